@@ -1,0 +1,3 @@
+"""Judge a classifier and choose its threshold."""
+
+__version__ = "0.1.0"

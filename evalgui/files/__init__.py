@@ -1,0 +1,1 @@
+"""A file becomes a table; a table and column roles become predictions."""

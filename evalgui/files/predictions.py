@@ -1,0 +1,89 @@
+"""What the user says of a table's columns, and the arrays that follow from it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from evalgui.core.arrays import Booleans, Floats, Integers
+from evalgui.files.table import FileSource, Table
+from evalgui.messages import InputError, Message
+
+Task = Literal["binary", "multiclass", "multilabel"]
+
+
+@dataclass(frozen=True)
+class Truth:
+    """A second file that holds the labels, joined on the ID column `on`."""
+
+    source: FileSource
+    on: str | None = None
+    unmatched: Literal["negative", "skip"] | None = None
+
+
+@dataclass(frozen=True)
+class Roles:
+    """Which column is what. Whatever is left empty is inferred."""
+
+    task: Task | None = None
+    labels: tuple[str, ...] = ()
+    scores: tuple[str, ...] = ()
+    predicted: str | None = None
+    positive: str | None = None
+    count: str | None = None
+    weight: str | None = None
+    truth: Truth | None = None
+    # Whether the one score is the confidence of the predicted class, not of the positive one.
+    confidence_of_predicted: bool | None = None
+    # What becomes of rows that are in neither of a two-class file's classes.
+    other_classes: Literal["negative", "skip"] | None = None
+    # Keep only the first row of each value of this ID column.
+    first_of: str | None = None
+
+
+class Question(InputError):
+    """More than one reading is plausible. `guess` holds what is known, for the dialog to start from."""
+
+    guess = Roles()
+
+
+@dataclass(frozen=True)
+class Finding:
+    """Something the user should know about the reading, with the other reading where there is one."""
+
+    message: Message
+    repair_name: Message | None = None
+    repair: Roles | None = None
+    rows: Integers | None = None  # the table's rows that it is about
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    """The n usable rows of a table, as arrays.
+
+    task        classes                actual                  scores, each (n,)
+    binary      (negative, positive)   bool (n,)               one a model, by column name
+    multiclass  K, in column order     index in classes (n,)   one a class, by class name
+    multilabel  K, in column order     bool (K, n)             one a label, by label name
+
+    `scores` is empty where there are only hard predictions. Scores hold no NaN.
+    """
+
+    table: Table  # with the second file's label column, where there is one
+    roles: Roles  # fully resolved: loading with them gives these predictions again
+    task: Task
+    classes: tuple[str, ...]
+    actual: Booleans | Integers
+    scores: Mapping[str, Floats]
+    skipped: Integers  # the table's rows that were left out, for any reason
+    rows: Integers | None = None  # the table's row behind each of the n; None when all are used
+    predicted: Booleans | Integers | None = None  # hard predictions, shaped like `actual`
+    confidence: Floats | None = None  # multiclass without class scores: how sure `predicted` is
+    weights: Floats | None = None  # count times weight; None when every row counts once
+    findings: tuple[Finding, ...] = ()
+
+    @property
+    def size(self) -> int:
+        return self.actual.shape[-1]
+
+    def table_rows(self, positions: Integers) -> Integers:
+        return positions if self.rows is None else self.rows[positions]

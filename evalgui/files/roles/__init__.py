@@ -1,0 +1,1 @@
+"""Which column is what, judged from names and values together."""

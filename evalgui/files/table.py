@@ -1,0 +1,108 @@
+"""The table interface: named columns that are read only when they are needed."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import pyarrow as pa
+
+from evalgui.core.arrays import Integers
+from evalgui.messages import InputError, Message, listed, quoted
+from evalgui.progress import Progress, unwatched
+
+HEAD_ROWS = 2000
+
+
+@dataclass(frozen=True)
+class FileSource:
+    """A file, or a folder of Parquet parts, and how to read it."""
+
+    path: Path
+    encoding: str | None = None
+    sheet: str | None = None
+
+
+class Table(ABC):
+    """Data rows, numbered from 0, under unique and non-empty column names.
+
+    Cells of a text file are text as written; other formats keep their own types, lists and
+    structs included. Every method may be called from several threads at once. A read raises
+    InputError if the file has changed since it was opened, and the file is not held open between reads.
+    """
+
+    name: str
+    head: pa.Table  # every column of the first rows: HEAD_ROWS of them, or fewer where rows are huge
+    path: Path | None = None
+    sheets: tuple[str, ...] = ()
+    sheet: str | None = None
+    has_header: bool = True
+    remarks: tuple[Message, ...] = ()  # how the file was read, such as its separator or a skipped title
+
+    @property
+    def names(self) -> list[str]:
+        return self.head.column_names
+
+    @abstractmethod
+    def batches(self, names: Sequence[str], progress: Progress = unwatched) -> Iterator[pa.Table]:
+        """All rows of the named columns, in order, a part at a time."""
+
+    @abstractmethod
+    def read(
+        self, names: Sequence[str], numeric: Collection[str] = (), progress: Progress = unwatched
+    ) -> pa.Table:
+        """All rows of the named columns.
+
+        `numeric` is a hint: a text file returns those columns as float64 if every cell is a plain
+        number or missing, and as text otherwise. Text may come dictionary-encoded.
+        """
+
+    @abstractmethod
+    def take(self, rows: Integers, progress: Progress = unwatched) -> pa.Table:
+        """Every column of the given rows, in the given order."""
+
+    def place(self, row: int) -> Message:
+        """Where a user finds this row."""
+        return Message("row", "row {number:,}", number=row + 1)
+
+    def find(self, name: str, option: str | None = None) -> str:
+        """The column that `name` means, whatever its letter case and surrounding spaces."""
+        if name in self.names:
+            return name
+        matches = [column for column in self.names if column.strip().casefold() == name.strip().casefold()]
+        if len(matches) != 1:
+            raise InputError(
+                "unknown_column",
+                "{file} has no column {name}; choose one of {columns}.",
+                option=option,
+                file=self.name,
+                name=quoted(name),
+                columns=listed(matches or self.names),
+            )
+        return matches[0]
+
+
+class MemoryTable(Table):
+    """A table whose cells are all in memory."""
+
+    def __init__(self, name: str, cells: pa.Table) -> None:
+        self.name = name
+        self.head = cells.slice(0, HEAD_ROWS)
+        self._cells = cells
+
+    def batches(self, names: Sequence[str], progress: Progress = unwatched) -> Iterator[pa.Table]:
+        size = 100 * HEAD_ROWS
+        for start in range(0, self._cells.num_rows, size):
+            progress(start / self._cells.num_rows)
+            yield self._cells.select(names).slice(start, size)
+
+    def read(
+        self, names: Sequence[str], numeric: Collection[str] = (), progress: Progress = unwatched
+    ) -> pa.Table:
+        return self._cells.select(names)
+
+    def take(self, rows: Integers, progress: Progress = unwatched) -> pa.Table:
+        return self._cells.take(rows)
+
+
+Source = FileSource | Table

@@ -1,0 +1,1 @@
+"""The parts of the window: each reports intent and draws results."""

@@ -1,0 +1,1 @@
+"""Draws the model's plots with pyqtgraph."""

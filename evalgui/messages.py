@@ -1,0 +1,68 @@
+"""Words for the user. Notices and errors are a code with parameters, worded when shown."""
+
+import gettext
+from collections.abc import Iterable
+
+_catalogue = gettext.NullTranslations()
+
+LONGEST_QUOTE = 60
+LONGEST_LIST = 12
+
+
+def _(text: str) -> str:
+    return _catalogue.gettext(text)
+
+
+def ngettext(singular: str, plural: str, number: int) -> str:
+    return _catalogue.ngettext(singular, plural, number)
+
+
+def N_(text: str) -> str:
+    """Mark `text` for the catalogue; it is translated where it is shown."""
+    return text
+
+
+def quoted(value: object) -> str:
+    """A user's value on one line, short enough for a sentence."""
+    text = " ".join(str(value).splitlines())
+    return f"“{text}”" if len(text) <= LONGEST_QUOTE else f"“{text[:LONGEST_QUOTE]}…”"
+
+
+def listed(values: Iterable[object]) -> str:
+    names = list(values)
+    shown = ", ".join(map(quoted, names[:LONGEST_LIST]))
+    return shown if len(names) <= LONGEST_LIST else f"{shown}, …"
+
+
+class Message:
+    """A stable `code`, and a `str.format` template whose parameters may be messages themselves."""
+
+    def __init__(self, code: str, template: str, /, **parameters: object) -> None:
+        self.code = code
+        self.template = template
+        self.parameters = parameters
+
+    def __str__(self) -> str:
+        return _(self.template).format(**self.parameters)
+
+    def __repr__(self) -> str:
+        return f"Message({self.code!r}, {str(self)!r})"
+
+
+class InputError(ValueError):
+    """Bad input, told in one sentence that names the cause, the place and what to do.
+
+    The sentence names no flag, since the window shows it too. `option` is the flag that settles
+    the matter, and the command line adds it.
+    """
+
+    def __init__(
+        self, code: str, template: str, /, *, option: str | None = None, **parameters: object
+    ) -> None:
+        super().__init__(code, template)
+        self.message = Message(code, template, **parameters)
+        self.code = code
+        self.option = option
+
+    def __str__(self) -> str:
+        return str(self.message)

@@ -1,0 +1,1 @@
+"""The user's choices, and the results that follow from them."""
