@@ -1,0 +1,93 @@
+"""Arrow to numpy and back by way of raw buffers: Arrow's own converters import pandas, which costs 0.3 s."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from evalgui.core.arrays import Booleans, Integers
+
+Column = Any  # pa.Array or pa.ChunkedArray
+
+
+def chunks_of(column: Column) -> list[pa.Array]:
+    chunks = column.chunks if isinstance(column, pa.ChunkedArray) else [column]
+    return [chunk for chunk in chunks if len(chunk)]
+
+
+def whole(column: Column) -> pa.Array:
+    if not isinstance(column, pa.ChunkedArray):
+        return column
+    return pa.concat_arrays(column.chunks) if column.num_chunks else pa.nulls(0, column.type)
+
+
+def is_text(kind: pa.DataType) -> bool:
+    return pa.types.is_string(kind) or pa.types.is_large_string(kind) or pa.types.is_string_view(kind)
+
+
+def is_number(kind: pa.DataType) -> bool:
+    return pa.types.is_integer(kind) or pa.types.is_floating(kind)
+
+
+def decoded(column: Column) -> Column:
+    """The column with its dictionary, if it has one, written out."""
+    return column.cast(column.type.value_type) if pa.types.is_dictionary(column.type) else column
+
+
+def view(chunk: pa.Array) -> NDArray[Any]:
+    """The numbers or Booleans of a chunk, read-only. Null cells hold anything."""
+    if pa.types.is_boolean(chunk.type):
+        return _bits(chunk.buffers()[1], chunk)
+    letter = (
+        "f" if pa.types.is_floating(chunk.type) else "i" if pa.types.is_signed_integer(chunk.type) else "u"
+    )
+    kind = np.dtype(f"{letter}{chunk.type.bit_width // 8}")
+    values = np.frombuffer(chunk.buffers()[1], kind, len(chunk), chunk.offset * kind.itemsize)
+    values.flags.writeable = False
+    return values
+
+
+def copy_into(target: NDArray[Any], column: Column, null: float) -> None:
+    start = 0
+    for chunk in chunks_of(column):
+        part = target[start : start + len(chunk)]
+        part[:] = view(chunk)
+        if chunk.null_count:
+            part[~_bits(chunk.buffers()[0], chunk)] = null
+        start += len(chunk)
+
+
+def flags(column: Column) -> Booleans:
+    """A Boolean column, with False for null."""
+    result = np.empty(len(column), np.bool_)
+    copy_into(result, column, False)
+    return result
+
+
+def integers(column: Column) -> Integers:
+    """An integer column, with -1 for null."""
+    result = np.empty(len(column), np.int64)
+    copy_into(result, column, -1)
+    return result
+
+
+def index_array(rows: Integers) -> pa.Array:
+    """Row numbers for `take`, with null for -1."""
+    valid = np.packbits(rows >= 0, bitorder="little")
+    data = np.maximum(rows, 0, dtype=np.int64)
+    return pa.Array.from_buffers(pa.int64(), len(rows), [pa.py_buffer(valid), pa.py_buffer(data)])
+
+
+def text_array(texts: Sequence[str]) -> pa.Array:
+    parts = [text.encode() for text in texts]
+    offsets = np.cumsum([0, *map(len, parts)], dtype=np.int64)
+    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(b"".join(parts))]
+    return pa.Array.from_buffers(pa.large_string(), len(parts), buffers)
+
+
+def _bits(buffer: pa.Buffer, chunk: pa.Array) -> Booleans:
+    first, lead = divmod(chunk.offset, 8)
+    packed = np.frombuffer(buffer, np.uint8)[first:]
+    return np.unpackbits(packed, count=lead + len(chunk), bitorder="little")[lead:].view(np.bool_)
