@@ -1,7 +1,7 @@
 """Words for the user. Notices and errors are a code with parameters, worded when shown."""
 
 import gettext
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 _catalogue = gettext.NullTranslations()
 
@@ -41,6 +41,11 @@ class Message:
         self.code = code
         self.template = template
         self.parameters = parameters
+
+    @classmethod
+    def joined(cls, parts: Sequence[object], separator: str) -> "Message":
+        named = {f"part{index}": part for index, part in enumerate(parts)}
+        return cls("joined", separator.join(f"{{{name}}}" for name in named), **named)
 
     def __str__(self) -> str:
         return _(self.template).format(**self.parameters)

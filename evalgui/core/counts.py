@@ -1,0 +1,46 @@
+"""The four cells of a confusion matrix."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from evalgui.core.arrays import Numbers
+
+Cell = Literal["tp", "fp", "fn", "tn"]
+CELLS: tuple[Cell, ...] = ("tp", "fp", "fn", "tn")
+
+
+@dataclass(frozen=True)
+class Counts:
+    """Weighted totals at one threshold, or arrays of them at many.
+
+    They are floats even when whole: products of counts overflow int64 at 200,000 rows.
+    """
+
+    tp: Numbers
+    fp: Numbers
+    fn: Numbers
+    tn: Numbers
+    cost: Numbers = float("nan")
+
+    def __getitem__(self, cell: Cell) -> Numbers:
+        return getattr(self, cell)
+
+    @property
+    def positives(self) -> Numbers:
+        return self.tp + self.fn
+
+    @property
+    def negatives(self) -> Numbers:
+        return self.fp + self.tn
+
+    @property
+    def flagged(self) -> Numbers:
+        return self.tp + self.fp
+
+    @property
+    def unflagged(self) -> Numbers:
+        return self.fn + self.tn
+
+    @property
+    def total(self) -> Numbers:
+        return self.positives + self.negatives

@@ -1,0 +1,325 @@
+"""The one table of metrics. Readouts, goals, plots, flags and reports all read it."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from evalgui.core.arrays import Numbers, ratio
+from evalgui.core.counts import CELLS, Cell, Counts
+from evalgui.messages import N_, Message
+
+
+@dataclass(frozen=True)
+class Parameters:
+    beta: float = 2.0
+    volume: float | None = None  # cases a day
+
+
+@dataclass(frozen=True)
+class Need:
+    """A metric is undefined, for this reason, when these cells are all empty."""
+
+    cells: tuple[Cell, ...]
+    reason: Message
+
+
+POSITIVES = Need(("tp", "fn"), Message("no_positives", "There are no positive rows."))
+NEGATIVES = Need(("fp", "tn"), Message("no_negatives", "There are no negative rows."))
+FLAGS = Need(("tp", "fp"), Message("nothing_flagged", "Nothing is flagged."))
+PASSES = Need(("fn", "tn"), Message("all_flagged", "Every row is flagged."))
+ALARMS = Need(("fp",), Message("no_false_positives", "There are no false positives to divide by."))
+CLEARANCES = Need(("tn",), Message("no_true_negatives", "There are no true negatives to divide by."))
+BOTH = (POSITIVES, NEGATIVES)
+
+
+@dataclass(frozen=True)
+class Metric:
+    """`function` takes numbers and arrays alike, and gives NaN where the metric is undefined.
+
+    Over a box of true and false positives it must reach its extremes at the corners, as every
+    monotone function and every ratio of linear ones does: the goal solver prunes by that.
+    """
+
+    key: str
+    name: str  # as a readout
+    phrase: str  # within a sentence
+    meaning: str
+    formula: str  # a template over the cells and the parameters
+    function: Callable[[Counts, Parameters], Numbers]
+    needs: tuple[Need, ...] = ()
+    higher_is_better: bool = True
+    kind: Literal["share", "index", "ratio", "amount"] = "share"
+    limits: tuple[float, float] = (0, 1)
+    aliases: tuple[str, ...] = ()
+    basic: bool = False  # shown without being asked for
+    setting: Literal["volume", "costs"] | None = None  # it exists only once this is given
+
+    def __call__(self, counts: Counts, parameters: Parameters | None = None) -> Numbers:
+        return self.function(counts, parameters or Parameters())
+
+    @property
+    def cells(self) -> tuple[Cell, ...]:
+        return tuple(cell for cell in CELLS if f"{{{cell}}}" in self.formula)
+
+    def why_undefined(self, counts: Counts) -> Message | None:
+        unmet = (need.reason for need in self.needs if not any(counts[cell] for cell in need.cells))
+        return next(unmet, None)
+
+
+def _recall(c: Counts) -> Numbers:
+    return ratio(c.tp, c.positives)
+
+
+def _miss_rate(c: Counts) -> Numbers:
+    return ratio(c.fn, c.positives)
+
+
+def _specificity(c: Counts) -> Numbers:
+    return ratio(c.tn, c.negatives)
+
+
+def _alarm_rate(c: Counts) -> Numbers:
+    return ratio(c.fp, c.negatives)
+
+
+def _f_score(c: Counts, beta: float) -> Numbers:
+    caught = (1 + beta**2) * c.tp
+    return ratio(caught, caught + beta**2 * c.fn + c.fp)
+
+
+def _mcc(c: Counts) -> Numbers:
+    # As shares of the total, so that the product of four margins cannot overflow.
+    s = Counts(*(ratio(c[cell], c.total) for cell in CELLS))
+    spread = np.sqrt((s.flagged * s.positives) * (s.unflagged * s.negatives))
+    return np.clip(ratio(s.tp * s.tn - s.fp * s.fn, spread), -1, 1)
+
+
+_TABLE = (
+    Metric(
+        "precision",
+        N_("Precision (PPV)"),
+        N_("precision"),
+        N_("Of the flagged rows, the share that really are positive."),
+        "{tp} / ({tp} + {fp})",
+        lambda c, _: ratio(c.tp, c.flagged),
+        (FLAGS,),
+        aliases=("ppv",),
+        basic=True,
+    ),
+    Metric(
+        "recall",
+        N_("Recall (sensitivity, TPR)"),
+        N_("recall"),
+        N_("Of the positive rows, the share that are caught."),
+        "{tp} / ({tp} + {fn})",
+        lambda c, _: _recall(c),
+        (POSITIVES,),
+        aliases=("sensitivity", "tpr"),
+        basic=True,
+    ),
+    Metric(
+        "specificity",
+        N_("Specificity"),
+        N_("specificity"),
+        N_("Of the negative rows, the share that are left alone."),
+        "{tn} / ({tn} + {fp})",
+        lambda c, _: _specificity(c),
+        (NEGATIVES,),
+        aliases=("tnr",),
+        basic=True,
+    ),
+    Metric(
+        "fpr",
+        N_("False positive rate"),
+        N_("false positive rate"),
+        N_("Of the negative rows, the share that raise a false alarm."),
+        "{fp} / ({fp} + {tn})",
+        lambda c, _: _alarm_rate(c),
+        (NEGATIVES,),
+        higher_is_better=False,
+        basic=True,
+    ),
+    Metric(
+        "fnr",
+        N_("False negative rate"),
+        N_("false negative rate"),
+        N_("Of the positive rows, the share that are missed."),
+        "{fn} / ({fn} + {tp})",
+        lambda c, _: _miss_rate(c),
+        (POSITIVES,),
+        higher_is_better=False,
+        basic=True,
+    ),
+    Metric(
+        "npv",
+        N_("NPV"),
+        N_("NPV"),
+        N_("Negative predictive value: of the rows left alone, the share that really are negative."),
+        "{tn} / ({tn} + {fn})",
+        lambda c, _: ratio(c.tn, c.unflagged),
+        (PASSES,),
+        basic=True,
+    ),
+    Metric(
+        "accuracy",
+        N_("Accuracy"),
+        N_("accuracy"),
+        N_("The share of all rows that are decided rightly. It flatters a model when one class is rare."),
+        "({tp} + {tn}) / ({tp} + {fp} + {fn} + {tn})",
+        lambda c, _: ratio(c.tp + c.tn, c.total),
+        basic=True,
+    ),
+    Metric(
+        "f1",
+        N_("F1"),
+        N_("F1"),
+        N_("Precision and recall in one number, their harmonic mean: high only when both are."),
+        "2 × {tp} / (2 × {tp} + {fp} + {fn})",
+        lambda c, _: _f_score(c, 1),
+        (POSITIVES,),
+        kind="index",
+        basic=True,
+    ),
+    Metric(
+        "flagged_share",
+        N_("Share flagged"),
+        N_("share flagged"),
+        N_("The share of all rows that are flagged: the workload."),
+        "({tp} + {fp}) / ({tp} + {fp} + {fn} + {tn})",
+        lambda c, _: ratio(c.flagged, c.total),
+        higher_is_better=False,
+        basic=True,
+    ),
+    Metric(
+        "flagged_per_day",
+        N_("Flags a day"),
+        N_("flags a day"),
+        N_("The share flagged, times the cases that arrive in a day."),
+        "{volume} × ({tp} + {fp}) / ({tp} + {fp} + {fn} + {tn})",
+        lambda c, p: ratio(c.flagged * (p.volume or math.nan), c.total),
+        higher_is_better=False,
+        kind="amount",
+        limits=(0, math.inf),
+        basic=True,
+        setting="volume",
+    ),
+    Metric(
+        "cost",
+        N_("Total cost"),
+        N_("cost"),
+        N_("The sum of every row's cost, by the cell that it falls in."),
+        "cost({tp}) + cost({fp}) + cost({fn}) + cost({tn})",
+        lambda c, _: c.cost,
+        higher_is_better=False,
+        kind="amount",
+        limits=(-math.inf, math.inf),
+        basic=True,
+        setting="costs",
+    ),
+    Metric(
+        "balanced_accuracy",
+        N_("Balanced accuracy"),
+        N_("balanced accuracy"),
+        N_("The mean of recall and specificity: accuracy as if the classes were of one size."),
+        "({tp} / ({tp} + {fn}) + {tn} / ({tn} + {fp})) / 2",
+        lambda c, _: (_recall(c) + _specificity(c)) / 2,
+        BOTH,
+    ),
+    Metric(
+        "f_beta",
+        N_("F-beta"),
+        N_("F-beta"),
+        N_("Like F1, but recall counts β times as much as precision."),
+        "(1 + {beta}²) × {tp} / ((1 + {beta}²) × {tp} + {beta}² × {fn} + {fp})",
+        lambda c, p: _f_score(c, p.beta),
+        (POSITIVES,),
+        kind="index",
+    ),
+    Metric(
+        "mcc",
+        N_("MCC"),
+        N_("MCC"),
+        N_("Matthews correlation between decision and truth: 1 is perfect, and 0 is no better than chance."),
+        "({tp} × {tn} − {fp} × {fn}) / √(({tp} + {fp}) × ({tp} + {fn}) × ({tn} + {fp}) × ({tn} + {fn}))",
+        lambda c, _: _mcc(c),
+        (*BOTH, FLAGS, PASSES),
+        kind="index",
+        limits=(-1, 1),
+    ),
+    Metric(
+        "kappa",
+        N_("Cohen's kappa"),
+        N_("kappa"),
+        N_("Agreement with the truth beyond what chance would give: 1 is perfect, and 0 is chance."),
+        "2 × ({tp} × {tn} − {fp} × {fn}) / (({tp} + {fp}) × ({fp} + {tn}) + ({tp} + {fn}) × ({fn} + {tn}))",
+        lambda c, _: ratio(
+            2 * (c.tp * c.tn - c.fp * c.fn), c.flagged * c.negatives + c.positives * c.unflagged
+        ),
+        BOTH,
+        kind="index",
+        limits=(-1, 1),
+    ),
+    Metric(
+        "youden",
+        N_("Youden's J"),
+        N_("Youden's J"),
+        N_("Recall minus the false positive rate: the height of the ROC curve above chance."),
+        "{tp} / ({tp} + {fn}) − {fp} / ({fp} + {tn})",
+        lambda c, _: _recall(c) - _alarm_rate(c),
+        BOTH,
+        kind="index",
+        limits=(-1, 1),
+    ),
+    Metric(
+        "lr_positive",
+        N_("Likelihood ratio +"),
+        N_("LR+"),
+        N_("How many times a flag multiplies the odds that a row is positive."),
+        "({tp} / ({tp} + {fn})) / ({fp} / ({fp} + {tn}))",
+        lambda c, _: ratio(_recall(c), _alarm_rate(c)),
+        (*BOTH, ALARMS),
+        kind="ratio",
+        limits=(0, math.inf),
+    ),
+    Metric(
+        "lr_negative",
+        N_("Likelihood ratio −"),
+        N_("LR−"),
+        N_("How many times the lack of a flag multiplies the odds that a row is positive."),
+        "({fn} / ({tp} + {fn})) / ({tn} / ({fp} + {tn}))",
+        lambda c, _: ratio(_miss_rate(c), _specificity(c)),
+        (*BOTH, CLEARANCES),
+        higher_is_better=False,
+        kind="ratio",
+        limits=(0, math.inf),
+    ),
+    Metric(
+        "corner_distance",
+        N_("Distance to corner"),
+        N_("distance to corner"),
+        N_("How far this point of the ROC curve lies from the perfect one, at the top left."),
+        "√(({fn} / ({tp} + {fn}))² + ({fp} / ({fp} + {tn}))²)",
+        lambda c, _: np.hypot(_miss_rate(c), _alarm_rate(c)),
+        BOTH,
+        higher_is_better=False,
+        kind="index",
+        limits=(0, math.sqrt(2)),
+    ),
+    Metric(
+        "flagged",
+        N_("Rows flagged"),
+        N_("rows flagged"),
+        N_("How many of the file's rows are flagged."),
+        "{tp} + {fp}",
+        lambda c, _: c.flagged,
+        higher_is_better=False,
+        kind="amount",
+        limits=(0, math.inf),
+    ),
+)
+
+METRICS = {metric.key: metric for metric in _TABLE}
+METRICS_BY_ANY_NAME = {name: metric for metric in _TABLE for name in (metric.key, *metric.aliases)}

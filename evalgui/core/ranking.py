@@ -1,0 +1,205 @@
+"""The one numeric object: both classes' sorted scores, and the counts at any threshold."""
+
+import bisect
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from evalgui.core.arrays import Booleans, Floats, Integers, Numbers, in_parallel
+from evalgui.core.class_scores import ClassCosts, ClassScores, Part
+from evalgui.core.counts import Cell, Counts
+
+# No number flags nothing where a score is infinite. No comparison with NaN holds, so it does.
+FLAG_NOTHING = math.nan
+
+
+class Cut(NamedTuple):
+    """The index of each class's first flagged row."""
+
+    positives: Numbers
+    negatives: Numbers
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    """A row is flagged when `score >= threshold`, or `<=` where lower is positive.
+
+    Thresholds are in the file's units. A *level* is a threshold turned so that higher is always
+    stricter; `turn` converts either way. Prevalence and costs are views that share the sorted scores.
+    """
+
+    positives: ClassScores
+    negatives: ClassScores
+    lower_is_positive: bool = False
+    scale: tuple[float, float] = (1.0, 1.0)
+    costs: tuple[ClassCosts, ClassCosts] | None = None
+
+    @classmethod
+    def build(
+        cls, actual: Booleans, scores: Floats, weights: Floats | None = None, lower_is_positive: bool = False
+    ) -> "Ranking":
+        """From arrays of one length, at least 1; `scores` holds no NaN."""
+        return cls.pooled([(actual, scores)], weights, lower_is_positive)
+
+    @classmethod
+    def pooled(
+        cls, parts: Sequence[Part], weights: Floats | None = None, lower_is_positive: bool = False
+    ) -> "Ranking":
+        size = sum(len(actual) for actual, _ in parts)
+        share = sum(np.count_nonzero(actual) for actual, _ in parts) / size
+        # With one large class, the cores do better sharing its sort than taking a class each.
+        positives, negatives = in_parallel(
+            lambda wanted: ClassScores(parts, wanted, weights, lower_is_positive),
+            (True, False),
+            size if 0.3 < share < 0.7 else 0,
+        )
+        return cls(positives, negatives, lower_is_positive)
+
+    def with_prevalence(self, prevalence: float) -> "Ranking":
+        """Rescale the classes to this share of positives, keeping the total. Needs both classes."""
+        total = self.positives.total + self.negatives.total
+        scale = (prevalence * total / self.positives.total, (1 - prevalence) * total / self.negatives.total)
+        return replace(self, scale=scale)
+
+    def with_costs(self, costs: Mapping[Cell, float | Floats]) -> "Ranking":
+        """Each cell's cost of a row is one number, or one an input row."""
+        positives = self.positives.costs(costs.get("tp", 0.0), costs.get("fn", 0.0))
+        negatives = self.negatives.costs(costs.get("fp", 0.0), costs.get("tn", 0.0))
+        return replace(self, costs=(positives, negatives))
+
+    @property
+    def classes(self) -> tuple[ClassScores, ClassScores]:
+        return self.positives, self.negatives
+
+    @property
+    def size(self) -> int:
+        return self.positives.size + self.negatives.size
+
+    @property
+    def has_both_classes(self) -> bool:
+        return self.positives.total > 0 and self.negatives.total > 0
+
+    @property
+    def prevalence(self) -> float:
+        counts = self.counts_at(Cut(0, 0))
+        return float(counts.positives / counts.total)
+
+    def turn(self, value: Numbers) -> Numbers:
+        """A threshold's level, or a level's threshold. Zero comes out unsigned."""
+        return 0.0 - value if self.lower_is_positive else value + 0.0
+
+    def cut(self, level: Numbers) -> Cut:
+        return Cut(self.positives.scores.searchsorted(level), self.negatives.scores.searchsorted(level))
+
+    def cut_above(self, level: Numbers) -> Cut:
+        """The cut that leaves the rows at `level` unflagged."""
+        return Cut(*(rows.scores.searchsorted(level, "right") for rows in self.classes))
+
+    def counts_at(self, cut: Cut) -> Counts:
+        tp, fp = self.positives.above(cut.positives), self.negatives.above(cut.negatives)
+        positive_scale, negative_scale = self.scale
+        cost: Numbers = tp * math.nan
+        if self.costs:
+            cost = positive_scale * self.costs[0].at(cut.positives)
+            cost = cost + negative_scale * self.costs[1].at(cut.negatives)
+        return Counts(
+            tp=tp * positive_scale,
+            fp=fp * negative_scale,
+            fn=(self.positives.total - tp) * positive_scale,
+            tn=(self.negatives.total - fp) * negative_scale,
+            cost=cost,
+        )
+
+    def counts(self, threshold: Numbers) -> Counts:
+        return self.counts_at(self.cut(self.turn(threshold)))
+
+    def span(self, cell: Cell, threshold: float) -> tuple[ClassScores, int, int]:
+        """A cell's class, and the start and stop of its real rows in that class's order."""
+        rows = self.positives if cell in ("tp", "fn") else self.negatives
+        index = int(rows.scores.searchsorted(self.turn(threshold)))
+        return (rows, index, rows.size) if cell in ("tp", "fp") else (rows, 0, index)
+
+    def rows(self, cell: Cell, threshold: float) -> Integers:
+        """The input positions of a cell's rows, nearest the threshold first."""
+        rows, start, stop = self.span(cell, threshold)
+        return rows.order[start:stop] if cell in ("tp", "fp") else rows.order[start:stop][::-1]
+
+    @property
+    def lowest_level(self) -> float:
+        """The candidate that flags every row."""
+        return min(float(rows.scores[0]) for rows in self.classes if rows.size)
+
+    @property
+    def highest_level(self) -> float:
+        return max(float(rows.scores[-1]) for rows in self.classes if rows.size)
+
+    @property
+    def level_past_end(self) -> float:
+        """The candidate that flags nothing."""
+        return (
+            FLAG_NOTHING if self.highest_level == math.inf else math.nextafter(self.highest_level, math.inf)
+        )
+
+    @property
+    def score_range(self) -> tuple[float, float]:
+        low, high = sorted((self.turn(self.lowest_level), self.turn(self.highest_level)))
+        return low, high
+
+    @property
+    def holds_probabilities(self) -> bool:
+        low, high = self.score_range
+        return low >= 0 and high <= 1
+
+    def first_level_from(self, cut: Cut) -> float:
+        """The candidate that makes this cut: the lowest score that it flags."""
+        firsts = [float(rows.scores[i]) for rows, i in zip(self.classes, cut, strict=True) if i < rows.size]
+        return min(firsts) if firsts else self.level_past_end
+
+    def last_level_before(self, cut: Cut) -> float | None:
+        """The highest score that this cut leaves unflagged."""
+        lasts = [float(rows.scores[i - 1]) for rows, i in zip(self.classes, cut, strict=True) if i > 0]
+        return max(lasts, default=None)
+
+    def snap(self, threshold: float) -> float:
+        """The candidate threshold that gives the same counts."""
+        return self.turn(self.first_level_from(self.cut(self.turn(threshold))))
+
+    def step(self, threshold: float, up: bool) -> float:
+        """The next candidate towards higher or lower scores that changes the counts, if there is one."""
+        cut = self.cut(self.turn(threshold))
+        if up != self.lower_is_positive:
+            return self.turn(self.first_level_from(self.cut_above(self.first_level_from(cut))))
+        below = self.last_level_before(cut)
+        return self.turn(self.lowest_level if below is None else below)
+
+    def loosest_within(self, flagged: float) -> float:
+        """The candidate threshold that flags most without passing a total of `flagged`."""
+
+        def fits(level: float) -> bool:
+            return bool(self.counts_at(self.cut(level)).flagged <= flagged)
+
+        cut = Cut(*(bisect.bisect_left(rows.scores, True, key=fits) for rows in self.classes))
+        return self.turn(self.first_level_from(cut))
+
+    def levels_between(self, low: float, high: float) -> Floats:
+        """The candidates from the candidate `low` up to but not including `high`, ascending."""
+        inner = [
+            rows.scores[start:stop]
+            for rows, start, stop in zip(self.classes, self.cut_above(low), self.cut(high), strict=True)
+        ]
+        return np.unique(np.concatenate([[low], *inner]))
+
+    def spaced_levels(self, stride: int) -> Floats:
+        """Ascending candidates, both ends included, with under `stride` rows of a class between two."""
+        picks = [rows.scores[::stride] for rows in self.classes]
+        return np.append(np.unique(np.concatenate([*picks, [self.highest_level]])), self.level_past_end)
+
+    def distinct_scores(self, at_most: int) -> int:
+        """How many different scores there are, counting no further than `at_most`."""
+        cut, found = Cut(0, 0), 0
+        while found < at_most and sum(cut) < self.size:
+            cut, found = self.cut_above(self.first_level_from(cut)), found + 1
+        return found

@@ -1,0 +1,154 @@
+"""Lays scores along a line from 0 to 1, for the histogram, the slider and the trade-off plots."""
+
+import math
+from typing import Literal
+
+import numpy as np
+
+from evalgui.core.arrays import Floats, Numbers
+from evalgui.core.ranking import Ranking
+
+Scale = Literal["linear", "log_odds", "rank"]
+
+# Room at each end for infinite scores, and for the thresholds that flag all and nothing.
+_MARGIN = 0.02
+_RANK_KNOTS = 2000
+# Scores nearer to 0 than a float can come to 1 would squeeze all the others.
+_WIDEST_LOG_ODDS = 37.0
+
+
+def suitable_scale(ranking: Ranking) -> Scale:
+    """Log-odds where most probabilities are piled up at the ends."""
+    if not ranking.holds_probabilities or ranking.distinct_scores(50) < 50:
+        return "linear"
+    inner = abs(sum(ranking.cut(ranking.turn(0.98))) - sum(ranking.cut(ranking.turn(0.02))))
+    return "log_odds" if inner < ranking.size / 2 else "linear"
+
+
+class ScoreAxis:
+    """Positions rise with the score, whichever direction is positive."""
+
+    def __init__(self, ranking: Ranking, scale: Scale) -> None:
+        self.ranking = ranking
+        self.scale: Scale = "linear" if scale == "log_odds" and not ranking.holds_probabilities else scale
+        if self.scale == "rank":
+            knots, places = self._rank_knots()
+        else:
+            knots, places = self._straighten(self._inner_range()), np.array([0.0, 1.0])
+        if len(knots) < 2 or knots[0] == knots[-1]:
+            middle = float(knots[0]) if len(knots) else 0.0
+            reach = max(abs(middle) / 2, 0.5)
+            knots, places = np.nan_to_num([middle - reach, middle + reach]), np.array([0.0, 1.0])
+        self._knots, self._places = knots, _MARGIN + (1 - 2 * _MARGIN) * places
+
+    def _inner_range(self) -> Floats:
+        """The lowest and highest score that the scale puts at a finite place."""
+        ranking = self.ranking
+        low, high = ranking.score_range
+        if self.scale == "linear" and ranking.holds_probabilities and (high - low > 0.5 or high == low):
+            return np.array([0.0, 1.0])
+        ends = np.array([0.0, 1.0] if self.scale == "log_odds" else [-np.inf, np.inf])
+        below, above = np.sort(ranking.turn(ends))
+        first, last = ranking.cut_above(below), ranking.cut(above)
+        if sum(first) >= sum(last):
+            return np.array([0.5, 0.5])
+        levels = np.array([ranking.first_level_from(first), ranking.last_level_before(last)])
+        return np.sort(ranking.turn(levels))
+
+    def _rank_knots(self) -> tuple[Floats, Floats]:
+        levels = self.ranking.spaced_levels(max(self.ranking.size // _RANK_KNOTS, 1))[:-1]
+        scores = np.sort(self.ranking.turn(levels[np.isfinite(levels)]))
+        if len(scores) < 2:
+            return scores, scores
+        levels = self.ranking.turn(scores)
+        ranks = sum(self.ranking.cut(levels)) + sum(self.ranking.cut_above(levels))
+        return scores, (ranks - ranks[0]) / (ranks[-1] - ranks[0])
+
+    def _straighten(self, scores: Numbers) -> Numbers:
+        if self.scale != "log_odds":
+            return scores
+        with np.errstate(divide="ignore"):
+            shares = np.clip(scores, 0, 1)
+            log_odds = np.log(shares) - np.log1p(-shares)
+        return np.where(np.isinf(log_odds), log_odds, np.maximum(log_odds, -_WIDEST_LOG_ODDS))
+
+    def position(self, score: Numbers) -> Numbers:
+        """Where scores or thresholds lie. Flagging nothing lies at the strict end."""
+        place = np.clip(_interpolate(self._straighten(score), self._knots, self._places), 0, 1)
+        return np.where(np.isnan(place), float(not self.ranking.lower_is_positive), place)
+
+    def threshold_position(self, threshold: float) -> float:
+        """Like `position`, but a threshold that flags nothing stands clear of the last score."""
+        past_end = not self.ranking.turn(threshold) <= self.ranking.highest_level
+        return float(self.position(math.nan if past_end else threshold))
+
+    def score(self, position: Numbers) -> Numbers:
+        straight = _interpolate(position, self._places, self._knots)
+        return 1 / (1 + np.exp(-straight)) if self.scale == "log_odds" else straight
+
+    def threshold(self, position: float) -> float:
+        """The candidate threshold nearest to a position. The two ends flag all and nothing."""
+        ranking = self.ranking
+        if not 0 < position < 1:
+            flags_all = (position <= 0) != ranking.lower_is_positive
+            return ranking.turn(ranking.lowest_level if flags_all else ranking.level_past_end)
+        stricter = ranking.snap(float(self.score(position)))
+        looser = ranking.step(stricter, up=ranking.lower_is_positive)
+        return min(stricter, looser, key=lambda threshold: abs(self.threshold_position(threshold) - position))
+
+    def histogram(self, bins: int) -> tuple[Floats, Floats, Floats]:
+        """Equal bins' edges as positions, then the weight of positives and of negatives in each."""
+        edges = np.linspace(0, 1, bins + 1)
+        inner = self.ranking.counts(np.maximum.accumulate(self.score(edges[1:-1])))
+        ends = (0.0, 1.0) if self.ranking.lower_is_positive else (1.0, 0.0)
+        positives, negatives = (
+            np.abs(np.diff(flagged, prepend=ends[0] * total[0], append=ends[1] * total[0]))
+            for flagged, total in ((inner.tp, inner.positives), (inner.fp, inner.negatives))
+        )
+        return edges, positives, negatives
+
+    def tick_scores(self) -> list[float]:
+        """Round scores to label the axis with, spread well apart."""
+        low, high = (float(self.score(place)) for place in (self._places[0], self._places[-1]))
+        if self.scale == "linear":
+            step = _round_step(high / 6 - low / 6)
+            if not step or abs(low / step) > 1e9:
+                return [low, high]
+            multiples = range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)
+            return [float(f"{multiple * step:.12g}") for multiple in multiples]
+        if self.scale == "log_odds":
+            tails = [10.0**-power for power in range(1, 17)]
+            wanted = [0.5, *tails, *(round(1 - tail, 9) for tail in tails[:8]), 0.3, 0.7, 0.03, 0.97]
+        else:
+            wanted = []
+        wanted += [self._round_near(place) for place in np.linspace(self._places[0], self._places[-1], 7)]
+        ticks: list[float] = []
+        for score in wanted:
+            apart = all(abs(self.position(score) - self.position(tick)) > 0.09 for tick in ticks)
+            if apart and 0 < self.position(score) < 1:
+                ticks.append(score)
+        return sorted(ticks)
+
+    def _round_near(self, position: float) -> float:
+        """The score with the fewest digits that lies about at `position`."""
+        score = float(self.score(position))
+        roundings = (float(f"{score:.{digits}g}") for digits in range(1, 17))
+        return next((value for value in roundings if abs(self.position(value) - position) < 0.015), score)
+
+
+def _round_step(rough: float) -> float:
+    if rough < 1e-300:
+        return 0.0
+    power = 10.0 ** math.floor(math.log10(rough))
+    return next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough * (1 - 1e-9))
+
+
+def _interpolate(value: Numbers, known: Floats, results: Floats) -> Numbers:
+    """Piecewise linear, carried on past the ends. `np.interp` overflows on huge and on subnormal gaps."""
+    right = np.clip(known.searchsorted(value), 1, len(known) - 1)
+    low, high = known[right - 1], known[right]
+    with np.errstate(over="ignore", invalid="ignore"):
+        shrink = np.where(np.isinf(high - low), 0.5, 1.0)
+        share = (value * shrink - low * shrink) / (high * shrink - low * shrink)
+        mixed = results[right - 1] * (1 - share) + results[right] * share
+    return np.where(np.isinf(share), share, mixed)
