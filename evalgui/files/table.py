@@ -1,10 +1,11 @@
 """The table interface: named columns that are read only when they are needed."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 import pyarrow as pa
 
 from evalgui.core.arrays import Integers
@@ -23,12 +24,77 @@ class FileSource:
     sheet: str | None = None
 
 
+class SheetQuestion(InputError):
+    """Which of a file's `sheets` to read has to be asked."""
+
+    sheets: tuple[str, ...] = ()
+
+
+def choose_sheet(file: str, sheets: Sequence[str], wanted: str | None) -> str:
+    """The sheet that `wanted` means, whatever its letter case, or else the only one."""
+    if wanted in sheets:
+        return str(wanted)
+    matches = [
+        name for name in sheets if wanted is None or name.strip().casefold() == wanted.strip().casefold()
+    ]
+    if len(matches) == 1:
+        return matches[0]
+    if wanted is None:
+        question = SheetQuestion(
+            "sheet",
+            "{file} has several sheets with a table; choose one of {sheets}.",
+            option="--sheet",
+            file=file,
+            sheets=listed(sheets),
+        )
+    else:
+        question = SheetQuestion(
+            "sheet",
+            "{file} has no sheet {name}; choose one of {sheets}.",
+            option="--sheet",
+            file=file,
+            name=quoted(wanted),
+            sheets=listed(sheets),
+        )
+    question.sheets = tuple(sheets)
+    raise question
+
+
+def has_few_values(cells: pa.ChunkedArray) -> bool:
+    """Whether a column's first cells suggest that dictionary encoding pays."""
+    return 4 * len(cells.unique()) <= len(cells)
+
+
+def _indices(rows: Integers) -> pa.Array:
+    # pa.array would import pandas.
+    return pa.Array.from_buffers(
+        pa.int64(), len(rows), [None, pa.py_buffer(np.ascontiguousarray(rows, np.int64))]
+    )
+
+
+def take_rows(parts: Iterable[pa.Table | pa.RecordBatch], rows: Integers) -> pa.Table:
+    """Some rows of consecutive parts. Arrow's own `take` would first join the parts, copying them all."""
+    order = np.argsort(rows)
+    ascending = np.asarray(rows, np.int64)[order]
+    found: list[pa.RecordBatch] = []
+    start = done = 0
+    for part in parts:
+        end = int(np.searchsorted(ascending, start + len(part)))
+        if end > done:
+            taken = part.take(_indices(ascending[done:end] - start))
+            found += taken.to_batches() if isinstance(taken, pa.Table) else [taken]
+        start, done = start + len(part), end
+        if done == len(rows):
+            return pa.Table.from_batches(found).take(_indices(np.argsort(order)))
+    raise IndexError("no such row")
+
+
 class Table(ABC):
     """Data rows, numbered from 0, under unique and non-empty column names.
 
     Cells of a text file are text as written; other formats keep their own types, lists and
-    structs included. Every method may be called from several threads at once. A read raises
-    InputError if the file has changed since it was opened, and the file is not held open between reads.
+    structs included. Every method may be called from several threads at once. A read that goes
+    back to the file raises InputError if it has changed, and the file is not held open between reads.
     """
 
     name: str
@@ -102,7 +168,7 @@ class MemoryTable(Table):
         return self._cells.select(names)
 
     def take(self, rows: Integers, progress: Progress = unwatched) -> pa.Table:
-        return self._cells.take(rows)
+        return take_rows(self._cells.to_batches(), rows) if len(rows) else self.head.slice(0, 0)
 
 
 Source = FileSource | Table

@@ -1,0 +1,153 @@
+"""Delimited text as a table that reads its columns and rows from the file when they are asked for."""
+
+import threading
+from collections import deque
+from collections.abc import Collection, Generator, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+
+from evalgui.core.arrays import Integers
+from evalgui.files import limits
+from evalgui.files.formats.access import Snapshot, no_rows
+from evalgui.files.formats.blocks import Block, RowIndex, blocks, line_at
+from evalgui.files.formats.layout import find_layout
+from evalgui.files.formats.parsing import CODED, NUMBER, TEXT, Parser, Types, as_numbers
+from evalgui.files.formats.text import Text
+from evalgui.files.table import HEAD_ROWS, FileSource, Table, has_few_values, take_rows
+from evalgui.messages import Message
+from evalgui.progress import Progress, unwatched
+
+BLOCK_BYTES = 2 * limits.MEGABYTE
+_BLOCK_BYTES_A_COLUMN = 8192  # in a wide file, so that a block still holds hundreds of rows
+_MOST_THREADS = 8
+
+
+def read(source: FileSource, progress: Progress) -> Table:
+    return DelimitedTable(Text.of_file(source.path, source.encoding))
+
+
+class DelimitedTable(Table):
+    def __init__(self, text: Text) -> None:
+        self.name = text.name
+        self.path = text.origin if isinstance(text.origin, Path) else None
+        self._text = text
+        self._snapshot = Snapshot(self.name, [self.path] if self.path else [])
+        self._index_lock = threading.Lock()
+        self._indexed: tuple[RowIndex, Text] | None = None
+        with self._snapshot.reading():
+            self._layout = find_layout(text)
+            self._parser = Parser(text, self._layout)
+            self._all_text = dict.fromkeys(self._layout.names, TEXT)
+            wide = min(_BLOCK_BYTES_A_COLUMN * self._layout.fields, 8 * BLOCK_BYTES)
+            self._block_size = max(BLOCK_BYTES, wide)
+            self.head = self._read_head()
+        self.has_header = self._layout.has_header
+        self.remarks = self._layout.remarks
+
+    def _read_head(self) -> pa.Table:
+        parts: list[pa.Table] = []
+        with closing(blocks(self._text, self._layout, self._block_size // 8 + 1)) as first:
+            for block in first:
+                parts.append(self._parser.parse(block, self._all_text))
+                count = sum(map(len, parts))
+                if count >= HEAD_ROWS or (count and block.offset + len(block.data) > limits.LARGEST_HEAD):
+                    break
+        if not any(map(len, parts)):
+            raise no_rows(self.name)
+        return pa.concat_tables(parts).slice(0, HEAD_ROWS).combine_chunks()
+
+    def _parts(self, types: Types, progress: Progress) -> Generator[pa.Table]:
+        """Blocks are cut on this thread and parsed on all cores, a few ahead of their use."""
+        threads = min(pa.cpu_count(), _MOST_THREADS)
+        ahead: deque[Future[pa.Table]] = deque()
+        with (
+            self._snapshot.reading(),
+            ThreadPoolExecutor(threads) as pool,
+            closing(blocks(self._text, self._layout, self._block_size, progress)) as cut,
+        ):
+            for block in cut:
+                ahead.append(pool.submit(self._parser.parse, block, types))
+                if len(ahead) > 2 * threads:
+                    yield ahead.popleft().result()
+            while ahead:
+                yield ahead.popleft().result()
+
+    def batches(self, names: Sequence[str], progress: Progress = unwatched) -> Iterator[pa.Table]:
+        types = {name: self._all_text[name] for name in names or self.names[:1]}
+        with closing(self._parts(types, progress)) as parts:
+            yield from (part.select(names) for part in parts if len(part))
+
+    def read(
+        self, names: Sequence[str], numeric: Collection[str] = (), progress: Progress = unwatched
+    ) -> pa.Table:
+        types = {name: self._type_of(name, name in numeric) for name in names or self.names[:1]}
+        parts = list(self._parts(types, progress))
+        # A word far down a column of numbers: its earlier cells are needed as they were written.
+        worded = {name: TEXT for name in types if any(part[name].type != types[name] for part in parts)}
+        if worded:
+            parts.clear()
+            parts = list(self._parts(types | worded, progress))
+        return pa.concat_tables(parts).select(names)
+
+    def _type_of(self, name: str, numeric: bool) -> pa.DataType:
+        if numeric and as_numbers(self.head[name]).type == NUMBER:
+            return NUMBER
+        return CODED if has_few_values(self.head[name]) else TEXT
+
+    def _index(self, progress: Progress) -> tuple[RowIndex, Text]:
+        """Where the rows lie, and the quickest text to fetch them from."""
+        with self._index_lock:
+            if self._indexed is None:
+                with closing(blocks(self._text, self._layout, BLOCK_BYTES, progress)) as cut:
+                    index = RowIndex.of(cut, self._layout.dialect)
+                text = self._text
+                if not text.seekable and index.offsets[-1] <= limits.LARGEST_CACHE:
+                    text = Text(self.name, text.unpacked(lambda share: progress(1)))
+                self._snapshot.check()
+                self._indexed = index, text
+            return self._indexed
+
+    def _fetch(self, rows: Integers, progress: Progress) -> tuple[list[tuple[int, bytes]], Integers, int]:
+        """As RowIndex.locate, with the offset and bytes of each span."""
+        with self._snapshot.reading():
+            index, text = self._index(progress)
+        spans, positions, count = index.locate(rows)
+        with self._snapshot.reading():
+            found = text.spans(spans, progress)
+        return [(start, data) for (start, _), data in zip(spans, found, strict=True)], positions, count
+
+    def _records(self, segments: list[tuple[int, bytes]]) -> list[tuple[int, bytes]]:
+        return [
+            (offset + start, data[start:end])
+            for offset, data in segments
+            for start, end in zip(*(at.tolist() for at in self._layout.dialect.rows(data)), strict=True)
+        ]
+
+    def take(self, rows: Integers, progress: Progress = unwatched) -> pa.Table:
+        if not len(rows):
+            return self.head.slice(0, 0)
+        segments, positions, count = self._fetch(np.asarray(rows, np.int64), progress)
+        joined = b"".join(data for _, data in segments)
+        dialect = self._layout.dialect
+        quoting = dialect.quoting(joined)
+        with self._snapshot.reading():
+            # Stray quotation marks from different segments must not be taken for a pair.
+            if quoting.standard and not any(data.count(b'"') % 2 for _, data in segments):
+                cells = self._parser.parse(Block(segments[0][0], joined, quoting), self._all_text)
+                if len(cells) == count:
+                    return take_rows([cells], positions)
+            records = self._records(segments)
+            return self._parser.parse_records((records[at] for at in positions.tolist()), self._all_text)
+
+    def place(self, row: int) -> Message:
+        with self._snapshot.reading(), closing(blocks(self._text, self._layout, BLOCK_BYTES)) as cut:
+            for block in cut:
+                starts, _ = self._layout.dialect.rows(block.data, block.quoting)
+                if row < len(starts):
+                    return line_at(self._text, block.offset + int(starts[row]))
+                row -= len(starts)
+        raise IndexError("no such row")

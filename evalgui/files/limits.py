@@ -1,0 +1,87 @@
+"""How large a file may be. The limits lie well above real files and stop runaway ones early."""
+
+from evalgui.messages import InputError
+
+MEGABYTE = 2**20
+GIGABYTE = 2**30
+
+MOST_COLUMNS = 50_000
+MOST_ROWS = 2_000_000_000
+LARGEST_CELL = 32 * MEGABYTE
+MOST_SHEET_CELLS = 100_000_000
+LARGEST_IN_MEMORY = 4 * GIGABYTE  # for formats that can only be read whole
+# A compressed file may unpack to the larger of these two.
+ALWAYS_UNPACKED = GIGABYTE
+MOST_EXPANSION = 200
+
+# Not refusals: how much a table keeps of its first rows, and of all its rows to answer pages quickly.
+LARGEST_HEAD = 8 * MEGABYTE
+LARGEST_CACHE = 768 * MEGABYTE
+
+
+def check_columns(file: str, count: int) -> None:
+    if count > MOST_COLUMNS:
+        raise InputError(
+            "too_many_columns",
+            "{file} has {count:,} columns and the limit is {limit:,}; save only the columns you need.",
+            file=file,
+            count=count,
+            limit=MOST_COLUMNS,
+        )
+
+
+def check_rows(file: str, count: int) -> None:
+    if count > MOST_ROWS:
+        raise InputError(
+            "too_many_rows",
+            "{file} has {count:,} rows and the limit is {limit:,}; save a part of it.",
+            file=file,
+            count=count,
+            limit=MOST_ROWS,
+        )
+
+
+def check_cell(file: str, place: object, size: int) -> None:
+    if size > LARGEST_CELL:
+        raise InputError(
+            "cell_too_large",
+            "{file}, {place}, holds more than the limit of {limit} MB in one row; "
+            "shorten that text, or close its quotation marks.",
+            file=file,
+            place=place,
+            limit=LARGEST_CELL // MEGABYTE,
+        )
+
+
+def check_sheet(file: str, cells: int) -> None:
+    if cells > MOST_SHEET_CELLS:
+        raise InputError(
+            "sheet_too_large",
+            "A sheet of {file} spans {cells:,} cells and the limit is {limit:,}; "
+            "delete stray cells far from the table, or save it as CSV.",
+            file=file,
+            cells=cells,
+            limit=MOST_SHEET_CELLS,
+        )
+
+
+def check_unpacked(file: str, packed: int, unpacked: int) -> None:
+    limit = max(ALWAYS_UNPACKED, MOST_EXPANSION * packed)
+    if unpacked > limit:
+        raise InputError(
+            "unpacked_too_large",
+            "{file} unpacks to more than {limit:,} MB, the limit for a file of its size; "
+            "save it without compression.",
+            file=file,
+            limit=limit // MEGABYTE,
+        )
+
+
+def check_in_memory(file: str, size: int) -> None:
+    if size > LARGEST_IN_MEMORY:
+        raise InputError(
+            "too_large_for_format",
+            "{file} holds more than {limit:,} MB, the limit for its format; save it as Parquet or CSV.",
+            file=file,
+            limit=LARGEST_IN_MEMORY // MEGABYTE,
+        )
