@@ -120,7 +120,8 @@ class Table(ABC):
         """All rows of the named columns.
 
         `numeric` is a hint: a text file returns those columns as float64 if every cell is a plain
-        number or missing, and as text otherwise. Text may come dictionary-encoded.
+        number or missing, and as text otherwise; SPSS and Stata return the codes behind value labels.
+        Text may come dictionary-encoded.
         """
 
     @abstractmethod

@@ -4,7 +4,7 @@ import threading
 from collections import deque
 from collections.abc import Collection, Generator, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 import numpy as np
@@ -18,7 +18,7 @@ from evalgui.files.formats.layout import find_layout
 from evalgui.files.formats.parsing import CODED, NUMBER, TEXT, Parser, Types, as_numbers
 from evalgui.files.formats.text import Text
 from evalgui.files.table import HEAD_ROWS, FileSource, Table, has_few_values, take_rows
-from evalgui.messages import Message
+from evalgui.messages import InputError, Message
 from evalgui.progress import Progress, unwatched
 
 BLOCK_BYTES = 2 * limits.MEGABYTE
@@ -137,9 +137,11 @@ class DelimitedTable(Table):
         with self._snapshot.reading():
             # Stray quotation marks from different segments must not be taken for a pair.
             if quoting.standard and not any(data.count(b'"') % 2 for _, data in segments):
-                cells = self._parser.parse(Block(segments[0][0], joined, quoting), self._all_text)
-                if len(cells) == count:
-                    return take_rows([cells], positions)
+                # An error here would name the wrong line; the path below names the right one.
+                with suppress(InputError):
+                    cells = self._parser.parse(Block(0, joined, quoting), self._all_text)
+                    if len(cells) == count:
+                        return take_rows([cells], positions)
             records = self._records(segments)
             return self._parser.parse_records((records[at] for at in positions.tolist()), self._all_text)
 

@@ -114,6 +114,16 @@ class _Sample:
             for at, cell in enumerate(self.rows[index])
         )
 
+    def stands_out(self, index: int) -> bool:
+        """Whether a column of few values holds one of its own in this row, as a name above classes is."""
+        later = self.rows[index + 1 :]
+        return any(
+            0 < 2 * len(set(column)) <= len(column)
+            and not _MISSING.fullmatch(cell)
+            and not any(row[at : at + 1] == [cell] for row in later)
+            for at, (cell, column) in enumerate(zip(self.rows[index], self.columns, strict=False))
+        )
+
     def has_numbered_names(self, index: int) -> bool:
         """Whether this is a header such as pandas' `,0,1` or a `label,0,1` above probabilities."""
         row = self.rows[index]
@@ -132,7 +142,8 @@ class _Sample:
         row = self.rows[index]
         if self.words(index) or self.is_comment(index) or self.has_numbered_names(index):
             return False
-        return any(at in self.numeric for at in range(len(row)) if row[at]) or self.recurs(index)
+        has_number = any(at in self.numeric for at in range(len(row)) if row[at])
+        return has_number or (self.recurs(index) and not self.stands_out(index))
 
     def outranks(self, later: int, earlier: int) -> bool:
         """Whether a later row is the header, which makes an earlier candidate a title."""

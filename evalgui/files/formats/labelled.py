@@ -1,18 +1,38 @@
 """SPSS and Stata files, with their value labels."""
 
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
 
+import pyarrow as pa
 import pyreadstat
 
 from evalgui.files import limits
 from evalgui.files.formats.access import protected
-from evalgui.files.formats.cells import as_text, column_of, table_of, whole_if_possible
+from evalgui.files.formats.cells import Column, column_of, joined, whole_if_possible
 from evalgui.files.formats.text import codec_name
-from evalgui.files.table import FileSource, Table
+from evalgui.files.table import FileSource, MemoryTable, Table
 from evalgui.messages import Message, listed
-from evalgui.progress import Progress
+from evalgui.progress import Progress, unwatched
+
+
+class LabelledTable(MemoryTable):
+    """Labels stand in for their codes, except where numbers are asked for: a rating scale is a score."""
+
+    def __init__(self, name: str, cells: pa.Table, codes: Mapping[str, Column]) -> None:
+        super().__init__(name, cells)
+        self._codes = codes
+        if codes:
+            self.remarks = (
+                Message("value_labels", "Value labels stand for the codes in {names}.", names=listed(codes)),
+            )
+
+    def read(
+        self, names: Sequence[str], numeric: Collection[str] = (), progress: Progress = unwatched
+    ) -> pa.Table:
+        coded = self._codes.keys() & numeric
+        columns = [self._codes[name] if name in coded else self._cells[name] for name in names]
+        return pa.Table.from_arrays(columns, names)
 
 
 def read_spss(source: FileSource, progress: Progress) -> Table:
@@ -44,25 +64,15 @@ def _read(reader: Callable[..., Any], source: FileSource, progress: Progress) ->
     limits.check_columns(name, about.number_columns)
     limits.check_in_memory(name, 8 * about.number_columns * (about.number_rows or 0))
     variables, about = _load(reader, source)
-    names, columns, labelled = [], [], []
+    columns, codes = [], {}
     for done, (variable, stored) in enumerate(variables.items()):
         progress(done / len(variables))
         values = [None if value != value else value for value in stored]  # NaN is missing
         labels: Mapping[object, str] = about.variable_value_labels.get(variable, {})
+        cells = whole_if_possible(column_of(values))
         present = set(values) - {None}
-        fully_labelled = bool(present) and present <= labels.keys()
-        # Two classes are shown by name. More may be a rating scale, whose numbers are the score.
-        if fully_labelled and len({labels[value] for value in present}) == len(present) <= 2:
-            values = list(map(labels.get, values))
-            labelled.append(variable)
-        names.append(variable)
-        columns.append(whole_if_possible(column_of(values)))
-        if fully_labelled and variable not in labelled:
-            names.append(f"{variable} (label)")
-            columns.append(column_of(None if value is None else as_text(labels[value]) for value in values))
-    table = table_of(name, names, columns)
-    if labelled:
-        table.remarks = (
-            Message("value_labels", "Value labels stand for the codes in {names}.", names=listed(labelled)),
-        )
-    return table
+        # Where only some values have a label, or two share one, the numbers are the data.
+        if present and present <= labels.keys() and len(set(map(labels.get, present))) == len(present):
+            codes[variable], cells = cells, column_of(map(labels.get, values))
+        columns.append(cells)
+    return LabelledTable(name, joined(name, list(variables), columns), codes)

@@ -69,8 +69,13 @@ def read_npz(source: FileSource, progress: Progress) -> Table:
                 arrays[member.filename.removesuffix(".npy")] = _load(file, name, member.file_size)
     lengths = {key: len(array) for key, array in arrays.items() if array.ndim}
     longest = max(lengths.values(), default=0)
+    widths = {array.shape[1] for array in arrays.values() if array.ndim > 1}
     # Class names or a threshold may lie beside the columns; an array of nearly their length is a fault.
-    kept = [key for key, length in lengths.items() if 2 * length > longest]
+    kept = [
+        key
+        for key, length in lengths.items()
+        if length == longest or (2 * length > longest and length not in widths)
+    ]
     if len(kept) == 1 and (arrays[kept[0]].ndim > 1 or arrays[kept[0]].dtype.names):
         table = _table_of_array(name, arrays[kept[0]])
     else:

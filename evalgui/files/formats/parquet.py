@@ -117,6 +117,7 @@ class _Part:
                 page_checksum_verification=True,
             )
             for batch in parquet.iter_batches(rows, columns=None if repeats_names else stored):
+                batch.validate(full=True)  # the reader does not check that text is UTF-8
                 found = batch.columns if repeats_names else batch.select(stored).columns
                 cells = dict(zip(self.stored if repeats_names else wanted, found, strict=True))
                 columns = [

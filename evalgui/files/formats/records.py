@@ -85,10 +85,12 @@ class Dialect:
         standard = not (self.backslashes and b"\\" in data) and not self._is_padded(data)
         if not self.quotes or b'"' not in data:
             return Quoting(np.empty(0, np.intp), standard)
-        codes = np.frombuffer(b"\n" + data + b"\n", np.uint8)
-        marks = np.flatnonzero(codes[1:] == _QUOTE)
+        codes = np.frombuffer(data, np.uint8)
+        marks = np.flatnonzero(codes == _QUOTE)
         edges = _among(b'\r\n"' + self.separator.encode())
-        if standard and edges[codes[marks[::2]]].all() and edges[codes[marks[1::2] + 2]].all():
+        # At either end of the data, clipping gives the mark itself, which counts as an edge.
+        before, after = codes.take(marks[::2] - 1, mode="clip"), codes.take(marks[1::2] + 1, mode="clip")
+        if standard and edges[before].all() and edges[after].all():
             return Quoting(marks, standard=True)
         found = [at for field in self._quoted_field.finditer(data) for at in (field.start(1), field.start(2))]
         return Quoting(np.array([at for at in found if at >= 0], np.intp), standard=False)

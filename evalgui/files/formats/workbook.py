@@ -5,7 +5,7 @@ import zipfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
 from evalgui.files import limits
 from evalgui.files.formats.access import check_archive, no_rows, protected
@@ -88,12 +88,22 @@ class SheetTable(MemoryTable):
         return Message("row", "row {number:,}", number=self._numbers[row])
 
 
+def _workbook(path: Path) -> CalamineWorkbook:
+    try:
+        return CalamineWorkbook.from_path(path)
+    except PasswordError:
+        raise
+    except CalamineError:
+        # The name may be wrong. From a file object calamine goes by the content, but hides a password.
+        with path.open("rb") as file:
+            return CalamineWorkbook.from_filelike(file)
+
+
 def read(source: FileSource, progress: Progress) -> Table:
     if zipfile.is_zipfile(source.path):
         _check_size(source.path)
     try:
-        # From a file object, calamine goes by the content and not by a name that may be wrong.
-        with source.path.open("rb") as file, CalamineWorkbook.from_filelike(file) as workbook:
+        with _workbook(source.path) as workbook:
             return _read_sheet(workbook, source, progress)
     except PasswordError as error:
         raise protected(source.path.name) from error
