@@ -68,7 +68,7 @@ def write(path: Path, rows: int, texts: int) -> None:
 
 def main(rows: int) -> None:
     print(
-        "format        rows texts  file MB  seconds  peak MB  pandas s  pandas MB  ratio  1st page ms  page ms"
+        "format        rows texts  file MB  seconds  peak MB  pandas s  pandas MB  ratio  page 1 ms  page ms"
     )
     with tempfile.TemporaryDirectory() as folder:
         for suffix in (".csv", ".parquet"):
@@ -81,7 +81,7 @@ def main(rows: int) -> None:
                     f"{ours['seconds']:9.2f}{ours['megabytes']:9.0f}"
                     f"{theirs['seconds']:10.2f}{theirs['megabytes']:11.0f}"
                     f"{theirs['seconds'] / ours['seconds']:7.1f}"
-                    f"{ours['first_page'] * 1000:13.0f}{ours['page'] * 1000:9.0f}"
+                    f"{ours['first_page'] * 1000:11.0f}{ours['page'] * 1000:9.0f}"
                 )
 
 

@@ -84,6 +84,7 @@ class DelimitedTable(Table):
     def read(
         self, names: Sequence[str], numeric: Collection[str] = (), progress: Progress = unwatched
     ) -> pa.Table:
+        numeric = set(numeric)
         types = {name: self._type_of(name, name in numeric) for name in names or self.names[:1]}
         parts = list(self._parts(types, progress))
         # A word far down a column of numbers: its earlier cells are needed as they were written.

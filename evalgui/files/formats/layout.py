@@ -24,6 +24,9 @@ _SEPARATORS = {
     " ": Message("separator", "Columns are separated by spaces."),
 }
 _SEPARATOR_LINE = re.compile(rb'"?sep=([\t -~])"?[\t ,;]*(?:\r\n?|\n)', re.I)
+_FEWEST_ROWS = 20
+_BLANKS = b", ;\t\r\n"
+_INCH_MARK = re.compile(rb'(?<=[^,;|\t "])"(?=[^,;|\t\r\n"])')
 _MARKUP = re.compile(rb"\s*<(?:!doctype|html|\?xml|table|meta)", re.I)
 
 
@@ -38,13 +41,18 @@ class Layout:
 
 
 def _first_lines(text: Text) -> bytes:
-    data, lines = bytearray(), 0
+    """Whole lines that hold enough rows to judge by, be they huge or after much blank space."""
+    data, lines, rows, marks = bytearray(), 0, 0, 0
     with closing(text.chunks(2**16)) as chunks:
         for chunk in chunks:
             data += chunk
             lines += len(line_ends(chunk))
-            enough = lines > 10 * SAMPLE_ROWS or len(data) > limits.MEGABYTE
-            if (enough and lines > 20 and chunk.strip(b", ;\t\r\n")) or len(data) > 2 * limits.LARGEST_CELL:
+            for piece in chunk.splitlines(keepends=True) if chunk.strip(_BLANKS) else ():
+                # Only a rough count: the separator is not known yet.
+                marks += piece.count(b'"') - len(_INCH_MARK.findall(piece)) if b'"' in piece else 0
+                rows += marks % 2 == 0 and piece[-1] in b"\r\n" and bool(piece.strip(_BLANKS))
+            enough = rows > (SAMPLE_ROWS if len(data) < limits.MEGABYTE else _FEWEST_ROWS)
+            if enough or len(data) > limits.LARGEST_CELL + limits.MEGABYTE:
                 sample = bytes(data)
                 end = last_line_end(sample, len(sample))
                 limits.check_cell(text.name, line(lines + 1), len(sample) - end)
@@ -128,6 +136,8 @@ def find_layout(text: Text) -> Layout:
     declared = _SEPARATOR_LINE.match(data, start)
     start = declared.end() if declared else start
     data = data[start:]
+    if data.isspace():
+        raise empty(text.name)
     dialect = _dialect(data, declared[1].decode()) if declared else _choose_dialect(data)
     offsets, rows = _split(data, dialect)
     if not rows:

@@ -2,13 +2,17 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
 from evalgui.files.formats.blocks import Block, line_at
+from evalgui.files.formats.header import is_number
 from evalgui.files.formats.layout import Layout
+from evalgui.files.formats.records import line_ends
 from evalgui.files.formats.text import Text, check_utf8
 from evalgui.messages import InputError
 
@@ -24,6 +28,8 @@ Types = Mapping[str, pa.DataType]
 
 def as_numbers(cells: pa.ChunkedArray) -> pa.ChunkedArray:
     """The cells as float64 if each is a plain number or missing, and otherwise as they are."""
+    with suppress(pa.ArrowInvalid):
+        return cells.cast(NUMBER)
     trimmed = pc.ascii_trim(cells, " \t")
     missing = pc.match_substring_regex(trimmed, _MISSING_PATTERN)
     try:
@@ -44,6 +50,8 @@ class Parser:
     def parse(self, block: Block, types: Types) -> pa.Table:
         """The block's rows. A NUMBER column that holds anything else here comes as TEXT."""
         check_utf8(block.data)
+        if self._dialect.separator == "\t" and len(block.quoting.marks):
+            self._check_no_rows_are_quoted(block)
         if block.quoting.standard:
             try:
                 cells = self._read(block.data, types, quotes=len(block.quoting.marks) > 0)
@@ -63,12 +71,35 @@ class Parser:
             ((block.offset + start, block.data[start:end]) for start, end in spans), types
         )
 
+    def _check_no_rows_are_quoted(self, block: Block) -> None:
+        """Text between tabs is often unquoted, and two stray marks would make one cell of many rows."""
+        starts, ends = self._dialect.rows(block.data, block.quoting)
+        breaks = line_ends(block.data)
+        for row in np.flatnonzero(np.searchsorted(breaks, ends) > np.searchsorted(breaks, starts, "right")):
+            lines = [
+                text.split("\t") for text in block.data[starts[row] : ends[row]].decode().split("\n") if text
+            ]
+            if len(lines) > 1 and all(
+                len(cells) == len(self._fields) and any(map(is_number, cells)) for cells in lines
+            ):
+                raise InputError(
+                    "quoted_rows",
+                    "{file}, {place}, opens a quotation mark that takes in the rows below it; "
+                    "delete that mark, or export the file again with quoted text.",
+                    file=self._text.name,
+                    place=line_at(self._text, block.offset + int(starts[row])),
+                )
+
     def parse_records(self, records: Iterable[tuple[int, bytes]], types: Types) -> pa.Table:
         """Rows from (offset, record) pairs, each split by itself."""
         tidied = "\n".join([self._tidied(offset, record.decode()) for offset, record in records])
         return self._read_leniently(tidied.encode(), types, tidied=True)
 
     def _tidied(self, offset: int, record: str) -> str:
+        separator = self._dialect.separator
+        is_plain = separator != " " and '"' not in record and "[" not in record
+        if is_plain and record.count(separator) == len(self._fields) - 1:
+            return record
         fields = self._dialect.split(record)
         width = len(self._layout.names)
         if len(fields) < width or any(map(str.strip, fields[len(self._fields) :])):
@@ -84,7 +115,7 @@ class Parser:
         fields = fields[:width] + [""] * (len(self._fields) - width)
         if '"' in record:
             fields = [field.replace('"', '""') for field in fields]
-        return '"' + f'"{self._dialect.separator}"'.join(fields) + '"'
+        return '"' + f'"{separator}"'.join(fields) + '"'
 
     def _read_leniently(self, data: bytes, types: Types, tidied: bool = False) -> pa.Table:
         as_text = {name: TEXT if kind == NUMBER else kind for name, kind in types.items()}

@@ -36,6 +36,14 @@ def is_gzipped(path: Path) -> bool:
         return file.read(len(GZIP_SIGNATURE)) == GZIP_SIGNATURE
 
 
+def _check_expansion(path: Path) -> None:
+    """Follow a start that expands suspiciously, to refuse the file before its rows fill the memory."""
+    size = path.stat().st_size
+    with path.open("rb") as stored, gzip.GzipFile(fileobj=stored) as file:
+        while file.read(4 * limits.MEGABYTE) and file.tell() > limits.MOST_EXPANSION * stored.tell():
+            limits.check_unpacked(path.name, size, file.tell())
+
+
 def check_utf8(data: bytes) -> None:
     if not data.isascii():
         data.decode()
@@ -52,7 +60,10 @@ class Text:
 
     @classmethod
     def of_file(cls, path: Path, encoding: str | None) -> "Text":
-        return cls(path.name, path, codec_name(encoding), is_gzipped(path))
+        text = cls(path.name, path, codec_name(encoding), is_gzipped(path))
+        if text.gzipped:
+            _check_expansion(path)
+        return text
 
     @property
     def seekable(self) -> bool:

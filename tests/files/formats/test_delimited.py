@@ -132,6 +132,7 @@ def test_structure(saved, opened, cells, text, names, first):
         ("id,label,score\n1,1,0,9\n2,0,0,2\n", "ragged", "line 2"),
         (PLAIN + '1,"0.5\n0,0.1\n', "unclosed_quote", "line 5"),
         (LONG + "1,0.5,7\n", "ragged", "line 60,002"),
+        ("y\ttext\n" + "0\tplain\n" * 20_000 + '1\t"a\n0\tb"\n', "quoted_rows", "line 20,002"),
         ("<html><table><tr><td>1</td></tr></table>", "markup", "CSV"),
     ],
     ids=lambda value: value[:30],
@@ -173,6 +174,15 @@ def test_a_stray_quotation_mark_swallows_no_rows(saved, opened, cells, small_blo
     texts = ['"open', "plain", '"quoted" start', 'mid"dle', "plain"] * 40
     table = opened(saved("y\ttext\n" + "".join(f"1\t{text}\n" for text in [*texts, '"last'])))
     assert cells(table)["text"] == [*texts, '"last']
+
+
+def test_rows_far_below_the_header(saved, opened, cells):
+    assert cells(opened(saved("label,score\n" + ",\n" * 100_000 + BODY))) == CLEAN
+
+
+def test_a_first_cell_of_very_many_lines(saved, opened, cells):
+    text = "x y, z\n" * 200_000
+    assert cells(opened(saved(f'y,text\n1,"{text}"\n0,a\n'))) == {"y": ["1", "0"], "text": [text, "a"]}
 
 
 def test_rows_are_streamed_from_a_packed_file_too_large_to_keep(saved, opened, cells, monkeypatch):

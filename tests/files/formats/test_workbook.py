@@ -101,7 +101,8 @@ def opendocument(path, manifest=""):
         archive.writestr("META-INF/manifest.xml", f"<manifest:manifest>{manifest}</manifest:manifest>")
         archive.writestr(
             "content.xml",
-            f'<office:document-content><table:table table:name="A">{rows}</table:table></office:document-content>',
+            f'<office:document-content><table:table table:name="A">{rows}</table:table>'
+            "</office:document-content>",
         )
     return path
 
