@@ -15,6 +15,7 @@ from evalgui.messages import InputError, quoted
 
 _CACHED_ROWS = 1 << 15
 _FEW = 8
+MOST_CLASSES = 50_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +58,7 @@ def to_classes(column: Column, origin: Origin) -> Classes:
             option=origin.option,
             column=quoted(origin.column),
         )
-    names, codes = _from_small_numbers(column) or _from_distinct_values(column)
+    names, codes = _from_small_numbers(column) or _from_distinct_values(column, origin)
     if len(names) <= _FEW:
         counts = [int(np.count_nonzero(codes == code)) for code in range(len(names))]
     else:
@@ -110,7 +111,7 @@ def _from_small_numbers(column: Column) -> tuple[list[str], Integers] | None:
     return [str(value) for value in range(low, high + 1)], codes
 
 
-def _from_distinct_values(column: Column) -> tuple[list[str], Integers]:
+def _from_distinct_values(column: Column, origin: Origin) -> tuple[list[str], Integers]:
     if not pa.types.is_dictionary(column.type):
         if column.type in (pa.float16(), pa.string_view()):
             column = column.cast(pa.float64() if column.type == pa.float16() else pa.large_string())
@@ -125,6 +126,15 @@ def _from_distinct_values(column: Column) -> tuple[list[str], Integers]:
             found = -1 if key in MISSING else code_of_key.setdefault(key, len(names))
             if found == len(names):
                 names.append(text)
+                if len(names) > MOST_CLASSES:
+                    raise InputError(
+                        "too_many_classes",
+                        "Column {column} has over {limit:,} different values, too many to be classes; "
+                        "choose another column.",
+                        option=origin.option,
+                        column=quoted(origin.column),
+                        limit=MOST_CLASSES,
+                    )
             elif found >= 0 and len(text) < len(names[found]):
                 names[found] = text
             code_of_text[text] = found
@@ -134,8 +144,8 @@ def _from_distinct_values(column: Column) -> tuple[list[str], Integers]:
     lookups: list[list[int]] = []
     for index, chunk in enumerate(chunks):
         same = index > 0 and chunk.dictionary.equals(chunks[index - 1].dictionary)
-        lookups.append(lookups[-1] if same else [code(spelling(v)) for v in chunk.dictionary.to_pylist()])
-    codes = np.empty(len(column), np.int8 if len(names) <= np.iinfo(np.int8).max else np.int32)
+        lookups.append(lookups[-1] if same else [code(spelling(cell.as_py())) for cell in chunk.dictionary])
+    codes: Integers = np.empty(len(column), np.int8 if len(names) <= np.iinfo(np.int8).max else np.int32)
     start = 0
     for chunk, lookup in zip(chunks, lookups, strict=True):
         part = codes[start : start + len(chunk)]

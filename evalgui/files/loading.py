@@ -1,68 +1,182 @@
 """A table and column roles become predictions."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from evalgui.core.arrays import Floats
-from evalgui.files.classes import to_classes
-from evalgui.files.predictions import Predictions, Question, Roles
+from evalgui.files import identifiers
+from evalgui.files.binary import read_binary
+from evalgui.files.columns import Columns
+from evalgui.files.confidence import first_rows_fit
+from evalgui.files.joining import JoinedTable, join
+from evalgui.files.multiclass import is_multiclass, read_multiclass
+from evalgui.files.multilabel import read_flags, read_lists
+from evalgui.files.predictions import Predictions, Roles
+from evalgui.files.reading import Reading
+from evalgui.files.roles.groups import group_scores
+from evalgui.files.roles.label import choose_label, label_candidates, note_if_predicted
+from evalgui.files.roles.pairing import flag_columns, holds_lists
+from evalgui.files.roles.predicted import predicted_candidates
+from evalgui.files.roles.scores import choose_scores, could_be_score, likely_scores
+from evalgui.files.roles.words import Hint, words_of
+from evalgui.files.sketch import Sketch
 from evalgui.files.table import Table
-from evalgui.files.values import Origin, class_key, numbers_or_none, to_numbers
-from evalgui.messages import listed
+from evalgui.files.weights import amounts
+from evalgui.messages import InputError, Message, quoted
 from evalgui.progress import Progress, unwatched
 
 
 def load_predictions(table: Table, roles: Roles, progress: Progress = unwatched) -> Predictions:
-    labels = [table.find(name, "--label") for name in roles.labels or ["label"]]
-    names = [table.find(name, "--score") for name in roles.scores or ["score"]]
-    cells = table.read([labels[0], *names], names, progress)
-    classes = to_classes(cells[labels[0]], Origin(labels[0], table.place, "--label"))
-    scores = {name: to_numbers(cells[name], Origin(name, table.place, "--score")) for name in names}
-    wanted = {class_key(roles.positive)} if roles.positive else {"1", "true", "yes"}
-    found = [index for index, key in enumerate(classes.keys) if key in wanted]
-    if not found:
-        raise Question(
-            "which_positive",
-            "Choose the positive class from {classes}.",
-            option="--positive",
-            classes=listed(classes.names),
-        )
-    positive = classes.names[found[0]]
-    negative = next((name for name in classes.names if name != positive), "0")
-    usable = classes.codes >= 0
-    for values in scores.values():
-        usable &= ~np.isnan(values)
-    return Predictions(
-        table,
-        replace(roles, task="binary", labels=(labels[0],), scores=tuple(names), positive=positive),
-        "binary",
-        (negative, positive),
-        classes.rows_of(found)[usable],
-        {name: values[usable] for name, values in scores.items()},
-        np.flatnonzero(~usable),
-        None if usable.all() else np.flatnonzero(usable),
-    )
+    """Infer the roles that are left out, and read the columns. Raises Question where two readings fit."""
+    if isinstance(table, JoinedTable):
+        table = table.main
+    if not table.head.num_rows:
+        raise InputError("no_rows", "{file} has no rows; choose a file with predictions.", file=table.name)
+    if roles.truth:
+        reading = join(table, roles, roles.truth, progress)
+    else:
+        reading = Reading(Columns(table, progress), roles)
+    reading.roles = _with_exact_names(reading.columns.table, reading.roles)
+    predictions = _read(reading)
+    progress(1.0)
+    return predictions
 
 
 def read_amounts(predictions: Predictions, name: str, option: str, progress: Progress = unwatched) -> Floats:
+    """A column's finite numbers for the rows in use."""
     table = predictions.table
-    name = table.find(name, option)
-    amounts = to_numbers(table.read([name], [name], progress)[name], Origin(name, table.place, option))
-    return amounts if predictions.rows is None else amounts[predictions.rows]
+    return amounts(Columns(table, progress), table.find(name, option), option, predictions.rows)
 
 
 def classes_in(table: Table, column: str, progress: Progress = unwatched) -> list[tuple[str, int]]:
     """The classes of a column with their row counts, commonest first."""
-    name = table.find(column, "--label")
-    classes = to_classes(table.read([name], (), progress)[name], Origin(name, table.place, "--label"))
+    classes = Columns(table, progress).classes(table.find(column, "--label"))
     return [(classes.names[index], classes.counts[index]) for index in classes.commonest_first()]
 
 
 def numeric_columns(table: Table) -> list[str]:
-    return [name for name in table.names if numbers_or_none(table.head[name]) is not None]
+    """The columns whose first rows are numbers."""
+    return [name for name in table.names if Sketch(table.head[name]).numbers is not None]
 
 
 def other_scores(predictions: Predictions) -> list[str]:
-    used = {*predictions.roles.labels, *predictions.roles.scores}
-    return [name for name in numeric_columns(predictions.table) if name not in used]
+    """The unused columns that could be another model's score, going by the first rows."""
+    columns = Columns(predictions.table, unwatched)
+    free = Reading(columns, predictions.roles).free_columns()
+    return [
+        name for name in free if could_be_score(columns, name) and columns.sketch(name).numbers is not None
+    ]
+
+
+def _with_exact_names(table: Table, roles: Roles) -> Roles:
+    def find(name: str | None, option: str) -> str | None:
+        return None if name is None else table.find(name, option)
+
+    present = set(table.names)
+
+    def find_all(names: Sequence[str], option: str) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(name if name in present else table.find(name, option) for name in names))
+
+    roles = replace(
+        roles,
+        labels=find_all(roles.labels, "--label"),
+        scores=find_all(roles.scores, "--score"),
+        predicted=find(roles.predicted, "--predicted"),
+        count=find(roles.count, "--count"),
+        weight=find(roles.weight, "--weight"),
+        first_of=find(roles.first_of, "--first-of"),
+    )
+    outputs = {*roles.scores, roles.predicted}
+    for name in roles.labels:
+        if name in outputs:
+            raise InputError(
+                "two_roles",
+                "Column {column} cannot be both the true class and the model's output; choose another.",
+                option="--label",
+                column=quoted(name),
+            )
+    return roles
+
+
+def _read(reading: Reading) -> Predictions:
+    columns, table = reading.columns, reading.columns.table
+    among = list(table.added) if isinstance(table, JoinedTable) else columns.names
+
+    def title_of(name: str) -> str:
+        return table.titles.get(name, name) if isinstance(table, JoinedTable) else name
+
+    if not reading.roles.labels and reading.roles.task != "binary":
+        reading.settle(labels=tuple(flag_columns(reading, among, title_of)))
+    given = reading.roles.labels
+    candidates = list(given) or label_candidates(reading, among)
+    ids = identifiers.id_column(reading)
+    if candidates:
+        _read_ahead(reading, candidates if given else candidates[:1], ids)
+    if not given:
+        choose_label(reading, among, candidates)
+    name = reading.roles.labels[0]
+    if reading.roles.first_of:
+        identifiers.keep_first(reading, reading.roles.first_of)
+    elif ids:
+        identifiers.note_repeats(reading, ids, len(columns.cells(name)))
+    _offer_weights(reading)
+
+    if len(reading.roles.labels) > 1:
+        return read_flags(reading, title_of)
+    if reading.roles.task == "multilabel" or holds_lists(reading, name):
+        return read_lists(reading)
+    label = columns.classes(name)
+    if not label.names:
+        raise InputError(
+            "empty_label",
+            "Column {column} has no class in any of its rows; choose another column.",
+            option="--label",
+            column=quoted(name),
+        )
+    reading.leave_out_missing(label.missing, [name])
+    if given:
+        note_if_predicted(reading, name)
+    choose_scores(reading, label)
+    columns.fetch(numeric=reading.roles.scores)
+    groups, singles = group_scores(reading, label)
+    read = read_multiclass if is_multiclass(reading, label, groups, singles) else read_binary
+    return read(reading, label, groups, singles)
+
+
+def _read_ahead(reading: Reading, labels: list[str], ids: str | None) -> None:
+    """Read in one pass what the first rows say will be needed."""
+    columns, roles = reading.columns, reading.roles
+    known = columns.sketch(labels[0]).class_names
+    scores = list(roles.scores) or [n for n in likely_scores(reading, known) if n not in labels]
+    written = [*labels, *filter(None, (roles.predicted, roles.count, roles.first_of))]
+    if known and len(labels) == 1 and len(scores) <= 1:
+        named = [name for name in columns.names if columns.hint(name) & Hint.PREDICTED]
+        if named:
+            predicted = predicted_candidates(reading, known)[:1]
+            written += [name for name in predicted if not scores or first_rows_fit(reading, scores[0], name)]
+    numbered = [ids] if ids and columns.sketch(ids).numbers is not None else []
+    columns.fetch(written, [*scores, *filter(None, [roles.weight]), *numbered])
+
+
+def _offer_weights(reading: Reading) -> None:
+    """Such a column is never used unasked: `weight` may be the patient's."""
+    columns = reading.columns
+    if reading.roles.count or reading.roles.weight:
+        return
+    for name in reading.free_columns():
+        hint = columns.hint(name)
+        if hint not in (Hint.COUNT, Hint.WEIGHT) or len(words_of(name)) > 1 + ("sampl" in name.lower()):
+            continue
+        numbers = columns.sketch(name).numbers
+        if numbers is None or not (numbers >= 0).all() or (numbers == 1).all():
+            continue
+        message = Message(
+            "unused_weights",
+            "Every row counts once, though column {column} may say how much each should count.",
+            column=quoted(name),
+        )
+        if hint == Hint.COUNT and not columns.sketch(name).is_fractional:
+            reading.note(message, Message("use_counts", "Use as counts"), count=name)
+        else:
+            reading.note(message, Message("use_weights", "Use as weights"), weight=name)
+        return

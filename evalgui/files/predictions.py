@@ -69,7 +69,9 @@ class Predictions:
     """
 
     table: Table  # with the second file's label column, where there is one
-    roles: Roles  # fully resolved: loading with them gives these predictions again
+    # Fully resolved: loading with them gives these predictions again. Where one model has a column for
+    # each class, `roles.scores` names them all, and `scores` holds only the positive class's.
+    roles: Roles
     task: Task
     classes: tuple[str, ...]
     actual: Booleans | Integers

@@ -20,7 +20,7 @@ MISSING = frozenset(
     {"", "#n/a n/a", *f"na n/a n.a. nan -nan <na> null (null) \\n ? . {_SPREADSHEET_ERRORS}".split()}
 )
 # These can be class names, but never numbers.
-_NO_NUMBER = MISSING | {"none", "missing", "nil", "-", "--", "---", "—", "/", "缺失", "无", "空"}
+NO_NUMBER = MISSING | {"none", "missing", "nil", "-", "--", "---", "—", "/", "缺失", "无", "空"}
 
 _INVISIBLE = "\u200b\u200e\u200f\u2060\ufeff"
 _PLAIN_SIGNS = str.maketrans("−–", "--", _INVISIBLE)
@@ -116,7 +116,7 @@ class _Typed:
 
     def numbers(self, counting: bool) -> Floats:
         self._tidy()
-        missing = buffers.flags(pc.is_in(self._text, value_set=buffers.text_array(sorted(_NO_NUMBER))))
+        missing = buffers.flags(pc.is_in(self._text, value_set=buffers.text_array(sorted(NO_NUMBER))))
         present = buffers.flags(self._text.is_valid()) & ~missing
         self._text = self._text.take(buffers.index_array(np.where(present, np.arange(len(present)), -1)))
         percent = self._where("%$")

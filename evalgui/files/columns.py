@@ -1,0 +1,101 @@
+"""A table's columns during one load: each is read once, and converted once."""
+
+from collections.abc import Iterable
+
+from evalgui.core.arrays import Floats
+from evalgui.files.buffers import Column
+from evalgui.files.classes import Classes, to_classes
+from evalgui.files.roles.layouts import layout_of
+from evalgui.files.roles.words import Hint, hint_of
+from evalgui.files.sketch import Sketch
+from evalgui.files.table import Table
+from evalgui.files.values import Origin, to_numbers
+from evalgui.files.vectors import Vectors, to_vectors
+from evalgui.progress import Progress, stage
+
+_SHARE_OF_A_READ = 0.85  # of the progress that is left: the first read is usually the only one
+
+
+class Columns:
+    def __init__(self, table: Table, progress: Progress) -> None:
+        self.table = table
+        self.names = table.names
+        self.layout = layout_of(self.names)
+        self._progress = progress
+        self._done = 0.0
+        self._cells: dict[str, Column] = {}
+        self._hinted: set[str] = set()
+        self._hints: dict[str, Hint] = {}
+        self._sketches: dict[str, Sketch] = {}
+        self._classes: dict[str, Classes] = {}
+        self._numbers: dict[str, Floats] = {}
+        self._vectors: dict[str, Vectors] = {}
+
+    def hint(self, name: str) -> Hint:
+        if name not in self._hints:
+            known = self.layout.hint_of(name)
+            self._hints[name] = hint_of(name) if known is None else known
+        return self._hints[name]
+
+    def sketch(self, name: str) -> Sketch:
+        if name not in self._sketches:
+            self._sketches[name] = Sketch(self.table.head[name])
+        return self._sketches[name]
+
+    def fetch(self, written: Iterable[str] = (), numeric: Iterable[str] = ()) -> None:
+        """Read in one pass whichever of these are not at hand. `written` keeps `01` apart from `1`."""
+        as_written = [name for name in written if name not in self._cells or name in self._hinted]
+        at_hand = {*as_written, *self._cells, *self._numbers, *self._vectors}
+        as_numbers = [name for name in numeric if name not in at_hand]
+        names = list(dict.fromkeys([*as_written, *as_numbers]))
+        if not names:
+            return
+        hinted = {name for name in as_numbers if not self.sketch(name).is_vector}
+        start, self._done = self._done, self._done + (1 - self._done) * _SHARE_OF_A_READ
+        cells = self.table.read(names, hinted, stage(self._progress, start, self._done))
+        self._cells.update(zip(cells.column_names, cells.columns, strict=True))
+        self._hinted = self._hinted.difference(as_written) | hinted
+
+    def cells(self, name: str, *, numeric: bool = False) -> Column:
+        if numeric and name not in self._numbers:
+            self.fetch(numeric=[name])
+        else:
+            self.fetch([name])
+        return self._cells[name]
+
+    def classes(self, name: str, option: str = "--label") -> Classes:
+        if name not in self._classes:
+            if option == "--predicted" and self.sketch(name).is_vector and self.vectors(name).names:
+                self._classes[name] = self.vectors(name).highest()[0]
+            else:
+                self._classes[name] = to_classes(self.cells(name), self.origin(name, option))
+        return self._classes[name]
+
+    def numbers(self, name: str, option: str = "--score") -> Floats:
+        if name not in self._numbers:
+            if self.sketch(name).is_vector:
+                self._numbers[name] = self.vectors(name).highest()[1]
+            else:
+                self.fetch(numeric=[name])
+                self._numbers[name] = to_numbers(self._cells[name], self.origin(name, option))
+                self._release(name)
+        return self._numbers[name]
+
+    def vectors(self, name: str, option: str = "--score") -> Vectors:
+        if name not in self._vectors:
+            self._vectors[name] = to_vectors(self.cells(name), self.origin(name, option))
+            del self._cells[name]
+        return self._vectors[name]
+
+    def origin(self, name: str, option: str | None) -> Origin:
+        return Origin(name, self.table.place, option)
+
+    def forget(self) -> None:
+        """Let go of every array, so that leaving rows out never holds a third copy of the scores."""
+        for cache in (self._cells, self._classes, self._numbers, self._vectors):
+            cache.clear()
+
+    def _release(self, name: str) -> None:
+        if name in self._hinted:
+            del self._cells[name]
+        self._progress(self._done)

@@ -1,0 +1,82 @@
+"""Columns of counts, weights and amounts, where every row that is used needs a sound number."""
+
+import numpy as np
+
+from evalgui.core.arrays import Booleans, Floats, Integers
+from evalgui.files.buffers import decoded, index_array
+from evalgui.files.classes import spelling
+from evalgui.files.columns import Columns
+from evalgui.files.predictions import Roles
+from evalgui.files.values import Origin, to_numbers
+from evalgui.messages import N_, InputError, Message, quoted
+
+
+class _Numbers:
+    def __init__(
+        self, columns: Columns, name: str, option: str, rows: Integers | None, *, counting: bool = False
+    ) -> None:
+        self._origin = columns.origin(name, option)
+        self._rows = rows
+        self._cells = decoded(columns.cells(name, numeric=not counting))
+        if rows is not None:
+            self._cells = self._cells.take(index_array(rows))
+        used = Origin(name, self._place, option)
+        self.values = to_numbers(self._cells, used, counting=counting)
+        self.refuse(
+            np.isnan(self.values),
+            "missing_number",
+            N_("Column {column} has no number in {place}; fill it in or choose another column."),
+        )
+        self.refuse(
+            np.isinf(self.values),
+            "infinite_number",
+            N_("{value} in column {column}, {place}, is not a finite number; correct it."),
+        )
+
+    def refuse(self, faulty: Booleans, code: str, template: str) -> None:
+        if faulty.any():
+            position = int(faulty.argmax())
+            raise InputError(
+                code,
+                template,
+                option=self._origin.option,
+                value=quoted(spelling(self._cells[position].as_py())),
+                column=quoted(self._origin.column),
+                place=self._place(position),
+            )
+
+    def _place(self, position: int) -> Message:
+        return self._origin.place(position if self._rows is None else int(self._rows[position]))
+
+
+def amounts(columns: Columns, name: str, option: str, rows: Integers | None) -> Floats:
+    return _Numbers(columns, name, option, rows).values
+
+
+def row_weights(columns: Columns, roles: Roles, rows: Integers | None) -> Floats | None:
+    weights = None
+    for name, option in ((roles.count, "--count"), (roles.weight, "--weight")):
+        if name is None:
+            continue
+        counting = option == "--count"
+        numbers = _Numbers(columns, name, option, rows, counting=counting)
+        numbers.refuse(
+            numbers.values < 0,
+            "negative_weight",
+            N_("{value} in column {column}, {place}, is negative; counts and weights must be zero or more."),
+        )
+        if counting:
+            numbers.refuse(
+                numbers.values != np.floor(numbers.values),
+                "fractional_count",
+                N_("{value} in column {column}, {place}, is not a whole number; use the column as weights."),
+            )
+        weights = numbers.values if weights is None else weights * numbers.values
+        if not weights.any():
+            raise InputError(
+                "no_weight",
+                "Column {column} leaves every row with a weight of zero; choose another column.",
+                option=option,
+                column=quoted(name),
+            )
+    return weights
