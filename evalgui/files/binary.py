@@ -19,11 +19,13 @@ def read_binary(
 ) -> Predictions:
     columns = reading.columns
     known = _with_absent_class(reading, label, groups)
-    odd = conventions.strays(label, or_rare=reading.roles.positive is None)
+    odd = conventions.strays(label, or_rare=True)
+    # Once the user has named the positive class, a rare class is an ordinary one.
+    unclear = odd if reading.roles.positive is None else conventions.strays(label, or_rare=False)
     matcher = Matcher([name for name in known if name not in odd])
     named = {column: name for column in singles if (name := matcher.class_named_by(column))}
     positive = choose_positive(reading, known, odd, named)
-    negatives = split_others(reading, label, known, odd)
+    negatives = split_others(reading, label, known, unclear)
     sides = _Sides(positive, negatives)
 
     models: dict[str, tuple[str, Floats]] = {}

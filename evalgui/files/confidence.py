@@ -39,15 +39,14 @@ def confidence_source(reading: Reading, score: str, known: list[str], *, alone: 
     named = predicted_candidates(reading, known)
     if said and alone:
         return _required(reading, score, named or predicted_candidates(reading, known, named=False))
-    for name in named[:_MOST_CANDIDATES]:
-        plain = _weigh(reading, score, name, known)
-        if plain is None:
-            continue
-        if said is not False and (plain or columns.hint(score) & Hint.CONFIDENCE) and len(named) == 1:
-            return name
-        _offer(reading, score, name)
-        return None
-    if alone and not named:
+    verdicts = {name: _weigh(reading, score, name, known) for name in named[:_MOST_CANDIDATES]}
+    if fitting := [name for name, verdict in verdicts.items() if verdict is not None]:
+        first, *others = (columns.classes(name, "--predicted") for name in fitting)
+        plain = verdicts[fitting[0]] or columns.hint(score) & Hint.CONFIDENCE
+        if said is not False and plain and all(evidence.agreement(first, other) == 1 for other in others):
+            return fitting[0]
+        _offer(reading, score, fitting[0])
+    elif alone and not named:
         _warn_without_predictions(reading, score, known)
     return None
 

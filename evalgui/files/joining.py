@@ -16,7 +16,7 @@ from evalgui.files.opening import open_table
 from evalgui.files.predictions import Question, Roles, Truth
 from evalgui.files.reading import Reading
 from evalgui.files.roles import conventions
-from evalgui.files.roles.label import OUTCOME, could_be_label, name_rank
+from evalgui.files.roles.ranks import OUTCOME, could_be_label, name_rank
 from evalgui.files.roles.words import Hint
 from evalgui.files.table import Table
 from evalgui.messages import InputError, Message, listed, quoted

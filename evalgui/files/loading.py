@@ -14,10 +14,11 @@ from evalgui.files.multilabel import read_flags, read_lists
 from evalgui.files.predictions import Predictions, Roles
 from evalgui.files.reading import Reading
 from evalgui.files.roles.groups import group_scores
-from evalgui.files.roles.label import choose_label, label_candidates, note_if_predicted
+from evalgui.files.roles.label import choose_label, label_candidates
 from evalgui.files.roles.pairing import flag_columns, holds_lists
 from evalgui.files.roles.predicted import predicted_candidates
 from evalgui.files.roles.scores import choose_scores, could_be_score, likely_scores
+from evalgui.files.roles.suspects import note_if_predicted
 from evalgui.files.roles.words import Hint, words_of
 from evalgui.files.sketch import Sketch
 from evalgui.files.table import Table

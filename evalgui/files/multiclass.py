@@ -78,7 +78,7 @@ def class_without_score(reading: Reading, classes: Sequence[str]) -> InputError:
     question = Question(
         "class_without_score",
         "No score column is named after {classes}; name a column after each class, or choose other columns.",
-        option="--score",
+        option="--other-classes skip" if all(map(conventions.is_stray_word, classes)) else "--score",
         classes=listed(classes),
     )
     return reading.ask(question)

@@ -41,6 +41,11 @@ class Sketch:
         return 2 * sum(map(looks_like_vector, self.sample)) > len(self.sample)
 
     @cached_property
+    def names_classes(self) -> bool:
+        """Whether cells pair class names with scores."""
+        return self.is_vector and "{" in str(self.sample[0]) and ":" in str(self.sample[0])
+
+    @cached_property
     def is_numeric(self) -> bool:
         """Whether most cells are numbers: a score column with a slip in it is still the score column."""
         kind = self._cells.type

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import lru_cache
 
 import numpy as np
 import pyarrow as pa
@@ -47,6 +48,7 @@ class Origin:
     option: str | None = None
 
 
+@lru_cache(maxsize=1 << 14)
 def class_key(text: str) -> str:
     """The identity of a class name: spaces around it, Unicode form, case and `1.0` for `1` don't count."""
     key = " ".join(unicodedata.normalize("NFKC", text).translate(_PLAIN_SIGNS).casefold().split())
@@ -176,7 +178,8 @@ class _Typed:
             self._drop_thousands(_POINT_THOUSANDS, ".")
             self._text = pc.replace_substring(self._text, ",", ".")
         elif decimal_point.any():
-            if not (by_comma & ~unclear).any() and self._where(r"^[+-]?\d*\.\d{3}$")[decimal_point].all():
+            # Among probabilities, 1,000 is a one that was typed the other way.
+            if not (by_comma & ~unclear).any() and self._where(r"^0?\.")[decimal_point].all():
                 self._refuse_both(decimal_point, by_comma)
             self._drop_thousands(_COMMA_THOUSANDS, ",")
         elif counting and self._where(r"^\d{1,3}$").any():

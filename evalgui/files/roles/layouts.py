@@ -15,6 +15,9 @@ class Layout:
     signature: tuple[str, ...]  # each of these matches some column
     hints: Mapping[str, Hint] = field(default_factory=dict)  # the first that matches replaces the name's own
     spread: str | None = None  # this column and the unnamed ones after it hold one score a class
+    ending: tuple[
+        str, ...
+    ] = ()  # the exact names of the last columns, the first of which may be the prediction
 
     def hint_of(self, name: str) -> Hint | None:
         return next((hint for pattern, hint in self.hints.items() if _matches(pattern, name)), None)
@@ -65,6 +68,7 @@ LAYOUTS = (
         (".+_prediction", "positive_class|deployment_approval_status|prediction_status"),
         {"positive_class|deployment_approval_status|prediction_status|explanation_.+": _UNUSED},
     ),
+    Layout("PyCaret 2", (), ending=("Label", "Score")),
     Layout("AutoGluon", ("pred|label|class", ".+_proba"), {".+_proba": Hint.PROBABILITY}),
     Layout("Hugging Face", ("sequence", "labels", "scores"), {"labels|scores": _UNUSED}),
     Layout("scikit-learn", ("y_(true|test|val|valid)",), {"y_(true|test|val|valid)": Hint.TRUTH}),
@@ -74,7 +78,8 @@ _UNKNOWN = Layout("", ())
 
 def layout_of(names: Sequence[str]) -> Layout:
     for layout in LAYOUTS:
-        if all(any(_matches(pattern, name) for name in names) for pattern in layout.signature):
+        ends_so = tuple(names[len(names) - len(layout.ending) :]) == layout.ending
+        if ends_so and all(any(_matches(pattern, name) for name in names) for pattern in layout.signature):
             return layout
     return _UNKNOWN
 

@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from evalgui.files.lists import is_bracketed, split_labels
 from evalgui.files.reading import Reading
 from evalgui.files.roles import conventions
-from evalgui.files.roles.label import LABEL, name_rank
 from evalgui.files.roles.matching import Matcher
+from evalgui.files.roles.ranks import LABEL, name_rank
 from evalgui.files.roles.scores import could_be_score
 from evalgui.files.roles.words import ANY_SCORE, MODEL_OUTPUT, NEVER_INFERRED, subject_of, words_of
 from evalgui.files.values import class_key

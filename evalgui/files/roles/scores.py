@@ -27,7 +27,7 @@ def could_be_score(columns: Columns, name: str) -> bool:
     if hint & ANY_SCORE:
         return sketch.is_numeric or sketch.is_vector or not sketch.sample
     if sketch.is_vector:
-        return bool(hint & Hint.PREDICTED) or not hint
+        return bool(hint & Hint.PREDICTED) or not hint or sketch.names_classes
     return (
         sketch.is_numeric
         and not sketch.is_row_number
@@ -60,7 +60,10 @@ def class_columns(reading: Reading, known: Sequence[str]) -> list[list[str]]:
     columns = reading.columns
     # A class may well be called `error` or `index`, so the names' hints are not asked here.
     numeric = [
-        n for n in reading.free_columns() if columns.sketch(n).is_numeric or not columns.sketch(n).sample
+        name
+        for name in reading.free_columns()
+        if (columns.sketch(name).is_numeric or not columns.sketch(name).sample)
+        and columns.layout.hint_of(name) != Hint.BOOKKEEPING
     ]
     found = []
     for family in Matcher(known).families(numeric):
@@ -131,8 +134,15 @@ def choose_scores(reading: Reading, label: Classes) -> None:
     options = _class_scores(reading, known, two_classes) or [
         [name] for name in _single(reading, known, predicted)
     ]
-    if len(options) > 1 and reading.roles.predicted and all(len(names) == 1 for names in options):
-        options = [names for names in options if reading.columns.hint(names[0]) & Hint.CONFIDENCE][:1]
+    if len(options) > 1 and all(len(names) == 1 for names in options):
+        confidences = [names for names in options if reading.columns.hint(names[0]) & Hint.CONFIDENCE]
+        if reading.roles.predicted and len(confidences) != 1:
+            options = []
+        elif predicted and not two_classes and len(confidences) == 1:
+            options = confidences
+        elif not two_classes and len(options) >= len(known) and reading.roles.positive is None:
+            # They are meant as class scores, so the fault to report is that they name no class.
+            options = [[names[0] for names in options]]
     if len(options) > 1:
         question = Question(
             "which_score",

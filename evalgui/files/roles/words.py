@@ -28,7 +28,7 @@ NEVER_INFERRED = Hint.ID | Hint.BOOKKEEPING | Hint.COUNT | Hint.WEIGHT
 
 _WORDS = {
     Hint.TRUTH: "true truth actual actuals gold gt groundtruth ytrue ytest obs observed reference real "
-    "expected 真实 真實 实际 實際 真值 金标准 金標準 病理 人工",
+    "expected ground human manual expert 真实 真實 实际 實際 真值 金标准 金標準 病理 人工",
     Hint.LABEL: "label labels lbl target targets y class classes outcome "
     "标签 標籤 标注 类别 類別 分类 目标 结局",
     Hint.OUTCOME: "fraud fraudulent chargeback churn default spam toxic disease diseased diagnosis cancer "
@@ -62,7 +62,7 @@ _WHOLE_NAMES = {
     "decision value": Hint.SCORE,
     "预测 值": Hint.PREDICTED,
 }
-_FILLERS = frozenset({"of", "is", "the", "for", "raw", "value", "为", "的", "值", "类"})
+_FILLERS = frozenset({"of", "is", "the", "for", "raw", "value", "standard", "为", "的", "值", "类", "情况"})
 
 _CHINESE = "\u3400-\u9fff"
 _KNOWN_CHINESE = "|".join(sorted((w for w in _HINT_OF if not w.isascii()), key=len, reverse=True))
@@ -85,6 +85,8 @@ def hint_of(name: str) -> Hint:
     hint = Hint.NONE
     for word in words:
         hint |= Hint.ID if _GLUED_ID.fullmatch(word) else _HINT_OF.get(word, Hint.NONE)
+    if {"model", "ai"} & set(words) and hint & (Hint.LABEL | Hint.OUTCOME):
+        hint |= Hint.PREDICTED
     if hint & Hint.ID and hint & (Hint.TRUTH | Hint.LABEL | Hint.PREDICTED):
         return hint & ~Hint.ID  # label_id and predicted_class_id hold classes
     if hint & (ANY_SCORE | Hint.TRUTH) and not {"threshold", "cutoff", "loss", "error", "阈值"} & set(words):
@@ -94,7 +96,7 @@ def hint_of(name: str) -> Hint:
     return hint
 
 
-def subject_of(name: str) -> str:
+def subject_of(name: str, also: Hint = Hint.NONE) -> str:
     """A name without the words for its role: `prob_toxic` and `Toxic (true)` are both about `toxic`."""
-    roles = MODEL_OUTPUT | Hint.TRUTH | Hint.LABEL
+    roles = MODEL_OUTPUT | Hint.TRUTH | Hint.LABEL | also
     return "".join(w for w in words_of(name) if w not in _FILLERS and not _HINT_OF.get(w, Hint.NONE) & roles)
