@@ -57,7 +57,7 @@ class Columns:
         self._hinted = self._hinted.difference(as_written) | hinted
 
     def cells(self, name: str, *, numeric: bool = False) -> Column:
-        if numeric and name not in self._numbers:
+        if numeric and name not in self._numbers and name not in self._vectors:
             self.fetch(numeric=[name])
         else:
             self.fetch([name])
@@ -66,18 +66,17 @@ class Columns:
     def classes(self, name: str, option: str = "--label") -> Classes:
         if name not in self._classes:
             if option == "--predicted" and self.sketch(name).is_vector and self.vectors(name).names:
-                self._classes[name] = self.vectors(name).highest()[0]
+                self._classes[name] = self.vectors(name).highest_classes()
             else:
                 self._classes[name] = to_classes(self.cells(name), self.origin(name, option))
         return self._classes[name]
 
     def numbers(self, name: str, option: str = "--score") -> Floats:
         if name not in self._numbers:
-            if self.sketch(name).is_vector:
-                self._numbers[name] = self.vectors(name).highest()[1]
+            if self.sketch(name).is_vector and self.vectors(name).is_one_score:
+                self._numbers[name] = self.vectors(name).highest_scores()
             else:
-                self.fetch(numeric=[name])
-                self._numbers[name] = to_numbers(self._cells[name], self.origin(name, option))
+                self._numbers[name] = to_numbers(self.cells(name, numeric=True), self.origin(name, option))
                 self._release(name)
         return self._numbers[name]
 

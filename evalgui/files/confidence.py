@@ -47,7 +47,7 @@ def confidence_source(reading: Reading, score: str, known: list[str], *, alone: 
             return fitting[0]
         _offer(reading, score, fitting[0])
     elif alone and not named:
-        _warn_without_predictions(reading, score, known)
+        return _unnamed_source(reading, score, known)
     return None
 
 
@@ -158,23 +158,30 @@ def _offer(reading: Reading, score: str, predicted: str) -> None:
     )
 
 
-def _warn_without_predictions(reading: Reading, score: str, known: list[str]) -> None:
+def _unnamed_source(reading: Reading, score: str, known: list[str]) -> str | None:
+    """Where no column is named as the prediction, one that goes with the label may still be it."""
     columns = reading.columns
-    head = columns.sketch(score)
-    if head.numbers is None or len(head.numbers) < _ENOUGH_ROWS or not head.is_unit or not head.is_fractional:
-        return
-    if not evidence.fits_top_score(head.numbers, 2) or not evidence.fits_top_score(columns.numbers(score), 2):
-        return
+    head, so_named = columns.sketch(score), bool(columns.hint(score) & Hint.CONFIDENCE)
+    if head.numbers is None or not (so_named or (head.is_unit and head.is_fractional)):
+        return None
+    if not (evidence.fits_top_score(head.numbers, 2) and evidence.fits_top_score(columns.numbers(score), 2)):
+        return None
     label = columns.classes(reading.roles.labels[0])
-    for name in predicted_candidates(reading, known, named=False)[:_MOST_CANDIDATES]:
-        if evidence.agreement(label, columns.classes(name, "--predicted")) >= evidence.RELATED:
-            _offer(reading, score, name)
-            return
-    reading.note(
-        Message(
+    related = [
+        name
+        for name in predicted_candidates(reading, known, named=False)[:_MOST_CANDIDATES]
+        if evidence.agreement(label, columns.classes(name, "--predicted")) >= evidence.RELATED
+    ]
+    if so_named and len(related) == 1 and reading.roles.confidence_of_predicted is not False:
+        return related[0]
+    if related:
+        _offer(reading, score, related[0])
+    elif so_named or len(head.numbers) >= _ENOUGH_ROWS:
+        message = Message(
             "may_be_confidence",
             "{score} never falls below a half; if it is the confidence of the predicted class, these results "
-            "are wrong, and the file needs that class too.",
+            "are wrong, and that class's column must be chosen too.",
             score=quoted(score),
         )
-    )
+        reading.note(message)
+    return None

@@ -75,6 +75,8 @@ def to_label_lists(column: Column) -> LabelLists:
         rows = (None if row is None else tuple(_present(map(spelling, row))) for row in cells.to_pylist())
         codes = np.array([-1 if row is None else code_of.setdefault(row, len(code_of)) for row in rows])
         return LabelLists([list(names) for names in code_of], codes)
+    if not buffers.is_text(cells.type):
+        cells = buffers.text_array([spelling(cell) for cell in cells.to_pylist()])
     encoded = pc.dictionary_encode(cells.cast(pa.large_string()), null_encoding="encode")
     lists: list[list[str]] = []
     lookup = []

@@ -14,7 +14,7 @@ from evalgui.files.multilabel import read_flags, read_lists
 from evalgui.files.predictions import Predictions, Roles
 from evalgui.files.reading import Reading
 from evalgui.files.roles.groups import group_scores
-from evalgui.files.roles.label import choose_label, label_candidates
+from evalgui.files.roles.label import choose_label, empty_label, label_candidates
 from evalgui.files.roles.pairing import flag_columns, holds_lists
 from evalgui.files.roles.predicted import predicted_candidates
 from evalgui.files.roles.scores import choose_scores, could_be_score, likely_scores
@@ -128,12 +128,7 @@ def _read(reading: Reading) -> Predictions:
         return read_lists(reading)
     label = columns.classes(name)
     if not label.names:
-        raise InputError(
-            "empty_label",
-            "Column {column} has no class in any of its rows; choose another column.",
-            option="--label",
-            column=quoted(name),
-        )
+        raise empty_label(name)
     reading.leave_out_missing(label.missing, [name])
     if given:
         note_if_predicted(reading, name)
@@ -176,8 +171,7 @@ def _offer_weights(reading: Reading) -> None:
             "Every row counts once, though column {column} may say how much each should count.",
             column=quoted(name),
         )
-        if hint == Hint.COUNT and not columns.sketch(name).is_fractional:
-            reading.note(message, Message("use_counts", "Use as counts"), count=name)
-        else:
+        if hint == Hint.WEIGHT:
             reading.note(message, Message("use_weights", "Use as weights"), weight=name)
-        return
+        elif not columns.sketch(name).is_fractional:
+            reading.note(message, Message("use_counts", "Use as counts"), count=name)

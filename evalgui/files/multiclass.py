@@ -12,7 +12,7 @@ from evalgui.files.reading import Reading
 from evalgui.files.roles import conventions
 from evalgui.files.roles.groups import ClassScores, known_classes
 from evalgui.files.roles.matching import Matcher
-from evalgui.files.roles.predicted import predicted_candidates
+from evalgui.files.roles.predicted import only_one, predicted_candidates
 from evalgui.messages import InputError, Message, listed, quoted
 
 
@@ -101,15 +101,7 @@ def _source(reading: Reading, label: Classes, singles: list[str]) -> str | None:
     if len(singles) == 1 and columns.sketch(singles[0]).is_vector and columns.vectors(singles[0]).is_partial:
         return singles[0]
     candidates = predicted_candidates(reading, known_classes(label))
-    if len(candidates) > 1:
-        question = Question(
-            "which_prediction",
-            "More than one column could be the prediction: {columns}; choose one.",
-            option="--predicted",
-            columns=listed(candidates),
-        )
-        raise reading.ask(question)
-    return candidates[0] if candidates else None
+    return only_one(reading, candidates) if candidates else None
 
 
 def _read_predictions(reading: Reading, label: Classes, singles: list[str]) -> Predictions:
@@ -120,6 +112,8 @@ def _read_predictions(reading: Reading, label: Classes, singles: list[str]) -> P
     reading.settle(predicted=source)
     ordered = sorted(label.names, key=_natural_order)
     classes, predicted = _predicted(reading, source, ordered)
+    if len(classes) < 2:
+        classes += (conventions.opposite(classes[0]),)
     index_of = {name: index for index, name in enumerate(classes)}
     actual = label.recoded([index_of[name] for name in label.names])
     confidence = None

@@ -12,6 +12,7 @@ from evalgui.files.predictions import Predictions, Question
 from evalgui.files.reading import Reading
 from evalgui.files.roles import conventions, evidence
 from evalgui.files.roles.groups import ClassScores, in_cells, match_columns
+from evalgui.files.roles.label import empty_label
 from evalgui.files.roles.pairing import score_pairs
 from evalgui.files.roles.scores import class_columns, named_scores
 from evalgui.files.roles.words import Hint
@@ -58,6 +59,8 @@ def read_flags(reading: Reading, title_of: Callable[[str], str]) -> Predictions:
 def read_lists(reading: Reading) -> Predictions:
     columns, (label,) = reading.columns, reading.roles.labels
     truth, known = _lists(reading, label)
+    if not known:
+        raise empty_label(label)
     group = _list_scores(reading, known)
     predicted = None
     if group is None and not reading.roles.predicted:
@@ -110,7 +113,6 @@ def _list_scores(reading: Reading, known: list[str]) -> ClassScores | None:
             return None
         names = options[0]
     if len(names) == 1 and columns.sketch(names[0]).is_vector:
-        # A predicted list of 0/1 flags is as good a score as any.
         return in_cells(reading, names[0], known)
     return match_columns(names, known)
 

@@ -4,6 +4,7 @@ import ast
 import json
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -34,17 +35,26 @@ class Vectors:
     names: tuple[str, ...] | None
     values: Floats
 
-    @property
+    @cached_property
     def is_partial(self) -> bool:
         """Whether cells hold only their highest scores, as a pipeline's top-k output does."""
+        if self.names is None:
+            return False
         absent = np.isnan(self.values)
-        return self.names is not None and bool((absent.any(axis=0) & ~absent.all(axis=0)).mean() > 0.5)
+        some = absent.any(axis=0) & ~absent.all(axis=0)
+        return len(self.names) == 1 or 2 * some.sum() > (~absent.all(axis=0)).sum()
 
-    def highest(self) -> tuple[Classes, Floats]:
-        best = np.fmax.reduce(self.values, axis=0)
+    @property
+    def is_one_score(self) -> bool:
+        return len(self.values) == 1 or self.is_partial
+
+    def highest_scores(self) -> Floats:
+        return np.fmax.reduce(self.values, axis=0)
+
+    def highest_classes(self) -> Classes:
+        best = self.highest_scores()
         codes = np.where(np.isnan(best), -1, (self.values == best).argmax(axis=0))
-        cells = buffers.text_array(self.names or ()).take(buffers.index_array(codes))
-        return to_classes(cells, Origin()), best
+        return to_classes(buffers.text_array(self.names or ()).take(buffers.index_array(codes)), Origin())
 
 
 def looks_like_vector(cell: object) -> bool:

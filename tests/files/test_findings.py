@@ -29,11 +29,17 @@ def test_skipped_rows_are_counted_and_listed():
         ("label,score|1,NA|0,", "no_usable_rows"),
         ("label,score|,.1|NA,.2", "empty_label"),
         ("label,score|1,.9|0,high|0,.1", "not_a_number"),
+        ("label,score|1,high|0,low|0,low", "not_a_number"),
         ("label,pred|cat,0|dog,1", "no_score"),
     ],
 )
 def test_tables_that_cannot_be_judged(text, code):
     assert refusal(text).code == code
+
+
+def test_a_list_of_one_class_scores_that_class():
+    cells = [[{"label": "NEGATIVE", "score": score}] for score in (0.25, 0.75)]
+    assert scores(load({"label": [1, 0], "output": cells})) == {"output": [0.75, 0.25]}
 
 
 def test_a_column_has_one_role():

@@ -13,7 +13,6 @@ from evalgui.files.reading import Reading
 from evalgui.files.roles import conventions, evidence
 from evalgui.files.roles.matching import Family, Matcher
 from evalgui.files.roles.predicted import predicted_candidates
-from evalgui.files.vectors import Vectors
 from evalgui.messages import InputError, listed, quoted
 
 _UNNAMED = re.compile(r"column \d+")
@@ -30,7 +29,7 @@ class ClassScores:
         return self.columns[index if len(self.columns) > 1 else 0]
 
     def values(self, columns: Columns, index: int) -> Floats:
-        if columns.sketch(self.columns[0]).is_vector:
+        if len(self.columns) == 1 and columns.sketch(self.columns[0]).is_vector:
             return columns.vectors(self.columns[0]).values[index]
         return columns.numbers(self.columns[index])
 
@@ -61,7 +60,7 @@ def group_scores(reading: Reading, label: Classes) -> tuple[list[ClassScores], l
     groups = [
         in_cells(reading, name, known)
         for name in names
-        if columns.sketch(name).is_vector and not is_one_score(columns.vectors(name))
+        if columns.sketch(name).is_vector and not columns.vectors(name).is_one_score
     ]
     spread = spread_columns(columns)
     if len(spread) > 1 and set(spread) <= set(names):
@@ -70,10 +69,6 @@ def group_scores(reading: Reading, label: Classes) -> tuple[list[ClassScores], l
     groups += _by_name(reading, [name for name in names if name not in grouped], label)
     grouped = {name for group in groups for name in group.columns}
     return groups, [name for name in names if name not in grouped]
-
-
-def is_one_score(vectors: Vectors) -> bool:
-    return len(vectors.values) == 1 or vectors.is_partial
 
 
 def match_columns(names: Sequence[str], known: Sequence[str]) -> ClassScores:

@@ -12,7 +12,7 @@ from evalgui.files.roles.ranks import OUTCOME, TRAIT, TRUTH, UNNAMED, could_be_l
 from evalgui.files.roles.scores import named_scores
 from evalgui.files.roles.suspects import MOST_COMPARED, follows_scores, rivals_of, set_aside, unless_predicted
 from evalgui.files.roles.words import MODEL_OUTPUT, Hint, subject_of
-from evalgui.messages import Message, listed, quoted
+from evalgui.messages import InputError, Message, listed, quoted
 
 _MOST_UNNAMED_CLASSES = 3  # two, and a stray one
 
@@ -71,6 +71,15 @@ def choose_label(reading: Reading, among: Sequence[str], candidates: list[str]) 
         raise reading.ask(question, scores=reading.roles.scores or tuple(scores if len(scores) == 1 else ()))
     _note_if_unsupported(reading, candidates[0])
     reading.settle(labels=(candidates[0],))
+
+
+def empty_label(name: str) -> InputError:
+    return InputError(
+        "empty_label",
+        "Column {column} has no class in any of its rows; choose another column.",
+        option="--label",
+        column=quoted(name),
+    )
 
 
 def _narrow(reading: Reading, names: list[str]) -> list[str]:

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 
+from evalgui.files.predictions import Question
 from evalgui.files.reading import Reading
 from evalgui.files.roles import conventions, evidence
 from evalgui.files.roles.words import ANY_SCORE, NEVER_INFERRED, Hint
+from evalgui.messages import listed
 
 
 def share_classes(names: Sequence[str], known: Sequence[str]) -> bool:
@@ -35,6 +37,18 @@ def predicted_candidates(reading: Reading, known: Sequence[str], *, named: bool 
     ]
     outright = [name for name in alike if columns.hint(name) & Hint.PREDICTED]
     return outright or [name for name in alike if not _copies_label(reading, name)]
+
+
+def only_one(reading: Reading, candidates: list[str]) -> str:
+    if len(candidates) > 1:
+        question = Question(
+            "which_prediction",
+            "More than one column could be the prediction: {columns}; choose one.",
+            option="--predicted",
+            columns=listed(candidates),
+        )
+        raise reading.ask(question)
+    return candidates[0]
 
 
 def _is_flag(reading: Reading, name: str) -> bool:

@@ -11,7 +11,7 @@ from evalgui.files.reading import Reading
 from evalgui.files.roles import conventions, evidence
 from evalgui.files.roles.groups import known_classes, spread_columns
 from evalgui.files.roles.matching import Family, Matcher
-from evalgui.files.roles.predicted import predicted_candidates, share_classes
+from evalgui.files.roles.predicted import only_one, predicted_candidates, share_classes
 from evalgui.files.roles.words import ANY_SCORE, MODEL_OUTPUT, NEVER_INFERRED, Hint, hint_of, subject_of
 from evalgui.files.values import numbers_or_none
 from evalgui.messages import listed
@@ -241,15 +241,10 @@ def _most_likely(columns: Columns, named: list[str]) -> list[str]:
 
 
 def _choose_predicted(reading: Reading, candidates: list[str]) -> None:
-    if len(candidates) > 1:
-        question = Question(
-            "which_prediction",
-            "More than one column could be the prediction: {columns}; choose one.",
-            option="--predicted",
-            columns=listed(candidates),
-        )
-        raise reading.ask(question)
     if not candidates:
+        for name in reading.free_columns():
+            if reading.columns.hint(name) & ANY_SCORE and not subject_of(name):
+                reading.columns.numbers(name)  # raises the more telling error: which cell is no number
         question = Question(
             "no_score",
             "No column of {file} is plainly a score or a prediction; choose one of {columns}.",
@@ -258,4 +253,4 @@ def _choose_predicted(reading: Reading, candidates: list[str]) -> None:
             columns=listed(reading.free_columns() or reading.columns.names),
         )
         raise reading.ask(question)
-    reading.settle(predicted=candidates[0])
+    reading.settle(predicted=only_one(reading, candidates))

@@ -35,11 +35,11 @@ _WORDS = {
     "malignant death died survived event response status result category sentiment tags "
     "是否 结果 結果 诊断 欺诈 患病 违规 违约 逾期",
     Hint.PREDICTED: "pred preds predict predicted prediction predictions ypred yhat hat assigned estimate "
-    "预测 預測 模型",
+    "guess scored 预测 預測 模型 机审 算法",
     Hint.PROBABILITY: "p pr prob probs proba probas probability probabilities yprob phat posterior softmax "
     "sigmoid likelihood 概率 機率 几率 可能性",
     Hint.CONFIDENCE: "confidence conf certainty 置信度 置信 可信度",
-    Hint.SCORE: "score scores scored yscore logit logits risk rating output "
+    Hint.SCORE: "score scores yscore logit logits risk rating output "
     "得分 分数 分數 评分 評分 分值 打分 风险值 风险分 模型分",
     Hint.ID: "id ids uid uuid guid identifier mrn 编号 編號 单号 流水号 住院号 病历号 病案号 账号",
     Hint.BOOKKEEPING: "index idx row rownames rowname unnamed instance inst fold folds kfold resample repeat "
