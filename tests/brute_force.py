@@ -40,7 +40,7 @@ class Case:
         """From flagging nothing to flagging all."""
         observed = sorted({float(score) + 0.0 for score in self.scores}, reverse=not self.lower)
         beyond = -math.inf if self.lower else math.inf
-        return [math.nan if observed[0] == beyond else math.nextafter(observed[0], beyond), *observed]
+        return [math.nan if observed[0] == beyond else math.nextafter(observed[0], beyond) + 0.0, *observed]
 
     def cells(self, threshold):
         flagged = self.scores <= threshold if self.lower else self.scores >= threshold

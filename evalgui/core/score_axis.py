@@ -61,7 +61,7 @@ class ScoreAxis:
         if len(scores) < 2:
             return scores, scores
         levels = self.ranking.turn(scores)
-        ranks = sum(self.ranking.cut(levels)) + sum(self.ranking.cut_above(levels))
+        ranks = np.sum([*self.ranking.cut(levels), *self.ranking.cut_above(levels)], axis=0)
         return scores, (ranks - ranks[0]) / (ranks[-1] - ranks[0])
 
     def _straighten(self, scores: Numbers) -> Numbers:
@@ -82,6 +82,14 @@ class ScoreAxis:
         past_end = not self.ranking.turn(threshold) <= self.ranking.highest_level
         return float(self.position(math.nan if past_end else threshold))
 
+    def slider_place(self, threshold: float) -> tuple[float, bool]:
+        """A threshold's position, and whether it may touch an end: only flagging all or nothing may."""
+        unflagged = sum(self.ranking.cut(self.ranking.turn(threshold)))
+        place = self.threshold_position(threshold)
+        if unflagged == 0 and self.ranking.turn(threshold) == self.ranking.lowest_level:
+            place = float(self.ranking.lower_is_positive)
+        return place, unflagged in (0, self.ranking.size)
+
     def score(self, position: Numbers) -> Numbers:
         straight = _interpolate(position, self._places, self._knots)
         return 1 / (1 + np.exp(-straight)) if self.scale == "log_odds" else straight
@@ -95,6 +103,14 @@ class ScoreAxis:
         stricter = ranking.snap(float(self.score(position)))
         looser = ranking.step(stricter, up=ranking.lower_is_positive)
         return min(stricter, looser, key=lambda threshold: abs(self.threshold_position(threshold) - position))
+
+    def leap(self, threshold: float, distance: float) -> float:
+        """The candidate about `distance` further along the axis, and at least the next one."""
+        reached = self.threshold(self.threshold_position(threshold) + distance)
+        options = (reached, self.ranking.step(threshold, up=distance > 0))
+        towards_strict = (distance > 0) != self.ranking.lower_is_positive
+        furthest = max if towards_strict else min
+        return furthest(options, key=lambda option: sum(self.ranking.cut(self.ranking.turn(option))))
 
     def histogram(self, bins: int) -> tuple[Floats, Floats, Floats]:
         """Equal bins' edges as positions, then the weight of positives and of negatives in each."""

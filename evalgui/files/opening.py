@@ -81,6 +81,7 @@ def open_table(source: Source, progress: Progress = unwatched) -> Table:
     with snapshot.reading():
         table: Table = read(source, progress)
     table.path = path
+    table.is_text = (module, function) in (_TEXT, _JSON, _ARFF)
     return table
 
 

@@ -1,8 +1,8 @@
 """What the user says of a table's columns, and the arrays that follow from it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, replace
+from typing import Any, Literal
 
 from evalgui.core.arrays import Booleans, Floats, Integers
 from evalgui.files.table import FileSource, Table
@@ -38,6 +38,19 @@ class Roles:
     other_classes: Literal["negative", "skip"] | None = None
     # Keep only the first row of each value of this ID column.
     first_of: str | None = None
+
+    def revised(self, **answers: Any) -> "Roles":
+        """With the user's answers. What was inferred for other columns is inferred anew."""
+        roles = replace(self, **answers)
+        if (roles.labels, roles.truth) != (self.labels, self.truth):
+            roles = replace(roles, other_classes=None)
+        if roles.scores != self.scores and roles.scores and roles.predicted == self.predicted:
+            roles = replace(roles, predicted=None)
+        if (roles.scores, roles.predicted) != (self.scores, self.predicted):
+            roles = replace(roles, confidence_of_predicted=None)
+        if roles.labels != self.labels and roles.task == self.task != "multilabel":
+            roles = replace(roles, task=None)
+        return roles
 
 
 class Question(InputError):

@@ -103,6 +103,7 @@ class Table(ABC):
     sheets: tuple[str, ...] = ()
     sheet: str | None = None
     has_header: bool = True
+    is_text: bool = False  # whether an encoding applies
     remarks: tuple[Message, ...] = ()  # how the file was read, such as its separator or a skipped title
 
     @property

@@ -1,0 +1,209 @@
+"""Choices applied to data. The slow part is shared between analyses that differ only in thresholds."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from evalgui.core.arrays import Floats, in_parallel
+from evalgui.core.counts import Cell
+from evalgui.files.loading import load_predictions, read_amounts
+from evalgui.files.opening import open_table
+from evalgui.files.predictions import Predictions
+from evalgui.files.table import Table
+from evalgui.files.values import class_key
+from evalgui.messages import InputError, listed, quoted
+from evalgui.model.choices import Choices
+from evalgui.model.class_set import ClassSet
+from evalgui.model.lazy import lazy
+from evalgui.model.outcome import Outcome
+from evalgui.model.target import Subject, Target
+from evalgui.progress import Progress, stage, unwatched
+
+
+@dataclass(frozen=True, eq=False)
+class Basis:
+    """All that depends on the data. A view that has drawn one basis need only move its markers."""
+
+    table: Table
+    predictions: Predictions
+    costs: dict[Cell, float | Floats]
+    targets: dict[str, Target]
+    classes: ClassSet | None  # multiclass and multilabel
+
+
+class Analysis:
+    def __init__(self, choices: Choices, basis: Basis, outcomes: dict[str, Outcome] | None = None) -> None:
+        self.choices, self.basis = choices, basis
+        self.predictions, self.targets = basis.predictions, basis.targets
+        self._outcomes = {} if outcomes is None else outcomes
+
+    def covers(self, choices: Choices) -> bool:
+        """Whether `choices` differ from these in thresholds and pins alone, which take no time."""
+        return _slow_part(choices) == self._slow_part
+
+    @lazy
+    def _slow_part(self) -> object:
+        return _slow_part(self.choices)
+
+    def with_thresholds(self, choices: Choices) -> "Analysis":
+        return Analysis(choices, self.basis, dict(self._outcomes))
+
+    @property
+    def target(self) -> Target | None:
+        """The target in view, or None in the overview of all classes."""
+        return None if self.choices.target is None else self.targets[self.choices.target]
+
+    @property
+    def outcome(self) -> Outcome:
+        assert self.choices.target is not None, "the overview has no single outcome"
+        return self.outcome_of(self.choices.target)
+
+    def outcome_of(self, name: str) -> Outcome:
+        decision, known = self.choices.decision_for(name), self._outcomes.get(name)
+        if known is None or known.decision is not decision:
+            known = self._outcomes[name] = Outcome(self.targets[name], decision, self.choices.parameters)
+        return known
+
+    @property
+    def decided(self) -> list[str]:
+        """The targets that are judged at a threshold: a class of many, only once it is given a rule."""
+        if self.predictions.task != "multiclass":
+            return list(self.targets)
+        rules = {name: self.choices.decision_for(name) for name in self.targets if self.predictions.scores}
+        return [name for name, d in rules.items() if d.rule.threshold is not None or d.rule.goal or d.review]
+
+    def check_goals(self) -> None:
+        """Where nobody is watching, a threshold or goal that cannot apply must not pass unnoticed."""
+        decisions = (self.choices.for_all, *self.choices.decisions.values())
+        if not self.predictions.scores and any(d.rule.threshold is not None or d.review for d in decisions):
+            raise InputError(
+                "no_scores",
+                "A threshold needs scores, and there are only hard predictions.",
+                option="--score",
+            )
+
+    def compute(self, progress: Progress = unwatched) -> "Analysis":
+        """Do the slow work for every target now, on all cores, rather than when it is first read."""
+        targets = list(self.targets.values())
+        if self.basis.classes:
+            self.basis.classes.compute(stage(progress, 0, 0.4))
+            progress = stage(progress, 0.4, 1)
+        decided = {*self.decided, self.choices.target}
+
+        def compute_one(index: int) -> None:
+            target, share = targets[index], index / len(targets)
+            progress(share)
+            if target.has_scores:
+                _ = target.areas
+                for goal in self.choices.decision_for(target.name).goals:
+                    target.solve(goal, self.choices.parameters, lambda _: progress(share))
+            if target.name in decided:
+                _ = target.default, self.outcome_of(target.name)
+
+        in_parallel(
+            compute_one, range(len(targets)), self.predictions.size * len(targets) * (len(targets) > 1)
+        )
+        return self
+
+
+def _slow_part(choices: Choices) -> object:
+    shared = choices.for_all.goals
+    goals = {name: own for name, decision in choices.decisions.items() if (own := decision.goals) != shared}
+    settings = (choices.lower_is_positive, choices.costs, choices.prevalence, choices.parameters)
+    return choices.source, choices.roles, settings, choices.target, shared, goals
+
+
+def reads_again(choices: Choices, previous: Analysis | None) -> bool:
+    return previous is None or (choices.source, choices.roles) != (
+        previous.choices.source,
+        previous.choices.roles,
+    )
+
+
+def analyse(choices: Choices, previous: Analysis | None = None, progress: Progress = unwatched) -> Analysis:
+    """Read what `choices` need, keeping what still holds of `previous`. The numbers come when asked for."""
+    same_file = previous and previous.choices.source == choices.source
+    table = (
+        previous.basis.table
+        if previous and same_file
+        else open_table(choices.source, stage(progress, 0, 0.1))
+    )
+    if previous is None or reads_again(choices, previous):
+        previous, predictions = None, load_predictions(table, choices.roles, stage(progress, 0.1, 0.9))
+    else:
+        predictions = previous.predictions
+    names = list(predictions.scores) or (
+        [str(predictions.roles.predicted)] if predictions.task == "binary" else list(predictions.classes)
+    )
+    choices = _with_known_names(choices, predictions, names)
+
+    same_costs = previous is not None and previous.choices.costs == choices.costs
+    costs = previous.basis.costs if previous and same_costs else _read_costs(choices, predictions, progress)
+    targets = {}
+    for index, name in enumerate(names):
+        old, lower = previous.targets[name] if previous else None, choices.is_lower_positive(name)
+        if old is None or old.subject.lower_is_positive != lower:
+            targets[name] = Target(Subject(predictions, index, name, lower), costs, choices.prevalence)
+        elif previous and same_costs and previous.choices.prevalence == choices.prevalence:
+            targets[name] = old
+        else:
+            targets[name] = Target(old.subject, costs, choices.prevalence, old if same_costs else None)
+
+    classes = None
+    if predictions.task != "binary":
+        subjects = [target.subject for target in targets.values()]
+        kept = previous and previous.basis.classes
+        classes = kept if kept and kept.subjects == subjects else ClassSet(predictions, subjects)
+    return Analysis(choices, Basis(table, predictions, costs, targets, classes))
+
+
+def _read_costs(choices: Choices, predictions: Predictions, progress: Progress) -> dict[Cell, float | Floats]:
+    columns = {
+        name: read_amounts(predictions, name, "--cost", stage(progress, 0.9, 1))
+        for name in set(choices.costs.values())
+        if isinstance(name, str)
+    }
+    return {cell: columns[cost] if isinstance(cost, str) else cost for cell, cost in choices.costs.items()}
+
+
+def _with_known_names(choices: Choices, predictions: Predictions, names: list[str]) -> Choices:
+    """Resolve the roles and the targets' names as the data spells them."""
+    spellings = {class_key(name): name for name in names}
+    if len(predictions.roles.scores) == len(names):
+        spellings = dict(zip(map(class_key, predictions.roles.scores), names, strict=True)) | spellings
+
+    def known(wanted: Iterable[str], option: str) -> dict[str, str]:
+        found = {name: name if name in names else spellings.get(class_key(name)) for name in wanted}
+        unknown = [name for name, match in found.items() if match is None]
+        # Once names are resolved, an unknown name is one that a change of roles left behind.
+        if unknown and not choices.is_resolved:
+            raise InputError(
+                "unknown_target",
+                "There is no model or label {name}; choose one of {names}.",
+                option=option,
+                name=quoted(unknown[0]),
+                names=listed(names),
+            )
+        return {name: match for name, match in found.items() if match is not None}
+
+    lower = choices.lower_is_positive
+    if not isinstance(lower, bool):
+        lower = frozenset(known(lower, "--lower-is-positive-for").values())
+        if predictions.task != "binary" and 0 < len(lower) < len(names):
+            raise InputError(
+                "mixed_directions",
+                "The scores of all classes must run the same way; reverse all of them or none.",
+                option="--lower-is-positive",
+            )
+        lower = len(lower) == len(names) or lower or False
+    same_task = choices.roles.task == predictions.task
+    in_view = choices.target if choices.target in names and same_task else None
+    return replace(
+        choices,
+        roles=predictions.roles,
+        lower_is_positive=lower,
+        decisions={
+            new: choices.decisions[old] for old, new in known(choices.decisions, "--threshold").items()
+        },
+        target=names[0] if in_view is None and predictions.task == "binary" else in_view,
+        is_resolved=True,
+    )

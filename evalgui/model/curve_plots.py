@@ -1,0 +1,148 @@
+"""The ROC and precision–recall plots, of one target and of all classes."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from evalgui.core.arrays import Floats
+from evalgui.core.curves import WHOLE, Curve, Polyline, View, exact_outlines, mean_curve
+from evalgui.core.goals import Goal
+from evalgui.core.metrics import METRICS
+from evalgui.messages import N_, _
+from evalgui.model.analysis import Analysis
+from evalgui.model.numbers import area_text, metric_text, threshold_text
+from evalgui.model.outcome import Outcome
+from evalgui.model.overview import Overview
+from evalgui.model.plots import Axis, Marker, Plot, Region, Series
+from evalgui.model.target import CURVE_METRICS, CurveKind, Target, trace_curve
+from evalgui.model.wording import sign
+from evalgui.progress import Progress, unwatched
+
+AREA_OF: dict[CurveKind, str] = {"roc": "roc_auc", "pr": "average_precision"}
+CURVE_NAMES = {"roc": N_("ROC"), "pr": N_("Precision–recall")}
+_AXIS_NAMES = {
+    "roc": (N_("False positive rate"), N_("True positive rate")),
+    "pr": (N_("Recall"), N_("Precision")),
+}
+_COMPLEMENTS = {"specificity": "fpr", "fnr": "recall"}
+MOST_CLASS_CURVES = 8
+
+
+def _axes(kind: CurveKind) -> tuple[Axis, Axis]:
+    x, y = _AXIS_NAMES[kind]
+    return Axis(_(x)), Axis(_(y))
+
+
+def _line(curve: Curve, kind: CurveKind) -> Polyline:
+    return (curve.x, curve.y) if kind == "roc" else curve.steps()
+
+
+def _chance(kind: CurveKind, prevalence: float) -> Series:
+    heights = [0.0, 1.0] if kind == "roc" else [prevalence, prevalence]
+    return Series(np.array([0.0, 1.0]), np.array(heights), "guide", "dashed")
+
+
+def curve_plot(analysis: Analysis, kind: CurveKind, view: View = WHOLE) -> tuple[Plot, Curve | None]:
+    """The plot of the target in view, and the points on it that can be picked."""
+    target = analysis.outcome.target
+    if reason := target.why_undefined(AREA_OF[kind]):
+        return Plot(*_axes(kind), note=str(reason)), None
+    curve = target.curve(kind, view)
+    series = [_chance(kind, target.ranking.prevalence)]
+    regions: list[Region] = []
+    goal = analysis.choices.rule().goal
+    if goal and goal.requirements:
+        series += _allowed_stretches(target, curve, target.allowed(goal, analysis.choices.parameters))
+        regions += _allowed_region(goal, kind)
+    if kind == "pr" and target.is_rescaled:
+        own = target.subject.pr if view == WHOLE else trace_curve(target.subject.ranking, kind, view)
+        series.append(Series(*own.steps(), 0, "faint", _("in the file's mix")))
+    series.append(Series(*_line(curve, kind)))
+    return Plot(*_axes(kind), tuple(series), tuple(regions)), curve
+
+
+def _allowed_stretches(target: Target, curve: Curve, runs: Floats) -> Iterator[Series]:
+    if not len(runs):
+        return
+    levels, turned = target.ranking.turn(curve.thresholds), target.ranking.turn(runs)
+    run = turned[:, 0].searchsorted(levels, "right") - 1
+    inside = (run >= 0) & ~(levels > turned[run, 1])
+    yield Series(curve.x, np.where(inside, curve.y, np.nan), "allowed", "halo")
+
+
+def _allowed_region(goal: Goal, kind: CurveKind) -> Iterator[Region]:
+    """The part of the plane that the requirements on this plot's own two metrics leave."""
+    spans = {key: [0.0, 1.0] for key in CURVE_METRICS[kind]}
+    for requirement in goal.requirements:
+        key, at_least, value = requirement.metric, requirement.at_least, requirement.value
+        if key in _COMPLEMENTS:
+            key, at_least, value = _COMPLEMENTS[key], not at_least, 1 - value
+        if key in spans:
+            low, high = spans[key]
+            spans[key] = [max(low, value), high] if at_least else [low, min(high, value)]
+    (left, right), (bottom, top) = spans.values()
+    if left <= right and bottom <= top and (left, right, bottom, top) != (0, 1, 0, 1):
+        yield Region((left, right), (bottom, top))
+
+
+def curve_markers(outcome: Outcome, kind: CurveKind) -> list[Marker]:
+    x, y = (METRICS[key] for key in CURVE_METRICS[kind])
+    ranking = outcome.target.ranking
+    markers = [
+        Marker(x(counts), y(counts), "pin", pin.name)
+        for pin in outcome.decision.pins
+        for counts in [ranking.counts(pin.threshold)]
+    ]
+    if outcome.review:
+        markers.append(Marker(x(outcome.review.counts), y(outcome.review.counts), "review"))
+    markers.append(Marker(x(outcome.counts), y(outcome.counts)))
+    return [marker for marker in markers if not math.isnan(marker.x + (marker.y or 0))]
+
+
+def nearest_point(
+    curve: Curve, x: float, y: float, pixels_per_unit: tuple[float, float]
+) -> tuple[int, float]:
+    """The index of the curve's point that is nearest on screen, and its distance in pixels."""
+    distances = np.hypot((curve.x - x) * pixels_per_unit[0], (curve.y - y) * pixels_per_unit[1])
+    index = int(np.nanargmin(distances))
+    return index, float(distances[index])
+
+
+def point_text(target: Target, threshold: float) -> str:
+    counts = target.ranking.counts(threshold)
+    rates = (METRICS[key] for key in ("precision", "recall", "fpr"))
+    lines = [f"{_(metric.phrase)} {metric_text(metric, float(metric(counts)))}" for metric in rates]
+    return "\n".join([f"{_('score')} {sign(target)} {threshold_text(threshold, target.ranking)}", *lines])
+
+
+def largest_classes(overview: Overview) -> list[str]:
+    largest = np.argsort(-overview.support, kind="stable")[:MOST_CLASS_CURVES]
+    return [overview.names[index] for index in sorted(largest)]
+
+
+def class_plot(
+    overview: Overview, kind: CurveKind, shown: tuple[str, ...], progress: Progress = unwatched
+) -> Plot:
+    """The named classes, then micro and macro. Each name in the legend ends with the reported area."""
+    area, targets = AREA_OF[kind], list(overview.analysis.targets.values())
+    pooled, averages, values = overview.classes.pooled, overview.averages, overview.values[area]
+    if pooled is None:
+        return Plot(*_axes(kind), note=str(targets[0].why_undefined(area)))
+    series, outlines = [_chance(kind, 0)] if kind == "roc" else [], []
+    for index in np.flatnonzero(~np.isnan(values)):
+        progress(index / len(targets))
+        target = targets[index]
+        ranking = target.ranking if overview.is_multilabel else target.subject.ranking
+        outlines.append(exact_outlines(ranking)[kind == "pr"])
+        if target.name in shown:
+            name, line = f"{target.name} {area_text(values[index])}", _line(trace_curve(ranking, kind), kind)
+            series.append(Series(*line, shown.index(target.name) + 1, "thin", name))
+    if not math.isnan(micro := averages["micro"][area]):
+        line = _line(pooled.roc if kind == "roc" else pooled.pr, kind)
+        series.append(Series(*line, 0, "line", f"{_('micro')} {area_text(micro)}"))
+    if outlines:
+        series.append(
+            Series(*mean_curve(outlines), "ink", "line", f"{_('macro')} {area_text(averages['macro'][area])}")
+        )
+    return Plot(*_axes(kind), tuple(series))

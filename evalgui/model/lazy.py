@@ -1,0 +1,20 @@
+"""Results that are computed when first read."""
+
+from collections.abc import Callable
+from typing import Any, Generic, TypeVar
+
+Value = TypeVar("Value")
+
+
+class lazy(Generic[Value]):
+    """`functools.cached_property` without the lock that Python 3.11 shares among all instances.
+
+    That lock would make the window wait for a job that is computing another object's value.
+    """
+
+    def __init__(self, compute: Callable[[Any], Value]) -> None:
+        self._compute = compute
+        self.__doc__ = compute.__doc__
+
+    def __get__(self, instance: object, owner: type | None = None) -> Value:
+        return vars(instance).setdefault(self._compute.__name__, self._compute(instance))

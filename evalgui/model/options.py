@@ -1,0 +1,183 @@
+"""Options, as the command line and the Python functions both take them, become choices."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any, get_args
+
+from evalgui.core.counts import Cell
+from evalgui.core.goals import Goal
+from evalgui.core.metrics import Parameters
+from evalgui.files.predictions import Roles, Task, Truth
+from evalgui.files.table import FileSource, Source
+from evalgui.messages import InputError, listed, quoted
+from evalgui.model import parsing
+from evalgui.model.choices import Choices, Decision, Rule
+
+Names = str | Sequence[str] | None
+Number = float | str | None
+
+ALLOWED_VALUES = {
+    "task": get_args(Task),
+    "unmatched": ("negative", "skip"),
+    "other_classes": ("negative", "skip"),
+    "score_is": ("confidence", "probability"),
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """One field a flag. Where a flag can be repeated, its field takes one value or several."""
+
+    label: Names = None
+    score: Names = None
+    predicted: str | None = None
+    positive: object = None
+    task: Task | None = None
+    lower_is_positive: bool = False
+    lower_is_positive_for: Names = None
+    truth: str | Path | None = None
+    on: str | None = None
+    unmatched: Any = None
+    other_classes: Any = None
+    score_is: str | None = None
+    first_of: str | None = None
+    encoding: str | None = None
+    count: str | None = None
+    weight: str | None = None
+    threshold: Number | Sequence[Number] | Mapping[str, Number] = None
+    maximize: str | None = None
+    minimize: str | None = None
+    require: Names = None
+    review_threshold: Number = None
+    review_maximize: str | None = None
+    review_minimize: str | None = None
+    review_require: Names = None
+    review_capacity: Number = None
+    cost: Names | Mapping[str, Number] = None
+    prevalence: Number = None
+    volume: Number = None
+    beta: Number = None
+    min_confidence: Number = None
+
+    @classmethod
+    def among(cls, values: Mapping[str, Any]) -> "Options":
+        return cls(**{option.name: values[option.name] for option in fields(cls)})
+
+    def choices(self, source: Source) -> Choices:
+        for_all, decisions = self._decisions()
+        choices = Choices(
+            source,
+            self._roles(),
+            lower_is_positive=bool(self.lower_is_positive)
+            or frozenset(_several(self.lower_is_positive_for))
+            or False,
+            costs=self._costs(),
+            prevalence=None if self.prevalence is None else parsing.parse_prevalence(self.prevalence),
+            volume=_amount(self.volume, "--volume", "200000"),
+            beta=_amount(self.beta, "--beta", "2") or Parameters.beta,
+            for_all=for_all,
+            decisions=decisions,
+            min_confidence=_threshold(self.min_confidence, "--min-confidence"),
+        )
+        _check_settings(choices)
+        return choices
+
+    def _roles(self) -> Roles:
+        for name, allowed in ALLOWED_VALUES.items():
+            if (value := getattr(self, name)) not in (None, *allowed):
+                raise InputError(
+                    "bad_value",
+                    "{value} is not one of {allowed}.",
+                    option="--" + name.replace("_", "-"),
+                    value=quoted(value),
+                    allowed=listed(allowed),
+                )
+        if self.truth is None and (self.on or self.unmatched):
+            raise InputError("no_truth", "Name the second file, which holds the labels.", option="--truth")
+        second_file = None if self.truth is None else FileSource(Path(self.truth).absolute(), self.encoding)
+        return Roles(
+            task=self.task,
+            labels=_several(self.label),
+            scores=_several(self.score),
+            predicted=self.predicted,
+            positive=None if self.positive is None else str(self.positive),
+            count=self.count,
+            weight=self.weight,
+            truth=Truth(second_file, self.on, self.unmatched) if second_file else None,
+            confidence_of_predicted=None if self.score_is is None else self.score_is == "confidence",
+            other_classes=self.other_classes,
+            first_of=self.first_of,
+        )
+
+    def _costs(self) -> dict[Cell, float | str]:
+        items = [f"{k}={v}" for k, v in self.cost.items()] if isinstance(self.cost, Mapping) else self.cost
+        return parsing.parse_costs(",".join(_several(items))) if _several(items) else {}
+
+    def _decisions(self) -> tuple[Decision, dict[str, Decision]]:
+        given = self.threshold
+        thresholds = {
+            name if equals else None: parsing.parse_threshold(value)
+            for text in _several(
+                [f"{k}={v}" for k, v in given.items()] if isinstance(given, Mapping) else given
+            )
+            for name, equals, value in [text.rpartition("=")]
+        }
+        rule = _rule(thresholds.pop(None, None), self.maximize, self.minimize, self.require, "--")
+        lower = _rule(
+            _threshold(self.review_threshold, "--review-threshold"),
+            self.review_maximize,
+            self.review_minimize,
+            self.review_require,
+            "--review-",
+        )
+        if (capacity := _amount(self.review_capacity, "--review-capacity", "500")) is not None:
+            if lower != Rule():
+                raise _two_ways("--review-capacity, --review-threshold, --review-require")
+            lower = Rule(capacity=capacity)
+        review = None if lower == Rule() else lower
+        named = {str(name): Decision(Rule(value, rule.goal), review) for name, value in thresholds.items()}
+        return Decision(rule, review), named
+
+
+def _several(value: object) -> tuple[str, ...]:
+    if value is None:
+        return ()
+    return tuple(map(str, value)) if isinstance(value, list | tuple | set) else (str(value),)
+
+
+def _amount(value: Number, option: str, example: str) -> float | None:
+    return None if value is None else parsing.parse_positive(value, option, example)
+
+
+def _threshold(value: Number, option: str) -> float | None:
+    return None if value is None else parsing.parse_threshold(value, option)
+
+
+def _rule(
+    threshold: float | None, maximize: str | None, minimize: str | None, require: Names, prefix: str
+) -> Rule:
+    ways = {"threshold": threshold, "maximize": maximize, "minimize": minimize}
+    given = [prefix + name for name, value in ways.items() if value is not None]
+    if len(given) > 1:
+        raise _two_ways(", ".join(given))
+    requirements = tuple(parsing.parse_requirement(text, prefix + "require") for text in _several(require))
+    objective = minimize if maximize is None else maximize
+    if objective is not None:
+        return Rule(goal=Goal(parsing.parse_metric(objective, given[0]).key, minimize is None, requirements))
+    return Rule(threshold, Goal("youden", True, requirements) if requirements else None)
+
+
+def _two_ways(options: str) -> InputError:
+    return InputError("two_rules", "A threshold is set in one way at a time; give only one.", option=options)
+
+
+def _check_settings(choices: Choices) -> None:
+    review = choices.for_all.review
+    lacking = {metric.setting for goal in choices.for_all.goals if (metric := choices.missing_setting(goal))}
+    if "costs" in lacking:
+        raise InputError("no_costs", "A goal on cost needs costs, such as fp=1,fn=10.", option="--cost")
+    if lacking or (review and review.capacity and not choices.volume):
+        raise InputError(
+            "no_volume", "A daily limit needs the cases a day, such as 200000.", option="--volume"
+        )

@@ -1,0 +1,156 @@
+"""What a decision comes to on one target. Once goals are solved, it takes a few binary searches."""
+
+import math
+from dataclasses import dataclass
+from typing import Literal
+
+from evalgui.core.arrays import ratio
+from evalgui.core.counts import Cell, Counts
+from evalgui.core.goals import Requirement
+from evalgui.core.metrics import METRICS, Parameters
+from evalgui.core.ranking import Cut
+from evalgui.model.choices import Decision, Rule
+from evalgui.model.target import DefaultReason, Solution, Target
+
+Origin = DefaultReason | Literal["hand", "goal", "unreachable", "capacity"]
+BandName = Literal["flag", "review", "pass"]
+
+
+@dataclass(frozen=True, eq=False)
+class Point:
+    """One threshold and how it came about. Where a goal is out of reach, the nearest one stands in."""
+
+    threshold: float
+    counts: Counts
+    origin: Origin
+    rule: Rule
+    solution: Solution | None
+    unmet: tuple[Requirement, ...]
+
+    @property
+    def fails(self) -> bool:
+        return self.origin == "unreachable" or bool(self.unmet)
+
+
+@dataclass(frozen=True)
+class Band:
+    name: BandName
+    positives: float
+    negatives: float
+    share: float
+    per_day: float
+
+    @property
+    def total(self) -> float:
+        return self.positives + self.negatives
+
+
+@dataclass(frozen=True)
+class CostSummary:
+    total: float
+    per_case: float
+    per_day: float
+    saving_against_all: float
+    saving_against_none: float
+
+
+class Outcome:
+    def __init__(self, target: Target, decision: Decision, parameters: Parameters) -> None:
+        self.target, self.decision, self.parameters = target, decision, parameters
+        self.main = self._settle(decision.rule)
+        self.review = (
+            self._settle(decision.review, self.main) if decision.review and target.has_scores else None
+        )
+
+    @property
+    def threshold(self) -> float:
+        return self.main.threshold
+
+    @property
+    def counts(self) -> Counts:
+        return self.main.counts
+
+    @property
+    def points(self) -> list[Point]:
+        return [self.main, self.review] if self.review else [self.main]
+
+    def value(self, metric: str) -> float:
+        return float(METRICS[metric](self.counts, self.parameters))
+
+    def share_of_class(self, cell: Cell) -> float:
+        counts = self.counts
+        return float(
+            ratio(counts[cell], float(counts.positives if cell in ("tp", "fn") else counts.negatives))
+        )
+
+    def _settle(self, rule: Rule, upper: Point | None = None) -> Point:
+        target, ranking = self.target, self.target.ranking
+        solution = target.solve(rule.goal, self.parameters) if rule.goal and target.has_scores else None
+        origin: Origin
+        if rule.threshold is not None and target.has_scores:
+            threshold, origin = rule.threshold, "hand"
+        elif solution and solution.threshold is not None:
+            threshold, origin = solution.threshold, "goal"
+        elif solution:
+            threshold, origin = (
+                solution.misses[0].threshold if solution.misses else target.default[0],
+                "unreachable",
+            )
+        elif upper and rule.capacity and self.parameters.volume:
+            room = rule.capacity * upper.counts.total / self.parameters.volume
+            threshold, origin = (
+                ranking.loosest_within((upper.counts.flagged + room) * (1 + 1e-14)),
+                "capacity",
+            )
+        elif upper and rule.capacity:
+            threshold, origin = upper.threshold, "unreachable"
+        elif upper:
+            # A band to start from: a tenth of the rows that would otherwise pass.
+            threshold, origin = (
+                ranking.loosest_within(upper.counts.flagged + upper.counts.unflagged / 10),
+                "hand",
+            )
+        else:
+            threshold, origin = target.default
+        if upper and sum(ranking.cut(ranking.turn(threshold))) >= sum(
+            ranking.cut(ranking.turn(upper.threshold))
+        ):
+            threshold = upper.threshold
+        counts = ranking.counts(threshold)
+        wanted = rule.goal.requirements if rule.goal else ()
+        unmet = tuple(
+            requirement for requirement in wanted if not requirement.is_met(counts, self.parameters)
+        )
+        return Point(threshold, counts, origin, rule, solution, unmet)
+
+    def per_day(self, count: float) -> float:
+        return float(count * (self.parameters.volume or math.nan) / self.counts.total)
+
+    @property
+    def bands(self) -> list[Band]:
+        if self.review is None:
+            return []
+        upper, lower = self.counts, self.review.counts
+        contents: dict[BandName, tuple[float, float]] = {
+            "flag": (upper.tp, upper.fp),
+            "review": (lower.tp - upper.tp, lower.fp - upper.fp),
+            "pass": (lower.fn, lower.tn),
+        }
+        return [
+            Band(name, float(positives), float(negatives), float(total / upper.total), self.per_day(total))
+            for name, (positives, negatives) in contents.items()
+            for total in [positives + negatives]
+        ]
+
+    @property
+    def cost(self) -> CostSummary | None:
+        ranking = self.target.ranking
+        if not ranking.costs:
+            return None
+        total = float(self.counts.cost)
+        flag_all, flag_none = (
+            float(ranking.counts_at(cut).cost)
+            for cut in (Cut(0, 0), Cut(ranking.positives.size, ranking.negatives.size))
+        )
+        per_case = total / float(self.counts.total)
+        return CostSummary(total, per_case, self.per_day(total), flag_all - total, flag_none - total)

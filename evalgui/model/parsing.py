@@ -1,0 +1,157 @@
+"""Typed text becomes numbers, requirements and costs. Each error shows a correct example."""
+
+import math
+import re
+import unicodedata
+from decimal import Decimal
+
+from evalgui.core.counts import CELLS, Cell
+from evalgui.core.goals import Requirement
+from evalgui.core.metrics import METRICS, METRICS_BY_ANY_NAME, Metric
+from evalgui.core.ranking import FLAG_NOTHING
+from evalgui.messages import InputError, quoted
+
+_NUMBER = re.compile(r"[+-]?(?:(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d{1,4})?|inf(?:inity)?)", re.ASCII)
+_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d*)?")
+_REQUIREMENT = re.compile(r"(?P<metric>[^<>=≥≤]+)(?P<sign>>=|<=|≥|≤)(?P<value>[^<>=≥≤]+)")
+
+
+def _plain(text: object) -> str:
+    """Full-width digits and signs, as a Chinese keyboard types them, become the usual ones."""
+    return unicodedata.normalize("NFKC", str(text)).replace("−", "-").replace("。", ".").strip()
+
+
+def parse_number(text: object) -> float | None:
+    """0.25, 25%, 0,25 and 200,000 are numbers. None for anything else."""
+    plain = _plain(text).lower()
+    digits = plain.removesuffix("%").rstrip()
+    digits = digits.replace(",", "" if _GROUPED.fullmatch(digits) else ".")
+    if not _NUMBER.fullmatch(digits):
+        return None
+    # In decimal, so that 7.3% is the very float that 0.073 is.
+    return float(Decimal(digits).scaleb(-2)) if plain.endswith("%") else float(digits)
+
+
+def parse_threshold(text: object, option: str = "--threshold") -> float:
+    if _plain(text).lower() == "none":
+        return FLAG_NOTHING
+    number = parse_number(text)
+    if number is None:
+        raise InputError(
+            "bad_threshold",
+            "{text} is not a threshold; give a number such as 0.5.",
+            option=option,
+            text=quoted(text),
+        )
+    return number
+
+
+def parse_prevalence(text: object) -> float:
+    number = parse_number(text)
+    if number is None or not 1e-12 <= number < 1:
+        raise InputError(
+            "bad_prevalence",
+            "{text} is not a prevalence; give a share between 0 and 1, such as 0.02 or 2%.",
+            option="--prevalence",
+            text=quoted(text),
+        )
+    return number
+
+
+def parse_positive(text: object, option: str, example: str) -> float:
+    number = parse_number(text)
+    if number is None or not 1e-15 < number < 1e15:
+        raise InputError(
+            "bad_amount",
+            "{text} is not a number above zero; give one such as {example}.",
+            option=option,
+            text=quoted(text),
+            example=example,
+        )
+    return number
+
+
+def parse_metric(text: str, option: str) -> Metric:
+    name = re.sub(r"[\s-]+", "_", _plain(text).lower())
+    if name not in METRICS_BY_ANY_NAME:
+        raise InputError(
+            "unknown_metric",
+            "There is no metric {text}; choose one of {metrics}, as in {example}.",
+            option=option,
+            text=quoted(text.strip()),
+            metrics=", ".join(METRICS),
+            example="recall>=0.9" if "require" in option else f"{option} f1",
+        )
+    return METRICS_BY_ANY_NAME[name]
+
+
+def parse_requirement(text: str, option: str = "--require") -> Requirement:
+    parts = _REQUIREMENT.fullmatch(_plain(text))
+    if parts is None:
+        raise InputError(
+            "bad_requirement",
+            '{text} is not a requirement; write it in quotes, with >= or <=, as in "recall>=0.9".',
+            option=option,
+            text=quoted(text),
+        )
+    metric = parse_metric(parts["metric"], option)
+    return Requirement(metric.key, parts["sign"] in (">=", "≥"), parse_limit(metric, parts["value"], option))
+
+
+def parse_limit(metric: Metric, text: str, option: str | None = None) -> float:
+    """The value that a requirement asks of `metric`."""
+    number = parse_number(text)
+    least, greatest = metric.limits
+    is_share = greatest < 2
+    if (
+        number is None
+        or not math.isfinite(number)
+        or not least <= number <= greatest
+        or ("%" in _plain(text) and not is_share)
+    ):
+        sign, value = ">=" if metric.higher_is_better else "<=", "0.9" if is_share else "500"
+        raise InputError(
+            "bad_limit",
+            "{text} is not a value that {metric} can have; write one as in {example}.",
+            option=option,
+            text=quoted(text.strip()),
+            metric=metric.key,
+            example=f"{metric.key}{sign}{value}",
+        )
+    return number
+
+
+def parse_cost(text: object) -> float | str:
+    """A finite number, or else the name of a column."""
+    number = parse_number(text)
+    if not str(text).strip() or (number is not None and not abs(number) < 1e100):
+        raise _bad_costs(text)
+    return str(text).strip() if number is None else number
+
+
+def parse_costs(text: str) -> dict[Cell, float | str]:
+    costs: dict[Cell, float | str] = {}
+    for item in re.split(r"[,，;](?=[^,，;=]*=)", text.strip().rstrip(",")):
+        name, equals, value = item.partition("=")
+        cell = next((cell for cell in CELLS if cell == name.strip().lower()), None)
+        if cell is None or not equals or cell in costs:
+            raise _bad_costs(text)
+        costs[cell] = parse_cost(value)
+    return costs
+
+
+def _bad_costs(text: object) -> InputError:
+    return InputError(
+        "bad_costs",
+        "{text} is not a cost; give each of tp, fp, fn and tn at most one number or column,"
+        " as in fp=1,fn=10 or fp=5,fn=amount.",
+        option="--cost",
+        text=quoted(text),
+    )
+
+
+def parse_typed_limit(metric: Metric, text: str) -> float:
+    """In the window, where the limit is shown back as a percentage, 90 for a share can only mean 90%."""
+    number = parse_number(text)
+    is_bare_percentage = metric.kind == "share" and "%" not in _plain(text) and number and 1 < number <= 100
+    return parse_limit(metric, f"{text}%" if is_bare_percentage else text)

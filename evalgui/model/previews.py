@@ -1,0 +1,15 @@
+"""A table's first rows, for the user to recognise its columns by."""
+
+from evalgui.files.table import Table
+from evalgui.model.rows import cell_text
+from evalgui.model.tables import Entry, Grid
+
+_ROWS, _COLUMNS, _CHARACTERS = 20, 200, 200
+
+
+def preview_grid(table: Table) -> Grid:
+    head = table.head.slice(0, _ROWS).select(table.names[:_COLUMNS])
+    columns = (
+        [Entry(cell_text(value)[:_CHARACTERS]) for value in column.to_pylist()] for column in head.columns
+    )
+    return Grid(head.column_names, list(zip(*columns, strict=True)))

@@ -1,0 +1,204 @@
+"""Results as tables: for the window, the reports and export alike."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from evalgui.core.counts import CELLS
+from evalgui.core.metrics import METRICS, Metric
+from evalgui.messages import _
+from evalgui.model.analysis import Analysis
+from evalgui.model.numbers import (
+    amount_text,
+    count_text,
+    decimal_text,
+    exact_text,
+    metric_text,
+    share_text,
+    threshold_text,
+)
+from evalgui.model.outcome import Outcome
+from evalgui.model.overview import AVERAGES, COLUMNS, Overview
+from evalgui.model.wording import BAND_NAMES, COST_NAMES, DAILY_NAMES, metric_name
+
+_LISTED_THRESHOLDS = 200
+_COMPARED = ("precision", "recall", "specificity", "f1", "flagged_share", "flagged_per_day", "cost")
+
+
+class Entry(NamedTuple):
+    text: str
+    value: float | None = None  # None where the entry is words
+    tip: str = ""
+
+    @property
+    def exported(self) -> str:
+        """Numbers with all their digits, and nothing where they are undefined."""
+        if self.value is None:
+            return self.text
+        return "" if math.isnan(self.value) else exact_text(self.value)
+
+
+@dataclass(frozen=True)
+class Grid:
+    headers: Sequence[str]
+    rows: Sequence[Sequence[Entry]]
+
+    def exported(self) -> Iterator[list[str]]:
+        return ([entry.exported for entry in row] for row in self.rows)
+
+
+def count_entry(value: float) -> Entry:
+    return Entry(count_text(value), float(value))
+
+
+def _threshold_entry(threshold: float, outcome: Outcome) -> Entry:
+    return Entry(
+        threshold_text(threshold, outcome.target.ranking), None if math.isnan(threshold) else threshold
+    )
+
+
+def _threshold_rows(outcome: Outcome, thresholds: Sequence[float], metrics: Sequence[Metric]) -> Grid:
+    rows = []
+    for threshold in thresholds:
+        counts = outcome.target.ranking.counts(threshold)
+        row = [_threshold_entry(threshold, outcome), *(count_entry(counts[cell]) for cell in CELLS)]
+        for metric in metrics:
+            value = float(metric(counts, outcome.parameters))
+            tip = metric.why_undefined(counts) if math.isnan(value) else None
+            row.append(Entry(metric_text(metric, value), value, str(tip or "")))
+        rows.append(row)
+    names = (metric_name(metric, outcome.parameters).partition(" (")[0] for metric in metrics)
+    return Grid([_("Threshold"), *(cell.upper() for cell in CELLS), *names], rows)
+
+
+def compared_metrics(analysis: Analysis) -> list[Metric]:
+    return [METRICS[key] for key in _COMPARED if analysis.choices.supports(METRICS[key])]
+
+
+def threshold_table(analysis: Analysis, metrics: Sequence[Metric]) -> tuple[list[float], Grid]:
+    """Every candidate where they are few; otherwise even steps through each class, and the goal's own."""
+    outcome = analysis.outcome
+    ranking = outcome.target.ranking
+    if ranking.distinct_scores(_LISTED_THRESHOLDS + 1) <= _LISTED_THRESHOLDS:
+        levels = ranking.levels_between(ranking.lowest_level, ranking.level_past_end)
+    else:
+        shares = np.linspace(0, 1, _LISTED_THRESHOLDS // 2 + 1)
+        classes = (rows for rows in ranking.classes if rows.size)
+        levels = np.concatenate(
+            [rows.scores[(shares * (rows.size - 1)).round().astype(int)] for rows in classes]
+        )
+    solved = [ranking.turn(point.threshold) for point in outcome.points if point.origin == "goal"]
+    thresholds = ranking.turn(np.unique([*levels, *solved, ranking.level_past_end])[::-1]).tolist()
+    return thresholds, _threshold_rows(outcome, thresholds, metrics)
+
+
+def pin_table(analysis: Analysis) -> Grid:
+    """The current threshold, then each pin."""
+    outcome = analysis.outcome
+    pins = outcome.decision.pins
+    grid = _threshold_rows(
+        outcome, [outcome.threshold, *(pin.threshold for pin in pins)], compared_metrics(analysis)
+    )
+    names = [_("now"), *(pin.name for pin in pins)]
+    return Grid(
+        [_("Pin"), *grid.headers], [[Entry(name), *row] for name, row in zip(names, grid.rows, strict=True)]
+    )
+
+
+def band_table(outcome: Outcome) -> Grid:
+    subject, daily = outcome.target.subject, bool(outcome.parameters.volume)
+    headers = [_("Band"), _("Share"), _("Total"), subject.positive, str(subject.negative), _("A day")]
+    rows = [
+        [
+            Entry(_(BAND_NAMES[band.name])),
+            Entry(share_text(band.share), band.share),
+            *map(count_entry, (band.total, band.positives, band.negatives, band.per_day)),
+        ][: 5 + daily]
+        for band in outcome.bands
+    ]
+    return Grid(headers[: 5 + daily], rows)
+
+
+def shows_thresholds(overview: Overview) -> bool:
+    return overview.is_multilabel and bool(overview.analysis.predictions.scores)
+
+
+def class_headers(overview: Overview) -> list[str]:
+    first = _("Label") if overview.is_multilabel else _("Class")
+    return [first, *[_("Threshold")][: shows_thresholds(overview)], _("Support"), *map(_, COLUMNS.values())]
+
+
+def class_row(overview: Overview, index: int) -> list[Entry]:
+    name = overview.names[index]
+    row = [Entry(name)]
+    if shows_thresholds(overview):
+        outcome = overview.analysis.outcome_of(name)
+        unreachable = Entry(decimal_text(math.nan), math.nan, str(overview.why_undefined(index, "recall")))
+        row.append(
+            unreachable
+            if outcome.main.origin == "unreachable"
+            else _threshold_entry(outcome.threshold, outcome)
+        )
+    row.append(count_entry(overview.support[index]))
+    for key in COLUMNS:
+        value = float(overview.values[key][index])
+        row.append(
+            Entry(
+                decimal_text(value),
+                value,
+                str(overview.why_undefined(index, key)) if math.isnan(value) else "",
+            )
+        )
+    return row
+
+
+def average_rows(overview: Overview) -> list[list[Entry]]:
+    blanks = [Entry("")] * (1 + shows_thresholds(overview))
+    why = str(overview.why_no_summary())
+    return [
+        [
+            Entry(_(AVERAGES[kind])),
+            *blanks,
+            *(
+                Entry(decimal_text(values[key]), values[key], why if math.isnan(values[key]) else "")
+                for key in COLUMNS
+            ),
+        ]
+        for kind, values in overview.averages.items()
+    ]
+
+
+def class_table(overview: Overview) -> Grid:
+    rows = [class_row(overview, index) for index in range(len(overview.names))]
+    return Grid(class_headers(overview), [*rows, *average_rows(overview)])
+
+
+def confused_table(overview: Overview, limit: int = 50) -> tuple[list[tuple[int, int]], Grid]:
+    matrix, names = overview.classes.matrix, overview.names
+    pairs = overview.classes.most_confused(limit)
+    rows = [
+        [Entry(names[actual]), Entry(names[predicted]), count_entry(count), Entry(share_text(share), share)]
+        for actual, predicted in pairs
+        for count in [float(matrix[actual, predicted])]
+        for share in [count / float(overview.support[actual])]
+    ]
+    return pairs, Grid([_("Actual"), _("Predicted"), _("Count"), _("Share of actual")], rows)
+
+
+def consequences(outcome: Outcome) -> list[tuple[str, Entry]]:
+    """The cost and the daily figures, as far as costs and a volume are given."""
+    costs = asdict(outcome.cost).items() if outcome.cost else ()
+    figures = [
+        (_(COST_NAMES[key]), Entry(amount_text(value), value))
+        for key, value in costs
+        if not math.isnan(value)
+    ]
+    if outcome.parameters.volume:
+        figures += [
+            (_(name), count_entry(outcome.per_day(getattr(outcome.counts, key))))
+            for key, name in DAILY_NAMES.items()
+        ]
+    return figures

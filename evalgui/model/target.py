@@ -1,0 +1,168 @@
+"""One two-class question: a model, or one class or label against the rest."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from evalgui.core.areas import Areas, areas
+from evalgui.core.arrays import Booleans, Floats, Numbers
+from evalgui.core.counts import Cell
+from evalgui.core.curves import WHOLE, Curve, View, trace
+from evalgui.core.goals import Goal, GoalSearch, NearMiss
+from evalgui.core.metrics import METRICS, Parameters
+from evalgui.core.ranking import Ranking
+from evalgui.files.predictions import Predictions
+from evalgui.messages import Message
+from evalgui.model.lazy import lazy
+from evalgui.progress import Progress, unwatched
+
+CurveKind = Literal["roc", "pr"]
+CURVE_METRICS = {"roc": ("fpr", "recall"), "pr": ("recall", "precision")}
+DefaultReason = Literal["half", "youden", "middle", "hard"]
+
+
+def trace_curve(ranking: Ranking, kind: CurveKind, view: View = WHOLE) -> Curve:
+    x, y = CURVE_METRICS[kind]
+    return trace(ranking, METRICS[x], METRICS[y], view)
+
+
+class Subject:
+    """A target's rows in the file's own mix. It outlives changes of cost, prevalence and goal."""
+
+    def __init__(self, predictions: Predictions, index: int, name: str, lower_is_positive: bool) -> None:
+        self.predictions, self.index, self.name = predictions, index, name
+        self.has_scores = bool(predictions.scores)
+        self.lower_is_positive = lower_is_positive and self.has_scores
+        self.negative: str | Message = Message("not_class", "not {name}", name=name)
+        self.positive = name
+        if predictions.task == "binary":
+            self.negative, self.positive = predictions.classes
+
+    def _against_the_rest(self, classes: Numbers) -> Booleans:
+        if self.predictions.task == "multiclass":
+            return classes == self.index
+        return classes if self.predictions.task == "binary" else classes[self.index]
+
+    @lazy
+    def actual(self) -> Booleans:
+        return self._against_the_rest(self.predictions.actual)
+
+    @property
+    def scores(self) -> Floats:
+        """Hard predictions stand in as scores of 0 and 1, so that counts and rows work alike."""
+        if self.has_scores:
+            return self.predictions.scores[self.name]
+        return self._against_the_rest(self.predictions.predicted).astype(float)
+
+    @lazy
+    def ranking(self) -> Ranking:
+        return Ranking.build(self.actual, self.scores, self.predictions.weights, self.lower_is_positive)
+
+    @lazy
+    def areas(self) -> Areas:
+        return areas(self.ranking) if self.has_scores else Areas()
+
+    @lazy
+    def roc(self) -> Curve:
+        return trace_curve(self.ranking, "roc")
+
+    @lazy
+    def pr(self) -> Curve:
+        return trace_curve(self.ranking, "pr")
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    threshold: float | None  # None when the goal is out of reach
+    misses: tuple[NearMiss, ...] = ()
+
+
+class Target:
+    """A subject under costs and a prevalence. Everything is computed when first read, and kept."""
+
+    def __init__(
+        self,
+        subject: Subject,
+        costs: Mapping[Cell, float | Floats],
+        prevalence: float | None,
+        same_costs: "Target | None" = None,
+    ) -> None:
+        self.subject, self.name, self.has_scores = subject, subject.name, subject.has_scores
+        self._costs, self._prevalence = costs, prevalence
+        self._solutions: dict[tuple[Goal, Parameters], Solution] = {}
+        self._allowed: dict[tuple[Goal, Parameters], Floats] = {}
+        if same_costs and "_costed" in vars(same_costs):
+            vars(self)["_costed"] = same_costs._costed
+
+    @lazy
+    def _costed(self) -> Ranking:
+        return self.subject.ranking.with_costs(self._costs) if self._costs else self.subject.ranking
+
+    @property
+    def is_rescaled(self) -> bool:
+        return self._prevalence is not None and self.subject.ranking.has_both_classes
+
+    @lazy
+    def ranking(self) -> Ranking:
+        return (
+            self._costed.with_prevalence(self._prevalence)
+            if self._prevalence and self.is_rescaled
+            else self._costed
+        )
+
+    @lazy
+    def areas(self) -> Areas:
+        if not (self.is_rescaled and self.has_scores):
+            return self.subject.areas
+        return Areas(self.subject.areas.roc_auc, areas(self.ranking).average_precision)
+
+    @lazy
+    def _rescaled_pr(self) -> Curve:
+        return trace_curve(self.ranking, "pr")
+
+    def curve(self, kind: CurveKind, view: View = WHOLE) -> Curve:
+        if view != WHOLE:
+            return trace_curve(self.ranking, kind, view)
+        return (
+            self.subject.roc if kind == "roc" else self._rescaled_pr if self.is_rescaled else self.subject.pr
+        )
+
+    @lazy
+    def default(self) -> tuple[float, DefaultReason]:
+        """The threshold before the user has chosen one, and why."""
+        ranking = self.subject.ranking
+        if not self.has_scores:
+            return 1.0, "hard"
+        if ranking.holds_probabilities:
+            return 0.5, "half"
+        best = GoalSearch(ranking, Parameters()).solve(Goal("youden")) if ranking.has_both_classes else None
+        if best is not None:
+            return best, "youden"
+        larger = max(ranking.classes, key=lambda rows: rows.size)
+        return ranking.turn(float(larger.scores[larger.size // 2])), "middle"
+
+    def solve(self, goal: Goal, parameters: Parameters, progress: Progress = unwatched) -> Solution:
+        if (goal, parameters) not in self._solutions:
+            search = GoalSearch(self.ranking, parameters, progress)
+            threshold = search.solve(goal)
+            misses = search.near_misses(goal.requirements) if threshold is None else ()
+            self._solutions[goal, parameters] = Solution(threshold, tuple(misses))
+        return self._solutions[goal, parameters]
+
+    def allowed(self, goal: Goal, parameters: Parameters, progress: Progress = unwatched) -> Floats:
+        """(n, 2) thresholds that bound each run that meets the requirements: the loosest, the strictest."""
+        if (goal, parameters) not in self._allowed:
+            levels = GoalSearch(self.ranking, parameters, progress).allowed(goal.requirements)
+            self._allowed[goal, parameters] = self.ranking.turn(levels)
+        return self._allowed[goal, parameters]
+
+    def why_undefined(self, area: str) -> Message | None:
+        """The reason that `roc_auc` or `average_precision` has no value."""
+        if not math.isnan(getattr(self.areas, area)):
+            return None
+        if not self.has_scores:
+            return Message(
+                "no_scores", "There are only hard predictions, and no scores to draw a curve from."
+            )
+        return METRICS["youden"].why_undefined(self.ranking.counts(0.0))
