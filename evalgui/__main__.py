@@ -1,0 +1,20 @@
+"""The application's entry point."""
+
+import os
+import platform
+import sys
+
+
+def main() -> int:
+    if platform.machine().lower() in ("x86_64", "amd64"):
+        # numpy's AVX-512 sort is several times slower than its AVX2 one on AMD Zen 4.
+        os.environ.setdefault("NPY_DISABLE_CPU_FEATURES", "X86_V4 AVX512_ICL AVX512_SPR")
+    # No work here is linear algebra of any size, and starting the threads delays the window.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    from evalgui.cli import run
+
+    return run(sys.argv[1:])
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,130 @@
+"""The Python interface. It is public: docs/reference.md describes it."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+from evalgui.core.counts import CELLS, Counts
+from evalgui.core.metrics import METRICS_BY_ANY_NAME
+from evalgui.files.opening import table_from_frame
+from evalgui.messages import InputError, _, listed
+from evalgui.model.analysis import Analysis, analyse
+from evalgui.model.arrays_table import table_of_arrays
+from evalgui.model.choices import Choices
+from evalgui.model.options import Options
+from evalgui.model.parsing import parse_threshold
+from evalgui.model.target import Target
+
+__all__ = ["InputError", "evaluate", "show"]
+
+
+def _or_none(value: float) -> float | None:
+    return None if math.isnan(value) else float(value)
+
+
+class Point:
+    """The counts `tp`, `fp`, `fn` and `tn` at one threshold, and every metric under its key or alias.
+
+    A metric that is undefined there is None.
+    """
+
+    def __init__(self, counts: Counts, choices: Choices) -> None:
+        self._counts, self._parameters = counts, choices.parameters
+        cells = (float(counts[cell]) for cell in CELLS)
+        self.tp, self.fp, self.fn, self.tn = (int(count) if count.is_integer() else count for count in cells)
+
+    def __getattr__(self, name: str) -> float | None:
+        if name not in METRICS_BY_ANY_NAME:
+            raise AttributeError(f"there is no metric {name!r}")
+        return _or_none(METRICS_BY_ANY_NAME[name](self._counts, self._parameters))
+
+    def __dir__(self) -> list[str]:
+        return [*CELLS, *METRICS_BY_ANY_NAME]
+
+    def __repr__(self) -> str:
+        return f"Point(tp={self.tp}, fp={self.fp}, fn={self.fn}, tn={self.tn})"
+
+
+class Result:
+    """One evaluation. Each number is computed when it is first read; an undefined one is None."""
+
+    def __init__(self, analysis: Analysis, name: str | None) -> None:
+        self._analysis, self._name = analysis, name
+
+    def __getitem__(self, name: object) -> "Result":
+        """One of several models, classes or labels."""
+        if str(name) not in self._analysis.targets:
+            raise KeyError(name)
+        return Result(self._analysis, str(name))
+
+    def _target(self) -> Target:
+        if self._name is None:
+            raise InputError(
+                "several_targets",
+                "There are several results; choose one of {names}, as in result[name].",
+                names=listed(self._analysis.targets),
+            )
+        return self._analysis.targets[self._name]
+
+    @property
+    def roc_auc(self) -> float | None:
+        return _or_none(self._target().areas.roc_auc)
+
+    @property
+    def average_precision(self) -> float | None:
+        return _or_none(self._target().areas.average_precision)
+
+    @property
+    def threshold(self) -> float | None:
+        """The given, chosen or default threshold; None where no threshold meets the goal."""
+        point = self._analysis.outcome_of(self._target().name).main
+        return None if point.origin in ("unreachable", "hard") else point.threshold
+
+    def at(self, threshold: float) -> Point:
+        """Counts and metrics when `score >= threshold` is flagged, or `<=` where lower is positive."""
+        value = threshold if isinstance(threshold, float) else parse_threshold(threshold)
+        return Point(self._target().ranking.counts(value), self._analysis.choices)
+
+    def report(self) -> dict[str, Any]:
+        """What `evalgui report --format json` prints, notices included."""
+        from evalgui.report.json_report import json_report
+
+        return json_report(self._analysis.compute())
+
+
+def evaluate(labels: Any, scores: Any = None, **options: Any) -> Result:
+    """Evaluate arrays, lists or Series of one length, matched by position.
+
+    Several columns of scores or labels are a DataFrame or a dict. Keywords mirror the flags of
+    `evalgui report`; `predicted`, `count`, `weight` and each cost take an array in place of a column.
+    Raises InputError for bad input.
+    """
+    given = {role: options.pop(role, None) for role in ("predicted", "count", "weight")}
+    costs = options.get("cost")
+    if isinstance(costs, Mapping):
+        arrays = {
+            cell: cost
+            for cell, cost in costs.items()
+            if hasattr(cost, "__len__") and not isinstance(cost, str)
+        }
+        options["cost"] = {**costs, **{cell: f"{cell} cost" for cell in arrays}}
+        given |= {f"{cell} cost": cost for cell, cost in arrays.items()}
+    table, names = table_of_arrays({"score": scores, "label": labels, **given})
+    roles: dict[str, Any] = {
+        role: names[role][0] for role in ("predicted", "count", "weight") if role in names
+    }
+    chosen = Options(label=names.get("label"), score=names.get("score"), **roles, **options)
+    analysis = analyse(chosen.choices(table))
+    analysis.check_goals()
+    return Result(analysis, next(iter(analysis.targets)) if len(analysis.targets) == 1 else None)
+
+
+def show(frame: Any, **options: Any) -> None:
+    """Open the window on a DataFrame. Keywords mirror the flags; roles left out are inferred or asked for.
+
+    It returns when the window is closed, or at once where the caller has a QApplication of its own.
+    """
+    from evalgui.gui.application import run_window
+    from evalgui.model.head_start import HeadStart
+
+    run_window(HeadStart(Options(**options).choices(table_from_frame(frame, _("Data from Python")))))
