@@ -1,0 +1,40 @@
+"""Starts the window, in the running QApplication where there is one."""
+
+import signal
+import sys
+
+from PySide6.QtCore import QThread
+from PySide6.QtWidgets import QApplication
+
+from evalgui.gui.crashes import catch_unexpected_errors
+from evalgui.gui.main_window import MainWindow
+from evalgui.model.head_start import HeadStart
+
+_own_application: QApplication | None = None
+_windows: set[MainWindow] = set()
+
+
+def run_window(head_start: HeadStart | None, is_main_program: bool = False) -> None:
+    """Returns when the window is closed, or at once where the caller runs the event loop."""
+    global _own_application
+    if QApplication.instance() is None:
+        _own_application = QApplication(["evalgui"])
+        _own_application.setDesktopFileName("evalgui")
+        _own_application.setStyle("Fusion")
+    if is_main_program:
+        # A job that holds the interpreter must not hold up a drag for the usual 5 ms.
+        sys.setswitchinterval(0.001)
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+    window = MainWindow()
+    if is_main_program:
+        catch_unexpected_errors(window)
+    _windows.add(window)
+    window.destroyed.connect(lambda: _windows.discard(window))
+    if head_start:
+        window.open_started(head_start)
+    window.show()
+    if (is_main_program or _own_application) and not QThread.currentThread().loopLevel():
+        QApplication.exec()
+        # Something else may have ended the loop, and no job may outlive it.
+        if window in _windows:
+            window.session.close()

@@ -1,0 +1,127 @@
+"""Every command of the menus, as records in one table."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenu
+
+from evalgui.gui import preferences
+from evalgui.gui.dialogs.about import show_about
+from evalgui.gui.panels.panel import has_threshold
+from evalgui.gui.widgets.basics import caption
+from evalgui.messages import N_, _
+from evalgui.model.analysis import Analysis
+from evalgui.model.samples import SAMPLES
+
+if TYPE_CHECKING:
+    from evalgui.gui.main_window import MainWindow
+
+
+@dataclass(frozen=True)
+class Command:
+    text: str
+    run: Callable[["MainWindow"], object]
+    keys: str | QKeySequence.StandardKey = ""
+    needs: Callable[[Analysis], bool] | None = None  # None: it works with nothing open
+
+
+@dataclass(frozen=True)
+class Submenu:
+    text: str
+    fill: Callable[["MainWindow", QMenu], None]  # each time that it opens
+
+
+def _anything(analysis: Analysis) -> bool:
+    return True
+
+
+def _recent_files(window: "MainWindow", menu: QMenu) -> None:
+    for source in preferences.recent_files():
+        menu.addAction(caption(str(source.path)), partial(window.opener.open_source, source))
+    menu.addSeparator()
+    menu.addAction(_("Clear the list"), preferences.forget_files)
+
+
+def _samples(window: "MainWindow", menu: QMenu) -> None:
+    for key, sample in SAMPLES.items():
+        menu.addAction(_(sample.title), partial(window.opener.open_sample, key))
+
+
+def _themes(window: "MainWindow", menu: QMenu) -> None:
+    for key, name in (("system", _("As the system")), ("light", _("Light")), ("dark", _("Dark"))):
+        action = menu.addAction(name, partial(window.set_theme, key))
+        action.setCheckable(True)
+        action.setChecked(key == preferences.read("theme", "system"))
+
+
+Key = QKeySequence.StandardKey
+MENUS: dict[str, tuple[Command | Submenu | None, ...]] = {
+    N_("&File"): (
+        Command(N_("&Open…"), lambda w: w.opener.browse(), Key.Open),
+        Command(N_("Open a &folder of Parquet parts…"), lambda w: w.opener.browse_folder()),
+        Submenu(N_("Open &recent"), _recent_files),
+        Submenu(N_("Open a &sample (synthetic)"), _samples),
+        Command(N_("&Paste a table"), lambda w: w.opener.paste(), Key.Paste),
+        Command(N_("Read the file &again"), lambda w: w.opener.reload(), "F5", _anything),
+        None,
+        Command(N_("&Columns…"), lambda w: w.opener.ask_columns(), "Ctrl+L", _anything),
+        Command(N_("Save a r&eport…"), lambda w: w.save_report(), "Ctrl+R", _anything),
+        None,
+        Command(N_("&Quit"), lambda w: w.close(), "Ctrl+Q"),
+    ),
+    N_("&Edit"): (
+        Command(N_("&Pin this threshold"), lambda w: w.view.pin(), "Ctrl+P", has_threshold),
+        Command(
+            N_("&Costs and prevalence…"), lambda w: w.view.settings_asked.emit(True), "Ctrl+K", _anything
+        ),
+        Command(N_("&Search the rows"), lambda w: w.view.search_asked.emit(), Key.Find, _anything),
+    ),
+    N_("&View"): (
+        Command(
+            N_("&Overview of all classes"),
+            lambda w: w.view.show_target(None),
+            "Alt+Left",
+            lambda a: bool(a.basis.classes and a.target),
+        ),
+        Command(N_("Show dismissed &notices"), lambda w: w.view.restore_notices(), "", _anything),
+        Submenu(N_("&Theme"), _themes),
+    ),
+    N_("&Help"): (Command(N_("&About and licences"), show_about),),
+}
+
+
+def build_menus(window: "MainWindow") -> list[tuple[QAction, Callable[[Analysis], bool]]]:
+    """Fill the menu bar, and return the actions that depend on what is open."""
+    dependent = []
+    for name, entries in MENUS.items():
+        menu = window.menuBar().addMenu(_(name))
+        if name == "&Edit":
+            _add_undo(window, menu)
+        for entry in entries:
+            if entry is None:
+                menu.addSeparator()
+            elif isinstance(entry, Submenu):
+                submenu = menu.addMenu(_(entry.text))
+                submenu.aboutToShow.connect(partial(_refill, entry, window, submenu))
+            else:
+                action = menu.addAction(_(entry.text), partial(entry.run, window))
+                action.setShortcut(QKeySequence(entry.keys))
+                dependent += [(action, entry.needs)] if entry.needs else []
+    return dependent
+
+
+def _refill(entry: Submenu, window: "MainWindow", menu: QMenu) -> None:
+    menu.clear()
+    entry.fill(window, menu)
+
+
+def _add_undo(window: "MainWindow", menu: QMenu) -> None:
+    history = window.session.history
+    undo, redo = history.createUndoAction(menu, _("&Undo:")), history.createRedoAction(menu, _("&Redo:"))
+    undo.setShortcuts(Key.Undo)
+    redo.setShortcuts([QKeySequence("Ctrl+Y"), QKeySequence("Ctrl+Shift+Z")])
+    menu.addActions([undo, redo])
+    menu.addSeparator()

@@ -1,0 +1,71 @@
+"""A small pop-up that edits one requirement of a goal."""
+
+from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
+
+from evalgui.core.goals import Requirement
+from evalgui.core.metrics import METRICS, Metric
+from evalgui.gui.widgets.basics import STRETCH, Choice, Label, button, column, holder, row
+from evalgui.messages import InputError, _
+from evalgui.model.numbers import limit_text
+from evalgui.model.parsing import parse_typed_limit
+
+
+class RequirementEditor(QDialog):
+    edited = Signal(object)  # the Requirement, or None to remove it
+
+    def __init__(self, parent: QWidget, requirement: Requirement, removable: bool) -> None:
+        super().__init__(parent, Qt.WindowType.Popup)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        metric = METRICS[requirement.metric]
+        self.metric_choice = Choice(_("Metric"), self._suggest_direction)
+        self.metric_choice.offer(((_(metric.name), metric) for metric in METRICS.values()), metric)
+        self.direction = Choice(_("Direction"))
+        self.direction.offer([(_("at least"), True), (_("at most"), False)], requirement.at_least)
+        self.limit = QLineEdit(limit_text(metric, requirement.value))
+        self.limit.setAccessibleName(_("Limit"))
+        self.limit.setFixedWidth(84)
+        self._problem = Label(role="problem", wrap=True)
+        self._problem.hide()
+        apply = button(_("Apply"), self.accept, "primary")
+        apply.setDefault(True)
+        remove = [button(_("Remove"), self._remove)] if removable else []
+        content = column(
+            row(self.metric_choice, self.direction, self.limit),
+            self._problem,
+            row(*remove, STRETCH, apply),
+            margins=(10, 10),
+        )
+        self.setLayout(column(holder(content, "card")))
+
+    def open_below(self, anchor: QWidget) -> None:
+        self.adjustSize()
+        corner, screen = (
+            anchor.mapToGlobal(QPoint(0, anchor.height() + 2)),
+            anchor.screen().availableGeometry(),
+        )
+        self.move(
+            min(corner.x(), screen.right() - self.width()), min(corner.y(), screen.bottom() - self.height())
+        )
+        self.show()
+        self.limit.setFocus()
+        self.limit.selectAll()
+
+    def _suggest_direction(self, metric: Metric) -> None:
+        self.direction.set_value(metric.higher_is_better)
+        self.limit.setFocus()
+        self.limit.selectAll()
+
+    def accept(self) -> None:
+        try:
+            value = parse_typed_limit(self.metric_choice.value, self.limit.text())
+        except InputError as error:
+            self._problem.setText(str(error))
+            self._problem.show()
+            return
+        super().accept()
+        self.edited.emit(Requirement(self.metric_choice.value.key, self.direction.value, value))
+
+    def _remove(self) -> None:
+        super().accept()
+        self.edited.emit(None)

@@ -1,0 +1,160 @@
+"""The questions of the columns dialog: which column is what."""
+
+from functools import partial
+from typing import Any
+
+from PySide6.QtWidgets import QFormLayout, QWidget
+
+from evalgui.files.loading import classes_in
+from evalgui.files.predictions import Roles
+from evalgui.files.table import Table
+from evalgui.gui.dialogs.second_file import SecondFile
+from evalgui.gui.jobs import Jobs
+from evalgui.gui.widgets.basics import STRETCH, Choice, button, column, holder, row
+from evalgui.gui.widgets.check_list import CheckList
+from evalgui.messages import _
+from evalgui.model.choices import Choices
+from evalgui.model.wording import TASK_NAMES
+
+_MOST_CLASSES_OFFERED = 200
+
+
+class RolesForm(QWidget):
+    def __init__(self, jobs: Jobs) -> None:
+        super().__init__()
+        self._jobs = jobs
+        self._table: Table | None = None
+        self._start, self._start_lower, self._positive = Roles(), False, ""
+        self.task = Choice(_("Task"), lambda _task: self._arrange())
+        self.task.offer([(_("Automatic"), None), *((_(name), task) for task, name in TASK_NAMES.items())])
+        self.label = Choice(_("True class"), lambda _name: self._find_classes())
+        self.labels = CheckList(_("True labels"))
+        self.positive = Choice(_("Positive class"))
+        self.direction = Choice(_("Direction"))
+        self.direction.offer([(_("Higher means positive"), False), (_("Lower means positive"), True)], False)
+        self.scores = CheckList(_("Scores"))
+        self.scores.setToolTip(_("Tick one column; several for several models, or one for each class."))
+        self.predicted, self.count, self.weight = (
+            Choice(_("Hard prediction")),
+            Choice(_("Count")),
+            Choice(_("Weight")),
+        )
+        self.second = SecondFile(jobs)
+        self.second.changed.connect(self._offer_labels)
+        self._left, right, more = QFormLayout(), QFormLayout(), row(spacing=24)
+        for form, fields in (
+            (self._left, (self.task, self.label, self.labels, self.positive, self.direction)),
+            (right, (self.scores,)),
+            (extras := QFormLayout(), (self.predicted, self.count, self.weight)),
+        ):
+            for field in fields:
+                form.addRow(field.accessibleName(), field)
+        more.addLayout(extras, 1)
+        more.addWidget(self.second, 1)
+        self._more = holder(more)
+        self._more.hide()
+        self._show_more = button(
+            _("Hard predictions, counts, weights, or labels in a second file…"), self._reveal, "flat"
+        )
+        usual = row(spacing=24)
+        usual.addLayout(self._left, 1)
+        usual.addLayout(right, 1)
+        self.setLayout(column(usual, row(self._show_more, STRETCH), self._more))
+
+    def _reveal(self) -> None:
+        self._show_more.hide()
+        self._more.show()
+
+    def show_table(self, table: Table, choices: Choices) -> None:
+        self._table = table
+        self.show_choices(choices)
+
+    def show_choices(self, choices: Choices) -> None:
+        if (table := self._table) is None:
+            return
+        roles = self._start = choices.roles
+        self._positive = roles.positive or ""
+        self.task.set_value(roles.task or ("multilabel" if len(roles.labels) > 1 else None))
+        self.scores.offer(table.names, roles.scores)
+        for field, name in (
+            (self.predicted, roles.predicted),
+            (self.count, roles.count),
+            (self.weight, roles.weight),
+        ):
+            nothing = _("Automatic") if field is self.predicted else _("None")
+            field.offer(
+                [(nothing, None), *((n, n) for n in table.names)], name if name in table.names else None
+            )
+        self._start_lower = choices.lower_is_positive is True
+        self.direction.set_value(self._start_lower)
+        self.second.show_truth(table, roles.truth)
+        if roles.truth or roles.count or roles.weight or (roles.predicted and not roles.scores):
+            self._reveal()
+        self._offer_labels()
+
+    def _offer_labels(self) -> None:
+        table = self.second.table or self._table
+        names = table.names if table else []
+        known = [name for name in self._start.labels if name in names]
+        self.label.offer([(_("Automatic"), None), *((name, name) for name in names)], next(iter(known), None))
+        self.labels.offer(names, known)
+        self._arrange()
+        self._find_classes()
+
+    def _arrange(self) -> None:
+        task = self.task.value
+        self._left.setRowVisible(self.label, task != "multilabel")
+        self._left.setRowVisible(self.labels, task == "multilabel")
+        self._left.setRowVisible(self.positive, task in (None, "binary"))
+
+    def _find_classes(self) -> None:
+        table, name = self.second.table or self._table, self.label.value
+        self._offer_classes([])
+        self._jobs.cancel(self)
+        if table and name:
+            self._jobs.run(self, partial(classes_in, table, name), self._offer_classes, lambda _error: None)
+
+    def _offer_classes(self, classes: list[tuple[str, int]]) -> None:
+        items = {name: f"{name} ({count:,})" for name, count in classes[:_MOST_CLASSES_OFFERED]}
+        same_column = self._start.labels[:1] in ((), (self.label.value,)) or self._start.truth
+        chosen = self._positive if same_column and self._positive else None
+        if chosen:
+            items.setdefault(chosen, chosen)
+        self.positive.offer([(_("Automatic"), None), *((text, name) for name, text in items.items())], chosen)
+
+    def point_at(self, option: str) -> None:
+        """Go to the field that a flag stands for."""
+        flag = option.split(" ")[0]
+        usual: dict[str, QWidget] = {
+            "--label": self.label,
+            "--score": self.scores,
+            "--positive": self.positive,
+        }
+        if flag not in (*usual, "--task", "--encoding", "--sheet"):
+            self._reveal()
+        if flag in usual:
+            usual[flag].setFocus()
+
+    def stop(self) -> None:
+        self._jobs.cancel(self)
+        self._jobs.cancel(self.second)
+
+    def _fields(self) -> dict[str, Any]:
+        task = self.task.value
+        return {
+            "task": task,
+            "labels": self.labels.checked
+            if task == "multilabel"
+            else tuple(filter(None, [self.label.value])),
+            "scores": self.scores.checked,
+            "positive": self.positive.value if task in (None, "binary") else None,
+            "predicted": self.predicted.value,
+            "count": self.count.value,
+            "weight": self.weight.value,
+            "truth": self.second.truth,
+        }
+
+    def answers(self) -> tuple[Roles, bool | None]:
+        """The roles, and the direction if the user changed it."""
+        roles = self._start.revised(**self._fields())
+        return roles, None if self.direction.value == self._start_lower else self.direction.value

@@ -1,0 +1,133 @@
+"""The main window: the welcome page or the workbench, under the menus."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import (
+    QCloseEvent,
+    QDragEnterEvent,
+    QDropEvent,
+    QGuiApplication,
+    QIcon,
+    QKeyEvent,
+    QResizeEvent,
+)
+from PySide6.QtWidgets import QDialog, QMainWindow, QWidget
+
+from evalgui.files.table import FileSource
+from evalgui.gui import preferences
+from evalgui.gui.commands import build_menus
+from evalgui.gui.crashes import show_error
+from evalgui.gui.exports import export
+from evalgui.gui.opener import Opener, dropped_path
+from evalgui.gui.panels.panel import Panel
+from evalgui.gui.panels.welcome import WelcomePanel
+from evalgui.gui.session import Session
+from evalgui.gui.status_line import StatusLine
+from evalgui.gui.theme import apply_theme, resource
+from evalgui.gui.view_state import ViewState
+from evalgui.gui.widgets.basics import button, column, holder
+from evalgui.gui.workbench import Workbench
+from evalgui.messages import _
+from evalgui.model.head_start import HeadStart
+from evalgui.report.formats import ENDINGS, save_report
+
+
+class MainWindow(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowIcon(QIcon(str(resource("icon.svg"))))
+        self.setWindowTitle("evalgui")
+        self.setAcceptDrops(True)
+        apply_theme(self, preferences.read("theme", "system"))
+        self.session = Session(self)
+        self.view: ViewState = ViewState(self.session)
+        self.opener: Opener = Opener(self.session, self)
+        self.session.opened.connect(self._show_workbench)
+        columns, report = (
+            button(_("Columns…"), self.opener.ask_columns),
+            button(_("Report…"), self.save_report),
+        )
+        self._workbench = Workbench(self.view, columns, report)
+        self._workbench.hide()
+        self._welcome = WelcomePanel(self.opener)
+        pages = column(self._welcome, self._workbench)
+        pages.setContentsMargins(0, 2, 0, 8)
+        self.setCentralWidget(holder(pages))
+        self._status = StatusLine(self.session, self)
+        self._dependent_actions = build_menus(self)
+
+        self.session.changed.connect(self._enable_controls)
+        self.session.pending_changed.connect(self._enable_controls)
+        self.session.jobs.failed.connect(self._show_error)
+        self.opener.failed.connect(self._show_error)
+        self.view.columns_asked.connect(self.opener.ask_columns)
+        self.view.task_asked.connect(self._status.run_task)
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._restyle)
+        self._enable_controls()
+        room = self.screen().availableGeometry()
+        self.resize(min(1440, room.width()), min(900, room.height() - 30))
+
+    def open_started(self, head_start: HeadStart) -> None:
+        self._welcome.hide()
+        self.session.open(head_start.choices, head_start.result)
+
+    def _show_workbench(self) -> None:
+        assert self.session.analysis is not None
+        self.setWindowTitle(f"{self.session.analysis.basis.table.name} – evalgui")
+        self._welcome.hide()
+        self._workbench.arrange()
+        self._workbench.setEnabled(True)
+        self._workbench.show()
+        self._workbench.setFocus()
+
+    def _enable_controls(self) -> None:
+        analysis, is_reading = self.session.analysis, self.session.is_reading
+        if analysis is None and not is_reading:
+            self._welcome.show()
+        if self._workbench.isEnabled() == is_reading:
+            self._workbench.setEnabled(not is_reading)
+            if not is_reading:
+                self._workbench.setFocus()
+        for action, needs in self._dependent_actions:
+            action.setEnabled(analysis is not None and not is_reading and needs(analysis))
+
+    def _show_error(self, error: BaseException) -> None:
+        dialogs: list[QWidget] = [d for d in self.findChildren(QDialog, "columns_dialog") if d.isVisible()]
+        show_error(next(iter(dialogs), self), error)
+
+    def save_report(self) -> None:
+        analysis = self.session.analysis
+        assert analysis is not None
+        export(self, self.view, "report", dict.fromkeys(ENDINGS, partial(save_report, analysis)))
+
+    def set_theme(self, choice: str) -> None:
+        preferences.write("theme", choice)
+        self._restyle()
+
+    def _restyle(self) -> None:
+        apply_theme(self, preferences.read("theme", "system"))
+        for panel in self.findChildren(Panel):
+            panel.redraw()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if dropped_path(event.mimeData()):
+            # Never a move, after which the file manager would delete the file.
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if path := dropped_path(event.mimeData()):
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+            self.opener.open_source(FileSource(path))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        self._status.cancel() if event.key() == Qt.Key.Key_Escape else super().keyPressEvent(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._status.place()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.session.close(finish=self._status.has_task)  # files that are being saved are finished

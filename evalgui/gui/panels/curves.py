@@ -1,0 +1,112 @@
+"""The ROC and precision–recall curves, side by side."""
+
+from PySide6.QtCore import Qt
+
+from evalgui.core.curves import WHOLE, Curve
+from evalgui.gui.panels.panel import Panel
+from evalgui.gui.plots.legend import Legend
+from evalgui.gui.plots.plot_view import PlotView
+from evalgui.gui.plots.zoom_buttons import zoom_buttons
+from evalgui.gui.view_state import ViewState
+from evalgui.gui.widgets.basics import STRETCH, Label, column, row, tip, title
+from evalgui.messages import N_, _
+from evalgui.model.analysis import Analysis
+from evalgui.model.curve_plots import (
+    AREA_OF,
+    CURVE_NAMES,
+    curve_markers,
+    curve_plot,
+    nearest_point,
+    point_text,
+)
+from evalgui.model.numbers import area_text
+from evalgui.model.plots import Marker, Plot
+from evalgui.model.target import CurveKind, Subject
+
+_HOVER_PIXELS = 30
+_AREAS = {
+    "roc": (N_("AUC"), N_("The chance that a positive row ranks above a negative one; 0.5 is chance.")),
+    "pr": (
+        N_("AP"),
+        N_("Average precision: the area under this curve. Chance gives the share of positives."),
+    ),
+}
+
+
+class CurvePanel(Panel):
+    def __init__(self, view: ViewState, kind: CurveKind) -> None:
+        super().__init__(view)
+        self._kind = kind
+        self._curve: Curve | None = None
+        self._subject: Subject | None = None
+        self._drags_review = False
+        self._plot = PlotView(_(CURVE_NAMES[kind]), zoomable=True)
+        self._plot.setObjectName(f"{kind}_plot")
+        self._plot.setCursor(Qt.CursorShape.CrossCursor)
+        self._plot.dragged.connect(self._drag)
+        self._plot.dropped.connect(self.session.end_drag)
+        self._plot.hovered.connect(self._hover)
+        self._plot.zoomed.connect(self._trace_view)
+        self._area = Label(role="accent", bold=True)
+        self._area.setObjectName(f"{AREA_OF[kind]}_readout")
+        self._legend = Legend()
+        area = row(Label(_(_AREAS[kind][0]), "accent", bold=True), self._area, spacing=4)
+        heading = row(title(_(CURVE_NAMES[kind])), area, STRETCH, zoom_buttons(self._plot), spacing=10)
+        self.setLayout(column(heading, self._legend, self._plot, spacing=1, margins=(10, 6)))
+
+    def forget(self) -> None:
+        self._subject = None
+
+    def draw(self, analysis: Analysis) -> None:
+        target, area = analysis.outcome.target, AREA_OF[self._kind]
+        self._area.setText(area_text(getattr(target.areas, area)))
+        self._area.setToolTip(tip(str(target.why_undefined(area) or _(_AREAS[self._kind][1]))))
+        self._plot.show_hover(None)
+        self._show(curve_plot(analysis, self._kind))
+        if target.subject is not self._subject:
+            self._subject = target.subject
+            self._plot.set_zoom(None)
+        elif self._plot.zoom:
+            self._trace_view()
+
+    def follow(self, analysis: Analysis) -> None:
+        self._plot.show_markers(curve_markers(analysis.outcome, self._kind) if self._curve else [])
+
+    def _trace_view(self) -> None:
+        analysis, kind, view = self.analysis, self._kind, self._plot.zoom or WHOLE
+        self.compute(lambda _progress: curve_plot(analysis, kind, view), self._show)
+
+    def _show(self, drawing: tuple[Plot, Curve | None]) -> None:
+        plot, self._curve = drawing
+        self._plot.show_plot(plot)
+        self._legend.show_series(plot.series)
+
+    def _drag(self, x: float, y: float, is_press: bool) -> None:
+        if self._curve is None:
+            return
+        if is_press:
+            at = self._plot.canvas.to_pixel
+            away = {m.kind: (at(m.x, m.y or 0) - at(x, y)).manhattanLength() for m in self._plot.markers}
+            self._drags_review = away.get("review", 1e9) < min(away.get("threshold", 1e9), _HOVER_PIXELS)
+        index, _distance = nearest_point(self._curve, x, y, self._plot.pixels_per_unit)
+        self.session.move_threshold(float(self._curve.thresholds[index]), self._drags_review, final=False)
+
+    def _hover(self, x: float, y: float) -> None:
+        if (curve := self._curve) is None:
+            return
+        index, distance = nearest_point(curve, x, y, self._plot.pixels_per_unit)
+        text = point_text(self.analysis.outcome.target, float(curve.thresholds[index]))
+        self._plot.show_hover(
+            (Marker(curve.x[index], curve.y[index]), text) if distance < _HOVER_PIXELS else None
+        )
+
+
+class CurvesPanel(Panel):
+    tab_name = N_("Curves")
+
+    def __init__(self, view: ViewState) -> None:
+        super().__init__(view, is_card=False)
+        layout = row(spacing=6)
+        for kind in AREA_OF:
+            layout.addWidget(CurvePanel(view, kind), 1)
+        self.setLayout(layout)

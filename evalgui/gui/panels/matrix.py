@@ -1,0 +1,146 @@
+"""The two-class confusion matrix, whose cells open their rows."""
+
+from functools import partial
+
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QAbstractButton, QGridLayout, QSizePolicy
+
+from evalgui.core.counts import Cell
+from evalgui.gui.panels.panel import Panel
+from evalgui.gui.theme import colour, font
+from evalgui.gui.view_state import ViewState
+from evalgui.gui.widgets.basics import RIGHT, STRETCH, Label, ShortLabel, Steady, column, row, title
+from evalgui.messages import _
+from evalgui.model import wording
+from evalgui.model.analysis import Analysis
+from evalgui.model.numbers import count_text, share_text
+from evalgui.model.selections import CellRows
+
+_PLACES: dict[Cell, tuple[int, int]] = {"tp": (1, 1), "fn": (1, 2), "fp": (2, 1), "tn": (2, 2)}
+
+
+class CellButton(QAbstractButton):
+    def __init__(self, cell: Cell) -> None:
+        super().__init__()
+        self.setObjectName(f"cell_{cell}")
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self._name, self._hue = (
+            _(wording.CELL_NAMES[cell]),
+            "positive" if cell in ("tp", "fn") else "negative",
+        )
+        self._fonts = font(0.95), font(1.75, bold=True), font(1.2, bold=True)
+        self.count, self.share, self._strength = "", "", 0.0
+        self.is_selected = self.is_lit = self.is_dimmed = False
+
+    def sizeHint(self) -> QSize:
+        return QSize(100, round(self.fontMetrics().height() * 4.3))
+
+    def show_count(self, count: float, share: float) -> None:
+        texts = count_text(count), _("{share} of row").format(share=share_text(share))
+        if texts != (self.count, self.share):
+            self.count, self.share = texts
+            self._strength = share if share > 0 else 0.0
+            self.setAccessibleName(f"{self._name}: {self.count}")
+            self.update()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        # The arrow keys go on to move the threshold.
+        self.click() if event.key() in (
+            Qt.Key.Key_Space,
+            Qt.Key.Key_Return,
+            Qt.Key.Key_Enter,
+        ) else event.ignore()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        box, centre = QRectF(self.rect()).adjusted(1, 1, -1, -1), Qt.AlignmentFlag.AlignHCenter
+        small, large, medium = self._fonts
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setOpacity(0.3 if self.is_dimmed or not self.isEnabled() else 1)
+            painter.setBrush(colour(self._hue, 0.07 + 0.3 * self._strength))
+            if self.is_lit or self.is_selected or self.hasFocus():
+                style = Qt.PenStyle.SolidLine if self.is_lit or self.is_selected else Qt.PenStyle.DotLine
+                painter.setPen(QPen(colour("accent" if self.is_lit else "ink"), 2, style))
+            else:
+                painter.setPen(Qt.PenStyle.NoPen)
+            painter.drawRoundedRect(box, 6, 6)
+            painter.setPen(colour("ink"))
+            painter.setFont(small)
+            painter.drawText(box.adjusted(0, 3, 0, 0), centre | Qt.AlignmentFlag.AlignTop, self._name)
+            painter.drawText(box.adjusted(0, 0, 0, -3), centre | Qt.AlignmentFlag.AlignBottom, self.share)
+            painter.setFont(large)
+            if painter.fontMetrics().horizontalAdvance(self.count) > box.width() - 6:
+                painter.setFont(medium if len(self.count) < 15 else small)
+            painter.drawText(box, Qt.AlignmentFlag.AlignCenter, self.count)
+
+
+class MatrixPanel(Panel):
+    def __init__(self, view: ViewState) -> None:
+        super().__init__(view)
+        self._caveat = ShortLabel(role="accent", scale=0.95, bold=True)
+        self._caveat.setObjectName("matrix_caveat")
+        self._rule = Label(
+            _("Rule: this class's score against the threshold, not “the highest score wins”."),
+            "muted",
+            0.95,
+            wrap=True,
+        )
+        grid = QGridLayout()
+        grid.setSpacing(3)
+        self._cells = {cell: CellButton(cell) for cell in _PLACES}
+        for cell, widget in self._cells.items():
+            grid.addWidget(widget, *_PLACES[cell])
+            widget.clicked.connect(partial(self._open, cell))
+        self._predicted = [ShortLabel(role="muted", scale=0.95) for _index in range(2)]
+        self._actual = [ShortLabel(role="muted", scale=0.95) for _index in range(2)]
+        for place, (predicted, actual) in enumerate(zip(self._predicted, self._actual, strict=True), 1):
+            predicted.setAlignment(Qt.AlignmentFlag.AlignCenter)
+            predicted.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            actual.setMaximumWidth(72)
+            word = Label(_("Actual"), "muted", 0.95)
+            for label in (word, actual):
+                label.setAlignment(RIGHT)
+            grid.addWidget(predicted, 0, place)
+            grid.addLayout(column(STRETCH, word, actual, STRETCH, spacing=0), place, 0)
+            grid.setColumnStretch(place, 1)
+        self._sentence = Label(role="muted", scale=0.95, wrap=True)
+        self._sentence.setObjectName("effect_sentence")
+        heading = row(title(_("Confusion matrix")), STRETCH, self._caveat)
+        self.setLayout(
+            column(heading, self._rule, grid, Steady(self._sentence, 2), spacing=4, margins=(12, 7))
+        )
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+        view.selection_changed.connect(self._mark_selection)
+        view.cells_lit.connect(self._light)
+
+    def _open(self, cell: Cell, _checked: bool = False) -> None:
+        self.view.select(CellRows(cell))
+
+    def draw(self, analysis: Analysis) -> None:
+        subject = analysis.outcome.target.subject
+        for predicted, actual, name in zip(
+            self._predicted, self._actual, (subject.positive, str(subject.negative)), strict=True
+        ):
+            predicted.setText(_("Predicted {name}").format(name=name))
+            actual.setText(name)
+        self._caveat.setText(wording.counts_caveat(analysis))
+        self._rule.setVisible(analysis.predictions.task == "multiclass" and subject.has_scores)
+        self._mark_selection()
+
+    def follow(self, analysis: Analysis) -> None:
+        outcome = analysis.outcome
+        for cell, widget in self._cells.items():
+            widget.show_count(outcome.counts[cell], outcome.share_of_class(cell))
+        self._sentence.setText(wording.effect_sentence(outcome))
+
+    def _mark_selection(self) -> None:
+        for cell, widget in self._cells.items():
+            widget.is_selected = self.view.selection == CellRows(cell)
+            widget.update()
+
+    def _light(self, cells: tuple[Cell, ...]) -> None:
+        for cell, widget in self._cells.items():
+            widget.is_lit, widget.is_dimmed = cell in cells, bool(cells) and cell not in cells
+            widget.update()

@@ -1,0 +1,98 @@
+"""Named thresholds, side by side, and the rows that change between two."""
+
+from dataclasses import replace
+
+from PySide6.QtWidgets import QLineEdit
+
+from evalgui.gui.exports import export_grid
+from evalgui.gui.panels.panel import Panel, has_threshold
+from evalgui.gui.view_state import ViewState
+from evalgui.gui.widgets.basics import STRETCH, ShortLabel, button, column, row
+from evalgui.gui.widgets.tables import GridView
+from evalgui.messages import N_, _
+from evalgui.model.analysis import Analysis
+from evalgui.model.choices import Pin
+from evalgui.model.selections import ChangedRows
+from evalgui.model.tables import pin_table
+
+
+class PinsPanel(Panel):
+    tab_name = N_("Pins")
+    applies = staticmethod(has_threshold)
+
+    def __init__(self, view: ViewState) -> None:
+        super().__init__(view)
+        self._name = QLineEdit()
+        self._name.setObjectName("pin_name")
+        self._name.setPlaceholderText(_("Name"))
+        self._name.setAccessibleName(_("Name of the pin"))
+        self._name.setMaximumWidth(150)
+        self._name.returnPressed.connect(self._add)
+        self._table = GridView(_("Pins"))
+        self._table.setObjectName("pin_table")
+        self._table.picked.connect(self._show_changes)
+        self._table.doubleClicked.connect(self._use)
+        self._table.selectionModel().selectionChanged.connect(self._enable_buttons)
+        self._for_a_pin = [
+            button(_("Go to"), self._use),
+            button(_("Rename"), self._rename, hint=_("Give the selected pin the name in the box")),
+            button(_("Remove"), self._remove),
+        ]
+        heading = row(
+            self._name,
+            button(_("Pin this threshold"), self._add),
+            STRETCH,
+            *self._for_a_pin,
+            button(_("Export…"), self._export),
+            spacing=5,
+        )
+        hint = ShortLabel(
+            _("Click a pin, or two with Ctrl, to list the rows whose decision changes."), "muted", 0.95
+        )
+        self.setLayout(column(heading, self._table, hint, margins=(10, 8)))
+
+    def follow(self, analysis: Analysis) -> None:
+        self._table.show_grid(pin_table(analysis))
+        self._enable_buttons()
+
+    def _selected(self) -> list[Pin | None]:
+        pins = (None, *self.analysis.choices.decision.pins)
+        return [pins[index] for index in self._table.selected_rows() if index < len(pins)]
+
+    def _enable_buttons(self) -> None:
+        for widget in self._for_a_pin:
+            widget.setEnabled(self.session.analysis is not None and any(self._selected()))
+
+    def _add(self) -> None:
+        self.view.pin(self._name.text())
+        self._name.clear()
+
+    def _show_changes(self) -> None:
+        chosen = self._selected()
+        if any(chosen):
+            self.view.select(ChangedRows(*[None, *chosen][-2:]))
+
+    def _use(self) -> None:
+        if pin := next(filter(None, self._selected()), None):
+            self.session.move_threshold(pin.threshold)
+
+    def _rename(self) -> None:
+        name, chosen = self._name.text().strip(), next(filter(None, self._selected()), None)
+        if not name:
+            self._name.setText(chosen.name if chosen else "")
+            self._name.setFocus()
+            self._name.selectAll()
+            return
+        pins = tuple(
+            replace(pin, name=name) if pin is chosen else pin for pin in self.session.choices.decision.pins
+        )
+        self.session.commit(self.session.choices.with_decision(pins=pins), _("Rename a pin"))
+        self._name.clear()
+
+    def _remove(self) -> None:
+        chosen = self._selected()
+        pins = tuple(pin for pin in self.session.choices.decision.pins if pin not in chosen)
+        self.session.commit(self.session.choices.with_decision(pins=pins), _("Remove a pin"))
+
+    def _export(self) -> None:
+        export_grid(self, self.view, "pins", pin_table(self.analysis))

@@ -1,0 +1,107 @@
+"""The metrics at the threshold. Pointing at one explains it and lights the cells that it uses."""
+
+from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtWidgets import QFrame, QToolTip
+
+from evalgui.core.metrics import METRICS, Metric
+from evalgui.gui.panels.panel import Panel
+from evalgui.gui.view_state import ViewState
+from evalgui.gui.widgets.basics import (
+    RIGHT,
+    STRETCH,
+    Label,
+    Steady,
+    button,
+    column,
+    row,
+    scrolling,
+    tip,
+    title,
+)
+from evalgui.messages import _
+from evalgui.model import wording
+from evalgui.model.analysis import Analysis
+from evalgui.model.numbers import metric_text
+from evalgui.model.outcome import Outcome
+
+_POINTED = (QEvent.Type.Enter, QEvent.Type.FocusIn)
+_LEFT = (QEvent.Type.Leave, QEvent.Type.FocusOut)
+
+
+class Readout(QFrame):
+    def __init__(self, metric: Metric, view: ViewState) -> None:
+        super().__init__()
+        self._is_pointed_at = False
+        self.shows, self._view = metric, view
+        self.setObjectName(f"{metric.key}_row")
+        self.setProperty("role", "readout")
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.name = Label()
+        self.value = Label(bold=True)
+        self.value.setObjectName(f"{metric.key}_readout")
+        self.value.setAlignment(RIGHT)
+        self.setLayout(row(self.name, Steady(self.value), margins=(4, 0)))
+
+    def show_outcome(self, outcome: Outcome) -> None:
+        self.value.setText(metric_text(self.shows, outcome.value(self.shows.key)))
+        self.setAccessibleName(f"{self.name.text()}: {self.value.text()}")
+        self.setToolTip(tip(wording.explanation(self.shows, outcome)))
+        if self._is_pointed_at:
+            self._explain()
+
+    def _explain(self) -> None:
+        QToolTip.showText(self.mapToGlobal(QPoint(self.width(), -self.height())), self.toolTip(), self)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (*_POINTED, *_LEFT):
+            self._is_pointed_at = event.type() in _POINTED
+            self._view.light(self.shows.cells if self._is_pointed_at else ())
+            self._explain() if self._is_pointed_at else QToolTip.hideText()
+        elif event.type() == QEvent.Type.ToolTip:
+            self._explain()
+            return True
+        return super().event(event)
+
+
+class ReadoutsPanel(Panel):
+    def __init__(self, view: ViewState) -> None:
+        super().__init__(view)
+        # What the user asked for by giving costs or a volume comes first.
+        metrics = sorted(METRICS.values(), key=lambda metric: metric.setting is None)
+        self._readouts = [Readout(metric, view) for metric in metrics]
+        self._shown: list[Readout] = []
+        self._more = button(_("More metrics"))
+        self._more.setObjectName("more_metrics")
+        self._more.setCheckable(True)
+        self._more.toggled.connect(self._show_more)
+        settings = button(_("Costs and prevalence…"), lambda: view.settings_asked.emit(True))
+        settings.setObjectName("costs_button")
+        self._list = scrolling(column(*self._readouts, STRETCH, spacing=0))
+        heading = row(title(_("At this threshold")), margins=(5, 0))
+        buttons = row(settings, self._more, STRETCH, margins=(5, 1))
+        self.setLayout(column(heading, self._list, buttons, spacing=4, margins=(7, 7)))
+
+    def draw(self, analysis: Analysis) -> None:
+        choices = analysis.choices
+        goal = choices.rule().goal
+        in_goal = {goal.metric, *(wanted.metric for wanted in goal.requirements)} if goal else set()
+        self._shown = [
+            readout
+            for readout in self._readouts
+            for metric in [readout.shows]
+            if choices.supports(metric) and (metric.basic or metric.key in in_goal or self._more.isChecked())
+        ]
+        for readout in self._readouts:
+            readout.setVisible(readout in self._shown)
+            readout.name.setText(wording.metric_name(readout.shows, choices.parameters))
+
+    def follow(self, analysis: Analysis) -> None:
+        for readout in self._shown:
+            readout.show_outcome(analysis.outcome)
+
+    def _show_more(self, more: bool) -> None:
+        self._more.setText(_("Fewer metrics") if more else _("More metrics"))
+        self.redraw()
+        if more and (content := self._list.widget()):
+            content.adjustSize()
+            self._list.ensureWidgetVisible(self._shown[-1])

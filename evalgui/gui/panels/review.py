@@ -1,0 +1,91 @@
+"""A second, looser threshold that makes three bands: flag, review and pass."""
+
+from PySide6.QtWidgets import QStackedLayout
+
+from evalgui.gui.panels.panel import Panel, has_threshold
+from evalgui.gui.panels.rule_editor import RuleEditor
+from evalgui.gui.view_state import ViewState
+from evalgui.gui.widgets.basics import STRETCH, Label, ShortLabel, button, column, holder, row, scrolling
+from evalgui.gui.widgets.number_box import NumberBox
+from evalgui.gui.widgets.tables import GridView
+from evalgui.messages import N_, _
+from evalgui.model import wording
+from evalgui.model.analysis import Analysis
+from evalgui.model.choices import Rule
+from evalgui.model.numbers import exact_text
+from evalgui.model.parsing import parse_positive
+from evalgui.model.selections import BandRows
+from evalgui.model.tables import band_table
+
+
+class ReviewPanel(Panel):
+    tab_name = N_("Review band")
+    applies = staticmethod(has_threshold)
+
+    def __init__(self, view: ViewState) -> None:
+        super().__init__(view)
+        about = _(
+            "A second, looser threshold makes three bands: flag, review and pass."
+            " Moderators block, review or allow; clinicians rule in, retest or rule out."
+        )
+        add = button(_("Add a review band"), self._add, "primary")
+        add.setObjectName("add_review")
+        self._sign = Label(role="muted")
+        self._editor = RuleEditor(view, review=True, sign=self._sign)
+        self._editor.lead.setText(_("Review when score"))
+        self._capacity = NumberBox(_("Reviews a day"), self._set_capacity)
+        self._capacity.setObjectName("review_capacity")
+        self._capacity.setFixedWidth(80)
+        self._problem = Label(role="problem", scale=0.95, wrap=True)
+        self._capacity.complained.connect(self._problem.setText)
+        self._table = GridView(_("Bands"))
+        self._table.setObjectName("band_table")
+        self._table.setFixedHeight(4 * self._table.verticalHeader().defaultSectionSize() + 14)
+        self._table.picked.connect(
+            lambda index: view.select(BandRows(self.analysis.outcome.bands[index].name))
+        )
+        capacity = row(
+            ShortLabel(_("Or fill a capacity of"), "muted"),
+            self._capacity,
+            Label(_("a day"), "muted"),
+            STRETCH,
+            spacing=5,
+        )
+        extras = column(
+            capacity, self._problem, row(button(_("Remove the band"), self._remove), STRETCH), STRETCH
+        )
+        top = row(spacing=18)
+        top.addLayout(column(self._editor, STRETCH), 5)
+        top.addLayout(extras, 4)
+        self._pages = QStackedLayout(self)
+        self._pages.addWidget(
+            holder(column(Label(about, "muted", wrap=True), row(add, STRETCH), STRETCH, margins=(14, 12)))
+        )
+        self._pages.addWidget(scrolling(column(top, self._table, STRETCH, margins=(12, 9))))
+
+    def follow(self, analysis: Analysis) -> None:
+        outcome = analysis.outcome
+        self._pages.setCurrentIndex(int(outcome.review is not None))
+        if outcome.review:
+            self._sign.setText(wording.sign(outcome.target))
+            self._editor.show_outcome(outcome)
+            capacity = outcome.review.rule.capacity
+            self._capacity.show_text(exact_text(capacity) if capacity else "")
+            self._table.show_grid(band_table(outcome))
+
+    def _add(self) -> None:
+        choices = self.session.choices.with_rule(Rule(), review=True)
+        start = self.analysis.with_thresholds(choices).outcome.points[-1].threshold
+        self.session.commit(choices.with_threshold(start, review=True), _("Add a review band"))
+
+    def _remove(self) -> None:
+        self.session.commit(self.session.choices.with_decision(review=None), _("Remove the band"))
+
+    def _set_capacity(self, text: str) -> None:
+        choices = self.session.choices
+        rule = Rule(self.analysis.outcome.points[-1].threshold)
+        if text.strip():
+            rule = Rule(capacity=parse_positive(text, "--review-capacity", "500"))
+        self.session.commit(choices.with_rule(rule, review=True), _("Change the capacity"))
+        if rule.capacity and not choices.volume:
+            self.view.settings_asked.emit(True)

@@ -1,0 +1,155 @@
+"""The rows behind the selected number, following the threshold."""
+
+from collections.abc import Hashable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QLineEdit
+
+from evalgui.gui.exports import export
+from evalgui.gui.panels.panel import Panel
+from evalgui.gui.panels.rows_table import RowsTable
+from evalgui.gui.view_state import ViewState
+from evalgui.gui.widgets.basics import ShortLabel, Steady, button, column, row, title
+from evalgui.messages import _, ngettext
+from evalgui.model.analysis import Analysis
+from evalgui.model.rows import Page, Query, RowFinder, RowList
+from evalgui.progress import Progress
+from evalgui.report.saving import save_csv
+
+_PAUSE_MS = 120  # between lists during a drag or while typing
+
+
+def _first_page(
+    finder: RowFinder, analysis: Analysis, query: Query, progress: Progress
+) -> tuple[RowList, Page]:
+    rows = finder.find(analysis, query, progress)
+    return rows, rows.page(0, progress)
+
+
+def _save(finder: RowFinder, analysis: Analysis, query: Query, path: Path, progress: Progress) -> None:
+    rows = finder.find(analysis, query, progress)
+    save_csv(path, analysis.choices, rows.names, rows.texts(progress))
+
+
+class RowsPanel(Panel):
+    def __init__(self, view: ViewState) -> None:
+        super().__init__(view)
+        self._finder: RowFinder | None = None
+        self._listed: Hashable = None
+        self._title = title()
+        self._title.setObjectName("rows_title")
+        self._status = ShortLabel(role="muted", scale=0.95)
+        self._status.setObjectName("rows_status")
+        self._search = QLineEdit()
+        self._search.setObjectName("rows_search")
+        self._search.setPlaceholderText(_("Search"))
+        self._search.setAccessibleName(_("Search the rows"))
+        self._search.setClearButtonEnabled(True)
+        self._search.setFixedWidth(150)
+        self._search.textChanged.connect(self._ask_anew)
+        self._export = button(_("Export…"), self._export_rows)
+        self._export.setObjectName("rows_export")
+        self._table = RowsTable()
+        self._table.sort_changed.connect(self._ask_anew)
+        self._table.rows_model.more_wanted.connect(self._fetch_more)
+        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
+        self._pause.timeout.connect(self._list)
+        heading = row(spacing=6)
+        heading.addWidget(Steady(self._title), 6)
+        heading.addWidget(Steady(self._status), 5)
+        heading.addLayout(row(self._search, self._export, spacing=6))
+        self.setLayout(column(heading, self._table, spacing=5, margins=(12, 7)))
+        view.selection_changed.connect(self._ask_anew)
+        view.search_asked.connect(self._search.setFocus)
+
+    @staticmethod
+    def applies(analysis: Analysis) -> bool:
+        return True
+
+    @property
+    def _query(self) -> Query | None:
+        selection = self.view.selection
+        return Query(selection, self._search.text(), *self._table.sorted_by) if selection else None
+
+    def _state(self, query: Query) -> Hashable:
+        return query, query.selection.state(self.analysis)
+
+    def draw(self, analysis: Analysis) -> None:
+        table = analysis.predictions.table
+        if self._finder is None or self._finder.table is not table:
+            self._finder, self._listed = RowFinder(table), None
+            self._table.start_afresh()
+            self._search.clear()
+
+    def _ask_anew(self) -> None:
+        """The user asked for other rows, so the list in the making is not waited for."""
+        self.session.jobs.cancel(self)
+        self.refresh()
+
+    def follow(self, analysis: Analysis) -> None:
+        query = self._query
+        for control in (self._search, self._export):
+            control.setEnabled(query is not None)
+        if query is None:
+            self._title.setText(_("Rows"))
+            self._status.setText(_("Click a cell of the matrix to list its rows."))
+        elif self._state(query) != self._listed:
+            self._show_title(query, query.selection.size(analysis))
+            self._status.setText(_("updating…"))
+            if not self._pause.isActive():
+                self._list()
+        # Rows of another cell or another reading must not stand under this title, even briefly.
+        shown = self._table.rows_model.rows
+        if shown is not None and not (query and shown.selection == query.selection and shown.is_of(analysis)):
+            self._table.rows_model.show_rows(None, None)
+            self._listed = None
+            self._pause.start()
+
+    def _show_title(self, query: Query, size: int | None) -> None:
+        name = query.selection.title(self.analysis)
+        counted = ngettext("{name}: {count:,} row", "{name}: {count:,} rows", size or 0)
+        self._title.setText(name if size is None else counted.format(name=name, count=size))
+
+    def _list(self) -> None:
+        query = self._query if self.session.analysis and self.isVisible() else None
+        if query is None or self._finder is None or self._state(query) == self._listed:
+            return
+        self._pause.start()
+        # A list in the making is left to finish: its first read of the file would only start again.
+        if not self.session.jobs.is_running(self):
+            work = partial(_first_page, self._finder, self.analysis, query)
+            state = self._state(query)
+            self.session.jobs.run(self, work, partial(self._show, query, state), partial(self._refuse, state))
+
+    def _show(self, query: Query, state: Hashable, result: tuple[RowList, Page]) -> None:
+        rows, page = result
+        if query != self._query or rows.analysis.predictions is not self.analysis.predictions:
+            return
+        self._listed = state
+        self._table.show_rows(rows, page)
+        if state == self._state(query):
+            self._show_title(query, rows.before_search)
+            self._status.setText(rows.summary(query))
+
+    def _refuse(self, state: Hashable, error: BaseException) -> None:
+        self._listed = state
+        self._table.rows_model.show_rows(None, None)
+        self._status.setText("")
+        self.session.jobs.failed.emit(error)
+
+    def _fetch_more(self) -> None:
+        model = self._table.rows_model
+        rows, start = model.rows, model.rowCount()
+
+        def append(page: Page) -> None:
+            if model.rows is rows and model.rowCount() == start:
+                model.append(page)
+
+        if rows is not None and not self.session.jobs.is_running(model):
+            self.session.jobs.run(model, partial(rows.page, start), append)
+
+    def _export_rows(self) -> None:
+        if self._finder and (query := self._query):
+            export(self, self.view, "rows", {".csv": partial(_save, self._finder, self.analysis, query)})

@@ -1,0 +1,98 @@
+"""One threshold: its number, its goal, and how it came about. It serves the main and the review one."""
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QWidget
+
+from evalgui.core.goals import Goal
+from evalgui.gui.panels.goal_sentence import GoalSentence
+from evalgui.gui.view_state import ViewState
+from evalgui.gui.widgets.basics import RIGHT, Label, ShortLabel, Steady, button, column, row
+from evalgui.gui.widgets.number_box import NumberBox
+from evalgui.messages import _
+from evalgui.model import wording
+from evalgui.model.choices import Rule
+from evalgui.model.numbers import threshold_text
+from evalgui.model.outcome import Outcome
+from evalgui.model.parsing import parse_threshold
+
+_STEPPING_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
+
+
+class RuleEditor(QWidget):
+    def __init__(self, view: ViewState, review: bool, sign: QWidget) -> None:
+        super().__init__()
+        self._view, self._session, self._review = view, view.session, review
+        prefix = "review_" if review else ""
+        self.lead = ShortLabel(role="muted")
+        self._box = NumberBox(_("Review threshold") if review else _("Threshold"), self._apply, scale=1.45)
+        self._box.setObjectName(f"{prefix}threshold_edit")
+        self._box.setAlignment(RIGHT)
+        self._box.setFixedSize(
+            self.fontMetrics().horizontalAdvance("0" * 19) + 14, self._box.sizeHint().height()
+        )
+        self._box.installEventFilter(self)
+        self._box.complained.connect(self._complain)
+        self._goal = GoalSentence(view, _("Choose it for me"), f"{prefix}goal")
+        self._goal.chosen.connect(self._set_goal)
+        self._back = button(_("Back to goal"), self._return_to_goal, "flat")
+        self._back.setObjectName(f"{prefix}back_to_goal")
+        self._origin = Label(role="muted", scale=0.95, wrap=True)
+        self._origin.setObjectName(f"{prefix}threshold_origin")
+        self._verdict = ShortLabel(scale=0.95)
+        self._verdict.setObjectName(f"{prefix}threshold_verdict")
+        self._verdict_line = Steady(self._verdict)
+        top = row(self.lead, sign, self._box, spacing=4)
+        top.setStretch(0, 1)
+        self.setLayout(
+            column(top, self._goal, self._origin, row(self._verdict_line, self._back, spacing=2), spacing=5)
+        )
+        self._complaint = ""
+
+    def show_outcome(self, outcome: Outcome) -> None:
+        point, has_scores = outcome.points[-1 if self._review else 0], outcome.target.has_scores
+        self._box.show_text(threshold_text(point.threshold, outcome.target.ranking) if has_scores else "")
+        if not self._box.isModified():
+            self._complaint = ""
+        self._box.setEnabled(has_scores)
+        self._goal.setVisible(has_scores)
+        self._goal.show_goal(point.rule.goal)
+        # By hand, the line keeps one height whatever it says, so that nothing jumps during a drag.
+        by_hand = point.origin == "hand"
+        is_brief = not self._complaint and (by_hand or point.origin in ("goal", "half"))
+        self._origin.setVisible(not is_brief)
+        self._verdict_line.setVisible(is_brief)
+        self._back.setVisible(by_hand and is_brief and bool(point.rule.goal or point.rule.capacity))
+        if point.fails:
+            text = wording.shortfall_text(point, outcome)
+        else:
+            text = (
+                _("The best threshold for this goal.")
+                if point.origin == "goal"
+                else wording.origin_text(point)
+            )
+        label = self._verdict if is_brief else self._origin
+        label.setText(self._complaint or text)
+        label.set_role("problem" if self._complaint or point.fails else "muted")
+
+    def _complain(self, text: str) -> None:
+        self._complaint = text
+        analysis = self._session.analysis
+        if analysis and analysis.target:
+            self.show_outcome(analysis.outcome)
+
+    def _apply(self, text: str) -> None:
+        self._session.move_threshold(parse_threshold(text), self._review)
+
+    def _set_goal(self, goal: Goal | None) -> None:
+        assert self._session.analysis is not None
+        here = self._session.analysis.outcome.points[-1 if self._review else 0].threshold
+        rule = Rule(goal=goal) if goal else Rule(here)
+        self._session.commit(self._session.choices.with_rule(rule, self._review), _("Change the goal"))
+
+    def _return_to_goal(self) -> None:
+        self._session.commit(self._session.choices.with_threshold(None, self._review), _("Back to goal"))
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        is_step = isinstance(event, QKeyEvent) and event.key() in _STEPPING_KEYS
+        return is_step and self._view.move_by_key(event, self._review)

@@ -1,0 +1,33 @@
+"""The decision: flag which class, at which threshold, by which goal."""
+
+from evalgui.gui.panels.panel import Panel
+from evalgui.gui.panels.rule_editor import RuleEditor
+from evalgui.gui.view_state import ViewState
+from evalgui.gui.widgets.basics import button, column
+from evalgui.messages import _
+from evalgui.model import wording
+from evalgui.model.analysis import Analysis
+from evalgui.model.notices import turned
+
+
+class ThresholdPanel(Panel):
+    def __init__(self, view: ViewState) -> None:
+        super().__init__(view)
+        self._sign = button("≥", self._reverse, "flat", _("Reverse the direction"))
+        self._sign.setObjectName("direction_button")
+        self._editor = RuleEditor(view, review=False, sign=self._sign)
+        self.setLayout(column(self._editor, margins=(12, 8)))
+
+    def draw(self, analysis: Analysis) -> None:
+        target = analysis.outcome.target
+        self._editor.lead.setText(_("Flag as {name} when score").format(name=target.subject.positive))
+        self._sign.setText(wording.sign(target))
+        self._sign.setEnabled(target.has_scores)
+
+    def follow(self, analysis: Analysis) -> None:
+        self._editor.show_outcome(analysis.outcome)
+
+    def _reverse(self) -> None:
+        self.session.commit(
+            turned(self.session.choices, self.analysis.outcome.target.name), _("Reverse the direction")
+        )

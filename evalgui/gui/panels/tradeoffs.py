@@ -1,0 +1,111 @@
+"""Chosen metrics and the cost against the threshold, and a table of thresholds."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QMenu, QStackedWidget
+
+from evalgui.core.arrays import Floats
+from evalgui.core.goals import Goal
+from evalgui.core.metrics import Metric
+from evalgui.gui.exports import export_grid
+from evalgui.gui.panels.panel import Panel, has_threshold
+from evalgui.gui.panels.score_dragging import ScoreDragging
+from evalgui.gui.plots.legend import Legend
+from evalgui.gui.plots.plot_view import PlotView
+from evalgui.gui.view_state import ViewState
+from evalgui.gui.widgets.basics import STRETCH, Choice, ShortLabel, button, column, holder, row
+from evalgui.gui.widgets.tables import GridView
+from evalgui.messages import N_, _
+from evalgui.model.analysis import Analysis
+from evalgui.model.score_plots import near_best, near_best_text, score_markers, tradeoff_plot
+from evalgui.model.tables import compared_metrics, threshold_table
+
+
+class TradeOffsPanel(Panel):
+    tab_name = N_("Trade-offs")
+    applies = staticmethod(has_threshold)
+
+    def __init__(self, view: ViewState) -> None:
+        super().__init__(view)
+        self._chosen = {"precision", "recall", "f1", "cost"}
+        self._thresholds: list[float] = []
+        # Rates share one plot. Costs, counts and ratios have scales of their own, so they share another.
+        self._plots = PlotView(_("Rates against the threshold")), PlotView(_("Amounts against the threshold"))
+        self._legends = Legend(wraps=True), Legend(wraps=True)
+        self._halves = [
+            holder(column(*parts, spacing=0)) for parts in zip(self._legends, self._plots, strict=True)
+        ]
+        for plot, name in zip(self._plots, ("tradeoff_plot", "cost_plot"), strict=True):
+            plot.setObjectName(name)
+            ScoreDragging(plot, view)
+        self._table = GridView(_("Thresholds"), sortable=True)
+        self._table.setObjectName("threshold_table")
+        self._table.picked.connect(lambda index: self.session.move_threshold(self._thresholds[index]))
+        self._pages = QStackedWidget()
+        side_by_side = row()
+        for half in self._halves:
+            side_by_side.addWidget(half, 1)
+        self._pages.addWidget(holder(side_by_side))
+        self._pages.addWidget(self._table)
+        self._form = Choice(_("Show as"), self._show_page)
+        self._form.setObjectName("tradeoff_form")
+        self._form.offer([(_("Plot"), 0), (_("Table"), 1)], 0)
+        self._menu = QMenu(self)
+        self._menu.aboutToShow.connect(self._fill_menu)
+        metrics = button(_("Metrics"), role="menu")
+        metrics.setMenu(self._menu)
+        self._near_best = ShortLabel(role="muted", scale=0.95)
+        self._near_best.setObjectName("near_best")
+        heading = row(self._form, metrics, self._near_best, STRETCH, button(_("Export…"), self._export))
+        self.setLayout(column(heading, self._pages, spacing=4, margins=(10, 7)))
+        view.scale_changed.connect(self.redraw)
+
+    def _metrics(self) -> list[Metric]:
+        return [metric for metric in self.analysis.choices.metrics if metric.key in self._chosen]
+
+    def draw(self, analysis: Analysis) -> None:
+        self._near_best.setText("")
+        self._draw_plots(None)
+        if self._form.value:
+            metrics = list(dict.fromkeys([*compared_metrics(analysis), *self._metrics()]))
+            self._thresholds, grid = threshold_table(analysis, metrics)
+            self._table.show_grid(grid)
+        self.compute(partial(near_best, analysis), self._mark_near_best)
+
+    def follow(self, analysis: Analysis) -> None:
+        markers = score_markers(analysis.outcome, self.view.axis)
+        for plot in self._plots:
+            plot.show_markers(markers)
+
+    def _mark_near_best(self, result: tuple[Goal, Floats]) -> None:
+        self._near_best.setText(near_best_text(*result, self.view.axis.ranking))
+        self._draw_plots(result[1])
+
+    def _draw_plots(self, near_best_runs: Floats | None) -> None:
+        metrics = self._metrics()
+        rates = [metric for metric in metrics if metric.limits[1] < 2]
+        groups = rates, [metric for metric in metrics if metric not in rates]
+        for group, half, view, legend in zip(groups, self._halves, self._plots, self._legends, strict=True):
+            half.setVisible(bool(group))
+            plot = tradeoff_plot(self.analysis, self.view.axis, group, near_best_runs)
+            view.show_plot(plot)
+            legend.show_series(plot.series)
+
+    def _show_page(self, index: int) -> None:
+        self._pages.setCurrentIndex(index)
+        self.redraw()
+
+    def _fill_menu(self) -> None:
+        self._menu.clear()
+        for metric in self.analysis.choices.metrics:
+            action = self._menu.addAction(_(metric.name), partial(self._toggle, metric.key))
+            action.setCheckable(True)
+            action.setChecked(metric.key in self._chosen)
+
+    def _toggle(self, key: str) -> None:
+        self._chosen ^= {key}
+        self.redraw()
+
+    def _export(self) -> None:
+        metrics = self.analysis.choices.metrics
+        export_grid(self, self.view, "thresholds", threshold_table(self.analysis, metrics)[1])

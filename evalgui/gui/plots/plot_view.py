@@ -1,0 +1,227 @@
+"""A plot on screen: a finished picture, with markers, a hover note and zoom on top."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, Signal
+from PySide6.QtGui import (
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QPixmap,
+    QResizeEvent,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from evalgui.core.curves import Span, View
+from evalgui.gui.plots.canvas import Canvas
+from evalgui.gui.theme import colour, font
+from evalgui.model.plots import Marker, Plot
+
+_PADDING = 0.015
+_NARROWEST = 1e-7
+_NAME_WIDTH = 120
+_MARKER_COLOURS = {"threshold": "ink", "review": "review", "pin": "muted"}
+
+
+class PlotView(QWidget):
+    dragged = Signal(float, float, bool)  # data coordinates, and whether this is the press
+    dropped = Signal()
+    hovered = Signal(float, float)
+    zoomed = Signal()
+    laid_out = Signal()
+
+    def __init__(self, name: str, zoomable: bool = False) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setMinimumSize(160, 64)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus if zoomable else Qt.FocusPolicy.ClickFocus)
+        self.canvas = Canvas(self)
+        self.markers: Sequence[Marker] = ()
+        self.hover: tuple[Marker, str] | None = None
+        self.zoom: View | None = None
+        self._zoomable = zoomable
+        self._picture: QPixmap | None = None
+        self._pan_from: tuple[float, float] | None = None
+        self._is_dragging = False
+
+    def show_plot(self, plot: Plot) -> None:
+        self.canvas.set_plot(plot)
+        self._lay_out()
+
+    def show_markers(self, markers: Sequence[Marker]) -> None:
+        for marker in set(self.markers) ^ set(markers):
+            self.update(self._bounds(marker))
+        self.markers = markers
+
+    def show_hover(self, hover: tuple[Marker, str] | None) -> None:
+        if hover != self.hover:
+            self.hover = hover
+            self.setAccessibleDescription(hover[1] if hover else "")
+            self.update()
+
+    @property
+    def pixels_per_unit(self) -> tuple[float, float]:
+        (left, right), (bottom, top) = self.canvas.view
+        return self.canvas.area.width() / (right - left), self.canvas.area.height() / (top - bottom)
+
+    @property
+    def _whole(self) -> View:
+        plot = self.canvas.plot
+        x, y = (
+            (low - padding, high + padding)
+            for axis in (plot.x, plot.y)
+            for low, high in [axis.span]
+            for padding in [_PADDING * (high - low) * (axis.ticks is None)]
+        )
+        return x, y
+
+    def set_zoom(self, view: View | None) -> None:
+        if view is not None:
+            x, y = map(_within, view, self._whole)
+            view = None if x[1] - x[0] >= 1 else (x, y)
+        if view != self.zoom:
+            self.zoom, self.hover = view, None
+            self._lay_out()
+            self.zoomed.emit()
+
+    def zoom_by(self, factor: float, around: tuple[float, float] | None = None) -> None:
+        """About the given point, or else the threshold's."""
+        (left, right), (bottom, top) = self.canvas.view
+        if (right - left) / factor < _NARROWEST:
+            return
+        point = next(((m.x, m.y or 0.0) for m in self.markers if m.kind == "threshold"), None)
+        x, y = around or point or ((left + right) / 2, (bottom + top) / 2)
+        self.set_zoom(
+            (
+                (x + (left - x) / factor, x + (right - x) / factor),
+                (y + (bottom - y) / factor, y + (top - y) / factor),
+            )
+        )
+
+    def _lay_out(self) -> None:
+        self._picture = None
+        self.canvas.lay_out(self.size(), self.zoom or self._whole)
+        self.laid_out.emit()
+        self.update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._lay_out()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        ratio = self.devicePixelRatioF()
+        if self._picture is None or self._picture.devicePixelRatio() != ratio:
+            self._picture = QPixmap(self.size() * ratio)
+            self._picture.setDevicePixelRatio(ratio)
+            self._picture.fill(colour("card"))
+            with QPainter(self._picture) as painter:
+                self.canvas.paint(painter, self.size())
+        with QPainter(self) as painter:
+            painter.drawPixmap(0, 0, self._picture)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for marker in self.markers:
+                self._paint_marker(painter, marker)
+            if self.hover:
+                self._paint_hover(painter, *self.hover)
+            if self.hasFocus() and self._zoomable:
+                painter.setPen(colour("accent", 0.4))
+                painter.setBrush(Qt.BrushStyle.NoBrush)
+                painter.drawRect(self.canvas.area)
+
+    def _bounds(self, marker: Marker) -> QRect:
+        point = self.canvas.to_pixel(marker.x, marker.y or 0)
+        if marker.name or abs(point.x()) + abs(point.y()) > 1e6:
+            return self.rect()
+        if marker.y is None:
+            return QRect(int(point.x()) - 4, 0, 9, self.height())
+        return QRect(int(point.x()) - 10, int(point.y()) - 10, 21, 21)
+
+    def _paint_marker(self, painter: QPainter, marker: Marker) -> None:
+        area, ink = self.canvas.area, colour(_MARKER_COLOURS[marker.kind])
+        point = self.canvas.to_pixel(marker.x, marker.y or 0)
+        if marker.y is None:
+            point.setY(area.top())
+            is_pin = marker.kind == "pin"
+            painter.setPen(
+                QPen(ink, 1 if is_pin else 2, Qt.PenStyle.DashLine if is_pin else Qt.PenStyle.SolidLine)
+            )
+            painter.drawLine(point, QPointF(point.x(), area.bottom()))
+        elif area.adjusted(-1, -1, 1, 1).contains(point):
+            painter.setPen(QPen(colour("card"), 1.5))
+            painter.setBrush(ink)
+            radius = 4.5 if marker.kind == "pin" else 6.5
+            painter.drawEllipse(point, radius, radius)
+        else:
+            return
+        if marker.name:
+            painter.setFont(font(0.9))
+            metrics = painter.fontMetrics()
+            name = metrics.elidedText(marker.name, Qt.TextElideMode.ElideRight, _NAME_WIDTH)
+            width = metrics.horizontalAdvance(name)
+            left = point.x() + 6 if point.x() + 6 + width < area.right() else point.x() - 6 - width
+            painter.setPen(ink)
+            painter.drawText(QPointF(left, min(point.y() + metrics.ascent() + 2, area.bottom() - 2)), name)
+
+    def _paint_hover(self, painter: QPainter, marker: Marker, text: str) -> None:
+        point = self.canvas.to_pixel(marker.x, marker.y or 0)
+        painter.setPen(QPen(colour("accent"), 2))
+        painter.setBrush(colour("card"))
+        painter.drawEllipse(point, 4.5, 4.5)
+        painter.setFont(font(0.95))
+        box = QRectF(painter.fontMetrics().boundingRect(self.rect(), 0, text)).adjusted(0, 0, 14, 10)
+        left = point.x() + 12 if point.x() + 12 + box.width() < self.width() else point.x() - 12 - box.width()
+        top = (
+            point.y() + 12 if point.y() + 12 + box.height() < self.height() else point.y() - 12 - box.height()
+        )
+        box.moveTo(max(left, 1), max(top, 1))
+        painter.setPen(colour("edge"))
+        painter.drawRoundedRect(box, 5, 5)
+        painter.setPen(colour("ink"))
+        painter.drawText(box.adjusted(7, 5, 0, 0), 0, text)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        place = self.canvas.to_data(event.position())
+        if event.button() == Qt.MouseButton.LeftButton:
+            self._is_dragging = True
+            self.show_hover(None)
+            self.dragged.emit(*place, True)
+        elif self.zoom:
+            self._pan_from = place
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        x, y = self.canvas.to_data(event.position())
+        if self._is_dragging:
+            self.dragged.emit(x, y, False)
+        elif self._pan_from and self.zoom:
+            (left, right), (bottom, top) = self.zoom
+            across, up = self._pan_from[0] - x, self._pan_from[1] - y
+            self.set_zoom(((left + across, right + across), (bottom + up, top + up)))
+        else:
+            self.hovered.emit(x, y)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        was_dragging, self._is_dragging, self._pan_from = self._is_dragging, False, None
+        if was_dragging:
+            self.dropped.emit()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.show_hover(None)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if self._zoomable:
+            self.zoom_by(1.0025 ** event.angleDelta().y(), self.canvas.to_data(event.position()))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        factor = {"+": 2.0, "=": 2.0, "-": 0.5, "0": 1e-9}.get(event.text())
+        self.zoom_by(factor) if factor and self._zoomable else event.ignore()
+
+
+def _within(span: Span, limits: Span) -> Span:
+    width = min(span[1] - span[0], limits[1] - limits[0])
+    start = min(max(span[0], limits[0]), limits[1] - width)
+    return start, start + width

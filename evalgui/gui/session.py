@@ -1,0 +1,150 @@
+"""Holds the current choices and their analysis. Every change passes through `preview` and `commit`."""
+
+from collections.abc import Callable, Hashable
+from functools import partial
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QUndoCommand, QUndoStack
+
+from evalgui.gui.jobs import Jobs, Work
+from evalgui.messages import _
+from evalgui.model.analysis import Analysis, reads_again
+from evalgui.model.choices import Choices
+from evalgui.model.head_start import analyse_for_window
+
+_ANALYSIS = "analysis"
+
+
+class _Change(QUndoCommand):
+    def __init__(
+        self, text: str, before: Choices, after: Choices, restore: Callable[[Choices], None]
+    ) -> None:
+        super().__init__(text)
+        self.before, self.after, self._restore, self._is_new = before, after, restore, True
+
+    def undo(self) -> None:
+        self._restore(self.before)
+
+    def redo(self) -> None:
+        if not self._is_new:
+            self._restore(self.after)
+        self._is_new = False
+
+
+class Session(QObject):
+    changed = Signal()  # there is a new analysis
+    opened = Signal()  # and it is of other data
+    pending_changed = Signal()
+    progressed = Signal(float)
+    refused = Signal(object, object)  # the error, and the choices that met it
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.jobs = Jobs(self)
+        self.history = QUndoStack(self)
+        self.analysis: Analysis | None = None
+        self._wanted: Choices | None = None  # ahead of the analysis while work is pending
+        self._committed: Choices | None = None
+        self._step: str | None = None  # what to call the undo step once the wanted choices hold
+        self._is_opening = False
+
+    @property
+    def choices(self) -> Choices:
+        """What a further change starts from."""
+        assert self.analysis is not None
+        return self._wanted if self._wanted and not self.is_reading else self.analysis.choices
+
+    @property
+    def is_pending(self) -> bool:
+        return self._wanted is not None
+
+    @property
+    def is_reading(self) -> bool:
+        """Whether the pending work reads the file, so that nothing on screen will stand."""
+        return self._wanted is not None and (self._is_opening or reads_again(self._wanted, self.analysis))
+
+    def open(self, choices: Choices, work: Work | None = None) -> None:
+        """Start afresh on other data. If that fails, the previous result stays."""
+        self._wanted, self._is_opening, self._step = choices, True, None
+        self._start(work or partial(analyse_for_window, choices, None))
+
+    def preview(self, choices: Choices) -> None:
+        """Show `choices` without making an undo step, as during a drag."""
+        assert self.analysis is not None
+        was_reading, self._is_opening = self.is_reading, False
+        if self.analysis.covers(choices):
+            self.jobs.cancel(_ANALYSIS)
+            self._settle(self.analysis.with_thresholds(choices))
+            return
+        self._wanted = choices
+        # Quick work is left to finish, so that a dragged control shows results on its way.
+        if was_reading or self.is_reading or not self.jobs.is_running(_ANALYSIS):
+            self._start(partial(analyse_for_window, choices, self.analysis))
+
+    def commit(self, choices: Choices, step: str) -> None:
+        """Make `choices`, with any previews before them, one undo step."""
+        self._step = step
+        self.preview(choices)
+
+    def move_threshold(self, threshold: float, review: bool = False, final: bool = True) -> None:
+        choices = self.choices.with_threshold(threshold, review)
+        self.commit(choices, _("Move the threshold")) if final else self.preview(choices)
+
+    def end_drag(self, step: str | None = None) -> None:
+        self.commit(self.choices, step or _("Move the threshold"))
+
+    def cancel(self) -> None:
+        if self._wanted is not None:
+            self.jobs.cancel(_ANALYSIS)
+            self._give_up()
+
+    def close(self, finish: Callable[[Hashable], bool] = lambda _channel: False) -> None:
+        self.jobs.shut_down(finish)
+        self.history.clear()
+        self.analysis = self._wanted = self._committed = None
+
+    def _restore(self, choices: Choices) -> None:
+        self._committed, self._step = choices, None
+        self.preview(choices)
+
+    def _start(self, work: Work) -> None:
+        assert self._wanted is not None
+        done, failed = partial(self._arrived, self._wanted), partial(self._failed, self._wanted)
+        self.jobs.run(_ANALYSIS, work, done, failed, self.progressed.emit)
+        self.pending_changed.emit()
+
+    def _arrived(self, asked: Choices, analysis: Analysis) -> None:
+        if self._is_opening:
+            self._is_opening, self._wanted = False, None
+            self.analysis, self._committed = analysis, analysis.choices
+            self.history.clear()
+            self.opened.emit()
+            self.pending_changed.emit()
+            self.changed.emit()
+        elif self._wanted is asked or self._wanted is None:
+            self._settle(analysis)
+        else:
+            self.analysis = analysis
+            self.changed.emit()
+            self.preview(self._wanted)
+
+    def _settle(self, analysis: Analysis) -> None:
+        was_pending, self._wanted, self.analysis = self.is_pending, None, analysis
+        step, self._step = self._step, None
+        if step and self._committed and self._committed != analysis.choices:
+            self.history.push(_Change(step, self._committed, analysis.choices, self._restore))
+            self._committed = analysis.choices
+        if was_pending:
+            self.pending_changed.emit()
+        self.changed.emit()
+
+    def _failed(self, asked: Choices, error: BaseException) -> None:
+        self.refused.emit(error, asked)
+        if not self.jobs.is_running(_ANALYSIS):  # unless a listener has tried again
+            self._give_up()
+
+    def _give_up(self) -> None:
+        self._wanted, self._step, self._is_opening = None, None, False
+        self._committed = self.analysis.choices if self.analysis else None
+        self.pending_changed.emit()
+        self.changed.emit()

@@ -1,0 +1,115 @@
+"""What the panels share that is no choice about the data: the rows in view, the axis, the lit cells."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtGui import QKeyEvent
+
+from evalgui.core.counts import Cell
+from evalgui.core.score_axis import Scale, ScoreAxis, suitable_scale
+from evalgui.gui.session import Session
+from evalgui.messages import _
+from evalgui.model.selections import CellRows, Selection
+
+_PAGE_STEP = 0.05
+# Past these sizes the other columns are not read until someone asks to see rows.
+_QUICK_ROWS, _QUICK_BYTES = 1_000_000, 50_000_000
+_UP = {Qt.Key.Key_Right: True, Qt.Key.Key_Up: True, Qt.Key.Key_Left: False, Qt.Key.Key_Down: False}
+_PAGE_UP = {Qt.Key.Key_PageUp: True, Qt.Key.Key_PageDown: False}
+_ENDS = {Qt.Key.Key_Home: 0.0, Qt.Key.Key_End: 1.0}
+
+
+class ViewState(QObject):
+    selection_changed = Signal()
+    scale_changed = Signal()
+    cells_lit = Signal(tuple)
+    settings_asked = Signal(bool)  # show or hide costs and prevalence
+    columns_asked = Signal()
+    search_asked = Signal()
+    notices_restored = Signal()
+    task_asked = Signal(str, object, str)  # words for while it runs, the work, words for afterwards
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.session = session
+        self._selection: Selection | None = None
+        self._scale: Scale | None = None
+        self._axis: ScoreAxis | None = None
+        self.dismissed: set[str] = set()
+        session.opened.connect(self._start_afresh)
+
+    def _start_afresh(self) -> None:
+        self._selection = self._scale = self._axis = None
+        self.dismissed.clear()
+
+    def restore_notices(self) -> None:
+        self.dismissed.clear()
+        self.notices_restored.emit()
+
+    @property
+    def selection(self) -> Selection | None:
+        analysis = self.session.analysis
+        if analysis is None:
+            return None
+        if self._selection and self._selection.applies(analysis):
+            return self._selection
+        table = analysis.basis.table
+        bytes_a_row = table.head.nbytes / max(table.head.num_rows, 1)
+        rows = analysis.predictions.size
+        return (
+            CellRows("fn")
+            if analysis.target and rows <= min(_QUICK_ROWS, _QUICK_BYTES / bytes_a_row)
+            else None
+        )
+
+    def select(self, selection: Selection) -> None:
+        self._selection = selection
+        self.selection_changed.emit()
+
+    def light(self, cells: tuple[Cell, ...]) -> None:
+        self.cells_lit.emit(cells)
+
+    @property
+    def axis(self) -> ScoreAxis:
+        assert self.session.analysis is not None
+        ranking = self.session.analysis.outcome.target.ranking
+        if self._axis is None or self._axis.ranking is not ranking:
+            self._axis = ScoreAxis(ranking, self._scale or suitable_scale(ranking))
+        return self._axis
+
+    def set_scale(self, scale: Scale) -> None:
+        self._scale, self._axis = scale, None
+        self.scale_changed.emit()
+
+    def show_target(self, name: str | None) -> None:
+        self.session.commit(replace(self.session.choices, target=name), _("Change the view"))
+
+    def pin(self, name: str = "") -> None:
+        assert self.session.analysis is not None
+        pinned = self.session.choices.with_pin(name, self.session.analysis.outcome.threshold)
+        self.session.commit(pinned, _("Pin this threshold"))
+
+    def move_by_key(self, event: QEvent, review: bool = False) -> bool:
+        """Arrows step one observed score, Page keys further. A held key is one undo step."""
+        if not isinstance(event, QKeyEvent) or event.type() == QEvent.Type.ShortcutOverride:
+            return False
+        analysis, key = self.session.analysis, Qt.Key(event.key())
+        if key not in (*_UP, *_PAGE_UP, *_ENDS) or not (
+            analysis and analysis.target and analysis.target.has_scores
+        ):
+            return False
+        if event.type() == QKeyEvent.Type.KeyRelease:
+            if not event.isAutoRepeat():
+                self.session.end_drag()
+            return True
+        start = analysis.outcome.points[-1 if review else 0].threshold
+        self.session.move_threshold(threshold_after_key(self.axis, start, key), review, final=False)
+        return True
+
+
+def threshold_after_key(axis: ScoreAxis, threshold: float, key: Qt.Key) -> float:
+    if key in _ENDS:
+        return axis.threshold(_ENDS[key])
+    if key in _PAGE_UP:
+        return axis.leap(threshold, _PAGE_STEP if _PAGE_UP[key] else -_PAGE_STEP)
+    return axis.ranking.step(threshold, _UP[key]) if key in _UP else threshold

@@ -1,0 +1,186 @@
+"""Labels, buttons and layouts in the window's style. Whatever text they are given stays text."""
+
+import html
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QScrollArea,
+    QSizePolicy,
+    QVBoxLayout,
+    QWidget,
+)
+
+from evalgui.gui.theme import font
+
+STRETCH = None
+Part = QWidget | QLayout | None
+Box = TypeVar("Box", bound=QBoxLayout)
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+
+
+def tip(text: str) -> str:
+    """A tooltip would guess whether its text is markup, so it is made markup that shows `text`."""
+    return f"<qt>{html.escape(text).replace(chr(10), '<br>')}</qt>" if text else ""
+
+
+def caption(text: str) -> str:
+    """For buttons and menus, which take a single & as the mark of a shortcut."""
+    return text.replace("&", "&&")
+
+
+class Label(QLabel):
+    def __init__(
+        self, text: str = "", role: str = "", scale: float = 1.0, bold: bool = False, wrap: bool = False
+    ) -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setProperty("role", role)
+        self.setFont(font(scale, bold))
+        self.setWordWrap(wrap)
+        self.setText(text)
+
+    def set_role(self, role: str) -> None:
+        if role != self.property("role"):
+            self.setProperty("role", role)
+            self.style().polish(self)
+
+
+class ShortLabel(Label):
+    """One line that shortens itself to fit. Its tooltip has the whole text."""
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(min(24, self.sizeHint().width()), super().minimumSizeHint().height())
+
+    def setText(self, text: str) -> None:
+        super().setText(" ".join(text.splitlines()))
+        self.setToolTip(tip(text))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        fits = self.fontMetrics().horizontalAdvance(self.text()) <= self.width()
+        shown = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), self.alignment(), self.text() if fits else shown)
+
+
+def title(text: str = "") -> ShortLabel:
+    return ShortLabel(text, scale=1.15, bold=True)
+
+
+class Steady(QWidget):
+    """Holds a label whose text changes during a drag, and spares the window a new layout each time."""
+
+    def __init__(self, label: QLabel, lines: int = 1, width: int | None = None) -> None:
+        super().__init__()
+        self._label = label
+        label.setParent(self)
+        self.setFixedHeight(label.fontMetrics().lineSpacing() * lines + 3)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        if width:
+            self.setFixedWidth(width)
+        if lines > 1:
+            label.setAlignment(Qt.AlignmentFlag.AlignTop)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._label.setGeometry(self.rect())
+
+
+def button(
+    text: str, clicked: Callable[[], object] | None = None, role: str = "", hint: str = ""
+) -> QPushButton:
+    result = QPushButton(caption(text))
+    result.setProperty("role", role)
+    result.setAutoDefault(False)
+    result.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves the arrow keys with the threshold
+    result.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+    if hint:
+        result.setToolTip(tip(hint))
+        result.setAccessibleName(hint if len(text) < 3 else text)
+    if clicked:
+        result.clicked.connect(lambda: clicked())
+    return result
+
+
+class Choice(QComboBox):
+    """A list of (text, value). `chosen` is called for the user's choices only."""
+
+    def __init__(self, name: str, chosen: Callable[[Any], object] | None = None, widest: int = 260) -> None:
+        super().__init__()
+        self._values: list[Any] = []
+        self.setAccessibleName(name)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.setMaximumWidth(widest)
+        self.setMinimumWidth(70)
+        self.setMaxVisibleItems(20)
+        if chosen:
+            self.activated.connect(lambda index: chosen(self._values[index]))
+
+    def offer(self, items: Iterable[tuple[str, Any]], current: Any = None) -> None:
+        pairs = list(items)
+        self._values = [value for _text, value in pairs]
+        with QSignalBlocker(self):
+            self.clear()
+            self.addItems([text for text, _value in pairs])
+        self.set_value(current)
+
+    @property
+    def value(self) -> Any:
+        return self._values[self.currentIndex()] if self.currentIndex() >= 0 else None
+
+    def set_value(self, value: Any) -> None:
+        self.setCurrentIndex(self._values.index(value) if value in self._values else -1)
+
+
+def _filled(layout: Box, parts: Iterable[Part], spacing: int, margins: tuple[int, int]) -> Box:
+    layout.setSpacing(spacing)
+    layout.setContentsMargins(*margins, *margins)
+    for part in parts:
+        if part is None:
+            layout.addStretch(1)
+        else:
+            layout.addLayout(part) if isinstance(part, QLayout) else layout.addWidget(part)
+    return layout
+
+
+def row(*parts: Part, spacing: int = 8, margins: tuple[int, int] = (0, 0)) -> QHBoxLayout:
+    return _filled(QHBoxLayout(), parts, spacing, margins)
+
+
+def column(*parts: Part, spacing: int = 6, margins: tuple[int, int] = (0, 0)) -> QVBoxLayout:
+    return _filled(QVBoxLayout(), parts, spacing, margins)
+
+
+def holder(layout: QLayout, role: str = "") -> QFrame:
+    frame = QFrame()
+    frame.setProperty("role", role)
+    frame.setLayout(layout)
+    return frame
+
+
+def card(*parts: Part) -> QFrame:
+    return holder(column(*parts, margins=(12, 9)), "card")
+
+
+def scrolling(layout: QLayout) -> QScrollArea:
+    area = QScrollArea()
+    area.setWidgetResizable(True)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setWidget(holder(layout))
+    return area
+
+
+def empty(layout: QLayout) -> None:
+    while item := layout.takeAt(0):
+        if widget := item.widget():
+            widget.hide()
+            widget.deleteLater()

@@ -1,0 +1,91 @@
+"""A slider that lines up with the plot above it and can shade stretches of its track."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QPointF, QRectF, QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QSlider
+
+from evalgui.gui.theme import colour
+
+POSITIONS = 4000
+_KNOB = 7.5
+
+
+class Slider(QSlider):
+    """Speaks in shares from 0 to 1. Showing a position never reports it back."""
+
+    moved = Signal(float, bool)  # the share, and whether the move is complete
+
+    def __init__(self, name: str) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setAccessibleName(name)
+        self.setRange(0, POSITIONS)
+        self.setSingleStep(POSITIONS // 200)
+        self.setPageStep(POSITIONS // 20)
+        self.setFixedHeight(22)
+        self._insets = (_KNOB + 2, _KNOB + 2)
+        self._shaded: Sequence[tuple[float, float]] = ()
+        self._fills_right = False
+        self.valueChanged.connect(lambda: self.moved.emit(self.share, not self.isSliderDown()))
+        self.sliderReleased.connect(lambda: self.moved.emit(self.share, True))
+
+    @property
+    def share(self) -> float:
+        return self.value() / POSITIONS
+
+    def show_share(self, share: float, may_touch_ends: bool = True) -> None:
+        if not self.isSliderDown():
+            gap = 0 if may_touch_ends else 1
+            with QSignalBlocker(self):
+                self.setValue(min(max(round(share * POSITIONS), gap), POSITIONS - gap))
+
+    def set_track(self, shaded: Sequence[tuple[float, float]], fills_right: bool) -> None:
+        self._shaded, self._fills_right = shaded, fills_right
+        self.update()
+
+    def set_insets(self, left: float, right: float) -> None:
+        self._insets = (left, right)
+        self.update()
+
+    def x_of(self, share: float) -> float:
+        return self._insets[0] + share * (self.width() - sum(self._insets))
+
+    def _drag_to(self, event: QMouseEvent) -> None:
+        self.setValue(
+            round(POSITIONS * (event.position().x() - self.x_of(0)) / (self.x_of(1) - self.x_of(0)))
+        )
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self.setSliderDown(True)
+            self._drag_to(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self.isSliderDown():
+            self._drag_to(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self.setSliderDown(False)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        middle = self.height() / 2
+
+        def stretch(start: float, stop: float, height: float) -> QRectF:
+            left, right = self.x_of(max(start, 0)), self.x_of(min(stop, 1))
+            return QRectF(left, middle - height / 2, right - left, height)
+
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            for span in self._shaded:
+                painter.fillRect(stretch(*span, 14), colour("allowed", 0.3))
+            painter.setBrush(colour("edge"))
+            painter.drawRoundedRect(stretch(0, 1, 4), 2, 2)
+            painter.setBrush(colour("accent" if self.isEnabled() else "faint"))
+            painter.drawRoundedRect(
+                stretch(self.share, 1, 4) if self._fills_right else stretch(0, self.share, 4), 2, 2
+            )
+            painter.setBrush(colour("card"))
+            painter.setPen(QPen(colour("accent"), 2.5) if self.hasFocus() else QPen(colour("muted"), 1.2))
+            painter.drawEllipse(QPointF(self.x_of(self.share), middle), _KNOB, _KNOB)

@@ -1,0 +1,125 @@
+"""Lays the panels out. A further view is one file under `panels` and one line in `TABS`."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QSplitter, QTabWidget, QWidget
+
+from evalgui.gui.panels.circumstances import CircumstancesPanel
+from evalgui.gui.panels.class_curves import ClassPrPanel, ClassRocPanel
+from evalgui.gui.panels.classes import AllClassesTab, OverviewPanel
+from evalgui.gui.panels.confusion import ConfusedPairsPanel, ConfusionPanel
+from evalgui.gui.panels.coverage import CoveragePanel
+from evalgui.gui.panels.curves import CurvesPanel
+from evalgui.gui.panels.header import HeaderPanel
+from evalgui.gui.panels.matrix import MatrixPanel
+from evalgui.gui.panels.notices import NoticesPanel
+from evalgui.gui.panels.panel import Panel
+from evalgui.gui.panels.pins import PinsPanel
+from evalgui.gui.panels.readouts import ReadoutsPanel
+from evalgui.gui.panels.review import ReviewPanel
+from evalgui.gui.panels.rows import RowsPanel
+from evalgui.gui.panels.scores import ScoresPanel
+from evalgui.gui.panels.threshold import ThresholdPanel
+from evalgui.gui.panels.tradeoffs import TradeOffsPanel
+from evalgui.gui.view_state import ViewState
+from evalgui.gui.widgets.basics import column, holder, row
+from evalgui.messages import _
+
+TABS: tuple[type[Panel], ...] = (
+    CurvesPanel,
+    TradeOffsPanel,
+    PinsPanel,
+    ReviewPanel,
+    AllClassesTab,
+    ConfusionPanel,
+    ConfusedPairsPanel,
+    ClassRocPanel,
+    ClassPrPanel,
+    CoveragePanel,
+)
+
+
+class _Slot(QWidget):
+    """Builds its panel when it is first shown, which keeps the others off the way to the first picture."""
+
+    def __init__(self, kind: type[Panel], view: ViewState) -> None:
+        super().__init__()
+        self.kind, self._view = kind, view
+        self._content = column()
+        self.setLayout(self._content)
+
+    def setVisible(self, visible: bool) -> None:
+        if visible and not self._content.count():
+            panel = self.kind(self._view)
+            self._content.addWidget(panel)
+            self.setFocusProxy(panel)
+        super().setVisible(visible)
+
+
+class Workbench(QWidget):
+    def __init__(self, view: ViewState, *buttons: QWidget) -> None:
+        super().__init__()
+        self._view, self._session = view, view.session
+        # Before the panels' own connections, so that only those on show will draw.
+        self._session.changed.connect(self.arrange)
+        header = HeaderPanel(view, *buttons)
+        self._decision = holder(column(ThresholdPanel(view), MatrixPanel(view), ReadoutsPanel(view)))
+        self._decision.setFixedWidth(max(self.fontMetrics().horizontalAdvance("0") * 48, 350))
+        self._overview, self._settings = _Slot(OverviewPanel, view), _Slot(CircumstancesPanel, view)
+        self._overview.setFixedWidth(max(self.fontMetrics().horizontalAdvance("0") * 78, 560))
+        self._wants_settings = False
+        notices, self._scores = NoticesPanel(view), ScoresPanel(view)
+        self._tabs = QTabWidget()
+        self._tabs.setObjectName("tabs")
+        self._tabs.tabBar().setDrawBase(False)
+        self._slots = [_Slot(kind, view) for kind in TABS]
+        for slot in self._slots:
+            self._tabs.addTab(slot, _(slot.kind.tab_name))
+        self._stack = QSplitter(Qt.Orientation.Vertical)
+        self._stack.setChildrenCollapsible(False)
+        self._stack.setHandleWidth(6)
+        for index, (part, share) in enumerate(((self._scores, 2), (self._tabs, 5), (RowsPanel(view), 2))):
+            self._stack.addWidget(part)
+            self._stack.setStretchFactor(index, share)
+        self._stack.setSizes([1600, 3300, 1750])
+        middle = column(notices, self._stack, spacing=0)
+        middle.setStretch(1, 1)
+        body = row(self._decision, self._overview, middle, self._settings, spacing=6)
+        body.setStretch(2, 1)
+        self.setLayout(column(header, body, margins=(8, 0)))
+        self.setFocusProxy(self._scores.slider)
+        for slot in (self._overview, self._settings):
+            slot.hide()
+        view.settings_asked.connect(self._show_settings)
+
+    def arrange(self) -> None:
+        analysis = self._session.analysis
+        if analysis is None:
+            return
+        self._decision.setVisible(analysis.target is not None)
+        self._overview.setVisible(analysis.target is None)
+        self._settings.setVisible(self._wants_settings and analysis.target is not None)
+        self._scores.setVisible(ScoresPanel.applies(analysis))
+        applying = [slot.kind.applies(analysis) for slot in self._slots]
+        if applying != [self._tabs.isTabVisible(index) for index in range(len(applying))]:
+            current = self._tabs.currentIndex()
+            current = current if applying[current] else applying.index(True)
+            self._tabs.setTabVisible(current, True)
+            self._tabs.setCurrentIndex(current)
+            for index, applies in enumerate(applying):
+                self._tabs.setTabVisible(index, applies)
+
+    def _show_settings(self, show: bool) -> None:
+        analysis = self._session.analysis
+        if show and analysis and analysis.target is None:
+            self._view.show_target(next(iter(analysis.targets)))
+        self._wants_settings = show
+        self.arrange()
+        (self._settings if show else self).setFocus()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Keys that no control wanted move the threshold."""
+        event.setAccepted(self._view.move_by_key(event))
+
+    def keyReleaseEvent(self, event: QKeyEvent) -> None:
+        event.setAccepted(self._view.move_by_key(event))
