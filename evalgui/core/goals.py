@@ -46,6 +46,7 @@ class Goal:
     metric: str
     maximize: bool = True
     requirements: tuple[Requirement, ...] = ()
+    guaranteed: bool = False  # the requirements must hold for the long-run rates, not just these rows
 
 
 @dataclass(frozen=True)

@@ -127,11 +127,7 @@ class ScoreAxis:
         """Round scores to label the axis with, spread well apart."""
         low, high = (float(self.score(place)) for place in (self._places[0], self._places[-1]))
         if self.scale == "linear":
-            step = _round_step(high / 6 - low / 6)
-            if not step or abs(low / step) > 1e9:
-                return [low, high]
-            multiples = range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)
-            return [float(f"{multiple * step:.12g}") for multiple in multiples]
+            return round_values(low, high, 6)
         if self.scale == "log_odds":
             tails = [10.0**-power for power in range(1, 17)]
             wanted = [0.5, *tails, *(round(1 - tail, 9) for tail in tails[:8]), 0.3, 0.7, 0.03, 0.97]
@@ -152,11 +148,15 @@ class ScoreAxis:
         return next((value for value in roundings if abs(self.position(value) - position) < 0.015), score)
 
 
-def _round_step(rough: float) -> float:
-    if rough < 1e-300:
-        return 0.0
+def round_values(low: float, high: float, at_most: float) -> list[float]:
+    """Multiples of 1, 2 or 5 times a power of ten, cutting the range into `at_most` steps or fewer."""
+    rough = high / at_most - low / at_most
+    if rough < 1e-300 or abs(low / rough) > 1e9:
+        return [low, high]
     power = 10.0 ** math.floor(math.log10(rough))
-    return next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough * (1 - 1e-9))
+    step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough * (1 - 1e-9))
+    multiples = range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)
+    return [float(f"{multiple * step:.12g}") for multiple in multiples]
 
 
 def _interpolate(value: Numbers, known: Floats, results: Floats) -> Numbers:

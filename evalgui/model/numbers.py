@@ -58,7 +58,10 @@ def metric_text(metric: Metric, value: float) -> str:
 
 def exact_text(value: float) -> str:
     """The shortest text that reads back as this very number."""
-    return "none" if math.isnan(value) else repr(float(value) + 0.0).removesuffix(".0")
+    if math.isnan(value):
+        return "none"
+    shortest = repr(float(value) + 0.0)
+    return f"{Decimal(shortest):f}" if 1e-6 <= abs(value) < 1e-4 else shortest.removesuffix(".0")
 
 
 def percent_text(value: float) -> str:

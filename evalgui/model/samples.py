@@ -20,7 +20,7 @@ Columns = dict[str, Any]
 
 
 def _probability(log_odds: Floats) -> Floats:
-    return (1 / (1 + np.exp(-log_odds))).round(6)
+    return (1 / (1 + np.exp(-log_odds))).round(8)
 
 
 def _calibrated(signal: Floats, separation: float, share: float) -> Floats:

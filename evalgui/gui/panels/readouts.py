@@ -76,7 +76,7 @@ class ReadoutsPanel(Panel):
         self._more.toggled.connect(self._show_more)
         settings = button(_("Costs and prevalence…"), lambda: view.settings_asked.emit(True))
         settings.setObjectName("costs_button")
-        self._list = scrolling(column(*self._readouts, STRETCH, spacing=0))
+        self._list = scrolling(column(*self._readouts, STRETCH, spacing=2))
         heading = row(title(_("At this threshold")), margins=(5, 0))
         buttons = row(settings, self._more, STRETCH, margins=(5, 1))
         self.setLayout(column(heading, self._list, buttons, spacing=4, margins=(7, 7)))

@@ -11,7 +11,7 @@ from evalgui.gui.exports import export
 from evalgui.gui.panels.panel import Panel
 from evalgui.gui.panels.rows_table import RowsTable
 from evalgui.gui.view_state import ViewState
-from evalgui.gui.widgets.basics import ShortLabel, Steady, button, column, row, title
+from evalgui.gui.widgets.basics import RIGHT, ShortLabel, Steady, button, column, row, title
 from evalgui.messages import _, ngettext
 from evalgui.model.analysis import Analysis
 from evalgui.model.rows import Page, Query, RowFinder, RowList
@@ -42,6 +42,7 @@ class RowsPanel(Panel):
         self._title.setObjectName("rows_title")
         self._status = ShortLabel(role="muted", scale=0.95)
         self._status.setObjectName("rows_status")
+        self._status.setAlignment(RIGHT)
         self._search = QLineEdit()
         self._search.setObjectName("rows_search")
         self._search.setPlaceholderText(_("Search"))

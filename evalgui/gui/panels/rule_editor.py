@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 from evalgui.core.goals import Goal
 from evalgui.gui.panels.goal_sentence import GoalSentence
 from evalgui.gui.view_state import ViewState
-from evalgui.gui.widgets.basics import RIGHT, Label, ShortLabel, Steady, button, column, row
+from evalgui.gui.widgets.basics import RIGHT, STRETCH, Label, ShortLabel, Steady, button, column, row
 from evalgui.gui.widgets.number_box import NumberBox
 from evalgui.messages import _
 from evalgui.model import wording
@@ -42,8 +42,7 @@ class RuleEditor(QWidget):
         self._verdict = ShortLabel(scale=0.95)
         self._verdict.setObjectName(f"{prefix}threshold_verdict")
         self._verdict_line = Steady(self._verdict)
-        top = row(self.lead, sign, self._box, spacing=4)
-        top.setStretch(0, 1)
+        top = row(self.lead, sign, STRETCH, self._box, spacing=2)
         self.setLayout(
             column(top, self._goal, self._origin, row(self._verdict_line, self._back, spacing=2), spacing=5)
         )

@@ -1,12 +1,12 @@
 """The one renderer: draws a `Plot` with pyqtgraph onto any painter."""
 
-import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QFontMetrics, QPainter, QPen
 from PySide6.QtWidgets import QWidget
 
-from evalgui.core.curves import View
+from evalgui.core.curves import Span, View
+from evalgui.core.score_axis import round_values
 from evalgui.gui.theme import colour, font
 from evalgui.model.plots import Axis, Plot, Series
 
@@ -23,15 +23,13 @@ def pen_of(series: Series) -> QPen:
     return pen
 
 
-class _Ticks(pg.AxisItem):
-    def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
-        places = max(0, int(np.ceil(-np.log10(spacing) - 1e-9)))
-        return [f"{round(value, places) + 0.0:,.{places}f}" for value in values]
-
-    def tickSpacing(self, low: float, high: float, size: float) -> list[tuple[float, float]]:
-        rough = abs(high - low) / max(min(size / (56 if self.orientation == "bottom" else 26), 7), 2) or 1.0
-        power = 10.0 ** np.floor(np.log10(rough))
-        return [(next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough), 0)]
+def _ticks(axis: Axis, span: Span, room: float) -> list[tuple[float, str]]:
+    """The axis's own ticks, or about `room` round ones."""
+    if axis.ticks is not None:
+        return list(axis.ticks)
+    values = round_values(*span, min(max(room, 2.2), 6.5))
+    places = max((len(f"{value:.12f}".rstrip("0").partition(".")[2]) for value in values), default=0)
+    return [(value, f"{value:,.{places}f}" if value else "0") for value in values]
 
 
 class Canvas:
@@ -42,7 +40,8 @@ class Canvas:
         self._view.hide()
         self._box = pg.ViewBox(enableMenu=False, enableMouse=False, defaultPadding=0)
         self._box.disableAutoRange()
-        self._axes = _Ticks("bottom", maxTickLength=0), _Ticks("left", maxTickLength=0)
+        self._axes = pg.AxisItem("bottom"), pg.AxisItem("left")
+        self._ticks: list[list[tuple[float, str]]] = [[], []]
         for item in (*self._axes, self._box):
             self._view.scene().addItem(item)
         self._curves: list[pg.PlotCurveItem] = []
@@ -55,6 +54,7 @@ class Canvas:
         # Items are kept and reused: dropped ones would wait for the garbage collector.
         while len(self._curves) < len(plot.series):
             self._curves.append(pg.PlotCurveItem(antialias=True))
+            self._curves[-1].setSegmentedLineMode("off")  # segments leave a ragged edge
             self._box.addItem(self._curves[-1], ignoreBounds=True)
         for index, item in enumerate(self._curves):
             if index >= len(plot.series):
@@ -62,7 +62,6 @@ class Canvas:
                 continue
             series = plot.series[index]
             filled = series.style == "filled"
-            item.setSegmentedLineMode("on" if series.style in ("line", "thin") else "off")
             item.setData(series.x, series.y, pen=pen_of(series), connect="finite", antialias=True)
             item.setFillLevel(0 if filled else None)
             item.setBrush(colour(series.colour, 0.35) if filled else None)
@@ -71,16 +70,23 @@ class Canvas:
         self.view, plot = view, self.plot
         metrics = QFontMetrics(font(0.95))
         line = metrics.height()
-        left = _RIGHT
-        if plot.y.ticks != ():
-            ticks = self._axes[1]
-            spacing = ticks.tickSpacing(*view[1], size.height() * 0.7)[0][0]
-            widest = max(map(metrics.horizontalAdvance, ticks.tickStrings(list(view[1]), 1, spacing)))
-            left = widest + 10 + (line + 2 if plot.y.label else 0)
-        bottom = line + 5 + (line + 1 if plot.x.label else 0)
-        self.area = QRectF(
-            left, _TOP, max(size.width() - left - _RIGHT, 1), max(size.height() - bottom - _TOP, 1)
-        )
+        height = max(size.height() - _TOP - line - 5 - (line + 1 if plot.x.label else 0), 1)
+        upright = _ticks(plot.y, view[1], height / (2 * line))
+        widest = max((metrics.horizontalAdvance(text) for _value, text in upright), default=0)
+        left = widest + 10 + (line + 2 if plot.y.label else 0)
+        self.area = QRectF(left, _TOP, max(size.width() - left - _RIGHT, 1), height)
+        level = _ticks(plot.x, view[0], self.area.width() / (4 * line))
+        self._ticks = [self._apart(level, metrics), upright]
+
+    def _apart(self, ticks: list[tuple[float, str]], metrics: QFontMetrics) -> list[tuple[float, str]]:
+        """Drop the labels that would touch their neighbour or be cut off."""
+        kept, taken = [], -4.0
+        for value, text in ticks:
+            middle, half = self.to_pixel(value, 0).x(), metrics.horizontalAdvance(text) / 2
+            if middle - half > taken + 4 and middle + half <= self.area.right() + _RIGHT:
+                kept.append((value, text))
+                taken = middle + half
+        return kept
 
     def to_pixel(self, x: float, y: float) -> QPointF:
         (left, right), (bottom, top) = self.view
@@ -146,5 +152,5 @@ class Canvas:
             item.setHeight(place.height()) if axis is self.plot.x else item.setWidth(place.width())
             item.setGeometry(place)
             item.setRange(*span)
-            item.setTicks(None if axis.ticks is None else [list(axis.ticks)])
+            item.setTicks([self._ticks[axis is self.plot.y]])
             item.setZValue(-200)
