@@ -12,3 +12,12 @@ def shared_data():
     if not folder.is_dir():
         pytest.skip("the public data in ../shared/data is absent")
     return folder
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write_file(text, name="in.csv", encoding="utf-8"):
+        (tmp_path / name).write_bytes(text.encode(encoding))
+        return tmp_path / name
+
+    return write_file

@@ -66,6 +66,7 @@ class MainWindow(QMainWindow):
         self.view.task_asked.connect(self._status.run_task)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._restyle)
         self._enable_controls()
+        self.setMinimumSize(980, 560)
         room = self.screen().availableGeometry()
         self.resize(min(1440, room.width()), min(900, room.height() - 30))
 

@@ -9,7 +9,7 @@ from evalgui.core.counts import Cell
 from evalgui.core.score_axis import Scale, ScoreAxis, suitable_scale
 from evalgui.gui.session import Session
 from evalgui.messages import _
-from evalgui.model.selections import CellRows, Selection
+from evalgui.model.selections import Selection, first_selection
 
 _PAGE_STEP = 0.05
 # Past these sizes the other columns are not read until someone asks to see rows.
@@ -55,12 +55,9 @@ class ViewState(QObject):
             return self._selection
         table = analysis.basis.table
         bytes_a_row = table.head.nbytes / max(table.head.num_rows, 1)
-        rows = analysis.predictions.size
-        return (
-            CellRows("fn")
-            if analysis.target and rows <= min(_QUICK_ROWS, _QUICK_BYTES / bytes_a_row)
-            else None
-        )
+        if analysis.predictions.size > min(_QUICK_ROWS, _QUICK_BYTES / bytes_a_row):
+            return None
+        return first_selection(analysis)
 
     def select(self, selection: Selection) -> None:
         self._selection = selection

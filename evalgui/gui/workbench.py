@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QSplitter, QTabWidget, QWidget
+from PySide6.QtWidgets import QSizePolicy, QSplitter, QTabWidget, QWidget
 
 from evalgui.gui.panels.circumstances import CircumstancesPanel
 from evalgui.gui.panels.class_curves import ClassPrPanel, ClassRocPanel
@@ -37,6 +37,7 @@ TABS: tuple[type[Panel], ...] = (
     ClassPrPanel,
     CoveragePanel,
 )
+_HEIGHTS = [1550, 3250, 1800]  # shares of the scores, the tabs and the rows
 
 
 class _Slot(QWidget):
@@ -66,11 +67,14 @@ class Workbench(QWidget):
         self._decision = holder(column(ThresholdPanel(view), MatrixPanel(view), ReadoutsPanel(view)))
         self._decision.setFixedWidth(max(self.fontMetrics().horizontalAdvance("0") * 48, 350))
         self._overview, self._settings = _Slot(OverviewPanel, view), _Slot(CircumstancesPanel, view)
-        self._overview.setFixedWidth(max(self.fontMetrics().horizontalAdvance("0") * 78, 560))
+        self._overview.setFixedWidth(max(self.fontMetrics().horizontalAdvance("0") * 72, 520))
         self._wants_settings = False
         notices, self._scores = NoticesPanel(view), ScoresPanel(view)
         self._tabs = QTabWidget()
         self._tabs.setObjectName("tabs")
+        # A tab that is not on show must not widen the window.
+        self._tabs.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._tabs.setMinimumSize(420, 170)
         self._tabs.tabBar().setDrawBase(False)
         self._slots = [_Slot(kind, view) for kind in TABS]
         for slot in self._slots:
@@ -78,28 +82,41 @@ class Workbench(QWidget):
         self._stack = QSplitter(Qt.Orientation.Vertical)
         self._stack.setChildrenCollapsible(False)
         self._stack.setHandleWidth(6)
-        for index, (part, share) in enumerate(((self._scores, 2), (self._tabs, 5), (RowsPanel(view), 2))):
+        # Costs and prevalence take the place of the rows, so that every plot keeps its size beside them.
+        self._rows = RowsPanel(view)
+        self._bottom = holder(column(self._rows, self._settings))
+        for index, (part, share) in enumerate(((self._scores, 2), (self._tabs, 5), (self._bottom, 2))):
             self._stack.addWidget(part)
             self._stack.setStretchFactor(index, share)
-        self._stack.setSizes([1600, 3300, 1750])
+        self._stack.setSizes(_HEIGHTS)
         middle = column(notices, self._stack, spacing=0)
         middle.setStretch(1, 1)
-        body = row(self._decision, self._overview, middle, self._settings, spacing=6)
+        body = row(self._decision, self._overview, middle, spacing=6)
         body.setStretch(2, 1)
         self.setLayout(column(header, body, margins=(8, 0)))
         self.setFocusProxy(self._scores.slider)
         for slot in (self._overview, self._settings):
             slot.hide()
         view.settings_asked.connect(self._show_settings)
+        view.selection_changed.connect(self._show_rows)
+        view.search_asked.connect(self._show_rows)
+        view.search_asked.connect(self._rows.setFocus)
 
     def arrange(self) -> None:
         analysis = self._session.analysis
         if analysis is None:
             return
-        self._decision.setVisible(analysis.target is not None)
-        self._overview.setVisible(analysis.target is None)
-        self._settings.setVisible(self._wants_settings and analysis.target is not None)
-        self._scores.setVisible(ScoresPanel.applies(analysis))
+        in_overview = analysis.target is None
+        (self._decision if in_overview else self._overview).hide()
+        (self._overview if in_overview else self._decision).setVisible(True)
+        has_cells = not in_overview or analysis.predictions.task == "multiclass"
+        self._bottom.setVisible(has_cells or self._view.selection is not None)
+        shows_settings = self._wants_settings and analysis.target is not None
+        (self._rows if shows_settings else self._settings).hide()
+        (self._settings if shows_settings else self._rows).setVisible(True)
+        if self._scores.isHidden() == (has_scores := ScoresPanel.applies(analysis)):
+            self._scores.setVisible(has_scores)
+            self._stack.setSizes(_HEIGHTS if has_scores else [0, sum(_HEIGHTS[:2]), _HEIGHTS[2]])
         applying = [slot.kind.applies(analysis) for slot in self._slots]
         if applying != [self._tabs.isTabVisible(index) for index in range(len(applying))]:
             current = self._tabs.currentIndex()
@@ -116,6 +133,10 @@ class Workbench(QWidget):
         self._wants_settings = show
         self.arrange()
         (self._settings if show else self).setFocus()
+
+    def _show_rows(self) -> None:
+        self._wants_settings = False
+        self.arrange()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Keys that no control wanted move the threshold."""

@@ -18,6 +18,7 @@ from evalgui.model.target import Subject, trace_curve
 from evalgui.progress import Progress
 
 MOST_CLASSES = 5000
+_LISTED_PAIRS = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +49,7 @@ class ClassSet:
         _ = self.pooled
         progress(0.9)
         if self.predictions.task == "multiclass":
-            _ = self.matrix
+            _ = self.most_confused
 
     @lazy
     def pooled(self) -> Pooled | None:
@@ -124,10 +125,11 @@ class ClassSet:
             )
         return self._hand_till
 
-    def most_confused(self, limit: int) -> list[tuple[int, int]]:
+    @lazy
+    def most_confused(self) -> list[tuple[int, int]]:
         """(actual, predicted) of the largest cells off the diagonal."""
         actual, predicted = self.matrix.nonzero()
         wrong = actual != predicted
         actual, predicted = actual[wrong], predicted[wrong]
-        order = np.argsort(-self.matrix[actual, predicted], kind="stable")[:limit]
+        order = np.argsort(-self.matrix[actual, predicted], kind="stable")[:_LISTED_PAIRS]
         return list(zip(actual[order].tolist(), predicted[order].tolist(), strict=True))

@@ -125,6 +125,10 @@ def tradeoff_plot(
     if near_best_runs is not None:
         regions += [Region(span, colour="near_best") for span in spans_of(axis, near_best_runs)]
     bottom = float(defined.min())
+    if [metric.setting for metric in metrics] == ["costs"]:
+        # One end often costs so much that the valley would look flat.
+        least, cheaper_end = float(values[0].min()), float(values[0][[0, -1]].min())
+        top = min(top, 2 * cheaper_end - least) if cheaper_end > least else top
     return Plot(
         _score_axis(axis), Axis(span=(bottom, top if top > bottom else bottom + 1)), series, tuple(regions)
     )

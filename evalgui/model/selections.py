@@ -183,3 +183,12 @@ class NoticeRows(Selection):
 
     def table_rows(self, analysis: Analysis, rows: Integers) -> Integers:
         return rows
+
+
+def first_selection(analysis: Analysis) -> Selection | None:
+    """What is listed before anything is clicked: the misses, or the commonest confusion."""
+    if analysis.target:
+        return CellRows("fn")
+    classes = analysis.basis.classes
+    pairs = classes.most_confused if classes and analysis.predictions.task == "multiclass" else []
+    return ConfusionRows(*pairs[0]) if pairs else None

@@ -176,9 +176,9 @@ def class_table(overview: Overview) -> Grid:
     return Grid(class_headers(overview), [*rows, *average_rows(overview)])
 
 
-def confused_table(overview: Overview, limit: int = 50) -> tuple[list[tuple[int, int]], Grid]:
+def confused_table(overview: Overview, limit: int | None = None) -> tuple[list[tuple[int, int]], Grid]:
     matrix, names = overview.classes.matrix, overview.names
-    pairs = overview.classes.most_confused(limit)
+    pairs = overview.classes.most_confused[:limit]
     rows = [
         [Entry(names[actual]), Entry(names[predicted]), count_entry(count), Entry(share_text(share), share)]
         for actual, predicted in pairs

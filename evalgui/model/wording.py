@@ -33,8 +33,8 @@ COST_NAMES = {
     "total": N_("Total cost"),
     "per_case": N_("Cost per case"),
     "per_day": N_("Cost a day"),
-    "saving_against_all": N_("Saving against flagging all"),
-    "saving_against_none": N_("Saving against flagging nothing"),
+    "saving_against_all": N_("Saving vs flagging all"),
+    "saving_against_none": N_("Saving vs flagging none"),
 }
 DAILY_NAMES = {"flagged": N_("Flags a day"), "tp": N_("Catches a day"), "fn": N_("Misses a day")}
 _ORIGINS = {

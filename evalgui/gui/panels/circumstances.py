@@ -51,7 +51,7 @@ class CircumstancesPanel(Panel):
         self._slider = Slider(_("Prevalence"))
         self._slider.setObjectName("prevalence_slider")
         self._slider.moved.connect(self._slide)
-        self._own_mix = button(_("Use the file's mix"), partial(self._set_prevalence, ""), "flat")
+        self._own_mix = button(_("Reset"), partial(self._set_prevalence, ""), "flat", _("Use the file's mix"))
         self._volume = self._box("volume_edit", _("Cases a day"), self._set_volume)
         self._beta = self._box("beta_edit", _("β of F-beta"), self._set_beta)
         self._figures = column(spacing=0)
@@ -63,27 +63,20 @@ class CircumstancesPanel(Panel):
             costs.addWidget(ShortLabel(box.accessibleName()), line, 0)
             costs.addWidget(box, line, 1)
             costs.addWidget(self._column_picker(cell), line, 2)
-        content = column(
-            Label(_("Cost of one row"), bold=True),
-            Label(_("A number or a column; negative for a gain."), "muted", 0.95, wrap=True),
-            costs,
-            row(Label(_("Share of positives"), bold=True), STRETCH, self._prevalence, margins=(0, 4)),
-            self._slider,
-            row(self._own_mix, STRETCH),
-            *(
-                row(Label(box.accessibleName(), bold=True), STRETCH, box)
-                for box in (self._volume, self._beta)
-            ),
-            self._problem,
-            self._figures,
-            STRETCH,
-            spacing=5,
-        )
+        costs.setColumnStretch(0, 1)
+        hint = ShortLabel(_("of one row; a gain is negative"), "muted", 0.95)
+        mix = row(ShortLabel(_("Share of positives")), STRETCH, self._own_mix, self._prevalence, spacing=2)
+        others = (row(Label(box.accessibleName()), STRETCH, box) for box in (self._volume, self._beta))
         close = button("×", partial(view.settings_asked.emit, False), "flat", _("Close"))
-        self.setLayout(
-            column(row(title(_("Costs and prevalence")), STRETCH, close), scrolling(content), margins=(12, 8))
+        parts = (
+            column(row(Label(_("Cost"), scale=1.15, bold=True), hint, STRETCH), costs, STRETCH, spacing=4),
+            column(title(_("Prevalence and volume")), mix, self._slider, *others, STRETCH, spacing=4),
+            column(self._problem, self._figures, STRETCH, spacing=2),
         )
-        self.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 37)
+        content = row(spacing=20)
+        for part, share in zip(parts, (10, 9, 10), strict=True):
+            content.addLayout(part, share)
+        self.setLayout(row(scrolling(content), column(close, STRETCH), spacing=4, margins=(12, 7)))
         self.setFocusProxy(self._costs["fn"])
 
     def _box(self, name: str, label: str, apply: Callable[[str], None], placeholder: str = "") -> NumberBox:
@@ -91,7 +84,7 @@ class CircumstancesPanel(Panel):
         box.setObjectName(name)
         box.setPlaceholderText(placeholder)
         box.setAlignment(RIGHT)
-        box.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 11 + 6)
+        box.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 10 + 6)
         box.complained.connect(self._complain)
         return box
 
@@ -137,16 +130,13 @@ class CircumstancesPanel(Panel):
 
     def _list_figures(self, names: list[str]) -> None:
         empty(self._figures)
-        self._figures.setContentsMargins(0, 8, 0, 0)
-        self._values = {name: Label(bold=True) for name in names}
+        self._values = {name: Label(scale=0.95, bold=True) for name in names}
         for name, value in self._values.items():
             value.setAlignment(RIGHT)
             value.setAccessibleDescription(name)
-            width = self.fontMetrics().horizontalAdvance("0") * 13
-            line = row(
-                Label(name, "muted", 0.95, wrap=True), Steady(value, width=width), spacing=0, margins=(0, 1)
-            )
-            self._figures.addWidget(holder(line))
+            steady = Steady(value, width=value.fontMetrics().horizontalAdvance("0") * 11)
+            steady.setFixedHeight(value.fontMetrics().height() + 1)
+            self._figures.addWidget(holder(row(ShortLabel(name, "muted", 0.95), STRETCH, steady, spacing=0)))
 
     def _set_cost(self, cell: Cell, text: str) -> None:
         cost = parsing.parse_cost(text) if text.strip() else None

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from evalgui.gui.theme import font
-from evalgui.gui.widgets.basics import Label, column
+from evalgui.gui.widgets.basics import STRETCH, Label, column
 from evalgui.gui.widgets.tables import GridView
 from evalgui.messages import _
 from evalgui.model.analysis import Analysis
@@ -21,7 +21,6 @@ class ClassTable(QWidget):
         self.classes = GridView(_("Classes"), sortable=True)
         self.classes.setObjectName(f"{name}_table")
         self.classes.setToolTip(_("Click a class to open it against the rest."))
-        self.classes.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.classes.picked.connect(self._open)
         self._averages = GridView(_("Averages"))
         self._averages.setObjectName(f"{name}_averages")
@@ -35,7 +34,9 @@ class ClassTable(QWidget):
         self.classes.horizontalScrollBar().valueChanged.connect(self._averages.horizontalScrollBar().setValue)
         self._averages.line_up_under(self.classes)
         self._advice = Label(role="muted", scale=0.95, wrap=True)
-        self.setLayout(column(self.classes, self._averages, self._advice, spacing=3))
+        layout = column(self.classes, self._averages, self._advice, STRETCH, spacing=3)
+        layout.setStretch(0, 1000)  # up to the height of its rows, so that the averages stand right beneath
+        self.setLayout(layout)
 
     def show_analysis(self, analysis: Analysis) -> None:
         earlier = self.overview if self.overview and self.overview.analysis.basis is analysis.basis else None
@@ -43,6 +44,9 @@ class ClassTable(QWidget):
         headers = class_headers(overview)
         self._averages.show_grid(Grid(headers, average_rows(overview)))
         if earlier is None:
+            self.classes.setMaximumHeight(
+                (len(overview.names) + 1) * self.classes.verticalHeader().defaultSectionSize() + 12
+            )
             self.classes.show_grid(
                 Grid(headers, [class_row(overview, index) for index in range(len(overview.names))])
             )

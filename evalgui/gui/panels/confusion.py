@@ -10,7 +10,7 @@ from evalgui.messages import N_, _
 from evalgui.model.analysis import Analysis
 from evalgui.model.heat import Heat
 from evalgui.model.overview import Overview
-from evalgui.model.selections import ConfusionRows
+from evalgui.model.selections import ConfusionRows, first_selection
 from evalgui.model.tables import confused_table
 
 
@@ -36,7 +36,7 @@ class ConfusionPanel(Panel):
         self._map.picked.connect(self._open)
         heading = row(self._shares, self._rule, STRETCH, zoom_buttons(self._map))
         self.setLayout(column(heading, self._map, spacing=2, margins=(10, 7)))
-        view.selection_changed.connect(self._mark_selection)
+        view.selection_changed.connect(self.refresh)
 
     def forget(self) -> None:
         self._map.clear()
@@ -46,15 +46,19 @@ class ConfusionPanel(Panel):
         heat = Heat(overview.names, overview.classes.matrix, self._shares.value)
         self._rule.setText(str(overview.rule))
         self._map.show_matrix(heat.names, heat.strength, heat.text, heat.describe)
-        self._mark_selection()
+
+    def follow(self, analysis: Analysis) -> None:
+        selection = self.view.selection
+        if isinstance(selection, ConfusionRows) and self._map.current != (
+            selection.actual,
+            selection.predicted,
+        ):
+            self._map.go_to(
+                selection.actual, selection.predicted, zoom=selection != first_selection(analysis)
+            )
 
     def _open(self, actual: int, predicted: int) -> None:
         self.view.select(ConfusionRows(actual, predicted))
-
-    def _mark_selection(self) -> None:
-        selection = self.view.selection
-        if self.isVisible() and isinstance(selection, ConfusionRows):
-            self._map.go_to(selection.actual, selection.predicted)
 
 
 class ConfusedPairsPanel(Panel):

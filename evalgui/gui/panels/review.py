@@ -31,6 +31,7 @@ class ReviewPanel(Panel):
         add = button(_("Add a review band"), self._add, "primary")
         add.setObjectName("add_review")
         self._sign = Label(role="muted")
+        self._sign.setIndent(4)
         self._editor = RuleEditor(view, review=True, sign=self._sign)
         self._editor.lead.setText(_("Review when score"))
         self._capacity = NumberBox(_("Reviews a day"), self._set_capacity)

@@ -58,12 +58,12 @@ class RowsPanel(Panel):
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self._list)
         heading = row(spacing=6)
-        heading.addWidget(Steady(self._title), 6)
+        heading.addWidget(Steady(self._title), 8)
         heading.addWidget(Steady(self._status), 5)
         heading.addLayout(row(self._search, self._export, spacing=6))
         self.setLayout(column(heading, self._table, spacing=5, margins=(12, 7)))
+        self.setFocusProxy(self._search)
         view.selection_changed.connect(self._ask_anew)
-        view.search_asked.connect(self._search.setFocus)
 
     @staticmethod
     def applies(analysis: Analysis) -> bool:
@@ -94,13 +94,16 @@ class RowsPanel(Panel):
         for control in (self._search, self._export):
             control.setEnabled(query is not None)
         if query is None:
-            self._title.setText(_("Rows"))
-            self._status.setText(_("Click a cell of the matrix to list its rows."))
+            self._title.setText(_("Click a cell to list its rows"))
+            self._status.setText("")
         elif self._state(query) != self._listed:
             self._show_title(query, query.selection.size(analysis))
             self._status.setText(_("updating…"))
             if not self._pause.isActive():
                 self._list()
+        elif (rows := self._table.rows_model.rows) is not None:
+            self._show_title(query, rows.before_search)
+            self._status.setText(rows.summary(query))
         # Rows of another cell or another reading must not stand under this title, even briefly.
         shown = self._table.rows_model.rows
         if shown is not None and not (query and shown.selection == query.selection and shown.is_of(analysis)):
@@ -130,9 +133,7 @@ class RowsPanel(Panel):
             return
         self._listed = state
         self._table.show_rows(rows, page)
-        if state == self._state(query):
-            self._show_title(query, rows.before_search)
-            self._status.setText(rows.summary(query))
+        self.refresh()
 
     def _refuse(self, state: Hashable, error: BaseException) -> None:
         self._listed = state

@@ -56,7 +56,9 @@ class TradeOffsPanel(Panel):
         metrics.setMenu(self._menu)
         self._near_best = ShortLabel(role="muted", scale=0.95)
         self._near_best.setObjectName("near_best")
-        heading = row(self._form, metrics, self._near_best, STRETCH, button(_("Export…"), self._export))
+        export = button(_("Export…"), self._export)
+        export.setObjectName("thresholds_export")
+        heading = row(self._form, metrics, self._near_best, STRETCH, export)
         self.setLayout(column(heading, self._pages, spacing=4, margins=(10, 7)))
         view.scale_changed.connect(self.redraw)
 

@@ -66,11 +66,11 @@ class HeatMap(QWidget):
         scale = max(across, 4) / self._across
         self._look_at(row - (row - self._top) * scale, column - (column - self._left) * scale, across)
 
-    def go_to(self, row: int, column: int) -> None:
+    def go_to(self, row: int, column: int, zoom: bool = True) -> None:
         self.current = (row, column)
         self.setAccessibleDescription(self._describe(row, column))
         in_view = 0 <= row - self._top < self._across and 0 <= column - self._left < self._across
-        across = self._across if self._across <= 2 * _READABLE else _READABLE
+        across = self._across if self._across <= 2 * _READABLE or not zoom else _READABLE
         if not in_view or across != self._across:
             self._look_at(row - across / 2, column - across / 2, across)
         self.update()

@@ -119,7 +119,6 @@ class Choice(QComboBox):
         self.setAccessibleName(name)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.setMaximumWidth(widest)
-        self.setMinimumWidth(70)
         self.setMaxVisibleItems(20)
         if chosen:
             self.activated.connect(lambda index: chosen(self._values[index]))

@@ -14,7 +14,7 @@ class CheckList(QListWidget):
         super().__init__()
         self.setAccessibleName(name)
         self.setMinimumHeight(70)
-        self.setMaximumHeight(150)
+        self.setMaximumHeight(132)
 
     def offer(self, names: Sequence[str], checked: Iterable[str]) -> None:
         self.clear()

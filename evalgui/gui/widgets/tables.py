@@ -2,15 +2,16 @@
 
 import io
 import math
+import re
 from collections.abc import Iterable, Sequence
+from contextlib import nullcontext
 
-from PySide6.QtCore import QModelIndex, Qt, Signal
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import (
     QGuiApplication,
     QKeyEvent,
     QKeySequence,
     QResizeEvent,
-    QStandardItem,
     QStandardItemModel,
 )
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
@@ -20,8 +21,19 @@ from evalgui.gui.widgets.basics import RIGHT, tip
 from evalgui.model.tables import Entry, Grid
 from evalgui.report.saving import write_rows
 
-_SORT_ROLE, _ROW_ROLE = Qt.ItemDataRole.UserRole, Qt.ItemDataRole.UserRole + 1
+_Role = Qt.ItemDataRole
+_SORT_ROLE, _ROW_ROLE = _Role.UserRole, _Role.UserRole + 1
+_ACROSS = Qt.Orientation.Horizontal
+_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+_LONGEST_WITHOUT_TIP = 14
 _FOLLOWS_A_DRAG = 12  # larger tables are shown anew only when the data changes
+
+
+def _sort_key(entry: Entry) -> float | str:
+    """Names sort with their numbers in order: class 2 before class 10."""
+    if entry.value is None:
+        return re.sub(r"\d+", lambda digits: digits[0].zfill(20), entry.text.casefold())
+    return -math.inf if math.isnan(entry.value) else float(entry.value)
 
 
 def copy_rows(rows: Iterable[Sequence[str]]) -> None:
@@ -75,7 +87,8 @@ class GridView(CopyingTable):
         super().__init__(name)
         self._model = QStandardItemModel(self)
         self._model.setSortRole(_SORT_ROLE)
-        self._items: list[list[QStandardItem]] = []
+        # Indexes, never QStandardItems: PySide can crash on an item whose model has deleted it.
+        self._places: list[QPersistentModelIndex] = []
         self._entries: list[Sequence[Entry]] = []
         self._headers: list[str] = []
         self._footer: GridView | None = None
@@ -95,11 +108,6 @@ class GridView(CopyingTable):
     def selected_rows(self) -> list[int]:
         return sorted(self.grid_row(index) for index in self.selectionModel().selectedRows())
 
-    def show_row(self, row: int) -> None:
-        index = self._items[row][0].index()
-        self.setCurrentIndex(index)
-        self.scrollTo(index)
-
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if (
             event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space)
@@ -114,41 +122,47 @@ class GridView(CopyingTable):
 
     def show_grid(self, grid: Grid) -> None:
         """Only what differs is repainted, so a table can follow a drag."""
-        is_new = list(grid.headers) != self._headers or len(grid.rows) != len(self._items)
+        is_new = list(grid.headers) != self._headers or len(grid.rows) != len(self._places)
         if is_new:
             self._lay_out(grid)
-        for index, entries in enumerate(grid.rows):
-            self.update_row(index, entries)
-        if is_new or len(grid.rows) > _FOLLOWS_A_DRAG:
-            self.fit_columns()
-            if self.isSortingEnabled() and self.horizontalHeader().sortIndicatorSection() >= 0:
-                header = self.horizontalHeader()
+        is_large = len(grid.rows) > _FOLLOWS_A_DRAG
+        with QSignalBlocker(self._model) if is_large else nullcontext():
+            for index, entries in enumerate(grid.rows):
+                self.update_row(index, entries)
+        if is_new or is_large or self.isSortingEnabled():
+            header = self.horizontalHeader()
+            if self.isSortingEnabled() and header.sortIndicatorSection() >= 0:
                 self._model.sort(header.sortIndicatorSection(), header.sortIndicatorOrder())
+            self.fit_columns()
+            self.viewport().update()
 
     def _lay_out(self, grid: Grid) -> None:
-        self._model.clear()
-        self._headers = list(grid.headers)
-        self._model.setHorizontalHeaderLabels(self._headers)
-        self._items = [[QStandardItem() for _entry in entries] for entries in grid.rows]
+        model, self._headers = self._model, list(grid.headers)
+        model.setRowCount(0)
+        model.setColumnCount(len(self._headers))
+        model.setRowCount(len(grid.rows))
+        for column, name in enumerate(self._headers):
+            is_number = bool(grid.rows) and grid.rows[-1][column].value is not None
+            model.setHeaderData(column, _ACROSS, name)
+            model.setHeaderData(column, _ACROSS, RIGHT if is_number else _LEFT, _Role.TextAlignmentRole)
+        self._places = [QPersistentModelIndex(model.index(row, 0)) for row in range(len(grid.rows))]
         self._entries = [[Entry("")] * len(entries) for entries in grid.rows]
-        for index, items in enumerate(self._items):
-            items[0].setData(index, _ROW_ROLE)
-            self._model.appendRow(items)
-        for index, entry in enumerate(grid.rows[-1] if grid.rows else ()):
-            left = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-            self._model.horizontalHeaderItem(index).setTextAlignment(left if entry.value is None else RIGHT)
+        for row in range(len(grid.rows)):
+            model.setData(model.index(row, 0), row, _ROW_ROLE)
 
-    def update_row(self, index: int, entries: Sequence[Entry]) -> None:
-        for item, old, new in zip(self._items[index], self._entries[index], entries, strict=True):
-            if (old.text, old.tip) != (new.text, new.tip):
-                item.setText(new.text)
-                item.setToolTip(tip(new.tip or (new.text if len(new.text) > 14 else "")))
-                if new.value is None:
-                    item.setData(new.text.casefold(), _SORT_ROLE)
-                else:
-                    item.setData(-math.inf if math.isnan(new.value) else float(new.value), _SORT_ROLE)
-                    item.setTextAlignment(RIGHT)
-        self._entries[index] = entries
+    def update_row(self, row: int, entries: Sequence[Entry]) -> None:
+        model, place = self._model, self._places[row].row()
+        for column, (old, new) in enumerate(zip(self._entries[row], entries, strict=True)):
+            if (old.text, old.tip) == (new.text, new.tip):
+                continue
+            index = model.index(place, column)
+            model.setData(index, new.text)
+            model.setData(index, _sort_key(new), _SORT_ROLE)
+            if new.tip or old.tip or max(len(new.text), len(old.text)) > _LONGEST_WITHOUT_TIP:
+                model.setData(index, tip(new.tip or new.text), _Role.ToolTipRole)
+            if (new.value is None) != (old.value is None):
+                model.setData(index, _LEFT if new.value is None else RIGHT, _Role.TextAlignmentRole)
+        self._entries[row] = entries
 
     def natural_widths(self) -> list[int]:
         metrics = self.fontMetrics()

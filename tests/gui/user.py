@@ -1,0 +1,163 @@
+"""Drives the window by mouse and keys, and reads what it displays."""
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QFileDialog,
+    QLabel,
+    QMenu,
+    QMessageBox,
+    QTabWidget,
+    QWidget,
+)
+
+from evalgui.files.table import FileSource
+from evalgui.model.options import Options
+
+LEFT = Qt.MouseButton.LeftButton
+CONTROL = Qt.KeyboardModifier.ControlModifier
+PLAIN = Qt.KeyboardModifier.NoModifier
+
+
+class User:
+    def __init__(self, qtbot, window, folder, monkeypatch):
+        self.qtbot, self.window, self.folder, self._monkeypatch = qtbot, window, folder, monkeypatch
+        self.is_open = True
+        window.destroyed.connect(lambda: setattr(self, "is_open", False))
+
+    def wait(self):
+        """Until no work is left and the list of rows is up to date."""
+
+        def is_settled():
+            statuses = [label.text() for label in self.shown(QLabel, "rows_status")]
+            return self.window.session.jobs.is_idle and "updating…" not in statuses
+
+        QApplication.processEvents()
+        self.qtbot.waitUntil(is_settled)
+        QApplication.processEvents()
+
+    def open(self, path, **options):
+        self.window.session.open(Options(**options).choices(FileSource(path)))
+        self.wait()
+
+    def shown(self, kind=QWidget, name=None):
+        found = self.window.findChildren(kind) if name is None else self.window.findChildren(kind, name)
+        return [widget for widget in found if widget.isVisible()]
+
+    def __getitem__(self, name):
+        (widget,) = self.shown(QWidget, name)
+        return widget
+
+    def text(self, name):
+        return self[name].text()
+
+    def button(self, text):
+        return next(button for button in self.shown(QAbstractButton) if button.text() == text)
+
+    def click(self, target, place=None, modifier=PLAIN):
+        if isinstance(target, str):
+            target = self[target] if self.shown(QWidget, target) else self.button(target)
+        QTest.mouseClick(target, LEFT, modifier, place or target.rect().center())
+        self.wait()
+
+    def drag(self, widget, *places):
+        QTest.mousePress(widget, LEFT, PLAIN, places[0])
+        for place in places[1:]:
+            QTest.mouseMove(widget, place)
+        QTest.mouseRelease(widget, LEFT, PLAIN, places[-1])
+        self.wait()
+
+    def press(self, key, modifier=PLAIN):
+        # With no window manager, nothing hands the keyboard back after a pop-up.
+        self.window.activateWindow()
+        self.qtbot.waitUntil(self.window.isActiveWindow)
+        QTest.keyClick(QApplication.focusWidget() or self.window, key, modifier)
+        self.wait()
+
+    def undo(self):
+        self["tabs"].setFocus()
+        self.press(Qt.Key.Key_Z, CONTROL)
+
+    def type(self, target, text):
+        box = self[target] if isinstance(target, str) else target
+        box.setFocus()
+        box.selectAll()
+        QTest.keyClick(box, Qt.Key.Key_Delete)
+        QTest.keyClicks(box, text)
+        QTest.keyClick(box, Qt.Key.Key_Return)
+        self.wait()
+
+    def choose(self, target, text):
+        box = self[target] if isinstance(target, str) else target
+        index = box.findText(text, Qt.MatchFlag.MatchStartsWith | Qt.MatchFlag.MatchCaseSensitive)
+        assert index >= 0, [box.itemText(i) for i in range(box.count())]
+        box.showPopup()
+        box.view().setCurrentIndex(box.model().index(index, 0))
+        QTest.keyClick(box.view(), Qt.Key.Key_Return)
+        self.wait()
+
+    def pick(self, menu: QMenu, *texts):
+        for text in texts:
+            menu.popup(QPoint(20, 20))
+            action = next(action for action in menu.actions() if action.text().startswith(text))
+            if submenu := action.menu():
+                menu.hide()
+                menu = submenu
+            else:
+                QTest.mouseClick(menu, LEFT, PLAIN, menu.actionGeometry(action).center())
+        self.wait()
+
+    def goal(self, *texts, name="goal"):
+        self.pick(self[name].findChild(QMenu, options=Qt.FindChildOption.FindDirectChildrenOnly), *texts)
+
+    def tab(self, text):
+        bar = self.window.findChild(QTabWidget, "tabs").tabBar()
+        index = next(i for i in range(bar.count()) if bar.tabText(i) == text and bar.isTabVisible(i))
+        self.click(bar, bar.tabRect(index).center())
+
+    def click_row(self, name, row, modifier=PLAIN):
+        table = self[name]
+        table.scrollTo(table.model().index(row, 0))
+        self.click(table.viewport(), table.visualRect(table.model().index(row, 0)).center(), modifier)
+
+    def click_header(self, name, column):
+        header = self[name].horizontalHeader()
+        self.click(header.viewport(), QPoint(header.sectionViewportPosition(column) + 20, 8))
+
+    def at(self, plot, x, y=0.0):
+        return self[plot].canvas.to_pixel(x, y).toPoint()
+
+    def save_as(self, name):
+        self._monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(self.folder / name), ""))
+        return self.folder / name
+
+    def browse_to(self, path):
+        self._monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(path), ""))
+
+    @property
+    def cells(self):
+        """TP, FP, FN and TN, as displayed."""
+        names = (self[f"cell_{cell}"].accessibleName() for cell in ("tp", "fp", "fn", "tn"))
+        return tuple(float(name.rpartition(": ")[2].replace(",", "")) for name in names)
+
+    def table(self, name):
+        model = self[name].model()
+        return [
+            [model.index(r, c).data() for c in range(model.columnCount())] for r in range(model.rowCount())
+        ]
+
+    def column(self, index=0):
+        return [row[index] for row in self.table("rows_table")]
+
+    @property
+    def notices(self):
+        return " ".join(label.text() for label in self.shown(QLabel, "notice"))
+
+    def problem(self):
+        (box,) = self.shown(QMessageBox)
+        text = box.text()
+        box.accept()
+        self.wait()
+        return text
