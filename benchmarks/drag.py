@@ -66,7 +66,7 @@ def main() -> None:
     describe("PySide6-Essentials", "pyqtgraph")
     application = QApplication([])
     application.setStyle("Fusion")
-    sys.setswitchinterval(0.001)  # as the application does
+    sys.setswitchinterval(0.0005)  # as the application does
     for share in SHARES:
         for rows in (10_000, ROWS):
             labels, scores = predictions(rows, share)

@@ -34,7 +34,7 @@ def main() -> None:
         found = METRICS["precision"](ranking.counts(solve(ranking, USUAL["most precision, recall ≥ 95%"])))
         np.testing.assert_allclose(found, precision[recall >= 0.95].max())
         print(
-            f"{share:.0%} positives: scikit-learn {peer:.2f} s; once, sorting {sorting:.2f} s, costs {costing:.2f} s"
+            f"{share:.0%} positives: scikit-learn {peer:.2f} s; sort {sorting:.2f} s, costs {costing:.2f} s"
         )
         times = {name: best_of(3, partial(solve, ranking, goal))[0] for name, goal in USUAL.items()}
         every = [Goal(key, maximize) for key in METRICS for maximize in (True, False)]

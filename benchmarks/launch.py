@@ -73,7 +73,7 @@ def main() -> None:
             assert shown == expected, (shown, expected)
             size = f"{path.stat().st_size / 1e6:.0f} MB"
             print(
-                f"{share:.0%} positives, {size}: evalgui {seconds:.2f} s, the script {peer:.2f} s, {peer / seconds:.1f}×"
+                f"{share:.0%} positives, {size}: {seconds:.2f} s against {peer:.2f} s, {peer / seconds:.1f}×"
             )
 
 

@@ -11,6 +11,8 @@ def main() -> int:
         os.environ.setdefault("NPY_DISABLE_CPU_FEATURES", "X86_V4 AVX512_ICL AVX512_SPR")
     # No work here is linear algebra of any size, and starting the threads delays the window.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Neither a drag nor a reading thread should wait the usual 5 ms for its turn in the interpreter.
+    sys.setswitchinterval(0.0005)
     from evalgui.cli import run
 
     return run(sys.argv[1:])

@@ -30,6 +30,7 @@ class ScoreAxis:
 
     def __init__(self, ranking: Ranking, scale: Scale) -> None:
         self.ranking = ranking
+        self._known_places: dict[float, float] = {}
         self.scale: Scale = "linear" if scale == "log_odds" and not ranking.holds_probabilities else scale
         if self.scale == "rank":
             knots, places = self._rank_knots()
@@ -68,19 +69,26 @@ class ScoreAxis:
         if self.scale != "log_odds":
             return scores
         with np.errstate(divide="ignore"):
-            shares = np.clip(scores, 0, 1)
+            shares = np.minimum(np.maximum(scores, 0), 1)
             log_odds = np.log(shares) - np.log1p(-shares)
         return np.where(np.isinf(log_odds), log_odds, np.maximum(log_odds, -_WIDEST_LOG_ODDS))
 
     def position(self, score: Numbers) -> Numbers:
         """Where scores or thresholds lie. Flagging nothing lies at the strict end."""
-        place = np.clip(_interpolate(self._straighten(score), self._knots, self._places), 0, 1)
+        place = np.minimum(np.maximum(_interpolate(self._straighten(score), self._knots, self._places), 0), 1)
         return np.where(np.isnan(place), float(not self.ranking.lower_is_positive), place)
 
     def threshold_position(self, threshold: float) -> float:
         """Like `position`, but a threshold that flags nothing stands clear of the last score."""
         past_end = not self.ranking.turn(threshold) <= self.ranking.highest_level
-        return float(self.position(math.nan if past_end else threshold))
+        if past_end:
+            return float(not self.ranking.lower_is_positive)
+        # A drag asks for the same few thresholds several times a step.
+        if threshold not in self._known_places:
+            if len(self._known_places) > 100:
+                self._known_places = {}
+            self._known_places[threshold] = float(self.position(threshold))
+        return self._known_places[threshold]
 
     def slider_place(self, threshold: float) -> tuple[float, bool]:
         """A threshold's position, and whether it may touch an end: only flagging all or nothing may."""
@@ -161,7 +169,7 @@ def round_values(low: float, high: float, at_most: float) -> list[float]:
 
 def _interpolate(value: Numbers, known: Floats, results: Floats) -> Numbers:
     """Piecewise linear, carried on past the ends. `np.interp` overflows on huge and on subnormal gaps."""
-    right = np.clip(known.searchsorted(value), 1, len(known) - 1)
+    right = known[1:-1].searchsorted(value) + 1
     low, high = known[right - 1], known[right]
     with np.errstate(over="ignore", invalid="ignore"):
         shrink = np.where(np.isinf(high - low), 0.5, 1.0)

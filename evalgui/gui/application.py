@@ -1,7 +1,6 @@
 """Starts the window, in the running QApplication where there is one."""
 
 import signal
-import sys
 
 from PySide6.QtCore import QThread
 from PySide6.QtWidgets import QApplication
@@ -22,8 +21,6 @@ def run_window(head_start: HeadStart | None, is_main_program: bool = False) -> N
         _own_application.setDesktopFileName("evalgui")
         _own_application.setStyle("Fusion")
     if is_main_program:
-        # A job that holds the interpreter must not hold up a drag for the usual 5 ms.
-        sys.setswitchinterval(0.001)
         signal.signal(signal.SIGINT, signal.SIG_DFL)
     window = MainWindow()
     if is_main_program:

@@ -27,7 +27,7 @@ def area_text(value: float) -> str:
 
 def count_text(value: float) -> str:
     """Weighted and rescaled counts keep a decimal, which shows that they are not rows."""
-    if math.isnan(value):
+    if math.isnan(value := float(value)):
         return UNDEFINED
     if abs(value - round(value)) <= 1e-9 * min(abs(value), 1e4) or abs(value) >= 1e5:
         return f"{round(value):,}"

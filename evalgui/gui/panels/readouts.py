@@ -1,5 +1,7 @@
 """The metrics at the threshold. Pointing at one explains it and lights the cells that it uses."""
 
+import math
+
 from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtWidgets import QFrame, QToolTip
 
@@ -24,9 +26,6 @@ from evalgui.model.analysis import Analysis
 from evalgui.model.numbers import metric_text
 from evalgui.model.outcome import Outcome
 
-_POINTED = (QEvent.Type.Enter, QEvent.Type.FocusIn)
-_LEFT = (QEvent.Type.Leave, QEvent.Type.FocusOut)
-
 
 class Readout(QFrame):
     def __init__(self, metric: Metric, view: ViewState) -> None:
@@ -43,24 +42,31 @@ class Readout(QFrame):
         self.setLayout(row(self.name, Steady(self.value), margins=(4, 0)))
 
     def show_outcome(self, outcome: Outcome) -> None:
-        self.value.setText(metric_text(self.shows, outcome.value(self.shows.key)))
+        value = outcome.value(self.shows.key)
+        self.value.setText(metric_text(self.shows, value))
         self.setAccessibleName(f"{self.name.text()}: {self.value.text()}")
-        self.setToolTip(tip(wording.explanation(self.shows, outcome)))
+        # Wording every formula at every step would slow a drag.
+        if self._is_pointed_at or math.isnan(value):
+            self.setToolTip(tip(wording.explanation(self.shows, outcome)))
         if self._is_pointed_at:
-            self._explain()
+            QToolTip.showText(self.mapToGlobal(QPoint(self.width(), -self.height())), self.toolTip(), self)
 
-    def _explain(self) -> None:
-        QToolTip.showText(self.mapToGlobal(QPoint(self.width(), -self.height())), self.toolTip(), self)
+    def _point(self, is_pointed_at: bool) -> None:
+        analysis = self._view.session.analysis
+        self._is_pointed_at = is_pointed_at
+        self._view.light(self.shows.cells if is_pointed_at else ())
+        if is_pointed_at and analysis and analysis.target:
+            self.show_outcome(analysis.outcome)
+        else:
+            QToolTip.hideText()
 
-    def event(self, event: QEvent) -> bool:
-        if event.type() in (*_POINTED, *_LEFT):
-            self._is_pointed_at = event.type() in _POINTED
-            self._view.light(self.shows.cells if self._is_pointed_at else ())
-            self._explain() if self._is_pointed_at else QToolTip.hideText()
-        elif event.type() == QEvent.Type.ToolTip:
-            self._explain()
-            return True
-        return super().event(event)
+    def enterEvent(self, event: QEvent) -> None:
+        self._point(True)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._point(False)
+
+    focusInEvent, focusOutEvent = enterEvent, leaveEvent
 
 
 class ReadoutsPanel(Panel):

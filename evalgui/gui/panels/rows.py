@@ -18,7 +18,7 @@ from evalgui.model.rows import Page, Query, RowFinder, RowList
 from evalgui.progress import Progress
 from evalgui.report.saving import save_csv
 
-_PAUSE_MS = 120  # between lists during a drag or while typing
+_PAUSE_MS = 250  # between lists during a drag or while typing
 
 
 def _first_page(

@@ -62,8 +62,9 @@ class ShortLabel(Label):
         return QSize(min(24, self.sizeHint().width()), super().minimumSizeHint().height())
 
     def setText(self, text: str) -> None:
-        super().setText(" ".join(text.splitlines()))
-        self.setToolTip(tip(text))
+        if text != self.text():
+            super().setText(" ".join(text.splitlines()))
+            self.setToolTip(tip(text))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         fits = self.fontMetrics().horizontalAdvance(self.text()) <= self.width()
@@ -91,7 +92,7 @@ class Steady(QWidget):
             label.setAlignment(Qt.AlignmentFlag.AlignTop)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._label.setGeometry(self.rect())
+        self._label.setFixedSize(self.size())
 
 
 def button(
