@@ -17,6 +17,8 @@ from evalgui.model.target import Target
 
 __all__ = ["InputError", "evaluate", "show"]
 
+_ARRAY_OPTIONS = ("predicted", "count", "weight", "cluster", "by")
+
 
 def _or_none(value: float) -> float | None:
     return None if math.isnan(value) else float(value)
@@ -96,10 +98,10 @@ def evaluate(labels: Any, scores: Any = None, **options: Any) -> Result:
     """Evaluate arrays, lists or Series of one length, matched by position.
 
     Several columns of scores or labels are a DataFrame or a dict. Keywords mirror the flags of
-    `evalgui report`; `predicted`, `count`, `weight` and each cost take an array in place of a column.
-    Raises InputError for bad input.
+    `evalgui report`; `predicted`, `count`, `weight`, `cluster`, `by` and each cost take an array in place
+    of a column. Raises InputError for bad input.
     """
-    given = {role: options.pop(role, None) for role in ("predicted", "count", "weight")}
+    given = {role: options.pop(role, None) for role in _ARRAY_OPTIONS}
     costs = options.get("cost")
     if isinstance(costs, Mapping):
         arrays = {
@@ -110,9 +112,7 @@ def evaluate(labels: Any, scores: Any = None, **options: Any) -> Result:
         options["cost"] = {**costs, **{cell: f"{cell} cost" for cell in arrays}}
         given |= {f"{cell} cost": cost for cell, cost in arrays.items()}
     table, names = table_of_arrays({"score": scores, "label": labels, **given})
-    roles: dict[str, Any] = {
-        role: names[role][0] for role in ("predicted", "count", "weight") if role in names
-    }
+    roles: dict[str, Any] = {role: names[role][0] for role in _ARRAY_OPTIONS if role in names}
     chosen = Options(label=names.get("label"), score=names.get("score"), **roles, **options)
     analysis = analyse(chosen.choices(table))
     analysis.check_goals()

@@ -22,8 +22,13 @@ def run(arguments: Sequence[str]) -> int:
         # Windows would write to a pipe in a code page that lacks most of the world's letters.
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    flags = parse(arguments)
     try:
+        if list(arguments[:1]) == ["tally"]:
+            from evalgui.cli.tally import run_tally
+
+            run_tally(arguments[1:])
+            return DONE
+        flags = parse(arguments)
         return _report(flags) if flags.command == "report" else _window(flags)
     except InputError as error:
         _tell(f"{str(error).removesuffix('.')} ({error.option})." if error.option else str(error))
@@ -68,7 +73,7 @@ def _window(flags: argparse.Namespace) -> int:
 
 
 def _report(flags: argparse.Namespace) -> int:
-    from evalgui.model.notices import all_notices
+    from evalgui.report.chapters import report_notices
     from evalgui.report.formats import RENDERERS, kind_of, save_report
 
     kind = kind_of(flags.output) if flags.output else flags.format or "text"
@@ -80,7 +85,7 @@ def _report(flags: argparse.Namespace) -> int:
         save_report(analysis, flags.output)
     else:
         print(RENDERERS[kind](analysis), end="", flush=True)
-    for notice in all_notices(analysis):
-        _tell(str(notice.message))
+    for notice in report_notices(analysis):
+        _tell(str(notice))
     fails = any(point.fails for name in analysis.decided for point in analysis.outcome_of(name).points)
     return REQUIREMENT_NOT_MET if fails else DONE

@@ -43,6 +43,7 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
         )
     _add_reading(parser)
     _add_deciding(parser)
+    _add_checking(parser)
     return parser.parse_args(_with_negative_values_attached(arguments[is_report:]))
 
 
@@ -69,12 +70,14 @@ def _add_reading(parser: argparse.ArgumentParser) -> None:
     column("--lower-is-positive-for", action="append", help="the same for one of several models")
     column("--count", help="each row stands for that many identical rows")
     column("--weight", help="sampling weights")
+    column("--cluster", help="rows that share it are not independent, such as one patient's")
 
     add = parser.add_argument_group("reading").add_argument
     add("--encoding", metavar="NAME", help="of a text file (default: UTF-8)")
     add("--sheet", metavar="NAME", help="of a workbook")
     add("--truth", metavar="FILE", help="take the labels from a second file")
-    add("--on", metavar="COL", help="the ID that joins the two files")
+    add("--join", action="append", metavar="FILE", help="take further models' scores from another file")
+    add("--on", metavar="COL", help="the ID that joins the files")
     add("--unmatched", choices=ALLOWED_VALUES["unmatched"], help="rows that the second file lacks")
     add("--other-classes", choices=ALLOWED_VALUES["other_classes"], help="rows in neither of two classes")
     add(
@@ -91,6 +94,7 @@ def _add_deciding(parser: argparse.ArgumentParser) -> None:
     add("--maximize", metavar="METRIC", help="choose the threshold that makes it highest")
     add("--minimize", metavar="METRIC", help="choose the threshold that makes it lowest")
     add("--require", action="append", metavar='"METRIC>=V"', help="or <=; with --threshold it only checks")
+    add("--guarantee", action="store_true", help="requirements must hold in the long run, at --confidence")
     add("--min-confidence", metavar="T", help="multiclass: how sure the model must be to answer")
 
     add = parser.add_argument_group("review band (a second, looser threshold)").add_argument
@@ -105,3 +109,20 @@ def _add_deciding(parser: argparse.ArgumentParser) -> None:
     add("--prevalence", metavar="P", help="rescale the classes to this share of positives")
     add("--volume", metavar="N", help="cases a day")
     add("--beta", metavar="B", help="for f_beta (default: 2)")
+
+
+def _add_checking(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("uncertainty").add_argument
+    add("--confidence", metavar="LEVEL", help="of intervals and guarantees (default: 0.95)")
+    add("--bootstrap", metavar="N", help="resample this many times, for the intervals that need it")
+    add("--seed", metavar="N", help="of the bootstrap (default: 0)")
+    add("--partial-auc", metavar="specificity=0.9:1", help="or a range of recall")
+
+    add = parser.add_argument_group("segments").add_argument
+    add("--by", metavar="COL", help="split the rows by this column")
+    add("--by-each", choices=ALLOWED_VALUES["by_each"], help="how to group its values (default: inferred)")
+    add("--bins", metavar="N", help="how many bins a number is split into")
+    add("--date-order", choices=ALLOWED_VALUES["date_order"], help="whether the day or the month comes first")
+    add("--fixed-prevalence", metavar="P", help="also give each segment's precision and AP at this share")
+    add("--segment", metavar="NAME", help="evaluate only this segment, at the overall threshold")
+    add("--try-on", metavar="FILE", help="also try the threshold, frozen, on this file")

@@ -16,6 +16,7 @@ from evalgui.messages import N_, Message
 class Parameters:
     beta: float = 2.0
     volume: float | None = None  # cases a day
+    confidence: float = 0.95  # of intervals and guarantees
 
 
 @dataclass(frozen=True)

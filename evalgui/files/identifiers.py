@@ -1,6 +1,4 @@
-"""ID columns: text with the spaces trimmed, in which `01` is not `1`."""
-
-import contextlib
+"""Finding the ID columns, and what to do where one repeats."""
 
 import numpy as np
 import pyarrow as pa
@@ -8,34 +6,14 @@ import pyarrow.compute as pc
 
 from evalgui.core.arrays import Booleans, Floats
 from evalgui.files import buffers
-from evalgui.files.buffers import Column
+from evalgui.files.id_values import to_ids
 from evalgui.files.reading import Reading
 from evalgui.files.roles.words import Hint
 from evalgui.files.values import Origin, to_numbers
-from evalgui.messages import InputError, Message, quoted
+from evalgui.messages import Message, quoted
 
 # Comparing text IDs takes longer than the rest of a load, so past this only the first rows can prompt it.
 ALWAYS_CHECKED_ROWS = 1_000_000
-
-
-def to_ids(column: Column, name: str, option: str | None = None) -> pa.Array:
-    """The IDs as text, with null for an empty cell."""
-    cells = buffers.whole(buffers.decoded(column))
-    if pa.types.is_floating(cells.type):
-        # A spreadsheet keeps whole numbers as floats, which would be written as 1e+15.
-        with contextlib.suppress(pa.ArrowInvalid):
-            cells = cells.cast(pa.int64())
-    try:
-        text = pc.utf8_trim_whitespace(cells.cast(pa.large_string()))
-    except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
-        raise InputError(
-            "not_ids",
-            "Column {column} holds neither text nor numbers, so it cannot be an ID; choose another column.",
-            option=option,
-            column=quoted(name),
-        ) from None
-    empty = buffers.integers(pc.binary_length(text)) == 0
-    return text.take(buffers.index_array(np.where(empty, -1, np.arange(len(text))))) if empty.any() else text
 
 
 def repeats(ids: pa.Array) -> Booleans:
@@ -50,16 +28,37 @@ def repeats(ids: pa.Array) -> Booleans:
 
 def id_column(reading: Reading) -> str | None:
     """The column most likely to identify a row."""
-    columns = reading.columns
     if reading.roles.first_of or reading.roles.count or reading.roles.truth:
         return None
+    return next(iter(_id_columns(reading)), None)
+
+
+def _id_columns(reading: Reading) -> list[str]:
+    """Those with the most different values in the first rows come first."""
+    columns = reading.columns
     named = [
         n for n in reading.free_columns() if columns.hint(n) & Hint.ID and not columns.sketch(n).is_nested
     ]
     distinct = {name: len(buffers.decoded(columns.table.head[name]).unique()) for name in named}
-    best = max(named, key=distinct.__getitem__, default=None)
     # A `model_id` or a `site_id` names a group of rows.
-    return best if best and distinct[best] > min(20, columns.table.head.num_rows // 4) else None
+    least = min(20, columns.table.head.num_rows // 4)
+    return sorted((name for name in named if distinct[name] > least), key=lambda name: -distinct[name])
+
+
+def suggest_cluster(reading: Reading, repeating: str | None) -> None:
+    """Offer the ID known to be `repeating`, or else one that repeats within the first rows."""
+    if reading.roles.cluster:
+        return
+    head = reading.columns.table.head
+    others = (name for name in _id_columns(reading) if repeats(to_ids(head[name], name)).any())
+    if name := repeating or next(others, None):
+        message = Message(
+            "possible_clusters",
+            "Several rows share one {column}. If they belong together, as one patient's rows do, "
+            "the intervals are too narrow until they are treated as a cluster.",
+            column=quoted(name),
+        )
+        reading.note(message, Message("use_clusters", "Treat as clusters"), cluster=name)
 
 
 def keep_first(reading: Reading, name: str) -> None:
@@ -78,14 +77,15 @@ def keep_first(reading: Reading, name: str) -> None:
     reading.note(message, button, rows=np.flatnonzero(repeated), **repair)
 
 
-def note_repeats(reading: Reading, name: str, row_count: int) -> None:
+def note_repeats(reading: Reading, name: str, row_count: int) -> bool:
+    """Whether any ID was found to repeat."""
     columns = reading.columns
     if columns.sketch(name).numbers is not None:
         cells = columns.cells(name, numeric=True)
         if buffers.is_number(cells.type) and _are_distinct(to_numbers(cells, Origin())):
-            return
+            return False
     elif row_count > ALWAYS_CHECKED_ROWS and not repeats(to_ids(columns.table.head[name], name)).any():
-        return
+        return False
     ids = to_ids(columns.cells(name), name)
     rows = np.flatnonzero(repeats(ids))
     if len(rows):
@@ -99,6 +99,7 @@ def note_repeats(reading: Reading, name: str, row_count: int) -> None:
             place=columns.table.place(int(rows[0])),
         )
         reading.note(message, Message("keep_first", "Keep the first of each"), rows=rows, first_of=name)
+    return len(rows) > 0
 
 
 def _are_distinct(numbers: Floats) -> bool:

@@ -11,7 +11,8 @@ from evalgui.core.arrays import Booleans, Integers
 from evalgui.files import buffers
 from evalgui.files.classes import Classes
 from evalgui.files.columns import Columns
-from evalgui.files.identifiers import repeats, to_ids
+from evalgui.files.id_values import to_ids
+from evalgui.files.identifiers import repeats
 from evalgui.files.opening import open_table
 from evalgui.files.predictions import Question, Roles, Truth
 from evalgui.files.reading import Reading

@@ -22,6 +22,7 @@ from evalgui.files.roles.suspects import note_if_predicted
 from evalgui.files.roles.words import Hint, words_of
 from evalgui.files.sketch import Sketch
 from evalgui.files.table import Table
+from evalgui.files.tallies.reading import is_tally, read_tally
 from evalgui.files.weights import amounts
 from evalgui.messages import InputError, Message, quoted
 from evalgui.progress import Progress, unwatched
@@ -31,6 +32,8 @@ def load_predictions(table: Table, roles: Roles, progress: Progress = unwatched)
     """Infer the roles that are left out, and read the columns. Raises Question where two readings fit."""
     if isinstance(table, JoinedTable):
         table = table.main
+    if is_tally(table):
+        return read_tally(table, roles, progress)
     if not table.head.num_rows:
         raise InputError("no_rows", "{file} has no rows; choose a file with predictions.", file=table.name)
     if roles.truth:
@@ -86,6 +89,7 @@ def _with_exact_names(table: Table, roles: Roles) -> Roles:
         count=find(roles.count, "--count"),
         weight=find(roles.weight, "--weight"),
         first_of=find(roles.first_of, "--first-of"),
+        cluster=find(roles.cluster, "--cluster"),
     )
     outputs = {*roles.scores, roles.predicted}
     for name in roles.labels:
@@ -96,6 +100,13 @@ def _with_exact_names(table: Table, roles: Roles) -> Roles:
                 option="--label",
                 column=quoted(name),
             )
+    if roles.cluster and roles.cluster in {*roles.labels, *outputs}:
+        raise InputError(
+            "two_roles",
+            "Column {column} cannot name the clusters as well; choose one such as a patient's ID.",
+            option="--cluster",
+            column=quoted(roles.cluster),
+        )
     return roles
 
 
@@ -118,8 +129,9 @@ def _read(reading: Reading) -> Predictions:
     name = reading.roles.labels[0]
     if reading.roles.first_of:
         identifiers.keep_first(reading, reading.roles.first_of)
-    elif ids:
-        identifiers.note_repeats(reading, ids, len(columns.cells(name)))
+    else:
+        repeating = ids and identifiers.note_repeats(reading, ids, len(columns.cells(name)))
+        identifiers.suggest_cluster(reading, ids if repeating else None)
     _offer_weights(reading)
 
     if len(reading.roles.labels) > 1:
@@ -144,7 +156,7 @@ def _read_ahead(reading: Reading, labels: list[str], ids: str | None) -> None:
     columns, roles = reading.columns, reading.roles
     known = columns.sketch(labels[0]).class_names
     scores = list(roles.scores) or [n for n in likely_scores(reading, known) if n not in labels]
-    written = [*labels, *filter(None, (roles.predicted, roles.count, roles.first_of))]
+    written = [*labels, *filter(None, (roles.predicted, roles.count, roles.first_of, roles.cluster))]
     if known and len(labels) == 1 and len(scores) <= 1:
         named = [name for name in columns.names if columns.hint(name) & Hint.PREDICTED]
         if named:

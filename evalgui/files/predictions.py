@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from evalgui.core.arrays import Booleans, Floats, Integers
 from evalgui.files.table import FileSource, Table
+from evalgui.files.tallies.facts import TallyFacts
 from evalgui.messages import InputError, Message
 
 Task = Literal["binary", "multiclass", "multilabel"]
@@ -18,6 +19,14 @@ class Truth:
     source: FileSource
     on: str | None = None
     unmatched: Literal["negative", "skip"] | None = None
+
+
+@dataclass(frozen=True)
+class Joined:
+    """A further file of scores, joined on the ID column `on`."""
+
+    source: FileSource
+    on: str | None = None
 
 
 @dataclass(frozen=True)
@@ -38,6 +47,9 @@ class Roles:
     other_classes: Literal["negative", "skip"] | None = None
     # Keep only the first row of each value of this ID column.
     first_of: str | None = None
+    # Rows that share a value of this column, such as one patient's, are not independent.
+    cluster: str | None = None
+    joined: tuple[Joined, ...] = ()
 
     def revised(self, **answers: Any) -> "Roles":
         """With the user's answers. What was inferred for other columns is inferred anew."""
@@ -95,10 +107,17 @@ class Predictions:
     confidence: Floats | None = None  # multiclass without class scores: how sure `predicted` is
     weights: Floats | None = None  # count times weight; None when every row counts once
     findings: tuple[Finding, ...] = ()
+    counts: Floats | None = None  # the count column alone: unlike a weight, it adds evidence
+    clusters: Integers | None = None  # each row's cluster, numbered from 0 without gaps
+    tally: TallyFacts | None = None  # where the rows are a tally's counts, not the cases themselves
 
     @property
     def size(self) -> int:
         return self.actual.shape[-1]
+
+    def of(self, model: str) -> "Predictions":
+        """The rows that a model is judged on. Only in a tally does each model have its own."""
+        return self.tally.models.get(model, self) if self.tally else self
 
     def table_rows(self, positions: Integers) -> Integers:
         return positions if self.rows is None else self.rows[positions]

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from evalgui.core.arrays import Booleans, Floats, Integers
+from evalgui.files.clusters import cluster_codes
 from evalgui.files.columns import Columns
 from evalgui.files.predictions import Finding, Predictions, Question, Roles, Task
 from evalgui.files.weights import row_weights
@@ -34,6 +35,7 @@ class Reading:
         """The columns that have no role yet."""
         roles = self.roles
         taken = {*roles.labels, *roles.scores, roles.predicted, roles.count, roles.weight, roles.first_of}
+        taken.add(roles.cluster)
         if roles.truth:
             taken.add(roles.truth.on)
         return [name for name in self.columns.names if name not in taken]
@@ -76,7 +78,8 @@ class Reading:
         self.settle(task=task)
         self._leave_out_unscored(scores, confidence)
         rows, skipped = self._usable_rows()
-        weights = row_weights(self.columns, self.roles, rows)
+        weights, counts = row_weights(self.columns, self.roles, rows)
+        clusters = cluster_codes(self.columns, self.roles.cluster, rows) if self.roles.cluster else None
         self.columns.forget()
         if rows is not None:
             actual = actual.take(rows, axis=-1)
@@ -101,6 +104,8 @@ class Reading:
             confidence=confidence,
             weights=weights,
             findings=findings,
+            counts=counts,
+            clusters=clusters,
         )
 
     def _leave_out_unscored(self, scores: dict[str, Floats], confidence: Floats | None) -> None:

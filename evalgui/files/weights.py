@@ -53,8 +53,9 @@ def amounts(columns: Columns, name: str, option: str, rows: Integers | None) -> 
     return _Numbers(columns, name, option, rows).values
 
 
-def row_weights(columns: Columns, roles: Roles, rows: Integers | None) -> Floats | None:
-    weights = None
+def row_weights(columns: Columns, roles: Roles, rows: Integers | None) -> tuple[Floats | None, Floats | None]:
+    """Count times weight, and the count alone."""
+    weights = counts = None
     for name, option in ((roles.count, "--count"), (roles.weight, "--weight")):
         if name is None:
             continue
@@ -66,6 +67,7 @@ def row_weights(columns: Columns, roles: Roles, rows: Integers | None) -> Floats
             N_("{value} in column {column}, {place}, is negative; counts and weights must be zero or more."),
         )
         if counting:
+            counts = numbers.values
             numbers.refuse(
                 numbers.values != np.floor(numbers.values),
                 "fractional_count",
@@ -79,4 +81,4 @@ def row_weights(columns: Columns, roles: Roles, rows: Integers | None) -> Floats
                 option=option,
                 column=quoted(name),
             )
-    return weights
+    return weights, counts

@@ -20,6 +20,7 @@ from evalgui.model.samples import SAMPLES
 _READING_OPTIONS = (
     *("--label", "--score", "--predicted", "--positive", "--task", "--count", "--weight"),
     *("--encoding", "--sheet", "--truth", "--on", "--unmatched", "--first-of", "--other-classes"),
+    *("--cluster", "--join"),
 )
 
 

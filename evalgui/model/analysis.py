@@ -142,7 +142,9 @@ def analyse(choices: Choices, previous: Analysis | None = None, progress: Progre
     for index, name in enumerate(names):
         old, lower = previous.targets[name] if previous else None, choices.is_lower_positive(name)
         if old is None or old.subject.lower_is_positive != lower:
-            targets[name] = Target(Subject(predictions, index, name, lower), costs, choices.prevalence)
+            targets[name] = Target(
+                Subject(predictions.of(name), index, name, lower), costs, choices.prevalence
+            )
         elif previous and same_costs and previous.choices.prevalence == choices.prevalence:
             targets[name] = old
         else:

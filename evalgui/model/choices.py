@@ -8,7 +8,9 @@ from evalgui.core.counts import Cell
 from evalgui.core.goals import Goal
 from evalgui.core.metrics import METRICS, Metric, Parameters
 from evalgui.files.predictions import Roles
-from evalgui.files.table import Source
+from evalgui.files.table import FileSource, Source
+from evalgui.model.segments.split import Split
+from evalgui.model.uncertainty.settings import Settings
 
 
 @dataclass(frozen=True)
@@ -62,11 +64,22 @@ class Choices:
     decisions: Mapping[str, Decision] = field(default_factory=dict)  # targets that differ from `for_all`
     target: str | None = None  # the one in view; None is the overview of all classes
     min_confidence: float | None = None  # multiclass: how sure the model must be to answer
+    uncertainty: Settings = field(default_factory=Settings)
+    split: Split | None = None
+    segment: str | None = None  # the segment of `split` that the whole workbench is focused on
+    trial: FileSource | None = None  # a second file on which the threshold is tried, frozen
+    note: str = ""
     is_resolved: bool = False  # the names are as the data spells them, not as the user typed them
 
     @property
     def parameters(self) -> Parameters:
-        return Parameters(self.beta, self.volume)
+        return Parameters(self.beta, self.volume, self.uncertainty.confidence)
+
+    @property
+    def sources(self) -> list[Source]:
+        """All the data that these choices read."""
+        others = (self.roles.truth, *self.roles.joined)
+        return [self.source, *(other.source for other in others if other), *filter(None, [self.trial])]
 
     @property
     def metrics(self) -> list[Metric]:
@@ -159,7 +172,7 @@ class Choices:
 
     def for_other_file(self, source: Source) -> "Choices":
         """Only a goal that needs nothing of this file carries over."""
-        fresh = Choices(source, beta=self.beta)
+        fresh = Choices(source, beta=self.beta, uncertainty=self.uncertainty)
         rule = self.decision.rule
         if rule.goal is None or rule.threshold is not None or fresh.missing_setting(rule.goal):
             return fresh

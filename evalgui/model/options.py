@@ -1,18 +1,20 @@
 """Options, as the command line and the Python functions both take them, become choices."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any, get_args
 
 from evalgui.core.counts import Cell
 from evalgui.core.goals import Goal
 from evalgui.core.metrics import Parameters
-from evalgui.files.predictions import Roles, Task, Truth
+from evalgui.files.predictions import Joined, Roles, Task, Truth
 from evalgui.files.table import FileSource, Source
 from evalgui.messages import InputError, listed, quoted
 from evalgui.model import parsing
 from evalgui.model.choices import Choices, Decision, Rule
+from evalgui.model.segments.split import DateOrder, Grouping, Split
+from evalgui.model.uncertainty import settings
 
 Names = str | Sequence[str] | None
 Number = float | str | None
@@ -22,6 +24,8 @@ ALLOWED_VALUES = {
     "unmatched": ("negative", "skip"),
     "other_classes": ("negative", "skip"),
     "score_is": ("confidence", "probability"),
+    "by_each": get_args(Grouping),
+    "date_order": get_args(DateOrder),
 }
 
 
@@ -37,6 +41,7 @@ class Options:
     lower_is_positive: bool = False
     lower_is_positive_for: Names = None
     truth: str | Path | None = None
+    join: str | Path | Sequence[str | Path] | None = None
     on: str | None = None
     unmatched: Any = None
     other_classes: Any = None
@@ -45,10 +50,12 @@ class Options:
     encoding: str | None = None
     count: str | None = None
     weight: str | None = None
+    cluster: str | None = None
     threshold: Number | Sequence[Number] | Mapping[str, Number] = None
     maximize: str | None = None
     minimize: str | None = None
     require: Names = None
+    guarantee: bool = False
     review_threshold: Number = None
     review_maximize: str | None = None
     review_minimize: str | None = None
@@ -59,6 +66,17 @@ class Options:
     volume: Number = None
     beta: Number = None
     min_confidence: Number = None
+    confidence: Number = None
+    bootstrap: Number = None
+    seed: Number = None
+    partial_auc: str | None = None
+    by: str | None = None
+    by_each: Grouping | None = None
+    bins: Number = None
+    date_order: DateOrder | None = None
+    fixed_prevalence: Number = None
+    segment: str | None = None
+    try_on: str | Path | None = None
 
     @classmethod
     def among(cls, values: Mapping[str, Any]) -> "Options":
@@ -79,6 +97,10 @@ class Options:
             for_all=for_all,
             decisions=decisions,
             min_confidence=_threshold(self.min_confidence, "--min-confidence"),
+            uncertainty=self._uncertainty(),
+            split=self._split(),
+            segment=self.segment,
+            trial=None if self.try_on is None else self._file(self.try_on),
         )
         _check_settings(choices)
         return choices
@@ -93,9 +115,9 @@ class Options:
                     value=quoted(value),
                     allowed=listed(allowed),
                 )
-        if self.truth is None and (self.on or self.unmatched):
+        if self.truth is None and ((self.on and not self.join) or self.unmatched):
             raise InputError("no_truth", "Name the second file, which holds the labels.", option="--truth")
-        second_file = None if self.truth is None else FileSource(Path(self.truth).absolute(), self.encoding)
+        second_file = None if self.truth is None else self._file(self.truth)
         return Roles(
             task=self.task,
             labels=_several(self.label),
@@ -108,6 +130,36 @@ class Options:
             confidence_of_predicted=None if self.score_is is None else self.score_is == "confidence",
             other_classes=self.other_classes,
             first_of=self.first_of,
+            cluster=self.cluster,
+            joined=tuple(Joined(self._file(path), self.on) for path in _several(self.join)),
+        )
+
+    def _file(self, path: str | Path) -> FileSource:
+        return FileSource(Path(path).absolute(), self.encoding)
+
+    def _uncertainty(self) -> settings.Settings:
+        given: dict[str, tuple[Any, Any]] = {
+            "confidence": (self.confidence, settings.parse_confidence),
+            "bootstrap": (self.bootstrap, settings.parse_bootstrap),
+            "seed": (self.seed, settings.parse_seed),
+            "partial": (self.partial_auc, settings.parse_partial),
+        }
+        return settings.Settings(
+            **{name: parse(text) for name, (text, parse) in given.items() if text is not None}
+        )
+
+    def _split(self) -> Split | None:
+        if self.by is None:
+            if (self.by_each, self.bins, self.date_order, self.fixed_prevalence, self.segment) != (None,) * 5:
+                raise InputError("no_split", "Name the column to split the rows by.", option="--by")
+            return None
+        bins, share = _amount(self.bins, "--bins", "10"), self.fixed_prevalence
+        return Split(
+            self.by,
+            self.by_each or ("bins" if bins else None),
+            None if bins is None else max(round(bins), 1),
+            self.date_order,
+            None if share is None else parsing.parse_prevalence(share, "--fixed-prevalence"),
         )
 
     def _costs(self) -> dict[Cell, float | str]:
@@ -131,6 +183,14 @@ class Options:
             self.review_require,
             "--review-",
         )
+        if self.guarantee:
+            rule, lower = _guaranteed(rule), _guaranteed(lower)
+            if not any(one.goal and one.goal.guaranteed for one in (rule, lower)):
+                raise InputError(
+                    "nothing_to_guarantee",
+                    "A guarantee needs a requirement, such as recall>=0.9.",
+                    option="--require",
+                )
         if (capacity := _amount(self.review_capacity, "--review-capacity", "500")) is not None:
             if lower != Rule():
                 raise _two_ways("--review-capacity, --review-threshold, --review-require")
@@ -166,6 +226,11 @@ def _rule(
     if objective is not None:
         return Rule(goal=Goal(parsing.parse_metric(objective, given[0]).key, minimize is None, requirements))
     return Rule(threshold, Goal("youden", True, requirements) if requirements else None)
+
+
+def _guaranteed(rule: Rule) -> Rule:
+    goal = rule.goal
+    return replace(rule, goal=replace(goal, guaranteed=True)) if goal and goal.requirements else rule
 
 
 def _two_ways(options: str) -> InputError:

@@ -46,13 +46,13 @@ def parse_threshold(text: object, option: str = "--threshold") -> float:
     return number
 
 
-def parse_prevalence(text: object) -> float:
+def parse_prevalence(text: object, option: str = "--prevalence") -> float:
     number = parse_number(text)
     if number is None or not 1e-12 <= number < 1:
         raise InputError(
             "bad_prevalence",
             "{text} is not a prevalence; give a share between 0 and 1, such as 0.02 or 2%.",
-            option="--prevalence",
+            option=option,
             text=quoted(text),
         )
     return number

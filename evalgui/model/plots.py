@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+import numpy as np
+
 from evalgui.core.arrays import Floats
 
 # A named role, or the number of a colour in the palette of series.
@@ -14,8 +16,21 @@ class Series:
     x: Floats
     y: Floats
     colour: Colour = 0
-    style: Literal["line", "thin", "dashed", "faint", "filled", "halo"] = "line"
+    # A line breaks at NaN. "band" fills the closed outline that the points draw; "dots" joins none.
+    style: Literal["line", "thin", "dashed", "faint", "filled", "halo", "band", "dots"] = "line"
     name: str = ""  # in the legend, if given
+
+
+def band(x: Floats, low: Floats, high: Floats, colour: Colour = 0, name: str = "") -> Series:
+    known = np.isfinite(low) & np.isfinite(high)
+    x, low, high = x[known], low[known], high[known]
+    return Series(np.append(x, x[::-1]), np.append(low, high[::-1]), colour, "band", name)
+
+
+def whiskers(at: Floats, low: Floats, high: Floats, colour: Colour = 0, upright: bool = True) -> Series:
+    """One stroke from `low` to `high` at each place."""
+    across, along = np.repeat(at, 3).astype(float), np.column_stack([low, high, low * np.nan]).ravel()
+    return Series(across, along, colour, "thin") if upright else Series(along, across, colour, "thin")
 
 
 @dataclass(frozen=True)
@@ -51,3 +66,12 @@ class Marker:
     y: float | None = None
     kind: Literal["threshold", "review", "pin"] = "threshold"
     name: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Figure:
+    """A plot as it stands in a report or a file."""
+
+    title: str
+    plot: Plot
+    markers: tuple[Marker, ...] = ()

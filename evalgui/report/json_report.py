@@ -1,29 +1,27 @@
 """The report as JSON. Its keys are public: docs/reference.md lists them."""
 
 import json
-import math
 from dataclasses import asdict
-from typing import Any
 
-from evalgui.core.counts import CELLS, Counts
 from evalgui.core.goals import Goal
 from evalgui.model.analysis import Analysis
 from evalgui.model.choices import Choices
-from evalgui.model.notices import all_notices
 from evalgui.model.numbers import exact_text
 from evalgui.model.outcome import Outcome, Point
 from evalgui.model.overview import Overview
 from evalgui.model.wording import DAILY_NAMES
+from evalgui.progress import Progress, unwatched
+from evalgui.report.chapters import CHAPTERS, report_notices
+from evalgui.report.json_values import Json, counts_and_metrics, number, numbers, threshold_of, total
 
 SCHEMA = 1
-Json = dict[str, Any]
 
 
 def as_text(report: Json) -> str:
     return json.dumps(report, indent=2, ensure_ascii=False, allow_nan=False) + "\n"
 
 
-def json_report(analysis: Analysis) -> Json:
+def json_report(analysis: Analysis, progress: Progress = unwatched) -> Json:
     predictions, choices, roles = analysis.predictions, analysis.choices, analysis.choices.roles
     report: Json = {
         "schema": SCHEMA,
@@ -44,9 +42,12 @@ def json_report(analysis: Analysis) -> Json:
             "beta": choices.beta,
             "cost": dict(choices.costs) or None,
         },
-        "notices": [{"code": n.message.code, "message": str(n.message)} for n in all_notices(analysis)],
+        "notices": [{"code": notice.code, "message": str(notice)} for notice in report_notices(analysis)],
     }
-    return report | (_two_classes(analysis) if predictions.task == "binary" else _many_classes(analysis))
+    report |= _two_classes(analysis) if predictions.task == "binary" else _many_classes(analysis)
+    for chapter in CHAPTERS:
+        chapter.add_json(analysis, report, progress)
+    return report
 
 
 def thresholds_report(analysis: Analysis) -> Json:
@@ -56,34 +57,7 @@ def thresholds_report(analysis: Analysis) -> Json:
     return {
         "schema": SCHEMA,
         "rule": "score <= threshold" if lower else "score >= threshold",
-        "thresholds": {name: _threshold(outcome.main) for name, outcome in outcomes.items()},
-    }
-
-
-def _number(value: float) -> float | None:
-    return float(value) if math.isfinite(value) else None
-
-
-def _total(value: float) -> float | None:
-    return int(value) if math.isfinite(value) and value == int(value) else _number(value)
-
-
-def _numbers(values: dict[str, float]) -> Json:
-    return {key: _number(value) for key, value in values.items()}
-
-
-def _threshold(point: Point) -> float | str | None:
-    if point.origin in ("unreachable", "hard"):
-        return None
-    return point.threshold if math.isfinite(point.threshold) else exact_text(point.threshold)
-
-
-def _counts_and_metrics(counts: Counts | None, choices: Choices) -> Json:
-    if counts is None:
-        return {"counts": None, "metrics": None}
-    return {
-        "counts": {cell: _total(counts[cell]) for cell in CELLS},
-        "metrics": {metric.key: _number(metric(counts, choices.parameters)) for metric in choices.metrics},
+        "thresholds": {name: threshold_of(outcome.main) for name, outcome in outcomes.items()},
     }
 
 
@@ -93,10 +67,10 @@ def _goal(goal: Goal) -> Json:
 
 
 def _point(point: Point, choices: Choices) -> Json:
-    result = {"threshold": _threshold(point), "set_by": point.origin}
+    result = {"threshold": threshold_of(point), "set_by": point.origin}
     if point.rule.goal:
         result |= {"goal": _goal(point.rule.goal), "requirements_met": not point.fails}  # type: ignore[dict-item]
-    return result | _counts_and_metrics(None if point.origin == "unreachable" else point.counts, choices)
+    return result | counts_and_metrics(None if point.origin == "unreachable" else point.counts, choices)
 
 
 def _outcome(outcome: Outcome, choices: Choices) -> Json:
@@ -104,7 +78,7 @@ def _outcome(outcome: Outcome, choices: Choices) -> Json:
     if outcome.main.origin == "unreachable":
         return result
     if outcome.cost:
-        result["cost"] = _numbers(asdict(outcome.cost))
+        result["cost"] = numbers(asdict(outcome.cost))
     if choices.volume:
         result["per_day"] = {
             key: outcome.per_day(getattr(outcome.counts, key)) for key in (*DAILY_NAMES, "fp")
@@ -113,9 +87,9 @@ def _outcome(outcome: Outcome, choices: Choices) -> Json:
         bands = {
             band.name: {
                 "share": band.share,
-                "positives": _total(band.positives),
-                "negatives": _total(band.negatives),
-                "per_day": _number(band.per_day),
+                "positives": total(band.positives),
+                "negatives": total(band.negatives),
+                "per_day": number(band.per_day),
             }
             for band in outcome.bands
         }
@@ -128,10 +102,10 @@ def _two_classes(analysis: Analysis) -> Json:
     ranking = next(iter(analysis.targets.values())).subject.ranking
     return {
         "positive": analysis.predictions.classes[1],
-        "positives": _total(ranking.positives.total),
-        "negatives": _total(ranking.negatives.total),
+        "positives": total(ranking.positives.total),
+        "negatives": total(ranking.negatives.total),
         "models": {
-            name: _numbers(asdict(target.areas)) | _outcome(analysis.outcome_of(name), analysis.choices)
+            name: numbers(asdict(target.areas)) | _outcome(analysis.outcome_of(name), analysis.choices)
             for name, target in analysis.targets.items()
         },
     }
@@ -141,28 +115,28 @@ def _many_classes(analysis: Analysis) -> Json:
     overview, choices, decided = Overview(analysis), analysis.choices, set(analysis.decided)
     per_class: Json = {}
     for index, (name, target) in enumerate(analysis.targets.items()):
-        entry: Json = {"support": _total(target.subject.ranking.positives.total)}
-        entry |= {key: _number(overview.values[key][index]) for key in asdict(target.areas)}
+        entry: Json = {"support": total(target.subject.ranking.positives.total)}
+        entry |= {key: number(overview.values[key][index]) for key in asdict(target.areas)}
         if overview.is_multilabel:
             entry |= _outcome(analysis.outcome_of(name), choices)
         else:
-            entry |= {"threshold": None, **_counts_and_metrics(overview.counts_of(index), choices)}
+            entry |= {"threshold": None, **counts_and_metrics(overview.counts_of(index), choices)}
             if name in decided:
-                entry["one_vs_rest"] = _numbers(asdict(target.areas)) | _outcome(
+                entry["one_vs_rest"] = numbers(asdict(target.areas)) | _outcome(
                     analysis.outcome_of(name), choices
                 )
         per_class[name] = entry
     report: Json = {
         "per_class": per_class,
-        "averages": {kind: _numbers(values) for kind, values in overview.averages.items()},
-        "overall": _numbers(overview.overall()),
+        "averages": {kind: numbers(values) for kind, values in overview.averages.items()},
+        "overall": numbers(overview.overall()),
     }
     if not overview.is_multilabel:
         names = overview.names
         report["confusion"] = {
-            actual: {names[index]: _total(row[index]) for index in row.nonzero()[0]}
+            actual: {names[index]: total(row[index]) for index in row.nonzero()[0]}
             for actual, row in zip(names, overview.classes.matrix, strict=True)
         }
         if choices.min_confidence is not None and overview.classes.has_confidence:
-            report["coverage"] = _numbers(overview.classes.coverage(choices.min_confidence))
+            report["coverage"] = numbers(overview.classes.coverage(choices.min_confidence))
     return report

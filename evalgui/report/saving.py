@@ -41,8 +41,7 @@ def saving(path: Path, choices: Choices, encoding: str | None = None) -> Iterato
 
 
 def _refuse_data_files(path: Path, choices: Choices) -> None:
-    truth = choices.roles.truth
-    for source in (choices.source, truth and truth.source):
+    for source in choices.sources:
         if isinstance(source, FileSource) and source.path.exists():
             places = (place for place in (path, *path.resolve().parents) if place.exists())
             if any(place.samefile(source.path) for place in places):

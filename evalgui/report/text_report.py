@@ -13,7 +13,10 @@ def text_report(analysis: Analysis) -> str:
         title = printable(section.title)
         lines += [title, "=" * _width(title)]
         for part in section.parts:
-            lines += ["", *_aligned(part), ""] if isinstance(part, Grid) else [printable(part)]
+            if isinstance(part, Grid):
+                lines += ["", *_aligned(part), ""]
+            elif isinstance(part, str):
+                lines.append(printable(part))
         lines.append("")
     kept = [line for before, line in zip(["", *lines], lines, strict=False) if line or before]
     return "\n".join(kept)

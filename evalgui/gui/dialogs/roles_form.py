@@ -49,7 +49,7 @@ class RolesForm(QWidget):
         ):
             for field in fields:
                 form.addRow(field.accessibleName(), field)
-        more.addLayout(extras, 1)
+        more.addLayout(column(extras, STRETCH), 1)
         more.addWidget(self.second, 1)
         self._more = holder(more)
         self._more.hide()
@@ -57,7 +57,7 @@ class RolesForm(QWidget):
             _("Hard predictions, counts, weights, or labels in a second file…"), self._reveal, "flat"
         )
         usual = row(spacing=24)
-        usual.addLayout(self._left, 1)
+        usual.addLayout(column(self._left, STRETCH), 1)
         usual.addLayout(right, 1)
         self.setLayout(column(usual, row(self._show_more, STRETCH), self._more))
 

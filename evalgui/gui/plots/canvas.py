@@ -1,5 +1,6 @@
 """The one renderer: draws a `Plot` with pyqtgraph onto any painter."""
 
+import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QFontMetrics, QPainter, QPen
@@ -10,8 +11,17 @@ from evalgui.core.score_axis import round_values
 from evalgui.gui.theme import colour, font
 from evalgui.model.plots import Axis, Plot, Series
 
-_WIDTHS = {"line": 2.0, "thin": 1.2, "dashed": 1.0, "faint": 1.5, "filled": 1.0, "halo": 9.0}
-_OPACITIES = {"faint": 0.35, "halo": 0.3}
+_WIDTHS = {
+    "line": 2.0,
+    "thin": 1.2,
+    "dashed": 1.0,
+    "faint": 1.5,
+    "filled": 1.0,
+    "halo": 9.0,
+    "band": 0.5,
+    "dots": 7.0,
+}
+_OPACITIES = {"faint": 0.35, "halo": 0.3, "band": 0.18}
 _RIGHT, _TOP = 10, 5
 
 
@@ -57,7 +67,7 @@ class Canvas:
             self._curves[-1].setSegmentedLineMode("off")  # segments leave a ragged edge
             self._box.addItem(self._curves[-1], ignoreBounds=True)
         for index, item in enumerate(self._curves):
-            if index >= len(plot.series):
+            if index >= len(plot.series) or plot.series[index].style in ("band", "dots"):
                 item.setData([], [])
                 continue
             series = plot.series[index]
@@ -112,6 +122,7 @@ class Canvas:
         whole = QRectF(0, 0, size.width(), size.height())
         self._view.scene().prepareForPaint()
         self._view.scene().render(painter, whole, whole)
+        self._paint_shapes(painter)
         painter.setFont(font(0.95))
         painter.setPen(colour("muted"))
         centre, line = Qt.AlignmentFlag.AlignCenter, painter.fontMetrics().height()
@@ -120,6 +131,22 @@ class Canvas:
         painter.save()
         painter.rotate(-90)
         painter.drawText(QRectF(-area.center().y() - 200, 0, 400, line), centre, plot.y.label)
+        painter.restore()
+
+    def _paint_shapes(self, painter: QPainter) -> None:
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setClipRect(self.area.adjusted(-4, -4, 4, 4))
+        painter.setPen(Qt.PenStyle.NoPen)
+        for series in (one for one in self.plot.series if one.style in ("band", "dots")):
+            known = np.isfinite(series.x) & np.isfinite(series.y)
+            points = list(map(self.to_pixel, series.x[known], series.y[known]))
+            painter.setBrush(pen_of(series).color())
+            if series.style == "band":
+                painter.drawPolygon(points)
+            else:
+                for point in points:
+                    painter.drawEllipse(point, _WIDTHS["dots"] / 2, _WIDTHS["dots"] / 2)
         painter.restore()
 
     def _arrange(self, size: QSize) -> None:

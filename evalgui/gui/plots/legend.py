@@ -43,5 +43,5 @@ class Legend(QWidget):
         for one in named:
             name = ShortLabel(one.name, scale=0.95)
             name.setMaximumWidth(190 if isinstance(self._entries, QBoxLayout) else 320)
-            swatch = _Swatch(pen_of(one).color(), one.style == "filled")
+            swatch = _Swatch(pen_of(one).color(), one.style in ("filled", "band"))
             self._entries.addWidget(holder(row(swatch, name, spacing=4, margins=(3, 0))))

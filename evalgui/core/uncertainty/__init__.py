@@ -1,0 +1,1 @@
+"""How far the numbers can be trusted: intervals, resampling and guarantees."""

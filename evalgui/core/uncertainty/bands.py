@@ -1,0 +1,73 @@
+"""Pointwise bands around the ROC and precision–recall curves."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from evalgui.core.arrays import Floats, Numbers, ratio
+from evalgui.core.uncertainty.bootstrap import curve_cuts, precisions_of, tail_share
+from evalgui.core.uncertainty.distributions import normal_quantile
+from evalgui.core.uncertainty.rates import wilson
+from evalgui.core.uncertainty.resampling import Plan, Tally, resample, seen_tally
+from evalgui.core.uncertainty.sample import Sample
+from evalgui.progress import Progress, unwatched
+
+_POINTS = 200
+# Finer near zero, where a rare class's curve does all its rising.
+_FPR = np.unique(np.concatenate([np.linspace(0, 1, _POINTS + 1)[1:], np.geomspace(1e-4, 4e-3, 12)]))
+_RECALL = np.linspace(0, 1, _POINTS + 1)[1:-1]
+
+
+class Band(NamedTuple):
+    """At each x on its own, the curve's true height lies from `low` to `high` with the given confidence."""
+
+    x: Floats
+    low: Floats
+    high: Floats
+
+
+def _heights(tally: Tally, prevalence: float | None) -> tuple[Floats, Floats]:
+    """Recall at each false positive rate and precision at each recall, in the samples with both classes."""
+    recalls, fprs = (ratio(flagged, flagged[:, -1:]) for flagged in (tally.tp, tally.fp))
+    roc, pr = [], []
+    for recall, fpr, precision in zip(recalls, fprs, precisions_of(tally, prevalence), strict=True):
+        if not np.isnan(recall[0] + fpr[0]):
+            roc.append(np.interp(_FPR, fpr, recall))
+            pr.append(precision[recall.searchsorted(_RECALL - 1e-12)])
+    return np.array(roc).reshape(-1, len(_FPR)), np.array(pr).reshape(-1, len(_RECALL))
+
+
+def curve_bands(
+    sample: Sample, prevalence: float | None, plan: Plan, progress: Progress = unwatched
+) -> dict[str, Band]:
+    """By `roc` and `pr`. Needs two or more cases of each class."""
+    ranking, z = sample.ranking, normal_quantile(plan.confidence)
+    cuts = curve_cuts(ranking)
+    batches = [_heights(tally, prevalence) for (tally,) in resample(sample, cuts, plan, progress)]
+    tail = tail_share(plan.confidence, sample.fewest_cases)
+    roc, pr = (
+        np.quantile(np.concatenate(heights), [tail, 1 - tail], axis=0, method="weibull")
+        for heights in zip(*batches, strict=True)
+    )
+    (recall,), (precision,) = _heights(seen_tally(ranking, cuts), prevalence)
+
+    # Where a curve runs along an edge, every sample agrees. Wilson limits keep the band open there.
+    share = prevalence or ranking.prevalence
+    caught = _RECALL * share
+    fpr = np.clip(caught * (1 / precision - 1) / (1 - share), 0, 1)
+    positives, negatives = _row_sizes(sample)
+    fewest, most = wilson(fpr, negatives, z)
+    precisions = caught / (caught + most * (1 - share)), caught / (caught + fewest * (1 - share))
+    # A rate finer than one negative row is beyond what the file can show.
+    shown = 1 / negatives <= _FPR
+    roc_band = _widened(_FPR, roc, wilson(recall, positives, z))
+    return {"roc": Band(*(values[shown] for values in roc_band)), "pr": _widened(_RECALL, pr, precisions)}
+
+
+def _row_sizes(sample: Sample) -> list[float]:
+    whole = sample.squares_above(sample.ranking.cut(-np.inf))
+    return [rows.total**2 / squares for rows, squares in zip(sample.ranking.classes, whole, strict=True)]
+
+
+def _widened(x: Floats, limits: Floats, least: tuple[Numbers, Numbers]) -> Band:
+    return Band(x, np.minimum(limits[0], least[0]), np.maximum(limits[1], least[1]))

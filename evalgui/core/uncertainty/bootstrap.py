@@ -1,0 +1,186 @@
+"""Bootstrap intervals: of the areas, and of the metrics at a threshold."""
+
+import math
+from statistics import NormalDist
+
+import numpy as np
+
+from evalgui.core.arrays import Floats, ratio
+from evalgui.core.metrics import METRICS, Parameters
+from evalgui.core.ranking import Cut, Ranking
+from evalgui.core.uncertainty import interval
+from evalgui.core.uncertainty.cells import FN, FP, Cells
+from evalgui.core.uncertainty.delong import logit_limits
+from evalgui.core.uncertainty.distributions import student_quantile
+from evalgui.core.uncertainty.interval import Interval
+from evalgui.core.uncertainty.partial import PartialRange
+from evalgui.core.uncertainty.rates import RateIntervals
+from evalgui.core.uncertainty.resampling import (
+    Costs,
+    Plan,
+    Tally,
+    cuts_at,
+    resample,
+    spread_scores,
+    with_ties_apart,
+)
+from evalgui.core.uncertainty.sample import Sample
+from evalgui.messages import Message
+from evalgui.progress import Progress, unwatched
+
+RESAMPLED = ("f1", "f_beta", "mcc", "kappa", "corner_distance", "cost")
+# Past this many positives, neighbours share a bin. The estimate still comes from all rows.
+MOST_STEPS = 1024
+# A cell with fewer cases than this varies more than its resamples show.
+FEW_TO_RESAMPLE = 10
+
+
+def curve_cuts(ranking: Ranking) -> Cut:
+    """A bin for each score of a positive, and one for the negatives between two of them."""
+    return cuts_at(ranking, with_ties_apart(spread_scores(ranking.positives.scores, MOST_STEPS)))
+
+
+def roc_auc_of(tally: Tally) -> Floats:
+    won = (np.diff(tally.fp) * (tally.tp[:, 1:] + tally.tp[:, :-1])).sum(axis=1) / 2
+    return ratio(won, tally.tp[:, -1] * tally.fp[:, -1])
+
+
+def precisions_of(tally: Tally, prevalence: float | None) -> Floats:
+    """At each cut; 0 where nothing is flagged."""
+    fp = tally.fp
+    if prevalence:
+        up, down = tally.scales(prevalence, 1.0)
+        fp = fp * (down / up)
+    return tally.tp / np.maximum(tally.tp + fp, 1e-300)
+
+
+def average_precision_of(tally: Tally, prevalence: float | None) -> Floats:
+    return ratio((np.diff(tally.tp) * precisions_of(tally, prevalence)[:, 1:]).sum(axis=1), tally.tp[:, -1])
+
+
+def partial_auc_of(tally: Tally, span: PartialRange) -> Floats:
+    recall, fpr = (ratio(flagged, flagged[:, -1:]) for flagged in (tally.tp, tally.fp))
+    own, others = (recall, fpr) if span.metric == "specificity" else (fpr, recall)
+    return (np.diff(own) * span.credit(others[:, :-1], others[:, 1:])).sum(axis=1)
+
+
+def tail_share(confidence: float, cases: float) -> float:
+    """The share of samples beyond each limit. With few cases it is less, as t is wider than z."""
+    return NormalDist().cdf(-student_quantile(confidence, cases - 1))
+
+
+def logit_interval(
+    value: float,
+    samples: Floats,
+    confidence: float,
+    cases: float,
+    caveat: Message | None,
+    limits: tuple[float, float] = (0, 1),
+) -> Interval:
+    """Around the estimate: resampled areas are biased upwards, and percentiles would inherit that."""
+    if math.isnan(value):
+        return interval.UNDEFINED
+    samples = samples[~np.isnan(samples)]
+    if cases < 2 or len(samples) < 2:
+        return interval.TOO_LITTLE
+    least, width = limits[0], limits[1] - limits[0]
+    share, error = (value - least) / width, float(samples.std(ddof=1)) / width
+    if not 1e-12 < share < 1 - 1e-12 or error < 1e-13:
+        return interval.NO_SPREAD
+    low, high = logit_limits(share, student_quantile(confidence, cases - 1) * error)
+    if not caveat and cases * (1 - share) < FEW_TO_RESAMPLE / 2:
+        caveat = interval.FEW_ERRORS
+    return Interval(least + low * width, least + high * width, interval.BOOTSTRAP_LOGIT, caveat)
+
+
+def percentile_interval(
+    value: float, samples: Floats, confidence: float, cases: float, caveat: Message | None
+) -> Interval:
+    if math.isnan(value):
+        return interval.UNDEFINED
+    samples = samples[~np.isnan(samples)]
+    if cases < 2 or len(samples) < 2:
+        return interval.TOO_LITTLE
+    tail = tail_share(confidence, cases)
+    low, high = np.quantile(samples, [tail, 1 - tail], method="weibull").tolist()
+    if high - low <= 1e-13 * abs(value):
+        return interval.NO_SPREAD
+    return Interval(min(low, value), max(high, value), interval.PERCENTILE, caveat)
+
+
+def area_intervals(
+    sample: Sample,
+    values: dict[str, float],
+    prevalence: float | None,
+    span: PartialRange | None,
+    plan: Plan,
+    progress: Progress = unwatched,
+) -> dict[str, Interval]:
+    """Of `average_precision` and, with a `span`, of the raw `partial_auc`; `values` are the file's own."""
+    if not sample.ranking.has_both_classes:
+        return dict.fromkeys(values, interval.TOO_LITTLE)
+    precisions, partials = [], []
+    for (tally,) in resample(sample, curve_cuts(sample.ranking), plan, progress):
+        precisions.append(average_precision_of(tally, prevalence))
+        if span:
+            partials.append(partial_auc_of(tally, span))
+    cases, caveat = sample.fewest_cases, sample.caveat
+    found = {
+        "average_precision": logit_interval(
+            values["average_precision"], np.concatenate(precisions), plan.confidence, cases, caveat
+        )
+    }
+    if span:
+        found["partial_auc"] = logit_interval(
+            values["partial_auc"], np.concatenate(partials), plan.confidence, cases, caveat, (0, span.width)
+        )
+    return found
+
+
+def metric_interval(
+    key: str,
+    value: float,
+    samples: Floats,
+    cells: Cells,
+    rates: RateIntervals,
+    confidence: float,
+    sample: Sample,
+) -> Interval:
+    """Resampling never fills an empty cell, so where one is thin the Wilson limits widen the result."""
+    thin = {cell for cell in range(4) if cells.cases(cell) < FEW_TO_RESAMPLE - 1e-6}
+    caveat = interval.FEW_ERRORS if thin & {FP, FN} else interval.FEW_ROWS if thin else sample.caveat
+    found = percentile_interval(value, samples, confidence, sample.fewest_cases, caveat)
+    if not thin or key == "cost" or not (wider := rates.combined(key)).exists:
+        return found
+    if not found.exists:
+        return wider._replace(caveat=caveat)
+    return Interval(
+        min(found.low, wider.low), max(found.high, wider.high), interval.PERCENTILE_WIDENED, caveat
+    )
+
+
+def threshold_intervals(
+    sample: Sample,
+    ranking: Ranking,
+    threshold: float,
+    cells: Cells,
+    prevalence: float | None,
+    costs: Costs,
+    parameters: Parameters,
+    plan: Plan,
+    progress: Progress = unwatched,
+) -> dict[str, Interval]:
+    """For the metrics without a closed form. `ranking` is the sample's, under the costs and prevalence."""
+    cuts = cuts_at(ranking, np.array([ranking.turn(threshold)]))
+    seen, total = ranking.counts(threshold), sum(cells.totals)
+    batches = [
+        tally.counts(prevalence, total, costs) for (tally,) in resample(sample, cuts, plan, progress, costs)
+    ]
+    rates, found = RateIntervals(cells, prevalence, parameters, plan.confidence), {}
+    for key in RESAMPLED:
+        if key != "cost" or costs:
+            metric = METRICS[key]
+            samples = np.concatenate([metric(counts, parameters)[:, 1] for counts in batches])
+            value = float(metric(seen, parameters))
+            found[key] = metric_interval(key, value, samples, cells, rates, plan.confidence, sample)
+    return found

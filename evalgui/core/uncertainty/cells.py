@@ -1,0 +1,64 @@
+"""The four cells at a threshold, with the sums of squares that their variances come from."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from evalgui.core.arrays import Booleans
+from evalgui.core.ranking import Cut
+from evalgui.core.uncertainty.sample import Design, Sample, effective_size
+
+TP, FP, FN, TN = range(4)
+
+
+@dataclass(frozen=True)
+class Cells:
+    """In the order tp, fp, fn, tn, and in the file's own mix."""
+
+    totals: Sequence[float]
+    squares: Sequence[float]  # of the rows' weights
+    products: Sequence[Sequence[float]] | None = None  # of each cluster's totals in two cells, summed
+    is_weighted: bool = False
+
+    def covariance(self, first: dict[int, float], second: dict[int, float]) -> float:
+        """Of two sums of cells, each given as its coefficients."""
+        if self.products is None:
+            return sum(value * second.get(cell, 0) * self.squares[cell] for cell, value in first.items())
+        products = self.products
+        return sum(a * b * products[i][j] for i, a in first.items() for j, b in second.items())
+
+    def cases(self, *cells: int) -> float:
+        """The effective number of independent rows, or clusters, in these cells."""
+        ones = dict.fromkeys(cells, 1.0)
+        return effective_size(sum(self.totals[cell] for cell in cells), self.covariance(ones, ones))
+
+
+def cells_at(sample: Sample, threshold: float) -> Cells:
+    """Two binary searches; with clusters, a pass over the rows."""
+    ranking = sample.ranking
+    cut = ranking.cut(ranking.turn(threshold))
+    counts = ranking.counts_at(cut)
+    flagged, whole = sample.squares_above(cut), sample.squares_above(Cut(0, 0))
+    squares = [*flagged, whole[0] - flagged[0], whole[1] - flagged[1]]
+    products = None
+    if sample.clusters:
+        above = [sample.by_cluster(side, slice(index, None)) for side, index in enumerate(cut)]
+        below = [sample.by_cluster(side, slice(index)) for side, index in enumerate(cut)]
+        products = [[float(a @ b) for b in above + below] for a in above + below]
+    totals = [float(total) for total in (counts.tp, counts.fp, counts.fn, counts.tn)]
+    return Cells(totals, [float(square) for square in squares], products, sample.design.is_weighted)
+
+
+def cells_of(actual: Booleans, flagged: Booleans, design: Design) -> Cells:
+    """For decisions that no threshold makes, such as the class with the highest score."""
+    cell = 2 * ~flagged + ~actual
+    totals = squares = np.bincount(cell, design.weights, 4).astype(float)
+    if design.is_weighted:
+        squares = np.bincount(cell, design.squares(slice(None)), 4).astype(float)
+    products = None
+    if design.clusters is not None:
+        size = 4 * (int(design.clusters.max()) + 1)
+        table = np.bincount(4 * design.clusters.astype(np.int64) + cell, design.weights, size).reshape(-1, 4)
+        products = (table.T @ table.astype(float)).tolist()
+    return Cells(totals.tolist(), squares.tolist(), products, design.is_weighted)

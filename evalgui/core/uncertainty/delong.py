@@ -1,0 +1,74 @@
+"""The interval of the ROC AUC, from each row's standing among the other class."""
+
+import math
+
+import numpy as np
+
+from evalgui.core.uncertainty import interval
+from evalgui.core.uncertainty.distributions import normal_quantile, student_quantile
+from evalgui.core.uncertainty.interval import Interval
+from evalgui.core.uncertainty.sample import Sample
+from evalgui.core.uncertainty.standings import standings
+from evalgui.messages import Message
+from evalgui.progress import Progress, stage, unwatched
+
+# The plain interval is symmetric, and falls short when the smaller class holds less misranking than this.
+FEW_MISRANKED = 15
+_LOPSIDED = Message(
+    "auc_interval_narrow",
+    "With so few cases or errors it may be too narrow; the interval on the logit scale is safer.",
+)
+_SEPARATED = Message(
+    "few_errors",
+    "No pair of rows is out of order, so DeLong's interval would have zero width; this is a cautious bound.",
+)
+
+
+def auc_variance(sample: Sample, auc: float, progress: Progress = unwatched) -> float:
+    """Needs more than one case of each class."""
+    classes, design = sample.ranking.classes, sample.design
+    variance, of_clusters = 0.0, np.zeros(sample.cluster_count)
+    for side, own in enumerate(classes):
+        correction = sample.cases[side] / (sample.cases[side] - 1)
+        influences = np.empty(own.size if sample.clusters else 0)
+        for block in standings(own, classes[1 - side], stage(progress, side / 2, (side + 1) / 2)):
+            outranked = (block.above + block.at_or_above) / 2
+            influence = ((outranked if side else 1 - outranked) - auc) / own.total
+            if sample.clusters:
+                influences[block.span] = influence
+            else:
+                squares = design.squares(own.order[block.span]) if design.is_weighted else block.weights
+                variance += correction * float((squares * influence**2).sum())
+        if sample.clusters:
+            of_clusters += math.sqrt(correction) * sample.by_cluster(side, slice(None), influences)
+    return variance + float(of_clusters @ of_clusters)
+
+
+def logit_limits(value: float, reach: float) -> tuple[float, float]:
+    """`value` ± `reach` taken on the logit scale, for a value strictly between 0 and 1."""
+    factor = math.exp(min(reach / (value * (1 - value)), 300))
+    return value / (value + (1 - value) * factor), value / (value + (1 - value) / factor)
+
+
+def auc_intervals(
+    sample: Sample, auc: float, variance: float, confidence: float
+) -> tuple[Interval, Interval]:
+    """The usual interval, and the one on the logit scale."""
+    cases = sample.fewest_cases
+    if auc in (0, 1):
+        # Each of `cases` pairs that share no row is in order with a chance of at most the true AUC.
+        bound = ((1 - confidence) / 2) ** (1 / cases)
+        low, high = (bound, 1.0) if auc else (0.0, 1 - bound)
+        return (Interval(low, high, interval.SEPARATION_BOUND, _SEPARATED),) * 2
+    if variance < 1e-28:
+        return interval.NO_SPREAD, interval.NO_SPREAD
+    error, careful = math.sqrt(variance), student_quantile(confidence, cases - 1)
+    method = interval.DELONG_WEIGHTED if sample.design.is_weighted else interval.DELONG
+    reach = normal_quantile(confidence) * error
+    if sample.clusters:
+        method, reach = interval.DELONG_CLUSTERED, careful * error
+    is_doubtful = sample.caveat or cases * min(auc, 1 - auc) < FEW_MISRANKED
+    return (
+        Interval(max(auc - reach, 0.0), min(auc + reach, 1.0), method, _LOPSIDED if is_doubtful else None),
+        Interval(*logit_limits(auc, careful * error), interval.DELONG_LOGIT, sample.caveat),
+    )

@@ -1,0 +1,96 @@
+"""The few quantiles and tails that intervals need. Importing scipy for them would take a second."""
+
+import bisect
+import math
+from functools import lru_cache
+from statistics import NormalDist
+
+_TINY = 1e-300
+
+
+@lru_cache(maxsize=64)
+def normal_quantile(confidence: float) -> float:
+    """The z of a two-sided interval."""
+    return NormalDist().inv_cdf((1 + confidence) / 2)
+
+
+def student_quantile(confidence: float, freedom: float) -> float:
+    """The t of a two-sided interval: by its series in 1/freedom, and under 3 that of 1 or 2 degrees."""
+    if freedom < 2:
+        return math.tan(math.pi * confidence / 2)
+    if freedom < 3:
+        return confidence * math.sqrt(2 / (1 - confidence**2))
+    z = normal_quantile(confidence)
+    s = z * z
+    terms = (
+        (s + 1) / 4,
+        ((5 * s + 16) * s + 3) / 96,
+        (((3 * s + 19) * s + 17) * s - 15) / 384,
+        ((((79 * s + 776) * s + 1482) * s - 1920) * s - 945) / 92160,
+    )
+    return z * (1 + sum(term / freedom**power for power, term in enumerate(terms, 1)))
+
+
+def binomial_cdf(k: float, n: float, p: float) -> float:
+    """P(Binomial(n, p) ≤ k) for whole k and n, in a time that hardly grows with n."""
+    if k < 0 or (p >= 1 and k < n):
+        return 0.0
+    if k >= n or p <= 0:
+        return 1.0
+    if k + 1 < p * (n + 3):
+        return _mass(k, n, p) * p * _beta_fraction(n - k, k + 1, 1 - p)
+    return 1 - _mass(k + 1, n, p) * (1 - p) * _beta_fraction(k + 1, n - k, p)
+
+
+def _mass(k: float, n: float, p: float) -> float:
+    """P(Binomial(n, p) = k) in saddle-point form: differences of `lgamma` lose their digits in billions."""
+    if k in (0, n):
+        return math.exp(n * (math.log(p) if k else math.log1p(-p)))
+    excess = k - n * p
+    deviance = k * math.log1p(excess / (n * p)) + (n - k) * math.log1p(-excess / (n * (1 - p)))
+    remainder = _stirling_error(n) - _stirling_error(k) - _stirling_error(n - k)
+    return math.exp(remainder - deviance) * math.sqrt(n / (math.tau * k * (n - k)))
+
+
+def _stirling_error(n: float) -> float:
+    if n > 100:
+        return (1 / 12 - 1 / (360 * n * n)) / n
+    return math.lgamma(n + 1) - (n + 0.5) * math.log(n) + n - math.log(math.tau) / 2
+
+
+def _beta_fraction(a: float, b: float, x: float) -> float:
+    """The continued fraction of the incomplete beta function, for x below its mean."""
+    upper, lower = 1.0, 1 / ((1 - (a + b) * x / (a + 1)) or _TINY)
+    value, m = lower, 0
+    while True:
+        m += 1
+        middle = a + 2 * m
+        even = m * (b - m) * x / ((middle - 1) * middle)
+        odd = -(a + m) * (a + b + m) * x / (middle * (middle + 1))
+        before = value
+        for term in (even, odd):
+            lower, upper = 1 / ((1 + term * lower) or _TINY), (1 + term / upper) or _TINY
+            value *= lower * upper
+        if not abs(value - before) > 1e-13 * abs(value):
+            return value
+
+
+@lru_cache(maxsize=1024)
+def most_failures(n: int, rate: float, risk: float) -> int:
+    """The most failures in n that still rule out a failure rate above `rate`; -1 where even none does not."""
+    return bisect.bisect_right(range(n + 1), risk, key=lambda k: binomial_cdf(k, n, rate)) - 1
+
+
+def fewest_trials(rate: float, risk: float) -> float:
+    """How many trials without a failure rule out a failure rate above `rate`, which is under 1."""
+    return math.ceil(math.log(risk) / math.log1p(-rate) - 1e-9) if rate > 0 else math.inf
+
+
+@lru_cache(maxsize=1 << 14)
+def highest_rate(k: float, n: float, risk: float) -> float:
+    """The exact (Clopper–Pearson) upper limit of a rate seen k times in n, rounded up."""
+    low, high = k / n, min((k + 10 * math.sqrt(k) + 30) / n, 1.0)
+    for _ in range(20):
+        middle = (low + high) / 2
+        low, high = (low, middle) if binomial_cdf(k, n, middle) <= risk else (middle, high)
+    return high

@@ -1,0 +1,46 @@
+"""An interval with its method, or the reason that there is none."""
+
+import math
+from typing import NamedTuple
+
+from evalgui.messages import Message
+
+
+class Interval(NamedTuple):
+    low: float = math.nan
+    high: float = math.nan
+    method: Message | None = None  # its code is the method's key in JSON
+    caveat: Message | None = None  # why it may be too narrow
+    reason: Message | None = None  # why there is none
+
+    @property
+    def exists(self) -> bool:
+        return self.reason is None
+
+
+WILSON = Message("wilson", "Wilson")
+WILSON_EFFECTIVE = Message("wilson_effective", "Wilson, effective sample size")
+COMBINED = Message("mover", "Wilson limits combined (MOVER)")
+LOG_METHOD = Message("log", "Log method")
+DELONG = Message("delong", "DeLong")
+DELONG_WEIGHTED = Message("delong_weighted", "DeLong, weighted")
+DELONG_CLUSTERED = Message("delong_clustered", "DeLong for clusters")
+DELONG_LOGIT = Message("delong_logit", "DeLong, logit scale")
+SEPARATION_BOUND = Message("separation_bound", "Bound from separate pairs")
+PERCENTILE = Message("bootstrap_percentile", "Bootstrap, percentile")
+PERCENTILE_WIDENED = Message("bootstrap_widened", "Bootstrap, widened to Wilson limits")
+BOOTSTRAP_LOGIT = Message("bootstrap_logit", "Bootstrap, logit scale")
+
+FEW_ERRORS = Message("few_errors", "It rests on very few errors, so it may be too narrow.")
+FEW_ROWS = Message("few_rows", "It rests on few rows of one kind, so it may be too narrow.")
+FEW_CLUSTERS = Message("few_clusters", "It rests on few clusters, so it may be too narrow.")
+UNEVEN_WEIGHTS = Message("uneven_weights", "A few rows carry much of the weight, so it may be too narrow.")
+
+UNDEFINED = Interval(reason=Message("undefined", "The value itself is undefined."))
+NEEDS_BOOTSTRAP = Interval(reason=Message("needs_bootstrap", "Its interval needs the bootstrap."))
+TOO_LITTLE = Interval(
+    reason=Message("too_little", "An interval needs two or more independent cases of each class.")
+)
+NO_SPREAD = Interval(
+    reason=Message("no_spread", "These rows show no variation to measure, which does not make it certain.")
+)

@@ -1,0 +1,182 @@
+"""Intervals at a threshold that need no resampling."""
+
+import math
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from evalgui.core.arrays import Numbers
+from evalgui.core.counts import Counts
+from evalgui.core.metrics import METRICS, Parameters
+from evalgui.core.uncertainty import interval
+from evalgui.core.uncertainty.cells import FN, FP, TN, TP, Cells
+from evalgui.core.uncertainty.distributions import normal_quantile, student_quantile
+from evalgui.core.uncertainty.interval import Interval
+from evalgui.core.uncertainty.sample import FEW_CASES, effective_size
+from evalgui.messages import Message
+
+FEW_IN_A_CELL = 5
+
+# The cells that a share counts, and the rest of its denominator.
+_SHARES = {
+    "precision": ((TP,), (FP,)),
+    "recall": ((TP,), (FN,)),
+    "specificity": ((TN,), (FP,)),
+    "fpr": ((FP,), (TN,)),
+    "fnr": ((FN,), (TP,)),
+    "npv": ((TN,), (FN,)),
+    "accuracy": ((TP, TN), (FP, FN)),
+    "flagged_share": ((TP, FP), (FN, TN)),
+}
+_WITHIN_A_CLASS = ("recall", "specificity", "fpr", "fnr")
+_RATIOS = {"lr_positive": ("recall", "fpr"), "lr_negative": ("fnr", "specificity")}
+CLOSED_FORMS = (*_SHARES, *_RATIOS, "flagged_per_day", "balanced_accuracy", "youden")
+
+
+def wilson(share: Numbers, size: Numbers, z: float) -> tuple[Numbers, Numbers]:
+    """The score interval. Written as products, it ends at exactly 0 or 1 where the share does."""
+    pull = z * z / (2 * size)
+    reach = (pull * (pull + 2 * share * (1 - share))) ** 0.5
+    return share**2 / (share + pull + reach), 1 - (1 - share) ** 2 / (1 - share + pull + reach)
+
+
+class _Share(NamedTuple):
+    value: float
+    size: float  # of a plain sample that is as precise
+    influence: dict[int, float]  # how a row in each cell moves it
+    limits: Interval
+
+
+class RateIntervals:
+    """`prevalence` rescales the classes. It is taken as known, and leaves each class's evidence as it is."""
+
+    def __init__(
+        self, cells: Cells, prevalence: float | None, parameters: Parameters, confidence: float
+    ) -> None:
+        self._cells, self._prevalence, self._parameters = cells, prevalence, parameters
+        self._confidence, self._z = confidence, normal_quantile(confidence)
+        self._is_plain = cells.products is None and not cells.is_weighted
+        self._thin = [cell for cell in (FP, FN, TP, TN) if cells.cases(cell) < FEW_IN_A_CELL - 1e-6]
+        self._shares = {key: self._share(*_SHARES[key]) for key in _WITHIN_A_CLASS}
+        self._has_both = not math.isnan(self._shares["recall"].value + self._shares["fpr"].value)
+        self._moved: tuple[Counts, list[list[float]]] | None = None
+
+    def all(self) -> dict[str, Interval]:
+        keys = (key for key in CLOSED_FORMS if key != "flagged_per_day" or self._parameters.volume)
+        return {key: self.of(key) for key in keys}
+
+    def of(self, key: str) -> Interval:
+        if key in _WITHIN_A_CLASS:
+            return self._shares[key].limits
+        if key == "flagged_per_day":
+            share, volume = self.of("flagged_share"), self._parameters.volume or math.nan
+            return share._replace(low=share.low * volume, high=share.high * volume)
+        # Across classes of unequal weight, a share with an empty cell would look far surer than it is.
+        if key in _SHARES and not (self._has_both and (self._prevalence or self._cells.is_weighted)):
+            return self._share(*_SHARES[key]).limits
+        return self._ratio(key) if key in _RATIOS else self.combined(key)
+
+    def _share(self, counted: tuple[int, ...], others: tuple[int, ...]) -> _Share:
+        cells, whole = self._cells, counted + others
+        total = sum(cells.totals[cell] for cell in whole)
+        if not total > 0:
+            return _Share(math.nan, math.nan, {}, interval.UNDEFINED)
+        value = sum(cells.totals[cell] for cell in counted) / total
+        influence = {cell: ((cell in counted) - value) / total for cell in whole}
+        size = total if self._is_plain else self._effective_size(value, total, influence)
+        if not size:
+            return _Share(value, math.nan, influence, interval.TOO_LITTLE)
+        sides = (side for side in (counted, others) if all(cell in self._thin for cell in side))
+        thin = [cell for side in sides for cell in side]
+        method = interval.WILSON if self._is_plain else interval.WILSON_EFFECTIVE
+        limits = Interval(*wilson(value, size, self._z), method, self._caveat(thin, whole))
+        return _Share(value, size, influence, limits)
+
+    def _effective_size(self, value: float, total: float, influence: dict[int, float]) -> float:
+        cells = self._cells
+        size = effective_size(total, sum(cells.squares[cell] for cell in influence))
+        cases, variance = cells.cases(*influence), cells.covariance(influence, influence)
+        if not 0 < value < 1:
+            size = min(size, cases)  # nothing shows how alike a cluster's rows are, so assume the worst
+        elif variance > 0:
+            size = min(size, value * (1 - value) / variance)
+        if cells.products is None:
+            return size
+        if cases < 1 + 1e-9:
+            return 0.0
+        return size * (self._z / student_quantile(self._confidence, cases - 1)) ** 2
+
+    def _caveat(self, thin: Iterable[int], whole: tuple[int, ...] = ()) -> Message | None:
+        if found := set(thin):
+            return interval.FEW_ERRORS if found & {FP, FN} else interval.FEW_ROWS
+        if self._cells.products is None:
+            return None
+        groups = [whole] if whole else [(TP, FN), (FP, TN)]
+        return interval.FEW_CLUSTERS if min(self._cells.cases(*g) for g in groups) < FEW_CASES else None
+
+    def _correlation(self, first: _Share, second: _Share) -> float:
+        if self._is_plain:
+            return 0.0
+        a, b, covariance = first.influence, second.influence, self._cells.covariance
+        spread = covariance(a, a) * covariance(b, b)
+        return covariance(a, b) / math.sqrt(spread) if spread > 0 else 0.0
+
+    def _ratio(self, key: str) -> Interval:
+        top, bottom = (self._shares[part] for part in _RATIOS[key])
+        if not (top.value > 0 and bottom.value > 0 and top.limits.exists and bottom.limits.exists):
+            return self.combined(key)  # zero has no logarithm
+        a, b = (math.sqrt((1 - share.value) / (share.value * share.size)) for share in (top, bottom))
+        variance = a * a + b * b - 2 * self._correlation(top, bottom) * a * b
+        if not variance > 0:
+            return interval.NO_SPREAD
+        value, factor = top.value / bottom.value, math.exp(min(self._z * math.sqrt(variance), 300))
+        return Interval(value / factor, value * factor, interval.LOG_METHOD, self._caveat(self._thin))
+
+    def combined(self, key: str) -> Interval:
+        """Any metric of the counts, from how far the limits of recall, FPR and prevalence each move it."""
+        if not self._has_both:
+            return interval.UNDEFINED
+        if not (self._shares["recall"].limits.exists and self._shares["fpr"].limits.exists):
+            return interval.TOO_LITTLE
+        counts, correlations = self._moved = self._moved or self._move_each()
+        metric = METRICS[key]
+        value, *moved = metric(counts, self._parameters).tolist()
+        if math.isnan(value):
+            return interval.UNDEFINED
+        shifts = [(low - value, high - value) for low, high in zip(moved[::2], moved[1::2], strict=True)]
+        reaches = []
+        for side in (-1, 1):
+            # Signed by the direction in which the rate has to move, which the correlations refer to.
+            steps = [
+                max(side * up, 0) if side * up > side * down else -max(side * down, 0) for down, up in shifts
+            ]
+            pairs = (
+                a * b * r
+                for a, row in zip(steps, correlations, strict=True)
+                for b, r in zip(steps, row, strict=True)
+            )
+            reaches.append(math.sqrt(max(sum(pairs), 0)))
+        if not any(reaches):
+            return interval.NO_SPREAD
+        least, greatest = metric.limits
+        thin = (cell for cell in self._thin if key not in _SHARES or cell in sum(_SHARES[key], ()))
+        low, high = max(value - reaches[0], least), min(value + reaches[1], greatest)
+        return Interval(float(low), float(high), interval.COMBINED, self._caveat(thin))
+
+    def _move_each(self) -> tuple[Counts, list[list[float]]]:
+        """The counts as seen, then with each rate at its lower and its upper limit."""
+        rates = [self._shares["recall"], self._shares["fpr"]]
+        if not self._prevalence:
+            rates.append(self._share((TP, FN), (FP, TN)))
+        seen = [rates[0].value, rates[1].value, self._prevalence or rates[2].value]
+        points = np.array([seen] * (1 + 2 * len(rates)))
+        for index, rate in enumerate(rates):
+            points[2 * index + 1 : 2 * index + 3, index] = rate.limits.low, rate.limits.high
+        recall, fpr, share = points.T
+        counts = Counts(recall * share, fpr * (1 - share), (1 - recall) * share, (1 - fpr) * (1 - share))
+        correlations = np.eye(len(rates)).tolist()
+        for i in range(len(rates)):
+            for j in range(i):
+                correlations[i][j] = correlations[j][i] = self._correlation(rates[i], rates[j])
+        return counts, correlations

@@ -1,0 +1,202 @@
+"""Bootstrap samples as running totals at chosen cuts. Nothing is sorted again.
+
+Each row, or cluster, is drawn a Poisson(1) number of times. The draws of the rows between two cuts
+then add up to one Poisson number, so independent rows cost one draw a bin however many they are.
+"""
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from evalgui.core.arrays import Floats, Integers, Numbers, ratio
+from evalgui.core.counts import CELLS, Cell, Counts
+from evalgui.core.ranking import Cut, Ranking
+from evalgui.core.uncertainty.sample import Design, Sample
+from evalgui.progress import Progress
+
+Costs = Mapping[Cell, float | Floats]
+
+_BATCH_VALUES = 1 << 16
+_LEFT_OUT = math.exp(-1)
+# Mean and variance of the draws of a row beyond its first, given that it is drawn at all.
+_EXTRA = 1 / (1 - _LEFT_OUT) - 1
+_EXTRA_VARIANCE = (1 + _EXTRA) * (1 - _EXTRA)
+
+
+@dataclass(frozen=True)
+class Plan:
+    samples: int
+    seed: int = 0
+    confidence: float = 0.95
+
+    def batches(self, width: int, progress: Progress) -> Iterator[int]:
+        """How many samples of `width` values to take at a time, so that they stay in the cache."""
+        step = max(_BATCH_VALUES // width, 1)
+        for done in range(0, self.samples, step):
+            progress(done / self.samples)
+            yield min(step, self.samples - done)
+
+
+class Tally(NamedTuple):
+    """(samples, cuts) weights flagged, from flagging nothing to flagging all, in the file's own mix."""
+
+    tp: Floats
+    fp: Floats
+    costs: tuple[Floats, Floats] | None = None  # each class's, where a cost is a column
+
+    def scales(self, prevalence: float | None, total: float) -> tuple[Numbers, Numbers]:
+        """What brings each sample to the file's `total`, and to the prevalence if there is one."""
+        positives, negatives = self.tp[:, -1:], self.fp[:, -1:]
+        if prevalence:
+            return ratio(prevalence * total, positives), ratio((1 - prevalence) * total, negatives)
+        return (ratio(total, positives + negatives),) * 2
+
+    def counts(self, prevalence: float | None, total: float, costs: Costs | None = None) -> Counts:
+        up, down = self.scales(prevalence, total)
+        tp, fp = self.tp * up, self.fp * down
+        cells = tp, fp, tp[:, -1:] - tp, fp[:, -1:] - fp
+        if self.costs:
+            return Counts(*cells, cost=self.costs[0] * up + self.costs[1] * down)
+        if not costs:
+            return Counts(*cells)
+        return Counts(*cells, cost=sum(costs.get(c, 0.0) * n for c, n in zip(CELLS, cells, strict=True)))
+
+
+def cuts_at(ranking: Ranking, levels: Floats) -> Cut:
+    """The cuts of ascending `levels`, strictest first, between flagging nothing and flagging all."""
+    inner = zip(ranking.classes, ranking.cut(levels[::-1]), strict=True)
+    return Cut(*(np.concatenate([[rows.size], cuts, [0]]) for rows, cuts in inner))
+
+
+def spread_scores(scores: Floats, most: int) -> Floats:
+    """The distinct ones of sorted `scores`; where they are many, even steps and finer ones at both ends."""
+    if len(scores) <= most:
+        return np.unique(scores)
+    ends = np.geomspace(1, len(scores), most // 8).astype(np.int64)
+    steps = np.linspace(0, len(scores) - 1, most - 2 * len(ends)).astype(np.int64)
+    picked = np.unique(scores[np.concatenate([steps, ends - 1, len(scores) - ends])])
+    changes = scores[1:] != scores[:-1]
+    return np.append(scores[:1], scores[1:][changes]) if np.count_nonzero(changes) < most else picked
+
+
+def with_ties_apart(scores: Floats) -> Floats:
+    """Levels that give the rows at each of `scores` a bin of their own."""
+    with np.errstate(over="ignore", under="ignore"):
+        return np.unique(np.concatenate([scores, np.nextafter(scores, np.inf)]))
+
+
+def seen_tally(ranking: Ranking, cuts: Cut) -> Tally:
+    """The file itself, as one sample."""
+    return Tally(*(rows.above(cut)[None] for rows, cut in zip(ranking.classes, cuts, strict=True)))
+
+
+@cache
+def _poisson_table() -> Integers:
+    """Poisson(1) at 65,536 even quantiles: a look-up is ten times as fast as numpy's own draw."""
+    below = np.cumsum([_LEFT_OUT / math.factorial(k) for k in range(12)])
+    return below.searchsorted((np.arange(1 << 16) + 0.5) / (1 << 16)).astype(np.uint8)
+
+
+def _draw_left_out(random: np.random.Generator, sizes: Numbers, samples: int) -> tuple[Numbers, Numbers]:
+    """For groups of `sizes` rows: how many draws fall in each, and how many of its rows get none."""
+    left = random.binomial(sizes.astype(np.int64), _LEFT_OUT, (samples, len(sizes)))
+    scale = _EXTRA_VARIANCE / _EXTRA - 1
+    # The repeats of the rows that are drawn, with their exact mean and variance.
+    repeats = random.poisson(random.gamma((sizes - left) * _EXTRA / scale, scale))
+    return sizes - left + repeats, left
+
+
+def draw_rows(
+    random: np.random.Generator, design: Design, size: int, samples: int, left_out: bool = False
+) -> list[Numbers]:
+    """(samples, size) weights of the input rows in each sample and, if asked, among those left out."""
+    if design.counts is not None and design.clusters is None:
+        counts = design.counts
+        draws = (
+            _draw_left_out(random, counts, samples) if left_out else [random.poisson(counts, (samples, size))]
+        )
+        return [drawn * (design.weights / np.maximum(counts, 1)) for drawn in draws]
+    units = size if design.clusters is None else int(design.clusters.max()) + 1
+    drawn = _poisson_table().take(random.integers(0, 1 << 16, (samples, units), np.uint16))
+    if design.clusters is not None:
+        drawn = drawn.take(design.clusters, axis=1)
+    draws = [drawn, drawn == 0] if left_out else [drawn]
+    return [drawn if design.weights is None else drawn * design.weights for drawn in draws]
+
+
+def _running(bins: Numbers, filled: Integers, width: int) -> Floats:
+    """Totals at each of `width` cuts, from the `bins` that follow the cuts numbered `filled`."""
+    totals = np.zeros((len(bins), len(filled) + 1))
+    np.cumsum(bins, axis=1, out=totals[:, 1:])
+    return totals.take(filled.searchsorted(np.arange(width)), axis=1)
+
+
+def tally_rows(ranking: Ranking, cuts: Cut, weights: Numbers, costs: Costs | None = None) -> Tally:
+    """From (samples, n) weights of the input rows."""
+
+    def flagged(values: Numbers, cut: Integers) -> Floats:
+        filled = np.flatnonzero(cut[:-1] > cut[1:])
+        if not len(filled):
+            return np.zeros((len(values), len(cut)))
+        bins = np.add.reduceat(values, cut[1:][filled][::-1], axis=1, dtype=float)
+        return _running(bins[:, ::-1], filled, len(cut))
+
+    totals, spent = [], []
+    for rows, cut, cells in zip(ranking.classes, cuts, (CELLS[::2], CELLS[1::2]), strict=True):
+        own = weights.take(rows.order, axis=1)
+        totals.append(flagged(own, cut))
+        if costs:
+            prices = (costs.get(cell, 0.0) for cell in cells)
+            if_flagged, if_not = (
+                flagged(own * (p[rows.order] if isinstance(p, np.ndarray) else float(p)), cut) for p in prices
+            )
+            spent.append(if_flagged + if_not[:, -1:] - if_not)
+    return Tally(totals[0], totals[1], (spent[0], spent[1]) if spent else None)
+
+
+class _Bins:
+    """One class's independent rows between cuts. Rows of unequal weight keep their mean and variance."""
+
+    def __init__(self, totals: Floats, squares: Floats) -> None:
+        self._width = len(totals)
+        totals, squares = np.diff(totals), np.diff(squares)
+        self._filled = np.flatnonzero(totals > 0)
+        self._totals, squares = totals[self._filled], squares[self._filled]
+        self._sizes = np.maximum(self._totals**2 / np.where(squares > 0, squares, np.inf), 1)
+
+    def draw(self, random: np.random.Generator, samples: int, left_out: bool) -> list[Floats]:
+        sizes = self._sizes.round() if left_out else self._sizes
+        draws = (
+            _draw_left_out(random, sizes, samples)
+            if left_out
+            else [random.poisson(sizes, (samples, len(sizes)))]
+        )
+        return [_running(drawn * (self._totals / sizes), self._filled, self._width) for drawn in draws]
+
+
+def resample(
+    sample: Sample,
+    cuts: Cut,
+    plan: Plan,
+    progress: Progress,
+    costs: Costs | None = None,
+    left_out: bool = False,
+) -> Iterator[list[Tally]]:
+    """Batches of samples and, if asked, of the rows that each left out."""
+    ranking, random = sample.ranking, np.random.default_rng(plan.seed)
+    by_row = costs if any(isinstance(cost, np.ndarray) for cost in (costs or {}).values()) else None
+    if sample.clusters or by_row:
+        for samples in plan.batches(max(ranking.size, len(cuts.positives)), progress):
+            draws = draw_rows(random, sample.design, ranking.size, samples, left_out)
+            yield [tally_rows(ranking, cuts, weights, by_row) for weights in draws]
+        return
+    seen = seen_tally(ranking, cuts)
+    squares = sample.squares_above(cuts)
+    classes = _Bins(seen.tp[0], squares[0]), _Bins(seen.fp[0], squares[1])
+    for samples in plan.batches(len(cuts.positives), progress):
+        positives, negatives = (bins.draw(random, samples, left_out) for bins in classes)
+        yield [Tally(tp, fp) for tp, fp in zip(positives, negatives, strict=True)]

@@ -1,0 +1,34 @@
+"""The column that says which rows belong together."""
+
+import pyarrow.compute as pc
+
+from evalgui.core.arrays import Integers
+from evalgui.files import buffers
+from evalgui.files.columns import Columns
+from evalgui.files.id_values import to_ids
+from evalgui.messages import InputError, quoted
+
+
+def cluster_codes(columns: Columns, name: str, rows: Integers | None) -> Integers:
+    """The cluster of each row in use, numbered from 0 in order of first appearance."""
+    ids = to_ids(columns.cells(name), name, "--cluster")
+    if rows is not None:
+        ids = ids.take(buffers.index_array(rows))
+    codes = buffers.integers(pc.dictionary_encode(ids).indices)
+    if codes.min() < 0:
+        position = int(codes.argmin())
+        raise InputError(
+            "missing_cluster",
+            "Column {column} has no value in {place}; every row needs a cluster, so fill it in.",
+            option="--cluster",
+            column=quoted(name),
+            place=columns.table.place(position if rows is None else int(rows[position])),
+        )
+    if not codes.any():
+        raise InputError(
+            "one_cluster",
+            "Column {column} puts every row in one cluster; choose one such as a patient's ID.",
+            option="--cluster",
+            column=quoted(name),
+        )
+    return codes

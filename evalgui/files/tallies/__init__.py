@@ -1,0 +1,1 @@
+"""Tallies: files of counts for each score and class."""

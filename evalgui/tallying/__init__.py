@@ -1,0 +1,1 @@
+"""Reduces a table of any size to a tally, with DuckDB or Spark."""

@@ -1,0 +1,62 @@
+"""An installed evalgui, as the smoke script drives it."""
+
+import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import screen
+from tools import run
+
+
+@dataclass(frozen=True)
+class Installed:
+    """Commands that start in `folder`, and where this script finds the installation's files."""
+
+    name: str
+    console: list[str]
+    window: list[str]
+    double_click: list[str]
+    python: list[str]
+    folder: Path
+    runtime: Path
+    error_log: Path
+
+    def output(self, *arguments: str, **options: object) -> str:
+        return run(*self.console, *arguments, cwd=self.folder, **options)
+
+    def attempt(self, *arguments: str) -> subprocess.CompletedProcess:
+        command = [*self.console, *arguments]
+        options = {"stdin": subprocess.DEVNULL, "timeout": screen.PATIENCE_SECONDS}
+        return subprocess.run(command, cwd=self.folder, capture_output=True, **options)
+
+
+def expect(is_so: object, claim: str) -> None:
+    if not is_so:
+        raise SystemExit(f"FAILED: {claim}")
+    print(f"ok: {claim}")
+
+
+@contextmanager
+def opened_window(command: list[str], folder: Path, title: str, **options: object) -> Iterator[str]:
+    """Yields the ID of the window with that title. Closing what is open afterwards must end the program."""
+    with screen.running(
+        command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, **options
+    ) as app:
+
+        def look() -> str:
+            if app.poll() is not None:
+                raise SystemExit(f"{app.stdout.read().decode(errors='replace')}\nIt ended with no window.")
+            return screen.find_window(title)
+
+        yield screen.wait_for(f"the window {title}", look)
+        screen.close(screen.wait_for("the main window", lambda: screen.find_window("(^| )evalgui$")))
+        said, _ = app.communicate(timeout=screen.PATIENCE_SECONDS)
+        if app.returncode:
+            raise SystemExit(f"{said.decode(errors='replace')}\nIt ended with status {app.returncode}.")
+
+
+def close_dialog(title: str) -> None:
+    screen.close(screen.find_window(title))
+    screen.wait_for(f"{title} to close", lambda: not screen.find_window(title))

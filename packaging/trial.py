@@ -1,0 +1,46 @@
+"""Install what build.py wrote to dist/, run the smoke script on it and remove it. See docs/installing.md."""
+
+import argparse
+import os
+import sys
+from pathlib import Path
+
+from tools import enter_build_environment, require
+
+_SCREEN_TOOLS = ("Xvfb", "openbox", "xdotool", "import")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("kind", choices=("deb", "windows"))
+    parser.add_argument("--stand-ins", type=Path, metavar="FOLDER", help="C sources of what wine 8 lacks")
+    parser.add_argument("--time", action="store_true", help="also measure how soon the window appears")
+    flags = parser.parse_args()
+    if flags.kind == "deb":
+        require(*_SCREEN_TOOLS, "debootstrap", "unshare")
+        if os.geteuid():
+            sys.exit("Run this as root: it makes a Debian system in a folder, and installs there.")
+    else:
+        require(*_SCREEN_TOOLS, "wine", "makensis", "objdump", "x86_64-w64-mingw32-gcc")
+    enter_build_environment()
+    os.environ["LC_ALL"] = "C.UTF-8"
+    from screen import virtual_screen
+    from smoke import smoke
+    from start_time import compare_time_to_window
+
+    checks = [smoke, compare_time_to_window] if flags.time else [smoke]
+
+    with virtual_screen():
+        if flags.kind == "deb":
+            from debian_trial import try_package
+
+            try_package(checks)
+        else:
+            from wine_trial import try_installer
+
+            try_installer(checks, flags.stand_ins)
+    print("The trial passed.")
+
+
+if __name__ == "__main__":
+    main()

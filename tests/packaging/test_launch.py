@@ -1,0 +1,39 @@
+import sys
+
+import evalgui_launch
+import pytest
+
+from evalgui import cli
+from evalgui.gui import error_log
+
+
+@pytest.fixture
+def launch(monkeypatch, tmp_path):
+    monkeypatch.setattr(error_log, "log_path", lambda: tmp_path / "errors.log")
+    monkeypatch.setattr("evalgui.__main__.main", lambda: cli.run(sys.argv[1:]))
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["evalgui", *arguments])
+        return evalgui_launch.main()
+
+    return run
+
+
+def test_bad_input_keeps_its_own_status_and_is_not_logged(launch, tmp_path):
+    assert launch("report", str(tmp_path / "absent.csv")) == 2
+    assert not (tmp_path / "errors.log").exists()
+
+
+@pytest.mark.parametrize(("command", "dialogs"), [("report", 0), ("tally", 0), ("scores.csv", 1)])
+def test_an_unexpected_error_is_logged_and_stops_no_script_with_a_dialog(
+    launch, monkeypatch, tmp_path, capsys, command, dialogs
+):
+    shown = []
+    monkeypatch.setattr(cli, "run", lambda _arguments: int("Alice"))
+    monkeypatch.setattr(evalgui_launch, "_show", lambda *details: shown.append(details))
+    assert launch(command) == 3
+    assert len(shown) == dialogs
+    log, said = (tmp_path / "errors.log").read_text(), capsys.readouterr().err
+    assert "ValueError" in log
+    assert str(tmp_path / "errors.log") in said
+    assert "Alice" not in log + said
