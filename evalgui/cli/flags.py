@@ -41,6 +41,9 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
         parser.add_argument(
             "-o", "--output", type=Path, metavar="PATH", help="write a file; its ending sets its kind"
         )
+        parser.add_argument(
+            "--include-rows", type=int, default=0, metavar="N", help="list up to N rows of each kind of error"
+        )
     _add_reading(parser)
     _add_deciding(parser)
     _add_checking(parser)

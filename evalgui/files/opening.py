@@ -80,7 +80,7 @@ def open_table(source: Source, progress: Progress = unwatched) -> Table:
     read = getattr(import_module(f"evalgui.files.formats.{module}"), function)
     with snapshot.reading():
         table: Table = read(source, progress)
-    table.path = path
+    table.path, table.snapshot = path, snapshot
     table.is_text = (module, function) in (_TEXT, _JSON, _ARFF)
     return table
 

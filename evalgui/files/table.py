@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from evalgui.core.arrays import Integers
+from evalgui.files.formats.access import Snapshot
 from evalgui.messages import InputError, Message, listed, quoted
 from evalgui.progress import Progress, unwatched
 
@@ -100,6 +101,7 @@ class Table(ABC):
     name: str
     head: pa.Table  # every column of the first rows: HEAD_ROWS of them, or fewer where rows are huge
     path: Path | None = None
+    snapshot: Snapshot | None = None  # of the file, as it was read
     sheets: tuple[str, ...] = ()
     sheet: str | None = None
     has_header: bool = True

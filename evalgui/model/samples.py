@@ -141,6 +141,10 @@ def _moderation(random: np.random.Generator) -> Columns:
     return {"post": np.arange(1, size + 1), **labels, **scores}
 
 
+class SampleTable(MemoryTable):
+    key: str  # in SAMPLES
+
+
 @dataclass(frozen=True)
 class Sample:
     title: str
@@ -150,9 +154,9 @@ class Sample:
 
     def choices(self, options: Options | None = None) -> Choices:
         name = _("{title} (synthetic)").format(title=_(self.title))
-        choices = (options or Options()).choices(
-            MemoryTable(name, pa.table(self.make(np.random.default_rng(7))))
-        )
+        table = SampleTable(name, pa.table(self.make(np.random.default_rng(7))))
+        table.key = next(key for key, sample in SAMPLES.items() if sample is self)
+        choices = (options or Options()).choices(table)
         given = {role: value for role, value in vars(choices.roles).items() if value}
         return choices if "labels" in given else replace(choices, roles=replace(self.roles, **given))
 
