@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from evalgui.core.arrays import Floats, in_parallel
 from evalgui.core.counts import Cell
 from evalgui.files.loading import load_predictions, read_amounts
@@ -15,6 +17,8 @@ from evalgui.model.choices import Choices
 from evalgui.model.class_set import ClassSet
 from evalgui.model.lazy import lazy
 from evalgui.model.outcome import Outcome
+from evalgui.model.segments.focus import AppliedOutcome, SegmentTarget
+from evalgui.model.segments.partition import Partition, Partitions
 from evalgui.model.target import Subject, Target
 from evalgui.progress import Progress, stage, unwatched
 
@@ -28,6 +32,37 @@ class Basis:
     costs: dict[Cell, float | Floats]
     targets: dict[str, Target]
     classes: ClassSet | None  # multiclass and multilabel
+    partitions: Partitions  # of all rows
+    focus: "Focus | None" = None  # where all of the above is that of one segment
+
+    def within(self, partition: Partition, segment: int, earlier: "Basis | None" = None) -> "Basis":
+        """`earlier` is a basis of the same segment, whose rows and sorted scores are kept."""
+        predictions = earlier.predictions if earlier else partition.predictions_in(segment)
+        positions = partition.members(self.predictions)[segment]
+        costs = {
+            cell: cost[positions] if isinstance(cost, np.ndarray) else cost
+            for cell, cost in self.costs.items()
+        }
+        targets: dict[str, Target] = {}
+        for name, whole in self.targets.items():
+            subject, lower = (
+                earlier.targets[name].subject if earlier else None,
+                whole.subject.lower_is_positive,
+            )
+            if subject is None or subject.lower_is_positive != lower:
+                subject = Subject(predictions.of(name), whole.subject.index, name, lower)
+            targets[name] = SegmentTarget(subject, costs, whole)
+        classes = _class_set(predictions, targets, earlier)
+        return Basis(
+            self.table, predictions, costs, targets, classes, self.partitions, Focus(self, partition, segment)
+        )
+
+
+@dataclass(frozen=True)
+class Focus:
+    whole: Basis
+    partition: Partition
+    segment: int
 
 
 class Analysis:
@@ -48,6 +83,16 @@ class Analysis:
         return Analysis(choices, self.basis, dict(self._outcomes))
 
     @property
+    def whole(self) -> "Analysis":
+        """The analysis of all rows, on which the thresholds are chosen."""
+        return self._unfocused or self
+
+    @lazy
+    def _unfocused(self) -> "Analysis | None":
+        focus = self.basis.focus
+        return Analysis(replace(self.choices, segment=None), focus.whole) if focus else None
+
+    @property
     def target(self) -> Target | None:
         """The target in view, or None in the overview of all classes."""
         return None if self.choices.target is None else self.targets[self.choices.target]
@@ -60,7 +105,11 @@ class Analysis:
     def outcome_of(self, name: str) -> Outcome:
         decision, known = self.choices.decision_for(name), self._outcomes.get(name)
         if known is None or known.decision is not decision:
-            known = self._outcomes[name] = Outcome(self.targets[name], decision, self.choices.parameters)
+            known = self._outcomes[name] = (
+                AppliedOutcome(self.targets[name], self.whole.outcome_of(name))
+                if self.basis.focus
+                else Outcome(self.targets[name], decision, self.choices.parameters)
+            )
         return known
 
     @property
@@ -109,7 +158,8 @@ def _slow_part(choices: Choices) -> object:
     shared = choices.for_all.goals
     goals = {name: own for name, decision in choices.decisions.items() if (own := decision.goals) != shared}
     settings = (choices.lower_is_positive, choices.costs, choices.prevalence, choices.parameters)
-    return choices.source, choices.roles, settings, choices.target, shared, goals
+    focus = None if choices.segment is None else (choices.split and choices.split.of_rows, choices.segment)
+    return choices.source, choices.roles, settings, choices.target, shared, goals, focus
 
 
 def reads_again(choices: Choices, previous: Analysis | None) -> bool:
@@ -121,6 +171,37 @@ def reads_again(choices: Choices, previous: Analysis | None) -> bool:
 
 def analyse(choices: Choices, previous: Analysis | None = None, progress: Progress = unwatched) -> Analysis:
     """Read what `choices` need, keeping what still holds of `previous`. The numbers come when asked for."""
+    if choices.segment is None:
+        return _of_all_rows(choices, previous and previous.whole, progress)
+    whole = _of_all_rows(choices, previous and previous.whole, stage(progress, 0, 0.7))
+    split, earlier = whole.choices.split, previous.basis if previous else None
+    partition = whole.basis.partitions.of(split, stage(progress, 0.7, 1)) if split else None
+    segment = partition.find(choices.segment) if partition else None
+    if partition is None or segment is None:
+        if partition and not choices.is_resolved:
+            raise InputError(
+                "unknown_segment",
+                "There is no segment {name}; choose one of {names}.",
+                option="--segment",
+                name=quoted(choices.segment),
+                names=listed(partition.names),
+            )
+        return Analysis(replace(whole.choices, segment=None), whole.basis)
+    weights = whole.predictions.weights
+    if weights is not None and not weights[partition.members(whole.predictions)[segment]].any():
+        raise InputError(
+            "weightless_segment",
+            "Every row of segment {name} has a weight of zero; choose another.",
+            option="--segment",
+            name=quoted(choices.segment),
+        )
+    focus = earlier.focus if earlier else None
+    is_same = focus and (focus.partition, focus.segment) == (partition, segment)
+    basis = whole.basis.within(partition, segment, earlier if is_same else None)
+    return Analysis(replace(whole.choices, segment=partition.names[segment]), basis)
+
+
+def _of_all_rows(choices: Choices, previous: Analysis | None, progress: Progress) -> Analysis:
     same_file = previous and previous.choices.source == choices.source
     table = (
         previous.basis.table
@@ -150,12 +231,18 @@ def analyse(choices: Choices, previous: Analysis | None = None, progress: Progre
         else:
             targets[name] = Target(old.subject, costs, choices.prevalence, old if same_costs else None)
 
-    classes = None
-    if predictions.task != "binary":
-        subjects = [target.subject for target in targets.values()]
-        kept = previous and previous.basis.classes
-        classes = kept if kept and kept.subjects == subjects else ClassSet(predictions, subjects)
-    return Analysis(choices, Basis(table, predictions, costs, targets, classes))
+    classes = _class_set(predictions, targets, previous.basis if previous else None)
+    partitions = previous.basis.partitions if previous else Partitions(predictions)
+    return Analysis(choices, Basis(table, predictions, costs, targets, classes, partitions))
+
+
+def _class_set(
+    predictions: Predictions, targets: dict[str, Target], earlier: Basis | None
+) -> ClassSet | None:
+    if predictions.task == "binary":
+        return None
+    subjects, kept = [target.subject for target in targets.values()], earlier and earlier.classes
+    return kept if kept and kept.subjects == subjects else ClassSet(predictions, subjects)
 
 
 def _read_costs(choices: Choices, predictions: Predictions, progress: Progress) -> dict[Cell, float | Floats]:
@@ -199,8 +286,14 @@ def _with_known_names(choices: Choices, predictions: Predictions, names: list[st
         lower = len(lower) == len(names) or lower or False
     same_task = choices.roles.task == predictions.task
     in_view = choices.target if choices.target in names and same_task else None
+    split = choices.split
+    if split and (split.column in predictions.table.names or not choices.is_resolved):
+        split = replace(split, column=predictions.table.find(split.column, "--by"))
+    else:
+        split = None
     return replace(
         choices,
+        split=split,
         roles=predictions.roles,
         lower_is_positive=lower,
         decisions={

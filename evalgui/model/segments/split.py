@@ -1,10 +1,11 @@
 """The user's choice of how to split the rows."""
 
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, replace
 
-Grouping = Literal["values", "bins", "day", "week", "month"]
-DateOrder = Literal["dmy", "mdy"]
+from evalgui.files.dates import DateOrder
+from evalgui.files.segments import Grouping
+
+__all__ = ["DateOrder", "Grouping", "Split"]
 
 
 @dataclass(frozen=True)
@@ -16,3 +17,8 @@ class Split:
     bins: int | None = None
     date_order: DateOrder | None = None
     fixed_prevalence: float | None = None  # at which the segments' precision and AP are also given
+
+    @property
+    def of_rows(self) -> "Split":
+        """The part that decides which row falls in which segment."""
+        return replace(self, fixed_prevalence=None)

@@ -1,0 +1,93 @@
+"""Which rows are in which segment. It is read once, and shared by every analysis of the same data."""
+
+import threading
+from collections.abc import Hashable
+from dataclasses import replace
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from evalgui.core.arrays import CACHE_BLOCK, Integers
+from evalgui.files.predictions import Predictions
+from evalgui.files.segments import MISSING_NAME, Segments, count_codes, read_segments
+from evalgui.files.values import class_key
+from evalgui.messages import _
+from evalgui.model.segments.split import Split
+from evalgui.model.segments.subset import subset
+from evalgui.model.target import Subject
+from evalgui.progress import Progress
+
+
+def shown_name(name: str) -> str:
+    return _("(missing)") if name == MISSING_NAME else name
+
+
+class Members:
+    """The rows of one `Predictions`, grouped by segment."""
+
+    def __init__(self, codes: Integers, size: int) -> None:
+        self.codes = codes
+        self.sizes = count_codes(codes, size).astype(np.int64)
+        self._starts = np.append(0, np.cumsum(self.sizes))
+        self._order: Integers = np.empty(len(codes), np.int32 if len(codes) < 2**31 else np.int64)
+        free = self._starts[:-1].copy()
+        # A counting sort in blocks: one argsort of all rows would take three times the memory.
+        for start in range(0, len(codes), CACHE_BLOCK):
+            block = codes[start : start + CACHE_BLOCK]
+            sizes = np.bincount(block, minlength=size)
+            places = np.repeat(free - np.cumsum(sizes) + sizes, sizes) + np.arange(len(block))
+            self._order[places] = block.argsort(kind="stable") + start
+            free += sizes
+
+    def __getitem__(self, segment: int) -> Integers:
+        """Ascending positions among the predictions."""
+        return self._order[self._starts[segment] : self._starts[segment + 1]]
+
+
+class Partition:
+    def __init__(self, segments: Segments, predictions: Predictions) -> None:
+        self.segments, self.predictions, self.names = segments, predictions, segments.names
+        self._members: dict[Predictions, Members] = {}
+        self._lock = threading.Lock()
+        # The latest slow results of each subject, with the settings that they were computed for.
+        self.measured: WeakKeyDictionary[Subject, tuple[Hashable, Any]] = WeakKeyDictionary()
+
+    def members(self, predictions: Predictions) -> Members:
+        with self._lock:
+            if predictions not in self._members:
+                self._members[predictions] = Members(self.segments.of(predictions), len(self.names))
+            return self._members[predictions]
+
+    def find(self, name: str) -> int | None:
+        """The segment that `name` means, however it is typed."""
+        if name in self.names:
+            return self.names.index(name)
+        keys = [class_key(text).replace(" ", "").replace("≥", ">=") for text in (*self.names, name)]
+        return keys.index(keys[-1]) if keys[-1] in keys[:-1] else None
+
+    def predictions_in(self, segment: int) -> Predictions:
+        def part_of(whole: Predictions) -> Predictions:
+            return subset(whole, self.members(whole)[segment])
+
+        part, tally = part_of(self.predictions), self.predictions.tally
+        if tally is None or part.tally is None:
+            return part
+        models = {name: part_of(own) for name, own in tally.models.items()}
+        return replace(part, tally=replace(part.tally, models=models))
+
+
+class Partitions:
+    """Keeps the latest partition of some predictions."""
+
+    def __init__(self, predictions: Predictions) -> None:
+        self._predictions = predictions
+        self._latest: tuple[Split, Partition] | None = None
+
+    def of(self, split: Split, progress: Progress) -> Partition:
+        latest = self._latest
+        if latest is None or latest[0] != split.of_rows:
+            asked = (split.column, split.grouping, split.bins, split.date_order)
+            segments = read_segments(self._predictions, *asked, progress)
+            latest = self._latest = split.of_rows, Partition(segments, self._predictions)
+        return latest[1]

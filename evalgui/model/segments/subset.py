@@ -1,0 +1,32 @@
+"""Some rows of predictions, as predictions that still know their rows in the table."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from evalgui.core.arrays import Integers
+from evalgui.files.predictions import Predictions
+
+
+def subset(predictions: Predictions, positions: Integers, only: str | None = None) -> Predictions:
+    """`only` names the one column of scores to keep."""
+
+    def taken(values: Any) -> Any:
+        return None if values is None else values[..., positions]
+
+    clusters, tally = taken(predictions.clusters), predictions.tally
+    return replace(
+        predictions,
+        actual=taken(predictions.actual),
+        scores={
+            name: scores[positions] for name, scores in predictions.scores.items() if only in (None, name)
+        },
+        rows=predictions.table_rows(positions),
+        predicted=taken(predictions.predicted),
+        confidence=taken(predictions.confidence),
+        weights=taken(predictions.weights),
+        counts=taken(predictions.counts),
+        clusters=None if clusters is None else np.unique(clusters, return_inverse=True)[1],
+        tally=tally and replace(tally, models={}, squares=taken(tally.squares)),
+    )
