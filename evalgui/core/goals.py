@@ -48,6 +48,10 @@ class Goal:
     requirements: tuple[Requirement, ...] = ()
     guaranteed: bool = False  # the requirements must hold for the long-run rates, not just these rows
 
+    @property
+    def is_guaranteed(self) -> bool:
+        return self.guaranteed and bool(self.requirements)
+
 
 @dataclass(frozen=True)
 class NearMiss:

@@ -11,6 +11,7 @@ from evalgui.core.metrics import METRICS, Parameters
 from evalgui.core.ranking import Cut
 from evalgui.model.choices import Decision, Rule
 from evalgui.model.target import DefaultReason, Solution, Target
+from evalgui.model.uncertainty.guarantee import Guarantee
 
 Origin = DefaultReason | Literal["hand", "goal", "unreachable", "capacity"]
 BandName = Literal["flag", "review", "pass"]
@@ -26,6 +27,10 @@ class Point:
     rule: Rule
     solution: Solution | None
     unmet: tuple[Requirement, ...]
+
+    @property
+    def guarantee(self) -> Guarantee | None:
+        return self.solution.guarantee if self.solution else None
 
     @property
     def fails(self) -> bool:
@@ -85,17 +90,19 @@ class Outcome:
 
     def _settle(self, rule: Rule, upper: Point | None = None) -> Point:
         target, ranking = self.target, self.target.ranking
-        solution = target.solve(rule.goal, self.parameters) if rule.goal and target.has_scores else None
+        goal = rule.goal
+        is_solved = goal and (target.has_scores or goal.is_guaranteed)
+        solution = target.solve(goal, self.parameters) if goal and is_solved else None
         origin: Origin
-        if rule.threshold is not None and target.has_scores:
+        if not target.has_scores:
+            threshold, origin = target.default
+        elif rule.threshold is not None:
             threshold, origin = rule.threshold, "hand"
         elif solution and solution.threshold is not None:
             threshold, origin = solution.threshold, "goal"
         elif solution:
-            threshold, origin = (
-                solution.misses[0].threshold if solution.misses else target.default[0],
-                "unreachable",
-            )
+            threshold = target.default[0] if solution.stand_in is None else solution.stand_in
+            origin = "unreachable"
         elif upper and rule.capacity and self.parameters.volume:
             room = rule.capacity * upper.counts.total / self.parameters.volume
             threshold, origin = (
@@ -117,7 +124,11 @@ class Outcome:
         ):
             threshold = upper.threshold
         counts = ranking.counts(threshold)
-        wanted = rule.goal.requirements if rule.goal else ()
+        if solution and solution.guarantee:
+            return Point(
+                threshold, counts, origin, rule, solution, solution.guarantee.unmet(ranking, threshold)
+            )
+        wanted = goal.requirements if goal else ()
         unmet = tuple(
             requirement for requirement in wanted if not requirement.is_met(counts, self.parameters)
         )

@@ -89,7 +89,18 @@ def near_best(analysis: Analysis, progress: Progress = unwatched) -> tuple[Goal,
         goal.metric, goal.maximize, best + abs(best) * (-NEAR_BEST if goal.maximize else NEAR_BEST)
     )
     widened = Goal(goal.metric, goal.maximize, (*goal.requirements, near))
-    return goal, target.allowed(widened, choices.parameters, progress)
+    runs = target.allowed(widened, choices.parameters, progress)
+    if goal.is_guaranteed:
+        turn = target.ranking.turn
+        runs = turn(_overlap(turn(runs), turn(target.allowed(goal, choices.parameters))))
+    return goal, runs
+
+
+def _overlap(first: Floats, second: Floats) -> Floats:
+    """Of two sets of ascending runs of levels, where NaN is past the end."""
+    starts = np.maximum(first[:, None, 0], second[:, 0])
+    stops = np.fmin(first[:, None, 1], second[:, 1])
+    return np.stack([starts, stops], axis=-1)[(starts <= stops) | np.isnan(stops)]
 
 
 def near_best_text(goal: Goal, runs: Floats, ranking: Ranking) -> str:

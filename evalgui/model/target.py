@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from evalgui.core.areas import Areas, areas
@@ -12,9 +12,13 @@ from evalgui.core.curves import WHOLE, Curve, View, trace
 from evalgui.core.goals import Goal, GoalSearch, NearMiss
 from evalgui.core.metrics import METRICS, Parameters
 from evalgui.core.ranking import Ranking
+from evalgui.core.uncertainty.sample import Sample
 from evalgui.files.predictions import Predictions
 from evalgui.messages import Message
 from evalgui.model.lazy import lazy
+from evalgui.model.memo import Memo
+from evalgui.model.uncertainty.design import design_of
+from evalgui.model.uncertainty.guarantee import Guarantee, solve_guaranteed
 from evalgui.progress import Progress, unwatched
 
 CurveKind = Literal["roc", "pr"]
@@ -32,6 +36,7 @@ class Subject:
 
     def __init__(self, predictions: Predictions, index: int, name: str, lower_is_positive: bool) -> None:
         self.predictions, self.index, self.name = predictions, index, name
+        self.design, self.memo = design_of(predictions), Memo()
         self.has_scores = bool(predictions.scores)
         self.lower_is_positive = lower_is_positive and self.has_scores
         self.negative: str | Message = Message("not_class", "not {name}", name=name)
@@ -64,6 +69,10 @@ class Subject:
         return areas(self.ranking) if self.has_scores else Areas()
 
     @lazy
+    def sample(self) -> Sample:
+        return Sample(self.ranking, self.design)
+
+    @lazy
     def roc(self) -> Curve:
         return trace_curve(self.ranking, "roc")
 
@@ -76,6 +85,8 @@ class Subject:
 class Solution:
     threshold: float | None  # None when the goal is out of reach
     misses: tuple[NearMiss, ...] = ()
+    guarantee: Guarantee | None = None
+    stand_in: float | None = None  # the nearest threshold, when the goal is out of reach
 
 
 class Target:
@@ -89,27 +100,26 @@ class Target:
         same_costs: "Target | None" = None,
     ) -> None:
         self.subject, self.name, self.has_scores = subject, subject.name, subject.has_scores
-        self._costs, self._prevalence = costs, prevalence
-        self._solutions: dict[tuple[Goal, Parameters], Solution] = {}
-        self._allowed: dict[tuple[Goal, Parameters], Floats] = {}
+        self.costs, self._prevalence, self.memo = costs, prevalence, Memo()
         if same_costs and "_costed" in vars(same_costs):
             vars(self)["_costed"] = same_costs._costed
 
     @lazy
     def _costed(self) -> Ranking:
-        return self.subject.ranking.with_costs(self._costs) if self._costs else self.subject.ranking
+        return self.subject.ranking.with_costs(self.costs) if self.costs else self.subject.ranking
 
     @property
     def is_rescaled(self) -> bool:
         return self._prevalence is not None and self.subject.ranking.has_both_classes
 
+    @property
+    def prevalence(self) -> float | None:
+        """The share of positives that the counts are rescaled to, if they are."""
+        return self._prevalence if self.is_rescaled else None
+
     @lazy
     def ranking(self) -> Ranking:
-        return (
-            self._costed.with_prevalence(self._prevalence)
-            if self._prevalence and self.is_rescaled
-            else self._costed
-        )
+        return self._costed.with_prevalence(self.prevalence) if self.prevalence else self._costed
 
     @lazy
     def areas(self) -> Areas:
@@ -143,19 +153,31 @@ class Target:
         return ranking.turn(float(larger.scores[larger.size // 2])), "middle"
 
     def solve(self, goal: Goal, parameters: Parameters, progress: Progress = unwatched) -> Solution:
-        if (goal, parameters) not in self._solutions:
-            search = GoalSearch(self.ranking, parameters, progress)
-            threshold = search.solve(goal)
-            misses = search.near_misses(goal.requirements) if threshold is None else ()
-            self._solutions[goal, parameters] = Solution(threshold, tuple(misses))
-        return self._solutions[goal, parameters]
+        return self.memo(("solution", goal, parameters), lambda: self._solve(goal, parameters, progress))
+
+    def _solve(self, goal: Goal, parameters: Parameters, progress: Progress) -> Solution:
+        if goal.is_guaranteed:
+            guarantee = solve_guaranteed(self, goal, parameters, progress)
+            if guarantee.threshold is not None:
+                return Solution(guarantee.threshold, guarantee=guarantee)
+            plain = self.solve(replace(goal, guaranteed=False), parameters, progress)
+            stand_in = plain.stand_in if plain.threshold is None else plain.threshold
+            return Solution(None, plain.misses, guarantee, stand_in)
+        search = GoalSearch(self.ranking, parameters, progress)
+        if (threshold := search.solve(goal)) is not None:
+            return Solution(threshold)
+        misses = search.near_misses(goal.requirements)
+        return Solution(None, tuple(misses), stand_in=misses[0].threshold if misses else None)
 
     def allowed(self, goal: Goal, parameters: Parameters, progress: Progress = unwatched) -> Floats:
         """(n, 2) thresholds that bound each run that meets the requirements: the loosest, the strictest."""
-        if (goal, parameters) not in self._allowed:
-            levels = GoalSearch(self.ranking, parameters, progress).allowed(goal.requirements)
-            self._allowed[goal, parameters] = self.ranking.turn(levels)
-        return self._allowed[goal, parameters]
+        if goal.is_guaranteed and (guarantee := self.solve(goal, parameters, progress).guarantee):
+            return self.ranking.turn(guarantee.allowed)
+        levels = self.memo(
+            ("allowed", goal, parameters),
+            lambda: GoalSearch(self.ranking, parameters, progress).allowed(goal.requirements),
+        )
+        return self.ranking.turn(levels)
 
     def why_undefined(self, area: str) -> Message | None:
         """The reason that `roc_auc` or `average_precision` has no value."""

@@ -115,7 +115,12 @@ def goal_text(goal: Goal) -> str:
     if not goal.requirements:
         return objective
     wanted = _(" and ").join(map(requirement_text, goal.requirements))
-    return _("{objective} with {requirements}").format(objective=objective, requirements=wanted)
+    template = (
+        _("{objective} with {requirements}, guaranteed")
+        if goal.guaranteed
+        else _("{objective} with {requirements}")
+    )
+    return template.format(objective=objective, requirements=wanted)
 
 
 def origin_text(point: Point) -> str:
@@ -132,6 +137,12 @@ def shortfall_text(point: Point, outcome: Outcome) -> str:
     goal = point.rule.goal
     if goal is None:
         return _("A capacity needs the number of cases a day.")
+    if guarantee := point.guarantee:
+        if point.origin != "unreachable":
+            return str(guarantee.verdict(outcome.target.ranking, point.threshold))
+        # A goal that even these rows cannot meet is explained as any other.
+        if not (point.solution and point.solution.misses):
+            return str(guarantee.message)
     if point.origin != "unreachable":
         return " ".join(
             _("{requirement} is not met: it is {value}.").format(
@@ -184,6 +195,7 @@ def columns_used(predictions: Predictions) -> Message:
         (N_("prediction: {names}"), by_prediction and roles.predicted and quoted(roles.predicted)),
         (N_("count: {names}"), roles.count and quoted(roles.count)),
         (N_("weight: {names}"), roles.weight and quoted(roles.weight)),
+        (N_("cluster: {names}"), roles.cluster and quoted(roles.cluster)),
     ]
     return Message.joined(
         [Message("column", template, names=names) for template, names in used if names], " · "

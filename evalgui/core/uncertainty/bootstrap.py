@@ -9,7 +9,7 @@ from evalgui.core.arrays import Floats, ratio
 from evalgui.core.metrics import METRICS, Parameters
 from evalgui.core.ranking import Cut, Ranking
 from evalgui.core.uncertainty import interval
-from evalgui.core.uncertainty.cells import FN, FP, Cells
+from evalgui.core.uncertainty.cells import FN, FP, Cells, cells_at
 from evalgui.core.uncertainty.delong import logit_limits
 from evalgui.core.uncertainty.distributions import student_quantile
 from evalgui.core.uncertainty.interval import Interval
@@ -163,7 +163,6 @@ def threshold_intervals(
     sample: Sample,
     ranking: Ranking,
     threshold: float,
-    cells: Cells,
     prevalence: float | None,
     costs: Costs,
     parameters: Parameters,
@@ -172,6 +171,7 @@ def threshold_intervals(
 ) -> dict[str, Interval]:
     """For the metrics without a closed form. `ranking` is the sample's, under the costs and prevalence."""
     cuts = cuts_at(ranking, np.array([ranking.turn(threshold)]))
+    cells = cells_at(sample, threshold)
     seen, total = ranking.counts(threshold), sum(cells.totals)
     batches = [
         tally.counts(prevalence, total, costs) for (tally,) in resample(sample, cuts, plan, progress, costs)

@@ -33,6 +33,12 @@ class Cells:
         ones = dict.fromkeys(cells, 1.0)
         return effective_size(sum(self.totals[cell] for cell in cells), self.covariance(ones, ones))
 
+    @property
+    def is_even(self) -> bool:
+        """Whether a row weighs the same in every cell."""
+        means = [square / total for square, total in zip(self.squares, self.totals, strict=True) if total > 0]
+        return max(means, default=0) <= min(means, default=0) * (1 + 1e-6)
+
 
 def cells_at(sample: Sample, threshold: float) -> Cells:
     """Two binary searches; with clusters, a pass over the rows."""

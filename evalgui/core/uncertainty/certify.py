@@ -11,7 +11,7 @@ from typing import Literal
 
 from evalgui.core.goals import Requirement
 from evalgui.core.metrics import Parameters
-from evalgui.core.ranking import Ranking
+from evalgui.core.ranking import Cut, Ranking
 from evalgui.core.uncertainty.distributions import binomial_cdf, fewest_trials, highest_rate, most_failures
 from evalgui.progress import Progress
 
@@ -58,19 +58,27 @@ def can_certify(requirement: Requirement, prevalence: float | None) -> bool:
 
 
 class Certifier:
-    """Candidates are numbered from the loosest, 0, to the one that flags nothing."""
+    """Candidates are numbered from the loosest, 0, to the one that flags nothing.
+
+    Each row is one, tied or not, which spares a merged copy of the scores.
+    """
 
     def __init__(
         self, ranking: Ranking, prevalence: float | None, parameters: Parameters, progress: Progress
     ) -> None:
         self._ranking, self._prevalence = ranking, prevalence
         self._volume, self._progress = parameters.volume, progress
-        self._levels = ranking.levels_between(ranking.lowest_level, ranking.level_past_end)
-        self.size = len(self._levels) + 1
+        self.size = ranking.size + 1
         self._totals = ranking.positives.total, ranking.negatives.total
 
     def level(self, candidate: int) -> float:
-        return float(self._levels[candidate]) if candidate < self.size - 1 else self._ranking.level_past_end
+        ours, theirs = (rows.scores for rows in self._ranking.classes)
+        # How many of the `candidate` lowest scores are of positives.
+        least, most = max(candidate - len(theirs), 0), min(candidate, len(ours))
+        taken = bisect.bisect_left(
+            range(most), True, least, key=lambda i: ours[i] >= theirs[candidate - i - 1]
+        )
+        return self._ranking.first_level_from(Cut(taken, candidate - taken))
 
     def _rows(self, candidate: int, flagged: bool) -> tuple[float, float]:
         """The real positives and negatives that are flagged, or that are not."""

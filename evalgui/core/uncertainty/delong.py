@@ -14,9 +14,14 @@ from evalgui.progress import Progress, stage, unwatched
 
 # The plain interval is symmetric, and falls short when the smaller class holds less misranking than this.
 FEW_MISRANKED = 15
+_VERY_FEW_MISRANKED = 5
 _LOPSIDED = Message(
     "auc_interval_narrow",
     "With so few cases or errors it may be too narrow; the interval on the logit scale is safer.",
+)
+_FEW_OUT_OF_ORDER = Message(
+    "few_errors",
+    "Very few rows are out of order, so it may be too narrow; the interval on the logit scale is safer.",
 )
 _SEPARATED = Message(
     "few_errors",
@@ -30,17 +35,14 @@ def auc_variance(sample: Sample, auc: float, progress: Progress = unwatched) -> 
     variance, of_clusters = 0.0, np.zeros(sample.cluster_count)
     for side, own in enumerate(classes):
         correction = sample.cases[side] / (sample.cases[side] - 1)
-        influences = np.empty(own.size if sample.clusters else 0)
         for block in standings(own, classes[1 - side], stage(progress, side / 2, (side + 1) / 2)):
             outranked = (block.above + block.at_or_above) / 2
             influence = ((outranked if side else 1 - outranked) - auc) / own.total
             if sample.clusters:
-                influences[block.span] = influence
+                sample.add_by_cluster(of_clusters, side, block.span, math.sqrt(correction) * influence)
             else:
                 squares = design.squares(own.order[block.span]) if design.is_weighted else block.weights
                 variance += correction * float((squares * influence**2).sum())
-        if sample.clusters:
-            of_clusters += math.sqrt(correction) * sample.by_cluster(side, slice(None), influences)
     return variance + float(of_clusters @ of_clusters)
 
 
@@ -67,8 +69,12 @@ def auc_intervals(
     reach = normal_quantile(confidence) * error
     if sample.clusters:
         method, reach = interval.DELONG_CLUSTERED, careful * error
-    is_doubtful = sample.caveat or cases * min(auc, 1 - auc) < FEW_MISRANKED
+    misranked = cases * min(auc, 1 - auc)
+    caveat = _LOPSIDED if sample.caveat or misranked < FEW_MISRANKED else None
+    if misranked < _VERY_FEW_MISRANKED:
+        caveat = _FEW_OUT_OF_ORDER
+    careful_caveat = interval.FEW_ERRORS if misranked < 1 else sample.caveat
     return (
-        Interval(max(auc - reach, 0.0), min(auc + reach, 1.0), method, _LOPSIDED if is_doubtful else None),
-        Interval(*logit_limits(auc, careful * error), interval.DELONG_LOGIT, sample.caveat),
+        Interval(max(auc - reach, 0.0), min(auc + reach, 1.0), method, caveat),
+        Interval(*logit_limits(auc, careful * error), interval.DELONG_LOGIT, careful_caveat),
     )

@@ -82,8 +82,7 @@ def optimism(
     keys = dict.fromkeys(
         [goal.metric, *(r.metric for r in goal.requirements), "precision", "recall", "specificity"]
     )
-    is_guaranteed = goal.guaranteed and bool(goal.requirements)
-    if is_guaranteed:
+    if goal.is_guaranteed:
         plan = replace(plan, samples=min(plan.samples, _MOST_GUARANTEES))
     levels, seen = _candidates(ranking, threshold), ranking.counts(threshold)
     total, costs = float(seen.total), costs if "cost" in keys else {}
@@ -91,7 +90,7 @@ def optimism(
     for drawn, left in resample(sample, cuts_at(ranking, levels), plan, progress, costs, left_out=True):
         counts = drawn.counts(prevalence, total, costs)
         usable = np.ones(drawn.tp.shape, bool)
-        if is_guaranteed:
+        if goal.is_guaranteed:
             usable = _guaranteed(drawn, goal, prevalence, parameters, plan.confidence)
         else:
             for requirement in goal.requirements:

@@ -73,7 +73,7 @@ class RateIntervals:
             share, volume = self.of("flagged_share"), self._parameters.volume or math.nan
             return share._replace(low=share.low * volume, high=share.high * volume)
         # Across classes of unequal weight, a share with an empty cell would look far surer than it is.
-        if key in _SHARES and not (self._has_both and (self._prevalence or self._cells.is_weighted)):
+        if key in _SHARES and not (self._has_both and (self._prevalence or not self._cells.is_even)):
             return self._share(*_SHARES[key]).limits
         return self._ratio(key) if key in _RATIOS else self.combined(key)
 

@@ -4,10 +4,7 @@ Each row, or cluster, is drawn a Poisson(1) number of times. The draws of the ro
 then add up to one Poisson number, so independent rows cost one draw a bin however many they are.
 """
 
-import math
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -15,30 +12,12 @@ import numpy as np
 from evalgui.core.arrays import Floats, Integers, Numbers, ratio
 from evalgui.core.counts import CELLS, Cell, Counts
 from evalgui.core.ranking import Cut, Ranking
+from evalgui.core.uncertainty.groups import Plan as Plan
+from evalgui.core.uncertainty.groups import Price, draw_counted, draw_singles, resampled_sums
 from evalgui.core.uncertainty.sample import Design, Sample
 from evalgui.progress import Progress
 
 Costs = Mapping[Cell, float | Floats]
-
-_BATCH_VALUES = 1 << 16
-_LEFT_OUT = math.exp(-1)
-# Mean and variance of the draws of a row beyond its first, given that it is drawn at all.
-_EXTRA = 1 / (1 - _LEFT_OUT) - 1
-_EXTRA_VARIANCE = (1 + _EXTRA) * (1 - _EXTRA)
-
-
-@dataclass(frozen=True)
-class Plan:
-    samples: int
-    seed: int = 0
-    confidence: float = 0.95
-
-    def batches(self, width: int, progress: Progress) -> Iterator[int]:
-        """How many samples of `width` values to take at a time, so that they stay in the cache."""
-        step = max(_BATCH_VALUES // width, 1)
-        for done in range(0, self.samples, step):
-            progress(done / self.samples)
-            yield min(step, self.samples - done)
 
 
 class Tally(NamedTuple):
@@ -94,37 +73,18 @@ def seen_tally(ranking: Ranking, cuts: Cut) -> Tally:
     return Tally(*(rows.above(cut)[None] for rows, cut in zip(ranking.classes, cuts, strict=True)))
 
 
-@cache
-def _poisson_table() -> Integers:
-    """Poisson(1) at 65,536 even quantiles: a look-up is ten times as fast as numpy's own draw."""
-    below = np.cumsum([_LEFT_OUT / math.factorial(k) for k in range(12)])
-    return below.searchsorted((np.arange(1 << 16) + 0.5) / (1 << 16)).astype(np.uint8)
-
-
-def _draw_left_out(random: np.random.Generator, sizes: Numbers, samples: int) -> tuple[Numbers, Numbers]:
-    """For groups of `sizes` rows: how many draws fall in each, and how many of its rows get none."""
-    left = random.binomial(sizes.astype(np.int64), _LEFT_OUT, (samples, len(sizes)))
-    scale = _EXTRA_VARIANCE / _EXTRA - 1
-    # The repeats of the rows that are drawn, with their exact mean and variance.
-    repeats = random.poisson(random.gamma((sizes - left) * _EXTRA / scale, scale))
-    return sizes - left + repeats, left
-
-
 def draw_rows(
     random: np.random.Generator, design: Design, size: int, samples: int, left_out: bool = False
 ) -> list[Numbers]:
     """(samples, size) weights of the input rows in each sample and, if asked, among those left out."""
     if design.counts is not None and design.clusters is None:
         counts = design.counts
-        draws = (
-            _draw_left_out(random, counts, samples) if left_out else [random.poisson(counts, (samples, size))]
-        )
+        draws = draw_counted(random, counts, samples, left_out)
         return [drawn * (design.weights / np.maximum(counts, 1)) for drawn in draws]
     units = size if design.clusters is None else int(design.clusters.max()) + 1
-    drawn = _poisson_table().take(random.integers(0, 1 << 16, (samples, units), np.uint16))
+    draws = draw_singles(random, units, samples, left_out)
     if design.clusters is not None:
-        drawn = drawn.take(design.clusters, axis=1)
-    draws = [drawn, drawn == 0] if left_out else [drawn]
+        draws = [drawn.take(design.clusters, axis=1) for drawn in draws]
     return [drawn if design.weights is None else drawn * design.weights for drawn in draws]
 
 
@@ -170,12 +130,46 @@ class _Bins:
 
     def draw(self, random: np.random.Generator, samples: int, left_out: bool) -> list[Floats]:
         sizes = self._sizes.round() if left_out else self._sizes
-        draws = (
-            _draw_left_out(random, sizes, samples)
-            if left_out
-            else [random.poisson(sizes, (samples, len(sizes)))]
-        )
+        draws = draw_counted(random, sizes, samples, left_out)
         return [_running(drawn * (self._totals / sizes), self._filled, self._width) for drawn in draws]
+
+
+def resample_whole(
+    sample: Sample,
+    cuts: Cut,
+    plan: Plan,
+    progress: Progress,
+    costs: Costs | None = None,
+    left_out: bool = False,
+) -> Iterator[list[Tally]]:
+    """As `resample`, drawing whole rows or clusters: rankings of the same rows get the same samples."""
+    ranking, width = sample.ranking, len(cuts.positives)
+    filled = [np.flatnonzero(cut[:-1] > cut[1:]) for cut in cuts]
+    split, bins = len(filled[0]), np.empty(ranking.size, np.int16)
+    for rows, cut, steps, first in zip(ranking.classes, cuts, filled, (0, split), strict=True):
+        bins[rows.order] = np.repeat(np.arange(len(steps), dtype=np.int16) + first, -np.diff(cut)[steps])[
+            ::-1
+        ]
+
+    def price(cells: tuple[Cell, ...]) -> Price:
+        both = [np.broadcast_to((costs or {}).get(cell, 0.0), ranking.size) for cell in cells]
+        return lambda block: np.where(bins[block] < split, both[0][block], both[1][block])
+
+    def tally(sums: Floats) -> Tally:
+        positives, negatives = (
+            [_running(layer, steps, width) for layer in layers]
+            for layers, steps in zip(np.split(sums, [split], axis=2), filled, strict=True)
+        )
+        if not costs:
+            return Tally(positives[0], negatives[0])
+        spent = [flagged + passed[:, -1:] - passed for _, flagged, passed in (positives, negatives)]
+        return Tally(positives[0], negatives[0], (spent[0], spent[1]))
+
+    prices = [price(CELLS[:2]), price(CELLS[2:])] if costs else []
+    for batch in resampled_sums(
+        sample.design, bins, split + len(filled[1]), plan, progress, prices, left_out
+    ):
+        yield [tally(sums) for sums in batch]
 
 
 def resample(
@@ -190,9 +184,7 @@ def resample(
     ranking, random = sample.ranking, np.random.default_rng(plan.seed)
     by_row = costs if any(isinstance(cost, np.ndarray) for cost in (costs or {}).values()) else None
     if sample.clusters or by_row:
-        for samples in plan.batches(max(ranking.size, len(cuts.positives)), progress):
-            draws = draw_rows(random, sample.design, ranking.size, samples, left_out)
-            yield [tally_rows(ranking, cuts, weights, by_row) for weights in draws]
+        yield from resample_whole(sample, cuts, plan, progress, by_row, left_out)
         return
     seen = seen_tally(ranking, cuts)
     squares = sample.squares_above(cuts)

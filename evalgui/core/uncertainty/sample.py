@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from evalgui.core.arrays import Floats, Integers, Numbers
+from evalgui.core.arrays import CACHE_BLOCK, Floats, Integers, Numbers
 from evalgui.core.class_scores import ClassScores
 from evalgui.core.ranking import Cut, Ranking
 from evalgui.core.uncertainty.interval import FEW_CLUSTERS, FEW_ROWS, UNEVEN_WEIGHTS
@@ -22,9 +22,12 @@ class Design:
     counts: Floats | None = None
     clusters: Integers | None = None  # numbered from 0
     is_weighted: bool = False  # whether `weights` hold more than the counts
+    squared: Floats | None = None  # the sums of squared weights, where a count is of rows that differ
 
     def squares(self, rows: Integers | slice) -> Floats:
         """The sum of squared weights over the identical rows that each of these stands for."""
+        if self.squared is not None:
+            return self.squared[rows]
         assert self.weights is not None
         squared = self.weights[rows] ** 2
         return squared if self.counts is None else squared / np.maximum(self.counts[rows], 1)
@@ -56,7 +59,12 @@ class Sample:
         ]
 
     def _running_squares(self, rows: ClassScores) -> Floats:
-        return np.append(np.cumsum(self.design.squares(rows.order)[::-1])[::-1], 0)
+        squares = np.zeros(rows.size + 1)
+        for start in range(0, rows.size, CACHE_BLOCK):
+            order = rows.order[start : start + CACHE_BLOCK]
+            squares[start : start + len(order)] = self.design.squares(order)
+        np.cumsum(squares[::-1], out=squares[::-1])
+        return squares
 
     def squares_above(self, cut: Cut) -> list[Numbers]:
         """Each class's sum of squared weights over the flagged rows."""
@@ -66,15 +74,21 @@ class Sample:
 
     def by_cluster(self, side: int, span: slice, values: Floats | None = None) -> Floats:
         """Each cluster's weighted sum of `values` over a span of one class's sorted rows."""
-        if self.design.weights is not None:
-            weights = self.design.weights[self.ranking.classes[side].order[span]]
-            values = weights if values is None else weights * values
-        return np.bincount(self.clusters[side][span], values, self.cluster_count).astype(float)
+        totals = np.zeros(self.cluster_count)
+        self.add_by_cluster(totals, side, span, values)
+        return totals
+
+    def add_by_cluster(self, totals: Floats, side: int, span: slice, values: Floats | None = None) -> None:
+        order, clusters = self.ranking.classes[side].order[span], self.clusters[side][span]
+        for start in range(0, len(order), CACHE_BLOCK):
+            block = slice(start, start + CACHE_BLOCK)
+            weights = 1.0 if self.design.weights is None else self.design.weights[order[block]]
+            np.add.at(totals, clusters[block], weights if values is None else weights * values[block])
 
     @property
     def fewest_cases(self) -> float:
         """In the smaller of the classes that have rows."""
-        return min(cases for cases in self.cases if cases)
+        return min((cases for cases in self.cases if cases), default=0.0)
 
     @property
     def caveat(self) -> Message | None:

@@ -1,6 +1,7 @@
 """Goals whose requirements must hold for the long-run rates, and what to say about them."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -12,12 +13,12 @@ from evalgui.core.metrics import METRICS, Parameters
 from evalgui.core.ranking import Ranking
 from evalgui.core.uncertainty.certify import Certificate, can_certify, is_monotone
 from evalgui.core.uncertainty.guarantees import best_within, certify_all, lies_within
-from evalgui.files.predictions import Predictions
 from evalgui.messages import N_, Message, quoted
+from evalgui.model.numbers import limit_text, percent_text
 from evalgui.progress import Progress, stage, unwatched
 
 if TYPE_CHECKING:
-    from evalgui.model.target import Subject
+    from evalgui.model.target import Subject, Target
 
 _KINDS = {
     "positives": Message("positives", "positives"),
@@ -47,54 +48,47 @@ class Guarantee:
         )
 
     def verdict(self, ranking: Ranking, threshold: float) -> Message:
-        """Whether the guarantee covers a threshold set by hand, in words."""
+        """Whether the guarantee covers a threshold, in words."""
         unmet = self.unmet(ranking, threshold)
-        if not unmet or self.threshold is None:
+        if not unmet:
+            return _promise(self.each, self.method, self.confidence)
+        if not all(len(self.each[wanted]) for wanted in unmet):
             return self.message
         return Message(
             "not_guaranteed",
             "At this threshold the data cannot guarantee {requirements} with {confidence} confidence.",
             requirements=Message.joined([_worded(wanted) for wanted in unmet], ", "),
-            confidence=_percent(self.confidence),
+            confidence=percent_text(self.confidence),
         )
 
 
 def solve_guaranteed(
-    subject: "Subject",
-    ranking: Ranking,
-    goal: Goal,
-    parameters: Parameters,
-    confidence: float,
-    progress: Progress = unwatched,
+    target: "Target", goal: Goal, parameters: Parameters, progress: Progress = unwatched
 ) -> Guarantee:
-    """`ranking` is the subject's under the costs and the prevalence."""
-    # A prevalence that equals the file's leaves the scale at 1, and the file is then the long run's mix.
-    prevalence = ranking.prevalence if ranking.scale != (1.0, 1.0) else None
+    """For a goal with at least one requirement."""
+    ranking, prevalence, confidence = target.ranking, target.prevalence, parameters.confidence
     wanted, nowhere = goal.requirements, np.empty((0, 2))
-    if wanted and (obstacle := _obstacle(subject.predictions, wanted, prevalence, parameters)):
+    if obstacle := _obstacle(target.subject, wanted, prevalence, parameters):
         return Guarantee(None, nowhere, obstacle, confidence, None, dict.fromkeys(wanted, nowhere))
     found = certify_all(ranking, wanted, prevalence, parameters, confidence, stage(progress, 0, 0.7))
     threshold = best_within(found.allowed, ranking, goal, parameters, stage(progress, 0.7, 1))
     method = _ORDER_RULE if len(found.each) == 1 and is_monotone(wanted[0]) else _LEARN_THEN_TEST
-    if not wanted:
-        message = Message("nothing_to_guarantee", "The goal has no requirement, so nothing is guaranteed.")
-        return Guarantee(threshold, found.allowed, message, confidence)
     if threshold is None:
         message = _why_not(found.certificates, bool(len(found.allowed)), goal, confidence)
     else:
-        message = Message(
-            "guaranteed",
-            "With {confidence} confidence, the long run has {requirements} ({method})."
-            " This assumes independent rows, drawn like those to come.",
-            confidence=_percent(confidence),
-            requirements=Message.joined([_worded(requirement) for requirement in found.each], ", "),
-            method=method,
-        )
+        message = _promise(found.each, method, confidence)
     return Guarantee(threshold, found.allowed, message, confidence, method, found.each)
 
 
-def _percent(share: float) -> str:
-    return f"{100 * share:.12g}%"
+def _promise(wanted: Iterable[Requirement], method: Message | None, confidence: float) -> Message:
+    return Message(
+        "guaranteed",
+        "With {confidence} confidence, the long run has {requirements} ({method})."
+        " This assumes independent rows, drawn like those to come.",
+        confidence=percent_text(confidence),
+        requirements=Message.joined([_worded(requirement) for requirement in wanted], ", "),
+        method=method,
+    )
 
 
 def _worded(requirement: Requirement) -> Message:
@@ -104,30 +98,29 @@ def _worded(requirement: Requirement) -> Message:
         "{metric} {sign} {value}",
         metric=Message(metric.key, metric.phrase),
         sign="≥" if requirement.at_least else "≤",
-        value=_percent(requirement.value) if metric.kind == "share" else f"{requirement.value:.12g}",
+        value=limit_text(metric, requirement.value),
     )
 
 
 def _obstacle(
-    predictions: Predictions,
+    subject: "Subject",
     wanted: tuple[Requirement, ...],
     prevalence: float | None,
     parameters: Parameters,
 ) -> Message | None:
-    roles, clusters = predictions.roles, predictions.clusters
-    if roles.weight:
+    design = subject.design
+    if design.is_weighted:
         return Message(
             "no_guarantee_with_weights",
-            "No exact guarantee exists for rows weighted by {column}. If the weights only restore the mix"
+            "No exact guarantee exists for weighted rows. If the weights only restore the mix"
             " of the classes, set a prevalence instead.",
-            column=quoted(roles.weight),
         )
-    if clusters is not None and np.bincount(clusters, predictions.counts).max() > 1:
+    if design.clusters is not None and np.bincount(design.clusters, design.counts).max() > 1:
         return Message(
             "no_guarantee_with_clusters",
             "A guarantee needs independent rows, and those that share a {column} are not."
             " Keep one row of each, or go by the intervals.",
-            column=quoted(roles.cluster),
+            column=quoted(subject.predictions.roles.cluster),
         )
     for requirement in wanted:
         if requirement.metric == "flagged_per_day" and not parameters.volume:
@@ -148,7 +141,7 @@ def _obstacle(
 def _why_not(
     certificates: dict[Requirement, Certificate], some_allowed: bool, goal: Goal, confidence: float
 ) -> Message:
-    level = _percent(confidence)
+    level = percent_text(confidence)
     if some_allowed:
         return Message(
             "guaranteed_undefined",
@@ -171,7 +164,8 @@ def _shortfall(requirement: Requirement, found: Certificate, level: str) -> Mess
         template = N_("No number of rows can guarantee {requirement}; ask for a little less.")
     elif math.isinf(found.needed):
         template = N_(
-            "Even a flawless model would need more rows to guarantee {requirement} with {confidence} confidence."
+            "Even a flawless model would need more rows to guarantee {requirement}"
+            " with {confidence} confidence."
         )
     elif found.needed > found.present:
         template = N_(

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
+from evalgui.core.uncertainty.groups import Plan
 from evalgui.core.uncertainty.partial import PartialRange
 from evalgui.messages import InputError, quoted
 from evalgui.model.numbers import exact_text
@@ -31,6 +32,10 @@ class Settings:
     bootstrap: int | None = None  # how many samples; None resamples nothing
     seed: int = 0
     partial: PartialRange | None = None
+
+    @property
+    def plan(self) -> Plan | None:
+        return Plan(self.bootstrap, self.seed, self.confidence) if self.bootstrap else None
 
 
 def parse_confidence(text: object) -> float:
@@ -87,7 +92,8 @@ def parse_partial(text: object) -> PartialRange:
                 return PartialRange("recall", low, high)
     raise InputError(
         "bad_partial_range",
-        "{text} is not a range of specificity or recall; write one as in specificity=0.9:1 or recall=80%:100%.",
+        "{text} is not a range of specificity or recall;"
+        " write one as in specificity=0.9:1 or recall=80%:100%.",
         option="--partial-auc",
         text=quoted(text),
     )

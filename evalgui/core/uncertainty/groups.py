@@ -1,0 +1,120 @@
+"""Bootstrap sums over whole rows or whole clusters, for what one draw a bin cannot give.
+
+The draws depend on the design and the plan alone, so that several calls see the same samples.
+"""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from evalgui.core.arrays import CACHE_BLOCK, Floats, Integers, Numbers
+from evalgui.core.uncertainty.sample import Design
+from evalgui.progress import Progress, stage
+
+Price = Callable[[slice], Numbers]  # a value for each row of a block
+
+# More units than this are dealt at random into this many groups, which are then drawn whole. That
+# keeps the variance, and adds about as much noise to a limit as 1,000 samples do.
+MOST_GROUPS = 2048
+_SAMPLES_A_PASS = 1000
+_BATCH_VALUES = 1 << 16
+_LEFT_OUT = math.exp(-1)
+# Mean and variance of the draws of a row beyond its first, given that it is drawn at all.
+_EXTRA = 1 / (1 - _LEFT_OUT) - 1
+_EXTRA_VARIANCE = (1 + _EXTRA) * (1 - _EXTRA)
+
+
+@dataclass(frozen=True)
+class Plan:
+    samples: int
+    seed: int = 0
+    confidence: float = 0.95
+
+    def batches(self, width: int, progress: Progress) -> Iterator[int]:
+        """How many samples of `width` values to take at a time, so that they stay in the cache."""
+        step = max(_BATCH_VALUES // width, 1)
+        for done in range(0, self.samples, step):
+            progress(done / self.samples)
+            yield min(step, self.samples - done)
+
+
+@cache
+def _poisson_table() -> Integers:
+    """Poisson(1) at 65,536 even quantiles: a look-up is ten times as fast as numpy's own draw."""
+    below = np.cumsum([_LEFT_OUT / math.factorial(k) for k in range(12)])
+    return below.searchsorted((np.arange(1 << 16) + 0.5) / (1 << 16)).astype(np.uint8)
+
+
+def draw_singles(random: np.random.Generator, units: int, samples: int, left_out: bool) -> list[Numbers]:
+    """(samples, units): how often each unit is drawn and, if asked, whether it is left out."""
+    drawn = _poisson_table().take(random.integers(0, 1 << 16, (samples, units), np.uint16))
+    return [drawn, drawn == 0] if left_out else [drawn]
+
+
+def draw_counted(random: np.random.Generator, sizes: Numbers, samples: int, left_out: bool) -> list[Numbers]:
+    """For sets of `sizes` like rows: how many draws fall in each and, if asked, how many rows get none."""
+    if not left_out:
+        return [random.poisson(sizes, (samples, len(sizes)))]
+    left = random.binomial(sizes.astype(np.int64), _LEFT_OUT, (samples, len(sizes)))
+    scale = _EXTRA_VARIANCE / _EXTRA - 1
+    # The repeats of the rows that are drawn, with their exact mean and variance.
+    repeats = random.poisson(random.gamma((sizes - left) * _EXTRA / scale, scale))
+    return [sizes - left + repeats, left]
+
+
+def resampled_sums(
+    design: Design,
+    bins: Integers,
+    width: int,
+    plan: Plan,
+    progress: Progress,
+    prices: Sequence[Price] = (),
+    left_out: bool = False,
+) -> Iterator[list[Floats]]:
+    """Batches of (layers, samples, width): each bin's weight, then its weighted sum of each price.
+
+    `bins` holds each input row's bin. With `left_out`, the same follows for the rows that were not drawn.
+    """
+    random, layers = np.random.default_rng(plan.seed), 1 + len(prices)
+
+    def add(table: Floats, block: slice, groups: Integers, weights: Numbers) -> None:
+        cells = groups.astype(np.intp) * width + bins[block]
+        np.add.at(table[0].ravel(), cells, weights)
+        for layer, price in zip(table[1:], prices, strict=True):
+            np.add.at(layer.ravel(), cells, weights * price(block))
+
+    passes = [min(_SAMPLES_A_PASS, plan.samples - done) for done in range(0, plan.samples, _SAMPLES_A_PASS)]
+    if design.counts is not None and design.clusters is None:
+        # A counted row is many rows, each drawn on its own, so it cannot go whole into a group.
+        assert design.weights is not None
+        for index, samples in enumerate(passes):
+            sums = np.zeros((1 + left_out, layers, samples, width))
+            for block in _blocks(
+                len(bins), 256, stage(progress, index / len(passes), (index + 1) / len(passes))
+            ):
+                counts = design.counts[block]
+                table = np.zeros((layers, len(counts), width))
+                add(table, block, np.arange(len(counts)), design.weights[block] / np.maximum(counts, 1))
+                for total, drawn in zip(sums, draw_counted(random, counts, samples, left_out), strict=True):
+                    total += drawn.astype(float) @ table
+            yield list(sums)
+        return
+    units = len(bins) if design.clusters is None else int(design.clusters.max()) + 1
+    group_of = random.integers(0, MOST_GROUPS, units, np.uint16) if units > MOST_GROUPS else np.arange(units)
+    table = np.zeros((layers, min(units, MOST_GROUPS), width))
+    for block in _blocks(len(bins), CACHE_BLOCK, stage(progress, 0, 0.5)):
+        groups = group_of[block if design.clusters is None else design.clusters[block]]
+        add(table, block, groups, 1.0 if design.weights is None else design.weights[block])
+    for samples in plan.batches(256, stage(progress, 0.5, 1)):
+        yield [
+            drawn.astype(float) @ table for drawn in draw_singles(random, table.shape[1], samples, left_out)
+        ]
+
+
+def _blocks(size: int, step: int, progress: Progress) -> Iterator[slice]:
+    for start in range(0, size, step):
+        progress(start / size)
+        yield slice(start, start + step)
