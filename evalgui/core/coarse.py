@@ -1,0 +1,101 @@
+"""Scores that are known only by group: which thresholds give true counts, and what the areas can be."""
+
+import math
+from dataclasses import dataclass, fields
+
+import numpy as np
+
+from evalgui.core.arrays import Floats
+from evalgui.core.ranking import Ranking
+
+
+@dataclass(frozen=True, eq=False)
+class Groups:
+    """The lowest and highest score of each group, ascending. No two groups overlap."""
+
+    lows: Floats
+    highs: Floats
+
+    @classmethod
+    def covering(cls, lows: Floats, highs: Floats) -> "Groups":
+        """From ranges in any order. Those that overlap become one group."""
+        order = np.argsort(lows)
+        lows, reach = lows[order], np.maximum.accumulate(highs[order])
+        starts = np.append(True, lows[1:] > reach[:-1])
+        return cls(lows[starts], reach[np.append(starts[1:], True)])
+
+    def ends(self, scores: Floats, highest: bool = False) -> Floats:
+        """One end of each score's group."""
+        return (self.highs if highest else self.lows)[self.lows.searchsorted(scores, "right") - 1]
+
+    def is_split_by(self, threshold: float, lower_is_positive: bool) -> bool:
+        if lower_is_positive:
+            index = int(self.lows.searchsorted(threshold, "right")) - 1
+            return index >= 0 and bool(threshold < self.highs[index])
+        index = int(self.lows.searchsorted(threshold)) - 1
+        return index >= 0 and bool(threshold <= self.highs[index])
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class CoarseRanking(Ranking):
+    """Every row has the loosest score of its group, so that a candidate threshold flags whole groups."""
+
+    groups: Groups
+
+
+def with_groups(ranking: Ranking, groups: Groups | None) -> Ranking:
+    if groups is None:
+        return ranking
+    return CoarseRanking(**{part.name: getattr(ranking, part.name) for part in fields(ranking)}, groups=groups)
+
+
+def is_offered(ranking: Ranking, threshold: float) -> bool:
+    """Whether the counts at this threshold are those of the rows themselves."""
+    return not (
+        isinstance(ranking, CoarseRanking) and ranking.groups.is_split_by(threshold, ranking.lower_is_positive)
+    )
+
+
+def offered(ranking: Ranking, threshold: float) -> float:
+    """The threshold itself, or where it would split a group, the next stricter one that does not."""
+    if is_offered(ranking, threshold):
+        return threshold
+    assert isinstance(ranking, CoarseRanking)
+    # A segment may have no row in the groups above, so the answer comes from the groups and not the rows.
+    groups, lower = ranking.groups, ranking.lower_is_positive
+    levels = -groups.highs[::-1] if lower else groups.lows
+    index = int(levels.searchsorted(ranking.turn(threshold)))
+    if index < len(levels):
+        return float(ranking.turn(levels[index]))
+    top = float(-groups.lows[0] if lower else groups.highs[-1])
+    return math.nan if top == math.inf else ranking.turn(math.nextafter(top, math.inf))
+
+
+def area_bounds(ranking: Ranking) -> dict[str, tuple[float, float]]:
+    """The least and the most that each area can be, whatever the order within the groups.
+
+    Empty where the scores are exact. An undefined area is left out.
+    """
+    if not isinstance(ranking, CoarseRanking) or not ranking.positives.total:
+        return {}
+    groups = ranking.groups
+    levels = ranking.turn(groups.highs if ranking.lower_is_positive else groups.lows)
+    with_group, above = ranking.counts_at(ranking.cut(levels)), ranking.counts_at(ranking.cut_above(levels))
+    held = with_group.tp > above.tp
+    tp, fp, tp_above, fp_above = (part[held] for part in (with_group.tp, with_group.fp, above.tp, above.fp))
+    is_tie, positives = (groups.lows == groups.highs)[held], tp - tp_above
+
+    def mean(values: Floats) -> float:
+        return min(max(float(positives @ values / positives.sum()), 0.0), 1.0)
+
+    # At worst a group's positives follow its negatives one by one: precision is then at least its integral.
+    with np.errstate(divide="ignore", invalid="ignore"):
+        spread = np.where(fp > 0, 1 - fp / positives * np.log1p(positives / (tp_above + fp)), 1.0)
+    tied = tp / (tp + fp)
+    best = np.where(is_tie, tied, tp / (tp + fp_above))
+    bounds = {"average_precision": (mean(np.where(is_tie, tied, spread)), mean(best))}
+    if ranking.has_both_classes:
+        negatives, halfway = ranking.negatives.total * ranking.scale[1], (fp + fp_above) / 2
+        least, most = (mean(1 - np.where(is_tie, halfway, lost) / negatives) for lost in (fp, fp_above))
+        bounds = {"roc_auc": (least, most), **bounds}
+    return bounds

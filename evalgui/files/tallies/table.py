@@ -1,0 +1,92 @@
+"""A tally as a table, under the column names of the data that was counted."""
+
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from evalgui.core.arrays import Floats, Integers
+from evalgui.files.formats.access import damaged, reading
+from evalgui.files.table import MemoryTable, Table
+from evalgui.files.tallies import format
+from evalgui.files.tallies.facts import NO_ROWS
+from evalgui.files.tallies.format import Description, description_of
+from evalgui.files.values import Origin, to_numbers
+from evalgui.messages import N_, InputError, Message, quoted
+from evalgui.progress import Progress, unwatched
+
+_NOT_KEPT = {
+    "--cost": N_("The tally {file} holds no sums of {name}; make it again with that column as an amount."),
+    "--by": N_("The tally {file} is not split by {name}; make it again with that column as a segment."),
+}
+
+
+def as_tally(table: Table) -> Table:
+    """The table itself, unless it is a tally."""
+    if isinstance(table, TallyTable):
+        return table
+    description = description_of(table.path) if table.path else None
+    if description and table.path:
+        return TallyTable(table, table.path, description)
+    if {format.MODEL, format.SCORE, format.ROWS} <= set(table.names):
+        # Read as an ordinary table, each entry would count as one row.
+        raise InputError(
+            "loose_tally",
+            "{file} holds the counts of a tally without its description; open the tally's own file, "
+            "or combine several tallies into one first.",
+            file=table.name,
+        )
+    return table
+
+
+def numbers_in(entries: pa.Table, name: str) -> Floats:
+    return to_numbers(entries[name], Origin(name))
+
+
+class TallyTable(MemoryTable):
+    """One row an entry. An amount is the entry's mean, so that the entry's weight gives back the sum."""
+
+    def __init__(self, stored: Table, path: Path, description: Description) -> None:
+        import pyarrow.parquet as pq
+
+        self.description = description
+        texts = [field.name for field in description.schema if field.type == pa.string()]
+        with reading(path.name), pa.OSFile(str(path)) as file:
+            parquet = pq.ParquetFile(file, read_dictionary=texts, page_checksum_verification=True)
+            self.entries = entries = parquet.read(description.schema.names)
+            if entries.column_names != description.schema.names or entries[format.ROWS].null_count:
+                raise damaged(path.name)
+            columns = {description.label: entries[format.LABEL].cast(pa.string())}
+            columns |= dict.fromkeys(description.scores, entries[format.SCORE])
+            for name in description.amounts:
+                total = self.weights
+                sums = numbers_in(entries, format.amount_column(name))
+                columns[name] = pa.array(np.divide(sums, total, out=np.zeros(len(sums)), where=total != 0))
+            for name in description.segments:
+                columns[name] = entries[format.segment_column(name)].cast(pa.string())
+        super().__init__(stored.name, pa.table(columns))
+        self.path, self.snapshot = path, stored.snapshot
+        self.remarks = (Message("tally", "This is a tally: it holds counts for each score, not the rows."),)
+
+    @property
+    def counts(self) -> Floats:
+        return numbers_in(self.entries, format.COUNT if self.description.count else format.ROWS)
+
+    @property
+    def weights(self) -> Floats:
+        return numbers_in(self.entries, format.WEIGHT) if self.description.weight else self.counts
+
+    def is_of(self, model: str) -> pa.ChunkedArray:
+        return pc.equal(self.entries[format.MODEL], model)
+
+    def take(self, rows: Integers, progress: Progress = unwatched) -> pa.Table:
+        raise InputError(NO_ROWS.code, NO_ROWS.template)
+
+    def find(self, name: str, option: str | None = None) -> str:
+        if option not in _NOT_KEPT:
+            return super().find(name, option)
+        kept = self.description.amounts if option == "--cost" else self.description.segments
+        if name.strip().casefold() not in (column.strip().casefold() for column in kept):
+            raise InputError("not_in_tally", _NOT_KEPT[option], option=option, file=self.name, name=quoted(name))
+        return super().find(name, option)
