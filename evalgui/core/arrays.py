@@ -2,12 +2,14 @@
 
 import os
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
+
+from evalgui.progress import Progress, unwatched
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.integer[Any]]
@@ -40,14 +42,41 @@ def _can_spread(size: int) -> bool:
 def select_into(out: Floats, values: Floats, mask: Booleans, wanted: bool) -> None:
     """Fill `out` with `values[mask == wanted]`; in blocks, which is faster and needs no large index."""
     filled = 0
-    for start in range(0, len(values), CACHE_BLOCK):
-        block = slice(start, start + CACHE_BLOCK)
+    for block in blocks_of(len(values)):
         found = (mask[block] if wanted else ~mask[block]).nonzero()[0]
         values[block].take(found, out=out[filled : filled + len(found)], mode="clip")
         filled += len(found)
 
 
-def sort_in_place(values: Floats) -> None:
+def blocks_of(size: int, step: int = CACHE_BLOCK) -> Iterator[slice]:
+    return (slice(start, min(start + step, size)) for start in range(0, size, step))
+
+
+def index_type(size: int) -> type[np.signedinteger[Any]]:
+    return np.int32 if size < 2**31 else np.int64
+
+
+def positions_of(mask: Booleans, wanted: bool = True) -> Integers:
+    """`flatnonzero(mask == wanted)` in half the memory."""
+    count = int(np.count_nonzero(mask))
+    positions = np.empty(count if wanted else len(mask) - count, index_type(len(mask)))
+    filled = 0
+    for block in blocks_of(len(mask)):
+        found = (mask[block] if wanted else ~mask[block]).nonzero()[0]
+        positions[filled : filled + len(found)] = found + block.start
+        filled += len(found)
+    return positions
+
+
+def picked(values: NDArray[Any], rows: Integers) -> NDArray[Any]:
+    """`values.take(rows, axis=-1)`, which would first copy all of `rows` to 64 bits."""
+    result = np.empty((*values.shape[:-1], len(rows)), values.dtype)
+    for block in blocks_of(len(rows)):
+        result[..., block] = values.take(rows[block], axis=-1)
+    return result
+
+
+def sort_in_place(values: NDArray[Any]) -> None:
     if not _can_spread(len(values)):
         values.sort()
         return
@@ -57,25 +86,54 @@ def sort_in_place(values: Floats) -> None:
 
 
 def stable_order(values: Floats) -> Integers:
-    """`argsort(values, kind="stable")` for values without NaN, several times faster.
+    """`argsort(values, kind="stable")` for values without NaN, several times faster."""
+    return _order_by(len(values), values.__getitem__, unwatched)
 
-    Each value's leading bits and its index are packed into one integer, which the vectorised
+
+def sorted_by(rows: Integers, key: Callable[[Integers], Floats], progress: Progress = unwatched) -> Integers:
+    """`rows` in the stable order of their keys, with `np.nan` last. The keys are never all held at once."""
+    order = _order_by(len(rows), lambda some: key(rows[some]), progress)
+    result = order if order.dtype == rows.dtype else np.empty_like(rows)
+    for block in blocks_of(len(rows)):
+        result[block] = rows[order[block]]
+    return result
+
+
+def _order_by(size: int, values_at: Callable[[Any], Floats], progress: Progress) -> Integers:
+    """Each value's leading bits and its index are packed into one integer, which the vectorised
     sort handles. That leaves only near ties out of place, and a merge sort mends those cheaply.
     """
-    index_bits = max(len(values) - 1, 1).bit_length()
-    index_mask = (1 << index_bits) - 1
-    keys = (values + 0.0).view(np.int64)  # adding zero turns -0.0 into 0.0
-    for start in range(0, len(keys), CACHE_BLOCK):
-        block = keys[start : start + CACHE_BLOCK]
-        block ^= (block >> 63) & np.iinfo(np.int64).max  # negative floats sort backwards as integers
-        block &= ~index_mask
-        block |= np.arange(start, start + len(block))
-    keys.sort()
-    keys &= index_mask
-    nearly = values[keys]
-    if (nearly[1:] < nearly[:-1]).any():
-        keys = keys[nearly.argsort(kind="stable")]
-    return keys.astype(np.int32) if len(keys) < 2**31 else keys
+    index_mask = (1 << max(size - 1, 1).bit_length()) - 1
+    keys = np.empty(size, np.int64)
+    for block in blocks_of(size):
+        progress(0.2 * block.start / size)
+        bits = np.add(values_at(block), 0.0, dtype=np.float64).view(np.int64)  # -0.0 becomes 0.0
+        bits ^= (bits >> 63) & np.iinfo(np.int64).max  # negative floats sort backwards as integers
+        bits &= ~index_mask
+        keys[block] = bits | np.arange(block.start, block.stop)
+    sort_in_place(keys)
+    # The order overwrites the front of the keys, and the rest of their memory is given back.
+    kind, start = index_type(size), 0
+    while start < size:
+        progress(0.5 + 0.5 * start / size)
+        last = keys[min(start + CACHE_BLOCK, size) - 1] | index_mask
+        stop = start + int(keys[start:].searchsorted(last, "right"))
+        keys[start:stop] &= index_mask
+        _mend(keys[start:stop], values_at)
+        for block in blocks_of(stop - start):
+            keys.view(kind)[start:][block] = keys[start:][block].astype(kind)
+        start = stop
+    keys.resize(-(-size * np.dtype(kind).itemsize // keys.itemsize), refcheck=False)
+    return keys.view(kind)[:size]
+
+
+def _mend(order: Integers, values_at: Callable[[Any], Floats]) -> None:
+    # In blocks, since one value may fill most of a column.
+    for block in blocks_of(len(order)):
+        nearly = values_at(order[block.start : block.stop + 1])
+        if (nearly[1:] < nearly[:-1]).any():
+            order[:] = order[values_at(order).argsort(kind="stable")]
+            return
 
 
 def ratio(numerator: Numbers, denominator: Numbers) -> Numbers:

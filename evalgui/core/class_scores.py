@@ -1,15 +1,30 @@
 """One class's scores in ascending order, with running totals of weight and cost."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from evalgui.core.arrays import Booleans, Floats, Integers, Numbers, select_into, sort_in_place, stable_order
+from evalgui.core.arrays import (
+    Booleans,
+    Floats,
+    Integers,
+    Numbers,
+    blocks_of,
+    positions_of,
+    select_into,
+    sort_in_place,
+    sorted_by,
+    stable_order,
+)
+from evalgui.progress import Progress, unwatched
 
 # The truth and the scores of some rows. Several make a pooled (micro) ranking.
 Part = tuple[Booleans, Floats]
+
+# With more rows than this, a page of them is found by a pass over the scores, not by ordering them all.
+ALWAYS_ORDERED = 1 << 24
 
 
 class ClassScores:
@@ -23,13 +38,15 @@ class ClassScores:
         self._order: Integers | None = None
         self._order_lock = threading.Lock()
         self._weight_above: Floats | None = None
+        if weights is not None and len(parts) == 1:
+            # First, so that the scratch memory of ordering is free again before the scores are copied.
+            order = self.order
+            self._weight_above = _sums_from(len(order), lambda block: weights[order[block]])
         self.scores = self._select([scores for _, scores in parts], negate)
         self.size = len(self.scores)
-        if weights is not None:
-            order = stable_order(self.scores)
-            self._weight_above = _sums_from(self._select([weights] * len(parts))[order])
-            if len(parts) == 1:
-                self._order = self._as_positions(order)
+        if weights is not None and len(parts) > 1:
+            ordered = self._select([weights] * len(parts))[stable_order(self.scores)]
+            self._weight_above = _sums_from(self.size, ordered.__getitem__)
         sort_in_place(self.scores)
         self.total = float(self.above(0))
 
@@ -43,19 +60,49 @@ class ClassScores:
             start += size
         return np.negative(selected, out=selected) if negate else selected
 
-    def _as_positions(self, order: Integers) -> Integers:
-        ((actual, _),) = self._parts
-        members = np.flatnonzero(actual == self._wanted)
-        return members.astype(np.int32)[order] if len(actual) < 2**31 else members[order]
+    def levels_of(self, rows: Integers | slice) -> Floats:
+        """The scores, as they are stored, at these positions in the input, of either class."""
+        scores = self._parts[0][1][rows]
+        return -scores if self._negate else scores
 
     @property
     def order(self) -> Integers:
         """The position in the input of each sorted score. Built on first use: only click-through needs it."""
+        return self.ordered()
+
+    def ordered(self, progress: Progress = unwatched) -> Integers:
+        """`order`, for work that shows progress and can be cancelled."""
         with self._order_lock:
             if self._order is None:
-                scores = self._select([self._parts[0][1]], self._negate)
-                self._order = self._as_positions(stable_order(scores))
+                members = positions_of(self._parts[0][0], self._wanted)
+                self._order = sorted_by(members, self.levels_of, progress)
             return self._order
+
+    def order_between(self, start: int, stop: int, progress: Progress = unwatched) -> Integers:
+        """`order[start:stop]`, which for a huge class takes neither the time nor the memory of `order`."""
+        if start >= stop:
+            return np.empty(0, np.int32)
+        if self._order is not None or self.size <= ALWAYS_ORDERED or stop - start > self.size // 2:
+            return self.ordered(progress)[start:stop]
+        actual = self._parts[0][0]
+        low, high = self.scores[start], self.scores[stop - 1]
+        # Ties go by position, so of those at either end only a known run is wanted.
+        passed = start - int(self.scores.searchsorted(low))
+        wanted_low = min(int(self.scores.searchsorted(low, "right")), stop) - start
+        wanted_high = stop - int(self.scores.searchsorted(high)) if high > low else 0
+        found = []
+        for block in blocks_of(len(actual)):
+            progress(block.start / len(actual))
+            levels = self.levels_of(block)
+            rows = ((levels >= low) & (levels <= high) & (actual[block] == self._wanted)).nonzero()[0]
+            if len(rows):
+                levels, rows = levels[rows], rows + block.start
+                tied = rows[levels == low]
+                lowest, highest = tied[passed:][:wanted_low], rows[levels == high][:wanted_high]
+                found.append(np.concatenate([lowest, rows[(levels > low) & (levels < high)], highest]))
+                passed = max(passed - len(tied), 0)
+                wanted_low, wanted_high = wanted_low - len(lowest), wanted_high - len(highest)
+        return sorted_by(np.concatenate(found), self.levels_of)
 
     @property
     def is_weighted(self) -> bool:
@@ -70,17 +117,28 @@ class ClassScores:
         if not isinstance(flagged, np.ndarray) and not isinstance(unflagged, np.ndarray):
             return ClassCosts(self, flagged, unflagged)
         order = self.order
-        weights = np.ones(self.size) if self._weights is None else self._weights[order]
-        if_flagged, if_not = (
-            weights * (cost[order] if isinstance(cost, np.ndarray) else cost) for cost in (flagged, unflagged)
-        )
-        return ClassCosts(self, table=_sums_from(if_flagged) + _sums_from(if_not[::-1])[::-1])
+
+        def costs_of(cost: float | Floats, rows: Integers) -> Floats:
+            each = cost[rows] if isinstance(cost, np.ndarray) else np.full(len(rows), float(cost))
+            return each if self._weights is None else each * self._weights[rows]
+
+        table, below = _sums_from(self.size, lambda block: costs_of(flagged, order[block])), 0.0
+        for block in blocks_of(self.size):
+            sums = _running(costs_of(unflagged, order[block]), below)
+            table[1:][block] += sums
+            below = sums[-1]
+        return ClassCosts(self, table=table)
 
 
-def _sums_from(values: Floats) -> Floats:
-    """(n + 1,) sums of `values[i:]`."""
-    sums = np.zeros(len(values) + 1)
-    np.cumsum(values[::-1], out=sums[::-1][1:])
+def _running(values: Floats, carried: float) -> Floats:
+    return np.cumsum(np.append(carried, values))[1:]
+
+
+def _sums_from(size: int, values_in: Callable[[slice], Floats]) -> Floats:
+    """(size + 1,) sums of the values from each index on."""
+    sums = np.zeros(size + 1)
+    for block in reversed(list(blocks_of(size))):
+        sums[block] = _running(values_in(block)[::-1], sums[block.stop])[::-1]
     return sums
 
 

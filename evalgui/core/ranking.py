@@ -11,6 +11,7 @@ import numpy as np
 from evalgui.core.arrays import Booleans, Floats, Integers, Numbers, in_parallel
 from evalgui.core.class_scores import ClassCosts, ClassScores, Part
 from evalgui.core.counts import Cell, Counts
+from evalgui.progress import Progress, unwatched
 
 # No number flags nothing where a score is infinite. No comparison with NaN holds, so it does.
 FLAG_NOTHING = math.nan
@@ -122,10 +123,15 @@ class Ranking:
         index = int(rows.scores.searchsorted(self.turn(threshold)))
         return (rows, index, rows.size) if cell in ("tp", "fp") else (rows, 0, index)
 
-    def rows(self, cell: Cell, threshold: float) -> Integers:
-        """The input positions of a cell's rows, nearest the threshold first."""
+    def rows(
+        self, cell: Cell, threshold: float, part: slice = slice(None), progress: Progress = unwatched
+    ) -> Integers:
+        """The input positions of a cell's rows, nearest the threshold first, or a `part` of that list."""
         rows, start, stop = self.span(cell, threshold)
-        return rows.order[start:stop] if cell in ("tp", "fp") else rows.order[start:stop][::-1]
+        first, last, _ = part.indices(stop - start)
+        if cell in ("tp", "fp"):
+            return rows.order_between(start + first, start + last, progress)
+        return rows.order_between(stop - last, stop - first, progress)[::-1]
 
     @property
     def lowest_level(self) -> float:

@@ -20,6 +20,8 @@ def chunks_of(column: Column) -> list[pa.Array]:
 def whole(column: Column) -> pa.Array:
     if not isinstance(column, pa.ChunkedArray):
         return column
+    if column.num_chunks == 1:
+        return column.chunk(0)
     return pa.concat_arrays(column.chunks) if column.num_chunks else pa.nulls(0, column.type)
 
 
@@ -78,6 +80,11 @@ def index_array(rows: Integers) -> pa.Array:
     valid = np.packbits(rows >= 0, bitorder="little")
     data = np.maximum(rows, 0, dtype=np.int64)
     return pa.Array.from_buffers(pa.int64(), len(rows), [pa.py_buffer(valid), pa.py_buffer(data)])
+
+
+def number_array(values: NDArray[Any]) -> pa.Array:
+    """A view of contiguous numbers."""
+    return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), [None, pa.py_buffer(values)])
 
 
 def text_array(texts: Sequence[str]) -> pa.Array:

@@ -3,14 +3,17 @@
 from collections.abc import Iterable
 
 from evalgui.core.arrays import Floats
+from evalgui.files import memory
 from evalgui.files.buffers import Column
 from evalgui.files.classes import Classes, to_classes
+from evalgui.files.gathering import bytes_a_row, gather, release_unused
 from evalgui.files.roles.layouts import layout_of
 from evalgui.files.roles.words import Hint, hint_of
 from evalgui.files.sketch import Sketch
 from evalgui.files.table import Table
 from evalgui.files.values import Origin, to_numbers
 from evalgui.files.vectors import Vectors, to_vectors
+from evalgui.messages import InputError
 from evalgui.progress import Progress, stage
 
 _SHARE_OF_A_READ = 0.85  # of the progress that is left: the first read is usually the only one
@@ -24,6 +27,7 @@ class Columns:
         self._progress = progress
         self._done = 0.0
         self._cells: dict[str, Column] = {}
+        self._faults: dict[str, InputError] = {}  # why a long column that was read as numbers is not
         self._hinted: set[str] = set()
         self._hints: dict[str, Hint] = {}
         self._sketches: dict[str, Sketch] = {}
@@ -45,23 +49,50 @@ class Columns:
     def fetch(self, written: Iterable[str] = (), numeric: Iterable[str] = ()) -> None:
         """Read in one pass whichever of these are not at hand. `written` keeps `01` apart from `1`."""
         as_written = [name for name in written if name not in self._cells or name in self._hinted]
-        at_hand = {*as_written, *self._cells, *self._numbers, *self._vectors}
+        at_hand = {*as_written, *self._cells, *self._numbers, *self._vectors, *self._faults}
         as_numbers = [name for name in numeric if name not in at_hand]
         names = list(dict.fromkeys([*as_written, *as_numbers]))
         if not names:
             return
         hinted = {name for name in as_numbers if not self.sketch(name).is_vector}
         start, self._done = self._done, self._done + (1 - self._done) * _SHARE_OF_A_READ
-        cells = self.table.read(names, hinted, stage(self._progress, start, self._done))
-        self._cells.update(zip(cells.column_names, cells.columns, strict=True))
-        self._hinted = self._hinted.difference(as_written) | hinted
+        progress = stage(self._progress, start, self._done)
+        if rows := self.table.estimated_rows:
+            needed = rows * sum(self._bytes_a_row(name, name in hinted) for name in names)
+            memory.check_fits(self.table.name, rows, needed)
+        if self.table.is_long:
+            self._gather(names, hinted, progress)
+        else:
+            cells = self.table.read(names, hinted, progress)
+            self._cells.update(zip(cells.column_names, cells.columns, strict=True))
+        self._hinted = self._hinted.difference(as_written) | hinted.difference(self._faults)
+
+    def _gather(self, names: list[str], hinted: set[str], progress: Progress) -> None:
+        for name, cells in gather(self.table, names, hinted, progress).items():
+            (self._faults if isinstance(cells, InputError) else self._cells)[name] = cells
+
+    def _bytes_a_row(self, name: str, is_hinted: bool) -> int:
+        """What a column needs by the end of the analysis: numbers are kept twice, once in order."""
+        if self.sketch(name).is_vector:
+            return 2 * bytes_a_row(self.table.head[name])
+        if is_hinted:
+            return 0 if self.hint(name) & Hint.ID else 16  # an ID is let go before the sorting
+        return bytes_a_row(self.table.head[name])
 
     def cells(self, name: str, *, numeric: bool = False) -> Column:
         if numeric and name not in self._numbers and name not in self._vectors:
             self.fetch(numeric=[name])
-        else:
+        if not numeric or name in self._numbers or name in self._vectors or name in self._faults:
             self.fetch([name])
         return self._cells[name]
+
+    def numeric_cells(self, name: str, option: str | None = None) -> Column:
+        """Cells that have to be numbers. A long column with others is refused, not read as text."""
+        self.fetch(numeric=[name])
+        if fault := self._faults.get(name):
+            fault.option = option if fault.code == "not_a_number" else None
+            raise fault
+        return self.cells(name, numeric=True)
 
     def classes(self, name: str, option: str = "--label") -> Classes:
         if name not in self._classes:
@@ -76,8 +107,8 @@ class Columns:
             if self.sketch(name).is_vector and self.vectors(name).is_one_score:
                 self._numbers[name] = self.vectors(name).highest_scores()
             else:
-                self._numbers[name] = to_numbers(self.cells(name, numeric=True), self.origin(name, option))
-                self._release(name)
+                self._numbers[name] = to_numbers(self.numeric_cells(name, option), self.origin(name, option))
+                self.release(name)
         return self._numbers[name]
 
     def vectors(self, name: str, option: str = "--score") -> Vectors:
@@ -93,8 +124,10 @@ class Columns:
         """Let go of every array, so that leaving rows out never holds a third copy of the scores."""
         for cache in (self._cells, self._classes, self._numbers, self._vectors):
             cache.clear()
+        release_unused()
 
-    def _release(self, name: str) -> None:
+    def release(self, name: str) -> None:
+        """Let go of cells that were read as numbers."""
         if name in self._hinted:
-            del self._cells[name]
+            self._cells.pop(name, None)
         self._progress(self._done)

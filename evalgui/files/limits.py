@@ -6,7 +6,6 @@ MEGABYTE = 2**20
 GIGABYTE = 2**30
 
 MOST_COLUMNS = 50_000
-MOST_ROWS = 2_000_000_000
 LARGEST_CELL = 32 * MEGABYTE
 MOST_SHEET_CELLS = 100_000_000
 LARGEST_IN_MEMORY = 4 * GIGABYTE  # for formats that can only be read whole
@@ -17,6 +16,8 @@ MOST_EXPANSION = 200
 # Not refusals: how much a table keeps of its first rows, and of all its rows to answer pages quickly.
 LARGEST_HEAD = 8 * MEGABYTE
 LARGEST_CACHE = 768 * MEGABYTE
+# With more rows, a file's columns are converted batch by batch.
+MANY_ROWS = 2_000_000
 
 
 def check_columns(file: str, count: int) -> None:
@@ -27,17 +28,6 @@ def check_columns(file: str, count: int) -> None:
             file=file,
             count=count,
             limit=MOST_COLUMNS,
-        )
-
-
-def check_rows(file: str, count: int) -> None:
-    if count > MOST_ROWS:
-        raise InputError(
-            "too_many_rows",
-            "{file} has {count:,} rows and the limit is {limit:,}; save a part of it.",
-            file=file,
-            count=count,
-            limit=MOST_ROWS,
         )
 
 

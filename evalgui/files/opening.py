@@ -8,6 +8,7 @@ from typing import Any
 from evalgui.files.formats.access import Snapshot, empty, reading
 from evalgui.files.formats.text import Text, codec_name, is_gzipped
 from evalgui.files.table import Source, Table
+from evalgui.files.tallies.table import as_tally
 from evalgui.messages import InputError
 from evalgui.progress import Progress, unwatched
 
@@ -82,7 +83,7 @@ def open_table(source: Source, progress: Progress = unwatched) -> Table:
         table: Table = read(source, progress)
     table.path, table.snapshot = path, snapshot
     table.is_text = (module, function) in (_TEXT, _JSON, _ARFF)
-    return table
+    return as_tally(table)
 
 
 def table_from_text(text: str, name: str) -> Table:

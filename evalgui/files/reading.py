@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from evalgui.core.arrays import Booleans, Floats, Integers
+from evalgui.core.arrays import Booleans, Floats, Integers, picked, positions_of
 from evalgui.files.clusters import cluster_codes
 from evalgui.files.columns import Columns
 from evalgui.files.predictions import Finding, Predictions, Question, Roles, Task
@@ -82,11 +82,11 @@ class Reading:
         clusters = cluster_codes(self.columns, self.roles.cluster, rows) if self.roles.cluster else None
         self.columns.forget()
         if rows is not None:
-            actual = actual.take(rows, axis=-1)
-            predicted = None if predicted is None else predicted.take(rows, axis=-1)
-            confidence = None if confidence is None else confidence[rows]
+            actual = picked(actual, rows)
+            predicted = None if predicted is None else picked(predicted, rows)
+            confidence = None if confidence is None else picked(confidence, rows)
             for name in scores:
-                scores[name] = scores[name][rows]
+                scores[name] = picked(scores[name], rows)
         findings = tuple(
             Finding(n.message, n.repair_name, replace(self.roles, **n.changes) if n.changes else None, n.rows)
             for n in self._notes
@@ -135,7 +135,7 @@ class Reading:
                 file=self.columns.table.name,
                 why=why,
             )
-        skipped = np.flatnonzero(gone)
+        skipped = positions_of(gone)
         message = Message(
             "rows_skipped",
             "Rows left out: {count:,} of {total:,} ({why}).",
@@ -144,4 +144,4 @@ class Reading:
             why=why,
         )
         self._notes.insert(0, _Note(message, None, {}, skipped))
-        return np.flatnonzero(~gone), skipped
+        return positions_of(gone, False), skipped

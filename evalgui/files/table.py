@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from evalgui.core.arrays import Integers
+from evalgui.files import limits
 from evalgui.files.formats.access import Snapshot
 from evalgui.messages import InputError, Message, listed, quoted
 from evalgui.progress import Progress, unwatched
@@ -76,6 +77,8 @@ def _indices(rows: Integers) -> pa.Array:
 def take_rows(parts: Iterable[pa.Table | pa.RecordBatch], rows: Integers) -> pa.Table:
     """Some rows of consecutive parts. Arrow's own `take` would first join the parts, copying them all."""
     order = np.argsort(rows)
+    places = np.empty_like(order)
+    places[order] = np.arange(len(order))
     ascending = np.asarray(rows, np.int64)[order]
     found: list[pa.RecordBatch] = []
     start = done = 0
@@ -86,7 +89,7 @@ def take_rows(parts: Iterable[pa.Table | pa.RecordBatch], rows: Integers) -> pa.
             found += taken.to_batches() if isinstance(taken, pa.Table) else [taken]
         start, done = start + len(part), end
         if done == len(rows):
-            return pa.Table.from_batches(found).take(_indices(np.argsort(order)))
+            return pa.Table.from_batches(found).take(_indices(places))
     raise IndexError("no such row")
 
 
@@ -107,6 +110,7 @@ class Table(ABC):
     has_header: bool = True
     is_text: bool = False  # whether an encoding applies
     remarks: tuple[Message, ...] = ()  # how the file was read, such as its separator or a skipped title
+    estimated_rows: int = 0  # of a file that is read on demand; 0 where the cells are in memory already
 
     @property
     def names(self) -> list[str]:
@@ -126,6 +130,22 @@ class Table(ABC):
         number or missing, and as text otherwise; SPSS and Stata return the codes behind value labels.
         Text may come dictionary-encoded.
         """
+
+    def typed_batches(
+        self, names: Sequence[str], numeric: Collection[str] = (), progress: Progress = unwatched
+    ) -> Iterator[pa.Table]:
+        """`read` a part at a time. A `numeric` column is text only in the parts that need it."""
+        return self.batches(names, progress)
+
+    @property
+    def is_long(self) -> bool:
+        """Whether a needless copy of a column matters."""
+        return self.estimated_rows > limits.MANY_ROWS
+
+    @property
+    def takes_a_pass(self) -> bool:
+        """Whether `take` reads through the file, so that many rows cost little more than a few."""
+        return False
 
     @abstractmethod
     def take(self, rows: Integers, progress: Progress = unwatched) -> pa.Table:

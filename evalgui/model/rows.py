@@ -1,23 +1,28 @@
 """Lists of the file's rows: searched, sorted and fetched a page at a time."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from evalgui.core.arrays import Booleans, Floats, Integers, stable_order
-from evalgui.files import buffers
+from evalgui.core.arrays import Floats, Integers, blocks_of, sorted_by
+from evalgui.files import limits
 from evalgui.files.table import Table
-from evalgui.files.values import numbers_or_none
 from evalgui.messages import _
 from evalgui.model.analysis import Analysis
-from evalgui.model.selections import Selection
-from evalgui.progress import Progress, unwatched
+from evalgui.model.row_cells import as_text
+from evalgui.model.row_cells import cell_text as cell_text
+from evalgui.model.row_search import Search
+from evalgui.model.row_sorting import SortKeys
+from evalgui.model.selections import CellRows, Selection
+from evalgui.progress import Progress, stage, unwatched
 
 PAGE_ROWS = 1000
-_EXPORT_CELLS = 2_000_000
+# Where any fetch reads through the file, many pages are fetched at once, and an export needs few fetches.
+_AHEAD_BYTES = 4 * limits.MEGABYTE
+_EXPORT_BYTES = 192 * limits.MEGABYTE
+_CELLS_AT_ONCE = 20_000  # as Python's strings, whose making holds up the window
 
 
 @dataclass(frozen=True)
@@ -28,10 +33,6 @@ class Query:
     descending: bool = False
 
 
-def cell_text(value: object) -> str:
-    return "" if value is None else str(value)
-
-
 @dataclass(frozen=True, eq=False)
 class Page:
     numbers: Integers  # the table's rows
@@ -40,16 +41,20 @@ class Page:
     def text(self, row: int, column: int) -> str:
         return cell_text(self.cells.column(column)[row].as_py())
 
+    def part(self, start: int, size: int) -> "Page":
+        return Page(self.numbers[start : start + size], self.cells.slice(start, size))
+
 
 @dataclass(frozen=True, eq=False)
 class RowList:
     analysis: Analysis
     selection: Selection
-    rows: Integers
+    rows: Integers | None  # None for all of a cell in its own order, which is found a part at a time
     before_search: int
+    _ahead: dict[int, Page] = field(default_factory=dict)
 
     def __len__(self) -> int:
-        return len(self.rows)
+        return self.before_search if self.rows is None else len(self.rows)
 
     @property
     def names(self) -> list[str]:
@@ -71,20 +76,49 @@ class RowList:
         )
 
     def page(self, start: int, progress: Progress = unwatched, size: int = PAGE_ROWS) -> Page:
-        numbers = self.selection.table_rows(self.analysis, self.rows[start : start + size])
+        if not self.analysis.predictions.table.takes_a_pass:
+            return self._fetch(start, size, progress)
+        for first, ahead in tuple(self._ahead.items()):
+            if first <= start and min(start + size, len(self)) <= first + len(ahead.numbers):
+                return ahead.part(start - first, size)
+        ahead = self._fetch(start, max(size, self._rows_in(_AHEAD_BYTES)), progress)
+        self._ahead.clear()
+        self._ahead[start] = ahead
+        return ahead.part(0, size)
+
+    def _rows_in(self, size: int) -> int:
+        head = self.analysis.predictions.table.head
+        # Each row also takes a few numbers to find.
+        return size // (head.nbytes // len(head) + 32) + 1
+
+    def _fetch(self, start: int, size: int, progress: Progress) -> Page:
+        part = slice(start, start + size)
+        rows = (
+            _rows_of(self.selection, self.analysis, part, stage(progress, 0, 0.1))
+            if self.rows is None
+            else self.rows[part]
+        )
+        numbers = self.selection.table_rows(self.analysis, rows)
         table = self.analysis.predictions.table
-        return Page(numbers, table.take(numbers, progress) if len(numbers) else table.head.slice(0, 0))
+        cells = table.take(numbers, stage(progress, 0.1, 1)) if len(numbers) else table.head.slice(0, 0)
+        return Page(numbers, cells)
 
     def texts(self, progress: Progress = unwatched) -> Iterator[tuple[str, ...]]:
         """Every row's cells, for export."""
-        size = _EXPORT_CELLS // len(self.names)
-        for start in range(0, len(self), size):
-            share = start / len(self)
-            page = self.page(start, lambda _part, share=share: progress(share), size)  # type: ignore[misc]
-            progress(share)
-            yield from zip(
-                *(map(cell_text, column.to_pylist()) for column in page.cells.columns), strict=True
-            )
+        for block in blocks_of(len(self), self._rows_in(_EXPORT_BYTES)):
+            during = stage(progress, block.start / len(self), block.stop / len(self))
+            cells = self._fetch(block.start, block.stop - block.start, stage(during, 0, 0.3)).cells
+            for few in blocks_of(len(cells), _CELLS_AT_ONCE // len(self.names) + 1):
+                during(0.3 + 0.7 * few.start / len(cells))
+                texts = (as_text(column).to_pylist() for column in cells[few].columns)
+                yield from zip(*([text or "" for text in column] for column in texts), strict=True)
+
+
+def _rows_of(selection: Selection, analysis: Analysis, part: slice, progress: Progress) -> Integers:
+    if isinstance(selection, CellRows):
+        outcome = analysis.outcome
+        return outcome.target.ranking.rows(selection.cell, outcome.threshold, part, progress)
+    return selection.rows(analysis)[part]
 
 
 class RowFinder:
@@ -92,56 +126,31 @@ class RowFinder:
 
     def __init__(self, table: Table) -> None:
         self.table = table
-        self._matches: tuple[str, Booleans] | None = None
-        self._keys: tuple[str, Floats] | None = None
+        self._search: Search | None = None
+        self._keys: SortKeys | None = None
 
     def find(self, analysis: Analysis, query: Query, progress: Progress = unwatched) -> RowList:
-        selection = query.selection
-        rows = selection.rows(analysis)
-        before_search = len(rows)
-        if query.search.strip():
-            rows = rows[self._matching(query.search.strip(), progress)[selection.table_rows(analysis, rows)]]
-        if query.sort_by is not None:
-            keys = self._sort_keys(query.sort_by, progress)[selection.table_rows(analysis, rows)]
-            keys = -keys if query.descending else keys
-            missing = np.isnan(keys)
-            rows = np.concatenate([rows[~missing][stable_order(keys[~missing])], rows[missing]])
+        selection, text, name = query.selection, query.search.strip(), query.sort_by
+        search = self._search = (
+            self._search if self._search and self._search.text == text else Search(self.table, text)
+        )
+        keys = self._keys if self._keys and self._keys.name == name else None
+        keys = self._keys = None if name is None else keys or SortKeys(self.table, name)
+        if isinstance(selection, CellRows) and not text and keys is None:
+            return RowList(analysis, selection, None, selection.size(analysis))
+        rows = _rows_of(selection, analysis, slice(None), stage(progress, 0, 0.15))
+        before_search, middle = len(rows), 0.6 if text and keys else 1.0 if text else 0.15
+        if text:
+            rows = rows[search.matches(selection.table_rows(analysis, rows), stage(progress, 0.15, middle))]
+        if keys and len(rows):
+            sorting = stage(progress, middle, 1)
+            by_row = keys.covering(selection.table_rows(analysis, rows), stage(sorting, 0, 0.6))
+
+            def key(some: Integers) -> Floats:
+                values = by_row[selection.table_rows(analysis, some)] * np.float64(
+                    -1 if query.descending else 1
+                )
+                return np.where(np.isnan(values), np.nan, values)  # a NaN with a sign would come first
+
+            rows = sorted_by(rows, key, stage(sorting, 0.6, 1))
         return RowList(analysis, selection, rows, before_search)
-
-    def _matching(self, text: str, progress: Progress) -> Booleans:
-        known = self._matches
-        if known is None or known[0] != text:
-            parts = [
-                np.logical_or.reduce([_holds(column, text) for column in batch.columns])
-                for batch in self.table.batches(self.table.names, progress)
-            ]
-            known = self._matches = (text, np.concatenate(parts))
-        return known[1]
-
-    def _sort_keys(self, name: str, progress: Progress) -> Floats:
-        """A number for each of the table's rows that sorts as its cell does; NaN where it is empty."""
-        known = self._keys
-        if known is None or known[0] != name:
-            column = self.table.read([name], [name], progress).column(0)
-            keys = numbers_or_none(column)
-            if keys is None:
-                texts = pc.utf8_lower(_as_text(column)).fill_null("")
-                ranks = buffers.integers(pc.rank(texts, tiebreaker="dense").cast(pa.int64()))
-                keys = np.where(buffers.flags(pc.equal(texts, "")), np.nan, ranks)
-            known = self._keys = (name, keys)
-        return known[1]
-
-
-def _as_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
-    column = buffers.decoded(column)
-    if buffers.is_text(column.type) or pa.types.is_integer(column.type):
-        return column.cast(pa.large_string())
-    # Arrow would write floats, times and lists otherwise than the list shows them.
-    return pa.chunked_array([pa.array(map(cell_text, column.to_pylist()), pa.large_string())])
-
-
-def _holds(column: pa.ChunkedArray, text: str) -> Booleans:
-    has_case = text.lower() != text.upper()
-    if pa.types.is_floating(column.type) and text.lower().strip("0123456789.+-einfa"):
-        return np.zeros(len(column), bool)
-    return buffers.flags(pc.match_substring(_as_text(column), text, ignore_case=has_case).fill_null(False))

@@ -15,6 +15,7 @@ from evalgui.messages import InputError, Message
 from evalgui.progress import Progress, unwatched
 
 _SEGMENT_BYTES = 1024
+_MOST_SEGMENTS = 1 << 20  # about: a huge text gets longer segments
 
 
 @dataclass(frozen=True)
@@ -80,11 +81,12 @@ class RowIndex:
     first_rows: Integers
 
     @classmethod
-    def of(cls, parts: Iterable[Block], dialect: Dialect) -> "RowIndex":
+    def of(cls, parts: Iterable[Block], dialect: Dialect, size: int) -> "RowIndex":
+        step = max(_SEGMENT_BYTES, size // _MOST_SEGMENTS)
         offsets, first_rows, count, end = [], [], 0, 0
         for block in parts:
             starts, _ = dialect.rows(block.data, block.quoting)
-            chosen = np.unique(np.searchsorted(starts, np.arange(0, len(block.data), _SEGMENT_BYTES)))
+            chosen = np.unique(np.searchsorted(starts, np.arange(0, len(block.data), step)))
             chosen = chosen[chosen < len(starts)]
             offsets.append(block.offset + starts[chosen])
             first_rows.append(count + chosen)

@@ -1,5 +1,6 @@
 """Delimited text as a table that reads its columns and rows from the file when they are asked for."""
 
+import errno
 import threading
 from collections import deque
 from collections.abc import Collection, Generator, Iterator, Sequence
@@ -10,12 +11,13 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from evalgui.core.arrays import Integers
+from evalgui.core.arrays import Integers, blocks_of
 from evalgui.files import limits
 from evalgui.files.formats.access import Snapshot, no_rows
 from evalgui.files.formats.blocks import Block, RowIndex, blocks, line_at
 from evalgui.files.formats.layout import find_layout
 from evalgui.files.formats.parsing import CODED, NUMBER, TEXT, Parser, Types, as_numbers
+from evalgui.files.formats.spool import Spool, read_spans
 from evalgui.files.formats.text import Text
 from evalgui.files.table import HEAD_ROWS, FileSource, Table, has_few_values, take_rows
 from evalgui.messages import InputError, Message
@@ -24,6 +26,7 @@ from evalgui.progress import Progress, unwatched
 BLOCK_BYTES = 2 * limits.MEGABYTE
 _BLOCK_BYTES_A_COLUMN = 8192  # in a wide file, so that a block still holds hundreds of rows
 _MOST_THREADS = 8
+_ROWS_AT_ONCE = 2000
 
 
 def read(source: FileSource, progress: Progress) -> Table:
@@ -37,18 +40,22 @@ class DelimitedTable(Table):
         self._text = text
         self._snapshot = Snapshot(self.name, [self.path] if self.path else [])
         self._index_lock = threading.Lock()
-        self._indexed: tuple[RowIndex, Text] | None = None
+        self._indexed: RowIndex | None = None
+        self._spool: Spool | None = None
         with self._snapshot.reading():
             self._layout = find_layout(text)
             self._parser = Parser(text, self._layout)
             self._all_text = dict.fromkeys(self._layout.names, TEXT)
             wide = min(_BLOCK_BYTES_A_COLUMN * self._layout.fields, 8 * BLOCK_BYTES)
             self._block_size = max(BLOCK_BYTES, wide)
-            self.head = self._read_head()
+            self._size = text.estimated_size()
+            self.head, self.estimated_rows = self._read_head()
+        self._is_indexable = text.seekable or Spool.has_room(self._size)
         self.has_header = self._layout.has_header
         self.remarks = self._layout.remarks
 
-    def _read_head(self) -> pa.Table:
+    def _read_head(self) -> tuple[pa.Table, int]:
+        """The first rows, and how many there are in all if the rest are as long."""
         parts: list[pa.Table] = []
         with closing(blocks(self._text, self._layout, self._block_size // 8 + 1)) as first:
             for block in first:
@@ -58,7 +65,9 @@ class DelimitedTable(Table):
                     break
         if not any(map(len, parts)):
             raise no_rows(self.name)
-        return pa.concat_tables(parts).slice(0, HEAD_ROWS).combine_chunks()
+        start = self._layout.start
+        estimate = count * (self._size - start) // (block.offset + len(block.data) - start)
+        return pa.concat_tables(parts).slice(0, HEAD_ROWS).combine_chunks(), max(estimate, count)
 
     def _parts(self, types: Types, progress: Progress) -> Generator[pa.Table]:
         """Blocks are cut on this thread and parsed on all cores, a few ahead of their use."""
@@ -84,8 +93,7 @@ class DelimitedTable(Table):
     def read(
         self, names: Sequence[str], numeric: Collection[str] = (), progress: Progress = unwatched
     ) -> pa.Table:
-        numeric = set(numeric)
-        types = {name: self._type_of(name, name in numeric) for name in names or self.names[:1]}
+        types = self._types(names, numeric)
         parts = list(self._parts(types, progress))
         # A word far down a column of numbers: its earlier cells are needed as they were written.
         worded = {name: TEXT for name in types if any(part[name].type != types[name] for part in parts)}
@@ -94,32 +102,44 @@ class DelimitedTable(Table):
             parts = list(self._parts(types | worded, progress))
         return pa.concat_tables(parts).select(names)
 
+    def typed_batches(
+        self, names: Sequence[str], numeric: Collection[str] = (), progress: Progress = unwatched
+    ) -> Iterator[pa.Table]:
+        with closing(self._parts(self._types(names, numeric), progress)) as parts:
+            yield from (part.select(names) for part in parts if len(part))
+
+    def _types(self, names: Sequence[str], numeric: Collection[str]) -> dict[str, pa.DataType]:
+        numeric = set(numeric)
+        return {name: self._type_of(name, name in numeric) for name in names or self.names[:1]}
+
     def _type_of(self, name: str, numeric: bool) -> pa.DataType:
         if numeric and as_numbers(self.head[name]).type == NUMBER:
             return NUMBER
         return CODED if has_few_values(self.head[name]) else TEXT
 
-    def _index(self, progress: Progress) -> tuple[RowIndex, Text]:
-        """Where the rows lie, and the quickest text to fetch them from."""
-        with self._index_lock:
-            if self._indexed is None:
-                with closing(blocks(self._text, self._layout, BLOCK_BYTES, progress)) as cut:
-                    index = RowIndex.of(cut, self._layout.dialect)
-                text = self._text
-                if not text.seekable and index.offsets[-1] <= limits.LARGEST_CACHE:
-                    text = Text(self.name, text.unpacked(lambda share: progress(1)))
-                self._snapshot.check()
-                self._indexed = index, text
+    def _index(self, progress: Progress) -> RowIndex | None:
+        """Where the rows lie; None for a text that needs a plain copy and finds no room for it."""
+        with self._index_lock, self._snapshot.reading():
+            if self._indexed is None and self._is_indexable:
+                spool = None if self._text.seekable else Spool()
+                try:
+                    with closing(blocks(self._text, self._layout, BLOCK_BYTES, progress)) as cut:
+                        copied = spool.copying(cut) if spool else cut
+                        index = RowIndex.of(copied, self._layout.dialect, self._size)
+                except OSError as error:
+                    if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+                        raise
+                    self._is_indexable = False
+                else:
+                    self._snapshot.check()
+                    self._indexed, self._spool = index, spool
             return self._indexed
 
-    def _fetch(self, rows: Integers, progress: Progress) -> tuple[list[tuple[int, bytes]], Integers, int]:
-        """As RowIndex.locate, with the offset and bytes of each span."""
-        with self._snapshot.reading():
-            index, text = self._index(progress)
-        spans, positions, count = index.locate(rows)
-        with self._snapshot.reading():
-            found = text.spans(spans, progress)
-        return [(start, data) for (start, _), data in zip(spans, found, strict=True)], positions, count
+    def _spans(self, spans: list[tuple[int, int]]) -> list[bytes]:
+        if self._spool:
+            return self._spool.spans(spans)
+        with self._snapshot.reading(), self._text.stored() as file:
+            return read_spans(file, spans)
 
     def _records(self, segments: list[tuple[int, bytes]]) -> list[tuple[int, bytes]]:
         return [
@@ -131,7 +151,27 @@ class DelimitedTable(Table):
     def take(self, rows: Integers, progress: Progress = unwatched) -> pa.Table:
         if not len(rows):
             return self.head.slice(0, 0)
-        segments, positions, count = self._fetch(np.asarray(rows, np.int64), progress)
+        rows = np.asarray(rows, np.int64)
+        # Picking out a row costs about as much as parsing a hundred.
+        is_sparse = len(rows) <= max(_ROWS_AT_ONCE, self.estimated_rows // 100)
+        if not is_sparse or (index := self._index(progress)) is None:
+            with closing(self._parts(self._all_text, progress)) as parts:
+                cells = take_rows(parts, rows)
+            self._snapshot.check()
+            return cells
+        found = []
+        for block in blocks_of(len(rows), _ROWS_AT_ONCE):
+            progress(block.start / len(rows))
+            found.append(self._pick(index, rows[block]))
+        return pa.concat_tables(found)
+
+    @property
+    def takes_a_pass(self) -> bool:
+        return not self._is_indexable
+
+    def _pick(self, index: RowIndex, rows: Integers) -> pa.Table:
+        spans, positions, count = index.locate(rows)
+        segments = [(start, data) for (start, _), data in zip(spans, self._spans(spans), strict=True)]
         joined = b"".join(data for _, data in segments)
         dialect = self._layout.dialect
         quoting = dialect.quoting(joined)

@@ -3,7 +3,7 @@
 import codecs
 import gzip
 import io
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -70,13 +70,13 @@ class Text:
         return self.encoding == "utf-8" and not self.gzipped
 
     @contextmanager
-    def _stored(self) -> Iterator[BinaryIO]:
+    def stored(self) -> Iterator[BinaryIO]:
         with self.origin.open("rb") if isinstance(self.origin, Path) else io.BytesIO(self.origin) as file:
             yield file
 
     def chunks(self, size: int, progress: Progress = unwatched) -> Generator[bytes]:
         """The text in pieces. Bytes that are stored as UTF-8 are passed on unchecked."""
-        with self._stored() as stored:
+        with self.stored() as stored:
             stored_size = max(stored.seek(0, io.SEEK_END), 1)
             stored.seek(0)
             file = cast(BinaryIO, gzip.GzipFile(fileobj=stored)) if self.gzipped else stored
@@ -103,25 +103,16 @@ class Text:
         check_decoded(data)
         return data
 
-    def spans(self, spans: Sequence[tuple[int, int]], progress: Progress = unwatched) -> list[bytes]:
-        """The bytes of ascending (start, end) spans that do not overlap."""
+    def estimated_size(self) -> int:
+        """Of all the text, going by its start where it is compressed or in another encoding."""
+        with self.stored() as stored:
+            stored_size = stored.seek(0, io.SEEK_END)
         if self.seekable:
-            with self._stored() as file:
-                return [_read_span(file, start, end) for start, end in spans]
-        found: list[bytes] = []
-        held, held_from = b"", 0
-        with closing(self.chunks(limits.MEGABYTE, progress)) as chunks:
-            for start, end in spans:
-                while held_from + len(held) < end:
-                    passed = min(start - held_from, len(held))
-                    held, held_from = held[passed:] + next(chunks), held_from + passed
-                found.append(held[start - held_from : end - held_from])
-        return found
-
-
-def _read_span(file: BinaryIO, start: int, end: int) -> bytes:
-    file.seek(start)
-    return file.read(end - start)
+            return stored_size
+        shares: list[float] = []
+        with closing(self.chunks(4 * limits.MEGABYTE, shares.append)) as chunks:
+            start = next(chunks, b"")
+        return int(len(start) / shares[0]) if shares else 0
 
 
 def check_decoded(start: bytes) -> None:
