@@ -6,10 +6,10 @@ The public names are those in `__all__`; the modules below them are not public.
 from typing import TYPE_CHECKING, Any
 
 __version__ = "0.1.0"
-__all__ = ["InputError", "evaluate", "show"]
+__all__ = ["InputError", "evaluate", "show", "tally"]
 
 if TYPE_CHECKING:
-    from evalgui.api import evaluate, show
+    from evalgui.api import evaluate, show, tally
     from evalgui.messages import InputError
 
 

@@ -1,7 +1,9 @@
 """The Python interface. It is public: docs/reference.md describes it."""
 
 import math
+import warnings
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 from evalgui.core.counts import CELLS, Counts
@@ -15,7 +17,7 @@ from evalgui.model.options import Options
 from evalgui.model.parsing import parse_threshold
 from evalgui.model.target import Target
 
-__all__ = ["InputError", "evaluate", "show"]
+__all__ = ["InputError", "evaluate", "show", "tally"]
 
 _ARRAY_OPTIONS = ("predicted", "count", "weight", "cluster", "by")
 
@@ -128,3 +130,17 @@ def show(frame: Any, **options: Any) -> None:
     from evalgui.model.head_start import HeadStart
 
     run_window(HeadStart(Options(**options).choices(table_from_frame(frame, _("Data from Python")))))
+
+
+def tally(source: Any, output: str | Path, **options: Any) -> Path:
+    """Reduce a path, a list of paths or a Spark DataFrame to a Parquet file of counts, and return its path.
+
+    Keywords mirror the flags of `evalgui tally`. Raises InputError for bad input, and warns where the
+    columns may have been misread.
+    """
+    from evalgui.model.tally_options import TallyOptions
+    from evalgui.report.tally_file import save_tally
+
+    for doubt in save_tally(TallyOptions(**options).request(source), Path(output)).doubts:
+        warnings.warn(str(doubt), stacklevel=2)
+    return Path(output)

@@ -46,13 +46,16 @@ class CoarseRanking(Ranking):
 def with_groups(ranking: Ranking, groups: Groups | None) -> Ranking:
     if groups is None:
         return ranking
-    return CoarseRanking(**{part.name: getattr(ranking, part.name) for part in fields(ranking)}, groups=groups)
+    return CoarseRanking(
+        **{part.name: getattr(ranking, part.name) for part in fields(ranking)}, groups=groups
+    )
 
 
 def is_offered(ranking: Ranking, threshold: float) -> bool:
     """Whether the counts at this threshold are those of the rows themselves."""
     return not (
-        isinstance(ranking, CoarseRanking) and ranking.groups.is_split_by(threshold, ranking.lower_is_positive)
+        isinstance(ranking, CoarseRanking)
+        and ranking.groups.is_split_by(threshold, ranking.lower_is_positive)
     )
 
 

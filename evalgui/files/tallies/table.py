@@ -18,6 +18,7 @@ from evalgui.progress import Progress, unwatched
 
 _NOT_KEPT = {
     "--cost": N_("The tally {file} holds no sums of {name}; make it again with that column as an amount."),
+    "--score": N_("The tally {file} holds no counts for {name}; make it again with that column as a score."),
     "--by": N_("The tally {file} is not split by {name}; make it again with that column as a segment."),
 }
 
@@ -86,7 +87,10 @@ class TallyTable(MemoryTable):
     def find(self, name: str, option: str | None = None) -> str:
         if option not in _NOT_KEPT:
             return super().find(name, option)
-        kept = self.description.amounts if option == "--cost" else self.description.segments
+        recorded = self.description
+        kept = {"--cost": recorded.amounts, "--score": recorded.scores, "--by": recorded.segments}[option]
         if name.strip().casefold() not in (column.strip().casefold() for column in kept):
-            raise InputError("not_in_tally", _NOT_KEPT[option], option=option, file=self.name, name=quoted(name))
+            raise InputError(
+                "not_in_tally", _NOT_KEPT[option], option=option, file=self.name, name=quoted(name)
+            )
         return super().find(name, option)

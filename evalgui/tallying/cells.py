@@ -1,0 +1,79 @@
+"""Cells become numbers and text by the rules for any file, a part at a time."""
+
+from collections.abc import Callable
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from evalgui.core.arrays import Floats, Integers
+from evalgui.files import buffers
+from evalgui.files.buffers import Column
+from evalgui.files.classes import spelling
+from evalgui.files.values import Origin, to_numbers
+from evalgui.messages import InputError, Message, quoted
+
+MOST_VALUES = 20_000
+
+
+def too_many_values(column: str, option: str) -> InputError:
+    return InputError(
+        "too_many_values",
+        "Column {column} has over {limit:,} different values, too many to count apart; "
+        "choose another column, or add one with bands or days of it.",
+        option=option,
+        column=quoted(column),
+        limit=MOST_VALUES,
+    )
+
+
+def _coded(column: Column) -> pa.DictionaryArray:
+    if pa.types.is_null(column.type):
+        column = column.cast(pa.string())
+    return buffers.whole(column if pa.types.is_dictionary(column.type) else pc.dictionary_encode(column))
+
+
+def numbers(
+    column: Column, first: Column, origin: Origin, place_of_first: Callable[[int], Message]
+) -> Floats:
+    """`first` are the column's first cells, which say whether a comma marks the decimals."""
+    counting = origin.option == "--count"
+    kind = column.type.value_type if pa.types.is_dictionary(column.type) else column.type
+    if not (buffers.is_text(kind) and buffers.is_text(first.type)):
+        return to_numbers(column, origin, counting=counting)
+    coded = _coded(column)
+    codes = buffers.integers(coded.indices)
+
+    def place(index: int) -> Message:
+        if index < len(first):
+            return place_of_first(index)
+        return origin.place(int((codes == index - len(first)).argmax()))
+
+    texts = pa.concat_arrays(
+        [buffers.whole(one).cast(pa.large_string()) for one in (first, coded.dictionary)]
+    )
+    found = to_numbers(texts, Origin(origin.column, place, origin.option), counting=counting)
+    return np.append(found[len(first) :], np.nan)[codes]
+
+
+class Spellings:
+    """Numbers the values of a column as they are met. Which of them mean the same is settled on opening."""
+
+    def __init__(self, column: str, option: str) -> None:
+        self._column, self._option = column, option
+        self._codes: dict[str | None, int] = {None: 0}
+
+    def codes(self, column: Column) -> Integers:
+        coded = _coded(column)
+        values = coded.dictionary
+        if pa.types.is_temporal(values.type) or pa.types.is_float32(values.type):
+            values = values.cast(pa.string())
+        texts = (spelling(value) or None for value in values.slice(0, 2 * MOST_VALUES).to_pylist())
+        lookup = [self._codes.setdefault(text, len(self._codes)) for text in texts]
+        if len(self._codes) > MOST_VALUES or len(lookup) < len(values):
+            raise too_many_values(self._column, self._option)
+        indices = buffers.integers(coded.indices) if coded.null_count else buffers.view(coded.indices)
+        return np.array([*lookup, 0], np.int32)[indices]
+
+    def texts(self, codes: Column) -> Column:
+        return pa.array(list(self._codes), pa.string()).take(codes)

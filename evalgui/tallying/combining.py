@@ -1,0 +1,173 @@
+"""Several tallies, such as one a day, become one."""
+
+from collections import Counter
+from collections.abc import Callable, Generator, Sequence
+from contextlib import closing
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from evalgui.core.arrays import Floats, Numbers
+from evalgui.core.coarse import Groups
+from evalgui.files import buffers
+from evalgui.files.formats.access import reading
+from evalgui.files.predictions import Roles
+from evalgui.files.roles.conventions import counterparts
+from evalgui.files.tallies import format
+from evalgui.files.tallies.format import Description
+from evalgui.files.tallies.table import numbers_in
+from evalgui.messages import N_, InputError, Message
+from evalgui.progress import Progress, stage
+from evalgui.tallying import grid, queries
+from evalgui.tallying.cells import Spellings
+from evalgui.tallying.database import STREAM, Database
+from evalgui.tallying.duckdb_engine import Sample, as_text
+from evalgui.tallying.request import Request
+
+Cutter = Callable[[Floats], Numbers]  # gives one model's scores the same value where they share a group
+
+_BATCH_ROWS = 2**18
+_MUST_AGREE = {
+    "label": N_("the true class"),
+    "scores": N_("the scores"),
+    "classes": N_("the classes"),
+    "count": N_("the count"),
+    "weight": N_("the weight"),
+    "segments": N_("the segments"),
+    "amounts": N_("the amounts"),
+    "lower_is_positive": N_("the direction of the scores"),
+}
+
+
+def common_description(tallies: dict[Path, Description], request: Request) -> Description:
+    asked = (request.lower_is_positive, request.costs, request.amounts, request.segments)
+    if request.roles != Roles() or any(asked):
+        raise InputError(
+            "roles_of_tallies", "Tallies are combined with the columns that they record; name no others."
+        )
+    (first_path, first), *others = tallies.items()
+
+    def compared(description: Description, name: str) -> object:
+        value = getattr(description, name)
+        return set(value) if isinstance(value, tuple) and not description.classes else value
+
+    for path, other in others:
+        differing = [
+            words for name, words in _MUST_AGREE.items() if compared(first, name) != compared(other, name)
+        ]
+        if counterparts([other.positive], [first.positive]) != [0] and not first.classes:
+            differing.append(N_("the positive class"))
+        if differing:
+            raise InputError(
+                "tallies_differ",
+                "{file} and {first} differ in {what}; only tallies of the same columns can be combined.",
+                file=path.name,
+                first=first_path.name,
+                what=Message("role", differing[0]),
+            )
+    parts = Counter(part for description in tallies.values() for part in description.parts)
+    for part in (part for part, times in parts.items() if times > 1):
+        one, another, *_more = (path.name for path, found in tallies.items() if part in found.parts)
+        raise InputError(
+            "counted_twice",
+            "{first} and {second} hold the same counts, which would be added twice; leave one out.",
+            first=one,
+            second=another,
+        )
+    # Where the days' rules for further classes differ, all rows together decide.
+    rules = {description.other_classes for description in tallies.values()}
+    return replace(first, parts=tuple(parts), other_classes=rules.pop() if len(rules) == 1 else None)
+
+
+def combined(
+    paths: Sequence[Path],
+    description: Description,
+    groups: int | None,
+    database: Database,
+    progress: Progress,
+) -> Generator[pa.Table]:
+    cutters = _cutters(paths, description, groups, stage(progress, 0, 0.3))
+    spellings = [Spellings(name, "--by") for name in (description.label, *description.segments)]
+    query = queries.add_up(STREAM, len(description.segments), len(description.sums))
+    stream = partial(_stream, paths, description, cutters, spellings)
+    with closing(database.run(query, stream, stage(progress, 0.3, 1))) as parts:
+        yield from map(partial(as_text, spellings), parts)
+
+
+def _entries(paths: Sequence[Path], description: Description, progress: Progress) -> Generator[pa.Table]:
+    """With the model as a number, and the highest score filled in."""
+    for index, path in enumerate(paths):
+        with reading(path.name), pa.OSFile(str(path)) as file:
+            parquet = pq.ParquetFile(file, page_checksum_verification=True)
+            for batch in parquet.iter_batches(_BATCH_ROWS, columns=description.schema.names):
+                progress(index / len(paths))
+                found = dict(zip(batch.schema.names, batch.columns, strict=True))
+                found[format.MODEL] = pc.index_in(found[format.MODEL], pa.array(description.scores))
+                found[format.HIGHEST] = pc.coalesce(found[format.HIGHEST], found[format.SCORE])
+                yield pa.table(found)
+
+
+def _ranges(entries: pa.Table, model: int) -> tuple[Floats, Floats]:
+    lows, highs = numbers_in(entries, format.SCORE), numbers_in(entries, format.HIGHEST)
+    own = (buffers.integers(entries[format.MODEL]) == model) & ~np.isnan(lows)
+    return lows[own], highs[own]
+
+
+def _cutters(
+    paths: Sequence[Path], description: Description, groups: int | None, progress: Progress
+) -> list[Cutter]:
+    models = range(len(description.scores))
+    samples = [Sample() for _model in models]
+    merged = [Groups(np.array([np.inf]), np.array([np.inf])) for _model in models]  # never empty
+    for entries in _entries(paths, description, progress):
+        for model in models:
+            lows, highs = _ranges(entries, model)
+            samples[model].add(lows)
+            wide, known = highs > lows, merged[model]
+            merged[model] = Groups.covering(
+                np.append(known.lows, lows[wide]), np.append(known.highs, highs[wide])
+            )
+    if groups:
+        return [grid.Grid.around(sample.quantiles(grid.levels(groups))).cells for sample in samples]
+    return [partial(_start_of_group, found) for found in merged]
+
+
+def _start_of_group(groups: Groups, scores: Floats) -> Floats:
+    """A score that is in no group stays exact."""
+    lows, highs = groups.ends(scores), groups.ends(scores, highest=True)
+    return np.where((lows <= scores) & (scores <= highs), lows, scores)
+
+
+def _stream(
+    paths: Sequence[Path],
+    description: Description,
+    cutters: Sequence[Cutter],
+    spellings: Sequence[Spellings],
+    progress: Progress,
+) -> Generator[pa.RecordBatch]:
+    texts = [format.LABEL, *map(format.segment_column, description.segments)]
+    aliases = ["label", *queries.segment_aliases(len(description.segments))]
+    for entries in _entries(paths, description, progress):
+        found = {
+            "model": entries[format.MODEL],
+            "score": entries[format.SCORE],
+            "highest": entries[format.HIGHEST],
+        }
+        for alias, spelt, name in zip(aliases, spellings, texts, strict=True):
+            found[alias] = spelt.codes(entries[name])
+        found |= {f"sum{index}": entries[name] for index, name in enumerate([format.ROWS, *description.sums])}
+        yield from pa.table(found | {"cell": _cells(entries, cutters)}).to_batches()
+
+
+def _cells(entries: pa.Table, cutters: Sequence[Cutter]) -> pa.Array:
+    """Null and NaN where the score is."""
+    cells, models = numbers_in(entries, format.SCORE).copy(), buffers.integers(entries[format.MODEL])
+    for model, cut in enumerate(cutters):
+        own = (models == model) & ~np.isnan(cells)
+        cells[own] = cut(cells[own])
+    return pa.array(cells, mask=buffers.flags(entries[format.SCORE].is_null()))

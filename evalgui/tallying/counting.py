@@ -1,0 +1,173 @@
+"""A request becomes a tally: a survey of all rows first, and then the count."""
+
+import importlib.util
+import uuid
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass, replace
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+
+from evalgui.files import buffers
+from evalgui.files.table import Table
+from evalgui.files.tallies.format import Description, description_of
+from evalgui.files.tallies.sides import Sides
+from evalgui.files.tallies.table import numbers_in
+from evalgui.messages import N_, InputError, Message, listed, quoted
+from evalgui.progress import Progress, stage
+from evalgui.tallying import grid, queries
+from evalgui.tallying.cells import MOST_VALUES, too_many_values
+from evalgui.tallying.engine import Engine
+from evalgui.tallying.recipe import Recipe, recipe_for
+from evalgui.tallying.request import MOST_ENTRIES, USUAL_GROUPS, Request
+from evalgui.tallying.sources import Files, find_paths, refuse_overwriting
+
+_FAULTS = {
+    "--count": N_("Column {column} is empty, negative or not a whole number in some rows; correct them."),
+    "--weight": N_("Column {column} is empty, negative or infinite in some rows; correct them."),
+    "--amount": N_("Column {column} is empty or infinite in some rows; correct them."),
+}
+
+
+@dataclass(frozen=True)
+class Counted:
+    description: Description
+    entries: Generator[pa.Table]  # counted already, and waiting to be written
+    doubts: Sequence[Message] = ()
+    notices: Sequence[Message] = ()
+
+
+@contextmanager
+def counting(request: Request, output: Path, progress: Progress) -> Iterator[Counted]:
+    """The engine, and whatever it has spilled, lasts as long as the context."""
+    with ExitStack() as stack:
+        if request.engine == "spark":
+            counted = _count(_spark(request, output, stack), request, progress)
+        else:
+            counted = _count_here(request, output, stack, progress)
+        description, parts = counted.description, stack.enter_context(closing(counted.entries))
+        models = pa.array(description.scores)
+        named = (
+            part.set_column(0, "model", models.take(part[0])).rename_columns(description.schema.names)
+            for part in chain([next(parts)], parts)
+        )
+        yield replace(counted, entries=named)
+
+
+def _spark(request: Request, output: Path, stack: ExitStack) -> Engine:
+    if importlib.util.find_spec("pyspark") is None:
+        raise InputError(
+            "no_spark", "Spark is not installed; install evalgui[spark] with pip, or leave the engine out."
+        )
+    from evalgui.tallying.spark_engine import SparkEngine
+    from evalgui.tallying.spark_sources import spark_frame
+
+    return SparkEngine(*stack.enter_context(spark_frame(request, output)), request)
+
+
+def _count_here(request: Request, output: Path, stack: ExitStack, progress: Progress) -> Counted:
+    from evalgui.tallying.combining import combined, common_description
+    from evalgui.tallying.database import database
+    from evalgui.tallying.duckdb_engine import DuckDBEngine
+
+    paths = find_paths(request.sources)
+    refuse_overwriting(output, paths)
+    duckdb = stack.enter_context(database(request))
+    tallies = {}
+    for path in paths:
+        if (found := description_of(path)) is None:
+            return _count(DuckDBEngine(Files(paths, request), duckdb), request, progress)
+        tallies[path] = found
+    description = common_description(tallies, request)
+    return Counted(description, combined(paths, description, request.groups, duckdb, progress))
+
+
+def _count(engine: Engine, request: Request, progress: Progress) -> Counted:
+    recipe = recipe_for(engine.head, request)
+    lower = _lower_is_positive(engine.head, recipe, request)
+    estimate = request.groups is None and request.if_too_many != "keep"
+    survey = engine.survey(recipe, estimate, stage(progress, 0, 0.4))
+    sides = _checked(engine.head, recipe, survey)
+    groups, entries = request.groups, int(numbers_in(survey, "entries").sum())
+    if entries > MOST_ENTRIES:
+        if request.if_too_many == "refuse":
+            raise InputError(
+                "too_many_scores",
+                "The scores hardly repeat, so an exact tally would have about {entries:,} entries. "
+                "Coarsen them, finest in the tails, which keeps the counts exact at every threshold offered "
+                "and gives bounds on AUC; or insist on an exact tally.",
+                option="--coarsen, --exact",
+                entries=round(entries, 2 - len(str(entries))),
+            )
+        groups = USUAL_GROUPS
+    grids = None
+    if groups:
+        scored = int(numbers_in(survey, "scored_rows").sum())
+        grids = [grid.Grid.around(marks) for marks in engine.quantiles(recipe, grid.levels(groups), scored)]
+    roles = recipe.roles
+    description = Description(
+        label=recipe.label,
+        scores=roles.scores,
+        positive=sides.classes[1],
+        classes=recipe.classes,
+        other_classes=roles.other_classes,
+        count=roles.count,
+        weight=roles.weight,
+        segments=recipe.segments,
+        amounts=recipe.amounts,
+        lower_is_positive=lower,
+        costs={
+            cell: engine.head.find(cost) if isinstance(cost, str) else cost
+            for cell, cost in request.costs.items()
+        },
+        parts=(uuid.uuid4().hex,),
+    )
+    notices = [] if recipe.classes else [one.message for one in sides.findings()]
+    return Counted(description, engine.count(recipe, grids, stage(progress, 0.4, 1)), recipe.doubts, notices)
+
+
+def _lower_is_positive(head: Table, recipe: Recipe, request: Request) -> tuple[str, ...]:
+    scores, lower = recipe.roles.scores, request.lower_is_positive
+    if isinstance(lower, bool):
+        return scores if lower else ()
+    named = {head.find(name, "--lower-is-positive-for") for name in lower}
+    for name in named.difference(scores):
+        raise InputError(
+            "unknown_target",
+            "There is no model or label {name}; choose one of {names}.",
+            option="--lower-is-positive-for",
+            name=quoted(name),
+            names=listed(scores),
+        )
+    return tuple(name for name in scores if name in named)
+
+
+def _checked(head: Table, recipe: Recipe, survey: pa.Table) -> Sides:
+    """Whatever would keep the tally from opening is told before the count."""
+    for name, alias in zip(recipe.segments, queries.segment_aliases(len(recipe.segments)), strict=True):
+        if numbers_in(survey, alias).max() > 1.5 * MOST_VALUES:  # the estimate is rough
+            raise too_many_values(name, "--by")
+    scored, rows = (buffers.integers(survey[name]) for name in ("scored_rows", "all_rows"))
+    sides = Sides(
+        head, recipe.roles, pa.chunked_array(survey["label"].chunks * 2), np.append(scored, rows - scored)
+    )
+    unscored = np.arange(2 * len(rows)) >= len(rows)
+    sides.leave_out(unscored, Message("no_score", "no score for {names}", names=listed(recipe.roles.scores)))
+    sides.findings()
+    used = sides.used[: len(rows)] & (scored > 0)
+    for factor in recipe.factors:
+        if np.isnan(numbers_in(survey, factor.alias)[used]).any():
+            raise InputError(
+                "unsound_number", _FAULTS[factor.option], option=factor.option, column=quoted(factor.column)
+            )
+    if not numbers_in(survey, "total_weight")[used].any():
+        raise InputError(
+            "no_weight",
+            "Column {column} leaves every row with a weight of zero; choose another column.",
+            option="--weight" if recipe.roles.weight else "--count",
+            column=quoted(recipe.roles.weight or recipe.roles.count),
+        )
+    return sides

@@ -1,0 +1,31 @@
+"""What an engine does for a tally."""
+
+from collections.abc import Generator, Sequence
+from typing import Protocol
+
+import pyarrow as pa
+
+from evalgui.core.arrays import Floats
+from evalgui.files.table import Table
+from evalgui.progress import Progress
+from evalgui.tallying.grid import Grid
+from evalgui.tallying.recipe import Recipe
+
+SAMPLED_SCORES = 1_000_000
+# The cells of rows that are left out: for want of this model's score, or of another's.
+NO_SCORE, NO_OTHER_SCORE = -1, -2
+
+
+class Engine(Protocol):
+    """Runs the SQL of `queries`. Labels and segments come back as text."""
+
+    head: Table  # the first rows
+
+    def survey(self, recipe: Recipe, estimate: bool, progress: Progress) -> pa.Table: ...
+
+    def quantiles(self, recipe: Recipe, levels: Floats, rows: int) -> list[Floats]:
+        """Roughly, for each model, among the `rows` that the survey found scored."""
+
+    def count(
+        self, recipe: Recipe, grids: Sequence[Grid] | None, progress: Progress
+    ) -> Generator[pa.Table]: ...

@@ -1,0 +1,153 @@
+"""Which columns are counted. Roles that are left out are inferred from the first rows."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import pyarrow as pa
+
+from evalgui.files import buffers, dates
+from evalgui.files.loading import load_predictions
+from evalgui.files.predictions import Predictions, Question, Roles
+from evalgui.files.sketch import Sketch
+from evalgui.files.table import Table
+from evalgui.files.values import Origin
+from evalgui.files.vectors import to_vectors
+from evalgui.messages import N_, InputError, Message, quoted
+from evalgui.tallying.request import Request
+
+# The first rows of sorted data may hold one class, no score or no weight. The survey of all rows decides.
+_NOT_SHOWN_BY_FIRST_ROWS = ("which_positive", "unknown_class", "empty_label", "no_usable_rows", "no_weight")
+_DOUBTS = (
+    "label_guessed",
+    "confidence_of_predicted",
+    "may_be_confidence",
+    "score_names_other_class",
+    "unused_weights",
+    "positive_from_name",
+)
+
+
+@dataclass(frozen=True)
+class Factor:
+    """A column of numbers that is summed, under the name that the queries know it by."""
+
+    alias: str
+    column: str
+    option: str
+
+
+@dataclass(frozen=True)
+class Recipe:
+    roles: Roles  # with one label, and one score a model
+    classes: tuple[str, ...] = ()  # where the scores are one model's for many classes
+    positions: Mapping[str, int] = field(default_factory=dict)  # of the score, where cells hold lists
+    segments: tuple[str, ...] = ()
+    dated: frozenset[str] = frozenset()  # the segment columns whose times are cut to the day
+    amounts: tuple[str, ...] = ()
+    doubts: tuple[Message, ...] = ()
+
+    @property
+    def label(self) -> str:
+        return self.roles.labels[0]
+
+    @property
+    def factors(self) -> list[Factor]:
+        named = [("cases", self.roles.count, "--count"), ("weight", self.roles.weight, "--weight")]
+        named += [(f"amount{index}", name, "--amount") for index, name in enumerate(self.amounts)]
+        return [Factor(alias, name, option) for alias, name, option in named if name is not None]
+
+
+def recipe_for(head: Table, request: Request) -> Recipe:
+    if request.roles.truth or request.roles.joined or request.roles.first_of:
+        raise InputError(
+            "cannot_tally",
+            "A tally counts all rows of one table; join the files or drop repeated rows first.",
+        )
+    costs = (head.find(cost, "--cost") for cost in request.costs.values() if isinstance(cost, str))
+    amounts = tuple(dict.fromkeys([*(head.find(name, "--amount") for name in request.amounts), *costs]))
+    segments = tuple(dict.fromkeys(head.find(name, "--by") for name in request.segments))
+    for name in segments:
+        if Sketch(head.head[name]).is_nested:
+            raise InputError(
+                "not_segments",
+                "Column {column} holds several values in a cell; choose another.",
+                option="--by",
+                column=quoted(name),
+            )
+    try:
+        recipe = _from_predictions(load_predictions(head, request.roles))
+    except InputError as error:
+        recipe = _as_named(head, request.roles, error)
+    dated = frozenset(name for name in segments if _holds_dates(buffers.whole(head.head[name])))
+    return replace(recipe, segments=segments, dated=dated, amounts=amounts)
+
+
+def _holds_dates(cells: pa.Array) -> bool:
+    if not buffers.is_text(cells.type) or Sketch(cells).is_numeric:
+        return pa.types.is_timestamp(cells.type)
+    filled = buffers.text_array([str(cell) for cell in Sketch(cells).sample])
+    return len(filled) > 0 and 2 * dates.count_dates(dates.clock_remover(filled)(filled)) > len(filled)
+
+
+def _refusal(template: str, option: str, column: str = "") -> InputError:
+    return InputError("cannot_tally", template, option=option, column=quoted(column))
+
+
+def _from_predictions(predictions: Predictions) -> Recipe:
+    roles = predictions.roles
+    if predictions.task == "multilabel":
+        raise _refusal(N_("A tally holds one label; make one for each label, with its score."), "--label")
+    if not predictions.scores:
+        raise _refusal(N_("A tally counts scores, and there are only hard predictions."), "--score")
+    if roles.confidence_of_predicted:
+        raise _refusal(
+            N_(
+                "{column} looks like the confidence of the predicted class, and a tally needs the positive "
+                "class's own score; add such a column, or take this one as written."
+            ),
+            "--score-is probability",
+            roles.scores[0],
+        )
+    doubts = tuple(one.message for one in predictions.findings if one.message.code in _DOUBTS)
+    if predictions.task == "multiclass":
+        if len(roles.scores) < len(predictions.classes):
+            raise _refusal(
+                N_("{column} holds the scores of many classes; choose the one class to tally."),
+                "--positive",
+                roles.scores[0],
+            )
+        roles = replace(roles, positive=predictions.classes[0], other_classes="negative")
+        return Recipe(roles, predictions.classes, doubts=doubts)
+    vectors = (name for name in predictions.scores if Sketch(predictions.table.head[name]).is_vector)
+    positions = {name: _position(predictions, name) for name in vectors}
+    given = predictions.given_roles or roles
+    roles = replace(roles, scores=tuple(predictions.scores), other_classes=given.other_classes)
+    return Recipe(roles, positions=positions, doubts=doubts)
+
+
+def _position(predictions: Predictions, column: str) -> int:
+    cells = predictions.table.head[column]
+    if not hasattr(cells.type, "value_type") or not buffers.is_number(cells.type.value_type):
+        raise _refusal(
+            N_("{column} holds several scores in a cell; give the positive class's a column of its own."),
+            "--score",
+            column,
+        )
+    values = to_vectors(cells, Origin(column)).values[:, predictions.table_rows(np.arange(predictions.size))]
+    return int((values == predictions.scores[column]).all(axis=1).argmax())
+
+
+def _as_named(head: Table, given: Roles, error: InputError) -> Recipe:
+    """The roles as far as they are known, where only the first rows stand in the way."""
+    roles = replace(error.guess, positive=given.positive) if isinstance(error, Question) else given
+    if error.code not in _NOT_SHOWN_BY_FIRST_ROWS or len(roles.labels) != 1 or not roles.scores:
+        raise error
+    label = head.find(roles.labels[0], "--label")
+    scores = tuple(dict.fromkeys(head.find(name, "--score") for name in roles.scores))
+    is_plain = error.code == "which_positive" and len(Sketch(head.head[label]).class_names) > 1
+    if is_plain or any(Sketch(head.head[name]).is_vector for name in scores):
+        raise error
+    count = roles.count and head.find(roles.count, "--count")
+    weight = roles.weight and head.find(roles.weight, "--weight")
+    return Recipe(replace(roles, labels=(label,), scores=scores, count=count, weight=weight))

@@ -1,0 +1,168 @@
+"""Files, folders and patterns on this computer, read one after another as a single table."""
+
+import glob
+from collections.abc import Collection, Generator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
+from pathlib import Path
+from urllib.parse import unquote
+
+import pyarrow as pa
+
+from evalgui.files.formats.access import no_rows, reading
+from evalgui.files.opening import SUFFIXES, open_table
+from evalgui.files.table import FileSource, MemoryTable, Table
+from evalgui.files.tallies.format import description_of
+from evalgui.files.tallies.table import TallyTable
+from evalgui.messages import InputError, Message
+from evalgui.progress import Progress, stage
+from evalgui.tallying.request import Request
+
+_NO_PARTITION = "__HIVE_DEFAULT_PARTITION__"
+_PARQUET = (".parquet", ".parq", ".pq", "")
+
+
+def find_paths(sources: Sequence[str]) -> list[Path]:
+    """Patterns are filled in here, as Windows' shells leave that to the program. Each path comes once."""
+    found: dict[Path, Path] = {}
+    for source in sources:
+        path = Path(source).expanduser()
+        with reading(path.name or source):
+            is_pattern = glob.has_magic(source) and not path.exists()
+            matches = sorted(glob.glob(str(path), recursive=True)) if is_pattern else []  # noqa: PTH207
+            paths = [match for match in map(Path, matches) if not _is_bookkeeping(match)] or [path]
+            # A folder that a pattern finds may hold other files that it finds.
+            files = set(paths)
+            for one in (one for one in paths if files.isdisjoint(one.parents)):
+                for part in _parts_of(one):
+                    found.setdefault(part.resolve(strict=True), part.absolute())
+    return [path for real, path in found.items() if found.keys().isdisjoint(real.parents)]
+
+
+def _is_bookkeeping(path: Path) -> bool:
+    return path.name.startswith(("_", ".")) and "=" not in path.name
+
+
+def _parts_of(path: Path) -> list[Path]:
+    """A folder of Parquet parts is one table already; one of text files or of tallies is not."""
+    if not path.is_dir():
+        return [path]
+    files = _files_in(path)
+    parquet = [file for file in files if file.suffix.lower() in _PARQUET]
+    if parquet:
+        return parquet if description_of(parquet[0]) else [path]
+    return [file for file in files if file.suffix.lower() in SUFFIXES] or [path]
+
+
+def _files_in(folder: Path) -> list[Path]:
+    inside = (path for path in sorted(folder.iterdir()) if not _is_bookkeeping(path))
+    return [
+        file
+        for path in inside
+        for file in ([path] if path.is_file() else _files_in(path) if "=" in path.name else [])
+    ]
+
+
+@dataclass(frozen=True)
+class Batch:
+    cells: pa.Table
+    table: Table
+    start: int
+    is_one_of_many: bool
+
+    def first_cells(self, name: str) -> pa.ChunkedArray:
+        return self.table.head[name] if name in self.table.names else self.cells[name].slice(0, 0)
+
+    def place_in_file(self, row: int) -> Message:
+        place = self.table.place(row)
+        if not self.is_one_of_many:
+            return place
+        return Message("place_in_file", "{place} of {file}", place=place, file=self.table.name)
+
+    def place(self, row: int) -> Message:
+        return self.place_in_file(self.start + row)
+
+
+class Head(MemoryTable):
+    def __init__(self, table: Table, cells: pa.Table) -> None:
+        super().__init__(table.name, cells)
+        self._table, self.has_header = table, table.has_header
+
+    def place(self, row: int) -> Message:
+        return self._table.place(row)
+
+
+class Files:
+    def __init__(self, paths: Sequence[Path], request: Request) -> None:
+        self._sources = [FileSource(path, request.encoding, request.sheet) for path in paths]
+        first = next(((source, table) for source in self._sources if (table := self._open(source))), None)
+        if first is None:
+            raise no_rows(paths[0].name)
+        self._first_source, self._first = first
+        partition = _partition(self._first_source.path, self._first)
+        self.head: Table = Head(self._first, _with_partition(self._first.head, partition))
+
+    def _open(self, source: FileSource) -> Table | None:
+        """None for an empty one of several files: a job may write such parts."""
+        try:
+            table = open_table(source)
+        except InputError as error:
+            if error.code in ("no_rows", "empty") and len(self._sources) > 1:
+                return None
+            raise
+        if isinstance(table, TallyTable):
+            raise InputError(
+                "tally_among_data",
+                "{file} is a tally and other sources are not; tally those first, then combine the tallies.",
+                file=table.name,
+            )
+        return table
+
+    def batches(self, names: Sequence[str], numeric: Collection[str], progress: Progress) -> Generator[Batch]:
+        count = len(self._sources)
+        for index, source in enumerate(self._sources):
+            table = self._first if source is self._first_source else self._open(source)
+            if table is None:
+                continue
+            partition = {key: value for key, value in _partition(source.path, table).items() if key in names}
+            stored = {name: table.find(name) for name in names if name not in partition}
+            hinted = {stored[name] for name in numeric if name in stored}
+            own = stage(progress, index / count, (index + 1) / count)
+            batch = Batch(table.head.slice(0, 0), table, 0, count > 1)
+            with closing(_generated(table, list(stored.values()), hinted, own)) as parts:
+                for part in parts:
+                    cells = _with_partition(part.rename_columns(list(stored)), partition)
+                    batch = replace(batch, cells=cells, start=batch.start + len(batch.cells))
+                    yield batch
+
+
+def _generated(table: Table, names: list[str], numeric: set[str], progress: Progress) -> Generator[pa.Table]:
+    yield from table.typed_batches(names, numeric, progress)
+
+
+def _partition(path: Path, table: Table) -> dict[str, str | None]:
+    """The columns that folder names such as month=3 add."""
+    folders = (unquote(name).partition("=") for name in (path if path.is_dir() else path.parent).parts)
+    return {
+        key: None if value == _NO_PARTITION else value
+        for key, equals, value in folders
+        if key and equals and key not in table.names
+    }
+
+
+def _with_partition(cells: pa.Table, partition: dict[str, str | None]) -> pa.Table:
+    rows = len(cells)
+    for key, value in partition.items():
+        cells = cells.append_column(key, pa.repeat(pa.scalar(value, pa.string()), rows))
+    return cells
+
+
+def refuse_overwriting(output: Path, sources: Sequence[Path]) -> None:
+    places = [place for place in (output, *output.resolve().parents) if place.exists()]
+    if any(place.samefile(source) for source in sources for place in places):
+        raise InputError(
+            "would_overwrite",
+            "Writing {file} would change your data; choose another name or folder.",
+            option="-o",
+            file=output.name,
+        )

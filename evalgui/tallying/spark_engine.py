@@ -1,0 +1,194 @@
+"""The engine for a cluster. Only the first rows, which tell the roles, and the counts come back."""
+
+from collections.abc import Generator, Sequence
+from functools import reduce
+from operator import or_
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from pyspark.ml.feature import Bucketizer
+from pyspark.ml.functions import vector_to_array
+from pyspark.sql import functions as sql
+from pyspark.sql import types
+
+from evalgui.core.arrays import Floats
+from evalgui.files import dates
+from evalgui.files.formats.cells import table_of
+from evalgui.files.formats.header import unique_names
+from evalgui.files.table import HEAD_ROWS, Table
+from evalgui.files.values import Origin, class_key
+from evalgui.messages import InputError, Message, quoted
+from evalgui.progress import Progress
+from evalgui.tallying import cells, queries
+from evalgui.tallying.cells import MOST_VALUES, Spellings, too_many_values
+from evalgui.tallying.engine import NO_OTHER_SCORE, NO_SCORE, SAMPLED_SCORES
+from evalgui.tallying.grid import Grid
+from evalgui.tallying.recipe import Factor, Recipe
+from evalgui.tallying.request import Request
+
+_PLAIN_NUMBER = r"^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?\z"
+_PLAIN_COUNT = r"^[0-9]+\z"
+_MOST_ODD_NUMBERS = 100_000
+_QUANTILE_ERROR = 1e-5
+_NAN = float("nan")
+
+
+def _somewhere(_row: int) -> Message:
+    return Message("some_row", "one of its rows")
+
+
+class SparkEngine:
+    def __init__(self, frame: Any, name: str, request: Request) -> None:
+        # Spark parses a column's name, so the user's are replaced before any is used.
+        aliases = [f"column{index}" for index in range(len(frame.columns))]
+        self._aliases = dict(zip(unique_names(frame.columns), aliases, strict=True))
+        frame = frame.toDF(*aliases)
+        for field in frame.schema.fields:
+            if type(field.dataType).__name__ == "VectorUDT":
+                frame = frame.withColumn(field.name, vector_to_array(sql.col(field.name)))
+        self._frame = frame
+        names = _needed(list(self._aliases), request)
+        first = frame.select(*map(self._aliases.get, names)).limit(HEAD_ROWS).toArrow()
+        self.head: Table = table_of(name, names, first.columns)
+        self._prepared: Any = None
+
+    def survey(self, recipe: Recipe, estimate: bool, progress: Progress) -> pa.Table:
+        progress(0)
+        self._prepared = self._prepare(recipe)
+        query = queries.survey(recipe, "{rows}", "xxhash64", estimate)
+        found = self._run(query, recipe, None).limit(MOST_VALUES + 1).toArrow()
+        if len(found) > MOST_VALUES:
+            raise too_many_values(recipe.label, "--label")
+        return found.set_column(0, "label", _as_text(found["label"], recipe.label, "--label"))
+
+    def quantiles(self, recipe: Recipe, levels: Floats, rows: int) -> list[Floats]:
+        scores = _numbered("score", recipe)
+        sample = self._prepared.select(*scores).dropna().sample(min(SAMPLED_SCORES / rows, 1.0), seed=0)
+        return [np.array(found) for found in sample.approxQuantile(scores, levels.tolist(), _QUANTILE_ERROR)]
+
+    def count(self, recipe: Recipe, grids: Sequence[Grid] | None, progress: Progress) -> Generator[pa.Table]:
+        progress(0)
+        entries = self._run(queries.count(recipe, "{rows}", grids is not None), recipe, grids).toArrow()
+        for index, name in enumerate((recipe.label, *recipe.segments), 1):
+            entries = entries.set_column(
+                index, entries.column_names[index], _as_text(entries[index], name, "--by")
+            )
+        progress(1)
+        yield entries
+
+    def _run(self, query: str, recipe: Recipe, grids: Sequence[Grid] | None) -> Any:
+        """Run a query on the rows as `queries` describes them."""
+        frame, scores, cell_names = self._prepared, _numbered("score", recipe), _numbered("cell", recipe)
+        if grids:
+            splits = [[-np.inf, *grid.edges.tolist(), np.inf] for grid in grids]
+            cutter = Bucketizer(
+                splitsArray=splits, inputCols=scores, outputCols=cell_names, handleInvalid="keep"
+            )
+            frame = cutter.transform(frame)
+        unscored = reduce(or_, map(sql.isnan, scores))
+        models = []
+        for index, (score, cell) in enumerate(zip(scores, cell_names, strict=True)):
+            value = sql.when(sql.isnan(score), None).when(unscored, _NAN).otherwise(sql.col(score))
+            own = [sql.lit(index).alias("model"), value.alias("score")]
+            if grids:
+                group = sql.when(sql.isnan(score), NO_SCORE).when(unscored, NO_OTHER_SCORE)
+                own.append(group.otherwise(sql.col(cell)).alias("cell"))
+            models.append(sql.struct(*own))
+        return frame.sparkSession.sql(query, rows=frame.select("*", sql.inline(sql.array(*models))))
+
+    def _prepare(self, recipe: Recipe) -> Any:
+        """The columns in use under the names of `queries`, with a score for each model: NaN if missing."""
+        frame, columns = self._frame, [sql.col(self._aliases[recipe.label]).alias("label")]
+        for alias, name in zip(queries.segment_aliases(len(recipe.segments)), recipe.segments, strict=True):
+            cell = sql.col(self._aliases[name])
+            if name in recipe.dated:
+                cell = (
+                    sql.regexp_replace(cell, dates._CLOCK, " ") if self._is_text(name) else sql.to_date(cell)
+                )
+            columns.append(cell.alias(alias))
+        scores = zip(_numbered("score", recipe), recipe.roles.scores, strict=True)
+        for wanted in (*(Factor(alias, name, "--score") for alias, name in scores), *recipe.factors):
+            cell = sql.col(self._aliases[wanted.column])
+            if wanted.option == "--score" and wanted.column in recipe.positions:
+                cell = sql.get(cell, recipe.positions[wanted.column])
+            elif self._is_text(wanted.column):
+                frame, cell = self._parsed(frame, wanted)
+            columns.append(_sound(cell.cast("double"), wanted.option).alias(wanted.alias))
+        return frame.select(*columns)
+
+    def _is_text(self, name: str) -> bool:
+        kind = self._frame.schema[self._aliases[name]].dataType
+        return isinstance(kind, types.StringType | types.VarcharType | types.CharType)
+
+    def _parsed(self, frame: Any, wanted: Factor) -> tuple[Any, Any]:
+        """Spark reads plain numbers. The other spellings, such as NA or 7%, are few, and are read here."""
+        cell = sql.col(self._aliases[wanted.column])
+        plain = cell.rlike(_PLAIN_COUNT if wanted.option == "--count" else _PLAIN_NUMBER)
+        odd = self._distinct(cell, ~plain, wanted)
+        if any("," in text for text in odd.to_pylist()):
+            # Beside 1.234,5 the plain 1.000 is a thousand.
+            plain = plain & ~cell.rlike(r"^[+-]?[1-9][0-9]{0,2}\.[0-9]{3}\z")
+            odd = self._distinct(cell, ~plain, wanted)
+        parsed = sql.when(plain, cell.try_cast("double"))
+        if not len(odd):
+            return frame, parsed
+        origin = Origin(wanted.column, _somewhere, wanted.option)
+        values = cells.numbers(odd, self.head.head[wanted.column], origin, self.head.place)
+        text, number = f"{wanted.alias}_text", f"{wanted.alias}_number"
+        known = frame.sparkSession.createDataFrame(pa.table({text: odd, number: values}))
+        return frame.join(sql.broadcast(known), cell == sql.col(text), "left"), parsed.otherwise(
+            sql.col(number)
+        )
+
+    def _distinct(self, cell: Any, condition: Any, wanted: Factor) -> pa.ChunkedArray:
+        found = self._frame.where(condition).select(cell).distinct().limit(_MOST_ODD_NUMBERS + 1).toArrow()[0]
+        if len(found) > _MOST_ODD_NUMBERS:
+            raise InputError(
+                "not_plain_numbers",
+                "Spark needs plain numbers such as 0.25 in column {column}, not {value}; "
+                "rewrite them, or leave the engine out.",
+                option=wanted.option,
+                column=quoted(wanted.column),
+                value=quoted(found[0].as_py()),
+            )
+        return found
+
+
+def _needed(names: list[str], request: Request) -> list[str]:
+    """Where nothing has to be inferred, no other column leaves the cluster."""
+    roles = request.roles
+    costs = (cost for cost in request.costs.values() if isinstance(cost, str))
+    asked = (
+        *roles.labels,
+        *roles.scores,
+        roles.count,
+        roles.weight,
+        *request.segments,
+        *request.amounts,
+        *costs,
+    )
+    keys = {class_key(name) for name in asked if name}
+    is_settled = roles.labels and roles.scores and keys <= set(map(class_key, names))
+    return [name for name in names if class_key(name) in keys] if is_settled else names
+
+
+def _numbered(prefix: str, recipe: Recipe) -> list[str]:
+    return [f"{prefix}{index}" for index in range(len(recipe.roles.scores))]
+
+
+def _sound(number: Any, option: str) -> Any:
+    if option == "--score":
+        return sql.when(number == 0, 0.0).otherwise(sql.coalesce(number, sql.lit(_NAN)))  # no negative zero
+    sound = sql.abs(number) < float("inf")  # in Spark, NaN is above infinity
+    if option != "--amount":
+        sound &= number >= 0
+    if option == "--count":
+        sound &= number == sql.rint(number)
+    return sql.when(sound, number).otherwise(_NAN)
+
+
+def _as_text(column: pa.ChunkedArray, name: str, option: str) -> pa.Array:
+    spellings = Spellings(name, option)
+    codes = spellings.codes(column)
+    return spellings.texts(codes)
