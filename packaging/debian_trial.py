@@ -6,7 +6,7 @@ from pathlib import Path
 
 from debian_package import INSTALLER
 from installed import Installed, expect
-from tools import PYTHON, WORK, remove, run
+from tools import PYTHON, WORK, emptied, retried, run
 
 _ROOT = WORK / "debian-root"
 _USER, _HOME = "analyst", "home/analyst"
@@ -57,10 +57,11 @@ def _in_system(*command: str) -> str:
 
 def _make_system() -> None:
     print("Making a minimal Debian")
-    remove(_ROOT)
     cache = WORK / "debootstrap"
     cache.mkdir(exist_ok=True)
-    run("debootstrap", "--variant=minbase", f"--cache-dir={cache}", "bookworm", _ROOT)
+    retried(
+        lambda: run("debootstrap", "--variant=minbase", f"--cache-dir={cache}", "bookworm", emptied(_ROOT))
+    )
     shutil.copy("/etc/hosts", _ROOT / "etc")
     shutil.copy(INSTALLER, _ROOT / "tmp/evalgui.deb")
     (_ROOT / "tmp/.X11-unix").mkdir()
@@ -71,8 +72,8 @@ def _make_system() -> None:
 def _install_dependencies() -> None:
     declared = run("dpkg-deb", "--field", INSTALLER, "Depends").strip()
     apt = ("apt-get", "--yes", "--option", "Acquire::Retries=3")
-    _in_system(*apt, "update")
-    _in_system(*apt, "satisfy", "--no-install-recommends", declared, *_DESKTOP)
+    retried(lambda: _in_system(*apt, "update", "--error-on=any"))
+    retried(lambda: _in_system(*apt, "satisfy", "--no-install-recommends", declared, *_DESKTOP))
 
 
 def _check_libraries_resolve() -> None:

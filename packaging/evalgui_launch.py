@@ -23,7 +23,7 @@ def main() -> int:
         log = record(description)
         sentence = _("evalgui met an unexpected error. Details: {details}").format(details=log or description)
         print(sentence, file=sys.stderr)
-        if sys.argv[1:2] not in (["report"], ["tally"]):
+        if {"report", "tally"}.isdisjoint(sys.argv):
             _show(sentence, description, log)
         return UNEXPECTED_ERROR
 

@@ -7,7 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import screen
-from tools import run
+from tools import WORK, run
+
+failures: list[str] = []
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,12 @@ class Installed:
     def output(self, *arguments: str, **options: object) -> str:
         return run(*self.console, *arguments, cwd=self.folder, **options)
 
+    def picture(self, subject: str) -> Path:
+        """Where a picture for people to look at goes."""
+        path = WORK / f"{self.name}-{subject}.png"
+        print(f"picture: {path}")
+        return path
+
     def attempt(self, *arguments: str) -> subprocess.CompletedProcess:
         command = [*self.console, *arguments]
         options = {"stdin": subprocess.DEVNULL, "timeout": screen.PATIENCE_SECONDS}
@@ -33,9 +41,10 @@ class Installed:
 
 
 def expect(is_so: object, claim: str) -> None:
+    """A trial goes on after a failure, since it takes minutes to get this far again."""
+    print(f"{'ok' if is_so else 'FAILED'}: {claim}")
     if not is_so:
-        raise SystemExit(f"FAILED: {claim}")
-    print(f"ok: {claim}")
+        failures.append(claim)
 
 
 @contextmanager

@@ -11,7 +11,7 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
-from tools import HERE, PYTHON, WORK, emptied, remove, run, uv
+from tools import HERE, PYTHON, WORK, emptied, remove, retried, run, uv
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ def unpruned_python(system: System) -> Path:
 
 def assemble(system: System, folder: Path) -> Runtime:
     print("Fetching Python and the locked libraries")
-    asyncio.run(_fetch_python(system))
+    retried(lambda: asyncio.run(_fetch_python(system)))
     shutil.copytree(unpruned_python(system), folder, symlinks=True)
     runtime = Runtime(system, folder)
     remove(runtime.libraries)
@@ -98,7 +98,7 @@ async def _fetch_python(system: System) -> None:
 def debian_files(package: str) -> Path:
     """The contents of a Debian package, unpacked but not installed."""
     folder = emptied(WORK / "debian" / package)
-    run("apt-get", "download", package, cwd=folder)
+    retried(lambda: run("apt-get", "download", package, cwd=folder))
     run("dpkg-deb", "--extract", *folder.glob("*.deb"), folder)
     return folder
 

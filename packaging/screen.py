@@ -8,9 +8,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
 
-from tools import run
+from tools import WORK, run
 
 PATIENCE_SECONDS = 120
+_GLANCE_SECONDS = 0.02
 Found = TypeVar("Found")
 
 
@@ -18,8 +19,9 @@ def wait_for(what: str, look: Callable[[], Found | None]) -> Found:
     deadline = time.monotonic() + PATIENCE_SECONDS
     while not (found := look()):
         if time.monotonic() > deadline:
-            raise SystemExit(f"Waited in vain for {what}.")
-        time.sleep(0.02)
+            save_screenshot(picture := WORK / "last-seen.png")
+            raise SystemExit(f"Waited in vain for {what}; {picture} shows the screen.")
+        time.sleep(_GLANCE_SECONDS)
     return found
 
 

@@ -1,49 +1,37 @@
 """What every installed evalgui must do. A new feature adds a line to one of the tables, or a check."""
 
 import json
-import math
 import os
 import subprocess
-import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
-import screen
-from installed import Installed, close_dialog, expect, opened_window
-from smoke_files import COUNTS, ROC_AUC, TABLE, WRITERS, write_parquet_folder
+from installed import Installed, expect
+from smoke_files import NAME, TABLE, WRITERS, is_known_answer, write_parquet_folder
 from smoke_imports import library_imports, own_files_absent_from
-from tools import PROJECT, WORK, run
+from smoke_reports import reopens_moved_project, reports_in_chinese, writes_every_report
+from smoke_window import (
+    opens_project_by_double_click,
+    reports_unexpected_errors,
+    shows_window_and_licences,
+    shows_window_in_chinese,
+)
+from tools import PROJECT, run
 
 from evalgui import __version__
 from evalgui.files.opening import ENCODINGS, SUFFIXES
 from evalgui.gui.licences import FOLDER_NAME
 from evalgui.model.samples import SAMPLES
-from evalgui.report.formats import ENDINGS
 
-# What a report of each kind must hold. One with no line here fails.
-REPORT_CHECKS: dict[str, Callable[[Path], bool]] = {
-    ".json": lambda path: is_known_answer(path.read_text(encoding="utf-8")),
-    ".txt": lambda path: f"{ROC_AUC:.4f}" in path.read_text(encoding="utf-8"),
-}
-# Each runs in the installed Python and must not raise: for what no command reaches yet.
+# Each runs in the installed Python and must not raise: for what only a mouse would reach.
 PROBES = (
-    "from PySide6.QtSvg import QSvgGenerator",
-    "from PySide6.QtGui import QPdfWriter",
+    "from PySide6.QtGui import QImageWriter as W; assert b'png' in W.supportedImageFormats()",
     "from PySide6.QtGui import QImageReader as R; assert b'svg' in R.supportedImageFormats()",
     "from PySide6.QtCore import QLibraryInfo as L, QTranslator as T\n"
     "assert T().load('qtbase_zh_CN', L.path(L.LibraryPath.TranslationsPath))",
-    "import duckdb; assert duckdb.sql(\"select sum(label) from 'parts/*/*.parquet'\").fetchall() == [(4,)]",
+    "import psutil; assert psutil.virtual_memory().available",
     "import pandas; pandas.Timestamp(0, tz='Asia/Shanghai')",
 )
 LICENSED = ("Qt", "PySide6_Essentials", "python", "numpy", "pandas", "pyarrow", "pyqtgraph", "duckdb")
-# Windows and spreadsheets in China give files such names.
-NAME = "预测 结果"
-
-
-def is_known_answer(report: str) -> bool:
-    (model,) = json.loads(report)["models"].values()
-    return math.isclose(model["roc_auc"], ROC_AUC) and model["counts"] == COUNTS
 
 
 def smoke(program: Installed) -> None:
@@ -51,13 +39,24 @@ def smoke(program: Installed) -> None:
     for check in (
         opens_every_format,
         writes_every_report,
+        reopens_moved_project,
+        reports_in_chinese,
+        tallies,
         sets_exit_status,
         keeps_what_features_need,
         ignores_other_python_code,
         shows_window_and_licences,
+        shows_window_in_chinese,
+        opens_project_by_double_click,
         reports_unexpected_errors,
     ):
-        check(program)
+        try:
+            check(program)
+        except (SystemExit, subprocess.TimeoutExpired) as stop:
+            expect(False, f"{check.__name__}: {stop}")
+        if program.error_log.exists():
+            expect(False, f"{check.__name__} logs no error:\n{program.error_log.read_text(encoding='utf-8')}")
+            program.error_log.unlink()
 
 
 def opens_every_format(program: Installed) -> None:
@@ -80,12 +79,17 @@ def opens_every_format(program: Installed) -> None:
         expect(report["rows"] > 0, f"opens the sample {sample}")
 
 
-def writes_every_report(program: Installed) -> None:
-    for ending in ENDINGS:
-        if ending not in REPORT_CHECKS:
-            raise SystemExit(f"REPORT_CHECKS has no line for {ending}.")
-        program.output("report", f"{NAME}.csv", "-o", f"报告{ending}")
-        expect(REPORT_CHECKS[ending](program.folder / f"报告{ending}"), f"writes a {ending} report")
+def tallies(program: Installed) -> None:
+    for source in (f"{NAME}.csv", "parts"):
+        tally = f"{Path(source).stem} 计数.parquet"
+        program.output("tally", source, "--output", tally)
+        report = program.output("report", tally, "--format", "json")
+        expect(is_known_answer(report), f"a tally of {source} gives the same answer")
+    program.output("tally", "parts", "--by", "seen", "--output", "segments.parquet")
+    report = json.loads(program.output("report", "segments.parquet", "--format", "json", "--by", "seen"))
+    expect(sum(part["rows"] for part in report["segments"].values()) == len(TABLE), "a tally keeps segments")
+    spark = program.attempt("tally", "parts", "--engine", "spark", "--output", "spark.parquet")
+    expect(spark.returncode == 2 and b"Spark" in spark.stderr, "it says that Spark is not there")
 
 
 def sets_exit_status(program: Installed) -> None:
@@ -118,49 +122,3 @@ def ignores_other_python_code(program: Installed) -> None:
     expect(is_known_answer(report), "it ignores PYTHONPATH, PYTHONHOME and modules in the current folder")
     for decoy in decoys:
         decoy.unlink()
-
-
-def _photograph(program: Installed, subject: str) -> None:
-    time.sleep(2)  # the panels fill one after another
-    path = WORK / f"{program.name}-{subject}.png"
-    screen.save_screenshot(path)
-    print(f"screenshot: {path}")
-
-
-def shows_window_and_licences(program: Installed) -> None:
-    with opened_window([*program.window, "--sample", "fraud"], program.folder, ". evalgui$") as window:
-        # An empty window has a few hundred, from its smoothed letters.
-        screen.wait_for("the plots", lambda: screen.colours_on_screen() > 1500)
-        _photograph(program, "window")
-        screen.press(window, "alt+h", "a")
-        screen.wait_for("About", lambda: screen.find_window("^About evalgui"))
-        _photograph(program, "about")
-        close_dialog("^About evalgui")
-    expect(not program.error_log.exists(), "the window and About open and close with no error")
-
-
-@contextmanager
-def _lacking(program: Installed, module: str) -> Iterator[None]:
-    (path,) = program.runtime.rglob(f"site-packages/evalgui/{module}.pyc")
-    hidden = path.rename(path.with_suffix(".hidden"))
-    try:
-        yield
-    finally:
-        hidden.rename(path)
-
-
-def reports_unexpected_errors(program: Installed) -> None:
-    with _lacking(program, "files/formats/arff"):
-        with opened_window([*program.window, f"{NAME}.arff"], program.folder, "^Unexpected error"):
-            _photograph(program, "error")
-            close_dialog("^Unexpected error")
-        log = program.error_log.read_text(encoding="utf-8")
-        expect("ModuleNotFoundError" in log and NAME not in log, "an unexpected error is shown and logged")
-        program.error_log.unlink()
-        status = program.attempt("report", f"{NAME}.arff").returncode
-        expect(status == 3 and program.error_log.exists(), "in a report it is logged, and gives status 3")
-        program.error_log.unlink()
-    with _lacking(program, "gui/main_window"), screen.running(program.window, stderr=subprocess.PIPE) as app:
-        screen.close(screen.wait_for("a dialog", lambda: screen.find_window("^(Unexpected error|evalgui)$")))
-        status = app.wait(screen.PATIENCE_SECONDS)
-    expect(status == 3 and program.error_log.exists(), "one that comes before the window is shown and logged")

@@ -1,6 +1,8 @@
 """One small table with a known answer, saved in every format that evalgui opens."""
 
 import gzip
+import json
+import math
 import struct
 import zipfile
 from collections.abc import Callable
@@ -11,6 +13,8 @@ import pandas as pd
 import pyreadstat
 import xlwt
 
+# Windows and spreadsheets in China give files such names.
+NAME = "预测 结果"
 TABLE = pd.DataFrame(
     {"label": [1, 1, 0, 1, 0, 0, 1, 0, 0], "score": [0.9, 0.8, 0.7, 0.6, 0.55, 0.4, 0.3, 0.2, 0.1]}
 )
@@ -18,6 +22,11 @@ TABLE = pd.DataFrame(
 ROC_AUC = 16 / 20
 COUNTS = {"tp": 3, "fp": 2, "fn": 1, "tn": 3}
 _ROWS = [list(TABLE.columns), *TABLE.to_numpy().tolist()]
+
+
+def is_known_answer(report: str) -> bool:
+    (model,) = json.loads(report)["models"].values()
+    return math.isclose(model["roc_auc"], ROC_AUC) and model["counts"] == COUNTS
 
 
 def _text(separator: str) -> Callable[[Path], object]:

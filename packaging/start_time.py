@@ -6,7 +6,7 @@ import sys
 import time
 
 from installed import Installed, opened_window
-from smoke import NAME
+from smoke_files import NAME
 from tools import WORK, emptied
 
 _STARTS = 7

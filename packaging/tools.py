@@ -4,6 +4,8 @@ import os
 import shutil
 import subprocess
 import sys
+import time
+from collections.abc import Callable
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
@@ -23,6 +25,7 @@ _PACKAGES = {
     "makensis": "nsis",
     "objdump": "binutils",
     "openbox": "openbox",
+    "pdftotext": "poppler-utils",
     "rsvg-convert": "librsvg2-bin",
     "strip": "binutils",
     "unshare": "util-linux",
@@ -51,6 +54,17 @@ def run(*command: object, **options: object) -> str:
     if done.returncode:
         sys.exit(f"{done.stdout}{done.stderr}\nFailed with status {done.returncode}: {' '.join(words)}")
     return done.stdout
+
+
+def retried(download: Callable[[], object]) -> None:
+    for pause in (10, 60):
+        try:
+            download()
+            return
+        except (Exception, SystemExit) as failure:
+            print(f"{failure}\nTrying again in {pause} s.")
+            time.sleep(pause)
+    download()
 
 
 def uv(*arguments: object) -> str:

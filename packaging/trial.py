@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tools import enter_build_environment, require
 
-_SCREEN_TOOLS = ("Xvfb", "openbox", "xdotool", "import")
+_COMMON_TOOLS = ("Xvfb", "openbox", "xdotool", "import", "pdftotext")
 
 
 def main() -> None:
@@ -17,13 +17,14 @@ def main() -> None:
     parser.add_argument("--time", action="store_true", help="also measure how soon the window appears")
     flags = parser.parse_args()
     if flags.kind == "deb":
-        require(*_SCREEN_TOOLS, "debootstrap", "unshare")
+        require(*_COMMON_TOOLS, "debootstrap", "unshare")
         if os.geteuid():
             sys.exit("Run this as root: it makes a Debian system in a folder, and installs there.")
     else:
-        require(*_SCREEN_TOOLS, "wine", "makensis", "objdump", "x86_64-w64-mingw32-gcc")
+        require(*_COMMON_TOOLS, "wine", "makensis", "objdump", "x86_64-w64-mingw32-gcc")
     enter_build_environment()
     os.environ["LC_ALL"] = "C.UTF-8"
+    from installed import failures
     from screen import virtual_screen
     from smoke import smoke
     from start_time import compare_time_to_window
@@ -39,6 +40,8 @@ def main() -> None:
             from wine_trial import try_installer
 
             try_installer(checks, flags.stand_ins)
+    if failures:
+        sys.exit("\n".join(["The trial failed:", *failures]))
     print("The trial passed.")
 
 

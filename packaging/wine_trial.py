@@ -10,7 +10,7 @@ from pathlib import Path
 from installed import Installed, expect, opened_window
 from runtime import WINDOWS, unpruned_python
 from screen import wait_for
-from smoke import NAME
+from smoke_files import NAME
 from tools import WORK, emptied, run
 from windows_installer import INSTALLER, TREE, pack
 
@@ -65,13 +65,14 @@ def _try_in_prefix(checks: list[Callable[[Installed], None]]) -> None:
     )
     registry = _registry()
 
+    expect(b'level="asInvoker"' in INSTALLER.read_bytes(), "the installer asks for no administrator")
     users_files = _upgrade_from_older_version()
     _check_integration(profile)
     console, window, python = (
         ["wine", rf"{_FOLDER}\{name}"] for name in (r"bin\evalgui.exe", "evalgui.exe", r"runtime\python.exe")
     )
     folder, log = emptied(_DRIVE / "数据 文件"), profile / "AppData/Local/evalgui/errors.log"
-    double_click = ["wine", "start", "/wait"]
+    double_click = ["wine", "start", "/wait", "/unix"]
     for check in checks:
         check(Installed("windows", console, window, double_click, python, folder, _HOME / "runtime", log))
 

@@ -1,0 +1,73 @@
+"""The smoke script's checks of reports and projects."""
+
+import json
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+from installed import Installed, expect
+from python_calamine import CalamineWorkbook
+from smoke_files import NAME, ROC_AUC, TABLE, is_known_answer
+from tools import run
+
+from evalgui.report.formats import ENDINGS
+
+MOVED_PROJECT = "移动 之后/项目.evalgui"
+_AUC_TEXT = f"{ROC_AUC:.4f}"
+
+
+def _text(path: Path) -> str:
+    return path.read_text(encoding="utf-8")
+
+
+def _pdf_text(path: Path) -> str:
+    return run("pdftotext", path, "-")
+
+
+def _cells(path: Path) -> list[object]:
+    book = CalamineWorkbook.from_path(path)
+    sheets = (book.get_sheet_by_name(name).to_python() for name in book.sheet_names)
+    return [cell for sheet in sheets for row in sheet for cell in row]
+
+
+# What a report of each kind must hold. One with no line here fails.
+REPORT_CHECKS: dict[str, Callable[[Path], bool]] = {
+    ".json": lambda path: is_known_answer(_text(path)),
+    ".txt": lambda path: _AUC_TEXT in _text(path),
+    **dict.fromkeys((".html", ".htm"), lambda path: _AUC_TEXT in _text(path) and "svg" in _text(path)),
+    ".pdf": lambda path: _AUC_TEXT in _pdf_text(path),
+    ".xlsx": lambda path: ROC_AUC in _cells(path),
+}
+
+
+def writes_every_report(program: Installed) -> None:
+    for ending in ENDINGS:
+        if ending not in REPORT_CHECKS:
+            raise SystemExit(f"REPORT_CHECKS has no line for {ending}.")
+        program.output("report", f"{NAME}.csv", "-o", f"报告{ending}")
+        expect(REPORT_CHECKS[ending](program.folder / f"报告{ending}"), f"writes a {ending} report")
+
+
+def reopens_moved_project(program: Installed) -> None:
+    moved, before = program.folder / MOVED_PROJECT, program.folder / "移动 之前"
+    before.mkdir()
+    before.chmod(0o777)  # the program runs as another user
+    TABLE.to_csv(before / "data.csv", index=False)
+    choices = (f"{before.name}/data.csv", "--threshold", "0.65", "--cost", "fp=1,fn=10")
+    saved = json.loads(program.output("report", *choices, "--format", "json"))
+    program.output("report", *choices, "-o", f"{before.name}/{moved.name}")
+    before.rename(moved.parent)
+    reopened = json.loads(program.output("report", MOVED_PROJECT, "--format", "json"))
+    expect(reopened["models"] == saved["models"], "a project reopens after its folder is moved")
+
+
+def reports_in_chinese(program: Installed) -> None:
+    def is_chinese(text: str) -> bool:
+        return len(re.findall("[一-鿿]", text)) > 50
+
+    command = ("report", "--sample", "screening", "--language", "zh_CN")
+    expect(is_chinese(program.output(*command)), "prints a report in Chinese")
+    pdf = program.folder / "中文.pdf"
+    program.output(*command, "-o", pdf.name)
+    run("pdftoppm", "-png", "-singlefile", "-r", 100, pdf, program.picture("chinese-pdf").with_suffix(""))
+    expect(is_chinese(_pdf_text(pdf)), "writes a PDF in Chinese")

@@ -1,0 +1,77 @@
+"""The smoke script's checks of the real window."""
+
+import subprocess
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import screen
+from installed import Installed, close_dialog, expect, opened_window
+from smoke_files import NAME
+from smoke_reports import MOVED_PROJECT
+
+_SHOWS_DATA = ". evalgui$"
+
+
+def _photograph(program: Installed, subject: str) -> None:
+    time.sleep(2)  # the panels fill one after another
+    screen.save_screenshot(program.picture(subject))
+
+
+def _wait_for_plots() -> None:
+    # An empty window has a few hundred, from its smoothed letters.
+    screen.wait_for("the plots", lambda: screen.colours_on_screen() > 1500)
+
+
+def shows_window_and_licences(program: Installed) -> None:
+    with opened_window([*program.window, "--sample", "fraud"], program.folder, _SHOWS_DATA) as window:
+        _wait_for_plots()
+        _photograph(program, "window")
+        screen.press(window, "alt+h", "a")
+        screen.wait_for("About", lambda: screen.find_window("^About evalgui"))
+        _photograph(program, "about")
+        close_dialog("^About evalgui")
+    print("ok: the window and About open and close")
+
+
+def shows_window_in_chinese(program: Installed) -> None:
+    command = [*program.window, "--sample", "fraud", "--language", "zh_CN"]
+    with opened_window(command, program.folder, _SHOWS_DATA):
+        _wait_for_plots()
+        _photograph(program, "chinese-window")
+    print("ok: the window opens in Chinese")
+
+
+def opens_project_by_double_click(program: Installed) -> None:
+    with opened_window([*program.double_click, MOVED_PROJECT], program.folder, f"[.]evalgui {_SHOWS_DATA}"):
+        _photograph(program, "project")
+    print("ok: a double click opens a project")
+
+
+@contextmanager
+def _lacking(program: Installed, module: str) -> Iterator[None]:
+    (path,) = program.runtime.rglob(f"site-packages/evalgui/{module}.pyc")
+    hidden = path.rename(path.with_suffix(".hidden"))
+    try:
+        yield
+    finally:
+        hidden.rename(path)
+
+
+def reports_unexpected_errors(program: Installed) -> None:
+    with _lacking(program, "files/formats/arff"):
+        with opened_window([*program.window, f"{NAME}.arff"], program.folder, "^Unexpected error"):
+            _photograph(program, "error")
+            close_dialog("^Unexpected error")
+        log = program.error_log.read_text(encoding="utf-8")
+        expect("ModuleNotFoundError" in log and NAME not in log, "an unexpected error is shown and logged")
+        program.error_log.unlink()
+        status = program.attempt("report", f"{NAME}.arff").returncode
+        expect(status == 3 and program.error_log.exists(), "in a report it is logged, and gives status 3")
+        program.error_log.unlink()
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}  # under wine, Python fails on a file
+    with _lacking(program, "gui/main_window"), screen.running(program.window, **pipes) as app:
+        screen.close(screen.wait_for("a dialog", lambda: screen.find_window("^(Unexpected error|evalgui)$")))
+        status = app.wait(screen.PATIENCE_SECONDS)
+    expect(status == 3 and program.error_log.exists(), "one that comes before the window is shown and logged")
+    program.error_log.unlink(missing_ok=True)
