@@ -130,4 +130,8 @@ class Columns:
         """Let go of cells that were read as numbers."""
         if name in self._hinted:
             self._cells.pop(name, None)
+        self.carry_on()
+
+    def carry_on(self, _share: float = 0) -> None:
+        """A chance to cancel during work between reads."""
         self._progress(self._done)

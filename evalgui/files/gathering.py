@@ -91,6 +91,8 @@ def _narrowed(chunk: pa.Array) -> pa.Array:
     if pa.types.is_integer(chunk.type):
         values = buffers.view(chunk.drop_null()) if chunk.null_count < len(chunk) else np.zeros(1, int)
         if kind := _narrowest(int(values.min()), int(values.max())):
+            if not chunk.null_count:
+                return buffers.number_array(values.astype(kind))
             return chunk.cast(pa.from_numpy_dtype(kind), safe=False)
     return chunk
 

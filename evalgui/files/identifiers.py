@@ -4,13 +4,17 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from evalgui.core.arrays import Booleans, Floats
+from evalgui.core.arrays import Booleans, positions_of
+from evalgui.core.repeats import repeated_numbers
 from evalgui.files import buffers
+from evalgui.files.buffers import Column
+from evalgui.files.columns import Columns
 from evalgui.files.id_values import to_ids
 from evalgui.files.reading import Reading
 from evalgui.files.roles.words import Hint
+from evalgui.files.table import Table, take_rows
 from evalgui.files.values import Origin, to_numbers
-from evalgui.messages import Message, quoted
+from evalgui.messages import N_, InputError, Message, quoted
 
 # Comparing text IDs takes longer than the rest of a load, so past this only the first rows can prompt it.
 ALWAYS_CHECKED_ROWS = 1_000_000
@@ -62,7 +66,12 @@ def suggest_cluster(reading: Reading, repeating: str | None) -> None:
 
 
 def keep_first(reading: Reading, name: str) -> None:
-    repeated = repeats(to_ids(reading.columns.cells(name), name, "--first-of"))
+    columns = reading.columns
+    cells = columns.cells(name)
+    if pa.types.is_integer(cells.type) and not cells.null_count:
+        repeated = repeated_numbers(buffers.view(buffers.whole(cells)), columns.carry_on)
+    else:
+        repeated = repeats(to_ids(cells, name, "--first-of"))
     if not repeated.any():
         return
     reading.leave_out(repeated, Message("repeated_id", "a repeated {column}", column=quoted(name)))
@@ -74,36 +83,76 @@ def keep_first(reading: Reading, name: str) -> None:
     )
     button = None if reading.roles.truth else Message("keep_all", "Keep every row")
     repair = {} if reading.roles.truth else {"first_of": None}
-    reading.note(message, button, rows=np.flatnonzero(repeated), **repair)
+    reading.note(message, button, rows=positions_of(repeated), **repair)
 
 
 def note_repeats(reading: Reading, name: str, row_count: int) -> bool:
     """Whether any ID was found to repeat."""
-    columns = reading.columns
+    columns, table = reading.columns, reading.columns.table
+    repeated = None
     if columns.sketch(name).numbers is not None:
-        cells = columns.cells(name, numeric=True)
-        if buffers.is_number(cells.type) and _are_distinct(to_numbers(cells, Origin())):
+        repeated, is_exact = _repeated_numbers(columns, name)
+        if repeated is not None and not repeated.any():
             return False
-    elif row_count > ALWAYS_CHECKED_ROWS and not repeats(to_ids(columns.table.head[name], name)).any():
+        # As text, `01` is not `1`, and long IDs keep every digit.
+        if not (table.is_long and is_exact):
+            repeated = None
+    elif row_count > ALWAYS_CHECKED_ROWS and not repeats(to_ids(table.head[name], name)).any():
         return False
-    ids = to_ids(columns.cells(name), name)
-    rows = np.flatnonzero(repeats(ids))
-    if len(rows):
-        message = Message(
-            "repeated_ids",
-            "Some rows ({count:,}) repeat an earlier row's {column}, first {value} in {place}, "
-            "so a case may be counted more than once.",
-            count=len(rows),
-            column=quoted(name),
-            value=quoted(ids[int(rows[0])].as_py()),
-            place=columns.table.place(int(rows[0])),
-        )
-        reading.note(message, Message("keep_first", "Keep the first of each"), rows=rows, first_of=name)
-    return len(rows) > 0
+    if repeated is None:
+        repeated = repeats(to_ids(_first_cells(table, name) if table.is_long else columns.cells(name), name))
+    if not repeated.any():
+        return False
+    rows = positions_of(repeated)
+    first = int(rows[0])
+    cell = _cell(table, name, first) if table.is_long else columns.cells(name).slice(first, 1)
+    some = N_(
+        "Some rows ({count:,}) repeat an earlier row's {column}, first {value} in {place}, "
+        "so a case may be counted more than once."
+    )
+    at_least = N_(
+        "Some rows (at least {count:,}) repeat an earlier row's {column}, first {value} in {place}, "
+        "so a case may be counted more than once."
+    )
+    message = Message(
+        "repeated_ids",
+        some if len(repeated) == row_count else at_least,
+        count=len(rows),
+        column=quoted(name),
+        value=quoted(to_ids(cell, name)[0].as_py()),
+        place=table.place(first),
+    )
+    reading.note(message, Message("keep_first", "Keep the first of each"), rows=rows, first_of=name)
+    return True
 
 
-def _are_distinct(numbers: Floats) -> bool:
-    if (numbers[1:] > numbers[:-1]).all():
-        return True
-    ordered = np.sort(numbers)
-    return not (ordered[1:] == ordered[:-1]).any()
+def _repeated_numbers(columns: Columns, name: str) -> tuple[Booleans | None, bool]:
+    """The rows whose ID as a number an earlier row has, and whether equal numbers are surely equal IDs."""
+    try:
+        cells = columns.numeric_cells(name)
+    except InputError:
+        return None, False
+    if not buffers.is_number(cells.type):
+        return None, False
+    is_whole = pa.types.is_integer(cells.type) and not cells.null_count
+    numbers = buffers.view(buffers.whole(cells)) if is_whole else to_numbers(cells, Origin())
+    columns.release(name)
+    head = columns.table.head[name]
+    is_padded = buffers.is_text(head.type) and buffers.flags(pc.match_substring_regex(head, r"^\s*0\d")).any()
+    repeated = repeated_numbers(numbers, columns.carry_on)
+    return repeated, is_whole or bool(repeated.any() and not is_padded and np.fmax.reduce(numbers) < 2**53)
+
+
+def _first_cells(table: Table, name: str) -> Column:
+    """Comparing all the text IDs of a long file would take more memory than the analysis."""
+    batches, count = [], 0
+    for batch in table.batches([name]):
+        batches.append(batch)
+        count += len(batch)
+        if count >= ALWAYS_CHECKED_ROWS:
+            break
+    return pa.concat_tables(batches).column(0)
+
+
+def _cell(table: Table, name: str, row: int) -> Column:
+    return take_rows(table.batches([name]), np.array([row])).column(0)

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from evalgui.core.arrays import Booleans, Floats, Integers
-from evalgui.files.buffers import decoded, index_array
+from evalgui.core.arrays import Booleans, Floats, Integers, picked
+from evalgui.files.buffers import decoded, index_array, is_number
 from evalgui.files.classes import spelling
 from evalgui.files.columns import Columns
 from evalgui.files.predictions import Roles
@@ -18,10 +18,13 @@ class _Numbers:
         self._origin = columns.origin(name, option)
         self._rows = rows
         self._cells = decoded(columns.cells(name, numeric=not counting))
-        if rows is not None:
-            self._cells = self._cells.take(index_array(rows))
-        used = Origin(name, self._place, option)
-        self.values = to_numbers(self._cells, used, counting=counting)
+        self._cell_rows = rows
+        if rows is not None and not is_number(self._cells.type):
+            # Whatever the rows that are left out hold must not matter.
+            self._cells, self._cell_rows = self._cells.take(index_array(rows)), None
+        self.values = to_numbers(self._cells, Origin(name, self._place, option), counting=counting)
+        if self._cell_rows is not None:
+            self.values = picked(self.values, self._cell_rows)
         self.refuse(
             np.isnan(self.values),
             "missing_number",
@@ -36,11 +39,12 @@ class _Numbers:
     def refuse(self, faulty: Booleans, code: str, template: str) -> None:
         if faulty.any():
             position = int(faulty.argmax())
+            cell = position if self._cell_rows is None else int(self._cell_rows[position])
             raise InputError(
                 code,
                 template,
                 option=self._origin.option,
-                value=quoted(spelling(self._cells[position].as_py())),
+                value=quoted(spelling(self._cells[cell].as_py())),
                 column=quoted(self._origin.column),
                 place=self._place(position),
             )

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from evalgui.core.arrays import Integers
+from evalgui.core.arrays import Integers, in_parallel
 from evalgui.files import limits
 from evalgui.files.formats.access import Snapshot, no_rows
 from evalgui.files.formats.cells import check_cells
@@ -151,18 +151,20 @@ class ParquetTable(Table):
     def _from_groups(self, rows: Integers, progress: Progress) -> pa.Table:
         """Only the row groups that hold the rows are read, each as far as the last of them."""
         wanted, places = np.unique(np.asarray(rows, np.int64), return_inverse=True)
-        schema, start, found = self._coded(self.names), 0, []
+        schema = self._coded(self.names)
         size = self._batch_rows(schema)
+        groups = [(part, at) for part in self._parts for at in range(part.metadata.num_row_groups)]
+        starts = np.cumsum([0, *(part.metadata.row_group(at).num_rows for part, at in groups)])
+        firsts = wanted.searchsorted(starts)
+
+        def from_group(index: int) -> pa.Table:
+            (part, at), start = groups[index], int(starts[index])
+            with closing(part.batches(schema, size, at)) as batches:
+                watched = self._watched(batches, start, progress)
+                return take_rows(watched, wanted[firsts[index] : firsts[index + 1]] - start)
+
         with self._snapshot.reading():
-            for part in self._parts:
-                for group in range(part.metadata.num_row_groups):
-                    count = part.metadata.row_group(group).num_rows
-                    first, last = wanted.searchsorted([start, start + count])
-                    if first < last:
-                        with closing(part.batches(schema, size, group)) as batches:
-                            watched = self._watched(batches, start, progress)
-                            found.append(take_rows(watched, wanted[first:last] - start))
-                    start += count
+            found = in_parallel(from_group, np.flatnonzero(np.diff(firsts)).tolist(), self._count)
         return take_rows(found, places)
 
     def _watched(self, batches: Iterable[pa.Table], done: int, progress: Progress) -> Iterator[pa.Table]:

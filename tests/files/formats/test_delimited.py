@@ -186,7 +186,7 @@ def test_a_first_cell_of_very_many_lines(saved, opened, cells):
 
 
 def test_rows_are_streamed_from_a_packed_file_too_large_to_keep(saved, opened, cells, monkeypatch):
-    monkeypatch.setattr(limits, "LARGEST_CACHE", 0)
+    monkeypatch.setattr(delimited.Spool, "has_room", lambda size: False)
     monkeypatch.setattr(limits, "MEGABYTE", 1000)
     text = "id\n" + "".join(f"{number}\n" for number in range(9000))
     assert len(cells(opened(saved(gzip.compress(text.encode()), "in.csv.gz")))["id"]) == 9000

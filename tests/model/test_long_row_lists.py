@@ -1,0 +1,89 @@
+import datetime
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+from evalgui.files import limits, memory
+from evalgui.files.table import FileSource
+from evalgui.messages import InputError
+from evalgui.model import row_search
+from evalgui.model.analysis import analyse
+from evalgui.model.options import Options
+from evalgui.model.row_cells import as_text, cell_text
+from evalgui.model.rows import Query, RowFinder
+from evalgui.model.selections import CellRows
+
+RANDOM, ROWS = np.random.default_rng(0), 2500
+COLUMNS = {
+    "label": [None, *RANDOM.integers(0, 2, ROWS - 1).tolist()],
+    "score": RANDOM.random(ROWS).tolist(),
+    "amount": [None if n % 9 == 0 else n * 7 % 101 / 2 for n in range(ROWS)],
+    "number": RANDOM.integers(-128, 128, ROWS).tolist(),
+    "shop": [("North", "east", None, "West")[n % 7 % 4] for n in range(ROWS)],
+    "note": [f"{'nN'[n % 2]}ote {n * 7919 % ROWS}" for n in range(ROWS)],
+    "when": [datetime.datetime(2025, 1, 1) + datetime.timedelta(hours=n * 31 % 977) for n in range(ROWS)],
+}
+
+
+@pytest.fixture(params=["short", "long"])
+def analysis(request, tmp_path, monkeypatch):
+    if request.param == "long":
+        monkeypatch.setattr(limits, "MANY_ROWS", 0)
+        monkeypatch.setattr(limits, "LARGEST_CACHE", 0)
+        monkeypatch.setattr(row_search, "_FETCHED_SINGLY", 200)
+    pq.write_table(pa.table(COLUMNS), tmp_path / "in.parquet", row_group_size=600)
+    return analyse(Options(label="label", score="score").choices(FileSource(tmp_path / "in.parquet")))
+
+
+def true_negatives(threshold=0.5):
+    rows = [n for n in range(ROWS) if COLUMNS["label"][n] == 0 and COLUMNS["score"][n] < threshold]
+    return sorted(rows, key=lambda n: -COLUMNS["score"][n])
+
+
+def texts(row):
+    return tuple(cell_text(column[row]) for column in COLUMNS.values())
+
+
+def test_pages_and_the_export_hold_the_cell_in_order(analysis):
+    rows = RowFinder(analysis.predictions.table).find(analysis, Query(CellRows("tn")))
+    pages = [rows.page(start, size=100) for start in range(0, len(rows), 100)]
+    assert [n for page in pages for n in page.numbers] == true_negatives()
+    assert pages[3].text(7, 5) == COLUMNS["note"][true_negatives()[307]]
+    assert list(rows.texts()) == list(map(texts, true_negatives()))
+
+
+@pytest.mark.parametrize("descending", [False, True])
+@pytest.mark.parametrize("name", ["amount", "number", "shop", "note", "when"])
+def test_sorting_puts_empty_cells_last(analysis, name, descending):
+    cells = [cell.lower() if isinstance(cell, str) else cell for cell in COLUMNS[name]]
+    filled = sorted(
+        (n for n in true_negatives() if cells[n] is not None), key=cells.__getitem__, reverse=descending
+    )
+    rows = RowFinder(analysis.predictions.table).find(analysis, Query(CellRows("tn"), "", name, descending))
+    assert rows.page(0).numbers.tolist() == filled + [n for n in true_negatives() if cells[n] is None]
+
+
+@pytest.mark.parametrize("text", ["WEST", "7.0", "-12", "01-20 0"])
+def test_a_search_follows_the_threshold(analysis, text):
+    finder = RowFinder(analysis.predictions.table)
+    for threshold in (0.5, 0.55, 0.2):
+        moved = analysis.with_thresholds(analysis.choices.with_threshold(threshold))
+        expected = [n for n in true_negatives(threshold) if any(text.lower() in t.lower() for t in texts(n))]
+        assert finder.find(moved, Query(CellRows("tn"), text)).page(0).numbers.tolist() == expected != []
+
+
+def test_a_sort_that_cannot_fit_is_refused(analysis, monkeypatch):
+    monkeypatch.setattr(memory, "_ALWAYS_TRIED", 0)
+    monkeypatch.setattr(memory, "available", lambda: 100)
+    with pytest.raises(InputError, match="Sorting these rows needs"):
+        RowFinder(analysis.predictions.table).find(analysis, Query(CellRows("tn"), "", "note"))
+
+
+@pytest.mark.parametrize("kind", [pa.float32(), pa.float64()])
+def test_floats_are_searched_as_they_are_shown(kind):
+    sized = RANDOM.normal(size=3000) * 10.0 ** RANDOM.integers(-8, 20, 3000)
+    odd = [0.0, -0.0, 1e-4, 1e9, 999999999.0, np.inf, -np.inf, np.nan, None]
+    column = pa.array([*sized, *sized.round(), *odd], kind)
+    assert [text or "" for text in as_text(column).to_pylist()] == list(map(cell_text, column.to_pylist()))
