@@ -29,16 +29,16 @@ _COMPLEMENTS = {"specificity": "fpr", "fnr": "recall"}
 MOST_CLASS_CURVES = 8
 
 
-def _axes(kind: CurveKind) -> tuple[Axis, Axis]:
+def curve_axes(kind: CurveKind) -> tuple[Axis, Axis]:
     x, y = _AXIS_NAMES[kind]
     return Axis(_(x)), Axis(_(y))
 
 
-def _line(curve: Curve, kind: CurveKind) -> Polyline:
+def curve_line(curve: Curve, kind: CurveKind) -> Polyline:
     return (curve.x, curve.y) if kind == "roc" else curve.steps()
 
 
-def _chance(kind: CurveKind, prevalence: float) -> Series:
+def chance_line(kind: CurveKind, prevalence: float) -> Series:
     heights = [0.0, 1.0] if kind == "roc" else [prevalence, prevalence]
     return Series(np.array([0.0, 1.0]), np.array(heights), "guide", "dashed")
 
@@ -47,9 +47,9 @@ def curve_plot(analysis: Analysis, kind: CurveKind, view: View = WHOLE) -> tuple
     """The plot of the target in view, and the points on it that can be picked."""
     target = analysis.outcome.target
     if reason := target.why_undefined(AREA_OF[kind]):
-        return Plot(*_axes(kind), note=str(reason)), None
+        return Plot(*curve_axes(kind), note=str(reason)), None
     curve = target.curve(kind, view)
-    series = [_chance(kind, target.ranking.prevalence)]
+    series = [chance_line(kind, target.ranking.prevalence)]
     regions: list[Region] = []
     goal = analysis.choices.rule().goal
     if goal and goal.requirements:
@@ -58,8 +58,8 @@ def curve_plot(analysis: Analysis, kind: CurveKind, view: View = WHOLE) -> tuple
     if kind == "pr" and target.is_rescaled:
         own = target.subject.pr if view == WHOLE else trace_curve(target.subject.ranking, kind, view)
         series.append(Series(*own.steps(), 0, "faint", _("in the file's mix")))
-    series.append(Series(*_line(curve, kind)))
-    return Plot(*_axes(kind), tuple(series), tuple(regions)), curve
+    series.append(Series(*curve_line(curve, kind)))
+    return Plot(*curve_axes(kind), tuple(series), tuple(regions)), curve
 
 
 def _allowed_stretches(target: Target, curve: Curve, runs: Floats) -> Iterator[Series]:
@@ -128,21 +128,24 @@ def class_plot(
     area, targets = AREA_OF[kind], list(overview.analysis.targets.values())
     pooled, averages, values = overview.classes.pooled, overview.averages, overview.values[area]
     if pooled is None:
-        return Plot(*_axes(kind), note=str(targets[0].why_undefined(area)))
-    series, outlines = [_chance(kind, 0)] if kind == "roc" else [], []
+        return Plot(*curve_axes(kind), note=str(targets[0].why_undefined(area)))
+    series, outlines = [chance_line(kind, 0)] if kind == "roc" else [], []
     for index in np.flatnonzero(~np.isnan(values)):
         progress(index / len(targets))
         target = targets[index]
         ranking = target.ranking if overview.is_multilabel else target.subject.ranking
         outlines.append(exact_outlines(ranking)[kind == "pr"])
         if target.name in shown:
-            name, line = f"{target.name} {area_text(values[index])}", _line(trace_curve(ranking, kind), kind)
+            name, line = (
+                f"{target.name} {area_text(values[index])}",
+                curve_line(trace_curve(ranking, kind), kind),
+            )
             series.append(Series(*line, shown.index(target.name) + 1, "thin", name))
     if not math.isnan(micro := averages["micro"][area]):
-        line = _line(pooled.roc if kind == "roc" else pooled.pr, kind)
+        line = curve_line(pooled.roc if kind == "roc" else pooled.pr, kind)
         series.append(Series(*line, 0, "line", f"{_('micro')} {area_text(micro)}"))
     if outlines:
         series.append(
             Series(*mean_curve(outlines), "ink", "line", f"{_('macro')} {area_text(averages['macro'][area])}")
         )
-    return Plot(*_axes(kind), tuple(series))
+    return Plot(*curve_axes(kind), tuple(series))

@@ -6,11 +6,14 @@ from functools import partial
 
 from evalgui.core.arrays import Integers
 from evalgui.files.predictions import Finding
+from evalgui.files.tallies.facts import rows_used
 from evalgui.messages import Message, listed, quoted
 from evalgui.model.analysis import Analysis
 from evalgui.model.choices import Choices
 from evalgui.model.numbers import area_text, count_text, percent_text, share_text
 from evalgui.model.overview import Overview
+from evalgui.model.projects.project import data_changed
+from evalgui.model.tally import coarse_message
 from evalgui.model.target import Target
 from evalgui.model.wording import shortfall_text
 
@@ -29,7 +32,8 @@ class Notice:
 
 def data_notices(analysis: Analysis) -> list[Notice]:
     """The notices that moving a threshold cannot change."""
-    notices = [_from_finding(finding) for finding in analysis.predictions.findings]
+    notices = [Notice(data_changed(name)) for name in analysis.choices.changed_data]
+    notices += [_from_finding(finding) for finding in analysis.predictions.findings]
     if not analysis.predictions.scores:
         message = Message(
             "no_scores", "The file has hard predictions and no class scores, so there are no curves."
@@ -65,7 +69,14 @@ def all_notices(analysis: Analysis) -> list[Notice]:
 
 def _from_finding(finding: Finding) -> Notice:
     repair = partial(Choices.with_roles, roles=finding.repair) if finding.repair else None
+    if finding.repair and finding.message.code == "possible_clusters":
+        repair = partial(with_cluster, column=finding.repair.cluster)
     return Notice(finding.message, finding.repair_name, repair, finding.rows)
+
+
+def with_cluster(choices: Choices, column: str | None) -> Choices:
+    """Unlike other changes of role, this one leaves the scores as they are, so thresholds stay."""
+    return replace(choices, roles=replace(choices.roles, cluster=column))
 
 
 def turned(choices: Choices, name: str) -> Choices:
@@ -89,7 +100,9 @@ def _about_model(target: Target, analysis: Analysis) -> Iterator[Notice]:
         yield Notice(message, doubts_columns=True)
     if not target.has_scores:
         return
-    auc = target.areas.roc_auc
+    if coarse := coarse_message(target):
+        yield Notice(coarse)
+    auc, rows = target.areas.roc_auc, rows_used(subject.predictions)
     if auc < 0.5 - 1e-12:
         message = Message(
             "worse_than_chance",
@@ -105,7 +118,7 @@ def _about_model(target: Target, analysis: Analysis) -> Iterator[Notice]:
             "perfect_separation",
             "{name} separates all {rows:,} rows perfectly, which often means that the label leaked.",
             name=name,
-            rows=ranking.size,
+            rows=rows,
         )
         yield Notice(message, doubts_columns=True)
     distinct = ranking.distinct_scores(FEW_SCORES + 1)
@@ -114,14 +127,14 @@ def _about_model(target: Target, analysis: Analysis) -> Iterator[Notice]:
             "few_distinct_scores", "{name} is the same in every row, so it ranks nothing.", name=name
         )
         yield Notice(message, doubts_columns=True)
-    elif distinct <= FEW_SCORES and ranking.size >= 3 * distinct:
+    elif distinct <= FEW_SCORES and rows >= 3 * distinct:
         message = Message(
             "few_distinct_scores",
             "{name} has only {distinct} different values in {rows:,} rows, so the curves are coarse;"
             " it may be a rating or a hard prediction rather than the model's score.",
             name=name,
             distinct=distinct,
-            rows=ranking.size,
+            rows=rows,
         )
         if distinct == 2 and ranking.score_range == (0, 1) and analysis.predictions.classes == ("0", "1"):
             as_hard = replace(analysis.choices.roles, scores=(), predicted=target.name)
@@ -169,7 +182,7 @@ def _about_classes(analysis: Analysis) -> Iterator[Notice]:
 
 
 def has_few_positives(target: Target) -> bool:
-    positives, counted = target.ranking.positives, target.subject.predictions.roles.count
+    positives, counted = target.ranking.positives, target.subject.predictions.counts is not None
     return (positives.total if counted else positives.size) < FEW_TO_TUNE_ON
 
 

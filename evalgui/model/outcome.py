@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from evalgui.core.arrays import ratio
+from evalgui.core.coarse import offered
 from evalgui.core.counts import Cell, Counts
 from evalgui.core.goals import Requirement
 from evalgui.core.metrics import METRICS, Parameters
@@ -123,11 +124,10 @@ class Outcome:
             ranking.cut(ranking.turn(upper.threshold))
         ):
             threshold = upper.threshold
+        threshold = offered(ranking, threshold)
         counts = ranking.counts(threshold)
         if solution and solution.guarantee:
-            return Point(
-                threshold, counts, origin, rule, solution, solution.guarantee.unmet(ranking, threshold)
-            )
+            return Point(threshold, counts, origin, rule, solution, solution.guarantee.unmet(threshold))
         wanted = goal.requirements if goal else ()
         unmet = tuple(
             requirement for requirement in wanted if not requirement.is_met(counts, self.parameters)

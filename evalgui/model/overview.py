@@ -7,7 +7,7 @@ import numpy as np
 
 from evalgui.core import classes
 from evalgui.core.areas import Areas
-from evalgui.core.arrays import Floats
+from evalgui.core.arrays import Booleans, Floats
 from evalgui.core.counts import CELLS, Counts
 from evalgui.core.metrics import METRICS
 from evalgui.messages import N_, Message, listed
@@ -34,7 +34,7 @@ OVERALL = {
 WHICH_AVERAGE = N_(
     "Micro follows the large classes; macro gives a rare class an equal voice; weighted goes by support."
 )
-_AT_THRESHOLD = ("precision", "recall", "f1")
+AT_THRESHOLD = ("precision", "recall", "f1")
 
 
 class Overview:
@@ -59,7 +59,7 @@ class Overview:
         if self.is_multilabel:
             self._read_thresholds(same_basis)
         self.counts = Counts(*self._cells)
-        self.values = {key: METRICS[key](self.counts) for key in _AT_THRESHOLD} | self._areas
+        self.values = {key: METRICS[key](self.counts) for key in AT_THRESHOLD} | self._areas
 
     def _read_basis(self) -> None:
         targets = self.analysis.targets.values()
@@ -108,7 +108,7 @@ class Overview:
     def averages(self) -> dict[str, dict[str, float]]:
         pooled = self.classes.pooled
         summed = Counts(*map(float, np.nansum(self._cells, axis=1)))
-        micro = {key: float(METRICS[key](summed)) for key in _AT_THRESHOLD}
+        micro = {key: float(METRICS[key](summed)) for key in AT_THRESHOLD}
         return {
             "micro": micro | asdict(pooled.areas if pooled and not self.is_rescaled else Areas()),
             "macro": {key: classes.average(values) for key, values in self.values.items()},
@@ -120,7 +120,7 @@ class Overview:
         keys_of: dict[tuple[int, ...], list[str]] = {}
         for key, values in self.values.items():
             undefined = tuple(np.flatnonzero(np.isnan(values)).tolist())
-            if undefined and (key in _AT_THRESHOLD or self.analysis.predictions.scores):
+            if undefined and (key in AT_THRESHOLD or self.analysis.predictions.scores):
                 keys_of.setdefault(undefined, []).append(key)
         parts = [
             Message(
@@ -137,7 +137,7 @@ class Overview:
         return Message("left_out_of_average", template, parts=Message.joined(parts, "; "))
 
     def why_undefined(self, index: int, key: str) -> Message | None:
-        if key not in _AT_THRESHOLD:
+        if key not in AT_THRESHOLD:
             return self.analysis.targets[self.names[index]].why_undefined(key)
         if math.isnan(self.counts.tp[index]):
             return Message("goal_unreachable", "No threshold meets this label's goal.")
@@ -150,13 +150,22 @@ class Overview:
         hamming_loss = float((self.counts.fp + self.counts.fn).sum() / self.counts.total.sum())
         if self.is_rescaled or math.isnan(hamming_loss):
             return {"accuracy": math.nan, "hamming_loss": hamming_loss}
-        predictions = self.analysis.predictions
-        wrong = np.zeros(predictions.size, bool)
+        accuracy = classes.exact_match(self.wrong_rows(progress), self.analysis.predictions.weights)
+        return {"accuracy": accuracy, "hamming_loss": hamming_loss}
+
+    def flagged_rows(self, index: int) -> Booleans:
+        """Multilabel: the rows that a label's threshold flags."""
+        subject = self.classes.subjects[index]
+        flags = np.less_equal if subject.lower_is_positive else np.greater_equal
+        return flags(subject.scores, self.analysis.outcome_of(subject.name).threshold)
+
+    def wrong_rows(self, progress: Progress = unwatched) -> Booleans:
+        """Multilabel: the rows with some wrong label."""
+        wrong = np.zeros(self.analysis.predictions.size, bool)
         for index, subject in enumerate(self.classes.subjects):
             progress(index / len(self.names))
-            flags = np.less_equal if subject.lower_is_positive else np.greater_equal
-            wrong |= flags(subject.scores, self.analysis.outcome_of(subject.name).threshold) != subject.actual
-        return {"accuracy": classes.exact_match(wrong, predictions.weights), "hamming_loss": hamming_loss}
+            wrong |= self.flagged_rows(index) != subject.actual
+        return wrong
 
     def why_no_summary(self) -> Message:
         """The reason that an average or an overall figure is undefined."""

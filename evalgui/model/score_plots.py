@@ -24,7 +24,7 @@ _PLACES = 1200  # about one a pixel
 
 def _score_axis(axis: ScoreAxis) -> Axis:
     ticks = tuple((float(axis.position(score)), exact_text(score)) for score in axis.tick_scores())
-    return Axis(ticks=ticks)
+    return Axis(ticks=ticks, name=_("Score"), value_at=axis.score)
 
 
 def spans_of(axis: ScoreAxis, runs: Floats) -> list[Span]:
@@ -63,9 +63,9 @@ def histogram_plot(analysis: Analysis, axis: ScoreAxis, as_counts: bool) -> Plot
     )
     top = float(max(height.max() for height in heights))
     regions = tuple(Region(span) for span in allowed_spans(analysis, axis))
-    return Plot(
-        _score_axis(axis), Axis(span=(0, 1.05 * top), ticks=None if as_counts else ()), series, regions
-    )
+    name = _("Count") if as_counts else _("Share of the class")
+    up = Axis(span=(0, 1.05 * top), ticks=None if as_counts else (), name=name)
+    return Plot(_score_axis(axis), up, series, regions)
 
 
 def score_markers(outcome: Outcome, axis: ScoreAxis) -> list[Marker]:

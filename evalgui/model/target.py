@@ -7,6 +7,7 @@ from typing import Literal
 
 from evalgui.core.areas import Areas, areas
 from evalgui.core.arrays import Booleans, Floats, Numbers
+from evalgui.core.coarse import with_groups
 from evalgui.core.counts import Cell
 from evalgui.core.curves import WHOLE, Curve, View, trace
 from evalgui.core.goals import Goal, GoalSearch, NearMiss
@@ -14,6 +15,7 @@ from evalgui.core.metrics import METRICS, Parameters
 from evalgui.core.ranking import Ranking
 from evalgui.core.uncertainty.sample import Sample
 from evalgui.files.predictions import Predictions
+from evalgui.files.tallies.facts import groups_of
 from evalgui.messages import Message
 from evalgui.model.lazy import lazy
 from evalgui.model.memo import Memo
@@ -56,13 +58,15 @@ class Subject:
     @property
     def scores(self) -> Floats:
         """Hard predictions stand in as scores of 0 and 1, so that counts and rows work alike."""
-        if self.has_scores:
-            return self.predictions.scores[self.name]
-        return self._against_the_rest(self.predictions.predicted).astype(float)
+        if not self.has_scores:
+            return self._against_the_rest(self.predictions.predicted).astype(float)
+        scores, groups = self.predictions.scores[self.name], groups_of(self.predictions, self.name)
+        return groups.ends(scores, highest=True) if groups and self.lower_is_positive else scores
 
     @lazy
     def ranking(self) -> Ranking:
-        return Ranking.build(self.actual, self.scores, self.predictions.weights, self.lower_is_positive)
+        ranking = Ranking.build(self.actual, self.scores, self.predictions.weights, self.lower_is_positive)
+        return with_groups(ranking, groups_of(self.predictions, self.name))
 
     @lazy
     def areas(self) -> Areas:

@@ -6,6 +6,7 @@ from evalgui.core.counts import CELLS, Cell
 from evalgui.core.goals import Goal, NearMiss, Requirement
 from evalgui.core.metrics import METRICS, Metric, Parameters
 from evalgui.files.predictions import Predictions
+from evalgui.files.tallies.facts import rows_used
 from evalgui.messages import N_, Message, _, listed, ngettext, quoted
 from evalgui.model.analysis import Analysis
 from evalgui.model.class_set import ClassSet
@@ -138,10 +139,10 @@ def shortfall_text(point: Point, outcome: Outcome) -> str:
     if goal is None:
         return _("A capacity needs the number of cases a day.")
     if guarantee := point.guarantee:
-        if point.origin != "unreachable":
-            return str(guarantee.verdict(outcome.target.ranking, point.threshold))
+        if point.origin != "unreachable" and guarantee.is_about(outcome.target.ranking):
+            return str(guarantee.verdict(point.threshold))
         # A goal that even these rows cannot meet is explained as any other.
-        if not (point.solution and point.solution.misses):
+        if point.origin == "unreachable" and not (point.solution and point.solution.misses):
             return str(guarantee.message)
     if point.origin != "unreachable":
         return " ".join(
@@ -204,7 +205,12 @@ def columns_used(predictions: Predictions) -> Message:
 
 def data_summary(analysis: Analysis) -> str:
     predictions = analysis.predictions
-    rows = ngettext("{count:,} row", "{count:,} rows", predictions.size).format(count=predictions.size)
+    count = rows_used(predictions)
+    rows = (
+        ngettext("Tally of {count:,} row", "Tally of {count:,} rows", count)
+        if predictions.tally
+        else ngettext("{count:,} row", "{count:,} rows", count)
+    ).format(count=count)
     if predictions.task == "binary":
         subject = next(iter(analysis.targets.values())).subject
         return f"{rows} · {share_text(subject.ranking.prevalence)} {quoted(subject.positive)}"

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from evalgui.messages import _
 from evalgui.model import tables, wording
-from evalgui.model.numbers import decimal_text
-from evalgui.model.overview import OVERALL, WHICH_AVERAGE, Overview
+from evalgui.model.overview import WHICH_AVERAGE, Overview
 from evalgui.model.tables import Entry, Grid, count_entry
+from evalgui.model.uncertainty.tables import overall_estimates
 from evalgui.report.parts import Part, Section, figure_row
 
 _LARGEST_MATRIX = 12
@@ -14,10 +14,9 @@ _LARGEST_MATRIX = 12
 
 def class_sections(overview: Overview) -> Iterator[Section]:
     analysis, classes = overview.analysis, overview.classes
-    names = OVERALL[analysis.predictions.task]
     overall = [
-        figure_row(_(names[key]), decimal_text(value), value, overview.why_no_summary())
-        for key, value in overview.overall().items()
+        figure_row(one.name, one.entry.text, one.value, one.why_undefined)
+        for one in overall_estimates(overview)
     ]
     parts: list[Part] = [
         str(overview.rule),

@@ -1,28 +1,25 @@
 """One target's threshold, matrix and metrics, for a readable report."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
 
 from evalgui.messages import _
 from evalgui.model import tables, wording
 from evalgui.model.analysis import Analysis
-from evalgui.model.numbers import area_text, metric_text
 from evalgui.model.outcome import Outcome
 from evalgui.model.tables import Entry, Grid, count_entry
-from evalgui.report.parts import Part, figure_row
+from evalgui.model.uncertainty.intervals import outcome_intervals
+from evalgui.model.uncertainty.tables import area_estimates, metric_estimates, report_table
+from evalgui.progress import Progress, unwatched
+from evalgui.report.parts import Part
 
 
-def decision_parts(analysis: Analysis, outcome: Outcome) -> Iterator[Part]:
-    target, counts = outcome.target, outcome.counts
-    names = {"roc_auc": _("ROC AUC"), "average_precision": _("Average precision")}
-    areas = asdict(target.areas).items()
-    yield Grid(
-        [],
-        [figure_row(names[key], area_text(value), value, target.why_undefined(key)) for key, value in areas],
-    )
+def decision_parts(analysis: Analysis, outcome: Outcome, progress: Progress = unwatched) -> Iterator[Part]:
+    target, counts, settings = outcome.target, outcome.counts, analysis.choices.uncertainty
+    areas, intervals = area_estimates(target, settings), outcome_intervals(outcome, settings, progress)
     if outcome.main.origin == "unreachable":
         yield wording.origin_text(outcome.main)
         yield wording.shortfall_text(outcome.main, outcome)
+        yield report_table(areas, intervals, settings.confidence)
         return
     yield f"{wording.rule_text(target, outcome.threshold)} {wording.origin_text(outcome.main)}"
     yield wording.effect_sentence(outcome)
@@ -34,20 +31,7 @@ def decision_parts(analysis: Analysis, outcome: Outcome) -> Iterator[Part]:
             for name, cells in zip(classes, ((counts.tp, counts.fn), (counts.fp, counts.tn)), strict=True)
         ],
     )
-    yield Grid(
-        [],
-        [
-            figure_row(
-                wording.metric_name(metric, outcome.parameters),
-                metric_text(metric, value),
-                value,
-                metric.why_undefined(counts),
-            )
-            for metric in analysis.choices.metrics
-            if metric.setting is None
-            for value in [outcome.value(metric.key)]
-        ],
-    )
+    yield report_table([*metric_estimates(analysis, outcome), *areas], intervals, settings.confidence)
     if figures := tables.consequences(outcome):
         yield Grid([], [[Entry(name), entry] for name, entry in figures])
     if review := outcome.review:

@@ -4,6 +4,7 @@ import json
 from dataclasses import asdict
 
 from evalgui.core.goals import Goal
+from evalgui.files.tallies.facts import rows_left_out, rows_used
 from evalgui.model.analysis import Analysis
 from evalgui.model.choices import Choices
 from evalgui.model.numbers import exact_text
@@ -34,8 +35,8 @@ def json_report(analysis: Analysis, progress: Progress = unwatched) -> Json:
             "count": roles.count,
             "weight": roles.weight,
         },
-        "rows": predictions.size,
-        "rows_skipped": len(predictions.skipped),
+        "rows": rows_used(predictions),
+        "rows_skipped": rows_left_out(predictions),
         "settings": {
             "prevalence": choices.prevalence,
             "volume": choices.volume,

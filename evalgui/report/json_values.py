@@ -4,6 +4,7 @@ import math
 from typing import Any
 
 from evalgui.core.counts import CELLS, Counts
+from evalgui.core.uncertainty.interval import NEEDS_BOOTSTRAP, Interval
 from evalgui.model.choices import Choices
 from evalgui.model.numbers import exact_text
 from evalgui.model.outcome import Point
@@ -23,10 +24,28 @@ def numbers(values: dict[str, float]) -> Json:
     return {key: number(value) for key, value in values.items()}
 
 
+def threshold_value(threshold: float) -> float | str:
+    return threshold if math.isfinite(threshold) else exact_text(threshold)
+
+
 def threshold_of(point: Point) -> float | str | None:
-    if point.origin in ("unreachable", "hard"):
-        return None
-    return point.threshold if math.isfinite(point.threshold) else exact_text(point.threshold)
+    return None if point.origin in ("unreachable", "hard") else threshold_value(point.threshold)
+
+
+def limits(interval: Interval) -> list[float | None] | None:
+    return [number(interval.low), number(interval.high)] if interval.exists else None
+
+
+def interval_keys(intervals: dict[str, Interval]) -> Json:
+    """Those that would need a bootstrap that was not asked for are left out."""
+    asked = {key: one for key, one in intervals.items() if one.reason is not NEEDS_BOOTSTRAP.reason}
+    return {
+        "intervals": {key: limits(one) for key, one in asked.items()},
+        "interval_methods": {key: one.method.code for key, one in asked.items() if one.method},
+        "interval_notes": {
+            key: note.code for key, one in asked.items() if (note := one.reason or one.caveat)
+        },
+    }
 
 
 def counts_and_metrics(counts: Counts | None, choices: Choices) -> Json:

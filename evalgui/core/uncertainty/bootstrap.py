@@ -6,6 +6,7 @@ from statistics import NormalDist
 import numpy as np
 
 from evalgui.core.arrays import Floats, ratio
+from evalgui.core.counts import Counts
 from evalgui.core.metrics import METRICS, Parameters
 from evalgui.core.ranking import Cut, Ranking
 from evalgui.core.uncertainty import interval
@@ -171,14 +172,27 @@ def threshold_intervals(
 ) -> dict[str, Interval]:
     """For the metrics without a closed form. `ranking` is the sample's, under the costs and prevalence."""
     cuts = cuts_at(ranking, np.array([ranking.turn(threshold)]))
-    cells = cells_at(sample, threshold)
-    seen, total = ranking.counts(threshold), sum(cells.totals)
+    cells, seen = cells_at(sample, threshold), ranking.counts(threshold)
     batches = [
-        tally.counts(prevalence, total, costs) for (tally,) in resample(sample, cuts, plan, progress, costs)
+        tally.counts(prevalence, float(seen.total), costs)
+        for (tally,) in resample(sample, cuts, plan, progress, costs)
     ]
+    return metric_intervals(sample, cells, seen, batches, prevalence, parameters, plan)
+
+
+def metric_intervals(
+    sample: Sample,
+    cells: Cells,
+    seen: Counts,
+    batches: list[Counts],
+    prevalence: float | None,
+    parameters: Parameters,
+    plan: Plan,
+) -> dict[str, Interval]:
+    """`batches` are samples at three cuts, of which the decision is the middle one."""
     rates, found = RateIntervals(cells, prevalence, parameters, plan.confidence), {}
     for key in RESAMPLED:
-        if key != "cost" or costs:
+        if key != "cost" or isinstance(batches[0].cost, np.ndarray):
             metric = METRICS[key]
             samples = np.concatenate([metric(counts, parameters)[:, 1] for counts in batches])
             value = float(metric(seen, parameters))

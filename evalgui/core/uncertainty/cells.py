@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from evalgui.core.arrays import Booleans
+from evalgui.core.arrays import Booleans, Integers
 from evalgui.core.ranking import Cut
 from evalgui.core.uncertainty.sample import Design, Sample, effective_size
 
@@ -56,9 +56,13 @@ def cells_at(sample: Sample, threshold: float) -> Cells:
     return Cells(totals, [float(square) for square in squares], products, sample.design.is_weighted)
 
 
+def cell_numbers(actual: Booleans, flagged: Booleans) -> Integers:
+    return np.int8(2) * ~flagged + ~actual
+
+
 def cells_of(actual: Booleans, flagged: Booleans, design: Design) -> Cells:
     """For decisions that no threshold makes, such as the class with the highest score."""
-    cell = 2 * ~flagged + ~actual
+    cell = cell_numbers(actual, flagged)
     totals = squares = np.bincount(cell, design.weights, 4).astype(float)
     if design.is_weighted:
         squares = np.bincount(cell, design.squares(slice(None)), 4).astype(float)

@@ -38,8 +38,8 @@ def binomial_cdf(k: float, n: float, p: float) -> float:
     if k >= n or p <= 0:
         return 1.0
     if k + 1 < p * (n + 3):
-        return _mass(k, n, p) * p * _beta_fraction(n - k, k + 1, 1 - p)
-    return 1 - _mass(k + 1, n, p) * (1 - p) * _beta_fraction(k + 1, n - k, p)
+        return _mass(k, n, p) * p * beta_fraction(n - k, k + 1, 1 - p)
+    return 1 - _mass(k + 1, n, p) * (1 - p) * beta_fraction(k + 1, n - k, p)
 
 
 def _mass(k: float, n: float, p: float) -> float:
@@ -58,7 +58,7 @@ def _stirling_error(n: float) -> float:
     return math.lgamma(n + 1) - (n + 0.5) * math.log(n) + n - math.log(math.tau) / 2
 
 
-def _beta_fraction(a: float, b: float, x: float) -> float:
+def beta_fraction(a: float, b: float, x: float) -> float:
     """The continued fraction of the incomplete beta function, for x below its mean."""
     upper, lower = 1.0, 1 / ((1 - (a + b) * x / (a + 1)) or _TINY)
     value, m = lower, 0

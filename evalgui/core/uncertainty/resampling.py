@@ -13,8 +13,8 @@ from evalgui.core.arrays import Floats, Integers, Numbers, ratio
 from evalgui.core.counts import CELLS, Cell, Counts
 from evalgui.core.ranking import Cut, Ranking
 from evalgui.core.uncertainty.groups import Plan as Plan
-from evalgui.core.uncertainty.groups import Price, draw_counted, draw_singles, resampled_sums
-from evalgui.core.uncertainty.sample import Design, Sample
+from evalgui.core.uncertainty.groups import Price, draw_counted, resampled_sums
+from evalgui.core.uncertainty.sample import Sample
 from evalgui.progress import Progress
 
 Costs = Mapping[Cell, float | Floats]
@@ -73,49 +73,11 @@ def seen_tally(ranking: Ranking, cuts: Cut) -> Tally:
     return Tally(*(rows.above(cut)[None] for rows, cut in zip(ranking.classes, cuts, strict=True)))
 
 
-def draw_rows(
-    random: np.random.Generator, design: Design, size: int, samples: int, left_out: bool = False
-) -> list[Numbers]:
-    """(samples, size) weights of the input rows in each sample and, if asked, among those left out."""
-    if design.counts is not None and design.clusters is None:
-        counts = design.counts
-        draws = draw_counted(random, counts, samples, left_out)
-        return [drawn * (design.weights / np.maximum(counts, 1)) for drawn in draws]
-    units = size if design.clusters is None else int(design.clusters.max()) + 1
-    draws = draw_singles(random, units, samples, left_out)
-    if design.clusters is not None:
-        draws = [drawn.take(design.clusters, axis=1) for drawn in draws]
-    return [drawn if design.weights is None else drawn * design.weights for drawn in draws]
-
-
 def _running(bins: Numbers, filled: Integers, width: int) -> Floats:
     """Totals at each of `width` cuts, from the `bins` that follow the cuts numbered `filled`."""
     totals = np.zeros((len(bins), len(filled) + 1))
     np.cumsum(bins, axis=1, out=totals[:, 1:])
     return totals.take(filled.searchsorted(np.arange(width)), axis=1)
-
-
-def tally_rows(ranking: Ranking, cuts: Cut, weights: Numbers, costs: Costs | None = None) -> Tally:
-    """From (samples, n) weights of the input rows."""
-
-    def flagged(values: Numbers, cut: Integers) -> Floats:
-        filled = np.flatnonzero(cut[:-1] > cut[1:])
-        if not len(filled):
-            return np.zeros((len(values), len(cut)))
-        bins = np.add.reduceat(values, cut[1:][filled][::-1], axis=1, dtype=float)
-        return _running(bins[:, ::-1], filled, len(cut))
-
-    totals, spent = [], []
-    for rows, cut, cells in zip(ranking.classes, cuts, (CELLS[::2], CELLS[1::2]), strict=True):
-        own = weights.take(rows.order, axis=1)
-        totals.append(flagged(own, cut))
-        if costs:
-            prices = (costs.get(cell, 0.0) for cell in cells)
-            if_flagged, if_not = (
-                flagged(own * (p[rows.order] if isinstance(p, np.ndarray) else float(p)), cut) for p in prices
-            )
-            spent.append(if_flagged + if_not[:, -1:] - if_not)
-    return Tally(totals[0], totals[1], (spent[0], spent[1]) if spent else None)
 
 
 class _Bins:

@@ -31,6 +31,7 @@ _LEARN_THEN_TEST = Message("learn_then_test", "Learn-then-Test")
 
 @dataclass(frozen=True, eq=False)
 class Guarantee:
+    ranking: Ranking
     threshold: float | None
     allowed: Floats  # (n, 2) first and last level of each run, ascending
     message: Message  # the method and its assumption, or why there is no threshold
@@ -38,18 +39,22 @@ class Guarantee:
     method: Message | None = None
     each: dict[Requirement, Floats] = field(default_factory=dict)  # the runs of each requirement
 
-    def unmet(self, ranking: Ranking, threshold: float) -> tuple[Requirement, ...]:
+    def is_about(self, ranking: Ranking) -> bool:
+        """False for a part of the rows, such as a segment."""
+        return ranking.positives is self.ranking.positives
+
+    def unmet(self, threshold: float) -> tuple[Requirement, ...]:
         """The requirements that are not guaranteed at a threshold set by hand.
 
         It was set with the results in view, so it gets the same test as every other candidate.
         """
         return tuple(
-            wanted for wanted, runs in self.each.items() if not lies_within(runs, ranking, threshold)
+            wanted for wanted, runs in self.each.items() if not lies_within(runs, self.ranking, threshold)
         )
 
-    def verdict(self, ranking: Ranking, threshold: float) -> Message:
+    def verdict(self, threshold: float) -> Message:
         """Whether the guarantee covers a threshold, in words."""
-        unmet = self.unmet(ranking, threshold)
+        unmet = self.unmet(threshold)
         if not unmet:
             return _promise(self.each, self.method, self.confidence)
         if not all(len(self.each[wanted]) for wanted in unmet):
@@ -69,7 +74,7 @@ def solve_guaranteed(
     ranking, prevalence, confidence = target.ranking, target.prevalence, parameters.confidence
     wanted, nowhere = goal.requirements, np.empty((0, 2))
     if obstacle := _obstacle(target.subject, wanted, prevalence, parameters):
-        return Guarantee(None, nowhere, obstacle, confidence, None, dict.fromkeys(wanted, nowhere))
+        return Guarantee(ranking, None, nowhere, obstacle, confidence, None, dict.fromkeys(wanted, nowhere))
     found = certify_all(ranking, wanted, prevalence, parameters, confidence, stage(progress, 0, 0.7))
     threshold = best_within(found.allowed, ranking, goal, parameters, stage(progress, 0.7, 1))
     method = _ORDER_RULE if len(found.each) == 1 and is_monotone(wanted[0]) else _LEARN_THEN_TEST
@@ -77,7 +82,7 @@ def solve_guaranteed(
         message = _why_not(found.certificates, bool(len(found.allowed)), goal, confidence)
     else:
         message = _promise(found.each, method, confidence)
-    return Guarantee(threshold, found.allowed, message, confidence, method, found.each)
+    return Guarantee(ranking, threshold, found.allowed, message, confidence, method, found.each)
 
 
 def _promise(wanted: Iterable[Requirement], method: Message | None, confidence: float) -> Message:

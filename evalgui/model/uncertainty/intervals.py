@@ -12,9 +12,10 @@ from evalgui.core.uncertainty.interval import Interval
 from evalgui.core.uncertainty.partial import PartialRange, partial_auc
 from evalgui.core.uncertainty.rates import RateIntervals
 from evalgui.files.tallies.facts import NO_COST_INTERVAL
+from evalgui.model.outcome import Outcome
 from evalgui.model.target import Subject, Target
-from evalgui.model.uncertainty.settings import Settings
-from evalgui.progress import Progress, unwatched
+from evalgui.model.uncertainty.settings import USUAL_SAMPLES, Settings
+from evalgui.progress import Progress, stage, unwatched
 
 Intervals = dict[str, Interval]
 
@@ -29,14 +30,18 @@ def are_rates_quick(subject: Subject) -> bool:
     return predictions.size <= _QUICK_ROWS or (is_prepared and predictions.clusters is None)
 
 
-def rates_at(target: Target, threshold: float, parameters: Parameters) -> RateIntervals:
-    cells = cells_at(target.subject.sample, threshold)
-    return RateIntervals(cells, target.prevalence, parameters, parameters.confidence)
+def are_resamples_quick(target: Target, settings: Settings) -> bool:
+    """The same for `resampled_intervals`."""
+    is_by_row = target.subject.design.clusters is not None or _has_cost_column(target)
+    return not settings.bootstrap or (
+        settings.bootstrap <= USUAL_SAMPLES and not is_by_row and are_rates_quick(target.subject)
+    )
 
 
 def rate_intervals(target: Target, threshold: float, parameters: Parameters) -> Intervals:
     """Of the metrics at a threshold that need no bootstrap."""
-    return rates_at(target, threshold, parameters).all()
+    cells = cells_at(target.subject.sample, threshold)
+    return RateIntervals(cells, target.prevalence, parameters, parameters.confidence).all()
 
 
 def auc_intervals(subject: Subject, confidence: float, progress: Progress = unwatched) -> Intervals:
@@ -95,9 +100,17 @@ def resampled_area_intervals(target: Target, settings: Settings, progress: Progr
     return found | {"partial_auc_standardised": scaled}
 
 
+def area_intervals(target: Target, settings: Settings, progress: Progress = unwatched) -> Intervals:
+    exact = auc_intervals(target.subject, settings.confidence, stage(progress, 0, 0.3))
+    return exact | resampled_area_intervals(target, settings, stage(progress, 0.3, 1))
+
+
+def _has_cost_column(target: Target) -> bool:
+    return any(isinstance(cost, np.ndarray) for cost in target.costs.values())
+
+
 def lacks_cost_spread(target: Target) -> bool:
-    has_column = any(isinstance(cost, np.ndarray) for cost in target.costs.values())
-    return has_column and target.subject.predictions.tally is not None
+    return _has_cost_column(target) and target.subject.predictions.tally is not None
 
 
 def resampled_intervals(
@@ -116,3 +129,13 @@ def resampled_intervals(
         target.subject.sample, target.ranking, threshold, target.prevalence, costs, parameters, plan, progress
     )
     return found | {"cost": Interval(reason=NO_COST_INTERVAL)} if lacks_cost_spread(target) else found
+
+
+def outcome_intervals(outcome: Outcome, settings: Settings, progress: Progress = unwatched) -> Intervals:
+    """All that a target has. A goal out of reach has no threshold, which leaves the areas."""
+    target, threshold, parameters = outcome.target, outcome.threshold, outcome.parameters
+    found = area_intervals(target, settings, stage(progress, 0, 0.7))
+    if outcome.main.origin == "unreachable":
+        return found
+    found |= rate_intervals(target, threshold, parameters)
+    return found | resampled_intervals(target, threshold, parameters, settings, stage(progress, 0.7, 1))
