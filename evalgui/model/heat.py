@@ -16,7 +16,12 @@ class Heat:
         self.names, self._matrix, self._is_counts = names, matrix, shown_as == "counts"
         self._rows, self._columns = matrix.sum(axis=1), matrix.sum(axis=0)
         whole = {"counts": matrix.max(), "row": self._rows[:, None], "column": self._columns}[shown_as]
+        self._whole = whole
         self.strength: Floats = np.nan_to_num(ratio(matrix, whole))
+
+    @property
+    def values(self) -> Floats:
+        return self._matrix if self._is_counts else ratio(self._matrix, self._whole)
 
     def text(self, actual: int, predicted: int) -> str:
         if self._is_counts:

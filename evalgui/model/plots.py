@@ -1,11 +1,14 @@
 """A plot as a plain value. The window's one renderer draws it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
 from evalgui.core.arrays import Floats
+from evalgui.core.curves import View
+from evalgui.model.heat import Heat
 
 # A named role, or the number of a colour in the palette of series.
 Colour = Literal["positive", "negative", "guide", "allowed", "near_best", "ink", "review"] | int
@@ -38,6 +41,12 @@ class Axis:
     label: str = ""
     span: tuple[float, float] = (0.0, 1.0)
     ticks: tuple[tuple[float, str], ...] | None = None  # None leaves them to the renderer
+    name: str = ""  # the label in a file or a report, where the window has no room for one
+    value_at: Callable[[Floats], Floats] | None = None  # what places stand for, on a bent or a date axis
+
+    @property
+    def title(self) -> str:
+        return self.label or self.name
 
 
 @dataclass(frozen=True)
@@ -75,3 +84,13 @@ class Figure:
     title: str
     plot: Plot
     markers: tuple[Marker, ...] = ()
+    view: View | None = None  # a zoomed part
+
+
+@dataclass(frozen=True, eq=False)
+class HeatFigure:
+    """A K × K matrix as it stands in a report or a file."""
+
+    title: str
+    heat: Heat
+    window: tuple[int, int, int] | None = None  # a zoomed part: its first row and column, and its side

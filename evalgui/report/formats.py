@@ -1,34 +1,111 @@
-"""The kinds of report, and the file endings that choose them."""
+"""The kinds of file that a report can be, and the endings that choose them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from evalgui.messages import InputError
 from evalgui.model.analysis import Analysis
-from evalgui.progress import Progress, unwatched
-from evalgui.report.json_report import as_text, json_report
-from evalgui.report.saving import saving
-from evalgui.report.text_report import text_report
+from evalgui.progress import Progress, stage, unwatched
+from evalgui.report.saving import refuse_data_files, saving
+from evalgui.report.sheets import Drawing, Piece, Sheet
 
-RENDERERS: dict[str, Callable[[Analysis], str]] = {
-    "text": text_report,
-    "json": lambda analysis: as_text(json_report(analysis)),
-}
-ENDINGS = {".txt": "text", ".json": "json"}
+DRAWN = (".html", ".pdf")
+READABLE = (*DRAWN, ".xlsx", ".txt")
+REPORTS = (*READABLE, ".json")
+DATA = (".csv", ".parquet")  # the rows, with a decision column
+CODE = (".sql", ".py")  # the rule
+ENDINGS = (*REPORTS, *DATA, *CODE)
+
+
+@dataclass(frozen=True)
+class Renderer:
+    """What only Qt can do, handed in by the caller."""
+
+    svg: Callable[[Drawing, Sheet], str]
+    pdf: Callable[[str, Sequence[Piece], Progress], bytes]  # given the title
 
 
 def kind_of(path: Path) -> str:
-    if path.suffix.lower() not in ENDINGS:
+    ending = ".html" if path.suffix.lower() == ".htm" else path.suffix.lower()
+    if ending not in ENDINGS:
         raise InputError(
             "unknown_ending",
             "A report cannot be written as {file}; end its name with one of {endings}.",
             option="-o",
             file=path.name,
-            endings=", ".join(ENDINGS),
+            endings=", ".join((*ENDINGS, ".evalgui")),
         )
-    return ENDINGS[path.suffix.lower()]
+    return ending
 
 
-def save_report(analysis: Analysis, path: Path, progress: Progress = unwatched) -> None:
-    with saving(path, analysis.choices, "utf-8") as file:
-        file.write(RENDERERS[kind_of(path)](analysis.compute(progress)))
+def needs_renderer(path: Path) -> bool:
+    return kind_of(path) in DRAWN
+
+
+# Each writer is imported when it is needed, since the window imports this module before its first picture.
+def printed_report(
+    analysis: Analysis, kind: str, include_rows: int = 0, progress: Progress = unwatched
+) -> str:
+    """`kind` is text or json."""
+    if kind == "json":
+        from evalgui.report.json_report import as_text, json_report
+
+        return as_text(json_report(analysis, progress))
+    from evalgui.report.text_report import text_report
+
+    return text_report(analysis, include_rows)
+
+
+def save_report(
+    analysis: Analysis,
+    path: Path,
+    progress: Progress = unwatched,
+    *,
+    include_rows: int = 0,
+    renderer: Renderer | None = None,
+) -> None:
+    """`include_rows` is how many rows of each kind of error to list. HTML and PDF need the `renderer`."""
+    kind = kind_of(path)
+    refuse_data_files(path, analysis.choices)
+    analysis, progress = analysis.compute(stage(progress, 0, 0.1)), stage(progress, 0.1, 1)
+    if kind in DATA:
+        from evalgui.report.decided_rows import save_decided_rows
+
+        save_decided_rows(analysis.whole, path, progress)
+        return
+    with saving(path, analysis.choices) as file:
+        content = _content(analysis, kind, include_rows, renderer, progress)
+        file.write(content if isinstance(content, bytes) else content.encode(errors="replace"))
+
+
+def _content(
+    analysis: Analysis, kind: str, include_rows: int, renderer: Renderer | None, progress: Progress
+) -> str | bytes:
+    if kind == ".json":
+        return printed_report(analysis, "json", progress=progress)
+    if kind in CODE:
+        from evalgui.report.rule_code import rule_code
+
+        code = rule_code(analysis.whole, progress)
+        return f"{code.sql if kind == '.sql' else code.python}\n"
+    from evalgui.report.content import whole_report
+
+    report = whole_report(analysis, stage(progress, 0, 0.8), include_rows, with_figures=kind in DRAWN)
+    if kind == ".txt":
+        from evalgui.report.text_report import plain_text
+
+        return plain_text(report)
+    if kind == ".xlsx":
+        from evalgui.report.workbook import report_workbook
+
+        return report_workbook(report, analysis, stage(progress, 0.8, 1))
+    from evalgui.report.pages import html_page, pdf_pieces
+
+    assert renderer is not None
+    if kind == ".html":
+        return html_page(report, renderer.svg)
+    return renderer.pdf(report.title, pdf_pieces(report), stage(progress, 0.8, 1))
+
+
+RENDERERS = {kind: lambda analysis, kind=kind: printed_report(analysis, kind) for kind in ("text", "json")}

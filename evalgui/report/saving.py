@@ -12,14 +12,15 @@ from evalgui.files.table import FileSource
 from evalgui.messages import InputError
 from evalgui.model.choices import Choices
 
-_STARTS_A_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
-_PLAIN_NUMBER = re.compile(r"\s*[+-]?[\d.,]*\d[\d.,]*(?:[eE][+-]?\d+)?%?\s*")
+# Arrow reads these patterns too.
+STARTS_A_FORMULA = re.compile("^(?:[\\s\u00a0\u3000]*[=+\\-@＝＋－＠]|[\\t\\r])")
+PLAIN_NUMBER = re.compile(r"^\s*[+-]?[\d.,]*\d[\d.,]*(?:[eE][+-]?\d+)?%?\s*$")
 
 
 @contextmanager
 def saving(path: Path, choices: Choices, encoding: str | None = None) -> Iterator[IO[Any]]:
     """A file that replaces `path` once it is complete. Binary unless an encoding is given."""
-    _refuse_data_files(path, choices)
+    refuse_data_files(path, choices)
     draft = path.parent / f".{os.urandom(6).hex()}.part"
     try:
         with draft.open("x", encoding=encoding, newline="") if encoding else draft.open("xb") as file:
@@ -40,7 +41,7 @@ def saving(path: Path, choices: Choices, encoding: str | None = None) -> Iterato
             draft.unlink()
 
 
-def _refuse_data_files(path: Path, choices: Choices) -> None:
+def refuse_data_files(path: Path, choices: Choices) -> None:
     for source in choices.sources:
         if isinstance(source, FileSource) and source.path.exists():
             places = (place for place in (path, *path.resolve().parents) if place.exists())
@@ -55,7 +56,7 @@ def _refuse_data_files(path: Path, choices: Choices) -> None:
 
 def as_spreadsheet_text(text: str) -> str:
     """Text that a spreadsheet would run as a formula gets the apostrophe that keeps it text."""
-    return f"'{text}" if _STARTS_A_FORMULA.match(text) and not _PLAIN_NUMBER.fullmatch(text) else text
+    return f"'{text}" if STARTS_A_FORMULA.match(text) and not PLAIN_NUMBER.match(text) else text
 
 
 def write_rows(file: IO[str], rows: Iterable[Sequence[str]], dialect: str = "excel") -> None:

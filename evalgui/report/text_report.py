@@ -4,14 +4,21 @@ import unicodedata
 
 from evalgui.model.analysis import Analysis
 from evalgui.model.tables import Grid
-from evalgui.report.content import sections
+from evalgui.report.content import results
+from evalgui.report.parts import Report, printable
+
+__all__ = ["plain_text", "printable", "text_report", "text_width"]
 
 
-def text_report(analysis: Analysis) -> str:
-    lines: list[str] = []
-    for section in sections(analysis):
-        title = printable(section.title)
-        lines += [title, "=" * _width(title)]
+def text_report(analysis: Analysis, include_rows: int = 0) -> str:
+    return plain_text(results(analysis, include_rows=include_rows))
+
+
+def plain_text(report: Report) -> str:
+    lines = [*_heading(report.title), *map(printable, report.lead), ""]
+    for section in report.sections:
+        if any(isinstance(part, str | Grid) for part in section.parts):
+            lines += _heading(section.title)
         for part in section.parts:
             if isinstance(part, Grid):
                 lines += ["", *_aligned(part), ""]
@@ -22,23 +29,22 @@ def text_report(analysis: Analysis) -> str:
     return "\n".join(kept)
 
 
-def printable(text: str) -> str:
-    """Control characters in a user's names must not drive the terminal."""
-    return "".join(" " if unicodedata.category(character) == "Cc" else character for character in text)
+def _heading(title: str) -> list[str]:
+    return [printable(title), "=" * text_width(title)]
 
 
-def _width(text: str) -> int:
+def text_width(text: str) -> int:
     return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text)
 
 
 def _aligned(grid: Grid) -> list[str]:
     rows = [[printable(entry.text) for entry in row] for row in grid.rows]
     rows = [list(map(printable, grid.headers)), *rows] if grid.headers else rows
-    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
+    widths = [max(map(text_width, column)) for column in zip(*rows, strict=True)]
     numeric = [any(row[index].value is not None for row in grid.rows) for index in range(len(widths))]
     return [
         "  ".join(
-            " " * (width - _width(text)) + text if right else text + " " * (width - _width(text))
+            " " * (width - text_width(text)) + text if right else text + " " * (width - text_width(text))
             for text, width, right in zip(row, widths, numeric, strict=True)
         ).rstrip()
         for row in rows

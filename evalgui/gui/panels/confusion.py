@@ -45,7 +45,7 @@ class ConfusionPanel(Panel):
         overview = Overview(analysis)
         heat = Heat(overview.names, overview.classes.matrix, self._shares.value)
         self._rule.setText(str(overview.rule))
-        self._map.show_matrix(heat.names, heat.strength, heat.text, heat.describe)
+        self._map.show_heat(heat)
 
     def follow(self, analysis: Analysis) -> None:
         selection = self.view.selection

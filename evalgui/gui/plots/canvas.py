@@ -1,15 +1,16 @@
-"""The one renderer: draws a `Plot` with pyqtgraph onto any painter."""
+"""The one renderer: draws a `Plot` onto any painter. It owns no QObject, so a job may use it too."""
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QFontMetrics, QPainter, QPen
-from PySide6.QtWidgets import QWidget
 
+from evalgui.core.arrays import Floats
 from evalgui.core.curves import Span, View
 from evalgui.core.score_axis import round_values
-from evalgui.gui.theme import colour, font
-from evalgui.model.plots import Axis, Plot, Series
+from evalgui.gui.plots.look import SCREEN, Look
+from evalgui.model.plots import Axis, Marker, Plot, Series
+from evalgui.report.parts import printable
 
 _WIDTHS = {
     "line": 2.0,
@@ -22,88 +23,102 @@ _WIDTHS = {
     "dots": 7.0,
 }
 _OPACITIES = {"faint": 0.35, "halo": 0.3, "band": 0.18}
-_RIGHT, _TOP = 10, 5
+_MARKER_COLOURS = {"threshold": "ink", "review": "review", "pin": "muted"}
+_TOP = 7
+_PADDING = 0.015
+_NAME_WIDTH = 120
+_CENTRE = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip
+Ticks = list[tuple[float, str]]
 
 
-def pen_of(series: Series) -> QPen:
-    pen = pg.mkPen(colour(series.colour, _OPACITIES.get(series.style, 1.0)), width=_WIDTHS[series.style])
-    pen.setJoinStyle(Qt.PenJoinStyle.BevelJoin)
+def pen_of(series: Series, look: Look = SCREEN) -> QPen:
+    pen = QPen(look.colour(series.colour, _OPACITIES.get(series.style, 1.0)), _WIDTHS[series.style])
+    pen.setCapStyle(Qt.PenCapStyle.RoundCap if series.style == "halo" else Qt.PenCapStyle.FlatCap)
     if series.style == "dashed":
         pen.setDashPattern([5, 4])
     return pen
 
 
-def _ticks(axis: Axis, span: Span, room: float) -> list[tuple[float, str]]:
+def elided(metrics: QFontMetrics, text: str, room: float) -> str:
+    text = printable(text)
+    fits = metrics.horizontalAdvance(text) <= room
+    return text if fits else metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(room))
+
+
+def whole_view(plot: Plot) -> View:
+    x, y = (
+        (low - padding, high + padding) if high != low else (low - 0.5, high + 0.5)
+        for axis in (plot.x, plot.y)
+        for low, high in [axis.span]
+        for padding in [_PADDING * (high - low) * (axis.ticks is None)]
+    )
+    return x, y
+
+
+def _ticks(axis: Axis, span: Span, room: float) -> Ticks:
     """The axis's own ticks, or about `room` round ones."""
     if axis.ticks is not None:
-        return list(axis.ticks)
+        return sorted(tick for tick in axis.ticks if min(span) <= tick[0] <= max(span))
     values = round_values(*span, min(max(room, 2.2), 6.5))
     places = max((len(f"{value:.12f}".rstrip("0").partition(".")[2]) for value in values), default=0)
     return [(value, f"{value:,.{places}f}" if value else "0") for value in values]
 
 
 class Canvas:
-    """Its scene is never shown directly, so that a drag repaints a finished picture and not the curves."""
-
-    def __init__(self, owner: QWidget) -> None:
-        self._view = pg.GraphicsView(owner, background=None)
-        self._view.hide()
-        self._box = pg.ViewBox(enableMenu=False, enableMouse=False, defaultPadding=0)
-        self._box.disableAutoRange()
-        self._axes = pg.AxisItem("bottom"), pg.AxisItem("left")
-        self._ticks: list[list[tuple[float, str]]] = [[], []]
-        for item in (*self._axes, self._box):
-            self._view.scene().addItem(item)
-        self._curves: list[pg.PlotCurveItem] = []
+    def __init__(self, look: Look = SCREEN, right_margin: int = 12) -> None:
+        self._look, self._right = look, right_margin
+        self._ticks: tuple[Ticks, Ticks] = ([], [])
+        self._size = QSize(1, 1)
         self.plot = Plot(Axis(), Axis())
         self.view: View = ((0, 1), (0, 1))
         self.area = QRectF(0, 0, 1, 1)
 
-    def set_plot(self, plot: Plot) -> None:
-        self.plot = plot
-        # Items are kept and reused: dropped ones would wait for the garbage collector.
-        while len(self._curves) < len(plot.series):
-            self._curves.append(pg.PlotCurveItem(antialias=True))
-            self._curves[-1].setSegmentedLineMode("off")  # segments leave a ragged edge
-            self._box.addItem(self._curves[-1], ignoreBounds=True)
-        for index, item in enumerate(self._curves):
-            if index >= len(plot.series) or plot.series[index].style in ("band", "dots"):
-                item.setData([], [])
-                continue
-            series = plot.series[index]
-            filled = series.style == "filled"
-            item.setData(series.x, series.y, pen=pen_of(series), connect="finite", antialias=True)
-            item.setFillLevel(0 if filled else None)
-            item.setBrush(colour(series.colour, 0.35) if filled else None)
+    def _label(self, axis: Axis) -> str:
+        return axis.title if self._look.is_paper else axis.label
 
     def lay_out(self, size: QSize, view: View) -> None:
-        self.view, plot = view, self.plot
-        metrics = QFontMetrics(font(0.95))
+        self.view, self._size, plot = view, size, self.plot
+        metrics = QFontMetrics(self._look.font(0.95))
         line = metrics.height()
-        height = max(size.height() - _TOP - line - 5 - (line + 1 if plot.x.label else 0), 1)
-        upright = _ticks(plot.y, view[1], height / (2 * line))
+        height = max(size.height() - _TOP - line - 4 - (line + 1 if self._label(plot.x) else 0), 1)
+        upright = [
+            (value, elided(metrics, text, max(size.width() / 3, 70)))
+            for value, text in _ticks(plot.y, view[1], height / (2 * line))
+        ]
         widest = max((metrics.horizontalAdvance(text) for _value, text in upright), default=0)
-        left = widest + 10 + (line + 2 if plot.y.label else 0)
-        self.area = QRectF(left, _TOP, max(size.width() - left - _RIGHT, 1), height)
+        left = widest + 10 + (line + 2 if self._label(plot.y) else 0)
+        self.area = QRectF(left, _TOP, max(size.width() - left - self._right, 1), height)
         level = _ticks(plot.x, view[0], self.area.width() / (4 * line))
-        self._ticks = [self._apart(level, metrics), upright]
+        self._ticks = self._apart(level, metrics), self._above_each_other(upright, metrics)
 
-    def _apart(self, ticks: list[tuple[float, str]], metrics: QFontMetrics) -> list[tuple[float, str]]:
+    def _apart(self, ticks: Ticks, metrics: QFontMetrics) -> Ticks:
         """Drop the labels that would touch their neighbour or be cut off."""
         kept, taken = [], -4.0
         for value, text in ticks:
             middle, half = self.to_pixel(value, 0).x(), metrics.horizontalAdvance(text) / 2
-            if middle - half > taken + 4 and middle + half <= self.area.right() + _RIGHT:
-                kept.append((value, text))
+            if middle - half > taken + 4 and middle + half <= self._size.width():
+                kept.append((value, printable(text)))
                 taken = middle + half
         return kept
 
-    def to_pixel(self, x: float, y: float) -> QPointF:
+    def _above_each_other(self, ticks: Ticks, metrics: QFontMetrics) -> Ticks:
+        kept, taken = [], -1e9
+        for value, text in ticks:
+            if abs((middle := self.to_pixel(0, value).y()) - taken) > 1.15 * metrics.capHeight():
+                kept.append((value, text))
+                taken = middle
+        return kept
+
+    def _pixels(self, x: Floats, y: Floats) -> tuple[Floats, Floats]:
         (left, right), (bottom, top) = self.view
-        return QPointF(
+        return (
             self.area.left() + (x - left) / (right - left) * self.area.width(),
             self.area.bottom() - (y - bottom) / (top - bottom) * self.area.height(),
         )
+
+    def to_pixel(self, x: float, y: float) -> QPointF:
+        return QPointF(*self._pixels(x, y))  # type: ignore[call-overload]
 
     def to_data(self, point: QPointF) -> tuple[float, float]:
         (left, right), (bottom, top) = self.view
@@ -112,72 +127,112 @@ class Canvas:
             bottom + (self.area.bottom() - point.y()) / self.area.height() * (top - bottom),
         )
 
-    def paint(self, painter: QPainter, size: QSize) -> None:
-        area, plot = self.area, self.plot
+    def paint(self, painter: QPainter) -> None:
+        area, plot, colour = self.area, self.plot, self._look.colour
+        painter.setFont(self._look.font(0.95))
         for region in plot.regions:
             (left, right), (bottom, top) = region.x or self.view[0], region.y or self.view[1]
             shaded = QRectF(self.to_pixel(left, top), self.to_pixel(right, bottom)).intersected(area)
             painter.fillRect(shaded, colour(region.colour, 0.1 if region.colour == "allowed" else 0.3))
-        self._arrange(size)
-        whole = QRectF(0, 0, size.width(), size.height())
-        self._view.scene().prepareForPaint()
-        self._view.scene().render(painter, whole, whole)
-        self._paint_shapes(painter)
-        painter.setFont(font(0.95))
-        painter.setPen(colour("muted"))
-        centre, line = Qt.AlignmentFlag.AlignCenter, painter.fontMetrics().height()
-        painter.drawText(QRectF(area.left(), size.height() - line, area.width(), line), centre, plot.x.label)
-        painter.drawText(area.adjusted(20, 0, -20, 0), centre | Qt.TextFlag.TextWordWrap, plot.note)
-        painter.save()
-        painter.rotate(-90)
-        painter.drawText(QRectF(-area.center().y() - 200, 0, 400, line), centre, plot.y.label)
-        painter.restore()
-
-    def _paint_shapes(self, painter: QPainter) -> None:
+        self._paint_lines(painter)
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setClipRect(self.area.adjusted(-4, -4, 4, 4))
-        painter.setPen(Qt.PenStyle.NoPen)
-        for series in (one for one in self.plot.series if one.style in ("band", "dots")):
-            known = np.isfinite(series.x) & np.isfinite(series.y)
-            points = list(map(self.to_pixel, series.x[known], series.y[known]))
-            painter.setBrush(pen_of(series).color())
-            if series.style == "band":
-                painter.drawPolygon(points)
-            else:
-                for point in points:
-                    painter.drawEllipse(point, _WIDTHS["dots"] / 2, _WIDTHS["dots"] / 2)
+        for series in sorted(plot.series, key=lambda one: one.style != "band"):
+            self._paint_series(painter, series)
+        painter.restore()
+        self._paint_words(painter)
+
+    def _paint_lines(self, painter: QPainter) -> None:
+        area, plot = self.area, self.plot
+        has_grid = plot.y.ticks != () and not plot.note
+        painter.setPen(self._look.colour("line" if has_grid else "guide"))
+        for value, _text in self._ticks[0]:
+            x = self.to_pixel(value, 0).x()
+            painter.drawLine(QLineF(x, area.bottom(), x, area.top() if has_grid else area.bottom() + 3))
+        for value, _text in self._ticks[1]:
+            y = self.to_pixel(0, value).y()
+            painter.drawLine(QLineF(area.left(), y, area.right() if has_grid else area.left() - 3, y))
+        painter.setPen(self._look.colour("guide"))
+        for axis, end in ((plot.x, area.bottomRight()), (plot.y, area.topLeft())):
+            if axis.ticks != ():
+                painter.drawLine(area.bottomLeft(), end)
+
+    def _paint_series(self, painter: QPainter, series: Series) -> None:
+        x, y = self._pixels(np.asarray(series.x, float), np.asarray(series.y, float))
+        known = np.isfinite(x) & np.isfinite(y)
+        if not known.any():
+            return
+        # Not every program that opens an SVG honours a clip, so there is one only where it is needed.
+        room = self.area.adjusted(-1, -1, 1, 1)
+        corners = QPointF(x[known].min(), y[known].min()), QPointF(x[known].max(), y[known].max())
+        painter.save()
+        if not all(map(room.contains, corners)):
+            painter.setClipRect(room)
+        pen = pen_of(series, self._look)
+        if series.style == "dots":
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(pen.color())
+            for point in map(QPointF, x[known], y[known]):
+                painter.drawEllipse(point, pen.widthF() / 2, pen.widthF() / 2)
+        elif series.style == "band":
+            painter.fillPath(pg.arrayToQPath(x[known], y[known]), pen.color())
+        else:
+            if series.style == "filled":
+                under = pg.arrayToQPath(x[known], y[known])
+                for end in x[known][[-1, 0]]:
+                    under.lineTo(end, self.to_pixel(0, 0).y())
+                painter.fillPath(under, self._look.colour(series.colour, 0.35))
+            painter.strokePath(pg.arrayToQPath(x, y, connect="finite"), pen)
         painter.restore()
 
-    def _arrange(self, size: QSize) -> None:
-        area = self.area
-        self._view.resize(size)
-        self._view.setRange(QRectF(0, 0, size.width(), size.height()), padding=0, lockAspect=False)
-        self._box.setGeometry(area.adjusted(0, 0, -0.5, -0.5))
-        self._box.setRange(xRange=self.view[0], yRange=self.view[1], padding=0)
-        places = (
-            QRectF(area.left(), area.bottom(), area.width(), 30),
-            QRectF(0, area.top(), area.left(), area.height()),
-        )
-        lengths = (area.height(), area.width())
-        has_grid = self.plot.y.ticks != () and not self.plot.note
-        for item, axis, span, place, length in zip(
-            self._axes, (self.plot.x, self.plot.y), self.view, places, lengths, strict=True
-        ):
-            item.setVisible(axis.ticks != ())
-            item.setStyle(
-                tickFont=font(0.95),
-                tickLength=-int(length) if has_grid else 3,
-                tickAlpha=255,
-                hideOverlappingLabels=False,
-                autoExpandTextSpace=False,
-                textFillLimits=[(0, 1.0)],
+    def _paint_words(self, painter: QPainter) -> None:
+        area, plot, metrics = self.area, self.plot, painter.fontMetrics()
+        line, width, height = metrics.height(), self._size.width(), self._size.height()
+        painter.setPen(self._look.colour("muted"))
+        for value, text in self._ticks[0]:
+            painter.drawText(
+                QRectF(self.to_pixel(value, 0).x() - 1, area.bottom() + 4, 2, line), _CENTRE, text
             )
-            item.setPen(colour("guide"))
-            item.setTickPen(colour("line" if has_grid else "guide"))
-            item.setTextPen(colour("muted"))
-            item.setHeight(place.height()) if axis is self.plot.x else item.setWidth(place.width())
-            item.setGeometry(place)
-            item.setRange(*span)
-            item.setTicks([self._ticks[axis is self.plot.y]])
-            item.setZValue(-200)
+        for value, text in self._ticks[1]:
+            middle = self.to_pixel(0, value).y()
+            painter.drawText(QRectF(0, middle - line / 2, area.left() - 5, line), _RIGHT, text)
+        note = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap | Qt.TextFlag.TextDontClip
+        painter.drawText(area.adjusted(20, 0, -20, 0), note, printable(plot.note))
+
+        def paint_label(axis: Axis, start: float, end: float, middle: float, top: float) -> None:
+            text = elided(metrics, self._label(axis), end - start)
+            length = metrics.horizontalAdvance(text)
+            left = min(max(middle - length / 2, start), end - length)
+            painter.drawText(QRectF(left, top, length, line), _CENTRE, text)
+
+        paint_label(plot.x, 0, width, area.center().x(), height - line)
+        painter.save()
+        painter.rotate(-90)
+        paint_label(plot.y, -height, 0, -area.center().y(), 0)
+        painter.restore()
+
+    def paint_marker(self, painter: QPainter, marker: Marker) -> None:
+        area, ink = self.area, self._look.colour(_MARKER_COLOURS[marker.kind])
+        point = self.to_pixel(marker.x, marker.y or 0)
+        if marker.y is None:
+            point.setY(area.top())
+            is_pin = marker.kind == "pin"
+            painter.setPen(
+                QPen(ink, 1 if is_pin else 2, Qt.PenStyle.DashLine if is_pin else Qt.PenStyle.SolidLine)
+            )
+            painter.drawLine(point, QPointF(point.x(), area.bottom()))
+        elif area.adjusted(-1, -1, 1, 1).contains(point):
+            painter.setPen(QPen(self._look.colour("card"), 1.5))
+            painter.setBrush(ink)
+            radius = 4.5 if marker.kind == "pin" else 5.5 if self._look.is_paper else 6.5
+            painter.drawEllipse(point, radius, radius)
+        else:
+            return
+        if marker.name:
+            painter.setFont(self._look.font(0.9))
+            metrics = painter.fontMetrics()
+            name = elided(metrics, marker.name, _NAME_WIDTH)
+            width = metrics.horizontalAdvance(name)
+            left = point.x() + 6 if point.x() + 6 + width < area.right() else point.x() - 6 - width
+            painter.setPen(ink)
+            painter.drawText(QPointF(left, min(point.y() + metrics.ascent() + 2, area.bottom() - 2)), name)

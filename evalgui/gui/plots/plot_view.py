@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import (
+    QContextMenuEvent,
     QKeyEvent,
     QMouseEvent,
     QPainter,
@@ -16,14 +17,12 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from evalgui.core.curves import Span, View
-from evalgui.gui.plots.canvas import Canvas
+from evalgui.gui.plots.canvas import Canvas, whole_view
+from evalgui.gui.plots.figure_menu import FigureButton
 from evalgui.gui.theme import colour, font
-from evalgui.model.plots import Marker, Plot
+from evalgui.model.plots import Figure, Marker, Plot
 
-_PADDING = 0.015
 _NARROWEST = 1e-7
-_NAME_WIDTH = 120
-_MARKER_COLOURS = {"threshold": "ink", "review": "review", "pin": "muted"}
 
 
 class PlotView(QWidget):
@@ -43,17 +42,18 @@ class PlotView(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus if zoomable else Qt.FocusPolicy.ClickFocus)
-        self.canvas = Canvas(self)
+        self._button = FigureButton(self)
+        self.canvas = Canvas(right_margin=self._button.width() + 3)
         self.markers: Sequence[Marker] = ()
         self.hover: tuple[Marker, str] | None = None
         self.zoom: View | None = None
         self._zoomable = zoomable
         self._picture: QPixmap | None = None
         self._pan_from: tuple[float, float] | None = None
-        self._is_dragging = False
+        self._is_dragging = self._has_panned = False
 
     def show_plot(self, plot: Plot) -> None:
-        self.canvas.set_plot(plot)
+        self.canvas.plot = plot
         self._lay_out()
 
     def show_markers(self, markers: Sequence[Marker]) -> None:
@@ -74,14 +74,12 @@ class PlotView(QWidget):
 
     @property
     def _whole(self) -> View:
+        return whole_view(self.canvas.plot)
+
+    def figure(self) -> Figure | None:
+        """What is shown, for a file or the clipboard."""
         plot = self.canvas.plot
-        x, y = (
-            (low - padding, high + padding)
-            for axis in (plot.x, plot.y)
-            for low, high in [axis.span]
-            for padding in [_PADDING * (high - low) * (axis.ticks is None)]
-        )
-        return x, y
+        return Figure(self.accessibleName(), plot, tuple(self.markers), self.zoom) if plot.series else None
 
     def set_zoom(self, view: View | None) -> None:
         if view is not None:
@@ -113,6 +111,7 @@ class PlotView(QWidget):
         self.update()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self._button.place()
         self._lay_out()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -122,12 +121,12 @@ class PlotView(QWidget):
             self._picture.setDevicePixelRatio(ratio)
             self._picture.fill(colour("card"))
             with QPainter(self._picture) as painter:
-                self.canvas.paint(painter, self.size())
+                self.canvas.paint(painter)
         with QPainter(self) as painter:
             painter.drawPixmap(0, 0, self._picture)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for marker in self.markers:
-                self._paint_marker(painter, marker)
+                self.canvas.paint_marker(painter, marker)
             if self.hover:
                 self._paint_hover(painter, *self.hover)
             if self.hasFocus() and self._zoomable:
@@ -142,32 +141,6 @@ class PlotView(QWidget):
         if marker.y is None:
             return QRect(int(point.x()) - 4, 0, 9, self.height())
         return QRect(int(point.x()) - 10, int(point.y()) - 10, 21, 21)
-
-    def _paint_marker(self, painter: QPainter, marker: Marker) -> None:
-        area, ink = self.canvas.area, colour(_MARKER_COLOURS[marker.kind])
-        point = self.canvas.to_pixel(marker.x, marker.y or 0)
-        if marker.y is None:
-            point.setY(area.top())
-            is_pin = marker.kind == "pin"
-            painter.setPen(
-                QPen(ink, 1 if is_pin else 2, Qt.PenStyle.DashLine if is_pin else Qt.PenStyle.SolidLine)
-            )
-            painter.drawLine(point, QPointF(point.x(), area.bottom()))
-        elif area.adjusted(-1, -1, 1, 1).contains(point):
-            painter.setPen(QPen(colour("card"), 1.5))
-            painter.setBrush(ink)
-            radius = 4.5 if marker.kind == "pin" else 6.5
-            painter.drawEllipse(point, radius, radius)
-        else:
-            return
-        if marker.name:
-            painter.setFont(font(0.9))
-            metrics = painter.fontMetrics()
-            name = metrics.elidedText(marker.name, Qt.TextElideMode.ElideRight, _NAME_WIDTH)
-            width = metrics.horizontalAdvance(name)
-            left = point.x() + 6 if point.x() + 6 + width < area.right() else point.x() - 6 - width
-            painter.setPen(ink)
-            painter.drawText(QPointF(left, min(point.y() + metrics.ascent() + 2, area.bottom() - 2)), name)
 
     def _paint_hover(self, painter: QPainter, marker: Marker, text: str) -> None:
         point = self.canvas.to_pixel(marker.x, marker.y or 0)
@@ -193,7 +166,7 @@ class PlotView(QWidget):
             self.show_hover(None)
             self.dragged.emit(*place, True)
         elif self.zoom:
-            self._pan_from = place
+            self._pan_from, self._has_panned = place, False
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         x, y = self.canvas.to_data(event.position())
@@ -202,6 +175,7 @@ class PlotView(QWidget):
         elif self._pan_from and self.zoom:
             (left, right), (bottom, top) = self.zoom
             across, up = self._pan_from[0] - x, self._pan_from[1] - y
+            self._has_panned = True
             self.set_zoom(((left + across, right + across), (bottom + up, top + up)))
         else:
             self.hovered.emit(x, y)
@@ -210,6 +184,13 @@ class PlotView(QWidget):
         was_dragging, self._is_dragging, self._pan_from = self._is_dragging, False, None
         if was_dragging:
             self.dropped.emit()
+        elif self.zoom and event.button() == Qt.MouseButton.RightButton and not self._has_panned:
+            self._button.show_menu_at(event.globalPosition().toPoint())
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        # In a zoomed plot the right button pans, so the menu waits for a release without a move.
+        if not (self._is_dragging or (self.zoom and event.reason() == QContextMenuEvent.Reason.Mouse)):
+            self._button.show_menu_at(event.globalPos())
 
     def leaveEvent(self, event: QEvent) -> None:
         self.show_hover(None)
@@ -220,7 +201,10 @@ class PlotView(QWidget):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         factor = {"+": 2.0, "=": 2.0, "-": 0.5, "0": 1e-9}.get(event.text())
-        self.zoom_by(factor) if factor and self._zoomable else event.ignore()
+        if factor and self._zoomable:
+            self.zoom_by(factor)
+        elif not self._button.copies_on(event):
+            event.ignore()
 
 
 def _within(span: Span, limits: Span) -> Span:

@@ -8,16 +8,20 @@ from contextlib import nullcontext
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import (
+    QContextMenuEvent,
     QGuiApplication,
     QKeyEvent,
     QKeySequence,
     QResizeEvent,
     QStandardItemModel,
 )
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QMenu, QTableView
 
+from evalgui.gui.exports import export_grid, file_word, view_of
 from evalgui.gui.theme import font
 from evalgui.gui.widgets.basics import RIGHT, tip
+from evalgui.gui.widgets.save_button import SaveButton
+from evalgui.messages import _
 from evalgui.model.tables import Entry, Grid
 from evalgui.report.saving import write_rows
 
@@ -78,6 +82,16 @@ class CopyingTable(QTableView):
         return str(index.data())
 
 
+class _TableButton(SaveButton):
+    def fill(self, menu: QMenu) -> None:
+        table: GridView = self.parentWidget()  # type: ignore[assignment]
+        menu.addAction(_("Copy the table"), table.copy_all)
+        menu.addAction(_("Copy the selected rows"), table.copy).setEnabled(
+            table.selectionModel().hasSelection()
+        )
+        menu.addAction(_("Save the table…"), table.save)
+
+
 class GridView(CopyingTable):
     """Shows a `Grid`. Rows are told by their place in the grid, however the view is sorted."""
 
@@ -101,6 +115,23 @@ class GridView(CopyingTable):
         self.horizontalHeader().setSectionsClickable(sortable)
         self.setSortingEnabled(sortable)
         self.clicked.connect(lambda index: self.picked.emit(self.grid_row(index)))
+        self._button = _TableButton(self)
+
+    @property
+    def shown_grid(self) -> Grid:
+        """In the order on screen, with the rows of the footer."""
+        order = sorted(range(len(self._places)), key=lambda row: self._places[row].row())
+        footer = self._footer._entries if self._footer and self._footer._headers == self._headers else []
+        return Grid(self._headers, [*(self._entries[row] for row in order), *footer])
+
+    def copy_all(self) -> None:
+        copy_rows([self._headers, *self.shown_grid.exported()])
+
+    def save(self) -> None:
+        export_grid(self, view_of(self), file_word(self.accessibleName()), self.shown_grid)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        self._button.show_menu_at(event.globalPos())
 
     def grid_row(self, index: QModelIndex) -> int:
         return int(index.siblingAtColumn(0).data(_ROW_ROLE))
@@ -172,6 +203,7 @@ class GridView(CopyingTable):
 
     def line_up_under(self, body: "GridView") -> None:
         body._footer, self._is_footer = self, True
+        self._button.hide()
 
     def fit_columns(self) -> None:
         """Give each column what it needs, and share out what is left."""
@@ -179,11 +211,13 @@ class GridView(CopyingTable):
             return
         views = [view for view in (self, self._footer) if view and view._headers == self._headers]
         widths = [max(column) for column in zip(*(view.natural_widths() for view in views), strict=True)]
-        spare = max(self.viewport().width() - sum(widths), 0) // max(len(widths), 1)
+        room = min(self.viewport().width(), self._button.x())
+        spare = max(room - sum(widths), 0) // max(len(widths), 1)
         for view in views:
             for index, width in enumerate(widths):
                 view.setColumnWidth(index, width + spare)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
+        self._button.place()
         self.fit_columns()

@@ -1,0 +1,60 @@
+"""What can be done with any plot: copy it, save it as a figure, or save its points."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QMenu
+
+from evalgui.gui.exports import export_grid, file_word, view_of
+from evalgui.gui.widgets.save_button import SaveButton
+from evalgui.gui.widgets.tables import copy_rows
+from evalgui.messages import _
+from evalgui.model.plots import Figure, HeatFigure
+from evalgui.model.points import points_table
+
+if TYPE_CHECKING:
+    from evalgui.gui.plots.heat_map import HeatMap
+    from evalgui.gui.plots.plot_view import PlotView
+
+
+class FigureButton(SaveButton):
+    @property
+    def _figure(self) -> Figure | HeatFigure | None:
+        owner: PlotView | HeatMap = self.parentWidget()  # type: ignore[assignment]
+        return owner.figure()
+
+    def fill(self, menu: QMenu) -> None:
+        for text, action in (
+            (_("Copy as a picture"), self._copy),
+            (_("Save as a figure…"), self._save),
+            (_("Copy the points"), self._copy_points),
+            (_("Save the points…"), self._save_points),
+        ):
+            menu.addAction(text, action).setEnabled(self._figure is not None)
+
+    def copies_on(self, event: QKeyEvent) -> bool:
+        if is_copy := event.matches(QKeySequence.StandardKey.Copy):
+            self._copy()
+        return is_copy
+
+    def _copy(self) -> None:
+        from evalgui.gui.dialogs.figure import usual_sheet
+        from evalgui.gui.plots.paper import as_image
+
+        if figure := self._figure:
+            QGuiApplication.clipboard().setImage(as_image(figure, usual_sheet(figure)))
+
+    def _save(self) -> None:
+        from evalgui.gui.dialogs.figure import FigureDialog
+
+        if figure := self._figure:
+            FigureDialog(self, view_of(self), figure).open()
+
+    def _copy_points(self) -> None:
+        if figure := self._figure:
+            grid = points_table(figure)
+            copy_rows([grid.headers, *grid.exported()])
+
+    def _save_points(self) -> None:
+        if figure := self._figure:
+            export_grid(self, view_of(self), file_word(figure.title), points_table(figure))

@@ -1,0 +1,64 @@
+"""The curves of a report, as the window draws them."""
+
+from collections.abc import Iterator
+
+from evalgui.core.score_axis import ScoreAxis, suitable_scale
+from evalgui.messages import _
+from evalgui.model.analysis import Analysis
+from evalgui.model.curve_plots import (
+    AREA_OF,
+    CURVE_NAMES,
+    class_plot,
+    curve_markers,
+    curve_plot,
+    largest_classes,
+)
+from evalgui.model.heat import Heat
+from evalgui.model.numbers import area_text
+from evalgui.model.overview import COLUMNS, Overview
+from evalgui.model.plots import Figure, HeatFigure
+from evalgui.model.score_plots import histogram_plot, score_markers
+from evalgui.progress import Progress
+from evalgui.report.parts import Part
+
+
+def target_figures(analysis: Analysis) -> Iterator[Part]:
+    target = analysis.target
+    if target is None or not target.has_scores:
+        return
+    outcome = analysis.outcome
+    # The stand-in for a goal out of reach is no decision.
+    is_marked = outcome.main.origin != "unreachable"
+    for kind, area in AREA_OF.items():
+        plot, curve = curve_plot(analysis, kind)
+        if curve is not None:
+            value = f"{_(COLUMNS[area])} {area_text(getattr(target.areas, area))}"
+            title = f"{_(CURVE_NAMES[kind])} · {value} · {target.name}"
+            yield Figure(title, plot, tuple(curve_markers(outcome, kind)) if is_marked else ())
+    axis = ScoreAxis(target.ranking, suitable_scale(target.ranking))
+    plot = histogram_plot(analysis, axis, as_counts=False)
+    markers = tuple(score_markers(outcome, axis)) if is_marked else ()
+    yield Figure(_("Scores by actual class, each class scaled to its own size"), plot, markers)
+    if is_marked:
+        yield _("The black dots and the black line mark the threshold; dashed curves show chance.")
+    if plot.regions:
+        yield _("Green marks where the goal's requirements are met.")
+
+
+def class_figures(analysis: Analysis, progress: Progress) -> Iterator[Part]:
+    if analysis.basis.classes is None:
+        return
+    overview = Overview(analysis)
+    if analysis.predictions.scores:
+        shown = tuple(largest_classes(overview))
+        for kind, area in AREA_OF.items():
+            title = _("{curve}: each against the rest, with its {area}").format(
+                curve=_(CURVE_NAMES[kind]), area=_(COLUMNS[area])
+            )
+            yield Figure(title, class_plot(overview, kind, shown, progress))
+        if len(shown) < len(overview.names):
+            yield _("The {count} largest classes are drawn; the averages take in all.").format(
+                count=len(shown)
+            )
+    if not overview.is_multilabel:
+        yield HeatFigure(_("Confusion matrix"), Heat(overview.names, overview.classes.matrix, "counts"))
