@@ -1,16 +1,49 @@
 """Words for the user. Notices and errors are a code with parameters, worded when shown."""
 
 import gettext
+import locale
+import os
+import sys
 from collections.abc import Iterable, Sequence
+from importlib.resources import files
 
-_catalogue = gettext.NullTranslations()
+# Each under its own name, so that anyone can find theirs.
+LANGUAGES = {"en": "English", "zh_CN": "简体中文"}
+_language, _catalogue = "en", gettext.NullTranslations()
 
 LONGEST_QUOTE = 60
 LONGEST_LIST = 12
 
 
+def language_for(tag: str) -> str | None:
+    """Ours for a tag such as zh-Hans, zh_CN.UTF-8 or en_GB."""
+    prefix = tag.lower().replace("-", "_").replace(".", "_").partition("_")[0]
+    return next((code for code in LANGUAGES if code.partition("_")[0] == prefix), None)
+
+
+def system_language() -> str:
+    tag = next(filter(None, map(os.environ.get, ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))), "")
+    if sys.platform == "win32" and not tag:
+        import ctypes
+
+        tag = locale.windows_locale.get(ctypes.windll.kernel32.GetUserDefaultUILanguage(), "")
+    return next(filter(None, map(language_for, tag.split(":"))), "en")
+
+
+def language() -> str:
+    return _language
+
+
+def set_language(code: str) -> None:
+    global _language, _catalogue
+    _language, _catalogue = code, gettext.NullTranslations()
+    if code != "en":
+        with (files("evalgui.resources") / "locale" / f"{code}.mo").open("rb") as file:
+            _catalogue = gettext.GNUTranslations(file)
+
+
 def _(text: str) -> str:
-    return _catalogue.gettext(text)
+    return text and _catalogue.gettext(text)  # the empty text would give the catalogue's header
 
 
 def ngettext(singular: str, plural: str, number: int) -> str:
@@ -30,8 +63,7 @@ def quoted(value: object) -> str:
 
 def listed(values: Iterable[object]) -> str:
     names = list(values)
-    shown = ", ".join(map(quoted, names[:LONGEST_LIST]))
-    return shown if len(names) <= LONGEST_LIST else f"{shown}, …"
+    return _(", ").join([*map(quoted, names[:LONGEST_LIST]), *["…"] * (len(names) > LONGEST_LIST)])
 
 
 class Message:

@@ -3,7 +3,16 @@ from pathlib import Path
 
 import pytest
 
+from evalgui.messages import set_language
+
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+os.environ["LANGUAGE"] = "en"
+
+
+@pytest.fixture(autouse=True)
+def english_afterwards():
+    yield
+    set_language("en")
 
 
 @pytest.fixture

@@ -7,12 +7,13 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from evalgui.cli.flags import parse
+from evalgui.cli.flags import apply_language, parse
 from evalgui.files.table import FileSource
 from evalgui.messages import InputError, _
-from evalgui.model.analysis import analyse
+from evalgui.model.analysis import Analysis, analyse
 from evalgui.model.choices import Choices
 from evalgui.model.options import Options
+from evalgui.model.projects.project import is_project
 
 DONE, REQUIREMENT_NOT_MET, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
 
@@ -22,6 +23,7 @@ def run(arguments: Sequence[str]) -> int:
         # Windows would write to a pipe in a code page that lacks most of the world's letters.
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    asked_language, arguments = apply_language(arguments)
     try:
         if list(arguments[:1]) == ["tally"]:
             from evalgui.cli.tally import run_tally
@@ -29,9 +31,10 @@ def run(arguments: Sequence[str]) -> int:
             run_tally(arguments[1:])
             return DONE
         flags = parse(arguments)
-        return _report(flags) if flags.command == "report" else _window(flags)
+        return _report(flags) if flags.command == "report" else _window(flags, asked_language)
     except InputError as error:
-        _tell(f"{str(error).removesuffix('.')} ({error.option})." if error.option else str(error))
+        with_option = _("{problem} ({option}).").format(problem=str(error).rstrip(".。"), option=error.option)
+        _tell(with_option if error.option else str(error))
         return BAD_INPUT
     except MemoryError:
         _tell(_("There is not enough memory for this file; close other programs, or use fewer rows."))
@@ -50,6 +53,14 @@ def _tell(text: str) -> None:
     print(printable(text), file=sys.stderr)
 
 
+def _project(flags: argparse.Namespace) -> Path | None:
+    if flags.file and is_project(Path(flags.file)):
+        return Path(flags.file).absolute()
+    if flags.data:
+        raise InputError("no_project", "Only a project can be given other data.", option="--data")
+    return None
+
+
 def _choices(flags: argparse.Namespace) -> Choices | None:
     options = Options.among(vars(flags))
     if flags.sample:
@@ -61,30 +72,51 @@ def _choices(flags: argparse.Namespace) -> Choices | None:
     return options.choices(FileSource(Path(flags.file).absolute(), flags.encoding, flags.sheet))
 
 
-def _window(flags: argparse.Namespace) -> int:
+def _window(flags: argparse.Namespace, asked_language: str | None) -> int:
     from evalgui.model.head_start import HeadStart
 
-    choices = _choices(flags)
+    project = _project(flags)
+    choices = None if project else _choices(flags)
     head_start = HeadStart(choices) if choices else None  # the file is read while Qt loads
     from evalgui.gui.application import run_window
+    from evalgui.gui.main_window import MainWindow
 
-    run_window(head_start, is_main_program=True)
+    def start(window: MainWindow) -> None:
+        if project:
+            window.opener.open_project(project, Options.among(vars(flags)), flags.data)
+        elif head_start:
+            window.open_started(head_start)
+
+    run_window(start, is_main_program=True, language=asked_language)
     return DONE
+
+
+def _analysis(flags: argparse.Namespace) -> Analysis:
+    if path := _project(flags):
+        from evalgui.model.projects.opening import analyse_project, read_project
+
+        return analyse_project(read_project(path, data=flags.data), Options.among(vars(flags)))
+    choices = _choices(flags)
+    assert choices is not None
+    return analyse(choices)
 
 
 def _report(flags: argparse.Namespace) -> int:
     from evalgui.report.chapters import report_notices
     from evalgui.report.formats import RENDERERS, kind_of, save_report
 
-    kind = kind_of(flags.output) if flags.output else flags.format or "text"
-    choices = _choices(flags)
-    assert choices is not None
-    analysis = analyse(choices).compute()
+    if flags.output and not is_project(flags.output):
+        kind_of(flags.output)  # a wrong ending is refused before the work
+    analysis = _analysis(flags).compute()
     analysis.check_goals()
-    if flags.output:
-        save_report(analysis, flags.output)
+    if flags.output is None:
+        print(RENDERERS[flags.format or "text"](analysis), end="", flush=True)
+    elif is_project(flags.output):
+        from evalgui.report.project_file import save_project
+
+        save_project(analysis, flags.output)
     else:
-        print(RENDERERS[kind](analysis), end="", flush=True)
+        save_report(analysis, flags.output)
     for notice in report_notices(analysis):
         _tell(str(notice))
     fails = any(point.fails for name in analysis.decided for point in analysis.outcome_of(name).points)

@@ -1,11 +1,13 @@
 """Starts the window, in the running QApplication where there is one."""
 
 import signal
+from collections.abc import Callable
 
 from PySide6.QtCore import QThread
 from PySide6.QtWidgets import QApplication
 
 from evalgui.gui.crashes import catch_unexpected_errors
+from evalgui.gui.languages import preferred_language, speak
 from evalgui.gui.main_window import MainWindow
 from evalgui.model.head_start import HeadStart
 
@@ -13,7 +15,11 @@ _own_application: QApplication | None = None
 _windows: set[MainWindow] = set()
 
 
-def run_window(head_start: HeadStart | None, is_main_program: bool = False) -> None:
+def run_window(
+    start: Callable[[MainWindow], object] | HeadStart,
+    is_main_program: bool = False,
+    language: str | None = None,
+) -> None:
     """Returns when the window is closed, or at once where the caller runs the event loop."""
     global _own_application
     if QApplication.instance() is None:
@@ -22,13 +28,13 @@ def run_window(head_start: HeadStart | None, is_main_program: bool = False) -> N
         _own_application.setStyle("Fusion")
     if is_main_program:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
+    speak(language or preferred_language())
     window = MainWindow()
     if is_main_program:
         catch_unexpected_errors(window)
     _windows.add(window)
     window.destroyed.connect(lambda: _windows.discard(window))
-    if head_start:
-        window.open_started(head_start)
+    window.open_started(start) if isinstance(start, HeadStart) else start(window)
     window.show()
     if (is_main_program or _own_application) and not QThread.currentThread().loopLevel():
         QApplication.exec()

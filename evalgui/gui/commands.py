@@ -5,14 +5,16 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from evalgui.gui import preferences
 from evalgui.gui.dialogs.about import show_about
+from evalgui.gui.dialogs.note import edit_note
 from evalgui.gui.panels.panel import has_threshold
 from evalgui.gui.widgets.basics import caption
-from evalgui.messages import N_, _
+from evalgui.messages import LANGUAGES, N_, _
 from evalgui.model.analysis import Analysis
 from evalgui.model.samples import SAMPLES
 
@@ -51,10 +53,24 @@ def _samples(window: "MainWindow", menu: QMenu) -> None:
 
 
 def _themes(window: "MainWindow", menu: QMenu) -> None:
-    for key, name in (("system", _("As the system")), ("light", _("Light")), ("dark", _("Dark"))):
-        action = menu.addAction(name, partial(window.set_theme, key))
+    _offer_preference(menu, "theme", {"light": _("Light"), "dark": _("Dark")}, window.set_theme)
+
+
+def _languages(window: "MainWindow", menu: QMenu) -> None:
+    # Later, since the change replaces the menu that is being clicked.
+    _offer_preference(
+        menu,
+        "language",
+        LANGUAGES,
+        lambda code: QTimer.singleShot(0, window, partial(window.set_language, code)),
+    )
+
+
+def _offer_preference(menu: QMenu, key: str, names: dict[str, str], choose: Callable[[str], None]) -> None:
+    for value, name in {"system": _("As the system"), **names}.items():
+        action = menu.addAction(name, partial(choose, value))
         action.setCheckable(True)
-        action.setChecked(key == preferences.read("theme", "system"))
+        action.setChecked(value == preferences.read(key, "system"))
 
 
 Key = QKeySequence.StandardKey
@@ -67,6 +83,9 @@ MENUS: dict[str, tuple[Command | Submenu | None, ...]] = {
         Command(N_("&Paste a table"), lambda w: w.opener.paste(), Key.Paste),
         Command(N_("Read the file &again"), lambda w: w.opener.reload(), "F5", _anything),
         None,
+        Command(N_("Sa&ve the project"), lambda w: w.keeper.save(), Key.Save, _anything),
+        Command(N_("Save the projec&t as…"), lambda w: w.keeper.save_as(), "Ctrl+Shift+S", _anything),
+        None,
         Command(N_("&Columns…"), lambda w: w.opener.ask_columns(), "Ctrl+L", _anything),
         Command(N_("Save a r&eport…"), lambda w: w.save_report(), "Ctrl+R", _anything),
         None,
@@ -77,6 +96,7 @@ MENUS: dict[str, tuple[Command | Submenu | None, ...]] = {
         Command(
             N_("&Costs and prevalence…"), lambda w: w.view.settings_asked.emit(True), "Ctrl+K", _anything
         ),
+        Command(N_("&Note…"), lambda w: edit_note(w, w.session), "Ctrl+M", _anything),
         Command(N_("&Search the rows"), lambda w: w.view.search_asked.emit(), Key.Find, _anything),
     ),
     N_("&View"): (
@@ -88,6 +108,7 @@ MENUS: dict[str, tuple[Command | Submenu | None, ...]] = {
         ),
         Command(N_("Show dismissed &notices"), lambda w: w.view.restore_notices(), "", _anything),
         Submenu(N_("&Theme"), _themes),
+        Submenu(N_("&Language (语言)"), _languages),
     ),
     N_("&Help"): (Command(N_("&About and licences"), show_about),),
 }

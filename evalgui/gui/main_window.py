@@ -12,15 +12,19 @@ from PySide6.QtGui import (
     QKeyEvent,
     QResizeEvent,
 )
-from PySide6.QtWidgets import QDialog, QMainWindow, QWidget
+from PySide6.QtWidgets import QDialog, QMainWindow, QMenuBar, QWidget
+from shiboken6 import delete
 
 from evalgui.files.table import FileSource
 from evalgui.gui import preferences
 from evalgui.gui.commands import build_menus
 from evalgui.gui.crashes import show_error
 from evalgui.gui.exports import export
+from evalgui.gui.keeper import Keeper
+from evalgui.gui.languages import preferred_language, speak
 from evalgui.gui.opener import Opener, dropped_path
 from evalgui.gui.panels.panel import Panel
+from evalgui.gui.panels.recovered import RecoveredPanel
 from evalgui.gui.panels.welcome import WelcomePanel
 from evalgui.gui.session import Session
 from evalgui.gui.status_line import StatusLine
@@ -41,42 +45,73 @@ class MainWindow(QMainWindow):
         self.setWindowTitle("evalgui")
         self.setAcceptDrops(True)
         apply_theme(self, preferences.read("theme", "system"))
-        self.session = Session(self)
+        self.session: Session = Session(self)
         self.view: ViewState = ViewState(self.session)
-        self.opener: Opener = Opener(self.session, self)
-        self.session.opened.connect(self._show_workbench)
-        columns, report = (
-            button(_("Columns…"), self.opener.ask_columns),
-            button(_("Report…"), self.save_report),
-        )
-        self._workbench = Workbench(self.view, columns, report)
-        self._workbench.hide()
-        self._welcome = WelcomePanel(self.opener)
-        pages = column(self._welcome, self._workbench)
-        pages.setContentsMargins(0, 2, 0, 8)
-        self.setCentralWidget(holder(pages))
+        self.keeper: Keeper = Keeper(self.session, self)
+        self.opener: Opener = Opener(self.session, self.keeper, self)
         self._status = StatusLine(self.session, self)
-        self._dependent_actions = build_menus(self)
+        self._may_close = False
+        self.session.opened.connect(self.opener.note_opening)
+        self.session.opened.connect(self._show_workbench)
+        self.session.refused.connect(self.opener.note_refusal)
+        self._build()
 
         self.session.changed.connect(self._enable_controls)
         self.session.pending_changed.connect(self._enable_controls)
         self.session.jobs.failed.connect(self._show_error)
         self.opener.failed.connect(self._show_error)
+        self.keeper.changed.connect(self._show_title)
+        self.keeper.task_asked.connect(self._status.run_task)
         self.view.columns_asked.connect(self.opener.ask_columns)
         self.view.task_asked.connect(self._status.run_task)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._restyle)
-        self._enable_controls()
         self.setMinimumSize(980, 560)
         room = self.screen().availableGeometry()
         self.resize(min(1440, room.width()), min(900, room.height() - 30))
 
+    def _build(self) -> None:
+        """All that holds words, and so is made anew for another language."""
+        columns = button(_("Columns…"), self.opener.ask_columns)
+        self._workbench = Workbench(self.view, columns, button(_("Report…"), self.save_report))
+        self._workbench.hide()
+        self._welcome = WelcomePanel(self.opener)
+        self._recovered = RecoveredPanel(self.opener.restore)
+        self.keeper.restored.connect(self._recovered.note_restored)
+        pages = column(self._recovered, self._welcome, self._workbench, spacing=0)
+        pages.setContentsMargins(0, 2, 0, 8)
+        pages.setStretch(1, 1)
+        pages.setStretch(2, 1)
+        self._pages = holder(pages)
+        self.setCentralWidget(self._pages)
+        self.setMenuBar(QMenuBar(self))
+        self._dependent_actions = build_menus(self)
+        self._enable_controls()
+
+    def set_language(self, choice: str) -> None:
+        preferences.write("language", choice)
+        speak(preferred_language())
+        self._recovered.put_off()
+        for dialog in self.findChildren(QDialog):
+            dialog.close()
+        old = self._pages
+        for widget in old.findChildren(QWidget):
+            self.session.jobs.cancel(widget)
+        delete(old)  # at once, so that no old panel draws again
+        self._build()
+        if self.session.analysis:
+            self._pages.show()
+            self._show_workbench()
+
     def open_started(self, head_start: HeadStart) -> None:
         self._welcome.hide()
-        self.session.open(head_start.choices, head_start.result)
+        self.opener.start(head_start.choices, head_start.result)
+
+    def _show_title(self) -> None:
+        if analysis := self.session.analysis:
+            name = self.keeper.project.name if self.keeper.project else analysis.basis.table.name
+            self.setWindowTitle(f"{name}{' •' * self.keeper.is_unsaved} – evalgui")
 
     def _show_workbench(self) -> None:
-        assert self.session.analysis is not None
-        self.setWindowTitle(f"{self.session.analysis.basis.table.name} – evalgui")
         self._welcome.hide()
         self._workbench.arrange()
         self._workbench.setEnabled(True)
@@ -131,4 +166,14 @@ class MainWindow(QMainWindow):
         self._status.place()
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if self.keeper.is_unsaved and not self._may_close:
+            event.ignore()
+            self.keeper.ask_to_save(self.close_without_asking)
+            return
         self.session.close(finish=self._status.has_task)  # files that are being saved are finished
+        self.keeper.close()
+        self._recovered.put_off()
+
+    def close_without_asking(self) -> None:
+        self._may_close = True
+        self.close()

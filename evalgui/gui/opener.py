@@ -1,6 +1,8 @@
 """Every way of opening data, and the questions that follow when it cannot be read unaided."""
 
+from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QMimeData, QObject, Signal
@@ -11,10 +13,18 @@ from evalgui.files.opening import SUFFIXES, table_from_text
 from evalgui.files.predictions import Question
 from evalgui.files.table import FileSource, Source
 from evalgui.gui import preferences
+from evalgui.gui.dialogs.question import ask
+from evalgui.gui.jobs import Work
+from evalgui.gui.keeper import Keeper, Origin
+from evalgui.gui.recovery import Copy
 from evalgui.gui.session import Session
 from evalgui.messages import InputError, _
 from evalgui.model.choices import Choices
+from evalgui.model.head_start import ready_for_window
+from evalgui.model.options import Options
+from evalgui.model.projects.project import ENDING, is_project
 from evalgui.model.samples import SAMPLES
+from evalgui.progress import stage
 
 # Errors that name one of these flags are mended in the columns dialog.
 _READING_OPTIONS = (
@@ -31,16 +41,14 @@ def dropped_path(data: QMimeData) -> Path | None:
 class Opener(QObject):
     failed = Signal(object)
 
-    def __init__(self, session: Session, window: QWidget) -> None:
+    def __init__(self, session: Session, keeper: Keeper, window: QWidget) -> None:
         super().__init__(window)
-        self._session, self._window = session, window
-        session.refused.connect(self._refused)
-        session.opened.connect(self._remember)
+        self._session, self._keeper, self._window = session, keeper, window
 
     def browse(self) -> None:
         recent = preferences.recent_files()
-        patterns = " ".join(f"*{suffix}" for suffix in SUFFIXES)
-        kinds = f"{_('Tables')} ({patterns});;{_('All files')} (*)"
+        patterns = " ".join(f"*{suffix}" for suffix in (*SUFFIXES, ENDING))
+        kinds = f"{_('Tables and projects')} ({patterns});;{_('All files')} (*)"
         name, _kind = QFileDialog.getOpenFileName(
             self._window, _("Open"), str(recent[0].path.parent) if recent else "", kinds
         )
@@ -52,17 +60,72 @@ class Opener(QObject):
             self.open_source(FileSource(Path(name)))
 
     def open_source(self, source: Source) -> None:
-        self._session.open(self._choices_for(source))
-
-    def _choices_for(self, source: Source) -> Choices:
+        if isinstance(source, FileSource) and is_project(source.path):
+            self._leave_for(partial(self.open_project, source.path))
+            return
         analysis = self._session.analysis
-        return analysis.choices.for_other_file(source) if analysis else Choices(source)
+        choices = analysis.choices.for_other_file(source) if analysis else Choices(source)
+        self._leave_for(partial(self.start, choices))
 
     def open_sample(self, key: str) -> None:
-        self._session.open(SAMPLES[key].choices())
+        self._leave_for(partial(self.start, SAMPLES[key].choices()))
+
+    def restore(self, copy: Copy) -> None:
+        self._leave_for(partial(self.open_project, copy.project, copy=copy))
+
+    def _leave_for(self, opening: Callable[[], object]) -> None:
+        self._keeper.ask_to_save(opening) if self._keeper.has_much_to_lose else opening()
+
+    def start(self, choices: Choices, work: Work | None = None) -> None:
+        self._keeper.expect(Origin(choices.source))
+        self._session.open(choices, work)
+
+    def open_project(
+        self,
+        path: Path,
+        options: Options | None = None,
+        data: Path | None = None,
+        copy: Copy | None = None,
+        moved: Mapping[Path, Path] | None = None,
+    ) -> None:
+        from evalgui.model.projects.opening import MissingData, analyse_project, read_project
+
+        try:
+            project = read_project(path, moved, data)
+        except MissingData as missing:
+            again = partial(self.open_project, path, options, data, copy)
+            locate = partial(self._locate, missing.path, path.parent, moved or {}, again)
+            ask(self._window, "missing_data_question", str(missing), {_("Find the file…"): locate})
+            return
+        except InputError as error:
+            self.failed.emit(error)
+            return
+        is_saved = not (moved or data or copy) and options in (None, Options())
+        saved_as = project.recovers if copy else path
+        self._keeper.expect(Origin(project.data, saved_as, is_saved, copy, project.table_name))
+        self._session.open(
+            project.choices,
+            lambda progress: ready_for_window(
+                analyse_project(project, options, stage(progress, 0, 0.7)), progress
+            ),
+        )
+
+    def _locate(
+        self, lost: Path, near: Path, moved: Mapping[Path, Path], again: Callable[[Mapping[Path, Path]], None]
+    ) -> None:
+        caption = _("Where is {name}?").format(name=lost.name)
+        if lost.suffix:
+            name, _kind = QFileDialog.getOpenFileName(
+                self._window, caption, str(near), f"{_('All files')} (*)"
+            )
+        else:
+            name = QFileDialog.getExistingDirectory(self._window, caption, str(near))
+        if name:
+            again({**moved, lost: Path(name)})
 
     def reload(self) -> None:
         """Read the file again, keeping every choice."""
+        self._keeper.expect(None)
         self._session.open(self._session.choices)
 
     def paste(self) -> None:
@@ -82,12 +145,13 @@ class Opener(QObject):
             dialog.open()
         dialog.show_reason(reason)
 
-    def _remember(self) -> None:
-        source = self._session.choices.source
+    def note_opening(self) -> None:
+        self._keeper.note_opening()
+        source = FileSource(self._keeper.project) if self._keeper.project else self._session.choices.source
         if isinstance(source, FileSource):
             preferences.remember(source)
 
-    def _refused(self, error: BaseException, choices: Choices) -> None:
+    def note_refusal(self, error: BaseException, choices: Choices) -> None:
         source = choices.source
         if not isinstance(error, InputError):
             self.failed.emit(error)
@@ -101,4 +165,5 @@ class Opener(QObject):
         elif isinstance(error, Question) or (error.option or " ").split(" ")[0].startswith(_READING_OPTIONS):
             self.ask_columns(choices, error)
         else:
+            self._keeper.expect(None)
             self.failed.emit(error)

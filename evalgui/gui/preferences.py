@@ -1,4 +1,4 @@
-"""What is remembered between runs: the theme, recent files and their encodings. Never any rows."""
+"""What is remembered between runs: theme, language, recent files and their encodings. Never any rows."""
 
 from pathlib import Path
 from typing import Any
@@ -13,6 +13,10 @@ _REMEMBERED_FILES = 200
 
 def _settings() -> QSettings:
     return QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "evalgui", "evalgui")
+
+
+def folder() -> Path:
+    return Path(_settings().fileName()).parent
 
 
 def read(key: str, default: Any = None) -> Any:

@@ -100,8 +100,8 @@ class Session(QObject):
 
     def close(self, finish: Callable[[Hashable], bool] = lambda _channel: False) -> None:
         self.jobs.shut_down(finish)
-        self.history.clear()
         self.analysis = self._wanted = self._committed = None
+        self.history.clear()
 
     def _restore(self, choices: Choices) -> None:
         self._committed, self._step = choices, None
@@ -117,8 +117,8 @@ class Session(QObject):
         if self._is_opening:
             self._is_opening, self._wanted = False, None
             self.analysis, self._committed = analysis, analysis.choices
-            self.history.clear()
             self.opened.emit()
+            self.history.clear()
             self.pending_changed.emit()
             self.changed.emit()
         elif self._wanted is asked or self._wanted is None:

@@ -1,5 +1,6 @@
 """Work in progress, with a way to cancel it."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QTimer
@@ -29,7 +30,7 @@ class StatusLine(QFrame):
         self._bar.setObjectName("progress")
         self._bar.setTextVisible(False)
         self._bar.setFixedWidth(160)
-        self._cancel = button(_("Cancel"), self.cancel)
+        self._cancel = button("", self.cancel)
         self._cancel.setObjectName("cancel_button")
         self.setLayout(row(self._text, self._bar, self._cancel, margins=(12, 7)))
         self._delay = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
@@ -40,11 +41,11 @@ class StatusLine(QFrame):
         session.progressed.connect(self._advance)
         self.hide()
 
-    def run_task(self, doing: str, work: Work, done: str) -> None:
+    def run_task(self, doing: str, work: Work, done: str, then: Callable[[], object] | None = None) -> None:
         task = object()
         self._tasks[task] = doing
         self._session.jobs.run(
-            task, work, partial(self._finish, task, done), partial(self._fail, task), self._advance
+            task, work, partial(self._finish, task, done, then), partial(self._fail, task), self._advance
         )
         self._follow_work()
 
@@ -58,10 +59,12 @@ class StatusLine(QFrame):
         self._session.cancel()
         self._follow_work()
 
-    def _finish(self, task: object, news: str, _result: object) -> None:
+    def _finish(self, task: object, news: str, then: Callable[[], object] | None, _result: object) -> None:
         del self._tasks[task]
         self._say(news, is_work=False)
         self._news.start()
+        if then:
+            then()
 
     def _fail(self, task: object, error: BaseException) -> None:
         del self._tasks[task]
@@ -87,6 +90,7 @@ class StatusLine(QFrame):
 
     def _say(self, text: str, is_work: bool) -> None:
         self._text.setText(text)
+        self._cancel.setText(_("Cancel"))  # this line outlives a change of language
         self._bar.setVisible(is_work)
         self._cancel.setVisible(is_work)
         self.place()

@@ -128,9 +128,9 @@ def apply_theme(window: QWidget, choice: str) -> None:
     window.setStyleSheet(sheet.safe_substitute(vars(_active), chevron=resource("chevron.svg").as_posix()))
 
 
-def colour(name: Colour | str, opacity: float = 1.0) -> QColor:
-    series = _active.series
-    result = QColor(series[name % len(series)] if isinstance(name, int) else getattr(_active, name))
+def colour(name: Colour | str, opacity: float = 1.0, theme: Theme | None = None) -> QColor:
+    theme = theme or _active
+    result = QColor(theme.series[name % len(theme.series)] if isinstance(name, int) else getattr(theme, name))
     result.setAlphaF(opacity)
     return result
 

@@ -69,6 +69,7 @@ class Choices:
     segment: str | None = None  # the segment of `split` that the whole workbench is focused on
     trial: FileSource | None = None  # a second file on which the threshold is tried, frozen
     note: str = ""
+    changed_data: tuple[str, ...] = field(default=(), compare=False)  # files unlike their project's
     is_resolved: bool = False  # the names are as the data spells them, not as the user typed them
 
     @property

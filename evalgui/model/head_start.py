@@ -9,8 +9,12 @@ from evalgui.progress import Cancelled, Progress, stage
 
 
 def analyse_for_window(choices: Choices, previous: Analysis | None, progress: Progress) -> Analysis:
+    return ready_for_window(analyse(choices, previous, stage(progress, 0, 0.7)), progress)
+
+
+def ready_for_window(analysis: Analysis, progress: Progress) -> Analysis:
     """The analysis, with all that the first screen draws already computed."""
-    analysis = analyse(choices, previous, stage(progress, 0, 0.7)).compute(stage(progress, 0.7, 0.95))
+    analysis.compute(stage(progress, 0.7, 0.95))
     target = analysis.target
     if target and target.has_scores:
         target.curve("roc")

@@ -7,9 +7,9 @@ from typing import Any, get_args
 
 from evalgui.core.counts import Cell
 from evalgui.core.goals import Goal
-from evalgui.core.metrics import Parameters
 from evalgui.files.predictions import Joined, Roles, Task, Truth
 from evalgui.files.table import FileSource, Source
+from evalgui.files.values import class_key
 from evalgui.messages import InputError, listed, quoted
 from evalgui.model import parsing
 from evalgui.model.choices import Choices, Decision, Rule
@@ -56,7 +56,7 @@ class Options:
     minimize: str | None = None
     require: Names = None
     guarantee: bool = False
-    review_threshold: Number = None
+    review_threshold: Number | Sequence[Number] | Mapping[str, Number] = None
     review_maximize: str | None = None
     review_minimize: str | None = None
     review_require: Names = None
@@ -77,32 +77,40 @@ class Options:
     fixed_prevalence: Number = None
     segment: str | None = None
     try_on: str | Path | None = None
+    note: str | None = None
 
     @classmethod
     def among(cls, values: Mapping[str, Any]) -> "Options":
         return cls(**{option.name: values[option.name] for option in fields(cls)})
 
     def choices(self, source: Source) -> Choices:
-        for_all, decisions = self._decisions()
-        choices = Choices(
-            source,
-            self._roles(),
-            lower_is_positive=bool(self.lower_is_positive)
-            or frozenset(_several(self.lower_is_positive_for))
-            or False,
-            costs=self._costs(),
-            prevalence=None if self.prevalence is None else parsing.parse_prevalence(self.prevalence),
-            volume=_amount(self.volume, "--volume", "200000"),
-            beta=_amount(self.beta, "--beta", "2") or Parameters.beta,
-            for_all=for_all,
-            decisions=decisions,
-            min_confidence=_threshold(self.min_confidence, "--min-confidence"),
-            uncertainty=self._uncertainty(),
-            split=self._split(),
-            segment=self.segment,
-            trial=None if self.try_on is None else self._file(self.try_on),
-        )
-        _check_settings(choices)
+        return self.over(Choices(source))
+
+    def over(self, base: Choices) -> Choices:
+        """`base`, with whatever these options give in place of its own."""
+        if roles := {name: value for name, value in vars(self._roles()).items() if value not in (None, ())}:
+            revised = replace(base.roles.revised(**roles), **roles)
+            if "labels" in roles and "positive" not in roles and revised.labels != base.roles.labels:
+                revised = replace(revised, positive=None)
+            base = base if revised == base.roles else base.with_roles(revised)
+        if lower := bool(self.lower_is_positive) or frozenset(_several(self.lower_is_positive_for)):
+            base = replace(base.with_direction(lower), is_resolved=False)
+        given: dict[str, Any] = {
+            "costs": self._costs() or None,
+            "prevalence": None if self.prevalence is None else parsing.parse_prevalence(self.prevalence),
+            "volume": _amount(self.volume, "--volume", "200000"),
+            "beta": _amount(self.beta, "--beta", "2"),
+            "min_confidence": _threshold(self.min_confidence, "--min-confidence"),
+            "uncertainty": replace(base.uncertainty, **self._uncertainty()),
+            "split": self._split(base.split),
+            "trial": None if self.try_on is None else self._file(self.try_on),
+            "note": self.note,
+        }
+        choices = replace(base, **{name: value for name, value in given.items() if value is not None})
+        if self.segment is not None or choices.split != base.split:
+            choices = replace(choices, segment=self.segment)
+        choices = self._with_decisions(choices)
+        check_settings(choices)
         return choices
 
     def _roles(self) -> Roles:
@@ -137,67 +145,102 @@ class Options:
     def _file(self, path: str | Path) -> FileSource:
         return FileSource(Path(path).absolute(), self.encoding)
 
-    def _uncertainty(self) -> settings.Settings:
+    def _uncertainty(self) -> dict[str, Any]:
         given: dict[str, tuple[Any, Any]] = {
             "confidence": (self.confidence, settings.parse_confidence),
             "bootstrap": (self.bootstrap, settings.parse_bootstrap),
             "seed": (self.seed, settings.parse_seed),
             "partial": (self.partial_auc, settings.parse_partial),
         }
-        return settings.Settings(
-            **{name: parse(text) for name, (text, parse) in given.items() if text is not None}
-        )
+        return {name: parse(text) for name, (text, parse) in given.items() if text is not None}
 
-    def _split(self) -> Split | None:
-        if self.by is None:
-            if (self.by_each, self.bins, self.date_order, self.fixed_prevalence, self.segment) != (None,) * 5:
-                raise InputError("no_split", "Name the column to split the rows by.", option="--by")
-            return None
+    def _split(self, split: Split | None) -> Split | None:
+        split = split if self.by is None else Split(self.by)
         bins, share = _amount(self.bins, "--bins", "10"), self.fixed_prevalence
-        return Split(
-            self.by,
-            self.by_each or ("bins" if bins else None),
-            None if bins is None else max(round(bins), 1),
-            self.date_order,
-            None if share is None else parsing.parse_prevalence(share, "--fixed-prevalence"),
-        )
+        details: dict[str, Any] = {
+            "grouping": self.by_each or ("bins" if bins else None),
+            "bins": bins and max(round(bins), 1),
+            "date_order": self.date_order,
+            "fixed_prevalence": None
+            if share is None
+            else parsing.parse_prevalence(share, "--fixed-prevalence"),
+        }
+        details = {name: value for name, value in details.items() if value is not None}
+        if split is None and (details or self.segment is not None):
+            raise InputError("no_split", "Name the column to split the rows by.", option="--by")
+        return split and replace(split, **details)
 
     def _costs(self) -> dict[Cell, float | str]:
         items = [f"{k}={v}" for k, v in self.cost.items()] if isinstance(self.cost, Mapping) else self.cost
         return parsing.parse_costs(",".join(_several(items))) if _several(items) else {}
 
-    def _decisions(self) -> tuple[Decision, dict[str, Decision]]:
-        given = self.threshold
-        thresholds = {
-            name if equals else None: parsing.parse_threshold(value)
-            for text in _several(
-                [f"{k}={v}" for k, v in given.items()] if isinstance(given, Mapping) else given
-            )
-            for name, equals, value in [text.rpartition("=")]
-        }
-        rule = _rule(thresholds.pop(None, None), self.maximize, self.minimize, self.require, "--")
-        lower = _rule(
-            _threshold(self.review_threshold, "--review-threshold"),
+    def _with_decisions(self, choices: Choices) -> Choices:
+        named, named_reviews = (
+            _thresholds(self.threshold),
+            _thresholds(self.review_threshold, "--review-threshold"),
+        )
+        rule = _rule(named.pop(None, None), self.maximize, self.minimize, self.require, "--")
+        review = _rule(
+            named_reviews.pop(None, None),
             self.review_maximize,
             self.review_minimize,
             self.review_require,
             "--review-",
         )
-        if self.guarantee:
-            rule, lower = _guaranteed(rule), _guaranteed(lower)
-            if not any(one.goal and one.goal.guaranteed for one in (rule, lower)):
-                raise InputError(
-                    "nothing_to_guarantee",
-                    "A guarantee needs a requirement, such as recall>=0.9.",
-                    option="--require",
-                )
         if (capacity := _amount(self.review_capacity, "--review-capacity", "500")) is not None:
-            if lower != Rule():
+            if review != Rule():
                 raise _two_ways("--review-capacity, --review-threshold, --review-require")
-            lower = Rule(capacity=capacity)
-        review = None if lower == Rule() else lower
-        named = {str(name): Decision(Rule(value, rule.goal), review) for name, value in thresholds.items()}
-        return Decision(rule, review), named
+            review = Rule(capacity=capacity)
+        only_requires = rule.threshold is None and self.maximize is None and self.minimize is None
+
+        def revised(decision: Decision) -> Decision:
+            own = _with_requirements(decision.rule, rule.goal) if only_requires else rule
+            lower = decision.review if review == Rule() else review
+            if self.guarantee:
+                own, lower = _guaranteed(own), lower and _guaranteed(lower)
+            return replace(decision, rule=own, review=lower)
+
+        for_all = revised(choices.for_all)
+        decisions = {name: revised(decision) for name, decision in choices.decisions.items()}
+        for name in map(str, {**named, **named_reviews}):
+            key = next((known for known in decisions if class_key(known) == class_key(name)), name)
+            one = decisions.get(key, for_all)
+            if name in named:
+                one = replace(one, rule=_by_hand(one.rule, named[name]))
+            if name in named_reviews:
+                one = replace(one, review=_by_hand(one.review or Rule(), named_reviews[name]))
+            decisions[key] = one
+        goals = [goal for decision in (for_all, *decisions.values()) for goal in decision.goals]
+        if self.guarantee and not any(goal.guaranteed for goal in goals):
+            raise InputError(
+                "nothing_to_guarantee",
+                "A guarantee needs a requirement, such as recall>=0.9.",
+                option="--require",
+            )
+        is_resolved = choices.is_resolved and not (named or named_reviews)
+        return replace(choices, for_all=for_all, decisions=decisions, is_resolved=is_resolved)
+
+
+def _thresholds(given: object, option: str = "--threshold") -> dict[str | None, float]:
+    """By the name of their target, or None for all."""
+    texts = [f"{k}={v}" for k, v in given.items()] if isinstance(given, Mapping) else given
+    return {
+        name if equals else None: parsing.parse_threshold(value, option)
+        for text in _several(texts)
+        for name, equals, value in [text.rpartition("=")]
+    }
+
+
+def _by_hand(rule: Rule, threshold: float) -> Rule:
+    return Rule(threshold, rule.goal)
+
+
+def _with_requirements(rule: Rule, asked: Goal | None) -> Rule:
+    """Requirements alone are added to a saved rule, whose own threshold or goal stays."""
+    if asked is None or rule.goal is None:
+        return replace(rule, goal=rule.goal or asked)
+    requirements = tuple(dict.fromkeys((*rule.goal.requirements, *asked.requirements)))
+    return replace(rule, goal=replace(rule.goal, requirements=requirements))
 
 
 def _several(value: object) -> tuple[str, ...]:
@@ -237,12 +280,14 @@ def _two_ways(options: str) -> InputError:
     return InputError("two_rules", "A threshold is set in one way at a time; give only one.", option=options)
 
 
-def _check_settings(choices: Choices) -> None:
-    review = choices.for_all.review
-    lacking = {metric.setting for goal in choices.for_all.goals if (metric := choices.missing_setting(goal))}
+def check_settings(choices: Choices) -> None:
+    decisions = (choices.for_all, *choices.decisions.values())
+    fills_a_day = any(decision.review and decision.review.capacity for decision in decisions)
+    goals = (goal for decision in decisions for goal in decision.goals)
+    lacking = {metric.setting for goal in goals if (metric := choices.missing_setting(goal))}
     if "costs" in lacking:
         raise InputError("no_costs", "A goal on cost needs costs, such as fp=1,fn=10.", option="--cost")
-    if lacking or (review and review.capacity and not choices.volume):
+    if lacking or (fills_a_day and not choices.volume):
         raise InputError(
             "no_volume", "A daily limit needs the cases a day, such as 200000.", option="--volume"
         )

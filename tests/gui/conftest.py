@@ -27,7 +27,7 @@ def user(qtbot, tmp_path, monkeypatch):
     someone = User(qtbot, window, tmp_path, monkeypatch)
     yield someone
     if someone.is_open:
-        window.close()
+        window.close_without_asking()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     left = [w for w in QApplication.topLevelWidgets() if w not in before and not w.inherits("QTipLabel")]
     assert not left

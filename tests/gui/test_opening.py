@@ -181,7 +181,7 @@ def test_closing_during_a_load_stops_it(user):
     user.window.session.open(Choices(FileSource(user.folder / "big.csv")), endless_work(started))
     assert started.wait(5)
     jobs = user.window.session.jobs
-    user.window.close()
+    user.window.close_without_asking()
     assert jobs.is_idle
     user.is_open = False
 

@@ -1,0 +1,1 @@
+"""Projects: every choice, saved beside a reference to the data."""

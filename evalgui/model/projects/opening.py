@@ -1,0 +1,95 @@
+"""Reads a project, finds its data and tells whether that has changed."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from evalgui.files.fingerprint import fingerprint
+from evalgui.files.formats.access import reading
+from evalgui.files.opening import open_table
+from evalgui.files.table import MemoryTable
+from evalgui.messages import InputError
+from evalgui.model.analysis import Analysis, analyse
+from evalgui.model.choices import Choices
+from evalgui.model.options import Options
+from evalgui.model.projects.document import from_text, not_a_project
+from evalgui.model.projects.project import Project
+from evalgui.progress import Progress, stage, unwatched
+
+LARGEST_PROJECT = 64_000_000
+
+
+class MissingData(InputError):
+    path: Path
+
+
+def read_project(path: Path, moved: Mapping[Path, Path] | None = None, data: Path | None = None) -> Project:
+    """`data` replaces the main file, and `moved` any. Raises MissingData for the first file not found."""
+    with reading(path.name):
+        if path.stat().st_size > LARGEST_PROJECT:
+            raise not_a_project(path)
+        text = path.read_bytes()
+    saved = from_text(text, path, {})
+    places = {**(moved or {}), **({saved.data.path: data.absolute()} if data else {})}
+    for place in saved.hashes:
+        with reading(place.name):
+            if place not in places and not place.exists():
+                places[place] = _beside(path, place, is_main=place == saved.data.path)
+    return from_text(text, path, places) if places else saved
+
+
+def data_name(path: Path) -> str:
+    """What a project is about, or its own name where it cannot be read."""
+    try:
+        project = from_text(path.read_bytes(), path, {})
+    except (InputError, OSError):
+        return path.name
+    return project.table_name or project.data.path.name
+
+
+def _beside(project: Path, place: Path, is_main: bool) -> Path:
+    """A project and its data that were sent together often end up in one folder."""
+    if (found := project.resolve().parent / place.name).exists():
+        return found
+    error = MissingData(
+        "missing_data",
+        "{project} needs the data file {file}, which is not at {place}; put it back, or say where it is.",
+        option="--data" if is_main else None,
+        project=project.name,
+        file=place.name,
+        place=place,
+    )
+    error.path = place
+    raise error
+
+
+def analyse_project(
+    project: Project, options: Options | None = None, progress: Progress = unwatched
+) -> Analysis:
+    """The project's analysis, with any `options` in place of what it saved."""
+    share = 0.2 / len(project.hashes)
+    changed = tuple(
+        path.name
+        for index, (path, saved) in enumerate(project.hashes.items())
+        if fingerprint(path, stage(progress, index * share, (index + 1) * share)) != saved
+    )
+    saved = replace(project.choices, changed_data=changed)
+    if project.table_name and project.data.path.name not in changed:
+        copy = open_table(project.data)
+        saved = replace(saved, source=MemoryTable(project.table_name, copy.read(copy.names)))
+    choices = options.over(saved) if options else saved
+    progress = stage(progress, 0.2, 1)
+    return _inferred_again(choices, project, progress) or analyse(choices, None, progress)
+
+
+def _inferred_again(choices: Choices, project: Project, progress: Progress) -> Analysis | None:
+    """Inference gives its notices again, but only where it still ends at the saved roles."""
+    if choices.roles == project.choices.roles and project.given_roles not in (None, choices.roles):
+        assert project.given_roles is not None
+        with suppress(InputError):
+            analysis = analyse(replace(choices, roles=project.given_roles), None, progress)
+            if analysis.choices.roles == choices.roles:
+                in_view = choices.target if choices.target in analysis.targets else analysis.choices.target
+                return analyse(replace(analysis.choices, target=in_view), analysis)
+    return None
