@@ -73,10 +73,10 @@ def join(table: Table, roles: Roles, truth: Truth, progress: Progress) -> Readin
     main = Columns(table, stage(progress, 0.0, 0.2))
     second = Columns(open_table(truth.source), stage(progress, 0.2, 0.3))
     try:
-        on, second_on = _id_columns(main, second, truth.on)
+        on, second_on = id_columns(main, second, truth.on)
         truth = replace(truth, on=on)
         roles = replace(roles, truth=truth)
-        found, unused = _match(main, on, second, second_on, roles)
+        found, unused = match_rows(main, on, second, second_on, roles)
         unmatched = found < 0
         titles = _label_columns(main, second, second_on, roles, bool(unmatched.any()))
         added, positive = _joined_cells(second, titles, found, roles, truth)
@@ -90,7 +90,7 @@ def join(table: Table, roles: Roles, truth: Truth, progress: Progress) -> Readin
     return reading
 
 
-def _id_columns(main: Columns, second: Columns, on: str | None) -> tuple[str, str]:
+def id_columns(main: Columns, second: Columns, on: str | None) -> tuple[str, str]:
     bare_list = len(second.names) == 1 and not second.table.has_header
     if on is not None:
         return main.table.find(on, "--on"), second.names[0] if bare_list else second.table.find(on, "--on")
@@ -114,7 +114,7 @@ def _id_columns(main: Columns, second: Columns, on: str | None) -> tuple[str, st
     return plain[0], shared[plain[0]]
 
 
-def _match(
+def match_rows(
     main: Columns, on: str, second: Columns, second_on: str, roles: Roles
 ) -> tuple[Integers, pa.Array]:
     """The second file's row for each row, or -1; and the second file's IDs that match none."""
@@ -278,9 +278,13 @@ def _note_unmatched(
         )
         button = Message("count_as_negative", "Count them as negatives")
         reading.note(message, button, rows=rows, truth=replace(truth, unmatched="negative"))
+    note_unused(reading, "unmatched_labels", second, unused)
+
+
+def note_unused(reading: Reading, code: str, second: str, unused: pa.Array) -> None:
     if len(unused):
         message = Message(
-            "unmatched_labels",
+            code,
             "Some rows of {second} ({count:,}) match no row of {file}, such as {examples}.",
             second=second,
             count=len(unused),

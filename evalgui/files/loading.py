@@ -8,6 +8,7 @@ from evalgui.files import identifiers
 from evalgui.files.binary import read_binary
 from evalgui.files.columns import Columns
 from evalgui.files.confidence import first_rows_fit
+from evalgui.files.joined_scores import choose_all_scores, join_scores
 from evalgui.files.joining import JoinedTable, join
 from evalgui.files.multiclass import is_multiclass, read_multiclass
 from evalgui.files.multilabel import read_flags, read_lists
@@ -19,7 +20,9 @@ from evalgui.files.roles.pairing import flag_columns, holds_lists
 from evalgui.files.roles.predicted import predicted_candidates
 from evalgui.files.roles.scores import choose_scores, could_be_score, likely_scores
 from evalgui.files.roles.suspects import note_if_predicted
-from evalgui.files.roles.words import Hint, words_of
+from evalgui.files.roles.words import ANY_SCORE, Hint, words_of
+from evalgui.files.scored_reading import ScoredReading, needs_two_classes
+from evalgui.files.scored_table import ScoredTable
 from evalgui.files.sketch import Sketch
 from evalgui.files.table import Table
 from evalgui.files.tallies.reading import is_tally, read_tally
@@ -30,7 +33,7 @@ from evalgui.progress import Progress, unwatched
 
 def load_predictions(table: Table, roles: Roles, progress: Progress = unwatched) -> Predictions:
     """Infer the roles that are left out, and read the columns. Raises Question where two readings fit."""
-    if isinstance(table, JoinedTable):
+    while isinstance(table, JoinedTable | ScoredTable):
         table = table.main
     if is_tally(table):
         return read_tally(table, roles, progress)
@@ -40,10 +43,12 @@ def load_predictions(table: Table, roles: Roles, progress: Progress = unwatched)
         reading = join(table, roles, roles.truth, progress)
     else:
         reading = Reading(Columns(table, progress), roles)
+    if roles.joined:
+        reading = join_scores(reading, progress)
     reading.roles = _with_exact_names(reading.columns.table, reading.roles)
     predictions = _read(reading)
     progress(1.0)
-    return predictions
+    return replace(predictions, given_roles=roles)
 
 
 def read_amounts(predictions: Predictions, name: str, option: str, progress: Progress = unwatched) -> Floats:
@@ -67,6 +72,12 @@ def other_scores(predictions: Predictions) -> list[str]:
     """The unused columns that could be another model's score, going by the first rows."""
     columns = Columns(predictions.table, unwatched)
     free = Reading(columns, predictions.roles).free_columns()
+    if isinstance(table := predictions.table, ScoredTable):
+        # A further file's copy of the label or of an amount is no model.
+        ids = {one.on for one in predictions.roles.joined}
+        titles = {name: title for part in table.parts for name, title in part.titles.items()}
+        copies = {name for name, title in titles.items() if title in table.main.names}
+        free = [n for n in free if n not in ids and (n not in copies or columns.hint(titles[n]) & ANY_SCORE)]
     return [
         name for name in free if could_be_score(columns, name) and columns.sketch(name).numbers is not None
     ]
@@ -112,6 +123,8 @@ def _with_exact_names(table: Table, roles: Roles) -> Roles:
 
 def _read(reading: Reading) -> Predictions:
     columns, table = reading.columns, reading.columns.table
+    scored = reading if isinstance(reading, ScoredReading) else None
+    table = scored.table.main if scored else table
     among = list(table.added) if isinstance(table, JoinedTable) else columns.names
 
     def title_of(name: str) -> str:
@@ -134,21 +147,26 @@ def _read(reading: Reading) -> Predictions:
         identifiers.suggest_cluster(reading, ids if repeating else None)
     _offer_weights(reading)
 
-    if len(reading.roles.labels) > 1:
-        return read_flags(reading, title_of)
-    if reading.roles.task == "multilabel" or holds_lists(reading, name):
-        return read_lists(reading)
+    if len(reading.roles.labels) > 1 or reading.roles.task == "multilabel" or holds_lists(reading, name):
+        if scored:
+            raise needs_two_classes()
+        return read_flags(reading, title_of) if len(reading.roles.labels) > 1 else read_lists(reading)
     label = columns.classes(name)
     if not label.names:
         raise empty_label(name)
     reading.leave_out_missing(label.missing, [name])
     if given:
         note_if_predicted(reading, name)
-    choose_scores(reading, label)
+    choose_all_scores(scored, label) if scored else choose_scores(reading, label)
     columns.fetch(numeric=reading.roles.scores)
     groups, singles = group_scores(reading, label)
-    read = read_multiclass if is_multiclass(reading, label, groups, singles) else read_binary
-    return read(reading, label, groups, singles)
+    if is_multiclass(reading, label, groups, singles):
+        if scored:
+            raise needs_two_classes()
+        return read_multiclass(reading, label, groups, singles)
+    singles = scored.set_joined_aside(singles) if scored else singles
+    score_columns = {name: group.columns for group in groups for name in group.columns}
+    return replace(read_binary(reading, label, groups, singles), score_columns=score_columns)
 
 
 def _read_ahead(reading: Reading, labels: list[str], ids: str | None) -> None:

@@ -1,7 +1,7 @@
 """What the user says of a table's columns, and the arrays that follow from it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from evalgui.core.arrays import Booleans, Floats, Integers
@@ -56,9 +56,11 @@ class Roles:
         roles = replace(self, **answers)
         if (roles.labels, roles.truth) != (self.labels, self.truth):
             roles = replace(roles, other_classes=None)
-        if roles.scores != self.scores and roles.scores and roles.predicted == self.predicted:
+        # A score that stays is read as before, whichever models join it.
+        is_new = roles.scores != self.scores and not set(roles.scores) & set(self.scores)
+        if is_new and roles.scores and roles.predicted == self.predicted:
             roles = replace(roles, predicted=None)
-        if (roles.scores, roles.predicted) != (self.scores, self.predicted):
+        if is_new or roles.predicted != self.predicted:
             roles = replace(roles, confidence_of_predicted=None)
         if roles.labels != self.labels and roles.task == self.task != "multilabel":
             roles = replace(roles, task=None)
@@ -109,7 +111,10 @@ class Predictions:
     findings: tuple[Finding, ...] = ()
     counts: Floats | None = None  # the count column alone: unlike a weight, it adds evidence
     clusters: Integers | None = None  # each row's cluster, numbered from 0 without gaps
+    given_roles: Roles | None = None  # as the user gave them, before any were inferred
     tally: TallyFacts | None = None  # where the rows are a tally's counts, not the cases themselves
+    # The columns of each two-class model that has one for each class.
+    score_columns: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
 
     @property
     def size(self) -> int:

@@ -1,7 +1,7 @@
 """A table's first rows, for the user to recognise its columns by."""
 
 from evalgui.files.table import Table
-from evalgui.model.rows import cell_text
+from evalgui.model.row_cells import cell_text
 from evalgui.model.tables import Entry, Grid
 
 _ROWS, _COLUMNS, _CHARACTERS = 20, 200, 200

@@ -1,0 +1,68 @@
+"""The result of testing one difference, and Holm's adjustment for testing several."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from evalgui.core.uncertainty.distributions import beta_fraction, normal_quantile, student_quantile
+from evalgui.messages import Message
+
+TOO_LITTLE = Message("too_little", "A test needs two or more independent cases of each class.")
+ALIKE = Message("alike", "The two do exactly alike on these rows, so there is no spread to measure.")
+NO_SPREAD = Message(
+    "no_spread", "The difference does not vary from row to row here, so its uncertainty cannot be measured."
+)
+_NEGLIGIBLE = 1e-15
+
+
+@dataclass(frozen=True)
+class Difference:
+    """The first model's value minus the second's. Whatever is NaN is so for the `reason`."""
+
+    value: float = math.nan
+    low: float = math.nan
+    high: float = math.nan
+    z: float = math.nan
+    p: float = math.nan  # two-sided
+    p_holm: float = math.nan
+    reason: Message | None = None
+
+
+def student_tails(t: float, freedom: float) -> float:
+    """P(|T| ≥ |t|), by the incomplete beta function."""
+    if not t:
+        return 1.0
+    a, x, rest = freedom / 2, freedom / (freedom + t * t), t * t / (freedom + t * t)
+    logarithm = math.lgamma(a + 0.5) - math.lgamma(a) - a * math.log1p(t * t / freedom)
+    front = math.exp(logarithm) * math.sqrt(rest / math.pi)
+    if x < (a + 1) / (a + 2.5):
+        return front * beta_fraction(a, 0.5, x) / a
+    return 1 - 2 * front * beta_fraction(0.5, a, rest)
+
+
+def two_sided(z: float, freedom: float | None) -> float:
+    """By Student's t where there is a number of degrees of `freedom`."""
+    return math.erfc(abs(z) / math.sqrt(2)) if freedom is None else student_tails(z, freedom)
+
+
+def wald(value: float, error: float, confidence: float, freedom: float | None) -> Difference:
+    """The test and interval of a difference between two shares, from its standard `error`."""
+    if error < _NEGLIGIBLE:
+        if abs(value) < _NEGLIGIBLE:
+            return Difference(0.0, z=0.0, p=1.0, reason=ALIKE)
+        return Difference(value, reason=NO_SPREAD)
+    reach = error * (
+        normal_quantile(confidence) if freedom is None else student_quantile(confidence, freedom)
+    )
+    z = value / error
+    return Difference(value, max(value - reach, -1.0), min(value + reach, 1.0), z, two_sided(z, freedom))
+
+
+def with_holm(family: Sequence[Difference]) -> list[Difference]:
+    """Tests that have no p-value are no part of the family."""
+    tested = sorted((test.p, index) for index, test in enumerate(family) if not math.isnan(test.p))
+    adjusted, highest = list(family), 0.0
+    for rank, (p, index) in enumerate(tested):
+        highest = max(highest, min((len(tested) - rank) * p, 1.0))
+        adjusted[index] = replace(family[index], p_holm=highest)
+    return adjusted

@@ -1,0 +1,54 @@
+"""The curves of several models on one plot."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+import numpy as np
+
+from evalgui.core.curves import WHOLE, Curve, View
+from evalgui.core.metrics import METRICS
+from evalgui.model.analysis import Analysis
+from evalgui.model.comparison.pairs import first_target, has_threshold
+from evalgui.model.curve_plots import AREA_OF, chance_line, curve_axes, curve_line
+from evalgui.model.numbers import area_text
+from evalgui.model.plots import Plot, Series
+from evalgui.model.target import CURVE_METRICS, CurveKind
+from evalgui.progress import Progress, unwatched
+
+Curves = dict[str, Curve]
+
+
+def model_curves(
+    analysis: Analysis, kind: CurveKind, view: View = WHOLE, progress: Progress = unwatched
+) -> Curves:
+    """Of the models that have one."""
+    curves = {}
+    for index, (name, target) in enumerate(analysis.targets.items()):
+        progress(index / len(analysis.targets))
+        if not target.why_undefined(AREA_OF[kind]):
+            curves[name] = target.curve(kind, view)
+    return curves
+
+
+def overlay_plot(
+    analysis: Analysis,
+    kind: CurveKind,
+    curves: Curves,
+    hidden: Collection[str] = (),
+    undotted: str | None = None,
+) -> Plot:
+    """A model keeps its colour whichever are hidden. A dot marks the threshold of all but `undotted`."""
+    first, area = first_target(analysis), AREA_OF[kind]
+    plot = Plot(*curve_axes(kind))
+    if not curves:
+        return replace(plot, note=str(first.why_undefined(area)))
+    x, y = (METRICS[key] for key in CURVE_METRICS[kind])
+    lines, dots = [chance_line(kind, first.ranking.prevalence)], []
+    for colour, (name, target) in enumerate(analysis.targets.items()):
+        if name in curves and name not in hidden:
+            legend = f"{name} {area_text(getattr(target.areas, area))}"
+            lines.append(Series(*curve_line(curves[name], kind), colour, "line", legend))
+            counts = analysis.outcome_of(name).counts
+            if name != undotted and has_threshold(analysis, name) and not np.isnan(y(counts)):
+                dots.append(Series(np.array([x(counts)]), np.array([y(counts)]), colour, "dots"))
+    return replace(plot, series=(*lines, *dots))
