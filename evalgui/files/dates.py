@@ -44,7 +44,6 @@ class DateQuestion(InputError):
     """Which of the `orders` the dates are written in has to be asked."""
 
     orders: tuple[DateOrder, ...] = ()
-    example = ""
 
 
 @dataclass(frozen=True)
@@ -120,9 +119,12 @@ def _year(digits: str) -> int:
     return int(digits) + (0 if len(digits) != 2 else 2000 if int(digits) < 69 else 1900)
 
 
+def _in_any_order(day: Day | None) -> dict[DateOrder, Day | None]:
+    return dict.fromkeys(get_args(DateOrder), day)
+
+
 def _from_text(text: str) -> tuple[dict[DateOrder, Day | None], bool]:
     """The day under each order, and whether the text names more than a month."""
-    orders: tuple[DateOrder, ...] = get_args(DateOrder)
     parts = _PARTS.findall(_WEEKDAY.sub("", unicodedata.normalize("NFKC", text[:60]).casefold().strip()))
     digits = [part for part in parts if part.isascii() and part.isdigit()]
     words = [part for part in parts if part not in digits]
@@ -133,7 +135,7 @@ def _from_text(text: str) -> tuple[dict[DateOrder, Day | None], bool]:
         if day or len(year) == 4:  # Jan-25 may be a day or a year
             plain = _day(_year(year), _MONTH_OF[words[0]], int(day[0]) if day else 1)
     elif not words and len(digits) == 1 and len(digits[0]) == 8:
-        return dict.fromkeys(orders, _from_number(float(digits[0]))[0]), True
+        return _in_any_order(_from_number(float(digits[0]))[0]), True
     elif not words and len(digits) == 2:
         year, month = digits if long_first else digits[::-1]
         plain = _day(int(year), int(month), 1) if len(month) <= 2 else None
@@ -146,7 +148,7 @@ def _from_text(text: str) -> tuple[dict[DateOrder, Day | None], bool]:
             "mdy": _day(_year(last), int(first), int(second)),
             "ymd": _day(_year(first), int(second), int(last)),
         }, True
-    return dict.fromkeys(orders, plain), len(parts) == 3
+    return _in_any_order(plain), len(parts) == 3
 
 
 def count_dates(values: pa.Array) -> int:
@@ -155,10 +157,9 @@ def count_dates(values: pa.Array) -> int:
 
 
 def _readings(values: pa.Array) -> list[tuple[dict[DateOrder, Day | None], bool]]:
-    orders: tuple[DateOrder, ...] = get_args(DateOrder)
     if pa.types.is_floating(values.type):
         days = map(_from_number, buffers.view(values).tolist())
-        return [(dict.fromkeys(orders, day), has_day) for day, has_day in days]
+        return [(_in_any_order(day), has_day) for day, has_day in days]
     return [_from_text(text) for text in values.cast(pa.large_string()).to_pylist()]
 
 
@@ -181,7 +182,7 @@ def to_dates(values: pa.Array, column: str, order: DateOrder | None) -> Dates:
             value=quoted(example),
             column=quoted(column),
         )
-        question.orders, question.example = tuple(fitting), example
+        question.orders = tuple(fitting)
         raise question
     order = order or (fitting[0] if fitting else min(under, key=lambda one: under[one].count(None)))
     if None in under[order]:

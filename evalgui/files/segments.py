@@ -7,7 +7,7 @@ from typing import Literal, get_args
 import numpy as np
 import pyarrow as pa
 
-from evalgui.core.arrays import CACHE_BLOCK, Floats, Integers
+from evalgui.core.arrays import Floats, Integers, blocks_of, picked
 from evalgui.files import buffers, dates
 from evalgui.files.classes import spelling
 from evalgui.files.dates import DateOrder, Period
@@ -15,6 +15,7 @@ from evalgui.files.predictions import Predictions
 from evalgui.files.roles.words import Hint, hint_of
 from evalgui.files.segments_bins import bin_edges, bin_names
 from evalgui.files.segments_reading import MOST_VALUES, Distinct, read_distinct, read_numbers
+from evalgui.files.tallies.table import TallyTable
 from evalgui.files.values import MISSING, NO_NUMBER, class_key, numbers_or_none
 from evalgui.messages import N_, InputError, Message, quoted
 from evalgui.progress import Progress, stage, unwatched
@@ -43,14 +44,25 @@ class Segments:
     remarks: tuple[Message, ...] = ()
 
     def of(self, predictions: Predictions) -> Integers:
-        return self.codes if predictions.rows is None else self.codes[predictions.rows]
+        return self.codes if predictions.rows is None else picked(self.codes, predictions.rows)
 
 
 def count_codes(codes: Integers, size: int, weights: Floats | None = None) -> Floats:
     """`bincount` in blocks: at once, it would widen every code to eight bytes."""
-    blocks = (slice(start, start + 16 * CACHE_BLOCK) for start in range(0, len(codes), 16 * CACHE_BLOCK))
-    found = (np.bincount(codes[block], None if weights is None else weights[block], size) for block in blocks)
-    return sum((part.astype(float) for part in found), np.zeros(size))
+    totals = np.zeros(size)
+    for block in blocks_of(len(codes)):
+        totals += np.bincount(codes[block], None if weights is None else weights[block], size)
+    return totals
+
+
+def splittable_columns(predictions: Predictions) -> list[str]:
+    """Those with no role first."""
+    table, roles = predictions.table, predictions.roles
+    if isinstance(table, TallyTable):
+        return list(table.description.segments)
+    used = {*roles.labels, *roles.scores, roles.predicted, roles.count, roles.weight}
+    flat = (field.name for field in table.head.schema if not pa.types.is_nested(field.type))
+    return sorted(flat, key=used.__contains__)
 
 
 def read_segments(
@@ -147,9 +159,7 @@ class _Reading:
         if distinct.parts is None:
             raise self._refusal(
                 "too_many_segments",
-                N_(
-                    "Column {column} has over {limit:,} values, too many for segments; choose another."
-                ),
+                N_("Column {column} has over {limit:,} values, too many for segments; choose another."),
             )
 
     def by_bins(self, bins: int) -> Segments:
@@ -160,7 +170,7 @@ class _Reading:
             codes = np.concatenate([_bin_codes(part, edges) for _start, part in parts])
         else:
             places = np.concatenate(distinct.parts)
-            used = places if predictions.rows is None else places[predictions.rows]
+            used = places if predictions.rows is None else picked(places, predictions.rows)
             edges = bin_edges(numbers, count_codes(used, len(numbers) + 1, predictions.counts)[1:], bins)
             codes = distinct.recoded(_bin_codes(numbers, edges), len(edges) + 1)
         return self._segments("bins", bin_names(edges), codes)
@@ -235,7 +245,7 @@ def _without_empty(segments: Segments, predictions: Predictions) -> Segments:
     kept = np.flatnonzero(used).tolist()
     codes = segments.codes
     if kept != list(range(len(kept))):
-        codes = (np.cumsum(used) - 1).clip(0).astype(codes.dtype)[codes]
+        codes = picked((np.cumsum(used) - 1).clip(0).astype(codes.dtype), codes)
     return replace(
         segments,
         names=tuple(segments.names[index] for index in kept),

@@ -10,7 +10,8 @@ from evalgui.core.counts import Cell
 from evalgui.files.loading import load_predictions, read_amounts
 from evalgui.files.opening import open_table
 from evalgui.files.predictions import Predictions
-from evalgui.files.table import Table
+from evalgui.files.segments import read_segments
+from evalgui.files.table import FileSource, Table
 from evalgui.files.values import class_key
 from evalgui.messages import InputError, listed, quoted
 from evalgui.model.choices import Choices
@@ -18,9 +19,28 @@ from evalgui.model.class_set import ClassSet
 from evalgui.model.lazy import lazy
 from evalgui.model.outcome import Outcome
 from evalgui.model.segments.focus import AppliedOutcome, SegmentTarget
-from evalgui.model.segments.partition import Partition, Partitions
+from evalgui.model.segments.partition import Partition
+from evalgui.model.segments.split import Split
+from evalgui.model.tally import with_recorded
 from evalgui.model.target import Subject, Target
 from evalgui.progress import Progress, stage, unwatched
+
+
+class Extras:
+    """What is read only when it is asked for, and then serves every analysis of the same rows."""
+
+    def __init__(self, predictions: Predictions) -> None:
+        self._predictions = predictions
+        self._latest: tuple[Split, Partition] | None = None
+        self.trials: dict[FileSource, Analysis] = {}  # the latest second file alone
+
+    def partition(self, split: Split, progress: Progress) -> Partition:
+        latest = self._latest
+        if latest is None or latest[0] != split.of_rows:
+            asked = (split.column, split.grouping, split.bins, split.date_order)
+            segments = read_segments(self._predictions, *asked, progress)
+            latest = self._latest = split.of_rows, Partition(segments, self._predictions)
+        return latest[1]
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +52,7 @@ class Basis:
     costs: dict[Cell, float | Floats]
     targets: dict[str, Target]
     classes: ClassSet | None  # multiclass and multilabel
-    partitions: Partitions  # of all rows
+    extras: Extras
     focus: "Focus | None" = None  # where all of the above is that of one segment
 
     def within(self, partition: Partition, segment: int, earlier: "Basis | None" = None) -> "Basis":
@@ -54,7 +74,7 @@ class Basis:
             targets[name] = SegmentTarget(subject, costs, whole)
         classes = _class_set(predictions, targets, earlier)
         return Basis(
-            self.table, predictions, costs, targets, classes, self.partitions, Focus(self, partition, segment)
+            self.table, predictions, costs, targets, classes, self.extras, Focus(self, partition, segment)
         )
 
 
@@ -175,7 +195,7 @@ def analyse(choices: Choices, previous: Analysis | None = None, progress: Progre
         return _of_all_rows(choices, previous and previous.whole, progress)
     whole = _of_all_rows(choices, previous and previous.whole, stage(progress, 0, 0.7))
     split, earlier = whole.choices.split, previous.basis if previous else None
-    partition = whole.basis.partitions.of(split, stage(progress, 0.7, 1)) if split else None
+    partition = whole.basis.extras.partition(split, stage(progress, 0.7, 1)) if split else None
     segment = partition.find(choices.segment) if partition else None
     if partition is None or segment is None:
         if partition and not choices.is_resolved:
@@ -215,7 +235,7 @@ def _of_all_rows(choices: Choices, previous: Analysis | None, progress: Progress
     names = list(predictions.scores) or (
         [str(predictions.roles.predicted)] if predictions.task == "binary" else list(predictions.classes)
     )
-    choices = _with_known_names(choices, predictions, names)
+    choices = _with_known_names(with_recorded(choices, predictions), predictions, names)
 
     same_costs = previous is not None and previous.choices.costs == choices.costs
     costs = previous.basis.costs if previous and same_costs else _read_costs(choices, predictions, progress)
@@ -232,8 +252,8 @@ def _of_all_rows(choices: Choices, previous: Analysis | None, progress: Progress
             targets[name] = Target(old.subject, costs, choices.prevalence, old if same_costs else None)
 
     classes = _class_set(predictions, targets, previous.basis if previous else None)
-    partitions = previous.basis.partitions if previous else Partitions(predictions)
-    return Analysis(choices, Basis(table, predictions, costs, targets, classes, partitions))
+    extras = previous.basis.extras if previous else Extras(predictions)
+    return Analysis(choices, Basis(table, predictions, costs, targets, classes, extras))
 
 
 def _class_set(

@@ -3,6 +3,7 @@
 import math
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 
+from evalgui.core.coarse import is_offered
 from evalgui.core.metrics import Metric
 from evalgui.core.ranking import Ranking
 
@@ -84,6 +85,10 @@ def threshold_text(threshold: float, ranking: Ranking) -> str:
     for digits in range(_FEWEST_DIGITS, 17):
         for rounding in (ROUND_FLOOR, ROUND_CEILING):
             rounded = float(Context(digits, rounding).create_decimal(float(threshold)))
-            if math.isfinite(rounded) and ranking.cut(ranking.turn(rounded)) == cut:
+            if (
+                math.isfinite(rounded)
+                and ranking.cut(ranking.turn(rounded)) == cut
+                and is_offered(ranking, rounded)
+            ):
                 return exact_text(rounded)
     return whole

@@ -45,9 +45,11 @@ def _screening(random: np.random.Generator) -> Columns:
 def _fraud(random: np.random.Generator) -> Columns:
     size = 120_000
     month = np.sort(random.integers(0, 12, size))
-    # An attack in May and June changes only the mix; from October the model loses its edge.
+    # An attack in May and June changes only the mix. From October the model loses its edge: ordinary
+    # payments drift upwards, and fraud learns to look like them.
     fraud = random.random(size) < np.where(np.isin(month, (4, 5)), 0.022, 0.008)
-    signal = random.normal(size=size) + np.where(month >= 9, 2.0, 3.0) * fraud
+    drift = np.array([0.0] * 9 + [0.35, 0.45, 0.6])[month]
+    signal = random.normal(size=size) + np.where(fraud, 3.0 - 1.5 * drift, drift)
     older = 0.75 * signal + 0.66 * random.normal(size=size)
     return {
         "transaction": np.arange(500_001, 500_001 + size),

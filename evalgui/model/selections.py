@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from evalgui.core.arrays import Integers, stable_order
+from evalgui.core.arrays import Integers, sorted_by, stable_order
 from evalgui.core.counts import Cell
 from evalgui.core.ranking import FLAG_NOTHING, Ranking
 from evalgui.messages import N_, _
@@ -63,9 +63,9 @@ class CellRows(Selection):
 def rows_between(ranking: Ranking, first: float, second: float) -> Integers:
     """The rows that one threshold flags and the other does not, from the strictest down."""
     cuts = sorted((ranking.cut(ranking.turn(threshold)) for threshold in (first, second)), key=sum)
-    spans = [(rows, slice(start, stop)) for rows, start, stop in zip(ranking.classes, *cuts, strict=True)]
-    levels = np.concatenate([rows.scores[span] for rows, span in spans])
-    return np.concatenate([rows.order[span] for rows, span in spans])[stable_order(levels)][::-1]
+    spans = zip(ranking.classes, *cuts, strict=True)
+    between = np.concatenate([rows.order_between(start, stop) for rows, start, stop in spans])
+    return sorted_by(between, ranking.positives.levels_of)[::-1]
 
 
 @dataclass(frozen=True)

@@ -1,19 +1,112 @@
-"""Segments in a report."""
+"""Segments, and the threshold on a second file, in a report."""
 
-from evalgui.messages import Message
+from collections.abc import Iterator
+
+from evalgui.messages import Message, _
+from evalgui.model import wording
 from evalgui.model.analysis import Analysis
-from evalgui.progress import Progress
+from evalgui.model.numbers import percent_text
+from evalgui.model.plots import Figure
+from evalgui.model.segments import story
+from evalgui.model.segments.figures import grid_of
+from evalgui.model.segments.notices import focus_notices
+from evalgui.model.segments.results import partition_of, segment_results
+from evalgui.model.segments.standing import FEW_OF_A_CLASS
+from evalgui.model.segments.trial import trial_of
+from evalgui.model.segments.views import SegmentsView, segments_view, trial_view, view_of_results
+from evalgui.progress import Progress, stage, unwatched
+from evalgui.report import segments_json
 from evalgui.report.json_values import Json
-from evalgui.report.parts import Section
+from evalgui.report.parts import Part, Section
+
+_WITHOUT_THRESHOLD = ("prevalence", "roc_auc", "average_precision", "fixed_average_precision", "psi")
+_PLOTTED = ("roc_auc", "recall", "precision", "accuracy", "macro_f1")
+
+
+def _shown(analysis: Analysis) -> list[str | None]:
+    """None stands for all classes together."""
+    return [*[None] * bool(analysis.basis.classes), *analysis.decided]
 
 
 def sections(analysis: Analysis, progress: Progress) -> list[Section]:
-    return []
+    choices, names, found = analysis.choices, _shown(analysis), []
+    if focus := [str(notice) for notice in focus_notices(analysis)]:
+        found.append(Section(_("One segment"), list(focus)))
+    for index, name in enumerate(names):
+        part = stage(progress, index / len(names), (index + 1) / len(names))
+        if choices.split:
+            found.append(_segments(analysis, name, stage(part, 0, 0.5), is_first=index == 0))
+        if choices.trial and (name is None or name in trial_of(analysis, stage(part, 0.5, 0.8)).names):
+            found.append(_trial(analysis, name, stage(part, 0.8, 1), is_first=index == 0))
+    return found
+
+
+def _rule(analysis: Analysis, name: str | None) -> list[Part]:
+    if name is None:
+        return []
+    outcome = analysis.whole.outcome_of(name)
+    if outcome.main.origin == "unreachable":
+        return [_("No threshold meets the goal, so there are no figures at a threshold.")]
+    return [wording.rule_text(outcome.target, outcome.threshold)]
+
+
+def _segments(analysis: Analysis, name: str | None, progress: Progress, is_first: bool) -> Section:
+    if name is None:
+        view = segments_view(analysis, None, progress)
+        title = _("All classes by {column}").format(column=view.segments.column)
+    else:
+        view = view_of_results(segment_results(analysis, name, progress), needs_reach=True)
+        title = _("{name} by {column}").format(name=name, column=view.segments.column)
+    parts = [*_rule(analysis, name), *map(str, view.notes), *_tables(view)]
+    if name is None or not analysis.basis.classes or name == analysis.choices.target:
+        charts = view.over_time or [view.dots(key) for key in _PLOTTED if key in view.keys]
+        parts += [] if view.over_time else map(str, view.left_off_the_plot)
+        parts += [Figure(chart.title, chart.plot) for chart in charts]
+    methods = _(
+        "Every segment is judged at the threshold chosen on all rows. Its {confidence} intervals use the "
+        "methods of the whole file, and are not adjusted for the number of segments. A segment is small with "
+        "under {least} independent cases of a class. PSI compares the shares of the scores in the baseline's "
+        "deciles, taking an empty one as 0.01%. A period is said to differ only where it stands out from the "
+        "median period after a Bonferroni adjustment."
+    ).format(confidence=percent_text(analysis.choices.uncertainty.confidence), least=FEW_OF_A_CLASS)
+    return Section(title, parts, methods * is_first)
+
+
+def _tables(view: SegmentsView) -> Iterator[Part]:
+    """Two, so that each fits a page."""
+    for keys in (
+        [key for key in view.keys if (key in _WITHOUT_THRESHOLD) == wanted] for wanted in (True, False)
+    ):
+        if keys:
+            yield grid_of(view.segments.column, view.groups, keys, view.fixed)
+
+
+def _trial(analysis: Analysis, name: str | None, progress: Progress, is_first: bool) -> Section:
+    view = trial_view(analysis, name, progress)
+    title = (
+        _("All classes on a second file") if name is None else _("{name} on a second file").format(name=name)
+    )
+    methods = _("The threshold is chosen on the first file alone, and applied unchanged to the second.")
+    return Section(title, [*_rule(analysis, name), *map(str, view.notes), view.grid], methods * is_first)
 
 
 def add_json(analysis: Analysis, report: Json, progress: Progress) -> None:
-    pass
+    if analysis.choices.split:
+        report |= segments_json.segments(analysis, stage(progress, 0, 0.6))
+    if analysis.choices.trial:
+        report["second_file"] = segments_json.second_file(analysis, stage(progress, 0.6, 1))
 
 
 def notices(analysis: Analysis) -> list[Message]:
-    return []
+    found, choices = list(focus_notices(analysis)), analysis.choices
+    if choices.split:
+        found += partition_of(analysis).segments.remarks
+        if not analysis.basis.classes:
+            results = segment_results(analysis, next(iter(analysis.targets)))
+            found += [*story.small_segments(results.groups), *story.rescaling(results)]
+    if choices.trial:
+        trial = trial_of(analysis)
+        found += trial.remarks
+        for name in (name for name in analysis.decided if name in trial.names):
+            found += story.trial_findings(trial, name, trial.groups(name, unwatched))
+    return list({str(notice): notice for notice in found}.values())

@@ -7,10 +7,12 @@ from PySide6.QtWidgets import QWidget
 from evalgui.files.loading import other_scores
 from evalgui.gui.panels.panel import Panel
 from evalgui.gui.view_state import ViewState
-from evalgui.gui.widgets.basics import STRETCH, Choice, Label, ShortLabel, row, tip
+from evalgui.gui.widgets.basics import STRETCH, Choice, Label, ShortLabel, button, holder, row, tip
 from evalgui.messages import _
 from evalgui.model import wording
 from evalgui.model.analysis import Analysis
+from evalgui.model.segments.notices import focus_notices
+from evalgui.model.segments.partition import shown_name
 
 
 class HeaderPanel(Panel):
@@ -20,6 +22,12 @@ class HeaderPanel(Panel):
         self._name.setMaximumWidth(330)
         self._summary = ShortLabel(role="muted")
         self._summary.setObjectName("data_summary")
+        self._segment = ShortLabel(bold=True)
+        self._segment.setObjectName("focused_segment")
+        self._segment.setMaximumWidth(260)
+        back = button(_("Back to all rows"), self._leave_segment, "flat")
+        back.setObjectName("all_rows_button")
+        self._focus = holder(row(self._segment, back, spacing=4, margins=(7, 0)), "notice")
         self._positive_name = Label(_("Positive class"), "muted")
         self._positive = Choice(_("Positive class"), self._choose_positive, widest=150)
         self._positive.setObjectName("positive_choice")
@@ -28,7 +36,9 @@ class HeaderPanel(Panel):
         self._target.setObjectName("target_choice")
         self._others: list[str] = []
         controls = (self._positive_name, self._positive, self._target_name, self._target)
-        self.setLayout(row(self._name, self._summary, STRETCH, *controls, *buttons, margins=(2, 0)))
+        self.setLayout(
+            row(self._name, self._focus, self._summary, STRETCH, *controls, *buttons, margins=(2, 0))
+        )
 
     @staticmethod
     def applies(analysis: Analysis) -> bool:
@@ -40,6 +50,7 @@ class HeaderPanel(Panel):
         lines = [wording.data_summary(analysis), str(wording.columns_used(predictions))]
         self._summary.setText(" · ".join(lines))
         self._summary.setToolTip(tip("\n".join([*lines, *map(str, table.remarks)])))
+        self._show_focus(analysis)
         is_binary = predictions.task == "binary"
         self._positive_name.setVisible(is_binary)
         self._positive.setVisible(is_binary)
@@ -56,6 +67,18 @@ class HeaderPanel(Panel):
         if not self.session.is_pending:
             self._target.set_value(analysis.choices.target)
             self._positive.set_value(analysis.predictions.classes[-1])
+
+    def _show_focus(self, analysis: Analysis) -> None:
+        split, segment = analysis.choices.split, analysis.choices.segment
+        self._focus.setVisible(segment is not None)
+        if split and segment is not None:
+            self._segment.setText(
+                _("Only {column}: {name}").format(column=split.column, name=shown_name(segment))
+            )
+            self._segment.setToolTip(tip(" ".join(map(str, focus_notices(analysis)))))
+
+    def _leave_segment(self) -> None:
+        self.session.commit(replace(self.session.choices, segment=None), _("Back to all rows"))
 
     def _offer_targets(self, others: list[str]) -> None:
         analysis, self._others = self.analysis, others

@@ -8,6 +8,7 @@ from evalgui.core.calibration import Bin, Losses
 from evalgui.core.calibration_fit import Fit, class_runs, fit
 from evalgui.core.calibration_intervals import bin_intervals, estimate_interval
 from evalgui.core.uncertainty.interval import Interval
+from evalgui.files.tallies.facts import groups_of
 from evalgui.messages import N_, Message, quoted
 from evalgui.model.analysis import Analysis
 from evalgui.model.numbers import count_text, share_text, threshold_text
@@ -24,8 +25,9 @@ def why_no_probabilities(analysis: Analysis, target: Target) -> Message | None:
     if not target.has_scores:
         return Message("no_scores", "There are only hard predictions, and no probabilities to check.")
     is_multiclass = analysis.predictions.task == "multiclass"
-    # A class whose logits happen to stay between 0 and 1 has no probabilities either.
-    for other in (target, *(analysis.targets.values() if is_multiclass else ())):
+    # A class or a segment whose logits happen to stay between 0 and 1 has no probabilities either.
+    whole = analysis.whole.targets
+    for other in (whole[target.name], *(whole.values() if is_multiclass else ())):
         if not (ranking := other.subject.ranking).holds_probabilities:
             low, high = (threshold_text(score, ranking) for score in ranking.score_range)
             return Message(
@@ -125,8 +127,8 @@ class Assessment:
                 "Lower is positive, so the probability of {positive} is taken as 1 minus the score."
             )
             found.append(Message("one_minus_score", template, positive=quoted(subject.positive)))
-        if getattr(subject.predictions.tally, "is_coarse", False):
-            template = N_("This tally's scores are rounded, so the calibration figures are approximate.")
+        if groups_of(subject.predictions, subject.name):
+            template = N_("This tally's scores are rounded, so calibration and net benefit are approximate.")
             found.append(Message("approximate", template))
         found.append(self.why_no_log_loss)
         if certain := sum(calibration.certainties(self.ranking)):

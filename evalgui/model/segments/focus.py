@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from evalgui.core.arrays import Floats
+from evalgui.core.coarse import offered
 from evalgui.core.counts import Cell
 from evalgui.core.goals import Goal
 from evalgui.core.metrics import Parameters
@@ -20,7 +21,7 @@ class SegmentTarget(Target):
     def __init__(self, subject: Subject, costs: Mapping[Cell, float | Floats], whole: Target) -> None:
         super().__init__(subject, costs, None)
         self._whole = whole
-        if whole.is_rescaled:
+        if whole.is_rescaled and subject.ranking.has_both_classes:
             self._prevalence = self.ranking.prevalence
 
     @lazy
@@ -51,7 +52,9 @@ class AppliedOutcome(Outcome):
         self.review = chosen.review and self._applied(chosen.review)
 
     def _applied(self, point: Point) -> Point:
-        counts = self.target.ranking.counts(point.threshold)
+        threshold = offered(self.target.ranking, point.threshold)
+        counts = self.target.ranking.counts(threshold)
         wanted = point.rule.goal.requirements if point.rule.goal else ()
         unmet = tuple(one for one in wanted if not one.is_met(counts, self.parameters))
-        return replace(point, counts=counts, unmet=unmet)
+        unproven = point.unmet if point.guarantee else ()
+        return replace(point, threshold=threshold, counts=counts, unmet=unproven or unmet)

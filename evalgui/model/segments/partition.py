@@ -8,15 +8,13 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from evalgui.core.arrays import CACHE_BLOCK, Integers
+from evalgui.core.arrays import Integers, blocks_of, index_type
 from evalgui.files.predictions import Predictions
-from evalgui.files.segments import MISSING_NAME, Segments, count_codes, read_segments
+from evalgui.files.segments import MISSING_NAME, Segments, count_codes
 from evalgui.files.values import class_key
 from evalgui.messages import _
-from evalgui.model.segments.split import Split
 from evalgui.model.segments.subset import subset
 from evalgui.model.target import Subject
-from evalgui.progress import Progress
 
 
 def shown_name(name: str) -> str:
@@ -30,14 +28,14 @@ class Members:
         self.codes = codes
         self.sizes = count_codes(codes, size).astype(np.int64)
         self._starts = np.append(0, np.cumsum(self.sizes))
-        self._order: Integers = np.empty(len(codes), np.int32 if len(codes) < 2**31 else np.int64)
+        self._order: Integers = np.empty(len(codes), index_type(len(codes)))
         free = self._starts[:-1].copy()
         # A counting sort in blocks: one argsort of all rows would take three times the memory.
-        for start in range(0, len(codes), CACHE_BLOCK):
-            block = codes[start : start + CACHE_BLOCK]
+        for span in blocks_of(len(codes)):
+            block = codes[span]
             sizes = np.bincount(block, minlength=size)
             places = np.repeat(free - np.cumsum(sizes) + sizes, sizes) + np.arange(len(block))
-            self._order[places] = block.argsort(kind="stable") + start
+            self._order[places] = block.argsort(kind="stable") + span.start
             free += sizes
 
     def __getitem__(self, segment: int) -> Integers:
@@ -75,19 +73,3 @@ class Partition:
             return part
         models = {name: part_of(own) for name, own in tally.models.items()}
         return replace(part, tally=replace(part.tally, models=models))
-
-
-class Partitions:
-    """Keeps the latest partition of some predictions."""
-
-    def __init__(self, predictions: Predictions) -> None:
-        self._predictions = predictions
-        self._latest: tuple[Split, Partition] | None = None
-
-    def of(self, split: Split, progress: Progress) -> Partition:
-        latest = self._latest
-        if latest is None or latest[0] != split.of_rows:
-            asked = (split.column, split.grouping, split.bins, split.date_order)
-            segments = read_segments(self._predictions, *asked, progress)
-            latest = self._latest = split.of_rows, Partition(segments, self._predictions)
-        return latest[1]

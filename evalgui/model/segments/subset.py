@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from evalgui.core.arrays import Integers
+from evalgui.core.arrays import Integers, picked
 from evalgui.files.predictions import Predictions
 
 
@@ -13,20 +13,18 @@ def subset(predictions: Predictions, positions: Integers, only: str | None = Non
     """`only` names the one column of scores to keep."""
 
     def taken(values: Any) -> Any:
-        return None if values is None else values[..., positions]
+        return None if values is None else picked(values, positions)
 
     clusters, tally = taken(predictions.clusters), predictions.tally
     return replace(
         predictions,
         actual=taken(predictions.actual),
-        scores={
-            name: scores[positions] for name, scores in predictions.scores.items() if only in (None, name)
-        },
-        rows=predictions.table_rows(positions),
+        scores={name: taken(scores) for name, scores in predictions.scores.items() if only in (None, name)},
+        rows=positions if predictions.rows is None else taken(predictions.rows),
         predicted=taken(predictions.predicted),
         confidence=taken(predictions.confidence),
         weights=taken(predictions.weights),
         counts=taken(predictions.counts),
         clusters=None if clusters is None else np.unique(clusters, return_inverse=True)[1],
-        tally=tally and replace(tally, models={}, squares=taken(tally.squares)),
+        tally=tally and tally.take(positions),
     )

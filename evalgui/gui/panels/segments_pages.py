@@ -1,0 +1,262 @@
+"""The Segments tab's controls, and its pages: over time, a table, a plot, and a second file."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Literal
+
+from PySide6.QtGui import QHideEvent
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from evalgui.files.dates import DateQuestion
+from evalgui.files.opening import ENCODINGS
+from evalgui.files.table import SheetQuestion
+from evalgui.gui.exports import export_grid
+from evalgui.gui.panels.segments_charts import Charts
+from evalgui.gui.panels.segments_message import Answers, MessagePage
+from evalgui.gui.panels.segments_split import DATE_ORDERS, SplitControls
+from evalgui.gui.panels.segments_table import SegmentsTable
+from evalgui.gui.panels.segments_work import Worker
+from evalgui.gui.panels.trial import TrialControls, ask_second_file, use_second_file
+from evalgui.gui.view_state import ViewState
+from evalgui.gui.widgets.basics import STRETCH, Choice, Label, Steady, button, column, holder, row, tip
+from evalgui.gui.widgets.number_box import NumberBox
+from evalgui.gui.widgets.tables import GridView
+from evalgui.messages import InputError, _
+from evalgui.model.analysis import Analysis
+from evalgui.model.choices import Choices
+from evalgui.model.numbers import percent_text, share_text
+from evalgui.model.parsing import parse_prevalence
+from evalgui.model.segments.figures import name_of
+from evalgui.model.segments.views import SegmentsView, TrialView, segments_view, trial_view
+from evalgui.progress import Progress
+
+Form = Literal["time", "table", "plot", "trial"]
+_MOST_ANSWERS = 6
+
+
+def _with_charts(analysis: Analysis, progress: Progress) -> SegmentsView:
+    view = segments_view(analysis, analysis.choices.target, progress)
+    _unused = view.over_time  # made here, off the window's thread
+    return view
+
+
+class SegmentPages(QWidget):
+    def __init__(self, view: ViewState) -> None:
+        super().__init__()
+        self._view, self._session = view, view.session
+        self._shown: SegmentsView | None = None
+        self._seen: Choices | None = None
+        self._subject: object = None  # what the numbers on show are about
+        self._focused: str | None = None
+        self._wanted_form: Form | None = None
+        self._wanted_key = "recall"
+        self._worker = Worker(self._session.jobs, self._arrived, self._refused, self._cancelled)
+        self._split, self._trial = SplitControls(self._session), TrialControls(self._session)
+        self._form = Choice(_("Show as"), self._choose_form)
+        self._key = Choice(_("Figure"), self._choose_key, widest=150)
+        self._export = button(_("Export…"), self._export_table)
+        self._ask = button(_("Try on a second file…"), lambda: ask_second_file(self, self._session), "flat")
+        self._message, self._table, self._charts = MessagePage(), SegmentsTable(), Charts()
+        self._files = GridView(_("The two files"))
+        self._pages = QStackedWidget()
+        for page in (self._message, self._table, self._charts, self._files):
+            self._pages.addWidget(page)
+        self._table.picked.connect(self._focus_on)
+        self._charts.picked.connect(self._focus_on)
+        self._notes = Label(role="muted", scale=0.95, wrap=True)
+        self._fixed = NumberBox(_("Fixed prevalence"), self._fix_prevalence)
+        self._fixed.setFixedWidth(68)
+        self._fixed.complained.connect(self._complain)
+        self._fixing = holder(row(Label(_("Fixed prevalence"), "muted", 0.95), self._fixed, spacing=5))
+        self._fixing.setToolTip(
+            tip(_("Precision and AP are also given as if every segment had this share of positives."))
+        )
+        names = ("form", "figure", "export", "notes", "fixed_prevalence")
+        for name, widget in zip(
+            names, (self._form, self._key, self._export, self._notes, self._fixed), strict=True
+        ):
+            widget.setObjectName(f"segments_{name}")
+        self._ask.setObjectName("second_file_button")
+        self._files.setObjectName("second_file_table")
+        heading = row(
+            self._split,
+            self._form,
+            self._key,
+            self._trial,
+            STRETCH,
+            self._worker,
+            self._ask,
+            self._export,
+            spacing=6,
+        )
+        self.setLayout(column(heading, self._pages, row(Steady(self._notes, 2), self._fixing), spacing=3))
+
+    def show_analysis(self, analysis: Analysis) -> None:
+        choices, seen, self._seen = analysis.choices, self._seen, analysis.choices
+        basis = analysis.basis.focus.whole if analysis.basis.focus else analysis.basis
+        if choices.trial and (seen.trial != choices.trial if seen else not choices.split):
+            self._wanted_form = "trial"
+        elif seen and (choices.split and choices.split.column) != (seen.split and seen.split.column):
+            self._wanted_form = None
+        is_trial = bool(choices.trial) and self._wanted_form == "trial"
+        asked = choices.trial if is_trial else choices.split
+        rows = choices.split.of_rows if choices.split and not is_trial else asked
+        if (subject := (basis.predictions, choices.target, rows, choices.trial)) != self._subject:
+            self._subject, self._shown = subject, None
+            self._worker.stop()
+            self._split.offer_columns(analysis)
+            self._say(
+                ""
+                if asked
+                else _("Choose a column, to see whether the model holds for every group and over time.")
+            )
+        if asked:
+            work = (
+                partial(trial_view, analysis, choices.target) if is_trial else partial(_with_charts, analysis)
+            )
+            question = (tuple(basis.targets.values()), asked, choices.uncertainty, choices.parameters)
+            self._worker.ask(question, (choices.for_all, choices.decisions), work)
+        if choices.segment != self._focused:
+            self._focused = choices.segment
+            self._show_segments()
+
+    def forget(self) -> None:
+        self._worker.stop()
+        self._shown = self._seen = self._subject = self._wanted_form = None
+        self._table.show_view(None)
+        self._charts.show_charts([], None)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if self._worker.is_busy and not event.spontaneous():
+            self._worker.stop()
+
+    def _ask_again(self) -> None:
+        self._subject = None
+        if self._session.analysis:
+            self.show_analysis(self._session.analysis)
+
+    def _arrange(self, page: QWidget) -> None:
+        """Show the controls that go with the page."""
+        assert self._seen is not None
+        choices, shown, form = self._seen, self._shown, self._current_form()
+        forms = [(_("Over time"), "time")] * bool(shown and shown.over_time)
+        forms += [(_("Table"), "table"), (_("Plot"), "plot")] if choices.split else [(_("Segments"), "table")]
+        self._form.offer([*forms, *[(_("Second file"), "trial")] * bool(choices.trial)], form)
+        self._form.setVisible(bool(shown or choices.trial))
+        self._split.show_split(choices.split, shown.segments if shown else None)
+        self._split.setVisible(form != "trial")
+        self._trial.setVisible(form == "trial")
+        if choices.trial:
+            self._trial.show_source(choices.trial)
+        self._ask.setVisible(choices.trial is None)
+        self._key.setVisible(shown is not None and form == "plot")
+        self._export.setVisible(shown is not None)
+        self._fixing.setVisible(shown is not None and choices.target is not None)
+        self._pages.setCurrentWidget(page)
+
+    def _current_form(self) -> Form:
+        has_time = bool(self._shown and self._shown.over_time)
+        possible = {
+            "time": has_time,
+            "trial": bool(self._seen and self._seen.trial),
+            "table": True,
+            "plot": True,
+        }
+        wanted = self._wanted_form
+        return wanted if wanted and possible[wanted] else "time" if has_time else "table"
+
+    def _say(self, text: str, role: str = "muted", answers: Answers | None = None) -> None:
+        self._shown = None
+        self._message.say(text, role, answers)
+        self._show_notes([])
+        self._arrange(self._message)
+
+    def _show_notes(self, notes: Sequence[object]) -> None:
+        self._notes.set_role("muted")
+        self._notes.setText(" ".join(map(str, notes)))
+        self._notes.setToolTip(tip("\n".join(map(str, notes))))
+
+    def _arrived(self, result: SegmentsView | TrialView) -> None:
+        if isinstance(result, SegmentsView):
+            self._shown = result
+            self._show_segments()
+        else:
+            self._files.show_grid(result.grid)
+            self._show_notes(result.notes)
+            self._arrange(self._files)
+
+    def _show_segments(self) -> None:
+        shown, form = self._shown, self._current_form()
+        if shown is None or self._seen is None or self._seen.split is None:
+            return
+        notes = shown.notes
+        if form == "table":
+            self._table.show_view(shown)
+            self._table.show_focus(self._focused)
+        elif form == "time":
+            self._charts.show_charts(shown.over_time, self._focused)
+        else:
+            key = self._wanted_key if self._wanted_key in shown.keys else shown.keys[0]
+            self._key.offer(((name_of(one, shown.fixed), one) for one in shown.keys), key)
+            self._charts.show_charts([shown.dots(key)], self._focused)
+            notes = [*shown.left_off_the_plot, *notes]
+        chosen = self._seen.split.fixed_prevalence
+        self._fixed.show_text(percent_text(chosen) if chosen else "")
+        self._fixed.setPlaceholderText(share_text(shown.fixed) if shown.fixed else "")
+        self._show_notes(notes)
+        self._arrange(self._table if form == "table" else self._charts)
+
+    def _refused(self, error: BaseException) -> None:
+        if not isinstance(error, InputError | MemoryError):
+            self._cancelled()
+            self._session.jobs.failed.emit(error)
+        elif isinstance(error, MemoryError):
+            self._say(
+                _("There is not enough memory for this; close other programs, or use fewer rows."), "problem"
+            )
+        else:
+            answers = self._answers_to(error)
+            self._say(str(error), "" if answers else "problem", answers)
+
+    def _answers_to(self, error: InputError) -> Answers:
+        cause, source = error.__cause__, self._session.choices.trial
+        if isinstance(error, DateQuestion):
+            return {_(DATE_ORDERS[one]): partial(self._split.change, date_order=one) for one in error.orders}
+        if source and isinstance(cause, SheetQuestion):
+            sources = {name: replace(source, sheet=name) for name in cause.sheets}
+        elif source and isinstance(cause, InputError) and cause.option == "--encoding":
+            sources = {name.upper(): replace(source, encoding=name) for name in ENCODINGS}
+        else:
+            return {}
+        return {
+            name: partial(use_second_file, self._session, one)
+            for name, one in list(sources.items())[:_MOST_ANSWERS]
+        }
+
+    def _cancelled(self) -> None:
+        self._say(_("The work was stopped."), answers={_("Start again"): self._ask_again})
+
+    def _complain(self, text: str) -> None:
+        self._show_notes([text] if text else self._shown.notes if self._shown else [])
+        self._notes.set_role("problem" if text else "muted")
+
+    def _choose_form(self, form: Form) -> None:
+        was_trial, self._wanted_form = self._current_form() == "trial", form
+        self._ask_again() if was_trial != (form == "trial") else self._show_segments()
+
+    def _choose_key(self, key: str) -> None:
+        self._wanted_key = key
+        self._show_segments()
+
+    def _fix_prevalence(self, text: str) -> None:
+        self._split.change(
+            fixed_prevalence=parse_prevalence(text, "--fixed-prevalence") if text.strip() else None
+        )
+
+    def _focus_on(self, name: str) -> None:
+        self._session.commit(replace(self._session.choices, segment=name), _("Focus on a segment"))
+
+    def _export_table(self) -> None:
+        if self._shown:
+            export_grid(self, self._view, "segments", self._shown.exported())

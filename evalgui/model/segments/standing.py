@@ -1,0 +1,107 @@
+"""What a group of rows comes to whatever the threshold. Segments are sorted one at a time, and not kept."""
+
+import math
+from dataclasses import asdict, dataclass
+
+import numpy as np
+
+from evalgui.core.areas import areas
+from evalgui.core.arrays import in_parallel
+from evalgui.core.uncertainty.interval import Interval
+from evalgui.files.segments import count_codes
+from evalgui.files.tallies.facts import rows_used
+from evalgui.model.segments.focus import SegmentTarget
+from evalgui.model.segments.partition import Partition
+from evalgui.model.segments.shift import Baseline
+from evalgui.model.segments.subset import subset
+from evalgui.model.target import Subject, Target
+from evalgui.model.uncertainty.intervals import auc_interval, resampled_area_intervals
+from evalgui.model.uncertainty.settings import Settings
+from evalgui.progress import Progress
+
+FEW_OF_A_CLASS = 30
+_LEAST_BASELINE = 100  # rows: ten to a bin
+# Tiny segments would only fight over the interpreter, and huge ones over the memory.
+_SHARED_AMONG_CORES = range(20_000, 8_000_000)
+
+
+@dataclass(frozen=True, eq=False)
+class Standing:
+    rows: int
+    positives: float  # before any prevalence
+    negatives: float
+    cases: float  # independent ones, in the rarer class
+    values: dict[str, float]  # the areas and the shift
+    intervals: dict[str, Interval]
+
+    @property
+    def is_small(self) -> bool:
+        return self.cases < FEW_OF_A_CLASS - 1e-6
+
+
+@dataclass(frozen=True, eq=False)
+class Standings:
+    each: list[Standing]
+    baseline: int | None  # the period that shifts are measured from; None stands for all rows
+
+
+def standing_of(
+    target: Target, baseline: Baseline, fixed: float | None, settings: Settings, progress: Progress
+) -> Standing:
+    subject, ranking = target.subject, target.subject.ranking
+    settings = Settings(settings.confidence, settings.bootstrap, settings.seed)
+    values = asdict(target.areas) | {"psi": baseline.psi(ranking)}
+    intervals = {"roc_auc": auc_interval(subject, settings.confidence, progress)}
+    intervals |= resampled_area_intervals(target, settings, progress)
+    if fixed:
+        at_fixed = Target(subject, {}, fixed)
+        can_rescale = at_fixed.is_rescaled and subject.has_scores
+        values["fixed_average_precision"] = (
+            areas(at_fixed.ranking).average_precision if can_rescale else math.nan
+        )
+        if can_rescale:
+            found = resampled_area_intervals(at_fixed, settings, progress)
+            intervals["fixed_average_precision"] = found["average_precision"]
+    totals = ranking.positives.total, ranking.negatives.total
+    return Standing(rows_used(subject.predictions), *totals, min(subject.sample.cases), values, intervals)
+
+
+def standings_in(
+    partition: Partition, whole: Target, fixed: float | None, settings: Settings, progress: Progress
+) -> Standings:
+    subject = whole.subject
+    asked = (whole.prevalence, fixed, settings.confidence, settings.plan)
+    known = partition.measured.get(subject)
+    if known and known[0] == asked:
+        return known[1]
+    members = partition.members(subject.predictions)
+    before = np.cumsum(np.append(0, members.sizes)) / members.sizes.sum()
+
+    def target_in(segment: int) -> Target:
+        part = subset(subject.predictions, members[segment], subject.name)
+        return SegmentTarget(Subject(part, subject.index, subject.name, subject.lower_is_positive), {}, whole)
+
+    def measure(segment: int) -> Standing:
+        progress(before[segment])
+        return standing_of(target_in(segment), baseline, fixed, settings, lambda _: progress(before[segment]))
+
+    first = _first_period(partition, subject)
+    baseline = Baseline((subject if first is None else target_in(first).subject).ranking)
+    is_shared = (
+        int(members.sizes.mean()) in _SHARED_AMONG_CORES and int(members.sizes.max()) in _SHARED_AMONG_CORES
+    )
+    each = in_parallel(measure, range(len(partition.names)), subject.predictions.size * is_shared)
+    found = Standings(each, first)
+    partition.measured[subject] = asked, found
+    return found
+
+
+def _first_period(partition: Partition, subject: Subject) -> int | None:
+    """The first that is large enough to measure from."""
+    periods, predictions = len(partition.segments.times), subject.predictions
+    if not periods:
+        return None
+    rows = count_codes(partition.members(predictions).codes, len(partition.names), predictions.counts)[
+        :periods
+    ]
+    return int(np.argmax(rows >= min(_LEAST_BASELINE, rows.max())))

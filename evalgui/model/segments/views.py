@@ -1,0 +1,121 @@
+"""All that the tab and a report show of the segments or of a second file, for one target or all classes."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from evalgui.core.metrics import METRICS
+from evalgui.files.segments import MISSING_NAME, Segments
+from evalgui.messages import N_, Message
+from evalgui.model.analysis import Analysis
+from evalgui.model.lazy import lazy
+from evalgui.model.overview import Overview
+from evalgui.model.segments import story
+from evalgui.model.segments.classes import segment_overviews, summary_of
+from evalgui.model.segments.figures import Judged, grid_of, keys_of, side_by_side, summary_keys
+from evalgui.model.segments.plots import MOST_DOTS, Chart, dot_chart, time_charts
+from evalgui.model.segments.results import Results, partition_of, segment_results
+from evalgui.model.segments.trial import trial_of
+from evalgui.model.tables import Grid
+from evalgui.progress import Progress, stage, unwatched
+
+
+@dataclass(frozen=True, eq=False)
+class SegmentsView:
+    segments: Segments
+    groups: Sequence[Judged]
+    keys: list[str]
+    overall: dict[str, float]  # the figures of all rows, where they can be set beside a segment's
+    notes: list[Message]
+    fixed: float | None = None
+
+    def exported(self) -> Grid:
+        return grid_of(self.segments.column, self.groups, self.keys, self.fixed, limits_apart=True)
+
+    def sorted_by(self, key: str | None, descending: bool) -> list[Judged]:
+        """Undefined values come last either way. With no key, many categories come largest first."""
+        groups = list(self.groups)
+        if key is None and len(groups) > MOST_DOTS and self.segments.grouping == "values":
+            key, descending = "rows", True
+        if key in (None, "name"):
+            return groups[::-1] if key and descending else groups
+        values = np.array([group.rows if key == "rows" else group.value(str(key)) for group in groups], float)
+        return [groups[index] for index in np.argsort(-values if descending else values, kind="stable")]
+
+    @property
+    def left_off_the_plot(self) -> list[Message]:
+        template = N_("The plot shows the {shown} largest of {total:,} segments; the table has them all.")
+        message = Message("largest_plotted", template, shown=MOST_DOTS, total=len(self.groups))
+        return [message] if len(self.groups) > MOST_DOTS else []
+
+    def dots(self, key: str) -> Chart:
+        return dot_chart(self.segments.column, self.groups, key, self.fixed, self.overall.get(key, math.nan))
+
+    @lazy
+    def over_time(self) -> list[Chart]:
+        time_of = dict(zip(self.segments.names, self.segments.times, strict=False))
+        periods = [group for group in self.groups if group.name != MISSING_NAME] if time_of else []
+        times = [time_of[period.name] for period in periods]
+        return time_charts(self.segments.column, periods, times, self.keys, self.fixed) if periods else []
+
+
+def view_of_results(results: Results, needs_reach: bool = False) -> SegmentsView:
+    """With `needs_reach`, no threshold stands in for a goal that is out of reach."""
+    outcome = results.outcome
+    keys = keys_of(results, not needs_reach or outcome.main.origin != "unreachable")
+    overall = {key: outcome.value(key) for key in keys if key in METRICS and METRICS[key].kind != "amount"}
+    overall |= vars(outcome.target.areas) | {"prevalence": outcome.target.ranking.prevalence}
+    notes = [
+        *story.findings(results),
+        *results.segments.remarks,
+        *story.rescaling(results),
+        *story.coarseness(results),
+        *story.small_segments(results.groups),
+        story.baseline(results),
+    ]
+    return SegmentsView(results.segments, results.groups, keys, overall, notes, results.fixed)
+
+
+def segments_view(analysis: Analysis, name: str | None, progress: Progress = unwatched) -> SegmentsView:
+    if name is not None:
+        return view_of_results(segment_results(analysis, name, progress))
+    groups = [summary_of(*named) for named in segment_overviews(analysis, progress)]
+    segments, overview = partition_of(analysis).segments, Overview(analysis.whole)
+    notes = [overview.rule, *segments.remarks, *story.small_segments(groups), _ABSENT_CLASSES]
+    return SegmentsView(segments, groups, _keys_of_all(overview), summary_of("", overview).values, notes)
+
+
+_ABSENT_CLASSES = Message(
+    "left_out_of_average", "An average leaves out the classes for which it is undefined."
+)
+
+
+def _keys_of_all(overview: Overview) -> list[str]:
+    return summary_keys(overview.is_multilabel, bool(overview.analysis.predictions.scores))
+
+
+@dataclass(frozen=True, eq=False)
+class TrialView:
+    grid: Grid
+    notes: list[Message]
+
+
+def trial_view(analysis: Analysis, name: str | None, progress: Progress = unwatched) -> TrialView:
+    trial = trial_of(analysis, stage(progress, 0, 0.6))
+    if name is None:
+        overviews = Overview(trial.first), Overview(trial.second)
+        first, second = map(summary_of, trial.titles, overviews)
+        return TrialView(side_by_side(first, second, _keys_of_all(overviews[0])), [*trial.remarks])
+    groups, outcome = trial.groups(name, stage(progress, 0.6, 1)), trial.first.outcome_of(name)
+    areas = ["roc_auc", "average_precision"] * outcome.target.has_scores
+    rates = ["precision", "recall", "specificity", "f1", "flagged_share", "flagged"]
+    rates += [
+        metric.key
+        for metric in analysis.choices.metrics
+        if metric.setting and not math.isnan(groups[1].value(metric.key))
+    ]
+    keys = ["prevalence", *areas, *rates * (outcome.main.origin != "unreachable"), "psi"]
+    notes = [*story.trial_findings(trial, name, groups), *trial.remarks]
+    return TrialView(side_by_side(groups[0], groups[1], keys), notes)
