@@ -10,7 +10,7 @@ from tools import DIST, enter_build_environment, require
 LARGEST_INSTALLER = 110_000_000
 _COMMON_TOOLS = ("apt-get", "dpkg-deb", "objdump", "rsvg-convert")
 _KINDS = {
-    "deb": ("debian_package", ("strip",)),
+    "deb": ("debian_package", ("ar", "strip", "xz")),
     "windows": ("windows_installer", ("icotool", "makensis", "x86_64-w64-mingw32-gcc")),
 }
 

@@ -54,9 +54,19 @@ def build(is_fast: bool) -> Path:
     _add_desktop_files(root)
     _add_control_files(root, [f"libc6 (>= {_oldest_glibc(runtime)})", *packages_providing(wanted)])
     print("Compressing")
-    compression = ("-Zgzip", "-z1") if is_fast else ("-Zxz", "-z9")
-    run("dpkg-deb", "--root-owner-group", *compression, "--build", root, INSTALLER)
+    _pack(root, is_fast)
     return INSTALLER
+
+
+def _pack(root: Path, is_fast: bool) -> None:
+    """dpkg reads what xz's filter for machine code has made smaller, but dpkg-deb cannot write it."""
+    parts = emptied(WORK / "deb-parts")
+    run("dpkg-deb", "--root-owner-group", "-Znone", "--build", root, parts / "plain.deb")
+    run("ar", "x", "plain.deb", cwd=parts)
+    filters = ("--x86", f"--lzma2=preset={0 if is_fast else 9}")
+    run("xz", "--threads=0", *filters, "control.tar", "data.tar", cwd=parts)
+    INSTALLER.unlink(missing_ok=True)
+    run("ar", "rc", INSTALLER, "debian-binary", "control.tar.xz", "data.tar.xz", cwd=parts)
 
 
 def packages_providing(libraries: set[str]) -> list[str]:

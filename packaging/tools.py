@@ -18,6 +18,7 @@ _ENVIRONMENT = WORK / "tools"
 # Each program, and the Debian packages that bring it.
 _PACKAGES = {
     "apt-get": "apt",
+    "ar": "binutils",
     "debootstrap": "debootstrap",
     "dpkg-deb": "dpkg",
     "icotool": "icoutils",
@@ -33,6 +34,7 @@ _PACKAGES = {
     "x86_64-w64-mingw32-gcc": "gcc-mingw-w64-x86-64-win32",
     "xdotool": "xdotool",
     "Xvfb": "xvfb",
+    "xz": "xz-utils",
 }
 
 
