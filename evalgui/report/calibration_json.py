@@ -1,19 +1,13 @@
 """The keys `calibration` and `gains`. They are public: docs/calibration.md lists them."""
 
 from evalgui.core.calibration_use import decision_curve, gain_of, top_thresholds
-from evalgui.core.uncertainty.interval import Interval
 from evalgui.messages import Message
 from evalgui.model.calibration.assessment import Assessment
 from evalgui.model.calibration.bins import probability_span
 from evalgui.model.calibration.plots import benefits_at
-from evalgui.model.numbers import exact_text
 from evalgui.model.outcome import Outcome
 from evalgui.model.target import Target
-from evalgui.report.json_values import Json, number, numbers, total
-
-
-def _limits(limits: Interval) -> list[float | None] | None:
-    return [number(limits.low), number(limits.high)] if limits.exists else None
+from evalgui.report.json_values import Json, interval_keys, limits, number, numbers, threshold_value, total
 
 
 def _said(message: Message) -> Json:
@@ -36,7 +30,7 @@ def calibration_json(assessment: Assessment, outcome: Outcome | None) -> Json:
         "slope": number(fit.slope.value),
         "intercept": number(fit.intercept.value),
         "intercept_with_slope": number(fit.intercept_with_slope),
-        "intervals": {key: _limits(limits) for key, limits in intervals.items()},
+        **interval_keys(intervals),
         "notes": [_said(note) for note in (*assessment.notes, *reasons) if note],
         "bins": [
             {
@@ -45,9 +39,9 @@ def calibration_json(assessment: Assessment, outcome: Outcome | None) -> Json:
                 "positives": total(one.positives),
                 "mean_predicted": one.predicted,
                 "observed": one.observed,
-                "interval": _limits(limits),
+                "interval": limits(interval),
             }
-            for one, limits in assessment.bins()
+            for one, interval in assessment.bins()
         ],
         "net_benefit": {
             "at_threshold": at_threshold,
@@ -64,8 +58,7 @@ def gains_json(target: Target, outcome: Outcome | None) -> Json:
         "rescaled": target.is_rescaled,
         "at_threshold": numbers(gain_of(outcome.counts)._asdict()) if outcome else None,
         "top": [
-            {"threshold": exact_text(threshold) if number(threshold) is None else threshold}
-            | numbers(gain_of(ranking.counts(threshold))._asdict())
+            {"threshold": threshold_value(threshold)} | numbers(gain_of(ranking.counts(threshold))._asdict())
             for threshold in top_thresholds(ranking)
         ],
     }

@@ -47,7 +47,7 @@ def html_page(report: Report, as_svg: Callable[[Drawing, Sheet], str]) -> str:
 def pdf_pieces(report: Report) -> list[Piece]:
     template, blocks = _template("report_pdf.html"), list(_blocks(report))
     pieces = []
-    for (kind, part), (following, _part) in pairwise([*blocks, ("", None)]):
+    for (kind, part), (following, _part) in pairwise([*blocks, ("", ())]):
         introduces = bool(following) if kind == "heading" else (kind, following) == ("text", "table")
         pieces.append(
             Piece(figures=part)

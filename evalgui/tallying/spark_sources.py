@@ -39,7 +39,7 @@ def spark_frame(request: Request, output: Path) -> Iterator[tuple[Any, str]]:
             paths = [] if request.is_table else [_path(source, output) for source in request.sources]
             spark = SparkSession.getActiveSession()
             if spark is None:
-                spark = _session(request)
+                spark = start_session(request)
                 stack.callback(spark.stop)
             frame = _read(spark, paths, request) if paths else spark.read.table(request.sources[0])
             yield frame, PurePosixPath(request.sources[0]).name
@@ -77,7 +77,7 @@ def _path(source: str, output: Path) -> str:
     return str(path)
 
 
-def _session(request: Request) -> Any:
+def start_session(request: Request) -> Any:
     master = request.master or "local[*]"
     settings = {
         "spark.ui.enabled": "false",

@@ -89,6 +89,7 @@ def test_the_right_button_opens_the_menu_unless_it_pans(at_payments):
 
 def test_the_heat_map_saves_its_picture_and_its_counts(user, write):
     user.open(write(ANIMALS.replace("cat", "=猫")))
+    user.tab("Confusion matrix")
     assert "=猫" in saved_figure(user, "heat_map", "heat.svg").read_text("utf-8")
     path = user.save_as("heat.csv")
     choose(user, "heat_map", "Save the points")

@@ -8,6 +8,7 @@ import subprocess
 import sys
 import zipfile
 from html.parser import HTMLParser
+from itertools import pairwise
 from xml.etree import ElementTree
 
 import pytest
@@ -62,7 +63,7 @@ def test_the_page_leads_with_the_decision_and_closes_with_the_record(report, tmp
     assert page.texts("h2")[:2] == ["Results for score", "Curves"]
     assert page.texts("h2")[-3:] == ["Notices", "Methods", "Record"]
     cells = page.texts("td")
-    facts = dict(zip(cells, cells[1:], strict=False))
+    facts = dict(pairwise(cells))
     assert facts["SHA-256"] == hashlib.sha256(text.encode()).hexdigest()
     assert (facts["File"], facts["Rows left out"], facts["Exact rule"]) == ("in.csv", "1", "score ≥ 0.6")
     assert (facts["Seed"], facts["Version"]) == ("7", f"evalgui {__version__}")
@@ -101,12 +102,13 @@ def test_a_file_that_has_changed_lends_the_report_no_hash(write, tmp_path):
 
 
 def test_the_workbook_holds_numbers(report):
-    sheets = sheets_of(report(PAYMENTS.replace("0.65", "0.6500000000000001"), "xlsx"))
+    text = PAYMENTS.replace("0.35", "0.30000000000000004").replace("0.25", "0.3")  # they part at digit 17
+    sheets = sheets_of(report(text, "xlsx"))
     summary = {row[0]: row[1:] for row in sheets["Summary"]}
     assert summary["Actual yes"][:2] == [3, 1]
     assert summary["ROC AUC"][0] == pytest.approx(20 / 24, abs=1e-15)
     headers, *rows = (row for row in sheets["Thresholds"] if any(row))
-    scores = [float(line.split(",")[2]) for line in PAYMENTS.splitlines()[1:]]
+    scores = [float(line.split(",")[2]) for line in text.splitlines()[1:]]
     assert headers[:3] == ["Threshold", "TP", "FP"]
     assert len(rows) == 11
     assert all(tp + fp == sum(score >= threshold for score in scores) for threshold, tp, fp, *_ in rows)

@@ -87,9 +87,9 @@ def description_of(path: Path) -> Description | None:
                 found=facts["format"],
                 known=FORMAT,
             )
-        import cattrs
+        from cattrs.preconf.json import make_converter
 
-        description = cattrs.structure(facts, Description)
+        description = make_converter().structure(facts, Description)
     is_whole = description.scores and len(description.classes) in (0, len(description.scores))
     if not is_whole or not set(description.costs) <= set(CELLS):
         raise damaged(path.name)

@@ -5,7 +5,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QFontMetrics, QPainter, QPen
 
-from evalgui.core.arrays import Floats
+from evalgui.core.arrays import Numbers
 from evalgui.core.curves import Span, View
 from evalgui.core.score_axis import round_values
 from evalgui.gui.plots.look import SCREEN, Look
@@ -110,7 +110,7 @@ class Canvas:
                 taken = middle
         return kept
 
-    def _pixels(self, x: Floats, y: Floats) -> tuple[Floats, Floats]:
+    def _pixels(self, x: Numbers, y: Numbers) -> tuple[Numbers, Numbers]:
         (left, right), (bottom, top) = self.view
         return (
             self.area.left() + (x - left) / (right - left) * self.area.width(),
@@ -118,7 +118,7 @@ class Canvas:
         )
 
     def to_pixel(self, x: float, y: float) -> QPointF:
-        return QPointF(*self._pixels(x, y))  # type: ignore[call-overload]
+        return QPointF(*self._pixels(x, y))
 
     def to_data(self, point: QPointF) -> tuple[float, float]:
         (left, right), (bottom, top) = self.view

@@ -1,0 +1,110 @@
+import json
+import os
+import subprocess
+import sys
+
+import pandas as pd
+import pytest
+
+from evalgui.cli import run
+from tests.examples import PAYMENTS, POSTS
+
+
+@pytest.fixture
+def report(capsys, monkeypatch):
+    """The exit status, and what was printed to standard output and standard error."""
+    monkeypatch.setenv("LANGUAGE", "en")
+
+    def command(*arguments):
+        try:
+            status = run(["report", *map(str, arguments)])
+        except SystemExit as stop:
+            status = stop.code
+        return status, *capsys.readouterr()
+
+    return command
+
+
+def test_notices_go_to_standard_error_and_leave_the_json_whole(report, write):
+    status, out, err = report(write(PAYMENTS + "k,,0.5,1,\n"), "--format", "json")
+    assert status == 0
+    assert err.splitlines() == [notice["message"] for notice in json.loads(out)["notices"]] != []
+
+
+def test_a_report_to_a_file_prints_nothing(report, write, tmp_path):
+    assert report(write(PAYMENTS), "-o", tmp_path / "out.json")[:2] == (0, "")
+    assert json.loads((tmp_path / "out.json").read_text("utf-8"))["rows"] == 10
+
+
+@pytest.mark.parametrize(
+    ("table", "flags", "expected"),
+    [
+        (PAYMENTS, "--require recall>=0.75 --threshold 0.5", 0),
+        (PAYMENTS, "--require recall>=0.76 --threshold 0.5", 1),
+        (PAYMENTS, "--maximize f1 --require recall>=1 --require precision>=0.9", 1),
+        (PAYMENTS, "--review-require recall>=1 --review-require precision>=0.9", 1),
+        (POSTS, "--require recall>=1 --require precision>=0.75", 0),
+        (POSTS, "--require recall>=1 --require precision>=0.9", 1),
+    ],
+)
+def test_a_requirement_gates_a_release_and_the_report_is_still_printed(report, write, table, flags, expected):
+    status, out, _err = report(write(table), *flags.split())
+    assert (status, "AUC" in out) == (expected, True)
+
+
+@pytest.mark.parametrize("threshold", ["-1e-5", "-inf", "-.5"])
+def test_a_negative_threshold_is_not_taken_for_a_flag(report, write, threshold):
+    _status, out, _err = report(write(PAYMENTS), "--threshold", threshold, "--format", "json")
+    assert float(json.loads(out)["models"]["score"]["threshold"]) == float(threshold)
+
+
+@pytest.mark.parametrize(
+    ("table", "flags", "named"),
+    [
+        ("", "", "in.csv"),
+        ("label,score\n", "", "in.csv"),
+        (PAYMENTS, "--label truth", "“truth”"),
+        (PAYMENTS, "--positive maybe", "“maybe”"),
+        (PAYMENTS.replace("0.45", "high"), "--score score", "“high”"),
+        (PAYMENTS, "--cost fn=loss", "“loss”"),
+        (PAYMENTS, "--cost 10", "fp=1,fn=10"),
+        (PAYMENTS, "--require recall", "recall>=0.9"),
+        (PAYMENTS, "--maximize profit", "--maximize f1"),
+        (PAYMENTS, "--treshold 0.5", "--treshold"),
+        (PAYMENTS, "--format xml", "xml"),
+        (PAYMENTS, "-o report.doc", ".json"),
+        ("label,guess\n1,1\n0,1\n", "--predicted guess --threshold 0.5", "hard predictions"),
+    ],
+)
+def test_bad_input_is_one_line_that_names_the_cause(report, write, table, flags, named):
+    status, out, err = report(write(table), *flags.split())
+    assert (status, out, len(err.splitlines())) == (2, "", 1)
+    assert named in err
+
+
+def test_a_missing_or_truncated_file_is_named(report, write, tmp_path):
+    cut = tmp_path / "cut.parquet"
+    cut.write_bytes(pd.read_csv(write(PAYMENTS)).to_parquet()[:-100])
+    for path in (cut, tmp_path / "absent.csv"):
+        status, _out, err = report(path)
+        assert (status, len(err.splitlines()), path.name in err) == (2, 1, True)
+
+
+@pytest.mark.parametrize("sample", ["screening", "news", "tickets", "moderation"])
+def test_a_sample_is_seeded_and_says_that_it_is_synthetic(report, sample):
+    status, out, _err = first = report("--sample", sample)
+    assert (status, "synthetic" in out.lower()) == (0, True)
+    assert report("--sample", sample) == first
+
+
+@pytest.mark.parametrize("kind", ["text", "json"])
+def test_the_real_command_writes_utf8_and_never_imports_qt(write, kind):
+    path = write(PAYMENTS.replace("yes", "欺诈"))
+    command = [sys.executable, "-X", "importtime", "-m", "evalgui", "report", path, "--positive", "欺诈"]
+    environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    done = subprocess.run([*command, "--format", kind], capture_output=True, env=environment, check=True)
+    assert "欺诈" in done.stdout.decode()
+    imported = {
+        line.rpartition("|")[2].strip().partition(".")[0] for line in done.stderr.decode().splitlines()
+    }
+    assert "numpy" in imported and not imported & {"PySide6", "shiboken6", "pyqtgraph", "scipy"}
