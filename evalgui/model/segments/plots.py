@@ -52,7 +52,8 @@ class Chart:
             if group.name == name
         ]
         regions = (
-            Region(*((span, None) if self.is_upright else (None, span)), "near_best") for span in spans
+            Region(span, None, "near_best") if self.is_upright else Region(None, span, "near_best")
+            for span in spans
         )
         return replace(self.plot, regions=tuple(regions))
 
