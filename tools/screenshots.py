@@ -1,0 +1,79 @@
+"""Make the pictures in docs/images from the synthetic samples: `python tools/screenshots.py [NAME ...]`."""
+
+import os
+import sys
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from PySide6.QtCore import QSettings
+from PySide6.QtGui import QImage
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication, QTabWidget
+
+from evalgui.gui.main_window import MainWindow
+from evalgui.model.options import Options
+from evalgui.model.samples import SAMPLES
+
+IMAGES = Path(__file__).parents[1] / "docs" / "images"
+SIZE = (1280, 720)
+
+
+@dataclass(frozen=True)
+class Shot:
+    sample: str
+    options: Options
+    tab: str | None = None
+    buttons: tuple[str, ...] = ()
+
+
+SHOTS = {
+    "window": Shot("screening", Options(maximize="specificity", require="recall>=0.95")),
+    "months": Shot("fraud", Options(minimize="cost", cost="fp=5,fn=amount", by="month"), "Segments"),
+    "labels": Shot("moderation", Options(maximize="recall", require="precision>=0.9")),
+}
+
+
+def settle(window: MainWindow) -> None:
+    """One result may start further work after a short pause, so wait for a second of quiet."""
+    quiet = 0
+    while quiet < 10:
+        QTest.qWait(100)
+        quiet = quiet + 1 if window.session.jobs.is_idle else 0
+
+
+def take(shot: Shot) -> QImage:
+    window = MainWindow()
+    window.set_theme("light")
+    window.resize(*SIZE)
+    window.show()
+    window.session.open(SAMPLES[shot.sample].choices(shot.options))
+    settle(window)
+    window.view.set_scale("log_odds")
+    settle(window)
+    if shot.tab:
+        tabs = window.findChild(QTabWidget, "tabs")
+        tabs.setCurrentIndex([tabs.tabText(index) for index in range(tabs.count())].index(shot.tab))
+        settle(window)
+    for text in shot.buttons:
+        next(b for b in window.findChildren(QAbstractButton) if b.isVisible() and b.text() == text).click()
+        settle(window)
+    image = window.grab().toImage()
+    window.close_without_asking()
+    return image
+
+
+def main() -> None:
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    application = QApplication(["evalgui"])
+    application.setStyle("Fusion")
+    with tempfile.TemporaryDirectory() as settings:
+        QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, settings)
+        for name in sys.argv[1:] or SHOTS:
+            path = IMAGES / f"{name}.png"
+            take(SHOTS[name]).convertToFormat(QImage.Format.Format_RGB888).save(str(path), "PNG", 0)
+            print(f"{path}: {path.stat().st_size / 1000:.0f} kB")
+
+
+if __name__ == "__main__":
+    main()
