@@ -1,43 +1,27 @@
 """Table views that copy into a spreadsheet."""
 
 import io
-import math
-import re
 from collections.abc import Iterable, Sequence
-from contextlib import nullcontext
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QModelIndex, Qt, Signal
 from PySide6.QtGui import (
     QContextMenuEvent,
     QGuiApplication,
     QKeyEvent,
     QKeySequence,
     QResizeEvent,
-    QStandardItemModel,
 )
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QMenu, QTableView
 
 from evalgui.gui.exports import export_grid, file_word, view_of
 from evalgui.gui.theme import font
-from evalgui.gui.widgets.basics import RIGHT, tip
+from evalgui.gui.widgets.grid_model import GridModel
 from evalgui.gui.widgets.save_button import SaveButton
 from evalgui.messages import _
 from evalgui.model.tables import Entry, Grid
 from evalgui.report.saving import write_rows
 
-_Role = Qt.ItemDataRole
-_SORT_ROLE, _ROW_ROLE = _Role.UserRole, _Role.UserRole + 1
-_ACROSS = Qt.Orientation.Horizontal
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-_LONGEST_WITHOUT_TIP = 14
 _FOLLOWS_A_DRAG = 12  # larger tables are shown anew only when the data changes
-
-
-def _sort_key(entry: Entry) -> float | str:
-    """Names sort with their numbers in order: class 2 before class 10."""
-    if entry.value is None:
-        return re.sub(r"\d+", lambda digits: digits[0].zfill(20), entry.text.casefold())
-    return -math.inf if math.isnan(entry.value) else float(entry.value)
 
 
 def copy_rows(rows: Iterable[Sequence[str]]) -> None:
@@ -99,12 +83,7 @@ class GridView(CopyingTable):
 
     def __init__(self, name: str, sortable: bool = False) -> None:
         super().__init__(name)
-        self._model = QStandardItemModel(self)
-        self._model.setSortRole(_SORT_ROLE)
-        # Indexes, never QStandardItems: PySide can crash on an item whose model has deleted it.
-        self._places: list[QPersistentModelIndex] = []
-        self._entries: list[Sequence[Entry]] = []
-        self._headers: list[str] = []
+        self._model = GridModel(self)
         self._footer: GridView | None = None
         self._is_footer = False
         self.setModel(self._model)
@@ -120,12 +99,16 @@ class GridView(CopyingTable):
     @property
     def shown_grid(self) -> Grid:
         """In the order on screen, with the rows of the footer."""
-        order = sorted(range(len(self._places)), key=lambda row: self._places[row].row())
-        footer = self._footer._entries if self._footer and self._footer._headers == self._headers else []
-        return Grid(self._headers, [*(self._entries[row] for row in order), *footer])
+        model = self._model
+        footer = self._footer._model.entries if self._footer and self._footer.headers == self.headers else []
+        return Grid(model.headers, [*(model.entries[row] for row in model.order), *footer])
+
+    @property
+    def headers(self) -> list[str]:
+        return self._model.headers
 
     def copy_all(self) -> None:
-        copy_rows([self._headers, *self.shown_grid.exported()])
+        copy_rows([self.headers, *self.shown_grid.exported()])
 
     def save(self) -> None:
         export_grid(self, view_of(self), file_word(self.accessibleName()), self.shown_grid)
@@ -134,7 +117,7 @@ class GridView(CopyingTable):
         self._button.show_menu_at(event.globalPos())
 
     def grid_row(self, index: QModelIndex) -> int:
-        return int(index.siblingAtColumn(0).data(_ROW_ROLE))
+        return self._model.order[index.row()]
 
     def selected_rows(self) -> list[int]:
         return sorted(self.grid_row(index) for index in self.selectionModel().selectedRows())
@@ -149,15 +132,16 @@ class GridView(CopyingTable):
             super().keyPressEvent(event)
 
     def copied_text(self, index: QModelIndex) -> str:
-        return self._entries[self.grid_row(index)][index.column()].exported
+        return self._model.entry(index).exported
 
     def show_grid(self, grid: Grid) -> None:
         """Only what differs is repainted, so a table can follow a drag."""
-        is_new = list(grid.headers) != self._headers or len(grid.rows) != len(self._places)
+        is_new, is_large = not self._model.has_shape_of(grid), len(grid.rows) > _FOLLOWS_A_DRAG
         if is_new:
-            self._lay_out(grid)
-        is_large = len(grid.rows) > _FOLLOWS_A_DRAG
-        with QSignalBlocker(self._model) if is_large else nullcontext():
+            self._model.start_with(grid)
+        elif is_large:
+            self._model.entries = list(grid.rows)
+        else:
             for index, entries in enumerate(grid.rows):
                 self.update_row(index, entries)
         if is_new or is_large or self.isSortingEnabled():
@@ -167,37 +151,14 @@ class GridView(CopyingTable):
             self.fit_columns()
             self.viewport().update()
 
-    def _lay_out(self, grid: Grid) -> None:
-        model, self._headers = self._model, list(grid.headers)
-        model.setRowCount(0)
-        model.setColumnCount(len(self._headers))
-        model.setRowCount(len(grid.rows))
-        for column, name in enumerate(self._headers):
-            is_number = bool(grid.rows) and grid.rows[-1][column].value is not None
-            model.setHeaderData(column, _ACROSS, name)
-            model.setHeaderData(column, _ACROSS, RIGHT if is_number else _LEFT, _Role.TextAlignmentRole)
-        self._places = [QPersistentModelIndex(model.index(row, 0)) for row in range(len(grid.rows))]
-        self._entries = [[Entry("")] * len(entries) for entries in grid.rows]
-        for row in range(len(grid.rows)):
-            model.setData(model.index(row, 0), row, _ROW_ROLE)
-
     def update_row(self, row: int, entries: Sequence[Entry]) -> None:
-        model, place = self._model, self._places[row].row()
-        for column, (old, new) in enumerate(zip(self._entries[row], entries, strict=True)):
-            if (old.text, old.tip) == (new.text, new.tip):
-                continue
-            index = model.index(place, column)
-            model.setData(index, new.text)
-            model.setData(index, _sort_key(new), _SORT_ROLE)
-            if new.tip or old.tip or max(len(new.text), len(old.text)) > _LONGEST_WITHOUT_TIP:
-                model.setData(index, tip(new.tip or new.text), _Role.ToolTipRole)
-            if (new.value is None) != (old.value is None):
-                model.setData(index, _LEFT if new.value is None else RIGHT, _Role.TextAlignmentRole)
-        self._entries[row] = entries
+        self._model.update_row(row, entries)
 
     def natural_widths(self) -> list[int]:
         metrics = self.fontMetrics()
-        columns = zip(self._headers, *([entry.text for entry in row] for row in self._entries), strict=True)
+        columns = zip(
+            self.headers, *([entry.text for entry in row] for row in self._model.entries), strict=True
+        )
         longest = (sorted(texts, key=len)[-3:] for texts in columns)
         return [min(max(map(metrics.horizontalAdvance, texts)), 170) + 18 for texts in longest]
 
@@ -209,7 +170,7 @@ class GridView(CopyingTable):
         """Give each column what it needs, and share out what is left."""
         if self._is_footer:
             return
-        views = [view for view in (self, self._footer) if view and view._headers == self._headers]
+        views = [view for view in (self, self._footer) if view and view.headers == self.headers]
         widths = [max(column) for column in zip(*(view.natural_widths() for view in views), strict=True)]
         room = min(self.viewport().width(), self._button.x())
         spare = max(room - sum(widths), 0) // max(len(widths), 1)

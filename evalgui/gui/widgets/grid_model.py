@@ -1,0 +1,98 @@
+"""A `Grid` as a Qt model. Not a QStandardItemModel, on whose deleted items PySide can crash."""
+
+import math
+import re
+from collections.abc import Sequence
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
+
+from evalgui.gui.widgets.basics import RIGHT, tip
+from evalgui.model.tables import Entry, Grid
+
+Index = QModelIndex | QPersistentModelIndex
+_ROOT = QModelIndex()
+_Role = Qt.ItemDataRole
+_DISPLAY, _TIP, _ALIGNMENT = _Role.DisplayRole.value, _Role.ToolTipRole.value, _Role.TextAlignmentRole.value
+_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+_LONGEST_WITHOUT_TIP = 14
+
+
+def _sort_key(entry: Entry) -> tuple[float, str]:
+    """Names sort with their numbers in order: class 2 before class 10."""
+    if entry.value is None:
+        return -math.inf, re.sub(r"\d+", lambda digits: digits[0].zfill(20), entry.text.casefold())
+    return -math.inf if math.isnan(entry.value) else float(entry.value), ""
+
+
+class GridModel(QAbstractTableModel):
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.headers: list[str] = []
+        self.entries: list[Sequence[Entry]] = []
+        self.order: list[int] = []  # the grid's rows as they stand on screen
+
+    def has_shape_of(self, grid: Grid) -> bool:
+        return list(grid.headers) == self.headers and len(grid.rows) == len(self.entries)
+
+    def start_with(self, grid: Grid) -> None:
+        self.beginResetModel()
+        self.headers, self.entries = list(grid.headers), list(grid.rows)
+        self.order = list(range(len(self.entries)))
+        self.endResetModel()
+
+    def update_row(self, row: int, entries: Sequence[Entry]) -> None:
+        before, self.entries[row] = self.entries[row], entries
+        changed = [column for column, entry in enumerate(entries) if entry.text != before[column].text]
+        if changed:
+            place = self.order.index(row)
+            self.dataChanged.emit(self.index(place, changed[0]), self.index(place, changed[-1]))
+
+    def entry(self, index: Index) -> Entry:
+        return self.entries[self.order[index.row()]][index.column()]
+
+    def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
+        if not 0 <= column < len(self.headers):
+            return
+        wanted = sorted(
+            self.order,
+            key=lambda row: _sort_key(self.entries[row][column]),
+            reverse=order == Qt.SortOrder.DescendingOrder,
+        )
+        if wanted == self.order:
+            return
+        # The selection follows its rows.
+        self.layoutAboutToBeChanged.emit()
+        places = {row: place for place, row in enumerate(wanted)}
+        held = self.persistentIndexList()
+        moved = [self.index(places[self.order[index.row()]], index.column()) for index in held]
+        self.order = wanted
+        self.changePersistentIndexList(held, moved)
+        self.layoutChanged.emit()
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.entries)
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.headers)
+
+    def data(self, index: Index, role: int = _DISPLAY) -> str | Qt.AlignmentFlag | None:
+        if role == _DISPLAY:
+            return self.entry(index).text
+        if role == _ALIGNMENT:
+            return _LEFT if self.entry(index).value is None else RIGHT
+        if role == _TIP and ((entry := self.entry(index)).tip or len(entry.text) > _LONGEST_WITHOUT_TIP):
+            return tip(entry.tip or entry.text)
+        return None
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY
+    ) -> str | Qt.AlignmentFlag | None:
+        if orientation != Qt.Orientation.Horizontal or section >= len(self.headers):
+            return None
+        if role == _DISPLAY:
+            return self.headers[section]
+        if role == _ALIGNMENT:
+            return RIGHT if self.entries and self.entries[-1][section].value is not None else _LEFT
+        if role == _TIP and len(self.headers[section]) > _LONGEST_WITHOUT_TIP:
+            return tip(self.headers[section])
+        return None
