@@ -32,6 +32,11 @@ from evalgui.messages import _
 TABS: tuple[type[Panel], ...] = (
     CurvesPanel,
     TradeOffsPanel,
+    ConfusionPanel,
+    ConfusedPairsPanel,
+    ClassRocPanel,
+    ClassPrPanel,
+    CoveragePanel,
     UncertaintyPanel,
     ModelsPanel,
     SegmentsPanel,
@@ -39,11 +44,6 @@ TABS: tuple[type[Panel], ...] = (
     PinsPanel,
     ReviewPanel,
     AllClassesTab,
-    ConfusionPanel,
-    ConfusedPairsPanel,
-    ClassRocPanel,
-    ClassPrPanel,
-    CoveragePanel,
 )
 _HEIGHTS = [1550, 3250, 1800]  # shares of the scores, the tabs and the rows
 
