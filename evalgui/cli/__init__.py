@@ -103,20 +103,24 @@ def _analysis(flags: argparse.Namespace) -> Analysis:
 
 def _report(flags: argparse.Namespace) -> int:
     from evalgui.report.chapters import report_notices
-    from evalgui.report.formats import RENDERERS, kind_of, save_report
+    from evalgui.report.formats import kind_of, needs_renderer, printed_report, save_report
 
     if flags.output and not is_project(flags.output):
         kind_of(flags.output)  # a wrong ending is refused before the work
     analysis = _analysis(flags).compute()
     analysis.check_goals()
     if flags.output is None:
-        print(RENDERERS[flags.format or "text"](analysis), end="", flush=True)
+        print(printed_report(analysis, flags.format or "text", flags.include_rows), end="", flush=True)
     elif is_project(flags.output):
         from evalgui.report.project_file import save_project
 
         save_project(analysis, flags.output)
+    elif needs_renderer(flags.output):
+        from evalgui.gui.plots.paper import windowless_renderer
+
+        save_report(analysis, flags.output, include_rows=flags.include_rows, renderer=windowless_renderer())
     else:
-        save_report(analysis, flags.output)
+        save_report(analysis, flags.output, include_rows=flags.include_rows)
     for notice in report_notices(analysis):
         _tell(str(notice))
     fails = any(point.fails for name in analysis.decided for point in analysis.outcome_of(name).points)

@@ -9,7 +9,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
-from evalgui.gui import preferences
+from evalgui.gui import exports, preferences
 from evalgui.gui.dialogs.about import show_about
 from evalgui.gui.dialogs.note import edit_note
 from evalgui.gui.panels.panel import has_threshold
@@ -38,6 +38,10 @@ class Submenu:
 
 def _anything(analysis: Analysis) -> bool:
     return True
+
+
+def _has_rows(analysis: Analysis) -> bool:
+    return not analysis.predictions.tally
 
 
 def _recent_files(window: "MainWindow", menu: QMenu) -> None:
@@ -87,7 +91,18 @@ MENUS: dict[str, tuple[Command | Submenu | None, ...]] = {
         Command(N_("Save the projec&t as…"), lambda w: w.keeper.save_as(), "Ctrl+Shift+S", _anything),
         None,
         Command(N_("&Columns…"), lambda w: w.opener.ask_columns(), "Ctrl+L", _anything),
-        Command(N_("Save a r&eport…"), lambda w: w.save_report(), "Ctrl+R", _anything),
+        None,
+        Command(N_("Save a r&eport…"), lambda w: exports.save_report(w, w.view), "Ctrl+R", _anything),
+        Command(
+            N_("Save a report with e&xample rows…"),
+            lambda w: exports.save_report_with_rows(w, w.view),
+            "",
+            _has_rows,
+        ),
+        Command(
+            N_("Save the data with &decisions…"), lambda w: exports.save_decisions(w, w.view), "", _has_rows
+        ),
+        Command(N_("The r&ule as code…"), lambda w: exports.show_rule(w, w.view), "", _anything),
         None,
         Command(N_("&Quit"), lambda w: w.close(), "Ctrl+Q"),
     ),

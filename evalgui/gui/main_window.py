@@ -19,7 +19,7 @@ from evalgui.files.table import FileSource
 from evalgui.gui import preferences
 from evalgui.gui.commands import build_menus
 from evalgui.gui.crashes import show_error
-from evalgui.gui.exports import export
+from evalgui.gui.exports import save_report
 from evalgui.gui.keeper import Keeper
 from evalgui.gui.languages import preferred_language, speak
 from evalgui.gui.opener import Opener, dropped_path
@@ -34,7 +34,6 @@ from evalgui.gui.widgets.basics import button, column, holder
 from evalgui.gui.workbench import Workbench
 from evalgui.messages import _
 from evalgui.model.head_start import HeadStart
-from evalgui.report.formats import ENDINGS, save_report
 
 
 class MainWindow(QMainWindow):
@@ -72,7 +71,8 @@ class MainWindow(QMainWindow):
     def _build(self) -> None:
         """All that holds words, and so is made anew for another language."""
         columns = button(_("Columns…"), self.opener.ask_columns)
-        self._workbench = Workbench(self.view, columns, button(_("Report…"), self.save_report))
+        report = button(_("Report…"), partial(save_report, self, self.view))
+        self._workbench = Workbench(self.view, columns, report)
         self._workbench.hide()
         self._welcome = WelcomePanel(self.opener)
         self._recovered = RecoveredPanel(self.opener.restore)
@@ -132,11 +132,6 @@ class MainWindow(QMainWindow):
     def _show_error(self, error: BaseException) -> None:
         dialogs: list[QWidget] = [d for d in self.findChildren(QDialog, "columns_dialog") if d.isVisible()]
         show_error(next(iter(dialogs), self), error)
-
-    def save_report(self) -> None:
-        analysis = self.session.analysis
-        assert analysis is not None
-        export(self, self.view, "report", dict.fromkeys(ENDINGS, partial(save_report, analysis)))
 
     def set_theme(self, choice: str) -> None:
         preferences.write("theme", choice)

@@ -106,6 +106,3 @@ def _content(
     if kind == ".html":
         return html_page(report, renderer.svg)
     return renderer.pdf(report.title, pdf_pieces(report), stage(progress, 0.8, 1))
-
-
-RENDERERS = {kind: lambda analysis, kind=kind: printed_report(analysis, kind) for kind in ("text", "json")}
