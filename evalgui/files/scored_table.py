@@ -18,17 +18,19 @@ def _key(name: str) -> str:
 
 
 def joined_titles(own: Sequence[str], tables: Sequence[Table]) -> list[dict[str, str]]:
-    """Each further file's columns by their joined names. A name that is not unique gets its file's."""
+    """Each further file's columns by their joined names. A name that is taken gets its file's.
+
+    So adding a file never renames a column.
+    """
     files = [table.name for table in tables]
     taken, found = set(map(_key, own)), []
-    for table in tables:
+    for index, table in enumerate(tables):
         file = table.name
-        if files.count(file) > 1 and table.path:
+        if file in files[:index] and table.path:
             file = f"{table.path.parent.name}/{file}"
-        others = {_key(name) for other in tables if other is not table for name in other.names}
         titles = {}
         for title in table.names:
-            name, number = f"{title} ({file})" if _key(title) in taken | others else title, 1
+            name, number = f"{title} ({file})" if _key(title) in taken else title, 1
             while _key(name) in taken:
                 number += 1
                 name = f"{title} ({file} {number})"

@@ -16,7 +16,7 @@ from evalgui.model.comparison.pairs import (
     threshold_tests,
     why_unpaired,
 )
-from evalgui.model.comparison.plots import model_curves, overlay_plot
+from evalgui.model.comparison.plots import OVERLAY_TITLES, model_curves, overlay_plot
 from evalgui.model.curve_plots import AREA_OF
 from evalgui.model.plots import Figure
 from evalgui.progress import Progress, stage
@@ -28,12 +28,11 @@ def sections(analysis: Analysis, progress: Progress) -> list[Section]:
     if not pairs_of(analysis):
         return []
     tests = auc_tests(analysis, stage(progress, 0, 0.3))
-    titles = {"roc": _("ROC of each model"), "pr": _("Precision–recall of each model")}
     parts: list[Part] = [
         str(verdict.verdict(analysis, tests)),
         tables.model_table(analysis),
         *(
-            Figure(titles[kind], overlay_plot(analysis, kind, model_curves(analysis, kind)))
+            Figure(_(OVERLAY_TITLES[kind]), overlay_plot(analysis, kind, model_curves(analysis, kind)))
             for kind in AREA_OF
         ),
     ]
@@ -88,7 +87,7 @@ def add_json(analysis: Analysis, report: Json, progress: Progress) -> None:
 
 
 def _message(message: Message | None) -> Json | None:
-    return message and {"code": message.code, "message": str(message)}
+    return {"code": message.code, "message": str(message)} if message else None
 
 
 def _test(test: Difference) -> Json:

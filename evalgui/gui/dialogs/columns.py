@@ -16,6 +16,7 @@ from evalgui.gui.widgets.basics import STRETCH, Choice, Label, ShortLabel, butto
 from evalgui.gui.widgets.tables import GridView
 from evalgui.messages import InputError, _
 from evalgui.model.choices import Choices
+from evalgui.model.comparison.choosing import with_roles
 from evalgui.model.previews import preview_grid
 
 
@@ -143,9 +144,7 @@ class ColumnsDialog(QDialog):
         self._is_submitted = True
         self._apply.setEnabled(False)
         if analysis and analysis.choices.source == self._source:
-            choices = (
-                analysis.choices if roles == analysis.choices.roles else analysis.choices.with_roles(roles)
-            )
+            choices = analysis.choices if roles == analysis.choices.roles else with_roles(analysis, roles)
             self._session.commit(
                 choices if lower is None else choices.with_direction(lower), _("Change the columns")
             )

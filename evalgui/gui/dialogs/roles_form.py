@@ -6,8 +6,9 @@ from typing import Any
 from PySide6.QtWidgets import QFormLayout, QWidget
 
 from evalgui.files.loading import classes_in
-from evalgui.files.predictions import Roles
+from evalgui.files.predictions import Joined, Roles
 from evalgui.files.table import Table
+from evalgui.gui.dialogs.joined_files import JoinedFiles, Origin, ask_scores_file
 from evalgui.gui.dialogs.second_file import SecondFile
 from evalgui.gui.jobs import Jobs
 from evalgui.gui.widgets.basics import STRETCH, Choice, button, column, holder, row
@@ -34,6 +35,7 @@ class RolesForm(QWidget):
         self.direction.offer([(_("Higher means positive"), False), (_("Lower means positive"), True)], False)
         self.scores = CheckList(_("Scores"))
         self.scores.setToolTip(_("Tick one column; several for several models, or one for each class."))
+        self.positive.setToolTip(_("The class that you want to find, such as the disease or the fraud."))
         self.predicted, self.count, self.weight = (
             Choice(_("Hard prediction")),
             Choice(_("Count")),
@@ -41,6 +43,11 @@ class RolesForm(QWidget):
         )
         self.second = SecondFile(jobs)
         self.second.changed.connect(self._offer_labels)
+        self.joined = JoinedFiles(jobs)
+        self.joined.changed.connect(self._offer_scores)
+        self._origins: dict[str, Origin] = {}
+        self._awaited: tuple[str, ...] = ()  # ticked scores of files that are still being opened
+        self._option: str | None = None
         self._left, right, more = QFormLayout(), QFormLayout(), row(spacing=24)
         for form, fields in (
             (self._left, (self.task, self.label, self.labels, self.positive, self.direction)),
@@ -59,7 +66,8 @@ class RolesForm(QWidget):
         usual = row(spacing=24)
         usual.addLayout(column(self._left, STRETCH), 1)
         usual.addLayout(right, 1)
-        self.setLayout(column(usual, row(self._show_more, STRETCH), self._more))
+        add_file = button(_("Scores from another file…"), self._add_file, "flat")
+        self.setLayout(column(usual, self.joined, row(self._show_more, STRETCH, add_file), self._more))
 
     def _reveal(self) -> None:
         self._show_more.hide()
@@ -68,6 +76,8 @@ class RolesForm(QWidget):
     def show_table(self, table: Table, choices: Choices) -> None:
         self._table = table
         self.show_choices(choices)
+        if self._option:
+            self.point_at(self._option)
 
     def show_choices(self, choices: Choices) -> None:
         if (table := self._table) is None:
@@ -75,7 +85,10 @@ class RolesForm(QWidget):
         roles = self._start = choices.roles
         self._positive = roles.positive or ""
         self.task.set_value(roles.task or ("multilabel" if len(roles.labels) > 1 else None))
-        self.scores.offer(table.names, roles.scores)
+        self.joined.show_files(table, roles.joined)
+        self._origins, self._awaited = {}, roles.scores
+        self.scores.clear()
+        self._offer_scores()
         for field, name in (
             (self.predicted, roles.predicted),
             (self.count, roles.count),
@@ -91,6 +104,23 @@ class RolesForm(QWidget):
         if roles.truth or roles.count or roles.weight or (roles.predicted and not roles.scores):
             self._reveal()
         self._offer_labels()
+
+    def _add_file(self) -> None:
+        assert self._table is not None
+        if source := ask_scores_file(self, self._table.path):
+            self.joined.add(self._table, Joined(source))
+
+    def _offer_scores(self) -> None:
+        """A tick stays with its column, though a change of files may rename that."""
+        assert self._table is not None
+        ticked = {self._origins[name] for name in self.scores.checked}
+        if self.joined.are_open or not self._origins:
+            origins = self._origins = self.joined.origins(self._table)
+            wanted = [name for name in origins if origins[name] in ticked or name in self._awaited]
+            self._awaited = (
+                () if self.joined.are_open else tuple(n for n in self._awaited if n not in origins)
+            )
+            self.scores.offer(list(origins), wanted)
 
     def _offer_labels(self) -> None:
         table = self.second.table or self._table
@@ -124,13 +154,16 @@ class RolesForm(QWidget):
 
     def point_at(self, option: str) -> None:
         """Go to the field that a flag stands for."""
-        flag = option.split(" ")[0]
+        flag, self._option = option.split(" ")[0], option
+        if flag in ("--on", "--join") and self.joined.joined and not self.second.truth:
+            self.joined.point_at_id()
+            return
         usual: dict[str, QWidget] = {
             "--label": self.label,
             "--score": self.scores,
             "--positive": self.positive,
         }
-        if flag not in (*usual, "--task", "--encoding", "--sheet"):
+        if self._table and flag not in (*usual, "--task", "--encoding", "--sheet"):
             self._reveal()
         if flag in usual:
             usual[flag].setFocus()
@@ -138,6 +171,12 @@ class RolesForm(QWidget):
     def stop(self) -> None:
         self._jobs.cancel(self)
         self._jobs.cancel(self.second)
+        self.joined.clear()
+
+    def _chosen_scores(self) -> tuple[str, ...]:
+        """Those that stay keep their order, and so their colours."""
+        chosen = (*self.scores.checked, *self._awaited)
+        return tuple(dict.fromkeys([*(name for name in self._start.scores if name in chosen), *chosen]))
 
     def _fields(self) -> dict[str, Any]:
         task = self.task.value
@@ -146,7 +185,8 @@ class RolesForm(QWidget):
             "labels": self.labels.checked
             if task == "multilabel"
             else tuple(filter(None, [self.label.value])),
-            "scores": self.scores.checked,
+            "scores": self._chosen_scores(),
+            "joined": self.joined.joined,
             "positive": self.positive.value if task in (None, "binary") else None,
             "predicted": self.predicted.value,
             "count": self.count.value,

@@ -9,27 +9,41 @@ from evalgui.files.predictions import Joined, Roles
 from evalgui.files.scored_table import ScoredTable
 from evalgui.files.table import FileSource
 from evalgui.model.analysis import Analysis
-from evalgui.model.choices import Choices
+from evalgui.model.choices import Choices, Decision, Rule
 from evalgui.model.comparison.pairs import has_models
 
 
 def with_roles(analysis: Analysis, roles: Roles) -> Choices:
-    """As `Choices.with_roles`; but where only the set of models changes, those that stay keep their choices."""
+    """As `Choices.with_roles`; but where only the set of models changes, the others keep their choices."""
     choices = analysis.choices
-    staying = [name for name in analysis.targets if name in roles.scores]
-    if (
-        replace(choices.roles, scores=roles.scores, joined=roles.joined) != roles
-        or not staying
-        or not has_models(analysis)
-    ):
+    staying = {old: new for old, new in _names_under(analysis, roles).items() if new in roles.scores}
+    others_stay = replace(choices.roles, scores=roles.scores, joined=roles.joined) == roles
+    if not (others_stay and staying and has_models(analysis)):
         return choices.with_roles(roles)
     return replace(
         choices,
         roles=roles,
-        lower_is_positive=frozenset(filter(choices.is_lower_positive, staying)) or False,
-        for_all=replace(choices.for_all.without_thresholds(), pins=()),
-        decisions={name: choices.decision_for(name) for name in staying},
+        lower_is_positive=frozenset(staying[old] for old in staying if choices.is_lower_positive(old))
+        or False,
+        for_all=Decision(Rule(goal=shared_goal(analysis))),
+        decisions={new: choices.decision_for(old) for old, new in staying.items()},
+        target=staying.get(choices.target or ""),
     )
+
+
+def _names_under(analysis: Analysis, roles: Roles) -> dict[str, str]:
+    """What each model will be called. Those of a file that goes are left out."""
+    renamed = _columns_under(analysis, roles.joined)
+    return {name: renamed[name] for name in analysis.targets if name in renamed}
+
+
+def _columns_under(analysis: Analysis, joined: Iterable[Joined]) -> dict[str, str]:
+    table, sources = analysis.predictions.table, [one.source for one in joined]
+    if not isinstance(table, ScoredTable):
+        return {name: name for name in (*table.names, *analysis.targets)}
+    kept = [one.source in sources for one in analysis.choices.roles.joined]
+    own = [name for name in (*table.names, *analysis.targets) if not table.part_of(name)]
+    return {name: name for name in own} | table.renamed_among(kept)
 
 
 def with_column(analysis: Analysis, name: str) -> Choices:
@@ -52,8 +66,9 @@ def without_model(analysis: Analysis, name: str) -> Choices:
     if isinstance(table, ScoredTable):
         used = {*scores, roles.count, roles.weight, roles.cluster}
         joined = tuple(one for one, part in zip(joined, table.parts, strict=True) if used & set(part.titles))
-        scores = tuple(map(table.renamed_among([one in joined for one in roles.joined]).get, scores, scores))
-    return with_roles(analysis, roles.revised(scores=scores, joined=joined))
+    renamed = _columns_under(analysis, joined)
+    scores = tuple(renamed[column] for column in scores)
+    return with_roles(analysis, replace(roles, scores=scores, joined=joined))
 
 
 def with_reversed(analysis: Analysis, names: Iterable[str]) -> Choices:
@@ -62,6 +77,24 @@ def with_reversed(analysis: Analysis, names: Iterable[str]) -> Choices:
     # The others' thresholds may be the shared one, which a change of direction clears.
     own = replace(choices, decisions={name: choices.decision_for(name) for name in analysis.targets})
     return own.with_direction(len(lower) == len(analysis.targets) or lower or False)
+
+
+def shared_goal(analysis: Analysis) -> Goal | None:
+    """The goal that sets every model's threshold, if one does."""
+    first, *others = (analysis.choices.decision_for(name).rule for name in analysis.targets)
+    return first.goal if first.threshold is None and all(rule == first for rule in others) else None
+
+
+def with_goal_for_all(analysis: Analysis, goal: Goal | None) -> Choices:
+    """Without a goal, each threshold stays where it is."""
+    choices = analysis.choices.with_rule_for_all(Rule(goal=goal))
+    if goal:
+        return choices
+    decisions = {
+        name: replace(choices.decision_for(name), rule=Rule(analysis.whole.outcome_of(name).threshold))
+        for name in analysis.targets
+    }
+    return replace(choices, decisions=decisions)
 
 
 def same_recall(analysis: Analysis) -> Goal | None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from evalgui.core.arrays import Integers, stable_order
 from evalgui.messages import N_, _, quoted
 from evalgui.model.analysis import Analysis
-from evalgui.model.comparison.pairs import flagged_by, flags_state, has_threshold, why_unpaired
+from evalgui.model.comparison.pairs import flagged_by, flags_state, has_models, has_threshold, why_unpaired
 from evalgui.model.selections import Selection
 
 
@@ -26,7 +26,8 @@ class Disagreement(Selection):
         return template.format(flagger=quoted(self.flagger), other=quoted(self.other))
 
     def applies(self, analysis: Analysis) -> bool:
-        return not why_unpaired(analysis) and all(
+        is_paired = has_models(analysis) and not why_unpaired(analysis)
+        return is_paired and all(
             name in analysis.targets and has_threshold(analysis, name) for name in (self.flagger, self.other)
         )
 

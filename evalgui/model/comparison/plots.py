@@ -7,15 +7,20 @@ import numpy as np
 
 from evalgui.core.curves import WHOLE, Curve, View
 from evalgui.core.metrics import METRICS
+from evalgui.messages import N_, _
 from evalgui.model.analysis import Analysis
 from evalgui.model.comparison.pairs import first_target, has_threshold
-from evalgui.model.curve_plots import AREA_OF, chance_line, curve_axes, curve_line
+from evalgui.model.curve_plots import AREA_OF, chance_line, curve_axes, curve_line, nearest_point
 from evalgui.model.numbers import area_text
 from evalgui.model.plots import Plot, Series
-from evalgui.model.target import CURVE_METRICS, CurveKind
+from evalgui.model.target import CURVE_METRICS, CurveKind, Target
 from evalgui.progress import Progress, unwatched
 
 Curves = dict[str, Curve]
+
+_PREFERENCE_PIXELS = 4  # where curves run together, the model in view is the one meant
+AREA_NAMES = {"roc_auc": N_("AUC"), "average_precision": N_("AP")}
+OVERLAY_TITLES = {"roc": N_("ROC of each model"), "pr": N_("Precision–recall of each model")}
 
 
 def model_curves(
@@ -46,9 +51,24 @@ def overlay_plot(
     lines, dots = [chance_line(kind, first.ranking.prevalence)], []
     for colour, (name, target) in enumerate(analysis.targets.items()):
         if name in curves and name not in hidden:
-            legend = f"{name} {area_text(getattr(target.areas, area))}"
+            legend = f"{name} ({_(AREA_NAMES[area])} {area_text(getattr(target.areas, area))})"
             lines.append(Series(*curve_line(curves[name], kind), colour, "line", legend))
             counts = analysis.outcome_of(name).counts
             if name != undotted and has_threshold(analysis, name) and not np.isnan(y(counts)):
                 dots.append(Series(np.array([x(counts)]), np.array([y(counts)]), colour, "dots"))
     return replace(plot, series=(*lines, *dots))
+
+
+def areas_line(target: Target) -> str:
+    return "  ".join(
+        f"{_(name)} {area_text(getattr(target.areas, area))}" for area, name in AREA_NAMES.items()
+    )
+
+
+def nearest_model(
+    curves: Curves, preferred: str | None, x: float, y: float, pixels_per_unit: tuple[float, float]
+) -> tuple[str, int, float]:
+    """The model, the index of its curve's point, and the distance in pixels."""
+    found = {name: nearest_point(curve, x, y, pixels_per_unit) for name, curve in curves.items()}
+    name = min(found, key=lambda name: found[name][1] - _PREFERENCE_PIXELS * (name == preferred))
+    return name, *found[name]

@@ -1,7 +1,7 @@
 """The comparison as tables, for the window and the reports."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable
 
 from evalgui.core.counts import CELLS
 from evalgui.core.paired_flags import Among, Discord
@@ -19,8 +19,9 @@ from evalgui.model.numbers import (
     percent_text,
     threshold_text,
 )
+from evalgui.model.outcome import Outcome
 from evalgui.model.tables import Entry, Grid, compared_metrics, count_entry
-from evalgui.model.wording import metric_name, shortfall_text, sign
+from evalgui.model.wording import metric_name, origin_text, shortfall_text, sign
 
 _AREAS = ("roc_auc", "average_precision")
 _GAPS: dict[Among, str] = {
@@ -36,6 +37,12 @@ def model_headers(analysis: Analysis) -> list[str]:
     return [_("Model"), _("AUC"), _("AP"), _("Threshold"), *names, *(cell.upper() for cell in CELLS)]
 
 
+def cutoff_text(outcome: Outcome) -> str:
+    """With the sign, which gives the model's direction."""
+    shown = threshold_text(outcome.threshold, outcome.target.ranking)
+    return shown if math.isnan(outcome.threshold) else f"{sign(outcome.target)} {shown}"
+
+
 def model_row(analysis: Analysis, name: str) -> list[Entry]:
     outcome, metrics = analysis.outcome_of(name), compared_metrics(analysis)
     target, counts = outcome.target, outcome.counts
@@ -46,10 +53,7 @@ def model_row(analysis: Analysis, name: str) -> list[Entry]:
     if not has_threshold(analysis, name):
         missing = Entry(UNDEFINED, math.nan, shortfall_text(outcome.main, outcome))
         return row + [missing] * (1 + len(metrics) + len(CELLS))
-    shown = threshold_text(outcome.threshold, target.ranking)
-    row.append(
-        Entry(shown if math.isnan(outcome.threshold) else f"{sign(target)} {shown}", outcome.threshold)
-    )
+    row.append(Entry(cutoff_text(outcome), outcome.threshold, origin_text(outcome.main)))
     for metric in metrics:
         value = outcome.value(metric.key)
         reason = metric.why_undefined(counts) if math.isnan(value) else None
@@ -120,7 +124,7 @@ def threshold_table(analysis: Analysis, discords: Discords, among: Among) -> Gri
     return Grid([_("Model A"), _("Model B"), *counts, _(_GAPS[among]), "p", _("p (Holm)"), _("Better")], rows)
 
 
-def ordered_pairs(pairs: Mapping[Pair, object]) -> list[Pair]:
+def ordered_pairs(pairs: Iterable[Pair]) -> list[Pair]:
     """The rows of `disagreement_table`."""
     return [ordered for pair in pairs for ordered in (pair, pair[::-1])]
 
@@ -133,4 +137,4 @@ def disagreement_table(discords: Discords) -> Grid:
             [Entry(a), Entry(b), _count(caught.first_only, caught), _count(spared.second_only, spared)],
             [Entry(b), Entry(a), _count(caught.second_only, caught), _count(spared.first_only, spared)],
         ]
-    return Grid([_("Flagged by"), _("But not by"), _("Catches"), _("False alarms")], rows)
+    return Grid([_("Flagged by"), _("But not by"), _("Positives caught"), _("False alarms")], rows)

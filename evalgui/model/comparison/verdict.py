@@ -124,7 +124,8 @@ def _of_two(best: str, other: str, aucs: dict[str, float], test: Difference, con
         )
     return Message(
         "too_close",
-        "Too close to tell: the gap between {best} (AUC {auc}) and {other} ({other_auc}) could be chance ({p}).",
+        "Too close to tell: the gap between {best} (AUC {auc}) and {other} ({other_auc}) "
+        "could be chance ({p}).",
         **words,
     )
 

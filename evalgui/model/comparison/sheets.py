@@ -1,0 +1,119 @@
+"""What the window shows of a comparison that takes time: the verdict, and one table with its notes."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import Literal
+
+from evalgui.core.paired_flags import AMONG, Among
+from evalgui.messages import N_, _
+from evalgui.model.analysis import Analysis
+from evalgui.model.comparison import tables, verdict
+from evalgui.model.comparison.choosing import shared_goal
+from evalgui.model.comparison.disagreements import Disagreement
+from evalgui.model.comparison.pairs import (
+    NEEDS_BOOTSTRAP,
+    auc_tests,
+    first_target,
+    flags_state,
+    pairs_of,
+    precision_tests,
+    threshold_tests,
+    why_unpaired,
+)
+from evalgui.model.comparison.paper import paper_notes, paper_table
+from evalgui.model.numbers import percent_text
+from evalgui.model.tables import Grid
+from evalgui.progress import Progress, stage, unwatched
+
+Test = Literal["auc", "precision"] | Among
+Topic = Test | Literal["paper", "disagreements"]
+
+TEST_NAMES: dict[Test, str] = {
+    "auc": N_("AUC (DeLong's test)"),
+    "precision": N_("Average precision (bootstrap)"),
+    "positives": N_("Recall at the thresholds (McNemar's test)"),
+    "negatives": N_("Specificity at the thresholds (McNemar's test)"),
+    "all": N_("Accuracy at the thresholds (McNemar's test)"),
+}
+
+
+@dataclass(frozen=True)
+class Sheet:
+    grid: Grid | None  # None where the notes say why there is no table
+    notes: list[str]
+    needs_bootstrap: bool = False
+
+
+@dataclass(frozen=True)
+class Findings:
+    verdict: str
+    sheet: Sheet | None
+
+
+def depends_on_thresholds(topic: Topic | None) -> bool:
+    return topic in (*AMONG, "paper", "disagreements")
+
+
+def thresholds_state(analysis: Analysis, topic: Topic | None) -> Hashable:
+    """Changes whenever a move of a threshold changes the topic's sheet."""
+    if not depends_on_thresholds(topic):
+        return None
+    rules = (analysis.choices.decision_for(name).rule for name in analysis.targets)
+    return *rules, *(flags_state(analysis, name) for name in analysis.targets)
+
+
+def findings(analysis: Analysis, topic: Topic | None, progress: Progress = unwatched) -> Findings:
+    share = 0.3 if topic not in (None, "auc") else 1.0
+    sentences = (
+        verdict.verdict(analysis, auc_tests(analysis, stage(progress, 0, share))),
+        verdict.caveat(analysis),
+    )
+    sheet = _sheet(analysis, topic, stage(progress, share, 1)) if topic else None
+    return Findings(" ".join(str(sentence) for sentence in sentences if sentence), sheet)
+
+
+def _sheet(analysis: Analysis, topic: Topic, progress: Progress) -> Sheet:
+    if topic == "paper":
+        return Sheet(paper_table(analysis, progress), paper_notes(analysis))
+    if reason := why_unpaired(analysis):
+        return Sheet(None, [str(reason)])
+    holm = [_("Holm's p allows for testing several pairs.")] * (len(analysis.targets) > 2)
+    if topic == "auc":
+        return Sheet(tables.auc_table(analysis, auc_tests(analysis)), [verdict.auc_method(analysis), *holm])
+    if topic == "precision":
+        if not analysis.choices.uncertainty.bootstrap:
+            return Sheet(None, [str(NEEDS_BOOTSTRAP)], needs_bootstrap=True)
+        grid = tables.precision_table(analysis, precision_tests(analysis, progress))
+        return Sheet(grid, [verdict.precision_method(analysis), *holm])
+    discords = threshold_tests(analysis, progress)
+    if topic == "disagreements":
+        return Sheet(tables.disagreement_table(discords), _disagreement_notes(analysis))
+    return Sheet(
+        tables.threshold_table(analysis, discords, topic), [verdict.threshold_method(analysis), *holm]
+    )
+
+
+def _disagreement_notes(analysis: Analysis) -> list[str]:
+    notes = [_("Click a count to list its rows below.")]
+    if analysis.predictions.weights is not None:
+        notes.append(_("The counts are sums of the rows' counts or weights."))
+    if first_target(analysis).prevalence:
+        notes.append(_("They are the file's own, which the prevalence does not rescale."))
+    return notes
+
+
+def table_notes(analysis: Analysis) -> list[str]:
+    """Of the table of models."""
+    notes = [_("Click a model to move its threshold.")]
+    if not shared_goal(analysis):
+        notes.append(_("To compare like with like, give all of them one goal."))
+    if prevalence := first_target(analysis).prevalence:
+        notes.append(
+            _("The classes are rescaled to {share} positives.").format(share=percent_text(prevalence))
+        )
+    return notes
+
+
+def disagreement_at(analysis: Analysis, row: int, column: int) -> Disagreement:
+    """The rows behind a cell of the table of disagreements, whose fourth column has the false alarms."""
+    return Disagreement(*tables.ordered_pairs(pairs_of(analysis))[row], of_positives=column != 3)
