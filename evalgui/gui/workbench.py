@@ -24,7 +24,7 @@ from evalgui.gui.panels.scores import ScoresPanel
 from evalgui.gui.panels.segments import SegmentsPanel
 from evalgui.gui.panels.threshold import ThresholdPanel
 from evalgui.gui.panels.tradeoffs import TradeOffsPanel
-from evalgui.gui.panels.uncertainty import UncertaintyPanel
+from evalgui.gui.panels.uncertainty import ClassUncertaintyPanel, UncertaintyPanel
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import column, holder, row
 from evalgui.messages import _
@@ -38,6 +38,7 @@ TABS: tuple[type[Panel], ...] = (
     ClassPrPanel,
     CoveragePanel,
     UncertaintyPanel,
+    ClassUncertaintyPanel,
     ModelsPanel,
     SegmentsPanel,
     CalibrationPanel,
@@ -109,6 +110,14 @@ class Workbench(QWidget):
         view.selection_changed.connect(self._show_rows)
         view.search_asked.connect(self._show_rows)
         view.search_asked.connect(self._rows.setFocus)
+        view.tab_asked.connect(self._show_tab)
+
+    def start(self) -> None:
+        """Lay out work that has just been opened."""
+        self.arrange()
+        if analysis := self._session.analysis:
+            applying = [slot for slot in self._slots if slot.kind.applies(analysis)]
+            self._tabs.setCurrentWidget(next((s for s in applying if s.kind.leads(analysis)), applying[0]))
 
     def arrange(self) -> None:
         analysis = self._session.analysis
@@ -141,6 +150,12 @@ class Workbench(QWidget):
         self._wants_settings = show
         self.arrange()
         (self._settings if show else self).setFocus()
+
+    def _show_tab(self, name: str) -> None:
+        for index, slot in enumerate(self._slots):
+            if slot.kind.tab_name == name and self._tabs.isTabVisible(index):
+                self._tabs.setCurrentIndex(index)
+                slot.setFocus()
 
     def _show_rows(self) -> None:
         self._wants_settings = False

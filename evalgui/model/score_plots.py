@@ -51,6 +51,11 @@ def allowed_spans(analysis: Analysis, axis: ScoreAxis) -> list[Span]:
     return spans_of(axis, analysis.outcome.target.allowed(goal, analysis.choices.parameters))
 
 
+def wander_span(axis: ScoreAxis, wander: tuple[float, float]) -> Span:
+    """`wander` holds ascending thresholds."""
+    return spans_of(axis, np.array([wander[::-1] if axis.ranking.lower_is_positive else wander]))[0]
+
+
 def histogram_plot(analysis: Analysis, axis: ScoreAxis, as_counts: bool) -> Plot:
     subject = analysis.outcome.target.subject
     edges, *heights = axis.histogram(int(np.clip(3 * math.sqrt(axis.ranking.size), 25, 100)))

@@ -15,7 +15,10 @@ from evalgui.report.parts import Part
 
 def decision_parts(analysis: Analysis, outcome: Outcome, progress: Progress = unwatched) -> Iterator[Part]:
     target, counts, settings = outcome.target, outcome.counts, analysis.choices.uncertainty
-    areas, intervals = area_estimates(target, settings), outcome_intervals(outcome, settings, progress)
+    areas, intervals = (
+        area_estimates(target, settings.partial),
+        outcome_intervals(outcome, settings, progress),
+    )
     if outcome.main.origin == "unreachable":
         yield wording.origin_text(outcome.main)
         yield wording.shortfall_text(outcome.main, outcome)

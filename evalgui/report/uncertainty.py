@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from evalgui.core.uncertainty.optimism import Optimism
 from evalgui.messages import Message, _
 from evalgui.model.analysis import Analysis
-from evalgui.model.numbers import percent_text
 from evalgui.model.overview import Overview
 from evalgui.model.target import Target
 from evalgui.model.uncertainty import tables, wording
@@ -22,12 +21,7 @@ from evalgui.report.parts import Part, Section
 
 def sections(analysis: Analysis, progress: Progress) -> list[Section]:
     settings = analysis.choices.uncertainty
-    parts: list[Part] = [
-        _(
-            "An interval holds the long-run value with {confidence} confidence, if the rows to come are drawn"
-            " like these."
-        ).format(confidence=percent_text(settings.confidence))
-    ]
+    parts: list[Part] = [wording.meaning_text(settings.confidence)]
     if analysis.basis.classes:
         parts += _class_parts(Overview(analysis), stage(progress, 0, 0.5))
     if any(analysis.outcome_of(name).main.origin == "goal" for name in analysis.decided):
@@ -52,24 +46,16 @@ def _class_parts(overview: Overview, progress: Progress) -> Iterator[Part]:
     found, settings = class_intervals(overview, progress), overview.analysis.choices.uncertainty
     grid = tables.class_interval_table(overview, found)
     yield grid
-    if any(entry.text.endswith(wording.DOUBT) for row in grid.rows for entry in row[1:]):
+    if wording.has_doubts(grid):
         yield wording.doubt_legend()
-    estimates, intervals = list(tables.overall_estimates(overview)), dict(found.overall)
-    if settings.partial:
-        for (name, target), own in zip(overview.analysis.targets.items(), found.per_class, strict=True):
-            for estimate in tables.area_estimates(target, settings)[-2:]:
-                key = f"{estimate.key} {name}"
-                estimates.append(estimate._replace(key=key, name=f"{name}: {estimate.name}"))
-                intervals[key] = own[estimate.key]
-    yield tables.report_table(estimates, intervals, settings.confidence)
+    yield tables.report_table(*tables.other_estimates(overview, found), settings.confidence)
 
 
 def _about_threshold(analysis: Analysis, name: str, progress: Progress) -> Iterator[str]:
     outcome = analysis.outcome_of(name)
     yield from (wording.guarantee_text(point, outcome) for point in outcome.points)
-    goal = outcome.main.rule.goal
-    if goal and outcome.main.origin == "goal" and (found := optimism_of(analysis, name, progress)):
-        yield wording.expectation_text(found, goal)
+    if outcome.main.origin == "goal" and (found := optimism_of(analysis, name, progress)):
+        yield wording.expectation_text(found, outcome.main)
         yield wording.wander_text(found, outcome.target.ranking, outcome.parameters.confidence)
 
 

@@ -38,6 +38,7 @@ UNEVEN_WEIGHTS = Message("uneven_weights", "A few rows carry much of the weight,
 
 UNDEFINED = Interval(reason=Message("undefined", "The value itself is undefined."))
 NEEDS_BOOTSTRAP = Interval(reason=Message("needs_bootstrap", "Its interval needs the bootstrap."))
+OF_THIS_FILE = Interval(reason=Message("of_this_file", "It is a count in this file, not an estimate."))
 TOO_LITTLE = Interval(
     reason=Message("too_little", "An interval needs two or more independent cases of each class.")
 )

@@ -11,12 +11,14 @@ from evalgui.core.ranking import Ranking
 from evalgui.core.uncertainty.standings import standings
 from evalgui.progress import Progress, unwatched
 
+PartialMetric = Literal["specificity", "recall"]
+
 
 @dataclass(frozen=True)
 class PartialRange:
     """The area is that of the other rate, over this range of `metric`."""
 
-    metric: Literal["specificity", "recall"]
+    metric: PartialMetric
     low: float
     high: float
 

@@ -4,11 +4,12 @@ from PySide6.QtCore import Qt
 
 from evalgui.core.curves import WHOLE, Curve
 from evalgui.gui.panels.panel import Panel
+from evalgui.gui.panels.uncertainty_work import Estimator
 from evalgui.gui.plots.legend import Legend
 from evalgui.gui.plots.plot_view import PlotView
 from evalgui.gui.plots.zoom_buttons import zoom_buttons
 from evalgui.gui.view_state import ViewState
-from evalgui.gui.widgets.basics import STRETCH, Label, column, row, tip, title
+from evalgui.gui.widgets.basics import STRETCH, Label, ShortLabel, column, row, tip, title
 from evalgui.messages import N_, _
 from evalgui.model.analysis import Analysis
 from evalgui.model.curve_plots import (
@@ -20,8 +21,10 @@ from evalgui.model.curve_plots import (
     point_text,
 )
 from evalgui.model.numbers import area_text
-from evalgui.model.plots import Marker, Plot
+from evalgui.model.plots import Marker, Plot, Series
 from evalgui.model.target import CurveKind, Subject
+from evalgui.model.uncertainty import questions, wording
+from evalgui.model.uncertainty.resampled import with_band
 
 _HOVER_PIXELS = 30
 _AREAS = {
@@ -40,6 +43,10 @@ class CurvePanel(Panel):
         self._curve: Curve | None = None
         self._subject: Subject | None = None
         self._drags_review = False
+        self._bare: Plot | None = None  # without the band
+        self._band: Series | None = None
+        self._estimator = Estimator.of(self.session)
+        self._estimator.answered.connect(self.refresh)
         self._plot = PlotView(_(CURVE_NAMES[kind]), zoomable=True)
         self._plot.setObjectName(f"{kind}_plot")
         self._plot.setCursor(Qt.CursorShape.CrossCursor)
@@ -49,10 +56,12 @@ class CurvePanel(Panel):
         self._plot.zoomed.connect(self._trace_view)
         self._area = Label(role="accent", bold=True)
         self._area.setObjectName(f"{AREA_OF[kind]}_readout")
+        self._interval = ShortLabel(role="muted", scale=0.9)
+        self._interval.setObjectName(f"{AREA_OF[kind]}_interval")
         self._legend = Legend()
-        area = row(Label(_(_AREAS[kind][0]), "accent", bold=True), self._area, spacing=4)
+        area = row(Label(_(_AREAS[kind][0]), "accent", bold=True), self._area, self._interval, spacing=4)
         heading = row(title(_(CURVE_NAMES[kind])), area, STRETCH, zoom_buttons(self._plot), spacing=10)
-        self.setLayout(column(heading, self._legend, self._plot, spacing=1, margins=(10, 6)))
+        self.setLayout(column(heading, row(self._legend, STRETCH), self._plot, spacing=1, margins=(10, 6)))
 
     def forget(self) -> None:
         self._subject = None
@@ -71,13 +80,28 @@ class CurvePanel(Panel):
 
     def follow(self, analysis: Analysis) -> None:
         self._plot.show_markers(curve_markers(analysis.outcome, self._kind) if self._curve else [])
+        answer, area = self._estimator.answer, AREA_OF[self._kind]
+        topic = questions.auc if self._kind == "roc" else questions.resampled_areas
+        found = (answer(topic) or {}).get(area) if self._curve else None
+        if (text := wording.readout_text(found, area) if self._curve else "") != self._interval.text():
+            self._interval.setText(text)
+            confidence = analysis.choices.uncertainty.confidence
+            self._interval.setToolTip(tip(wording.interval_explanation(found, area, confidence)))
+        if (band := (answer(questions.bands) or {}).get(self._kind)) is not self._band:
+            self._band = band
+            self._paint()
 
     def _trace_view(self) -> None:
         analysis, kind, view = self.analysis, self._kind, self._plot.zoom or WHOLE
         self.compute(lambda _progress: curve_plot(analysis, kind, view), self._show)
 
     def _show(self, drawing: tuple[Plot, Curve | None]) -> None:
-        plot, self._curve = drawing
+        self._bare, self._curve = drawing
+        self._paint()
+
+    def _paint(self) -> None:
+        assert self._bare is not None
+        plot = with_band(self._bare, self._band)
         self._plot.show_plot(plot)
         self._legend.show_series(plot.series)
 

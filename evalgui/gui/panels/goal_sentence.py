@@ -3,14 +3,14 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QMenu, QPushButton, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QAbstractButton, QCheckBox, QMenu, QPushButton, QWidget
 
 from evalgui.core.goals import Goal, Requirement
 from evalgui.core.metrics import METRICS
 from evalgui.gui.dialogs.requirement import RequirementEditor
 from evalgui.gui.view_state import ViewState
-from evalgui.gui.widgets.basics import Label, button, empty
+from evalgui.gui.widgets.basics import Label, button, empty, tip
 from evalgui.gui.widgets.flow_layout import FlowLayout
 from evalgui.messages import _
 from evalgui.model.presets import next_requirement, presets
@@ -29,6 +29,16 @@ class GoalSentence(QWidget):
         self._menu.aboutToShow.connect(self._fill_menu)
         self._objective = button(prompt, role="menu")
         self._objective.setMenu(self._menu)
+        self._guarantee = QCheckBox(_("guaranteed"), self)
+        self._guarantee.setObjectName(f"{name}_guarantee")
+        self._guarantee.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        hint = _(
+            "Leave a margin, so that the requirements hold in the long run and not just on these rows."
+            " This assumes independent rows, drawn like those to come."
+        )
+        self._guarantee.setToolTip(tip(hint))
+        self._guarantee.clicked.connect(self._set_guarantee)
+        self._guarantee.hide()
         self._words = FlowLayout()
         self._words.addWidget(self._objective)
         self.setLayout(self._words)
@@ -37,7 +47,10 @@ class GoalSentence(QWidget):
         if goal == self._goal:
             return
         self._goal = goal
-        self._words.removeWidget(self._objective)
+        for kept in (self._objective, self._guarantee):
+            self._words.removeWidget(kept)
+        self._guarantee.setVisible(bool(goal and goal.requirements))
+        self._guarantee.setChecked(bool(goal and goal.guaranteed))
         empty(self._words)
         self._words.addWidget(self._objective)
         self._objective.setText(objective_text(goal.metric, goal.maximize) if goal else self._prompt)
@@ -48,12 +61,17 @@ class GoalSentence(QWidget):
             parts.append(Label(_("and") if index else _("with"), "muted"))
             parts.append(self._editing(button(requirement_text(requirement)), index))
         parts.append(self._editing(button("+", hint=_("Add a requirement")), len(goal.requirements)))
+        parts.append(self._guarantee)
         previous: QWidget = self._objective
         for part in parts:
             self._words.addWidget(part)
-            if isinstance(part, QPushButton):
+            if isinstance(part, QAbstractButton):
                 QWidget.setTabOrder(previous, part)
                 previous = part
+
+    def _set_guarantee(self, guaranteed: bool) -> None:
+        assert self._goal is not None
+        self.chosen.emit(replace(self._goal, guaranteed=guaranteed))
 
     def _editing(self, chip: QPushButton, index: int) -> QPushButton:
         chip.clicked.connect(lambda: self._edit(chip, index))
@@ -81,14 +99,16 @@ class GoalSentence(QWidget):
         for submenu in menu.findChildren(QMenu):
             submenu.deleteLater()
         menu.clear()
+        guaranteed = bool(self._goal and self._goal.is_guaranteed)
         for preset in presets(self._view.session.choices):
-            menu.addAction(_(preset.name), partial(self._choose, preset.goal))
+            goal = replace(preset.goal, guaranteed=guaranteed and bool(preset.goal.requirements))
+            menu.addAction(_(preset.name), partial(self._choose, goal))
         menu.addSeparator()
         requirements = self._goal.requirements if self._goal else ()
         for maximize, name in ((True, _("Highest…")), (False, _("Lowest…"))):
             submenu = menu.addMenu(name)
             for metric in sorted(METRICS.values(), key=lambda metric: metric.higher_is_better != maximize):
-                goal = Goal(metric.key, maximize, requirements)
+                goal = Goal(metric.key, maximize, requirements, guaranteed)
                 submenu.addAction(objective_text(metric.key, maximize), partial(self._choose, goal))
         if self._goal:
             menu.addSeparator()

@@ -6,12 +6,15 @@ from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtWidgets import QFrame, QToolTip
 
 from evalgui.core.metrics import METRICS, Metric
+from evalgui.core.uncertainty.interval import Interval
 from evalgui.gui.panels.panel import Panel
+from evalgui.gui.panels.uncertainty_work import Estimator
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import (
     RIGHT,
     STRETCH,
     Label,
+    ShortLabel,
     Steady,
     button,
     column,
@@ -25,6 +28,11 @@ from evalgui.model import wording
 from evalgui.model.analysis import Analysis
 from evalgui.model.numbers import metric_text
 from evalgui.model.outcome import Outcome
+from evalgui.model.uncertainty import questions
+from evalgui.model.uncertainty import wording as doubt
+from evalgui.model.uncertainty.tables import interval_of
+
+_WIDEST_INTERVAL = "0.0000 – 0.0000* "
 
 
 class Readout(QFrame):
@@ -35,19 +43,30 @@ class Readout(QFrame):
         self.setObjectName(f"{metric.key}_row")
         self.setProperty("role", "readout")
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.name = Label()
+        self.interval: Interval | None = None
+        self.name = ShortLabel()
         self.value = Label(bold=True)
         self.value.setObjectName(f"{metric.key}_readout")
         self.value.setAlignment(RIGHT)
-        self.setLayout(row(self.name, Steady(self.value), margins=(4, 0)))
+        self._limits = ShortLabel(role="muted", scale=0.9)
+        self._limits.setObjectName(f"{metric.key}_interval")
+        self._limits.setAlignment(RIGHT)
+        limits = Steady(self._limits, width=self._limits.fontMetrics().horizontalAdvance(_WIDEST_INTERVAL))
+        self.setLayout(row(self.name, Steady(self.value), limits, spacing=6, margins=(4, 0)))
 
     def show_outcome(self, outcome: Outcome) -> None:
-        value = outcome.value(self.shows.key)
+        key = self.shows.key
+        value = outcome.value(key)
         self.value.setText(metric_text(self.shows, value))
+        self._limits.setText(doubt.readout_text(self.interval, key))
         self.setAccessibleName(f"{self.name.text()}: {self.value.text()}")
+        self.setAccessibleDescription(self._limits.text())
         # Wording every formula at every step would slow a drag.
         if self._is_pointed_at or math.isnan(value):
-            self.setToolTip(tip(wording.explanation(self.shows, outcome)))
+            limits = doubt.interval_explanation(self.interval, key, outcome.parameters.confidence)
+            self.setToolTip(tip(f"{wording.explanation(self.shows, outcome)}\n\n{limits}".strip()))
+            for label in (self.name, self._limits):
+                label.setToolTip("")  # so that the row's own shows
         if self._is_pointed_at:
             QToolTip.showText(self.mapToGlobal(QPoint(self.width(), -self.height())), self.toolTip(), self)
 
@@ -83,9 +102,15 @@ class ReadoutsPanel(Panel):
         settings = button(_("Costs and prevalence…"), lambda: view.settings_asked.emit(True))
         settings.setObjectName("costs_button")
         self._list = scrolling(column(*self._readouts, STRETCH, spacing=2))
-        heading = row(title(_("At this threshold")), margins=(5, 0))
+        self._level = Label(role="muted", scale=0.9)
+        self._doubt = ShortLabel(role="muted", scale=0.9)
+        self._doubt.setObjectName("interval_doubt")
+        self._estimator = Estimator.of(self.session)
+        self._estimator.answered.connect(self.refresh)
+        heading = row(title(_("At this threshold")), STRETCH, self._level, margins=(5, 0))
         buttons = row(settings, self._more, STRETCH, margins=(5, 1))
-        self.setLayout(column(heading, self._list, buttons, spacing=4, margins=(7, 7)))
+        note = row(Steady(self._doubt), margins=(5, 0))
+        self.setLayout(column(heading, self._list, note, buttons, spacing=2, margins=(7, 7)))
 
     def draw(self, analysis: Analysis) -> None:
         choices = analysis.choices
@@ -97,13 +122,19 @@ class ReadoutsPanel(Panel):
             for metric in [readout.shows]
             if choices.supports(metric) and (metric.basic or metric.key in in_goal or self._more.isChecked())
         ]
+        self._level.setText(doubt.interval_name(choices.uncertainty.confidence))
         for readout in self._readouts:
             readout.setVisible(readout in self._shown)
             readout.name.setText(wording.metric_name(readout.shows, choices.parameters))
 
     def follow(self, analysis: Analysis) -> None:
+        answer, outcome = self._estimator.answer, analysis.outcome
+        found = (answer(questions.rates) or {}) | (answer(questions.resampled_rates) or {})
         for readout in self._shown:
-            readout.show_outcome(analysis.outcome)
+            readout.interval = interval_of(readout.shows.key, found)
+            readout.show_outcome(outcome)
+        is_in_doubt = any(readout.interval and readout.interval.caveat for readout in self._shown)
+        self._doubt.setText(doubt.doubt_legend() if is_in_doubt else "")
 
     def _show_more(self, more: bool) -> None:
         self._more.setText(_("Fewer metrics") if more else _("More metrics"))

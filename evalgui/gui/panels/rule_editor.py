@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 from evalgui.core.goals import Goal
 from evalgui.gui.panels.goal_sentence import GoalSentence
 from evalgui.gui.view_state import ViewState
-from evalgui.gui.widgets.basics import RIGHT, STRETCH, Label, ShortLabel, Steady, button, column, row
+from evalgui.gui.widgets.basics import RIGHT, STRETCH, Label, ShortLabel, Steady, button, column, row, tip
 from evalgui.gui.widgets.number_box import NumberBox
 from evalgui.messages import _
 from evalgui.model import wording
@@ -15,6 +15,7 @@ from evalgui.model.choices import Rule
 from evalgui.model.numbers import threshold_text
 from evalgui.model.outcome import Outcome
 from evalgui.model.parsing import parse_threshold
+from evalgui.model.uncertainty.wording import brief_guarantee_text, guarantee_text
 
 _STEPPING_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 
@@ -64,6 +65,8 @@ class RuleEditor(QWidget):
         self._back.setVisible(by_hand and is_brief and bool(point.rule.goal or point.rule.capacity))
         if point.fails:
             text = wording.shortfall_text(point, outcome)
+        elif point.guarantee and point.guarantee.is_about(outcome.target.ranking):
+            text = brief_guarantee_text(point.guarantee.confidence)
         else:
             text = (
                 _("The best threshold for this goal.")
@@ -72,6 +75,8 @@ class RuleEditor(QWidget):
             )
         label = self._verdict if is_brief else self._origin
         label.setText(self._complaint or text)
+        if point.guarantee and not self._complaint:
+            label.setToolTip(tip(guarantee_text(point, outcome)))
         label.set_role("problem" if self._complaint or point.fails else "muted")
 
     def _complain(self, text: str) -> None:

@@ -5,6 +5,8 @@ from PySide6.QtGui import QWheelEvent
 
 from evalgui.gui.panels.panel import Panel, has_threshold
 from evalgui.gui.panels.score_dragging import ScoreDragging
+from evalgui.gui.panels.uncertainty_outlook import Outlook
+from evalgui.gui.panels.uncertainty_work import BootstrapProgress, Estimator
 from evalgui.gui.plots.legend import Legend
 from evalgui.gui.plots.plot_view import PlotView
 from evalgui.gui.view_state import ViewState
@@ -12,7 +14,8 @@ from evalgui.gui.widgets.basics import STRETCH, Choice, column, row, title
 from evalgui.gui.widgets.slider import Slider
 from evalgui.messages import _
 from evalgui.model.analysis import Analysis
-from evalgui.model.score_plots import allowed_spans, histogram_plot, score_markers
+from evalgui.model.score_plots import allowed_spans, histogram_plot, score_markers, wander_span
+from evalgui.model.uncertainty import questions
 
 
 class ScoresPanel(Panel):
@@ -28,17 +31,22 @@ class ScoresPanel(Panel):
         self._scale.setObjectName("axis_choice")
         self._plot = PlotView(_("Scores by actual class"))
         self._plot.setObjectName("score_plot")
+        self._plot.setMinimumHeight(84)  # the line beneath the slider takes its room from the tabs
         self._plot.laid_out.connect(self._align_slider)
         ScoreDragging(self._plot, view)
         self.slider = Slider(_("Threshold"))
         self.slider.setObjectName("threshold_slider")
         self.slider.moved.connect(self._slide)
         self.slider.installEventFilter(self)
-        heading = row(
-            title(_("Scores by actual class")), self._legend, STRETCH, self._heights, self._scale, spacing=6
-        )
-        self.setLayout(column(heading, self._plot, self.slider, spacing=1, margins=(12, 6)))
+        self._outlook, self._estimator = Outlook(self.session), Estimator.of(self.session)
+        self._estimator.answered.connect(self.refresh)
+        controls = BootstrapProgress(self.session, "bootstrap"), self._heights, self._scale
+        heading = row(title(_("Scores by actual class")), self._legend, STRETCH, *controls, spacing=6)
+        self.setLayout(column(heading, self._plot, self.slider, self._outlook, spacing=1, margins=(12, 6)))
         view.scale_changed.connect(self.redraw)
+
+    def forget(self) -> None:
+        self._outlook.forget()
 
     def draw(self, analysis: Analysis) -> None:
         axis = self.view.axis
@@ -59,6 +67,11 @@ class ScoresPanel(Panel):
         markers = score_markers(analysis.outcome, self.view.axis)
         self._plot.show_markers(markers)
         self.slider.show_share(*self.view.axis.slider_place(analysis.outcome.threshold))
+        found = self._estimator.answer(questions.optimism)
+        self._outlook.show_optimism(analysis, found)
+        self.slider.set_bracket(
+            wander_span(self.view.axis, found.wander) if found and found.reached else None
+        )
 
     def _align_slider(self) -> None:
         area = self._plot.canvas.area

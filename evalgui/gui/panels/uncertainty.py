@@ -1,8 +1,99 @@
-"""The Uncertainty tab."""
+"""The Uncertainty tab: every figure beside its interval, for one target or for all classes."""
+
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QSizePolicy
 
 from evalgui.gui.panels.panel import Panel
-from evalgui.messages import N_
+from evalgui.gui.panels.uncertainty_settings import UncertaintySettings
+from evalgui.gui.panels.uncertainty_work import Estimator
+from evalgui.gui.view_state import ViewState
+from evalgui.gui.widgets.basics import Label, ShortLabel, Steady, button, column, row
+from evalgui.gui.widgets.tables import GridView
+from evalgui.messages import N_, _
+from evalgui.model.analysis import Analysis
+from evalgui.model.tables import Grid
+from evalgui.model.uncertainty import questions, tables, wording
+from evalgui.model.uncertainty.intervals import Intervals
+from evalgui.model.uncertainty.methods import methods_text
 
 
-class UncertaintyPanel(Panel):
+class _IntervalsPanel(Panel):
     tab_name = N_("Uncertainty")
+
+    def __init__(self, view: ViewState) -> None:
+        super().__init__(view)
+        self._estimator = Estimator.of(self.session)
+        self._estimator.answered.connect(self.refresh)
+        self._settings = UncertaintySettings(self.session)
+        self._table = GridView(_("Intervals"))
+        self._table.setObjectName("interval_table")
+        self._note = ShortLabel(role="muted", scale=0.95)
+        self._note.setObjectName("interval_note")
+        hint = _("Copy a paragraph that names each method and its source, for a paper or an audit.")
+        copy = button(_("Copy the methods"), self._copy_methods, "flat", hint)
+        copy.setObjectName("copy_methods")
+        self._parts = column(
+            self._settings, self._table, row(Steady(self._note), copy), spacing=5, margins=(10, 7)
+        )
+        self._parts.setStretch(1, 1)
+        self.setLayout(self._parts)
+
+    def draw(self, analysis: Analysis) -> None:
+        self._settings.show_columns(analysis)
+
+    def _copy_methods(self) -> None:
+        QGuiApplication.clipboard().setText(methods_text(self.analysis))
+
+
+class UncertaintyPanel(_IntervalsPanel):
+    def __init__(self, view: ViewState) -> None:
+        super().__init__(view)
+        promise = self._promise = Label(scale=0.95, wrap=True)
+        promise.setObjectName("guarantee_note")
+        promise.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._parts.insertWidget(2, promise)
+
+    def follow(self, analysis: Analysis) -> None:
+        self._settings.show_settings()
+        answer, outcome = self._estimator.answer, analysis.outcome
+        found: Intervals = {}
+        for topic in (questions.auc, questions.resampled_areas, questions.rates, questions.resampled_rates):
+            found |= answer(topic) or {}
+        optimism = answer(questions.optimism)
+        expected = optimism.expected if optimism and outcome.main.origin == "goal" else {}
+        estimates = [*(answer(questions.areas) or []), *tables.metric_estimates(analysis, outcome)]
+        grid = tables.window_table(estimates, found, outcome.parameters.confidence, expected)
+        self._table.show_grid(grid)
+        self._note.setText(wording.table_note(grid, outcome.parameters.confidence))
+        self._promise.setText(wording.guarantee_text(outcome.main, outcome))
+        self._promise.setVisible(bool(self._promise.text()))
+
+
+class ClassUncertaintyPanel(_IntervalsPanel):
+    def __init__(self, view: ViewState) -> None:
+        super().__init__(view)
+        self._shown: tables.ClassTables | None = None
+        self._others = GridView(_("Overall"))
+        self._others.setObjectName("overall_interval_table")
+        self._parts.insertWidget(2, self._others)
+
+    @staticmethod
+    def applies(analysis: Analysis) -> bool:
+        return analysis.target is None
+
+    def follow(self, analysis: Analysis) -> None:
+        self._settings.show_settings()
+        found = self._estimator.answer(questions.classes)
+        if found is None:
+            self._note.setText(_("Working out the intervals…"))
+        if found is self._shown:
+            return
+        self._shown = found
+        classes, others = found or (Grid([], []), Grid([], []))
+        self._table.show_grid(classes)
+        self._others.show_grid(others)
+        line = self._others.verticalHeader().defaultSectionSize()
+        self._others.setFixedHeight((min(len(others.rows), 4) + 1) * line + 6)
+        if found:
+            both = Grid([], [*classes.rows, *others.rows])
+            self._note.setText(wording.table_note(both, analysis.choices.uncertainty.confidence))

@@ -1,4 +1,4 @@
-"""A slider that lines up with the plot above it and can shade stretches of its track."""
+"""A slider that lines up with the plot above it and can shade or bracket stretches of its track."""
 
 from collections.abc import Sequence
 
@@ -27,6 +27,7 @@ class Slider(QSlider):
         self._insets = (_KNOB + 2, _KNOB + 2)
         self._shaded: Sequence[tuple[float, float]] = ()
         self._fills_right = False
+        self.bracket: tuple[float, float] | None = None
         self.valueChanged.connect(lambda: self.moved.emit(self.share, not self.isSliderDown()))
         self.sliderReleased.connect(lambda: self.moved.emit(self.share, True))
 
@@ -43,6 +44,11 @@ class Slider(QSlider):
     def set_track(self, shaded: Sequence[tuple[float, float]], fills_right: bool) -> None:
         self._shaded, self._fills_right = shaded, fills_right
         self.update()
+
+    def set_bracket(self, span: tuple[float, float] | None) -> None:
+        if span != self.bracket:
+            self.bracket = span
+            self.update()
 
     def set_insets(self, left: float, right: float) -> None:
         self._insets = (left, right)
@@ -86,6 +92,10 @@ class Slider(QSlider):
             painter.drawRoundedRect(
                 stretch(self.share, 1, 4) if self._fills_right else stretch(0, self.share, 4), 2, 2
             )
+            if self.bracket:
+                painter.setPen(QPen(colour("ink"), 1.2))
+                painter.setBrush(Qt.BrushStyle.NoBrush)
+                painter.drawRoundedRect(stretch(*self.bracket, 19).adjusted(-1, 0, 1, 0), 3, 3)
             painter.setBrush(colour("card"))
             painter.setPen(QPen(colour("accent"), 2.5) if self.hasFocus() else QPen(colour("muted"), 1.2))
             painter.drawEllipse(QPointF(self.x_of(self.share), middle), _KNOB, _KNOB)

@@ -9,3 +9,10 @@ def design_of(predictions: Predictions) -> Design:
     squared = tally.squares if tally else None
     is_weighted = squared is not None if tally else predictions.roles.weight is not None
     return Design(predictions.weights, predictions.counts, predictions.clusters, is_weighted, squared)
+
+
+def cluster_columns(predictions: Predictions) -> list[str]:
+    """Those that could say which rows belong together. A tally no longer knows."""
+    roles = predictions.roles
+    taken = {*roles.labels, *roles.scores, roles.predicted, roles.count, roles.weight} - {roles.cluster}
+    return [] if predictions.tally else [name for name in predictions.table.names if name not in taken]

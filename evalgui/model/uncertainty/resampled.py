@@ -1,32 +1,34 @@
 """The bootstrap's larger results, each computed only when it is shown: curve bands and optimism."""
 
 import math
+from dataclasses import replace
 
 from evalgui.core.uncertainty.bands import curve_bands
+from evalgui.core.uncertainty.groups import Plan
 from evalgui.core.uncertainty.optimism import Optimism, optimism
 from evalgui.messages import _
 from evalgui.model.analysis import Analysis
 from evalgui.model.numbers import percent_text
-from evalgui.model.plots import Series, band
+from evalgui.model.plots import Plot, Series, band
 from evalgui.model.target import CurveKind, Target
 from evalgui.model.uncertainty.intervals import lacks_cost_spread
-from evalgui.model.uncertainty.settings import Settings
 from evalgui.progress import Progress, unwatched
 
 
-def curve_band(
-    target: Target, kind: CurveKind, settings: Settings, progress: Progress = unwatched
-) -> Series | None:
-    """None without the bootstrap, or with too few cases of a class."""
-    plan = settings.plan
-    if plan is None or math.isnan(target.areas.roc_auc) or target.subject.sample.fewest_cases < 2:
-        return None
+def curve_bands_of(target: Target, plan: Plan, progress: Progress = unwatched) -> dict[CurveKind, Series]:
+    """Empty with too few cases of a class."""
+    if math.isnan(target.areas.roc_auc) or target.subject.sample.fewest_cases < 2:
+        return {}
     bands = target.subject.memo(
         ("bands", target.prevalence, plan),
         lambda: curve_bands(target.subject.sample, target.prevalence, plan, progress),
     )
     name = _("{confidence} band, pointwise").format(confidence=percent_text(plan.confidence))
-    return band(*bands[kind], name=name)
+    return {"roc": band(*bands["roc"], name=name), "pr": band(*bands["pr"], name=name)}
+
+
+def with_band(plot: Plot, series: Series | None) -> Plot:
+    return replace(plot, series=(*plot.series, series)) if series else plot
 
 
 def is_tuned(analysis: Analysis, name: str) -> bool:

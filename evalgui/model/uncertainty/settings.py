@@ -5,18 +5,20 @@ import unicodedata
 from dataclasses import dataclass
 
 from evalgui.core.uncertainty.groups import Plan
-from evalgui.core.uncertainty.partial import PartialRange
+from evalgui.core.uncertainty.partial import PartialMetric, PartialRange
 from evalgui.messages import InputError, quoted
 from evalgui.model.numbers import exact_text
 from evalgui.model.parsing import parse_number
 
 __all__ = [
     "USUAL_SAMPLES",
+    "PartialMetric",
     "PartialRange",
     "Settings",
     "parse_bootstrap",
     "parse_confidence",
     "parse_partial",
+    "parse_range",
     "parse_seed",
     "partial_text",
 ]
@@ -82,14 +84,27 @@ def parse_seed(text: object) -> int:
     return int(number)
 
 
+def parse_range(metric: PartialMetric, start: str, end: str) -> PartialRange:
+    low, high = parse_number(start), parse_number(end)
+    if low is not None and high is not None and high > 1 and "%" not in start + end:
+        low, high = parse_number(f"{start}%"), parse_number(f"{end}%")
+    if low is None or high is None or not 0 <= low < low + 1e-9 < high <= 1:
+        raise InputError(
+            "bad_partial_range",
+            "{start} to {end} is not a range; give a lower and a higher share, such as 90% and 100%.",
+            option="--partial-auc",
+            start=quoted(start),
+            end=quoted(end),
+        )
+    return PartialRange(metric, low, high)
+
+
 def parse_partial(text: object) -> PartialRange:
     if parts := _RANGE.fullmatch(unicodedata.normalize("NFKC", str(text)).lower()):
-        low, high = parse_number(parts["low"]), parse_number(parts["high"])
-        if low is not None and high is not None and 0 <= low < low + 1e-9 < high <= 1:
-            if parts["metric"] in ("specificity", "tnr"):
-                return PartialRange("specificity", low, high)
-            if parts["metric"] in ("recall", "sensitivity", "tpr"):
-                return PartialRange("recall", low, high)
+        if parts["metric"] in ("specificity", "tnr"):
+            return parse_range("specificity", parts["low"], parts["high"])
+        if parts["metric"] in ("recall", "sensitivity", "tpr"):
+            return parse_range("recall", parts["low"], parts["high"])
     raise InputError(
         "bad_partial_range",
         "{text} is not a range of specificity or recall;"

@@ -1,7 +1,7 @@
 """Figures beside their intervals, for the window and the reports."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import asdict
 from typing import NamedTuple
 
@@ -17,12 +17,12 @@ from evalgui.model.target import Target
 from evalgui.model.uncertainty import wording
 from evalgui.model.uncertainty.classes import ClassIntervals
 from evalgui.model.uncertainty.intervals import Intervals, partial_area
-from evalgui.model.uncertainty.settings import Settings
+from evalgui.model.uncertainty.settings import PartialRange
 from evalgui.model.wording import metric_name
 from evalgui.progress import Progress, unwatched
 
 _AREAS = {"roc_auc": N_("ROC AUC"), "average_precision": N_("Average precision")}
-_OF_THIS_FILE = Interval(reason=Message("of_this_file", "It is a count in this file, not an estimate."))
+_BLANK = Entry("", math.nan)
 
 
 class Estimate(NamedTuple):
@@ -40,7 +40,11 @@ class Estimate(NamedTuple):
         """None while it is still being computed."""
         if math.isnan(self.value):
             return Interval(reason=self.why_undefined) if self.why_undefined else interval.UNDEFINED
-        return _OF_THIS_FILE if self.key == "flagged" else intervals.get(self.key)
+        return interval_of(self.key, intervals)
+
+
+def interval_of(key: str, intervals: Intervals) -> Interval | None:
+    return interval.OF_THIS_FILE if key == "flagged" else intervals.get(key)
 
 
 def metric_estimates(analysis: Analysis, outcome: Outcome) -> list[Estimate]:
@@ -56,7 +60,9 @@ def metric_estimates(analysis: Analysis, outcome: Outcome) -> list[Estimate]:
     ]
 
 
-def area_estimates(target: Target, settings: Settings, progress: Progress = unwatched) -> list[Estimate]:
+def area_estimates(
+    target: Target, span: PartialRange | None, progress: Progress = unwatched
+) -> list[Estimate]:
     """Slow where a partial AUC is asked for."""
     found = [
         Estimate(key, _(_AREAS[key]), value, target.why_undefined(key))
@@ -65,8 +71,8 @@ def area_estimates(target: Target, settings: Settings, progress: Progress = unwa
     why = found[0].why_undefined
     if not why:
         found.insert(1, found[0]._replace(key="roc_auc_logit", name=_("ROC AUC, cautious interval")))
-    if settings.partial:
-        area = partial_area(target.subject, settings.partial, progress)
+    if span:
+        area = partial_area(target.subject, span, progress)
         found += [
             Estimate("partial_auc", wording.partial_name(area.span), area.raw, why),
             Estimate("partial_auc_standardised", _("Partial AUC, standardised"), area.standardised, why),
@@ -74,19 +80,26 @@ def area_estimates(target: Target, settings: Settings, progress: Progress = unwa
     return found
 
 
-def report_table(estimates: list[Estimate], intervals: Intervals, confidence: float) -> Grid:
+def _limit_entries(found: Interval, key: str) -> list[Entry]:
     """Each limit is a number of its own, for a spreadsheet."""
+    if found in (interval.NEEDS_BOOTSTRAP, interval.OF_THIS_FILE):
+        return [_BLANK, _BLANK]
+    return [*map(Entry, wording.limit_texts(found, key), (found.low, found.high))]
+
+
+def _limit_names(confidence: float) -> list[str]:
+    level = percent_text(confidence)
+    return [text.format(confidence=level) for text in (_("{confidence} from"), _("{confidence} to"))]
+
+
+def report_table(estimates: list[Estimate], intervals: Intervals, confidence: float) -> Grid:
     rows = []
     for estimate in estimates:
         found = estimate.interval_in(intervals) or interval.UNDEFINED
-        limits = [*map(Entry, wording.limit_texts(found, estimate.key), (found.low, found.high))]
-        if found in (interval.NEEDS_BOOTSTRAP, _OF_THIS_FILE):
-            rows.append([Entry(estimate.name), estimate.entry, *[Entry("")] * 3])
-        else:
-            rows.append([Entry(estimate.name), estimate.entry, *limits, Entry(wording.interval_note(found))])
-    level = percent_text(confidence)
-    limit_names = (text.format(confidence=level) for text in (_("{confidence} from"), _("{confidence} to")))
-    return Grid([_("Metric"), _("Value"), *limit_names, _("Note")], rows)
+        low, high = _limit_entries(found, estimate.key)
+        note = Entry(wording.interval_note(found) if low.text else "")
+        rows.append([Entry(estimate.name), estimate.entry, low, high, note])
+    return Grid([_("Metric"), _("Value"), *_limit_names(confidence), _("Note")], rows)
 
 
 def window_table(
@@ -96,18 +109,19 @@ def window_table(
     rows = []
     for estimate in estimates:
         key, found = estimate.key, estimate.interval_in(intervals)
-        row = [Entry(estimate.name), estimate.entry]
-        if expected:
-            row.append(
-                Entry(wording.value_text(key, expected[key]), expected[key]) if key in expected else Entry("")
-            )
-        if found is None:
-            rows.append([*row, Entry(wording.PENDING), Entry("")])
-        else:
-            method = Entry(str(found.method or found.reason), None, wording.interval_note(found))
-            rows.append([*row, wording.interval_entry(found, key), method])
-    new_data = [_("On new data")] if expected else []
-    return Grid([_("Metric"), _("Value"), *new_data, wording.interval_name(confidence), _("Method")], rows)
+        limits, method = [_BLANK._replace(text=wording.PENDING)] * 2, Entry("")
+        if found is not None:
+            limits = _limit_entries(found, key)
+            name = str(found.method or found.reason) + (wording.DOUBT if found.caveat else "")
+            method = Entry(name, None, wording.interval_note(found))
+        row = [Entry(estimate.name), method, estimate.entry, *limits]
+        if key in expected:
+            row.append(Entry(wording.value_text(key, expected[key]), expected[key]))
+        elif expected:
+            row.append(_BLANK)
+        rows.append(row)
+    headers = [_("Metric"), _("Interval method"), _("Value"), *_limit_names(confidence)]
+    return Grid([*headers, _("On new data")] if expected else headers, rows)
 
 
 def class_interval_table(overview: Overview, found: ClassIntervals) -> Grid:
@@ -127,7 +141,35 @@ def class_interval_table(overview: Overview, found: ClassIntervals) -> Grid:
     )
 
 
-def overall_estimates(overview: Overview, progress: Progress = unwatched) -> Iterator[Estimate]:
+def overall_estimates(overview: Overview, progress: Progress = unwatched) -> list[Estimate]:
     names = OVERALL[overview.analysis.predictions.task]
-    for key, value in overview.overall(progress).items():
-        yield Estimate(key, _(names[key]), value, overview.why_no_summary() if math.isnan(value) else None)
+    return [
+        Estimate(key, _(names[key]), value, overview.why_no_summary() if math.isnan(value) else None)
+        for key, value in overview.overall(progress).items()
+    ]
+
+
+def other_estimates(
+    overview: Overview, found: ClassIntervals, progress: Progress = unwatched
+) -> tuple[list[Estimate], Intervals]:
+    """What the table of classes has no column for: the overall figures, and each class's partial area."""
+    analysis, estimates = overview.analysis, overall_estimates(overview, progress)
+    intervals = dict(found.overall)
+    if span := analysis.choices.uncertainty.partial:
+        for (name, target), own in zip(analysis.targets.items(), found.per_class, strict=True):
+            for estimate in area_estimates(target, span)[-2:]:
+                key = f"{estimate.key} {name}"
+                estimates.append(estimate._replace(key=key, name=f"{name}: {estimate.name}"))
+                intervals[key] = own[estimate.key]
+    return estimates, intervals
+
+
+class ClassTables(NamedTuple):
+    classes: Grid
+    others: Grid
+
+
+def class_tables(overview: Overview, found: ClassIntervals, progress: Progress = unwatched) -> ClassTables:
+    confidence = overview.analysis.choices.uncertainty.confidence
+    others = window_table(*other_estimates(overview, found, progress), confidence, {})
+    return ClassTables(class_interval_table(overview, found), others)

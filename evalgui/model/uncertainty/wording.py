@@ -2,10 +2,10 @@
 
 import math
 
-from evalgui.core.goals import Goal
 from evalgui.core.metrics import METRICS
 from evalgui.core.ranking import Ranking
-from evalgui.core.uncertainty.interval import Interval
+from evalgui.core.uncertainty.interval import NEEDS_BOOTSTRAP, OF_THIS_FILE, Interval
+from evalgui.core.uncertainty.interval import UNDEFINED as UNDEFINED_VALUE
 from evalgui.core.uncertainty.optimism import Optimism
 from evalgui.core.uncertainty.partial import PartialRange
 from evalgui.messages import _
@@ -18,7 +18,7 @@ from evalgui.model.numbers import (
     threshold_text,
 )
 from evalgui.model.outcome import Outcome, Point
-from evalgui.model.tables import Entry
+from evalgui.model.tables import Entry, Grid
 
 PENDING = "…"
 DOUBT = "*"
@@ -50,6 +50,15 @@ def interval_text(interval: Interval, key: str = "") -> str:
     return template.format(low=low, high=high) + (DOUBT if interval.caveat else "")
 
 
+def readout_text(interval: Interval | None, key: str) -> str:
+    """Beside a value, where an interval that nobody has asked for leaves a blank. None is yet to come."""
+    if interval is None:
+        return PENDING
+    return (
+        "" if interval in (NEEDS_BOOTSTRAP, UNDEFINED_VALUE, OF_THIS_FILE) else interval_text(interval, key)
+    )
+
+
 def interval_note(interval: Interval) -> str:
     """Why it is in doubt, or why there is none."""
     return str(interval.reason or interval.caveat or "")
@@ -63,7 +72,11 @@ def interval_name(confidence: float) -> str:
     return _("{confidence} interval").format(confidence=percent_text(confidence))
 
 
-def interval_explanation(interval: Interval, key: str, confidence: float) -> str:
+def interval_explanation(interval: Interval | None, key: str, confidence: float) -> str:
+    if interval is None or interval == UNDEFINED_VALUE:
+        return ""
+    if interval == NEEDS_BOOTSTRAP:
+        return _("For its interval, tick Bootstrap in the Uncertainty tab.")
     if not interval.exists:
         return interval_note(interval)
     low, high = limit_texts(interval, key)
@@ -73,7 +86,22 @@ def interval_explanation(interval: Interval, key: str, confidence: float) -> str
 
 
 def doubt_legend() -> str:
-    return _("{mark} Too few errors or cases to rely on this interval.").format(mark=DOUBT)
+    return _("{mark} Too few errors or cases to trust this interval.").format(mark=DOUBT)
+
+
+def has_doubts(grid: Grid) -> bool:
+    return any(entry.text.endswith(DOUBT) for row in grid.rows for entry in row[1:])
+
+
+def meaning_text(confidence: float) -> str:
+    return _(
+        "An interval holds the long-run value with {confidence} confidence, if the rows to come are drawn"
+        " like these."
+    ).format(confidence=percent_text(confidence))
+
+
+def table_note(grid: Grid, confidence: float) -> str:
+    return doubt_legend() if has_doubts(grid) else meaning_text(confidence)
 
 
 def partial_name(span: PartialRange) -> str:
@@ -94,8 +122,16 @@ def guarantee_text(point: Point, outcome: Outcome) -> str:
     return str(guarantee.verdict(point.threshold))
 
 
-def expectation_text(found: Optimism, goal: Goal) -> str:
+def brief_guarantee_text(confidence: float) -> str:
+    return _("{confidence} sure, for independent rows like these.").format(
+        confidence=percent_text(confidence)
+    )
+
+
+def expectation_text(found: Optimism, point: Point) -> str:
     """What to expect of the goal's own metrics, beside what was seen."""
+    goal = point.rule.goal
+    assert goal is not None
     if math.isnan(found.expected[goal.metric]):
         return _("There are too few rows to tell what to expect on new data.")
 
@@ -110,7 +146,19 @@ def expectation_text(found: Optimism, goal: Goal) -> str:
         )
         for key in dict.fromkeys([*(wanted.metric for wanted in goal.requirements), goal.metric])
     )
-    return _("On new data, expect {figures}.").format(figures=_(", ").join(figures))
+    template = (
+        _("On new data, expect {figures}.")
+        if point.origin == "goal"
+        else _("At the goal's threshold, expect {figures}.")
+    )
+    return template.format(figures=_(", ").join(figures))
+
+
+def brief_wander_text(found: Optimism, ranking: Ranking) -> str:
+    if not found.reached:
+        return ""
+    low, high = (threshold_text(threshold, ranking) for threshold in found.wander)
+    return _("The threshold wanders from {low} to {high}.").format(low=low, high=high)
 
 
 def wander_text(found: Optimism, ranking: Ranking, confidence: float) -> str:
