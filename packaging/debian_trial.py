@@ -6,6 +6,7 @@ from pathlib import Path
 
 from debian_package import INSTALLER
 from installed import Installed, expect
+
 from tools import PYTHON, WORK, emptied, retried, run
 
 _ROOT = WORK / "debian-root"

@@ -12,15 +12,16 @@ from smoke_reports import reopens_moved_project, reports_in_chinese, writes_ever
 from smoke_window import (
     opens_project_by_double_click,
     reports_unexpected_errors,
+    shows_every_tab,
     shows_window_and_licences,
     shows_window_in_chinese,
 )
-from tools import PROJECT, run
 
 from evalgui import __version__
 from evalgui.files.opening import ENCODINGS, SUFFIXES
 from evalgui.gui.licences import FOLDER_NAME
 from evalgui.model.samples import SAMPLES
+from tools import PROJECT, run
 
 # Each runs in the installed Python and must not raise: for what only a mouse would reach.
 PROBES = (
@@ -46,6 +47,7 @@ def smoke(program: Installed) -> None:
         keeps_what_features_need,
         ignores_other_python_code,
         shows_window_and_licences,
+        shows_every_tab,
         shows_window_in_chinese,
         opens_project_by_double_click,
         reports_unexpected_errors,

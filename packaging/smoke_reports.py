@@ -5,12 +5,14 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
+import duckdb
+import pandas as pd
 from installed import Installed, expect
 from python_calamine import CalamineWorkbook
-from smoke_files import NAME, ROC_AUC, TABLE, is_known_answer
-from tools import run
+from smoke_files import COUNTS, NAME, ROC_AUC, TABLE, is_known_answer
 
 from evalgui.report.formats import ENDINGS
+from tools import run
 
 MOVED_PROJECT = "移动 之后/项目.evalgui"
 _AUC_TEXT = f"{ROC_AUC:.4f}"
@@ -30,13 +32,31 @@ def _cells(path: Path) -> list[object]:
     return [cell for sheet in sheets for row in sheet for cell in row]
 
 
+def _flags_known_rows(rows: pd.DataFrame) -> bool:
+    return (rows["decision"] == "flag").sum() == COUNTS["tp"] + COUNTS["fp"]
+
+
+def _decided_by_sql(path: Path) -> pd.DataFrame:
+    return duckdb.connect().register(NAME, TABLE).sql(_text(path)).df()
+
+
+def _decided_by_python(path: Path) -> pd.DataFrame:
+    rows = TABLE.copy()
+    exec(_text(path), {"df": rows})
+    return rows
+
+
 # What a report of each kind must hold. One with no line here fails.
 REPORT_CHECKS: dict[str, Callable[[Path], bool]] = {
     ".json": lambda path: is_known_answer(_text(path)),
     ".txt": lambda path: _AUC_TEXT in _text(path),
-    **dict.fromkeys((".html", ".htm"), lambda path: _AUC_TEXT in _text(path) and "svg" in _text(path)),
+    ".html": lambda path: _AUC_TEXT in _text(path) and "svg" in _text(path),
     ".pdf": lambda path: _AUC_TEXT in _pdf_text(path),
     ".xlsx": lambda path: ROC_AUC in _cells(path),
+    ".csv": lambda path: _flags_known_rows(pd.read_csv(path)),
+    ".parquet": lambda path: _flags_known_rows(pd.read_parquet(path)),
+    ".sql": lambda path: _flags_known_rows(_decided_by_sql(path)),
+    ".py": lambda path: _flags_known_rows(_decided_by_python(path)),
 }
 
 

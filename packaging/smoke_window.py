@@ -1,5 +1,6 @@
 """The smoke script's checks of the real window."""
 
+import shutil
 import subprocess
 import time
 from collections.abc import Iterator
@@ -10,7 +11,14 @@ from installed import Installed, close_dialog, expect, opened_window
 from smoke_files import NAME
 from smoke_reports import MOVED_PROJECT
 
+from tools import HERE, run
+
 _SHOWS_DATA = ". evalgui$"
+# Flags, and a tab that only they bring.
+_TOURS = {
+    "--sample fraud --score score --score old_score --by month": "Models",
+    "--sample tickets": "Confusion",
+}
 
 
 def _photograph(program: Installed, subject: str) -> None:
@@ -32,6 +40,14 @@ def shows_window_and_licences(program: Installed) -> None:
         _photograph(program, "about")
         close_dialog("^About evalgui")
     print("ok: the window and About open and close")
+
+
+def shows_every_tab(program: Installed) -> None:
+    shutil.copy(HERE / "smoke_tour.py", program.folder)
+    for flags, tab in _TOURS.items():
+        command = (*program.python, "-I", "-B", "smoke_tour.py", *flags.split())
+        shown = run(*command, cwd=program.folder, timeout=3 * screen.PATIENCE_SECONDS).splitlines()
+        expect(any(tab in name for name in shown), f"shows the tabs {', '.join(shown)}")
 
 
 def shows_window_in_chinese(program: Installed) -> None:

@@ -7,6 +7,7 @@ import time
 
 from installed import Installed, opened_window
 from smoke_files import NAME
+
 from tools import WORK, emptied
 
 _STARTS = 7
