@@ -113,7 +113,7 @@ class MainWindow(QMainWindow):
 
     def _show_workbench(self) -> None:
         self._welcome.hide()
-        self._workbench.arrange()
+        self._workbench.start()
         self._workbench.setEnabled(True)
         self._workbench.show()
         self._workbench.setFocus()

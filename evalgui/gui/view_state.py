@@ -26,6 +26,7 @@ class ViewState(QObject):
     settings_asked = Signal(bool)  # show or hide costs and prevalence
     columns_asked = Signal()
     search_asked = Signal()
+    tab_asked = Signal(str)  # a panel's `tab_name`
     notices_restored = Signal()
     task_asked = Signal(str, object, str)  # words for while it runs, the work, words for afterwards
 

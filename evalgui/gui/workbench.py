@@ -115,9 +115,13 @@ class Workbench(QWidget):
     def start(self) -> None:
         """Lay out work that has just been opened."""
         self.arrange()
-        if analysis := self._session.analysis:
-            applying = [slot for slot in self._slots if slot.kind.applies(analysis)]
-            self._tabs.setCurrentWidget(next((s for s in applying if s.kind.leads(analysis)), applying[0]))
+        for slot in self._slots:
+            if (
+                (analysis := self._session.analysis)
+                and slot.kind.applies(analysis)
+                and slot.kind.leads(analysis)
+            ):
+                self._tabs.setCurrentWidget(slot)
 
     def arrange(self) -> None:
         analysis = self._session.analysis

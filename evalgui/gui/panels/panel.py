@@ -25,6 +25,11 @@ class Panel(QFrame):
     def applies(analysis: Analysis) -> bool:
         return analysis.target is not None
 
+    @staticmethod
+    def leads(analysis: Analysis) -> bool:
+        """Whether work that is being opened was plainly about this tab."""
+        return False
+
     def draw(self, analysis: Analysis) -> None:
         """Show what depends on the data."""
 
