@@ -12,7 +12,7 @@ from evalgui.files import buffers, dates
 from evalgui.files.classes import spelling
 from evalgui.files.dates import DateOrder, Period
 from evalgui.files.predictions import Predictions
-from evalgui.files.roles.words import Hint, hint_of
+from evalgui.files.roles.words import MODEL_OUTPUT, Hint, hint_of
 from evalgui.files.segments_bins import bin_edges, bin_names
 from evalgui.files.segments_reading import MOST_VALUES, Distinct, read_distinct, read_numbers
 from evalgui.files.tallies.table import TallyTable
@@ -28,6 +28,7 @@ USUAL_BINS, MOST_BINS = 5, 1000
 _FEW_WHOLE_NUMBERS, _FEW_FRACTIONS = 31, 10  # up to these, each number is a segment
 _SAMPLED_FOR_BINS = 1_000_000
 _GLANCE = 200  # values that say whether a column holds dates
+_GLANCED_COLUMNS = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,13 +57,37 @@ def count_codes(codes: Integers, size: int, weights: Floats | None = None) -> Fl
 
 
 def splittable_columns(predictions: Predictions) -> list[str]:
-    """Those with no role first."""
-    table, roles = predictions.table, predictions.roles
+    """The likely ones first, and those that have a role last."""
+    table = predictions.table
     if isinstance(table, TallyTable):
         return list(table.description.segments)
-    used = {*roles.labels, *roles.scores, roles.predicted, roles.count, roles.weight}
     flat = (field.name for field in table.head.schema if not pa.types.is_nested(field.type))
-    return sorted(flat, key=used.__contains__)
+    likely = likely_columns(predictions)
+    return [
+        *likely,
+        *sorted((name for name in flat if name not in likely), key=_in_use(predictions).__contains__),
+    ]
+
+
+def likely_columns(predictions: Predictions) -> list[str]:
+    """Dates, and then columns of a few values, going by the first rows alone."""
+    table = predictions.table
+    if isinstance(table, TallyTable):
+        return list(table.description.segments)
+    head, used, times, kinds = table.head.slice(0, _GLANCE), _in_use(predictions), [], []
+    for name, cells in zip(head.column_names[:_GLANCED_COLUMNS], head.columns, strict=False):
+        if name in used or pa.types.is_nested(cells.type) or hint_of(name) & (Hint.ID | MODEL_OUTPUT):
+            continue
+        if pa.types.is_temporal(cells.type) or dates.is_named_as_date(name):
+            times.append(name)
+        elif 1 < len(set(cells.to_pylist())) <= min(_FEW_WHOLE_NUMBERS, len(cells) // 2):
+            kinds.append(name)
+    return [*times, *kinds]
+
+
+def _in_use(predictions: Predictions) -> set[str | None]:
+    roles = predictions.roles
+    return {*roles.labels, *roles.scores, roles.predicted, roles.count, roles.weight}
 
 
 def read_segments(

@@ -7,8 +7,9 @@ from evalgui.model import wording
 from evalgui.model.analysis import Analysis
 from evalgui.model.numbers import percent_text
 from evalgui.model.plots import Figure
-from evalgui.model.segments import story
+from evalgui.model.segments import remarks
 from evalgui.model.segments.figures import grid_of
+from evalgui.model.segments.findings import trial_findings
 from evalgui.model.segments.notices import focus_notices
 from evalgui.model.segments.results import partition_of, segment_results
 from evalgui.model.segments.standing import FEW_OF_A_CLASS
@@ -57,7 +58,7 @@ def _segments(analysis: Analysis, name: str | None, progress: Progress, is_first
     else:
         view = view_of_results(segment_results(analysis, name, progress), needs_reach=True)
         title = _("{name} by {column}").format(name=name, column=view.segments.column)
-    parts = [*_rule(analysis, name), *map(str, view.notes), *_tables(view)]
+    parts = [*_rule(analysis, name), *map(str, [*view.findings, *view.notes]), *_tables(view)]
     if name is None or not analysis.basis.classes or name == analysis.choices.target:
         charts = view.over_time or [view.dots(key) for key in _PLOTTED if key in view.keys]
         parts += [] if view.over_time else map(str, view.left_off_the_plot)
@@ -66,8 +67,8 @@ def _segments(analysis: Analysis, name: str | None, progress: Progress, is_first
         "Every segment is judged at the threshold chosen on all rows. Its {confidence} intervals use the "
         "methods of the whole file, and are not adjusted for the number of segments. A segment is small with "
         "under {least} independent cases of a class. PSI compares the shares of the scores in the baseline's "
-        "deciles, taking an empty one as 0.01%. A period is said to differ only where it stands out from the "
-        "median period after a Bonferroni adjustment."
+        "deciles, taking an empty one as 0.01%. A segment is said to differ only where it stands out from "
+        "the median one after a Bonferroni adjustment."
     ).format(confidence=percent_text(analysis.choices.uncertainty.confidence), least=FEW_OF_A_CLASS)
     return Section(title, parts, methods * is_first)
 
@@ -87,7 +88,11 @@ def _trial(analysis: Analysis, name: str | None, progress: Progress, is_first: b
         _("All classes on a second file") if name is None else _("{name} on a second file").format(name=name)
     )
     methods = _("The threshold is chosen on the first file alone, and applied unchanged to the second.")
-    return Section(title, [*_rule(analysis, name), *map(str, view.notes), view.grid], methods * is_first)
+    return Section(
+        title,
+        [*_rule(analysis, name), *map(str, [*view.findings, *view.notes]), view.grid],
+        methods * is_first,
+    )
 
 
 def add_json(analysis: Analysis, report: Json, progress: Progress) -> None:
@@ -103,10 +108,10 @@ def notices(analysis: Analysis) -> list[Message]:
         found += partition_of(analysis).segments.remarks
         if not analysis.basis.classes:
             results = segment_results(analysis, next(iter(analysis.targets)))
-            found += [*story.small_segments(results.groups), *story.rescaling(results)]
+            found += [*remarks.small_segments(results.groups), *remarks.rescaling(results)]
     if choices.trial:
         trial = trial_of(analysis)
         found += trial.remarks
         for name in (name for name in analysis.decided if name in trial.names):
-            found += story.trial_findings(trial, name, trial.groups(name, unwatched))
+            found += trial_findings(trial, name, trial.groups(name, unwatched))
     return list({str(notice): notice for notice in found}.values())

@@ -6,8 +6,8 @@ from evalgui.model.analysis import Analysis
 from evalgui.model.choices import Choices
 from evalgui.model.outcome import Point
 from evalgui.model.overview import Overview
-from evalgui.model.segments import story
 from evalgui.model.segments.classes import segment_overviews, summary_of
+from evalgui.model.segments.findings import findings
 from evalgui.model.segments.results import Group, partition_of, segment_results
 from evalgui.model.segments.trial import trial_of
 from evalgui.progress import Progress, stage
@@ -93,7 +93,7 @@ def segments(analysis: Analysis, progress: Progress) -> Json:
             target = _target(group, results.outcome.main, choices, results.fixed)
             _add(entries[group.name], name, group, target, analysis)
         split["psi_baseline"] = None if results.baseline is None else partition.names[results.baseline]
-        split["findings"][name] = [{"code": one.code, "message": str(one)} for one in story.findings(results)]
+        split["findings"][name] = [{"code": one.code, "message": str(one)} for one in findings(results)]
     return {"split": split, "segments": entries}
 
 

@@ -2,17 +2,20 @@
 
 from dataclasses import replace
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from evalgui.files.loading import other_scores
 from evalgui.gui.panels.panel import Panel
+from evalgui.gui.panels.segments import focus_on
 from evalgui.gui.view_state import ViewState
-from evalgui.gui.widgets.basics import STRETCH, Choice, Label, ShortLabel, button, holder, row, tip
+from evalgui.gui.widgets.basics import Choice, Label, ShortLabel, button, holder, row, tip
 from evalgui.messages import _
 from evalgui.model import wording
 from evalgui.model.analysis import Analysis
 from evalgui.model.segments.notices import focus_notices
 from evalgui.model.segments.partition import shown_name
+
+_WIDEST_SEGMENT = 230
 
 
 class HeaderPanel(Panel):
@@ -22,10 +25,12 @@ class HeaderPanel(Panel):
         self._name.setMaximumWidth(330)
         self._summary = ShortLabel(role="muted")
         self._summary.setObjectName("data_summary")
+        self._summary.setSizePolicy(
+            QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred
+        )  # gives way first
         self._segment = ShortLabel(bold=True)
         self._segment.setObjectName("focused_segment")
-        self._segment.setMaximumWidth(260)
-        back = button(_("Back to all rows"), self._leave_segment, "flat")
+        back = button(_("Back to all rows"), lambda: focus_on(self.session, None), "flat")
         back.setObjectName("all_rows_button")
         self._focus = holder(row(self._segment, back, spacing=4, margins=(7, 0)), "notice")
         self._positive_name = Label(_("Positive class"), "muted")
@@ -36,9 +41,9 @@ class HeaderPanel(Panel):
         self._target.setObjectName("target_choice")
         self._others: list[str] = []
         controls = (self._positive_name, self._positive, self._target_name, self._target)
-        self.setLayout(
-            row(self._name, self._focus, self._summary, STRETCH, *controls, *buttons, margins=(2, 0))
-        )
+        line = row(self._name, self._focus, self._summary, *controls, *buttons, margins=(2, 0))
+        line.setStretchFactor(self._summary, 1)
+        self.setLayout(line)
 
     @staticmethod
     def applies(analysis: Analysis) -> bool:
@@ -75,10 +80,8 @@ class HeaderPanel(Panel):
             self._segment.setText(
                 _("Only {column}: {name}").format(column=split.column, name=shown_name(segment))
             )
+            self._segment.setFixedWidth(min(self._segment.sizeHint().width() + 2, _WIDEST_SEGMENT))
             self._segment.setToolTip(tip(" ".join(map(str, focus_notices(analysis)))))
-
-    def _leave_segment(self) -> None:
-        self.session.commit(replace(self.session.choices, segment=None), _("Back to all rows"))
 
     def _offer_targets(self, others: list[str]) -> None:
         analysis, self._others = self.analysis, others

@@ -1,10 +1,18 @@
 """The Segments tab. What it holds is imported when it is first opened."""
 
+from dataclasses import replace
+
 from evalgui.gui.panels.panel import Panel
+from evalgui.gui.session import Session
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import column
-from evalgui.messages import N_
+from evalgui.messages import N_, _
 from evalgui.model.analysis import Analysis
+
+
+def focus_on(session: Session, segment: str | None) -> None:
+    step = _("Back to all rows") if segment is None else _("Focus on a segment")
+    session.commit(replace(session.choices, segment=segment), step)
 
 
 class SegmentsPanel(Panel):

@@ -2,12 +2,24 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from evalgui.gui.plots.legend import Legend
 from evalgui.gui.plots.plot_view import PlotView
 from evalgui.model.segments.plots import Chart
+
+PICKING_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space)
+_STEPS = {
+    Qt.Key.Key_Left: -1,
+    Qt.Key.Key_Up: -1,
+    Qt.Key.Key_Right: 1,
+    Qt.Key.Key_Down: 1,
+    Qt.Key.Key_Home: -(1 << 30),
+    Qt.Key.Key_End: 1 << 30,
+}
+_SWATCH, _NARROWEST = 26, 170
 
 
 class _ChartView(PlotView):
@@ -17,6 +29,9 @@ class _ChartView(PlotView):
         super().__init__("")
         self.setObjectName(name)
         self.setMinimumWidth(120)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self._at: int | None = None  # the segment that the keys are on
         self.chart: Chart | None = None
         self.hovered.connect(self._point_at)
         self.dragged.connect(self._press)
@@ -28,6 +43,37 @@ class _ChartView(PlotView):
     def _press(self, x: float, y: float, is_press: bool) -> None:
         if is_press and self.chart and (group := self.chart.nearest(x, y)):
             self.picked.emit(group.name)
+
+    def show_chart(self, chart: Chart, focused: str | None) -> None:
+        self.chart = chart
+        self.setAccessibleName(chart.title)
+        self.show_plot(chart.with_focus(focused))
+        self._go_to(self._at)
+
+    def _go_to(self, index: int | None) -> None:
+        if self.chart and self.chart.groups and index is not None:
+            self._at = min(max(index, 0), len(self.chart.groups) - 1)
+            self.show_hover(self.chart.hover(self.chart.groups[self._at]))
+        else:
+            self._at = None
+            self.show_hover(None)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        # After a click the arrow keys stay with the threshold.
+        if event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason):
+            self._go_to(0)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._go_to(None)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key = Qt.Key(event.key())
+        if self.chart and self._at is not None and key in _STEPS:
+            self._go_to(self._at + _STEPS[key])
+        elif self.chart and self._at is not None and key in PICKING_KEYS:
+            self.picked.emit(self.chart.groups[self._at].name)
+        else:
+            super().keyPressEvent(event)
 
 
 class Charts(QWidget):
@@ -50,11 +96,14 @@ class Charts(QWidget):
             self._views.append((legend, view))
         for index, (legend, view) in enumerate(self._views):
             view.chart = chart = charts[index] if index < len(charts) else None
-            self._grid.setColumnStretch(index, chart is not None)
+            self._grid.setColumnStretch(index, self._width_for(chart) if chart else 0)
             for part in (legend, view):
                 part.setVisible(chart is not None)
             if chart:
-                view.setAccessibleName(chart.title)
-                view.show_hover(None)
-                view.show_plot(chart.with_focus(focused))
+                view.show_chart(chart, focused)
                 legend.show_series(chart.plot.series)
+
+    def _width_for(self, chart: Chart) -> int:
+        """In proportion to its legend, which then keeps to one line."""
+        names = (series.name for series in chart.plot.series if series.name)
+        return max(sum(self.fontMetrics().horizontalAdvance(name) + _SWATCH for name in names), _NARROWEST)

@@ -6,33 +6,39 @@ from functools import partial
 from typing import Literal
 
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
 
 from evalgui.files.dates import DateQuestion
 from evalgui.files.opening import ENCODINGS
+from evalgui.files.segments import likely_columns, splittable_columns
 from evalgui.files.table import SheetQuestion
 from evalgui.gui.exports import export_grid
+from evalgui.gui.panels.segments import focus_on
 from evalgui.gui.panels.segments_charts import Charts
 from evalgui.gui.panels.segments_message import Answers, MessagePage
+from evalgui.gui.panels.segments_notes import Notes
 from evalgui.gui.panels.segments_split import DATE_ORDERS, SplitControls
 from evalgui.gui.panels.segments_table import SegmentsTable
 from evalgui.gui.panels.segments_work import Worker
 from evalgui.gui.panels.trial import TrialControls, ask_second_file, use_second_file
+from evalgui.gui.panels.uncertainty_work import change_settings
 from evalgui.gui.view_state import ViewState
-from evalgui.gui.widgets.basics import STRETCH, Choice, Label, Steady, button, column, holder, row, tip
+from evalgui.gui.widgets.basics import STRETCH, Choice, Label, button, column, holder, row, tip
 from evalgui.gui.widgets.number_box import NumberBox
 from evalgui.gui.widgets.tables import GridView
-from evalgui.messages import InputError, _
+from evalgui.messages import InputError, _, quoted
 from evalgui.model.analysis import Analysis
 from evalgui.model.choices import Choices
 from evalgui.model.numbers import percent_text, share_text
 from evalgui.model.parsing import parse_prevalence
 from evalgui.model.segments.figures import name_of
 from evalgui.model.segments.views import SegmentsView, TrialView, segments_view, trial_view
+from evalgui.model.uncertainty.settings import USUAL_SAMPLES
 from evalgui.progress import Progress
 
 Form = Literal["time", "table", "plot", "trial"]
-_MOST_ANSWERS = 6
+_MOST_ANSWERS, _MOST_SUGGESTIONS = 6, 3
+_SEARCHED_FROM = 30  # segments
 
 
 def _with_charts(analysis: Analysis, progress: Progress) -> SegmentsView:
@@ -64,7 +70,15 @@ class SegmentPages(QWidget):
             self._pages.addWidget(page)
         self._table.picked.connect(self._focus_on)
         self._charts.picked.connect(self._focus_on)
-        self._notes = Label(role="muted", scale=0.95, wrap=True)
+        self._notes = Notes()
+        self._search = QLineEdit(placeholderText=_("Search"), clearButtonEnabled=True)
+        self._search.setAccessibleName(_("Search the segments"))
+        self._search.setFixedWidth(120)
+        self._search.textChanged.connect(self._table.search)
+        resample = partial(
+            change_settings, self._session, _("Turn the bootstrap on"), bootstrap=USUAL_SAMPLES
+        )
+        self._resample = button(_("AP intervals"), resample, "flat", _("Turn the bootstrap on"))
         self._fixed = NumberBox(_("Fixed prevalence"), self._fix_prevalence)
         self._fixed.setFixedWidth(68)
         self._fixed.complained.connect(self._complain)
@@ -72,9 +86,9 @@ class SegmentPages(QWidget):
         self._fixing.setToolTip(
             tip(_("Precision and AP are also given as if every segment had this share of positives."))
         )
-        names = ("form", "figure", "export", "notes", "fixed_prevalence")
+        names = ("form", "figure", "export", "search", "fixed_prevalence")
         for name, widget in zip(
-            names, (self._form, self._key, self._export, self._notes, self._fixed), strict=True
+            names, (self._form, self._key, self._export, self._search, self._fixed), strict=True
         ):
             widget.setObjectName(f"segments_{name}")
         self._ask.setObjectName("second_file_button")
@@ -83,6 +97,7 @@ class SegmentPages(QWidget):
             self._split,
             self._form,
             self._key,
+            self._search,
             self._trial,
             STRETCH,
             self._worker,
@@ -90,7 +105,9 @@ class SegmentPages(QWidget):
             self._export,
             spacing=6,
         )
-        self.setLayout(column(heading, self._pages, row(Steady(self._notes, 2), self._fixing), spacing=3))
+        footing = row(self._notes, self._resample, self._fixing, spacing=4)
+        footing.setStretch(0, 1)
+        self.setLayout(column(heading, self._pages, footing, spacing=3))
 
     def show_analysis(self, analysis: Analysis) -> None:
         choices, seen, self._seen = analysis.choices, self._seen, analysis.choices
@@ -106,11 +123,8 @@ class SegmentPages(QWidget):
             self._subject, self._shown = subject, None
             self._worker.stop()
             self._split.offer_columns(analysis)
-            self._say(
-                ""
-                if asked
-                else _("Choose a column, to see whether the model holds for every group and over time.")
-            )
+            self._search.clear()
+            self._say("") if asked else self._invite(analysis)
         if asked:
             work = (
                 partial(trial_view, analysis, choices.target) if is_trial else partial(_with_charts, analysis)
@@ -120,6 +134,16 @@ class SegmentPages(QWidget):
         if choices.segment != self._focused:
             self._focused = choices.segment
             self._show_segments()
+
+    def _invite(self, analysis: Analysis) -> None:
+        text = _("Choose a column, to see whether the model holds for every group and over time.")
+        if not splittable_columns(analysis.predictions):
+            text = _("This tally was made without segments; make it again with a column to split by.")
+        answers = {
+            _("By {column}").format(column=quoted(name)): partial(self._split.choose_column, name)
+            for name in likely_columns(analysis.predictions)[:_MOST_SUGGESTIONS]
+        }
+        self._say(text, answers=answers)
 
     def forget(self) -> None:
         self._worker.stop()
@@ -151,6 +175,10 @@ class SegmentPages(QWidget):
             self._trial.show_source(choices.trial)
         self._ask.setVisible(choices.trial is None)
         self._key.setVisible(shown is not None and form == "plot")
+        self._search.setVisible(shown is not None and form == "table" and len(shown.groups) >= _SEARCHED_FROM)
+        has_ap = shown is not None and "average_precision" in shown.keys
+        is_in_view = form == "table" or (form == "plot" and "average_precision" in self._wanted_key)
+        self._resample.setVisible(has_ap and is_in_view and not choices.uncertainty.bootstrap)
         self._export.setVisible(shown is not None)
         self._fixing.setVisible(shown is not None and choices.target is not None)
         self._pages.setCurrentWidget(page)
@@ -168,14 +196,14 @@ class SegmentPages(QWidget):
 
     def _say(self, text: str, role: str = "muted", answers: Answers | None = None) -> None:
         self._shown = None
+        if self._message.isAncestorOf(self.window().focusWidget()):
+            self._split.setFocus()  # the button that was pressed is about to go
         self._message.say(text, role, answers)
-        self._show_notes([])
+        self._notes.say([])
         self._arrange(self._message)
 
-    def _show_notes(self, notes: Sequence[object]) -> None:
-        self._notes.set_role("muted")
-        self._notes.setText(" ".join(map(str, notes)))
-        self._notes.setToolTip(tip("\n".join(map(str, notes))))
+    def _show_notes(self, view: SegmentsView | TrialView, first: Sequence[object] = ()) -> None:
+        self._notes.say([*first, *view.findings, *view.notes], "" if view.findings else "muted")
 
     def _arrived(self, result: SegmentsView | TrialView) -> None:
         if isinstance(result, SegmentsView):
@@ -183,14 +211,13 @@ class SegmentPages(QWidget):
             self._show_segments()
         else:
             self._files.show_grid(result.grid)
-            self._show_notes(result.notes)
+            self._show_notes(result)
             self._arrange(self._files)
 
     def _show_segments(self) -> None:
         shown, form = self._shown, self._current_form()
         if shown is None or self._seen is None or self._seen.split is None:
             return
-        notes = shown.notes
         if form == "table":
             self._table.show_view(shown)
             self._table.show_focus(self._focused)
@@ -200,11 +227,10 @@ class SegmentPages(QWidget):
             key = self._wanted_key if self._wanted_key in shown.keys else shown.keys[0]
             self._key.offer(((name_of(one, shown.fixed), one) for one in shown.keys), key)
             self._charts.show_charts([shown.dots(key)], self._focused)
-            notes = [*shown.left_off_the_plot, *notes]
         chosen = self._seen.split.fixed_prevalence
         self._fixed.show_text(percent_text(chosen) if chosen else "")
         self._fixed.setPlaceholderText(share_text(shown.fixed) if shown.fixed else "")
-        self._show_notes(notes)
+        self._show_notes(shown, shown.left_off_the_plot * (form == "plot"))
         self._arrange(self._table if form == "table" else self._charts)
 
     def _refused(self, error: BaseException) -> None:
@@ -238,8 +264,10 @@ class SegmentPages(QWidget):
         self._say(_("The work was stopped."), answers={_("Start again"): self._ask_again})
 
     def _complain(self, text: str) -> None:
-        self._show_notes([text] if text else self._shown.notes if self._shown else [])
-        self._notes.set_role("problem" if text else "muted")
+        if text:
+            self._notes.say([text], "problem")
+        elif self._shown:
+            self._show_notes(self._shown)
 
     def _choose_form(self, form: Form) -> None:
         was_trial, self._wanted_form = self._current_form() == "trial", form
@@ -255,7 +283,7 @@ class SegmentPages(QWidget):
         )
 
     def _focus_on(self, name: str) -> None:
-        self._session.commit(replace(self._session.choices, segment=name), _("Focus on a segment"))
+        focus_on(self._session, None if name == self._focused else name)
 
     def _export_table(self) -> None:
         if self._shown:

@@ -31,7 +31,7 @@ class SplitControls(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._column = Choice(_("Split by"), self._choose_column, widest=150)
+        self._column = Choice(_("Split by"), self.choose_column, widest=150)
         self._grouping = Choice(_("Grouping"), lambda value: self.change(grouping=value), widest=130)
         self._bins = Choice(_("Number of bins"), lambda value: self.change(grouping="bins", bins=value))
         self._order = Choice(_("Order of day and month"), lambda value: self.change(date_order=value))
@@ -44,6 +44,7 @@ class SplitControls(QWidget):
         for name, field in fields.items():
             field.setObjectName(f"split_{name}")
         self.setLayout(row(Label(_("Split by"), "muted"), *fields.values(), spacing=6))
+        self.setFocusProxy(self._column)
 
     def offer_columns(self, analysis: Analysis) -> None:
         split = analysis.choices.split
@@ -67,7 +68,7 @@ class SplitControls(QWidget):
         self._order.offer(((_(DATE_ORDERS[one]), one) for one in orders), order)
         self._order.setVisible(bool(orders))
 
-    def _choose_column(self, name: str | None) -> None:
+    def choose_column(self, name: str | None) -> None:
         split = self._session.choices.split
         if name != (split and split.column):
             self._use(

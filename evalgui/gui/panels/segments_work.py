@@ -16,7 +16,7 @@ _PATIENCE_MS = 300  # quicker work shows no progress
 
 
 class Worker(QWidget):
-    """A result depends on a `question`, whose change cancels the work, and on `thresholds`, whose change waits."""
+    """A new `question` cancels the work at once. New `thresholds` wait until they have come to rest."""
 
     def __init__(
         self,

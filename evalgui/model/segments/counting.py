@@ -8,15 +8,30 @@ import numpy as np
 
 from evalgui.core.arrays import Floats, Integers, blocks_of
 from evalgui.core.counts import CELLS, Counts
-from evalgui.core.uncertainty.cells import Cells
+from evalgui.core.uncertainty.cells import Cells, cell_numbers
 from evalgui.model.target import Target
 from evalgui.progress import Progress
 
 
 @dataclass(frozen=True, eq=False)
 class Counted:
-    counts: Counts
-    cells: Cells  # rescaled like the counts: within a segment the mix is estimated, not given
+    cells: Cells  # in the file's own mix
+    scale: tuple[float, float]  # what a prevalence multiplies the positives and the negatives by
+    cost: float
+
+    @property
+    def counts(self) -> Counts:
+        (tp, fp, fn, tn), (up, down) = self.cells.totals, self.scale
+        return Counts(tp * up, fp * down, fn * up, tn * down, self.cost)
+
+    @property
+    def rescaled(self) -> Cells:
+        """The prevalence as a weight, since within a segment the mix is estimated and not given."""
+        if self.scale == (1, 1):
+            return self.cells
+        cells, scale = self.cells, np.tile(self.scale, 2)
+        products = cells.products and (cells.products * np.outer(scale, scale)).tolist()
+        return Cells((cells.totals * scale).tolist(), (cells.squares * scale**2).tolist(), products, True)
 
 
 def count_segments(
@@ -29,7 +44,7 @@ def count_segments(
     pairs = _Pairs(codes, design.clusters) if design.clusters is not None else None
     for block in blocks_of(len(codes)):
         progress(block.start / len(codes))
-        cell = 2 * (~flags(scores[block], threshold)).view(np.uint8) + (~actual[block]).view(np.uint8)
+        cell = cell_numbers(actual[block], flags(scores[block], threshold))
         places = 4 * codes[block].astype(np.intp) + cell
         weights = None if design.weights is None else design.weights[block]
         totals += np.bincount(places, weights, 4 * size)
@@ -43,14 +58,14 @@ def count_segments(
             costs += np.bincount(places, paid if weights is None else paid * weights, 4 * size)
         if pairs:
             pairs.add(block, cell, weights)
-    scale = np.tile(target.ranking.scale, 2)
-    sums = (totals.reshape(size, 4) * scale).tolist()
-    squared = ((squares if design.is_weighted else totals).reshape(size, 4) * scale**2).tolist()
-    paid_in = (costs.reshape(size, 4) @ scale).tolist() if target.costs else [math.nan] * size
-    products = (pairs.products(size) * np.outer(scale, scale)).tolist() if pairs else [None] * size
-    is_weighted = design.is_weighted or target.is_rescaled
+    scale = target.ranking.scale
+    sums, squared = (
+        own.reshape(size, 4).tolist() for own in (totals, squares if design.is_weighted else totals)
+    )
+    paid_in = (costs.reshape(size, 4) @ np.tile(scale, 2)).tolist() if target.costs else [math.nan] * size
+    products = pairs.products(size).tolist() if pairs else [None] * size
     for own, square, cost, product in zip(sums, squared, paid_in, products, strict=True):
-        yield Counted(Counts(*own, cost=cost), Cells(own, square, product, is_weighted))  # type: ignore[misc]
+        yield Counted(Cells(own, square, product, design.is_weighted), scale, cost)
 
 
 class _Pairs:

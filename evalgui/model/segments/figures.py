@@ -39,6 +39,7 @@ _NAMES = {
     "precision": N_("Precision"),
     "recall": N_("Recall"),
     "flagged": N_("Flags"),
+    "flagged_per_day": N_("Flags a day"),
     "fixed_precision": N_("Precision at {share}"),
     "fixed_average_precision": N_("AP at {share}"),
     "psi": N_("Shift (PSI)"),
@@ -70,6 +71,10 @@ def keys_of(results: Results, has_threshold: bool = True) -> list[str]:
     areas = ["roc_auc", "average_precision", *["fixed_average_precision"] * bool(results.fixed)]
     precisions = ["precision", *["fixed_precision"] * bool(results.fixed)]
     rates = [*precisions, "recall", "specificity", "flagged", "flagged_share", *["cost"] * bool(target.costs)]
+    # A category makes up only part of a day, so a daily figure would mislead.
+    daily = ["flagged_per_day"] * bool(results.periods and results.outcome.parameters.volume)
+    required = [wanted.metric for wanted in results.requirements if METRICS[wanted.metric].kind != "amount"]
+    rates = list(dict.fromkeys([*rates, *daily, *required]))
     return ["prevalence", *areas * target.has_scores, *rates * has_threshold, "psi"]
 
 
@@ -152,7 +157,7 @@ def side_by_side(first: Judged, second: Judged, keys: Sequence[str]) -> Grid:
     ]
     for key in keys:
         change = second.value(key) - first.value(key)
-        is_count = key in METRICS and METRICS[key].kind == "amount"  # the files differ in size
+        is_count = key in ("flagged", "cost")  # the files differ in size
         shown = ("+" if change > 0 else "−" if change < 0 else "") + value_text(key, abs(change))
         both = [
             entry

@@ -7,6 +7,7 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
+from numpy.typing import NDArray
 
 from evalgui.core.arrays import Integers, blocks_of, index_type
 from evalgui.files.predictions import Predictions
@@ -28,19 +29,30 @@ class Members:
         self.codes = codes
         self.sizes = count_codes(codes, size).astype(np.int64)
         self._starts = np.append(0, np.cumsum(self.sizes))
-        self._order: Integers = np.empty(len(codes), index_type(len(codes)))
+        self._places: Integers = np.empty(len(codes), index_type(len(codes)))  # of each row, once grouped
         free = self._starts[:-1].copy()
         # A counting sort in blocks: one argsort of all rows would take three times the memory.
         for span in blocks_of(len(codes)):
             block = codes[span]
             sizes = np.bincount(block, minlength=size)
             places = np.repeat(free - np.cumsum(sizes) + sizes, sizes) + np.arange(len(block))
-            self._order[places] = block.argsort(kind="stable") + span.start
+            self._places[span][block.argsort(kind="stable")] = places
             free += sizes
+        self._order = self.grouped(np.arange(len(codes), dtype=self._places.dtype))
+
+    def grouped(self, values: NDArray[Any]) -> NDArray[Any]:
+        """A value for each row, with one segment after another."""
+        result = np.empty_like(values)
+        for block in blocks_of(len(values)):
+            result[self._places[block].astype(np.intp)] = values[block]
+        return result
+
+    def span(self, segment: int) -> slice:
+        return slice(self._starts[segment], self._starts[segment + 1])
 
     def __getitem__(self, segment: int) -> Integers:
         """Ascending positions among the predictions."""
-        return self._order[self._starts[segment] : self._starts[segment + 1]]
+        return self._order[self.span(segment)]
 
 
 class Partition:

@@ -1,14 +1,15 @@
 """Segments as dots with intervals, and periods as lines over time."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 
-from evalgui.core.arrays import Floats
+from evalgui.core.arrays import Booleans, Floats
 from evalgui.core.score_axis import round_values
-from evalgui.messages import _
+from evalgui.messages import N_, _
 from evalgui.model.plots import Axis, Colour, Marker, Plot, Region, Series, band, whiskers
 from evalgui.model.segments.figures import SMALL, Judged, name_of, range_text, value_text
 from evalgui.model.segments.shift import MODERATE
@@ -26,6 +27,20 @@ _COLOURS: dict[str, Colour] = {
     "average_precision": 3,
     "fixed_average_precision": 0,
 }
+_OVER_TIME = {
+    N_("Class mix and flags"): ("prevalence", "flagged_share"),
+    N_("Ranking"): (
+        "roc_auc",
+        "average_precision",
+        "fixed_average_precision",
+        "macro_roc_auc",
+        "macro_average_precision",
+    ),
+    N_("At the threshold"): ("recall", "precision", "fixed_precision"),
+    N_("All classes"): ("accuracy", "exact_match", "macro_f1"),
+    N_("Shift in scores"): ("psi",),
+}
+_TOLD_WITH_FLAGS = ("flagged", "flagged_per_day", "cost")
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,8 +120,11 @@ def dot_chart(column: str, groups: Sequence[Judged], key: str, fixed: float | No
     figures, is_small = _figures(groups, key), np.array([group.is_small for group in groups], bool)
     ends = np.array([-0.6, len(groups) - 0.4])
 
-    def series(at: Floats, values: Floats, colour: Colour, style: str, title: str) -> Series:
-        return Series(*((at, values) if is_upright else (values, at)), colour, style, title)  # type: ignore[arg-type]
+    def series(
+        at: Floats, values: Floats, colour: Colour, style: Literal["dashed", "dots"], title: str
+    ) -> Series:
+        x, y = (at, values) if is_upright else (values, at)
+        return Series(x, y, colour, style, title)
 
     drawn = [] if math.isnan(overall) else [series(ends, np.full(2, overall), "ink", "dashed", _("All rows"))]
     kinds: tuple[tuple[Colour, str, bool], ...] = ((0, name, False), ("guide", _("Small segment"), True))
@@ -131,49 +149,49 @@ def dot_chart(column: str, groups: Sequence[Judged], key: str, fixed: float | No
 
 
 def time_charts(
-    column: str, periods: Sequence[Judged], times: Sequence[int], keys: Sequence[str], fixed: float | None
+    column: str,
+    periods: Sequence[Judged],
+    times: Sequence[int],
+    keys: Sequence[str],
+    fixed: float | None,
+    limits: Mapping[str, float],
 ) -> list[Chart]:
-    """Those of `keys` that share a scale share a plot."""
-    panels = {
-        _("Class mix and flags"): ("prevalence", "flagged_share"),
-        _("Ranking"): (
-            "roc_auc",
-            "average_precision",
-            "fixed_average_precision",
-            "macro_roc_auc",
-            "macro_average_precision",
-        ),
-        _("At the threshold"): ("recall", "precision", "fixed_precision"),
-        _("All classes"): ("accuracy", "exact_match", "macro_f1"),
-        _("Shift in scores"): ("psi",),
-    }
-    shown = {title: [key for key in own if key in keys] for title, own in panels.items()}
-    places = np.array(times, float) - times[0]
-    return [_time_chart(title, column, periods, places, own, fixed) for title, own in shown.items() if own]
-
-
-def _time_chart(
-    title: str, column: str, periods: Sequence[Judged], places: Floats, keys: list[str], fixed: float | None
-) -> Chart:
-    is_small = np.array([period.is_small for period in periods])
+    """Those of `keys` that share a scale share a plot. `limits` are drawn as dashed lines."""
+    places, limits = np.array(times, float) - times[0], {**limits, "psi": MODERATE}
     room = max(0.5, places[-1] / 40)
-    ends = np.array([-room, places[-1] + room])
-    drawn, extent = [], []
-    for index, key in enumerate(keys):
-        values, low, high = _figures(periods, key)
-        colour = _COLOURS.get(key, index)
-        drawn += [
-            band(places, low, high, colour),
-            Series(places, values, colour, "line", name_of(key, fixed)),
-        ]
-        if len(periods) <= _MOST_MARKED:
-            drawn.append(Series(places[is_small], values[is_small], "guide", "dots"))
-            drawn += [Series(places[~is_small], values[~is_small], colour, "dots")] * (len(periods) < 3)
-        extent += [values, high]
-    if keys == ["psi"]:
-        drawn.append(Series(ends, np.full(2, MODERATE), "guide", "dashed", _("Worth a look")))
-        extent.append(np.array([MODERATE]))
     ticks = tuple(zip(places.tolist(), (period.title for period in periods), strict=True))
-    along = _axis(keys, np.concatenate(extent), "", title, from_zero=True)
-    plot = Plot(Axis("", (ends[0], ends[1]), ticks, column), along, tuple(one for one in drawn if len(one.x)))
-    return Chart(title, plot, periods, places, keys, fixed)
+    across, charts = Axis("", (-room, places[-1] + room), ticks, column), []
+    for title, offered in _OVER_TIME.items():
+        if not (own := [key for key in offered if key in keys]):
+            continue
+        drawn: list[Series] = []
+        for index, key in enumerate(own):
+            colour = _COLOURS.get(key, index)
+            drawn += _course(periods, places, key, colour, name_of(key, fixed))
+            if key in limits:
+                drawn.append(Series(np.array(across.span), np.full(2, limits[key]), colour, "dashed"))
+        along = _axis(own, np.concatenate([series.y for series in drawn]), "", _(title), from_zero=True)
+        plot = Plot(across, along, tuple(series for series in drawn if len(series.x)))
+        told = [key for key in _TOLD_WITH_FLAGS if key in keys and "flagged_share" in own]
+        charts.append(Chart(_(title), plot, periods, places, [*own, *told], fixed))
+    return charts
+
+
+def _course(periods: Sequence[Judged], places: Floats, key: str, colour: Colour, name: str) -> list[Series]:
+    """The line is faint through small periods. A period with no neighbour on the line is a dot."""
+    values, low, high = _figures(periods, key)
+    is_small = np.array([period.is_small for period in periods])
+    solid = np.where(is_small, np.nan, values)
+
+    def alone(line: Floats) -> Booleans:
+        is_known = np.pad(~np.isnan(line), 1)
+        return is_known[1:-1] & ~is_known[:-2] & ~is_known[2:]
+
+    marked = is_small if len(periods) <= _MOST_MARKED else is_small & alone(values)
+    return [
+        band(places, low, high, colour),
+        *[Series(places, values, colour, "faint")] * bool(is_small.any()),
+        Series(places, solid, colour, "line", name),
+        Series(places[alone(solid)], values[alone(solid)], colour, "dots"),
+        Series(places[marked], values[marked], "guide", "dots"),
+    ]

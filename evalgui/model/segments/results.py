@@ -7,6 +7,7 @@ import numpy as np
 
 from evalgui.core.arrays import Floats, ratio
 from evalgui.core.counts import Counts
+from evalgui.core.goals import Requirement
 from evalgui.core.metrics import METRICS, Parameters
 from evalgui.core.uncertainty import interval
 from evalgui.core.uncertainty.cells import Cells
@@ -36,7 +37,7 @@ class Group:
         self, name: str, standing: Standing, counted: Counted, parameters: Parameters, fixed: float | None
     ) -> None:
         self.name, self.standing, self.counts = name, standing, counted.counts
-        self._cells, self._parameters, self._fixed = counted.cells, parameters, fixed
+        self._counted, self._parameters, self._fixed = counted, parameters, fixed
         self._intervals: dict[str, Interval] = {}
 
     @property
@@ -83,18 +84,28 @@ class Group:
     def _interval(self, key: str) -> Interval:
         if key in AREAS:
             return self.standing.intervals[key]
+        cells, (up, down) = self._counted.cells, self._counted.scale
         if key == "prevalence":
-            return self._rates_of(_by_class(self._cells), None).of("recall")._replace(caveat=None)
+            found = self._rates_of(_by_class(cells)).of("recall")._replace(caveat=None)
+            return _with_odds_times(found, up / down)
         if key == "fixed_precision":
-            return self._rates_of(self._cells, self._fixed).of("precision")
-        return self._rates.of(key)
+            return self._rates_of(cells, self._fixed).of("precision")
+        if key in ("precision", "npv"):
+            return _with_odds_times(self._rates.of(key), up / down if key == "precision" else down / up)
+        return (self._rates if up == down == 1 else self._rates_of(self._counted.rescaled)).of(key)
 
-    def _rates_of(self, cells: Cells, prevalence: float | None) -> RateIntervals:
+    def _rates_of(self, cells: Cells, prevalence: float | None = None) -> RateIntervals:
         return RateIntervals(cells, prevalence, self._parameters, self._parameters.confidence)
 
     @lazy
     def _rates(self) -> RateIntervals:
-        return self._rates_of(self._cells, None)
+        return self._rates_of(self._counted.cells)
+
+
+def _with_odds_times(found: Interval, factor: float) -> Interval:
+    """Rescaling the classes multiplies the odds of one against the other, and so moves the limits exactly."""
+    low, high = (limit * factor / (limit * factor + (1 - limit)) for limit in (found.low, found.high))
+    return found if factor == 1 else found._replace(low=low, high=high)
 
 
 def _by_class(cells: Cells) -> Cells:
@@ -114,6 +125,11 @@ class Results:
     @property
     def periods(self) -> list[Group]:
         return self.groups[: len(self.segments.times)]
+
+    @property
+    def requirements(self) -> tuple[Requirement, ...]:
+        goal = self.outcome.main.rule.goal
+        return goal.requirements if goal else ()
 
 
 def values_of(groups: list[Group], key: str) -> Floats:

@@ -7,9 +7,15 @@ import numpy as np
 from evalgui.core.arrays import Floats
 from evalgui.core.ranking import Ranking
 
-MODERATE, LARGE = 0.1, 0.25  # the usual rules of thumb
+MODERATE, _LARGE = 0.1, 0.25  # the usual rules of thumb
 _BINS = 10
 _LEAST_SHARE = 1e-4  # an empty bin would make the index infinite
+_RARE_CHI_SQUARE = 34  # with nine degrees of freedom, chance passes it once in 10,000
+
+
+def is_large(psi: float, first_cases: float, second_cases: float) -> bool:
+    """Few cases give a high index by chance: times their harmonic size, it is a chi-square."""
+    return psi > _LARGE and psi * first_cases * second_cases > _RARE_CHI_SQUARE * (first_cases + second_cases)
 
 
 class Baseline:

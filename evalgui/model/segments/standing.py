@@ -1,11 +1,10 @@
 """What a group of rows comes to whatever the threshold. Segments are sorted one at a time, and not kept."""
 
 import math
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
 import numpy as np
 
-from evalgui.core.areas import areas
 from evalgui.core.arrays import in_parallel
 from evalgui.core.uncertainty.interval import Interval
 from evalgui.files.segments import count_codes
@@ -30,13 +29,13 @@ class Standing:
     rows: int
     positives: float  # before any prevalence
     negatives: float
-    cases: float  # independent ones, in the rarer class
+    cases: list[float]  # independent ones, in each class
     values: dict[str, float]  # the areas and the shift
     intervals: dict[str, Interval]
 
     @property
     def is_small(self) -> bool:
-        return self.cases < FEW_OF_A_CLASS - 1e-6
+        return min(self.cases) < FEW_OF_A_CLASS - 1e-6
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,20 +49,17 @@ def standing_of(
 ) -> Standing:
     subject, ranking = target.subject, target.subject.ranking
     settings = Settings(settings.confidence, settings.bootstrap, settings.seed)
-    values = asdict(target.areas) | {"psi": baseline.psi(ranking)}
+    values = vars(target.areas) | {"psi": baseline.psi(ranking)}
     intervals = {"roc_auc": auc_interval(subject, settings.confidence, progress)}
     intervals |= resampled_area_intervals(target, settings, progress)
     if fixed:
-        at_fixed = Target(subject, {}, fixed)
-        can_rescale = at_fixed.is_rescaled and subject.has_scores
-        values["fixed_average_precision"] = (
-            areas(at_fixed.ranking).average_precision if can_rescale else math.nan
-        )
-        if can_rescale:
+        at_fixed, values["fixed_average_precision"] = Target(subject, {}, fixed), math.nan
+        if at_fixed.is_rescaled and subject.has_scores:
+            values["fixed_average_precision"] = at_fixed.areas.average_precision
             found = resampled_area_intervals(at_fixed, settings, progress)
             intervals["fixed_average_precision"] = found["average_precision"]
     totals = ranking.positives.total, ranking.negatives.total
-    return Standing(rows_used(subject.predictions), *totals, min(subject.sample.cases), values, intervals)
+    return Standing(rows_used(subject.predictions), *totals, subject.sample.cases, values, intervals)
 
 
 def standings_in(
@@ -77,8 +73,14 @@ def standings_in(
     members = partition.members(subject.predictions)
     before = np.cumsum(np.append(0, members.sizes)) / members.sizes.sum()
 
+    # One pass that groups the scores is several times faster than picking each segment's from all over.
+    grouped = {
+        name: members.grouped(own) for name, own in subject.predictions.scores.items() if name == subject.name
+    }
+
     def target_in(segment: int) -> Target:
-        part = subset(subject.predictions, members[segment], subject.name)
+        scores = {name: own[members.span(segment)] for name, own in grouped.items()}
+        part = subset(subject.predictions, members[segment], scores)
         return SegmentTarget(Subject(part, subject.index, subject.name, subject.lower_is_positive), {}, whole)
 
     def measure(segment: int) -> Standing:
@@ -101,7 +103,8 @@ def _first_period(partition: Partition, subject: Subject) -> int | None:
     periods, predictions = len(partition.segments.times), subject.predictions
     if not periods:
         return None
-    rows = count_codes(partition.members(predictions).codes, len(partition.names), predictions.counts)[
-        :periods
-    ]
+    codes, size = partition.members(predictions).codes, len(partition.names)
+    rows = count_codes(codes, size, predictions.counts)[:periods]
+    if predictions.weights is not None:
+        rows *= count_codes(codes, size, predictions.weights)[:periods] > 0
     return int(np.argmax(rows >= min(_LEAST_BASELINE, rows.max())))

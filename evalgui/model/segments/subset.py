@@ -5,12 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from evalgui.core.arrays import Integers, picked
+from evalgui.core.arrays import Floats, Integers, picked
 from evalgui.files.predictions import Predictions
 
 
-def subset(predictions: Predictions, positions: Integers, only: str | None = None) -> Predictions:
-    """`only` names the one column of scores to keep."""
+def subset(
+    predictions: Predictions, positions: Integers, scores: dict[str, Floats] | None = None
+) -> Predictions:
+    """`scores` are those of these rows, where they are at hand or not all are wanted."""
 
     def taken(values: Any) -> Any:
         return None if values is None else picked(values, positions)
@@ -19,7 +21,7 @@ def subset(predictions: Predictions, positions: Integers, only: str | None = Non
     return replace(
         predictions,
         actual=taken(predictions.actual),
-        scores={name: taken(scores) for name, scores in predictions.scores.items() if only in (None, name)},
+        scores={name: taken(own) for name, own in predictions.scores.items()} if scores is None else scores,
         rows=positions if predictions.rows is None else taken(predictions.rows),
         predicted=taken(predictions.predicted),
         confidence=taken(predictions.confidence),

@@ -1,20 +1,22 @@
 """All that the tab and a report show of the segments or of a second file, for one target or all classes."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from evalgui.core.metrics import METRICS
 from evalgui.files.segments import MISSING_NAME, Segments
+from evalgui.files.values import class_key
 from evalgui.messages import N_, Message
 from evalgui.model.analysis import Analysis
 from evalgui.model.lazy import lazy
 from evalgui.model.overview import Overview
-from evalgui.model.segments import story
+from evalgui.model.segments import remarks
 from evalgui.model.segments.classes import segment_overviews, summary_of
 from evalgui.model.segments.figures import Judged, grid_of, keys_of, side_by_side, summary_keys
+from evalgui.model.segments.findings import findings, trial_findings
 from evalgui.model.segments.plots import MOST_DOTS, Chart, dot_chart, time_charts
 from evalgui.model.segments.results import Results, partition_of, segment_results
 from evalgui.model.segments.trial import trial_of
@@ -30,19 +32,26 @@ class SegmentsView:
     overall: dict[str, float]  # the figures of all rows, where they can be set beside a segment's
     notes: list[Message]
     fixed: float | None = None
+    findings: Sequence[Message] = ()
+    limits: Mapping[str, float] = field(default_factory=dict)  # that the goal sets on figures
 
     def exported(self) -> Grid:
         return grid_of(self.segments.column, self.groups, self.keys, self.fixed, limits_apart=True)
 
-    def sorted_by(self, key: str | None, descending: bool) -> list[Judged]:
-        """Undefined values come last either way. With no key, many categories come largest first."""
-        groups = list(self.groups)
-        if key is None and len(groups) > MOST_DOTS and self.segments.grouping == "values":
+    def listed(self, key: str | None = None, descending: bool = False, search: str = "") -> list[Judged]:
+        """With no key, many categories come largest first. Small segments would top any figure by chance,
+        so they follow the others, and undefined values come last of all.
+        """
+        wanted = class_key(search)
+        groups = [group for group in self.groups if not wanted or wanted in class_key(group.title)]
+        if key is None and len(self.groups) > MOST_DOTS and self.segments.grouping == "values":
             key, descending = "rows", True
-        if key in (None, "name"):
-            return groups[::-1] if key and descending else groups
-        values = np.array([group.rows if key == "rows" else group.value(str(key)) for group in groups], float)
-        return [groups[index] for index in np.argsort(-values if descending else values, kind="stable")]
+        if key is None:
+            return groups
+        values = np.array([group.rows if key == "rows" else group.value(key) for group in groups], float)
+        is_small = np.array([group.is_small and key != "rows" for group in groups], bool)
+        order = np.lexsort((-values if descending else values, is_small, np.isnan(values)))
+        return [groups[index] for index in order]
 
     @property
     def left_off_the_plot(self) -> list[Message]:
@@ -58,7 +67,8 @@ class SegmentsView:
         time_of = dict(zip(self.segments.names, self.segments.times, strict=False))
         periods = [group for group in self.groups if group.name != MISSING_NAME] if time_of else []
         times = [time_of[period.name] for period in periods]
-        return time_charts(self.segments.column, periods, times, self.keys, self.fixed) if periods else []
+        column = self.segments.column
+        return time_charts(column, periods, times, self.keys, self.fixed, self.limits) if periods else []
 
 
 def view_of_results(results: Results, needs_reach: bool = False) -> SegmentsView:
@@ -68,14 +78,17 @@ def view_of_results(results: Results, needs_reach: bool = False) -> SegmentsView
     overall = {key: outcome.value(key) for key in keys if key in METRICS and METRICS[key].kind != "amount"}
     overall |= vars(outcome.target.areas) | {"prevalence": outcome.target.ranking.prevalence}
     notes = [
-        *story.findings(results),
         *results.segments.remarks,
-        *story.rescaling(results),
-        *story.coarseness(results),
-        *story.small_segments(results.groups),
-        story.baseline(results),
+        *remarks.rescaling(results),
+        *remarks.coarseness(results),
+        *remarks.small_segments(results.groups),
+        remarks.baseline(results),
     ]
-    return SegmentsView(results.segments, results.groups, keys, overall, notes, results.fixed)
+    limits = {wanted.metric: wanted.value for wanted in results.requirements}
+    if "flagged_per_day" in limits and outcome.parameters.volume:
+        limits["flagged_share"] = limits["flagged_per_day"] / outcome.parameters.volume
+    found = list(findings(results))
+    return SegmentsView(results.segments, results.groups, keys, overall, notes, results.fixed, found, limits)
 
 
 def segments_view(analysis: Analysis, name: str | None, progress: Progress = unwatched) -> SegmentsView:
@@ -83,7 +96,7 @@ def segments_view(analysis: Analysis, name: str | None, progress: Progress = unw
         return view_of_results(segment_results(analysis, name, progress))
     groups = [summary_of(*named) for named in segment_overviews(analysis, progress)]
     segments, overview = partition_of(analysis).segments, Overview(analysis.whole)
-    notes = [overview.rule, *segments.remarks, *story.small_segments(groups), _ABSENT_CLASSES]
+    notes = [overview.rule, *segments.remarks, *remarks.small_segments(groups), _ABSENT_CLASSES]
     return SegmentsView(segments, groups, _keys_of_all(overview), summary_of("", overview).values, notes)
 
 
@@ -99,7 +112,8 @@ def _keys_of_all(overview: Overview) -> list[str]:
 @dataclass(frozen=True, eq=False)
 class TrialView:
     grid: Grid
-    notes: list[Message]
+    notes: Sequence[Message]
+    findings: Sequence[Message] = ()
 
 
 def trial_view(analysis: Analysis, name: str | None, progress: Progress = unwatched) -> TrialView:
@@ -116,6 +130,8 @@ def trial_view(analysis: Analysis, name: str | None, progress: Progress = unwatc
         for metric in analysis.choices.metrics
         if metric.setting and not math.isnan(groups[1].value(metric.key))
     ]
+    goal = outcome.main.rule.goal
+    rates = list(dict.fromkeys([*rates, *(wanted.metric for wanted in (goal.requirements if goal else ()))]))
     keys = ["prevalence", *areas, *rates * (outcome.main.origin != "unreachable"), "psi"]
-    notes = [*story.trial_findings(trial, name, groups), *trial.remarks]
-    return TrialView(side_by_side(groups[0], groups[1], keys), notes)
+    found = list(trial_findings(trial, name, groups))
+    return TrialView(side_by_side(groups[0], groups[1], keys), trial.remarks, found)

@@ -1,0 +1,49 @@
+"""The two lines under the segments: what was found, and what to know. The rest is a click away."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QWidget
+
+from evalgui.gui.dialogs.text import show_text
+from evalgui.gui.widgets.basics import Label, Steady, button, row, tip
+from evalgui.messages import _
+
+_LINES = 2
+
+
+class Notes(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self._sentences: list[str] = []
+        self._label = Label(scale=0.95, wrap=True)
+        self._label.setObjectName("segments_notes")
+        self._more = button(_("More…"), self._show_all, "flat")
+        self._more.setObjectName("segments_more")
+        self.setLayout(row(Steady(self._label, _LINES), self._more, spacing=2))
+
+    def say(self, sentences: Sequence[object], role: str = "muted") -> None:
+        self._sentences = list(map(str, sentences))
+        self._label.set_role(role)
+        self._label.setToolTip(tip("\n".join(self._sentences)))
+        self._fit()
+
+    def _fit(self) -> None:
+        """Whole sentences, as many as there is room for."""
+        metrics = self._label.fontMetrics()
+        room = QRect(0, 0, self.width() - self._more.sizeHint().width() - 4, 0)
+
+        def fits(count: int) -> bool:
+            needed = metrics.boundingRect(room, Qt.TextFlag.TextWordWrap, " ".join(self._sentences[:count]))
+            return needed.height() < (_LINES + 0.5) * metrics.lineSpacing()
+
+        shown = next((count for count in range(len(self._sentences), 0, -1) if fits(count)), 0)
+        self._label.setText(" ".join(self._sentences[: shown or 1]))
+        self._more.setVisible(shown < len(self._sentences))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def _show_all(self) -> None:
+        show_text(self, _("Findings and notes"), "\n\n".join(self._sentences))
