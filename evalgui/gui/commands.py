@@ -13,6 +13,8 @@ from evalgui.gui import exports, preferences
 from evalgui.gui.dialogs.about import show_about
 from evalgui.gui.dialogs.note import edit_note
 from evalgui.gui.panels.panel import has_threshold
+from evalgui.gui.panels.segments import SegmentsPanel, focus_on
+from evalgui.gui.panels.trial import ask_second_file
 from evalgui.gui.widgets.basics import caption
 from evalgui.messages import LANGUAGES, N_, _
 from evalgui.model.analysis import Analysis
@@ -42,6 +44,11 @@ def _anything(analysis: Analysis) -> bool:
 
 def _has_rows(analysis: Analysis) -> bool:
     return not analysis.predictions.tally
+
+
+def _try_second_file(window: "MainWindow") -> None:
+    window.view.tab_asked.emit(SegmentsPanel.tab_name)
+    ask_second_file(window, window.session)
 
 
 def _recent_files(window: "MainWindow", menu: QMenu) -> None:
@@ -86,12 +93,14 @@ MENUS: dict[str, tuple[Command | Submenu | None, ...]] = {
         Submenu(N_("Open a &sample (synthetic)"), _samples),
         Command(N_("&Paste a table"), lambda w: w.opener.paste(), Key.Paste),
         Command(N_("Read the file &again"), lambda w: w.opener.reload(), "F5", _anything),
+        Command(N_("&Make a tally…"), lambda w: w.opener.make_tally()),
         None,
         Command(N_("Sa&ve the project"), lambda w: w.keeper.save(), Key.Save, _anything),
         Command(N_("Save the projec&t as…"), lambda w: w.keeper.save_as(), "Ctrl+Shift+S", _anything),
         None,
         Command(N_("&Columns…"), lambda w: w.opener.ask_columns(), "Ctrl+L", _anything),
         None,
+        Command(N_("Try on a secon&d file…"), _try_second_file, "", _anything),
         Command(N_("Save a r&eport…"), lambda w: exports.save_report(w, w.view), "Ctrl+R", _anything),
         Command(
             N_("Save a report with e&xample rows…"),
@@ -120,6 +129,18 @@ MENUS: dict[str, tuple[Command | Submenu | None, ...]] = {
             lambda w: w.view.show_target(None),
             "Alt+Left",
             lambda a: bool(a.basis.classes and a.target),
+        ),
+        Command(
+            N_("Se&gments and time"),
+            lambda w: w.view.tab_asked.emit(SegmentsPanel.tab_name),
+            "Ctrl+G",
+            _anything,
+        ),
+        Command(
+            N_("Back to &all rows"),
+            lambda w: focus_on(w.session, None),
+            "Alt+Up",
+            lambda a: bool(a.basis.focus),
         ),
         Command(N_("Show dismissed &notices"), lambda w: w.view.restore_notices(), "", _anything),
         Submenu(N_("&Theme"), _themes),

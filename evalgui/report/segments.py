@@ -21,6 +21,7 @@ from evalgui.report.json_values import Json
 from evalgui.report.parts import Part, Section
 
 _WITHOUT_THRESHOLD = ("prevalence", "roc_auc", "average_precision", "fixed_average_precision", "psi")
+_WORKLOAD = ("flagged", "flagged_share", "flagged_per_day", "cost")
 _PLOTTED = ("roc_auc", "recall", "precision", "accuracy", "macro_f1")
 
 
@@ -74,11 +75,10 @@ def _segments(analysis: Analysis, name: str | None, progress: Progress, is_first
 
 
 def _tables(view: SegmentsView) -> Iterator[Part]:
-    """Two, so that each fits a page."""
-    for keys in (
-        [key for key in view.keys if (key in _WITHOUT_THRESHOLD) == wanted] for wanted in (True, False)
-    ):
-        if keys:
+    """Up to three, so that each fits a page."""
+    rates = [key for key in view.keys if key not in (*_WITHOUT_THRESHOLD, *_WORKLOAD)]
+    for offered in (_WITHOUT_THRESHOLD, rates, _WORKLOAD):
+        if keys := [key for key in offered if key in view.keys]:
             yield grid_of(view.segments.column, view.groups, keys, view.fixed)
 
 

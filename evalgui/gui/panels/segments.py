@@ -29,6 +29,10 @@ class SegmentsPanel(Panel):
     def applies(analysis: Analysis) -> bool:
         return True
 
+    @staticmethod
+    def leads(analysis: Analysis) -> bool:
+        return bool(analysis.choices.split or analysis.choices.trial)
+
     def follow(self, analysis: Analysis) -> None:
         self._pages.show_analysis(analysis)
 

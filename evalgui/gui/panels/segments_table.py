@@ -161,7 +161,7 @@ class SegmentsTable(CopyingTable):
         widths = [self._width_of(column) for column in range(self._model.columnCount())]
         self._widths = list(map(max, widths, self._widths or widths))  # a column never narrows under the eye
         if view:
-            # The names are copied from the first column, but shown in the row header, which never scrolls away.
+            # Names are copied from the first column, but shown in the row header, which stays in view.
             self.setColumnHidden(0, True)
             self.verticalHeader().setFixedWidth(self._widths[0] + 2 * _PADDING)
         self._share_out()
