@@ -45,12 +45,13 @@ class ModelPages(QWidget):
         self._question: Hashable = None  # and the page
         self._worker = Worker(self._session.jobs, self._arrived, self._failed, self._stopped)
         self._editor, self._goal = ModelEditor(view), GoalForAll(view)
-        self._heading = holder(row(*self._page_buttons(), STRETCH, self._worker, self._editor, spacing=3))
         self._verdict = Label(bold=True, wrap=True)
         self._verdict.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._reverse = button(_("Reverse the direction"), self._reverse_models)
-        self._test = Choice(_("Test"), lambda _test: self._refresh(), widest=360)
+        self._test = Choice(_("What to test"), lambda _test: self._refresh(), widest=200)
         self._test.offer(((_(name), test) for test, name in sheets.TEST_NAMES.items()), "auc")
+        switches = row(*self._page_buttons(), spacing=3)
+        self._heading = holder(row(switches, self._test, STRETCH, self._worker, self._editor))
         self._notes = Label(role="muted", scale=0.95, wrap=True)
         self._message, self._curves, self._table = MessagePage(), ModelCurves(view), ModelTable(view)
         self._grids: dict[Page, GridView] = {
@@ -64,10 +65,9 @@ class ModelPages(QWidget):
         named = {"verdict": self._verdict, "reverse": self._reverse, "test": self._test, "notes": self._notes}
         for name, widget in (*named.items(), *self._grids.items()):
             widget.setObjectName(f"models_{name}")
-        verdict, footing = row(self._verdict, self._reverse), row(self._test, self._notes)
+        verdict = row(self._verdict, self._reverse)
         verdict.setStretch(0, 1)
-        footing.setStretch(1, 1)
-        layout = column(self._heading, verdict, self._goal, self._pages, footing, spacing=4)
+        layout = column(self._heading, verdict, self._goal, self._pages, self._notes, spacing=4)
         layout.setStretch(3, 1)
         self.setLayout(layout)
 
@@ -153,7 +153,7 @@ class ModelPages(QWidget):
 
     def _show_notes(self, notes: Sequence[str]) -> None:
         self._notes.setText(" ".join(notes))
-        self._notes.setVisible(bool(notes) or self._page == "tests")
+        self._notes.setVisible(bool(notes))
 
     def _say(self, text: str, answers: Answers) -> None:
         self._message.say(text, answers=answers)

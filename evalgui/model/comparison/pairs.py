@@ -90,6 +90,10 @@ def has_threshold(analysis: Analysis, name: str) -> bool:
     return analysis.outcome_of(name).main.origin != "unreachable"
 
 
+def were_tuned(analysis: Analysis) -> bool:
+    return any(analysis.outcome_of(name).main.origin in ("goal", "youden") for name in analysis.targets)
+
+
 def flags_state(analysis: Analysis, name: str) -> Hashable:
     """Changes whenever the rows that a model flags do."""
     outcome = analysis.outcome_of(name)

@@ -5,11 +5,11 @@ import math
 from evalgui.core.uncertainty.interval import Interval
 from evalgui.messages import N_, _
 from evalgui.model.analysis import Analysis
-from evalgui.model.comparison.pairs import first_target, has_threshold
+from evalgui.model.comparison.pairs import first_target, has_threshold, were_tuned
 from evalgui.model.comparison.tables import cutoff_text
 from evalgui.model.numbers import UNDEFINED, decimal_text, percent_text
 from evalgui.model.tables import Entry, Grid
-from evalgui.model.uncertainty.intervals import auc_interval, rate_intervals
+from evalgui.model.uncertainty.intervals import Intervals, auc_interval, rate_intervals
 from evalgui.model.wording import origin_text, shortfall_text
 from evalgui.progress import Progress, stage, unwatched
 
@@ -30,34 +30,40 @@ def _estimate(value: float, interval: Interval) -> Entry:
     return Entry(text, None, "\n".join(str(note) for note in notes if note))
 
 
-def _row(analysis: Analysis, name: str, progress: Progress) -> list[Entry]:
+def _intervals(analysis: Analysis, name: str, progress: Progress) -> Intervals:
     outcome, choices = analysis.outcome_of(name), analysis.choices
-    target = outcome.target
-    auc = auc_interval(target.subject, choices.uncertainty.confidence, progress)
-    row = [Entry(name), _estimate(target.areas.roc_auc, auc)]
+    found = {"roc_auc": auc_interval(outcome.target.subject, choices.uncertainty.confidence, progress)}
+    if has_threshold(analysis, name):
+        rates = rate_intervals(outcome.target, outcome.threshold, choices.parameters)
+        found |= {key: rates[key] for key in _RATES}
+    return found
+
+
+def _row(analysis: Analysis, name: str, intervals: Intervals) -> list[Entry]:
+    outcome = analysis.outcome_of(name)
+    row = [Entry(name), _estimate(outcome.target.areas.roc_auc, intervals["roc_auc"])]
     if not has_threshold(analysis, name):
         return row + [Entry(UNDEFINED, None, shortfall_text(outcome.main, outcome))] * (1 + len(_RATES))
-    intervals = rate_intervals(target, outcome.threshold, choices.parameters)
     rates = (_estimate(outcome.value(key), intervals[key]) for key in _RATES)
     return [*row, Entry(cutoff_text(outcome), None, origin_text(outcome.main)), *rates]
 
 
-def paper_table(analysis: Analysis, progress: Progress = unwatched) -> Grid:
+def paper_table(analysis: Analysis, progress: Progress = unwatched) -> tuple[Grid, list[str]]:
+    """The table, and the notes that go under it."""
     level, count = percent_text(analysis.choices.uncertainty.confidence), len(analysis.targets)
     auc, *rates = (
         _("{name} ({level} CI)").format(name=_(name), level=level) for name in (N_("AUC"), *_RATES.values())
     )
-    rows = [
-        _row(analysis, name, stage(progress, index / count, (index + 1) / count))
+    found = {
+        name: _intervals(analysis, name, stage(progress, index / count, (index + 1) / count))
         for index, name in enumerate(analysis.targets)
-    ]
-    return Grid([_("Model"), auc, _("Threshold"), *rates], rows)
-
-
-def paper_notes(analysis: Analysis) -> list[str]:
+    }
     notes = []
-    if any(analysis.outcome_of(name).main.origin in ("goal", "youden") for name in analysis.targets):
+    if were_tuned(analysis):
         notes.append(_("The thresholds were tuned on these rows, so expect somewhat less on new ones."))
+    if any(interval.caveat for intervals in found.values() for interval in intervals.values()):
+        notes.append(_("Some intervals may be too narrow; point at one to see why."))
     if prevalence := first_target(analysis).prevalence:
         notes.append(_("PPV and NPV are for a prevalence of {share}.").format(share=percent_text(prevalence)))
-    return notes
+    rows = [_row(analysis, name, intervals) for name, intervals in found.items()]
+    return Grid([_("Model"), auc, _("Threshold"), *rates], rows), notes

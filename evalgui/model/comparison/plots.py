@@ -9,8 +9,8 @@ from evalgui.core.curves import WHOLE, Curve, View
 from evalgui.core.metrics import METRICS
 from evalgui.messages import N_, _
 from evalgui.model.analysis import Analysis
-from evalgui.model.comparison.pairs import first_target, has_threshold
-from evalgui.model.curve_plots import AREA_OF, chance_line, curve_axes, curve_line, nearest_point
+from evalgui.model.comparison.pairs import first_target, has_threshold, pairs_of
+from evalgui.model.curve_plots import AREA_OF, chance_line, curve_axes, curve_line, curve_plot, nearest_point
 from evalgui.model.numbers import area_text
 from evalgui.model.plots import Plot, Series
 from evalgui.model.target import CURVE_METRICS, CurveKind, Target
@@ -35,6 +35,27 @@ def model_curves(
     return curves
 
 
+def _legend(target: Target, area: str) -> str:
+    return f"{target.name} ({_(AREA_NAMES[area])} {area_text(getattr(target.areas, area))})"
+
+
+def among_others(
+    analysis: Analysis, kind: CurveKind, view: View = WHOLE, progress: Progress = unwatched
+) -> tuple[Plot, Curve | None]:
+    """As `curve_plot`, over the thin curves of the other models. Each has its colour of the overlay."""
+    plot, curve = curve_plot(analysis, kind, view)
+    if curve is None or not pairs_of(analysis):
+        return plot, curve
+    names, active = list(analysis.targets), analysis.outcome.target.name
+    others = (
+        Series(*curve_line(other, kind), names.index(name), "thin", name)
+        for name, other in model_curves(analysis, kind, view, progress).items()
+        if name != active
+    )
+    own = [replace(one, colour=names.index(active)) if one.colour == 0 else one for one in plot.series]
+    return replace(plot, series=(*own[:-1], *others, replace(own[-1], name=active))), curve
+
+
 def overlay_plot(
     analysis: Analysis,
     kind: CurveKind,
@@ -51,8 +72,7 @@ def overlay_plot(
     lines, dots = [chance_line(kind, first.ranking.prevalence)], []
     for colour, (name, target) in enumerate(analysis.targets.items()):
         if name in curves and name not in hidden:
-            legend = f"{name} ({_(AREA_NAMES[area])} {area_text(getattr(target.areas, area))})"
-            lines.append(Series(*curve_line(curves[name], kind), colour, "line", legend))
+            lines.append(Series(*curve_line(curves[name], kind), colour, "line", _legend(target, area)))
             counts = analysis.outcome_of(name).counts
             if name != undotted and has_threshold(analysis, name) and not np.isnan(y(counts)):
                 dots.append(Series(np.array([x(counts)]), np.array([y(counts)]), colour, "dots"))

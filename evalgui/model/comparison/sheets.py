@@ -20,7 +20,7 @@ from evalgui.model.comparison.pairs import (
     threshold_tests,
     why_unpaired,
 )
-from evalgui.model.comparison.paper import paper_notes, paper_table
+from evalgui.model.comparison.paper import paper_table
 from evalgui.model.numbers import percent_text
 from evalgui.model.tables import Grid
 from evalgui.progress import Progress, stage, unwatched
@@ -29,11 +29,11 @@ Test = Literal["auc", "precision"] | Among
 Topic = Test | Literal["paper", "disagreements"]
 
 TEST_NAMES: dict[Test, str] = {
-    "auc": N_("AUC (DeLong's test)"),
-    "precision": N_("Average precision (bootstrap)"),
-    "positives": N_("Recall at the thresholds (McNemar's test)"),
-    "negatives": N_("Specificity at the thresholds (McNemar's test)"),
-    "all": N_("Accuracy at the thresholds (McNemar's test)"),
+    "auc": N_("AUC"),
+    "precision": N_("Average precision"),
+    "positives": N_("Recall at the thresholds"),
+    "negatives": N_("Specificity at the thresholds"),
+    "all": N_("Accuracy at the thresholds"),
 }
 
 
@@ -64,27 +64,28 @@ def thresholds_state(analysis: Analysis, topic: Topic | None) -> Hashable:
 
 def findings(analysis: Analysis, topic: Topic | None, progress: Progress = unwatched) -> Findings:
     share = 0.3 if topic not in (None, "auc") else 1.0
-    sentences = (
-        verdict.verdict(analysis, auc_tests(analysis, stage(progress, 0, share))),
-        verdict.caveat(analysis),
-    )
+    found = verdict.verdict(analysis, auc_tests(analysis, stage(progress, 0, share)))
+    sentences = found, verdict.caveat(analysis) if found.code == "better" else None
     sheet = _sheet(analysis, topic, stage(progress, share, 1)) if topic else None
     return Findings(" ".join(str(sentence) for sentence in sentences if sentence), sheet)
 
 
 def _sheet(analysis: Analysis, topic: Topic, progress: Progress) -> Sheet:
     if topic == "paper":
-        return Sheet(paper_table(analysis, progress), paper_notes(analysis))
+        return Sheet(*paper_table(analysis, progress))
     if reason := why_unpaired(analysis):
         return Sheet(None, [str(reason)])
     holm = [_("Holm's p allows for testing several pairs.")] * (len(analysis.targets) > 2)
+    of_areas = [*holm, *map(str, filter(None, [verdict.caveat(analysis)]))]
     if topic == "auc":
-        return Sheet(tables.auc_table(analysis, auc_tests(analysis)), [verdict.auc_method(analysis), *holm])
+        return Sheet(
+            tables.auc_table(analysis, auc_tests(analysis)), [verdict.auc_method(analysis), *of_areas]
+        )
     if topic == "precision":
         if not analysis.choices.uncertainty.bootstrap:
             return Sheet(None, [str(NEEDS_BOOTSTRAP)], needs_bootstrap=True)
         grid = tables.precision_table(analysis, precision_tests(analysis, progress))
-        return Sheet(grid, [verdict.precision_method(analysis), *holm])
+        return Sheet(grid, [verdict.precision_method(analysis), *of_areas])
     discords = threshold_tests(analysis, progress)
     if topic == "disagreements":
         return Sheet(tables.disagreement_table(discords), _disagreement_notes(analysis))

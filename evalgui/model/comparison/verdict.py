@@ -8,7 +8,7 @@ from evalgui.core.uncertainty.distributions import normal_quantile
 from evalgui.core.uncertainty.sample import FEW_CASES
 from evalgui.messages import Message, _, listed, quoted
 from evalgui.model.analysis import Analysis
-from evalgui.model.comparison.pairs import Tests, first_target
+from evalgui.model.comparison.pairs import Tests, first_target, were_tuned
 from evalgui.model.numbers import UNDEFINED, area_text, percent_text
 from evalgui.model.target import Subject
 
@@ -178,6 +178,6 @@ def threshold_method(analysis: Analysis) -> str:
     ]
     if first.prevalence:
         sentences.append(_("It counts the file's own rows, which the prevalence does not rescale."))
-    if any(analysis.outcome_of(name).main.origin in ("goal", "youden") for name in analysis.targets):
+    if were_tuned(analysis):
         sentences.append(_("It takes the thresholds as given, though they were tuned on these rows."))
     return " ".join(sentences)
