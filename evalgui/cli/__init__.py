@@ -5,11 +5,13 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from evalgui.cli.flags import apply_language, parse
 from evalgui.files.table import FileSource
-from evalgui.messages import InputError, _
+from evalgui.files.values import class_key
+from evalgui.messages import InputError, _, listed, quoted
 from evalgui.model.analysis import Analysis, analyse
 from evalgui.model.choices import Choices
 from evalgui.model.options import Options
@@ -101,13 +103,28 @@ def _analysis(flags: argparse.Namespace) -> Analysis:
     return analyse(choices)
 
 
+def _with_in_view(analysis: Analysis, name: str | None) -> Analysis:
+    if name is None:
+        return analysis
+    alike = (known for known in analysis.targets if class_key(known) == class_key(name))
+    if (target := name if name in analysis.targets else next(alike, None)) is None:
+        raise InputError(
+            "unknown_target",
+            "There is no model or label {name}; choose one of {names}.",
+            option="--view",
+            name=quoted(name),
+            names=listed(list(analysis.targets)),
+        )
+    return analyse(replace(analysis.choices, target=target), analysis)
+
+
 def _report(flags: argparse.Namespace) -> int:
     from evalgui.report.chapters import report_notices
     from evalgui.report.formats import kind_of, needs_renderer, printed_report, save_report
 
     if flags.output and not is_project(flags.output):
         kind_of(flags.output)  # a wrong ending is refused before the work
-    analysis = _analysis(flags).compute()
+    analysis = _with_in_view(_analysis(flags), flags.view).compute()
     analysis.check_goals()
     if flags.output is None:
         print(printed_report(analysis, flags.format or "text", flags.include_rows), end="", flush=True)

@@ -97,6 +97,7 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
             metavar="N",
             help=_("list up to N rows of each kind of error"),
         )
+        parser.add_argument("--view", metavar="NAME", help=_("the model, class or label to lead with"))
     _add_reading(parser)
     _add_deciding(parser)
     _add_checking(parser)

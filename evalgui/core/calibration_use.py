@@ -17,7 +17,9 @@ _LIFT_POINTS = 400
 
 def net_benefit(counts: Counts, risk: Numbers) -> Numbers:
     """True positives a case, less false positives at the odds of `risk`. Undefined at a risk of 1."""
-    return (counts.tp - counts.fp * ratio(risk, 1 - risk)) / counts.total
+    balance = counts.tp - counts.fp * ratio(risk, 1 - risk)
+    # The odds of 0.9 are not quite 9 in floating point, and an even balance must not read as a loss.
+    return (balance * (abs(balance) > 1e-13 * counts.tp) + 0.0) / counts.total
 
 
 class DecisionCurve(NamedTuple):

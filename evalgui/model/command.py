@@ -82,13 +82,25 @@ def _deciding(analysis: Analysis) -> Iterator[Flag]:
         first = next(iter(rules.values()))
         if all(rule == first for rule in rules.values()):
             yield from _rule(first, prefix)
-            is_guaranteed |= bool(first.goal and first.goal.guaranteed and first.goal.requirements)
+            is_guaranteed |= _is_guaranteed(first)
             continue
-        for name, rule in rules.items():
-            if rule != Rule():
-                threshold = analysis.outcome_of(name).points[index].threshold
-                yield f"{prefix}threshold", f"{name}={exact_text(threshold)}"
+        points = {name: analysis.outcome_of(name).points[index] for name in rules if rules[name] != Rule()}
+        # A goal out of reach has no threshold to give, so it is given itself.
+        if missed := next((point.rule for point in points.values() if point.origin == "unreachable"), None):
+            yield from _rule(missed, prefix)
+            is_guaranteed |= _is_guaranteed(missed)
+            if not prefix:
+                points = {name: analysis.outcome_of(name).main for name in rules}
+        for name, point in points.items():
+            if point.origin != "unreachable":
+                yield f"{prefix}threshold", f"{name}={exact_text(point.threshold)}"
     yield from (("guarantee", is_guaranteed), ("min-confidence", analysis.choices.min_confidence))
+    usual = next(iter(analysis.targets)) if analysis.predictions.task == "binary" else None
+    yield "view", analysis.choices.target != usual and analysis.choices.target
+
+
+def _is_guaranteed(rule: Rule) -> bool:
+    return bool(rule.goal and rule.goal.guaranteed and rule.goal.requirements)
 
 
 def _rule(rule: Rule, prefix: str) -> Iterator[Flag]:

@@ -1,6 +1,7 @@
 """Calibration, net benefit and lift in a report."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from evalgui.core.arrays import in_parallel
 from evalgui.core.calibration_use import gains_curve
@@ -71,16 +72,19 @@ def add_json(analysis: Analysis, report: Json, progress: Progress) -> None:
 def sections(analysis: Analysis, progress: Progress) -> list[Section]:
     if not analysis.predictions.scores:
         return []
-    assessments, decided = _assessed(analysis, progress), set(analysis.decided)
+    assessments, decided = _assessed(analysis, progress), {*analysis.decided, analysis.choices.target or ""}
     found, shown = [], list(analysis.targets)
     if analysis.basis.classes:
-        found.append(_class_section(analysis, assessments))
+        found.append(_side_by_side(analysis, assessments))
         shown = [name for name in shown if name == analysis.choices.target]
+    elif len(assessments) > 1:
+        found.append(_side_by_side(analysis, assessments))
+    shown.sort(key=lambda name: name != analysis.choices.target)
     for name in shown:
         target, outcome = analysis.targets[name], _reached(analysis, name, decided)
         found.append(_calibration_section(analysis, target, assessments.get(name), outcome))
         found.append(_gains_section(target, outcome))
-    return found
+    return [replace(one, sheet=_("Calibration")) for one in found]
 
 
 def notices(analysis: Analysis) -> list[Message]:
@@ -96,8 +100,7 @@ def _methods(assessment: Assessment) -> str:
             " slope held at 1. The reliability diagram has ten bins of equal width, closed on the right."
         )
     ]
-    limits = [*assessment.fit()[1].values(), *(limits for _bin, limits in assessment.bins())]
-    if names := list(dict.fromkeys(str(one.method) for one in limits if one.method)):
+    if names := list(dict.fromkeys(str(one.method) for one in assessment.intervals() if one.method)):
         sentences.append(_("Calibration intervals: {methods}.").format(methods="; ".join(names)))
     sentences.append(
         _("Net benefit is (TP − FP × t / (1 − t)) / n, treating the probabilities of t or more.")
@@ -111,23 +114,31 @@ def _calibration_section(
     title = _("Calibration of {name}").format(name=target.name)
     if assessment is None:
         return Section(title, [str(why_no_probabilities(analysis, target))])
-    return Section(title, list(_calibration_parts(assessment, outcome)), _methods(assessment))
+    brief: list[Part] = [*map(str, assessment.notes), reading_table(assessment), *_bin_parts(assessment)]
+    if outcome:
+        brief.append(plots.benefit_text(assessment.ranking, outcome.threshold))
+    brief += (str(one.reason) for one in readings(assessment).values() if one.reason and one.limits)
+    return Section(title, [*_calibration_parts(assessment, outcome)], _methods(assessment), in_brief=brief)
+
+
+def _bin_parts(assessment: Assessment) -> Iterator[Part]:
+    yield bin_table(assessment)
+    if any(one.caveat for one in assessment.intervals()):
+        yield _("Some of these intervals rest on few cases, so they may be too narrow.")
 
 
 def _calibration_parts(assessment: Assessment, outcome: Outcome | None) -> Iterator[Part]:
     ranking = assessment.ranking
     yield from map(str, assessment.notes)
+    yield Figure(_("Reliability diagram"), plots.reliability_plot(assessment))
     yield reading_table(assessment)
     for key, reading in readings(assessment).items():
         said = reading.meaning if key == "log_loss" else reading.reason or reading.meaning
         yield _("{name}: {text}").format(name=_(NAMES[key]), text=said)
-    yield Figure(_("Reliability diagram"), plots.reliability_plot(assessment))
-    yield bin_table(assessment)
-    limits = [*assessment.fit()[1].values(), *(limits for _bin, limits in assessment.bins())]
-    if any(one.caveat for one in limits):
-        yield _("Some of these intervals rest on few cases, so they may be too narrow.")
+    yield from _bin_parts(assessment)
     yield _(
-        "Net benefit counts true positives a case, less false positives at the odds of the threshold."
+        "Net benefit is the share of cases that are rightly treated, less a charge for those wrongly treated"
+        " that grows with the threshold."
         " The model is worth using where it beats both treating all and treating none."
     )
     if outcome:
@@ -145,23 +156,28 @@ def _gains_section(target: Target, outcome: Outcome | None) -> Section:
     parts: list[Part] = [str(note)] if note else []
     if outcome:
         parts.append(gains.gain_text(outcome.counts))
+    brief = [*parts] if outcome else None
     for kind, name in gains.GAINS_NAMES.items():
         markers = tuple(gains.gains_markers(outcome, kind)) if outcome else ()
         parts.append(Figure(_(name), gains.gains_plot(target.ranking, curve, kind), markers))
     methods = _("Lift is the share of the positives caught, divided by the share of the cases flagged.")
-    return Section(title, [*parts, gains.gains_table(target.ranking)], methods)
+    return Section(title, [*parts, gains.gains_table(target.ranking)], methods, in_brief=brief)
 
 
-def _class_section(analysis: Analysis, assessments: dict[str, Assessment]) -> Section:
-    """One line a class or label, each against the rest."""
-    title = _("Calibration of each against the rest")
+def _side_by_side(analysis: Analysis, assessments: dict[str, Assessment]) -> Section:
+    """One line a model, or a class or label against the rest."""
+    is_of_models = analysis.predictions.task == "binary"
+    title = _("Calibration of each model") if is_of_models else _("Calibration of each against the rest")
     lacking = next((target for name, target in analysis.targets.items() if name not in assessments), None)
     parts: list[Part] = [str(why_no_probabilities(analysis, lacking))] if lacking else []
     if not assessments:
         return Section(title, parts)
     rows = [[Entry(name), *_class_entries(analysis, one)] for name, one in assessments.items()]
-    first = _("Label") if analysis.predictions.task == "multilabel" else _("Class")
-    parts.append(Grid([first, *map(_, NAMES.values())][: len(rows[0])], rows))
+    first = {"binary": _("Model"), "multiclass": _("Class"), "multilabel": _("Label")}
+    grid = Grid([first[analysis.predictions.task], *map(_, NAMES.values())][: len(rows[0])], rows)
+    if is_of_models:  # each has a section of its own, with its notes
+        return Section(title, [grid])
+    parts.append(grid)
     names_of: dict[str, list[str]] = {}
     for name, assessment in assessments.items():
         for note in assessment.notes if _is_detailed(analysis) else filter(None, [assessment.mix_note]):

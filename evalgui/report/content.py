@@ -15,7 +15,8 @@ from evalgui.report.decision import decision_parts
 from evalgui.report.example_rows import example_rows
 from evalgui.report.figures import class_figures, target_figures
 from evalgui.report.lead import about_data, lead
-from evalgui.report.parts import Part, Report, Section
+from evalgui.report.matrices import highlights
+from evalgui.report.parts import Matrix, Part, Report, Section
 from evalgui.report.record import methods, record
 
 _SHEETS: dict[Chapter, str] = {comparison: N_("Models"), segments: N_("Segments")}
@@ -30,7 +31,10 @@ def results(
         [Section(_("Note"), [*analysis.choices.note.splitlines()])] if analysis.choices.note.strip() else []
     )
     if analysis.basis.classes:
-        found += [replace(one, sheet=_("Classes")) for one in class_sections(Overview(analysis))]
+        found += [
+            replace(one, parts=[part for part in one.parts if part != opening[0]], sheet=_("Classes"))
+            for one in class_sections(Overview(analysis))
+        ]
     names = sorted(_judged(analysis), key=lambda name: name != in_view)
     found += [_target_section(analysis, name, opening) for name in names]
     if with_figures:
@@ -44,7 +48,7 @@ def results(
         sheet = _(_SHEETS.get(chapter, ""))
         found += [replace(one, sheet=one.sheet or sheet) for one in chapter.sections(analysis, step)]
     found += example_rows(analysis, include_rows, stage(progress, 0.9, 1))
-    return Report(analysis.basis.table.name, [*opening, *about_data(analysis)], found)
+    return Report(analysis.basis.table.name, opening, about_data(analysis), found)
 
 
 def whole_report(
@@ -58,7 +62,9 @@ def whole_report(
         Section(_("Methods"), [methods(analysis, report.sections)]),
         Section(_("Record"), [record(analysis, stage(progress, 0.8, 1))]),
     ]
-    return replace(report, sections=[one for one in (*report.sections, *closing) if one.parts])
+    warning = _("Read the notices at the end before relying on these numbers.")
+    sections = [one for one in (*report.sections, *closing) if one.parts]
+    return replace(report, sections=sections, warning=warning if notices else "")
 
 
 def _judged(analysis: Analysis) -> Iterator[str]:
@@ -81,6 +87,8 @@ def _target_section(analysis: Analysis, name: str, said: list[str]) -> Section:
             is_in_view and isinstance(part, str) and any(part in line for line in (" ".join(said[:2]), *said))
         )
     ]
+    for index in [index for index, part in enumerate(parts) if isinstance(part, Matrix)]:
+        parts.insert(index + 1, highlights(analysis, outcome))
     if outcome.decision.pins and outcome.target.has_scores:
         own = analysis.with_thresholds(replace(analysis.choices, target=name))
         parts += [_("Pinned thresholds, beside the current one:"), tables.pin_table(own)]

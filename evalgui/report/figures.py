@@ -19,6 +19,7 @@ from evalgui.model.overview import COLUMNS, Overview
 from evalgui.model.plots import Figure, HeatFigure
 from evalgui.model.score_plots import histogram_plot, score_markers
 from evalgui.progress import Progress
+from evalgui.report.matrices import LARGEST_MATRIX
 from evalgui.report.parts import Part
 
 
@@ -41,6 +42,8 @@ def target_figures(analysis: Analysis) -> Iterator[Part]:
     yield Figure(_("Scores by actual class, each class scaled to its own size"), plot, markers)
     if is_marked:
         yield _("The black dots and the black line mark the threshold; dashed curves show chance.")
+        if outcome.review:
+            yield _("Purple marks the threshold for review.")
     if plot.regions:
         yield _("Green marks where the goal's requirements are met.")
 
@@ -60,5 +63,5 @@ def class_figures(analysis: Analysis, progress: Progress) -> Iterator[Part]:
             yield _("The {count} largest classes are drawn; the averages take in all.").format(
                 count=len(shown)
             )
-    if not overview.is_multilabel:
+    if not overview.is_multilabel and len(overview.names) > LARGEST_MATRIX:
         yield HeatFigure(_("Confusion matrix"), Heat(overview.names, overview.classes.matrix, "counts"))

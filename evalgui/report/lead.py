@@ -52,6 +52,5 @@ def _of_classes(overview: Overview) -> list[str]:
     return [*sentences, *map(str, filter(None, [overview.shortfall()]))]
 
 
-def about_data(analysis: Analysis) -> list[str]:
-    columns = wording.columns_used(analysis.predictions)
-    return [f"{wording.data_summary(analysis)} · {columns}", *map(str, analysis.basis.table.remarks)]
+def about_data(analysis: Analysis) -> str:
+    return f"{wording.data_summary(analysis)} · {wording.columns_used(analysis.predictions)}"

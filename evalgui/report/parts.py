@@ -3,12 +3,33 @@
 import math
 import re
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from evalgui.model.plots import Figure, HeatFigure
 from evalgui.model.tables import Entry, Grid
 
-Part = str | Grid | Figure | HeatFigure  # a paragraph, a table or a plot; plain text leaves the plots out
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffc\ufffe\uffff]")
+
+
+class Matrix(Grid):
+    """Actual classes down and predicted ones across. A page shades it, and prints each entry's tip."""
+
+
+class Highlight(NamedTuple):
+    name: str
+    value: str
+    detail: str
+
+
+@dataclass(frozen=True)
+class Highlights:
+    """A few figures of a table, again in large type."""
+
+    items: list[Highlight]
+
+
+# Plain text and workbooks take only the paragraphs and the tables.
+Part = str | Grid | Highlights | Figure | HeatFigure
 
 
 @dataclass(frozen=True)
@@ -17,13 +38,16 @@ class Section:
     parts: list[Part]
     methods: str = ""  # how its numbers were computed, for the methods paragraph
     sheet: str = ""  # its sheet in a workbook, if not the summary
+    in_brief: list[Part] | None = None  # what a terminal gets, if not all
 
 
 @dataclass(frozen=True)
 class Report:
     title: str
     lead: list[str]  # the decision in a sentence, and then what it comes to
+    about: str  # the data
     sections: list[Section]
+    warning: str = ""  # that there are notices further on
 
 
 def printable(text: str) -> str:

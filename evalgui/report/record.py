@@ -11,6 +11,7 @@ from evalgui.files.tallies.facts import rows_left_out, rows_used
 from evalgui.messages import _, language, quoted
 from evalgui.model import wording
 from evalgui.model.analysis import Analysis
+from evalgui.model.command import command_line
 from evalgui.model.numbers import exact_text, percent_text
 from evalgui.model.outcome import Outcome, Point
 from evalgui.model.overview import Overview
@@ -69,6 +70,8 @@ def _general_methods(analysis: Analysis) -> Iterator[str]:
 def record(analysis: Analysis, progress: Progress) -> Grid:
     whole = analysis.whole
     facts = [*_files(whole, progress), *_rows(analysis), *_rules(whole), *_settings(whole)]
+    if command := command_line(analysis):
+        facts.append((_("Command"), Entry(command)))
     return Grid([], [[Entry(name), entry] for name, entry in facts])
 
 
@@ -77,6 +80,8 @@ def _files(analysis: Analysis, progress: Progress) -> Iterator[Fact]:
     yield _("File"), Entry(table.name)
     if table.sheet:
         yield _("Sheet"), Entry(table.sheet)
+    if table.remarks:
+        yield _("How it was read"), Entry(" ".join(map(str, table.remarks)))
     unknown = (
         _("Unknown: the file has changed since it was read.")
         if table.path

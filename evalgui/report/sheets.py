@@ -29,10 +29,10 @@ class Sheet:
 
 @dataclass(frozen=True)
 class Piece:
-    """Of a PDF: a block of rich text, or one or two figures side by side."""
+    """Of a PDF: a block of rich text or a figure, or two of them side by side."""
 
-    text: str = ""
-    figures: tuple[tuple[Drawing, Sheet], ...] = ()
+    blocks: tuple[str | tuple[Drawing, Sheet], ...]
+    is_in_columns: bool = False
     is_heading: bool = False
     introduces: bool = False  # it stays on the page of what follows
 

@@ -1,6 +1,7 @@
 """The report as plain text, for a terminal."""
 
 import unicodedata
+from dataclasses import replace
 
 from evalgui.model.analysis import Analysis
 from evalgui.model.tables import Grid
@@ -11,11 +12,14 @@ __all__ = ["plain_text", "printable", "text_report", "text_width"]
 
 
 def text_report(analysis: Analysis, include_rows: int = 0) -> str:
-    return plain_text(results(analysis, include_rows=include_rows))
+    """For a terminal, where a long report would scroll the decision out of sight."""
+    report = results(analysis, include_rows=include_rows)
+    sections = [replace(one, parts=one.in_brief or one.parts) for one in report.sections]
+    return plain_text(replace(report, sections=sections))
 
 
 def plain_text(report: Report) -> str:
-    lines = [*_heading(report.title), *map(printable, report.lead), ""]
+    lines = [*_heading(report.title), *map(printable, (*report.lead, report.about)), ""]
     for section in report.sections:
         if any(isinstance(part, str | Grid) for part in section.parts):
             lines += _heading(section.title)

@@ -33,7 +33,7 @@ class _Exact(float):
 
 
 def report_workbook(report: Report, analysis: Analysis, progress: Progress) -> bytes:
-    sheets: dict[str, list[Section]] = {_("Summary"): [Section(report.title, [*report.lead])]}
+    sheets: dict[str, list[Section]] = {_("Summary"): [Section(report.title, [*report.lead, report.about])]}
     if analysis.predictions.scores:
         sheets[_("Thresholds")] = [Section("", [*_thresholds(analysis, progress)])]
     for section in report.sections:

@@ -90,7 +90,8 @@ def test_the_right_button_opens_the_menu_unless_it_pans(at_payments):
 def test_the_heat_map_saves_its_picture_and_its_counts(user, write):
     user.open(write(ANIMALS.replace("cat", "=猫")))
     user.tab("Confusion matrix")
-    assert "=猫" in saved_figure(user, "heat_map", "heat.svg").read_text("utf-8")
+    svg = ElementTree.parse(saved_figure(user, "heat_map", "heat.svg")).getroot()
+    assert "=猫" in "".join(text.strip() for text in svg.itertext())  # each font has its own element
     path = user.save_as("heat.csv")
     choose(user, "heat_map", "Save the points")
     assert rows_of(path)[1] == ["'=猫", "2", "1", "0"]
@@ -112,7 +113,7 @@ def test_a_table_copies_and_saves_in_the_order_shown(at_payments):
 @pytest.mark.parametrize(("name", "start"), [("a.html", b"<!DOCTYPE"), ("a.pdf", b"%PDF"), ("a.xlsx", b"PK")])
 def test_reports_are_saved_from_the_window(at_payments, name, start):
     path = at_payments.save_as(name)
-    exports.save_report(at_payments.window, at_payments.window.view)
+    at_payments.click("Report…")
     at_payments.wait()
     assert path.read_bytes().startswith(start)
 

@@ -90,7 +90,7 @@ def test_names_stay_text_in_the_page_and_its_figures(report):
     assert "u" not in page.tags
     assert "<u>x</u>" in page.texts("td")
     figures = [ElementTree.fromstring(svg) for svg in re.findall(r"<svg.*?</svg>", page.source, re.DOTALL)]
-    assert len(figures) == 3
+    assert len(figures) == 2
     assert all("<u>x</u>" in "".join(figure.itertext()) for figure in figures)
 
 

@@ -45,7 +45,7 @@ class RuleDialog(QDialog):
         self.setWindowTitle(_("The rule as code"))
         self._jobs, analysis = view.session.jobs, view.session.analysis
         assert analysis is not None
-        self._sql = _Snippet("sql", "SQL", _("Put your table's name after FROM."))
+        self._sql = _Snippet("sql", "SQL", _("Standard SQL. Put your table's name after FROM."))
         self._python = _Snippet("python", "Python", _("For a pandas DataFrame called df."))
         command = _Snippet(
             "command", _("Command"), _("Gives the numbers of this view again, with no window.")

@@ -27,11 +27,12 @@ class CalibrationPanel(Panel):
         super().__init__(view)
         self._assessment: Assessment | None = None
         self._values = {key: Label(role="accent", bold=True) for key in NAMES}
+        self._limits = {key: Label(role="muted", scale=0.9) for key in NAMES}
         self._readouts = {}
         for key, value in self._values.items():
             value.setObjectName(f"{key}_readout")
-            self._readouts[key] = holder(row(ShortLabel(_(NAMES[key])), value, spacing=5))
-        self._figures = holder(row(*self._readouts.values(), STRETCH, spacing=20))
+            self._readouts[key] = holder(row(ShortLabel(_(NAMES[key])), value, self._limits[key], spacing=5))
+        self._figures = holder(row(*self._readouts.values(), STRETCH, spacing=12))
         self._note = Label(role="muted", scale=0.95, wrap=True)
         self._note.setObjectName("calibration_note")
         self._note.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
@@ -70,6 +71,7 @@ class CalibrationPanel(Panel):
             self._assessment = Assessment(analysis, target)
             for key, value in self._values.items():
                 value.setText(_PENDING)
+                self._limits[key].clear()
                 self._readouts[key].setToolTip("")
             self._assess()
         self._arrange()
@@ -104,6 +106,7 @@ class CalibrationPanel(Panel):
     def _show(self, assessment: Assessment) -> None:
         for key, reading in readings(assessment).items():
             self._values[key].setText(reading.text)
+            self._limits[key].setText(reading.limits_text)
             for part in (self._readouts[key], *self._readouts[key].findChildren(Label)):
                 part.setToolTip(tip(explanation(reading, assessment.confidence)))
         self._show_notes(list(assessment.notes))

@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from evalgui.core.curves import Curve
+from evalgui.gui.panels.gains import plot_heading
 from evalgui.gui.panels.panel import Panel, has_threshold
 from evalgui.gui.plots.legend import Legend
 from evalgui.gui.plots.plot_view import PlotView
@@ -49,9 +50,9 @@ class ReliabilityView(QWidget):
         name = title(_("Reliability"))
         name.setToolTip(tip(_("Dots on the dashed line can be believed. Click one to list its rows.")))
         body = row(spacing=10)
-        body.addWidget(
-            holder(column(row(name, STRETCH, self._binning, toggle, spacing=4), self._plot, spacing=2)), 1
-        )
+        self._legend = Legend()
+        heading = plot_heading(name, STRETCH, self._binning, toggle)
+        body.addWidget(holder(column(heading, self._legend, self._plot, spacing=0)), 1)
         body.addWidget(self._table, 2)
         self.setLayout(body)
 
@@ -71,7 +72,9 @@ class ReliabilityView(QWidget):
 
     def show_bins(self, assessment: Assessment) -> None:
         self._shown = assessment, plots.bin_points(assessment, self.binning)
-        self._plot.show_plot(plots.reliability_plot(assessment, self.binning))
+        plot = plots.reliability_plot(assessment, self.binning)
+        self._plot.show_plot(plot)
+        self._legend.show_series(plot.series[::-1])
         self._table.show_grid(bin_table(assessment, self.binning))
 
     def _show_table(self, show: bool) -> None:
@@ -109,7 +112,7 @@ class DecisionPanel(Panel):
         name.setToolTip(
             tip(_("The model is worth using where it beats both treating all and treating none."))
         )
-        self.setLayout(column(name, self._legend, self._plot, spacing=0))
+        self.setLayout(column(plot_heading(name, STRETCH), self._legend, self._plot, spacing=0))
 
     @staticmethod
     def applies(analysis: Analysis) -> bool:

@@ -1,14 +1,17 @@
 """Cumulative gains or lift against the share flagged. A click or a drag on it moves the threshold."""
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QFontMetrics
+from PySide6.QtWidgets import QHBoxLayout
 
 from evalgui.core.calibration_use import gains_curve
 from evalgui.core.curves import Curve
 from evalgui.gui.panels.panel import Panel, has_threshold
 from evalgui.gui.plots.legend import Legend
 from evalgui.gui.plots.plot_view import PlotView
+from evalgui.gui.theme import font
 from evalgui.gui.view_state import ViewState
-from evalgui.gui.widgets.basics import STRETCH, Choice, column, row, title
+from evalgui.gui.widgets.basics import STRETCH, Choice, Part, column, row, title
 from evalgui.messages import _
 from evalgui.model.analysis import Analysis
 from evalgui.model.calibration import gains
@@ -17,6 +20,13 @@ from evalgui.model.curve_plots import nearest_point
 from evalgui.model.plots import Marker
 
 _HOVER_PIXELS = 30
+
+
+def plot_heading(*parts: Part) -> QHBoxLayout:
+    """As tall with a control as without, so that the plots of the tab line up."""
+    heading = row(*parts, spacing=4)
+    heading.addStrut(round(1.9 * QFontMetrics(font()).height()))
+    return heading
 
 
 class GainsPanel(Panel):
@@ -37,7 +47,9 @@ class GainsPanel(Panel):
         self._choice.setObjectName("gains_kind")
         self._choice.offer([(_(name), key) for key, name in GAINS_NAMES.items()], kind)
         self._choice.hide()
-        self.setLayout(column(row(self._title, self._choice, STRETCH), self._legend, self._plot, spacing=0))
+        self.setLayout(
+            column(plot_heading(self._title, self._choice, STRETCH), self._legend, self._plot, spacing=0)
+        )
 
     @property
     def _kind(self) -> GainsKind:

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QApplication
 from evalgui.gui.plots.canvas import Canvas, elided, pen_of, whole_view
 from evalgui.gui.plots.heat_canvas import HeatCanvas
 from evalgui.gui.plots.look import PAPER, PAPER_FAMILIES, PAPER_TEXT_PIXELS, PIXELS_PER_INCH, PIXELS_PER_MM
+from evalgui.gui.plots.pdf_mending import mended
 from evalgui.messages import _
 from evalgui.model.plots import Figure, HeatFigure, Series
 from evalgui.report.sheets import Drawing, Sheet
@@ -190,4 +191,4 @@ def as_pdf(figure: Drawing, sheet: Sheet) -> bytes:
         with QPainter(writer) as painter:
             paint_figure(painter, figure, sheet)
 
-    return written(write)
+    return mended(written(write))

@@ -4,11 +4,10 @@ Each paragraph and table is a document of its own, laid out once: Qt loses text 
 document is laid out again to move a page break.
 """
 
-import re
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtCore import QBuffer, QHashSeed, QRectF, QSizeF, Qt, QUuid
+from PySide6.QtCore import QBuffer, QHashSeed, QPointF, QRectF, QSizeF, QUuid
 from PySide6.QtGui import (
     QAbstractTextDocumentLayout,
     QPageSize,
@@ -20,12 +19,13 @@ from PySide6.QtGui import (
 )
 
 from evalgui.gui.plots.canvas import elided
-from evalgui.gui.plots.look import PAPER, PIXELS_PER_MM
+from evalgui.gui.plots.look import PAPER, PAPER_TEXT_PIXELS, PIXELS_PER_MM
 from evalgui.gui.plots.paper import paint_figure, pdf_writer, written
+from evalgui.gui.plots.pdf_mending import mended
 from evalgui.messages import _
 from evalgui.progress import Progress
 from evalgui.report.parts import printable
-from evalgui.report.sheets import TEXT_WIDTH, Piece
+from evalgui.report.sheets import COLUMN_WIDTH, TEXT_WIDTH, Piece
 
 _PAGE = QPageSize(QPageSize.PageSizeId.A4)
 _BODY = QRectF(*(round(mm * PIXELS_PER_MM) for mm in ((210 - TEXT_WIDTH) / 2, 16, TEXT_WIDTH, 261)))
@@ -33,21 +33,25 @@ _GAP, _ABOVE_A_HEADING = 6, 16
 _KEPT_WHOLE, _LEAST_START = 280, 110  # a taller table may break, once this much of it is on the page
 _NO_METADATA = b'<x:xmpmeta xmlns:x="adobe:ns:meta/"/>'
 _SPACER = '<p style="margin: 0; line-height: {}px; -qt-line-height-type: fixed">&nbsp;</p>'
-Page = list[Callable[[QPainter], None]]
+_TABLE_PIXELS = (11, 10, 9)
+_SECOND_COLUMN = (TEXT_WIDTH - COLUMN_WIDTH) * PIXELS_PER_MM
+Painting = Callable[[QPainter], None]
+Page = list[tuple[QPointF, Painting]]
 
 
 def as_pages(title: str, pieces: Sequence[Piece], progress: Progress) -> bytes:
     def write(buffer: QBuffer) -> None:
         writer = pdf_writer(buffer, _PAGE, printable(title))
-        writer.setDocumentId(QUuid.createUuidV5(QUuid(), "".join(piece.text for piece in pieces).encode()))
+        texts = (block for piece in pieces for block in piece.blocks if isinstance(block, str))
+        writer.setDocumentId(QUuid.createUuidV5(QUuid(), "".join(texts).encode()))
         writer.setDocumentXmpMetadata(_NO_METADATA)
         pages = _pages(writer, pieces, progress)
         with QPainter(writer) as painter:
             for number, page in enumerate(pages, 1):
                 progress(0.5 + 0.5 * number / len(pages))
-                for paint in page:
+                for place, paint in page:
                     painter.save()
-                    painter.translate(_BODY.topLeft())
+                    painter.translate(_BODY.topLeft() + place)
                     paint(painter)
                     painter.restore()
                 _paint_footer(
@@ -56,84 +60,99 @@ def as_pages(title: str, pieces: Sequence[Piece], progress: Progress) -> bytes:
                 if number < len(pages):
                     writer.newPage()
 
-    # One report must give one file, but Qt writes the time, and its fonts in the order of a hash table.
+    # One report must give one file, but Qt writes its fonts in the order of a hash table.
     QHashSeed.setDeterministicGlobalSeed()
     try:
         content = written(write)
     finally:
         QHashSeed.resetRandomGlobalSeed()
-    # Blanks of the same length keep the file's table of offsets true.
-    return re.sub(rb"/(Creation|Mod)Date \(D:[^)]*\)", lambda found: b" " * len(found[0]), content)
+    return mended(content)
 
 
-def _document(writer: QPdfWriter, text: str, page_height: float = -1) -> QTextDocument:
-    document = QTextDocument()
-    document.documentLayout().setPaintDevice(writer)
-    document.setDefaultFont(PAPER.font())
-    document.setDocumentMargin(0)
-    option = QTextOption()
-    option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
-    option.setUseDesignMetrics(True)
-    document.setDefaultTextOption(option)
-    document.setHtml(text)
-    document.setPageSize(QSizeF(_BODY.width(), page_height))
+def _document(writer: QPdfWriter, text: str, width: float, page_height: float = -1) -> QTextDocument:
+    """A table is set in smaller type until it fits. Only where none does are words broken."""
+    usual = _TABLE_PIXELS if 'class="plain"' in text or 'class="matrix"' in text else (PAPER_TEXT_PIXELS,)
+    modes = QTextOption.WrapMode
+    tries = [*((size, modes.WordWrap) for size in usual), (usual[-1], modes.WrapAtWordBoundaryOrAnywhere)]
+    for size, mode in tries:
+        document, font, option = QTextDocument(), PAPER.font(), QTextOption()
+        document.documentLayout().setPaintDevice(writer)
+        font.setPixelSize(size)
+        document.setDefaultFont(font)
+        document.setDocumentMargin(0)
+        option.setWrapMode(mode)
+        option.setUseDesignMetrics(True)
+        document.setDefaultTextOption(option)
+        document.setHtml(text)
+        document.setPageSize(QSizeF(width, page_height))
+        if document.size().width() <= width + 1:
+            break
     return document
 
 
+def _set(writer: QPdfWriter, piece: Piece) -> list[tuple[float, Painting]]:
+    """The height of each block, and how to paint it at the origin."""
+    width = COLUMN_WIDTH * PIXELS_PER_MM if piece.is_in_columns else _BODY.width()
+    found: list[tuple[float, Painting]] = []
+    for block in piece.blocks:
+        if isinstance(block, str):
+            document = _document(writer, block, width)
+            height = document.size().height()
+            found.append((height, partial(_paint_text, document, QRectF(-2, -4, width + 4, height + 8))))
+        else:
+            figure, sheet = block
+            found.append((sheet.height * PIXELS_PER_MM, partial(paint_figure, figure=figure, sheet=sheet)))
+    return found
+
+
 def _pages(writer: QPdfWriter, pieces: Sequence[Piece], progress: Progress) -> list[Page]:
-    documents, heights, room = [], [], _BODY.height()
+    blocks, room = [], _BODY.height()
     for index, piece in enumerate(pieces):
         progress(0.5 * index / len(pieces))
-        documents.append(_document(writer, piece.text))
-        tallest = max((sheet.height for _figure, sheet in piece.figures), default=0) * PIXELS_PER_MM
-        heights.append(tallest or documents[-1].size().height())
+        blocks.append(_set(writer, piece))
+    heights = [max(height for height, _paint in row) for row in blocks]
+
+    def may_break(index: int) -> bool:
+        first, *others = pieces[index].blocks
+        return isinstance(first, str) and not others and heights[index] > _KEPT_WHOLE
 
     def needed(index: int) -> float:
-        if pieces[index].introduces:
-            return heights[index] + _GAP + needed(index + 1)
-        return heights[index] if pieces[index].figures or heights[index] <= _KEPT_WHOLE else _LEAST_START
+        if may_break(index):
+            return _LEAST_START
+        return heights[index] + (_GAP + needed(index + 1) if pieces[index].introduces else 0)
 
     pages: list[Page] = [[]]
     top = 0.0
-    for index, (piece, document, height) in enumerate(zip(pieces, documents, heights, strict=True)):
+    for index, (piece, height) in enumerate(zip(pieces, heights, strict=True)):
         top += _ABOVE_A_HEADING * piece.is_heading
-        if top + needed(index) > room:
+        if top and top + needed(index) > room:
             pages.append([])
             top = 0
-        if piece.figures:
-            pages[-1].append(partial(_paint_figures, piece, top))
-        elif top + height <= room:
-            pages[-1].append(
-                partial(_paint_text, document, top, QRectF(-2, -2, _BODY.width() + 4, height + 4))
-            )
+        if top + height <= room or not may_break(index):
+            places = (QPointF(left, top) for left in (0, _SECOND_COLUMN))
+            pages[-1] += zip(places, (paint for _height, paint in blocks[index]), strict=False)
+            top += height + _GAP
         else:
-            flowing = _document(
-                writer, piece.text.replace("<body>", f"<body>{_SPACER.format(int(top) + 1)}"), room
-            )
-            for part in range(flowing.pageCount()):
-                pages += [[]] * (part > 0)
-                shown = QRectF(0, part * room, _BODY.width(), room)
-                pages[-1].append(partial(_paint_text, flowing, -shown.top(), shown))
-            top, height = (
-                -shown.top(),
-                flowing.documentLayout().blockBoundingRect(flowing.lastBlock()).bottom(),
-            )
-        top += height + _GAP
+            top = _flow(writer, piece, top, pages) + _GAP
     return pages
 
 
-def _paint_figures(piece: Piece, top: float, painter: QPainter) -> None:
-    painter.translate(0, top)
-    for figure, sheet in piece.figures:
-        paint_figure(painter, figure, sheet)
-        painter.translate((TEXT_WIDTH - sheet.width) * PIXELS_PER_MM, 0)
+def _flow(writer: QPdfWriter, piece: Piece, top: float, pages: list[Page]) -> float:
+    """Run a long text or table on over further pages. Returns where it ends on the last."""
+    text = str(piece.blocks[0]).replace("<body>", f"<body>{_SPACER.format(int(top) + 1)}")
+    width, room = COLUMN_WIDTH * PIXELS_PER_MM if piece.is_in_columns else _BODY.width(), _BODY.height()
+    document = _document(writer, text, width, room)
+    for part in range(document.pageCount()):
+        pages += [[]] * (part > 0)
+        shown = QRectF(0, part * room, width, room)
+        pages[-1].append((QPointF(0, -shown.top()), partial(_paint_text, document, shown)))
+    return document.documentLayout().blockBoundingRect(document.lastBlock()).bottom() - shown.top()
 
 
-def _paint_text(document: QTextDocument, top: float, part: QRectF, painter: QPainter) -> None:
+def _paint_text(document: QTextDocument, part: QRectF, painter: QPainter) -> None:
     context, palette = QAbstractTextDocumentLayout.PaintContext(), QPalette()
     palette.setColor(QPalette.ColorRole.Text, PAPER.colour("ink"))  # whatever the system's theme
     context.palette, context.clip = palette, part
-    painter.translate(0, top)
     painter.setClipRect(part)
     document.documentLayout().draw(painter, context)
 
@@ -143,8 +162,6 @@ def _paint_footer(painter: QPainter, title: str, number: str) -> None:
     font.setPixelSize(10)
     painter.setFont(font)
     painter.setPen(PAPER.colour("ink", 0.7))
-    place = QRectF(_BODY.left(), _BODY.bottom() + 20, _BODY.width(), 20)
-    painter.drawText(
-        place, Qt.AlignmentFlag.AlignLeft, elided(painter.fontMetrics(), title, 0.75 * place.width())
-    )
-    painter.drawText(place, Qt.AlignmentFlag.AlignRight, number)
+    metrics, baseline = painter.fontMetrics(), _BODY.bottom() + 30
+    painter.drawText(QPointF(_BODY.left(), baseline), elided(metrics, title, 0.75 * _BODY.width()))
+    painter.drawText(QPointF(_BODY.right() - metrics.horizontalAdvance(number), baseline), number)

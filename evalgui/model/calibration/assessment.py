@@ -108,6 +108,10 @@ class Assessment:
             self._bins[binning] = list(zip(found, intervals, strict=True))
         return self._bins[binning]
 
+    def intervals(self) -> list[Interval]:
+        """Of the slope, the intercept and each bin of equal width."""
+        return [*self.fit()[1].values(), *(limits for _bin, limits in self.bins())]
+
     @property
     def why_no_log_loss(self) -> Message | None:
         if math.isfinite(self.losses().log_loss):

@@ -76,7 +76,7 @@ def limit_entries(limits: Interval) -> list[Entry]:
 
 def limit_headers(confidence: float) -> list[str]:
     level = percent_text(confidence)
-    return [_("{level} low").format(level=level), _("{level} high").format(level=level)]
+    return [text.format(confidence=level) for text in (_("{confidence} from"), _("{confidence} to"))]
 
 
 def bin_table(assessment: Assessment, binning: Binning = "width") -> Grid:

@@ -10,6 +10,7 @@ from evalgui.model.calibration.assessment import Assessment
 from evalgui.model.calibration.bins import limit_entries, limit_headers
 from evalgui.model.numbers import decimal_text, percent_text
 from evalgui.model.tables import Entry, Grid
+from evalgui.model.uncertainty.wording import DOUBT
 
 NAMES = {
     "brier": N_("Brier score"),
@@ -42,6 +43,13 @@ class Reading(NamedTuple):
         if math.isinf(self.value):
             return "∞"
         return decimal_text(self.value if self.limits is None else round(self.value, 4))
+
+    @property
+    def limits_text(self) -> str:
+        if not (self.limits and self.limits.exists):
+            return ""
+        low, high = (decimal_text(round(value, 2), 2) for value in (self.limits.low, self.limits.high))
+        return _("{low} to {high}").format(low=low, high=high) + DOUBT * bool(self.limits.caveat)
 
 
 def readings(assessment: Assessment) -> dict[str, Reading]:
