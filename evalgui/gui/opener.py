@@ -145,6 +145,24 @@ class Opener(QObject):
             dialog.open()
         dialog.show_reason(reason)
 
+    def make_tally(self) -> None:
+        """It starts from the data that is open, unless that is a tally."""
+        analysis = self._session.analysis
+        self._offer_tally(analysis.choices if analysis and not analysis.predictions.tally else None)
+
+    def _offer_tally(self, choices: Choices | None, reason: InputError | None = None) -> None:
+        from evalgui.gui.dialogs.tally import offer_tally
+        from evalgui.model.tally_start import can_be_tallied
+
+        usable = choices if choices and can_be_tallied(choices) else None
+        if reason and not usable:
+            self.failed.emit(reason)
+        else:
+            offer_tally(self._window, self._session.jobs, self._open_tally, usable, str(reason or ""))
+
+    def _open_tally(self, choices: Choices) -> None:
+        self._leave_for(partial(self.start, choices))
+
     def note_opening(self) -> None:
         self._keeper.note_opening()
         source = FileSource(self._keeper.project) if self._keeper.project else self._session.choices.source
@@ -162,6 +180,9 @@ class Opener(QObject):
             and (encoding := preferences.remembered_encoding(source.path))
         ):
             self._session.open(replace(choices, source=replace(source, encoding=encoding)))
+        elif error.code == "too_large_for_memory":
+            self._keeper.expect(None)
+            self._offer_tally(choices, error)
         elif isinstance(error, Question) or (error.option or " ").split(" ")[0].startswith(_READING_OPTIONS):
             self.ask_columns(choices, error)
         else:

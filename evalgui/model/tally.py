@@ -4,6 +4,7 @@ import math
 from dataclasses import replace
 
 from evalgui.core.coarse import area_bounds, is_offered
+from evalgui.files.loading import numeric_columns
 from evalgui.files.predictions import Predictions
 from evalgui.files.tallies.table import TallyTable
 from evalgui.messages import Message, quoted
@@ -28,6 +29,14 @@ def with_recorded(choices: Choices, predictions: Predictions) -> Choices:
         costs=choices.costs or dict(recorded.costs),
         split=choices.split or (Split(recorded.segments[0]) if recorded.segments else None),
     )
+
+
+def cost_columns(predictions: Predictions) -> list[str]:
+    """The columns that a cost can be read from: in a tally, only those that were summed."""
+    table, roles = predictions.table, predictions.roles
+    if isinstance(table, TallyTable):
+        return list(table.description.amounts)
+    return [name for name in numeric_columns(table) if name not in (*roles.labels, *roles.scores)]
 
 
 def bounds_text(bounds: tuple[float, float]) -> tuple[str, str]:

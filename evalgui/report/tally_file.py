@@ -17,6 +17,8 @@ from evalgui.report.saving import saving
 from evalgui.tallying.counting import counting
 from evalgui.tallying.request import Request
 
+ENDINGS = (".parquet", ".parq", ".pq")
+
 
 @dataclass
 class Saved:
@@ -48,7 +50,7 @@ def save_tally(request: Request, path: Path, progress: Progress = unwatched) -> 
 
 def _check_destination(path: Path) -> None:
     """Before the count, which may take hours."""
-    if path.suffix.lower() not in (".parquet", ".parq", ".pq"):
+    if path.suffix.lower() not in ENDINGS:
         raise InputError(
             "tally_name", "A tally is a Parquet file; give it a name that ends in .parquet.", option="-o"
         )

@@ -28,7 +28,10 @@ def assert_same(tally, direct, without=()):
         kept = {key: value for key, value in found.items() if not key.startswith(_NOT_IN_A_TALLY)}
         return {key: leaf for key, leaf in flat(kept).items() if not any(part in key for part in without)}
 
-    assert comparable(tally) == pytest.approx(comparable(direct), rel=1e-9, abs=1e-12)
+    assert comparable(tally) == {
+        key: pytest.approx(leaf, rel=1e-9, abs=1e-12) if isinstance(leaf, float) else leaf
+        for key, leaf in comparable(direct).items()
+    }
 
 
 def synthetic(rows=600, seed=0, places=2):

@@ -35,7 +35,8 @@ def test_the_quick_lookup_agrees_with_a_search(shape):
         Grid.around(np.quantile(scores, levels(500), method="lower")),
         Grid.around(np.array(ODD * 2)),
     ):
-        probes = np.concatenate([scores, ODD, grid.edges, np.nextafter(grid.edges, -np.inf)]) + 0.0
+        with np.errstate(over="ignore"):
+            probes = np.concatenate([scores, ODD, grid.edges, np.nextafter(grid.edges, -np.inf)]) + 0.0
         assert np.array_equal(grid.cells(probes), grid.edges.searchsorted(probes, "right"))
 
 

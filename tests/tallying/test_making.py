@@ -139,7 +139,7 @@ def test_an_interrupted_tally_leaves_the_earlier_file_and_nothing_else(write, tm
 
 def test_too_many_scores_are_told_before_the_count(tallied, tmp_path, monkeypatch):
     monkeypatch.setattr(counting, "MOST_ENTRIES", 1000)
-    path = saved(synthetic(5000, places=None), tmp_path / "rows.parquet")
+    path = saved(synthetic(5000, places=None).select(["label", "first"]), tmp_path / "rows.parquet")
     with pytest.raises(InputError, match=r"about [3-7],\d00 entries") as refusal:
         tallied(path, score="first")
     assert "--coarsen" in refusal.value.option
@@ -169,7 +169,7 @@ def test_days_combine_into_the_tally_of_all_rows(tallied, tmp_path):
     assert pq.read_metadata(combined).num_rows == pq.read_metadata(whole).num_rows
     for sources, words in (
         ([combined, days[0]], "added twice"),
-        ([days[0], tallied(tmp_path / "all.parquet", score="first")], "differ in the scores"),
+        ([days[0], tallied(tmp_path / "all.parquet", score="first", weight="w")], "differ in the scores"),
         ([tmp_path / "all.parquet", days[0]], "tally those first"),
     ):
         with pytest.raises(InputError, match=words):
@@ -210,4 +210,4 @@ def test_opening_a_tally_loads_no_engine():
         [sys.executable, "-c", code, FORMAT_1], capture_output=True, check=True
     ).stdout.split()
     assert b"evalgui.files.tallies.table" in modules
-    assert not {b"duckdb", b"pyspark"} & set(modules)
+    assert not {b"duckdb", b"pyspark", b"pandas"} & set(modules)

@@ -80,7 +80,7 @@ def test_models_segments_counts_weights_and_amounts(engine, tallied, tmp_path):
 
 
 def test_partitions_and_times(engine, tallied, tmp_path):
-    rows = synthetic(300)
+    rows = synthetic(300).select(["label", "first"])
     start = datetime.datetime(2025, 1, 1)
     rows = rows.append_column(
         "at", pa.array([start + datetime.timedelta(minutes=17 * n) for n in range(300)])
@@ -106,7 +106,7 @@ def test_a_bad_weight_counts_only_in_rows_that_are_used(engine, tallied, tmp_pat
 
 
 def test_coarsened_counts_are_exact_and_the_bounds_hold(engine, tallied, tmp_path):
-    rows = synthetic(3000, places=None)
+    rows = synthetic(3000, places=None).select(["label", "first", "second"])
     gaps = np.arange(3000) % 100 == 0
     rows = rows.set_column(2, "second", pa.array(rows["second"].to_numpy() * 8 - 4, mask=gaps))
     path, options = saved(rows, tmp_path / "rows.parquet"), {"label": "label", "score": ["first", "second"]}
@@ -130,5 +130,5 @@ def test_a_spark_frame_with_the_vectors_of_its_own_models(spark, tallied):
     assert report(tallied(frame))["models"]["probability"]["roc_auc"] == 0.75
     frame.createOrReplaceTempView("scored")
     assert report(tallied("scored", table=True))["rows"] == 4
-    with pytest.raises(InputError, match="Spark could not make the tally.*`absent`"):
+    with pytest.raises(InputError, match=r"Spark could not make the tally.*`absent`"):
         tallied("absent", table=True)

@@ -12,7 +12,7 @@ from evalgui.files.predictions import Finding, Predictions, Question, Roles
 from evalgui.files.roles.conventions import counterparts
 from evalgui.files.table import Table
 from evalgui.files.tallies import format
-from evalgui.files.tallies.facts import TallyFacts
+from evalgui.files.tallies.facts import NO_CLUSTERS, TallyFacts
 from evalgui.files.tallies.sides import Sides
 from evalgui.files.tallies.table import TallyTable, numbers_in
 from evalgui.files.values import class_key
@@ -108,11 +108,7 @@ def _check_weights(table: TallyTable, used: Integers) -> None:
 def _refuse_what_needs_rows(table: TallyTable, roles: Roles) -> None:
     recorded = table.description
     if roles.cluster:
-        raise InputError(
-            "tally_no_clusters",
-            "A tally does not know which rows belong together, so it has no clusters; "
-            "open the data itself for those.",
-        )
+        raise InputError(NO_CLUSTERS.code, NO_CLUSTERS.template)
     if roles.task not in (None, "binary"):
         raise InputError(
             "tally_no_confusion",

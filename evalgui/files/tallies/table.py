@@ -7,6 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from evalgui.core.arrays import Floats, Integers
+from evalgui.files import buffers
 from evalgui.files.formats.access import damaged, reading
 from evalgui.files.table import MemoryTable, Table
 from evalgui.files.tallies import format
@@ -63,7 +64,9 @@ class TallyTable(MemoryTable):
             for name in description.amounts:
                 total = self.weights
                 sums = numbers_in(entries, format.amount_column(name))
-                columns[name] = pa.array(np.divide(sums, total, out=np.zeros(len(sums)), where=total != 0))
+                columns[name] = buffers.number_array(
+                    np.divide(sums, total, out=np.zeros(len(sums)), where=total != 0)
+                )
             for name in description.segments:
                 columns[name] = entries[format.segment_column(name)].cast(pa.string())
         super().__init__(stored.name, pa.table(columns))
@@ -79,7 +82,8 @@ class TallyTable(MemoryTable):
         return numbers_in(self.entries, format.WEIGHT) if self.description.weight else self.counts
 
     def is_of(self, model: str) -> pa.ChunkedArray:
-        return pc.equal(self.entries[format.MODEL], model)
+        # A plain string would have pyarrow load pandas, which is slow to import.
+        return pc.equal(self.entries[format.MODEL], buffers.text_array([model]).cast(pa.string())[0])
 
     def take(self, rows: Integers, progress: Progress = unwatched) -> pa.Table:
         raise InputError(NO_ROWS.code, NO_ROWS.template)

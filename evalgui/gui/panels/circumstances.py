@@ -7,7 +7,6 @@ from functools import partial
 from PySide6.QtWidgets import QGridLayout, QMenu, QWidget
 
 from evalgui.core.counts import Cell
-from evalgui.files.loading import numeric_columns
 from evalgui.gui.panels.panel import Panel
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import (
@@ -33,6 +32,7 @@ from evalgui.model.analysis import Analysis
 from evalgui.model.numbers import exact_text, percent_text, share_text
 from evalgui.model.prevalence_scale import place_of, prevalence_at
 from evalgui.model.tables import consequences
+from evalgui.model.tally import cost_columns
 
 _COST_ORDER: tuple[Cell, ...] = ("fn", "fp", "tp", "tn")
 
@@ -98,12 +98,16 @@ class CircumstancesPanel(Panel):
 
     def _offer_columns(self, menu: QMenu, cell: Cell) -> None:
         menu.clear()
-        roles = self.analysis.choices.roles
-        for name in numeric_columns(self.analysis.predictions.table):
-            if name not in (*roles.labels, *roles.scores):
-                menu.addAction(caption(name), partial(self._use_cost, cell, name))
+        predictions = self.analysis.predictions
+        for name in cost_columns(predictions):
+            menu.addAction(caption(name), partial(self._use_cost, cell, name))
         if menu.isEmpty():
-            menu.addAction(_("No other column holds numbers")).setEnabled(False)
+            reason = (
+                _("This tally sums no column; make it again with an amount")
+                if predictions.tally
+                else _("No other column holds numbers")
+            )
+            menu.addAction(reason).setEnabled(False)
 
     def _complain(self, text: str) -> None:
         self._problem.setText(text)
@@ -120,7 +124,7 @@ class CircumstancesPanel(Panel):
         self._own_mix.setEnabled(choices.prevalence is not None)
         for control in (self._prevalence, self._slider):
             control.setEnabled(own.has_both_classes)
-        self._volume.show_text(exact_text(choices.volume) if choices.volume else "")
+        self._volume.show_text(f"{choices.volume:,}".removesuffix(".0") if choices.volume else "")
         self._beta.show_text(exact_text(choices.beta))
         figures = dict(consequences(analysis.outcome))
         if list(figures) != list(self._values):
@@ -140,7 +144,8 @@ class CircumstancesPanel(Panel):
 
     def _set_cost(self, cell: Cell, text: str) -> None:
         cost = parsing.parse_cost(text) if text.strip() else None
-        self._use_cost(cell, self.analysis.predictions.table.find(cost) if isinstance(cost, str) else cost)
+        table = self.analysis.predictions.table
+        self._use_cost(cell, table.find(cost, "--cost") if isinstance(cost, str) else cost)
 
     def _use_cost(self, cell: Cell, cost: float | str | None) -> None:
         costs = {**self.session.choices.costs, cell: cost}
@@ -148,7 +153,9 @@ class CircumstancesPanel(Panel):
         self.session.commit(replace(self.session.choices, costs=kept), _("Change the costs"))
 
     def _set_prevalence(self, text: str) -> None:
-        prevalence = parsing.parse_prevalence(text) if text.strip() else None
+        # The box shows a percentage, so 2 can only mean 2%.
+        is_bare_percentage = 1 <= (parsing.parse_number(text) or 0) < 100 and text.strip()[-1].isdigit()
+        prevalence = parsing.parse_prevalence(text + "%" * is_bare_percentage) if text.strip() else None
         self.session.commit(replace(self.session.choices, prevalence=prevalence), _("Change the prevalence"))
 
     def _slide(self, share: float, is_final: bool) -> None:

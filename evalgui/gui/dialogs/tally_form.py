@@ -1,0 +1,81 @@
+"""The questions of the tally dialog: which columns are counted."""
+
+from pathlib import Path
+
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QWidget
+
+from evalgui.gui.widgets.basics import STRETCH, Choice, column, row, tip
+from evalgui.gui.widgets.check_list import CheckList
+from evalgui.messages import _
+from evalgui.model.choices import Choices
+from evalgui.model.tally_start import Start
+from evalgui.tallying.request import Request
+
+
+class TallyForm(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self._start: Start | None = None
+        self.label = Choice(_("True class"), lambda _name: self._offer_classes(None))
+        # It can be typed, since a rare class may be missing from the first rows.
+        self.positive = QComboBox()
+        self.positive.setAccessibleName(_("Positive class"))
+        self.positive.setEditable(True)
+        self.positive.setCompleter(None)  # type: ignore[arg-type]
+        self.positive.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+        self.positive.setMaximumWidth(self.label.maximumWidth())
+        self.positive.setToolTip(tip(_("The list has the classes of the first rows. You can type another.")))
+        if edit := self.positive.lineEdit():
+            edit.setPlaceholderText(_("Automatic"))
+        self.scores = CheckList(_("Scores"))
+        self.count, self.weight = Choice(_("Count")), Choice(_("Weight"))
+        self.segments, self.amount = Choice(_("Segments")), Choice(_("Amount for costs"))
+        self.coarsen = QCheckBox(_("If there are millions of different scores, group close ones"))
+        self.coarsen.setToolTip(
+            tip(_("Counts stay exact at every threshold offered, and AUC is given with its bounds."))
+        )
+        self.coarsen.setChecked(True)
+        left, right = QFormLayout(), QFormLayout()
+        for form, fields in (
+            (left, (self.label, self.positive, self.scores)),
+            (right, (self.segments, self.amount, self.count, self.weight)),
+        ):
+            for field in fields:
+                form.addRow(field.accessibleName(), field)
+        both = row(spacing=24)
+        both.addLayout(column(left, STRETCH), 1)
+        both.addLayout(column(right, STRETCH), 1)
+        self.setLayout(column(both, self.coarsen, spacing=10))
+
+    def show_start(self, start: Start) -> None:
+        self._start, choices = start, start.choices
+        roles, names = choices.roles, start.head.names if start.head else []
+        items = [(name, name) for name in names]
+        self.label.offer([(_("Automatic"), None), *items], next(iter(roles.labels), None))
+        self._offer_classes(roles.positive)
+        self.scores.offer(names, roles.scores)
+        for field, name in (
+            (self.count, roles.count),
+            (self.weight, roles.weight),
+            (self.segments, choices.split and choices.split.column),
+            (self.amount, next((cost for cost in choices.costs.values() if isinstance(cost, str)), None)),
+        ):
+            field.offer([(_("None"), None), *items], start.column(name))
+
+    def _offer_classes(self, chosen: str | None) -> None:
+        assert self._start is not None
+        self.positive.clear()
+        self.positive.addItems(self._start.classes(self.label.value))
+        self.positive.setEditText(chosen or "")
+
+    def answers(self, tally: Path) -> tuple[Request, Choices]:
+        assert self._start is not None
+        roles = self._start.choices.roles.revised(
+            labels=tuple(filter(None, [self.label.value])),
+            scores=self.scores.checked,
+            positive=self.positive.currentText().strip() or None,
+            count=self.count.value,
+            weight=self.weight.value,
+        )
+        may_coarsen = self.coarsen.isChecked()
+        return self._start.answered(roles, self.segments.value, self.amount.value, may_coarsen, tally)
