@@ -100,7 +100,7 @@ MENUS: dict[str, tuple[Command | Submenu | None, ...]] = {
         None,
         Command(N_("&Columns…"), lambda w: w.opener.ask_columns(), "Ctrl+L", _anything),
         None,
-        Command(N_("Try on a secon&d file…"), _try_second_file, "", _anything),
+        Command(N_("Try on a seco&nd file…"), _try_second_file, "", _anything),
         Command(N_("Save a r&eport…"), lambda w: exports.save_report(w, w.view), "Ctrl+R", _anything),
         Command(
             N_("Save a report with e&xample rows…"),
