@@ -7,8 +7,9 @@ from evalgui.files import memory
 from evalgui.files.buffers import Column
 from evalgui.files.classes import Classes, to_classes
 from evalgui.files.gathering import bytes_a_row, gather, release_unused
+from evalgui.files.named_vectors import class_list_column, with_names
 from evalgui.files.roles.layouts import layout_of
-from evalgui.files.roles.words import Hint, hint_of
+from evalgui.files.roles.words import ANY_SCORE, Hint, hint_of
 from evalgui.files.sketch import Sketch
 from evalgui.files.table import Table
 from evalgui.files.values import Origin, to_numbers
@@ -24,6 +25,7 @@ class Columns:
         self.table = table
         self.names = table.names
         self.layout = layout_of(self.names)
+        self._class_list = class_list_column(table.head)
         self._progress = progress
         self._done = 0.0
         self._cells: dict[str, Column] = {}
@@ -37,7 +39,7 @@ class Columns:
 
     def hint(self, name: str) -> Hint:
         if name not in self._hints:
-            known = self.layout.hint_of(name)
+            known = Hint.BOOKKEEPING if name == self._class_list else self.layout.hint_of(name)
             self._hints[name] = hint_of(name) if known is None else known
         return self._hints[name]
 
@@ -113,7 +115,15 @@ class Columns:
 
     def vectors(self, name: str, option: str = "--score") -> Vectors:
         if name not in self._vectors:
-            self._vectors[name] = to_vectors(self.cells(name), self.origin(name, option))
+            origin, names = (
+                self.origin(name, option),
+                self._class_list if self.hint(name) & ANY_SCORE else None,
+            )
+            self.fetch([name, *filter(None, [names])])
+            vectors = to_vectors(self.cells(name), origin)
+            if names and vectors.names is None:
+                vectors = with_names(vectors, self.cells(names), names, origin)
+            self._vectors[name] = vectors
             del self._cells[name]
         return self._vectors[name]
 

@@ -25,7 +25,9 @@ NO_NUMBER = MISSING | {"none", "missing", "nil", "-", "--", "---", "—", "/", "
 
 _INVISIBLE = "\u200b\u200e\u200f\u2060\ufeff"
 _PLAIN_SIGNS = str.maketrans("−–", "--", _INVISIBLE)
-_WHOLE_NUMBER = re.compile(r"[+-]?(0|[1-9][0-9]*)(\.[0-9]*(e[+-]?[0-9]{1,2})?|,00?|,0{4,})?")
+_WHOLE_NUMBER = re.compile(
+    r"[+-]?(0|[1-9][0-9]*)(\.[0-9]*(e[+-]?[0-9]{1,2})?|(,0+)?e[+-][0-9]{2}|,00?|,0{4,})?"
+)
 
 _CURRENCY = "[$€£¥₹元]"
 _PLAIN = r"^[+-]?((\d+\.?\d*|\.\d+)(e[+-]?\d+)?|inf|infinity)$"

@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from evalgui.files.loading import load_predictions
+from evalgui.files.loading import load_predictions, other_scores
 from evalgui.files.opening import open_table
 from evalgui.files.predictions import Question
 from evalgui.files.table import HEAD_ROWS, FileSource
@@ -105,6 +105,13 @@ LAYOUTS = {
         "label": Y,
         "result": [[{"label": f"LABEL_{c}", "score": s}] for c, s in zip(CUT, TOP, strict=True)],
     },
+    "Hugging Face zero-shot": {
+        "sequence": list("abcdef"),
+        "labels": [str(["yes", "no"] if flagged else ["no", "yes"]) for flagged in CUT],
+        "scores": [str(sorted(pair, reverse=True)) for pair in zip(P, Q, strict=True)],
+        "gold": spelt(Y, "no", "yes"),
+    },
+    "exponents": {"label": spelt(Y, "0E+00", "1,00E+00"), "score": P},
     "Hugging Face flat": {"true_label": Y, "label": spelt(CUT, "NEGATIVE", "POSITIVE"), "score": TOP},
 }
 
@@ -157,8 +164,66 @@ def test_two_readings_are_a_question(cells, option, candidates):
 
 
 def test_a_question_starts_from_what_is_known():
-    guess = refusal({"label": spelt(Y, "ok", "fraud"), "score": P}).guess
-    assert (guess.labels, guess.scores, guess.positive) == (("label",), ("score",), "fraud")
+    guess = refusal({"label": spelt(Y, "good", "poor"), "score": P}).guess
+    assert (guess.labels, guess.scores, guess.positive) == (("label",), ("score",), "poor")
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        "ok fraud",
+        "Legit Fraud",
+        "ham spam",
+        "benign malignant",
+        "non-toxic toxic",
+        "正常 欺诈",
+        "未患病 患病",
+    ],
+)
+def test_the_class_that_is_looked_for_is_positive_until_taken_back(pair):
+    found = load({"label": spelt(Y, *pair.split()), "score": P})
+    assert (found.classes, found.actual.tolist()) == (tuple(pair.split()), Y)
+    assert repaired(found, "positive_from_meaning").classes == found.classes[::-1]
+
+
+def test_a_score_s_name_outweighs_what_the_classes_mean():
+    assert load({"label": spelt(Y, "ok", "fraud"), "p_ok": Q}).classes == ("fraud", "ok")
+    assert scores(load({"label": spelt(Y, "ok", "fraud"), "p_ok": Q, "p_fraud": P})) == {"p_fraud": P}
+
+
+@pytest.mark.parametrize("name", ["金额", "交易金額", "TransactionAmt", "price_usd", "timestamp"])
+def test_money_and_time_are_no_scores(name):
+    found = load({"label": Y, name: [12.5, 300, 7.25, 41, 9, 88], "forest": P})
+    assert (scores(found), other_scores(found)) == ({"forest": P}, [])
+
+
+def test_a_misspelt_label_leaves_complementary_columns_one_model():
+    found = load({"truth": ["cat.", *spelt(Y, "dog", "cat")[1:]], "cat": P, "dog": Q}, positive="cat")
+    assert (scores(found), codes(found)) == ({"cat": P}, ["stray_class"])
+
+
+def test_a_slip_in_one_of_several_labels_is_named():
+    cells = {"a": ["l", *map(str, Y * 5)], "b": [0, *CUT * 5], "c": [1, *FLAG * 5]}
+    cells |= {f"{name}_score": [0.5, *P * 5] for name in "abc"}
+    assert "“a” holds “l”" in str(refusal(cells))
+    cells["a"][0] = "unknown"
+    assert (load(cells).classes, load(cells).skipped.tolist()) == (("a", "b", "c"), [0])
+
+
+def test_zero_shot_scores_follow_each_row_s_own_order():
+    cells = {
+        "sequence": list("xyz"),
+        "truth": ["sport", "art", "law"],
+        "labels": [["sport", "law", "art"], ["law", "art", "sport"], ["law", "sport", "art"]],
+        "scores": [[0.7, 0.2, 0.1], [0.5, 0.4, 0.1], [0.6, 0.3, 0.1]],
+    }
+    expected = {"art": [0.1, 0.4, 0.1], "law": [0.2, 0.5, 0.6], "sport": [0.7, 0.1, 0.3]}
+    assert scores(load(cells)) == expected
+    several = load(cells | {"truth": [["sport", "art"], ["art"], []]})
+    assert (several.task, scores(several)) == ("multilabel", expected)
+    assert refusal({name: cells[name] for name in ("sequence", "labels", "scores")}).option == "--label"
+    cells["labels"][1] = []
+    assert "row 2" in str(refusal(cells))
 
 
 def test_a_label_that_is_a_cut_gives_way_and_can_be_taken_back():

@@ -15,6 +15,7 @@ Row = Sequence[str]
 
 _NUMBER = re.compile(r"[*<>]?[-+−]?(?:(?:\d[\d.,]*|[.,]\d+)(?:e[-+]?\d+)?|inf|infinity|∞)\s?[%％]?", re.I)
 _MISSING = re.compile(r"|na|n/a|<na>|nan|null|none|\\n|[-?.—]|#n/a|#[a-z/0]+[!?]", re.I)
+_RULE = re.compile(r"|:?[-—][-—+]*:?")
 
 
 def is_number(cell: str) -> bool:
@@ -43,10 +44,11 @@ def unique_names(written: Iterable[str]) -> list[str]:
 class Heading:
     titles: int  # how many rows come before the header, or before the data where there is none
     has_header: bool
+    is_underlined: bool = False  # by a row of dashes, as SQL tools and Markdown write
 
     @property
     def first_data(self) -> int:
-        return self.titles + self.has_header
+        return self.titles + self.has_header + self.is_underlined
 
     def remarks(self, rows: Sequence[Row]) -> list[Message]:
         remarks = []
@@ -59,6 +61,8 @@ class Heading:
                     title=quoted(" ".join(rows[0]).strip()),
                 )
             )
+        if self.is_underlined:
+            remarks.append(Message("rule_skipped", "The row of dashes below the header was passed over."))
         if not self.has_header:
             remarks.append(Message("no_header", "The first row is read as data, not as column names."))
         return remarks
@@ -87,6 +91,11 @@ class _Sample:
         first = self.rows[index][0]
         usual = any(cell.startswith("#") for cell in self.columns[0]) and len(self.rows) > 2
         return first.startswith("#") and not _MISSING.fullmatch(first) and not usual
+
+    def is_rule(self, index: int) -> bool:
+        """Whether the row is only dashes, in a table that has no `-` for a class or a gap."""
+        row = self.rows[index] if index + 1 < len(self.rows) else []
+        return any(row) and all(map(_RULE.fullmatch, row)) and not self.recurs(index)
 
     def is_title(self, index: int) -> bool:
         """Whether the row can be neither the header nor data."""
@@ -163,6 +172,8 @@ def find_heading(rows: Sequence[Row]) -> Heading:
     header: int | None = None
     first_data: int | None = None
     for index in range(min(len(rows), _MOST_TITLES)):
+        if header == index - 1 and first_data is None and sample.is_rule(index) and sample.is_data(index + 1):
+            return Heading(header, has_header=True, is_underlined=True)
         if sample.is_title(index):
             continue
         if sample.is_data(index):

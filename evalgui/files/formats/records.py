@@ -59,8 +59,8 @@ class Dialect:
 
     @cached_property
     def blanks(self) -> bytes:
-        """A record of these characters alone is not a row. 0x1A ends files that DOS tools wrote."""
-        return b' \t\r\n"\x1a' + self.separator.encode()
+        """A record of these alone is not a row. DOS tools end a file with 0x1A, and chats with ```."""
+        return b' \t\r\n"`\x1a' + self.separator.encode()
 
     @cached_property
     def _inside(self) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import permutations
 
 from evalgui.files.classes import Classes
 from evalgui.files.values import class_key
@@ -31,10 +32,18 @@ _PAIRS = (
 NEGATIVES = frozenset(negative for negative, _positive in _PAIRS)
 POSITIVES = frozenset(positive for _negative, positive in _PAIRS)
 
-# Likely enough to start the dialog from, not to go on without asking.
-_LIKELY_POSITIVE = re.compile(
-    "fraud|spam|toxic|fake|malignant|abnormal|case|diseased?|sick|dead|bad|poor|欺诈|违规|恶性|异常|患病|死亡"
+# What classifiers are built to catch, and the all-clear.
+_ALARM = re.compile(
+    "fraud|fraudulent|chargeback|scam|spam|phishing|toxic|abusive|abuse|hate|offensive|unsafe|nsfw|violation"
+    "|malicious|malware|attack|anomaly|anomalous|abnormal|malignant|cancer|tumou?r|diseased?|sick|case"
+    "|欺诈|欺詐|诈骗|詐騙|垃圾|违规|違規|有害|恶意|惡意|恶性|惡性|异常|異常|患病"
 )
+_ALL_CLEAR = re.compile(
+    "ok|okay|normal|legit|legitimate|genuine|valid|good|ham|clean|safe|sfw|benign|healthy|control"
+    "|正常|合规|合規|合法|安全|无害|無害|良性|健康|对照|對照"
+)
+# Likely enough to start the dialog from, not to go on without asking.
+_LIKELY_POSITIVE = re.compile(f"{_ALARM.pattern}|fake|dead|bad|poor|死亡")
 _STRAY_WORD = re.compile(
     r"unknown|unk|unsure|uncertain|unclear|undetermined|indeterminate|inconclusive|equivocal|pending"
     r"|unlabell?ed|unreviewed|missing|tbd|abstain|skip|skipped|--?|—|\?+"
@@ -85,11 +94,24 @@ def all_but(name: str) -> str:
     return _("not {name}").format(name=name)
 
 
+def _negations(key: str) -> set[str]:
+    words = ("not", "non", "no", "非", "未", "不")
+    return {f"{word}{gap}{key}" for word in words for gap in ("", " ", "_", "-")}
+
+
+def alarm_among(names: Sequence[str]) -> str | None:
+    """Of two classes such as fraud and ok, the one that is looked for."""
+    for name, other in permutations(names) if len(names) == 2 else ():
+        key, other_key = plain_key(name), plain_key(other)
+        if _ALARM.fullmatch(key) and (_ALL_CLEAR.fullmatch(other_key) or other_key in _negations(key)):
+            return name
+    return None
+
+
 def likely_positive(names: Sequence[str]) -> str | None:
     keys = {plain_key(name): name for name in names}
     for key, name in keys.items():
-        negated = {f"{word}{gap}{key}" for word in ("not", "non", "no", "非") for gap in ("", " ", "_", "-")}
-        if _LIKELY_POSITIVE.fullmatch(key) or negated & keys.keys():
+        if _LIKELY_POSITIVE.fullmatch(key) or _negations(key) & keys.keys():
             return name
     return None
 

@@ -105,7 +105,8 @@ def _by_name(reading: Reading, names: list[str], label: Classes) -> list[ClassSc
             return [together]
         if set(known) == set(together.classes) and len(known) > 2:
             return [together]
-        if covered and _are_shares(reading.columns, names):
+        # A few misspelt labels must not part two complementary columns into two models.
+        if (covered or set(together.classes) <= set(known)) and _are_shares(reading.columns, names):
             return [together]
     return [
         _of_family(f) for f in complete if len(usual) > 2 or _are_shares(reading.columns, list(f.class_of))

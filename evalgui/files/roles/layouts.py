@@ -70,7 +70,7 @@ LAYOUTS = (
     ),
     Layout("PyCaret 2", (), ending=("Label", "Score")),
     Layout("AutoGluon", ("pred|label|class", ".+_proba"), {".+_proba": Hint.PROBABILITY}),
-    Layout("Hugging Face", ("sequence", "labels", "scores"), {"labels|scores": _UNUSED}),
+    Layout("Hugging Face", ("sequence", "labels", "scores"), {"sequence|labels": _UNUSED}),
     Layout("scikit-learn", ("y_(true|test|val|valid)",), {"y_(true|test|val|valid)": Hint.TRUTH}),
 )
 _UNKNOWN = Layout("", ())

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 
+from evalgui.files.classes import Classes
 from evalgui.files.lists import is_bracketed, split_labels
 from evalgui.files.reading import Reading
 from evalgui.files.roles import conventions
@@ -65,8 +66,7 @@ def flag_columns(reading: Reading, among: Sequence[str], title_of: Callable[[str
     flags = [
         name
         for name in usable
-        if not columns.hint(name) & MODEL_OUTPUT
-        and conventions.are_conventional(columns.sketch(name).class_names)
+        if not columns.hint(name) & MODEL_OUTPUT and _is_flag(columns.sketch(name).classes)
     ]
     if len(flags) < 2:
         return []
@@ -84,6 +84,14 @@ def flag_columns(reading: Reading, among: Sequence[str], title_of: Callable[[str
     if len(paired) < 2 or (rivals and reading.roles.task != "multilabel"):
         return []
     return paired
+
+
+def _is_flag(classes: Classes | None) -> bool:
+    """A slip in a flag column is reported when it is read; it must not drop that label."""
+    if classes is None:
+        return False
+    odd = conventions.strays(classes, or_rare=True)
+    return conventions.are_conventional([name for name in classes.names if name not in odd])
 
 
 def holds_lists(reading: Reading, name: str) -> bool:

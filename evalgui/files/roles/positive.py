@@ -6,6 +6,7 @@ from evalgui.files.classes import Classes
 from evalgui.files.predictions import Question
 from evalgui.files.reading import Reading
 from evalgui.files.roles import conventions
+from evalgui.files.roles.words import subject_of
 from evalgui.messages import Message, listed, quoted
 
 
@@ -44,6 +45,8 @@ def choose_positive(reading: Reading, known: list[str], odd: list[str], named: d
                 column=quoted(score),
             )
             reading.note(message)
+    if positive is None and not named:
+        positive = _by_meaning(reading, usual)
     if positive is None:
         if len(usual) > 2:
             question = Question(
@@ -66,6 +69,27 @@ def choose_positive(reading: Reading, known: list[str], odd: list[str], named: d
         raise reading.ask(question, task="binary", positive=conventions.likely_positive(usual))
     reading.settle(positive=positive)
     return positive
+
+
+def _by_meaning(reading: Reading, usual: list[str]) -> str | None:
+    """Less sure than 1/0: scikit-learn's second probability would be that of `ok`, not of `fraud`."""
+    alarm = conventions.alarm_among(usual)
+    if alarm is None:
+        return None
+    scores = reading.roles.scores
+    if len(scores) == 1 and any(subject_of(name) in subject_of(scores[0]) for name in usual):
+        return None  # such as `p_not_spam`
+    (other,) = (name for name in usual if name != alarm)
+    message = Message(
+        "positive_from_meaning",
+        "{name} is taken for the positive class, and {other} for the negative one.",
+        name=quoted(alarm),
+        other=quoted(other),
+    )
+    reading.note(
+        message, Message("use_positive", "Make {name} the positive class", name=quoted(other)), positive=other
+    )
+    return alarm
 
 
 def split_others(reading: Reading, label: Classes, known: list[str], odd: list[str]) -> list[str]:

@@ -26,6 +26,8 @@ def could_be_score(columns: Columns, name: str) -> bool:
         return False
     if hint & ANY_SCORE:
         return sketch.is_numeric or sketch.is_vector or not sketch.sample
+    if hint & Hint.MONEY_OR_TIME and not hint & Hint.PREDICTED and not sketch.is_unit:
+        return False
     if sketch.is_vector:
         return bool(hint & Hint.PREDICTED) or not hint or sketch.names_classes
     return (

@@ -18,6 +18,7 @@ class Hint(Flag):
     ID = auto()
     BOOKKEEPING = auto()  # row numbers, folds and the like
     TRAIT = auto()  # describes the case: a label or a score only if the user says so
+    MONEY_OR_TIME = auto()  # traits that, unlike an age, nobody ranks cases by
     COUNT = auto()
     WEIGHT = auto()
 
@@ -44,8 +45,11 @@ _WORDS = {
     Hint.ID: "id ids uid uuid guid identifier mrn 编号 編號 单号 流水号 住院号 病历号 病案号 账号",
     Hint.BOOKKEEPING: "index idx row rownames rowname unnamed instance inst fold folds kfold resample repeat "
     "split seed epoch iteration threshold cutoff loss error residual entropy 序号 序號 索引 行号 折 阈值",
-    Hint.TRAIT: "age sex gender race country region site city year month day date time timestamp amount "
-    "price height 年龄 性别 地区 年份 月份 日期 时间 金额 身高 体重",
+    Hint.TRAIT: "age sex gender race country region site city height "
+    "年龄 年齡 性别 性別 地区 地區 身高 体重 體重",
+    Hint.TRAIT | Hint.MONEY_OR_TIME: "amount amt price cost fee balance revenue usd eur cny rmb "
+    "year month day date time timestamp "
+    "金额 金額 交易额 价格 價格 单价 成本 费用 費用 余额 餘額 年份 月份 日期 时间 時間",
     Hint.COUNT: "count counts cnt freq frequency 频数 例数 数量 人数 计数",
     Hint.WEIGHT: "weight weights wt wgt 权重 權重",
 }
