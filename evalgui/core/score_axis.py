@@ -21,7 +21,7 @@ def suitable_scale(ranking: Ranking) -> Scale:
     """Log-odds where most probabilities are piled up at the ends."""
     if not ranking.holds_probabilities or ranking.distinct_scores(50) < 50:
         return "linear"
-    inner = abs(sum(ranking.cut(ranking.turn(0.98))) - sum(ranking.cut(ranking.turn(0.02))))
+    inner = abs(sum(ranking.cut(ranking.turn(0.9))) - sum(ranking.cut(ranking.turn(0.1))))
     return "log_odds" if inner < ranking.size / 2 else "linear"
 
 

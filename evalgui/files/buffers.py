@@ -94,6 +94,13 @@ def text_array(texts: Sequence[str]) -> pa.Array:
     return pa.Array.from_buffers(pa.large_string(), len(parts), buffers)
 
 
+def text_bytes(chunk: pa.Array) -> pa.Buffer:
+    """The cells of a chunk of large strings, end to end."""
+    _valid, offsets, data = chunk.buffers()
+    start, stop = np.frombuffer(offsets, np.int64)[[chunk.offset, chunk.offset + len(chunk)]]
+    return data[start:stop] if data else pa.py_buffer(b"")
+
+
 def _bits(buffer: pa.Buffer, chunk: pa.Array) -> Booleans:
     first, lead = divmod(chunk.offset, 8)
     packed = np.frombuffer(buffer, np.uint8)[first:]

@@ -6,6 +6,7 @@ import pyarrow.compute as pc
 
 from evalgui.core.arrays import Booleans, Integers, picked
 from evalgui.files import buffers
+from evalgui.files.buffers import Column
 from evalgui.files.table import Table
 from evalgui.model.row_cells import as_text, wanted_cells
 from evalgui.progress import Progress
@@ -27,32 +28,48 @@ class Search:
     def __init__(self, table: Table, text: str) -> None:
         self._table, self.text = table, text
         self._verdicts = np.zeros(0, np.int8)
+        self._names = [field.name for field in table.head.schema if _could_hold(field.type, text)]
 
     def matches(self, numbers: Integers, progress: Progress) -> Booleans:
+        if not self._names:
+            return np.zeros(len(numbers), bool)
         verdicts, size = self._verdicts, int(numbers.max(initial=-1)) + 1
         if size > len(verdicts) and self._table.is_long:
             verdicts = np.pad(verdicts, (0, size - len(verdicts)))
         elif size > len(verdicts):
-            batches = self._table.batches(self._table.names, progress)
+            batches = self._table.batches(self._names, progress)
             verdicts = np.concatenate(list(map(self._judge, batches)))
         self._verdicts = verdicts
         unseen = picked(verdicts, numbers) == _UNSEEN
         if np.count_nonzero(unseen) > _FETCHED_SINGLY:
             wanted = np.zeros(size, bool)
             wanted[numbers] = unseen
-            for rows, cells in wanted_cells(self._table, self._table.names, wanted, progress):
+            for rows, cells in wanted_cells(self._table, self._names, wanted, progress):
                 verdicts[rows] = self._judge(cells)
         elif unseen.any():
             verdicts[numbers[unseen]] = self._judge(self._table.take(numbers[unseen], progress))
         return picked(verdicts, numbers) == _HOLDS
 
     def _judge(self, cells: pa.Table) -> Integers:
-        found = np.logical_or.reduce([self._is_in(column) for column in cells.columns])
-        return np.where(found, _HOLDS, _LACKS).astype(np.int8)
+        return np.where(self.is_in(cells), _HOLDS, _LACKS).astype(np.int8)
 
-    def _is_in(self, column: pa.ChunkedArray) -> Booleans:
-        text = self.text
-        if any(is_kind(column.type) and text.lower().strip(letters) for is_kind, letters in _SPELLINGS):
-            return np.zeros(len(column), bool)
-        has_case = text.lower() != text.upper()
-        return buffers.flags(pc.match_substring(as_text(column), text, ignore_case=has_case))
+    def is_in(self, cells: pa.Table) -> Booleans:
+        found = np.zeros(len(cells), bool)
+        for name in self._names:
+            found |= self._is_in(as_text(cells[name]))
+        return found
+
+    def _is_in(self, texts: Column) -> Booleans:
+        text = self.text.lower()
+        if text != text.upper():
+            # Matching regardless of case is slow, and needless in plain ASCII.
+            if not (data := b"".join(map(buffers.text_bytes, buffers.chunks_of(texts)))).isascii():
+                return buffers.flags(pc.match_substring(texts, self.text, ignore_case=True))
+            if text.encode() not in data.lower():
+                return np.zeros(len(texts), bool)
+            texts = pc.ascii_lower(texts)
+        return buffers.flags(pc.match_substring(texts, text))
+
+
+def _could_hold(kind: pa.DataType, text: str) -> bool:
+    return not any(is_kind(kind) and text.lower().strip(letters) for is_kind, letters in _SPELLINGS)

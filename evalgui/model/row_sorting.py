@@ -34,9 +34,7 @@ class SortKeys:
         return self._of_some(numbers, progress) if self._keys is None else self._keys
 
     def _of_short(self, progress: Progress) -> Floats:
-        column = self._table.read([self.name], [self.name], progress).column(0)
-        numbers = numbers_or_none(column)
-        return _ranks(column) if numbers is None else numbers
+        return keys_of(self._table.read([self.name], [self.name], progress).column(0))
 
     def _of_long(self, progress: Progress) -> NDArray[Any] | None:
         """None for text of many values, which would take too much memory."""
@@ -58,6 +56,11 @@ class SortKeys:
         keys[wanted] = _ranks(pa.concat_tables(cells for _, cells in batches).column(0))
         release_unused()
         return keys
+
+
+def keys_of(column: Column) -> Floats:
+    numbers = numbers_or_none(column)
+    return _ranks(column) if numbers is None else numbers
 
 
 def _check_room(needed: int) -> None:

@@ -1,12 +1,13 @@
 """Lists of the file's rows: searched, sorted and fetched a page at a time."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
 
-from evalgui.core.arrays import Floats, Integers, blocks_of, sorted_by
+from evalgui.core.arrays import Booleans, Floats, Integers, blocks_of, sorted_by
 from evalgui.files import limits
 from evalgui.files.table import Table
 from evalgui.messages import _
@@ -14,7 +15,8 @@ from evalgui.model.analysis import Analysis
 from evalgui.model.row_cells import as_text
 from evalgui.model.row_cells import cell_text as cell_text
 from evalgui.model.row_search import Search
-from evalgui.model.row_sorting import SortKeys
+from evalgui.model.row_sorting import SortKeys, keys_of
+from evalgui.model.row_store import RowStore, rows_in
 from evalgui.model.selections import CellRows, Selection
 from evalgui.progress import Progress, stage, unwatched
 
@@ -41,9 +43,6 @@ class Page:
     def text(self, row: int, column: int) -> str:
         return cell_text(self.cells.column(column)[row].as_py())
 
-    def part(self, start: int, size: int) -> "Page":
-        return Page(self.numbers[start : start + size], self.cells.slice(start, size))
-
 
 @dataclass(frozen=True, eq=False)
 class RowList:
@@ -51,7 +50,7 @@ class RowList:
     selection: Selection
     rows: Integers | None  # None for all of a cell in its own order, which is found a part at a time
     before_search: int
-    _ahead: dict[int, Page] = field(default_factory=dict)
+    store: RowStore
 
     def __len__(self) -> int:
         return self.before_search if self.rows is None else len(self.rows)
@@ -76,38 +75,38 @@ class RowList:
         )
 
     def page(self, start: int, progress: Progress = unwatched, size: int = PAGE_ROWS) -> Page:
-        if not self.analysis.predictions.table.takes_a_pass:
-            return self._fetch(start, size, progress)
-        for first, ahead in tuple(self._ahead.items()):
-            if first <= start and min(start + size, len(self)) <= first + len(ahead.numbers):
-                return ahead.part(start - first, size)
-        ahead = self._fetch(start, max(size, self._rows_in(_AHEAD_BYTES)), progress)
-        self._ahead.clear()
-        self._ahead[start] = ahead
-        return ahead.part(0, size)
+        table, finding, fetching = (
+            self.analysis.predictions.table,
+            stage(progress, 0, 0.1),
+            stage(progress, 0.1, 1),
+        )
+        numbers = self._numbers(start, size, finding)
+        if self.store.has(numbers):
+            return Page(numbers, self.store.take(numbers, fetching))
+        if not table.takes_a_pass:
+            return Page(numbers, table.take(numbers, fetching))
+        ahead = (
+            (0, len(self))
+            if self.store.suits(len(self))
+            else (start, max(size, rows_in(table, _AHEAD_BYTES)))
+        )
+        self.store.take(self._numbers(*ahead, finding), fetching)
+        return Page(numbers, self.store.take(numbers, fetching))
 
-    def _rows_in(self, size: int) -> int:
-        head = self.analysis.predictions.table.head
-        # Each row also takes a few numbers to find.
-        return size // (head.nbytes // len(head) + 32) + 1
-
-    def _fetch(self, start: int, size: int, progress: Progress) -> Page:
+    def _numbers(self, start: int, size: int, progress: Progress) -> Integers:
         part = slice(start, start + size)
         rows = (
-            _rows_of(self.selection, self.analysis, part, stage(progress, 0, 0.1))
-            if self.rows is None
-            else self.rows[part]
+            _rows_of(self.selection, self.analysis, part, progress) if self.rows is None else self.rows[part]
         )
-        numbers = self.selection.table_rows(self.analysis, rows)
-        table = self.analysis.predictions.table
-        cells = table.take(numbers, stage(progress, 0.1, 1)) if len(numbers) else table.head.slice(0, 0)
-        return Page(numbers, cells)
+        return self.selection.table_rows(self.analysis, rows)
 
     def texts(self, progress: Progress = unwatched) -> Iterator[tuple[str, ...]]:
         """Every row's cells, for export."""
-        for block in blocks_of(len(self), self._rows_in(_EXPORT_BYTES)):
+        table = self.analysis.predictions.table
+        for block in blocks_of(len(self), rows_in(table, _EXPORT_BYTES)):
             during = stage(progress, block.start / len(self), block.stop / len(self))
-            cells = self._fetch(block.start, block.stop - block.start, stage(during, 0, 0.3)).cells
+            numbers = self._numbers(block.start, block.stop - block.start, stage(during, 0, 0.05))
+            cells = (self.store if self.store.has(numbers) else table).take(numbers, stage(during, 0.05, 0.3))
             for few in blocks_of(len(cells), _CELLS_AT_ONCE // len(self.names) + 1):
                 during(0.3 + 0.7 * few.start / len(cells))
                 texts = (as_text(column).to_pylist() for column in cells[few].columns)
@@ -126,6 +125,7 @@ class RowFinder:
 
     def __init__(self, table: Table) -> None:
         self.table = table
+        self._store = RowStore(table)
         self._search: Search | None = None
         self._keys: SortKeys | None = None
 
@@ -137,20 +137,37 @@ class RowFinder:
         keys = self._keys if self._keys and self._keys.name == name else None
         keys = self._keys = None if name is None else keys or SortKeys(self.table, name)
         if isinstance(selection, CellRows) and not text and keys is None:
-            return RowList(analysis, selection, None, selection.size(analysis))
+            return RowList(analysis, selection, None, selection.size(analysis), self._store)
         rows = _rows_of(selection, analysis, slice(None), stage(progress, 0, 0.15))
         before_search, middle = len(rows), 0.6 if text and keys else 1.0 if text else 0.15
+        numbers_of = partial(selection.table_rows, analysis)
         if text:
-            rows = rows[search.matches(selection.table_rows(analysis, rows), stage(progress, 0.15, middle))]
+            rows = rows[self._matches(search, numbers_of(rows), stage(progress, 0.15, middle))]
         if keys and len(rows):
-            sorting = stage(progress, middle, 1)
-            by_row = keys.covering(selection.table_rows(analysis, rows), stage(sorting, 0, 0.6))
+            rows = self._sorted(rows, numbers_of, keys, query.descending, stage(progress, middle, 1))
+        return RowList(analysis, selection, rows, before_search, self._store)
 
-            def key(some: Integers) -> Floats:
-                values = by_row[selection.table_rows(analysis, some)] * np.float64(
-                    -1 if query.descending else 1
-                )
-                return np.where(np.isnan(values), np.nan, values)  # a NaN with a sign would come first
+    def _matches(self, search: Search, numbers: Integers, progress: Progress) -> Booleans:
+        if self._store.suits(len(numbers)):
+            return search.is_in(self._store.take(numbers, progress))
+        return search.matches(numbers, progress)
 
-            rows = sorted_by(rows, key, stage(sorting, 0.6, 1))
-        return RowList(analysis, selection, rows, before_search)
+    def _sorted(
+        self,
+        rows: Integers,
+        numbers_of: Callable[[Integers], Integers],
+        keys: SortKeys,
+        descending: bool,
+        progress: Progress,
+    ) -> Integers:
+        reading, sorting = stage(progress, 0, 0.6), stage(progress, 0.6, 1)
+
+        def turned(values: Floats) -> Floats:
+            values = values * np.float64(-1 if descending else 1)
+            return np.where(np.isnan(values), np.nan, values)  # a NaN with a sign would come first
+
+        if self._store.suits(len(rows)):
+            own = keys_of(self._store.take(numbers_of(rows), reading)[keys.name])
+            return rows[sorted_by(np.arange(len(rows)), lambda some: turned(own[some]), sorting)]
+        by_row = keys.covering(numbers_of(rows), reading)
+        return sorted_by(rows, lambda some: turned(by_row[numbers_of(some)]), sorting)

@@ -6,9 +6,9 @@ import pyarrow.parquet as pq
 import pytest
 
 from evalgui.files import limits, memory
-from evalgui.files.table import FileSource
+from evalgui.files.table import FileSource, MemoryTable
 from evalgui.messages import InputError
-from evalgui.model import row_search
+from evalgui.model import row_search, row_store
 from evalgui.model.analysis import analyse
 from evalgui.model.options import Options
 from evalgui.model.row_cells import as_text, cell_text
@@ -27,9 +27,11 @@ COLUMNS = {
 }
 
 
-@pytest.fixture(params=["short", "long"])
+@pytest.fixture(params=["short", "long", "stored", "stored in part"])
 def analysis(request, tmp_path, monkeypatch):
-    if request.param == "long":
+    if request.param != "short":
+        room = {"long": 0, "stored": 2**20, "stored in part": 55_000}[request.param]
+        monkeypatch.setattr(row_store, "_STORED_BYTES", room)
         monkeypatch.setattr(limits, "MANY_ROWS", 0)
         monkeypatch.setattr(limits, "LARGEST_CACHE", 0)
         monkeypatch.setattr(row_search, "_FETCHED_SINGLY", 200)
@@ -74,6 +76,24 @@ def test_a_search_follows_the_threshold(analysis, text):
         assert finder.find(moved, Query(CellRows("tn"), text)).page(0).numbers.tolist() == expected != []
 
 
+@pytest.mark.parametrize("analysis", ["stored"], indirect=True)
+def test_a_short_list_of_a_long_file_is_read_once(analysis, tmp_path):
+    finder = RowFinder(analysis.predictions.table)
+    finder.find(analysis, Query(CellRows("tn"))).page(0, size=10)
+    (tmp_path / "in.parquet").unlink()
+    moved = analysis.with_thresholds(analysis.choices.with_threshold(0.3))
+    found = finder.find(moved, Query(CellRows("tn"), "west", "number"))
+    wanted = [n for n in true_negatives(0.3) if COLUMNS["shop"][n] == "West"]
+    assert list(found.texts()) == list(map(texts, sorted(wanted, key=COLUMNS["number"].__getitem__)))
+
+
+@pytest.mark.parametrize(("text", "found"), [("É", [0]), ("e", [1]), ("欺诈", [2]), ("x", [])])
+def test_a_search_ignores_case_in_any_script(text, found):
+    table = MemoryTable("", pa.table({"note": ["café", "CAFE", "是欺诈", None], "n": range(4)}))
+    assert np.flatnonzero(row_search.Search(table, text).is_in(table.head)).tolist() == found
+
+
+@pytest.mark.parametrize("analysis", ["short", "long"], indirect=True)
 def test_a_sort_that_cannot_fit_is_refused(analysis, monkeypatch):
     monkeypatch.setattr(memory, "_ALWAYS_TRIED", 0)
     monkeypatch.setattr(memory, "available", lambda: 100)
