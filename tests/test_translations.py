@@ -6,7 +6,7 @@ import pytest
 
 from evalgui import messages
 from evalgui.core.metrics import METRICS
-from tools.translations import CATALOGUES, MARKERS, ROOT, compiled, read, source_texts
+from tools.translations import CATALOGUES, MARKERS, compiled, marked, read, source_nodes, source_texts
 
 each_catalogue = pytest.mark.parametrize("path", CATALOGUES, ids=lambda path: path.stem)
 
@@ -43,12 +43,13 @@ def test_the_compiled_catalogue_is_current(path):
 
 def test_no_text_escapes_the_catalogue():
     """A subclass that the extraction does not know, or an f-string, would stay English unnoticed."""
-    trees = [ast.parse(path.read_text("utf-8")) for path in (ROOT / "evalgui").rglob("*.py")]
-    nodes = [node for tree in trees for node in ast.walk(tree)]
+    nodes = [node for _name, node in source_nodes()]
     classes = [node for node in nodes if isinstance(node, ast.ClassDef)]
     assert {c.name for c in classes if any(ast.unparse(base) in MARKERS for base in c.bases)} <= set(MARKERS)
-    calls = [node for node in nodes if isinstance(node, ast.Call) and ast.unparse(node.func) in MARKERS]
-    assert [ast.unparse(c) for c in calls if any(isinstance(a, ast.JoinedStr) for a in c.args)] == []
+    forms = [form for node in nodes for form in marked(node)]
+    branches = [part for form in forms if isinstance(form, ast.IfExp) for part in (form.body, form.orelse)]
+    assert [ast.unparse(form) for form in forms if isinstance(form, ast.JoinedStr | ast.BinOp)] == []
+    assert [ast.unparse(part) for part in branches if isinstance(part, ast.Constant)] == []
 
 
 @pytest.mark.parametrize(

@@ -5,25 +5,43 @@
 Run it after changing any text, fill in the empty entries of each .po file, and run it again.
 """
 
+import ast
 import io
+from collections.abc import Iterator
 from pathlib import Path
 
 from babel.messages.catalog import Catalog
-from babel.messages.extract import extract_from_file
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po, write_po
 
 ROOT = Path(__file__).resolve().parents[1]
 CATALOGUES = sorted((ROOT / "resources" / "locale").glob("*.po"))
 _CODED = ("Message", "InputError", "Question", "DateQuestion", "SheetQuestion", "MissingData")
-MARKERS = {"_": None, "N_": None, "ngettext": (1, 2), **dict.fromkeys(_CODED, (2,))}
+# Where each takes its text: one argument, or a singular and a plural.
+MARKERS = {"_": slice(1), "N_": slice(1), "ngettext": slice(2), **dict.fromkeys(_CODED, slice(1, 2))}
+
+
+def source_nodes() -> Iterator[tuple[str, ast.AST]]:
+    for path in sorted((ROOT / "evalgui").rglob("*.py")):
+        name = path.relative_to(ROOT / "evalgui").as_posix()
+        yield from ((name, node) for node in ast.walk(ast.parse(path.read_text("utf-8"))))
+
+
+def marked(node: ast.AST) -> list[ast.expr]:
+    is_marker = isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and node.func.id in MARKERS
+    return node.args[MARKERS[node.func.id]] if is_marker else []
 
 
 def source_texts() -> Catalog:
+    """From the syntax tree, since Babel's own extractor takes some docstrings for marked texts."""
+    found = [
+        (name, node.lineno, tuple(form.value for form in forms))
+        for name, node in source_nodes()
+        if (forms := marked(node)) and all(isinstance(form, ast.Constant) for form in forms)
+    ]
     texts = Catalog()
-    for path in sorted((ROOT / "evalgui").rglob("*.py")):
-        for _line, text, _comments, _context in extract_from_file("python", path, MARKERS):
-            texts.add(text, locations=[(path.relative_to(ROOT / "evalgui").as_posix(), None)])
+    for name, _line, forms in sorted(found):
+        texts.add(forms if len(forms) > 1 else forms[0], locations=[(name, None)])
     return texts
 
 

@@ -26,9 +26,9 @@ class SaveButton(QAbstractButton):
     def fill(self, menu: QMenu) -> None:
         """Add what can be done with the owner."""
 
-    def place(self) -> None:
+    def place(self, right: int | None = None) -> None:
         if owner := self.parentWidget():
-            self.move(owner.width() - SIDE - 1, 1)
+            self.move((owner.width() - 1 if right is None else right) - SIDE, 1)
 
     def _drop_down(self) -> None:
         self.show_menu_at(self.mapToGlobal(self.rect().bottomLeft()))

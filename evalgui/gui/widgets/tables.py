@@ -180,5 +180,5 @@ class GridView(CopyingTable):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self._button.place()
+        self._button.place(self.viewport().geometry().right() + 1)
         self.fit_columns()

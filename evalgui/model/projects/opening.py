@@ -1,7 +1,6 @@
 """Reads a project, finds its data and tells whether that has changed."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,11 +9,11 @@ from evalgui.files.formats.access import reading
 from evalgui.files.opening import open_table
 from evalgui.files.table import MemoryTable
 from evalgui.messages import InputError
-from evalgui.model.analysis import Analysis, analyse
-from evalgui.model.choices import Choices
+from evalgui.model.analysis import Analysis
 from evalgui.model.options import Options
 from evalgui.model.projects.document import from_text, not_a_project
 from evalgui.model.projects.project import Project
+from evalgui.model.rereading import analyse_again
 from evalgui.progress import Progress, stage, unwatched
 
 LARGEST_PROJECT = 64_000_000
@@ -80,16 +79,6 @@ def analyse_project(
         saved = replace(saved, source=MemoryTable(project.table_name, copy.read(copy.names)))
     choices = options.over(saved) if options else saved
     progress = stage(progress, 0.2, 1)
-    return _inferred_again(choices, project, progress) or analyse(choices, None, progress)
-
-
-def _inferred_again(choices: Choices, project: Project, progress: Progress) -> Analysis | None:
-    """Inference gives its notices again, but only where it still ends at the saved roles."""
-    if choices.roles == project.choices.roles and project.given_roles not in (None, choices.roles):
-        assert project.given_roles is not None
-        with suppress(InputError):
-            analysis = analyse(replace(choices, roles=project.given_roles), None, progress)
-            if analysis.choices.roles == choices.roles:
-                in_view = choices.target if choices.target in analysis.targets else analysis.choices.target
-                return analyse(replace(analysis.choices, target=in_view), analysis)
-    return None
+    return analyse_again(
+        choices, project.given_roles if choices.roles == project.choices.roles else None, progress
+    )
