@@ -33,8 +33,7 @@ def try_package(checks: list[Callable[[Installed], None]]) -> None:
     # The screen's socket is reached as a file, since the program gets no network at all.
     enter = f'mount --bind /tmp/.X11-unix "$0/tmp/.X11-unix" && exec chroot --userspec={_USER} "$0" "$@"'
     as_user = ["unshare", "--net", f"--mount-proc={_ROOT}/proc", "sh", "-c", enter, str(_ROOT)]
-    as_user += ["env", f"--chdir=/{_HOME}", "--unset=XDG_STATE_HOME", "--unset=XDG_CONFIG_HOME"]
-    as_user += [f"HOME=/{_HOME}", "PATH=/usr/bin"]
+    as_user += ["env", f"--chdir=/{_HOME}", f"HOME=/{_HOME}", "PATH=/usr/bin"]
     command = [*as_user, "evalgui"]
     python = [*as_user, f"/opt/evalgui/bin/python{PYTHON}"]
     log = home / ".local/state/evalgui/errors.log"

@@ -1,5 +1,6 @@
 """An installed evalgui, as the smoke script drives it."""
 
+import re
 import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -46,6 +47,11 @@ def expect(is_so: object, claim: str) -> None:
     print(f"{'ok' if is_so else 'FAILED'}: {claim}")
     if not is_so:
         failures.append(claim)
+
+
+def title_showing(ending: str) -> str:
+    """The main window's title once a file with that ending is open. xdotool sees the dash as three bytes."""
+    return f"{re.escape(ending)} .+ evalgui$"
 
 
 @contextmanager

@@ -1,10 +1,11 @@
 """A virtual screen with a window manager, for trying a real window."""
 
 import os
+import signal
 import subprocess
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -27,18 +28,21 @@ def wait_for(what: str, look: Callable[[], Found | None]) -> Found:
 
 @contextmanager
 def running(command: list[str], **options: object) -> Iterator[subprocess.Popen]:
-    with subprocess.Popen(command, stdin=subprocess.DEVNULL, **options) as process:
+    """What the command started ends with it, so that no stray window misleads the next check."""
+    with subprocess.Popen(command, stdin=subprocess.DEVNULL, start_new_session=True, **options) as process:
         try:
             yield process
         finally:
-            process.terminate()
+            with suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGTERM)
 
 
 @contextmanager
 def virtual_screen() -> Iterator[None]:
     """Sets DISPLAY, for everything that is started meanwhile."""
     for number in range(60, 70):  # clear of real screens
-        server = ["Xvfb", f":{number}", "-displayfd", "1", "-noreset", "-screen", "0", "1440x900x24"]
+        # With -r no key repeats, however long a busy machine takes to release it.
+        server = ["Xvfb", f":{number}", "-displayfd", "1", "-noreset", "-r", "-screen", "0", "1440x900x24"]
         with running(server, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
             if not process.stdout.readline():
                 continue
@@ -62,8 +66,7 @@ def find_window(title: str) -> str:
 
 
 def press(window: str, *keys: str) -> None:
-    _ask("windowactivate", window)
-    wait_for("the keyboard's focus", lambda: _ask("getactivewindow") == window)
+    wait_for("the keyboard's focus", lambda: _ask("windowactivate", window, "getactivewindow") == window)
     run("xdotool", "key", "--delay", 200, *keys)
 
 

@@ -7,14 +7,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import screen
-from installed import Installed, close_dialog, expect, opened_window
+from installed import Installed, close_dialog, expect, opened_window, title_showing
 from smoke_files import NAME
 from smoke_reports import MOVED_PROJECT
 
 from tools import HERE, run
 
-_SHOWS_DATA = ". evalgui$"
-# Flags, and a tab that only they bring.
+# Flags, and a tab that must come with them.
 _TOURS = {
     "--sample fraud --score score --score old_score --by month": "Models",
     "--sample tickets": "Confusion",
@@ -32,7 +31,7 @@ def _wait_for_plots() -> None:
 
 
 def shows_window_and_licences(program: Installed) -> None:
-    with opened_window([*program.window, "--sample", "fraud"], program.folder, _SHOWS_DATA) as window:
+    with opened_window([*program.window, "--sample", "fraud"], program.folder, title_showing("")) as window:
         _wait_for_plots()
         _photograph(program, "window")
         screen.press(window, "alt+h", "a")
@@ -52,14 +51,14 @@ def shows_every_tab(program: Installed) -> None:
 
 def shows_window_in_chinese(program: Installed) -> None:
     command = [*program.window, "--sample", "fraud", "--language", "zh_CN"]
-    with opened_window(command, program.folder, _SHOWS_DATA):
+    with opened_window(command, program.folder, title_showing("")):
         _wait_for_plots()
         _photograph(program, "chinese-window")
     print("ok: the window opens in Chinese")
 
 
 def opens_project_by_double_click(program: Installed) -> None:
-    with opened_window([*program.double_click, MOVED_PROJECT], program.folder, f"[.]evalgui {_SHOWS_DATA}"):
+    with opened_window([*program.double_click, MOVED_PROJECT], program.folder, title_showing(".evalgui")):
         _photograph(program, "project")
     print("ok: a double click opens a project")
 

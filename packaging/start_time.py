@@ -5,7 +5,7 @@ import statistics
 import sys
 import time
 
-from installed import Installed, opened_window
+from installed import Installed, opened_window, title_showing
 from smoke_files import NAME
 
 from tools import WORK, emptied
@@ -22,7 +22,9 @@ def compare_time_to_window(program: Installed) -> None:
     for _ in range(1 + _STARTS):
         for name, (command, settings) in starts.items():
             start = time.perf_counter()
-            with opened_window([*command, f"{NAME}.csv"], program.folder, "csv . evalgui$", env=settings):
+            with opened_window(
+                [*command, f"{NAME}.csv"], program.folder, title_showing(".csv"), env=settings
+            ):
                 seconds[name].append(time.perf_counter() - start)
     for name, (_warming_up, *times) in seconds.items():
         spread = f"{min(times):.2f} to {max(times):.2f}"

@@ -23,6 +23,8 @@ def main() -> None:
     else:
         require(*_COMMON_TOOLS, "wine", "makensis", "objdump", "x86_64-w64-mingw32-gcc")
     enter_build_environment()
+    for name in [name for name in os.environ if name.startswith(("XDG_", "LANG", "TMPDIR"))]:
+        del os.environ[name]  # they describe this system, not the one that is tried
     os.environ["LC_ALL"] = "C.UTF-8"
     from installed import failures
     from screen import virtual_screen

@@ -7,7 +7,7 @@ import subprocess
 from collections.abc import Callable
 from pathlib import Path
 
-from installed import Installed, expect, opened_window
+from installed import Installed, expect, opened_window, title_showing
 from runtime import WINDOWS, unpruned_python
 from screen import wait_for
 from smoke_files import NAME
@@ -79,7 +79,7 @@ def _try_in_prefix(checks: list[Callable[[Installed], None]]) -> None:
     with opened_window(
         ["wine", "start", "/wait", "/progidopen", "evalgui.table", rf"C:\数据 文件\{NAME}.csv"],
         folder,
-        "csv . evalgui$",
+        title_showing(".csv"),
     ):
         print("ok: Open with opens a file")
         expect(_install(INSTALLER) == 2, "the installer refuses while evalgui runs")
