@@ -26,6 +26,7 @@ from evalgui.files.scored_table import ScoredTable
 from evalgui.files.sketch import Sketch
 from evalgui.files.table import Table
 from evalgui.files.tallies.reading import is_tally, read_tally
+from evalgui.files.tallies.table import TallyTable
 from evalgui.files.weights import amounts
 from evalgui.messages import InputError, Message, quoted
 from evalgui.progress import Progress, unwatched
@@ -59,6 +60,8 @@ def read_amounts(predictions: Predictions, name: str, option: str, progress: Pro
 
 def classes_in(table: Table, column: str, progress: Progress = unwatched) -> list[tuple[str, int]]:
     """The classes of a column with their row counts, commonest first."""
+    if isinstance(table, TallyTable):
+        return table.class_sizes()
     classes = Columns(table, progress).classes(table.find(column, "--label"))
     return [(classes.names[index], classes.counts[index]) for index in classes.commonest_first()]
 
@@ -70,6 +73,8 @@ def numeric_columns(table: Table) -> list[str]:
 
 def other_scores(predictions: Predictions) -> list[str]:
     """The unused columns that could be another model's score, going by the first rows."""
+    if isinstance(predictions.table, TallyTable):
+        return [name for name in predictions.table.description.scores if name not in predictions.roles.scores]
     columns = Columns(predictions.table, unwatched)
     free = Reading(columns, predictions.roles).free_columns()
     if isinstance(table := predictions.table, ScoredTable):

@@ -16,9 +16,8 @@ from evalgui.model.comparison.pairs import (
     threshold_tests,
     why_unpaired,
 )
-from evalgui.model.comparison.plots import OVERLAY_TITLES, model_curves, overlay_plot
+from evalgui.model.comparison.plots import model_curves, overlay_figure
 from evalgui.model.curve_plots import AREA_OF
-from evalgui.model.plots import Figure
 from evalgui.progress import Progress, stage
 from evalgui.report.json_values import Json, number, total
 from evalgui.report.parts import Part, Section
@@ -31,10 +30,7 @@ def sections(analysis: Analysis, progress: Progress) -> list[Section]:
     parts: list[Part] = [
         str(verdict.verdict(analysis, tests)),
         tables.model_table(analysis),
-        *(
-            Figure(_(OVERLAY_TITLES[kind]), overlay_plot(analysis, kind, model_curves(analysis, kind)))
-            for kind in AREA_OF
-        ),
+        *(overlay_figure(analysis, kind, model_curves(analysis, kind)) for kind in AREA_OF),
     ]
     if why_unpaired(analysis):
         return [Section(_("Models compared"), parts)]

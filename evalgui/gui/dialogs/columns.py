@@ -71,6 +71,8 @@ class ColumnsDialog(QDialog):
         self._load_preview()
 
     def show_reason(self, reason: InputError | None) -> None:
+        # A further question takes the place of the last, and must not pass for it.
+        self._reason.set_role("accent" if self._is_submitted else "")
         self._is_submitted = False
         self._apply.setEnabled(self.form.isEnabled())
         self._say(str(reason) if reason else "")

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFormLayout, QWidget
 from evalgui.files.loading import classes_in
 from evalgui.files.predictions import Joined, Roles
 from evalgui.files.table import Table
+from evalgui.files.tallies.table import TallyTable
 from evalgui.gui.dialogs.joined_files import JoinedFiles, Origin, ask_scores_file
 from evalgui.gui.dialogs.second_file import SecondFile
 from evalgui.gui.jobs import Jobs
@@ -66,8 +67,8 @@ class RolesForm(QWidget):
         usual = row(spacing=24)
         usual.addLayout(column(self._left, STRETCH), 1)
         usual.addLayout(right, 1)
-        add_file = button(_("Scores from another file…"), self._add_file, "flat")
-        self.setLayout(column(usual, self.joined, row(self._show_more, STRETCH, add_file), self._more))
+        self._add = button(_("Scores from another file…"), self._add_file, "flat")
+        self.setLayout(column(usual, self.joined, row(self._show_more, STRETCH, self._add), self._more))
 
     def _reveal(self) -> None:
         self._show_more.hide()
@@ -75,6 +76,10 @@ class RolesForm(QWidget):
 
     def show_table(self, table: Table, choices: Choices) -> None:
         self._table = table
+        if isinstance(table, TallyTable):
+            for part in (self.task, self.label, self.labels, self._show_more, self._more, self._add):
+                part.setEnabled(False)
+                part.setToolTip(_("A tally's columns were settled when it was made."))
         self.show_choices(choices)
         if self._option:
             self.point_at(self._option)
@@ -120,7 +125,8 @@ class RolesForm(QWidget):
             self._awaited = (
                 () if self.joined.are_open else tuple(n for n in self._awaited if n not in origins)
             )
-            self.scores.offer(list(origins), wanted)
+            names = self._table.description.scores if isinstance(self._table, TallyTable) else origins
+            self.scores.offer(list(names), wanted)
 
     def _offer_labels(self) -> None:
         table = self.second.table or self._table

@@ -54,17 +54,19 @@ class ModelEditor(_Controls):
         super().__init__(view)
         self.setLayout(row(_menu_button(_("Edit models"), "models_edit", self._fill)))
 
-    def additions(self, most: int | None = None) -> dict[str, Callable[[], None]]:
-        """Each way of adding a model, by its name. A tally holds no other scores, and no IDs."""
+    def additions(self, room: int | None = None) -> dict[str, Callable[[], None]]:
+        """Each way of adding a model, by its name. Columns are named if all fit into `room` letters."""
         predictions = self._analysis.whole.predictions
-        if predictions.tally:
-            return {}
         ways: dict[str, Callable[[], None]] = {
             _("Add {name}").format(name=quoted(name)): partial(
                 self._commit, _("Add a model"), choosing.with_column, name
             )
-            for name in other_scores(predictions)[:most]
+            for name in other_scores(predictions)
         }
+        if predictions.tally:  # it holds no IDs to join on
+            return ways
+        if room and len("".join(ways)) > room:
+            ways = {}
         return ways | {
             _("Choose columns…"): self._view.columns_asked.emit,
             _("Add from a file…"): self._browse,

@@ -23,6 +23,7 @@ from evalgui.model.comparison.plots import (
     areas_line,
     model_curves,
     nearest_model,
+    overlay_figure,
     overlay_plot,
 )
 from evalgui.model.curve_plots import AREA_OF, curve_axes, curve_markers, point_text
@@ -87,11 +88,7 @@ class _Overlay(PlotView):
         self.show_markers(curve_markers(analysis.outcome, self._kind) if is_marked else [])
 
     def figure(self) -> Figure | None:
-        """On paper no model is in view, and each has its dot in its own colour."""
-        if not self._shown:
-            return None
-        plot = overlay_plot(self._analysis, self._kind, self._shown)
-        return Figure(self.accessibleName(), plot, view=self.zoom)
+        return overlay_figure(self._analysis, self._kind, self._shown, self.zoom) if self._shown else None
 
     def _drag(self, x: float, y: float, is_press: bool) -> None:
         curves, choices = self._shown, self._session.choices

@@ -33,7 +33,7 @@ _PAGES: dict[Page, str] = {
     "tests": N_("Tests"),
     "disagreements": N_("Disagreements"),
 }
-_COLUMNS_OFFERED = 3
+_LETTERS_ON_BUTTONS = 50
 
 
 class ModelPages(QWidget):
@@ -124,9 +124,9 @@ class ModelPages(QWidget):
         self._test.setVisible(are_several and page == "tests")
         self._show_notes([])
         if not are_several:
-            ways = self._editor.additions(_COLUMNS_OFFERED)
+            ways = self._editor.additions(_LETTERS_ON_BUTTONS)
             self._say(
-                _("Is another model better? Add its scores, from this file or from one with the same IDs.")
+                _("Is another model better? Add its scores, to compare the two on the same rows.")
                 if ways
                 else _("This tally holds one model. To compare several, tally their scores together."),
                 ways,

@@ -12,7 +12,7 @@ from evalgui.model.analysis import Analysis
 from evalgui.model.comparison.pairs import first_target, has_threshold, pairs_of
 from evalgui.model.curve_plots import AREA_OF, chance_line, curve_axes, curve_line, curve_plot, nearest_point
 from evalgui.model.numbers import area_text
-from evalgui.model.plots import Plot, Series
+from evalgui.model.plots import Axis, Figure, Plot, Series
 from evalgui.model.target import CURVE_METRICS, CurveKind, Target
 from evalgui.progress import Progress, unwatched
 
@@ -77,6 +77,15 @@ def overlay_plot(
             if name != undotted and has_threshold(analysis, name) and not np.isnan(y(counts)):
                 dots.append(Series(np.array([x(counts)]), np.array([y(counts)]), colour, "dots"))
     return replace(plot, series=(*lines, *dots))
+
+
+def overlay_figure(analysis: Analysis, kind: CurveKind, curves: Curves, view: View | None = None) -> Figure:
+    """For paper, where each model has its dot and the axes have room for their medical names too."""
+    plot = overlay_plot(analysis, kind, curves)
+    if kind == "roc":
+        x, y = _("False positive rate (1 − specificity)"), _("True positive rate (sensitivity)")
+        plot = replace(plot, x=Axis(x), y=Axis(y))
+    return Figure(_(OVERLAY_TITLES[kind]), plot, view=view)
 
 
 def areas_line(target: Target) -> str:
