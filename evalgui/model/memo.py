@@ -12,6 +12,9 @@ class Memo:
     def __init__(self) -> None:
         self._known: dict[Hashable, Any] = {}
 
+    def __contains__(self, key: Hashable) -> bool:
+        return key in self._known
+
     def __call__(self, key: Hashable, compute: Callable[[], Value]) -> Value:
         if key not in self._known:
             self._known[key] = compute()

@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from evalgui.messages import _
 from evalgui.model import tables, wording
 from evalgui.model.overview import WHICH_AVERAGE, Overview
-from evalgui.model.tables import Entry, Grid, count_entry
+from evalgui.model.tables import Grid
 from evalgui.model.uncertainty.tables import overall_estimates
+from evalgui.report.matrices import LARGEST_MATRIX, class_matrix
 from evalgui.report.parts import Part, Section, figure_row
-
-_LARGEST_MATRIX = 12
 
 
 def class_sections(overview: Overview) -> Iterator[Section]:
@@ -29,11 +28,7 @@ def class_sections(overview: Overview) -> Iterator[Section]:
     yield Section(_("Labels") if overview.is_multilabel else _("Classes"), parts)
     if overview.is_multilabel:
         return
-    if len(overview.names) <= _LARGEST_MATRIX:
-        rows = [
-            [Entry(name), *map(count_entry, row)]
-            for name, row in zip(overview.names, classes.matrix, strict=True)
-        ]
-        yield Section(_("Confusion matrix"), [Grid([_("Actual ↓ Predicted →"), *overview.names], rows)])
+    if len(overview.names) <= LARGEST_MATRIX:
+        yield Section(_("Confusion matrix"), [class_matrix(overview)])
     else:
         yield Section(_("Most confused"), [tables.confused_table(overview, 15)[1]])

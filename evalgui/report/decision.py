@@ -6,15 +6,16 @@ from evalgui.messages import _
 from evalgui.model import tables, wording
 from evalgui.model.analysis import Analysis
 from evalgui.model.outcome import Outcome
-from evalgui.model.tables import Entry, Grid, count_entry
+from evalgui.model.tables import Entry, Grid
 from evalgui.model.uncertainty.intervals import outcome_intervals
 from evalgui.model.uncertainty.tables import area_estimates, metric_estimates, report_table
 from evalgui.progress import Progress, unwatched
+from evalgui.report.matrices import binary_matrix
 from evalgui.report.parts import Part
 
 
 def decision_parts(analysis: Analysis, outcome: Outcome, progress: Progress = unwatched) -> Iterator[Part]:
-    target, counts, settings = outcome.target, outcome.counts, analysis.choices.uncertainty
+    target, settings = outcome.target, analysis.choices.uncertainty
     areas, intervals = (
         area_estimates(target, settings.partial),
         outcome_intervals(outcome, settings, progress),
@@ -26,14 +27,7 @@ def decision_parts(analysis: Analysis, outcome: Outcome, progress: Progress = un
         return
     yield f"{wording.rule_text(target, outcome.threshold)} {wording.origin_text(outcome.main)}"
     yield wording.effect_sentence(outcome)
-    classes = (target.subject.positive, target.subject.negative)
-    yield Grid(
-        ["", *(_("Predicted {name}").format(name=name) for name in classes)],
-        [
-            [Entry(_("Actual {name}").format(name=name)), *map(count_entry, cells)]
-            for name, cells in zip(classes, ((counts.tp, counts.fn), (counts.fp, counts.tn)), strict=True)
-        ],
-    )
+    yield binary_matrix(outcome)
     yield report_table([*metric_estimates(analysis, outcome), *areas], intervals, settings.confidence)
     if figures := tables.consequences(outcome):
         yield Grid([], [[Entry(name), entry] for name, entry in figures])

@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evalgui.core.arrays import Floats, Numbers, ratio
+from evalgui.core.arrays import Booleans, Floats, Numbers, ratio
 from evalgui.core.uncertainty.bootstrap import curve_cuts, precisions_of, tail_share
 from evalgui.core.uncertainty.distributions import normal_quantile
 from evalgui.core.uncertainty.rates import wilson
 from evalgui.core.uncertainty.resampling import Plan, Tally, resample, seen_tally
-from evalgui.core.uncertainty.sample import Sample
+from evalgui.core.uncertainty.sample import Sample, effective_size
 from evalgui.progress import Progress, unwatched
 
 _POINTS = 200
@@ -26,15 +26,24 @@ class Band(NamedTuple):
     high: Floats
 
 
-def _heights(tally: Tally, prevalence: float | None) -> tuple[Floats, Floats]:
-    """Recall at each false positive rate and precision at each recall, in the samples with both classes."""
+def _heights(tally: Tally, prevalence: float | None, is_mixed: Booleans) -> tuple[Floats, Floats]:
+    """Recall at each false positive rate and precision at each recall, in the samples with both classes.
+
+    Precision is a step over tied positives, and a line over a bin that `is_mixed` from several scores.
+    """
     recalls, fprs = (ratio(flagged, flagged[:, -1:]) for flagged in (tally.tp, tally.fp))
-    roc, pr = [], []
-    for recall, fpr, precision in zip(recalls, fprs, precisions_of(tally, prevalence), strict=True):
-        if not np.isnan(recall[0] + fpr[0]):
-            roc.append(np.interp(_FPR, fpr, recall))
-            pr.append(precision[recall.searchsorted(_RECALL - 1e-12)])
-    return np.array(roc).reshape(-1, len(_FPR)), np.array(pr).reshape(-1, len(_RECALL))
+    has_both = ~np.isnan(recalls[:, 0] + fprs[:, 0])
+    recalls, fprs, precisions = recalls[has_both], fprs[has_both], precisions_of(tally, prevalence)[has_both]
+    roc = np.array([np.interp(_FPR, *curve) for curve in zip(fprs, recalls, strict=True)])
+    ends = np.array([recall.searchsorted(_RECALL - 1e-12) for recall in recalls], int).reshape(
+        -1, len(_RECALL)
+    )
+    (start, end), (first, last) = (
+        [np.take_along_axis(values, at, axis=1) for at in (ends - 1, ends)]
+        for values in (recalls, precisions)
+    )
+    pr = last + is_mixed[ends - 1] * (first - last) * (end - _RECALL) / (end - start)
+    return roc.reshape(-1, len(_FPR)), pr
 
 
 def curve_bands(
@@ -43,30 +52,29 @@ def curve_bands(
     """By `roc` and `pr`. Needs two or more cases of each class."""
     ranking, z = sample.ranking, normal_quantile(plan.confidence)
     cuts = curve_cuts(ranking)
-    batches = [_heights(tally, prevalence) for (tally,) in resample(sample, cuts, plan, progress)]
+    highest, lowest = (
+        ranking.positives.scores.take(at, mode="clip") for at in (cuts[0][:-1] - 1, cuts[0][1:])
+    )
+    is_mixed = highest > lowest
+    batches = [_heights(tally, prevalence, is_mixed) for (tally,) in resample(sample, cuts, plan, progress)]
     tail = tail_share(plan.confidence, sample.fewest_cases)
     roc, pr = (
         np.quantile(np.concatenate(heights), [tail, 1 - tail], axis=0, method="weibull")
         for heights in zip(*batches, strict=True)
     )
-    (recall,), (precision,) = _heights(seen_tally(ranking, cuts), prevalence)
+    (recall,), (precision,) = _heights(seen_tally(ranking, cuts), prevalence, is_mixed)
 
     # Where a curve runs along an edge, every sample agrees. Wilson limits keep the band open there.
     share = prevalence or ranking.prevalence
     caught = _RECALL * share
     fpr = np.clip(caught * (1 / precision - 1) / (1 - share), 0, 1)
-    positives, negatives = _row_sizes(sample)
+    positives, negatives = map(effective_size, (rows.total for rows in ranking.classes), sample.squares)
     fewest, most = wilson(fpr, negatives, z)
     precisions = caught / (caught + most * (1 - share)), caught / (caught + fewest * (1 - share))
     # A rate finer than one negative row is beyond what the file can show.
     shown = 1 / negatives <= _FPR
     roc_band = _widened(_FPR, roc, wilson(recall, positives, z))
     return {"roc": Band(*(values[shown] for values in roc_band)), "pr": _widened(_RECALL, pr, precisions)}
-
-
-def _row_sizes(sample: Sample) -> list[float]:
-    whole = sample.squares_above(sample.ranking.cut(-np.inf))
-    return [rows.total**2 / squares for rows, squares in zip(sample.ranking.classes, whole, strict=True)]
 
 
 def _widened(x: Floats, limits: Floats, least: tuple[Numbers, Numbers]) -> Band:

@@ -27,7 +27,7 @@ from evalgui.core.uncertainty.resampling import (
 )
 from evalgui.core.uncertainty.sample import Sample
 from evalgui.messages import Message
-from evalgui.progress import Progress, unwatched
+from evalgui.progress import Progress, stage, unwatched
 
 RESAMPLED = ("f1", "f_beta", "mcc", "kappa", "corner_distance", "cost")
 # Past this many positives, neighbours share a bin. The estimate still comes from all rows.
@@ -62,7 +62,9 @@ def average_precision_of(tally: Tally, prevalence: float | None) -> Floats:
 def partial_auc_of(tally: Tally, span: PartialRange) -> Floats:
     recall, fpr = (ratio(flagged, flagged[:, -1:]) for flagged in (tally.tp, tally.fp))
     own, others = (recall, fpr) if span.metric == "specificity" else (fpr, recall)
-    return (np.diff(own) * span.credit(others[:, :-1], others[:, 1:])).sum(axis=1)
+    steps = np.diff(own)
+    filled = np.flatnonzero(steps.any(axis=0))
+    return (steps[:, filled] * span.credit(others[:, filled], others[:, filled + 1])).sum(axis=1)
 
 
 def tail_share(confidence: float, cases: float) -> float:
@@ -172,10 +174,10 @@ def threshold_intervals(
 ) -> dict[str, Interval]:
     """For the metrics without a closed form. `ranking` is the sample's, under the costs and prevalence."""
     cuts = cuts_at(ranking, np.array([ranking.turn(threshold)]))
-    cells, seen = cells_at(sample, threshold), ranking.counts(threshold)
+    cells, seen = cells_at(sample, threshold, stage(progress, 0, 0.3)), ranking.counts(threshold)
     batches = [
         tally.counts(prevalence, float(seen.total), costs)
-        for (tally,) in resample(sample, cuts, plan, progress, costs)
+        for (tally,) in resample(sample, cuts, plan, stage(progress, 0.3, 1), costs)
     ]
     return metric_intervals(sample, cells, seen, batches, prevalence, parameters, plan)
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from evalgui.core.arrays import Booleans, Integers
-from evalgui.core.ranking import Cut
 from evalgui.core.uncertainty.sample import Design, Sample, effective_size
+from evalgui.progress import Progress, stage, unwatched
 
 TP, FP, FN, TN = range(4)
 
@@ -40,18 +40,21 @@ class Cells:
         return max(means, default=0) <= min(means, default=0) * (1 + 1e-6)
 
 
-def cells_at(sample: Sample, threshold: float) -> Cells:
+def cells_at(sample: Sample, threshold: float, progress: Progress = unwatched) -> Cells:
     """Two binary searches; with clusters, a pass over the rows."""
     ranking = sample.ranking
     cut = ranking.cut(ranking.turn(threshold))
     counts = ranking.counts_at(cut)
-    flagged, whole = sample.squares_above(cut), sample.squares_above(Cut(0, 0))
+    flagged, whole = sample.squares_above(cut), sample.squares
     squares = [*flagged, whole[0] - flagged[0], whole[1] - flagged[1]]
     products = None
     if sample.clusters:
-        above = [sample.by_cluster(side, slice(index, None)) for side, index in enumerate(cut)]
-        below = [sample.by_cluster(side, slice(index)) for side, index in enumerate(cut)]
-        products = [[float(a @ b) for b in above + below] for a in above + below]
+        spans = [*(slice(index, None) for index in cut), *map(slice, cut)]
+        sums = [
+            sample.by_cluster(cell % 2, span, stage(progress, cell / 4, (cell + 1) / 4))
+            for cell, span in enumerate(spans)
+        ]
+        products = [[float(a @ b) for b in sums] for a in sums]
     totals = [float(total) for total in (counts.tp, counts.fp, counts.fn, counts.tn)]
     return Cells(totals, [float(square) for square in squares], products, sample.design.is_weighted)
 

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from evalgui.core.arrays import CACHE_BLOCK, Numbers
 from evalgui.core.uncertainty import interval
 from evalgui.core.uncertainty.distributions import normal_quantile, student_quantile
 from evalgui.core.uncertainty.interval import Interval
@@ -35,7 +36,11 @@ def auc_variance(sample: Sample, auc: float, progress: Progress = unwatched) -> 
     variance, of_clusters = 0.0, np.zeros(sample.cluster_count)
     for side, own in enumerate(classes):
         correction = sample.cases[side] / (sample.cases[side] - 1)
-        for block in standings(own, classes[1 - side], stage(progress, side / 2, (side + 1) / 2)):
+        part = stage(progress, side / 2, (side + 1) / 2)
+        if not sample.clusters and own.size > 4 * classes[1 - side].size:
+            variance += correction * _term_of_larger_class(sample, side, auc, part)
+            continue
+        for block in standings(own, classes[1 - side], part):
             outranked = (block.above + block.at_or_above) / 2
             influence = ((outranked if side else 1 - outranked) - auc) / own.total
             if sample.clusters:
@@ -44,6 +49,29 @@ def auc_variance(sample: Sample, auc: float, progress: Progress = unwatched) -> 
                 squares = design.squares(own.order[block.span]) if design.is_weighted else block.weights
                 variance += correction * float((squares * influence**2).sum())
     return variance + float(of_clusters @ of_clusters)
+
+
+def _term_of_larger_class(sample: Sample, side: int, auc: float, progress: Progress) -> float:
+    """Its rows between two scores of the other class stand alike, so only those scores are visited."""
+    own, others = sample.ranking.classes[side], sample.ranking.classes[1 - side]
+
+    def term(squares: Numbers, outranked_by: Numbers) -> float:
+        share = outranked_by / others.total
+        return float(np.sum(squares * ((share if side else 1 - share) - auc) ** 2))
+
+    total, rest, start = 0.0, sample.squares[side], 0
+    while start < others.size:
+        progress(start / others.size)
+        scores = others.scores[start : start + CACHE_BLOCK]
+        firsts = np.flatnonzero(np.append(True, scores[1:] != scores[:-1]))
+        stop = int(others.scores.searchsorted(scores[-1], "right"))
+        above = others.above(np.append(start + firsts, stop))
+        at_or_over = sample.squares_from(side, own.scores.searchsorted(scores[firsts]))
+        over = sample.squares_from(side, own.scores.searchsorted(scores[firsts], "right"))
+        total += term(np.append(rest, over[:-1]) - at_or_over, above[:-1])
+        total += term(at_or_over - over, (above[:-1] + above[1:]) / 2)
+        rest, start = over[-1], stop
+    return (total + term(rest, 0.0)) / own.total**2
 
 
 def logit_limits(value: float, reach: float) -> tuple[float, float]:

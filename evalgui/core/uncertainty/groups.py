@@ -21,6 +21,7 @@ Price = Callable[[slice], Numbers]  # a value for each row of a block
 MOST_GROUPS = 2048
 _SAMPLES_A_PASS = 1000
 _BATCH_VALUES = 1 << 16
+_TABLED, _QUANTILES = 16, 1 << 16
 _LEFT_OUT = math.exp(-1)
 # Mean and variance of the draws of a row beyond its first, given that it is drawn at all.
 _EXTRA = 1 / (1 - _LEFT_OUT) - 1
@@ -43,21 +44,38 @@ class Plan:
 
 @cache
 def _poisson_table() -> Integers:
-    """Poisson(1) at 65,536 even quantiles: a look-up is ten times as fast as numpy's own draw."""
-    below = np.cumsum([_LEFT_OUT / math.factorial(k) for k in range(12)])
-    return below.searchsorted((np.arange(1 << 16) + 0.5) / (1 << 16)).astype(np.uint8)
+    """Poisson(0), Poisson(1) and so on at even quantiles: a look-up is many times as fast as numpy's draw."""
+    values, rows = np.arange(4 * _TABLED), []
+    for mean in range(_TABLED):
+        mass = math.exp(-mean) * np.cumprod(np.append(1, mean / values[1:]))
+        edges = (np.cumsum(mass) * _QUANTILES).round().astype(int)
+        rows.append(values.astype(np.uint8).repeat(np.diff(edges, prepend=0)))
+    return np.array(rows)
+
+
+def _quantiles(random: np.random.Generator, samples: int, units: int) -> Integers:
+    return random.integers(0, _QUANTILES, (samples, units), np.uint16)
+
+
+def _draw_poisson(random: np.random.Generator, means: Floats, samples: int) -> Numbers:
+    is_tabled = (means < _TABLED) & (means % 1 == 0)
+    rows = np.where(is_tabled, means, 0).astype(np.intp)
+    drawn = _poisson_table().take(rows * _QUANTILES + _quantiles(random, samples, len(means))).astype(float)
+    others = np.flatnonzero(~is_tabled)
+    drawn[:, others] = random.poisson(means[others], (samples, len(others)))
+    return drawn
 
 
 def draw_singles(random: np.random.Generator, units: int, samples: int, left_out: bool) -> list[Numbers]:
     """(samples, units): how often each unit is drawn and, if asked, whether it is left out."""
-    drawn = _poisson_table().take(random.integers(0, 1 << 16, (samples, units), np.uint16))
+    drawn = _poisson_table()[1].take(_quantiles(random, samples, units))
     return [drawn, drawn == 0] if left_out else [drawn]
 
 
 def draw_counted(random: np.random.Generator, sizes: Numbers, samples: int, left_out: bool) -> list[Numbers]:
     """For sets of `sizes` like rows: how many draws fall in each and, if asked, how many rows get none."""
     if not left_out:
-        return [random.poisson(sizes, (samples, len(sizes)))]
+        return [_draw_poisson(random, sizes, samples)]
     left = random.binomial(sizes.astype(np.int64), _LEFT_OUT, (samples, len(sizes)))
     scale = _EXTRA_VARIANCE / _EXTRA - 1
     # The repeats of the rows that are drawn, with their exact mean and variance.

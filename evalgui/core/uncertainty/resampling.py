@@ -88,7 +88,7 @@ class _Bins:
         totals, squares = np.diff(totals), np.diff(squares)
         self._filled = np.flatnonzero(totals > 0)
         self._totals, squares = totals[self._filled], squares[self._filled]
-        self._sizes = np.maximum(self._totals**2 / np.where(squares > 0, squares, np.inf), 1)
+        self._sizes = np.maximum(self._totals**2 / np.where(squares > 0, squares, np.inf), 1).round(6)
 
     def draw(self, random: np.random.Generator, samples: int, left_out: bool) -> list[Floats]:
         sizes = self._sizes.round() if left_out else self._sizes

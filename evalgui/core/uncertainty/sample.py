@@ -9,9 +9,11 @@ from evalgui.core.class_scores import ClassScores
 from evalgui.core.ranking import Cut, Ranking
 from evalgui.core.uncertainty.interval import FEW_CLUSTERS, FEW_ROWS, UNEVEN_WEIGHTS
 from evalgui.messages import Message
+from evalgui.progress import Progress, unwatched
 
 # Under this many independent cases of a class, the large-sample methods fall short in simulation.
 FEW_CASES = 50
+_STRIDE = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,15 +40,39 @@ def effective_size(total: float, squares: float) -> float:
     return total * total / squares if squares > 0 else 0.0
 
 
+class _RunningSquares:
+    """One class's sums of squared weights from any cut on. Keeping each would cost as much as the scores."""
+
+    def __init__(self, rows: ClassScores, design: Design) -> None:
+        self._order, self._design = rows.order, design
+        strides = [
+            np.add.reduceat(squares, np.arange(0, len(squares), _STRIDE))
+            for start in range(0, rows.size, CACHE_BLOCK)
+            for squares in [design.squares(self._order[start : start + CACHE_BLOCK])]
+        ]
+        self._kept = np.concatenate([*strides, [0.0]])[::-1].cumsum()[::-1]
+
+    def above(self, index: Numbers) -> Numbers:
+        following = -(-index // _STRIDE)
+        if not len(self._order):
+            return self._kept[following]
+        places = np.add.outer(index, np.arange(_STRIDE))
+        between = places < np.minimum(following * _STRIDE, len(self._order))[..., None]
+        squares = self._design.squares(self._order.take(places, mode="clip"))
+        return self._kept[following] + (squares * between).sum(axis=-1)
+
+
 class Sample:
     """A ranking in the file's own mix, with its design."""
 
     def __init__(self, ranking: Ranking, design: Design) -> None:
         self.ranking, self.design = ranking, design
-        self._squares_above = [self._running_squares(rows) for rows in ranking.classes if design.is_weighted]
+        self._squares_above = [
+            _RunningSquares(rows, design) for rows in ranking.classes if design.is_weighted
+        ]
         self.clusters: list[Integers] = []  # of each class's sorted rows
         self.cluster_count = 0
-        squares = self.squares_above(Cut(0, 0))
+        squares = self.squares = self.squares_above(Cut(0, 0))
         if design.clusters is not None:
             self.cluster_count = int(design.clusters.max()) + 1
             self.clusters = [design.clusters[rows.order] for rows in ranking.classes]
@@ -58,32 +84,26 @@ class Sample:
             for rows, square in zip(ranking.classes, squares, strict=True)
         ]
 
-    def _running_squares(self, rows: ClassScores) -> Floats:
-        squares = np.zeros(rows.size + 1)
-        for start in range(0, rows.size, CACHE_BLOCK):
-            order = rows.order[start : start + CACHE_BLOCK]
-            squares[start : start + len(order)] = self.design.squares(order)
-        np.cumsum(squares[::-1], out=squares[::-1])
-        return squares
-
     def squares_above(self, cut: Cut) -> list[Numbers]:
         """Each class's sum of squared weights over the flagged rows."""
-        if self._squares_above:
-            return [squares[index] for squares, index in zip(self._squares_above, cut, strict=True)]
-        return [rows.above(index) for rows, index in zip(self.ranking.classes, cut, strict=True)]
+        return [self.squares_from(side, index) for side, index in enumerate(cut)]
 
-    def by_cluster(self, side: int, span: slice, values: Floats | None = None) -> Floats:
-        """Each cluster's weighted sum of `values` over a span of one class's sorted rows."""
+    def squares_from(self, side: int, index: Numbers) -> Numbers:
+        return (self._squares_above or self.ranking.classes)[side].above(index)
+
+    def by_cluster(self, side: int, span: slice, progress: Progress = unwatched) -> Floats:
+        """Each cluster's weight within a span of one class's sorted rows."""
         totals = np.zeros(self.cluster_count)
-        self.add_by_cluster(totals, side, span, values)
+        first, stop, _ = span.indices(self.ranking.classes[side].size)
+        for start in range(first, stop, CACHE_BLOCK):
+            progress((start - first) / (stop - first))
+            self.add_by_cluster(totals, side, slice(start, min(start + CACHE_BLOCK, stop)))
         return totals
 
-    def add_by_cluster(self, totals: Floats, side: int, span: slice, values: Floats | None = None) -> None:
-        order, clusters = self.ranking.classes[side].order[span], self.clusters[side][span]
-        for start in range(0, len(order), CACHE_BLOCK):
-            block = slice(start, start + CACHE_BLOCK)
-            weights = 1.0 if self.design.weights is None else self.design.weights[order[block]]
-            np.add.at(totals, clusters[block], weights if values is None else weights * values[block])
+    def add_by_cluster(self, totals: Floats, side: int, block: slice, values: Numbers = 1.0) -> None:
+        """Add the weighted `values` of a block of one class's sorted rows to their clusters."""
+        weights, order = self.design.weights, self.ranking.classes[side].order[block]
+        np.add.at(totals, self.clusters[side][block], values if weights is None else values * weights[order])
 
     @property
     def fewest_cases(self) -> float:

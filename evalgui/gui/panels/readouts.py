@@ -60,7 +60,6 @@ class Readout(QFrame):
         self.value.setText(metric_text(self.shows, value))
         self._limits.setText(doubt.readout_text(self.interval, key))
         self.setAccessibleName(f"{self.name.text()}: {self.value.text()}")
-        self.setAccessibleDescription(self._limits.text())
         # Wording every formula at every step would slow a drag.
         if self._is_pointed_at or math.isnan(value):
             limits = doubt.interval_explanation(self.interval, key, outcome.parameters.confidence)

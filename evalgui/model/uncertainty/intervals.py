@@ -5,7 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from evalgui.core.coarse import area_bounds
 from evalgui.core.metrics import Parameters
+from evalgui.core.ranking import Ranking
 from evalgui.core.uncertainty import bootstrap, delong, interval
 from evalgui.core.uncertainty.cells import cells_at
 from evalgui.core.uncertainty.interval import Interval
@@ -14,34 +16,36 @@ from evalgui.core.uncertainty.rates import RateIntervals
 from evalgui.files.tallies.facts import NO_COST_INTERVAL
 from evalgui.model.outcome import Outcome
 from evalgui.model.target import Subject, Target
+from evalgui.model.uncertainty.evidence import evidence_of, is_quick, sample_of
 from evalgui.model.uncertainty.settings import USUAL_SAMPLES, Settings
 from evalgui.progress import Progress, stage, unwatched
 
 Intervals = dict[str, Interval]
 
-# A pass over this many rows fits into one step of a drag.
-_QUICK_ROWS = 20_000
-
-
-def are_rates_quick(subject: Subject) -> bool:
-    """Whether `rate_intervals` is quick enough for the window's own thread."""
-    predictions = subject.predictions
-    is_prepared = "sample" in vars(subject) or not subject.design.is_weighted
-    return predictions.size <= _QUICK_ROWS or (is_prepared and predictions.clusters is None)
-
 
 def are_resamples_quick(target: Target, settings: Settings) -> bool:
-    """The same for `resampled_intervals`."""
+    """Whether `resampled_intervals` is quick enough for the window's own thread."""
     is_by_row = target.subject.design.clusters is not None or _has_cost_column(target)
     return not settings.bootstrap or (
-        settings.bootstrap <= USUAL_SAMPLES and not is_by_row and are_rates_quick(target.subject)
+        settings.bootstrap <= USUAL_SAMPLES and not is_by_row and is_quick(target)
     )
 
 
-def rate_intervals(target: Target, threshold: float, parameters: Parameters) -> Intervals:
+def rate_intervals(
+    target: Target, threshold: float, parameters: Parameters, progress: Progress = unwatched
+) -> Intervals:
     """Of the metrics at a threshold that need no bootstrap."""
-    cells = cells_at(target.subject.sample, threshold)
-    return RateIntervals(cells, target.prevalence, parameters, parameters.confidence).all()
+    sample, prevalence = evidence_of(target, progress)
+    cells = cells_at(sample, threshold, progress)
+    return RateIntervals(cells, prevalence, parameters, parameters.confidence).all()
+
+
+def _with_slack(found: Interval, ranking: Ranking, area: str, value: float, most: float = 1.0) -> Interval:
+    """Where a tally has grouped the scores, the area itself is known only within bounds."""
+    if not (found.exists and (bounds := area_bounds(ranking).get(area))):
+        return found
+    low, high = found.low - max(value - bounds[0], 0), found.high + max(bounds[1] - value, 0)
+    return found._replace(low=max(low, 0.0), high=min(high, most))
 
 
 def auc_intervals(subject: Subject, confidence: float, progress: Progress = unwatched) -> Intervals:
@@ -49,12 +53,13 @@ def auc_intervals(subject: Subject, confidence: float, progress: Progress = unwa
     auc = subject.areas.roc_auc
     if math.isnan(auc):
         both = (interval.UNDEFINED,) * 2
-    elif subject.sample.fewest_cases < 2 - 1e-9:
+    elif sample_of(subject, progress).fewest_cases < 2 - 1e-9:
         both = (interval.TOO_LITTLE,) * 2
     else:
         variance = subject.memo("auc_variance", lambda: delong.auc_variance(subject.sample, auc, progress))
         both = delong.auc_intervals(subject.sample, auc, variance, confidence)
-    return dict(zip(("roc_auc", "roc_auc_logit"), both, strict=True))
+    widened = (_with_slack(one, subject.ranking, "roc_auc", auc) for one in both)
+    return dict(zip(("roc_auc", "roc_auc_logit"), widened, strict=True))
 
 
 def auc_interval(subject: Subject, confidence: float, progress: Progress = unwatched) -> Interval:
@@ -88,16 +93,19 @@ def resampled_area_intervals(target: Target, settings: Settings, progress: Progr
     elif plan is None:
         found = dict.fromkeys(values, interval.NEEDS_BOOTSTRAP)
     else:
-        sample = target.subject.sample
-        found = target.subject.memo(
-            ("areas", target.prevalence, span, plan),
-            lambda: bootstrap.area_intervals(sample, values, target.prevalence, span, plan, progress),
+        sample, prevalence = evidence_of(target, progress)
+        found = target.memo(
+            ("areas", span, plan),
+            lambda: bootstrap.area_intervals(sample, values, prevalence, span, plan, progress),
         )
+    ranking, areas = target.ranking, target.areas
+    precision = _with_slack(found["average_precision"], ranking, "average_precision", areas.average_precision)
     if span is None:
-        return found
-    raw = found["partial_auc"]
+        return {"average_precision": precision}
+    # Part of the area can be off by no more than the whole.
+    raw = _with_slack(found["partial_auc"], ranking, "roc_auc", areas.roc_auc, span.width)
     scaled = raw._replace(low=span.standardised(raw.low), high=span.standardised(raw.high))
-    return found | {"partial_auc_standardised": scaled}
+    return {"average_precision": precision, "partial_auc": raw, "partial_auc_standardised": scaled}
 
 
 def area_intervals(target: Target, settings: Settings, progress: Progress = unwatched) -> Intervals:
@@ -125,8 +133,9 @@ def resampled_intervals(
         keys = (key for key in bootstrap.RESAMPLED if key != "cost" or target.costs)
         return dict.fromkeys(keys, interval.NEEDS_BOOTSTRAP)
     costs = {} if lacks_cost_spread(target) else target.costs
+    sample, prevalence = evidence_of(target, progress)
     found = bootstrap.threshold_intervals(
-        target.subject.sample, target.ranking, threshold, target.prevalence, costs, parameters, plan, progress
+        sample, target.ranking, threshold, prevalence, costs, parameters, plan, progress
     )
     return found | {"cost": Interval(reason=NO_COST_INTERVAL)} if lacks_cost_spread(target) else found
 
@@ -137,5 +146,5 @@ def outcome_intervals(outcome: Outcome, settings: Settings, progress: Progress =
     found = area_intervals(target, settings, stage(progress, 0, 0.7))
     if outcome.main.origin == "unreachable":
         return found
-    found |= rate_intervals(target, threshold, parameters)
+    found |= rate_intervals(target, threshold, parameters, stage(progress, 0.7, 0.7))
     return found | resampled_intervals(target, threshold, parameters, settings, stage(progress, 0.7, 1))

@@ -12,6 +12,7 @@ from evalgui.model.plots import Series
 from evalgui.model.target import CurveKind
 from evalgui.model.uncertainty import intervals, tables
 from evalgui.model.uncertainty.classes import class_intervals
+from evalgui.model.uncertainty.evidence import is_quick
 from evalgui.model.uncertainty.intervals import Intervals
 from evalgui.model.uncertainty.resampled import curve_bands_of, is_tuned, optimism_of
 from evalgui.progress import Progress, stage
@@ -35,11 +36,7 @@ def rates(analysis: Analysis) -> Question[Intervals] | None:
     if (target := analysis.target) is None:
         return None
     asked = target, analysis.outcome.threshold, analysis.outcome.parameters
-    return Question(
-        asked,
-        lambda _progress: intervals.rate_intervals(*asked),
-        intervals.are_rates_quick(target.subject),
-    )
+    return Question(asked, partial(intervals.rate_intervals, *asked), is_quick(target))
 
 
 def resampled_rates(analysis: Analysis) -> Question[Intervals] | None:
@@ -47,8 +44,8 @@ def resampled_rates(analysis: Analysis) -> Question[Intervals] | None:
         return None
     settings = analysis.choices.uncertainty
     asked = target, analysis.outcome.threshold, analysis.outcome.parameters, settings
-    is_quick = intervals.are_resamples_quick(target, settings)
-    return Question(asked, partial(intervals.resampled_intervals, *asked), is_quick, resamples=True)
+    quick = intervals.are_resamples_quick(target, settings)
+    return Question(asked, partial(intervals.resampled_intervals, *asked), quick, resamples=True)
 
 
 def auc(analysis: Analysis) -> Question[Intervals] | None:

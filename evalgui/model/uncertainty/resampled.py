@@ -11,18 +11,17 @@ from evalgui.model.analysis import Analysis
 from evalgui.model.numbers import percent_text
 from evalgui.model.plots import Plot, Series, band
 from evalgui.model.target import CurveKind, Target
+from evalgui.model.uncertainty.evidence import evidence_of
 from evalgui.model.uncertainty.intervals import lacks_cost_spread
 from evalgui.progress import Progress, unwatched
 
 
 def curve_bands_of(target: Target, plan: Plan, progress: Progress = unwatched) -> dict[CurveKind, Series]:
     """Empty with too few cases of a class."""
-    if math.isnan(target.areas.roc_auc) or target.subject.sample.fewest_cases < 2:
+    sample, prevalence = evidence_of(target, progress)
+    if math.isnan(target.areas.roc_auc) or sample.fewest_cases < 2:
         return {}
-    bands = target.subject.memo(
-        ("bands", target.prevalence, plan),
-        lambda: curve_bands(target.subject.sample, target.prevalence, plan, progress),
-    )
+    bands = target.memo(("bands", plan), lambda: curve_bands(sample, prevalence, plan, progress))
     name = _("{confidence} band, pointwise").format(confidence=percent_text(plan.confidence))
     return {"roc": band(*bands["roc"], name=name), "pr": band(*bands["pr"], name=name)}
 
@@ -54,7 +53,7 @@ def optimism_of(analysis: Analysis, name: str, progress: Progress = unwatched) -
     assert solution is not None
     threshold, parameters = solution.threshold, outcome.parameters
     assert threshold is not None
-    sample, ranking, prevalence = target.subject.sample, target.ranking, target.prevalence
+    (sample, prevalence), ranking = evidence_of(target, progress), target.ranking
     return target.memo(
         ("optimism", goal, parameters, plan),
         lambda: optimism(
