@@ -108,3 +108,13 @@ def test_the_real_command_writes_utf8_and_never_imports_qt(write, kind):
         line.rpartition("|")[2].strip().partition(".")[0] for line in done.stderr.decode().splitlines()
     }
     assert "numpy" in imported and not imported & {"PySide6", "shiboken6", "pyqtgraph", "scipy"}
+
+
+def test_no_thread_starts_before_pyside_has_loaded(write):
+    script = (
+        "import os, sys, threading\n"
+        "threading.Thread.start = lambda _: os._exit(7 if 'shiboken6' in sys.modules else 8)\n"
+        "from evalgui.__main__ import main\n"
+        "main()"
+    )
+    assert subprocess.run([sys.executable, "-c", script, write(PAYMENTS)], timeout=120).returncode == 7

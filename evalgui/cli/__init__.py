@@ -75,6 +75,9 @@ def _choices(flags: argparse.Namespace) -> Choices | None:
 
 
 def _window(flags: argparse.Namespace, asked_language: str | None) -> int:
+    # PySide's start walks over sys.modules, and aborts if another thread imports meanwhile.
+    import PySide6.QtCore  # noqa: F401
+
     from evalgui.model.head_start import HeadStart
 
     project = _project(flags)
