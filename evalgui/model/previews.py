@@ -1,6 +1,7 @@
 """A table's first rows, for the user to recognise its columns by."""
 
 from evalgui.files.table import Table
+from evalgui.files.tallies.table import TallyTable
 from evalgui.model.row_cells import cell_text
 from evalgui.model.tables import Entry, Grid
 
@@ -8,7 +9,8 @@ _ROWS, _COLUMNS, _CHARACTERS = 20, 200, 200
 
 
 def preview_grid(table: Table) -> Grid:
-    head = table.head.slice(0, _ROWS).select(table.names[:_COLUMNS])
+    cells = table.entries if isinstance(table, TallyTable) else table.head
+    head = cells.slice(0, _ROWS).select(cells.column_names[:_COLUMNS])
     columns = (
         [Entry(cell_text(value)[:_CHARACTERS]) for value in column.to_pylist()] for column in head.columns
     )
