@@ -12,12 +12,14 @@ from PySide6.QtWidgets import QMenu
 from evalgui.gui import exports, preferences
 from evalgui.gui.dialogs.about import show_about
 from evalgui.gui.dialogs.note import edit_note
+from evalgui.gui.panels.models import ModelsPanel
 from evalgui.gui.panels.panel import has_threshold
 from evalgui.gui.panels.segments import SegmentsPanel, focus_on
 from evalgui.gui.panels.trial import ask_second_file
 from evalgui.gui.widgets.basics import caption
 from evalgui.messages import LANGUAGES, N_, _
 from evalgui.model.analysis import Analysis
+from evalgui.model.comparison.pairs import has_models
 from evalgui.model.samples import SAMPLES
 
 if TYPE_CHECKING:
@@ -121,7 +123,12 @@ MENUS: dict[str, tuple[Command | Submenu | None, ...]] = {
             N_("&Costs and prevalence…"), lambda w: w.view.settings_asked.emit(True), "Ctrl+K", _anything
         ),
         Command(N_("&Note…"), lambda w: edit_note(w, w.session), "Ctrl+M", _anything),
-        Command(N_("&Search the rows"), lambda w: w.view.search_asked.emit(), Key.Find, _anything),
+        Command(
+            N_("&Search the rows"),
+            lambda w: w.view.search_asked.emit(),
+            Key.Find,
+            lambda a: not a.predictions.tally,
+        ),
     ),
     N_("&View"): (
         Command(
@@ -129,6 +136,9 @@ MENUS: dict[str, tuple[Command | Submenu | None, ...]] = {
             lambda w: w.view.show_target(None),
             "Alt+Left",
             lambda a: bool(a.basis.classes and a.target),
+        ),
+        Command(
+            N_("Compare &models"), lambda w: w.view.tab_asked.emit(ModelsPanel.tab_name), "Ctrl+D", has_models
         ),
         Command(
             N_("Se&gments and time"),

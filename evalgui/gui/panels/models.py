@@ -17,6 +17,7 @@ class ModelsPanel(Panel):
 
         super().__init__(view)
         self._pages = ModelPages(view)
+        self.setFocusProxy(self._pages)
         self.setLayout(column(self._pages, margins=(10, 6)))
 
     def follow(self, analysis: Analysis) -> None:

@@ -50,6 +50,7 @@ class ModelPages(QWidget):
         self._reverse = button(_("Reverse the direction"), self._reverse_models)
         self._test = Choice(_("What to test"), lambda _test: self._refresh(), widest=200)
         self._test.offer(((_(name), test) for test, name in sheets.TEST_NAMES.items()), "auc")
+        self._switches = QButtonGroup(self)
         switches = row(*self._page_buttons(), spacing=3)
         self._heading = holder(row(switches, self._test, STRETCH, self._worker, self._editor))
         self._notes = Label(role="muted", scale=0.95, wrap=True)
@@ -72,13 +73,13 @@ class ModelPages(QWidget):
         self.setLayout(layout)
 
     def _page_buttons(self) -> list[QWidget]:
-        group, buttons = QButtonGroup(self), []
+        buttons = []
         for page, name in _PAGES.items():
             buttons.append(switch := button(_(name), partial(self._turn_to, page)))
             switch.setObjectName(f"models_{page}_button")
             switch.setCheckable(True)
             switch.setChecked(page == self._page)
-            group.addButton(switch)
+            self._switches.addButton(switch)
         return [*buttons]
 
     @property
@@ -118,6 +119,7 @@ class ModelPages(QWidget):
         """Show the page, without the numbers that are still to come."""
         page, are_several = self._page, len(analysis.targets) > 1
         self._heading.setVisible(are_several)
+        self.setFocusProxy((are_several and self._switches.checkedButton()) or self._message)
         self._verdict.setVisible(are_several)
         self._reverse.setVisible(are_several and bool(reversed_models(analysis)))
         self._goal.setVisible(are_several and (page == "table" or sheets.depends_on_thresholds(self._topic)))
