@@ -7,7 +7,7 @@ from functools import partial
 from evalgui.core.arrays import Integers
 from evalgui.files.predictions import Finding
 from evalgui.files.tallies.facts import rows_used
-from evalgui.messages import Message, listed, quoted
+from evalgui.messages import N_, Message, listed, quoted
 from evalgui.model.analysis import Analysis
 from evalgui.model.choices import Choices
 from evalgui.model.numbers import area_text, count_text, percent_text, share_text
@@ -44,7 +44,7 @@ def data_notices(analysis: Analysis) -> list[Notice]:
             notices += _about_model(target, analysis)
     else:
         notices += _about_classes(analysis)
-    notices += _about_prevalence(analysis)
+    notices += [*_about_prevalence(analysis), *_about_costs(analysis.choices)]
     # Models share their rows, so a notice about the rows would come once for each.
     return list({str(notice.message): notice for notice in notices}.values())
 
@@ -184,6 +184,22 @@ def _about_classes(analysis: Analysis) -> Iterator[Notice]:
 def has_few_positives(target: Target) -> bool:
     positives, counted = target.ranking.positives, target.subject.predictions.counts is not None
     return (positives.total if counted else positives.size) < FEW_TO_TUNE_ON
+
+
+def _about_costs(choices: Choices) -> Iterator[Notice]:
+    goal, priced = choices.rule().goal, {cell for cell, cost in choices.costs.items() if cost}
+    if goal is None or (goal.metric, goal.maximize, goal.requirements) != ("cost", False, ()):
+        return
+    if priced == {"fn"}:
+        template = N_(
+            "False alarms cost nothing, so any number is accepted; give them a cost or add a requirement."
+        )
+        yield Notice(Message("free_errors", template))
+    elif priced == {"fp"}:
+        template = N_(
+            "Misses cost nothing, so hardly anything is flagged; give them a cost or add a requirement."
+        )
+        yield Notice(Message("free_errors", template))
 
 
 def _about_prevalence(analysis: Analysis) -> Iterator[Notice]:

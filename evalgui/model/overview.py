@@ -32,7 +32,8 @@ OVERALL = {
     "multilabel": {"accuracy": N_("Exact match"), "hamming_loss": N_("Hamming loss")},
 }
 WHICH_AVERAGE = N_(
-    "Micro follows the large classes; macro gives a rare class an equal voice; weighted goes by support."
+    "The micro average follows the large classes; macro gives a rare class an equal voice; weighted goes by"
+    " support, the number of rows in each."
 )
 AT_THRESHOLD = ("precision", "recall", "f1")
 
@@ -88,7 +89,7 @@ class Overview:
 
     def shortfall(self) -> Message | None:
         failing = [self.names[index] for index in np.flatnonzero(np.isnan(self.counts.tp))]
-        template = N_("No threshold meets the goal for {names}; open one to see how near it gets.")
+        template = N_("No threshold meets the goal for {names}. Open a label to see how near it gets.")
         return Message("goal_unreachable", template, names=listed(failing)) if failing else None
 
     def counts_of(self, index: int) -> Counts:

@@ -1,7 +1,7 @@
 """Results as tables: for the window, the reports and export alike."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import NamedTuple
 
@@ -32,6 +32,7 @@ class Entry(NamedTuple):
     text: str
     value: float | None = None  # None where the entry is words
     tip: str = ""
+    limits: tuple[float, float] | None = None  # of an interval, for a spreadsheet
 
     @property
     def exported(self) -> str:
@@ -155,12 +156,12 @@ def class_row(overview: Overview, index: int) -> list[Entry]:
     return row
 
 
-def average_rows(overview: Overview) -> list[list[Entry]]:
+def average_rows(overview: Overview, names: Mapping[str, str] = AVERAGES) -> list[list[Entry]]:
     blanks = [Entry("")] * (1 + shows_thresholds(overview))
     why = str(overview.why_no_summary())
     return [
         [
-            Entry(_(AVERAGES[kind])),
+            Entry(_(names[kind])),
             *blanks,
             *(
                 Entry(decimal_text(values[key]), values[key], why if math.isnan(values[key]) else "")

@@ -30,9 +30,14 @@ def sections(analysis: Analysis, progress: Progress) -> list[Section]:
         )
     for name, own in _each(analysis.decided, stage(progress, 0.5, 1)):
         parts += (f"{name}: {text}" for text in _about_threshold(analysis, name, own) if text)
+    if any(point.guarantee for name in analysis.decided for point in analysis.outcome_of(name).points):
+        parts.append(wording.one_sided_text())
     if not settings.bootstrap:
         parts.append(
-            _("The intervals that are left blank, and what to expect on new data, need the bootstrap.")
+            _(
+                "The intervals that are left blank, and what to expect on new data, need the bootstrap:"
+                " tick it in the Uncertainty tab, or add --bootstrap 1000."
+            )
         )
     return [Section(_("Uncertainty"), parts, methods_text(analysis))]
 

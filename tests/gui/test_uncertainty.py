@@ -59,7 +59,7 @@ def test_the_first_screen_resamples_nothing(user, visits):
 
 def test_few_errors_are_marked_and_explained(at_payments):
     assert at_payments.text("recall_interval") == wilson(3, 1) + "*"
-    assert "Too few errors" in at_payments.text("interval_doubt")
+    assert "too few errors" in at_payments.text("interval_doubt")
 
 
 def test_the_tick_guarantees_a_goal_and_outlives_a_change_of_it(user, visits):

@@ -1,5 +1,7 @@
 """The ROC and precision–recall curves, side by side."""
 
+from functools import partial
+
 from PySide6.QtCore import Qt
 
 from evalgui.core.curves import WHOLE, Curve
@@ -12,6 +14,8 @@ from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import STRETCH, Label, ShortLabel, column, row, tip, title
 from evalgui.messages import N_, _
 from evalgui.model.analysis import Analysis
+from evalgui.model.comparison.pairs import pairs_of
+from evalgui.model.comparison.plots import among_others
 from evalgui.model.curve_plots import (
     AREA_OF,
     CURVE_NAMES,
@@ -71,11 +75,12 @@ class CurvePanel(Panel):
         self._area.setText(area_text(getattr(target.areas, area)))
         self._area.setToolTip(tip(str(target.why_undefined(area) or _(_AREAS[self._kind][1]))))
         self._plot.show_hover(None)
+        self._band = None
         self._show(curve_plot(analysis, self._kind))
         if target.subject is not self._subject:
             self._subject = target.subject
             self._plot.set_zoom(None)
-        elif self._plot.zoom:
+        if self._plot.zoom or pairs_of(analysis):
             self._trace_view()
 
     def follow(self, analysis: Analysis) -> None:
@@ -93,7 +98,7 @@ class CurvePanel(Panel):
 
     def _trace_view(self) -> None:
         analysis, kind, view = self.analysis, self._kind, self._plot.zoom or WHOLE
-        self.compute(lambda _progress: curve_plot(analysis, kind, view), self._show)
+        self.compute(partial(among_others, analysis, kind, view), self._show)
 
     def _show(self, drawing: tuple[Plot, Curve | None]) -> None:
         self._bare, self._curve = drawing

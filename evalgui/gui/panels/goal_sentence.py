@@ -80,7 +80,11 @@ class GoalSentence(QWidget):
     def _edit(self, chip: QWidget, index: int) -> None:
         assert self._goal is not None
         is_new = index == len(self._goal.requirements)
-        requirement = next_requirement(self._goal) if is_new else self._goal.requirements[index]
+        requirement = (
+            next_requirement(self._goal, self._view.session.choices)
+            if is_new
+            else self._goal.requirements[index]
+        )
         editor = RequirementEditor(self, requirement, removable=not is_new)
         editor.edited.connect(partial(self._replace_requirement, self._goal, index))
         editor.open_below(chip)

@@ -32,7 +32,7 @@ from evalgui.model.uncertainty import questions
 from evalgui.model.uncertainty import wording as doubt
 from evalgui.model.uncertainty.tables import interval_of
 
-_WIDEST_INTERVAL = "0.0000 – 0.0000* "
+_USUAL_INTERVAL = "0.0000 – 0.0000*"
 
 
 class Readout(QFrame):
@@ -51,14 +51,24 @@ class Readout(QFrame):
         self._limits = ShortLabel(role="muted", scale=0.9)
         self._limits.setObjectName(f"{metric.key}_interval")
         self._limits.setAlignment(RIGHT)
-        limits = Steady(self._limits, width=self._limits.fontMetrics().horizontalAdvance(_WIDEST_INTERVAL))
-        self.setLayout(row(self.name, Steady(self.value), limits, spacing=6, margins=(4, 0)))
+        self._value_room, self._limits_room = Steady(self.value), Steady(self._limits)
+        self._lengths = (-1, -1)
+        self.setLayout(row(self.name, self._value_room, self._limits_room, spacing=6, margins=(4, 0)))
+
+    def _make_room(self) -> None:
+        """Long numbers take their room from the name. Usual ones change no layout during a drag."""
+        value, limits = self.value.text(), max(_USUAL_INTERVAL, self._limits.text(), key=len)
+        if (lengths := (len(value), len(limits))) != self._lengths:
+            self._lengths = lengths
+            self._value_room.setMinimumWidth(self.value.fontMetrics().horizontalAdvance(value) + 2)
+            self._limits_room.setFixedWidth(self._limits.fontMetrics().horizontalAdvance(limits) + 6)
 
     def show_outcome(self, outcome: Outcome) -> None:
         key = self.shows.key
         value = outcome.value(key)
         self.value.setText(metric_text(self.shows, value))
         self._limits.setText(doubt.readout_text(self.interval, key))
+        self._make_room()
         self.setAccessibleName(f"{self.name.text()}: {self.value.text()}")
         # Wording every formula at every step would slow a drag.
         if self._is_pointed_at or math.isnan(value):
@@ -104,12 +114,12 @@ class ReadoutsPanel(Panel):
         self._level = Label(role="muted", scale=0.9)
         self._doubt = ShortLabel(role="muted", scale=0.9)
         self._doubt.setObjectName("interval_doubt")
+        self._doubt.setAlignment(RIGHT)
         self._estimator = Estimator.of(self.session)
         self._estimator.answered.connect(self.refresh)
-        heading = row(title(_("At this threshold")), STRETCH, self._level, margins=(5, 0))
+        heading = row(title(_("At this threshold")), Steady(self._doubt), self._level, margins=(5, 0))
         buttons = row(settings, self._more, STRETCH, margins=(5, 1))
-        note = row(Steady(self._doubt), margins=(5, 0))
-        self.setLayout(column(heading, self._list, note, buttons, spacing=2, margins=(7, 7)))
+        self.setLayout(column(heading, self._list, buttons, spacing=4, margins=(7, 7)))
 
     def draw(self, analysis: Analysis) -> None:
         choices = analysis.choices
@@ -132,8 +142,9 @@ class ReadoutsPanel(Panel):
         for readout in self._shown:
             readout.interval = interval_of(readout.shows.key, found)
             readout.show_outcome(outcome)
-        is_in_doubt = any(readout.interval and readout.interval.caveat for readout in self._shown)
-        self._doubt.setText(doubt.doubt_legend() if is_in_doubt else "")
+        if (legend := doubt.brief_doubt_legend(one.interval for one in self._shown)) != self._doubt.text():
+            self._doubt.setText(legend)
+            self._doubt.setToolTip(tip(legend and doubt.doubt_legend()))
 
     def _show_more(self, more: bool) -> None:
         self._more.setText(_("Fewer metrics") if more else _("More metrics"))

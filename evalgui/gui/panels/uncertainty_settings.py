@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
+from evalgui.files.tallies.facts import NO_CLUSTERS
 from evalgui.gui.panels.uncertainty_work import BootstrapProgress, change_settings
 from evalgui.gui.session import Session
 from evalgui.gui.widgets.basics import RIGHT, Choice, Label, column, holder, row, tip
@@ -97,6 +98,7 @@ class UncertaintySettings(QWidget):
         names = cluster_columns(analysis.predictions)
         self._cluster.offer([(_("none"), None), *zip(names, names, strict=True)])
         self._cluster.setEnabled(bool(names))
+        self._cluster.setToolTip(tip(str(NO_CLUSTERS)) if analysis.predictions.tally else "")
         self._partial_group.setVisible(bool(analysis.predictions.scores))
 
     def show_settings(self) -> None:

@@ -22,8 +22,8 @@ def _intervals(analysis: Analysis) -> Iterator[str]:
     ).format(confidence=percent_text(settings.confidence))
     if analysis.predictions.scores:
         yield _(
-            "The interval of the ROC AUC is that of DeLong et al. (1988); the cautious one is taken on the"
-            " logit scale."
+            "The interval of the ROC AUC is that of DeLong et al. (1988); the cautious one, which holds"
+            " better with few cases or errors, is taken on the logit scale."
         )
     if design.is_weighted:
         yield _(

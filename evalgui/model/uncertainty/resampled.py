@@ -27,7 +27,10 @@ def curve_bands_of(target: Target, plan: Plan, progress: Progress = unwatched) -
 
 
 def with_band(plot: Plot, series: Series | None) -> Plot:
-    return replace(plot, series=(*plot.series, series)) if series else plot
+    """In the colour of the plot's own curve, which is drawn last."""
+    if series is None or not plot.series:
+        return plot
+    return replace(plot, series=(*plot.series, replace(series, colour=plot.series[-1].colour)))
 
 
 def is_tuned(analysis: Analysis, name: str) -> bool:

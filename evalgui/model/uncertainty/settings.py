@@ -86,7 +86,13 @@ def parse_seed(text: object) -> int:
 
 def parse_range(metric: PartialMetric, start: str, end: str) -> PartialRange:
     low, high = parse_number(start), parse_number(end)
-    if low is not None and high is not None and not 0 < low < 1 < high and high > 1 and "%" not in start + end:
+    if (
+        low is not None
+        and high is not None
+        and not 0 < low < 1 < high
+        and high > 1
+        and "%" not in start + end
+    ):
         low, high = parse_number(f"{start}%"), parse_number(f"{end}%")
     if low is None or high is None or not 0 <= low < low + 1e-9 < high <= 1:
         raise InputError(

@@ -1,6 +1,8 @@
 """Intervals, guarantees and optimism in plain words."""
 
 import math
+from collections.abc import Iterable
+from itertools import chain
 
 from evalgui.core.metrics import METRICS
 from evalgui.core.ranking import Ranking
@@ -38,7 +40,10 @@ def limit_texts(interval: Interval, key: str = "") -> tuple[str, str]:
         low, high = math.floor(low), math.ceil(high)
     elif key in METRICS and METRICS[key].kind == "ratio" and high >= 10:
         return decimal_text(low, 2), decimal_text(high, 2)
-    return value_text(key, low), value_text(key, high)
+    texts = value_text(key, low), value_text(key, high)
+    # Limits that rounded alike would claim an interval of no width.
+    finer = ((decimal_text(low, places), decimal_text(high, places)) for places in range(5, 12))
+    return next((pair for pair in chain([texts], finer) if pair[0] != pair[1]), texts)
 
 
 def interval_text(interval: Interval, key: str = "") -> str:
@@ -65,7 +70,7 @@ def interval_note(interval: Interval) -> str:
 
 
 def interval_entry(interval: Interval, key: str = "") -> Entry:
-    return Entry(interval_text(interval, key), None, interval_note(interval))
+    return Entry(interval_text(interval, key), None, interval_note(interval), (interval.low, interval.high))
 
 
 def interval_name(confidence: float) -> str:
@@ -87,6 +92,13 @@ def interval_explanation(interval: Interval | None, key: str, confidence: float)
 
 def doubt_legend() -> str:
     return _("{mark} Too few errors or cases to trust this interval.").format(mark=DOUBT)
+
+
+def brief_doubt_legend(intervals: Iterable[Interval | None]) -> str:
+    """Empty where none of them is in doubt."""
+    codes = {one.caveat.code for one in intervals if one and one.caveat}
+    template = _("{mark} too few errors") if "few_errors" in codes else _("{mark} too few cases")
+    return template.format(mark=DOUBT) if codes else ""
 
 
 def has_doubts(grid: Grid) -> bool:
@@ -120,6 +132,10 @@ def guarantee_text(point: Point, outcome: Outcome) -> str:
     if not guarantee.is_about(outcome.target.ranking):
         return _("A guarantee is for all rows together, and says nothing of one segment.")
     return str(guarantee.verdict(point.threshold))
+
+
+def one_sided_text() -> str:
+    return _("A guarantee guards one side only, so a two-sided interval may reach a little past its limit.")
 
 
 def brief_guarantee_text(confidence: float) -> str:
