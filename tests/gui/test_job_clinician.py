@@ -1,0 +1,143 @@
+"""A clinician compares three markers in a workbook, and leaves with a cut-off, a figure and a table."""
+
+import csv
+
+import pandas as pd
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QImage
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QLabel, QMenu
+
+from evalgui.gui.dialogs.requirement import RequirementEditor
+from evalgui.gui.panels.segments_work import Worker
+from tests.gui.user import CONTROL, PLAIN
+
+Key = Qt.Key
+MARKERS = ("wfns", "s100b", "ndka")
+
+
+@pytest.fixture
+def patients(shared_data):
+    return pd.read_csv(shared_data / "asah.csv")
+
+
+@pytest.fixture
+def clinician(user, patients, tmp_path):
+    patients.to_excel(tmp_path / "asah.xlsx", index=False)
+    user.browse_to(tmp_path / "asah.xlsx")
+    user.press(Key.Key_O, CONTROL)
+    assert "choose one, or several to compare" in user.text("columns_reason")
+    return user
+
+
+def settle(user):
+    user.qtbot.waitUntil(lambda: not any(worker.is_busy for worker in user.shown(Worker)))
+    user.wait()
+
+
+def check_the_job(user, patients):
+    assert user.text("models_verdict").startswith("Too close to tell “wfns” (AUC 0.8237) from “s100b”")
+    assert user.cells == (39, 35, 2, 37)
+    assert any(label.text().startswith("On new data, expect") for label in user.shown(QLabel))
+    with (user.folder / "table.csv").open(encoding="utf-8-sig", newline="") as file:
+        rows = {row["Model"]: row for row in csv.DictReader(file)}
+    assert rows["s100b"]["AUC (95% CI)"] == "0.731 (0.630–0.833)"
+    is_poor = patients["outcome"] == "Poor"
+    for marker in MARKERS:
+        poor, good = patients[marker][is_poor], patients[marker][~is_poor]
+        best = max((good < cut).mean() for cut in poor if (poor >= cut).mean() >= 0.9)
+        cut = float(rows[marker]["Threshold"].removeprefix("≥ "))
+        assert (good < cut).mean() == best and (poor >= cut).mean() >= 0.9
+        assert rows[marker]["Sensitivity (95% CI)"].startswith(f"{(poor >= cut).mean():.3f} (")
+        assert rows[marker]["Specificity (95% CI)"].startswith(f"{best:.3f} (")
+    figure = QImage(str(user.folder / "figure.png"))
+    colours = {figure.pixelColor(figure.width() // 2, y).name() for y in range(figure.height())}
+    assert {"#3439b0", "#009e73", "#d55e00"} <= colours
+
+
+def test_by_mouse(clinician, patients):
+    user = clinician
+    scores = user["columns_dialog"].form.scores
+    for marker in MARKERS:
+        (item,) = scores.findItems(marker, Qt.MatchFlag.MatchExactly)
+        user.click(scores.viewport(), scores.visualItemRect(item).center())
+    user.choose(user["columns_dialog"].form.positive, "Poor")
+    user.click("Show the result")
+
+    user.tab("Models")
+    user.click("For a paper")
+    user.goal("Screening", name="models_goal")
+    user.click(next(chip for chip in user["models_goal"].children() if "95%" in str(chip.property("text"))))
+    user.type(user.shown(RequirementEditor)[0].limit, "90")
+    user.click("expectation_button")
+    settle(user)
+
+    def save(name, command):
+        user.click(next(one for one in user.shown(name="save_button") if one.parent() is user[name]))
+        user.pick(user.shown(QMenu)[0], command)
+
+    user.save_as("table.csv")
+    save("models_paper", "Save the table")
+    user.click("models_curves_button")
+    user.save_as("figure.png")
+    save("models_roc_plot", "Save as a figure")
+    user.click("Save…")
+    check_the_job(user, patients)
+
+
+class Keyboard:
+    """Sends keys to wherever the focus is, and never moves the focus itself."""
+
+    def __init__(self, user):
+        self._user, self.strokes = user, 0
+
+    @property
+    def focus(self):
+        top = QApplication.activePopupWidget() or QApplication.activeModalWidget() or self._user.window
+        if not top.isActiveWindow():  # with no window manager, nothing hands the keyboard over
+            top.activateWindow()
+            QApplication.processEvents()
+        return top.focusWidget() or top
+
+    def press(self, *keys, modifier=PLAIN):
+        for key in keys:
+            self.strokes += 1
+            QTest.keyClick(self.focus, key, modifier)
+            self._user.wait()
+
+    def tab_to(self, name, key=Key.Key_Tab):
+        for _step in range(10):
+            self.press(key)
+            if name in (self.focus.objectName(), self.focus.property("text")):
+                return
+        pytest.fail(f"{name} is out of reach")
+
+
+def test_by_keyboard_alone(clinician, patients):
+    user, keys = clinician, Keyboard(clinician)
+    keys.press(*[Key.Key_Down] * 3, *[Key.Key_Down, Key.Key_Space] * 3, Key.Key_Return)
+    assert keys.focus.currentText() == "Poor (41)"
+    keys.press(Key.Key_Return)
+
+    keys.press(Key.Key_D, modifier=CONTROL)
+    keys.press(Key.Key_Right, Key.Key_Right)
+    keys.tab_to("Choose one goal")
+    keys.press(Key.Key_Space, Key.Key_Down, Key.Key_Return)
+    keys.tab_to("recall ≥ 95%")
+    keys.press(Key.Key_Space, Key.Key_9, Key.Key_0, Key.Key_Return)
+    settle(user)
+
+    user.save_as("table.csv")
+    keys.tab_to("save_button")
+    keys.press(Key.Key_Space, Key.Key_Up, Key.Key_Return)
+    keys.press(Key.Key_D, modifier=CONTROL)
+    keys.press(Key.Key_Left, Key.Key_Left)
+    user.save_as("figure.png")
+    keys.tab_to("save_button")
+    keys.press(Key.Key_Space, Key.Key_Down, Key.Key_Down, Key.Key_Return, Key.Key_Return)
+    keys.tab_to("expectation_button", Key.Key_Backtab)
+    keys.press(Key.Key_Space)
+    settle(user)
+    check_the_job(user, patients)
+    assert keys.strokes < 60
