@@ -121,12 +121,26 @@ def _with_in_view(analysis: Analysis, name: str | None) -> Analysis:
     return analyse(replace(analysis.choices, target=target), analysis)
 
 
+def _check_output(flags: argparse.Namespace) -> None:
+    """Before the work: refuse what cannot be written, and name a flag that will have no effect."""
+    from evalgui.report.formats import READABLE, kind_of
+
+    if flags.include_rows < 0:
+        raise InputError("bad_rows", "The number of rows cannot be negative.", option="--include-rows")
+    kind = printed = ".json" if flags.format == "json" else ".txt"
+    if flags.output:
+        kind = flags.output.suffix if is_project(flags.output) else kind_of(flags.output)
+    if flags.format and kind != printed:
+        _tell(_("The ending of {file} sets its kind, so --format is ignored.").format(file=flags.output.name))
+    if flags.include_rows and kind not in READABLE:
+        _tell(_("Only text, HTML, PDF and workbooks list rows, so --include-rows is ignored."))
+
+
 def _report(flags: argparse.Namespace) -> int:
     from evalgui.report.chapters import report_notices
-    from evalgui.report.formats import kind_of, needs_renderer, printed_report, save_report
+    from evalgui.report.formats import needs_renderer, printed_report, save_report
 
-    if flags.output and not is_project(flags.output):
-        kind_of(flags.output)  # a wrong ending is refused before the work
+    _check_output(flags)
     analysis = _with_in_view(_analysis(flags), flags.view).compute()
     analysis.check_goals()
     if flags.output is None:

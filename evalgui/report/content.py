@@ -30,16 +30,13 @@ def results(
     found = (
         [Section(_("Note"), [*analysis.choices.note.splitlines()])] if analysis.choices.note.strip() else []
     )
-    if analysis.basis.classes:
-        found += [
-            replace(one, parts=[part for part in one.parts if part != opening[0]], sheet=_("Classes"))
-            for one in class_sections(Overview(analysis))
-        ]
-    names = sorted(_judged(analysis), key=lambda name: name != in_view)
-    found += [_target_section(analysis, name, opening) for name in names]
+    names = list(_judged(analysis))
+    found += [_target_section(analysis, name, opening) for name in names if name == in_view]
+    found += _class_sections(analysis, opening)
+    found += [_target_section(analysis, name, opening) for name in names if name != in_view]
     if with_figures:
-        figures: list[Part] = [*class_figures(analysis, stage(progress, 0, 0.2))]
-        if figures := [*figures, *target_figures(analysis)]:
+        figures: list[Part] = [*class_figures(analysis, stage(progress, 0, 0.1))]
+        if figures := [*figures, *target_figures(analysis, stage(progress, 0.1, 0.2))]:
             # Straight after the numbers of the model in view, before those of its rivals.
             rivals = len(names) - 1 if analysis.predictions.task == "binary" else 0
             found.insert(len(found) - rivals, Section(_("Curves"), figures))
@@ -59,10 +56,10 @@ def whole_report(
     notices: list[Part] = [*dict.fromkeys(map(str, report_notices(analysis)))]
     closing = [
         Section(_("Notices"), notices),
-        Section(_("Methods"), [methods(analysis, report.sections)]),
-        Section(_("Record"), [record(analysis, stage(progress, 0.8, 1))]),
+        Section(_("Methods"), [methods(analysis, report.sections)], sheet=_("Record")),
+        Section(_("Record"), [record(analysis, stage(progress, 0.8, 1))], sheet=_("Record")),
     ]
-    warning = _("Read the notices at the end before relying on these numbers.")
+    warning = _("Read the notices below before relying on these numbers.")
     sections = [one for one in (*report.sections, *closing) if one.parts]
     return replace(report, sections=sections, warning=warning if notices else "")
 
@@ -76,6 +73,15 @@ def _judged(analysis: Analysis) -> Iterator[str]:
         is_in_view = name == choices.target and target.has_scores
         if is_in_view or (name in decided and (analysis.predictions.task != "multilabel" or has_more)):
             yield name
+
+
+def _class_sections(analysis: Analysis, said: list[str]) -> list[Section]:
+    """The matrix first, as for two classes."""
+    sections = class_sections(Overview(analysis)) if analysis.basis.classes else ()
+    return [
+        replace(one, parts=[part for part in one.parts if part not in said], sheet=_("Classes"))
+        for one in sorted(sections, key=lambda one: not isinstance(one.parts[0], Matrix))
+    ]
 
 
 def _target_section(analysis: Analysis, name: str, said: list[str]) -> Section:

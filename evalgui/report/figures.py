@@ -18,24 +18,28 @@ from evalgui.model.numbers import area_text
 from evalgui.model.overview import COLUMNS, Overview
 from evalgui.model.plots import Figure, HeatFigure
 from evalgui.model.score_plots import histogram_plot, score_markers
+from evalgui.model.uncertainty.resampled import curve_bands_of, with_band
 from evalgui.progress import Progress
 from evalgui.report.matrices import LARGEST_MATRIX
 from evalgui.report.parts import Part
 
 
-def target_figures(analysis: Analysis) -> Iterator[Part]:
+def target_figures(analysis: Analysis, progress: Progress) -> Iterator[Part]:
     target = analysis.target
     if target is None or not target.has_scores:
         return
     outcome = analysis.outcome
     # The stand-in for a goal out of reach is no decision.
     is_marked = outcome.main.origin != "unreachable"
+    plan = analysis.choices.uncertainty.plan
+    bands = curve_bands_of(target, plan, progress) if plan else {}
     for kind, area in AREA_OF.items():
         plot, curve = curve_plot(analysis, kind)
         if curve is not None:
             value = f"{_(COLUMNS[area])} {area_text(getattr(target.areas, area))}"
             title = f"{_(CURVE_NAMES[kind])} · {value} · {target.name}"
-            yield Figure(title, plot, tuple(curve_markers(outcome, kind)) if is_marked else ())
+            markers = tuple(curve_markers(outcome, kind)) if is_marked else ()
+            yield Figure(title, with_band(plot, bands.get(kind)), markers)
     axis = ScoreAxis(target.ranking, suitable_scale(target.ranking))
     plot = histogram_plot(analysis, axis, as_counts=False)
     markers = tuple(score_markers(outcome, axis)) if is_marked else ()

@@ -22,7 +22,9 @@ def lead(analysis: Analysis) -> list[str]:
 def _of_target(analysis: Analysis) -> list[str]:
     outcome, chosen = analysis.outcome, analysis.whole.outcome
     if chosen.main.origin == "unreachable":
-        return [wording.shortfall_text(chosen.main, chosen), wording.origin_text(chosen.main)]
+        headline = _("No threshold meets the goal.")
+        nearest = wording.shortfall_text(chosen.main, chosen).removeprefix(headline).strip()
+        return [headline, nearest, wording.origin_text(chosen.main)]
     sentences = [
         wording.rule_text(chosen.target, chosen.threshold),
         wording.origin_text(chosen.main),

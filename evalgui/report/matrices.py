@@ -3,12 +3,13 @@
 from evalgui.core.counts import CELLS
 from evalgui.messages import _
 from evalgui.model.analysis import Analysis
+from evalgui.model.numbers import percent_text
 from evalgui.model.outcome import Outcome
 from evalgui.model.overview import Overview
 from evalgui.model.tables import Entry, count_entry
 from evalgui.model.uncertainty.intervals import outcome_intervals
 from evalgui.model.uncertainty.tables import area_estimates, metric_estimates
-from evalgui.model.uncertainty.wording import interval_name, interval_text
+from evalgui.model.uncertainty.wording import interval_text
 from evalgui.model.wording import CELL_NAMES
 from evalgui.report.parts import Highlight, Highlights, Matrix
 
@@ -44,8 +45,6 @@ def highlights(analysis: Analysis, outcome: Outcome) -> Highlights:
     for one in (one for one in estimates if one.key in _HIGHLIGHTED):
         limits, detail = one.interval_in(intervals), ""
         if limits and limits.exists and not limits.caveat:  # one in doubt is in the table, with its note
-            detail = _("{name}: {text}").format(
-                name=interval_name(settings.confidence), text=interval_text(limits, one.key)
-            )
+            detail = f"{percent_text(settings.confidence)} CI {interval_text(limits, one.key)}"
         found.append(Highlight(one.name, one.entry.text, detail))
     return Highlights(found)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from importlib.resources import files
-from itertools import count, pairwise
+from itertools import count
 
 from jinja2 import Environment, FunctionLoader, StrictUndefined, Template
 from markupsafe import Markup
@@ -35,14 +35,19 @@ def pdf_pieces(report: Report) -> list[Piece]:
             return block.part
         return template.render(kind=block.kind, part=block.part)
 
-    pieces = []
-    for row, following in pairwise([*page_rows(report), ()]):
-        kind, next_kind = row[0].kind, following[0].kind if following else None
-        introduces = kind == "heading" or (kind == "text" and next_kind not in ("text", "heading"))
-        pieces.append(
-            Piece(tuple(map(content, row)), row[0].is_half, kind == "heading", introduces and bool(following))
-        )
-    return pieces
+    rows = list(page_rows(report))
+    kinds = ["", *(row[0].kind for row in rows), ""]
+    return [
+        Piece(tuple(map(content, row)), row[0].is_half, kind == "heading", _introduces(before, kind, after))
+        for row, before, kind, after in zip(rows, kinds, kinds[1:], kinds[2:], strict=False)
+    ]
+
+
+def _introduces(before: str, kind: str, after: str) -> bool:
+    """A heading does, and a lone paragraph above a table or a figure, unless it is a figure's caption."""
+    if kind == "text":
+        return before not in ("text", "figure") and after not in ("text", "heading", "")
+    return kind == "heading" and bool(after)
 
 
 def _template(name: str) -> Template:

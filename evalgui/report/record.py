@@ -20,6 +20,7 @@ from evalgui.progress import Progress
 from evalgui.report.parts import Section
 
 Fact = tuple[str, Entry]
+_LONGEST_COMMAND = 1000  # letters; it names each score column
 
 
 def methods(analysis: Analysis, sections: Sequence[Section]) -> str:
@@ -70,7 +71,7 @@ def _general_methods(analysis: Analysis) -> Iterator[str]:
 def record(analysis: Analysis, progress: Progress) -> Grid:
     whole = analysis.whole
     facts = [*_files(whole, progress), *_rows(analysis), *_rules(whole), *_settings(whole)]
-    if command := command_line(analysis):
+    if (command := command_line(analysis)) and len(command) <= _LONGEST_COMMAND:
         facts.append((_("Command"), Entry(command)))
     return Grid([], [[Entry(name), entry] for name, entry in facts])
 

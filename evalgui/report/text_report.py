@@ -19,7 +19,7 @@ def text_report(analysis: Analysis, include_rows: int = 0) -> str:
 
 
 def plain_text(report: Report) -> str:
-    lines = [*_heading(report.title), *map(printable, (*report.lead, report.about)), ""]
+    lines = [*_heading(report.title), *map(printable, (*report.lead, report.about)), report.warning, ""]
     for section in report.sections:
         if any(isinstance(part, str | Grid) for part in section.parts):
             lines += _heading(section.title)

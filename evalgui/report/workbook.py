@@ -21,6 +21,7 @@ from evalgui.report.text_report import text_width
 
 _MOST_THRESHOLD_TABLES = 30
 _NARROWEST, _WIDEST, _TEXT_COLUMNS = 11, 44, 6
+_ACCENT, _HEADER = "#3439b0", "#f2f4f8"
 _NO_DATE = datetime(2000, 1, 1)  # the same report must be the same file
 _DECIMAL = re.compile(r"[+-]?[\d,]+(?:\.(?P<places>\d+))?(?P<percent>%?)")
 
@@ -33,7 +34,12 @@ class _Exact(float):
 
 
 def report_workbook(report: Report, analysis: Analysis, progress: Progress) -> bytes:
-    sheets: dict[str, list[Section]] = {_("Summary"): [Section(report.title, [*report.lead, report.about])]}
+    decision, *others = report.lead
+    sheets: dict[str, list[Section]] = {
+        _("Summary"): [
+            Section(decision, [*filter(None, (*others, report.title, report.about, report.warning))])
+        ]
+    }
     if analysis.predictions.scores:
         sheets[_("Thresholds")] = [Section("", [*_thresholds(analysis, progress)])]
     for section in report.sections:
@@ -93,11 +99,14 @@ class _Sheet:
 
     def fill(self, sections: Sequence[Section]) -> None:
         self._fit([part for section in sections for part in section.parts if isinstance(part, Grid)])
-        if not sections[0].title:
+        if sections[0].title:
+            self._sheet.hide_gridlines(2)
+        else:  # one long table
             self._sheet.freeze_panes(1, 1)
+            self._sheet.repeat_rows(0)
         for section in sections:
             if section.title:
-                self._text(0, section.title, bold=True, font_size=13)
+                self._text(0, section.title, bold=True, font_size=14, font_color=_ACCENT)
                 self._row += 1
             for part in section.parts:
                 if isinstance(part, str):
@@ -113,7 +122,7 @@ class _Sheet:
             lines = (row if grid.headers or row[-1].value is not None else row[:-1] for row in grid.rows)
             for texts in (grid.headers, *([entry.text for entry in line] for line in lines)):
                 for index, text in enumerate(texts):
-                    widths[index] = min(max(widths.get(index, _NARROWEST), text_width(text) + 2), _WIDEST)
+                    widths[index] = min(max(widths.get(index, _NARROWEST), text_width(text) + 3), _WIDEST)
         self._widths = list(widths.values())
         for index, width in widths.items():
             self._sheet.set_column(index, index, width)
@@ -137,22 +146,25 @@ class _Sheet:
     def _grid(self, grid: Grid) -> None:
         for column, header in enumerate(grid.headers):
             is_number = any(row[column].value is not None for row in grid.rows[:20] if column < len(row))
-            self._text(column, header, bold=True, bottom=1, align="right" if is_number else "left")
+            side = "right" if is_number else "left"
+            self._text(column, header, bold=True, bottom=1, bg_color=_HEADER, align=side, indent=bool(column))
         self._row += bool(grid.headers)
+        is_list = not grid.headers and any(row[1].value is None for row in grid.rows)  # words among numbers
         for row in grid.rows:
             for column, entry in enumerate(row):
-                self._entry(column, entry)
+                self._entry(column, entry, "left" if is_list else "right")
             self._row += 1
         self._row += 1
 
-    def _entry(self, column: int, entry: Entry) -> None:
+    def _entry(self, column: int, entry: Entry, side: str) -> None:
         if entry.value is None:
-            self._text(column, entry.text)
+            self._text(column, entry.text, indent=bool(column))
         elif not math.isfinite(entry.value):
-            self._text(column, entry.text, align="right")
+            self._text(column, entry.text, align=side, indent=bool(column))
         else:
             value, pattern = _as_shown(entry.text, float(entry.value))
-            self._sheet.write_number(self._row, column, _Exact(value), self._style(num_format=pattern))
+            style = self._style(num_format=pattern, align=side, indent=bool(column))
+            self._sheet.write_number(self._row, column, _Exact(value), style)
 
 
 def _as_shown(text: str, value: float) -> tuple[float, str]:

@@ -47,6 +47,11 @@ def test_public_data_gives_what_other_tools_do(shared_data, name):
                 assert [one[key] for one in found["bins"]] == pytest.approx(bins[key], abs=1e-12)
 
 
+def test_an_even_balance_is_a_net_benefit_of_zero(write):
+    found = model(write("label,score\n" + "1,0.95\n" * 9 + "0,0.95\n0,0.1\n"), threshold="0.9")
+    assert found["calibration"]["net_benefit"]["at_threshold"]["model"] == 0
+
+
 def test_the_figures_at_the_threshold(write):
     found = model(write(PAYMENTS), threshold=0.6)
     benefit = {"model": (3 - 1.5) / 10, "treat_all": (4 - 6 * 1.5) / 10}

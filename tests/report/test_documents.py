@@ -15,12 +15,16 @@ import pytest
 from python_calamine import CalamineWorkbook
 
 from evalgui import __version__
+from evalgui.cli import run
 from evalgui.files.table import FileSource
 from evalgui.gui.plots.paper import renderer
+from evalgui.gui.plots.pdf_mending import mended
 from evalgui.model.analysis import analyse
 from evalgui.model.options import Options
 from evalgui.report.formats import save_report
+from evalgui.report.project_file import save_project
 from tests.examples import ANIMALS, PAYMENTS, POSTS
+from tests.running import analysed
 
 
 class Page(HTMLParser):
@@ -94,6 +98,31 @@ def test_names_stay_text_in_the_page_and_its_figures(report):
     assert all("<u>x</u>" in "".join(figure.itertext()) for figure in figures)
 
 
+def test_a_moved_project_gives_the_same_page_with_its_note_and_pins(qapp, tmp_path):
+    (folder := tmp_path / "here").mkdir()
+    (folder / "in.csv").write_text(PAYMENTS, "utf-8")
+    first = analysed(folder / "in.csv", threshold="0.6", note="Agreed with <risk>.\n已商定")
+    first = analyse(first.choices.with_pin("strict", 0.8), first)
+    save_project(first, folder / "p.evalgui")
+    save_report(first, tmp_path / "first.html", renderer=renderer())
+    moved = folder.rename(tmp_path / "那里") / "p.evalgui"
+    assert run(["report", str(moved), "-o", str(tmp_path / "again.html")]) == 0
+    page = Page(tmp_path / "again.html")
+    assert page.source == Page(tmp_path / "first.html").source
+    assert {"Agreed with <risk>.", "已商定"} <= set(page.texts("p"))
+    cells = page.texts("td")
+    assert cells[cells.index("strict") :][:6] == ["strict", "0.8", "2", "0", "2", "6"]
+    assert dict(pairwise(cells))["Command"].startswith("evalgui report in.csv --label label")
+
+
+def test_the_matrix_has_key_figures_beside_it_and_notices_are_announced(report):
+    page = Page(report(PAYMENTS + "k,,0.5,1,unlabelled\n", "html"))
+    after = dict(pairwise(page.texts("p")))
+    assert (after["True positives"], after["False positives"], after["False negatives"]) == ("3", "2", "1")
+    assert (after["Precision (PPV)"], after["ROC AUC"]) == ("0.6000", "0.8333")
+    assert page.texts("td")[0].startswith("Read the notices")
+
+
 def test_a_file_that_has_changed_lends_the_report_no_hash(write, tmp_path):
     analysis = analyse(Options().choices(FileSource(write(PAYMENTS)))).compute()
     write(PAYMENTS + "k,no,0.1,1,new\n")
@@ -135,6 +164,19 @@ def test_the_pdf_has_numbered_pages_and_its_figures_words(report):
     assert "Flag as <u>x</u> when score ≥ 0.5." in text
     assert all(f"Page {page} of {pages}" in text for page in range(1, pages + 1))
     assert "True positive rate" in text
+
+
+@pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs poppler's pdftotext")
+def test_a_table_that_runs_over_pages_loses_no_line(report):
+    rows = "".join(f"{i % 2},{0.9 - 0.8 * (i % 2)},row{i}x\n" for i in range(240))
+    path = report(f"label,score,name\n{rows}", "pdf", include_rows=120)
+    text = subprocess.run(["pdftotext", path, "-"], capture_output=True, check=True).stdout.decode()
+    assert sorted(map(int, re.findall(r"row(\d+)x", text))) == list(range(240))
+
+
+def test_a_pdf_names_characters_as_a_search_would():
+    ranges = b"beginbfrange\n<0009> <000C> [<%s> <%s> <%s> <0041> ]\nendbfrange"
+    assert mended(ranges % (b"0009", b"2F42", b"2EDB")) == ranges % (b"0020", b"6587", b"98CE")  # 文, 风
 
 
 @pytest.mark.parametrize("ending", ["html", "pdf", "xlsx"])

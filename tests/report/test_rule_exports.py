@@ -1,7 +1,9 @@
 """The SQL, the Python and the decision column are run, and must give the analysis's own counts."""
 
 import csv
+import sqlite3
 from collections import Counter
+from contextlib import closing
 
 import duckdb
 import numpy as np
@@ -162,6 +164,14 @@ def test_the_exported_rows_open_in_a_spreadsheet_as_text(write, tmp_path):
             ['中文\n"x"', ""],
             ["'@a", "pass"],
         ]
+
+
+def test_the_sql_runs_on_sqlite_too(write):
+    path = write(PAYMENTS)
+    code = rule_code(analysed(path, threshold=["0.65"], review_threshold="0.35"))
+    with closing(sqlite3.connect(":memory:")) as database:
+        pd.read_csv(path).to_sql(path.stem, database, index=False)
+        assert [row[-1] for row in database.execute(code.sql)] == words("ffffrrrppp")
 
 
 def test_the_data_is_never_overwritten(write):

@@ -40,7 +40,7 @@ def test_costs_and_bands_appear_only_when_asked_for(report):
     ("table", "rule", "overall"),
     [
         (ANIMALS, "the highest score wins", "Accuracy 0.7143"),
-        (POSTS, "its own threshold", "Exact match 0.5000"),
+        (POSTS, "its own threshold", "Exact match 0.6667"),
     ],
 )
 def test_many_classes_name_their_rule_and_give_the_averages(report, table, rule, overall):

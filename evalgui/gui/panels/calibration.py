@@ -3,6 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 
 from evalgui.gui.panels.calibration_plots import DecisionPanel, ReliabilityView
 from evalgui.gui.panels.gains import GainsPanel
@@ -17,6 +18,8 @@ from evalgui.model.calibration.gains import gain_text, why_no_gains
 from evalgui.model.calibration.plots import benefit_text
 
 _PENDING = "…"
+_SHORT_NAMES = NAMES | {"slope": N_("Slope"), "intercept": N_("Intercept")}
+_WIDTH_FOR_LIMITS = 700
 
 
 class CalibrationPanel(Panel):
@@ -31,8 +34,10 @@ class CalibrationPanel(Panel):
         self._readouts = {}
         for key, value in self._values.items():
             value.setObjectName(f"{key}_readout")
-            self._readouts[key] = holder(row(ShortLabel(_(NAMES[key])), value, self._limits[key], spacing=5))
-        self._figures = holder(row(*self._readouts.values(), STRETCH, spacing=12))
+            self._readouts[key] = holder(
+                row(ShortLabel(_(_SHORT_NAMES[key])), value, self._limits[key], spacing=5)
+            )
+        self._figures = holder(row(*self._readouts.values(), STRETCH, spacing=18))
         self._note = Label(role="muted", scale=0.95, wrap=True)
         self._note.setObjectName("calibration_note")
         self._note.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
@@ -54,6 +59,10 @@ class CalibrationPanel(Panel):
         layout.addLayout(plots, 1)
         layout.addWidget(Steady(self._effect))
         self.setLayout(layout)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        for limits in self._limits.values():
+            limits.setVisible(self.width() >= _WIDTH_FOR_LIMITS)
 
     def forget(self) -> None:
         self.session.jobs.cancel(self)

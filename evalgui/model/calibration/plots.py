@@ -53,7 +53,9 @@ def decision_plot(ranking: Ranking) -> Plot:
         Series(risks, treat_all, 1, "thin", _("treat all")),
         Series(risks, model, 0, "line", _("model")),
     )
-    return Plot(Axis(_("Threshold probability")), Axis(_("Net benefit"), (-0.25 * best, 1.05 * best)), series)
+    # A model that does harm stays in sight. Near a risk of 1 a single false alarm would set the scale.
+    bottom = float(np.clip(1.1 * model[risks <= 0.9].min(), -best, -0.25 * best))
+    return Plot(Axis(_("Threshold probability")), Axis(_("Net benefit"), (bottom, 1.05 * best)), series)
 
 
 def decision_markers(outcome: Outcome) -> list[Marker]:
