@@ -72,7 +72,7 @@ class Workbench(QWidget):
         self._view, self._session = view, view.session
         # Before the panels' own connections, so that only those on show will draw.
         self._session.changed.connect(self.arrange)
-        header = HeaderPanel(view, *buttons)
+        self._header = HeaderPanel(view, *buttons)
         self._decision = holder(column(ThresholdPanel(view), MatrixPanel(view), ReadoutsPanel(view)))
         self._decision.setFixedWidth(max(self.fontMetrics().horizontalAdvance("0") * 48, 350))
         self._overview, self._settings = _Slot(OverviewPanel, view), _Slot(CircumstancesPanel, view)
@@ -102,8 +102,7 @@ class Workbench(QWidget):
         middle.setStretch(1, 1)
         body = row(self._decision, self._overview, middle, spacing=6)
         body.setStretch(2, 1)
-        self.setLayout(column(header, body, margins=(8, 0)))
-        self.setFocusProxy(self._scores.slider)
+        self.setLayout(column(self._header, body, margins=(8, 0)))
         for slot in (self._overview, self._settings):
             slot.hide()
         view.settings_asked.connect(self._show_settings)
@@ -128,7 +127,9 @@ class Workbench(QWidget):
         if analysis is None:
             return
         in_overview = analysis.target is None
-        (self._decision if in_overview else self._overview).hide()
+        leaving = self._decision if in_overview else self._overview
+        is_switching = leaving.isVisible() and not self._header.isAncestorOf(self.focusWidget())
+        leaving.hide()
         (self._overview if in_overview else self._decision).setVisible(True)
         has_cells = not in_overview or analysis.predictions.task == "multiclass"
         self._bottom.setVisible(has_cells or self._view.selection is not None)
@@ -146,6 +147,9 @@ class Workbench(QWidget):
             self._tabs.setCurrentIndex(current)
             for index, applies in enumerate(applying):
                 self._tabs.setTabVisible(index, applies)
+        self.setFocusProxy(self._overview if in_overview else self._scores.slider)
+        if is_switching:
+            self.setFocus()
 
     def _show_settings(self, show: bool) -> None:
         analysis = self._session.analysis

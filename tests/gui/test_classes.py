@@ -93,7 +93,7 @@ def test_thresholds_are_set_for_all_or_by_a_goal_and_exported(user, write):
     user.open(write(POSTS))
     user.type("all_thresholds_edit", "0.25")
     assert [row[1] for row in user.table("class_table")] == ["0.25", "0.25"]
-    user.goal("Flags that can be trusted", name="goal_for_all")
+    user.goal("High precision: flags that can be trusted", name="goal_for_all")
     assert [row[1] for row in user.table("class_table")] == ["0.8", "0.4"]
     assert "may not hold on new data" in user.notices
     for name in ("t.json", "t.csv"):

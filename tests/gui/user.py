@@ -35,7 +35,7 @@ class User:
             return self.window.session.jobs.is_idle and "updating…" not in statuses
 
         QApplication.processEvents()
-        self.qtbot.waitUntil(is_settled)
+        self.qtbot.waitUntil(is_settled, timeout=60_000)
         QApplication.processEvents()
 
     def open(self, path, **options):

@@ -1,26 +1,27 @@
 """The sortable table of classes or labels, with their averages beneath."""
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLayout, QWidget
 
 from evalgui.gui.theme import font
 from evalgui.gui.widgets.basics import STRETCH, Label, column
 from evalgui.gui.widgets.tables import GridView
-from evalgui.messages import _
+from evalgui.messages import N_, _
 from evalgui.model.analysis import Analysis
 from evalgui.model.overview import AVERAGES, WHICH_AVERAGE, Overview
 from evalgui.model.tables import Grid, average_rows, class_headers, class_row
+
+_BRIEF = {"micro": N_("Micro"), "macro": N_("Macro"), "weighted": N_("Weighted")}
 
 
 class ClassTable(QWidget):
     opened = Signal(str)
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, *beneath: QLayout) -> None:
         super().__init__()
         self.overview: Overview | None = None
         self.classes = GridView(_("Classes"), sortable=True)
         self.classes.setObjectName(f"{name}_table")
-        self.classes.setToolTip(_("Click a class to open it against the rest."))
         self.classes.picked.connect(self._open)
         self._averages = GridView(_("Averages"))
         self._averages.setObjectName(f"{name}_averages")
@@ -34,18 +35,19 @@ class ClassTable(QWidget):
         self.classes.horizontalScrollBar().valueChanged.connect(self._averages.horizontalScrollBar().setValue)
         self._averages.line_up_under(self.classes)
         self._advice = Label(role="muted", scale=0.95, wrap=True)
-        layout = column(self.classes, self._averages, self._advice, STRETCH, spacing=3)
+        layout = column(self.classes, self._averages, self._advice, *beneath, STRETCH, spacing=3)
         layout.setStretch(0, 1000)  # up to the height of its rows, so that the averages stand right beneath
         self.setLayout(layout)
+        self.setFocusProxy(self.classes)
 
     def show_analysis(self, analysis: Analysis) -> None:
         earlier = self.overview if self.overview and self.overview.analysis.basis is analysis.basis else None
         overview = self.overview = Overview(analysis, earlier)
         headers = class_headers(overview)
-        self._averages.show_grid(Grid(headers, average_rows(overview)))
+        self._averages.show_grid(Grid(headers, average_rows(overview, _BRIEF)))
         if earlier is None:
             self.classes.setMaximumHeight(
-                (len(overview.names) + 1) * self.classes.verticalHeader().defaultSectionSize() + 12
+                (len(overview.names) + 1) * self.classes.verticalHeader().defaultSectionSize() + 16
             )
             self.classes.show_grid(
                 Grid(headers, [class_row(overview, index) for index in range(len(overview.names))])

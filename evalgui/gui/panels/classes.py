@@ -3,6 +3,8 @@
 import math
 from functools import partial
 
+from PySide6.QtWidgets import QLayout
+
 from evalgui.core.goals import Goal
 from evalgui.gui.exports import export
 from evalgui.gui.panels.class_table import ClassTable
@@ -32,11 +34,11 @@ from evalgui.report.class_files import class_files
 
 
 class _ClassesPanel(Panel):
-    def __init__(self, view: ViewState, name: str) -> None:
+    def __init__(self, view: ViewState, name: str, *beneath: QLayout) -> None:
         super().__init__(view)
         self._rule = ShortLabel(role="muted", scale=0.95)
         self._rule.setObjectName(f"{name}_rule")
-        self._table = ClassTable(name)
+        self._table = ClassTable(name, *beneath)
         self._table.opened.connect(view.show_target)
         self._export = button(_("Export…"), self._export_table)
         self._export.setObjectName(f"{name}_export")
@@ -72,7 +74,10 @@ class AllClassesTab(_ClassesPanel):
 
 class OverviewPanel(_ClassesPanel):
     def __init__(self, view: ViewState) -> None:
-        super().__init__(view, "class")
+        figures = row(spacing=16, margins=(0, 8))
+        super().__init__(view, "class", figures)
+        self._figures = figures
+        self._hint = ShortLabel(role="muted", scale=0.95)
         self._title = title()
         self._for_all = NumberBox(_("Threshold for all labels"), self._set_all)
         self._for_all.setObjectName("all_thresholds_edit")
@@ -81,15 +86,14 @@ class OverviewPanel(_ClassesPanel):
         self._for_all.complained.connect(self._complain)
         self._goal = GoalSentence(view, _("Choose a goal for each"), "goal_for_all")
         self._goal.chosen.connect(self._set_goal)
-        setting = row(
-            Label(_("Set all to"), "muted"), self._for_all, Label(_("or"), "muted"), self._goal, spacing=6
-        )
-        setting.setStretch(3, 1)
+        number = row(Label(_("Set all to"), "muted"), self._for_all, Label(_("or"), "muted"), spacing=6)
+        setting = row(column(number, STRETCH), column(self._goal, STRETCH), spacing=6)
+        setting.setStretch(1, 1)
         self._setting = holder(column(setting, self._problem))
-        self._figures = row(spacing=16)
         self._values: dict[str, Label] = {}
         heading = row(self._title, self._rule, STRETCH, self._export)
-        self.setLayout(column(heading, self._setting, self._table, self._figures, margins=(12, 8)))
+        self.setLayout(column(heading, self._setting, self._hint, self._table, margins=(12, 8)))
+        self.setFocusProxy(self._table)
 
     @staticmethod
     def applies(analysis: Analysis) -> bool:
@@ -98,6 +102,11 @@ class OverviewPanel(_ClassesPanel):
     def draw(self, analysis: Analysis) -> None:
         is_multilabel = analysis.predictions.task == "multilabel"
         self._title.setText(_("Labels") if is_multilabel else _("Classes"))
+        self._hint.setText(
+            _("Click a label to read its false alarms and misses.")
+            if is_multilabel
+            else _("Click a class to open it against the rest.")
+        )
         self._setting.setVisible(is_multilabel and bool(analysis.predictions.scores))
         empty(self._figures)
         self._values = {key: Label("…", scale=1.3, bold=True) for key in OVERALL[analysis.predictions.task]}
