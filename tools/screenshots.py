@@ -9,14 +9,14 @@ from pathlib import Path
 from PySide6.QtCore import QSettings
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QTabWidget
+from PySide6.QtWidgets import QApplication, QTabWidget
 
 from evalgui.gui.main_window import MainWindow
 from evalgui.model.options import Options
 from evalgui.model.samples import SAMPLES
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
-SIZE = (1280, 720)
+SIZE = (1280, 760)
 
 
 @dataclass(frozen=True)
@@ -24,13 +24,23 @@ class Shot:
     sample: str
     options: Options
     tab: str | None = None
-    buttons: tuple[str, ...] = ()
 
 
 SHOTS = {
     "window": Shot("screening", Options(maximize="specificity", require="recall>=0.95")),
-    "months": Shot("fraud", Options(minimize="cost", cost="fp=5,fn=amount", by="month"), "Segments"),
-    "labels": Shot("moderation", Options(maximize="recall", require="precision>=0.9")),
+    "months": Shot(
+        "fraud",
+        Options(
+            cost="fp=5,fn=amount",
+            prevalence="0.2%",
+            volume=200_000,
+            minimize="cost",
+            require="flagged_per_day<=500",
+            by="month",
+        ),
+        "Segments",
+    ),
+    "labels": Shot("moderation", Options(maximize="recall", require="precision>=0.9"), "Precision–recall"),
 }
 
 
@@ -49,14 +59,9 @@ def take(shot: Shot) -> QImage:
     window.show()
     window.session.open(SAMPLES[shot.sample].choices(shot.options))
     settle(window)
-    window.view.set_scale("log_odds")
-    settle(window)
     if shot.tab:
         tabs = window.findChild(QTabWidget, "tabs")
         tabs.setCurrentIndex([tabs.tabText(index) for index in range(tabs.count())].index(shot.tab))
-        settle(window)
-    for text in shot.buttons:
-        next(b for b in window.findChildren(QAbstractButton) if b.isVisible() and b.text() == text).click()
         settle(window)
     image = window.grab().toImage()
     window.close_without_asking()
