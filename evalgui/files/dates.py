@@ -26,6 +26,8 @@ _CLOCK = (
     r"[ T,]*(上午|下午)? ?\d{1,2}[:：]\d\d([:：]\d\d([.,]\d+)?)?( ?[AaPp][Mm])?"
     r" ?(Z|[A-Z]{2,3}T|UTC)? ?([+-]\d\d(:?\d\d)?\b)?"
 )
+_PADDED_WIDTH = len("2025-01-31 ")
+_PADDED_START = re.compile(r"(\d{4}[./-]\d\d[./-]\d\d|\d\d[./-]\d\d[./-]\d{4})[ T]?|[^\dT]{0,10}")
 _MONTHS = "january february march april may june july august september october november december"
 _MONTH_OF = {name[:size]: n for n, name in enumerate(_MONTHS.split(), 1) for size in (3, 4, 9)}
 _WEEKDAY = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(st|nd|rd|th)\b|(星期|周).$")
@@ -63,7 +65,16 @@ def clock_remover(sample: pa.Array) -> Callable[[pa.Array], pa.Array]:
         return _calendar_days
     if numbers_or_none(sample) is not None:
         return lambda cells: _float_array(_whole_days(to_numbers(cells, Origin())))
-    return lambda cells: pc.replace_substring_regex(cells.cast(pa.large_string()), _CLOCK, " ")
+    return _without_clocks
+
+
+def _without_clocks(cells: pa.Array) -> pa.Array:
+    """Dates of one width are cut off, which is many times faster than searching each cell for its clock."""
+    texts = cells.cast(pa.large_string())
+    starts = pc.utf8_slice_codeunits(texts, 0, _PADDED_WIDTH)
+    if all(map(_PADDED_START.fullmatch, pc.unique(starts).drop_null().to_pylist())):
+        return pc.ascii_rtrim(starts, " T")
+    return pc.replace_substring_regex(texts, _CLOCK, " ")
 
 
 def _calendar_days(cells: pa.Array) -> pa.Array:

@@ -41,9 +41,10 @@ def read_distinct(
     parts = []
     with closing(_parts(table, column, progress)) as chunks:
         for cells in chunks:
-            if not pa.types.is_dictionary(cells.type):
-                cells = pc.dictionary_encode(_hashable(cells))
-            values = simplified(cells.dictionary) if simplified else cells.dictionary
+            is_encoded = pa.types.is_dictionary(cells.type)
+            if not is_encoded:
+                cells = pc.dictionary_encode(simplified(_hashable(cells)) if simplified else _hashable(cells))
+            values = simplified(cells.dictionary) if simplified and is_encoded else cells.dictionary
             known = pc.unique(values if known is None else pa.concat_arrays([known, values])).drop_null()
             if len(known) > MOST_VALUES:
                 return Distinct(known, None)

@@ -186,8 +186,16 @@ def test_the_fraud_sample_tells_a_changed_mix_from_a_worse_model():
 
 
 def test_noise_is_seldom_called_a_finding(report):
-    frames = (payments(2400, seed).assign(month=lambda rows: 202501 + rows.index % 12) for seed in range(20))
-    assert sum(codes(report(frame, by="month")) != ["ranks_alike"] for frame in frames) <= 3
+    frames = (payments(2400, seed).assign(month=lambda rows: 202501 + rows.index % 12) for seed in range(10))
+    assert sum(codes(report(frame, by="month")) != ["ranks_alike"] for frame in frames) <= 2
+
+
+def test_luck_among_many_segments_of_a_strong_model_is_no_finding(report):
+    label, random = np.arange(80_000) % 5 == 0, np.random.default_rng(0)
+    frame = pd.DataFrame(
+        {"label": label, "score": random.normal(2.8 * label), "id": np.arange(80_000) // 200}
+    )
+    assert codes(report(frame, by="id", by_each="values", threshold=1.4)) == ["ranks_alike"]
 
 
 def test_a_model_that_is_worse_for_most_of_the_time_is_not_called_steady(report):

@@ -124,7 +124,7 @@ class SegmentPages(QWidget):
             self._worker.stop()
             self._split.offer_columns(analysis)
             self._search.clear()
-            self._say("") if asked else self._invite(analysis)
+            self._say(_("Working…")) if asked else self._invite(analysis)
         if asked:
             work = (
                 partial(trial_view, analysis, choices.target) if is_trial else partial(_with_charts, analysis)

@@ -101,6 +101,8 @@ class _Model(QAbstractTableModel):
     def _name_data(self, group: Judged, role: int) -> Any:
         if role == _Role.DisplayRole:
             return group.title
+        if role == _Role.TextAlignmentRole:
+            return Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop
         if role == _Role.ToolTipRole:
             return tip(f"{group.title}\n{_('Click to see this segment alone.')}")
         return font(bold=True) if role == _Role.FontRole and group.name == self.focused else None

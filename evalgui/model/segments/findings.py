@@ -41,7 +41,12 @@ class _Figures(NamedTuple):
         values, (low, high) = values_of(list(known), key), np.reshape(list(known.values()), (-1, 2)).T
         strict = NormalDist().inv_cdf(1 - (1 - confidence) / (2 * max(len(known), 1)))
         widening = strict / normal_quantile(confidence)
-        return cls(list(known), values, (values - low) * widening, (high - values) * widening)
+        below = values - low
+        if key == "roc_auc" and known:
+            # A group that is lucky in its few positives shows little spread too, so it takes that of all.
+            cases = np.array([min(group.standing.cases) for group in known])
+            below = np.maximum(below, np.sqrt(np.average(below**2 * cases, weights=cases) / cases))
+        return cls(list(known), values, below * widening, (high - values) * widening)
 
     @property
     def usual(self) -> float:
