@@ -3,6 +3,8 @@
 import math
 import warnings
 from collections.abc import Mapping
+from dataclasses import fields
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +26,13 @@ _ARRAY_OPTIONS = ("predicted", "count", "weight", "cluster", "by")
 
 def _or_none(value: float) -> float | None:
     return None if math.isnan(value) else float(value)
+
+
+def _check_keywords(function: str, options: Mapping[str, Any], kind: Any) -> None:
+    known = [field.name for field in fields(kind)]
+    for name in (name for name in options if name not in known):
+        advice = "".join(f"; did you mean {close!r}?" for close in get_close_matches(name, known, 1))
+        raise TypeError(f"{function}() got an unexpected keyword argument {name!r}{advice}")
 
 
 class Point:
@@ -61,6 +70,10 @@ class Result:
             raise KeyError(name)
         return Result(self._analysis, str(name))
 
+    def __repr__(self) -> str:
+        names = list(self._analysis.targets) if self._name is None else self._name
+        return f"<evalgui result for {names!r}: roc_auc, average_precision, threshold, at(), report()>"
+
     def _target(self) -> Target:
         if self._name is None:
             raise InputError(
@@ -84,10 +97,19 @@ class Result:
         point = self._analysis.outcome_of(self._target().name).main
         return None if point.origin in ("unreachable", "hard") else point.threshold
 
-    def at(self, threshold: float) -> Point:
-        """Counts and metrics when `score >= threshold` is flagged, or `<=` where lower is positive."""
-        value = threshold if isinstance(threshold, float) else parse_threshold(threshold)
-        return Point(self._target().ranking.counts(value), self._analysis.choices)
+    def at(self, threshold: float | None = None) -> Point:
+        """Counts and metrics when `score >= threshold` is flagged, or `<=` where lower is positive.
+
+        With None they are at the result's own threshold. Hard predictions have the same at every threshold.
+        """
+        target, choices = self._target(), self._analysis.choices
+        if threshold is not None and target.has_scores:
+            value = threshold if isinstance(threshold, float) else parse_threshold(threshold)
+            return Point(target.ranking.counts(value), choices)
+        outcome = self._analysis.outcome_of(target.name)
+        if outcome.main.origin == "unreachable":
+            raise InputError("goal_unreachable", "No threshold meets the goal; give one, as in at(0.5).")
+        return Point(outcome.counts, choices)
 
     def report(self) -> dict[str, Any]:
         """What `evalgui report --format json` prints, notices included."""
@@ -103,6 +125,7 @@ def evaluate(labels: Any, scores: Any = None, **options: Any) -> Result:
     `evalgui report`; `predicted`, `count`, `weight`, `cluster`, `by` and each cost take an array in place
     of a column. Raises InputError for bad input.
     """
+    _check_keywords("evaluate", options, Options)
     given = {role: options.pop(role, None) for role in _ARRAY_OPTIONS}
     costs = options.get("cost")
     if isinstance(costs, Mapping):
@@ -129,6 +152,7 @@ def show(frame: Any, **options: Any) -> None:
     from evalgui.gui.application import run_window
     from evalgui.model.head_start import HeadStart
 
+    _check_keywords("show", options, Options)
     run_window(HeadStart(Options(**options).choices(table_from_frame(frame, _("Data from Python")))))
 
 
@@ -141,6 +165,7 @@ def tally(source: Any, output: str | Path, **options: Any) -> Path:
     from evalgui.model.tally_options import TallyOptions
     from evalgui.report.tally_file import save_tally
 
+    _check_keywords("tally", options, TallyOptions)
     for doubt in save_tally(TallyOptions(**options).request(source), Path(output)).doubts:
         warnings.warn(str(doubt), stacklevel=2)
     return Path(output)

@@ -97,3 +97,19 @@ assert not {"PySide6", "pyqtgraph"} & set(sys.modules)
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
+
+
+def test_a_result_s_own_point():
+    labels = [1, 1, 0, 0]
+    hard = evalgui.evaluate(labels, predicted=[1, 0, 1, 0])
+    assert {repr(hard.at(value)) for value in (None, 0, 0.5, 2)} == {"Point(tp=1, fp=1, fn=1, tn=1)"}
+    scores = [0.9, 0.4, 0.6, 0.1]
+    assert evalgui.evaluate(labels, scores, threshold=0.4).at().tp == 2
+    unmet = evalgui.evaluate(labels, scores, maximize="f1", require=["recall>=1", "precision>=1"])
+    with pytest.raises(evalgui.InputError, match="No threshold meets"):
+        unmet.at(unmet.threshold)
+
+
+def test_a_misspelt_keyword_names_the_function_and_the_right_one():
+    with pytest.raises(TypeError, match=r"evaluate\(\) got .* 'maximise'; did you mean 'maximize'"):
+        evalgui.evaluate([1, 0], [0.9, 0.1], maximise="f1")

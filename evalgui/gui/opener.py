@@ -23,6 +23,7 @@ from evalgui.model.choices import Choices
 from evalgui.model.head_start import ready_for_window
 from evalgui.model.options import Options
 from evalgui.model.projects.project import ENDING, is_project
+from evalgui.model.rereading import analyse_again
 from evalgui.model.samples import SAMPLES
 from evalgui.progress import stage
 
@@ -126,7 +127,14 @@ class Opener(QObject):
     def reload(self) -> None:
         """Read the file again, keeping every choice."""
         self._keeper.expect(None)
-        self._session.open(self._session.choices)
+        analysis, choices = self._session.analysis, self._session.choices
+        given = analysis.predictions.given_roles if analysis else None
+        self._session.open(
+            choices,
+            lambda progress: ready_for_window(
+                analyse_again(choices, given, stage(progress, 0, 0.7)), progress
+            ),
+        )
 
     def paste(self) -> None:
         data = QGuiApplication.clipboard().mimeData()

@@ -6,6 +6,7 @@ from dataclasses import replace
 from evalgui.core.coarse import area_bounds, is_offered
 from evalgui.files.loading import numeric_columns
 from evalgui.files.predictions import Predictions
+from evalgui.files.roles.words import Hint, hint_of
 from evalgui.files.tallies.table import TallyTable
 from evalgui.messages import Message, quoted
 from evalgui.model.choices import Choices
@@ -36,7 +37,8 @@ def cost_columns(predictions: Predictions) -> list[str]:
     table, roles = predictions.table, predictions.roles
     if isinstance(table, TallyTable):
         return list(table.description.amounts)
-    return [name for name in numeric_columns(table) if name not in (*roles.labels, *roles.scores)]
+    free = (name for name in numeric_columns(table) if name not in (*roles.labels, *roles.scores))
+    return [name for name in free if hint_of(name) != Hint.ID]
 
 
 def bounds_text(bounds: tuple[float, float]) -> tuple[str, str]:

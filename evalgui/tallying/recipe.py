@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from evalgui.files import buffers, dates
 from evalgui.files.loading import load_predictions
+from evalgui.files.named_vectors import class_list_column
 from evalgui.files.predictions import Predictions, Question, Roles
 from evalgui.files.sketch import Sketch
 from evalgui.files.table import Table
@@ -25,6 +26,7 @@ _DOUBTS = (
     "score_names_other_class",
     "unused_weights",
     "positive_from_name",
+    "positive_from_meaning",
 )
 
 
@@ -128,7 +130,9 @@ def _from_predictions(predictions: Predictions) -> Recipe:
 
 def _position(predictions: Predictions, column: str) -> int:
     cells = predictions.table.head[column]
-    if not hasattr(cells.type, "value_type") or not buffers.is_number(cells.type.value_type):
+    is_typed = hasattr(cells.type, "value_type") and buffers.is_number(cells.type.value_type)
+    # Beside a list of classes, each row has its own order.
+    if not is_typed or class_list_column(predictions.table.head):
         raise _refusal(
             N_("{column} holds several scores in a cell; give the positive class's a column of its own."),
             "--score",

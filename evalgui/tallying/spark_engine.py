@@ -16,6 +16,7 @@ from evalgui.core.arrays import Floats
 from evalgui.files import dates
 from evalgui.files.formats.cells import table_of
 from evalgui.files.formats.header import unique_names
+from evalgui.files.named_vectors import _CLASS_LIST
 from evalgui.files.table import HEAD_ROWS, Table
 from evalgui.files.values import Origin, class_key
 from evalgui.messages import InputError, Message, quoted
@@ -170,7 +171,10 @@ def _needed(names: list[str], request: Request) -> list[str]:
     )
     keys = {class_key(name) for name in asked if name}
     is_settled = roles.labels and roles.scores and keys <= set(map(class_key, names))
-    return [name for name in names if class_key(name) in keys] if is_settled else names
+    # A list of classes gives the order of a list of scores.
+    return [
+        name for name in names if not is_settled or class_key(name) in keys or _CLASS_LIST.fullmatch(name)
+    ]
 
 
 def _numbered(prefix: str, recipe: Recipe) -> list[str]:

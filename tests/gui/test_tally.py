@@ -166,11 +166,38 @@ def test_costs_come_only_from_summed_amounts(user, write, tmp_path):
     assert offered_costs(user) == {"This tally sums no column; make it again with an amount": False}
 
 
+def test_an_id_is_not_offered_as_a_cost(user, write):
+    user.open(write(SHOPS.replace("shop", "shop_id")))
+    user.click("costs_button")
+    assert offered_costs(user) == {"amount": True}
+
+
 def test_a_bare_number_over_one_is_a_percentage_of_positives(at_payments):
     user = at_payments
     user.click("costs_button")
     for typed, shown in (("2", "2%"), ("1", "1%"), ("0.2", "20%"), ("0.2%", "0.2%")):
         user.type("prevalence_edit", typed)
         assert user.text("prevalence_edit") == shown
+        remarks = [label.text() for label in user.shown(name="prevalence_remark")]
+        assert remarks == ["0.2 was read as 20%; for a percentage, type 0.2%."] * (typed == "0.2")
     user.type("volume_edit", "200000")
     assert user.text("volume_edit") == "200,000"
+
+
+def test_a_threshold_inside_a_group_moves_and_the_bounds_are_told(user, write, tmp_path):
+    scores = [index / 100 for index in range(100)]
+    rows = write(
+        "label,score\n" + "".join(f"{int(i % 3 == 0 or i > 80)},{p}\n" for i, p in enumerate(scores))
+    )
+    user.open(evalgui.tally(rows, tmp_path / "coarse.parquet", coarsen=4))
+    assert "only known to lie between" in user.notices
+    user.type("threshold_edit", "0.3")
+    used = float(user.text("threshold_edit"))
+    assert used > 0.3
+    assert sum(user.cells[:2]) == sum(score >= used for score in scores)
+
+
+def test_reading_again_keeps_the_notices_of_inference(user, write):
+    user.open(write("label,p0\n0,0.9\n1,0.2\n0,0.4\n1,0.6\n"))
+    user.press(Qt.Key.Key_F5)
+    assert "named after it" in user.notices

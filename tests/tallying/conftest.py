@@ -19,8 +19,11 @@ def spark():
     with pytest.MonkeyPatch.context() as patch, warnings.catch_warnings():
         warnings.simplefilter("ignore", ResourceWarning)
         patch.setenv("SPARK_LOCAL_IP", "127.0.0.1")
+        # For small tables, compiling takes longer than running.
+        patch.setenv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
         session = start_session(Request(master="local[2]"))
     session.conf.set("spark.sql.shuffle.partitions", "2")
+    assert session.conf.get("spark.driver.bindAddress") == "127.0.0.1"
     yield session
     session.stop()
 

@@ -9,7 +9,7 @@ from evalgui.report.json_report import json_report
 from tests.running import analysed
 
 # What needs the rows themselves.
-_NOT_IN_A_TALLY = ("comparison", "tally", "notices", "data", "command", "provenance")
+_NOT_IN_A_TALLY = ("comparison", "verdict", "tally", "notices")
 
 
 def report(path, **options):

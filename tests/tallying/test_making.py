@@ -13,7 +13,9 @@ import pytest
 
 from evalgui import InputError
 from evalgui.cli import run
+from evalgui.files.opening import open_table
 from evalgui.files.predictions import Roles
+from evalgui.files.table import FileSource
 from evalgui.progress import Cancelled
 from evalgui.report.tally_file import save_tally
 from evalgui.tallying import counting
@@ -24,18 +26,34 @@ from tests.tallying.reports import assert_same, report, saved, synthetic
 
 SHARED = {
     "asah.csv": {"label": "outcome", "positive": "Poor", "score": ["s100b", "ndka", "wfns"], "by": "gender"},
-    "two_class_example.csv": {},
+    "dcurves_binary.csv": {
+        "label": "cancer",
+        "score": "cancerpredmarker",
+        "by": "risk_group",
+        "weight": "age",
+    },
+    "delong_1988_ovarian.csv": {
+        "label": "popind",
+        "score": ["alb", "totscore"],
+        "lower_is_positive_for": "totscore",
+    },
+    "hanley_mcneil_1982.csv": {},
+    "headerless_y_and_p.csv": {},
+    "mljar_income_xgboost.csv": {},
+    "mlnet_breast_cancer.txt": {},
+    "suicide.csv": {"label": "suicide", "score": "dsi", "by": "age"},
+    "two_class_example.csv": {"positive": "Class1"},
 }
 FORMAT_1 = Path(__file__).with_name("synthetic_format_1.parquet")
 
 
 @pytest.mark.parametrize("name", SHARED)
 def test_the_report_equals_the_direct_one_on_public_data(shared_data, tallied, name):
-    found, direct = (
-        report(tallied(shared_data / name, **SHARED[name])),
-        report(shared_data / name, **SHARED[name]),
-    )
-    assert_same(found, direct, without=["columns/scores"])
+    tally = tallied(shared_data / name, **SHARED[name])
+    for goal in ({}, {"maximize": "f1", "prevalence": 0.05}):
+        direct = report(shared_data / name, **SHARED[name], **goal)
+        # Of a model's two columns, a tally keeps only the positive class's.
+        assert_same(report(tally, **goal), direct, without=["columns/scores/1"])
 
 
 def test_the_command_infers_the_roles_and_the_report_needs_no_flags(write, tmp_path, capsys):
@@ -46,7 +64,7 @@ def test_the_command_infers_the_roles_and_the_report_needs_no_flags(write, tmp_p
     model = json.loads(capsys.readouterr().out)["models"]["score"]
     assert (model["roc_auc"], model["metrics"]["cost"]) == (pytest.approx(20 / 24), 2 + 4)
     assert run(["report", out]) == 0
-    assert "This is a tally" in capsys.readouterr().out
+    assert "Tally of 10 rows" in capsys.readouterr().out
 
 
 def test_a_pattern_over_text_files_with_partitions_and_an_empty_part(tallied, tmp_path):
@@ -183,6 +201,11 @@ def test_a_folder_of_tallies_is_combined_but_never_opened_as_rows(tallied, write
     assert report(tallied(tmp_path / "days"))["rows"] == 20
     with pytest.raises(InputError, match="without its description"):
         analysed(tmp_path / "days")
+
+
+def test_class_sizes_are_rows_and_not_entries(tallied, write):
+    path = write("y,a,b\n" + "1,0.5,0.1\n" * 5 + "0,0.4,0.2\n0,0.3,0.2\n")
+    assert open_table(FileSource(tallied(path, score=["a", "b"]))).class_sizes() == [("1", 5), ("0", 2)]
 
 
 def test_format_1_opens():

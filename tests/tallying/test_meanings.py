@@ -132,3 +132,14 @@ def test_a_spark_frame_with_the_vectors_of_its_own_models(spark, tallied):
     assert report(tallied("scored", table=True))["rows"] == 4
     with pytest.raises(InputError, match=r"Spark could not make the tally.*`absent`"):
         tallied("absent", table=True)
+
+
+def test_lists_of_scores_in_each_row_s_own_order_are_refused(engine, tallied, tmp_path):
+    rows = {
+        "truth": ["spam", "ham"] * 2,
+        "labels": [["spam", "ham"], ["ham", "spam"]] * 2,
+        "scores": [[0.9, 0.1], [0.8, 0.2]] * 2,
+    }
+    path = saved(pa.table(rows), tmp_path / "rows.parquet")
+    with pytest.raises(InputError, match="a column of its own"):
+        tallied(path, engine=engine, label="truth", score="scores", positive="spam")

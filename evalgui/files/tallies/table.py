@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 
 from evalgui.core.arrays import Floats, Integers
 from evalgui.files import buffers
+from evalgui.files.classes import to_classes
 from evalgui.files.formats.access import damaged, reading
 from evalgui.files.table import MemoryTable, Table
 from evalgui.files.tallies import format
@@ -84,6 +85,15 @@ class TallyTable(MemoryTable):
     def is_of(self, model: str) -> pa.ChunkedArray:
         # A plain string would have pyarrow load pandas, which is slow to import.
         return pc.equal(self.entries[format.MODEL], buffers.text_array([model]).cast(pa.string())[0])
+
+    def class_sizes(self) -> list[tuple[str, int]]:
+        """The classes with the source's rows in each, commonest first."""
+        found = to_classes(self.entries[format.LABEL], Origin(self.description.label))
+        rows = buffers.integers(self.entries[format.ROWS]) * buffers.flags(
+            self.is_of(self.description.scores[0])
+        )
+        sizes = np.bincount(found.codes.astype(np.intp) + 1, rows, len(found.names) + 1)[1:]
+        return sorted(zip(found.names, map(int, sizes), strict=True), key=lambda pair: -pair[1])
 
     def take(self, rows: Integers, progress: Progress = unwatched) -> pa.Table:
         raise InputError(NO_ROWS.code, NO_ROWS.template)

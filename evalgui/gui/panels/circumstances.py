@@ -22,6 +22,7 @@ from evalgui.gui.widgets.basics import (
     holder,
     row,
     scrolling,
+    tip,
     title,
 )
 from evalgui.gui.widgets.number_box import NumberBox
@@ -43,6 +44,8 @@ class CircumstancesPanel(Panel):
         self.setObjectName("costs_panel")
         self._problem = Label(role="problem", scale=0.95, wrap=True)
         self._problem.hide()
+        self._remark, self._remarked = Label(role="muted", scale=0.95, wrap=True), 0.0
+        self._remark.setObjectName("prevalence_remark")
         self._costs = {
             cell: self._box(f"cost_{cell}", _(wording.CELL_NAMES[cell]), partial(self._set_cost, cell), "0")
             for cell in _COST_ORDER
@@ -61,6 +64,7 @@ class CircumstancesPanel(Panel):
         costs.setSpacing(3)
         for line, (cell, box) in enumerate(self._costs.items()):
             costs.addWidget(ShortLabel(box.accessibleName()), line, 0)
+            box.setToolTip(tip(_("Type a number, or the name of a column.")))
             costs.addWidget(box, line, 1)
             costs.addWidget(self._column_picker(cell), line, 2)
         costs.setColumnStretch(0, 1)
@@ -71,7 +75,7 @@ class CircumstancesPanel(Panel):
         parts = (
             column(row(Label(_("Cost"), scale=1.15, bold=True), hint, STRETCH), costs, STRETCH, spacing=4),
             column(title(_("Prevalence and volume")), mix, self._slider, *others, STRETCH, spacing=4),
-            column(self._problem, self._figures, STRETCH, spacing=2),
+            column(self._problem, self._remark, self._figures, STRETCH, spacing=2),
         )
         content = row(spacing=20)
         for part, share in zip(parts, (10, 9, 10), strict=True):
@@ -121,6 +125,7 @@ class CircumstancesPanel(Panel):
         self._prevalence.show_text(percent_text(choices.prevalence) if choices.prevalence else "")
         self._prevalence.setPlaceholderText(share_text(own.prevalence))
         self._slider.show_share(place_of(choices.prevalence or own.prevalence))
+        self._remark.setVisible(choices.prevalence == self._remarked)
         self._own_mix.setEnabled(choices.prevalence is not None)
         for control in (self._prevalence, self._slider):
             control.setEnabled(own.has_both_classes)
@@ -153,9 +158,15 @@ class CircumstancesPanel(Panel):
         self.session.commit(replace(self.session.choices, costs=kept), _("Change the costs"))
 
     def _set_prevalence(self, text: str) -> None:
-        # The box shows a percentage, so 2 can only mean 2%.
-        is_bare_percentage = 1 <= (parsing.parse_number(text) or 0) < 100 and text.strip()[-1].isdigit()
-        prevalence = parsing.parse_prevalence(text + "%" * is_bare_percentage) if text.strip() else None
+        # The box shows a percentage, so 2 can only mean 2%, and 0.2 may have been meant as 0.2%.
+        text = text.strip()
+        bare = parsing.parse_number(text) if text[-1:].isdigit() else None
+        prevalence = (
+            parsing.parse_prevalence(f"{text}%" if bare and 1 <= bare < 100 else text) if text else None
+        )
+        self._remarked = bare if bare and bare < 1 else 0.0
+        remark = _("{typed} was read as {share}; for a percentage, type {typed}%.")
+        self._remark.setText(remark.format(typed=text, share=percent_text(self._remarked)))
         self.session.commit(replace(self.session.choices, prevalence=prevalence), _("Change the prevalence"))
 
     def _slide(self, share: float, is_final: bool) -> None:
