@@ -10,13 +10,14 @@ import pyarrow as pa
 from evalgui.core.arrays import Floats
 from evalgui.files.buffers import Column
 from evalgui.files.classes import Classes, to_classes
-from evalgui.files.values import NO_NUMBER, Origin, numbers_or_none
+from evalgui.files.values import NO_NUMBER, PRINTED_NUMBER, Origin, numbers_or_none
 from evalgui.files.vectors import looks_like_vector
 
 _SAMPLE = 30
 _LONGEST_CLASS = 150
 _NUMBER = re.compile(
     r"[*'=\"(]*[-+−–]? ?[$€£¥₹]? ?(\d[\d.,'’ ]*|[.,]\d+|inf\w*|∞)(e[-+]?\d+)? ?[%$€£¥₹元)\"]?"
+    f"|{PRINTED_NUMBER}"
 )
 
 

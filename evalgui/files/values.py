@@ -29,6 +29,7 @@ _WHOLE_NUMBER = re.compile(
     r"[+-]?(0|[1-9][0-9]*)(\.[0-9]*(e[+-]?[0-9]{1,2})?|(,0+)?e[+-][0-9]{2}|,00?|,0{4,})?"
 )
 
+PRINTED_NUMBER = r"(?:tensor|np\.\w+)\(([-+.\de]+)(?:, [^()]*)?\)"  # as PyTorch and numpy print one
 _CURRENCY = "[$€£¥₹元]"
 _PLAIN = r"^[+-]?((\d+\.?\d*|\.\d+)(e[+-]?\d+)?|inf|infinity)$"
 _SPACED_THOUSANDS = r"^[+-]?\d{1,3}([ '’]\d{3})+([.,]\d*)?$"
@@ -155,6 +156,7 @@ class _Typed:
         currencies = [rows for sign in _CURRENCY[1:-1] if (rows := self._where(re.escape(sign))).any()]
         if len(currencies) > 1:
             self._refuse_both(currencies[0], currencies[1] & ~currencies[0])
+        self._replace(f"^{PRINTED_NUMBER}$", r"\1")
         # Weka stars the highest probability; Excel marks text with an apostrophe or as ="0.5".
         self._replace(rf"""^[*']|^="|"$| ?%$| ?{_CURRENCY} ?""", "")
         self._replace(r"^\(([^+-]+)\)$", r"-\1")

@@ -178,6 +178,8 @@ def _entries(cell: Any) -> list[tuple[str | int, Any]]:
     score = next((field for field in _SCORE_FIELDS if field in cell), None)
     if name and score:
         return [(spelling(cell[name]), cell[score])]
+    if score and len(cell) == 1:
+        return [(0, cell[score])]
     return [(spelling(key), value) for key, value in cell.items()]
 
 

@@ -111,6 +111,18 @@ LAYOUTS = {
         "scores": [str(sorted(pair, reverse=True)) for pair in zip(P, Q, strict=True)],
         "gold": spelt(Y, "no", "yes"),
     },
+    "PyTorch": {
+        "label": [f"tensor({y}., device='cuda:0')" for y in Y],
+        "prob": [f"tensor({p}, grad_fn=<SigmoidBackward0>)" for p in P],
+    },
+    "numpy": {"y_true": [f"np.int64({y})" for y in Y], "forest": [f"np.float64({p})" for p in P]},
+    "Keras": {"y_true": [f"[{y}]" for y in Y], "y_pred": [f"[{p}]" for p in P]},
+    "bytes": {"class": [f"b'{y}'" for y in Y], "prob": P},
+    "Excel's text": {"label": [f'="{y}"' for y in Y], "score": [f'="{p}"' for p in P]},
+    "German Excel": {"label": spelt(Y, "FALSCH", "WAHR"), "score": P},
+    "signed Chinese classes": {"金标准": spelt(Y, "阴性（-）", "阳性（+）"), "概率": P},
+    "broom": {"y": Y, "x": LOGIT, ".fitted": P, ".resid": LOGIT, ".hat": OTHER, ".cooksd": OTHER},
+    "a score in a record": {"label": Y, "output": [{"score": p} for p in P]},
     "exponents": {"label": spelt(Y, "0E+00", "1,00E+00"), "score": P},
     "Hugging Face flat": {"true_label": Y, "label": spelt(CUT, "NEGATIVE", "POSITIVE"), "score": TOP},
 }

@@ -9,7 +9,7 @@ import numpy as np
 from evalgui.core.arrays import Integers
 from evalgui.files import limits
 from evalgui.files.formats.layout import Layout, line
-from evalgui.files.formats.records import Dialect, Quoting, line_ends
+from evalgui.files.formats.records import Dialect, Quoting, last_line_end, line_ends
 from evalgui.files.formats.text import Text
 from evalgui.messages import InputError, Message
 from evalgui.progress import Progress, unwatched
@@ -42,11 +42,13 @@ def line_at(text: Text, offset: int) -> Message:
 def blocks(text: Text, layout: Layout, size: int, progress: Progress = unwatched) -> Generator[Block]:
     """The rows of data, in blocks of about `size` bytes."""
     dialect, offset, to_skip = layout.dialect, layout.start, layout.start
-    data, retry_at = b"", 0
+    data, tail, retry_at = b"", b"", 0
     with closing(text.chunks(size, progress)) as chunks:
         for chunk in chunks:
-            data += chunk[to_skip:]
-            to_skip = max(to_skip - len(chunk), 0)
+            chunk, to_skip = chunk[to_skip:], max(to_skip - len(chunk), 0)
+            # The last, unfinished line waits, so that a block is usually all of `data` and copied only once.
+            lines = last_line_end(chunk, len(chunk)) or len(chunk)
+            data, tail = b"".join([data, tail, memoryview(chunk)[:lines]]), chunk[lines:]
             if len(data) < retry_at:
                 continue
             end, quoting = dialect.whole_records(data)
@@ -57,6 +59,7 @@ def blocks(text: Text, layout: Layout, size: int, progress: Progress = unwatched
                 limits.check_cell(text.name, line_at(text, offset), len(data))
             # Doubling keeps the search for the end of a huge row linear.
             retry_at = min(2 * len(data), limits.LARGEST_CELL)
+    data += tail
     quoting = dialect.quoting(data)
     if quoting.unclosed is not None:
         # Between tabs, text is often written unquoted; elsewhere this is a file that was cut short.

@@ -71,7 +71,8 @@ def _split(data: bytes, dialect: Dialect) -> tuple[list[int], list[list[str]]]:
     # The sample may end inside a quoted cell, whose lines are not rows.
     last = len(data) if quoting.unclosed is None or dialect.separator == "\t" else quoting.unclosed
     spans = [(start, end) for start, end in zip(starts, ends, strict=True) if start <= last]
-    return [start for start, _ in spans], [dialect.split(data[start:end].decode()) for start, end in spans]
+    rows = [dialect.split(data[start:end].decode(), quoting.standard) for start, end in spans]
+    return [start for start, _ in spans], rows
 
 
 def _dialect(data: bytes, separator: str) -> Dialect:

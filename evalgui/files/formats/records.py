@@ -4,7 +4,9 @@ A field is quoted only if its closing mark ends the field. Any other quotation m
 character, so that a stray one does not swallow the rows after it.
 """
 
+import csv
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -90,7 +92,7 @@ class Dialect:
         edges = _among(b'\r\n"' + self.separator.encode())
         # At either end of the data, clipping gives the mark itself, which counts as an edge.
         before, after = codes.take(marks[::2] - 1, mode="clip"), codes.take(marks[1::2] + 1, mode="clip")
-        if standard and edges[before].all() and edges[after].all():
+        if standard and edges.take(before).all() and edges.take(after).all():
             return Quoting(marks, standard=True)
         found = [at for field in self._quoted_field.finditer(data) for at in (field.start(1), field.start(2))]
         return Quoting(np.array([at for at in found if at >= 0], np.intp), standard=False)
@@ -128,13 +130,16 @@ class Dialect:
         filled = np.logical_or.reduceat(~blank[codes], starts)
         return starts[filled], ends[filled]
 
-    def split(self, record: str) -> list[str]:
+    def split(self, record: str, is_standard: bool = False) -> list[str]:
         record = record.rstrip("\r\n")
         if self.separator == " ":
             record = record.strip(" ")
         if '"' not in record and "[" not in record:
             fields = record.split(self.separator)
             return [field for field in fields if field] if self.separator == " " else fields
+        if is_standard and self.quotes and "[" not in record:
+            with suppress(csv.Error):  # such as a cell beyond its limit
+                return next(csv.reader([record], delimiter=self.separator, strict=True))
         fields = []
         for match in self._field.finditer(record):
             fields.append(match[2] if match[1] is None else self._unescaped(match[1]))

@@ -3,11 +3,14 @@
 import codecs
 import gzip
 import io
+import struct
 from collections.abc import Generator, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO, cast
+
+import pyarrow as pa
 
 from evalgui.files import limits
 from evalgui.messages import InputError, quoted
@@ -45,7 +48,13 @@ def _check_expansion(path: Path) -> None:
 
 
 def check_utf8(data: bytes) -> None:
-    if not data.isascii():
+    if data.isascii():
+        return
+    # Arrow checks several times faster than Python decodes, and lets other threads run meanwhile.
+    offsets = pa.py_buffer(struct.pack("=qq", 0, len(data)))
+    try:
+        pa.Array.from_buffers(pa.large_string(), 1, [None, offsets, pa.py_buffer(data)]).validate(full=True)
+    except pa.ArrowInvalid:
         data.decode()
 
 

@@ -19,6 +19,10 @@ _PAIRS = (
     ("negative", "positive"),
     ("neg", "pos"),
     ("-", "+"),
+    ("absent", "present"),
+    ("falsch", "wahr"),  # Excel writes FALSE and TRUE in its own language
+    ("faux", "vrai"),
+    ("falso", "verdadero"),
     ("否", "是"),
     ("阴性", "阳性"),
     ("陰性", "陽性"),
@@ -53,13 +57,18 @@ _STRAY_CODES = frozenset({"none", "-1", "-2", "-9", "-99", "-100", "-999", "9", 
 RARE_SHARE = 0.05
 
 _WEKA = re.compile(r"(\d+):(\D.*|\d+)")
-_NUMBERED = re.compile(r"label_(\d+)|__label__(.+)")
+_DECORATED = re.compile(
+    r"label_(\d+)|__label__(.+)"  # Hugging Face, fastText
+    r"|(?:tensor|np\.\w+)\((-?\d+|true|false)(?:\.0?)?(?:, [^()]*)?\)|\[([01])(?:\.0?)?\]|b'(.+)'"  # Python
+    r"|=\"(.+)\"|'(\d+)"  # Excel's marks for text
+    r"|([阴阳陰陽]性) ?\([-+]\)"
+)
 
 
 def plain_key(name: str) -> str:
     """A class's key without a tool's decoration: Weka's `2:yes` is `yes`, and `LABEL_1` is `1`."""
     key = class_key(name)
-    if found := _WEKA.fullmatch(key) or _NUMBERED.fullmatch(key):
+    if found := _WEKA.fullmatch(key) or _DECORATED.fullmatch(key):
         return found[found.lastindex or 0]
     return key
 

@@ -98,8 +98,12 @@ def holds_lists(reading: Reading, name: str) -> bool:
     """Whether the label column has several labels in a cell. A class's own name may hold a comma too."""
     columns = reading.columns
     sketch = columns.sketch(name)
-    if sketch.is_nested or sketch.is_vector:
+    if sketch.is_nested:
         return True
+    if sketch.is_vector:
+        # A column of shape (n, 1) is saved as [0] and [1].
+        is_plain = conventions.are_conventional(list(set(map(str, sketch.sample))))
+        return not (is_plain and conventions.are_conventional(columns.classes(name).names))
     texts = [str(cell) for cell in sketch.sample] if sketch.classes is None else sketch.class_names
     if _any_list(reading, texts):
         return True

@@ -36,7 +36,7 @@ _WORDS = {
     "malignant death died survived event response status result category sentiment tags "
     "是否 结果 結果 诊断 欺诈 患病 违规 违约 逾期",
     Hint.PREDICTED: "pred preds predict predicted prediction predictions ypred yhat hat assigned estimate "
-    "guess scored 预测 預測 模型 机审 算法",
+    "guess scored fitted 预测 預測 模型 机审 算法",
     Hint.PROBABILITY: "p pr prob probs proba probas probability probabilities yprob phat posterior softmax "
     "sigmoid likelihood 概率 機率 几率 可能性",
     Hint.CONFIDENCE: "confidence conf certainty 置信度 置信 可信度",
@@ -44,7 +44,8 @@ _WORDS = {
     "得分 分数 分數 评分 評分 分值 打分 风险值 风险分 模型分",
     Hint.ID: "id ids uid uuid guid identifier mrn 编号 編號 单号 流水号 住院号 病历号 病案号 账号",
     Hint.BOOKKEEPING: "index idx row rownames rowname unnamed instance inst fold folds kfold resample repeat "
-    "split seed epoch iteration threshold cutoff loss error residual entropy 序号 序號 索引 行号 折 阈值",
+    "split seed epoch iteration threshold cutoff loss error residual resid cooksd entropy "
+    "序号 序號 索引 行号 折 阈值",
     Hint.TRAIT: "age sex gender race country region site city height "
     "年龄 年齡 性别 性別 地区 地區 身高 体重 體重",
     Hint.TRAIT | Hint.MONEY_OR_TIME: "amount amt price cost fee balance revenue usd eur cny rmb "
@@ -58,6 +59,7 @@ _WHOLE_NAMES = {
     "n": Hint.COUNT,
     "w": Hint.WEIGHT,
     "no": Hint.BOOKKEEPING,
+    "hat": Hint.BOOKKEEPING,  # R's leverage, unlike `y_hat`
     "correct": Hint.BOOKKEEPING,
     "is correct": Hint.BOOKKEEPING,
     "是否 正确": Hint.BOOKKEEPING,
