@@ -65,7 +65,6 @@ def test_by_mouse(clinician, patients):
     user.choose(user["columns_dialog"].form.positive, "Poor")
     user.click("Show the result")
 
-    user.tab("Models")
     user.click("For a paper")
     user.goal("Screening", name="models_goal")
     user.click(next(chip for chip in user["models_goal"].children() if "95%" in str(chip.property("text"))))
@@ -120,7 +119,6 @@ def test_by_keyboard_alone(clinician, patients):
     assert keys.focus.currentText() == "Poor (41)"
     keys.press(Key.Key_Return)
 
-    keys.press(Key.Key_D, modifier=CONTROL)
     keys.press(Key.Key_Right, Key.Key_Right)
     keys.tab_to("Choose one goal")
     keys.press(Key.Key_Space, Key.Key_Down, Key.Key_Return)

@@ -105,6 +105,15 @@ def test_each_model_has_its_own_threshold_until_one_goal_sets_all(at_models):
     assert column(user, "Threshold") == ["≥ 0.5", "≥ 0.7"]
 
 
+def test_a_goal_chosen_on_the_left_is_offered_for_all(at_models):
+    user = at_models
+    user.goal("Best F1")
+    user.click("Use this goal for all")
+    page(user, "table")
+    assert column(user, "Threshold") == ["≥ 0.2", "≥ 0.45"]
+    assert "Use this goal for all" not in [one.text() for one in user.shown(QPushButton)]
+
+
 def test_a_reversed_model_is_named_and_turned_with_one_click(at_models):
     user = at_models
     edit(user, "Add “falling”")

@@ -11,12 +11,16 @@ from evalgui.files.predictions import Question
 from evalgui.files.table import FileSource, SheetQuestion, Table
 from evalgui.gui.dialogs.encodings import encoding_choice
 from evalgui.gui.dialogs.roles_form import RolesForm
+from evalgui.gui.exports import view_of
+from evalgui.gui.panels.models import ModelsPanel
 from evalgui.gui.session import Session
 from evalgui.gui.widgets.basics import STRETCH, Choice, Label, ShortLabel, button, column, holder, row
+from evalgui.gui.widgets.save_button import SaveButton
 from evalgui.gui.widgets.tables import GridView
 from evalgui.messages import InputError, _
 from evalgui.model.choices import Choices
 from evalgui.model.comparison.choosing import with_roles
+from evalgui.model.comparison.pairs import pairs_of
 from evalgui.model.previews import preview_grid
 
 
@@ -29,7 +33,7 @@ class ColumnsDialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle(_("Columns"))
         self._session, self._choices, self._source = session, choices, choices.source
-        self._is_submitted = False
+        self._is_submitted = self._adds_scores = False
         self._reason = Label(wrap=True, bold=True)
         self._reason.setObjectName("columns_reason")
         self._encoding = encoding_choice(partial(self._read_as, "encoding"))
@@ -41,6 +45,8 @@ class ColumnsDialog(QDialog):
         self._remarks = ShortLabel(role="muted", scale=0.95)
         self._cells = GridView(_("Preview"))
         self._cells.setObjectName("preview_table")
+        for save_button in self._cells.findChildren(SaveButton):
+            save_button.hide()
         self._raw = QPlainTextEdit()
         self._raw.setObjectName("preview_text")
         self._raw.setReadOnly(True)
@@ -144,6 +150,7 @@ class ColumnsDialog(QDialog):
     def _submit(self) -> None:
         analysis, (roles, lower) = self._session.analysis, self.form.answers()
         self._is_submitted = True
+        self._adds_scores |= len(roles.scores) > len(self._choices.roles.scores)
         self._apply.setEnabled(False)
         if analysis and analysis.choices.source == self._source:
             choices = analysis.choices if roles == analysis.choices.roles else with_roles(analysis, roles)
@@ -156,7 +163,10 @@ class ColumnsDialog(QDialog):
 
     def _close_when_read(self) -> None:
         if self._is_submitted and not self._session.is_pending:
+            analysis = self._session.analysis
             self.accept()
+            if analysis and pairs_of(analysis) and self._adds_scores:
+                view_of(self).tab_asked.emit(ModelsPanel.tab_name)
 
     def done(self, result: int) -> None:
         self._session.jobs.cancel(self)

@@ -35,6 +35,7 @@ class RolesForm(QWidget):
         self.direction = Choice(_("Direction"))
         self.direction.offer([(_("Higher means positive"), False), (_("Lower means positive"), True)], False)
         self.scores = CheckList(_("Scores"))
+        self.scores.setSpacing(1)
         self.scores.setToolTip(_("Tick one column; several for several models, or one for each class."))
         self.positive.setToolTip(_("The class that you want to find, such as the disease or the fraud."))
         self.predicted, self.count, self.weight = (

@@ -15,7 +15,6 @@ from evalgui.messages import _, quoted
 from evalgui.model.analysis import Analysis
 from evalgui.model.choices import Choices
 from evalgui.model.comparison import choosing
-from evalgui.model.wording import goal_text
 
 
 def _menu_button(text: str, name: str, fill: Callable[[QMenu], None]) -> QPushButton:
@@ -109,17 +108,17 @@ class GoalForAll(_Controls):
 
     def _fill(self, menu: QMenu) -> None:
         analysis = self._analysis
-        name, own = quoted(analysis.outcome.target.name), analysis.choices.rule().goal
         offers = (
-            (_("Same goal as {name}: {goal}"), own),
             (_("Same recall as {name}"), choosing.same_recall(analysis)),
             (_("Same workload as {name}"), choosing.same_workload(analysis)),
         )
         for text, goal in offers:
             if goal:
-                menu.addAction(
-                    caption(text.format(name=name, goal=goal_text(goal))), partial(self._choose, goal)
-                )
+                name = quoted(analysis.outcome.target.name)
+                menu.addAction(caption(text.format(name=name)), partial(self._choose, goal))
+
+    def share_the_goal(self) -> None:
+        self._choose(self._analysis.choices.rule().goal)
 
     def _choose(self, goal: Goal | None) -> None:
         self._commit(_("Change the goal"), choosing.with_goal_for_all, goal)

@@ -20,6 +20,7 @@ from evalgui.gui.widgets.tables import GridView
 from evalgui.messages import N_, _
 from evalgui.model.analysis import Analysis
 from evalgui.model.comparison import sheets
+from evalgui.model.comparison.choosing import unshared_goal
 from evalgui.model.comparison.sheets import Findings, Sheet, Topic
 from evalgui.model.comparison.verdict import reversed_models
 from evalgui.model.tables import Grid
@@ -48,6 +49,8 @@ class ModelPages(QWidget):
         self._verdict = Label(bold=True, wrap=True)
         self._verdict.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._reverse = button(_("Reverse the direction"), self._reverse_models)
+        hint = _("The goal on the left sets the threshold of the model in view alone.")
+        self._share = button(_("Use this goal for all"), self._goal.share_the_goal, "flat", hint)
         self._test = Choice(_("What to test"), lambda _test: self._refresh(), widest=200)
         self._test.offer(((_(name), test) for test, name in sheets.TEST_NAMES.items()), "auc")
         self._switches = QButtonGroup(self)
@@ -66,7 +69,7 @@ class ModelPages(QWidget):
         named = {"verdict": self._verdict, "reverse": self._reverse, "test": self._test, "notes": self._notes}
         for name, widget in (*named.items(), *self._grids.items()):
             widget.setObjectName(f"models_{name}")
-        verdict = row(self._verdict, self._reverse)
+        verdict = row(self._verdict, self._reverse, self._share)
         verdict.setStretch(0, 1)
         layout = column(self._heading, verdict, self._goal, self._pages, self._notes, spacing=4)
         layout.setStretch(3, 1)
@@ -97,6 +100,7 @@ class ModelPages(QWidget):
             self._models, self._question = models, question
             self._worker.stop()
             self._arrange(analysis)
+        self._share.setVisible(unshared_goal(analysis) is not None)
         if len(analysis.targets) < 2:
             return
         self._goal.show_analysis(analysis)

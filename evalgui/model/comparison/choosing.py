@@ -85,6 +85,13 @@ def shared_goal(analysis: Analysis) -> Goal | None:
     return first.goal if first.threshold is None and all(rule == first for rule in others) else None
 
 
+def unshared_goal(analysis: Analysis) -> Goal | None:
+    """The goal of the model in view, if another model lacks it."""
+    choices = analysis.choices
+    goals = {choices.decision_for(name).rule.goal for name in analysis.targets}
+    return choices.rule().goal if len(goals) > 1 else None
+
+
 def with_goal_for_all(analysis: Analysis, goal: Goal | None) -> Choices:
     """Without a goal, each threshold stays where it is."""
     choices = analysis.choices.with_rule_for_all(Rule(goal=goal))

@@ -91,7 +91,7 @@ def verdict(analysis: Analysis, tests: Tests) -> Message:
     if beaten:
         return Message(
             "too_close",
-            "Too close to tell {best} (AUC {auc}) from {close}, though it ranks better than {beaten}.",
+            "Too close to tell {best} (AUC {auc}) from {close}, but {best} does rank better than {beaten}.",
             **words,
         )
     return Message(
