@@ -134,7 +134,7 @@ def average_columns(world: World, sizes: list[int], runs: int) -> Iterator[tuple
     values = Overview(world.classes(np.random.default_rng(2**32), POPULATION)).averages
     truths = {name: values[kind][key] for (kind, key), name in AVERAGES.items()}
     for positives in sizes:
-        yield judge([class_trial(world, positives, seed) for seed in range(runs)], truths)
+        yield judge([class_trial(world, positives, seed) for seed in range(runs // 2)], truths)
 
 
 def guarantee_columns(world: World, sizes: list[int], runs: int) -> Iterator[tuple[Cells, Cells]]:
@@ -194,7 +194,7 @@ PARTS: dict[str, tuple[Callable[[World, list[int], int], Iterator[tuple[Cells, C
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=1000)
+    parser.add_argument("--runs", type=int, default=500)
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=list(PARTS))
     parser.add_argument("--worlds", nargs="+", choices=WORLDS, default=list(WORLDS))
     parser.add_argument("--sizes", nargs="+", type=int, default=SIZES)

@@ -53,7 +53,7 @@ def curve_plot(analysis: Analysis, kind: CurveKind, view: View = WHOLE) -> tuple
     regions: list[Region] = []
     goal = analysis.choices.rule().goal
     if goal and goal.requirements:
-        series += _allowed_stretches(target, curve, target.allowed(goal, analysis.choices.parameters))
+        series += _allowed_stretches(target, curve, kind, target.allowed(goal, analysis.choices.parameters))
         regions += _allowed_region(goal, kind)
     if kind == "pr" and target.is_rescaled:
         own = target.subject.pr if view == WHOLE else trace_curve(target.subject.ranking, kind, view)
@@ -62,13 +62,17 @@ def curve_plot(analysis: Analysis, kind: CurveKind, view: View = WHOLE) -> tuple
     return Plot(*curve_axes(kind), tuple(series), tuple(regions)), curve
 
 
-def _allowed_stretches(target: Target, curve: Curve, runs: Floats) -> Iterator[Series]:
+def _allowed_stretches(target: Target, curve: Curve, kind: CurveKind, runs: Floats) -> Iterator[Series]:
     if not len(runs):
         return
     levels, turned = target.ranking.turn(curve.thresholds), target.ranking.turn(runs)
     run = turned[:, 0].searchsorted(levels, "right") - 1
     inside = (run >= 0) & ~(levels > turned[run, 1])
-    yield Series(curve.x, np.where(inside, curve.y, np.nan), "allowed", "halo")
+    x, y = curve.x, np.where(inside, curve.y, np.nan)
+    if kind == "pr":  # in steps, as the curve is drawn
+        corners = np.where(inside[:-1], y[1:], np.nan)
+        x, y = x.repeat(2)[:-1], np.append(np.column_stack([y[:-1], corners]), y[-1])
+    yield Series(x, y, "allowed", "halo")
 
 
 def _allowed_region(goal: Goal, kind: CurveKind) -> Iterator[Region]:

@@ -113,11 +113,11 @@ class Outcome:
         elif upper and rule.capacity:
             threshold, origin = upper.threshold, "unreachable"
         elif upper:
-            # A band to start from: a tenth of the rows that would otherwise pass.
-            threshold, origin = (
-                ranking.loosest_within(upper.counts.flagged + upper.counts.unflagged / 10),
-                "hand",
-            )
+            # A band to start from: a tenth of the rows that would otherwise pass, and one score at least.
+            tenth = ranking.loosest_within(upper.counts.flagged + upper.counts.unflagged / 10)
+            step = ranking.step(upper.threshold, up=ranking.lower_is_positive)
+            threshold = tenth if ranking.turn(tenth) < ranking.turn(step) else step
+            origin = "hand"
         else:
             threshold, origin = target.default
         if upper and sum(ranking.cut(ranking.turn(threshold))) >= sum(

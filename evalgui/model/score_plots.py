@@ -115,9 +115,9 @@ def near_best_text(goal: Goal, runs: Floats, ranking: Ranking) -> str:
     low, high = ends[::-1] if ranking.lower_is_positive else ends
     span = low if low == high else _("{low} to {high}").format(low=low, high=high)
     template = (
-        _("Yellow: within 1% of the best {metric}, {span}")
+        _("Yellow: within 1% of the best {metric}, at threshold {span}")
         if len(runs) == 1
-        else _("Yellow: within 1% of the best {metric}, parts of {span}")
+        else _("Yellow: within 1% of the best {metric}, at some thresholds from {span}")
     )
     return template.format(metric=_(METRICS[goal.metric].phrase), span=span)
 
@@ -144,7 +144,8 @@ def tradeoff_plot(
     if [metric.setting for metric in metrics] == ["costs"]:
         # One end often costs so much that the valley would look flat.
         least, cheaper_end = float(values[0].min()), float(values[0][[0, -1]].min())
-        top = min(top, 2 * cheaper_end - least) if cheaper_end > least else top
+        rise = 2 * max(cheaper_end - least, abs(least))
+        top = min(top, least + rise) if rise else top
     return Plot(
         _score_axis(axis), Axis(span=(bottom, top if top > bottom else bottom + 1)), series, tuple(regions)
     )

@@ -22,15 +22,16 @@ from evalgui.report.parts import Part, Section
 def sections(analysis: Analysis, progress: Progress) -> list[Section]:
     settings = analysis.choices.uncertainty
     parts: list[Part] = [wording.meaning_text(settings.confidence)]
+    points = [point for name in analysis.decided for point in analysis.outcome_of(name).points]
     if analysis.basis.classes:
         parts += _class_parts(Overview(analysis), stage(progress, 0, 0.5))
-    if any(analysis.outcome_of(name).main.origin == "goal" for name in analysis.decided):
+    if any(point.origin == "goal" for point in points):
         parts.append(
             _("A threshold tuned on these rows tends to do worse on new ones than its intervals say.")
         )
     for name, own in _each(analysis.decided, stage(progress, 0.5, 1)):
         parts += (f"{name}: {text}" for text in _about_threshold(analysis, name, own) if text)
-    if any(point.guarantee for name in analysis.decided for point in analysis.outcome_of(name).points):
+    if any(point.guarantee and not point.fails for point in points):
         parts.append(wording.one_sided_text())
     if not settings.bootstrap:
         parts.append(
@@ -58,7 +59,7 @@ def _class_parts(overview: Overview, progress: Progress) -> Iterator[Part]:
 
 def _about_threshold(analysis: Analysis, name: str, progress: Progress) -> Iterator[str]:
     outcome = analysis.outcome_of(name)
-    yield from (wording.guarantee_text(point, outcome) for point in outcome.points)
+    yield from (wording.guarantee_text(point, outcome) for point in outcome.points if not point.fails)
     if outcome.main.origin == "goal" and (found := optimism_of(analysis, name, progress)):
         yield wording.expectation_text(found, outcome.main)
         yield wording.wander_text(found, outcome.target.ranking, outcome.parameters.confidence)

@@ -103,7 +103,7 @@ def test_prevalence_moves_everything_but_the_roc(at_payments):
 def test_trade_offs_can_be_dragged_listed_and_exported(at_payments):
     user = at_payments
     user.tab("Trade-offs")
-    assert user.text("near_best") == "Yellow: within 1% of the best F1, 0.65"
+    assert user.text("near_best") == "Yellow: within 1% of the best F1, at threshold 0.65"
     user.click("tradeoff_plot", user.at("tradeoff_plot", user.window.view.axis.position(0.25), 0.5))
     assert user.text("threshold_edit") == "0.25"
     user.choose("tradeoff_form", "Table")

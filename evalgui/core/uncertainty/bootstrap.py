@@ -1,27 +1,29 @@
 """Bootstrap intervals: of the areas, and of the metrics at a threshold."""
 
 import math
+from collections.abc import Mapping
 from statistics import NormalDist
 
 import numpy as np
 
 from evalgui.core.arrays import Floats, ratio
-from evalgui.core.counts import Counts
+from evalgui.core.counts import Cell, Counts
 from evalgui.core.metrics import METRICS, Parameters
 from evalgui.core.ranking import Cut, Ranking
 from evalgui.core.uncertainty import interval
 from evalgui.core.uncertainty.cells import FN, FP, Cells, cells_at
 from evalgui.core.uncertainty.delong import logit_limits
-from evalgui.core.uncertainty.distributions import student_quantile
+from evalgui.core.uncertainty.distributions import normal_quantile, student_quantile
 from evalgui.core.uncertainty.interval import Interval
 from evalgui.core.uncertainty.partial import PartialRange
-from evalgui.core.uncertainty.rates import RateIntervals
+from evalgui.core.uncertainty.rates import CLOSED_FORMS, FEW_IN_A_CELL, RateIntervals
 from evalgui.core.uncertainty.resampling import (
     Costs,
     Plan,
     Tally,
     cuts_at,
     resample,
+    seen_tally,
     spread_scores,
     with_ties_apart,
 )
@@ -29,11 +31,15 @@ from evalgui.core.uncertainty.sample import Sample
 from evalgui.messages import Message
 from evalgui.progress import Progress, stage, unwatched
 
-RESAMPLED = ("f1", "f_beta", "mcc", "kappa", "corner_distance", "cost")
+RESAMPLED = tuple(key for key in METRICS if key not in (*CLOSED_FORMS, "flagged"))
 # Past this many positives, neighbours share a bin. The estimate still comes from all rows.
 MOST_STEPS = 1024
 # A cell with fewer cases than this varies more than its resamples show.
 FEW_TO_RESAMPLE = 10
+_UNSEEN_NEGATIVES = 0.4  # times z²: about the fewest that keep the coverage in simulation
+_FEW_NEGATIVES = Message(
+    "few_rows", "Few negatives stand in for many, so the value itself tends to be too high."
+)
 
 
 def curve_cuts(ranking: Ranking) -> Cut:
@@ -111,6 +117,34 @@ def percentile_interval(
     return Interval(min(low, value), max(high, value), interval.PERCENTILE, caveat)
 
 
+def _flattery(sample: Sample, cuts: Cut, prevalence: float | None, confidence: float) -> float:
+    """The share by which average precision may be too high where a negative outweighs a positive.
+
+    The file then has too few negatives to show those that outrank the best positives, and so have its
+    resamples. This puts a few at the top, as Wilson's interval adds a few of each outcome.
+    """
+    seen = seen_tally(sample.ranking, cuts)
+    scales = seen.scales(prevalence, 1.0)
+    tp, fp = seen.tp * scales[0], seen.fp * scales[1]
+    positive, negative = (
+        scale * squares / rows.total
+        for scale, squares, rows in zip(scales, sample.squares, sample.ranking.classes, strict=True)
+    )
+    unseen = _UNSEEN_NEGATIVES * normal_quantile(confidence) ** 2 * np.maximum(negative - positive, 0)
+    with_them, without = (average_precision_of(Tally(tp, fp + added), None)[0] for added in (unseen, 0))
+    return float(1 - with_them / without)
+
+
+def _lowered(found: Interval, value: float, flattery: float) -> Interval:
+    """The two doubts about the lower limit add up as independent errors do, on the logit scale."""
+    if not (found.exists and found.low > 0 and flattery > 0):
+        return found
+    odds, least, fair = (share / (1 - share) for share in (value, found.low, value * (1 - flattery)))
+    spread, bias = math.log(odds / least), math.log(odds / fair)
+    low = 1 / (1 + math.exp(math.hypot(spread, bias)) / odds)
+    return found._replace(low=low, caveat=found.caveat or (_FEW_NEGATIVES if bias > spread else None))
+
+
 def area_intervals(
     sample: Sample,
     values: dict[str, float],
@@ -122,16 +156,16 @@ def area_intervals(
     """Of `average_precision` and, with a `span`, of the raw `partial_auc`; `values` are the file's own."""
     if not sample.ranking.has_both_classes:
         return dict.fromkeys(values, interval.TOO_LITTLE)
-    precisions, partials = [], []
-    for (tally,) in resample(sample, curve_cuts(sample.ranking), plan, progress):
+    precisions, partials, cuts = [], [], curve_cuts(sample.ranking)
+    for (tally,) in resample(sample, cuts, plan, progress):
         precisions.append(average_precision_of(tally, prevalence))
         if span:
             partials.append(partial_auc_of(tally, span))
     cases, caveat = sample.fewest_cases, sample.caveat
+    value = values["average_precision"]
+    usual = logit_interval(value, np.concatenate(precisions), plan.confidence, cases, caveat)
     found = {
-        "average_precision": logit_interval(
-            values["average_precision"], np.concatenate(precisions), plan.confidence, cases, caveat
-        )
+        "average_precision": _lowered(usual, value, _flattery(sample, cuts, prevalence, plan.confidence))
     }
     if span:
         found["partial_auc"] = logit_interval(
@@ -148,12 +182,15 @@ def metric_interval(
     rates: RateIntervals,
     confidence: float,
     sample: Sample,
+    prices: Mapping[Cell, float] | None,
 ) -> Interval:
     """Resampling never fills an empty cell, so where one is thin the Wilson limits widen the result."""
     thin = {cell for cell in range(4) if cells.cases(cell) < FEW_TO_RESAMPLE - 1e-6}
-    caveat = interval.FEW_ERRORS if thin & {FP, FN} else interval.FEW_ROWS if thin else sample.caveat
+    can_widen = key != "cost" or prices is not None
+    unmended = {cell for cell in thin if not can_widen or cells.cases(cell) < FEW_IN_A_CELL - 1e-6}
+    caveat = interval.FEW_ERRORS if unmended & {FP, FN} else interval.FEW_ROWS if unmended else sample.caveat
     found = percentile_interval(value, samples, confidence, sample.fewest_cases, caveat)
-    if not thin or key == "cost" or not (wider := rates.combined(key)).exists:
+    if not (thin and can_widen and (wider := rates.combined(key, prices)).exists):
         return found
     if not found.exists:
         return wider._replace(caveat=caveat)
@@ -179,7 +216,9 @@ def threshold_intervals(
         tally.counts(prevalence, float(seen.total), costs)
         for (tally,) in resample(sample, cuts, plan, stage(progress, 0.3, 1), costs)
     ]
-    return metric_intervals(sample, cells, seen, batches, prevalence, parameters, plan)
+    prices = {cell: cost * seen.total for cell, cost in costs.items() if not isinstance(cost, np.ndarray)}
+    known = prices if len(prices) == len(costs) else None
+    return metric_intervals(sample, cells, seen, batches, prevalence, parameters, plan, known)
 
 
 def metric_intervals(
@@ -190,6 +229,7 @@ def metric_intervals(
     prevalence: float | None,
     parameters: Parameters,
     plan: Plan,
+    prices: Mapping[Cell, float] | None = None,
 ) -> dict[str, Interval]:
     """`batches` are samples at three cuts, of which the decision is the middle one."""
     rates, found = RateIntervals(cells, prevalence, parameters, plan.confidence), {}
@@ -198,5 +238,5 @@ def metric_intervals(
             metric = METRICS[key]
             samples = np.concatenate([metric(counts, parameters)[:, 1] for counts in batches])
             value = float(metric(seen, parameters))
-            found[key] = metric_interval(key, value, samples, cells, rates, plan.confidence, sample)
+            found[key] = metric_interval(key, value, samples, cells, rates, plan.confidence, sample, prices)
     return found

@@ -1,13 +1,14 @@
 """Intervals at a threshold that need no resampling."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from evalgui.core.arrays import Numbers
-from evalgui.core.counts import Counts
+from evalgui.core.counts import Cell, Counts
 from evalgui.core.metrics import METRICS, Parameters
 from evalgui.core.uncertainty import interval
 from evalgui.core.uncertainty.cells import FN, FP, TN, TP, Cells
@@ -77,14 +78,14 @@ class RateIntervals:
             return self._share(*_SHARES[key]).limits
         return self._ratio(key) if key in _RATIOS else self.combined(key)
 
-    def _share(self, counted: tuple[int, ...], others: tuple[int, ...]) -> _Share:
+    def _share(self, counted: tuple[int, ...], others: tuple[int, ...], is_mix: bool = False) -> _Share:
         cells, whole = self._cells, counted + others
         total = sum(cells.totals[cell] for cell in whole)
         if not total > 0:
             return _Share(math.nan, math.nan, {}, interval.UNDEFINED)
         value = sum(cells.totals[cell] for cell in counted) / total
         influence = {cell: ((cell in counted) - value) / total for cell in whole}
-        size = total if self._is_plain else self._effective_size(value, total, influence)
+        size = total if self._is_plain else self._effective_size(value, total, influence, is_mix)
         if not size:
             return _Share(value, math.nan, influence, interval.TOO_LITTLE)
         sides = (side for side in (counted, others) if all(cell in self._thin for cell in side))
@@ -93,14 +94,15 @@ class RateIntervals:
         limits = Interval(*wilson(value, size, self._z), method, self._caveat(thin, whole))
         return _Share(value, size, influence, limits)
 
-    def _effective_size(self, value: float, total: float, influence: dict[int, float]) -> float:
+    def _effective_size(self, value: float, total: float, influence: dict[int, float], is_mix: bool) -> float:
         cells = self._cells
         size = effective_size(total, sum(cells.squares[cell] for cell in influence))
         cases, variance = cells.cases(*influence), cells.covariance(influence, influence)
         if not 0 < value < 1:
             size = min(size, cases)  # nothing shows how alike a cluster's rows are, so assume the worst
         elif variance > 0:
-            size = min(size, value * (1 - value) / variance)
+            # Weights that differ by class say nothing against the mix of the classes, so Kish's cap is off.
+            size = min(math.inf if is_mix else size, value * (1 - value) / variance)
         if cells.products is None:
             return size
         if cases < 1 + 1e-9:
@@ -133,13 +135,18 @@ class RateIntervals:
         value, factor = top.value / bottom.value, math.exp(min(self._z * math.sqrt(variance), 300))
         return Interval(value / factor, value * factor, interval.LOG_METHOD, self._caveat(self._thin))
 
-    def combined(self, key: str) -> Interval:
-        """Any metric of the counts, from how far the limits of recall, FPR and prevalence each move it."""
+    def combined(self, key: str, prices: Mapping[Cell, float] | None = None) -> Interval:
+        """Any metric of the counts, from how far the limits of recall, FPR and prevalence each move it.
+
+        `prices` hold what all rows would cost in each cell.
+        """
         if not self._has_both:
             return interval.UNDEFINED
         if not (self._shares["recall"].limits.exists and self._shares["fpr"].limits.exists):
             return interval.TOO_LITTLE
         counts, correlations = self._moved = self._moved or self._move_each()
+        if prices:
+            counts = replace(counts, cost=sum(price * counts[cell] for cell, price in prices.items()))
         metric = METRICS[key]
         value, *moved = metric(counts, self._parameters).tolist()
         if math.isnan(value):
@@ -168,7 +175,7 @@ class RateIntervals:
         """The counts as seen, then with each rate at its lower and its upper limit."""
         rates = [self._shares["recall"], self._shares["fpr"]]
         if not self._prevalence:
-            rates.append(self._share((TP, FN), (FP, TN)))
+            rates.append(self._share((TP, FN), (FP, TN), is_mix=True))
         seen = [rates[0].value, rates[1].value, self._prevalence or rates[2].value]
         points = np.array([seen] * (1 + 2 * len(rates)))
         for index, rate in enumerate(rates):

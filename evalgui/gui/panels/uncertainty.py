@@ -1,13 +1,12 @@
 """The Uncertainty tab: every figure beside its interval, for one target or for all classes."""
 
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QSizePolicy
 
 from evalgui.gui.panels.panel import Panel
 from evalgui.gui.panels.uncertainty_settings import UncertaintySettings
-from evalgui.gui.panels.uncertainty_work import Estimator
+from evalgui.gui.panels.uncertainty_work import BootstrapProgress, Estimator
 from evalgui.gui.view_state import ViewState
-from evalgui.gui.widgets.basics import Label, ShortLabel, Steady, button, column, row
+from evalgui.gui.widgets.basics import ShortLabel, Steady, button, column, row
 from evalgui.gui.widgets.tables import GridView
 from evalgui.messages import N_, _
 from evalgui.model.analysis import Analysis
@@ -32,9 +31,8 @@ class _IntervalsPanel(Panel):
         hint = _("Copy a paragraph that names each method and its source, for a paper or an audit.")
         copy = button(_("Copy the methods"), self._copy_methods, "flat", hint)
         copy.setObjectName("copy_methods")
-        self._parts = column(
-            self._settings, self._table, row(Steady(self._note), copy), spacing=5, margins=(10, 7)
-        )
+        foot = row(Steady(self._note), BootstrapProgress(self.session, "uncertainty"), copy)
+        self._parts = column(self._settings, self._table, foot, spacing=5, margins=(10, 7))
         self._parts.setStretch(1, 1)
         self.setLayout(self._parts)
 
@@ -46,13 +44,6 @@ class _IntervalsPanel(Panel):
 
 
 class UncertaintyPanel(_IntervalsPanel):
-    def __init__(self, view: ViewState) -> None:
-        super().__init__(view)
-        promise = self._promise = Label(scale=0.95, wrap=True)
-        promise.setObjectName("guarantee_note")
-        promise.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self._parts.insertWidget(2, promise)
-
     def follow(self, analysis: Analysis) -> None:
         self._settings.show_settings()
         answer, outcome = self._estimator.answer, analysis.outcome
@@ -64,9 +55,8 @@ class UncertaintyPanel(_IntervalsPanel):
         estimates = [*(answer(questions.areas) or []), *tables.metric_estimates(analysis, outcome)]
         grid = tables.window_table(estimates, found, outcome.parameters.confidence, expected)
         self._table.show_grid(grid)
-        self._note.setText(wording.table_note(grid, outcome.parameters.confidence))
-        self._promise.setText(wording.guarantee_text(outcome.main, outcome))
-        self._promise.setVisible(bool(self._promise.text()))
+        promise = "" if outcome.main.fails else wording.guarantee_text(outcome.main, outcome)
+        self._note.setText(promise or wording.table_note(grid, outcome.parameters.confidence))
 
 
 class ClassUncertaintyPanel(_IntervalsPanel):

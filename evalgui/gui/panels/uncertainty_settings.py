@@ -6,7 +6,7 @@ from dataclasses import replace
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from evalgui.files.tallies.facts import NO_CLUSTERS
-from evalgui.gui.panels.uncertainty_work import BootstrapProgress, change_settings
+from evalgui.gui.panels.uncertainty_work import change_settings
 from evalgui.gui.session import Session
 from evalgui.gui.widgets.basics import RIGHT, Choice, Label, column, holder, row, tip
 from evalgui.gui.widgets.flow_layout import FlowLayout
@@ -37,7 +37,7 @@ class UncertaintySettings(QWidget):
         self._problem.setObjectName("uncertainty_problem")
         self._problem.hide()
         self._confidence = self._box("confidence_level_edit", _("Confidence level"), self._set_confidence)
-        self._cluster = Choice(_("Clusters"), self._set_cluster, widest=170)
+        self._cluster = Choice(_("Clusters"), self._set_cluster, widest=130)
         self._cluster.setObjectName("cluster_choice")
         self._partial = Choice(_("Partial AUC"), self._set_partial)
         self._partial.setObjectName("partial_choice")
@@ -60,7 +60,7 @@ class UncertaintySettings(QWidget):
             hint=_("The area under the part of the ROC curve in which you will work."),
         )
         groups = [
-            _group(Label(_("Confidence level"), "muted"), self._confidence),
+            _group(Label(_("Confidence"), "muted"), self._confidence),
             _group(
                 Label(_("Clusters"), "muted"),
                 self._cluster,
@@ -69,13 +69,12 @@ class UncertaintySettings(QWidget):
             self._partial_group,
             _group(
                 self._bootstrap,
+                self._plan,
                 hint=_(
                     "Resample the rows for the remaining intervals, for bands on the curves and for what to"
                     " expect of a tuned threshold."
                 ),
             ),
-            self._plan,
-            BootstrapProgress(session, "uncertainty"),
         ]
         flow = FlowLayout()
         for group in groups:
@@ -86,7 +85,7 @@ class UncertaintySettings(QWidget):
         box = NumberBox(label, apply)
         box.setObjectName(name)
         box.setAlignment(RIGHT)
-        box.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 6 + 16)
+        box.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 5 + 18)
         box.complained.connect(self._complain)
         return box
 

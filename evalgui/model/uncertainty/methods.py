@@ -48,6 +48,11 @@ def _intervals(analysis: Analysis) -> Iterator[str]:
             " samples with seed {seed}: percentiles for metrics at a threshold, and the standard error on the"
             " logit scale for areas and averages."
         ).format(samples=settings.bootstrap, seed=settings.seed)
+        if design.is_weighted or choices.prevalence:
+            yield _(
+                "Where a negative outweighs a positive, the lower limit of average precision allows for"
+                " negatives at the top that the file is too small to show."
+            )
 
 
 def _thresholds(analysis: Analysis) -> Iterator[str]:

@@ -14,6 +14,7 @@ from evalgui.messages import _
 from evalgui.model.numbers import (
     UNDEFINED,
     decimal_text,
+    exact_text,
     metric_text,
     percent_text,
     share_text,
@@ -173,8 +174,18 @@ def expectation_text(found: Optimism, point: Point) -> str:
 def brief_wander_text(found: Optimism, ranking: Ranking) -> str:
     if not found.reached:
         return ""
-    low, high = (threshold_text(threshold, ranking) for threshold in found.wander)
-    return _("The threshold wanders from {low} to {high}.").format(low=low, high=high)
+    low, high = found.wander
+    if low == high:
+        return _("The threshold stays at {value}.").format(value=threshold_text(low, ranking))
+    return _("The threshold wanders from about {low} to {high}.").format(
+        low=_roughly(low, high - low), high=_roughly(high, high - low)
+    )
+
+
+def _roughly(end: float, width: float) -> str:
+    """One end of a range, in the few digits that its width makes worth reading."""
+    rounded = (float(f"{end:.{digits}g}") for digits in range(2, 17))
+    return exact_text(next((one for one in rounded if abs(one - end) <= width / 50 and one != 1), end))
 
 
 def wander_text(found: Optimism, ranking: Ranking, confidence: float) -> str:

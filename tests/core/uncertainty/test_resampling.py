@@ -67,7 +67,32 @@ def test_intervals_agree_with_drawing_rows(design):
     for key, value in seen.items():
         spread = np.std([one[key] for one in resampled])
         assert found[key].low < value < found[key].high
-        assert found[key].high - found[key].low == pytest.approx(3.92 * spread, rel=0.17), key
+        assert found[key].high - value == pytest.approx(1.96 * spread, rel=0.25), key
+        if (design, key) != ("prevalence", "average_precision"):
+            assert value - found[key].low == pytest.approx(1.96 * spread, rel=0.25), key
+
+
+def test_average_precision_at_a_far_lower_prevalence_admits_that_it_flatters():
+    scores = np.linspace(-6, 9, 30_001)
+    recall, fpr = stats.norm.sf(scores - 1.5), stats.norm.sf(scores)
+    truth = -np.diff(recall) @ (0.002 * recall / (0.002 * recall + 0.998 * fpr))[1:]
+    seen, held = [], []
+    for seed in range(40):
+        sample = plain_sample(300, seed)
+        values = {"average_precision": areas(sample.ranking.with_prevalence(0.002)).average_precision}
+        found = bootstrap.area_intervals(sample, values, 0.002, None, Plan(100))["average_precision"]
+        seen.append(values["average_precision"])
+        held.append(found.low < truth < found.high)
+    assert np.mean(seen) > 2 * truth
+    assert sum(held) >= 36
+
+
+def test_a_cost_allows_for_misses_where_none_was_seen():
+    sample = Sample(Ranking.build(np.arange(200) < 20, -np.arange(200.0)), Design())
+    ranking = sample.ranking.with_costs({"fn": 100.0})
+    found = bootstrap.threshold_intervals(sample, ranking, -50, None, {"fn": 100.0}, Parameters(), PLAN)
+    most_missed = stats.binomtest(0, 20).proportion_ci(method="wilson").high
+    assert found["cost"][:2] == pytest.approx((0, 100 * 20 * most_missed))
 
 
 def test_the_seed_settles_the_samples():
