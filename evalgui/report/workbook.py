@@ -3,6 +3,7 @@
 import io
 import math
 import re
+import textwrap
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -13,17 +14,20 @@ import xlsxwriter
 
 from evalgui.messages import _
 from evalgui.model.analysis import Analysis
+from evalgui.model.numbers import decimal_text, share_text
 from evalgui.model.tables import Entry, Grid, threshold_table
+from evalgui.model.uncertainty.wording import DOUBT
 from evalgui.progress import Progress
 from evalgui.report.parts import Part, Report, Section
 from evalgui.report.saving import STARTS_A_FORMULA
 from evalgui.report.text_report import text_width
 
 _MOST_THRESHOLD_TABLES = 30
-_NARROWEST, _WIDEST, _TEXT_COLUMNS = 11, 44, 6
+_NARROWEST, _WIDEST, _TEXT_COLUMNS = 12, 44, 8
+_LONGEST_PARAGRAPH = 1200  # letters, since a row is at most 27 lines high
 _ACCENT, _HEADER = "#3439b0", "#f2f4f8"
 _NO_DATE = datetime(2000, 1, 1)  # the same report must be the same file
-_DECIMAL = re.compile(r"[+-]?[\d,]+(?:\.(?P<places>\d+))?(?P<percent>%?)")
+_DECIMAL = re.compile(r"[+-]?[\d,]+(?:\.(?P<places>\d+))?(?P<percent>%?)(?P<doubt>\*?)")
 
 
 class _Exact(float):
@@ -85,6 +89,31 @@ def _thresholds(analysis: Analysis, progress: Progress) -> Iterator[Part]:
         )
 
 
+def _with_limits_apart(grid: Grid) -> Grid:
+    """A column of intervals becomes two columns of numbers."""
+    ranged = {index for row in grid.rows for index, entry in enumerate(row) if entry.limits}
+    if not (ranged and grid.headers):
+        return grid
+    headers = []
+    for index, header in enumerate(grid.headers):
+        figure = grid.headers[index - 1] if header == _("Interval") else header
+        limits = (_("{figure}, lower limit"), _("{figure}, upper limit"))
+        headers += [text.format(figure=figure) for text in limits] if index in ranged else [header]
+    rows = [
+        [part for index, entry in enumerate(row) for part in (_limits(entry) if index in ranged else [entry])]
+        for row in grid.rows
+    ]
+    return Grid(headers, rows)
+
+
+def _limits(interval: Entry) -> list[Entry]:
+    as_text, mark = (
+        share_text if "%" in interval.text else decimal_text,
+        DOUBT * interval.text.endswith(DOUBT),
+    )
+    return [Entry(as_text(limit) + mark, limit) for limit in interval.limits or (math.nan, math.nan)]
+
+
 class _Sheet:
     def __init__(self, book: Any, name: str) -> None:
         self._book, self._sheet = book, book.add_worksheet(name)
@@ -98,6 +127,13 @@ class _Sheet:
         return self._styles[key]
 
     def fill(self, sections: Sequence[Section]) -> None:
+        sections = [
+            replace(
+                one,
+                parts=[_with_limits_apart(part) if isinstance(part, Grid) else part for part in one.parts],
+            )
+            for one in sections
+        ]
         self._fit([part for section in sections for part in section.parts if isinstance(part, Grid)])
         if sections[0].title:
             self._sheet.hide_gridlines(2)
@@ -107,10 +143,12 @@ class _Sheet:
         for section in sections:
             if section.title:
                 self._text(0, section.title, bold=True, font_size=14, font_color=_ACCENT)
+                self._sheet.set_row(self._row, 24)
                 self._row += 1
             for part in section.parts:
                 if isinstance(part, str):
-                    self._paragraph(part)
+                    for piece in textwrap.wrap(part, _LONGEST_PARAGRAPH, replace_whitespace=False):
+                        self._paragraph(piece)
                 elif isinstance(part, Grid):
                     self._grid(part)
             self._row += 1
@@ -140,14 +178,16 @@ class _Sheet:
         self._sheet.merge_range(self._row, 0, self._row, _TEXT_COLUMNS - 1, "", self._style())
         self._text(0, text, text_wrap=True)
         lines = max(math.ceil(text_width(text) / sum(self._widths[:_TEXT_COLUMNS])), 1)
-        self._sheet.set_row(self._row, min(15 * lines + 1, 409))
+        self._sheet.set_row(self._row, 15 * lines + 3)
         self._row += 1
 
     def _grid(self, grid: Grid) -> None:
         for column, header in enumerate(grid.headers):
             is_number = any(row[column].value is not None for row in grid.rows[:20] if column < len(row))
             side = "right" if is_number else "left"
-            self._text(column, header, bold=True, bottom=1, bg_color=_HEADER, align=side, indent=bool(column))
+            self._text(
+                column, header, bold=True, bottom=1, bg_color=_HEADER, align=side, indent=min(column, 1)
+            )
         self._row += bool(grid.headers)
         is_list = not grid.headers and any(row[1].value is None for row in grid.rows)  # words among numbers
         for row in grid.rows:
@@ -158,12 +198,12 @@ class _Sheet:
 
     def _entry(self, column: int, entry: Entry, side: str) -> None:
         if entry.value is None:
-            self._text(column, entry.text, indent=bool(column))
+            self._text(column, entry.text, align="left", indent=min(column, 1))
         elif not math.isfinite(entry.value):
-            self._text(column, entry.text, align=side, indent=bool(column))
+            self._text(column, entry.text, align=side, indent=min(column, 1))
         else:
             value, pattern = _as_shown(entry.text, float(entry.value))
-            style = self._style(num_format=pattern, align=side, indent=bool(column))
+            style = self._style(num_format=pattern, align=side, indent=min(column, 1))
             self._sheet.write_number(self._row, column, _Exact(value), style)
 
 
@@ -173,7 +213,7 @@ def _as_shown(text: str, value: float) -> tuple[float, str]:
         return value, "General"
     places = len(parts["places"] or "")
     pattern = ("#,##0" if "," in text else "0") + ("." + "0" * places if places else "") + parts["percent"]
-    if parts["percent"] or "," in text:
-        return value, pattern
+    if parts["percent"] or parts["doubt"] or "," in text:
+        return value, pattern + '"*"' * bool(parts["doubt"])
     # A threshold is shortened in whichever direction keeps its counts; Excel would round to the nearest.
     return float(text) if places > 2 and float(f"{value:.{places}f}") != float(text) else value, pattern

@@ -149,6 +149,14 @@ def test_the_workbook_has_sheets_for_classes_and_segments(report):
     assert {"north", "south"} <= {row[0] for row in sheets_of(report(text, "xlsx", by="site"))["Segments"]}
 
 
+def test_each_limit_of_an_interval_is_a_number_in_a_workbook(report):
+    rows = sheets_of(report(ANIMALS, "xlsx"))["Summary"]
+    start = next(index for index, row in enumerate(rows) if "Recall, lower limit" in row)
+    cat = dict(zip(rows[start], rows[start + 1], strict=True))
+    limits = cat["Recall, lower limit"], cat["Recall, upper limit"]
+    assert limits == pytest.approx((0.2076596, 0.9385081))  # Wilson's, for 2 of 3
+
+
 def test_a_workbook_runs_no_formula_of_the_users(report):
     path = report(ANIMALS.replace("cat", "=1+1").replace("dog", "<r>x</r>"), "xlsx")
     assert {"=1+1", "<r>x</r>"} <= {row[0] for row in sheets_of(path)["Classes"]}
