@@ -119,7 +119,7 @@ def _add_reading(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group(_("columns (those left out are inferred)")).add_argument
     column = partial(add, metavar="COL")
     column("--label", action="append", help=_("the true class; repeat it for multilabel"))
-    column("--score", action="append", help=_("repeat it for several models, or one a class or label"))
+    column("--score", action="append", help=_("repeat it for several models, or one per class or label"))
     column("--predicted", help=_("hard predictions"))
     add("--positive", metavar="VALUE", help=_("the positive class"))
     add("--task", choices=ALLOWED_VALUES["task"])

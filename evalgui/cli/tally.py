@@ -81,7 +81,7 @@ def _parser() -> argparse.ArgumentParser:
     ).add_argument
     column = partial(add, metavar="COL")
     column("--label", action="append", help=_("the true class"))
-    column("--score", action="append", help=_("repeat it for several models, or one a class"))
+    column("--score", action="append", help=_("repeat it for several models, or one per class"))
     add("--positive", metavar="VALUE", help=_("the positive class"))
     add("--lower-is-positive", action="store_true", help=_("flag score <= threshold"))
     column("--lower-is-positive-for", action="append", help=_("the same for one of several models"))

@@ -125,7 +125,8 @@ def apply_theme(window: QWidget, choice: str) -> None:
     palette.setColor(role.PlaceholderText, colour("muted"))
     window.setPalette(palette)
     sheet = Template(resource("style.qss").read_text("utf-8"))
-    window.setStyleSheet(sheet.safe_substitute(vars(_active), chevron=resource("chevron.svg").as_posix()))
+    images = {name: resource(f"{name}.svg").as_posix() for name in ("chevron", "tick")}
+    window.setStyleSheet(sheet.safe_substitute(vars(_active) | images))
 
 
 def colour(name: Colour | str, opacity: float = 1.0, theme: Theme | None = None) -> QColor:

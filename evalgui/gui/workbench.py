@@ -27,6 +27,7 @@ from evalgui.gui.panels.tradeoffs import TradeOffsPanel
 from evalgui.gui.panels.uncertainty import ClassUncertaintyPanel, UncertaintyPanel
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import column, holder, row
+from evalgui.gui.widgets.tab_order import step_focus
 from evalgui.messages import _
 
 TABS: tuple[type[Panel], ...] = (
@@ -76,7 +77,7 @@ class Workbench(QWidget):
         self._decision = holder(column(ThresholdPanel(view), MatrixPanel(view), ReadoutsPanel(view)))
         self._decision.setFixedWidth(max(self.fontMetrics().horizontalAdvance("0") * 48, 350))
         self._overview, self._settings = _Slot(OverviewPanel, view), _Slot(CircumstancesPanel, view)
-        self._overview.setFixedWidth(max(self.fontMetrics().horizontalAdvance("0") * 72, 520))
+        self._overview.setFixedWidth(max(self.fontMetrics().horizontalAdvance("0") * 78, 540))
         self._wants_settings = False
         notices, self._scores = NoticesPanel(view), ScoresPanel(view)
         self._tabs = QTabWidget()
@@ -168,6 +169,9 @@ class Workbench(QWidget):
     def _show_rows(self) -> None:
         self._wants_settings = False
         self.arrange()
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        return step_focus(self, forward)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Keys that no control wanted move the threshold."""

@@ -73,6 +73,14 @@ def parse_positive(text: object, option: str, example: str) -> float:
 
 def parse_metric(text: str, option: str) -> Metric:
     name = re.sub(r"[\s-]+", "_", _plain(text).lower())
+    if name in ("auc", "roc_auc", "auroc", "ap", "average_precision"):
+        raise InputError(
+            "unknown_metric",
+            "{text} is the same at every threshold, so it cannot choose or check one; use one of {metrics}.",
+            option=option,
+            text=quoted(text.strip()),
+            metrics=", ".join(METRICS),
+        )
     if name not in METRICS_BY_ANY_NAME:
         raise InputError(
             "unknown_metric",

@@ -23,11 +23,11 @@ def presets(choices: Choices) -> list[Preset]:
     budget = _budget(choices)
     return [
         Preset(
-            N_("Screening (rule out): miss few positives"),
+            N_("Screening (rule out): high sensitivity, few misses"),
             Goal("specificity", True, (Requirement("recall", True, 0.95),)),
         ),
         Preset(
-            N_("Confirmation (rule in): raise few false alarms"),
+            N_("Confirmation (rule in): high specificity, few false alarms"),
             Goal("recall", True, (Requirement("specificity", True, 0.95),)),
         ),
         Preset(

@@ -184,13 +184,13 @@ SAMPLES = {
     ),
     "tickets": Sample(
         N_("Support tickets"),
-        N_("Six classes, one a ticket"),
+        N_("Six classes, one per ticket"),
         _tickets,
         Roles("multiclass", ("queue",), tuple(f"p_{name}" for name in _QUEUES)),
     ),
     "moderation": Sample(
         N_("Content moderation"),
-        N_("Five labels, any number a post"),
+        N_("Five labels, several per post"),
         _moderation,
         Roles("multilabel", tuple(_RULES), tuple(f"{name}_score" for name in _RULES)),
     ),

@@ -78,3 +78,8 @@ def test_in_the_window_90_for_a_share_is_a_percentage():
     typed = [parsing.parse_typed_limit(METRICS["recall"], text) for text in ("90", "0.9", "90%", "1")]
     assert typed == [0.9, 0.9, 0.9, 1]
     assert parsing.parse_typed_limit(METRICS["flagged"], "90") == 90
+
+
+def test_an_area_is_refused_as_a_goal_with_the_reason():
+    with pytest.raises(InputError, match="same at every threshold"):
+        parsing.parse_requirement("ROC AUC>=0.9")

@@ -11,11 +11,13 @@ from evalgui.gui.panels.panel import Panel
 from evalgui.gui.theme import colour, font
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import RIGHT, STRETCH, Label, ShortLabel, Steady, column, row, title
+from evalgui.gui.widgets.grid_button import GridButton
 from evalgui.messages import _
 from evalgui.model import wording
 from evalgui.model.analysis import Analysis
 from evalgui.model.numbers import count_text, share_text
 from evalgui.model.selections import CellRows
+from evalgui.report.matrices import binary_matrix
 
 _PLACES: dict[Cell, tuple[int, int]] = {"tp": (1, 1), "fn": (1, 2), "fp": (2, 1), "tn": (2, 2)}
 
@@ -107,7 +109,8 @@ class MatrixPanel(Panel):
             grid.setColumnStretch(place, 1)
         self._sentence = Label(role="muted", scale=0.95, wrap=True)
         self._sentence.setObjectName("effect_sentence")
-        heading = row(title(_("Confusion matrix")), STRETCH, self._caveat)
+        save = GridButton(self, _("Confusion matrix"), lambda: binary_matrix(self.analysis.outcome))
+        heading = row(title(_("Confusion matrix")), STRETCH, self._caveat, save)
         self.setLayout(
             column(heading, self._rule, grid, Steady(self._sentence, 2), spacing=4, margins=(12, 7))
         )
