@@ -59,7 +59,7 @@ def drag(
     assert len(thresholds) > STEPS / 2
     median, slow = np.percentile(times, [50, 95]) * 1000
     print(f"{name:46} median {median:4.1f} ms   95th percentile {slow:4.1f} ms")
-    window.close()
+    window.close_without_asking()
 
 
 def main() -> None:
