@@ -2,7 +2,8 @@
 
 import re
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -29,6 +30,11 @@ class Installed:
 
     def output(self, *arguments: str, **options: object) -> str:
         return run(*self.console, *arguments, cwd=self.folder, **options)
+
+    def outputs(self, commands: Iterable[Sequence[str]]) -> list[str]:
+        """Several at a time, since under wine each spends most of its time waiting."""
+        with ThreadPoolExecutor(8) as pool:
+            return list(pool.map(lambda arguments: self.output(*arguments), commands))
 
     def picture(self, subject: str) -> Path:
         """Where a picture for people to look at goes."""

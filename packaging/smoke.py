@@ -39,6 +39,7 @@ def smoke(program: Installed) -> None:
     expect(program.output("--version").strip() == f"evalgui {__version__}", "it tells its version")
     for check in (
         opens_every_format,
+        opens_every_sample,
         writes_every_report,
         reopens_moved_project,
         reports_in_chinese,
@@ -62,23 +63,26 @@ def smoke(program: Installed) -> None:
 
 
 def opens_every_format(program: Installed) -> None:
-    def opens(name: str, *flags: str) -> None:
-        expect(is_known_answer(program.output("report", name, "--format", "json", *flags)), f"opens {name}")
-
+    sources = [["parts"]]
+    write_parquet_folder(program.folder / "parts")
     for ending in SUFFIXES:
         if ending not in WRITERS:
             raise SystemExit(f"smoke_files.py has no writer for {ending}.")
         WRITERS[ending](program.folder / f"{NAME}{ending}")
-        opens(f"{NAME}{ending}")
-    write_parquet_folder(program.folder / "parts")
-    opens("parts")
+        sources.append([f"{NAME}{ending}"])
     for encoding in ENCODINGS:
         table = TABLE.assign(note="中文 é я ő")
         table.to_csv(program.folder / f"{encoding}.csv", index=False, encoding=encoding, errors="ignore")
-        opens(f"{encoding}.csv", "--encoding", encoding)
-    for sample in SAMPLES:
-        report = json.loads(program.output("report", "--sample", sample, "--format", "json"))
-        expect(report["rows"] > 0, f"opens the sample {sample}")
+        sources.append([f"{encoding}.csv", "--encoding", encoding])
+    reports = program.outputs(["report", *source, "--format", "json"] for source in sources)
+    for source, report in zip(sources, reports, strict=True):
+        expect(is_known_answer(report), f"opens {source[0]}")
+
+
+def opens_every_sample(program: Installed) -> None:
+    reports = program.outputs(["report", "--sample", sample, "--format", "json"] for sample in SAMPLES)
+    for sample, report in zip(SAMPLES, reports, strict=True):
+        expect(json.loads(report)["rows"] > 0, f"opens the sample {sample}")
 
 
 def tallies(program: Installed) -> None:
@@ -103,7 +107,7 @@ def sets_exit_status(program: Installed) -> None:
 
 def keeps_what_features_need(program: Installed) -> None:
     absent = own_files_absent_from(next(program.runtime.rglob("site-packages/evalgui")))
-    expect(not absent, f"every module and resource is inside {absent or ''}")
+    expect(not absent, f"every module and resource is inside {absent or ''}".strip())
     imports = library_imports(PROJECT / "evalgui")
     (program.folder / "imports.py").write_text("\n".join(imports))
     run(*program.python, "-I", "-B", "imports.py", cwd=program.folder)

@@ -61,10 +61,10 @@ REPORT_CHECKS: dict[str, Callable[[Path], bool]] = {
 
 
 def writes_every_report(program: Installed) -> None:
+    program.outputs(["report", f"{NAME}.csv", "-o", f"报告{ending}"] for ending in ENDINGS)
     for ending in ENDINGS:
         if ending not in REPORT_CHECKS:
             raise SystemExit(f"REPORT_CHECKS has no line for {ending}.")
-        program.output("report", f"{NAME}.csv", "-o", f"报告{ending}")
         expect(REPORT_CHECKS[ending](program.folder / f"报告{ending}"), f"writes a {ending} report")
 
 
