@@ -94,6 +94,17 @@ def text_array(texts: Sequence[str]) -> pa.Array:
     return pa.Array.from_buffers(pa.large_string(), len(parts), buffers)
 
 
+def plain_array(cells: Sequence[Any], kind: type) -> pa.Array:
+    """From texts, floats or whole numbers, with None for null."""
+    if kind is str:
+        filled = text_array([cell or "" for cell in cells])
+        filled = filled.cast(pa.string()) if filled.nbytes < 2**31 else filled
+    else:
+        filled = number_array(np.array([0 if cell is None else cell for cell in cells], kind))
+    valid = np.packbits([cell is not None for cell in cells], bitorder="little")
+    return pa.Array.from_buffers(filled.type, len(cells), [pa.py_buffer(valid), *filled.buffers()[1:]])
+
+
 def text_bytes(chunk: pa.Array) -> pa.Buffer:
     """The cells of a chunk of large strings, end to end."""
     _valid, offsets, data = chunk.buffers()

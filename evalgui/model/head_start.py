@@ -47,10 +47,9 @@ class HeadStart:
         try:
             while not wait([self._future], timeout=0.05).done:
                 progress(self._share)
-        except Cancelled:
+            return self._future.result()
+        finally:
             self._cancelled = True
             wait([self._future])
-            raise
-        # Letting go of the future frees the data once the window has moved on.
-        future, self._future = self._future, Future()
-        return future.result()
+            # Letting go of the future frees the data, which a traceback holds too.
+            self._future = Future()

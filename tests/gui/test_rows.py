@@ -2,6 +2,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QPlainTextEdit
 
+from tests.examples import PAYMENTS
 from tests.gui.user import CONTROL
 
 
@@ -31,6 +32,13 @@ def test_rows_sort_by_number_and_by_text_and_can_be_searched(at_payments):
     user.click_header("rows_table", 4)
     assert user.column(4) == ["eighth", "ninth", "tenth", "Third"]
     assert user.text("rows_status") == "4 found, sorted by note"
+
+
+def test_a_cost_column_sorts_costliest_first(user, write):
+    user.open(write(PAYMENTS), cost="fp=amount", threshold=0)
+    user.click("cell_fp")
+    user.click_header("rows_table", 3)
+    assert user.column(3) == ["100", "70", "30", "10", "9", "5"]
 
 
 def test_rows_copy_and_export_with_formulas_kept_as_text(at_payments):

@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from evalgui.files import limits
+from evalgui.files.buffers import plain_array
 from evalgui.files.formats.access import no_rows
 from evalgui.files.formats.header import unique_names
 from evalgui.files.table import MemoryTable
@@ -77,12 +78,12 @@ def column_of(values: Iterable[object]) -> Column:
         kinds = {datetime.datetime}
     if len(kinds) == 1 or kinds in ({int, float}, {list, tuple}):
         try:
-            return pa.array(cells)
+            return plain_array(cells, *kinds) if kinds in ({str}, {float}, {int}) else pa.array(cells)
         except (pa.ArrowException, OverflowError, TypeError, ValueError):
             pass
     texts = [None if cell is None else as_text(cell) for cell in cells]
     # JSON can spell half of a surrogate pair, which UTF-8 cannot.
-    return pa.array([text and text.encode(errors="replace") for text in texts], pa.string())
+    return plain_array([text and text.encode(errors="replace").decode() for text in texts], str)
 
 
 def whole_if_possible(cells: Column) -> Column:

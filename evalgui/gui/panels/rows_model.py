@@ -1,6 +1,7 @@
 """The pages of a row list that have been fetched, as a Qt model."""
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt, Signal
+from PySide6.QtGui import QIcon
 
 from evalgui.gui.widgets.basics import tip
 from evalgui.model.rows import PAGE_ROWS, Page, RowList
@@ -8,6 +9,7 @@ from evalgui.model.rows import PAGE_ROWS, Page, RowList
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
 _LONGEST_CELL, _LONGEST_TIP, _SHORTEST_TIP = 400, 1500, 20
+_MARK, _FIRST_ORDER = Qt.ItemDataRole.DecorationRole.value, Qt.ItemDataRole.InitialSortOrderRole.value
 _DISPLAY, _TIP = Qt.ItemDataRole.DisplayRole.value, Qt.ItemDataRole.ToolTipRole.value
 
 
@@ -20,6 +22,12 @@ class RowsModel(QAbstractTableModel):
         self.names: list[str] = []
         self._pages: list[Page] = []
         self._fetched = 0
+        self._marks: dict[str, QIcon] = {}
+
+    def mark_sorted(self, marks: dict[str, QIcon]) -> None:
+        self._marks = marks
+        if self.names:
+            self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(self.names) - 1)
 
     def show_rows(self, rows: RowList | None, first: Page | None) -> None:
         self.beginResetModel()
@@ -56,11 +64,18 @@ class RowsModel(QAbstractTableModel):
             return tip(text[:_LONGEST_TIP])
         return None
 
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> str | None:
-        if role != _DISPLAY:
-            return None
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> object:
         if orientation == Qt.Orientation.Horizontal:
-            return self.names[section] if section < len(self.names) else None
-        if section >= self._fetched:
+            return self._heading(self.names[section], role) if section < len(self.names) else None
+        if role != _DISPLAY or section >= self._fetched:
             return None
         return str(self._pages[section // PAGE_ROWS].numbers[section % PAGE_ROWS] + 1)
+
+    def _heading(self, name: str, role: int) -> object:
+        if (
+            role == _FIRST_ORDER
+            and self.rows is not None
+            and name in self.rows.analysis.choices.costs.values()
+        ):
+            return Qt.SortOrder.DescendingOrder.value  # the costliest rows are the ones to read
+        return name if role == _DISPLAY else self._marks.get(name) if role == _MARK else None

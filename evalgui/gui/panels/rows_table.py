@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from PySide6.QtCore import QModelIndex, Qt, Signal
-from PySide6.QtGui import QContextMenuEvent, QGuiApplication, QResizeEvent
+from PySide6.QtCore import QModelIndex, QPoint, Qt, Signal
+from PySide6.QtGui import QContextMenuEvent, QGuiApplication, QIcon, QPainter, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QMenu
 
 from evalgui.gui.dialogs.text import show_text
@@ -13,6 +13,18 @@ from evalgui.messages import _
 from evalgui.model.rows import Page, RowList
 
 _MEASURED_ROWS, _MEASURED_COLUMNS, _WIDEST = 12, 60, 520
+
+
+def _arrow(points_down: bool) -> QIcon:
+    picture = QPixmap(64, 64)
+    picture.fill(Qt.GlobalColor.transparent)
+    base, tip = (22, 46) if points_down else (44, 20)
+    with QPainter(picture) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(Qt.GlobalColor.darkGray)  # clear in either theme
+        painter.drawPolygon([QPoint(12, base), QPoint(52, base), QPoint(32, tip)])
+    return QIcon(picture)
 
 
 class RowsTable(CopyingTable):
@@ -27,7 +39,8 @@ class RowsTable(CopyingTable):
         self.verticalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         header = self.horizontalHeader()
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
-        header.setSortIndicatorShown(True)
+        # Qt's own arrow stands against the next column's name, and points down for ascending.
+        header.setSortIndicatorShown(False)
         header.setSortIndicatorClearable(True)
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         header.sortIndicatorChanged.connect(self._sort)
@@ -86,6 +99,8 @@ class RowsTable(CopyingTable):
             names[column] if 0 <= column < len(names) else None,
             order == Qt.SortOrder.DescendingOrder,
         )
+        name, descending = self.sorted_by
+        self.rows_model.mark_sorted({name: _arrow(descending)} if name else {})
         self.sort_changed.emit()
 
     def copied_text(self, index: QModelIndex) -> str:
