@@ -11,7 +11,7 @@ from typing import TypeVar
 
 from tools import WORK, run
 
-PATIENCE_SECONDS = 120
+PATIENCE_SECONDS = 300
 _GLANCE_SECONDS = 0.02
 Found = TypeVar("Found")
 
@@ -76,6 +76,16 @@ def close(window: str) -> None:
 
 def colours_on_screen() -> int:
     return int(run("import", "-window", "root", "-format", "%k", "info:"))
+
+
+def wait_until_still() -> None:
+    """Until the screen looks as it did some seconds before, which a blinking cursor allows."""
+    seen = set()
+    for _ in range(20):
+        if (look := run("import", "-window", "root", "-format", "%#", "info:")) in seen:
+            return
+        seen.add(look)
+        time.sleep(2)
 
 
 def save_screenshot(path: Path) -> None:

@@ -2,7 +2,6 @@
 
 import shutil
 import subprocess
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -21,7 +20,7 @@ _TOURS = {
 
 
 def _photograph(program: Installed, subject: str) -> None:
-    time.sleep(2)  # the panels fill one after another
+    screen.wait_until_still()  # the panels fill one after another
     screen.save_screenshot(program.picture(subject))
 
 
@@ -45,7 +44,7 @@ def shows_every_tab(program: Installed) -> None:
     shutil.copy(HERE / "smoke_tour.py", program.folder)
     for flags, tab in _TOURS.items():
         command = (*program.python, "-I", "-B", "smoke_tour.py", *flags.split())
-        shown = run(*command, cwd=program.folder, timeout=3 * screen.PATIENCE_SECONDS).splitlines()
+        shown = run(*command, cwd=program.folder, timeout=screen.PATIENCE_SECONDS).splitlines()
         expect(any(tab in name for name in shown), f"shows the tabs {', '.join(shown)}")
 
 
