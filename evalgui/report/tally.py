@@ -31,8 +31,8 @@ def sections(analysis: Analysis, progress: Progress) -> list[Section]:
             Grid([_("Model"), _("Area"), _("At least"), _("At most")], rows),
         ]
         methods = _(
-            "The scores of one group count as tied in the curves, areas and intervals. The bounds put each "
-            "group's positives all below, or all above, its negatives."
+            "The scores of one group count as tied in the curves and areas. The bounds put each group's "
+            "positives all below, or all above, its negatives, and widen the areas' intervals."
         )
         found.append(Section(_("Bounds on the areas"), parts, methods))
     if classes := _each_class(analysis, progress):

@@ -2,6 +2,7 @@
 
 import importlib.util
 import uuid
+import warnings
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, replace
@@ -62,6 +63,8 @@ def _spark(request: Request, output: Path, stack: ExitStack) -> Engine:
         raise InputError(
             "no_spark", "Spark is not installed; install evalgui[spark] with pip, or leave the engine out."
         )
+    stack.enter_context(warnings.catch_warnings())
+    warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")  # only Arrow is used
     from evalgui.tallying.spark_engine import SparkEngine
     from evalgui.tallying.spark_sources import spark_frame
 
