@@ -123,12 +123,7 @@ MENUS: dict[str, tuple[Command | Submenu | None, ...]] = {
             N_("&Costs and prevalence…"), lambda w: w.view.settings_asked.emit(True), "Ctrl+K", _anything
         ),
         Command(N_("&Note…"), lambda w: edit_note(w, w.session), "Ctrl+M", _anything),
-        Command(
-            N_("&Search the rows"),
-            lambda w: w.view.search_asked.emit(),
-            Key.Find,
-            lambda a: not a.predictions.tally,
-        ),
+        Command(N_("&Search the rows"), lambda w: w.view.search_asked.emit(), Key.Find, _has_rows),
     ),
     N_("&View"): (
         Command(
