@@ -43,6 +43,8 @@ class RolesForm(QWidget):
             Choice(_("Count")),
             Choice(_("Weight")),
         )
+        self.cluster = Choice(_("Clusters"))
+        self.cluster.setToolTip(_("Rows that share a value, such as one patient's, are not independent."))
         self.second = SecondFile(jobs)
         self.second.changed.connect(self._offer_labels)
         self.joined = JoinedFiles(jobs)
@@ -54,7 +56,7 @@ class RolesForm(QWidget):
         for form, fields in (
             (self._left, (self.task, self.label, self.labels, self.positive, self.direction)),
             (right, (self.scores,)),
-            (extras := QFormLayout(), (self.predicted, self.count, self.weight)),
+            (extras := QFormLayout(), (self.predicted, self.count, self.weight, self.cluster)),
         ):
             for field in fields:
                 form.addRow(field.accessibleName(), field)
@@ -63,7 +65,9 @@ class RolesForm(QWidget):
         self._more = holder(more)
         self._more.hide()
         self._show_more = button(
-            _("Hard predictions, counts, weights, or labels in a second file…"), self._reveal, "flat"
+            _("Hard predictions, counts, weights, or labels in a second file…"),
+            self._reveal,
+            "flat",
         )
         usual = row(spacing=24)
         usual.addLayout(column(self._left, STRETCH), 1)
@@ -99,15 +103,22 @@ class RolesForm(QWidget):
             (self.predicted, roles.predicted),
             (self.count, roles.count),
             (self.weight, roles.weight),
+            (self.cluster, roles.cluster),
         ):
             nothing = _("Automatic") if field is self.predicted else _("None")
-            field.offer(
-                [(nothing, None), *((n, n) for n in table.names)], name if name in table.names else None
-            )
+            # A joined file's column keeps its role, though only the main file's are on offer.
+            names = dict.fromkeys([*table.names, *filter(None, [name] * bool(roles.joined))])
+            field.offer([(nothing, None), *((n, n) for n in names)], name if name in names else None)
         self._start_lower = choices.lower_is_positive is True
         self.direction.set_value(self._start_lower)
         self.second.show_truth(table, roles.truth)
-        if roles.truth or roles.count or roles.weight or (roles.predicted and not roles.scores):
+        if (
+            roles.truth
+            or roles.count
+            or roles.weight
+            or roles.cluster
+            or (roles.predicted and not roles.scores)
+        ):
             self._reveal()
         self._offer_labels()
 
@@ -198,6 +209,7 @@ class RolesForm(QWidget):
             "predicted": self.predicted.value,
             "count": self.count.value,
             "weight": self.weight.value,
+            "cluster": self.cluster.value,
             "truth": self.second.truth,
         }
 

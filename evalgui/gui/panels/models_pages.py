@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Literal
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QButtonGroup, QStackedWidget, QWidget
 
@@ -15,7 +15,8 @@ from evalgui.gui.panels.models_tables import DisagreementTable, ModelTable
 from evalgui.gui.panels.segments_message import Answers, MessagePage
 from evalgui.gui.panels.segments_work import Worker
 from evalgui.gui.view_state import ViewState
-from evalgui.gui.widgets.basics import STRETCH, Choice, Label, button, column, holder, row
+from evalgui.gui.widgets.basics import Choice, Label, button, column, holder, row, scrolling
+from evalgui.gui.widgets.flow_layout import FlowLayout
 from evalgui.gui.widgets.tables import GridView
 from evalgui.messages import N_, _
 from evalgui.model.analysis import Analysis
@@ -37,6 +38,19 @@ _PAGES: dict[Page, str] = {
 _LETTERS_ON_BUTTONS = 50
 
 
+class _Stack(QStackedWidget):
+    """Asks for little room. In a window with even less, the tab scrolls."""
+
+    def sizeHint(self) -> QSize:
+        return QSize(300, 96)
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+    def hasHeightForWidth(self) -> bool:
+        return False
+
+
 class ModelPages(QWidget):
     def __init__(self, view: ViewState) -> None:
         super().__init__()
@@ -54,8 +68,12 @@ class ModelPages(QWidget):
         self._test = Choice(_("What to test"), lambda _test: self._refresh(), widest=200)
         self._test.offer(((_(name), test) for test, name in sheets.TEST_NAMES.items()), "auc")
         self._switches = QButtonGroup(self)
-        switches = row(*self._page_buttons(), spacing=3)
-        self._heading = holder(row(switches, self._test, STRETCH, self._worker, self._editor))
+        switches = FlowLayout()
+        for switch in (*self._page_buttons(), self._test):
+            switches.addWidget(switch)
+        heading = row(switches, self._worker, self._editor)
+        heading.setStretch(0, 1)
+        self._heading = holder(heading)
         self._notes = Label(role="muted", scale=0.95, wrap=True)
         self._message, self._curves, self._table = MessagePage(), ModelCurves(view), ModelTable(view)
         self._grids: dict[Page, GridView] = {
@@ -63,7 +81,7 @@ class ModelPages(QWidget):
             "tests": GridView(_("Paired tests")),
             "disagreements": DisagreementTable(view),
         }
-        self._pages = QStackedWidget()
+        self._pages = _Stack()
         for page in (self._message, self._curves, self._table, *self._grids.values()):
             self._pages.addWidget(page)
         named = {"verdict": self._verdict, "reverse": self._reverse, "test": self._test, "notes": self._notes}
@@ -73,7 +91,7 @@ class ModelPages(QWidget):
         verdict.setStretch(0, 1)
         layout = column(self._heading, verdict, self._goal, self._pages, self._notes, spacing=4)
         layout.setStretch(3, 1)
-        self.setLayout(layout)
+        self.setLayout(column(scrolling(layout)))
 
     def _page_buttons(self) -> list[QWidget]:
         buttons = []

@@ -88,6 +88,12 @@ def verdict(analysis: Analysis, tests: Tests) -> Message:
             "{best} is the best at ranking (AUC {auc}): its lead over every other model is beyond chance.",
             **words,
         )
+    if len(beaten) > 1:
+        return Message(
+            "too_close",
+            "Too close to tell {best} (AUC {auc}) from {close}, but {best} does rank better than the rest.",
+            **words,
+        )
     if beaten:
         return Message(
             "too_close",
