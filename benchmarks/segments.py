@@ -6,12 +6,13 @@ The drag needs a screen, or `xvfb-run`. Pass `--no-drag` to leave it out.
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 from common import ROWS, SHARES, best_of, describe, predictions
-from sklearn.metrics import average_precision_score, precision_score, recall_score, roc_auc_score
+from sklearn.metrics import average_precision_score, precision_recall_fscore_support, roc_auc_score
 
 from evalgui.files.table import MemoryTable
 from evalgui.model.analysis import analyse
@@ -19,7 +20,7 @@ from evalgui.model.options import Options
 from evalgui.model.segments.results import segment_results
 
 MODELS = [f"model_{number}" for number in range(1, 6)]
-KEYS = ("roc_auc", "average_precision", "precision", "recall")
+KEYS = ("roc_auc", "average_precision", "fixed_average_precision", "precision", "recall")
 OPTIONS = {"label": "label", "score": MODELS, "by": "month"}
 
 
@@ -33,40 +34,59 @@ def columns_of(share: float) -> dict[str, object]:
 
 
 def ours(table: pa.Table) -> list[list[float]]:
-    """From the unread table. It also gives intervals, PSI and the figures at a fixed prevalence."""
-    analysis = analyse(Options(**OPTIONS).choices(MemoryTable("synthetic", table)))
+    """From the unread table, with the intervals and PSI that the loop does without."""
+    analysis = analyse(Options(**OPTIONS).choices(MemoryTable("synthetic", table))).compute()
     groups = [group for name in MODELS for group in segment_results(analysis, name).groups]
     assert all(group.interval(key).exists for group in groups for key in ("roc_auc", "precision", "recall"))
     return [[group.value(key) for key in KEYS] for group in groups]
 
 
 def loop(frame: pd.DataFrame) -> list[list[float]]:
-    months = [rows for _month, rows in frame.groupby("month")]
+    found, fixed, months = [], frame["label"].mean(), [rows for _month, rows in frame.groupby("month")]
+    for name in MODELS:
+        for rows in months:
+            labels, scores, own = rows["label"], rows[name], rows["label"].mean()
+            weights = np.where(labels, fixed / own, (1 - fixed) / (1 - own))
+            found.append(
+                [
+                    roc_auc_score(labels, scores),
+                    average_precision_score(labels, scores),
+                    average_precision_score(labels, scores, sample_weight=weights),
+                    *precision_recall_fscore_support(labels, scores >= 0.5, average="binary")[:2],
+                ]
+            )
+    return found
+
+
+def overall(frame: pd.DataFrame) -> list[float]:
     return [
-        [
-            roc_auc_score(rows["label"], rows[name]),
-            average_precision_score(rows["label"], rows[name]),
-            precision_score(rows["label"], rows[name] >= 0.5),
-            recall_score(rows["label"], rows[name] >= 0.5),
-        ]
+        area(frame["label"], frame[name])
         for name in MODELS
-        for rows in months
+        for area in (roc_auc_score, average_precision_score)
     ]
+
+
+def timed(repeats: int, work: Callable[[], object]) -> tuple[float, float, object]:
+    """The shortest time, the mean processor time, and the result."""
+    start = time.process_time()
+    seconds, result = best_of(repeats, work)
+    return seconds, (time.process_time() - start) / repeats, result
 
 
 def race(share: float) -> None:
     table = pa.table(columns_of(share))
-    frame, marks = table.to_pandas(), [time.process_time()]
-    mine, found = best_of(3, lambda: ours(table))
-    marks.append(time.process_time())
-    theirs, expected = best_of(1, lambda: loop(frame))
-    marks.append(time.process_time())
+    frame = table.to_pandas()
+    mine, own_work, found = timed(3, lambda: ours(table))
+    monthly, monthly_work, expected = timed(1, lambda: loop(frame))
+    whole, whole_work, _areas = timed(1, lambda: overall(frame))
     np.testing.assert_allclose(found, expected, rtol=1e-9)
-    own_work, their_work = np.diff(marks) / (3, 1)
-    print(
-        f"{share:4.0%} positives   evalgui {mine:5.2f} s   pandas and scikit-learn {theirs:5.1f} s   "
-        f"{theirs / mine:4.1f}×   (processor time {own_work:.2f} s and {their_work:.1f} s)"
-    )
+    print(f"{share:.0%} positives")
+    for name, seconds, work in (
+        ("evalgui, all rows and each month", mine, own_work),
+        ("the loop, all rows and each month", whole + monthly, whole_work + monthly_work),
+        ("the loop, each month alone", monthly, monthly_work),
+    ):
+        print(f"  {name:35} {seconds:6.2f} s {seconds / mine:5.1f}×   processor time {work:6.2f} s")
 
 
 def drags() -> None:

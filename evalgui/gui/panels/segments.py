@@ -24,6 +24,7 @@ class SegmentsPanel(Panel):
         super().__init__(view)
         self._pages = SegmentPages(view)
         self.setLayout(column(self._pages, margins=(10, 6)))
+        self.setFocusProxy(self._pages)
 
     @staticmethod
     def applies(analysis: Analysis) -> bool:

@@ -171,6 +171,7 @@ class SegmentPages(QWidget):
         self._split.show_split(choices.split, shown.segments if shown else None)
         self._split.setVisible(form != "trial")
         self._trial.setVisible(form == "trial")
+        self.setFocusProxy(self._form if form == "trial" else self._split)
         if choices.trial:
             self._trial.show_source(choices.trial)
         self._ask.setVisible(choices.trial is None)

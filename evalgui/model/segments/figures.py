@@ -109,6 +109,11 @@ def range_text(key: str, found: Interval | None) -> str:
     return f"{value_text(key, found.low).removesuffix('%')}–{value_text(key, found.high)}"
 
 
+def range_entry(key: str, found: Interval | None) -> Entry:
+    limits = (float(found.low), float(found.high)) if found and found.exists else None
+    return Entry(range_text(key, found), limits=limits)
+
+
 def value_entry(group: Judged, key: str) -> Entry:
     value = group.value(key)
     if math.isnan(value):
@@ -141,7 +146,7 @@ def grid_of(
             if key in ranged and limits_apart:
                 row += [Entry(value_text(key, limit), float(limit)) for limit in (found.low, found.high)]
             elif key in ranged:
-                row.append(Entry(range_text(key, found)))
+                row.append(range_entry(key, found))
         rows.append(row)
     return Grid(headers, rows)
 
@@ -162,7 +167,7 @@ def side_by_side(first: Judged, second: Judged, keys: Sequence[str]) -> Grid:
         both = [
             entry
             for one in (first, second)
-            for entry in (value_entry(one, key), Entry(range_text(key, one.interval(key))))
+            for entry in (value_entry(one, key), range_entry(key, one.interval(key)))
         ]
         rows.append(
             [Entry(name_of(key), tip=meaning_of(key)), *both, Entry("") if is_count else Entry(shown, change)]

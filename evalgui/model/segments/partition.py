@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from evalgui.core.arrays import Integers, blocks_of, index_type
+from evalgui.core.arrays import CACHE_BLOCK, Integers, blocks_of, in_parallel, index_type
 from evalgui.files.predictions import Predictions
 from evalgui.files.segments import MISSING_NAME, Segments, count_codes
 from evalgui.files.values import class_key
@@ -43,8 +43,11 @@ class Members:
     def grouped(self, values: NDArray[Any]) -> NDArray[Any]:
         """A value for each row, with one segment after another."""
         result = np.empty_like(values)
-        for block in blocks_of(len(values)):
+
+        def place(block: slice) -> None:
             result[self._places[block].astype(np.intp)] = values[block]
+
+        in_parallel(place, blocks_of(len(values), 4 * CACHE_BLOCK), len(values))
         return result
 
     def span(self, segment: int) -> slice:

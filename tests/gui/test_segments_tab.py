@@ -1,0 +1,193 @@
+import numpy as np
+import pandas as pd
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from sklearn.metrics import recall_score, roc_auc_score
+
+from evalgui.model.segments import results
+from tests.gui.user import CONTROL
+from tests.report.test_segments_report import payments
+
+Key = Qt.Key
+
+
+@pytest.fixture
+def frame():
+    return payments(1200).drop(columns=["other", "w", "n", "card"])
+
+
+@pytest.fixture
+def opened(user, tmp_path):
+    def open_frame(frame, **options):
+        frame.to_csv(tmp_path / "first.csv", index=False)
+        user.open(tmp_path / "first.csv", label="label", score="score", **options)
+        return user
+
+    return open_frame
+
+
+def figures(user, name, table="segments_table"):
+    """A column of the table, by the name of each row."""
+    user.qtbot.waitUntil(lambda: not user.text("segments_status"), timeout=60_000)
+    model = user[table].model()
+    headers = [model.headerData(index, Qt.Orientation.Horizontal) for index in range(model.columnCount())]
+    return {row[0]: row[headers.index(name)] for row in user.table(table)}
+
+
+def recalls(frame, column, threshold):
+    groups = frame.fillna({column: "(missing)"}).groupby(column)
+    return {name: f"{recall_score(rows.label, rows.score >= threshold):.3f}" for name, rows in groups}
+
+
+def click_segment(user, row):
+    table = user["segments_table"]
+    user.click(table.viewport(), table.visualRect(table.model().index(row, 1)).center())
+
+
+def test_the_table_follows_the_threshold_and_undo(opened, frame):
+    user = opened(frame)
+    user.tab("Segments")
+    user.click("By “shop”")
+    assert figures(user, "Recall") == recalls(frame, "shop", 0.5)
+    user.type("threshold_edit", "0.3")
+    assert figures(user, "Recall") == recalls(frame, "shop", 0.3)
+    user.undo()
+    assert figures(user, "Recall") == recalls(frame, "shop", 0.5)
+    user.undo()
+    assert "Choose a column" in user.text("segments_message")
+
+
+def test_no_work_is_done_while_the_tab_is_hidden(opened, frame, monkeypatch):
+    user = opened(frame, by="shop")
+    user.tab("Curves")
+    with monkeypatch.context() as patch:
+        patch.setattr(results, "count_segments", lambda *_: pytest.fail("counted while hidden"))
+        user.type("threshold_edit", "0.3")
+    user.press(Key.Key_G, CONTROL)
+    assert figures(user, "Recall") == recalls(frame, "shop", 0.3)
+
+
+def test_a_click_focuses_the_whole_window_and_there_is_a_way_back(opened, frame):
+    user = opened(frame, by="shop", maximize="f1")
+    cells, threshold, rows = user.cells, user.text("threshold_edit"), frame[frame.shop == "south"]
+    click_segment(user, 1)
+    assert (user.text("focused_segment"), user.text("threshold_edit")) == ("Only shop: south", threshold)
+    user.tab("Curves")
+    assert user.text("roc_auc_readout") == f"{roc_auc_score(rows.label, rows.score):.4f}"
+    missed = rows[(rows.label == 1) & (rows.score < float(threshold))]
+    user.click("cell_fn")
+    assert sorted(map(float, user.column(4))) == sorted(missed.amount) and user.cells[2] == len(missed)
+    user.click("all_rows_button")
+    assert user.cells == cells and not user.shown(name="focused_segment")
+    user.undo()
+    assert sum(user.cells) == len(rows)
+    user.tab("Segments")
+    user.choose("split_column", "month")
+    assert user.cells == cells
+
+
+def test_a_period_is_picked_from_its_plot_by_mouse_or_keys(opened, frame):
+    user = opened(frame, by="month")
+    user.click("segments_plot_0", user.at("segments_plot_0", 2, 0.2))
+    assert sum(user.cells) == (frame.month == "2025-03").sum()
+    user.press(Key.Key_Up, Qt.KeyboardModifier.AltModifier)
+    user["segments_plot_1"].setFocus(Qt.FocusReason.TabFocusReason)
+    user.press(Key.Key_Right)
+    rows = frame[frame.month == "2025-02"]
+    assert (
+        f"AUC {roc_auc_score(rows.label, rows.score):.3f}" in user["segments_plot_1"].accessibleDescription()
+    )
+    user.press(Key.Key_Return)
+    assert (sum(user.cells), user.text("threshold_edit")) == (len(rows), "0.5")
+
+
+def test_the_plot_has_a_dot_and_an_interval_for_each_segment(opened, frame):
+    frame.loc[:19, "shop"] = "kiosk"
+    user = opened(frame, by="shop")
+    expected = sorted(map(float, figures(user, "Recall").values()))
+    user.choose("segments_form", "Plot")
+    series = user["segments_plot_0"].canvas.plot.series
+    dots = {one.name: one.x for one in series if one.style == "dots"}
+    assert sorted([*dots["Recall"], *dots["Small segment"]]) == pytest.approx(expected, abs=5e-4)
+    assert len(dots["Small segment"]) == 1
+    assert sum(np.isfinite(one.x).sum() for one in series if one.style == "thin") == 2 * len(expected)
+
+
+def test_ambiguous_dates_are_asked_about_and_the_answer_can_be_changed(opened, frame):
+    user = opened(frame.assign(month="01/" + frame.month.str[5:] + "/2025"), by="month")
+    assert "more than one date" in user.text("segments_message")
+    user.click("Day first")
+    user.choose("segments_form", "Table")
+    assert figures(user, "Recall") == recalls(frame, "month", 0.5)
+    user.choose("split_order", "Month first")
+    assert list(figures(user, "Rows")) == [f"2025-01-0{day}" for day in range(1, 5)]
+
+
+def test_a_fixed_prevalence_is_typed_and_a_bad_one_is_refused(opened, frame):
+    user = opened(frame, by="shop")
+    user.type("segments_fixed_prevalence", "50%")
+    rows = frame[frame.shop == "north"]
+    recall, alarms = ((rows.score[rows.label == label] >= 0.5).mean() for label in (1, 0))
+    assert figures(user, "Precision at 50.0%")["north"] == f"{recall / (recall + alarms):.3f}"
+    user.type("segments_fixed_prevalence", "lots")
+    assert "“lots”" in user.text("segments_notes")
+    assert user.window.session.choices.split.fixed_prevalence == 0.5
+
+
+def test_ap_gets_its_interval_on_request(opened, frame):
+    user = opened(frame, by="shop")
+    user.click("AP intervals")
+    value = figures(user, "AP")["north"]
+    model = user["segments_table"].model()
+    shown, low, high = model.index(0, 4).data(Qt.ItemDataRole.AccessibleTextRole).replace("–", " ").split()
+    assert shown == value and low < value < high
+
+
+def test_many_values_come_largest_first_and_can_be_searched_and_sorted(opened, frame):
+    frame["shop"] = [f"shop {row}" if row < 300 else "the mall" for row in frame.index]
+    user = opened(frame, by="shop")
+    assert next(iter(figures(user, "Rows").items())) == ("the mall", "900")
+    for _order in range(2):
+        user.click_header("segments_table", 6)
+        assert next(iter(figures(user, "Recall"))) == "the mall"  # noise never comes first
+    QTest.keyClicks(user["segments_search"], "SHOP 299")
+    assert figures(user, "Rows") == {"shop 299": "1"}
+    user.choose("segments_form", "Plot")
+    assert "the 100 largest of 301" in user.text("segments_notes")
+
+
+def test_the_table_is_exported_with_limits_as_numbers(opened, frame):
+    user = opened(frame, by="shop")
+    path = user.save_as("segments.csv")
+    user.click("segments_export")
+    north, rows = pd.read_csv(path).set_index("shop").loc["north"], frame[frame.shop == "north"]
+    assert north["AUC"] == pytest.approx(roc_auc_score(rows.label, rows.score))
+    assert north["AUC, lower limit"] < north["AUC"] < north["AUC, upper limit"]
+
+
+def test_a_second_file_stands_beside_the_first_and_is_kept_in_the_project(opened, frame, tmp_path):
+    second, user = payments(500, seed=1), opened(frame, maximize="f1")
+    second.to_csv(tmp_path / "later.csv", index=False)
+    user.tab("Segments")
+    user.browse_to(tmp_path / "later.csv")
+    user.click("second_file_button")
+    expected = f"{recall_score(second.label, second.score >= float(user.text('threshold_edit'))):.3f}"
+    assert figures(user, "later.csv", "second_file_table")["Recall"] == expected
+    project = user.save_as("work.evalgui")
+    user.press(Key.Key_S, CONTROL)
+    user.window.opener.open_sample("screening")
+    user.wait()
+    user.browse_to(project)
+    user.press(Key.Key_O, CONTROL)
+    assert figures(user, "later.csv", "second_file_table")["Recall"] == expected
+    user.click("remove_second_file")
+    assert "Choose a column" in user.text("segments_message")
+
+
+def test_a_second_file_that_does_not_fit_loses_nothing(opened, frame, write):
+    user = opened(frame, by="shop", try_on=write("a,b\nx,y\n", "other.csv"))
+    user.choose("segments_form", "Second file")
+    assert "In the second file" in user.text("segments_message")
+    user.click("remove_second_file")
+    assert figures(user, "Recall") == recalls(frame, "shop", 0.5)
