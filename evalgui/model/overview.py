@@ -22,6 +22,7 @@ COLUMNS = {
     "average_precision": N_("AP"),
 }
 AVERAGES = {"micro": N_("Micro average"), "macro": N_("Macro average"), "weighted": N_("Weighted average")}
+BRIEF_AVERAGES = {"micro": N_("Micro"), "macro": N_("Macro"), "weighted": N_("Weighted")}
 OVERALL = {
     "multiclass": {
         "accuracy": N_("Accuracy"),

@@ -29,7 +29,7 @@ def wilson(hits, misses, confidence=0.95):
 
 
 def width(text):
-    low, high = map(float, text.rstrip("*").split(" – "))
+    low, high = map(float, text.rstrip("*").split("–"))
     return high - low
 
 
@@ -143,7 +143,7 @@ def test_a_partial_area_is_listed_raw_and_standardised(at_payments):
     at_payments.type("partial_from_edit", "50%")
     values = {row[0]: row[2] for row in at_payments.table("interval_table")}
     # Recall is 2/4 up to the first of six negatives, and 3/4 up to the third.
-    assert values["Partial AUC, specificity 50% to 100%"] == "0.3333"
+    assert values["Partial AUC, specificity ≥ 50%"] == "0.3333"
     assert values["Partial AUC, standardised"] == "0.7778"
 
 
@@ -152,7 +152,7 @@ def test_classes_and_averages_have_intervals(user, write, text, first):
     user.open(write(text))
     user.tab("Uncertainty")
     name, _precision, recall, *_ = user.table("interval_table")[0]
-    assert (name, recall) == (first, wilson(2, 1) + "*")
+    assert (name, recall) == (first, "0.208–0.939*")  # Wilson's for two of three
     user.click("bootstrap_tick", TICK)
-    macro = next(row for row in user.table("interval_table") if row[0] == "Macro average")
+    macro = next(row for row in user.table("interval_table") if row[0] == "Macro")
     assert width(macro[3]) > 0

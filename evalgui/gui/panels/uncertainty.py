@@ -1,12 +1,14 @@
 """The Uncertainty tab: every figure beside its interval, for one target or for all classes."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QWidget
 
 from evalgui.gui.panels.panel import Panel
 from evalgui.gui.panels.uncertainty_settings import UncertaintySettings
 from evalgui.gui.panels.uncertainty_work import BootstrapProgress, Estimator
 from evalgui.gui.view_state import ViewState
-from evalgui.gui.widgets.basics import ShortLabel, Steady, button, column, row
+from evalgui.gui.widgets.basics import STRETCH, Label, Steady, button, column, row, scrolling
 from evalgui.gui.widgets.tables import GridView
 from evalgui.messages import N_, _
 from evalgui.model.analysis import Analysis
@@ -14,6 +16,8 @@ from evalgui.model.tables import Grid
 from evalgui.model.uncertainty import questions, tables, wording
 from evalgui.model.uncertainty.intervals import Intervals
 from evalgui.model.uncertainty.methods import methods_text
+
+_MOST_LINES = 15
 
 
 class _IntervalsPanel(Panel):
@@ -26,15 +30,20 @@ class _IntervalsPanel(Panel):
         self._settings = UncertaintySettings(self.session)
         self._table = GridView(_("Intervals"))
         self._table.setObjectName("interval_table")
-        self._note = ShortLabel(role="muted", scale=0.95)
+        self._note = Label(role="muted", scale=0.95, wrap=True)
         self._note.setObjectName("interval_note")
         hint = _("Copy a paragraph that names each method and its source, for a paper or an audit.")
         copy = button(_("Copy the methods"), self._copy_methods, "flat", hint)
         copy.setObjectName("copy_methods")
-        foot = row(Steady(self._note), BootstrapProgress(self.session, "uncertainty"), copy)
-        self._parts = column(self._settings, self._table, foot, spacing=5, margins=(10, 7))
-        self._parts.setStretch(1, 1)
-        self.setLayout(self._parts)
+        note = Steady(self._note, lines=2)
+        self._note.setAlignment(Qt.AlignmentFlag.AlignVCenter)
+        foot = row(note, BootstrapProgress(self.session, "uncertainty"), copy)
+        layout = column(self._settings, self._body(), foot, spacing=4, margins=(10, 5))
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+
+    def _body(self) -> QWidget:
+        return self._table
 
     def draw(self, analysis: Analysis) -> None:
         self._settings.show_columns(analysis)
@@ -60,12 +69,12 @@ class UncertaintyPanel(_IntervalsPanel):
 
 
 class ClassUncertaintyPanel(_IntervalsPanel):
-    def __init__(self, view: ViewState) -> None:
-        super().__init__(view)
-        self._shown: tables.ClassTables | None = None
+    _shown: tables.ClassTables | None = None
+
+    def _body(self) -> QWidget:
         self._others = GridView(_("Overall"))
         self._others.setObjectName("overall_interval_table")
-        self._parts.insertWidget(2, self._others)
+        return scrolling(column(self._table, self._others, STRETCH))
 
     @staticmethod
     def applies(analysis: Analysis) -> bool:
@@ -74,16 +83,15 @@ class ClassUncertaintyPanel(_IntervalsPanel):
     def follow(self, analysis: Analysis) -> None:
         self._settings.show_settings()
         found = self._estimator.answer(questions.classes)
+        for table in (self._table, self._others):
+            table.setVisible(found is not None)
         if found is None:
             self._note.setText(_("Working out the intervals…"))
-        if found is self._shown:
-            return
-        self._shown = found
-        classes, others = found or (Grid([], []), Grid([], []))
-        self._table.show_grid(classes)
-        self._others.show_grid(others)
-        line = self._others.verticalHeader().defaultSectionSize()
-        self._others.setFixedHeight((min(len(others.rows), 4) + 1) * line + 6)
-        if found:
-            both = Grid([], [*classes.rows, *others.rows])
+        elif found is not self._shown:
+            for table, grid in zip((self._table, self._others), found, strict=True):
+                lines = min(len(grid.rows), _MOST_LINES) + 1
+                table.setFixedHeight(lines * table.verticalHeader().defaultSectionSize() + 16)
+                table.show_grid(grid)
+            both = Grid([], [*found.classes.rows, *found.others.rows])
             self._note.setText(wording.table_note(both, analysis.choices.uncertainty.confidence))
+        self._shown = found

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
-from PySide6.QtWidgets import QProgressBar, QWidget
+from PySide6.QtWidgets import QProgressBar, QSizePolicy, QWidget
 
 from evalgui.gui.session import Session
 from evalgui.gui.widgets.basics import Label, button, row
@@ -128,6 +128,7 @@ class BootstrapProgress(QWidget):
         cancel = button(_("Cancel"), stop, "flat")
         cancel.setObjectName(f"{name}_cancel")
         self.setLayout(row(Label(_("Resampling…"), "muted", 0.95), self._bar, cancel, spacing=4))
+        self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
         self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
         self._patience.timeout.connect(self.show)
         self._estimator.progressed.connect(self._follow)

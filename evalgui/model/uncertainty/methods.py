@@ -60,7 +60,7 @@ def _thresholds(analysis: Analysis) -> Iterator[str]:
     if any(point.guarantee and point.guarantee.method for point in points):
         yield _(
             "A guarantee on one class's rate follows the exact order-statistic rule (Wilks 1941; Tong et al."
-            " 2018); others follow Learn-then-Test (Angelopoulos et al. 2021), and several requirements share"
+            " 2018); others follow Learn-then-Test (Angelopoulos et al. 2025), and several requirements share"
             " the risk equally."
         )
     if analysis.choices.uncertainty.bootstrap and any(is_tuned(analysis, name) for name in analysis.decided):

@@ -11,7 +11,7 @@ from evalgui.messages import N_, Message, _
 from evalgui.model.analysis import Analysis
 from evalgui.model.numbers import area_text, percent_text
 from evalgui.model.outcome import Outcome
-from evalgui.model.overview import AVERAGES, COLUMNS, OVERALL, Overview
+from evalgui.model.overview import AVERAGES, BRIEF_AVERAGES, COLUMNS, OVERALL, Overview
 from evalgui.model.tables import Entry, Grid
 from evalgui.model.target import Target
 from evalgui.model.uncertainty import wording
@@ -124,17 +124,18 @@ def window_table(
     return Grid([*headers, _("On new data")] if expected else headers, rows)
 
 
-def class_interval_table(overview: Overview, found: ClassIntervals) -> Grid:
+def class_interval_table(overview: Overview, found: ClassIntervals, is_brief: bool = False) -> Grid:
     """Laid out as the table of classes. A column that only the bootstrap fills is left out without it."""
+    names = BRIEF_AVERAGES if is_brief else AVERAGES
+    entry = wording.brief_interval_entry if is_brief else wording.interval_entry
     lines = [
         *zip(overview.names, found.per_class, strict=True),
-        *((_(AVERAGES[kind]), intervals) for kind, intervals in found.averages.items()),
+        *((_(names[kind]), intervals) for kind, intervals in found.averages.items()),
     ]
     lacking = (interval.NEEDS_BOOTSTRAP, interval.UNDEFINED)
     keys = [key for key in COLUMNS if any(own.get(key, lacking[1]) not in lacking for own in found.per_class)]
     rows = [
-        [Entry(name), *(wording.interval_entry(own.get(key, interval.UNDEFINED), key) for key in keys)]
-        for name, own in lines
+        [Entry(name), *(entry(own.get(key, interval.UNDEFINED), key) for key in keys)] for name, own in lines
     ]
     return Grid(
         [_("Label") if overview.is_multilabel else _("Class"), *(_(COLUMNS[key]) for key in keys)], rows
@@ -172,4 +173,4 @@ class ClassTables(NamedTuple):
 def class_tables(overview: Overview, found: ClassIntervals, progress: Progress = unwatched) -> ClassTables:
     confidence = overview.analysis.choices.uncertainty.confidence
     others = window_table(*other_estimates(overview, found, progress), confidence, {})
-    return ClassTables(class_interval_table(overview, found), others)
+    return ClassTables(class_interval_table(overview, found, is_brief=True), others)

@@ -74,6 +74,20 @@ def interval_entry(interval: Interval, key: str = "") -> Entry:
     return Entry(interval_text(interval, key), None, interval_note(interval), (interval.low, interval.high))
 
 
+def brief_interval_entry(interval: Interval, key: str) -> Entry:
+    """For a narrow column of shares. Its tooltip has the usual digits."""
+    entry, low, high = (
+        interval_entry(interval, key),
+        decimal_text(interval.low, 3),
+        decimal_text(interval.high, 3),
+    )
+    if not interval.exists or low == high:
+        return entry
+    return entry._replace(
+        text=f"{low}–{high}{DOUBT * bool(interval.caveat)}", tip=f"{entry.text}\n{entry.tip}".strip()
+    )
+
+
 def interval_name(confidence: float) -> str:
     return _("{confidence} interval").format(confidence=percent_text(confidence))
 
@@ -118,7 +132,10 @@ def table_note(grid: Grid, confidence: float) -> str:
 
 
 def partial_name(span: PartialRange) -> str:
-    return _("Partial AUC, {metric} {low} to {high}").format(
+    template = (
+        _("Partial AUC, {metric} ≥ {low}") if span.high == 1 else _("Partial AUC, {metric} {low}–{high}")
+    )
+    return template.format(
         metric=_(METRICS[span.metric].phrase), low=percent_text(span.low), high=percent_text(span.high)
     )
 
