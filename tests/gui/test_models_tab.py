@@ -255,3 +255,13 @@ def test_the_columns_dialog_keeps_adds_and_removes_joined_files(user, write):
     user.click("columns_apply")
     page(user, "table")
     assert (column(user, "AUC"), column(user, "Threshold")) == (["0.7917", "0.2083"], ["≥ 0.8", "≥ 0.5"])
+
+
+def test_the_tab_key_goes_round_the_whole_window_in_reading_order(at_models):
+    user, stops = at_models, []
+    user["threshold_slider"].setFocus()
+    while "threshold_slider" not in stops and len(stops) < 80:
+        QTest.keyClick(user.window.focusWidget(), Qt.Key.Key_Tab)
+        stops.append(user.window.focusWidget().objectName())
+    wanted = ["models_edit", "models_legend", "rows_table", "target_choice", "threshold_edit", "cell_tp"]
+    assert [name for name in stops if name in wanted] == wanted
