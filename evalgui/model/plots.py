@@ -8,6 +8,7 @@ import numpy as np
 
 from evalgui.core.arrays import Floats
 from evalgui.core.curves import View
+from evalgui.messages import _
 from evalgui.model.heat import Heat
 
 # A named role, or the number of a colour in the palette of series.
@@ -22,6 +23,7 @@ class Series:
     # A line breaks at NaN. "band" fills the closed outline that the points draw; "dots" joins none.
     style: Literal["line", "thin", "dashed", "faint", "filled", "halo", "band", "dots"] = "line"
     name: str = ""  # in the legend, if given
+    meaning: str = ""  # among exported points, where it has no name
 
 
 def band(x: Floats, low: Floats, high: Floats, colour: Colour = 0, name: str = "") -> Series:
@@ -33,7 +35,8 @@ def band(x: Floats, low: Floats, high: Floats, colour: Colour = 0, name: str = "
 def whiskers(at: Floats, low: Floats, high: Floats, colour: Colour = 0, upright: bool = True) -> Series:
     """One stroke from `low` to `high` at each place."""
     across, along = np.repeat(at, 3).astype(float), np.column_stack([low, high, low * np.nan]).ravel()
-    return Series(across, along, colour, "thin") if upright else Series(along, across, colour, "thin")
+    x, y = (across, along) if upright else (along, across)
+    return Series(x, y, colour, "thin", meaning=_("Interval"))
 
 
 @dataclass(frozen=True)

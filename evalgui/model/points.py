@@ -32,14 +32,14 @@ def points_table(figure: Figure | HeatFigure) -> Grid:
         if marker.y is not None:
             place = (*_entries(plot.x, np.array([marker.x])), *_entries(plot.y, np.array([marker.y])))
             rows.append([Entry(marker.name or _(_MARKERS[marker.kind])), *place])
-    return Grid([_("Series"), plot.x.title or "x", plot.y.title or "y"], rows)
+    return Grid([_("Series"), plot.x.title or "x", plot.y.title or _("Value")], rows)
 
 
 def _names(figure: Figure) -> Iterator[str]:
     """Series that the legend does not name are still told apart."""
     seen: dict[str, int] = {}
     for series in figure.plot.series:
-        name = series.name or _kind(series) or figure.title
+        name = series.name or series.meaning or _kind(series) or figure.title
         seen[name] = seen.get(name, 0) + 1
         yield name if seen[name] == 1 else f"{name} ({seen[name]})"
 

@@ -13,7 +13,7 @@ from evalgui.report.sheets import COLUMN_WIDTH, Drawing, Sheet, suitable_sheet
 from evalgui.report.text_report import text_width
 
 _LETTERS_ACROSS = 150  # of a printed page, in the smallest type
-_LETTERS_IN_HALF = 62
+_LETTERS_IN_HALF, _COLUMNS_IN_HALF = 62, 5
 _WIDEST_COLUMN = 30  # longer text wraps
 _PADDING = 2
 _FOLDED_FROM, _FOLDED_TO = 12, 60  # rows of a narrow table that is set in two halves
@@ -102,11 +102,12 @@ def _tables(grid: Grid) -> Iterator[Table]:
     for group in _groups(widths, headers):
         kinds = [_kind(columns[index]) for index in group]
         is_pair = bool(shades) and len(columns) == 3  # its long names wrap
+        fits_half = len(group) <= _COLUMNS_IN_HALF and sum(widths[i] for i in group) <= _LETTERS_IN_HALF
         yield Table(
             [headers[index] for index in group] if grid.headers else [],
             list(zip(*(columns[index] for index in group), strict=True)),
             kinds,
-            is_pair or ("long" not in kinds and sum(widths[index] for index in group) <= _LETTERS_IN_HALF),
+            is_pair or (fits_half and "long" not in kinds),
             [[row[index - 1] for index in group[1:]] for row in shades],
         )
 

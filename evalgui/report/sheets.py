@@ -45,7 +45,7 @@ def suitable_sheet(figure: Drawing) -> Sheet:
         return Sheet(side, round(0.9 * side))
     plot = figure.plot
     is_wide = bool(plot.x.ticks or plot.y.ticks)
-    width, height = (TEXT_WIDTH, 34.0 if plot.y.ticks else 55.0) if is_wide else (COLUMN_WIDTH, 78.0)
+    width, height = (TEXT_WIDTH, 55.0 if plot.x.ticks else 34.0) if is_wide else (COLUMN_WIDTH, 78.0)
     height = max(height, 20 + 1.2 * _LINE * len(plot.y.ticks or ()))
     letters = sum(len(series.name) + 8 for series in plot.series if series.name)
     return Sheet(width, round(min(height + _LINE * math.ceil(letters / (width * _LETTERS_A_MM)), _TALLEST)))

@@ -110,6 +110,13 @@ def test_a_table_copies_and_saves_in_the_order_shown(at_payments):
     assert rows_of(path) == copied
 
 
+def test_the_matrix_copies_as_a_table(at_payments):
+    button = at_payments["cell_tp"].parentWidget().findChild(QWidget, "save_button")
+    QTest.keyClick(button, Qt.Key.Key_Space)
+    at_payments.pick(at_payments["save_menu"], "Copy the table")
+    assert QGuiApplication.clipboard().text().splitlines()[1:] == ["Actual yes\t3\t1", "Actual no\t2\t4"]
+
+
 @pytest.mark.parametrize(("name", "start"), [("a.html", b"<!DOCTYPE"), ("a.pdf", b"%PDF"), ("a.xlsx", b"PK")])
 def test_reports_are_saved_from_the_window(at_payments, name, start):
     path = at_payments.save_as(name)

@@ -7,7 +7,9 @@ import pytest
 from evalgui.model.analysis import analyse
 from evalgui.model.calibration.assessment import Assessment
 from evalgui.model.calibration.bins import rows_of
+from evalgui.model.calibration.plots import decision_plot
 from evalgui.model.plots import Figure
+from evalgui.model.points import points_table
 from evalgui.progress import unwatched
 from evalgui.report import calibration
 from evalgui.report.json_report import as_text, json_report
@@ -50,6 +52,14 @@ def test_public_data_gives_what_other_tools_do(shared_data, name):
 def test_an_even_balance_is_a_net_benefit_of_zero(write):
     found = model(write("label,score\n" + "1,0.95\n" * 9 + "0,0.95\n0,0.1\n"), threshold="0.9")
     assert found["calibration"]["net_benefit"]["at_threshold"]["model"] == 0
+
+
+def test_the_exported_points_of_the_decision_curve_are_true_far_below_the_plot(write):
+    ranking = analysed(write(PAYMENTS)).outcome.target.ranking
+    rows = points_table(Figure("", decision_plot(ranking))).rows
+    points = {x.value: y.value for name, x, y in rows if name.text == "treat all"}
+    assert min(points.values()) < -40
+    assert points == pytest.approx({risk: 0.4 - 0.6 * risk / (1 - risk) for risk in points})
 
 
 def test_the_figures_at_the_threshold(write):

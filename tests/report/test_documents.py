@@ -146,7 +146,9 @@ def test_the_workbook_holds_numbers(report):
 def test_the_workbook_has_sheets_for_classes_and_segments(report):
     assert ["spam", 0.5, 3] in [row[:3] for row in sheets_of(report(POSTS, "xlsx"))["Classes"]]
     text = "label,score,site\n" + "1,0.9,north\n0,0.2,north\n1,0.4,south\n0,0.6,south\n"
-    assert {"north", "south"} <= {row[0] for row in sheets_of(report(text, "xlsx", by="site"))["Segments"]}
+    segments = sheets_of(report(text, "xlsx", by="site"))["Segments"]
+    assert {"north", "south"} <= {row[0] for row in segments}
+    assert any("Recall, lower limit" in row for row in segments)
 
 
 def test_each_limit_of_an_interval_is_a_number_in_a_workbook(report):

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from evalgui.core.arrays import Floats
 from evalgui.core.calibration import level_of_fraction, probability
 from evalgui.core.calibration_use import decision_curve, net_benefit
 from evalgui.core.curves import Curve
@@ -34,10 +35,16 @@ def reliability_plot(assessment: Assessment, binning: Binning = "width") -> Plot
     series = (
         Series(ends, ends, "guide", "dashed", _("ideal")),
         whiskers(points.x, low, high),
-        Series(points.x, points.y, 0, "faint"),
+        Series(points.x, points.y, 0, "faint", meaning=_("Line through the dots")),
         Series(points.x, points.y, 0, "dots", _("observed")),
     )
     return Plot(Axis(_("Predicted probability"), (0, top)), Axis(_("Observed share"), (0, top)), series)
+
+
+def _in_reach(values: Floats, floor: float) -> Floats:
+    """Points far below the plot are left out, not moved, since the drawn points can be exported."""
+    is_near = np.convolve(values >= floor, np.ones(3), "same") > 0
+    return np.where(is_near, values, np.nan)
 
 
 def decision_plot(ranking: Ranking) -> Plot:
@@ -45,16 +52,14 @@ def decision_plot(ranking: Ranking) -> Plot:
     # Nothing beats catching every positive, and treating all soon falls far below zero.
     best = ranking.prevalence or 0.1
     risks = np.append(0.0, curve.risks)
-    model, treat_all = (
-        np.maximum(np.append(ranking.prevalence, values), -100 * best) for values in curve[1:]
-    )
+    model, treat_all = (_in_reach(np.append(ranking.prevalence, values), -100 * best) for values in curve[1:])
     series = (
         Series(np.array([0.0, 1.0]), np.zeros(2), "ink", "dashed", _("treat none")),
         Series(risks, treat_all, 1, "thin", _("treat all")),
         Series(risks, model, 0, "line", _("model")),
     )
     # A model that does harm stays in sight. Near a risk of 1 a single false alarm would set the scale.
-    bottom = float(np.clip(1.1 * model[risks <= 0.9].min(), -best, -0.25 * best))
+    bottom = float(np.clip(1.1 * np.nanmin(model[risks <= 0.9]), -best, -0.25 * best))
     return Plot(Axis(_("Threshold probability")), Axis(_("Net benefit"), (bottom, 1.05 * best)), series)
 
 
