@@ -32,7 +32,7 @@ class Extras:
     def __init__(self, predictions: Predictions) -> None:
         self._predictions = predictions
         self._latest: tuple[Split, Partition] | None = None
-        self.trials: dict[FileSource, Analysis] = {}  # the latest second file alone
+        self.trials: dict[tuple[FileSource, int | None], Analysis] = {}  # the latest second file alone
 
     def partition(self, split: Split, progress: Progress) -> Partition:
         latest = self._latest

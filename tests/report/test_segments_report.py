@@ -1,4 +1,5 @@
 import json
+import os
 
 import numpy as np
 import pandas as pd
@@ -244,6 +245,14 @@ def test_a_second_file_is_judged_at_the_frozen_threshold(report, saved, options)
     assert_like_sklearn(model, second, weights, second.score >= threshold, second.score)
     assert (model["threshold"], model["requirements_met"]) == (threshold, False)
     assert {"trial_requirement_not_met", "trial_shift"} <= {notice["code"] for notice in found["notices"]}
+
+
+def test_a_second_file_that_is_written_anew_is_read_anew(saved):
+    second = saved(payments(100), "second.csv")
+    analysis = analysed(saved(payments()), try_on=second, **ROLES)
+    assert json_report(analysis)["second_file"]["rows"] == 100
+    os.utime(saved(payments(200), "second.csv"), (0, 0))
+    assert json_report(analysis)["second_file"]["rows"] == 200
 
 
 def test_a_second_file_is_read_like_the_first(report, saved):

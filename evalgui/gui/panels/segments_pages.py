@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Literal
 
-from PySide6.QtGui import QHideEvent
+from PySide6.QtGui import QHideEvent, QResizeEvent
 from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
 
 from evalgui.files.dates import DateQuestion
@@ -174,7 +174,6 @@ class SegmentPages(QWidget):
         self.setFocusProxy(self._form if form == "trial" else self._split)
         if choices.trial:
             self._trial.show_source(choices.trial)
-        self._ask.setVisible(choices.trial is None)
         self._key.setVisible(shown is not None and form == "plot")
         self._search.setVisible(shown is not None and form == "table" and len(shown.groups) >= _SEARCHED_FROM)
         has_ap = shown is not None and "average_precision" in shown.keys
@@ -183,6 +182,17 @@ class SegmentPages(QWidget):
         self._export.setVisible(shown is not None)
         self._fixing.setVisible(shown is not None and choices.target is not None)
         self._pages.setCurrentWidget(page)
+        self._offer_second_file()
+
+    def _offer_second_file(self) -> None:
+        """Only where it squeezes nothing: the File menu has it too."""
+        others = (self._split, self._form, self._key, self._search, self._export)
+        taken = sum(part.sizeHint().width() + 6 for part in others if not part.isHidden())
+        has_room = taken + self._ask.sizeHint().width() < self.width()
+        self._ask.setVisible(has_room and not (self._seen and self._seen.trial))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._offer_second_file()
 
     def _current_form(self) -> Form:
         has_time = bool(self._shown and self._shown.over_time)
@@ -287,5 +297,6 @@ class SegmentPages(QWidget):
         focus_on(self._session, None if name == self._focused else name)
 
     def _export_table(self) -> None:
-        if self._shown:
-            export_grid(self, self._view, "segments", self._shown.exported())
+        if shown := self._shown:
+            save = partial(export_grid, self, self._view, "segments")
+            self._session.jobs.run(self._export, lambda _progress: shown.exported(), save)

@@ -164,6 +164,8 @@ def side_by_side(first: Judged, second: Judged, keys: Sequence[str]) -> Grid:
         change = second.value(key) - first.value(key)
         is_count = key in ("flagged", "cost")  # the files differ in size
         shown = ("+" if change > 0 else "−" if change < 0 else "") + value_text(key, abs(change))
+        if shown.endswith("%"):
+            shown = _("{change} points").format(change=shown.removesuffix("%"))
         both = [
             entry
             for one in (first, second)

@@ -8,6 +8,7 @@ from evalgui.core.arrays import Floats
 from evalgui.core.ranking import Ranking
 
 MODERATE, _LARGE = 0.1, 0.25  # the usual rules of thumb
+ENOUGH_ROWS = 200  # with fewer, chance alone leaves a bin empty
 _BINS = 10
 _LEAST_SHARE = 1e-4  # an empty bin would make the index infinite
 _RARE_CHI_SQUARE = 34  # with nine degrees of freedom, chance passes it once in 10,000
@@ -15,7 +16,9 @@ _RARE_CHI_SQUARE = 34  # with nine degrees of freedom, chance passes it once in 
 
 def is_large(psi: float, first_cases: float, second_cases: float) -> bool:
     """Few cases give a high index by chance: times their harmonic size, it is a chi-square."""
-    return psi > _LARGE and psi * first_cases * second_cases > _RARE_CHI_SQUARE * (first_cases + second_cases)
+    if min(first_cases, second_cases) < ENOUGH_ROWS:
+        return False
+    return psi > _LARGE and psi / (1 / first_cases + 1 / second_cases) > _RARE_CHI_SQUARE
 
 
 class Baseline:

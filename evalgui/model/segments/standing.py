@@ -11,7 +11,7 @@ from evalgui.files.segments import count_codes
 from evalgui.files.tallies.facts import rows_used
 from evalgui.model.segments.focus import SegmentTarget
 from evalgui.model.segments.partition import Partition
-from evalgui.model.segments.shift import Baseline
+from evalgui.model.segments.shift import ENOUGH_ROWS, Baseline
 from evalgui.model.segments.subset import subset
 from evalgui.model.target import Subject, Target
 from evalgui.model.uncertainty.intervals import auc_interval, resampled_area_intervals
@@ -19,7 +19,6 @@ from evalgui.model.uncertainty.settings import Settings
 from evalgui.progress import Progress
 
 FEW_OF_A_CLASS = 30
-_LEAST_BASELINE = 100  # rows: ten to a bin
 # Tiny segments would only fight over the interpreter, and huge ones over the memory.
 _SHARED_AMONG_CORES = range(20_000, 8_000_000)
 
@@ -107,4 +106,4 @@ def _first_period(partition: Partition, subject: Subject) -> int | None:
     rows = count_codes(codes, size, predictions.counts)[:periods]
     if predictions.weights is not None:
         rows *= count_codes(codes, size, predictions.weights)[:periods] > 0
-    return int(np.argmax(rows >= min(_LEAST_BASELINE, rows.max())))
+    return int(np.argmax(rows >= min(ENOUGH_ROWS, rows.max())))

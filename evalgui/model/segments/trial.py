@@ -1,6 +1,7 @@
 """The chosen threshold, frozen, on a second file."""
 
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 
@@ -57,14 +58,15 @@ class Trial:
 def trial_of(analysis: Analysis, progress: Progress = unwatched) -> Trial:
     first, source, kept = analysis.whole, analysis.choices.trial, analysis.basis.extras
     assert source is not None
-    earlier = kept.trials.get(source)
+    version = source, _last_change(source.path)
+    earlier = kept.trials.get(version)
     try:
         table = earlier.basis.table if earlier else as_tally(open_table(source, stage(progress, 0, 0.1)))
         choices, lacking = _choices_for(first.choices, table)
         if earlier:
             choices = replace(choices, roles=earlier.choices.roles)
         second = analyse(choices, earlier, stage(progress, 0.1, 1))
-        kept.trials = {source: second}
+        kept.trials = {version: second}
     except InputError as error:
         raise InputError(
             error.code, "In the second file: {problem}", option="--try-on", problem=error.message
@@ -86,6 +88,14 @@ def trial_of(analysis: Analysis, progress: Progress = unwatched) -> Trial:
     return Trial(
         first, second.with_thresholds(replace(second.choices, decisions=frozen)), names, tuple(remarks)
     )
+
+
+def _last_change(path: Path) -> int | None:
+    """So that a file that is written anew, such as this week's, is read anew."""
+    try:
+        return path.stat().st_mtime_ns
+    except OSError:
+        return None
 
 
 def _lacks(table: Table, names: list[str]) -> InputError:
