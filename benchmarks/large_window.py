@@ -72,7 +72,7 @@ class Driver:
         from PySide6.QtCore import QPoint, Qt
         from PySide6.QtTest import QTest
 
-        slider, times, thresholds = self["threshold_slider"], [], set()
+        slider, times, thresholds, cpu = self["threshold_slider"], [], set(), time.thread_time()
         QTest.mousePress(slider, Qt.MouseButton.LeftButton)
         for step in range(DRAG_STEPS):
             start = time.perf_counter()
@@ -85,7 +85,8 @@ class Driver:
         QTest.mouseRelease(slider, Qt.MouseButton.LeftButton)
         assert len(thresholds) > DRAG_STEPS / 2
         median, longest = statistics.median(times) * 1000, max(times) * 1000
-        print(f"| A drag step, median | {median:.1f} ms | | | {longest:.0f} ms |")
+        cpu = (time.thread_time() - cpu) / DRAG_STEPS * 1000
+        print(f"| A drag step (CPU time: the mean) | {median:.1f} ms | {cpu:.1f} ms | | {longest:.0f} ms |")
         self.settle()
 
 
@@ -99,7 +100,7 @@ def use(expected: list[str]) -> None:
     user = Driver()
     session = user.session
     ended, pause = user.settle()
-    print_step("Start to first picture", ended - START, time.process_time(), f"{pause * 1000:.0f} ms")
+    print_step("Start, until all is drawn", ended - START, time.process_time(), f"{pause * 1000:.0f} ms")
     shown = " ".join(user[name].text() for name in ("roc_auc_readout", "average_precision_readout"))
     assert expected in ([], [shown]), (expected, shown)
     user.drag()
