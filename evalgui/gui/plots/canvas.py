@@ -27,6 +27,7 @@ _MARKER_COLOURS = {"threshold": "ink", "review": "review", "pin": "muted"}
 _TOP = 7
 _PADDING = 0.015
 _NAME_WIDTH = 120
+_TICK_GAP = 11.0
 _CENTRE = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip
 Ticks = list[tuple[float, str]]
@@ -94,10 +95,10 @@ class Canvas:
 
     def _apart(self, ticks: Ticks, metrics: QFontMetrics) -> Ticks:
         """Drop the labels that would touch their neighbour or be cut off."""
-        kept, taken = [], -4.0
+        kept, taken = [], -_TICK_GAP
         for value, text in ticks:
             middle, half = self.to_pixel(value, 0).x(), metrics.horizontalAdvance(text) / 2
-            if middle - half > taken + 4 and middle + half <= self._size.width():
+            if middle - half > taken + _TICK_GAP and middle + half <= self._size.width():
                 kept.append((value, printable(text)))
                 taken = middle + half
         return kept
