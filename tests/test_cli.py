@@ -118,3 +118,9 @@ def test_no_thread_starts_before_pyside_has_loaded(write):
         "main()"
     )
     assert subprocess.run([sys.executable, "-c", script, write(PAYMENTS)], timeout=120).returncode == 7
+
+
+def test_an_output_without_report_is_pointed_to_it(write, capsys):
+    with pytest.raises(SystemExit, match="2"):
+        run([str(write(PAYMENTS)), "-o", "out.html"])
+    assert "-o belongs to `evalgui report`" in capsys.readouterr().err

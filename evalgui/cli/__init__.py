@@ -143,6 +143,8 @@ def _report(flags: argparse.Namespace) -> int:
     _check_output(flags)
     analysis = _with_in_view(_analysis(flags), flags.view).compute()
     analysis.check_goals()
+    if flags.min_confidence is not None and analysis.predictions.task != "multiclass":
+        _tell(_("Only a multiclass task has a least confidence, so --min-confidence is ignored."))
     if flags.output is None:
         print(printed_report(analysis, flags.format or "text", flags.include_rows), end="", flush=True)
     elif is_project(flags.output):

@@ -101,6 +101,8 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     _add_reading(parser)
     _add_deciding(parser)
     _add_checking(parser)
+    if not is_report and (flag := next((a for a in arguments if a in ("-o", "--output", "--format")), None)):
+        parser.error(_("{flag} belongs to `evalgui report`").format(flag=flag))
     return parser.parse_args(_with_negative_values_attached(arguments[is_report:]))
 
 

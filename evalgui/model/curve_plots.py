@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from evalgui.core.arrays import Floats
-from evalgui.core.curves import WHOLE, Curve, Polyline, View, exact_outlines, mean_curve
+from evalgui.core.curves import WHOLE, Curve, View, exact_outlines, mean_curve
 from evalgui.core.goals import Goal
 from evalgui.core.metrics import METRICS
 from evalgui.messages import N_, _
@@ -14,7 +14,7 @@ from evalgui.model.analysis import Analysis
 from evalgui.model.numbers import area_text, metric_text, threshold_text
 from evalgui.model.outcome import Outcome
 from evalgui.model.overview import Overview
-from evalgui.model.plots import Axis, Marker, Plot, Region, Series
+from evalgui.model.plots import Axis, Colour, Marker, Plot, Region, Series, Style
 from evalgui.model.target import CURVE_METRICS, CurveKind, Target, trace_curve
 from evalgui.model.wording import sign
 from evalgui.progress import Progress, unwatched
@@ -34,8 +34,14 @@ def curve_axes(kind: CurveKind) -> tuple[Axis, Axis]:
     return Axis(_(x)), Axis(_(y))
 
 
-def curve_line(curve: Curve, kind: CurveKind) -> Polyline:
-    return (curve.x, curve.y) if kind == "roc" else curve.steps()
+def curve_series(
+    curve: Curve, kind: CurveKind, colour: Colour = 0, style: Style = "line", name: str = ""
+) -> Series:
+    if kind == "roc":
+        return Series(curve.x, curve.y, colour, style, name, thresholds=curve.thresholds)
+    ends = curve.thresholds[1:][~np.isnan(curve.y[1:])]
+    thresholds = np.column_stack([np.full(len(ends), np.nan), ends]).ravel()
+    return Series(*curve.steps(), colour, style, name, thresholds=thresholds)
 
 
 def chance_line(kind: CurveKind, prevalence: float) -> Series:
@@ -57,8 +63,8 @@ def curve_plot(analysis: Analysis, kind: CurveKind, view: View = WHOLE) -> tuple
         regions += _allowed_region(goal, kind)
     if kind == "pr" and target.is_rescaled:
         own = target.subject.pr if view == WHOLE else trace_curve(target.subject.ranking, kind, view)
-        series.append(Series(*own.steps(), 0, "faint", _("in the file's mix")))
-    series.append(Series(*curve_line(curve, kind)))
+        series.append(curve_series(own, kind, 0, "faint", _("in the file's mix")))
+    series.append(curve_series(curve, kind))
     return Plot(*curve_axes(kind), tuple(series), tuple(regions)), curve
 
 
@@ -140,14 +146,11 @@ def class_plot(
         ranking = target.ranking if overview.is_multilabel else target.subject.ranking
         outlines.append(exact_outlines(ranking)[kind == "pr"])
         if target.name in shown:
-            name, line = (
-                f"{target.name} {area_text(values[index])}",
-                curve_line(trace_curve(ranking, kind), kind),
-            )
-            series.append(Series(*line, shown.index(target.name) + 1, "thin", name))
+            name, curve = f"{target.name} {area_text(values[index])}", trace_curve(ranking, kind)
+            series.append(curve_series(curve, kind, shown.index(target.name) + 1, "thin", name))
     if not math.isnan(micro := averages["micro"][area]):
-        line = curve_line(pooled.roc if kind == "roc" else pooled.pr, kind)
-        series.append(Series(*line, 0, "line", f"{_('micro')} {area_text(micro)}"))
+        curve = pooled.roc if kind == "roc" else pooled.pr
+        series.append(curve_series(curve, kind, 0, "line", f"{_('micro')} {area_text(micro)}"))
     if outlines:
         series.append(
             Series(*mean_curve(outlines), "ink", "line", f"{_('macro')} {area_text(averages['macro'][area])}")

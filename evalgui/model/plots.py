@@ -13,6 +13,8 @@ from evalgui.model.heat import Heat
 
 # A named role, or the number of a colour in the palette of series.
 Colour = Literal["positive", "negative", "guide", "allowed", "near_best", "ink", "review"] | int
+# A line breaks at NaN. "band" fills the closed outline that the points draw; "dots" joins none.
+Style = Literal["line", "thin", "dashed", "faint", "filled", "halo", "band", "dots"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,10 +22,10 @@ class Series:
     x: Floats
     y: Floats
     colour: Colour = 0
-    # A line breaks at NaN. "band" fills the closed outline that the points draw; "dots" joins none.
-    style: Literal["line", "thin", "dashed", "faint", "filled", "halo", "band", "dots"] = "line"
+    style: Style = "line"
     name: str = ""  # in the legend, if given
     meaning: str = ""  # among exported points, where it has no name
+    thresholds: Floats | None = None  # of each point, for export; NaN at a corner that no threshold gives
 
 
 def band(x: Floats, low: Floats, high: Floats, colour: Colour = 0, name: str = "") -> Series:

@@ -26,13 +26,21 @@ def points_table(figure: Figure | HeatFigure) -> Grid:
     plot, rows = figure.plot, []
     for series, name in zip(plot.series, _names(figure), strict=True):
         known = ~(np.isnan(series.x) | np.isnan(series.y))
-        points = zip(_entries(plot.x, series.x[known]), _entries(plot.y, series.y[known]), strict=True)
-        rows += [[Entry(name), x, y] for x, y in points]
+        cuts = np.full(len(known), np.nan) if series.thresholds is None else series.thresholds
+        columns = (
+            _entries(plot.x, series.x[known]),
+            _entries(plot.y, series.y[known]),
+            _entries(Axis(), cuts[known]),
+        )
+        rows += [[Entry(name), *point] for point in zip(*columns, strict=True)]
     for marker in figure.markers:
         if marker.y is not None:
             place = (*_entries(plot.x, np.array([marker.x])), *_entries(plot.y, np.array([marker.y])))
-            rows.append([Entry(marker.name or _(_MARKERS[marker.kind])), *place])
-    return Grid([_("Series"), plot.x.title or "x", plot.y.title or _("Value")], rows)
+            rows.append([Entry(marker.name or _(_MARKERS[marker.kind])), *place, Entry("", math.nan)])
+    headers = [_("Series"), plot.x.title or "x", plot.y.title or _("Value")]
+    if any(series.thresholds is not None for series in plot.series):
+        headers.append(_("Threshold"))
+    return Grid(headers, [row[: len(headers)] for row in rows])
 
 
 def _names(figure: Figure) -> Iterator[str]:

@@ -6,12 +6,10 @@ from PySide6.QtWidgets import QLayout, QWidget
 from evalgui.gui.theme import font
 from evalgui.gui.widgets.basics import STRETCH, Label, column
 from evalgui.gui.widgets.tables import GridView
-from evalgui.messages import N_, _
+from evalgui.messages import _
 from evalgui.model.analysis import Analysis
-from evalgui.model.overview import AVERAGES, WHICH_AVERAGE, Overview
+from evalgui.model.overview import AVERAGES, BRIEF_AVERAGES, WHICH_AVERAGE, Overview
 from evalgui.model.tables import Grid, average_rows, class_headers, class_row
-
-_BRIEF = {"micro": N_("Micro"), "macro": N_("Macro"), "weighted": N_("Weighted")}
 
 
 class ClassTable(QWidget):
@@ -44,7 +42,7 @@ class ClassTable(QWidget):
         earlier = self.overview if self.overview and self.overview.analysis.basis is analysis.basis else None
         overview = self.overview = Overview(analysis, earlier)
         headers = class_headers(overview)
-        self._averages.show_grid(Grid(headers, average_rows(overview, _BRIEF)))
+        self._averages.show_grid(Grid(headers, average_rows(overview, BRIEF_AVERAGES)))
         if earlier is None:
             self.classes.setMaximumHeight(
                 (len(overview.names) + 1) * self.classes.verticalHeader().defaultSectionSize() + 16

@@ -10,7 +10,14 @@ from evalgui.core.metrics import METRICS
 from evalgui.messages import N_, _
 from evalgui.model.analysis import Analysis
 from evalgui.model.comparison.pairs import first_target, has_threshold, pairs_of
-from evalgui.model.curve_plots import AREA_OF, chance_line, curve_axes, curve_line, curve_plot, nearest_point
+from evalgui.model.curve_plots import (
+    AREA_OF,
+    chance_line,
+    curve_axes,
+    curve_plot,
+    curve_series,
+    nearest_point,
+)
 from evalgui.model.numbers import area_text
 from evalgui.model.plots import Axis, Figure, Plot, Series
 from evalgui.model.target import CURVE_METRICS, CurveKind, Target
@@ -48,7 +55,7 @@ def among_others(
         return plot, curve
     names, active = list(analysis.targets), analysis.outcome.target.name
     others = (
-        Series(*curve_line(other, kind), names.index(name), "thin", name)
+        curve_series(other, kind, names.index(name), "thin", name)
         for name, other in model_curves(analysis, kind, view, progress).items()
         if name != active
     )
@@ -72,7 +79,7 @@ def overlay_plot(
     lines, dots = [chance_line(kind, first.ranking.prevalence)], []
     for colour, (name, target) in enumerate(analysis.targets.items()):
         if name in curves and name not in hidden:
-            lines.append(Series(*curve_line(curves[name], kind), colour, "line", _legend(target, area)))
+            lines.append(curve_series(curves[name], kind, colour, "line", _legend(target, area)))
             counts = analysis.outcome_of(name).counts
             if name != undotted and has_threshold(analysis, name) and not np.isnan(y(counts)):
                 dots.append(Series(np.array([x(counts)]), np.array([y(counts)]), colour, "dots"))
