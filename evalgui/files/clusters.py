@@ -1,5 +1,6 @@
 """The column that says which rows belong together."""
 
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from evalgui.core.arrays import Integers
@@ -11,7 +12,9 @@ from evalgui.messages import InputError, quoted
 
 def cluster_codes(columns: Columns, name: str, rows: Integers | None) -> Integers:
     """The cluster of each row in use, numbered from 0 in order of first appearance."""
-    ids = to_ids(columns.cells(name), name, "--cluster")
+    cells = columns.cells(name)
+    # Whole numbers are their own IDs, and as text they would take several times the memory.
+    ids = buffers.whole(cells) if pa.types.is_integer(cells.type) else to_ids(cells, name, "--cluster")
     if rows is not None:
         ids = ids.take(buffers.index_array(rows))
     codes = buffers.integers(pc.dictionary_encode(ids).indices)

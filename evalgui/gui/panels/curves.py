@@ -29,6 +29,7 @@ from evalgui.model.plots import Marker, Plot, Series
 from evalgui.model.target import CurveKind, Subject
 from evalgui.model.uncertainty import questions, wording
 from evalgui.model.uncertainty.resampled import with_band
+from evalgui.model.uncertainty.settings import Settings
 
 _HOVER_PIXELS = 30
 _AREAS = {
@@ -49,8 +50,9 @@ class CurvePanel(Panel):
         self._drags_review = False
         self._bare: Plot | None = None  # without the band
         self._band: Series | None = None
+        self._settings: Settings | None = None  # those of the interval and the band on show
         self._estimator = Estimator.of(self.session)
-        self._estimator.answered.connect(self.refresh)
+        self._estimator.answered.connect(self._ask_again)
         self._plot = PlotView(_(CURVE_NAMES[kind]), zoomable=True)
         self._plot.setObjectName(f"{kind}_plot")
         self._plot.setCursor(Qt.CursorShape.CrossCursor)
@@ -75,7 +77,7 @@ class CurvePanel(Panel):
         self._area.setText(area_text(getattr(target.areas, area)))
         self._area.setToolTip(tip(str(target.why_undefined(area) or _(_AREAS[self._kind][1]))))
         self._plot.show_hover(None)
-        self._band = None
+        self._band = self._settings = None
         self._show(curve_plot(analysis, self._kind))
         if target.subject is not self._subject:
             self._subject = target.subject
@@ -85,7 +87,13 @@ class CurvePanel(Panel):
 
     def follow(self, analysis: Analysis) -> None:
         self._plot.show_markers(curve_markers(analysis.outcome, self._kind) if self._curve else [])
-        answer, area = self._estimator.answer, AREA_OF[self._kind]
+        if analysis.choices.uncertainty is not self._settings:
+            self._show_uncertainty()
+
+    def _show_uncertainty(self) -> None:
+        """It does not depend on the threshold, so a drag is spared it."""
+        analysis, answer, area = self.analysis, self._estimator.answer, AREA_OF[self._kind]
+        self._settings = analysis.choices.uncertainty
         topic = questions.auc if self._kind == "roc" else questions.resampled_areas
         found = (answer(topic) or {}).get(area) if self._curve else None
         if (text := wording.readout_text(found, area) if self._curve else "") != self._interval.text():
@@ -95,6 +103,10 @@ class CurvePanel(Panel):
         if (band := (answer(questions.bands) or {}).get(self._kind)) is not self._band:
             self._band = band
             self._paint()
+
+    def _ask_again(self) -> None:
+        self._settings = None
+        self.refresh()
 
     def _trace_view(self) -> None:
         analysis, kind, view = self.analysis, self._kind, self._plot.zoom or WHOLE

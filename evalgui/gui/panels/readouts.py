@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFrame, QToolTip
 
 from evalgui.core.metrics import METRICS, Metric
 from evalgui.core.uncertainty.interval import Interval
+from evalgui.core.uncertainty.rates import CLOSED_FORMS
 from evalgui.gui.panels.panel import Panel
 from evalgui.gui.panels.uncertainty_work import Estimator
 from evalgui.gui.view_state import ViewState
@@ -48,7 +49,7 @@ class Readout(QFrame):
         self.value = Label(bold=True)
         self.value.setObjectName(f"{metric.key}_readout")
         self.value.setAlignment(RIGHT)
-        self._limits = ShortLabel(role="muted", scale=0.9)
+        self._limits = Label(role="muted", scale=0.9)
         self._limits.setObjectName(f"{metric.key}_interval")
         self._limits.setAlignment(RIGHT)
         self._value_room, self._limits_room = Steady(self.value), Steady(self._limits)
@@ -74,8 +75,7 @@ class Readout(QFrame):
         if self._is_pointed_at or math.isnan(value):
             limits = doubt.interval_explanation(self.interval, key, outcome.parameters.confidence)
             self.setToolTip(tip(f"{wording.explanation(self.shows, outcome)}\n\n{limits}".strip()))
-            for label in (self.name, self._limits):
-                label.setToolTip("")  # so that the row's own shows
+            self.name.setToolTip("")  # so that the row's own shows
         if self._is_pointed_at:
             QToolTip.showText(self.mapToGlobal(QPoint(self.width(), -self.height())), self.toolTip(), self)
 
@@ -138,9 +138,10 @@ class ReadoutsPanel(Panel):
 
     def follow(self, analysis: Analysis) -> None:
         answer, outcome = self._estimator.answer, analysis.outcome
-        found = (answer(questions.rates) or {}) | (answer(questions.resampled_rates) or {})
+        rates, resampled = answer(questions.rates), answer(questions.resampled_rates) or {}
         for readout in self._shown:
-            readout.interval = interval_of(readout.shows.key, found)
+            key = readout.shows.key
+            readout.interval = rates.of(key) if rates and key in CLOSED_FORMS else interval_of(key, resampled)
             readout.show_outcome(outcome)
         if (legend := doubt.brief_doubt_legend(one.interval for one in self._shown)) != self._doubt.text():
             self._doubt.setText(legend)

@@ -14,7 +14,6 @@ from evalgui.messages import N_, _
 from evalgui.model.analysis import Analysis
 from evalgui.model.tables import Grid
 from evalgui.model.uncertainty import questions, tables, wording
-from evalgui.model.uncertainty.intervals import Intervals
 from evalgui.model.uncertainty.methods import methods_text
 
 _MOST_LINES = 15
@@ -56,8 +55,8 @@ class UncertaintyPanel(_IntervalsPanel):
     def follow(self, analysis: Analysis) -> None:
         self._settings.show_settings()
         answer, outcome = self._estimator.answer, analysis.outcome
-        found: Intervals = {}
-        for topic in (questions.auc, questions.resampled_areas, questions.rates, questions.resampled_rates):
+        found = rates.all() if (rates := answer(questions.rates)) else {}
+        for topic in (questions.auc, questions.resampled_areas, questions.resampled_rates):
             found |= answer(topic) or {}
         optimism = answer(questions.optimism)
         expected = optimism.expected if optimism and outcome.main.origin == "goal" else {}

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QProgressBar, QSizePolicy, QWidget
 
 from evalgui.gui.session import Session
 from evalgui.gui.widgets.basics import Label, button, row
-from evalgui.messages import _
+from evalgui.messages import _, language
 from evalgui.model.uncertainty.questions import Answer, Question, Topic
 from evalgui.progress import Cancelled, Progress, unwatched
 
@@ -74,7 +74,9 @@ class Estimator(QObject):
         return sum(shares) / len(shares) if shares and is_on else None
 
     def _question(self, topic: Topic[Answer]) -> Question[Answer] | None:
-        return topic(self._session.analysis) if self._session.analysis else None
+        question = topic(self._session.analysis) if self._session.analysis else None
+        # Some answers hold words.
+        return replace(question, depends_on=(*question.depends_on, language())) if question else None
 
     def _let_go(self) -> None:
         """Of work that is no longer wanted, and of answers that would keep closed data in memory."""

@@ -31,13 +31,18 @@ def are_resamples_quick(target: Target, settings: Settings) -> bool:
     )
 
 
+def rates_at(
+    target: Target, threshold: float, parameters: Parameters, progress: Progress = unwatched
+) -> RateIntervals:
+    sample, prevalence = evidence_of(target, progress)
+    return RateIntervals(cells_at(sample, threshold, progress), prevalence, parameters, parameters.confidence)
+
+
 def rate_intervals(
     target: Target, threshold: float, parameters: Parameters, progress: Progress = unwatched
 ) -> Intervals:
     """Of the metrics at a threshold that need no bootstrap."""
-    sample, prevalence = evidence_of(target, progress)
-    cells = cells_at(sample, threshold, progress)
-    return RateIntervals(cells, prevalence, parameters, parameters.confidence).all()
+    return rates_at(target, threshold, parameters, progress).all()
 
 
 def _with_slack(found: Interval, ranking: Ranking, area: str, value: float, most: float = 1.0) -> Interval:

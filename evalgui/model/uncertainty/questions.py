@@ -6,6 +6,7 @@ from functools import partial
 from typing import Generic, TypeVar
 
 from evalgui.core.uncertainty.optimism import Optimism
+from evalgui.core.uncertainty.rates import RateIntervals
 from evalgui.model.analysis import Analysis
 from evalgui.model.overview import Overview
 from evalgui.model.plots import Series
@@ -32,11 +33,11 @@ class Question(Generic[Answer]):
 Topic = Callable[[Analysis], Question[Answer] | None]
 
 
-def rates(analysis: Analysis) -> Question[Intervals] | None:
+def rates(analysis: Analysis) -> Question[RateIntervals] | None:
     if (target := analysis.target) is None:
         return None
     asked = target, analysis.outcome.threshold, analysis.outcome.parameters
-    return Question(asked, partial(intervals.rate_intervals, *asked), is_quick(target))
+    return Question(asked, partial(intervals.rates_at, *asked), is_quick(target))
 
 
 def resampled_rates(analysis: Analysis) -> Question[Intervals] | None:
