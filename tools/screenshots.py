@@ -11,6 +11,7 @@ from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QTabWidget
 
+from evalgui.gui.languages import speak
 from evalgui.gui.main_window import MainWindow
 from evalgui.model.options import Options
 from evalgui.model.samples import SAMPLES
@@ -24,10 +25,13 @@ class Shot:
     sample: str
     options: Options
     tab: str | None = None
+    language: str = "en"
 
 
+_RULE_OUT = Options(maximize="specificity", require="recall>=0.95")
 SHOTS = {
-    "window": Shot("screening", Options(maximize="specificity", require="recall>=0.95")),
+    "window": Shot("screening", _RULE_OUT),
+    "window_zh": Shot("screening", _RULE_OUT, language="zh_CN"),
     "months": Shot(
         "fraud",
         Options(
@@ -53,6 +57,7 @@ def settle(window: MainWindow) -> None:
 
 
 def take(shot: Shot) -> QImage:
+    speak(shot.language)
     window = MainWindow()
     window.set_theme("light")
     window.resize(*SIZE)
