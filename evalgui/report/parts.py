@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -39,6 +40,7 @@ class Section:
     methods: str = ""  # how its numbers were computed, for the methods paragraph
     sheet: str = ""  # its sheet in a workbook, if not the summary
     in_brief: list[Part] | None = None  # what a terminal gets, if not all
+    in_full: Callable[[], list[Part]] | None = None  # what a workbook gets, if more than fits on pages
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """Segments, and the threshold on a second file, in a report."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from evalgui.messages import Message, _
 from evalgui.model import wording
@@ -8,9 +8,10 @@ from evalgui.model.analysis import Analysis
 from evalgui.model.numbers import percent_text
 from evalgui.model.plots import Figure
 from evalgui.model.segments import remarks
-from evalgui.model.segments.figures import grid_of
+from evalgui.model.segments.figures import Judged, grid_of
 from evalgui.model.segments.findings import trial_findings
 from evalgui.model.segments.notices import focus_notices
+from evalgui.model.segments.plots import MOST_DOTS
 from evalgui.model.segments.results import partition_of, segment_results
 from evalgui.model.segments.standing import FEW_OF_A_CLASS
 from evalgui.model.segments.trial import trial_of
@@ -59,10 +60,19 @@ def _segments(analysis: Analysis, name: str | None, progress: Progress, is_first
     else:
         view = view_of_results(segment_results(analysis, name, progress), needs_reach=True)
         title = _("{name} by {column}").format(name=name, column=view.segments.column)
-    parts = [*_rule(analysis, name), *map(str, [*view.findings, *view.notes]), *_tables(view)]
+    words: list[Part] = [*_rule(analysis, name), *map(str, [*view.findings, *view.notes])]
+    groups, parts = view.listed(), list(words)
+    if len(groups) > MOST_DOTS and view.segments.grouping == "values":
+        cut = _(
+            "These are the {shown} largest of {total:,} segments; a workbook or JSON report has them all."
+        )
+        parts.append(cut.format(shown=MOST_DOTS, total=len(groups)))
+        groups = groups[:MOST_DOTS]
+    elif not view.over_time:
+        parts += map(str, view.left_off_the_plot)
+    parts += _tables(view, groups)
     if name is None or not analysis.basis.classes or name == analysis.choices.target:
         charts = view.over_time or [view.dots(key) for key in _PLOTTED if key in view.keys]
-        parts += [] if view.over_time else map(str, view.left_off_the_plot)
         parts += [Figure(chart.title, chart.plot) for chart in charts]
     methods = _(
         "Every segment is judged at the threshold chosen on all rows. Its {confidence} intervals use the "
@@ -71,15 +81,15 @@ def _segments(analysis: Analysis, name: str | None, progress: Progress, is_first
         "deciles, taking an empty one as 0.01%. A segment is said to differ only where it stands out from "
         "the median one after a Bonferroni adjustment."
     ).format(confidence=percent_text(analysis.choices.uncertainty.confidence), least=FEW_OF_A_CLASS)
-    return Section(title, parts, methods * is_first)
+    return Section(title, parts, methods * is_first, in_full=lambda: [*words, view.exported()])
 
 
-def _tables(view: SegmentsView) -> Iterator[Part]:
+def _tables(view: SegmentsView, groups: Sequence[Judged]) -> Iterator[Part]:
     """Up to three, so that each fits a page."""
     rates = [key for key in view.keys if key not in (*_WITHOUT_THRESHOLD, *_WORKLOAD)]
     for offered in (_WITHOUT_THRESHOLD, rates, _WORKLOAD):
         if keys := [key for key in offered if key in view.keys]:
-            yield grid_of(view.segments.column, view.groups, keys, view.fixed)
+            yield grid_of(view.segments.column, groups, keys, view.fixed)
 
 
 def _trial(analysis: Analysis, name: str | None, progress: Progress, is_first: bool) -> Section:

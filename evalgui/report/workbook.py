@@ -130,7 +130,10 @@ class _Sheet:
         sections = [
             replace(
                 one,
-                parts=[_with_limits_apart(part) if isinstance(part, Grid) else part for part in one.parts],
+                parts=[
+                    _with_limits_apart(part) if isinstance(part, Grid) else part
+                    for part in (one.in_full() if one.in_full else one.parts)
+                ],
             )
             for one in sections
         ]

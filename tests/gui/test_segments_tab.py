@@ -96,7 +96,7 @@ def test_a_period_is_picked_from_its_plot_by_mouse_or_keys(opened, frame):
     user.press(Key.Key_Right)
     rows = frame[frame.month == "2025-02"]
     assert (
-        f"AUC {roc_auc_score(rows.label, rows.score):.3f}" in user["segments_plot_1"].accessibleDescription()
+        f"AUC: {roc_auc_score(rows.label, rows.score):.3f}" in user["segments_plot_1"].accessibleDescription()
     )
     user.press(Key.Key_Return)
     assert (sum(user.cells), user.text("threshold_edit")) == (len(rows), "0.5")

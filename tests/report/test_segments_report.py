@@ -1,5 +1,6 @@
 import json
 import os
+import re
 
 import numpy as np
 import pandas as pd
@@ -326,6 +327,19 @@ def test_hard_predictions_have_counts_but_no_areas(saved):
         None,
         rows.label @ rows.guess,
     )
+
+
+def test_a_page_lists_the_largest_of_many_segments_and_a_workbook_all(saved, tmp_path):
+    frame = payments(600).assign(shop=lambda rows: [f"shop{min(row, 149)}" for row in rows.index])
+    for name in ("report.txt", "report.xlsx"):
+        assert (
+            run(["report", str(saved(frame)), "--score", "score", "--by", "shop", "-o", str(tmp_path / name)])
+            == 0
+        )
+    listed = re.findall(r"^shop\d+", (tmp_path / "report.txt").read_text("utf-8"), re.MULTILINE)
+    assert (listed[0], len(set(listed))) == ("shop149", 100)
+    sheet = pd.read_excel(tmp_path / "report.xlsx", "Segments", header=None, index_col=0)
+    assert set(frame.shop) <= set(sheet.index) and sheet.loc["shop149", 1] == 451
 
 
 def test_the_flags_give_readable_tables_and_ask_for_the_order_of_dates(saved, capsys):

@@ -17,6 +17,7 @@ from evalgui.model.segments.shift import MODERATE
 MOST_DOTS = 100
 _MOST_NAMED = 12  # more names than this do not fit one above another
 _MOST_MARKED = 40  # more periods than this are a line without dots
+_LONGEST_HINT = 30  # letters: a longer line would not fit into one of four plots
 _COLOURS: dict[str, Colour] = {
     "prevalence": "positive",
     "flagged_share": 7,
@@ -80,11 +81,11 @@ class Chart:
         )
         lines = [f"{group.title} ({_(SMALL)})" if group.is_small else group.title]
         for key in self.keys:
-            limits = range_text(key, group.interval(key))
-            lines.append(
-                f"{name_of(key, self.fixed)} {value_text(key, group.value(key))}"
-                + f" ({limits})" * bool(limits)
+            line = _("{figure}: {value}").format(
+                figure=name_of(key, self.fixed), value=value_text(key, group.value(key))
             )
+            limits = range_text(key, group.interval(key))
+            lines.append(f"{line} ({limits})" if limits and len(line + limits) <= _LONGEST_HINT else line)
         return Marker(place, value) if self.is_upright else Marker(value, place), "\n".join(lines)
 
 
