@@ -21,7 +21,8 @@ _DRIVE = _PREFIX / "drive_c"
 _FOLDER = r"C:\我的 程序\eval gui"
 _HOME = _DRIVE / "我的 程序" / "eval gui"
 _UNINSTALL_KEY = r"HKCU\Software\Microsoft\Windows\CurrentVersion\Uninstall\evalgui"
-_CSV_KEY = r"HKCU\Software\Classes\.csv"
+_CLASSES = r"HKCU\Software\Classes"
+_CSV_KEY = rf"{_CLASSES}\.csv"
 # Longer than NSIS can hold, and with a variable that must stay unexpanded.
 _USER_PATH = ";".join([r"%USERPROFILE%\tools", *(rf"C:\another program\{number}" for number in range(80))])
 
@@ -68,6 +69,8 @@ def _try_in_prefix(checks: list[Callable[[Installed], None]]) -> None:
     expect(b'level="asInvoker"' in INSTALLER.read_bytes(), "the installer asks for no administrator")
     users_files = _upgrade_from_older_version()
     _check_integration(profile)
+    # Windows looks for file types among the user's own too; wine 8 only among the machine's.
+    run("wine", "reg", "copy", _CLASSES, _CLASSES.replace("HKCU", "HKLM"), "/s", "/f")
     console, window, python = (
         ["wine", rf"{_FOLDER}\{name}"] for name in (r"bin\evalgui.exe", "evalgui.exe", r"runtime\python.exe")
     )
@@ -144,4 +147,4 @@ def _query(key: str) -> str:
 
 
 def _registry() -> list[str]:
-    return [_query(key) for key in (r"HKCU\Software\Classes", r"HKCU\Environment")]
+    return [_query(key) for key in (_CLASSES, r"HKCU\Environment")]
