@@ -55,7 +55,7 @@ def check_misses(user, payments):
 
 def check_months(user):
     told = user["segments_notes"].toolTip()
-    assert "The model ranks worse in 2025-06:" in told and "≤ 500 is clearly not met in 2025-06." in told
+    assert "The model ranks worse in 2025-06:" in told and "≤ 500” is clearly not met in 2025-06." in told
 
 
 def check_project(user, path, payments):

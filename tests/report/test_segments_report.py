@@ -338,7 +338,7 @@ def test_a_page_lists_the_largest_of_many_segments_and_a_workbook_all(saved, tmp
         )
     listed = re.findall(r"^shop\d+", (tmp_path / "report.txt").read_text("utf-8"), re.MULTILINE)
     assert (listed[0], len(set(listed))) == ("shop149", 100)
-    sheet = pd.read_excel(tmp_path / "report.xlsx", "Segments", header=None, index_col=0)
+    sheet = pd.read_excel(tmp_path / "report.xlsx", "Segments", header=None, index_col=0, engine="calamine")
     assert set(frame.shop) <= set(sheet.index) and sheet.loc["shop149", 1] == 451
 
 

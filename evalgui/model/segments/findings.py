@@ -115,7 +115,7 @@ def _unmet(results: Results, groups: Sequence[Group]) -> Iterator[Message]:
                 yield Message(
                     "segment_requirement_not_met",
                     "The requirement {requirement} is clearly not met in {names}.",
-                    requirement=requirement_text(wanted),
+                    requirement=quoted(requirement_text(wanted)),
                     names=_names(results, failing),
                 )
 
