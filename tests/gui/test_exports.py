@@ -67,8 +67,9 @@ def test_points_are_saved_in_the_files_own_units(user, write):
     path = user.save_as("points.csv")
     choose(user, "roc_plot", "Save the points")
     headers, *rows = rows_of(path)
-    assert headers == ["Series", "False positive rate", "True positive rate"]
-    assert {(0, 0.5), (1 / 6, 0.75), (0.5, 1)} <= {(float(x), float(y)) for _name, x, y in rows}
+    assert headers == ["Series", "False positive rate", "True positive rate", "Threshold"]
+    points = {cut: (float(x), float(y)) for _name, x, y, cut in rows}
+    assert (points["1085"], points["1065"], points["1035"]) == ((0, 0.5), (1 / 6, 0.75), (0.5, 1))
     choose(user, "score_plot", "Save the points")
     assert all(1000 <= float(x) <= 1100 for _name, x, _y in rows_of(path)[1:])
 
