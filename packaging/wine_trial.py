@@ -92,13 +92,25 @@ def _try_in_prefix(checks: list[Callable[[Installed], None]]) -> None:
         _install(INSTALLER) == 0 and settings.read_bytes() == remembered, "installing again keeps settings"
     )
 
-    run("wine", rf"{_FOLDER}\uninstall.exe", "/S")
-    wait_for("the uninstaller, which carries on from a copy", lambda: not _query(_UNINSTALL_KEY))
+    _uninstall(_HOME)
     left = {path for path in _HOME.rglob("*") if path.is_file() or not any(path.iterdir())}
     expect(left == users_files, "the uninstaller leaves the user's files and no others")
     expect(settings.read_bytes() == remembered, "the settings stay")
     expect(not list(profile.rglob("Start Menu/**/evalgui.lnk")), "the Start menu entry is gone")
     expect(_registry() == registry, "file types and PATH are as they were before")
+    _check_default_folder(profile / "AppData/Local/Programs/evalgui")
+
+
+def _check_default_folder(home: Path) -> None:
+    expect(_install(INSTALLER) == 0 and (home / "evalgui.exe").exists(), "it installs in the user's profile")
+    expect(__version__ in run("wine", "cmd", "/c", "evalgui", "--version"), "a new console finds the command")
+    _uninstall(home)
+    expect(not home.exists(), "with none of the user's files in it, the folder goes too")
+
+
+def _uninstall(home: Path) -> None:
+    run("wine", home / "uninstall.exe", "/S")
+    wait_for("the uninstaller, which carries on from a copy", lambda: not _query(_UNINSTALL_KEY))
 
 
 def _install(installer: Path, *flags: str) -> int:
