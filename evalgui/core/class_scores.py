@@ -12,6 +12,7 @@ from evalgui.core.arrays import (
     Integers,
     Numbers,
     blocks_of,
+    index_type,
     positions_of,
     select_into,
     sort_in_place,
@@ -103,6 +104,19 @@ class ClassScores:
                 passed = max(passed - len(tied), 0)
                 wanted_low, wanted_high = wanted_low - len(lowest), wanted_high - len(highest)
         return sorted_by(np.concatenate(found), self.levels_of)
+
+    def members_between(self, start: int, stop: int, progress: Progress = unwatched) -> Integers:
+        """The positions of `order[start:stop]`, ascending. Both ends lie between different scores."""
+        actual = self._parts[0][0]
+        members, filled = np.empty(stop - start, index_type(len(actual))), 0
+        for block in blocks_of(len(actual)) if start < stop else ():
+            progress(block.start / len(actual))
+            levels = self.levels_of(block)
+            inside = (levels >= self.scores[start]) & (levels <= self.scores[stop - 1])
+            found = (inside & (actual[block] == self._wanted)).nonzero()[0]
+            members[filled : filled + len(found)] = found + block.start
+            filled += len(found)
+        return members
 
     @property
     def is_weighted(self) -> bool:

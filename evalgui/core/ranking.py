@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evalgui.core.arrays import Booleans, Floats, Integers, Numbers, in_parallel
+from evalgui.core.arrays import Booleans, Floats, Integers, Numbers, in_parallel, sorted_by
 from evalgui.core.class_scores import ClassCosts, ClassScores, Part
 from evalgui.core.counts import Cell, Counts
 from evalgui.progress import Progress, unwatched
@@ -132,6 +132,16 @@ class Ranking:
         if cell in ("tp", "fp"):
             return rows.order_between(start + first, start + last, progress)
         return rows.order_between(stop - last, stop - first, progress)[::-1]
+
+    def members(self, cell: Cell, threshold: float, progress: Progress = unwatched) -> Integers:
+        """A cell's rows in the order of the input, which is much quicker for a huge cell."""
+        rows, start, stop = self.span(cell, threshold)
+        return rows.members_between(start, stop, progress)
+
+    def nearest_first(self, cell: Cell, members: Integers, progress: Progress = unwatched) -> Integers:
+        """Some of a cell's `members` in the order that `rows` gives them."""
+        ascending = sorted_by(members, self.positives.levels_of, progress)
+        return ascending if cell in ("tp", "fp") else ascending[::-1]
 
     @property
     def lowest_level(self) -> float:

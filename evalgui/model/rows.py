@@ -24,6 +24,7 @@ PAGE_ROWS = 1000
 # Where any fetch reads through the file, many pages are fetched at once, and an export needs few fetches.
 _AHEAD_BYTES = 4 * limits.MEGABYTE
 _EXPORT_BYTES = 192 * limits.MEGABYTE
+_HUGE_ROWS = 4_000_000
 _CELLS_AT_ONCE = 20_000  # as Python's strings, whose making holds up the window
 
 
@@ -138,11 +139,20 @@ class RowFinder:
         keys = self._keys = None if name is None else keys or SortKeys(self.table, name)
         if isinstance(selection, CellRows) and not text and keys is None:
             return RowList(analysis, selection, None, selection.size(analysis), self._store)
-        rows = _rows_of(selection, analysis, slice(None), stage(progress, 0, 0.15))
+        # Ordering a huge cell takes far longer than the search or the sort that would then undo it.
+        is_huge = isinstance(selection, CellRows) and selection.size(analysis) > _HUGE_ROWS
+        cell = selection.cell if isinstance(selection, CellRows) and is_huge else None
+        if cell:
+            outcome = analysis.outcome
+            rows = outcome.target.ranking.members(cell, outcome.threshold, stage(progress, 0, 0.15))
+        else:
+            rows = _rows_of(selection, analysis, slice(None), stage(progress, 0, 0.15))
         before_search, middle = len(rows), 0.6 if text and keys else 1.0 if text else 0.15
         numbers_of = partial(selection.table_rows, analysis)
         if text:
             rows = rows[self._matches(search, numbers_of(rows), stage(progress, 0.15, middle))]
+        if cell and keys is None:
+            rows = analysis.outcome.target.ranking.nearest_first(cell, rows, stage(progress, 1, 1))
         if keys and len(rows):
             rows = self._sorted(rows, numbers_of, keys, query.descending, stage(progress, middle, 1))
         return RowList(analysis, selection, rows, before_search, self._store)

@@ -5,6 +5,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
+from evalgui.core.counts import CELLS
 from evalgui.files import limits, memory
 from evalgui.files.table import FileSource, MemoryTable
 from evalgui.messages import InputError
@@ -74,6 +75,21 @@ def test_a_search_follows_the_threshold(analysis, text):
         moved = analysis.with_thresholds(analysis.choices.with_threshold(threshold))
         expected = [n for n in true_negatives(threshold) if any(text.lower() in t.lower() for t in texts(n))]
         assert finder.find(moved, Query(CellRows("tn"), text)).page(0).numbers.tolist() == expected != []
+
+
+@pytest.mark.parametrize("lower", [False, True])
+@pytest.mark.parametrize("cell", CELLS)
+def test_a_huge_cell_is_searched_and_sorted_without_being_ordered(cell, lower, monkeypatch):
+    table = MemoryTable("", pa.table(COLUMNS | {"score": np.round(COLUMNS["score"], 1)}))
+    analysis = analyse(Options(label="label", score="score", lower_is_positive=lower).choices(table))
+
+    def listed(*query):
+        return RowFinder(table).find(analysis, Query(CellRows(cell), *query)).page(0).numbers.tolist()
+
+    found, whole = listed("west"), listed()
+    monkeypatch.setattr("evalgui.model.rows._HUGE_ROWS", 0)
+    assert listed("west") == found != []
+    assert listed("", "number") == sorted(sorted(whole), key=COLUMNS["number"].__getitem__)
 
 
 @pytest.mark.parametrize("analysis", ["stored"], indirect=True)
