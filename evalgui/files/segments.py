@@ -21,7 +21,6 @@ from evalgui.messages import N_, InputError, Message, quoted
 from evalgui.progress import Progress, stage, unwatched
 
 Grouping = Literal["values", "bins", "day", "week", "month"]
-PERIODS: tuple[Period, ...] = get_args(Period)
 
 MISSING_NAME = "(missing)"  # a key in JSON and in projects, so it is translated only where it is shown
 USUAL_BINS, MOST_BINS = 5, 1000

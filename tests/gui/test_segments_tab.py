@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QMessageBox
 from sklearn.metrics import recall_score, roc_auc_score
 
 from evalgui.model.segments import results
@@ -191,3 +192,15 @@ def test_a_second_file_that_does_not_fit_loses_nothing(opened, frame, write):
     assert "In the second file" in user.text("segments_message")
     user.click("remove_second_file")
     assert figures(user, "Recall") == recalls(frame, "shop", 0.5)
+
+
+@pytest.mark.parametrize("label", [0, 1, None])
+def test_every_tab_shows_a_segment_even_of_one_class(opened, frame, label):
+    frame.loc[frame.index[:40] if label is None else frame.index[frame.label == label][:40], "shop"] = "kiosk"
+    options = {"prevalence": 0.05, "cost": "fn=amount", "maximize": "recall", "require": "precision>=0.2"}
+    user = opened(frame, by="shop", segment="kiosk", **options)
+    tabs, cells = user["tabs"], user.cells
+    for name in [tabs.tabText(index) for index in range(tabs.count()) if tabs.isTabVisible(index)]:
+        user.tab(name)
+        assert user.cells == cells and not user.shown(QMessageBox), name
+    assert user.text("data_summary").startswith("40 rows")
