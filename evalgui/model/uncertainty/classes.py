@@ -142,7 +142,10 @@ def _evidence(kind: str, cases: list[float], right: Cells) -> tuple[float, Messa
         if min(cases) < FEW_TO_RESAMPLE:
             return evidence, _RARE_CLASSES
     few = interval.FEW_ROWS if right.products is None else interval.FEW_CLUSTERS
-    return evidence, few if evidence < FEW_CASES else None
+    # With weights or clusters, means over small classes fall short for longer in simulation.
+    is_uneven = right.is_weighted or right.products is not None
+    is_thin = is_uneven and kind in ("macro", "weighted") and min(cases, default=0) < 2 * FEW_CASES
+    return evidence, few if evidence < FEW_CASES or is_thin else None
 
 
 def _resample(overview: Overview, per_class: list[Intervals], plan: Plan, progress: Progress) -> Samples:
