@@ -4,8 +4,18 @@ import os
 import platform
 import sys
 
+UNEXPECTED_ERROR = 3  # Python's own 1 would mean that a requirement is not met
+
 
 def main() -> int:
+    try:
+        return start()
+    except Exception:
+        sys.excepthook(*sys.exc_info())
+        return UNEXPECTED_ERROR
+
+
+def start() -> int:
     if platform.machine().lower() in ("x86_64", "amd64"):
         # numpy's AVX-512 sort is several times slower than its AVX2 one on AMD Zen 4.
         os.environ.setdefault("NPY_DISABLE_CPU_FEATURES", "X86_V4 AVX512_ICL AVX512_SPR")

@@ -4,7 +4,7 @@ import os
 import sys
 from pathlib import Path
 
-UNEXPECTED_ERROR = 3  # Python's own 1 would mean that a requirement is not met
+from evalgui.__main__ import UNEXPECTED_ERROR, start
 
 
 def main() -> int:
@@ -12,9 +12,7 @@ def main() -> int:
     for name in ("QT_PLUGIN_PATH", "QT_QPA_PLATFORM_PLUGIN_PATH", "PYQTGRAPH_QT_LIB"):
         os.environ.pop(name, None)
     try:
-        from evalgui.__main__ import main as run
-
-        return run()
+        return start()
     except Exception as error:
         from evalgui.gui.error_log import describe, record
         from evalgui.messages import _

@@ -3,14 +3,14 @@ import sys
 import evalgui_launch
 import pytest
 
-from evalgui import cli
+from evalgui import __main__, cli
 from evalgui.gui import error_log
 
 
 @pytest.fixture
 def launch(monkeypatch, tmp_path):
     monkeypatch.setattr(error_log, "log_path", lambda: tmp_path / "errors.log")
-    monkeypatch.setattr("evalgui.__main__.main", lambda: cli.run(sys.argv[1:]))
+    monkeypatch.setattr(evalgui_launch, "start", lambda: cli.run(sys.argv[1:]))
 
     def run(*arguments):
         monkeypatch.setattr(sys, "argv", ["evalgui", *arguments])
@@ -37,3 +37,10 @@ def test_an_unexpected_error_is_logged_and_stops_no_script_with_a_dialog(
     assert "ValueError" in log
     assert str(tmp_path / "errors.log") in said
     assert "Alice" not in log + said
+
+
+def test_without_an_installer_an_unexpected_error_is_not_taken_for_an_unmet_requirement(monkeypatch, capsys):
+    monkeypatch.setattr(__main__, "start", lambda: 1 / 0)
+    monkeypatch.setattr(sys, "excepthook", sys.__excepthook__)
+    assert __main__.main() == 3
+    assert "ZeroDivisionError" in capsys.readouterr().err
