@@ -2,7 +2,7 @@
 
 import math
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import fields
 from difflib import get_close_matches
 from pathlib import Path
@@ -70,6 +70,10 @@ class Result:
             raise KeyError(name)
         return Result(self._analysis, str(name))
 
+    def __iter__(self) -> Iterator[str]:
+        """The names of the models, classes or labels."""
+        return iter(self._analysis.targets)
+
     def __repr__(self) -> str:
         names = list(self._analysis.targets) if self._name is None else self._name
         return f"<evalgui result for {names!r}: roc_auc, average_precision, threshold, at(), report()>"
@@ -126,6 +130,8 @@ def evaluate(labels: Any, scores: Any = None, **options: Any) -> Result:
     of a column. Raises InputError for bad input.
     """
     _check_keywords("evaluate", options, Options)
+    if roles_by_name := sorted(options.keys() & {"label", "score"}):
+        raise TypeError(f"evaluate() takes the arrays `labels` and `scores`, not {roles_by_name[0]!r}")
     given = {role: options.pop(role, None) for role in _ARRAY_OPTIONS}
     costs = options.get("cost")
     if isinstance(costs, Mapping):

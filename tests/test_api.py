@@ -113,3 +113,32 @@ def test_a_result_s_own_point():
 def test_a_misspelt_keyword_names_the_function_and_the_right_one():
     with pytest.raises(TypeError, match=r"evaluate\(\) got .* 'maximise'; did you mean 'maximize'"):
         evalgui.evaluate([1, 0], [0.9, 0.1], maximise="f1")
+
+
+def test_a_float32_score_given_as_the_threshold_flags_its_own_row():
+    labels, scores = [1, 0, 0], np.array([0.35, 0.1, 0.9], np.float32)
+    assert evalgui.evaluate(labels, scores).at(scores[0]).tp == 1
+    for threshold in (scores[0], scores[:1], {"score": scores[0]}):
+        assert evalgui.evaluate(labels, scores, threshold=threshold).at().tp == 1
+
+
+def test_the_default_column_name_of_a_frame_is_not_the_class_zero():
+    assert evalgui.evaluate(pd.DataFrame(LABELS.astype(int)), pd.DataFrame(SCORES)).roc_auc == 20 / 24
+
+
+@pytest.mark.parametrize(
+    ("labels", "scores", "options", "says"),
+    [([], [], {}, "no rows"), (1, 0.5, {}, "array"), (LABELS, SCORES, {"weight": "amount"}, "“weight” must")],
+)
+def test_what_is_no_array_of_rows_is_bad_input(labels, scores, options, says):
+    with pytest.raises(evalgui.InputError, match=says):
+        evalgui.evaluate(labels, scores, **options)
+
+
+def test_a_column_s_name_is_no_keyword_of_evaluate():
+    with pytest.raises(TypeError, match="takes the arrays"):
+        evalgui.evaluate(LABELS, SCORES, label="y")
+
+
+def test_a_result_lists_its_models():
+    assert list(evalgui.evaluate(LABELS, {"old": SCORES, "new": -SCORES})) == ["old", "new"]

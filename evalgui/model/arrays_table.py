@@ -18,6 +18,15 @@ def table_of_arrays(given: Mapping[str, Any]) -> tuple[Table, dict[str, list[str
     for role, values in given.items():
         if values is None:
             continue
+        if _is_unnamed_frame(values):
+            values = values[0]
+        if not _is_array(values):
+            raise InputError(
+                "not_an_array",
+                "{name} must be an array with one value for each row, not {value}.",
+                name=quoted(role),
+                value=quoted(values),
+            )
         is_several = isinstance(values, Mapping) or hasattr(values, "columns")
         for key in values if isinstance(values, Mapping) else values.columns if is_several else [role]:
             # A label and its score often share a name.
@@ -37,6 +46,15 @@ def table_of_arrays(given: Mapping[str, Any]) -> tuple[Table, dict[str, list[str
     return MemoryTable("the data", pa.table(columns)), names
 
 
+def _is_array(values: Any) -> bool:
+    return np.iterable(values) and not isinstance(values, str)
+
+
+def _is_unnamed_frame(values: Any) -> bool:
+    """`pd.DataFrame(scores)` calls its one column 0, which must not be taken for the class 0."""
+    return list(getattr(values, "columns", ())) == [0]
+
+
 def _has_column(values: Any, key: object) -> bool:
     return key in (values if isinstance(values, Mapping) else getattr(values, "columns", ()))
 
@@ -47,7 +65,10 @@ def _column(values: Any, name: str) -> pa.ChunkedArray:
             # A copy: results are computed later, and must not follow the caller's changes.
             return pa.chunked_array([_from_numbers(array.reshape(-1))])
         values = values.tolist()
-    column = table_from_frame({name: values if hasattr(values, "dtype") else list(values)}, name)
+    values = values if hasattr(values, "dtype") else list(values)
+    if not len(values):
+        return pa.chunked_array([], pa.float64())
+    column = table_from_frame({name: values}, name)
     return column.read([column.names[-1]]).column(0)
 
 

@@ -5,6 +5,8 @@ from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any, get_args
 
+import numpy as np
+
 from evalgui.core.counts import Cell
 from evalgui.core.goals import Goal
 from evalgui.files.predictions import Joined, Roles, Task, Truth
@@ -171,8 +173,8 @@ class Options:
         return split and replace(split, **details)
 
     def _costs(self) -> dict[Cell, float | str]:
-        items = [f"{k}={v}" for k, v in self.cost.items()] if isinstance(self.cost, Mapping) else self.cost
-        return parsing.parse_costs(",".join(_several(items))) if _several(items) else {}
+        items = _several(self.cost)
+        return parsing.parse_costs(",".join(items)) if items else {}
 
     def _with_decisions(self, choices: Choices) -> Choices:
         named, named_reviews = (
@@ -223,10 +225,9 @@ class Options:
 
 def _thresholds(given: object, option: str = "--threshold") -> dict[str | None, float]:
     """By the name of their target, or None for all."""
-    texts = [f"{k}={v}" for k, v in given.items()] if isinstance(given, Mapping) else given
     return {
         name if equals else None: parsing.parse_threshold(value, option)
-        for text in _several(texts)
+        for text in _several(given)
         for name, equals, value in [text.rpartition("=")]
     }
 
@@ -243,10 +244,14 @@ def _with_requirements(rule: Rule, asked: Goal | None) -> Rule:
     return replace(rule, goal=replace(rule.goal, requirements=requirements))
 
 
-def _several(value: object) -> tuple[str, ...]:
+def _several(value: Any) -> tuple[str, ...]:
+    """As repeated flags would give them; a mapping gives `name=value`."""
     if value is None:
         return ()
-    return tuple(map(str, value)) if isinstance(value, list | tuple | set) else (str(value),)
+    if isinstance(value, Mapping):
+        return tuple(f"{name}={parsing.as_typed(one)}" for name, one in value.items())
+    is_several = np.iterable(value) and not isinstance(value, str)
+    return tuple(map(parsing.as_typed, value if is_several else [value]))
 
 
 def _amount(value: Number, option: str, example: str) -> float | None:

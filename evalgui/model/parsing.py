@@ -5,6 +5,8 @@ import re
 import unicodedata
 from decimal import Decimal
 
+import numpy as np
+
 from evalgui.core.counts import CELLS, Cell
 from evalgui.core.goals import Requirement
 from evalgui.core.metrics import METRICS, METRICS_BY_ANY_NAME, Metric
@@ -18,7 +20,12 @@ _REQUIREMENT = re.compile(r"(?P<metric>[^<>=≥≤]+)(?P<sign>>=|<=|≥|≤)(?P<
 
 def _plain(text: object) -> str:
     """Full-width digits and signs, as a Chinese keyboard types them, become the usual ones."""
-    return unicodedata.normalize("NFKC", str(text)).replace("−", "-").replace("。", ".").strip()
+    return unicodedata.normalize("NFKC", as_typed(text)).replace("−", "-").replace("。", ".").strip()
+
+
+def as_typed(value: object) -> str:
+    """A float32 is widened as scores are, so that a score given as the threshold flags its own row."""
+    return str(float(value) if isinstance(value, np.floating) else value)
 
 
 def parse_number(text: object) -> float | None:
