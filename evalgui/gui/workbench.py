@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QSizePolicy, QSplitter, QTabWidget, QWidget
+from PySide6.QtWidgets import QSizePolicy, QSplitter, QWidget
 
 from evalgui.gui.panels.calibration import CalibrationPanel
 from evalgui.gui.panels.circumstances import CircumstancesPanel
@@ -27,6 +27,7 @@ from evalgui.gui.panels.tradeoffs import TradeOffsPanel
 from evalgui.gui.panels.uncertainty import ClassUncertaintyPanel, UncertaintyPanel
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import column, holder, row
+from evalgui.gui.widgets.tab_bar import Tabs
 from evalgui.gui.widgets.tab_order import step_focus
 from evalgui.messages import _
 
@@ -80,12 +81,11 @@ class Workbench(QWidget):
         self._overview.setFixedWidth(max(self.fontMetrics().horizontalAdvance("0") * 78, 540))
         self._wants_settings = False
         notices, self._scores = NoticesPanel(view), ScoresPanel(view)
-        self._tabs = QTabWidget()
+        self._tabs = Tabs()
         self._tabs.setObjectName("tabs")
         # A tab that is not on show must not widen the window.
         self._tabs.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._tabs.setMinimumSize(420, 170)
-        self._tabs.tabBar().setDrawBase(False)
         self._slots = [_Slot(kind, view) for kind in TABS]
         for slot in self._slots:
             self._tabs.addTab(slot, _(slot.kind.tab_name))

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
 
 from evalgui.gui.session import Session
@@ -18,6 +19,7 @@ def edit_note(parent: QWidget, session: Session) -> None:
     page.setObjectName("note_edit")
     page.setAccessibleName(_("Note"))
     page.setPlainText(session.choices.note)
+    page.moveCursor(QTextCursor.MoveOperation.End)
     page.setTabChangesFocus(True)
     hint = Label(
         _("Why this threshold? The note is saved with the project and printed in reports."),

@@ -9,7 +9,19 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QPushButton, QSizePolicy, QWi
 from evalgui.gui import preferences
 from evalgui.gui.opener import Opener
 from evalgui.gui.theme import resource
-from evalgui.gui.widgets.basics import STRETCH, Label, button, card, column, empty, row, title
+from evalgui.gui.widgets.basics import (
+    STRETCH,
+    Label,
+    ShortLabel,
+    Steady,
+    button,
+    card,
+    column,
+    empty,
+    holder,
+    row,
+    title,
+)
 from evalgui.messages import _
 from evalgui.model.samples import SAMPLES
 
@@ -69,7 +81,7 @@ class WelcomePanel(QWidget):
         sources = preferences.recent_files()[:_RECENT]
         for source in sources:
             name = self.fontMetrics().elidedText(source.path.name, Qt.TextElideMode.ElideMiddle, 500)
-            self._recent.addWidget(
-                button(name, partial(self._opener.open_source, source), "flat", str(source.path))
-            )
+            link = button(name, partial(self._opener.open_source, source), "flat", str(source.path))
+            folder = Steady(ShortLabel(str(source.path.parent), "muted", 0.95))
+            self._recent.addWidget(holder(row(link, folder)))
         self._recent_card.setVisible(bool(sources))

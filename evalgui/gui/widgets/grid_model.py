@@ -24,12 +24,22 @@ def _sort_key(entry: Entry) -> tuple[float, str]:
     return -math.inf if math.isnan(entry.value) else float(entry.value), ""
 
 
+def _is_name(entry: Entry) -> bool:
+    return entry.value is None and entry.limits is None
+
+
 class GridModel(QAbstractTableModel):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.headers: list[str] = []
         self.entries: list[Sequence[Entry]] = []
         self.order: list[int] = []  # the grid's rows as they stand on screen
+
+    @property
+    def text_columns(self) -> list[int]:
+        """Those that hold names, whose tooltip has the whole of a long one."""
+        columns = enumerate(zip(*self.entries, strict=True))
+        return [index for index, entries in columns if all(map(_is_name, entries))]
 
     def has_shape_of(self, grid: Grid) -> bool:
         return list(grid.headers) == self.headers and len(grid.rows) == len(self.entries)

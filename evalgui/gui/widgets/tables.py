@@ -22,6 +22,18 @@ from evalgui.model.tables import Entry, Grid
 from evalgui.report.saving import write_rows
 
 _FOLLOWS_A_DRAG = 12  # larger tables are shown anew only when the data changes
+_PADDING, _LEAST_PADDING = 18, 14
+_NARROWEST_TEXT, _WIDEST = 90, 170
+
+
+def _fitted(widths: list[int], room: int, text_columns: Sequence[int]) -> list[int]:
+    """Where it spares a scroll bar, columns close up and long names are cut short. Numbers never are."""
+    if sum(widths) <= room:
+        return [width + (room - sum(widths)) // len(widths) for width in widths]
+    tight = [width - _PADDING + _LEAST_PADDING for width in widths]
+    for index in sorted(text_columns, key=widths.__getitem__, reverse=True):
+        tight[index] -= max(min(sum(tight) - room, tight[index] - _NARROWEST_TEXT), 0)
+    return tight if sum(tight) <= room else widths
 
 
 def copy_rows(rows: Iterable[Sequence[str]]) -> None:
@@ -85,7 +97,7 @@ class GridView(CopyingTable):
         super().__init__(name)
         self._model = GridModel(self)
         self._footer: GridView | None = None
-        self._is_footer = False
+        self._body: GridView | None = None
         self.setModel(self._model)
         self.setShowGrid(False)
         self.verticalHeader().hide()
@@ -152,31 +164,38 @@ class GridView(CopyingTable):
             self.viewport().update()
 
     def update_row(self, row: int, entries: Sequence[Entry]) -> None:
+        before = self._model.entries[row]
         self._model.update_row(row, entries)
+        if any(
+            entry.text != old.text and self._width_of(entry.text) + _LEAST_PADDING > self.columnWidth(column)
+            for column, (entry, old) in enumerate(zip(entries, before, strict=True))
+        ):
+            (self._body or self).fit_columns()
+
+    def _width_of(self, text: str) -> int:
+        return min(self.fontMetrics().horizontalAdvance(text), _WIDEST)
 
     def natural_widths(self) -> list[int]:
-        metrics = self.fontMetrics()
-        columns = zip(
-            self.headers, *([entry.text for entry in row] for row in self._model.entries), strict=True
-        )
+        headers = [""] * len(self.headers) if self._body else self.headers
+        columns = zip(headers, *([entry.text for entry in row] for row in self._model.entries), strict=True)
         longest = (sorted(texts, key=len)[-3:] for texts in columns)
-        return [min(max(map(metrics.horizontalAdvance, texts)), 170) + 18 for texts in longest]
+        return [max(map(self._width_of, texts)) + _PADDING for texts in longest]
 
     def line_up_under(self, body: "GridView") -> None:
-        body._footer, self._is_footer = self, True
+        body._footer, self._body = self, body
         self._button.hide()
 
     def fit_columns(self) -> None:
         """Give each column what it needs, and share out what is left."""
-        if self._is_footer:
+        if self._body:
             return
         views = [view for view in (self, self._footer) if view and view.headers == self.headers]
         widths = [max(column) for column in zip(*(view.natural_widths() for view in views), strict=True)]
         room = min(self.viewport().width(), self._button.x())
-        spare = max(room - sum(widths), 0) // max(len(widths), 1)
+        widths = _fitted(widths, room, self._model.text_columns)
         for view in views:
             for index, width in enumerate(widths):
-                view.setColumnWidth(index, width + spare)
+                view.setColumnWidth(index, width)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

@@ -1,0 +1,22 @@
+"""Tabs that move closer together before any has to be scrolled out of sight."""
+
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QTabBar, QTabWidget
+
+_AIR = QSize(16, 0)
+
+
+class _TabBar(QTabBar):
+    def tabSizeHint(self, index: int) -> QSize:
+        return super().tabSizeHint(index) + _AIR
+
+    def minimumTabSizeHint(self, index: int) -> QSize:
+        return super().tabSizeHint(index)
+
+
+class Tabs(QTabWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setTabBar(_TabBar(self))
+        self.tabBar().setDrawBase(False)
+        self.tabBar().setExpanding(False)

@@ -1,0 +1,63 @@
+"""The tables, tabs and buttons that every panel is made of."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QLabel, QPushButton
+
+from evalgui.gui.panels.welcome import WelcomePanel
+from evalgui.gui.widgets.tables import GridView
+from evalgui.model.tables import Entry, Grid
+from tests.examples import ANIMALS, PAYMENTS
+
+LONG_NAME = "first degree atrioventricular block"
+
+
+def shown_table(qtbot, width, entries):
+    table = GridView("table")
+    qtbot.addWidget(table)
+    table.resize(width, 100)
+    table.show()
+    table.show_grid(Grid(["a", "b", "c"], [entries]))
+    return table
+
+
+def is_whole(table, column):
+    return table.sizeHintForColumn(column) <= table.columnWidth(column)
+
+
+def test_a_long_name_gives_way_to_the_numbers(qtbot):
+    table = shown_table(qtbot, 280, [Entry(LONG_NAME), Entry("0.1234", 0.1234), Entry("0.5678", 0.5678)])
+    assert table.horizontalHeader().length() <= table.viewport().width()
+    assert [is_whole(table, column) for column in range(3)] == [False, True, True]
+    assert LONG_NAME in table.model().index(0, 0).data(Qt.ItemDataRole.ToolTipRole)
+
+
+def test_a_number_that_grows_during_a_drag_stays_whole(qtbot):
+    table = shown_table(qtbot, 240, [Entry("now"), Entry("0.5", 0.5), Entry("7", 7)])
+    table.update_row(0, [Entry("now"), Entry("0.123456789012", 0.123456789012), Entry("7", 7)])
+    assert is_whole(table, 1)
+
+
+def test_tabs_close_up_before_they_scroll(user, write):
+    user.open(write(ANIMALS))
+    tabs = user["tabs"]
+    bar = tabs.tabBar()
+    tabs.setFixedWidth(bar.sizeHint().width() - 60)
+    user.wait()
+    assert max(bar.tabRect(index).right() for index in range(bar.count())) < tabs.width()
+
+
+def test_enter_presses_the_button_that_has_the_focus(at_payments):
+    user = at_payments
+    user.goal("Screening")
+    user.click(next(button for button in user.shown(QPushButton) if "≥ " in button.text()))
+    QTest.keyClick(user.button("Remove"), Qt.Key.Key_Return)
+    user.wait()
+    assert user.window.session.choices.rule().goal.requirements == ()
+
+
+def test_recent_files_are_told_apart_by_their_folders(user, write):
+    user.open(write(PAYMENTS))
+    welcome = user.window.findChild(WelcomePanel)
+    welcome.show()
+    assert str(user.folder) in [label.text() for label in welcome.findChildren(QLabel)]
