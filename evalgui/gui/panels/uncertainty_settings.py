@@ -60,7 +60,7 @@ class UncertaintySettings(QWidget):
             hint=_("The area under the part of the ROC curve in which you will work."),
         )
         groups = [
-            _group(Label(_("Confidence"), "muted"), self._confidence),
+            _group(Label(_("Confidence level"), "muted"), self._confidence),
             _group(
                 Label(_("Clusters"), "muted"),
                 self._cluster,
