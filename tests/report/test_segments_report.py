@@ -100,6 +100,12 @@ def test_every_segment_equals_pandas_and_sklearn_at_the_overall_threshold(report
         assert (model["metrics"]["cost"], model["threshold"]) == (pytest.approx(paid @ rows.used), threshold)
 
 
+def test_a_file_too_long_for_a_grouped_copy_gives_the_same(report, monkeypatch):
+    expected = report(payments(), by="shop")["segments"]
+    monkeypatch.setattr("evalgui.model.segments.standing._MOST_COPIED", 0)
+    assert report(payments(), by="shop")["segments"] == expected
+
+
 def test_each_model_keeps_its_own_threshold_and_direction(report):
     frame = payments().assign(other=lambda rows: -rows.other)
     options = {"score": ["score", "other"], "lower_is_positive_for": "other", "threshold": {"other": -0.5}}

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from evalgui.core.arrays import in_parallel
+from evalgui.core.arrays import in_parallel, picked
 from evalgui.core.uncertainty.interval import Interval
 from evalgui.files.segments import count_codes
 from evalgui.files.tallies.facts import rows_used
@@ -19,6 +19,7 @@ from evalgui.model.uncertainty.settings import Settings
 from evalgui.progress import Progress
 
 FEW_OF_A_CLASS = 30
+_MOST_COPIED = 1 << 25  # rows: beyond this, memory matters more than the time that a grouped copy saves
 # Tiny segments would only fight over the interpreter, and huge ones over the memory.
 _SHARED_AMONG_CORES = range(20_000, 8_000_000)
 
@@ -73,12 +74,15 @@ def standings_in(
     before = np.cumsum(np.append(0, members.sizes)) / members.sizes.sum()
 
     # One pass that groups the scores is several times faster than picking each segment's from all over.
-    grouped = {
-        name: members.grouped(own) for name, own in subject.predictions.scores.items() if name == subject.name
-    }
+    own = subject.predictions.scores.get(subject.name)
+    grouped = members.grouped(own) if own is not None and len(own) <= _MOST_COPIED else None
 
     def target_in(segment: int) -> Target:
-        scores = {name: own[members.span(segment)] for name, own in grouped.items()}
+        scores = {}
+        if own is not None:
+            scores[subject.name] = (
+                picked(own, members[segment]) if grouped is None else grouped[members.span(segment)]
+            )
         part = subset(subject.predictions, members[segment], scores)
         return SegmentTarget(Subject(part, subject.index, subject.name, subject.lower_is_positive), {}, whole)
 
