@@ -24,6 +24,8 @@ def read_binary(
     unclear = odd if reading.roles.positive is None else conventions.strays(label, or_rare=False)
     matcher = Matcher([name for name in known if name not in odd])
     named = {column: name for column in singles if (name := matcher.class_named_by(column))}
+    if "1" not in columns.names:
+        named.pop("0", None)  # pandas calls a lone unnamed column 0, whichever class it scores
     positive = choose_positive(reading, known, odd, named)
     negatives = split_others(reading, label, known, unclear)
     sides = _Sides(positive, negatives)

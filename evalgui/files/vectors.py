@@ -22,6 +22,7 @@ _NAME_FIELDS = ("label", "class", "name", "class_name", "category")
 _SCORE_FIELDS = ("score", "probability", "prob", "confidence", "value")
 _SPARK_FIELDS = {"type", "size", "indices", "values"}
 _WRAPPERS = r"np\.float\d+\(|(?:DenseVector|array|tensor|c)\(|, *dtype=[\w.]+|[\[\](){}]"
+_SPARSE = re.compile(r"\s*\(\d+, *\[")  # Spark prints a sparse vector as (size,[indices],[values])
 _VECTOR_TEXT = re.compile(
     r"""\s*(DenseVector\(|array\(|tensor\(|c(?=\())?[\[({]+\s*([-+.\d]|np\.|['"][^'"]*['"]\s*:).*[\])}]\s*""",
     re.DOTALL,
@@ -67,7 +68,7 @@ def to_vectors(column: Column, origin: Origin) -> Vectors:
     cells = buffers.whole(buffers.decoded(column))
     if buffers.is_text(cells.type):
         cells = cells.cast(pa.large_string())
-        if buffers.flags(pc.match_substring(cells, ":")).any():
+        if buffers.flags(pc.match_substring_regex(cells, f":|^{_SPARSE.pattern}")).any():
             return _from_objects(
                 [_parsed(text, row, origin) for row, text in enumerate(cells.to_pylist())], origin
             )
@@ -165,6 +166,11 @@ def _entries(cell: Any) -> list[tuple[str | int, Any]]:
     """Scores by class name, or by position."""
     if cell is None:
         return []
+    if isinstance(cell, tuple):
+        size, indices, values = cell
+        cell = {"type": 0, "size": size, "indices": indices, "values": values}
+    if isinstance(cell, list) and cell and all(isinstance(item, int | float) for item in cell):
+        return list(enumerate(cell))
     if isinstance(cell, list):
         return [entry for item in cell for entry in _entries(item)]
     if cell.keys() >= {"type", "values"}:

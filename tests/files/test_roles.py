@@ -59,6 +59,12 @@ LAYOUTS = {
     "PyCaret raw": {"z": Y, "prediction_label": CUT, "prediction_score_0": Q, "prediction_score_1": P},
     "PyCaret 2": {"x": OTHER, "default": Y, "Label": CUT, "Score": P},
     "PyCaret 2 confidence": {"x": OTHER, "Purchase": Y, "Label": CUT, "Score": TOP},
+    "PyCaret 2 beside a target": {"target": Y, "Label": CUT, "Score": TOP},
+    "pandas' unnamed column": {"target": Y, "0": P},
+    "Spark's sparse vectors": {
+        "label": Y,
+        "probability": [str(VECTORS[0]), *(f"(2,[0,1],{vector})" for vector in VECTORS[1:])],
+    },
     "H2O": {"predict": CUT, "p0": Q, "p1": P, "cal_p0": Q, "cal_p1": P, "response": Y},
     "H2O words": {"predict": spelt(CUT, "no", "yes"), "pno": Q, "pyes": P, "y": spelt(Y, "no", "yes")},
     "tidymodels": {
@@ -286,6 +292,7 @@ def test_hard_predictions_alone():
         ("阴性", None, ("阴性", "阳性"), False),
         ("-1", "1", ("-1", "1"), False),
         ("fraud", "fraud", ("not fraud", "fraud"), True),
+        ("ok", "fraud", ("ok", "fraud"), False),
     ],
 )
 def test_one_class_loads(label, positive, classes, actual):

@@ -48,7 +48,12 @@ def _is_unique(columns: Columns, name: str) -> bool:
 def choose_label(reading: Reading, among: Sequence[str], candidates: list[str]) -> None:
     if len(candidates) > 1:
         candidates = _narrow(reading, candidates)
-    if len(candidates) == 1:
+    own = reading.columns.layout.ending[:1]
+    if len(candidates) == 2 and candidates[1:] == list(own):
+        # The layout may tell the tool's own prediction from the truth before it.
+        if unless_predicted(reading, own[0], candidates) == candidates[:1]:
+            candidates = candidates[:1]
+    elif len(candidates) == 1:
         candidates = unless_predicted(reading, candidates[0], among)
     if not candidates:
         question = Question(

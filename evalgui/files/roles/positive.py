@@ -15,6 +15,8 @@ def choose_positive(reading: Reading, known: list[str], odd: list[str], named: d
     column = quoted(reading.roles.labels[0])
     if reading.roles.positive is not None:
         (index,) = conventions.counterparts([reading.roles.positive], known)
+        if index is None and len(known) == 1:
+            return reading.roles.positive  # a day without fraud has one class, and no row is positive
         if index is None:
             question = Question(
                 "unknown_class",
