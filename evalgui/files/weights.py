@@ -10,6 +10,8 @@ from evalgui.files.predictions import Roles
 from evalgui.files.values import Origin, to_numbers
 from evalgui.messages import N_, InputError, Message, quoted
 
+_WIDEST_SCALE = 1e30  # beyond it, products of totals leave the range of a float
+
 
 class _Numbers:
     def __init__(
@@ -82,6 +84,14 @@ def row_weights(columns: Columns, roles: Roles, rows: Integers | None) -> tuple[
             raise InputError(
                 "no_weight",
                 "Column {column} leaves every row with a weight of zero; choose another column.",
+                option=option,
+                column=quoted(name),
+            )
+        if not 1 / _WIDEST_SCALE <= weights.max() <= _WIDEST_SCALE:
+            raise InputError(
+                "extreme_weights",
+                "The numbers in column {column} are too large or too small to work with; "
+                "rescale them so that the largest is near 1.",
                 option=option,
                 column=quoted(name),
             )

@@ -182,3 +182,9 @@ for path in pathlib.Path(sys.argv[1]).iterdir():
 assert "pandas" not in sys.modules
 """
     subprocess.run([sys.executable, "-c", script, tmp_path], check=True)
+
+
+@pytest.mark.parametrize("weight", [1e300, 1e-200])
+def test_weights_whose_products_would_leave_the_floats_are_refused(weight):
+    cells = {"label": [1, 0], "score": [0.2, 0.1], "w": [weight] * 2}
+    assert refusal(cells, weight="w").code == "extreme_weights"

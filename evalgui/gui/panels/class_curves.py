@@ -44,7 +44,7 @@ class _ClassCurvesPanel(Panel):
 
     @staticmethod
     def applies(analysis: Analysis) -> bool:
-        return analysis.target is None
+        return analysis.target is None and bool(analysis.predictions.scores)
 
     def draw(self, analysis: Analysis) -> None:
         overview = Overview(analysis)

@@ -49,27 +49,26 @@ class Readout(QFrame):
         self.value = Label(bold=True)
         self.value.setObjectName(f"{metric.key}_readout")
         self.value.setAlignment(RIGHT)
-        self._limits = Label(role="muted", scale=0.9)
-        self._limits.setObjectName(f"{metric.key}_interval")
-        self._limits.setAlignment(RIGHT)
-        self._value_room, self._limits_room = Steady(self.value), Steady(self._limits)
+        self.limits = Label(role="muted", scale=0.9)
+        self.limits.setObjectName(f"{metric.key}_interval")
+        self.limits.setAlignment(RIGHT)
+        self._value_room, self._limits_room = Steady(self.value), Steady(self.limits)
         self._lengths = (-1, -1)
         self.setLayout(row(self.name, self._value_room, self._limits_room, spacing=6, margins=(4, 0)))
 
-    def _make_room(self) -> None:
-        """Long numbers take their room from the name. Usual ones change no layout during a drag."""
-        value, limits = self.value.text(), max(_USUAL_INTERVAL, self._limits.text(), key=len)
+    def make_room(self, limits: str) -> None:
+        """For the longest interval on show, at the name's expense. Usual ones change no layout in a drag."""
+        value = self.value.text()
         if (lengths := (len(value), len(limits))) != self._lengths:
             self._lengths = lengths
             self._value_room.setMinimumWidth(self.value.fontMetrics().horizontalAdvance(value) + 2)
-            self._limits_room.setFixedWidth(self._limits.fontMetrics().horizontalAdvance(limits) + 6)
+            self._limits_room.setFixedWidth(self.limits.fontMetrics().horizontalAdvance(limits) + 6)
 
     def show_outcome(self, outcome: Outcome) -> None:
         key = self.shows.key
         value = outcome.value(key)
         self.value.setText(metric_text(self.shows, value))
-        self._limits.setText(doubt.readout_text(self.interval, key))
-        self._make_room()
+        self.limits.setText(doubt.readout_text(self.interval, key))
         self.setAccessibleName(f"{self.name.text()}: {self.value.text()}")
         # Wording every formula at every step would slow a drag.
         if self._is_pointed_at or math.isnan(value):
@@ -143,6 +142,9 @@ class ReadoutsPanel(Panel):
             key = readout.shows.key
             readout.interval = rates.of(key) if rates and key in CLOSED_FORMS else interval_of(key, resampled)
             readout.show_outcome(outcome)
+        longest = max([_USUAL_INTERVAL, *(readout.limits.text() for readout in self._shown)], key=len)
+        for readout in self._shown:
+            readout.make_room(longest)
         if (legend := doubt.brief_doubt_legend(one.interval for one in self._shown)) != self._doubt.text():
             self._doubt.setText(legend)
             self._doubt.setToolTip(tip(legend and doubt.doubt_legend()))
