@@ -124,3 +124,12 @@ def test_an_output_without_report_is_pointed_to_it(write, capsys):
     with pytest.raises(SystemExit, match="2"):
         run([str(write(PAYMENTS)), "-o", "out.html"])
     assert "-o belongs to `evalgui report`" in capsys.readouterr().err
+
+
+def test_an_encoding_given_with_a_project_replaces_the_saved_one(report, tmp_path):
+    data, project, text = tmp_path / "in.csv", tmp_path / "p.evalgui", "标签,分数\n阳性,0.9\n阴性,0.1\n"
+    data.write_text(text, "gb18030")
+    report(data, "--encoding", "gb18030", "-o", project)
+    data.write_text(text, "utf-8")
+    status, out, _err = report(project, "--encoding", "utf-8", "--format", "json")
+    assert (status, json.loads(out)["positive"]) == (0, "阳性")

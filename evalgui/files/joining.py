@@ -17,18 +17,23 @@ from evalgui.files.opening import open_table
 from evalgui.files.predictions import Question, Roles, Truth
 from evalgui.files.reading import Reading
 from evalgui.files.roles import conventions
+from evalgui.files.roles.layouts import layout_of
 from evalgui.files.roles.ranks import OUTCOME, could_be_label, name_rank
 from evalgui.files.roles.words import Hint
+from evalgui.files.scored_table import Part
 from evalgui.files.table import Table
 from evalgui.messages import InputError, Message, listed, quoted
 from evalgui.progress import Progress, stage, unwatched
 
 
 class JoinedTable(Table):
-    """A table with the label columns of a second file after its own."""
+    """A table with the label columns of a second file after its own, and then that file's other columns."""
 
-    def __init__(self, main: Table, added: Mapping[str, pa.Array], titles: Mapping[str, str]) -> None:
+    def __init__(
+        self, main: Table, added: Mapping[str, pa.Array], titles: Mapping[str, str], others: Part
+    ) -> None:
         self.main = main
+        self.others = others  # such as an amount or a site; read only when asked for
         self.added = added
         self.titles = titles  # each added column's name in its own file
         self.name, self.path, self.sheets, self.sheet = main.name, main.path, main.sheets, main.sheet
@@ -36,33 +41,39 @@ class JoinedTable(Table):
         self.head = main.head
         for name, cells in added.items():
             self.head = self.head.append_column(name, cells.slice(0, main.head.num_rows))
+        self.head = self._with_others(self.head, np.arange(main.head.num_rows))
+
+    def _with_others(self, cells: pa.Table, rows: Integers) -> pa.Table:
+        for name, column in (self.others.take(rows) if self.others.titles else {}).items():
+            cells = cells.append_column(name, column)
+        return cells
 
     def batches(self, names: Sequence[str], progress: Progress = unwatched) -> Iterator[pa.Table]:
-        own = [name for name in names if name not in self.added]
+        joined = {**self.added, **self.others.read(names, ())}
+        own = [name for name in names if name not in joined]
         if not own:
-            yield self.read(names)
+            yield pa.Table.from_arrays([joined[n] for n in names], list(names))
             return
         start = 0
         for batch in self.main.batches(own, progress):
             size = batch.num_rows
-            cells = [self.added[n].slice(start, size) if n in self.added else batch[n] for n in names]
+            cells = [joined[n].slice(start, size) if n in joined else batch[n] for n in names]
             yield pa.Table.from_arrays(cells, names=list(names))
             start += size
 
     def read(
         self, names: Sequence[str], numeric: Collection[str] = (), progress: Progress = unwatched
     ) -> pa.Table:
-        own = [name for name in names if name not in self.added]
+        joined = {**self.added, **self.others.read(names, numeric)}
+        own = [name for name in names if name not in joined]
         cells = self.main.read(own, [name for name in own if name in numeric], progress) if own else {}
-        return pa.Table.from_arrays(
-            [self.added[n] if n in self.added else cells[n] for n in names], list(names)
-        )
+        return pa.Table.from_arrays([joined[n] if n in joined else cells[n] for n in names], list(names))
 
     def take(self, rows: Integers, progress: Progress = unwatched) -> pa.Table:
         cells = self.main.take(rows, progress)
         for name, added in self.added.items():
             cells = cells.append_column(name, added.take(buffers.index_array(rows)))
-        return cells
+        return self._with_others(cells, rows)
 
     def place(self, row: int) -> Message:
         return self.main.place(row)
@@ -85,7 +96,13 @@ def join(table: Table, roles: Roles, truth: Truth, progress: Progress) -> Readin
         raise
     labels = tuple(added) if roles.labels or not titles else ()
     roles = replace(roles, labels=labels, positive=roles.positive or positive)
-    reading = Reading(Columns(JoinedTable(table, added, titles), stage(progress, 0.3, 1.0)), roles)
+    known = [*table.names, *added]
+    taken = {name.strip().casefold() for name in (*known, second_on, *titles.values())}
+    others = {name: name for name in second.names if name.strip().casefold() not in taken}
+    joined = JoinedTable(table, added, titles, Part(second.table, others, found))
+    columns = Columns(joined, stage(progress, 0.3, 1.0))
+    columns.names, columns.layout = known, layout_of(known)  # the other columns take a role only when named
+    reading = Reading(columns, roles)
     _note_unmatched(reading, second.table.name, truth, unmatched, unused)
     return reading
 

@@ -1,9 +1,12 @@
 """A table and column roles become predictions."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from evalgui.core.arrays import Floats
+from evalgui.core.counts import Cell
 from evalgui.files import identifiers
 from evalgui.files.binary import read_binary
 from evalgui.files.columns import Columns
@@ -56,6 +59,19 @@ def read_amounts(predictions: Predictions, name: str, option: str, progress: Pro
     """A column's finite numbers for the rows in use."""
     table = predictions.table
     return amounts(Columns(table, progress), table.find(name, option), option, predictions.rows)
+
+
+def read_cost(predictions: Predictions, name: str, cells: Collection[Cell], progress: Progress) -> Floats:
+    """A column as the cost of `cells`. It can be blank in rows of a class that never falls in them."""
+    sides = {cell in ("tp", "fn") for cell in cells}
+    if predictions.task != "binary" or predictions.tally or len(sides) > 1:
+        return read_amounts(predictions, name, "--cost", progress)
+    costs = np.zeros(predictions.size)
+    paying = np.flatnonzero(predictions.actual == sides.pop())
+    costs[paying] = read_amounts(
+        replace(predictions, rows=predictions.table_rows(paying)), name, "--cost", progress
+    )
+    return costs
 
 
 def classes_in(table: Table, column: str, progress: Progress = unwatched) -> list[tuple[str, int]]:

@@ -19,11 +19,11 @@ from evalgui.progress import Progress
 class _ScoredColumns(Columns):
     """Roles are inferred among the main table's columns alone, and a fault is placed in its own file."""
 
-    def __init__(self, table: ScoredTable, ids: set[str | None], progress: Progress) -> None:
+    def __init__(self, table: ScoredTable, main: Columns, ids: set[str | None], progress: Progress) -> None:
         super().__init__(table, progress)
         self._scored = table
-        self.names = [name for name in table.main.names if name not in ids]
-        self.layout = Columns(table.main, progress).layout
+        self.names = [name for name in main.names if name not in ids]
+        self.layout = main.layout
 
     def origin(self, name: str, option: str | None) -> Origin:
         if (part := self._scored.part_of(name)) is None:
@@ -59,7 +59,7 @@ class ScoredReading(Reading):
         self._joined_models: list[str] = []
 
     def widen(self, table: ScoredTable, ids: set[str | None], progress: Progress) -> None:
-        self.table, self.columns = table, _ScoredColumns(table, ids, progress)
+        self.table, self.columns = table, _ScoredColumns(table, self.columns, ids, progress)
 
     def set_joined_aside(self, singles: list[str]) -> list[str]:
         """The main file's models among `singles`. The others are read at the finish."""

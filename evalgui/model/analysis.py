@@ -7,7 +7,7 @@ import numpy as np
 
 from evalgui.core.arrays import Floats, in_parallel
 from evalgui.core.counts import Cell
-from evalgui.files.loading import load_predictions, read_amounts
+from evalgui.files.loading import load_predictions, read_cost
 from evalgui.files.opening import open_table
 from evalgui.files.predictions import Predictions
 from evalgui.files.segments import read_segments
@@ -267,9 +267,10 @@ def _class_set(
 
 def _read_costs(choices: Choices, predictions: Predictions, progress: Progress) -> dict[Cell, float | Floats]:
     columns = {
-        name: read_amounts(predictions, name, "--cost", stage(progress, 0.9, 1))
+        name: read_cost(predictions, name, cells, stage(progress, 0.9, 1))
         for name in set(choices.costs.values())
         if isinstance(name, str)
+        for cells in [[cell for cell, cost in choices.costs.items() if cost == name]]
     }
     return {cell: columns[cost] if isinstance(cost, str) else cost for cell, cost in choices.costs.items()}
 

@@ -90,6 +90,8 @@ class Options:
 
     def over(self, base: Choices) -> Choices:
         """`base`, with whatever these options give in place of its own."""
+        if isinstance(base.source, FileSource) and self.encoding:
+            base = replace(base, source=replace(base.source, encoding=self.encoding))
         if roles := {name: value for name, value in vars(self._roles()).items() if value not in (None, ())}:
             revised = replace(base.roles.revised(**roles), **roles)
             if "labels" in roles and "positive" not in roles and revised.labels != base.roles.labels:

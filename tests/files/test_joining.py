@@ -1,8 +1,11 @@
 import numpy as np
 import pytest
 
+from evalgui.files.loading import read_cost
 from evalgui.files.predictions import Question, Truth
 from evalgui.files.table import FileSource
+from evalgui.messages import InputError
+from evalgui.progress import unwatched
 from tests.files.reading_helpers import finding, load, refusal, repaired, scores
 
 MAIN = "id,score|03,.6|01,.9|04,.5|02,.2"
@@ -80,3 +83,19 @@ def test_multilabel_columns_named_alike_in_both_files(truth):
     found = load("id,spam,abuse|a,.9,.2|b,.1,.7", truth=truth("id,abuse,spam|b,1,0|a,1,1"))
     assert scores(found) == {"abuse": [0.2, 0.7], "spam": [0.9, 0.1]}
     assert found.actual.tolist() == [[1, 1], [1, 0]]
+
+
+@pytest.mark.parametrize("named", [{}, {"labels": ("label",)}])
+def test_the_second_file_s_other_columns_take_a_role_only_when_named(truth, named):
+    second = truth("id,label,prob,w|01,1,.1,1.5|02,0,.2,2.5|03,0,.3,3.5|04,1,.4,4.5")
+    found = load(MAIN, truth=second, weight="w", **named)
+    assert (list(found.scores), found.weights.tolist()) == (["score"], [3.5, 1.5, 4.5, 2.5])
+    assert found.table.take(np.array([3]))["w"].to_pylist() == ["2.5"]
+    assert next(found.table.batches(["id", "w"]))["w"].to_pylist() == ["3.5", "1.5", "4.5", "2.5"]
+
+
+def test_a_list_of_chargebacks_brings_its_amounts(truth):
+    found = load(MAIN, truth=truth("id,amount|01,19.5|04,7.25", unmatched="negative"))
+    assert read_cost(found, "amount", ["fn", "tp"], unwatched).tolist() == [0, 19.5, 7.25, 0]
+    with pytest.raises(InputError, match="no number"):
+        read_cost(found, "amount", ["fn", "fp"], unwatched)
