@@ -133,3 +133,9 @@ def test_an_encoding_given_with_a_project_replaces_the_saved_one(report, tmp_pat
     data.write_text(text, "utf-8")
     status, out, _err = report(project, "--encoding", "utf-8", "--format", "json")
     assert (status, json.loads(out)["positive"]) == (0, "阳性")
+
+
+@pytest.mark.parametrize(("review", "is_empty"), [(0.8, True), (0.1, False)])
+def test_a_review_threshold_on_the_wrong_side_is_pointed_out(report, write, review, is_empty):
+    _status, _out, err = report(write(PAYMENTS), "--threshold", 0.3, "--review-threshold", review)
+    assert ("the review band is empty" in err) == is_empty

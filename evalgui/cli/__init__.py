@@ -15,6 +15,7 @@ from evalgui.messages import InputError, _, listed, quoted
 from evalgui.model.analysis import Analysis, analyse
 from evalgui.model.choices import Choices
 from evalgui.model.options import Options
+from evalgui.model.outcome import Outcome
 from evalgui.model.projects.project import is_project
 
 DONE, REQUIREMENT_NOT_MET, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
@@ -136,6 +137,13 @@ def _check_output(flags: argparse.Namespace) -> None:
         _tell(_("Only text, HTML, PDF and workbooks list rows, so --include-rows is ignored."))
 
 
+def _has_review_too_strict(outcome: Outcome) -> bool:
+    asked = outcome.review.rule.threshold if outcome.review else None
+    if asked is None or outcome.main.origin == "unreachable":
+        return False
+    return bool(outcome.target.ranking.counts(asked).flagged < outcome.counts.flagged)
+
+
 def _report(flags: argparse.Namespace) -> int:
     from evalgui.report.chapters import report_notices
     from evalgui.report.formats import needs_renderer, printed_report, save_report
@@ -145,6 +153,8 @@ def _report(flags: argparse.Namespace) -> int:
     analysis.check_goals()
     if flags.min_confidence is not None and analysis.predictions.task != "multiclass":
         _tell(_("Only a multiclass task has a least confidence, so --min-confidence is ignored."))
+    if any(map(_has_review_too_strict, map(analysis.outcome_of, analysis.decided))):
+        _tell(_("The review threshold is stricter than the main one, so the review band is empty."))
     if flags.output is None:
         print(printed_report(analysis, flags.format or "text", flags.include_rows), end="", flush=True)
     elif is_project(flags.output):
