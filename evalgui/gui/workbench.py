@@ -78,7 +78,8 @@ class Workbench(QWidget):
         self._decision = holder(column(ThresholdPanel(view), MatrixPanel(view), ReadoutsPanel(view)))
         self._decision.setFixedWidth(max(self.fontMetrics().horizontalAdvance("0") * 48, 350))
         self._overview, self._settings = _Slot(OverviewPanel, view), _Slot(CircumstancesPanel, view)
-        self._overview.setFixedWidth(max(self.fontMetrics().horizontalAdvance("0") * 78, 540))
+        self._overview.setMaximumWidth(max(self.fontMetrics().horizontalAdvance("0") * 78, 540))
+        self._overview.setMinimumWidth(480)
         self._wants_settings = False
         notices, self._scores = NoticesPanel(view), ScoresPanel(view)
         self._tabs = Tabs()
@@ -102,6 +103,7 @@ class Workbench(QWidget):
         middle = column(notices, self._stack, spacing=0)
         middle.setStretch(1, 1)
         body = row(self._decision, self._overview, middle, spacing=6)
+        body.setStretch(1, 1000)  # the overview narrows only in a small window
         body.setStretch(2, 1)
         self.setLayout(column(self._header, body, margins=(8, 0)))
         for slot in (self._overview, self._settings):

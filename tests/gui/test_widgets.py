@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLabel, QPushButton
 from evalgui.gui.panels.welcome import WelcomePanel
 from evalgui.gui.widgets.tables import GridView
 from evalgui.model.tables import Entry, Grid
-from tests.examples import ANIMALS, PAYMENTS
+from tests.examples import ANIMALS, PAYMENTS, POSTS
 
 LONG_NAME = "first degree atrioventricular block"
 
@@ -61,3 +61,32 @@ def test_recent_files_are_told_apart_by_their_folders(user, write):
     welcome = user.window.findChild(WelcomePanel)
     welcome.show()
     assert str(user.folder) in [label.text() for label in welcome.findChildren(QLabel)]
+
+
+def test_the_overview_narrows_with_the_window(user, write):
+    user.open(write(ANIMALS))
+    user.window.resize(user.window.minimumSize())
+    user.wait()
+    table, tabs = user["class_table"], user["tabs"]
+    assert table.mapToGlobal(table.rect().topRight()).x() < tabs.mapToGlobal(tabs.rect().topLeft()).x()
+
+
+def test_the_labels_stand_right_beneath_their_threshold(user, write):
+    user.open(write(POSTS))
+    table, box = user["class_table"], user["all_thresholds_edit"]
+    assert table.mapToGlobal(table.rect().topLeft()).y() - box.mapToGlobal(box.rect().topLeft()).y() < 90
+
+
+def test_a_second_file_leaves_the_keys_in_its_tab(at_payments, write):
+    user = at_payments
+    user.browse_to(write(PAYMENTS, "later.csv"))
+    user.pick(user.window.menuBar().actions()[0].menu(), "Try on a seco")
+    assert user["tabs"].isAncestorOf(user.window.focusWidget())
+
+
+def test_rows_keep_room_for_an_exponent(user, write):
+    rows = f"1,0.9,0.985567306368393,{'x' * 200}\n1,0.2,0.985567306368393,x\n0,0.1,1.99122500572108e-05,x\n"
+    user.open(write(f"label,score,other,text\n{rows}"), score="score")
+    user.click("cell_tp")
+    user.click("cell_tn")
+    assert user.column(2) == ["1.99122500572108e-05"] and is_whole(user["rows_table"], 2)

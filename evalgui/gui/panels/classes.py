@@ -92,7 +92,9 @@ class OverviewPanel(_ClassesPanel):
         self._setting = holder(column(setting, self._problem))
         self._values: dict[str, Label] = {}
         heading = row(self._title, self._rule, STRETCH, self._export)
-        self.setLayout(column(heading, self._setting, self._hint, self._table, margins=(12, 8)))
+        layout = column(heading, self._setting, self._hint, self._table, margins=(12, 8))
+        layout.setStretchFactor(self._table, 1)
+        self.setLayout(layout)
         self.setFocusProxy(self._table)
 
     @staticmethod

@@ -1,5 +1,6 @@
 """The table of rows: sorted by its headers, with long text opened by a double click."""
 
+import re
 from functools import partial
 
 from PySide6.QtCore import QModelIndex, QPoint, Qt, Signal
@@ -13,6 +14,12 @@ from evalgui.messages import _
 from evalgui.model.rows import Page, RowList
 
 _MEASURED_ROWS, _MEASURED_COLUMNS, _WIDEST = 12, 60, 520
+_LONG_DECIMAL = re.compile(r"-?\d\.\d{7,}")
+
+
+def _measured(text: str) -> str:
+    """A long decimal leaves room for an exponent in other rows: cut off, 1.9e-05 would read as 1.9."""
+    return f"{text}e-00" if _LONG_DECIMAL.fullmatch(text) else text[:200]
 
 
 def _arrow(points_down: bool) -> QIcon:
@@ -65,7 +72,7 @@ class RowsTable(CopyingTable):
                     max(
                         map(
                             metrics.horizontalAdvance,
-                            [f"{name}   ", *(page.text(row, column)[:200] for row in shown)],
+                            [f"{name}   ", *(_measured(page.text(row, column)) for row in shown)],
                         )
                     )
                     + 22,

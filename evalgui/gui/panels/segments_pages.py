@@ -169,6 +169,8 @@ class SegmentPages(QWidget):
         self._form.offer([*forms, *[(_("Second file"), "trial")] * bool(choices.trial)], form)
         self._form.setVisible(bool(shown or choices.trial))
         self._split.show_split(choices.split, shown.segments if shown else None)
+        if form == "trial" and self._split.isAncestorOf(self.window().focusWidget()):
+            self._form.setFocus()  # or it would pass to the positive class, which an arrow key changes
         self._split.setVisible(form != "trial")
         self._trial.setVisible(form == "trial")
         self.setFocusProxy(self._form if form == "trial" else self._split)

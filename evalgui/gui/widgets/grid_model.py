@@ -24,8 +24,10 @@ def _sort_key(entry: Entry) -> tuple[float, str]:
     return -math.inf if math.isnan(entry.value) else float(entry.value), ""
 
 
-def _is_name(entry: Entry) -> bool:
-    return entry.value is None and entry.limits is None
+def _are_names(entries: Sequence[Entry]) -> bool:
+    """Intervals have no value either, but they have no letters."""
+    longest = max((entry.text for entry in entries), key=len)
+    return all(entry.value is None for entry in entries) and any(map(str.isalpha, longest))
 
 
 class GridModel(QAbstractTableModel):
@@ -39,7 +41,7 @@ class GridModel(QAbstractTableModel):
     def text_columns(self) -> list[int]:
         """Those that hold names, whose tooltip has the whole of a long one."""
         columns = enumerate(zip(*self.entries, strict=True))
-        return [index for index, entries in columns if all(map(_is_name, entries))]
+        return [index for index, entries in columns if _are_names(entries)]
 
     def has_shape_of(self, grid: Grid) -> bool:
         return list(grid.headers) == self.headers and len(grid.rows) == len(self.entries)
