@@ -5,6 +5,7 @@ import math
 import numpy as np
 import pytest
 
+import evalgui
 from evalgui.model.analysis import analyse
 from evalgui.model.arrays_table import table_of_arrays
 from evalgui.model.options import Options
@@ -65,3 +66,10 @@ def test_no_awkward_file_gets_a_wrong_interval(seed):
     if (optimism := answer(questions.optimism)) and optimism.reached:
         low, high = optimism.wander
         assert low <= high or math.isnan(low + high)
+
+
+def test_a_guaranteed_recall_takes_the_order_statistic_even_where_lower_positives_come_free():
+    # Of 100 positives, P(Binomial(100, 0.1) <= 4) is 0.024 and P(<= 5) is 0.058: the 5th lowest.
+    labels, scores = [1] * 100 + [0] * 50, [*range(1, 101), *range(-49, 0), 60.5]
+    result = evalgui.evaluate(labels, scores, maximize="specificity", require="recall>=0.9", guarantee=True)
+    assert result.threshold == 5

@@ -79,3 +79,18 @@ def best_within(
         return None
     best = max(merit for merit, *_ in found)
     return min(rest for merit, *rest in found if merit >= best - TOLERANCE * max(abs(best) / 100, 1))[-1]
+
+
+def order_statistic_or(
+    best: float, runs: Floats, ranking: Ranking, goal: Goal, parameters: Parameters
+) -> float:
+    """For a least recall alone: the rule's own k-th lowest positive, unless `best` beats it on the goal.
+
+    The usual rule for ties could go lower, and the threshold would not be the one that the method names.
+    """
+    wanted = {(requirement.metric, requirement.at_least) for requirement in goal.requirements}
+    if wanted not in ({("recall", True)}, {("fnr", False)}):
+        return best
+    own = float(ranking.turn(runs[-1, 1]))
+    at_own, at_best = (METRICS[goal.metric](ranking.counts(one), parameters) for one in (own, best))
+    return own if abs(at_own - at_best) <= TOLERANCE else best

@@ -12,7 +12,7 @@ from evalgui.core.goals import Goal, Requirement
 from evalgui.core.metrics import METRICS, Parameters
 from evalgui.core.ranking import Ranking
 from evalgui.core.uncertainty.certify import Certificate, can_certify, is_monotone
-from evalgui.core.uncertainty.guarantees import best_within, certify_all, lies_within
+from evalgui.core.uncertainty.guarantees import best_within, certify_all, lies_within, order_statistic_or
 from evalgui.messages import N_, Message, quoted
 from evalgui.model.numbers import limit_text, percent_text
 from evalgui.progress import Progress, stage, unwatched
@@ -81,6 +81,7 @@ def solve_guaranteed(
     if threshold is None:
         message = _why_not(found.certificates, bool(len(found.allowed)), goal, confidence)
     else:
+        threshold = order_statistic_or(threshold, found.allowed, ranking, goal, parameters)
         message = _promise(found.each, method, confidence)
     return Guarantee(ranking, threshold, found.allowed, message, confidence, method, found.each)
 
