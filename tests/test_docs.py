@@ -47,7 +47,7 @@ def test_links_and_named_source_files_exist(page):
         target = page.parent / name if name else page
         assert target.exists(), link
         assert not anchor or anchor in anchors(target), link
-    for name in re.findall(r"\b(?:evalgui|tests|tools|benchmarks|packaging)/[\w/]+\.py", read(page)):
+    for name in re.findall(r"\b(?:evalgui|tests|scripts|benchmarks|packaging)/[\w/]+\.py", read(page)):
         assert (ROOT / name).exists(), name
 
 

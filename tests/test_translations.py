@@ -6,7 +6,7 @@ import pytest
 
 from evalgui import messages
 from evalgui.core.metrics import METRICS
-from tools.translations import CATALOGUES, MARKERS, compiled, marked, read, source_nodes, source_texts
+from scripts.translations import CATALOGUES, MARKERS, compiled, marked, read, source_nodes, source_texts
 
 each_catalogue = pytest.mark.parametrize("path", CATALOGUES, ids=lambda path: path.stem)
 
@@ -27,7 +27,7 @@ def test_every_language_offered_has_a_catalogue():
 @each_catalogue
 def test_every_text_is_translated(path):
     translated = {m.id for m in read(path) if m.id and all(forms(m.string)) and not m.fuzzy}
-    assert translated == {m.id for m in source_texts() if m.id}, "run python tools/translations.py"
+    assert translated == {m.id for m in source_texts() if m.id}, "run python scripts/translations.py"
 
 
 @each_catalogue
@@ -38,7 +38,7 @@ def test_translations_keep_their_placeholders(path):
 
 @each_catalogue
 def test_the_compiled_catalogue_is_current(path):
-    assert path.with_suffix(".mo").read_bytes() == compiled(read(path)), "run python tools/translations.py"
+    assert path.with_suffix(".mo").read_bytes() == compiled(read(path)), "run python scripts/translations.py"
 
 
 def test_no_text_escapes_the_catalogue():

@@ -1,6 +1,6 @@
 """Brings the catalogues under resources/locale up to date with the source, and compiles them.
 
-    python tools/translations.py
+    python scripts/translations.py
 
 Run it after changing any text, fill in the empty entries of each .po file, and run it again.
 """

@@ -1,4 +1,4 @@
-"""Make the pictures in docs/images from the synthetic samples: `python tools/screenshots.py [NAME ...]`."""
+"""Make the pictures in docs/images from the synthetic samples: `python scripts/screenshots.py [NAME ...]`."""
 
 import os
 import sys
