@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
 )
 
 from evalgui.files.table import FileSource
+from evalgui.messages import _
 from evalgui.model.options import Options
 
 LEFT = Qt.MouseButton.LeftButton
@@ -32,7 +33,7 @@ class User:
 
         def is_settled():
             statuses = [label.text() for label in self.shown(QLabel, "rows_status")]
-            return self.window.session.jobs.is_idle and "updating…" not in statuses
+            return self.window.session.jobs.is_idle and _("updating…") not in statuses
 
         QApplication.processEvents()
         self.qtbot.waitUntil(is_settled, timeout=60_000)
