@@ -22,7 +22,7 @@ from evalgui.model.numbers import (
 )
 from evalgui.model.outcome import Outcome
 from evalgui.model.overview import AVERAGES, COLUMNS, Overview
-from evalgui.model.wording import BAND_NAMES, COST_NAMES, DAILY_NAMES, metric_name
+from evalgui.model.wording import BAND_NAMES, COST_NAMES, DAILY_NAMES, column_name
 
 _LISTED_THRESHOLDS = 200
 _COMPARED = ("precision", "recall", "specificity", "f1", "flagged_share", "flagged_per_day", "cost")
@@ -71,7 +71,7 @@ def _threshold_rows(outcome: Outcome, thresholds: Sequence[float], metrics: Sequ
             tip = metric.why_undefined(counts) if math.isnan(value) else None
             row.append(Entry(metric_text(metric, value), value, str(tip or "")))
         rows.append(row)
-    names = (metric_name(metric, outcome.parameters).partition(" (")[0] for metric in metrics)
+    names = (column_name(metric) for metric in metrics)
     return Grid([_("Threshold"), *(cell.upper() for cell in CELLS), *names], rows)
 
 

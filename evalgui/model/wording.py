@@ -52,6 +52,11 @@ def metric_name(metric: Metric, parameters: Parameters) -> str:
     return f"{_(metric.name)} (β = {exact_text(parameters.beta)})" if uses_beta else _(metric.name)
 
 
+def column_name(metric: Metric) -> str:
+    """The name without what it adds in brackets, which are full-width in Chinese."""
+    return _(metric.name).partition(" (")[0].partition("（")[0]
+
+
 def explanation(metric: Metric, outcome: Outcome) -> str:
     """A metric's meaning, its formula in symbols, and the formula with today's counts."""
     counts, parameters = outcome.counts, outcome.parameters

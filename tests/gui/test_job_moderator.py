@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from evalgui.messages import _
 from tests.gui.user import CONTROL
 
 LABELS = ["广告", "辱骂", "诈骗"]
@@ -87,3 +88,9 @@ def test_by_keyboard(user, posts):
     tab_to(user, lambda widget: widget.objectName() == "class_export")
     user.press(Key.Key_Space)
     check_export(path, posts)
+
+
+def test_tables_are_headed_by_short_names(user, posts):
+    user.click_row("class_table", 1)
+    user.tab(_("Pins"))
+    assert {"精确率", "召回率"} <= set(user["pin_table"].headers)

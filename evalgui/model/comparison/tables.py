@@ -21,7 +21,7 @@ from evalgui.model.numbers import (
 )
 from evalgui.model.outcome import Outcome
 from evalgui.model.tables import Entry, Grid, compared_metrics, count_entry
-from evalgui.model.wording import metric_name, origin_text, shortfall_text, sign
+from evalgui.model.wording import column_name, origin_text, shortfall_text, sign
 
 _AREAS = ("roc_auc", "average_precision")
 _GAPS: dict[Among, str] = {
@@ -32,8 +32,7 @@ _GAPS: dict[Among, str] = {
 
 
 def model_headers(analysis: Analysis) -> list[str]:
-    parameters = analysis.choices.parameters
-    names = (metric_name(metric, parameters).partition(" (")[0] for metric in compared_metrics(analysis))
+    names = (column_name(metric) for metric in compared_metrics(analysis))
     return [_("Model"), _("AUC"), _("AP"), _("Threshold"), *names, *(cell.upper() for cell in CELLS)]
 
 
