@@ -9,8 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import screen
-
-from tools import WORK, run
+from build_tools import WORK, run
 
 failures: list[str] = []
 

@@ -3,6 +3,7 @@
 import shutil
 from pathlib import Path, PureWindowsPath
 
+from build_tools import DIST, HERE, PYTHON, WORK, emptied, run
 from icons import write_ico
 from notices import debian_notice, library_notices, python_notices, write_notices
 from pruning import prune
@@ -10,7 +11,6 @@ from runtime import WINDOWS, assemble, compile_ahead
 
 from evalgui import __version__
 from evalgui.files.opening import SUFFIXES
-from tools import DIST, HERE, PYTHON, WORK, emptied, run
 
 INSTALLER = DIST / f"evalgui-{__version__}-setup.exe"
 TREE = WORK / "windows"
