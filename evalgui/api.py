@@ -168,7 +168,7 @@ def tally(source: Any, output: str | Path, **options: Any) -> Path:
     Keywords mirror the flags of `evalgui tally`. Raises InputError for bad input, and warns where the
     columns may have been misread.
     """
-    from evalgui.model.tally_options import TallyOptions
+    from evalgui.model.tallies.options import TallyOptions
     from evalgui.report.tally_file import save_tally
 
     _check_keywords("tally", options, TallyOptions)

@@ -14,7 +14,7 @@ from typing import get_args
 from evalgui.cli.flags import Parser
 from evalgui.messages import _
 from evalgui.model.options import ALLOWED_VALUES
-from evalgui.model.tally_options import TallyOptions
+from evalgui.model.tallies.options import TallyOptions
 from evalgui.progress import Progress, unwatched
 from evalgui.report.parts import printable
 from evalgui.report.tally_file import save_tally

@@ -11,8 +11,10 @@ from evalgui.files import identifiers
 from evalgui.files.binary import read_binary
 from evalgui.files.columns import Columns
 from evalgui.files.confidence import first_rows_fit
-from evalgui.files.joined_scores import choose_all_scores, join_scores
-from evalgui.files.joining import JoinedTable, join
+from evalgui.files.joins.scored_reading import ScoredReading, needs_two_classes
+from evalgui.files.joins.scored_table import ScoredTable
+from evalgui.files.joins.scores import choose_all_scores, join_scores
+from evalgui.files.joins.truth import JoinedTable, join
 from evalgui.files.multiclass import is_multiclass, read_multiclass
 from evalgui.files.multilabel import read_flags, read_lists
 from evalgui.files.predictions import Predictions, Roles
@@ -24,8 +26,6 @@ from evalgui.files.roles.predicted import predicted_candidates
 from evalgui.files.roles.scores import choose_scores, could_be_score, likely_scores
 from evalgui.files.roles.suspects import note_if_predicted
 from evalgui.files.roles.words import ANY_SCORE, Hint, words_of
-from evalgui.files.scored_reading import ScoredReading, needs_two_classes
-from evalgui.files.scored_table import ScoredTable
 from evalgui.files.sketch import Sketch
 from evalgui.files.table import Table
 from evalgui.files.tallies.reading import is_tally, read_tally

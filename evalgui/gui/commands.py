@@ -12,10 +12,10 @@ from PySide6.QtWidgets import QMenu
 from evalgui.gui import exports, preferences
 from evalgui.gui.dialogs.about import show_about
 from evalgui.gui.dialogs.note import edit_note
-from evalgui.gui.panels.models import ModelsPanel
+from evalgui.gui.panels.models.tab import ModelsPanel
 from evalgui.gui.panels.panel import has_threshold
-from evalgui.gui.panels.segments import SegmentsPanel, focus_on
-from evalgui.gui.panels.trial import ask_second_file
+from evalgui.gui.panels.segments.tab import SegmentsPanel, focus_on
+from evalgui.gui.panels.segments.trial import ask_second_file
 from evalgui.gui.widgets.basics import caption
 from evalgui.messages import LANGUAGES, N_, _
 from evalgui.model.analysis import Analysis

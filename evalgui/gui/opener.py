@@ -160,7 +160,7 @@ class Opener(QObject):
 
     def _offer_tally(self, choices: Choices | None, reason: InputError | None = None) -> None:
         from evalgui.gui.dialogs.tally import offer_tally
-        from evalgui.model.tally_start import can_be_tallied
+        from evalgui.model.tallies.start import can_be_tallied
 
         usable = choices if choices and can_be_tallied(choices) else None
         if reason and not usable:

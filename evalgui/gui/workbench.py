@@ -4,27 +4,27 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QSizePolicy, QSplitter, QWidget
 
-from evalgui.gui.panels.calibration import CalibrationPanel
+from evalgui.gui.panels.calibration.tab import CalibrationPanel
 from evalgui.gui.panels.circumstances import CircumstancesPanel
-from evalgui.gui.panels.class_curves import ClassPrPanel, ClassRocPanel
-from evalgui.gui.panels.classes import AllClassesTab, OverviewPanel
-from evalgui.gui.panels.confusion import ConfusedPairsPanel, ConfusionPanel
-from evalgui.gui.panels.coverage import CoveragePanel
+from evalgui.gui.panels.classes.confusion import ConfusedPairsPanel, ConfusionPanel
+from evalgui.gui.panels.classes.coverage import CoveragePanel
+from evalgui.gui.panels.classes.curves import ClassPrPanel, ClassRocPanel
+from evalgui.gui.panels.classes.overview import AllClassesTab, OverviewPanel
 from evalgui.gui.panels.curves import CurvesPanel
 from evalgui.gui.panels.header import HeaderPanel
 from evalgui.gui.panels.matrix import MatrixPanel
-from evalgui.gui.panels.models import ModelsPanel
+from evalgui.gui.panels.models.tab import ModelsPanel
 from evalgui.gui.panels.notices import NoticesPanel
 from evalgui.gui.panels.panel import Panel
 from evalgui.gui.panels.pins import PinsPanel
 from evalgui.gui.panels.readouts import ReadoutsPanel
 from evalgui.gui.panels.review import ReviewPanel
-from evalgui.gui.panels.rows import RowsPanel
+from evalgui.gui.panels.rows.panel import RowsPanel
 from evalgui.gui.panels.scores import ScoresPanel
-from evalgui.gui.panels.segments import SegmentsPanel
+from evalgui.gui.panels.segments.tab import SegmentsPanel
 from evalgui.gui.panels.threshold import ThresholdPanel
 from evalgui.gui.panels.tradeoffs import TradeOffsPanel
-from evalgui.gui.panels.uncertainty import ClassUncertaintyPanel, UncertaintyPanel
+from evalgui.gui.panels.uncertainty.tab import ClassUncertaintyPanel, UncertaintyPanel
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import column, holder, row
 from evalgui.gui.widgets.tab_bar import Tabs

@@ -10,7 +10,7 @@ from evalgui.core.counts import Cell
 from evalgui.files.loading import load_predictions, read_cost
 from evalgui.files.opening import open_table
 from evalgui.files.predictions import Predictions
-from evalgui.files.segments import read_segments
+from evalgui.files.segments.grouping import read_segments
 from evalgui.files.table import FileSource, Table
 from evalgui.files.values import class_key
 from evalgui.messages import InputError, listed, quoted
@@ -21,7 +21,7 @@ from evalgui.model.outcome import Outcome
 from evalgui.model.segments.focus import AppliedOutcome, SegmentTarget
 from evalgui.model.segments.partition import Partition
 from evalgui.model.segments.split import Split
-from evalgui.model.tally import with_recorded
+from evalgui.model.tallies.recorded import with_recorded
 from evalgui.model.target import Subject, Target
 from evalgui.progress import Progress, stage, unwatched
 

@@ -13,7 +13,7 @@ from evalgui.model.choices import Choices
 from evalgui.model.numbers import area_text, count_text, percent_text, share_text
 from evalgui.model.overview import Overview
 from evalgui.model.projects.project import data_changed
-from evalgui.model.tally import coarse_message
+from evalgui.model.tallies.recorded import coarse_message
 from evalgui.model.target import Target
 from evalgui.model.wording import shortfall_text
 

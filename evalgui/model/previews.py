@@ -2,7 +2,7 @@
 
 from evalgui.files.table import Table
 from evalgui.files.tallies.table import TallyTable
-from evalgui.model.row_cells import cell_text
+from evalgui.model.rows.cells import cell_text
 from evalgui.model.tables import Entry, Grid
 
 _ROWS, _COLUMNS, _CHARACTERS = 20, 200, 200

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from evalgui.core.arrays import in_parallel
-from evalgui.core.calibration_use import gains_curve
+from evalgui.core.calibration.use import gains_curve
 from evalgui.messages import Message, _
 from evalgui.model.analysis import Analysis
 from evalgui.model.calibration import gains, plots

@@ -1,6 +1,6 @@
 """The keys `calibration` and `gains`. They are public: docs/calibration.md lists them."""
 
-from evalgui.core.calibration_use import decision_curve, gain_of, top_thresholds
+from evalgui.core.calibration.use import decision_curve, gain_of, top_thresholds
 from evalgui.messages import Message
 from evalgui.model.calibration.assessment import Assessment
 from evalgui.model.calibration.bins import probability_span

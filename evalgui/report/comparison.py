@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from evalgui.core.paired_flags import Discord
-from evalgui.core.paired_tests import Difference
+from evalgui.core.paired.differences import Difference
+from evalgui.core.paired.flags import Discord
 from evalgui.messages import Message, _
 from evalgui.model.analysis import Analysis
 from evalgui.model.comparison import tables, verdict

@@ -20,7 +20,7 @@ from evalgui.files.predictions import Predictions
 from evalgui.files.tallies.facts import NO_ROWS
 from evalgui.messages import InputError
 from evalgui.model.analysis import Analysis
-from evalgui.model.row_cells import as_text
+from evalgui.model.rows.cells import as_text
 from evalgui.progress import Progress
 from evalgui.report.decisions import decisions_of
 from evalgui.report.saving import PLAIN_NUMBER, STARTS_A_FORMULA, saving, write_rows

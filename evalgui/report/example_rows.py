@@ -9,7 +9,7 @@ from evalgui.core.arrays import Integers
 from evalgui.files.tallies.facts import NO_ROWS
 from evalgui.messages import _
 from evalgui.model.analysis import Analysis
-from evalgui.model.row_cells import cell_text
+from evalgui.model.rows.cells import cell_text
 from evalgui.model.tables import Entry, Grid
 from evalgui.model.wording import CELL_NAMES
 from evalgui.progress import Progress

@@ -13,7 +13,7 @@ from evalgui.files.buffers import Column
 from evalgui.files.predictions import Predictions
 from evalgui.files.values import NO_NUMBER, numbers_or_none
 from evalgui.messages import InputError, quoted
-from evalgui.model.row_cells import as_text
+from evalgui.model.rows.cells import as_text
 from evalgui.progress import Progress
 from evalgui.report.decided_rows import batches_in_use
 

@@ -12,7 +12,7 @@ from evalgui.model.analysis import Analysis, analyse
 from evalgui.model.choices import Choices
 from evalgui.model.numbers import area_text
 from evalgui.model.tables import Entry, Grid, count_entry
-from evalgui.model.tally import bounds_text, moved_thresholds
+from evalgui.model.tallies.recorded import bounds_text, moved_thresholds
 from evalgui.model.target import Target
 from evalgui.progress import Progress
 from evalgui.report.json_values import Json, numbers, total

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 from sklearn.linear_model import LogisticRegression
 
-from evalgui.core import calibration
-from evalgui.core.calibration_fit import class_runs, fit
-from evalgui.core.calibration_intervals import bin_intervals, estimate_interval
-from evalgui.core.calibration_use import decision_curve, gain_of, gains_curve, lift_line, top_thresholds
+from evalgui.core.calibration import reliability
+from evalgui.core.calibration.fit import class_runs, fit
+from evalgui.core.calibration.intervals import bin_intervals, estimate_interval
+from evalgui.core.calibration.use import decision_curve, gain_of, gains_curve, lift_line, top_thresholds
 from evalgui.core.ranking import Ranking
 from evalgui.core.uncertainty.sample import Design, Sample
 from evalgui.progress import Cancelled
@@ -53,7 +53,7 @@ def test_losses_are_the_weighted_means(case):
     ranking, actual, p, weights = case
     brier = np.average((p - actual) ** 2, weights=weights)
     log_loss = np.average(-np.log(np.where(actual, p, 1 - p)), weights=weights)
-    assert calibration.losses(ranking) == pytest.approx((brier, log_loss), rel=1e-12)
+    assert reliability.losses(ranking) == pytest.approx((brier, log_loss), rel=1e-12)
 
 
 def test_bins_are_closed_on_the_right(case):
@@ -64,7 +64,7 @@ def test_bins_are_closed_on_the_right(case):
         for rows in members
         if weights[rows].any()
     ]
-    found = calibration.bins(ranking, calibration.equal_widths(ranking))
+    found = reliability.bins(ranking, reliability.equal_widths(ranking))
     np.testing.assert_allclose(
         [(one.total, one.predicted, one.observed) for one in found], expected, atol=1e-10
     )
@@ -108,9 +108,9 @@ def test_lift_across_a_tie_is_that_of_picking_at_random():
 
 def test_equal_counts_keep_ties_together():
     ranking = ranked(*drawn(1000))
-    assert [one.total for one in calibration.bins(ranking, calibration.equal_counts(ranking))] == [100] * 10
+    assert [one.total for one in reliability.bins(ranking, reliability.equal_counts(ranking))] == [100] * 10
     ranking = ranked([0] * 17 + [1] * 3, [0.1] * 16 + [0.5, 0.5, 0.7, 0.9])
-    assert [one.total for one in calibration.bins(ranking, calibration.equal_counts(ranking))] == [16, 2, 2]
+    assert [one.total for one in reliability.bins(ranking, reliability.equal_counts(ranking))] == [16, 2, 2]
 
 
 def test_a_large_class_is_pooled_without_moving_the_fit():
@@ -119,7 +119,7 @@ def test_a_large_class_is_pooled_without_moving_the_fit():
     peer = LogisticRegression(C=1e15, solver="newton-cholesky", tol=1e-12).fit(odds, actual)
     ranking = ranked(actual, p)
     assert fitted(ranking).slope.value == pytest.approx(peer.coef_[0, 0], rel=1e-7)
-    assert calibration.losses(ranking).brier == pytest.approx(np.mean((p - actual) ** 2), rel=1e-12)
+    assert reliability.losses(ranking).brier == pytest.approx(np.mean((p - actual) ** 2), rel=1e-12)
 
 
 @pytest.mark.parametrize("lower", [False, True])
@@ -127,12 +127,12 @@ def test_a_certainty_costs_nothing_when_right_and_everything_when_wrong(lower):
     def scored(actual, p, weights=None):
         return ranked(actual, 1 - np.array(p) if lower else p, weights, lower)
 
-    assert calibration.losses(scored([0, 1, 1], [0, 1, 0.5])) == pytest.approx((0.25 / 3, math.log(2) / 3))
+    assert reliability.losses(scored([0, 1, 1], [0, 1, 0.5])) == pytest.approx((0.25 / 3, math.log(2) / 3))
     wrong = scored([1, 1, 0], [0, 1, 0.5])
-    assert calibration.losses(wrong) == (1.25 / 3, math.inf)
-    assert calibration.certainties(wrong) == (1, 1)
-    assert calibration.losses(scored([1, 1], [0, 1], [0, 2])) == (0, 0)
-    assert [one.total for one in calibration.bins(wrong, calibration.equal_widths(wrong))] == [1, 1, 1]
+    assert reliability.losses(wrong) == (1.25 / 3, math.inf)
+    assert reliability.certainties(wrong) == (1, 1)
+    assert reliability.losses(scored([1, 1], [0, 1], [0, 2])) == (0, 0)
+    assert [one.total for one in reliability.bins(wrong, reliability.equal_widths(wrong))] == [1, 1, 1]
 
 
 def test_the_fit_leaves_certainties_out():
@@ -173,7 +173,7 @@ def limits(actual, p, design, prevalence=None):
     """Of the slope, then of each bin."""
     own = ranked(actual, p, design.weights)
     ranking, sample = own.with_prevalence(prevalence) if prevalence else own, Sample(own, design)
-    runs, found = class_runs(ranking), calibration.bins(ranking, calibration.equal_widths(ranking))
+    runs, found = class_runs(ranking), reliability.bins(ranking, reliability.equal_widths(ranking))
     slope = estimate_interval(fit(ranking, runs).slope, runs, sample, ranking.scale, 0.95)
     return np.array([one[:2] for one in (slope, *bin_intervals(sample, found, prevalence, 0.95))])
 
@@ -208,6 +208,6 @@ def test_each_pass_can_be_cancelled():
     def cancel(_share):
         raise Cancelled
 
-    for work in (calibration.losses, class_runs):
+    for work in (reliability.losses, class_runs):
         with pytest.raises(Cancelled):
             work(ranked(*drawn(10)), cancel)

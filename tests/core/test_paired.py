@@ -10,11 +10,11 @@ from scipy import stats
 
 from evalgui.core.areas import areas
 from evalgui.core.arrays import CACHE_BLOCK
-from evalgui.core.paired_bootstrap import compare_precisions
-from evalgui.core.paired_delong import Scored, compare_aucs
-from evalgui.core.paired_flags import discords
-from evalgui.core.paired_places import Places
-from evalgui.core.paired_tests import ALIKE, NO_SPREAD, TOO_LITTLE, Difference, student_tails, with_holm
+from evalgui.core.paired.bootstrap import compare_precisions
+from evalgui.core.paired.delong import Scored, compare_aucs
+from evalgui.core.paired.differences import ALIKE, NO_SPREAD, TOO_LITTLE, Difference, student_tails, with_holm
+from evalgui.core.paired.flags import discords
+from evalgui.core.paired.places import Places
 from evalgui.core.ranking import Ranking
 from evalgui.core.uncertainty.groups import Plan
 from evalgui.core.uncertainty.sample import Design, Sample

@@ -6,7 +6,7 @@ import pyarrow as pa
 import pytest
 
 from evalgui.files.dates import DateQuestion
-from evalgui.files.segments import likely_columns, read_segments
+from evalgui.files.segments.grouping import likely_columns, read_segments
 from evalgui.files.table import MemoryTable
 from evalgui.messages import InputError
 from evalgui.model.analysis import analyse

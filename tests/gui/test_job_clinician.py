@@ -10,7 +10,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel, QMenu
 
 from evalgui.gui.dialogs.requirement import RequirementEditor
-from evalgui.gui.panels.segments_work import Worker
+from evalgui.gui.panels.worker import Worker
 from tests.gui.user import CONTROL, PLAIN
 
 Key = Qt.Key

@@ -8,7 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialog, QPushButton
 
 import evalgui
-from evalgui.gui.panels.segments_work import Worker
+from evalgui.gui.panels.worker import Worker
 from evalgui.model.comparison import pairs
 from tests.gui.user import CONTROL
 from tests.models_example import BOTH, MODELS, scores_file

@@ -9,11 +9,12 @@ from evalgui.core.counts import CELLS
 from evalgui.files import limits, memory
 from evalgui.files.table import FileSource, MemoryTable
 from evalgui.messages import InputError
-from evalgui.model import row_search, row_store
 from evalgui.model.analysis import analyse
 from evalgui.model.options import Options
-from evalgui.model.row_cells import as_text, cell_text
-from evalgui.model.rows import Query, RowFinder
+from evalgui.model.rows import search as row_search
+from evalgui.model.rows import store as row_store
+from evalgui.model.rows.cells import as_text, cell_text
+from evalgui.model.rows.listing import Query, RowFinder
 from evalgui.model.selections import CellRows
 
 RANDOM, ROWS = np.random.default_rng(0), 2500
@@ -87,7 +88,7 @@ def test_a_huge_cell_is_searched_and_sorted_without_being_ordered(cell, lower, m
         return RowFinder(table).find(analysis, Query(CellRows(cell), *query)).page(0).numbers.tolist()
 
     found, whole = listed("west"), listed()
-    monkeypatch.setattr("evalgui.model.rows._HUGE_ROWS", 0)
+    monkeypatch.setattr("evalgui.model.rows.listing._HUGE_ROWS", 0)
     assert listed("west") == found != []
     assert listed("", "number") == sorted(sorted(whole), key=COLUMNS["number"].__getitem__)
 

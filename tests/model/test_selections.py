@@ -3,7 +3,7 @@
 import pytest
 
 from evalgui.model.choices import Pin
-from evalgui.model.rows import Query, RowFinder
+from evalgui.model.rows.listing import Query, RowFinder
 from evalgui.model.selections import (
     BandRows,
     CellRows,

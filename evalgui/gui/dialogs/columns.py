@@ -12,7 +12,7 @@ from evalgui.files.table import FileSource, SheetQuestion, Table
 from evalgui.gui.dialogs.encodings import encoding_choice
 from evalgui.gui.dialogs.roles_form import RolesForm
 from evalgui.gui.exports import view_of
-from evalgui.gui.panels.models import ModelsPanel
+from evalgui.gui.panels.models.tab import ModelsPanel
 from evalgui.gui.session import Session
 from evalgui.gui.widgets.basics import STRETCH, Choice, Label, ShortLabel, button, column, holder, row
 from evalgui.gui.widgets.save_button import SaveButton

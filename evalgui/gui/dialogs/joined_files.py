@@ -8,9 +8,9 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+from evalgui.files.joins.scored_table import joined_titles
 from evalgui.files.opening import open_table
 from evalgui.files.predictions import Joined
-from evalgui.files.scored_table import joined_titles
 from evalgui.files.table import FileSource, SheetQuestion, Table
 from evalgui.gui.dialogs.encodings import encoding_choice
 from evalgui.gui.jobs import Jobs

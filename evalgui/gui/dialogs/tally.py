@@ -19,7 +19,7 @@ from evalgui.gui.jobs import Jobs
 from evalgui.gui.widgets.basics import STRETCH, Label, ShortLabel, button, column, holder, row, tip
 from evalgui.messages import InputError, _, ngettext
 from evalgui.model.choices import Choices
-from evalgui.model.tally_start import Start, tally_start
+from evalgui.model.tallies.start import Start, tally_start
 from evalgui.report.tally_file import ENDINGS, Saved, save_tally
 
 Opening = Callable[[Choices], object]

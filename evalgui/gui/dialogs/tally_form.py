@@ -8,7 +8,7 @@ from evalgui.gui.widgets.basics import STRETCH, Choice, column, row, tip
 from evalgui.gui.widgets.check_list import CheckList
 from evalgui.messages import _
 from evalgui.model.choices import Choices
-from evalgui.model.tally_start import Start
+from evalgui.model.tallies.start import Start
 from evalgui.tallying.request import Request
 
 

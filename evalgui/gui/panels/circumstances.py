@@ -33,7 +33,7 @@ from evalgui.model.analysis import Analysis
 from evalgui.model.numbers import exact_text, percent_text, share_text
 from evalgui.model.prevalence_scale import place_of, prevalence_at
 from evalgui.model.tables import consequences
-from evalgui.model.tally import cost_columns
+from evalgui.model.tallies.recorded import cost_columns
 
 _COST_ORDER: tuple[Cell, ...] = ("fn", "fp", "tp", "tn")
 

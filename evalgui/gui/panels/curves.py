@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 
 from evalgui.core.curves import WHOLE, Curve
 from evalgui.gui.panels.panel import Panel
-from evalgui.gui.panels.uncertainty_work import Estimator
+from evalgui.gui.panels.uncertainty.estimator import Estimator
 from evalgui.gui.plots.legend import Legend
 from evalgui.gui.plots.plot_view import PlotView
 from evalgui.gui.plots.zoom_buttons import zoom_buttons

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from evalgui.files.loading import other_scores
 from evalgui.gui.panels.panel import Panel
-from evalgui.gui.panels.segments import focus_on
+from evalgui.gui.panels.segments.tab import focus_on
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import Choice, Label, ShortLabel, button, holder, row, tip
 from evalgui.messages import _

@@ -9,7 +9,7 @@ from evalgui.core.metrics import METRICS, Metric
 from evalgui.core.uncertainty.interval import Interval
 from evalgui.core.uncertainty.rates import CLOSED_FORMS
 from evalgui.gui.panels.panel import Panel
-from evalgui.gui.panels.uncertainty_work import Estimator
+from evalgui.gui.panels.uncertainty.estimator import Estimator
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import (
     RIGHT,

@@ -5,8 +5,8 @@ from PySide6.QtGui import QWheelEvent
 
 from evalgui.gui.panels.panel import Panel, has_threshold
 from evalgui.gui.panels.score_dragging import ScoreDragging
-from evalgui.gui.panels.uncertainty_outlook import Outlook
-from evalgui.gui.panels.uncertainty_work import BootstrapProgress, Estimator
+from evalgui.gui.panels.uncertainty.estimator import BootstrapProgress, Estimator
+from evalgui.gui.panels.uncertainty.outlook import Outlook
 from evalgui.gui.plots.legend import Legend
 from evalgui.gui.plots.plot_view import PlotView
 from evalgui.gui.view_state import ViewState

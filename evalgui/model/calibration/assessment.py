@@ -3,10 +3,10 @@
 import math
 from typing import Literal
 
-from evalgui.core import calibration
-from evalgui.core.calibration import Bin, Losses
-from evalgui.core.calibration_fit import Fit, class_runs, fit
-from evalgui.core.calibration_intervals import bin_intervals, estimate_interval
+from evalgui.core.calibration import reliability
+from evalgui.core.calibration.fit import Fit, class_runs, fit
+from evalgui.core.calibration.intervals import bin_intervals, estimate_interval
+from evalgui.core.calibration.reliability import Bin, Losses
 from evalgui.core.uncertainty.interval import Interval
 from evalgui.files.tallies.facts import groups_of
 from evalgui.messages import N_, Message, quoted
@@ -17,7 +17,7 @@ from evalgui.progress import Progress, stage, unwatched
 
 Binning = Literal["width", "count"]
 BINNINGS: dict[Binning, str] = {"width": N_("Equal widths"), "count": N_("Equal counts")}
-_TOPS = {"width": calibration.equal_widths, "count": calibration.equal_counts}
+_TOPS = {"width": reliability.equal_widths, "count": reliability.equal_counts}
 
 
 def why_no_probabilities(analysis: Analysis, target: Target) -> Message | None:
@@ -78,7 +78,7 @@ class Assessment:
         return self
 
     def losses(self, progress: Progress = unwatched) -> Losses:
-        self._losses = self._losses or calibration.losses(self.ranking, progress)
+        self._losses = self._losses or reliability.losses(self.ranking, progress)
         return self._losses
 
     def fit(self, progress: Progress = unwatched) -> tuple[Fit, dict[str, Interval]]:
@@ -97,7 +97,7 @@ class Assessment:
 
     def bins(self, binning: Binning = "width", progress: Progress = unwatched) -> list[tuple[Bin, Interval]]:
         if binning not in self._bins:
-            found = calibration.bins(self.ranking, _TOPS[binning](self.ranking), stage(progress, 0, 0.5))
+            found = reliability.bins(self.ranking, _TOPS[binning](self.ranking), stage(progress, 0, 0.5))
             intervals = bin_intervals(
                 self.target.subject.sample,
                 found,
@@ -119,7 +119,7 @@ class Assessment:
         return Message(
             "infinite_log_loss",
             "The log loss is infinite, as a probability of exactly 0 or 1 was wrong (cases: {count}).",
-            count=count_text(calibration.certainties(self.ranking).wrong),
+            count=count_text(reliability.certainties(self.ranking).wrong),
         )
 
     @property
@@ -135,7 +135,7 @@ class Assessment:
             template = N_("This tally's scores are rounded, so calibration and net benefit are approximate.")
             found.append(Message("approximate", template))
         found.append(self.why_no_log_loss)
-        if certain := sum(calibration.certainties(self.ranking)):
+        if certain := sum(reliability.certainties(self.ranking)):
             template = N_(
                 "The slope and intercept leave out probabilities of exactly 0 or 1 (cases: {count})."
             )

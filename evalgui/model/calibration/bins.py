@@ -5,7 +5,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 
 from evalgui.core.arrays import Integers
-from evalgui.core.calibration import Bin, level_of_fraction, probability
+from evalgui.core.calibration.reliability import Bin, level_of_fraction, probability
 from evalgui.core.ranking import Ranking
 from evalgui.core.uncertainty.interval import Interval
 from evalgui.messages import N_, _

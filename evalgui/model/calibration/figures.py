@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from evalgui.core.calibration import base_rate_losses
+from evalgui.core.calibration.reliability import base_rate_losses
 from evalgui.core.uncertainty.interval import Interval
 from evalgui.messages import N_, Message, _
 from evalgui.model.calibration.assessment import Assessment

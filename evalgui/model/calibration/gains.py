@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from evalgui.core.calibration_use import gain_of, lift_line, top_thresholds
+from evalgui.core.calibration.use import gain_of, lift_line, top_thresholds
 from evalgui.core.counts import Counts
 from evalgui.core.curves import Curve
 from evalgui.core.metrics import METRICS

@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 from evalgui.core.arrays import Floats
-from evalgui.core.calibration import level_of_fraction, probability
-from evalgui.core.calibration_use import decision_curve, net_benefit
+from evalgui.core.calibration.reliability import level_of_fraction, probability
+from evalgui.core.calibration.use import decision_curve, net_benefit
 from evalgui.core.curves import Curve
 from evalgui.core.ranking import Cut, Ranking
 from evalgui.messages import _

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from evalgui.core.goals import Goal, Requirement
+from evalgui.files.joins.scored_table import ScoredTable
 from evalgui.files.predictions import Joined, Roles
-from evalgui.files.scored_table import ScoredTable
 from evalgui.files.table import FileSource
 from evalgui.model.analysis import Analysis
 from evalgui.model.choices import Choices, Decision, Rule

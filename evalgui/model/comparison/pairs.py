@@ -4,10 +4,10 @@ from collections.abc import Hashable
 from itertools import combinations
 
 from evalgui.core.arrays import Booleans, in_parallel
-from evalgui.core.paired_bootstrap import compare_precisions
-from evalgui.core.paired_delong import Scored, compare_aucs
-from evalgui.core.paired_flags import AMONG, Among, Discord, discords, flags_of
-from evalgui.core.paired_tests import Difference, with_holm
+from evalgui.core.paired.bootstrap import compare_precisions
+from evalgui.core.paired.delong import Scored, compare_aucs
+from evalgui.core.paired.differences import Difference, with_holm
+from evalgui.core.paired.flags import AMONG, Among, Discord, discords, flags_of
 from evalgui.files.tallies.facts import NO_PAIRS
 from evalgui.messages import Message
 from evalgui.model.analysis import Analysis

@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Literal
 
-from evalgui.core.paired_flags import AMONG, Among
+from evalgui.core.paired.flags import AMONG, Among
 from evalgui.messages import N_, _
 from evalgui.model.analysis import Analysis
 from evalgui.model.comparison import tables, verdict

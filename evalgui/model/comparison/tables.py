@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterable
 
 from evalgui.core.counts import CELLS
-from evalgui.core.paired_flags import Among, Discord
-from evalgui.core.paired_tests import Difference
+from evalgui.core.paired.differences import Difference
+from evalgui.core.paired.flags import Among, Discord
 from evalgui.messages import N_, _
 from evalgui.model.analysis import Analysis
 from evalgui.model.comparison.pairs import Discords, Pair, Tests, has_threshold

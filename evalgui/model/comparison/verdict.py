@@ -2,8 +2,8 @@
 
 import math
 
-from evalgui.core.paired_flags import is_exact
-from evalgui.core.paired_tests import ALIKE, Difference
+from evalgui.core.paired.differences import ALIKE, Difference
+from evalgui.core.paired.flags import is_exact
 from evalgui.core.uncertainty.distributions import normal_quantile
 from evalgui.core.uncertainty.sample import FEW_CASES
 from evalgui.messages import Message, _, listed, quoted

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from evalgui.core.arrays import CACHE_BLOCK, Integers, blocks_of, in_parallel, index_type
 from evalgui.files.predictions import Predictions
-from evalgui.files.segments import MISSING_NAME, Segments, count_codes
+from evalgui.files.segments.grouping import MISSING_NAME, Segments, count_codes
 from evalgui.files.values import class_key
 from evalgui.messages import _
 from evalgui.model.segments.subset import subset

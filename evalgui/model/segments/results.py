@@ -13,7 +13,7 @@ from evalgui.core.uncertainty import interval
 from evalgui.core.uncertainty.cells import Cells
 from evalgui.core.uncertainty.interval import Interval
 from evalgui.core.uncertainty.rates import CLOSED_FORMS, RateIntervals
-from evalgui.files.segments import Segments
+from evalgui.files.segments.grouping import Segments
 from evalgui.messages import Message
 from evalgui.model.analysis import Analysis
 from evalgui.model.lazy import lazy

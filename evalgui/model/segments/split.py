@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from evalgui.files.dates import DateOrder
-from evalgui.files.segments import Grouping
+from evalgui.files.segments.grouping import Grouping
 
 __all__ = ["DateOrder", "Grouping", "Split"]
 

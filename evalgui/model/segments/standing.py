@@ -7,7 +7,7 @@ import numpy as np
 
 from evalgui.core.arrays import in_parallel, picked
 from evalgui.core.uncertainty.interval import Interval
-from evalgui.files.segments import count_codes
+from evalgui.files.segments.grouping import count_codes
 from evalgui.files.tallies.facts import rows_used
 from evalgui.model.segments.focus import SegmentTarget
 from evalgui.model.segments.partition import Partition

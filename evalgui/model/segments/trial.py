@@ -19,7 +19,7 @@ from evalgui.model.segments.focus import AppliedOutcome
 from evalgui.model.segments.results import Group
 from evalgui.model.segments.shift import Baseline
 from evalgui.model.segments.standing import standing_of
-from evalgui.model.tally import coarse_message
+from evalgui.model.tallies.recorded import coarse_message
 from evalgui.progress import Progress, stage, unwatched
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from evalgui.core.metrics import METRICS
-from evalgui.files.segments import MISSING_NAME, Segments
+from evalgui.files.segments.grouping import MISSING_NAME, Segments
 from evalgui.files.values import class_key
 from evalgui.messages import N_, Message
 from evalgui.model.analysis import Analysis

@@ -1,0 +1,1 @@
+"""Whether probabilities can be believed, and what acting on them is worth."""

@@ -1,0 +1,1 @@
+"""Tests between two models on the same rows."""

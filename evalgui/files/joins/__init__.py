@@ -1,0 +1,1 @@
+"""Labels or scores from further files, matched on an ID."""

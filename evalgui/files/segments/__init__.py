@@ -1,0 +1,1 @@
+"""A column becomes segments: categories, bins or periods."""

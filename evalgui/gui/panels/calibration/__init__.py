@@ -1,0 +1,1 @@
+"""The Calibration tab."""

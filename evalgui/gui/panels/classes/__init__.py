@@ -1,0 +1,1 @@
+"""The overview of many classes or labels, and its tabs."""

@@ -1,0 +1,1 @@
+"""The Uncertainty tab, and the estimates that other panels share."""

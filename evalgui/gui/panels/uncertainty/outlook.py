@@ -1,0 +1,53 @@
+"""The line beneath the slider that says what a tuned threshold will do on new data."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from evalgui.core.uncertainty.optimism import Optimism
+from evalgui.gui.panels.uncertainty.estimator import change_settings
+from evalgui.gui.session import Session
+from evalgui.gui.widgets.basics import STRETCH, ShortLabel, button, row, tip
+from evalgui.messages import _
+from evalgui.model.analysis import Analysis
+from evalgui.model.uncertainty import wording
+from evalgui.model.uncertainty.resampled import is_tuned
+from evalgui.model.uncertainty.settings import USUAL_SAMPLES
+
+
+class Outlook(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._shown: object = None
+        self._expectation = ShortLabel(scale=0.95)
+        self._expectation.setObjectName("expectation")
+        self._wander = ShortLabel(role="muted", scale=0.95)
+        self._wander.setObjectName("wander")
+        start = partial(change_settings, session, _("Turn the bootstrap on"), bootstrap=USUAL_SAMPLES)
+        hint = _("Choose the threshold again on resampled rows, and judge it on those left out.")
+        self._ask = button(_("Show what to expect"), start, "flat", hint)
+        self._ask.setObjectName("expectation_button")
+        self.setLayout(row(self._expectation, self._ask, STRETCH, self._wander))
+        self.setFixedHeight(self.fontMetrics().height() + 4)
+        self.hide()
+
+    def show_optimism(self, analysis: Analysis, found: Optimism | None) -> None:
+        outcome, settings = analysis.outcome, analysis.choices.uncertainty
+        shown = analysis.basis, settings, outcome.main.origin, found
+        if shown == self._shown:
+            return
+        self._shown = shown
+        self.setVisible(is_tuned(analysis, outcome.target.name))
+        self._ask.setVisible(not settings.bootstrap)
+        self._expectation.set_role("" if found and outcome.main.origin == "goal" else "muted")
+        if found is None:
+            self._expectation.setText(_("A threshold tuned on these rows tends to do worse on new ones."))
+            self._wander.setText("")
+            return
+        ranking = outcome.target.ranking
+        self._expectation.setText(wording.expectation_text(found, outcome.main))
+        self._wander.setText(wording.brief_wander_text(found, ranking))
+        self._wander.setToolTip(tip(wording.wander_text(found, ranking, settings.confidence)))
+
+    def forget(self) -> None:
+        self._shown = None

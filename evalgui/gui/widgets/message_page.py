@@ -1,0 +1,29 @@
+"""What a tab shows in place of results: a hint, a problem, or a question with its answers."""
+
+from collections.abc import Callable, Mapping
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from evalgui.gui.widgets.basics import STRETCH, Label, button, column, empty, row
+
+Answers = Mapping[str, Callable[[], object]]
+
+
+class MessagePage(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self._text = Label(wrap=True)
+        self._text.setObjectName("segments_message")
+        self._text.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._answers = row()
+        self.setLayout(
+            column(STRETCH, self._text, row(STRETCH, self._answers, STRETCH), STRETCH, margins=(40, 0))
+        )
+
+    def say(self, text: str, role: str = "muted", answers: Answers | None = None) -> None:
+        self._text.setText(text)
+        self._text.set_role(role)
+        empty(self._answers)
+        for name, answer in (answers or {}).items():
+            self._answers.addWidget(button(name, answer))

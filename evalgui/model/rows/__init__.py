@@ -1,0 +1,1 @@
+"""The rows behind a number: listed, searched, sorted and fetched in pages."""

@@ -1,0 +1,1 @@
+"""Asking for a tally, and what opening one means for the choices."""
