@@ -5,7 +5,7 @@ import os
 import sys
 from importlib import import_module
 
-from build_tools import DIST, enter_build_environment, require
+from tools import DIST, enter_build_environment, require
 
 LARGEST_INSTALLER = 110_000_000
 _COMMON_TOOLS = ("apt-get", "dpkg-deb", "objdump", "rsvg-convert")

@@ -6,7 +6,6 @@ import shutil
 from importlib import metadata
 from pathlib import Path
 
-from build_tools import DIST, HERE, WORK, emptied, run
 from icons import ICON, SIZES, write_png
 from native import is_native
 from notices import debian_notice, library_notices, python_notices, write_notices
@@ -15,6 +14,7 @@ from runtime import LINUX, Runtime, assemble, compile_ahead, debian_files
 
 from evalgui import __version__
 from evalgui.gui.licences import FOLDER_NAME
+from tools import DIST, HERE, WORK, emptied, run
 
 INSTALLER = DIST / f"evalgui_{__version__}_amd64.deb"
 

@@ -4,9 +4,10 @@ import shutil
 from collections.abc import Callable
 from pathlib import Path
 
-from build_tools import PYTHON, WORK, emptied, retried, run
 from debian_package import INSTALLER
 from installed import Installed, expect
+
+from tools import PYTHON, WORK, emptied, retried, run
 
 _ROOT = WORK / "debian-root"
 _USER, _HOME = "analyst", "home/analyst"

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from build_tools import PROJECT, run
+from tools import PROJECT, run
 
 ICON = PROJECT / "resources" / "icon.svg"
 SIZES = (16, 24, 32, 48, 64, 256)

@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import screen
-from build_tools import WORK, run
+
+from tools import WORK, run
 
 failures: list[str] = []
 

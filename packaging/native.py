@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
-from build_tools import run
+from tools import run
 
 
 def is_native(path: Path) -> bool:

@@ -4,10 +4,10 @@ import json
 from importlib import metadata
 from pathlib import Path
 
-from build_tools import HERE, WORK
 from runtime import Runtime, debian_files, unpruned_python
 
 from evalgui.gui.licences import FOLDER_NAME, licence_of, title_of
+from tools import HERE, WORK
 
 _COMMON = Path("/usr/share/common-licenses")
 _COMMON_NAMES = ("Apache-2.0", "GPL-2", "GPL-3", "LGPL-2.1", "LGPL-3", "MPL-2.0", "CC0-1.0")

@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from build_tools import PYTHON, remove
 from native import is_native, keep_needed
 from runtime import LINUX, Runtime
+
+from tools import PYTHON, remove
 
 # pyqtgraph imports the OpenGL modules whether or not they are used.
 QT_MODULES = ("QtCore", "QtGui", "QtWidgets", "QtSvg", "QtOpenGL", "QtOpenGLWidgets")

@@ -11,7 +11,7 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
-from build_tools import HERE, PYTHON, WORK, emptied, remove, retried, run, uv
+from tools import HERE, PYTHON, WORK, emptied, remove, retried, run, uv
 
 
 @dataclass(frozen=True)

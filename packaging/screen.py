@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 
-from build_tools import WORK, run
+from tools import WORK, run
 
 PATIENCE_SECONDS = 300
 _GLANCE_SECONDS = 0.02

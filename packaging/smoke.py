@@ -5,7 +5,6 @@ import os
 import subprocess
 from pathlib import Path
 
-from build_tools import PROJECT, run
 from installed import Installed, expect
 from smoke_files import NAME, TABLE, WRITERS, is_known_answer, write_parquet_folder
 from smoke_imports import library_imports, own_files_absent_from
@@ -22,6 +21,7 @@ from evalgui import __version__
 from evalgui.files.opening import ENCODINGS, SUFFIXES
 from evalgui.gui.licences import FOLDER_NAME
 from evalgui.model.samples import SAMPLES
+from tools import PROJECT, run
 
 # Each runs in the installed Python and must not raise: for what only a mouse would reach.
 PROBES = (

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from importlib.util import find_spec
 from pathlib import Path
 
-from build_tools import PROJECT
+from tools import PROJECT
 
 
 def library_imports(package: Path) -> list[str]:

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import screen
-from build_tools import HERE, run
 from installed import Installed, close_dialog, expect, opened_window, title_showing
 from smoke_files import NAME
 from smoke_reports import MOVED_PROJECT
+
+from tools import HERE, run
 
 # Flags, and a tab that must come with them.
 _TOURS = {

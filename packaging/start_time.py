@@ -5,9 +5,10 @@ import statistics
 import sys
 import time
 
-from build_tools import WORK, emptied
 from installed import Installed, opened_window, title_showing
 from smoke_files import NAME
+
+from tools import WORK, emptied
 
 _STARTS = 7
 

@@ -5,7 +5,7 @@ import os
 import sys
 from pathlib import Path
 
-from build_tools import enter_build_environment, require
+from tools import enter_build_environment, require
 
 _COMMON_TOOLS = ("Xvfb", "openbox", "xdotool", "import", "pdftotext")
 

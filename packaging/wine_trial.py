@@ -7,7 +7,6 @@ import subprocess
 from collections.abc import Callable
 from pathlib import Path
 
-from build_tools import WORK, emptied, run
 from installed import Installed, expect, opened_window, title_showing
 from runtime import WINDOWS, unpruned_python
 from screen import wait_for
@@ -15,6 +14,7 @@ from smoke_files import NAME
 from windows_installer import INSTALLER, TREE, pack
 
 from evalgui import __version__
+from tools import WORK, emptied, run
 
 _PREFIX = WORK / "wine"
 _DRIVE = _PREFIX / "drive_c"

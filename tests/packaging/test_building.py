@@ -1,6 +1,5 @@
 """The parts of the build that need no tools. packaging/trial.py tries the installers themselves."""
 
-import build_tools
 import native
 import pytest
 from debian_package import packages_providing
@@ -9,6 +8,8 @@ from pruning import prune
 from runtime import WINDOWS, Runtime, compile_ahead
 from smoke_imports import library_imports
 from windows_installer import check_windows_provides, nsis_lists
+
+import tools
 
 SITE = "Lib/site-packages"
 
@@ -20,7 +21,7 @@ def files_in(folder):
 def test_a_missing_tool_is_named_with_the_command_that_installs_it(monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(SystemExit, match=r"(?s)Missing: makensis, strip\..*apt-get install .* binutils nsis"):
-        build_tools.require("makensis", "strip")
+        tools.require("makensis", "strip")
 
 
 def test_pruning_keeps_what_is_loaded_and_names_what_the_system_must_provide(tree, monkeypatch):
