@@ -102,6 +102,7 @@ def _try_in_prefix(checks: list[Callable[[Installed], None]]) -> None:
 
 
 def _check_default_folder(home: Path) -> None:
+    run("wine", "reg", "delete", r"HKCU\Environment", "/v", "Path", "/f")  # wine cuts a long one short
     expect(_install(INSTALLER) == 0 and (home / "evalgui.exe").exists(), "it installs in the user's profile")
     expect(__version__ in run("wine", "cmd", "/c", "evalgui", "--version"), "a new console finds the command")
     _uninstall(home)
