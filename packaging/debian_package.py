@@ -11,10 +11,10 @@ from native import is_native
 from notices import debian_notice, library_notices, python_notices, write_notices
 from pruning import prune
 from runtime import LINUX, Runtime, assemble, compile_ahead, debian_files
+from tools import DIST, HERE, WORK, emptied, run
 
 from evalgui import __version__
 from evalgui.gui.licences import FOLDER_NAME
-from tools import DIST, HERE, WORK, emptied, run
 
 INSTALLER = DIST / f"evalgui_{__version__}_amd64.deb"
 

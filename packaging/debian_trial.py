@@ -6,7 +6,6 @@ from pathlib import Path
 
 from debian_package import INSTALLER
 from installed import Installed, expect
-
 from tools import PYTHON, WORK, emptied, retried, run
 
 _ROOT = WORK / "debian-root"

@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import screen
-
 from tools import WORK, run
 
 failures: list[str] = []

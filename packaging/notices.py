@@ -5,9 +5,9 @@ from importlib import metadata
 from pathlib import Path
 
 from runtime import Runtime, debian_files, unpruned_python
+from tools import HERE, WORK
 
 from evalgui.gui.licences import FOLDER_NAME, licence_of, title_of
-from tools import HERE, WORK
 
 _COMMON = Path("/usr/share/common-licenses")
 _COMMON_NAMES = ("Apache-2.0", "GPL-2", "GPL-3", "LGPL-2.1", "LGPL-3", "MPL-2.0", "CC0-1.0")

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from native import is_native, keep_needed
 from runtime import LINUX, Runtime
-
 from tools import PYTHON, remove
 
 # pyqtgraph imports the OpenGL modules whether or not they are used.

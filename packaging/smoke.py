@@ -16,12 +16,12 @@ from smoke_window import (
     shows_window_and_licences,
     shows_window_in_chinese,
 )
+from tools import PROJECT, run
 
 from evalgui import __version__
 from evalgui.files.opening import ENCODINGS, SUFFIXES
 from evalgui.gui.licences import FOLDER_NAME
 from evalgui.model.samples import SAMPLES
-from tools import PROJECT, run
 
 # Each runs in the installed Python and must not raise: for what only a mouse would reach.
 PROBES = (

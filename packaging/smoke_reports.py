@@ -10,9 +10,9 @@ import pandas as pd
 from installed import Installed, expect
 from python_calamine import CalamineWorkbook
 from smoke_files import COUNTS, NAME, ROC_AUC, TABLE, is_known_answer
+from tools import run
 
 from evalgui.report.formats import ENDINGS
-from tools import run
 
 MOVED_PROJECT = "移动 之后/项目.evalgui"
 _AUC_TEXT = f"{ROC_AUC:.4f}"

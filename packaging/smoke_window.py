@@ -9,7 +9,6 @@ import screen
 from installed import Installed, close_dialog, expect, opened_window, title_showing
 from smoke_files import NAME
 from smoke_reports import MOVED_PROJECT
-
 from tools import HERE, run
 
 # Flags, and a tab that must come with them.

@@ -7,7 +7,6 @@ import time
 
 from installed import Installed, opened_window, title_showing
 from smoke_files import NAME
-
 from tools import WORK, emptied
 
 _STARTS = 7

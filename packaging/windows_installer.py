@@ -7,10 +7,10 @@ from icons import write_ico
 from notices import debian_notice, library_notices, python_notices, write_notices
 from pruning import prune
 from runtime import WINDOWS, assemble, compile_ahead
+from tools import DIST, HERE, PYTHON, WORK, emptied, run
 
 from evalgui import __version__
 from evalgui.files.opening import SUFFIXES
-from tools import DIST, HERE, PYTHON, WORK, emptied, run
 
 INSTALLER = DIST / f"evalgui-{__version__}-setup.exe"
 TREE = WORK / "windows"

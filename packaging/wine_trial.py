@@ -11,10 +11,10 @@ from installed import Installed, expect, opened_window, title_showing
 from runtime import WINDOWS, unpruned_python
 from screen import wait_for
 from smoke_files import NAME
+from tools import WORK, emptied, run
 from windows_installer import INSTALLER, TREE, pack
 
 from evalgui import __version__
-from tools import WORK, emptied, run
 
 _PREFIX = WORK / "wine"
 _DRIVE = _PREFIX / "drive_c"

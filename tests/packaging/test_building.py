@@ -2,14 +2,13 @@
 
 import native
 import pytest
+import tools
 from debian_package import packages_providing
 from evalgui_user_path import edited
 from pruning import prune
 from runtime import WINDOWS, Runtime, compile_ahead
 from smoke_imports import library_imports
 from windows_installer import check_windows_provides, nsis_lists
-
-import tools
 
 SITE = "Lib/site-packages"
 
