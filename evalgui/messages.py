@@ -4,7 +4,7 @@ import gettext
 import locale
 import os
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from importlib.resources import files
 
 # Each under its own name, so that anyone can find theirs.
@@ -61,9 +61,9 @@ def quoted(value: object) -> str:
     return f"“{text}”" if len(text) <= LONGEST_QUOTE else f"“{text[:LONGEST_QUOTE]}…”"
 
 
-def listed(values: Iterable[object]) -> str:
+def listed(values: Iterable[object], written: Callable[[object], str] = quoted) -> str:
     names = list(values)
-    return _(", ").join([*map(quoted, names[:LONGEST_LIST]), *["…"] * (len(names) > LONGEST_LIST)])
+    return _(", ").join([*map(written, names[:LONGEST_LIST]), *["…"] * (len(names) > LONGEST_LIST)])
 
 
 class Message:

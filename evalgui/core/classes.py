@@ -92,5 +92,5 @@ def average(values: Floats, weights: Floats | None = None) -> float:
 def exact_match(wrong: Booleans, weights: Floats | None) -> float:
     """The share of rows with no wrong label."""
     if weights is None:
-        return 1 - np.count_nonzero(wrong) / len(wrong)
+        return (len(wrong) - np.count_nonzero(wrong)) / len(wrong)
     return float(weights[~wrong].sum() / weights.sum())

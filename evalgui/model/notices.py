@@ -167,7 +167,7 @@ def _about_classes(analysis: Analysis) -> Iterator[Notice]:
         )
         yield Notice(message, doubts_columns=True)
     few = [
-        f"{target.name} ({count_text(target.ranking.positives.size)})"
+        f"{quoted(target.name)} ({count_text(target.ranking.positives.size)})"
         for target in targets
         if analysis.choices.decision_for(target.name).goals and has_few_positives(target)
     ]
@@ -176,7 +176,7 @@ def _about_classes(analysis: Analysis) -> Iterator[Notice]:
             "few_positives",
             "With under {least} positives, a tuned threshold may not hold on new data: {names}.",
             least=FEW_TO_TUNE_ON,
-            names=listed(few),
+            names=listed(few, str),
         )
         yield Notice(message)
 

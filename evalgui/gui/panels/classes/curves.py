@@ -31,7 +31,9 @@ class _ClassCurvesPanel(Panel):
         self._menu.setStyleSheet("QMenu { menu-scrollable: 1; }")
         self._menu.aboutToShow.connect(self._fill_menu)
         classes = button(
-            _("Classes"), role="menu", hint=_("Up to {count} are drawn.").format(count=MOST_CLASS_CURVES)
+            _("Curves on show"),
+            role="menu",
+            hint=_("Up to {count} are drawn.").format(count=MOST_CLASS_CURVES),
         )
         classes.setMenu(self._menu)
         about = (
