@@ -1,5 +1,7 @@
 """Someone who makes random choices in the window, for tests of the features together."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 from PySide6.QtCore import Qt
@@ -162,4 +164,4 @@ class Wanderer:
         self.user.press(Qt.Key.Key_S, CONTROL)
         self.user.browse_to(path)
         self.user.press(Qt.Key.Key_O, CONTROL)
-        assert self.session.choices == choices
+        assert self.session.choices == replace(choices, is_resolved=True)
