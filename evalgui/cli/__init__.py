@@ -11,8 +11,8 @@ from pathlib import Path
 from evalgui.cli.flags import apply_language, parse
 from evalgui.files.table import FileSource
 from evalgui.files.values import class_key
-from evalgui.messages import InputError, _, listed, quoted
-from evalgui.model.analysis import Analysis, analyse
+from evalgui.messages import InputError, _
+from evalgui.model.analysis import Analysis, analyse, unknown_target
 from evalgui.model.choices import Choices
 from evalgui.model.options import Options
 from evalgui.model.outcome import Outcome
@@ -112,13 +112,7 @@ def _with_in_view(analysis: Analysis, name: str | None) -> Analysis:
         return analysis
     alike = (known for known in analysis.targets if class_key(known) == class_key(name))
     if (target := name if name in analysis.targets else next(alike, None)) is None:
-        raise InputError(
-            "unknown_target",
-            "There is no model or label {name}; choose one of {names}.",
-            option="--view",
-            name=quoted(name),
-            names=listed(list(analysis.targets)),
-        )
+        raise unknown_target(name, analysis.targets, "--view")
     return analyse(replace(analysis.choices, target=target), analysis)
 
 

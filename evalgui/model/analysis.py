@@ -275,6 +275,16 @@ def _read_costs(choices: Choices, predictions: Predictions, progress: Progress) 
     return {cell: columns[cost] if isinstance(cost, str) else cost for cell, cost in choices.costs.items()}
 
 
+def unknown_target(name: str, names: Iterable[str], option: str) -> InputError:
+    return InputError(
+        "unknown_target",
+        "There is no model or label {name}; choose one of {names}.",
+        option=option,
+        name=quoted(name),
+        names=listed(names),
+    )
+
+
 def _with_known_names(choices: Choices, predictions: Predictions, names: list[str]) -> Choices:
     """Resolve the roles and the targets' names as the data spells them."""
     spellings = {class_key(name): name for name in names}
@@ -286,13 +296,7 @@ def _with_known_names(choices: Choices, predictions: Predictions, names: list[st
         unknown = [name for name, match in found.items() if match is None]
         # Once names are resolved, an unknown name is one that a change of roles left behind.
         if unknown and not choices.is_resolved:
-            raise InputError(
-                "unknown_target",
-                "There is no model or label {name}; choose one of {names}.",
-                option=option,
-                name=quoted(unknown[0]),
-                names=listed(names),
-            )
+            raise unknown_target(unknown[0], names, option)
         return {name: match for name, match in found.items() if match is not None}
 
     lower = choices.lower_is_positive

@@ -13,6 +13,7 @@ from evalgui.gui.widgets.basics import (
     RIGHT,
     STRETCH,
     Label,
+    ProblemLabel,
     ShortLabel,
     Steady,
     button,
@@ -42,8 +43,7 @@ class CircumstancesPanel(Panel):
     def __init__(self, view: ViewState) -> None:
         super().__init__(view)
         self.setObjectName("costs_panel")
-        self._problem = Label(role="problem", scale=0.95, wrap=True)
-        self._problem.hide()
+        self._problem = ProblemLabel()
         self._remark, self._remarked = Label(role="muted", scale=0.95, wrap=True), 0.0
         self._remark.setObjectName("prevalence_remark")
         self._costs = {
@@ -89,7 +89,7 @@ class CircumstancesPanel(Panel):
         box.setPlaceholderText(placeholder)
         box.setAlignment(RIGHT)
         box.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 10 + 6)
-        box.complained.connect(self._complain)
+        box.complained.connect(self._problem.say)
         return box
 
     def _column_picker(self, cell: Cell) -> QWidget:
@@ -112,10 +112,6 @@ class CircumstancesPanel(Panel):
                 else _("No other column holds numbers")
             )
             menu.addAction(reason).setEnabled(False)
-
-    def _complain(self, text: str) -> None:
-        self._problem.setText(text)
-        self._problem.setVisible(bool(text))
 
     def follow(self, analysis: Analysis) -> None:
         choices, own = self.session.choices, analysis.outcome.target.subject.ranking

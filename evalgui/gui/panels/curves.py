@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 
 from evalgui.core.curves import WHOLE, Curve
+from evalgui.gui.panels.curve_dragging import CurveDragging
 from evalgui.gui.panels.panel import Panel
 from evalgui.gui.panels.uncertainty.estimator import Estimator
 from evalgui.gui.plots.legend import Legend
@@ -21,17 +22,15 @@ from evalgui.model.curve_plots import (
     CURVE_NAMES,
     curve_markers,
     curve_plot,
-    nearest_point,
     point_text,
 )
 from evalgui.model.numbers import area_text
-from evalgui.model.plots import Marker, Plot, Series
+from evalgui.model.plots import Plot, Series
 from evalgui.model.target import CurveKind, Subject
 from evalgui.model.uncertainty import questions, wording
 from evalgui.model.uncertainty.resampled import with_band
 from evalgui.model.uncertainty.settings import Settings
 
-_HOVER_PIXELS = 30
 _AREAS = {
     "roc": (N_("AUC"), N_("The chance that a positive row ranks above a negative one; 0.5 is chance.")),
     "pr": (
@@ -45,9 +44,7 @@ class CurvePanel(Panel):
     def __init__(self, view: ViewState, kind: CurveKind) -> None:
         super().__init__(view)
         self._kind = kind
-        self._curve: Curve | None = None
         self._subject: Subject | None = None
-        self._drags_review = False
         self._bare: Plot | None = None  # without the band
         self._band: Series | None = None
         self._settings: Settings | None = None  # those of the interval and the band on show
@@ -56,9 +53,7 @@ class CurvePanel(Panel):
         self._plot = PlotView(_(CURVE_NAMES[kind]), zoomable=True)
         self._plot.setObjectName(f"{kind}_plot")
         self._plot.setCursor(Qt.CursorShape.CrossCursor)
-        self._plot.dragged.connect(self._drag)
-        self._plot.dropped.connect(self.session.end_drag)
-        self._plot.hovered.connect(self._hover)
+        self._dragging = CurveDragging(self._plot, self.session, point_text)
         self._plot.zoomed.connect(self._trace_view)
         self._area = Label(role="accent", bold=True)
         self._area.setObjectName(f"{AREA_OF[kind]}_readout")
@@ -86,7 +81,7 @@ class CurvePanel(Panel):
             self._trace_view()
 
     def follow(self, analysis: Analysis) -> None:
-        self._plot.show_markers(curve_markers(analysis.outcome, self._kind) if self._curve else [])
+        self._plot.show_markers(curve_markers(analysis.outcome, self._kind) if self._dragging.curve else [])
         if analysis.choices.uncertainty is not self._settings:
             self._show_uncertainty()
 
@@ -95,8 +90,10 @@ class CurvePanel(Panel):
         analysis, answer, area = self.analysis, self._estimator.answer, AREA_OF[self._kind]
         self._settings = analysis.choices.uncertainty
         topic = questions.auc if self._kind == "roc" else questions.resampled_areas
-        found = (answer(topic) or {}).get(area) if self._curve else None
-        if (text := wording.readout_text(found, area) if self._curve else "") != self._interval.text():
+        found = (answer(topic) or {}).get(area) if self._dragging.curve else None
+        if (
+            text := wording.readout_text(found, area) if self._dragging.curve else ""
+        ) != self._interval.text():
             self._interval.setText(text)
             confidence = analysis.choices.uncertainty.confidence
             self._interval.setToolTip(tip(wording.interval_explanation(found, area, confidence)))
@@ -113,7 +110,7 @@ class CurvePanel(Panel):
         self.compute(partial(among_others, analysis, kind, view), self._show)
 
     def _show(self, drawing: tuple[Plot, Curve | None]) -> None:
-        self._bare, self._curve = drawing
+        self._bare, self._dragging.curve = drawing
         self._paint()
 
     def _paint(self) -> None:
@@ -121,25 +118,6 @@ class CurvePanel(Panel):
         plot = with_band(self._bare, self._band)
         self._plot.show_plot(plot)
         self._legend.show_series(plot.series)
-
-    def _drag(self, x: float, y: float, is_press: bool) -> None:
-        if self._curve is None:
-            return
-        if is_press:
-            at = self._plot.canvas.to_pixel
-            away = {m.kind: (at(m.x, m.y or 0) - at(x, y)).manhattanLength() for m in self._plot.markers}
-            self._drags_review = away.get("review", 1e9) < min(away.get("threshold", 1e9), _HOVER_PIXELS)
-        index, _distance = nearest_point(self._curve, x, y, self._plot.pixels_per_unit)
-        self.session.move_threshold(float(self._curve.thresholds[index]), self._drags_review, final=False)
-
-    def _hover(self, x: float, y: float) -> None:
-        if (curve := self._curve) is None:
-            return
-        index, distance = nearest_point(curve, x, y, self._plot.pixels_per_unit)
-        text = point_text(self.analysis.outcome.target, float(curve.thresholds[index]))
-        self._plot.show_hover(
-            (Marker(curve.x[index], curve.y[index]), text) if distance < _HOVER_PIXELS else None
-        )
 
 
 class CurvesPanel(Panel):

@@ -73,6 +73,18 @@ class ShortLabel(Label):
             painter.drawText(self.rect(), self.alignment(), self.text() if fits else shown)
 
 
+class ProblemLabel(Label):
+    """Takes room only while it has something to say."""
+
+    def __init__(self) -> None:
+        super().__init__(role="problem", scale=0.95, wrap=True)
+        self.hide()
+
+    def say(self, text: str) -> None:
+        self.setText(text)
+        self.setVisible(bool(text))
+
+
 def title(text: str = "") -> ShortLabel:
     return ShortLabel(text, scale=1.15, bold=True)
 

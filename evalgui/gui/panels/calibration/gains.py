@@ -5,7 +5,7 @@ from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QHBoxLayout
 
 from evalgui.core.calibration.use import gains_curve
-from evalgui.core.curves import Curve
+from evalgui.gui.panels.curve_dragging import CurveDragging
 from evalgui.gui.panels.panel import Panel, has_threshold
 from evalgui.gui.plots.legend import Legend
 from evalgui.gui.plots.plot_view import PlotView
@@ -16,10 +16,6 @@ from evalgui.messages import _
 from evalgui.model.analysis import Analysis
 from evalgui.model.calibration import gains
 from evalgui.model.calibration.gains import GAINS_NAMES, GainsKind
-from evalgui.model.curve_plots import nearest_point
-from evalgui.model.plots import Marker
-
-_HOVER_PIXELS = 30
 
 
 def plot_heading(*parts: Part) -> QHBoxLayout:
@@ -35,13 +31,9 @@ class GainsPanel(Panel):
     def __init__(self, view: ViewState, kind: GainsKind) -> None:
         super().__init__(view, is_card=False)
         self._own_kind = kind
-        self._points: Curve | None = None
-        self._drags_review = False
         self._plot = PlotView(_(GAINS_NAMES[kind]))
         self._plot.setCursor(Qt.CursorShape.CrossCursor)
-        self._plot.dragged.connect(self._drag)
-        self._plot.dropped.connect(self.session.end_drag)
-        self._plot.hovered.connect(self._hover)
+        self._dragging = CurveDragging(self._plot, self.session, gains.gain_point_text)
         self._title, self._legend = title(_(GAINS_NAMES[kind])), Legend()
         self._choice = Choice(_("Gains or lift"), lambda _kind: self.redraw())
         self._choice.setObjectName("gains_kind")
@@ -66,10 +58,13 @@ class GainsPanel(Panel):
     def draw(self, analysis: Analysis) -> None:
         target, kind = analysis.outcome.target, self._kind
         if reason := gains.why_no_gains(target):
-            plot, self._points = gains.no_gains_plot(kind, reason), None
+            plot, self._dragging.curve = gains.no_gains_plot(kind, reason), None
         else:
             curve = gains_curve(target.ranking)
-            plot, self._points = gains.gains_plot(target.ranking, curve, kind), gains.pickable(curve, kind)
+            plot, self._dragging.curve = (
+                gains.gains_plot(target.ranking, curve, kind),
+                gains.pickable(curve, kind),
+            )
         self._plot.setObjectName(f"{kind}_plot")
         self._plot.setAccessibleName(_(GAINS_NAMES[kind]))
         self._plot.show_hover(None)
@@ -77,22 +72,6 @@ class GainsPanel(Panel):
         self._legend.show_series(plot.series[::-1])
 
     def follow(self, analysis: Analysis) -> None:
-        self._plot.show_markers(gains.gains_markers(analysis.outcome, self._kind) if self._points else [])
-
-    def _drag(self, x: float, y: float, is_press: bool) -> None:
-        if self._points is None:
-            return
-        if is_press:
-            at = self._plot.canvas.to_pixel
-            away = {m.kind: (at(m.x, m.y or 0) - at(x, y)).manhattanLength() for m in self._plot.markers}
-            self._drags_review = away.get("review", 1e9) < min(away.get("threshold", 1e9), _HOVER_PIXELS)
-        index, _distance = nearest_point(self._points, x, y, self._plot.pixels_per_unit)
-        self.session.move_threshold(float(self._points.thresholds[index]), self._drags_review, final=False)
-
-    def _hover(self, x: float, y: float) -> None:
-        if (points := self._points) is None:
-            return
-        index, distance = nearest_point(points, x, y, self._plot.pixels_per_unit)
-        text = gains.gain_point_text(self.analysis.outcome.target, float(points.thresholds[index]))
-        marker = Marker(points.x[index], points.y[index])
-        self._plot.show_hover((marker, text) if distance < _HOVER_PIXELS else None)
+        self._plot.show_markers(
+            gains.gains_markers(analysis.outcome, self._kind) if self._dragging.curve else []
+        )

@@ -14,6 +14,7 @@ from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import (
     STRETCH,
     Label,
+    ProblemLabel,
     ShortLabel,
     button,
     column,
@@ -82,8 +83,8 @@ class OverviewPanel(_ClassesPanel):
         self._for_all = NumberBox(_("Threshold for all labels"), self._set_all)
         self._for_all.setObjectName("all_thresholds_edit")
         self._for_all.setFixedWidth(90)
-        self._problem = Label(role="problem", scale=0.95, wrap=True)
-        self._for_all.complained.connect(self._complain)
+        self._problem = ProblemLabel()
+        self._for_all.complained.connect(self._problem.say)
         self._goal = GoalSentence(view, _("Choose a goal for each"), "goal_for_all")
         self._goal.chosen.connect(self._set_goal)
         number = row(Label(_("Set all to"), "muted"), self._for_all, Label(_("or"), "muted"), spacing=6)
@@ -123,7 +124,7 @@ class OverviewPanel(_ClassesPanel):
         assert overview is not None
         self._for_all.show_text("" if shared.threshold is None else exact_text(shared.threshold))
         self._goal.show_goal(shared.goal)
-        self._complain(str(overview.shortfall() or ""))
+        self._problem.say(str(overview.shortfall() or ""))
         if overview.changed:
             for value in self._values.values():
                 value.setText("…")
@@ -133,10 +134,6 @@ class OverviewPanel(_ClassesPanel):
         for key, value in figures.items():
             self._values[key].setText(decimal_text(value))
             self._values[key].setToolTip(tip(why_undefined if math.isnan(value) else ""))
-
-    def _complain(self, text: str) -> None:
-        self._problem.setText(text)
-        self._problem.setVisible(bool(text))
 
     def _set_all(self, text: str) -> None:
         rule = Rule(parse_threshold(text) if text.strip() else None)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from evalgui.files.tallies.facts import NO_CLUSTERS
 from evalgui.gui.panels.uncertainty.estimator import change_settings
 from evalgui.gui.session import Session
-from evalgui.gui.widgets.basics import RIGHT, Choice, Label, column, holder, row, tip
+from evalgui.gui.widgets.basics import RIGHT, Choice, Label, ProblemLabel, column, holder, row, tip
 from evalgui.gui.widgets.flow_layout import FlowLayout
 from evalgui.gui.widgets.number_box import NumberBox
 from evalgui.messages import _
@@ -33,9 +33,8 @@ class UncertaintySettings(QWidget):
         super().__init__()
         self._session = session
         self._shown: object = None
-        self._problem = Label(role="problem", scale=0.95, wrap=True)
+        self._problem = ProblemLabel()
         self._problem.setObjectName("uncertainty_problem")
-        self._problem.hide()
         self._confidence = self._box("confidence_level_edit", _("Confidence level"), self._set_confidence)
         self._cluster = Choice(_("Clusters"), self._set_cluster, widest=130)
         self._cluster.setObjectName("cluster_choice")
@@ -86,12 +85,8 @@ class UncertaintySettings(QWidget):
         box.setObjectName(name)
         box.setAlignment(RIGHT)
         box.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 5 + 18)
-        box.complained.connect(self._complain)
+        box.complained.connect(self._problem.say)
         return box
-
-    def _complain(self, text: str) -> None:
-        self._problem.setText(text)
-        self._problem.setVisible(bool(text))
 
     def show_columns(self, analysis: Analysis) -> None:
         names = cluster_columns(analysis.predictions)
@@ -107,7 +102,7 @@ class UncertaintySettings(QWidget):
         if chosen == self._shown:
             return
         self._shown = chosen
-        self._complain("")
+        self._problem.say("")
         self._confidence.show_text(percent_text(chosen.confidence))
         self._partial.set_value(span and span.metric)
         self._range.setVisible(span is not None)
