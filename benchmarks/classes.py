@@ -9,11 +9,11 @@ from common import best_of, class_scores, describe
 from sklearn.metrics import average_precision_score, roc_auc_score
 from sklearn.preprocessing import label_binarize
 
+from evalgui.analysis.analysis import analyse
+from evalgui.analysis.choices import Choices
+from evalgui.analysis.overview import Overview
 from evalgui.core.arrays import in_parallel
-from evalgui.files.table import MemoryTable
-from evalgui.model.analysis import analyse
-from evalgui.model.choices import Choices
-from evalgui.model.overview import Overview
+from evalgui.tables.table import MemoryTable
 
 
 def class_areas(table: MemoryTable) -> list[float]:

@@ -13,16 +13,16 @@ from statistics import fmean, stdev
 import numpy as np
 from coverage_worlds import WORLDS, World
 
+from evalgui.analysis.overview import Overview
+from evalgui.analysis.target import Target
+from evalgui.analysis.uncertainty import intervals
+from evalgui.analysis.uncertainty.class_intervals import class_intervals
+from evalgui.analysis.uncertainty_settings import PartialRange, Settings
 from evalgui.core.goals import Goal, Requirement
 from evalgui.core.metrics import METRICS, Parameters
 from evalgui.core.uncertainty.bands import curve_bands
 from evalgui.core.uncertainty.interval import Interval
 from evalgui.core.uncertainty.optimism import optimism
-from evalgui.model.overview import Overview
-from evalgui.model.target import Target
-from evalgui.model.uncertainty import intervals
-from evalgui.model.uncertainty.classes import class_intervals
-from evalgui.model.uncertainty.settings import PartialRange, Settings
 
 SIZES = (30, 100, 1000)
 POPULATION = 400_000  # positives

@@ -4,11 +4,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from evalgui.files.predictions import Predictions, Roles
-from evalgui.model.analysis import Analysis, analyse
-from evalgui.model.arrays_table import table_of_arrays
-from evalgui.model.options import Options
-from evalgui.model.target import Subject, Target
+from evalgui.analysis.analysis import Analysis, analyse
+from evalgui.analysis.options import Options
+from evalgui.analysis.subject import Subject
+from evalgui.analysis.target import Target
+from evalgui.predictions.predictions import Predictions, Roles
+from evalgui.tables.arrays_table import table_of_arrays
 
 SHARE = 0.2  # of positives in a file; the smallest of three classes has the same
 COSTS = {"fp": 1.0, "fn": 5.0}

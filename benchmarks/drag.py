@@ -14,9 +14,9 @@ from PySide6.QtCore import QPoint, QSettings, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QTabWidget, QWidget
 
-from evalgui.files.table import MemoryTable
-from evalgui.gui.main_window import MainWindow
-from evalgui.model.options import Options
+from evalgui.analysis.options import Options
+from evalgui.gui.window.main_window import MainWindow
+from evalgui.tables.table import MemoryTable
 
 STEPS = 300
 FRAME = 1 / 60

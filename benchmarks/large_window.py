@@ -93,9 +93,9 @@ class Driver:
 def use(expected: list[str]) -> None:
     from PySide6.QtCore import Qt
 
+    from evalgui.analysis.choices import Rule
+    from evalgui.analysis.split import Split
     from evalgui.core.goals import Goal
-    from evalgui.model.choices import Rule
-    from evalgui.model.segments.split import Split
 
     user = Driver()
     session = user.session
@@ -144,7 +144,7 @@ def main() -> None:
 
     def take_over(event: str, arguments: tuple) -> None:
         # From where the event loop would start, so that nothing is imported earlier than it would be.
-        if event == "import" and arguments[0] == "evalgui.gui.main_window":
+        if event == "import" and arguments[0] == "evalgui.gui.window.main_window":
             from PySide6.QtWidgets import QApplication
 
             QApplication.exec = lambda: use(expected)

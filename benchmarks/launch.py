@@ -29,7 +29,7 @@ import os, sys
 from evalgui.__main__ import main
 
 def watch(event, arguments):
-    if event == "import" and arguments[0] == "evalgui.gui.main_window":
+    if event == "import" and arguments[0] == "evalgui.gui.window.main_window":
         from PySide6.QtCore import QTimer
         from PySide6.QtWidgets import QApplication, QWidget
         run = QApplication.exec

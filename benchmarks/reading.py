@@ -18,8 +18,8 @@ import pyarrow as pa
 import pyarrow.csv
 import pyarrow.parquet
 
-from evalgui.files.opening import open_table
-from evalgui.files.table import FileSource
+from evalgui.tables.opening import open_table
+from evalgui.tables.table import FileSource
 
 COLUMNS = ["label", "score"]
 
@@ -34,7 +34,7 @@ def measure(reader: str, path: Path) -> dict[str, float]:
         import pandas as pd
     else:
         import_module(
-            "evalgui.files.formats.delimited" if path.suffix == ".csv" else "evalgui.files.formats.parquet"
+            "evalgui.tables.formats.delimited" if path.suffix == ".csv" else "evalgui.tables.formats.parquet"
         )
     before, start = peak_megabytes(), time.perf_counter()
     if reader == "pandas":

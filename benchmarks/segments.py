@@ -14,10 +14,10 @@ import pyarrow as pa
 from common import ROWS, SHARES, best_of, describe, predictions
 from sklearn.metrics import average_precision_score, precision_recall_fscore_support, roc_auc_score
 
-from evalgui.files.table import MemoryTable
-from evalgui.model.analysis import analyse
-from evalgui.model.options import Options
-from evalgui.model.segments.results import segment_results
+from evalgui.analysis.analysis import analyse
+from evalgui.analysis.options import Options
+from evalgui.analysis.segments.results import segment_results
+from evalgui.tables.table import MemoryTable
 
 MODELS = [f"model_{number}" for number in range(1, 6)]
 KEYS = ("roc_auc", "average_precision", "fixed_average_precision", "precision", "recall")

@@ -8,16 +8,16 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
+from evalgui.analysis.analysis import Analysis, analyse
+from evalgui.analysis.choices import Choices
+from evalgui.analysis.options import Options
+from evalgui.analysis.parsing import parse_threshold
+from evalgui.analysis.target import Target
 from evalgui.core.counts import CELLS, Counts
 from evalgui.core.metrics import METRICS_BY_ANY_NAME
-from evalgui.files.opening import table_from_frame
 from evalgui.messages import InputError, _, listed
-from evalgui.model.analysis import Analysis, analyse
-from evalgui.model.arrays_table import table_of_arrays
-from evalgui.model.choices import Choices
-from evalgui.model.options import Options
-from evalgui.model.parsing import parse_threshold
-from evalgui.model.target import Target
+from evalgui.tables.arrays_table import table_of_arrays
+from evalgui.tables.opening import table_from_frame
 
 __all__ = ["InputError", "evaluate", "show", "tally"]
 
@@ -155,8 +155,8 @@ def show(frame: Any, **options: Any) -> None:
 
     It returns when the window is closed, or at once where the caller has a QApplication of its own.
     """
+    from evalgui.analysis.head_start import HeadStart
     from evalgui.gui.application import run_window
-    from evalgui.model.head_start import HeadStart
 
     _check_keywords("show", options, Options)
     run_window(HeadStart(Options(**options).choices(table_from_frame(frame, _("Data from Python")))))
@@ -168,8 +168,8 @@ def tally(source: Any, output: str | Path, **options: Any) -> Path:
     Keywords mirror the flags of `evalgui tally`. Raises InputError for bad input, and warns where the
     columns may have been misread.
     """
-    from evalgui.model.tallies.options import TallyOptions
-    from evalgui.report.tally_file import save_tally
+    from evalgui.analysis.tallies.tally_options import TallyOptions
+    from evalgui.report.exports.tally_file import save_tally
 
     _check_keywords("tally", options, TallyOptions)
     for doubt in save_tally(TallyOptions(**options).request(source), Path(output)).doubts:

@@ -35,7 +35,7 @@ def _show(sentence: str, description: str, log: Path | None) -> None:
     elif os.environ.get("DISPLAY"):
         from PySide6.QtWidgets import QApplication
 
-        from evalgui.gui.crashes import error_dialog
+        from evalgui.gui.window.crashes import error_dialog
 
         _application = QApplication.instance() or QApplication(["evalgui"])
         error_dialog(None, description, log).exec()

@@ -19,9 +19,9 @@ from smoke_window import (
 from tools import PROJECT, run
 
 from evalgui import __version__
-from evalgui.files.opening import ENCODINGS, SUFFIXES
+from evalgui.analysis.samples import SAMPLES
 from evalgui.gui.licences import FOLDER_NAME
-from evalgui.model.samples import SAMPLES
+from evalgui.tables.opening import ENCODINGS, SUFFIXES
 
 # Each runs in the installed Python and must not raise: for what only a mouse would reach.
 PROBES = (

@@ -31,7 +31,7 @@ def _libraries_in(node: ast.AST) -> Iterator[str]:
 
 
 def own_files_absent_from(installed_package: Path) -> list[Path]:
-    """A package that pyproject.toml does not list works in development, and is left out of the wheel."""
+    """A folder with no __init__.py works in development, and is left out of the wheel."""
     modules = [path.relative_to(PROJECT / "evalgui") for path in (PROJECT / "evalgui").rglob("*.py")]
     resources = [path.relative_to(PROJECT) for path in (PROJECT / "resources").rglob("*.*")]
     wanted = [path.with_suffix(".pyc") if path.suffix == ".py" else path for path in (*modules, *resources)]

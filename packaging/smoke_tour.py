@@ -10,7 +10,7 @@ import evalgui_launch
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QTabWidget
 
-from evalgui.gui.main_window import MainWindow
+from evalgui.gui.window.main_window import MainWindow
 
 
 def tour() -> Iterator[None]:

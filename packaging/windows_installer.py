@@ -10,7 +10,7 @@ from runtime import WINDOWS, assemble, compile_ahead
 from tools import DIST, HERE, PYTHON, WORK, emptied, run
 
 from evalgui import __version__
-from evalgui.files.opening import SUFFIXES
+from evalgui.tables.opening import SUFFIXES
 
 INSTALLER = DIST / f"evalgui-{__version__}-setup.exe"
 TREE = WORK / "windows"

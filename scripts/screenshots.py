@@ -11,10 +11,10 @@ from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QTabWidget
 
-from evalgui.gui.languages import speak
-from evalgui.gui.main_window import MainWindow
-from evalgui.model.options import Options
-from evalgui.model.samples import SAMPLES
+from evalgui.analysis.options import Options
+from evalgui.analysis.samples import SAMPLES
+from evalgui.gui.window.languages import speak
+from evalgui.gui.window.main_window import MainWindow
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
 SIZE = (1280, 760)

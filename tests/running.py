@@ -1,8 +1,8 @@
 """Reaches the model layer and the reports with the options that a user would give."""
 
-from evalgui.files.table import FileSource
-from evalgui.model.analysis import analyse
-from evalgui.model.options import Options
+from evalgui.analysis.analysis import analyse
+from evalgui.analysis.options import Options
+from evalgui.tables.table import FileSource
 
 
 def chosen(path, **options):

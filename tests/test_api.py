@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import evalgui
-from evalgui.model import target
+from evalgui.analysis import target
 from tests.examples import ANIMALS, PAYMENTS
 from tests.running import cells
 

@@ -8,15 +8,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from evalgui.analysis.analysis import Analysis, analyse, unknown_target
+from evalgui.analysis.choices import Choices
+from evalgui.analysis.options import Options
+from evalgui.analysis.outcome import Outcome
+from evalgui.analysis.projects.project import is_project
 from evalgui.cli.flags import apply_language, parse
-from evalgui.files.table import FileSource
-from evalgui.files.values import class_key
 from evalgui.messages import InputError, _
-from evalgui.model.analysis import Analysis, analyse, unknown_target
-from evalgui.model.choices import Choices
-from evalgui.model.options import Options
-from evalgui.model.outcome import Outcome
-from evalgui.model.projects.project import is_project
+from evalgui.tables.table import FileSource
+from evalgui.tables.values import class_key
 
 DONE, REQUIREMENT_NOT_MET, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
 
@@ -51,7 +51,7 @@ def run(arguments: Sequence[str]) -> int:
 
 
 def _tell(text: str) -> None:
-    from evalgui.report.text_report import printable
+    from evalgui.report.writers.text_report import printable
 
     print(printable(text), file=sys.stderr)
 
@@ -67,7 +67,7 @@ def _project(flags: argparse.Namespace) -> Path | None:
 def _choices(flags: argparse.Namespace) -> Choices | None:
     options = Options.among(vars(flags))
     if flags.sample:
-        from evalgui.model.samples import SAMPLES
+        from evalgui.analysis.samples import SAMPLES
 
         return SAMPLES[flags.sample].choices(options)
     if flags.file is None:
@@ -79,13 +79,13 @@ def _window(flags: argparse.Namespace, asked_language: str | None) -> int:
     # PySide's start walks over sys.modules, and aborts if another thread imports meanwhile.
     import PySide6.QtCore  # noqa: F401
 
-    from evalgui.model.head_start import HeadStart
+    from evalgui.analysis.head_start import HeadStart
 
     project = _project(flags)
     choices = None if project else _choices(flags)
     head_start = HeadStart(choices) if choices else None  # the file is read while Qt loads
     from evalgui.gui.application import run_window
-    from evalgui.gui.main_window import MainWindow
+    from evalgui.gui.window.main_window import MainWindow
 
     def start(window: MainWindow) -> None:
         if project:
@@ -99,7 +99,7 @@ def _window(flags: argparse.Namespace, asked_language: str | None) -> int:
 
 def _analysis(flags: argparse.Namespace) -> Analysis:
     if path := _project(flags):
-        from evalgui.model.projects.opening import analyse_project, read_project
+        from evalgui.analysis.projects.project_opening import analyse_project, read_project
 
         return analyse_project(read_project(path, data=flags.data), Options.among(vars(flags)))
     choices = _choices(flags)
@@ -139,7 +139,7 @@ def _has_review_too_strict(outcome: Outcome) -> bool:
 
 
 def _report(flags: argparse.Namespace) -> int:
-    from evalgui.report.chapters import report_notices
+    from evalgui.report.chapters.contents import report_notices
     from evalgui.report.formats import needs_renderer, printed_report, save_report
 
     _check_output(flags)
@@ -152,11 +152,11 @@ def _report(flags: argparse.Namespace) -> int:
     if flags.output is None:
         print(printed_report(analysis, flags.format or "text", flags.include_rows), end="", flush=True)
     elif is_project(flags.output):
-        from evalgui.report.project_file import save_project
+        from evalgui.report.exports.project_file import save_project
 
         save_project(analysis, flags.output)
     elif needs_renderer(flags.output):
-        from evalgui.gui.plots.paper import windowless_renderer
+        from evalgui.gui.plots.renderer import windowless_renderer
 
         save_report(analysis, flags.output, include_rows=flags.include_rows, renderer=windowless_renderer())
     else:

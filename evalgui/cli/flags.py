@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import NoReturn
 
 from evalgui import __version__
+from evalgui.analysis.options import ALLOWED_VALUES
+from evalgui.analysis.samples import SAMPLES
 from evalgui.core.metrics import METRICS
 from evalgui.messages import LANGUAGES, N_, _, language_for, set_language, system_language
-from evalgui.model.options import ALLOWED_VALUES
-from evalgui.model.samples import SAMPLES
 
 _NEGATIVE_NUMBER = re.compile(r"-(\.?\d|inf)", re.IGNORECASE)
 

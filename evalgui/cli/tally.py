@@ -11,13 +11,13 @@ from functools import partial
 from pathlib import Path
 from typing import get_args
 
+from evalgui.analysis.options import ALLOWED_VALUES
+from evalgui.analysis.tallies.tally_options import TallyOptions
 from evalgui.cli.flags import Parser
 from evalgui.messages import _
-from evalgui.model.options import ALLOWED_VALUES
-from evalgui.model.tallies.options import TallyOptions
 from evalgui.progress import Progress, unwatched
+from evalgui.report.exports.tally_file import save_tally
 from evalgui.report.parts import printable
-from evalgui.report.tally_file import save_tally
 from evalgui.tallying.request import USUAL_GROUPS, EngineName
 
 

@@ -22,7 +22,7 @@ from evalgui.core.arrays import (
 from evalgui.progress import Progress, unwatched
 
 # The truth and the scores of some rows. Several make a pooled (micro) ranking.
-Part = tuple[Booleans, Floats]
+LabelsAndScores = tuple[Booleans, Floats]
 
 # With more rows than this, a page of them is found by a pass over the scores, not by ordering them all.
 ALWAYS_ORDERED = 1 << 24
@@ -34,7 +34,9 @@ class ClassScores:
     With `negate` the scores are stored negated, so that higher always means more positive.
     """
 
-    def __init__(self, parts: Sequence[Part], wanted: bool, weights: Floats | None, negate: bool) -> None:
+    def __init__(
+        self, parts: Sequence[LabelsAndScores], wanted: bool, weights: Floats | None, negate: bool
+    ) -> None:
         self._parts, self._wanted, self._weights, self._negate = parts, wanted, weights, negate
         self._order: Integers | None = None
         self._order_lock = threading.Lock()

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from evalgui.core.arrays import Booleans, Floats, Integers, Numbers, in_parallel, sorted_by
-from evalgui.core.class_scores import ClassCosts, ClassScores, Part
+from evalgui.core.class_scores import ClassCosts, ClassScores, LabelsAndScores
 from evalgui.core.counts import Cell, Counts
 from evalgui.progress import Progress, unwatched
 
@@ -47,7 +47,7 @@ class Ranking:
 
     @classmethod
     def pooled(
-        cls, parts: Sequence[Part], weights: Floats | None = None, lower_is_positive: bool = False
+        cls, parts: Sequence[LabelsAndScores], weights: Floats | None = None, lower_is_positive: bool = False
     ) -> "Ranking":
         size = sum(len(actual) for actual, _ in parts)
         share = sum(np.count_nonzero(actual) for actual, _ in parts) / size
@@ -91,6 +91,10 @@ class Ranking:
     def turn(self, value: Numbers) -> Numbers:
         """A threshold's level, or a level's threshold. Zero comes out unsigned."""
         return 0.0 - value if self.lower_is_positive else value + 0.0
+
+    def flags(self, scores: Floats, threshold: float) -> Booleans:
+        """Which of these scores the threshold flags."""
+        return scores <= threshold if self.lower_is_positive else scores >= threshold
 
     def cut(self, level: Numbers) -> Cut:
         return Cut(self.positives.scores.searchsorted(level), self.negatives.scores.searchsorted(level))

@@ -6,10 +6,10 @@ from collections.abc import Callable
 from PySide6.QtCore import QThread
 from PySide6.QtWidgets import QApplication
 
-from evalgui.gui.crashes import catch_unexpected_errors
-from evalgui.gui.languages import preferred_language, speak
-from evalgui.gui.main_window import MainWindow
-from evalgui.model.head_start import HeadStart
+from evalgui.analysis.head_start import HeadStart
+from evalgui.gui.window.crashes import catch_unexpected_errors
+from evalgui.gui.window.languages import preferred_language, speak
+from evalgui.gui.window.main_window import MainWindow
 
 _own_application: QApplication | None = None
 _windows: set[MainWindow] = set()

@@ -5,7 +5,7 @@ from typing import Any
 
 from PySide6.QtCore import QSettings
 
-from evalgui.files.table import FileSource
+from evalgui.tables.table import FileSource
 
 _RECENT_FILES = 8
 _REMEMBERED_FILES = 200

@@ -6,11 +6,11 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
+from evalgui.analysis.analysis import Analysis, reads_again
+from evalgui.analysis.choices import Choices
+from evalgui.analysis.head_start import analyse_for_window
 from evalgui.gui.jobs import Jobs, Work
 from evalgui.messages import _
-from evalgui.model.analysis import Analysis, reads_again
-from evalgui.model.choices import Choices
-from evalgui.model.head_start import analyse_for_window
 
 _ANALYSIS = "analysis"
 

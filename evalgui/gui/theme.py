@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QGuiApplication, QPalette
 from PySide6.QtWidgets import QWidget
 
-from evalgui.model.plots import Colour
+from evalgui.views.plot import Colour
 
 
 @dataclass(frozen=True)

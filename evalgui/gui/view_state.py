@@ -9,7 +9,7 @@ from evalgui.core.counts import Cell
 from evalgui.core.score_axis import Scale, ScoreAxis, suitable_scale
 from evalgui.gui.session import Session
 from evalgui.messages import _
-from evalgui.model.selections import Selection, first_selection
+from evalgui.views.rows.selections import Selection, first_selection
 
 _PAGE_STEP = 0.05
 # Past these sizes the other columns are not read until someone asks to see rows.
@@ -26,6 +26,7 @@ class ViewState(QObject):
     settings_asked = Signal(bool)  # show or hide costs and prevalence
     columns_asked = Signal()
     search_asked = Signal()
+    models_added = Signal()
     tab_asked = Signal(str)  # a panel's `tab_name`
     notices_restored = Signal()
     task_asked = Signal(str, object, str)  # words for while it runs, the work, words for afterwards
@@ -81,6 +82,10 @@ class ViewState(QObject):
 
     def show_target(self, name: str | None) -> None:
         self.session.commit(replace(self.session.choices, target=name), _("Change the view"))
+
+    def focus_on(self, segment: str | None) -> None:
+        step = _("Back to all rows") if segment is None else _("Focus on a segment")
+        self.session.commit(replace(self.session.choices, segment=segment), step)
 
     def pin(self, name: str = "") -> None:
         assert self.session.analysis is not None

@@ -1,1 +1,1 @@
-"""Results become text and JSON."""
+"""Results become files: reports, exports and projects."""

@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from evalgui.analysis.analysis import Analysis
 from evalgui.messages import InputError
-from evalgui.model.analysis import Analysis
 from evalgui.progress import Progress, stage, unwatched
+from evalgui.report.paper import Drawing, Paper, Piece
 from evalgui.report.saving import refuse_data_files, saving
-from evalgui.report.sheets import Drawing, Piece, Sheet
 
 DRAWN = (".html", ".pdf")
 READABLE = (*DRAWN, ".xlsx", ".txt")
@@ -22,7 +22,7 @@ ENDINGS = (*REPORTS, *DATA, *CODE)
 class Renderer:
     """What only Qt can do, handed in by the caller."""
 
-    svg: Callable[[Drawing, Sheet], str]
+    svg: Callable[[Drawing, Paper], str]
     pdf: Callable[[str, Sequence[Piece], Progress], bytes]  # given the title
 
 
@@ -52,7 +52,7 @@ def printed_report(
         from evalgui.report.json_report import as_text, json_report
 
         return as_text(json_report(analysis, progress))
-    from evalgui.report.text_report import text_report
+    from evalgui.report.writers.text_report import text_report
 
     return text_report(analysis, include_rows)
 
@@ -70,7 +70,7 @@ def save_report(
     refuse_data_files(path, analysis.choices)
     analysis, progress = analysis.compute(stage(progress, 0, 0.1)), stage(progress, 0.1, 1)
     if kind in DATA:
-        from evalgui.report.decided_rows import save_decided_rows
+        from evalgui.report.exports.decided_rows import save_decided_rows
 
         save_decided_rows(analysis.whole, path, progress)
         return
@@ -85,22 +85,22 @@ def _content(
     if kind == ".json":
         return printed_report(analysis, "json", progress=progress)
     if kind in CODE:
-        from evalgui.report.rule_code import rule_code
+        from evalgui.report.exports.rule_code import rule_code
 
         code = rule_code(analysis.whole, progress)
         return f"{code.sql if kind == '.sql' else code.python}\n"
-    from evalgui.report.content import whole_report
+    from evalgui.report.readable import whole_report
 
     report = whole_report(analysis, stage(progress, 0, 0.8), include_rows, with_figures=kind in DRAWN)
     if kind == ".txt":
-        from evalgui.report.text_report import plain_text
+        from evalgui.report.writers.text_report import plain_text
 
         return plain_text(report)
     if kind == ".xlsx":
-        from evalgui.report.workbook import report_workbook
+        from evalgui.report.writers.xlsx import report_workbook
 
         return report_workbook(report, analysis, stage(progress, 0.8, 1))
-    from evalgui.report.pages import html_page, pdf_pieces
+    from evalgui.report.writers.html_pages import html_page, pdf_pieces
 
     assert renderer is not None
     if kind == ".html":

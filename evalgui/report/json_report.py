@@ -3,17 +3,16 @@
 import json
 from dataclasses import asdict
 
+from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.choices import Choices
+from evalgui.analysis.number_text import exact_text
+from evalgui.analysis.outcome import OperatingPoint, Outcome
+from evalgui.analysis.overview import Overview
 from evalgui.core.goals import Goal
-from evalgui.files.tallies.facts import rows_left_out, rows_used
-from evalgui.model.analysis import Analysis
-from evalgui.model.choices import Choices
-from evalgui.model.numbers import exact_text
-from evalgui.model.outcome import Outcome, Point
-from evalgui.model.overview import Overview
-from evalgui.model.wording import DAILY_NAMES
 from evalgui.progress import Progress, unwatched
-from evalgui.report.chapters import CHAPTERS, report_notices
+from evalgui.report.chapters.contents import CHAPTERS, report_notices
 from evalgui.report.json_values import Json, counts_and_metrics, number, numbers, threshold_of, total
+from evalgui.views.wording import DAILY_NAMES
 
 SCHEMA = 1
 
@@ -35,8 +34,8 @@ def json_report(analysis: Analysis, progress: Progress = unwatched) -> Json:
             "count": roles.count,
             "weight": roles.weight,
         },
-        "rows": rows_used(predictions),
-        "rows_skipped": rows_left_out(predictions),
+        "rows": predictions.rows_used,
+        "rows_skipped": predictions.rows_left_out,
         "settings": {
             "prevalence": choices.prevalence,
             "volume": choices.volume,
@@ -67,7 +66,7 @@ def _goal(goal: Goal) -> Json:
     return {"maximize" if goal.maximize else "minimize": goal.metric, "require": wanted}
 
 
-def _point(point: Point, choices: Choices) -> Json:
+def _point(point: OperatingPoint, choices: Choices) -> Json:
     result = {"threshold": threshold_of(point), "set_by": point.origin}
     if point.rule.goal:
         result |= {"goal": _goal(point.rule.goal), "requirements_met": not point.fails}  # type: ignore[dict-item]

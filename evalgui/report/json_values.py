@@ -3,11 +3,11 @@
 import math
 from typing import Any
 
+from evalgui.analysis.choices import Choices
+from evalgui.analysis.number_text import exact_text
+from evalgui.analysis.outcome import OperatingPoint
 from evalgui.core.counts import CELLS, Counts
 from evalgui.core.uncertainty.interval import NEEDS_BOOTSTRAP, Interval
-from evalgui.model.choices import Choices
-from evalgui.model.numbers import exact_text
-from evalgui.model.outcome import Point
 
 Json = dict[str, Any]
 
@@ -28,7 +28,7 @@ def threshold_value(threshold: float) -> float | str:
     return threshold if math.isfinite(threshold) else exact_text(threshold)
 
 
-def threshold_of(point: Point) -> float | str | None:
+def threshold_of(point: OperatingPoint) -> float | str | None:
     return None if point.origin in ("unreachable", "hard") else threshold_value(point.threshold)
 
 

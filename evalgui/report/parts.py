@@ -6,8 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from evalgui.model.plots import Figure, HeatFigure
-from evalgui.model.tables import Entry, Grid
+from evalgui.views.grid import Entry, Grid
+from evalgui.views.plot import Figure, HeatFigure
 
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffc\ufffe\uffff]")
 

@@ -8,9 +8,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
 
-from evalgui.files.table import FileSource
+from evalgui.analysis.choices import Choices
 from evalgui.messages import InputError
-from evalgui.model.choices import Choices
+from evalgui.tables.table import FileSource
 
 # Arrow reads these patterns too.
 STARTS_A_FORMULA = re.compile("^(?:[\\s\u00a0\u3000]*[=+\\-@＝＋－＠]|[\\t\\r])")

@@ -7,11 +7,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from evalgui.core.arrays import Floats, Integers
-from evalgui.files import buffers
-from evalgui.files.buffers import Column
-from evalgui.files.classes import spelling
-from evalgui.files.values import Origin, to_numbers
 from evalgui.messages import InputError, Message, quoted
+from evalgui.tables import buffers
+from evalgui.tables.buffers import Column
+from evalgui.tables.class_columns import spelling
+from evalgui.tables.values import CellSource, to_numbers
 
 MOST_VALUES = 20_000
 
@@ -34,7 +34,7 @@ def _coded(column: Column) -> pa.DictionaryArray:
 
 
 def numbers(
-    column: Column, first: Column, origin: Origin, place_of_first: Callable[[int], Message]
+    column: Column, first: Column, origin: CellSource, place_of_first: Callable[[int], Message]
 ) -> Floats:
     """`first` are the column's first cells, which say whether a comma marks the decimals."""
     counting = origin.option == "--count"
@@ -52,7 +52,7 @@ def numbers(
     texts = pa.concat_arrays(
         [buffers.whole(one).cast(pa.large_string()) for one in (first, coded.dictionary)]
     )
-    found = to_numbers(texts, Origin(origin.column, place, origin.option), counting=counting)
+    found = to_numbers(texts, CellSource(origin.column, place, origin.option), counting=counting)
     return np.append(found[len(first) :], np.nan)[codes]
 
 

@@ -14,19 +14,18 @@ import pyarrow.parquet as pq
 
 from evalgui.core.arrays import Floats, Numbers
 from evalgui.core.coarse import Groups
-from evalgui.files import buffers
-from evalgui.files.formats.access import reading
-from evalgui.files.predictions import Roles
-from evalgui.files.roles.conventions import counterparts
-from evalgui.files.tallies import format
-from evalgui.files.tallies.format import Description
-from evalgui.files.tallies.table import numbers_in
 from evalgui.messages import N_, InputError, Message
+from evalgui.predictions.predictions import Roles
+from evalgui.predictions.roles.conventions import counterparts
 from evalgui.progress import Progress, stage
+from evalgui.tables import buffers, tally_format
+from evalgui.tables.access import reading
+from evalgui.tables.tally_format import Description
+from evalgui.tables.tally_table import numbers_in
 from evalgui.tallying import grid, queries
 from evalgui.tallying.cells import Spellings
 from evalgui.tallying.database import STREAM, Database
-from evalgui.tallying.duckdb_engine import Sample, as_text
+from evalgui.tallying.duckdb_engine import SpacedScores, as_text
 from evalgui.tallying.request import Request
 
 Cutter = Callable[[Floats], Numbers]  # gives one model's scores the same value where they share a group
@@ -107,14 +106,18 @@ def _entries(paths: Sequence[Path], description: Description, progress: Progress
             for batch in parquet.iter_batches(_BATCH_ROWS, columns=description.schema.names):
                 progress(index / len(paths))
                 found = dict(zip(batch.schema.names, batch.columns, strict=True))
-                found[format.MODEL] = pc.index_in(found[format.MODEL], pa.array(description.scores))
-                found[format.HIGHEST] = pc.coalesce(found[format.HIGHEST], found[format.SCORE])
+                found[tally_format.MODEL] = pc.index_in(
+                    found[tally_format.MODEL], pa.array(description.scores)
+                )
+                found[tally_format.HIGHEST] = pc.coalesce(
+                    found[tally_format.HIGHEST], found[tally_format.SCORE]
+                )
                 yield pa.table(found)
 
 
 def _ranges(entries: pa.Table, model: int) -> tuple[Floats, Floats]:
-    lows, highs = numbers_in(entries, format.SCORE), numbers_in(entries, format.HIGHEST)
-    own = (buffers.integers(entries[format.MODEL]) == model) & ~np.isnan(lows)
+    lows, highs = numbers_in(entries, tally_format.SCORE), numbers_in(entries, tally_format.HIGHEST)
+    own = (buffers.integers(entries[tally_format.MODEL]) == model) & ~np.isnan(lows)
     return lows[own], highs[own]
 
 
@@ -122,7 +125,7 @@ def _cutters(
     paths: Sequence[Path], description: Description, groups: int | None, progress: Progress
 ) -> list[Cutter]:
     models = range(len(description.scores))
-    samples = [Sample() for _model in models]
+    samples = [SpacedScores() for _model in models]
     merged = [Groups(np.array([np.inf]), np.array([np.inf])) for _model in models]  # never empty
     for entries in _entries(paths, description, progress):
         for model in models:
@@ -133,7 +136,7 @@ def _cutters(
                 np.append(known.lows, lows[wide]), np.append(known.highs, highs[wide])
             )
     if groups:
-        return [grid.Grid.around(sample.quantiles(grid.levels(groups))).cells for sample in samples]
+        return [grid.ScoreGrid.around(sample.quantiles(grid.levels(groups))).cells for sample in samples]
     return [partial(_start_of_group, found) for found in merged]
 
 
@@ -150,24 +153,29 @@ def _stream(
     spellings: Sequence[Spellings],
     progress: Progress,
 ) -> Generator[pa.RecordBatch]:
-    texts = [format.LABEL, *map(format.segment_column, description.segments)]
+    texts = [tally_format.LABEL, *map(tally_format.segment_column, description.segments)]
     aliases = ["label", *queries.segment_aliases(len(description.segments))]
     for entries in _entries(paths, description, progress):
         found = {
-            "model": entries[format.MODEL],
-            "score": entries[format.SCORE],
-            "highest": entries[format.HIGHEST],
+            "model": entries[tally_format.MODEL],
+            "score": entries[tally_format.SCORE],
+            "highest": entries[tally_format.HIGHEST],
         }
         for alias, spelt, name in zip(aliases, spellings, texts, strict=True):
             found[alias] = spelt.codes(entries[name])
-        found |= {f"sum{index}": entries[name] for index, name in enumerate([format.ROWS, *description.sums])}
+        found |= {
+            f"sum{index}": entries[name] for index, name in enumerate([tally_format.ROWS, *description.sums])
+        }
         yield from pa.table(found | {"cell": _cells(entries, cutters)}).to_batches()
 
 
 def _cells(entries: pa.Table, cutters: Sequence[Cutter]) -> pa.Array:
     """Null and NaN where the score is."""
-    cells, models = numbers_in(entries, format.SCORE).copy(), buffers.integers(entries[format.MODEL])
+    cells, models = (
+        numbers_in(entries, tally_format.SCORE).copy(),
+        buffers.integers(entries[tally_format.MODEL]),
+    )
     for model, cut in enumerate(cutters):
         own = (models == model) & ~np.isnan(cells)
         cells[own] = cut(cells[own])
-    return pa.array(cells, mask=buffers.flags(entries[format.SCORE].is_null()))
+    return pa.array(cells, mask=buffers.flags(entries[tally_format.SCORE].is_null()))

@@ -12,13 +12,13 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from evalgui.files import buffers
-from evalgui.files.table import Table
-from evalgui.files.tallies.format import Description, description_of
-from evalgui.files.tallies.sides import Sides
-from evalgui.files.tallies.table import numbers_in
 from evalgui.messages import N_, InputError, Message, listed, quoted
+from evalgui.predictions.tallies.tally_classes import TallyClasses
 from evalgui.progress import Progress, stage
+from evalgui.tables import buffers
+from evalgui.tables.table import Table
+from evalgui.tables.tally_format import Description, description_of
+from evalgui.tables.tally_table import numbers_in
 from evalgui.tallying import grid, queries
 from evalgui.tallying.cells import MOST_VALUES, too_many_values
 from evalgui.tallying.engine import Engine
@@ -34,7 +34,7 @@ _FAULTS = {
 
 
 @dataclass(frozen=True)
-class Counted:
+class CountedTally:
     description: Description
     entries: Generator[pa.Table]  # counted already, and waiting to be written
     doubts: Sequence[Message] = ()
@@ -42,7 +42,7 @@ class Counted:
 
 
 @contextmanager
-def counting(request: Request, output: Path, progress: Progress) -> Iterator[Counted]:
+def counting(request: Request, output: Path, progress: Progress) -> Iterator[CountedTally]:
     """The engine, and whatever it has spilled, lasts as long as the context."""
     with ExitStack() as stack:
         if request.engine == "spark":
@@ -71,7 +71,7 @@ def _spark(request: Request, output: Path, stack: ExitStack) -> Engine:
     return SparkEngine(*stack.enter_context(spark_frame(request, output)), request)
 
 
-def _count_here(request: Request, output: Path, stack: ExitStack, progress: Progress) -> Counted:
+def _count_here(request: Request, output: Path, stack: ExitStack, progress: Progress) -> CountedTally:
     from evalgui.tallying.combining import combined, common_description
     from evalgui.tallying.database import database
     from evalgui.tallying.duckdb_engine import DuckDBEngine
@@ -85,10 +85,10 @@ def _count_here(request: Request, output: Path, stack: ExitStack, progress: Prog
             return _count(DuckDBEngine(Files(paths, request), duckdb), request, progress)
         tallies[path] = found
     description = common_description(tallies, request)
-    return Counted(description, combined(paths, description, request.groups, duckdb, progress))
+    return CountedTally(description, combined(paths, description, request.groups, duckdb, progress))
 
 
-def _count(engine: Engine, request: Request, progress: Progress) -> Counted:
+def _count(engine: Engine, request: Request, progress: Progress) -> CountedTally:
     recipe = recipe_for(engine.head, request)
     lower = _lower_is_positive(engine.head, recipe, request)
     estimate = request.groups is None and request.if_too_many != "keep"
@@ -109,7 +109,9 @@ def _count(engine: Engine, request: Request, progress: Progress) -> Counted:
     grids = None
     if groups:
         scored = int(numbers_in(survey, "scored_rows").sum())
-        grids = [grid.Grid.around(marks) for marks in engine.quantiles(recipe, grid.levels(groups), scored)]
+        grids = [
+            grid.ScoreGrid.around(marks) for marks in engine.quantiles(recipe, grid.levels(groups), scored)
+        ]
     roles = recipe.roles
     description = Description(
         label=recipe.label,
@@ -129,7 +131,9 @@ def _count(engine: Engine, request: Request, progress: Progress) -> Counted:
         parts=(uuid.uuid4().hex,),
     )
     notices = [] if recipe.classes else [one.message for one in sides.findings()]
-    return Counted(description, engine.count(recipe, grids, stage(progress, 0.4, 1)), recipe.doubts, notices)
+    return CountedTally(
+        description, engine.count(recipe, grids, stage(progress, 0.4, 1)), recipe.doubts, notices
+    )
 
 
 def _lower_is_positive(head: Table, recipe: Recipe, request: Request) -> tuple[str, ...]:
@@ -148,13 +152,13 @@ def _lower_is_positive(head: Table, recipe: Recipe, request: Request) -> tuple[s
     return tuple(name for name in scores if name in named)
 
 
-def _checked(head: Table, recipe: Recipe, survey: pa.Table) -> Sides:
+def _checked(head: Table, recipe: Recipe, survey: pa.Table) -> TallyClasses:
     """Whatever would keep the tally from opening is told before the count."""
     for name, alias in zip(recipe.segments, queries.segment_aliases(len(recipe.segments)), strict=True):
         if numbers_in(survey, alias).max() > 1.5 * MOST_VALUES:  # the estimate is rough
             raise too_many_values(name, "--by")
     scored, rows = (buffers.integers(survey[name]) for name in ("scored_rows", "all_rows"))
-    sides = Sides(
+    sides = TallyClasses(
         head, recipe.roles, pa.chunked_array(survey["label"].chunks * 2), np.append(scored, rows - scored)
     )
     unscored = np.arange(2 * len(rows)) >= len(rows)

@@ -16,10 +16,10 @@ from typing import Any
 import duckdb
 import pyarrow as pa
 
-from evalgui.files import memory
-from evalgui.files.limits import MEGABYTE
 from evalgui.messages import InputError
 from evalgui.progress import Cancelled, Progress
+from evalgui.tables import memory
+from evalgui.tables.limits import MEGABYTE
 from evalgui.tallying.request import Request
 
 STREAM = "stream"

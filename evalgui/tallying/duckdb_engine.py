@@ -8,21 +8,21 @@ import numpy as np
 import pyarrow as pa
 
 from evalgui.core.arrays import Floats
-from evalgui.files import buffers, dates
-from evalgui.files.buffers import Column
-from evalgui.files.values import Origin
-from evalgui.files.vectors import to_vectors
 from evalgui.progress import Progress
+from evalgui.tables import buffers, dates
+from evalgui.tables.buffers import Column
+from evalgui.tables.values import CellSource
+from evalgui.tables.vectors import to_vectors
 from evalgui.tallying import cells, queries
 from evalgui.tallying.cells import Spellings
 from evalgui.tallying.database import STREAM, Database
 from evalgui.tallying.engine import NO_OTHER_SCORE, NO_SCORE, SAMPLED_SCORES
-from evalgui.tallying.grid import Grid
+from evalgui.tallying.grid import ScoreGrid
 from evalgui.tallying.recipe import Factor, Recipe
 from evalgui.tallying.sources import Batch, Files
 
 
-class Sample:
+class SpacedScores:
     """Evenly spaced scores of a stream whose length is not known."""
 
     def __init__(self) -> None:
@@ -45,10 +45,10 @@ class Sample:
 class DuckDBEngine:
     def __init__(self, files: Files, database: Database) -> None:
         self.head, self._files, self._database = files.head, files, database
-        self._samples: list[Sample] = []
+        self._samples: list[SpacedScores] = []
 
     def survey(self, recipe: Recipe, estimate: bool, progress: Progress) -> pa.Table:
-        self._samples = [Sample() for _model in recipe.roles.scores]
+        self._samples = [SpacedScores() for _model in recipe.roles.scores]
         rows = _Rows(self._files, recipe, None, self._samples)
         query = queries.survey(recipe, STREAM, "hash", estimate)
         found = pa.concat_tables(self._database.run(query, rows.stream, progress))
@@ -57,7 +57,9 @@ class DuckDBEngine:
     def quantiles(self, recipe: Recipe, levels: Floats, rows: int) -> list[Floats]:
         return [sample.quantiles(levels) for sample in self._samples]
 
-    def count(self, recipe: Recipe, grids: Sequence[Grid] | None, progress: Progress) -> Generator[pa.Table]:
+    def count(
+        self, recipe: Recipe, grids: Sequence[ScoreGrid] | None, progress: Progress
+    ) -> Generator[pa.Table]:
         rows = _Rows(self._files, recipe, grids, [])
         query = queries.count(recipe, STREAM, grids is not None)
         with closing(self._database.run(query, rows.stream, progress)) as parts:
@@ -75,7 +77,7 @@ class _Rows:
     """The rows as `queries` describes them."""
 
     def __init__(
-        self, files: Files, recipe: Recipe, grids: Sequence[Grid] | None, samples: Sequence[Sample]
+        self, files: Files, recipe: Recipe, grids: Sequence[ScoreGrid] | None, samples: Sequence[SpacedScores]
     ) -> None:
         self._files, self._recipe, self._grids, self._samples = files, recipe, grids, samples
         self.spellings = [Spellings(recipe.label, "--label")]
@@ -121,13 +123,13 @@ class _Rows:
 
     def _scores(self, batch: Batch, name: str) -> Floats:
         if name in self._recipe.positions:
-            vectors = to_vectors(batch.cells[name], Origin(name, batch.place, "--score"))
+            vectors = to_vectors(batch.cells[name], CellSource(name, batch.place, "--score"))
             return vectors.values[self._recipe.positions[name]] + 0.0
         return _numbers(batch, name, "--score") + 0.0  # which leaves no negative zero
 
 
 def _numbers(batch: Batch, name: str, option: str) -> Floats:
-    origin = Origin(name, batch.place, option)
+    origin = CellSource(name, batch.place, option)
     return cells.numbers(batch.cells[name], batch.first_cells(name), origin, batch.place_in_file)
 
 

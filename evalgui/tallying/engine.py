@@ -6,9 +6,9 @@ from typing import Protocol
 import pyarrow as pa
 
 from evalgui.core.arrays import Floats
-from evalgui.files.table import Table
 from evalgui.progress import Progress
-from evalgui.tallying.grid import Grid
+from evalgui.tables.table import Table
+from evalgui.tallying.grid import ScoreGrid
 from evalgui.tallying.recipe import Recipe
 
 SAMPLED_SCORES = 1_000_000
@@ -27,5 +27,5 @@ class Engine(Protocol):
         """Roughly, for each model, among the `rows` that the survey found scored."""
 
     def count(
-        self, recipe: Recipe, grids: Sequence[Grid] | None, progress: Progress
+        self, recipe: Recipe, grids: Sequence[ScoreGrid] | None, progress: Progress
     ) -> Generator[pa.Table]: ...

@@ -31,7 +31,7 @@ def _roundest(below: Floats, above: Floats) -> Floats:
     return _mirrored((high & ~(differing >> np.uint64(1))).view(np.int64) ^ _SIGN).view(np.float64)
 
 
-class Grid:
+class ScoreGrid:
     """Group i holds the scores from edge i - 1 up to but not including edge i."""
 
     def __init__(self, edges: Floats) -> None:
@@ -48,7 +48,7 @@ class Grid:
         self._lookup = np.concatenate([[_UNSURE], known, [_UNSURE]]).astype(np.int32)
 
     @classmethod
-    def around(cls, quantiles: Floats) -> "Grid":
+    def around(cls, quantiles: Floats) -> "ScoreGrid":
         """An edge between each two scores at `levels`. One that fills several levels has its own group."""
         marks, repeats = np.unique(quantiles + 0.0, return_counts=True)
         common = marks[repeats > 1]

@@ -6,15 +6,15 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pyarrow as pa
 
-from evalgui.files import buffers, dates
-from evalgui.files.loading import load_predictions
-from evalgui.files.named_vectors import class_list_column
-from evalgui.files.predictions import Predictions, Question, Roles
-from evalgui.files.sketch import Sketch
-from evalgui.files.table import Table
-from evalgui.files.values import Origin
-from evalgui.files.vectors import to_vectors
 from evalgui.messages import N_, InputError, Message, quoted
+from evalgui.predictions.loading import load_predictions
+from evalgui.predictions.predictions import Predictions, Question, Roles
+from evalgui.tables import buffers, dates
+from evalgui.tables.named_vectors import class_list_column
+from evalgui.tables.sketch import Sketch
+from evalgui.tables.table import Table
+from evalgui.tables.values import CellSource
+from evalgui.tables.vectors import to_vectors
 from evalgui.tallying.request import Request
 
 # The first rows of sorted data may hold one class, no score or no weight. The survey of all rows decides.
@@ -138,7 +138,9 @@ def _position(predictions: Predictions, column: str) -> int:
             "--score",
             column,
         )
-    values = to_vectors(cells, Origin(column)).values[:, predictions.table_rows(np.arange(predictions.size))]
+    values = to_vectors(cells, CellSource(column)).values[
+        :, predictions.table_rows(np.arange(predictions.size))
+    ]
     return int((values == predictions.scores[column]).all(axis=1).argmax())
 
 

@@ -9,13 +9,13 @@ from urllib.parse import unquote
 
 import pyarrow as pa
 
-from evalgui.files.formats.access import no_rows, reading
-from evalgui.files.opening import SUFFIXES, open_table
-from evalgui.files.table import FileSource, MemoryTable, Table
-from evalgui.files.tallies.format import description_of
-from evalgui.files.tallies.table import TallyTable
 from evalgui.messages import InputError, Message
 from evalgui.progress import Progress, stage
+from evalgui.tables.access import no_rows, reading
+from evalgui.tables.opening import SUFFIXES, open_table
+from evalgui.tables.table import FileSource, MemoryTable, Table
+from evalgui.tables.tally_format import description_of
+from evalgui.tables.tally_table import TallyTable
 from evalgui.tallying.request import Request
 
 _NO_PARTITION = "__HIVE_DEFAULT_PARTITION__"

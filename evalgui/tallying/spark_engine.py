@@ -13,18 +13,18 @@ from pyspark.sql import functions as sql
 from pyspark.sql import types
 
 from evalgui.core.arrays import Floats
-from evalgui.files import dates
-from evalgui.files.formats.cells import table_of
-from evalgui.files.formats.header import unique_names
-from evalgui.files.named_vectors import _CLASS_LIST
-from evalgui.files.table import HEAD_ROWS, Table
-from evalgui.files.values import Origin, class_key
 from evalgui.messages import InputError, Message, quoted
 from evalgui.progress import Progress
+from evalgui.tables import dates
+from evalgui.tables.formats.arrow_columns import table_of
+from evalgui.tables.formats.header import unique_names
+from evalgui.tables.named_vectors import _CLASS_LIST
+from evalgui.tables.table import HEAD_ROWS, Table
+from evalgui.tables.values import CellSource, class_key
 from evalgui.tallying import cells, queries
 from evalgui.tallying.cells import MOST_VALUES, Spellings, too_many_values
 from evalgui.tallying.engine import NO_OTHER_SCORE, NO_SCORE, SAMPLED_SCORES
-from evalgui.tallying.grid import Grid
+from evalgui.tallying.grid import ScoreGrid
 from evalgui.tallying.recipe import Factor, Recipe
 from evalgui.tallying.request import Request
 
@@ -68,7 +68,9 @@ class SparkEngine:
         sample = self._prepared.select(*scores).dropna().sample(min(SAMPLED_SCORES / rows, 1.0), seed=0)
         return [np.array(found) for found in sample.approxQuantile(scores, levels.tolist(), _QUANTILE_ERROR)]
 
-    def count(self, recipe: Recipe, grids: Sequence[Grid] | None, progress: Progress) -> Generator[pa.Table]:
+    def count(
+        self, recipe: Recipe, grids: Sequence[ScoreGrid] | None, progress: Progress
+    ) -> Generator[pa.Table]:
         progress(0)
         entries = self._run(queries.count(recipe, "{rows}", grids is not None), recipe, grids).toArrow()
         for index, name in enumerate((recipe.label, *recipe.segments), 1):
@@ -78,7 +80,7 @@ class SparkEngine:
         progress(1)
         yield entries
 
-    def _run(self, query: str, recipe: Recipe, grids: Sequence[Grid] | None) -> Any:
+    def _run(self, query: str, recipe: Recipe, grids: Sequence[ScoreGrid] | None) -> Any:
         """Run a query on the rows as `queries` describes them."""
         frame, scores, cell_names = self._prepared, _numbered("score", recipe), _numbered("cell", recipe)
         if grids:
@@ -134,7 +136,7 @@ class SparkEngine:
         parsed = sql.when(plain, cell.try_cast("double"))
         if not len(odd):
             return frame, parsed
-        origin = Origin(wanted.column, _somewhere, wanted.option)
+        origin = CellSource(wanted.column, _somewhere, wanted.option)
         values = cells.numbers(odd, self.head.head[wanted.column], origin, self.head.place)
         text, number = f"{wanted.alias}_text", f"{wanted.alias}_number"
         known = frame.sparkSession.createDataFrame(pa.table({text: odd, number: values}))

@@ -10,14 +10,14 @@ from py4j.protocol import Py4JError  # type: ignore[import-untyped]
 from pyspark.errors import PySparkException
 from pyspark.sql import SparkSession
 
-from evalgui.files.formats.access import no_rows
-from evalgui.files.formats.layout import find_layout
-from evalgui.files.formats.text import Text, codec_name
-from evalgui.files.limits import MEGABYTE
-from evalgui.files.opening import open_table
-from evalgui.files.table import FileSource
-from evalgui.files.tallies.format import description_of
 from evalgui.messages import InputError, _
+from evalgui.tables.access import no_rows
+from evalgui.tables.formats.text import Text, codec_name
+from evalgui.tables.formats.text_layout import find_layout
+from evalgui.tables.limits import MEGABYTE
+from evalgui.tables.opening import open_table
+from evalgui.tables.table import FileSource
+from evalgui.tables.tally_format import description_of
 from evalgui.tallying.request import Request
 from evalgui.tallying.sources import find_paths, refuse_overwriting
 

@@ -7,9 +7,9 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 
 from evalgui.core.calibration import reliability
+from evalgui.core.calibration.benefit import decision_curve, gain_of, gains_curve, lift_line, top_thresholds
+from evalgui.core.calibration.calibration_intervals import bin_intervals, estimate_interval
 from evalgui.core.calibration.fit import class_runs, fit
-from evalgui.core.calibration.intervals import bin_intervals, estimate_interval
-from evalgui.core.calibration.use import decision_curve, gain_of, gains_curve, lift_line, top_thresholds
 from evalgui.core.ranking import Ranking
 from evalgui.core.uncertainty.sample import Design, Sample
 from evalgui.progress import Cancelled

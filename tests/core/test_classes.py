@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from sklearn import metrics as sk
 
-from evalgui.core import classes
+from evalgui.core import all_classes
 from evalgui.core.areas import areas
 from evalgui.core.ranking import Ranking
 
@@ -17,17 +17,17 @@ def test_summaries_equal_scikit_learn(seed):
     actual = random.integers(0, count, size)
     scores = (random.random((count, size)) + 0.4 * (actual == np.arange(count)[:, None])).round(1)
     weights = random.random(size) if seed % 2 else None
-    predicted, best = classes.highest_scores(list(scores))
+    predicted, best = all_classes.highest_scores(list(scores))
     np.testing.assert_array_equal(predicted, scores.argmax(axis=0))
     np.testing.assert_array_equal(best, scores.max(axis=0))
 
-    matrix = classes.confusion_matrix(actual, predicted, weights, count)
+    matrix = all_classes.confusion_matrix(actual, predicted, weights, count)
     np.testing.assert_allclose(matrix, sk.confusion_matrix(actual, predicted, sample_weight=weights))
-    c = classes.class_counts(matrix)
+    c = all_classes.class_counts(matrix)
     expected = sk.multilabel_confusion_matrix(actual, predicted, sample_weight=weights).reshape(-1, 4)
     np.testing.assert_allclose(np.column_stack([c.tn, c.fp, c.fn, c.tp]), expected)
     peers = {"accuracy": sk.accuracy_score, "mcc": sk.matthews_corrcoef, "kappa": sk.cohen_kappa_score}
-    assert classes.agreement(matrix) == pytest.approx(
+    assert all_classes.agreement(matrix) == pytest.approx(
         {key: peer(actual, predicted, sample_weight=weights) for key, peer in peers.items()}
     )
 
@@ -38,7 +38,7 @@ def test_summaries_equal_scikit_learn(seed):
         pairs.append(sk.roc_auc_score(actual[rows] == own, scores[own, rows], sample_weight=pair_weights))
     parts = [(actual == index, scores[index]) for index in range(count)]
     rankings = [Ranking.build(*part, weights) for part in parts]
-    assert classes.hand_till(actual, list(scores), rankings, weights) == pytest.approx(np.mean(pairs))
+    assert all_classes.hand_till(actual, list(scores), rankings, weights) == pytest.approx(np.mean(pairs))
 
     truth = np.array([part[0] for part in parts]).T
     micro = sk.average_precision_score(truth, scores.T, average="micro", sample_weight=weights)
@@ -46,13 +46,13 @@ def test_summaries_equal_scikit_learn(seed):
 
 
 def test_agreement_is_undefined_with_one_class():
-    result = classes.agreement(np.array([[0.3, 0], [0, 0]]))
+    result = all_classes.agreement(np.array([[0.3, 0], [0, 0]]))
     assert result["accuracy"] == 1
     assert math.isnan(result["mcc"])
     assert math.isnan(result["kappa"])
 
 
 def test_an_average_leaves_out_undefined_values():
-    assert classes.average(np.array([1, math.nan, 0.5])) == 0.75
-    assert classes.average(np.array([1, math.nan, 0.5]), np.array([1.0, 5, 3])) == 0.625
-    assert math.isnan(classes.average(np.array([math.nan])))
+    assert all_classes.average(np.array([1, math.nan, 0.5])) == 0.75
+    assert all_classes.average(np.array([1, math.nan, 0.5]), np.array([1.0, 5, 3])) == 0.625
+    assert math.isnan(all_classes.average(np.array([math.nan])))

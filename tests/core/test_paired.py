@@ -10,14 +10,21 @@ from scipy import stats
 
 from evalgui.core.areas import areas
 from evalgui.core.arrays import CACHE_BLOCK
-from evalgui.core.paired.bootstrap import compare_precisions
-from evalgui.core.paired.delong import Scored, compare_aucs
-from evalgui.core.paired.differences import ALIKE, NO_SPREAD, TOO_LITTLE, Difference, student_tails, with_holm
-from evalgui.core.paired.flags import discords
-from evalgui.core.paired.places import Places
+from evalgui.core.comparison.auc_test import Scored, compare_aucs
+from evalgui.core.comparison.differences import (
+    ALIKE,
+    NO_SPREAD,
+    TOO_LITTLE,
+    Difference,
+    student_tails,
+    with_holm,
+)
+from evalgui.core.comparison.mcnemar import discords
+from evalgui.core.comparison.places import Places
+from evalgui.core.comparison.precision_test import compare_precisions
 from evalgui.core.ranking import Ranking
-from evalgui.core.uncertainty.groups import Plan
 from evalgui.core.uncertainty.sample import Design, Sample
+from evalgui.core.uncertainty.whole_draws import Plan
 
 PLAIN = Design()
 

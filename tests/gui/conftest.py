@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtCore import QEvent, QSettings
 from PySide6.QtWidgets import QApplication
 
-from evalgui.gui.main_window import MainWindow
+from evalgui.gui.window.main_window import MainWindow
 from tests.examples import PAYMENTS
 from tests.gui.user import User
 

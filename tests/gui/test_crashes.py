@@ -5,7 +5,8 @@ import pytest
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QMessageBox
 
-from evalgui.gui import crashes, error_log
+from evalgui.gui import error_log
+from evalgui.gui.window import crashes
 from evalgui.messages import InputError
 
 CELL = "Alice Zhang"

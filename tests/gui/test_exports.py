@@ -10,7 +10,7 @@ from PySide6.QtGui import QContextMenuEvent, QGuiApplication, QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
-from evalgui.gui import exports
+from evalgui.gui import saving
 from tests.examples import ANIMALS, PAYMENTS
 from tests.gui.user import CONTROL, PLAIN
 
@@ -128,7 +128,7 @@ def test_reports_are_saved_from_the_window(at_payments, name, start):
 
 def test_example_rows_are_asked_for_first(at_payments):
     path = at_payments.save_as("a.txt")
-    exports.save_report_with_rows(at_payments.window, at_payments.window.view)
+    saving.save_report_with_rows(at_payments.window, at_payments.window.view)
     assert not path.exists()
     at_payments["rows_dialog"].accept()
     at_payments.wait()
@@ -139,8 +139,8 @@ def test_the_rule_and_the_decisions_follow_the_threshold(at_payments):
     user = at_payments
     user.type("threshold_edit", "0.8")
     path = user.save_as("decided.csv")
-    exports.save_decisions(user.window, user.window.view)
-    exports.show_rule(user.window, user.window.view)
+    saving.save_decisions(user.window, user.window.view)
+    saving.show_rule(user.window, user.window.view)
     user.wait()
     assert [row[-1] for row in rows_of(path)].count("flag") == 2
     assert "--threshold 0.8" in user["command_text"].toPlainText()

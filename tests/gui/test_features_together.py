@@ -4,8 +4,8 @@ import random
 import pytest
 from PySide6.QtWidgets import QTabWidget
 
-from evalgui.gui.main_window import MainWindow
-from evalgui.model.analysis import analyse
+from evalgui.analysis.analysis import analyse
+from evalgui.gui.window.main_window import MainWindow
 from evalgui.report.json_report import json_report
 from tests.gui.user import User
 from tests.gui.wanderer import ROLES, Wanderer, on_show, write_synthetic_files

@@ -8,7 +8,7 @@ from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QMenu
 
-from evalgui.model.projects.opening import analyse_project, read_project
+from evalgui.analysis.projects.project_opening import analyse_project, read_project
 from evalgui.report.json_report import json_report
 from tests.gui.user import CONTROL
 
@@ -59,7 +59,7 @@ def check_months(user):
 
 
 def check_project(user, path, payments):
-    assert not user.window.keeper.is_unsaved
+    assert not user.window.saver.is_unsaved
     report = json_report(analyse_project(read_project(path)).compute())
     assert report["models"]["score"]["threshold"] == best_threshold(payments)
     assert report["models"]["score"]["metrics"]["flagged_per_day"] <= 500

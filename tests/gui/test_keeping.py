@@ -37,7 +37,7 @@ def test_a_project_brings_back_threshold_pins_and_note(at_payments):
     user.press(Qt.Key.Key_O, CONTROL)
     assert (user.cells, user.window.session.choices) == (cells, choices)
     assert choices.note == "<b>理由</b>" and len(choices.decision.pins) == 1
-    assert not user.window.keeper.is_unsaved
+    assert not user.window.saver.is_unsaved
     assert preferences.recent_files()[0].path == path
 
 
@@ -67,10 +67,10 @@ def test_a_failed_save_keeps_the_window_and_the_work(at_payments):
     user = at_payments
     user.type("threshold_edit", "0.35")
     user.save_as("no folder/work.evalgui")
-    user.window.keeper.save(user.window.close_without_asking)
+    user.window.saver.save(user.window.close_without_asking)
     user.wait()
     assert "cannot be written" in user.problem()
-    assert user.is_open and user.window.keeper.is_unsaved
+    assert user.is_open and user.window.saver.is_unsaved
 
 
 def test_pins_are_not_lost_to_another_file_unasked(at_payments):
@@ -90,7 +90,7 @@ def test_missing_data_is_asked_for_and_changed_data_announced(at_payments, write
     user.browse_to(write(PAYMENTS + PAYMENTS.splitlines()[-1], "later.csv"))
     answer(user, "Find the file…")
     user.qtbot.waitUntil(lambda: "has changed since" in user.notices)
-    assert user.window.keeper.is_unsaved
+    assert user.window.saver.is_unsaved
     user.press(Qt.Key.Key_S, CONTROL)
     assert "later.csv" in path.read_text("utf-8")
 
@@ -112,5 +112,5 @@ def test_work_is_offered_back_after_a_crash(at_payments):
     user.wait()
     assert "your work on in.csv" in user.notices
     user.click("Restore it")
-    assert (user.cells, user.window.keeper.is_unsaved) == (cells, True)
+    assert (user.cells, user.window.saver.is_unsaved) == (cells, True)
     assert "stopped before" not in user.notices

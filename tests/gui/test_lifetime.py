@@ -13,9 +13,9 @@ from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QApplication, QTabWidget
 
-from evalgui.files.table import FileSource
+from evalgui.analysis.options import Options
 from evalgui.gui.jobs import Jobs
-from evalgui.model.options import Options
+from evalgui.tables.table import FileSource
 from tests.gui.wanderer import ROLES, write_synthetic_files
 
 ROWS = 100_000

@@ -8,8 +8,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialog, QPushButton
 
 import evalgui
+from evalgui.analysis.comparison import pairs
 from evalgui.gui.panels.worker import Worker
-from evalgui.model.comparison import pairs
 from tests.gui.user import CONTROL
 from tests.models_example import BOTH, MODELS, scores_file
 

@@ -6,10 +6,10 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QApplication, QLabel
 
-from evalgui.files.table import FileSource
+from evalgui.analysis.choices import Choices
+from evalgui.analysis.samples import SAMPLES
 from evalgui.gui import preferences
-from evalgui.model.choices import Choices
-from evalgui.model.samples import SAMPLES
+from evalgui.tables.table import FileSource
 from tests.examples import PAYMENTS
 from tests.gui.user import CONTROL, LEFT, PLAIN
 

@@ -6,7 +6,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMessageBox
 from sklearn.metrics import recall_score, roc_auc_score
 
-from evalgui.model.segments import results
+from evalgui.analysis.segments import results
 from tests.gui.user import CONTROL
 from tests.report.test_segments_report import payments
 

@@ -8,8 +8,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QMenu, QPushButton
 
 import evalgui
-from evalgui.files import memory
-from evalgui.gui.dialogs import tally
+from evalgui.gui.dialogs import tally_dialog
+from evalgui.tables import memory
 from tests.examples import ANIMALS, PAYMENTS
 from tests.gui.test_keeping import answer
 from tests.gui.user import CONTROL
@@ -125,7 +125,7 @@ def test_a_file_of_many_classes_opens_one_against_the_rest(user, write):
 
 
 def test_cancelling_leaves_no_file(at_payments, monkeypatch):
-    user, cancelled, save = at_payments, threading.Event(), tally.save_tally
+    user, cancelled, save = at_payments, threading.Event(), tally_dialog.save_tally
 
     def save_slowly(request, path, progress):
         def wait_halfway(share):
@@ -135,7 +135,7 @@ def test_cancelling_leaves_no_file(at_payments, monkeypatch):
 
         return save(request, path, wait_halfway)
 
-    monkeypatch.setattr(tally, "save_tally", save_slowly)
+    monkeypatch.setattr(tally_dialog, "save_tally", save_slowly)
     ask_for_a_tally(user)
     user["tally_start"].click()
     user["tally_dialog"].reject()

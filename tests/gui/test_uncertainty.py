@@ -7,7 +7,8 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 from scipy import stats
 
-from evalgui.model.uncertainty import evidence, resampled
+from evalgui.analysis.uncertainty import interval_sample
+from evalgui.views.uncertainty import curve_bands
 from tests.examples import ANIMALS, POSTS
 
 TICK = QPoint(7, 8)
@@ -102,7 +103,7 @@ def test_a_long_bootstrap_shows_progress_and_can_be_cancelled(user, visits, monk
         while not threading.Event().wait(0.005):
             progress(0.5)
 
-    monkeypatch.setattr(resampled, "curve_bands", endless)
+    monkeypatch.setattr(curve_bands, "curve_bands", endless)
     user.open(visits, maximize="f1")
     QTest.mouseClick(user["expectation_button"], Qt.MouseButton.LeftButton)
     qtbot.waitUntil(lambda: bool(user.shown(name="bootstrap_progress")))
@@ -113,7 +114,7 @@ def test_a_long_bootstrap_shows_progress_and_can_be_cancelled(user, visits, monk
 
 @pytest.mark.parametrize("quick_rows", [0, 1000])
 def test_clusters_are_suggested_and_widen_the_intervals(user, visits, monkeypatch, quick_rows):
-    monkeypatch.setattr(evidence, "_QUICK_ROWS", quick_rows)
+    monkeypatch.setattr(interval_sample, "_QUICK_ROWS", quick_rows)
     user.open(visits, threshold=0.4)
     naive = user.text("recall_interval")
     user.click("Treat as clusters")

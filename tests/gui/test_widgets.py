@@ -4,9 +4,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel, QPushButton
 
-from evalgui.gui.panels.welcome import WelcomePanel
-from evalgui.gui.widgets.tables import GridView
-from evalgui.model.tables import Entry, Grid
+from evalgui.gui.widgets.grid_view import GridView
+from evalgui.gui.window.welcome import WelcomePanel
+from evalgui.views.grid import Entry, Grid
 from tests.examples import ANIMALS, PAYMENTS, POSTS
 
 LONG_NAME = "first degree atrioventricular block"

@@ -13,9 +13,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from evalgui.files.table import FileSource
+from evalgui.analysis.options import Options
 from evalgui.messages import _
-from evalgui.model.options import Options
+from evalgui.tables.table import FileSource
 
 LEFT = Qt.MouseButton.LeftButton
 CONTROL = Qt.KeyboardModifier.ControlModifier

@@ -7,10 +7,10 @@ import pandas as pd
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QLabel, QTabWidget
 
-from evalgui.files.table import FileSource
-from evalgui.gui.widgets.tables import GridView
+from evalgui.analysis.options import Options
+from evalgui.gui.widgets.grid_view import GridView
 from evalgui.messages import InputError
-from evalgui.model.options import Options
+from evalgui.tables.table import FileSource
 from tests.gui.user import CONTROL
 
 CLASSES = ["cat", "dog", "fox"]

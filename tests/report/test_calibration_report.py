@@ -4,16 +4,16 @@ from dataclasses import replace
 
 import pytest
 
-from evalgui.model.analysis import analyse
-from evalgui.model.calibration.assessment import Assessment
-from evalgui.model.calibration.bins import rows_of
-from evalgui.model.calibration.plots import decision_plot
-from evalgui.model.plots import Figure
-from evalgui.model.points import points_table
+from evalgui.analysis.analysis import analyse
+from evalgui.analysis.assessment import Assessment
 from evalgui.progress import unwatched
-from evalgui.report import calibration
+from evalgui.report.chapters import calibration
 from evalgui.report.json_report import as_text, json_report
-from evalgui.report.text_report import text_report
+from evalgui.report.writers.text_report import text_report
+from evalgui.views.calibration.bins import rows_of
+from evalgui.views.calibration.calibration_plots import decision_plot
+from evalgui.views.plot import Figure
+from evalgui.views.plot_points import points_table
 from tests.examples import ANIMALS, PAYMENTS, POSTS
 from tests.running import analysed
 

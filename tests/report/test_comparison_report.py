@@ -6,7 +6,7 @@ import pytest
 
 import evalgui
 from evalgui.report.json_report import as_text, json_report
-from evalgui.report.text_report import text_report
+from evalgui.report.writers.text_report import text_report
 from tests.models_example import BOTH, MODELS
 from tests.running import analysed
 

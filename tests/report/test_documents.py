@@ -15,14 +15,14 @@ import pytest
 from python_calamine import CalamineWorkbook
 
 from evalgui import __version__
+from evalgui.analysis.analysis import analyse
+from evalgui.analysis.options import Options
 from evalgui.cli import run
-from evalgui.files.table import FileSource
-from evalgui.gui.plots.paper import renderer
 from evalgui.gui.plots.pdf_mending import mended
-from evalgui.model.analysis import analyse
-from evalgui.model.options import Options
+from evalgui.gui.plots.renderer import renderer
+from evalgui.report.exports.project_file import save_project
 from evalgui.report.formats import save_report
-from evalgui.report.project_file import save_project
+from evalgui.tables.table import FileSource
 from tests.examples import ANIMALS, PAYMENTS, POSTS
 from tests.running import analysed
 

@@ -1,6 +1,6 @@
-from evalgui.model.tables import Entry, Grid
-from evalgui.report.layout import page_rows
 from evalgui.report.parts import Report, Section
+from evalgui.report.writers.page_layout import page_rows
+from evalgui.views.grid import Entry, Grid
 
 
 def laid_out(headers, rows):

@@ -12,12 +12,12 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from evalgui.files.table import FileSource
+from evalgui.analysis.analysis import analyse
+from evalgui.analysis.options import Options
 from evalgui.messages import InputError
-from evalgui.model.analysis import analyse
-from evalgui.model.options import Options
+from evalgui.report.exports.rule_code import rule_code
 from evalgui.report.formats import save_report
-from evalgui.report.rule_code import rule_code
+from evalgui.tables.table import FileSource
 from tests.examples import ANIMALS, PAYMENTS, POSTS
 
 WORDS = {"f": "flag", "r": "review", "p": "pass", "-": None}

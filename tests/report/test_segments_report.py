@@ -9,11 +9,11 @@ from scipy.stats import binomtest
 from sklearn.metrics import accuracy_score, average_precision_score, confusion_matrix, f1_score, roc_auc_score
 
 import evalgui
+from evalgui.analysis.analysis import analyse
+from evalgui.analysis.options import Options
+from evalgui.analysis.samples import SAMPLES
 from evalgui.cli import run
 from evalgui.messages import InputError
-from evalgui.model.analysis import analyse
-from evalgui.model.options import Options
-from evalgui.model.samples import SAMPLES
 from evalgui.report.json_report import as_text, json_report
 from tests.running import analysed
 from tests.tallying.reports import assert_same
@@ -102,7 +102,7 @@ def test_every_segment_equals_pandas_and_sklearn_at_the_overall_threshold(report
 
 def test_a_file_too_long_for_a_grouped_copy_gives_the_same(report, monkeypatch):
     expected = report(payments(), by="shop")["segments"]
-    monkeypatch.setattr("evalgui.model.segments.standing._MOST_COPIED", 0)
+    monkeypatch.setattr("evalgui.analysis.segments.standing._MOST_COPIED", 0)
     assert report(payments(), by="shop")["segments"] == expected
 
 

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from evalgui.report.text_report import text_report
+from evalgui.report.writers.text_report import text_report
 from tests.examples import ANIMALS, PAYMENTS, POSTS
 from tests.running import analysed
 

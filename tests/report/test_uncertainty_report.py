@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 
 import evalgui
-from evalgui.files.table import FileSource
+from evalgui.analysis.analysis import analyse
+from evalgui.analysis.options import Options
+from evalgui.analysis.overview import Overview
+from evalgui.analysis.uncertainty_settings import PartialRange, parse_confidence, parse_partial
 from evalgui.messages import InputError
-from evalgui.model.analysis import analyse
-from evalgui.model.options import Options
-from evalgui.model.overview import Overview
-from evalgui.model.uncertainty.settings import PartialRange, parse_confidence, parse_partial
 from evalgui.report.json_report import json_report
+from evalgui.tables.table import FileSource
 
 RANDOM = np.random.default_rng(0)
 ACTUAL = RANDOM.random(400) < 0.3

@@ -6,9 +6,9 @@ import pyarrow.parquet as pq
 import pytest
 from sklearn.metrics import average_precision_score, roc_auc_score
 
+from evalgui.analysis.number_text import threshold_text
 from evalgui.core.coarse import area_bounds
-from evalgui.model.numbers import threshold_text
-from evalgui.tallying.grid import Grid, levels
+from evalgui.tallying.grid import ScoreGrid, levels
 from tests.running import analysed, cells
 from tests.tallying.reports import report, saved
 
@@ -32,8 +32,8 @@ def rows_of(shape, size=2000, seed=0):
 def test_the_quick_lookup_agrees_with_a_search(shape):
     _labels, scores = rows_of(shape, 50_000)
     for grid in (
-        Grid.around(np.quantile(scores, levels(500), method="lower")),
-        Grid.around(np.array(ODD * 2)),
+        ScoreGrid.around(np.quantile(scores, levels(500), method="lower")),
+        ScoreGrid.around(np.array(ODD * 2)),
     ):
         with np.errstate(over="ignore"):
             probes = np.concatenate([scores, ODD, grid.edges, np.nextafter(grid.edges, -np.inf)]) + 0.0
@@ -43,7 +43,7 @@ def test_the_quick_lookup_agrees_with_a_search(shape):
 @pytest.mark.parametrize("shape", ["probabilities", "margins", "points"])
 def test_groups_are_finest_in_both_tails(shape):
     _labels, scores = rows_of(shape, 200_000)
-    sizes = np.bincount(Grid.around(np.quantile(scores, levels(200), method="lower")).cells(scores))
+    sizes = np.bincount(ScoreGrid.around(np.quantile(scores, levels(200), method="lower")).cells(scores))
     sizes = sizes[sizes > 0]
     assert max(*sizes[:3], *sizes[-3:]) < np.median(sizes) / 5
 

@@ -13,11 +13,11 @@ import pytest
 
 from evalgui import InputError
 from evalgui.cli import run
-from evalgui.files.opening import open_table
-from evalgui.files.predictions import Roles
-from evalgui.files.table import FileSource
+from evalgui.predictions.predictions import Roles
 from evalgui.progress import Cancelled
-from evalgui.report.tally_file import save_tally
+from evalgui.report.exports.tally_file import save_tally
+from evalgui.tables.opening import open_table
+from evalgui.tables.table import FileSource
 from evalgui.tallying import counting
 from evalgui.tallying.request import Request
 from tests.examples import ANIMALS, PAYMENTS, POSTS
@@ -232,5 +232,5 @@ def test_opening_a_tally_loads_no_engine():
     modules = subprocess.run(
         [sys.executable, "-c", code, FORMAT_1], capture_output=True, check=True
     ).stdout.split()
-    assert b"evalgui.files.tallies.table" in modules
+    assert b"evalgui.tables.tally_table" in modules
     assert not {b"duckdb", b"pyspark", b"pandas"} & set(modules)

@@ -64,7 +64,7 @@ def _runs(ranking: Ranking, side: int, progress: Progress) -> Runs:
 
 
 @dataclass(frozen=True, eq=False)
-class Estimate:
+class Coefficient:
     value: float = math.nan
     reason: Message | None = None  # why there is none
     variance: float = math.nan  # if every unit of weight is an independent row
@@ -73,8 +73,8 @@ class Estimate:
 
 @dataclass(frozen=True)
 class Fit:
-    slope: Estimate
-    intercept: Estimate  # with the slope held at 1
+    slope: Coefficient
+    intercept: Coefficient  # with the slope held at 1
     intercept_with_slope: float = math.nan
 
 
@@ -82,7 +82,7 @@ def fit(ranking: Ranking, runs: list[Runs]) -> Fit:
     """Rows with a probability of exactly 0 or 1 have no log-odds, and are left out."""
     totals = [float(one.weights.sum()) for one in runs]
     if not all(totals):
-        return Fit(Estimate(reason=ONE_CLASS), Estimate(reason=ONE_CLASS))
+        return Fit(Coefficient(reason=ONE_CLASS), Coefficient(reason=ONE_CLASS))
     odds = np.concatenate([one.log_odds for one in runs])
     weights = np.concatenate([one.weights for one in runs])
     positives = len(runs[0].weights)
@@ -91,7 +91,7 @@ def fit(ranking: Ranking, runs: list[Runs]) -> Fit:
     ones = np.ones(len(odds))
     intercept, _ = _regress(ones[None], odds, weights, positives, [base - middle])
     if reason := _why_no_slope(ranking, runs):
-        return Fit(Estimate(reason=reason), intercept)
+        return Fit(Coefficient(reason=reason), intercept)
     slope, found = _regress(np.stack([ones, odds - middle]), 0.0, weights, positives, [base, 0.0])
     return Fit(slope, intercept, float(found[0] - slope.value * middle))
 
@@ -110,7 +110,7 @@ def _why_no_slope(ranking: Ranking, runs: list[Runs]) -> Message | None:
 
 def _regress(
     terms: Floats, offset: Floats | float, weights: Floats, positives: int, start: list[float]
-) -> tuple[Estimate, Floats]:
+) -> tuple[Coefficient, Floats]:
     """The last coefficient, and all of them. Newton's method, halving each step that overshoots."""
     signs = np.where(np.arange(len(weights)) < positives, 1.0, -1.0)
 
@@ -133,10 +133,12 @@ def _regress(
         size = float(np.abs(step @ terms).max())
         if size < 1e-7 * max(1.0, float(np.abs(found @ terms).max())):
             influence = tuple(np.split(inverse[-1] @ terms * residuals, [positives]))
-            return Estimate(float((found + step)[-1]), None, float(inverse[-1, -1]), influence), found + step
+            return Coefficient(
+                float((found + step)[-1]), None, float(inverse[-1, -1]), influence
+            ), found + step
         if size > reach:
             step, reach = step * reach / size, 2 * reach
         while (tried := judge(found + step))[0] > loss * (1 + 1e-13):
             step = step / 2
         found, (loss, residuals, curvature) = found + step, tried
-    return Estimate(reason=UNSETTLED), found * math.nan
+    return Coefficient(reason=UNSETTLED), found * math.nan

@@ -36,7 +36,7 @@ def uncertain_span(ranking: Ranking, rows: ClassScores) -> tuple[int, int]:
     return int(rows.scores.searchsorted(never, "right")), int(rows.scores.searchsorted(always))
 
 
-class Batch(NamedTuple):
+class ScoreBatch(NamedTuple):
     start: int
     scores: Floats  # in the file's units
     weights: Floats | None
@@ -45,13 +45,13 @@ class Batch(NamedTuple):
         return float((values if self.weights is None else values * self.weights).sum())
 
 
-def batches(rows: ClassScores, start: int, stop: int, progress: Progress = unwatched) -> Iterator[Batch]:
+def batches(rows: ClassScores, start: int, stop: int, progress: Progress = unwatched) -> Iterator[ScoreBatch]:
     """A class's sorted rows in pieces that fit the processor's cache."""
     for first in range(start, stop, CACHE_BLOCK):
         progress((first - start) / (stop - start))
         last = min(first + CACHE_BLOCK, stop)
         weights = -np.diff(rows.above(np.arange(first, last + 1))) if rows.is_weighted else None
-        yield Batch(first, np.abs(rows.scores[first:last], dtype=float), weights)
+        yield ScoreBatch(first, np.abs(rows.scores[first:last], dtype=float), weights)
 
 
 def class_progress(ranking: Ranking, side: int, progress: Progress) -> Progress:

@@ -5,10 +5,10 @@ import numpy as np
 from evalgui.core.arrays import Booleans, Floats, Numbers, ratio
 from evalgui.core.counts import CELLS, Counts
 from evalgui.core.uncertainty.bootstrap import average_precision_of, roc_auc_of
-from evalgui.core.uncertainty.cells import cell_numbers
-from evalgui.core.uncertainty.groups import Plan, resampled_sums
+from evalgui.core.uncertainty.cell_sums import cell_numbers
 from evalgui.core.uncertainty.resampling import Tally, cuts_at, resample_whole, spread_scores, with_ties_apart
 from evalgui.core.uncertainty.sample import Design, Sample
+from evalgui.core.uncertainty.whole_draws import Plan, resampled_sums
 from evalgui.progress import Progress
 
 # Only the spread of the samples is used, and coarse curves give that.

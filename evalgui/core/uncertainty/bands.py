@@ -18,7 +18,7 @@ _FPR = np.unique(np.concatenate([np.linspace(0, 1, _POINTS + 1)[1:], np.geomspac
 _RECALL = np.linspace(0, 1, _POINTS + 1)[1:-1]
 
 
-class Band(NamedTuple):
+class CurveBand(NamedTuple):
     """At each x on its own, the curve's true height lies from `low` to `high` with the given confidence."""
 
     x: Floats
@@ -48,7 +48,7 @@ def _heights(tally: Tally, prevalence: float | None, is_mixed: Booleans) -> tupl
 
 def curve_bands(
     sample: Sample, prevalence: float | None, plan: Plan, progress: Progress = unwatched
-) -> dict[str, Band]:
+) -> dict[str, CurveBand]:
     """By `roc` and `pr`. Needs two or more cases of each class."""
     ranking, z = sample.ranking, normal_quantile(plan.confidence)
     cuts = curve_cuts(ranking)
@@ -74,8 +74,11 @@ def curve_bands(
     # A rate finer than one negative row is beyond what the file can show.
     shown = 1 / negatives <= _FPR
     roc_band = _widened(_FPR, roc, wilson(recall, positives, z))
-    return {"roc": Band(*(values[shown] for values in roc_band)), "pr": _widened(_RECALL, pr, precisions)}
+    return {
+        "roc": CurveBand(*(values[shown] for values in roc_band)),
+        "pr": _widened(_RECALL, pr, precisions),
+    }
 
 
-def _widened(x: Floats, limits: Floats, least: tuple[Numbers, Numbers]) -> Band:
-    return Band(x, np.minimum(limits[0], least[0]), np.maximum(limits[1], least[1]))
+def _widened(x: Floats, limits: Floats, least: tuple[Numbers, Numbers]) -> CurveBand:
+    return CurveBand(x, np.minimum(limits[0], least[0]), np.maximum(limits[1], least[1]))

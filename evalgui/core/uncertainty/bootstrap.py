@@ -11,7 +11,7 @@ from evalgui.core.counts import Cell, Counts
 from evalgui.core.metrics import METRICS, Parameters
 from evalgui.core.ranking import Cut, Ranking
 from evalgui.core.uncertainty import interval
-from evalgui.core.uncertainty.cells import FN, FP, Cells, cells_at
+from evalgui.core.uncertainty.cell_sums import FN, FP, Cells, cells_at
 from evalgui.core.uncertainty.delong import logit_limits
 from evalgui.core.uncertainty.distributions import normal_quantile, student_quantile
 from evalgui.core.uncertainty.interval import Interval

@@ -17,7 +17,7 @@ from evalgui.progress import Progress
 
 Run = tuple[int, int]  # the start and stop of a run of candidates
 Kind = Literal["positives", "negatives", "rows"]
-Test = Callable[[float, float, float], bool]  # of hits, misses and the risk allowed
+RiskTest = Callable[[float, float, float], bool]  # of hits, misses and the risk allowed
 
 # Whose rows a rate is taken over, and whether it counts those that are flagged.
 _MONOTONE: dict[str, tuple[Kind, bool]] = {
@@ -156,7 +156,12 @@ class Certifier:
         return Certificate(sorted(runs), kind, needed, present)
 
     def _walk(
-        self, rows_at: Callable[[int], tuple[float, float]], passes: Test, risk: float, step: int, stop: int
+        self,
+        rows_at: Callable[[int], tuple[float, float]],
+        passes: RiskTest,
+        risk: float,
+        step: int,
+        stop: int,
     ) -> int:
         """The first step that fails. A stretch passes whole if its fewest hits do with its most misses."""
         stride = 1
@@ -169,7 +174,7 @@ class Certifier:
                 stride //= 2
         return step
 
-    def _test(self, requirement: Requirement, flagged: bool) -> Test:
+    def _test(self, requirement: Requirement, flagged: bool) -> RiskTest:
         # A threshold is some row's own score, so that row is flagged by construction and is no evidence.
         own_row, limit = int(flagged), requirement.value
         if requirement.metric in ("precision", "npv"):

@@ -8,8 +8,8 @@ from evalgui.core.arrays import CACHE_BLOCK, Numbers
 from evalgui.core.uncertainty import interval
 from evalgui.core.uncertainty.distributions import normal_quantile, student_quantile
 from evalgui.core.uncertainty.interval import Interval
+from evalgui.core.uncertainty.placements import placements
 from evalgui.core.uncertainty.sample import Sample
-from evalgui.core.uncertainty.standings import standings
 from evalgui.messages import Message
 from evalgui.progress import Progress, stage, unwatched
 
@@ -40,7 +40,7 @@ def auc_variance(sample: Sample, auc: float, progress: Progress = unwatched) -> 
         if not sample.clusters and own.size > 4 * classes[1 - side].size:
             variance += correction * _term_of_larger_class(sample, side, auc, part)
             continue
-        for block in standings(own, classes[1 - side], part):
+        for block in placements(own, classes[1 - side], part):
             outranked = (block.above + block.at_or_above) / 2
             influence = ((outranked if side else 1 - outranked) - auc) / own.total
             if sample.clusters:

@@ -8,7 +8,7 @@ import numpy as np
 
 from evalgui.core.arrays import Floats, Numbers
 from evalgui.core.ranking import Ranking
-from evalgui.core.uncertainty.standings import standings
+from evalgui.core.uncertainty.placements import placements
 from evalgui.progress import Progress, unwatched
 
 PartialMetric = Literal["specificity", "recall"]
@@ -52,6 +52,6 @@ def partial_auc(ranking: Ranking, span: PartialRange, progress: Progress = unwat
     if not ranking.has_both_classes:
         return math.nan
     own, others = ranking.classes if span.metric == "specificity" else ranking.classes[::-1]
-    blocks = standings(own, others, progress)
+    blocks = placements(own, others, progress)
     area = math.fsum((b.weights * span.credit(b.above, b.at_or_above)).sum() for b in blocks) / own.total
     return min(max(area, 0.0), span.width)

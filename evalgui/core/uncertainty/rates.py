@@ -11,7 +11,7 @@ from evalgui.core.arrays import Numbers
 from evalgui.core.counts import Cell, Counts
 from evalgui.core.metrics import METRICS, Parameters
 from evalgui.core.uncertainty import interval
-from evalgui.core.uncertainty.cells import FN, FP, TN, TP, Cells
+from evalgui.core.uncertainty.cell_sums import FN, FP, TN, TP, Cells
 from evalgui.core.uncertainty.distributions import normal_quantile, student_quantile
 from evalgui.core.uncertainty.interval import Interval
 from evalgui.core.uncertainty.sample import FEW_CASES, effective_size

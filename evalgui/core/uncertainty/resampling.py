@@ -12,9 +12,9 @@ import numpy as np
 from evalgui.core.arrays import Floats, Integers, Numbers, ratio
 from evalgui.core.counts import CELLS, Cell, Counts
 from evalgui.core.ranking import Cut, Ranking
-from evalgui.core.uncertainty.groups import Plan as Plan
-from evalgui.core.uncertainty.groups import Price, draw_counted, resampled_sums
 from evalgui.core.uncertainty.sample import Sample
+from evalgui.core.uncertainty.whole_draws import Plan as Plan
+from evalgui.core.uncertainty.whole_draws import Price, draw_counted, resampled_sums
 from evalgui.progress import Progress
 
 Costs = Mapping[Cell, float | Floats]

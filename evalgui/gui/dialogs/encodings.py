@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from evalgui.files.opening import ENCODINGS
 from evalgui.gui.widgets.basics import Choice
 from evalgui.messages import N_, _
+from evalgui.tables.opening import ENCODINGS
 
 _KNOWN_AS = {
     "gb18030": N_("Simplified Chinese, GBK"),

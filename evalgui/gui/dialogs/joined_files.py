@@ -8,16 +8,16 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from evalgui.files.joins.scored_table import joined_titles
-from evalgui.files.opening import open_table
-from evalgui.files.predictions import Joined
-from evalgui.files.table import FileSource, SheetQuestion, Table
 from evalgui.gui.dialogs.encodings import encoding_choice
 from evalgui.gui.jobs import Jobs
 from evalgui.gui.widgets.basics import STRETCH, Choice, Label, ShortLabel, button, column, row
 from evalgui.messages import InputError, _
+from evalgui.predictions.joins.scored_table import joined_titles
+from evalgui.predictions.predictions import Joined
+from evalgui.tables.opening import open_table
+from evalgui.tables.table import FileSource, SheetQuestion, Table
 
-Origin = tuple[Path | None, str]  # a column's file, or None for the main one, and its name there
+FileColumn = tuple[Path | None, str]  # a column's file, or None for the main one, and its name there
 
 
 def ask_scores_file(parent: QWidget, beside: Path | None) -> FileSource | None:
@@ -97,10 +97,10 @@ class JoinedFiles(QWidget):
     def are_open(self) -> bool:
         return not any(map(self._jobs.is_running, self._files))
 
-    def origins(self, main: Table) -> dict[str, Origin]:
+    def origins(self, main: Table) -> dict[str, FileColumn]:
         """Of each column, by the name that it has once the files are joined."""
         tables = {file: file.table for file in self._files if file.table}
-        found: dict[str, Origin] = {name: (None, name) for name in main.names}
+        found: dict[str, FileColumn] = {name: (None, name) for name in main.names}
         for file, titles in zip(tables, joined_titles(main.names, list(tables.values())), strict=True):
             found |= {name: (file.source.path, own) for name, own in titles.items() if own != file.on.value}
         return found

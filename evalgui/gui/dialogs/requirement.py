@@ -3,12 +3,12 @@
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
 
+from evalgui.analysis.number_text import limit_text
+from evalgui.analysis.parsing import parse_typed_limit
 from evalgui.core.goals import Requirement
 from evalgui.core.metrics import METRICS, Metric
 from evalgui.gui.widgets.basics import STRETCH, Choice, Label, button, column, holder, row
 from evalgui.messages import InputError, _
-from evalgui.model.numbers import limit_text
-from evalgui.model.parsing import parse_typed_limit
 
 
 class RequirementEditor(QDialog):

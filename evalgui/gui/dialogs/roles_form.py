@@ -5,18 +5,18 @@ from typing import Any
 
 from PySide6.QtWidgets import QFormLayout, QWidget
 
-from evalgui.files.loading import classes_in
-from evalgui.files.predictions import Joined, Roles
-from evalgui.files.table import Table
-from evalgui.files.tallies.table import TallyTable
-from evalgui.gui.dialogs.joined_files import JoinedFiles, Origin, ask_scores_file
-from evalgui.gui.dialogs.second_file import SecondFile
+from evalgui.analysis.choices import Choices
+from evalgui.gui.dialogs.joined_files import FileColumn, JoinedFiles, ask_scores_file
+from evalgui.gui.dialogs.labels_file import LabelsFile
 from evalgui.gui.jobs import Jobs
 from evalgui.gui.widgets.basics import STRETCH, Choice, button, column, holder, row
 from evalgui.gui.widgets.check_list import CheckList
 from evalgui.messages import _
-from evalgui.model.choices import Choices
-from evalgui.model.wording import TASK_NAMES
+from evalgui.predictions.loading import classes_in
+from evalgui.predictions.predictions import Joined, Roles
+from evalgui.tables.table import Table
+from evalgui.tables.tally_table import TallyTable
+from evalgui.views.wording import TASK_NAMES
 
 _MOST_CLASSES_OFFERED = 200
 
@@ -45,11 +45,11 @@ class RolesForm(QWidget):
         )
         self.cluster = Choice(_("Clusters"))
         self.cluster.setToolTip(_("Rows that share a value, such as one patient's, are not independent."))
-        self.second = SecondFile(jobs)
+        self.second = LabelsFile(jobs)
         self.second.changed.connect(self._offer_labels)
         self.joined = JoinedFiles(jobs)
         self.joined.changed.connect(self._offer_scores)
-        self._origins: dict[str, Origin] = {}
+        self._origins: dict[str, FileColumn] = {}
         self._awaited: tuple[str, ...] = ()  # ticked scores of files that are still being opened
         self._option: str | None = None
         self._left, right, more = QFormLayout(), QFormLayout(), row(spacing=24)

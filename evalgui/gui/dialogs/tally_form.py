@@ -4,18 +4,18 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QWidget
 
+from evalgui.analysis.choices import Choices
+from evalgui.analysis.tallies.start import TallyStart
 from evalgui.gui.widgets.basics import STRETCH, Choice, column, row, tip
 from evalgui.gui.widgets.check_list import CheckList
 from evalgui.messages import _
-from evalgui.model.choices import Choices
-from evalgui.model.tallies.start import Start
 from evalgui.tallying.request import Request
 
 
 class TallyForm(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self._start: Start | None = None
+        self._start: TallyStart | None = None
         self.label = Choice(_("True class"), lambda _name: self._offer_classes(None))
         # It can be typed, since a rare class may be missing from the first rows.
         self.positive = QComboBox()
@@ -47,7 +47,7 @@ class TallyForm(QWidget):
         both.addLayout(column(right, STRETCH), 1)
         self.setLayout(column(both, self.coarsen, spacing=10))
 
-    def show_start(self, start: Start) -> None:
+    def show_start(self, start: TallyStart) -> None:
         self._start, choices = start, start.choices
         roles, names = choices.roles, start.head.names if start.head else []
         items = [(name, name) for name in names]

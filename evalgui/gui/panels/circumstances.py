@@ -6,16 +6,20 @@ from functools import partial
 
 from PySide6.QtWidgets import QGridLayout, QMenu, QWidget
 
+from evalgui.analysis import parsing
+from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.number_text import exact_text, percent_text, share_text
+from evalgui.analysis.recorded import cost_columns
 from evalgui.core.counts import Cell
 from evalgui.gui.panels.panel import Panel
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import (
     RIGHT,
     STRETCH,
+    FixedSpace,
     Label,
     ProblemLabel,
     ShortLabel,
-    Steady,
     button,
     caption,
     column,
@@ -29,12 +33,9 @@ from evalgui.gui.widgets.basics import (
 from evalgui.gui.widgets.number_box import NumberBox
 from evalgui.gui.widgets.slider import Slider
 from evalgui.messages import _
-from evalgui.model import parsing, wording
-from evalgui.model.analysis import Analysis
-from evalgui.model.numbers import exact_text, percent_text, share_text
-from evalgui.model.prevalence_scale import place_of, prevalence_at
-from evalgui.model.tables import consequences
-from evalgui.model.tallies.recorded import cost_columns
+from evalgui.views import wording
+from evalgui.views.prevalence_scale import place_of, prevalence_at
+from evalgui.views.threshold_tables import consequences
 
 _COST_ORDER: tuple[Cell, ...] = ("fn", "fp", "tp", "tn")
 
@@ -107,9 +108,9 @@ class CircumstancesPanel(Panel):
             menu.addAction(caption(name), partial(self._use_cost, cell, name))
         if menu.isEmpty():
             reason = (
-                _("This tally sums no column; make it again with an amount")
-                if predictions.tally
-                else _("No other column holds numbers")
+                _("No other column holds numbers")
+                if predictions.has_rows
+                else _("This tally sums no column; make it again with an amount")
             )
             menu.addAction(reason).setEnabled(False)
 
@@ -139,7 +140,7 @@ class CircumstancesPanel(Panel):
         for name, value in self._values.items():
             value.setAlignment(RIGHT)
             value.setAccessibleDescription(name)
-            steady = Steady(value, width=value.fontMetrics().horizontalAdvance("0") * 11)
+            steady = FixedSpace(value, width=value.fontMetrics().horizontalAdvance("0") * 11)
             steady.setFixedHeight(value.fontMetrics().height() + 1)
             self._figures.addWidget(holder(row(ShortLabel(name, "muted", 0.95), STRETCH, steady, spacing=0)))
 

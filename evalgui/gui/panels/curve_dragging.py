@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QObject
 
+from evalgui.analysis.target import Target
 from evalgui.core.curves import Curve
 from evalgui.gui.plots.plot_view import PlotView
 from evalgui.gui.session import Session
-from evalgui.model.curve_plots import nearest_point
-from evalgui.model.plots import Marker
-from evalgui.model.target import Target
+from evalgui.views.curve_plots import nearest_point
+from evalgui.views.plot import Marker
 
 _NEAR_PIXELS = 30
 

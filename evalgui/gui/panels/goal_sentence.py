@@ -13,8 +13,8 @@ from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import Label, button, empty, tip
 from evalgui.gui.widgets.flow_layout import FlowLayout
 from evalgui.messages import _
-from evalgui.model.presets import next_requirement, presets
-from evalgui.model.wording import objective_text, requirement_text
+from evalgui.views.presets import next_requirement, presets
+from evalgui.views.wording import objective_text, requirement_text
 
 
 class GoalSentence(QWidget):

@@ -6,18 +6,18 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QAbstractButton, QGridLayout, QSizePolicy
 
+from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.number_text import count_text, share_text
 from evalgui.core.counts import Cell
 from evalgui.gui.panels.panel import Panel
 from evalgui.gui.theme import colour, font
 from evalgui.gui.view_state import ViewState
-from evalgui.gui.widgets.basics import RIGHT, STRETCH, Label, ShortLabel, Steady, column, row, title
+from evalgui.gui.widgets.basics import RIGHT, STRETCH, FixedSpace, Label, ShortLabel, column, row, title
 from evalgui.gui.widgets.grid_button import GridButton
 from evalgui.messages import _
-from evalgui.model import wording
-from evalgui.model.analysis import Analysis
-from evalgui.model.numbers import count_text, share_text
-from evalgui.model.selections import CellRows
-from evalgui.report.matrices import binary_matrix
+from evalgui.report.chapters.matrices import binary_matrix
+from evalgui.views import wording
+from evalgui.views.rows.selections import CellRows
 
 _PLACES: dict[Cell, tuple[int, int]] = {"tp": (1, 1), "fn": (1, 2), "fp": (2, 1), "tn": (2, 2)}
 
@@ -112,7 +112,7 @@ class MatrixPanel(Panel):
         save = GridButton(self, _("Confusion matrix"), lambda: binary_matrix(self.analysis.outcome))
         heading = row(title(_("Confusion matrix")), STRETCH, self._caveat, save)
         self.setLayout(
-            column(heading, self._rule, grid, Steady(self._sentence, 2), spacing=4, margins=(12, 7))
+            column(heading, self._rule, grid, FixedSpace(self._sentence, 2), spacing=4, margins=(12, 7))
         )
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         view.selection_changed.connect(self._mark_selection)

@@ -6,9 +6,9 @@ from typing import Any
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame
 
+from evalgui.analysis.analysis import Analysis, Basis
 from evalgui.gui.jobs import Work
 from evalgui.gui.view_state import ViewState
-from evalgui.model.analysis import Analysis, Basis
 
 
 class Panel(QFrame):

@@ -4,16 +4,16 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QLineEdit
 
-from evalgui.gui.exports import export_grid
+from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.choices import Pin
 from evalgui.gui.panels.panel import Panel, has_threshold
+from evalgui.gui.saving import export_grid
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import STRETCH, ShortLabel, button, column, row
-from evalgui.gui.widgets.tables import GridView
+from evalgui.gui.widgets.grid_view import GridView
 from evalgui.messages import N_, _
-from evalgui.model.analysis import Analysis
-from evalgui.model.choices import Pin
-from evalgui.model.selections import ChangedRows
-from evalgui.model.tables import pin_table
+from evalgui.views.rows.selections import ChangedRows
+from evalgui.views.threshold_tables import pin_table
 
 
 class PinsPanel(Panel):

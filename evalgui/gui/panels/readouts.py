@@ -5,6 +5,9 @@ import math
 from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtWidgets import QFrame, QToolTip
 
+from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.number_text import metric_text
+from evalgui.analysis.outcome import Outcome
 from evalgui.core.metrics import METRICS, Metric
 from evalgui.core.uncertainty.interval import Interval
 from evalgui.core.uncertainty.rates import CLOSED_FORMS
@@ -14,9 +17,9 @@ from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import (
     RIGHT,
     STRETCH,
+    FixedSpace,
     Label,
     ShortLabel,
-    Steady,
     button,
     column,
     row,
@@ -25,13 +28,10 @@ from evalgui.gui.widgets.basics import (
     title,
 )
 from evalgui.messages import _
-from evalgui.model import wording
-from evalgui.model.analysis import Analysis
-from evalgui.model.numbers import metric_text
-from evalgui.model.outcome import Outcome
-from evalgui.model.uncertainty import questions
-from evalgui.model.uncertainty import wording as doubt
-from evalgui.model.uncertainty.tables import interval_of
+from evalgui.views import wording
+from evalgui.views.uncertainty import interval_wording as doubt
+from evalgui.views.uncertainty import questions
+from evalgui.views.uncertainty.interval_tables import interval_of
 
 _USUAL_INTERVAL = "0.0000 – 0.0000*"
 
@@ -52,7 +52,7 @@ class Readout(QFrame):
         self.limits = Label(role="muted", scale=0.9)
         self.limits.setObjectName(f"{metric.key}_interval")
         self.limits.setAlignment(RIGHT)
-        self._value_room, self._limits_room = Steady(self.value), Steady(self.limits)
+        self._value_room, self._limits_room = FixedSpace(self.value), FixedSpace(self.limits)
         self._lengths = (-1, -1)
         self.setLayout(row(self.name, self._value_room, self._limits_room, spacing=6, margins=(4, 0)))
 
@@ -116,7 +116,7 @@ class ReadoutsPanel(Panel):
         self._doubt.setAlignment(RIGHT)
         self._estimator = Estimator.of(self.session)
         self._estimator.answered.connect(self.refresh)
-        heading = row(title(_("At this threshold")), Steady(self._doubt), self._level, margins=(5, 0))
+        heading = row(title(_("At this threshold")), FixedSpace(self._doubt), self._level, margins=(5, 0))
         buttons = row(settings, self._more, STRETCH, margins=(5, 1))
         self.setLayout(column(heading, self._list, buttons, spacing=4, margins=(7, 7)))
 

@@ -2,20 +2,20 @@
 
 from PySide6.QtWidgets import QStackedLayout
 
+from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.choices import Rule
+from evalgui.analysis.number_text import exact_text
+from evalgui.analysis.parsing import parse_positive
 from evalgui.gui.panels.panel import Panel, has_threshold
 from evalgui.gui.panels.rule_editor import RuleEditor
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import STRETCH, Label, ShortLabel, button, column, holder, row, scrolling
+from evalgui.gui.widgets.grid_view import GridView
 from evalgui.gui.widgets.number_box import NumberBox
-from evalgui.gui.widgets.tables import GridView
 from evalgui.messages import N_, _
-from evalgui.model import wording
-from evalgui.model.analysis import Analysis
-from evalgui.model.choices import Rule
-from evalgui.model.numbers import exact_text
-from evalgui.model.parsing import parse_positive
-from evalgui.model.selections import BandRows
-from evalgui.model.tables import band_table
+from evalgui.views import wording
+from evalgui.views.rows.selections import BandRows
+from evalgui.views.threshold_tables import band_table
 
 
 class ReviewPanel(Panel):

@@ -4,18 +4,18 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
+from evalgui.analysis.choices import Rule
+from evalgui.analysis.number_text import threshold_text
+from evalgui.analysis.outcome import Outcome
+from evalgui.analysis.parsing import parse_threshold
 from evalgui.core.goals import Goal
 from evalgui.gui.panels.goal_sentence import GoalSentence
 from evalgui.gui.view_state import ViewState
-from evalgui.gui.widgets.basics import RIGHT, STRETCH, Label, ShortLabel, Steady, button, column, row, tip
+from evalgui.gui.widgets.basics import RIGHT, STRETCH, FixedSpace, Label, ShortLabel, button, column, row, tip
 from evalgui.gui.widgets.number_box import NumberBox
 from evalgui.messages import _
-from evalgui.model import wording
-from evalgui.model.choices import Rule
-from evalgui.model.numbers import threshold_text
-from evalgui.model.outcome import Outcome
-from evalgui.model.parsing import parse_threshold
-from evalgui.model.uncertainty.wording import brief_guarantee_text, guarantee_text
+from evalgui.views import wording
+from evalgui.views.uncertainty.interval_wording import brief_guarantee_text, guarantee_text
 
 _STEPPING_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 
@@ -42,7 +42,7 @@ class RuleEditor(QWidget):
         self._origin.setObjectName(f"{prefix}threshold_origin")
         self._verdict = ShortLabel(scale=0.95)
         self._verdict.setObjectName(f"{prefix}threshold_verdict")
-        self._verdict_line = Steady(self._verdict)
+        self._verdict_line = FixedSpace(self._verdict)
         top = row(self.lead, sign, STRETCH, self._box, spacing=2)
         self.setLayout(
             column(top, self._goal, self._origin, row(self._verdict_line, self._back, spacing=2), spacing=5)

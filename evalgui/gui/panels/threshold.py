@@ -1,13 +1,13 @@
 """The decision: flag which class, at which threshold, by which goal."""
 
+from evalgui.analysis.analysis import Analysis
 from evalgui.gui.panels.panel import Panel
 from evalgui.gui.panels.rule_editor import RuleEditor
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import button, column
 from evalgui.messages import _
-from evalgui.model import wording
-from evalgui.model.analysis import Analysis
-from evalgui.model.notices import turned
+from evalgui.views import wording
+from evalgui.views.notices import turned
 
 
 class ThresholdPanel(Panel):

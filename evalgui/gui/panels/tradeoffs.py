@@ -4,21 +4,21 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu, QStackedWidget
 
+from evalgui.analysis.analysis import Analysis
 from evalgui.core.arrays import Floats
 from evalgui.core.goals import Goal
 from evalgui.core.metrics import Metric
-from evalgui.gui.exports import export_grid
 from evalgui.gui.panels.panel import Panel, has_threshold
 from evalgui.gui.panels.score_dragging import ScoreDragging
 from evalgui.gui.plots.legend import Legend
 from evalgui.gui.plots.plot_view import PlotView
+from evalgui.gui.saving import export_grid
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import STRETCH, Choice, ShortLabel, button, column, holder, row
-from evalgui.gui.widgets.tables import GridView
+from evalgui.gui.widgets.grid_view import GridView
 from evalgui.messages import N_, _
-from evalgui.model.analysis import Analysis
-from evalgui.model.score_plots import near_best, near_best_text, score_markers, tradeoff_plot
-from evalgui.model.tables import compared_metrics, threshold_table
+from evalgui.views.score_plots import near_best, near_best_text, score_markers, tradeoff_plot
+from evalgui.views.threshold_tables import compared_metrics, threshold_table
 
 
 class TradeOffsPanel(Panel):

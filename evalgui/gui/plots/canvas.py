@@ -9,8 +9,8 @@ from evalgui.core.arrays import Numbers
 from evalgui.core.curves import Span, View
 from evalgui.core.score_axis import round_values
 from evalgui.gui.plots.look import SCREEN, Look
-from evalgui.model.plots import Axis, Marker, Plot, Series
 from evalgui.report.parts import printable
+from evalgui.views.plot import Axis, Marker, Plot, Series
 
 _WIDTHS = {
     "line": 2.0,

@@ -1,27 +1,20 @@
 """What can be done with any plot: copy it, save it as a figure, or save its points."""
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QMenu
 
-from evalgui.gui.exports import export_grid, file_word, view_of
+from evalgui.gui.saving import export_grid, file_word, view_of
+from evalgui.gui.widgets.grid_view import copy_rows
 from evalgui.gui.widgets.save_button import SaveButton
-from evalgui.gui.widgets.tables import copy_rows
 from evalgui.messages import _
-from evalgui.model.plots import Figure, HeatFigure
-from evalgui.model.points import points_table
-
-if TYPE_CHECKING:
-    from evalgui.gui.plots.heat_map import HeatMap
-    from evalgui.gui.plots.plot_view import PlotView
+from evalgui.views.plot import Figure, HeatFigure
+from evalgui.views.plot_points import points_table
 
 
 class FigureButton(SaveButton):
     @property
     def _figure(self) -> Figure | HeatFigure | None:
-        owner: PlotView | HeatMap = self.parentWidget()  # type: ignore[assignment]
-        return owner.figure()
+        return self.parentWidget().figure()  # type: ignore[union-attr]
 
     def fill(self, menu: QMenu) -> None:
         for text, action in (
@@ -38,14 +31,14 @@ class FigureButton(SaveButton):
         return is_copy
 
     def _copy(self) -> None:
-        from evalgui.gui.dialogs.figure import usual_sheet
-        from evalgui.gui.plots.paper import as_image
+        from evalgui.gui.plots.figure_dialog import usual_paper
+        from evalgui.gui.plots.figure_files import as_image
 
         if figure := self._figure:
-            QGuiApplication.clipboard().setImage(as_image(figure, usual_sheet(figure)))
+            QGuiApplication.clipboard().setImage(as_image(figure, usual_paper(figure)))
 
     def _save(self) -> None:
-        from evalgui.gui.dialogs.figure import FigureDialog
+        from evalgui.gui.plots.figure_dialog import FigureDialog
 
         if figure := self._figure:
             FigureDialog(self, view_of(self), figure).open()

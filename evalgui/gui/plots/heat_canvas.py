@@ -10,7 +10,7 @@ from evalgui.core.arrays import Integers, Numbers
 from evalgui.gui.plots.canvas import elided
 from evalgui.gui.plots.look import Look
 from evalgui.messages import _
-from evalgui.model.heat import Heat
+from evalgui.views.heat import Heat
 
 _MOST_DRAWN_CELLS = 60  # across; on paper, larger matrices become an image
 _CENTRE = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip

@@ -20,8 +20,8 @@ from evalgui.gui.plots.heat_canvas import HeatCanvas
 from evalgui.gui.plots.look import SCREEN
 from evalgui.gui.theme import colour
 from evalgui.gui.widgets.basics import tip
-from evalgui.model.heat import Heat
-from evalgui.model.plots import HeatFigure
+from evalgui.views.heat import Heat
+from evalgui.views.plot import HeatFigure
 
 _READABLE = 20  # classes across, after zooming to a cell
 _STEPS = {Qt.Key.Key_Up: (-1, 0), Qt.Key.Key_Down: (1, 0), Qt.Key.Key_Left: (0, -1), Qt.Key.Key_Right: (0, 1)}

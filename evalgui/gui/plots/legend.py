@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QBoxLayout, QLayout, QWidget
 from evalgui.gui.plots.canvas import pen_of
 from evalgui.gui.widgets.basics import ShortLabel, empty, holder, row
 from evalgui.gui.widgets.flow_layout import FlowLayout
-from evalgui.model.plots import Series
+from evalgui.views.plot import Series
 
 _LINE, _AREA = [(0, 4.5, 12, 3)], [(0, 1, 10, 10)]
 _SHAPES: dict[str, Sequence[tuple[float, float, float, float]]] = {

@@ -19,13 +19,13 @@ from PySide6.QtGui import (
 )
 
 from evalgui.gui.plots.canvas import elided
+from evalgui.gui.plots.figure_files import paint_figure, pdf_writer, written
 from evalgui.gui.plots.look import PAPER, PAPER_TEXT_PIXELS, PIXELS_PER_MM
-from evalgui.gui.plots.paper import paint_figure, pdf_writer, written
 from evalgui.gui.plots.pdf_mending import mended
 from evalgui.messages import _
 from evalgui.progress import Progress
+from evalgui.report.paper import COLUMN_WIDTH, TEXT_WIDTH, Piece
 from evalgui.report.parts import printable
-from evalgui.report.sheets import COLUMN_WIDTH, TEXT_WIDTH, Piece
 
 _PAGE = QPageSize(QPageSize.PageSizeId.A4)
 _BODY = QRectF(*(round(mm * PIXELS_PER_MM) for mm in ((210 - TEXT_WIDTH) / 2, 16, TEXT_WIDTH, 261)))
@@ -36,7 +36,7 @@ _SPACER = '<p style="margin: 0; line-height: {}px; -qt-line-height-type: fixed">
 _TABLE_PIXELS = (11, 10, 9)
 _SECOND_COLUMN = (TEXT_WIDTH - COLUMN_WIDTH) * PIXELS_PER_MM
 Painting = Callable[[QPainter], None]
-Page = list[tuple[QPointF, Painting]]
+PdfPage = list[tuple[QPointF, Painting]]
 
 
 def as_pages(title: str, pieces: Sequence[Piece], progress: Progress) -> bytes:
@@ -100,12 +100,12 @@ def _set(writer: QPdfWriter, piece: Piece) -> list[tuple[float, Painting]]:
             height = document.size().height()
             found.append((height, partial(_paint_text, document, QRectF(-2, -4, width + 4, height + 8))))
         else:
-            figure, sheet = block
-            found.append((sheet.height * PIXELS_PER_MM, partial(paint_figure, figure=figure, sheet=sheet)))
+            figure, paper = block
+            found.append((paper.height * PIXELS_PER_MM, partial(paint_figure, figure=figure, paper=paper)))
     return found
 
 
-def _pages(writer: QPdfWriter, pieces: Sequence[Piece], progress: Progress) -> list[Page]:
+def _pages(writer: QPdfWriter, pieces: Sequence[Piece], progress: Progress) -> list[PdfPage]:
     blocks, room = [], _BODY.height()
     for index, piece in enumerate(pieces):
         progress(0.5 * index / len(pieces))
@@ -121,7 +121,7 @@ def _pages(writer: QPdfWriter, pieces: Sequence[Piece], progress: Progress) -> l
             return _LEAST_START
         return heights[index] + (_GAP + needed(index + 1) if pieces[index].introduces else 0)
 
-    pages: list[Page] = [[]]
+    pages: list[PdfPage] = [[]]
     top = 0.0
     for index, (piece, height) in enumerate(zip(pieces, heights, strict=True)):
         top += _ABOVE_A_HEADING * piece.is_heading
@@ -137,7 +137,7 @@ def _pages(writer: QPdfWriter, pieces: Sequence[Piece], progress: Progress) -> l
     return pages
 
 
-def _flow(writer: QPdfWriter, piece: Piece, top: float, pages: list[Page]) -> float:
+def _flow(writer: QPdfWriter, piece: Piece, top: float, pages: list[PdfPage]) -> float:
     """Run a long text or table on over further pages. Returns where it ends on the last."""
     text = str(piece.blocks[0]).replace("<body>", f"<body>{_SPACER.format(int(top) + 1)}")
     width, room = COLUMN_WIDTH * PIXELS_PER_MM if piece.is_in_columns else _BODY.width(), _BODY.height()

@@ -20,7 +20,7 @@ from evalgui.core.curves import Span, View
 from evalgui.gui.plots.canvas import Canvas, whole_view
 from evalgui.gui.plots.figure_menu import FigureButton
 from evalgui.gui.theme import colour, font
-from evalgui.model.plots import Figure, Marker, Plot
+from evalgui.views.plot import Figure, Marker, Plot
 
 _NARROWEST = 1e-7
 

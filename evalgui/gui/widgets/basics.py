@@ -23,7 +23,7 @@ from PySide6.QtWidgets import (
 from evalgui.gui.theme import font
 
 STRETCH = None
-Part = QWidget | QLayout | None
+LayoutPart = QWidget | QLayout | None
 Box = TypeVar("Box", bound=QBoxLayout)
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
@@ -89,7 +89,7 @@ def title(text: str = "") -> ShortLabel:
     return ShortLabel(text, scale=1.15, bold=True)
 
 
-class Steady(QWidget):
+class FixedSpace(QWidget):
     """Holds a label whose text changes during a drag, and spares the window a new layout each time."""
 
     def __init__(self, label: QLabel, lines: int = 1, width: int | None = None) -> None:
@@ -161,7 +161,7 @@ class Choice(QComboBox):
         self.setCurrentIndex(self._values.index(value) if value in self._values else -1)
 
 
-def _filled(layout: Box, parts: Iterable[Part], spacing: int, margins: tuple[int, int]) -> Box:
+def _filled(layout: Box, parts: Iterable[LayoutPart], spacing: int, margins: tuple[int, int]) -> Box:
     layout.setSpacing(spacing)
     layout.setContentsMargins(*margins, *margins)
     for part in parts:
@@ -172,11 +172,11 @@ def _filled(layout: Box, parts: Iterable[Part], spacing: int, margins: tuple[int
     return layout
 
 
-def row(*parts: Part, spacing: int = 8, margins: tuple[int, int] = (0, 0)) -> QHBoxLayout:
+def row(*parts: LayoutPart, spacing: int = 8, margins: tuple[int, int] = (0, 0)) -> QHBoxLayout:
     return _filled(QHBoxLayout(), parts, spacing, margins)
 
 
-def column(*parts: Part, spacing: int = 6, margins: tuple[int, int] = (0, 0)) -> QVBoxLayout:
+def column(*parts: LayoutPart, spacing: int = 6, margins: tuple[int, int] = (0, 0)) -> QVBoxLayout:
     return _filled(QVBoxLayout(), parts, spacing, margins)
 
 
@@ -187,7 +187,7 @@ def holder(layout: QLayout, role: str = "") -> QFrame:
     return frame
 
 
-def card(*parts: Part) -> QFrame:
+def card(*parts: LayoutPart) -> QFrame:
     return holder(column(*parts, margins=(12, 9)), "card")
 
 

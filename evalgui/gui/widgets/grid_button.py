@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QMenu, QWidget
 
-from evalgui.gui.exports import export_grid, file_word, view_of
+from evalgui.gui.saving import export_grid, file_word, view_of
+from evalgui.gui.widgets.grid_view import copy_rows
 from evalgui.gui.widgets.save_button import SaveButton
-from evalgui.gui.widgets.tables import copy_rows
 from evalgui.messages import _
-from evalgui.model.tables import Grid
+from evalgui.views.grid import Grid
 
 
 class GridButton(SaveButton):

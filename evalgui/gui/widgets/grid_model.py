@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
 
 from evalgui.gui.widgets.basics import RIGHT, tip
-from evalgui.model.tables import Entry, Grid
+from evalgui.views.grid import Entry, Grid
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()

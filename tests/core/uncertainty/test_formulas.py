@@ -10,8 +10,8 @@ from sklearn.metrics import roc_auc_score
 from evalgui.core.areas import areas
 from evalgui.core.metrics import Parameters
 from evalgui.core.ranking import Ranking
-from evalgui.core.uncertainty import delong, distributions, sample, standings
-from evalgui.core.uncertainty.cells import Cells, cells_at, cells_of
+from evalgui.core.uncertainty import delong, distributions, placements, sample
+from evalgui.core.uncertainty.cell_sums import Cells, cells_at, cells_of
 from evalgui.core.uncertainty.partial import PartialRange, partial_auc
 from evalgui.core.uncertainty.rates import RateIntervals
 from evalgui.core.uncertainty.sample import Design, Sample
@@ -29,7 +29,7 @@ def rates(*cells, prevalence=None):
 
 @pytest.fixture
 def short_blocks(monkeypatch):
-    for module in (delong, sample, standings):
+    for module in (delong, sample, placements):
         monkeypatch.setattr(module, "CACHE_BLOCK", 16)
 
 

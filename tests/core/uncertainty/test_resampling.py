@@ -10,10 +10,10 @@ from evalgui.core.metrics import METRICS, Parameters
 from evalgui.core.ranking import Ranking
 from evalgui.core.uncertainty import bootstrap
 from evalgui.core.uncertainty.bands import curve_bands
-from evalgui.core.uncertainty.groups import Plan, draw_counted
 from evalgui.core.uncertainty.optimism import optimism
 from evalgui.core.uncertainty.partial import PartialRange, partial_auc
 from evalgui.core.uncertainty.sample import Design, Sample
+from evalgui.core.uncertainty.whole_draws import Plan, draw_counted
 from evalgui.progress import Cancelled
 
 PLAN, SPAN = Plan(1000), PartialRange("specificity", 0.8, 1.0)

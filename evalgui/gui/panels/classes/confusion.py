@@ -1,17 +1,17 @@
 """The K × K heat map and the most confused pairs. Both click through to rows."""
 
+from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.overview import Overview
 from evalgui.gui.panels.panel import Panel
 from evalgui.gui.plots.heat_map import HeatMap
 from evalgui.gui.plots.zoom_buttons import zoom_buttons
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import STRETCH, Choice, ShortLabel, column, row
-from evalgui.gui.widgets.tables import GridView
+from evalgui.gui.widgets.grid_view import GridView
 from evalgui.messages import N_, _
-from evalgui.model.analysis import Analysis
-from evalgui.model.heat import Heat
-from evalgui.model.overview import Overview
-from evalgui.model.selections import ConfusionRows, first_selection
-from evalgui.model.tables import confused_table
+from evalgui.views.class_tables import confused_table
+from evalgui.views.heat import Heat
+from evalgui.views.rows.selections import ConfusionRows, first_selection
 
 
 def is_multiclass_overview(analysis: Analysis) -> bool:

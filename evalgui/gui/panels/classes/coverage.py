@@ -2,22 +2,22 @@
 
 from dataclasses import replace
 
+from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.class_set import ClassSet
+from evalgui.analysis.number_text import threshold_text
+from evalgui.analysis.parsing import parse_threshold
 from evalgui.core.score_axis import ScoreAxis
 from evalgui.gui.panels.panel import Panel
 from evalgui.gui.plots.plot_view import PlotView
 from evalgui.gui.view_state import ViewState
-from evalgui.gui.widgets.basics import STRETCH, Label, ShortLabel, Steady, button, column, row
+from evalgui.gui.widgets.basics import STRETCH, FixedSpace, Label, ShortLabel, button, column, row
 from evalgui.gui.widgets.number_box import NumberBox
 from evalgui.gui.widgets.slider import Slider
 from evalgui.messages import N_, _
-from evalgui.model.analysis import Analysis
-from evalgui.model.class_set import ClassSet
-from evalgui.model.numbers import threshold_text
-from evalgui.model.parsing import parse_threshold
-from evalgui.model.plots import Axis, Marker, Plot
-from evalgui.model.score_plots import coverage_plot
-from evalgui.model.selections import WrongAnswers
-from evalgui.model.wording import coverage_sentence
+from evalgui.views.plot import Axis, Marker, Plot
+from evalgui.views.rows.selections import WrongAnswers
+from evalgui.views.score_plots import coverage_plot
+from evalgui.views.wording import coverage_sentence
 
 
 class CoveragePanel(Panel):
@@ -42,7 +42,7 @@ class CoveragePanel(Panel):
         wrong = button(_("Wrong answers"), lambda: view.select(WrongAnswers()))
         heading = row(self._lead, self._box, STRETCH, wrong)
         self.setLayout(
-            column(heading, self._slider, Steady(self._sentence), self._plot, spacing=2, margins=(10, 7))
+            column(heading, self._slider, FixedSpace(self._sentence), self._plot, spacing=2, margins=(10, 7))
         )
 
     @staticmethod

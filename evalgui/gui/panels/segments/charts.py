@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from evalgui.gui.plots.legend import Legend
 from evalgui.gui.plots.plot_view import PlotView
-from evalgui.model.segments.plots import Chart
+from evalgui.views.segments.segment_plots import Chart
 
 PICKING_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space)
 _STEPS = {

@@ -6,8 +6,8 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from evalgui.gui.dialogs.text import show_text
-from evalgui.gui.widgets.basics import Label, Steady, button, row, tip
+from evalgui.gui.dialogs.text_dialog import show_text
+from evalgui.gui.widgets.basics import FixedSpace, Label, button, row, tip
 from evalgui.messages import _
 
 _LINES = 2
@@ -21,7 +21,7 @@ class Notes(QWidget):
         self._label.setObjectName("segments_notes")
         self._more = button(_("More…"), self._show_all, "flat")
         self._more.setObjectName("segments_more")
-        self.setLayout(row(Steady(self._label, _LINES), self._more, spacing=2))
+        self.setLayout(row(FixedSpace(self._label, _LINES), self._more, spacing=2))
 
     def say(self, sentences: Sequence[object], role: str = "muted") -> None:
         self._sentences = list(map(str, sentences))

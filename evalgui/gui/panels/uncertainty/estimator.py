@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QProgressBar, QSizePolicy, QWidget
 from evalgui.gui.session import Session
 from evalgui.gui.widgets.basics import Label, button, row
 from evalgui.messages import _, language
-from evalgui.model.uncertainty.questions import Answer, Question, Topic
 from evalgui.progress import Cancelled, Progress, unwatched
+from evalgui.views.uncertainty.questions import Answer, Question, Topic
 
 _PATIENCE_MS = 300  # quicker work shows no progress
 

@@ -4,15 +4,15 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.uncertainty.tuning import is_tuned
+from evalgui.analysis.uncertainty_settings import USUAL_SAMPLES
 from evalgui.core.uncertainty.optimism import Optimism
 from evalgui.gui.panels.uncertainty.estimator import change_settings
 from evalgui.gui.session import Session
 from evalgui.gui.widgets.basics import STRETCH, ShortLabel, button, row, tip
 from evalgui.messages import _
-from evalgui.model.analysis import Analysis
-from evalgui.model.uncertainty import wording
-from evalgui.model.uncertainty.resampled import is_tuned
-from evalgui.model.uncertainty.settings import USUAL_SAMPLES
+from evalgui.views.uncertainty import interval_wording
 
 
 class Outlook(QWidget):
@@ -45,9 +45,9 @@ class Outlook(QWidget):
             self._wander.setText("")
             return
         ranking = outcome.target.ranking
-        self._expectation.setText(wording.expectation_text(found, outcome.main))
-        self._wander.setText(wording.brief_wander_text(found, ranking))
-        self._wander.setToolTip(tip(wording.wander_text(found, ranking, settings.confidence)))
+        self._expectation.setText(interval_wording.expectation_text(found, outcome.main))
+        self._wander.setText(interval_wording.brief_wander_text(found, ranking))
+        self._wander.setToolTip(tip(interval_wording.wander_text(found, ranking, settings.confidence)))
 
     def forget(self) -> None:
         self._shown = None

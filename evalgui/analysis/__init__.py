@@ -1,0 +1,1 @@
+"""The user's choices, and the numbers that follow from them."""

@@ -1,0 +1,330 @@
+"""Choices applied to data. The slow part is shared between analyses that differ only in thresholds."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from evalgui.analysis.choices import Choices
+from evalgui.analysis.class_set import ClassSet
+from evalgui.analysis.lazy import lazy
+from evalgui.analysis.outcome import Outcome
+from evalgui.analysis.recorded import with_recorded
+from evalgui.analysis.split import Split
+from evalgui.analysis.subject import Subject
+from evalgui.analysis.subsets.applied import AppliedOutcome, SegmentTarget
+from evalgui.analysis.subsets.partition import Partition
+from evalgui.analysis.target import Target
+from evalgui.core.arrays import Floats, in_parallel
+from evalgui.core.counts import Cell
+from evalgui.messages import InputError, listed, quoted
+from evalgui.predictions.loading import load_predictions, read_cost
+from evalgui.predictions.predictions import Predictions
+from evalgui.predictions.segments.grouping import read_segments
+from evalgui.progress import Progress, stage, unwatched
+from evalgui.tables.opening import open_table
+from evalgui.tables.table import FileSource, Table
+from evalgui.tables.values import class_key
+
+
+class ReadCache:
+    """What is read only when it is asked for, and then serves every analysis of the same rows."""
+
+    def __init__(self, predictions: Predictions) -> None:
+        self._predictions = predictions
+        self._latest: tuple[Split, Partition] | None = None
+        self.second_files: dict[tuple[FileSource, int | None], Analysis] = {}  # the latest second file alone
+
+    def partition(self, split: Split, progress: Progress) -> Partition:
+        latest = self._latest
+        if latest is None or latest[0] != split.of_rows:
+            asked = (split.column, split.grouping, split.bins, split.date_order)
+            segments = read_segments(self._predictions, *asked, progress)
+            latest = self._latest = split.of_rows, Partition(segments, self._predictions)
+        return latest[1]
+
+
+@dataclass(frozen=True, eq=False)
+class Basis:
+    """All that depends on the data. A view that has drawn one basis need only move its markers."""
+
+    table: Table
+    predictions: Predictions
+    costs: dict[Cell, float | Floats]
+    targets: dict[str, Target]
+    classes: ClassSet | None  # multiclass and multilabel
+    read_cache: ReadCache
+    focus: "Focus | None" = None  # where all of the above is that of one segment
+
+    def within(self, partition: Partition, segment: int, earlier: "Basis | None" = None) -> "Basis":
+        """`earlier` is a basis of the same segment, whose rows and sorted scores are kept."""
+        predictions = earlier.predictions if earlier else partition.predictions_in(segment)
+        positions = partition.members(self.predictions)[segment]
+        costs = {
+            cell: cost[positions] if isinstance(cost, np.ndarray) else cost
+            for cell, cost in self.costs.items()
+        }
+        targets: dict[str, Target] = {}
+        for name, whole in self.targets.items():
+            subject, lower = (
+                earlier.targets[name].subject if earlier else None,
+                whole.subject.lower_is_positive,
+            )
+            if subject is None or subject.lower_is_positive != lower:
+                subject = Subject(predictions.of(name), whole.subject.index, name, lower)
+            targets[name] = SegmentTarget(subject, costs, whole)
+        classes = _class_set(predictions, targets, earlier)
+        return Basis(
+            self.table, predictions, costs, targets, classes, self.read_cache, Focus(self, partition, segment)
+        )
+
+
+@dataclass(frozen=True)
+class Focus:
+    whole: Basis
+    partition: Partition
+    segment: int
+
+
+class Analysis:
+    def __init__(self, choices: Choices, basis: Basis, outcomes: dict[str, Outcome] | None = None) -> None:
+        self.choices, self.basis = choices, basis
+        self.predictions, self.targets = basis.predictions, basis.targets
+        self._outcomes = {} if outcomes is None else outcomes
+
+    def covers(self, choices: Choices) -> bool:
+        """Whether `choices` differ from these in thresholds and pins alone, which take no time."""
+        return _slow_part(choices) == self._slow_part
+
+    @lazy
+    def _slow_part(self) -> object:
+        return _slow_part(self.choices)
+
+    def with_thresholds(self, choices: Choices) -> "Analysis":
+        return Analysis(choices, self.basis, dict(self._outcomes))
+
+    @property
+    def whole(self) -> "Analysis":
+        """The analysis of all rows, on which the thresholds are chosen."""
+        return self._unfocused or self
+
+    @lazy
+    def _unfocused(self) -> "Analysis | None":
+        focus = self.basis.focus
+        return Analysis(replace(self.choices, segment=None), focus.whole) if focus else None
+
+    @property
+    def target(self) -> Target | None:
+        """The target in view, or None in the overview of all classes."""
+        return None if self.choices.target is None else self.targets[self.choices.target]
+
+    @property
+    def outcome(self) -> Outcome:
+        assert self.choices.target is not None, "the overview has no single outcome"
+        return self.outcome_of(self.choices.target)
+
+    def outcome_of(self, name: str) -> Outcome:
+        decision, known = self.choices.decision_for(name), self._outcomes.get(name)
+        if known is None or known.decision is not decision:
+            known = self._outcomes[name] = (
+                AppliedOutcome(self.targets[name], self.whole.outcome_of(name))
+                if self.basis.focus
+                else Outcome(self.targets[name], decision, self.choices.parameters)
+            )
+        return known
+
+    @property
+    def decided(self) -> list[str]:
+        """The targets that are judged at a threshold: a class of many, only once it is given a rule."""
+        if self.predictions.task != "multiclass":
+            return list(self.targets)
+        rules = {name: self.choices.decision_for(name) for name in self.targets if self.predictions.scores}
+        return [name for name, d in rules.items() if d.rule.threshold is not None or d.rule.goal or d.review]
+
+    def check_goals(self) -> None:
+        """Where nobody is watching, a threshold or goal that cannot apply must not pass unnoticed."""
+        decisions = (self.choices.for_all, *self.choices.decisions.values())
+        if not self.predictions.scores and any(d.rule.threshold is not None or d.review for d in decisions):
+            raise InputError(
+                "no_scores",
+                "A threshold needs scores, and there are only hard predictions.",
+                option="--score",
+            )
+
+    def compute(self, progress: Progress = unwatched) -> "Analysis":
+        """Do the slow work for every target now, on all cores, rather than when it is first read."""
+        targets = list(self.targets.values())
+        if self.basis.classes:
+            self.basis.classes.compute(stage(progress, 0, 0.4))
+            progress = stage(progress, 0.4, 1)
+        decided = {*self.decided, self.choices.target}
+
+        def compute_one(index: int) -> None:
+            target, share = targets[index], index / len(targets)
+            progress(share)
+            if target.has_scores:
+                _ = target.areas
+                for goal in self.choices.decision_for(target.name).goals:
+                    target.solve(goal, self.choices.parameters, lambda _: progress(share))
+            if target.name in decided:
+                _ = target.default, self.outcome_of(target.name)
+
+        in_parallel(
+            compute_one, range(len(targets)), self.predictions.size * len(targets) * (len(targets) > 1)
+        )
+        return self
+
+
+def _slow_part(choices: Choices) -> object:
+    shared = choices.for_all.goals
+    goals = {name: own for name, decision in choices.decisions.items() if (own := decision.goals) != shared}
+    settings = (choices.lower_is_positive, choices.costs, choices.prevalence, choices.parameters)
+    focus = None if choices.segment is None else (choices.split and choices.split.of_rows, choices.segment)
+    return choices.source, choices.roles, settings, choices.target, shared, goals, focus
+
+
+def reads_again(choices: Choices, previous: Analysis | None) -> bool:
+    return previous is None or (choices.source, choices.roles) != (
+        previous.choices.source,
+        previous.choices.roles,
+    )
+
+
+def analyse(choices: Choices, previous: Analysis | None = None, progress: Progress = unwatched) -> Analysis:
+    """Read what `choices` need, keeping what still holds of `previous`. The numbers come when asked for."""
+    if choices.segment is None:
+        return _of_all_rows(choices, previous and previous.whole, progress)
+    whole = _of_all_rows(choices, previous and previous.whole, stage(progress, 0, 0.7))
+    split, earlier = whole.choices.split, previous.basis if previous else None
+    partition = whole.basis.read_cache.partition(split, stage(progress, 0.7, 1)) if split else None
+    segment = partition.find(choices.segment) if partition else None
+    if partition is None or segment is None:
+        if partition and not choices.is_resolved:
+            raise InputError(
+                "unknown_segment",
+                "There is no segment {name}; choose one of {names}.",
+                option="--segment",
+                name=quoted(choices.segment),
+                names=listed(partition.names),
+            )
+        return Analysis(replace(whole.choices, segment=None), whole.basis)
+    weights = whole.predictions.weights
+    if weights is not None and not weights[partition.members(whole.predictions)[segment]].any():
+        raise InputError(
+            "weightless_segment",
+            "Every row of segment {name} has a weight of zero; choose another.",
+            option="--segment",
+            name=quoted(choices.segment),
+        )
+    focus = earlier.focus if earlier else None
+    is_same = focus and (focus.partition, focus.segment) == (partition, segment)
+    basis = whole.basis.within(partition, segment, earlier if is_same else None)
+    return Analysis(replace(whole.choices, segment=partition.names[segment]), basis)
+
+
+def _of_all_rows(choices: Choices, previous: Analysis | None, progress: Progress) -> Analysis:
+    same_file = previous and previous.choices.source == choices.source
+    table = (
+        previous.basis.table
+        if previous and same_file
+        else open_table(choices.source, stage(progress, 0, 0.1))
+    )
+    if previous is None or reads_again(choices, previous):
+        previous, predictions = None, load_predictions(table, choices.roles, stage(progress, 0.1, 0.9))
+    else:
+        predictions = previous.predictions
+    names = list(predictions.scores) or (
+        [str(predictions.roles.predicted)] if predictions.task == "binary" else list(predictions.classes)
+    )
+    choices = _with_known_names(with_recorded(choices, predictions), predictions, names)
+
+    same_costs = previous is not None and previous.choices.costs == choices.costs
+    costs = previous.basis.costs if previous and same_costs else _read_costs(choices, predictions, progress)
+    targets = {}
+    for index, name in enumerate(names):
+        old, lower = previous.targets[name] if previous else None, choices.is_lower_positive(name)
+        if old is None or old.subject.lower_is_positive != lower:
+            targets[name] = Target(
+                Subject(predictions.of(name), index, name, lower), costs, choices.prevalence
+            )
+        elif previous and same_costs and previous.choices.prevalence == choices.prevalence:
+            targets[name] = old
+        else:
+            targets[name] = Target(old.subject, costs, choices.prevalence, old if same_costs else None)
+
+    classes = _class_set(predictions, targets, previous.basis if previous else None)
+    read_cache = previous.basis.read_cache if previous else ReadCache(predictions)
+    return Analysis(choices, Basis(table, predictions, costs, targets, classes, read_cache))
+
+
+def _class_set(
+    predictions: Predictions, targets: dict[str, Target], earlier: Basis | None
+) -> ClassSet | None:
+    if predictions.task == "binary":
+        return None
+    subjects, kept = [target.subject for target in targets.values()], earlier and earlier.classes
+    return kept if kept and kept.subjects == subjects else ClassSet(predictions, subjects)
+
+
+def _read_costs(choices: Choices, predictions: Predictions, progress: Progress) -> dict[Cell, float | Floats]:
+    columns = {
+        name: read_cost(predictions, name, cells, stage(progress, 0.9, 1))
+        for name in set(choices.costs.values())
+        if isinstance(name, str)
+        for cells in [[cell for cell, cost in choices.costs.items() if cost == name]]
+    }
+    return {cell: columns[cost] if isinstance(cost, str) else cost for cell, cost in choices.costs.items()}
+
+
+def unknown_target(name: str, names: Iterable[str], option: str) -> InputError:
+    return InputError(
+        "unknown_target",
+        "There is no model or label {name}; choose one of {names}.",
+        option=option,
+        name=quoted(name),
+        names=listed(names),
+    )
+
+
+def _with_known_names(choices: Choices, predictions: Predictions, names: list[str]) -> Choices:
+    """Resolve the roles and the targets' names as the data spells them."""
+    spellings = {class_key(name): name for name in names}
+    if len(predictions.roles.scores) == len(names):
+        spellings = dict(zip(map(class_key, predictions.roles.scores), names, strict=True)) | spellings
+
+    def known(wanted: Iterable[str], option: str) -> dict[str, str]:
+        found = {name: name if name in names else spellings.get(class_key(name)) for name in wanted}
+        unknown = [name for name, match in found.items() if match is None]
+        # Once names are resolved, an unknown name is one that a change of roles left behind.
+        if unknown and not choices.is_resolved:
+            raise unknown_target(unknown[0], names, option)
+        return {name: match for name, match in found.items() if match is not None}
+
+    lower = choices.lower_is_positive
+    if not isinstance(lower, bool):
+        lower = frozenset(known(lower, "--lower-is-positive-for").values())
+        if predictions.task != "binary" and 0 < len(lower) < len(names):
+            raise InputError(
+                "mixed_directions",
+                "The scores of all classes must run the same way; reverse all of them or none.",
+                option="--lower-is-positive",
+            )
+        lower = len(lower) == len(names) or lower or False
+    same_task = choices.roles.task == predictions.task
+    in_view = choices.target if choices.target in names and same_task else None
+    split = choices.split
+    if split and (split.column in predictions.table.names or not choices.is_resolved):
+        split = replace(split, column=predictions.table.find(split.column, "--by"))
+    else:
+        split = None
+    return replace(
+        choices,
+        split=split,
+        roles=predictions.roles,
+        lower_is_positive=lower,
+        decisions={
+            new: choices.decisions[old] for old, new in known(choices.decisions, "--threshold").items()
+        },
+        target=names[0] if in_view is None and predictions.task == "binary" else in_view,
+        is_resolved=True,
+    )

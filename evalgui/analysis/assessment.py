@@ -1,0 +1,142 @@
+"""Whether a target's probabilities can be believed, under the chosen weights and prevalence."""
+
+import math
+from typing import Literal
+
+from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.number_text import count_text, share_text, threshold_text
+from evalgui.analysis.target import Target
+from evalgui.core.calibration import reliability
+from evalgui.core.calibration.calibration_intervals import bin_intervals, estimate_interval
+from evalgui.core.calibration.fit import Fit, class_runs, fit
+from evalgui.core.calibration.reliability import Bin, Losses
+from evalgui.core.uncertainty.interval import Interval
+from evalgui.messages import N_, Message, quoted
+from evalgui.progress import Progress, stage, unwatched
+
+Binning = Literal["width", "count"]
+BINNINGS: dict[Binning, str] = {"width": N_("Equal widths"), "count": N_("Equal counts")}
+_TOPS = {"width": reliability.equal_widths, "count": reliability.equal_counts}
+
+
+def why_no_probabilities(analysis: Analysis, target: Target) -> Message | None:
+    """The reason that calibration and net benefit do not apply."""
+    if not target.has_scores:
+        return Message("no_scores", "There are only hard predictions, and no probabilities to check.")
+    is_multiclass = analysis.predictions.task == "multiclass"
+    # A class or a segment whose logits happen to stay between 0 and 1 has no probabilities either.
+    whole = analysis.whole.targets
+    for other in (whole[target.name], *(whole.values() if is_multiclass else ())):
+        if not (ranking := other.subject.ranking).holds_probabilities:
+            low, high = (threshold_text(score, ranking) for score in ranking.score_range)
+            return Message(
+                "not_probabilities",
+                "The scores of {name} run from {low} to {high}, so they are not probabilities."
+                " Calibration and net benefit read a score of 0.8 as an 80% chance, and so do not apply.",
+                name=quoted(other.name),
+                low=low,
+                high=high,
+            )
+    if is_multiclass and target.subject.lower_is_positive:
+        return Message(
+            "not_probabilities",
+            "The lowest score wins, so the scores are not the probabilities of their classes."
+            " Calibration and net benefit do not apply.",
+        )
+    return None
+
+
+def mix_note(target: Target) -> Message | None:
+    if target.prevalence is None:
+        return None
+    return Message(
+        "rescaled",
+        "These figures use the classes rescaled to {share} positives; the scores are not adjusted.",
+        share=share_text(target.prevalence),
+    )
+
+
+class Assessment:
+    """Of a target that has probabilities. Each part is computed when first asked for, and kept."""
+
+    def __init__(self, analysis: Analysis, target: Target) -> None:
+        self.target, self.ranking = target, target.ranking
+        self.confidence = analysis.choices.uncertainty.confidence
+        self.mix_note = mix_note(target)
+        self._losses: Losses | None = None
+        self._fit: tuple[Fit, dict[str, Interval]] | None = None
+        self._bins: dict[Binning, list[tuple[Bin, Interval]]] = {}
+
+    def is_of(self, analysis: Analysis) -> bool:
+        return analysis.target is self.target and analysis.choices.uncertainty.confidence == self.confidence
+
+    def compute(self, binning: Binning = "width", progress: Progress = unwatched) -> "Assessment":
+        self.losses(stage(progress, 0, 0.35))
+        self.fit(stage(progress, 0.35, 0.85))
+        self.bins(binning, stage(progress, 0.85, 1))
+        return self
+
+    def losses(self, progress: Progress = unwatched) -> Losses:
+        self._losses = self._losses or reliability.losses(self.ranking, progress)
+        return self._losses
+
+    def fit(self, progress: Progress = unwatched) -> tuple[Fit, dict[str, Interval]]:
+        """With the intervals of `slope` and `intercept`."""
+        if self._fit is None:
+            runs = class_runs(self.ranking, progress)
+            found = fit(self.ranking, runs)
+            intervals = {
+                key: estimate_interval(
+                    estimate, runs, self.target.subject.sample, self.ranking.scale, self.confidence
+                )
+                for key, estimate in (("slope", found.slope), ("intercept", found.intercept))
+            }
+            self._fit = found, intervals
+        return self._fit
+
+    def bins(self, binning: Binning = "width", progress: Progress = unwatched) -> list[tuple[Bin, Interval]]:
+        if binning not in self._bins:
+            found = reliability.bins(self.ranking, _TOPS[binning](self.ranking), stage(progress, 0, 0.5))
+            intervals = bin_intervals(
+                self.target.subject.sample,
+                found,
+                self.target.prevalence,
+                self.confidence,
+                stage(progress, 0.5, 1),
+            )
+            self._bins[binning] = list(zip(found, intervals, strict=True))
+        return self._bins[binning]
+
+    def intervals(self) -> list[Interval]:
+        """Of the slope, the intercept and each bin of equal width."""
+        return [*self.fit()[1].values(), *(limits for _bin, limits in self.bins())]
+
+    @property
+    def why_no_log_loss(self) -> Message | None:
+        if math.isfinite(self.losses().log_loss):
+            return None
+        return Message(
+            "infinite_log_loss",
+            "The log loss is infinite, as a probability of exactly 0 or 1 was wrong (cases: {count}).",
+            count=count_text(reliability.certainties(self.ranking).wrong),
+        )
+
+    @property
+    def notes(self) -> list[Message]:
+        """What a reader of these figures has to know."""
+        subject, found = self.target.subject, [self.mix_note]
+        if subject.lower_is_positive:
+            template = N_(
+                "Lower is positive, so the probability of {positive} is taken as 1 minus the score."
+            )
+            found.append(Message("one_minus_score", template, positive=quoted(subject.positive)))
+        if subject.predictions.groups_of(subject.name):
+            template = N_("This tally's scores are rounded, so calibration and net benefit are approximate.")
+            found.append(Message("approximate", template))
+        found.append(self.why_no_log_loss)
+        if certain := sum(reliability.certainties(self.ranking)):
+            template = N_(
+                "The slope and intercept leave out probabilities of exactly 0 or 1 (cases: {count})."
+            )
+            found.append(Message("certainties_left_out", template, count=count_text(certain)))
+        return [note for note in found if note]

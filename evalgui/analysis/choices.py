@@ -1,0 +1,180 @@
+"""Everything the user decides, as one frozen value. Flags, dialogs and undo all produce it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from evalgui.analysis.split import Split
+from evalgui.analysis.uncertainty_settings import Settings
+from evalgui.core.counts import Cell
+from evalgui.core.goals import Goal
+from evalgui.core.metrics import METRICS, Metric, Parameters
+from evalgui.predictions.predictions import Roles
+from evalgui.tables.table import FileSource, Source
+
+
+@dataclass(frozen=True)
+class Rule:
+    """How one threshold is set.
+
+    A threshold set by hand wins over the goal, whose requirements are then only checked; clearing
+    it returns to the goal. With neither, the default applies.
+    """
+
+    threshold: float | None = None
+    goal: Goal | None = None
+    capacity: float | None = None  # for a review threshold: fill this many reviews a day
+
+
+@dataclass(frozen=True)
+class Pin:
+    name: str
+    threshold: float
+
+
+@dataclass(frozen=True)
+class Decision:
+    """The choices about one target: a model, a class or a label."""
+
+    rule: Rule = Rule()
+    review: Rule | None = None  # the looser threshold of a review band
+    pins: tuple[Pin, ...] = ()
+
+    @property
+    def goals(self) -> tuple[Goal, ...]:
+        return tuple(rule.goal for rule in (self.rule, self.review) if rule and rule.goal)
+
+    def without_thresholds(self) -> "Decision":
+        """What still makes sense on other scores: the goals."""
+        return Decision(
+            replace(self.rule, threshold=None), self.review and replace(self.review, threshold=None)
+        )
+
+
+@dataclass(frozen=True)
+class Choices:
+    source: Source
+    roles: Roles = field(default_factory=Roles)
+    lower_is_positive: bool | frozenset[str] = False  # for all targets, or for those named
+    costs: Mapping[Cell, float | str] = field(default_factory=dict)  # a number or a column
+    prevalence: float | None = None
+    volume: float | None = None
+    beta: float = Parameters.beta
+    for_all: Decision = Decision()
+    decisions: Mapping[str, Decision] = field(default_factory=dict)  # targets that differ from `for_all`
+    target: str | None = None  # the one in view; None is the overview of all classes
+    min_confidence: float | None = None  # multiclass: how sure the model must be to answer
+    uncertainty: Settings = field(default_factory=Settings)
+    split: Split | None = None
+    segment: str | None = None  # the segment of `split` that the whole workbench is focused on
+    second_file: FileSource | None = None  # a second file on which the threshold is tried, frozen
+    note: str = ""
+    changed_data: tuple[str, ...] = field(default=(), compare=False)  # files unlike their project's
+    is_resolved: bool = False  # the names are as the data spells them, not as the user typed them
+
+    @property
+    def parameters(self) -> Parameters:
+        return Parameters(self.beta, self.volume, self.uncertainty.confidence)
+
+    @property
+    def sources(self) -> list[Source]:
+        """All the data that these choices read."""
+        others = (self.roles.truth, *self.roles.joined)
+        return [self.source, *(other.source for other in others if other), *filter(None, [self.second_file])]
+
+    @property
+    def metrics(self) -> list[Metric]:
+        """The metrics that these choices give a meaning."""
+        return [metric for metric in METRICS.values() if self.supports(metric)]
+
+    def supports(self, metric: Metric) -> bool:
+        return metric.setting is None or bool(getattr(self, metric.setting))
+
+    def missing_setting(self, goal: Goal) -> Metric | None:
+        """The first metric of `goal` that needs costs or a volume that have not been given."""
+        keys = (goal.metric, *(requirement.metric for requirement in goal.requirements))
+        return next((METRICS[key] for key in keys if not self.supports(METRICS[key])), None)
+
+    def is_lower_positive(self, target: str) -> bool:
+        lower = self.lower_is_positive
+        return lower if isinstance(lower, bool) else target in lower
+
+    def decision_for(self, target: str | None) -> Decision:
+        return self.for_all if target is None else self.decisions.get(target, self.for_all)
+
+    @property
+    def decision(self) -> Decision:
+        return self.decision_for(self.target)
+
+    def rule(self, review: bool = False) -> Rule:
+        return (self.decision.review or Rule()) if review else self.decision.rule
+
+    def with_decision(self, **changes: Any) -> "Choices":
+        """Change the decision of the target in view, or of all targets in the overview."""
+        if self.target is not None:
+            changed = replace(self.decision, **changes)
+            return replace(self, decisions={**self.decisions, self.target: changed})
+        decisions = {name: replace(decision, **changes) for name, decision in self.decisions.items()}
+        return replace(self, for_all=replace(self.for_all, **changes), decisions=decisions)
+
+    def with_rule(self, rule: Rule, review: bool = False) -> "Choices":
+        return self.with_decision(review=rule) if review else self.with_decision(rule=rule)
+
+    def with_threshold(self, threshold: float | None, review: bool = False) -> "Choices":
+        """Set the threshold by hand, or with None return to the goal."""
+        return self.with_rule(replace(self.rule(review), threshold=threshold), review)
+
+    def with_pin(self, name: str, threshold: float) -> "Choices":
+        """Without a name, the pin takes the first free number."""
+        pins = self.decision.pins
+        numbers = (str(number) for number in range(1, len(pins) + 2))
+        name = name.strip() or next(number for number in numbers if all(pin.name != number for pin in pins))
+        return self.with_decision(pins=(*(pin for pin in pins if pin.name != name), Pin(name, threshold)))
+
+    @property
+    def shared_rule(self) -> Rule:
+        """The rule that every target follows; an empty one where they differ."""
+        rule = self.for_all.rule
+        return rule if all(decision.rule == rule for decision in self.decisions.values()) else Rule()
+
+    def with_rule_for_all(self, rule: Rule) -> "Choices":
+        return replace(replace(self, target=None).with_rule(rule), target=self.target)
+
+    def with_roles(self, roles: Roles) -> "Choices":
+        """Read the data another way. Goals stay live; what was set for the old reading goes."""
+        same_class = (roles.labels, roles.positive) == (self.roles.labels, self.roles.positive)
+        lower = self.lower_is_positive
+        if roles.scores != self.roles.scores:
+            named = frozenset(self.roles.scores if lower is True else lower or ())
+            lower = named & set(roles.scores) or False
+        return replace(
+            self,
+            roles=roles,
+            lower_is_positive=lower,
+            prevalence=self.prevalence if same_class else None,
+            for_all=self.decision.without_thresholds(),
+            decisions={name: decision.without_thresholds() for name, decision in self.decisions.items()},
+            min_confidence=None,
+        )
+
+    def with_direction(self, lower_is_positive: bool | frozenset[str]) -> "Choices":
+        """Thresholds and pins that were set for the other direction go."""
+        turned = replace(self, lower_is_positive=lower_is_positive)
+        names = {*self.decisions, *(self.roles.scores if self.roles.task == "binary" else ())}
+        decisions = {
+            name: self.decision_for(name)
+            if turned.is_lower_positive(name) == self.is_lower_positive(name)
+            else self.decision_for(name).without_thresholds()
+            for name in names
+        }
+        if lower_is_positive == self.lower_is_positive:
+            return self
+        return replace(turned, for_all=self.for_all.without_thresholds(), decisions=decisions)
+
+    def for_other_file(self, source: Source) -> "Choices":
+        """Only a goal that needs nothing of this file carries over."""
+        fresh = Choices(source, beta=self.beta, uncertainty=self.uncertainty)
+        rule = self.decision.rule
+        if rule.goal is None or rule.threshold is not None or fresh.missing_setting(rule.goal):
+            return fresh
+        return replace(fresh, for_all=Decision(rule))

@@ -1,0 +1,1 @@
+"""Which models are compared, and the paired tests between them."""

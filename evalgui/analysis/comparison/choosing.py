@@ -1,0 +1,123 @@
+"""Changes of the choices that concern several models: which they are, and a goal that evens them."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import replace
+
+from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.choices import Choices, Decision, Rule
+from evalgui.analysis.comparison.pairs import has_models
+from evalgui.core.goals import Goal, Requirement
+from evalgui.predictions.joins.scored_table import ScoredTable
+from evalgui.predictions.predictions import Joined, Roles
+from evalgui.tables.table import FileSource
+
+
+def with_roles(analysis: Analysis, roles: Roles) -> Choices:
+    """As `Choices.with_roles`; but where only the set of models changes, the others keep their choices."""
+    choices = analysis.choices
+    staying = {old: new for old, new in _names_under(analysis, roles).items() if new in roles.scores}
+    others_stay = replace(choices.roles, scores=roles.scores, joined=roles.joined) == roles
+    if not (others_stay and staying and has_models(analysis)):
+        return choices.with_roles(roles)
+    return replace(
+        choices,
+        roles=roles,
+        lower_is_positive=frozenset(staying[old] for old in staying if choices.is_lower_positive(old))
+        or False,
+        for_all=Decision(Rule(goal=shared_goal(analysis))),
+        decisions={new: choices.decision_for(old) for old, new in staying.items()},
+        target=staying.get(choices.target or ""),
+    )
+
+
+def _names_under(analysis: Analysis, roles: Roles) -> dict[str, str]:
+    """What each model will be called. Those of a file that goes are left out."""
+    renamed = _columns_under(analysis, roles.joined)
+    return {name: renamed[name] for name in analysis.targets if name in renamed}
+
+
+def _columns_under(analysis: Analysis, joined: Iterable[Joined]) -> dict[str, str]:
+    table, sources = analysis.predictions.table, [one.source for one in joined]
+    if not isinstance(table, ScoredTable):
+        return {name: name for name in (*table.names, *analysis.targets)}
+    kept = [one.source in sources for one in analysis.choices.roles.joined]
+    own = [name for name in (*table.names, *analysis.targets) if not table.part_of(name)]
+    return {name: name for name in own} | table.renamed_among(kept)
+
+
+def with_column(analysis: Analysis, name: str) -> Choices:
+    roles = analysis.choices.roles
+    return with_roles(analysis, replace(roles, scores=(*roles.scores, name)))
+
+
+def with_file(analysis: Analysis, source: FileSource) -> Choices:
+    roles = analysis.choices.roles
+    on = next((other.on for other in (*roles.joined, roles.truth) if other), None)
+    return with_roles(analysis, replace(roles, joined=(*roles.joined, Joined(source, on))))
+
+
+def without_model(analysis: Analysis, name: str) -> Choices:
+    """A further file goes with the last of its models."""
+    roles, table = analysis.choices.roles, analysis.predictions.table
+    gone = analysis.predictions.score_columns.get(name, (name,))
+    scores = tuple(column for column in roles.scores if column not in gone)
+    joined = roles.joined
+    if isinstance(table, ScoredTable):
+        used = {*scores, roles.count, roles.weight, roles.cluster}
+        joined = tuple(one for one, part in zip(joined, table.parts, strict=True) if used & set(part.titles))
+    renamed = _columns_under(analysis, joined)
+    scores = tuple(renamed[column] for column in scores)
+    return with_roles(analysis, replace(roles, scores=scores, joined=joined))
+
+
+def with_reversed(analysis: Analysis, names: Iterable[str]) -> Choices:
+    choices = analysis.choices
+    lower = frozenset(filter(choices.is_lower_positive, analysis.targets)) ^ frozenset(names)
+    # The others' thresholds may be the shared one, which a change of direction clears.
+    own = replace(choices, decisions={name: choices.decision_for(name) for name in analysis.targets})
+    return own.with_direction(len(lower) == len(analysis.targets) or lower or False)
+
+
+def shared_goal(analysis: Analysis) -> Goal | None:
+    """The goal that sets every model's threshold, if one does."""
+    first, *others = (analysis.choices.decision_for(name).rule for name in analysis.targets)
+    return first.goal if first.threshold is None and all(rule == first for rule in others) else None
+
+
+def unshared_goal(analysis: Analysis) -> Goal | None:
+    """The goal of the model in view, if another model lacks it."""
+    choices = analysis.choices
+    goals = {choices.decision_for(name).rule.goal for name in analysis.targets}
+    return choices.rule().goal if len(goals) > 1 else None
+
+
+def with_goal_for_all(analysis: Analysis, goal: Goal | None) -> Choices:
+    """Without a goal, each threshold stays where it is."""
+    choices = analysis.choices.with_rule_for_all(Rule(goal=goal))
+    if goal:
+        return choices
+    decisions = {
+        name: replace(choices.decision_for(name), rule=Rule(analysis.whole.outcome_of(name).threshold))
+        for name in analysis.targets
+    }
+    return replace(choices, decisions=decisions)
+
+
+def same_recall(analysis: Analysis) -> Goal | None:
+    """Catch as many as the model in view does now, with the fewest false alarms."""
+    outcome = analysis.whole.outcome
+    if math.isnan(recall := outcome.value("recall")):
+        return None
+    # Rounded down by less than one row, so that the goal is short and still gives this very recall.
+    positives = outcome.target.subject.ranking.positives
+    scale = 10 ** max(math.ceil(math.log10(max(positives.size, positives.total))), 2)
+    return Goal(
+        "specificity", True, (Requirement("recall", True, math.floor(recall * scale + 1e-9) / scale),)
+    )
+
+
+def same_workload(analysis: Analysis) -> Goal:
+    """Flag no more than the model in view does now, and catch the most."""
+    flagged = math.ceil(float(analysis.whole.outcome.counts.flagged) * 100 - 1e-6) / 100
+    return Goal("recall", True, (Requirement("flagged", False, flagged),))

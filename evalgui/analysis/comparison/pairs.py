@@ -1,0 +1,130 @@
+"""The paired tests of every two models. Those of the areas are kept until a direction changes."""
+
+from collections.abc import Hashable
+from itertools import combinations
+
+from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.target import Target
+from evalgui.core.arrays import Booleans, in_parallel
+from evalgui.core.comparison.auc_test import Scored, compare_aucs
+from evalgui.core.comparison.differences import Difference, with_holm
+from evalgui.core.comparison.mcnemar import AMONG, Among, Discord, discords
+from evalgui.core.comparison.precision_test import compare_precisions
+from evalgui.messages import Message
+from evalgui.progress import Progress, unwatched
+from evalgui.tables.tally_table import NO_PAIRS
+
+Pair = tuple[str, str]
+Tests = dict[Pair, Difference]
+Discords = dict[Among, dict[Pair, Discord]]
+
+NEEDS_BOOTSTRAP = Message("needs_bootstrap", "The test of average precision needs the bootstrap.")
+NO_THRESHOLD = Message("no_threshold", "No threshold meets the goal for one of the two models.")
+
+
+def has_models(analysis: Analysis) -> bool:
+    """Whether the targets are models with scores, as opposed to classes or hard predictions."""
+    return analysis.predictions.task == "binary" and bool(analysis.predictions.scores)
+
+
+def pairs_of(analysis: Analysis) -> list[Pair]:
+    """In column order."""
+    return list(combinations(analysis.targets, 2)) if has_models(analysis) else []
+
+
+def first_target(analysis: Analysis) -> Target:
+    """For what all models share: the rows, their classes and how they were drawn."""
+    return next(iter(analysis.targets.values()))
+
+
+def why_unpaired(analysis: Analysis) -> Message | None:
+    return None if analysis.predictions.has_pairs else NO_PAIRS
+
+
+def auc_tests(analysis: Analysis, progress: Progress = unwatched) -> Tests:
+    """DeLong's."""
+    first, confidence = first_target(analysis).subject, analysis.choices.uncertainty.confidence
+    if reason := why_unpaired(analysis) or first_target(analysis).why_undefined("roc_auc"):
+        return _untested(analysis, "roc_auc", reason)
+
+    def compute() -> Tests:
+        subjects = [target.subject for target in analysis.targets.values()]
+        models = [Scored(one.scores, one.ranking, one.areas.roc_auc) for one in subjects]
+        tests = compare_aucs(first.actual, models, first.sample, confidence, progress)
+        return dict(zip(pairs_of(analysis), tests, strict=True))
+
+    return first.memo(("paired_auc", _directions(analysis), confidence), compute)
+
+
+def precision_tests(analysis: Analysis, progress: Progress = unwatched) -> Tests:
+    """Of average precision, by the paired bootstrap."""
+    first, plan = first_target(analysis), analysis.choices.uncertainty.plan
+    reason = why_unpaired(analysis) or first.why_undefined("roc_auc")
+    if reason or plan is None:
+        return _untested(analysis, "average_precision", reason or NEEDS_BOOTSTRAP)
+
+    def compute() -> Tests:
+        samples = [target.subject.sample for target in analysis.targets.values()]
+        values = [target.areas.average_precision for target in analysis.targets.values()]
+        tests = compare_precisions(samples, values, first.prevalence, plan, progress)
+        return dict(zip(pairs_of(analysis), tests, strict=True))
+
+    return first.subject.memo(("paired_precision", _directions(analysis), first.prevalence, plan), compute)
+
+
+def _directions(analysis: Analysis) -> tuple[bool, ...]:
+    return tuple(target.subject.lower_is_positive for target in analysis.targets.values())
+
+
+def _untested(analysis: Analysis, area: str, reason: Message) -> Tests:
+    values = {name: getattr(target.areas, area) for name, target in analysis.targets.items()}
+    return {(a, b): Difference(values[a] - values[b], reason=reason) for a, b in pairs_of(analysis)}
+
+
+def flagged_by(analysis: Analysis, name: str) -> Booleans:
+    outcome = analysis.outcome_of(name)
+    return outcome.target.ranking.flags(outcome.target.subject.scores, outcome.threshold)
+
+
+def has_threshold(analysis: Analysis, name: str) -> bool:
+    return analysis.outcome_of(name).main.origin != "unreachable"
+
+
+def were_tuned(analysis: Analysis) -> bool:
+    return any(analysis.outcome_of(name).main.origin in ("goal", "youden") for name in analysis.targets)
+
+
+def flags_state(analysis: Analysis, name: str) -> Hashable:
+    """Changes whenever the rows that a model flags do."""
+    outcome = analysis.outcome_of(name)
+    ranking = outcome.target.ranking
+    return outcome.target.subject, has_threshold(analysis, name) and ranking.cut(
+        ranking.turn(outcome.threshold)
+    )
+
+
+def threshold_tests(analysis: Analysis, progress: Progress = unwatched) -> Discords:
+    """McNemar's, with each model at its own threshold, on the file's own rows."""
+    first, pairs = first_target(analysis).subject, pairs_of(analysis)
+    reason = why_unpaired(analysis)
+    usable = [name for name in analysis.targets if not reason and has_threshold(analysis, name)]
+    flags = {name: flagged_by(analysis, name) for name in usable}
+    totals = first.ranking.positives.total, first.ranking.negatives.total
+
+    def test(index: int) -> dict[Among, Discord]:
+        progress(index / len(pairs))
+        a, b = pairs[index]
+        if a in flags and b in flags:
+            return discords(first.actual, flags[a], flags[b], first.design, totals)
+        return dict.fromkeys(AMONG, Discord(test=Difference(reason=reason or NO_THRESHOLD)))
+
+    found = in_parallel(test, range(len(pairs)), first.predictions.size)
+    return {
+        among: {
+            pair: one[among]._replace(test=adjusted)
+            for pair, one, adjusted in zip(
+                pairs, found, with_holm([d[among].test for d in found]), strict=True
+            )
+        }
+        for among in AMONG
+    }

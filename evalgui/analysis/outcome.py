@@ -1,0 +1,169 @@
+"""What a decision comes to on one target. Once goals are solved, it takes a few binary searches."""
+
+import math
+from dataclasses import dataclass
+from typing import Literal
+
+from evalgui.analysis.choices import Decision, Rule
+from evalgui.analysis.guarantee import Guarantee
+from evalgui.analysis.target import DefaultReason, Solution, Target
+from evalgui.core.arrays import ratio
+from evalgui.core.coarse import offered
+from evalgui.core.counts import Cell, Counts
+from evalgui.core.goals import Requirement
+from evalgui.core.metrics import METRICS, Parameters
+from evalgui.core.ranking import Cut
+
+Origin = DefaultReason | Literal["hand", "goal", "unreachable", "capacity"]
+BandName = Literal["flag", "review", "pass"]
+
+
+@dataclass(frozen=True, eq=False)
+class OperatingPoint:
+    """One threshold and how it came about. Where a goal is out of reach, the nearest one stands in."""
+
+    threshold: float
+    counts: Counts
+    origin: Origin
+    rule: Rule
+    solution: Solution | None
+    unmet: tuple[Requirement, ...]
+
+    @property
+    def guarantee(self) -> Guarantee | None:
+        return self.solution.guarantee if self.solution else None
+
+    @property
+    def fails(self) -> bool:
+        return self.origin == "unreachable" or bool(self.unmet)
+
+
+@dataclass(frozen=True)
+class Band:
+    name: BandName
+    positives: float
+    negatives: float
+    share: float
+    per_day: float
+
+    @property
+    def total(self) -> float:
+        return self.positives + self.negatives
+
+
+@dataclass(frozen=True)
+class CostSummary:
+    total: float
+    per_case: float
+    per_day: float
+    saving_against_all: float
+    saving_against_none: float
+
+
+class Outcome:
+    def __init__(self, target: Target, decision: Decision, parameters: Parameters) -> None:
+        self.target, self.decision, self.parameters = target, decision, parameters
+        self.main = self._settle(decision.rule)
+        self.review = (
+            self._settle(decision.review, self.main) if decision.review and target.has_scores else None
+        )
+
+    @property
+    def threshold(self) -> float:
+        return self.main.threshold
+
+    @property
+    def counts(self) -> Counts:
+        return self.main.counts
+
+    @property
+    def points(self) -> list[OperatingPoint]:
+        return [self.main, self.review] if self.review else [self.main]
+
+    def value(self, metric: str) -> float:
+        return float(METRICS[metric](self.counts, self.parameters))
+
+    def share_of_class(self, cell: Cell) -> float:
+        counts = self.counts
+        return float(
+            ratio(counts[cell], float(counts.positives if cell in ("tp", "fn") else counts.negatives))
+        )
+
+    def _settle(self, rule: Rule, upper: OperatingPoint | None = None) -> OperatingPoint:
+        target, ranking = self.target, self.target.ranking
+        goal = rule.goal
+        is_solved = goal and (target.has_scores or goal.is_guaranteed)
+        solution = target.solve(goal, self.parameters) if goal and is_solved else None
+        origin: Origin
+        if not target.has_scores:
+            threshold, origin = target.default
+        elif rule.threshold is not None:
+            threshold, origin = rule.threshold, "hand"
+        elif solution and solution.threshold is not None:
+            threshold, origin = solution.threshold, "goal"
+        elif solution:
+            threshold = target.default[0] if solution.stand_in is None else solution.stand_in
+            origin = "unreachable"
+        elif upper and rule.capacity and self.parameters.volume:
+            room = rule.capacity * upper.counts.total / self.parameters.volume
+            threshold, origin = (
+                ranking.loosest_within((upper.counts.flagged + room) * (1 + 1e-14)),
+                "capacity",
+            )
+        elif upper and rule.capacity:
+            threshold, origin = upper.threshold, "unreachable"
+        elif upper:
+            # A band to start from: a tenth of the rows that would otherwise pass, and one score at least.
+            tenth = ranking.loosest_within(upper.counts.flagged + upper.counts.unflagged / 10)
+            step = ranking.step(upper.threshold, up=ranking.lower_is_positive)
+            threshold = tenth if ranking.turn(tenth) < ranking.turn(step) else step
+            origin = "hand"
+        else:
+            threshold, origin = target.default
+        if upper and sum(ranking.cut(ranking.turn(threshold))) >= sum(
+            ranking.cut(ranking.turn(upper.threshold))
+        ):
+            threshold = upper.threshold
+        threshold = offered(ranking, threshold)
+        counts = ranking.counts(threshold)
+        if solution and solution.guarantee:
+            return OperatingPoint(
+                threshold, counts, origin, rule, solution, solution.guarantee.unmet(threshold)
+            )
+        wanted = goal.requirements if goal else ()
+        unmet = tuple(
+            requirement for requirement in wanted if not requirement.is_met(counts, self.parameters)
+        )
+        return OperatingPoint(threshold, counts, origin, rule, solution, unmet)
+
+    def per_day(self, count: float) -> float:
+        return float(count * (self.parameters.volume or math.nan) / self.counts.total)
+
+    @property
+    def bands(self) -> list[Band]:
+        if self.review is None:
+            return []
+        upper, lower = self.counts, self.review.counts
+        contents: dict[BandName, tuple[float, float]] = {
+            "flag": (upper.tp, upper.fp),
+            "review": (lower.tp - upper.tp, lower.fp - upper.fp),
+            "pass": (lower.fn, lower.tn),
+        }
+        return [
+            Band(name, float(positives), float(negatives), float(total / upper.total), self.per_day(total))
+            for name, (positives, negatives) in contents.items()
+            for total in [positives + negatives]
+        ]
+
+    @property
+    def cost(self) -> CostSummary | None:
+        ranking = self.target.ranking
+        if not ranking.costs:
+            return None
+        total = float(self.counts.cost)
+        flag_all, flag_none = (
+            float(ranking.counts_at(cut).cost)
+            for cut in (Cut(0, 0), Cut(ranking.positives.size, ranking.negatives.size))
+        )
+        per_case = total / float(self.counts.total)
+        return CostSummary(total, per_case, self.per_day(total), flag_all - total, flag_none - total)

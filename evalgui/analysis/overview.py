@@ -1,0 +1,179 @@
+"""The table of classes and its averages, under the rule that the task calls for."""
+
+import math
+from dataclasses import asdict
+
+import numpy as np
+
+from evalgui.analysis.analysis import Analysis
+from evalgui.core import all_classes
+from evalgui.core.areas import Areas
+from evalgui.core.arrays import Booleans, Floats
+from evalgui.core.counts import CELLS, Counts
+from evalgui.core.metrics import METRICS
+from evalgui.messages import N_, Message, listed
+from evalgui.progress import Progress, unwatched
+
+COLUMNS = {
+    "precision": N_("Precision"),
+    "recall": N_("Recall"),
+    "f1": N_("F1"),
+    "roc_auc": N_("AUC"),
+    "average_precision": N_("AP"),
+}
+AVERAGES = {"micro": N_("Micro average"), "macro": N_("Macro average"), "weighted": N_("Weighted average")}
+BRIEF_AVERAGES = {"micro": N_("Micro"), "macro": N_("Macro"), "weighted": N_("Weighted")}
+OVERALL = {
+    "multiclass": {
+        "accuracy": N_("Accuracy"),
+        "mcc": N_("MCC"),
+        "kappa": N_("Cohen's kappa"),
+        "roc_auc_hand_till": N_("Hand–Till AUC"),
+    },
+    "multilabel": {"accuracy": N_("Exact match"), "hamming_loss": N_("Hamming loss")},
+}
+WHICH_AVERAGE = N_(
+    "The micro average follows the large classes; macro gives a rare class an equal voice; weighted goes by"
+    " support, the number of rows in each."
+)
+AT_THRESHOLD = ("precision", "recall", "f1")
+
+
+class Overview:
+    """Multiclass counts follow the highest score, in the file's own mix; multilabel ones, the thresholds."""
+
+    support: Floats
+    _areas: dict[str, Floats]
+    _cells: Floats  # (4, K)
+
+    def __init__(self, analysis: Analysis, same_basis: "Overview | None" = None) -> None:
+        """`same_basis` spares a drag the work that thresholds do not affect."""
+        assert analysis.basis.classes is not None
+        self.analysis, self.classes = analysis, analysis.basis.classes
+        self.names = self.classes.names
+        self.is_multilabel = analysis.predictions.task == "multilabel"
+        self.is_rescaled = self.is_multilabel and analysis.choices.prevalence is not None
+        if same_basis is None:
+            self._read_basis()
+        else:
+            self.support, self._areas, self._cells = same_basis.support, same_basis._areas, same_basis._cells
+        self.changed = [] if same_basis else list(range(len(self.names)))  # since `same_basis`
+        if self.is_multilabel:
+            self._read_thresholds(same_basis)
+        self.counts = Counts(*self._cells)
+        self.values = {key: METRICS[key](self.counts) for key in AT_THRESHOLD} | self._areas
+
+    def _read_basis(self) -> None:
+        targets = self.analysis.targets.values()
+        found = [target.areas if self.is_multilabel else target.subject.areas for target in targets]
+        self._areas = {key: np.array([getattr(areas, key) for areas in found]) for key in asdict(Areas())}
+        if self.is_multilabel:
+            self.support = np.array([target.ranking.positives.total for target in targets])
+            self._cells = np.empty((len(CELLS), len(self.names)))
+        else:
+            counts = all_classes.class_counts(self.classes.matrix)
+            self.support, self._cells = (
+                self.classes.matrix.sum(axis=1),
+                np.array([counts[cell] for cell in CELLS]),
+            )
+
+    def _read_thresholds(self, earlier: "Overview | None") -> None:
+        if earlier:
+            old, new = earlier.analysis.choices.decision_for, self.analysis.choices.decision_for
+            self.changed = [index for index, name in enumerate(self.names) if old(name) is not new(name)]
+        self._cells = self._cells.copy()
+        for index in self.changed:
+            outcome = self.analysis.outcome_of(self.names[index])
+            # A goal out of reach has no counts, so it has no say in the averages.
+            reached = outcome.main.origin != "unreachable"
+            self._cells[:, index] = [outcome.counts[cell] if reached else math.nan for cell in CELLS]
+
+    def shortfall(self) -> Message | None:
+        failing = [self.names[index] for index in np.flatnonzero(np.isnan(self.counts.tp))]
+        template = N_("No threshold meets the goal for {names}. Open a label to see how near it gets.")
+        return Message("goal_unreachable", template, names=listed(failing)) if failing else None
+
+    def counts_of(self, index: int) -> Counts:
+        return Counts(*map(float, self._cells[:, index]))
+
+    @property
+    def rule(self) -> Message:
+        if not self.analysis.predictions.scores:
+            return Message("rule_hard", "Rule: the file's own predictions.")
+        if self.is_multilabel:
+            return Message("rule_each", "Rule: each label is flagged at its own threshold.")
+        if self.classes.subjects[0].lower_is_positive:
+            return Message("rule_lowest", "Rule: the lowest score wins.")
+        return Message("rule_highest", "Rule: the highest score wins.")
+
+    @property
+    def averages(self) -> dict[str, dict[str, float]]:
+        pooled = self.classes.pooled
+        summed = Counts(*map(float, np.nansum(self._cells, axis=1)))
+        micro = {key: float(METRICS[key](summed)) for key in AT_THRESHOLD}
+        return {
+            "micro": micro | asdict(pooled.areas if pooled and not self.is_rescaled else Areas()),
+            "macro": {key: all_classes.average(values) for key, values in self.values.items()},
+            "weighted": {
+                key: all_classes.average(values, self.support) for key, values in self.values.items()
+            },
+        }
+
+    def left_out(self) -> Message | None:
+        """Which classes the macro and weighted averages lack, and for which metrics."""
+        keys_of: dict[tuple[int, ...], list[str]] = {}
+        for key, values in self.values.items():
+            undefined = tuple(np.flatnonzero(np.isnan(values)).tolist())
+            if undefined and (key in AT_THRESHOLD or self.analysis.predictions.scores):
+                keys_of.setdefault(undefined, []).append(key)
+        parts = [
+            Message(
+                "left_out_of",
+                "{names} for {metrics}",
+                names=listed(self.names[index] for index in undefined),
+                metrics=Message.joined([Message(key, COLUMNS[key]) for key in keys], ", "),
+            )
+            for undefined, keys in keys_of.items()
+        ]
+        if not parts:
+            return None
+        template = N_("Left out of the averages, where they are undefined: {parts}.")
+        return Message("left_out_of_average", template, parts=Message.joined(parts, "; "))
+
+    def why_undefined(self, index: int, key: str) -> Message | None:
+        if key not in AT_THRESHOLD:
+            return self.analysis.targets[self.names[index]].why_undefined(key)
+        if math.isnan(self.counts.tp[index]):
+            return Message("goal_unreachable", "No threshold meets this label's goal.")
+        return METRICS[key].why_undefined(self.counts_of(index))
+
+    def overall(self, progress: Progress = unwatched) -> dict[str, float]:
+        """Slow: it visits every score."""
+        if not self.is_multilabel:
+            return self.classes.agreement | {"roc_auc_hand_till": self.classes.hand_till(progress)}
+        hamming_loss = float((self.counts.fp + self.counts.fn).sum() / self.counts.total.sum())
+        if self.is_rescaled or math.isnan(hamming_loss):
+            return {"accuracy": math.nan, "hamming_loss": hamming_loss}
+        accuracy = all_classes.exact_match(self.wrong_rows(progress), self.analysis.predictions.weights)
+        return {"accuracy": accuracy, "hamming_loss": hamming_loss}
+
+    def flagged_rows(self, index: int) -> Booleans:
+        """Multilabel: the rows that a label's threshold flags."""
+        subject = self.classes.subjects[index]
+        return subject.ranking.flags(subject.scores, self.analysis.outcome_of(subject.name).threshold)
+
+    def wrong_rows(self, progress: Progress = unwatched) -> Booleans:
+        """Multilabel: the rows with some wrong label."""
+        wrong = np.zeros(self.analysis.predictions.size, bool)
+        for index, subject in enumerate(self.classes.subjects):
+            progress(index / len(self.names))
+            wrong |= self.flagged_rows(index) != subject.actual
+        return wrong
+
+    def why_no_summary(self) -> Message:
+        """The reason that an average or an overall figure is undefined."""
+        if self.is_rescaled:
+            return Message("rescaled", "It spans labels, and each label is rescaled on its own.")
+        if not self.analysis.predictions.scores:
+            return Message("no_scores", "It needs class scores, and rows of more than one class.")
+        return Message("undefined_parts", "The values that it is made of are undefined.")

@@ -1,0 +1,38 @@
+"""What a project holds."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from evalgui.analysis.choices import Choices
+from evalgui.messages import Message
+from evalgui.predictions.predictions import Roles
+from evalgui.tables.table import FileSource
+
+ENDING = ".evalgui"
+
+
+@dataclass(frozen=True)
+class Project:
+    choices: Choices  # all of whose sources are files
+    given_roles: Roles | None = None  # before inference, which has notices of its own to give again
+    hashes: Mapping[Path, str | None] = field(default_factory=dict)
+    table_name: str | None = None  # where the data had no file, and a copy was written beside the project
+    recovers: Path | None = None  # in a recovery copy: the project that was being changed
+
+    @property
+    def data(self) -> FileSource:
+        assert isinstance(self.choices.source, FileSource)
+        return self.choices.source
+
+
+def is_project(path: Path) -> bool:
+    return path.suffix.lower() == ENDING
+
+
+def data_changed(file: str) -> Message:
+    return Message(
+        "data_changed",
+        "{file} has changed since the project was saved. The numbers are those of the file as it is now.",
+        file=file,
+    )

@@ -1,0 +1,84 @@
+"""Reads a project, finds its data and tells whether that has changed."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.options import Options
+from evalgui.analysis.projects.document import from_text, not_a_project
+from evalgui.analysis.projects.project import Project
+from evalgui.analysis.rereading import analyse_again
+from evalgui.messages import InputError
+from evalgui.progress import Progress, stage, unwatched
+from evalgui.tables.access import reading
+from evalgui.tables.fingerprint import fingerprint
+from evalgui.tables.opening import open_table
+from evalgui.tables.table import MemoryTable
+
+LARGEST_PROJECT = 64_000_000
+
+
+class MissingData(InputError):
+    path: Path
+
+
+def read_project(path: Path, moved: Mapping[Path, Path] | None = None, data: Path | None = None) -> Project:
+    """`data` replaces the main file, and `moved` any. Raises MissingData for the first file not found."""
+    with reading(path.name):
+        if path.stat().st_size > LARGEST_PROJECT:
+            raise not_a_project(path)
+        text = path.read_bytes()
+    saved = from_text(text, path, {})
+    places = {**(moved or {}), **({saved.data.path: data.absolute()} if data else {})}
+    for place in saved.hashes:
+        with reading(place.name):
+            if place not in places and not place.exists():
+                places[place] = _beside(path, place, is_main=place == saved.data.path)
+    return from_text(text, path, places) if places else saved
+
+
+def data_name(path: Path) -> str:
+    """What a project is about, or its own name where it cannot be read."""
+    try:
+        project = from_text(path.read_bytes(), path, {})
+    except (InputError, OSError):
+        return path.name
+    return project.table_name or project.data.path.name
+
+
+def _beside(project: Path, place: Path, is_main: bool) -> Path:
+    """A project and its data that were sent together often end up in one folder."""
+    if (found := project.resolve().parent / place.name).exists():
+        return found
+    error = MissingData(
+        "missing_data",
+        "{project} needs the data file {file}, which is not at {place}; put it back, or say where it is.",
+        option="--data" if is_main else None,
+        project=project.name,
+        file=place.name,
+        place=place,
+    )
+    error.path = place
+    raise error
+
+
+def analyse_project(
+    project: Project, options: Options | None = None, progress: Progress = unwatched
+) -> Analysis:
+    """The project's analysis, with any `options` in place of what it saved."""
+    share = 0.2 / len(project.hashes)
+    changed = tuple(
+        path.name
+        for index, (path, saved) in enumerate(project.hashes.items())
+        if fingerprint(path, stage(progress, index * share, (index + 1) * share)) != saved
+    )
+    saved = replace(project.choices, changed_data=changed)
+    if project.table_name and project.data.path.name not in changed:
+        copy = open_table(project.data)
+        saved = replace(saved, source=MemoryTable(project.table_name, copy.read(copy.names)))
+    choices = options.over(saved) if options else saved
+    progress = stage(progress, 0.2, 1)
+    return analyse_again(
+        choices, project.given_roles if choices.roles == project.choices.roles else None, progress
+    )

@@ -1,0 +1,197 @@
+"""Seeded synthetic data to try the application on. No row describes a real person or event."""
+
+from __future__ import annotations  # naming np.random at import would load it on every start
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from evalgui.analysis.choices import Choices
+from evalgui.analysis.options import Options
+from evalgui.core.arrays import Floats
+from evalgui.messages import N_, _
+from evalgui.predictions.predictions import Roles
+from evalgui.tables.table import MemoryTable
+
+Columns = dict[str, Any]
+
+
+def _probability(log_odds: Floats) -> Floats:
+    return (1 / (1 + np.exp(-log_odds))).round(8)
+
+
+def _calibrated(signal: Floats, separation: float, share: float) -> Floats:
+    """The true probability where `signal` is a unit normal, shifted by `separation` for positives."""
+    return _probability(separation * signal - separation**2 / 2 + np.log(share / (1 - share)))
+
+
+def _screening(random: np.random.Generator) -> Columns:
+    size = 2000
+    ill = random.random(size) < 0.12
+    signal = random.normal(size=size) + 1.9 * ill
+    return {
+        "patient": [f"P{number:04}" for number in range(1, size + 1)],
+        "diagnosis": np.where(ill, "disease", "healthy"),
+        "risk": _calibrated(signal, 1.9, 0.12),
+        "marker": np.exp(1.2 + 0.3 * signal + 0.3 * random.normal(size=size)).round(2),
+        "age": (random.normal(56, 11, size) + 6 * ill).clip(25, 92).astype(int),
+        "sex": random.choice(["female", "male"], size),
+    }
+
+
+def _fraud(random: np.random.Generator) -> Columns:
+    size = 120_000
+    month = np.sort(random.integers(0, 12, size))
+    # An attack in May and June changes only the mix. From October the model loses its edge: ordinary
+    # payments drift upwards, and fraud learns to look like them.
+    fraud = random.random(size) < np.where(np.isin(month, (4, 5)), 0.022, 0.008)
+    drift = np.array([0.0] * 9 + [0.35, 0.45, 0.6])[month]
+    signal = random.normal(size=size) + np.where(fraud, 3.0 - 1.5 * drift, drift)
+    older = 0.75 * signal + 0.66 * random.normal(size=size)
+    return {
+        "transaction": np.arange(500_001, 500_001 + size),
+        "label": np.where(fraud, "fraud", "ok"),
+        "score": _calibrated(signal, 2.9, 0.01),
+        "old_score": _calibrated(older, 2.1, 0.01),
+        "amount": random.lognormal(3.6 + 1.1 * fraud, 1.0).round(2),
+        "month": np.array([f"2025-{number:02}" for number in range(1, 13)])[month],
+        "channel": random.choice(["online", "shop", "cash machine"], size, p=[0.55, 0.38, 0.07]),
+    }
+
+
+_SUBJECTS = (
+    "the town council",
+    "a regional hospital",
+    "the water company",
+    "a local school",
+    "the rail operator",
+)
+_TOPICS = (
+    "tap water",
+    "bus fares",
+    "school meals",
+    "the new bridge",
+    "flu jabs",
+    "parking fees",
+    "phone masts",
+)
+_SOBER = (
+    "Annual report from {subject} reviews {topic}",
+    "Consultation on {topic} opened by {subject}",
+    "Small change to {topic} confirmed by {subject} after a review that began last spring",
+    "Audit of {subject} finds no fault with {topic}",
+)
+_LURID = (
+    "What {subject} does not want you to know about {topic}",
+    "Leaked memo shows {subject} has hidden the truth about {topic} for years, yet nobody will say so",
+    "Share before it is deleted: {subject} and the secret of {topic}",
+    "Insiders at {subject} stunned by {topic} cover-up",
+)
+
+
+def _news(random: np.random.Generator) -> Columns:
+    size = 5000
+    fake = random.random(size) < 0.25
+    signal = random.normal(size=size) + 2.2 * fake
+    headlines = [
+        str(random.choice(_LURID if lurid else _SOBER)).format(
+            subject=random.choice(_SUBJECTS), topic=random.choice(_TOPICS)
+        )
+        for lurid in signal + random.normal(0, 0.4, size) > 1.3
+    ]
+    return {
+        "label": np.where(fake, "fake", "real"),
+        "score": _calibrated(signal, 2.2, 0.25),
+        "headline": headlines,
+    }
+
+
+_QUEUES = ("billing", "delivery", "returns", "account", "technical", "complaint")
+
+
+def _tickets(random: np.random.Generator) -> Columns:
+    size, shares = 6000, np.array([0.32, 0.27, 0.16, 0.13, 0.09, 0.03])
+    queue = random.choice(len(_QUEUES), size, p=shares)
+    likeness = np.eye(len(_QUEUES))
+    likeness[1, 2] = likeness[2, 1] = likeness[3, 4] = likeness[4, 3] = 0.45
+    odds = shares * np.exp(2.0 * (2.4 * likeness[queue] + random.normal(size=(size, len(_QUEUES)))))
+    scores = (odds / odds.sum(axis=1, keepdims=True)).round(6)
+    columns = {f"p_{name}": scores[:, index] for index, name in enumerate(_QUEUES)}
+    return {"ticket": np.arange(1, size + 1), "queue": np.array(_QUEUES)[queue], **columns}
+
+
+_RULES = {
+    "spam": (0.15, 3.2),
+    "insult": (0.08, 2.4),
+    "scam": (0.03, 2.9),
+    "adult": (0.02, 3.4),
+    "threat": (0.002, 2.8),
+}
+
+
+def _moderation(random: np.random.Generator) -> Columns:
+    size = 8000
+    labels, scores = {}, {}
+    for name, (share, separation) in _RULES.items():
+        labels[name] = (random.random(size) < share).astype(int)
+        scores[f"{name}_score"] = _calibrated(
+            random.normal(size=size) + separation * labels[name], separation, share
+        )
+    return {"post": np.arange(1, size + 1), **labels, **scores}
+
+
+class SampleTable(MemoryTable):
+    key: str  # in SAMPLES
+
+
+@dataclass(frozen=True)
+class SyntheticSample:
+    title: str
+    description: str
+    make: Callable[[np.random.Generator], Columns]
+    roles: Roles
+
+    def choices(self, options: Options | None = None) -> Choices:
+        name = _("{title} (synthetic)").format(title=_(self.title))
+        table = SampleTable(name, pa.table(self.make(np.random.default_rng(7))))
+        table.key = next(key for key, sample in SAMPLES.items() if sample is self)
+        choices = (options or Options()).choices(table)
+        given = {role: value for role, value in vars(choices.roles).items() if value}
+        return choices if "labels" in given else replace(choices, roles=replace(self.roles, **given))
+
+
+SAMPLES = {
+    "screening": SyntheticSample(
+        N_("Disease screening"),
+        N_("2,000 patients and a risk score"),
+        _screening,
+        Roles(labels=("diagnosis",), scores=("risk",), positive="disease"),
+    ),
+    "fraud": SyntheticSample(
+        N_("Card fraud"),
+        N_("1% fraud, with amounts and months"),
+        _fraud,
+        Roles(labels=("label",), scores=("score",), positive="fraud"),
+    ),
+    "news": SyntheticSample(
+        N_("Fake news"),
+        N_("5,000 headlines to read"),
+        _news,
+        Roles(labels=("label",), scores=("score",), positive="fake"),
+    ),
+    "tickets": SyntheticSample(
+        N_("Support tickets"),
+        N_("Six classes, one per ticket"),
+        _tickets,
+        Roles("multiclass", ("queue",), tuple(f"p_{name}" for name in _QUEUES)),
+    ),
+    "moderation": SyntheticSample(
+        N_("Content moderation"),
+        N_("Five labels, several per post"),
+        _moderation,
+        Roles("multilabel", tuple(_RULES), tuple(f"{name}_score" for name in _RULES)),
+    ),
+}

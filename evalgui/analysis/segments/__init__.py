@@ -1,0 +1,1 @@
+"""The figures of each segment, and of a second file."""

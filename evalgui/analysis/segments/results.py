@@ -1,0 +1,164 @@
+"""Groups of rows, each judged at one threshold: the segments of a file, or two files."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.lazy import lazy
+from evalgui.analysis.outcome import Outcome
+from evalgui.analysis.segments.segment_cells import SegmentCells, count_segments
+from evalgui.analysis.segments.standing import Standing, standings_in
+from evalgui.analysis.subsets.partition import Partition, shown_name
+from evalgui.core.arrays import Floats, ratio
+from evalgui.core.counts import Counts
+from evalgui.core.goals import Requirement
+from evalgui.core.metrics import METRICS, Parameters
+from evalgui.core.uncertainty import interval
+from evalgui.core.uncertainty.cell_sums import Cells
+from evalgui.core.uncertainty.interval import Interval
+from evalgui.core.uncertainty.rates import CLOSED_FORMS, RateIntervals
+from evalgui.messages import Message
+from evalgui.predictions.segments.grouping import Segments
+from evalgui.progress import Progress, stage, unwatched
+
+AREAS = ("roc_auc", "average_precision", "fixed_average_precision")
+_NO_SCORES = Message("no_scores", "There are only hard predictions, and no scores to draw a curve from.")
+_NO_WEIGHT = Message("no_weight", "Every row has a weight of zero.")
+# Sums tp, fp, fn and tn so that the share of positives takes the place of recall.
+_BY_CLASS = np.array([[1, 0, 1, 0], [0, 0, 0, 0], [0, 1, 0, 1], [0, 0, 0, 0]])
+
+
+class Group:
+    """Its figures are the metrics, `prevalence`, `psi`, the areas, and `fixed_precision`."""
+
+    def __init__(
+        self,
+        name: str,
+        standing: Standing,
+        counted: SegmentCells,
+        parameters: Parameters,
+        fixed: float | None,
+    ) -> None:
+        self.name, self.standing, self.counts = name, standing, counted.counts
+        self._counted, self._parameters, self._fixed = counted, parameters, fixed
+        self._intervals: dict[str, Interval] = {}
+
+    @property
+    def title(self) -> str:
+        return shown_name(self.name)
+
+    @property
+    def rows(self) -> int:
+        return self.standing.rows
+
+    @property
+    def is_small(self) -> bool:
+        return self.standing.is_small
+
+    def value(self, key: str) -> float:
+        counts = self.counts
+        if key in self.standing.values:
+            return float(self.standing.values[key])
+        if key == "prevalence":
+            return float(ratio(counts.positives, counts.total))
+        if key == "fixed_precision":
+            share = self._fixed or math.nan
+            up, down = ratio(share, counts.positives), ratio(1 - share, counts.negatives)
+            return float(METRICS["precision"](Counts(counts.tp * up, counts.fp * down, 0.0, 0.0)))
+        return float(METRICS[key](counts, self._parameters))
+
+    def why_undefined(self, key: str) -> Message:
+        counts = self.counts
+        if not counts.total:
+            return _NO_WEIGHT
+        if key in METRICS:
+            return METRICS[key].why_undefined(counts) or _NO_WEIGHT
+        one_class = METRICS["youden"].why_undefined(counts)
+        return one_class or (_NO_SCORES if key in AREAS else self.why_undefined("precision"))
+
+    def interval(self, key: str) -> Interval | None:
+        """None for a figure that never has one."""
+        if key not in (*AREAS, *CLOSED_FORMS, "prevalence", "fixed_precision"):
+            return None
+        if key not in self._intervals:
+            self._intervals[key] = interval.UNDEFINED if math.isnan(self.value(key)) else self._interval(key)
+        return self._intervals[key]
+
+    def _interval(self, key: str) -> Interval:
+        if key in AREAS:
+            return self.standing.intervals[key]
+        cells, (up, down) = self._counted.cells, self._counted.scale
+        if key == "prevalence":
+            found = self._rates_of(_by_class(cells)).of("recall")._replace(caveat=None)
+            return _with_odds_times(found, up / down)
+        if key == "fixed_precision":
+            return self._rates_of(cells, self._fixed).of("precision")
+        if key in ("precision", "npv"):
+            return _with_odds_times(self._rates.of(key), up / down if key == "precision" else down / up)
+        return (self._rates if up == down == 1 else self._rates_of(self._counted.rescaled)).of(key)
+
+    def _rates_of(self, cells: Cells, prevalence: float | None = None) -> RateIntervals:
+        return RateIntervals(cells, prevalence, self._parameters, self._parameters.confidence)
+
+    @lazy
+    def _rates(self) -> RateIntervals:
+        return self._rates_of(self._counted.cells)
+
+
+def _with_odds_times(found: Interval, factor: float) -> Interval:
+    """Rescaling the classes multiplies the odds of one against the other, and so moves the limits exactly."""
+    low, high = (limit * factor / (limit * factor + (1 - limit)) for limit in (found.low, found.high))
+    return found if factor == 1 else found._replace(low=low, high=high)
+
+
+def _by_class(cells: Cells) -> Cells:
+    products = cells.products and (_BY_CLASS @ cells.products @ _BY_CLASS.T).tolist()
+    totals, squares = ((_BY_CLASS @ sums).tolist() for sums in (cells.totals, cells.squares))
+    return replace(cells, totals=totals, squares=squares, products=products)
+
+
+@dataclass(frozen=True, eq=False)
+class SegmentResults:
+    segments: Segments
+    outcome: Outcome  # of all rows
+    groups: list[Group]
+    fixed: float | None  # the prevalence of `fixed_precision` and `fixed_average_precision`
+    baseline: int | None  # the period that `psi` is measured from; None stands for all rows
+
+    @property
+    def periods(self) -> list[Group]:
+        return self.groups[: len(self.segments.times)]
+
+    @property
+    def requirements(self) -> tuple[Requirement, ...]:
+        goal = self.outcome.main.rule.goal
+        return goal.requirements if goal else ()
+
+
+def values_of(groups: list[Group], key: str) -> Floats:
+    return np.array([group.value(key) for group in groups])
+
+
+def partition_of(analysis: Analysis, progress: Progress = unwatched) -> Partition:
+    assert analysis.choices.split is not None
+    return analysis.basis.read_cache.partition(analysis.choices.split, progress)
+
+
+def segment_results(analysis: Analysis, name: str, progress: Progress = unwatched) -> SegmentResults:
+    """One target in every segment, at the threshold of all rows."""
+    whole, choices = analysis.whole, analysis.choices
+    assert choices.split is not None
+    partition, outcome = partition_of(whole, stage(progress, 0, 0.4)), whole.outcome_of(name)
+    target, fixed = outcome.target, choices.split.fixed_prevalence
+    if fixed is None and partition.segments.times and target.ranking.has_both_classes:
+        fixed = target.ranking.prevalence
+    standings = standings_in(partition, target, fixed, choices.uncertainty, stage(progress, 0.4, 0.9))
+    codes = partition.members(target.subject.predictions).codes
+    counted = count_segments(target, outcome.threshold, codes, len(partition.names), stage(progress, 0.9, 1))
+    groups = [
+        Group(*parts, choices.parameters, fixed)
+        for parts in zip(partition.names, standings.each, counted, strict=True)
+    ]
+    return SegmentResults(partition.segments, outcome, groups, fixed, standings.baseline)

@@ -1,0 +1,150 @@
+"""The chosen threshold, frozen, on a second file."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from evalgui.analysis.analysis import Analysis, analyse
+from evalgui.analysis.choices import Choices, Decision, Rule
+from evalgui.analysis.outcome import Outcome
+from evalgui.analysis.recorded import coarse_message
+from evalgui.analysis.segments.results import Group
+from evalgui.analysis.segments.segment_cells import count_segments
+from evalgui.analysis.segments.shift import Baseline
+from evalgui.analysis.segments.standing import standing_of
+from evalgui.analysis.subsets.applied import AppliedOutcome
+from evalgui.messages import N_, InputError, Message, listed, quoted
+from evalgui.predictions.predictions import Roles
+from evalgui.progress import Progress, stage, unwatched
+from evalgui.tables.opening import open_table
+from evalgui.tables.table import Table
+from evalgui.tables.tally_table import as_tally
+from evalgui.tables.values import class_key
+
+
+@dataclass(frozen=True, eq=False)
+class SecondFile:
+    first: Analysis  # of all rows
+    second: Analysis  # with every threshold of the first set by hand
+    names: dict[str, str]  # of the first's targets in the second, for those that it has
+    remarks: tuple[Message, ...]
+
+    @property
+    def titles(self) -> tuple[str, str]:
+        first, second = self.first.basis.table.name, self.second.basis.table.name
+        source = self.first.choices.second_file
+        return first, str(source.path) if source and first == second else second
+
+    def outcomes(self, name: str) -> tuple[Outcome, Outcome]:
+        if name not in self.names:
+            raise _lacks(self.second.basis.table, [name])
+        chosen = self.first.outcome_of(name)
+        return chosen, AppliedOutcome(self.second.targets[self.names[name]], chosen)
+
+    def groups(self, name: str, progress: Progress = unwatched) -> list[Group]:
+        """The first file and the second. The shift in scores is measured from the first."""
+        outcomes, choices = self.outcomes(name), self.first.choices
+        baseline, found = Baseline(outcomes[0].target.subject.ranking), []
+        for index, (title, outcome) in enumerate(zip(self.titles, outcomes, strict=True)):
+            target, part = outcome.target, stage(progress, index / 2, (index + 1) / 2)
+            standing = standing_of(target, baseline, None, choices.uncertainty, stage(part, 0, 0.7))
+            codes = np.broadcast_to(np.uint8(0), target.subject.predictions.size)
+            (counted,) = count_segments(target, outcome.threshold, codes, 1, stage(part, 0.7, 1))
+            found.append(Group(title, standing, counted, choices.parameters, None))
+        return found
+
+
+def second_file_of(analysis: Analysis, progress: Progress = unwatched) -> SecondFile:
+    first, source, kept = analysis.whole, analysis.choices.second_file, analysis.basis.read_cache
+    assert source is not None
+    version = source, _last_change(source.path)
+    earlier = kept.second_files.get(version)
+    try:
+        table = earlier.basis.table if earlier else as_tally(open_table(source, stage(progress, 0, 0.1)))
+        choices, lacking = _choices_for(first.choices, table)
+        if earlier:
+            choices = replace(choices, roles=earlier.choices.roles)
+        second = analyse(choices, earlier, stage(progress, 0.1, 1))
+        kept.second_files = {version: second}
+    except InputError as error:
+        raise InputError(
+            error.code, "In the second file: {problem}", option="--try-on", problem=error.message
+        ) from error
+    spellings = {class_key(name): name for name in second.targets}
+    names = {name: spellings[class_key(name)] for name in first.targets if class_key(name) in spellings}
+    frozen = {own: Decision(Rule(first.outcome_of(name).threshold)) for name, own in names.items()}
+    remarks = [
+        Message("trial_notice", "In the second file: {problem}", problem=finding.message)
+        for finding in second.predictions.findings
+        if finding.rows is not None
+    ]
+    for own in names.values():
+        if message := coarse_message(second.targets[own]):
+            remarks.append(Message("trial_notice", "In the second file: {problem}", problem=message))
+    if lacking:
+        template = N_("The second file lacks {names}, and is judged without.")
+        remarks.append(Message("trial_lacks_columns", template, names=listed(lacking)))
+    return SecondFile(
+        first, second.with_thresholds(replace(second.choices, decisions=frozen)), names, tuple(remarks)
+    )
+
+
+def _last_change(path: Path) -> int | None:
+    """So that a file that is written anew, such as this week's, is read anew."""
+    try:
+        return path.stat().st_mtime_ns
+    except OSError:
+        return None
+
+
+def _lacks(table: Table, names: list[str]) -> InputError:
+    return InputError(
+        "trial_lacks_target",
+        "{file} has nothing for {names}; choose a file with the same columns.",
+        option="--try-on",
+        file=quoted(table.name),
+        names=listed(names),
+    )
+
+
+def _choices_for(first: Choices, table: Table) -> tuple[Choices, list[str]]:
+    """The same reading of another file, and the columns that it has to do without."""
+    present, lacking, roles = {class_key(name) for name in table.names}, [], first.roles
+
+    def own(name: str | None) -> str | None:
+        if name is None or class_key(name) in present:
+            return name
+        lacking.append(name)
+        return None
+
+    costs = first.costs if all(own(cost) for cost in first.costs.values() if isinstance(cost, str)) else {}
+    if not table.has_rows:
+        roles = Roles()
+    else:
+        has_labels = all(class_key(name) in present for name in roles.labels)
+        # A model that came from a joined file is left out, unless the second file has its column.
+        is_optional = roles.joined and any(class_key(name) in present for name in roles.scores)
+        roles = replace(
+            roles,
+            scores=tuple(filter(own, roles.scores)) if is_optional else roles.scores,
+            predicted=roles.predicted if not roles.scores or roles.confidence_of_predicted else None,
+            count=own(roles.count),
+            weight=own(roles.weight),
+            cluster=own(roles.cluster),
+            first_of=own(roles.first_of),
+            truth=None if has_labels else roles.truth,
+            joined=(),
+        )
+    choices = Choices(
+        table,
+        roles,
+        first.lower_is_positive,
+        costs,
+        first.prevalence,
+        first.volume,
+        first.beta,
+        uncertainty=first.uncertainty,
+        is_resolved=True,
+    )
+    return choices, lacking

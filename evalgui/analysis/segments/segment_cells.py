@@ -1,0 +1,92 @@
+"""The four cells of every segment at a threshold, in one pass over the rows."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from evalgui.analysis.target import Target
+from evalgui.core.arrays import Floats, Integers, blocks_of
+from evalgui.core.counts import CELLS, Counts
+from evalgui.core.uncertainty.cell_sums import Cells, cell_numbers
+from evalgui.progress import Progress
+
+
+@dataclass(frozen=True, eq=False)
+class SegmentCells:
+    cells: Cells  # in the file's own mix
+    scale: tuple[float, float]  # what a prevalence multiplies the positives and the negatives by
+    cost: float
+
+    @property
+    def counts(self) -> Counts:
+        (tp, fp, fn, tn), (up, down) = self.cells.totals, self.scale
+        return Counts(tp * up, fp * down, fn * up, tn * down, self.cost)
+
+    @property
+    def rescaled(self) -> Cells:
+        """The prevalence as a weight, since within a segment the mix is estimated and not given."""
+        if self.scale == (1, 1):
+            return self.cells
+        cells, scale = self.cells, np.tile(self.scale, 2)
+        products = cells.products and (cells.products * np.outer(scale, scale)).tolist()
+        return Cells((cells.totals * scale).tolist(), (cells.squares * scale**2).tolist(), products, True)
+
+
+def count_segments(
+    target: Target, threshold: float, codes: Integers, size: int, progress: Progress
+) -> Iterator[SegmentCells]:
+    subject, design = target.subject, target.subject.design
+    actual, scores = subject.actual, subject.scores
+    totals, squares, costs = np.zeros((3, 4 * size))
+    pairs = _Pairs(codes, design.clusters) if design.clusters is not None else None
+    for block in blocks_of(len(codes)):
+        progress(block.start / len(codes))
+        cell = cell_numbers(actual[block], target.ranking.flags(scores[block], threshold))
+        places = 4 * codes[block].astype(np.intp) + cell
+        weights = None if design.weights is None else design.weights[block]
+        totals += np.bincount(places, weights, 4 * size)
+        if design.is_weighted:
+            squares += np.bincount(places, design.squares(block), 4 * size)
+        if target.costs:
+            prices = (target.costs.get(name, 0.0) for name in CELLS)
+            paid = np.choose(
+                cell, [price[block] if isinstance(price, np.ndarray) else price for price in prices]
+            )
+            costs += np.bincount(places, paid if weights is None else paid * weights, 4 * size)
+        if pairs:
+            pairs.add(block, cell, weights)
+    scale = target.ranking.scale
+    sums, squared = (
+        own.reshape(size, 4).tolist() for own in (totals, squares if design.is_weighted else totals)
+    )
+    paid_in = (costs.reshape(size, 4) @ np.tile(scale, 2)).tolist() if target.costs else [math.nan] * size
+    products = pairs.products(size).tolist() if pairs else [None] * size
+    for own, square, cost, product in zip(sums, squared, paid_in, products, strict=True):
+        yield SegmentCells(Cells(own, square, product, design.is_weighted), scale, cost)
+
+
+class _Pairs:
+    """The cells of each cluster within each segment."""
+
+    def __init__(self, codes: Integers, clusters: Integers) -> None:
+        self._codes, self._clusters, self._width = codes, clusters, int(clusters.max()) + 1
+        self._keys = np.unique(
+            np.concatenate([np.unique(self._keys_of(block)) for block in blocks_of(len(codes))])
+        )
+        self._totals = np.zeros(4 * len(self._keys))
+
+    def _keys_of(self, block: slice) -> Integers:
+        return self._codes[block].astype(np.int64) * self._width + self._clusters[block]
+
+    def add(self, block: slice, cell: Integers, weights: Floats | None) -> None:
+        places = 4 * self._keys.searchsorted(self._keys_of(block)) + cell
+        np.add.at(self._totals, places, 1.0 if weights is None else weights)
+
+    def products(self, size: int) -> Floats:
+        """(segments, 4, 4): over a segment's clusters, the summed products of their totals in two cells."""
+        cells, segments = self._totals.reshape(-1, 4).T, self._keys // self._width
+        return np.array(
+            [[np.bincount(segments, a * b, size) for b in cells] for a in cells], float
+        ).transpose(2, 0, 1)

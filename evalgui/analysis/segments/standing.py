@@ -1,0 +1,113 @@
+"""What a group of rows comes to whatever the threshold. Segments are sorted one at a time, and not kept."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from evalgui.analysis.segments.shift import ENOUGH_ROWS, Baseline
+from evalgui.analysis.subject import Subject
+from evalgui.analysis.subsets.applied import SegmentTarget
+from evalgui.analysis.subsets.partition import Partition
+from evalgui.analysis.subsets.subset import subset
+from evalgui.analysis.target import Target
+from evalgui.analysis.uncertainty.intervals import auc_interval, resampled_area_intervals
+from evalgui.analysis.uncertainty_settings import Settings
+from evalgui.core.arrays import in_parallel, picked
+from evalgui.core.uncertainty.interval import Interval
+from evalgui.predictions.segments.grouping import count_codes
+from evalgui.progress import Progress
+
+FEW_OF_A_CLASS = 30
+_MOST_COPIED = 1 << 25  # rows: beyond this, memory matters more than the time that a grouped copy saves
+# Tiny segments would only fight over the interpreter, and huge ones over the memory.
+_SHARED_AMONG_CORES = range(20_000, 8_000_000)
+
+
+@dataclass(frozen=True, eq=False)
+class Standing:
+    rows: int
+    positives: float  # before any prevalence
+    negatives: float
+    cases: list[float]  # independent ones, in each class
+    values: dict[str, float]  # the areas and the shift
+    intervals: dict[str, Interval]
+
+    @property
+    def is_small(self) -> bool:
+        return min(self.cases) < FEW_OF_A_CLASS - 1e-6
+
+
+@dataclass(frozen=True, eq=False)
+class Standings:
+    each: list[Standing]
+    baseline: int | None  # the period that shifts are measured from; None stands for all rows
+
+
+def standing_of(
+    target: Target, baseline: Baseline, fixed: float | None, settings: Settings, progress: Progress
+) -> Standing:
+    subject, ranking = target.subject, target.subject.ranking
+    settings = Settings(settings.confidence, settings.bootstrap, settings.seed)
+    values = vars(target.areas) | {"psi": baseline.psi(ranking)}
+    intervals = {"roc_auc": auc_interval(subject, settings.confidence, progress)}
+    intervals |= resampled_area_intervals(target, settings, progress)
+    if fixed:
+        at_fixed, values["fixed_average_precision"] = Target(subject, {}, fixed), math.nan
+        if at_fixed.is_rescaled and subject.has_scores:
+            values["fixed_average_precision"] = at_fixed.areas.average_precision
+            found = resampled_area_intervals(at_fixed, settings, progress)
+            intervals["fixed_average_precision"] = found["average_precision"]
+    totals = ranking.positives.total, ranking.negatives.total
+    return Standing(subject.predictions.rows_used, *totals, subject.sample.cases, values, intervals)
+
+
+def standings_in(
+    partition: Partition, whole: Target, fixed: float | None, settings: Settings, progress: Progress
+) -> Standings:
+    subject = whole.subject
+    asked = (whole.prevalence, fixed, settings.confidence, settings.plan)
+    known = partition.measured.get(subject)
+    if known and known[0] == asked:
+        return known[1]
+    members = partition.members(subject.predictions)
+    before = np.cumsum(np.append(0, members.sizes)) / members.sizes.sum()
+
+    # One pass that groups the scores is several times faster than picking each segment's from all over.
+    own = subject.predictions.scores.get(subject.name)
+    grouped = members.grouped(own) if own is not None and len(own) <= _MOST_COPIED else None
+
+    def target_in(segment: int) -> Target:
+        scores = {}
+        if own is not None:
+            scores[subject.name] = (
+                picked(own, members[segment]) if grouped is None else grouped[members.span(segment)]
+            )
+        part = subset(subject.predictions, members[segment], scores)
+        return SegmentTarget(Subject(part, subject.index, subject.name, subject.lower_is_positive), {}, whole)
+
+    def measure(segment: int) -> Standing:
+        progress(before[segment])
+        return standing_of(target_in(segment), baseline, fixed, settings, lambda _: progress(before[segment]))
+
+    first = _first_period(partition, subject)
+    baseline = Baseline((subject if first is None else target_in(first).subject).ranking)
+    is_shared = (
+        int(members.sizes.mean()) in _SHARED_AMONG_CORES and int(members.sizes.max()) in _SHARED_AMONG_CORES
+    )
+    each = in_parallel(measure, range(len(partition.names)), subject.predictions.size * is_shared)
+    found = Standings(each, first)
+    partition.measured[subject] = asked, found
+    return found
+
+
+def _first_period(partition: Partition, subject: Subject) -> int | None:
+    """The first that is large enough to measure from."""
+    periods, predictions = len(partition.segments.times), subject.predictions
+    if not periods:
+        return None
+    codes, size = partition.members(predictions).codes, len(partition.names)
+    rows = count_codes(codes, size, predictions.counts)[:periods]
+    if predictions.weights is not None:
+        rows *= count_codes(codes, size, predictions.weights)[:periods] > 0
+    return int(np.argmax(rows >= min(ENOUGH_ROWS, rows.max())))

@@ -1,0 +1,76 @@
+"""The rows of one two-class question, before any costs or prevalence are applied."""
+
+from typing import Literal
+
+from evalgui.analysis.design import design_of
+from evalgui.analysis.lazy import lazy
+from evalgui.analysis.memo import Memo
+from evalgui.core.areas import Areas, areas
+from evalgui.core.arrays import Booleans, Floats, Numbers
+from evalgui.core.coarse import with_groups
+from evalgui.core.curves import WHOLE, Curve, View, trace
+from evalgui.core.metrics import METRICS
+from evalgui.core.ranking import Ranking
+from evalgui.core.uncertainty.sample import Sample
+from evalgui.messages import Message
+from evalgui.predictions.predictions import Predictions
+
+CurveKind = Literal["roc", "pr"]
+CURVE_METRICS = {"roc": ("fpr", "recall"), "pr": ("recall", "precision")}
+
+
+def trace_curve(ranking: Ranking, kind: CurveKind, view: View = WHOLE) -> Curve:
+    x, y = CURVE_METRICS[kind]
+    return trace(ranking, METRICS[x], METRICS[y], view)
+
+
+class Subject:
+    """A target's rows in the file's own mix. It outlives changes of cost, prevalence and goal."""
+
+    def __init__(self, predictions: Predictions, index: int, name: str, lower_is_positive: bool) -> None:
+        self.predictions, self.index, self.name = predictions, index, name
+        self.design, self.memo = design_of(predictions), Memo()
+        self.has_scores = bool(predictions.scores)
+        self.lower_is_positive = lower_is_positive and self.has_scores
+        self.negative: str | Message = Message("not_class", "not {name}", name=name)
+        self.positive = name
+        if predictions.task == "binary":
+            self.negative, self.positive = predictions.classes
+
+    def _against_the_rest(self, classes: Numbers) -> Booleans:
+        if self.predictions.task == "multiclass":
+            return classes == self.index
+        return classes if self.predictions.task == "binary" else classes[self.index]
+
+    @lazy
+    def actual(self) -> Booleans:
+        return self._against_the_rest(self.predictions.actual)
+
+    @property
+    def scores(self) -> Floats:
+        """Hard predictions stand in as scores of 0 and 1, so that counts and rows work alike."""
+        if not self.has_scores:
+            return self._against_the_rest(self.predictions.predicted).astype(float)
+        scores, groups = self.predictions.scores[self.name], self.predictions.groups_of(self.name)
+        return groups.ends(scores, highest=True) if groups and self.lower_is_positive else scores
+
+    @lazy
+    def ranking(self) -> Ranking:
+        ranking = Ranking.build(self.actual, self.scores, self.predictions.weights, self.lower_is_positive)
+        return with_groups(ranking, self.predictions.groups_of(self.name))
+
+    @lazy
+    def areas(self) -> Areas:
+        return areas(self.ranking) if self.has_scores else Areas()
+
+    @lazy
+    def sample(self) -> Sample:
+        return Sample(self.ranking, self.design)
+
+    @lazy
+    def roc(self) -> Curve:
+        return trace_curve(self.ranking, "roc")
+
+    @lazy
+    def pr(self) -> Curve:
+        return trace_curve(self.ranking, "pr")

@@ -1,0 +1,1 @@
+"""Some of the rows, judged at a threshold that was chosen on other rows."""

@@ -1,0 +1,61 @@
+"""A target and its outcome within one segment. Thresholds are chosen on all rows, and only applied here."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from evalgui.analysis.lazy import lazy
+from evalgui.analysis.outcome import OperatingPoint, Outcome
+from evalgui.analysis.subject import Subject
+from evalgui.analysis.target import DefaultReason, Solution, Target
+from evalgui.core.arrays import Floats
+from evalgui.core.coarse import offered
+from evalgui.core.counts import Cell
+from evalgui.core.goals import Goal
+from evalgui.core.metrics import Parameters
+from evalgui.core.ranking import Ranking
+from evalgui.progress import Progress, unwatched
+
+
+class SegmentTarget(Target):
+    """A prevalence rescales the classes of the whole file, so the segments still add up to it."""
+
+    def __init__(self, subject: Subject, costs: Mapping[Cell, float | Floats], whole: Target) -> None:
+        super().__init__(subject, costs, None)
+        self._whole = whole
+        if whole.is_rescaled and subject.ranking.has_both_classes:
+            self._prevalence = self.ranking.prevalence
+
+    @lazy
+    def ranking(self) -> Ranking:
+        return (
+            replace(self._costed, scale=self._whole.ranking.scale)
+            if self._whole.is_rescaled
+            else self._costed
+        )
+
+    @lazy
+    def default(self) -> tuple[float, DefaultReason]:
+        return self._whole.default
+
+    def solve(self, goal: Goal, parameters: Parameters, progress: Progress = unwatched) -> Solution:
+        return self._whole.solve(goal, parameters, progress)
+
+    def allowed(self, goal: Goal, parameters: Parameters, progress: Progress = unwatched) -> Floats:
+        return self._whole.allowed(goal, parameters, progress)
+
+
+class AppliedOutcome(Outcome):
+    """The thresholds of `chosen` on other rows, where its requirements are checked again."""
+
+    def __init__(self, target: Target, chosen: Outcome) -> None:
+        self.target, self.decision, self.parameters = target, chosen.decision, chosen.parameters
+        self.main = self._applied(chosen.main)
+        self.review = chosen.review and self._applied(chosen.review)
+
+    def _applied(self, point: OperatingPoint) -> OperatingPoint:
+        threshold = offered(self.target.ranking, point.threshold)
+        counts = self.target.ranking.counts(threshold)
+        wanted = point.rule.goal.requirements if point.rule.goal else ()
+        unmet = tuple(one for one in wanted if not one.is_met(counts, self.parameters))
+        unproven = point.unmet if point.guarantee else ()
+        return replace(point, threshold=threshold, counts=counts, unmet=unproven or unmet)

@@ -1,0 +1,90 @@
+"""Which rows are in which segment. It is read once, and shared by every analysis of the same data."""
+
+import threading
+from collections.abc import Hashable
+from dataclasses import replace
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evalgui.analysis.subject import Subject
+from evalgui.analysis.subsets.subset import subset
+from evalgui.core.arrays import CACHE_BLOCK, Integers, blocks_of, in_parallel, index_type
+from evalgui.messages import _
+from evalgui.predictions.predictions import Predictions
+from evalgui.predictions.segments.grouping import MISSING_NAME, Segments, count_codes
+from evalgui.tables.values import class_key
+
+
+def shown_name(name: str) -> str:
+    return _("(missing)") if name == MISSING_NAME else name
+
+
+class Members:
+    """The rows of one `Predictions`, grouped by segment."""
+
+    def __init__(self, codes: Integers, size: int) -> None:
+        self.codes = codes
+        self.sizes = count_codes(codes, size).astype(np.int64)
+        self._starts = np.append(0, np.cumsum(self.sizes))
+        self._places: Integers = np.empty(len(codes), index_type(len(codes)))  # of each row, once grouped
+        free = self._starts[:-1].copy()
+        # A counting sort in blocks: one argsort of all rows would take three times the memory.
+        for span in blocks_of(len(codes)):
+            block = codes[span]
+            sizes = np.bincount(block, minlength=size)
+            places = np.repeat(free - np.cumsum(sizes) + sizes, sizes) + np.arange(len(block))
+            self._places[span][block.argsort(kind="stable")] = places
+            free += sizes
+        self._order = self.grouped(np.arange(len(codes), dtype=self._places.dtype))
+
+    def grouped(self, values: NDArray[Any]) -> NDArray[Any]:
+        """A value for each row, with one segment after another."""
+        result = np.empty_like(values)
+
+        def place(block: slice) -> None:
+            result[self._places[block].astype(np.intp)] = values[block]
+
+        in_parallel(place, blocks_of(len(values), 4 * CACHE_BLOCK), len(values))
+        return result
+
+    def span(self, segment: int) -> slice:
+        return slice(self._starts[segment], self._starts[segment + 1])
+
+    def __getitem__(self, segment: int) -> Integers:
+        """Ascending positions among the predictions."""
+        return self._order[self.span(segment)]
+
+
+class Partition:
+    def __init__(self, segments: Segments, predictions: Predictions) -> None:
+        self.segments, self.predictions, self.names = segments, predictions, segments.names
+        self._members: dict[Predictions, Members] = {}
+        self._lock = threading.Lock()
+        # The latest slow results of each subject, with the settings that they were computed for.
+        self.measured: WeakKeyDictionary[Subject, tuple[Hashable, Any]] = WeakKeyDictionary()
+
+    def members(self, predictions: Predictions) -> Members:
+        with self._lock:
+            if predictions not in self._members:
+                self._members[predictions] = Members(self.segments.of(predictions), len(self.names))
+            return self._members[predictions]
+
+    def find(self, name: str) -> int | None:
+        """The segment that `name` means, however it is typed."""
+        if name in self.names:
+            return self.names.index(name)
+        keys = [class_key(text).replace(" ", "").replace("≥", ">=") for text in (*self.names, name)]
+        return keys.index(keys[-1]) if keys[-1] in keys[:-1] else None
+
+    def predictions_in(self, segment: int) -> Predictions:
+        def part_of(whole: Predictions) -> Predictions:
+            return subset(whole, self.members(whole)[segment])
+
+        part, tally = part_of(self.predictions), self.predictions.tally
+        if tally is None or part.tally is None:
+            return part
+        models = {name: part_of(own) for name, own in tally.models.items()}
+        return replace(part, tally=replace(part.tally, models=models))

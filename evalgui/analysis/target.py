@@ -1,0 +1,133 @@
+"""One two-class question: a model, or one class or label against the rest."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from evalgui.analysis.guarantee import Guarantee, solve_guaranteed
+from evalgui.analysis.lazy import lazy
+from evalgui.analysis.memo import Memo
+from evalgui.analysis.subject import CurveKind, Subject, trace_curve
+from evalgui.core.areas import Areas, areas
+from evalgui.core.arrays import Floats
+from evalgui.core.counts import Cell
+from evalgui.core.curves import WHOLE, Curve, View
+from evalgui.core.goals import Goal, GoalSearch, NearMiss
+from evalgui.core.metrics import METRICS, Parameters
+from evalgui.core.ranking import Ranking
+from evalgui.messages import Message
+from evalgui.progress import Progress, unwatched
+
+DefaultReason = Literal["half", "youden", "middle", "hard"]
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    threshold: float | None  # None when the goal is out of reach
+    misses: tuple[NearMiss, ...] = ()
+    guarantee: Guarantee | None = None
+    stand_in: float | None = None  # the nearest threshold, when the goal is out of reach
+
+
+class Target:
+    """A subject under costs and a prevalence. Everything is computed when first read, and kept."""
+
+    def __init__(
+        self,
+        subject: Subject,
+        costs: Mapping[Cell, float | Floats],
+        prevalence: float | None,
+        same_costs: "Target | None" = None,
+    ) -> None:
+        self.subject, self.name, self.has_scores = subject, subject.name, subject.has_scores
+        self.costs, self._prevalence, self.memo = costs, prevalence, Memo()
+        if same_costs and "_costed" in vars(same_costs):
+            vars(self)["_costed"] = same_costs._costed
+
+    @lazy
+    def _costed(self) -> Ranking:
+        return self.subject.ranking.with_costs(self.costs) if self.costs else self.subject.ranking
+
+    @property
+    def is_rescaled(self) -> bool:
+        return self._prevalence is not None and self.subject.ranking.has_both_classes
+
+    @property
+    def prevalence(self) -> float | None:
+        """The share of positives that the counts are rescaled to, if they are."""
+        return self._prevalence if self.is_rescaled else None
+
+    @lazy
+    def ranking(self) -> Ranking:
+        return self._costed.with_prevalence(self.prevalence) if self.prevalence else self._costed
+
+    @lazy
+    def areas(self) -> Areas:
+        if not (self.is_rescaled and self.has_scores):
+            return self.subject.areas
+        return Areas(self.subject.areas.roc_auc, areas(self.ranking).average_precision)
+
+    @lazy
+    def _rescaled_pr(self) -> Curve:
+        return trace_curve(self.ranking, "pr")
+
+    def curve(self, kind: CurveKind, view: View = WHOLE) -> Curve:
+        if view != WHOLE:
+            return trace_curve(self.ranking, kind, view)
+        return (
+            self.subject.roc if kind == "roc" else self._rescaled_pr if self.is_rescaled else self.subject.pr
+        )
+
+    @lazy
+    def default(self) -> tuple[float, DefaultReason]:
+        """The threshold before the user has chosen one, and why."""
+        ranking = self.subject.ranking
+        if not self.has_scores:
+            return 1.0, "hard"
+        if ranking.holds_probabilities:
+            return 0.5, "half"
+        best = GoalSearch(ranking, Parameters()).solve(Goal("youden")) if ranking.has_both_classes else None
+        if best is not None:
+            return best, "youden"
+        larger = max(ranking.classes, key=lambda rows: rows.size)
+        return ranking.turn(float(larger.scores[larger.size // 2])), "middle"
+
+    def solve(self, goal: Goal, parameters: Parameters, progress: Progress = unwatched) -> Solution:
+        return self.memo(("solution", goal, parameters), lambda: self._solve(goal, parameters, progress))
+
+    def _solve(self, goal: Goal, parameters: Parameters, progress: Progress) -> Solution:
+        if goal.is_guaranteed:
+            guarantee = solve_guaranteed(
+                self.subject, self.ranking, self.prevalence, goal, parameters, progress
+            )
+            if guarantee.threshold is not None:
+                return Solution(guarantee.threshold, guarantee=guarantee)
+            plain = self.solve(replace(goal, guaranteed=False), parameters, progress)
+            stand_in = plain.stand_in if plain.threshold is None else plain.threshold
+            return Solution(None, plain.misses, guarantee, stand_in)
+        search = GoalSearch(self.ranking, parameters, progress)
+        if (threshold := search.solve(goal)) is not None:
+            return Solution(threshold)
+        misses = search.near_misses(goal.requirements)
+        return Solution(None, tuple(misses), stand_in=misses[0].threshold if misses else None)
+
+    def allowed(self, goal: Goal, parameters: Parameters, progress: Progress = unwatched) -> Floats:
+        """(n, 2) thresholds that bound each run that meets the requirements: the loosest, the strictest."""
+        if goal.is_guaranteed and (guarantee := self.solve(goal, parameters, progress).guarantee):
+            return self.ranking.turn(guarantee.allowed)
+        levels = self.memo(
+            ("allowed", goal, parameters),
+            lambda: GoalSearch(self.ranking, parameters, progress).allowed(goal.requirements),
+        )
+        return self.ranking.turn(levels)
+
+    def why_undefined(self, area: str) -> Message | None:
+        """The reason that `roc_auc` or `average_precision` has no value."""
+        if not math.isnan(getattr(self.areas, area)):
+            return None
+        if not self.has_scores:
+            return Message(
+                "no_scores", "There are only hard predictions, and no scores to draw a curve from."
+            )
+        return METRICS["youden"].why_undefined(self.ranking.counts(0.0))

@@ -1,0 +1,187 @@
+"""Intervals for the table of classes: of each class, of the averages and of the overall figures."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from evalgui.analysis.overview import AT_THRESHOLD, Overview
+from evalgui.analysis.target import Target
+from evalgui.analysis.uncertainty.intervals import (
+    Intervals,
+    area_intervals,
+    rate_intervals,
+    resampled_intervals,
+)
+from evalgui.core.arrays import Booleans, Floats, ratio
+from evalgui.core.counts import CELLS, Counts
+from evalgui.core.metrics import METRICS
+from evalgui.core.uncertainty import interval
+from evalgui.core.uncertainty.averages import AreaSamples, Margins, Means, resampled_cells
+from evalgui.core.uncertainty.bootstrap import FEW_TO_RESAMPLE, RESAMPLED, logit_interval, metric_intervals
+from evalgui.core.uncertainty.cell_sums import FN, TP, Cells, cells_at, cells_of
+from evalgui.core.uncertainty.interval import Interval
+from evalgui.core.uncertainty.rates import RateIntervals
+from evalgui.core.uncertainty.sample import FEW_CASES
+from evalgui.core.uncertainty.whole_draws import Plan
+from evalgui.messages import Message
+from evalgui.progress import Progress, stage, unwatched
+
+_NO_METHOD = Interval(reason=Message("no_method", "No interval is offered for this figure."))
+_RARE_CLASSES = Message("few_rows", "Some classes have very few rows, so it may be too narrow.")
+# With one answer a row, these all equal the accuracy.
+_AS_ACCURACY = (("micro", "precision"), ("micro", "recall"), ("micro", "f1"), ("weighted", "recall"))
+
+Samples = dict[tuple[str, str], Floats]
+
+
+@dataclass(frozen=True)
+class ClassIntervals:
+    per_class: list[Intervals]
+    averages: dict[str, Intervals]
+    overall: Intervals
+
+
+def _is_reached(overview: Overview, index: int) -> bool:
+    return not math.isnan(overview.counts.tp[index])
+
+
+def _flagged(overview: Overview, index: int) -> Booleans:
+    if overview.is_multilabel:
+        return overview.flagged_rows(index)
+    return overview.classes.answers[0] == index
+
+
+def _cells(overview: Overview, index: int) -> Cells:
+    subject = overview.classes.subjects[index]
+    if overview.is_multilabel:
+        return cells_at(subject.sample, overview.analysis.outcome_of(subject.name).threshold)
+    if subject.design.is_weighted or subject.design.clusters is not None:
+        return subject.memo(
+            "answers", lambda: cells_of(subject.actual, _flagged(overview, index), subject.design)
+        )
+    totals = [overview.counts_of(index)[cell] for cell in CELLS]
+    return Cells(totals, totals)
+
+
+def _as_in_table(overview: Overview, index: int) -> Target:
+    target = overview.analysis.targets[overview.names[index]]
+    return target if overview.is_multilabel else Target(target.subject, {}, None)
+
+
+def class_rates(overview: Overview, index: int) -> Intervals:
+    """Of one class's metrics under the table's rule, as far as they need no bootstrap."""
+    parameters = overview.analysis.choices.parameters
+    if not overview.is_multilabel:
+        return RateIntervals(_cells(overview, index), None, parameters, parameters.confidence).all()
+    outcome = overview.analysis.outcome_of(overview.names[index])
+    return (
+        rate_intervals(outcome.target, outcome.threshold, parameters) if _is_reached(overview, index) else {}
+    )
+
+
+def class_intervals(overview: Overview, progress: Progress = unwatched) -> ClassIntervals:
+    choices, size = overview.analysis.choices, len(overview.names)
+    settings, plan = choices.uncertainty, choices.uncertainty.plan
+    per_class = []
+    for index, name in enumerate(overview.names):
+        own, target = stage(progress, index / size / 3, (index + 1) / size / 3), _as_in_table(overview, index)
+        own(0)
+        found = area_intervals(target, settings, own) | class_rates(overview, index)
+        if overview.is_multilabel and _is_reached(overview, index):
+            threshold = overview.analysis.outcome_of(name).threshold
+            found |= resampled_intervals(target, threshold, choices.parameters, settings, own)
+        elif not overview.is_multilabel:
+            found |= {key: interval.NEEDS_BOOTSTRAP for key in RESAMPLED if key != "cost"}
+        per_class.append(found)
+
+    values = overview.averages | {"overall": overview.overall(stage(progress, 1 / 3, 0.4))}
+    right = _right_rows(overview)
+    samples = _resample(overview, per_class, plan, stage(progress, 0.4, 1)) if plan else {}
+    cases = [_cells(overview, index).cases(TP, FN) for index in range(size)] if plan else []
+    exact = {("overall", "accuracy"), *(() if overview.is_multilabel else _AS_ACCURACY)}
+
+    def interval_of(kind: str, key: str, value: float) -> Interval:
+        if math.isnan(value):
+            return interval.UNDEFINED
+        if (kind, key) in exact:
+            return RateIntervals(right, None, choices.parameters, settings.confidence).of("recall")
+        if key == "roc_auc_hand_till":
+            return _NO_METHOD
+        if plan is None:
+            return interval.NEEDS_BOOTSTRAP
+        evidence, caveat = _evidence(kind, [count for count in cases if count], right)
+        limits = METRICS[key].limits if key in METRICS else (0, 1)
+        if key == "hamming_loss":  # its errors are its value, where those of the others are what is missing
+            found = logit_interval(1 - value, 1 - samples[kind, key], plan.confidence, evidence, caveat)
+            return found._replace(low=1 - found.high, high=1 - found.low)
+        return logit_interval(value, samples[kind, key], plan.confidence, evidence, caveat, limits)
+
+    summaries = {
+        kind: {key: interval_of(kind, key, value) for key, value in figures.items()}
+        for kind, figures in values.items()
+    }
+    overall = summaries.pop("overall")
+    return ClassIntervals(per_class, summaries, overall)
+
+
+def _right_rows(overview: Overview) -> Cells:
+    """Every row as a positive, which is caught if all its answers are right."""
+    if overview.is_multilabel:
+        right = ~overview.wrong_rows()
+    else:
+        right = overview.classes.answers[0] == overview.analysis.predictions.actual
+    return cells_of(np.ones(len(right), bool), right, overview.classes.subjects[0].design)
+
+
+def _evidence(kind: str, cases: list[float], right: Cells) -> tuple[float, Message | None]:
+    """How many independent cases an average rests on, given those of each class that has any."""
+    evidence = min(right.cases(TP, FN), sum(cases))
+    if kind == "macro" and cases:
+        evidence = min(evidence, len(cases) ** 2 / sum(1 / count for count in cases))
+        if min(cases) < FEW_TO_RESAMPLE:
+            return evidence, _RARE_CLASSES
+    few = interval.FEW_ROWS if right.products is None else interval.FEW_CLUSTERS
+    # With weights or clusters, means over small classes fall short for longer in simulation.
+    is_uneven = right.is_weighted or right.products is not None
+    is_thin = is_uneven and kind in ("macro", "weighted") and min(cases, default=0) < 2 * FEW_CASES
+    return evidence, few if evidence < FEW_CASES or is_thin else None
+
+
+def _resample(overview: Overview, per_class: list[Intervals], plan: Plan, progress: Progress) -> Samples:
+    """Samples of the summaries. Multiclass classes get their resampled intervals on the way."""
+    subjects, parameters = overview.classes.subjects, overview.analysis.choices.parameters
+    means, margins = Means(), Margins()
+    areas = AreaSamples([subject.sample for subject in subjects], plan) if subjects[0].has_scores else None
+    for index, subject in enumerate(subjects):
+        own = stage(progress, index / len(subjects), (index + 1) / len(subjects))
+        prevalence = _as_in_table(overview, index).prevalence
+        if areas:
+            found, support = areas.add(subject.sample, prevalence, stage(own, 0, 0.7))
+            for key, values in found.items():
+                means.add(key, values, support)
+        if not _is_reached(overview, index):
+            continue
+        seen = overview.counts_of(index)
+        tally = resampled_cells(
+            subject.actual, _flagged(overview, index), subject.design, plan, stage(own, 0.7, 1)
+        )
+        at_cuts = tally.counts(prevalence, float(seen.total))
+        counts = Counts(*(at_cuts[cell][:, 1] for cell in CELLS))
+        margins.add(counts)
+        for key in AT_THRESHOLD:
+            means.add(key, METRICS[key](counts), tally.tp[:, -1])
+        if not overview.is_multilabel:
+            cells = _cells(overview, index)
+            per_class[index] |= metric_intervals(
+                subject.sample, cells, seen, [at_cuts], None, parameters, plan
+            )
+    samples = means.samples()
+    if areas:
+        samples |= {("micro", key): values for key, values in areas.pooled().items()}
+    if any(_is_reached(overview, index) for index in range(len(subjects))):
+        pooled = margins.pooled
+        samples |= {("micro", key): METRICS[key](pooled) for key in AT_THRESHOLD}
+        samples |= {("overall", key): values for key, values in margins.agreement().items()}
+        samples["overall", "hamming_loss"] = ratio(pooled.fp + pooled.fn, pooled.total)
+    return samples

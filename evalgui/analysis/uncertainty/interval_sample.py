@@ -1,0 +1,61 @@
+"""The sample that a target's intervals rest on."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from evalgui.analysis.subject import Subject
+from evalgui.analysis.subsets.applied import SegmentTarget
+from evalgui.analysis.target import Target
+from evalgui.core.ranking import Ranking
+from evalgui.core.uncertainty.sample import Sample
+from evalgui.progress import Progress, stage, unwatched
+
+# A pass over this many rows fits into one step of a drag.
+_QUICK_ROWS = 20_000
+
+
+class Evidence(NamedTuple):
+    sample: Sample
+    prevalence: float | None  # where it is taken as known
+
+
+def sample_of(subject: Subject, progress: Progress = unwatched) -> Sample:
+    """`subject.sample`, in a way that can be cancelled while the rows of clusters are put in order."""
+    if subject.design.clusters is not None:
+        for side, rows in enumerate(subject.ranking.classes):
+            rows.ordered(stage(progress, side / 2, (side + 1) / 2))
+    return subject.sample
+
+
+def evidence_of(target: Target, progress: Progress = unwatched) -> Evidence:
+    if _has_estimated_mix(target):
+        return Evidence(target.memo("sample", lambda: _with_scale_as_weights(target)), None)
+    return Evidence(sample_of(target.subject, progress), target.prevalence)
+
+
+def is_quick(target: Target) -> bool:
+    """Whether the cells at a threshold come quickly enough for the window's own thread."""
+    subject = target.subject
+    if subject.predictions.size <= _QUICK_ROWS:
+        return True
+    if _has_estimated_mix(target):
+        is_prepared = "sample" in target.memo
+    else:
+        is_prepared = "sample" in vars(subject) or not subject.design.is_weighted
+    return is_prepared and subject.design.clusters is None
+
+
+def _has_estimated_mix(target: Target) -> bool:
+    """A stated prevalence is that of all rows. How it falls to a segment is as uncertain as its counts."""
+    return isinstance(target, SegmentTarget) and target.is_rescaled
+
+
+def _with_scale_as_weights(target: Target) -> Sample:
+    subject, design = target.subject, target.subject.design
+    scale = np.where(subject.actual, *target.ranking.scale)
+    weights = scale if design.weights is None else scale * design.weights
+    squared = None if design.squared is None else design.squared * scale**2
+    ranking = Ranking.build(subject.actual, subject.scores, weights, subject.lower_is_positive)
+    return Sample(ranking, replace(design, weights=weights, squared=squared, is_weighted=True))

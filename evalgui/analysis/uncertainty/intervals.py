@@ -1,0 +1,156 @@
+"""The intervals of one target. They respect counts, weights, clusters and the prevalence."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from evalgui.analysis.outcome import Outcome
+from evalgui.analysis.subject import Subject
+from evalgui.analysis.target import Target
+from evalgui.analysis.uncertainty.interval_sample import evidence_of, is_quick, sample_of
+from evalgui.analysis.uncertainty_settings import USUAL_SAMPLES, Settings
+from evalgui.core.coarse import area_bounds
+from evalgui.core.metrics import Parameters
+from evalgui.core.ranking import Ranking
+from evalgui.core.uncertainty import bootstrap, delong, interval
+from evalgui.core.uncertainty.cell_sums import cells_at
+from evalgui.core.uncertainty.interval import Interval
+from evalgui.core.uncertainty.partial import PartialRange, partial_auc
+from evalgui.core.uncertainty.rates import RateIntervals
+from evalgui.progress import Progress, stage, unwatched
+from evalgui.tables.tally_table import NO_COST_INTERVAL
+
+Intervals = dict[str, Interval]
+
+
+def are_resamples_quick(target: Target, settings: Settings) -> bool:
+    """Whether `resampled_intervals` is quick enough for the window's own thread."""
+    is_by_row = target.subject.design.clusters is not None or _has_cost_column(target)
+    return not settings.bootstrap or (
+        settings.bootstrap <= USUAL_SAMPLES and not is_by_row and is_quick(target)
+    )
+
+
+def rates_at(
+    target: Target, threshold: float, parameters: Parameters, progress: Progress = unwatched
+) -> RateIntervals:
+    sample, prevalence = evidence_of(target, progress)
+    return RateIntervals(cells_at(sample, threshold, progress), prevalence, parameters, parameters.confidence)
+
+
+def rate_intervals(
+    target: Target, threshold: float, parameters: Parameters, progress: Progress = unwatched
+) -> Intervals:
+    """Of the metrics at a threshold that need no bootstrap."""
+    return rates_at(target, threshold, parameters, progress).all()
+
+
+def _with_slack(found: Interval, ranking: Ranking, area: str, value: float, most: float = 1.0) -> Interval:
+    """Where a tally has grouped the scores, the area itself is known only within bounds."""
+    if not (found.exists and (bounds := area_bounds(ranking).get(area))):
+        return found
+    low, high = found.low - max(value - bounds[0], 0), found.high + max(bounds[1] - value, 0)
+    return found._replace(low=max(low, 0.0), high=min(high, most))
+
+
+def auc_intervals(subject: Subject, confidence: float, progress: Progress = unwatched) -> Intervals:
+    """DeLong's as `roc_auc`, and the more cautious one on the logit scale as `roc_auc_logit`."""
+    auc = subject.areas.roc_auc
+    if math.isnan(auc):
+        both = (interval.UNDEFINED,) * 2
+    elif sample_of(subject, progress).fewest_cases < 2 - 1e-9:
+        both = (interval.TOO_LITTLE,) * 2
+    else:
+        variance = subject.memo("auc_variance", lambda: delong.auc_variance(subject.sample, auc, progress))
+        both = delong.auc_intervals(subject.sample, auc, variance, confidence)
+    widened = (_with_slack(one, subject.ranking, "roc_auc", auc) for one in both)
+    return dict(zip(("roc_auc", "roc_auc_logit"), widened, strict=True))
+
+
+def auc_interval(subject: Subject, confidence: float, progress: Progress = unwatched) -> Interval:
+    return auc_intervals(subject, confidence, progress)["roc_auc"]
+
+
+@dataclass(frozen=True)
+class PartialArea:
+    span: PartialRange
+    raw: float
+
+    @property
+    def standardised(self) -> float:
+        return self.span.standardised(self.raw)
+
+
+def partial_area(subject: Subject, span: PartialRange, progress: Progress = unwatched) -> PartialArea:
+    if not subject.has_scores:
+        return PartialArea(span, math.nan)
+    return PartialArea(span, subject.memo(span, lambda: partial_auc(subject.ranking, span, progress)))
+
+
+def resampled_area_intervals(target: Target, settings: Settings, progress: Progress = unwatched) -> Intervals:
+    """Of average precision and, where a range is set, of both forms of the partial AUC."""
+    span, plan = settings.partial, settings.plan
+    values = {"average_precision": target.areas.average_precision}
+    if span:
+        values["partial_auc"] = partial_area(target.subject, span).raw
+    if not target.has_scores:
+        found = dict.fromkeys(values, interval.UNDEFINED)
+    elif plan is None:
+        found = dict.fromkeys(values, interval.NEEDS_BOOTSTRAP)
+    else:
+        sample, prevalence = evidence_of(target, progress)
+        found = target.memo(
+            ("areas", span, plan),
+            lambda: bootstrap.area_intervals(sample, values, prevalence, span, plan, progress),
+        )
+    ranking, areas = target.ranking, target.areas
+    precision = _with_slack(found["average_precision"], ranking, "average_precision", areas.average_precision)
+    if span is None:
+        return {"average_precision": precision}
+    # Part of the area can be off by no more than the whole.
+    raw = _with_slack(found["partial_auc"], ranking, "roc_auc", areas.roc_auc, span.width)
+    scaled = raw._replace(low=span.standardised(raw.low), high=span.standardised(raw.high))
+    return {"average_precision": precision, "partial_auc": raw, "partial_auc_standardised": scaled}
+
+
+def area_intervals(target: Target, settings: Settings, progress: Progress = unwatched) -> Intervals:
+    exact = auc_intervals(target.subject, settings.confidence, stage(progress, 0, 0.3))
+    return exact | resampled_area_intervals(target, settings, stage(progress, 0.3, 1))
+
+
+def _has_cost_column(target: Target) -> bool:
+    return any(isinstance(cost, np.ndarray) for cost in target.costs.values())
+
+
+def lacks_cost_spread(target: Target) -> bool:
+    return _has_cost_column(target) and not target.subject.predictions.has_rows
+
+
+def resampled_intervals(
+    target: Target,
+    threshold: float,
+    parameters: Parameters,
+    settings: Settings,
+    progress: Progress = unwatched,
+) -> Intervals:
+    """Of the metrics at a threshold that have no closed form."""
+    if (plan := settings.plan) is None:
+        keys = (key for key in bootstrap.RESAMPLED if key != "cost" or target.costs)
+        return dict.fromkeys(keys, interval.NEEDS_BOOTSTRAP)
+    costs = {} if lacks_cost_spread(target) else target.costs
+    sample, prevalence = evidence_of(target, progress)
+    found = bootstrap.threshold_intervals(
+        sample, target.ranking, threshold, prevalence, costs, parameters, plan, progress
+    )
+    return found | {"cost": Interval(reason=NO_COST_INTERVAL)} if lacks_cost_spread(target) else found
+
+
+def outcome_intervals(outcome: Outcome, settings: Settings, progress: Progress = unwatched) -> Intervals:
+    """All that a target has. A goal out of reach has no threshold, which leaves the areas."""
+    target, threshold, parameters = outcome.target, outcome.threshold, outcome.parameters
+    found = area_intervals(target, settings, stage(progress, 0, 0.7))
+    if outcome.main.origin == "unreachable":
+        return found
+    found |= rate_intervals(target, threshold, parameters, stage(progress, 0.7, 0.7))
+    return found | resampled_intervals(target, threshold, parameters, settings, stage(progress, 0.7, 1))

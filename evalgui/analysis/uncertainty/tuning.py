@@ -1,0 +1,39 @@
+"""The bootstrap's larger results, each computed only when it is shown: curve bands and optimism."""
+
+from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.uncertainty.interval_sample import evidence_of
+from evalgui.analysis.uncertainty.intervals import lacks_cost_spread
+from evalgui.core.uncertainty.optimism import Optimism, optimism
+from evalgui.progress import Progress, unwatched
+
+
+def is_tuned(analysis: Analysis, name: str) -> bool:
+    """Whether a goal has found a threshold on the rows in view, in a way that can be repeated."""
+    outcome = analysis.outcome_of(name)
+    goal, solution = outcome.main.rule.goal, outcome.main.solution
+    if analysis.basis.focus or not (goal and solution) or solution.threshold is None:
+        return False
+    uses_cost = "cost" in (goal.metric, *(wanted.metric for wanted in goal.requirements))
+    is_repeatable = outcome.target.ranking.has_both_classes and not (
+        uses_cost and lacks_cost_spread(outcome.target)
+    )
+    return outcome.target.has_scores and is_repeatable
+
+
+def optimism_of(analysis: Analysis, name: str, progress: Progress = unwatched) -> Optimism | None:
+    """Of the goal's threshold, even where another has since been set by hand."""
+    plan, outcome = analysis.choices.uncertainty.plan, analysis.outcome_of(name)
+    if plan is None or not is_tuned(analysis, name):
+        return None
+    target, goal, solution = outcome.target, outcome.main.rule.goal, outcome.main.solution
+    assert goal is not None
+    assert solution is not None
+    threshold, parameters = solution.threshold, outcome.parameters
+    assert threshold is not None
+    (sample, prevalence), ranking = evidence_of(target, progress), target.ranking
+    return target.memo(
+        ("optimism", goal, parameters, plan),
+        lambda: optimism(
+            sample, ranking, goal, threshold, prevalence, target.costs, parameters, plan, progress
+        ),
+    )

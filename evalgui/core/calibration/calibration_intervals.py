@@ -1,0 +1,96 @@
+"""Intervals for a bin's observed share, and for the calibration slope and intercept."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from evalgui.core.arrays import Floats
+from evalgui.core.calibration.fit import Coefficient, Runs
+from evalgui.core.calibration.reliability import Bin
+from evalgui.core.metrics import Parameters
+from evalgui.core.ranking import Cut
+from evalgui.core.uncertainty import interval
+from evalgui.core.uncertainty.cell_sums import Cells
+from evalgui.core.uncertainty.distributions import normal_quantile, student_quantile
+from evalgui.core.uncertainty.interval import Interval
+from evalgui.core.uncertainty.rates import RateIntervals
+from evalgui.core.uncertainty.sample import Sample
+from evalgui.messages import Message
+from evalgui.progress import Progress, unwatched
+
+WALD = Message("wald", "Wald")
+SANDWICH = Message("sandwich", "Wald, robust (sandwich) variance")
+_RUNS_AT_ONCE = 2048
+
+
+def bin_intervals(
+    sample: Sample,
+    bins: list[Bin],
+    prevalence: float | None,
+    confidence: float,
+    progress: Progress = unwatched,
+) -> Iterator[Interval]:
+    """A bin's observed share is the precision of a rule that flags that bin alone."""
+    totals = [rows.total for rows in sample.ranking.classes]
+    squares = sample.squares_above(Cut(0, 0))
+    by_cluster = [sample.by_cluster(side, slice(None)) for side in (0, 1) if sample.clusters]
+    for index, one in enumerate(bins):
+        progress(index / len(bins))
+        spans = [slice(first, last) for first, last in zip(one.start, one.stop, strict=True)]
+        inside = [
+            rows.above(span.start) - rows.above(span.stop)
+            for rows, span in zip(sample.ranking.classes, spans, strict=True)
+        ]
+        squared = np.subtract(sample.squares_above(one.start), sample.squares_above(one.stop))
+        products = None
+        if by_cluster:
+            parts = [sample.by_cluster(side, span) for side, span in enumerate(spans)]
+            parts += [whole - part for whole, part in zip(by_cluster, parts, strict=True)]
+            products = [[float(a @ b) for b in parts] for a in parts]
+        cells = Cells(
+            [*map(float, inside), *np.subtract(totals, inside).tolist()],
+            [*squared.tolist(), *np.subtract(squares, squared).tolist()],
+            products,
+            sample.design.is_weighted,
+        )
+        yield RateIntervals(cells, prevalence, Parameters(), confidence).of("precision")
+
+
+def estimate_interval(
+    estimate: Coefficient, runs: list[Runs], sample: Sample, scale: tuple[float, float], confidence: float
+) -> Interval:
+    """`scale` is what the classes were rescaled by; it adds no evidence."""
+    if estimate.reason:
+        return interval.UNDEFINED
+    if sample.fewest_cases < 1 + 1e-9:
+        return interval.TOO_LITTLE
+    quantile, variance, method = normal_quantile(confidence), estimate.variance, WALD
+    is_rescaled = scale != (1.0, 1.0)
+    if is_rescaled or sample.design.is_weighted or sample.clusters:
+        # Rescaling fixes each class's total, so only the spread within a class counts.
+        influence = [
+            factor * (values - is_rescaled * np.average(values, weights=one.weights))
+            for factor, values, one in zip(scale, estimate.influence, runs, strict=True)
+        ]
+        variance, method = _robust_variance(influence, runs, sample), SANDWICH
+        if sample.clusters:
+            quantile = student_quantile(confidence, sample.cluster_count - 1)
+    if not variance > 1e-12 * estimate.variance:
+        return interval.NO_SPREAD
+    reach = quantile * math.sqrt(variance)
+    return Interval(estimate.value - reach, estimate.value + reach, method, sample.caveat)
+
+
+def _robust_variance(influence: list[Floats], runs: list[Runs], sample: Sample) -> float:
+    if not sample.clusters:
+        above = sample.squares_above(Cut(*(one.edges for one in runs)))
+        return sum(float(-np.diff(sums) @ values**2) for sums, values in zip(above, influence, strict=True))
+    count = sample.cluster_count
+    totals = np.zeros(count)
+    for side, (values, one) in enumerate(zip(influence, runs, strict=True)):
+        for first in range(0, len(values), _RUNS_AT_ONCE):
+            edges = one.edges[first : first + _RUNS_AT_ONCE + 1]
+            by_row = values[first : first + _RUNS_AT_ONCE].repeat(np.diff(edges))
+            sample.add_by_cluster(totals, side, slice(edges[0], edges[-1]), by_row)
+    return float(totals @ totals) * count / (count - 1)

@@ -1,0 +1,94 @@
+"""DeLong's test of the AUCs of several models on the same rows."""
+
+import math
+from collections.abc import Sequence
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+
+from evalgui.core.arrays import CACHE_BLOCK, Booleans, Floats, in_parallel
+from evalgui.core.comparison.differences import TOO_LITTLE, Difference, wald, with_holm
+from evalgui.core.comparison.places import Places
+from evalgui.core.ranking import Ranking
+from evalgui.core.uncertainty.sample import Sample
+from evalgui.progress import Progress, stage, unwatched
+
+
+class Scored(NamedTuple):
+    """One model, in the file's own mix."""
+
+    scores: Floats  # in the order of the input rows
+    ranking: Ranking
+    auc: float
+
+
+def compare_aucs(
+    actual: Booleans,
+    models: Sequence[Scored],
+    sample: Sample,
+    confidence: float,
+    progress: Progress = unwatched,
+) -> list[Difference]:
+    """Of each pair, in the order of `combinations`. `sample` is any one model's."""
+    values = [first.auc - second.auc for first, second in combinations(models, 2)]
+    if min(sample.cases) < 2 - 1e-9:
+        return [Difference(value, reason=TOO_LITTLE) for value in values]
+    of_clusters = np.zeros((len(models), sample.cluster_count))
+    share = sample.ranking.positives.size / sample.ranking.size
+    variances = sum(
+        _add_class(side, actual, models, sample, of_clusters, stage(progress, *span))
+        for side, span in enumerate(((0, share), (share, 1)))
+    ) + _squared_differences(of_clusters)
+    freedom = sample.fewest_cases - 1 if sample.cluster_count else None
+    return with_holm(
+        [
+            wald(v, math.sqrt(variance), confidence, freedom)
+            for v, variance in zip(values, variances, strict=True)
+        ]
+    )
+
+
+def _add_class(
+    side: int,
+    actual: Booleans,
+    models: Sequence[Scored],
+    sample: Sample,
+    of_clusters: Floats,
+    progress: Progress,
+) -> Floats:
+    """One class's part of each pair's variance. With clusters, it is added to `of_clusters` instead."""
+    design, own = sample.design, sample.ranking.classes[side]
+    scale = math.sqrt(sample.cases[side] / (sample.cases[side] - 1)) / own.total
+    places = in_parallel(lambda model: Places(model.ranking.classes[1 - side], own.size), models, len(actual))
+    step = CACHE_BLOCK * len(actual) // own.size
+
+    def add_block(start: int) -> Floats:
+        progress(start / len(actual))
+        rows = (actual[start : start + step] != bool(side)).nonzero()[0] + start
+        influences = np.empty((len(models), len(rows)))
+        for influence, model, place in zip(influences, models, places, strict=True):
+            outranked = place.outranked(model.ranking.turn(model.scores.take(rows)))
+            if side:
+                np.subtract(outranked, model.auc, out=influence)
+            else:
+                np.subtract(1 - model.auc, outranked, out=influence)
+        if design.clusters is None:
+            if design.weights is not None:
+                influences *= np.sqrt(design.squares(rows))
+            return _squared_differences(influences) * scale**2
+        influences *= scale if design.weights is None else scale * design.weights[rows]
+        clusters = design.clusters[rows]
+        for sums, influence in zip(of_clusters, influences, strict=True):
+            np.add.at(sums, clusters, influence)
+        return np.zeros(math.comb(len(models), 2))
+
+    starts = range(0, len(actual), step)
+    # Blocks add to the same clusters, so those are summed on one thread.
+    return np.sum(in_parallel(add_block, starts, 0 if sample.cluster_count else len(actual)), axis=0)
+
+
+def _squared_differences(values: Floats) -> Floats:
+    """Summed for each pair of rows. From a covariance matrix, near twins would lose their digits."""
+    differences = (first - second for first, second in combinations(values, 2))
+    return np.array([np.einsum("i,i->", difference, difference) for difference in differences])

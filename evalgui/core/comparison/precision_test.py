@@ -1,0 +1,40 @@
+"""The paired bootstrap of average precision: every model is judged on the same samples."""
+
+from collections.abc import Sequence
+from itertools import combinations
+
+import numpy as np
+
+from evalgui.core.arrays import Floats
+from evalgui.core.comparison.differences import TOO_LITTLE, Difference, wald, with_holm
+from evalgui.core.uncertainty.bootstrap import average_precision_of, curve_cuts
+from evalgui.core.uncertainty.resampling import resample_whole
+from evalgui.core.uncertainty.sample import Sample
+from evalgui.core.uncertainty.whole_draws import Plan
+from evalgui.progress import Progress, stage, unwatched
+
+
+def compare_precisions(
+    samples: Sequence[Sample],
+    values: Sequence[float],
+    prevalence: float | None,
+    plan: Plan,
+    progress: Progress = unwatched,
+) -> list[Difference]:
+    """Of each pair, in the order of `combinations`. `values` are the models' own, at the `prevalence`."""
+    differences = [first - second for first, second in combinations(values, 2)]
+    if min(samples[0].cases) < 2 - 1e-9:
+        return [Difference(value, reason=TOO_LITTLE) for value in differences]
+
+    def resampled(index: int, sample: Sample) -> Floats:
+        share = stage(progress, index / len(samples), (index + 1) / len(samples))
+        batches = resample_whole(sample, curve_cuts(sample.ranking), plan, share)
+        return np.concatenate([average_precision_of(tally, prevalence) for (tally,) in batches])
+
+    found = np.array([resampled(index, sample) for index, sample in enumerate(samples)])
+    found = found[:, ~np.isnan(found).any(axis=0)]  # a sample may lack a class
+    errors = (float((first - second).std(ddof=1)) for first, second in combinations(found, 2))
+    freedom = samples[0].fewest_cases - 1
+    return with_holm(
+        [wald(v, error, plan.confidence, freedom) for v, error in zip(differences, errors, strict=True)]
+    )

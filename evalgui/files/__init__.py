@@ -1,1 +1,0 @@
-"""A file becomes a table; a table and column roles become predictions."""

@@ -1,1 +1,0 @@
-"""Tallies: files of counts for each score and class."""

@@ -1,0 +1,176 @@
+"""The one dialog that shows a preview and asks how to read a table."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QPlainTextEdit, QStackedWidget, QWidget
+
+from evalgui.analysis.choices import Choices
+from evalgui.analysis.comparison.choosing import with_roles
+from evalgui.analysis.comparison.pairs import pairs_of
+from evalgui.gui.dialogs.encodings import encoding_choice
+from evalgui.gui.dialogs.roles_form import RolesForm
+from evalgui.gui.saving import view_of
+from evalgui.gui.session import Session
+from evalgui.gui.widgets.basics import STRETCH, Choice, Label, ShortLabel, button, column, holder, row
+from evalgui.gui.widgets.grid_view import GridView
+from evalgui.gui.widgets.save_button import SaveButton
+from evalgui.messages import InputError, _
+from evalgui.predictions.predictions import Question
+from evalgui.tables.opening import open_table, text_preview
+from evalgui.tables.table import FileSource, SheetQuestion, Table
+from evalgui.views.previews import preview_grid
+
+
+class ColumnsDialog(QDialog):
+    """It stays open until its answers have been read, so that a further question appears in it."""
+
+    def __init__(self, parent: QWidget, session: Session, choices: Choices) -> None:
+        super().__init__(parent)
+        self.setObjectName("columns_dialog")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle(_("Columns"))
+        self._session, self._choices, self._source = session, choices, choices.source
+        self._is_submitted = self._adds_scores = False
+        self._reason = Label(wrap=True, bold=True)
+        self._reason.setObjectName("columns_reason")
+        self._encoding = encoding_choice(partial(self._read_as, "encoding"))
+        self._encoding.setObjectName("encoding_choice")
+        self._sheet = Choice(_("Sheet"), partial(self._read_as, "sheet"))
+        self._sheet.setObjectName("sheet_choice")
+        self._encoding_row = holder(row(Label(_("Encoding"), "muted"), self._encoding))
+        self._sheet_row = holder(row(Label(_("Sheet"), "muted"), self._sheet))
+        self._remarks = ShortLabel(role="muted", scale=0.95)
+        self._cells = GridView(_("Preview"))
+        self._cells.setObjectName("preview_table")
+        for save_button in self._cells.findChildren(SaveButton):
+            save_button.hide()
+        self._raw = QPlainTextEdit()
+        self._raw.setObjectName("preview_text")
+        self._raw.setReadOnly(True)
+        self._raw.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
+        self._preview = QStackedWidget()
+        self._preview.addWidget(self._cells)
+        self._preview.addWidget(self._raw)
+        self._preview.setMinimumHeight(110)
+        self.form = RolesForm(session.jobs)
+        self._apply = button(_("Show the result"), self._submit, "primary")
+        self._apply.setObjectName("columns_apply")
+        self._apply.setDefault(True)
+        layout = column(
+            self._reason,
+            row(self._remarks, STRETCH, self._sheet_row, self._encoding_row),
+            self._preview,
+            self.form,
+            row(STRETCH, button(_("Cancel"), self.reject), self._apply),
+            spacing=8,
+            margins=(14, 12),
+        )
+        layout.setStretch(2, 1)
+        self.setLayout(layout)
+        self.resize(780, 580)
+        session.changed.connect(self._close_when_read)
+        self._encoding_row.hide()
+        self._sheet_row.hide()
+        self._load_preview()
+
+    def show_reason(self, reason: InputError | None) -> None:
+        # A further question takes the place of the last, and must not pass for it.
+        self._reason.set_role("accent" if self._is_submitted else "")
+        self._is_submitted = False
+        self._apply.setEnabled(self.form.isEnabled())
+        self._say(str(reason) if reason else "")
+        if isinstance(reason, Question):
+            self._choices = replace(self._choices, roles=reason.guess)
+            self.form.show_choices(self._choices)
+        if reason and reason.option:
+            self.form.point_at(reason.option)
+
+    def _say(self, text: str) -> None:
+        self._reason.setText(
+            text or _("Say which column is what. Whatever is left on Automatic is worked out.")
+        )
+
+    def _read_as(self, field: str, value: str) -> None:
+        assert isinstance(self._source, FileSource)
+        self._source = replace(self._source, **{field: value})  # type: ignore[arg-type]
+        self._say("")
+        self._load_preview()
+
+    def _load_preview(self) -> None:
+        self.form.setEnabled(False)
+        self._apply.setEnabled(False)
+        analysis = self._session.analysis
+        is_open = analysis is not None and analysis.choices.source == self._source
+        source = analysis.basis.table if analysis and is_open else self._source
+        self._session.jobs.run(self, partial(open_table, source), self._show_table, self._show_failure)
+
+    def _show_table(self, table: Table) -> None:
+        self._remarks.setText(" ".join([f"{table.name}.", *map(str, table.remarks)]))
+        self._cells.show_grid(preview_grid(table))
+        self._preview.setCurrentWidget(self._cells)
+        self._offer_sheets(table.sheets, table.sheet)
+        self._offer_encodings(table.is_text)
+        self.form.setEnabled(True)
+        self._apply.setEnabled(True)
+        self.form.show_table(table, self._choices)
+
+    def _show_failure(self, error: BaseException) -> None:
+        if not isinstance(error, InputError):
+            self._session.jobs.failed.emit(error)
+            return
+        self._say(str(error))
+        self._preview.setCurrentWidget(self._raw)
+        self._raw.clear()
+        if isinstance(error, SheetQuestion):
+            self._offer_sheets(error.sheets, error.sheets[0])
+            self._source = replace(self._source, sheet=error.sheets[0])  # type: ignore[type-var]
+            self._load_preview()
+        elif isinstance(self._source, FileSource) and (
+            error.option == "--encoding" or self._encoding_row.isVisible()
+        ):
+            self._offer_encodings(True)
+            self._encoding.setFocus()
+            path, encoding = self._source.path, self._encoding.value or "utf-8"
+            self._session.jobs.run(
+                self, lambda _progress: text_preview(path, encoding), self._raw.setPlainText
+            )
+
+    def _offer_sheets(self, sheets: tuple[str, ...], current: str | None) -> None:
+        self._sheet.offer(((name, name) for name in sheets), current)
+        self._sheet_row.setVisible(len(sheets) > 1)
+
+    def _offer_encodings(self, is_text: bool) -> None:
+        if is_text and isinstance(self._source, FileSource):
+            self._encoding.set_value(self._source.encoding or "utf-8")
+            self._encoding_row.show()
+
+    def _submit(self) -> None:
+        analysis, (roles, lower) = self._session.analysis, self.form.answers()
+        self._is_submitted = True
+        self._adds_scores |= len(roles.scores) > len(self._choices.roles.scores)
+        self._apply.setEnabled(False)
+        if analysis and analysis.choices.source == self._source:
+            choices = analysis.choices if roles == analysis.choices.roles else with_roles(analysis, roles)
+            self._session.commit(
+                choices if lower is None else choices.with_direction(lower), _("Change the columns")
+            )
+        else:
+            choices = replace(self._choices, source=self._source, roles=roles)
+            self._session.open(choices if lower is None else replace(choices, lower_is_positive=lower))
+
+    def _close_when_read(self) -> None:
+        if self._is_submitted and not self._session.is_pending:
+            analysis = self._session.analysis
+            self.accept()
+            if analysis and pairs_of(analysis) and self._adds_scores:
+                view_of(self).models_added.emit()
+
+    def done(self, result: int) -> None:
+        self._session.jobs.cancel(self)
+        self.form.stop()
+        if self._is_submitted:
+            self._is_submitted = False
+            self._session.cancel()
+        super().done(result)

@@ -1,0 +1,52 @@
+"""Saves a report, the data with its decisions, or the rule as code."""
+
+from collections.abc import Iterable
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QInputDialog, QWidget
+
+from evalgui.gui.saving import export
+from evalgui.gui.view_state import ViewState
+from evalgui.messages import _
+from evalgui.report import formats
+
+_USUAL_ROWS, _MOST_ROWS = 10, 1000
+
+
+def _export_as(
+    parent: QWidget, view: ViewState, subject: str, endings: Iterable[str], include_rows: int = 0
+) -> None:
+    from evalgui.gui.plots.renderer import renderer
+
+    assert view.session.analysis is not None
+    writer = partial(
+        formats.save_report, view.session.analysis, include_rows=include_rows, renderer=renderer()
+    )
+    export(parent, view, subject, dict.fromkeys(endings, writer))
+
+
+def save_report(parent: QWidget, view: ViewState) -> None:
+    _export_as(parent, view, "report", formats.REPORTS)
+
+
+def save_report_with_rows(parent: QWidget, view: ViewState) -> None:
+    dialog = QInputDialog(parent.window())
+    dialog.setObjectName("rows_dialog")
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setWindowTitle(_("Report with example rows"))
+    dialog.setLabelText(
+        _("Readers will see every column of these rows.\nRows to list of each kind of error:")
+    )
+    dialog.setIntRange(1, _MOST_ROWS)
+    dialog.setIntValue(_USUAL_ROWS)
+    dialog.intValueSelected.connect(partial(_export_as, parent, view, "report", formats.READABLE))
+    dialog.open()
+
+
+def save_decisions(parent: QWidget, view: ViewState) -> None:
+    _export_as(parent, view, "decisions", formats.DATA)
+
+
+def save_rule(parent: QWidget, view: ViewState) -> None:
+    _export_as(parent, view, "rule", formats.CODE)

@@ -1,0 +1,216 @@
+"""Makes a tally of data that is too large to open, or combines tallies."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import count
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QFileDialog, QFormLayout, QProgressBar, QWidget
+
+from evalgui.analysis.choices import Choices
+from evalgui.analysis.tallies.start import TallyStart, tally_start
+from evalgui.gui import preferences
+from evalgui.gui.dialogs.encodings import encoding_choice
+from evalgui.gui.dialogs.question import ask
+from evalgui.gui.dialogs.tally_form import TallyForm
+from evalgui.gui.dialogs.text_dialog import show_problem
+from evalgui.gui.jobs import Jobs
+from evalgui.gui.widgets.basics import STRETCH, Label, ShortLabel, button, column, holder, row, tip
+from evalgui.messages import InputError, _, ngettext
+from evalgui.report.exports.tally_file import ENDINGS, SavedTally, save_tally
+from evalgui.tables.table import FileSource
+
+Opening = Callable[[Choices], object]
+
+
+def offer_tally(
+    parent: QWidget, jobs: Jobs, open_result: Opening, choices: Choices | None, reason: str = ""
+) -> None:
+    """Without `choices`, the user chooses the data in the dialog."""
+    if any(dialog.isVisible() for dialog in parent.findChildren(TallyDialog)):
+        return
+    dialog = TallyDialog(parent, jobs, open_result, reason)
+    if choices:
+        dialog.look_at(choices)
+    dialog.open()
+
+
+class TallyDialog(QDialog):
+    def __init__(self, parent: QWidget, jobs: Jobs, open_result: Opening, reason: str) -> None:
+        super().__init__(parent)
+        self.setObjectName("tally_dialog")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle(_("Make a tally"))
+        self._window, self._jobs, self._open_result = parent, jobs, open_result
+        self._choices: Choices | None = None
+        self._further: Sequence[Path] = ()
+        self._start: TallyStart | None = None
+        self._path, self._height = Path(), 0
+        self._reason = Label(reason, wrap=True, bold=True)
+        self._reason.setObjectName("tally_reason")
+        self._data, self._place = ShortLabel(_("Choose files or a folder")), ShortLabel()
+        self._data.setObjectName("tally_data")
+        self._encoding = encoding_choice(self._read_as)
+        self._encoding.setObjectName("encoding_choice")
+        self._change = button(_("Change…"), self._choose_path)
+        self.form = TallyForm()
+        self._places = self._places_form()
+        self._questions = holder(column(self._places, self.form, spacing=14))
+        self._remark, self._problem = Label(role="muted", wrap=True), Label(role="problem", wrap=True)
+        self._remark.setObjectName("tally_remark")
+        self._problem.setObjectName("tally_problem")
+        self._bar = QProgressBar()
+        self._bar.setAccessibleName(_("Counting…"))
+        self._bar.setTextVisible(False)
+        self._share = Label(role="muted")
+        self._make = button(_("Make the tally"), self._count, "primary")
+        self._make.setObjectName("tally_start")
+        self._make.setDefault(True)
+        about = _(
+            "A tally counts the rows for each score and class, so it stays small however large the data is. "
+            "It gives the curves, the matrix and the goals, but cannot list rows."
+        )
+        buttons = row(self._bar, self._share, STRETCH, button(_("Cancel"), self.reject), self._make)
+        buttons.setStretch(0, 4)
+        top = (self._reason, Label(about, wrap=True), self._questions, self._remark, self._problem)
+        self.setLayout(column(*top, STRETCH, buttons, spacing=10, margins=(14, 12)))
+        self.setMinimumWidth(700)
+        self._reason.setVisible(bool(reason))
+        self._show_state()
+
+    def _places_form(self) -> QFormLayout:
+        data = row(
+            self._data, button(_("Files…"), self._choose_files), button(_("Folder…"), self._choose_folder)
+        )
+        place = row(self._place, self._change)
+        for line in (data, place):
+            line.setStretch(0, 1)
+        form = QFormLayout()
+        form.addRow(_("Data"), data)
+        form.addRow(_("Encoding"), self._encoding)
+        form.addRow(_("Save as"), place)
+        form.setRowVisible(self._encoding, False)
+        return form
+
+    def _choose_files(self) -> None:
+        names, _kind = QFileDialog.getOpenFileNames(self, _("Files to count"), str(self._path.parent))
+        self._choose([Path(name) for name in names])
+
+    def _choose_folder(self) -> None:
+        name = QFileDialog.getExistingDirectory(self, _("Folder to count"), str(self._path.parent))
+        self._choose([Path(name)] if name else [])
+
+    def _choose(self, paths: Sequence[Path]) -> None:
+        if paths:
+            self._reason.hide()
+            self._places.setRowVisible(self._encoding, False)
+            self.look_at(Choices(FileSource(paths[0], preferences.remembered_encoding(paths[0]))), paths[1:])
+
+    def _read_as(self, encoding: str) -> None:
+        assert self._choices and isinstance(self._choices.source, FileSource)
+        source = replace(self._choices.source, encoding=encoding)
+        self.look_at(replace(self._choices, source=source), self._further)
+
+    def look_at(self, choices: Choices, further: Sequence[Path] = ()) -> None:
+        source = choices.source
+        assert isinstance(source, FileSource)
+        self._choices, self._further, self._start = choices, further, None
+        several = ngettext("{name} and {count:,} more file", "{name} and {count:,} more files", len(further))
+        name = source.path.name
+        self._data.setText(several.format(name=name, count=len(further)) if further else name)
+        self._data.setToolTip(tip(str(source.path)))
+        self._encoding.set_value(source.encoding or "utf-8")
+        self._save_as(_free_name(source.path))
+        self._show_state()
+        self._jobs.run(self, partial(tally_start, choices, further), self._show_start, self._fail)
+
+    def _show_start(self, start: TallyStart) -> None:
+        self._start = start
+        self.form.show_start(start)
+        self._show_state()
+        self._make.setFocus()
+
+    def _choose_path(self) -> None:
+        name, _kind = QFileDialog.getSaveFileName(
+            self, _("Save the tally"), str(self._path), "Parquet (*.parquet)"
+        )
+        if not name:
+            return
+        path = Path(name if Path(name).suffix.lower() in ENDINGS else name + ENDINGS[0])
+        if path != Path(name) and path.exists():
+            text = _("{name} already exists. Replace it?").format(name=path.name)
+            ask(self, "replace_question", text, {_("Replace"): partial(self._save_as, path)})
+        else:
+            self._save_as(path)
+
+    def _save_as(self, path: Path) -> None:
+        self._path = path
+        self._place.setText(str(path))
+
+    def _show_state(self, is_counting: bool = False, problem: str = "") -> None:
+        start = self._start
+        self._questions.setEnabled(not is_counting)
+        self.form.setVisible(bool(start and start.head))
+        self._change.setEnabled(self._choices is not None)
+        self._make.setEnabled(start is not None and not is_counting)
+        self._advance(0)
+        for widget in (self._bar, self._share):
+            widget.setVisible(is_counting)
+        for label, text in ((self._remark, _remark(start) if start else ""), (self._problem, problem)):
+            label.setText(text)
+            label.setVisible(bool(text))
+        if layout := self.layout():
+            layout.activate()
+        # It grows both ways, so that its buttons stay on a small screen.
+        growth = self.heightForWidth(self.width()) - self._height
+        self._height += growth
+        self.resize(self.width(), self._height)
+        if self.isVisible():
+            self.move(self.x(), max(self.y() - growth // 2, self.screen().availableGeometry().top()))
+
+    def _count(self) -> None:
+        request, choices = self.form.answers(self._path)
+        self._show_state(is_counting=True)
+        work = partial(save_tally, request, self._path)
+        self._jobs.run(self, work, partial(self._open, choices), self._fail, self._advance)
+
+    def _advance(self, share: float) -> None:
+        self._bar.setValue(round(100 * share))
+        self._share.setText(f"{share:.0%}")
+
+    def _open(self, choices: Choices, saved: SavedTally) -> None:
+        self.accept()
+        self._open_result(choices)
+        if saved.doubts:
+            show_problem(self._window, "\n\n".join(map(str, saved.doubts)))
+
+    def _fail(self, error: BaseException) -> None:
+        if not isinstance(error, InputError):
+            self._show_state()
+            self._jobs.failed.emit(error)
+            return
+        if error.option == "--encoding":
+            self._places.setRowVisible(self._encoding, True)
+        self._show_state(problem=str(error))
+
+    def done(self, result: int) -> None:
+        self._jobs.cancel(self)
+        super().done(result)
+
+
+def _remark(start: TallyStart) -> str:
+    if start.head is None:
+        return _("These are tallies, and will be combined into one.")
+    if start.choices.roles.cluster:
+        return _(
+            "A tally has no clusters, so its intervals take all rows as independent and may be too narrow."
+        )
+    return ""
+
+
+def _free_name(source: Path) -> Path:
+    stem = source.name.partition(".")[0]
+    names = (source.parent / f"{stem}.tally{f'-{number}' * (number > 1)}.parquet" for number in count(1))
+    return next(path for path in names if not path.exists())

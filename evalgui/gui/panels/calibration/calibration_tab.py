@@ -1,0 +1,126 @@
+"""The Calibration tab: can the probabilities be believed, and what is using the model worth?"""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
+
+from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.assessment import Assessment, mix_note, why_no_probabilities
+from evalgui.gui.panels.calibration.gains_panel import GainsPanel
+from evalgui.gui.panels.calibration.probability_panels import DecisionPanel, ReliabilityView
+from evalgui.gui.panels.panel import Panel, has_threshold
+from evalgui.gui.view_state import ViewState
+from evalgui.gui.widgets.basics import STRETCH, FixedSpace, Label, ShortLabel, column, holder, row, tip
+from evalgui.messages import N_, _
+from evalgui.views.calibration.calibration_figures import NAMES, explanation, readings
+from evalgui.views.calibration.calibration_plots import benefit_text
+from evalgui.views.calibration.gains import gain_text, why_no_gains
+
+_PENDING = "…"
+_SHORT_NAMES = NAMES | {"slope": N_("Slope"), "intercept": N_("Intercept")}
+_WIDTH_FOR_LIMITS = 700
+
+
+class CalibrationPanel(Panel):
+    tab_name = N_("Calibration")
+    applies = staticmethod(has_threshold)
+
+    def __init__(self, view: ViewState) -> None:
+        super().__init__(view)
+        self._assessment: Assessment | None = None
+        self._values = {key: Label(role="accent", bold=True) for key in NAMES}
+        self._limits = {key: Label(role="muted", scale=0.9) for key in NAMES}
+        self._readouts = {}
+        for key, value in self._values.items():
+            value.setObjectName(f"{key}_readout")
+            self._readouts[key] = holder(
+                row(ShortLabel(_(_SHORT_NAMES[key])), value, self._limits[key], spacing=5)
+            )
+        self._figures = holder(row(*self._readouts.values(), STRETCH, spacing=18))
+        self._note = Label(role="muted", scale=0.95, wrap=True)
+        self._note.setObjectName("calibration_note")
+        self._note.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._effect = ShortLabel(role="muted", scale=0.95)
+        self._effect.setObjectName("calibration_effect")
+        self._reliability = ReliabilityView(view)
+        self._reliability.binning_changed.connect(self._assess)
+        self._reliability.table_toggled.connect(self._arrange)
+        self._decision, self._gains, self._lift = (
+            DecisionPanel(view),
+            GainsPanel(view, "gain"),
+            GainsPanel(view, "lift"),
+        )
+        plots = row(spacing=10)
+        for part in (self._reliability, self._decision, self._gains, self._lift):
+            part.hide()
+            plots.addWidget(part, 1)
+        layout = column(self._figures, self._note, spacing=3, margins=(10, 6))
+        layout.addLayout(plots, 1)
+        layout.addWidget(FixedSpace(self._effect))
+        self.setLayout(layout)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        for limits in self._limits.values():
+            limits.setVisible(self.width() >= _WIDTH_FOR_LIMITS)
+
+    def forget(self) -> None:
+        self.session.jobs.cancel(self)
+        self._assessment = None
+        self._reliability.show_pending("")
+
+    def draw(self, analysis: Analysis) -> None:
+        if self._assessment and self._assessment.is_of(analysis):
+            return
+        self.forget()
+        target = analysis.outcome.target
+        reason = why_no_probabilities(analysis, target)
+        self._show_notes([reason, mix_note(target)])
+        if reason is None:
+            self._assessment = Assessment(analysis, target)
+            for key, value in self._values.items():
+                value.setText(_PENDING)
+                self._limits[key].clear()
+                self._readouts[key].setToolTip("")
+            self._assess()
+        self._arrange()
+
+    def follow(self, analysis: Analysis) -> None:
+        outcome = analysis.outcome
+        sentences = [] if why_no_gains(outcome.target) else [gain_text(outcome.counts)]
+        if self._assessment:
+            sentences.insert(0, benefit_text(outcome.target.ranking, outcome.threshold))
+        self._effect.setText(" ".join(sentences))
+
+    def _arrange(self) -> None:
+        """Three plots fit side by side; without probabilities, gains and lift have the room to themselves."""
+        has_probabilities = self._assessment is not None
+        has_room = not (has_probabilities and self._reliability.shows_table)
+        self._gains.offer_both(has_probabilities)
+        self._figures.setVisible(has_probabilities)
+        self._reliability.setVisible(has_probabilities)
+        self._decision.setVisible(has_probabilities and has_room)
+        self._gains.setVisible(has_room)
+        self._lift.setVisible(not has_probabilities)
+
+    def _assess(self) -> None:
+        if self._assessment:
+            self._show_progress(0)
+            work = partial(self._assessment.compute, self._reliability.binning)
+            self.session.jobs.run(self, work, self._show, progressed=self._show_progress)
+
+    def _show_progress(self, share: float) -> None:
+        self._reliability.show_pending(_("Working… {share:.0%}").format(share=share))
+
+    def _show(self, assessment: Assessment) -> None:
+        for key, reading in readings(assessment).items():
+            self._values[key].setText(reading.text)
+            self._limits[key].setText(reading.limits_text)
+            for part in (self._readouts[key], *self._readouts[key].findChildren(Label)):
+                part.setToolTip(tip(explanation(reading, assessment.confidence)))
+        self._show_notes(list(assessment.notes))
+        self._reliability.show_bins(assessment)
+
+    def _show_notes(self, notes: list[object]) -> None:
+        self._note.setText(" ".join(str(note) for note in notes if note))
+        self._note.setVisible(any(notes))

@@ -1,0 +1,77 @@
+"""Cumulative gains or lift against the share flagged. A click or a drag on it moves the threshold."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFontMetrics
+from PySide6.QtWidgets import QHBoxLayout
+
+from evalgui.analysis.analysis import Analysis
+from evalgui.core.calibration.benefit import gains_curve
+from evalgui.gui.panels.curve_dragging import CurveDragging
+from evalgui.gui.panels.panel import Panel, has_threshold
+from evalgui.gui.plots.legend import Legend
+from evalgui.gui.plots.plot_view import PlotView
+from evalgui.gui.theme import font
+from evalgui.gui.view_state import ViewState
+from evalgui.gui.widgets.basics import STRETCH, Choice, LayoutPart, column, row, title
+from evalgui.messages import _
+from evalgui.views.calibration import gains
+from evalgui.views.calibration.gains import GAINS_NAMES, GainsKind
+
+
+def plot_heading(*parts: LayoutPart) -> QHBoxLayout:
+    """As tall with a control as without, so that the plots of the tab line up."""
+    heading = row(*parts, spacing=4)
+    heading.addStrut(round(1.9 * QFontMetrics(font()).height()))
+    return heading
+
+
+class GainsPanel(Panel):
+    applies = staticmethod(has_threshold)
+
+    def __init__(self, view: ViewState, kind: GainsKind) -> None:
+        super().__init__(view, is_card=False)
+        self._own_kind = kind
+        self._plot = PlotView(_(GAINS_NAMES[kind]))
+        self._plot.setCursor(Qt.CursorShape.CrossCursor)
+        self._dragging = CurveDragging(self._plot, self.session, gains.gain_point_text)
+        self._title, self._legend = title(_(GAINS_NAMES[kind])), Legend()
+        self._choice = Choice(_("Gains or lift"), lambda _kind: self.redraw())
+        self._choice.setObjectName("gains_kind")
+        self._choice.offer([(_(name), key) for key, name in GAINS_NAMES.items()], kind)
+        self._choice.hide()
+        self.setLayout(
+            column(plot_heading(self._title, self._choice, STRETCH), self._legend, self._plot, spacing=0)
+        )
+
+    @property
+    def _kind(self) -> GainsKind:
+        return self._own_kind if self._choice.isHidden() else self._choice.value
+
+    def offer_both(self, offers: bool) -> None:
+        """Let the user switch between gains and lift, where there is room for only one."""
+        before = self._kind
+        self._choice.setVisible(offers)
+        self._title.setVisible(not offers)
+        if self._kind != before:
+            self.redraw()
+
+    def draw(self, analysis: Analysis) -> None:
+        target, kind = analysis.outcome.target, self._kind
+        if reason := gains.why_no_gains(target):
+            plot, self._dragging.curve = gains.no_gains_plot(kind, reason), None
+        else:
+            curve = gains_curve(target.ranking)
+            plot, self._dragging.curve = (
+                gains.gains_plot(target.ranking, curve, kind),
+                gains.pickable(curve, kind),
+            )
+        self._plot.setObjectName(f"{kind}_plot")
+        self._plot.setAccessibleName(_(GAINS_NAMES[kind]))
+        self._plot.show_hover(None)
+        self._plot.show_plot(plot)
+        self._legend.show_series(plot.series[::-1])
+
+    def follow(self, analysis: Analysis) -> None:
+        self._plot.show_markers(
+            gains.gains_markers(analysis.outcome, self._kind) if self._dragging.curve else []
+        )

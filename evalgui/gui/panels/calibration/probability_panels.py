@@ -1,0 +1,135 @@
+"""The reliability diagram with its table of bins, and the decision curve."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QWidget
+
+from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.assessment import BINNINGS, Assessment, Binning
+from evalgui.core.curves import Curve
+from evalgui.gui.panels.calibration.gains_panel import plot_heading
+from evalgui.gui.panels.panel import Panel, has_threshold
+from evalgui.gui.plots.legend import Legend
+from evalgui.gui.plots.plot_view import PlotView
+from evalgui.gui.view_state import ViewState
+from evalgui.gui.widgets.basics import STRETCH, Choice, button, column, holder, row, tip, title
+from evalgui.gui.widgets.grid_view import GridView
+from evalgui.messages import _
+from evalgui.views.calibration import calibration_plots
+from evalgui.views.calibration.bins import bin_table, bin_text, rows_of
+from evalgui.views.curve_plots import nearest_point
+from evalgui.views.grid import Grid
+from evalgui.views.plot import Axis, Marker, Plot
+
+
+class ReliabilityView(QWidget):
+    """A click on the plot or in the table lists the nearest bin's rows."""
+
+    binning_changed = Signal()
+    table_toggled = Signal()
+
+    def __init__(self, view: ViewState) -> None:
+        super().__init__()
+        self._view = view
+        self._shown: tuple[Assessment, Curve] | None = None
+        self._plot = PlotView(_("Reliability diagram"))
+        self._plot.setObjectName("reliability_plot")
+        self._plot.setCursor(Qt.CursorShape.PointingHandCursor)
+        self._plot.dragged.connect(self._press)
+        self._plot.hovered.connect(self._hover)
+        self._binning = Choice(_("Bins"), lambda _binning: self.binning_changed.emit())
+        self._binning.setObjectName("calibration_binning")
+        self._binning.offer([(_(name), key) for key, name in BINNINGS.items()], "width")
+        self._table = GridView(_("Calibration bins"))
+        self._table.setObjectName("calibration_bins")
+        self._table.picked.connect(self._list_rows)
+        self._table.hide()
+        toggle = button(_("Table"), hint=_("Show the bins as a table."))
+        toggle.setObjectName("calibration_table")
+        toggle.setCheckable(True)
+        toggle.toggled.connect(self._show_table)
+        name = title(_("Reliability"))
+        name.setToolTip(tip(_("Dots on the dashed line can be believed. Click one to list its rows.")))
+        body = row(spacing=10)
+        self._legend = Legend()
+        heading = plot_heading(name, STRETCH, self._binning, toggle)
+        body.addWidget(holder(column(heading, self._legend, self._plot, spacing=0)), 1)
+        body.addWidget(self._table, 2)
+        self.setLayout(body)
+
+    @property
+    def binning(self) -> Binning:
+        return self._binning.value
+
+    @property
+    def shows_table(self) -> bool:
+        return not self._table.isHidden()
+
+    def show_pending(self, text: str) -> None:
+        self._shown = None
+        self._plot.show_hover(None)
+        self._plot.show_plot(Plot(Axis(_("Predicted probability")), Axis(_("Observed share")), note=text))
+        self._table.show_grid(Grid([], []))
+
+    def show_bins(self, assessment: Assessment) -> None:
+        self._shown = assessment, calibration_plots.bin_points(assessment, self.binning)
+        plot = calibration_plots.reliability_plot(assessment, self.binning)
+        self._plot.show_plot(plot)
+        self._legend.show_series(plot.series[::-1])
+        self._table.show_grid(bin_table(assessment, self.binning))
+
+    def _show_table(self, show: bool) -> None:
+        self._table.setVisible(show)
+        self.table_toggled.emit()
+
+    def _press(self, x: float, y: float, is_press: bool) -> None:
+        if self._shown and is_press:
+            self._list_rows(nearest_point(self._shown[1], x, y, self._plot.pixels_per_unit)[0])
+
+    def _list_rows(self, index: int) -> None:
+        if self._shown:
+            assessment = self._shown[0]
+            self._view.select(rows_of(assessment.ranking, assessment.bins(self.binning)[index][0]))
+
+    def _hover(self, x: float, y: float) -> None:
+        if self._shown:
+            assessment, points = self._shown
+            index, _distance = nearest_point(points, x, y, self._plot.pixels_per_unit)
+            text = bin_text(assessment.ranking, *assessment.bins(self.binning)[index])
+            self._plot.show_hover((Marker(points.x[index], points.y[index]), text))
+
+
+class DecisionPanel(Panel):
+    def __init__(self, view: ViewState) -> None:
+        super().__init__(view, is_card=False)
+        self._drags_review = False
+        self._plot = PlotView(_("Decision curve"))
+        self._plot.setObjectName("decision_plot")
+        self._plot.setCursor(Qt.CursorShape.SplitHCursor)
+        self._plot.dragged.connect(self._drag)
+        self._plot.dropped.connect(self.session.end_drag)
+        self._legend = Legend()
+        name = title(_("Decision curve"))
+        name.setToolTip(
+            tip(_("The model is worth using where it beats both treating all and treating none."))
+        )
+        self.setLayout(column(plot_heading(name, STRETCH), self._legend, self._plot, spacing=0))
+
+    @staticmethod
+    def applies(analysis: Analysis) -> bool:
+        return has_threshold(analysis) and analysis.outcome.target.ranking.holds_probabilities
+
+    def draw(self, analysis: Analysis) -> None:
+        plot = calibration_plots.decision_plot(analysis.outcome.target.ranking)
+        self._plot.show_plot(plot)
+        self._legend.show_series(plot.series[::-1])
+
+    def follow(self, analysis: Analysis) -> None:
+        self._plot.show_markers(calibration_plots.decision_markers(analysis.outcome))
+
+    def _drag(self, x: float, _y: float, is_press: bool) -> None:
+        if is_press:
+            lines = {marker.kind: marker.x for marker in self._plot.markers}
+            main, review = lines["threshold"], lines.get("review")
+            self._drags_review = review is not None and x < main and abs(x - review) <= abs(x - main)
+        threshold = calibration_plots.threshold_at(self.analysis.outcome.target.ranking, x)
+        self.session.move_threshold(threshold, self._drags_review, final=False)

@@ -1,0 +1,81 @@
+"""Each class's curve with the micro and macro averages."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QMenu
+
+from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.overview import Overview
+from evalgui.analysis.subject import CurveKind
+from evalgui.gui.panels.panel import Panel
+from evalgui.gui.plots.legend import Legend
+from evalgui.gui.plots.plot_view import PlotView
+from evalgui.gui.plots.zoom_buttons import zoom_buttons
+from evalgui.gui.view_state import ViewState
+from evalgui.gui.widgets.basics import STRETCH, ShortLabel, button, caption, column, row
+from evalgui.messages import N_, _
+from evalgui.views.curve_plots import CURVE_NAMES, MOST_CLASS_CURVES, class_plot, largest_classes
+from evalgui.views.plot import Axis, Plot
+
+
+class _ClassCurvesPanel(Panel):
+    kind: CurveKind
+
+    def __init__(self, view: ViewState) -> None:
+        super().__init__(view)
+        self._shown: list[str] = []
+        self._plot = PlotView(_(CURVE_NAMES[self.kind]), zoomable=True)
+        self._plot.setObjectName(f"class_{self.kind}_plot")
+        self._legend = Legend(wraps=True)
+        self._menu = QMenu(self)
+        self._menu.setStyleSheet("QMenu { menu-scrollable: 1; }")
+        self._menu.aboutToShow.connect(self._fill_menu)
+        classes = button(
+            _("Curves on show"),
+            role="menu",
+            hint=_("Up to {count} are drawn.").format(count=MOST_CLASS_CURVES),
+        )
+        classes.setMenu(self._menu)
+        about = (
+            _("Each against the rest, with its AUC.")
+            if self.kind == "roc"
+            else _("Each against the rest, with its AP.")
+        )
+        heading = row(classes, ShortLabel(about, "muted", 0.95), STRETCH, zoom_buttons(self._plot))
+        self.setLayout(column(heading, self._plot, self._legend, spacing=2, margins=(10, 7)))
+
+    @staticmethod
+    def applies(analysis: Analysis) -> bool:
+        return analysis.target is None and bool(analysis.predictions.scores)
+
+    def draw(self, analysis: Analysis) -> None:
+        overview = Overview(analysis)
+        self._shown = [name for name in self._shown if name in analysis.targets] or largest_classes(overview)
+        self._show(Plot(Axis(), Axis(), note=_("Drawing…")))
+        self.compute(partial(class_plot, overview, self.kind, tuple(self._shown)), self._show)
+
+    def _show(self, plot: Plot) -> None:
+        self._plot.show_plot(plot)
+        self._legend.show_series(plot.series)
+
+    def _fill_menu(self) -> None:
+        self._menu.clear()
+        for name in self.analysis.targets:
+            action = self._menu.addAction(caption(name), partial(self._toggle, name))
+            action.setCheckable(True)
+            action.setChecked(name in self._shown)
+
+    def _toggle(self, name: str) -> None:
+        others = [other for other in self._shown if other != name]
+        self._shown = others if name in self._shown else [*others, name][-MOST_CLASS_CURVES:]
+        self.redraw()
+
+
+class ClassRocPanel(_ClassCurvesPanel):
+    tab_name = N_("ROC")
+    kind: CurveKind = "roc"
+
+
+class ClassPrPanel(_ClassCurvesPanel):
+    tab_name = N_("Precision–recall")
+    kind: CurveKind = "pr"

@@ -1,0 +1,60 @@
+"""The sortable table of classes or labels, with their averages beneath."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QLayout, QWidget
+
+from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.overview import AVERAGES, BRIEF_AVERAGES, WHICH_AVERAGE, Overview
+from evalgui.gui.theme import font
+from evalgui.gui.widgets.basics import STRETCH, Label, column
+from evalgui.gui.widgets.grid_view import GridView
+from evalgui.messages import _
+from evalgui.views.class_tables import average_rows, class_headers, class_row
+from evalgui.views.grid import Grid
+
+
+class ClassTable(QWidget):
+    opened = Signal(str)
+
+    def __init__(self, name: str, *beneath: QLayout) -> None:
+        super().__init__()
+        self.overview: Overview | None = None
+        self.classes = GridView(_("Classes"), sortable=True)
+        self.classes.setObjectName(f"{name}_table")
+        self.classes.picked.connect(self._open)
+        self._averages = GridView(_("Averages"))
+        self._averages.setObjectName(f"{name}_averages")
+        self._averages.setFont(font(bold=True))
+        self._averages.horizontalHeader().hide()
+        self._averages.setFixedHeight(
+            len(AVERAGES) * self._averages.verticalHeader().defaultSectionSize() + 2
+        )
+        for bar in (self._averages.setHorizontalScrollBarPolicy, self._averages.setVerticalScrollBarPolicy):
+            bar(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.classes.horizontalScrollBar().valueChanged.connect(self._averages.horizontalScrollBar().setValue)
+        self._averages.line_up_under(self.classes)
+        self._advice = Label(role="muted", scale=0.95, wrap=True)
+        layout = column(self.classes, self._averages, self._advice, *beneath, STRETCH, spacing=3)
+        layout.setStretch(0, 1000)  # up to the height of its rows, so that the averages stand right beneath
+        self.setLayout(layout)
+        self.setFocusProxy(self.classes)
+
+    def show_analysis(self, analysis: Analysis) -> None:
+        earlier = self.overview if self.overview and self.overview.analysis.basis is analysis.basis else None
+        overview = self.overview = Overview(analysis, earlier)
+        headers = class_headers(overview)
+        self._averages.show_grid(Grid(headers, average_rows(overview, BRIEF_AVERAGES)))
+        if earlier is None:
+            self.classes.setMaximumHeight(
+                (len(overview.names) + 1) * self.classes.verticalHeader().defaultSectionSize() + 16
+            )
+            self.classes.show_grid(
+                Grid(headers, [class_row(overview, index) for index in range(len(overview.names))])
+            )
+        for index in overview.changed if earlier else ():
+            self.classes.update_row(index, class_row(overview, index))
+        self._advice.setText(" ".join([_(WHICH_AVERAGE), str(overview.left_out() or "")]).strip())
+
+    def _open(self, index: int) -> None:
+        assert self.overview is not None
+        self.opened.emit(self.overview.names[index])

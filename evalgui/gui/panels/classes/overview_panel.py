@@ -1,0 +1,143 @@
+"""All classes at a glance: the overview, and the same table beside one class's workbench."""
+
+import math
+from functools import partial
+
+from PySide6.QtWidgets import QLayout
+
+from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.choices import Rule
+from evalgui.analysis.number_text import decimal_text, exact_text
+from evalgui.analysis.overview import OVERALL
+from evalgui.analysis.parsing import parse_threshold
+from evalgui.core.goals import Goal
+from evalgui.gui.panels.classes.class_table import ClassTable
+from evalgui.gui.panels.goal_sentence import GoalSentence
+from evalgui.gui.panels.panel import Panel
+from evalgui.gui.saving import export
+from evalgui.gui.view_state import ViewState
+from evalgui.gui.widgets.basics import (
+    STRETCH,
+    Label,
+    ProblemLabel,
+    ShortLabel,
+    button,
+    column,
+    empty,
+    holder,
+    row,
+    tip,
+    title,
+)
+from evalgui.gui.widgets.number_box import NumberBox
+from evalgui.messages import N_, _
+from evalgui.report.exports.class_files import class_files
+
+
+class _ClassesPanel(Panel):
+    def __init__(self, view: ViewState, name: str, *beneath: QLayout) -> None:
+        super().__init__(view)
+        self._rule = ShortLabel(role="muted", scale=0.95)
+        self._rule.setObjectName(f"{name}_rule")
+        self._table = ClassTable(name, *beneath)
+        self._table.opened.connect(view.show_target)
+        self._export = button(_("Export…"), self._export_table)
+        self._export.setObjectName(f"{name}_export")
+
+    def forget(self) -> None:
+        self._table.overview = None
+
+    def follow(self, analysis: Analysis) -> None:
+        self._table.show_analysis(analysis)
+        assert self._table.overview is not None
+        self._rule.setText(str(self._table.overview.rule))
+
+    def _export_table(self) -> None:
+        assert self._table.overview is not None
+        name = "thresholds" if self._table.overview.is_multilabel else "classes"
+        export(self, self.view, name, class_files(self._table.overview))
+
+
+class AllClassesTab(_ClassesPanel):
+    """Keeps the averages in sight while one label's threshold moves."""
+
+    tab_name = N_("All classes")
+
+    def __init__(self, view: ViewState) -> None:
+        super().__init__(view, "all_classes")
+        back = button(_("Back to the overview"), partial(view.show_target, None))
+        self.setLayout(column(row(self._rule, STRETCH, back, self._export), self._table, margins=(10, 7)))
+
+    @staticmethod
+    def applies(analysis: Analysis) -> bool:
+        return analysis.target is not None and analysis.basis.classes is not None
+
+
+class OverviewPanel(_ClassesPanel):
+    def __init__(self, view: ViewState) -> None:
+        figures = row(spacing=16, margins=(0, 8))
+        super().__init__(view, "class", figures)
+        self._figures = figures
+        self._hint = ShortLabel(role="muted", scale=0.95)
+        self._title = title()
+        self._for_all = NumberBox(_("Threshold for all labels"), self._set_all)
+        self._for_all.setObjectName("all_thresholds_edit")
+        self._for_all.setFixedWidth(90)
+        self._problem = ProblemLabel()
+        self._for_all.complained.connect(self._problem.say)
+        self._goal = GoalSentence(view, _("Choose a goal for each"), "goal_for_all")
+        self._goal.chosen.connect(self._set_goal)
+        number = row(Label(_("Set all to"), "muted"), self._for_all, Label(_("or"), "muted"), spacing=6)
+        setting = row(column(number, STRETCH), column(self._goal, STRETCH), spacing=6)
+        setting.setStretch(1, 1)
+        self._setting = holder(column(setting, self._problem))
+        self._values: dict[str, Label] = {}
+        heading = row(self._title, self._rule, STRETCH, self._export)
+        layout = column(heading, self._setting, self._hint, self._table, margins=(12, 8))
+        layout.setStretchFactor(self._table, 1)
+        self.setLayout(layout)
+        self.setFocusProxy(self._table)
+
+    @staticmethod
+    def applies(analysis: Analysis) -> bool:
+        return analysis.target is None
+
+    def draw(self, analysis: Analysis) -> None:
+        is_multilabel = analysis.predictions.task == "multilabel"
+        self._title.setText(_("Labels") if is_multilabel else _("Classes"))
+        self._hint.setText(
+            _("Click a label to read its false alarms and misses.")
+            if is_multilabel
+            else _("Click a class to open it against the rest.")
+        )
+        self._setting.setVisible(is_multilabel and bool(analysis.predictions.scores))
+        empty(self._figures)
+        self._values = {key: Label("…", scale=1.3, bold=True) for key in OVERALL[analysis.predictions.task]}
+        for key, value in self._values.items():
+            value.setObjectName(f"overall_{key}")
+            name = Label(_(OVERALL[analysis.predictions.task][key]), "muted", 0.95)
+            self._figures.addWidget(holder(column(name, value, spacing=0)))
+
+    def follow(self, analysis: Analysis) -> None:
+        super().follow(analysis)
+        overview, shared = self._table.overview, analysis.choices.shared_rule
+        assert overview is not None
+        self._for_all.show_text("" if shared.threshold is None else exact_text(shared.threshold))
+        self._goal.show_goal(shared.goal)
+        self._problem.say(str(overview.shortfall() or ""))
+        if overview.changed:
+            for value in self._values.values():
+                value.setText("…")
+            self.compute(overview.overall, partial(self._show_overall, str(overview.why_no_summary())))
+
+    def _show_overall(self, why_undefined: str, figures: dict[str, float]) -> None:
+        for key, value in figures.items():
+            self._values[key].setText(decimal_text(value))
+            self._values[key].setToolTip(tip(why_undefined if math.isnan(value) else ""))
+
+    def _set_all(self, text: str) -> None:
+        rule = Rule(parse_threshold(text) if text.strip() else None)
+        self.session.commit(self.session.choices.with_rule_for_all(rule), _("Set all thresholds"))
+
+    def _set_goal(self, goal: Goal | None) -> None:
+        self.session.commit(self.session.choices.with_rule_for_all(Rule(goal=goal)), _("Change the goal"))

@@ -1,0 +1,181 @@
+"""Every model's ROC and precision–recall curve, with a legend that switches them."""
+
+from collections.abc import Collection, Hashable
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QPixmap
+
+from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.comparison.pairs import has_models, has_threshold
+from evalgui.analysis.subject import CurveKind
+from evalgui.core.curves import WHOLE
+from evalgui.gui.panels.panel import Panel
+from evalgui.gui.plots.plot_view import PlotView
+from evalgui.gui.theme import colour
+from evalgui.gui.view_state import ViewState
+from evalgui.gui.widgets.basics import row, tip
+from evalgui.gui.widgets.check_list import CheckList
+from evalgui.messages import _
+from evalgui.views.comparison.model_plots import (
+    OVERLAY_TITLES,
+    Curves,
+    areas_line,
+    model_curves,
+    nearest_model,
+    overlay_figure,
+    overlay_plot,
+)
+from evalgui.views.curve_plots import AREA_OF, curve_axes, curve_markers, point_text
+from evalgui.views.plot import Figure, Marker, Plot
+
+_HOVER_PIXELS = 30
+_Role = Qt.ItemDataRole
+
+
+class _Overlay(PlotView):
+    def __init__(self, view: ViewState, kind: CurveKind) -> None:
+        super().__init__(_(OVERLAY_TITLES[kind]), zoomable=True)
+        self.setObjectName(f"models_{kind}_plot")
+        self.setCursor(Qt.CursorShape.CrossCursor)
+        self._session, self._kind = view.session, kind
+        self._curves: Curves | None = None
+        self._hidden: Collection[str] = ()
+        self._drawn: Hashable = None
+        self._held: str | None = None
+        self.dragged.connect(self._drag)
+        self.dropped.connect(self._session.end_drag)
+        self.hovered.connect(self._hover)
+        self.zoomed.connect(self.trace)
+
+    @property
+    def _analysis(self) -> Analysis:
+        assert self._session.analysis is not None
+        return self._session.analysis
+
+    @property
+    def _shown(self) -> Curves:
+        return {name: curve for name, curve in (self._curves or {}).items() if name not in self._hidden}
+
+    def clear(self) -> None:
+        self._session.jobs.cancel(self)
+        self._curves = self._drawn = self.zoom = None
+        self.show_hover(None)
+        self.show_markers([])
+        self.show_plot(Plot(*curve_axes(self._kind), note=_("Drawing…")))
+
+    def trace(self) -> None:
+        work = partial(model_curves, self._analysis, self._kind, self.zoom or WHOLE)
+        self._session.jobs.run(self, work, self._traced)
+
+    def _traced(self, curves: Curves) -> None:
+        self._curves, self._drawn = curves, None
+        if self.isVisible():
+            self.follow(self._hidden)
+
+    def follow(self, hidden: Collection[str]) -> None:
+        """The model in view has a marker, so that a drag leaves the picture alone."""
+        analysis, self._hidden = self._analysis, hidden
+        if self._curves is None:
+            return
+        active = analysis.choices.target
+        others = (analysis.outcome_of(name) for name in analysis.targets if name != active)
+        if (state := (colour(0).rgb(), frozenset(hidden), *others)) != self._drawn:
+            self._drawn = state
+            self.show_plot(overlay_plot(analysis, self._kind, self._curves, hidden, active))
+        is_marked = active in self._shown and has_threshold(analysis, active)
+        self.show_markers(curve_markers(analysis.outcome, self._kind) if is_marked else [])
+
+    def figure(self) -> Figure | None:
+        return overlay_figure(self._analysis, self._kind, self._shown, self.zoom) if self._shown else None
+
+    def _drag(self, x: float, y: float, is_press: bool) -> None:
+        curves, choices = self._shown, self._session.choices
+        if not is_press:
+            curves = {name: curve for name, curve in curves.items() if name == self._held}
+        if curves:
+            self._held, index, _distance = nearest_model(curves, choices.target, x, y, self.pixels_per_unit)
+            threshold = float(curves[self._held].thresholds[index])
+            self._session.preview(replace(choices, target=self._held).with_threshold(threshold))
+
+    def _hover(self, x: float, y: float) -> None:
+        if curves := self._shown:
+            analysis = self._analysis
+            name, index, distance = nearest_model(curves, analysis.choices.target, x, y, self.pixels_per_unit)
+            curve = curves[name]
+            text = f"{name}\n{point_text(analysis.targets[name], float(curve.thresholds[index]))}"
+            self.show_hover(
+                (Marker(curve.x[index], curve.y[index]), text) if distance < _HOVER_PIXELS else None
+            )
+
+
+class _Legend(CheckList):
+    def __init__(self) -> None:
+        super().__init__(_("Curves on show"))
+        self.setObjectName("models_legend")
+        self.setMaximumHeight(self.maximumWidth())  # no limit
+        self.setFixedWidth(self.fontMetrics().horizontalAdvance("AUC 0.0000  AP 0.0000") + 68)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setSpacing(2)
+        self._lines: dict[str, str] = {}
+
+    @property
+    def switched_off(self) -> set[str]:
+        return {name for name, line in self._lines.items() if line not in self.checked}
+
+    def show_models(self, analysis: Analysis) -> None:
+        hidden, current, model = self.switched_off, self.currentRow(), self.model()
+        self._lines = {name: f"{name}\n{areas_line(target)}" for name, target in analysis.targets.items()}
+        with QSignalBlocker(self):
+            self.offer(
+                list(self._lines.values()), (self._lines[name] for name in self._lines.keys() - hidden)
+            )
+            self.setCurrentRow(current)
+            for index, name in enumerate(self._lines):
+                swatch = QPixmap(14, 4)
+                swatch.fill(colour(index))
+                model.setData(model.index(index, 0), swatch, _Role.DecorationRole)
+                model.setData(model.index(index, 0), tip(name), _Role.ToolTipRole)
+
+
+class ModelCurves(Panel):
+    applies = staticmethod(has_models)
+
+    def __init__(self, view: ViewState) -> None:
+        super().__init__(view, is_card=False)
+        self._targets: Hashable = None
+        self._hidden: set[str] = set()
+        self._plots = [_Overlay(view, kind) for kind in AREA_OF]
+        self._legend = _Legend()
+        self._legend.itemChanged.connect(self._switch)
+        self.setLayout(row(*self._plots, self._legend))
+
+    def forget(self) -> None:
+        self._targets = None
+        for plot in self._plots:
+            plot.clear()
+
+    def refresh(self) -> None:
+        # Curves that are under way must not arrive for other models, even while the page is hidden.
+        analysis = self.session.analysis
+        if self._targets and not (analysis and tuple(analysis.targets.values()) == self._targets):
+            self.forget()
+        super().refresh()
+
+    def draw(self, analysis: Analysis) -> None:
+        self._legend.show_models(analysis)
+        self._hidden = self._legend.switched_off
+
+    def follow(self, analysis: Analysis) -> None:
+        if self._targets is None:
+            self.forget()
+            self._targets = tuple(analysis.targets.values())
+            for plot in self._plots:
+                plot.trace()
+        for plot in self._plots:
+            plot.follow(self._hidden)
+
+    def _switch(self) -> None:
+        self._hidden = self._legend.switched_off
+        self.refresh()

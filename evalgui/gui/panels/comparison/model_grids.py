@@ -1,0 +1,55 @@
+"""The Models tab's tables that answer a click."""
+
+from PySide6.QtWidgets import QAbstractItemView
+
+from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.outcome import Outcome
+from evalgui.gui.view_state import ViewState
+from evalgui.gui.widgets.grid_view import GridView
+from evalgui.messages import _
+from evalgui.views.comparison.model_pages import disagreement_at
+from evalgui.views.comparison.model_tables import model_headers, model_row, model_table
+
+
+class ModelTable(GridView):
+    """Follows a drag. A click brings a model into view."""
+
+    def __init__(self, view: ViewState) -> None:
+        super().__init__(_("Models"), sortable=True)
+        self.setObjectName("models_table")
+        self._view = view
+        self._outcomes: list[Outcome] = []
+        self._in_view: str | None = None
+        self.picked.connect(self._open)
+
+    def forget(self) -> None:
+        self._outcomes = []
+
+    def show_analysis(self, analysis: Analysis) -> None:
+        names, before = list(analysis.targets), self._outcomes
+        self._outcomes = [analysis.outcome_of(name) for name in names]
+        is_new = [one.target for one in before] != list(analysis.targets.values())
+        if is_new or self.headers != model_headers(analysis) or analysis.choices.target != self._in_view:
+            self._in_view = analysis.choices.target
+            self.show_grid(model_table(analysis))
+            self.selectRow([entries[0].text for entries in self.shown_grid.rows].index(self._in_view or ""))
+            return
+        for index, name in enumerate(names):
+            if self._outcomes[index] is not before[index]:
+                self.update_row(index, model_row(analysis, name))
+
+    def _open(self, index: int) -> None:
+        self._view.show_target(self._outcomes[index].target.name)
+
+
+class DisagreementTable(GridView):
+    def __init__(self, view: ViewState) -> None:
+        super().__init__(_("Disagreements"))
+        self._view = view
+        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectItems)
+        self.picked.connect(self._list_rows)
+
+    def _list_rows(self, row: int) -> None:
+        analysis = self._view.session.analysis
+        assert analysis is not None
+        self._view.select(disagreement_at(analysis, row, self.currentIndex().column()))

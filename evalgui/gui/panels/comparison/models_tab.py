@@ -1,0 +1,27 @@
+"""The Models tab. What it holds is imported when it is first opened."""
+
+from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.comparison.pairs import has_models
+from evalgui.gui.panels.panel import Panel
+from evalgui.gui.view_state import ViewState
+from evalgui.gui.widgets.basics import column
+from evalgui.messages import N_
+
+
+class ModelsPanel(Panel):
+    tab_name = N_("Models")
+    applies = staticmethod(has_models)
+
+    def __init__(self, view: ViewState) -> None:
+        from evalgui.gui.panels.comparison.comparison_pages import ModelPages
+
+        super().__init__(view)
+        self._pages = ModelPages(view)
+        self.setFocusProxy(self._pages)
+        self.setLayout(column(self._pages, margins=(10, 6)))
+
+    def follow(self, analysis: Analysis) -> None:
+        self._pages.show_analysis(analysis)
+
+    def forget(self) -> None:
+        self._pages.forget()

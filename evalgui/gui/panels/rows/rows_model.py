@@ -1,0 +1,81 @@
+"""The pages of a row list that have been fetched, as a Qt model."""
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt, Signal
+from PySide6.QtGui import QIcon
+
+from evalgui.gui.widgets.basics import tip
+from evalgui.views.rows.listing import PAGE_ROWS, RowList, RowPage
+
+Index = QModelIndex | QPersistentModelIndex
+_ROOT = QModelIndex()
+_LONGEST_CELL, _LONGEST_TIP, _SHORTEST_TIP = 400, 1500, 20
+_MARK, _FIRST_ORDER = Qt.ItemDataRole.DecorationRole.value, Qt.ItemDataRole.InitialSortOrderRole.value
+_DISPLAY, _TIP = Qt.ItemDataRole.DisplayRole.value, Qt.ItemDataRole.ToolTipRole.value
+
+
+class RowsModel(QAbstractTableModel):
+    more_wanted = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.rows: RowList | None = None
+        self.names: list[str] = []
+        self._pages: list[RowPage] = []
+        self._fetched = 0
+        self._marks: dict[str, QIcon] = {}
+
+    def mark_sorted(self, marks: dict[str, QIcon]) -> None:
+        self._marks = marks
+        if self.names:
+            self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(self.names) - 1)
+
+    def show_rows(self, rows: RowList | None, first: RowPage | None) -> None:
+        self.beginResetModel()
+        self.rows, self._pages = rows, [first] if first else []
+        self.names = rows.names if rows is not None else []
+        self._fetched = len(first.numbers) if first else 0
+        self.endResetModel()
+
+    def append(self, page: RowPage) -> None:
+        self.beginInsertRows(_ROOT, self._fetched, self._fetched + len(page.numbers) - 1)
+        self._pages.append(page)
+        self._fetched += len(page.numbers)
+        self.endInsertRows()
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else self._fetched
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.names)
+
+    def canFetchMore(self, parent: Index = _ROOT) -> bool:
+        return self.rows is not None and self._fetched < len(self.rows)
+
+    def fetchMore(self, parent: Index = _ROOT) -> None:
+        self.more_wanted.emit()
+
+    def text(self, row: int, column: int) -> str:
+        return self._pages[row // PAGE_ROWS].text(row % PAGE_ROWS, column)
+
+    def data(self, index: Index, role: int = _DISPLAY) -> str | None:
+        if role == _DISPLAY:
+            return self.text(index.row(), index.column())[:_LONGEST_CELL]
+        if role == _TIP and len(text := self.text(index.row(), index.column())) > _SHORTEST_TIP:
+            return tip(text[:_LONGEST_TIP])
+        return None
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> object:
+        if orientation == Qt.Orientation.Horizontal:
+            return self._heading(self.names[section], role) if section < len(self.names) else None
+        if role != _DISPLAY or section >= self._fetched:
+            return None
+        return str(self._pages[section // PAGE_ROWS].numbers[section % PAGE_ROWS] + 1)
+
+    def _heading(self, name: str, role: int) -> object:
+        if (
+            role == _FIRST_ORDER
+            and self.rows is not None
+            and name in self.rows.analysis.choices.costs.values()
+        ):
+            return Qt.SortOrder.DescendingOrder.value  # the costliest rows are the ones to read
+        return name if role == _DISPLAY else self._marks.get(name) if role == _MARK else None

@@ -1,0 +1,91 @@
+"""The histogram of scores and the slider beneath it."""
+
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtGui import QWheelEvent
+
+from evalgui.analysis.analysis import Analysis
+from evalgui.gui.panels.panel import Panel, has_threshold
+from evalgui.gui.panels.score_dragging import ScoreDragging
+from evalgui.gui.panels.uncertainty.estimator import BootstrapProgress, Estimator
+from evalgui.gui.panels.uncertainty.outlook import Outlook
+from evalgui.gui.plots.legend import Legend
+from evalgui.gui.plots.plot_view import PlotView
+from evalgui.gui.view_state import ViewState
+from evalgui.gui.widgets.basics import STRETCH, Choice, column, row, title
+from evalgui.gui.widgets.slider import Slider
+from evalgui.messages import _
+from evalgui.views.score_plots import allowed_spans, histogram_plot, score_markers, wander_span
+from evalgui.views.uncertainty import questions
+
+
+class ScoresPanel(Panel):
+    applies = staticmethod(has_threshold)
+
+    def __init__(self, view: ViewState) -> None:
+        super().__init__(view)
+        self._legend = Legend()
+        self._heights = Choice(_("Heights"), lambda _as_counts: self.redraw())
+        self._heights.setObjectName("height_choice")
+        self._heights.offer([(_("Each class to its own size"), False), (_("Counts"), True)], False)
+        self._scale = Choice(_("Score axis"), view.set_scale)
+        self._scale.setObjectName("axis_choice")
+        self._plot = PlotView(_("Scores by actual class"))
+        self._plot.setObjectName("score_plot")
+        self._plot.setMinimumHeight(84)  # the line beneath the slider takes its room from the tabs
+        self._plot.laid_out.connect(self._align_slider)
+        ScoreDragging(self._plot, view)
+        self.slider = Slider(_("Threshold"))
+        self.slider.setObjectName("threshold_slider")
+        self.slider.moved.connect(self._slide)
+        self.slider.installEventFilter(self)
+        self._outlook, self._estimator = Outlook(self.session), Estimator.of(self.session)
+        self._estimator.answered.connect(self.refresh)
+        controls = BootstrapProgress(self.session, "bootstrap"), self._heights, self._scale
+        heading = row(title(_("Scores by actual class")), self._legend, STRETCH, *controls, spacing=6)
+        self.setLayout(column(heading, self._plot, self.slider, self._outlook, spacing=1, margins=(12, 6)))
+        view.scale_changed.connect(self.redraw)
+
+    def forget(self) -> None:
+        self._outlook.forget()
+
+    def draw(self, analysis: Analysis) -> None:
+        axis = self.view.axis
+        scales = [
+            (_("Axis: linear"), "linear"),
+            (_("Axis: log-odds"), "log_odds"),
+            (_("Axis: by rank"), "rank"),
+        ]
+        self._scale.offer(
+            (s for s in scales if s[1] != "log_odds" or axis.ranking.holds_probabilities), axis.scale
+        )
+        plot = histogram_plot(analysis, axis, self._heights.value)
+        self._plot.show_plot(plot)
+        self._legend.show_series(plot.series)
+        self.slider.set_track(allowed_spans(analysis, axis), fills_right=not axis.ranking.lower_is_positive)
+
+    def follow(self, analysis: Analysis) -> None:
+        markers = score_markers(analysis.outcome, self.view.axis)
+        self._plot.show_markers(markers)
+        self.slider.show_share(*self.view.axis.slider_place(analysis.outcome.threshold))
+        found = self._estimator.answer(questions.optimism)
+        self._outlook.show_optimism(analysis, found)
+        self.slider.set_bracket(
+            wander_span(self.view.axis, found.wander) if found and found.reached else None
+        )
+
+    def _align_slider(self) -> None:
+        area = self._plot.canvas.area
+        self.slider.set_insets(area.left(), self._plot.width() - area.right())
+
+    def _slide(self, share: float, is_final: bool) -> None:
+        if self.session.analysis and self.applies(self.session.analysis):
+            self.session.move_threshold(self.view.axis.threshold(share), final=is_final)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Wheel and isinstance(event, QWheelEvent) and event.angleDelta().y():
+            ranking = self.view.axis.ranking
+            self.session.move_threshold(
+                ranking.step(self.analysis.outcome.threshold, event.angleDelta().y() > 0)
+            )
+            return True
+        return self.view.move_by_key(event)

@@ -1,0 +1,309 @@
+"""The Segments tab's controls, and its pages: over time, a table, a plot, and a second file."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Literal
+
+from PySide6.QtGui import QHideEvent, QResizeEvent
+from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
+
+from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.choices import Choices
+from evalgui.analysis.number_text import percent_text, share_text
+from evalgui.analysis.parsing import parse_prevalence
+from evalgui.analysis.uncertainty_settings import USUAL_SAMPLES
+from evalgui.gui.panels.segments.charts import Charts
+from evalgui.gui.panels.segments.notes import Notes
+from evalgui.gui.panels.segments.second_file_controls import (
+    SecondFileControls,
+    ask_second_file,
+    use_second_file,
+)
+from evalgui.gui.panels.segments.segments_table import SegmentsTable
+from evalgui.gui.panels.segments.split_controls import DATE_ORDERS, SplitControls
+from evalgui.gui.panels.uncertainty.estimator import change_settings
+from evalgui.gui.panels.worker import Worker
+from evalgui.gui.saving import export_grid
+from evalgui.gui.view_state import ViewState
+from evalgui.gui.widgets.basics import STRETCH, Choice, Label, button, column, holder, row, tip
+from evalgui.gui.widgets.grid_view import GridView
+from evalgui.gui.widgets.message_page import Answers, MessagePage
+from evalgui.gui.widgets.number_box import NumberBox
+from evalgui.messages import InputError, _, quoted
+from evalgui.predictions.segments.grouping import likely_columns, splittable_columns
+from evalgui.progress import Progress
+from evalgui.tables.dates import DateQuestion
+from evalgui.tables.opening import ENCODINGS
+from evalgui.tables.table import SheetQuestion
+from evalgui.views.segments.segment_figures import name_of
+from evalgui.views.segments.segment_views import SecondFileView, SegmentsView, second_file_view, segments_view
+
+Form = Literal["time", "table", "plot", "second_file"]
+_MOST_ANSWERS, _MOST_SUGGESTIONS = 6, 3
+_SEARCHED_FROM = 30  # segments
+
+
+def _with_charts(analysis: Analysis, progress: Progress) -> SegmentsView:
+    view = segments_view(analysis, analysis.choices.target, progress)
+    _unused = view.over_time  # made here, off the window's thread
+    return view
+
+
+class SegmentPages(QWidget):
+    def __init__(self, view: ViewState) -> None:
+        super().__init__()
+        self._view, self._session = view, view.session
+        self._shown: SegmentsView | None = None
+        self._seen: Choices | None = None
+        self._subject: object = None  # what the numbers on show are about
+        self._focused: str | None = None
+        self._wanted_form: Form | None = None
+        self._wanted_key = "recall"
+        self._worker = Worker(self._session.jobs, self._arrived, self._refused, self._cancelled)
+        self._split, self._second_file = SplitControls(self._session), SecondFileControls(self._session)
+        self._form = Choice(_("Show as"), self._choose_form)
+        self._key = Choice(_("Figure"), self._choose_key, widest=150)
+        self._export = button(_("Export…"), self._export_table)
+        self._ask = button(_("Try on a second file…"), lambda: ask_second_file(self, self._session), "flat")
+        self._message, self._table, self._charts = MessagePage(), SegmentsTable(), Charts()
+        self._files = GridView(_("The two files"))
+        self._pages = QStackedWidget()
+        for page in (self._message, self._table, self._charts, self._files):
+            self._pages.addWidget(page)
+        self._table.picked.connect(self._focus_on)
+        self._charts.picked.connect(self._focus_on)
+        self._notes = Notes()
+        self._search = QLineEdit(placeholderText=_("Search"), clearButtonEnabled=True)
+        self._search.setAccessibleName(_("Search the segments"))
+        self._search.setFixedWidth(120)
+        self._search.textChanged.connect(self._table.search)
+        resample = partial(
+            change_settings, self._session, _("Turn the bootstrap on"), bootstrap=USUAL_SAMPLES
+        )
+        self._resample = button(_("AP intervals"), resample, "flat", _("Turn the bootstrap on"))
+        self._fixed = NumberBox(_("Fixed prevalence"), self._fix_prevalence)
+        self._fixed.setFixedWidth(68)
+        self._fixed.complained.connect(self._complain)
+        self._fixing = holder(row(Label(_("Fixed prevalence"), "muted", 0.95), self._fixed, spacing=5))
+        self._fixing.setToolTip(
+            tip(_("Precision and AP are also given as if every segment had this share of positives."))
+        )
+        names = ("form", "figure", "export", "search", "fixed_prevalence")
+        for name, widget in zip(
+            names, (self._form, self._key, self._export, self._search, self._fixed), strict=True
+        ):
+            widget.setObjectName(f"segments_{name}")
+        self._ask.setObjectName("second_file_button")
+        self._files.setObjectName("second_file_table")
+        heading = row(
+            self._split,
+            self._form,
+            self._key,
+            self._search,
+            self._second_file,
+            STRETCH,
+            self._worker,
+            self._ask,
+            self._export,
+            spacing=6,
+        )
+        footing = row(self._notes, self._resample, self._fixing, spacing=4)
+        footing.setStretch(0, 1)
+        self.setLayout(column(heading, self._pages, footing, spacing=3))
+
+    def show_analysis(self, analysis: Analysis) -> None:
+        choices, seen, self._seen = analysis.choices, self._seen, analysis.choices
+        basis = analysis.basis.focus.whole if analysis.basis.focus else analysis.basis
+        if choices.second_file and (seen.second_file != choices.second_file if seen else not choices.split):
+            self._wanted_form = "second_file"
+        elif seen and (choices.split and choices.split.column) != (seen.split and seen.split.column):
+            self._wanted_form = None
+        is_second_file = bool(choices.second_file) and self._wanted_form == "second_file"
+        asked = choices.second_file if is_second_file else choices.split
+        rows = choices.split.of_rows if choices.split and not is_second_file else asked
+        if (subject := (basis.predictions, choices.target, rows, choices.second_file)) != self._subject:
+            self._subject, self._shown = subject, None
+            self._worker.stop()
+            self._split.offer_columns(analysis)
+            self._search.clear()
+            self._say(_("Working…")) if asked else self._invite(analysis)
+        if asked:
+            work = (
+                partial(second_file_view, analysis, choices.target)
+                if is_second_file
+                else partial(_with_charts, analysis)
+            )
+            question = (tuple(basis.targets.values()), asked, choices.uncertainty, choices.parameters)
+            self._worker.ask(question, (choices.for_all, choices.decisions), work)
+        if choices.segment != self._focused:
+            self._focused = choices.segment
+            self._show_segments()
+
+    def _invite(self, analysis: Analysis) -> None:
+        text = _("Choose a column, to see whether the model holds for every group and over time.")
+        if not splittable_columns(analysis.predictions):
+            text = _("This tally was made without segments; make it again with a column to split by.")
+        answers = {
+            _("By {column}").format(column=quoted(name)): partial(self._split.choose_column, name)
+            for name in likely_columns(analysis.predictions)[:_MOST_SUGGESTIONS]
+        }
+        self._say(text, answers=answers)
+
+    def forget(self) -> None:
+        self._worker.stop()
+        self._shown = self._seen = self._subject = self._wanted_form = None
+        self._table.show_view(None)
+        self._charts.show_charts([], None)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if self._worker.is_busy and not event.spontaneous():
+            self._worker.stop()
+
+    def _ask_again(self) -> None:
+        self._subject = None
+        if self._session.analysis:
+            self.show_analysis(self._session.analysis)
+
+    def _arrange(self, page: QWidget) -> None:
+        """Show the controls that go with the page."""
+        assert self._seen is not None
+        choices, shown, form = self._seen, self._shown, self._current_form()
+        forms = [(_("Over time"), "time")] * bool(shown and shown.over_time)
+        forms += [(_("Table"), "table"), (_("Plot"), "plot")] if choices.split else [(_("Segments"), "table")]
+        self._form.offer([*forms, *[(_("Second file"), "second_file")] * bool(choices.second_file)], form)
+        self._form.setVisible(bool(shown or choices.second_file))
+        self._split.show_split(choices.split, shown.segments if shown else None)
+        if form == "second_file" and self._split.isAncestorOf(self.window().focusWidget()):
+            self._form.setFocus()  # or it would pass to the positive class, which an arrow key changes
+        self._split.setVisible(form != "second_file")
+        self._second_file.setVisible(form == "second_file")
+        self.setFocusProxy(self._form if form == "second_file" else self._split)
+        if choices.second_file:
+            self._second_file.show_source(choices.second_file)
+        self._key.setVisible(shown is not None and form == "plot")
+        self._search.setVisible(shown is not None and form == "table" and len(shown.groups) >= _SEARCHED_FROM)
+        has_ap = shown is not None and "average_precision" in shown.keys
+        is_in_view = form == "table" or (form == "plot" and "average_precision" in self._wanted_key)
+        self._resample.setVisible(has_ap and is_in_view and not choices.uncertainty.bootstrap)
+        self._export.setVisible(shown is not None)
+        self._fixing.setVisible(shown is not None and choices.target is not None)
+        self._pages.setCurrentWidget(page)
+        self._offer_second_file()
+
+    def _offer_second_file(self) -> None:
+        """Only where it squeezes nothing: the File menu has it too."""
+        others = (self._split, self._form, self._key, self._search, self._export)
+        taken = sum(part.sizeHint().width() + 6 for part in others if not part.isHidden())
+        has_room = taken + self._ask.sizeHint().width() < self.width()
+        self._ask.setVisible(has_room and not (self._seen and self._seen.second_file))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._offer_second_file()
+
+    def _current_form(self) -> Form:
+        has_time = bool(self._shown and self._shown.over_time)
+        possible = {
+            "time": has_time,
+            "second_file": bool(self._seen and self._seen.second_file),
+            "table": True,
+            "plot": True,
+        }
+        wanted = self._wanted_form
+        return wanted if wanted and possible[wanted] else "time" if has_time else "table"
+
+    def _say(self, text: str, role: str = "muted", answers: Answers | None = None) -> None:
+        self._shown = None
+        if self._message.isAncestorOf(self.window().focusWidget()):
+            self._split.setFocus()  # the button that was pressed is about to go
+        self._message.say(text, role, answers)
+        self._notes.say([])
+        self._arrange(self._message)
+
+    def _show_notes(self, view: SegmentsView | SecondFileView, first: Sequence[object] = ()) -> None:
+        self._notes.say([*first, *view.findings, *view.notes], "" if view.findings else "muted")
+
+    def _arrived(self, result: SegmentsView | SecondFileView) -> None:
+        if isinstance(result, SegmentsView):
+            self._shown = result
+            self._show_segments()
+        else:
+            self._files.show_grid(result.grid)
+            self._show_notes(result)
+            self._arrange(self._files)
+
+    def _show_segments(self) -> None:
+        shown, form = self._shown, self._current_form()
+        if shown is None or self._seen is None or self._seen.split is None:
+            return
+        if form == "table":
+            self._table.show_view(shown)
+            self._table.show_focus(self._focused)
+        elif form == "time":
+            self._charts.show_charts(shown.over_time, self._focused)
+        else:
+            key = self._wanted_key if self._wanted_key in shown.keys else shown.keys[0]
+            self._key.offer(((name_of(one, shown.fixed), one) for one in shown.keys), key)
+            self._charts.show_charts([shown.dots(key)], self._focused)
+        chosen = self._seen.split.fixed_prevalence
+        self._fixed.show_text(percent_text(chosen) if chosen else "")
+        self._fixed.setPlaceholderText(share_text(shown.fixed) if shown.fixed else "")
+        self._show_notes(shown, shown.left_off_the_plot * (form == "plot"))
+        self._arrange(self._table if form == "table" else self._charts)
+
+    def _refused(self, error: BaseException) -> None:
+        if not isinstance(error, InputError | MemoryError):
+            self._cancelled()
+            self._session.jobs.failed.emit(error)
+        elif isinstance(error, MemoryError):
+            self._say(
+                _("There is not enough memory for this; close other programs, or use fewer rows."), "problem"
+            )
+        else:
+            answers = self._answers_to(error)
+            self._say(str(error), "" if answers else "problem", answers)
+
+    def _answers_to(self, error: InputError) -> Answers:
+        cause, source = error.__cause__, self._session.choices.second_file
+        if isinstance(error, DateQuestion):
+            return {_(DATE_ORDERS[one]): partial(self._split.change, date_order=one) for one in error.orders}
+        if source and isinstance(cause, SheetQuestion):
+            sources = {name: replace(source, sheet=name) for name in cause.sheets}
+        elif source and isinstance(cause, InputError) and cause.option == "--encoding":
+            sources = {name.upper(): replace(source, encoding=name) for name in ENCODINGS}
+        else:
+            return {}
+        return {
+            name: partial(use_second_file, self._session, one)
+            for name, one in list(sources.items())[:_MOST_ANSWERS]
+        }
+
+    def _cancelled(self) -> None:
+        self._say(_("The work was stopped."), answers={_("Start again"): self._ask_again})
+
+    def _complain(self, text: str) -> None:
+        if text:
+            self._notes.say([text], "problem")
+        elif self._shown:
+            self._show_notes(self._shown)
+
+    def _choose_form(self, form: Form) -> None:
+        was_second_file, self._wanted_form = self._current_form() == "second_file", form
+        self._ask_again() if was_second_file != (form == "second_file") else self._show_segments()
+
+    def _choose_key(self, key: str) -> None:
+        self._wanted_key = key
+        self._show_segments()
+
+    def _fix_prevalence(self, text: str) -> None:
+        self._split.change(
+            fixed_prevalence=parse_prevalence(text, "--fixed-prevalence") if text.strip() else None
+        )
+
+    def _focus_on(self, name: str) -> None:
+        self._view.focus_on(None if name == self._focused else name)
+
+    def _export_table(self) -> None:
+        if shown := self._shown:
+            save = partial(export_grid, self, self._view, "segments")
+            self._session.jobs.run(self._export, lambda _progress: shown.exported(), save)

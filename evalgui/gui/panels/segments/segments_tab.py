@@ -1,0 +1,33 @@
+"""The Segments tab. What it holds is imported when it is first opened."""
+
+from evalgui.analysis.analysis import Analysis
+from evalgui.gui.panels.panel import Panel
+from evalgui.gui.view_state import ViewState
+from evalgui.gui.widgets.basics import column
+from evalgui.messages import N_
+
+
+class SegmentsPanel(Panel):
+    tab_name = N_("Segments")
+
+    def __init__(self, view: ViewState) -> None:
+        from evalgui.gui.panels.segments.segment_pages import SegmentPages
+
+        super().__init__(view)
+        self._pages = SegmentPages(view)
+        self.setLayout(column(self._pages, margins=(10, 6)))
+        self.setFocusProxy(self._pages)
+
+    @staticmethod
+    def applies(analysis: Analysis) -> bool:
+        return True
+
+    @staticmethod
+    def leads(analysis: Analysis) -> bool:
+        return bool(analysis.choices.split or analysis.choices.second_file)
+
+    def follow(self, analysis: Analysis) -> None:
+        self._pages.show_analysis(analysis)
+
+    def forget(self) -> None:
+        self._pages.forget()

@@ -1,0 +1,221 @@
+"""The table of segments. Only the cells on screen are worked out, so thousands of rows cost nothing."""
+
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRect, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QPainter, QResizeEvent
+from PySide6.QtWidgets import QAbstractItemView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+
+from evalgui.gui.panels.segments.charts import PICKING_KEYS
+from evalgui.gui.theme import colour, font
+from evalgui.gui.widgets.basics import RIGHT, tip
+from evalgui.gui.widgets.grid_view import CopyingTable
+from evalgui.messages import _
+from evalgui.views.grid import Entry
+from evalgui.views.segments.segment_figures import SMALL, Judged, meaning_of, name_of, range_text, value_entry
+from evalgui.views.segments.segment_views import SegmentsView
+
+Index = QModelIndex | QPersistentModelIndex
+_Role = Qt.ItemDataRole
+_NO_PARENT = QModelIndex()
+_MEASURED_ROWS, _WIDEST, _PADDING = 30, 170, 6
+
+
+class _Model(QAbstractTableModel):
+    def __init__(self, parent: CopyingTable) -> None:
+        super().__init__(parent)
+        self.view: SegmentsView | None = None
+        self.groups: list[Judged] = []
+        self.keys: list[str] = []
+        self.search = ""
+        self.focused: str | None = None
+        self._sorting = (-1, Qt.SortOrder.AscendingOrder)
+
+    def show_view(self, view: SegmentsView | None) -> bool:
+        """Whether the rows or the columns are other ones than before."""
+        keys, old = ["name", "rows", *view.keys] if view else [], self.view
+        is_new = not (
+            view and old and view.segments is old.segments and keys == self.keys and view.fixed == old.fixed
+        )
+        if is_new:
+            self.beginResetModel()
+        self.view, self.keys = view, keys
+        self._arrange()
+        if is_new:
+            self.endResetModel()
+        return is_new
+
+    def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
+        self.beginResetModel()
+        self._sorting = column, order
+        self._arrange()
+        self.endResetModel()
+
+    def narrow(self, search: str) -> None:
+        self.search = search
+        self.sort(*self._sorting)
+
+    def _arrange(self) -> None:
+        column, order = self._sorting
+        key = self.keys[column] if 0 < column < len(self.keys) else None
+        self.groups = (
+            self.view.listed(key, order == Qt.SortOrder.DescendingOrder, self.search) if self.view else []
+        )
+
+    def rowCount(self, parent: Index = _NO_PARENT) -> int:
+        return 0 if parent.isValid() else len(self.groups)
+
+    def columnCount(self, parent: Index = _NO_PARENT) -> int:
+        return 0 if parent.isValid() else len(self.keys)
+
+    def cell(self, row: int, column: int) -> tuple[Entry, str]:
+        """The entry, and the smaller line beneath it."""
+        group, key = self.groups[row], self.keys[column]
+        if key == "name":
+            return Entry(group.title), ""
+        if key == "rows":
+            why = _("Too few cases of a class: its figures can differ by chance alone.") * group.is_small
+            return Entry(f"{group.rows:,}", group.rows, why), _(SMALL) * group.is_small
+        return value_entry(group, key), range_text(key, group.interval(key))
+
+    def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
+        if role not in (_Role.DisplayRole, _Role.ToolTipRole, _Role.AccessibleTextRole):
+            return None
+        entry, beneath = self.cell(index.row(), index.column())
+        if role == _Role.ToolTipRole:
+            return tip(entry.tip)
+        return entry.text if role == _Role.DisplayRole else f"{entry.text} {beneath}".strip()
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
+        if orientation == Qt.Orientation.Vertical:
+            return self._name_data(self.groups[section], role) if section < len(self.groups) else None
+        if self.view is None or section >= len(self.keys):
+            return None
+        key, fixed = self.keys[section], self.view.fixed
+        if role == _Role.DisplayRole:
+            return {"name": self.view.segments.column, "rows": _("Rows")}.get(key) or name_of(key, fixed)
+        if role == _Role.ToolTipRole:
+            return tip(meaning_of(key, fixed))
+        return RIGHT if role == _Role.TextAlignmentRole else None
+
+    def _name_data(self, group: Judged, role: int) -> Any:
+        if role == _Role.DisplayRole:
+            return group.title
+        if role == _Role.TextAlignmentRole:
+            return Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop
+        if role == _Role.ToolTipRole:
+            return tip(f"{group.title}\n{_('Click to see this segment alone.')}")
+        return font(bold=True) if role == _Role.FontRole and group.name == self.focused else None
+
+
+class _TwoLines(QStyledItemDelegate):
+    def __init__(self, parent: CopyingTable, model: _Model) -> None:
+        super().__init__(parent)
+        self._model = model
+        self._fonts = font(), font(0.82)
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        group, (entry, beneath) = (
+            self._model.groups[index.row()],
+            self._model.cell(index.row(), index.column()),
+        )
+        is_focused, state, whole = group.name == self._model.focused, option.state, option.rect
+        if is_focused or state & QStyle.StateFlag.State_Selected:
+            painter.fillRect(whole, colour("notice" if is_focused else "selected"))
+        room = whole.adjusted(0, 1, -_PADDING, -1)
+        painter.setFont(self._fonts[0])
+        painter.setPen(colour("muted" if group.is_small else "ink"))
+        line = painter.fontMetrics().height()
+        text = painter.fontMetrics().elidedText(entry.text, Qt.TextElideMode.ElideRight, room.width())
+        painter.drawText(QRect(room.left(), room.top(), room.width(), line), RIGHT, text)
+        if state & QStyle.StateFlag.State_HasFocus:
+            painter.fillRect(whole.adjusted(0, whole.height() - 1, 0, 0), colour("accent"))
+        painter.setFont(self._fonts[1])
+        painter.setPen(colour("problem" if index.column() == 1 else "muted"))
+        painter.drawText(room.adjusted(0, line - 3, 0, 0), RIGHT, beneath)
+
+
+class SegmentsTable(CopyingTable):
+    picked = Signal(str)  # a segment's name
+
+    def __init__(self) -> None:
+        super().__init__(_("Segments"))
+        self.setObjectName("segments_table")
+        self._model = _Model(self)
+        self._delegate = _TwoLines(self, self._model)
+        self._widths: list[int] = []
+        self.setModel(self._model)
+        self.setItemDelegate(self._delegate)
+        self.setShowGrid(False)
+        self.setCornerButtonEnabled(False)
+        self.verticalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
+        self.verticalHeader().sectionClicked.connect(self._pick)
+        self.verticalHeader().setDefaultSectionSize(round(1.8 * self.fontMetrics().height()) + 2)
+        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        self.setSortingEnabled(True)
+        self.horizontalHeader().setSortIndicatorClearable(True)
+        self.clicked.connect(lambda index: self._pick(index.row()))
+
+    def show_view(self, view: SegmentsView | None) -> None:
+        if self._model.show_view(view):
+            self._widths = []
+        widths = [self._width_of(column) for column in range(self._model.columnCount())]
+        self._widths = list(map(max, widths, self._widths or widths))  # a column never narrows under the eye
+        if view:
+            # Names are copied from the first column, but shown in the row header, which stays in view.
+            self.setColumnHidden(0, True)
+            self.verticalHeader().setFixedWidth(self._widths[0] + 2 * _PADDING)
+        self._share_out()
+        self._repaint()
+
+    def search(self, text: str) -> None:
+        self._model.narrow(text)
+        self.show_view(self._model.view)
+
+    def _repaint(self) -> None:
+        self.viewport().update()
+        self.verticalHeader().viewport().update()
+
+    def show_focus(self, name: str | None) -> None:
+        if name != self._model.focused:
+            self._model.focused = name
+            self.clearSelection()
+            self._repaint()
+
+    def _width_of(self, column: int) -> int:
+        model, metrics = self._model, self.fontMetrics()
+        rows = range(0, len(model.groups), len(model.groups) // _MEASURED_ROWS + 1)
+        texts = (model.cell(row, column) for row in rows)
+        widths = [
+            max(1.1 * metrics.horizontalAdvance(entry.text), 0.86 * metrics.horizontalAdvance(beneath))
+            for entry, beneath in texts
+        ]
+        title = (
+            self.horizontalHeader()
+            .fontMetrics()
+            .horizontalAdvance(model.headerData(column, Qt.Orientation.Horizontal))
+        )
+        return min(round(max([title + 2, *widths])), _WIDEST) + 2 * _PADDING
+
+    def _share_out(self) -> None:
+        widths = self._widths[1:]
+        spare = max(self.viewport().width() - sum(widths), 0) // max(len(widths), 1)
+        for column, width in enumerate(widths, 1):
+            self.setColumnWidth(column, width + spare)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._share_out()
+
+    def _pick(self, row: int) -> None:
+        self.picked.emit(self._model.groups[row].name)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in PICKING_KEYS and self.currentIndex().isValid():
+            self._pick(self.currentIndex().row())
+        else:
+            super().keyPressEvent(event)
+
+    def copied_text(self, index: QModelIndex) -> str:
+        return self._model.cell(index.row(), index.column())[0].exported

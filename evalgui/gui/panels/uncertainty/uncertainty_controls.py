@@ -1,0 +1,145 @@
+"""The controls of the Uncertainty tab: confidence, clusters, the partial area and the bootstrap."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from evalgui.analysis import uncertainty_settings
+from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.design import cluster_columns
+from evalgui.analysis.number_text import percent_text
+from evalgui.analysis.uncertainty_settings import PartialRange
+from evalgui.gui.panels.uncertainty.estimator import change_settings
+from evalgui.gui.session import Session
+from evalgui.gui.widgets.basics import RIGHT, Choice, Label, ProblemLabel, column, holder, row, tip
+from evalgui.gui.widgets.flow_layout import FlowLayout
+from evalgui.gui.widgets.number_box import NumberBox
+from evalgui.messages import _
+from evalgui.tables.tally_table import NO_CLUSTERS
+from evalgui.views.notices import with_cluster
+
+
+def _group(*parts: QWidget, hint: str = "") -> QWidget:
+    layout = row(*parts, spacing=5)
+    layout.setContentsMargins(0, 0, 10, 0)
+    group = holder(layout)
+    group.setToolTip(tip(hint))
+    return group
+
+
+class UncertaintySettings(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._shown: object = None
+        self._problem = ProblemLabel()
+        self._problem.setObjectName("uncertainty_problem")
+        self._confidence = self._box("confidence_level_edit", _("Confidence level"), self._set_confidence)
+        self._cluster = Choice(_("Clusters"), self._set_cluster, widest=130)
+        self._cluster.setObjectName("cluster_choice")
+        self._partial = Choice(_("Partial AUC"), self._set_partial)
+        self._partial.setObjectName("partial_choice")
+        self._partial.offer([(_("none"), None), (_("specificity"), "specificity"), (_("recall"), "recall")])
+        self._low = self._box("partial_from_edit", _("Start of the range"), self._set_range)
+        self._high = self._box("partial_to_edit", _("End of the range"), self._set_range)
+        self._range = holder(row(self._low, Label("–"), self._high, spacing=3))
+        self._bootstrap = QCheckBox(_("Bootstrap"))
+        self._bootstrap.setObjectName("bootstrap_tick")
+        self._bootstrap.clicked.connect(self._set_bootstrap)
+        self._samples = self._box("samples_edit", _("Samples"), self._set_samples)
+        self._seed = self._box("seed_edit", _("Seed"), self._set_seed)
+        self._plan = _group(
+            Label(_("Samples"), "muted"), self._samples, Label(_("Seed"), "muted"), self._seed
+        )
+        self._partial_group = _group(
+            Label(_("Partial AUC"), "muted"),
+            self._partial,
+            self._range,
+            hint=_("The area under the part of the ROC curve in which you will work."),
+        )
+        groups = [
+            _group(Label(_("Confidence level"), "muted"), self._confidence),
+            _group(
+                Label(_("Clusters"), "muted"),
+                self._cluster,
+                hint=_("The column shared by rows that belong together, such as a patient's or a card's ID."),
+            ),
+            self._partial_group,
+            _group(
+                self._bootstrap,
+                self._plan,
+                hint=_(
+                    "Resample the rows for the remaining intervals, for bands on the curves and for what to"
+                    " expect of a tuned threshold."
+                ),
+            ),
+        ]
+        flow = FlowLayout()
+        for group in groups:
+            flow.addWidget(group)
+        self.setLayout(column(flow, self._problem, spacing=3))
+
+    def _box(self, name: str, label: str, apply: Callable[[str], None]) -> NumberBox:
+        box = NumberBox(label, apply)
+        box.setObjectName(name)
+        box.setAlignment(RIGHT)
+        box.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 5 + 18)
+        box.complained.connect(self._problem.say)
+        return box
+
+    def show_columns(self, analysis: Analysis) -> None:
+        names = cluster_columns(analysis.predictions)
+        self._cluster.offer([(_("none"), None), *zip(names, names, strict=True)])
+        self._cluster.setEnabled(bool(names))
+        self._cluster.setToolTip("" if analysis.predictions.has_rows else tip(str(NO_CLUSTERS)))
+        self._partial_group.setVisible(bool(analysis.predictions.scores))
+
+    def show_settings(self) -> None:
+        choices = self._session.choices
+        chosen, span = choices.uncertainty, choices.uncertainty.partial
+        self._cluster.set_value(choices.roles.cluster)
+        if chosen == self._shown:
+            return
+        self._shown = chosen
+        self._problem.say("")
+        self._confidence.show_text(percent_text(chosen.confidence))
+        self._partial.set_value(span and span.metric)
+        self._range.setVisible(span is not None)
+        self._low.show_text(percent_text(span.low) if span else "")
+        self._high.show_text(percent_text(span.high) if span else "")
+        self._bootstrap.setChecked(chosen.bootstrap is not None)
+        self._plan.setVisible(chosen.bootstrap is not None)
+        self._samples.show_text(str(chosen.bootstrap or ""))
+        self._seed.show_text(str(chosen.seed))
+
+    def _set_confidence(self, text: str) -> None:
+        confidence = uncertainty_settings.parse_confidence(text)
+        change_settings(self._session, _("Change the confidence level"), confidence=confidence)
+
+    def _set_cluster(self, name: str | None) -> None:
+        self._session.commit(with_cluster(self._session.choices, name), _("Change the clusters"))
+
+    def _set_partial(self, metric: uncertainty_settings.PartialMetric | None) -> None:
+        span = self._session.choices.uncertainty.partial or PartialRange("specificity", 0.9, 1.0)
+        self._use_range(replace(span, metric=metric) if metric else None)
+
+    def _set_range(self, _text: str) -> None:
+        self._use_range(
+            uncertainty_settings.parse_range(self._partial.value, self._low.text(), self._high.text())
+        )
+
+    def _use_range(self, span: PartialRange | None) -> None:
+        change_settings(self._session, _("Change the partial AUC"), partial=span)
+
+    def _set_bootstrap(self, is_on: bool) -> None:
+        self._use_samples(uncertainty_settings.USUAL_SAMPLES if is_on else None)
+
+    def _set_samples(self, text: str) -> None:
+        self._use_samples(uncertainty_settings.parse_bootstrap(text))
+
+    def _use_samples(self, samples: int | None) -> None:
+        change_settings(self._session, _("Change the bootstrap"), bootstrap=samples)
+
+    def _set_seed(self, text: str) -> None:
+        change_settings(self._session, _("Change the seed"), seed=uncertainty_settings.parse_seed(text))

@@ -1,0 +1,96 @@
+"""The Uncertainty tab: every figure beside its interval, for one target or for all classes."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QWidget
+
+from evalgui.analysis.analysis import Analysis
+from evalgui.gui.panels.panel import Panel
+from evalgui.gui.panels.uncertainty.estimator import BootstrapProgress, Estimator
+from evalgui.gui.panels.uncertainty.uncertainty_controls import UncertaintySettings
+from evalgui.gui.view_state import ViewState
+from evalgui.gui.widgets.basics import STRETCH, FixedSpace, Label, button, column, row, scrolling
+from evalgui.gui.widgets.grid_view import GridView
+from evalgui.messages import N_, _
+from evalgui.views.grid import Grid
+from evalgui.views.uncertainty import interval_tables, interval_wording, questions
+from evalgui.views.uncertainty.methods import methods_text
+
+_MOST_LINES = 15
+
+
+class _IntervalsPanel(Panel):
+    tab_name = N_("Uncertainty")
+
+    def __init__(self, view: ViewState) -> None:
+        super().__init__(view)
+        self._estimator = Estimator.of(self.session)
+        self._estimator.answered.connect(self.refresh)
+        self._settings = UncertaintySettings(self.session)
+        self._table = GridView(_("Intervals"))
+        self._table.setObjectName("interval_table")
+        self._note = Label(role="muted", scale=0.95, wrap=True)
+        self._note.setObjectName("interval_note")
+        hint = _("Copy a paragraph that names each method and its source, for a paper or an audit.")
+        copy = button(_("Copy the methods"), self._copy_methods, "flat", hint)
+        copy.setObjectName("copy_methods")
+        note = FixedSpace(self._note, lines=2)
+        self._note.setAlignment(Qt.AlignmentFlag.AlignVCenter)
+        foot = row(note, BootstrapProgress(self.session, "uncertainty"), copy)
+        layout = column(self._settings, self._body(), foot, spacing=4, margins=(10, 5))
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+
+    def _body(self) -> QWidget:
+        return self._table
+
+    def draw(self, analysis: Analysis) -> None:
+        self._settings.show_columns(analysis)
+
+    def _copy_methods(self) -> None:
+        QGuiApplication.clipboard().setText(methods_text(self.analysis))
+
+
+class UncertaintyPanel(_IntervalsPanel):
+    def follow(self, analysis: Analysis) -> None:
+        self._settings.show_settings()
+        answer, outcome = self._estimator.answer, analysis.outcome
+        found = rates.all() if (rates := answer(questions.rates)) else {}
+        for topic in (questions.auc, questions.resampled_areas, questions.resampled_rates):
+            found |= answer(topic) or {}
+        optimism = answer(questions.optimism)
+        expected = optimism.expected if optimism and outcome.main.origin == "goal" else {}
+        estimates = [*(answer(questions.areas) or []), *interval_tables.metric_estimates(analysis, outcome)]
+        grid = interval_tables.window_table(estimates, found, outcome.parameters.confidence, expected)
+        self._table.show_grid(grid)
+        promise = "" if outcome.main.fails else interval_wording.guarantee_text(outcome.main, outcome)
+        self._note.setText(promise or interval_wording.table_note(grid, outcome.parameters.confidence))
+
+
+class ClassUncertaintyPanel(_IntervalsPanel):
+    _shown: interval_tables.ClassTables | None = None
+
+    def _body(self) -> QWidget:
+        self._others = GridView(_("Overall"))
+        self._others.setObjectName("overall_interval_table")
+        return scrolling(column(self._table, self._others, STRETCH))
+
+    @staticmethod
+    def applies(analysis: Analysis) -> bool:
+        return analysis.target is None
+
+    def follow(self, analysis: Analysis) -> None:
+        self._settings.show_settings()
+        found = self._estimator.answer(questions.classes)
+        for table in (self._table, self._others):
+            table.setVisible(found is not None)
+        if found is None:
+            self._note.setText(_("Working out the intervals…"))
+        elif found is not self._shown:
+            for table, grid in zip((self._table, self._others), found, strict=True):
+                lines = min(len(grid.rows), _MOST_LINES) + 1
+                table.setFixedHeight(lines * table.verticalHeader().defaultSectionSize() + 16)
+                table.show_grid(grid)
+            both = Grid([], [*found.classes.rows, *found.others.rows])
+            self._note.setText(interval_wording.table_note(both, analysis.choices.uncertainty.confidence))
+        self._shown = found

@@ -1,0 +1,75 @@
+"""Asks where to save, and writes the file in the background."""
+
+import re
+from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from evalgui.gui.view_state import ViewState
+from evalgui.messages import _
+from evalgui.progress import Progress
+from evalgui.report.saving import save_csv, saving
+from evalgui.views.grid import Grid
+
+Writer = Callable[[Path, Progress], None]
+
+
+def view_of(widget: QWidget) -> ViewState:
+    """That of the main window which holds the widget, or the widget's dialog."""
+    while parent := widget.parentWidget():
+        widget = parent
+    view = widget.findChild(ViewState)
+    assert view is not None
+    return view
+
+
+def file_word(title: str) -> str:
+    return "-".join(re.findall(r"\w+", title.lower()))[:60]
+
+
+def export(parent: QWidget, view: ViewState, subject: str, writers: Mapping[str, Writer]) -> bool:
+    """`writers` holds one for each file ending on offer, the usual one first. False if nothing is saved."""
+    assert view.session.analysis is not None
+    data = view.session.analysis.basis.table.path
+    kinds = {f"{ending[1:].upper()} (*{ending})": ending for ending in writers}
+    suggestion = data.with_name(f"{data.stem}-{subject}") if data else Path.home() / subject
+    name, kind = QFileDialog.getSaveFileName(
+        parent, _("Save as"), f"{suggestion}{next(iter(writers))}", ";;".join(kinds)
+    )
+    if not name:
+        return False
+    path = Path(name)
+    if path.suffix.lower() not in writers:
+        path = _unused(path, kinds.get(kind, next(iter(writers))))
+    view.task_asked.emit(
+        _("Saving {name}…").format(name=path.name),
+        partial(writers[path.suffix.lower()], path),
+        _("Saved {name}.").format(name=path.name),
+    )
+    return True
+
+
+def _unused(path: Path, ending: str) -> Path:
+    """With the ending added it is another name, and nobody was asked about overwriting that one."""
+    result, number = path.with_name(path.name + ending), 1
+    while result.exists():
+        number += 1
+        result = path.with_name(f"{path.name} ({number}){ending}")
+    return result
+
+
+def export_grid(parent: QWidget, view: ViewState, subject: str, grid: Grid) -> None:
+    choices = view.session.choices
+
+    def as_csv(path: Path, progress: Progress) -> None:
+        save_csv(path, choices, grid.headers, grid.exported())
+
+    def as_workbook(path: Path, progress: Progress) -> None:
+        from evalgui.report.writers.xlsx import table_workbook
+
+        with saving(path, choices) as file:
+            file.write(table_workbook(grid))
+
+    export(parent, view, subject, {".csv": as_csv, ".xlsx": as_workbook})

@@ -1,0 +1,203 @@
+"""Table views that copy into a spreadsheet."""
+
+import io
+from collections.abc import Iterable, Sequence
+
+from PySide6.QtCore import QModelIndex, Qt, Signal
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QGuiApplication,
+    QKeyEvent,
+    QKeySequence,
+    QResizeEvent,
+)
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QMenu, QTableView
+
+from evalgui.gui.saving import export_grid, file_word, view_of
+from evalgui.gui.theme import font
+from evalgui.gui.widgets.grid_model import GridModel
+from evalgui.gui.widgets.save_button import SaveButton
+from evalgui.messages import _
+from evalgui.report.saving import write_rows
+from evalgui.views.grid import Entry, Grid
+
+_FOLLOWS_A_DRAG = 12  # larger tables are shown anew only when the data changes
+_PADDING, _LEAST_PADDING = 18, 14
+_NARROWEST_TEXT, _WIDEST = 90, 170
+
+
+def _fitted(widths: list[int], room: int, text_columns: Sequence[int]) -> list[int]:
+    """Where it spares a scroll bar, columns close up and long names are cut short. Numbers never are."""
+    if sum(widths) <= room:
+        return [width + (room - sum(widths)) // len(widths) for width in widths]
+    tight = [width - _PADDING + _LEAST_PADDING for width in widths]
+    for index in sorted(text_columns, key=widths.__getitem__, reverse=True):
+        tight[index] -= max(min(sum(tight) - room, tight[index] - _NARROWEST_TEXT), 0)
+    return tight if sum(tight) <= room else widths
+
+
+def copy_rows(rows: Iterable[Sequence[str]]) -> None:
+    text = io.StringIO()
+    write_rows(text, rows, "excel-tab")
+    QGuiApplication.clipboard().setText(text.getvalue().replace("\r\n", "\n"))
+
+
+class CopyingTable(QTableView):
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setFont(font())
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+        self.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
+        self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.horizontalHeader().setHighlightSections(False)
+        self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 8)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        self.copy() if event.matches(QKeySequence.StandardKey.Copy) else super().keyPressEvent(event)
+
+    def keyReleaseEvent(self, event: QKeyEvent) -> None:
+        event.accept()
+
+    def copy(self) -> None:
+        """The selected cells, or the whole table; with headers unless it is a single cell."""
+        model, selection = self.model(), self.selectionModel().selection()
+        ranges = [selection.at(index) for index in range(selection.count())]
+        rows = sorted({row for part in ranges for row in range(part.top(), part.bottom() + 1)})
+        columns = sorted({column for part in ranges for column in range(part.left(), part.right() + 1)})
+        if not ranges:
+            rows, columns = list(range(model.rowCount())), list(range(model.columnCount()))
+        lines = [[self.copied_text(model.index(row, column)) for column in columns] for row in rows]
+        headers = [str(model.headerData(column, Qt.Orientation.Horizontal)) for column in columns]
+        copy_rows(lines if len(rows) == len(columns) == 1 else [headers, *lines])
+
+    def copied_text(self, index: QModelIndex) -> str:
+        return str(index.data())
+
+
+class _TableButton(SaveButton):
+    def fill(self, menu: QMenu) -> None:
+        table: GridView = self.parentWidget()  # type: ignore[assignment]
+        menu.addAction(_("Copy the table"), table.copy_all)
+        menu.addAction(_("Copy the selected rows"), table.copy).setEnabled(
+            table.selectionModel().hasSelection()
+        )
+        menu.addAction(_("Save the table…"), table.save)
+
+
+class GridView(CopyingTable):
+    """Shows a `Grid`. Rows are told by their place in the grid, however the view is sorted."""
+
+    picked = Signal(int)  # clicked, or Enter pressed
+
+    def __init__(self, name: str, sortable: bool = False) -> None:
+        super().__init__(name)
+        self._model = GridModel(self)
+        self._footer: GridView | None = None
+        self._body: GridView | None = None
+        self.setModel(self._model)
+        self.setShowGrid(False)
+        self.verticalHeader().hide()
+        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        self.horizontalHeader().setSectionsClickable(sortable)
+        self.setSortingEnabled(sortable)
+        self.clicked.connect(lambda index: self.picked.emit(self.grid_row(index)))
+        self._button = _TableButton(self)
+
+    @property
+    def shown_grid(self) -> Grid:
+        """In the order on screen, with the rows of the footer."""
+        model = self._model
+        footer = self._footer._model.entries if self._footer and self._footer.headers == self.headers else []
+        return Grid(model.headers, [*(model.entries[row] for row in model.order), *footer])
+
+    @property
+    def headers(self) -> list[str]:
+        return self._model.headers
+
+    def copy_all(self) -> None:
+        copy_rows([self.headers, *self.shown_grid.exported()])
+
+    def save(self) -> None:
+        export_grid(self, view_of(self), file_word(self.accessibleName()), self.shown_grid)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        self._button.show_menu_at(event.globalPos())
+
+    def grid_row(self, index: QModelIndex) -> int:
+        return self._model.order[index.row()]
+
+    def selected_rows(self) -> list[int]:
+        return sorted(self.grid_row(index) for index in self.selectionModel().selectedRows())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if (
+            event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space)
+            and self.currentIndex().isValid()
+        ):
+            self.picked.emit(self.grid_row(self.currentIndex()))
+        else:
+            super().keyPressEvent(event)
+
+    def copied_text(self, index: QModelIndex) -> str:
+        return self._model.entry(index).exported
+
+    def show_grid(self, grid: Grid) -> None:
+        """Only what differs is repainted, so a table can follow a drag."""
+        is_new, is_large = not self._model.has_shape_of(grid), len(grid.rows) > _FOLLOWS_A_DRAG
+        if is_new:
+            self._model.start_with(grid)
+        elif is_large:
+            self._model.entries = list(grid.rows)
+        else:
+            for index, entries in enumerate(grid.rows):
+                self.update_row(index, entries)
+        if is_new or is_large or self.isSortingEnabled():
+            header = self.horizontalHeader()
+            if self.isSortingEnabled() and header.sortIndicatorSection() >= 0:
+                self._model.sort(header.sortIndicatorSection(), header.sortIndicatorOrder())
+            self.fit_columns()
+            self.viewport().update()
+
+    def update_row(self, row: int, entries: Sequence[Entry]) -> None:
+        before = self._model.entries[row]
+        self._model.update_row(row, entries)
+        if any(
+            entry.text != old.text and self._width_of(entry.text) + _LEAST_PADDING > self.columnWidth(column)
+            for column, (entry, old) in enumerate(zip(entries, before, strict=True))
+        ):
+            (self._body or self).fit_columns()
+
+    def _width_of(self, text: str) -> int:
+        return min(self.fontMetrics().horizontalAdvance(text), _WIDEST)
+
+    def natural_widths(self) -> list[int]:
+        headers = [""] * len(self.headers) if self._body else self.headers
+        columns = zip(headers, *([entry.text for entry in row] for row in self._model.entries), strict=True)
+        longest = (sorted(texts, key=len)[-3:] for texts in columns)
+        return [max(map(self._width_of, texts)) + _PADDING for texts in longest]
+
+    def line_up_under(self, body: "GridView") -> None:
+        body._footer, self._body = self, body
+        self._button.hide()
+
+    def fit_columns(self) -> None:
+        """Give each column what it needs, and share out what is left."""
+        if self._body:
+            return
+        views = [view for view in (self, self._footer) if view and view.headers == self.headers]
+        widths = [max(column) for column in zip(*(view.natural_widths() for view in views), strict=True)]
+        room = min(self.viewport().width(), self._button.x())
+        widths = _fitted(widths, room, self._model.text_columns)
+        for view in views:
+            for index, width in enumerate(widths):
+                view.setColumnWidth(index, width)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._button.place(self.viewport().geometry().right() + 1)
+        self.fit_columns()

@@ -1,0 +1,1 @@
+"""The main window: its menus and pages, and opening and saving work."""

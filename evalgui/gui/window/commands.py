@@ -1,0 +1,198 @@
+"""Every command of the menus, as records in one table."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMainWindow, QMenu
+
+from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.comparison.pairs import has_models
+from evalgui.analysis.samples import SAMPLES
+from evalgui.gui import preferences
+from evalgui.gui.dialogs.about import show_about
+from evalgui.gui.dialogs.note import edit_note
+from evalgui.gui.dialogs.report_saving import save_decisions, save_report, save_report_with_rows
+from evalgui.gui.panels.comparison.models_tab import ModelsPanel
+from evalgui.gui.panels.panel import has_threshold
+from evalgui.gui.panels.segments.second_file_controls import ask_second_file
+from evalgui.gui.panels.segments.segments_tab import SegmentsPanel
+from evalgui.gui.session import Session
+from evalgui.gui.view_state import ViewState
+from evalgui.gui.widgets.basics import caption
+from evalgui.gui.window.opener import Opener
+from evalgui.gui.window.project_saver import ProjectSaver
+from evalgui.messages import LANGUAGES, N_, _
+
+
+class Window(QMainWindow):
+    """What the commands need of the main window."""
+
+    session: Session
+    view: ViewState
+    saver: ProjectSaver
+    opener: Opener
+    preference_chosen = Signal(str, str)  # "theme" or "language", and its value
+
+
+@dataclass(frozen=True)
+class Command:
+    text: str
+    run: Callable[[Window], object]
+    keys: str | QKeySequence.StandardKey = ""
+    needs: Callable[[Analysis], bool] | None = None  # None: it works with nothing open
+
+
+@dataclass(frozen=True)
+class Submenu:
+    text: str
+    fill: Callable[[Window, QMenu], None]  # each time that it opens
+
+
+def _anything(analysis: Analysis) -> bool:
+    return True
+
+
+def _has_rows(analysis: Analysis) -> bool:
+    return analysis.predictions.has_rows
+
+
+def _try_second_file(window: Window) -> None:
+    window.view.tab_asked.emit(SegmentsPanel.tab_name)
+    ask_second_file(window, window.session)
+
+
+def _show_rule(window: Window) -> None:
+    from evalgui.gui.dialogs.rule_dialog import RuleDialog  # not on the way to the first picture
+
+    RuleDialog(window, window.view).open()
+
+
+def _recent_files(window: Window, menu: QMenu) -> None:
+    for source in preferences.recent_files():
+        menu.addAction(caption(str(source.path)), partial(window.opener.open_source, source))
+    menu.addSeparator()
+    menu.addAction(_("Clear the list"), preferences.forget_files)
+
+
+def _samples(window: Window, menu: QMenu) -> None:
+    for key, sample in SAMPLES.items():
+        menu.addAction(_(sample.title), partial(window.opener.open_sample, key))
+
+
+def _themes(window: Window, menu: QMenu) -> None:
+    _offer_preference(window, menu, "theme", {"light": _("Light"), "dark": _("Dark")})
+
+
+def _languages(window: Window, menu: QMenu) -> None:
+    _offer_preference(window, menu, "language", LANGUAGES)
+
+
+def _offer_preference(window: Window, menu: QMenu, key: str, names: dict[str, str]) -> None:
+    for value, name in {"system": _("As the system"), **names}.items():
+        action = menu.addAction(name, partial(window.preference_chosen.emit, key, value))
+        action.setCheckable(True)
+        action.setChecked(value == preferences.read(key, "system"))
+
+
+Key = QKeySequence.StandardKey
+MENUS: dict[str, tuple[Command | Submenu | None, ...]] = {
+    N_("&File"): (
+        Command(N_("&Open…"), lambda w: w.opener.browse(), Key.Open),
+        Command(N_("Open a &folder of Parquet parts…"), lambda w: w.opener.browse_folder()),
+        Submenu(N_("Open &recent"), _recent_files),
+        Submenu(N_("Open a &sample (synthetic)"), _samples),
+        Command(N_("&Paste a table"), lambda w: w.opener.paste(), Key.Paste),
+        Command(N_("Read the file &again"), lambda w: w.opener.reload(), "F5", _anything),
+        Command(N_("&Make a tally…"), lambda w: w.opener.make_tally()),
+        None,
+        Command(N_("Sa&ve the project"), lambda w: w.saver.save(), Key.Save, _anything),
+        Command(N_("Save the projec&t as…"), lambda w: w.saver.save_as(), "Ctrl+Shift+S", _anything),
+        None,
+        Command(N_("&Columns…"), lambda w: w.opener.ask_columns(), "Ctrl+L", _anything),
+        None,
+        Command(N_("Try on a seco&nd file…"), _try_second_file, "", _anything),
+        Command(N_("Save a r&eport…"), lambda w: save_report(w, w.view), "Ctrl+R", _anything),
+        Command(
+            N_("Save a report with e&xample rows…"),
+            lambda w: save_report_with_rows(w, w.view),
+            "",
+            _has_rows,
+        ),
+        Command(N_("Save the data with &decisions…"), lambda w: save_decisions(w, w.view), "", _has_rows),
+        Command(N_("The r&ule as code…"), _show_rule, "", _anything),
+        None,
+        Command(N_("&Quit"), lambda w: w.close(), "Ctrl+Q"),
+    ),
+    N_("&Edit"): (
+        Command(N_("&Pin this threshold"), lambda w: w.view.pin(), "Ctrl+P", has_threshold),
+        Command(
+            N_("&Costs and prevalence…"), lambda w: w.view.settings_asked.emit(True), "Ctrl+K", _anything
+        ),
+        Command(N_("&Note…"), lambda w: edit_note(w, w.session), "Ctrl+M", _anything),
+        Command(N_("&Search the rows"), lambda w: w.view.search_asked.emit(), Key.Find, _has_rows),
+    ),
+    N_("&View"): (
+        Command(
+            N_("&Overview of all classes"),
+            lambda w: w.view.show_target(None),
+            "Alt+Left",
+            lambda a: bool(a.basis.classes and a.target),
+        ),
+        Command(
+            N_("Compare &models"), lambda w: w.view.tab_asked.emit(ModelsPanel.tab_name), "Ctrl+D", has_models
+        ),
+        Command(
+            N_("Se&gments and time"),
+            lambda w: w.view.tab_asked.emit(SegmentsPanel.tab_name),
+            "Ctrl+G",
+            _anything,
+        ),
+        Command(
+            N_("Back to &all rows"),
+            lambda w: w.view.focus_on(None),
+            "Alt+Up",
+            lambda a: bool(a.basis.focus),
+        ),
+        Command(N_("Show dismissed &notices"), lambda w: w.view.restore_notices(), "", _anything),
+        Submenu(N_("&Theme"), _themes),
+        Submenu(N_("&Language (语言)"), _languages),
+    ),
+    N_("&Help"): (Command(N_("&About and licences"), show_about),),
+}
+
+
+def build_menus(window: Window) -> list[tuple[QAction, Callable[[Analysis], bool]]]:
+    """Fill the menu bar, and return the actions that depend on what is open."""
+    dependent = []
+    for name, entries in MENUS.items():
+        menu = window.menuBar().addMenu(_(name))
+        if name == "&Edit":
+            _add_undo(window, menu)
+        for entry in entries:
+            if entry is None:
+                menu.addSeparator()
+            elif isinstance(entry, Submenu):
+                submenu = menu.addMenu(_(entry.text))
+                submenu.aboutToShow.connect(partial(_refill, entry, window, submenu))
+            else:
+                action = menu.addAction(_(entry.text), partial(entry.run, window))
+                action.setShortcut(QKeySequence(entry.keys))
+                dependent += [(action, entry.needs)] if entry.needs else []
+    return dependent
+
+
+def _refill(entry: Submenu, window: Window, menu: QMenu) -> None:
+    menu.clear()
+    entry.fill(window, menu)
+
+
+def _add_undo(window: Window, menu: QMenu) -> None:
+    history = window.session.history
+    undo, redo = history.createUndoAction(menu, _("&Undo:")), history.createRedoAction(menu, _("&Redo:"))
+    undo.setShortcuts(Key.Undo)
+    redo.setShortcuts([QKeySequence("Ctrl+Y"), QKeySequence("Ctrl+Shift+Z")])
+    menu.addActions([undo, redo])
+    menu.addSeparator()

@@ -1,0 +1,179 @@
+"""The main window: the welcome page or the workbench, under the menus."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import (
+    QCloseEvent,
+    QDragEnterEvent,
+    QDropEvent,
+    QGuiApplication,
+    QIcon,
+    QKeyEvent,
+    QResizeEvent,
+)
+from PySide6.QtWidgets import QDialog, QMenuBar, QWidget
+from shiboken6 import delete
+
+from evalgui.analysis.head_start import HeadStart
+from evalgui.gui import preferences
+from evalgui.gui.dialogs.report_saving import save_report
+from evalgui.gui.panels.panel import Panel
+from evalgui.gui.session import Session
+from evalgui.gui.theme import apply_theme, resource
+from evalgui.gui.view_state import ViewState
+from evalgui.gui.widgets.basics import button, column, holder
+from evalgui.gui.window.commands import Window, build_menus
+from evalgui.gui.window.crashes import show_error
+from evalgui.gui.window.languages import preferred_language, speak
+from evalgui.gui.window.opener import Opener, dropped_path
+from evalgui.gui.window.project_saver import ProjectSaver
+from evalgui.gui.window.recovered import RecoveredPanel
+from evalgui.gui.window.status_line import StatusLine
+from evalgui.gui.window.welcome import WelcomePanel
+from evalgui.gui.window.workbench import Workbench
+from evalgui.messages import _
+from evalgui.tables.table import FileSource
+
+
+class MainWindow(Window):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowIcon(QIcon(str(resource("icon.svg"))))
+        self.setWindowTitle("evalgui")
+        self.setAcceptDrops(True)
+        apply_theme(self, preferences.read("theme", "system"))
+        self.session = Session(self)
+        self.view = ViewState(self.session)
+        self.saver = ProjectSaver(self.session, self)
+        self.opener = Opener(self.session, self.saver, self)
+        self._status = StatusLine(self.session, self)
+        self._may_close = False
+        self.session.opened.connect(self.opener.note_opening)
+        self.session.opened.connect(self._show_workbench)
+        self.session.refused.connect(self.opener.note_refusal)
+        self._build()
+
+        self.session.changed.connect(self._enable_controls)
+        self.session.pending_changed.connect(self._enable_controls)
+        self.session.jobs.failed.connect(self._show_error)
+        self.opener.failed.connect(self._show_error)
+        self.saver.changed.connect(self._show_title)
+        self.saver.task_asked.connect(self._status.run_task)
+        self.view.columns_asked.connect(self.opener.ask_columns)
+        self.view.task_asked.connect(self._status.run_task)
+        # Queued, since another language replaces the menu that is being clicked.
+        self.preference_chosen.connect(self._set_preference, Qt.ConnectionType.QueuedConnection)
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._restyle)
+        self.setMinimumSize(980, 560)
+        room = self.screen().availableGeometry()
+        self.resize(min(1440, room.width()), min(900, room.height() - 30))
+
+    def _build(self) -> None:
+        """All that holds words, and so is made anew for another language."""
+        columns = button(_("Columns…"), self.opener.ask_columns)
+        report = button(_("Report…"), partial(save_report, self, self.view))
+        self._workbench = Workbench(self.view, columns, report)
+        self._workbench.hide()
+        self._welcome = WelcomePanel(self.opener)
+        self._recovered = RecoveredPanel(self.opener.restore)
+        self.saver.restored.connect(self._recovered.note_restored)
+        pages = column(self._recovered, self._welcome, self._workbench, spacing=0)
+        pages.setContentsMargins(0, 2, 0, 8)
+        pages.setStretch(1, 1)
+        pages.setStretch(2, 1)
+        self._pages = holder(pages)
+        self.setCentralWidget(self._pages)
+        self.setMenuBar(QMenuBar(self))
+        self._dependent_actions = build_menus(self)
+        self._enable_controls()
+
+    def _set_preference(self, key: str, choice: str) -> None:
+        {"theme": self.set_theme, "language": self.set_language}[key](choice)
+
+    def set_language(self, choice: str) -> None:
+        preferences.write("language", choice)
+        speak(preferred_language())
+        self._recovered.put_off()
+        for dialog in self.findChildren(QDialog):
+            dialog.close()
+        old = self._pages
+        for widget in old.findChildren(QWidget):
+            self.session.jobs.cancel(widget)
+        delete(old)  # at once, so that no old panel draws again
+        self._build()
+        if self.session.analysis:
+            self._pages.show()
+            self._show_workbench()
+
+    def open_started(self, head_start: HeadStart) -> None:
+        self._welcome.hide()
+        self.opener.start(head_start.choices, head_start.result)
+
+    def _show_title(self) -> None:
+        if analysis := self.session.analysis:
+            name = self.saver.project.name if self.saver.project else analysis.basis.table.name
+            self.setWindowTitle(f"{name}{' •' * self.saver.is_unsaved} – evalgui")
+
+    def _show_workbench(self) -> None:
+        self._welcome.hide()
+        self._workbench.start()
+        self._workbench.setEnabled(True)
+        self._workbench.show()
+        self._workbench.setFocus()
+
+    def _enable_controls(self) -> None:
+        analysis, is_reading = self.session.analysis, self.session.is_reading
+        if analysis is None and not is_reading:
+            self._welcome.show()
+        if self._workbench.isEnabled() == is_reading:
+            self._workbench.setEnabled(not is_reading)
+            if not is_reading:
+                self._workbench.setFocus()
+        for action, needs in self._dependent_actions:
+            action.setEnabled(analysis is not None and not is_reading and needs(analysis))
+
+    def _show_error(self, error: BaseException) -> None:
+        dialogs: list[QWidget] = [d for d in self.findChildren(QDialog, "columns_dialog") if d.isVisible()]
+        show_error(next(iter(dialogs), self), error)
+
+    def set_theme(self, choice: str) -> None:
+        preferences.write("theme", choice)
+        self._restyle()
+
+    def _restyle(self) -> None:
+        apply_theme(self, preferences.read("theme", "system"))
+        for panel in self.findChildren(Panel):
+            panel.redraw()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if dropped_path(event.mimeData()):
+            # Never a move, after which the file manager would delete the file.
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if path := dropped_path(event.mimeData()):
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+            self.opener.open_source(FileSource(path))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        self._status.cancel() if event.key() == Qt.Key.Key_Escape else super().keyPressEvent(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._status.place()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self.saver.is_unsaved and not self._may_close:
+            event.ignore()
+            self.saver.ask_to_save(self.close_without_asking)
+            return
+        self.session.close(finish=self._status.has_task)  # files that are being saved are finished
+        self.saver.close()
+        self._recovered.put_off()
+
+    def close_without_asking(self) -> None:
+        self._may_close = True
+        self.close()

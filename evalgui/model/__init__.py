@@ -1,1 +1,0 @@
-"""The user's choices, and the results that follow from them."""

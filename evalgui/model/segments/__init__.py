@@ -1,1 +1,0 @@
-"""The rows split by a column, or over time."""

@@ -1,0 +1,1 @@
+"""A table and the roles of its columns become arrays of labels and scores."""

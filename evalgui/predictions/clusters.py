@@ -1,0 +1,37 @@
+"""The column that says which rows belong together."""
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from evalgui.core.arrays import Integers
+from evalgui.messages import InputError, quoted
+from evalgui.predictions.columns import Columns
+from evalgui.tables import buffers
+from evalgui.tables.id_values import to_ids
+
+
+def cluster_codes(columns: Columns, name: str, rows: Integers | None) -> Integers:
+    """The cluster of each row in use, numbered from 0 in order of first appearance."""
+    cells = columns.cells(name)
+    # Whole numbers are their own IDs, and as text they would take several times the memory.
+    ids = buffers.whole(cells) if pa.types.is_integer(cells.type) else to_ids(cells, name, "--cluster")
+    if rows is not None:
+        ids = ids.take(buffers.index_array(rows))
+    codes = buffers.integers(pc.dictionary_encode(ids).indices)
+    if codes.min() < 0:
+        position = int(codes.argmin())
+        raise InputError(
+            "missing_cluster",
+            "Column {column} has no value in {place}; every row needs a cluster, so fill it in.",
+            option="--cluster",
+            column=quoted(name),
+            place=columns.table.place(position if rows is None else int(rows[position])),
+        )
+    if not codes.any():
+        raise InputError(
+            "one_cluster",
+            "Column {column} puts every row in one cluster; choose one such as a patient's ID.",
+            option="--cluster",
+            column=quoted(name),
+        )
+    return codes

@@ -1,0 +1,147 @@
+"""A table's columns during one load: each is read once, and converted once."""
+
+from collections.abc import Iterable
+
+from evalgui.core.arrays import Floats
+from evalgui.messages import InputError
+from evalgui.predictions.known_exports import layout_of
+from evalgui.progress import Progress, stage
+from evalgui.tables import memory
+from evalgui.tables.buffers import Column
+from evalgui.tables.class_columns import Classes, to_classes
+from evalgui.tables.gathering import bytes_a_row, gather, release_unused
+from evalgui.tables.name_hints import ANY_SCORE, Hint, hint_of
+from evalgui.tables.named_vectors import class_list_column, with_names
+from evalgui.tables.sketch import Sketch
+from evalgui.tables.table import Table
+from evalgui.tables.values import CellSource, to_numbers
+from evalgui.tables.vectors import Vectors, to_vectors
+
+_SHARE_OF_A_READ = 0.85  # of the progress that is left: the first read is usually the only one
+
+
+class Columns:
+    def __init__(self, table: Table, progress: Progress) -> None:
+        self.table = table
+        self.names = table.names
+        self.layout = layout_of(self.names)
+        self._class_list = class_list_column(table.head)
+        self._progress = progress
+        self._done = 0.0
+        self._cells: dict[str, Column] = {}
+        self._faults: dict[str, InputError] = {}  # why a long column that was read as numbers is not
+        self._hinted: set[str] = set()
+        self._hints: dict[str, Hint] = {}
+        self._sketches: dict[str, Sketch] = {}
+        self._classes: dict[str, Classes] = {}
+        self._numbers: dict[str, Floats] = {}
+        self._vectors: dict[str, Vectors] = {}
+
+    def hint(self, name: str) -> Hint:
+        if name not in self._hints:
+            known = Hint.BOOKKEEPING if name == self._class_list else self.layout.hint_of(name)
+            self._hints[name] = hint_of(name) if known is None else known
+        return self._hints[name]
+
+    def sketch(self, name: str) -> Sketch:
+        if name not in self._sketches:
+            self._sketches[name] = Sketch(self.table.head[name])
+        return self._sketches[name]
+
+    def fetch(self, written: Iterable[str] = (), numeric: Iterable[str] = ()) -> None:
+        """Read in one pass whichever of these are not at hand. `written` keeps `01` apart from `1`."""
+        as_written = [name for name in written if name not in self._cells or name in self._hinted]
+        at_hand = {*as_written, *self._cells, *self._numbers, *self._vectors, *self._faults}
+        as_numbers = [name for name in numeric if name not in at_hand]
+        names = list(dict.fromkeys([*as_written, *as_numbers]))
+        if not names:
+            return
+        hinted = {name for name in as_numbers if not self.sketch(name).is_vector}
+        start, self._done = self._done, self._done + (1 - self._done) * _SHARE_OF_A_READ
+        progress = stage(self._progress, start, self._done)
+        if rows := self.table.estimated_rows:
+            needed = rows * sum(self._bytes_a_row(name, name in hinted) for name in names)
+            memory.check_fits(self.table.name, rows, needed)
+        if self.table.is_long:
+            self._gather(names, hinted, progress)
+        else:
+            cells = self.table.read(names, hinted, progress)
+            self._cells.update(zip(cells.column_names, cells.columns, strict=True))
+        self._hinted = self._hinted.difference(as_written) | hinted.difference(self._faults)
+
+    def _gather(self, names: list[str], hinted: set[str], progress: Progress) -> None:
+        for name, cells in gather(self.table, names, hinted, progress).items():
+            (self._faults if isinstance(cells, InputError) else self._cells)[name] = cells
+
+    def _bytes_a_row(self, name: str, is_hinted: bool) -> int:
+        """What a column needs by the end of the analysis: numbers are kept twice, once in order."""
+        if self.sketch(name).is_vector:
+            return 2 * bytes_a_row(self.table.head[name])
+        if is_hinted:
+            return 0 if self.hint(name) & Hint.ID else 16  # an ID is let go before the sorting
+        return bytes_a_row(self.table.head[name])
+
+    def cells(self, name: str, *, numeric: bool = False) -> Column:
+        if numeric and name not in self._numbers and name not in self._vectors:
+            self.fetch(numeric=[name])
+        if not numeric or name in self._numbers or name in self._vectors or name in self._faults:
+            self.fetch([name])
+        return self._cells[name]
+
+    def numeric_cells(self, name: str, option: str | None = None) -> Column:
+        """Cells that have to be numbers. A long column with others is refused, not read as text."""
+        self.fetch(numeric=[name])
+        if fault := self._faults.get(name):
+            fault.option = option if fault.code == "not_a_number" else None
+            raise fault
+        return self.cells(name, numeric=True)
+
+    def classes(self, name: str, option: str = "--label") -> Classes:
+        if name not in self._classes:
+            if option == "--predicted" and self.sketch(name).is_vector and self.vectors(name).names:
+                self._classes[name] = self.vectors(name).highest_classes()
+            else:
+                self._classes[name] = to_classes(self.cells(name), self.origin(name, option))
+        return self._classes[name]
+
+    def numbers(self, name: str, option: str = "--score") -> Floats:
+        if name not in self._numbers:
+            if self.sketch(name).is_vector and self.vectors(name).is_one_score:
+                self._numbers[name] = self.vectors(name).highest_scores()
+            else:
+                self._numbers[name] = to_numbers(self.numeric_cells(name, option), self.origin(name, option))
+                self.release(name)
+        return self._numbers[name]
+
+    def vectors(self, name: str, option: str = "--score") -> Vectors:
+        if name not in self._vectors:
+            origin, names = (
+                self.origin(name, option),
+                self._class_list if self.hint(name) & ANY_SCORE else None,
+            )
+            self.fetch([name, *filter(None, [names])])
+            vectors = to_vectors(self.cells(name), origin)
+            if names and vectors.names is None:
+                vectors = with_names(vectors, self.cells(names), names, origin)
+            self._vectors[name] = vectors
+            del self._cells[name]
+        return self._vectors[name]
+
+    def origin(self, name: str, option: str | None) -> CellSource:
+        return CellSource(name, self.table.place, option)
+
+    def forget(self) -> None:
+        """Let go of every array, so that leaving rows out never holds a third copy of the scores."""
+        for cache in (self._cells, self._classes, self._numbers, self._vectors):
+            cache.clear()
+        release_unused()
+
+    def release(self, name: str) -> None:
+        """Let go of cells that were read as numbers."""
+        if name in self._hinted:
+            self._cells.pop(name, None)
+        self.carry_on()
+
+    def carry_on(self, _share: float = 0) -> None:
+        """A chance to cancel during work between reads."""
+        self._progress(self._done)

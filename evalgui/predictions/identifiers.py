@@ -1,0 +1,158 @@
+"""Finding the ID columns, and what to do where one repeats."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from evalgui.core.arrays import Booleans, positions_of
+from evalgui.core.repeats import repeated_numbers
+from evalgui.messages import N_, InputError, Message, quoted
+from evalgui.predictions.columns import Columns
+from evalgui.predictions.reading import Reading
+from evalgui.tables import buffers
+from evalgui.tables.buffers import Column
+from evalgui.tables.id_values import to_ids
+from evalgui.tables.name_hints import Hint
+from evalgui.tables.table import Table, take_rows
+from evalgui.tables.values import CellSource, to_numbers
+
+# Comparing text IDs takes longer than the rest of a load, so past this only the first rows can prompt it.
+ALWAYS_CHECKED_ROWS = 1_000_000
+
+
+def repeats(ids: pa.Array) -> Booleans:
+    """The rows whose ID an earlier row has."""
+    # Codes are given out in order of first appearance, so a first row is one that sets a new highest code.
+    codes = buffers.integers(pc.dictionary_encode(ids).indices)
+    repeated = codes >= 0
+    repeated[1:] &= codes[1:] <= np.maximum.accumulate(codes)[:-1]
+    repeated[:1] = False
+    return repeated
+
+
+def id_column(reading: Reading) -> str | None:
+    """The column most likely to identify a row."""
+    if reading.roles.first_of or reading.roles.count or reading.roles.truth:
+        return None
+    return next(iter(_id_columns(reading)), None)
+
+
+def _id_columns(reading: Reading) -> list[str]:
+    """Those with the most different values in the first rows come first."""
+    columns = reading.columns
+    named = [
+        n for n in reading.free_columns() if columns.hint(n) & Hint.ID and not columns.sketch(n).is_nested
+    ]
+    distinct = {name: len(buffers.decoded(columns.table.head[name]).unique()) for name in named}
+    # A `model_id` or a `site_id` names a group of rows.
+    least = min(20, columns.table.head.num_rows // 4)
+    return sorted((name for name in named if distinct[name] > least), key=lambda name: -distinct[name])
+
+
+def suggest_cluster(reading: Reading, repeating: str | None) -> None:
+    """Offer the ID known to be `repeating`, or else one that repeats within the first rows."""
+    if reading.roles.cluster:
+        return
+    head = reading.columns.table.head
+    others = (name for name in _id_columns(reading) if repeats(to_ids(head[name], name)).any())
+    if name := repeating or next(others, None):
+        message = Message(
+            "possible_clusters",
+            "Several rows share one {column}. If they belong together, as one patient's rows do, "
+            "the intervals are too narrow until they are treated as a cluster.",
+            column=quoted(name),
+        )
+        reading.note(message, Message("use_clusters", "Treat as clusters"), cluster=name)
+
+
+def keep_first(reading: Reading, name: str) -> None:
+    columns = reading.columns
+    cells = columns.cells(name)
+    if pa.types.is_integer(cells.type) and not cells.null_count:
+        repeated = repeated_numbers(buffers.view(buffers.whole(cells)), columns.carry_on)
+    else:
+        repeated = repeats(to_ids(cells, name, "--first-of"))
+    if not repeated.any():
+        return
+    reading.leave_out(repeated, Message("repeated_id", "a repeated {column}", column=quoted(name)))
+    message = Message(
+        "repeated_ids",
+        "Only the first row of each {column} is used; the repeats ({count:,}) are left out.",
+        column=quoted(name),
+        count=int(repeated.sum()),
+    )
+    button = None if reading.roles.truth else Message("keep_all", "Keep every row")
+    repair = {} if reading.roles.truth else {"first_of": None}
+    reading.note(message, button, rows=positions_of(repeated), **repair)
+
+
+def note_repeats(reading: Reading, name: str, row_count: int) -> bool:
+    """Whether any ID was found to repeat."""
+    columns, table = reading.columns, reading.columns.table
+    repeated = None
+    if columns.sketch(name).numbers is not None:
+        repeated, is_exact = _repeated_numbers(columns, name)
+        if repeated is not None and not repeated.any():
+            return False
+        # As text, `01` is not `1`, and long IDs keep every digit.
+        if not (table.is_long and is_exact):
+            repeated = None
+    elif row_count > ALWAYS_CHECKED_ROWS and not repeats(to_ids(table.head[name], name)).any():
+        return False
+    if repeated is None:
+        repeated = repeats(to_ids(_first_cells(table, name) if table.is_long else columns.cells(name), name))
+    if not repeated.any():
+        return False
+    rows = positions_of(repeated)
+    first = int(rows[0])
+    cell = _cell(table, name, first) if table.is_long else columns.cells(name).slice(first, 1)
+    some = N_(
+        "Some rows ({count:,}) repeat an earlier row's {column}, first {value} in {place}, "
+        "so a case may be counted more than once."
+    )
+    at_least = N_(
+        "Some rows (at least {count:,}) repeat an earlier row's {column}, first {value} in {place}, "
+        "so a case may be counted more than once."
+    )
+    message = Message(
+        "repeated_ids",
+        some if len(repeated) == row_count else at_least,
+        count=len(rows),
+        column=quoted(name),
+        value=quoted(to_ids(cell, name)[0].as_py()),
+        place=table.place(first),
+    )
+    reading.note(message, Message("keep_first", "Keep the first of each"), rows=rows, first_of=name)
+    return True
+
+
+def _repeated_numbers(columns: Columns, name: str) -> tuple[Booleans | None, bool]:
+    """The rows whose ID as a number an earlier row has, and whether equal numbers are surely equal IDs."""
+    try:
+        cells = columns.numeric_cells(name)
+    except InputError:
+        return None, False
+    if not buffers.is_number(cells.type):
+        return None, False
+    is_whole = pa.types.is_integer(cells.type) and not cells.null_count
+    numbers = buffers.view(buffers.whole(cells)) if is_whole else to_numbers(cells, CellSource())
+    columns.release(name)
+    head = columns.table.head[name]
+    is_padded = buffers.is_text(head.type) and buffers.flags(pc.match_substring_regex(head, r"^\s*0\d")).any()
+    repeated = repeated_numbers(numbers, columns.carry_on)
+    return repeated, is_whole or bool(repeated.any() and not is_padded and np.fmax.reduce(numbers) < 2**53)
+
+
+def _first_cells(table: Table, name: str) -> Column:
+    """Comparing all the text IDs of a long file would take more memory than the analysis."""
+    batches, count = [], 0
+    for batch in table.batches([name]):
+        batches.append(batch)
+        count += len(batch)
+        if count >= ALWAYS_CHECKED_ROWS:
+            break
+    return pa.concat_tables(batches).column(0)
+
+
+def _cell(table: Table, name: str, row: int) -> Column:
+    return take_rows(table.batches([name]), np.array([row])).column(0)

@@ -1,0 +1,105 @@
+"""A load of a table that has further files joined to it. Each file's scores go with its own predictions."""
+
+from copy import copy
+from dataclasses import replace
+from typing import Any
+
+from evalgui.core.arrays import Floats, Integers
+from evalgui.messages import InputError, Message
+from evalgui.predictions import confidence
+from evalgui.predictions.columns import Columns
+from evalgui.predictions.joins.scored_table import Part, ScoredTable
+from evalgui.predictions.predictions import Predictions, Task
+from evalgui.predictions.reading import Reading
+from evalgui.predictions.roles import conventions
+from evalgui.progress import Progress
+from evalgui.tables.values import CellSource
+
+
+class _ScoredColumns(Columns):
+    """Roles are inferred among the main table's columns alone, and a fault is placed in its own file."""
+
+    def __init__(self, table: ScoredTable, main: Columns, ids: set[str | None], progress: Progress) -> None:
+        super().__init__(table, progress)
+        self._scored = table
+        self.names = [name for name in main.names if name not in ids]
+        self.layout = main.layout
+
+    def origin(self, name: str, option: str | None) -> CellSource:
+        if (part := self._scored.part_of(name)) is None:
+            return super().origin(name, option)
+
+        def place(row: int) -> Message:
+            own = part.table.place(int(part.found[row]))
+            return Message("place_in_file", "{place} of {file}", place=own, file=part.table.name)
+
+        return CellSource(part.titles[name], place, option)
+
+
+class _PartReading(Reading):
+    """One further file's columns. Its notes offer no repair, as the roles describe the main file."""
+
+    def __init__(self, whole: Reading, part: Part) -> None:
+        columns = copy(whole.columns)
+        columns.names = list(part.titles)
+        as_written = whole.roles.confidence_of_predicted is False
+        roles = replace(whole.roles, predicted=None, confidence_of_predicted=False if as_written else None)
+        super().__init__(columns, roles)
+        self._whole = whole
+
+    def note(self, message: Message, _name: Any = None, /, *, rows: Integers | None = None, **_: Any) -> None:
+        self._whole.note(message, rows=rows)
+
+
+class ScoredReading(Reading):
+    table: ScoredTable
+
+    def __init__(self, begun: Reading) -> None:
+        vars(self).update(vars(begun))
+        self._joined_models: list[str] = []
+
+    def widen(self, table: ScoredTable, ids: set[str | None], progress: Progress) -> None:
+        self.table, self.columns = table, _ScoredColumns(table, self.columns, ids, progress)
+
+    def set_joined_aside(self, singles: list[str]) -> list[str]:
+        """The main file's models among `singles`. The others are read at the finish."""
+        self._joined_models = [name for name in singles if self.table.part_of(name)]
+        return [name for name in singles if name not in self._joined_models]
+
+    def finish(
+        self,
+        task: Task,
+        classes: tuple[str, ...],
+        actual: Any,
+        scores: dict[str, Floats],
+        predicted: Any = None,
+        confidence: Floats | None = None,
+    ) -> Predictions:
+        scores.update({name: self._joined_scores(name, classes) for name in self._joined_models})
+        for name in filter(scores.__contains__, self.roles.scores):
+            scores[name] = scores.pop(name)  # into the order of the roles
+        return super().finish(task, classes, actual, scores, predicted, confidence)
+
+    def _joined_scores(self, name: str, classes: tuple[str, ...]) -> Floats:
+        part = self.table.part_of(name)
+        assert part is not None
+        own = _PartReading(self, part)
+        source = confidence.confidence_source(own, name, list(classes), alone=False)
+        if source is None:
+            return self.columns.numbers(name)
+        predicted = self.columns.classes(source, "--predicted")
+        sides = conventions.counterparts(predicted.names, classes)
+        if None in sides:
+            raise needs_two_classes()
+        self.leave_out_missing(predicted.missing, [source])
+        flagged = predicted.rows_of([code for code, side in enumerate(sides) if side == 1])
+        return confidence.recover(own, name, source, flagged, classes[1])
+
+
+def needs_two_classes() -> InputError:
+    return InputError(
+        "joined_classes",
+        "Models from further files can be compared on two classes only; remove those files, "
+        "or choose a positive class and one score for each model.",
+        option="--join",
+    )

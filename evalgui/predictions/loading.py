@@ -1,0 +1,228 @@
+"""A table and column roles become predictions."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from evalgui.core.arrays import Floats
+from evalgui.core.counts import Cell
+from evalgui.messages import InputError, Message, quoted
+from evalgui.predictions import identifiers
+from evalgui.predictions.binary import read_binary
+from evalgui.predictions.columns import Columns
+from evalgui.predictions.confidence import first_rows_fit
+from evalgui.predictions.joins.joined_scores import choose_all_scores, join_scores
+from evalgui.predictions.joins.scored_reading import ScoredReading, needs_two_classes
+from evalgui.predictions.joins.scored_table import ScoredTable
+from evalgui.predictions.joins.truth import JoinedTable, join
+from evalgui.predictions.multiclass import is_multiclass, read_multiclass
+from evalgui.predictions.multilabel import read_flags, read_lists
+from evalgui.predictions.predictions import Predictions, Roles
+from evalgui.predictions.reading import Reading
+from evalgui.predictions.roles.label_column import choose_label, empty_label, label_candidates
+from evalgui.predictions.roles.pairing import flag_columns, holds_lists
+from evalgui.predictions.roles.predicted_column import predicted_candidates
+from evalgui.predictions.roles.score_columns import choose_scores, could_be_score, likely_scores
+from evalgui.predictions.roles.score_groups import group_scores
+from evalgui.predictions.roles.suspects import note_if_predicted
+from evalgui.predictions.tallies.tally_loading import is_tally, read_tally
+from evalgui.predictions.weights import amounts
+from evalgui.progress import Progress, unwatched
+from evalgui.tables.name_hints import ANY_SCORE, Hint, words_of
+from evalgui.tables.sketch import Sketch
+from evalgui.tables.table import Table
+from evalgui.tables.tally_table import TallyTable
+
+
+def load_predictions(table: Table, roles: Roles, progress: Progress = unwatched) -> Predictions:
+    """Infer the roles that are left out, and read the columns. Raises Question where two readings fit."""
+    while isinstance(table, JoinedTable | ScoredTable):
+        table = table.main
+    if is_tally(table):
+        return read_tally(table, roles, progress)
+    if not table.head.num_rows:
+        raise InputError("no_rows", "{file} has no rows; choose a file with predictions.", file=table.name)
+    if roles.truth:
+        reading = join(table, roles, roles.truth, progress)
+    else:
+        reading = Reading(Columns(table, progress), roles)
+    if roles.joined:
+        reading = join_scores(reading, progress)
+    reading.roles = _with_exact_names(reading.columns.table, reading.roles)
+    predictions = _read(reading)
+    progress(1.0)
+    return replace(predictions, given_roles=roles)
+
+
+def read_amounts(predictions: Predictions, name: str, option: str, progress: Progress = unwatched) -> Floats:
+    """A column's finite numbers for the rows in use."""
+    table = predictions.table
+    return amounts(Columns(table, progress), table.find(name, option), option, predictions.rows)
+
+
+def read_cost(predictions: Predictions, name: str, cells: Collection[Cell], progress: Progress) -> Floats:
+    """A column as the cost of `cells`. It can be blank in rows of a class that never falls in them."""
+    sides = {cell in ("tp", "fn") for cell in cells}
+    if predictions.task != "binary" or not predictions.has_rows or len(sides) > 1:
+        return read_amounts(predictions, name, "--cost", progress)
+    costs = np.zeros(predictions.size)
+    paying = np.flatnonzero(predictions.actual == sides.pop())
+    costs[paying] = read_amounts(
+        replace(predictions, rows=predictions.table_rows(paying)), name, "--cost", progress
+    )
+    return costs
+
+
+def classes_in(table: Table, column: str, progress: Progress = unwatched) -> list[tuple[str, int]]:
+    """The classes of a column with their row counts, commonest first."""
+    if isinstance(table, TallyTable):
+        return table.class_sizes()
+    classes = Columns(table, progress).classes(table.find(column, "--label"))
+    return [(classes.names[index], classes.counts[index]) for index in classes.commonest_first()]
+
+
+def numeric_columns(table: Table) -> list[str]:
+    """The columns whose first rows are numbers."""
+    return [name for name in table.names if Sketch(table.head[name]).numbers is not None]
+
+
+def other_scores(predictions: Predictions) -> list[str]:
+    """The unused columns that could be another model's score, going by the first rows."""
+    if isinstance(predictions.table, TallyTable):
+        return [name for name in predictions.table.description.scores if name not in predictions.roles.scores]
+    columns = Columns(predictions.table, unwatched)
+    free = Reading(columns, predictions.roles).free_columns()
+    if isinstance(table := predictions.table, ScoredTable):
+        # A further file's copy of the label or of an amount is no model.
+        ids = {one.on for one in predictions.roles.joined}
+        titles = {name: title for part in table.parts for name, title in part.titles.items()}
+        copies = {name for name, title in titles.items() if title in table.main.names}
+        free = [n for n in free if n not in ids and (n not in copies or columns.hint(titles[n]) & ANY_SCORE)]
+    return [
+        name for name in free if could_be_score(columns, name) and columns.sketch(name).numbers is not None
+    ]
+
+
+def _with_exact_names(table: Table, roles: Roles) -> Roles:
+    def find(name: str | None, option: str) -> str | None:
+        return None if name is None else table.find(name, option)
+
+    present = set(table.names)
+
+    def find_all(names: Sequence[str], option: str) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(name if name in present else table.find(name, option) for name in names))
+
+    roles = replace(
+        roles,
+        labels=find_all(roles.labels, "--label"),
+        scores=find_all(roles.scores, "--score"),
+        predicted=find(roles.predicted, "--predicted"),
+        count=find(roles.count, "--count"),
+        weight=find(roles.weight, "--weight"),
+        first_of=find(roles.first_of, "--first-of"),
+        cluster=find(roles.cluster, "--cluster"),
+    )
+    outputs = {*roles.scores, roles.predicted}
+    for name in roles.labels:
+        if name in outputs:
+            raise InputError(
+                "two_roles",
+                "Column {column} cannot be both the true class and the model's output; choose another.",
+                option="--label",
+                column=quoted(name),
+            )
+    if roles.cluster and roles.cluster in {*roles.labels, *outputs}:
+        raise InputError(
+            "two_roles",
+            "Column {column} cannot name the clusters as well; choose one such as a patient's ID.",
+            option="--cluster",
+            column=quoted(roles.cluster),
+        )
+    return roles
+
+
+def _read(reading: Reading) -> Predictions:
+    columns, table = reading.columns, reading.columns.table
+    scored = reading if isinstance(reading, ScoredReading) else None
+    table = scored.table.main if scored else table
+    among = list(table.added) if isinstance(table, JoinedTable) else columns.names
+
+    def title_of(name: str) -> str:
+        return table.titles.get(name, name) if isinstance(table, JoinedTable) else name
+
+    if not reading.roles.labels and reading.roles.task != "binary":
+        reading.settle(labels=tuple(flag_columns(reading, among, title_of)))
+    given = reading.roles.labels
+    candidates = list(given) or label_candidates(reading, among)
+    ids = identifiers.id_column(reading)
+    if candidates:
+        _read_ahead(reading, candidates if given else candidates[:1], ids)
+    if not given:
+        choose_label(reading, among, candidates)
+    name = reading.roles.labels[0]
+    if reading.roles.first_of:
+        identifiers.keep_first(reading, reading.roles.first_of)
+    else:
+        repeating = ids and identifiers.note_repeats(reading, ids, len(columns.cells(name)))
+        identifiers.suggest_cluster(reading, ids if repeating else None)
+    _offer_weights(reading)
+
+    if len(reading.roles.labels) > 1 or reading.roles.task == "multilabel" or holds_lists(reading, name):
+        if scored:
+            raise needs_two_classes()
+        return read_flags(reading, title_of) if len(reading.roles.labels) > 1 else read_lists(reading)
+    label = columns.classes(name)
+    if not label.names:
+        raise empty_label(name)
+    reading.leave_out_missing(label.missing, [name])
+    if given:
+        note_if_predicted(reading, name)
+    choose_all_scores(scored, label) if scored else choose_scores(reading, label)
+    columns.fetch(numeric=reading.roles.scores)
+    groups, singles = group_scores(reading, label)
+    if is_multiclass(reading, label, groups, singles):
+        if scored:
+            raise needs_two_classes()
+        return read_multiclass(reading, label, groups, singles)
+    singles = scored.set_joined_aside(singles) if scored else singles
+    score_columns = {name: group.columns for group in groups for name in group.columns}
+    return replace(read_binary(reading, label, groups, singles), score_columns=score_columns)
+
+
+def _read_ahead(reading: Reading, labels: list[str], ids: str | None) -> None:
+    """Read in one pass what the first rows say will be needed."""
+    columns, roles = reading.columns, reading.roles
+    known = columns.sketch(labels[0]).class_names
+    scores = list(roles.scores) or [n for n in likely_scores(reading, known) if n not in labels]
+    written = [*labels, *filter(None, (roles.predicted, roles.count, roles.first_of, roles.cluster))]
+    if known and len(labels) == 1 and len(scores) <= 1:
+        named = [name for name in columns.names if columns.hint(name) & Hint.PREDICTED]
+        if named:
+            predicted = predicted_candidates(reading, known)[:1]
+            written += [name for name in predicted if not scores or first_rows_fit(reading, scores[0], name)]
+    numbered = [ids] if ids and columns.sketch(ids).numbers is not None else []
+    columns.fetch(written, [*scores, *filter(None, [roles.weight]), *numbered])
+
+
+def _offer_weights(reading: Reading) -> None:
+    """Such a column is never used unasked: `weight` may be the patient's."""
+    columns = reading.columns
+    if reading.roles.count or reading.roles.weight:
+        return
+    for name in reading.free_columns():
+        hint = columns.hint(name)
+        if hint not in (Hint.COUNT, Hint.WEIGHT) or len(words_of(name)) > 1 + ("sampl" in name.lower()):
+            continue
+        numbers = columns.sketch(name).numbers
+        if numbers is None or not (numbers >= 0).all() or (numbers == 1).all():
+            continue
+        message = Message(
+            "unused_weights",
+            "Every row counts once, though column {column} may say how much each should count.",
+            column=quoted(name),
+        )
+        if hint == Hint.WEIGHT:
+            reading.note(message, Message("use_weights", "Use as weights"), weight=name)
+        elif not columns.sketch(name).is_fractional:
+            reading.note(message, Message("use_counts", "Use as counts"), count=name)

@@ -1,0 +1,181 @@
+"""Several labels a row: as a 0/1 column for each, or as a list in one cell."""
+
+from collections.abc import Callable
+from functools import reduce
+
+import numpy as np
+
+from evalgui.core.arrays import Booleans, Floats
+from evalgui.messages import InputError, Message, listed, quoted
+from evalgui.predictions.multiclass import class_without_score, note_absent
+from evalgui.predictions.predictions import Predictions, Question
+from evalgui.predictions.reading import Reading
+from evalgui.predictions.roles import conventions, evidence
+from evalgui.predictions.roles.label_column import empty_label
+from evalgui.predictions.roles.pairing import score_pairs
+from evalgui.predictions.roles.score_columns import class_columns, named_scores
+from evalgui.predictions.roles.score_groups import ScoreGroup, in_cells, match_columns
+from evalgui.tables.label_lists import LabelLists, to_label_lists
+from evalgui.tables.name_hints import Hint
+from evalgui.tables.values import class_key
+
+
+def read_flags(reading: Reading, title_of: Callable[[str], str]) -> Predictions:
+    columns, labels = reading.columns, reading.roles.labels
+    titles = [title_of(name) for name in labels]
+    vectors = [
+        name for name in reading.roles.scores or named_scores(reading) if columns.sketch(name).is_vector
+    ]
+    pairs = {} if reading.roles.scores and vectors else score_pairs(reading, titles)
+    if not pairs and len(vectors) == 1 and columns.vectors(vectors[0]).names:
+        group = in_cells(reading, vectors[0], titles)
+    else:
+        group = ScoreGroup(tuple(pairs), tuple(pairs.values()))
+    position = {name: index for index, name in enumerate(group.classes)}
+    if unscored := [title for title in titles if title not in position]:
+        raise class_without_score(reading, unscored)
+    if spare := [name for name in reading.roles.scores if name not in group.columns]:
+        question = Question(
+            "score_without_label",
+            "No label column is named like {columns}; choose a label column for each score column.",
+            option="--label",
+            columns=listed(spare),
+        )
+        raise reading.ask(question)
+    if reading.roles.predicted:
+        raise InputError(
+            "predicted_with_flags",
+            "One column of predictions cannot serve several label columns; give each label's predictions "
+            "as its score column.",
+            option="--score",
+        )
+    reading.settle(scores=tuple(dict.fromkeys(group.column(position[title]) for title in titles)))
+    _note_unpaired(reading)
+    columns.fetch(labels, reading.roles.scores)
+    actual = np.stack([_flags(reading, name) for name in labels])
+    return _finish(reading, actual, {title: group.values(columns, position[title]) for title in titles})
+
+
+def read_lists(reading: Reading) -> Predictions:
+    columns, (label,) = reading.columns, reading.roles.labels
+    truth, known = _lists(reading, label)
+    if not known:
+        raise empty_label(label)
+    group = _list_scores(reading, known)
+    predicted = None
+    if group is None and not reading.roles.predicted:
+        named = [name for name in reading.free_columns() if columns.hint(name) & Hint.PREDICTED]
+        if len(named) != 1:
+            raise class_without_score(reading, known)
+        reading.settle(predicted=named[0])
+    if reading.roles.predicted:
+        predicted, more = _lists(reading, reading.roles.predicted)
+        known = list({class_key(name): name for name in [*more, *known]}.values())
+    classes = group.classes if group else tuple(sorted(known, key=class_key))
+    index_of = {class_key(name): index for index, name in enumerate(classes)}
+    if unscored := [name for name in known if class_key(name) not in index_of]:
+        raise class_without_score(reading, unscored)
+    actual = truth.matrix(index_of, len(classes))
+    if group is None:
+        flagged = predicted.matrix(index_of, len(classes)) if predicted else None
+        return reading.finish("multilabel", classes, actual, {}, flagged)
+    reading.settle(scores=group.columns)
+    note_absent(reading, [name for name, rows in zip(classes, actual, strict=True) if not rows.any()])
+    columns.fetch(numeric=group.columns)
+    scores = {name: group.values(columns, index) for index, name in enumerate(classes)}
+    if predicted:
+        return reading.finish("multilabel", classes, actual, scores, predicted.matrix(index_of, len(classes)))
+    return _finish(reading, actual, scores)
+
+
+def _lists(reading: Reading, name: str) -> tuple[LabelLists, list[str]]:
+    lists = to_label_lists(reading.columns.cells(name))
+    reading.leave_out_missing(lists.codes < 0, [name])
+    if size := lists.flag_count:
+        return lists.numbered(), [str(position) for position in range(size)]
+    return lists, lists.names
+
+
+def _list_scores(reading: Reading, known: list[str]) -> ScoreGroup | None:
+    columns, names = reading.columns, list(reading.roles.scores)
+    if not names:
+        vectors = [[name] for name in named_scores(reading) if columns.sketch(name).is_vector]
+        options = class_columns(reading, known) or vectors
+        if len(options) > 1:
+            question = Question(
+                "which_score",
+                "More than one set of columns could be the scores: {columns}; choose one set.",
+                option="--score",
+                columns=listed(name for option in options for name in option),
+            )
+            raise reading.ask(question)
+        if not options:
+            return None
+        names = options[0]
+    if len(names) == 1 and columns.sketch(names[0]).is_vector:
+        return in_cells(reading, names[0], known)
+    return match_columns(names, known)
+
+
+def _flags(reading: Reading, name: str) -> Booleans:
+    classes = reading.columns.classes(name)
+    odd = conventions.strays(classes, or_rare=False)
+    usual = [known for known in classes.names if known not in odd]
+    if reading.roles.positive is not None:
+        (index,) = conventions.counterparts([reading.roles.positive], usual)
+    else:
+        index = next((i for i, known in enumerate(usual) if conventions.polarity(known)), None)
+    if (
+        len(usual) > 2
+        or (index is None and len(usual) == 2)
+        or (reading.roles.positive is None and usual and not conventions.are_conventional(usual))
+    ):
+        raise InputError(
+            "not_flags",
+            "Column {column} holds {classes}, but each of several label columns must hold 1/0, yes/no or "
+            "the like; correct it or choose one label column.",
+            option="--label",
+            column=quoted(name),
+            classes=listed(classes.names),
+        )
+    reading.leave_out_missing(classes.missing, [name])
+    if odd and reading.roles.other_classes != "negative":
+        why = Message("other_flag", "{classes} in {column}", classes=listed(odd), column=quoted(name))
+        reading.leave_out(classes.rows_of([classes.names.index(known) for known in odd]), why)
+    return classes.rows_of([] if index is None else [classes.names.index(usual[index])])
+
+
+def _note_unpaired(reading: Reading) -> None:
+    columns = reading.columns
+    unused = [name for name in named_scores(reading) if columns.sketch(name).is_unit]
+    if unused and len(unused) < len(reading.roles.scores):
+        message = Message(
+            "unused_scores",
+            "These look like scores but go with none of the label columns in use: {columns}.",
+            columns=listed(unused),
+        )
+        reading.note(message)
+
+
+def _finish(reading: Reading, actual: Booleans, scores: dict[str, Floats]) -> Predictions:
+    """One-hot truth whose scores share one whole is multiclass, written another way."""
+    task, classes = reading.roles.task, tuple(scores)
+    if task == "binary":
+        raise InputError(
+            "several_labels",
+            "A two-class task takes one true class a row; choose one label column or another task.",
+            option="--task",
+        )
+    if task != "multilabel":
+        labels_a_row = reduce(np.add, actual, np.zeros(actual.shape[1], np.int32))
+        if task == "multiclass" and (labels_a_row > 1).any():
+            raise InputError(
+                "several_labels",
+                "There are several true labels in {place}, so the task is multilabel, not multiclass.",
+                option="--task multilabel",
+                place=reading.columns.table.place(int((labels_a_row > 1).argmax())),
+            )
+        if task == "multiclass" or ((labels_a_row == 1).all() and evidence.sum_to_one(scores.values())):
+            reading.leave_out(labels_a_row == 0, Message("no_class", "no true class"))
+            return reading.finish("multiclass", classes, actual.argmax(axis=0), scores)
+    return reading.finish("multilabel", classes, actual, scores)

@@ -1,0 +1,175 @@
+"""What the user says of a table's columns, and the arrays that follow from it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
+
+from evalgui.core.arrays import Booleans, Floats, Integers
+from evalgui.core.coarse import Groups
+from evalgui.messages import InputError, Message
+from evalgui.tables.table import FileSource, Table
+
+Task = Literal["binary", "multiclass", "multilabel"]
+
+
+@dataclass(frozen=True)
+class Truth:
+    """A second file that holds the labels, joined on the ID column `on`."""
+
+    source: FileSource
+    on: str | None = None
+    unmatched: Literal["negative", "skip"] | None = None
+
+
+@dataclass(frozen=True)
+class Joined:
+    """A further file of scores, joined on the ID column `on`."""
+
+    source: FileSource
+    on: str | None = None
+
+
+@dataclass(frozen=True)
+class Roles:
+    """Which column is what. Whatever is left empty is inferred."""
+
+    task: Task | None = None
+    labels: tuple[str, ...] = ()
+    scores: tuple[str, ...] = ()
+    predicted: str | None = None
+    positive: str | None = None
+    count: str | None = None
+    weight: str | None = None
+    truth: Truth | None = None
+    # Whether the one score is the confidence of the predicted class, not of the positive one.
+    confidence_of_predicted: bool | None = None
+    # What becomes of rows that are in neither of a two-class file's classes.
+    other_classes: Literal["negative", "skip"] | None = None
+    # Keep only the first row of each value of this ID column.
+    first_of: str | None = None
+    # Rows that share a value of this column, such as one patient's, are not independent.
+    cluster: str | None = None
+    joined: tuple[Joined, ...] = ()
+
+    def revised(self, **answers: Any) -> "Roles":
+        """With the user's answers. What was inferred for other columns is inferred anew."""
+        roles = replace(self, **answers)
+        if (roles.labels, roles.truth) != (self.labels, self.truth):
+            roles = replace(roles, other_classes=None)
+        # A score that stays is read as before, whichever models join it.
+        is_new = roles.scores != self.scores and not set(roles.scores) & set(self.scores)
+        if is_new and roles.scores and roles.predicted == self.predicted:
+            roles = replace(roles, predicted=None)
+        if is_new or roles.predicted != self.predicted:
+            roles = replace(roles, confidence_of_predicted=None)
+        if roles.labels != self.labels and roles.task == self.task != "multilabel":
+            roles = replace(roles, task=None)
+        return roles
+
+
+class Question(InputError):
+    """More than one reading is plausible. `guess` holds what is known, for the dialog to start from."""
+
+    guess = Roles()
+
+
+@dataclass(frozen=True)
+class Finding:
+    """Something the user should know about the reading, with the other reading where there is one."""
+
+    message: Message
+    repair_name: Message | None = None
+    repair: Roles | None = None
+    rows: Integers | None = None  # the table's rows that it is about
+
+
+@dataclass(frozen=True, eq=False)
+class TallyFacts:
+    """`Predictions.counts` holds the real cases behind each entry, and `weights` their summed weight.
+
+    All models share one list of entries, so that a segment or a cost is worked out once. An entry
+    counts for its own model, and is zero for the others.
+    """
+
+    rows: Integers  # how many rows of the source each entry stands for
+    left_out: int = 0  # rows of the source
+    models: Mapping[str, "Predictions"] = field(default_factory=dict)
+    squares: Floats | None = None  # each entry's sum of squared weights, where there are weights
+    groups: Mapping[str, Groups] = field(default_factory=dict)  # of the models whose scores are coarsened
+
+    @property
+    def is_coarse(self) -> bool:
+        return bool(self.groups)
+
+    def take(self, entries: Integers | Booleans) -> "TallyFacts":
+        """For some entries of one model's predictions."""
+        squares = None if self.squares is None else self.squares[entries]
+        return replace(self, rows=self.rows[entries], left_out=0, models={}, squares=squares)
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    """The n usable rows of a table, as arrays.
+
+    task        classes                actual                  scores, each (n,)
+    binary      (negative, positive)   bool (n,)               one a model, by column name
+    multiclass  K, in column order     index in classes (n,)   one a class, by class name
+    multilabel  K, in column order     bool (K, n)             one a label, by label name
+
+    `scores` is empty where there are only hard predictions. Scores hold no NaN.
+    """
+
+    table: Table  # with the second file's label column, where there is one
+    # Fully resolved: loading with them gives these predictions again. Where one model has a column for
+    # each class, `roles.scores` names them all, and `scores` holds only the positive class's.
+    roles: Roles
+    task: Task
+    classes: tuple[str, ...]
+    actual: Booleans | Integers
+    scores: Mapping[str, Floats]
+    skipped: Integers  # the table's rows that were left out, for any reason
+    rows: Integers | None = None  # the table's row behind each of the n; None when all are used
+    predicted: Booleans | Integers | None = None  # hard predictions, shaped like `actual`
+    confidence: Floats | None = None  # multiclass without class scores: how sure `predicted` is
+    weights: Floats | None = None  # count times weight; None when every row counts once
+    findings: tuple[Finding, ...] = ()
+    counts: Floats | None = None  # the count column alone: unlike a weight, it adds evidence
+    clusters: Integers | None = None  # each row's cluster, numbered from 0 without gaps
+    given_roles: Roles | None = None  # as the user gave them, before any were inferred
+    tally: TallyFacts | None = None  # where the rows are a tally's counts, not the cases themselves
+    # The columns of each two-class model that has one for each class.
+    score_columns: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+
+    @property
+    def size(self) -> int:
+        return self.actual.shape[-1]
+
+    @property
+    def has_rows(self) -> bool:
+        """Whether the user's own rows are here to be listed, joined or grouped. A tally has only counts."""
+        return self.table.has_rows
+
+    @property
+    def has_pairs(self) -> bool:
+        """Whether the models' scores belong to the same rows, as a paired test needs."""
+        return self.tally is None
+
+    @property
+    def rows_used(self) -> int:
+        """How many rows of the user's data are evaluated."""
+        return int(self.tally.rows.sum()) if self.tally else self.size
+
+    @property
+    def rows_left_out(self) -> int:
+        return self.tally.left_out if self.tally else len(self.skipped)
+
+    def groups_of(self, model: str) -> Groups | None:
+        """The groups of close scores, where a tally has coarsened this model's."""
+        return self.tally.groups.get(model) if self.tally else None
+
+    def of(self, model: str) -> "Predictions":
+        """The rows that a model is judged on. Only in a tally does each model have its own."""
+        return self.tally.models.get(model, self) if self.tally else self
+
+    def table_rows(self, positions: Integers) -> Integers:
+        return positions if self.rows is None else self.rows[positions]

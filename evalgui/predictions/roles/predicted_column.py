@@ -1,0 +1,66 @@
+"""Which column holds the hard predictions."""
+
+from collections.abc import Sequence
+
+from evalgui.messages import listed
+from evalgui.predictions.predictions import Question
+from evalgui.predictions.reading import Reading
+from evalgui.predictions.roles import conventions, evidence
+from evalgui.tables.name_hints import ANY_SCORE, NEVER_INFERRED, Hint
+
+
+def share_classes(names: Sequence[str], known: Sequence[str]) -> bool:
+    """Whether `names`, which may come from the first rows alone, are classes of the same kind as `known`."""
+    if len(known) == 1:
+        known = [known[0], conventions.opposite(known[0])]
+    matched = sum(index is not None for index in conventions.counterparts(names, known))
+    return 2 * matched > len(names) or (matched > 0 and len(names) <= 2)
+
+
+def predicted_candidates(reading: Reading, known: Sequence[str], *, named: bool = True) -> list[str]:
+    """Columns with the label's classes. `named` keeps those whose names fit a prediction."""
+    if reading.roles.predicted:
+        return [reading.roles.predicted]
+    columns = reading.columns
+    unfit = NEVER_INFERRED | Hint.TRUTH | Hint.TRAIT
+    alike = [
+        name
+        for name in reading.free_columns()
+        if not columns.hint(name) & unfit
+        and (not named or columns.hint(name) & (Hint.PREDICTED | Hint.LABEL))
+        and (
+            not columns.hint(name) & ANY_SCORE
+            or not columns.sketch(name).is_numeric
+            or _is_flag(reading, name)
+        )
+        and share_classes(columns.sketch(name).class_names, known)
+    ]
+    outright = [name for name in alike if columns.hint(name) & Hint.PREDICTED]
+    return outright or [name for name in alike if not _copies_label(reading, name)]
+
+
+def only_one(reading: Reading, candidates: list[str]) -> str:
+    if len(candidates) > 1:
+        question = Question(
+            "which_prediction",
+            "More than one column could be the prediction: {columns}; choose one.",
+            option="--predicted",
+            columns=listed(candidates),
+        )
+        raise reading.ask(question)
+    return candidates[0]
+
+
+def _is_flag(reading: Reading, name: str) -> bool:
+    """`predicted_risk_class` holds classes for all its score word."""
+    return bool(reading.columns.hint(name) & Hint.LABEL)
+
+
+def _copies_label(reading: Reading, name: str) -> bool:
+    columns, labels = reading.columns, reading.roles.labels
+    if len(labels) != 1:
+        return False
+    heads = columns.sketch(labels[0]).classes, columns.sketch(name).classes
+    if heads[0] is None or heads[1] is None or not evidence.are_relabelled(heads[0], heads[1]):
+        return False
+    return evidence.are_relabelled(columns.classes(labels[0]), columns.classes(name, "--predicted"))

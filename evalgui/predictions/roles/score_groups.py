@@ -1,0 +1,179 @@
+"""Score columns that together are one model, with a score for each class."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from evalgui.core.arrays import Floats
+from evalgui.messages import InputError, listed, quoted
+from evalgui.predictions.columns import Columns
+from evalgui.predictions.reading import Reading
+from evalgui.predictions.roles import conventions, evidence
+from evalgui.predictions.roles.matching import Family, Matcher
+from evalgui.predictions.roles.predicted_column import predicted_candidates
+from evalgui.tables.class_columns import Classes
+
+_UNNAMED = re.compile(r"column \d+")
+
+
+@dataclass(frozen=True)
+class ScoreGroup:
+    """Classes are in column order, spelt as the label spells them where it has them."""
+
+    classes: tuple[str, ...]
+    columns: tuple[str, ...]  # one for each class, or one that holds vectors
+
+    def column(self, index: int) -> str:
+        return self.columns[index if len(self.columns) > 1 else 0]
+
+    def values(self, columns: Columns, index: int) -> Floats:
+        if len(self.columns) == 1 and columns.sketch(self.columns[0]).is_vector:
+            return columns.vectors(self.columns[0]).values[index]
+        return columns.numbers(self.columns[index])
+
+
+def known_classes(label: Classes) -> list[str]:
+    """The label's classes, with the absent partner of a lone `0` or `yes`."""
+    names = list(label.names)
+    if len(names) == 1 and conventions.are_conventional(names):
+        names.append(conventions.opposite(names[0]))
+    return names
+
+
+def spread_columns(columns: Columns) -> list[str]:
+    """The columns of a layout that spreads one score a class under a single heading."""
+    lowered = [name.strip().lower() for name in columns.names]
+    if columns.layout.spread not in lowered:
+        return []
+    start = end = lowered.index(columns.layout.spread)
+    while end + 1 < len(lowered) and _UNNAMED.fullmatch(lowered[end + 1]):
+        end += 1
+    return [name for name in columns.names[start : end + 1] if columns.sketch(name).sample]
+
+
+def group_scores(reading: Reading, label: Classes) -> tuple[list[ScoreGroup], list[str]]:
+    """The chosen score columns as models with class scores, and columns that are a model each."""
+    columns, names = reading.columns, list(reading.roles.scores)
+    known = known_classes(label)
+    groups = [
+        in_cells(reading, name, known)
+        for name in names
+        if columns.sketch(name).is_vector and not columns.vectors(name).is_one_score
+    ]
+    spread = spread_columns(columns)
+    if len(spread) > 1 and set(spread) <= set(names):
+        groups.append(ScoreGroup(_by_position(reading, spread[0], len(spread), known), tuple(spread)))
+    grouped = {name for group in groups for name in group.columns}
+    groups += _by_name(reading, [name for name in names if name not in grouped], label)
+    grouped = {name for group in groups for name in group.columns}
+    return groups, [name for name in names if name not in grouped]
+
+
+def match_columns(names: Sequence[str], known: Sequence[str]) -> ScoreGroup:
+    """Each column's class. One that names none of `known` is about a class with no rows."""
+    families = Matcher(known).families(names)
+    class_of = dict(families[0].class_of) if families else {}
+    named = set(class_of.values())
+    loose = {column: name for family in families[1:] for column, name in family.class_of.items()}
+    for column in names:
+        if column not in class_of:
+            rest = families[0].rest_of(column) if families else None
+            name = loose.get(column)
+            if name is None or name in named or (rest and rest != column):
+                name = rest or column
+            class_of[column] = column if name in named else name
+            named.add(class_of[column])
+    return ScoreGroup(tuple(class_of[column] for column in names), tuple(names))
+
+
+def _by_name(reading: Reading, names: list[str], label: Classes) -> list[ScoreGroup]:
+    if len(names) < 2:
+        return []
+    roles, known = reading.roles, known_classes(label)
+    usual = set(known) - set(conventions.strays(label, or_rare=True))
+    matcher = Matcher(known)
+    families = matcher.families(names)
+    complete = [family for family in families if usual <= set(family.class_of.values())]
+    together = match_columns(names, known)
+    if roles.task == "multiclass":
+        return [together]
+    if len(complete) < 2:
+        covered = usual <= set(together.classes)
+        if len(usual) > 2 and (covered or (roles.positive is None and roles.task is None)):
+            return [together]
+        if set(known) == set(together.classes) and len(known) > 2:
+            return [together]
+        # A few misspelt labels must not part two complementary columns into two models.
+        if (covered or set(together.classes) <= set(known)) and _are_shares(reading.columns, names):
+            return [together]
+    return [
+        _of_family(f) for f in complete if len(usual) > 2 or _are_shares(reading.columns, list(f.class_of))
+    ]
+
+
+def _of_family(family: Family) -> ScoreGroup:
+    return ScoreGroup(tuple(family.class_of.values()), tuple(family.class_of))
+
+
+def _are_shares(columns: Columns, names: list[str]) -> bool:
+    heads = [columns.sketch(name) for name in names]
+    if all(head.sample for head in heads) and not evidence.sum_to_one(head.numbers for head in heads):
+        return False
+    return len(names) > 1 and evidence.sum_to_one(map(columns.numbers, names))
+
+
+def in_cells(reading: Reading, name: str, known: list[str]) -> ScoreGroup:
+    vectors = reading.columns.vectors(name)
+    if vectors.names is None:
+        return ScoreGroup(_by_position(reading, name, len(vectors.values), known), (name,))
+    matches = conventions.counterparts(vectors.names, known)
+    classes = (
+        own if index is None else known[index] for own, index in zip(vectors.names, matches, strict=True)
+    )
+    return ScoreGroup(tuple(classes), (name,))
+
+
+def _by_position(reading: Reading, column: str, size: int, known: list[str]) -> tuple[str, ...]:
+    """The classes of bare numbers, which only numbered classes or the file's own predictions can tell."""
+    usual = [name for name in known if len(known) <= size or not conventions.is_stray_name(name)]
+    keys = [conventions.plain_key(name) for name in usual]
+    weka = [conventions.weka_position(name) for name in usual]
+    first = 0
+    if None not in weka:
+        at, first = dict(zip(weka, usual, strict=True)), 1
+    elif all(key.isdecimal() for key in keys) and max(map(int, keys)) <= size:
+        first = int(max(map(int, keys)) == size and "0" not in keys)
+        at = {int(key) - first: name for key, name in zip(keys, usual, strict=True)}
+    elif size == 2 and conventions.are_conventional(usual) and all(map(str.isascii, keys)):
+        at = {int(bool(conventions.polarity(name))): name for name in usual}
+    else:
+        at = _by_prediction(reading, column, known)
+        unplaced = [name for name in usual if name not in at.values()]
+        if len(unplaced) == 1 and len(at) == size - 1:
+            at[min(set(range(size)) - set(at))] = unplaced[0]
+        if len(at) < size:
+            raise InputError(
+                "unnamed_vector",
+                "Column {column} does not say which of its {size} scores belongs to which of {classes}; "
+                "number the classes from 0, or give each class its own named column.",
+                option="--score",
+                column=quoted(column),
+                size=size,
+                classes=listed(known),
+            )
+    return tuple(at.get(position, str(position + first)) for position in range(size))
+
+
+def _by_prediction(reading: Reading, column: str, known: list[str]) -> dict[int | None, str]:
+    columns = reading.columns
+    for name in predicted_candidates(reading, known)[:1]:
+        values, predicted = columns.vectors(column).values, columns.classes(name, "--predicted")
+        clear = (predicted.codes >= 0) & ((values == values.max(axis=0)).sum(axis=0) == 1)
+        pairs = np.unique(np.stack([values.argmax(axis=0)[clear], predicted.codes[clear]]), axis=1)
+        if len(set(pairs[0])) == len(set(pairs[1])) == pairs.shape[1]:
+            matches = conventions.counterparts(predicted.names, known)
+            names = [own if i is None else known[i] for own, i in zip(predicted.names, matches, strict=True)]
+            return {int(position): names[code] for position, code in pairs.T}
+    return {}

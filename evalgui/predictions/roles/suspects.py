@@ -1,0 +1,190 @@
+"""Columns that look like the true class but are the model's own answer."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from evalgui.messages import Message, quoted
+from evalgui.predictions.reading import Reading
+from evalgui.predictions.roles import evidence
+from evalgui.predictions.roles.label_fit import (
+    LABEL,
+    OUTCOME,
+    TRAIT,
+    TRUTH,
+    UNNAMED,
+    could_be_label,
+    name_rank,
+)
+from evalgui.predictions.roles.predicted_column import share_classes
+from evalgui.predictions.roles.score_columns import class_columns, could_be_score, named_scores
+from evalgui.predictions.roles.score_groups import match_columns
+from evalgui.tables.name_hints import Hint
+from evalgui.tables.values import numbers_or_none
+
+MOST_COMPARED = 30
+
+
+def unless_predicted(reading: Reading, label: str, among: Sequence[str]) -> list[str]:
+    """A column called `label` is sometimes the model's answer."""
+    columns = reading.columns
+    free = set(reading.free_columns())
+    rivals = rivals_of(reading, label, [name for name in among if name in free])
+    if name_rank(columns, label) == TRUTH:
+        for name in rivals:
+            if name_rank(columns, name) == LABEL and follows_scores(reading, name):
+                set_aside(reading, name, label)
+        return [label]
+    if not rivals or name_rank(columns, label) <= UNNAMED:
+        return [label]
+    ending = columns.layout.ending
+    if ending[:1] == (label,) and rivals == columns.names[-len(ending) - 1 : -len(ending)]:
+        # PyCaret puts its prediction straight after the truth.
+        if follows_scores(reading, label):
+            set_aside(reading, label, rivals[0])
+            return rivals
+        if _beside_confidence(reading, label):
+            message = Message(
+                "label_is_prediction",
+                "{column} is taken for the model's prediction, as {tool} writes it, "
+                "and {other} for the true class.",
+                column=quoted(label),
+                tool=columns.layout.tool,
+                other=quoted(rivals[0]),
+            )
+            _offer(reading, message, label)
+            return rivals
+    if follows_scores(reading, label):
+        rivals = [name for name in rivals[:MOST_COMPARED] if not follows_scores(reading, name)]
+        rivals = [name for name in rivals if len(columns.classes(name).names) > 1]
+        named = [name for name in rivals if name_rank(columns, name) >= OUTCOME]
+        if len(named) == 1:
+            set_aside(reading, label, named[0])
+            return named
+        return [label, *rivals]
+    if columns.hint(label) & Hint.LABEL and _beside_confidence(reading, label):
+        columns.fetch(rivals[:MOST_COMPARED])
+        kappas = {
+            n: evidence.agreement(columns.classes(label), columns.classes(n)) for n in rivals[:MOST_COMPARED]
+        }
+        return [label, *(name for name, kappa in kappas.items() if evidence.RELATED <= kappa < 1)]
+    return [label]
+
+
+def note_if_predicted(reading: Reading, label: str) -> None:
+    """The user's choice stands, but they should know if it follows from the score and another does not."""
+    columns = reading.columns
+    rivals = [name for name in reading.free_columns() if columns.hint(name) & (Hint.TRUTH | Hint.LABEL)]
+    rivals = rivals_of(reading, label, rivals)
+    if rivals and name_rank(columns, label) < TRUTH and follows_scores(reading, label):
+        rivals = [name for name in rivals if not follows_scores(reading, name)]
+        for rival in rivals[:1]:
+            message = Message(
+                "label_is_prediction",
+                "{column} follows exactly from the scores, so it may be the model's prediction, "
+                "and {other} the true class.",
+                column=quoted(label),
+                other=quoted(rival),
+            )
+            _offer(reading, message, rival)
+
+
+def rivals_of(reading: Reading, label: str, names: Sequence[str]) -> list[str]:
+    columns = reading.columns
+    known = columns.sketch(label).class_names
+    return [
+        name
+        for name in names
+        if name != label
+        and known
+        and could_be_label(columns, name)
+        and name_rank(columns, name) > TRAIT
+        and (head := columns.sketch(name).class_names)
+        and (share_classes(head, known) or (name_rank(columns, name) >= LABEL and len(head) <= 2))
+    ]
+
+
+def follows_scores(reading: Reading, name: str) -> bool:
+    """Whether the column is exactly a cut of a score, or the class with the highest score."""
+    columns = reading.columns
+    head = columns.sketch(name).classes
+    if head is None:
+        return False
+    if len(head.names) <= 2:
+        for score in _scores(reading)[:MOST_COMPARED]:
+            first = columns.sketch(score).numbers
+            if first is None or not evidence.is_cut(first, head.codes == 0, head.codes == 1):
+                continue
+            classes, values = columns.classes(name), numbers_or_none(columns.cells(score, numeric=True))
+            if len(classes.names) != 2 or values is None:
+                continue
+            # Beside hard predictions, a label that equals them is a perfect model, not a cut.
+            low, high = np.fmin.reduce(values), np.fmax.reduce(values)
+            graded = ((low < values) & (values < high)).any()
+            if graded and evidence.is_cut(values, classes.codes == 0, classes.codes == 1):
+                return True
+    return _is_highest(reading, name)
+
+
+def set_aside(reading: Reading, suspect: str, label: str) -> None:
+    message = Message(
+        "label_is_prediction",
+        "{column} follows exactly from the scores, so it is taken for the model's prediction, "
+        "and {other} for the true class.",
+        column=quoted(suspect),
+        other=quoted(label),
+    )
+    _offer(reading, message, suspect)
+
+
+def _scores(reading: Reading) -> list[str]:
+    columns = reading.columns
+    names = list(reading.roles.scores) or named_scores(reading)
+    return names or [
+        name
+        for name in reading.free_columns()
+        if could_be_score(columns, name)
+        and (columns.sketch(name).is_fractional or columns.hint(name) & Hint.PREDICTED)
+    ]
+
+
+def _is_highest(reading: Reading, name: str) -> bool:
+    columns = reading.columns
+    head = columns.sketch(name).class_names
+    sets = [list(reading.roles.scores)] if reading.roles.scores else class_columns(reading, head)
+    for names in sets[:1]:
+        if len(names) < 3:
+            continue
+        classes = columns.classes(name)
+        group = match_columns(names, classes.names)
+        columns.fetch(numeric=names)
+        own, best = np.full(len(classes.codes), np.nan), np.full(len(classes.codes), -np.inf)
+        code_of = {known: code for code, known in enumerate(classes.names)}
+        for column, known in zip(group.columns, group.classes, strict=True):
+            np.fmax(best, columns.numbers(column), out=best)
+            np.copyto(own, columns.numbers(column), where=classes.codes == code_of.get(known, -2))
+        return set(classes.names) <= set(group.classes) and not (own < best).any()
+    return False
+
+
+def _beside_confidence(reading: Reading, label: str) -> bool:
+    columns, scores = reading.columns, _scores(reading)
+    if len(scores) != 1 or (head := columns.sketch(scores[0]).numbers) is None:
+        return False
+    class_count = len(columns.classes(label).names)
+    return evidence.fits_top_score(head, class_count) and evidence.fits_top_score(
+        columns.numbers(scores[0]), class_count
+    )
+
+
+def _offer(reading: Reading, message: Message, label: str) -> None:
+    reading.note(
+        message,
+        Message("use_label", "Use {column} as the true class", column=quoted(label)),
+        labels=(label,),
+        task=None,
+        positive=None,
+        predicted=None,
+        confidence_of_predicted=None,
+        other_classes=None,
+    )

@@ -1,0 +1,278 @@
+"""A column as segments: its categories, bins of its numbers, or the days, weeks or months of its dates."""
+
+import re
+from dataclasses import dataclass, replace
+from typing import Literal, get_args
+
+import numpy as np
+import pyarrow as pa
+
+from evalgui.core.arrays import Floats, Integers, blocks_of, picked
+from evalgui.messages import N_, InputError, Message, quoted
+from evalgui.predictions.predictions import Predictions
+from evalgui.predictions.segments.column_codes import MOST_VALUES, Distinct, read_distinct, read_numbers
+from evalgui.predictions.segments.number_bins import bin_edges, bin_names
+from evalgui.progress import Progress, stage, unwatched
+from evalgui.tables import buffers, dates
+from evalgui.tables.class_columns import spelling
+from evalgui.tables.dates import DateOrder, Period
+from evalgui.tables.name_hints import MODEL_OUTPUT, Hint, hint_of
+from evalgui.tables.tally_table import TallyTable
+from evalgui.tables.values import MISSING, NO_NUMBER, class_key, numbers_or_none
+
+Grouping = Literal["values", "bins", "day", "week", "month"]
+
+MISSING_NAME = "(missing)"  # a key in JSON and in projects, so it is translated only where it is shown
+USUAL_BINS, MOST_BINS = 5, 1000
+_FEW_WHOLE_NUMBERS, _FEW_FRACTIONS = 31, 10  # up to these, each number is a segment
+_SAMPLED_FOR_BINS = 1_000_000
+_GLANCE = 200  # values that say whether a column holds dates
+_GLANCED_COLUMNS = 200
+
+
+@dataclass(frozen=True, eq=False)
+class Segments:
+    """The segments that have rows, in their natural order, with that of missing values last."""
+
+    column: str
+    grouping: Grouping
+    names: tuple[str, ...]
+    codes: Integers  # of each of the table's rows, in as few bytes as hold them
+    groupings: tuple[Grouping, ...]  # all that the column allows
+    times: tuple[int, ...] = ()  # each period's place in time
+    date_orders: tuple[DateOrder, ...] = ()  # where the cells alone leave it open
+    remarks: tuple[Message, ...] = ()
+
+    def of(self, predictions: Predictions) -> Integers:
+        return self.codes if predictions.rows is None else picked(self.codes, predictions.rows)
+
+
+def count_codes(codes: Integers, size: int, weights: Floats | None = None) -> Floats:
+    """`bincount` in blocks: at once, it would widen every code to eight bytes."""
+    totals = np.zeros(size)
+    for block in blocks_of(len(codes)):
+        totals += np.bincount(codes[block], None if weights is None else weights[block], size)
+    return totals
+
+
+def splittable_columns(predictions: Predictions) -> list[str]:
+    """The likely ones first, and those that have a role last."""
+    table = predictions.table
+    if isinstance(table, TallyTable):
+        return list(table.description.segments)
+    flat = (field.name for field in table.head.schema if not pa.types.is_nested(field.type))
+    likely = likely_columns(predictions)
+    return [
+        *likely,
+        *sorted((name for name in flat if name not in likely), key=_in_use(predictions).__contains__),
+    ]
+
+
+def likely_columns(predictions: Predictions) -> list[str]:
+    """Dates, and then columns of a few values, going by the first rows alone."""
+    table = predictions.table
+    if isinstance(table, TallyTable):
+        return list(table.description.segments)
+    head, used, times, kinds = table.head.slice(0, _GLANCE), _in_use(predictions), [], []
+    for name, cells in zip(head.column_names[:_GLANCED_COLUMNS], head.columns, strict=False):
+        if name in used or pa.types.is_nested(cells.type) or hint_of(name) & (Hint.ID | MODEL_OUTPUT):
+            continue
+        if pa.types.is_temporal(cells.type) or dates.is_named_as_date(name):
+            times.append(name)
+        elif 1 < len(set(cells.to_pylist())) <= min(_FEW_WHOLE_NUMBERS, len(cells) // 2):
+            kinds.append(name)
+    return [*times, *kinds]
+
+
+def _in_use(predictions: Predictions) -> set[str | None]:
+    roles = predictions.roles
+    return {*roles.labels, *roles.scores, roles.predicted, roles.count, roles.weight}
+
+
+def read_segments(
+    predictions: Predictions,
+    column: str,
+    grouping: Grouping | None = None,
+    bins: int | None = None,
+    date_order: DateOrder | None = None,
+    progress: Progress = unwatched,
+) -> Segments:
+    reading = _Reading(predictions, predictions.table.find(column, "--by"), progress)
+    chosen = grouping or reading.usual_grouping
+    if chosen == "values":
+        found = reading.by_values()
+    elif chosen == "bins":
+        found = reading.by_bins(min(bins or USUAL_BINS, MOST_BINS))
+    else:
+        found = reading.by_period(chosen, date_order)
+    return _without_empty(found, predictions)
+
+
+class _Reading:
+    def __init__(self, predictions: Predictions, column: str, progress: Progress) -> None:
+        self._predictions, self._table, self._column = predictions, predictions.table, column
+        if pa.types.is_nested(self._table.head[column].type):
+            raise self._refusal(
+                "not_segments", N_("Column {column} holds several values in a cell; choose another.")
+            )
+        self._distinct = read_distinct(self._table, column, stage(progress, 0, 0.4))
+        self._progress = stage(progress, 0.4, 1)
+        values = self._distinct.values
+        self._is_temporal = pa.types.is_timestamp(values.type) or pa.types.is_date(values.type)
+        self._numbers = None if pa.types.is_boolean(values.type) else numbers_or_none(values)
+        self._present = np.empty(0) if self._numbers is None else self._numbers[~np.isnan(self._numbers)]
+        self._has_dates = self._is_temporal or self._glance_finds_dates()
+        allowed = {"values": self._distinct.parts is not None, "bins": len(self._present) > 0}
+        self._groupings = tuple(one for one in get_args(Grouping) if allowed.get(one, self._has_dates))
+
+    def _refusal(self, code: str, template: str, option: str = "--by") -> InputError:
+        return InputError(code, template, option=option, column=quoted(self._column), limit=MOST_VALUES)
+
+    def _glance_finds_dates(self) -> bool:
+        values = self._distinct.values.slice(0, _GLANCE)
+        if not (buffers.is_text(values.type) or buffers.is_number(values.type)):
+            return False
+        filled = sum(spelling(value).casefold() not in NO_NUMBER for value in values.to_pylist())
+        return 2 * dates.count_dates(dates.clock_remover(self._distinct.values)(values)) > filled
+
+    @property
+    def usual_grouping(self) -> Grouping | Literal["dates"]:
+        numbers = self._present
+        if not len(numbers):
+            return "dates" if self._has_dates else "values"
+        if self._has_dates and (dates.is_named_as_date(self._column) or dates.is_compact(numbers)):
+            return "dates"
+        if (numbers != np.floor(numbers)).any():
+            return "bins" if len(numbers) > _FEW_FRACTIONS else "values"
+        values = self._distinct.values
+        is_code = hint_of(self._column) & Hint.ID or (
+            buffers.is_text(values.type) and any(re.match(r"0\d", text) for text in values.to_pylist())
+        )
+        return "values" if is_code or len(numbers) <= _FEW_WHOLE_NUMBERS else "bins"
+
+    def _segments(self, grouping: Grouping, names: list[str], codes: Integers) -> Segments:
+        return Segments(self._column, grouping, (*names, MISSING_NAME), codes, self._groupings)
+
+    def by_values(self) -> Segments:
+        self._refuse_too_many(self._distinct)
+        values = self._distinct.values
+        # As text, a float32 keeps its short form, and a time needs no pandas.
+        as_text = pa.types.is_temporal(values.type) or pa.types.is_float32(values.type)
+        texts = [spelling(value) for value in (values.cast(pa.string()) if as_text else values).to_pylist()]
+        keys = [class_key(text) for text in texts]
+        missing = {*MISSING, MISSING_NAME}
+        others = [text for text, key in zip(texts, keys, strict=True) if key not in missing]
+        if others and all(re.fullmatch("[A-Z]{2,5}", text) for text in others):
+            missing.remove("na")  # among such codes, it is North America or Namibia
+        name_of: dict[str, str] = {}
+        for key, text in zip(keys, texts, strict=True):
+            if key not in missing and (key not in name_of or len(text) < len(name_of[key])):
+                name_of[key] = text
+        if self._numbers is None:
+            ordered = sorted(name_of, key=lambda key: re.sub(r"\d+", lambda digits: digits[0].zfill(20), key))
+        else:
+            number_of = dict(zip(keys, np.nan_to_num(self._numbers, nan=np.inf).tolist(), strict=True))
+            ordered = sorted(name_of, key=number_of.__getitem__)
+        code_of = {key: code for code, key in enumerate(ordered)}
+        codes = np.array([code_of.get(key, len(ordered)) for key in keys], int)
+        return self._segments(
+            "values", [name_of[key] for key in ordered], self._distinct.recoded(codes, len(ordered))
+        )
+
+    def _refuse_too_many(self, distinct: Distinct) -> None:
+        if distinct.parts is None:
+            raise self._refusal(
+                "too_many_segments",
+                N_("Column {column} has over {limit:,} values, too many for segments; choose another."),
+            )
+
+    def by_bins(self, bins: int) -> Segments:
+        distinct, numbers, predictions = self._distinct, self._numbers, self._predictions
+        if numbers is None or distinct.parts is None:
+            edges = bin_edges(*self._sampled_numbers(), bins)  # raises for a cell that is no number
+            parts = read_numbers(self._table, self._column, stage(self._progress, 0.5, 1))
+            codes = np.concatenate([_bin_codes(part, edges) for _start, part in parts])
+        else:
+            places = np.concatenate(distinct.parts)
+            used = places if predictions.rows is None else picked(places, predictions.rows)
+            edges = bin_edges(numbers, count_codes(used, len(numbers) + 1, predictions.counts)[1:], bins)
+            codes = distinct.recoded(_bin_codes(numbers, edges), len(edges) + 1)
+        return self._segments("bins", bin_names(edges), codes)
+
+    def _sampled_numbers(self) -> tuple[Floats, Floats]:
+        """Evenly spaced rows in use, and how many each stands for. Only the bins' edges rest on them."""
+        predictions = self._predictions
+        positions = (
+            np.linspace(0, predictions.size - 1, min(predictions.size, _SAMPLED_FOR_BINS)).round().astype(int)
+        )
+        rows = predictions.table_rows(positions)
+        found = [
+            part[rows[slice(*rows.searchsorted([start, start + len(part)]))] - start]
+            for start, part in read_numbers(self._table, self._column, stage(self._progress, 0, 0.5))
+        ]
+        masses = np.ones(len(rows)) if predictions.counts is None else predictions.counts[positions]
+        return np.concatenate(found), masses
+
+    def by_period(self, wanted: Period | Literal["dates"], order: DateOrder | None) -> Segments:
+        if not self._has_dates:
+            raise self._refusal(
+                "not_dates",
+                N_("Column {column} does not hold dates such as 2025-01-31; group it in another way."),
+                "--by-each",
+            )
+        distinct, without_clock = self._distinct, dates.clock_remover(self._distinct.values)
+        if distinct.parts is None:
+            distinct = read_distinct(self._table, self._column, self._progress, without_clock)
+            self._refuse_too_many(distinct)
+        values = distinct.values if distinct is not self._distinct else without_clock(distinct.values)
+        found = dates.to_dates(values, self._column, order)
+        period = dates.usual_period(found) if wanted == "dates" else wanted
+        if not found.has_days:
+            self._groupings = tuple(one for one in self._groupings if one not in ("day", "week"))
+            if period != "month":
+                raise self._refusal(
+                    "months_only",
+                    N_("Column {column} names months but no days; group it by month."),
+                    "--by-each",
+                )
+        periods = [dates.period_of(day, period) if day else None for day in found.days]
+        ordered = sorted(set(filter(None, periods)))
+        code_of = {one: code for code, one in enumerate(ordered)}
+        codes = np.array([code_of[one] if one else len(ordered) for one in periods], int)
+        segments = self._segments(
+            period, [name for _time, name in ordered], distinct.recoded(codes, len(ordered))
+        )
+        unread = distinct.values.take(buffers.index_array(np.flatnonzero(codes == len(ordered))))
+        strange = [
+            text for text in unread.cast(pa.large_string()).to_pylist() if class_key(text) not in NO_NUMBER
+        ]
+        remarks = [
+            Message(
+                "unread_dates",
+                "Cells of {column} that are no dates, such as {value}, count as missing.",
+                column=quoted(self._column),
+                value=quoted(text.strip()),
+            )
+            for text in strange[:1]
+        ]
+        times = tuple(time for time, _name in ordered)
+        return replace(segments, times=times, date_orders=found.orders, remarks=tuple(remarks))
+
+
+def _bin_codes(numbers: Floats, edges: list[float]) -> Integers:
+    codes = np.where(np.isnan(numbers), len(edges) + 1, np.searchsorted(edges, numbers, "right"))
+    return codes.astype(np.min_scalar_type(len(edges) + 1))
+
+
+def _without_empty(segments: Segments, predictions: Predictions) -> Segments:
+    used = count_codes(segments.of(predictions), len(segments.names)) > 0
+    kept = np.flatnonzero(used).tolist()
+    codes = segments.codes
+    if kept != list(range(len(kept))):
+        codes = picked((np.cumsum(used) - 1).clip(0).astype(codes.dtype), codes)
+    return replace(
+        segments,
+        names=tuple(segments.names[index] for index in kept),
+        codes=codes,
+        times=tuple(segments.times[index] for index in kept if index < len(segments.times)),
+    )

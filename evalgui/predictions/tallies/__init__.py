@@ -1,0 +1,1 @@
+"""A tally's counts become predictions."""

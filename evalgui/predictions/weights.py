@@ -1,0 +1,98 @@
+"""Columns of counts, weights and amounts, where every row that is used needs a sound number."""
+
+import numpy as np
+
+from evalgui.core.arrays import Booleans, Floats, Integers, picked
+from evalgui.messages import N_, InputError, Message, quoted
+from evalgui.predictions.columns import Columns
+from evalgui.predictions.predictions import Roles
+from evalgui.tables.buffers import decoded, index_array, is_number
+from evalgui.tables.class_columns import spelling
+from evalgui.tables.values import CellSource, to_numbers
+
+_WIDEST_SCALE = 1e30  # beyond it, products of totals leave the range of a float
+
+
+class _Numbers:
+    def __init__(
+        self, columns: Columns, name: str, option: str, rows: Integers | None, *, counting: bool = False
+    ) -> None:
+        self._origin = columns.origin(name, option)
+        self._rows = rows
+        self._cells = decoded(columns.cells(name, numeric=not counting))
+        self._cell_rows = rows
+        if rows is not None and not is_number(self._cells.type):
+            # Whatever the rows that are left out hold must not matter.
+            self._cells, self._cell_rows = self._cells.take(index_array(rows)), None
+        self.values = to_numbers(self._cells, CellSource(name, self._place, option), counting=counting)
+        if self._cell_rows is not None:
+            self.values = picked(self.values, self._cell_rows)
+        self.refuse(
+            np.isnan(self.values),
+            "missing_number",
+            N_("Column {column} has no number in {place}; fill it in or choose another column."),
+        )
+        self.refuse(
+            np.isinf(self.values),
+            "infinite_number",
+            N_("{value} in column {column}, {place}, is not a finite number; correct it."),
+        )
+
+    def refuse(self, faulty: Booleans, code: str, template: str) -> None:
+        if faulty.any():
+            position = int(faulty.argmax())
+            cell = position if self._cell_rows is None else int(self._cell_rows[position])
+            raise InputError(
+                code,
+                template,
+                option=self._origin.option,
+                value=quoted(spelling(self._cells[cell].as_py())),
+                column=quoted(self._origin.column),
+                place=self._place(position),
+            )
+
+    def _place(self, position: int) -> Message:
+        return self._origin.place(position if self._rows is None else int(self._rows[position]))
+
+
+def amounts(columns: Columns, name: str, option: str, rows: Integers | None) -> Floats:
+    return _Numbers(columns, name, option, rows).values
+
+
+def row_weights(columns: Columns, roles: Roles, rows: Integers | None) -> tuple[Floats | None, Floats | None]:
+    """Count times weight, and the count alone."""
+    weights = counts = None
+    for name, option in ((roles.count, "--count"), (roles.weight, "--weight")):
+        if name is None:
+            continue
+        counting = option == "--count"
+        numbers = _Numbers(columns, name, option, rows, counting=counting)
+        numbers.refuse(
+            numbers.values < 0,
+            "negative_weight",
+            N_("{value} in column {column}, {place}, is negative; counts and weights must be zero or more."),
+        )
+        if counting:
+            counts = numbers.values
+            numbers.refuse(
+                numbers.values != np.floor(numbers.values),
+                "fractional_count",
+                N_("{value} in column {column}, {place}, is not a whole number; use the column as weights."),
+            )
+        weights = numbers.values if weights is None else weights * numbers.values
+        if not weights.any():
+            raise InputError(
+                "no_weight",
+                "Column {column} leaves every row with a weight of zero; choose another column.",
+                option=option,
+                column=quoted(name),
+            )
+        if not 1 / _WIDEST_SCALE <= weights.max() <= _WIDEST_SCALE:
+            raise InputError(
+                "extreme_weights",
+                "The numbers in column {column} are too large or too small to work with; "
+                "rescale them so that the largest is near 1.",
+                option=option,
+                column=quoted(name),
+            )
+    return weights, counts

@@ -1,0 +1,111 @@
+"""The comparison of models in a report."""
+
+from collections.abc import Iterator
+
+from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.comparison.pairs import (
+    Tests,
+    auc_tests,
+    has_models,
+    pairs_of,
+    precision_tests,
+    threshold_tests,
+    why_unpaired,
+)
+from evalgui.core.comparison.differences import Difference
+from evalgui.core.comparison.mcnemar import Discord
+from evalgui.messages import Message, _
+from evalgui.progress import Progress, stage
+from evalgui.report.json_values import Json, number, total
+from evalgui.report.parts import Part, Section
+from evalgui.views.comparison import model_tables, verdict
+from evalgui.views.comparison.model_plots import model_curves, overlay_figure
+from evalgui.views.curve_plots import AREA_OF
+
+
+def sections(analysis: Analysis, progress: Progress) -> list[Section]:
+    if not pairs_of(analysis):
+        return []
+    tests = auc_tests(analysis, stage(progress, 0, 0.3))
+    parts: list[Part] = [
+        str(verdict.verdict(analysis, tests)),
+        model_tables.model_table(analysis),
+        *(overlay_figure(analysis, kind, model_curves(analysis, kind)) for kind in AREA_OF),
+    ]
+    if why_unpaired(analysis):
+        return [Section(_("Models compared"), parts)]
+    parts += _test_parts(analysis, tests, stage(progress, 0.3, 1))
+    methods = (
+        _("All models are evaluated on the same rows."),
+        verdict.auc_method(analysis),
+        verdict.precision_method(analysis),
+        verdict.threshold_method(analysis),
+        _("The p-values are two-sided, and Holm's adjustment covers all pairs of models within each test."),
+    )
+    return [Section(_("Models compared"), parts, " ".join(filter(None, methods)))]
+
+
+def _test_parts(analysis: Analysis, tests: Tests, progress: Progress) -> Iterator[Part]:
+    yield verdict.auc_method(analysis)
+    yield model_tables.auc_table(analysis, tests)
+    if analysis.choices.uncertainty.bootstrap:
+        yield verdict.precision_method(analysis)
+        yield model_tables.precision_table(analysis, precision_tests(analysis, stage(progress, 0, 0.8)))
+    discords = threshold_tests(analysis, stage(progress, 0.8, 1))
+    yield verdict.threshold_method(analysis)
+    yield from (model_tables.threshold_table(analysis, discords, among) for among in discords)
+    yield _("Where the models disagree:")
+    yield model_tables.disagreement_table(discords)
+
+
+def add_json(analysis: Analysis, report: Json, progress: Progress) -> None:
+    if has_models(analysis):
+        report["comparisons"] = []
+    if not pairs_of(analysis):
+        return
+    tests = auc_tests(analysis, stage(progress, 0, 0.3))
+    report["verdict"] = _message(verdict.verdict(analysis, tests))
+    if why_unpaired(analysis):
+        return
+    precisions = precision_tests(analysis, stage(progress, 0.3, 0.9))
+    discords = threshold_tests(analysis, stage(progress, 0.9, 1))
+    report["comparisons"] = [
+        {
+            "a": a,
+            "b": b,
+            **_area_test(test),
+            "average_precision": _area_test(precisions[a, b]),
+            "mcnemar": _discord(discords["all"][a, b])
+            | {among: _discord(discords[among][a, b]) for among in ("positives", "negatives")},
+        }
+        for (a, b), test in tests.items()
+    ]
+
+
+def _message(message: Message | None) -> Json | None:
+    return {"code": message.code, "message": str(message)} if message else None
+
+
+def _test(test: Difference) -> Json:
+    return {
+        "difference": number(test.value),
+        "z": number(test.z),
+        "p": number(test.p),
+        "p_holm": number(test.p_holm),
+        "reason": _message(test.reason),
+    }
+
+
+def _area_test(test: Difference) -> Json:
+    return _test(test) | {"interval": None if number(test.low) is None else [test.low, test.high]}
+
+
+def _discord(discord: Discord) -> Json:
+    counts = {"only_a_right": total(discord.first_only), "only_b_right": total(discord.second_only)}
+    return counts | _test(discord.test)
+
+
+def notices(analysis: Analysis) -> list[Message]:
+    if not pairs_of(analysis):
+        return []
+    return list(filter(None, [why_unpaired(analysis) or verdict.caveat(analysis)]))

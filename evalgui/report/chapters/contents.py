@@ -1,0 +1,27 @@
+"""The further parts of a report. A new one is a module with these three functions, and a line here."""
+
+from typing import Protocol
+
+from evalgui.analysis.analysis import Analysis
+from evalgui.messages import Message
+from evalgui.progress import Progress
+from evalgui.report.chapters import calibration, comparison, segments, tally, uncertainty
+from evalgui.report.json_values import Json
+from evalgui.report.parts import Section
+from evalgui.views.notices import all_notices
+
+
+class Chapter(Protocol):
+    def sections(self, analysis: Analysis, progress: Progress) -> list[Section]: ...
+
+    def add_json(self, analysis: Analysis, report: Json, progress: Progress) -> None: ...
+
+    def notices(self, analysis: Analysis) -> list[Message]: ...
+
+
+CHAPTERS: tuple[Chapter, ...] = (uncertainty, comparison, segments, calibration, tally)
+
+
+def report_notices(analysis: Analysis) -> list[Message]:
+    own = [notice.message for notice in all_notices(analysis)]
+    return [*own, *(message for chapter in CHAPTERS for message in chapter.notices(analysis))]

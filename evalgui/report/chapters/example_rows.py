@@ -1,0 +1,71 @@
+"""Individual rows, for a report that asks for them."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from evalgui.analysis.analysis import Analysis
+from evalgui.core.arrays import Integers
+from evalgui.messages import _
+from evalgui.progress import Progress
+from evalgui.report.parts import Part, Section
+from evalgui.tables.cell_text import cell_text
+from evalgui.tables.tally_table import NO_ROWS
+from evalgui.views.grid import Entry, Grid
+from evalgui.views.wording import CELL_NAMES
+
+_LONGEST_CELL = 300
+_NUMBER = re.compile(r"-?(0|[1-9]\d{0,11})(\.\d+)?", re.ASCII)  # no ID that a spreadsheet would round
+
+
+def example_rows(analysis: Analysis, limit: int, progress: Progress) -> list[Section]:
+    if limit <= 0:
+        return []
+    parts: list[Part] = (
+        [*_lists(analysis, limit, progress)] if analysis.predictions.has_rows else [str(NO_ROWS)]
+    )
+    return [Section(_("Example rows"), parts or [_("There are no errors to list.")], sheet=_("Rows"))]
+
+
+def _lists(analysis: Analysis, limit: int, progress: Progress) -> Iterator[Part]:
+    table = analysis.predictions.table
+    kinds = [
+        (title, len(rows), analysis.predictions.table_rows(rows[:limit]).copy())
+        for title, rows in _errors(analysis)
+        if len(rows)
+    ]
+    if not kinds:
+        return
+    cells = table.take(np.concatenate([rows for _title, _size, rows in kinds]), progress)
+    texts = zip(*(map(cell_text, column.to_pylist()) for column in cells.columns), strict=True)
+    for title, size, rows in kinds:
+        yield _("{kind}: {shown:,} of {total:,}.").format(kind=title, shown=len(rows), total=size)
+        lines = [[Entry(str(table.place(row))), *map(_entry, next(texts))] for row in rows.tolist()]
+        yield Grid([_("Place"), *table.names], lines)
+
+
+def _errors(analysis: Analysis) -> Iterator[tuple[str, Integers]]:
+    classes, in_view = analysis.basis.classes, analysis.choices.target
+    if classes and in_view is None and analysis.predictions.task == "multiclass":
+        if classes.has_confidence:
+            yield (
+                _("Wrong class, surest first"),
+                classes.sureness.rows("fp", classes.least_confidence(None))[::-1],
+            )
+        else:
+            yield _("Wrong class"), np.flatnonzero(classes.answers[0] != analysis.predictions.actual)
+        return
+    for name in analysis.targets if in_view is None else [in_view]:
+        outcome = analysis.outcome_of(name)
+        for cell in ("fp", "fn") if outcome.main.origin != "unreachable" else ():
+            title = _("{errors} of {name}, nearest the threshold first").format(
+                errors=_(CELL_NAMES[cell]), name=name
+            )
+            yield title, outcome.target.ranking.rows(cell, outcome.threshold)
+
+
+def _entry(text: str) -> Entry:
+    if _NUMBER.fullmatch(text):
+        return Entry(text, float(text))
+    return Entry(text if len(text) <= _LONGEST_CELL else f"{text[:_LONGEST_CELL]}…")

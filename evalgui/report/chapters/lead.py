@@ -1,0 +1,58 @@
+"""How a report opens: the decision in a sentence, what it comes to, and on which data."""
+
+from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.number_text import decimal_text, share_text
+from evalgui.analysis.overview import Overview
+from evalgui.messages import _, quoted
+from evalgui.views import wording
+
+
+def lead(analysis: Analysis) -> list[str]:
+    is_of_one = analysis.target and (analysis.target.has_scores or not analysis.basis.classes)
+    sentences = _of_target(analysis) if is_of_one else _of_classes(Overview(analysis))
+    if analysis.basis.focus:
+        sentences.append(
+            _(
+                "The numbers are those of the segment {name} alone; thresholds were chosen on all rows."
+            ).format(name=quoted(analysis.choices.segment))
+        )
+    return sentences
+
+
+def _of_target(analysis: Analysis) -> list[str]:
+    outcome, chosen = analysis.outcome, analysis.whole.outcome
+    if chosen.main.origin == "unreachable":
+        headline = _("No threshold meets the goal.")
+        nearest = wording.shortfall_text(chosen.main, chosen).removeprefix(headline).strip()
+        return [headline, nearest, wording.origin_text(chosen.main)]
+    sentences = [
+        wording.rule_text(chosen.target, chosen.threshold),
+        wording.origin_text(chosen.main),
+        wording.effect_sentence(outcome),
+    ]
+    if chosen.review and chosen.review.origin != "unreachable":
+        sentences.append(wording.review_text(chosen))
+    if outcome.main.unmet:
+        sentences.append(wording.shortfall_text(outcome.main, outcome))
+    if caveat := wording.counts_caveat(analysis):
+        sentences.append(_("Counts: {how}.").format(how=caveat))
+    return sentences
+
+
+def _of_classes(overview: Overview) -> list[str]:
+    averages = {kind: decimal_text(values["f1"]) for kind, values in overview.averages.items()}
+    sentences = [str(overview.rule)]
+    if not overview.is_multilabel:
+        accuracy = share_text(overview.classes.agreement["accuracy"])
+        sentences.append(_("It picks the right class for {share} of the rows.").format(share=accuracy))
+    sentences.append(
+        _("F1 is {micro} on the micro average and {macro} on the macro average.").format(**averages)
+    )
+    least = overview.analysis.choices.min_confidence
+    if least is not None and overview.classes.has_confidence:
+        sentences.append(wording.coverage_sentence(overview.classes, least))
+    return [*sentences, *map(str, filter(None, [overview.shortfall()]))]
+
+
+def about_data(analysis: Analysis) -> str:
+    return f"{wording.data_summary(analysis)} · {wording.columns_used(analysis.predictions)}"

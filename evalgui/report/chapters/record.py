@@ -1,0 +1,146 @@
+"""How a report closes: the methods, and what it takes to get the same numbers again."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+from evalgui import __version__
+from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.command import command_line
+from evalgui.analysis.number_text import exact_text, percent_text
+from evalgui.analysis.outcome import OperatingPoint, Outcome
+from evalgui.analysis.overview import Overview
+from evalgui.core.counts import CELLS
+from evalgui.messages import _, language, quoted
+from evalgui.progress import Progress
+from evalgui.report.parts import Section
+from evalgui.tables.fingerprint import fingerprint, fingerprint_as_read
+from evalgui.tables.table import FileSource
+from evalgui.views import wording
+from evalgui.views.grid import Entry, Grid, count_entry
+
+Fact = tuple[str, Entry]
+_LONGEST_COMMAND = 1000  # letters; it names each score column
+
+
+def methods(analysis: Analysis, sections: Sequence[Section]) -> str:
+    sentences = dict.fromkeys(
+        [*_general_methods(analysis), *(one.methods for one in sections if one.methods)]
+    )
+    return ("" if language() == "zh_CN" else " ").join(sentences)
+
+
+def _general_methods(analysis: Analysis) -> Iterator[str]:
+    predictions, choices = analysis.predictions, analysis.choices
+    yield _("The predictions were evaluated with evalgui {version}.").format(version=__version__)
+    if analysis.whole.predictions.rows_left_out:
+        yield _("Rows that could not be used were left out, and nothing was imputed.")
+    if predictions.scores:
+        if predictions.task == "multiclass":
+            yield _("Each row is given the class whose score wins; a tie goes to the first class.")
+        if analysis.decided:
+            yield _("A row is flagged when its score reaches the threshold, so tied scores move together.")
+        yield _(
+            "ROC AUC is the Mann–Whitney probability, with ties counting half, and average precision is the "
+            "step sum over all thresholds, without interpolation."
+        )
+    points = (point for name in analysis.decided for point in analysis.outcome_of(name).points)
+    if any(point.origin in ("goal", "youden", "capacity") for point in points):
+        yield _(
+            "Thresholds were chosen among the observed scores of these same rows, so the numbers at a "
+            "threshold may be better than those on new data."
+        )
+    if analysis.basis.classes:
+        yield _(
+            "Each class is judged against the rest. The micro average pools all classes' counts, the macro "
+            "average is the mean of their values, and the weighted average weighs them by support; "
+            "undefined values are left out of both."
+        )
+    if choices.roles.count:
+        yield _("Each row counts as many times as column {name} says.").format(
+            name=quoted(choices.roles.count)
+        )
+    if choices.roles.weight:
+        yield _("Rows are weighted by column {name}.").format(name=quoted(choices.roles.weight))
+    if choices.prevalence and any(target.is_rescaled for target in analysis.whole.targets.values()):
+        yield _("Counts at a threshold are rescaled to {share} positives, keeping their total.").format(
+            share=percent_text(choices.prevalence)
+        )
+
+
+def record(analysis: Analysis, progress: Progress) -> Grid:
+    whole = analysis.whole
+    facts = [*_files(whole, progress), *_rows(analysis), *_rules(whole), *_settings(whole)]
+    if (command := command_line(analysis)) and len(command) <= _LONGEST_COMMAND:
+        facts.append((_("Command"), Entry(command)))
+    return Grid([], [[Entry(name), entry] for name, entry in facts])
+
+
+def _files(analysis: Analysis, progress: Progress) -> Iterator[Fact]:
+    table = analysis.basis.table
+    yield _("File"), Entry(table.name)
+    if table.sheet:
+        yield _("Sheet"), Entry(table.sheet)
+    if table.remarks:
+        yield _("How it was read"), Entry(" ".join(map(str, table.remarks)))
+    unknown = (
+        _("Unknown: the file has changed since it was read.")
+        if table.path
+        else _("None: the data has no file.")
+    )
+    yield "SHA-256", Entry(fingerprint_as_read(table, progress) or unknown)
+    for source in analysis.choices.sources[1:]:
+        if isinstance(source, FileSource):
+            yield _("Further file"), Entry(source.path.name)
+            yield "SHA-256", Entry(fingerprint(source.path, progress))
+
+
+def _rows(analysis: Analysis) -> Iterator[Fact]:
+    predictions = analysis.whole.predictions
+    yield _("Columns"), Entry(str(wording.columns_used(predictions)))
+    if predictions.task == "binary":
+        yield _("Positive class"), Entry(predictions.classes[1])
+    yield _("Rows used"), count_entry(predictions.rows_used)
+    yield _("Rows left out"), count_entry(predictions.rows_left_out)
+    if analysis.basis.focus:
+        yield _("Segment in view"), Entry(str(analysis.choices.segment))
+
+
+def _rules(analysis: Analysis) -> Iterator[Fact]:
+    classes, least = analysis.basis.classes, analysis.choices.min_confidence
+    if classes:
+        yield _("Exact rule"), Entry(str(Overview(analysis).rule))
+        if least is not None and classes.has_confidence:
+            yield _("Least confidence"), Entry(exact_text(least))
+    for name in analysis.decided if analysis.predictions.scores or not classes else ():
+        outcome = analysis.outcome_of(name)
+        yield _("Exact rule"), Entry(_exact_rule(outcome, outcome.main))
+        if outcome.review and outcome.main.origin != "unreachable":
+            yield _("Exact rule for review"), Entry(_exact_rule(outcome, outcome.review))
+
+
+def _exact_rule(outcome: Outcome, point: OperatingPoint) -> str:
+    """With every digit, where the report's sentences show as few as give the same counts."""
+    target = outcome.target
+    if point.origin == "unreachable":
+        return f"{target.name}: {wording.shortfall_text(point, outcome)}"
+    if not target.has_scores or math.isnan(point.threshold):
+        return f"{target.name}: {wording.rule_text(target, point.threshold)}"
+    return f"{target.name} {wording.sign(target)} {exact_text(point.threshold)}"
+
+
+def _settings(analysis: Analysis) -> Iterator[Fact]:
+    choices, settings = analysis.choices, analysis.choices.uncertainty
+    for cell in (cell for cell in CELLS if cell in choices.costs):
+        cost = choices.costs[cell]
+        entry = Entry(quoted(cost)) if isinstance(cost, str) else Entry(exact_text(cost), cost)
+        yield _("Cost: {kind}").format(kind=_(wording.CELL_NAMES[cell])), entry
+    if choices.prevalence:
+        yield _("Prevalence"), Entry(percent_text(choices.prevalence), choices.prevalence)
+    if choices.volume:
+        yield _("Cases a day"), count_entry(choices.volume)
+    if choices.roles.cluster:
+        yield _("Clusters"), Entry(choices.roles.cluster)
+    yield _("Confidence level"), Entry(percent_text(settings.confidence), settings.confidence)
+    yield _("Bootstrap samples"), count_entry(settings.bootstrap or 0)
+    yield _("Seed"), Entry(str(settings.seed), settings.seed)
+    yield _("Version"), Entry(f"evalgui {__version__}")

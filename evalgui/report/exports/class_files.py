@@ -1,0 +1,27 @@
+"""The table of classes as CSV, and a multilabel file's thresholds as JSON."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from evalgui.analysis.overview import Overview
+from evalgui.progress import Progress
+from evalgui.report.json_report import as_text, thresholds_report
+from evalgui.report.saving import save_csv, saving
+from evalgui.views.class_tables import class_headers, class_row, class_table, shows_thresholds
+from evalgui.views.grid import Grid
+
+
+def class_files(overview: Overview) -> dict[str, Callable[[Path, Progress], None]]:
+    choices = overview.analysis.choices
+
+    def as_csv(path: Path, progress: Progress) -> None:
+        grid = class_table(overview)
+        if shows_thresholds(overview):  # a program will read these, and averages are no labels
+            grid = Grid(class_headers(overview), [class_row(overview, i) for i in range(len(overview.names))])
+        save_csv(path, choices, grid.headers, grid.exported())
+
+    def as_json(path: Path, progress: Progress) -> None:
+        with saving(path, choices, "utf-8") as file:
+            file.write(as_text(thresholds_report(overview.analysis)))
+
+    return {".csv": as_csv, ".json": as_json} if shows_thresholds(overview) else {".csv": as_csv}

@@ -1,0 +1,98 @@
+"""The user's table with its decisions added, written a batch at a time."""
+
+import codecs
+import io
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import IO
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+import pyarrow.parquet as pq
+
+from evalgui.analysis.analysis import Analysis
+from evalgui.core.arrays import Integers
+from evalgui.messages import InputError
+from evalgui.predictions.predictions import Predictions
+from evalgui.progress import Progress
+from evalgui.report.exports.decisions import decisions_of
+from evalgui.report.saving import PLAIN_NUMBER, STARTS_A_FORMULA, saving, write_rows
+from evalgui.tables import buffers
+from evalgui.tables.buffers import Column
+from evalgui.tables.cell_text import as_text
+from evalgui.tables.tally_table import NO_ROWS
+
+_GROUP_BYTES = 1 << 26  # of a Parquet row group
+
+
+def save_decided_rows(analysis: Analysis, path: Path, progress: Progress) -> None:
+    if not analysis.predictions.has_rows:
+        raise InputError(NO_ROWS.code, NO_ROWS.template)
+    write = _write_parquet if path.suffix.lower() == ".parquet" else _write_csv
+    with saving(path, analysis.choices) as file, closing(_decided_batches(analysis, progress)) as batches:
+        write(file, batches)
+
+
+def batches_in_use(
+    predictions: Predictions, names: Sequence[str], progress: Progress
+) -> Iterator[tuple[pa.Table, slice, Integers | slice]]:
+    """Each batch of the table, which of the predictions lie in it, and at which of its rows."""
+    start, rows = 0, predictions.rows
+    for batch in predictions.table.batches(names, progress):
+        stop = start + len(batch)
+        if rows is None:
+            yield batch, slice(start, stop), slice(None)
+        else:
+            used = slice(*rows.searchsorted(np.array([start, stop], rows.dtype)))
+            yield batch, used, rows[used] - start
+        start = stop
+
+
+def _decided_batches(analysis: Analysis, progress: Progress) -> Generator[pa.Table]:
+    """A row that the analysis left out gets no decision, so the counts are the report's."""
+    predictions = analysis.predictions
+    decisions = [(decision, buffers.text_array(decision.words)) for decision in decisions_of(analysis)]
+    for batch, used, places in batches_in_use(predictions, predictions.table.names, progress):
+        for decision, words in decisions:
+            codes = np.full(len(batch), -1)
+            codes[places] = decision.codes(used)
+            batch = batch.append_column(decision.column, words.take(buffers.index_array(codes)))
+        yield batch
+
+
+def _write_parquet(file: IO[bytes], batches: Iterator[pa.Table]) -> None:
+    group = [next(batches)]
+    with pq.ParquetWriter(file, group[0].schema) as writer:
+        for batch in batches:
+            if sum(part.nbytes for part in group) > _GROUP_BYTES:
+                writer.write_table(pa.concat_tables(group))
+                group = []
+            group.append(batch.cast(writer.schema))
+        writer.write_table(pa.concat_tables(group))
+
+
+def _write_csv(file: IO[bytes], batches: Iterator[pa.Table]) -> None:
+    options = pyarrow.csv.WriteOptions(include_header=False, eol="\r\n")
+    for index, batch in enumerate(batches):
+        if index == 0:
+            header = io.StringIO()
+            write_rows(header, [batch.column_names])
+            file.write(codecs.BOM_UTF8 + header.getvalue().encode())  # by the mark, Excel knows UTF-8
+        cells = pa.Table.from_arrays(list(map(_for_a_spreadsheet, batch.columns)), batch.column_names)
+        pyarrow.csv.write_csv(cells, file, options)
+
+
+def _for_a_spreadsheet(column: Column) -> Column:
+    """`as_spreadsheet_text` for a whole column. A float32 gets the digits that its decision was made on."""
+    column = buffers.decoded(column)
+    if pa.types.is_integer(column.type) or pa.types.is_floating(column.type):
+        return column if pa.types.is_integer(column.type) else column.cast(pa.float64())
+    texts = as_text(column)
+    suspects = pc.match_substring_regex(texts, STARTS_A_FORMULA.pattern)
+    if not buffers.flags(suspects).any():
+        return texts
+    formulas = pc.and_not(suspects, pc.match_substring_regex(texts, PLAIN_NUMBER.pattern))
+    return pc.if_else(formulas, pc.utf8_replace_slice(texts, 0, 0, "'"), texts)

@@ -1,0 +1,99 @@
+"""The decisions that an analysis makes about a row: one for each column that an export adds."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.class_set import ClassSet
+from evalgui.analysis.outcome import Outcome
+from evalgui.core.arrays import Floats, Integers
+from evalgui.messages import InputError
+from evalgui.views import wording
+
+# Programs read these, so they are never translated.
+PASS, REVIEW, FLAG, ABSTAIN = "pass", "review", "flag", "abstain"
+_COLUMN = "decision"
+
+
+@dataclass(frozen=True)
+class Thresholds:
+    """Flag, review or pass. A goal out of reach decides nothing."""
+
+    column: str
+    outcome: Outcome
+    words = (PASS, REVIEW, FLAG)
+
+    @property
+    def steps(self) -> list[tuple[str, float]]:
+        """Each word and its threshold, strictest first."""
+        if self.outcome.main.origin == "unreachable":
+            return []
+        points = zip((FLAG, REVIEW), self.outcome.points, strict=False)
+        return [(word, point.threshold) for word, point in points if point.origin != "unreachable"]
+
+    @cached_property
+    def _scores(self) -> Floats:
+        return self.outcome.target.subject.scores
+
+    def codes(self, rows: slice) -> Integers:
+        """For these of the predictions, an index in `words`, or -1."""
+        scores = self._scores[rows]
+        codes = np.full(len(scores), 0 if self.steps else -1, np.int32)
+        for word, threshold in reversed(self.steps):
+            codes[self.outcome.target.ranking.flags(scores, threshold)] = self.words.index(word)
+        return codes
+
+
+@dataclass(frozen=True)
+class Winner:
+    """The class whose score wins, unless the model is less sure than `least`."""
+
+    column: str
+    classes: ClassSet
+    least: float | None
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        return *self.classes.names, _unused(ABSTAIN, self.classes.names)
+
+    def codes(self, rows: slice) -> Integers:
+        answers, confidence = self.classes.answers
+        if self.least is None or confidence is None:
+            return answers[rows]
+        is_sure = self.classes.sureness.flags(confidence[rows], self.least)
+        return np.where(is_sure, answers[rows], len(self.classes.names))
+
+
+def decisions_of(analysis: Analysis) -> list[Thresholds | Winner]:
+    taken = list(analysis.predictions.table.names)
+
+    def column(target: str | None) -> str:
+        taken.append(_unused(_COLUMN if target is None else f"{_COLUMN}_{target}", taken))
+        return taken[-1]
+
+    found: list[Thresholds | Winner] = []
+    if analysis.basis.classes and analysis.predictions.task == "multiclass":
+        found.append(Winner(column(None), analysis.basis.classes, analysis.choices.min_confidence))
+    is_alone, decided = len(analysis.targets) == 1, set(analysis.decided)
+    for name, target in analysis.targets.items():
+        if name in decided or (name == analysis.choices.target and target.has_scores):
+            found.append(Thresholds(column(None if is_alone else name), analysis.outcome_of(name)))
+    if isinstance(first := found[0], Thresholds) and not any(isinstance(d, Winner) or d.steps for d in found):
+        raise InputError(
+            "no_decision",
+            "There is no decision to export. {reason}",
+            reason=wording.shortfall_text(first.outcome.main, first.outcome),
+        )
+    return found
+
+
+def _unused(name: str, taken: Collection[str]) -> str:
+    """Databases take names that differ only in case for the same."""
+    folded, result, number = {other.casefold() for other in taken}, name, 1
+    while result.casefold() in folded:
+        number += 1
+        result = f"{name}_{number}"
+    return result

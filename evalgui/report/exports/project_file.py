@@ -1,0 +1,51 @@
+"""Saves a project, and beside it any data that has no file of its own."""
+
+import hashlib
+import re
+from dataclasses import replace
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.choices import Choices
+from evalgui.analysis.projects.document import as_text
+from evalgui.analysis.projects.project import Project
+from evalgui.progress import Progress, unwatched
+from evalgui.report.saving import saving
+from evalgui.tables.fingerprint import fingerprint, fingerprint_as_read
+from evalgui.tables.table import FileSource, Table
+
+_UNFIT_FOR_A_NAME = re.compile(r'[\x00-\x1f<>:"/\\|?*]')
+
+
+def save_project(
+    analysis: Analysis, path: Path, progress: Progress = unwatched, recovers: Path | None = None
+) -> None:
+    choices, table = analysis.choices, analysis.basis.table
+    has_file = isinstance(choices.source, FileSource)
+    source = choices.source if isinstance(choices.source, FileSource) else _copy(table, path.parent, choices)
+    choices = replace(choices, source=source)
+    # The hash of a file that changed after it was read stays empty, so that opening announces the change.
+    hashes = {source.path: fingerprint_as_read(table, progress)} if has_file else {}
+    for other in choices.sources:
+        if isinstance(other, FileSource) and other.path not in hashes and other.path.exists():
+            hashes[other.path] = fingerprint(other.path, progress)
+    name = None if has_file else table.name
+    project = Project(choices, analysis.predictions.given_roles, hashes, name, recovers)
+    with saving(path, choices, "utf-8") as file:
+        file.write(as_text(project, path.parent))
+
+
+def _copy(table: Table, folder: Path, choices: Choices) -> FileSource:
+    """Named by its content, so that it never takes the place of other data."""
+    sink = pa.BufferOutputStream()
+    pq.write_table(table.read(table.names), sink)
+    content = sink.getvalue()
+    mark = hashlib.sha256(content).hexdigest()[:8]
+    path = folder.absolute() / f"{_UNFIT_FOR_A_NAME.sub('_', table.name)[:60]} {mark}.parquet"
+    if not path.exists():
+        with saving(path, choices) as file:
+            file.write(content)
+    return FileSource(path)

@@ -1,0 +1,187 @@
+"""SQL and pandas expressions that read a score column as evalgui did. Each is checked against every row."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from evalgui.core.arrays import Booleans, Floats
+from evalgui.messages import InputError, quoted
+from evalgui.predictions.predictions import Predictions
+from evalgui.progress import Progress
+from evalgui.report.exports.decided_rows import batches_in_use
+from evalgui.tables import buffers
+from evalgui.tables.buffers import Column
+from evalgui.tables.cell_text import as_text
+from evalgui.tables.values import NO_NUMBER, numbers_or_none
+
+# How a confidence in the negative class became a score: what it is taken from, and the places kept.
+_COMPLEMENTS = ((1, 12), (1, None), (100, 12), (100, None))
+
+
+@dataclass(frozen=True)
+class Score:
+    sql: str
+    sql_missing: str  # a condition
+    python: str  # a float Series of `df`, with NaN for missing
+    has_gaps: bool = False  # in this file
+
+
+def sql_name(name: str) -> str:
+    return '"{}"'.format(name.replace('"', '""'))
+
+
+def sql_text(text: str) -> str:
+    return "'{}'".format(text.replace("'", "''"))
+
+
+def plain_score(name: str) -> Score:
+    return _Notation(name, []).score()
+
+
+def scores_as_code(predictions: Predictions, progress: Progress) -> dict[str, Score]:
+    """For each model, class or label."""
+    roles, table = predictions.roles, predictions.table
+    columns = list(predictions.scores) if predictions.task == "binary" else list(roles.scores)
+    if len(columns) != len(predictions.scores) or not set(columns) <= set(table.names):
+        raise _unwritable(roles.scores[0])
+    notations = {
+        target: _Notation(name, _replacements(table.head[name]))
+        for target, name in zip(predictions.scores, columns, strict=True)
+    }
+    recovery = _Recovery(roles.predicted) if roles.confidence_of_predicted and roles.predicted else None
+    names = list(dict.fromkeys([*columns, *([recovery.name] if recovery else [])]))
+    for batch, used, places in batches_in_use(predictions, names, progress):
+        for target, notation in notations.items():
+            numbers, wanted = notation.read(batch[notation.name])[places], predictions.scores[target][used]
+            if recovery and predictions.predicted is not None:
+                cells = buffers.whole(batch[recovery.name]).take(
+                    buffers.index_array(np.arange(len(batch))[places])
+                )
+                is_same = recovery.fits(cells, np.asarray(predictions.predicted[used], bool), numbers, wanted)
+            else:
+                is_same = np.array_equal(numbers, wanted)
+            if not is_same:
+                raise _unwritable(notation.name)
+    finish: Callable[[Score], Score] = recovery.score if recovery else lambda score: score
+    return {target: finish(notation.score()) for target, notation in notations.items()}
+
+
+def _unwritable(column: str) -> InputError:
+    return InputError(
+        "no_rule_code",
+        "One line of code cannot read the scores as column {column} holds them; save them as plain numbers, "
+        "one column each, or save the data with its decisions instead.",
+        column=quoted(column),
+    )
+
+
+def _replacements(head: Column) -> list[tuple[str, str]]:
+    """What makes plain numbers of typed ones. `e-2` moves the point, where dividing by 100 would round."""
+    if not buffers.is_text(buffers.decoded(head).type):
+        return []
+    texts = (text.strip() for text in buffers.decoded(head).to_pylist() if text)
+    marks = {mark for text in texts if text.lower() not in NO_NUMBER for mark in text}
+    steps = [(mark, "") for mark in " $€£¥" if mark in marks]
+    if "," in marks:
+        steps.append((",", "" if "." in marks else "."))
+    return [*steps, ("%", "e-2")] if "%" in marks else steps
+
+
+@dataclass
+class _Notation:
+    name: str
+    replacements: list[tuple[str, str]]
+    words: set[str] = field(default_factory=set)  # those that stand for a missing score, as they are written
+    has_gaps: bool = False
+
+    def read(self, cells: Column) -> Floats:
+        """As the code will."""
+        cells = buffers.decoded(cells)
+        try:
+            if buffers.is_text(cells.type):
+                cells = self._without_words(buffers.whole(cells).cast(pa.large_string()))
+                for old, new in self.replacements:
+                    cells = pc.replace_substring(cells, old, new)
+                cells = pc.utf8_trim(cells, " ")
+            numbers = np.empty(len(cells))
+            buffers.copy_into(numbers, cells.cast(pa.float64(), safe=False), np.nan)
+        except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
+            raise _unwritable(self.name) from None
+        self.has_gaps |= bool(np.isnan(numbers).any())
+        return numbers
+
+    def _without_words(self, texts: pa.Array) -> pa.Array:
+        tidy = pc.utf8_lower(pc.utf8_trim(texts, " "))
+        missing = pc.is_in(tidy, value_set=buffers.text_array(sorted(NO_NUMBER)))
+        self.words.update(texts.filter(missing).unique().to_pylist())
+        return texts.take(buffers.index_array(np.where(buffers.flags(missing), -1, np.arange(len(texts)))))
+
+    def score(self) -> Score:
+        column, python = sql_name(self.name), f"df[{self.name!r}]"
+        text = f"CAST({column} AS VARCHAR)"
+        # Most databases rank NaN above every number.
+        words = sorted({"nan", *(word.strip(" ").lower() for word in self.words)})
+        missing = f"{column} IS NULL OR LOWER(TRIM({text})) IN ({', '.join(map(sql_text, words))})"
+        if self.words:
+            python += f".mask(lambda c: c.isin({sorted(self.words)!r}))"
+        if self.replacements:
+            column, python = text, f"{python}.astype(str)"
+        for old, new in self.replacements:
+            column = f"REPLACE({column}, {sql_text(old)}, {sql_text(new)})"
+            python += f".str.replace({old!r}, {new!r}, regex=False)"
+        # Without the cast, a float32 column would have the threshold rounded to its own precision.
+        return Score(f"CAST({column} AS DOUBLE PRECISION)", missing, f"{python}.astype(float)", self.has_gaps)
+
+
+@dataclass
+class _Recovery:
+    """Where the column holds the confidence of the class that column `name` predicts."""
+
+    name: str
+    complements: list[tuple[int, int | None]] = field(default_factory=lambda: list(_COMPLEMENTS))
+    positives: set[str] = field(default_factory=set)
+    negatives: set[str] = field(default_factory=set)
+
+    def fits(self, cells: Column, flagged: Booleans, numbers: Floats, wanted: Floats) -> bool:
+        texts = buffers.whole(as_text(cells))
+        for spellings, rows in ((self.positives, flagged), (self.negatives, ~flagged)):
+            spellings.update(texts.take(buffers.index_array(np.flatnonzero(rows))).unique().to_pylist())
+        self.complements = [
+            (sure, places)
+            for sure, places in self.complements
+            for other in [sure - numbers if places is None else (sure - numbers).round(places)]
+            if np.array_equal(np.where(flagged, numbers, other), wanted)
+        ]
+        return bool(self.complements)
+
+    def score(self, confidence: Score) -> Score:
+        (sure, places), column, series = self.complements[0], sql_name(self.name), f"df[{self.name!r}]"
+        sql, python = f"{sure} - {confidence.sql}", f"({sure} - s)"
+        if places:
+            sql, python = f"ROUND(({sql}) * 1e{places}) / 1e{places}", f"{python}.round({places})"
+        known = self.positives | self.negatives
+        return Score(
+            f"CASE WHEN {_sql_among(column, self.positives)} THEN {confidence.sql} ELSE {sql} END",
+            f"{confidence.sql_missing} OR {column} IS NULL OR NOT {_sql_among(column, known)}",
+            f"{confidence.python}.pipe(lambda s: s.where({_python_among(series, self.positives)}, {python}))"
+            f".where({_python_among(series, known)})",
+        )
+
+
+def _sql_among(column: str, texts: set[str]) -> str:
+    return f"({column} IN ({', '.join(map(sql_text, sorted(texts)))}))" if texts else "(1 = 0)"
+
+
+def _python_among(series: str, texts: set[str]) -> str:
+    """pandas may have read the words as numbers or Booleans."""
+    values: list[object] = [*sorted(texts)]
+    for text in sorted(texts):
+        number = numbers_or_none(buffers.text_array([text]))
+        if text.lower() in ("true", "false"):
+            values.append(text.lower() == "true")
+        elif number is not None and np.isfinite(number[0]):
+            values.append(float(number[0]))
+    return f"{series}.isin({values!r})"

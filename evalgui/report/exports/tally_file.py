@@ -1,0 +1,65 @@
+"""Makes a tally and saves it, whole or not at all."""
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from evalgui.analysis.choices import Choices
+from evalgui.messages import InputError, Message
+from evalgui.progress import Progress, stage, unwatched
+from evalgui.report.saving import saving
+from evalgui.tables import tally_format
+from evalgui.tables.table import MemoryTable
+from evalgui.tallying.counting import counting
+from evalgui.tallying.request import Request
+
+ENDINGS = (".parquet", ".parq", ".pq")
+
+
+@dataclass
+class SavedTally:
+    doubts: Sequence[Message]  # about the columns; the file does not keep them
+    notices: Sequence[Message]  # as on opening it
+    rows: int = 0
+    entries: int = 0
+    is_coarse: bool = False
+
+
+def save_tally(request: Request, path: Path, progress: Progress = unwatched) -> SavedTally:
+    _check_destination(path)
+    with counting(request, path, stage(progress, 0, 0.98)) as counted:
+        saved, first = SavedTally(counted.doubts, counted.notices), counted.description.scores[0]
+
+        def noted() -> Iterator[pa.Table]:
+            for part in counted.entries:
+                saved.rows += (
+                    pc.sum(part.filter(pc.field(tally_format.MODEL) == first)[tally_format.ROWS]).as_py() or 0
+                )
+                saved.entries += len(part)
+                saved.is_coarse |= part[tally_format.HIGHEST].null_count < len(part)
+                yield part
+            progress(1)
+
+        # The count has checked the path against its sources, which need not be on this computer.
+        with saving(path, Choices(MemoryTable(path.name, pa.table({})))) as file:
+            tally_format.write_tally(file, counted.description, noted())
+    return saved
+
+
+def _check_destination(path: Path) -> None:
+    """Before the count, which may take hours."""
+    if path.suffix.lower() not in ENDINGS:
+        raise InputError(
+            "tally_name", "A tally is a Parquet file; give it a name that ends in .parquet.", option="-o"
+        )
+    if path.is_dir() or not (path.parent.is_dir() and os.access(path.parent, os.W_OK)):
+        raise InputError(
+            "cannot_save",
+            "{file} cannot be written; choose a folder that exists and that you may write in.",
+            option="-o",
+            file=path,
+        )

@@ -1,0 +1,105 @@
+"""What a readable report says, and in which order, apart from how it is laid out."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.overview import Overview
+from evalgui.messages import N_, _
+from evalgui.progress import Progress, stage, unwatched
+from evalgui.report.chapters import comparison, segments
+from evalgui.report.chapters.classes import class_sections
+from evalgui.report.chapters.contents import CHAPTERS, Chapter, report_notices
+from evalgui.report.chapters.curves import class_figures, target_figures
+from evalgui.report.chapters.decision import decision_parts
+from evalgui.report.chapters.example_rows import example_rows
+from evalgui.report.chapters.lead import about_data, lead
+from evalgui.report.chapters.matrices import highlights
+from evalgui.report.chapters.record import methods, record
+from evalgui.report.parts import Matrix, Part, Report, Section
+from evalgui.views import threshold_tables
+
+_SHEETS: dict[Chapter, str] = {comparison: N_("Models"), segments: N_("Segments")}
+
+
+def results(
+    analysis: Analysis, progress: Progress = unwatched, include_rows: int = 0, with_figures: bool = False
+) -> Report:
+    """The decision and its numbers. A terminal gets only this, since its notices go to standard error."""
+    opening, in_view = lead(analysis), analysis.choices.target
+    found = (
+        [Section(_("Note"), [*analysis.choices.note.splitlines()])] if analysis.choices.note.strip() else []
+    )
+    names = list(_judged(analysis))
+    found += [_target_section(analysis, name, opening) for name in names if name == in_view]
+    found += _class_sections(analysis, opening)
+    found += [_target_section(analysis, name, opening) for name in names if name != in_view]
+    if with_figures:
+        figures: list[Part] = [*class_figures(analysis, stage(progress, 0, 0.1))]
+        if figures := [*figures, *target_figures(analysis, stage(progress, 0.1, 0.2))]:
+            # Straight after the numbers of the model in view, before those of its rivals.
+            rivals = len(names) - 1 if analysis.predictions.task == "binary" else 0
+            found.insert(len(found) - rivals, Section(_("Curves"), figures))
+    for index, chapter in enumerate(CHAPTERS):
+        step = stage(progress, *(0.2 + 0.7 * done / len(CHAPTERS) for done in (index, index + 1)))
+        sheet = _(_SHEETS.get(chapter, ""))
+        found += [replace(one, sheet=one.sheet or sheet) for one in chapter.sections(analysis, step)]
+    found += example_rows(analysis, include_rows, stage(progress, 0.9, 1))
+    return Report(analysis.basis.table.name, opening, about_data(analysis), found)
+
+
+def whole_report(
+    analysis: Analysis, progress: Progress = unwatched, include_rows: int = 0, with_figures: bool = False
+) -> Report:
+    """The results, then the notices, the methods and the record. It holds no date and no folder's name."""
+    report = results(analysis, stage(progress, 0, 0.8), include_rows, with_figures)
+    notices: list[Part] = [*dict.fromkeys(map(str, report_notices(analysis)))]
+    closing = [
+        Section(_("Notices"), notices),
+        Section(_("Methods"), [methods(analysis, report.sections)], sheet=_("Record")),
+        Section(_("Record"), [record(analysis, stage(progress, 0.8, 1))], sheet=_("Record")),
+    ]
+    warning = _("Read the notices below before relying on these numbers.")
+    sections = [one for one in (*report.sections, *closing) if one.parts]
+    return replace(report, sections=sections, warning=warning if notices else "")
+
+
+def _judged(analysis: Analysis) -> Iterator[str]:
+    """The table of labels says it all, unless a label is in view or has more to it than a threshold."""
+    choices, decided = analysis.choices, set(analysis.decided)
+    for name, target in analysis.targets.items():
+        decision = choices.decision_for(name)
+        has_more = decision.review or decision.pins or choices.costs or choices.volume
+        is_in_view = name == choices.target and target.has_scores
+        if is_in_view or (name in decided and (analysis.predictions.task != "multilabel" or has_more)):
+            yield name
+
+
+def _class_sections(analysis: Analysis, said: list[str]) -> list[Section]:
+    """The matrix first, as for two classes."""
+    sections = class_sections(Overview(analysis)) if analysis.basis.classes else ()
+    return [
+        replace(one, parts=[part for part in one.parts if part not in said], sheet=_("Classes"))
+        for one in sorted(sections, key=lambda one: not isinstance(one.parts[0], Matrix))
+    ]
+
+
+def _target_section(analysis: Analysis, name: str, said: list[str]) -> Section:
+    outcome, is_in_view = analysis.outcome_of(name), name == analysis.choices.target
+    parts = [
+        part
+        for part in decision_parts(analysis, outcome)
+        if not (
+            is_in_view and isinstance(part, str) and any(part in line for line in (" ".join(said[:2]), *said))
+        )
+    ]
+    for index in [index for index, part in enumerate(parts) if isinstance(part, Matrix)]:
+        parts.insert(index + 1, highlights(analysis, outcome))
+    if outcome.decision.pins and outcome.target.has_scores:
+        own = analysis.with_thresholds(replace(analysis.choices, target=name))
+        parts += [_("Pinned thresholds, beside the current one:"), threshold_tables.pin_table(own)]
+    if analysis.basis.classes:
+        return Section(
+            _("{name} against the rest").format(name=name), parts, sheet="" if is_in_view else _("Classes")
+        )
+    return Section(_("Results for {name}").format(name=name), parts)

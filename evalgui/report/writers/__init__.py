@@ -1,0 +1,1 @@
+"""A report laid out as text, HTML, PDF pages or a workbook."""

@@ -1,0 +1,55 @@
+"""The report as plain text, for a terminal."""
+
+import unicodedata
+from dataclasses import replace
+
+from evalgui.analysis.analysis import Analysis
+from evalgui.report.parts import Report, printable
+from evalgui.report.readable import results
+from evalgui.views.grid import Grid
+
+__all__ = ["plain_text", "printable", "text_report", "text_width"]
+
+
+def text_report(analysis: Analysis, include_rows: int = 0) -> str:
+    """For a terminal, where a long report would scroll the decision out of sight."""
+    report = results(analysis, include_rows=include_rows)
+    sections = [replace(one, parts=one.in_brief or one.parts) for one in report.sections]
+    return plain_text(replace(report, sections=sections))
+
+
+def plain_text(report: Report) -> str:
+    lines = [*_heading(report.title), *map(printable, (*report.lead, report.about)), report.warning, ""]
+    for section in report.sections:
+        if any(isinstance(part, str | Grid) for part in section.parts):
+            lines += _heading(section.title)
+        for part in section.parts:
+            if isinstance(part, Grid):
+                lines += ["", *_aligned(part), ""]
+            elif isinstance(part, str):
+                lines.append(printable(part))
+        lines.append("")
+    kept = [line for before, line in zip(["", *lines], lines, strict=False) if line or before]
+    return "\n".join(kept)
+
+
+def _heading(title: str) -> list[str]:
+    return [printable(title), "=" * text_width(title)]
+
+
+def text_width(text: str) -> int:
+    return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text)
+
+
+def _aligned(grid: Grid) -> list[str]:
+    rows = [[printable(entry.text) for entry in row] for row in grid.rows]
+    rows = [list(map(printable, grid.headers)), *rows] if grid.headers else rows
+    widths = [max(map(text_width, column)) for column in zip(*rows, strict=True)]
+    numeric = [any(row[index].value is not None for row in grid.rows) for index in range(len(widths))]
+    return [
+        "  ".join(
+            " " * (width - text_width(text)) + text if right else text + " " * (width - text_width(text))
+            for text, width, right in zip(row, widths, numeric, strict=True)
+        ).rstrip()
+        for row in rows
+    ]

@@ -1,0 +1,223 @@
+"""A report as an Excel workbook. Numbers are numbers, and text is never a formula."""
+
+import io
+import math
+import re
+import textwrap
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import datetime
+from typing import Any
+
+import xlsxwriter
+
+from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.number_text import decimal_text, share_text
+from evalgui.messages import _
+from evalgui.progress import Progress
+from evalgui.report.parts import Part, Report, Section
+from evalgui.report.saving import STARTS_A_FORMULA
+from evalgui.report.writers.text_report import text_width
+from evalgui.views.grid import Entry, Grid
+from evalgui.views.threshold_tables import threshold_table
+from evalgui.views.uncertainty.interval_wording import DOUBT
+
+_MOST_THRESHOLD_TABLES = 30
+_NARROWEST, _WIDEST, _TEXT_COLUMNS = 12, 44, 8
+_LONGEST_PARAGRAPH = 1200  # letters, since a row is at most 27 lines high
+_ACCENT, _HEADER = "#3439b0", "#f2f4f8"
+_NO_DATE = datetime(2000, 1, 1)  # the same report must be the same file
+_DECIMAL = re.compile(r"[+-]?[\d,]+(?:\.(?P<places>\d+))?(?P<percent>%?)(?P<doubt>\*?)")
+
+
+class _Exact(float):
+    """XlsxWriter writes 16 digits, and a threshold can need 17."""
+
+    def __format__(self, _style: str) -> str:
+        return repr(float(self)).removesuffix(".0")
+
+
+def report_workbook(report: Report, analysis: Analysis, progress: Progress) -> bytes:
+    decision, *others = report.lead
+    sheets: dict[str, list[Section]] = {
+        _("Summary"): [
+            Section(decision, [*filter(None, (*others, report.title, report.about, report.warning))])
+        ]
+    }
+    if analysis.predictions.scores:
+        sheets[_("Thresholds")] = [Section("", [*_thresholds(analysis, progress)])]
+    for section in report.sections:
+        sheets.setdefault(section.sheet or _("Summary"), []).append(section)
+    content = io.BytesIO()
+    with _workbook(content) as book:
+        for name, sections in sheets.items():
+            _SheetWriter(book, name).fill(sections)
+    return content.getvalue()
+
+
+def table_workbook(grid: Grid) -> bytes:
+    content = io.BytesIO()
+    with _workbook(content) as book:
+        _SheetWriter(book, _("Table")).fill([Section("", [grid])])
+    return content.getvalue()
+
+
+@contextmanager
+def _workbook(content: io.BytesIO) -> Iterator[Any]:
+    with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
+        book.set_properties({"created": _NO_DATE})
+        yield book
+
+
+def _thresholds(analysis: Analysis, progress: Progress) -> Iterator[Part]:
+    """One table, which names the model or class of each line where there are several."""
+    names = sorted(analysis.targets, key=lambda name: name != analysis.choices.target)[
+        :_MOST_THRESHOLD_TABLES
+    ]
+    grids = {}
+    for index, name in enumerate(names):
+        progress(index / len(names))
+        own = analysis.with_thresholds(replace(analysis.choices, target=name))
+        grids[name] = threshold_table(own, analysis.choices.metrics)[1]
+    first = grids[names[0]]
+    rows = [[Entry(name), *row] for name, grid in grids.items() for row in grid.rows]
+    kind = _("Class") if analysis.basis.classes else _("Model")
+    yield Grid([kind, *first.headers], rows) if len(names) > 1 else first
+    if len(names) < len(analysis.targets):
+        yield _("The first {count} are listed; open another in the window for its table.").format(
+            count=len(names)
+        )
+
+
+def _with_limits_apart(grid: Grid) -> Grid:
+    """A column of intervals becomes two columns of numbers."""
+    ranged = {index for row in grid.rows for index, entry in enumerate(row) if entry.limits}
+    if not (ranged and grid.headers):
+        return grid
+    headers = []
+    for index, header in enumerate(grid.headers):
+        figure = grid.headers[index - 1] if header == _("Interval") else header
+        limits = (_("{figure}, lower limit"), _("{figure}, upper limit"))
+        headers += [text.format(figure=figure) for text in limits] if index in ranged else [header]
+    rows = [
+        [part for index, entry in enumerate(row) for part in (_limits(entry) if index in ranged else [entry])]
+        for row in grid.rows
+    ]
+    return Grid(headers, rows)
+
+
+def _limits(interval: Entry) -> list[Entry]:
+    as_text, mark = (
+        share_text if "%" in interval.text else decimal_text,
+        DOUBT * interval.text.endswith(DOUBT),
+    )
+    return [Entry(as_text(limit) + mark, limit) for limit in interval.limits or (math.nan, math.nan)]
+
+
+class _SheetWriter:
+    def __init__(self, book: Any, name: str) -> None:
+        self._book, self._sheet = book, book.add_worksheet(name)
+        self._styles: dict[str, Any] = {}
+        self._widths: list[int] = []
+        self._row = 0
+
+    def _style(self, **properties: object) -> Any:
+        if (key := repr(properties)) not in self._styles:
+            self._styles[key] = self._book.add_format({"valign": "top", **properties})
+        return self._styles[key]
+
+    def fill(self, sections: Sequence[Section]) -> None:
+        sections = [
+            replace(
+                one,
+                parts=[
+                    _with_limits_apart(part) if isinstance(part, Grid) else part
+                    for part in (one.in_full() if one.in_full else one.parts)
+                ],
+            )
+            for one in sections
+        ]
+        self._fit([part for section in sections for part in section.parts if isinstance(part, Grid)])
+        if sections[0].title:
+            self._sheet.hide_gridlines(2)
+        else:  # one long table
+            self._sheet.freeze_panes(1, 1)
+            self._sheet.repeat_rows(0)
+        for section in sections:
+            if section.title:
+                self._text(0, section.title, bold=True, font_size=14, font_color=_ACCENT)
+                self._sheet.set_row(self._row, 24)
+                self._row += 1
+            for part in section.parts:
+                if isinstance(part, str):
+                    for piece in textwrap.wrap(part, _LONGEST_PARAGRAPH, replace_whitespace=False):
+                        self._paragraph(piece)
+                elif isinstance(part, Grid):
+                    self._grid(part)
+            self._row += 1
+
+    def _fit(self, grids: Sequence[Grid]) -> None:
+        widths = dict.fromkeys(range(_TEXT_COLUMNS), _NARROWEST)
+        for grid in grids:
+            # Words at the end of a line may run on into the empty cells beside them.
+            lines = (row if grid.headers or row[-1].value is not None else row[:-1] for row in grid.rows)
+            for texts in (grid.headers, *([entry.text for entry in line] for line in lines)):
+                for index, text in enumerate(texts):
+                    widths[index] = min(max(widths.get(index, _NARROWEST), text_width(text) + 3), _WIDEST)
+        self._widths = list(widths.values())
+        for index, width in widths.items():
+            self._sheet.set_column(index, index, width)
+        self._sheet.set_landscape()
+        self._sheet.fit_to_pages(1, 0)
+
+    def _text(self, column: int, text: str, **properties: object) -> None:
+        style = self._style(quote_prefix=bool(STARTS_A_FORMULA.match(text)), **properties)
+        if text.startswith("<r>") and text.endswith("</r>"):  # XlsxWriter would take it for its own markup
+            self._sheet.write_rich_string(self._row, column, text[:1], style, text[1:], style)
+        elif text:
+            self._sheet.write_string(self._row, column, text, style)
+
+    def _paragraph(self, text: str) -> None:
+        self._sheet.merge_range(self._row, 0, self._row, _TEXT_COLUMNS - 1, "", self._style())
+        self._text(0, text, text_wrap=True)
+        lines = max(math.ceil(text_width(text) / sum(self._widths[:_TEXT_COLUMNS])), 1)
+        self._sheet.set_row(self._row, 15 * lines + 3)
+        self._row += 1
+
+    def _grid(self, grid: Grid) -> None:
+        for column, header in enumerate(grid.headers):
+            is_number = any(row[column].value is not None for row in grid.rows[:20] if column < len(row))
+            side = "right" if is_number else "left"
+            self._text(
+                column, header, bold=True, bottom=1, bg_color=_HEADER, align=side, indent=min(column, 1)
+            )
+        self._row += bool(grid.headers)
+        is_list = not grid.headers and any(row[1].value is None for row in grid.rows)  # words among numbers
+        for row in grid.rows:
+            for column, entry in enumerate(row):
+                self._entry(column, entry, "left" if is_list else "right")
+            self._row += 1
+        self._row += 1
+
+    def _entry(self, column: int, entry: Entry, side: str) -> None:
+        if entry.value is None:
+            self._text(column, entry.text, align="left", indent=min(column, 1))
+        elif not math.isfinite(entry.value):
+            self._text(column, entry.text, align=side, indent=min(column, 1))
+        else:
+            value, pattern = _as_shown(entry.text, float(entry.value))
+            style = self._style(num_format=pattern, align=side, indent=min(column, 1))
+            self._sheet.write_number(self._row, column, _Exact(value), style)
+
+
+def _as_shown(text: str, value: float) -> tuple[float, str]:
+    """The number, and the format in which it reads as in the other reports."""
+    if not (parts := _DECIMAL.fullmatch(text)):
+        return value, "General"
+    places = len(parts["places"] or "")
+    pattern = ("#,##0" if "," in text else "0") + ("." + "0" * places if places else "") + parts["percent"]
+    if parts["percent"] or parts["doubt"] or "," in text:
+        return value, pattern + '"*"' * bool(parts["doubt"])
+    # A threshold is shortened in whichever direction keeps its counts; Excel would round to the nearest.
+    return float(text) if places > 2 and float(f"{value:.{places}f}") != float(text) else value, pattern

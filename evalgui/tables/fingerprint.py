@@ -1,0 +1,57 @@
+"""The content hash by which projects and reports name their data."""
+
+import hashlib
+from pathlib import Path
+
+from evalgui.messages import InputError
+from evalgui.progress import Progress, stage, unwatched
+from evalgui.tables.access import reading
+from evalgui.tables.table import Table
+
+_BLOCK = 1 << 22
+_known: dict[tuple[Path, int, int, int], str] = {}
+
+
+def fingerprint(path: Path, progress: Progress = unwatched) -> str:
+    """The SHA-256 of a file; of a folder, that of its parts' hashes and relative names."""
+    with reading(path.name):
+        if not path.is_dir():
+            return _of_file(path, progress)
+        parts = (part.relative_to(path) for part in path.rglob("*") if part.is_file())
+        names = sorted(part.as_posix() for part in parts if _is_data(part))
+        listing = hashlib.sha256()
+        for index, name in enumerate(names):
+            own = _of_file(path / name, stage(progress, index / len(names), (index + 1) / len(names)))
+            listing.update(f"{own}  {name}\n".encode(errors="surrogateescape"))
+        return listing.hexdigest()
+
+
+def fingerprint_as_read(table: Table, progress: Progress = unwatched) -> str | None:
+    """None for a table with no file, and where the file is no longer what was read."""
+    if table.path is None or table.snapshot is None:
+        return None
+    try:
+        with table.snapshot.reading():
+            return fingerprint(table.path, progress)
+    except InputError:
+        return None
+
+
+def _is_data(part: Path) -> bool:
+    """Not the markers that file managers and engines leave, nor a project kept in the folder."""
+    return part.suffix != ".evalgui" and not any(name.startswith((".", "_")) for name in part.parts)
+
+
+def _of_file(path: Path, progress: Progress) -> str:
+    status = path.stat()
+    stamp = (path, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+    if stamp in _known:
+        return _known[stamp]
+    digest = hashlib.sha256()
+    with path.open("rb") as file:
+        while block := file.read(_BLOCK):
+            digest.update(block)
+            progress(min(file.tell() / max(status.st_size, 1), 1))
+    if status.st_size > _BLOCK:
+        _known[stamp] = digest.hexdigest()
+    return digest.hexdigest()

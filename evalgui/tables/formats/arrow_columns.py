@@ -1,0 +1,151 @@
+"""Python and numpy values become Arrow columns, and columns a table in memory."""
+
+import datetime
+import json
+import math
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from evalgui.messages import InputError, Message, quoted
+from evalgui.tables import limits
+from evalgui.tables.access import no_rows
+from evalgui.tables.buffers import plain_array
+from evalgui.tables.formats.header import unique_names
+from evalgui.tables.table import MemoryTable
+
+Column = Any  # pa.Array or pa.ChunkedArray; pyarrow has no types
+
+_LARGEST_EXACT = 2**53
+
+
+def plain_type(kind: pa.DataType) -> pa.DataType:
+    """The type without the storage tricks that only some of Arrow's functions accept."""
+    if pa.types.is_dictionary(kind) or pa.types.is_run_end_encoded(kind):
+        return plain_type(kind.value_type)
+    if isinstance(kind, pa.BaseExtensionType):
+        return plain_type(kind.storage_type)
+    if pa.types.is_string_view(kind):
+        return pa.large_string()
+    if pa.types.is_binary_view(kind):
+        return pa.large_binary()
+    if pa.types.is_float16(kind):
+        return pa.float32()
+    if pa.types.is_list(kind) or pa.types.is_large_list(kind):
+        inner = plain_type(kind.value_type)
+        return kind if inner == kind.value_type else pa.large_list(inner)
+    if pa.types.is_struct(kind):
+        return pa.struct([field.with_type(plain_type(field.type)) for field in kind])
+    return kind
+
+
+def as_text(value: object) -> str:
+    """A cell as a person would type it, with every digit of a number."""
+    match value:
+        case None:
+            return ""
+        case bool():
+            return "true" if value else "false"
+        case float() if value.is_integer() and abs(value) < _LARGEST_EXACT:
+            return str(int(value))
+        case bytes():
+            return value.decode(errors="backslashreplace")
+        case list() | tuple() | dict():
+            return json.dumps(value, ensure_ascii=False, default=str, skipkeys=True)
+    return str(value)
+
+
+def _plain_value(value: object) -> object:
+    if isinstance(value, np.generic | np.ndarray):
+        value = value.tolist()
+    return None if isinstance(value, float) and math.isnan(value) else value
+
+
+def column_of(values: Iterable[object]) -> Column:
+    """Values of one kind keep their type. Mixed ones become text, so that none is lost or altered."""
+    cells = list(values)
+    kinds = set(map(type, cells)) - {type(None)}
+    if len(kinds) > 1 or any(issubclass(kind, np.ndarray) for kind in kinds):
+        cells = list(map(_plain_value, cells))
+        kinds = set(map(type, cells)) - {type(None)}
+    if kinds == {datetime.date, datetime.datetime}:  # a spreadsheet gives midnight as a date
+        midnight = datetime.time()
+        cells = [datetime.datetime.combine(c, midnight) if type(c) is datetime.date else c for c in cells]
+        kinds = {datetime.datetime}
+    if len(kinds) == 1 or kinds in ({int, float}, {list, tuple}):
+        try:
+            return plain_array(cells, *kinds) if kinds in ({str}, {float}, {int}) else pa.array(cells)
+        except (pa.ArrowException, OverflowError, TypeError, ValueError):
+            pass
+    texts = [None if cell is None else as_text(cell) for cell in cells]
+    # JSON can spell half of a surrogate pair, which UTF-8 cannot.
+    return plain_array([text and text.encode(errors="replace").decode() for text in texts], str)
+
+
+def whole_if_possible(cells: Column) -> Column:
+    """For formats that store every number as a float: 7.0 is the ID or class 7."""
+    if pa.types.is_floating(cells.type):
+        try:
+            return cells.cast(pa.int64())
+        except pa.ArrowInvalid:
+            pass
+    return cells
+
+
+def column_of_array(array: NDArray[Any]) -> Column:
+    """A copy of an (n,) array, or of an (n, K) one as a list in each row."""
+    if array.ndim > 1:
+        width = math.prod(array.shape[1:])
+        values = column_of_array(array.reshape(-1))
+        return (
+            values if width == 1 else pa.LargeListArray.from_arrays(np.arange(len(array) + 1) * width, values)
+        )
+    if isinstance(array, np.ma.MaskedArray) or array.dtype.kind not in "biufM":
+        return column_of(as_text(cell) if isinstance(cell, bytes) else cell for cell in array.tolist())
+    too_precise = array.dtype.itemsize > np.dtype(np.float64).itemsize
+    return pa.array(array.astype(np.float64 if too_precise else array.dtype.newbyteorder("=")))
+
+
+def check_cells(file: str, cells: pa.Table) -> None:
+    for name, column in zip(cells.column_names, cells.itercolumns(), strict=True):
+        is_text = column.type in (pa.string(), pa.large_string(), pa.binary(), pa.large_binary())
+        if is_text and column.nbytes > limits.LARGEST_CELL:
+            place = Message("column", "column {name}", name=quoted(name))
+            limits.check_cell(file, place, pc.max(pc.binary_length(column)).as_py() or 0)
+
+
+def joined(file: str, names: Sequence[str], columns: Sequence[Column]) -> pa.Table:
+    """Columns as a table that keeps the promises of the Table interface."""
+    limits.check_columns(file, len(columns))
+    if not any(map(len, columns)):
+        raise no_rows(file)
+    names = unique_names(names)
+    for name, column in zip(names, columns, strict=True):
+        if len(column) != len(columns[0]):
+            raise InputError(
+                "lengths_differ",
+                "In {file}, {first} has {expected:,} values and {name} has {found:,}; "
+                "give every column one value for each row.",
+                file=file,
+                first=quoted(names[0]),
+                expected=len(columns[0]),
+                name=quoted(name),
+                found=len(column),
+            )
+    plain = [
+        cells if plain_type(cells.type) == cells.type else cells.cast(plain_type(cells.type))
+        for cells in columns
+    ]
+    table = pa.Table.from_arrays(plain, names)
+    check_cells(file, table)
+    return table
+
+
+def table_of(file: str, names: Sequence[str], columns: Sequence[Column]) -> MemoryTable:
+    table = MemoryTable(file, joined(file, names, columns))
+    table.has_header = any(names)
+    return table

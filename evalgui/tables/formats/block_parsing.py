@@ -1,0 +1,143 @@
+"""A block of delimited text becomes columns: through pyarrow as it is, or else after tidying."""
+
+import re
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from evalgui.messages import InputError
+from evalgui.tables.formats.blocks import Block, line_at
+from evalgui.tables.formats.header import is_number
+from evalgui.tables.formats.records import line_ends
+from evalgui.tables.formats.text import Text, check_utf8
+from evalgui.tables.formats.text_layout import TextLayout
+
+TEXT = pa.string()
+NUMBER = pa.float64()
+CODED = pa.dictionary(pa.int32(), TEXT)
+
+_MISSING = ["", "NA", "N/A", "#N/A", "NaN", "nan", "NULL", "null", "?"]
+_MISSING_PATTERN = f"^(?:{'|'.join(map(re.escape, _MISSING))})$"
+
+Types = Mapping[str, pa.DataType]
+
+
+def as_numbers(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    """The cells as float64 if each is a plain number or missing, and otherwise as they are."""
+    with suppress(pa.ArrowInvalid):
+        return cells.cast(NUMBER)
+    trimmed = pc.ascii_trim(cells, " \t")
+    missing = pc.match_substring_regex(trimmed, _MISSING_PATTERN)
+    try:
+        return pc.if_else(missing, pa.nulls(len(cells), TEXT), trimmed).cast(NUMBER)
+    except pa.ArrowInvalid:
+        return cells
+
+
+class BlockParser:
+    def __init__(self, text: Text, layout: TextLayout) -> None:
+        self._text = text
+        self._layout = layout
+        self._dialect = layout.dialect
+        # No real name starts with a space.
+        self._fields = layout.names + [f" {at}" for at in range(len(layout.names), layout.fields)]
+        self._blank = "^[" + "".join(rf"\x{code:02x}" for code in layout.dialect.blanks) + "]*$"
+
+    def parse(self, block: Block, types: Types) -> pa.Table:
+        """The block's rows. A NUMBER column that holds anything else here comes as TEXT."""
+        check_utf8(block.data)
+        if self._dialect.separator == "\t" and len(block.quoting.marks):
+            self._check_no_rows_are_quoted(block)
+        if block.quoting.standard:
+            try:
+                cells = self._read(block.data, types, quotes=len(block.quoting.marks) > 0)
+            except pa.ArrowInvalid:
+                pass
+            else:
+                if not all(map(self._has_blank, cells.itercolumns())):
+                    return cells
+        starts, ends = self._dialect.rows(block.data, block.quoting)
+        spans = list(zip(starts.tolist(), ends.tolist(), strict=True))
+        if block.quoting.standard:
+            try:
+                return self._read_leniently(b"".join([block.data[start:end] for start, end in spans]), types)
+            except pa.ArrowInvalid:
+                pass
+        return self.parse_records(
+            ((block.offset + start, block.data[start:end]) for start, end in spans), types
+        )
+
+    def _check_no_rows_are_quoted(self, block: Block) -> None:
+        """Text between tabs is often unquoted, and two stray marks would make one cell of many rows."""
+        starts, ends = self._dialect.rows(block.data, block.quoting)
+        breaks = line_ends(block.data)
+        for row in np.flatnonzero(np.searchsorted(breaks, ends) > np.searchsorted(breaks, starts, "right")):
+            lines = [
+                text.split("\t") for text in block.data[starts[row] : ends[row]].decode().split("\n") if text
+            ]
+            if len(lines) > 1 and all(
+                len(cells) == len(self._fields) and any(map(is_number, cells)) for cells in lines
+            ):
+                raise InputError(
+                    "quoted_rows",
+                    "{file}, {place}, opens a quotation mark that takes in the rows below it; "
+                    "delete that mark, or export the file again with quoted text.",
+                    file=self._text.name,
+                    place=line_at(self._text, block.offset + int(starts[row])),
+                )
+
+    def parse_records(self, records: Iterable[tuple[int, bytes]], types: Types) -> pa.Table:
+        """Rows from (offset, record) pairs, each split by itself."""
+        tidied = "\n".join([self._tidied(offset, record.decode()) for offset, record in records])
+        return self._read_leniently(tidied.encode(), types, tidied=True)
+
+    def _tidied(self, offset: int, record: str) -> str:
+        separator = self._dialect.separator
+        is_plain = separator != " " and '"' not in record and "[" not in record
+        if is_plain and record.count(separator) == len(self._fields) - 1:
+            return record
+        fields = self._dialect.split(record)
+        width = len(self._layout.names)
+        if len(fields) < width or any(map(str.strip, fields[len(self._fields) :])):
+            raise InputError(
+                "ragged",
+                "{file}, {place}, has a different number of cells ({found:,}) than the table has columns "
+                "({width:,}); correct or delete that line, or export the file again if it was cut short.",
+                file=self._text.name,
+                place=line_at(self._text, offset),
+                found=len(fields),
+                width=width,
+            )
+        fields = fields[:width] + [""] * (len(self._fields) - width)
+        if '"' in record:
+            fields = [field.replace('"', '""') for field in fields]
+        return '"' + f'"{separator}"'.join(fields) + '"'
+
+    def _read_leniently(self, data: bytes, types: Types, tidied: bool = False) -> pa.Table:
+        as_text = {name: TEXT if kind == NUMBER else kind for name, kind in types.items()}
+        cells = self._read(data, as_text, quotes=tidied or self._dialect.quotes)
+        columns = [as_numbers(cells[name]) if kind == NUMBER else cells[name] for name, kind in types.items()]
+        return pa.Table.from_arrays(columns, list(types))
+
+    def _read(self, data: bytes, types: Types, quotes: bool) -> pa.Table:
+        return pyarrow.csv.read_csv(
+            pa.BufferReader(data or b"\n"),
+            pyarrow.csv.ReadOptions(column_names=self._fields, use_threads=False, block_size=len(data) + 1),
+            pyarrow.csv.ParseOptions(
+                delimiter=self._dialect.separator, quote_char=quotes and '"', newlines_in_values=quotes
+            ),
+            pyarrow.csv.ConvertOptions(
+                check_utf8=False, column_types=types, include_columns=list(types), null_values=_MISSING
+            ),
+        )
+
+    def _has_blank(self, cells: pa.ChunkedArray) -> bool:
+        """A column without a blank cell proves that no row is blank, with no second look at the text."""
+        if cells.type == NUMBER:
+            return cells.null_count > 0
+        parts = [chunk.dictionary for chunk in cells.chunks] if cells.type == CODED else cells.chunks
+        return any(pc.match_substring_regex(part, self._blank).true_count for part in parts)

@@ -1,0 +1,66 @@
+"""Tables that a Python program hands over."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from evalgui.messages import InputError
+from evalgui.tables.formats.arrow_columns import Column, column_of, column_of_array, table_of
+from evalgui.tables.table import Table
+
+
+def _copied(cells: Column) -> Column:
+    """Arrow data may be a view of a numpy array that its owner goes on to change."""
+    chunks = cells.chunks if isinstance(cells, pa.ChunkedArray) else [cells]
+    return pa.chunked_array([pa.concat_arrays([chunk]) for chunk in chunks], cells.type)
+
+
+def _column(values: Any) -> Column:
+    if isinstance(values, pa.Array | pa.ChunkedArray):
+        return _copied(values)
+    if isinstance(values, pd.Series | pd.Index | pd.api.extensions.ExtensionArray):
+        series = pd.Series(values)
+        if not pd.api.types.is_object_dtype(series.dtype):
+            try:
+                cells = pa.array(series, from_pandas=True)
+                if not isinstance(getattr(cells.type, "value_type", cells.type), pa.BaseExtensionType):
+                    return _copied(cells)
+            except (pa.ArrowException, TypeError):
+                pass
+        missing = series.isna().tolist()
+        return column_of(
+            None if gone else value for value, gone in zip(series.tolist(), missing, strict=True)
+        )
+    if hasattr(values, "__array__"):
+        return column_of_array(np.atleast_1d(np.asanyarray(values)))
+    return column_of(None if value is pd.NA or value is pd.NaT else value for value in values)
+
+
+def _name(key: object) -> str:
+    return (
+        " ".join(filter(None, map(_name, key))) if isinstance(key, tuple) else "" if key is None else str(key)
+    )
+
+
+def read(frame: Any, name: str) -> Table:
+    if isinstance(frame, pd.DataFrame):
+        levels = [
+            at for at, key in enumerate(frame.index.names) if key is not None and key not in frame.columns
+        ]
+        named = [(frame.index.names[at], frame.index.get_level_values(at)) for at in levels]
+        named += frame.items()
+    elif isinstance(frame, Mapping) and not any(
+        np.isscalar(values) or values is None for values in frame.values()
+    ):
+        named = list(frame.items())
+    elif hasattr(frame, "__arrow_c_stream__") and not isinstance(frame, pd.Series | pa.ChunkedArray):
+        cells = pa.table(frame)
+        named = list(zip(cells.column_names, cells.columns, strict=True))
+    else:
+        raise InputError(
+            "not_a_table", "{file} is not a table; pass a DataFrame or a dictionary of columns.", file=name
+        )
+    return table_of(name, [_name(key) for key, _ in named], [_column(values) for _, values in named])

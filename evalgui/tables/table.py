@@ -1,0 +1,199 @@
+"""The table interface: named columns that are read only when they are needed."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+
+from evalgui.core.arrays import Integers
+from evalgui.messages import InputError, Message, listed, quoted
+from evalgui.progress import Progress, unwatched
+from evalgui.tables import limits
+from evalgui.tables.access import Snapshot
+
+HEAD_ROWS = 2000
+
+
+@dataclass(frozen=True)
+class FileSource:
+    """A file, or a folder of Parquet parts, and how to read it."""
+
+    path: Path
+    encoding: str | None = None
+    sheet: str | None = None
+
+
+class SheetQuestion(InputError):
+    """Which of a file's `sheets` to read has to be asked."""
+
+    sheets: tuple[str, ...] = ()
+
+
+def choose_sheet(file: str, sheets: Sequence[str], wanted: str | None) -> str:
+    """The sheet that `wanted` means, whatever its letter case, or else the only one."""
+    if wanted in sheets:
+        return str(wanted)
+    matches = [
+        name for name in sheets if wanted is None or name.strip().casefold() == wanted.strip().casefold()
+    ]
+    if len(matches) == 1:
+        return matches[0]
+    if wanted is None:
+        question = SheetQuestion(
+            "sheet",
+            "{file} has several sheets with a table; choose one of {sheets}.",
+            option="--sheet",
+            file=file,
+            sheets=listed(sheets),
+        )
+    else:
+        question = SheetQuestion(
+            "sheet",
+            "{file} has no sheet {name}; choose one of {sheets}.",
+            option="--sheet",
+            file=file,
+            name=quoted(wanted),
+            sheets=listed(sheets),
+        )
+    question.sheets = tuple(sheets)
+    raise question
+
+
+def has_few_values(cells: pa.ChunkedArray) -> bool:
+    """Whether a column's first cells suggest that dictionary encoding pays."""
+    return 4 * len(cells.unique()) <= len(cells)
+
+
+def _indices(rows: Integers) -> pa.Array:
+    # pa.array would import pandas.
+    return pa.Array.from_buffers(
+        pa.int64(), len(rows), [None, pa.py_buffer(np.ascontiguousarray(rows, np.int64))]
+    )
+
+
+def take_rows(parts: Iterable[pa.Table | pa.RecordBatch], rows: Integers) -> pa.Table:
+    """Some rows of consecutive parts. Arrow's own `take` would first join the parts, copying them all."""
+    order = np.argsort(rows)
+    places = np.empty_like(order)
+    places[order] = np.arange(len(order))
+    ascending = np.asarray(rows, np.int64)[order]
+    found: list[pa.RecordBatch] = []
+    start = done = 0
+    for part in parts:
+        end = int(np.searchsorted(ascending, start + len(part)))
+        if end > done:
+            taken = part.take(_indices(ascending[done:end] - start))
+            found += taken.to_batches() if isinstance(taken, pa.Table) else [taken]
+        start, done = start + len(part), end
+        if done == len(rows):
+            return pa.Table.from_batches(found).take(_indices(places))
+    raise IndexError("no such row")
+
+
+class Table(ABC):
+    """Data rows, numbered from 0, under unique and non-empty column names.
+
+    Cells of a text file are text as written; other formats keep their own types, lists and
+    structs included. Every method may be called from several threads at once. A read that goes
+    back to the file raises InputError if it has changed, and the file is not held open between reads.
+    """
+
+    name: str
+    head: pa.Table  # every column of the first rows: HEAD_ROWS of them, or fewer where rows are huge
+    path: Path | None = None
+    snapshot: Snapshot | None = None  # of the file, as it was read
+    sheets: tuple[str, ...] = ()
+    sheet: str | None = None
+    has_header: bool = True
+    has_rows: bool = True  # False where it holds counts of the user's rows, and not the rows
+    is_text: bool = False  # whether an encoding applies
+    remarks: tuple[Message, ...] = ()  # how the file was read, such as its separator or a skipped title
+    estimated_rows: int = 0  # of a file that is read on demand; 0 where the cells are in memory already
+
+    @property
+    def names(self) -> list[str]:
+        return self.head.column_names
+
+    @abstractmethod
+    def batches(self, names: Sequence[str], progress: Progress = unwatched) -> Iterator[pa.Table]:
+        """All rows of the named columns, in order, a part at a time."""
+
+    @abstractmethod
+    def read(
+        self, names: Sequence[str], numeric: Collection[str] = (), progress: Progress = unwatched
+    ) -> pa.Table:
+        """All rows of the named columns.
+
+        `numeric` is a hint: a text file returns those columns as float64 if every cell is a plain
+        number or missing, and as text otherwise; SPSS and Stata return the codes behind value labels.
+        Text may come dictionary-encoded.
+        """
+
+    def typed_batches(
+        self, names: Sequence[str], numeric: Collection[str] = (), progress: Progress = unwatched
+    ) -> Iterator[pa.Table]:
+        """`read` a part at a time. A `numeric` column is text only in the parts that need it."""
+        return self.batches(names, progress)
+
+    @property
+    def is_long(self) -> bool:
+        """Whether a needless copy of a column matters."""
+        return self.estimated_rows > limits.MANY_ROWS
+
+    @property
+    def takes_a_pass(self) -> bool:
+        """Whether `take` reads through the file, so that many rows cost little more than a few."""
+        return False
+
+    @abstractmethod
+    def take(self, rows: Integers, progress: Progress = unwatched) -> pa.Table:
+        """Every column of the given rows, in the given order."""
+
+    def place(self, row: int) -> Message:
+        """Where a user finds this row."""
+        return Message("row", "row {number:,}", number=row + 1)
+
+    def find(self, name: str, option: str | None = None) -> str:
+        """The column that `name` means, whatever its letter case and surrounding spaces."""
+        if name in self.names:
+            return name
+        matches = [column for column in self.names if column.strip().casefold() == name.strip().casefold()]
+        if len(matches) != 1:
+            raise InputError(
+                "unknown_column",
+                "{file} has no column {name}; choose one of {columns}.",
+                option=option,
+                file=self.name,
+                name=quoted(name),
+                columns=listed(matches or self.names),
+            )
+        return matches[0]
+
+
+class MemoryTable(Table):
+    """A table whose cells are all in memory."""
+
+    def __init__(self, name: str, cells: pa.Table) -> None:
+        self.name = name
+        self.head = cells.slice(0, HEAD_ROWS)
+        self._cells = cells
+
+    def batches(self, names: Sequence[str], progress: Progress = unwatched) -> Iterator[pa.Table]:
+        size = 100 * HEAD_ROWS
+        for start in range(0, self._cells.num_rows, size):
+            progress(start / self._cells.num_rows)
+            yield self._cells.select(names).slice(start, size)
+
+    def read(
+        self, names: Sequence[str], numeric: Collection[str] = (), progress: Progress = unwatched
+    ) -> pa.Table:
+        return self._cells.select(names)
+
+    def take(self, rows: Integers, progress: Progress = unwatched) -> pa.Table:
+        return take_rows(self._cells.to_batches(), rows) if len(rows) else self.head.slice(0, 0)
+
+
+Source = FileSource | Table

@@ -1,0 +1,122 @@
+"""A tally as a table, under the column names of the data that was counted."""
+
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from evalgui.core.arrays import Floats, Integers
+from evalgui.messages import N_, InputError, Message, quoted
+from evalgui.progress import Progress, unwatched
+from evalgui.tables import buffers, tally_format
+from evalgui.tables.access import damaged, reading
+from evalgui.tables.class_columns import to_classes
+from evalgui.tables.table import MemoryTable, Table
+from evalgui.tables.tally_format import Description, description_of
+from evalgui.tables.values import CellSource, to_numbers
+
+_NOT_KEPT = {
+    "--cost": N_("The tally {file} holds no sums of {name}; make it again with that column as an amount."),
+    "--score": N_("The tally {file} holds no counts for {name}; make it again with that column as a score."),
+    "--by": N_("The tally {file} is not split by {name}; make it again with that column as a segment."),
+}
+
+
+def as_tally(table: Table) -> Table:
+    """The table itself, unless it is a tally."""
+    if isinstance(table, TallyTable):
+        return table
+    description = description_of(table.path) if table.path else None
+    if description and table.path:
+        return TallyTable(table, table.path, description)
+    if {tally_format.MODEL, tally_format.SCORE, tally_format.ROWS} <= set(table.names):
+        # Read as an ordinary table, each entry would count as one row.
+        raise InputError(
+            "loose_tally",
+            "{file} holds the counts of a tally without its description; open the tally's own file, "
+            "or combine several tallies into one first.",
+            file=table.name,
+        )
+    return table
+
+
+def numbers_in(entries: pa.Table, name: str) -> Floats:
+    return to_numbers(entries[name], CellSource(name))
+
+
+class TallyTable(MemoryTable):
+    """One row an entry. An amount is the entry's mean, so that the entry's weight gives back the sum."""
+
+    has_rows = False
+
+    def __init__(self, stored: Table, path: Path, description: Description) -> None:
+        import pyarrow.parquet as pq
+
+        self.description = description
+        texts = [field.name for field in description.schema if field.type == pa.string()]
+        with reading(path.name), pa.OSFile(str(path)) as file:
+            parquet = pq.ParquetFile(file, read_dictionary=texts, page_checksum_verification=True)
+            self.entries = entries = parquet.read(description.schema.names)
+            if entries.column_names != description.schema.names or entries[tally_format.ROWS].null_count:
+                raise damaged(path.name)
+            columns = {description.label: entries[tally_format.LABEL].cast(pa.string())}
+            columns |= dict.fromkeys(description.scores, entries[tally_format.SCORE])
+            for name in description.amounts:
+                total = self.weights
+                sums = numbers_in(entries, tally_format.amount_column(name))
+                columns[name] = buffers.number_array(
+                    np.divide(sums, total, out=np.zeros(len(sums)), where=total != 0)
+                )
+            for name in description.segments:
+                columns[name] = entries[tally_format.segment_column(name)].cast(pa.string())
+        super().__init__(stored.name, pa.table(columns))
+        self.path, self.snapshot = path, stored.snapshot
+        self.remarks = (Message("tally", "This is a tally: it holds counts for each score, not the rows."),)
+
+    @property
+    def counts(self) -> Floats:
+        return numbers_in(self.entries, tally_format.COUNT if self.description.count else tally_format.ROWS)
+
+    @property
+    def weights(self) -> Floats:
+        return numbers_in(self.entries, tally_format.WEIGHT) if self.description.weight else self.counts
+
+    def is_of(self, model: str) -> pa.ChunkedArray:
+        # A plain string would have pyarrow load pandas, which is slow to import.
+        return pc.equal(self.entries[tally_format.MODEL], buffers.text_array([model]).cast(pa.string())[0])
+
+    def class_sizes(self) -> list[tuple[str, int]]:
+        """The classes with the source's rows in each, commonest first."""
+        found = to_classes(self.entries[tally_format.LABEL], CellSource(self.description.label))
+        rows = buffers.integers(self.entries[tally_format.ROWS]) * buffers.flags(
+            self.is_of(self.description.scores[0])
+        )
+        sizes = np.bincount(found.codes.astype(np.intp) + 1, rows, len(found.names) + 1)[1:]
+        return sorted(zip(found.names, map(int, sizes), strict=True), key=lambda pair: -pair[1])
+
+    def take(self, rows: Integers, progress: Progress = unwatched) -> pa.Table:
+        raise InputError(NO_ROWS.code, NO_ROWS.template)
+
+    def find(self, name: str, option: str | None = None) -> str:
+        if option not in _NOT_KEPT:
+            return super().find(name, option)
+        recorded = self.description
+        kept = {"--cost": recorded.amounts, "--score": recorded.scores, "--by": recorded.segments}[option]
+        if name.strip().casefold() not in (column.strip().casefold() for column in kept):
+            raise InputError(
+                "not_in_tally", _NOT_KEPT[option], option=option, file=self.name, name=quoted(name)
+            )
+        return super().find(name, option)
+
+
+NO_ROWS = Message("tally_no_rows", "A tally holds counts, not rows, so there are none to list.")
+NO_PAIRS = Message(
+    "tally_no_pairs", "A tally counts each model apart, so they cannot be compared row by row."
+)
+NO_CLUSTERS = Message(
+    "tally_no_clusters",
+    "A tally does not know which rows belong together, so it has no clusters; "
+    "open the data itself for those.",
+)
+NO_COST_INTERVAL = Message("tally_no_cost_interval", "A tally holds sums of amounts, but not their spread.")

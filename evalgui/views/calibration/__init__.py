@@ -1,0 +1,1 @@
+"""Calibration, net benefit, gains and lift as tables and plots."""

@@ -1,0 +1,111 @@
+"""The bins of the reliability diagram: their names, their table and their rows."""
+
+import math
+from collections.abc import Hashable
+from dataclasses import dataclass
+
+from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.assessment import Assessment, Binning, why_no_probabilities
+from evalgui.analysis.number_text import count_text, decimal_text, exact_text, percent_text, share_text
+from evalgui.core.arrays import Integers
+from evalgui.core.calibration.reliability import Bin, level_of_fraction, probability
+from evalgui.core.ranking import Ranking
+from evalgui.core.uncertainty.interval import Interval
+from evalgui.messages import N_, _
+from evalgui.views.grid import Entry, Grid, count_entry
+from evalgui.views.rows.selections import Selection, rows_between
+
+
+def probability_span(ranking: Ranking, low: float, high: float) -> tuple[float, float]:
+    """A bin's ends as probabilities, free of the rounding that 1 minus a score brings."""
+    levels = max(low, level_of_fraction(ranking, 0, 1)), high
+    start, end = (float(probability(ranking, level)) for level in levels)
+    return (round(start, 15), round(end, 15)) if ranking.lower_is_positive else (start, end)
+
+
+def span_text(ranking: Ranking, low: float, high: float) -> str:
+    """With as few digits as tell the ends apart."""
+    ends = probability_span(ranking, low, high)
+    rounded = ([float(f"{end:.{digits}g}") for end in ends] for digits in range(3, 17))
+    start, end = next((pair for pair in rounded if pair[0] != pair[1]), ends)
+    return exact_text(start) if start == end else f"{exact_text(start)} – {exact_text(end)}"
+
+
+@dataclass(frozen=True)
+class BinRows(Selection):
+    """The rows with a level above `low`, up to and including `high`."""
+
+    low: float
+    high: float
+    lower_is_positive: bool
+    order = N_("most likely positive first")
+
+    def title(self, analysis: Analysis) -> str:
+        span = span_text(analysis.outcome.target.ranking, self.low, self.high)
+        return _("Probability {span}").format(span=span)
+
+    def applies(self, analysis: Analysis) -> bool:
+        target = analysis.target
+        return (
+            target is not None
+            and target.subject.lower_is_positive == self.lower_is_positive
+            and why_no_probabilities(analysis, target) is None
+        )
+
+    def state(self, analysis: Analysis) -> Hashable:
+        return analysis.outcome.target.subject
+
+    def rows(self, analysis: Analysis) -> Integers:
+        ranking = analysis.outcome.target.ranking
+        levels = (ranking.first_level_from(ranking.cut_above(level)) for level in (self.low, self.high))
+        return rows_between(ranking, *map(ranking.turn, levels))
+
+    def size(self, analysis: Analysis) -> int:
+        ranking = analysis.outcome.target.ranking
+        return int(sum(ranking.cut_above(self.high)) - sum(ranking.cut_above(self.low)))
+
+
+def rows_of(ranking: Ranking, one: Bin) -> BinRows:
+    return BinRows(one.low, one.high, ranking.lower_is_positive)
+
+
+def limit_entries(limits: Interval) -> list[Entry]:
+    tip = str(limits.reason or limits.caveat or "")
+    return [Entry(decimal_text(value), value, tip) for value in (limits.low, limits.high)]
+
+
+def limit_headers(confidence: float) -> list[str]:
+    level = percent_text(confidence)
+    return [text.format(confidence=level) for text in (_("{confidence} from"), _("{confidence} to"))]
+
+
+def bin_table(assessment: Assessment, binning: Binning = "width") -> Grid:
+    rows = [
+        [
+            Entry(span_text(assessment.ranking, one.low, one.high)),
+            count_entry(one.total),
+            count_entry(one.positives),
+            *(Entry(decimal_text(value), value) for value in (one.predicted, one.observed)),
+            *limit_entries(limits),
+        ]
+        for one, limits in assessment.bins(binning)
+    ]
+    headers = [_("Probability"), _("Cases"), _("Positive"), _("Predicted"), _("Observed")]
+    return Grid([*headers, *limit_headers(assessment.confidence)], rows)
+
+
+def bin_text(ranking: Ranking, one: Bin, limits: Interval) -> str:
+    """For pointing at its dot."""
+    lines = [
+        _("Probability {span}").format(span=span_text(ranking, one.low, one.high)),
+        _("{positives} of {total} positive").format(
+            positives=count_text(one.positives), total=count_text(one.total)
+        ),
+        _("predicted {share}").format(share=share_text(one.predicted)),
+        _("observed {share}").format(share=share_text(one.observed)),
+    ]
+    if not math.isnan(limits.low):
+        lines.append(
+            _("interval {low} – {high}").format(low=share_text(limits.low), high=share_text(limits.high))
+        )
+    return "\n".join(lines)

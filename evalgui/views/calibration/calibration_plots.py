@@ -1,0 +1,115 @@
+"""The reliability diagram and the decision curve."""
+
+import math
+
+import numpy as np
+
+from evalgui.analysis.assessment import Assessment, Binning
+from evalgui.analysis.number_text import decimal_text, percent_text
+from evalgui.analysis.outcome import Outcome
+from evalgui.core.arrays import Floats
+from evalgui.core.calibration.benefit import decision_curve, net_benefit
+from evalgui.core.calibration.reliability import level_of_fraction, probability
+from evalgui.core.curves import Curve
+from evalgui.core.ranking import Cut, Ranking
+from evalgui.messages import _
+from evalgui.views.grid import Entry, Grid
+from evalgui.views.plot import Axis, Marker, Plot, Series, whiskers
+
+RISK_STEPS = 1000  # of the drawn decision curve, and of a threshold dragged along it
+_LISTED_PERCENTS = (1, 2, 5, 10, 20, 30, 40, 50, 60, 70, 80, 90)
+
+
+def bin_points(assessment: Assessment, binning: Binning) -> Curve:
+    points = [(one.high, one.predicted, one.observed) for one, _limits in assessment.bins(binning)]
+    return Curve(*np.array(points).T)
+
+
+def reliability_plot(assessment: Assessment, binning: Binning = "width") -> Plot:
+    points = bin_points(assessment, binning)
+    low, high = np.array([limits[:2] for _one, limits in assessment.bins(binning)]).T
+    # With rare positives, bins of equal count all lie in one corner.
+    reach = float(np.nanmax([points.x, points.y, high]))
+    top = 1.0 if binning == "width" or not reach else min(1.1 * reach, 1.0)
+    ends = np.array([0.0, top])
+    series = (
+        Series(ends, ends, "guide", "dashed", _("ideal")),
+        whiskers(points.x, low, high),
+        Series(points.x, points.y, 0, "faint", meaning=_("Line through the dots")),
+        Series(points.x, points.y, 0, "dots", _("observed")),
+    )
+    return Plot(Axis(_("Predicted probability"), (0, top)), Axis(_("Observed share"), (0, top)), series)
+
+
+def _in_reach(values: Floats, floor: float) -> Floats:
+    """Points far below the plot are left out, not moved, since the drawn points can be exported."""
+    is_near = np.convolve(values >= floor, np.ones(3), "same") > 0
+    return np.where(is_near, values, np.nan)
+
+
+def decision_plot(ranking: Ranking) -> Plot:
+    curve = decision_curve(ranking, RISK_STEPS)
+    # Nothing beats catching every positive, and treating all soon falls far below zero.
+    best = ranking.prevalence or 0.1
+    risks = np.append(0.0, curve.risks)
+    model, treat_all = (_in_reach(np.append(ranking.prevalence, values), -100 * best) for values in curve[1:])
+    series = (
+        Series(np.array([0.0, 1.0]), np.zeros(2), "ink", "dashed", _("treat none")),
+        Series(risks, treat_all, 1, "thin", _("treat all")),
+        Series(risks, model, 0, "line", _("model")),
+    )
+    # A model that does harm stays in sight. Near a risk of 1 a single false alarm would set the scale.
+    bottom = float(np.clip(1.1 * np.nanmin(model[risks <= 0.9]), -best, -0.25 * best))
+    return Plot(Axis(_("Threshold probability")), Axis(_("Net benefit"), (bottom, 1.05 * best)), series)
+
+
+def decision_markers(outcome: Outcome) -> list[Marker]:
+    ranking = outcome.target.ranking
+
+    def place(threshold: float) -> float:
+        return 1.0 if math.isnan(threshold) else min(max(risk_at(ranking, threshold), 0.0), 1.0)
+
+    markers = [Marker(place(pin.threshold), None, "pin", pin.name) for pin in outcome.decision.pins]
+    if outcome.review:
+        markers.append(Marker(place(outcome.review.threshold), None, "review"))
+    return [*markers, Marker(place(outcome.threshold))]
+
+
+def risk_at(ranking: Ranking, threshold: float) -> float:
+    return float(probability(ranking, ranking.turn(threshold)))
+
+
+def threshold_at(ranking: Ranking, risk: float) -> float:
+    steps = round(min(max(risk, 0.0), 1.0) * RISK_STEPS)
+    return float(ranking.turn(level_of_fraction(ranking, steps, RISK_STEPS)))
+
+
+def benefits_at(ranking: Ranking, threshold: float) -> tuple[float, float]:
+    """Of the model and of treating all. A threshold that is no probability under 1 sets no odds."""
+    risk = risk_at(ranking, threshold)
+    if not 0 <= risk < 1:
+        return math.nan, math.nan
+    model, everyone = ranking.counts(threshold), ranking.counts_at(Cut(0, 0))
+    return float(net_benefit(model, risk)), float(net_benefit(everyone, risk))
+
+
+def benefit_text(ranking: Ranking, threshold: float) -> str:
+    model, treat_all = benefits_at(ranking, threshold)
+    if math.isnan(model):
+        return _("Net benefit needs a threshold probability from 0 to under 1.")
+    return _("At the threshold the net benefit is {model}, against {all} for treating all.").format(
+        model=decimal_text(model), all=decimal_text(treat_all)
+    )
+
+
+def benefit_table(ranking: Ranking) -> Grid:
+    curve = decision_curve(ranking)
+    rows = [
+        [
+            Entry(percent_text(risk), risk),
+            *(Entry(decimal_text(value), value) for value in (model, treat_all, 0.0)),
+        ]
+        for percent in _LISTED_PERCENTS
+        for risk, model, treat_all in [[float(values[percent - 1]) for values in curve]]
+    ]
+    return Grid([_("Threshold probability"), _("Model"), _("Treat all"), _("Treat none")], rows)

@@ -1,0 +1,105 @@
+"""Cumulative gains and lift. They need only the order of the scores."""
+
+import math
+from typing import Literal
+
+import numpy as np
+
+from evalgui.analysis.number_text import decimal_text, share_text, threshold_text
+from evalgui.analysis.outcome import Outcome
+from evalgui.analysis.target import Target
+from evalgui.core.calibration.benefit import gain_of, lift_line, top_thresholds
+from evalgui.core.counts import Counts
+from evalgui.core.curves import Curve
+from evalgui.core.metrics import METRICS
+from evalgui.core.ranking import Ranking
+from evalgui.messages import N_, Message, _
+from evalgui.views.grid import Entry, Grid
+from evalgui.views.plot import Axis, Marker, Plot, Series
+from evalgui.views.wording import sign
+
+GainsKind = Literal["gain", "lift"]
+GAINS_NAMES: dict[GainsKind, str] = {"gain": N_("Cumulative gains"), "lift": N_("Lift")}
+
+
+def why_no_gains(target: Target) -> Message | None:
+    if not target.has_scores:
+        return target.why_undefined("roc_auc")
+    return METRICS["recall"].why_undefined(target.ranking.counts(0.0))
+
+
+def _axes(kind: GainsKind, highest_lift: float = 1.0) -> tuple[Axis, Axis]:
+    upright = Axis(_("Share caught")) if kind == "gain" else Axis(_("Lift"), (0, 1.05 * highest_lift))
+    return Axis(_("Share flagged")), upright
+
+
+def no_gains_plot(kind: GainsKind, reason: object) -> Plot:
+    return Plot(*_axes(kind), note=str(reason))
+
+
+def gains_plot(ranking: Ranking, gains: Curve, kind: GainsKind) -> Plot:
+    across = np.array([0.0, 1.0])
+    chance = Series(across, across if kind == "gain" else np.ones(2), "guide", "dashed", _("chance"))
+    if kind == "lift":
+        shares, lifts = lift_line(gains)
+        return Plot(*_axes(kind, float(lifts.max())), (chance, Series(shares, lifts, name=_("model"))))
+    best = Series(np.array([0, ranking.prevalence, 1]), np.array([0.0, 1, 1]), "guide", "thin", _("perfect"))
+    return Plot(*_axes(kind), (chance, best, Series(gains.x, gains.y, name=_("model"))))
+
+
+def pickable(gains: Curve, kind: GainsKind) -> Curve:
+    """The points that a click can choose. Flagging nothing has no lift."""
+    if kind == "gain":
+        return gains
+    flags = gains.x > 0
+    return Curve(gains.thresholds[flags], gains.x[flags], gains.y[flags] / gains.x[flags])
+
+
+def gains_markers(outcome: Outcome, kind: GainsKind) -> list[Marker]:
+    def place(counts: Counts) -> tuple[float, float]:
+        gain = gain_of(counts)
+        return gain.flagged_share, getattr(gain, kind)
+
+    ranking = outcome.target.ranking
+    markers = [
+        Marker(*place(ranking.counts(pin.threshold)), "pin", pin.name) for pin in outcome.decision.pins
+    ]
+    if outcome.review:
+        markers.append(Marker(*place(outcome.review.counts), "review"))
+    markers.append(Marker(*place(outcome.counts)))
+    return [marker for marker in markers if not math.isnan(marker.y or 0)]
+
+
+def _words(counts: Counts) -> dict[str, str]:
+    share, gain, lift = gain_of(counts)
+    return {"share": share_text(share), "gain": share_text(gain), "lift": decimal_text(lift, 2)}
+
+
+def gain_text(counts: Counts) -> str:
+    if not counts.flagged:
+        return _("Nothing is flagged, so there is no lift.")
+    return _("Flagging {share} of the cases catches {gain} of the positives, a lift of {lift}.").format(
+        **_words(counts)
+    )
+
+
+def gain_point_text(target: Target, threshold: float) -> str:
+    return _("score {sign} {threshold}\nflags {share}\ncatches {gain}\nlift {lift}").format(
+        sign=sign(target),
+        threshold=threshold_text(threshold, target.ranking),
+        **_words(target.ranking.counts(threshold)),
+    )
+
+
+def gains_table(ranking: Ranking) -> Grid:
+    rows = [
+        [
+            Entry(share_text(share), share),
+            Entry(threshold_text(threshold, ranking), threshold),
+            Entry(share_text(gain), gain),
+            Entry(decimal_text(lift, 2), lift),
+        ]
+        for threshold in top_thresholds(ranking)
+        for share, gain, lift in [gain_of(ranking.counts(threshold))]
+    ]
+    return Grid([_("Share flagged"), _("Threshold"), _("Share caught"), _("Lift")], rows)

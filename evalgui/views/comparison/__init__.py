@@ -1,0 +1,1 @@
+"""The comparison of models as a verdict, tables and plots."""

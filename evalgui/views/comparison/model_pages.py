@@ -1,0 +1,120 @@
+"""What the window shows of a comparison that takes time: the verdict, and one table with its notes."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import Literal
+
+from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.comparison.choosing import shared_goal
+from evalgui.analysis.comparison.pairs import (
+    NEEDS_BOOTSTRAP,
+    auc_tests,
+    first_target,
+    flags_state,
+    pairs_of,
+    precision_tests,
+    threshold_tests,
+    why_unpaired,
+)
+from evalgui.analysis.number_text import percent_text
+from evalgui.core.comparison.mcnemar import AMONG, Among
+from evalgui.messages import N_, _
+from evalgui.progress import Progress, stage, unwatched
+from evalgui.views.comparison import model_tables, verdict
+from evalgui.views.comparison.disagreements import Disagreement
+from evalgui.views.comparison.paper_table import paper_table
+from evalgui.views.grid import Grid
+
+Test = Literal["auc", "precision"] | Among
+Topic = Test | Literal["paper", "disagreements"]
+
+TEST_NAMES: dict[Test, str] = {
+    "auc": N_("AUC"),
+    "precision": N_("Average precision"),
+    "positives": N_("Recall at the thresholds"),
+    "negatives": N_("Specificity at the thresholds"),
+    "all": N_("Accuracy at the thresholds"),
+}
+
+
+@dataclass(frozen=True)
+class TableWithNotes:
+    grid: Grid | None  # None where the notes say why there is no table
+    notes: list[str]
+    needs_bootstrap: bool = False
+
+
+@dataclass(frozen=True)
+class Findings:
+    verdict: str
+    sheet: TableWithNotes | None
+
+
+def depends_on_thresholds(topic: Topic | None) -> bool:
+    return topic in (*AMONG, "paper", "disagreements")
+
+
+def thresholds_state(analysis: Analysis, topic: Topic | None) -> Hashable:
+    """Changes whenever a move of a threshold changes the topic's sheet."""
+    if not depends_on_thresholds(topic):
+        return None
+    rules = (analysis.choices.decision_for(name).rule for name in analysis.targets)
+    return *rules, *(flags_state(analysis, name) for name in analysis.targets)
+
+
+def findings(analysis: Analysis, topic: Topic | None, progress: Progress = unwatched) -> Findings:
+    share = 0.3 if topic not in (None, "auc") else 1.0
+    found = verdict.verdict(analysis, auc_tests(analysis, stage(progress, 0, share)))
+    sentences = found, verdict.caveat(analysis) if found.code == "better" else None
+    sheet = _sheet(analysis, topic, stage(progress, share, 1)) if topic else None
+    return Findings(" ".join(str(sentence) for sentence in sentences if sentence), sheet)
+
+
+def _sheet(analysis: Analysis, topic: Topic, progress: Progress) -> TableWithNotes:
+    if topic == "paper":
+        return TableWithNotes(*paper_table(analysis, progress))
+    if reason := why_unpaired(analysis):
+        return TableWithNotes(None, [str(reason)])
+    holm = [_("Holm's p allows for testing several pairs.")] * (len(analysis.targets) > 2)
+    of_areas = [*holm, *map(str, filter(None, [verdict.caveat(analysis)]))]
+    if topic == "auc":
+        return TableWithNotes(
+            model_tables.auc_table(analysis, auc_tests(analysis)), [verdict.auc_method(analysis), *of_areas]
+        )
+    if topic == "precision":
+        if not analysis.choices.uncertainty.bootstrap:
+            return TableWithNotes(None, [str(NEEDS_BOOTSTRAP)], needs_bootstrap=True)
+        grid = model_tables.precision_table(analysis, precision_tests(analysis, progress))
+        return TableWithNotes(grid, [verdict.precision_method(analysis), *of_areas])
+    discords = threshold_tests(analysis, progress)
+    if topic == "disagreements":
+        return TableWithNotes(model_tables.disagreement_table(discords), _disagreement_notes(analysis))
+    return TableWithNotes(
+        model_tables.threshold_table(analysis, discords, topic), [verdict.threshold_method(analysis), *holm]
+    )
+
+
+def _disagreement_notes(analysis: Analysis) -> list[str]:
+    notes = [_("Click a count to list its rows below.")]
+    if analysis.predictions.weights is not None:
+        notes.append(_("The counts are sums of the rows' counts or weights."))
+    if first_target(analysis).prevalence:
+        notes.append(_("They are the file's own, which the prevalence does not rescale."))
+    return notes
+
+
+def table_notes(analysis: Analysis) -> list[str]:
+    """Of the table of models."""
+    notes = [_("Click a model to move its threshold.")]
+    if not shared_goal(analysis):
+        notes.append(_("To compare like with like, give all of them one goal."))
+    if prevalence := first_target(analysis).prevalence:
+        notes.append(
+            _("The classes are rescaled to {share} positives.").format(share=percent_text(prevalence))
+        )
+    return notes
+
+
+def disagreement_at(analysis: Analysis, row: int, column: int) -> Disagreement:
+    """The rows behind a cell of the table of disagreements, whose fourth column has the false alarms."""
+    return Disagreement(*model_tables.ordered_pairs(pairs_of(analysis))[row], of_positives=column != 3)

@@ -1,0 +1,111 @@
+"""The curves of several models on one plot."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+import numpy as np
+
+from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.comparison.pairs import first_target, has_threshold, pairs_of
+from evalgui.analysis.number_text import area_text
+from evalgui.analysis.subject import CURVE_METRICS, CurveKind
+from evalgui.analysis.target import Target
+from evalgui.core.curves import WHOLE, Curve, View
+from evalgui.core.metrics import METRICS
+from evalgui.messages import N_, _
+from evalgui.progress import Progress, unwatched
+from evalgui.views.curve_plots import (
+    AREA_OF,
+    chance_line,
+    curve_axes,
+    curve_plot,
+    curve_series,
+    nearest_point,
+)
+from evalgui.views.plot import Axis, Figure, Plot, Series
+
+Curves = dict[str, Curve]
+
+_PREFERENCE_PIXELS = 4  # where curves run together, the model in view is the one meant
+AREA_NAMES = {"roc_auc": N_("AUC"), "average_precision": N_("AP")}
+OVERLAY_TITLES = {"roc": N_("ROC of each model"), "pr": N_("Precision–recall of each model")}
+
+
+def model_curves(
+    analysis: Analysis, kind: CurveKind, view: View = WHOLE, progress: Progress = unwatched
+) -> Curves:
+    """Of the models that have one."""
+    curves = {}
+    for index, (name, target) in enumerate(analysis.targets.items()):
+        progress(index / len(analysis.targets))
+        if not target.why_undefined(AREA_OF[kind]):
+            curves[name] = target.curve(kind, view)
+    return curves
+
+
+def _legend(target: Target, area: str) -> str:
+    return f"{target.name} ({_(AREA_NAMES[area])} {area_text(getattr(target.areas, area))})"
+
+
+def among_others(
+    analysis: Analysis, kind: CurveKind, view: View = WHOLE, progress: Progress = unwatched
+) -> tuple[Plot, Curve | None]:
+    """As `curve_plot`, over the thin curves of the other models. Each has its colour of the overlay."""
+    plot, curve = curve_plot(analysis, kind, view)
+    if curve is None or not pairs_of(analysis):
+        return plot, curve
+    names, active = list(analysis.targets), analysis.outcome.target.name
+    others = (
+        curve_series(other, kind, names.index(name), "thin", name)
+        for name, other in model_curves(analysis, kind, view, progress).items()
+        if name != active
+    )
+    own = [replace(one, colour=names.index(active)) if one.colour == 0 else one for one in plot.series]
+    return replace(plot, series=(*own[:-1], *others, replace(own[-1], name=active))), curve
+
+
+def overlay_plot(
+    analysis: Analysis,
+    kind: CurveKind,
+    curves: Curves,
+    hidden: Collection[str] = (),
+    undotted: str | None = None,
+) -> Plot:
+    """A model keeps its colour whichever are hidden. A dot marks the threshold of all but `undotted`."""
+    first, area = first_target(analysis), AREA_OF[kind]
+    plot = Plot(*curve_axes(kind))
+    if not curves:
+        return replace(plot, note=str(first.why_undefined(area)))
+    x, y = (METRICS[key] for key in CURVE_METRICS[kind])
+    lines, dots = [chance_line(kind, first.ranking.prevalence)], []
+    for colour, (name, target) in enumerate(analysis.targets.items()):
+        if name in curves and name not in hidden:
+            lines.append(curve_series(curves[name], kind, colour, "line", _legend(target, area)))
+            counts = analysis.outcome_of(name).counts
+            if name != undotted and has_threshold(analysis, name) and not np.isnan(y(counts)):
+                dots.append(Series(np.array([x(counts)]), np.array([y(counts)]), colour, "dots"))
+    return replace(plot, series=(*lines, *dots))
+
+
+def overlay_figure(analysis: Analysis, kind: CurveKind, curves: Curves, view: View | None = None) -> Figure:
+    """For paper, where each model has its dot and the axes have room for their medical names too."""
+    plot = overlay_plot(analysis, kind, curves)
+    if kind == "roc":
+        x, y = _("False positive rate (1 − specificity)"), _("True positive rate (sensitivity)")
+        plot = replace(plot, x=Axis(x), y=Axis(y))
+    return Figure(_(OVERLAY_TITLES[kind]), plot, view=view)
+
+
+def areas_line(target: Target) -> str:
+    return "  ".join(
+        f"{_(name)} {area_text(getattr(target.areas, area))}" for area, name in AREA_NAMES.items()
+    )
+
+
+def nearest_model(
+    curves: Curves, preferred: str | None, x: float, y: float, pixels_per_unit: tuple[float, float]
+) -> tuple[str, int, float]:
+    """The model, the index of its curve's point, and the distance in pixels."""
+    found = {name: nearest_point(curve, x, y, pixels_per_unit) for name, curve in curves.items()}
+    name = min(found, key=lambda name: found[name][1] - _PREFERENCE_PIXELS * (name == preferred))
+    return name, *found[name]

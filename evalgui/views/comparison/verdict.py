@@ -1,0 +1,193 @@
+"""The comparison in one plain sentence, and what qualifies it."""
+
+import math
+
+from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.comparison.pairs import Tests, first_target, were_tuned
+from evalgui.analysis.number_text import UNDEFINED, area_text, percent_text
+from evalgui.analysis.subject import Subject
+from evalgui.core.comparison.differences import ALIKE, Difference
+from evalgui.core.comparison.mcnemar import is_exact
+from evalgui.core.uncertainty.distributions import normal_quantile
+from evalgui.core.uncertainty.sample import FEW_CASES
+from evalgui.messages import Message, _, listed, quoted
+
+_PLAINLY_REVERSED = 0.05  # this far under chance, however few the rows
+_SMALLEST_P = 1e-4
+
+
+def p_text(p: float, confidence: float) -> str:
+    """With as many digits as show on which side of the limit it lies."""
+    if math.isnan(p):
+        return UNDEFINED
+    if p < _SMALLEST_P:
+        return f"< {_SMALLEST_P:.4f}"
+    limit, places = round(1 - confidence, 12), 4
+    while places < 10 and (round(p, places) < limit) != (p < limit):
+        places += 1
+    return f"{p:.{places}f}"
+
+
+def looks_reversed(subject: Subject) -> bool:
+    """A useless model falls a little under 0.5 half the time, and that says nothing of its direction."""
+    positives, negatives = (
+        rows.total if subject.design.counts is not None else rows.size for rows in subject.ranking.classes
+    )
+    if math.isnan(auc := subject.areas.roc_auc):
+        return False
+    chance = normal_quantile(0.95) * math.sqrt((positives + negatives + 1) / (12 * positives * negatives))
+    return 0.5 - auc > min(chance, _PLAINLY_REVERSED)
+
+
+def reversed_models(analysis: Analysis) -> list[str]:
+    return [name for name, target in analysis.targets.items() if looks_reversed(target.subject)]
+
+
+def reversal_verdict(analysis: Analysis) -> Message | None:
+    names = reversed_models(analysis)
+    if len(names) == 1:
+        return Message(
+            "direction_reversed",
+            "The direction of {name} looks reversed (AUC {auc}, worse than chance); "
+            "reverse it before comparing.",
+            name=quoted(names[0]),
+            auc=area_text(analysis.targets[names[0]].areas.roc_auc),
+        )
+    if names:
+        return Message(
+            "direction_reversed",
+            "The directions of {names} look reversed (worse than chance); reverse them before comparing.",
+            names=listed(names),
+        )
+    return None
+
+
+def verdict(analysis: Analysis, tests: Tests) -> Message:
+    """About the model with the highest AUC, by DeLong's tests after Holm's adjustment."""
+    if reversal := reversal_verdict(analysis):
+        return reversal
+    if all(math.isnan(test.p) for test in tests.values()):
+        return _untested(next(iter(tests.values())))
+    aucs = {name: target.areas.roc_auc for name, target in analysis.targets.items()}
+    best, *others = sorted(aucs, key=lambda name: -aucs[name])
+    against = {name: tests.get((best, name)) or tests[name, best] for name in others}
+    confidence = analysis.choices.uncertainty.confidence
+    beaten = [name for name in others if against[name].p_holm < 1 - confidence]
+    close = [name for name in others if name not in beaten]
+    if len(others) == 1:
+        return _of_two(best, others[0], aucs, against[others[0]], confidence)
+    words = {
+        "best": quoted(best),
+        "auc": area_text(aucs[best]),
+        "close": listed(close),
+        "beaten": listed(beaten),
+    }
+    if not close:
+        return Message(
+            "better",
+            "{best} is the best at ranking (AUC {auc}): its lead over every other model is beyond chance.",
+            **words,
+        )
+    if len(beaten) > 1:
+        return Message(
+            "too_close",
+            "Too close to tell {best} (AUC {auc}) from {close}, but {best} does rank better than the rest.",
+            **words,
+        )
+    if beaten:
+        return Message(
+            "too_close",
+            "Too close to tell {best} (AUC {auc}) from {close}, but {best} does rank better than {beaten}.",
+            **words,
+        )
+    return Message(
+        "too_close",
+        "Too close to tell: the lead of {best} (AUC {auc}) over {close} could be chance.",
+        **words,
+    )
+
+
+def _untested(test: Difference) -> Message:
+    return Message("not_tested", "There is no verdict. {reason}", reason=test.reason)
+
+
+def _of_two(best: str, other: str, aucs: dict[str, float], test: Difference, confidence: float) -> Message:
+    p = p_text(test.p, confidence)
+    words = {
+        "best": quoted(best),
+        "other": quoted(other),
+        "auc": area_text(aucs[best]),
+        "other_auc": area_text(aucs[other]),
+        "p": f"p {p}" if test.p < _SMALLEST_P else f"p = {p}",
+    }
+    if test.reason is ALIKE:
+        return Message("alike", "{best} and {other} rank these rows equally well (AUC {auc}).", **words)
+    if test.p < 1 - confidence:
+        return Message(
+            "better",
+            "{best} ranks better than {other}: AUC {auc} against {other_auc}, beyond chance ({p}).",
+            **words,
+        )
+    return Message(
+        "too_close",
+        "Too close to tell: the gap between {best} (AUC {auc}) and {other} ({other_auc}) "
+        "could be chance ({p}).",
+        **words,
+    )
+
+
+def caveat(analysis: Analysis) -> Message | None:
+    """May be slow under weights or clusters."""
+    subject = first_target(analysis).subject
+    if (
+        not analysis.predictions.has_pairs
+        or not subject.ranking.has_both_classes
+        or not subject.sample.caveat
+    ):
+        return None
+    return Message(
+        "few_to_compare",
+        "One class has fewer than {least} independent cases, so the p-values of the areas are approximate.",
+        least=FEW_CASES,
+    )
+
+
+def auc_method(analysis: Analysis) -> str:
+    design = first_target(analysis).subject.design
+    if design.clusters is not None:
+        return _("AUCs are compared by DeLong's paired test for clusters, with Student's t.")
+    if design.is_weighted:
+        return _("AUCs are compared by DeLong's paired test with sampling weights.")
+    return _("AUCs are compared by DeLong's paired test.")
+
+
+def precision_method(analysis: Analysis) -> str:
+    first, settings = first_target(analysis), analysis.choices.uncertainty
+    if not settings.bootstrap:
+        return ""
+    design = first.subject.design
+    sentences = [
+        _("Average precisions are compared by a paired bootstrap ({samples:,} samples, seed {seed}).").format(
+            samples=settings.bootstrap, seed=settings.seed
+        )
+    ]
+    if design.clusters is not None:
+        sentences.append(_("Clusters are resampled whole."))
+    if first.prevalence:
+        rescaled = _("Every sample is rescaled to {share} positives.")
+        sentences.append(rescaled.format(share=percent_text(round(first.prevalence, 6) or first.prevalence)))
+    return " ".join(sentences)
+
+
+def threshold_method(analysis: Analysis) -> str:
+    first = first_target(analysis)
+    sentences = [
+        _("Errors at the thresholds are compared by McNemar's exact test.")
+        if is_exact(first.subject.design)
+        else _("Errors at the thresholds are compared by McNemar's test, adjusted for weights and clusters.")
+    ]
+    if first.prevalence:
+        sentences.append(_("It counts the file's own rows, which the prevalence does not rescale."))
+    if were_tuned(analysis):
+        sentences.append(_("It takes the thresholds as given, though they were tuned on these rows."))
+    return " ".join(sentences)

@@ -1,0 +1,159 @@
+"""The ROC and precision–recall plots, of one target and of all classes."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.number_text import area_text, metric_text, threshold_text
+from evalgui.analysis.outcome import Outcome
+from evalgui.analysis.overview import Overview
+from evalgui.analysis.subject import CURVE_METRICS, CurveKind, trace_curve
+from evalgui.analysis.target import Target
+from evalgui.core.arrays import Floats
+from evalgui.core.curves import WHOLE, Curve, View, exact_outlines, mean_curve
+from evalgui.core.goals import Goal
+from evalgui.core.metrics import METRICS
+from evalgui.messages import N_, _
+from evalgui.progress import Progress, unwatched
+from evalgui.views.plot import Axis, Colour, Marker, Plot, Region, Series, Style
+from evalgui.views.wording import sign
+
+AREA_OF: dict[CurveKind, str] = {"roc": "roc_auc", "pr": "average_precision"}
+CURVE_NAMES = {"roc": N_("ROC"), "pr": N_("Precision–recall")}
+_AXIS_NAMES = {
+    "roc": (N_("False positive rate"), N_("True positive rate")),
+    "pr": (N_("Recall"), N_("Precision")),
+}
+_COMPLEMENTS = {"specificity": "fpr", "fnr": "recall"}
+MOST_CLASS_CURVES = 8
+
+
+def curve_axes(kind: CurveKind) -> tuple[Axis, Axis]:
+    x, y = _AXIS_NAMES[kind]
+    return Axis(_(x)), Axis(_(y))
+
+
+def curve_series(
+    curve: Curve, kind: CurveKind, colour: Colour = 0, style: Style = "line", name: str = ""
+) -> Series:
+    if kind == "roc":
+        return Series(curve.x, curve.y, colour, style, name, thresholds=curve.thresholds)
+    ends = curve.thresholds[1:][~np.isnan(curve.y[1:])]
+    thresholds = np.column_stack([np.full(len(ends), np.nan), ends]).ravel()
+    return Series(*curve.steps(), colour, style, name, thresholds=thresholds)
+
+
+def chance_line(kind: CurveKind, prevalence: float) -> Series:
+    heights = [0.0, 1.0] if kind == "roc" else [prevalence, prevalence]
+    return Series(np.array([0.0, 1.0]), np.array(heights), "guide", "dashed")
+
+
+def curve_plot(analysis: Analysis, kind: CurveKind, view: View = WHOLE) -> tuple[Plot, Curve | None]:
+    """The plot of the target in view, and the points on it that can be picked."""
+    target = analysis.outcome.target
+    if reason := target.why_undefined(AREA_OF[kind]):
+        return Plot(*curve_axes(kind), note=str(reason)), None
+    curve = target.curve(kind, view)
+    series = [chance_line(kind, target.ranking.prevalence)]
+    regions: list[Region] = []
+    goal = analysis.choices.rule().goal
+    if goal and goal.requirements:
+        series += _allowed_stretches(target, curve, kind, target.allowed(goal, analysis.choices.parameters))
+        regions += _allowed_region(goal, kind)
+    if kind == "pr" and target.is_rescaled:
+        own = target.subject.pr if view == WHOLE else trace_curve(target.subject.ranking, kind, view)
+        series.append(curve_series(own, kind, 0, "faint", _("in the file's mix")))
+    series.append(curve_series(curve, kind))
+    return Plot(*curve_axes(kind), tuple(series), tuple(regions)), curve
+
+
+def _allowed_stretches(target: Target, curve: Curve, kind: CurveKind, runs: Floats) -> Iterator[Series]:
+    if not len(runs):
+        return
+    levels, turned = target.ranking.turn(curve.thresholds), target.ranking.turn(runs)
+    run = turned[:, 0].searchsorted(levels, "right") - 1
+    inside = (run >= 0) & ~(levels > turned[run, 1])
+    x, y = curve.x, np.where(inside, curve.y, np.nan)
+    if kind == "pr":  # in steps, as the curve is drawn
+        corners = np.where(inside[:-1], y[1:], np.nan)
+        x, y = x.repeat(2)[:-1], np.append(np.column_stack([y[:-1], corners]), y[-1])
+    yield Series(x, y, "allowed", "halo")
+
+
+def _allowed_region(goal: Goal, kind: CurveKind) -> Iterator[Region]:
+    """The part of the plane that the requirements on this plot's own two metrics leave."""
+    spans = {key: [0.0, 1.0] for key in CURVE_METRICS[kind]}
+    for requirement in goal.requirements:
+        key, at_least, value = requirement.metric, requirement.at_least, requirement.value
+        if key in _COMPLEMENTS:
+            key, at_least, value = _COMPLEMENTS[key], not at_least, 1 - value
+        if key in spans:
+            low, high = spans[key]
+            spans[key] = [max(low, value), high] if at_least else [low, min(high, value)]
+    (left, right), (bottom, top) = spans.values()
+    if left <= right and bottom <= top and (left, right, bottom, top) != (0, 1, 0, 1):
+        yield Region((left, right), (bottom, top))
+
+
+def curve_markers(outcome: Outcome, kind: CurveKind) -> list[Marker]:
+    x, y = (METRICS[key] for key in CURVE_METRICS[kind])
+    ranking = outcome.target.ranking
+    markers = [
+        Marker(x(counts), y(counts), "pin", pin.name)
+        for pin in outcome.decision.pins
+        for counts in [ranking.counts(pin.threshold)]
+    ]
+    if outcome.review:
+        markers.append(Marker(x(outcome.review.counts), y(outcome.review.counts), "review"))
+    markers.append(Marker(x(outcome.counts), y(outcome.counts)))
+    return [marker for marker in markers if not math.isnan(marker.x + (marker.y or 0))]
+
+
+def nearest_point(
+    curve: Curve, x: float, y: float, pixels_per_unit: tuple[float, float]
+) -> tuple[int, float]:
+    """The index of the curve's point that is nearest on screen, and its distance in pixels."""
+    distances = np.hypot((curve.x - x) * pixels_per_unit[0], (curve.y - y) * pixels_per_unit[1])
+    index = int(np.nanargmin(distances))
+    return index, float(distances[index])
+
+
+def point_text(target: Target, threshold: float) -> str:
+    counts = target.ranking.counts(threshold)
+    rates = (METRICS[key] for key in ("precision", "recall", "fpr"))
+    lines = [f"{_(metric.phrase)} {metric_text(metric, float(metric(counts)))}" for metric in rates]
+    return "\n".join([f"{_('score')} {sign(target)} {threshold_text(threshold, target.ranking)}", *lines])
+
+
+def largest_classes(overview: Overview) -> list[str]:
+    largest = np.argsort(-overview.support, kind="stable")[:MOST_CLASS_CURVES]
+    return [overview.names[index] for index in sorted(largest)]
+
+
+def class_plot(
+    overview: Overview, kind: CurveKind, shown: tuple[str, ...], progress: Progress = unwatched
+) -> Plot:
+    """The named classes, then micro and macro. Each name in the legend ends with the reported area."""
+    area, targets = AREA_OF[kind], list(overview.analysis.targets.values())
+    pooled, averages, values = overview.classes.pooled, overview.averages, overview.values[area]
+    if pooled is None:
+        return Plot(*curve_axes(kind), note=str(targets[0].why_undefined(area)))
+    series, outlines = [chance_line(kind, 0)] if kind == "roc" else [], []
+    for index in np.flatnonzero(~np.isnan(values)):
+        progress(index / len(targets))
+        target = targets[index]
+        ranking = target.ranking if overview.is_multilabel else target.subject.ranking
+        outlines.append(exact_outlines(ranking)[kind == "pr"])
+        if target.name in shown:
+            name, curve = f"{target.name} {area_text(values[index])}", trace_curve(ranking, kind)
+            series.append(curve_series(curve, kind, shown.index(target.name) + 1, "thin", name))
+    if not math.isnan(micro := averages["micro"][area]):
+        curve = pooled.roc if kind == "roc" else pooled.pr
+        series.append(curve_series(curve, kind, 0, "line", f"{_('micro')} {area_text(micro)}"))
+    if outlines:
+        series.append(
+            Series(*mean_curve(outlines), "ink", "line", f"{_('macro')} {area_text(averages['macro'][area])}")
+        )
+    return Plot(*curve_axes(kind), tuple(series))

@@ -1,0 +1,229 @@
+"""What the user should know before trusting the numbers, with a repair where there is one."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+
+from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.choices import Choices
+from evalgui.analysis.number_text import area_text, count_text, percent_text, share_text
+from evalgui.analysis.overview import Overview
+from evalgui.analysis.projects.project import data_changed
+from evalgui.analysis.recorded import coarse_message
+from evalgui.analysis.target import Target
+from evalgui.core.arrays import Integers
+from evalgui.messages import N_, Message, listed, quoted
+from evalgui.predictions.predictions import Finding
+from evalgui.views.wording import shortfall_text
+
+FEW_SCORES = 5
+FEW_TO_TUNE_ON = 20
+
+
+@dataclass(frozen=True, eq=False)
+class Notice:
+    message: Message
+    repair_name: Message | None = None
+    repair: Callable[[Choices], Choices] | None = None
+    rows: Integers | None = None  # the table's rows that it is about
+    doubts_columns: bool = False  # the cure is to choose other columns
+
+
+def data_notices(analysis: Analysis) -> list[Notice]:
+    """The notices that moving a threshold cannot change."""
+    notices = [Notice(data_changed(name)) for name in analysis.choices.changed_data]
+    notices += [_from_finding(finding) for finding in analysis.predictions.findings]
+    if not analysis.predictions.scores:
+        message = Message(
+            "no_scores", "The file has hard predictions and no class scores, so there are no curves."
+        )
+        notices.append(Notice(message))
+    if analysis.predictions.task == "binary":
+        for target in analysis.targets.values():
+            notices += _about_model(target, analysis)
+    else:
+        notices += _about_classes(analysis)
+    notices += [*_about_prevalence(analysis), *_about_costs(analysis.choices)]
+    # Models share their rows, so a notice about the rows would come once for each.
+    return list({str(notice.message): notice for notice in notices}.values())
+
+
+def all_notices(analysis: Analysis) -> list[Notice]:
+    notices = data_notices(analysis)
+    if analysis.basis.classes and (left_out := Overview(analysis).left_out()):
+        notices.append(Notice(left_out))
+    for name in analysis.decided:
+        outcome = analysis.outcome_of(name)
+        for point in outcome.points:
+            if point.fails:
+                code = "goal_unreachable" if point.origin == "unreachable" else "requirement_not_met"
+                text = shortfall_text(point, outcome)
+                if point is outcome.review:
+                    message = Message(code, "{name}, review threshold: {text}", name=name, text=text)
+                else:
+                    message = Message(code, "{name}: {text}", name=name, text=text)
+                notices.append(Notice(message))
+    return notices
+
+
+def _from_finding(finding: Finding) -> Notice:
+    repair = partial(Choices.with_roles, roles=finding.repair) if finding.repair else None
+    if finding.repair and finding.message.code == "possible_clusters":
+        repair = partial(with_cluster, column=finding.repair.cluster)
+    return Notice(finding.message, finding.repair_name, repair, finding.rows)
+
+
+def with_cluster(choices: Choices, column: str | None) -> Choices:
+    """Unlike other changes of role, this one leaves the scores as they are, so thresholds stay."""
+    return replace(choices, roles=replace(choices.roles, cluster=column))
+
+
+def turned(choices: Choices, name: str) -> Choices:
+    """Reverse one model's direction, or that of all classes."""
+    if choices.roles.task != "binary":
+        return choices.with_direction(not choices.lower_is_positive)
+    models = {*choices.roles.scores, name}
+    lower = {model for model in models if choices.is_lower_positive(model)} ^ {name}
+    return choices.with_direction(lower == models or frozenset(lower) or False)
+
+
+def _about_model(target: Target, analysis: Analysis) -> Iterator[Notice]:
+    subject, ranking, name = target.subject, target.ranking, quoted(target.name)
+    if not ranking.has_both_classes:
+        absent = subject.negative if ranking.positives.total else subject.positive
+        message = Message(
+            "one_class",
+            "No row is {absent}, so whatever needs both classes is undefined.",
+            absent=quoted(absent),
+        )
+        yield Notice(message, doubts_columns=True)
+    if not target.has_scores:
+        return
+    if coarse := coarse_message(target):
+        yield Notice(coarse)
+    auc, rows = target.areas.roc_auc, subject.predictions.rows_used
+    if auc < 0.5 - 1e-12:
+        message = Message(
+            "worse_than_chance",
+            "{name} has an AUC of {auc}, worse than chance: its scores may run the other way,"
+            " or {positive} may not be the class that they predict.",
+            name=name,
+            auc=area_text(auc),
+            positive=quoted(subject.positive),
+        )
+        yield Notice(message, Message("reverse", "Reverse the direction"), partial(turned, name=target.name))
+    if auc in (0, 1):
+        message = Message(
+            "perfect_separation",
+            "{name} separates all {rows:,} rows perfectly, which often means that the label leaked.",
+            name=name,
+            rows=rows,
+        )
+        yield Notice(message, doubts_columns=True)
+    distinct = ranking.distinct_scores(FEW_SCORES + 1)
+    if distinct == 1:
+        message = Message(
+            "few_distinct_scores", "{name} is the same in every row, so it ranks nothing.", name=name
+        )
+        yield Notice(message, doubts_columns=True)
+    elif distinct <= FEW_SCORES and rows >= 3 * distinct:
+        message = Message(
+            "few_distinct_scores",
+            "{name} has only {distinct} different values in {rows:,} rows, so the curves are coarse;"
+            " it may be a rating or a hard prediction rather than the model's score.",
+            name=name,
+            distinct=distinct,
+            rows=rows,
+        )
+        if distinct == 2 and ranking.score_range == (0, 1) and analysis.predictions.classes == ("0", "1"):
+            as_hard = replace(analysis.choices.roles, scores=(), predicted=target.name)
+            name_of_repair = Message("as_hard", "Treat as predictions")
+            yield Notice(
+                message, name_of_repair, partial(Choices.with_roles, roles=as_hard), doubts_columns=True
+            )
+        else:
+            yield Notice(message, doubts_columns=True)
+
+
+def _about_classes(analysis: Analysis) -> Iterator[Notice]:
+    targets = [target for target in analysis.targets.values() if target.has_scores]
+    if backwards := [target.name for target in targets if target.areas.roc_auc < 0.5 - 1e-12]:
+        message = Message(
+            "worse_than_chance",
+            "The AUC is under 0.5, worse than chance, for {names}.",
+            names=listed(backwards),
+        )
+        if len(backwards) > len(targets) / 2:
+            yield Notice(
+                message, Message("reverse", "Reverse the direction"), partial(turned, name=backwards[0])
+            )
+        else:
+            yield Notice(message)
+    if targets and all(target.areas.roc_auc == 1 for target in targets):
+        message = Message(
+            "perfect_separation",
+            "Every class is separated perfectly, which often means that the label leaked into the scores.",
+        )
+        yield Notice(message, doubts_columns=True)
+    few = [
+        f"{quoted(target.name)} ({count_text(target.ranking.positives.size)})"
+        for target in targets
+        if analysis.choices.decision_for(target.name).goals and has_few_positives(target)
+    ]
+    if few:
+        message = Message(
+            "few_positives",
+            "With under {least} positives, a tuned threshold may not hold on new data: {names}.",
+            least=FEW_TO_TUNE_ON,
+            names=listed(few, str),
+        )
+        yield Notice(message)
+
+
+def has_few_positives(target: Target) -> bool:
+    positives, counted = target.ranking.positives, target.subject.predictions.counts is not None
+    return (positives.total if counted else positives.size) < FEW_TO_TUNE_ON
+
+
+def _about_costs(choices: Choices) -> Iterator[Notice]:
+    goal, priced = choices.rule().goal, {cell for cell, cost in choices.costs.items() if cost}
+    if goal is None or (goal.metric, goal.maximize, goal.requirements) != ("cost", False, ()):
+        return
+    if priced == {"fn"}:
+        template = N_(
+            "False alarms cost nothing, so any number is accepted; give them a cost or add a requirement."
+        )
+        yield Notice(Message("free_errors", template))
+    elif priced == {"fp"}:
+        template = N_(
+            "Misses cost nothing, so hardly anything is flagged; give them a cost or add a requirement."
+        )
+        yield Notice(Message("free_errors", template))
+
+
+def _about_prevalence(analysis: Analysis) -> Iterator[Notice]:
+    prevalence = analysis.choices.prevalence
+    if prevalence is None:
+        return
+    share = percent_text(prevalence)
+    first = next(iter(analysis.targets.values()))
+    if analysis.predictions.task == "multiclass":
+        message = Message(
+            "rescaled",
+            "One class against the rest is rescaled to {share} positives; the table of classes is not.",
+            share=share,
+        )
+    elif analysis.predictions.task == "multilabel":
+        message = Message("rescaled", "Each label's counts are rescaled to {share} positives.", share=share)
+    elif first.is_rescaled:
+        message = Message(
+            "rescaled",
+            "Counts are rescaled to {share} positives; the file has {own}.",
+            share=share,
+            own=share_text(first.subject.ranking.prevalence),
+        )
+    else:
+        message = Message(
+            "not_rescaled", "The prevalence is not applied, as that needs rows of both classes."
+        )
+    yield Notice(message, Message("own_mix", "Use the file's mix"), partial(replace, prevalence=None))

@@ -1,0 +1,194 @@
+"""The rows behind a number. A selection names them; they follow the threshold where the number does."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable
+from dataclasses import dataclass
+
+import numpy as np
+
+from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.choices import Pin
+from evalgui.analysis.outcome import BandName
+from evalgui.core.arrays import Integers, sorted_by, stable_order
+from evalgui.core.counts import Cell
+from evalgui.core.ranking import FLAG_NOTHING, Ranking
+from evalgui.messages import N_, _
+from evalgui.views.wording import BAND_NAMES, CELL_NAMES
+
+
+class Selection(ABC):
+    order = N_("nearest the threshold first")
+
+    @abstractmethod
+    def title(self, analysis: Analysis) -> str: ...
+
+    @abstractmethod
+    def rows(self, analysis: Analysis) -> Integers:
+        """Positions among the predictions, in the selection's own order. May be slow."""
+
+    def table_rows(self, analysis: Analysis, rows: Integers) -> Integers:
+        return analysis.predictions.table_rows(rows)
+
+    def applies(self, analysis: Analysis) -> bool:
+        return analysis.target is not None
+
+    def state(self, analysis: Analysis) -> Hashable:
+        """Changes whenever the rows may."""
+        outcome = analysis.outcome
+        ranking = outcome.target.ranking
+        return outcome.target.subject, *(
+            ranking.cut(ranking.turn(point.threshold)) for point in outcome.points
+        )
+
+    def size(self, analysis: Analysis) -> int | None:
+        """The number of rows, where that is known at once."""
+        return None
+
+
+@dataclass(frozen=True)
+class CellRows(Selection):
+    cell: Cell
+
+    def title(self, analysis: Analysis) -> str:
+        return _(CELL_NAMES[self.cell])
+
+    def rows(self, analysis: Analysis) -> Integers:
+        return analysis.outcome.target.ranking.rows(self.cell, analysis.outcome.threshold)
+
+    def size(self, analysis: Analysis) -> int:
+        _rows, start, stop = analysis.outcome.target.ranking.span(self.cell, analysis.outcome.threshold)
+        return stop - start
+
+
+def rows_between(ranking: Ranking, first: float, second: float) -> Integers:
+    """The rows that one threshold flags and the other does not, from the strictest down."""
+    cuts = sorted((ranking.cut(ranking.turn(threshold)) for threshold in (first, second)), key=sum)
+    spans = zip(ranking.classes, *cuts, strict=True)
+    between = np.concatenate([rows.order_between(start, stop) for rows, start, stop in spans])
+    return sorted_by(between, ranking.positives.levels_of)[::-1]
+
+
+@dataclass(frozen=True)
+class BandRows(Selection):
+    band: BandName
+
+    def title(self, analysis: Analysis) -> str:
+        return _("Band “{name}”").format(name=_(BAND_NAMES[self.band]))
+
+    def applies(self, analysis: Analysis) -> bool:
+        return analysis.target is not None and analysis.outcome.review is not None
+
+    def rows(self, analysis: Analysis) -> Integers:
+        ranking = analysis.outcome.target.ranking
+        upper, lower = (point.threshold for point in analysis.outcome.points)
+        if self.band == "flag":
+            return rows_between(ranking, upper, FLAG_NOTHING)[::-1]
+        return rows_between(
+            ranking, lower, upper if self.band == "review" else ranking.turn(ranking.lowest_level)
+        )
+
+
+@dataclass(frozen=True)
+class ChangedRows(Selection):
+    """Between two pins; None stands for the current threshold."""
+
+    first: Pin | None
+    second: Pin | None
+    order = N_("most likely positive first")
+
+    def title(self, analysis: Analysis) -> str:
+        first, second = (pin.name if pin else _("now") for pin in (self.first, self.second))
+        return _("Changed between “{first}” and “{second}”").format(first=first, second=second)
+
+    def applies(self, analysis: Analysis) -> bool:
+        pins = (None, *analysis.choices.decision.pins)
+        return analysis.target is not None and self.first in pins and self.second in pins
+
+    def rows(self, analysis: Analysis) -> Integers:
+        thresholds = (
+            pin.threshold if pin else analysis.outcome.threshold for pin in (self.first, self.second)
+        )
+        return rows_between(analysis.outcome.target.ranking, *thresholds)
+
+
+@dataclass(frozen=True)
+class ConfusionRows(Selection):
+    """One cell of the K × K matrix."""
+
+    actual: int
+    predicted: int
+    order = N_("surest first")
+
+    def title(self, analysis: Analysis) -> str:
+        names = analysis.predictions.classes
+        return _("“{actual}” predicted as “{predicted}”").format(
+            actual=names[self.actual], predicted=names[self.predicted]
+        )
+
+    def applies(self, analysis: Analysis) -> bool:
+        return analysis.target is None and analysis.predictions.task == "multiclass"
+
+    def state(self, analysis: Analysis) -> Hashable:
+        return analysis.basis.classes
+
+    def rows(self, analysis: Analysis) -> Integers:
+        classes = analysis.basis.classes
+        assert classes is not None
+        predicted, confidence = classes.answers
+        rows = np.flatnonzero((analysis.predictions.actual == self.actual) & (predicted == self.predicted))
+        if confidence is None:
+            return rows
+        return rows[stable_order(confidence[rows] * (1 if classes.subjects[0].lower_is_positive else -1))]
+
+
+@dataclass(frozen=True)
+class WrongAnswers(Selection):
+    """Multiclass: the rows that the model is sure enough to answer, and gets wrong."""
+
+    def title(self, analysis: Analysis) -> str:
+        return _("Answered wrongly")
+
+    def applies(self, analysis: Analysis) -> bool:
+        return analysis.target is None and bool(
+            analysis.basis.classes and analysis.basis.classes.has_confidence
+        )
+
+    def state(self, analysis: Analysis) -> Hashable:
+        return analysis.basis.classes, analysis.choices.min_confidence
+
+    def rows(self, analysis: Analysis) -> Integers:
+        classes = analysis.basis.classes
+        assert classes is not None
+        return classes.sureness.rows("fp", classes.least_confidence(analysis.choices.min_confidence))
+
+
+@dataclass(frozen=True, eq=False)
+class NoticeRows(Selection):
+    """The table's rows that a notice is about, such as those left out."""
+
+    numbers: Integers
+    order = N_("in the file's order")
+
+    def title(self, analysis: Analysis) -> str:
+        return _("Rows of the notice")
+
+    def applies(self, analysis: Analysis) -> bool:
+        return any(finding.rows is self.numbers for finding in analysis.predictions.findings)
+
+    def state(self, analysis: Analysis) -> Hashable:
+        return None
+
+    def rows(self, analysis: Analysis) -> Integers:
+        return self.numbers
+
+    def table_rows(self, analysis: Analysis, rows: Integers) -> Integers:
+        return rows
+
+
+def first_selection(analysis: Analysis) -> Selection | None:
+    """What is listed before anything is clicked: the misses, or the commonest confusion."""
+    if analysis.target:
+        return CellRows("fn")
+    classes = analysis.basis.classes
+    pairs = classes.most_confused if classes and analysis.predictions.task == "multiclass" else []
+    return ConfusionRows(*pairs[0]) if pairs else None

@@ -1,0 +1,161 @@
+"""The plots that have the score along the bottom: the histogram and the trade-offs."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.number_text import exact_text, threshold_text
+from evalgui.analysis.outcome import Outcome
+from evalgui.core.arrays import Floats
+from evalgui.core.curves import Span, trace
+from evalgui.core.goals import Goal, Requirement
+from evalgui.core.metrics import METRICS, Metric
+from evalgui.core.ranking import Ranking
+from evalgui.core.score_axis import ScoreAxis
+from evalgui.messages import _
+from evalgui.progress import Progress, unwatched
+from evalgui.views.plot import Axis, Marker, Plot, Region, Series
+
+NEAR_BEST = 0.01
+_PLACES = 1200  # about one a pixel
+
+
+def _score_axis(axis: ScoreAxis) -> Axis:
+    ticks = tuple((float(axis.position(score)), exact_text(score)) for score in axis.tick_scores())
+    return Axis(ticks=ticks, name=_("Score"), value_at=axis.score)
+
+
+def spans_of(axis: ScoreAxis, runs: Floats) -> list[Span]:
+    """Runs of thresholds as stretches of the axis, joined where less than a pixel parts them."""
+    if not len(runs):
+        return []
+    ranking = axis.ranking
+    places = axis.position(runs)
+    strict_end = float(not ranking.lower_is_positive)
+    places[~(ranking.turn(runs) <= ranking.highest_level)] = strict_end
+    places[ranking.turn(runs[:, 0]) <= ranking.lowest_level, 0] = 1 - strict_end
+    places = np.sort(places.ravel()).reshape(-1, 2)
+    gaps = np.flatnonzero(places[1:, 0] - places[:-1, 1] > 1 / _PLACES)
+    starts, stops = places[np.append(0, gaps + 1), 0], places[np.append(gaps, -1), 1]
+    # One allowed threshold alone should still be seen.
+    widen = np.maximum(0.004 - (stops - starts), 0) / 2
+    return list(zip((starts - widen).tolist(), (stops + widen).tolist(), strict=True))
+
+
+def allowed_spans(analysis: Analysis, axis: ScoreAxis) -> list[Span]:
+    goal = analysis.choices.rule().goal
+    if goal is None or not goal.requirements:
+        return []
+    return spans_of(axis, analysis.outcome.target.allowed(goal, analysis.choices.parameters))
+
+
+def wander_span(axis: ScoreAxis, wander: tuple[float, float]) -> Span:
+    """`wander` holds ascending thresholds."""
+    return spans_of(axis, np.array([wander[::-1] if axis.ranking.lower_is_positive else wander]))[0]
+
+
+def histogram_plot(analysis: Analysis, axis: ScoreAxis, as_counts: bool) -> Plot:
+    subject = analysis.outcome.target.subject
+    edges, *heights = axis.histogram(int(np.clip(3 * math.sqrt(axis.ranking.size), 25, 100)))
+    if not as_counts:
+        heights = [height / (height.sum() or 1) for height in heights]
+    x = edges.repeat(2)[1:-1]
+    series = (
+        Series(x, heights[1].repeat(2), "negative", "filled", str(subject.negative)),
+        Series(x, heights[0].repeat(2), "positive", "filled", subject.positive),
+    )
+    top = float(max(height.max() for height in heights))
+    regions = tuple(Region(span) for span in allowed_spans(analysis, axis))
+    name = _("Count") if as_counts else _("Share of the class")
+    up = Axis(span=(0, 1.05 * top), ticks=None if as_counts else (), name=name)
+    return Plot(_score_axis(axis), up, series, regions)
+
+
+def score_markers(outcome: Outcome, axis: ScoreAxis) -> list[Marker]:
+    markers = [
+        Marker(axis.threshold_position(pin.threshold), None, "pin", pin.name) for pin in outcome.decision.pins
+    ]
+    if outcome.review:
+        markers.append(Marker(axis.threshold_position(outcome.review.threshold), None, "review"))
+    return [*markers, Marker(axis.threshold_position(outcome.threshold))]
+
+
+def near_best(analysis: Analysis, progress: Progress = unwatched) -> tuple[Goal, Floats]:
+    """The goal in force, or else least cost or best F1, and the runs of thresholds within 1% of its best."""
+    choices, target = analysis.choices, analysis.outcome.target
+    goal = choices.rule().goal or (Goal("cost", False) if choices.costs else Goal("f1"))
+    threshold = target.solve(goal, choices.parameters, progress).threshold
+    if threshold is None:
+        return goal, np.empty((0, 2))
+    best = float(METRICS[goal.metric](target.ranking.counts(threshold), choices.parameters))
+    near = Requirement(
+        goal.metric, goal.maximize, best + abs(best) * (-NEAR_BEST if goal.maximize else NEAR_BEST)
+    )
+    widened = Goal(goal.metric, goal.maximize, (*goal.requirements, near))
+    runs = target.allowed(widened, choices.parameters, progress)
+    if goal.is_guaranteed:
+        turn = target.ranking.turn
+        runs = turn(_overlap(turn(runs), turn(target.allowed(goal, choices.parameters))))
+    return goal, runs
+
+
+def _overlap(first: Floats, second: Floats) -> Floats:
+    """Of two sets of ascending runs of levels, where NaN is past the end."""
+    starts = np.maximum(first[:, None, 0], second[:, 0])
+    stops = np.fmin(first[:, None, 1], second[:, 1])
+    return np.stack([starts, stops], axis=-1)[(starts <= stops) | np.isnan(stops)]
+
+
+def near_best_text(goal: Goal, runs: Floats, ranking: Ranking) -> str:
+    if not len(runs):
+        return ""
+    ends = [threshold_text(float(threshold), ranking) for threshold in (runs[0, 0], runs[-1, 1])]
+    low, high = ends[::-1] if ranking.lower_is_positive else ends
+    span = low if low == high else _("{low} to {high}").format(low=low, high=high)
+    template = (
+        _("Yellow: within 1% of the best {metric}, at threshold {span}")
+        if len(runs) == 1
+        else _("Yellow: within 1% of the best {metric}, at some thresholds from {span}")
+    )
+    return template.format(metric=_(METRICS[goal.metric].phrase), span=span)
+
+
+def tradeoff_plot(
+    analysis: Analysis, axis: ScoreAxis, metrics: Sequence[Metric], near_best_runs: Floats | None
+) -> Plot:
+    """Metrics of one scale against the threshold. Each keeps its colour by its place in `metrics`."""
+    places = np.linspace(0, 1, _PLACES)
+    thresholds = axis.score(places)
+    thresholds[[0, -1]] = axis.threshold(0), axis.threshold(1)
+    counts = axis.ranking.counts(thresholds)
+    values = [metric(counts, analysis.choices.parameters) for metric in metrics]
+    series = tuple(
+        Series(places, y, colour, "line", _(metric.phrase))
+        for colour, (metric, y) in enumerate(zip(metrics, values, strict=True))
+    )
+    defined = np.concatenate([[0.0], *(y[np.isfinite(y)] for y in values)])
+    top = 1.0 if all(metric.limits[1] <= 1 for metric in metrics) else float(defined.max())
+    regions = [Region(span) for span in allowed_spans(analysis, axis)]
+    if near_best_runs is not None:
+        regions += [Region(span, colour="near_best") for span in spans_of(axis, near_best_runs)]
+    bottom = float(defined.min())
+    if [metric.setting for metric in metrics] == ["costs"]:
+        # One end often costs so much that the valley would look flat.
+        least, cheaper_end = float(values[0].min()), float(values[0][[0, -1]].min())
+        rise = 2 * max(cheaper_end - least, abs(least))
+        top = min(top, least + rise) if rise else top
+    return Plot(
+        _score_axis(axis), Axis(span=(bottom, top if top > bottom else bottom + 1)), series, tuple(regions)
+    )
+
+
+def coverage_plot(sureness: Ranking) -> Plot:
+    curve = trace(sureness, METRICS["flagged_share"], METRICS["precision"])
+    lowest = math.floor(float(np.nanmin(curve.y)) * 10 - 0.5) / 10
+    return Plot(
+        Axis(_("Coverage: the share of rows answered")),
+        Axis(_("Accuracy of the answers"), (max(lowest, 0), 1)),
+        (Series(curve.x, curve.y),),
+    )

@@ -1,0 +1,1 @@
+"""Segments and a second file as findings, tables and plots."""

@@ -1,0 +1,182 @@
+"""Which segments stand out, in sentences. Nothing is called a difference that noise could explain."""
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from statistics import NormalDist
+from typing import NamedTuple
+
+import numpy as np
+
+from evalgui.analysis.number_text import share_text
+from evalgui.analysis.segments.results import Group, SegmentResults, values_of
+from evalgui.analysis.segments.second_file import SecondFile
+from evalgui.analysis.segments.shift import is_large
+from evalgui.analysis.segments.standing import FEW_OF_A_CLASS
+from evalgui.core.arrays import Floats
+from evalgui.core.uncertainty.distributions import normal_quantile
+from evalgui.messages import N_, Message, _, listed, quoted
+from evalgui.views.segments.segment_figures import value_text
+from evalgui.views.wording import requirement_text, shortfall_text
+
+# With millions of rows every difference is certain, so it has to be this large as well.
+_LEAST_AUC_CHANGE, _LEAST_RECALL_DROP, _LEAST_MIX_CHANGE = 0.01, 0.05, 0.2
+_MEDIAN_ERROR = math.sqrt(math.pi / 2)  # of a median, in standard errors of the mean
+_MOST_RUNS = 6
+_WORKLOADS = ("flagged_share", "flagged_per_day")  # a budget binds every period, but not every category
+
+
+class _Figures(NamedTuple):
+    """One figure of the groups that are large enough to judge, with limits that allow for their number."""
+
+    groups: list[Group]
+    values: Floats
+    below: Floats  # how far the lower limit lies from the value
+    above: Floats
+
+    @classmethod
+    def of(cls, groups: Sequence[Group], key: str, confidence: float) -> "_Figures":
+        limits = ((group, group.interval(key)) for group in groups if not group.is_small)
+        known = {group: (found.low, found.high) for group, found in limits if found and found.exists}
+        values, (low, high) = values_of(list(known), key), np.reshape(list(known.values()), (-1, 2)).T
+        strict = NormalDist().inv_cdf(1 - (1 - confidence) / (2 * max(len(known), 1)))
+        widening = strict / normal_quantile(confidence)
+        below = values - low
+        if key == "roc_auc" and known:
+            # A group that is lucky in its few positives shows little spread too, so it takes that of all.
+            cases = np.array([min(group.standing.cases) for group in known])
+            below = np.maximum(below, np.sqrt(np.average(below**2 * cases, weights=cases) / cases))
+        return cls(list(known), values, below * widening, (high - values) * widening)
+
+    @property
+    def usual(self) -> float:
+        """The median. Of two groups, the higher one is what the other is held against."""
+        if len(self.values) < 2:
+            return math.nan
+        return float(self.values.max() if len(self.values) == 2 else np.median(self.values))
+
+    def _beyond(self, gaps: Floats, own: Floats, opposite: Floats, least: float) -> list[Group]:
+        if len(gaps) < 2:
+            return []
+        of_usual = (
+            opposite[::-1] if len(gaps) == 2 else _MEDIAN_ERROR * np.median(opposite) / len(gaps) ** 0.5
+        )
+        return self.where(gaps > np.maximum(np.hypot(own, of_usual), least))
+
+    def lower(self, least: float) -> list[Group]:
+        return self._beyond(self.usual - self.values, self.above, self.below, least)
+
+    def higher(self, least: float) -> list[Group]:
+        return self._beyond(self.values - self.usual, self.below, self.above, least)
+
+    def where(self, chosen: Sequence[bool] | np.ndarray) -> list[Group]:
+        return [self.groups[index] for index in np.flatnonzero(chosen)]
+
+
+def findings(results: SegmentResults) -> Iterator[Message]:
+    """Where the model does worse, and over time where only the class mix or the scores have changed."""
+    groups, confidence = results.periods or results.groups, results.outcome.parameters.confidence
+    auc = _Figures.of(groups, "roc_auc", confidence)
+    if worse := auc.lower(_LEAST_AUC_CHANGE):
+        template = N_("The model ranks worse in {names}: AUC is as low as {value}, against {usual}.")
+        yield _difference("ranks_worse", template, results, worse, "roc_auc", auc.usual)
+    elif better := auc.higher(_LEAST_AUC_CHANGE):
+        template = N_("The model ranks better in {names}: AUC is as high as {value}, against {usual}.")
+        yield _difference("ranks_better", template, results, better, "roc_auc", auc.usual)
+    elif not math.isnan(auc.usual):
+        template = N_(
+            "AUC does not clearly differ among the {count:,} segments that are large enough to judge."
+        )
+        yield Message("ranks_alike", template, count=len(auc.groups))
+    if results.outcome.main.origin != "unreachable":
+        yield from _unmet(results, groups)
+        recall = _Figures.of(groups, "recall", confidence)
+        if missing := [group for group in recall.lower(_LEAST_RECALL_DROP) if group not in worse]:
+            template = N_("More is missed in {names}: recall is as low as {value}, against {usual}.")
+            yield _difference("recall_lower", template, results, missing, "recall", recall.usual)
+    if results.periods:
+        yield from _changes(results)
+
+
+def _difference(
+    code: str, template: str, results: SegmentResults, groups: list[Group], key: str, usual: float
+) -> Message:
+    furthest = max(values_of(groups, key).tolist(), key=lambda value: abs(value - usual))
+    texts = {"value": value_text(key, furthest), "usual": value_text(key, usual)}
+    return Message(code, template, names=_names(results, groups), **texts)
+
+
+def _unmet(results: SegmentResults, groups: Sequence[Group]) -> Iterator[Message]:
+    for wanted in results.requirements:
+        if results.periods or wanted.metric not in _WORKLOADS:
+            found = _Figures.of(groups, wanted.metric, results.outcome.parameters.confidence)
+            kindest = found.values + (found.above if wanted.at_least else -found.below)
+            if failing := found.where(~wanted.accepts(kindest)):
+                yield Message(
+                    "segment_requirement_not_met",
+                    "The requirement {requirement} is clearly not met in {names}.",
+                    requirement=quoted(requirement_text(wanted)),
+                    names=_names(results, failing),
+                )
+
+
+def _changes(results: SegmentResults) -> Iterator[Message]:
+    share = _Figures.of(results.periods, "prevalence", results.outcome.parameters.confidence)
+    least = _LEAST_MIX_CHANGE * share.usual
+    if mixed := [*share.lower(least), *share.higher(least)]:
+        yield Message(
+            "mix_changes",
+            "The class mix differs in {names}, which moves precision and AP but not AUC.",
+            names=_names(results, mixed),
+        )
+    first = results.groups[results.baseline or 0]
+    if shifted := [period for period in results.periods if _has_shifted(first, period)]:
+        yield Message("scores_shift", "The scores have shifted in {names}.", names=_names(results, shifted))
+
+
+def _has_shifted(first: Group, second: Group) -> bool:
+    return is_large(second.value("psi"), sum(first.standing.cases), sum(second.standing.cases))
+
+
+def _names(results: SegmentResults, groups: Sequence[Group]) -> str:
+    """Periods that follow each other are named as one stretch."""
+    if not results.periods:
+        return listed(group.title for group in groups)
+    runs = [list(run) for is_named, run in groupby(results.periods, set(groups).__contains__) if is_named]
+    names = []
+    for run in runs:
+        stretch = _("{first} to {last}").format(first=run[0].title, last=run[-1].title)
+        names += [stretch] if len(run) > 2 else [period.title for period in run]
+    return _(", ").join([*names[:_MOST_RUNS], *["…"] * (len(names) > _MOST_RUNS)])
+
+
+def second_file_findings(second_file: SecondFile, name: str, groups: Sequence[Group]) -> Iterator[Message]:
+    (chosen, applied), (first, second) = second_file.outcomes(name), groups
+    confidence = chosen.parameters.confidence
+    if applied.main.unmet and chosen.main.origin != "unreachable":
+        template = N_("{name}, on the second file: {text}")
+        yield Message(
+            "trial_requirement_not_met", template, name=name, text=shortfall_text(applied.main, applied)
+        )
+    if second in _Figures.of(groups, "roc_auc", confidence).lower(_LEAST_AUC_CHANGE):
+        yield Message(
+            "trial_ranks_worse", "{name} ranks clearly worse on the second file.", name=quoted(name)
+        )
+    if _has_shifted(first, second):
+        yield Message(
+            "trial_shift", "The scores of {name} have shifted in the second file.", name=quoted(name)
+        )
+    share = first.value("prevalence")
+    if _Figures.of(groups, "prevalence", confidence).lower(_LEAST_MIX_CHANGE * share):
+        yield Message(
+            "trial_mix",
+            "The second file has {second} positives against {first}, which by itself moves precision and AP.",
+            first=share_text(share),
+            second=share_text(second.value("prevalence")),
+        )
+    if second.is_small:
+        yield Message(
+            "trial_small",
+            "The second file has under {least} cases of a class, so its figures can differ by chance alone.",
+            least=FEW_OF_A_CLASS,
+        )

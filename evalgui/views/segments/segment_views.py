@@ -1,0 +1,137 @@
+"""All that the tab and a report show of the segments or of a second file, for one target or all classes."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.lazy import lazy
+from evalgui.analysis.overview import Overview
+from evalgui.analysis.segments.class_summaries import segment_overviews, summary_of
+from evalgui.analysis.segments.results import SegmentResults, partition_of, segment_results
+from evalgui.analysis.segments.second_file import second_file_of
+from evalgui.core.metrics import METRICS
+from evalgui.messages import N_, Message
+from evalgui.predictions.segments.grouping import MISSING_NAME, Segments
+from evalgui.progress import Progress, stage, unwatched
+from evalgui.tables.values import class_key
+from evalgui.views.grid import Grid
+from evalgui.views.segments import remarks
+from evalgui.views.segments.findings import findings, second_file_findings
+from evalgui.views.segments.segment_figures import Judged, grid_of, keys_of, side_by_side, summary_keys
+from evalgui.views.segments.segment_plots import MOST_DOTS, Chart, dot_chart, time_charts
+
+
+@dataclass(frozen=True, eq=False)
+class SegmentsView:
+    segments: Segments
+    groups: Sequence[Judged]
+    keys: list[str]
+    overall: dict[str, float]  # the figures of all rows, where they can be set beside a segment's
+    notes: list[Message]
+    fixed: float | None = None
+    findings: Sequence[Message] = ()
+    limits: Mapping[str, float] = field(default_factory=dict)  # that the goal sets on figures
+
+    def exported(self) -> Grid:
+        return grid_of(self.segments.column, self.groups, self.keys, self.fixed, limits_apart=True)
+
+    def listed(self, key: str | None = None, descending: bool = False, search: str = "") -> list[Judged]:
+        """With no key, many categories come largest first. Small segments would top any figure by chance,
+        so they follow the others, and undefined values come last of all.
+        """
+        wanted = class_key(search)
+        groups = [group for group in self.groups if not wanted or wanted in class_key(group.title)]
+        if key is None and len(self.groups) > MOST_DOTS and self.segments.grouping == "values":
+            key, descending = "rows", True
+        if key is None:
+            return groups
+        values = np.array([group.rows if key == "rows" else group.value(key) for group in groups], float)
+        is_small = np.array([group.is_small and key != "rows" for group in groups], bool)
+        order = np.lexsort((-values if descending else values, is_small, np.isnan(values)))
+        return [groups[index] for index in order]
+
+    @property
+    def left_off_the_plot(self) -> list[Message]:
+        template = N_("The plot shows the {shown} largest of {total:,} segments; the table has them all.")
+        message = Message("largest_plotted", template, shown=MOST_DOTS, total=len(self.groups))
+        return [message] if len(self.groups) > MOST_DOTS else []
+
+    def dots(self, key: str) -> Chart:
+        return dot_chart(self.segments.column, self.groups, key, self.fixed, self.overall.get(key, math.nan))
+
+    @lazy
+    def over_time(self) -> list[Chart]:
+        time_of = dict(zip(self.segments.names, self.segments.times, strict=False))
+        periods = [group for group in self.groups if group.name != MISSING_NAME] if time_of else []
+        times = [time_of[period.name] for period in periods]
+        column = self.segments.column
+        return time_charts(column, periods, times, self.keys, self.fixed, self.limits) if periods else []
+
+
+def view_of_results(results: SegmentResults, needs_reach: bool = False) -> SegmentsView:
+    """With `needs_reach`, no threshold stands in for a goal that is out of reach."""
+    outcome = results.outcome
+    keys = keys_of(results, not needs_reach or outcome.main.origin != "unreachable")
+    overall = {key: outcome.value(key) for key in keys if key in METRICS and METRICS[key].kind != "amount"}
+    overall |= vars(outcome.target.areas) | {"prevalence": outcome.target.ranking.prevalence}
+    notes = [
+        *results.segments.remarks,
+        *remarks.rescaling(results),
+        *remarks.coarseness(results),
+        *remarks.small_segments(results.groups),
+        remarks.baseline(results),
+    ]
+    limits = {wanted.metric: wanted.value for wanted in results.requirements}
+    if "flagged_per_day" in limits and outcome.parameters.volume:
+        limits["flagged_share"] = limits["flagged_per_day"] / outcome.parameters.volume
+    found = list(findings(results))
+    return SegmentsView(results.segments, results.groups, keys, overall, notes, results.fixed, found, limits)
+
+
+def segments_view(analysis: Analysis, name: str | None, progress: Progress = unwatched) -> SegmentsView:
+    if name is not None:
+        return view_of_results(segment_results(analysis, name, progress))
+    groups = [summary_of(*named) for named in segment_overviews(analysis, progress)]
+    segments, overview = partition_of(analysis).segments, Overview(analysis.whole)
+    notes = [overview.rule, *segments.remarks, *remarks.small_segments(groups), _ABSENT_CLASSES]
+    return SegmentsView(segments, groups, _keys_of_all(overview), summary_of("", overview).values, notes)
+
+
+_ABSENT_CLASSES = Message(
+    "left_out_of_average", "An average leaves out the classes for which it is undefined."
+)
+
+
+def _keys_of_all(overview: Overview) -> list[str]:
+    return summary_keys(overview.is_multilabel, bool(overview.analysis.predictions.scores))
+
+
+@dataclass(frozen=True, eq=False)
+class SecondFileView:
+    grid: Grid
+    notes: Sequence[Message]
+    findings: Sequence[Message] = ()
+
+
+def second_file_view(analysis: Analysis, name: str | None, progress: Progress = unwatched) -> SecondFileView:
+    second_file = second_file_of(analysis, stage(progress, 0, 0.6))
+    if name is None:
+        overviews = Overview(second_file.first), Overview(second_file.second)
+        first, second = map(summary_of, second_file.titles, overviews)
+        return SecondFileView(side_by_side(first, second, _keys_of_all(overviews[0])), [*second_file.remarks])
+    groups, outcome = second_file.groups(name, stage(progress, 0.6, 1)), second_file.first.outcome_of(name)
+    areas = ["roc_auc", "average_precision"] * outcome.target.has_scores
+    rates = ["precision", "recall", "specificity", "f1", "flagged_share", "flagged"]
+    rates += [
+        metric.key
+        for metric in analysis.choices.metrics
+        if metric.setting and not math.isnan(groups[1].value(metric.key))
+    ]
+    goal = outcome.main.rule.goal
+    rates = list(dict.fromkeys([*rates, *(wanted.metric for wanted in (goal.requirements if goal else ()))]))
+    keys = ["prevalence", *areas, *rates * (outcome.main.origin != "unreachable"), "psi"]
+    found = list(second_file_findings(second_file, name, groups))
+    return SecondFileView(side_by_side(groups[0], groups[1], keys), second_file.remarks, found)

@@ -1,0 +1,103 @@
+"""Results as tables: for the window, the reports and export alike."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import asdict
+
+import numpy as np
+
+from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.number_text import amount_text, metric_text, share_text, threshold_text
+from evalgui.analysis.outcome import Outcome
+from evalgui.core.counts import CELLS
+from evalgui.core.metrics import METRICS, Metric
+from evalgui.messages import _
+from evalgui.views.grid import Entry, Grid, count_entry
+from evalgui.views.wording import BAND_NAMES, COST_NAMES, DAILY_NAMES, column_name
+
+_LISTED_THRESHOLDS = 200
+_COMPARED = ("precision", "recall", "specificity", "f1", "flagged_share", "flagged_per_day", "cost")
+
+
+def threshold_entry(threshold: float, outcome: Outcome) -> Entry:
+    return Entry(
+        threshold_text(threshold, outcome.target.ranking), None if math.isnan(threshold) else threshold
+    )
+
+
+def _threshold_rows(outcome: Outcome, thresholds: Sequence[float], metrics: Sequence[Metric]) -> Grid:
+    rows = []
+    for threshold in thresholds:
+        counts = outcome.target.ranking.counts(threshold)
+        row = [threshold_entry(threshold, outcome), *(count_entry(counts[cell]) for cell in CELLS)]
+        for metric in metrics:
+            value = float(metric(counts, outcome.parameters))
+            tip = metric.why_undefined(counts) if math.isnan(value) else None
+            row.append(Entry(metric_text(metric, value), value, str(tip or "")))
+        rows.append(row)
+    names = (column_name(metric) for metric in metrics)
+    return Grid([_("Threshold"), *(cell.upper() for cell in CELLS), *names], rows)
+
+
+def compared_metrics(analysis: Analysis) -> list[Metric]:
+    return [METRICS[key] for key in _COMPARED if analysis.choices.supports(METRICS[key])]
+
+
+def threshold_table(analysis: Analysis, metrics: Sequence[Metric]) -> tuple[list[float], Grid]:
+    """Every candidate where they are few; otherwise even steps through each class, and the goal's own."""
+    outcome = analysis.outcome
+    ranking = outcome.target.ranking
+    if ranking.distinct_scores(_LISTED_THRESHOLDS + 1) <= _LISTED_THRESHOLDS:
+        levels = ranking.levels_between(ranking.lowest_level, ranking.level_past_end)
+    else:
+        shares = np.linspace(0, 1, _LISTED_THRESHOLDS // 2 + 1)
+        classes = (rows for rows in ranking.classes if rows.size)
+        levels = np.concatenate(
+            [rows.scores[(shares * (rows.size - 1)).round().astype(int)] for rows in classes]
+        )
+    solved = [ranking.turn(point.threshold) for point in outcome.points if point.origin == "goal"]
+    thresholds = ranking.turn(np.unique([*levels, *solved, ranking.level_past_end])[::-1]).tolist()
+    return thresholds, _threshold_rows(outcome, thresholds, metrics)
+
+
+def pin_table(analysis: Analysis) -> Grid:
+    """The current threshold, then each pin."""
+    outcome = analysis.outcome
+    pins = outcome.decision.pins
+    grid = _threshold_rows(
+        outcome, [outcome.threshold, *(pin.threshold for pin in pins)], compared_metrics(analysis)
+    )
+    names = [_("now"), *(pin.name for pin in pins)]
+    return Grid(
+        [_("Pin"), *grid.headers], [[Entry(name), *row] for name, row in zip(names, grid.rows, strict=True)]
+    )
+
+
+def band_table(outcome: Outcome) -> Grid:
+    subject, daily = outcome.target.subject, bool(outcome.parameters.volume)
+    headers = [_("Band"), _("Share"), _("Total"), subject.positive, str(subject.negative), _("A day")]
+    rows = [
+        [
+            Entry(_(BAND_NAMES[band.name])),
+            Entry(share_text(band.share), band.share),
+            *map(count_entry, (band.total, band.positives, band.negatives, band.per_day)),
+        ][: 5 + daily]
+        for band in outcome.bands
+    ]
+    return Grid(headers[: 5 + daily], rows)
+
+
+def consequences(outcome: Outcome) -> list[tuple[str, Entry]]:
+    """The cost and the daily figures, as far as costs and a volume are given."""
+    costs = asdict(outcome.cost).items() if outcome.cost else ()
+    figures = [
+        (_(COST_NAMES[key]), Entry(amount_text(value), value))
+        for key, value in costs
+        if not math.isnan(value)
+    ]
+    if outcome.parameters.volume:
+        figures += [
+            (_(name), count_entry(outcome.per_day(getattr(outcome.counts, key))))
+            for key, name in DAILY_NAMES.items()
+        ]
+    return figures

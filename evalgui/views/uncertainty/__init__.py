@@ -1,0 +1,1 @@
+"""Intervals and guarantees as sentences and tables."""

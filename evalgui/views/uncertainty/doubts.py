@@ -1,0 +1,41 @@
+"""Notices about intervals that cannot be relied on."""
+
+from collections.abc import Iterator
+
+from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.overview import Overview
+from evalgui.analysis.uncertainty.class_intervals import class_rates
+from evalgui.analysis.uncertainty.intervals import auc_interval, rate_intervals
+from evalgui.messages import N_, Message, listed
+
+_TEMPLATES = {
+    "separated": N_(
+        "No pair of rows is out of order for {names}, so the interval of the AUC is only a cautious bound."
+    ),
+    "few_errors": N_("There are too few errors for every interval to be trusted, for {names}."),
+    "few_clusters": N_("There are too few clusters for every interval to be trusted, for {names}."),
+    "uneven_weights": N_("A few rows carry much of the weight, so intervals may be too narrow, for {names}."),
+}
+
+
+def doubts(analysis: Analysis) -> Iterator[Message]:
+    parameters, decided = analysis.choices.parameters, set(analysis.decided)
+    overview = Overview(analysis) if analysis.predictions.task == "multiclass" else None
+    names: dict[str, list[str]] = {doubt: [] for doubt in _TEMPLATES}
+    for index, (name, target) in enumerate(analysis.targets.items()):
+        found = list(class_rates(overview, index).values()) if overview else []
+        if name in decided and (outcome := analysis.outcome_of(name)).main.origin != "unreachable":
+            found += rate_intervals(target, outcome.threshold, parameters).values()
+        caveats = [one.caveat for one in found]
+        auc = auc_interval(target.subject, parameters.confidence)
+        if auc.exists and target.subject.areas.roc_auc in (0, 1):
+            names["separated"].append(name)
+        elif auc.exists:
+            caveats += [auc.caveat, target.subject.sample.caveat]
+        for code in {caveat.code for caveat in caveats if caveat} & set(names):
+            names[code].append(name)
+    for doubt, template in _TEMPLATES.items():
+        if names[doubt]:
+            yield Message(
+                "few_errors" if doubt == "separated" else doubt, template, names=listed(names[doubt])
+            )

@@ -1,0 +1,70 @@
+"""How the intervals were made, in sentences that a paper's methods section can take over."""
+
+from collections.abc import Iterator
+
+from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.number_text import percent_text
+from evalgui.analysis.uncertainty.tuning import is_tuned
+from evalgui.messages import _
+
+
+def methods_text(analysis: Analysis) -> str:
+    return " ".join([*_intervals(analysis), *_thresholds(analysis)])
+
+
+def _intervals(analysis: Analysis) -> Iterator[str]:
+    choices, settings = analysis.choices, analysis.choices.uncertainty
+    design = next(iter(analysis.targets.values())).subject.design
+    yield _(
+        "Intervals are two-sided at {confidence} confidence. Rates have Wilson intervals (Wilson 1927), and"
+        " likelihood ratios those of the log method (Simel et al. 1991). Balanced accuracy and Youden's J"
+        " combine the Wilson limits of their rates (MOVER; Zou and Donner 2008)."
+    ).format(confidence=percent_text(settings.confidence))
+    if analysis.predictions.scores:
+        yield _(
+            "The interval of the ROC AUC is that of DeLong et al. (1988); the cautious one, which holds"
+            " better with few cases or errors, is taken on the logit scale."
+        )
+    if design.is_weighted:
+        yield _(
+            "Weights enter through linearised variances and effective sample sizes (Kish 1965), which never"
+            " exceed the number of rows."
+        )
+    if design.clusters is not None:
+        yield _(
+            "Rows that share a value of {column} form a cluster. Variances are taken between clusters"
+            " (Obuchowski 1997; Korn and Graubard 1998), and the bootstrap draws whole clusters."
+        ).format(column=choices.roles.cluster)
+    if choices.prevalence:
+        yield _(
+            "The stated prevalence is taken as known; figures that depend on it combine the limits of recall"
+            " and the false positive rate."
+        )
+    if settings.partial:
+        yield _("The partial AUC is given raw and standardised as by McClish (1989).")
+    if settings.bootstrap:
+        yield _(
+            "The other intervals come from a Poisson bootstrap (Hanley and MacGibbon 2006) of {samples:,}"
+            " samples with seed {seed}: percentiles for metrics at a threshold, and the standard error on the"
+            " logit scale for areas and averages."
+        ).format(samples=settings.bootstrap, seed=settings.seed)
+        if design.is_weighted or choices.prevalence:
+            yield _(
+                "Where a negative outweighs a positive, the lower limit of average precision allows for"
+                " negatives at the top that the file is too small to show."
+            )
+
+
+def _thresholds(analysis: Analysis) -> Iterator[str]:
+    points = [point for name in analysis.decided for point in analysis.outcome_of(name).points]
+    if any(point.guarantee and point.guarantee.method for point in points):
+        yield _(
+            "A guarantee on one class's rate follows the exact order-statistic rule (Wilks 1941; Tong et al."
+            " 2018); others follow Learn-then-Test (Angelopoulos et al. 2025), and several requirements share"
+            " the risk equally."
+        )
+    if analysis.choices.uncertainty.bootstrap and any(is_tuned(analysis, name) for name in analysis.decided):
+        yield _(
+            "What to expect on new data comes from choosing the threshold again on each bootstrap sample and"
+            " judging it on the rows left out (Efron 1983)."
+        )

@@ -1,0 +1,246 @@
+"""Results as plain sentences, shared by the window and the reports."""
+
+import math
+
+from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.class_set import ClassSet
+from evalgui.analysis.number_text import (
+    count_text,
+    exact_text,
+    limit_text,
+    metric_text,
+    percent_text,
+    share_text,
+    threshold_text,
+)
+from evalgui.analysis.outcome import OperatingPoint, Outcome
+from evalgui.analysis.target import Target
+from evalgui.core.counts import CELLS, Cell
+from evalgui.core.goals import Goal, NearMiss, Requirement
+from evalgui.core.metrics import METRICS, Metric, Parameters
+from evalgui.messages import N_, Message, _, listed, ngettext, quoted
+from evalgui.predictions.predictions import Predictions
+
+CELL_NAMES: dict[Cell, str] = {
+    "tp": N_("True positives"),
+    "fp": N_("False positives"),
+    "fn": N_("False negatives"),
+    "tn": N_("True negatives"),
+}
+BAND_NAMES = {"flag": N_("Flag"), "review": N_("Review"), "pass": N_("Pass")}
+TASK_NAMES = {"binary": N_("Two classes"), "multiclass": N_("Multiclass"), "multilabel": N_("Multilabel")}
+COST_NAMES = {
+    "total": N_("Total cost"),
+    "per_case": N_("Cost per case"),
+    "per_day": N_("Cost a day"),
+    "saving_against_all": N_("Saving vs flagging all"),
+    "saving_against_none": N_("Saving vs flagging none"),
+}
+DAILY_NAMES = {"flagged": N_("Flags a day"), "tp": N_("Catches a day"), "fn": N_("Misses a day")}
+_ORIGINS = {
+    "half": N_("The usual start for scores between 0 and 1."),
+    "youden": N_("Starts at the best Youden's J, as the scores are not between 0 and 1."),
+    "middle": N_("Starts at the middle score, as there is only one class."),
+    "hard": N_("The file holds hard predictions, so there is no threshold to move."),
+    "hand": N_("Set by hand."),
+}
+
+
+def metric_name(metric: Metric, parameters: Parameters) -> str:
+    uses_beta = "{beta}" in metric.formula
+    return f"{_(metric.name)} (β = {exact_text(parameters.beta)})" if uses_beta else _(metric.name)
+
+
+def column_name(metric: Metric) -> str:
+    """The name without what it adds in brackets, which are full-width in Chinese."""
+    return _(metric.name).partition(" (")[0].partition("（")[0]
+
+
+def explanation(metric: Metric, outcome: Outcome) -> str:
+    """A metric's meaning, its formula in symbols, and the formula with today's counts."""
+    counts, parameters = outcome.counts, outcome.parameters
+    symbols = metric.formula.format(beta="β", volume=_("volume"), **{cell: cell.upper() for cell in CELLS})
+    filled = metric.formula.format(
+        beta=exact_text(parameters.beta),
+        volume=count_text(parameters.volume or 0),
+        **{cell: count_text(counts[cell]) for cell in CELLS},
+    )
+    value = outcome.value(metric.key)
+    reason = metric.why_undefined(counts) if math.isnan(value) else None
+    lines = [_(metric.meaning), "", symbols, f"= {filled}", f"= {metric_text(metric, value)} {reason or ''}"]
+    return "\n".join(lines).strip()
+
+
+def sign(target: Target) -> str:
+    return "≤" if target.subject.lower_is_positive else "≥"
+
+
+def rule_text(target: Target, threshold: float) -> str:
+    if not target.has_scores:
+        return _("Flag as {positive} where the file predicts it.").format(positive=target.subject.positive)
+    if math.isnan(threshold):
+        return _("Flag nothing.")
+    return _("Flag as {positive} when {score} {sign} {threshold}.").format(
+        positive=target.subject.positive,
+        score=target.name if target.subject.predictions.task == "binary" else _("its score"),
+        sign=sign(target),
+        threshold=threshold_text(threshold, target.ranking),
+    )
+
+
+def effect_sentence(outcome: Outcome) -> str:
+    """What the threshold does."""
+    counts = outcome.counts
+    words = {cell: count_text(counts[cell]) for cell in CELLS} | {
+        "positives": count_text(counts.positives),
+        "flagged": count_text(counts.flagged),
+        "positive": outcome.target.subject.positive,
+    }
+    if not counts.flagged:
+        return _("Flags nothing, and so misses {fn} of {positives} “{positive}” rows.").format(**words)
+    return _(
+        "Catches {tp} of {positives} “{positive}” rows; false alarms are {fp} of the {flagged} flagged."
+    ).format(**words)
+
+
+def requirement_text(requirement: Requirement) -> str:
+    metric = METRICS[requirement.metric]
+    return (
+        f"{_(metric.phrase)} {'≥' if requirement.at_least else '≤'} {limit_text(metric, requirement.value)}"
+    )
+
+
+def objective_text(key: str, maximize: bool) -> str:
+    template = _("Highest {metric}") if maximize else _("Lowest {metric}")
+    return template.format(metric=_(METRICS[key].phrase))
+
+
+def goal_text(goal: Goal) -> str:
+    objective = objective_text(goal.metric, goal.maximize)
+    if not goal.requirements:
+        return objective
+    wanted = _(" and ").join(map(requirement_text, goal.requirements))
+    template = (
+        _("{objective} with {requirements}, guaranteed")
+        if goal.guaranteed
+        else _("{objective} with {requirements}")
+    )
+    return template.format(objective=objective, requirements=wanted)
+
+
+def origin_text(point: OperatingPoint) -> str:
+    """How the threshold came about."""
+    if point.origin == "capacity":
+        return _("Fills {capacity} reviews a day.").format(capacity=count_text(point.rule.capacity or 0))
+    if point.rule.goal and point.origin in ("goal", "unreachable"):
+        return _("Goal: {goal}.").format(goal=goal_text(point.rule.goal))
+    return _(_ORIGINS[point.origin])
+
+
+def shortfall_text(point: OperatingPoint, outcome: Outcome) -> str:
+    """Why a goal is out of reach and how near one can get, or which requirements a threshold fails."""
+    goal = point.rule.goal
+    if goal is None:
+        return _("A capacity needs the number of cases a day.")
+    if guarantee := point.guarantee:
+        if point.origin != "unreachable" and guarantee.is_about(outcome.target.ranking):
+            return str(guarantee.verdict(point.threshold))
+        # A goal that even these rows cannot meet is explained as any other.
+        if point.origin == "unreachable" and not (point.solution and point.solution.misses):
+            return str(guarantee.message)
+    if point.origin != "unreachable":
+        return " ".join(
+            _("{requirement} is not met: it is {value}.").format(
+                requirement=_capitalised(requirement_text(requirement)),
+                value=metric_text(metric, float(metric(point.counts, outcome.parameters))),
+            )
+            for requirement in point.unmet
+            for metric in [METRICS[requirement.metric]]
+        )
+    if point.solution and point.solution.misses:
+        nearest = (_miss_text(miss, outcome.target) for miss in point.solution.misses)
+        return " ".join([_("No threshold meets the goal."), *nearest])
+    metrics = [METRICS[key] for key in (*(wanted.metric for wanted in goal.requirements), goal.metric)]
+    if any(metric.setting == "costs" for metric in metrics) and not outcome.target.ranking.costs:
+        return _("The goal needs costs.")
+    if any(metric.setting == "volume" for metric in metrics) and not outcome.parameters.volume:
+        return _("The goal needs the number of cases a day.")
+    if not outcome.target.ranking.has_both_classes:
+        return _("No threshold meets the goal: with one class only, its metrics are undefined.")
+    return _("No threshold meets all the requirements at once and gives {metric} a value.").format(
+        metric=_(metrics[-1].phrase)
+    )
+
+
+def _capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def _miss_text(miss: NearMiss, target: Target) -> str:
+    metric = METRICS[miss.requirement.metric]
+    template = (
+        _("With the other requirements met, the nearest to {requirement} is {value}, at {threshold}.")
+        if miss.others_met
+        else _("The nearest to {requirement} is {value}, at {threshold}.")
+    )
+    return template.format(
+        requirement=requirement_text(miss.requirement),
+        value=metric_text(metric, miss.value),
+        threshold=threshold_text(miss.threshold, target.ranking),
+    )
+
+
+def columns_used(predictions: Predictions) -> Message:
+    roles = predictions.roles
+    by_prediction = not predictions.scores or roles.confidence_of_predicted
+    used = [
+        (N_("truth: {names}"), listed(roles.labels)),
+        (N_("from {names}"), roles.truth and quoted(roles.truth.source.path.name)),
+        (N_("score: {names}"), listed(roles.scores)),
+        (N_("prediction: {names}"), by_prediction and roles.predicted and quoted(roles.predicted)),
+        (N_("count: {names}"), roles.count and quoted(roles.count)),
+        (N_("weight: {names}"), roles.weight and quoted(roles.weight)),
+        (N_("cluster: {names}"), roles.cluster and quoted(roles.cluster)),
+    ]
+    return Message.joined(
+        [Message("column", template, names=names) for template, names in used if names], " · "
+    )
+
+
+def data_summary(analysis: Analysis) -> str:
+    predictions = analysis.predictions
+    count = predictions.rows_used
+    rows = (
+        ngettext("{count:,} row", "{count:,} rows", count)
+        if predictions.has_rows
+        else ngettext("Tally of {count:,} row", "Tally of {count:,} rows", count)
+    ).format(count=count)
+    if predictions.task == "binary":
+        subject = next(iter(analysis.targets.values())).subject
+        return f"{rows} · {share_text(subject.ranking.prevalence)} {quoted(subject.positive)}"
+    template = _("{count:,} classes") if predictions.task == "multiclass" else _("{count:,} labels")
+    return f"{rows} · {_(TASK_NAMES[predictions.task])} · {template.format(count=len(predictions.classes))}"
+
+
+def review_text(outcome: Outcome) -> str:
+    assert outcome.review is not None
+    return _("Review the other rows with a score {sign} {threshold}.").format(
+        sign=sign(outcome.target), threshold=threshold_text(outcome.review.threshold, outcome.target.ranking)
+    )
+
+
+def coverage_sentence(classes: ClassSet, min_confidence: float | None) -> str:
+    figures = classes.coverage(min_confidence)
+    return _("The model answers {coverage} of the rows, and is right on {accuracy} of those.").format(
+        coverage=share_text(figures["coverage"]), accuracy=share_text(figures["accuracy"])
+    )
+
+
+def counts_caveat(analysis: Analysis) -> str:
+    """Says so wherever the counts are not plain rows."""
+    choices = analysis.choices
+    if choices.prevalence and analysis.outcome.target.is_rescaled:
+        return _("rescaled to {share} positives").format(share=percent_text(choices.prevalence))
+    if choices.roles.weight:
+        return _("weighted by {name}").format(name=choices.roles.weight)
+    return _("counted by {name}").format(name=choices.roles.count) if choices.roles.count else ""

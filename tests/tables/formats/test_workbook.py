@@ -1,0 +1,116 @@
+import datetime
+import zipfile
+
+import pytest
+import xlsxwriter
+
+from evalgui.tables.table import SheetQuestion
+
+TABLE = [["label", "score"], [1, 0.9], [0, 0.2]]
+
+
+@pytest.fixture
+def workbook(tmp_path):
+    def write(corner=(0, 0), name="in.xlsx", **sheets):
+        with xlsxwriter.Workbook(tmp_path / name, {"default_date_format": "yyyy-mm-dd"}) as book:
+            for title, rows in sheets.items():
+                sheet = book.add_worksheet(title)
+                for at, row in enumerate(rows):
+                    sheet.write_row(corner[0] + at, corner[1], row)
+        return tmp_path / name
+
+    return write
+
+
+def test_a_table_below_a_title_among_empty_rows_and_columns(workbook, opened, cells):
+    rows = [
+        ["Validation"],
+        [],
+        ["label", None, "score"],
+        [1, None, 0.5000000000000001],
+        [" "],
+        [0, None, 0.2],
+    ]
+    table = opened(workbook((2, 1), Data=rows))
+    assert cells(table) == {"label": [1, 0], "score": [0.5000000000000001, 0.2]}
+    assert str(table.place(1)) == "row 8"
+
+
+def test_cell_types(workbook, opened, cells):
+    day, moment = datetime.date(2024, 3, 1), datetime.datetime(2024, 3, 2, 12)
+    rows = [["id", "y", "p", "at"], ["01", True, 0.123456789012345, day], [2, False, "n/a", moment]]
+    assert cells(opened(workbook(Data=rows))) == {
+        "id": ["01", "2"],
+        "y": [True, False],
+        "p": ["0.123456789012345", "n/a"],
+        "at": [datetime.datetime(2024, 3, 1), moment],
+    }
+
+
+def test_an_error_cell_is_missing(tmp_path, opened, cells):
+    with xlsxwriter.Workbook(tmp_path / "in.xlsx") as book:
+        sheet = book.add_worksheet()
+        for at, row in enumerate([*TABLE, [1]]):
+            sheet.write_row(at, 0, row)
+        sheet.write_formula(3, 1, "=1/0", None, "#DIV/0!")
+    assert cells(opened(tmp_path / "in.xlsx"))["score"] == [0.9, 0.2, None]
+
+
+def test_no_header(workbook, opened, cells):
+    table = opened(workbook((0, 2), Data=TABLE[1:]))
+    assert (cells(table), table.has_header) == ({"column 1": [1, 0], "column 2": [0.9, 0.2]}, False)
+
+
+def test_the_only_sheet_with_a_table_is_taken(workbook, opened):
+    table = opened(workbook(Notes=[["Read me"], ["Made in March"]], Empty=[], 数据=TABLE))
+    assert (table.sheet, table.sheets) == ("数据", ("Notes", "Empty", "数据"))
+
+
+def test_several_tables_are_a_question(workbook, opened, refusal):
+    path = workbook(Train=TABLE, Empty=[], Test=TABLE[:2])
+    error = refusal(path)
+    assert isinstance(error, SheetQuestion)
+    assert (error.code, error.option, error.sheets) == ("sheet", "--sheet", ("Train", "Test"))
+    assert len(opened(path, sheet="test").head) == 1
+    assert "no sheet “Other”" in str(refusal(path, sheet="Other"))
+    assert refusal(path, sheet="Empty").code == "no_rows"
+
+
+def test_content_counts_for_more_than_the_name(workbook, saved, opened):
+    assert opened(workbook(name="in.csv", Data=TABLE)).names == TABLE[0]
+    assert opened(saved("label\tscore\n1\t0.9\n", "in.xls")).names == TABLE[0]
+
+
+def test_a_stray_cell_far_away_is_refused_before_it_exhausts_memory(tmp_path, refusal):
+    with xlsxwriter.Workbook(tmp_path / "in.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write("A1", "label")
+        sheet.write("ZZ200000", 1)
+    assert refusal(tmp_path / "in.xlsx").code == "sheet_too_large"
+
+
+def opendocument(path, manifest=""):
+    def cell(value):
+        if isinstance(value, str):
+            return f'<table:table-cell office:value-type="string"><text:p>{value}</text:p></table:table-cell>'
+        return f'<table:table-cell office:value-type="float" office:value="{value}"/>'
+
+    rows = "".join(f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in TABLE)
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", f"<manifest:manifest>{manifest}</manifest:manifest>")
+        archive.writestr(
+            "content.xml",
+            f'<office:document-content><table:table table:name="A">{rows}</table:table>'
+            "</office:document-content>",
+        )
+    return path
+
+
+def test_opendocument(tmp_path, opened, cells):
+    assert cells(opened(opendocument(tmp_path / "in.ods"))) == {"label": [1, 0], "score": [0.9, 0.2]}
+
+
+def test_a_password(tmp_path, refusal):
+    entry = "<manifest:file-entry><manifest:encryption-data></manifest:encryption-data></manifest:file-entry>"
+    assert refusal(opendocument(tmp_path / "in.ods", entry)).code == "password"
