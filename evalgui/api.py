@@ -98,8 +98,8 @@ class Result:
     @property
     def threshold(self) -> float | None:
         """The given, chosen or default threshold; None where no threshold meets the goal."""
-        point = self._analysis.outcome_of(self._target().name).main
-        return None if point.origin in ("unreachable", "hard") else point.threshold
+        point = self._analysis.nearest_outcome(self._target().name).main
+        return point.threshold if point.is_threshold else None
 
     def at(self, threshold: float | None = None) -> Point:
         """Counts and metrics when `score >= threshold` is flagged, or `<=` where lower is positive.
@@ -111,7 +111,7 @@ class Result:
             value = threshold if isinstance(threshold, float) else parse_threshold(threshold)
             return Point(target.ranking.counts(value), choices)
         outcome = self._analysis.outcome_of(target.name)
-        if outcome.main.origin == "unreachable":
+        if outcome is None:
             raise InputError("goal_unreachable", "No threshold meets the goal; give one, as in at(0.5).")
         return Point(outcome.counts, choices)
 

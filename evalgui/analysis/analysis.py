@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from evalgui.analysis.choices import Choices
+from evalgui.analysis.choices import Choices, slow_part
 from evalgui.analysis.class_set import ClassSet
 from evalgui.analysis.lazy import lazy
+from evalgui.analysis.memo import Memo
 from evalgui.analysis.outcome import Outcome
 from evalgui.analysis.recorded import with_recorded
 from evalgui.analysis.split import Split
@@ -91,14 +92,15 @@ class Analysis:
         self.choices, self.basis = choices, basis
         self.predictions, self.targets = basis.predictions, basis.targets
         self._outcomes = {} if outcomes is None else outcomes
+        self.memo = Memo()  # of results that depend on the thresholds
 
     def covers(self, choices: Choices) -> bool:
         """Whether `choices` differ from these in thresholds and pins alone, which take no time."""
-        return _slow_part(choices) == self._slow_part
+        return slow_part(choices) == self._slow_part
 
     @lazy
     def _slow_part(self) -> object:
-        return _slow_part(self.choices)
+        return slow_part(self.choices)
 
     def with_thresholds(self, choices: Choices) -> "Analysis":
         return Analysis(choices, self.basis, dict(self._outcomes))
@@ -120,14 +122,23 @@ class Analysis:
 
     @property
     def outcome(self) -> Outcome:
+        """The nearest outcome of the target in view."""
         assert self.choices.target is not None, "the overview has no single outcome"
-        return self.outcome_of(self.choices.target)
+        return self.nearest_outcome(self.choices.target)
 
-    def outcome_of(self, name: str) -> Outcome:
+    def outcome_of(self, name: str) -> Outcome | None:
+        """What a target's rule comes to, or None where no threshold meets its goal."""
+        return self.nearest_outcome(name).if_reached
+
+    def nearest_outcome(self, name: str) -> Outcome:
+        """As `outcome_of`, but for a goal out of reach it gives the threshold that comes nearest.
+
+        It is for saying how near one gets, and for the controls that need a place to start from.
+        """
         decision, known = self.choices.decision_for(name), self._outcomes.get(name)
         if known is None or known.decision is not decision:
             known = self._outcomes[name] = (
-                AppliedOutcome(self.targets[name], self.whole.outcome_of(name))
+                AppliedOutcome(self.targets[name], self.whole.nearest_outcome(name))
                 if self.basis.focus
                 else Outcome(self.targets[name], decision, self.choices.parameters)
             )
@@ -167,20 +178,12 @@ class Analysis:
                 for goal in self.choices.decision_for(target.name).goals:
                     target.solve(goal, self.choices.parameters, lambda _: progress(share))
             if target.name in decided:
-                _ = target.default, self.outcome_of(target.name)
+                _ = target.default, self.nearest_outcome(target.name)
 
         in_parallel(
             compute_one, range(len(targets)), self.predictions.size * len(targets) * (len(targets) > 1)
         )
         return self
-
-
-def _slow_part(choices: Choices) -> object:
-    shared = choices.for_all.goals
-    goals = {name: own for name, decision in choices.decisions.items() if (own := decision.goals) != shared}
-    settings = (choices.lower_is_positive, choices.costs, choices.prevalence, choices.parameters)
-    focus = None if choices.segment is None else (choices.split and choices.split.of_rows, choices.segment)
-    return choices.source, choices.roles, settings, choices.target, shared, goals, focus
 
 
 def reads_again(choices: Choices, previous: Analysis | None) -> bool:

@@ -178,3 +178,11 @@ class Choices:
         if rule.goal is None or rule.threshold is not None or fresh.missing_setting(rule.goal):
             return fresh
         return replace(fresh, for_all=Decision(rule))
+
+
+def slow_part(choices: Choices) -> object:
+    shared = choices.for_all.goals
+    goals = {name: own for name, decision in choices.decisions.items() if (own := decision.goals) != shared}
+    settings = (choices.lower_is_positive, choices.costs, choices.prevalence, choices.parameters)
+    focus = None if choices.segment is None else (choices.split and choices.split.of_rows, choices.segment)
+    return choices.source, choices.roles, settings, choices.target, shared, goals, focus

@@ -84,15 +84,17 @@ def _deciding(analysis: Analysis) -> Iterator[Flag]:
             yield from _rule(first, prefix)
             is_guaranteed |= _is_guaranteed(first)
             continue
-        points = {name: analysis.outcome_of(name).points[index] for name in rules if rules[name] != Rule()}
+        points = {
+            name: analysis.nearest_outcome(name).points[index] for name in rules if rules[name] != Rule()
+        }
         # A goal out of reach has no threshold to give, so it is given itself.
-        if missed := next((point.rule for point in points.values() if point.origin == "unreachable"), None):
+        if missed := next((point.rule for point in points.values() if not point.is_reached), None):
             yield from _rule(missed, prefix)
             is_guaranteed |= _is_guaranteed(missed)
             if not prefix:
-                points = {name: analysis.outcome_of(name).main for name in rules}
+                points = {name: analysis.nearest_outcome(name).main for name in rules}
         for name, point in points.items():
-            if point.origin != "unreachable":
+            if point.is_reached:
                 yield f"{prefix}threshold", f"{name}={exact_text(point.threshold)}"
     yield from (("guarantee", is_guaranteed), ("min-confidence", analysis.choices.min_confidence))
     usual = next(iter(analysis.targets)) if analysis.predictions.task == "binary" else None

@@ -34,8 +34,17 @@ class OperatingPoint:
         return self.solution.guarantee if self.solution else None
 
     @property
+    def is_reached(self) -> bool:
+        return self.origin != "unreachable"
+
+    @property
+    def is_threshold(self) -> bool:
+        """False where the goal is out of reach, and for hard predictions."""
+        return self.is_reached and self.origin != "hard"
+
+    @property
     def fails(self) -> bool:
-        return self.origin == "unreachable" or bool(self.unmet)
+        return not self.is_reached or bool(self.unmet)
 
 
 @dataclass(frozen=True)
@@ -79,6 +88,11 @@ class Outcome:
     @property
     def points(self) -> list[OperatingPoint]:
         return [self.main, self.review] if self.review else [self.main]
+
+    @property
+    def if_reached(self) -> "Outcome | None":
+        """None where the goal is out of reach, since the nearest threshold is no decision."""
+        return self if self.main.is_reached else None
 
     def value(self, metric: str) -> float:
         return float(METRICS[metric](self.counts, self.parameters))

@@ -85,8 +85,7 @@ class Overview:
         for index in self.changed:
             outcome = self.analysis.outcome_of(self.names[index])
             # A goal out of reach has no counts, so it has no say in the averages.
-            reached = outcome.main.origin != "unreachable"
-            self._cells[:, index] = [outcome.counts[cell] if reached else math.nan for cell in CELLS]
+            self._cells[:, index] = [outcome.counts[cell] if outcome else math.nan for cell in CELLS]
 
     def shortfall(self) -> Message | None:
         failing = [self.names[index] for index in np.flatnonzero(np.isnan(self.counts.tp))]
@@ -160,7 +159,7 @@ class Overview:
     def flagged_rows(self, index: int) -> Booleans:
         """Multilabel: the rows that a label's threshold flags."""
         subject = self.classes.subjects[index]
-        return subject.ranking.flags(subject.scores, self.analysis.outcome_of(subject.name).threshold)
+        return subject.ranking.flags(subject.scores, self.analysis.nearest_outcome(subject.name).threshold)
 
     def wrong_rows(self, progress: Progress = unwatched) -> Booleans:
         """Multilabel: the rows with some wrong label."""

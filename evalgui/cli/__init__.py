@@ -133,7 +133,7 @@ def _check_output(flags: argparse.Namespace) -> None:
 
 def _has_review_too_strict(outcome: Outcome) -> bool:
     asked = outcome.review.rule.threshold if outcome.review else None
-    if asked is None or outcome.main.origin == "unreachable":
+    if asked is None or not outcome.main.is_reached:
         return False
     return bool(outcome.target.ranking.counts(asked).flagged < outcome.counts.flagged)
 
@@ -147,7 +147,7 @@ def _report(flags: argparse.Namespace) -> int:
     analysis.check_goals()
     if flags.min_confidence is not None and analysis.predictions.task != "multiclass":
         _tell(_("Only a multiclass task has a least confidence, so --min-confidence is ignored."))
-    if any(map(_has_review_too_strict, map(analysis.outcome_of, analysis.decided))):
+    if any(map(_has_review_too_strict, map(analysis.nearest_outcome, analysis.decided))):
         _tell(_("The review threshold is stricter than the main one, so the review band is empty."))
     if flags.output is None:
         print(printed_report(analysis, flags.format or "text", flags.include_rows), end="", flush=True)
@@ -163,5 +163,5 @@ def _report(flags: argparse.Namespace) -> int:
         save_report(analysis, flags.output, include_rows=flags.include_rows)
     for notice in report_notices(analysis):
         _tell(str(notice))
-    fails = any(point.fails for name in analysis.decided for point in analysis.outcome_of(name).points)
+    fails = any(point.fails for name in analysis.decided for point in analysis.nearest_outcome(name).points)
     return REQUIREMENT_NOT_MET if fails else DONE

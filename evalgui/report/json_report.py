@@ -52,7 +52,7 @@ def json_report(analysis: Analysis, progress: Progress = unwatched) -> Json:
 
 def thresholds_report(analysis: Analysis) -> Json:
     """What an engineer needs to apply each label's threshold."""
-    outcomes = {name: analysis.outcome_of(name) for name in analysis.targets}
+    outcomes = {name: analysis.nearest_outcome(name) for name in analysis.targets}
     lower = next(iter(outcomes.values())).target.subject.lower_is_positive
     return {
         "schema": SCHEMA,
@@ -70,12 +70,12 @@ def _point(point: OperatingPoint, choices: Choices) -> Json:
     result = {"threshold": threshold_of(point), "set_by": point.origin}
     if point.rule.goal:
         result |= {"goal": _goal(point.rule.goal), "requirements_met": not point.fails}  # type: ignore[dict-item]
-    return result | counts_and_metrics(None if point.origin == "unreachable" else point.counts, choices)
+    return result | counts_and_metrics(point.counts if point.is_reached else None, choices)
 
 
 def _outcome(outcome: Outcome, choices: Choices) -> Json:
     result = {"lower_is_positive": outcome.target.subject.lower_is_positive, **_point(outcome.main, choices)}
-    if outcome.main.origin == "unreachable":
+    if not outcome.main.is_reached:
         return result
     if outcome.cost:
         result["cost"] = numbers(asdict(outcome.cost))
@@ -93,7 +93,7 @@ def _outcome(outcome: Outcome, choices: Choices) -> Json:
             }
             for band in outcome.bands
         }
-        reached = outcome.review.origin != "unreachable"
+        reached = outcome.review.is_reached
         result["review"] = _point(outcome.review, choices) | {"bands": bands if reached else None}
     return result
 
@@ -105,7 +105,7 @@ def _two_classes(analysis: Analysis) -> Json:
         "positives": total(ranking.positives.total),
         "negatives": total(ranking.negatives.total),
         "models": {
-            name: numbers(asdict(target.areas)) | _outcome(analysis.outcome_of(name), analysis.choices)
+            name: numbers(asdict(target.areas)) | _outcome(analysis.nearest_outcome(name), analysis.choices)
             for name, target in analysis.targets.items()
         },
     }
@@ -118,12 +118,12 @@ def _many_classes(analysis: Analysis) -> Json:
         entry: Json = {"support": total(target.subject.ranking.positives.total)}
         entry |= {key: number(overview.values[key][index]) for key in asdict(target.areas)}
         if overview.is_multilabel:
-            entry |= _outcome(analysis.outcome_of(name), choices)
+            entry |= _outcome(analysis.nearest_outcome(name), choices)
         else:
             entry |= {"threshold": None, **counts_and_metrics(overview.counts_of(index), choices)}
             if name in decided:
                 entry["one_vs_rest"] = numbers(asdict(target.areas)) | _outcome(
-                    analysis.outcome_of(name), choices
+                    analysis.nearest_outcome(name), choices
                 )
         per_class[name] = entry
     report: Json = {

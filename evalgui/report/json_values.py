@@ -29,7 +29,7 @@ def threshold_value(threshold: float) -> float | str:
 
 
 def threshold_of(point: OperatingPoint) -> float | str | None:
-    return None if point.origin in ("unreachable", "hard") else threshold_value(point.threshold)
+    return threshold_value(point.threshold) if point.is_threshold else None
 
 
 def limits(interval: Interval) -> list[float | None] | None:

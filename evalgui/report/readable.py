@@ -85,7 +85,7 @@ def _class_sections(analysis: Analysis, said: list[str]) -> list[Section]:
 
 
 def _target_section(analysis: Analysis, name: str, said: list[str]) -> Section:
-    outcome, is_in_view = analysis.outcome_of(name), name == analysis.choices.target
+    outcome, is_in_view = analysis.nearest_outcome(name), name == analysis.choices.target
     parts = [
         part
         for part in decision_parts(analysis, outcome)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 
-from evalgui.analysis.number_text import decimal_text, share_text
+from evalgui.analysis.number_text import UNDEFINED, decimal_text, share_text
 from evalgui.analysis.overview import AVERAGES, COLUMNS, Overview
 from evalgui.messages import _
 from evalgui.views.grid import Entry, Grid, count_entry
@@ -23,13 +23,10 @@ def class_row(overview: Overview, index: int) -> list[Entry]:
     name = overview.names[index]
     row = [Entry(name)]
     if shows_thresholds(overview):
-        outcome = overview.analysis.outcome_of(name)
-        unreachable = Entry(decimal_text(math.nan), math.nan, str(overview.why_undefined(index, "recall")))
-        row.append(
-            unreachable
-            if outcome.main.origin == "unreachable"
-            else threshold_entry(outcome.threshold, outcome)
-        )
+        if outcome := overview.analysis.outcome_of(name):
+            row.append(threshold_entry(outcome.threshold, outcome))
+        else:
+            row.append(Entry(UNDEFINED, math.nan, str(overview.why_undefined(index, "recall"))))
     row.append(count_entry(overview.support[index]))
     for key in COLUMNS:
         value = float(overview.values[key][index])

@@ -53,10 +53,10 @@ def all_notices(analysis: Analysis) -> list[Notice]:
     if analysis.basis.classes and (left_out := Overview(analysis).left_out()):
         notices.append(Notice(left_out))
     for name in analysis.decided:
-        outcome = analysis.outcome_of(name)
+        outcome = analysis.nearest_outcome(name)
         for point in outcome.points:
             if point.fails:
-                code = "goal_unreachable" if point.origin == "unreachable" else "requirement_not_met"
+                code = "requirement_not_met" if point.is_reached else "goal_unreachable"
                 text = shortfall_text(point, outcome)
                 if point is outcome.review:
                     message = Message(code, "{name}, review threshold: {text}", name=name, text=text)

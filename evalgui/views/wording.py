@@ -132,7 +132,7 @@ def origin_text(point: OperatingPoint) -> str:
     """How the threshold came about."""
     if point.origin == "capacity":
         return _("Fills {capacity} reviews a day.").format(capacity=count_text(point.rule.capacity or 0))
-    if point.rule.goal and point.origin in ("goal", "unreachable"):
+    if point.rule.goal and (point.origin == "goal" or not point.is_reached):
         return _("Goal: {goal}.").format(goal=goal_text(point.rule.goal))
     return _(_ORIGINS[point.origin])
 
@@ -143,12 +143,12 @@ def shortfall_text(point: OperatingPoint, outcome: Outcome) -> str:
     if goal is None:
         return _("A capacity needs the number of cases a day.")
     if guarantee := point.guarantee:
-        if point.origin != "unreachable" and guarantee.is_about(outcome.target.ranking):
+        if point.is_reached and guarantee.is_about(outcome.target.ranking):
             return str(guarantee.verdict(point.threshold))
         # A goal that even these rows cannot meet is explained as any other.
-        if point.origin == "unreachable" and not (point.solution and point.solution.misses):
+        if not point.is_reached and not (point.solution and point.solution.misses):
             return str(guarantee.message)
-    if point.origin != "unreachable":
+    if point.is_reached:
         return " ".join(
             _("{requirement} is not met: it is {value}.").format(
                 requirement=_capitalised(requirement_text(requirement)),

@@ -93,7 +93,7 @@ def test_the_averages_follow_one_labels_threshold(write):
 
 def test_a_goal_for_each_label_warns_of_too_few_positives(write):
     analysis = analysed(write(POSTS), maximize="f1")
-    assert [analysis.outcome_of(name).threshold for name in ("spam", "rude")] == [0.3, 0.4]
+    assert [analysis.nearest_outcome(name).threshold for name in ("spam", "rude")] == [0.3, 0.4]
     (warning,) = (str(one.message) for one in all_notices(analysis) if one.message.code == "few_positives")
     assert "“spam” (3)" in warning and "“rude” (2)" in warning
 

@@ -108,17 +108,19 @@ def test_matching_the_recall_or_the_workload(write, options):
     analysis = analysed(write(MODELS), **BOTH, threshold=0.4, **options)
     before = analysis.outcome
     same = changed(analysis, choosing.with_goal_for_all, choosing.same_recall(analysis))
-    assert same.outcome.value("recall") == before.value("recall") <= same.outcome_of("new").value("recall")
+    assert (
+        same.outcome.value("recall") == before.value("recall") <= same.nearest_outcome("new").value("recall")
+    )
     same = changed(analysis, choosing.with_goal_for_all, choosing.same_workload(analysis))
     assert same.outcome.value("recall") == before.value("recall")
-    assert same.outcome_of("new").counts.flagged <= before.counts.flagged + 0.01
+    assert same.nearest_outcome("new").counts.flagged <= before.counts.flagged + 0.01
 
 
 def test_dropping_the_goal_keeps_each_threshold(both):
     tuned = changed(both, choosing.with_goal_for_all, Goal("f1"))
     assert choosing.shared_goal(tuned) == Goal("f1")
     loose = changed(tuned, choosing.with_goal_for_all, None)
-    assert [loose.outcome_of(name).threshold for name in BOTH["score"]] == [0.2, 0.45]
+    assert [loose.nearest_outcome(name).threshold for name in BOTH["score"]] == [0.2, 0.45]
     assert choosing.shared_goal(loose) is None
 
 
@@ -126,16 +128,16 @@ def test_reversing_one_model_leaves_the_others_threshold(write):
     analysis = analysed(write(MODELS), score=["old", "falling"], threshold=0.75)
     turned = changed(analysis, choosing.with_reversed, ["falling"])
     assert aucs(turned) == pytest.approx({"old": 19 / 24, "falling": 19 / 24})
-    assert [turned.outcome_of(name).threshold for name in turned.targets] == [0.75, 0.5]
+    assert [turned.nearest_outcome(name).threshold for name in turned.targets] == [0.75, 0.5]
 
 
 def test_an_added_model_takes_the_goal_but_neither_threshold_nor_direction(write):
     one = analysed(write(MODELS), score="falling", lower_is_positive=True, threshold=0.25)
     two = changed(one, choosing.with_column, "new")
-    assert cells(two.outcome_of("falling").counts) == (2, 0, 2, 6)
-    assert cells(two.outcome_of("new").counts) == (3, 1, 1, 5)
+    assert cells(two.nearest_outcome("falling").counts) == (2, 0, 2, 6)
+    assert cells(two.nearest_outcome("new").counts) == (3, 1, 1, 5)
     tuned = changed(analysed(write(MODELS), score="old", maximize="f1"), choosing.with_column, "new")
-    assert tuned.outcome_of("new").threshold == 0.45
+    assert tuned.nearest_outcome("new").threshold == 0.45
 
 
 def test_all_models_lose_the_rows_that_a_joined_file_lacks(write):

@@ -98,7 +98,7 @@ def with_goal_for_all(analysis: Analysis, goal: Goal | None) -> Choices:
     if goal:
         return choices
     decisions = {
-        name: replace(choices.decision_for(name), rule=Rule(analysis.whole.outcome_of(name).threshold))
+        name: replace(choices.decision_for(name), rule=Rule(analysis.whole.nearest_outcome(name).threshold))
         for name in analysis.targets
     }
     return replace(choices, decisions=decisions)

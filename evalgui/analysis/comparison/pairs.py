@@ -82,32 +82,25 @@ def _untested(analysis: Analysis, area: str, reason: Message) -> Tests:
 
 
 def flagged_by(analysis: Analysis, name: str) -> Booleans:
-    outcome = analysis.outcome_of(name)
+    outcome = analysis.nearest_outcome(name)
     return outcome.target.ranking.flags(outcome.target.subject.scores, outcome.threshold)
 
 
-def has_threshold(analysis: Analysis, name: str) -> bool:
-    return analysis.outcome_of(name).main.origin != "unreachable"
-
-
 def were_tuned(analysis: Analysis) -> bool:
-    return any(analysis.outcome_of(name).main.origin in ("goal", "youden") for name in analysis.targets)
+    return any(analysis.nearest_outcome(name).main.origin in ("goal", "youden") for name in analysis.targets)
 
 
 def flags_state(analysis: Analysis, name: str) -> Hashable:
     """Changes whenever the rows that a model flags do."""
-    outcome = analysis.outcome_of(name)
-    ranking = outcome.target.ranking
-    return outcome.target.subject, has_threshold(analysis, name) and ranking.cut(
-        ranking.turn(outcome.threshold)
-    )
+    target, outcome = analysis.targets[name], analysis.outcome_of(name)
+    return target.subject, outcome and target.ranking.cut(target.ranking.turn(outcome.threshold))
 
 
 def threshold_tests(analysis: Analysis, progress: Progress = unwatched) -> Discords:
     """McNemar's, with each model at its own threshold, on the file's own rows."""
     first, pairs = first_target(analysis).subject, pairs_of(analysis)
     reason = why_unpaired(analysis)
-    usable = [name for name in analysis.targets if not reason and has_threshold(analysis, name)]
+    usable = [name for name in analysis.targets if not reason and analysis.outcome_of(name)]
     flags = {name: flagged_by(analysis, name) for name in usable}
     totals = first.ranking.positives.total, first.ranking.negatives.total
 

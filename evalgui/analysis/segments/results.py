@@ -150,7 +150,7 @@ def segment_results(analysis: Analysis, name: str, progress: Progress = unwatche
     """One target in every segment, at the threshold of all rows."""
     whole, choices = analysis.whole, analysis.choices
     assert choices.split is not None
-    partition, outcome = partition_of(whole, stage(progress, 0, 0.4)), whole.outcome_of(name)
+    partition, outcome = partition_of(whole, stage(progress, 0, 0.4)), whole.nearest_outcome(name)
     target, fixed = outcome.target, choices.split.fixed_prevalence
     if fixed is None and partition.segments.times and target.ranking.has_both_classes:
         fixed = target.ranking.prevalence

@@ -39,7 +39,7 @@ class SecondFile:
     def outcomes(self, name: str) -> tuple[Outcome, Outcome]:
         if name not in self.names:
             raise _lacks(self.second.basis.table, [name])
-        chosen = self.first.outcome_of(name)
+        chosen = self.first.nearest_outcome(name)
         return chosen, AppliedOutcome(self.second.targets[self.names[name]], chosen)
 
     def groups(self, name: str, progress: Progress = unwatched) -> list[Group]:
@@ -73,7 +73,7 @@ def second_file_of(analysis: Analysis, progress: Progress = unwatched) -> Second
         ) from error
     spellings = {class_key(name): name for name in second.targets}
     names = {name: spellings[class_key(name)] for name in first.targets if class_key(name) in spellings}
-    frozen = {own: Decision(Rule(first.outcome_of(name).threshold)) for name, own in names.items()}
+    frozen = {own: Decision(Rule(first.nearest_outcome(name).threshold)) for name, own in names.items()}
     remarks = [
         Message("trial_notice", "In the second file: {problem}", problem=finding.message)
         for finding in second.predictions.findings

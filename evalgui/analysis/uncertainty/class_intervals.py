@@ -55,7 +55,7 @@ def _flagged(overview: Overview, index: int) -> Booleans:
 def _cells(overview: Overview, index: int) -> Cells:
     subject = overview.classes.subjects[index]
     if overview.is_multilabel:
-        return cells_at(subject.sample, overview.analysis.outcome_of(subject.name).threshold)
+        return cells_at(subject.sample, overview.analysis.nearest_outcome(subject.name).threshold)
     if subject.design.is_weighted or subject.design.clusters is not None:
         return subject.memo(
             "answers", lambda: cells_of(subject.actual, _flagged(overview, index), subject.design)
@@ -74,7 +74,7 @@ def class_rates(overview: Overview, index: int) -> Intervals:
     parameters = overview.analysis.choices.parameters
     if not overview.is_multilabel:
         return RateIntervals(_cells(overview, index), None, parameters, parameters.confidence).all()
-    outcome = overview.analysis.outcome_of(overview.names[index])
+    outcome = overview.analysis.nearest_outcome(overview.names[index])
     return (
         rate_intervals(outcome.target, outcome.threshold, parameters) if _is_reached(overview, index) else {}
     )
@@ -89,7 +89,7 @@ def class_intervals(overview: Overview, progress: Progress = unwatched) -> Class
         own(0)
         found = area_intervals(target, settings, own) | class_rates(overview, index)
         if overview.is_multilabel and _is_reached(overview, index):
-            threshold = overview.analysis.outcome_of(name).threshold
+            threshold = overview.analysis.nearest_outcome(name).threshold
             found |= resampled_intervals(target, threshold, choices.parameters, settings, own)
         elif not overview.is_multilabel:
             found |= {key: interval.NEEDS_BOOTSTRAP for key in RESAMPLED if key != "cost"}

@@ -150,7 +150,7 @@ def outcome_intervals(outcome: Outcome, settings: Settings, progress: Progress =
     """All that a target has. A goal out of reach has no threshold, which leaves the areas."""
     target, threshold, parameters = outcome.target, outcome.threshold, outcome.parameters
     found = area_intervals(target, settings, stage(progress, 0, 0.7))
-    if outcome.main.origin == "unreachable":
+    if not outcome.main.is_reached:
         return found
     found |= rate_intervals(target, threshold, parameters, stage(progress, 0.7, 0.7))
     return found | resampled_intervals(target, threshold, parameters, settings, stage(progress, 0.7, 1))

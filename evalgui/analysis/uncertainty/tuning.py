@@ -9,7 +9,7 @@ from evalgui.progress import Progress, unwatched
 
 def is_tuned(analysis: Analysis, name: str) -> bool:
     """Whether a goal has found a threshold on the rows in view, in a way that can be repeated."""
-    outcome = analysis.outcome_of(name)
+    outcome = analysis.nearest_outcome(name)
     goal, solution = outcome.main.rule.goal, outcome.main.solution
     if analysis.basis.focus or not (goal and solution) or solution.threshold is None:
         return False
@@ -22,7 +22,7 @@ def is_tuned(analysis: Analysis, name: str) -> bool:
 
 def optimism_of(analysis: Analysis, name: str, progress: Progress = unwatched) -> Optimism | None:
     """Of the goal's threshold, even where another has since been set by hand."""
-    plan, outcome = analysis.choices.uncertainty.plan, analysis.outcome_of(name)
+    plan, outcome = analysis.choices.uncertainty.plan, analysis.nearest_outcome(name)
     if plan is None or not is_tuned(analysis, name):
         return None
     target, goal, solution = outcome.target, outcome.main.rule.goal, outcome.main.solution

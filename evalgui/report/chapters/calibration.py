@@ -49,8 +49,7 @@ def _assessed(analysis: Analysis, progress: Progress) -> dict[str, Assessment]:
 
 def _reached(analysis: Analysis, name: str, decided: set[str]) -> Outcome | None:
     """The outcome at a target's threshold, where it has one."""
-    outcome = analysis.outcome_of(name) if name in decided else None
-    return outcome if outcome and outcome.main.origin != "unreachable" else None
+    return analysis.outcome_of(name) if name in decided else None
 
 
 def add_json(analysis: Analysis, report: Json, progress: Progress) -> None:

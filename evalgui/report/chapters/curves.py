@@ -28,9 +28,7 @@ def target_figures(analysis: Analysis, progress: Progress) -> Iterator[Part]:
     target = analysis.target
     if target is None or not target.has_scores:
         return
-    outcome = analysis.outcome
-    # The stand-in for a goal out of reach is no decision.
-    is_marked = outcome.main.origin != "unreachable"
+    outcome = analysis.outcome_of(target.name)
     plan = analysis.choices.uncertainty.plan
     bands = curve_bands_of(target, plan, progress) if plan else {}
     for kind, area in AREA_OF.items():
@@ -38,13 +36,13 @@ def target_figures(analysis: Analysis, progress: Progress) -> Iterator[Part]:
         if curve is not None:
             value = f"{_(COLUMNS[area])} {area_text(getattr(target.areas, area))}"
             title = f"{_(CURVE_NAMES[kind])} · {value} · {target.name}"
-            markers = tuple(curve_markers(outcome, kind)) if is_marked else ()
+            markers = tuple(curve_markers(outcome, kind)) if outcome else ()
             yield Figure(title, with_band(plot, bands.get(kind)), markers)
     axis = ScoreAxis(target.ranking, suitable_scale(target.ranking))
     plot = histogram_plot(analysis, axis, as_counts=False)
-    markers = tuple(score_markers(outcome, axis)) if is_marked else ()
+    markers = tuple(score_markers(outcome, axis)) if outcome else ()
     yield Figure(_("Scores by actual class, each class scaled to its own size"), plot, markers)
-    if is_marked:
+    if outcome:
         yield _("The black dots and the black line mark the threshold; dashed curves show chance.")
         if outcome.review:
             yield _("Purple marks the threshold for review.")

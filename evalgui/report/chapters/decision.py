@@ -20,7 +20,7 @@ def decision_parts(analysis: Analysis, outcome: Outcome, progress: Progress = un
         area_estimates(target, settings.partial),
         outcome_intervals(outcome, settings, progress),
     )
-    if outcome.main.origin == "unreachable":
+    if not outcome.main.is_reached:
         yield wording.origin_text(outcome.main)
         yield wording.shortfall_text(outcome.main, outcome)
         yield report_table(areas, intervals, settings.confidence)
@@ -32,7 +32,7 @@ def decision_parts(analysis: Analysis, outcome: Outcome, progress: Progress = un
     if figures := threshold_tables.consequences(outcome):
         yield Grid([], [[Entry(name), entry] for name, entry in figures])
     if review := outcome.review:
-        if review.origin == "unreachable":
+        if not review.is_reached:
             yield f"{_('Review band')}: {wording.shortfall_text(review, outcome)}"
         else:
             yield f"{wording.review_text(outcome)} {wording.origin_text(review)}"

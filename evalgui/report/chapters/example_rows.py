@@ -57,8 +57,9 @@ def _errors(analysis: Analysis) -> Iterator[tuple[str, Integers]]:
             yield _("Wrong class"), np.flatnonzero(classes.answers[0] != analysis.predictions.actual)
         return
     for name in analysis.targets if in_view is None else [in_view]:
-        outcome = analysis.outcome_of(name)
-        for cell in ("fp", "fn") if outcome.main.origin != "unreachable" else ():
+        if (outcome := analysis.outcome_of(name)) is None:
+            continue
+        for cell in ("fp", "fn"):
             title = _("{errors} of {name}, nearest the threshold first").format(
                 errors=_(CELL_NAMES[cell]), name=name
             )

@@ -21,7 +21,7 @@ def lead(analysis: Analysis) -> list[str]:
 
 def _of_target(analysis: Analysis) -> list[str]:
     outcome, chosen = analysis.outcome, analysis.whole.outcome
-    if chosen.main.origin == "unreachable":
+    if not chosen.main.is_reached:
         headline = _("No threshold meets the goal.")
         nearest = wording.shortfall_text(chosen.main, chosen).removeprefix(headline).strip()
         return [headline, nearest, wording.origin_text(chosen.main)]
@@ -30,7 +30,7 @@ def _of_target(analysis: Analysis) -> list[str]:
         wording.origin_text(chosen.main),
         wording.effect_sentence(outcome),
     ]
-    if chosen.review and chosen.review.origin != "unreachable":
+    if chosen.review and chosen.review.is_reached:
         sentences.append(wording.review_text(chosen))
     if outcome.main.unmet:
         sentences.append(wording.shortfall_text(outcome.main, outcome))

@@ -43,7 +43,7 @@ def _general_methods(analysis: Analysis) -> Iterator[str]:
             "ROC AUC is the Mann–Whitney probability, with ties counting half, and average precision is the "
             "step sum over all thresholds, without interpolation."
         )
-    points = (point for name in analysis.decided for point in analysis.outcome_of(name).points)
+    points = (point for name in analysis.decided for point in analysis.nearest_outcome(name).points)
     if any(point.origin in ("goal", "youden", "capacity") for point in points):
         yield _(
             "Thresholds were chosen among the observed scores of these same rows, so the numbers at a "
@@ -112,16 +112,16 @@ def _rules(analysis: Analysis) -> Iterator[Fact]:
         if least is not None and classes.has_confidence:
             yield _("Least confidence"), Entry(exact_text(least))
     for name in analysis.decided if analysis.predictions.scores or not classes else ():
-        outcome = analysis.outcome_of(name)
+        outcome = analysis.nearest_outcome(name)
         yield _("Exact rule"), Entry(_exact_rule(outcome, outcome.main))
-        if outcome.review and outcome.main.origin != "unreachable":
+        if outcome.review and outcome.main.is_reached:
             yield _("Exact rule for review"), Entry(_exact_rule(outcome, outcome.review))
 
 
 def _exact_rule(outcome: Outcome, point: OperatingPoint) -> str:
     """With every digit, where the report's sentences show as few as give the same counts."""
     target = outcome.target
-    if point.origin == "unreachable":
+    if not point.is_reached:
         return f"{target.name}: {wording.shortfall_text(point, outcome)}"
     if not target.has_scores or math.isnan(point.threshold):
         return f"{target.name}: {wording.rule_text(target, point.threshold)}"

@@ -55,7 +55,7 @@ def _rule(analysis: Analysis, name: str | None) -> list[Part]:
     if name is None:
         return []
     outcome = analysis.whole.outcome_of(name)
-    if outcome.main.origin == "unreachable":
+    if outcome is None:
         return [_("No threshold meets the goal, so there are no figures at a threshold.")]
     return [wording.rule_text(outcome.target, outcome.threshold)]
 

@@ -21,7 +21,7 @@ def _intervals(group: Group, keys: dict[str, str]) -> Json:
 
 
 def _target(group: Group, point: OperatingPoint, choices: Choices, fixed: float | None) -> Json:
-    is_reached = point.origin != "unreachable"
+    is_reached = point.is_reached
     areas = ["roc_auc", *["average_precision"] * bool(choices.uncertainty.bootstrap)]
     rates = [metric.key for metric in choices.metrics if metric.key in CLOSED_FORMS] * is_reached
     entry: Json = {

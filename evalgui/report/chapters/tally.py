@@ -91,4 +91,6 @@ def add_json(analysis: Analysis, report: Json, progress: Progress) -> None:
 def notices(analysis: Analysis) -> list[Message]:
     if analysis.predictions.tally is None:
         return []
-    return [message for name in analysis.decided for message in moved_thresholds(analysis.outcome_of(name))]
+    return [
+        message for name in analysis.decided for message in moved_thresholds(analysis.nearest_outcome(name))
+    ]

@@ -22,7 +22,7 @@ from evalgui.views.uncertainty.methods import methods_text
 def sections(analysis: Analysis, progress: Progress) -> list[Section]:
     settings = analysis.choices.uncertainty
     parts: list[Part] = [interval_wording.meaning_text(settings.confidence)]
-    points = [point for name in analysis.decided for point in analysis.outcome_of(name).points]
+    points = [point for name in analysis.decided for point in analysis.nearest_outcome(name).points]
     if analysis.basis.classes:
         parts += _class_parts(Overview(analysis), stage(progress, 0, 0.5))
     if any(point.origin == "goal" for point in points):
@@ -58,7 +58,7 @@ def _class_parts(overview: Overview, progress: Progress) -> Iterator[Part]:
 
 
 def _about_threshold(analysis: Analysis, name: str, progress: Progress) -> Iterator[str]:
-    outcome = analysis.outcome_of(name)
+    outcome = analysis.nearest_outcome(name)
     yield from (
         interval_wording.guarantee_text(point, outcome) for point in outcome.points if not point.fails
     )
@@ -88,7 +88,7 @@ def add_json(analysis: Analysis, report: Json, progress: Progress) -> None:
         entries[name] |= _partial(target, settings)
     for name, own in _each(analysis.decided, progress):
         entry = entries[name]["one_vs_rest"] if task == "multiclass" else entries[name]
-        outcome = analysis.outcome_of(name)
+        outcome = analysis.nearest_outcome(name)
         if task != "multilabel":
             entry |= interval_keys(outcome_intervals(outcome, settings, stage(own, 0, 0.6)))
         for place, point in zip((entry, entry.get("review")), outcome.points, strict=False):

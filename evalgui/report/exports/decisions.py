@@ -29,10 +29,10 @@ class Thresholds:
     @property
     def steps(self) -> list[tuple[str, float]]:
         """Each word and its threshold, strictest first."""
-        if self.outcome.main.origin == "unreachable":
+        if not self.outcome.main.is_reached:
             return []
         points = zip((FLAG, REVIEW), self.outcome.points, strict=False)
-        return [(word, point.threshold) for word, point in points if point.origin != "unreachable"]
+        return [(word, point.threshold) for word, point in points if point.is_reached]
 
     @cached_property
     def _scores(self) -> Floats:
@@ -80,7 +80,7 @@ def decisions_of(analysis: Analysis) -> list[Thresholds | Winner]:
     is_alone, decided = len(analysis.targets) == 1, set(analysis.decided)
     for name, target in analysis.targets.items():
         if name in decided or (name == analysis.choices.target and target.has_scores):
-            found.append(Thresholds(column(None if is_alone else name), analysis.outcome_of(name)))
+            found.append(Thresholds(column(None if is_alone else name), analysis.nearest_outcome(name)))
     if isinstance(first := found[0], Thresholds) and not any(isinstance(d, Winner) or d.steps for d in found):
         raise InputError(
             "no_decision",

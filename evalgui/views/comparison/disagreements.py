@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 
 from evalgui.analysis.analysis import Analysis
-from evalgui.analysis.comparison.pairs import flagged_by, flags_state, has_models, has_threshold, why_unpaired
+from evalgui.analysis.comparison.pairs import flagged_by, flags_state, has_models, why_unpaired
 from evalgui.core.arrays import Integers, stable_order
 from evalgui.messages import N_, _, quoted
 from evalgui.views.rows.selections import Selection
@@ -28,7 +28,7 @@ class Disagreement(Selection):
     def applies(self, analysis: Analysis) -> bool:
         is_paired = has_models(analysis) and not why_unpaired(analysis)
         return is_paired and all(
-            name in analysis.targets and has_threshold(analysis, name) for name in (self.flagger, self.other)
+            name in analysis.targets and analysis.outcome_of(name) for name in (self.flagger, self.other)
         )
 
     def state(self, analysis: Analysis) -> Hashable:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from evalgui.analysis.analysis import Analysis
-from evalgui.analysis.comparison.pairs import first_target, has_threshold, pairs_of
+from evalgui.analysis.comparison.pairs import first_target, pairs_of
 from evalgui.analysis.number_text import area_text
 from evalgui.analysis.subject import CURVE_METRICS, CurveKind
 from evalgui.analysis.target import Target
@@ -81,8 +81,8 @@ def overlay_plot(
     for colour, (name, target) in enumerate(analysis.targets.items()):
         if name in curves and name not in hidden:
             lines.append(curve_series(curves[name], kind, colour, "line", _legend(target, area)))
-            counts = analysis.outcome_of(name).counts
-            if name != undotted and has_threshold(analysis, name) and not np.isnan(y(counts)):
+            counts = analysis.nearest_outcome(name).counts
+            if name != undotted and analysis.outcome_of(name) and not np.isnan(y(counts)):
                 dots.append(Series(np.array([x(counts)]), np.array([y(counts)]), colour, "dots"))
     return replace(plot, series=(*lines, *dots))
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 
 from evalgui.analysis.analysis import Analysis
-from evalgui.analysis.comparison.pairs import Discords, Pair, Tests, has_threshold
+from evalgui.analysis.comparison.pairs import Discords, Pair, Tests
 from evalgui.analysis.number_text import (
     UNDEFINED,
     area_text,
@@ -44,13 +44,13 @@ def cutoff_text(outcome: Outcome) -> str:
 
 
 def model_row(analysis: Analysis, name: str) -> list[Entry]:
-    outcome, metrics = analysis.outcome_of(name), compared_metrics(analysis)
+    outcome, metrics = analysis.nearest_outcome(name), compared_metrics(analysis)
     target, counts = outcome.target, outcome.counts
     row = [Entry(name)]
     for area in _AREAS:
         value = getattr(target.areas, area)
         row.append(Entry(area_text(value), value, str(target.why_undefined(area) or "")))
-    if not has_threshold(analysis, name):
+    if not analysis.outcome_of(name):
         missing = Entry(UNDEFINED, math.nan, shortfall_text(outcome.main, outcome))
         return row + [missing] * (1 + len(metrics) + len(CELLS))
     row.append(Entry(cutoff_text(outcome), outcome.threshold, origin_text(outcome.main)))

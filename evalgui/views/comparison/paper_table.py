@@ -3,7 +3,7 @@
 import math
 
 from evalgui.analysis.analysis import Analysis
-from evalgui.analysis.comparison.pairs import first_target, has_threshold, were_tuned
+from evalgui.analysis.comparison.pairs import first_target, were_tuned
 from evalgui.analysis.number_text import UNDEFINED, decimal_text, percent_text
 from evalgui.analysis.uncertainty.intervals import Intervals, auc_interval, rate_intervals
 from evalgui.core.uncertainty.interval import Interval
@@ -31,18 +31,18 @@ def _estimate(value: float, interval: Interval) -> Entry:
 
 
 def _intervals(analysis: Analysis, name: str, progress: Progress) -> Intervals:
-    outcome, choices = analysis.outcome_of(name), analysis.choices
+    outcome, choices = analysis.nearest_outcome(name), analysis.choices
     found = {"roc_auc": auc_interval(outcome.target.subject, choices.uncertainty.confidence, progress)}
-    if has_threshold(analysis, name):
+    if analysis.outcome_of(name):
         rates = rate_intervals(outcome.target, outcome.threshold, choices.parameters)
         found |= {key: rates[key] for key in _RATES}
     return found
 
 
 def _row(analysis: Analysis, name: str, intervals: Intervals) -> list[Entry]:
-    outcome = analysis.outcome_of(name)
+    outcome = analysis.nearest_outcome(name)
     row = [Entry(name), _estimate(outcome.target.areas.roc_auc, intervals["roc_auc"])]
-    if not has_threshold(analysis, name):
+    if not analysis.outcome_of(name):
         return row + [Entry(UNDEFINED, None, shortfall_text(outcome.main, outcome))] * (1 + len(_RATES))
     rates = (_estimate(outcome.value(key), intervals[key]) for key in _RATES)
     return [*row, Entry(cutoff_text(outcome), None, origin_text(outcome.main)), *rates]

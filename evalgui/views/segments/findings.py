@@ -88,7 +88,7 @@ def findings(results: SegmentResults) -> Iterator[Message]:
             "AUC does not clearly differ among the {count:,} segments that are large enough to judge."
         )
         yield Message("ranks_alike", template, count=len(auc.groups))
-    if results.outcome.main.origin != "unreachable":
+    if results.outcome.main.is_reached:
         yield from _unmet(results, groups)
         recall = _Figures.of(groups, "recall", confidence)
         if missing := [group for group in recall.lower(_LEAST_RECALL_DROP) if group not in worse]:
@@ -153,7 +153,7 @@ def _names(results: SegmentResults, groups: Sequence[Group]) -> str:
 def second_file_findings(second_file: SecondFile, name: str, groups: Sequence[Group]) -> Iterator[Message]:
     (chosen, applied), (first, second) = second_file.outcomes(name), groups
     confidence = chosen.parameters.confidence
-    if applied.main.unmet and chosen.main.origin != "unreachable":
+    if applied.main.unmet and chosen.main.is_reached:
         template = N_("{name}, on the second file: {text}")
         yield Message(
             "trial_requirement_not_met", template, name=name, text=shortfall_text(applied.main, applied)

@@ -74,7 +74,7 @@ class SegmentsView:
 def view_of_results(results: SegmentResults, needs_reach: bool = False) -> SegmentsView:
     """With `needs_reach`, no threshold stands in for a goal that is out of reach."""
     outcome = results.outcome
-    keys = keys_of(results, not needs_reach or outcome.main.origin != "unreachable")
+    keys = keys_of(results, not needs_reach or outcome.main.is_reached)
     overall = {key: outcome.value(key) for key in keys if key in METRICS and METRICS[key].kind != "amount"}
     overall |= vars(outcome.target.areas) | {"prevalence": outcome.target.ranking.prevalence}
     notes = [
@@ -122,7 +122,10 @@ def second_file_view(analysis: Analysis, name: str | None, progress: Progress = 
         overviews = Overview(second_file.first), Overview(second_file.second)
         first, second = map(summary_of, second_file.titles, overviews)
         return SecondFileView(side_by_side(first, second, _keys_of_all(overviews[0])), [*second_file.remarks])
-    groups, outcome = second_file.groups(name, stage(progress, 0.6, 1)), second_file.first.outcome_of(name)
+    groups, outcome = (
+        second_file.groups(name, stage(progress, 0.6, 1)),
+        second_file.first.nearest_outcome(name),
+    )
     areas = ["roc_auc", "average_precision"] * outcome.target.has_scores
     rates = ["precision", "recall", "specificity", "f1", "flagged_share", "flagged"]
     rates += [
@@ -132,6 +135,6 @@ def second_file_view(analysis: Analysis, name: str | None, progress: Progress = 
     ]
     goal = outcome.main.rule.goal
     rates = list(dict.fromkeys([*rates, *(wanted.metric for wanted in (goal.requirements if goal else ()))]))
-    keys = ["prevalence", *areas, *rates * (outcome.main.origin != "unreachable"), "psi"]
+    keys = ["prevalence", *areas, *rates * (outcome.main.is_reached), "psi"]
     found = list(second_file_findings(second_file, name, groups))
     return SecondFileView(side_by_side(groups[0], groups[1], keys), second_file.remarks, found)

@@ -24,7 +24,7 @@ def doubts(analysis: Analysis) -> Iterator[Message]:
     names: dict[str, list[str]] = {doubt: [] for doubt in _TEMPLATES}
     for index, (name, target) in enumerate(analysis.targets.items()):
         found = list(class_rates(overview, index).values()) if overview else []
-        if name in decided and (outcome := analysis.outcome_of(name)).main.origin != "unreachable":
+        if name in decided and (outcome := analysis.outcome_of(name)):
             found += rate_intervals(target, outcome.threshold, parameters).values()
         caveats = [one.caveat for one in found]
         auc = auc_interval(target.subject, parameters.confidence)

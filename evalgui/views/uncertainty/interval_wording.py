@@ -145,7 +145,7 @@ def guarantee_text(point: OperatingPoint, outcome: Outcome) -> str:
     guarantee = point.guarantee
     if guarantee is None:
         return ""
-    if point.origin == "unreachable":
+    if not point.is_reached:
         return str(guarantee.message)
     if not guarantee.is_about(outcome.target.ranking):
         return _("A guarantee is for all rows together, and says nothing of one segment.")

@@ -56,7 +56,7 @@ def _intervals(analysis: Analysis) -> Iterator[str]:
 
 
 def _thresholds(analysis: Analysis) -> Iterator[str]:
-    points = [point for name in analysis.decided for point in analysis.outcome_of(name).points]
+    points = [point for name in analysis.decided for point in analysis.nearest_outcome(name).points]
     if any(point.guarantee and point.guarantee.method for point in points):
         yield _(
             "A guarantee on one class's rate follows the exact order-statistic rule (Wilks 1941; Tong et al."

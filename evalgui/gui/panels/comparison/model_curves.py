@@ -8,7 +8,7 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QPixmap
 
 from evalgui.analysis.analysis import Analysis
-from evalgui.analysis.comparison.pairs import has_models, has_threshold
+from evalgui.analysis.comparison.pairs import has_models
 from evalgui.analysis.subject import CurveKind
 from evalgui.core.curves import WHOLE
 from evalgui.gui.panels.panel import Panel
@@ -80,11 +80,11 @@ class _Overlay(PlotView):
         if self._curves is None:
             return
         active = analysis.choices.target
-        others = (analysis.outcome_of(name) for name in analysis.targets if name != active)
+        others = (analysis.nearest_outcome(name) for name in analysis.targets if name != active)
         if (state := (colour(0).rgb(), frozenset(hidden), *others)) != self._drawn:
             self._drawn = state
             self.show_plot(overlay_plot(analysis, self._kind, self._curves, hidden, active))
-        is_marked = active in self._shown and has_threshold(analysis, active)
+        is_marked = active in self._shown and analysis.outcome_of(active)
         self.show_markers(curve_markers(analysis.outcome, self._kind) if is_marked else [])
 
     def figure(self) -> Figure | None:

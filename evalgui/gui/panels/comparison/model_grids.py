@@ -27,7 +27,7 @@ class ModelTable(GridView):
 
     def show_analysis(self, analysis: Analysis) -> None:
         names, before = list(analysis.targets), self._outcomes
-        self._outcomes = [analysis.outcome_of(name) for name in names]
+        self._outcomes = [analysis.nearest_outcome(name) for name in names]
         is_new = [one.target for one in before] != list(analysis.targets.values())
         if is_new or self.headers != model_headers(analysis) or analysis.choices.target != self._in_view:
             self._in_view = analysis.choices.target
