@@ -25,7 +25,7 @@ FRAME = 1 / 60
 def settle(window: MainWindow) -> None:
     while True:
         QApplication.processEvents()
-        if window.session.jobs.is_idle:
+        if window.session.is_idle:
             return
         time.sleep(0.005)
 

@@ -48,7 +48,7 @@ class Driver:
         ended = turn = time.perf_counter()
         longest = 0.0
         while turn < ended + 0.5:
-            was_busy = not self.session.jobs.is_idle
+            was_busy = not self.session.is_idle
             time.sleep(0.002)
             self.application.processEvents()
             previous, turn = turn, time.perf_counter()

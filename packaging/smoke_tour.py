@@ -21,7 +21,7 @@ def tour() -> Iterator[None]:
 
     def settled() -> Iterator[None]:
         yield
-        while not window.session.jobs.is_idle:
+        while not window.session.is_idle:
             yield
         window.repaint()
 

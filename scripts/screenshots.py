@@ -53,7 +53,7 @@ def settle(window: MainWindow) -> None:
     quiet = 0
     while quiet < 10:
         QTest.qWait(100)
-        quiet = quiet + 1 if window.session.jobs.is_idle else 0
+        quiet = quiet + 1 if window.session.is_idle else 0
 
 
 def take(shot: Shot) -> QImage:

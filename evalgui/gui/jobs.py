@@ -28,7 +28,6 @@ class Jobs(QObject):
     """A job supersedes the one before it on its channel, whose result is then dropped."""
 
     failed = Signal(object)  # errors of jobs that have no handler of their own
-    idle = Signal()
     _ended = Signal(int)
     _advanced = Signal(int, float)
 
@@ -114,12 +113,15 @@ class Jobs(QObject):
         job.thread.join()
         result, error = self._results.pop(generation)
         try:
-            if not job.cancelled.is_set():
-                job.done(result) if error is None else (job.failed or self.failed.emit)(error)
+            if job.cancelled.is_set():
+                return
+            if error is None:
+                job.done(result)
+            else:
+                (job.failed or self.failed.emit)(error)
         finally:
             if self.is_idle:
                 self._resume_collector()
-                self.idle.emit()
 
     def _resume_collector(self) -> None:
         if self._paused_collector:

@@ -43,10 +43,11 @@ def export(parent: QWidget, view: ViewState, subject: str, writers: Mapping[str,
     path = Path(name)
     if path.suffix.lower() not in writers:
         path = _unused(path, kinds.get(kind, next(iter(writers))))
-    view.task_asked.emit(
+    view.session.errand_asked.emit(
         _("Saving {name}…").format(name=path.name),
         partial(writers[path.suffix.lower()], path),
         _("Saved {name}.").format(name=path.name),
+        None,
     )
     return True
 

@@ -1,7 +1,9 @@
 """Holds the current choices and their analysis. Every change passes through `preview` and `commit`."""
 
 from collections.abc import Callable, Hashable
+from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
@@ -9,6 +11,7 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 from evalgui.analysis.analysis import Analysis, reads_again
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.head_start import analyse_for_window
+from evalgui.gui.computations import Computations
 from evalgui.gui.jobs import Jobs, Work
 from evalgui.messages import _
 
@@ -36,17 +39,25 @@ class Session(QObject):
     opened = Signal()  # and it is of other data
     pending_changed = Signal()
     progressed = Signal(float)
+    # Work that the user asked for once, such as saving: words for while it runs, the work, words for
+    # afterwards, and None or what to call with its result.
+    errand_asked = Signal(str, object, str, object)
     refused = Signal(object, object)  # the error, and the choices that met it
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.jobs = Jobs(self)
+        self.computations = Computations(self.jobs)
         self.history = QUndoStack(self)
         self.analysis: Analysis | None = None
         self._wanted: Choices | None = None  # ahead of the analysis while work is pending
         self._committed: Choices | None = None
         self._step: str | None = None  # what to call the undo step once the wanted choices hold
         self._is_opening = False
+
+    @property
+    def is_idle(self) -> bool:
+        return self.jobs.is_idle and not self.computations.pending
 
     @property
     def choices(self) -> Choices:
@@ -86,9 +97,17 @@ class Session(QObject):
         self._step = step
         self.preview(choices)
 
+    def move(self, choices: Choices, step: str, is_final: bool) -> None:
+        """For a control that can be dragged: only its final position makes an undo step."""
+        if is_final:
+            self._step = step
+        self.preview(choices)
+
     def move_threshold(self, threshold: float, review: bool = False, final: bool = True) -> None:
-        choices = self.choices.with_threshold(threshold, review)
-        self.commit(choices, _("Move the threshold")) if final else self.preview(choices)
+        self.move(self.choices.with_threshold(threshold, review), _("Move the threshold"), final)
+
+    def change_uncertainty(self, step: str, **changes: Any) -> None:
+        self.commit(replace(self.choices, uncertainty=replace(self.choices.uncertainty, **changes)), step)
 
     def end_drag(self, step: str | None = None) -> None:
         self.commit(self.choices, step or _("Move the threshold"))
@@ -101,6 +120,7 @@ class Session(QObject):
     def close(self, finish: Callable[[Hashable], bool] = lambda _channel: False) -> None:
         self.jobs.shut_down(finish)
         self.analysis = self._wanted = self._committed = None
+        self.computations.clear()
         self.history.clear()
 
     def _restore(self, choices: Choices) -> None:
@@ -116,7 +136,8 @@ class Session(QObject):
     def _arrived(self, asked: Choices, analysis: Analysis) -> None:
         if self._is_opening:
             self._is_opening, self._wanted = False, None
-            self.analysis, self._committed = analysis, analysis.choices
+            self._show(analysis)
+            self._committed = analysis.choices
             self.opened.emit()
             self.history.clear()
             self.pending_changed.emit()
@@ -124,12 +145,18 @@ class Session(QObject):
         elif self._wanted is asked or self._wanted is None:
             self._settle(analysis)
         else:
-            self.analysis = analysis
+            self._show(analysis)
             self.changed.emit()
             self.preview(self._wanted)
 
+    def _show(self, analysis: Analysis) -> None:
+        before, self.analysis = self.analysis, analysis
+        if before and before.whole.predictions is not analysis.whole.predictions:
+            self.computations.clear()
+
     def _settle(self, analysis: Analysis) -> None:
-        was_pending, self._wanted, self.analysis = self.is_pending, None, analysis
+        was_pending, self._wanted = self.is_pending, None
+        self._show(analysis)
         step, self._step = self._step, None
         if step and self._committed and self._committed != analysis.choices:
             self.history.push(_Change(step, self._committed, analysis.choices, self._restore))

@@ -29,7 +29,6 @@ class ViewState(QObject):
     models_added = Signal()
     tab_asked = Signal(str)  # a panel's `tab_name`
     notices_restored = Signal()
-    task_asked = Signal(str, object, str)  # words for while it runs, the work, words for afterwards
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -64,6 +63,7 @@ class ViewState(QObject):
     def select(self, selection: Selection) -> None:
         self._selection = selection
         self.selection_changed.emit()
+        self.session.computations.start_again()  # a click on the same cell asks for its rows anew
 
     def light(self, cells: tuple[Cell, ...]) -> None:
         self.cells_lit.emit(cells)

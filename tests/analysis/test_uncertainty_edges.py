@@ -10,7 +10,7 @@ from evalgui.analysis.analysis import analyse
 from evalgui.analysis.options import Options
 from evalgui.progress import unwatched
 from evalgui.tables.arrays_table import table_of_arrays
-from evalgui.views.uncertainty import questions
+from evalgui.views.uncertainty import topics
 from evalgui.views.uncertainty.interval_tables import metric_estimates
 
 
@@ -50,20 +50,20 @@ def test_no_awkward_file_gets_a_wrong_interval(seed):
     analysis = awkward(seed)
 
     def answer(topic):
-        return (question := topic(analysis)) and question.work(unwatched)
+        return (computation := topic(analysis)) and computation.work(unwatched)
 
-    found = answer(questions.rates).all()
-    for topic in (questions.auc, questions.resampled_areas, questions.resampled_rates):
+    found = answer(topics.rates).all()
+    for topic in (topics.auc, topics.resampled_areas, topics.resampled_rates):
         found |= answer(topic)
-    for estimate in [*answer(questions.areas), *metric_estimates(analysis, analysis.outcome)]:
+    for estimate in [*answer(topics.areas), *metric_estimates(analysis, analysis.outcome)]:
         limits = estimate.interval_in(found)
         if limits.exists:
             slack = 1e-9 * max(abs(estimate.value), 1)
             assert limits.low - slack <= estimate.value <= limits.high + slack, estimate.key
             assert limits.low < limits.high or limits.caveat, estimate.key
-    for band in answer(questions.bands).values():
+    for band in answer(topics.bands).values():
         assert ((band.y >= 0) & (band.y <= 1 + 1e-9)).all()
-    if (optimism := answer(questions.optimism)) and optimism.reached:
+    if (optimism := answer(topics.optimism)) and optimism.reached:
         low, high = optimism.wander
         assert low <= high or math.isnan(low + high)
 

@@ -10,7 +10,8 @@ from PySide6.QtGui import QContextMenuEvent, QGuiApplication, QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
-from evalgui.gui import saving
+from evalgui.gui.dialogs import report_saving
+from evalgui.gui.dialogs.rule_dialog import RuleDialog
 from tests.examples import ANIMALS, PAYMENTS
 from tests.gui.user import CONTROL, PLAIN
 
@@ -128,7 +129,7 @@ def test_reports_are_saved_from_the_window(at_payments, name, start):
 
 def test_example_rows_are_asked_for_first(at_payments):
     path = at_payments.save_as("a.txt")
-    saving.save_report_with_rows(at_payments.window, at_payments.window.view)
+    report_saving.save_report_with_rows(at_payments.window, at_payments.window.view)
     assert not path.exists()
     at_payments["rows_dialog"].accept()
     at_payments.wait()
@@ -139,8 +140,8 @@ def test_the_rule_and_the_decisions_follow_the_threshold(at_payments):
     user = at_payments
     user.type("threshold_edit", "0.8")
     path = user.save_as("decided.csv")
-    saving.save_decisions(user.window, user.window.view)
-    saving.show_rule(user.window, user.window.view)
+    report_saving.save_decisions(user.window, user.window.view)
+    RuleDialog(user.window, user.window.view).open()
     user.wait()
     assert [row[-1] for row in rows_of(path)].count("flag") == 2
     assert "--threshold 0.8" in user["command_text"].toPlainText()

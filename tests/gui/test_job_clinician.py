@@ -10,7 +10,6 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel, QMenu
 
 from evalgui.gui.dialogs.requirement import RequirementEditor
-from evalgui.gui.panels.worker import Worker
 from tests.gui.user import CONTROL, PLAIN
 
 Key = Qt.Key
@@ -29,11 +28,6 @@ def clinician(user, patients, tmp_path):
     user.press(Key.Key_O, CONTROL)
     assert "choose one, or several to compare" in user.text("columns_reason")
     return user
-
-
-def settle(user):
-    user.qtbot.waitUntil(lambda: not any(worker.is_busy for worker in user.shown(Worker)))
-    user.wait()
 
 
 def check_the_job(user, patients):
@@ -70,7 +64,6 @@ def test_by_mouse(clinician, patients):
     user.click(next(chip for chip in user["models_goal"].children() if "95%" in str(chip.property("text"))))
     user.type(user.shown(RequirementEditor)[0].limit, "90")
     user.click("expectation_button")
-    settle(user)
 
     def save(name, command):
         user.click(next(one for one in user.shown(name="save_button") if one.parent() is user[name]))
@@ -124,7 +117,6 @@ def test_by_keyboard_alone(clinician, patients):
     keys.press(Key.Key_Space, Key.Key_Down, Key.Key_Return)
     keys.tab_to("recall ≥ 95%")
     keys.press(Key.Key_Space, Key.Key_9, Key.Key_0, Key.Key_Return)
-    settle(user)
 
     user.save_as("table.csv")
     keys.tab_to("save_button")
@@ -136,6 +128,5 @@ def test_by_keyboard_alone(clinician, patients):
     keys.press(Key.Key_Space, Key.Key_Down, Key.Key_Down, Key.Key_Return, Key.Key_Return)
     keys.tab_to("expectation_button", Key.Key_Backtab)
     keys.press(Key.Key_Space)
-    settle(user)
     check_the_job(user, patients)
     assert keys.strokes < 60

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QDialog, QPushButton
 
 import evalgui
 from evalgui.analysis.comparison import pairs
-from evalgui.gui.panels.worker import Worker
 from tests.gui.user import CONTROL
 from tests.models_example import BOTH, MODELS, scores_file
 
@@ -33,7 +32,6 @@ def page(user, name):
 
 
 def table(user, name):
-    user.qtbot.waitUntil(lambda: not user.shown(Worker)[0].is_busy)
     return user.table(f"models_{name}")
 
 

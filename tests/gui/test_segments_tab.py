@@ -30,7 +30,7 @@ def opened(user, tmp_path):
 
 def figures(user, name, table="segments_table"):
     """A column of the table, by the name of each row."""
-    user.qtbot.waitUntil(lambda: not user.text("segments_status"), timeout=60_000)
+    user.wait()
     model = user[table].model()
     headers = [model.headerData(index, Qt.Orientation.Horizontal) for index in range(model.columnCount())]
     return {row[0]: row[headers.index(name)] for row in user.table(table)}

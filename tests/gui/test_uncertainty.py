@@ -106,9 +106,9 @@ def test_a_long_bootstrap_shows_progress_and_can_be_cancelled(user, visits, monk
     monkeypatch.setattr(curve_bands, "curve_bands", endless)
     user.open(visits, maximize="f1")
     QTest.mouseClick(user["expectation_button"], Qt.MouseButton.LeftButton)
-    qtbot.waitUntil(lambda: bool(user.shown(name="bootstrap_progress")))
-    user.click("bootstrap_cancel")
-    assert not user.shown(name="bootstrap_progress") + bands(user, "roc")
+    qtbot.waitUntil(lambda: bool(user.shown(name="progress")))
+    user.click("cancel_button")
+    assert not user.shown(name="progress") + bands(user, "roc")
     assert user.shown(name="expectation_button")
 
 

@@ -14,7 +14,6 @@ from PySide6.QtWidgets import (
 )
 
 from evalgui.analysis.options import Options
-from evalgui.messages import _
 from evalgui.tables.table import FileSource
 
 LEFT = Qt.MouseButton.LeftButton
@@ -31,12 +30,8 @@ class User:
     def wait(self):
         """Until no work is left and the list of rows is up to date."""
 
-        def is_settled():
-            statuses = [label.text() for label in self.shown(QLabel, "rows_status")]
-            return self.window.session.jobs.is_idle and _("updating…") not in statuses
-
         QApplication.processEvents()
-        self.qtbot.waitUntil(is_settled, timeout=60_000)
+        self.qtbot.waitUntil(lambda: self.window.session.is_idle, timeout=60_000)
         QApplication.processEvents()
 
     def open(self, path, **options):

@@ -168,9 +168,7 @@ class CircumstancesPanel(Panel):
 
     def _slide(self, share: float, is_final: bool) -> None:
         choices = replace(self.session.choices, prevalence=prevalence_at(share))
-        self.session.commit(choices, _("Change the prevalence")) if is_final else self.session.preview(
-            choices
-        )
+        self.session.move(choices, _("Change the prevalence"), is_final)
 
     def _set_volume(self, text: str) -> None:
         volume = parsing.parse_positive(text, "--volume", "200000") if text.strip() else None

@@ -8,11 +8,10 @@ from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.comparison.pairs import pairs_of
 from evalgui.analysis.number_text import area_text
 from evalgui.analysis.subject import CurveKind, Subject
-from evalgui.analysis.uncertainty_settings import Settings
 from evalgui.core.curves import WHOLE, Curve
+from evalgui.gui.computations import Task
 from evalgui.gui.panels.curve_dragging import CurveDragging
 from evalgui.gui.panels.panel import Panel
-from evalgui.gui.panels.uncertainty.estimator import Estimator
 from evalgui.gui.plots.legend import Legend
 from evalgui.gui.plots.plot_view import PlotView
 from evalgui.gui.plots.zoom_buttons import zoom_buttons
@@ -20,11 +19,13 @@ from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import STRETCH, Label, ShortLabel, column, row, tip, title
 from evalgui.messages import N_, _
 from evalgui.views.comparison.model_plots import among_others
+from evalgui.views.computation import Computation
 from evalgui.views.curve_plots import AREA_OF, CURVE_NAMES, curve_markers, curve_plot, point_text
 from evalgui.views.plot import Plot, Series
-from evalgui.views.uncertainty import interval_wording, questions
+from evalgui.views.uncertainty import interval_wording, topics
 from evalgui.views.uncertainty.curve_bands import with_band
 
+Drawing = tuple[Plot, Curve | None]
 _AREAS = {
     "roc": (N_("AUC"), N_("The chance that a positive row ranks above a negative one; 0.5 is chance.")),
     "pr": (
@@ -41,14 +42,12 @@ class CurvePanel(Panel):
         self._subject: Subject | None = None
         self._bare: Plot | None = None  # without the band
         self._band: Series | None = None
-        self._settings: Settings | None = None  # those of the interval and the band on show
-        self._estimator = Estimator.of(self.session)
-        self._estimator.answered.connect(self._ask_again)
         self._plot = PlotView(_(CURVE_NAMES[kind]), zoomable=True)
         self._plot.setObjectName(f"{kind}_plot")
         self._plot.setCursor(Qt.CursorShape.CrossCursor)
         self._dragging = CurveDragging(self._plot, self.session, point_text)
-        self._plot.zoomed.connect(self._trace_view)
+        self._plot.zoomed.connect(self.refresh)
+        self.watch(self._traced, self._show, self._show_earlier)
         self._area = Label(role="accent", bold=True)
         self._area.setObjectName(f"{AREA_OF[kind]}_readout")
         self._interval = ShortLabel(role="muted", scale=0.9)
@@ -66,49 +65,48 @@ class CurvePanel(Panel):
         self._area.setText(area_text(getattr(target.areas, area)))
         self._area.setToolTip(tip(str(target.why_undefined(area) or _(_AREAS[self._kind][1]))))
         self._plot.show_hover(None)
-        self._band = self._settings = None
-        self._show(curve_plot(analysis, self._kind))
+        self._bare = self._band = None
         if target.subject is not self._subject:
             self._subject = target.subject
             self._plot.set_zoom(None)
-        if self._plot.zoom or pairs_of(analysis):
-            self._trace_view()
 
     def follow(self, analysis: Analysis) -> None:
         self._plot.show_markers(curve_markers(analysis.outcome, self._kind) if self._dragging.curve else [])
-        if analysis.choices.uncertainty is not self._settings:
-            self._show_uncertainty()
-
-    def _show_uncertainty(self) -> None:
-        """It does not depend on the threshold, so a drag is spared it."""
-        analysis, answer, area = self.analysis, self._estimator.answer, AREA_OF[self._kind]
-        self._settings = analysis.choices.uncertainty
-        topic = questions.auc if self._kind == "roc" else questions.resampled_areas
-        found = (answer(topic) or {}).get(area) if self._dragging.curve else None
-        if (
-            text := interval_wording.readout_text(found, area) if self._dragging.curve else ""
-        ) != self._interval.text():
-            self._interval.setText(text)
-            confidence = analysis.choices.uncertainty.confidence
-            self._interval.setToolTip(tip(interval_wording.interval_explanation(found, area, confidence)))
-        if (band := (answer(questions.bands) or {}).get(self._kind)) is not self._band:
+        self._show_interval(analysis)
+        if (band := (self.result(topics.bands) or {}).get(self._kind)) is not self._band:
             self._band = band
             self._paint()
 
-    def _ask_again(self) -> None:
-        self._settings = None
-        self.refresh()
+    def _show_interval(self, analysis: Analysis) -> None:
+        area, found, text = AREA_OF[self._kind], None, ""
+        if self._dragging.curve:
+            found = (self.result(topics.auc if self._kind == "roc" else topics.resampled_areas) or {}).get(
+                area
+            )
+            text = interval_wording.readout_text(found, area)
+        if text != self._interval.text():
+            self._interval.setText(text)
+            confidence = analysis.choices.uncertainty.confidence
+            self._interval.setToolTip(tip(interval_wording.interval_explanation(found, area, confidence)))
 
-    def _trace_view(self) -> None:
-        analysis, kind, view = self.analysis, self._kind, self._plot.zoom or WHOLE
-        self.compute(partial(among_others, analysis, kind, view), self._show)
+    def _traced(self, analysis: Analysis) -> Computation[Drawing]:
+        """The curve in as much detail as the zoom needs, among those of the other models."""
+        view = self._plot.zoom or WHOLE
+        work = partial(among_others, analysis, self._kind, view)
+        is_quick = view == WHOLE and not pairs_of(analysis)
+        return Computation(work, (analysis.basis,), (view,), follows_drag=True, is_quick=is_quick)
 
-    def _show(self, drawing: tuple[Plot, Curve | None]) -> None:
+    def _show_earlier(self, task: Task[Drawing]) -> None:
+        self._show(task.earlier or curve_plot(self.analysis, self._kind))
+
+    def _show(self, drawing: Drawing) -> None:
         self._bare, self._dragging.curve = drawing
+        self.follow(self.analysis)
         self._paint()
 
     def _paint(self) -> None:
-        assert self._bare is not None
+        if self._bare is None:
+            return
         plot = with_band(self._bare, self._band)
         self._plot.show_plot(plot)
         self._legend.show_series(plot.series)

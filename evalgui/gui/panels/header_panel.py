@@ -12,9 +12,17 @@ from evalgui.gui.widgets.basics import Choice, Label, ShortLabel, button, holder
 from evalgui.messages import _
 from evalgui.predictions.loading import other_scores
 from evalgui.views import wording
+from evalgui.views.computation import Computation
 from evalgui.views.segments.remarks import focus_notices
 
 _WIDEST_SEGMENT = 230
+
+
+def _other_scores(analysis: Analysis) -> Computation[list[str]] | None:
+    predictions = analysis.predictions
+    if predictions.task != "binary":
+        return None
+    return Computation(lambda _progress: other_scores(predictions), (predictions,))
 
 
 class HeaderPanel(Panel):
@@ -43,6 +51,7 @@ class HeaderPanel(Panel):
         line = row(self._name, self._focus, self._summary, *controls, *buttons, margins=(2, 0))
         line.setStretchFactor(self._summary, 1)
         self.setLayout(line)
+        self.watch(_other_scores, self._offer_targets)
 
     @staticmethod
     def applies(analysis: Analysis) -> bool:
@@ -64,7 +73,6 @@ class HeaderPanel(Panel):
         self._offer_targets(self._others)
         if is_binary:
             self._positive.offer(((name, name) for name in predictions.classes), predictions.classes[1])
-            self.compute(lambda _progress: other_scores(predictions), self._offer_targets)
 
     def follow(self, analysis: Analysis) -> None:
         # A choice that was refused or cancelled must not stay on show.

@@ -1,14 +1,24 @@
 """What all panels have in common: they draw the session's analysis, and only while they are shown."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QFrame
 
 from evalgui.analysis.analysis import Analysis, Basis
-from evalgui.gui.jobs import Work
+from evalgui.gui.computations import Task
 from evalgui.gui.view_state import ViewState
+from evalgui.views.computation import Result, Topic
+
+
+@dataclass
+class _Watch:
+    topic: Topic[Any]
+    show: Callable[[Any], None]
+    wait: Callable[[Task[Any]], None] | None
+    version: int | None = None  # of the task, when it was last shown
 
 
 class Panel(QFrame):
@@ -18,6 +28,8 @@ class Panel(QFrame):
         super().__init__()
         self.view, self.session = view, view.session
         self._drawn: Basis | None = None
+        self._watches: list[_Watch] = []
+        self._topics: set[Topic[Any]] = set()  # those asked for in the last refresh
         self.setProperty("role", "card" if is_card else "")
         self.session.changed.connect(self.refresh)
 
@@ -27,14 +39,31 @@ class Panel(QFrame):
 
     @staticmethod
     def leads(analysis: Analysis) -> bool:
-        """Whether work that is being opened was plainly about this tab."""
+        """Whether this tab should be the first on show when `analysis` is opened."""
         return False
 
     def draw(self, analysis: Analysis) -> None:
         """Show what depends on the data."""
 
     def follow(self, analysis: Analysis) -> None:
-        """Show what depends on the threshold. It runs at every step of a drag."""
+        """Show what depends on the threshold. It runs at every step of a drag, and when a result comes."""
+
+    def forget(self) -> None:
+        """Let go of data that is no longer open."""
+
+    def result(self, topic: Topic[Result]) -> Result | None:
+        """For `follow`: the topic's result for the analysis on show, or None until that is known."""
+        task = self._task_of(topic)
+        return task.result if task else None
+
+    def watch(
+        self,
+        topic: Topic[Result],
+        show: Callable[[Result], None],
+        wait: Callable[[Task[Result]], None] | None = None,
+    ) -> None:
+        """Call `show` with each new result of the topic, and `wait` when the one on show no longer holds."""
+        self._watches.append(_Watch(topic, show, wait))
 
     @property
     def analysis(self) -> Analysis:
@@ -44,17 +73,21 @@ class Panel(QFrame):
     def refresh(self) -> None:
         analysis = self.session.analysis
         if analysis is None or not self.isVisible() or not self.applies(analysis):
+            self._stop_listening()
             if analysis is None or (self._drawn and analysis.predictions is not self._drawn.predictions):
                 self._drawn = None
                 self.forget()
             return
+        before, self._topics = self._topics, set()
         if analysis.basis is not self._drawn:
             self._drawn = analysis.basis
+            for watch in self._watches:
+                watch.version = None
             self.draw(analysis)
         self.follow(analysis)
-
-    def forget(self) -> None:
-        """Let go of data that is no longer open."""
+        for watch in self._watches:
+            self._deliver(watch)
+        self.session.computations.release(self.refresh, before - self._topics)
 
     def redraw(self) -> None:
         self._drawn = None
@@ -63,15 +96,29 @@ class Panel(QFrame):
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
 
-    def compute(self, work: Work, done: Callable[[Any], None]) -> None:
-        """Run `work` in the background. Its result is dropped if the data has changed meanwhile."""
-        basis = self.analysis.basis
+    def hideEvent(self, event: QHideEvent) -> None:
+        if not event.spontaneous():  # in a minimised window the work goes on
+            self._stop_listening()
 
-        def deliver(result: Any) -> None:
-            if self.session.analysis and self.session.analysis.basis is basis:
-                done(result)
+    def _task_of(self, topic: Topic[Result]) -> Task[Result] | None:
+        if (computation := topic(self.analysis)) is None:
+            return None
+        self._topics.add(topic)
+        return self.session.computations.ask(topic, computation, self.refresh)
 
-        self.session.jobs.run(self, work, deliver)
+    def _deliver(self, watch: _Watch) -> None:
+        task, shown = self._task_of(watch.topic), watch.version
+        watch.version = task.version if task else None
+        if task is None or task.version == shown:
+            return
+        if task.is_done:
+            watch.show(task.result)
+        elif watch.wait:
+            watch.wait(task)
+
+    def _stop_listening(self) -> None:
+        topics, self._topics = self._topics, set()
+        self.session.computations.release(self.refresh, topics)
 
 
 def has_threshold(analysis: Analysis) -> bool:

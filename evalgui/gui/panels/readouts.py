@@ -12,7 +12,6 @@ from evalgui.core.metrics import METRICS, Metric
 from evalgui.core.uncertainty.interval import Interval
 from evalgui.core.uncertainty.rates import CLOSED_FORMS
 from evalgui.gui.panels.panel import Panel
-from evalgui.gui.panels.uncertainty.estimator import Estimator
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import (
     RIGHT,
@@ -30,7 +29,7 @@ from evalgui.gui.widgets.basics import (
 from evalgui.messages import _
 from evalgui.views import wording
 from evalgui.views.uncertainty import interval_wording as doubt
-from evalgui.views.uncertainty import questions
+from evalgui.views.uncertainty import topics
 from evalgui.views.uncertainty.interval_tables import interval_of
 
 _USUAL_INTERVAL = "0.0000 – 0.0000*"
@@ -114,8 +113,6 @@ class ReadoutsPanel(Panel):
         self._doubt = ShortLabel(role="muted", scale=0.9)
         self._doubt.setObjectName("interval_doubt")
         self._doubt.setAlignment(RIGHT)
-        self._estimator = Estimator.of(self.session)
-        self._estimator.answered.connect(self.refresh)
         heading = row(title(_("At this threshold")), FixedSpace(self._doubt), self._level, margins=(5, 0))
         buttons = row(settings, self._more, STRETCH, margins=(5, 1))
         self.setLayout(column(heading, self._list, buttons, spacing=4, margins=(7, 7)))
@@ -136,8 +133,8 @@ class ReadoutsPanel(Panel):
             readout.name.setText(wording.metric_name(readout.shows, choices.parameters))
 
     def follow(self, analysis: Analysis) -> None:
-        answer, outcome = self._estimator.answer, analysis.outcome
-        rates, resampled = answer(questions.rates), answer(questions.resampled_rates) or {}
+        outcome = analysis.outcome
+        rates, resampled = self.result(topics.rates), self.result(topics.resampled_rates) or {}
         for readout in self._shown:
             key = readout.shows.key
             readout.interval = rates.of(key) if rates and key in CLOSED_FORMS else interval_of(key, resampled)

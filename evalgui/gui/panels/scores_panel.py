@@ -6,7 +6,6 @@ from PySide6.QtGui import QWheelEvent
 from evalgui.analysis.analysis import Analysis
 from evalgui.gui.panels.panel import Panel, has_threshold
 from evalgui.gui.panels.score_dragging import ScoreDragging
-from evalgui.gui.panels.uncertainty.estimator import BootstrapProgress, Estimator
 from evalgui.gui.panels.uncertainty.outlook import Outlook
 from evalgui.gui.plots.legend import Legend
 from evalgui.gui.plots.plot_view import PlotView
@@ -15,7 +14,7 @@ from evalgui.gui.widgets.basics import STRETCH, Choice, column, row, title
 from evalgui.gui.widgets.slider import Slider
 from evalgui.messages import _
 from evalgui.views.score_plots import allowed_spans, histogram_plot, score_markers, wander_span
-from evalgui.views.uncertainty import questions
+from evalgui.views.uncertainty import topics
 
 
 class ScoresPanel(Panel):
@@ -38,9 +37,8 @@ class ScoresPanel(Panel):
         self.slider.setObjectName("threshold_slider")
         self.slider.moved.connect(self._slide)
         self.slider.installEventFilter(self)
-        self._outlook, self._estimator = Outlook(self.session), Estimator.of(self.session)
-        self._estimator.answered.connect(self.refresh)
-        controls = BootstrapProgress(self.session, "bootstrap"), self._heights, self._scale
+        self._outlook = Outlook(self.session)
+        controls = self._heights, self._scale
         heading = row(title(_("Scores by actual class")), self._legend, STRETCH, *controls, spacing=6)
         self.setLayout(column(heading, self._plot, self.slider, self._outlook, spacing=1, margins=(12, 6)))
         view.scale_changed.connect(self.redraw)
@@ -67,7 +65,7 @@ class ScoresPanel(Panel):
         markers = score_markers(analysis.outcome, self.view.axis)
         self._plot.show_markers(markers)
         self.slider.show_share(*self.view.axis.slider_place(analysis.outcome.threshold))
-        found = self._estimator.answer(questions.optimism)
+        found = self.result(topics.optimism)
         self._outlook.show_optimism(analysis, found)
         self.slider.set_bracket(
             wander_span(self.view.axis, found.wander) if found and found.reached else None

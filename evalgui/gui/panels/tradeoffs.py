@@ -17,8 +17,13 @@ from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import STRETCH, Choice, ShortLabel, button, column, holder, row
 from evalgui.gui.widgets.grid_view import GridView
 from evalgui.messages import N_, _
+from evalgui.views.computation import Computation
 from evalgui.views.score_plots import near_best, near_best_text, score_markers, tradeoff_plot
 from evalgui.views.threshold_tables import compared_metrics, threshold_table
+
+
+def _near_best(analysis: Analysis) -> Computation[tuple[Goal, Floats]]:
+    return Computation(partial(near_best, analysis), (analysis.basis,))
 
 
 class TradeOffsPanel(Panel):
@@ -60,6 +65,7 @@ class TradeOffsPanel(Panel):
         export.setObjectName("thresholds_export")
         heading = row(self._form, metrics, self._near_best, STRETCH, export)
         self.setLayout(column(heading, self._pages, spacing=4, margins=(10, 7)))
+        self.watch(_near_best, self._mark_near_best)
         view.scale_changed.connect(self.redraw)
 
     def _metrics(self) -> list[Metric]:
@@ -72,7 +78,6 @@ class TradeOffsPanel(Panel):
             metrics = list(dict.fromkeys([*compared_metrics(analysis), *self._metrics()]))
             self._thresholds, grid = threshold_table(analysis, metrics)
             self._table.show_grid(grid)
-        self.compute(partial(near_best, analysis), self._mark_near_best)
 
     def follow(self, analysis: Analysis) -> None:
         markers = score_markers(analysis.outcome, self.view.axis)

@@ -11,10 +11,10 @@ Answers = Mapping[str, Callable[[], object]]
 
 
 class MessagePage(QWidget):
-    def __init__(self) -> None:
+    def __init__(self, name: str) -> None:
         super().__init__()
         self._text = Label(wrap=True)
-        self._text.setObjectName("segments_message")
+        self._text.setObjectName(name)
         self._text.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._answers = row()
         self.setLayout(

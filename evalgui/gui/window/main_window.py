@@ -60,9 +60,7 @@ class MainWindow(Window):
         self.session.jobs.failed.connect(self._show_error)
         self.opener.failed.connect(self._show_error)
         self.saver.changed.connect(self._show_title)
-        self.saver.task_asked.connect(self._status.run_task)
         self.view.columns_asked.connect(self.opener.ask_columns)
-        self.view.task_asked.connect(self._status.run_task)
         # Queued, since another language replaces the menu that is being clicked.
         self.preference_chosen.connect(self._set_preference, Qt.ConnectionType.QueuedConnection)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._restyle)
@@ -99,8 +97,7 @@ class MainWindow(Window):
         for dialog in self.findChildren(QDialog):
             dialog.close()
         old = self._pages
-        for widget in old.findChildren(QWidget):
-            self.session.jobs.cancel(widget)
+        self.session.computations.clear()  # some results hold words
         delete(old)  # at once, so that no old panel draws again
         self._build()
         if self.session.analysis:
@@ -160,7 +157,10 @@ class MainWindow(Window):
             self.opener.open_source(FileSource(path))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        self._status.cancel() if event.key() == Qt.Key.Key_Escape else super().keyPressEvent(event)
+        if event.key() == Qt.Key.Key_Escape:
+            self._status.cancel()
+        else:
+            super().keyPressEvent(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._status.place()
@@ -170,7 +170,7 @@ class MainWindow(Window):
             event.ignore()
             self.saver.ask_to_save(self.close_without_asking)
             return
-        self.session.close(finish=self._status.has_task)  # files that are being saved are finished
+        self.session.close(finish=self._status.has_errand)  # files that are being saved are finished
         self.saver.close()
         self._recovered.put_off()
 

@@ -32,7 +32,6 @@ class WorkSource:
 class ProjectSaver(QObject):
     changed = Signal()
     restored = Signal(object)  # a recovery copy is now the work in hand
-    task_asked = Signal(str, object, str, object)  # as ViewState's, and what to do afterwards
 
     def __init__(self, session: Session, window: QWidget) -> None:
         super().__init__(window)
@@ -100,7 +99,10 @@ class ProjectSaver(QObject):
         )
 
     def save(self, then: Callable[[], object] | None = None) -> None:
-        self._save_to(self.project, then) if self.project else self.save_as(then)
+        if self.project:
+            self._save_to(self.project, then)
+        else:
+            self.save_as(then)
 
     def save_as(self, then: Callable[[], object] | None = None) -> None:
         assert self._session.analysis is not None
@@ -129,7 +131,7 @@ class ProjectSaver(QObject):
         # Choices that are still being computed are saved too; a project holds no results.
         work = partial(save_project, self._session.analysis.with_thresholds(choices), path)
         doing, done = _("Saving {name}…").format(name=path.name), _("Saved {name}.").format(name=path.name)
-        self.task_asked.emit(doing, work, done, partial(self._note_saving, path, choices, then))
+        self._session.errand_asked.emit(doing, work, done, lambda _: self._note_saving(path, choices, then))
 
     def _note_saving(self, path: Path, choices: Choices, then: Callable[[], object] | None) -> None:
         preferences.remember(FileSource(path))

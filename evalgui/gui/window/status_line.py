@@ -1,7 +1,8 @@
-"""Work in progress, with a way to cancel it."""
+"""The one line that shows work in progress, and cancels it."""
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
@@ -12,6 +13,7 @@ from evalgui.gui.widgets.basics import ShortLabel, button, row
 from evalgui.messages import _
 
 _PATIENCE_MS = 200  # quicker work shows nothing
+_PANEL_PATIENCE_MS = 500  # a panel shows by itself that it is waiting
 _NEWS_MS = 4000
 
 
@@ -22,82 +24,115 @@ class StatusLine(QFrame):
         super().__init__(parent)
         self.setObjectName("status_line")
         self.setProperty("role", "notice")
-        self._session = session
-        self._tasks: dict[object, str] = {}
+        self._session, self._computations = session, session.computations
+        self._errands: dict[object, str] = {}  # what to say of each while it runs
+        self._is_slow = False
         self._text = ShortLabel()
         self._text.setObjectName("status_text")
         self._bar = QProgressBar()
         self._bar.setObjectName("progress")
         self._bar.setTextVisible(False)
         self._bar.setFixedWidth(160)
-        self._cancel = button("", self.cancel)
+        self._cancel, self._again = button("", self.cancel), button("", self._computations.start_again)
         self._cancel.setObjectName("cancel_button")
-        self.setLayout(row(self._text, self._bar, self._cancel, margins=(12, 7)))
-        self._delay = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
-        self._delay.timeout.connect(self._show_work)
+        self._again.setObjectName("start_again_button")
+        self.setLayout(row(self._text, self._bar, self._cancel, self._again, margins=(12, 7)))
+        self._delay = QTimer(self, singleShot=True)
+        self._delay.timeout.connect(self._lose_patience)
         self._news = QTimer(self, singleShot=True, interval=_NEWS_MS)
-        self._news.timeout.connect(self._follow_work)
-        session.pending_changed.connect(self._follow_work)
+        self._news.timeout.connect(self._follow)
+        session.pending_changed.connect(self._follow)
         session.progressed.connect(self._advance)
+        session.errand_asked.connect(self._run_errand)
+        self._computations.changed.connect(self._follow)
         self.hide()
 
-    def run_task(self, doing: str, work: Work, done: str, then: Callable[[], object] | None = None) -> None:
-        task = object()
-        self._tasks[task] = doing
-        self._session.jobs.run(
-            task, work, partial(self._finish, task, done, then), partial(self._fail, task), self._advance
-        )
-        self._follow_work()
-
-    def has_task(self, channel: object) -> bool:
-        return channel in self._tasks
+    def has_errand(self, channel: object) -> bool:
+        return channel in self._errands
 
     def cancel(self) -> None:
-        for task in self._tasks:
-            self._session.jobs.cancel(task)
-        self._tasks.clear()
+        """Stop all work: saving, reading, and whatever the panels are waiting for."""
+        for errand in self._errands:
+            self._session.jobs.cancel(errand)
+        self._errands.clear()
         self._session.cancel()
-        self._follow_work()
-
-    def _finish(self, task: object, news: str, then: Callable[[], object] | None, _result: object) -> None:
-        del self._tasks[task]
-        self._say(news, is_work=False)
-        self._news.start()
-        if then:
-            then()
-
-    def _fail(self, task: object, error: BaseException) -> None:
-        del self._tasks[task]
-        self._follow_work()
-        self._session.jobs.failed.emit(error)
-
-    def _advance(self, share: float) -> None:
-        self._bar.setValue(round(100 * share))
-
-    def _follow_work(self) -> None:
-        if not (self._tasks or self._session.is_pending):
-            self._delay.stop()
-            self._bar.setValue(0)
-            self.setVisible(self._news.isActive())
-        elif not self._delay.isActive():
-            self._delay.start()
-
-    def _show_work(self) -> None:
-        if self._tasks or self._session.is_pending:
-            pending = _("Reading…") if self._session.is_reading else _("Updating the numbers…")
-            self._news.stop()
-            self._say(next(iter(self._tasks.values()), pending), is_work=True)
-
-    def _say(self, text: str, is_work: bool) -> None:
-        self._text.setText(text)
-        self._cancel.setText(_("Cancel"))  # this line outlives a change of language
-        self._bar.setVisible(is_work)
-        self._cancel.setVisible(is_work)
-        self.place()
-        self.show()
-        self.raise_()
+        if self._is_resampling:
+            self._session.change_uncertainty(_("Cancel the bootstrap"), bootstrap=None)
+        self._computations.stop()
 
     def place(self) -> None:
         self.adjustSize()
         if parent := self.parentWidget():
             self.move((parent.width() - self.width()) // 2, parent.height() - self.height() - 18)
+
+    def _run_errand(self, doing: str, work: Work, done: str, then: Callable[[Any], object] | None) -> None:
+        errand = object()
+        self._errands[errand] = doing
+        finish, fail = partial(self._finish, errand, done, then), partial(self._fail, errand)
+        self._session.jobs.run(errand, work, finish, fail, self._advance)
+        self._follow()
+
+    def _finish(self, errand: object, news: str, then: Callable[[Any], object] | None, result: Any) -> None:
+        del self._errands[errand]
+        if news:
+            self._is_slow = False
+            self._news.start()
+            self._say(news)
+        self._follow()
+        if then:
+            then(result)
+
+    def _fail(self, errand: object, error: BaseException) -> None:
+        del self._errands[errand]
+        self._follow()
+        self._session.jobs.failed.emit(error)
+
+    def _advance(self, share: float) -> None:
+        self._bar.setValue(round(100 * share))
+
+    @property
+    def _is_resampling(self) -> bool:
+        is_on = self._session.analysis is not None and bool(self._session.choices.uncertainty.bootstrap)
+        return is_on and any(task.computation.resamples for task in self._computations.pending)
+
+    def _lose_patience(self) -> None:
+        self._is_slow = True
+        self._follow()
+
+    def _follow(self) -> None:
+        is_awaited = bool(self._errands) or self._session.is_pending
+        shares = [task.share for task in self._computations.pending if task.running]
+        if not (is_awaited or shares):
+            self._is_slow = False
+            self._delay.stop()
+            self._advance(0)
+            if stopped := self._computations.stopped:
+                self._say(stopped[0].note, self._again)
+            elif not self._news.isActive():
+                self.hide()
+        elif self._is_slow:
+            if not is_awaited:
+                self._advance(sum(shares) / len(shares))
+            self._news.stop()
+            self._say(self._doing, self._bar, self._cancel)
+        elif not self._delay.isActive():
+            self._delay.start(_PATIENCE_MS if is_awaited else _PANEL_PATIENCE_MS)
+            self.setVisible(self._news.isActive())
+
+    @property
+    def _doing(self) -> str:
+        if self._errands:
+            return next(iter(self._errands.values()))
+        if self._session.is_pending:
+            return _("Reading…") if self._session.is_reading else _("Updating the numbers…")
+        return _("Resampling…") if self._is_resampling else _("Working…")
+
+    def _say(self, text: str, *controls: QWidget) -> None:
+        self._text.setText(text)
+        self._cancel.setText(_("Cancel"))  # this line outlives a change of language
+        self._again.setText(_("Start again"))
+        for control in (self._bar, self._cancel, self._again):
+            control.setVisible(control in controls)
+        self.place()
+        self.show()
+        self.raise_()

@@ -16,6 +16,7 @@ from evalgui.messages import N_, _
 from evalgui.views.calibration.calibration_figures import NAMES, explanation, readings
 from evalgui.views.calibration.calibration_plots import benefit_text
 from evalgui.views.calibration.gains import gain_text, why_no_gains
+from evalgui.views.computation import Computation
 
 _PENDING = "…"
 _SHORT_NAMES = NAMES | {"slope": N_("Slope"), "intercept": N_("Intercept")}
@@ -44,7 +45,7 @@ class CalibrationPanel(Panel):
         self._effect = ShortLabel(role="muted", scale=0.95)
         self._effect.setObjectName("calibration_effect")
         self._reliability = ReliabilityView(view)
-        self._reliability.binning_changed.connect(self._assess)
+        self._reliability.binning_changed.connect(self.refresh)
         self._reliability.table_toggled.connect(self._arrange)
         self._decision, self._gains, self._lift = (
             DecisionPanel(view),
@@ -59,13 +60,13 @@ class CalibrationPanel(Panel):
         layout.addLayout(plots, 1)
         layout.addWidget(FixedSpace(self._effect))
         self.setLayout(layout)
+        self.watch(self._assess, self._show, lambda task: self._reliability.show_pending(task.note))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         for limits in self._limits.values():
             limits.setVisible(self.width() >= _WIDTH_FOR_LIMITS)
 
     def forget(self) -> None:
-        self.session.jobs.cancel(self)
         self._assessment = None
         self._reliability.show_pending("")
 
@@ -82,7 +83,6 @@ class CalibrationPanel(Panel):
                 value.setText(_PENDING)
                 self._limits[key].clear()
                 self._readouts[key].setToolTip("")
-            self._assess()
         self._arrange()
 
     def follow(self, analysis: Analysis) -> None:
@@ -103,14 +103,11 @@ class CalibrationPanel(Panel):
         self._gains.setVisible(has_room)
         self._lift.setVisible(not has_probabilities)
 
-    def _assess(self) -> None:
-        if self._assessment:
-            self._show_progress(0)
-            work = partial(self._assessment.compute, self._reliability.binning)
-            self.session.jobs.run(self, work, self._show, progressed=self._show_progress)
-
-    def _show_progress(self, share: float) -> None:
-        self._reliability.show_pending(_("Working… {share:.0%}").format(share=share))
+    def _assess(self, analysis: Analysis) -> Computation[Assessment] | None:
+        assessment, binning = self._assessment, self._reliability.binning
+        return (
+            Computation(partial(assessment.compute, binning), (assessment, binning)) if assessment else None
+        )
 
     def _show(self, assessment: Assessment) -> None:
         for key, reading in readings(assessment).items():

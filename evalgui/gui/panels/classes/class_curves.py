@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QMenu
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.overview import Overview
 from evalgui.analysis.subject import CurveKind
+from evalgui.gui.computations import Task
 from evalgui.gui.panels.panel import Panel
 from evalgui.gui.plots.legend import Legend
 from evalgui.gui.plots.plot_view import PlotView
@@ -14,6 +15,7 @@ from evalgui.gui.plots.zoom_buttons import zoom_buttons
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import STRETCH, ShortLabel, button, caption, column, row
 from evalgui.messages import N_, _
+from evalgui.views.computation import Computation
 from evalgui.views.curve_plots import CURVE_NAMES, MOST_CLASS_CURVES, class_plot, largest_classes
 from evalgui.views.plot import Axis, Plot
 
@@ -43,6 +45,7 @@ class _ClassCurvesPanel(Panel):
         )
         heading = row(classes, ShortLabel(about, "muted", 0.95), STRETCH, zoom_buttons(self._plot))
         self.setLayout(column(heading, self._plot, self._legend, spacing=2, margins=(10, 7)))
+        self.watch(self._curves, self._show, self._wait)
 
     @staticmethod
     def applies(analysis: Analysis) -> bool:
@@ -51,8 +54,15 @@ class _ClassCurvesPanel(Panel):
     def draw(self, analysis: Analysis) -> None:
         overview = Overview(analysis)
         self._shown = [name for name in self._shown if name in analysis.targets] or largest_classes(overview)
-        self._show(Plot(Axis(), Axis(), note=_("Drawing…")))
-        self.compute(partial(class_plot, overview, self.kind, tuple(self._shown)), self._show)
+
+    def _curves(self, analysis: Analysis) -> Computation[Plot]:
+        kind, shown = self.kind, tuple(self._shown)
+        return Computation(
+            lambda progress: class_plot(Overview(analysis), kind, shown, progress), (analysis.basis, shown)
+        )
+
+    def _wait(self, task: Task[Plot]) -> None:
+        self._show(Plot(Axis(), Axis(), note=task.note))
 
     def _show(self, plot: Plot) -> None:
         self._plot.show_plot(plot)

@@ -7,6 +7,7 @@ from evalgui.analysis.class_set import ClassSet
 from evalgui.analysis.number_text import threshold_text
 from evalgui.analysis.parsing import parse_threshold
 from evalgui.core.score_axis import ScoreAxis
+from evalgui.gui.computations import Task
 from evalgui.gui.panels.panel import Panel
 from evalgui.gui.plots.plot_view import PlotView
 from evalgui.gui.view_state import ViewState
@@ -14,6 +15,7 @@ from evalgui.gui.widgets.basics import STRETCH, FixedSpace, Label, ShortLabel, b
 from evalgui.gui.widgets.number_box import NumberBox
 from evalgui.gui.widgets.slider import Slider
 from evalgui.messages import N_, _
+from evalgui.views.computation import Computation
 from evalgui.views.plot import Axis, Marker, Plot
 from evalgui.views.rows.selections import WrongAnswers
 from evalgui.views.score_plots import coverage_plot
@@ -44,6 +46,7 @@ class CoveragePanel(Panel):
         self.setLayout(
             column(heading, self._slider, FixedSpace(self._sentence), self._plot, spacing=2, margins=(10, 7))
         )
+        self.watch(self._curve, self._show, self._wait)
 
     @staticmethod
     def applies(analysis: Analysis) -> bool:
@@ -58,14 +61,19 @@ class CoveragePanel(Panel):
         self._axis = None
 
     def draw(self, analysis: Analysis) -> None:
-        classes, self._axis = self._classes, None
-        self._plot.show_plot(Plot(Axis(), Axis(), note=_("Drawing…")))
+        self._axis = None
+
+    def _curve(self, analysis: Analysis) -> Computation[tuple[Plot, ScoreAxis]]:
+        classes = self._classes
+        return Computation(
+            lambda _progress: (coverage_plot(classes.sureness), ScoreAxis(classes.sureness, "rank")),
+            (classes,),
+        )
+
+    def _wait(self, task: Task[tuple[Plot, ScoreAxis]]) -> None:
+        self._plot.show_plot(Plot(Axis(), Axis(), note=task.note))
         self._plot.show_markers([])
         self._sentence.setText("")
-        self.compute(
-            lambda _progress: (coverage_plot(classes.sureness), ScoreAxis(classes.sureness, "rank")),
-            self._show,
-        )
 
     def _show(self, result: tuple[Plot, ScoreAxis]) -> None:
         plot, self._axis = result
@@ -88,7 +96,10 @@ class CoveragePanel(Panel):
         )
 
     def _complain(self, text: str) -> None:
-        self._sentence.setText(text) if text else self.refresh()
+        if text:
+            self._sentence.setText(text)
+        else:
+            self.refresh()
 
     def _slide(self, share: float, is_final: bool) -> None:
         if self._axis:
@@ -100,6 +111,4 @@ class CoveragePanel(Panel):
 
     def _move(self, least: float, is_final: bool) -> None:
         choices = replace(self.session.choices, min_confidence=least)
-        self.session.commit(choices, _("Change the least confidence")) if is_final else self.session.preview(
-            choices
-        )
+        self.session.move(choices, _("Change the least confidence"), is_final)

@@ -32,6 +32,7 @@ from evalgui.gui.widgets.basics import (
 from evalgui.gui.widgets.number_box import NumberBox
 from evalgui.messages import N_, _
 from evalgui.report.exports.class_files import class_files
+from evalgui.views.computation import Computation
 
 
 class _ClassesPanel(Panel):
@@ -97,6 +98,7 @@ class OverviewPanel(_ClassesPanel):
         layout.setStretchFactor(self._table, 1)
         self.setLayout(layout)
         self.setFocusProxy(self._table)
+        self.watch(self._overall, self._show_overall, self._wait)
 
     @staticmethod
     def applies(analysis: Analysis) -> bool:
@@ -125,12 +127,19 @@ class OverviewPanel(_ClassesPanel):
         self._for_all.show_text("" if shared.threshold is None else exact_text(shared.threshold))
         self._goal.show_goal(shared.goal)
         self._problem.say(str(overview.shortfall() or ""))
-        if overview.changed:
-            for value in self._values.values():
-                value.setText("…")
-            self.compute(overview.overall, partial(self._show_overall, str(overview.why_no_summary())))
 
-    def _show_overall(self, why_undefined: str, figures: dict[str, float]) -> None:
+    def _overall(self, analysis: Analysis) -> Computation[dict[str, float]]:
+        overview, choices = self._table.overview, analysis.choices
+        assert overview is not None
+        return Computation(overview.overall, (analysis.basis,), (choices.for_all, choices.decisions))
+
+    def _wait(self, _task: object) -> None:
+        for value in self._values.values():
+            value.setText("…")
+
+    def _show_overall(self, figures: dict[str, float]) -> None:
+        assert self._table.overview is not None
+        why_undefined = str(self._table.overview.why_no_summary())
         for key, value in figures.items():
             self._values[key].setText(decimal_text(value))
             self._values[key].setToolTip(tip(why_undefined if math.isnan(value) else ""))

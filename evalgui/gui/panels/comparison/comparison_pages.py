@@ -1,21 +1,21 @@
 """The Models tab's verdict, and its pages: curves, tables, tests and disagreements."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import replace
 from functools import partial
 from typing import Literal
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QButtonGroup, QStackedWidget, QWidget
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.comparison.choosing import unshared_goal
+from evalgui.analysis.comparison.pairs import has_models
 from evalgui.analysis.uncertainty_settings import USUAL_SAMPLES
+from evalgui.gui.computations import Task
 from evalgui.gui.panels.comparison.controls import GoalForAll, ModelEditor
 from evalgui.gui.panels.comparison.model_curves import ModelCurves
 from evalgui.gui.panels.comparison.model_grids import DisagreementTable, ModelTable
-from evalgui.gui.panels.worker import Worker
+from evalgui.gui.panels.panel import Panel
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import Choice, Label, button, column, holder, row, scrolling
 from evalgui.gui.widgets.flow_layout import FlowLayout
@@ -25,6 +25,7 @@ from evalgui.messages import N_, _
 from evalgui.views.comparison import model_pages
 from evalgui.views.comparison.model_pages import Findings, TableWithNotes, Topic
 from evalgui.views.comparison.verdict import reversed_models
+from evalgui.views.computation import Computation
 from evalgui.views.grid import Grid
 
 Page = Literal["curves", "table", "paper", "tests", "disagreements"]
@@ -51,31 +52,36 @@ class _Stack(QStackedWidget):
         return False
 
 
-class ModelPages(QWidget):
+class ModelPages(Panel):
+    applies = staticmethod(has_models)
+
     def __init__(self, view: ViewState) -> None:
-        super().__init__()
-        self._session = view.session
+        super().__init__(view, is_card=False)
         self._page: Page = "curves"
         self._models: Hashable = None  # what the verdict on show is about
         self._question: Hashable = None  # and the page
-        self._worker = Worker(self._session.jobs, self._arrived, self._failed, self._stopped)
+        self._updating = Label(role="muted", scale=0.95)
         self._editor, self._goal = ModelEditor(view), GoalForAll(view)
         self._verdict = Label(bold=True, wrap=True)
         self._verdict.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._reverse = button(_("Reverse the direction"), self._reverse_models)
         hint = _("The goal on the left sets the threshold of the model in view alone.")
         self._share = button(_("Use this goal for all"), self._goal.share_the_goal, "flat", hint)
-        self._test = Choice(_("What to test"), lambda _test: self._refresh(), widest=200)
+        self._test = Choice(_("What to test"), lambda _test: self.refresh(), widest=200)
         self._test.offer(((_(name), test) for test, name in model_pages.TEST_NAMES.items()), "auc")
         self._switches = QButtonGroup(self)
         switches = FlowLayout()
         for switch in (*self._page_buttons(), self._test):
             switches.addWidget(switch)
-        heading = row(switches, self._worker, self._editor)
+        heading = row(switches, self._updating, self._editor)
         heading.setStretch(0, 1)
         self._heading = holder(heading)
         self._notes = Label(role="muted", scale=0.95, wrap=True)
-        self._message, self._curves, self._table = MessagePage(), ModelCurves(view), ModelTable(view)
+        self._message, self._curves, self._table = (
+            MessagePage("models_message"),
+            ModelCurves(view),
+            ModelTable(view),
+        )
         self._grids: dict[Page, GridView] = {
             "paper": GridView(_("Models with intervals")),
             "tests": GridView(_("Paired tests")),
@@ -92,6 +98,7 @@ class ModelPages(QWidget):
         layout = column(self._heading, verdict, self._goal, self._pages, self._notes, spacing=4)
         layout.setStretch(3, 1)
         self.setLayout(column(scrolling(layout)))
+        self.watch(self._findings, self._show_findings, self._wait)
 
     def _page_buttons(self) -> list[QWidget]:
         buttons = []
@@ -109,14 +116,13 @@ class ModelPages(QWidget):
             return self._page
         return self._test.value if self._page == "tests" else None
 
-    def show_analysis(self, analysis: Analysis) -> None:
+    def follow(self, analysis: Analysis) -> None:
         choices, topic = analysis.choices, self._topic
         models = (tuple(analysis.targets.values()), choices.uncertainty.confidence)
         if (question := (models, self._page, topic, choices.uncertainty)) != self._question:
             if models != self._models:
                 self._verdict.setText(_("Comparing…"))
             self._models, self._question = models, question
-            self._worker.stop()
             self._arrange(analysis)
         self._share.setVisible(unshared_goal(analysis) is not None)
         if len(analysis.targets) < 2:
@@ -125,22 +131,26 @@ class ModelPages(QWidget):
         if self._page == "table":
             self._table.show_analysis(analysis)
             self._show_notes(model_pages.table_notes(analysis))
-        work = partial(model_pages.findings, analysis, topic)
-        self._worker.ask(question, model_pages.thresholds_state(analysis, topic), work)
+
+    def _findings(self, analysis: Analysis) -> Computation[Findings] | None:
+        if len(analysis.targets) < 2:
+            return None
+        topic = self._topic
+        work, thresholds = (
+            partial(model_pages.findings, analysis, topic),
+            model_pages.thresholds_state(analysis, topic),
+        )
+        return Computation(work, (self._question,), (thresholds,), resamples=topic == "precision")
 
     def forget(self) -> None:
-        self._worker.stop()
         self._models = self._question = None
         self._table.forget()
-
-    def hideEvent(self, event: QHideEvent) -> None:
-        if self._worker.is_busy and not event.spontaneous():
-            self._worker.stop()
 
     def _arrange(self, analysis: Analysis) -> None:
         """Show the page, without the numbers that are still to come."""
         page, are_several = self._page, len(analysis.targets) > 1
         self._heading.setVisible(are_several)
+        self._updating.clear()
         self.setFocusProxy((are_several and self._switches.checkedButton()) or self._message)
         self._verdict.setVisible(are_several)
         self._reverse.setVisible(are_several and bool(reversed_models(analysis)))
@@ -163,7 +173,8 @@ class ModelPages(QWidget):
         else:
             self._pages.setCurrentWidget(self._curves if page == "curves" else self._table)
 
-    def _arrived(self, findings: Findings) -> None:
+    def _show_findings(self, findings: Findings) -> None:
+        self._updating.clear()
         self._verdict.setText(findings.verdict)
         if findings.sheet:
             self._show_sheet(findings.sheet)
@@ -185,32 +196,20 @@ class ModelPages(QWidget):
         self._message.say(text, answers=answers)
         self._pages.setCurrentWidget(self._message)
 
-    def _failed(self, error: BaseException) -> None:
-        self._stopped()
-        self._session.jobs.failed.emit(error)
-
-    def _stopped(self) -> None:
-        if self._verdict.text() == _("Comparing…"):
-            self._verdict.setText("")
-        self._say(_("The work was stopped."), {_("Start again"): self._start_again})
-
-    def _start_again(self) -> None:
-        self._question = None
-        self._refresh()
+    def _wait(self, task: Task[Findings]) -> None:
+        self._updating.setText("" if task.is_stopped else _("updating…"))
+        if self._verdict.text() in ("", _("Comparing…")):
+            self._verdict.setText("" if task.is_stopped else _("Comparing…"))
+        if self._topic and (task.is_stopped or self._message.isVisible()):
+            self._show_notes([])
+            self._say(task.note, {})
 
     def _turn_to(self, page: Page) -> None:
         self._page = page
-        self._refresh()
-
-    def _refresh(self) -> None:
-        assert self._session.analysis is not None
-        self.show_analysis(self._session.analysis)
+        self.refresh()
 
     def _reverse_models(self) -> None:
-        assert self._session.analysis is not None
-        self._editor.reverse(reversed_models(self._session.analysis))
+        self._editor.reverse(reversed_models(self.analysis))
 
     def _start_bootstrap(self) -> None:
-        choices = self._session.choices
-        settings = replace(choices.uncertainty, bootstrap=USUAL_SAMPLES)
-        self._session.commit(replace(choices, uncertainty=settings), _("Run the bootstrap"))
+        self.session.change_uncertainty(_("Run the bootstrap"), bootstrap=USUAL_SAMPLES)

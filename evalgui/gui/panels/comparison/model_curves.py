@@ -11,6 +11,7 @@ from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.comparison.pairs import has_models
 from evalgui.analysis.subject import CurveKind
 from evalgui.core.curves import WHOLE
+from evalgui.gui.computations import Task
 from evalgui.gui.panels.panel import Panel
 from evalgui.gui.plots.plot_view import PlotView
 from evalgui.gui.theme import colour
@@ -27,6 +28,7 @@ from evalgui.views.comparison.model_plots import (
     overlay_figure,
     overlay_plot,
 )
+from evalgui.views.computation import Computation
 from evalgui.views.curve_plots import AREA_OF, curve_axes, curve_markers, point_text
 from evalgui.views.plot import Figure, Marker, Plot
 
@@ -47,7 +49,6 @@ class _Overlay(PlotView):
         self.dragged.connect(self._drag)
         self.dropped.connect(self._session.end_drag)
         self.hovered.connect(self._hover)
-        self.zoomed.connect(self.trace)
 
     @property
     def _analysis(self) -> Analysis:
@@ -58,21 +59,26 @@ class _Overlay(PlotView):
     def _shown(self) -> Curves:
         return {name: curve for name, curve in (self._curves or {}).items() if name not in self._hidden}
 
-    def clear(self) -> None:
-        self._session.jobs.cancel(self)
-        self._curves = self._drawn = self.zoom = None
+    def clear(self, note: str = "") -> None:
+        self._curves = self._drawn = None
         self.show_hover(None)
         self.show_markers([])
-        self.show_plot(Plot(*curve_axes(self._kind), note=_("Drawing…")))
+        self.show_plot(Plot(*curve_axes(self._kind), note=note))
 
-    def trace(self) -> None:
-        work = partial(model_curves, self._analysis, self._kind, self.zoom or WHOLE)
-        self._session.jobs.run(self, work, self._traced)
+    def traced(self, analysis: Analysis) -> Computation[Curves]:
+        view = self.zoom or WHOLE
+        work = partial(model_curves, analysis, self._kind, view)
+        return Computation(work, tuple(analysis.targets.values()), (view,), follows_drag=True)
 
-    def _traced(self, curves: Curves) -> None:
+    def show_curves(self, curves: Curves) -> None:
         self._curves, self._drawn = curves, None
-        if self.isVisible():
-            self.follow(self._hidden)
+        self.follow(self._hidden)
+
+    def wait(self, task: Task[Curves]) -> None:
+        if task.earlier is None:
+            self.clear(task.note)
+        else:
+            self.show_curves(task.earlier)
 
     def follow(self, hidden: Collection[str]) -> None:
         """The model in view has a marker, so that a drag leaves the picture alone."""
@@ -144,35 +150,27 @@ class ModelCurves(Panel):
 
     def __init__(self, view: ViewState) -> None:
         super().__init__(view, is_card=False)
-        self._targets: Hashable = None
         self._hidden: set[str] = set()
         self._plots = [_Overlay(view, kind) for kind in AREA_OF]
         self._legend = _Legend()
         self._legend.itemChanged.connect(self._switch)
         self.setLayout(row(*self._plots, self._legend))
+        for plot in self._plots:
+            plot.zoomed.connect(self.refresh)
+            self.watch(plot.traced, plot.show_curves, plot.wait)
 
     def forget(self) -> None:
-        self._targets = None
         for plot in self._plots:
             plot.clear()
-
-    def refresh(self) -> None:
-        # Curves that are under way must not arrive for other models, even while the page is hidden.
-        analysis = self.session.analysis
-        if self._targets and not (analysis and tuple(analysis.targets.values()) == self._targets):
-            self.forget()
-        super().refresh()
+            plot.zoom = None
 
     def draw(self, analysis: Analysis) -> None:
+        for plot in self._plots:
+            plot.clear()
         self._legend.show_models(analysis)
         self._hidden = self._legend.switched_off
 
     def follow(self, analysis: Analysis) -> None:
-        if self._targets is None:
-            self.forget()
-            self._targets = tuple(analysis.targets.values())
-            for plot in self._plots:
-                plot.trace()
         for plot in self._plots:
             plot.follow(self._hidden)
 

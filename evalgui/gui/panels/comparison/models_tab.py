@@ -1,6 +1,5 @@
 """The Models tab. What it holds is imported when it is first opened."""
 
-from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.comparison.pairs import has_models
 from evalgui.gui.panels.panel import Panel
 from evalgui.gui.view_state import ViewState
@@ -19,9 +18,3 @@ class ModelsPanel(Panel):
         self._pages = ModelPages(view)
         self.setFocusProxy(self._pages)
         self.setLayout(column(self._pages, margins=(10, 6)))
-
-    def follow(self, analysis: Analysis) -> None:
-        self._pages.show_analysis(analysis)
-
-    def forget(self) -> None:
-        self._pages.forget()

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Literal
 
-from PySide6.QtGui import QHideEvent, QResizeEvent
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
 
 from evalgui.analysis.analysis import Analysis
@@ -13,6 +13,8 @@ from evalgui.analysis.choices import Choices
 from evalgui.analysis.number_text import percent_text, share_text
 from evalgui.analysis.parsing import parse_prevalence
 from evalgui.analysis.uncertainty_settings import USUAL_SAMPLES
+from evalgui.gui.computations import Task
+from evalgui.gui.panels.panel import Panel
 from evalgui.gui.panels.segments.charts import Charts
 from evalgui.gui.panels.segments.notes import Notes
 from evalgui.gui.panels.segments.second_file_controls import (
@@ -22,8 +24,6 @@ from evalgui.gui.panels.segments.second_file_controls import (
 )
 from evalgui.gui.panels.segments.segments_table import SegmentsTable
 from evalgui.gui.panels.segments.split_controls import DATE_ORDERS, SplitControls
-from evalgui.gui.panels.uncertainty.estimator import change_settings
-from evalgui.gui.panels.worker import Worker
 from evalgui.gui.saving import export_grid
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import STRETCH, Choice, Label, button, column, holder, row, tip
@@ -36,37 +36,45 @@ from evalgui.progress import Progress
 from evalgui.tables.dates import DateQuestion
 from evalgui.tables.opening import ENCODINGS
 from evalgui.tables.table import SheetQuestion
+from evalgui.views.computation import Computation
 from evalgui.views.segments.segment_figures import name_of
 from evalgui.views.segments.segment_views import SecondFileView, SegmentsView, second_file_view, segments_view
 
+Shown = SegmentsView | SecondFileView | InputError
 Form = Literal["time", "table", "plot", "second_file"]
 _MOST_ANSWERS, _MOST_SUGGESTIONS = 6, 3
 _SEARCHED_FROM = 30  # segments
 
 
-def _with_charts(analysis: Analysis, progress: Progress) -> SegmentsView:
-    view = segments_view(analysis, analysis.choices.target, progress)
+def _view_or_problem(analysis: Analysis, is_second_file: bool, progress: Progress) -> Shown:
+    """A problem with the column or the file is shown in the tab, where it can be mended."""
+    try:
+        if is_second_file:
+            return second_file_view(analysis, analysis.choices.target, progress)
+        view = segments_view(analysis, analysis.choices.target, progress)
+    except InputError as problem:
+        return problem
     _unused = view.over_time  # made here, off the window's thread
     return view
 
 
-class SegmentPages(QWidget):
+class SegmentPages(Panel):
     def __init__(self, view: ViewState) -> None:
-        super().__init__()
-        self._view, self._session = view, view.session
+        super().__init__(view, is_card=False)
         self._shown: SegmentsView | None = None
         self._seen: Choices | None = None
         self._subject: object = None  # what the numbers on show are about
         self._focused: str | None = None
         self._wanted_form: Form | None = None
         self._wanted_key = "recall"
-        self._worker = Worker(self._session.jobs, self._arrived, self._refused, self._cancelled)
-        self._split, self._second_file = SplitControls(self._session), SecondFileControls(self._session)
+        self._updating = Label(role="muted", scale=0.95)
+        self._updating.setObjectName("segments_status")
+        self._split, self._second_file = SplitControls(self.session), SecondFileControls(self.session)
         self._form = Choice(_("Show as"), self._choose_form)
         self._key = Choice(_("Figure"), self._choose_key, widest=150)
         self._export = button(_("Export…"), self._export_table)
-        self._ask = button(_("Try on a second file…"), lambda: ask_second_file(self, self._session), "flat")
-        self._message, self._table, self._charts = MessagePage(), SegmentsTable(), Charts()
+        self._ask = button(_("Try on a second file…"), lambda: ask_second_file(self, self.session), "flat")
+        self._message, self._table, self._charts = MessagePage("segments_message"), SegmentsTable(), Charts()
         self._files = GridView(_("The two files"))
         self._pages = QStackedWidget()
         for page in (self._message, self._table, self._charts, self._files):
@@ -79,7 +87,7 @@ class SegmentPages(QWidget):
         self._search.setFixedWidth(120)
         self._search.textChanged.connect(self._table.search)
         resample = partial(
-            change_settings, self._session, _("Turn the bootstrap on"), bootstrap=USUAL_SAMPLES
+            self.session.change_uncertainty, _("Turn the bootstrap on"), bootstrap=USUAL_SAMPLES
         )
         self._resample = button(_("AP intervals"), resample, "flat", _("Turn the bootstrap on"))
         self._fixed = NumberBox(_("Fixed prevalence"), self._fix_prevalence)
@@ -103,7 +111,7 @@ class SegmentPages(QWidget):
             self._search,
             self._second_file,
             STRETCH,
-            self._worker,
+            self._updating,
             self._ask,
             self._export,
             spacing=6,
@@ -111,36 +119,50 @@ class SegmentPages(QWidget):
         footing = row(self._notes, self._resample, self._fixing, spacing=4)
         footing.setStretch(0, 1)
         self.setLayout(column(heading, self._pages, footing, spacing=3))
+        self.watch(self._computation, self._show_result, self._wait)
 
-    def show_analysis(self, analysis: Analysis) -> None:
+    @staticmethod
+    def applies(analysis: Analysis) -> bool:
+        return True
+
+    def follow(self, analysis: Analysis) -> None:
         choices, seen, self._seen = analysis.choices, self._seen, analysis.choices
-        basis = analysis.basis.focus.whole if analysis.basis.focus else analysis.basis
         if choices.second_file and (seen.second_file != choices.second_file if seen else not choices.split):
             self._wanted_form = "second_file"
         elif seen and (choices.split and choices.split.column) != (seen.split and seen.split.column):
             self._wanted_form = None
-        is_second_file = bool(choices.second_file) and self._wanted_form == "second_file"
-        asked = choices.second_file if is_second_file else choices.split
-        rows = choices.split.of_rows if choices.split and not is_second_file else asked
-        if (subject := (basis.predictions, choices.target, rows, choices.second_file)) != self._subject:
+        rows = choices.split.of_rows if choices.split and self._current_form() != "second_file" else None
+        subject = (analysis.whole.predictions, choices.target, rows, choices.second_file)
+        if subject != self._subject:
             self._subject, self._shown = subject, None
-            self._worker.stop()
             self._split.offer_columns(analysis)
             self._search.clear()
-            self._say(_("Working…")) if asked else self._invite(analysis)
-        if asked:
-            work = (
-                partial(second_file_view, analysis, choices.target)
-                if is_second_file
-                else partial(_with_charts, analysis)
-            )
-            question = (tuple(basis.targets.values()), asked, choices.uncertainty, choices.parameters)
-            self._worker.ask(question, (choices.for_all, choices.decisions), work)
+            if self._computation(analysis) is None:
+                self._invite(analysis)
         if choices.segment != self._focused:
             self._focused = choices.segment
             self._show_segments()
 
+    def _computation(self, analysis: Analysis) -> Computation[Shown] | None:
+        choices, is_second_file = analysis.choices, self._current_form() == "second_file"
+        if (asked := choices.second_file if is_second_file else choices.split) is None:
+            return None
+        targets = tuple(analysis.whole.targets.values())
+        return Computation(
+            partial(_view_or_problem, analysis, is_second_file),
+            depends_on=(targets, self._subject, asked, choices.uncertainty, choices.parameters),
+            moving=(choices.for_all, choices.decisions),
+            resamples=True,
+        )
+
+    def _wait(self, task: Task[Shown]) -> None:
+        """Figures of the same rows stay in sight while they are updated."""
+        if task.is_stopped or (self._shown is None and task.earlier is None):
+            self._say(task.note)
+        self._updating.setText("" if task.is_stopped else _("updating…"))
+
     def _invite(self, analysis: Analysis) -> None:
+        self._updating.clear()
         text = _("Choose a column, to see whether the model holds for every group and over time.")
         if not splittable_columns(analysis.predictions):
             text = _("This tally was made without segments; make it again with a column to split by.")
@@ -151,27 +173,19 @@ class SegmentPages(QWidget):
         self._say(text, answers=answers)
 
     def forget(self) -> None:
-        self._worker.stop()
         self._shown = self._seen = self._subject = self._wanted_form = None
         self._table.show_view(None)
         self._charts.show_charts([], None)
-
-    def hideEvent(self, event: QHideEvent) -> None:
-        if self._worker.is_busy and not event.spontaneous():
-            self._worker.stop()
-
-    def _ask_again(self) -> None:
-        self._subject = None
-        if self._session.analysis:
-            self.show_analysis(self._session.analysis)
 
     def _arrange(self, page: QWidget) -> None:
         """Show the controls that go with the page."""
         assert self._seen is not None
         choices, shown, form = self._seen, self._shown, self._current_form()
-        forms = [(_("Over time"), "time")] * bool(shown and shown.over_time)
+        forms = [(_("Over time"), "time")] if shown and shown.over_time else []
         forms += [(_("Table"), "table"), (_("Plot"), "plot")] if choices.split else [(_("Segments"), "table")]
-        self._form.offer([*forms, *[(_("Second file"), "second_file")] * bool(choices.second_file)], form)
+        if choices.second_file:
+            forms.append((_("Second file"), "second_file"))
+        self._form.offer(forms, form)
         self._form.setVisible(bool(shown or choices.second_file))
         self._split.show_split(choices.split, shown.segments if shown else None)
         if form == "second_file" and self._split.isAncestorOf(self.window().focusWidget()):
@@ -223,8 +237,12 @@ class SegmentPages(QWidget):
     def _show_notes(self, view: SegmentsView | SecondFileView, first: Sequence[object] = ()) -> None:
         self._notes.say([*first, *view.findings, *view.notes], "" if view.findings else "muted")
 
-    def _arrived(self, result: SegmentsView | SecondFileView) -> None:
-        if isinstance(result, SegmentsView):
+    def _show_result(self, result: Shown) -> None:
+        self._updating.clear()
+        if isinstance(result, InputError):
+            answers = self._answers_to(result)
+            self._say(str(result), "" if answers else "problem", answers)
+        elif isinstance(result, SegmentsView):
             self._shown = result
             self._show_segments()
         else:
@@ -248,23 +266,11 @@ class SegmentPages(QWidget):
         chosen = self._seen.split.fixed_prevalence
         self._fixed.show_text(percent_text(chosen) if chosen else "")
         self._fixed.setPlaceholderText(share_text(shown.fixed) if shown.fixed else "")
-        self._show_notes(shown, shown.left_off_the_plot * (form == "plot"))
+        self._show_notes(shown, shown.left_off_the_plot if form == "plot" else ())
         self._arrange(self._table if form == "table" else self._charts)
 
-    def _refused(self, error: BaseException) -> None:
-        if not isinstance(error, InputError | MemoryError):
-            self._cancelled()
-            self._session.jobs.failed.emit(error)
-        elif isinstance(error, MemoryError):
-            self._say(
-                _("There is not enough memory for this; close other programs, or use fewer rows."), "problem"
-            )
-        else:
-            answers = self._answers_to(error)
-            self._say(str(error), "" if answers else "problem", answers)
-
     def _answers_to(self, error: InputError) -> Answers:
-        cause, source = error.__cause__, self._session.choices.second_file
+        cause, source = error.__cause__, self.session.choices.second_file
         if isinstance(error, DateQuestion):
             return {_(DATE_ORDERS[one]): partial(self._split.change, date_order=one) for one in error.orders}
         if source and isinstance(cause, SheetQuestion):
@@ -274,12 +280,9 @@ class SegmentPages(QWidget):
         else:
             return {}
         return {
-            name: partial(use_second_file, self._session, one)
+            name: partial(use_second_file, self.session, one)
             for name, one in list(sources.items())[:_MOST_ANSWERS]
         }
-
-    def _cancelled(self) -> None:
-        self._say(_("The work was stopped."), answers={_("Start again"): self._ask_again})
 
     def _complain(self, text: str) -> None:
         if text:
@@ -288,8 +291,9 @@ class SegmentPages(QWidget):
             self._show_notes(self._shown)
 
     def _choose_form(self, form: Form) -> None:
-        was_second_file, self._wanted_form = self._current_form() == "second_file", form
-        self._ask_again() if was_second_file != (form == "second_file") else self._show_segments()
+        self._wanted_form = form
+        self.refresh()
+        self._show_segments()
 
     def _choose_key(self, key: str) -> None:
         self._wanted_key = key
@@ -301,9 +305,9 @@ class SegmentPages(QWidget):
         )
 
     def _focus_on(self, name: str) -> None:
-        self._view.focus_on(None if name == self._focused else name)
+        self.view.focus_on(None if name == self._focused else name)
 
     def _export_table(self) -> None:
         if shown := self._shown:
-            save = partial(export_grid, self, self._view, "segments")
-            self._session.jobs.run(self._export, lambda _progress: shown.exported(), save)
+            save = partial(export_grid, self, self.view, "segments")
+            self.session.errand_asked.emit(_("Working…"), lambda _progress: shown.exported(), "", save)

@@ -25,9 +25,3 @@ class SegmentsPanel(Panel):
     @staticmethod
     def leads(analysis: Analysis) -> bool:
         return bool(analysis.choices.split or analysis.choices.second_file)
-
-    def follow(self, analysis: Analysis) -> None:
-        self._pages.show_analysis(analysis)
-
-    def forget(self) -> None:
-        self._pages.forget()

@@ -8,7 +8,6 @@ from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.uncertainty.tuning import is_tuned
 from evalgui.analysis.uncertainty_settings import USUAL_SAMPLES
 from evalgui.core.uncertainty.optimism import Optimism
-from evalgui.gui.panels.uncertainty.estimator import change_settings
 from evalgui.gui.session import Session
 from evalgui.gui.widgets.basics import STRETCH, ShortLabel, button, row, tip
 from evalgui.messages import _
@@ -23,7 +22,7 @@ class Outlook(QWidget):
         self._expectation.setObjectName("expectation")
         self._wander = ShortLabel(role="muted", scale=0.95)
         self._wander.setObjectName("wander")
-        start = partial(change_settings, session, _("Turn the bootstrap on"), bootstrap=USUAL_SAMPLES)
+        start = partial(session.change_uncertainty, _("Turn the bootstrap on"), bootstrap=USUAL_SAMPLES)
         hint = _("Choose the threshold again on resampled rows, and judge it on those left out.")
         self._ask = button(_("Show what to expect"), start, "flat", hint)
         self._ask.setObjectName("expectation_button")

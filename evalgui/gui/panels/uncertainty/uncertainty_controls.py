@@ -10,7 +10,6 @@ from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.design import cluster_columns
 from evalgui.analysis.number_text import percent_text
 from evalgui.analysis.uncertainty_settings import PartialRange
-from evalgui.gui.panels.uncertainty.estimator import change_settings
 from evalgui.gui.session import Session
 from evalgui.gui.widgets.basics import RIGHT, Choice, Label, ProblemLabel, column, holder, row, tip
 from evalgui.gui.widgets.flow_layout import FlowLayout
@@ -115,7 +114,7 @@ class UncertaintySettings(QWidget):
 
     def _set_confidence(self, text: str) -> None:
         confidence = uncertainty_settings.parse_confidence(text)
-        change_settings(self._session, _("Change the confidence level"), confidence=confidence)
+        self._session.change_uncertainty(_("Change the confidence level"), confidence=confidence)
 
     def _set_cluster(self, name: str | None) -> None:
         self._session.commit(with_cluster(self._session.choices, name), _("Change the clusters"))
@@ -130,7 +129,7 @@ class UncertaintySettings(QWidget):
         )
 
     def _use_range(self, span: PartialRange | None) -> None:
-        change_settings(self._session, _("Change the partial AUC"), partial=span)
+        self._session.change_uncertainty(_("Change the partial AUC"), partial=span)
 
     def _set_bootstrap(self, is_on: bool) -> None:
         self._use_samples(uncertainty_settings.USUAL_SAMPLES if is_on else None)
@@ -139,7 +138,7 @@ class UncertaintySettings(QWidget):
         self._use_samples(uncertainty_settings.parse_bootstrap(text))
 
     def _use_samples(self, samples: int | None) -> None:
-        change_settings(self._session, _("Change the bootstrap"), bootstrap=samples)
+        self._session.change_uncertainty(_("Change the bootstrap"), bootstrap=samples)
 
     def _set_seed(self, text: str) -> None:
-        change_settings(self._session, _("Change the seed"), seed=uncertainty_settings.parse_seed(text))
+        self._session.change_uncertainty(_("Change the seed"), seed=uncertainty_settings.parse_seed(text))

@@ -6,14 +6,13 @@ from PySide6.QtWidgets import QWidget
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.gui.panels.panel import Panel
-from evalgui.gui.panels.uncertainty.estimator import BootstrapProgress, Estimator
 from evalgui.gui.panels.uncertainty.uncertainty_controls import UncertaintySettings
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import STRETCH, FixedSpace, Label, button, column, row, scrolling
 from evalgui.gui.widgets.grid_view import GridView
 from evalgui.messages import N_, _
 from evalgui.views.grid import Grid
-from evalgui.views.uncertainty import interval_tables, interval_wording, questions
+from evalgui.views.uncertainty import interval_tables, interval_wording, topics
 from evalgui.views.uncertainty.methods import methods_text
 
 _MOST_LINES = 15
@@ -24,8 +23,6 @@ class _IntervalsPanel(Panel):
 
     def __init__(self, view: ViewState) -> None:
         super().__init__(view)
-        self._estimator = Estimator.of(self.session)
-        self._estimator.answered.connect(self.refresh)
         self._settings = UncertaintySettings(self.session)
         self._table = GridView(_("Intervals"))
         self._table.setObjectName("interval_table")
@@ -36,7 +33,7 @@ class _IntervalsPanel(Panel):
         copy.setObjectName("copy_methods")
         note = FixedSpace(self._note, lines=2)
         self._note.setAlignment(Qt.AlignmentFlag.AlignVCenter)
-        foot = row(note, BootstrapProgress(self.session, "uncertainty"), copy)
+        foot = row(note, copy)
         layout = column(self._settings, self._body(), foot, spacing=4, margins=(10, 5))
         layout.setStretch(1, 1)
         self.setLayout(layout)
@@ -54,13 +51,13 @@ class _IntervalsPanel(Panel):
 class UncertaintyPanel(_IntervalsPanel):
     def follow(self, analysis: Analysis) -> None:
         self._settings.show_settings()
-        answer, outcome = self._estimator.answer, analysis.outcome
-        found = rates.all() if (rates := answer(questions.rates)) else {}
-        for topic in (questions.auc, questions.resampled_areas, questions.resampled_rates):
-            found |= answer(topic) or {}
-        optimism = answer(questions.optimism)
+        outcome = analysis.outcome
+        found = rates.all() if (rates := self.result(topics.rates)) else {}
+        for topic in (topics.auc, topics.resampled_areas, topics.resampled_rates):
+            found |= self.result(topic) or {}
+        optimism = self.result(topics.optimism)
         expected = optimism.expected if optimism and outcome.main.origin == "goal" else {}
-        estimates = [*(answer(questions.areas) or []), *interval_tables.metric_estimates(analysis, outcome)]
+        estimates = [*(self.result(topics.areas) or []), *interval_tables.metric_estimates(analysis, outcome)]
         grid = interval_tables.window_table(estimates, found, outcome.parameters.confidence, expected)
         self._table.show_grid(grid)
         promise = "" if outcome.main.fails else interval_wording.guarantee_text(outcome.main, outcome)
@@ -81,7 +78,7 @@ class ClassUncertaintyPanel(_IntervalsPanel):
 
     def follow(self, analysis: Analysis) -> None:
         self._settings.show_settings()
-        found = self._estimator.answer(questions.classes)
+        found = self.result(topics.classes)
         for table in (self._table, self._others):
             table.setVisible(found is not None)
         if found is None:

@@ -1,9 +1,6 @@
-"""What the window asks about uncertainty: each with what its answer depends on, and whether it is quick."""
+"""What the window computes about uncertainty, each with what its result depends on."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
-from typing import Generic, TypeVar
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.overview import Overview
@@ -16,81 +13,70 @@ from evalgui.analysis.uncertainty.tuning import is_tuned, optimism_of
 from evalgui.core.uncertainty.optimism import Optimism
 from evalgui.core.uncertainty.rates import RateIntervals
 from evalgui.progress import Progress, stage
+from evalgui.views.computation import Computation
 from evalgui.views.plot import Series
 from evalgui.views.uncertainty import interval_tables
 from evalgui.views.uncertainty.curve_bands import curve_bands_of
 
-Answer = TypeVar("Answer")
 
-
-@dataclass(frozen=True)
-class Question(Generic[Answer]):
-    depends_on: tuple[object, ...]
-    work: Callable[[Progress], Answer]
-    is_quick: bool = False  # it fits into one step of a drag
-    resamples: bool = False
-
-
-# None where an analysis does not raise the question.
-Topic = Callable[[Analysis], Question[Answer] | None]
-
-
-def rates(analysis: Analysis) -> Question[RateIntervals] | None:
+def rates(analysis: Analysis) -> Computation[RateIntervals] | None:
     if (target := analysis.target) is None:
         return None
     asked = target, analysis.outcome.threshold, analysis.outcome.parameters
-    return Question(asked, partial(intervals.rates_at, *asked), is_quick(target))
+    return Computation(partial(intervals.rates_at, *asked), asked, is_quick=is_quick(target))
 
 
-def resampled_rates(analysis: Analysis) -> Question[Intervals] | None:
+def resampled_rates(analysis: Analysis) -> Computation[Intervals] | None:
     if (target := analysis.target) is None:
         return None
     settings = analysis.choices.uncertainty
     asked = target, analysis.outcome.threshold, analysis.outcome.parameters, settings
     quick = intervals.are_resamples_quick(target, settings)
-    return Question(asked, partial(intervals.resampled_intervals, *asked), quick, resamples=True)
+    return Computation(partial(intervals.resampled_intervals, *asked), asked, is_quick=quick, resamples=True)
 
 
-def auc(analysis: Analysis) -> Question[Intervals] | None:
+def auc(analysis: Analysis) -> Computation[Intervals] | None:
     if (target := analysis.target) is None:
         return None
     asked = target.subject, analysis.choices.uncertainty.confidence
-    return Question(asked, partial(intervals.auc_intervals, *asked))
+    return Computation(partial(intervals.auc_intervals, *asked), asked)
 
 
-def resampled_areas(analysis: Analysis) -> Question[Intervals] | None:
+def resampled_areas(analysis: Analysis) -> Computation[Intervals] | None:
     if (target := analysis.target) is None:
         return None
     settings = analysis.choices.uncertainty
     work = partial(intervals.resampled_area_intervals, target, settings)
-    return Question((target, settings), work, not (settings.bootstrap or settings.partial), resamples=True)
-
-
-def areas(analysis: Analysis) -> Question[list[interval_tables.Estimate]] | None:
-    if (target := analysis.target) is None:
-        return None
-    span = analysis.choices.uncertainty.partial
-    return Question(
-        (target, span), partial(interval_tables.area_estimates, target, span), is_quick=span is None
+    return Computation(
+        work, (target, settings), is_quick=not (settings.bootstrap or settings.partial), resamples=True
     )
 
 
-def bands(analysis: Analysis) -> Question[dict[CurveKind, Series]] | None:
+def areas(analysis: Analysis) -> Computation[list[interval_tables.Estimate]] | None:
+    if (target := analysis.target) is None:
+        return None
+    span = analysis.choices.uncertainty.partial
+    return Computation(
+        partial(interval_tables.area_estimates, target, span), (target, span), is_quick=span is None
+    )
+
+
+def bands(analysis: Analysis) -> Computation[dict[CurveKind, Series]] | None:
     target, plan = analysis.target, analysis.choices.uncertainty.plan
     if target is None or plan is None:
         return None
-    return Question((target, plan), partial(curve_bands_of, target, plan), resamples=True)
+    return Computation(partial(curve_bands_of, target, plan), (target, plan), resamples=True)
 
 
-def optimism(analysis: Analysis) -> Question[Optimism | None] | None:
+def optimism(analysis: Analysis) -> Computation[Optimism | None] | None:
     target, choices = analysis.target, analysis.choices
     if target is None or not choices.uncertainty.bootstrap or not is_tuned(analysis, target.name):
         return None
     asked = target, choices.rule().goal, choices.parameters, choices.uncertainty.plan
-    return Question(asked, partial(optimism_of, analysis, target.name), resamples=True)
+    return Computation(partial(optimism_of, analysis, target.name), asked, resamples=True)
 
 
-def classes(analysis: Analysis) -> Question[interval_tables.ClassTables] | None:
+def classes(analysis: Analysis) -> Computation[interval_tables.ClassTables] | None:
     if analysis.target is not None:
         return None
     choices = analysis.choices
@@ -101,4 +87,4 @@ def classes(analysis: Analysis) -> Question[interval_tables.ClassTables] | None:
         return interval_tables.class_tables(overview, found, stage(progress, 0.9, 1))
 
     asked = analysis.basis, choices.uncertainty, choices.for_all, choices.decisions
-    return Question(asked, work, resamples=True)
+    return Computation(work, asked, resamples=True)
