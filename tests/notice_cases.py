@@ -1,0 +1,281 @@
+"""For each code in the manual, a small synthetic file and the flags that raise it."""
+
+from dataclasses import dataclass, field
+from statistics import NormalDist
+
+import numpy as np
+import pandas as pd
+
+# Where in a JSON report a code stands. A refusal has no report: it is exit status 2 and a sentence.
+NOTICE, FINDING, VERDICT, NOTE, METHOD, REFUSAL = "notice", "finding", "verdict", "note", "method", "refusal"
+
+
+@dataclass
+class Case:
+    """`says` and `omits` are patterns for whole words of the message.
+
+    Notes and methods have no message, so theirs match the path to the figure, such as `models/p/recall`.
+    """
+
+    code: str
+    rows: pd.DataFrame  # written as in.csv
+    flags: str = ""
+    says: list[str] = field(default_factory=list)
+    omits: list[str] = field(default_factory=list)
+    other: pd.DataFrame | None = None  # written as other.csv
+    tally: str | None = None  # report on a tally of the rows, made with these flags
+    saved_with: pd.DataFrame | None = None  # report on a project that was saved when in.csv held these rows
+    status: int = 0
+
+
+def scored(positives=100, negatives=100, gap=1.5, shift=0.0, **columns):
+    """Positives and then negatives, whose log-odds are evenly spread normal quantiles `gap` apart."""
+    logits = [
+        NormalDist(centre + shift).inv_cdf((row + 0.5) / size)
+        for size, centre in ((positives, gap / 2), (negatives, -gap / 2))
+        for row in range(size)
+    ]
+    labels, scores = [1] * positives + [0] * negatives, 1 / (1 + np.exp(-np.array(logits)))
+    return pd.DataFrame({"label": labels, "score": scores.round(6), **columns})
+
+
+def changed(rows, column, value, first):
+    """The rows with `value` in the `first` few cells of a column."""
+    return rows.assign(**{column: [value] * first + list(rows[column][first:])})
+
+
+def renamed(rows, **names):
+    return rows.rename(columns=names)
+
+
+def split(column, **parts):
+    return pd.concat(rows.assign(**{column: name}) for name, rows in parts.items())
+
+
+def sites(west):
+    return split("site", north=PLAIN, south=PLAIN, west=west)
+
+
+def months(march):
+    return split("day", **{"2025-01-15": PLAIN, "2025-02-15": PLAIN, "2025-03-15": march})
+
+
+def animals(cats=60, dogs=60, owls=60):
+    """Three classes with a probability for each, which is most often highest for the true one."""
+    random, names = np.random.default_rng(0), np.array(["cat", "dog", "owl"])
+    actual = np.repeat(range(3), [cats, dogs, owls])
+    odds = np.exp(random.normal(np.eye(3)[actual]))
+    rows = pd.DataFrame(odds / odds.sum(axis=1, keepdims=True), columns=[f"p_{name}" for name in names])
+    return rows.assign(label=names[actual])
+
+
+PLAIN = scored()
+ROW = np.arange(len(PLAIN))
+HARD = pd.DataFrame({"label": PLAIN.label, "predicted": (PLAIN.score >= 0.5).astype(int)})
+CONFIDENT = HARD.assign(confidence=np.maximum(PLAIN.score, 1 - PLAIN.score))
+FRAUD = PLAIN.assign(label=PLAIN.label.map({1: "fraud", 0: "ok"}))
+WITH_IDS = PLAIN.assign(id=[f"r{row}" for row in ROW])
+TRUTH, SCORES = WITH_IDS[["id", "label"]], WITH_IDS[["id", "score"]]
+SEPARATED = scored(gap=8)
+NEARLY_SEPARATED = scored(gap=4.5)
+WEIGHTED = scored(w=1 + ROW % 2)
+ONE_HEAVY_ROW = scored(w=np.where(ROW == 50, 20, 1))
+TEN_WARDS = scored(ward=ROW % 10)
+ANIMALS = animals()
+TAGS = pd.DataFrame(
+    {
+        "spam": PLAIN.label,
+        "abuse": np.roll(PLAIN.label, 50),
+        "spam_score": PLAIN.score,
+        "abuse_score": np.roll(PLAIN.score, 50),
+        "threat_score": np.roll(PLAIN.score, 25),
+    }
+)
+
+
+def models(new, old=PLAIN):
+    return renamed(old, score="old").assign(new=new)
+
+
+BOTH = "--score old --score new"
+WEAKER = models(scored(gap=0.5).score)
+# A little better than PLAIN, with each class in the opposite order, so that the two err on different rows.
+UNRELATED = scored(gap=1.6).sort_values(["label", "score"], ascending=False)
+JOINED = "--join other.csv --on id"
+LABELLED = "--truth other.csv --on id"
+TRIED = "--try-on other.csv"
+
+ABOUT_RESULTS = [
+    Case("one_class", FRAUD[100:], "--positive fraud", ["fraud"], ["ok"]),
+    Case("no_scores", HARD, "", ["curves"]),
+    Case("worse_than_chance", scored(gap=-1.5), "", ["score", r"0\.14\d*"]),
+    Case("worse_than_chance", ANIMALS.assign(p_owl=1 - ANIMALS.p_owl), "", ["owl"], ["cat", "dog"]),
+    Case("perfect_separation", SEPARATED, "", ["score", "200"]),
+    Case("few_distinct_scores", PLAIN.assign(score=(PLAIN.score * 4).round() / 4), "", ["score", "5"]),
+    Case("few_positives", animals(dogs=20, owls=19), "--maximize f1", ["owl", "19"], ["cat", "dog"]),
+    Case("left_out_of_average", animals(owls=0), "", ["owl"], ["cat", "dog"]),
+    Case("free_errors", PLAIN, "--cost fn=1 --minimize cost", ["false alarms"], ["misses"]),
+    Case("free_errors", PLAIN, "--cost fp=1 --minimize cost", ["misses"], ["false alarms"]),
+    Case("rescaled", PLAIN, "--prevalence 2%", [r"2%.*50(\.0+)?%"]),
+    Case("not_rescaled", PLAIN[100:], "--positive 1 --prevalence 2%", ["prevalence"]),
+    Case("goal_unreachable", PLAIN, "--require recall>=0.99 --require fpr<=0.01", ["score"], status=1),
+    Case("goal_unreachable", scored(30), "--require recall>=0.95 --guarantee", ["59"], status=1),
+    Case(
+        "requirement_not_met",
+        PLAIN,
+        "--threshold 0.5 --require recall>=0.9",
+        ["recall", r"0\.770*"],
+        status=1,
+    ),
+    Case("data_changed", PLAIN, "", ["in.csv"], saved_with=scored(gap=1)),
+]
+
+ABOUT_READING = [
+    Case("rows_skipped", changed(PLAIN, "score", None, 7), "", ["7", "200", "score"]),
+    Case("confidence_of_predicted", CONFIDENT, "", ["confidence.*predicted"]),
+    Case("may_be_confidence", PLAIN.assign(score=0.5 + PLAIN.score / 2), "", ["score"]),
+    Case("label_is_prediction", PLAIN.assign(truth=PLAIN.label, label=HARD.predicted), "", ["label.*truth"]),
+    Case("label_guessed", renamed(WITH_IDS, label="zork"), "", ["zork"]),
+    Case("stray_class", changed(PLAIN, "label", "unknown", 3), "", ["unknown", "3", "left out"]),
+    Case("stray_class", changed(FRAUD, "label", "late", 30), "--positive fraud", ["late", "30", "negatives"]),
+    Case("positive_from_name", PLAIN[["label"]].assign(p0=1 - PLAIN.score), "", ["0", "p0"], ["1"]),
+    Case("positive_from_meaning", FRAUD, "", ["fraud.*ok"]),
+    Case("score_names_other_class", renamed(FRAUD, score="p_ok"), "--positive fraud", ["p_ok", "ok.*fraud"]),
+    Case("repeated_ids", changed(WITH_IDS, "id", "twin", 4), "", ["id", "twin", "3"]),
+    Case("repeated_ids", changed(WITH_IDS, "id", "twin", 4), "--first-of id", ["id", "3", "left out"]),
+    Case("unused_weights", renamed(WEIGHTED, w="sample_weight"), "", ["sample_weight"]),
+    Case("unmatched_rows", SCORES, LABELLED, ["other.csv", "6", "left out"], other=TRUTH[6:]),
+    Case("unmatched_rows", SCORES, f"{LABELLED} --unmatched negative", ["6", "negatives"], other=TRUTH[6:]),
+    Case("unmatched_labels", SCORES[4:], LABELLED, ["other.csv.*in.csv", "4", "r0"], other=TRUTH),
+    Case("class_without_rows", animals(owls=0), "", ["owl"], ["cat", "dog"]),
+    Case(
+        "class_only_predicted",
+        ANIMALS[["label"]].assign(pred=["yak", *ANIMALS.label[:-1]]),
+        "",
+        ["yak"],
+        ["cat"],
+    ),
+    Case("unused_scores", TAGS, "", ["threat_score"], ["spam_score", "abuse_score"]),
+]
+
+ABOUT_INTERVALS = [
+    Case("few_errors", models(NEARLY_SEPARATED.score), BOTH, ["new"], ["old"]),
+    Case("few_errors", models(SEPARATED.score), BOTH, ["new", "AUC"], ["old"]),
+    Case("few_clusters", TEN_WARDS, "--cluster ward", ["score", "clusters"]),
+    Case("uneven_weights", ONE_HEAVY_ROW, "--weight w", ["score", "weight"]),
+    Case("possible_clusters", scored(patient_id=ROW // 2), "", ["patient_id"]),
+]
+
+ABOUT_MODELS = [
+    Case("few_to_compare", models(scored(49, gap=1).score, scored(49)), BOTH, ["50"]),
+    Case("unscored_rows", WITH_IDS, JOINED, ["other.csv", "6"], other=SCORES[6:]),
+    Case("unmatched_scores", WITH_IDS[4:], JOINED, ["other.csv.*in.csv", "4", "r0"], other=SCORES),
+    Case("renamed_scores", WITH_IDS, JOINED, [r"score \(other.csv\)"], other=SCORES),
+    Case(
+        "labels_differ",
+        WITH_IDS,
+        JOINED,
+        ["other.csv", "5", "line 2"],
+        other=changed(WITH_IDS, "label", 0, 5),
+    ),
+]
+
+ABOUT_SEGMENTS = [
+    Case("small_segments", sites(scored(29)), "--by site", ["1", "3", "30"]),
+    Case("unread_dates", changed(months(PLAIN), "day", "soon", 2), "--by day", ["day", "soon"]),
+    Case("segments_rescaled", sites(PLAIN), "--by site --prevalence 2%", ["2%"]),
+    Case("one_segment", sites(PLAIN), "--by site --segment south", ["site", "south"], ["north"]),
+    Case("segment_volume", sites(PLAIN), "--by site --segment south --volume 900", ["day"]),
+    Case(
+        "trial_requirement_not_met",
+        PLAIN,
+        f"{TRIED} --threshold 0.5 --require recall>=0.7",
+        ["recall", r"0\.40*"],
+        other=scored(shift=-1),
+    ),
+    Case("trial_ranks_worse", PLAIN, TRIED, ["score", "worse"], other=scored(gap=0.3)),
+    Case("trial_shift", PLAIN, TRIED, ["score"], other=scored(shift=1.5)),
+    Case("trial_mix", PLAIN, TRIED, [r"20[.0]*%.*50[.0]*%"], other=scored(50, 200)),
+    Case("trial_small", PLAIN, TRIED, ["30"], other=scored(29, 29)),
+    Case("trial_lacks_columns", WEIGHTED, f"{TRIED} --weight w", ["w"], other=PLAIN),
+    Case("trial_notice", PLAIN, TRIED, ["7", "200"], other=changed(PLAIN, "score", None, 7)),
+]
+
+ABOUT_TALLIES = [
+    Case("tally_no_pairs", WEAKER, "", ["tally"], tally=BOTH),
+    Case("tally_no_confusion", ANIMALS, "--positive dog", ["dog"], ["cat", "owl"], tally=""),
+    Case("tally_coarse", scored(500, 500), "", ["score", r"0\.8\d+.*0\.8\d+"], tally="--coarsen 100"),
+    Case(
+        "threshold_moved", scored(500, 500), "--threshold 0.51", [r"0\.51\b.*0\.5\d+"], tally="--coarsen 100"
+    ),
+]
+
+FINDINGS = [
+    Case("ranks_worse", sites(scored(gap=0.3)), "--by site", ["west", r"0\.58\d*.*0\.85\d*"], ["north"]),
+    Case("ranks_better", sites(scored(gap=3.5)), "--by site", ["west", r"0\.99\d*.*0\.85\d*"], ["north"]),
+    Case("ranks_alike", sites(scored(29)), "--by site", ["2"], ["3"]),
+    Case("recall_lower", sites(scored(shift=-1)), "--by site", ["west", r"0\.40*.*0\.770*"], ["north"]),
+    Case(
+        "segment_requirement_not_met",
+        sites(scored(shift=-1)),
+        "--by site --threshold 0.5 --require recall>=0.6",
+        ["west", "recall"],
+        ["north"],
+    ),
+    Case("mix_changes", months(scored(40, 160)), "--by day --by-each month", ["2025-03"], ["2025-0[12]"]),
+    Case("scores_shift", months(scored(shift=1.5)), "--by day --by-each month", ["2025-03"], ["2025-0[12]"]),
+]
+
+VERDICTS = [
+    Case("better", WEAKER, "--score new --score old", ["old.*new", r"0\.85\d*.*0\.63\d*"]),
+    Case("too_close", models(UNRELATED.score.to_numpy()), BOTH, ["new.*old"]),
+    Case("alike", models(PLAIN.score / 2), BOTH, ["old", "new", r"0\.85\d*"]),
+    Case("direction_reversed", models(1 - PLAIN.score), BOTH, ["new", r"0\.14\d*"], ["old"]),
+    Case("not_tested", WEAKER, "", ["tally"], tally=BOTH),
+]
+
+NOTES = [
+    Case("few_errors", NEARLY_SEPARATED, "", ["recall", "roc_auc"]),
+    Case("few_rows", PLAIN, "--threshold 0.95", ["recall"]),
+    Case("few_clusters", TEN_WARDS, "--cluster ward", ["recall"]),
+    Case("uneven_weights", ONE_HEAVY_ROW, "--weight w", ["roc_auc_logit"]),
+    Case("auc_interval_narrow", scored(30, gap=0.5), "", ["roc_auc"], ["roc_auc_logit"]),
+    Case("undefined", PLAIN, "--threshold inf", ["precision"], ["recall"]),
+    Case("too_little", PLAIN[99:], "", ["roc_auc"], ["specificity"]),
+    Case("no_spread", PLAIN.assign(score=0.3), "", ["roc_auc"], ["recall"]),
+    Case("no_method", ANIMALS, "--bootstrap 100", ["roc_auc_hand_till"], ["accuracy"]),
+    Case("tally_no_cost_interval", WEIGHTED, "--bootstrap 100", ["cost"], ["f1"], tally="--cost fp=1,fn=w"),
+]
+
+METHODS = [
+    Case("wilson", PLAIN, "", ["recall", "precision"], ["roc_auc"]),
+    Case("wilson_effective", WEIGHTED, "--weight w", ["recall", "specificity"], ["roc_auc"]),
+    Case("log", PLAIN, "", ["lr_positive", "lr_negative"], ["recall"]),
+    Case("mover", PLAIN, "", ["balanced_accuracy", "youden"], ["recall"]),
+    Case("delong", PLAIN, "", ["roc_auc"], ["roc_auc_logit"]),
+    Case("delong_weighted", WEIGHTED, "--weight w", ["roc_auc"]),
+    Case("delong_clustered", TEN_WARDS, "--cluster ward", ["roc_auc"]),
+    Case("delong_logit", PLAIN, "", ["roc_auc_logit"], ["roc_auc"]),
+    Case("separation_bound", SEPARATED, "", ["roc_auc"]),
+    Case("bootstrap_percentile", PLAIN, "--bootstrap 100", ["f1", "mcc"], ["average_precision"]),
+    Case("bootstrap_widened", NEARLY_SEPARATED, "--bootstrap 100", ["f1", "mcc"]),
+    Case("bootstrap_logit", PLAIN, "--bootstrap 100", ["average_precision"], ["f1"]),
+    Case("order_statistic", PLAIN, "--require recall>=0.7 --guarantee", ["guarantee"]),
+    Case("learn_then_test", PLAIN, "--require precision>=0.6 --guarantee", ["guarantee"]),
+]
+
+REFUSALS = [
+    Case("tally_no_rows", PLAIN, "--output rows.csv", ["tally", "rows"], tally="", status=2),
+    Case("tally_no_clusters", TEN_WARDS, "--cluster ward", ["tally", "clusters"], tally="", status=2),
+    Case("not_in_tally", TEN_WARDS, "--by ward", ["tally", "ward", "--by"], tally="", status=2),
+    Case("tally_roles", WEIGHTED, "--weight w", ["tally", "--weight"], tally="", status=2),
+]
+
+CASES = {
+    NOTICE: ABOUT_RESULTS + ABOUT_READING + ABOUT_INTERVALS + ABOUT_MODELS + ABOUT_SEGMENTS + ABOUT_TALLIES,
+    FINDING: FINDINGS,
+    VERDICT: VERDICTS,
+    NOTE: NOTES,
+    METHOD: METHODS,
+    REFUSAL: REFUSALS,
+}
