@@ -1,4 +1,4 @@
-"""What takes all classes at once: the K × K matrix, its summaries and the averages."""
+"""Figures of all K classes together: the K × K confusion matrix, its summaries and the averages."""
 
 import math
 from collections.abc import Sequence
@@ -27,13 +27,13 @@ def highest_scores(scores: Sequence[Floats], lower_wins: bool = False) -> tuple[
 
 
 def confusion_matrix(actual: Integers, predicted: Integers, weights: Floats | None, classes: int) -> Floats:
-    """(K, K) weighted totals: actual class, then predicted."""
+    """The weighted totals, with a row for each actual class and a column for each predicted one."""
     cells = np.bincount(actual.astype(np.int64) * classes + predicted, weights, classes * classes)
     return cells.astype(np.float64).reshape(classes, classes)
 
 
 def class_counts(matrix: Floats) -> Counts:
-    """Each class against the rest, as (K,) arrays."""
+    """The counts of each class against the rest. Each cell is an array with an entry for each class."""
     errors = matrix.copy()
     np.fill_diagonal(errors, 0)
     fp, support = errors.sum(axis=0), matrix.sum(axis=1)
@@ -64,7 +64,7 @@ def hand_till(
     """The mean AUC over ordered pairs of the classes that have rows (Hand and Till, 2001)."""
     support = np.bincount(actual, weights, len(scores))
     present: list[int] = np.flatnonzero(support).tolist()
-    # A row's share of its class gives every class an equal voice in one weighted AUC a column.
+    # Weighting each row by its share of its class makes classes count equally, so one AUC a class is enough.
     voice = np.nan_to_num(ratio(1.0 if weights is None else weights, support[actual]))
 
     def against_others(index: int) -> float:

@@ -1,4 +1,4 @@
-"""ROC AUC and average precision, from all rows."""
+"""ROC AUC and average precision, computed exactly from all rows."""
 
 import math
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ _BLOCK = 1 << 15
 
 @dataclass(frozen=True)
 class Areas:
-    """NaN where undefined: AUC needs both classes, and average precision needs positives."""
+    """An area is NaN where it is undefined: AUC needs both classes, and average precision positives."""
 
     roc_auc: float = math.nan
     average_precision: float = math.nan
@@ -21,7 +21,7 @@ class Areas:
 
 @dataclass(frozen=True)
 class Placements:
-    """Where a run of positives stands among all rows. Arrays of unscaled weights, one entry a positive."""
+    """How some positives rank among all rows. Each array has an unscaled weight for each positive."""
 
     weight: Floats
     tp: Floats  # positives at or above its score
@@ -61,14 +61,14 @@ def _count_below(others: Floats, scores: Floats) -> Integers:
 
 
 def precision_at(ranking: Ranking, placed: Placements) -> Floats:
-    """Precision at each positive's score; 0 for a row of no weight with nothing above it."""
+    """The precision at each positive's score. It is 0 for a row of no weight with nothing above it."""
     positive_scale, negative_scale = ranking.scale
     flagged = placed.tp + placed.fp * (negative_scale / positive_scale)
     return np.nan_to_num(ratio(placed.tp, flagged)) if ranking.positives.is_weighted else placed.tp / flagged
 
 
 def areas(ranking: Ranking) -> Areas:
-    """The Mann–Whitney probability, ties counting half, and the step sum of precision over recall."""
+    """AUC is the Mann–Whitney probability, ties counting half; AP is the step sum of precision."""
     positives, negatives = ranking.classes
 
     def sums(start: int) -> tuple[float, float, float, float]:

@@ -27,7 +27,7 @@ Result = TypeVar("Result")
 
 
 def in_parallel(work: Callable[[Item], Result], items: Iterable[Item], size: int) -> list[Result]:
-    """`work` on each item, on all cores where the total `size` in rows repays the threads."""
+    """Run `work` on each item, in threads if `size`, the total number of rows, is large enough."""
     if not _can_spread(size):
         return [work(item) for item in items]
     with ThreadPoolExecutor(_WORKERS, _WORKER_NAME) as pool:
@@ -40,7 +40,7 @@ def _can_spread(size: int) -> bool:
 
 
 def select_into(out: Floats, values: Floats, mask: Booleans, wanted: bool) -> None:
-    """Fill `out` with `values[mask == wanted]`; in blocks, which is faster and needs no large index."""
+    """Fill `out` with `values[mask == wanted]`. Working in blocks is faster and needs no large index."""
     filled = 0
     for block in blocks_of(len(values)):
         found = (mask[block] if wanted else ~mask[block]).nonzero()[0]
@@ -57,7 +57,7 @@ def index_type(size: int) -> type[np.signedinteger[Any]]:
 
 
 def positions_of(mask: Booleans, wanted: bool = True) -> Integers:
-    """`flatnonzero(mask == wanted)` in half the memory."""
+    """The same as `flatnonzero(mask == wanted)`, in half the memory."""
     count = int(np.count_nonzero(mask))
     positions = np.empty(count if wanted else len(mask) - count, index_type(len(mask)))
     filled = 0
@@ -69,7 +69,7 @@ def positions_of(mask: Booleans, wanted: bool = True) -> Integers:
 
 
 def picked(values: NDArray[Any], rows: Integers) -> NDArray[Any]:
-    """`values.take(rows, axis=-1)`, which would first copy all of `rows` to 64 bits."""
+    """The same as `values.take(rows, axis=-1)`, without its copy of all of `rows` to 64 bits."""
     result = np.empty((*values.shape[:-1], len(rows)), values.dtype)
     for block in blocks_of(len(rows)):
         result[..., block] = values.take(rows[block], axis=-1)
@@ -86,12 +86,12 @@ def sort_in_place(values: NDArray[Any]) -> None:
 
 
 def stable_order(values: Floats) -> Integers:
-    """`argsort(values, kind="stable")` for values without NaN, several times faster."""
+    """The same as `argsort(values, kind="stable")` for values without NaN, but several times faster."""
     return _order_by(len(values), values.__getitem__, unwatched)
 
 
 def sorted_by(rows: Integers, key: Callable[[Integers], Floats], progress: Progress = unwatched) -> Integers:
-    """`rows` in the stable order of their keys, with `np.nan` last. The keys are never all held at once."""
+    """Sort `rows` stably by their keys, with `np.nan` last. The keys are never all held at once."""
     order = _order_by(len(rows), lambda some: key(rows[some]), progress)
     result = order if order.dtype == rows.dtype else np.empty_like(rows)
     for block in blocks_of(len(rows)):

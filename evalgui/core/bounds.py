@@ -1,4 +1,4 @@
-"""What a metric can be between two thresholds, without visiting those in between."""
+"""Bounds on a metric between two thresholds, found without visiting the thresholds in between."""
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from evalgui.core.ranking import Cut, Ranking
 
 
 def corner_values(ranking: Ranking, metric: Metric, parameters: Parameters, low: Cut, high: Cut) -> Floats:
-    """(4, n) values at the corners of the boxes that hold every cut from `low` to `high`."""
+    """The metric, with shape (4, n), where each class is cut at either `low` or `high`."""
     corners = Cut(
         np.stack([low.positives, low.positives, high.positives, high.positives]),
         np.stack([low.negatives, high.negatives, low.negatives, high.negatives]),
@@ -23,10 +23,8 @@ def bounds(ranking: Ranking, metric: Metric, parameters: Parameters, edges: Cut)
     """
     if metric.setting == "costs" and ranking.costs:
         # A column of costs may change sign from row to row, so the corners do not bound it.
-        positives, negatives = (
-            scale * np.array(costs.extremes(cuts))
-            for scale, costs, cuts in zip(ranking.scale, ranking.costs, edges, strict=True)
-        )
+        positives = ranking.scale[0] * np.array(ranking.costs[0].extremes(edges.positives))
+        negatives = ranking.scale[1] * np.array(ranking.costs[1].extremes(edges.negatives))
         least, greatest = positives + negatives
         return least, greatest
     low, high = Cut(*(cuts[:-1] for cuts in edges)), Cut(*(cuts[1:] for cuts in edges))

@@ -21,7 +21,7 @@ from evalgui.core.arrays import (
 )
 from evalgui.progress import Progress, unwatched
 
-# The truth and the scores of some rows. Several make a pooled (micro) ranking.
+# The true classes and the scores of some rows. A pooled (micro) ranking is made of several such pairs.
 LabelsAndScores = tuple[Booleans, Floats]
 
 # With more rows than this, a page of them is found by a pass over the scores, not by ordering them all.
@@ -29,7 +29,7 @@ ALWAYS_ORDERED = 1 << 24
 
 
 class ClassScores:
-    """The rows whose truth is `wanted`. A cut at index i flags the rows from i on.
+    """The sorted scores of the rows whose true class is `wanted`. A cut at index i flags those from i on.
 
     With `negate` the scores are stored negated, so that higher always means more positive.
     """
@@ -64,17 +64,17 @@ class ClassScores:
         return np.negative(selected, out=selected) if negate else selected
 
     def levels_of(self, rows: Integers | slice) -> Floats:
-        """The scores, as they are stored, at these positions in the input, of either class."""
+        """The scores of these input rows, of either class, negated where lower is positive."""
         scores = self._parts[0][1][rows]
         return -scores if self._negate else scores
 
     @property
     def order(self) -> Integers:
-        """The position in the input of each sorted score. Built on first use: only click-through needs it."""
+        """The position in the input of each sorted score. It is slow, so it is built on first use."""
         return self.ordered()
 
     def ordered(self, progress: Progress = unwatched) -> Integers:
-        """`order`, for work that shows progress and can be cancelled."""
+        """The same as `order`, but it reports its progress and can be cancelled."""
         with self._order_lock:
             if self._order is None:
                 members = positions_of(self._parts[0][0], self._wanted)
@@ -82,7 +82,7 @@ class ClassScores:
             return self._order
 
     def order_between(self, start: int, stop: int, progress: Progress = unwatched) -> Integers:
-        """`order[start:stop]`, which for a huge class takes neither the time nor the memory of `order`."""
+        """The same as `order[start:stop]`, but for a huge class it avoids building all of `order`."""
         if start >= stop:
             return np.empty(0, np.int32)
         if self._order is not None or self.size <= ALWAYS_ORDERED or stop - start > self.size // 2:
@@ -108,10 +108,12 @@ class ClassScores:
         return sorted_by(np.concatenate(found), self.levels_of)
 
     def members_between(self, start: int, stop: int, progress: Progress = unwatched) -> Integers:
-        """The positions of `order[start:stop]`, ascending. Both ends lie between different scores."""
+        """The rows of `order[start:stop]` in the input's order. Neither end may split tied scores."""
         actual = self._parts[0][0]
         members, filled = np.empty(stop - start, index_type(len(actual))), 0
-        for block in blocks_of(len(actual)) if start < stop else ():
+        if start >= stop:
+            return members
+        for block in blocks_of(len(actual)):
             progress(block.start / len(actual))
             levels = self.levels_of(block)
             inside = (levels >= self.scores[start]) & (levels <= self.scores[stop - 1])
@@ -129,7 +131,7 @@ class ClassScores:
         return float(self.size) - index if self._weight_above is None else self._weight_above[index]
 
     def costs(self, flagged: float | Floats, unflagged: float | Floats) -> "ClassCosts":
-        """What the class costs at each cut, given the cost of a row: one number, or one an input row."""
+        """What the class costs at each cut. Each cost is one number, or an array over all input rows."""
         if not isinstance(flagged, np.ndarray) and not isinstance(unflagged, np.ndarray):
             return ClassCosts(self, flagged, unflagged)
         order = self.order
@@ -138,7 +140,8 @@ class ClassScores:
             each = cost[rows] if isinstance(cost, np.ndarray) else np.full(len(rows), float(cost))
             return each if self._weights is None else each * self._weights[rows]
 
-        table, below = _sums_from(self.size, lambda block: costs_of(flagged, order[block])), 0.0
+        table = _sums_from(self.size, lambda block: costs_of(flagged, order[block]))
+        below = 0.0
         for block in blocks_of(self.size):
             sums = _running(costs_of(unflagged, order[block]), below)
             table[1:][block] += sums
@@ -151,7 +154,7 @@ def _running(values: Floats, carried: float) -> Floats:
 
 
 def _sums_from(size: int, values_in: Callable[[slice], Floats]) -> Floats:
-    """(size + 1,) sums of the values from each index on."""
+    """The sum of the values from each index on, with a last entry of zero."""
     sums = np.zeros(size + 1)
     for block in reversed(list(blocks_of(size))):
         sums[block] = _running(values_in(block)[::-1], sums[block.stop])[::-1]
@@ -160,7 +163,7 @@ def _sums_from(size: int, values_in: Callable[[slice], Floats]) -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class ClassCosts:
-    """Constant costs of a row, or a `table` of the class's total cost at each cut."""
+    """One class's total cost at any cut: from `table` if there is one, else from two costs for a row."""
 
     rows: ClassScores
     flagged: float = 0.0
@@ -176,7 +179,7 @@ class ClassCosts:
     def extremes(self, edges: Integers) -> tuple[Floats, Floats]:
         """The least and greatest cost between each two neighbours of the ascending cuts `edges`."""
         at_edges = self.at(edges)
-        least, greatest = at_edges[:-1], at_edges[:-1]
+        least = greatest = at_edges[:-1]
         if self.table is not None:
             covered = self.table[: edges[-1] + 1]
             least = np.minimum.reduceat(covered, edges[:-1])

@@ -1,4 +1,4 @@
-"""Scores that are known only by group: which thresholds give true counts, and what the areas can be."""
+"""For scores that a tally has grouped: the thresholds whose counts are exact, and bounds on the areas."""
 
 import math
 from dataclasses import dataclass, fields
@@ -18,14 +18,14 @@ class Groups:
 
     @classmethod
     def covering(cls, lows: Floats, highs: Floats) -> "Groups":
-        """From ranges in any order. Those that overlap become one group."""
+        """Make groups from ranges in any order. Ranges that overlap become one group."""
         order = np.argsort(lows)
         lows, reach = lows[order], np.maximum.accumulate(highs[order])
         starts = np.append(True, lows[1:] > reach[:-1])
         return cls(lows[starts], reach[np.append(starts[1:], True)])
 
     def ends(self, scores: Floats, highest: bool = False) -> Floats:
-        """One end of each score's group."""
+        """The lowest score of each score's group, or with `highest` the highest."""
         return (self.highs if highest else self.lows)[self.lows.searchsorted(scores, "right") - 1]
 
     def is_split_by(self, threshold: float, lower_is_positive: bool) -> bool:
@@ -46,17 +46,15 @@ class CoarseRanking(Ranking):
 def with_groups(ranking: Ranking, groups: Groups | None) -> Ranking:
     if groups is None:
         return ranking
-    return CoarseRanking(
-        **{part.name: getattr(ranking, part.name) for part in fields(ranking)}, groups=groups
-    )
+    parts = {part.name: getattr(ranking, part.name) for part in fields(ranking)}
+    return CoarseRanking(**parts, groups=groups)
 
 
 def is_offered(ranking: Ranking, threshold: float) -> bool:
-    """Whether the counts at this threshold are those of the rows themselves."""
-    return not (
-        isinstance(ranking, CoarseRanking)
-        and ranking.groups.is_split_by(threshold, ranking.lower_is_positive)
-    )
+    """Whether the counts at this threshold are exact, because it splits no group."""
+    if not isinstance(ranking, CoarseRanking):
+        return True
+    return not ranking.groups.is_split_by(threshold, ranking.lower_is_positive)
 
 
 def offered(ranking: Ranking, threshold: float) -> float:
@@ -77,7 +75,7 @@ def offered(ranking: Ranking, threshold: float) -> float:
 def area_bounds(ranking: Ranking) -> dict[str, tuple[float, float]]:
     """The least and the most that each area can be, whatever the order within the groups.
 
-    Empty where the scores are exact. An undefined area is left out.
+    The result is empty where the scores are exact. An undefined area is left out.
     """
     if not isinstance(ranking, CoarseRanking) or not ranking.positives.total:
         return {}

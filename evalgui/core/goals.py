@@ -55,7 +55,7 @@ class Goal:
 
 @dataclass(frozen=True)
 class NearMiss:
-    """The nearest that one requirement can be approached."""
+    """The best `value` that a failing requirement's metric can reach, and the threshold that gives it."""
 
     requirement: Requirement
     value: float
@@ -68,7 +68,7 @@ class GoalSearch:
         self, ranking: Ranking, parameters: Parameters, progress: Progress = unwatched, stride: int = 1024
     ) -> None:
         self._ranking, self._parameters, self._progress = ranking, parameters, progress
-        # Block k holds the candidates from edge k up to the next; the last, only "flag nothing".
+        # Block k holds the candidates from edge k up to the next. The last holds only "flag nothing".
         self._edges = ranking.spaced_levels(stride)
         self._cuts = ranking.cut(np.append(self._edges, self._edges[-1]))
         self._bounds: dict[str, tuple[Floats, Floats]] = {}
@@ -76,8 +76,8 @@ class GoalSearch:
     def solve(self, goal: Goal) -> float | None:
         """The best threshold, or None if no candidate meets the requirements with a defined value.
 
-        Among equals it takes the fewest false positives, then the fewest false negatives, then the
-        fewest rows: of the thresholds that no equal beats outright, the one that flags least.
+        Among equally good thresholds it takes the one with the fewest false positives, then the one
+        with the fewest false negatives, and then the one that flags the fewest rows.
         """
         least, greatest = self._bounds_of(goal.metric)
         hope = np.where(self._classify(goal.requirements)[0], greatest if goal.maximize else -least, -np.inf)
@@ -99,9 +99,9 @@ class GoalSearch:
         return self._ranking.turn(choice[2])
 
     def near_misses(self, requirements: tuple[Requirement, ...]) -> list[NearMiss]:
-        """For requirements that cannot all be met, how near each gets while the others hold.
+        """For requirements that cannot all be met, find how near each gets while the others hold.
 
-        Where dropping any one is not enough, how near each gets on its own.
+        If the others cannot hold whichever one is dropped, find how near each gets on its own.
         """
         for others_met in (True, False):
             misses = []
@@ -117,7 +117,7 @@ class GoalSearch:
         return []
 
     def allowed(self, requirements: tuple[Requirement, ...]) -> Floats:
-        """(n, 2) first and last level of each run of candidates that meet the requirements, ascending."""
+        """The ascending ranges of levels that meet the requirements: a row of (first, last) for each."""
         possible, certain = self._classify(requirements)
         undecided = possible & ~certain
         all_levels, all_met = [self._edges[~undecided]], [certain[~undecided]]
@@ -159,7 +159,7 @@ class GoalSearch:
         return met
 
     def _merit(self, goal: Goal, counts: Counts) -> Floats:
-        """Higher is better; minus infinity where the metric is undefined or a requirement fails."""
+        """The goal's metric, signed so that higher is better. It is -inf if undefined or not allowed."""
         value = METRICS[goal.metric](counts, self._parameters)
         usable = self._meets(goal.requirements, counts) & ~np.isnan(value)
         return np.where(usable, value if goal.maximize else -value, -np.inf)

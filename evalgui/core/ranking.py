@@ -1,4 +1,4 @@
-"""The one numeric object: both classes' sorted scores, and the counts at any threshold."""
+"""Both classes' sorted scores, which give the counts at any threshold."""
 
 import bisect
 import math
@@ -13,7 +13,7 @@ from evalgui.core.class_scores import ClassCosts, ClassScores, LabelsAndScores
 from evalgui.core.counts import Cell, Counts
 from evalgui.progress import Progress, unwatched
 
-# No number flags nothing where a score is infinite. No comparison with NaN holds, so it does.
+# Even a threshold of infinity flags an infinite score. NaN flags nothing, as no comparison with it holds.
 FLAG_NOTHING = math.nan
 
 
@@ -42,7 +42,7 @@ class Ranking:
     def build(
         cls, actual: Booleans, scores: Floats, weights: Floats | None = None, lower_is_positive: bool = False
     ) -> "Ranking":
-        """From arrays of one length, at least 1; `scores` holds no NaN."""
+        """The arrays must have the same length, of at least 1, and `scores` must hold no NaN."""
         return cls.pooled([(actual, scores)], weights, lower_is_positive)
 
     @classmethod
@@ -66,7 +66,7 @@ class Ranking:
         return replace(self, scale=scale)
 
     def with_costs(self, costs: Mapping[Cell, float | Floats]) -> "Ranking":
-        """Each cell's cost of a row is one number, or one an input row."""
+        """Add the cost of a row in each cell: one number, or an array over all input rows."""
         positives = self.positives.costs(costs.get("tp", 0.0), costs.get("fn", 0.0))
         negatives = self.negatives.costs(costs.get("fp", 0.0), costs.get("tn", 0.0))
         return replace(self, costs=(positives, negatives))
@@ -89,7 +89,7 @@ class Ranking:
         return float(counts.positives / counts.total)
 
     def turn(self, value: Numbers) -> Numbers:
-        """A threshold's level, or a level's threshold. Zero comes out unsigned."""
+        """Convert a threshold to its level, or a level to its threshold. It never returns -0.0."""
         return 0.0 - value if self.lower_is_positive else value + 0.0
 
     def flags(self, scores: Floats, threshold: float) -> Booleans:
@@ -122,7 +122,7 @@ class Ranking:
         return self.counts_at(self.cut(self.turn(threshold)))
 
     def span(self, cell: Cell, threshold: float) -> tuple[ClassScores, int, int]:
-        """A cell's class, and the start and stop of its real rows in that class's order."""
+        """The class that a cell belongs to, and where the cell starts and stops in its sorted rows."""
         rows = self.positives if cell in ("tp", "fn") else self.negatives
         index = int(rows.scores.searchsorted(self.turn(threshold)))
         return (rows, index, rows.size) if cell in ("tp", "fp") else (rows, 0, index)
@@ -138,12 +138,12 @@ class Ranking:
         return rows.order_between(stop - last, stop - first, progress)[::-1]
 
     def members(self, cell: Cell, threshold: float, progress: Progress = unwatched) -> Integers:
-        """A cell's rows in the order of the input, which is much quicker for a huge cell."""
+        """A cell's rows in the order of the input. For a huge cell this is much quicker than `rows`."""
         rows, start, stop = self.span(cell, threshold)
         return rows.members_between(start, stop, progress)
 
     def nearest_first(self, cell: Cell, members: Integers, progress: Progress = unwatched) -> Integers:
-        """Some of a cell's `members` in the order that `rows` gives them."""
+        """Sort some of a cell's `members` into the order that `rows` gives them."""
         ascending = sorted_by(members, self.positives.levels_of, progress)
         return ascending if cell in ("tp", "fp") else ascending[::-1]
 
@@ -159,9 +159,8 @@ class Ranking:
     @property
     def level_past_end(self) -> float:
         """The candidate that flags nothing."""
-        return (
-            FLAG_NOTHING if self.highest_level == math.inf else math.nextafter(self.highest_level, math.inf)
-        )
+        highest = self.highest_level
+        return FLAG_NOTHING if highest == math.inf else math.nextafter(highest, math.inf)
 
     @property
     def score_range(self) -> tuple[float, float]:
@@ -196,7 +195,7 @@ class Ranking:
         return self.turn(self.lowest_level if below is None else below)
 
     def loosest_within(self, flagged: float) -> float:
-        """The candidate threshold that flags most without passing a total of `flagged`."""
+        """The candidate threshold that flags as much as it can without flagging more than `flagged`."""
 
         def fits(level: float) -> bool:
             return bool(self.counts_at(self.cut(level)).flagged <= flagged)
@@ -213,7 +212,7 @@ class Ranking:
         return np.unique(np.concatenate([[low], *inner]))
 
     def spaced_levels(self, stride: int) -> Floats:
-        """Ascending candidates, both ends included, with under `stride` rows of a class between two."""
+        """Ascending candidates from end to end, with under `stride` rows of a class between neighbours."""
         picks = [rows.scores[::stride] for rows in self.classes]
         return np.append(np.unique(np.concatenate([*picks, [self.highest_level]])), self.level_past_end)
 

@@ -1,4 +1,4 @@
-"""Which numbers of a long array have come before, found in a fraction of the array's memory."""
+"""Finds the repeated numbers of a long array, in a fraction of the array's memory."""
 
 from itertools import pairwise
 from typing import Any

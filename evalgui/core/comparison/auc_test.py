@@ -16,7 +16,7 @@ from evalgui.progress import Progress, stage, unwatched
 
 
 class Scored(NamedTuple):
-    """One model, in the file's own mix."""
+    """One model's scores, ranking and AUC, not rescaled to any prevalence."""
 
     scores: Floats  # in the order of the input rows
     ranking: Ranking
@@ -30,23 +30,18 @@ def compare_aucs(
     confidence: float,
     progress: Progress = unwatched,
 ) -> list[Difference]:
-    """Of each pair, in the order of `combinations`. `sample` is any one model's."""
+    """Test each pair of models, in the order of `combinations`. `sample` can be that of any model."""
     values = [first.auc - second.auc for first, second in combinations(models, 2)]
     if min(sample.cases) < 2 - 1e-9:
         return [Difference(value, reason=TOO_LITTLE) for value in values]
     of_clusters = np.zeros((len(models), sample.cluster_count))
     share = sample.ranking.positives.size / sample.ranking.size
-    variances = sum(
-        _add_class(side, actual, models, sample, of_clusters, stage(progress, *span))
-        for side, span in enumerate(((0, share), (share, 1)))
-    ) + _squared_differences(of_clusters)
+    of_positives = _add_class(0, actual, models, sample, of_clusters, stage(progress, 0, share))
+    of_negatives = _add_class(1, actual, models, sample, of_clusters, stage(progress, share, 1))
+    variances = of_positives + of_negatives + _squared_differences(of_clusters)
     freedom = sample.fewest_cases - 1 if sample.cluster_count else None
-    return with_holm(
-        [
-            wald(v, math.sqrt(variance), confidence, freedom)
-            for v, variance in zip(values, variances, strict=True)
-        ]
-    )
+    pairs = zip(values, variances, strict=True)
+    return with_holm([wald(value, math.sqrt(variance), confidence, freedom) for value, variance in pairs])
 
 
 def _add_class(
@@ -57,7 +52,7 @@ def _add_class(
     of_clusters: Floats,
     progress: Progress,
 ) -> Floats:
-    """One class's part of each pair's variance. With clusters, it is added to `of_clusters` instead."""
+    """Return one class's part of each pair's variance. With clusters, add to `of_clusters` instead."""
     design, own = sample.design, sample.ranking.classes[side]
     scale = math.sqrt(sample.cases[side] / (sample.cases[side] - 1)) / own.total
     places = in_parallel(lambda model: Places(model.ranking.classes[1 - side], own.size), models, len(actual))
@@ -89,6 +84,6 @@ def _add_class(
 
 
 def _squared_differences(values: Floats) -> Floats:
-    """Summed for each pair of rows. From a covariance matrix, near twins would lose their digits."""
+    """The sum for each pair of rows. A covariance matrix would lose digits for nearly equal models."""
     differences = (first - second for first, second in combinations(values, 2))
     return np.array([np.einsum("i,i->", difference, difference) for difference in differences])

@@ -17,7 +17,7 @@ _NEGLIGIBLE = 1e-15
 
 @dataclass(frozen=True)
 class Difference:
-    """The first model's value minus the second's. Whatever is NaN is so for the `reason`."""
+    """The first model's value minus the second's, and its test. `reason` says why any field is NaN."""
 
     value: float = math.nan
     low: float = math.nan
@@ -41,7 +41,7 @@ def student_tails(t: float, freedom: float) -> float:
 
 
 def two_sided(z: float, freedom: float | None) -> float:
-    """By Student's t where there is a number of degrees of `freedom`."""
+    """The two-sided p-value: by Student's t given degrees of `freedom`, else by the normal distribution."""
     return math.erfc(abs(z) / math.sqrt(2)) if freedom is None else student_tails(z, freedom)
 
 
@@ -51,15 +51,14 @@ def wald(value: float, error: float, confidence: float, freedom: float | None) -
         if abs(value) < _NEGLIGIBLE:
             return Difference(0.0, z=0.0, p=1.0, reason=ALIKE)
         return Difference(value, reason=NO_SPREAD)
-    reach = error * (
-        normal_quantile(confidence) if freedom is None else student_quantile(confidence, freedom)
-    )
+    quantile = normal_quantile(confidence) if freedom is None else student_quantile(confidence, freedom)
+    reach = error * quantile
     z = value / error
     return Difference(value, max(value - reach, -1.0), min(value + reach, 1.0), z, two_sided(z, freedom))
 
 
 def with_holm(family: Sequence[Difference]) -> list[Difference]:
-    """Tests that have no p-value are no part of the family."""
+    """Fill in `p_holm` by Holm's adjustment. Tests that have no p-value are not counted."""
     tested = sorted((test.p, index) for index, test in enumerate(family) if not math.isnan(test.p))
     adjusted, highest = list(family), 0.0
     for rank, (p, index) in enumerate(tested):

@@ -22,7 +22,7 @@ class Discord(NamedTuple):
 
     first_only: float = math.nan
     second_only: float = math.nan
-    test: Difference = Difference()  # of the shares of the rows that each gets right
+    test: Difference = Difference()  # compares the shares of the rows that the two models get right
 
 
 def is_exact(design: Design) -> bool:
@@ -33,7 +33,7 @@ def is_exact(design: Design) -> bool:
 def discords(
     actual: Booleans, first: Booleans, second: Booleans, design: Design, totals: tuple[float, float]
 ) -> dict[Among, Discord]:
-    """From two models' flags. `totals` are the weights of the positives and of the negatives."""
+    """Compare two models' flags. `totals` are the weights of the positives and of the negatives."""
     differs, is_right = first != second, first == actual
     chosen = {"all": differs, "positives": differs & actual, "negatives": differs & ~actual}
     return {
@@ -42,13 +42,15 @@ def discords(
     }
 
 
+def _weight_of(rows: Booleans, design: Design) -> float:
+    return float(np.count_nonzero(rows) if design.weights is None else design.weights.sum(where=rows))
+
+
 def _discord(differs: Booleans, first_is_right: Booleans, design: Design, total: float) -> Discord:
     if not total:
         return Discord(0.0, 0.0, Difference(reason=NO_SUCH_ROWS))
-    won, lost = (
-        float(np.count_nonzero(rows) if design.weights is None else design.weights.sum(where=rows))
-        for rows in (differs & first_is_right, differs & ~first_is_right)
-    )
+    won = _weight_of(differs & first_is_right, design)
+    lost = _weight_of(differs & ~first_is_right, design)
     if not won + lost:
         return Discord(won, lost, Difference(0.0, z=0.0, p=1.0))
     if is_exact(design):
@@ -60,14 +62,13 @@ def _discord(differs: Booleans, first_is_right: Booleans, design: Design, total:
 
 
 def _robust(lead: float, rows: Integers, first_is_right: Booleans, design: Design) -> tuple[float, float]:
-    """McNemar's statistic with each row's, or each cluster's, weighted lead in place of ±1."""
+    """McNemar's z and p, where each row or cluster counts by its weighted lead and not by ±1."""
     weights = np.ones(len(rows)) if design.weights is None else design.weights[rows]
     if design.clusters is None:
         squares = float(design.squares(rows).sum())
     else:
-        weights = np.abs(
-            np.bincount(design.clusters[rows], np.where(first_is_right[rows], weights, -weights))
-        )
+        leads = np.where(first_is_right[rows], weights, -weights)
+        weights = np.abs(np.bincount(design.clusters[rows], leads))
         squares = float((weights * weights).sum())
     if not squares:
         return 0.0, 1.0

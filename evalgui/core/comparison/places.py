@@ -1,4 +1,4 @@
-"""Where unsorted scores stand among one class's sorted scores, without sorting them.
+"""Finds where unsorted scores stand among one class's sorted scores, without sorting them.
 
 A paired test needs every model's placement of the same row, so the rows stay in the input's order.
 """
@@ -8,20 +8,20 @@ import numpy as np
 from evalgui.core.arrays import CACHE_BLOCK, Floats, Integers
 from evalgui.core.class_scores import ClassScores
 
-_PAGE_BITS = 48  # what is left of a float names its page: sign, exponent and four bits more
+_PAGE_BITS = 48  # the other 16 bits of a float (sign, exponent and four more) are its page number
 _PAGES = 1 << (64 - _PAGE_BITS)
 _STEPS = 3
 _FITS_THE_CACHE = 1 << 18
 
 
 def _keys(values: Floats) -> Integers:
-    """Integers in the order of `values`, which hold no -0.0."""
+    """Integers that sort in the same order as `values`, which must hold no -0.0."""
     bits = values.view(np.int64)
     return bits ^ ((bits >> 63) & np.iinfo(np.int64).max)
 
 
 class _Index:
-    """`searchsorted` by table look-up: each page of floats is cut into more cells than it has values."""
+    """A `searchsorted` by table look-up. Each page of floats has at least as many cells as values."""
 
     def __init__(self, distinct: Floats) -> None:
         self._values = distinct
@@ -56,7 +56,7 @@ class _Index:
 
 
 class Places:
-    """Places about `lookups` scores among `others`, a block at a time."""
+    """Ranks scores among `others`. `lookups` is about how many will come; many are worth an index."""
 
     def __init__(self, others: ClassScores, lookups: int) -> None:
         self._others, self._values = others, others.scores
@@ -70,7 +70,7 @@ class Places:
             self._index = _Index(self._values)
 
     def outranked(self, levels: Floats) -> Floats:
-        """The share of the others above each level, ties counting half. `levels` hold no -0.0."""
+        """The share of the others above each level, ties counting half. `levels` must hold no -0.0."""
         if self._index is None:
             return self._by_search(levels)
         below = self._index.count_below(levels)

@@ -21,7 +21,7 @@ def compare_precisions(
     plan: Plan,
     progress: Progress = unwatched,
 ) -> list[Difference]:
-    """Of each pair, in the order of `combinations`. `values` are the models' own, at the `prevalence`."""
+    """Test each pair, in the order of `combinations`. `values` are the models' APs at the `prevalence`."""
     differences = [first - second for first, second in combinations(values, 2)]
     if min(samples[0].cases) < 2 - 1e-9:
         return [Difference(value, reason=TOO_LITTLE) for value in differences]
@@ -35,6 +35,5 @@ def compare_precisions(
     found = found[:, ~np.isnan(found).any(axis=0)]  # a sample may lack a class
     errors = (float((first - second).std(ddof=1)) for first, second in combinations(found, 2))
     freedom = samples[0].fewest_cases - 1
-    return with_holm(
-        [wald(v, error, plan.confidence, freedom) for v, error in zip(differences, errors, strict=True)]
-    )
+    pairs = zip(differences, errors, strict=True)
+    return with_holm([wald(value, error, plan.confidence, freedom) for value, error in pairs])
