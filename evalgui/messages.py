@@ -16,7 +16,7 @@ LONGEST_LIST = 12
 
 
 def language_for(tag: str) -> str | None:
-    """Ours for a tag such as zh-Hans, zh_CN.UTF-8 or en_GB."""
+    """The key in LANGUAGES for a tag such as zh-Hans, zh_CN.UTF-8 or en_GB, or None if we have none."""
     prefix = tag.lower().replace("-", "_").replace(".", "_").partition("_")[0]
     return next((code for code in LANGUAGES if code.partition("_")[0] == prefix), None)
 
@@ -63,7 +63,8 @@ def quoted(value: object) -> str:
 
 def listed(values: Iterable[object], written: Callable[[object], str] = quoted) -> str:
     names = list(values)
-    return _(", ").join([*map(written, names[:LONGEST_LIST]), *["…"] * (len(names) > LONGEST_LIST)])
+    text = _(", ").join(map(written, names[:LONGEST_LIST]))
+    return f"{text}{_(', ')}…" if len(names) > LONGEST_LIST else text
 
 
 class Message:

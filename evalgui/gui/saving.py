@@ -17,7 +17,7 @@ Writer = Callable[[Path, Progress], None]
 
 
 def view_of(widget: QWidget) -> ViewState:
-    """That of the main window which holds the widget, or the widget's dialog."""
+    """The view state of the main window that holds the widget, or that owns the widget's dialog."""
     while parent := widget.parentWidget():
         widget = parent
     view = widget.findChild(ViewState)
@@ -30,7 +30,10 @@ def file_word(title: str) -> str:
 
 
 def export(parent: QWidget, view: ViewState, subject: str, writers: Mapping[str, Writer]) -> bool:
-    """`writers` holds one for each file ending on offer, the usual one first. False if nothing is saved."""
+    """Ask where to save, and start writing. Returns False if the user cancels.
+
+    `writers` has a writer for each file ending on offer, with the usual ending first.
+    """
     assert view.session.analysis is not None
     data = view.session.analysis.basis.table.path
     kinds = {f"{ending[1:].upper()} (*{ending})": ending for ending in writers}
@@ -53,7 +56,7 @@ def export(parent: QWidget, view: ViewState, subject: str, writers: Mapping[str,
 
 
 def _unused(path: Path, ending: str) -> Path:
-    """With the ending added it is another name, and nobody was asked about overwriting that one."""
+    """Add the ending, and a number if that file exists, since nobody was asked about replacing it."""
     result, number = path.with_name(path.name + ending), 1
     while result.exists():
         number += 1

@@ -61,7 +61,7 @@ class Session(QObject):
 
     @property
     def choices(self) -> Choices:
-        """What a further change starts from."""
+        """The choices that a further change starts from. They can be ahead of the analysis on show."""
         assert self.analysis is not None
         return self._wanted if self._wanted and not self.is_reading else self.analysis.choices
 
@@ -71,7 +71,7 @@ class Session(QObject):
 
     @property
     def is_reading(self) -> bool:
-        """Whether the pending work reads the file, so that nothing on screen will stand."""
+        """Whether the pending work reads the file, and so will replace everything on screen."""
         return self._wanted is not None and (self._is_opening or reads_again(self._wanted, self.analysis))
 
     def open(self, choices: Choices, work: Work | None = None) -> None:

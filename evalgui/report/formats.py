@@ -47,7 +47,7 @@ def needs_renderer(path: Path) -> bool:
 def printed_report(
     analysis: Analysis, kind: str, include_rows: int = 0, progress: Progress = unwatched
 ) -> str:
-    """`kind` is text or json."""
+    """The report as the command prints it, where `kind` is text or json."""
     if kind == "json":
         from evalgui.report.json_report import as_text, json_report
 

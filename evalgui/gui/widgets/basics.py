@@ -34,7 +34,7 @@ def tip(text: str) -> str:
 
 
 def caption(text: str) -> str:
-    """For buttons and menus, which take a single & as the mark of a shortcut."""
+    """Escape text for a button or a menu, where a single & would mark a shortcut."""
     return text.replace("&", "&&")
 
 
@@ -90,7 +90,7 @@ def title(text: str = "") -> ShortLabel:
 
 
 class FixedSpace(QWidget):
-    """Holds a label whose text changes during a drag, and spares the window a new layout each time."""
+    """Gives a label a fixed size, so that new text during a drag does not lay the window out again."""
 
     def __init__(self, label: QLabel, lines: int = 1, width: int | None = None) -> None:
         super().__init__()
@@ -167,8 +167,10 @@ def _filled(layout: Box, parts: Iterable[LayoutPart], spacing: int, margins: tup
     for part in parts:
         if part is None:
             layout.addStretch(1)
+        elif isinstance(part, QLayout):
+            layout.addLayout(part)
         else:
-            layout.addLayout(part) if isinstance(part, QLayout) else layout.addWidget(part)
+            layout.addWidget(part)
     return layout
 
 

@@ -25,7 +25,7 @@ def _sort_key(entry: Entry) -> tuple[float, str]:
 
 
 def _are_names(entries: Sequence[Entry]) -> bool:
-    """Intervals have no value either, but they have no letters."""
+    """Whether a column holds words. Intervals have no value either, but they have no letters."""
     longest = max((entry.text for entry in entries), key=len)
     return all(entry.value is None for entry in entries) and any(map(str.isalpha, longest))
 
@@ -39,7 +39,7 @@ class GridModel(QAbstractTableModel):
 
     @property
     def text_columns(self) -> list[int]:
-        """Those that hold names, whose tooltip has the whole of a long one."""
+        """The columns that hold names. These may be cut short, since a tooltip shows a long name whole."""
         columns = enumerate(zip(*self.entries, strict=True))
         return [index for index, entries in columns if _are_names(entries)]
 

@@ -27,7 +27,7 @@ _NARROWEST_TEXT, _WIDEST = 90, 170
 
 
 def _fitted(widths: list[int], room: int, text_columns: Sequence[int]) -> list[int]:
-    """Where it spares a scroll bar, columns close up and long names are cut short. Numbers never are."""
+    """Fit the columns into `room`. To avoid a scroll bar, names may be cut short, but never numbers."""
     if sum(widths) <= room:
         return [width + (room - sum(widths)) // len(widths) for width in widths]
     tight = [width - _PADDING + _LEAST_PADDING for width in widths]
@@ -57,13 +57,16 @@ class CopyingTable(QTableView):
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 8)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        self.copy() if event.matches(QKeySequence.StandardKey.Copy) else super().keyPressEvent(event)
+        if event.matches(QKeySequence.StandardKey.Copy):
+            self.copy()
+        else:
+            super().keyPressEvent(event)
 
     def keyReleaseEvent(self, event: QKeyEvent) -> None:
         event.accept()
 
     def copy(self) -> None:
-        """The selected cells, or the whole table; with headers unless it is a single cell."""
+        """Copy the selected cells, or else the whole table, with headers unless it is a single cell."""
         model, selection = self.model(), self.selectionModel().selection()
         ranges = [selection.at(index) for index in range(selection.count())]
         rows = sorted({row for part in ranges for row in range(part.top(), part.bottom() + 1)})
@@ -110,7 +113,7 @@ class GridView(CopyingTable):
 
     @property
     def shown_grid(self) -> Grid:
-        """In the order on screen, with the rows of the footer."""
+        """The grid as it is sorted on screen, followed by the rows of the footer."""
         model = self._model
         footer = self._footer._model.entries if self._footer and self._footer.headers == self.headers else []
         return Grid(model.headers, [*(model.entries[row] for row in model.order), *footer])

@@ -25,7 +25,7 @@ def _stops(widget: QWidget, current: QWidget | None) -> Iterator[QWidget]:
 
 
 def step_focus(root: QWidget, forward: bool) -> bool:
-    """For `focusNextPrevChild`."""
+    """Move the focus to the next or the previous control under `root`. Returns False if it has none."""
     current = root.focusWidget()
     if not (stops := list(_stops(root, current))):
         return False

@@ -180,7 +180,8 @@ def build_menus(window: Window) -> list[tuple[QAction, Callable[[Analysis], bool
             else:
                 action = menu.addAction(_(entry.text), partial(entry.run, window))
                 action.setShortcut(QKeySequence(entry.keys))
-                dependent += [(action, entry.needs)] if entry.needs else []
+                if entry.needs:
+                    dependent.append((action, entry.needs))
     return dependent
 
 

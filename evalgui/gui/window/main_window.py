@@ -69,7 +69,7 @@ class MainWindow(Window):
         self.resize(min(1440, room.width()), min(900, room.height() - 30))
 
     def _build(self) -> None:
-        """All that holds words, and so is made anew for another language."""
+        """Make everything that holds words. It runs again when the language changes."""
         columns = button(_("Columns…"), self.opener.ask_columns)
         report = button(_("Report…"), partial(save_report, self, self.view))
         self._workbench = Workbench(self.view, columns, report)
@@ -111,7 +111,7 @@ class MainWindow(Window):
     def _show_title(self) -> None:
         if analysis := self.session.analysis:
             name = self.saver.project.name if self.saver.project else analysis.basis.table.name
-            self.setWindowTitle(f"{name}{' •' * self.saver.is_unsaved} – evalgui")
+            self.setWindowTitle(f"{name} • – evalgui" if self.saver.is_unsaved else f"{name} – evalgui")
 
     def _show_workbench(self) -> None:
         self._welcome.hide()

@@ -44,7 +44,7 @@ class ProjectSaver(QObject):
         session.history.indexChanged.connect(self._follow)
 
     def expect(self, origin: WorkSource | None) -> None:
-        """With None, the same work is being read again."""
+        """Note where the data that is about to open comes from. None means that it is only read again."""
         self._coming = origin
 
     def note_opening(self) -> None:
@@ -71,7 +71,7 @@ class ProjectSaver(QObject):
 
     @property
     def has_much_to_lose(self) -> bool:
-        """More than a threshold or a goal, which take a moment to set again on the next file."""
+        """Whether more is unsaved than a threshold or a goal, which are quick to set again."""
         if not self.is_unsaved:
             return False
         choices = self._session.choices
@@ -144,10 +144,10 @@ class ProjectSaver(QObject):
             then()
 
     def close(self) -> None:
-        """Once the session's jobs have ended."""
+        """Remove the recovery copy. Call it after the session's jobs have ended."""
         self._autosave.forget()
 
 
 def _place(source: Source) -> object:
-    """The columns dialog may choose another sheet or encoding of the file that was asked for."""
+    """What tells one source from another. Another sheet or encoding is still the same file."""
     return source.path if isinstance(source, FileSource) else source

@@ -43,7 +43,7 @@ def _home() -> Path:
 
 
 def abandoned_copies() -> Iterator[RecoveryCopy]:
-    """Newest first, each claimed."""
+    """The copies that no running program holds, newest first. Each is claimed before it is given."""
     for project in sorted(_home().glob(f"*/work{ENDING}"), key=lambda path: -path.stat().st_mtime):
         if (copy := RecoveryCopy(project.parent)).claim():
             yield copy

@@ -151,7 +151,8 @@ class Workbench(QWidget):
             self._tabs.setCurrentIndex(current)
             for index, applies in enumerate(applying):
                 self._tabs.setTabVisible(index, applies)
-        self.setFocusProxy(self._overview if in_overview else self._scores.slider)
+        if (first := self._overview if in_overview else self._scores.slider) is not self.focusProxy():
+            self.setFocusProxy(first)
         if is_switching:
             self.setFocus()
 

@@ -52,7 +52,7 @@ def batches_in_use(
 
 
 def _decided_batches(analysis: Analysis, progress: Progress) -> Generator[pa.Table]:
-    """A row that the analysis left out gets no decision, so the counts are the report's."""
+    """The table in batches, with decisions added. A row that the analysis left out gets none."""
     predictions = analysis.predictions
     decisions = [(decision, buffers.text_array(decision.words)) for decision in decisions_of(analysis)]
     for batch, used, places in batches_in_use(predictions, predictions.table.names, progress):

@@ -39,7 +39,7 @@ class Thresholds:
         return self.outcome.target.subject.scores
 
     def codes(self, rows: slice) -> Integers:
-        """For these of the predictions, an index in `words`, or -1."""
+        """The decision about each of these rows, as an index in `words`, or -1 where there is none."""
         scores = self._scores[rows]
         codes = np.full(len(scores), 0 if self.steps else -1, np.int32)
         for word, threshold in reversed(self.steps):
@@ -91,7 +91,7 @@ def decisions_of(analysis: Analysis) -> list[Thresholds | Winner]:
 
 
 def _unused(name: str, taken: Collection[str]) -> str:
-    """Databases take names that differ only in case for the same."""
+    """`name`, with a number if it is taken. Letter case is ignored, as databases ignore it."""
     folded, result, number = {other.casefold() for other in taken}, name, 1
     while result.casefold() in folded:
         number += 1

@@ -77,7 +77,7 @@ def _steps(decision: Thresholds, scores: dict[str, Score]) -> Code:
 
 
 def _winner(decision: Winner, scores: dict[str, Score]) -> Code:
-    """In both languages a tie goes to the first class."""
+    """Code that picks the class whose score wins. In SQL and Python alike, a tie goes to the first."""
     is_lowest = decision.classes.subjects[0].lower_is_positive
     best, pick = ("LEAST", "min") if is_lowest else ("GREATEST", "max")
     best += f"({', '.join(score.sql for score in scores.values())})"

@@ -42,7 +42,7 @@ def plain_score(name: str) -> Score:
 
 
 def scores_as_code(predictions: Predictions, progress: Progress) -> dict[str, Score]:
-    """For each model, class or label."""
+    """The code that reads each model's, class's or label's score. Raises InputError where none can."""
     roles, table = predictions.roles, predictions.table
     columns = list(predictions.scores) if predictions.task == "binary" else list(roles.scores)
     if len(columns) != len(predictions.scores) or not set(columns) <= set(table.names):
@@ -79,7 +79,7 @@ def _unwritable(column: str) -> InputError:
 
 
 def _replacements(head: Column) -> list[tuple[str, str]]:
-    """What makes plain numbers of typed ones. `e-2` moves the point, where dividing by 100 would round."""
+    """The replacements that turn typed numbers into plain ones. `e-2` avoids a rounded division by 100."""
     if not buffers.is_text(buffers.decoded(head).type):
         return []
     texts = (text.strip() for text in buffers.decoded(head).to_pylist() if text)
@@ -98,7 +98,7 @@ class _Notation:
     has_gaps: bool = False
 
     def read(self, cells: Column) -> Floats:
-        """As the code will."""
+        """Read the cells as numbers in the same way as the exported code will."""
         cells = buffers.decoded(cells)
         try:
             if buffers.is_text(cells.type):
@@ -138,7 +138,7 @@ class _Notation:
 
 @dataclass
 class _Recovery:
-    """Where the column holds the confidence of the class that column `name` predicts."""
+    """Gets the score back from a column that holds the confidence of the class in column `name`."""
 
     name: str
     complements: list[tuple[int, int | None]] = field(default_factory=lambda: list(_COMPLEMENTS))
@@ -149,12 +149,12 @@ class _Recovery:
         texts = buffers.whole(as_text(cells))
         for spellings, rows in ((self.positives, flagged), (self.negatives, ~flagged)):
             spellings.update(texts.take(buffers.index_array(np.flatnonzero(rows))).unique().to_pylist())
-        self.complements = [
-            (sure, places)
-            for sure, places in self.complements
-            for other in [sure - numbers if places is None else (sure - numbers).round(places)]
-            if np.array_equal(np.where(flagged, numbers, other), wanted)
-        ]
+
+        def gives_the_scores(sure: int, places: int | None) -> bool:
+            other = sure - numbers if places is None else (sure - numbers).round(places)
+            return np.array_equal(np.where(flagged, numbers, other), wanted)
+
+        self.complements = [one for one in self.complements if gives_the_scores(*one)]
         return bool(self.complements)
 
     def score(self, confidence: Score) -> Score:
@@ -176,7 +176,7 @@ def _sql_among(column: str, texts: set[str]) -> str:
 
 
 def _python_among(series: str, texts: set[str]) -> str:
-    """pandas may have read the words as numbers or Booleans."""
+    """Code that tests for any of `texts`, also where pandas has read them as numbers or Booleans."""
     values: list[object] = [*sorted(texts)]
     for text in sorted(texts):
         number = numbers_or_none(buffers.text_array([text]))
