@@ -3,14 +3,13 @@
 import math
 import warnings
 from collections.abc import Iterator, Mapping
-from dataclasses import fields
-from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
 from evalgui.analysis.analysis import Analysis, analyse
 from evalgui.analysis.choices import Choices
-from evalgui.analysis.options import Options
+from evalgui.analysis.options import Options, check_keywords
+from evalgui.analysis.options.table import OPTIONS
 from evalgui.analysis.parsing import parse_threshold
 from evalgui.analysis.target import Target
 from evalgui.core.counts import CELLS, Counts
@@ -21,18 +20,12 @@ from evalgui.tables.opening import table_from_frame
 
 __all__ = ["InputError", "evaluate", "show", "tally"]
 
+_KEYWORDS = [option.keyword for option in OPTIONS.values() if option.is_keyword]
 _ARRAY_OPTIONS = ("predicted", "count", "weight", "cluster", "by")
 
 
 def _or_none(value: float) -> float | None:
     return None if math.isnan(value) else float(value)
-
-
-def _check_keywords(function: str, options: Mapping[str, Any], kind: Any) -> None:
-    known = [field.name for field in fields(kind)]
-    for name in (name for name in options if name not in known):
-        advice = "".join(f"; did you mean {close!r}?" for close in get_close_matches(name, known, 1))
-        raise TypeError(f"{function}() got an unexpected keyword argument {name!r}{advice}")
 
 
 class Point:
@@ -129,7 +122,7 @@ def evaluate(labels: Any, scores: Any = None, **options: Any) -> Result:
     `evalgui report`; `predicted`, `count`, `weight`, `cluster`, `by` and each cost take an array in place
     of a column. Raises InputError for bad input.
     """
-    _check_keywords("evaluate", options, Options)
+    check_keywords("evaluate", options, _KEYWORDS)
     if roles_by_name := sorted(options.keys() & {"label", "score"}):
         raise TypeError(f"evaluate() takes the arrays `labels` and `scores`, not {roles_by_name[0]!r}")
     given = {role: options.pop(role, None) for role in _ARRAY_OPTIONS}
@@ -158,7 +151,7 @@ def show(frame: Any, **options: Any) -> None:
     from evalgui.analysis.head_start import HeadStart
     from evalgui.gui.application import run_window
 
-    _check_keywords("show", options, Options)
+    check_keywords("show", options, _KEYWORDS)
     run_window(HeadStart(Options(**options).choices(table_from_frame(frame, _("Data from Python")))))
 
 
@@ -168,10 +161,10 @@ def tally(source: Any, output: str | Path, **options: Any) -> Path:
     Keywords mirror the flags of `evalgui tally`. Raises InputError for bad input, and warns where the
     columns may have been misread.
     """
-    from evalgui.analysis.tallies.tally_options import TallyOptions
+    from evalgui.analysis.tallies.tally_options import TALLY_OPTIONS, tally_request
     from evalgui.report.exports.tally_file import save_tally
 
-    _check_keywords("tally", options, TallyOptions)
-    for doubt in save_tally(TallyOptions(**options).request(source), Path(output)).doubts:
+    check_keywords("tally", options, [option.keyword for option in TALLY_OPTIONS])
+    for doubt in save_tally(tally_request(source, options), Path(output)).doubts:
         warnings.warn(str(doubt), stacklevel=2)
     return Path(output)

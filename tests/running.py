@@ -1,4 +1,4 @@
-"""Reaches the model layer and the reports with the options that a user would give."""
+"""Reaches the analysis and the reports with the options that a user would give."""
 
 from evalgui.analysis.analysis import analyse
 from evalgui.analysis.options import Options

@@ -1,7 +1,8 @@
 """Everything the user decides, as one frozen value. Flags, dialogs and undo all produce it."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields, replace
+from operator import attrgetter
 from typing import Any
 
 from evalgui.analysis.split import Split
@@ -180,9 +181,30 @@ class Choices:
         return replace(fresh, for_all=Decision(rule))
 
 
+def _all_but(kind: type, *left_out: str) -> Callable[[Any], object]:
+    """A function that gives the other fields of a dataclass."""
+    names = [one.name for one in fields(kind) if one.name not in left_out]
+    return attrgetter(*names) if names else lambda _value: None
+
+
+# The quick fields change without a new analysis. Every field that is not named below is slow.
+_QUICK = ("min_confidence", "second_file", "note", "changed_data", "is_resolved")
+_slow_in_choices = _all_but(Choices, *_QUICK, "for_all", "decisions", "uncertainty", "split")
+_slow_in_decision = _all_but(Decision, "pins", "rule", "review")
+_slow_in_rule = _all_but(Rule, "threshold", "capacity")
+_slow_in_uncertainty = _all_but(Settings, "bootstrap", "seed", "partial")
+_NO_RULE = Rule()
+
+
+def _slow_part_of(decision: Decision) -> object:
+    rule, review = decision.rule, decision.review or _NO_RULE
+    return _slow_in_decision(decision), _slow_in_rule(rule), _slow_in_rule(review)
+
+
 def slow_part(choices: Choices) -> object:
-    shared = choices.for_all.goals
-    goals = {name: own for name, decision in choices.decisions.items() if (own := decision.goals) != shared}
-    settings = (choices.lower_is_positive, choices.costs, choices.prevalence, choices.parameters)
-    focus = None if choices.segment is None else (choices.split and choices.split.of_rows, choices.segment)
-    return choices.source, choices.roles, settings, choices.target, shared, goals, focus
+    """This is equal for two choices that differ only in what is quick. A drag asks for it at each step."""
+    shared = _slow_part_of(choices.for_all)
+    own = {name: part for name, one in choices.decisions.items() if (part := _slow_part_of(one)) != shared}
+    # A split is quick until one of its segments is in view.
+    split = choices.split.of_rows if choices.split and choices.segment is not None else None
+    return _slow_in_choices(choices), _slow_in_uncertainty(choices.uncertainty), shared, own, split

@@ -3,15 +3,20 @@
 import math
 import re
 import unicodedata
+from collections.abc import Callable, Mapping
 from decimal import Decimal
+from functools import partial
+from pathlib import Path
 
 import numpy as np
 
+from evalgui.analysis.number_text import exact_text
 from evalgui.core.counts import CELLS, Cell
 from evalgui.core.goals import Requirement
 from evalgui.core.metrics import METRICS, METRICS_BY_ANY_NAME, Metric
 from evalgui.core.ranking import FLAG_NOTHING
 from evalgui.messages import InputError, quoted
+from evalgui.tables.table import FileSource
 
 _NUMBER = re.compile(r"[+-]?(?:(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d{1,4})?|inf(?:inity)?)", re.ASCII)
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d*)?")
@@ -78,6 +83,19 @@ def parse_positive(text: object, option: str, example: str) -> float:
     return number
 
 
+def above_zero(example: str) -> Callable[[object], float]:
+    """A parser of numbers above zero, whose error suggests `example`."""
+    return partial(parse_positive, option="", example=example)
+
+
+def parse_bins(text: object) -> int:
+    return max(round(parse_positive(text, "--bins", "10")), 1)
+
+
+def parse_file(path: str | Path, encoding: str | None = None) -> FileSource:
+    return FileSource(Path(path).absolute(), encoding)
+
+
 def parse_metric(text: str, option: str) -> Metric:
     name = re.sub(r"[\s-]+", "_", _plain(text).lower())
     if name in ("auc", "roc_auc", "auroc", "ap", "average_precision"):
@@ -111,6 +129,11 @@ def parse_requirement(text: str, option: str = "--require") -> Requirement:
         )
     metric = parse_metric(parts["metric"], option)
     return Requirement(metric.key, parts["sign"] in (">=", "≥"), parse_limit(metric, parts["value"], option))
+
+
+def requirement_text(requirement: Requirement) -> str:
+    """Write a requirement as `parse_requirement` reads it."""
+    return f"{requirement.metric}{'>=' if requirement.at_least else '<='}{exact_text(requirement.value)}"
 
 
 def parse_limit(metric: Metric, text: str, option: str | None = None) -> float:
@@ -153,6 +176,12 @@ def parse_costs(text: str) -> dict[Cell, float | str]:
             raise _bad_costs(text)
         costs[cell] = parse_cost(value)
     return costs
+
+
+def costs_text(costs: Mapping[Cell, float | str]) -> str:
+    """Write costs as `parse_costs` reads them."""
+    texts = {cell: cost if isinstance(cost, str) else exact_text(cost) for cell, cost in costs.items()}
+    return ",".join(f"{cell}={text}" for cell, text in texts.items())
 
 
 def _bad_costs(text: object) -> InputError:

@@ -12,8 +12,7 @@ from evalgui.progress import Progress
 
 def analyse_again(choices: Choices, given_roles: Roles | None, progress: Progress) -> Analysis:
     """Inferring from `given_roles` gives its notices again, but only if it still ends at the same roles."""
-    if given_roles not in (None, choices.roles):
-        assert given_roles is not None
+    if given_roles is not None and given_roles != choices.roles:
         with suppress(InputError):
             analysis = analyse(replace(choices, roles=given_roles), None, progress)
             if analysis.choices.roles == choices.roles:

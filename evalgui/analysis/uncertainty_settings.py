@@ -121,5 +121,5 @@ def parse_partial(text: object) -> PartialRange:
 
 
 def partial_text(span: PartialRange) -> str:
-    """As `parse_partial` reads it."""
+    """Write a range as `parse_partial` reads it."""
     return f"{span.metric}={exact_text(span.low)}:{exact_text(span.high)}"

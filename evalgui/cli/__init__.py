@@ -11,11 +11,14 @@ from pathlib import Path
 from evalgui.analysis.analysis import Analysis, analyse, unknown_target
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.options import Options
+from evalgui.analysis.options.option import given_among
+from evalgui.analysis.options.table import OPTIONS
 from evalgui.analysis.outcome import Outcome
+from evalgui.analysis.parsing import parse_file
 from evalgui.analysis.projects.project import is_project
 from evalgui.cli.flags import apply_language, parse
 from evalgui.messages import InputError, _
-from evalgui.tables.table import FileSource
+from evalgui.tables.table import SheetQuestion
 from evalgui.tables.values import class_key
 
 DONE, REQUIREMENT_NOT_MET, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
@@ -59,20 +62,27 @@ def _tell(text: str) -> None:
 def _project(flags: argparse.Namespace) -> Path | None:
     if flags.file and is_project(Path(flags.file)):
         return Path(flags.file).absolute()
-    if flags.data:
+    if flags.data is not None:
         raise InputError("no_project", "Only a project can be given other data.", option="--data")
     return None
 
 
+def _options(flags: argparse.Namespace) -> Options:
+    return Options(**given_among(OPTIONS.values(), vars(flags)))
+
+
+def _data(flags: argparse.Namespace) -> Path | None:
+    return None if flags.data is None else Path(flags.data)
+
+
 def _choices(flags: argparse.Namespace) -> Choices | None:
-    options = Options.among(vars(flags))
     if flags.sample:
         from evalgui.analysis.samples import SAMPLES
 
-        return SAMPLES[flags.sample].choices(options)
+        return SAMPLES[flags.sample].choices(_options(flags))
     if flags.file is None:
         return None
-    return options.choices(FileSource(Path(flags.file).absolute(), flags.encoding, flags.sheet))
+    return _options(flags).choices(parse_file(flags.file))
 
 
 def _window(flags: argparse.Namespace, asked_language: str | None) -> int:
@@ -89,7 +99,7 @@ def _window(flags: argparse.Namespace, asked_language: str | None) -> int:
 
     def start(window: MainWindow) -> None:
         if project:
-            window.opener.open_project(project, Options.among(vars(flags)), flags.data)
+            window.opener.open_project(project, _options(flags), _data(flags))
         elif head_start:
             window.open_started(head_start)
 
@@ -101,13 +111,14 @@ def _analysis(flags: argparse.Namespace) -> Analysis:
     if path := _project(flags):
         from evalgui.analysis.projects.project_opening import analyse_project, read_project
 
-        return analyse_project(read_project(path, data=flags.data), Options.among(vars(flags)))
+        return analyse_project(read_project(path, data=_data(flags)), _options(flags))
     choices = _choices(flags)
     assert choices is not None
     return analyse(choices)
 
 
 def _with_in_view(analysis: Analysis, name: str | None) -> Analysis:
+    """Apply --view. It comes after the reading, which alone can tell the names of the classes."""
     if name is None:
         return analysis
     alike = (known for known in analysis.targets if class_key(known) == class_key(name))
@@ -143,7 +154,12 @@ def _report(flags: argparse.Namespace) -> int:
     from evalgui.report.formats import needs_renderer, printed_report, save_report
 
     _check_output(flags)
-    analysis = _with_in_view(_analysis(flags), flags.view).compute()
+    try:
+        analysis = _with_in_view(_analysis(flags), flags.view).compute()
+    except SheetQuestion as question:
+        if flags.truth or flags.join:
+            question.option = "--sheet, --per-file"
+        raise
     analysis.check_goals()
     if flags.min_confidence is not None and analysis.predictions.task != "multiclass":
         _tell(_("Only a multiclass task has a least confidence, so --min-confidence is ignored."))

@@ -2,13 +2,13 @@
 
 import argparse
 import re
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from evalgui import __version__
-from evalgui.analysis.options import ALLOWED_VALUES
+from evalgui.analysis.options.option import SWITCH, Option
+from evalgui.analysis.options.table import GROUPS, VIEW
 from evalgui.analysis.samples import SAMPLES
 from evalgui.core.metrics import METRICS
 from evalgui.messages import LANGUAGES, N_, _, language_for, set_language, system_language
@@ -38,9 +38,25 @@ class Parser(argparse.ArgumentParser):
         text = _("{program}: {problem} (see {program} --help).").format(program=self.prog, problem=message)
         self.exit(2, f"{text}\n")
 
+    def add_groups(self, groups: Mapping[str, Sequence[Option]]) -> None:
+        for title, options in groups.items():
+            group = self.add_argument_group(_(title))
+            for option in options:
+                group.add_argument(option.flag, **_for_argparse(option))
+
+
+def _for_argparse(option: Option) -> dict[str, Any]:
+    settings: dict[str, Any] = {"help": _(option.help) or None}
+    if option.takes is SWITCH:
+        return settings | {"action": "store_true"}
+    settings["choices" if isinstance(option.takes, tuple) else "metavar"] = option.takes
+    if option.if_bare is not None:
+        settings |= {"nargs": "?", "const": option.if_bare}
+    return settings | {"action": "append" if option.repeats else "store"}
+
 
 def apply_language(arguments: Sequence[str]) -> tuple[str | None, list[str]]:
-    """Before anything is worded. Returns the language that a flag asks for, and the other arguments."""
+    """Call this before anything is worded. It returns the language of --language, and the other arguments."""
     set_language(system_language())
     vars(argparse)["_"] = _
     parser = Parser(prog="evalgui", add_help=False, allow_abbrev=False)
@@ -97,13 +113,11 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
             metavar="N",
             help=_("list up to N rows of each kind of error"),
         )
-        parser.add_argument("--view", metavar="NAME", help=_("the model, class or label to lead with"))
-    _add_reading(parser)
-    _add_deciding(parser)
-    _add_checking(parser)
+        parser.add_argument(VIEW.flag, **_for_argparse(VIEW))
+    parser.add_groups(GROUPS)
     if not is_report and (flag := next((a for a in arguments if a in ("-o", "--output", "--format")), None)):
         parser.error(_("{flag} belongs to `evalgui report`").format(flag=flag))
-    return parser.parse_args(_with_negative_values_attached(arguments[is_report:]))
+    return parser.parse_args(_with_negative_values_attached(arguments[1:] if is_report else arguments))
 
 
 def _with_negative_values_attached(arguments: Sequence[str]) -> list[str]:
@@ -115,79 +129,3 @@ def _with_negative_values_attached(arguments: Sequence[str]) -> list[str]:
         else:
             joined.append(argument)
     return joined
-
-
-def _add_reading(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument_group(_("columns (those left out are inferred)")).add_argument
-    column = partial(add, metavar="COL")
-    column("--label", action="append", help=_("the true class; repeat it for multilabel"))
-    column("--score", action="append", help=_("repeat it for several models, or one per class or label"))
-    column("--predicted", help=_("hard predictions"))
-    add("--positive", metavar="VALUE", help=_("the positive class"))
-    add("--task", choices=ALLOWED_VALUES["task"])
-    add("--lower-is-positive", action="store_true", help=_("flag score <= threshold"))
-    column("--lower-is-positive-for", action="append", help=_("the same for one of several models"))
-    column("--count", help=_("each row stands for that many identical rows"))
-    column("--weight", help=_("sampling weights"))
-    column("--cluster", help=_("rows that share it are not independent, such as one patient's"))
-
-    add = parser.add_argument_group(_("reading")).add_argument
-    add("--encoding", metavar="NAME", help=_("of a text file (default: UTF-8)"))
-    add("--sheet", metavar="NAME", help=_("of a workbook"))
-    add("--data", type=Path, metavar="FILE", help=_("with a project: where its data is now"))
-    add("--truth", metavar="FILE", help=_("take the labels from a second file"))
-    add("--join", action="append", metavar="FILE", help=_("take further models' scores from another file"))
-    add("--on", metavar="COL", help=_("the ID that joins the files"))
-    add("--unmatched", choices=ALLOWED_VALUES["unmatched"], help=_("rows that the second file lacks"))
-    add("--other-classes", choices=ALLOWED_VALUES["other_classes"], help=_("rows in neither of two classes"))
-    add(
-        "--score-is",
-        choices=ALLOWED_VALUES["score_is"],
-        help=_("of the predicted class, or of the positive one"),
-    )
-    add("--first-of", metavar="COL", help=_("keep only the first row of each ID"))
-
-
-def _add_deciding(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument_group(_("threshold")).add_argument
-    add("--threshold", action="append", metavar="[NAME=]T", help=_("for all, or for one model or label"))
-    add("--maximize", metavar="METRIC", help=_("choose the threshold that makes it highest"))
-    add("--minimize", metavar="METRIC", help=_("choose the threshold that makes it lowest"))
-    add("--require", action="append", metavar='"METRIC>=V"', help=_("or <=; with --threshold it only checks"))
-    add("--guarantee", action="store_true", help=_("requirements must hold in the long run, at --confidence"))
-    add("--min-confidence", metavar="T", help=_("multiclass: how sure the model must be to answer"))
-
-    add = parser.add_argument_group(_("review band (a second, looser threshold)")).add_argument
-    add("--review-threshold", action="append", metavar="[NAME=]T")
-    add("--review-maximize", metavar="METRIC")
-    add("--review-minimize", metavar="METRIC")
-    add("--review-require", action="append", metavar='"METRIC>=V"')
-    add("--review-capacity", metavar="N", help=_("fill this many reviews a day; needs --volume"))
-
-    add = parser.add_argument_group(_("circumstances")).add_argument
-    add("--cost", action="append", metavar="fp=1,fn=10", help=_("also tp and tn; a number or a column"))
-    add("--prevalence", metavar="P", help=_("rescale the classes to this share of positives"))
-    add("--volume", metavar="N", help=_("cases a day"))
-    add("--beta", metavar="B", help=_("for f_beta (default: 2)"))
-    add("--note", metavar="TEXT", help=_("your reasons, kept in projects and reports"))
-
-
-def _add_checking(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument_group(_("uncertainty")).add_argument
-    add("--confidence", metavar="LEVEL", help=_("of intervals and guarantees (default: 0.95)"))
-    add("--bootstrap", metavar="N", help=_("resample this many times, for the intervals that need it"))
-    add("--seed", metavar="N", help=_("of the bootstrap (default: 0)"))
-    add("--partial-auc", metavar="specificity=0.9:1", help=_("or a range of recall"))
-
-    add = parser.add_argument_group(_("segments")).add_argument
-    add("--by", metavar="COL", help=_("split the rows by this column"))
-    add("--by-each", choices=ALLOWED_VALUES["by_each"], help=_("how to group its values (default: inferred)"))
-    add("--bins", metavar="N", help=_("how many bins a number is split into"))
-    add(
-        "--date-order",
-        choices=ALLOWED_VALUES["date_order"],
-        help=_("whether the day or the month comes first"),
-    )
-    add("--fixed-prevalence", metavar="P", help=_("also give each segment's precision and AP at this share"))
-    add("--segment", metavar="NAME", help=_("evaluate only this segment, at the overall threshold"))
-    add("--try-on", metavar="FILE", help=_("also try the threshold, frozen, on this file"))

@@ -1,18 +1,19 @@
 """The report as JSON. Its keys are public: docs/reference.md lists them."""
 
 import json
-from dataclasses import asdict
+from collections.abc import Mapping
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.choices import Choices
-from evalgui.analysis.number_text import exact_text
-from evalgui.analysis.outcome import OperatingPoint, Outcome
+from evalgui.analysis.options.table import OPTIONS
+from evalgui.analysis.outcome import CostSummary, OperatingPoint, Outcome
 from evalgui.analysis.overview import Overview
+from evalgui.analysis.parsing import requirement_text
+from evalgui.core.areas import Areas
 from evalgui.core.goals import Goal
 from evalgui.progress import Progress, unwatched
 from evalgui.report.chapters.contents import CHAPTERS, report_notices
 from evalgui.report.json_values import Json, counts_and_metrics, number, numbers, threshold_of, total
-from evalgui.views.wording import DAILY_NAMES
 
 SCHEMA = 1
 
@@ -27,27 +28,29 @@ def json_report(analysis: Analysis, progress: Progress = unwatched) -> Json:
         "schema": SCHEMA,
         "task": predictions.task,
         "label": list(roles.labels) if len(roles.labels) != 1 else roles.labels[0],
-        "columns": {
-            "labels": list(roles.labels),
-            "scores": list(roles.scores),
-            "predicted": roles.predicted,
-            "count": roles.count,
-            "weight": roles.weight,
-        },
+        "columns": _choices_in("columns", choices),
         "rows": predictions.rows_used,
         "rows_skipped": predictions.rows_left_out,
-        "settings": {
-            "prevalence": choices.prevalence,
-            "volume": choices.volume,
-            "beta": choices.beta,
-            "cost": dict(choices.costs) or None,
-        },
+        "settings": _choices_in("settings", choices),
         "notices": [{"code": notice.code, "message": str(notice)} for notice in report_notices(analysis)],
     }
     report |= _two_classes(analysis) if predictions.task == "binary" else _many_classes(analysis)
     for chapter in CHAPTERS:
         chapter.add_json(analysis, report, progress)
     return report
+
+
+def _choices_in(section: str, choices: Choices) -> Json:
+    """The choices that the table of options places in this section of the report."""
+    found = {}
+    for option in OPTIONS.values():
+        place, _, key = option.in_json.partition(".")
+        if place == section:
+            value = option.value(choices)
+            if isinstance(value, Mapping):
+                value = dict(value) or None
+            found[key] = list(value) if isinstance(value, tuple) else value
+    return found
 
 
 def thresholds_report(analysis: Analysis) -> Json:
@@ -62,14 +65,28 @@ def thresholds_report(analysis: Analysis) -> Json:
 
 
 def _goal(goal: Goal) -> Json:
-    wanted = [f"{r.metric}{'>=' if r.at_least else '<='}{exact_text(r.value)}" for r in goal.requirements]
+    wanted = [requirement_text(requirement) for requirement in goal.requirements]
     return {"maximize" if goal.maximize else "minimize": goal.metric, "require": wanted}
 
 
+def _areas(areas: Areas) -> Json:
+    return {"roc_auc": number(areas.roc_auc), "average_precision": number(areas.average_precision)}
+
+
+def _cost(cost: CostSummary) -> Json:
+    return {
+        "total": number(cost.total),
+        "per_case": number(cost.per_case),
+        "per_day": number(cost.per_day),
+        "saving_against_all": number(cost.saving_against_all),
+        "saving_against_none": number(cost.saving_against_none),
+    }
+
+
 def _point(point: OperatingPoint, choices: Choices) -> Json:
-    result = {"threshold": threshold_of(point), "set_by": point.origin}
+    result: Json = {"threshold": threshold_of(point), "set_by": point.origin}
     if point.rule.goal:
-        result |= {"goal": _goal(point.rule.goal), "requirements_met": not point.fails}  # type: ignore[dict-item]
+        result |= {"goal": _goal(point.rule.goal), "requirements_met": not point.fails}
     return result | counts_and_metrics(point.counts if point.is_reached else None, choices)
 
 
@@ -78,11 +95,11 @@ def _outcome(outcome: Outcome, choices: Choices) -> Json:
     if not outcome.main.is_reached:
         return result
     if outcome.cost:
-        result["cost"] = numbers(asdict(outcome.cost))
+        result["cost"] = _cost(outcome.cost)
     if choices.volume:
-        result["per_day"] = {
-            key: outcome.per_day(getattr(outcome.counts, key)) for key in (*DAILY_NAMES, "fp")
-        }
+        counts = outcome.counts
+        daily = {"flagged": counts.flagged, "tp": counts.tp, "fn": counts.fn, "fp": counts.fp}
+        result["per_day"] = {key: outcome.per_day(count) for key, count in daily.items()}
     if outcome.review:
         bands = {
             band.name: {
@@ -105,7 +122,7 @@ def _two_classes(analysis: Analysis) -> Json:
         "positives": total(ranking.positives.total),
         "negatives": total(ranking.negatives.total),
         "models": {
-            name: numbers(asdict(target.areas)) | _outcome(analysis.nearest_outcome(name), analysis.choices)
+            name: _areas(target.areas) | _outcome(analysis.nearest_outcome(name), analysis.choices)
             for name, target in analysis.targets.items()
         },
     }
@@ -116,13 +133,13 @@ def _many_classes(analysis: Analysis) -> Json:
     per_class: Json = {}
     for index, (name, target) in enumerate(analysis.targets.items()):
         entry: Json = {"support": total(target.subject.ranking.positives.total)}
-        entry |= {key: number(overview.values[key][index]) for key in asdict(target.areas)}
+        entry |= {key: number(overview.values[key][index]) for key in _areas(target.areas)}
         if overview.is_multilabel:
             entry |= _outcome(analysis.nearest_outcome(name), choices)
         else:
             entry |= {"threshold": None, **counts_and_metrics(overview.counts_of(index), choices)}
             if name in decided:
-                entry["one_vs_rest"] = numbers(asdict(target.areas)) | _outcome(
+                entry["one_vs_rest"] = _areas(target.areas) | _outcome(
                     analysis.nearest_outcome(name), choices
                 )
         per_class[name] = entry

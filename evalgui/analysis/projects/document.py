@@ -1,14 +1,15 @@
 """A project as JSON text. docs/projects.md gives the format.
 
-The keys are the field names of `Choices` and its parts. A field may be added with a default; renaming
-or removing one takes a new FORMAT and a migration, which the files in tests/analysis/projects enforce.
+Every key is written out, in `_KEYS` or in the table of options, so that renaming a field changes no format.
+A key may be added if its field has a default. Renaming or removing one takes a new FORMAT and a migration.
 """
 
 import json
 import math
 import os
+import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, is_dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -16,23 +17,27 @@ import cattrs
 from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn, override
 
 from evalgui import __version__
-from evalgui.analysis.choices import Choices
+from evalgui.analysis.choices import Choices, Decision, Pin, Rule
 from evalgui.analysis.number_text import exact_text
+from evalgui.analysis.options import check_values
+from evalgui.analysis.options.table import OPTIONS
 from evalgui.analysis.parsing import parse_threshold
-from evalgui.analysis.projects.checks import check_values
 from evalgui.analysis.projects.project import Project
+from evalgui.analysis.split import Split
+from evalgui.analysis.uncertainty_settings import PartialRange, Settings
+from evalgui.core.goals import Goal, Requirement
 from evalgui.messages import InputError
-from evalgui.predictions.predictions import Roles
+from evalgui.predictions.predictions import Joined, Roles, Truth
 from evalgui.tables.table import FileSource, Source
 
 FORMAT = 1
-_UNSAVED: dict[str, Any] = dict.fromkeys(("changed_data", "is_resolved"), override(omit=True))
-_UNSAVED["second_file"] = override(rename="trial")
 _Direction = bool | frozenset[str]
 
 
 @dataclass(frozen=True)
 class _Data:
+    """A file, as format 1 names its keys."""
+
     path: str
     sha256: str | None = None
     encoding: str | None = None
@@ -41,6 +46,8 @@ class _Data:
 
 @dataclass(frozen=True)
 class _Document:
+    """The whole project, as format 1 names its keys."""
+
     format: int
     written_by: str
     choices: Choices
@@ -49,8 +56,66 @@ class _Document:
     recovers: str | None = None
 
 
+def _option_keys(part: str) -> dict[str, str | None]:
+    """The keys that the table of options gives to the fields of this part of `Choices`."""
+    places = {option: option.field.rpartition(".") for option in OPTIONS.values() if option.field}
+    return {name: one.saved_as or one.keyword for one, (owner, _, name) in places.items() if owner == part}
+
+
+# For each class, the key of each field. A field whose key is None is not saved.
+_KEYS: dict[type, dict[str, str | None]] = {
+    Choices: {
+        "source": "source",
+        "roles": "roles",
+        "for_all": "for_all",
+        "decisions": "decisions",
+        "uncertainty": "uncertainty",
+        "split": "split",
+        "changed_data": None,
+        "is_resolved": None,
+        **_option_keys(""),
+    },
+    Roles: _option_keys("roles"),
+    Settings: _option_keys("uncertainty"),
+    Split: _option_keys("split"),
+    Truth: {"source": "source", **_option_keys("roles.truth")},
+    Joined: {"source": "source", "on": "on"},
+    Decision: {"rule": "rule", "review": "review", "pins": "pins"},
+    Rule: {"threshold": "threshold", "goal": "goal", "capacity": "capacity"},
+    Pin: {"name": "name", "threshold": "threshold"},
+    Goal: {
+        "metric": "metric",
+        "maximize": "maximize",
+        "requirements": "requirements",
+        "guaranteed": "guaranteed",
+    },
+    Requirement: {"metric": "metric", "at_least": "at_least", "value": "value"},
+    PartialRange: {"metric": "metric", "low": "low", "high": "high"},
+}
+
+
+def _converter() -> cattrs.Converter:
+    """It uses the keys of `_KEYS`, and raises KeyError for a class or a field that has none."""
+
+    def needs_keys(kind: Any) -> bool:
+        return is_dataclass(kind) and kind not in (_Data, _Document)
+
+    def keys(kind: type) -> dict[str, Any]:
+        found = {field.name: _KEYS[kind][field.name] for field in fields(kind)}
+        return {name: override(rename=key, omit=key is None) for name, key in found.items()}
+
+    converter = cattrs.Converter(forbid_extra_keys=True)
+    converter.register_structure_hook_factory(
+        needs_keys, lambda kind: make_dict_structure_fn(kind, converter, **keys(kind))
+    )
+    converter.register_unstructure_hook_factory(
+        needs_keys, lambda kind: make_dict_unstructure_fn(kind, converter, **keys(kind))
+    )
+    return converter
+
+
 def as_text(project: Project, folder: Path) -> str:
-    """For a project file in `folder`."""
+    """The text of a project file that will be saved in `folder`."""
 
     def data(source: FileSource) -> dict[str, Any]:
         place = _relative(source.path, folder)
@@ -59,7 +124,7 @@ def as_text(project: Project, folder: Path) -> str:
     def number(value: float) -> float | str:
         return value if math.isfinite(value) else exact_text(value)
 
-    converter = cattrs.Converter()
+    converter = _converter()
     hooks: dict[Any, Callable[[Any], Any]] = {
         float: number,
         FileSource: data,
@@ -68,7 +133,6 @@ def as_text(project: Project, folder: Path) -> str:
     }
     for kind, hook in hooks.items():
         converter.register_unstructure_hook(kind, hook)
-    converter.register_unstructure_hook(Choices, make_dict_unstructure_fn(Choices, converter, **_UNSAVED))
     recovers = str(project.recovers) if project.recovers else None
     document = _Document(
         FORMAT, f"evalgui {__version__}", project.choices, project.given_roles, project.table_name, recovers
@@ -92,7 +156,6 @@ def from_text(text: bytes, path: Path, moved: Mapping[Path, Path]) -> Project:
 
     for kind in (FileSource, Source):
         converter.register_structure_hook(kind, data)
-    converter.register_structure_hook(Choices, make_dict_structure_fn(Choices, converter, **_UNSAVED))
     try:
         raw = json.loads(text)
         version = converter.structure(raw["format"], int)
@@ -113,13 +176,19 @@ def from_text(text: bytes, path: Path, moved: Mapping[Path, Path]) -> Project:
         document = converter.structure(raw, _Document)
         check_values(document.choices)
     except cattrs.BaseValidationError as error:
-        place = cattrs.transform_error(error)[0].rpartition("@ $")[2].lstrip(".")
-        raise _damaged(path, place or "choices") from error
+        raise _damaged(path, _place_of(error) or "choices") from error
     except InputError as error:
         raise _damaged(path, error.message) from error
     recovers = Path(document.recovers) if document.recovers else None
     choices = replace(document.choices, is_resolved=True)
     return Project(choices, document.given_roles, hashes, document.table_name, recovers)
+
+
+def _place_of(error: cattrs.BaseValidationError) -> str:
+    """Where the first bad value is. cattrs names the fields, and the user must be told the keys."""
+    renamed = {name: key for keys in _KEYS.values() for name, key in keys.items() if key and key != name}
+    place = cattrs.transform_error(error)[0].rpartition("@ $")[2]
+    return re.sub(r"(?<=\.)\w+", lambda name: renamed.get(name[0], name[0]), place).lstrip(".")
 
 
 def not_a_project(path: Path) -> InputError:
@@ -163,7 +232,7 @@ def _strict_converter() -> cattrs.Converter:
     def names(value: Any, _kind: Any) -> tuple[str, ...]:
         return tuple(exactly(name, str) for name in exactly(value, list))
 
-    converter = cattrs.Converter(forbid_extra_keys=True)
+    converter = _converter()
     for kind in (str, bool, int):
         converter.register_structure_hook(kind, exactly)
     converter.register_structure_hook(float, number)

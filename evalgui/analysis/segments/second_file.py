@@ -7,6 +7,8 @@ import numpy as np
 
 from evalgui.analysis.analysis import Analysis, analyse
 from evalgui.analysis.choices import Choices, Decision, Rule
+from evalgui.analysis.options.option import with_value
+from evalgui.analysis.options.table import OPTIONS
 from evalgui.analysis.outcome import Outcome
 from evalgui.analysis.recorded import coarse_message
 from evalgui.analysis.segments.results import Group
@@ -18,7 +20,7 @@ from evalgui.messages import N_, InputError, Message, listed, quoted
 from evalgui.predictions.predictions import Roles
 from evalgui.progress import Progress, stage, unwatched
 from evalgui.tables.opening import open_table
-from evalgui.tables.table import Table
+from evalgui.tables.table import SheetQuestion, Table
 from evalgui.tables.tally_table import as_tally
 from evalgui.tables.values import class_key
 
@@ -27,7 +29,7 @@ from evalgui.tables.values import class_key
 class SecondFile:
     first: Analysis  # of all rows
     second: Analysis  # with every threshold of the first set by hand
-    names: dict[str, str]  # of the first's targets in the second, for those that it has
+    names: dict[str, str]  # for each target of the first that the second has too, its name there
     remarks: tuple[Message, ...]
 
     @property
@@ -68,8 +70,9 @@ def second_file_of(analysis: Analysis, progress: Progress = unwatched) -> Second
         second = analyse(choices, earlier, stage(progress, 0.1, 1))
         kept.second_files = {version: second}
     except InputError as error:
+        option = "--try-on, --per-file" if isinstance(error, SheetQuestion) else "--try-on"
         raise InputError(
-            error.code, "In the second file: {problem}", option="--try-on", problem=error.message
+            error.code, "In the second file: {problem}", option=option, problem=error.message
         ) from error
     spellings = {class_key(name): name for name in second.targets}
     names = {name: spellings[class_key(name)] for name in first.targets if class_key(name) in spellings}
@@ -91,7 +94,7 @@ def second_file_of(analysis: Analysis, progress: Progress = unwatched) -> Second
 
 
 def _last_change(path: Path) -> int | None:
-    """So that a file that is written anew, such as this week's, is read anew."""
+    """When the file was last written. A file that is replaced, such as this week's, is then read again."""
     try:
         return path.stat().st_mtime_ns
     except OSError:
@@ -109,8 +112,8 @@ def _lacks(table: Table, names: list[str]) -> InputError:
 
 
 def _choices_for(first: Choices, table: Table) -> tuple[Choices, list[str]]:
-    """The same reading of another file, and the columns that it has to do without."""
-    present, lacking, roles = {class_key(name) for name in table.names}, [], first.roles
+    """The choices that read another file as the first was read, and the columns that this file lacks."""
+    present, lacking = {class_key(name) for name in table.names}, []
 
     def own(name: str | None) -> str | None:
         if name is None or class_key(name) in present:
@@ -118,33 +121,21 @@ def _choices_for(first: Choices, table: Table) -> tuple[Choices, list[str]]:
         lacking.append(name)
         return None
 
-    costs = first.costs if all(own(cost) for cost in first.costs.values() if isinstance(cost, str)) else {}
-    if not table.has_rows:
-        roles = Roles()
-    else:
-        has_labels = all(class_key(name) in present for name in roles.labels)
-        # A model that came from a joined file is left out, unless the second file has its column.
-        is_optional = roles.joined and any(class_key(name) in present for name in roles.scores)
-        roles = replace(
-            roles,
-            scores=tuple(filter(own, roles.scores)) if is_optional else roles.scores,
-            predicted=roles.predicted if not roles.scores or roles.confidence_of_predicted else None,
-            count=own(roles.count),
-            weight=own(roles.weight),
-            cluster=own(roles.cluster),
-            first_of=own(roles.first_of),
-            truth=None if has_labels else roles.truth,
-            joined=(),
-        )
-    choices = Choices(
-        table,
-        roles,
-        first.lower_is_positive,
-        costs,
-        first.prevalence,
-        first.volume,
-        first.beta,
-        uncertainty=first.uncertainty,
-        is_resolved=True,
-    )
-    return choices, lacking
+    has_costs = all(own(cost) for cost in first.costs.values() if isinstance(cost, str))
+    choices = Choices(table, is_resolved=True)
+    for option in OPTIONS.values():
+        if option.field and option.on_second_file != "no":
+            value = option.value(first)
+            if option.on_second_file == "if it has the column" and table.has_rows:
+                value = own(value)
+            if value != option.value(choices):
+                choices = with_value(choices, option.field, value)
+    roles = choices.roles if table.has_rows else Roles()
+    # A model that came from a joined file is left out, unless the second file has its column.
+    if first.roles.joined and any(class_key(name) in present for name in roles.scores):
+        roles = replace(roles, scores=tuple(filter(own, roles.scores)))
+    if roles.scores and not roles.confidence_of_predicted:
+        roles = replace(roles, predicted=None)
+    if all(class_key(name) in present for name in roles.labels):
+        roles = replace(roles, truth=None)
+    return replace(choices, roles=roles, costs=first.costs if has_costs else {}), lacking

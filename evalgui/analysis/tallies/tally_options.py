@@ -2,90 +2,20 @@
 
 import os
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, get_args
 
-from evalgui.analysis.options import Names, Options
-from evalgui.messages import N_, InputError, listed, quoted
+from evalgui.analysis.options import Options
+from evalgui.analysis.options.option import SWITCH, Option, given_among
+from evalgui.analysis.options.table import OPTIONS
+from evalgui.messages import N_, InputError, quoted
 from evalgui.tables.table import FileSource
-from evalgui.tallying.request import MOST_GROUPS, USUAL_GROUPS, EngineName, IfTooMany, Request
+from evalgui.tallying.request import MOST_GROUPS, USUAL_GROUPS, EngineName, Request
 
 _SIZE = re.compile(r"(\d+(?:\.\d+)?) ?([mgt])(i?)b?")
 _FEWEST_GROUPS = 2
-
-
-@dataclass(frozen=True, kw_only=True)
-class TallyOptions:
-    """One field a flag."""
-
-    label: Names = None
-    score: Names = None
-    positive: object = None
-    other_classes: str | None = None
-    score_is: str | None = None
-    lower_is_positive: bool = False
-    lower_is_positive_for: Names = None
-    count: str | None = None
-    weight: str | None = None
-    cost: Any = None
-    encoding: str | None = None
-    sheet: str | None = None
-    by: Names = None
-    amount: Names = None
-    coarsen: bool | int | str | None = None
-    exact: bool = False
-    engine: EngineName | None = None
-    master: str | None = None
-    table: bool = False
-    memory_limit: str | None = None
-    temp_dir: str | Path | None = None
-
-    def request(self, source: Any) -> Request:
-        """`source` is a path, several, or a Spark DataFrame."""
-        frame = source if hasattr(source, "sparkSession") else None
-        sources = () if frame is not None else _paths(source)
-        shared = {option.name for option in fields(Options)} & {option.name for option in fields(self)}
-        options = Options(**{name: getattr(self, name) for name in shared - {"by"}})
-        choices = options.choices(FileSource(Path()))
-        groups = _groups(self.coarsen)
-        if groups and self.exact:
-            raise _usage(N_("A tally is either exact or coarsened; ask for one."), "--coarsen, --exact")
-        if self.table and len(sources) != 1:
-            raise _usage(N_("Name one table."), "--table")
-        if_too_many: IfTooMany = "keep" if self.exact else "refuse"
-        return Request(
-            sources=sources,
-            frame=frame,
-            is_table=self.table,
-            encoding=self.encoding,
-            sheet=self.sheet,
-            roles=choices.roles,
-            lower_is_positive=choices.lower_is_positive,
-            costs=choices.costs,
-            amounts=_names(self.amount),
-            segments=_names(self.by),
-            groups=groups,
-            if_too_many=if_too_many,
-            engine=self._engine(needs_spark=frame is not None or bool(self.master or self.table)),
-            master=self.master,
-            memory_limit=None if self.memory_limit is None else _size(self.memory_limit),
-            temp_dir=None if self.temp_dir is None else Path(self.temp_dir),
-        )
-
-    def _engine(self, needs_spark: bool) -> EngineName:
-        if self.engine not in (None, *get_args(EngineName)):
-            raise InputError(
-                "bad_value",
-                "{value} is not one of {allowed}.",
-                option="--engine",
-                value=quoted(self.engine),
-                allowed=listed(get_args(EngineName)),
-            )
-        if needs_spark and self.engine == "duckdb":
-            raise _usage(N_("Only Spark reads from a cluster, a table or a Spark DataFrame."), "--engine")
-        return self.engine or ("spark" if needs_spark else "duckdb")
 
 
 def _usage(template: str, option: str | None, value: object = "") -> InputError:
@@ -99,12 +29,8 @@ def _paths(source: Any) -> tuple[str, ...]:
     return tuple(map(os.fspath, sources))
 
 
-def _names(names: str | Sequence[str] | None) -> tuple[str, ...]:
-    return (names,) if isinstance(names, str) else tuple(names or ())
-
-
-def _groups(coarsen: bool | int | str | None) -> int | None:
-    if coarsen is None or isinstance(coarsen, bool):
+def _groups(coarsen: bool | int | str) -> int | None:
+    if isinstance(coarsen, bool):
         return USUAL_GROUPS if coarsen else None
     if not (str(coarsen).isdecimal() and _FEWEST_GROUPS <= int(coarsen) <= MOST_GROUPS):
         raise _usage(N_("{value} is not a number of groups from 2 to {most:,}."), "--coarsen", coarsen)
@@ -116,3 +42,76 @@ def _size(text: str) -> int:
     if not found or not float(found[1]):
         raise _usage(N_("{value} is not an amount of memory such as 2GiB or 500MB."), "--memory-limit", text)
     return int(float(found[1]) * (1024 if found[3] else 1000) ** (2 + "mgt".index(found[2])))
+
+
+# A record that has a field, or that acts together with others, is read as `evalgui report` reads it.
+# fmt: off
+TALLY_GROUPS: dict[str, list[Option]] = {
+    N_("columns (those left out are inferred from the first rows)"): [
+        replace(OPTIONS["--label"], help=N_("the true class")),
+        replace(OPTIONS["--score"], help=N_("repeat it for several models, or one per class")),
+        OPTIONS["--positive"],
+        OPTIONS["--lower-is-positive"],
+        OPTIONS["--lower-is-positive-for"],
+        OPTIONS["--count"],
+        OPTIONS["--weight"],
+        Option("--by", "COL", N_("keep the segments of this column apart; repeatable"), repeats=True),
+        Option("--amount", "COL", N_("sum this column, for use as a cost; repeatable"), repeats=True),
+        replace(OPTIONS["--cost"], takes="fp=1,fn=amount", help=N_("record costs, and sum their columns")),
+        OPTIONS["--other-classes"],
+        replace(OPTIONS["--score-is"], takes=("probability",),
+                help=N_("take a score as written, though it looks like a confidence")),
+        OPTIONS["--encoding"],
+        OPTIONS["--sheet"],
+    ],
+    N_("scores that hardly repeat"): [
+        Option("--coarsen", "N",
+               N_("group close scores into about N groups, finest in the tails (default: 10000)"),
+               parse=_groups, if_bare=True),
+        Option("--exact", SWITCH, N_("keep every score, however many there are")),
+    ],
+    N_("engine"): [
+        Option("--engine", get_args(EngineName), N_("default: duckdb")),
+        Option("--memory-limit", "SIZE", N_("such as 2GiB (default: half of the free memory)"), parse=_size),
+        Option("--temp-dir", "FOLDER", N_("for what does not fit in memory"), parse=Path),
+        Option("--master", "URL", N_("the Spark cluster (default: this computer)")),
+        Option("--table", SWITCH, N_("SOURCE names a table that Spark knows")),
+    ],
+}
+# fmt: on
+TALLY_OPTIONS = [option for group in TALLY_GROUPS.values() for option in group]
+
+
+def tally_request(source: Any, values: Mapping[str, Any]) -> Request:
+    """`source` is a path, several, or a Spark DataFrame. `values` holds the options by their keywords."""
+    frame = source if hasattr(source, "sparkSession") else None
+    sources = () if frame is not None else _paths(source)
+    shared = [option for option in TALLY_OPTIONS if option.field or option.together]
+    choices = Options(**given_among(shared, values)).choices(FileSource(Path()))
+    given = given_among((option for option in TALLY_OPTIONS if option not in shared), values)
+    own = {one.keyword: one.read(given[one.keyword]) for one in TALLY_OPTIONS if one.keyword in given}
+    if own.get("coarsen") and "exact" in own:
+        raise _usage(N_("A tally is either exact or coarsened; ask for one."), "--coarsen, --exact")
+    if "table" in own and len(sources) != 1:
+        raise _usage(N_("Name one table."), "--table")
+    needs_spark = frame is not None or own.get("master") or "table" in own
+    if needs_spark and own.get("engine") == "duckdb":
+        raise _usage(N_("Only Spark reads from a cluster, a table or a Spark DataFrame."), "--engine")
+    return Request(
+        sources=sources,
+        frame=frame,
+        is_table="table" in own,
+        encoding=values.get("encoding"),
+        sheet=values.get("sheet"),
+        roles=choices.roles,
+        lower_is_positive=choices.lower_is_positive,
+        costs=choices.costs,
+        amounts=own.get("amount", ()),
+        segments=own.get("by", ()),
+        groups=own.get("coarsen"),
+        if_too_many="keep" if "exact" in own else "refuse",
+        engine=own.get("engine", "spark" if needs_spark else "duckdb"),
+        master=own.get("master"),
+        memory_limit=own.get("memory_limit"),
+        temp_dir=own.get("temp_dir"),
+    )

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.head_start import ready_for_window
 from evalgui.analysis.options import Options
+from evalgui.analysis.options.table import is_about_reading
 from evalgui.analysis.projects.project import ENDING, is_project
 from evalgui.analysis.rereading import analyse_again
 from evalgui.analysis.samples import SAMPLES
@@ -26,13 +27,6 @@ from evalgui.predictions.predictions import Question
 from evalgui.progress import stage
 from evalgui.tables.opening import SUFFIXES, table_from_text
 from evalgui.tables.table import FileSource, Source
-
-# Errors that name one of these flags are mended in the columns dialog.
-_READING_OPTIONS = (
-    *("--label", "--score", "--predicted", "--positive", "--task", "--count", "--weight"),
-    *("--encoding", "--sheet", "--truth", "--on", "--unmatched", "--first-of", "--other-classes"),
-    *("--cluster", "--join"),
-)
 
 
 def dropped_path(data: QMimeData) -> Path | None:
@@ -75,7 +69,10 @@ class Opener(QObject):
         self._leave_for(partial(self.open_project, copy.project, copy=copy))
 
     def _leave_for(self, opening: Callable[[], object]) -> None:
-        self._saver.ask_to_save(opening) if self._saver.has_much_to_lose else opening()
+        if self._saver.has_much_to_lose:
+            self._saver.ask_to_save(opening)
+        else:
+            opening()
 
     def start(self, choices: Choices, work: Work | None = None) -> None:
         self._saver.expect(WorkSource(choices.source))
@@ -101,7 +98,7 @@ class Opener(QObject):
         except InputError as error:
             self.failed.emit(error)
             return
-        is_saved = not (moved or data or copy) and options in (None, Options())
+        is_saved = not (moved or data or copy or (options and options.given))
         saved_as = project.recovers if copy else path
         self._saver.expect(WorkSource(project.data, saved_as, is_saved, copy, project.table_name))
         self._session.open(
@@ -154,7 +151,7 @@ class Opener(QObject):
         dialog.show_reason(reason)
 
     def make_tally(self) -> None:
-        """It starts from the data that is open, unless that is a tally."""
+        """Offer to make a tally, starting from the data that is open unless that is a tally itself."""
         analysis = self._session.analysis
         self._offer_tally(analysis.choices if analysis and analysis.predictions.has_rows else None)
 
@@ -191,7 +188,7 @@ class Opener(QObject):
         elif error.code == "too_large_for_memory":
             self._saver.expect(None)
             self._offer_tally(choices, error)
-        elif isinstance(error, Question) or (error.option or " ").split(" ")[0].startswith(_READING_OPTIONS):
+        elif isinstance(error, Question) or is_about_reading(error.option):
             self.ask_columns(choices, error)
         else:
             self._saver.expect(None)

@@ -7,6 +7,7 @@ from evalgui import __version__
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.command import command_line
 from evalgui.analysis.number_text import exact_text, percent_text
+from evalgui.analysis.options.table import OPTIONS
 from evalgui.analysis.outcome import OperatingPoint, Outcome
 from evalgui.analysis.overview import Overview
 from evalgui.core.counts import CELLS
@@ -91,6 +92,8 @@ def _files(analysis: Analysis, progress: Progress) -> Iterator[Fact]:
     for source in analysis.choices.sources[1:]:
         if isinstance(source, FileSource):
             yield _("Further file"), Entry(source.path.name)
+            if source.sheet:
+                yield _("Sheet"), Entry(source.sheet)
             yield "SHA-256", Entry(fingerprint(source.path, progress))
 
 
@@ -119,7 +122,7 @@ def _rules(analysis: Analysis) -> Iterator[Fact]:
 
 
 def _exact_rule(outcome: Outcome, point: OperatingPoint) -> str:
-    """With every digit, where the report's sentences show as few as give the same counts."""
+    """The rule with every digit. The report's sentences show only as many as give the same counts."""
     target = outcome.target
     if not point.is_reached:
         return f"{target.name}: {wording.shortfall_text(point, outcome)}"
@@ -129,18 +132,17 @@ def _exact_rule(outcome: Outcome, point: OperatingPoint) -> str:
 
 
 def _settings(analysis: Analysis) -> Iterator[Fact]:
-    choices, settings = analysis.choices, analysis.choices.uncertainty
+    choices = analysis.choices
     for cell in (cell for cell in CELLS if cell in choices.costs):
         cost = choices.costs[cell]
         entry = Entry(quoted(cost)) if isinstance(cost, str) else Entry(exact_text(cost), cost)
         yield _("Cost: {kind}").format(kind=_(wording.CELL_NAMES[cell])), entry
-    if choices.prevalence:
-        yield _("Prevalence"), Entry(percent_text(choices.prevalence), choices.prevalence)
-    if choices.volume:
-        yield _("Cases a day"), count_entry(choices.volume)
-    if choices.roles.cluster:
-        yield _("Clusters"), Entry(choices.roles.cluster)
-    yield _("Confidence level"), Entry(percent_text(settings.confidence), settings.confidence)
-    yield _("Bootstrap samples"), count_entry(settings.bootstrap or 0)
-    yield _("Seed"), Entry(str(settings.seed), settings.seed)
+    for option in OPTIONS.values():
+        if line := option.in_record:
+            value = option.value(choices)
+            if value is None or value == ():
+                value = line.if_unset
+            if value is not None:
+                number = value if type(value) in (int, float) else None
+                yield _(line.title), Entry(line.text(value), number)
     yield _("Version"), Entry(f"evalgui {__version__}")

@@ -1,0 +1,83 @@
+"""Options, as the command line and the Python functions both take them, become choices."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+from difflib import get_close_matches
+from typing import Any
+
+from evalgui.analysis.choices import Choices
+from evalgui.analysis.options.files import joining_roles, with_file_settings
+from evalgui.analysis.options.option import SWITCH, given_among
+from evalgui.analysis.options.rules import check_rules, with_rules
+from evalgui.analysis.options.table import OPTIONS, PLAIN_OPTIONS
+from evalgui.analysis.parsing import parse_file
+from evalgui.analysis.split import Split
+from evalgui.messages import InputError
+from evalgui.tables.table import Source
+
+
+class Options:
+    """What the user gave for the options of the table, each under its keyword. None means not given."""
+
+    def __init__(self, **values: Any) -> None:
+        check_keywords("Options", values, [option.keyword for option in OPTIONS.values()])
+        self.given = given_among(OPTIONS.values(), values)
+
+    def choices(self, source: Source) -> Choices:
+        return self.over(Choices(source))
+
+    def over(self, base: Choices) -> Choices:
+        """`base`, with whatever these options give in place of its own."""
+        parts: dict[str, dict[str, Any]] = defaultdict(dict)  # by part of `Choices`; "" has its own fields
+        for option in PLAIN_OPTIONS:
+            if option.keyword in self.given:
+                part, _, name = option.field.rpartition(".")
+                parts[part][name] = option.read(self.given[option.keyword])
+        choices = _with_roles(base, parts.pop("roles", {}) | joining_roles(self.given))
+        choices = _with_split(choices, parts.pop("split", {}), "segment" in self.given)
+        choices = replace(choices, **parts.pop("", {}))
+        for part, values in parts.items():
+            choices = replace(choices, **{part: replace(getattr(choices, part), **values)})
+        choices = with_rules(with_file_settings(choices, self.given), self.given)
+        check_rules(choices)
+        return choices
+
+
+def _with_roles(choices: Choices, given: dict[str, Any]) -> Choices:
+    roles = replace(choices.roles.revised(**given), **given)
+    if "positive" not in given and roles.labels != choices.roles.labels:
+        roles = replace(roles, positive=None)
+    return choices if roles == choices.roles else choices.with_roles(roles)
+
+
+def _with_split(choices: Choices, given: dict[str, Any], has_segment: bool) -> Choices:
+    """A column starts a new split. The segment in view goes when the split changes."""
+    split = Split(given["column"]) if "column" in given else choices.split
+    if split is None:
+        if given or has_segment:
+            raise InputError("no_split", "Name the column to split the rows by.", option="--by")
+        return choices
+    if "bins" in given:
+        split = replace(split, grouping="bins")
+    split = replace(split, **given)
+    return choices if split == choices.split else replace(choices, split=split, segment=None)
+
+
+def check_keywords(function: str, names: Iterable[str], known: Collection[str]) -> None:
+    """Raise the TypeError that Python would for an unknown keyword, and suggest the nearest known one."""
+    for name in names:
+        if name not in known:
+            advice = "".join(f"; did you mean {close!r}?" for close in get_close_matches(name, known, 1))
+            raise TypeError(f"{function}() got an unexpected keyword argument {name!r}{advice}")
+
+
+def check_values(choices: Choices) -> None:
+    """A project can be edited by hand, so its values pass the checks that typed ones do."""
+    for option in PLAIN_OPTIONS:
+        if option.check and option.value(choices) is not None:
+            option.check(option.value(choices))
+        elif option.takes is not SWITCH and option.parse is not parse_file:
+            for typed in option.written(choices):
+                option.parse(typed)
+    check_rules(choices)

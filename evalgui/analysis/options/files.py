@@ -1,0 +1,91 @@
+"""The flags that name the files and say how each is read. They act together."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from evalgui.analysis.choices import Choices
+from evalgui.analysis.options.option import Flag, Given, value_at, with_value
+from evalgui.analysis.options.table import OPTIONS, PLAIN_OPTIONS
+from evalgui.analysis.parsing import parse_file
+from evalgui.messages import InputError, listed, quoted
+from evalgui.predictions.predictions import Joined, Truth
+from evalgui.tables.table import FileSource
+
+_FILE_OPTIONS = [option for option in PLAIN_OPTIONS if option.parse is parse_file]
+
+
+def joining_roles(given: Given) -> dict[str, Any]:
+    """The fields of `Roles` that --truth and --join set."""
+    on, encoding, roles = given.get("on"), given.get("encoding"), dict[str, Any]()
+    unmatched = OPTIONS["--unmatched"].read(given["unmatched"]) if "unmatched" in given else None
+    if "truth" in given:
+        roles["truth"] = Truth(parse_file(given["truth"], encoding), on, unmatched)
+    elif unmatched or (on and "join" not in given):
+        raise InputError("no_truth", "Name the second file, which holds the labels.", option="--truth")
+    if "join" in given:
+        roles["joined"] = tuple(Joined(parse_file(path, encoding), on) for path in given["join"])
+    return roles
+
+
+def with_file_settings(choices: Choices, given: Given) -> Choices:
+    """--sheet is for the main file, --encoding for it and for each file named, and --per-file for one."""
+    if isinstance(choices.source, FileSource):
+        encoding = given.get("encoding") or choices.source.encoding
+        source = replace(choices.source, encoding=encoding, sheet=given.get("sheet", choices.source.sheet))
+        choices = replace(choices, source=source)
+    for option in _FILE_OPTIONS:
+        if option.keyword in given:
+            choices = with_value(choices, f"{option.field}.encoding", given.get("encoding"))
+    fields = _per_file_fields(choices)
+    for text in given.get("per_file", ()):
+        name, equals, value = text.partition("=")
+        if not equals or name not in fields:
+            raise _bad_setting(text, list(fields))
+        choices = with_value(choices, fields[name], value or None)
+    return choices
+
+
+def _per_file_fields(choices: Choices) -> dict[str, str]:
+    """Where `choices` hold each setting that --per-file can name, such as "join2:sheet"."""
+    joins = {"truth": "roles.truth"} if choices.roles.truth else {}
+    joins |= {f"join{index + 1}": f"roles.joined.{index}" for index in range(len(choices.roles.joined))}
+    files = {name: f"{field}.source" for name, field in joins.items()}
+    files |= {one.flag.removeprefix("--"): one.field for one in _FILE_OPTIONS if one.value(choices)}
+    fields = {
+        f"{name}:{key}": f"{file}.{key}" for name, file in files.items() for key in ("sheet", "encoding")
+    }
+    return fields | {f"{name}:on": f"{field}.on" for name, field in joins.items()}
+
+
+def _bad_setting(text: str, names: list[str]) -> InputError:
+    if not names:
+        return InputError(
+            "no_further_file", "There is no further file to read that way.", option="--per-file"
+        )
+    return InputError(
+        "bad_file_setting",
+        "{text} is not a setting of a file; write NAME=VALUE, where NAME is one of {names}.",
+        option="--per-file",
+        text=quoted(text),
+        names=listed(names),
+    )
+
+
+def file_flags(choices: Choices) -> Iterator[Flag]:
+    """The flags that give these files again. A flag whose value is None is not needed."""
+    source, truth, joined = choices.source, choices.roles.truth, choices.roles.joined
+    shared = {"sheet": None, "encoding": None, "on": next((one.on for one in (truth, *joined) if one), None)}
+    if isinstance(source, FileSource):
+        shared["encoding"] = source.encoding
+        yield "--encoding", source.encoding
+        yield "--sheet", source.sheet
+    if truth:
+        yield "--truth", truth.source
+        yield "--unmatched", truth.unmatched
+    for one in joined:
+        yield "--join", one.source
+    yield "--on", shared["on"]
+    for name, field in _per_file_fields(choices).items():
+        if (value := value_at(choices, field)) != shared[name.partition(":")[2]]:
+            yield "--per-file", f"{name}={value or ''}"

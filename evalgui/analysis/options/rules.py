@@ -1,0 +1,169 @@
+"""The flags for directions, thresholds, goals and requirements. They act together."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from evalgui.analysis import parsing
+from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.choices import Choices, Decision, Rule
+from evalgui.analysis.number_text import exact_text
+from evalgui.analysis.options.option import Flag, Given
+from evalgui.analysis.options.table import OPTIONS
+from evalgui.core.goals import Goal
+from evalgui.core.metrics import METRICS, Metric
+from evalgui.messages import InputError, quoted
+from evalgui.tables.values import class_key
+
+_CAPACITY = OPTIONS["--review-capacity"]
+
+
+def with_rules(choices: Choices, given: Given) -> Choices:
+    """`choices`, with the directions and rules that the flags give in place of its own."""
+    if lower := given.get("lower_is_positive") or frozenset(given.get("lower_is_positive_for", ())):
+        choices = replace(choices.with_direction(lower), is_resolved=False)
+    rule, named = _rule(given, "--")
+    review, named_reviews = _rule(given, "--review-")
+    if "review_capacity" in given:
+        capacity = _CAPACITY.read(given["review_capacity"])
+        if review != Rule():
+            raise _two_ways("--review-capacity, --review-threshold, --review-require")
+        review = Rule(capacity=capacity)
+    only_requires = rule.threshold is None and "maximize" not in given and "minimize" not in given
+
+    def revised(decision: Decision) -> Decision:
+        main = _with_requirements(decision.rule, rule.goal) if only_requires else rule
+        looser = decision.review if review == Rule() else review
+        if "guarantee" in given:
+            main, looser = _guaranteed(main), looser and _guaranteed(looser)
+        return replace(decision, rule=main, review=looser)
+
+    for_all = revised(choices.for_all)
+    decisions = {name: revised(decision) for name, decision in choices.decisions.items()}
+    for name in named | named_reviews:
+        key = next((known for known in decisions if class_key(known) == class_key(name)), name)
+        one = decisions.get(key, for_all)
+        if name in named:
+            one = replace(one, rule=Rule(named[name], one.rule.goal))
+        if name in named_reviews:
+            one = replace(one, review=Rule(named_reviews[name], (one.review or Rule()).goal))
+        decisions[key] = one
+    goals = [goal for decision in (for_all, *decisions.values()) for goal in decision.goals]
+    if "guarantee" in given and not any(goal.guaranteed for goal in goals):
+        raise InputError(
+            "nothing_to_guarantee",
+            "A guarantee needs a requirement, such as recall>=0.9.",
+            option="--require",
+        )
+    is_resolved = choices.is_resolved and not (named or named_reviews)
+    return replace(choices, for_all=for_all, decisions=decisions, is_resolved=is_resolved)
+
+
+def _rule(given: Given, prefix: str) -> tuple[Rule, dict[str, float]]:
+    """The rule for all targets, and the thresholds of named ones, from the flags that begin with `prefix`."""
+    threshold, named = None, {}
+    for text in given.get(OPTIONS[f"{prefix}threshold"].keyword, ()):
+        name, equals, value = text.rpartition("=")
+        if equals:
+            named[name] = parsing.parse_threshold(value, f"{prefix}threshold")
+        else:
+            threshold = parsing.parse_threshold(value, f"{prefix}threshold")
+    aims = [flag for flag in (f"{prefix}maximize", f"{prefix}minimize") if OPTIONS[flag].keyword in given]
+    ways = aims if threshold is None else [f"{prefix}threshold", *aims]
+    if len(ways) > 1:
+        raise _two_ways(", ".join(ways))
+    required = given.get(OPTIONS[f"{prefix}require"].keyword, ())
+    requirements = tuple(parsing.parse_requirement(text, f"{prefix}require") for text in required)
+    if aims:
+        metric = parsing.parse_metric(given[OPTIONS[aims[0]].keyword], aims[0])
+        return Rule(goal=Goal(metric.key, aims[0].endswith("maximize"), requirements)), named
+    return Rule(threshold, Goal("youden", True, requirements) if requirements else None), named
+
+
+def _with_requirements(rule: Rule, asked: Goal | None) -> Rule:
+    """Requirements alone are added to a saved rule, whose own threshold or goal stays."""
+    if asked is None or rule.goal is None:
+        return replace(rule, goal=rule.goal or asked)
+    requirements = tuple(dict.fromkeys((*rule.goal.requirements, *asked.requirements)))
+    return replace(rule, goal=replace(rule.goal, requirements=requirements))
+
+
+def _guaranteed(rule: Rule) -> Rule:
+    goal = rule.goal
+    return replace(rule, goal=replace(goal, guaranteed=True)) if goal and goal.requirements else rule
+
+
+def _two_ways(options: str) -> InputError:
+    return InputError("two_rules", "A threshold is set in one way at a time; give only one.", option=options)
+
+
+def check_rules(choices: Choices) -> None:
+    """Refuse a rule that could not have been typed, or that needs costs or a volume that are missing."""
+    decisions = (choices.for_all, *choices.decisions.values())
+    goals = [goal for decision in decisions for goal in decision.goals]
+    capacities = [one.review.capacity for one in decisions if one.review and one.review.capacity is not None]
+    for capacity in capacities:
+        _CAPACITY.read(capacity)
+    for goal in goals:
+        _metric(goal.metric)
+        for requirement in goal.requirements:
+            parsing.parse_limit(_metric(requirement.metric), repr(requirement.value))
+    lacking = {metric.setting for goal in goals if (metric := choices.missing_setting(goal))}
+    if "costs" in lacking:
+        raise InputError("no_costs", "A goal on cost needs costs, such as fp=1,fn=10.", option="--cost")
+    if lacking or (capacities and not choices.volume):
+        raise InputError(
+            "no_volume", "A daily limit needs the cases a day, such as 200000.", option="--volume"
+        )
+
+
+def _metric(key: str) -> Metric:
+    if key not in METRICS:
+        raise InputError("unknown_metric", "There is no metric {text}.", text=quoted(key))
+    return METRICS[key]
+
+
+def rule_flags(analysis: Analysis) -> Iterator[Flag]:
+    """Flags give one goal to all targets. Where their rules differ, each gets the threshold that it has."""
+    choices = analysis.choices
+    if choices.lower_is_positive is True:
+        yield "--lower-is-positive", True
+    elif choices.lower_is_positive:
+        yield from (("--lower-is-positive-for", name) for name in sorted(choices.lower_is_positive))
+    decisions = {name: choices.decision_for(name) for name in analysis.targets}
+    printed: list[Rule] = []
+    for index, prefix in enumerate(("--", "--review-")):
+        rules = {name: (one.rule, one.review or Rule())[index] for name, one in decisions.items()}
+        first = next(iter(rules.values()))
+        if all(rule == first for rule in rules.values()):
+            yield from _flags_of(first, prefix)
+            printed.append(first)
+            continue
+        points = {
+            name: analysis.nearest_outcome(name).points[index] for name in rules if rules[name] != Rule()
+        }
+        # A goal out of reach has no threshold to give, so it is given itself.
+        if missed := next((point.rule for point in points.values() if not point.is_reached), None):
+            yield from _flags_of(missed, prefix)
+            printed.append(missed)
+            if index == 0:
+                points = {name: analysis.nearest_outcome(name).main for name in rules}
+        for name, point in points.items():
+            if point.is_reached:
+                yield f"{prefix}threshold", f"{name}={exact_text(point.threshold)}"
+    if any(rule.goal and rule.goal.is_guaranteed for rule in printed):
+        yield "--guarantee", True
+    usual = next(iter(analysis.targets)) if analysis.predictions.task == "binary" else None
+    if choices.target != usual:
+        yield "--view", choices.target
+
+
+def _flags_of(rule: Rule, prefix: str) -> Iterator[Flag]:
+    if rule.threshold is not None:
+        yield f"{prefix}threshold", rule.threshold
+    elif rule.capacity is not None:
+        yield "--review-capacity", rule.capacity
+        return
+    elif rule.goal:
+        yield prefix + ("maximize" if rule.goal.maximize else "minimize"), rule.goal.metric
+    for requirement in rule.goal.requirements if rule.goal else ():
+        yield f"{prefix}require", parsing.requirement_text(requirement)

@@ -1,0 +1,153 @@
+"""The table of options: one record for each flag of the window and of `evalgui report`.
+
+The flags, the Python keywords, the printed command, a project's keys and checks, the JSON settings and the
+report's record all come from here. A new choice needs its record here and its field in `Choices`.
+"""
+
+from typing import get_args
+
+from evalgui.analysis import parsing
+from evalgui.analysis import uncertainty_settings as uncertainty
+from evalgui.analysis.number_text import count_text, percent_text
+from evalgui.analysis.options.option import SWITCH, Line, Option
+from evalgui.analysis.split import DateOrder, Grouping
+from evalgui.messages import N_
+from evalgui.predictions.predictions import Task
+
+# Each record reads: the flag, what it takes, its help; then its field, its parser and where else it shows.
+# fmt: off
+VIEW = Option("--view", "NAME", N_("the model, class or label to lead with"),
+              "target", together=True, is_keyword=False, saved_as="target", on_second_file="no")
+
+GROUPS: dict[str, list[Option]] = {
+    N_("columns (those left out are inferred)"): [
+        Option("--label", "COL", N_("the true class; repeat it for multilabel"),
+               "roles.labels", repeats=True, saved_as="labels", in_json="columns.labels"),
+        Option("--score", "COL", N_("repeat it for several models, or one per class or label"),
+               "roles.scores", repeats=True, saved_as="scores", in_json="columns.scores"),
+        Option("--predicted", "COL", N_("hard predictions"),
+               "roles.predicted", in_json="columns.predicted"),
+        Option("--positive", "VALUE", N_("the positive class"),
+               "roles.positive"),
+        Option("--task", get_args(Task), "",
+               "roles.task", write=lambda task: None if task == "binary" else task),
+        Option("--lower-is-positive", SWITCH, N_("flag score <= threshold"),
+               "lower_is_positive", together=True),
+        Option("--lower-is-positive-for", "COL", N_("the same for one of several models"),
+               repeats=True, together=True),
+        Option("--count", "COL", N_("each row stands for that many identical rows"),
+               "roles.count", in_json="columns.count", on_second_file="if it has the column"),
+        Option("--weight", "COL", N_("sampling weights"),
+               "roles.weight", in_json="columns.weight", on_second_file="if it has the column"),
+        Option("--cluster", "COL", N_("rows that share it are not independent, such as one patient's"),
+               "roles.cluster", in_json="columns.cluster", on_second_file="if it has the column",
+               in_record=Line(N_("Clusters"))),
+    ],
+    N_("reading"): [
+        Option("--encoding", "NAME", N_("of a text file (default: UTF-8)"),
+               "source.encoding", together=True, on_second_file="no"),
+        Option("--sheet", "NAME", N_("of a workbook"),
+               "source.sheet", together=True, is_keyword=False, on_second_file="no"),
+        Option("--data", "FILE", N_("with a project: where its data is now"),
+               together=True, is_keyword=False),
+        Option("--truth", "FILE", N_("take the labels from a second file"),
+               "roles.truth", together=True),
+        Option("--join", "FILE", N_("take further models' scores from another file"),
+               "roles.joined", repeats=True, together=True, saved_as="joined", on_second_file="no"),
+        Option("--on", "COL", N_("the ID that joins the files"),
+               "roles.truth.on", together=True),
+        Option("--per-file", "truth:sheet=NAME",
+               N_("one file's own sheet, encoding or ID (on); also for join1, join2… and try-on"),
+               repeats=True, together=True),
+        Option("--unmatched", ("negative", "skip"), N_("rows that the second file lacks"),
+               "roles.truth.unmatched", together=True),
+        Option("--other-classes", ("negative", "skip"), N_("rows in neither of two classes"),
+               "roles.other_classes"),
+        Option("--score-is", ("confidence", "probability"),
+               N_("of the predicted class, or of the positive one"),
+               "roles.confidence_of_predicted", lambda text: text == "confidence",
+               write=lambda is_confidence: "confidence" if is_confidence else "probability",
+               saved_as="confidence_of_predicted"),
+        Option("--first-of", "COL", N_("keep only the first row of each ID"),
+               "roles.first_of", on_second_file="if it has the column"),
+    ],
+    N_("threshold"): [
+        Option("--threshold", "[NAME=]T", N_("for all, or for one model or label"),
+               repeats=True, together=True),
+        Option("--maximize", "METRIC", N_("choose the threshold that makes it highest"),
+               together=True),
+        Option("--minimize", "METRIC", N_("choose the threshold that makes it lowest"),
+               together=True),
+        Option("--require", '"METRIC>=V"', N_("or <=; with --threshold it only checks"),
+               repeats=True, together=True),
+        Option("--guarantee", SWITCH, N_("requirements must hold in the long run, at --confidence"),
+               together=True),
+        Option("--min-confidence", "T", N_("multiclass: how sure the model must be to answer"),
+               "min_confidence", parsing.parse_threshold, on_second_file="no"),
+    ],
+    N_("review band (a second, looser threshold)"): [
+        Option("--review-threshold", "[NAME=]T", repeats=True, together=True),
+        Option("--review-maximize", "METRIC", together=True),
+        Option("--review-minimize", "METRIC", together=True),
+        Option("--review-require", '"METRIC>=V"', repeats=True, together=True),
+        Option("--review-capacity", "N", N_("fill this many reviews a day; needs --volume"),
+               parse=parsing.above_zero(example="500"), together=True),
+    ],
+    N_("circumstances"): [
+        Option("--cost", "fp=1,fn=10", N_("also tp and tn; a number or a column"),
+               "costs", parsing.parse_costs, write=parsing.costs_text, repeats=True, joined_by=",",
+               check=lambda costs: [parsing.parse_cost(cost) for cost in costs.values()],
+               saved_as="costs", in_json="settings.cost"),
+        Option("--prevalence", "P", N_("rescale the classes to this share of positives"),
+               "prevalence", parsing.parse_prevalence,
+               in_json="settings.prevalence", in_record=Line(N_("Prevalence"), percent_text)),
+        Option("--volume", "N", N_("cases a day"),
+               "volume", parsing.above_zero(example="200000"),
+               in_json="settings.volume", in_record=Line(N_("Cases a day"), count_text)),
+        Option("--beta", "B", N_("for f_beta (default: 2)"),
+               "beta", parsing.above_zero(example="2"), in_json="settings.beta"),
+        Option("--note", "TEXT", N_("your reasons, kept in projects and reports"),
+               "note", write=lambda _note: None, on_second_file="no"),
+    ],
+    N_("uncertainty"): [
+        Option("--confidence", "LEVEL", N_("of intervals and guarantees (default: 0.95)"),
+               "uncertainty.confidence", uncertainty.parse_confidence,
+               check=lambda level: uncertainty.parse_confidence(percent_text(level)),
+               in_json="settings.confidence", in_record=Line(N_("Confidence level"), percent_text)),
+        Option("--bootstrap", "N", N_("resample this many times, for the intervals that need it"),
+               "uncertainty.bootstrap", uncertainty.parse_bootstrap,
+               in_json="settings.bootstrap", in_record=Line(N_("Bootstrap samples"), count_text, if_unset=0)),
+        Option("--seed", "N", N_("of the bootstrap (default: 0)"),
+               "uncertainty.seed", uncertainty.parse_seed,
+               in_json="settings.seed", in_record=Line(N_("Seed"))),
+        Option("--partial-auc", "specificity=0.9:1", N_("or a range of recall"),
+               "uncertainty.partial", uncertainty.parse_partial, write=uncertainty.partial_text,
+               saved_as="partial"),
+    ],
+    N_("segments"): [
+        Option("--by", "COL", N_("split the rows by this column"),
+               "split.column", saved_as="column", on_second_file="no"),
+        Option("--by-each", get_args(Grouping), N_("how to group its values (default: inferred)"),
+               "split.grouping", saved_as="grouping", on_second_file="no"),
+        Option("--bins", "N", N_("how many bins a number is split into"),
+               "split.bins", parsing.parse_bins, on_second_file="no"),
+        Option("--date-order", get_args(DateOrder), N_("whether the day or the month comes first"),
+               "split.date_order", on_second_file="no"),
+        Option("--fixed-prevalence", "P", N_("also give each segment's precision and AP at this share"),
+               "split.fixed_prevalence", parsing.parse_prevalence, on_second_file="no"),
+        Option("--segment", "NAME", N_("evaluate only this segment, at the overall threshold"),
+               "segment", on_second_file="no"),
+        Option("--try-on", "FILE", N_("also try the threshold, frozen, on this file"),
+               "second_file", parsing.parse_file, saved_as="trial", on_second_file="no"),
+    ],
+}
+# fmt: on
+
+OPTIONS = {option.flag: option for group in (*GROUPS.values(), [VIEW]) for option in group}
+PLAIN_OPTIONS = [option for option in OPTIONS.values() if not option.together]
+
+
+def is_about_reading(advice: str | None) -> bool:
+    """Whether an error's `option`, such as "--unmatched skip", is one that the columns dialog sets."""
+    option = OPTIONS.get((advice or "").partition(" ")[0].rstrip(","))
+    return option is not None and option.field.startswith(("source.", "roles."))
