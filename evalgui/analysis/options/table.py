@@ -57,7 +57,7 @@ GROUPS: dict[str, list[Option]] = {
         Option("--on", "COL", N_("the ID that joins the files"),
                "roles.truth.on", together=True),
         Option("--per-file", "truth:sheet=NAME",
-               N_("one file's own sheet, encoding or ID (on); also for join1, join2… and try-on"),
+               N_("or encoding, or on: for one file alone (truth, try-on, join1, join2)"),
                repeats=True, together=True),
         Option("--unmatched", ("negative", "skip"), N_("rows that the second file lacks"),
                "roles.truth.unmatched", together=True),

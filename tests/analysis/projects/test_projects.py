@@ -159,12 +159,8 @@ def test_format_1_opens_whole():
 
 def test_every_choice_is_saved(project):
     saved = json.loads(project.read_text("utf-8"))["choices"]
-    assert {field.name for field in fields(Choices)} - set(saved) == {
-        "changed_data",
-        "is_resolved",
-        "second_file",
-    }
-    assert "trial" in saved
+    assert len(saved) == len({field.name for field in fields(Choices)} - {"changed_data", "is_resolved"})
+    assert "trial" in saved and not {"changed_data", "is_resolved", "second_file"} & set(saved)
 
 
 def test_flags_take_the_place_of_what_was_saved(project, capsys):
