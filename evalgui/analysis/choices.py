@@ -46,7 +46,7 @@ class Decision:
         return tuple(rule.goal for rule in (self.rule, self.review) if rule and rule.goal)
 
     def without_thresholds(self) -> "Decision":
-        """What still makes sense on other scores: the goals."""
+        """Keep only the goals, which still make sense on other scores."""
         return Decision(
             replace(self.rule, threshold=None), self.review and replace(self.review, threshold=None)
         )
@@ -80,8 +80,9 @@ class Choices:
     @property
     def sources(self) -> list[Source]:
         """All the data that these choices read."""
-        others = (self.roles.truth, *self.roles.joined)
-        return [self.source, *(other.source for other in others if other), *filter(None, [self.second_file])]
+        joins = [one.source for one in (self.roles.truth, *self.roles.joined) if one]
+        files = [one for name, one in vars(self).items() if name != "source" and isinstance(one, FileSource)]
+        return [self.source, *joins, *files]
 
     @property
     def metrics(self) -> list[Metric]:
@@ -126,7 +127,7 @@ class Choices:
         return self.with_rule(replace(self.rule(review), threshold=threshold), review)
 
     def with_pin(self, name: str, threshold: float) -> "Choices":
-        """Without a name, the pin takes the first free number."""
+        """Pin a threshold of the target in view. Without a name, the pin takes the first free number."""
         pins = self.decision.pins
         numbers = (str(number) for number in range(1, len(pins) + 2))
         name = name.strip() or next(number for number in numbers if all(pin.name != number for pin in pins))
@@ -159,7 +160,7 @@ class Choices:
         )
 
     def with_direction(self, lower_is_positive: bool | frozenset[str]) -> "Choices":
-        """Thresholds and pins that were set for the other direction go."""
+        """Say where a lower score is positive. Thresholds and pins that were set the other way go."""
         turned = replace(self, lower_is_positive=lower_is_positive)
         names = {*self.decisions, *(self.roles.scores if self.roles.task == "binary" else ())}
         decisions = {
@@ -173,7 +174,7 @@ class Choices:
         return replace(turned, for_all=self.for_all.without_thresholds(), decisions=decisions)
 
     def for_other_file(self, source: Source) -> "Choices":
-        """Only a goal that needs nothing of this file carries over."""
+        """The choices to open other data with. A goal carries over only if it needs nothing of this file."""
         fresh = Choices(source, beta=self.beta, uncertainty=self.uncertainty)
         rule = self.decision.rule
         if rule.goal is None or rule.threshold is not None or fresh.missing_setting(rule.goal):

@@ -34,7 +34,7 @@ def as_typed(value: object) -> str:
 
 
 def parse_number(text: object) -> float | None:
-    """0.25, 25%, 0,25 and 200,000 are numbers. None for anything else."""
+    """Read a number such as 0.25, 25%, 0,25 or 200,000. Anything else gives None."""
     plain = _plain(text).lower()
     digits = plain.removesuffix("%").rstrip()
     digits = digits.replace(",", "" if _GROUPED.fullmatch(digits) else ".")
@@ -137,7 +137,7 @@ def requirement_text(requirement: Requirement) -> str:
 
 
 def parse_limit(metric: Metric, text: str, option: str | None = None) -> float:
-    """The value that a requirement asks of `metric`."""
+    """Read the value that a requirement asks of `metric`, and refuse one that it cannot have."""
     number = parse_number(text)
     least, greatest = metric.limits
     is_share = greatest < 2
@@ -160,7 +160,7 @@ def parse_limit(metric: Metric, text: str, option: str | None = None) -> float:
 
 
 def parse_cost(text: object) -> float | str:
-    """A finite number, or else the name of a column."""
+    """Read one cost, which is a finite number or else the name of a column."""
     number = parse_number(text)
     if not str(text).strip() or (number is not None and not abs(number) < 1e100):
         raise _bad_costs(text)

@@ -11,7 +11,7 @@ from evalgui.progress import Progress
 
 
 def analyse_again(choices: Choices, given_roles: Roles | None, progress: Progress) -> Analysis:
-    """Inferring from `given_roles` gives its notices again, but only if it still ends at the same roles."""
+    """Analyse `choices`. If `given_roles` still lead to the same roles, their notices are given again."""
     if given_roles is not None and given_roles != choices.roles:
         with suppress(InputError):
             analysis = analyse(replace(choices, roles=given_roles), None, progress)

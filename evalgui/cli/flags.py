@@ -121,7 +121,7 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
 
 
 def _with_negative_values_attached(arguments: Sequence[str]) -> list[str]:
-    """argparse takes -1e-5 and -inf for flags."""
+    """Attach a value such as -1e-5 or -inf to its flag, since argparse would take it for another flag."""
     joined: list[str] = []
     for argument in arguments:
         if joined and _NEGATIVE_NUMBER.match(argument) and re.fullmatch(r"--[a-z-]+", joined[-1]):

@@ -32,7 +32,7 @@ def _same(value: Any) -> Any:
 
 @dataclass(frozen=True, eq=False)
 class Option:
-    """One flag, which is also a Python keyword."""
+    """One flag, which is also a Python keyword. Give it `together` unless it simply sets its `field`."""
 
     flag: str
     takes: str | tuple[str, ...] | None  # the value's name in the help, or the allowed values, or SWITCH

@@ -24,7 +24,7 @@ class MissingData(InputError):
 
 
 def read_project(path: Path, moved: Mapping[Path, Path] | None = None, data: Path | None = None) -> Project:
-    """`data` replaces the main file, and `moved` any. Raises MissingData for the first file not found."""
+    """Read a project. `data` replaces its main file, and `moved` any file. A lost file raises MissingData."""
     with reading(path.name):
         if path.stat().st_size > LARGEST_PROJECT:
             raise not_a_project(path)
@@ -39,7 +39,7 @@ def read_project(path: Path, moved: Mapping[Path, Path] | None = None, data: Pat
 
 
 def data_name(path: Path) -> str:
-    """What a project is about, or its own name where it cannot be read."""
+    """The name of a project's data, or the project's own name if it cannot be read."""
     try:
         project = from_text(path.read_bytes(), path, {})
     except (InputError, OSError):

@@ -39,7 +39,7 @@ def save_project(
 
 
 def _copy(table: Table, folder: Path, choices: Choices) -> FileSource:
-    """Named by its content, so that it never takes the place of other data."""
+    """Save the table in `folder`. Its content gives its name, so it never takes the place of other data."""
     sink = pa.BufferOutputStream()
     pq.write_table(table.read(table.names), sink)
     content = sink.getvalue()

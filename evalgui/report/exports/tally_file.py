@@ -51,7 +51,7 @@ def save_tally(request: Request, path: Path, progress: Progress = unwatched) -> 
 
 
 def _check_destination(path: Path) -> None:
-    """Before the count, which may take hours."""
+    """Refuse a path that cannot be written before the count starts, since that may take hours."""
     if path.suffix.lower() not in ENDINGS:
         raise InputError(
             "tally_name", "A tally is a Parquet file; give it a name that ends in .parquet.", option="-o"
