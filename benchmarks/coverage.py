@@ -74,7 +74,7 @@ def estimates(target: Target, world: World) -> dict[str, float]:
     counts, ranking = target.ranking.counts(world.threshold), target.ranking
     found = {key: float(METRICS[key](counts, PARAMETERS)) for key in FIGURES if key in METRICS}
     found["cost"] /= counts.total  # which grows with the file
-    found["partial_auc"] = intervals.partial_area(target.subject, SPAN).raw
+    found["partial_auc"] = intervals.partial_area(target.subject, SPAN)
     found["roc_auc_logit"] = target.areas.roc_auc
     every = ranking.counts(np.append(np.inf, ranking.spaced_levels(max(ranking.size // 50_000, 1))[-2::-1]))
     recall, fpr, precision = (METRICS[key](every) for key in ("recall", "fpr", "precision"))

@@ -37,7 +37,7 @@ def ours(table: pa.Table) -> list[list[float]]:
     """From the unread table, with the intervals and PSI that the loop does without."""
     analysis = analyse(Options(**OPTIONS).choices(MemoryTable("synthetic", table))).compute()
     groups = [group for name in MODELS for group in segment_results(analysis, name).groups]
-    assert all(group.interval(key).exists for group in groups for key in ("roc_auc", "precision", "recall"))
+    assert all(group.estimate(key).limits for group in groups for key in ("roc_auc", "precision", "recall"))
     return [[group.value(key) for key in KEYS] for group in groups]
 
 

@@ -57,7 +57,7 @@ def mix_note(target: Target) -> Message | None:
 
 
 class Assessment:
-    """Of a target that has probabilities. Each part is computed when first asked for, and kept."""
+    """The calibration of a target with probabilities. Each part is computed when first asked for."""
 
     def __init__(self, analysis: Analysis, target: Target) -> None:
         self.target, self.ranking = target, target.ranking
@@ -81,7 +81,7 @@ class Assessment:
         return self._losses
 
     def fit(self, progress: Progress = unwatched) -> tuple[Fit, dict[str, Interval]]:
-        """With the intervals of `slope` and `intercept`."""
+        """Fit the calibration line, and give the intervals of its `slope` and `intercept`."""
         if self._fit is None:
             runs = class_runs(self.ranking, progress)
             found = fit(self.ranking, runs)
@@ -108,7 +108,7 @@ class Assessment:
         return self._bins[binning]
 
     def intervals(self) -> list[Interval]:
-        """Of the slope, the intercept and each bin of equal width."""
+        """List the intervals of the slope, the intercept and each bin of equal width."""
         return [*self.fit()[1].values(), *(limits for _bin, limits in self.bins())]
 
     @property

@@ -3,26 +3,40 @@
 import math
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 
+from evalgui.analysis.quantities import QUANTITIES
 from evalgui.core.coarse import is_offered
 from evalgui.core.metrics import Metric
 from evalgui.core.ranking import Ranking
 
 UNDEFINED = "—"
+PENDING = "…"
+DOUBT = "*"  # marks an interval that may be too narrow
+_PLACES, _MOST_PLACES = 4, 12
 _WHOLE_DIGITS = 10  # a threshold this short is shown whole
 _FEWEST_DIGITS = 6
 
 
-def decimal_text(value: float, places: int = 4) -> str:
+def _is_tiny(value: float, places: int = _PLACES) -> bool:
+    return 0 < abs(value) < 10 ** -(places + 3)
+
+
+def _looks_whole(value: float, places: int) -> bool:
+    """Whether rounding would make it 0 or 1, although it is neither."""
+    return round(value, places) in (0, 1) and abs(value - round(value)) > 1e-12
+
+
+def decimal_text(value: float, places: int = _PLACES) -> str:
     if math.isnan(value):
         return UNDEFINED
-    if 0 < abs(value) < 10 ** -(places + 3):
+    if _is_tiny(value, places):
         return f"{value:.1e}"
-    while places < 12 and round(value, places) in (0, 1) and abs(value - round(value)) > 1e-12:
+    while places < _MOST_PLACES and _looks_whole(value, places):
         places += 1
     return f"{value + 0.0:,.{places}f}"
 
 
 def area_text(value: float) -> str:
+    """Always four places, which the readouts of the two areas promise. Tables use `value_text`."""
     return UNDEFINED if math.isnan(value) else f"{value:.4f}"
 
 
@@ -43,6 +57,7 @@ def amount_text(value: float) -> str:
 
 
 def share_text(value: float) -> str:
+    """A share within a sentence. Tables use `value_text`."""
     if math.isnan(value):
         return UNDEFINED
     places = 1
@@ -51,10 +66,36 @@ def share_text(value: float) -> str:
     return f"{100 * value:.{places}f}%"
 
 
+def number_texts(key: str, value: float, *limits: float) -> list[str]:
+    """A quantity's value and then any limits of its interval, all with the same number of places."""
+    kind = QUANTITIES[key].kind
+    if math.isinf(value):
+        text = "∞" if value > 0 else "-∞"
+    elif kind == "count":
+        text = count_text(value)
+    elif kind == "money":
+        text = amount_text(value)
+    else:
+        text = decimal_text(value, 2 if kind == "ratio" and value >= 100 else _PLACES)
+    if not limits:
+        return [text]
+    numbers = (value, *limits)
+    places = _PLACES if "e" in text else len(text.partition(".")[2])
+    while True:
+        texts = [f"{one:.1e}" if _is_tiny(one) else f"{one + 0.0:,.{places}f}" for one in numbers]
+        hides_width = len(set(texts[1:])) < len(set(limits))
+        hides_rest = any(_looks_whole(one, places) for one in numbers if not _is_tiny(one))
+        if places >= _MOST_PLACES or not (hides_width or hides_rest):
+            return texts
+        places += 1
+
+
+def value_text(key: str, value: float) -> str:
+    return number_texts(key, value)[0]
+
+
 def metric_text(metric: Metric, value: float) -> str:
-    if metric.kind == "amount":
-        return amount_text(value) if metric.setting == "costs" else count_text(value)
-    return decimal_text(value, 2 if metric.kind == "ratio" and value >= 100 else 4)
+    return value_text(metric.key, value)
 
 
 def exact_text(value: float) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from evalgui.analysis.choices import Decision, Rule
+from evalgui.analysis.estimate import Estimate, metric_estimate
 from evalgui.analysis.guarantee import Guarantee
 from evalgui.analysis.target import DefaultReason, Solution, Target
 from evalgui.core.arrays import ratio
@@ -97,6 +98,9 @@ class Outcome:
     def value(self, metric: str) -> float:
         return float(METRICS[metric](self.counts, self.parameters))
 
+    def estimate(self, metric: str) -> Estimate:
+        return metric_estimate(METRICS[metric], self.counts, self.parameters)
+
     def share_of_class(self, cell: Cell) -> float:
         counts = self.counts
         return float(
@@ -120,10 +124,8 @@ class Outcome:
             origin = "unreachable"
         elif upper and rule.capacity and self.parameters.volume:
             room = rule.capacity * upper.counts.total / self.parameters.volume
-            threshold, origin = (
-                ranking.loosest_within((upper.counts.flagged + room) * (1 + 1e-14)),
-                "capacity",
-            )
+            threshold = ranking.loosest_within((upper.counts.flagged + room) * (1 + 1e-14))
+            origin = "capacity"
         elif upper and rule.capacity:
             threshold, origin = upper.threshold, "unreachable"
         elif upper:
@@ -163,11 +165,12 @@ class Outcome:
             "review": (lower.tp - upper.tp, lower.fp - upper.fp),
             "pass": (lower.fn, lower.tn),
         }
-        return [
-            Band(name, float(positives), float(negatives), float(total / upper.total), self.per_day(total))
-            for name, (positives, negatives) in contents.items()
-            for total in [positives + negatives]
-        ]
+        bands = []
+        for name, (positives, negatives) in contents.items():
+            total = positives + negatives
+            share = float(total / upper.total)
+            bands.append(Band(name, float(positives), float(negatives), share, self.per_day(total)))
+        return bands
 
     @property
     def cost(self) -> CostSummary | None:
@@ -175,9 +178,7 @@ class Outcome:
         if not ranking.costs:
             return None
         total = float(self.counts.cost)
-        flag_all, flag_none = (
-            float(ranking.counts_at(cut).cost)
-            for cut in (Cut(0, 0), Cut(ranking.positives.size, ranking.negatives.size))
-        )
+        flag_all = float(ranking.counts_at(Cut(0, 0)).cost)
+        flag_none = float(ranking.counts_at(Cut(ranking.positives.size, ranking.negatives.size)).cost)
         per_case = total / float(self.counts.total)
         return CostSummary(total, per_case, self.per_day(total), flag_all - total, flag_none - total)

@@ -1,11 +1,12 @@
 """The table of classes and its averages, under the rule that the task calls for."""
 
 import math
-from dataclasses import asdict
 
 import numpy as np
 
 from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.estimate import Estimate
+from evalgui.analysis.quantities import QUANTITIES, short_name_of
 from evalgui.core import all_classes
 from evalgui.core.areas import Areas
 from evalgui.core.arrays import Booleans, Floats
@@ -14,29 +15,21 @@ from evalgui.core.metrics import METRICS
 from evalgui.messages import N_, Message, listed
 from evalgui.progress import Progress, unwatched
 
-COLUMNS = {
-    "precision": N_("Precision"),
-    "recall": N_("Recall"),
-    "f1": N_("F1"),
-    "roc_auc": N_("AUC"),
-    "average_precision": N_("AP"),
-}
+AT_THRESHOLD = ("precision", "recall", "f1")
+_AREAS = ("roc_auc", "average_precision")
+CLASS_FIGURES = (*AT_THRESHOLD, *_AREAS)
+COLUMNS = {key: QUANTITIES[key].short_name for key in _AREAS}
 AVERAGES = {"micro": N_("Micro average"), "macro": N_("Macro average"), "weighted": N_("Weighted average")}
 BRIEF_AVERAGES = {"micro": N_("Micro"), "macro": N_("Macro"), "weighted": N_("Weighted")}
+# The quantity of each overall figure, by its key in JSON.
 OVERALL = {
-    "multiclass": {
-        "accuracy": N_("Accuracy"),
-        "mcc": N_("MCC"),
-        "kappa": N_("Cohen's kappa"),
-        "roc_auc_hand_till": N_("Hand–Till AUC"),
-    },
-    "multilabel": {"accuracy": N_("Exact match"), "hamming_loss": N_("Hamming loss")},
+    "multiclass": {key: key for key in ("accuracy", "mcc", "kappa", "roc_auc_hand_till")},
+    "multilabel": {"accuracy": "exact_match", "hamming_loss": "hamming_loss"},
 }
 WHICH_AVERAGE = N_(
     "The micro average follows the large classes; macro gives a rare class an equal voice; weighted goes by"
     " support, the number of rows in each."
 )
-AT_THRESHOLD = ("precision", "recall", "f1")
 
 
 class Overview:
@@ -66,16 +59,14 @@ class Overview:
     def _read_basis(self) -> None:
         targets = self.analysis.targets.values()
         found = [target.areas if self.is_multilabel else target.subject.areas for target in targets]
-        self._areas = {key: np.array([getattr(areas, key) for areas in found]) for key in asdict(Areas())}
+        self._areas = {key: np.array([getattr(areas, key) for areas in found]) for key in _AREAS}
         if self.is_multilabel:
             self.support = np.array([target.ranking.positives.total for target in targets])
             self._cells = np.empty((len(CELLS), len(self.names)))
         else:
             counts = all_classes.class_counts(self.classes.matrix)
-            self.support, self._cells = (
-                self.classes.matrix.sum(axis=1),
-                np.array([counts[cell] for cell in CELLS]),
-            )
+            self.support = self.classes.matrix.sum(axis=1)
+            self._cells = np.array([counts[cell] for cell in CELLS])
 
     def _read_thresholds(self, earlier: "Overview | None") -> None:
         if earlier:
@@ -110,8 +101,9 @@ class Overview:
         pooled = self.classes.pooled
         summed = Counts(*map(float, np.nansum(self._cells, axis=1)))
         micro = {key: float(METRICS[key](summed)) for key in AT_THRESHOLD}
+        areas = pooled.areas if pooled and not self.is_rescaled else Areas()
         return {
-            "micro": micro | asdict(pooled.areas if pooled and not self.is_rescaled else Areas()),
+            "micro": micro | {key: getattr(areas, key) for key in _AREAS},
             "macro": {key: all_classes.average(values) for key, values in self.values.items()},
             "weighted": {
                 key: all_classes.average(values, self.support) for key, values in self.values.items()
@@ -130,7 +122,7 @@ class Overview:
                 "left_out_of",
                 "{names} for {metrics}",
                 names=listed(self.names[index] for index in undefined),
-                metrics=Message.joined([Message(key, COLUMNS[key]) for key in keys], ", "),
+                metrics=", ".join(map(short_name_of, keys)),
             )
             for undefined, keys in keys_of.items()
         ]
@@ -138,6 +130,20 @@ class Overview:
             return None
         template = N_("Left out of the averages, where they are undefined: {parts}.")
         return Message("left_out_of_average", template, parts=Message.joined(parts, "; "))
+
+    def estimate(self, index: int, key: str) -> Estimate:
+        """One of `CLASS_FIGURES` for the class at this index."""
+        value = float(self.values[key][index])
+        return Estimate(key, value, self.why_undefined(index, key) if math.isnan(value) else None)
+
+    def summary(self, key: str, value: float) -> Estimate:
+        """An average or an overall figure, with the reason if it is undefined."""
+        return Estimate(key, value, self._why_no_summary() if math.isnan(value) else None)
+
+    def overall_estimates(self, progress: Progress = unwatched) -> dict[str, Estimate]:
+        """The figures of `overall`, under the same keys."""
+        quantities = OVERALL[self.analysis.predictions.task]
+        return {key: self.summary(quantities[key], value) for key, value in self.overall(progress).items()}
 
     def why_undefined(self, index: int, key: str) -> Message | None:
         if key not in AT_THRESHOLD:
@@ -147,7 +153,7 @@ class Overview:
         return METRICS[key].why_undefined(self.counts_of(index))
 
     def overall(self, progress: Progress = unwatched) -> dict[str, float]:
-        """Slow: it visits every score."""
+        """Compute the figures in `OVERALL`. This is slow, since it visits every score."""
         if not self.is_multilabel:
             return self.classes.agreement | {"roc_auc_hand_till": self.classes.hand_till(progress)}
         hamming_loss = float((self.counts.fp + self.counts.fn).sum() / self.counts.total.sum())
@@ -169,8 +175,7 @@ class Overview:
             wrong |= self.flagged_rows(index) != subject.actual
         return wrong
 
-    def why_no_summary(self) -> Message:
-        """The reason that an average or an overall figure is undefined."""
+    def _why_no_summary(self) -> Message:
         if self.is_rescaled:
             return Message("rescaled", "It spans labels, and each label is rescaled on its own.")
         if not self.analysis.predictions.scores:

@@ -1,4 +1,4 @@
-"""The one table of metrics. Readouts, goals, plots, flags and reports all read it."""
+"""The one table of the metrics at a threshold. Readouts, goals, plots, flags and reports all read it."""
 
 import math
 from collections.abc import Callable
@@ -9,6 +9,7 @@ import numpy as np
 
 from evalgui.core.arrays import Numbers, ratio
 from evalgui.core.counts import CELLS, Cell, Counts
+from evalgui.core.quantity import Quantity
 from evalgui.messages import N_, Message
 
 
@@ -37,22 +38,18 @@ BOTH = (POSITIVES, NEGATIVES)
 
 
 @dataclass(frozen=True)
-class Metric:
+class Metric(Quantity):
     """`function` takes numbers and arrays alike, and gives NaN where the metric is undefined.
 
     Over a box of true and false positives it must reach its extremes at the corners, as every
     monotone function and every ratio of linear ones does: the goal solver prunes by that.
     """
 
-    key: str
-    name: str  # as a readout
     phrase: str  # within a sentence
-    meaning: str
     formula: str  # a template over the cells and the parameters
     function: Callable[[Counts, Parameters], Numbers]
     needs: tuple[Need, ...] = ()
     higher_is_better: bool = True
-    kind: Literal["share", "index", "ratio", "amount"] = "share"
     limits: tuple[float, float] = (0, 1)
     aliases: tuple[str, ...] = ()
     basic: bool = False  # shown without being asked for
@@ -102,30 +99,34 @@ _TABLE = (
     Metric(
         "precision",
         N_("Precision (PPV)"),
-        N_("precision"),
         N_("Of the flagged rows, the share that really are positive."),
+        N_("precision"),
         "{tp} / ({tp} + {fp})",
         lambda c, _: ratio(c.tp, c.flagged),
         (FLAGS,),
         aliases=("ppv",),
+        short_name=N_("Precision"),
+        paper_name=N_("PPV"),
         basic=True,
     ),
     Metric(
         "recall",
         N_("Recall (sensitivity, TPR)"),
-        N_("recall"),
         N_("Of the positive rows, the share that are caught."),
+        N_("recall"),
         "{tp} / ({tp} + {fn})",
         lambda c, _: _recall(c),
         (POSITIVES,),
         aliases=("sensitivity", "tpr"),
+        short_name=N_("Recall"),
+        paper_name=N_("Sensitivity"),
         basic=True,
     ),
     Metric(
         "specificity",
         N_("Specificity"),
-        N_("specificity"),
         N_("Of the negative rows, the share that are left alone."),
+        N_("specificity"),
         "{tn} / ({tn} + {fp})",
         lambda c, _: _specificity(c),
         (NEGATIVES,),
@@ -135,8 +136,8 @@ _TABLE = (
     Metric(
         "fpr",
         N_("False positive rate"),
-        N_("false positive rate"),
         N_("Of the negative rows, the share that raise a false alarm."),
+        N_("false positive rate"),
         "{fp} / ({fp} + {tn})",
         lambda c, _: _alarm_rate(c),
         (NEGATIVES,),
@@ -146,8 +147,8 @@ _TABLE = (
     Metric(
         "fnr",
         N_("False negative rate"),
-        N_("false negative rate"),
         N_("Of the positive rows, the share that are missed."),
+        N_("false negative rate"),
         "{fn} / ({fn} + {tp})",
         lambda c, _: _miss_rate(c),
         (POSITIVES,),
@@ -157,8 +158,8 @@ _TABLE = (
     Metric(
         "npv",
         N_("NPV"),
-        N_("NPV"),
         N_("Negative predictive value: of the rows left alone, the share that really are negative."),
+        N_("NPV"),
         "{tn} / ({tn} + {fn})",
         lambda c, _: ratio(c.tn, c.unflagged),
         (PASSES,),
@@ -167,8 +168,8 @@ _TABLE = (
     Metric(
         "accuracy",
         N_("Accuracy"),
-        N_("accuracy"),
         N_("The share of all rows that are decided rightly. It flatters a model when one class is rare."),
+        N_("accuracy"),
         "({tp} + {tn}) / ({tp} + {fp} + {fn} + {tn})",
         lambda c, _: ratio(c.tp + c.tn, c.total),
         basic=True,
@@ -176,8 +177,8 @@ _TABLE = (
     Metric(
         "f1",
         N_("F1"),
-        N_("F1"),
         N_("Precision and recall in one number, their harmonic mean: high only when both are."),
+        N_("F1"),
         "2 × {tp} / (2 × {tp} + {fp} + {fn})",
         lambda c, _: _f_score(c, 1),
         (POSITIVES,),
@@ -187,8 +188,8 @@ _TABLE = (
     Metric(
         "flagged_share",
         N_("Share flagged"),
-        N_("share flagged"),
         N_("The share of all rows that are flagged: the workload."),
+        N_("share flagged"),
         "({tp} + {fp}) / ({tp} + {fp} + {fn} + {tn})",
         lambda c, _: ratio(c.flagged, c.total),
         higher_is_better=False,
@@ -197,12 +198,12 @@ _TABLE = (
     Metric(
         "flagged_per_day",
         N_("Flags a day"),
-        N_("flags a day"),
         N_("The share flagged, times the cases that arrive in a day."),
+        N_("flags a day"),
         "{volume} × ({tp} + {fp}) / ({tp} + {fp} + {fn} + {tn})",
         lambda c, p: ratio(c.flagged * (p.volume or math.nan), c.total),
         higher_is_better=False,
-        kind="amount",
+        kind="count",
         limits=(0, math.inf),
         basic=True,
         setting="volume",
@@ -210,12 +211,12 @@ _TABLE = (
     Metric(
         "cost",
         N_("Total cost"),
-        N_("cost"),
         N_("The sum of every row's cost, by the cell that it falls in."),
+        N_("cost"),
         "cost({tp}) + cost({fp}) + cost({fn}) + cost({tn})",
         lambda c, _: c.cost,
         higher_is_better=False,
-        kind="amount",
+        kind="money",
         limits=(-math.inf, math.inf),
         basic=True,
         setting="costs",
@@ -223,8 +224,8 @@ _TABLE = (
     Metric(
         "balanced_accuracy",
         N_("Balanced accuracy"),
-        N_("balanced accuracy"),
         N_("The mean of recall and specificity: accuracy as if the classes were of one size."),
+        N_("balanced accuracy"),
         "({tp} / ({tp} + {fn}) + {tn} / ({tn} + {fp})) / 2",
         lambda c, _: (_recall(c) + _specificity(c)) / 2,
         BOTH,
@@ -232,8 +233,8 @@ _TABLE = (
     Metric(
         "f_beta",
         N_("F-beta"),
-        N_("F-beta"),
         N_("Like F1, but recall counts β times as much as precision."),
+        N_("F-beta"),
         "(1 + {beta}²) × {tp} / ((1 + {beta}²) × {tp} + {beta}² × {fn} + {fp})",
         lambda c, p: _f_score(c, p.beta),
         (POSITIVES,),
@@ -242,8 +243,8 @@ _TABLE = (
     Metric(
         "mcc",
         N_("MCC"),
-        N_("MCC"),
         N_("Matthews correlation between decision and truth: 1 is perfect, and 0 is no better than chance."),
+        N_("MCC"),
         "({tp} × {tn} − {fp} × {fn}) / √(({tp} + {fp}) × ({tp} + {fn}) × ({tn} + {fp}) × ({tn} + {fn}))",
         lambda c, _: _mcc(c),
         (*BOTH, FLAGS, PASSES),
@@ -253,8 +254,8 @@ _TABLE = (
     Metric(
         "kappa",
         N_("Cohen's kappa"),
-        N_("kappa"),
         N_("Agreement with the truth beyond what chance would give: 1 is perfect, and 0 is chance."),
+        N_("kappa"),
         "2 × ({tp} × {tn} − {fp} × {fn}) / (({tp} + {fp}) × ({fp} + {tn}) + ({tp} + {fn}) × ({fn} + {tn}))",
         lambda c, _: ratio(
             2 * (c.tp * c.tn - c.fp * c.fn), c.flagged * c.negatives + c.positives * c.unflagged
@@ -266,8 +267,8 @@ _TABLE = (
     Metric(
         "youden",
         N_("Youden's J"),
-        N_("Youden's J"),
         N_("Recall minus the false positive rate: the height of the ROC curve above chance."),
+        N_("Youden's J"),
         "{tp} / ({tp} + {fn}) − {fp} / ({fp} + {tn})",
         lambda c, _: _recall(c) - _alarm_rate(c),
         BOTH,
@@ -277,8 +278,8 @@ _TABLE = (
     Metric(
         "lr_positive",
         N_("Likelihood ratio +"),
-        N_("LR+"),
         N_("How many times a flag multiplies the odds that a row is positive."),
+        N_("LR+"),
         "({tp} / ({tp} + {fn})) / ({fp} / ({fp} + {tn}))",
         lambda c, _: ratio(_recall(c), _alarm_rate(c)),
         (*BOTH, ALARMS),
@@ -288,8 +289,8 @@ _TABLE = (
     Metric(
         "lr_negative",
         N_("Likelihood ratio −"),
-        N_("LR−"),
         N_("How many times the lack of a flag multiplies the odds that a row is positive."),
+        N_("LR−"),
         "({fn} / ({tp} + {fn})) / ({tn} / ({fp} + {tn}))",
         lambda c, _: ratio(_miss_rate(c), _specificity(c)),
         (*BOTH, CLEARANCES),
@@ -300,8 +301,8 @@ _TABLE = (
     Metric(
         "corner_distance",
         N_("Distance to corner"),
-        N_("distance to corner"),
         N_("How far this point of the ROC curve lies from the perfect one, at the top left."),
+        N_("distance to corner"),
         "√(({fn} / ({tp} + {fn}))² + ({fp} / ({fp} + {tn}))²)",
         lambda c, _: np.hypot(_miss_rate(c), _alarm_rate(c)),
         BOTH,
@@ -312,12 +313,13 @@ _TABLE = (
     Metric(
         "flagged",
         N_("Rows flagged"),
-        N_("rows flagged"),
         N_("How many of the file's rows are flagged."),
+        N_("rows flagged"),
         "{tp} + {fp}",
         lambda c, _: c.flagged,
         higher_is_better=False,
-        kind="amount",
+        kind="count",
+        short_name=N_("Flags"),
         limits=(0, math.inf),
     ),
 )

@@ -6,8 +6,10 @@ from typing import Any
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.number_text import exact_text
 from evalgui.analysis.outcome import OperatingPoint
+from evalgui.core.areas import Areas
 from evalgui.core.counts import CELLS, Counts
 from evalgui.core.uncertainty.interval import NEEDS_BOOTSTRAP, Interval
+from evalgui.messages import Message
 
 Json = dict[str, Any]
 
@@ -24,6 +26,14 @@ def numbers(values: dict[str, float]) -> Json:
     return {key: number(value) for key, value in values.items()}
 
 
+def area_keys(areas: Areas) -> Json:
+    return numbers({"roc_auc": areas.roc_auc, "average_precision": areas.average_precision})
+
+
+def message_keys(message: Message) -> Json:
+    return {"code": message.code, "message": str(message)}
+
+
 def threshold_value(threshold: float) -> float | str:
     return threshold if math.isfinite(threshold) else exact_text(threshold)
 
@@ -37,7 +47,7 @@ def limits(interval: Interval) -> list[float | None] | None:
 
 
 def interval_keys(intervals: dict[str, Interval]) -> Json:
-    """Those that would need a bootstrap that was not asked for are left out."""
+    """Give the three keys about intervals, without those that need a bootstrap that was not asked for."""
     asked = {key: one for key, one in intervals.items() if one.reason is not NEEDS_BOOTSTRAP.reason}
     return {
         "intervals": {key: limits(one) for key, one in asked.items()},

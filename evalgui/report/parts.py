@@ -1,12 +1,11 @@
 """What a readable report is made of."""
 
-import math
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from evalgui.views.grid import Entry, Grid
+from evalgui.views.grid import Grid
 from evalgui.views.plot import Figure, HeatFigure
 
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffc\ufffe\uffff]")
@@ -55,7 +54,3 @@ class Report:
 def printable(text: str) -> str:
     """Control characters in a user's names must not drive a terminal, nor break a page's XML."""
     return _UNPRINTABLE.sub(" ", text)
-
-
-def figure_row(name: str, text: str, value: float, why_undefined: object = None) -> list[Entry]:
-    return [Entry(name), Entry(text, value), Entry(str(why_undefined or "") if math.isnan(value) else "")]

@@ -14,7 +14,6 @@ from evalgui.report.chapters.curves import class_figures, target_figures
 from evalgui.report.chapters.decision import decision_parts
 from evalgui.report.chapters.example_rows import example_rows
 from evalgui.report.chapters.lead import about_data, lead
-from evalgui.report.chapters.matrices import highlights
 from evalgui.report.chapters.record import methods, record
 from evalgui.report.parts import Matrix, Part, Report, Section
 from evalgui.views import threshold_tables
@@ -93,8 +92,6 @@ def _target_section(analysis: Analysis, name: str, said: list[str]) -> Section:
             is_in_view and isinstance(part, str) and any(part in line for line in (" ".join(said[:2]), *said))
         )
     ]
-    for index in [index for index, part in enumerate(parts) if isinstance(part, Matrix)]:
-        parts.insert(index + 1, highlights(analysis, outcome))
     if outcome.decision.pins and outcome.target.has_scores:
         own = analysis.with_thresholds(replace(analysis.choices, target=name))
         parts += [_("Pinned thresholds, beside the current one:"), threshold_tables.pin_table(own)]

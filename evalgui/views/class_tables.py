@@ -3,9 +3,11 @@
 import math
 from collections.abc import Mapping
 
-from evalgui.analysis.number_text import UNDEFINED, decimal_text, share_text
-from evalgui.analysis.overview import AVERAGES, COLUMNS, Overview
+from evalgui.analysis.number_text import UNDEFINED
+from evalgui.analysis.overview import AVERAGES, CLASS_FIGURES, Overview
+from evalgui.analysis.quantities import short_name_of
 from evalgui.messages import _
+from evalgui.views.estimate_entries import number_entry, value_entry
 from evalgui.views.grid import Entry, Grid, count_entry
 from evalgui.views.threshold_tables import threshold_entry
 
@@ -15,8 +17,10 @@ def shows_thresholds(overview: Overview) -> bool:
 
 
 def class_headers(overview: Overview) -> list[str]:
-    first = _("Label") if overview.is_multilabel else _("Class")
-    return [first, *[_("Threshold")][: shows_thresholds(overview)], _("Support"), *map(_, COLUMNS.values())]
+    headers = [_("Label") if overview.is_multilabel else _("Class")]
+    if shows_thresholds(overview):
+        headers.append(_("Threshold"))
+    return [*headers, _("Support"), *map(short_name_of, CLASS_FIGURES)]
 
 
 def class_row(overview: Overview, index: int) -> list[Entry]:
@@ -28,32 +32,16 @@ def class_row(overview: Overview, index: int) -> list[Entry]:
         else:
             row.append(Entry(UNDEFINED, math.nan, str(overview.why_undefined(index, "recall"))))
     row.append(count_entry(overview.support[index]))
-    for key in COLUMNS:
-        value = float(overview.values[key][index])
-        row.append(
-            Entry(
-                decimal_text(value),
-                value,
-                str(overview.why_undefined(index, key)) if math.isnan(value) else "",
-            )
-        )
-    return row
+    return row + [value_entry(overview.estimate(index, key)) for key in CLASS_FIGURES]
 
 
 def average_rows(overview: Overview, names: Mapping[str, str] = AVERAGES) -> list[list[Entry]]:
     blanks = [Entry("")] * (1 + shows_thresholds(overview))
-    why = str(overview.why_no_summary())
-    return [
-        [
-            Entry(_(names[kind])),
-            *blanks,
-            *(
-                Entry(decimal_text(values[key]), values[key], why if math.isnan(values[key]) else "")
-                for key in COLUMNS
-            ),
-        ]
-        for kind, values in overview.averages.items()
-    ]
+    rows = []
+    for kind, values in overview.averages.items():
+        figures = (value_entry(overview.summary(key, values[key])) for key in CLASS_FIGURES)
+        rows.append([Entry(_(names[kind])), *blanks, *figures])
+    return rows
 
 
 def class_table(overview: Overview) -> Grid:
@@ -64,10 +52,9 @@ def class_table(overview: Overview) -> Grid:
 def confused_table(overview: Overview, limit: int | None = None) -> tuple[list[tuple[int, int]], Grid]:
     matrix, names = overview.classes.matrix, overview.names
     pairs = overview.classes.most_confused[:limit]
-    rows = [
-        [Entry(names[actual]), Entry(names[predicted]), count_entry(count), Entry(share_text(share), share)]
-        for actual, predicted in pairs
-        for count in [float(matrix[actual, predicted])]
-        for share in [count / float(overview.support[actual])]
-    ]
-    return pairs, Grid([_("Actual"), _("Predicted"), _("Count"), _("Share of actual")], rows)
+    rows = []
+    for actual, predicted in pairs:
+        count = float(matrix[actual, predicted])
+        share = number_entry("confused_share", count / float(overview.support[actual]))
+        rows.append([Entry(names[actual]), Entry(names[predicted]), count_entry(count), share])
+    return pairs, Grid([_("Actual"), _("Predicted"), _("Count"), short_name_of("confused_share")], rows)

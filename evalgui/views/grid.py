@@ -1,18 +1,20 @@
 """A table as a plain value, which the window, the reports and the exports all show."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from evalgui.analysis.number_text import count_text, exact_text
+from evalgui.analysis.number_text import DOUBT, count_text, exact_text
+from evalgui.messages import _
 
 
 class Entry(NamedTuple):
     text: str
     value: float | None = None  # None where the entry is words
     tip: str = ""
-    limits: tuple[float, float] | None = None  # of an interval, for a spreadsheet
+    is_doubtful: bool = False  # its text has the mark of doubt, which `doubt_note` explains
+    limits: "tuple[Entry, Entry] | None" = None  # of an interval, for a spreadsheet
 
     @property
     def exported(self) -> str:
@@ -28,8 +30,43 @@ class Grid:
     rows: Sequence[Sequence[Entry]]
 
     def exported(self) -> Iterator[list[str]]:
-        return ([entry.exported for entry in row] for row in self.rows)
+        """Numbers lose the mark of doubt here. Where a text keeps it, a last row explains it."""
+        yield from ([entry.exported for entry in row] for row in self.rows)
+        if note := doubt_note([entry for entry in row if entry.value is None] for row in self.rows):
+            yield [note, *[""] * (len(self.headers) - 1)]
 
 
 def count_entry(value: float) -> Entry:
     return Entry(count_text(value), float(value))
+
+
+def doubt_legend() -> str:
+    return _("{mark} Too few errors or cases to trust this interval.").format(mark=DOUBT)
+
+
+def brief_doubt_legend() -> str:
+    return _("{mark} may be too narrow").format(mark=DOUBT)
+
+
+def doubt_note(rows: Iterable[Sequence[Entry]]) -> str:
+    """The line that must stand near these rows if an interval in them is in doubt; otherwise empty."""
+    return doubt_legend() if any(entry.is_doubtful for row in rows for entry in row) else ""
+
+
+def with_limits_apart(grid: Grid) -> Grid:
+    """Each column of intervals becomes two columns of numbers."""
+    ranged = {index for row in grid.rows for index, entry in enumerate(row) if entry.limits}
+    if not (ranged and grid.headers):
+        return grid
+    headers = []
+    for index, header in enumerate(grid.headers):
+        figure = grid.headers[index - 1] if header == _("Interval") else header
+        limits = (_("{figure}, lower limit"), _("{figure}, upper limit"))
+        headers += [text.format(figure=figure) for text in limits] if index in ranged else [header]
+    rows = []
+    for row in grid.rows:
+        entries: list[Entry] = []
+        for index, entry in enumerate(row):
+            entries += (entry.limits or (entry, entry)) if index in ranged else (entry,)
+        rows.append(entries)
+    return Grid(headers, rows)

@@ -2,18 +2,20 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import asdict
 
 import numpy as np
 
 from evalgui.analysis.analysis import Analysis
-from evalgui.analysis.number_text import amount_text, metric_text, share_text, threshold_text
+from evalgui.analysis.estimate import metric_estimate
+from evalgui.analysis.number_text import threshold_text
 from evalgui.analysis.outcome import Outcome
+from evalgui.analysis.quantities import name_of, short_name_of
 from evalgui.core.counts import CELLS
 from evalgui.core.metrics import METRICS, Metric
 from evalgui.messages import _
+from evalgui.views.estimate_entries import number_entry, value_entry
 from evalgui.views.grid import Entry, Grid, count_entry
-from evalgui.views.wording import BAND_NAMES, COST_NAMES, DAILY_NAMES, column_name
+from evalgui.views.wording import BAND_NAMES
 
 _LISTED_THRESHOLDS = 200
 _COMPARED = ("precision", "recall", "specificity", "f1", "flagged_share", "flagged_per_day", "cost")
@@ -30,12 +32,9 @@ def _threshold_rows(outcome: Outcome, thresholds: Sequence[float], metrics: Sequ
     for threshold in thresholds:
         counts = outcome.target.ranking.counts(threshold)
         row = [threshold_entry(threshold, outcome), *(count_entry(counts[cell]) for cell in CELLS)]
-        for metric in metrics:
-            value = float(metric(counts, outcome.parameters))
-            tip = metric.why_undefined(counts) if math.isnan(value) else None
-            row.append(Entry(metric_text(metric, value), value, str(tip or "")))
+        row += (value_entry(metric_estimate(metric, counts, outcome.parameters)) for metric in metrics)
         rows.append(row)
-    names = (column_name(metric) for metric in metrics)
+    names = (short_name_of(metric.key) for metric in metrics)
     return Grid([_("Threshold"), *(cell.upper() for cell in CELLS), *names], rows)
 
 
@@ -75,11 +74,18 @@ def pin_table(analysis: Analysis) -> Grid:
 
 def band_table(outcome: Outcome) -> Grid:
     subject, daily = outcome.target.subject, bool(outcome.parameters.volume)
-    headers = [_("Band"), _("Share"), _("Total"), subject.positive, str(subject.negative), _("A day")]
+    headers = [
+        _("Band"),
+        short_name_of("band_share"),
+        _("Total"),
+        subject.positive,
+        str(subject.negative),
+        _("A day"),
+    ]
     rows = [
         [
             Entry(_(BAND_NAMES[band.name])),
-            Entry(share_text(band.share), band.share),
+            number_entry("band_share", band.share),
             *map(count_entry, (band.total, band.positives, band.negatives, band.per_day)),
         ][: 5 + daily]
         for band in outcome.bands
@@ -89,15 +95,16 @@ def band_table(outcome: Outcome) -> Grid:
 
 def consequences(outcome: Outcome) -> list[tuple[str, Entry]]:
     """The cost and the daily figures, as far as costs and a volume are given."""
-    costs = asdict(outcome.cost).items() if outcome.cost else ()
-    figures = [
-        (_(COST_NAMES[key]), Entry(amount_text(value), value))
-        for key, value in costs
-        if not math.isnan(value)
+    values = {}
+    if cost := outcome.cost:
+        values["cost"] = cost.total
+        values["cost_per_case"] = cost.per_case
+        values["cost_per_day"] = cost.per_day
+        values["saving_against_all"] = cost.saving_against_all
+        values["saving_against_none"] = cost.saving_against_none
+    values["flagged_per_day"] = outcome.per_day(outcome.counts.flagged)
+    values["caught_per_day"] = outcome.per_day(outcome.counts.tp)
+    values["missed_per_day"] = outcome.per_day(outcome.counts.fn)
+    return [
+        (name_of(key), number_entry(key, value)) for key, value in values.items() if not math.isnan(value)
     ]
-    if outcome.parameters.volume:
-        figures += [
-            (_(name), count_entry(outcome.per_day(getattr(outcome.counts, key))))
-            for key, name in DAILY_NAMES.items()
-        ]
-    return figures

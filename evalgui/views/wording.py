@@ -4,20 +4,22 @@ import math
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.class_set import ClassSet
+from evalgui.analysis.estimate import metric_estimate
 from evalgui.analysis.number_text import (
     count_text,
     exact_text,
     limit_text,
-    metric_text,
     percent_text,
     share_text,
     threshold_text,
+    value_text,
 )
 from evalgui.analysis.outcome import OperatingPoint, Outcome
+from evalgui.analysis.quantities import meaning_of
 from evalgui.analysis.target import Target
 from evalgui.core.counts import CELLS, Cell
 from evalgui.core.goals import Goal, NearMiss, Requirement
-from evalgui.core.metrics import METRICS, Metric, Parameters
+from evalgui.core.metrics import METRICS, Metric
 from evalgui.messages import N_, Message, _, listed, ngettext, quoted
 from evalgui.predictions.predictions import Predictions
 
@@ -29,14 +31,7 @@ CELL_NAMES: dict[Cell, str] = {
 }
 BAND_NAMES = {"flag": N_("Flag"), "review": N_("Review"), "pass": N_("Pass")}
 TASK_NAMES = {"binary": N_("Two classes"), "multiclass": N_("Multiclass"), "multilabel": N_("Multilabel")}
-COST_NAMES = {
-    "total": N_("Total cost"),
-    "per_case": N_("Cost per case"),
-    "per_day": N_("Cost a day"),
-    "saving_against_all": N_("Saving vs flagging all"),
-    "saving_against_none": N_("Saving vs flagging none"),
-}
-DAILY_NAMES = {"flagged": N_("Flags a day"), "tp": N_("Catches a day"), "fn": N_("Misses a day")}
+DAILY_NAMES = ("flagged", "tp", "fn")
 _ORIGINS = {
     "half": N_("The usual start for scores between 0 and 1."),
     "youden": N_("Starts at the best Youden's J, as the scores are not between 0 and 1."),
@@ -44,16 +39,6 @@ _ORIGINS = {
     "hard": N_("The file holds hard predictions, so there is no threshold to move."),
     "hand": N_("Set by hand."),
 }
-
-
-def metric_name(metric: Metric, parameters: Parameters) -> str:
-    uses_beta = "{beta}" in metric.formula
-    return f"{_(metric.name)} (β = {exact_text(parameters.beta)})" if uses_beta else _(metric.name)
-
-
-def column_name(metric: Metric) -> str:
-    """The name without what it adds in brackets, which are full-width in Chinese."""
-    return _(metric.name).partition(" (")[0].partition("（")[0]
 
 
 def explanation(metric: Metric, outcome: Outcome) -> str:
@@ -65,9 +50,8 @@ def explanation(metric: Metric, outcome: Outcome) -> str:
         volume=count_text(parameters.volume or 0),
         **{cell: count_text(counts[cell]) for cell in CELLS},
     )
-    value = outcome.value(metric.key)
-    reason = metric.why_undefined(counts) if math.isnan(value) else None
-    lines = [_(metric.meaning), "", symbols, f"= {filled}", f"= {metric_text(metric, value)} {reason or ''}"]
+    estimate = outcome.estimate(metric.key)
+    lines = [meaning_of(metric.key), "", symbols, f"= {filled}", f"= {estimate.text} {estimate.note}"]
     return "\n".join(lines).strip()
 
 
@@ -152,10 +136,9 @@ def shortfall_text(point: OperatingPoint, outcome: Outcome) -> str:
         return " ".join(
             _("{requirement} is not met: it is {value}.").format(
                 requirement=_capitalised(requirement_text(requirement)),
-                value=metric_text(metric, float(metric(point.counts, outcome.parameters))),
+                value=metric_estimate(METRICS[requirement.metric], point.counts, outcome.parameters).text,
             )
             for requirement in point.unmet
-            for metric in [METRICS[requirement.metric]]
         )
     if point.solution and point.solution.misses:
         nearest = (_miss_text(miss, outcome.target) for miss in point.solution.misses)
@@ -177,7 +160,6 @@ def _capitalised(text: str) -> str:
 
 
 def _miss_text(miss: NearMiss, target: Target) -> str:
-    metric = METRICS[miss.requirement.metric]
     template = (
         _("With the other requirements met, the nearest to {requirement} is {value}, at {threshold}.")
         if miss.others_met
@@ -185,7 +167,7 @@ def _miss_text(miss: NearMiss, target: Target) -> str:
     )
     return template.format(
         requirement=requirement_text(miss.requirement),
-        value=metric_text(metric, miss.value),
+        value=value_text(miss.requirement.metric, miss.value),
         threshold=threshold_text(miss.threshold, target.ranking),
     )
 

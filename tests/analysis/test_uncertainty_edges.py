@@ -56,8 +56,8 @@ def test_no_awkward_file_gets_a_wrong_interval(seed):
     for topic in (topics.auc, topics.resampled_areas, topics.resampled_rates):
         found |= answer(topic)
     for estimate in [*answer(topics.areas), *metric_estimates(analysis, analysis.outcome)]:
-        limits = estimate.interval_in(found)
-        if limits.exists:
+        limits = estimate.with_interval_from(found).interval
+        if limits.exists and not math.isnan(estimate.value):
             slack = 1e-9 * max(abs(estimate.value), 1)
             assert limits.low - slack <= estimate.value <= limits.high + slack, estimate.key
             assert limits.low < limits.high or limits.caveat, estimate.key

@@ -33,7 +33,7 @@ def test_the_heat_map_and_the_confused_pairs_open_their_rows(at_animals):
     assert user.column(1) == ["0.35"]
     assert "33.3% of the row" in heat.accessibleDescription()
     user.tab("Most confused")
-    assert user.table("confused_table") == [["cat", "dog", "1", "33.3%"], ["fox", "cat", "1", "50.0%"]]
+    assert user.table("confused_table") == [["cat", "dog", "1", "0.3333"], ["fox", "cat", "1", "0.5000"]]
     user.click_row("confused_table", 1)
     assert user.table("rows_table") == [["fox", "0.4", "0.25", "0.35"]]
 

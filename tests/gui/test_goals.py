@@ -144,9 +144,9 @@ def test_a_review_band_is_typed_dragged_or_set_by_goal_or_capacity(user, write):
     user.click("add_review")
     user.type("review_threshold_edit", "0.5")
     assert user.table("band_table") == [
-        ["Flag", "20.0%", "2", "2", "0", "200"],
-        ["Review", "30.0%", "3", "1", "2", "300"],
-        ["Pass", "50.0%", "5", "1", "4", "500"],
+        ["Flag", "0.2000", "2", "2", "0", "200"],
+        ["Review", "0.3000", "3", "1", "2", "300"],
+        ["Pass", "0.5000", "5", "1", "4", "500"],
     ]
     user.click_row("band_table", 1)
     assert user.column() == list("cde")

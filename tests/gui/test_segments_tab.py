@@ -38,7 +38,7 @@ def figures(user, name, table="segments_table"):
 
 def recalls(frame, column, threshold):
     groups = frame.fillna({column: "(missing)"}).groupby(column)
-    return {name: f"{recall_score(rows.label, rows.score >= threshold):.3f}" for name, rows in groups}
+    return {name: f"{recall_score(rows.label, rows.score >= threshold):.4f}" for name, rows in groups}
 
 
 def click_segment(user, row):
@@ -97,7 +97,7 @@ def test_a_period_is_picked_from_its_plot_by_mouse_or_keys(opened, frame):
     user.press(Key.Key_Right)
     rows = frame[frame.month == "2025-02"]
     assert (
-        f"AUC: {roc_auc_score(rows.label, rows.score):.3f}" in user["segments_plot_1"].accessibleDescription()
+        f"AUC: {roc_auc_score(rows.label, rows.score):.4f}" in user["segments_plot_1"].accessibleDescription()
     )
     user.press(Key.Key_Return)
     assert (sum(user.cells), user.text("threshold_edit")) == (len(rows), "0.5")
@@ -130,7 +130,7 @@ def test_a_fixed_prevalence_is_typed_and_a_bad_one_is_refused(opened, frame):
     user.type("segments_fixed_prevalence", "50%")
     rows = frame[frame.shop == "north"]
     recall, alarms = ((rows.score[rows.label == label] >= 0.5).mean() for label in (1, 0))
-    assert figures(user, "Precision at 50.0%")["north"] == f"{recall / (recall + alarms):.3f}"
+    assert figures(user, "Precision at 50.0%")["north"] == f"{recall / (recall + alarms):.4f}"
     user.type("segments_fixed_prevalence", "lots")
     assert "“lots”" in user.text("segments_notes")
     assert user.window.session.choices.split.fixed_prevalence == 0.5
@@ -173,7 +173,7 @@ def test_a_second_file_stands_beside_the_first_and_is_kept_in_the_project(opened
     user.tab("Segments")
     user.browse_to(tmp_path / "later.csv")
     user.click("second_file_button")
-    expected = f"{recall_score(second.label, second.score >= float(user.text('threshold_edit'))):.3f}"
+    expected = f"{recall_score(second.label, second.score >= float(user.text('threshold_edit'))):.4f}"
     assert figures(user, "later.csv", "second_file_table")["Recall"] == expected
     project = user.save_as("work.evalgui")
     user.press(Key.Key_S, CONTROL)
@@ -204,3 +204,17 @@ def test_every_tab_shows_a_segment_even_of_one_class(opened, frame, label):
         user.tab(name)
         assert user.cells == cells and not user.shown(QMessageBox), name
     assert user.text("data_summary").startswith("40 rows")
+
+
+def test_a_doubtful_interval_is_marked_and_the_mark_is_explained(opened, frame, tmp_path):
+    user = opened(frame.head(60), by="shop")
+    user.tab("Segments")
+    model = user["segments_table"].model()
+    assert model.index(0, 3).data(Qt.ItemDataRole.AccessibleTextRole).endswith("*")
+    assert user.text("segments_doubt") == "* may be too narrow"
+    user.choose("segments_form", "Plot")
+    assert not user.shown(name="segments_doubt")
+    user.browse_to(tmp_path / "first.csv")
+    user.click("second_file_button")
+    assert any(row[4].endswith("*") for row in user.table("second_file_table"))
+    assert user.shown(name="segments_doubt")

@@ -26,7 +26,7 @@ def visits(write):
 
 def wilson(hits, misses, confidence=0.95):
     low, high = stats.binomtest(int(hits), int(hits + misses)).proportion_ci(confidence, "wilson")
-    return f"{low:.4f} – {high:.4f}"
+    return f"{low:.4f}–{high:.4f}"
 
 
 def width(text):
@@ -60,7 +60,7 @@ def test_the_first_screen_resamples_nothing(user, visits):
 
 def test_few_errors_are_marked_and_explained(at_payments):
     assert at_payments.text("recall_interval") == wilson(3, 1) + "*"
-    assert "too few errors" in at_payments.text("interval_doubt")
+    assert at_payments.text("interval_doubt") == "* may be too narrow"
 
 
 def test_the_tick_guarantees_a_goal_and_outlives_a_change_of_it(user, visits):
@@ -153,7 +153,7 @@ def test_classes_and_averages_have_intervals(user, write, text, first):
     user.open(write(text))
     user.tab("Uncertainty")
     name, _precision, recall, *_ = user.table("interval_table")[0]
-    assert (name, recall) == (first, "0.208–0.939*")  # Wilson's for two of three
+    assert (name, recall) == (first, "0.2077–0.9385*")  # Wilson's for two of three
     user.click("bootstrap_tick", TICK)
-    macro = next(row for row in user.table("interval_table") if row[0] == "Macro")
+    macro = next(row for row in user.table("interval_table") if row[0] == "Macro average")
     assert width(macro[3]) > 0

@@ -12,6 +12,8 @@ import evalgui
 from evalgui.analysis.analysis import analyse
 from evalgui.analysis.options import Options
 from evalgui.analysis.samples import SAMPLES
+from evalgui.analysis.segments import results, second_file
+from evalgui.analysis.segments.segment_cells import count_segments
 from evalgui.cli import run
 from evalgui.messages import InputError
 from evalgui.report.json_report import as_text, json_report
@@ -355,5 +357,30 @@ def test_the_flags_give_readable_tables_and_ask_for_the_order_of_dates(saved, ca
     assert run([*words, "--date-order", "dmy", "--try-on", str(saved(frame[:900], "later.csv"))]) == 0
     out, rows = capsys.readouterr().out, frame[frame.month == "01/03/2025"]
     line = next(line for line in out.splitlines() if line.startswith("2025-03"))
-    assert {f"{len(rows):,}", f"{roc_auc_score(rows.label, rows.score):.3f}"} <= set(line.split())
+    assert {f"{len(rows):,}", f"{roc_auc_score(rows.label, rows.score):.4f}"} <= set(line.split())
     assert "later.csv" in out.partition("score on a second file")[2]
+
+
+@pytest.mark.parametrize("output", [["--format", "json"], ["--format", "text"], ["--output", "out.xlsx"]])
+def test_one_report_counts_the_segments_and_each_file_once(saved, monkeypatch, tmp_path, output):
+    passes = []
+
+    def counting(target, threshold, codes, size, progress):
+        passes.append(len(codes))
+        return count_segments(target, threshold, codes, size, progress)
+
+    for module in (results, second_file):
+        monkeypatch.setattr(module, "count_segments", counting)
+    monkeypatch.chdir(tmp_path)
+    first, second = str(saved(payments(400))), str(saved(payments(300, 1), "second.csv"))
+    roles = ["--label", "label", "--score", "score"]
+    assert run(["report", first, *roles, "--by", "shop", "--try-on", second, *output]) == 0
+    assert sorted(passes) == [300, 400, 400]
+
+
+@pytest.mark.parametrize("worse", ["first", "second"])
+def test_only_a_worse_second_file_is_said_to_rank_worse(report, saved, worse):
+    frames = {"first": payments(), "second": payments(seed=1)}
+    frames[worse]["score"] = np.random.default_rng(0).permutation(frames[worse].score)
+    found = report(frames["first"], try_on=str(saved(frames["second"], "second.csv")))
+    assert ("trial_ranks_worse" in {notice["code"] for notice in found["notices"]}) == (worse == "second")

@@ -31,7 +31,7 @@ def test_a_goal_out_of_reach_shows_no_matrix(report):
 
 def test_costs_and_bands_appear_only_when_asked_for(report):
     asked = report(threshold=0.8, review_threshold=0.3, cost="fn=amount", volume=1000)
-    for part in ("Total cost 504", "Misses a day 200", "Review 50.0% 5 2 3 500"):
+    for part in ("Total cost 504", "Misses a day 200", "Review 0.5000 5 2 3 500"):
         assert part in asked
     assert "Total cost" not in report()
 

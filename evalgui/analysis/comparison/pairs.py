@@ -28,12 +28,12 @@ def has_models(analysis: Analysis) -> bool:
 
 
 def pairs_of(analysis: Analysis) -> list[Pair]:
-    """In column order."""
+    """List every two models, in the order of their columns."""
     return list(combinations(analysis.targets, 2)) if has_models(analysis) else []
 
 
 def first_target(analysis: Analysis) -> Target:
-    """For what all models share: the rows, their classes and how they were drawn."""
+    """Give one model, to read what all share: the rows, their classes and how they were drawn."""
     return next(iter(analysis.targets.values()))
 
 
@@ -42,7 +42,7 @@ def why_unpaired(analysis: Analysis) -> Message | None:
 
 
 def auc_tests(analysis: Analysis, progress: Progress = unwatched) -> Tests:
-    """DeLong's."""
+    """Compare the AUCs of every two models by DeLong's test."""
     first, confidence = first_target(analysis).subject, analysis.choices.uncertainty.confidence
     if reason := why_unpaired(analysis) or first_target(analysis).why_undefined("roc_auc"):
         return _untested(analysis, "roc_auc", reason)
@@ -57,7 +57,7 @@ def auc_tests(analysis: Analysis, progress: Progress = unwatched) -> Tests:
 
 
 def precision_tests(analysis: Analysis, progress: Progress = unwatched) -> Tests:
-    """Of average precision, by the paired bootstrap."""
+    """Compare the average precisions of every two models by the paired bootstrap."""
     first, plan = first_target(analysis), analysis.choices.uncertainty.plan
     reason = why_unpaired(analysis) or first.why_undefined("roc_auc")
     if reason or plan is None:
@@ -97,7 +97,7 @@ def flags_state(analysis: Analysis, name: str) -> Hashable:
 
 
 def threshold_tests(analysis: Analysis, progress: Progress = unwatched) -> Discords:
-    """McNemar's, with each model at its own threshold, on the file's own rows."""
+    """Run McNemar's test on the file's own rows, with each model at its own threshold."""
     first, pairs = first_target(analysis).subject, pairs_of(analysis)
     reason = why_unpaired(analysis)
     usable = [name for name in analysis.targets if not reason and analysis.outcome_of(name)]

@@ -6,16 +6,18 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.estimate import Estimate
 from evalgui.analysis.lazy import lazy
 from evalgui.analysis.outcome import Outcome
+from evalgui.analysis.quantities import AREAS
+from evalgui.analysis.segments.judged_subset import JudgedSubset
 from evalgui.analysis.segments.segment_cells import SegmentCells, count_segments
 from evalgui.analysis.segments.standing import Standing, standings_in
-from evalgui.analysis.subsets.partition import Partition, shown_name
+from evalgui.analysis.subsets.partition import Partition
 from evalgui.core.arrays import Floats, ratio
 from evalgui.core.counts import Counts
 from evalgui.core.goals import Requirement
 from evalgui.core.metrics import METRICS, Parameters
-from evalgui.core.uncertainty import interval
 from evalgui.core.uncertainty.cell_sums import Cells
 from evalgui.core.uncertainty.interval import Interval
 from evalgui.core.uncertainty.rates import CLOSED_FORMS, RateIntervals
@@ -23,15 +25,18 @@ from evalgui.messages import Message
 from evalgui.predictions.segments.grouping import Segments
 from evalgui.progress import Progress, stage, unwatched
 
-AREAS = ("roc_auc", "average_precision", "fixed_average_precision")
+_OF_SCORES = (*AREAS, "fixed_average_precision")
 _NO_SCORES = Message("no_scores", "There are only hard predictions, and no scores to draw a curve from.")
 _NO_WEIGHT = Message("no_weight", "Every row has a weight of zero.")
 # Sums tp, fp, fn and tn so that the share of positives takes the place of recall.
 _BY_CLASS = np.array([[1, 0, 1, 0], [0, 0, 0, 0], [0, 1, 0, 1], [0, 0, 0, 0]])
 
 
-class Group:
-    """Its figures are the metrics, `prevalence`, `psi`, the areas, and `fixed_precision`."""
+class Group(JudgedSubset):
+    """One target in a segment or a file. Each estimate is computed when it is first asked for.
+
+    It has the metrics, the areas, `prevalence`, `psi`, `fixed_precision` and `fixed_average_precision`.
+    """
 
     def __init__(
         self,
@@ -41,23 +46,20 @@ class Group:
         parameters: Parameters,
         fixed: float | None,
     ) -> None:
-        self.name, self.standing, self.counts = name, standing, counted.counts
+        super().__init__(name, standing.rows, standing.is_small, {})
+        self.standing, self.counts = standing, counted.counts
         self._counted, self._parameters, self._fixed = counted, parameters, fixed
-        self._intervals: dict[str, Interval] = {}
 
-    @property
-    def title(self) -> str:
-        return shown_name(self.name)
-
-    @property
-    def rows(self) -> int:
-        return self.standing.rows
-
-    @property
-    def is_small(self) -> bool:
-        return self.standing.is_small
+    def estimate(self, key: str) -> Estimate:
+        if key not in self.estimates:
+            if math.isnan(value := self.value(key)):
+                self.estimates[key] = Estimate(key, value, self._why_undefined(key))
+            else:
+                self.estimates[key] = Estimate(key, value, interval=self._interval(key))
+        return self.estimates[key]
 
     def value(self, key: str) -> float:
+        """Quicker than `estimate`, for sorting thousands of segments."""
         counts = self.counts
         if key in self.standing.values:
             return float(self.standing.values[key])
@@ -69,26 +71,18 @@ class Group:
             return float(METRICS["precision"](Counts(counts.tp * up, counts.fp * down, 0.0, 0.0)))
         return float(METRICS[key](counts, self._parameters))
 
-    def why_undefined(self, key: str) -> Message:
+    def _why_undefined(self, key: str) -> Message:
         counts = self.counts
         if not counts.total:
             return _NO_WEIGHT
         if key in METRICS:
             return METRICS[key].why_undefined(counts) or _NO_WEIGHT
         one_class = METRICS["youden"].why_undefined(counts)
-        return one_class or (_NO_SCORES if key in AREAS else self.why_undefined("precision"))
+        return one_class or (_NO_SCORES if key in _OF_SCORES else self._why_undefined("precision"))
 
-    def interval(self, key: str) -> Interval | None:
-        """None for a figure that never has one."""
-        if key not in (*AREAS, *CLOSED_FORMS, "prevalence", "fixed_precision"):
-            return None
-        if key not in self._intervals:
-            self._intervals[key] = interval.UNDEFINED if math.isnan(self.value(key)) else self._interval(key)
-        return self._intervals[key]
-
-    def _interval(self, key: str) -> Interval:
-        if key in AREAS:
-            return self.standing.intervals[key]
+    def _interval(self, key: str) -> Interval | None:
+        if key not in (*CLOSED_FORMS, "prevalence", "fixed_precision"):
+            return self.standing.intervals.get(key)
         cells, (up, down) = self._counted.cells, self._counted.scale
         if key == "prevalence":
             found = self._rates_of(_by_class(cells)).of("recall")._replace(caveat=None)
@@ -147,8 +141,13 @@ def partition_of(analysis: Analysis, progress: Progress = unwatched) -> Partitio
 
 
 def segment_results(analysis: Analysis, name: str, progress: Progress = unwatched) -> SegmentResults:
-    """One target in every segment, at the threshold of all rows."""
-    whole, choices = analysis.whole, analysis.choices
+    """One target in every segment, at the threshold of all rows. An analysis counts them only once."""
+    whole = analysis.whole
+    return whole.memo(("segments", name), lambda: _count(whole, name, progress))
+
+
+def _count(whole: Analysis, name: str, progress: Progress) -> SegmentResults:
+    choices = whole.choices
     assert choices.split is not None
     partition, outcome = partition_of(whole, stage(progress, 0, 0.4)), whole.nearest_outcome(name)
     target, fixed = outcome.target, choices.split.fixed_prevalence

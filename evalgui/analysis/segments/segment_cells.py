@@ -58,9 +58,8 @@ def count_segments(
         if pairs:
             pairs.add(block, cell, weights)
     scale = target.ranking.scale
-    sums, squared = (
-        own.reshape(size, 4).tolist() for own in (totals, squares if design.is_weighted else totals)
-    )
+    sums = totals.reshape(size, 4).tolist()
+    squared = (squares if design.is_weighted else totals).reshape(size, 4).tolist()
     paid_in = (costs.reshape(size, 4) @ np.tile(scale, 2)).tolist() if target.costs else [math.nan] * size
     products = pairs.products(size).tolist() if pairs else [None] * size
     for own, square, cost, product in zip(sums, squared, paid_in, products, strict=True):

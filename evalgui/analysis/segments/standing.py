@@ -5,13 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from evalgui.analysis.quantities import AREAS
 from evalgui.analysis.segments.shift import ENOUGH_ROWS, Baseline
 from evalgui.analysis.subject import Subject
 from evalgui.analysis.subsets.applied import SegmentTarget
 from evalgui.analysis.subsets.partition import Partition
 from evalgui.analysis.subsets.subset import subset
 from evalgui.analysis.target import Target
-from evalgui.analysis.uncertainty.intervals import auc_interval, resampled_area_intervals
+from evalgui.analysis.uncertainty.intervals import auc_intervals, resampled_area_intervals
 from evalgui.analysis.uncertainty_settings import Settings
 from evalgui.core.arrays import in_parallel, picked
 from evalgui.core.uncertainty.interval import Interval
@@ -49,8 +50,8 @@ def standing_of(
 ) -> Standing:
     subject, ranking = target.subject, target.subject.ranking
     settings = Settings(settings.confidence, settings.bootstrap, settings.seed)
-    values = vars(target.areas) | {"psi": baseline.psi(ranking)}
-    intervals = {"roc_auc": auc_interval(subject, settings.confidence, progress)}
+    values = {key: getattr(target.areas, key) for key in AREAS} | {"psi": baseline.psi(ranking)}
+    intervals = auc_intervals(subject, settings.confidence, progress)
     intervals |= resampled_area_intervals(target, settings, progress)
     if fixed:
         at_fixed, values["fixed_average_precision"] = Target(subject, {}, fixed), math.nan

@@ -27,7 +27,6 @@ from evalgui.core.uncertainty.whole_draws import Plan
 from evalgui.messages import Message
 from evalgui.progress import Progress, stage, unwatched
 
-_NO_METHOD = Interval(reason=Message("no_method", "No interval is offered for this figure."))
 _RARE_CLASSES = Message("few_rows", "Some classes have very few rows, so it may be too narrow.")
 # With one answer a row, these all equal the accuracy.
 _AS_ACCURACY = (("micro", "precision"), ("micro", "recall"), ("micro", "f1"), ("weighted", "recall"))
@@ -70,14 +69,12 @@ def _as_in_table(overview: Overview, index: int) -> Target:
 
 
 def class_rates(overview: Overview, index: int) -> Intervals:
-    """Of one class's metrics under the table's rule, as far as they need no bootstrap."""
+    """Give the intervals of one class's metrics that need no bootstrap, under the table's rule."""
     parameters = overview.analysis.choices.parameters
     if not overview.is_multilabel:
         return RateIntervals(_cells(overview, index), None, parameters, parameters.confidence).all()
-    outcome = overview.analysis.nearest_outcome(overview.names[index])
-    return (
-        rate_intervals(outcome.target, outcome.threshold, parameters) if _is_reached(overview, index) else {}
-    )
+    outcome = overview.analysis.outcome_of(overview.names[index])
+    return rate_intervals(outcome.target, outcome.threshold, parameters) if outcome else {}
 
 
 def class_intervals(overview: Overview, progress: Progress = unwatched) -> ClassIntervals:
@@ -88,11 +85,10 @@ def class_intervals(overview: Overview, progress: Progress = unwatched) -> Class
         own, target = stage(progress, index / size / 3, (index + 1) / size / 3), _as_in_table(overview, index)
         own(0)
         found = area_intervals(target, settings, own) | class_rates(overview, index)
-        if overview.is_multilabel and _is_reached(overview, index):
-            threshold = overview.analysis.nearest_outcome(name).threshold
-            found |= resampled_intervals(target, threshold, choices.parameters, settings, own)
-        elif not overview.is_multilabel:
+        if not overview.is_multilabel:
             found |= {key: interval.NEEDS_BOOTSTRAP for key in RESAMPLED if key != "cost"}
+        elif outcome := overview.analysis.outcome_of(name):
+            found |= resampled_intervals(target, outcome.threshold, choices.parameters, settings, own)
         per_class.append(found)
 
     values = overview.averages | {"overall": overview.overall(stage(progress, 1 / 3, 0.4))}
@@ -107,7 +103,7 @@ def class_intervals(overview: Overview, progress: Progress = unwatched) -> Class
         if (kind, key) in exact:
             return RateIntervals(right, None, choices.parameters, settings.confidence).of("recall")
         if key == "roc_auc_hand_till":
-            return _NO_METHOD
+            return interval.NO_METHOD
         if plan is None:
             return interval.NEEDS_BOOTSTRAP
         evidence, caveat = _evidence(kind, [count for count in cases if count], right)

@@ -1,7 +1,6 @@
 """The intervals of one target. They respect counts, weights, clusters and the prevalence."""
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -42,12 +41,12 @@ def rates_at(
 def rate_intervals(
     target: Target, threshold: float, parameters: Parameters, progress: Progress = unwatched
 ) -> Intervals:
-    """Of the metrics at a threshold that need no bootstrap."""
+    """Give the intervals of the metrics at a threshold that need no bootstrap."""
     return rates_at(target, threshold, parameters, progress).all()
 
 
 def _with_slack(found: Interval, ranking: Ranking, area: str, value: float, most: float = 1.0) -> Interval:
-    """Where a tally has grouped the scores, the area itself is known only within bounds."""
+    """Widen an interval where a tally has grouped the scores, so the area is known only within bounds."""
     if not (found.exists and (bounds := area_bounds(ranking).get(area))):
         return found
     low, high = found.low - max(value - bounds[0], 0), found.high + max(bounds[1] - value, 0)
@@ -68,32 +67,19 @@ def auc_intervals(subject: Subject, confidence: float, progress: Progress = unwa
     return dict(zip(("roc_auc", "roc_auc_logit"), widened, strict=True))
 
 
-def auc_interval(subject: Subject, confidence: float, progress: Progress = unwatched) -> Interval:
-    return auc_intervals(subject, confidence, progress)["roc_auc"]
-
-
-@dataclass(frozen=True)
-class PartialArea:
-    span: PartialRange
-    raw: float
-
-    @property
-    def standardised(self) -> float:
-        return self.span.standardised(self.raw)
-
-
-def partial_area(subject: Subject, span: PartialRange, progress: Progress = unwatched) -> PartialArea:
+def partial_area(subject: Subject, span: PartialRange, progress: Progress = unwatched) -> float:
+    """The partial AUC before it is standardised."""
     if not subject.has_scores:
-        return PartialArea(span, math.nan)
-    return PartialArea(span, subject.memo(span, lambda: partial_auc(subject.ranking, span, progress)))
+        return math.nan
+    return subject.memo(span, lambda: partial_auc(subject.ranking, span, progress))
 
 
 def resampled_area_intervals(target: Target, settings: Settings, progress: Progress = unwatched) -> Intervals:
-    """Of average precision and, where a range is set, of both forms of the partial AUC."""
+    """Give the intervals of average precision and, where a range is set, of both partial AUCs."""
     span, plan = settings.partial, settings.plan
     values = {"average_precision": target.areas.average_precision}
     if span:
-        values["partial_auc"] = partial_area(target.subject, span).raw
+        values["partial_auc"] = partial_area(target.subject, span)
     if not target.has_scores:
         found = dict.fromkeys(values, interval.UNDEFINED)
     elif plan is None:
@@ -134,7 +120,7 @@ def resampled_intervals(
     settings: Settings,
     progress: Progress = unwatched,
 ) -> Intervals:
-    """Of the metrics at a threshold that have no closed form."""
+    """Give the intervals of the metrics at a threshold that need the bootstrap."""
     if (plan := settings.plan) is None:
         keys = (key for key in bootstrap.RESAMPLED if key != "cost" or target.costs)
         return dict.fromkeys(keys, interval.NEEDS_BOOTSTRAP)
@@ -147,7 +133,7 @@ def resampled_intervals(
 
 
 def outcome_intervals(outcome: Outcome, settings: Settings, progress: Progress = unwatched) -> Intervals:
-    """All that a target has. A goal out of reach has no threshold, which leaves the areas."""
+    """Give all of a target's intervals, or only those of the areas where its goal is out of reach."""
     target, threshold, parameters = outcome.target, outcome.threshold, outcome.parameters
     found = area_intervals(target, settings, stage(progress, 0, 0.7))
     if not outcome.main.is_reached:

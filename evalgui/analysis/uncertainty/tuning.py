@@ -21,7 +21,7 @@ def is_tuned(analysis: Analysis, name: str) -> bool:
 
 
 def optimism_of(analysis: Analysis, name: str, progress: Progress = unwatched) -> Optimism | None:
-    """Of the goal's threshold, even where another has since been set by hand."""
+    """Estimate how the goal's threshold does on new data, even if another has been set by hand."""
     plan, outcome = analysis.choices.uncertainty.plan, analysis.nearest_outcome(name)
     if plan is None or not is_tuned(analysis, name):
         return None

@@ -31,7 +31,7 @@ class DecisionCurve(NamedTuple):
 
 
 def decision_curve(ranking: Ranking, steps: int = 100) -> DecisionCurve:
-    """At each multiple of 1/`steps` between 0 and 1, treating the rows with at least that probability."""
+    """Compute the net benefit of treating from each multiple of 1/`steps` between 0 and 1 upwards."""
     multiples = np.arange(1, steps)
     risks = multiples / steps
     treated = ranking.counts_at(ranking.cut(level_of_fraction(ranking, multiples, steps)))

@@ -60,7 +60,7 @@ def bin_intervals(
 def estimate_interval(
     estimate: Coefficient, runs: list[Runs], sample: Sample, scale: tuple[float, float], confidence: float
 ) -> Interval:
-    """`scale` is what the classes were rescaled by; it adds no evidence."""
+    """Give the interval of the slope or the intercept. `scale` rescales the classes, and adds no evidence."""
     if estimate.reason:
         return interval.UNDEFINED
     if sample.fewest_cases < 1 + 1e-9:

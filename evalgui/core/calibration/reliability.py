@@ -21,7 +21,7 @@ BIN_COUNT = 10
 
 
 def probability(ranking: Ranking, level: Numbers) -> Numbers:
-    """Of the positive class, at a level."""
+    """Give the probability of the positive class at a level."""
     return level + float(ranking.lower_is_positive)
 
 
@@ -99,7 +99,7 @@ def losses(ranking: Ranking, progress: Progress = unwatched) -> Losses:
 
 
 def base_rate_losses(prevalence: float) -> Losses:
-    """Those of a model that gives every row the share of positives."""
+    """Give the losses of a model that gives every row the share of positives."""
     entropy = -sum(share * math.log(share) for share in (prevalence, 1 - prevalence) if share > 0)
     return Losses(prevalence * (1 - prevalence), entropy + 0.0)
 
@@ -139,7 +139,7 @@ def equal_counts(ranking: Ranking) -> list[float]:
 
 
 def bins(ranking: Ranking, tops: list[float], progress: Progress = unwatched) -> list[Bin]:
-    """Those that hold any weight, ascending."""
+    """List the bins that hold any weight, in ascending order."""
     found = []
     for index, (low, high) in enumerate(pairwise([-math.inf, *tops])):
         start, stop = ranking.cut_above(low), ranking.cut_above(high)

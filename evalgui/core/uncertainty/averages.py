@@ -18,7 +18,7 @@ _STEPS = 128
 def resampled_cells(
     actual: Booleans, flagged: Booleans, design: Design, plan: Plan, progress: Progress
 ) -> Tally:
-    """Its middle cut is the decision."""
+    """Resample a decision's cells. The result has three cuts, and the middle one is the decision."""
     batches = resampled_sums(design, cell_numbers(actual, flagged), len(CELLS), plan, progress)
     tp, fp, fn, tn = np.concatenate([sums[0] for (sums,) in batches]).T
     return Tally(np.column_stack([0 * tp, tp, tp + fn]), np.column_stack([0 * fp, fp, fp + tn]))

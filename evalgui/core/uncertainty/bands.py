@@ -49,7 +49,7 @@ def _heights(tally: Tally, prevalence: float | None, is_mixed: Booleans) -> tupl
 def curve_bands(
     sample: Sample, prevalence: float | None, plan: Plan, progress: Progress = unwatched
 ) -> dict[str, CurveBand]:
-    """By `roc` and `pr`. Needs two or more cases of each class."""
+    """Give the bands of the curves `roc` and `pr`. This needs two or more cases of each class."""
     ranking, z = sample.ranking, normal_quantile(plan.confidence)
     cuts = curve_cuts(ranking)
     highest, lowest = (

@@ -53,7 +53,7 @@ def roc_auc_of(tally: Tally) -> Floats:
 
 
 def precisions_of(tally: Tally, prevalence: float | None) -> Floats:
-    """At each cut; 0 where nothing is flagged."""
+    """Give each sample's precision at each cut, and 0 where nothing is flagged."""
     fp = tally.fp
     if prevalence:
         up, down = tally.scales(prevalence, 1.0)
@@ -153,7 +153,7 @@ def area_intervals(
     plan: Plan,
     progress: Progress = unwatched,
 ) -> dict[str, Interval]:
-    """Of `average_precision` and, with a `span`, of the raw `partial_auc`; `values` are the file's own."""
+    """Bootstrap `average_precision` and, with a `span`, the raw `partial_auc`, around the file's `values`."""
     if not sample.ranking.has_both_classes:
         return dict.fromkeys(values, interval.TOO_LITTLE)
     precisions, partials, cuts = [], [], curve_cuts(sample.ranking)
@@ -209,7 +209,7 @@ def threshold_intervals(
     plan: Plan,
     progress: Progress = unwatched,
 ) -> dict[str, Interval]:
-    """For the metrics without a closed form. `ranking` is the sample's, under the costs and prevalence."""
+    """Bootstrap the metrics in `RESAMPLED`. `ranking` is the sample's, under the costs and prevalence."""
     cuts = cuts_at(ranking, np.array([ranking.turn(threshold)]))
     cells, seen = cells_at(sample, threshold, stage(progress, 0, 0.3)), ranking.counts(threshold)
     batches = [
@@ -231,7 +231,7 @@ def metric_intervals(
     plan: Plan,
     prices: Mapping[Cell, float] | None = None,
 ) -> dict[str, Interval]:
-    """`batches` are samples at three cuts, of which the decision is the middle one."""
+    """Turn samples into intervals. Each of `batches` has three cuts, and the middle one is the decision."""
     rates, found = RateIntervals(cells, prevalence, parameters, plan.confidence), {}
     for key in RESAMPLED:
         if key != "cost" or isinstance(batches[0].cost, np.ndarray):

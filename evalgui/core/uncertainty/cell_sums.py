@@ -14,7 +14,7 @@ TP, FP, FN, TN = range(4)
 
 @dataclass(frozen=True)
 class Cells:
-    """In the order tp, fp, fn, tn, and in the file's own mix."""
+    """The sums that intervals need, in the order tp, fp, fn, tn, and before any prevalence."""
 
     totals: Sequence[float]
     squares: Sequence[float]  # of the rows' weights
@@ -22,7 +22,7 @@ class Cells:
     is_weighted: bool = False
 
     def covariance(self, first: dict[int, float], second: dict[int, float]) -> float:
-        """Of two sums of cells, each given as its coefficients."""
+        """Give the covariance of two sums of cells, each given as its coefficients."""
         if self.products is None:
             return sum(value * second.get(cell, 0) * self.squares[cell] for cell, value in first.items())
         products = self.products
@@ -64,7 +64,7 @@ def cell_numbers(actual: Booleans, flagged: Booleans) -> Integers:
 
 
 def cells_of(actual: Booleans, flagged: Booleans, design: Design) -> Cells:
-    """For decisions that no threshold makes, such as the class with the highest score."""
+    """Sum the cells of a decision that no threshold makes, such as the class with the highest score."""
     cell = cell_numbers(actual, flagged)
     totals = squares = np.bincount(cell, design.weights, 4).astype(float)
     if design.is_weighted:

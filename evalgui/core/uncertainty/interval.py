@@ -39,6 +39,8 @@ UNEVEN_WEIGHTS = Message("uneven_weights", "A few rows carry much of the weight,
 UNDEFINED = Interval(reason=Message("undefined", "The value itself is undefined."))
 NEEDS_BOOTSTRAP = Interval(reason=Message("needs_bootstrap", "Its interval needs the bootstrap."))
 OF_THIS_FILE = Interval(reason=Message("of_this_file", "It is a count in this file, not an estimate."))
+NO_METHOD = Interval(reason=Message("no_method", "No interval is offered for this figure."))
+NOT_YET = Interval(reason=Message("not_yet", "Working…"))
 TOO_LITTLE = Interval(
     reason=Message("too_little", "An interval needs two or more independent cases of each class.")
 )

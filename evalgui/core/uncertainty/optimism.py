@@ -78,7 +78,7 @@ def optimism(
     plan: Plan,
     progress: Progress = unwatched,
 ) -> Optimism:
-    """`ranking` is the sample's under the costs and prevalence, and `threshold` is the goal's on all rows."""
+    """Solve the goal again on each sample. `ranking` and `threshold` are those of all rows, with costs."""
     keys = dict.fromkeys(
         [goal.metric, *(r.metric for r in goal.requirements), "precision", "recall", "specificity"]
     )

@@ -18,7 +18,7 @@ class Placements(NamedTuple):
 
 
 def placements(own: ClassScores, others: ClassScores, progress: Progress) -> Iterator[Placements]:
-    """In blocks, so that memory does not grow with the rows."""
+    """Place one class's rows among the other's, in blocks, so that memory does not grow with the rows."""
     for start in range(0, own.size, CACHE_BLOCK):
         progress(start / own.size)
         scores = own.scores[start : start + CACHE_BLOCK]

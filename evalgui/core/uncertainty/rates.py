@@ -50,7 +50,7 @@ class _Share(NamedTuple):
 
 
 class RateIntervals:
-    """`prevalence` rescales the classes. It is taken as known, and leaves each class's evidence as it is."""
+    """The intervals that need no bootstrap. A `prevalence` is taken as known, and adds no evidence."""
 
     def __init__(
         self, cells: Cells, prevalence: float | None, parameters: Parameters, confidence: float

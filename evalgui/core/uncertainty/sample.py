@@ -107,7 +107,7 @@ class Sample:
 
     @property
     def fewest_cases(self) -> float:
-        """In the smaller of the classes that have rows."""
+        """The number of independent cases in the smaller of the classes that have rows."""
         return min((cases for cases in self.cases if cases), default=0.0)
 
     @property

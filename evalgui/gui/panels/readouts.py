@@ -6,10 +6,9 @@ from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtWidgets import QFrame, QToolTip
 
 from evalgui.analysis.analysis import Analysis
-from evalgui.analysis.number_text import metric_text
+from evalgui.analysis.estimate import Estimate, metric_name
 from evalgui.analysis.outcome import Outcome
 from evalgui.core.metrics import METRICS, Metric
-from evalgui.core.uncertainty.interval import Interval
 from evalgui.core.uncertainty.rates import CLOSED_FORMS
 from evalgui.gui.panels.panel import Panel
 from evalgui.gui.view_state import ViewState
@@ -28,11 +27,11 @@ from evalgui.gui.widgets.basics import (
 )
 from evalgui.messages import _
 from evalgui.views import wording
-from evalgui.views.uncertainty import interval_wording as doubt
+from evalgui.views.grid import brief_doubt_legend, doubt_legend
 from evalgui.views.uncertainty import topics
-from evalgui.views.uncertainty.interval_tables import interval_of
+from evalgui.views.uncertainty.interval_wording import interval_name, interval_sentence
 
-_USUAL_INTERVAL = "0.0000 – 0.0000*"
+_USUAL_INTERVAL = "0.0000–0.0000*"
 
 
 class Readout(QFrame):
@@ -43,7 +42,7 @@ class Readout(QFrame):
         self.setObjectName(f"{metric.key}_row")
         self.setProperty("role", "readout")
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.interval: Interval | None = None
+        self.estimate = Estimate(metric.key, math.nan)
         self.name = ShortLabel()
         self.value = Label(bold=True)
         self.value.setObjectName(f"{metric.key}_readout")
@@ -64,14 +63,13 @@ class Readout(QFrame):
             self._limits_room.setFixedWidth(self.limits.fontMetrics().horizontalAdvance(limits) + 6)
 
     def show_outcome(self, outcome: Outcome) -> None:
-        key = self.shows.key
-        value = outcome.value(key)
-        self.value.setText(metric_text(self.shows, value))
-        self.limits.setText(doubt.readout_text(self.interval, key))
+        """Show `estimate`, which is of this outcome."""
+        self.value.setText(self.estimate.text)
+        self.limits.setText(self.estimate.interval_text)
         self.setAccessibleName(f"{self.name.text()}: {self.value.text()}")
         # Wording every formula at every step would slow a drag.
-        if self._is_pointed_at or math.isnan(value):
-            limits = doubt.interval_explanation(self.interval, key, outcome.parameters.confidence)
+        if self._is_pointed_at or math.isnan(self.estimate.value):
+            limits = interval_sentence(self.estimate, outcome.parameters.confidence)
             self.setToolTip(tip(f"{wording.explanation(self.shows, outcome)}\n\n{limits}".strip()))
             self.name.setToolTip("")  # so that the row's own shows
         if self._is_pointed_at:
@@ -124,27 +122,29 @@ class ReadoutsPanel(Panel):
         self._shown = [
             readout
             for readout in self._readouts
-            for metric in [readout.shows]
-            if choices.supports(metric) and (metric.basic or metric.key in in_goal or self._more.isChecked())
+            if choices.supports(readout.shows)
+            and (readout.shows.basic or readout.shows.key in in_goal or self._more.isChecked())
         ]
-        self._level.setText(doubt.interval_name(choices.uncertainty.confidence))
+        self._level.setText(interval_name(choices.uncertainty.confidence))
         for readout in self._readouts:
             readout.setVisible(readout in self._shown)
-            readout.name.setText(wording.metric_name(readout.shows, choices.parameters))
+            readout.name.setText(metric_name(readout.shows, choices.parameters))
 
     def follow(self, analysis: Analysis) -> None:
         outcome = analysis.outcome
         rates, resampled = self.result(topics.rates), self.result(topics.resampled_rates) or {}
         for readout in self._shown:
             key = readout.shows.key
-            readout.interval = rates.of(key) if rates and key in CLOSED_FORMS else interval_of(key, resampled)
+            intervals = {key: rates.of(key)} if rates and key in CLOSED_FORMS else resampled
+            readout.estimate = outcome.estimate(key).with_interval_from(intervals, is_complete=False)
             readout.show_outcome(outcome)
         longest = max([_USUAL_INTERVAL, *(readout.limits.text() for readout in self._shown)], key=len)
         for readout in self._shown:
             readout.make_room(longest)
-        if (legend := doubt.brief_doubt_legend(one.interval for one in self._shown)) != self._doubt.text():
+        legend = brief_doubt_legend() if any(one.estimate.doubt for one in self._shown) else ""
+        if legend != self._doubt.text():
             self._doubt.setText(legend)
-            self._doubt.setToolTip(tip(legend and doubt.doubt_legend()))
+            self._doubt.setToolTip(tip(legend and doubt_legend()))
 
     def _show_more(self, more: bool) -> None:
         self._more.setText(_("Fewer metrics") if more else _("More metrics"))

@@ -1,12 +1,13 @@
 """Calibration, net benefit and lift in a report."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.assessment import Assessment, mix_note, why_no_probabilities
-from evalgui.analysis.number_text import decimal_text
 from evalgui.analysis.outcome import Outcome
+from evalgui.analysis.quantities import meaning_of, name_of
 from evalgui.analysis.target import Target
 from evalgui.core.arrays import in_parallel
 from evalgui.core.calibration.benefit import gains_curve
@@ -17,7 +18,14 @@ from evalgui.report.json_values import Json
 from evalgui.report.parts import Part, Section
 from evalgui.views.calibration import calibration_plots, gains
 from evalgui.views.calibration.bins import bin_table
-from evalgui.views.calibration.calibration_figures import NAMES, reading_table, readings
+from evalgui.views.calibration.calibration_figures import (
+    FIGURES,
+    calibration_estimates,
+    calibration_table,
+    loss_estimates,
+    meaning_for,
+)
+from evalgui.views.estimate_entries import value_entry
 from evalgui.views.grid import Entry, Grid
 from evalgui.views.plot import Figure
 
@@ -30,7 +38,7 @@ def _is_detailed(analysis: Analysis) -> bool:
 
 
 def _assessed(analysis: Analysis, progress: Progress) -> dict[str, Assessment]:
-    """Of each target that has probabilities, computed on all cores."""
+    """Assess the calibration of each target that has probabilities, on all cores."""
     targets = list(analysis.targets.values())
     if analysis.predictions.task == "multiclass":
         targets = [] if why_no_probabilities(analysis, targets[0]) else targets
@@ -54,11 +62,8 @@ def _reached(analysis: Analysis, name: str, decided: set[str]) -> Outcome | None
 
 def add_json(analysis: Analysis, report: Json, progress: Progress) -> None:
     entries = report["models" if analysis.predictions.task == "binary" else "per_class"]
-    assessments, decided, is_detailed = (
-        _assessed(analysis, progress),
-        set(analysis.decided),
-        _is_detailed(analysis),
-    )
+    assessments = _assessed(analysis, progress)
+    decided, is_detailed = set(analysis.decided), _is_detailed(analysis)
     for name, target in analysis.targets.items():
         assessment, outcome = assessments.get(name), _reached(analysis, name, decided)
         entries[name]["calibration"] = assessment and (
@@ -113,33 +118,24 @@ def _calibration_section(
     title = _("Calibration of {name}").format(name=target.name)
     if assessment is None:
         return Section(title, [str(why_no_probabilities(analysis, target))])
-    brief: list[Part] = [*map(str, assessment.notes), reading_table(assessment), *_bin_parts(assessment)]
+    brief: list[Part] = [*map(str, assessment.notes), calibration_table(assessment), bin_table(assessment)]
     if outcome:
         brief.append(calibration_plots.benefit_text(assessment.ranking, outcome.threshold))
-    brief += (str(one.reason) for one in readings(assessment).values() if one.reason and one.limits)
+    brief += (str(one.reason) for one in calibration_estimates(assessment) if one.reason and one.interval)
     return Section(title, [*_calibration_parts(assessment, outcome)], _methods(assessment), in_brief=brief)
-
-
-def _bin_parts(assessment: Assessment) -> Iterator[Part]:
-    yield bin_table(assessment)
-    if any(one.caveat for one in assessment.intervals()):
-        yield _("Some of these intervals rest on few cases, so they may be too narrow.")
 
 
 def _calibration_parts(assessment: Assessment, outcome: Outcome | None) -> Iterator[Part]:
     ranking = assessment.ranking
     yield from map(str, assessment.notes)
     yield Figure(_("Reliability diagram"), calibration_plots.reliability_plot(assessment))
-    yield reading_table(assessment)
-    for key, reading in readings(assessment).items():
-        said = reading.meaning if key == "log_loss" else reading.reason or reading.meaning
-        yield _("{name}: {text}").format(name=_(NAMES[key]), text=said)
-    yield from _bin_parts(assessment)
-    yield _(
-        "Net benefit is the share of cases that are rightly treated, less a charge for those wrongly treated"
-        " that grows with the threshold."
-        " The model is worth using where it beats both treating all and treating none."
-    )
+    yield calibration_table(assessment)
+    for estimate in calibration_estimates(assessment):
+        # An infinite log loss is explained among the notes.
+        said = estimate.reason if math.isnan(estimate.value) else meaning_for(assessment, estimate.key)
+        yield _("{name}: {text}").format(name=estimate.name, text=said)
+    yield bin_table(assessment)
+    yield meaning_of("net_benefit")
     if outcome:
         yield calibration_plots.benefit_text(ranking, outcome.threshold)
     markers = tuple(calibration_plots.decision_markers(outcome)) if outcome else ()
@@ -159,8 +155,7 @@ def _gains_section(target: Target, outcome: Outcome | None) -> Section:
     for kind, name in gains.GAINS_NAMES.items():
         markers = tuple(gains.gains_markers(outcome, kind)) if outcome else ()
         parts.append(Figure(_(name), gains.gains_plot(target.ranking, curve, kind), markers))
-    methods = _("Lift is the share of the positives caught, divided by the share of the cases flagged.")
-    return Section(title, [*parts, gains.gains_table(target.ranking)], methods, in_brief=brief)
+    return Section(title, [*parts, gains.gains_table(target.ranking)], meaning_of("lift"), in_brief=brief)
 
 
 def _side_by_side(analysis: Analysis, assessments: dict[str, Assessment]) -> Section:
@@ -171,9 +166,11 @@ def _side_by_side(analysis: Analysis, assessments: dict[str, Assessment]) -> Sec
     parts: list[Part] = [str(why_no_probabilities(analysis, lacking))] if lacking else []
     if not assessments:
         return Section(title, parts)
-    rows = [[Entry(name), *_class_entries(analysis, one)] for name, one in assessments.items()]
+    estimates_of = calibration_estimates if _is_detailed(analysis) else loss_estimates
+    found = {name: estimates_of(one) for name, one in assessments.items()}
+    rows = [[Entry(name), *map(value_entry, estimates)] for name, estimates in found.items()]
     first = {"binary": _("Model"), "multiclass": _("Class"), "multilabel": _("Label")}
-    grid = Grid([first[analysis.predictions.task], *map(_, NAMES.values())][: len(rows[0])], rows)
+    grid = Grid([first[analysis.predictions.task], *map(name_of, FIGURES)][: len(rows[0])], rows)
     if is_of_models:  # each has a section of its own, with its notes
         return Section(title, [grid])
     parts.append(grid)
@@ -192,9 +189,3 @@ def _side_by_side(analysis: Analysis, assessments: dict[str, Assessment]) -> Sec
         " and the calibration intercept holds the slope at 1."
     )
     return Section(title, parts, methods)
-
-
-def _class_entries(analysis: Analysis, assessment: Assessment) -> list[Entry]:
-    if _is_detailed(analysis):
-        return [row[1] for row in reading_table(assessment).rows]
-    return [Entry(decimal_text(value), value) for value in assessment.losses()]

@@ -4,18 +4,30 @@ from evalgui.analysis.assessment import Assessment
 from evalgui.analysis.outcome import Outcome
 from evalgui.analysis.target import Target
 from evalgui.core.calibration.benefit import decision_curve, gain_of, top_thresholds
-from evalgui.messages import Message
-from evalgui.report.json_values import Json, interval_keys, limits, number, numbers, threshold_value, total
+from evalgui.core.counts import Counts
+from evalgui.report.json_values import (
+    Json,
+    interval_keys,
+    limits,
+    message_keys,
+    number,
+    numbers,
+    threshold_value,
+    total,
+)
 from evalgui.views.calibration.bins import probability_span
 from evalgui.views.calibration.calibration_plots import benefits_at
 
 
-def _said(message: Message) -> Json:
-    return {"code": message.code, "message": str(message)}
-
-
 def losses_json(assessment: Assessment) -> Json:
-    return numbers(assessment.losses()._asdict()) | {"rescaled": assessment.target.is_rescaled}
+    losses = assessment.losses()
+    values = numbers({"brier": losses.brier, "log_loss": losses.log_loss})
+    return values | {"rescaled": assessment.target.is_rescaled}
+
+
+def _gain(counts: Counts) -> Json:
+    found = gain_of(counts)
+    return numbers({"flagged_share": found.flagged_share, "gain": found.gain, "lift": found.lift})
 
 
 def calibration_json(assessment: Assessment, outcome: Outcome | None) -> Json:
@@ -31,7 +43,7 @@ def calibration_json(assessment: Assessment, outcome: Outcome | None) -> Json:
         "intercept": number(fit.intercept.value),
         "intercept_with_slope": number(fit.intercept_with_slope),
         **interval_keys(intervals),
-        "notes": [_said(note) for note in (*assessment.notes, *reasons) if note],
+        "notes": [message_keys(note) for note in (*assessment.notes, *reasons) if note],
         "bins": [
             {
                 "range": list(probability_span(ranking, one.low, one.high)),
@@ -56,9 +68,9 @@ def gains_json(target: Target, outcome: Outcome | None) -> Json:
     ranking = target.ranking
     return {
         "rescaled": target.is_rescaled,
-        "at_threshold": numbers(gain_of(outcome.counts)._asdict()) if outcome else None,
+        "at_threshold": _gain(outcome.counts) if outcome else None,
         "top": [
-            {"threshold": threshold_value(threshold)} | numbers(gain_of(ranking.counts(threshold))._asdict())
+            {"threshold": threshold_value(threshold)} | _gain(ranking.counts(threshold))
             for threshold in top_thresholds(ranking)
         ],
     }

@@ -5,18 +5,16 @@ from collections.abc import Iterator
 from evalgui.analysis.overview import WHICH_AVERAGE, Overview
 from evalgui.messages import _
 from evalgui.report.chapters.matrices import LARGEST_MATRIX, class_matrix
-from evalgui.report.parts import Part, Section, figure_row
+from evalgui.report.parts import Part, Section
 from evalgui.views import class_tables, wording
-from evalgui.views.grid import Grid
-from evalgui.views.uncertainty.interval_tables import overall_estimates
+from evalgui.views.estimate_entries import value_entry
+from evalgui.views.grid import Entry, Grid
 
 
 def class_sections(overview: Overview) -> Iterator[Section]:
     analysis, classes = overview.analysis, overview.classes
-    overall = [
-        figure_row(one.name, one.entry.text, one.value, one.why_undefined)
-        for one in overall_estimates(overview)
-    ]
+    estimates = overview.overall_estimates().values()
+    overall = [[Entry(one.name), value_entry(one)._replace(tip=""), Entry(one.note)] for one in estimates]
     parts: list[Part] = [
         str(overview.rule),
         class_tables.class_table(overview),

@@ -16,7 +16,7 @@ from evalgui.core.comparison.differences import Difference
 from evalgui.core.comparison.mcnemar import Discord
 from evalgui.messages import Message, _
 from evalgui.progress import Progress, stage
-from evalgui.report.json_values import Json, number, total
+from evalgui.report.json_values import Json, message_keys, number, total
 from evalgui.report.parts import Part, Section
 from evalgui.views.comparison import model_tables, verdict
 from evalgui.views.comparison.model_plots import model_curves, overlay_figure
@@ -47,10 +47,11 @@ def sections(analysis: Analysis, progress: Progress) -> list[Section]:
 
 def _test_parts(analysis: Analysis, tests: Tests, progress: Progress) -> Iterator[Part]:
     yield verdict.auc_method(analysis)
-    yield model_tables.auc_table(analysis, tests)
+    yield model_tables.area_table(analysis, tests, "roc_auc")
     if analysis.choices.uncertainty.bootstrap:
         yield verdict.precision_method(analysis)
-        yield model_tables.precision_table(analysis, precision_tests(analysis, stage(progress, 0, 0.8)))
+        precisions = precision_tests(analysis, stage(progress, 0, 0.8))
+        yield model_tables.area_table(analysis, precisions, "average_precision")
     discords = threshold_tests(analysis, stage(progress, 0.8, 1))
     yield verdict.threshold_method(analysis)
     yield from (model_tables.threshold_table(analysis, discords, among) for among in discords)
@@ -64,7 +65,7 @@ def add_json(analysis: Analysis, report: Json, progress: Progress) -> None:
     if not pairs_of(analysis):
         return
     tests = auc_tests(analysis, stage(progress, 0, 0.3))
-    report["verdict"] = _message(verdict.verdict(analysis, tests))
+    report["verdict"] = message_keys(verdict.verdict(analysis, tests))
     if why_unpaired(analysis):
         return
     precisions = precision_tests(analysis, stage(progress, 0.3, 0.9))
@@ -82,17 +83,13 @@ def add_json(analysis: Analysis, report: Json, progress: Progress) -> None:
     ]
 
 
-def _message(message: Message | None) -> Json | None:
-    return {"code": message.code, "message": str(message)} if message else None
-
-
 def _test(test: Difference) -> Json:
     return {
         "difference": number(test.value),
         "z": number(test.z),
         "p": number(test.p),
         "p_holm": number(test.p_holm),
-        "reason": _message(test.reason),
+        "reason": message_keys(test.reason) if test.reason else None,
     }
 
 

@@ -1,7 +1,7 @@
 """How a report opens: the decision in a sentence, what it comes to, and on which data."""
 
 from evalgui.analysis.analysis import Analysis
-from evalgui.analysis.number_text import decimal_text, share_text
+from evalgui.analysis.number_text import share_text, value_text
 from evalgui.analysis.overview import Overview
 from evalgui.messages import _, quoted
 from evalgui.views import wording
@@ -40,7 +40,7 @@ def _of_target(analysis: Analysis) -> list[str]:
 
 
 def _of_classes(overview: Overview) -> list[str]:
-    averages = {kind: decimal_text(values["f1"]) for kind, values in overview.averages.items()}
+    averages = {kind: value_text("f1", values["f1"]) for kind, values in overview.averages.items()}
     sentences = [str(overview.rule)]
     if not overview.is_multilabel:
         accuracy = share_text(overview.classes.agreement["accuracy"])

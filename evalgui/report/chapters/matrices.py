@@ -1,16 +1,13 @@
 """Confusion matrices for a report, and the few figures that stand beside one."""
 
-from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.estimate import Estimate
 from evalgui.analysis.number_text import percent_text
 from evalgui.analysis.outcome import Outcome
 from evalgui.analysis.overview import Overview
-from evalgui.analysis.uncertainty.intervals import outcome_intervals
 from evalgui.core.counts import CELLS
 from evalgui.messages import _
 from evalgui.report.parts import Highlight, Highlights, Matrix
 from evalgui.views.grid import Entry, count_entry
-from evalgui.views.uncertainty.interval_tables import area_estimates, metric_estimates
-from evalgui.views.uncertainty.interval_wording import interval_text
 from evalgui.views.wording import CELL_NAMES
 
 LARGEST_MATRIX = 12  # classes; a larger one is drawn as a figure
@@ -37,14 +34,10 @@ def class_matrix(overview: Overview) -> Matrix:
     )
 
 
-def highlights(analysis: Analysis, outcome: Outcome) -> Highlights:
-    settings = analysis.choices.uncertainty
-    intervals = outcome_intervals(outcome, settings)
-    estimates = (*metric_estimates(analysis, outcome), *area_estimates(outcome.target, None))
+def highlights(estimates: list[Estimate], confidence: float) -> Highlights:
     found = []
     for one in (one for one in estimates if one.key in _HIGHLIGHTED):
-        limits, detail = one.interval_in(intervals), ""
-        if limits and limits.exists and not limits.caveat:  # one in doubt is in the table, with its note
-            detail = f"{percent_text(settings.confidence)} CI {interval_text(limits, one.key)}"
-        found.append(Highlight(one.name, one.entry.text, detail))
+        is_trusted = one.limits and not one.doubt  # one in doubt is in the table, with its note
+        detail = f"{percent_text(confidence)} CI {one.interval_text}" if is_trusted else ""
+        found.append(Highlight(one.name, one.text, detail))
     return Highlights(found)

@@ -4,11 +4,14 @@ from collections.abc import Iterator, Sequence
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.number_text import percent_text
+from evalgui.analysis.quantities import AREAS
+from evalgui.analysis.segments.judged_subset import JudgedSubset
 from evalgui.analysis.segments.results import partition_of, segment_results
 from evalgui.analysis.segments.second_file import second_file_of
 from evalgui.analysis.segments.standing import FEW_OF_A_CLASS
+from evalgui.analysis.segments.two_files import groups_of
 from evalgui.messages import Message, _
-from evalgui.progress import Progress, stage, unwatched
+from evalgui.progress import Progress, stage
 from evalgui.report.chapters.segments_json import second_file_json, segments_json
 from evalgui.report.json_values import Json
 from evalgui.report.parts import Part, Section
@@ -17,7 +20,7 @@ from evalgui.views.plot import Figure
 from evalgui.views.segments import remarks
 from evalgui.views.segments.findings import second_file_findings
 from evalgui.views.segments.remarks import focus_notices
-from evalgui.views.segments.segment_figures import Judged, grid_of
+from evalgui.views.segments.segment_figures import grid_of
 from evalgui.views.segments.segment_plots import MOST_DOTS
 from evalgui.views.segments.segment_views import (
     SegmentsView,
@@ -26,14 +29,14 @@ from evalgui.views.segments.segment_views import (
     view_of_results,
 )
 
-_WITHOUT_THRESHOLD = ("prevalence", "roc_auc", "average_precision", "fixed_average_precision", "psi")
+_WITHOUT_THRESHOLD = ("prevalence", *AREAS, "fixed_average_precision", "psi")
 _WORKLOAD = ("flagged", "flagged_share", "flagged_per_day", "cost")
 _PLOTTED = ("roc_auc", "recall", "precision", "accuracy", "macro_f1")
 
 
 def _shown(analysis: Analysis) -> list[str | None]:
-    """None stands for all classes together."""
-    return [*[None] * bool(analysis.basis.classes), *analysis.decided]
+    """The targets that get a section. None stands for all classes together."""
+    return [None, *analysis.decided] if analysis.basis.classes else [*analysis.decided]
 
 
 def sections(analysis: Analysis, progress: Progress) -> list[Section]:
@@ -88,11 +91,11 @@ def _segments(analysis: Analysis, name: str | None, progress: Progress, is_first
         "deciles, taking an empty one as 0.01%. A segment is said to differ only where it stands out from "
         "the median one after a Bonferroni adjustment."
     ).format(confidence=percent_text(analysis.choices.uncertainty.confidence), least=FEW_OF_A_CLASS)
-    return Section(title, parts, methods * is_first, in_full=lambda: [*words, view.exported()])
+    return Section(title, parts, methods if is_first else "", in_full=lambda: [*words, view.exported()])
 
 
-def _tables(view: SegmentsView, groups: Sequence[Judged]) -> Iterator[Part]:
-    """Up to three, so that each fits a page."""
+def _tables(view: SegmentsView, groups: Sequence[JudgedSubset]) -> Iterator[Part]:
+    """The figures in up to three tables, so that each fits a page."""
     rates = [key for key in view.keys if key not in (*_WITHOUT_THRESHOLD, *_WORKLOAD)]
     for offered in (_WITHOUT_THRESHOLD, rates, _WORKLOAD):
         if keys := [key for key in offered if key in view.keys]:
@@ -108,7 +111,7 @@ def _second_file(analysis: Analysis, name: str | None, progress: Progress, is_fi
     return Section(
         title,
         [*_rule(analysis, name), *map(str, [*view.findings, *view.notes]), view.grid],
-        methods * is_first,
+        methods if is_first else "",
     )
 
 
@@ -130,5 +133,5 @@ def notices(analysis: Analysis) -> list[Message]:
         second_file = second_file_of(analysis)
         found += second_file.remarks
         for name in (name for name in analysis.decided if name in second_file.names):
-            found += second_file_findings(second_file, name, second_file.groups(name, unwatched))
+            found += second_file_findings(second_file, name, groups_of(second_file, name))
     return list({str(notice): notice for notice in found}.values())

@@ -7,23 +7,30 @@ from evalgui.analysis.overview import Overview
 from evalgui.analysis.segments.class_summaries import segment_overviews, summary_of
 from evalgui.analysis.segments.results import Group, partition_of, segment_results
 from evalgui.analysis.segments.second_file import second_file_of
+from evalgui.analysis.segments.two_files import groups_of
 from evalgui.core.uncertainty.rates import CLOSED_FORMS
 from evalgui.progress import Progress, stage
-from evalgui.report.json_values import Json, counts_and_metrics, number, numbers, threshold_of, total
+from evalgui.report.json_values import (
+    Json,
+    counts_and_metrics,
+    message_keys,
+    number,
+    numbers,
+    threshold_of,
+    total,
+)
 from evalgui.views.segments.findings import findings
 
 
 def _intervals(group: Group, keys: dict[str, str]) -> Json:
-    found = {name: group.interval(key) for name, key in keys.items()}
-    return {
-        name: [float(one.low), float(one.high)] if one and one.exists else None for name, one in found.items()
-    }
+    found = {name: group.estimate(key).limits for name, key in keys.items()}
+    return {name: list(limits) if limits else None for name, limits in found.items()}
 
 
 def _target(group: Group, point: OperatingPoint, choices: Choices, fixed: float | None) -> Json:
     is_reached = point.is_reached
-    areas = ["roc_auc", *["average_precision"] * bool(choices.uncertainty.bootstrap)]
-    rates = [metric.key for metric in choices.metrics if metric.key in CLOSED_FORMS] * is_reached
+    areas = ["roc_auc", "average_precision"] if choices.uncertainty.bootstrap else ["roc_auc"]
+    rates = [metric.key for metric in choices.metrics if is_reached and metric.key in CLOSED_FORMS]
     entry: Json = {
         key: number(group.value(key)) for key in ("roc_auc", "average_precision", "prevalence", "psi")
     }
@@ -31,7 +38,9 @@ def _target(group: Group, point: OperatingPoint, choices: Choices, fixed: float 
     entry |= counts_and_metrics(group.counts if is_reached else None, choices)
     entry["intervals"] = _intervals(group, {key: key for key in ("prevalence", *areas, *rates)})
     if fixed:
-        keys = {key: f"fixed_{key}" for key in ("average_precision", *["precision"] * is_reached)}
+        keys = {"average_precision": "fixed_average_precision"}
+        if is_reached:
+            keys["precision"] = "fixed_precision"
         values = {"prevalence": fixed, "precision": None} | {
             name: number(group.value(key)) for name, key in keys.items()
         }
@@ -92,7 +101,7 @@ def segments_json(analysis: Analysis, progress: Progress) -> Json:
             target = _target(group, results.outcome.main, choices, results.fixed)
             _add(entries[group.name], name, group, target, analysis)
         split["psi_baseline"] = None if results.baseline is None else partition.names[results.baseline]
-        split["findings"][name] = [{"code": one.code, "message": str(one)} for one in findings(results)]
+        split["findings"][name] = [message_keys(one) for one in findings(results)]
     return {"split": split, "segments": entries}
 
 
@@ -103,10 +112,8 @@ def second_file_json(analysis: Analysis, progress: Progress) -> Json:
     if second.basis.classes:
         entry |= _classes(Overview(second))
     for name in (name for name in analysis.decided if name in second_file.names):
-        group, point = (
-            second_file.groups(name, stage(progress, 0.6, 1))[1],
-            second_file.outcomes(name)[1].main,
-        )
+        group = groups_of(second_file, name, stage(progress, 0.6, 1))[1]
+        point = second_file.outcomes(name)[1].main
         target = _target(group, point, analysis.choices, None)
         if point.rule.goal:
             target["requirements_met"] = not point.fails

@@ -2,23 +2,23 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 from evalgui.analysis.analysis import Analysis, analyse
 from evalgui.analysis.choices import Choices
-from evalgui.analysis.number_text import area_text
+from evalgui.analysis.estimate import area_estimate
+from evalgui.analysis.quantities import AREAS, name_of
 from evalgui.analysis.recorded import bounds_text, moved_thresholds
 from evalgui.analysis.target import Target
 from evalgui.core.coarse import area_bounds
-from evalgui.messages import N_, Message, _
+from evalgui.messages import Message, _
 from evalgui.predictions.predictions import Question
 from evalgui.progress import Progress
-from evalgui.report.json_values import Json, numbers, total
+from evalgui.report.json_values import Json, area_keys, total
 from evalgui.report.parts import Part, Section
 from evalgui.tables.tally_table import TallyTable
+from evalgui.views.estimate_entries import value_entry
 from evalgui.views.grid import Entry, Grid, count_entry
-
-_AREAS = {"roc_auc": N_("ROC AUC"), "average_precision": N_("Average precision")}
 
 
 def sections(analysis: Analysis, progress: Progress) -> list[Section]:
@@ -40,17 +40,17 @@ def sections(analysis: Analysis, progress: Progress) -> list[Section]:
             [
                 Entry(name),
                 count_entry(target.subject.ranking.positives.total),
-                *(Entry(area_text(area), area) for area in asdict(target.areas).values()),
+                *(value_entry(area_estimate(target, key)) for key in AREAS),
             ]
             for name, target in classes.items()
         ]
-        grid = Grid([_("Class"), _("Rows"), *map(_, _AREAS.values())], rows)
+        grid = Grid([_("Class"), _("Rows"), *map(name_of, AREAS)], rows)
         found.append(Section(_("Each class against the rest"), [grid]))
     return found
 
 
 def _each_class(analysis: Analysis, progress: Progress) -> dict[str, Target]:
-    """Where the tally holds a score for each of many classes."""
+    """Analyse each class against the rest, where the tally holds a score for each of many classes."""
     table, choices = analysis.predictions.table, analysis.choices
     names = table.description.classes if isinstance(table, TallyTable) and choices.segment is None else ()
     found = {}
@@ -67,7 +67,7 @@ def _each_class(analysis: Analysis, progress: Progress) -> dict[str, Target]:
 def _bound_rows(analysis: Analysis) -> Iterator[list[Entry]]:
     for name, target in analysis.targets.items():
         for key, bounds in area_bounds(target.ranking).items():
-            yield [Entry(name), Entry(_(_AREAS[key])), *map(Entry, bounds_text(bounds), bounds)]
+            yield [Entry(name), Entry(name_of(key)), *map(Entry, bounds_text(bounds), bounds)]
 
 
 def add_json(analysis: Analysis, report: Json, progress: Progress) -> None:
@@ -82,7 +82,7 @@ def add_json(analysis: Analysis, report: Json, progress: Progress) -> None:
     if classes := _each_class(analysis, progress):
         report["confusion"] = None
         report["per_class"] = {
-            name: {"support": total(target.subject.ranking.positives.total), **numbers(asdict(target.areas))}
+            name: {"support": total(target.subject.ranking.positives.total), **area_keys(target.areas)}
             | {f"{key}_bounds": list(ends) for key, ends in area_bounds(target.ranking).items()}
             for name, target in classes.items()
         }

@@ -50,11 +50,8 @@ def _each(names: list[str], progress: Progress) -> Iterator[tuple[str, Progress]
 
 def _class_parts(overview: Overview, progress: Progress) -> Iterator[Part]:
     found, settings = class_intervals(overview, progress), overview.analysis.choices.uncertainty
-    grid = interval_tables.class_interval_table(overview, found)
-    yield grid
-    if interval_wording.has_doubts(grid):
-        yield interval_wording.doubt_legend()
-    yield interval_tables.report_table(*interval_tables.other_estimates(overview, found), settings.confidence)
+    yield interval_tables.class_interval_table(overview, found)
+    yield interval_tables.report_table(interval_tables.other_estimates(overview, found), settings.confidence)
 
 
 def _about_threshold(analysis: Analysis, name: str, progress: Progress) -> Iterator[str]:
@@ -107,7 +104,7 @@ def _partial(target: Target, settings: Settings) -> Json:
     if (span := settings.partial) is None:
         return {}
     area = partial_area(target.subject, span)
-    values = {"raw": number(area.raw), "standardised": number(area.standardised)}
+    values = {"raw": number(area), "standardised": number(span.standardised(area))}
     return {"partial_auc": {"metric": span.metric, "from": span.low, "to": span.high, **values}}
 
 

@@ -10,7 +10,7 @@ from evalgui.analysis.number_text import UNDEFINED
 from evalgui.report.paper import COLUMN_WIDTH, Drawing, Paper, suitable_paper
 from evalgui.report.parts import Highlights, Matrix, Part, Report, Section
 from evalgui.report.writers.text_report import text_width
-from evalgui.views.grid import Entry, Grid
+from evalgui.views.grid import Entry, Grid, doubt_note
 
 _LETTERS_ACROSS = 150  # of a printed page, in the smallest type
 _LETTERS_IN_HALF, _COLUMNS_IN_HALF = 62, 5
@@ -30,10 +30,11 @@ class PageTable:
     shades: Sequence[Sequence[str]] = ()  # of a matrix: each count's colour
 
     @property
-    def reasons(self) -> list[str]:
-        """Why some values are undefined."""
+    def footnotes(self) -> list[str]:
+        """Why some values are undefined, and what the mark of doubt means."""
         tips = dict.fromkeys(e.tip for row in self.rows for e in row if e.tip and e.text == UNDEFINED)
-        return [f"{UNDEFINED} {tip}" for tip in tips][:_MOST_REASONS]
+        reasons = [f"{UNDEFINED} {tip}" for tip in tips][:_MOST_REASONS]
+        return [note for note in (*reasons, doubt_note(self.rows)) if note]
 
 
 class PageBlock(NamedTuple):
@@ -64,13 +65,14 @@ def _section_rows(section: Section) -> list[PageRow]:
 
 
 def _has_room_beside(rows: list[PageRow]) -> bool:
-    """Not beside a table: two tables would read as one that is folded."""
+    """Whether the last row has a free half. Beside a table, another would read as its second half."""
     return bool(rows) and len(rows[-1]) == 1 and rows[-1][0].is_half and rows[-1][0].kind != "table"
 
 
 def _rows_of(part: Part, has_room_beside: bool) -> Iterator[PageRow]:
     if isinstance(part, str):
-        yield from [(PageBlock("text", part),)] if part.strip() else []
+        if part.strip():
+            yield (PageBlock("text", part),)
     elif isinstance(part, Highlights):
         yield (PageBlock("highlights", part, is_half=True),)
     elif isinstance(part, Grid):
@@ -91,7 +93,7 @@ def _folded(table: PageTable) -> list[PageTable]:
 
 
 def _tables(grid: Grid) -> Iterator[PageTable]:
-    """Without its empty columns. A table too wide for a page becomes several, each with the first column."""
+    """Drop a grid's empty columns, and divide it to fit the page. Each part repeats the first column."""
     if not grid.rows:
         return
     columns = list(zip_longest(*grid.rows, fillvalue=Entry("")))
@@ -113,7 +115,7 @@ def _tables(grid: Grid) -> Iterator[PageTable]:
 
 
 def _groups(widths: dict[int, int], headers: Sequence[str]) -> list[list[int]]:
-    """Of even width. A header that recurs, such as "Interval", stays with the column before it."""
+    """Divide the columns evenly. A header that recurs, such as "Interval", stays with the one before."""
     first, *others = widths
     units: list[list[int]] = []
     for index in others:

@@ -6,13 +6,13 @@ from dataclasses import replace
 from evalgui.analysis.analysis import Analysis
 from evalgui.report.parts import Report, printable
 from evalgui.report.readable import results
-from evalgui.views.grid import Grid
+from evalgui.views.grid import Grid, doubt_note
 
 __all__ = ["plain_text", "printable", "text_report", "text_width"]
 
 
 def text_report(analysis: Analysis, include_rows: int = 0) -> str:
-    """For a terminal, where a long report would scroll the decision out of sight."""
+    """Write the brief report for a terminal, where a long one would scroll the decision out of sight."""
     report = results(analysis, include_rows=include_rows)
     sections = [replace(one, parts=one.in_brief or one.parts) for one in report.sections]
     return plain_text(replace(report, sections=sections))
@@ -25,7 +25,7 @@ def plain_text(report: Report) -> str:
             lines += _heading(section.title)
         for part in section.parts:
             if isinstance(part, Grid):
-                lines += ["", *_aligned(part), ""]
+                lines += ["", *_aligned(part), doubt_note(part.rows), ""]
             elif isinstance(part, str):
                 lines.append(printable(part))
         lines.append("")

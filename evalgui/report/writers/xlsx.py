@@ -13,22 +13,21 @@ from typing import Any
 import xlsxwriter
 
 from evalgui.analysis.analysis import Analysis
-from evalgui.analysis.number_text import decimal_text, share_text
+from evalgui.analysis.number_text import DOUBT
 from evalgui.messages import _
 from evalgui.progress import Progress
 from evalgui.report.parts import Part, Report, Section
 from evalgui.report.saving import STARTS_A_FORMULA
 from evalgui.report.writers.text_report import text_width
-from evalgui.views.grid import Entry, Grid
+from evalgui.views.grid import Entry, Grid, doubt_note, with_limits_apart
 from evalgui.views.threshold_tables import threshold_table
-from evalgui.views.uncertainty.interval_wording import DOUBT
 
 _MOST_THRESHOLD_TABLES = 30
 _NARROWEST, _WIDEST, _TEXT_COLUMNS = 12, 44, 8
 _LONGEST_PARAGRAPH = 1200  # letters, since a row is at most 27 lines high
 _ACCENT, _HEADER = "#3439b0", "#f2f4f8"
 _NO_DATE = datetime(2000, 1, 1)  # the same report must be the same file
-_DECIMAL = re.compile(r"[+-]?[\d,]+(?:\.(?P<places>\d+))?(?P<percent>%?)(?P<doubt>\*?)")
+_DECIMAL = re.compile(r"[+-]?[\d,]+(?:\.(?P<places>\d+))?(?P<percent>%?)")
 
 
 class _Exact(float):
@@ -90,31 +89,6 @@ def _thresholds(analysis: Analysis, progress: Progress) -> Iterator[Part]:
         )
 
 
-def _with_limits_apart(grid: Grid) -> Grid:
-    """A column of intervals becomes two columns of numbers."""
-    ranged = {index for row in grid.rows for index, entry in enumerate(row) if entry.limits}
-    if not (ranged and grid.headers):
-        return grid
-    headers = []
-    for index, header in enumerate(grid.headers):
-        figure = grid.headers[index - 1] if header == _("Interval") else header
-        limits = (_("{figure}, lower limit"), _("{figure}, upper limit"))
-        headers += [text.format(figure=figure) for text in limits] if index in ranged else [header]
-    rows = [
-        [part for index, entry in enumerate(row) for part in (_limits(entry) if index in ranged else [entry])]
-        for row in grid.rows
-    ]
-    return Grid(headers, rows)
-
-
-def _limits(interval: Entry) -> list[Entry]:
-    as_text, mark = (
-        share_text if "%" in interval.text else decimal_text,
-        DOUBT * interval.text.endswith(DOUBT),
-    )
-    return [Entry(as_text(limit) + mark, limit) for limit in interval.limits or (math.nan, math.nan)]
-
-
 class _SheetWriter:
     def __init__(self, book: Any, name: str) -> None:
         self._book, self._sheet = book, book.add_worksheet(name)
@@ -132,7 +106,7 @@ class _SheetWriter:
             replace(
                 one,
                 parts=[
-                    _with_limits_apart(part) if isinstance(part, Grid) else part
+                    with_limits_apart(part) if isinstance(part, Grid) else part
                     for part in (one.in_full() if one.in_full else one.parts)
                 ],
             )
@@ -198,6 +172,8 @@ class _SheetWriter:
             for column, entry in enumerate(row):
                 self._entry(column, entry, "left" if is_list else "right")
             self._row += 1
+        if note := doubt_note(grid.rows):
+            self._paragraph(note)
         self._row += 1
 
     def _entry(self, column: int, entry: Entry, side: str) -> None:
@@ -206,18 +182,19 @@ class _SheetWriter:
         elif not math.isfinite(entry.value):
             self._text(column, entry.text, align=side, indent=min(column, 1))
         else:
-            value, pattern = _as_shown(entry.text, float(entry.value))
+            value, pattern = _as_shown(entry, float(entry.value))
             style = self._style(num_format=pattern, align=side, indent=min(column, 1))
             self._sheet.write_number(self._row, column, _Exact(value), style)
 
 
-def _as_shown(text: str, value: float) -> tuple[float, str]:
+def _as_shown(entry: Entry, value: float) -> tuple[float, str]:
     """The number, and the format in which it reads as in the other reports."""
+    text, mark = entry.text.removesuffix(DOUBT), f'"{DOUBT}"' if entry.is_doubtful else ""
     if not (parts := _DECIMAL.fullmatch(text)):
-        return value, "General"
+        return value, "General" + mark
     places = len(parts["places"] or "")
     pattern = ("#,##0" if "," in text else "0") + ("." + "0" * places if places else "") + parts["percent"]
-    if parts["percent"] or parts["doubt"] or "," in text:
-        return value, pattern + '"*"' * bool(parts["doubt"])
+    if parts["percent"] or mark or "," in text:
+        return value, pattern + mark
     # A threshold is shortened in whichever direction keeps its counts; Excel would round to the nearest.
     return float(text) if places > 2 and float(f"{value:.{places}f}") != float(text) else value, pattern

@@ -1,18 +1,20 @@
 """The bins of the reliability diagram: their names, their table and their rows."""
 
-import math
 from collections.abc import Hashable
 from dataclasses import dataclass
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.assessment import Assessment, Binning, why_no_probabilities
-from evalgui.analysis.number_text import count_text, decimal_text, exact_text, percent_text, share_text
+from evalgui.analysis.estimate import Estimate
+from evalgui.analysis.number_text import count_text, exact_text, value_text
+from evalgui.analysis.quantities import short_name_of
 from evalgui.core.arrays import Integers
 from evalgui.core.calibration.reliability import Bin, level_of_fraction, probability
 from evalgui.core.ranking import Ranking
 from evalgui.core.uncertainty.interval import Interval
 from evalgui.messages import N_, _
-from evalgui.views.grid import Entry, Grid, count_entry
+from evalgui.views.estimate_entries import limit_entries, limit_headers, number_entry, value_entry
+from evalgui.views.grid import Entry, Grid, brief_doubt_legend, count_entry
 from evalgui.views.rows.selections import Selection, rows_between
 
 
@@ -24,7 +26,7 @@ def probability_span(ranking: Ranking, low: float, high: float) -> tuple[float, 
 
 
 def span_text(ranking: Ranking, low: float, high: float) -> str:
-    """With as few digits as tell the ends apart."""
+    """Write a bin's range of probabilities, with as few digits as tell its ends apart."""
     ends = probability_span(ranking, low, high)
     rounded = ([float(f"{end:.{digits}g}") for end in ends] for digits in range(3, 17))
     start, end = next((pair for pair in rounded if pair[0] != pair[1]), ends)
@@ -69,14 +71,8 @@ def rows_of(ranking: Ranking, one: Bin) -> BinRows:
     return BinRows(one.low, one.high, ranking.lower_is_positive)
 
 
-def limit_entries(limits: Interval) -> list[Entry]:
-    tip = str(limits.reason or limits.caveat or "")
-    return [Entry(decimal_text(value), value, tip) for value in (limits.low, limits.high)]
-
-
-def limit_headers(confidence: float) -> list[str]:
-    level = percent_text(confidence)
-    return [text.format(confidence=level) for text in (_("{confidence} from"), _("{confidence} to"))]
+def _observed(one: Bin, limits: Interval) -> Estimate:
+    return Estimate("observed", one.observed, interval=limits)
 
 
 def bin_table(assessment: Assessment, binning: Binning = "width") -> Grid:
@@ -85,27 +81,34 @@ def bin_table(assessment: Assessment, binning: Binning = "width") -> Grid:
             Entry(span_text(assessment.ranking, one.low, one.high)),
             count_entry(one.total),
             count_entry(one.positives),
-            *(Entry(decimal_text(value), value) for value in (one.predicted, one.observed)),
-            *limit_entries(limits),
+            number_entry("mean_predicted", one.predicted),
+            value_entry(_observed(one, limits)),
+            *limit_entries(_observed(one, limits)),
         ]
         for one, limits in assessment.bins(binning)
     ]
-    headers = [_("Probability"), _("Cases"), _("Positive"), _("Predicted"), _("Observed")]
+    headers = [
+        _("Probability"),
+        _("Cases"),
+        _("Positive"),
+        *map(short_name_of, ("mean_predicted", "observed")),
+    ]
     return Grid([*headers, *limit_headers(assessment.confidence)], rows)
 
 
 def bin_text(ranking: Ranking, one: Bin, limits: Interval) -> str:
-    """For pointing at its dot."""
+    """The hint that shows while the pointer is on a bin's dot."""
+    observed = _observed(one, limits)
     lines = [
         _("Probability {span}").format(span=span_text(ranking, one.low, one.high)),
         _("{positives} of {total} positive").format(
             positives=count_text(one.positives), total=count_text(one.total)
         ),
-        _("predicted {share}").format(share=share_text(one.predicted)),
-        _("observed {share}").format(share=share_text(one.observed)),
+        _("predicted {share}").format(share=value_text("mean_predicted", one.predicted)),
+        _("observed {share}").format(share=observed.text),
     ]
-    if not math.isnan(limits.low):
-        lines.append(
-            _("interval {low} – {high}").format(low=share_text(limits.low), high=share_text(limits.high))
-        )
+    if observed.limits:
+        lines.append(_("interval {limits}").format(limits=observed.interval_text))
+    if observed.doubt:
+        lines.append(brief_doubt_legend())
     return "\n".join(lines)

@@ -17,8 +17,9 @@ from evalgui.analysis.comparison.pairs import (
     why_unpaired,
 )
 from evalgui.analysis.number_text import percent_text
+from evalgui.analysis.quantities import name_of, short_name_of
 from evalgui.core.comparison.mcnemar import AMONG, Among
-from evalgui.messages import N_, _
+from evalgui.messages import _
 from evalgui.progress import Progress, stage, unwatched
 from evalgui.views.comparison import model_tables, verdict
 from evalgui.views.comparison.disagreements import Disagreement
@@ -28,13 +29,12 @@ from evalgui.views.grid import Grid
 Test = Literal["auc", "precision"] | Among
 Topic = Test | Literal["paper", "disagreements"]
 
-TEST_NAMES: dict[Test, str] = {
-    "auc": N_("AUC"),
-    "precision": N_("Average precision"),
-    "positives": N_("Recall at the thresholds"),
-    "negatives": N_("Specificity at the thresholds"),
-    "all": N_("Accuracy at the thresholds"),
-}
+
+def names_of_tests() -> dict[Test, str]:
+    names: dict[Test, str] = {"auc": short_name_of("roc_auc"), "precision": name_of("average_precision")}
+    for among, key in model_tables.TESTED_RATES.items():
+        names[among] = _("{figure} at the thresholds").format(figure=short_name_of(key))
+    return names
 
 
 @dataclass(frozen=True)
@@ -75,16 +75,17 @@ def _sheet(analysis: Analysis, topic: Topic, progress: Progress) -> TableWithNot
         return TableWithNotes(*paper_table(analysis, progress))
     if reason := why_unpaired(analysis):
         return TableWithNotes(None, [str(reason)])
-    holm = [_("Holm's p allows for testing several pairs.")] * (len(analysis.targets) > 2)
+    holm = [_("Holm's p allows for testing several pairs.")] if len(analysis.targets) > 2 else []
     of_areas = [*holm, *map(str, filter(None, [verdict.caveat(analysis)]))]
     if topic == "auc":
         return TableWithNotes(
-            model_tables.auc_table(analysis, auc_tests(analysis)), [verdict.auc_method(analysis), *of_areas]
+            model_tables.area_table(analysis, auc_tests(analysis), "roc_auc"),
+            [verdict.auc_method(analysis), *of_areas],
         )
     if topic == "precision":
         if not analysis.choices.uncertainty.bootstrap:
             return TableWithNotes(None, [str(NEEDS_BOOTSTRAP)], needs_bootstrap=True)
-        grid = model_tables.precision_table(analysis, precision_tests(analysis, progress))
+        grid = model_tables.area_table(analysis, precision_tests(analysis, progress), "average_precision")
         return TableWithNotes(grid, [verdict.precision_method(analysis), *of_areas])
     discords = threshold_tests(analysis, progress)
     if topic == "disagreements":
@@ -104,7 +105,7 @@ def _disagreement_notes(analysis: Analysis) -> list[str]:
 
 
 def table_notes(analysis: Analysis) -> list[str]:
-    """Of the table of models."""
+    """The sentences that stand under the table of models."""
     notes = [_("Click a model to move its threshold.")]
     if not shared_goal(analysis):
         notes.append(_("To compare like with like, give all of them one goal."))

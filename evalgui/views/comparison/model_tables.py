@@ -5,60 +5,56 @@ from collections.abc import Iterable
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.comparison.pairs import Discords, Pair, Tests
+from evalgui.analysis.estimate import Estimate, area_estimate
 from evalgui.analysis.number_text import (
     UNDEFINED,
-    area_text,
     count_text,
-    decimal_text,
-    metric_text,
-    percent_text,
     threshold_text,
+    value_text,
 )
 from evalgui.analysis.outcome import Outcome
+from evalgui.analysis.quantities import AREAS, short_name_of
 from evalgui.core.comparison.differences import Difference
 from evalgui.core.comparison.mcnemar import Among, Discord
 from evalgui.core.counts import CELLS
-from evalgui.messages import N_, _
+from evalgui.core.uncertainty.interval import Interval
+from evalgui.messages import _
 from evalgui.views.comparison.verdict import p_text
+from evalgui.views.estimate_entries import limit_entries, limit_headers, value_entry
 from evalgui.views.grid import Entry, Grid, count_entry
 from evalgui.views.threshold_tables import compared_metrics
-from evalgui.views.wording import column_name, origin_text, shortfall_text, sign
+from evalgui.views.wording import origin_text, shortfall_text, sign
 
-_AREAS = ("roc_auc", "average_precision")
-_GAPS: dict[Among, str] = {
-    "all": N_("Accuracy, A − B"),
-    "positives": N_("Recall, A − B"),
-    "negatives": N_("Specificity, A − B"),
-}
+# What McNemar's test compares, by the rows that it counts.
+TESTED_RATES: dict[Among, str] = {"positives": "recall", "negatives": "specificity", "all": "accuracy"}
 
 
 def model_headers(analysis: Analysis) -> list[str]:
-    names = (column_name(metric) for metric in compared_metrics(analysis))
-    return [_("Model"), _("AUC"), _("AP"), _("Threshold"), *names, *(cell.upper() for cell in CELLS)]
+    areas = map(short_name_of, AREAS)
+    metrics = (short_name_of(metric.key) for metric in compared_metrics(analysis))
+    return [_("Model"), *areas, _("Threshold"), *metrics, *(cell.upper() for cell in CELLS)]
 
 
 def cutoff_text(outcome: Outcome) -> str:
-    """With the sign, which gives the model's direction."""
+    """Write the threshold after ≥ or ≤, which gives the model's direction."""
     shown = threshold_text(outcome.threshold, outcome.target.ranking)
     return shown if math.isnan(outcome.threshold) else f"{sign(outcome.target)} {shown}"
 
 
+def out_of_reach_entry(analysis: Analysis, name: str) -> Entry:
+    """A dash for a model whose goal is out of reach. Its tip says how near the model gets."""
+    nearest = analysis.nearest_outcome(name)
+    return Entry(UNDEFINED, math.nan, shortfall_text(nearest.main, nearest))
+
+
 def model_row(analysis: Analysis, name: str) -> list[Entry]:
-    outcome, metrics = analysis.nearest_outcome(name), compared_metrics(analysis)
-    target, counts = outcome.target, outcome.counts
-    row = [Entry(name)]
-    for area in _AREAS:
-        value = getattr(target.areas, area)
-        row.append(Entry(area_text(value), value, str(target.why_undefined(area) or "")))
-    if not analysis.outcome_of(name):
-        missing = Entry(UNDEFINED, math.nan, shortfall_text(outcome.main, outcome))
-        return row + [missing] * (1 + len(metrics) + len(CELLS))
+    outcome, metrics = analysis.outcome_of(name), compared_metrics(analysis)
+    row = [Entry(name), *(value_entry(area_estimate(analysis.targets[name], key)) for key in AREAS)]
+    if outcome is None:
+        return row + [out_of_reach_entry(analysis, name)] * (1 + len(metrics) + len(CELLS))
     row.append(Entry(cutoff_text(outcome), outcome.threshold, origin_text(outcome.main)))
-    for metric in metrics:
-        value = outcome.value(metric.key)
-        reason = metric.why_undefined(counts) if math.isnan(value) else None
-        row.append(Entry(metric_text(metric, value), value, str(reason or "")))
-    return row + [count_entry(counts[cell]) for cell in CELLS]
+    row += (value_entry(outcome.estimate(metric.key)) for metric in metrics)
+    return row + [count_entry(outcome.counts[cell]) for cell in CELLS]
 
 
 def model_table(analysis: Analysis) -> Grid:
@@ -80,28 +76,21 @@ def _ending(pair: Pair, test: Difference, confidence: float) -> list[Entry]:
     return [*(_entry(p_text(p, confidence), p, test) for p in (test.p, test.p_holm)), better]
 
 
-def area_table(analysis: Analysis, tests: Tests, heading: str) -> Grid:
-    confidence = analysis.choices.uncertainty.confidence
-    level = percent_text(confidence)
-    limits = _("{level} from").format(level=level), _("{level} to").format(level=level)
-    rows = [
-        [
-            *map(Entry, pair),
-            *(_entry(decimal_text(value), value, test) for value in (test.value, test.low, test.high)),
-            _entry(UNDEFINED if math.isnan(test.z) else f"{test.z:.2f}", test.z, test),
-            *_ending(pair, test, confidence),
-        ]
-        for pair, test in tests.items()
-    ]
-    return Grid([_("Model A"), _("Model B"), heading, *limits, "z", "p", _("p (Holm)"), _("Better")], rows)
+def _difference_header(key: str) -> str:
+    return _("{figure}, A − B").format(figure=short_name_of(key))
 
 
-def auc_table(analysis: Analysis, tests: Tests) -> Grid:
-    return area_table(analysis, tests, _("AUC, A − B"))
-
-
-def precision_table(analysis: Analysis, tests: Tests) -> Grid:
-    return area_table(analysis, tests, _("AP, A − B"))
+def area_table(analysis: Analysis, tests: Tests, key: str) -> Grid:
+    """The paired tests of the area with this key."""
+    confidence, rows = analysis.choices.uncertainty.confidence, []
+    for pair, test in tests.items():
+        limits = Interval(test.low, test.high) if math.isfinite(test.low) else Interval(reason=test.reason)
+        difference = Estimate(key, test.value, interval=limits)
+        z = _entry(UNDEFINED if math.isnan(test.z) else f"{test.z:.2f}", test.z, test)
+        numbers = [value_entry(difference), *limit_entries(difference), z]
+        rows.append([*map(Entry, pair), *numbers, *_ending(pair, test, confidence)])
+    headers = [_("Model A"), _("Model B"), _difference_header(key), *limit_headers(confidence)]
+    return Grid([*headers, "z", "p", _("p (Holm)"), _("Better")], rows)
 
 
 def _count(value: float, discord: Discord) -> Entry:
@@ -109,19 +98,21 @@ def _count(value: float, discord: Discord) -> Entry:
 
 
 def threshold_table(analysis: Analysis, discords: Discords, among: Among) -> Grid:
-    confidence = analysis.choices.uncertainty.confidence
+    confidence, key = analysis.choices.uncertainty.confidence, TESTED_RATES[among]
     rows = [
         [
             *map(Entry, pair),
             _count(discord.first_only, discord),
             _count(discord.second_only, discord),
-            _entry(decimal_text(discord.test.value), discord.test.value, discord.test),
+            _entry(value_text(key, discord.test.value), discord.test.value, discord.test),
             *_ending(pair, discord.test, confidence),
         ]
         for pair, discord in discords[among].items()
     ]
     counts = _("Only A is right"), _("Only B is right")
-    return Grid([_("Model A"), _("Model B"), *counts, _(_GAPS[among]), "p", _("p (Holm)"), _("Better")], rows)
+    return Grid(
+        [_("Model A"), _("Model B"), *counts, _difference_header(key), "p", _("p (Holm)"), _("Better")], rows
+    )
 
 
 def ordered_pairs(pairs: Iterable[Pair]) -> list[Pair]:

@@ -17,7 +17,7 @@ _SMALLEST_P = 1e-4
 
 
 def p_text(p: float, confidence: float) -> str:
-    """With as many digits as show on which side of the limit it lies."""
+    """Write a p-value with enough digits to show on which side of the limit it lies."""
     if math.isnan(p):
         return UNDEFINED
     if p < _SMALLEST_P:
@@ -63,7 +63,7 @@ def reversal_verdict(analysis: Analysis) -> Message | None:
 
 
 def verdict(analysis: Analysis, tests: Tests) -> Message:
-    """About the model with the highest AUC, by DeLong's tests after Holm's adjustment."""
+    """Say whether the model with the highest AUC beats the others, by DeLong's tests adjusted by Holm."""
     if reversal := reversal_verdict(analysis):
         return reversal
     if all(math.isnan(test.p) for test in tests.values()):
@@ -137,7 +137,7 @@ def _of_two(best: str, other: str, aucs: dict[str, float], test: Difference, con
 
 
 def caveat(analysis: Analysis) -> Message | None:
-    """May be slow under weights or clusters."""
+    """Warn where there are too few cases to trust the tests. This may be slow under weights or clusters."""
     subject = first_target(analysis).subject
     if (
         not analysis.predictions.has_pairs

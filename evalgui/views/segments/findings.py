@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evalgui.analysis.number_text import share_text
+from evalgui.analysis.number_text import decimal_text, share_text
 from evalgui.analysis.segments.results import Group, SegmentResults, values_of
 from evalgui.analysis.segments.second_file import SecondFile
 from evalgui.analysis.segments.shift import is_large
@@ -16,7 +16,6 @@ from evalgui.analysis.segments.standing import FEW_OF_A_CLASS
 from evalgui.core.arrays import Floats
 from evalgui.core.uncertainty.distributions import normal_quantile
 from evalgui.messages import N_, Message, _, listed, quoted
-from evalgui.views.segments.segment_figures import value_text
 from evalgui.views.wording import requirement_text, shortfall_text
 
 # With millions of rows every difference is certain, so it has to be this large as well.
@@ -36,8 +35,8 @@ class _Figures(NamedTuple):
 
     @classmethod
     def of(cls, groups: Sequence[Group], key: str, confidence: float) -> "_Figures":
-        limits = ((group, group.interval(key)) for group in groups if not group.is_small)
-        known = {group: (found.low, found.high) for group, found in limits if found and found.exists}
+        large = (group for group in groups if not group.is_small)
+        known = {group: limits for group in large if (limits := group.estimate(key).limits)}
         values, (low, high) = values_of(list(known), key), np.reshape(list(known.values()), (-1, 2)).T
         strict = NormalDist().inv_cdf(1 - (1 - confidence) / (2 * max(len(known), 1)))
         widening = strict / normal_quantile(confidence)
@@ -102,7 +101,7 @@ def _difference(
     code: str, template: str, results: SegmentResults, groups: list[Group], key: str, usual: float
 ) -> Message:
     furthest = max(values_of(groups, key).tolist(), key=lambda value: abs(value - usual))
-    texts = {"value": value_text(key, furthest), "usual": value_text(key, usual)}
+    texts = {"value": decimal_text(furthest, 3), "usual": decimal_text(usual, 3)}
     return Message(code, template, names=_names(results, groups), **texts)
 
 
@@ -147,7 +146,9 @@ def _names(results: SegmentResults, groups: Sequence[Group]) -> str:
     for run in runs:
         stretch = _("{first} to {last}").format(first=run[0].title, last=run[-1].title)
         names += [stretch] if len(run) > 2 else [period.title for period in run]
-    return _(", ").join([*names[:_MOST_RUNS], *["…"] * (len(names) > _MOST_RUNS)])
+    if len(names) > _MOST_RUNS:
+        names[_MOST_RUNS:] = ["…"]
+    return _(", ").join(names)
 
 
 def second_file_findings(second_file: SecondFile, name: str, groups: Sequence[Group]) -> Iterator[Message]:

@@ -4,15 +4,15 @@ from collections.abc import Iterator, Sequence
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.number_text import percent_text
+from evalgui.analysis.segments.judged_subset import JudgedSubset
 from evalgui.analysis.segments.results import SegmentResults
 from evalgui.analysis.segments.standing import FEW_OF_A_CLASS
 from evalgui.analysis.subsets.partition import shown_name
 from evalgui.core.coarse import CoarseRanking
 from evalgui.messages import Message, quoted
-from evalgui.views.segments.segment_figures import Judged
 
 
-def small_segments(groups: Sequence[Judged]) -> Iterator[Message]:
+def small_segments(groups: Sequence[JudgedSubset]) -> Iterator[Message]:
     if small := [group for group in groups if group.is_small]:
         yield Message(
             "small_segments",

@@ -7,17 +7,18 @@ from typing import Literal
 
 import numpy as np
 
+from evalgui.analysis.segments.judged_subset import JudgedSubset
 from evalgui.analysis.segments.shift import MODERATE
 from evalgui.core.arrays import Booleans, Floats
-from evalgui.core.score_axis import round_values
 from evalgui.messages import N_, _
+from evalgui.views.grid import brief_doubt_legend
 from evalgui.views.plot import Axis, Colour, Marker, Plot, Region, Series, band, whiskers
-from evalgui.views.segments.segment_figures import SMALL, Judged, name_of, range_text, value_text
+from evalgui.views.segments.segment_figures import SMALL, figure_name
 
 MOST_DOTS = 100
 _MOST_NAMED = 12  # more names than this do not fit one above another
 _MOST_MARKED = 40  # more periods than this are a line without dots
-_LONGEST_HINT = 30  # letters: a longer line would not fit into one of four plots
+_LONGEST_HINT = 32  # letters: a longer line would not fit into one of four plots
 _COLOURS: dict[str, Colour] = {
     "prevalence": "positive",
     "flagged_share": 7,
@@ -50,13 +51,13 @@ class Chart:
 
     title: str
     plot: Plot
-    groups: Sequence[Judged]
+    groups: Sequence[JudgedSubset]
     places: Floats
     keys: Sequence[str]
     fixed: float | None
     is_upright: bool = True  # whether the groups run from left to right
 
-    def nearest(self, x: float, y: float) -> Judged | None:
+    def nearest(self, x: float, y: float) -> JudgedSubset | None:
         distances = abs(self.places - (x if self.is_upright else y))
         return self.groups[int(distances.argmin())] if len(distances) else None
 
@@ -73,50 +74,49 @@ class Chart:
         )
         return replace(self.plot, regions=tuple(regions))
 
-    def hover(self, group: Judged) -> tuple[Marker, str]:
+    def hover(self, group: JudgedSubset) -> tuple[Marker, str]:
         place = float(self.places[self.groups.index(group)])
         low, high = (self.plot.y if self.is_upright else self.plot.x).span
         value = next(
             (value for key in self.keys if not math.isnan(value := group.value(key))), (low + high) / 2
         )
         lines = [f"{group.title} ({_(SMALL)})" if group.is_small else group.title]
-        for key in self.keys:
-            line = _("{figure}: {value}").format(
-                figure=name_of(key, self.fixed), value=value_text(key, group.value(key))
-            )
-            limits = range_text(key, group.interval(key))
-            lines.append(f"{line} ({limits})" if limits and len(line + limits) <= _LONGEST_HINT else line)
+        has_doubts = False
+        for estimate in map(group.estimate, self.keys):
+            name = figure_name(estimate.key, self.fixed)
+            line = _("{figure}: {value}").format(figure=name, value=estimate.text)
+            if estimate.limits and len(line + estimate.interval_text) <= _LONGEST_HINT:
+                line += f" ({estimate.interval_text})"
+                has_doubts |= estimate.doubt is not None
+            lines.append(line)
+        if has_doubts:
+            lines.append(brief_doubt_legend())
         return Marker(place, value) if self.is_upright else Marker(value, place), "\n".join(lines)
 
 
-def _figures(groups: Sequence[Judged], key: str) -> Floats:
+def _figures(groups: Sequence[JudgedSubset], key: str) -> Floats:
     """(3, n): the values, and their lower and upper limits."""
-    found = ((group.value(key), group.interval(key)) for group in groups)
-    rows = [
-        (value, *((math.nan,) * 2 if limits is None else (limits.low, limits.high)))
-        for value, limits in found
-    ]
+    estimates = (group.estimate(key) for group in groups)
+    rows = [(one.value, *(one.limits or (math.nan, math.nan))) for one in estimates]
     return np.array(rows, float).reshape(-1, 3).T
 
 
-def _axis(keys: Sequence[str], shown: Floats, label: str, name: str, from_zero: bool) -> Axis:
+def _axis(shown: Floats, label: str, name: str, from_zero: bool) -> Axis:
     shown = shown[np.isfinite(shown)]
     low, high = (float(shown.min()), float(shown.max())) if len(shown) else (0.0, 1.0)
     low = min(low, 0.0) if from_zero else low
     room = 0.06 * (high - low) or 0.05
-    span = (low - room * (low != 0), high + room)
-    if not {"prevalence", "flagged_share"} & set(keys):
-        return Axis(label, span, name=name)
-    ticks = tuple((value, f"{100 * value:g}%") for value in round_values(*span, 4))
-    return Axis(label, (span[0] - room / 3, span[1]), ticks, name, np.asarray)
+    return Axis(label, (low - room if low else 0.0, high + room), name=name)
 
 
-def dot_chart(column: str, groups: Sequence[Judged], key: str, fixed: float | None, overall: float) -> Chart:
-    """Of many groups it shows the largest, in the order of their values."""
+def dot_chart(
+    column: str, groups: Sequence[JudgedSubset], key: str, fixed: float | None, overall: float
+) -> Chart:
+    """Plot one figure as a dot for each group. Of many groups it shows the largest, ordered by value."""
     if len(groups) > MOST_DOTS:
         groups = sorted(groups, key=lambda group: -group.rows)[:MOST_DOTS]
         groups = sorted(groups, key=lambda group: np.nan_to_num(group.value(key), nan=np.inf))
-    is_upright, name = len(groups) > _MOST_NAMED, name_of(key, fixed)
+    is_upright, name = len(groups) > _MOST_NAMED, figure_name(key, fixed)
     places = np.arange(len(groups), dtype=float)[:: 1 if is_upright else -1]
     figures, is_small = _figures(groups, key), np.array([group.is_small for group in groups], bool)
     ends = np.array([-0.6, len(groups) - 0.4])
@@ -142,8 +142,8 @@ def dot_chart(column: str, groups: Sequence[Judged], key: str, fixed: float | No
         tuple(zip(places.tolist(), (group.title for group in groups), strict=True)),
         column,
     )
-    along = _axis([key], np.append(figures, overall), name, name, from_zero=False)
-    note = str(groups[0].why_undefined(key)) if groups and np.isnan(figures[0]).all() else ""
+    along = _axis(np.append(figures, overall), name, name, from_zero=False)
+    note = groups[0].estimate(key).note if groups and np.isnan(figures[0]).all() else ""
     plot = Plot(*((across, along) if is_upright else (along, across)), tuple(drawn), note=note)
     title = _("{figure} by {column}").format(figure=name, column=column)
     return Chart(title, plot, groups, places, [key], fixed, is_upright)
@@ -151,13 +151,13 @@ def dot_chart(column: str, groups: Sequence[Judged], key: str, fixed: float | No
 
 def time_charts(
     column: str,
-    periods: Sequence[Judged],
+    periods: Sequence[JudgedSubset],
     times: Sequence[int],
     keys: Sequence[str],
     fixed: float | None,
     limits: Mapping[str, float],
 ) -> list[Chart]:
-    """Those of `keys` that share a scale share a plot. `limits` are drawn as dashed lines."""
+    """Plot the figures over time, those of one scale together. `limits` are drawn as dashed lines."""
     places, limits = np.array(times, float) - times[0], {**limits, "psi": MODERATE}
     room = max(0.5, places[-1] / 40)
     ticks = tuple(zip(places.tolist(), (period.title for period in periods), strict=True))
@@ -168,17 +168,19 @@ def time_charts(
         drawn: list[Series] = []
         for index, key in enumerate(own):
             colour = _COLOURS.get(key, index)
-            drawn += _course(periods, places, key, colour, name_of(key, fixed))
+            drawn += _course(periods, places, key, colour, figure_name(key, fixed))
             if key in limits:
                 drawn.append(Series(np.array(across.span), np.full(2, limits[key]), colour, "dashed"))
-        along = _axis(own, np.concatenate([series.y for series in drawn]), "", _(title), from_zero=True)
+        along = _axis(np.concatenate([series.y for series in drawn]), "", _(title), from_zero=True)
         plot = Plot(across, along, tuple(series for series in drawn if len(series.x)))
         told = [key for key in _TOLD_WITH_FLAGS if key in keys and "flagged_share" in own]
         charts.append(Chart(_(title), plot, periods, places, [*own, *told], fixed))
     return charts
 
 
-def _course(periods: Sequence[Judged], places: Floats, key: str, colour: Colour, name: str) -> list[Series]:
+def _course(
+    periods: Sequence[JudgedSubset], places: Floats, key: str, colour: Colour, name: str
+) -> list[Series]:
     """The line is faint through small periods. A period with no neighbour on the line is a dot."""
     values, low, high = _figures(periods, key)
     is_small = np.array([period.is_small for period in periods])
@@ -189,9 +191,10 @@ def _course(periods: Sequence[Judged], places: Floats, key: str, colour: Colour,
         return is_known[1:-1] & ~is_known[:-2] & ~is_known[2:]
 
     marked = is_small if len(periods) <= _MOST_MARKED else is_small & alone(values)
+    faint = [Series(places, values, colour, "faint")] if is_small.any() else []
     return [
         band(places, low, high, colour),
-        *[Series(places, values, colour, "faint")] * bool(is_small.any()),
+        *faint,
         Series(places, solid, colour, "line", name),
         Series(places[alone(solid)], values[alone(solid)], colour, "dots"),
         Series(places[marked], values[marked], "guide", "dots"),

@@ -9,25 +9,28 @@ import numpy as np
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.lazy import lazy
 from evalgui.analysis.overview import Overview
+from evalgui.analysis.quantities import AREAS
 from evalgui.analysis.segments.class_summaries import segment_overviews, summary_of
+from evalgui.analysis.segments.judged_subset import JudgedSubset
 from evalgui.analysis.segments.results import SegmentResults, partition_of, segment_results
 from evalgui.analysis.segments.second_file import second_file_of
+from evalgui.analysis.segments.two_files import groups_of
 from evalgui.core.metrics import METRICS
 from evalgui.messages import N_, Message
 from evalgui.predictions.segments.grouping import MISSING_NAME, Segments
 from evalgui.progress import Progress, stage, unwatched
 from evalgui.tables.values import class_key
-from evalgui.views.grid import Grid
+from evalgui.views.grid import Grid, with_limits_apart
 from evalgui.views.segments import remarks
 from evalgui.views.segments.findings import findings, second_file_findings
-from evalgui.views.segments.segment_figures import Judged, grid_of, keys_of, side_by_side, summary_keys
+from evalgui.views.segments.segment_figures import grid_of, keys_of, side_by_side
 from evalgui.views.segments.segment_plots import MOST_DOTS, Chart, dot_chart, time_charts
 
 
 @dataclass(frozen=True, eq=False)
 class SegmentsView:
     segments: Segments
-    groups: Sequence[Judged]
+    groups: Sequence[JudgedSubset]
     keys: list[str]
     overall: dict[str, float]  # the figures of all rows, where they can be set beside a segment's
     notes: list[Message]
@@ -36,9 +39,11 @@ class SegmentsView:
     limits: Mapping[str, float] = field(default_factory=dict)  # that the goal sets on figures
 
     def exported(self) -> Grid:
-        return grid_of(self.segments.column, self.groups, self.keys, self.fixed, limits_apart=True)
+        return with_limits_apart(grid_of(self.segments.column, self.groups, self.keys, self.fixed))
 
-    def listed(self, key: str | None = None, descending: bool = False, search: str = "") -> list[Judged]:
+    def listed(
+        self, key: str | None = None, descending: bool = False, search: str = ""
+    ) -> list[JudgedSubset]:
         """With no key, many categories come largest first. Small segments would top any figure by chance,
         so they follow the others, and undefined values come last of all.
         """
@@ -52,6 +57,11 @@ class SegmentsView:
         is_small = np.array([group.is_small and key != "rows" for group in groups], bool)
         order = np.lexsort((-values if descending else values, is_small, np.isnan(values)))
         return [groups[index] for index in order]
+
+    @lazy
+    def has_doubts(self) -> bool:
+        """Whether the table marks any interval as doubtful."""
+        return any(group.estimate(key).doubt for group in self.groups for key in self.keys)
 
     @property
     def left_off_the_plot(self) -> list[Message]:
@@ -75,8 +85,9 @@ def view_of_results(results: SegmentResults, needs_reach: bool = False) -> Segme
     """With `needs_reach`, no threshold stands in for a goal that is out of reach."""
     outcome = results.outcome
     keys = keys_of(results, not needs_reach or outcome.main.is_reached)
-    overall = {key: outcome.value(key) for key in keys if key in METRICS and METRICS[key].kind != "amount"}
-    overall |= vars(outcome.target.areas) | {"prevalence": outcome.target.ranking.prevalence}
+    overall = {key: outcome.value(key) for key in keys if key in METRICS and not METRICS[key].grows_with_rows}
+    overall |= {key: getattr(outcome.target.areas, key) for key in AREAS}
+    overall["prevalence"] = outcome.target.ranking.prevalence
     notes = [
         *results.segments.remarks,
         *remarks.rescaling(results),
@@ -97,16 +108,13 @@ def segments_view(analysis: Analysis, name: str | None, progress: Progress = unw
     groups = [summary_of(*named) for named in segment_overviews(analysis, progress)]
     segments, overview = partition_of(analysis).segments, Overview(analysis.whole)
     notes = [overview.rule, *segments.remarks, *remarks.small_segments(groups), _ABSENT_CLASSES]
-    return SegmentsView(segments, groups, _keys_of_all(overview), summary_of("", overview).values, notes)
+    overall = {key: one.value for key, one in summary_of("", overview).estimates.items()}
+    return SegmentsView(segments, groups, list(overall), overall, notes)
 
 
 _ABSENT_CLASSES = Message(
     "left_out_of_average", "An average leaves out the classes for which it is undefined."
 )
-
-
-def _keys_of_all(overview: Overview) -> list[str]:
-    return summary_keys(overview.is_multilabel, bool(overview.analysis.predictions.scores))
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,20 +129,16 @@ def second_file_view(analysis: Analysis, name: str | None, progress: Progress = 
     if name is None:
         overviews = Overview(second_file.first), Overview(second_file.second)
         first, second = map(summary_of, second_file.titles, overviews)
-        return SecondFileView(side_by_side(first, second, _keys_of_all(overviews[0])), [*second_file.remarks])
-    groups, outcome = (
-        second_file.groups(name, stage(progress, 0.6, 1)),
-        second_file.first.nearest_outcome(name),
-    )
-    areas = ["roc_auc", "average_precision"] * outcome.target.has_scores
-    rates = ["precision", "recall", "specificity", "f1", "flagged_share", "flagged"]
-    rates += [
-        metric.key
-        for metric in analysis.choices.metrics
-        if metric.setting and not math.isnan(groups[1].value(metric.key))
-    ]
-    goal = outcome.main.rule.goal
-    rates = list(dict.fromkeys([*rates, *(wanted.metric for wanted in (goal.requirements if goal else ()))]))
-    keys = ["prevalence", *areas, *rates * (outcome.main.is_reached), "psi"]
-    found = list(second_file_findings(second_file, name, groups))
-    return SecondFileView(side_by_side(groups[0], groups[1], keys), second_file.remarks, found)
+        shared = [key for key in first.estimates if key in second.estimates]
+        return SecondFileView(side_by_side(first, second, shared), second_file.remarks)
+    groups, keys = groups_of(second_file, name, stage(progress, 0.6, 1)), ["prevalence"]
+    if second_file.first.targets[name].has_scores:
+        keys += AREAS
+    if outcome := second_file.first.outcome_of(name):
+        keys += ["precision", "recall", "specificity", "f1", "flagged_share", "flagged"]
+        optional = (metric.key for metric in analysis.choices.metrics if metric.setting)
+        keys += [key for key in optional if not math.isnan(groups[1].value(key))]
+        if goal := outcome.main.rule.goal:
+            keys += [wanted.metric for wanted in goal.requirements]
+    grid = side_by_side(groups[0], groups[1], list(dict.fromkeys([*keys, "psi"])))
+    return SecondFileView(grid, second_file.remarks, list(second_file_findings(second_file, name, groups)))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.overview import Overview
 from evalgui.analysis.uncertainty.class_intervals import class_rates
-from evalgui.analysis.uncertainty.intervals import auc_interval, rate_intervals
+from evalgui.analysis.uncertainty.intervals import auc_intervals, rate_intervals
 from evalgui.messages import N_, Message, listed
 
 _TEMPLATES = {
@@ -27,7 +27,7 @@ def doubts(analysis: Analysis) -> Iterator[Message]:
         if name in decided and (outcome := analysis.outcome_of(name)):
             found += rate_intervals(target, outcome.threshold, parameters).values()
         caveats = [one.caveat for one in found]
-        auc = auc_interval(target.subject, parameters.confidence)
+        auc = auc_intervals(target.subject, parameters.confidence)["roc_auc"]
         if auc.exists and target.subject.areas.roc_auc in (0, 1):
             names["separated"].append(name)
         elif auc.exists:

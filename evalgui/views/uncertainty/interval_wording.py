@@ -1,123 +1,48 @@
 """Intervals, guarantees and optimism in plain words."""
 
 import math
-from collections.abc import Iterable
-from itertools import chain
 
+from evalgui.analysis.estimate import Estimate
 from evalgui.analysis.number_text import (
-    UNDEFINED,
-    decimal_text,
     exact_text,
-    metric_text,
     percent_text,
     share_text,
     threshold_text,
+    value_text,
 )
 from evalgui.analysis.outcome import OperatingPoint, Outcome
 from evalgui.core.metrics import METRICS
 from evalgui.core.ranking import Ranking
-from evalgui.core.uncertainty.interval import NEEDS_BOOTSTRAP, OF_THIS_FILE, Interval
-from evalgui.core.uncertainty.interval import UNDEFINED as UNDEFINED_VALUE
+from evalgui.core.uncertainty.interval import NEEDS_BOOTSTRAP, NOT_YET, UNDEFINED, Interval
 from evalgui.core.uncertainty.optimism import Optimism
 from evalgui.core.uncertainty.partial import PartialRange
 from evalgui.messages import _
-from evalgui.views.grid import Entry, Grid
-
-PENDING = "…"
-DOUBT = "*"
-# Past this width, an amount's decimals would only claim a precision that the interval denies.
-_WIDE = 50
-
-
-def value_text(key: str, value: float) -> str:
-    return metric_text(METRICS[key], value) if key in METRICS else decimal_text(value)
-
-
-def limit_texts(interval: Interval, key: str = "") -> tuple[str, str]:
-    low, high = interval.low, interval.high
-    if not interval.exists:
-        return UNDEFINED, UNDEFINED
-    if key in METRICS and METRICS[key].kind == "amount" and high - low >= _WIDE:
-        low, high = math.floor(low), math.ceil(high)
-    elif key in METRICS and METRICS[key].kind == "ratio" and high >= 10:
-        return decimal_text(low, 2), decimal_text(high, 2)
-    texts = value_text(key, low), value_text(key, high)
-    # Limits that rounded alike would claim an interval of no width.
-    finer = ((decimal_text(low, places), decimal_text(high, places)) for places in range(5, 12))
-    return next((pair for pair in chain([texts], finer) if pair[0] != pair[1]), texts)
-
-
-def interval_text(interval: Interval, key: str = "") -> str:
-    """With a mark where it may be too narrow."""
-    if not interval.exists:
-        return UNDEFINED
-    low, high = limit_texts(interval, key)
-    template = _("{low} to {high}") if interval.low < 0 else "{low} – {high}"
-    return template.format(low=low, high=high) + (DOUBT if interval.caveat else "")
 
 
 def readout_text(interval: Interval | None, key: str) -> str:
-    """Beside a value, where an interval that nobody has asked for leaves a blank. None is yet to come."""
-    if interval is None:
-        return PENDING
-    return (
-        "" if interval in (NEEDS_BOOTSTRAP, UNDEFINED_VALUE, OF_THIS_FILE) else interval_text(interval, key)
-    )
+    return Estimate(key, 0.5, interval=interval or NOT_YET).interval_text
 
 
-def interval_note(interval: Interval) -> str:
-    """Why it is in doubt, or why there is none."""
-    return str(interval.reason or interval.caveat or "")
-
-
-def interval_entry(interval: Interval, key: str = "") -> Entry:
-    return Entry(interval_text(interval, key), None, interval_note(interval), (interval.low, interval.high))
-
-
-def brief_interval_entry(interval: Interval, key: str) -> Entry:
-    """For a narrow column of shares. Its tooltip has the usual digits."""
-    entry, low, high = (
-        interval_entry(interval, key),
-        decimal_text(interval.low, 3),
-        decimal_text(interval.high, 3),
-    )
-    if not interval.exists or low == high:
-        return entry
-    return entry._replace(
-        text=f"{low}–{high}{DOUBT * bool(interval.caveat)}", tip=f"{entry.text}\n{entry.tip}".strip()
-    )
+def interval_explanation(interval: Interval | None, key: str, confidence: float) -> str:
+    return interval_sentence(Estimate(key, 0.5, interval=interval), confidence)
 
 
 def interval_name(confidence: float) -> str:
     return _("{confidence} interval").format(confidence=percent_text(confidence))
 
 
-def interval_explanation(interval: Interval | None, key: str, confidence: float) -> str:
-    if interval is None or interval == UNDEFINED_VALUE:
+def interval_sentence(estimate: Estimate, confidence: float) -> str:
+    """What an estimate's interval says, or why it has none."""
+    if estimate.interval in (None, NOT_YET, UNDEFINED) or math.isnan(estimate.value):
         return ""
-    if interval == NEEDS_BOOTSTRAP:
+    if estimate.interval == NEEDS_BOOTSTRAP:
         return _("For its interval, tick Bootstrap in the Uncertainty tab.")
-    if not interval.exists:
-        return interval_note(interval)
-    low, high = limit_texts(interval, key)
+    if not (estimate.interval and estimate.limits):
+        return estimate.note
+    (low, high), method = estimate.limit_texts, estimate.interval.method
     text = _("With {confidence} confidence, the long-run value lies between {low} and {high} ({method}).")
-    sentence = text.format(confidence=percent_text(confidence), low=low, high=high, method=interval.method)
-    return f"{sentence} {interval_note(interval)}".strip()
-
-
-def doubt_legend() -> str:
-    return _("{mark} Too few errors or cases to trust this interval.").format(mark=DOUBT)
-
-
-def brief_doubt_legend(intervals: Iterable[Interval | None]) -> str:
-    """Empty where none of them is in doubt."""
-    codes = {one.caveat.code for one in intervals if one and one.caveat}
-    template = _("{mark} too few errors") if "few_errors" in codes else _("{mark} too few cases")
-    return template.format(mark=DOUBT) if codes else ""
-
-
-def has_doubts(grid: Grid) -> bool:
-    return any(entry.text.endswith(DOUBT) for row in grid.rows for entry in row[1:])
+    sentence = text.format(confidence=percent_text(confidence), low=low, high=high, method=method)
+    return f"{sentence} {estimate.note}".strip()
 
 
 def meaning_text(confidence: float) -> str:
@@ -125,10 +50,6 @@ def meaning_text(confidence: float) -> str:
         "An interval holds the long-run value with {confidence} confidence, if the rows to come are drawn"
         " like these."
     ).format(confidence=percent_text(confidence))
-
-
-def table_note(grid: Grid, confidence: float) -> str:
-    return doubt_legend() if has_doubts(grid) else meaning_text(confidence)
 
 
 def partial_name(span: PartialRange) -> str:

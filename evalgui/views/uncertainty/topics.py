@@ -3,6 +3,7 @@
 from functools import partial
 
 from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.estimate import Estimate
 from evalgui.analysis.overview import Overview
 from evalgui.analysis.subject import CurveKind
 from evalgui.analysis.uncertainty import intervals
@@ -52,7 +53,7 @@ def resampled_areas(analysis: Analysis) -> Computation[Intervals] | None:
     )
 
 
-def areas(analysis: Analysis) -> Computation[list[interval_tables.Estimate]] | None:
+def areas(analysis: Analysis) -> Computation[list[Estimate]] | None:
     if (target := analysis.target) is None:
         return None
     span = analysis.choices.uncertainty.partial

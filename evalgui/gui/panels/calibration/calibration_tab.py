@@ -7,19 +7,21 @@ from PySide6.QtGui import QResizeEvent
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.assessment import Assessment, mix_note, why_no_probabilities
+from evalgui.analysis.number_text import DOUBT, PENDING
+from evalgui.analysis.quantities import short_name_of
 from evalgui.gui.panels.calibration.gains_panel import GainsPanel
 from evalgui.gui.panels.calibration.probability_panels import DecisionPanel, ReliabilityView
 from evalgui.gui.panels.panel import Panel, has_threshold
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import STRETCH, FixedSpace, Label, ShortLabel, column, holder, row, tip
-from evalgui.messages import N_, _
-from evalgui.views.calibration.calibration_figures import NAMES, explanation, readings
+from evalgui.messages import N_
+from evalgui.views.calibration.calibration_figures import FIGURES, calibration_estimates, meaning_for
 from evalgui.views.calibration.calibration_plots import benefit_text
 from evalgui.views.calibration.gains import gain_text, why_no_gains
 from evalgui.views.computation import Computation
+from evalgui.views.grid import brief_doubt_legend
+from evalgui.views.uncertainty.interval_wording import interval_sentence
 
-_PENDING = "…"
-_SHORT_NAMES = NAMES | {"slope": N_("Slope"), "intercept": N_("Intercept")}
 _WIDTH_FOR_LIMITS = 700
 
 
@@ -30,15 +32,18 @@ class CalibrationPanel(Panel):
     def __init__(self, view: ViewState) -> None:
         super().__init__(view)
         self._assessment: Assessment | None = None
-        self._values = {key: Label(role="accent", bold=True) for key in NAMES}
-        self._limits = {key: Label(role="muted", scale=0.9) for key in NAMES}
+        self._bins_have_doubts = False
+        self._values = {key: Label(role="accent", bold=True) for key in FIGURES}
+        self._limits = {key: Label(role="muted", scale=0.9) for key in FIGURES}
         self._readouts = {}
         for key, value in self._values.items():
             value.setObjectName(f"{key}_readout")
             self._readouts[key] = holder(
-                row(ShortLabel(_(_SHORT_NAMES[key])), value, self._limits[key], spacing=5)
+                row(ShortLabel(short_name_of(key)), value, self._limits[key], spacing=5)
             )
-        self._figures = holder(row(*self._readouts.values(), STRETCH, spacing=18))
+        self._doubt = ShortLabel(role="muted", scale=0.9)
+        self._doubt.setObjectName("calibration_doubt")
+        self._figures = holder(row(*self._readouts.values(), STRETCH, self._doubt, spacing=18))
         self._note = Label(role="muted", scale=0.95, wrap=True)
         self._note.setObjectName("calibration_note")
         self._note.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
@@ -67,7 +72,7 @@ class CalibrationPanel(Panel):
             limits.setVisible(self.width() >= _WIDTH_FOR_LIMITS)
 
     def forget(self) -> None:
-        self._assessment = None
+        self._assessment, self._bins_have_doubts = None, False
         self._reliability.show_pending("")
 
     def draw(self, analysis: Analysis) -> None:
@@ -80,7 +85,7 @@ class CalibrationPanel(Panel):
         if reason is None:
             self._assessment = Assessment(analysis, target)
             for key, value in self._values.items():
-                value.setText(_PENDING)
+                value.setText(PENDING)
                 self._limits[key].clear()
                 self._readouts[key].setToolTip("")
         self._arrange()
@@ -102,6 +107,13 @@ class CalibrationPanel(Panel):
         self._decision.setVisible(has_probabilities and has_room)
         self._gains.setVisible(has_room)
         self._lift.setVisible(not has_probabilities)
+        self._explain_doubt()
+
+    def _explain_doubt(self) -> None:
+        """Say what the mark of doubt means, while the readouts or the table of bins show one."""
+        is_in_table = self._reliability.shows_table and self._bins_have_doubts
+        is_marked = is_in_table or any(limits.text().endswith(DOUBT) for limits in self._limits.values())
+        self._doubt.setText(brief_doubt_legend() if is_marked else "")
 
     def _assess(self, analysis: Analysis) -> Computation[Assessment] | None:
         assessment, binning = self._assessment, self._reliability.binning
@@ -110,13 +122,17 @@ class CalibrationPanel(Panel):
         )
 
     def _show(self, assessment: Assessment) -> None:
-        for key, reading in readings(assessment).items():
-            self._values[key].setText(reading.text)
-            self._limits[key].setText(reading.limits_text)
+        for estimate in calibration_estimates(assessment):
+            key = estimate.key
+            self._values[key].setText(estimate.text)
+            self._limits[key].setText(estimate.interval_text)
+            about = estimate.reason or interval_sentence(estimate, assessment.confidence)
             for part in (self._readouts[key], *self._readouts[key].findChildren(Label)):
-                part.setToolTip(tip(explanation(reading, assessment.confidence)))
+                part.setToolTip(tip(f"{meaning_for(assessment, key)}\n{about}".strip()))
         self._show_notes(list(assessment.notes))
         self._reliability.show_bins(assessment)
+        self._bins_have_doubts = any(one.caveat for _bin, one in assessment.bins(self._reliability.binning))
+        self._explain_doubt()
 
     def _show_notes(self, notes: list[object]) -> None:
         self._note.setText(" ".join(str(note) for note in notes if note))

@@ -1,15 +1,16 @@
 """All classes at a glance: the overview, and the same table beside one class's workbench."""
 
-import math
 from functools import partial
 
 from PySide6.QtWidgets import QLayout
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.choices import Rule
-from evalgui.analysis.number_text import decimal_text, exact_text
+from evalgui.analysis.estimate import Estimate
+from evalgui.analysis.number_text import PENDING, exact_text
 from evalgui.analysis.overview import OVERALL
 from evalgui.analysis.parsing import parse_threshold
+from evalgui.analysis.quantities import meaning_of, name_of
 from evalgui.core.goals import Goal
 from evalgui.gui.panels.classes.class_table import ClassTable
 from evalgui.gui.panels.goal_sentence import GoalSentence
@@ -114,10 +115,11 @@ class OverviewPanel(_ClassesPanel):
         )
         self._setting.setVisible(is_multilabel and bool(analysis.predictions.scores))
         empty(self._figures)
-        self._values = {key: Label("…", scale=1.3, bold=True) for key in OVERALL[analysis.predictions.task]}
-        for key, value in self._values.items():
+        self._values = {}
+        for key, quantity in OVERALL[analysis.predictions.task].items():
+            value = self._values[key] = Label(PENDING, scale=1.3, bold=True)
             value.setObjectName(f"overall_{key}")
-            name = Label(_(OVERALL[analysis.predictions.task][key]), "muted", 0.95)
+            name = Label(name_of(quantity), "muted", 0.95)
             self._figures.addWidget(holder(column(name, value, spacing=0)))
 
     def follow(self, analysis: Analysis) -> None:
@@ -128,21 +130,21 @@ class OverviewPanel(_ClassesPanel):
         self._goal.show_goal(shared.goal)
         self._problem.say(str(overview.shortfall() or ""))
 
-    def _overall(self, analysis: Analysis) -> Computation[dict[str, float]]:
+    def _overall(self, analysis: Analysis) -> Computation[dict[str, Estimate]]:
         overview, choices = self._table.overview, analysis.choices
         assert overview is not None
-        return Computation(overview.overall, (analysis.basis,), (choices.for_all, choices.decisions))
+        return Computation(
+            overview.overall_estimates, (analysis.basis,), (choices.for_all, choices.decisions)
+        )
 
     def _wait(self, _task: object) -> None:
         for value in self._values.values():
-            value.setText("…")
+            value.setText(PENDING)
 
-    def _show_overall(self, figures: dict[str, float]) -> None:
-        assert self._table.overview is not None
-        why_undefined = str(self._table.overview.why_no_summary())
-        for key, value in figures.items():
-            self._values[key].setText(decimal_text(value))
-            self._values[key].setToolTip(tip(why_undefined if math.isnan(value) else ""))
+    def _show_overall(self, figures: dict[str, Estimate]) -> None:
+        for key, estimate in figures.items():
+            self._values[key].setText(estimate.text)
+            self._values[key].setToolTip(tip(estimate.note or meaning_of(estimate.key)))
 
     def _set_all(self, text: str) -> None:
         rule = Rule(parse_threshold(text) if text.strip() else None)

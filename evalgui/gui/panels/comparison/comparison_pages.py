@@ -16,6 +16,7 @@ from evalgui.gui.panels.comparison.controls import GoalForAll, ModelEditor
 from evalgui.gui.panels.comparison.model_curves import ModelCurves
 from evalgui.gui.panels.comparison.model_grids import DisagreementTable, ModelTable
 from evalgui.gui.panels.panel import Panel
+from evalgui.gui.theme import font
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import Choice, Label, button, column, holder, row, scrolling
 from evalgui.gui.widgets.flow_layout import FlowLayout
@@ -68,7 +69,7 @@ class ModelPages(Panel):
         hint = _("The goal on the left sets the threshold of the model in view alone.")
         self._share = button(_("Use this goal for all"), self._goal.share_the_goal, "flat", hint)
         self._test = Choice(_("What to test"), lambda _test: self.refresh(), widest=200)
-        self._test.offer(((_(name), test) for test, name in model_pages.TEST_NAMES.items()), "auc")
+        self._test.offer(((name, test) for test, name in model_pages.names_of_tests().items()), "auc")
         self._switches = QButtonGroup(self)
         switches = FlowLayout()
         for switch in (*self._page_buttons(), self._test):
@@ -87,6 +88,7 @@ class ModelPages(Panel):
             "tests": GridView(_("Paired tests")),
             "disagreements": DisagreementTable(view),
         }
+        self._grids["paper"].setFont(font(0.88))  # so that five figures with intervals fit side by side
         self._pages = _Stack()
         for page in (self._message, self._curves, self._table, *self._grids.values()):
             self._pages.addWidget(page)

@@ -37,7 +37,8 @@ from evalgui.tables.dates import DateQuestion
 from evalgui.tables.opening import ENCODINGS
 from evalgui.tables.table import SheetQuestion
 from evalgui.views.computation import Computation
-from evalgui.views.segments.segment_figures import name_of
+from evalgui.views.grid import brief_doubt_legend, doubt_legend, doubt_note
+from evalgui.views.segments.segment_figures import figure_name
 from evalgui.views.segments.segment_views import SecondFileView, SegmentsView, second_file_view, segments_view
 
 Shown = SegmentsView | SecondFileView | InputError
@@ -54,7 +55,7 @@ def _view_or_problem(analysis: Analysis, is_second_file: bool, progress: Progres
         view = segments_view(analysis, analysis.choices.target, progress)
     except InputError as problem:
         return problem
-    _unused = view.over_time  # made here, off the window's thread
+    _unused = view.over_time, view.has_doubts  # made here, off the window's thread
     return view
 
 
@@ -116,7 +117,11 @@ class SegmentPages(Panel):
             self._export,
             spacing=6,
         )
-        footing = row(self._notes, self._resample, self._fixing, spacing=4)
+        self._doubt = Label(brief_doubt_legend(), "muted", 0.9)
+        self._doubt.setObjectName("segments_doubt")
+        self._doubt.setContentsMargins(8, 0, 12, 0)
+        self._doubt.setToolTip(tip(doubt_legend()))
+        footing = row(self._notes, self._doubt, self._resample, self._fixing, spacing=4)
         footing.setStretch(0, 1)
         self.setLayout(column(heading, self._pages, footing, spacing=3))
         self.watch(self._computation, self._show_result, self._wait)
@@ -200,6 +205,10 @@ class SegmentPages(Panel):
         has_ap = shown is not None and "average_precision" in shown.keys
         is_in_view = form == "table" or (form == "plot" and "average_precision" in self._wanted_key)
         self._resample.setVisible(has_ap and is_in_view and not choices.uncertainty.bootstrap)
+        if page is self._files:
+            self._doubt.setVisible(bool(doubt_note(self._files.shown_grid.rows)))
+        else:
+            self._doubt.setVisible(page is self._table and shown is not None and shown.has_doubts)
         self._export.setVisible(shown is not None)
         self._fixing.setVisible(shown is not None and choices.target is not None)
         self._pages.setCurrentWidget(page)
@@ -261,7 +270,7 @@ class SegmentPages(Panel):
             self._charts.show_charts(shown.over_time, self._focused)
         else:
             key = self._wanted_key if self._wanted_key in shown.keys else shown.keys[0]
-            self._key.offer(((name_of(one, shown.fixed), one) for one in shown.keys), key)
+            self._key.offer(((figure_name(one, shown.fixed), one) for one in shown.keys), key)
             self._charts.show_charts([shown.dots(key)], self._focused)
         chosen = self._seen.split.fixed_prevalence
         self._fixed.show_text(percent_text(chosen) if chosen else "")

@@ -6,13 +6,15 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QKeyEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
+from evalgui.analysis.segments.judged_subset import JudgedSubset
 from evalgui.gui.panels.segments.charts import PICKING_KEYS
 from evalgui.gui.theme import colour, font
 from evalgui.gui.widgets.basics import RIGHT, tip
 from evalgui.gui.widgets.grid_view import CopyingTable
 from evalgui.messages import _
-from evalgui.views.grid import Entry
-from evalgui.views.segments.segment_figures import SMALL, Judged, meaning_of, name_of, range_text, value_entry
+from evalgui.views.estimate_entries import value_entry
+from evalgui.views.grid import Entry, count_entry
+from evalgui.views.segments.segment_figures import SMALL, figure_meaning, figure_name
 from evalgui.views.segments.segment_views import SegmentsView
 
 Index = QModelIndex | QPersistentModelIndex
@@ -25,7 +27,7 @@ class _Model(QAbstractTableModel):
     def __init__(self, parent: CopyingTable) -> None:
         super().__init__(parent)
         self.view: SegmentsView | None = None
-        self.groups: list[Judged] = []
+        self.groups: list[JudgedSubset] = []
         self.keys: list[str] = []
         self.search = ""
         self.focused: str | None = None
@@ -73,10 +75,13 @@ class _Model(QAbstractTableModel):
         group, key = self.groups[row], self.keys[column]
         if key == "name":
             return Entry(group.title), ""
+        if key == "rows" and group.is_small:
+            why = _("Too few cases of a class: its figures can differ by chance alone.")
+            return count_entry(group.rows)._replace(tip=why), _(SMALL)
         if key == "rows":
-            why = _("Too few cases of a class: its figures can differ by chance alone.") * group.is_small
-            return Entry(f"{group.rows:,}", group.rows, why), _(SMALL) * group.is_small
-        return value_entry(group, key), range_text(key, group.interval(key))
+            return count_entry(group.rows), ""
+        estimate = group.estimate(key)
+        return value_entry(estimate), estimate.interval_text
 
     def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
         if role not in (_Role.DisplayRole, _Role.ToolTipRole, _Role.AccessibleTextRole):
@@ -93,12 +98,12 @@ class _Model(QAbstractTableModel):
             return None
         key, fixed = self.keys[section], self.view.fixed
         if role == _Role.DisplayRole:
-            return {"name": self.view.segments.column, "rows": _("Rows")}.get(key) or name_of(key, fixed)
+            return {"name": self.view.segments.column, "rows": _("Rows")}.get(key) or figure_name(key, fixed)
         if role == _Role.ToolTipRole:
-            return tip(meaning_of(key, fixed))
+            return tip(figure_meaning(key, fixed))
         return RIGHT if role == _Role.TextAlignmentRole else None
 
-    def _name_data(self, group: Judged, role: int) -> Any:
+    def _name_data(self, group: JudgedSubset, role: int) -> Any:
         if role == _Role.DisplayRole:
             return group.title
         if role == _Role.TextAlignmentRole:
@@ -115,10 +120,8 @@ class _TwoLines(QStyledItemDelegate):
         self._fonts = font(), font(0.82)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        group, (entry, beneath) = (
-            self._model.groups[index.row()],
-            self._model.cell(index.row(), index.column()),
-        )
+        group = self._model.groups[index.row()]
+        entry, beneath = self._model.cell(index.row(), index.column())
         is_focused, state, whole = group.name == self._model.focused, option.state, option.rect
         if is_focused or state & QStyle.StateFlag.State_Selected:
             painter.fillRect(whole, colour("notice" if is_focused else "selected"))

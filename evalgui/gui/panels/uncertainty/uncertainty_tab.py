@@ -11,7 +11,7 @@ from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import STRETCH, FixedSpace, Label, button, column, row, scrolling
 from evalgui.gui.widgets.grid_view import GridView
 from evalgui.messages import N_, _
-from evalgui.views.grid import Grid
+from evalgui.views.grid import doubt_note
 from evalgui.views.uncertainty import interval_tables, interval_wording, topics
 from evalgui.views.uncertainty.methods import methods_text
 
@@ -52,16 +52,19 @@ class UncertaintyPanel(_IntervalsPanel):
     def follow(self, analysis: Analysis) -> None:
         self._settings.show_settings()
         outcome = analysis.outcome
-        found = rates.all() if (rates := self.result(topics.rates)) else {}
-        for topic in (topics.auc, topics.resampled_areas, topics.resampled_rates):
-            found |= self.result(topic) or {}
+        rates, confidence = self.result(topics.rates), outcome.parameters.confidence
+        parts = [rates.all() if rates else None]
+        parts += map(self.result, (topics.auc, topics.resampled_areas, topics.resampled_rates))
+        found = {key: interval for part in parts if part for key, interval in part.items()}
         optimism = self.result(topics.optimism)
         expected = optimism.expected if optimism and outcome.main.origin == "goal" else {}
         estimates = [*(self.result(topics.areas) or []), *interval_tables.metric_estimates(analysis, outcome)]
-        grid = interval_tables.window_table(estimates, found, outcome.parameters.confidence, expected)
+        estimates = [one.with_interval_from(found, is_complete=None not in parts) for one in estimates]
+        grid = interval_tables.window_table(estimates, confidence, expected)
         self._table.show_grid(grid)
         promise = "" if outcome.main.fails else interval_wording.guarantee_text(outcome.main, outcome)
-        self._note.setText(promise or interval_wording.table_note(grid, outcome.parameters.confidence))
+        notes = f"{doubt_note(grid.rows)} {promise}".strip()
+        self._note.setText(notes or interval_wording.meaning_text(confidence))
 
 
 class ClassUncertaintyPanel(_IntervalsPanel):
@@ -88,6 +91,6 @@ class ClassUncertaintyPanel(_IntervalsPanel):
                 lines = min(len(grid.rows), _MOST_LINES) + 1
                 table.setFixedHeight(lines * table.verticalHeader().defaultSectionSize() + 16)
                 table.show_grid(grid)
-            both = Grid([], [*found.classes.rows, *found.others.rows])
-            self._note.setText(interval_wording.table_note(both, analysis.choices.uncertainty.confidence))
+            meaning = interval_wording.meaning_text(analysis.choices.uncertainty.confidence)
+            self._note.setText(doubt_note([*found.classes.rows, *found.others.rows]) or meaning)
         self._shown = found

@@ -1,0 +1,90 @@
+"""A reported number with its interval, its doubt and any reason that it is undefined, and their texts."""
+
+import math
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from evalgui.analysis.number_text import DOUBT, PENDING, UNDEFINED, exact_text, number_texts
+from evalgui.analysis.quantities import name_of
+from evalgui.analysis.target import Target
+from evalgui.core.counts import Counts
+from evalgui.core.metrics import Metric, Parameters
+from evalgui.core.uncertainty.interval import NEEDS_BOOTSTRAP, NO_METHOD, NOT_YET, OF_THIS_FILE, Interval
+from evalgui.messages import Message, _
+
+
+class Estimate(NamedTuple):
+    key: str  # in `QUANTITIES`
+    value: float  # NaN where it is undefined
+    reason: Message | None = None  # why it is undefined or infinite
+    interval: Interval | None = None  # None where no interval is asked for
+    own_name: str = ""  # where the quantity's name needs a detail, such as the range of a partial AUC
+
+    def with_interval_from(self, intervals: Mapping[str, Interval], is_complete: bool = True) -> "Estimate":
+        """Unless `intervals` is complete, one that it lacks is still being computed."""
+        if self.key == "flagged":
+            return self._replace(interval=OF_THIS_FILE)
+        return self._replace(interval=intervals.get(self.key, NO_METHOD if is_complete else NOT_YET))
+
+    @property
+    def name(self) -> str:
+        return self.own_name or name_of(self.key)
+
+    @property
+    def limits(self) -> tuple[float, float] | None:
+        if self.interval is None or not self.interval.exists or math.isnan(self.value):
+            return None
+        return float(self.interval.low), float(self.interval.high)
+
+    @property
+    def doubt(self) -> Message | None:
+        """Why the interval may be too narrow."""
+        return self.interval.caveat if self.interval and self.limits else None
+
+    @property
+    def note(self) -> str:
+        """Why the value is undefined, or why its interval is missing or in doubt."""
+        if self.reason or self.interval is None:
+            return str(self.reason or "")
+        return str(self.interval.reason or self.doubt or "")
+
+    @property
+    def text(self) -> str:
+        """The value, with as many places as its limits have."""
+        return number_texts(self.key, self.value, *(self.limits or ()))[0]
+
+    @property
+    def limit_texts(self) -> tuple[str, str]:
+        """Blank where nobody has asked for an interval, and a dash where there cannot be one."""
+        if self.limits:
+            _value, low, high = number_texts(self.key, self.value, *self.limits)
+            return low, high
+        if math.isnan(self.value) and self.interval:
+            return UNDEFINED, UNDEFINED
+        if self.interval in (None, NEEDS_BOOTSTRAP, OF_THIS_FILE):
+            return "", ""
+        return (PENDING, PENDING) if self.interval is NOT_YET else (UNDEFINED, UNDEFINED)
+
+    @property
+    def interval_text(self) -> str:
+        """To stand beside the value, with a mark if it is in doubt. An undefined value has none."""
+        low, high = self.limit_texts
+        if self.limits is None:
+            return "" if math.isnan(self.value) else low
+        template = _("{low} to {high}") if self.limits[0] < 0 else "{low}–{high}"
+        return template.format(low=low, high=high) + (DOUBT if self.doubt else "")
+
+
+def metric_name(metric: Metric, parameters: Parameters) -> str:
+    name = name_of(metric.key)
+    return f"{name} (β = {exact_text(parameters.beta)})" if "{beta}" in metric.formula else name
+
+
+def metric_estimate(metric: Metric, counts: Counts, parameters: Parameters) -> Estimate:
+    value = float(metric(counts, parameters))
+    reason = metric.why_undefined(counts) if math.isnan(value) else None
+    return Estimate(metric.key, value, reason, own_name=metric_name(metric, parameters))
+
+
+def area_estimate(target: Target, key: str) -> Estimate:
+    return Estimate(key, getattr(target.areas, key), target.why_undefined(key))

@@ -1,0 +1,21 @@
+"""A named set of rows that gives estimates: a segment or a file, for one target or for all classes."""
+
+from evalgui.analysis.estimate import Estimate
+from evalgui.analysis.subsets.partition import shown_name
+
+
+class JudgedSubset:
+    def __init__(self, name: str, rows: int, is_small: bool, estimates: dict[str, Estimate]) -> None:
+        self.name, self.rows = name, rows
+        self.is_small = is_small  # its figures can differ by chance alone
+        self.estimates = estimates  # those that are known so far
+
+    @property
+    def title(self) -> str:
+        return shown_name(self.name)
+
+    def estimate(self, key: str) -> Estimate:
+        return self.estimates[key]
+
+    def value(self, key: str) -> float:
+        return self.estimate(key).value

@@ -1,0 +1,66 @@
+"""A doubtful interval keeps its mark in every kind of report, and the mark is explained."""
+
+import zipfile
+
+import pytest
+
+from evalgui.progress import unwatched
+from evalgui.report.parts import Report
+from evalgui.report.readable import results
+from evalgui.report.writers.html_pages import html_page, pdf_pieces
+from evalgui.report.writers.text_report import plain_text
+from evalgui.report.writers.xlsx import report_workbook, table_workbook
+from evalgui.views.comparison.paper_table import paper_table
+from tests.models_example import BOTH, MODELS
+from tests.report.test_documents import sheets_of
+from tests.report.test_segments_report import payments
+from tests.running import analysed
+
+LEGEND = "* Too few errors or cases to trust this interval."
+# Wilson's intervals for the recall of `old`: one of two in a ward, and two of four in the file.
+SECTIONS = {"old by ward": "0.0945–0.9055*", "old on a second file": "0.1500–0.8500*"}
+
+
+@pytest.fixture
+def analysis(write):
+    return analysed(write(MODELS), **BOTH, by="ward", try_on=str(write(MODELS, "later.csv")))
+
+
+def only(analysis, title):
+    return Report("", ["-"], "", [one for one in results(analysis).sections if one.title == title])
+
+
+@pytest.mark.parametrize("title", SECTIONS)
+def test_text_and_pages(analysis, title):
+    report = only(analysis, title)
+    pdf = " ".join(str(piece) for piece in pdf_pieces(report))
+    for text in (plain_text(report), html_page(report, lambda *_: ""), pdf):
+        assert text.index(SECTIONS[title]) < text.rindex(LEGEND)
+
+
+@pytest.mark.parametrize("title", SECTIONS)
+def test_a_workbook_keeps_the_limits_as_numbers_and_the_mark_in_their_format(analysis, title, tmp_path):
+    path = tmp_path / "out.xlsx"
+    path.write_bytes(report_workbook(only(analysis, title), analysis, unwatched))
+    cells = [cell for row in sheets_of(path)["Segments"] for cell in row]
+    assert pytest.approx(float(SECTIONS[title][:6]), abs=5e-5) in cells
+    assert LEGEND in cells
+    with zipfile.ZipFile(path) as book:
+        assert "0.0000&quot;*&quot;" in book.read("xl/styles.xml").decode()
+
+
+def test_the_paper_table_on_screen_and_exported(analysis, tmp_path):
+    grid, notes = paper_table(analysis)
+    assert grid.rows[0][3].text == "0.5000 (0.1500–0.8500*)"
+    assert LEGEND in notes
+    assert list(grid.exported())[-1][0] == LEGEND
+    (tmp_path / "out.xlsx").write_bytes(table_workbook(grid))
+    assert sheets_of(tmp_path / "out.xlsx")["Table"][-1][0] == LEGEND
+
+
+def test_sound_intervals_have_neither_mark_nor_note(tmp_path):
+    payments(6000).to_csv(tmp_path / "in.csv", index=False)
+    analysis = analysed(tmp_path / "in.csv", label="label", score="score", by="shop")
+    text = plain_text(only(analysis, "score by shop"))
+    assert "–0." in text
+    assert "*" not in text
