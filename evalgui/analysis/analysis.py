@@ -1,6 +1,6 @@
 """Choices applied to data. The slow part is shared between analyses that differ only in thresholds."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -16,16 +16,19 @@ from evalgui.analysis.subject import Subject
 from evalgui.analysis.subsets.applied import AppliedOutcome, SegmentTarget
 from evalgui.analysis.subsets.partition import Partition
 from evalgui.analysis.target import Target
-from evalgui.core.arrays import Floats, in_parallel
+from evalgui.core.arrays import Floats, Integers, in_parallel
 from evalgui.core.counts import Cell
 from evalgui.messages import InputError, listed, quoted
 from evalgui.predictions.loading import load_predictions, read_cost
 from evalgui.predictions.predictions import Predictions
 from evalgui.predictions.segments.grouping import read_segments
 from evalgui.progress import Progress, stage, unwatched
+from evalgui.tables.column_use import Use
 from evalgui.tables.opening import open_table
 from evalgui.tables.table import FileSource, Table
 from evalgui.tables.values import class_key
+
+Costs = Mapping[Cell, float | Floats]  # for each cell one number, or one for each row
 
 
 class ReadCache:
@@ -51,7 +54,6 @@ class Basis:
 
     table: Table
     predictions: Predictions
-    costs: dict[Cell, float | Floats]
     targets: dict[str, Target]
     classes: ClassSet | None  # multiclass and multilabel
     read_cache: ReadCache
@@ -60,28 +62,30 @@ class Basis:
     def within(self, partition: Partition, segment: int, earlier: "Basis | None" = None) -> "Basis":
         """`earlier` is a basis of the same segment, whose rows and sorted scores are kept."""
         predictions = earlier.predictions if earlier else partition.predictions_in(segment)
-        positions = partition.members(self.predictions)[segment]
-        costs = {
-            cell: cost[positions] if isinstance(cost, np.ndarray) else cost
-            for cell, cost in self.costs.items()
-        }
+        costs: dict[Predictions, Costs] = {}  # targets on the same rows share theirs
         targets: dict[str, Target] = {}
         for name, whole in self.targets.items():
-            subject, lower = (
-                earlier.targets[name].subject if earlier else None,
-                whole.subject.lower_is_positive,
-            )
+            rows, lower = whole.subject.predictions, whole.subject.lower_is_positive
+            if rows not in costs:
+                costs[rows] = _costs_at(whole.costs, partition.members(rows)[segment])
+            subject = earlier.targets[name].subject if earlier else None
             if subject is None or subject.lower_is_positive != lower:
                 subject = Subject(predictions.of(name), whole.subject.index, name, lower)
-            targets[name] = SegmentTarget(subject, costs, whole)
+            targets[name] = SegmentTarget(subject, costs[rows], whole)
         classes = _class_set(predictions, targets, earlier)
         return Basis(
-            self.table, predictions, costs, targets, classes, self.read_cache, Focus(self, partition, segment)
+            self.table, predictions, targets, classes, self.read_cache, Focus(self, partition, segment)
         )
+
+
+def _costs_at(costs: Costs, positions: Integers) -> Costs:
+    return {cell: cost[positions] if isinstance(cost, np.ndarray) else cost for cell, cost in costs.items()}
 
 
 @dataclass(frozen=True)
 class Focus:
+    """The one segment that is being evaluated, and the basis of all rows."""
+
     whole: Basis
     partition: Partition
     segment: int
@@ -180,9 +184,8 @@ class Analysis:
             if target.name in decided:
                 _ = target.default, self.nearest_outcome(target.name)
 
-        in_parallel(
-            compute_one, range(len(targets)), self.predictions.size * len(targets) * (len(targets) > 1)
-        )
+        work = self.predictions.size * len(targets) if len(targets) > 1 else 0
+        in_parallel(compute_one, range(len(targets)), work)
         return self
 
 
@@ -242,22 +245,23 @@ def _of_all_rows(choices: Choices, previous: Analysis | None, progress: Progress
     choices = _with_known_names(with_recorded(choices, predictions), predictions, names)
 
     same_costs = previous is not None and previous.choices.costs == choices.costs
-    costs = previous.basis.costs if previous and same_costs else _read_costs(choices, predictions, progress)
+    costs: dict[Predictions, Costs] = {}  # targets on the same rows share theirs
     targets = {}
     for index, name in enumerate(names):
-        old, lower = previous.targets[name] if previous else None, choices.is_lower_positive(name)
+        rows, lower = predictions.of(name), choices.is_lower_positive(name)
+        old = previous.targets[name] if previous else None
+        if rows not in costs:
+            costs[rows] = old.costs if old and same_costs else _read_costs(choices, rows, progress)
         if old is None or old.subject.lower_is_positive != lower:
-            targets[name] = Target(
-                Subject(predictions.of(name), index, name, lower), costs, choices.prevalence
-            )
+            targets[name] = Target(Subject(rows, index, name, lower), costs[rows], choices.prevalence)
         elif previous and same_costs and previous.choices.prevalence == choices.prevalence:
             targets[name] = old
         else:
-            targets[name] = Target(old.subject, costs, choices.prevalence, old if same_costs else None)
+            targets[name] = Target(old.subject, costs[rows], choices.prevalence, old if same_costs else None)
 
     classes = _class_set(predictions, targets, previous.basis if previous else None)
     read_cache = previous.basis.read_cache if previous else ReadCache(predictions)
-    return Analysis(choices, Basis(table, predictions, costs, targets, classes, read_cache))
+    return Analysis(choices, Basis(table, predictions, targets, classes, read_cache))
 
 
 def _class_set(
@@ -269,13 +273,12 @@ def _class_set(
     return kept if kept and kept.subjects == subjects else ClassSet(predictions, subjects)
 
 
-def _read_costs(choices: Choices, predictions: Predictions, progress: Progress) -> dict[Cell, float | Floats]:
-    columns = {
-        name: read_cost(predictions, name, cells, stage(progress, 0.9, 1))
-        for name in set(choices.costs.values())
-        if isinstance(name, str)
-        for cells in [[cell for cell, cost in choices.costs.items() if cost == name]]
-    }
+def _read_costs(choices: Choices, predictions: Predictions, progress: Progress) -> Costs:
+    columns = {}
+    for name in dict.fromkeys(choices.costs.values()):
+        if isinstance(name, str):
+            cells = [cell for cell, cost in choices.costs.items() if cost == name]
+            columns[name] = read_cost(predictions, name, cells, stage(progress, 0.9, 1))
     return {cell: columns[cost] if isinstance(cost, str) else cost for cell, cost in choices.costs.items()}
 
 
@@ -317,7 +320,7 @@ def _with_known_names(choices: Choices, predictions: Predictions, names: list[st
     in_view = choices.target if choices.target in names and same_task else None
     split = choices.split
     if split and (split.column in predictions.table.names or not choices.is_resolved):
-        split = replace(split, column=predictions.table.find(split.column, "--by"))
+        split = replace(split, column=predictions.table.find(split.column, Use.SEGMENT))
     else:
         split = None
     return replace(

@@ -12,6 +12,7 @@ from evalgui.core.coarse import area_bounds, is_offered
 from evalgui.messages import Message, quoted
 from evalgui.predictions.loading import numeric_columns
 from evalgui.predictions.predictions import Predictions
+from evalgui.tables.column_use import Use
 from evalgui.tables.name_hints import Hint, hint_of
 from evalgui.tables.tally_table import TallyTable
 
@@ -35,8 +36,8 @@ def with_recorded(choices: Choices, predictions: Predictions) -> Choices:
 def cost_columns(predictions: Predictions) -> list[str]:
     """The columns that a cost can be read from: in a tally, only those that were summed."""
     table, roles = predictions.table, predictions.roles
-    if isinstance(table, TallyTable):
-        return list(table.description.amounts)
+    if not table.has_rows:
+        return table.columns_for(Use.COST)
     free = (name for name in numeric_columns(table) if name not in (*roles.labels, *roles.scores))
     return [name for name in free if hint_of(name) != Hint.ID]
 

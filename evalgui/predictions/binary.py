@@ -12,6 +12,7 @@ from evalgui.predictions.roles.matching import Matcher
 from evalgui.predictions.roles.positive import choose_positive, split_others
 from evalgui.predictions.roles.score_groups import ScoreGroup, known_classes
 from evalgui.tables.class_columns import Classes
+from evalgui.tables.column_use import Use
 
 
 def read_binary(
@@ -63,12 +64,12 @@ class _Sides:
         self._classes = [positive, *negatives]
 
     def are_two(self, reading: Reading, column: str, known: list[str], odd: list[str]) -> bool:
-        predicted = reading.columns.classes(column, "--predicted")
+        predicted = reading.columns.classes(column, Use.PREDICTED)
         usual = [name for name in predicted.names if not conventions.is_stray_name(name)]
         return len(usual) <= 2 and (len(known) - len(odd) <= 2 or reading.roles.other_classes == "skip")
 
     def flagged(self, reading: Reading, column: str) -> Booleans:
-        predicted = reading.columns.classes(column, "--predicted")
+        predicted = reading.columns.classes(column, Use.PREDICTED)
         matches = conventions.counterparts(predicted.names, self._classes)
         unknown = [code for code, index in enumerate(matches) if index is None]
         undecided = [code for code in unknown if conventions.is_stray_name(predicted.names[code])]
@@ -105,7 +106,7 @@ def _with_absent_class(reading: Reading, label: Classes, groups: list[ScoreGroup
     if groups:
         others = groups[0].classes
     elif len(known) == 1 and reading.roles.predicted:
-        others = reading.columns.classes(reading.roles.predicted, "--predicted").names
+        others = reading.columns.classes(reading.roles.predicted, Use.PREDICTED).names
     matches = conventions.counterparts(others, known)
     if all(index is None for index in matches):
         return known

@@ -7,6 +7,7 @@ from evalgui.core.arrays import Integers
 from evalgui.messages import InputError, quoted
 from evalgui.predictions.columns import Columns
 from evalgui.tables import buffers
+from evalgui.tables.column_use import Use
 from evalgui.tables.id_values import to_ids
 
 
@@ -14,7 +15,7 @@ def cluster_codes(columns: Columns, name: str, rows: Integers | None) -> Integer
     """The cluster of each row in use, numbered from 0 in order of first appearance."""
     cells = columns.cells(name)
     # Whole numbers are their own IDs, and as text they would take several times the memory.
-    ids = buffers.whole(cells) if pa.types.is_integer(cells.type) else to_ids(cells, name, "--cluster")
+    ids = buffers.whole(cells) if pa.types.is_integer(cells.type) else to_ids(cells, name, Use.CLUSTER)
     if rows is not None:
         ids = ids.take(buffers.index_array(rows))
     codes = buffers.integers(pc.dictionary_encode(ids).indices)

@@ -9,6 +9,7 @@ from evalgui.progress import Progress, stage
 from evalgui.tables import memory
 from evalgui.tables.buffers import Column
 from evalgui.tables.class_columns import Classes, to_classes
+from evalgui.tables.column_use import Use
 from evalgui.tables.gathering import bytes_a_row, gather, release_unused
 from evalgui.tables.name_hints import ANY_SCORE, Hint, hint_of
 from evalgui.tables.named_vectors import class_list_column, with_names
@@ -88,35 +89,35 @@ class Columns:
             self.fetch([name])
         return self._cells[name]
 
-    def numeric_cells(self, name: str, option: str | None = None) -> Column:
+    def numeric_cells(self, name: str, use: Use | None = None) -> Column:
         """Cells that have to be numbers. A long column with others is refused, not read as text."""
         self.fetch(numeric=[name])
         if fault := self._faults.get(name):
-            fault.option = option if fault.code == "not_a_number" else None
+            fault.option = use.flag if use and fault.code == "not_a_number" else None
             raise fault
         return self.cells(name, numeric=True)
 
-    def classes(self, name: str, option: str = "--label") -> Classes:
+    def classes(self, name: str, use: Use = Use.LABEL) -> Classes:
         if name not in self._classes:
-            if option == "--predicted" and self.sketch(name).is_vector and self.vectors(name).names:
+            if use is Use.PREDICTED and self.sketch(name).is_vector and self.vectors(name).names:
                 self._classes[name] = self.vectors(name).highest_classes()
             else:
-                self._classes[name] = to_classes(self.cells(name), self.origin(name, option))
+                self._classes[name] = to_classes(self.cells(name), self.origin(name, use))
         return self._classes[name]
 
-    def numbers(self, name: str, option: str = "--score") -> Floats:
+    def numbers(self, name: str, use: Use = Use.SCORE) -> Floats:
         if name not in self._numbers:
             if self.sketch(name).is_vector and self.vectors(name).is_one_score:
                 self._numbers[name] = self.vectors(name).highest_scores()
             else:
-                self._numbers[name] = to_numbers(self.numeric_cells(name, option), self.origin(name, option))
+                self._numbers[name] = to_numbers(self.numeric_cells(name, use), self.origin(name, use))
                 self.release(name)
         return self._numbers[name]
 
-    def vectors(self, name: str, option: str = "--score") -> Vectors:
+    def vectors(self, name: str, use: Use = Use.SCORE) -> Vectors:
         if name not in self._vectors:
             origin, names = (
-                self.origin(name, option),
+                self.origin(name, use),
                 self._class_list if self.hint(name) & ANY_SCORE else None,
             )
             self.fetch([name, *filter(None, [names])])
@@ -127,8 +128,8 @@ class Columns:
             del self._cells[name]
         return self._vectors[name]
 
-    def origin(self, name: str, option: str | None) -> CellSource:
-        return CellSource(name, self.table.place, option)
+    def origin(self, name: str, use: Use | None) -> CellSource:
+        return CellSource(name, self.table.place, use)
 
     def forget(self) -> None:
         """Let go of every array, so that leaving rows out never holds a third copy of the scores."""

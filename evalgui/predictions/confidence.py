@@ -10,6 +10,7 @@ from evalgui.predictions.roles import evidence
 from evalgui.predictions.roles.conventions import counterparts, strays
 from evalgui.predictions.roles.predicted_column import predicted_candidates
 from evalgui.tables.class_columns import Classes
+from evalgui.tables.column_use import Use
 from evalgui.tables.name_hints import Hint
 
 _ENOUGH_ROWS = 20  # with fewer, scores that never fall below a half are no surprise
@@ -41,7 +42,7 @@ def confidence_source(reading: Reading, score: str, known: list[str], *, alone: 
         return _required(reading, score, named or predicted_candidates(reading, known, named=False))
     verdicts = {name: _weigh(reading, score, name, known) for name in named[:_MOST_CANDIDATES]}
     if fitting := [name for name, verdict in verdicts.items() if verdict is not None]:
-        first, *others = (columns.classes(name, "--predicted") for name in fitting)
+        first, *others = (columns.classes(name, Use.PREDICTED) for name in fitting)
         plain = verdicts[fitting[0]] or columns.hint(score) & Hint.CONFIDENCE
         if said is not False and plain and all(evidence.agreement(first, other) == 1 for other in others):
             return fitting[0]
@@ -107,7 +108,7 @@ def _weigh(reading: Reading, score: str, predicted: str, known: list[str]) -> bo
     """True if only a confidence fits the predictions, False if a probability fits too, else None."""
     if not first_rows_fit(reading, score, predicted):
         return None
-    scores, classes = reading.columns.numbers(score), reading.columns.classes(predicted, "--predicted")
+    scores, classes = reading.columns.numbers(score), reading.columns.classes(predicted, Use.PREDICTED)
     sides = _two_sides(classes)
     if sides is None:
         return True if evidence.fits_top_score(scores, max(len(known), len(classes.names))) else None
@@ -170,7 +171,7 @@ def _unnamed_source(reading: Reading, score: str, known: list[str]) -> str | Non
     related = [
         name
         for name in predicted_candidates(reading, known, named=False)[:_MOST_CANDIDATES]
-        if evidence.agreement(label, columns.classes(name, "--predicted")) >= evidence.RELATED
+        if evidence.agreement(label, columns.classes(name, Use.PREDICTED)) >= evidence.RELATED
     ]
     if so_named and len(related) == 1 and reading.roles.confidence_of_predicted is not False:
         return related[0]

@@ -11,6 +11,7 @@ from evalgui.predictions.columns import Columns
 from evalgui.predictions.reading import Reading
 from evalgui.tables import buffers
 from evalgui.tables.buffers import Column
+from evalgui.tables.column_use import Use
 from evalgui.tables.id_values import to_ids
 from evalgui.tables.name_hints import Hint
 from evalgui.tables.table import Table, take_rows
@@ -71,7 +72,7 @@ def keep_first(reading: Reading, name: str) -> None:
     if pa.types.is_integer(cells.type) and not cells.null_count:
         repeated = repeated_numbers(buffers.view(buffers.whole(cells)), columns.carry_on)
     else:
-        repeated = repeats(to_ids(cells, name, "--first-of"))
+        repeated = repeats(to_ids(cells, name, Use.FIRST_OF))
     if not repeated.any():
         return
     reading.leave_out(repeated, Message("repeated_id", "a repeated {column}", column=quoted(name)))

@@ -26,9 +26,10 @@ from evalgui.predictions.roles.predicted_column import predicted_candidates
 from evalgui.predictions.roles.score_columns import choose_scores, could_be_score, likely_scores
 from evalgui.predictions.roles.score_groups import group_scores
 from evalgui.predictions.roles.suspects import note_if_predicted
-from evalgui.predictions.tallies.tally_loading import is_tally, read_tally
+from evalgui.predictions.tallies.tally_loading import read_tally
 from evalgui.predictions.weights import amounts
 from evalgui.progress import Progress, unwatched
+from evalgui.tables.column_use import Use
 from evalgui.tables.name_hints import ANY_SCORE, Hint, words_of
 from evalgui.tables.sketch import Sketch
 from evalgui.tables.table import Table
@@ -39,7 +40,7 @@ def load_predictions(table: Table, roles: Roles, progress: Progress = unwatched)
     """Infer the roles that are left out, and read the columns. Raises Question where two readings fit."""
     while isinstance(table, JoinedTable | ScoredTable):
         table = table.main
-    if is_tally(table):
+    if isinstance(table, TallyTable):
         return read_tally(table, roles, progress)
     if not table.head.num_rows:
         raise InputError("no_rows", "{file} has no rows; choose a file with predictions.", file=table.name)
@@ -55,30 +56,30 @@ def load_predictions(table: Table, roles: Roles, progress: Progress = unwatched)
     return replace(predictions, given_roles=roles)
 
 
-def read_amounts(predictions: Predictions, name: str, option: str, progress: Progress = unwatched) -> Floats:
+def read_amounts(predictions: Predictions, name: str, use: Use, progress: Progress = unwatched) -> Floats:
     """A column's finite numbers for the rows in use."""
     table = predictions.table
-    return amounts(Columns(table, progress), table.find(name, option), option, predictions.rows)
+    return amounts(Columns(table, progress), table.find(name, use), use, predictions.rows)
 
 
 def read_cost(predictions: Predictions, name: str, cells: Collection[Cell], progress: Progress) -> Floats:
     """A column as the cost of `cells`. It can be blank in rows of a class that never falls in them."""
     sides = {cell in ("tp", "fn") for cell in cells}
     if predictions.task != "binary" or not predictions.has_rows or len(sides) > 1:
-        return read_amounts(predictions, name, "--cost", progress)
+        return read_amounts(predictions, name, Use.COST, progress)
     costs = np.zeros(predictions.size)
     paying = np.flatnonzero(predictions.actual == sides.pop())
     costs[paying] = read_amounts(
-        replace(predictions, rows=predictions.table_rows(paying)), name, "--cost", progress
+        replace(predictions, rows=predictions.table_rows(paying)), name, Use.COST, progress
     )
     return costs
 
 
 def classes_in(table: Table, column: str, progress: Progress = unwatched) -> list[tuple[str, int]]:
     """The classes of a column with their row counts, commonest first."""
-    if isinstance(table, TallyTable):
-        return table.class_sizes()
-    classes = Columns(table, progress).classes(table.find(column, "--label"))
+    if (known := table.known_class_sizes()) is not None:
+        return known
+    classes = Columns(table, progress).classes(table.find(column, Use.LABEL))
     return [(classes.names[index], classes.counts[index]) for index in classes.commonest_first()]
 
 
@@ -89,8 +90,8 @@ def numeric_columns(table: Table) -> list[str]:
 
 def other_scores(predictions: Predictions) -> list[str]:
     """The unused columns that could be another model's score, going by the first rows."""
-    if isinstance(predictions.table, TallyTable):
-        return [name for name in predictions.table.description.scores if name not in predictions.roles.scores]
+    if not predictions.has_rows:
+        return [n for n in predictions.table.columns_for(Use.SCORE) if n not in predictions.roles.scores]
     columns = Columns(predictions.table, unwatched)
     free = Reading(columns, predictions.roles).free_columns()
     if isinstance(table := predictions.table, ScoredTable):
@@ -105,23 +106,23 @@ def other_scores(predictions: Predictions) -> list[str]:
 
 
 def _with_exact_names(table: Table, roles: Roles) -> Roles:
-    def find(name: str | None, option: str) -> str | None:
-        return None if name is None else table.find(name, option)
+    def find(name: str | None, use: Use) -> str | None:
+        return None if name is None else table.find(name, use)
 
     present = set(table.names)
 
-    def find_all(names: Sequence[str], option: str) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(name if name in present else table.find(name, option) for name in names))
+    def find_all(names: Sequence[str], use: Use) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(name if name in present else table.find(name, use) for name in names))
 
     roles = replace(
         roles,
-        labels=find_all(roles.labels, "--label"),
-        scores=find_all(roles.scores, "--score"),
-        predicted=find(roles.predicted, "--predicted"),
-        count=find(roles.count, "--count"),
-        weight=find(roles.weight, "--weight"),
-        first_of=find(roles.first_of, "--first-of"),
-        cluster=find(roles.cluster, "--cluster"),
+        labels=find_all(roles.labels, Use.LABEL),
+        scores=find_all(roles.scores, Use.SCORE),
+        predicted=find(roles.predicted, Use.PREDICTED),
+        count=find(roles.count, Use.COUNT),
+        weight=find(roles.weight, Use.WEIGHT),
+        first_of=find(roles.first_of, Use.FIRST_OF),
+        cluster=find(roles.cluster, Use.CLUSTER),
     )
     outputs = {*roles.scores, roles.predicted}
     for name in roles.labels:

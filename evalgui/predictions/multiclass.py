@@ -14,6 +14,7 @@ from evalgui.predictions.roles.matching import Matcher
 from evalgui.predictions.roles.predicted_column import only_one, predicted_candidates
 from evalgui.predictions.roles.score_groups import ScoreGroup, known_classes
 from evalgui.tables.class_columns import Classes
+from evalgui.tables.column_use import Use
 
 
 def is_multiclass(reading: Reading, label: Classes, groups: list[ScoreGroup], singles: list[str]) -> bool:
@@ -30,7 +31,7 @@ def is_multiclass(reading: Reading, label: Classes, groups: list[ScoreGroup], si
     if source is None:
         return False
     # A class that the model predicts is no stray.
-    predicted = reading.columns.classes(source, "--predicted").names
+    predicted = reading.columns.classes(source, Use.PREDICTED).names
     matches = conventions.counterparts(predicted, known_classes(label))
     classes = {*usual, *(known_classes(label)[index] for index in matches if index is not None)}
     extra = [
@@ -133,7 +134,7 @@ def _read_predictions(reading: Reading, label: Classes, singles: list[str]) -> P
 
 def _predicted(reading: Reading, column: str, known: Sequence[str]) -> tuple[tuple[str, ...], Integers]:
     """The predictions as indexes in `known`, extended by the classes that are only ever predicted."""
-    predicted = reading.columns.classes(column, "--predicted")
+    predicted = reading.columns.classes(column, Use.PREDICTED)
     matches = conventions.counterparts(predicted.names, known)
     if matches and all(index is None for index in matches):
         raise mismatch(reading, column, predicted.names, known)

@@ -85,26 +85,14 @@ class Finding:
 
 @dataclass(frozen=True, eq=False)
 class TallyFacts:
-    """`Predictions.counts` holds the real cases behind each entry, and `weights` their summed weight.
+    """What only a tally has. `Predictions.counts` holds each entry's cases, and `weights` their weight."""
 
-    All models share one list of entries, so that a segment or a cost is worked out once. An entry
-    counts for its own model, and is zero for the others.
-    """
-
-    rows: Integers  # how many rows of the source each entry stands for
     left_out: int = 0  # rows of the source
-    models: Mapping[str, "Predictions"] = field(default_factory=dict)
-    squares: Floats | None = None  # each entry's sum of squared weights, where there are weights
     groups: Mapping[str, Groups] = field(default_factory=dict)  # of the models whose scores are coarsened
 
     @property
     def is_coarse(self) -> bool:
         return bool(self.groups)
-
-    def take(self, entries: Integers | Booleans) -> "TallyFacts":
-        """For some entries of one model's predictions."""
-        squares = None if self.squares is None else self.squares[entries]
-        return replace(self, rows=self.rows[entries], left_out=0, models={}, squares=squares)
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,9 +105,12 @@ class Predictions:
     multilabel  K, in column order     bool (K, n)             one a label, by label name
 
     `scores` is empty where there are only hard predictions. Scores hold no NaN.
+
+    Where each model has its own rows, as in a tally, read a model's arrays through `of`: `scores` then
+    differ in length, and the other arrays are the first model's.
     """
 
-    table: Table  # with the second file's label column, where there is one
+    table: Table  # with the columns of any joined files
     # Fully resolved: loading with them gives these predictions again. Where one model has a column for
     # each class, `roles.scores` names them all, and `scores` holds only the positive class's.
     roles: Roles
@@ -137,8 +128,17 @@ class Predictions:
     clusters: Integers | None = None  # each row's cluster, numbered from 0 without gaps
     given_roles: Roles | None = None  # as the user gave them, before any were inferred
     tally: TallyFacts | None = None  # where the rows are a tally's counts, not the cases themselves
+    source_rows: Integers | None = None  # how many rows of the user's data each of the n stands for
+    squared_weights: Floats | None = None  # the sum of the squared weights of those rows
+    by_model: Mapping[str, "Predictions"] = field(default_factory=dict)  # where each has its own rows
     # The columns of each two-class model that has one for each class.
     score_columns: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+
+    @staticmethod
+    def of_models(by_model: Mapping[str, "Predictions"]) -> "Predictions":
+        """Put together models that each have their own rows."""
+        scores = {name: own.scores[name] for name, own in by_model.items()}
+        return replace(next(iter(by_model.values())), scores=scores, by_model=by_model)
 
     @property
     def size(self) -> int:
@@ -152,12 +152,12 @@ class Predictions:
     @property
     def has_pairs(self) -> bool:
         """Whether the models' scores belong to the same rows, as a paired test needs."""
-        return self.tally is None
+        return not self.by_model
 
     @property
     def rows_used(self) -> int:
         """How many rows of the user's data are evaluated."""
-        return int(self.tally.rows.sum()) if self.tally else self.size
+        return self.size if self.source_rows is None else int(self.source_rows.sum())
 
     @property
     def rows_left_out(self) -> int:
@@ -169,7 +169,7 @@ class Predictions:
 
     def of(self, model: str) -> "Predictions":
         """The rows that a model is judged on. Only in a tally does each model have its own."""
-        return self.tally.models.get(model, self) if self.tally else self
+        return self.by_model.get(model, self)
 
     def table_rows(self, positions: Integers) -> Integers:
         return positions if self.rows is None else self.rows[positions]

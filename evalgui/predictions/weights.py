@@ -1,4 +1,4 @@
-"""Columns of counts, weights and amounts, where every row that is used needs a sound number."""
+"""Columns of counts, weights and amounts, where every row that is used needs a valid number."""
 
 import numpy as np
 
@@ -8,23 +8,23 @@ from evalgui.predictions.columns import Columns
 from evalgui.predictions.predictions import Roles
 from evalgui.tables.buffers import decoded, index_array, is_number
 from evalgui.tables.class_columns import spelling
+from evalgui.tables.column_use import Use
 from evalgui.tables.values import CellSource, to_numbers
 
 _WIDEST_SCALE = 1e30  # beyond it, products of totals leave the range of a float
 
 
 class _Numbers:
-    def __init__(
-        self, columns: Columns, name: str, option: str, rows: Integers | None, *, counting: bool = False
-    ) -> None:
-        self._origin = columns.origin(name, option)
+    def __init__(self, columns: Columns, name: str, use: Use, rows: Integers | None) -> None:
+        counting = use is Use.COUNT
+        self._origin = columns.origin(name, use)
         self._rows = rows
         self._cells = decoded(columns.cells(name, numeric=not counting))
         self._cell_rows = rows
         if rows is not None and not is_number(self._cells.type):
             # Whatever the rows that are left out hold must not matter.
             self._cells, self._cell_rows = self._cells.take(index_array(rows)), None
-        self.values = to_numbers(self._cells, CellSource(name, self._place, option), counting=counting)
+        self.values = to_numbers(self._cells, CellSource(name, self._place, use), counting=counting)
         if self._cell_rows is not None:
             self.values = picked(self.values, self._cell_rows)
         self.refuse(
@@ -55,24 +55,23 @@ class _Numbers:
         return self._origin.place(position if self._rows is None else int(self._rows[position]))
 
 
-def amounts(columns: Columns, name: str, option: str, rows: Integers | None) -> Floats:
-    return _Numbers(columns, name, option, rows).values
+def amounts(columns: Columns, name: str, use: Use, rows: Integers | None) -> Floats:
+    return _Numbers(columns, name, use, rows).values
 
 
 def row_weights(columns: Columns, roles: Roles, rows: Integers | None) -> tuple[Floats | None, Floats | None]:
     """Count times weight, and the count alone."""
     weights = counts = None
-    for name, option in ((roles.count, "--count"), (roles.weight, "--weight")):
+    for name, use in ((roles.count, Use.COUNT), (roles.weight, Use.WEIGHT)):
         if name is None:
             continue
-        counting = option == "--count"
-        numbers = _Numbers(columns, name, option, rows, counting=counting)
+        numbers = _Numbers(columns, name, use, rows)
         numbers.refuse(
             numbers.values < 0,
             "negative_weight",
             N_("{value} in column {column}, {place}, is negative; counts and weights must be zero or more."),
         )
-        if counting:
+        if use is Use.COUNT:
             counts = numbers.values
             numbers.refuse(
                 numbers.values != np.floor(numbers.values),
@@ -84,7 +83,7 @@ def row_weights(columns: Columns, roles: Roles, rows: Integers | None) -> tuple[
             raise InputError(
                 "no_weight",
                 "Column {column} leaves every row with a weight of zero; choose another column.",
-                option=option,
+                option=use.flag,
                 column=quoted(name),
             )
         if not 1 / _WIDEST_SCALE <= weights.max() <= _WIDEST_SCALE:
@@ -92,7 +91,7 @@ def row_weights(columns: Columns, roles: Roles, rows: Integers | None) -> tuple[
                 "extreme_weights",
                 "The numbers in column {column} are too large or too small to work with; "
                 "rescale them so that the largest is near 1.",
-                option=option,
+                option=use.flag,
                 column=quoted(name),
             )
     return weights, counts

@@ -9,9 +9,10 @@ import pyarrow.compute as pc
 from evalgui.messages import InputError, quoted
 from evalgui.tables import buffers
 from evalgui.tables.buffers import Column
+from evalgui.tables.column_use import Use
 
 
-def to_ids(column: Column, name: str, option: str | None = None) -> pa.Array:
+def to_ids(column: Column, name: str, use: Use | None = None) -> pa.Array:
     """The IDs as text, with null for an empty cell."""
     cells = buffers.whole(buffers.decoded(column))
     if pa.types.is_floating(cells.type):
@@ -24,7 +25,7 @@ def to_ids(column: Column, name: str, option: str | None = None) -> pa.Array:
         raise InputError(
             "not_ids",
             "Column {column} holds neither text nor numbers, so it cannot be an ID; choose another column.",
-            option=option,
+            option=use.flag if use else None,
             column=quoted(name),
         ) from None
     empty = buffers.integers(pc.binary_length(text)) == 0

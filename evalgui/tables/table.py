@@ -13,6 +13,7 @@ from evalgui.messages import InputError, Message, listed, quoted
 from evalgui.progress import Progress, unwatched
 from evalgui.tables import limits
 from evalgui.tables.access import Snapshot
+from evalgui.tables.column_use import Use
 
 HEAD_ROWS = 2000
 
@@ -32,13 +33,16 @@ class SheetQuestion(InputError):
     sheets: tuple[str, ...] = ()
 
 
+def name_key(name: str) -> str:
+    """Names of columns or sheets mean the same if their keys do: letter case and outer spaces don't count."""
+    return name.strip().casefold()
+
+
 def choose_sheet(file: str, sheets: Sequence[str], wanted: str | None) -> str:
     """The sheet that `wanted` means, whatever its letter case, or else the only one."""
     if wanted in sheets:
         return str(wanted)
-    matches = [
-        name for name in sheets if wanted is None or name.strip().casefold() == wanted.strip().casefold()
-    ]
+    matches = [name for name in sheets if wanted is None or name_key(name) == name_key(wanted)]
     if len(matches) == 1:
         return matches[0]
     if wanted is None:
@@ -156,16 +160,32 @@ class Table(ABC):
         """Where a user finds this row."""
         return Message("row", "row {number:,}", number=row + 1)
 
-    def find(self, name: str, option: str | None = None) -> str:
-        """The column that `name` means, whatever its letter case and surrounding spaces."""
+    @property
+    def preview(self) -> pa.Table:
+        """The first rows as the file stores them, for the user to recognise it by."""
+        return self.head
+
+    def columns_for(self, use: Use) -> list[str]:
+        """The columns that can be named for this use, whatever their cells hold."""
+        return self.names
+
+    def known_class_sizes(self) -> list[tuple[str, int]] | None:
+        """The true classes with their numbers of rows, commonest first. None if a column must be read."""
+        return None
+
+    def find(self, name: str, use: Use | str | None = None) -> str:
+        """The column that `name` means, whatever its letter case and surrounding spaces.
+
+        `use` can also be given as its flag.
+        """
         if name in self.names:
             return name
-        matches = [column for column in self.names if column.strip().casefold() == name.strip().casefold()]
+        matches = [column for column in self.names if name_key(column) == name_key(name)]
         if len(matches) != 1:
             raise InputError(
                 "unknown_column",
                 "{file} has no column {name}; choose one of {columns}.",
-                option=option,
+                option=Use(use).flag if use else None,
                 file=self.name,
                 name=quoted(name),
                 columns=listed(matches or self.names),

@@ -12,14 +12,15 @@ from evalgui.progress import Progress, unwatched
 from evalgui.tables import buffers, tally_format
 from evalgui.tables.access import damaged, reading
 from evalgui.tables.class_columns import to_classes
-from evalgui.tables.table import MemoryTable, Table
+from evalgui.tables.column_use import Use
+from evalgui.tables.table import MemoryTable, Table, name_key
 from evalgui.tables.tally_format import Description, description_of
 from evalgui.tables.values import CellSource, to_numbers
 
 _NOT_KEPT = {
-    "--cost": N_("The tally {file} holds no sums of {name}; make it again with that column as an amount."),
-    "--score": N_("The tally {file} holds no counts for {name}; make it again with that column as a score."),
-    "--by": N_("The tally {file} is not split by {name}; make it again with that column as a segment."),
+    Use.COST: N_("The tally {file} holds no sums of {name}; make it again with that column as an amount."),
+    Use.SCORE: N_("The tally {file} holds no counts for {name}; make it again with that column as a score."),
+    Use.SEGMENT: N_("The tally {file} is not split by {name}; make it again with that column as a segment."),
 }
 
 
@@ -82,32 +83,38 @@ class TallyTable(MemoryTable):
     def weights(self) -> Floats:
         return numbers_in(self.entries, tally_format.WEIGHT) if self.description.weight else self.counts
 
-    def is_of(self, model: str) -> pa.ChunkedArray:
+    def entries_of(self, model: str) -> Integers:
+        """The positions of the entries that count this model's scores."""
         # A plain string would have pyarrow load pandas, which is slow to import.
-        return pc.equal(self.entries[tally_format.MODEL], buffers.text_array([model]).cast(pa.string())[0])
+        name = buffers.text_array([model]).cast(pa.string())[0]
+        return np.flatnonzero(buffers.flags(pc.equal(self.entries[tally_format.MODEL], name)))
 
-    def class_sizes(self) -> list[tuple[str, int]]:
-        """The classes with the source's rows in each, commonest first."""
+    def known_class_sizes(self) -> list[tuple[str, int]]:
         found = to_classes(self.entries[tally_format.LABEL], CellSource(self.description.label))
-        rows = buffers.integers(self.entries[tally_format.ROWS]) * buffers.flags(
-            self.is_of(self.description.scores[0])
-        )
-        sizes = np.bincount(found.codes.astype(np.intp) + 1, rows, len(found.names) + 1)[1:]
+        own = self.entries_of(self.description.scores[0])  # every model counts the same rows
+        rows = buffers.integers(self.entries[tally_format.ROWS])[own]
+        sizes = np.bincount(found.codes[own].astype(np.intp) + 1, rows, len(found.names) + 1)[1:]
         return sorted(zip(found.names, map(int, sizes), strict=True), key=lambda pair: -pair[1])
 
     def take(self, rows: Integers, progress: Progress = unwatched) -> pa.Table:
         raise InputError(NO_ROWS.code, NO_ROWS.template)
 
-    def find(self, name: str, option: str | None = None) -> str:
-        if option not in _NOT_KEPT:
-            return super().find(name, option)
+    @property
+    def preview(self) -> pa.Table:
+        return self.entries
+
+    def columns_for(self, use: Use) -> list[str]:
         recorded = self.description
-        kept = {"--cost": recorded.amounts, "--score": recorded.scores, "--by": recorded.segments}[option]
-        if name.strip().casefold() not in (column.strip().casefold() for column in kept):
+        kept = {Use.COST: recorded.amounts, Use.SCORE: recorded.scores, Use.SEGMENT: recorded.segments}
+        return list(kept.get(use, ()))
+
+    def find(self, name: str, use: Use | str | None = None) -> str:
+        use = Use(use) if use else None
+        if use in _NOT_KEPT and name_key(name) not in map(name_key, self.columns_for(use)):
             raise InputError(
-                "not_in_tally", _NOT_KEPT[option], option=option, file=self.name, name=quoted(name)
+                "not_in_tally", _NOT_KEPT[use], option=use.flag, file=self.name, name=quoted(name)
             )
-        return super().find(name, option)
+        return super().find(name, use)
 
 
 NO_ROWS = Message("tally_no_rows", "A tally holds counts, not rows, so there are none to list.")

@@ -15,6 +15,7 @@ from evalgui.core.arrays import Booleans, Floats
 from evalgui.messages import InputError, Message, quoted
 from evalgui.tables import buffers
 from evalgui.tables.buffers import Column
+from evalgui.tables.column_use import Use
 
 _SPREADSHEET_ERRORS = "#n/a #na #div/0! #value! #ref! #name? #num! #null! #spill! #calc! #error! #n/a!"
 MISSING = frozenset(
@@ -48,7 +49,11 @@ class CellSource:
 
     column: str = ""
     place: Callable[[int], Message] = _numbered
-    option: str | None = None
+    use: Use | None = None
+
+    @property
+    def option(self) -> str | None:
+        return self.use.flag if self.use else None
 
 
 @lru_cache(maxsize=1 << 14)

@@ -99,7 +99,7 @@ def _from_lists(cells: pa.Array, origin: CellSource) -> Vectors:
     lengths = buffers.integers(pc.list_value_length(cells))
     rows = np.flatnonzero(lengths > 0)
     size = _one_size(lengths, rows, origin)
-    inner = CellSource(origin.column, lambda index: origin.place(int(rows[index // size])), origin.option)
+    inner = CellSource(origin.column, lambda index: origin.place(int(rows[index // size])), origin.use)
     flat = to_numbers(pc.list_flatten(cells), inner).reshape(len(rows), size)
     values = np.full((size, len(cells)), np.nan)
     step = max(1, (1 << 16) // size)  # a transposition in cached blocks

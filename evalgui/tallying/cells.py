@@ -11,17 +11,18 @@ from evalgui.messages import InputError, Message, quoted
 from evalgui.tables import buffers
 from evalgui.tables.buffers import Column
 from evalgui.tables.class_columns import spelling
+from evalgui.tables.column_use import Use
 from evalgui.tables.values import CellSource, to_numbers
 
 MOST_VALUES = 20_000
 
 
-def too_many_values(column: str, option: str) -> InputError:
+def too_many_values(column: str, use: Use) -> InputError:
     return InputError(
         "too_many_values",
         "Column {column} has over {limit:,} different values, too many to count apart; "
         "choose another column, or add one with bands or days of it.",
-        option=option,
+        option=use.flag,
         column=quoted(column),
         limit=MOST_VALUES,
     )
@@ -37,7 +38,7 @@ def numbers(
     column: Column, first: Column, origin: CellSource, place_of_first: Callable[[int], Message]
 ) -> Floats:
     """`first` are the column's first cells, which say whether a comma marks the decimals."""
-    counting = origin.option == "--count"
+    counting = origin.use is Use.COUNT
     kind = column.type.value_type if pa.types.is_dictionary(column.type) else column.type
     if not (buffers.is_text(kind) and buffers.is_text(first.type)):
         return to_numbers(column, origin, counting=counting)
@@ -52,15 +53,15 @@ def numbers(
     texts = pa.concat_arrays(
         [buffers.whole(one).cast(pa.large_string()) for one in (first, coded.dictionary)]
     )
-    found = to_numbers(texts, CellSource(origin.column, place, origin.option), counting=counting)
+    found = to_numbers(texts, CellSource(origin.column, place, origin.use), counting=counting)
     return np.append(found[len(first) :], np.nan)[codes]
 
 
 class Spellings:
     """Numbers the values of a column as they are met. Which of them mean the same is settled on opening."""
 
-    def __init__(self, column: str, option: str) -> None:
-        self._column, self._option = column, option
+    def __init__(self, column: str, use: Use) -> None:
+        self._column, self._use = column, use
         self._codes: dict[str | None, int] = {None: 0}
 
     def codes(self, column: Column) -> Integers:
@@ -71,7 +72,7 @@ class Spellings:
         texts = (spelling(value) or None for value in values.slice(0, 2 * MOST_VALUES).to_pylist())
         lookup = [self._codes.setdefault(text, len(self._codes)) for text in texts]
         if len(self._codes) > MOST_VALUES or len(lookup) < len(values):
-            raise too_many_values(self._column, self._option)
+            raise too_many_values(self._column, self._use)
         indices = buffers.integers(coded.indices) if coded.null_count else buffers.view(coded.indices)
         return np.array([*lookup, 0], np.int32)[indices]
 

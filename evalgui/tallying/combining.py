@@ -20,6 +20,7 @@ from evalgui.predictions.roles.conventions import counterparts
 from evalgui.progress import Progress, stage
 from evalgui.tables import buffers, tally_format
 from evalgui.tables.access import reading
+from evalgui.tables.column_use import Use
 from evalgui.tables.tally_format import Description
 from evalgui.tables.tally_table import numbers_in
 from evalgui.tallying import grid, queries
@@ -91,7 +92,7 @@ def combined(
     progress: Progress,
 ) -> Generator[pa.Table]:
     cutters = _cutters(paths, description, groups, stage(progress, 0, 0.3))
-    spellings = [Spellings(name, "--by") for name in (description.label, *description.segments)]
+    spellings = [Spellings(name, Use.SEGMENT) for name in (description.label, *description.segments)]
     query = queries.add_up(STREAM, len(description.segments), len(description.sums))
     stream = partial(_stream, paths, description, cutters, spellings)
     with closing(database.run(query, stream, stage(progress, 0.3, 1))) as parts:

@@ -16,6 +16,7 @@ from evalgui.messages import N_, InputError, Message, listed, quoted
 from evalgui.predictions.tallies.tally_classes import TallyClasses
 from evalgui.progress import Progress, stage
 from evalgui.tables import buffers
+from evalgui.tables.column_use import Use
 from evalgui.tables.table import Table
 from evalgui.tables.tally_format import Description, description_of
 from evalgui.tables.tally_table import numbers_in
@@ -27,9 +28,9 @@ from evalgui.tallying.request import MOST_ENTRIES, USUAL_GROUPS, Request
 from evalgui.tallying.sources import Files, find_paths, refuse_overwriting
 
 _FAULTS = {
-    "--count": N_("Column {column} is empty, negative or not a whole number in some rows; correct them."),
-    "--weight": N_("Column {column} is empty, negative or infinite in some rows; correct them."),
-    "--amount": N_("Column {column} is empty or infinite in some rows; correct them."),
+    Use.COUNT: N_("Column {column} is empty, negative or not a whole number in some rows; correct them."),
+    Use.WEIGHT: N_("Column {column} is empty, negative or infinite in some rows; correct them."),
+    Use.AMOUNT: N_("Column {column} is empty or infinite in some rows; correct them."),
 }
 
 
@@ -140,7 +141,7 @@ def _lower_is_positive(head: Table, recipe: Recipe, request: Request) -> tuple[s
     scores, lower = recipe.roles.scores, request.lower_is_positive
     if isinstance(lower, bool):
         return scores if lower else ()
-    named = {head.find(name, "--lower-is-positive-for") for name in lower}
+    named = {head.find(name, Use.REVERSED_SCORE) for name in lower}
     for name in named.difference(scores):
         raise InputError(
             "unknown_target",
@@ -156,7 +157,7 @@ def _checked(head: Table, recipe: Recipe, survey: pa.Table) -> TallyClasses:
     """Whatever would keep the tally from opening is told before the count."""
     for name, alias in zip(recipe.segments, queries.segment_aliases(len(recipe.segments)), strict=True):
         if numbers_in(survey, alias).max() > 1.5 * MOST_VALUES:  # the estimate is rough
-            raise too_many_values(name, "--by")
+            raise too_many_values(name, Use.SEGMENT)
     scored, rows = (buffers.integers(survey[name]) for name in ("scored_rows", "all_rows"))
     sides = TallyClasses(
         head, recipe.roles, pa.chunked_array(survey["label"].chunks * 2), np.append(scored, rows - scored)
@@ -168,7 +169,7 @@ def _checked(head: Table, recipe: Recipe, survey: pa.Table) -> TallyClasses:
     for factor in recipe.factors:
         if np.isnan(numbers_in(survey, factor.alias)[used]).any():
             raise InputError(
-                "unsound_number", _FAULTS[factor.option], option=factor.option, column=quoted(factor.column)
+                "unsound_number", _FAULTS[factor.use], option=factor.use.flag, column=quoted(factor.column)
             )
     if not numbers_in(survey, "total_weight")[used].any():
         raise InputError(

@@ -11,6 +11,7 @@ from evalgui.core.arrays import Floats
 from evalgui.progress import Progress
 from evalgui.tables import buffers, dates
 from evalgui.tables.buffers import Column
+from evalgui.tables.column_use import Use
 from evalgui.tables.values import CellSource
 from evalgui.tables.vectors import to_vectors
 from evalgui.tallying import cells, queries
@@ -80,8 +81,8 @@ class _Rows:
         self, files: Files, recipe: Recipe, grids: Sequence[ScoreGrid] | None, samples: Sequence[SpacedScores]
     ) -> None:
         self._files, self._recipe, self._grids, self._samples = files, recipe, grids, samples
-        self.spellings = [Spellings(recipe.label, "--label")]
-        self.spellings += [Spellings(name, "--by") for name in recipe.segments]
+        self.spellings = [Spellings(recipe.label, Use.LABEL)]
+        self.spellings += [Spellings(name, Use.SEGMENT) for name in recipe.segments]
 
     def stream(self, progress: Progress) -> Generator[pa.RecordBatch]:
         recipe = self._recipe
@@ -123,21 +124,21 @@ class _Rows:
 
     def _scores(self, batch: Batch, name: str) -> Floats:
         if name in self._recipe.positions:
-            vectors = to_vectors(batch.cells[name], CellSource(name, batch.place, "--score"))
+            vectors = to_vectors(batch.cells[name], CellSource(name, batch.place, Use.SCORE))
             return vectors.values[self._recipe.positions[name]] + 0.0
-        return _numbers(batch, name, "--score") + 0.0  # which leaves no negative zero
+        return _numbers(batch, name, Use.SCORE) + 0.0  # which leaves no negative zero
 
 
-def _numbers(batch: Batch, name: str, option: str) -> Floats:
-    origin = CellSource(name, batch.place, option)
+def _numbers(batch: Batch, name: str, use: Use) -> Floats:
+    origin = CellSource(name, batch.place, use)
     return cells.numbers(batch.cells[name], batch.first_cells(name), origin, batch.place_in_file)
 
 
 def _factor(batch: Batch, factor: Factor) -> Floats:
-    values = _numbers(batch, factor.column, factor.option)
+    values = _numbers(batch, factor.column, factor.use)
     sound = np.isfinite(values)
-    if factor.option != "--amount":
+    if factor.use is not Use.AMOUNT:
         sound &= values >= 0
-    if factor.option == "--count":
+    if factor.use is Use.COUNT:
         sound &= values == np.floor(values)
     return values if sound.all() else np.where(sound, values, np.nan)

@@ -12,6 +12,7 @@ An engine supplies the rows, once for each model, with these columns:
 
 from collections.abc import Sequence
 
+from evalgui.tables.column_use import Use
 from evalgui.tallying.recipe import Recipe
 
 _SCORED = "FILTER (WHERE model = 0 AND NOT isnan(score) AND score IS NOT NULL)"
@@ -22,7 +23,7 @@ def segment_aliases(count: int) -> list[str]:
 
 
 def _product(recipe: Recipe, *more: str) -> str:
-    weights = [factor.alias for factor in recipe.factors if factor.option != "--amount"]
+    weights = [factor.alias for factor in recipe.factors if factor.use is not Use.AMOUNT]
     return " * ".join([*weights, *more]) or "1"
 
 
@@ -55,7 +56,7 @@ def count(recipe: Recipe, rows: str, is_coarse: bool) -> str:
     """The entries, with the columns of the file in their order."""
     sums = ["cases"] if recipe.roles.count else []
     sums += [_product(recipe), _product(recipe, "weight")] if recipe.roles.weight else []
-    sums += [_product(recipe, factor.alias) for factor in recipe.factors if factor.option == "--amount"]
+    sums += [_product(recipe, factor.alias) for factor in recipe.factors if factor.use is Use.AMOUNT]
     totals = ["count(*)", *(f"sum({term})" for term in sums)]
     return _grouped(rows, len(recipe.segments), is_coarse, "score", totals)
 

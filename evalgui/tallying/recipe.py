@@ -10,6 +10,7 @@ from evalgui.messages import N_, InputError, Message, quoted
 from evalgui.predictions.loading import load_predictions
 from evalgui.predictions.predictions import Predictions, Question, Roles
 from evalgui.tables import buffers, dates
+from evalgui.tables.column_use import Use
 from evalgui.tables.named_vectors import class_list_column
 from evalgui.tables.sketch import Sketch
 from evalgui.tables.table import Table
@@ -36,7 +37,7 @@ class Factor:
 
     alias: str
     column: str
-    option: str
+    use: Use
 
 
 @dataclass(frozen=True)
@@ -55,9 +56,9 @@ class Recipe:
 
     @property
     def factors(self) -> list[Factor]:
-        named = [("cases", self.roles.count, "--count"), ("weight", self.roles.weight, "--weight")]
-        named += [(f"amount{index}", name, "--amount") for index, name in enumerate(self.amounts)]
-        return [Factor(alias, name, option) for alias, name, option in named if name is not None]
+        named = [("cases", self.roles.count, Use.COUNT), ("weight", self.roles.weight, Use.WEIGHT)]
+        named += [(f"amount{index}", name, Use.AMOUNT) for index, name in enumerate(self.amounts)]
+        return [Factor(alias, name, use) for alias, name, use in named if name is not None]
 
 
 def recipe_for(head: Table, request: Request) -> Recipe:
@@ -66,9 +67,9 @@ def recipe_for(head: Table, request: Request) -> Recipe:
             "cannot_tally",
             "A tally counts all rows of one table; join the files or drop repeated rows first.",
         )
-    costs = (head.find(cost, "--cost") for cost in request.costs.values() if isinstance(cost, str))
-    amounts = tuple(dict.fromkeys([*(head.find(name, "--amount") for name in request.amounts), *costs]))
-    segments = tuple(dict.fromkeys(head.find(name, "--by") for name in request.segments))
+    costs = (head.find(cost, Use.COST) for cost in request.costs.values() if isinstance(cost, str))
+    amounts = tuple(dict.fromkeys([*(head.find(name, Use.AMOUNT) for name in request.amounts), *costs]))
+    segments = tuple(dict.fromkeys(head.find(name, Use.SEGMENT) for name in request.segments))
     for name in segments:
         if Sketch(head.head[name]).is_nested:
             raise InputError(
@@ -149,11 +150,11 @@ def _as_named(head: Table, given: Roles, error: InputError) -> Recipe:
     roles = replace(error.guess, positive=given.positive) if isinstance(error, Question) else given
     if error.code not in _NOT_SHOWN_BY_FIRST_ROWS or len(roles.labels) != 1 or not roles.scores:
         raise error
-    label = head.find(roles.labels[0], "--label")
-    scores = tuple(dict.fromkeys(head.find(name, "--score") for name in roles.scores))
+    label = head.find(roles.labels[0], Use.LABEL)
+    scores = tuple(dict.fromkeys(head.find(name, Use.SCORE) for name in roles.scores))
     is_plain = error.code == "which_positive" and len(Sketch(head.head[label]).class_names) > 1
     if is_plain or any(Sketch(head.head[name]).is_vector for name in scores):
         raise error
-    count = roles.count and head.find(roles.count, "--count")
-    weight = roles.weight and head.find(roles.weight, "--weight")
+    count = roles.count and head.find(roles.count, Use.COUNT)
+    weight = roles.weight and head.find(roles.weight, Use.WEIGHT)
     return Recipe(replace(roles, labels=(label,), scores=scores, count=count, weight=weight))

@@ -15,7 +15,6 @@ from evalgui.tables.access import no_rows, reading
 from evalgui.tables.opening import SUFFIXES, open_table
 from evalgui.tables.table import FileSource, MemoryTable, Table
 from evalgui.tables.tally_format import description_of
-from evalgui.tables.tally_table import TallyTable
 from evalgui.tallying.request import Request
 
 _NO_PARTITION = "__HIVE_DEFAULT_PARTITION__"
@@ -84,9 +83,12 @@ class Batch:
 
 
 class Head(MemoryTable):
+    """The first rows of the first file, from which the columns' roles are inferred."""
+
     def __init__(self, table: Table, cells: pa.Table) -> None:
         super().__init__(table.name, cells)
         self._table, self.has_header = table, table.has_header
+        self.sheets, self.sheet, self.is_text = table.sheets, table.sheet, table.is_text
 
     def place(self, row: int) -> Message:
         return self._table.place(row)
@@ -110,7 +112,7 @@ class Files:
             if error.code in ("no_rows", "empty") and len(self._sources) > 1:
                 return None
             raise
-        if isinstance(table, TallyTable):
+        if not table.has_rows:
             raise InputError(
                 "tally_among_data",
                 "{file} is a tally and other sources are not; tally those first, then combine the tallies.",

@@ -16,6 +16,7 @@ from evalgui.core.arrays import Floats
 from evalgui.messages import InputError, Message, quoted
 from evalgui.progress import Progress
 from evalgui.tables import dates
+from evalgui.tables.column_use import Use
 from evalgui.tables.formats.arrow_columns import table_of
 from evalgui.tables.formats.header import unique_names
 from evalgui.tables.named_vectors import _CLASS_LIST
@@ -60,8 +61,8 @@ class SparkEngine:
         query = queries.survey(recipe, "{rows}", "xxhash64", estimate)
         found = self._run(query, recipe, None).limit(MOST_VALUES + 1).toArrow()
         if len(found) > MOST_VALUES:
-            raise too_many_values(recipe.label, "--label")
-        return found.set_column(0, "label", _as_text(found["label"], recipe.label, "--label"))
+            raise too_many_values(recipe.label, Use.LABEL)
+        return found.set_column(0, "label", _as_text(found["label"], recipe.label, Use.LABEL))
 
     def quantiles(self, recipe: Recipe, levels: Floats, rows: int) -> list[Floats]:
         scores = _numbered("score", recipe)
@@ -75,7 +76,7 @@ class SparkEngine:
         entries = self._run(queries.count(recipe, "{rows}", grids is not None), recipe, grids).toArrow()
         for index, name in enumerate((recipe.label, *recipe.segments), 1):
             entries = entries.set_column(
-                index, entries.column_names[index], _as_text(entries[index], name, "--by")
+                index, entries.column_names[index], _as_text(entries[index], name, Use.SEGMENT)
             )
         progress(1)
         yield entries
@@ -111,13 +112,13 @@ class SparkEngine:
                 )
             columns.append(cell.alias(alias))
         scores = zip(_numbered("score", recipe), recipe.roles.scores, strict=True)
-        for wanted in (*(Factor(alias, name, "--score") for alias, name in scores), *recipe.factors):
+        for wanted in (*(Factor(alias, name, Use.SCORE) for alias, name in scores), *recipe.factors):
             cell = sql.col(self._aliases[wanted.column])
-            if wanted.option == "--score" and wanted.column in recipe.positions:
+            if wanted.use is Use.SCORE and wanted.column in recipe.positions:
                 cell = sql.get(cell, recipe.positions[wanted.column])
             elif self._is_text(wanted.column):
                 frame, cell = self._parsed(frame, wanted)
-            columns.append(_sound(cell.cast("double"), wanted.option).alias(wanted.alias))
+            columns.append(_sound(cell.cast("double"), wanted.use).alias(wanted.alias))
         return frame.select(*columns)
 
     def _is_text(self, name: str) -> bool:
@@ -127,7 +128,7 @@ class SparkEngine:
     def _parsed(self, frame: Any, wanted: Factor) -> tuple[Any, Any]:
         """Spark reads plain numbers. The other spellings, such as NA or 7%, are few, and are read here."""
         cell = sql.col(self._aliases[wanted.column])
-        plain = cell.rlike(_PLAIN_COUNT if wanted.option == "--count" else _PLAIN_NUMBER)
+        plain = cell.rlike(_PLAIN_COUNT if wanted.use is Use.COUNT else _PLAIN_NUMBER)
         odd = self._distinct(cell, ~plain, wanted)
         if any("," in text for text in odd.to_pylist()):
             # Beside 1.234,5 the plain 1.000 is a thousand.
@@ -136,7 +137,7 @@ class SparkEngine:
         parsed = sql.when(plain, cell.try_cast("double"))
         if not len(odd):
             return frame, parsed
-        origin = CellSource(wanted.column, _somewhere, wanted.option)
+        origin = CellSource(wanted.column, _somewhere, wanted.use)
         values = cells.numbers(odd, self.head.head[wanted.column], origin, self.head.place)
         text, number = f"{wanted.alias}_text", f"{wanted.alias}_number"
         known = frame.sparkSession.createDataFrame(pa.table({text: odd, number: values}))
@@ -151,7 +152,7 @@ class SparkEngine:
                 "not_plain_numbers",
                 "Spark needs plain numbers such as 0.25 in column {column}, not {value}; "
                 "rewrite them, or leave the engine out.",
-                option=wanted.option,
+                option=wanted.use.flag,
                 column=quoted(wanted.column),
                 value=quoted(found[0].as_py()),
             )
@@ -183,18 +184,18 @@ def _numbered(prefix: str, recipe: Recipe) -> list[str]:
     return [f"{prefix}{index}" for index in range(len(recipe.roles.scores))]
 
 
-def _sound(number: Any, option: str) -> Any:
-    if option == "--score":
+def _sound(number: Any, use: Use) -> Any:
+    if use is Use.SCORE:
         return sql.when(number == 0, 0.0).otherwise(sql.coalesce(number, sql.lit(_NAN)))  # no negative zero
     sound = sql.abs(number) < float("inf")  # in Spark, NaN is above infinity
-    if option != "--amount":
+    if use is not Use.AMOUNT:
         sound &= number >= 0
-    if option == "--count":
+    if use is Use.COUNT:
         sound &= number == sql.rint(number)
     return sql.when(sound, number).otherwise(_NAN)
 
 
-def _as_text(column: pa.ChunkedArray, name: str, option: str) -> pa.Array:
-    spellings = Spellings(name, option)
+def _as_text(column: pa.ChunkedArray, name: str, use: Use) -> pa.Array:
+    spellings = Spellings(name, use)
     codes = spellings.codes(column)
     return spellings.texts(codes)

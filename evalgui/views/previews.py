@@ -2,14 +2,13 @@
 
 from evalgui.tables.cell_text import cell_text
 from evalgui.tables.table import Table
-from evalgui.tables.tally_table import TallyTable
 from evalgui.views.grid import Entry, Grid
 
 _ROWS, _COLUMNS, _CHARACTERS = 20, 200, 200
 
 
 def preview_grid(table: Table) -> Grid:
-    cells = table.entries if isinstance(table, TallyTable) else table.head
+    cells = table.preview
     head = cells.slice(0, _ROWS).select(cells.column_names[:_COLUMNS])
     columns = (
         [Entry(cell_text(value)[:_CHARACTERS]) for value in column.to_pylist()] for column in head.columns

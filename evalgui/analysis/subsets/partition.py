@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Hashable
-from dataclasses import replace
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -83,8 +82,6 @@ class Partition:
         def part_of(whole: Predictions) -> Predictions:
             return subset(whole, self.members(whole)[segment])
 
-        part, tally = part_of(self.predictions), self.predictions.tally
-        if tally is None or part.tally is None:
-            return part
-        models = {name: part_of(own) for name, own in tally.models.items()}
-        return replace(part, tally=replace(part.tally, models=models))
+        if by_model := self.predictions.by_model:
+            return Predictions.of_models({name: part_of(own) for name, own in by_model.items()})
+        return part_of(self.predictions)

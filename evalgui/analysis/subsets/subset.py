@@ -12,12 +12,13 @@ from evalgui.predictions.predictions import Predictions
 def subset(
     predictions: Predictions, positions: Integers, scores: dict[str, Floats] | None = None
 ) -> Predictions:
-    """`scores` are those of these rows, where they are at hand or not all are wanted."""
+    """The rows at `positions`. Pass their `scores` if you have them already, or want only some models."""
 
     def taken(values: Any) -> Any:
         return None if values is None else picked(values, positions)
 
-    clusters, tally = taken(predictions.clusters), predictions.tally
+    assert not predictions.by_model, "each model has its own positions"
+    clusters = taken(predictions.clusters)
     return replace(
         predictions,
         actual=taken(predictions.actual),
@@ -28,5 +29,7 @@ def subset(
         weights=taken(predictions.weights),
         counts=taken(predictions.counts),
         clusters=None if clusters is None else np.unique(clusters, return_inverse=True)[1],
-        tally=tally and tally.take(positions),
+        source_rows=taken(predictions.source_rows),
+        squared_weights=taken(predictions.squared_weights),
+        tally=predictions.tally and replace(predictions.tally, left_out=0),
     )

@@ -13,6 +13,7 @@ from evalgui.predictions.predictions import Predictions, Task
 from evalgui.predictions.reading import Reading
 from evalgui.predictions.roles import conventions
 from evalgui.progress import Progress
+from evalgui.tables.column_use import Use
 from evalgui.tables.values import CellSource
 
 
@@ -25,15 +26,15 @@ class _ScoredColumns(Columns):
         self.names = [name for name in main.names if name not in ids]
         self.layout = main.layout
 
-    def origin(self, name: str, option: str | None) -> CellSource:
+    def origin(self, name: str, use: Use | None) -> CellSource:
         if (part := self._scored.part_of(name)) is None:
-            return super().origin(name, option)
+            return super().origin(name, use)
 
         def place(row: int) -> Message:
             own = part.table.place(int(part.found[row]))
             return Message("place_in_file", "{place} of {file}", place=own, file=part.table.name)
 
-        return CellSource(part.titles[name], place, option)
+        return CellSource(part.titles[name], place, use)
 
 
 class _PartReading(Reading):
@@ -87,7 +88,7 @@ class ScoredReading(Reading):
         source = confidence.confidence_source(own, name, list(classes), alone=False)
         if source is None:
             return self.columns.numbers(name)
-        predicted = self.columns.classes(source, "--predicted")
+        predicted = self.columns.classes(source, Use.PREDICTED)
         sides = conventions.counterparts(predicted.names, classes)
         if None in sides:
             raise needs_two_classes()

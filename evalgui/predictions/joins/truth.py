@@ -20,6 +20,7 @@ from evalgui.predictions.roles.label_fit import OUTCOME, could_be_label, name_ra
 from evalgui.progress import Progress, stage, unwatched
 from evalgui.tables import buffers
 from evalgui.tables.class_columns import Classes
+from evalgui.tables.column_use import Use
 from evalgui.tables.id_values import to_ids
 from evalgui.tables.name_hints import Hint
 from evalgui.tables.opening import open_table
@@ -110,7 +111,9 @@ def join(table: Table, roles: Roles, truth: Truth, progress: Progress) -> Readin
 def id_columns(main: Columns, second: Columns, on: str | None) -> tuple[str, str]:
     bare_list = len(second.names) == 1 and not second.table.has_header
     if on is not None:
-        return main.table.find(on, "--on"), second.names[0] if bare_list else second.table.find(on, "--on")
+        return main.table.find(on, Use.JOIN_ID), second.names[0] if bare_list else second.table.find(
+            on, Use.JOIN_ID
+        )
     theirs = {name.strip().casefold(): name for name in second.names}
     shared = {n: theirs[key] for n in main.names if (key := n.strip().casefold()) in theirs}
     if bare_list:
@@ -135,10 +138,13 @@ def match_rows(
     main: Columns, on: str, second: Columns, second_on: str, roles: Roles
 ) -> tuple[Integers, pa.Array]:
     """The second file's row for each row, or -1; and the second file's IDs that match none."""
-    ids, theirs = to_ids(main.cells(on), on, "--on"), to_ids(second.cells(second_on), second_on, "--on")
+    ids, theirs = (
+        to_ids(main.cells(on), on, Use.JOIN_ID),
+        to_ids(second.cells(second_on), second_on, Use.JOIN_ID),
+    )
     _refuse_repeats(second.table, second_on, theirs, None)
-    if roles.first_of is None or main.table.find(roles.first_of, "--first-of") != on:
-        _refuse_repeats(main.table, on, ids, "--first-of")
+    if roles.first_of is None or main.table.find(roles.first_of, Use.FIRST_OF) != on:
+        _refuse_repeats(main.table, on, ids, Use.FIRST_OF)
     found = buffers.integers(pc.index_in(ids, value_set=theirs, skip_nulls=True))
     if (found < 0).all():
         raise InputError(
@@ -184,7 +190,7 @@ def _label_columns(main: Columns, second: Columns, on: str, roles: Roles, partia
         return {}
     if roles.labels:
         name_of = {title: name for name, title in joined.items()}
-        titles = [joined.get(name) or second.table.find(name, "--label") for name in roles.labels]
+        titles = [joined.get(name) or second.table.find(name, Use.LABEL) for name in roles.labels]
         return {name_of.get(title, second.table.name): title for title in titles}
     fitting = {name: title for name, title in joined.items() if could_be_label(second, title)}
     if not partial:

@@ -6,6 +6,7 @@ from evalgui.messages import listed
 from evalgui.predictions.predictions import Question
 from evalgui.predictions.reading import Reading
 from evalgui.predictions.roles import conventions, evidence
+from evalgui.tables.column_use import Use
 from evalgui.tables.name_hints import ANY_SCORE, NEVER_INFERRED, Hint
 
 
@@ -63,4 +64,4 @@ def _copies_label(reading: Reading, name: str) -> bool:
     heads = columns.sketch(labels[0]).classes, columns.sketch(name).classes
     if heads[0] is None or heads[1] is None or not evidence.are_relabelled(heads[0], heads[1]):
         return False
-    return evidence.are_relabelled(columns.classes(labels[0]), columns.classes(name, "--predicted"))
+    return evidence.are_relabelled(columns.classes(labels[0]), columns.classes(name, Use.PREDICTED))

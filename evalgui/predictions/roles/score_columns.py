@@ -13,6 +13,7 @@ from evalgui.predictions.roles.matching import Family, Matcher
 from evalgui.predictions.roles.predicted_column import only_one, predicted_candidates, share_classes
 from evalgui.predictions.roles.score_groups import known_classes, spread_columns
 from evalgui.tables.class_columns import Classes
+from evalgui.tables.column_use import Use
 from evalgui.tables.name_hints import ANY_SCORE, MODEL_OUTPUT, NEVER_INFERRED, Hint, hint_of, subject_of
 from evalgui.tables.values import numbers_or_none
 
@@ -219,7 +220,7 @@ def _has_fractions(columns: Columns, name: str) -> bool:
 def _explains(columns: Columns, name: str, predicted: str) -> bool:
     for whole in (False, True):
         scores = numbers_or_none(columns.cells(name, numeric=True)) if whole else columns.sketch(name).numbers
-        classes = columns.classes(predicted, "--predicted") if whole else columns.sketch(predicted).classes
+        classes = columns.classes(predicted, Use.PREDICTED) if whole else columns.sketch(predicted).classes
         if scores is None or classes is None or len(classes.names) > 2 or (whole and len(classes.names) < 2):
             return False
         if not evidence.is_cut(scores, classes.codes == 0, classes.codes == 1):

@@ -14,6 +14,7 @@ from evalgui.predictions.roles import conventions, evidence
 from evalgui.predictions.roles.matching import Family, Matcher
 from evalgui.predictions.roles.predicted_column import predicted_candidates
 from evalgui.tables.class_columns import Classes
+from evalgui.tables.column_use import Use
 
 _UNNAMED = re.compile(r"column \d+")
 
@@ -169,7 +170,7 @@ def _by_position(reading: Reading, column: str, size: int, known: list[str]) -> 
 def _by_prediction(reading: Reading, column: str, known: list[str]) -> dict[int | None, str]:
     columns = reading.columns
     for name in predicted_candidates(reading, known)[:1]:
-        values, predicted = columns.vectors(column).values, columns.classes(name, "--predicted")
+        values, predicted = columns.vectors(column).values, columns.classes(name, Use.PREDICTED)
         clear = (predicted.codes >= 0) & ((values == values.max(axis=0)).sum(axis=0) == 1)
         pairs = np.unique(np.stack([values.argmax(axis=0)[clear], predicted.codes[clear]]), axis=1)
         if len(set(pairs[0])) == len(set(pairs[1])) == pairs.shape[1]:

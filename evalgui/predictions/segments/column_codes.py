@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 from evalgui.core.arrays import Floats, Integers
 from evalgui.progress import Progress
 from evalgui.tables import buffers
+from evalgui.tables.column_use import Use
 from evalgui.tables.table import Table
 from evalgui.tables.values import CellSource, to_numbers
 
@@ -65,7 +66,7 @@ def _hashable(cells: pa.Array) -> pa.Array:
 def read_numbers(table: Table, column: str, progress: Progress) -> Iterator[tuple[int, Floats]]:
     """The first row and the numbers of each part."""
     start = 0
-    origin = CellSource(column, lambda row: table.place(start + row), "--by")
+    origin = CellSource(column, lambda row: table.place(start + row), Use.SEGMENT)
     with closing(_parts(table, column, progress)) as chunks:
         for cells in chunks:
             yield start, to_numbers(cells, origin)

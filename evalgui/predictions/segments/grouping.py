@@ -15,9 +15,9 @@ from evalgui.predictions.segments.number_bins import bin_edges, bin_names
 from evalgui.progress import Progress, stage, unwatched
 from evalgui.tables import buffers, dates
 from evalgui.tables.class_columns import spelling
+from evalgui.tables.column_use import Use
 from evalgui.tables.dates import DateOrder, Period
 from evalgui.tables.name_hints import MODEL_OUTPUT, Hint, hint_of
-from evalgui.tables.tally_table import TallyTable
 from evalgui.tables.values import MISSING, NO_NUMBER, class_key, numbers_or_none
 
 Grouping = Literal["values", "bins", "day", "week", "month"]
@@ -58,9 +58,8 @@ def count_codes(codes: Integers, size: int, weights: Floats | None = None) -> Fl
 def splittable_columns(predictions: Predictions) -> list[str]:
     """The likely ones first, and those that have a role last."""
     table = predictions.table
-    if isinstance(table, TallyTable):
-        return list(table.description.segments)
-    flat = (field.name for field in table.head.schema if not pa.types.is_nested(field.type))
+    nested = {field.name for field in table.head.schema if pa.types.is_nested(field.type)}
+    flat = (name for name in table.columns_for(Use.SEGMENT) if name not in nested)
     likely = likely_columns(predictions)
     return [
         *likely,
@@ -71,8 +70,8 @@ def splittable_columns(predictions: Predictions) -> list[str]:
 def likely_columns(predictions: Predictions) -> list[str]:
     """Dates, and then columns of a few values, going by the first rows alone."""
     table = predictions.table
-    if isinstance(table, TallyTable):
-        return list(table.description.segments)
+    if not table.has_rows:
+        return table.columns_for(Use.SEGMENT)
     head, used, times, kinds = table.head.slice(0, _GLANCE), _in_use(predictions), [], []
     for name, cells in zip(head.column_names[:_GLANCED_COLUMNS], head.columns, strict=False):
         if name in used or pa.types.is_nested(cells.type) or hint_of(name) & (Hint.ID | MODEL_OUTPUT):
@@ -97,7 +96,7 @@ def read_segments(
     date_order: DateOrder | None = None,
     progress: Progress = unwatched,
 ) -> Segments:
-    reading = _Reading(predictions, predictions.table.find(column, "--by"), progress)
+    reading = _Reading(predictions, predictions.table.find(column, Use.SEGMENT), progress)
     chosen = grouping or reading.usual_grouping
     if chosen == "values":
         found = reading.by_values()

@@ -18,6 +18,7 @@ from evalgui.predictions.roles.score_groups import known_classes
 from evalgui.progress import unwatched
 from evalgui.tables.buffers import Column
 from evalgui.tables.class_columns import Classes, to_classes
+from evalgui.tables.column_use import Use
 from evalgui.tables.table import Table
 from evalgui.tables.values import CellSource
 
@@ -33,7 +34,7 @@ class TallyClasses(Reading):
         self.used: Booleans = np.ones(len(rows), np.bool_)
 
         (name,) = roles.labels
-        found = to_classes(labels, CellSource(name, option="--label"))
+        found = to_classes(labels, CellSource(name, use=Use.LABEL))
         if not found.names:
             raise empty_label(name)
         sizes = np.bincount(found.codes.astype(np.intp) + 1, rows, len(found.names) + 1)[1:]

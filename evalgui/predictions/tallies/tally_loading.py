@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from evalgui.core.arrays import Booleans, Floats, Integers
+from evalgui.core.arrays import Floats
 from evalgui.core.coarse import Groups
 from evalgui.messages import N_, InputError, Message, listed, quoted
 from evalgui.predictions.predictions import Finding, Predictions, Question, Roles, TallyFacts
@@ -13,7 +13,7 @@ from evalgui.predictions.tallies.tally_classes import TallyClasses
 from evalgui.progress import Progress
 from evalgui.tables import buffers, tally_format
 from evalgui.tables.access import damaged
-from evalgui.tables.table import Table
+from evalgui.tables.column_use import Use
 from evalgui.tables.tally_table import NO_CLUSTERS, TallyTable, numbers_in
 from evalgui.tables.values import class_key
 
@@ -23,24 +23,22 @@ NO_CONFUSION = N_(
 )
 
 
-def is_tally(table: Table) -> bool:
-    return isinstance(table, TallyTable)
-
-
-def read_tally(table: Table, roles: Roles, progress: Progress) -> Predictions:
-    assert isinstance(table, TallyTable)
+def read_tally(table: TallyTable, roles: Roles, progress: Progress) -> Predictions:
+    """Each model gets predictions of its own, which hold its own entries and no others."""
     given, recorded, entries = roles, table.description, table.entries
     _refuse_what_needs_rows(table, roles)
     roles, models = _recorded_roles(table, roles)
     scores, rows = numbers_in(entries, tally_format.SCORE), buffers.integers(entries[tally_format.ROWS])
-    own = {name: buffers.flags(table.is_of(name)) for name in recorded.scores}
-    sizes = {int(rows[entries_of_one].sum()) for entries_of_one in own.values()}
+    entries_of = {name: table.entries_of(name) for name in recorded.scores}
+    sizes = {int(rows[own].sum()) for own in entries_of.values()}
     if len(sizes) > 1 or not len(rows) or rows.min() < 0:
         raise damaged(table.name)
 
-    sides = TallyClasses(table, roles, entries[tally_format.LABEL], rows * own[models[0]])
+    counted_once = np.zeros_like(rows)  # every model counts the same rows
+    counted_once[entries_of[models[0]]] = rows[entries_of[models[0]]]
+    sides = TallyClasses(table, roles, entries[tally_format.LABEL], counted_once)
     absent = ~buffers.flags(entries[tally_format.SCORE].is_valid())
-    gaps = [name for name in recorded.scores if (absent & own[name]).any()]
+    gaps = [name for name, own in entries_of.items() if absent[own].any()]
     sides.leave_out(np.isnan(scores), Message("no_score", "no score for {names}", names=listed(gaps)))
     sides.settle(task="binary")
     findings = sides.findings()
@@ -49,51 +47,51 @@ def read_tally(table: Table, roles: Roles, progress: Progress) -> Predictions:
         findings = (*(one for one in findings if one.message.code != "stray_class"), Finding(message))
     progress(0.5)
 
-    used = np.flatnonzero(sides.used & np.logical_or.reduce([own[name] for name in models]))
-    _check_weights(table, used)
-    highest = np.fmax(scores[used], numbers_in(entries, tally_format.HIGHEST)[used])
-    own = {name: own[name][used] for name in models}
-    ranked = {name: _ranked(scores[used], highest, own[name]) for name in models}
-    shared = Predictions(
-        table=table,
-        roles=sides.roles,
-        task="binary",
-        classes=sides.classes,
-        actual=sides.actual[used],
-        scores={name: values for name, (values, _groups) in ranked.items()},
-        skipped=np.empty(0, np.intp),
-        rows=used,
-        findings=findings,
-        given_roles=given,
-    )
-    groups = {name: found for name, (_values, found) in ranked.items() if found}
-    squares = numbers_in(entries, tally_format.SQUARES)[used] if recorded.weight else None
+    counts, weights = table.counts, table.weights
+    highest = numbers_in(entries, tally_format.HIGHEST)
+    squares = numbers_in(entries, tally_format.SQUARES) if recorded.weight else None
     by_model: dict[str, Predictions] = {}
-    for name, mine in own.items():
-        facts = TallyFacts(
-            rows[used] * mine, sides.left_out, by_model, None if squares is None else squares * mine, groups
+    groups: dict[str, Groups] = {}  # shared by all models, and filled as each is read
+    for name in models:
+        used = entries_of[name][sides.used[entries_of[name]]]
+        _check_weights(table, weights[used])
+        ranked, coarse = _ranked(scores[used], highest[used])
+        if coarse:
+            groups[name] = coarse
+        own_counts = counts[used]
+        by_model[name] = Predictions(
+            table=table,
+            roles=sides.roles,
+            task="binary",
+            classes=sides.classes,
+            actual=sides.actual[used],
+            scores={name: ranked},
+            skipped=np.empty(0, np.intp),
+            rows=used,
+            weights=weights[used] if recorded.weight else own_counts,
+            findings=findings,
+            counts=own_counts,
+            given_roles=given,
+            tally=TallyFacts(sides.left_out, groups),
+            source_rows=rows[used],
+            squared_weights=None if squares is None else squares[used],
         )
-        counts = table.counts[used] * mine
-        weights = table.weights[used] * mine if recorded.weight else counts
-        by_model[name] = replace(shared, counts=counts, weights=weights, tally=facts)
-    return by_model[models[0]]
+    return Predictions.of_models(by_model)
 
 
-def _ranked(scores: Floats, highest: Floats, mine: Booleans) -> tuple[Floats, Groups | None]:
-    """One model's score for every entry. Those of other models weigh nothing, and borrow one of its own."""
-    own, groups = scores[mine] + 0.0, None
-    if (highest[mine] > own).any():
-        groups = Groups.covering(own, highest[mine] + 0.0)
-        own = groups.ends(own)
-    ranked = np.full(len(scores), np.quantile(own, 0.5, method="lower"))
-    ranked[mine] = own
-    return ranked, groups
+def _ranked(lowest: Floats, highest: Floats) -> tuple[Floats, Groups | None]:
+    """The score to rank each entry by, and the groups of close scores if they were coarsened."""
+    lowest = lowest + 0.0  # which leaves no negative zero
+    if not (highest > lowest).any():
+        return lowest, None
+    groups = Groups.covering(lowest, np.fmax(lowest, highest) + 0.0)
+    return groups.ends(lowest), groups
 
 
-def _check_weights(table: TallyTable, used: Integers) -> None:
+def _check_weights(table: TallyTable, weights: Floats) -> None:
     """Rows that were left out when the tally was made may be in use now, and were never checked."""
-    recorded, weights = table.description, table.weights[used]
-    if not (np.isfinite(weights).all() and weights.min() >= 0 and weights.any()):
+    recorded = table.description
+    if not (np.isfinite(weights).all() and (weights >= 0).all() and weights.any()):
         raise InputError(
             "tally_weights",
             "Some rows behind the tally {file} have no sound number in {columns}; "
@@ -142,7 +140,7 @@ def _refuse_what_needs_rows(table: TallyTable, roles: Roles) -> None:
 def _recorded_roles(table: TallyTable, roles: Roles) -> tuple[Roles, tuple[str, ...]]:
     """The tally's own roles where none are given, and the models to be judged."""
     recorded = table.description
-    scores = tuple(dict.fromkeys(table.find(name, "--score") for name in roles.scores)) or recorded.scores
+    scores = tuple(dict.fromkeys(table.find(name, Use.SCORE) for name in roles.scores)) or recorded.scores
     roles = replace(
         roles,
         labels=(recorded.label,),

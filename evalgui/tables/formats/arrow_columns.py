@@ -14,11 +14,9 @@ from numpy.typing import NDArray
 from evalgui.messages import InputError, Message, quoted
 from evalgui.tables import limits
 from evalgui.tables.access import no_rows
-from evalgui.tables.buffers import plain_array
+from evalgui.tables.buffers import Column, plain_array
 from evalgui.tables.formats.header import unique_names
 from evalgui.tables.table import MemoryTable
-
-Column = Any  # pa.Array or pa.ChunkedArray; pyarrow has no types
 
 _LARGEST_EXACT = 2**53
 

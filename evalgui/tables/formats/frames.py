@@ -8,7 +8,8 @@ import pandas as pd
 import pyarrow as pa
 
 from evalgui.messages import InputError
-from evalgui.tables.formats.arrow_columns import Column, column_of, column_of_array, table_of
+from evalgui.tables.buffers import Column
+from evalgui.tables.formats.arrow_columns import column_of, column_of_array, table_of
 from evalgui.tables.table import Table
 
 

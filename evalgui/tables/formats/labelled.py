@@ -11,7 +11,8 @@ from evalgui.messages import Message, listed
 from evalgui.progress import Progress, unwatched
 from evalgui.tables import limits
 from evalgui.tables.access import protected
-from evalgui.tables.formats.arrow_columns import Column, column_of, joined, whole_if_possible
+from evalgui.tables.buffers import Column
+from evalgui.tables.formats.arrow_columns import column_of, joined, whole_if_possible
 from evalgui.tables.formats.text import codec_name
 from evalgui.tables.table import FileSource, MemoryTable, Table
 

@@ -1,0 +1,24 @@
+"""What a column is used for."""
+
+from enum import StrEnum
+
+
+class Use(StrEnum):
+    """Each value is the flag that names a column for this use, so that an error can point to it."""
+
+    LABEL = "--label"
+    SCORE = "--score"
+    REVERSED_SCORE = "--lower-is-positive-for"
+    PREDICTED = "--predicted"
+    COUNT = "--count"
+    WEIGHT = "--weight"
+    CLUSTER = "--cluster"
+    FIRST_OF = "--first-of"
+    JOIN_ID = "--on"
+    SEGMENT = "--by"
+    COST = "--cost"
+    AMOUNT = "--amount"  # summed in a tally, to serve as a cost later
+
+    @property
+    def flag(self) -> str:
+        return self.value
