@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -12,10 +13,15 @@ from evalgui.predictions import identifiers
 from evalgui.predictions.binary import read_binary
 from evalgui.predictions.columns import Columns
 from evalgui.predictions.confidence import first_rows_fit
+from evalgui.predictions.joins.joined_labels import join_labels
 from evalgui.predictions.joins.joined_scores import choose_all_scores, join_scores
-from evalgui.predictions.joins.scored_reading import ScoredReading, needs_two_classes
-from evalgui.predictions.joins.scored_table import ScoredTable
-from evalgui.predictions.joins.truth import JoinedTable, join
+from evalgui.predictions.joins.joined_table import (
+    label_file,
+    label_title,
+    main_table,
+    score_files,
+)
+from evalgui.predictions.joins.scores_reading import JoinedScoresReading, needs_two_classes
 from evalgui.predictions.multiclass import is_multiclass, read_multiclass
 from evalgui.predictions.multilabel import read_flags, read_lists
 from evalgui.predictions.predictions import Predictions, Roles
@@ -38,14 +44,13 @@ from evalgui.tables.tally_table import TallyTable
 
 def load_predictions(table: Table, roles: Roles, progress: Progress = unwatched) -> Predictions:
     """Infer the roles that are left out, and read the columns. Raises Question where two readings fit."""
-    while isinstance(table, JoinedTable | ScoredTable):
-        table = table.main
+    table = main_table(table)
     if isinstance(table, TallyTable):
         return read_tally(table, roles, progress)
     if not table.head.num_rows:
         raise InputError("no_rows", "{file} has no rows; choose a file with predictions.", file=table.name)
     if roles.truth:
-        reading = join(table, roles, roles.truth, progress)
+        reading = join_labels(table, roles, roles.truth, progress)
     else:
         reading = Reading(Columns(table, progress), roles)
     if roles.joined:
@@ -94,11 +99,12 @@ def other_scores(predictions: Predictions) -> list[str]:
         return [n for n in predictions.table.columns_for(Use.SCORE) if n not in predictions.roles.scores]
     columns = Columns(predictions.table, unwatched)
     free = Reading(columns, predictions.roles).free_columns()
-    if isinstance(table := predictions.table, ScoredTable):
+    if files := score_files(predictions.table):
         # A further file's copy of the label or of an amount is no model.
         ids = {one.on for one in predictions.roles.joined}
-        titles = {name: title for part in table.parts for name, title in part.titles.items()}
-        copies = {name for name, title in titles.items() if title in table.main.names}
+        titles = {name: title for file in files for name, title in file.titles.items()}
+        own = set(columns.names).difference(titles)
+        copies = {name for name, title in titles.items() if title in own}
         free = [n for n in free if n not in ids and (n not in copies or columns.hint(titles[n]) & ANY_SCORE)]
     return [
         name for name in free if could_be_score(columns, name) and columns.sketch(name).numbers is not None
@@ -145,13 +151,10 @@ def _with_exact_names(table: Table, roles: Roles) -> Roles:
 
 def _read(reading: Reading) -> Predictions:
     columns, table = reading.columns, reading.columns.table
-    scored = reading if isinstance(reading, ScoredReading) else None
-    table = scored.table.main if scored else table
-    among = list(table.added) if isinstance(table, JoinedTable) else columns.names
-
-    def title_of(name: str) -> str:
-        return table.titles.get(name, name) if isinstance(table, JoinedTable) else name
-
+    scored = reading if isinstance(reading, JoinedScoresReading) else None
+    labels_from = label_file(table)
+    among = list(labels_from.ready) if labels_from else columns.names
+    title_of = partial(label_title, table)
     if not reading.roles.labels and reading.roles.task != "binary":
         reading.settle(labels=tuple(flag_columns(reading, among, title_of)))
     given = reading.roles.labels
@@ -179,7 +182,10 @@ def _read(reading: Reading) -> Predictions:
     reading.leave_out_missing(label.missing, [name])
     if given:
         note_if_predicted(reading, name)
-    choose_all_scores(scored, label) if scored else choose_scores(reading, label)
+    if scored:
+        choose_all_scores(reading, label)
+    else:
+        choose_scores(reading, label)
     columns.fetch(numeric=reading.roles.scores)
     groups, singles = group_scores(reading, label)
     if is_multiclass(reading, label, groups, singles):

@@ -12,7 +12,7 @@ from evalgui.core import repeats
 from evalgui.messages import InputError
 from evalgui.predictions import identifiers
 from evalgui.predictions.loading import load_predictions, read_amounts
-from evalgui.predictions.predictions import Roles
+from evalgui.predictions.predictions import Roles, Truth
 from evalgui.progress import Cancelled
 from evalgui.tables import limits, memory
 from evalgui.tables.column_use import Use
@@ -189,3 +189,26 @@ def test_a_container_has_less_than_its_machine(tmp_path, monkeypatch, line, fold
     assert memory.available() == 4300
     (tmp_path / folder / names[0]).write_text("max\n")
     assert 4300 < memory.available() <= psutil.virtual_memory().total
+
+
+def test_labels_from_a_second_file_do_not_skip_the_memory_check(tmp_path, write, monkeypatch):
+    main = write("id,score\n" + "".join(f"{index},{score}\n" for index, score in enumerate(SCORES)))
+    pq.write_table(pa.table(PLAIN).drop_columns("score"), tmp_path / "labels.parquet")
+    table, roles = open_table(FileSource(main)), Roles(truth=Truth(FileSource(tmp_path / "labels.parquet")))
+    monkeypatch.setattr(memory, "_ALWAYS_TRIED", 0)
+    monkeypatch.setattr(memory, "available", lambda: 12 * ROWS)  # enough for the IDs, not for the scores
+    with pytest.raises(InputError) as caught:
+        load_predictions(table, roles)
+    assert caught.value.code == "too_large_for_memory"
+    monkeypatch.setattr(memory, "available", lambda: 30 * ROWS)
+    assert load_predictions(table, roles).size == ROWS
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".parquet"])
+@pytest.mark.parametrize("unmatched", ["skip", "negative"])
+def test_a_long_file_takes_its_labels_from_a_second_one(saved, write, monkeypatch, suffix, unmatched):
+    labels = write("id,truth,amount\n" + "".join(f"{n},{n % 2},{n / 4}\n" for n in NUMBERS[:9:-1]), "b.csv")
+    truth = Truth(FileSource(labels), unmatched=unmatched)
+    found = compare(saved(suffix, {"amount": [1.5] * ROWS}), monkeypatch, truth=truth, scores=("score",))
+    _classes, _findings, (actual, *_others) = found
+    assert actual == [False] * (10 if unmatched == "negative" else 0) + (NUMBERS[10:] % 2 == 1).tolist()

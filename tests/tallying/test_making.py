@@ -205,7 +205,7 @@ def test_a_folder_of_tallies_is_combined_but_never_opened_as_rows(tallied, write
 
 def test_class_sizes_are_rows_and_not_entries(tallied, write):
     path = write("y,a,b\n" + "1,0.5,0.1\n" * 5 + "0,0.4,0.2\n0,0.3,0.2\n")
-    assert open_table(FileSource(tallied(path, score=["a", "b"]))).class_sizes() == [("1", 5), ("0", 2)]
+    assert open_table(FileSource(tallied(path, score=["a", "b"]))).known_class_sizes() == [("1", 5), ("0", 2)]
 
 
 def test_format_1_opens():

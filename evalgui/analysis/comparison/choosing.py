@@ -8,7 +8,7 @@ from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.choices import Choices, Decision, Rule
 from evalgui.analysis.comparison.pairs import has_models
 from evalgui.core.goals import Goal, Requirement
-from evalgui.predictions.joins.scored_table import ScoredTable
+from evalgui.predictions.joins.joined_table import joined_titles, score_file_with, score_files
 from evalgui.predictions.predictions import Joined, Roles
 from evalgui.tables.table import FileSource
 
@@ -38,12 +38,16 @@ def _names_under(analysis: Analysis, roles: Roles) -> dict[str, str]:
 
 
 def _columns_under(analysis: Analysis, joined: Iterable[Joined]) -> dict[str, str]:
+    """What each column will be called once only these files are joined."""
     table, sources = analysis.predictions.table, [one.source for one in joined]
-    if not isinstance(table, ScoredTable):
-        return {name: name for name in (*table.names, *analysis.targets)}
-    kept = [one.source in sources for one in analysis.choices.roles.joined]
-    own = [name for name in (*table.names, *analysis.targets) if not table.part_of(name)]
-    return {name: name for name in own} | table.renamed_among(kept)
+    files = zip(analysis.choices.roles.joined, score_files(table), strict=True)
+    kept = [file for one, file in files if one.source in sources]
+    own = [name for name in table.names if not score_file_with(table, name)]
+    renamed = {name: name for name in (*own, *analysis.targets) if not score_file_with(table, name)}
+    for file, titles in zip(kept, joined_titles(own, [file.table for file in kept]), strict=True):
+        name_of = {title: name for name, title in titles.items()}
+        renamed |= {old: name_of[title] for old, title in file.titles.items()}
+    return renamed
 
 
 def with_column(analysis: Analysis, name: str) -> Choices:
@@ -62,10 +66,9 @@ def without_model(analysis: Analysis, name: str) -> Choices:
     roles, table = analysis.choices.roles, analysis.predictions.table
     gone = analysis.predictions.score_columns.get(name, (name,))
     scores = tuple(column for column in roles.scores if column not in gone)
-    joined = roles.joined
-    if isinstance(table, ScoredTable):
-        used = {*scores, roles.count, roles.weight, roles.cluster}
-        joined = tuple(one for one, part in zip(joined, table.parts, strict=True) if used & set(part.titles))
+    used = {*scores, roles.count, roles.weight, roles.cluster}
+    files = zip(roles.joined, score_files(table), strict=True)
+    joined = tuple(one for one, file in files if used & set(file.titles))
     renamed = _columns_under(analysis, joined)
     scores = tuple(renamed[column] for column in scores)
     return with_roles(analysis, replace(roles, scores=scores, joined=joined))

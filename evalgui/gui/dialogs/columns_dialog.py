@@ -1,7 +1,6 @@
 """The one dialog that shows a preview and asks how to read a table."""
 
 from dataclasses import replace
-from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QStackedWidget, QWidget
@@ -9,17 +8,17 @@ from PySide6.QtWidgets import QDialog, QPlainTextEdit, QStackedWidget, QWidget
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.comparison.choosing import with_roles
 from evalgui.analysis.comparison.pairs import pairs_of
-from evalgui.gui.dialogs.encodings import encoding_choice
+from evalgui.gui.dialogs.file_picker import FilePicker
 from evalgui.gui.dialogs.roles_form import RolesForm
 from evalgui.gui.saving import view_of
 from evalgui.gui.session import Session
-from evalgui.gui.widgets.basics import STRETCH, Choice, Label, ShortLabel, button, column, holder, row
+from evalgui.gui.widgets.basics import STRETCH, Label, ShortLabel, button, column, row
 from evalgui.gui.widgets.grid_view import GridView
 from evalgui.gui.widgets.save_button import SaveButton
 from evalgui.messages import InputError, _
 from evalgui.predictions.predictions import Question
-from evalgui.tables.opening import open_table, text_preview
-from evalgui.tables.table import FileSource, SheetQuestion, Table
+from evalgui.tables.opening import text_preview
+from evalgui.tables.table import FileSource, Table
 from evalgui.views.previews import preview_grid
 
 
@@ -35,12 +34,10 @@ class ColumnsDialog(QDialog):
         self._is_submitted = self._adds_scores = False
         self._reason = Label(wrap=True, bold=True)
         self._reason.setObjectName("columns_reason")
-        self._encoding = encoding_choice(partial(self._read_as, "encoding"))
-        self._encoding.setObjectName("encoding_choice")
-        self._sheet = Choice(_("Sheet"), partial(self._read_as, "sheet"))
-        self._sheet.setObjectName("sheet_choice")
-        self._encoding_row = holder(row(Label(_("Encoding"), "muted"), self._encoding))
-        self._sheet_row = holder(row(Label(_("Sheet"), "muted"), self._sheet))
+        self._picker = FilePicker(session.jobs, "sheet_choice", "encoding_choice")
+        self._picker.chosen.connect(self._read_as)
+        self._picker.opened.connect(self._show_table)
+        self._picker.refused.connect(self._show_refusal)
         self._remarks = ShortLabel(role="muted", scale=0.95)
         self._cells = GridView(_("Preview"))
         self._cells.setObjectName("preview_table")
@@ -60,7 +57,7 @@ class ColumnsDialog(QDialog):
         self._apply.setDefault(True)
         layout = column(
             self._reason,
-            row(self._remarks, STRETCH, self._sheet_row, self._encoding_row),
+            row(self._remarks, STRETCH, self._picker),
             self._preview,
             self.form,
             row(STRETCH, button(_("Cancel"), self.reject), self._apply),
@@ -71,8 +68,6 @@ class ColumnsDialog(QDialog):
         self.setLayout(layout)
         self.resize(780, 580)
         session.changed.connect(self._close_when_read)
-        self._encoding_row.hide()
-        self._sheet_row.hide()
         self._load_preview()
 
     def show_reason(self, reason: InputError | None) -> None:
@@ -92,59 +87,37 @@ class ColumnsDialog(QDialog):
             text or _("Say which column is what. Whatever is left on Automatic is worked out.")
         )
 
-    def _read_as(self, field: str, value: str) -> None:
-        assert isinstance(self._source, FileSource)
-        self._source = replace(self._source, **{field: value})  # type: ignore[arg-type]
+    def _read_as(self, source: FileSource) -> None:
+        self._source = source
         self._say("")
         self._load_preview()
 
     def _load_preview(self) -> None:
+        self._session.jobs.cancel(self)
         self.form.setEnabled(False)
         self._apply.setEnabled(False)
         analysis = self._session.analysis
         is_open = analysis is not None and analysis.choices.source == self._source
-        source = analysis.basis.table if analysis and is_open else self._source
-        self._session.jobs.run(self, partial(open_table, source), self._show_table, self._show_failure)
+        self._picker.open(self._source, analysis.basis.table if analysis and is_open else None)
 
     def _show_table(self, table: Table) -> None:
         self._remarks.setText(" ".join([f"{table.name}.", *map(str, table.remarks)]))
         self._cells.show_grid(preview_grid(table))
         self._preview.setCurrentWidget(self._cells)
-        self._offer_sheets(table.sheets, table.sheet)
-        self._offer_encodings(table.is_text)
         self.form.setEnabled(True)
         self._apply.setEnabled(True)
         self.form.show_table(table, self._choices)
 
-    def _show_failure(self, error: BaseException) -> None:
-        if not isinstance(error, InputError):
-            self._session.jobs.failed.emit(error)
-            return
+    def _show_refusal(self, error: InputError) -> None:
         self._say(str(error))
         self._preview.setCurrentWidget(self._raw)
         self._raw.clear()
-        if isinstance(error, SheetQuestion):
-            self._offer_sheets(error.sheets, error.sheets[0])
-            self._source = replace(self._source, sheet=error.sheets[0])  # type: ignore[type-var]
-            self._load_preview()
-        elif isinstance(self._source, FileSource) and (
-            error.option == "--encoding" or self._encoding_row.isVisible()
-        ):
-            self._offer_encodings(True)
-            self._encoding.setFocus()
-            path, encoding = self._source.path, self._encoding.value or "utf-8"
+        self._picker.take_focus()
+        if isinstance(self._source, FileSource) and self._picker.offers_encodings:
+            path, encoding = self._source.path, self._source.encoding or "utf-8"
             self._session.jobs.run(
                 self, lambda _progress: text_preview(path, encoding), self._raw.setPlainText
             )
-
-    def _offer_sheets(self, sheets: tuple[str, ...], current: str | None) -> None:
-        self._sheet.offer(((name, name) for name in sheets), current)
-        self._sheet_row.setVisible(len(sheets) > 1)
-
-    def _offer_encodings(self, is_text: bool) -> None:
-        if is_text and isinstance(self._source, FileSource):
-            self._encoding.set_value(self._source.encoding or "utf-8")
-            self._encoding_row.show()
 
     def _submit(self) -> None:
         analysis, (roles, lower) = self._session.analysis, self.form.answers()
@@ -169,6 +142,7 @@ class ColumnsDialog(QDialog):
 
     def done(self, result: int) -> None:
         self._session.jobs.cancel(self)
+        self._picker.stop()
         self.form.stop()
         if self._is_submitted:
             self._is_submitted = False

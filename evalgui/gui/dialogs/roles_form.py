@@ -14,8 +14,8 @@ from evalgui.gui.widgets.check_list import CheckList
 from evalgui.messages import _
 from evalgui.predictions.loading import classes_in
 from evalgui.predictions.predictions import Joined, Roles
+from evalgui.tables.column_use import Use
 from evalgui.tables.table import Table
-from evalgui.tables.tally_table import TallyTable
 from evalgui.views.wording import TASK_NAMES
 
 _MOST_CLASSES_OFFERED = 200
@@ -38,11 +38,8 @@ class RolesForm(QWidget):
         self.scores.setSpacing(1)
         self.scores.setToolTip(_("Tick one column; several for several models, or one for each class."))
         self.positive.setToolTip(_("The class that you want to find, such as the disease or the fraud."))
-        self.predicted, self.count, self.weight = (
-            Choice(_("Hard prediction")),
-            Choice(_("Count")),
-            Choice(_("Weight")),
-        )
+        self.predicted = Choice(_("Hard prediction"))
+        self.count, self.weight = Choice(_("Count")), Choice(_("Weight"))
         self.cluster = Choice(_("Clusters"))
         self.cluster.setToolTip(_("Rows that share a value, such as one patient's, are not independent."))
         self.second = LabelsFile(jobs)
@@ -81,7 +78,7 @@ class RolesForm(QWidget):
 
     def show_table(self, table: Table, choices: Choices) -> None:
         self._table = table
-        if isinstance(table, TallyTable):
+        if not table.has_rows:
             for part in (self.task, self.label, self.labels, self._show_more, self._more, self._add):
                 part.setEnabled(False)
                 part.setToolTip(_("A tally's columns were settled when it was made."))
@@ -107,7 +104,7 @@ class RolesForm(QWidget):
         ):
             nothing = _("Automatic") if field is self.predicted else _("None")
             # A joined file's column keeps its role, though only the main file's are on offer.
-            names = dict.fromkeys([*table.names, *filter(None, [name] * bool(roles.joined))])
+            names = dict.fromkeys([*table.names, name] if name and roles.joined else table.names)
             field.offer([(nothing, None), *((n, n) for n in names)], name if name in names else None)
         self._start_lower = choices.lower_is_positive is True
         self.direction.set_value(self._start_lower)
@@ -137,8 +134,8 @@ class RolesForm(QWidget):
             self._awaited = (
                 () if self.joined.are_open else tuple(n for n in self._awaited if n not in origins)
             )
-            names = self._table.description.scores if isinstance(self._table, TallyTable) else origins
-            self.scores.offer(list(names), wanted)
+            joined = [name for name, (file, _title) in origins.items() if file]
+            self.scores.offer([*self._table.columns_for(Use.SCORE), *joined], wanted)
 
     def _offer_labels(self) -> None:
         table = self.second.table or self._table
@@ -173,12 +170,12 @@ class RolesForm(QWidget):
     def point_at(self, option: str) -> None:
         """Go to the field that a flag stands for."""
         flag, self._option = option.split(" ")[0], option
-        if flag in ("--on", "--join") and self.joined.joined and not self.second.truth:
+        if flag in (Use.JOIN_ID.flag, "--join") and self.joined.joined and not self.second.truth:
             self.joined.point_at_id()
             return
         usual: dict[str, QWidget] = {
-            "--label": self.label,
-            "--score": self.scores,
+            Use.LABEL.flag: self.label,
+            Use.SCORE.flag: self.scores,
             "--positive": self.positive,
         }
         if self._table and flag not in (*usual, "--task", "--encoding", "--sheet"):
@@ -188,7 +185,7 @@ class RolesForm(QWidget):
 
     def stop(self) -> None:
         self._jobs.cancel(self)
-        self._jobs.cancel(self.second)
+        self.second.picker.stop()
         self.joined.clear()
 
     def _chosen_scores(self) -> tuple[str, ...]:

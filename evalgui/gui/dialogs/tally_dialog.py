@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QFormLayout, QProgressBar, Q
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.tallies.start import TallyStart, tally_start
 from evalgui.gui import preferences
-from evalgui.gui.dialogs.encodings import encoding_choice
+from evalgui.gui.dialogs.file_picker import FilePicker
 from evalgui.gui.dialogs.question import ask
 from evalgui.gui.dialogs.tally_form import TallyForm
 from evalgui.gui.dialogs.text_dialog import show_problem
@@ -52,12 +52,11 @@ class TallyDialog(QDialog):
         self._reason.setObjectName("tally_reason")
         self._data, self._place = ShortLabel(_("Choose files or a folder")), ShortLabel()
         self._data.setObjectName("tally_data")
-        self._encoding = encoding_choice(self._read_as)
-        self._encoding.setObjectName("encoding_choice")
+        self._picker = FilePicker(jobs, "sheet_choice", "encoding_choice")
+        self._picker.chosen.connect(self._read_as)
         self._change = button(_("Change…"), self._choose_path)
         self.form = TallyForm()
-        self._places = self._places_form()
-        self._questions = holder(column(self._places, self.form, spacing=14))
+        self._questions = holder(column(self._places_form(), self.form, spacing=14))
         self._remark, self._problem = Label(role="muted", wrap=True), Label(role="problem", wrap=True)
         self._remark.setObjectName("tally_remark")
         self._problem.setObjectName("tally_problem")
@@ -89,9 +88,8 @@ class TallyDialog(QDialog):
             line.setStretch(0, 1)
         form = QFormLayout()
         form.addRow(_("Data"), data)
-        form.addRow(_("Encoding"), self._encoding)
+        form.addRow("", row(self._picker, STRETCH))
         form.addRow(_("Save as"), place)
-        form.setRowVisible(self._encoding, False)
         return form
 
     def _choose_files(self) -> None:
@@ -105,13 +103,13 @@ class TallyDialog(QDialog):
     def _choose(self, paths: Sequence[Path]) -> None:
         if paths:
             self._reason.hide()
-            self._places.setRowVisible(self._encoding, False)
             self.look_at(Choices(FileSource(paths[0], preferences.remembered_encoding(paths[0]))), paths[1:])
 
-    def _read_as(self, encoding: str) -> None:
-        assert self._choices and isinstance(self._choices.source, FileSource)
-        source = replace(self._choices.source, encoding=encoding)
+    def _read_as(self, source: FileSource) -> None:
+        assert self._choices is not None
+        path = self._path
         self.look_at(replace(self._choices, source=source), self._further)
+        self._save_as(path)
 
     def look_at(self, choices: Choices, further: Sequence[Path] = ()) -> None:
         source = choices.source
@@ -121,13 +119,15 @@ class TallyDialog(QDialog):
         name = source.path.name
         self._data.setText(several.format(name=name, count=len(further)) if further else name)
         self._data.setToolTip(tip(str(source.path)))
-        self._encoding.set_value(source.encoding or "utf-8")
+        self._picker.show_source(source)
         self._save_as(_free_name(source.path))
         self._show_state()
         self._jobs.run(self, partial(tally_start, choices, further), self._show_start, self._fail)
 
     def _show_start(self, start: TallyStart) -> None:
         self._start = start
+        if start.head:
+            self._picker.show_table(start.head)
         self.form.show_start(start)
         self._show_state()
         self._make.setFocus()
@@ -191,8 +191,7 @@ class TallyDialog(QDialog):
             self._show_state()
             self._jobs.failed.emit(error)
             return
-        if error.option == "--encoding":
-            self._places.setRowVisible(self._encoding, True)
+        self._picker.show_refusal(error)
         self._show_state(problem=str(error))
 
     def done(self, result: int) -> None:
@@ -212,5 +211,6 @@ def _remark(start: TallyStart) -> str:
 
 def _free_name(source: Path) -> Path:
     stem = source.name.partition(".")[0]
-    names = (source.parent / f"{stem}.tally{f'-{number}' * (number > 1)}.parquet" for number in count(1))
+    endings = chain([""], (f"-{number}" for number in count(2)))
+    names = (source.parent / f"{stem}.tally{ending}.parquet" for ending in endings)
     return next(path for path in names if not path.exists())

@@ -6,9 +6,18 @@ import numpy as np
 
 from evalgui.messages import Message, listed, quoted
 from evalgui.predictions.columns import Columns
-from evalgui.predictions.joins.scored_reading import ScoredReading
-from evalgui.predictions.joins.scored_table import Part, ScoredTable, joined_titles
-from evalgui.predictions.joins.truth import JoinedTable, id_columns, match_rows, note_unused
+from evalgui.predictions.joins.joined_table import (
+    JoinedFile,
+    JoinedTable,
+    joined_titles,
+    label_file,
+    label_title,
+    main_table,
+    score_file_with,
+    score_files,
+)
+from evalgui.predictions.joins.row_matching import match_by_id, note_unused
+from evalgui.predictions.joins.scores_reading import JoinedScoresReading
 from evalgui.predictions.predictions import Question, Roles
 from evalgui.predictions.reading import Reading
 from evalgui.predictions.roles import conventions
@@ -17,75 +26,71 @@ from evalgui.predictions.roles.score_columns import choose_scores
 from evalgui.progress import Progress, stage, unwatched
 from evalgui.tables.class_columns import Classes
 from evalgui.tables.opening import open_table
+from evalgui.tables.table import name_key
 
 
-def join_scores(begun: Reading, progress: Progress) -> ScoredReading:
-    """Go on with a reading that has just begun, on a wider table."""
-    reading = ScoredReading(begun)
+def join_scores(reading: Reading, progress: Progress) -> JoinedScoresReading:
+    """Go on with a reading that has just begun, on a table that has the further files' columns too."""
     roles, table = reading.roles, reading.columns.table
     main = Columns(table, stage(progress, 0, 0.2))
-    tables = [open_table(one.source) for one in roles.joined]
-    parts, joined = [], []
-    for one, other, titles in zip(roles.joined, tables, joined_titles(table.names, tables), strict=True):
-        second = Columns(other, lambda _share: progress(0.2))
+    others = [open_table(one.source) for one in roles.joined]
+    files, joined = [], []
+    for one, other, titles in zip(roles.joined, others, joined_titles(table.names, others), strict=True):
         try:
-            on, second_on = id_columns(main, second, one.on)
+            match = match_by_id(main, Columns(other, lambda _share: progress(0.2)), one.on, roles)
         except Question as question:
             raise reading.ask(question) from None
-        found, unused = match_rows(main, on, second, second_on, roles)
-        joined.append(replace(one, on=on))
-        parts.append(
-            Part(other, {name: title for name, title in titles.items() if title != second_on}, found)
-        )
-        _note_missing(reading, parts[-1])
-        note_unused(reading, "unmatched_scores", other.name, unused)
+        joined.append(replace(one, on=match.on))
+        without_id = {name: title for name, title in titles.items() if title != match.second_on}
+        files.append(JoinedFile(other, match.rows, without_id))
+        _note_missing(reading, files[-1])
+        note_unused(reading, "unmatched_scores", other.name, match.unused)
     reading.settle(joined=tuple(joined))
-    ids = {one.on for one in joined}
-    reading.widen(ScoredTable(table, parts), ids, stage(progress, 0.3, 1))
-    return reading
+    wider = JoinedTable(main_table(table), label_file(table), files)
+    return JoinedScoresReading(reading, wider, stage(progress, 0.3, 1))
 
 
-def _note_missing(reading: Reading, part: Part) -> None:
-    missing, file = part.found < 0, part.table.name
+def _note_missing(reading: Reading, file: JoinedFile) -> None:
+    missing, name = file.rows < 0, file.table.name
     if missing.any():
-        reading.leave_out(missing, Message("no_match", "no match in {second}", second=file))
+        reading.leave_out(missing, Message("no_match", "no match in {second}", second=name))
         message = Message(
             "unscored_rows",
             "The rows that {file} lacks ({count:,}) are left out for every model, "
             "so that all are judged on the same rows.",
-            file=file,
+            file=name,
             count=int(missing.sum()),
         )
         reading.note(message, rows=np.flatnonzero(missing))
 
 
-def choose_all_scores(reading: ScoredReading, label: Classes) -> None:
+def choose_all_scores(reading: Reading, label: Classes) -> None:
     """Settle the main table's scores, and those of each further file that has no role yet."""
-    roles, table = reading.roles, reading.table
+    roles, table = reading.roles, reading.columns.table
     try:
         choose_scores(reading, label)
     except Question as question:
         if question.code != "no_score":  # the main file may hold the labels alone
             raise
-    own = [name for name in reading.roles.scores if not table.part_of(name)]
-    for part in table.parts:
-        if not {*roles.scores, roles.count, roles.weight, roles.cluster} & set(part.titles):
-            added = _namesakes(part, own) or _inferred(reading, part, label)
+    own = [name for name in reading.roles.scores if not score_file_with(table, name)]
+    for file in score_files(table):
+        if not {*roles.scores, roles.count, roles.weight, roles.cluster} & set(file.titles):
+            added = _same_named(file, own) or _inferred_scores(reading, file, label)
             reading.settle(scores=(*reading.roles.scores, *added))
-        _note_renamed(reading, part)
-        _note_other_labels(reading, table, part, label)
+        _note_renamed(reading, file)
+        _note_other_labels(reading, file, label)
 
 
-def _namesakes(part: Part, names: list[str]) -> list[str]:
-    """The part's columns of these names, if it has them all."""
-    joined = {title.strip().casefold(): name for name, title in part.titles.items()}
-    found = [joined.get(name.strip().casefold()) for name in names]
+def _same_named(file: JoinedFile, names: list[str]) -> list[str]:
+    """The file's columns of these names, if it has them all."""
+    joined = {name_key(title): name for name, title in file.titles.items()}
+    found = [joined.get(name_key(name)) for name in names]
     return list(filter(None, found)) if all(found) else []
 
 
-def _inferred(reading: Reading, part: Part, label: Classes) -> list[str]:
-    columns, name_of = Columns(part.table, unwatched), {title: name for name, title in part.titles.items()}
-    labels = {part.titles[name] for name in _namesakes(part, list(reading.roles.labels))}
+def _inferred_scores(reading: Reading, file: JoinedFile, label: Classes) -> list[str]:
+    columns, name_of = Columns(file.table, unwatched), {title: name for name, title in file.titles.items()}
+    labels = {file.titles[name] for name in _same_named(file, list(reading.roles.labels))}
     columns.names = [title for title in name_of if title not in labels]
     own = Reading(columns, Roles(positive=reading.roles.positive))
     try:
@@ -97,42 +102,42 @@ def _inferred(reading: Reading, part: Part, label: Classes) -> list[str]:
             "which_joined_score",
             "It is not plain which column of {file} is the score; choose from {columns}.",
             option="--score",
-            file=part.table.name,
+            file=file.table.name,
             columns=listed(name_of[title] for title in columns.names),
         )
         raise reading.ask(question)
     return [name_of[title] for title in own.roles.scores]
 
 
-def _note_renamed(reading: Reading, part: Part) -> None:
-    renamed = [name for name in reading.roles.scores if part.titles.get(name, name) != name]
+def _note_renamed(reading: Reading, file: JoinedFile) -> None:
+    renamed = [name for name in reading.roles.scores if file.titles.get(name, name) != name]
     if renamed:
         message = Message(
             "renamed_scores",
             "More than one file has a column {column}, so that of {file} is called {name}.",
-            column=quoted(part.titles[renamed[0]]),
-            file=part.table.name,
+            column=quoted(file.titles[renamed[0]]),
+            file=file.table.name,
             name=quoted(renamed[0]),
         )
         reading.note(message)
 
 
-def _own_label(reading: Reading, table: ScoredTable, part: Part) -> str | None:
-    """The part's column of true classes: named like the one in use, or else plainly one."""
+def _own_label(reading: Reading, file: JoinedFile) -> str | None:
+    """The file's column of true classes: one named like the label in use, or else one whose name says so."""
     name = reading.roles.labels[0]
-    title = table.main.titles.get(name, name) if isinstance(table.main, JoinedTable) else name
-    columns = Columns(part.table, unwatched)
+    title = label_title(reading.columns.table, name)
+    columns = Columns(file.table, unwatched)
     plain = (
         n
-        for n, own in part.titles.items()
+        for n, own in file.titles.items()
         if name_rank(columns, own) > LABEL and could_be_label(columns, own)
     )
-    found = next(iter(_namesakes(part, [title])), None) or next(plain, None)
+    found = next(iter(_same_named(file, [title])), None) or next(plain, None)
     return found if found and found != name and reading.columns.sketch(found).classes else None
 
 
-def _note_other_labels(reading: Reading, table: ScoredTable, part: Part, label: Classes) -> None:
-    if (name := _own_label(reading, table, part)) is None:
+def _note_other_labels(reading: Reading, file: JoinedFile, label: Classes) -> None:
+    if (name := _own_label(reading, file)) is None:
         return
     theirs = reading.columns.classes(name)
     matches = conventions.counterparts(theirs.names, label.names)
@@ -143,9 +148,9 @@ def _note_other_labels(reading: Reading, table: ScoredTable, part: Part, label: 
             "labels_differ",
             "Column {column} of {file} gives some rows ({count:,}) another true class, first {place}; "
             "it is not used, so check that both files are about the same cases.",
-            column=quoted(part.titles[name]),
-            file=part.table.name,
+            column=quoted(file.titles[name]),
+            file=file.table.name,
             count=len(rows),
-            place=part.table.place(int(part.found[rows[0]])),
+            place=file.table.place(int(file.rows[rows[0]])),
         )
         reading.note(message, rows=rows)

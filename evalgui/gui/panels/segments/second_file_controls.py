@@ -1,14 +1,14 @@
-"""The page of the Segments tab that sets a second file beside the first."""
+"""The controls of the Segments tab that choose the second file, and how it is read."""
 
 from dataclasses import replace
-from pathlib import Path
+from functools import partial
 
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
+from evalgui.gui.dialogs.file_picker import FilePicker, browse
 from evalgui.gui.session import Session
 from evalgui.gui.widgets.basics import STRETCH, ShortLabel, button, row
 from evalgui.messages import _
-from evalgui.tables.opening import SUFFIXES
 from evalgui.tables.table import FileSource
 
 
@@ -19,12 +19,9 @@ def use_second_file(session: Session, source: FileSource | None) -> None:
 
 def ask_second_file(parent: QWidget, session: Session) -> None:
     first = session.choices.source
-    folder, encoding = (
-        (str(first.path.parent), first.encoding) if isinstance(first, FileSource) else ("", None)
-    )
-    kinds = f"{_('Tables')} ({' '.join(f'*{suffix}' for suffix in SUFFIXES)});;{_('All files')} (*)"
-    if name := QFileDialog.getOpenFileName(parent, _("Try the threshold on a second file"), folder, kinds)[0]:
-        use_second_file(session, FileSource(Path(name), encoding))
+    path, encoding = (first.path, first.encoding) if isinstance(first, FileSource) else (None, None)
+    if source := browse(parent, _("Try the threshold on a second file"), path):
+        use_second_file(session, replace(source, encoding=encoding))
 
 
 class SecondFileControls(QWidget):
@@ -35,7 +32,13 @@ class SecondFileControls(QWidget):
         change = button(_("Change…"), lambda: ask_second_file(self, session), "flat")
         remove = button(_("Remove"), lambda: use_second_file(session, None), "flat")
         remove.setObjectName("remove_second_file")
-        self.setLayout(row(self._name, change, remove, STRETCH, spacing=4))
+        self._source: FileSource | None = None
+        self._picker = FilePicker(session.jobs, "second_file_sheet", "second_file_encoding")
+        self._picker.chosen.connect(partial(use_second_file, session))
+        self.setLayout(row(self._name, self._picker, change, remove, STRETCH, spacing=4))
 
     def show_source(self, source: FileSource) -> None:
         self._name.setText(_("The same threshold on {file}").format(file=source.path.name))
+        if source != self._source:
+            self._source = source
+            self._picker.open(source)

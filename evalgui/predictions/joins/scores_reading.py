@@ -1,4 +1,4 @@
-"""A load of a table that has further files joined to it. Each file's scores go with its own predictions."""
+"""The reading of a table with joined files of scores. Each score goes with its own file's predictions."""
 
 from copy import copy
 from dataclasses import replace
@@ -8,7 +8,7 @@ from evalgui.core.arrays import Floats, Integers
 from evalgui.messages import InputError, Message
 from evalgui.predictions import confidence
 from evalgui.predictions.columns import Columns
-from evalgui.predictions.joins.scored_table import Part, ScoredTable
+from evalgui.predictions.joins.joined_table import JoinedFile, JoinedTable, score_file_with
 from evalgui.predictions.predictions import Predictions, Task
 from evalgui.predictions.reading import Reading
 from evalgui.predictions.roles import conventions
@@ -17,32 +17,31 @@ from evalgui.tables.column_use import Use
 from evalgui.tables.values import CellSource
 
 
-class _ScoredColumns(Columns):
+class _JoinedColumns(Columns):
     """Roles are inferred among the main table's columns alone, and a fault is placed in its own file."""
 
-    def __init__(self, table: ScoredTable, main: Columns, ids: set[str | None], progress: Progress) -> None:
+    def __init__(self, table: JoinedTable, main: Columns, ids: set[str | None], progress: Progress) -> None:
         super().__init__(table, progress)
-        self._scored = table
         self.names = [name for name in main.names if name not in ids]
         self.layout = main.layout
 
     def origin(self, name: str, use: Use | None) -> CellSource:
-        if (part := self._scored.part_of(name)) is None:
+        if (file := score_file_with(self.table, name)) is None:
             return super().origin(name, use)
 
         def place(row: int) -> Message:
-            own = part.table.place(int(part.found[row]))
-            return Message("place_in_file", "{place} of {file}", place=own, file=part.table.name)
+            own = file.table.place(int(file.rows[row]))
+            return Message("place_in_file", "{place} of {file}", place=own, file=file.table.name)
 
-        return CellSource(part.titles[name], place, use)
+        return CellSource(file.titles[name], place, use)
 
 
-class _PartReading(Reading):
+class _FileReading(Reading):
     """One further file's columns. Its notes offer no repair, as the roles describe the main file."""
 
-    def __init__(self, whole: Reading, part: Part) -> None:
+    def __init__(self, whole: Reading, file: JoinedFile) -> None:
         columns = copy(whole.columns)
-        columns.names = list(part.titles)
+        columns.names = list(file.titles)
         as_written = whole.roles.confidence_of_predicted is False
         roles = replace(whole.roles, predicted=None, confidence_of_predicted=False if as_written else None)
         super().__init__(columns, roles)
@@ -52,19 +51,18 @@ class _PartReading(Reading):
         self._whole.note(message, rows=rows)
 
 
-class ScoredReading(Reading):
-    table: ScoredTable
+class JoinedScoresReading(Reading):
+    """Takes over from a reading that has only joined its files so far."""
 
-    def __init__(self, begun: Reading) -> None:
-        vars(self).update(vars(begun))
+    def __init__(self, begun: Reading, table: JoinedTable, progress: Progress) -> None:
+        ids = {one.on for one in begun.roles.joined}
+        super().__init__(_JoinedColumns(table, begun.columns, ids, progress), begun.roles)
+        self._notes, self._left_out = begun._notes, begun._left_out
         self._joined_models: list[str] = []
-
-    def widen(self, table: ScoredTable, ids: set[str | None], progress: Progress) -> None:
-        self.table, self.columns = table, _ScoredColumns(table, self.columns, ids, progress)
 
     def set_joined_aside(self, singles: list[str]) -> list[str]:
         """The main file's models among `singles`. The others are read at the finish."""
-        self._joined_models = [name for name in singles if self.table.part_of(name)]
+        self._joined_models = [name for name in singles if score_file_with(self.columns.table, name)]
         return [name for name in singles if name not in self._joined_models]
 
     def finish(
@@ -82,9 +80,9 @@ class ScoredReading(Reading):
         return super().finish(task, classes, actual, scores, predicted, confidence)
 
     def _joined_scores(self, name: str, classes: tuple[str, ...]) -> Floats:
-        part = self.table.part_of(name)
-        assert part is not None
-        own = _PartReading(self, part)
+        file = score_file_with(self.columns.table, name)
+        assert file is not None
+        own = _FileReading(self, file)
         source = confidence.confidence_source(own, name, list(classes), alone=False)
         if source is None:
             return self.columns.numbers(name)

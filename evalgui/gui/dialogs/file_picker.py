@@ -1,0 +1,128 @@
+"""Browsing to a file, and choosing its sheet and encoding. Every dialog that reads a file uses this."""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from evalgui.gui.jobs import Jobs
+from evalgui.gui.widgets.basics import Choice, Label, holder, row
+from evalgui.messages import N_, InputError, _
+from evalgui.tables.opening import ENCODINGS, SUFFIXES, open_table
+from evalgui.tables.table import FileSource, SheetQuestion, Source, Table
+
+_KNOWN_AS = {
+    "gb18030": N_("Simplified Chinese, GBK"),
+    "utf-16": N_("Excel's Unicode text"),
+    "big5": N_("Traditional Chinese"),
+    "cp1252": N_("Western European"),
+    "shift_jis": N_("Japanese"),
+    "cp949": N_("Korean"),
+    "cp1250": N_("Central European"),
+    "cp1251": N_("Cyrillic"),
+}
+
+
+def browse(parent: QWidget, caption: str, beside: Path | None) -> FileSource | None:
+    """Ask for a file with a table, starting in the folder of `beside`. None if the user cancels."""
+    kinds = f"{_('Tables')} ({' '.join(f'*{suffix}' for suffix in SUFFIXES)});;{_('All files')} (*)"
+    name, _kind = QFileDialog.getOpenFileName(parent, caption, str(beside.parent) if beside else "", kinds)
+    return FileSource(Path(name)) if name else None
+
+
+def _encoding_name(encoding: str) -> str:
+    return f"{encoding.upper()} ({_(_KNOWN_AS[encoding])})" if encoding in _KNOWN_AS else encoding.upper()
+
+
+class FilePicker(QWidget):
+    """A list of sheets where a file has several, and a list of encodings where it is text.
+
+    It never picks a sheet by itself. Answer `chosen` with `open`, which reads the file in the background.
+    An owner that reads the file in its own way calls `show_source`, then `show_table` or `show_refusal`.
+    """
+
+    chosen = Signal(object)  # the FileSource that the user asks for
+    opened = Signal(object)  # a Table
+    refused = Signal(object)  # an InputError
+
+    def __init__(self, jobs: Jobs, sheet_name: str, encoding_name: str) -> None:
+        """The names are the lists' object names."""
+        super().__init__()
+        self._jobs, self._channel = jobs, object()
+        self._source: FileSource | None = None
+        self._sheet = Choice(_("Sheet"), self._choose_sheet, widest=200)
+        self._sheet.setObjectName(sheet_name)
+        self._sheet.setPlaceholderText(_("Choose…"))
+        self._encoding = Choice(_("Encoding"), self._choose_encoding)
+        self._encoding.setObjectName(encoding_name)
+        self._sheet_row = holder(row(Label(_("Sheet"), "muted"), self._sheet, spacing=6))
+        self._encoding_row = holder(row(Label(_("Encoding"), "muted"), self._encoding, spacing=6))
+        self.setLayout(row(self._sheet_row, self._encoding_row))
+        self.destroyed.connect(partial(jobs.cancel, self._channel))
+        self.show_source(None)
+
+    @property
+    def is_opening(self) -> bool:
+        return self._jobs.is_running(self._channel)
+
+    @property
+    def offers_encodings(self) -> bool:
+        return not self._encoding_row.isHidden()
+
+    def open(self, source: Source, table: Table | None = None) -> None:
+        """Ends in `opened` or `refused`. Pass the source's `table` if it is open already."""
+        self.show_source(source if isinstance(source, FileSource) else None)
+        self._jobs.run(self._channel, partial(open_table, table or source), self.show_table, self._fail)
+
+    def stop(self) -> None:
+        self._jobs.cancel(self._channel)
+
+    def show_source(self, source: FileSource | None) -> None:
+        """The lists stay for as long as the file is the same, so that a wrong choice can be changed."""
+        self.stop()
+        if not (source and self._source and source.path == self._source.path):
+            self._sheet_row.hide()
+            self._encoding_row.hide()
+        self._source = source
+        self._sheet.set_value(source and source.sheet)
+        encoding = source.encoding.lower() if source and source.encoding else ENCODINGS[0]
+        offered = dict.fromkeys([*ENCODINGS, encoding])  # a flag can name any other
+        self._encoding.offer(((_encoding_name(name), name) for name in offered), encoding)
+
+    def show_table(self, table: Table) -> None:
+        self._sheet.offer(((name, name) for name in table.sheets), table.sheet)
+        self._sheet_row.setVisible(self._source is not None and len(table.sheets) > 1)
+        # Also where the first rows were read well, since a later one may not be.
+        self._encoding_row.setVisible(self._source is not None and table.is_text)
+        self.opened.emit(table)
+
+    def show_refusal(self, error: InputError) -> None:
+        if isinstance(error, SheetQuestion):
+            self._sheet.offer((name, name) for name in error.sheets)
+            self._sheet_row.show()
+        elif error.option == "--encoding":
+            self._encoding_row.show()
+        self.refused.emit(error)
+
+    def take_focus(self) -> None:
+        """Go to the list that the user has to answer."""
+        if not self._sheet_row.isHidden():
+            self._sheet.setFocus()
+        elif self.offers_encodings:
+            self._encoding.setFocus()
+
+    def _fail(self, error: BaseException) -> None:
+        if isinstance(error, InputError):
+            self.show_refusal(error)
+        else:
+            self._jobs.failed.emit(error)
+
+    def _choose_sheet(self, sheet: str) -> None:
+        assert self._source is not None
+        self.chosen.emit(replace(self._source, sheet=sheet))
+
+    def _choose_encoding(self, encoding: str) -> None:
+        assert self._source is not None
+        self.chosen.emit(replace(self._source, encoding=encoding))

@@ -1,0 +1,175 @@
+"""Labels from a second file, joined on an ID."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+
+from evalgui.core.arrays import Booleans, Integers
+from evalgui.messages import InputError, Message, listed, quoted
+from evalgui.predictions.columns import Columns
+from evalgui.predictions.joins.joined_table import JoinedFile, JoinedTable
+from evalgui.predictions.joins.row_matching import match_by_id, note_unused
+from evalgui.predictions.known_exports import layout_of
+from evalgui.predictions.predictions import Question, Roles, Truth
+from evalgui.predictions.reading import Reading
+from evalgui.predictions.roles import conventions
+from evalgui.predictions.roles.label_fit import OUTCOME, could_be_label, name_rank
+from evalgui.progress import Progress, stage
+from evalgui.tables import buffers
+from evalgui.tables.class_columns import Classes
+from evalgui.tables.column_use import Use
+from evalgui.tables.opening import open_table
+from evalgui.tables.table import Table, name_key
+
+
+def join_labels(table: Table, roles: Roles, truth: Truth, progress: Progress) -> Reading:
+    """Start a reading of `table` with the second file's labels added."""
+    main = Columns(table, stage(progress, 0.0, 0.2))
+    second = Columns(open_table(truth.source), stage(progress, 0.2, 0.3))
+    try:
+        match = match_by_id(main, second, truth.on, roles)
+        truth = replace(truth, on=match.on)
+        roles = replace(roles, truth=truth)
+        unmatched = match.rows < 0
+        titles = _label_columns(main, second, match.second_on, roles, bool(unmatched.any()))
+        added, positive = _joined_cells(second, titles, match.rows, roles, truth)
+    except Question as question:
+        question.guess = roles
+        raise
+    labels = tuple(added) if roles.labels or not titles else ()
+    roles = replace(roles, labels=labels, positive=roles.positive or positive)
+    known = [*table.names, *added]
+    taken = set(map(name_key, (*known, match.second_on, *titles.values())))
+    others = {name: name for name in second.names if name_key(name) not in taken}
+    joined = JoinedTable(table, JoinedFile(second.table, match.rows, titles | others, added))
+    columns = Columns(joined, stage(progress, 0.3, 1.0))
+    columns.names, columns.layout = known, layout_of(known)  # the other columns take a role only when named
+    reading = Reading(columns, roles)
+    _note_unmatched(reading, second.table.name, truth, unmatched)
+    note_unused(reading, "unmatched_labels", second.table.name, match.unused)
+    return reading
+
+
+def _label_columns(main: Columns, second: Columns, on: str, roles: Roles, partial: bool) -> dict[str, str]:
+    """The second file's label columns, by their names in the joined table. A list of IDs has none."""
+    taken = {name_key(name) for name in main.names}
+    joined = {
+        f"{name} ({second.table.name})" if name_key(name) in taken else name: name
+        for name in second.names
+        if name != on
+    }
+    if roles.labels == (second.table.name,):
+        return {}
+    if roles.labels:
+        name_of = {title: name for name, title in joined.items()}
+        titles = [joined.get(name) or second.table.find(name, Use.LABEL) for name in roles.labels]
+        return {name_of.get(title, second.table.name): title for title in titles}
+    fitting = {name: title for name, title in joined.items() if could_be_label(second, title)}
+    if not partial:
+        return fitting
+    # A list of chargebacks has a reason and a date, and neither is the label.
+    return {
+        name: title
+        for name, title in fitting.items()
+        if name_rank(second, title) >= OUTCOME
+        or conventions.are_conventional(second.sketch(title).class_names)
+    }
+
+
+def _joined_cells(
+    second: Columns, titles: dict[str, str], found: Integers, roles: Roles, truth: Truth
+) -> tuple[dict[str, pa.Array], str | None]:
+    """The added columns, and the positive class where the second file lists nothing else."""
+    unmatched = found < 0
+    if not titles:
+        _ask_about_unmatched(second, truth)
+        codes = np.where(unmatched, 0 if truth.unmatched == "negative" else -1, 1)
+        return {second.table.name: buffers.text_array(["no", "yes"]).take(buffers.index_array(codes))}, None
+    second.fetch(titles.values())
+    added, positive = {}, None
+    for name, title in titles.items():
+        cells = buffers.whole(buffers.decoded(second.cells(title)))
+        rows = found
+        if unmatched.any() and second.sketch(title).classes is not None:
+            classes = second.classes(title)
+            if (
+                len(titles) == 1
+                and len(classes.names) == 1
+                and conventions.polarity(classes.names[0]) is not False
+            ):
+                _ask_about_unmatched(second, truth)
+                positive = classes.names[0]
+            if truth.unmatched == "negative" and classes.names:
+                cells = buffers.text_array([*classes.names, _negative_class(classes, title, roles)])
+                rows = np.where(unmatched, len(classes.names), classes.codes.astype(np.intp)[found])
+        elif unmatched.any() and truth.unmatched == "negative":
+            raise _no_negative_class(title, ())
+        added[name] = cells.take(buffers.index_array(rows))
+    return added, positive
+
+
+def _ask_about_unmatched(second: Columns, truth: Truth) -> None:
+    if truth.unmatched is None:
+        raise Question(
+            "only_positives",
+            "{second} looks like a list of positives only; say whether the rows that it lacks are negatives, "
+            "or choose its label column.",
+            option="--unmatched negative",
+            second=second.table.name,
+        )
+
+
+def _negative_class(classes: Classes, title: str, roles: Roles) -> str:
+    odd = conventions.strays(classes, or_rare=False)
+    usual = [name for name in classes.names if name not in odd]
+    negatives = [name for name in usual if conventions.polarity(name) is False]
+    if len(negatives) == 1 and len(usual) <= 2:
+        return negatives[0]
+    if len(usual) == 1:
+        return conventions.opposite(usual[0])
+    (index,) = conventions.counterparts([roles.positive or ""], usual)
+    if index is None:
+        raise _no_negative_class(title, usual)
+    return usual[1 - index] if len(usual) == 2 else conventions.all_but(usual[index])
+
+
+def _no_negative_class(title: str, classes: Sequence[str]) -> InputError:
+    if not classes:
+        return InputError(
+            "no_negative_class",
+            "Column {column} has no one negative class to give the unmatched rows; leave them out instead.",
+            option="--unmatched skip",
+            column=quoted(title),
+        )
+    return Question(
+        "which_positive",
+        "It is not plain which class of {column} is the positive one; choose from {classes}.",
+        option="--positive",
+        column=quoted(title),
+        classes=listed(classes),
+    )
+
+
+def _note_unmatched(reading: Reading, second: str, truth: Truth, unmatched: Booleans) -> None:
+    rows = np.flatnonzero(unmatched)
+    if len(rows) and truth.unmatched == "negative":
+        message = Message(
+            "unmatched_rows",
+            "The rows that {second} lacks ({count:,}) count as negatives.",
+            second=second,
+            count=len(rows),
+        )
+        button = Message("leave_out", "Leave them out")
+        reading.note(message, button, rows=rows, truth=replace(truth, unmatched="skip"))
+    elif len(rows):
+        reading.leave_out(unmatched, Message("no_match", "no match in {second}", second=second))
+        message = Message(
+            "unmatched_rows",
+            "The rows that {second} lacks ({count:,}) are left out.",
+            second=second,
+            count=len(rows),
+        )
+        button = Message("count_as_negative", "Count them as negatives")
+        reading.note(message, button, rows=rows, truth=replace(truth, unmatched="negative"))

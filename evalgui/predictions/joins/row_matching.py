@@ -1,0 +1,109 @@
+"""Which row of a further file belongs to each row of the main one."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from evalgui.core.arrays import Integers
+from evalgui.messages import InputError, Message, listed, quoted
+from evalgui.predictions.columns import Columns
+from evalgui.predictions.identifiers import repeats
+from evalgui.predictions.predictions import Question, Roles
+from evalgui.predictions.reading import Reading
+from evalgui.tables import buffers
+from evalgui.tables.column_use import Use
+from evalgui.tables.id_values import to_ids
+from evalgui.tables.name_hints import Hint
+from evalgui.tables.table import Table, name_key
+
+
+@dataclass(frozen=True, eq=False)
+class Match:
+    rows: Integers  # the further file's row for each row of the main one, or -1
+    unused: pa.Array  # the IDs of its rows that match none
+    on: str  # the ID column in the main file
+    second_on: str  # and in the further one
+
+
+def match_by_id(main: Columns, second: Columns, on: str | None, roles: Roles) -> Match:
+    """Without `on`, the ID is the one column that both files have and that looks like one."""
+    on, second_on = _id_columns(main, second, on)
+    ids = to_ids(main.cells(on), on, Use.JOIN_ID)
+    theirs = to_ids(second.cells(second_on), second_on, Use.JOIN_ID)
+    _refuse_repeats(second.table, second_on, theirs, None)
+    if roles.first_of is None or main.table.find(roles.first_of, Use.FIRST_OF) != on:
+        _refuse_repeats(main.table, on, ids, Use.FIRST_OF)
+    found = buffers.integers(pc.index_in(ids, value_set=theirs, skip_nulls=True))
+    if (found < 0).all():
+        raise InputError(
+            "no_shared_ids",
+            "No {column} of {file} (such as {ours}) is in {second} (such as {theirs}); "
+            "write the IDs alike in both, or choose another column.",
+            option="--on",
+            column=quoted(on),
+            file=main.table.name,
+            ours=listed(ids.drop_null()[:2].to_pylist()),
+            second=second.table.name,
+            theirs=listed(theirs.drop_null()[:2].to_pylist()),
+        )
+    unused = np.ones(len(theirs), np.bool_)
+    unused[found[found >= 0]] = False
+    return Match(found, theirs.take(buffers.index_array(np.flatnonzero(unused))), on, second_on)
+
+
+def _refuse_repeats(table: Table, column: str, ids: pa.Array, use: Use | None) -> None:
+    repeated = repeats(ids)
+    if repeated.any():
+        row = int(repeated.argmax())
+        raise InputError(
+            "repeated_id",
+            "The ID {value} is repeated in column {column} of {file}, {place}; keep one row for each ID.",
+            option=use.flag if use else None,
+            value=quoted(ids[row].as_py()),
+            column=quoted(column),
+            file=table.name,
+            place=table.place(row),
+        )
+
+
+def _id_columns(main: Columns, second: Columns, on: str | None) -> tuple[str, str]:
+    """The ID column as each of the two files names it."""
+    bare_list = len(second.names) == 1 and not second.table.has_header
+    if on is not None:
+        return main.table.find(on, Use.JOIN_ID), second.names[0] if bare_list else second.table.find(
+            on, Use.JOIN_ID
+        )
+    theirs = {name_key(name): name for name in second.names}
+    shared = {n: theirs[name_key(n)] for n in main.names if name_key(n) in theirs}
+    if bare_list:
+        shared = dict.fromkeys(main.names, second.names[0])
+    named = [name for name in shared if main.hint(name) & Hint.ID]
+    plain = named or [
+        n for n in shared if not main.hint(n) and not main.sketch(n).is_fractional and not bare_list
+    ]
+    if len(plain) != 1 or not main.table.has_header:
+        raise Question(
+            "which_id",
+            "It is not plain which column is the ID in both {file} and {second}; choose from {columns}.",
+            option="--on",
+            file=main.table.name,
+            second=second.table.name,
+            columns=listed(plain or shared or main.names),
+        )
+    return plain[0], shared[plain[0]]
+
+
+def note_unused(reading: Reading, code: str, second: str, unused: pa.Array) -> None:
+    """Tell the user of the rows of a further file that match none."""
+    if len(unused):
+        message = Message(
+            code,
+            "Some rows of {second} ({count:,}) match no row of {file}, such as {examples}.",
+            second=second,
+            count=len(unused),
+            file=reading.columns.table.name,
+            examples=listed(value or "" for value in unused[:3].to_pylist()),
+        )
+        reading.note(message)
