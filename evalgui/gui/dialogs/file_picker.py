@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QFileDialog, QStyleOptionComboBox, QWidget
 
 from evalgui.gui.jobs import Jobs
 from evalgui.gui.widgets.basics import Choice, Label, holder, row
@@ -32,8 +32,21 @@ def browse(parent: QWidget, caption: str, beside: Path | None) -> FileSource | N
     return FileSource(Path(name)) if name else None
 
 
-def _encoding_name(encoding: str) -> str:
-    return f"{encoding.upper()} ({_(_KNOWN_AS[encoding])})" if encoding in _KNOWN_AS else encoding.upper()
+class _EncodingChoice(Choice):
+    """Only the open list says what each encoding is for, so that the box fits beside other controls."""
+
+    def show_encoding(self, encoding: str) -> None:
+        names = {name: name.upper() for name in (*ENCODINGS, encoding)}  # a flag can name any other
+        names |= {name: f"{names[name]} ({_(purpose)})" for name, purpose in _KNOWN_AS.items()}
+        self.offer(((text, name) for name, text in names.items()), encoding)
+
+    def initStyleOption(self, option: QStyleOptionComboBox) -> None:
+        super().initStyleOption(option)
+        option.currentText = self.currentText().partition(" (")[0]
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(self.sizeHint().width())
+        super().showPopup()
 
 
 class FilePicker(QWidget):
@@ -55,7 +68,7 @@ class FilePicker(QWidget):
         self._sheet = Choice(_("Sheet"), self._choose_sheet, widest=200)
         self._sheet.setObjectName(sheet_name)
         self._sheet.setPlaceholderText(_("Choose…"))
-        self._encoding = Choice(_("Encoding"), self._choose_encoding)
+        self._encoding = _EncodingChoice(_("Encoding"), self._choose_encoding, widest=135)
         self._encoding.setObjectName(encoding_name)
         self._sheet_row = holder(row(Label(_("Sheet"), "muted"), self._sheet, spacing=6))
         self._encoding_row = holder(row(Label(_("Encoding"), "muted"), self._encoding, spacing=6))
@@ -87,9 +100,7 @@ class FilePicker(QWidget):
             self._encoding_row.hide()
         self._source = source
         self._sheet.set_value(source and source.sheet)
-        encoding = source.encoding.lower() if source and source.encoding else ENCODINGS[0]
-        offered = dict.fromkeys([*ENCODINGS, encoding])  # a flag can name any other
-        self._encoding.offer(((_encoding_name(name), name) for name in offered), encoding)
+        self._encoding.show_encoding(source.encoding.lower() if source and source.encoding else "utf-8")
 
     def show_table(self, table: Table) -> None:
         self._sheet.offer(((name, name) for name in table.sheets), table.sheet)

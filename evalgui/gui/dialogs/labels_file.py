@@ -38,7 +38,7 @@ class LabelsFile(QWidget):
         self._form = QFormLayout(self)
         self._form.setContentsMargins(0, 0, 0, 0)
         self._form.addRow(_("Labels from"), row(self._name, self._choose, self._remove, STRETCH, spacing=4))
-        self._form.addRow(row(self.picker, STRETCH))
+        self._form.addRow("", row(self.picker, STRETCH))
         self._form.addRow(self._problem)
         for field in (self.on, self.unmatched):
             self._form.addRow(field.accessibleName(), field)

@@ -71,6 +71,7 @@ class RolesForm(QWidget):
         usual.addLayout(right, 1)
         self._add = button(_("Scores from another file…"), self._add_file, "flat")
         self.setLayout(column(usual, self.joined, row(self._show_more, STRETCH, self._add), self._more))
+        self._arrange()
 
     def _reveal(self) -> None:
         self._show_more.hide()

@@ -28,14 +28,14 @@ class SecondFileControls(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._name = ShortLabel(role="muted")
-        self._name.setMaximumWidth(380)
+        self._name.setMaximumWidth(320)
         change = button(_("Change…"), lambda: ask_second_file(self, session), "flat")
         remove = button(_("Remove"), lambda: use_second_file(session, None), "flat")
         remove.setObjectName("remove_second_file")
         self._source: FileSource | None = None
         self._picker = FilePicker(session.jobs, "second_file_sheet", "second_file_encoding")
         self._picker.chosen.connect(partial(use_second_file, session))
-        self.setLayout(row(self._name, self._picker, change, remove, STRETCH, spacing=4))
+        self.setLayout(row(self._name, change, remove, self._picker, STRETCH, spacing=4))
 
     def show_source(self, source: FileSource) -> None:
         self._name.setText(_("The same threshold on {file}").format(file=source.path.name))
