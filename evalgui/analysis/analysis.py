@@ -21,6 +21,7 @@ from evalgui.core.counts import Cell
 from evalgui.messages import InputError, listed, quoted
 from evalgui.predictions.loading import load_predictions, read_cost
 from evalgui.predictions.predictions import Predictions
+from evalgui.predictions.predictions import unknown_target as unknown_target
 from evalgui.predictions.segments.grouping import read_segments
 from evalgui.progress import Progress, stage, unwatched
 from evalgui.tables.column_use import Use
@@ -280,16 +281,6 @@ def _read_costs(choices: Choices, predictions: Predictions, progress: Progress) 
             cells = [cell for cell, cost in choices.costs.items() if cost == name]
             columns[name] = read_cost(predictions, name, cells, stage(progress, 0.9, 1))
     return {cell: columns[cost] if isinstance(cost, str) else cost for cell, cost in choices.costs.items()}
-
-
-def unknown_target(name: str, names: Iterable[str], option: str) -> InputError:
-    return InputError(
-        "unknown_target",
-        "There is no model or label {name}; choose one of {names}.",
-        option=option,
-        name=quoted(name),
-        names=listed(names),
-    )
 
 
 def _with_known_names(choices: Choices, predictions: Predictions, names: list[str]) -> Choices:

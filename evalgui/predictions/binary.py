@@ -29,7 +29,7 @@ def read_binary(
         named.pop("0", None)  # pandas calls a lone unnamed column 0, whichever class it scores
     positive = choose_positive(reading, known, odd, named)
     negatives = split_others(reading, label, known, unclear)
-    sides = _Sides(positive, negatives)
+    sides = _HardPredictions(positive, negatives)
 
     models: dict[str, tuple[str, Floats]] = {}
     for group in groups:
@@ -57,7 +57,7 @@ def read_binary(
     return reading.finish("binary", (negative, positive), actual, scores, predicted)
 
 
-class _Sides:
+class _HardPredictions:
     """Hard predictions as positive or negative."""
 
     def __init__(self, positive: str, negatives: Sequence[str]) -> None:
@@ -100,7 +100,7 @@ def mismatch(reading: Reading, column: str, found: Sequence[str], known: Sequenc
 
 
 def _with_absent_class(reading: Reading, label: Classes, groups: list[ScoreGroup]) -> list[str]:
-    """Scores and predictions can name the class that a one-class label lacks."""
+    """The label's classes, and any that it lacks but the scores or predictions name."""
     known = known_classes(label)
     others: Sequence[str] = ()
     if groups:

@@ -116,10 +116,8 @@ class Columns:
 
     def vectors(self, name: str, use: Use = Use.SCORE) -> Vectors:
         if name not in self._vectors:
-            origin, names = (
-                self.origin(name, use),
-                self._class_list if self.hint(name) & ANY_SCORE else None,
-            )
+            origin = self.origin(name, use)
+            names = self._class_list if self.hint(name) & ANY_SCORE else None
             self.fetch([name, *filter(None, [names])])
             vectors = to_vectors(self.cells(name), origin)
             if names and vectors.names is None:
@@ -141,8 +139,8 @@ class Columns:
         """Let go of cells that were read as numbers."""
         if name in self._hinted:
             self._cells.pop(name, None)
-        self.carry_on()
+        self.allow_cancel()
 
-    def carry_on(self, _share: float = 0) -> None:
-        """A chance to cancel during work between reads."""
+    def allow_cancel(self, _share: float = 0) -> None:
+        """Report progress during work between reads, which raises if the user has cancelled."""
         self._progress(self._done)

@@ -53,7 +53,7 @@ def confidence_source(reading: Reading, score: str, known: list[str], *, alone: 
 
 
 def recover(reading: Reading, score: str, source: str, flagged: Booleans, positive: str) -> Floats:
-    """The positive class's probability."""
+    """Turn the confidence of the predicted class into the positive class's probability."""
     scores = reading.columns.numbers(score)
     sure = evidence.certainty(scores)
     outside = (scores < 0) | (scores > sure * (1 + 1e-6))

@@ -39,7 +39,7 @@ def id_column(reading: Reading) -> str | None:
 
 
 def _id_columns(reading: Reading) -> list[str]:
-    """Those with the most different values in the first rows come first."""
+    """The columns named like an ID, those with the most different values in the first rows first."""
     columns = reading.columns
     named = [
         n for n in reading.free_columns() if columns.hint(n) & Hint.ID and not columns.sketch(n).is_nested
@@ -70,7 +70,7 @@ def keep_first(reading: Reading, name: str) -> None:
     columns = reading.columns
     cells = columns.cells(name)
     if pa.types.is_integer(cells.type) and not cells.null_count:
-        repeated = repeated_numbers(buffers.view(buffers.whole(cells)), columns.carry_on)
+        repeated = repeated_numbers(buffers.view(buffers.whole(cells)), columns.allow_cancel)
     else:
         repeated = repeats(to_ids(cells, name, Use.FIRST_OF))
     if not repeated.any():
@@ -88,7 +88,7 @@ def keep_first(reading: Reading, name: str) -> None:
 
 
 def note_repeats(reading: Reading, name: str, row_count: int) -> bool:
-    """Whether any ID was found to repeat."""
+    """Add a notice if an ID repeats, and return whether one does."""
     columns, table = reading.columns, reading.columns.table
     repeated = None
     if columns.sketch(name).numbers is not None:
@@ -140,12 +140,12 @@ def _repeated_numbers(columns: Columns, name: str) -> tuple[Booleans | None, boo
     columns.release(name)
     head = columns.table.head[name]
     is_padded = buffers.is_text(head.type) and buffers.flags(pc.match_substring_regex(head, r"^\s*0\d")).any()
-    repeated = repeated_numbers(numbers, columns.carry_on)
+    repeated = repeated_numbers(numbers, columns.allow_cancel)
     return repeated, is_whole or bool(repeated.any() and not is_padded and np.fmax.reduce(numbers) < 2**53)
 
 
 def _first_cells(table: Table, name: str) -> Column:
-    """Comparing all the text IDs of a long file would take more memory than the analysis."""
+    """The start of a column. Comparing all text IDs of a long file would take too much memory."""
     batches, count = [], 0
     for batch in table.batches([name]):
         batches.append(batch)

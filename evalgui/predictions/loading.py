@@ -61,22 +61,20 @@ def load_predictions(table: Table, roles: Roles, progress: Progress = unwatched)
     return replace(predictions, given_roles=roles)
 
 
-def read_amounts(predictions: Predictions, name: str, use: Use, progress: Progress = unwatched) -> Floats:
+def read_amounts(predictions: Predictions, name: str, progress: Progress = unwatched) -> Floats:
     """A column's finite numbers for the rows in use."""
     table = predictions.table
-    return amounts(Columns(table, progress), table.find(name, use), use, predictions.rows)
+    return amounts(Columns(table, progress), table.find(name, Use.COST), predictions.rows)
 
 
 def read_cost(predictions: Predictions, name: str, cells: Collection[Cell], progress: Progress) -> Floats:
     """A column as the cost of `cells`. It can be blank in rows of a class that never falls in them."""
     sides = {cell in ("tp", "fn") for cell in cells}
     if predictions.task != "binary" or not predictions.has_rows or len(sides) > 1:
-        return read_amounts(predictions, name, Use.COST, progress)
+        return read_amounts(predictions, name, progress)
     costs = np.zeros(predictions.size)
     paying = np.flatnonzero(predictions.actual == sides.pop())
-    costs[paying] = read_amounts(
-        replace(predictions, rows=predictions.table_rows(paying)), name, Use.COST, progress
-    )
+    costs[paying] = read_amounts(replace(predictions, rows=predictions.table_rows(paying)), name, progress)
     return costs
 
 
@@ -213,7 +211,7 @@ def _read_ahead(reading: Reading, labels: list[str], ids: str | None) -> None:
 
 
 def _offer_weights(reading: Reading) -> None:
-    """Such a column is never used unasked: `weight` may be the patient's."""
+    """Point out a column of counts or weights. It is never used unasked: `weight` may be the patient's."""
     columns = reading.columns
     if reading.roles.count or reading.roles.weight:
         return

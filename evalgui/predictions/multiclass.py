@@ -97,7 +97,7 @@ def note_absent(reading: Reading, classes: Sequence[str]) -> None:
 
 
 def _source(reading: Reading, label: Classes, singles: list[str]) -> str | None:
-    """The column of predictions, which a list of the highest scores holds in itself."""
+    """The column of predictions. A column that lists the highest scores serves as one."""
     columns = reading.columns
     if len(singles) == 1 and columns.sketch(singles[0]).is_vector and columns.vectors(singles[0]).is_partial:
         return singles[0]

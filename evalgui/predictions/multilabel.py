@@ -158,7 +158,7 @@ def _note_unpaired(reading: Reading) -> None:
 
 
 def _finish(reading: Reading, actual: Booleans, scores: dict[str, Floats]) -> Predictions:
-    """One-hot truth whose scores share one whole is multiclass, written another way."""
+    """Finish as multilabel, or as multiclass if the truth is one-hot and the scores sum to one."""
     task, classes = reading.roles.task, tuple(scores)
     if task == "binary":
         raise InputError(

@@ -1,12 +1,12 @@
 """What the user says of a table's columns, and the arrays that follow from it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from evalgui.core.arrays import Booleans, Floats, Integers
 from evalgui.core.coarse import Groups
-from evalgui.messages import InputError, Message
+from evalgui.messages import InputError, Message, listed, quoted
 from evalgui.tables.table import FileSource, Table
 
 Task = Literal["binary", "multiclass", "multilabel"]
@@ -52,7 +52,7 @@ class Roles:
     joined: tuple[Joined, ...] = ()
 
     def revised(self, **answers: Any) -> "Roles":
-        """With the user's answers. What was inferred for other columns is inferred anew."""
+        """These roles with the user's answers. What was inferred for the old columns is inferred again."""
         roles = replace(self, **answers)
         if (roles.labels, roles.truth) != (self.labels, self.truth):
             roles = replace(roles, other_classes=None)
@@ -71,6 +71,16 @@ class Question(InputError):
     """More than one reading is plausible. `guess` holds what is known, for the dialog to start from."""
 
     guess = Roles()
+
+
+def unknown_target(name: str, names: Iterable[str], option: str) -> InputError:
+    return InputError(
+        "unknown_target",
+        "There is no model or label {name}; choose one of {names}.",
+        option=option,
+        name=quoted(name),
+        names=listed(names),
+    )
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,9 @@
 """A load under way: the roles settled so far, the rows to leave out and what the user should be told."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import reduce
-from typing import Any
+from typing import Any, SupportsInt
 
 import numpy as np
 
@@ -65,6 +66,9 @@ class Reading:
     def leave_out_missing(self, rows: Booleans | None, names: list[str]) -> None:
         self.leave_out(rows, Message("no_value", "no value in {columns}", columns=listed(names)))
 
+    def leave_out_unscored(self, rows: Booleans, names: Iterable[str]) -> None:
+        self.leave_out(rows, Message("no_score", "no score for {names}", names=listed(names)))
+
     def finish(
         self,
         task: Task,
@@ -76,7 +80,7 @@ class Reading:
     ) -> Predictions:
         """Arrays of all rows become those of the usable rows. `scores` is changed in place."""
         self.settle(task=task)
-        self._leave_out_unscored(scores, confidence)
+        self._leave_out_gaps(scores, confidence)
         rows, skipped = self._usable_rows()
         weights, counts = row_weights(self.columns, self.roles, rows)
         clusters = cluster_codes(self.columns, self.roles.cluster, rows) if self.roles.cluster else None
@@ -87,10 +91,6 @@ class Reading:
             confidence = None if confidence is None else picked(confidence, rows)
             for name in scores:
                 scores[name] = picked(scores[name], rows)
-        findings = tuple(
-            Finding(n.message, n.repair_name, replace(self.roles, **n.changes) if n.changes else None, n.rows)
-            for n in self._notes
-        )
         return Predictions(
             table=self.columns.table,
             roles=self.roles,
@@ -103,45 +103,58 @@ class Reading:
             predicted=predicted,
             confidence=confidence,
             weights=weights,
-            findings=findings,
+            findings=self.findings(),
             counts=counts,
             clusters=clusters,
         )
 
-    def _leave_out_unscored(self, scores: dict[str, Floats], confidence: Floats | None) -> None:
+    def findings(self) -> tuple[Finding, ...]:
+        """What the user should be told. Each repair starts from the roles as they are now."""
+        return tuple(
+            Finding(n.message, n.repair_name, replace(self.roles, **n.changes) if n.changes else None, n.rows)
+            for n in self._notes
+        )
+
+    def _leave_out_gaps(self, scores: dict[str, Floats], confidence: Floats | None) -> None:
         named = scores if confidence is None else {self.roles.scores[0]: confidence}
         # The minimum is NaN if any value is, and takes no memory to find.
         gaps = [name for name, values in named.items() if np.isnan(values.min())]
         if gaps:
-            missing = reduce(np.logical_or, (np.isnan(named[name]) for name in gaps))
-            self.leave_out(missing, Message("no_score", "no score for {names}", names=listed(gaps)))
+            self.leave_out_unscored(reduce(np.logical_or, (np.isnan(named[name]) for name in gaps)), gaps)
 
     def _usable_rows(self) -> tuple[Integers | None, Integers]:
         if not self._left_out:
             return None, np.empty(0, np.intp)
-        gone = np.zeros_like(self._left_out[0][0])
-        reasons = []
-        for rows, why in self._left_out:
-            if count := int(np.count_nonzero(rows & ~gone)):
-                reasons.append(Message("reason", "{count:,} with {why}", count=count, why=why))
-            gone |= rows
+        gone, reasons = self._gone(np.count_nonzero)
         why = reduce(
             lambda first, rest: Message("reasons", "{first}; {rest}", first=first, rest=rest), reasons
         )
-        if gone.all():
+        skipped = positions_of(gone)
+        self._notes.insert(0, _Note(self._rows_skipped(len(skipped), len(gone), why), None, {}, skipped))
+        return positions_of(gone, False), skipped
+
+    def _gone(self, count_rows: Callable[[Booleans], SupportsInt]) -> tuple[Booleans, list[Message]]:
+        """Which rows are left out, and how many for each reason. A row counts under its first reason."""
+        gone, reasons = np.zeros_like(self._left_out[0][0]), []
+        for rows, why in self._left_out:
+            if count := int(count_rows(rows & ~gone)):
+                reasons.append(Message("reason", "{count:,} with {why}", count=count, why=why))
+            gone |= rows
+        return gone, reasons
+
+    def _rows_skipped(self, count: int, total: int, why: Message) -> Message:
+        """The notice that rows are left out. Raises InputError if all are."""
+        if count == total:
             raise InputError(
                 "no_usable_rows",
                 "None of the rows of {file} can be used ({why}); fill them in or choose other columns.",
                 file=self.columns.table.name,
                 why=why,
             )
-        skipped = positions_of(gone)
-        message = Message(
+        return Message(
             "rows_skipped",
             "Rows left out: {count:,} of {total:,} ({why}).",
-            count=len(skipped),
-            total=len(gone),
+            count=count,
+            total=total,
             why=why,
         )
-        self._notes.insert(0, _Note(message, None, {}, skipped))
-        return positions_of(gone, False), skipped

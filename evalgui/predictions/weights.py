@@ -55,8 +55,17 @@ class _Numbers:
         return self._origin.place(position if self._rows is None else int(self._rows[position]))
 
 
-def amounts(columns: Columns, name: str, use: Use, rows: Integers | None) -> Floats:
-    return _Numbers(columns, name, use, rows).values
+def amounts(columns: Columns, name: str, rows: Integers | None) -> Floats:
+    return _Numbers(columns, name, Use.COST, rows).values
+
+
+def no_weight(column: str | None, use: Use) -> InputError:
+    return InputError(
+        "no_weight",
+        "Column {column} leaves every row with a weight of zero; choose another column.",
+        option=use.flag,
+        column=quoted(column),
+    )
 
 
 def row_weights(columns: Columns, roles: Roles, rows: Integers | None) -> tuple[Floats | None, Floats | None]:
@@ -80,12 +89,7 @@ def row_weights(columns: Columns, roles: Roles, rows: Integers | None) -> tuple[
             )
         weights = numbers.values if weights is None else weights * numbers.values
         if not weights.any():
-            raise InputError(
-                "no_weight",
-                "Column {column} leaves every row with a weight of zero; choose another column.",
-                option=use.flag,
-                column=quoted(name),
-            )
+            raise no_weight(name, use)
         if not 1 / _WIDEST_SCALE <= weights.max() <= _WIDEST_SCALE:
             raise InputError(
                 "extreme_weights",

@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from evalgui.messages import InputError, quoted
+from evalgui.tables.buffers import number_array
 from evalgui.tables.opening import table_from_frame
 from evalgui.tables.table import MemoryTable, Table
 
@@ -73,10 +74,10 @@ def _column(values: Any, name: str) -> pa.ChunkedArray:
 
 
 def _from_numbers(array: Any) -> pa.Array:
-    """Through the buffer, since `pa.array` would import pandas."""
+    """Copy numbers or Booleans into Arrow without `pa.array`, which would import pandas."""
     if array.dtype.kind == "b":
         return pa.Array.from_buffers(
             pa.bool_(), len(array), [None, pa.py_buffer(np.packbits(array, bitorder="little"))]
         )
     copy = array.astype(np.float64 if array.dtype.kind == "f" else array.dtype.newbyteorder("="))
-    return pa.Array.from_buffers(pa.from_numpy_dtype(copy.dtype), len(copy), [None, pa.py_buffer(copy)])
+    return number_array(copy)

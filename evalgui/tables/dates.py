@@ -64,7 +64,7 @@ def clock_remover(sample: pa.Array) -> Callable[[pa.Array], pa.Array]:
     if pa.types.is_timestamp(sample.type) or pa.types.is_date(sample.type):
         return _calendar_days
     if numbers_or_none(sample) is not None:
-        return lambda cells: _float_array(_whole_days(to_numbers(cells, CellSource())))
+        return lambda cells: buffers.number_array(_whole_days(to_numbers(cells, CellSource())))
     return _without_clocks
 
 
@@ -82,10 +82,6 @@ def _calendar_days(cells: pa.Array) -> pa.Array:
         return cells.cast(pa.date32(), safe=False)
     except pa.ArrowInvalid:  # Windows may lack the table of time zones; UTC needs none
         return cells.cast(pa.timestamp(cells.type.unit)).cast(pa.date32(), safe=False)
-
-
-def _float_array(values: Floats) -> pa.Array:
-    return pa.Array.from_buffers(pa.float64(), len(values), [None, pa.py_buffer(values)])
 
 
 def _whole_days(numbers: Floats) -> Floats:

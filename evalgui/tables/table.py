@@ -13,6 +13,7 @@ from evalgui.messages import InputError, Message, listed, quoted
 from evalgui.progress import Progress, unwatched
 from evalgui.tables import limits
 from evalgui.tables.access import Snapshot
+from evalgui.tables.buffers import index_array
 from evalgui.tables.column_use import Use
 
 HEAD_ROWS = 2000
@@ -71,13 +72,6 @@ def has_few_values(cells: pa.ChunkedArray) -> bool:
     return 4 * len(cells.unique()) <= len(cells)
 
 
-def _indices(rows: Integers) -> pa.Array:
-    # pa.array would import pandas.
-    return pa.Array.from_buffers(
-        pa.int64(), len(rows), [None, pa.py_buffer(np.ascontiguousarray(rows, np.int64))]
-    )
-
-
 def take_rows(parts: Iterable[pa.Table | pa.RecordBatch], rows: Integers) -> pa.Table:
     """Some rows of consecutive parts. Arrow's own `take` would first join the parts, copying them all."""
     order = np.argsort(rows)
@@ -89,11 +83,11 @@ def take_rows(parts: Iterable[pa.Table | pa.RecordBatch], rows: Integers) -> pa.
     for part in parts:
         end = int(np.searchsorted(ascending, start + len(part)))
         if end > done:
-            taken = part.take(_indices(ascending[done:end] - start))
+            taken = part.take(index_array(ascending[done:end] - start))
             found += taken.to_batches() if isinstance(taken, pa.Table) else [taken]
         start, done = start + len(part), end
         if done == len(rows):
-            return pa.Table.from_batches(found).take(_indices(places))
+            return pa.Table.from_batches(found).take(index_array(places))
     raise IndexError("no such row")
 
 
@@ -144,7 +138,7 @@ class Table(ABC):
 
     @property
     def is_long(self) -> bool:
-        """Whether a needless copy of a column matters."""
+        """Whether it has so many rows that a needless copy of a column matters."""
         return self.estimated_rows > limits.MANY_ROWS
 
     @property

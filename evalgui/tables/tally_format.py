@@ -65,7 +65,7 @@ class Description:
 
 
 def description_of(path: Path) -> Description | None:
-    """None for any file that is not a tally."""
+    """Read a tally's description. Returns None for any other file."""
     with reading(path.name):
         if not path.is_file():
             return None

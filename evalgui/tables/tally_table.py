@@ -25,7 +25,7 @@ _NOT_KEPT = {
 
 
 def as_tally(table: Table) -> Table:
-    """The table itself, unless it is a tally."""
+    """Return a TallyTable if the file is a tally, and otherwise the table itself."""
     if isinstance(table, TallyTable):
         return table
     description = description_of(table.path) if table.path else None

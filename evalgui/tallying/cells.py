@@ -37,7 +37,7 @@ def _coded(column: Column) -> pa.DictionaryArray:
 def numbers(
     column: Column, first: Column, origin: CellSource, place_of_first: Callable[[int], Message]
 ) -> Floats:
-    """`first` are the column's first cells, which say whether a comma marks the decimals."""
+    """Read a part of a column. `first` are its first cells, which say if a comma marks the decimals."""
     counting = origin.use is Use.COUNT
     kind = column.type.value_type if pa.types.is_dictionary(column.type) else column.type
     if not (buffers.is_text(kind) and buffers.is_text(first.type)):

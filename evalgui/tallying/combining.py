@@ -100,7 +100,7 @@ def combined(
 
 
 def _entries(paths: Sequence[Path], description: Description, progress: Progress) -> Generator[pa.Table]:
-    """With the model as a number, and the highest score filled in."""
+    """Yield the tallies' entries, with the model as a number and the highest score filled in."""
     for index, path in enumerate(paths):
         with reading(path.name), pa.OSFile(str(path)) as file:
             parquet = pq.ParquetFile(file, page_checksum_verification=True)
@@ -142,7 +142,7 @@ def _cutters(
 
 
 def _start_of_group(groups: Groups, scores: Floats) -> Floats:
-    """A score that is in no group stays exact."""
+    """Replace each score by the lowest of its group. A score that is in no group stays exact."""
     lows, highs = groups.ends(scores), groups.ends(scores, highest=True)
     return np.where((lows <= scores) & (scores <= highs), lows, scores)
 
@@ -171,11 +171,9 @@ def _stream(
 
 
 def _cells(entries: pa.Table, cutters: Sequence[Cutter]) -> pa.Array:
-    """Null and NaN where the score is."""
-    cells, models = (
-        numbers_in(entries, tally_format.SCORE).copy(),
-        buffers.integers(entries[tally_format.MODEL]),
-    )
+    """The group of each entry's score. It is null or NaN where the score is."""
+    cells = numbers_in(entries, tally_format.SCORE).copy()
+    models = buffers.integers(entries[tally_format.MODEL])
     for model, cut in enumerate(cutters):
         own = (models == model) & ~np.isnan(cells)
         cells[own] = cut(cells[own])

@@ -12,8 +12,10 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from evalgui.messages import N_, InputError, Message, listed, quoted
+from evalgui.messages import N_, InputError, Message, quoted
+from evalgui.predictions.predictions import unknown_target
 from evalgui.predictions.tallies.tally_classes import TallyClasses
+from evalgui.predictions.weights import no_weight
 from evalgui.progress import Progress, stage
 from evalgui.tables import buffers
 from evalgui.tables.column_use import Use
@@ -44,7 +46,7 @@ class CountedTally:
 
 @contextmanager
 def counting(request: Request, output: Path, progress: Progress) -> Iterator[CountedTally]:
-    """The engine, and whatever it has spilled, lasts as long as the context."""
+    """Count the sources. The engine and its temporary files last as long as the context."""
     with ExitStack() as stack:
         if request.engine == "spark":
             counted = _count(_spark(request, output, stack), request, progress)
@@ -94,7 +96,7 @@ def _count(engine: Engine, request: Request, progress: Progress) -> CountedTally
     lower = _lower_is_positive(engine.head, recipe, request)
     estimate = request.groups is None and request.if_too_many != "keep"
     survey = engine.survey(recipe, estimate, stage(progress, 0, 0.4))
-    sides = _checked(engine.head, recipe, survey)
+    classes = _checked(engine.head, recipe, survey)
     groups, entries = request.groups, int(numbers_in(survey, "entries").sum())
     if entries > MOST_ENTRIES:
         if request.if_too_many == "refuse":
@@ -117,7 +119,7 @@ def _count(engine: Engine, request: Request, progress: Progress) -> CountedTally
     description = Description(
         label=recipe.label,
         scores=roles.scores,
-        positive=sides.classes[1],
+        positive=classes.classes[1],
         classes=recipe.classes,
         other_classes=roles.other_classes,
         count=roles.count,
@@ -131,7 +133,7 @@ def _count(engine: Engine, request: Request, progress: Progress) -> CountedTally
         },
         parts=(uuid.uuid4().hex,),
     )
-    notices = [] if recipe.classes else [one.message for one in sides.findings()]
+    notices = [] if recipe.classes else [one.message for one in classes.findings()]
     return CountedTally(
         description, engine.count(recipe, grids, stage(progress, 0.4, 1)), recipe.doubts, notices
     )
@@ -143,39 +145,29 @@ def _lower_is_positive(head: Table, recipe: Recipe, request: Request) -> tuple[s
         return scores if lower else ()
     named = {head.find(name, Use.REVERSED_SCORE) for name in lower}
     for name in named.difference(scores):
-        raise InputError(
-            "unknown_target",
-            "There is no model or label {name}; choose one of {names}.",
-            option="--lower-is-positive-for",
-            name=quoted(name),
-            names=listed(scores),
-        )
+        raise unknown_target(name, scores, Use.REVERSED_SCORE.flag)
     return tuple(name for name in scores if name in named)
 
 
 def _checked(head: Table, recipe: Recipe, survey: pa.Table) -> TallyClasses:
-    """Whatever would keep the tally from opening is told before the count."""
+    """Raise now, before the long count, whatever would keep the tally from opening."""
     for name, alias in zip(recipe.segments, queries.segment_aliases(len(recipe.segments)), strict=True):
         if numbers_in(survey, alias).max() > 1.5 * MOST_VALUES:  # the estimate is rough
             raise too_many_values(name, Use.SEGMENT)
     scored, rows = (buffers.integers(survey[name]) for name in ("scored_rows", "all_rows"))
-    sides = TallyClasses(
+    classes = TallyClasses(
         head, recipe.roles, pa.chunked_array(survey["label"].chunks * 2), np.append(scored, rows - scored)
     )
     unscored = np.arange(2 * len(rows)) >= len(rows)
-    sides.leave_out(unscored, Message("no_score", "no score for {names}", names=listed(recipe.roles.scores)))
-    sides.findings()
-    used = sides.used[: len(rows)] & (scored > 0)
+    classes.leave_out_unscored(unscored, recipe.roles.scores)
+    classes.findings()
+    used = classes.used[: len(rows)] & (scored > 0)
     for factor in recipe.factors:
         if np.isnan(numbers_in(survey, factor.alias)[used]).any():
             raise InputError(
                 "unsound_number", _FAULTS[factor.use], option=factor.use.flag, column=quoted(factor.column)
             )
     if not numbers_in(survey, "total_weight")[used].any():
-        raise InputError(
-            "no_weight",
-            "Column {column} leaves every row with a weight of zero; choose another column.",
-            option="--weight" if recipe.roles.weight else "--count",
-            column=quoted(recipe.roles.weight or recipe.roles.count),
-        )
-    return sides
+        roles = recipe.roles
+        raise no_weight(roles.weight or roles.count, Use.WEIGHT if roles.weight else Use.COUNT)
+    return classes

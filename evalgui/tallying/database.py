@@ -87,7 +87,7 @@ class Database:
         self._share = share
 
     def _remembering_errors(self, batches: Generator[pa.RecordBatch]) -> Generator[pa.RecordBatch]:
-        """DuckDB would turn them into text."""
+        """Pass the batches on, and keep any error itself, which DuckDB would turn into text."""
         try:
             yield from batches
         except Exception as error:
@@ -95,7 +95,7 @@ class Database:
             raise
 
     def _watched(self, pool: ThreadPoolExecutor, progress: Progress, work: Callable[[], Any]) -> Any:
-        """On another thread, so that this one can report progress and be interrupted."""
+        """Do the work on another thread, so that this one can report progress and be interrupted."""
         future = pool.submit(work)
         try:
             progress(self._share)

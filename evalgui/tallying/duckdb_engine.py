@@ -68,7 +68,7 @@ class DuckDBEngine:
 
 
 def as_text(spellings: Sequence[Spellings], entries: pa.Table) -> pa.Table:
-    """The label and the segments follow the model."""
+    """Turn the codes of the label and the segments, which follow the model's column, back into text."""
     for index, spelt in enumerate(spellings, 1):
         entries = entries.set_column(index, entries.column_names[index], spelt.texts(entries[index]))
     return entries

@@ -24,7 +24,7 @@ class Engine(Protocol):
     def survey(self, recipe: Recipe, estimate: bool, progress: Progress) -> pa.Table: ...
 
     def quantiles(self, recipe: Recipe, levels: Floats, rows: int) -> list[Floats]:
-        """Roughly, for each model, among the `rows` that the survey found scored."""
+        """Each model's approximate scores at `levels`. `rows` is how many the survey found scored."""
 
     def count(
         self, recipe: Recipe, grids: Sequence[ScoreGrid] | None, progress: Progress

@@ -35,7 +35,7 @@ class ScoreGrid:
     """Group i holds the scores from edge i - 1 up to but not including edge i."""
 
     def __init__(self, edges: Floats) -> None:
-        """From finite edges, ascending."""
+        """`edges` must be finite and ascending."""
         self.edges = edges
         # A binary search for every row would take longer than all the rest, so most are looked up.
         keys = _mirrored(edges.view(np.int64))

@@ -43,7 +43,7 @@ def _is_bookkeeping(path: Path) -> bool:
 
 
 def _parts_of(path: Path) -> list[Path]:
-    """A folder of Parquet parts is one table already; one of text files or of tallies is not."""
+    """The tables at a path. A folder of Parquet parts is one table; in others each file is one."""
     if not path.is_dir():
         return [path]
     files = _files_in(path)
@@ -105,7 +105,7 @@ class Files:
         self.head: Table = Head(self._first, _with_partition(self._first.head, partition))
 
     def _open(self, source: FileSource) -> Table | None:
-        """None for an empty one of several files: a job may write such parts."""
+        """Open a source. Returns None for an empty one among several, as a job may write such parts."""
         try:
             table = open_table(source)
         except InputError as error:

@@ -160,7 +160,7 @@ class SparkEngine:
 
 
 def _needed(names: list[str], request: Request) -> list[str]:
-    """Where nothing has to be inferred, no other column leaves the cluster."""
+    """The columns to fetch from the cluster: all of them, unless every role is given."""
     roles = request.roles
     costs = (cost for cost in request.costs.values() if isinstance(cost, str))
     asked = (

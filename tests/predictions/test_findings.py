@@ -15,7 +15,6 @@ from evalgui.predictions.loading import (
     read_amounts,
 )
 from evalgui.predictions.predictions import Roles
-from evalgui.tables.column_use import Use
 from evalgui.tables.table import HEAD_ROWS, MemoryTable
 from tests.predictions.reading_helpers import codes, finding, load, refusal, repaired, scores, table
 
@@ -150,9 +149,9 @@ def test_faulty_weights_are_placed(value, role):
 
 def test_amounts_are_for_the_rows_in_use():
     found = load('label,score,amount,note|1,.9,"$1,200.50",5|0,,x,1|0,.2,-3,')
-    assert read_amounts(found, "Amount", Use.COST).tolist() == [1200.5, -3]
+    assert read_amounts(found, "Amount").tolist() == [1200.5, -3]
     with pytest.raises(InputError, match="row 3"):
-        read_amounts(found, "note", Use.COST)
+        read_amounts(found, "note")
 
 
 def test_menus():

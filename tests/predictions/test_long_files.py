@@ -15,7 +15,6 @@ from evalgui.predictions.loading import load_predictions, read_amounts
 from evalgui.predictions.predictions import Roles, Truth
 from evalgui.progress import Cancelled
 from evalgui.tables import limits, memory
-from evalgui.tables.column_use import Use
 from evalgui.tables.formats import delimited, parquet, spool
 from evalgui.tables.opening import open_table
 from evalgui.tables.table import FileSource
@@ -56,7 +55,7 @@ def saved(tmp_path):
 def outcome(path, roles):
     try:
         found = load_predictions(open_table(FileSource(path)), roles)
-        amounts = read_amounts(found, "amount", Use.COST) if "amount" in found.table.names else None
+        amounts = read_amounts(found, "amount") if "amount" in found.table.names else None
     except InputError as error:
         return error.code, error.option, str(error)
     arrays = (found.actual, found.scores["score"], found.skipped, found.weights, amounts)

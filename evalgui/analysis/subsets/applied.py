@@ -17,7 +17,7 @@ from evalgui.progress import Progress, unwatched
 
 
 class SegmentTarget(Target):
-    """A prevalence rescales the classes of the whole file, so the segments still add up to it."""
+    """A target on one segment. A prevalence rescales by the whole file, so the segments add up to it."""
 
     def __init__(self, subject: Subject, costs: Mapping[Cell, float | Floats], whole: Target) -> None:
         super().__init__(subject, costs, None)

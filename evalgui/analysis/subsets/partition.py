@@ -40,7 +40,7 @@ class Members:
         self._order = self.grouped(np.arange(len(codes), dtype=self._places.dtype))
 
     def grouped(self, values: NDArray[Any]) -> NDArray[Any]:
-        """A value for each row, with one segment after another."""
+        """Reorder one value for each row, so that each segment's values lie together."""
         result = np.empty_like(values)
 
         def place(block: slice) -> None:
@@ -53,7 +53,7 @@ class Members:
         return slice(self._starts[segment], self._starts[segment + 1])
 
     def __getitem__(self, segment: int) -> Integers:
-        """Ascending positions among the predictions."""
+        """The positions of a segment's rows among the predictions, ascending."""
         return self._order[self.span(segment)]
 
 

@@ -8,7 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFileDialog, QStyleOptionComboBox, QWidget
 
 from evalgui.gui.jobs import Jobs
-from evalgui.gui.widgets.basics import Choice, Label, holder, row
+from evalgui.gui.widgets.basics import Choice, Label, ProblemLabel, holder, row
 from evalgui.messages import N_, InputError, _
 from evalgui.tables.opening import ENCODINGS, SUFFIXES, open_table
 from evalgui.tables.table import FileSource, SheetQuestion, Source, Table
@@ -64,7 +64,7 @@ class FilePicker(QWidget):
         """The names are the lists' object names."""
         super().__init__()
         self._jobs, self._channel = jobs, object()
-        self._source: FileSource | None = None
+        self.source: FileSource | None = None
         self._sheet = Choice(_("Sheet"), self._choose_sheet, widest=200)
         self._sheet.setObjectName(sheet_name)
         self._sheet.setPlaceholderText(_("Choose…"))
@@ -95,18 +95,18 @@ class FilePicker(QWidget):
     def show_source(self, source: FileSource | None) -> None:
         """The lists stay for as long as the file is the same, so that a wrong choice can be changed."""
         self.stop()
-        if not (source and self._source and source.path == self._source.path):
+        if not (source and self.source and source.path == self.source.path):
             self._sheet_row.hide()
             self._encoding_row.hide()
-        self._source = source
+        self.source = source
         self._sheet.set_value(source and source.sheet)
         self._encoding.show_encoding(source.encoding.lower() if source and source.encoding else "utf-8")
 
     def show_table(self, table: Table) -> None:
         self._sheet.offer(((name, name) for name in table.sheets), table.sheet)
-        self._sheet_row.setVisible(self._source is not None and len(table.sheets) > 1)
+        self._sheet_row.setVisible(self.source is not None and len(table.sheets) > 1)
         # Also where the first rows were read well, since a later one may not be.
-        self._encoding_row.setVisible(self._source is not None and table.is_text)
+        self._encoding_row.setVisible(self.source is not None and table.is_text)
         self.opened.emit(table)
 
     def show_refusal(self, error: InputError) -> None:
@@ -131,9 +131,41 @@ class FilePicker(QWidget):
             self._jobs.failed.emit(error)
 
     def _choose_sheet(self, sheet: str) -> None:
-        assert self._source is not None
-        self.chosen.emit(replace(self._source, sheet=sheet))
+        assert self.source is not None
+        self.chosen.emit(replace(self.source, sheet=sheet))
 
     def _choose_encoding(self, encoding: str) -> None:
-        assert self._source is not None
-        self.chosen.emit(replace(self._source, encoding=encoding))
+        assert self.source is not None
+        self.chosen.emit(replace(self.source, encoding=encoding))
+
+
+class FurtherFile(FilePicker):
+    """A picker that keeps its file open in `table`. Its owner gives `problem` a place in the layout."""
+
+    changed = Signal()
+
+    def __init__(self, jobs: Jobs, name: str) -> None:
+        super().__init__(jobs, f"{name}_sheet", f"{name}_encoding")
+        self.table: Table | None = None
+        self.problem = ProblemLabel()
+        self.problem.setObjectName(f"{name}_problem")
+        self.chosen.connect(self.use)
+        self.opened.connect(self._show_state)
+        self.refused.connect(self._show_problem)
+
+    def use(self, source: FileSource | None) -> None:
+        if source is None:
+            self.show_source(None)
+        elif source == self.source and self.table:
+            return
+        else:
+            self.open(source)
+        self._show_state(None)
+
+    def _show_problem(self, error: InputError) -> None:
+        self._show_state(None, str(error))
+
+    def _show_state(self, table: Table | None, problem: str = "") -> None:
+        self.table = table
+        self.problem.say(problem)
+        self.changed.emit()

@@ -1,16 +1,15 @@
 """The part of the columns dialog that takes further models' scores from other files."""
 
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from evalgui.gui.dialogs.file_picker import FilePicker, browse
+from evalgui.gui.dialogs.file_picker import FurtherFile, browse
 from evalgui.gui.jobs import Jobs
-from evalgui.gui.widgets.basics import STRETCH, Choice, Label, ProblemLabel, ShortLabel, button, column, row
-from evalgui.messages import InputError, _
+from evalgui.gui.widgets.basics import STRETCH, Choice, Label, ShortLabel, button, column, row
+from evalgui.messages import _
 from evalgui.predictions.joins.joined_table import joined_titles
 from evalgui.predictions.predictions import Joined
 from evalgui.tables.table import FileSource, Table
@@ -23,42 +22,24 @@ def ask_scores_file(parent: QWidget, beside: Path | None) -> FileSource | None:
 
 
 class _FileLine(QWidget):
-    changed = Signal()
-    removed = Signal()
-
     def __init__(self, jobs: Jobs, main: Table, joined: Joined) -> None:
         super().__init__()
-        self.source = joined.source
-        self.table: Table | None = None
-        self.on = Choice(_("Joined on"), lambda _name: self.changed.emit(), widest=170)
+        self.on = Choice(_("Joined on"), widest=170)
         self.on.setObjectName("joined_on")
         known = joined.on if joined.on in main.names else None
         self.on.offer([(_("Automatic"), None), *((name, name) for name in main.names)], known)
-        self.picker = FilePicker(jobs, "joined_sheet", "joined_encoding")
-        self.picker.chosen.connect(self._open)
-        self.picker.opened.connect(self._opened)
-        self.picker.refused.connect(self._refused)
-        self._problem = ProblemLabel()
-        self._problem.setObjectName("joined_problem")
-        remove = button("×", self.removed.emit, "flat", _("Remove this file"))
-        remove.setObjectName("joined_remove")
-        name = Label(_("Scores from"), "muted"), ShortLabel(self.source.path.name), remove
+        self.file = FurtherFile(jobs, "joined")
+        self.file.use(joined.source)
+        self.remove = button("×", None, "flat", _("Remove this file"))
+        self.remove.setObjectName("joined_remove")
+        name = Label(_("Scores from"), "muted"), ShortLabel(joined.source.path.name), self.remove
         on = Label(_("Joined on"), "muted"), self.on
-        self.setLayout(column(row(*name, *on, self.picker, STRETCH, spacing=6), self._problem, spacing=2))
-        self._open(self.source)
+        self.setLayout(column(row(*name, *on, self.file, STRETCH, spacing=6), self.file.problem, spacing=2))
 
-    def _open(self, source: FileSource) -> None:
-        self.source, self.table = source, None
-        self._problem.say("")
-        self.picker.open(source)
-
-    def _opened(self, table: Table) -> None:
-        self.table = table
-        self.changed.emit()
-
-    def _refused(self, error: InputError) -> None:
-        self._problem.say(str(error))
-        self.changed.emit()
+    @property
+    def joined(self) -> Joined:
+        assert self.file.source is not None
+        return Joined(self.file.source, self.on.value)
 
 
 class JoinedFiles(QWidget):
@@ -67,24 +48,25 @@ class JoinedFiles(QWidget):
     def __init__(self, jobs: Jobs) -> None:
         super().__init__()
         self._jobs = jobs
-        self._files: list[_FileLine] = []
-        self._lines = column(spacing=3)
-        self.setLayout(self._lines)
+        self._lines: list[_FileLine] = []
+        self._layout = column(spacing=3)
+        self.setLayout(self._layout)
 
     @property
     def joined(self) -> tuple[Joined, ...]:
-        return tuple(Joined(file.source, file.on.value) for file in self._files)
+        return tuple(line.joined for line in self._lines)
 
     @property
     def are_open(self) -> bool:
-        return not any(file.picker.is_opening for file in self._files)
+        return not any(line.file.is_opening for line in self._lines)
 
     def origins(self, main: Table) -> dict[str, FileColumn]:
         """Where each column comes from, by the name that it has once the files are joined."""
-        tables = {file: file.table for file in self._files if file.table}
+        tables = {line: line.file.table for line in self._lines if line.file.table}
         found: dict[str, FileColumn] = {name: (None, name) for name in main.names}
-        for file, titles in zip(tables, joined_titles(main.names, list(tables.values())), strict=True):
-            found |= {name: (file.source.path, own) for name, own in titles.items() if own != file.on.value}
+        for line, titles in zip(tables, joined_titles(main.names, list(tables.values())), strict=True):
+            one = line.joined
+            found |= {name: (one.source.path, own) for name, own in titles.items() if own != one.on}
         return found
 
     def show_files(self, main: Table, joined: Sequence[Joined]) -> None:
@@ -93,23 +75,24 @@ class JoinedFiles(QWidget):
             self.add(main, one)
 
     def add(self, main: Table, joined: Joined) -> None:
-        file = _FileLine(self._jobs, main, joined)
-        file.changed.connect(self.changed)
-        file.removed.connect(partial(self._remove, file))
-        file.removed.connect(self.changed)
-        self._files.append(file)
-        self._lines.addWidget(file)
+        line = _FileLine(self._jobs, main, joined)
+        line.file.changed.connect(self.changed)
+        line.on.activated.connect(self.changed)
+        line.remove.clicked.connect(lambda: self._remove(line))
+        line.remove.clicked.connect(self.changed)
+        self._lines.append(line)
+        self._layout.addWidget(line)
 
     def point_at_id(self) -> None:
-        if self._files:
-            self._files[-1].on.setFocus()
+        if self._lines:
+            self._lines[-1].on.setFocus()
 
     def clear(self) -> None:
-        for file in list(self._files):
-            self._remove(file)
+        for line in list(self._lines):
+            self._remove(line)
 
-    def _remove(self, file: _FileLine) -> None:
-        file.picker.stop()
-        self._files.remove(file)
-        file.hide()
-        file.deleteLater()
+    def _remove(self, line: _FileLine) -> None:
+        line.file.stop()
+        self._lines.remove(line)
+        line.hide()
+        line.deleteLater()

@@ -3,77 +3,56 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFormLayout, QWidget
 
-from evalgui.gui.dialogs.file_picker import FilePicker, browse
+from evalgui.gui.dialogs.file_picker import FurtherFile, browse
 from evalgui.gui.jobs import Jobs
-from evalgui.gui.widgets.basics import STRETCH, Choice, ProblemLabel, ShortLabel, button, row
-from evalgui.messages import InputError, _
+from evalgui.gui.widgets.basics import STRETCH, Choice, ShortLabel, button, row
+from evalgui.messages import _
 from evalgui.predictions.predictions import Truth
-from evalgui.tables.table import FileSource, Table
+from evalgui.tables.table import Table
 
 
 class LabelsFile(QWidget):
-    changed = Signal()
-
     def __init__(self, jobs: Jobs) -> None:
         super().__init__()
         self._beside: Path | None = None
-        self._source: FileSource | None = None
-        self.table: Table | None = None
+        self.file = FurtherFile(jobs, "labels")
+        self.file.changed.connect(self._arrange)
         self._name = ShortLabel()
         self._choose = button(_("Choose…"), self._browse)
-        self._remove = button("×", partial(self.use, None), "flat", _("Remove the second file"))
+        self._remove = button("×", partial(self.file.use, None), "flat", _("Remove the second file"))
         self.on, self.unmatched = Choice(_("Joined on")), Choice(_("Rows that it lacks"))
         self.unmatched.offer(
             [(_("Ask if it matters"), None), (_("Leave out"), "skip"), (_("Count as negatives"), "negative")]
         )
-        self.picker = FilePicker(jobs, "labels_sheet", "labels_encoding")
-        self.picker.chosen.connect(self.use)
-        self.picker.opened.connect(self._opened)
-        self.picker.refused.connect(self._refused)
-        self._problem = ProblemLabel()
-        self._problem.setObjectName("labels_problem")
         self._form = QFormLayout(self)
         self._form.setContentsMargins(0, 0, 0, 0)
         self._form.addRow(_("Labels from"), row(self._name, self._choose, self._remove, STRETCH, spacing=4))
-        self._form.addRow("", row(self.picker, STRETCH))
-        self._form.addRow(self._problem)
+        self._form.addRow("", row(self.file, STRETCH))
+        self._form.addRow(self.file.problem)
         for field in (self.on, self.unmatched):
             self._form.addRow(field.accessibleName(), field)
 
     @property
     def truth(self) -> Truth | None:
-        return Truth(self._source, self.on.value, self.unmatched.value) if self._source else None
+        source = self.file.source
+        return Truth(source, self.on.value, self.unmatched.value) if source else None
 
     def show_truth(self, main: Table, truth: Truth | None) -> None:
         self._beside = main.path
         on = truth.on if truth and truth.on in main.names else None
         self.on.offer([(_("Automatic"), None), *((name, name) for name in main.names)], on)
         self.unmatched.set_value(truth and truth.unmatched)
-        self.use(truth.source if truth else None)
+        self.file.use(truth.source if truth else None)
 
     def _browse(self) -> None:
         if source := browse(self, _("Open the file of labels"), self._beside):
-            self.use(source)
+            self.file.use(source)
 
-    def use(self, source: FileSource | None) -> None:
-        if source != self._source:
-            self._source, self.table = source, None
-            self.picker.show_source(source)
-            self.changed.emit()
+    def _arrange(self) -> None:
+        source = self.file.source
         self._name.setText(source.path.name if source else _("this file"))
         self._remove.setVisible(source is not None)
         for field in (self.on, self.unmatched):
             self._form.setRowVisible(field, source is not None)
-        self._problem.say("")
-        if source and self.table is None:
-            self.picker.open(source)
-
-    def _opened(self, table: Table) -> None:
-        self.table = table
-        self.changed.emit()
-
-    def _refused(self, error: InputError) -> None:
-        self._problem.say(str(error))

@@ -40,10 +40,8 @@ class RequirementEditor(QDialog):
 
     def open_below(self, anchor: QWidget) -> None:
         self.adjustSize()
-        corner, screen = (
-            anchor.mapToGlobal(QPoint(0, anchor.height() + 2)),
-            anchor.screen().availableGeometry(),
-        )
+        corner = anchor.mapToGlobal(QPoint(0, anchor.height() + 2))
+        screen = anchor.screen().availableGeometry()
         self.move(
             min(corner.x(), screen.right() - self.width()), min(corner.y(), screen.bottom() - self.height())
         )

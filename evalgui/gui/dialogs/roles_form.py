@@ -43,7 +43,7 @@ class RolesForm(QWidget):
         self.cluster = Choice(_("Clusters"))
         self.cluster.setToolTip(_("Rows that share a value, such as one patient's, are not independent."))
         self.second = LabelsFile(jobs)
-        self.second.changed.connect(self._offer_labels)
+        self.second.file.changed.connect(self._offer_labels)
         self.joined = JoinedFiles(jobs)
         self.joined.changed.connect(self._offer_scores)
         self._origins: dict[str, FileColumn] = {}
@@ -139,7 +139,7 @@ class RolesForm(QWidget):
             self.scores.offer([*self._table.columns_for(Use.SCORE), *joined], wanted)
 
     def _offer_labels(self) -> None:
-        table = self.second.table or self._table
+        table = self.second.file.table or self._table
         names = table.names if table else []
         known = [name for name in self._start.labels if name in names]
         self.label.offer([(_("Automatic"), None), *((name, name) for name in names)], next(iter(known), None))
@@ -154,7 +154,7 @@ class RolesForm(QWidget):
         self._left.setRowVisible(self.positive, task in (None, "binary"))
 
     def _find_classes(self) -> None:
-        table, name = self.second.table or self._table, self.label.value
+        table, name = self.second.file.table or self._table, self.label.value
         self._offer_classes([])
         self._jobs.cancel(self)
         if table and name:
@@ -186,7 +186,7 @@ class RolesForm(QWidget):
 
     def stop(self) -> None:
         self._jobs.cancel(self)
-        self.second.picker.stop()
+        self.second.file.stop()
         self.joined.clear()
 
     def _chosen_scores(self) -> tuple[str, ...]:

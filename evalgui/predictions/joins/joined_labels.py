@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from evalgui.core.arrays import Booleans, Integers
-from evalgui.messages import InputError, Message, listed, quoted
+from evalgui.messages import InputError, Message, quoted
 from evalgui.predictions.columns import Columns
 from evalgui.predictions.joins.joined_table import JoinedFile, JoinedTable
 from evalgui.predictions.joins.row_matching import match_by_id, note_unused
@@ -16,6 +16,7 @@ from evalgui.predictions.predictions import Question, Roles, Truth
 from evalgui.predictions.reading import Reading
 from evalgui.predictions.roles import conventions
 from evalgui.predictions.roles.label_fit import OUTCOME, could_be_label, name_rank
+from evalgui.predictions.roles.positive import which_positive
 from evalgui.progress import Progress, stage
 from evalgui.tables import buffers
 from evalgui.tables.class_columns import Classes
@@ -143,13 +144,7 @@ def _no_negative_class(title: str, classes: Sequence[str]) -> InputError:
             option="--unmatched skip",
             column=quoted(title),
         )
-    return Question(
-        "which_positive",
-        "It is not plain which class of {column} is the positive one; choose from {classes}.",
-        option="--positive",
-        column=quoted(title),
-        classes=listed(classes),
-    )
+    return which_positive(title, classes)
 
 
 def _note_unmatched(reading: Reading, second: str, truth: Truth, unmatched: Booleans) -> None:

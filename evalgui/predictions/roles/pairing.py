@@ -87,7 +87,7 @@ def flag_columns(reading: Reading, among: Sequence[str], title_of: Callable[[str
 
 
 def _is_flag(classes: Classes | None) -> bool:
-    """A slip in a flag column is reported when it is read; it must not drop that label."""
+    """Whether a column holds yes and no. A few wrong cells don't count here; reading it reports them."""
     if classes is None:
         return False
     odd = conventions.strays(classes, or_rare=True)

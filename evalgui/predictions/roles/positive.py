@@ -1,5 +1,7 @@
 """Which class is positive, and what becomes of classes beyond the two."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from evalgui.messages import Message, listed, quoted
@@ -10,23 +12,36 @@ from evalgui.tables.class_columns import Classes
 from evalgui.tables.name_hints import subject_of
 
 
+def unknown_class(column: str, name: str, classes: Iterable[str]) -> Question:
+    return Question(
+        "unknown_class",
+        "Column {column} has no class {name}; choose one of {classes}.",
+        option="--positive",
+        column=quoted(column),
+        name=quoted(name),
+        classes=listed(classes),
+    )
+
+
+def which_positive(column: str, classes: Iterable[str]) -> Question:
+    return Question(
+        "which_positive",
+        "It is not plain which class of {column} is the positive one; choose from {classes}.",
+        option="--positive",
+        column=quoted(column),
+        classes=listed(classes),
+    )
+
+
 def choose_positive(reading: Reading, known: list[str], odd: list[str], named: dict[str, str]) -> str:
-    """`odd` are stray classes, and `named` is the class that each score column's name gives."""
-    column = quoted(reading.roles.labels[0])
+    """Settle the positive class. `odd` are stray classes; `named` has the class in each score's name."""
+    column = reading.roles.labels[0]
     if reading.roles.positive is not None:
         (index,) = conventions.counterparts([reading.roles.positive], known)
         if index is None and len(known) == 1:
             return reading.roles.positive  # a day without fraud has one class, and no row is positive
         if index is None:
-            question = Question(
-                "unknown_class",
-                "Column {column} has no class {name}; choose one of {classes}.",
-                option="--positive",
-                column=column,
-                name=quoted(reading.roles.positive),
-                classes=listed(known),
-            )
-            raise reading.ask(question, positive=None)
+            raise reading.ask(unknown_class(column, reading.roles.positive, known), positive=None)
         reading.settle(positive=known[index])
         return known[index]
 
@@ -56,25 +71,19 @@ def choose_positive(reading: Reading, known: list[str], odd: list[str], named: d
                 "Column {column} has {count:,} classes ({classes}); choose the positive one, to be judged "
                 "against the rest, or a score column for each class.",
                 option="--positive",
-                column=column,
+                column=quoted(column),
                 count=len(known),
                 classes=listed(known),
             )
         else:
-            question = Question(
-                "which_positive",
-                "It is not plain which class of {column} is the positive one; choose from {classes}.",
-                option="--positive",
-                column=column,
-                classes=listed(usual),
-            )
+            question = which_positive(column, usual)
         raise reading.ask(question, task="binary", positive=conventions.likely_positive(usual))
     reading.settle(positive=positive)
     return positive
 
 
 def _by_meaning(reading: Reading, usual: list[str]) -> str | None:
-    """Less sure than 1/0: scikit-learn's second probability would be that of `ok`, not of `fraud`."""
+    """Take a class such as `fraud` as positive, with a notice: the score may still be that of `ok`."""
     alarm = conventions.alarm_among(usual)
     if alarm is None:
         return None

@@ -32,7 +32,7 @@ def predicted_candidates(reading: Reading, known: Sequence[str], *, named: bool 
         and (
             not columns.hint(name) & ANY_SCORE
             or not columns.sketch(name).is_numeric
-            or _is_flag(reading, name)
+            or _has_class_word(reading, name)
         )
         and share_classes(columns.sketch(name).class_names, known)
     ]
@@ -52,8 +52,8 @@ def only_one(reading: Reading, candidates: list[str]) -> str:
     return candidates[0]
 
 
-def _is_flag(reading: Reading, name: str) -> bool:
-    """`predicted_risk_class` holds classes for all its score word."""
+def _has_class_word(reading: Reading, name: str) -> bool:
+    """Whether the name speaks of a class, as `predicted_risk_class` does despite its word for a score."""
     return bool(reading.columns.hint(name) & Hint.LABEL)
 
 

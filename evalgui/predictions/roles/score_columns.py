@@ -39,7 +39,7 @@ def could_be_score(columns: Columns, name: str) -> bool:
 
 
 def _is_index(columns: Columns, name: str) -> bool:
-    """pandas and R save their row labels in a first column with no name."""
+    """Whether this is the nameless first column in which pandas and R save their row labels."""
     return columns.table.has_header and name == columns.names[0] == "column 1"
 
 
@@ -212,7 +212,7 @@ def _holds_classes(columns: Columns, name: str, known: list[str]) -> bool:
 
 
 def _has_fractions(columns: Columns, name: str) -> bool:
-    """A file sorted by score may start with thousands of rows of exactly 0 or 1."""
+    """Whether any row has a fraction. A file sorted by score may start with only 0 or 1."""
     numbers = numbers_or_none(columns.cells(name))
     return numbers is not None and bool((np.floor(numbers) < numbers).any())
 

@@ -26,7 +26,7 @@ MOST_COMPARED = 30
 
 
 def unless_predicted(reading: Reading, label: str, among: Sequence[str]) -> list[str]:
-    """A column called `label` is sometimes the model's answer."""
+    """The columns that may be the truth, given that one called `label` may be the model's answer."""
     columns = reading.columns
     free = set(reading.free_columns())
     rivals = rivals_of(reading, label, [name for name in among if name in free])

@@ -56,7 +56,7 @@ def count_codes(codes: Integers, size: int, weights: Floats | None = None) -> Fl
 
 
 def splittable_columns(predictions: Predictions) -> list[str]:
-    """The likely ones first, and those that have a role last."""
+    """The columns that can give segments: the likely ones first, and those that have a role last."""
     table = predictions.table
     nested = {field.name for field in table.head.schema if pa.types.is_nested(field.type)}
     flat = (name for name in table.columns_for(Use.SEGMENT) if name not in nested)
@@ -68,7 +68,7 @@ def splittable_columns(predictions: Predictions) -> list[str]:
 
 
 def likely_columns(predictions: Predictions) -> list[str]:
-    """Dates, and then columns of a few values, going by the first rows alone."""
+    """The columns to suggest for segments: dates, then those with few values in the first rows."""
     table = predictions.table
     if not table.has_rows:
         return table.columns_for(Use.SEGMENT)

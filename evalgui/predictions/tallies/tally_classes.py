@@ -1,12 +1,11 @@
 """Which of a tally's classes is positive and which count as negative, by the rules for any file."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
 from evalgui.core.arrays import Booleans, Integers
-from evalgui.messages import InputError, Message
+from evalgui.messages import Message
 from evalgui.predictions.columns import Columns
 from evalgui.predictions.predictions import Finding, Roles
 from evalgui.predictions.reading import Reading
@@ -29,8 +28,6 @@ class TallyClasses(Reading):
     def __init__(self, table: Table, roles: Roles, labels: Column, rows: Integers) -> None:
         super().__init__(Columns(table, unwatched), roles)
         self._rows = rows
-        self._remarks: list[tuple[Message, Message | None, dict[str, Any]]] = []
-        self._reasons: list[Message] = []
         self.used: Booleans = np.ones(len(rows), np.bool_)
 
         (name,) = roles.labels
@@ -51,49 +48,20 @@ class TallyClasses(Reading):
         self.classes = (usual[0] if len(usual) == 1 else conventions.all_but(positive), positive)
         self.actual = label.rows_of([label.names.index(positive)] if positive in label.names else [])
 
-    def note(
-        self,
-        message: Message,
-        repair_name: Message | None = None,
-        /,
-        *,
-        rows: Integers | None = None,
-        **repair: Any,
-    ) -> None:
-        self._remarks.append((message, repair_name, repair))
-
     def leave_out(self, rows: Booleans | None, why: Message) -> None:
-        if rows is None:
-            return
-        if count := int(self._rows[rows & self.used].sum()):
-            self._reasons.append(Message("reason", "{count:,} with {why}", count=count, why=why))
-        self.used &= ~rows
+        super().leave_out(rows, why)
+        if rows is not None:
+            self.used &= ~rows
 
     @property
     def left_out(self) -> int:
         return int(self._rows[~self.used].sum())
 
     def findings(self) -> tuple[Finding, ...]:
-        """Raises InputError where no row is left."""
-        found = [
-            Finding(message, name, replace(self.roles, **repair) if repair else None)
-            for message, name, repair in self._remarks
-        ]
-        if not self._reasons:
-            return tuple(found)
-        why, total = Message.joined(self._reasons, "; "), int(self._rows.sum())
-        if self.left_out == total:
-            raise InputError(
-                "no_usable_rows",
-                "None of the rows of {file} can be used ({why}); fill them in or choose other columns.",
-                file=self.columns.table.name,
-                why=why,
-            )
-        skipped = Message(
-            "rows_skipped",
-            "Rows left out: {count:,} of {total:,} ({why}).",
-            count=self.left_out,
-            total=total,
-            why=why,
-        )
+        """They name no rows, since a tally has none to list. Raises InputError where no row is left."""
+        found = tuple(replace(finding, rows=None) for finding in super().findings())
+        if not self.left_out:
+            return found
+        _gone, reasons = self._gone(lambda entries: self._rows[entries].sum())
+        skipped = self._rows_skipped(self.left_out, int(self._rows.sum()), Message.joined(reasons, "; "))
         return Finding(skipped), *found

@@ -7,8 +7,9 @@ import numpy as np
 from evalgui.core.arrays import Floats
 from evalgui.core.coarse import Groups
 from evalgui.messages import N_, InputError, Message, listed, quoted
-from evalgui.predictions.predictions import Finding, Predictions, Question, Roles, TallyFacts
+from evalgui.predictions.predictions import Finding, Predictions, Roles, TallyFacts
 from evalgui.predictions.roles.conventions import counterparts
+from evalgui.predictions.roles.positive import unknown_class
 from evalgui.predictions.tallies.tally_classes import TallyClasses
 from evalgui.progress import Progress
 from evalgui.tables import buffers, tally_format
@@ -36,14 +37,14 @@ def read_tally(table: TallyTable, roles: Roles, progress: Progress) -> Predictio
 
     counted_once = np.zeros_like(rows)  # every model counts the same rows
     counted_once[entries_of[models[0]]] = rows[entries_of[models[0]]]
-    sides = TallyClasses(table, roles, entries[tally_format.LABEL], counted_once)
+    reading = TallyClasses(table, roles, entries[tally_format.LABEL], counted_once)
     absent = ~buffers.flags(entries[tally_format.SCORE].is_valid())
     gaps = [name for name, own in entries_of.items() if absent[own].any()]
-    sides.leave_out(np.isnan(scores), Message("no_score", "no score for {names}", names=listed(gaps)))
-    sides.settle(task="binary")
-    findings = sides.findings()
+    reading.leave_out_unscored(np.isnan(scores), gaps)
+    reading.settle(task="binary")
+    findings = reading.findings()
     if recorded.classes:
-        message = Message("tally_no_confusion", NO_CONFUSION, name=quoted(sides.classes[1]))
+        message = Message("tally_no_confusion", NO_CONFUSION, name=quoted(reading.classes[1]))
         findings = (*(one for one in findings if one.message.code != "stray_class"), Finding(message))
     progress(0.5)
 
@@ -53,7 +54,7 @@ def read_tally(table: TallyTable, roles: Roles, progress: Progress) -> Predictio
     by_model: dict[str, Predictions] = {}
     groups: dict[str, Groups] = {}  # shared by all models, and filled as each is read
     for name in models:
-        used = entries_of[name][sides.used[entries_of[name]]]
+        used = entries_of[name][reading.used[entries_of[name]]]
         _check_weights(table, weights[used])
         ranked, coarse = _ranked(scores[used], highest[used])
         if coarse:
@@ -61,10 +62,10 @@ def read_tally(table: TallyTable, roles: Roles, progress: Progress) -> Predictio
         own_counts = counts[used]
         by_model[name] = Predictions(
             table=table,
-            roles=sides.roles,
+            roles=reading.roles,
             task="binary",
-            classes=sides.classes,
-            actual=sides.actual[used],
+            classes=reading.classes,
+            actual=reading.actual[used],
             scores={name: ranked},
             skipped=np.empty(0, np.intp),
             rows=used,
@@ -72,7 +73,7 @@ def read_tally(table: TallyTable, roles: Roles, progress: Progress) -> Predictio
             findings=findings,
             counts=own_counts,
             given_roles=given,
-            tally=TallyFacts(sides.left_out, groups),
+            tally=TallyFacts(reading.left_out, groups),
             source_rows=rows[used],
             squared_weights=None if squares is None else squares[used],
         )
@@ -89,7 +90,7 @@ def _ranked(lowest: Floats, highest: Floats) -> tuple[Floats, Groups | None]:
 
 
 def _check_weights(table: TallyTable, weights: Floats) -> None:
-    """Rows that were left out when the tally was made may be in use now, and were never checked."""
+    """Refuse bad weights. Rows that were left out when the tally was made were never checked."""
     recorded = table.description
     if not (np.isfinite(weights).all() and (weights >= 0).all() and weights.any()):
         raise InputError(
@@ -154,14 +155,7 @@ def _recorded_roles(table: TallyTable, roles: Roles) -> tuple[Roles, tuple[str, 
         return roles, scores
     (index,) = counterparts([str(roles.positive)], recorded.classes)
     if index is None:
-        question = Question(
-            "unknown_class",
-            "Column {column} has no class {name}; choose one of {classes}.",
-            option="--positive",
-            column=quoted(recorded.label),
-            name=quoted(roles.positive),
-            classes=listed(recorded.classes),
-        )
+        question = unknown_class(recorded.label, str(roles.positive), recorded.classes)
         question.guess = replace(roles, positive=None)
         raise question
     return replace(roles, other_classes="negative"), (recorded.scores[index],)

@@ -9,7 +9,7 @@ from evalgui.messages import InputError, Message
 from evalgui.progress import Progress, stage
 from evalgui.tables import limits
 from evalgui.tables.access import damaged
-from evalgui.tables.formats.arrow_columns import joined, whole_if_possible
+from evalgui.tables.formats.arrow_columns import checked_cells, whole_if_possible
 from evalgui.tables.formats.block_parsing import as_numbers
 from evalgui.tables.formats.text import Text
 from evalgui.tables.formats.text_layout import line
@@ -112,4 +112,6 @@ def read(source: FileSource, progress: Progress) -> Table:
         rows.append(values)
         numbers.append(number)
     columns = list(map(_Attribute.column, attributes, zip(*rows, strict=True)))
-    return ArffTable(name, joined(name, [attribute.name for attribute in attributes], columns), numbers)
+    return ArffTable(
+        name, checked_cells(name, [attribute.name for attribute in attributes], columns), numbers
+    )

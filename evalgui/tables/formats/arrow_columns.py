@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from evalgui.messages import InputError, Message, quoted
+from evalgui.messages import InputError, Message, listed, quoted
 from evalgui.tables import limits
 from evalgui.tables.access import no_rows
 from evalgui.tables.buffers import Column, plain_array
@@ -85,7 +85,7 @@ def column_of(values: Iterable[object]) -> Column:
 
 
 def whole_if_possible(cells: Column) -> Column:
-    """For formats that store every number as a float: 7.0 is the ID or class 7."""
+    """Turn floats into integers if all are whole: in a spreadsheet, 7.0 is the ID or class 7."""
     if pa.types.is_floating(cells.type):
         try:
             return cells.cast(pa.int64())
@@ -116,8 +116,14 @@ def check_cells(file: str, cells: pa.Table) -> None:
             limits.check_cell(file, place, pc.max(pc.binary_length(column)).as_py() or 0)
 
 
-def joined(file: str, names: Sequence[str], columns: Sequence[Column]) -> pa.Table:
-    """Columns as a table that keeps the promises of the Table interface."""
+def passed_over(names: Sequence[str]) -> tuple[Message, ...]:
+    """A table's remark on the parts of its file that are not columns, if there are any."""
+    message = Message("left_out", "These are not columns and were passed over: {names}.", names=listed(names))
+    return (message,) if names else ()
+
+
+def checked_cells(file: str, names: Sequence[str], columns: Sequence[Column]) -> pa.Table:
+    """Put columns together under unique names. Raises InputError unless they make a table with rows."""
     limits.check_columns(file, len(columns))
     if not any(map(len, columns)):
         raise no_rows(file)
@@ -144,6 +150,6 @@ def joined(file: str, names: Sequence[str], columns: Sequence[Column]) -> pa.Tab
 
 
 def table_of(file: str, names: Sequence[str], columns: Sequence[Column]) -> MemoryTable:
-    table = MemoryTable(file, joined(file, names, columns))
+    table = MemoryTable(file, checked_cells(file, names, columns))
     table.has_header = any(names)
     return table

@@ -136,7 +136,7 @@ class BlockParser:
         )
 
     def _has_blank(self, cells: pa.ChunkedArray) -> bool:
-        """A column without a blank cell proves that no row is blank, with no second look at the text."""
+        """Whether any cell is blank. If none is, no row is, and the text needs no second look."""
         if cells.type == NUMBER:
             return cells.null_count > 0
         parts = [chunk.dictionary for chunk in cells.chunks] if cells.type == CODED else cells.chunks

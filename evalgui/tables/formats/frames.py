@@ -14,7 +14,7 @@ from evalgui.tables.table import Table
 
 
 def _copied(cells: Column) -> Column:
-    """Arrow data may be a view of a numpy array that its owner goes on to change."""
+    """Copy the cells, since they may be a view of a numpy array that its owner goes on to change."""
     chunks = cells.chunks if isinstance(cells, pa.ChunkedArray) else [cells]
     return pa.chunked_array([pa.concat_arrays([chunk]) for chunk in chunks], cells.type)
 

@@ -9,11 +9,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.json
 
-from evalgui.messages import InputError, Message, listed
+from evalgui.messages import InputError
 from evalgui.progress import Progress, stage
 from evalgui.tables import limits
 from evalgui.tables.access import empty, no_rows
-from evalgui.tables.formats.arrow_columns import as_text, column_of, table_of
+from evalgui.tables.formats.arrow_columns import as_text, column_of, passed_over, table_of
 from evalgui.tables.formats.header import SAMPLE_ROWS, find_heading
 from evalgui.tables.formats.text import Text
 from evalgui.tables.table import FileSource, Table, choose_sheet
@@ -120,7 +120,7 @@ def _from_rows(file: str, rows: list[Any], names: Sequence[object] | None = None
 
 
 def _from_nested(file: str, outer: dict[str, dict[str, Any]]) -> Table:
-    """pandas' {column: {row: value}} or {row: {column: value}}."""
+    """Read pandas' {column: {row: value}} or {row: {column: value}}."""
     inner = dict.fromkeys(key for cells in outer.values() for key in cells)
     numbered_outside, numbered_inside = (all(map(str.isdigit, keys)) for keys in (outer, inner))
     rows_outside = numbered_outside if numbered_outside != numbered_inside else len(outer) > len(inner)
@@ -162,10 +162,5 @@ def _from_document(file: str, document: Any, sheet: str | None) -> Table:
         table = _from_rows(file, lists[used[0]])
     else:
         table = _from_columns(file, {key: lists[key] for key in used})
-    if left_out := [key for key in lists if key not in used]:
-        table.remarks = (
-            Message(
-                "left_out", "These are not columns and were passed over: {names}.", names=listed(left_out)
-            ),
-        )
+    table.remarks = passed_over([key for key in lists if key not in used]) or table.remarks
     return table

@@ -12,7 +12,7 @@ from evalgui.progress import Progress, unwatched
 from evalgui.tables import limits
 from evalgui.tables.access import protected
 from evalgui.tables.buffers import Column
-from evalgui.tables.formats.arrow_columns import column_of, joined, whole_if_possible
+from evalgui.tables.formats.arrow_columns import checked_cells, column_of, whole_if_possible
 from evalgui.tables.formats.text import codec_name
 from evalgui.tables.table import FileSource, MemoryTable, Table
 
@@ -76,4 +76,4 @@ def _read(reader: Callable[..., Any], source: FileSource, progress: Progress) ->
         if present and present <= labels.keys() and len(set(map(labels.get, present))) == len(present):
             codes[variable], cells = cells, column_of(map(labels.get, values))
         columns.append(cells)
-    return LabelledTable(name, joined(name, list(variables), columns), codes)
+    return LabelledTable(name, checked_cells(name, list(variables), columns), codes)

@@ -8,11 +8,11 @@ import numpy as np
 from numpy.lib import format as npy
 from numpy.typing import NDArray
 
-from evalgui.messages import InputError, Message, listed
+from evalgui.messages import InputError
 from evalgui.progress import Progress
 from evalgui.tables import limits
 from evalgui.tables.access import check_archive, damaged, no_rows
-from evalgui.tables.formats.arrow_columns import column_of_array, table_of
+from evalgui.tables.formats.arrow_columns import column_of_array, passed_over, table_of
 from evalgui.tables.table import FileSource, Table
 
 
@@ -80,10 +80,5 @@ def read_npz(source: FileSource, progress: Progress) -> Table:
         table = _table_of_array(name, arrays[kept[0]])
     else:
         table = table_of(name, kept, [column_of_array(np.asarray(arrays[key])) for key in kept])
-    if left_out := [key for key in arrays if key not in kept]:
-        table.remarks = (
-            Message(
-                "left_out", "These are not columns and were passed over: {names}.", names=listed(left_out)
-            ),
-        )
+    table.remarks = passed_over([key for key in arrays if key not in kept]) or table.remarks
     return table

@@ -121,7 +121,7 @@ class ParquetTable(Table):
         return pa.dictionary(pa.int32(), pa.string()) if is_text and has_few_values(cells) else cells.type
 
     def _cached(self, progress: Progress) -> list[pa.Table] | None:
-        """All cells, where they are of modest size. Parquet has no quick way to single rows."""
+        """All cells, kept if they are of modest size, since Parquet has no quick way to single rows."""
         with self._cache_lock:
             if self._cache is None and not self._too_large_to_cache:
                 cache, size = [], 0

@@ -113,7 +113,7 @@ class Text:
         return data
 
     def estimated_size(self) -> int:
-        """Of all the text, going by its start where it is compressed or in another encoding."""
+        """The bytes of all the text, going by its start where it is compressed or in another encoding."""
         with self.stored() as stored:
             stored_size = stored.seek(0, io.SEEK_END)
         if self.seekable:

@@ -11,7 +11,7 @@ from evalgui.messages import Message, quoted
 from evalgui.progress import Progress, stage
 from evalgui.tables import limits
 from evalgui.tables.access import check_archive, no_rows, protected
-from evalgui.tables.formats.arrow_columns import as_text, column_of, joined, whole_if_possible
+from evalgui.tables.formats.arrow_columns import as_text, checked_cells, column_of, whole_if_possible
 from evalgui.tables.formats.header import SAMPLE_ROWS, find_heading
 from evalgui.tables.table import FileSource, MemoryTable, Table, choose_sheet
 
@@ -77,7 +77,7 @@ class SheetTable(MemoryTable):
             if title.strip() or cells.null_count < len(cells):
                 names.append(title)
                 columns.append(whole_if_possible(cells))
-        super().__init__(file, joined(file, names, columns))
+        super().__init__(file, checked_cells(file, names, columns))
         self.sheet = name
         self.has_header = heading.has_header
         read_from = Message("sheet", "The table is read from the sheet {sheet}.", sheet=quoted(name))

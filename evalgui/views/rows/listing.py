@@ -76,11 +76,8 @@ class RowList:
         )
 
     def page(self, start: int, progress: Progress = unwatched, size: int = PAGE_ROWS) -> RowPage:
-        table, finding, fetching = (
-            self.analysis.predictions.table,
-            stage(progress, 0, 0.1),
-            stage(progress, 0.1, 1),
-        )
+        table = self.analysis.predictions.table
+        finding, fetching = stage(progress, 0, 0.1), stage(progress, 0.1, 1)
         numbers = self._numbers(start, size, finding)
         if self.store.has(numbers):
             return RowPage(numbers, self.store.take(numbers, fetching))

@@ -33,7 +33,7 @@ class Selection(ABC):
         return analysis.target is not None
 
     def state(self, analysis: Analysis) -> Hashable:
-        """Changes whenever the rows may."""
+        """A value that changes whenever the selected rows may have changed."""
         outcome = analysis.outcome
         ranking = outcome.target.ranking
         return outcome.target.subject, *(
@@ -90,7 +90,7 @@ class BandRows(Selection):
 
 @dataclass(frozen=True)
 class ChangedRows(Selection):
-    """Between two pins; None stands for the current threshold."""
+    """The rows whose decision differs between two pins. None stands for the current threshold."""
 
     first: Pin | None
     second: Pin | None
@@ -113,7 +113,7 @@ class ChangedRows(Selection):
 
 @dataclass(frozen=True)
 class ConfusionRows(Selection):
-    """One cell of the K × K matrix."""
+    """The rows in one cell of the K × K matrix."""
 
     actual: int
     predicted: int

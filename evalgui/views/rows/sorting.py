@@ -20,14 +20,14 @@ from evalgui.tables.values import CellSource, numbers_or_none, to_numbers
 
 
 class SortKeys:
-    """Kept, so that the list can follow a drag."""
+    """A column's keys for sorting. They are kept, so that the list can follow a drag."""
 
     def __init__(self, table: Table, name: str) -> None:
         self._table, self.name = table, name
         self._keys: NDArray[Any] | None = None
 
     def covering(self, numbers: Integers, progress: Progress) -> NDArray[Any]:
-        """Keys by the table's row, sound at least for the rows `numbers`."""
+        """A key for each row of the table. Only those of the rows `numbers` are sure to be right."""
         if self._keys is None:
             _check_room(8 * self._table.estimated_rows + 12 * len(numbers))
             self._keys = self._of_long(progress) if self._table.is_long else self._of_short(progress)
@@ -37,7 +37,7 @@ class SortKeys:
         return keys_of(self._table.read([self.name], [self.name], progress).column(0))
 
     def _of_long(self, progress: Progress) -> NDArray[Any] | None:
-        """None for text of many values, which would take too much memory."""
+        """The keys of a long table. None for text of many values, which would take too much memory."""
         table, name, head = self._table, self.name, self._table.head[self.name]
         if Sketch(head).numbers is not None:
             cells = gather(table, [name], [name], progress)[name]

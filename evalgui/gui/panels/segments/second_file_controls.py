@@ -32,13 +32,12 @@ class SecondFileControls(QWidget):
         change = button(_("Change…"), lambda: ask_second_file(self, session), "flat")
         remove = button(_("Remove"), lambda: use_second_file(session, None), "flat")
         remove.setObjectName("remove_second_file")
-        self._source: FileSource | None = None
         self._picker = FilePicker(session.jobs, "second_file_sheet", "second_file_encoding")
         self._picker.chosen.connect(partial(use_second_file, session))
+        remove.clicked.connect(lambda: self._picker.show_source(None))  # it may come back with other sheets
         self.setLayout(row(self._name, change, remove, self._picker, STRETCH, spacing=4))
 
     def show_source(self, source: FileSource) -> None:
         self._name.setText(_("The same threshold on {file}").format(file=source.path.name))
-        if source != self._source:
-            self._source = source
+        if source != self._picker.source:
             self._picker.open(source)
