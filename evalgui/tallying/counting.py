@@ -96,7 +96,7 @@ def _count(engine: Engine, request: Request, progress: Progress) -> CountedTally
     lower = _lower_is_positive(engine.head, recipe, request)
     estimate = request.groups is None and request.if_too_many != "keep"
     survey = engine.survey(recipe, estimate, stage(progress, 0, 0.4))
-    classes = _checked(engine.head, recipe, survey)
+    reading = _checked(engine.head, recipe, survey)
     groups, entries = request.groups, int(numbers_in(survey, "entries").sum())
     if entries > MOST_ENTRIES:
         if request.if_too_many == "refuse":
@@ -119,7 +119,7 @@ def _count(engine: Engine, request: Request, progress: Progress) -> CountedTally
     description = Description(
         label=recipe.label,
         scores=roles.scores,
-        positive=classes.classes[1],
+        positive=reading.classes[1],
         classes=recipe.classes,
         other_classes=roles.other_classes,
         count=roles.count,
@@ -133,7 +133,7 @@ def _count(engine: Engine, request: Request, progress: Progress) -> CountedTally
         },
         parts=(uuid.uuid4().hex,),
     )
-    notices = [] if recipe.classes else [one.message for one in classes.findings()]
+    notices = [] if recipe.classes else [one.message for one in reading.findings()]
     return CountedTally(
         description, engine.count(recipe, grids, stage(progress, 0.4, 1)), recipe.doubts, notices
     )
@@ -155,13 +155,13 @@ def _checked(head: Table, recipe: Recipe, survey: pa.Table) -> TallyClasses:
         if numbers_in(survey, alias).max() > 1.5 * MOST_VALUES:  # the estimate is rough
             raise too_many_values(name, Use.SEGMENT)
     scored, rows = (buffers.integers(survey[name]) for name in ("scored_rows", "all_rows"))
-    classes = TallyClasses(
+    reading = TallyClasses(
         head, recipe.roles, pa.chunked_array(survey["label"].chunks * 2), np.append(scored, rows - scored)
     )
     unscored = np.arange(2 * len(rows)) >= len(rows)
-    classes.leave_out_unscored(unscored, recipe.roles.scores)
-    classes.findings()
-    used = classes.used[: len(rows)] & (scored > 0)
+    reading.leave_out_unscored(unscored, recipe.roles.scores)
+    reading.findings()
+    used = reading.used[: len(rows)] & (scored > 0)
     for factor in recipe.factors:
         if np.isnan(numbers_in(survey, factor.alias)[used]).any():
             raise InputError(
@@ -170,4 +170,4 @@ def _checked(head: Table, recipe: Recipe, survey: pa.Table) -> TallyClasses:
     if not numbers_in(survey, "total_weight")[used].any():
         roles = recipe.roles
         raise no_weight(roles.weight or roles.count, Use.WEIGHT if roles.weight else Use.COUNT)
-    return classes
+    return reading
