@@ -8,21 +8,40 @@ import numpy as np
 from evalgui.core.arrays import Floats, Numbers
 from evalgui.core.ranking import Ranking
 
-Scale = Literal["linear", "log_odds", "rank"]
+Scale = Literal["linear", "log", "log_odds", "rank"]
 
 # Room at each end for infinite scores, and for the thresholds that flag all and nothing.
 _MARGIN = 0.02
 _RANK_KNOTS = 2000
 # Scores nearer to 0 than a float can come to 1 would squeeze all the others.
 _WIDEST_LOG_ODDS = 37.0
+_WIDEST_LOG_RATIO = 1e12
+
+
+def possible_scales(ranking: Ranking) -> list[Scale]:
+    """Return the scales that can show these scores: a logarithm needs scores that are not negative."""
+    if ranking.holds_probabilities:
+        return ["linear", "log", "log_odds", "rank"]
+    return ["linear", "log", "rank"] if ranking.score_range[0] >= 0 else ["linear", "rank"]
 
 
 def suitable_scale(ranking: Ranking) -> Scale:
-    """Log-odds where most probabilities are piled up at the ends."""
-    if not ranking.holds_probabilities or ranking.distinct_scores(50) < 50:
+    """Choose log-odds for probabilities that pile up at the ends, and log for a skewed marker."""
+    if ranking.holds_probabilities:
+        inner = abs(sum(ranking.cut(ranking.turn(0.9))) - sum(ranking.cut(ranking.turn(0.1))))
+        return "log_odds" if inner < ranking.size / 2 and ranking.distinct_scores(50) == 50 else "linear"
+    if "log" not in possible_scales(ranking) or ranking.distinct_scores(20) < 20:
         return "linear"
-    inner = abs(sum(ranking.cut(ranking.turn(0.9))) - sum(ranking.cut(ranking.turn(0.1))))
-    return "log_odds" if inner < ranking.size / 2 else "linear"
+    linear, log = _rows_by_fifth(ranking, "linear"), _rows_by_fifth(ranking, "log")
+    return "log" if linear[0] > 2 / 3 * ranking.size and log.max() < linear[0] else "linear"
+
+
+def _rows_by_fifth(ranking: Ranking, scale: Scale) -> Floats:
+    """Count the rows in each fifth of the axis, from low scores to high."""
+    edges = ScoreAxis(ranking, scale).score(np.array([0.2, 0.4, 0.6, 0.8]))
+    unflagged = np.sum(ranking.cut(ranking.turn(edges)), axis=0)
+    below = ranking.size - unflagged if ranking.lower_is_positive else unflagged
+    return np.diff(below, prepend=0, append=ranking.size)
 
 
 class ScoreAxis:
@@ -31,7 +50,7 @@ class ScoreAxis:
     def __init__(self, ranking: Ranking, scale: Scale) -> None:
         self.ranking = ranking
         self._known_places: dict[float, float] = {}
-        self.scale: Scale = "linear" if scale == "log_odds" and not ranking.holds_probabilities else scale
+        self.scale: Scale = scale if scale in possible_scales(ranking) else "linear"
         if self.scale == "rank":
             knots, places = self._rank_knots()
         else:
@@ -48,13 +67,14 @@ class ScoreAxis:
         low, high = ranking.score_range
         if self.scale == "linear" and ranking.holds_probabilities and (high - low > 0.5 or high == low):
             return np.array([0.0, 1.0])
-        ends = np.array([0.0, 1.0] if self.scale == "log_odds" else [-np.inf, np.inf])
+        ends = np.array({"log": [0.0, np.inf], "log_odds": [0.0, 1.0]}.get(self.scale, [-np.inf, np.inf]))
         below, above = np.sort(ranking.turn(ends))
         first, last = ranking.cut_above(below), ranking.cut(above)
         if sum(first) >= sum(last):
             return np.array([0.5, 0.5])
         levels = np.array([ranking.first_level_from(first), ranking.last_level_before(last)])
-        return np.sort(ranking.turn(levels))
+        scores = np.sort(ranking.turn(levels))
+        return np.maximum(scores, scores[1] / _WIDEST_LOG_RATIO) if self.scale == "log" else scores
 
     def _rank_knots(self) -> tuple[Floats, Floats]:
         levels = self.ranking.spaced_levels(max(self.ranking.size // _RANK_KNOTS, 1))[:-1]
@@ -66,9 +86,11 @@ class ScoreAxis:
         return scores, (ranks - ranks[0]) / (ranks[-1] - ranks[0])
 
     def _straighten(self, scores: Numbers) -> Numbers:
-        if self.scale != "log_odds":
+        if self.scale in ("linear", "rank"):
             return scores
         with np.errstate(divide="ignore"):
+            if self.scale == "log":
+                return np.log(np.maximum(scores, 0))
             shares = np.minimum(np.maximum(scores, 0), 1)
             log_odds = np.log(shares) - np.log1p(-shares)
         return np.where(np.isinf(log_odds), log_odds, np.maximum(log_odds, -_WIDEST_LOG_ODDS))
@@ -100,6 +122,9 @@ class ScoreAxis:
 
     def score(self, position: Numbers) -> Numbers:
         straight = _interpolate(position, self._places, self._knots)
+        if self.scale == "log":
+            with np.errstate(over="ignore"):
+                return np.exp(straight)
         return 1 / (1 + np.exp(-straight)) if self.scale == "log_odds" else straight
 
     def threshold(self, position: float) -> float:
@@ -136,13 +161,16 @@ class ScoreAxis:
         low, high = (float(self.score(place)) for place in (self._places[0], self._places[-1]))
         if self.scale == "linear":
             return round_values(low, high, 6)
+        wanted: list[float] = []
+        ticks: list[float] = []
         if self.scale == "log_odds":
             tails = [10.0**-power for power in range(1, 17)]
             wanted = [0.5, *tails, *(round(1 - tail, 9) for tail in tails[:8]), 0.3, 0.7, 0.03, 0.97]
-        else:
-            wanted = []
-        wanted += [self._round_near(place) for place in np.linspace(self._places[0], self._places[-1], 7)]
-        ticks: list[float] = []
+        elif self.scale == "log":
+            wanted = round_log_values(max(low, 1e-300), min(high, 1e300), (1, 3))
+            ticks = [0.0] if self.ranking.score_range[0] == 0 else []
+        if len(wanted) < 4 or self.scale != "log":
+            wanted += [self._round_near(place) for place in np.linspace(self._places[0], self._places[-1], 7)]
         for score in wanted:
             apart = all(abs(self.position(score) - self.position(tick)) > 0.09 for tick in ticks)
             if apart and 0 < self.position(score) < 1:
@@ -167,8 +195,19 @@ def round_values(low: float, high: float, at_most: float) -> list[float]:
     return [float(f"{multiple * step:.12g}") for multiple in multiples]
 
 
+def round_log_values(low: float, high: float, digits: tuple[int, ...]) -> list[float]:
+    """Return the first of `digits` times each power of ten, then the next, from `low` > 0 to `high`."""
+    powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
+    values = (float(f"{digit}e{power}") for digit in digits for power in powers)
+    return [value for value in values if low * (1 - 1e-9) <= value <= high * (1 + 1e-9)]
+
+
 def _interpolate(value: Numbers, known: Floats, results: Floats) -> Numbers:
     """Piecewise linear, carried on past the ends. `np.interp` overflows on huge and on subnormal gaps."""
+    if isinstance(value, float) and -1e300 < known[0] <= value <= known[-1] < 1e300:
+        quick = np.interp(value, known, results)  # a drag asks for one value at a time
+        if math.isfinite(quick):
+            return quick
     right = known[1:-1].searchsorted(value) + 1
     low, high = known[right - 1], known[right]
     with np.errstate(over="ignore", invalid="ignore"):
