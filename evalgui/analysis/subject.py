@@ -8,7 +8,7 @@ from evalgui.analysis.memo import Memo
 from evalgui.core.areas import Areas, areas
 from evalgui.core.arrays import Booleans, Floats, Numbers
 from evalgui.core.coarse import with_groups
-from evalgui.core.curves import WHOLE, Curve, View, trace
+from evalgui.core.curves import WHOLE, Curve, View, log_fpr_scale, trace
 from evalgui.core.metrics import METRICS
 from evalgui.core.ranking import Ranking
 from evalgui.core.uncertainty.sample import Sample
@@ -20,8 +20,10 @@ CURVE_METRICS = {"roc": ("fpr", "recall"), "pr": ("recall", "precision")}
 
 
 def trace_curve(ranking: Ranking, kind: CurveKind, view: View = WHOLE) -> Curve:
+    """Return the points to draw. Those of a ROC curve serve a linear and a logarithmic axis alike."""
     x, y = CURVE_METRICS[kind]
-    return trace(ranking, METRICS[x], METRICS[y], view)
+    log = log_fpr_scale(ranking) if kind == "roc" and ranking.has_both_classes else None
+    return trace(ranking, METRICS[x], METRICS[y], view, log=log)
 
 
 class Subject:

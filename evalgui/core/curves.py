@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from evalgui.core.areas import placements, precision_at
-from evalgui.core.arrays import Floats
+from evalgui.core.arrays import Floats, Numbers
 from evalgui.core.bounds import corner_values
 from evalgui.core.metrics import Metric, Parameters
 from evalgui.core.ranking import Cut, Ranking
@@ -18,6 +18,29 @@ Polyline = tuple[Floats, Floats]
 
 _DETAIL = 700  # points across a view: about one a pixel
 _AVERAGE_BINS = 1000
+_ROOM_FOR_ZERO = 0.7  # in powers of ten
+
+
+@dataclass(frozen=True)
+class LogScale:
+    """Places values on an axis: by their logarithm from `floor` up, and evenly below, so that 0 is at 0."""
+
+    floor: float
+
+    def place(self, value: Numbers) -> Numbers:
+        times = value / self.floor
+        return np.log10(np.maximum(times, 1)) + _ROOM_FOR_ZERO * np.minimum(times, 1)
+
+    def value(self, place: Numbers) -> Numbers:
+        powers = np.clip(place - _ROOM_FOR_ZERO, 0, 100)
+        return self.floor * 10**powers * np.minimum(place / _ROOM_FOR_ZERO, 1)
+
+
+def log_fpr_scale(ranking: Ranking) -> LogScale:
+    """Return a scale that reaches down to the rate of the first false positive. Needs negatives."""
+    negatives = ranking.negatives
+    first = float(negatives.above(negatives.size - 1) / negatives.total)
+    return LogScale(min(max(first, 1e-7), 0.01))
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,11 +58,19 @@ class Curve:
         return x.ravel(), y[~np.isnan(y)].repeat(2)
 
 
-def trace(ranking: Ranking, x: Metric, y: Metric, view: View = WHOLE, detail: int = _DETAIL) -> Curve:
+def trace(
+    ranking: Ranking,
+    x: Metric,
+    y: Metric,
+    view: View = WHOLE,
+    detail: int = _DETAIL,
+    log: LogScale | None = None,
+) -> Curve:
     """Enough candidates that no part of the true curve in `view` strays more than 1/`detail` of it.
 
     A stretch is halved until the box that bounds it is that small or out of view, so ends and
-    extremes survive however unevenly the points are spread.
+    extremes survive however unevenly the points are spread. With `log`, there are also enough points to
+    draw x on that scale.
     """
     found = [ranking.spaced_levels(max(ranking.size // 64, 1))]
     low, high = found[0][:-1], found[0][1:]
@@ -52,6 +83,9 @@ def trace(ranking: Ranking, x: Metric, y: Metric, view: View = WHOLE, detail: in
             least, greatest = np.fmin.reduce(corners), np.fmax.reduce(corners)
             visible &= (greatest >= start) & (least <= stop)
             large |= greatest - least > (stop - start) / detail
+            if log and metric is x:
+                width = log.place(stop) - log.place(start)
+                large |= log.place(greatest) - log.place(least) > 2 * width / detail
         split = visible & large & (sum(last) > sum(first))
         middle = _middle_levels(ranking, Cut(*(c[split] for c in first)), Cut(*(c[split] for c in last)))
         found.append(middle)
@@ -96,9 +130,14 @@ def area_up_to(line: Polyline, stops: Floats) -> Floats:
     return areas[before] + run * (y[before] + climb / 2)
 
 
-def mean_curve(lines: Sequence[Polyline]) -> Polyline:
-    """The lines' mean height in each of many equal bins of x, so that its area is the mean of theirs."""
+def mean_curve(lines: Sequence[Polyline], log: LogScale | None = None) -> Polyline:
+    """Return the lines' mean height in each of many bins of x, so that its area is the mean of theirs.
+
+    The bins are of equal width, or look so on the scale `log`.
+    """
     edges = np.linspace(0, 1, _AVERAGE_BINS + 1)
-    heights = np.diff(sum(area_up_to(line, edges) for line in lines)) * _AVERAGE_BINS / len(lines)
+    if log:
+        edges = log.value(edges * log.place(1.0))
+    heights = np.diff(sum(area_up_to(line, edges) for line in lines)) / np.diff(edges) / len(lines)
     x = np.concatenate([[0], (edges[1:] + edges[:-1]) / 2, [1]])
     return x, np.pad(heights, 1, mode="edge")

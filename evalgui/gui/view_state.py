@@ -22,6 +22,7 @@ _ENDS = {Qt.Key.Key_Home: 0.0, Qt.Key.Key_End: 1.0}
 class ViewState(QObject):
     selection_changed = Signal()
     scale_changed = Signal()
+    log_fpr_changed = Signal(bool)
     cells_lit = Signal(tuple)
     settings_asked = Signal(bool)  # show or hide costs and prevalence
     columns_asked = Signal()
@@ -36,6 +37,7 @@ class ViewState(QObject):
         self._selection: Selection | None = None
         self._scale: Scale | None = None
         self._axis: ScoreAxis | None = None
+        self.log_fpr = False  # whether ROC plots have a logarithmic false positive rate
         self.dismissed: set[str] = set()
         session.opened.connect(self._start_afresh)
 
@@ -79,6 +81,10 @@ class ViewState(QObject):
     def set_scale(self, scale: Scale) -> None:
         self._scale, self._axis = scale, None
         self.scale_changed.emit()
+
+    def set_log_fpr(self, is_log: bool) -> None:
+        self.log_fpr = is_log
+        self.log_fpr_changed.emit(is_log)
 
     def show_target(self, name: str | None) -> None:
         self.session.commit(replace(self.session.choices, target=name), _("Change the view"))

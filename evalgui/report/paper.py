@@ -29,7 +29,7 @@ class Paper:
 
 @dataclass(frozen=True)
 class Piece:
-    """Of a PDF: a block of rich text or a figure, or two of them side by side."""
+    """A part of a PDF: a block of rich text or a figure, or two of them side by side."""
 
     blocks: tuple[str | tuple[Drawing, Paper], ...]
     is_in_columns: bool = False
@@ -40,7 +40,7 @@ class Piece:
 def suitable_paper(figure: Drawing) -> Paper:
     """Nearly square for a curve; wide where an axis has ticks of its own, such as scores, dates or names."""
     if isinstance(figure, HeatFigure):
-        across = figure.window[2] if figure.window else len(figure.heat.names)
+        across = max(map(len, figure.heat.cells_in(figure.view or figure.heat.whole)))
         side = min(max(COLUMN_WIDTH, 35 + 10 * across), TEXT_WIDTH)
         return Paper(side, round(0.9 * side))
     plot = figure.plot

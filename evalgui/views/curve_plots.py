@@ -1,7 +1,8 @@
 """The ROC and precision–recall plots, of one target and of all classes."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,8 +12,9 @@ from evalgui.analysis.outcome import Outcome
 from evalgui.analysis.overview import Overview
 from evalgui.analysis.subject import CURVE_METRICS, CurveKind, trace_curve
 from evalgui.analysis.target import Target
-from evalgui.core.arrays import Floats
-from evalgui.core.curves import WHOLE, Curve, View, exact_outlines, mean_curve
+from evalgui.core.arrays import Floats, Numbers
+from evalgui.core.counts import Counts
+from evalgui.core.curves import WHOLE, Curve, Polyline, View, exact_outlines, log_fpr_scale, mean_curve
 from evalgui.core.goals import Goal
 from evalgui.core.metrics import METRICS
 from evalgui.messages import N_, _
@@ -28,11 +30,19 @@ _AXIS_NAMES = {
 }
 _COMPLEMENTS = {"specificity": "fpr", "fnr": "recall"}
 MOST_CLASS_CURVES = 8
+ToPixels = Callable[[Numbers, Numbers], tuple[Numbers, Numbers]]
 
 
 def curve_axes(kind: CurveKind) -> tuple[Axis, Axis]:
     x, y = _AXIS_NAMES[kind]
     return Axis(_(x)), Axis(_(y))
+
+
+def with_log_fpr(plot: Plot, target: Target) -> Plot:
+    """Return a ROC plot with its false positive rate on a logarithmic axis that suits the target's rows."""
+    if not target.ranking.has_both_classes:
+        return plot
+    return replace(plot, x=replace(plot.x, log=log_fpr_scale(target.ranking)))
 
 
 def curve_series(
@@ -97,33 +107,39 @@ def _allowed_region(goal: Goal, kind: CurveKind) -> Iterator[Region]:
         yield Region((left, right), (bottom, top))
 
 
-def curve_markers(outcome: Outcome, kind: CurveKind) -> list[Marker]:
-    x, y = (METRICS[key] for key in CURVE_METRICS[kind])
-    ranking = outcome.target.ranking
-    markers = [
-        Marker(x(counts), y(counts), "pin", pin.name)
-        for pin in outcome.decision.pins
-        for counts in [ranking.counts(pin.threshold)]
-    ]
+def point_markers(outcome: Outcome, place: Callable[[Counts], tuple[float, float]]) -> list[Marker]:
+    """Return a dot for each pin and threshold, where `place` gives its counts a defined point."""
+    counts = outcome.target.ranking.counts
+    markers = [Marker(*place(counts(pin.threshold)), "pin", pin.name) for pin in outcome.decision.pins]
     if outcome.review:
-        markers.append(Marker(x(outcome.review.counts), y(outcome.review.counts), "review"))
-    markers.append(Marker(x(outcome.counts), y(outcome.counts)))
+        markers.append(Marker(*place(outcome.review.counts), "review"))
+    markers.append(Marker(*place(outcome.counts)))
     return [marker for marker in markers if not math.isnan(marker.x + (marker.y or 0))]
 
 
-def nearest_point(
-    curve: Curve, x: float, y: float, pixels_per_unit: tuple[float, float]
-) -> tuple[int, float]:
-    """The index of the curve's point that is nearest on screen, and its distance in pixels."""
-    distances = np.hypot((curve.x - x) * pixels_per_unit[0], (curve.y - y) * pixels_per_unit[1])
-    index = int(np.nanargmin(distances))
-    return index, float(distances[index])
+def curve_markers(outcome: Outcome, kind: CurveKind) -> list[Marker]:
+    x, y = (METRICS[key] for key in CURVE_METRICS[kind])
+    return point_markers(outcome, lambda counts: (x(counts), y(counts)))
+
+
+def nearest_point(curve: Curve, x: float, y: float, to_pixels: ToPixels) -> tuple[int, float]:
+    """Return the index of the curve's point that is nearest on screen, and its distance in pixels."""
+    across, up = to_pixels(curve.x, curve.y)
+    left, top = to_pixels(x, y)
+    squares = np.fmin((across - left) ** 2 + (up - top) ** 2, np.inf)  # an undefined point is far away
+    index = int(squares.argmin())
+    return index, math.sqrt(squares[index])
 
 
 def point_text(target: Target, threshold: float) -> str:
     counts = target.ranking.counts(threshold)
-    rates = (METRICS[key] for key in ("precision", "recall", "fpr"))
-    lines = [f"{_(metric.phrase)} {metric_text(metric, float(metric(counts)))}" for metric in rates]
+    lines = []
+    for metric in (METRICS[key] for key in ("precision", "recall", "fpr")):
+        rate = float(metric(counts))
+        # A logarithmic axis tells apart rates that four places would not.
+        is_tiny = 0 < rate < 0.001
+        text = np.format_float_positional(rate, 2, fractional=False) if is_tiny else metric_text(metric, rate)
+        lines.append(f"{_(metric.phrase)} {text}")
     return "\n".join([f"{_('score')} {sign(target)} {threshold_text(threshold, target.ranking)}", *lines])
 
 
@@ -133,18 +149,26 @@ def largest_classes(overview: Overview) -> list[str]:
 
 
 def class_plot(
-    overview: Overview, kind: CurveKind, shown: tuple[str, ...], progress: Progress = unwatched
+    overview: Overview,
+    kind: CurveKind,
+    shown: tuple[str, ...],
+    progress: Progress = unwatched,
+    log_fpr: bool = False,
 ) -> Plot:
     """The named classes, then micro and macro. Each name in the legend ends with the reported area."""
     area, targets = AREA_OF[kind], list(overview.analysis.targets.values())
     pooled, averages, values = overview.classes.pooled, overview.averages, overview.values[area]
     if pooled is None:
         return Plot(*curve_axes(kind), note=str(targets[0].why_undefined(area)))
-    series, outlines = [chance_line(kind, 0)] if kind == "roc" else [], []
+    plot = Plot(*curve_axes(kind))
+    outlines: list[Polyline] = []
+    series = [chance_line(kind, 0)] if kind == "roc" else []
     for index in np.flatnonzero(~np.isnan(values)):
         progress(index / len(targets))
         target = targets[index]
         ranking = target.ranking if overview.is_multilabel else target.subject.ranking
+        if log_fpr and not outlines:
+            plot = with_log_fpr(plot, target)
         outlines.append(exact_outlines(ranking)[kind == "pr"])
         if target.name in shown:
             name, curve = f"{target.name} {area_text(values[index])}", trace_curve(ranking, kind)
@@ -153,7 +177,6 @@ def class_plot(
         curve = pooled.roc if kind == "roc" else pooled.pr
         series.append(curve_series(curve, kind, 0, "line", f"{_('micro')} {area_text(micro)}"))
     if outlines:
-        series.append(
-            Series(*mean_curve(outlines), "ink", "line", f"{_('macro')} {area_text(averages['macro'][area])}")
-        )
-    return Plot(*curve_axes(kind), tuple(series))
+        name = f"{_('macro')} {area_text(averages['macro'][area])}"
+        series.append(Series(*mean_curve(outlines, plot.x.log), "ink", "line", name))
+    return replace(plot, series=tuple(series))

@@ -1,11 +1,13 @@
 """The K × K matrix as shades and words."""
 
+import math
 from typing import Literal
 
 import numpy as np
 
 from evalgui.analysis.number_text import count_text, share_text
 from evalgui.core.arrays import Floats, ratio
+from evalgui.core.curves import View
 from evalgui.messages import _
 
 
@@ -18,6 +20,19 @@ class Heat:
         whole = {"counts": matrix.max(), "row": self._rows[:, None], "column": self._columns}[shown_as]
         self._whole = whole
         self.strength: Floats = np.nan_to_num(ratio(matrix, whole))
+
+    @property
+    def whole(self) -> View:
+        """Every column and row. The cell at index n covers the places from n to n + 1."""
+        return (0, len(self.names)), (0, len(self.names))
+
+    def cells_in(self, view: View) -> tuple[range, range]:
+        """Return the columns and the rows of which any part is in view."""
+        columns, rows = (
+            range(max(math.floor(low + 1e-6), 0), min(math.ceil(high - 1e-6), len(self.names)))
+            for low, high in view
+        )
+        return columns, rows
 
     @property
     def values(self) -> Floats:

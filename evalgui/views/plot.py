@@ -1,4 +1,4 @@
-"""A plot as a plain value. The window's one renderer draws it."""
+"""A plot as a plain value. pyqtgraph draws it on screen, and a painter on paper."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -6,8 +6,9 @@ from typing import Literal
 
 import numpy as np
 
-from evalgui.core.arrays import Floats
-from evalgui.core.curves import View
+from evalgui.core.arrays import Floats, Numbers, ratio
+from evalgui.core.curves import LogScale, Polyline, Span, View
+from evalgui.core.score_axis import round_log_values, round_values
 from evalgui.messages import _
 from evalgui.views.heat import Heat
 
@@ -15,6 +16,10 @@ from evalgui.views.heat import Heat
 Colour = Literal["positive", "negative", "guide", "allowed", "near_best", "ink", "review"] | int
 # A line breaks at NaN. "band" fills the closed outline that the points draw; "dots" joins none.
 Style = Literal["line", "thin", "dashed", "faint", "filled", "halo", "band", "dots"]
+Ticks = list[tuple[float, str]]
+
+_PADDING = 0.015
+_LONGEST_LOG_STEP = 0.02  # in powers of ten
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,15 +48,46 @@ def whiskers(at: Floats, low: Floats, high: Floats, colour: Colour = 0, upright:
 
 @dataclass(frozen=True)
 class Axis:
+    """Series, regions and markers hold values. Views hold places, which are the same unless `log` is set."""
+
     label: str = ""
     span: tuple[float, float] = (0.0, 1.0)
     ticks: tuple[tuple[float, str], ...] | None = None  # None leaves them to the renderer
     name: str = ""  # the label in a file or a report, where the window has no room for one
     value_at: Callable[[Floats], Floats] | None = None  # what places stand for, on a bent or a date axis
+    log: LogScale | None = None
 
     @property
     def title(self) -> str:
         return self.label or self.name
+
+    def place(self, value: Numbers) -> Numbers:
+        return self.log.place(value) if self.log else value
+
+    def value(self, place: Numbers) -> Numbers:
+        return self.log.value(place) if self.log else place
+
+    @property
+    def whole(self) -> Span:
+        """The places that are in view before any zoom."""
+        low, high = (float(self.place(value)) for value in self.span)
+        padding = _PADDING * (high - low) if self.ticks is None else 0
+        return (low - padding, high + padding) if high != low else (low - 0.5, high + 0.5)
+
+    def ticks_in(self, span: Span, room: float) -> Ticks:
+        """Return the places and texts of the axis's own ticks in `span`, or of about `room` round ones."""
+        if self.ticks is not None:
+            return sorted(tick for tick in self.ticks if span[0] <= tick[0] <= span[1])
+        low, high = (float(self.value(place)) for place in span)
+        if self.log and high > 10 * (lowest := max(low, self.log.floor)):
+            values = sorted(round_log_values(lowest, high, (1,) if high > 300 * lowest else (1, 3)))
+            values = [0.0, *values] if low <= 0 else values
+            return [
+                (float(self.place(value)), np.format_float_positional(value, trim="-")) for value in values
+            ]
+        values = round_values(low, high, min(max(room, 2.2), 6.5))
+        digits = max((len(f"{value:.12f}".rstrip("0").partition(".")[2]) for value in values), default=0)
+        return [(float(self.place(value)), f"{value:,.{digits}f}" if value else "0") for value in values]
 
 
 @dataclass(frozen=True)
@@ -71,6 +107,30 @@ class Plot:
     regions: tuple[Region, ...] = ()
     note: str = ""  # shown in the middle, where there is nothing to draw
 
+    @property
+    def whole(self) -> View:
+        return self.x.whole, self.y.whole
+
+    def places(self, series: Series) -> Polyline:
+        """Return where to draw a series. A logarithmic x axis bends sloping lines, which get more points."""
+        x, y = np.asarray(series.x, float), np.asarray(series.y, float)
+        places = self.x.place(x)
+        if self.x.log is None or series.style == "dots" or len(x) < 2:
+            return places, y
+        run, rise = np.diff(places), np.diff(y)
+        bends = (abs(run) > 0) & (abs(rise) > 0)
+        steps = np.where(bends, np.ceil(abs(run) / _LONGEST_LOG_STEP), 1).astype(int)
+        line = np.arange(len(steps)).repeat(steps)
+        share = (np.arange(len(line)) - (steps.cumsum() - steps)[line]) / steps[line]
+        across = places[line] + np.where(share > 0, share * run[line], 0)
+        climbed = ratio(self.x.value(across) - x[line], np.diff(x)[line]) * rise[line]
+        return np.append(across, places[-1]), np.append(y[line] + np.where(share > 0, climbed, 0), y[-1])
+
+    def corners(self, region: Region) -> View:
+        """Return the places that a region covers."""
+        left, right = self.x.place(np.array(region.x)) if region.x else self.x.whole
+        return (left, right), region.y or self.y.whole
+
 
 @dataclass(frozen=True)
 class Marker:
@@ -89,7 +149,7 @@ class Figure:
     title: str
     plot: Plot
     markers: tuple[Marker, ...] = ()
-    view: View | None = None  # a zoomed part
+    view: View | None = None  # the places of a zoomed part
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,4 +158,4 @@ class HeatFigure:
 
     title: str
     heat: Heat
-    window: tuple[int, int, int] | None = None  # a zoomed part: its first row and column, and its side
+    view: View | None = None  # the columns and the rows of a zoomed part

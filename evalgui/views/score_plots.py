@@ -1,7 +1,7 @@
 """The plots that have the score along the bottom: the histogram and the trade-offs."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -73,13 +73,16 @@ def histogram_plot(analysis: Analysis, axis: ScoreAxis, as_counts: bool) -> Plot
     return Plot(_score_axis(axis), up, series, regions)
 
 
-def score_markers(outcome: Outcome, axis: ScoreAxis) -> list[Marker]:
-    markers = [
-        Marker(axis.threshold_position(pin.threshold), None, "pin", pin.name) for pin in outcome.decision.pins
-    ]
+def line_markers(outcome: Outcome, place: Callable[[float], float]) -> list[Marker]:
+    """Return an upright line for each pin and threshold, at the x that `place` gives the threshold."""
+    markers = [Marker(place(pin.threshold), None, "pin", pin.name) for pin in outcome.decision.pins]
     if outcome.review:
-        markers.append(Marker(axis.threshold_position(outcome.review.threshold), None, "review"))
-    return [*markers, Marker(axis.threshold_position(outcome.threshold))]
+        markers.append(Marker(place(outcome.review.threshold), None, "review"))
+    return [*markers, Marker(place(outcome.threshold))]
+
+
+def score_markers(outcome: Outcome, axis: ScoreAxis) -> list[Marker]:
+    return line_markers(outcome, axis.threshold_position)
 
 
 def near_best(analysis: Analysis, progress: Progress = unwatched) -> tuple[Goal, Floats]:
@@ -102,7 +105,7 @@ def near_best(analysis: Analysis, progress: Progress = unwatched) -> tuple[Goal,
 
 
 def _overlap(first: Floats, second: Floats) -> Floats:
-    """Of two sets of ascending runs of levels, where NaN is past the end."""
+    """Return what two sets of ascending runs of levels have in common. NaN is past the end."""
     starts = np.maximum(first[:, None, 0], second[:, 0])
     stops = np.fmin(first[:, None, 1], second[:, 1])
     return np.stack([starts, stops], axis=-1)[(starts <= stops) | np.isnan(stops)]

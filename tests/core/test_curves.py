@@ -1,11 +1,12 @@
 import numpy as np
 import pytest
 
+from evalgui.analysis.subject import trace_curve
 from evalgui.core.areas import areas
-from evalgui.core.curves import area_up_to, exact_outlines, mean_curve, trace
+from evalgui.core.curves import LogScale, area_up_to, exact_outlines, log_fpr_scale, mean_curve, trace
 from evalgui.core.metrics import METRICS
 from evalgui.core.ranking import Ranking
-from evalgui.core.score_axis import ScoreAxis
+from evalgui.core.score_axis import ScoreAxis, suitable_scale
 from tests.brute_force import random_case
 
 FPR, RECALL, PRECISION = METRICS["fpr"], METRICS["recall"], METRICS["precision"]
@@ -48,7 +49,7 @@ def test_area_up_to_follows_slopes_and_jumps():
     assert area_up_to(line, np.array([0, 0.25, 0.5, 1])) == pytest.approx([0, 0.075, 0.2, 0.7])
 
 
-@pytest.mark.parametrize("scale", ["linear", "log_odds", "rank"])
+@pytest.mark.parametrize("scale", ["linear", "log", "log_odds", "rank"])
 @pytest.mark.parametrize("seed", range(60))
 def test_an_axis_runs_from_flagging_all_to_nothing_and_bins_every_row(seed, scale):
     case = random_case(seed)
@@ -71,3 +72,50 @@ def test_piled_up_scores_can_be_told_apart(scale):
     axis = ScoreAxis(Ranking.build(scores > 0.4, scores), scale)
     assert np.diff(axis.position(scores)).min() > 0.015
     assert [axis.threshold(float(place)) for place in axis.position(scores[:-1])] == list(scores[:-1])
+
+
+def marker(scores, lower_is_positive=False):
+    return Ranking.build(np.arange(len(scores)) % 3 == 0, scores, None, lower_is_positive)
+
+
+@pytest.mark.parametrize("lower_is_positive", [False, True])
+def test_only_a_skewed_marker_without_negative_values_gets_a_log_axis(lower_is_positive):
+    random = np.random.default_rng(0)
+    skewed = random.lognormal(2, 1.2, 500)
+    cases = {
+        "log": [skewed, np.append(skewed, np.zeros(100)), np.append(skewed, np.inf)],
+        "linear": [
+            np.append(skewed, -1),
+            random.normal(600, 50, 500),
+            random.uniform(0, 100, 500),
+            random.geometric(0.6, 500).astype(float),
+        ],
+    }
+    for scale, samples in cases.items():
+        assert {suitable_scale(marker(scores, lower_is_positive)) for scores in samples} == {scale}
+
+
+def test_a_log_axis_spaces_powers_of_ten_evenly_and_has_zeros_at_its_end():
+    axis = ScoreAxis(marker(np.array([0, 0, 1, 10, 100, 1000.0])), "log")
+    assert axis.position(np.array([0, 1, 10, 100, 1000.0])) == pytest.approx([0, 0.02, 0.34, 0.66, 0.98])
+    assert [axis.threshold(place) for place in (0, 0.02, 0.35, 0.97)] == [0, 1, 10, 1000]
+    assert {0, 10, 100, 1000} <= set(axis.tick_scores())
+
+
+def test_a_roc_curve_has_enough_points_for_a_log_axis():
+    random = np.random.default_rng(0)
+    actual = random.random(400_000) < 0.001
+    scores = random.normal(size=len(actual)) + actual
+    ranking = Ranking.build(actual, scores)
+    scale, drawn = log_fpr_scale(ranking), trace_curve(ranking, "roc")
+    assert scale.floor == pytest.approx(1 / (~actual).sum())
+    places = scale.place(drawn.x)
+    assert places[0] == 0 and scale.value(places) == pytest.approx(drawn.x)
+    skips_rows = np.diff(drawn.x) > 1.5 * scale.floor
+    assert np.diff(places)[skips_rows].max() < places[-1] / 300
+
+
+def test_the_mean_curve_follows_a_rise_at_a_small_rate_on_a_log_axis():
+    line = (np.array([0, 1e-4, 1e-4, 1]), np.array([0.0, 0, 1, 1]))
+    x, y = mean_curve([line], LogScale(1e-6))
+    assert np.interp([5e-5, 2e-4], x, y) == pytest.approx([0, 1])

@@ -53,7 +53,7 @@ def test_each_legend_holds_the_reported_area(at_animals):
     user = at_animals
     for tab, plot, column in (("ROC", "class_roc_plot", 5), ("Precision–recall", "class_pr_plot", 6)):
         user.tab(tab)
-        drawn = {s.name: np.trapezoid(s.y, s.x) for s in user[plot].canvas.plot.series if s.name}
+        drawn = {s.name: np.trapezoid(s.y, s.x) for s in user[plot].plot.series if s.name}
         reported = [row[column] for row in user.table("class_table") + user.table("class_averages")[:2]]
         assert [name.split()[-1] for name in drawn] == reported
         assert [f"{area:.4f}" for area in drawn.values()] == reported

@@ -19,9 +19,9 @@ def test_a_preset_chooses_the_threshold_and_its_sentence_can_be_edited(at_paymen
     assert (user.text("threshold_edit"), user.cells) == ("0.35", (4, 3, 0, 3))
     require(user, "recall ≥ 95%", "75")
     assert (user.text("threshold_edit"), user.button("recall ≥ 75%").isVisible()) == ("0.65", True)
-    (shaded,) = user["score_plot"].canvas.plot.regions
+    (shaded,) = user["score_plot"].plot.regions
     assert shaded.x == (0, user.window.view.axis.position(0.65))
-    assert user["pr_plot"].canvas.plot.regions[0].x == (0.75, 1)
+    assert user["pr_plot"].plot.regions[0].x == (0.75, 1)
 
 
 def test_moving_by_hand_leaves_the_goal_and_one_click_returns(at_payments):
@@ -79,7 +79,7 @@ def test_least_cost_asks_for_costs_and_follows_them(at_payments):
 
 def test_prevalence_moves_everything_but_the_roc(at_payments):
     user = at_payments
-    roc = user["roc_plot"].canvas.plot.series[-1]
+    roc = user["roc_plot"].plot.series[-1]
     user.click("costs_button")
     user.type("prevalence_edit", "10%")
     assert user.cells == (0.75, 3, 0.25, 6)
@@ -88,8 +88,8 @@ def test_prevalence_moves_everything_but_the_roc(at_payments):
         "rescaled to 10% positives",
     )
     assert (user.text("roc_auc_readout"), user.text("average_precision_readout")) == ("0.8333", "0.6288")
-    assert user["roc_plot"].canvas.plot.series[-1].y is roc.y
-    assert "faint" in [series.style for series in user["pr_plot"].canvas.plot.series]
+    assert user["roc_plot"].plot.series[-1].y is roc.y
+    assert "faint" in [series.style for series in user["pr_plot"].plot.series]
     user.type("volume_edit", "1,000")
     assert user.text("flagged_per_day_readout") == "375"
 

@@ -45,7 +45,7 @@ def edit(user, *texts):
 
 
 def drawn(user):
-    return [one.name.split(" (")[0] for one in user["models_roc_plot"].canvas.plot.series if one.name]
+    return [one.name.split(" (")[0] for one in user["models_roc_plot"].plot.series if one.name]
 
 
 def click_cell(user, name, row, column):
@@ -62,9 +62,9 @@ def test_nothing_is_compared_until_the_tab_opens_and_a_drag_compares_nothing_aga
     assert not threads
     user.tab("Models")
     assert user.text("models_verdict").startswith("Too close to tell: the gap between “new” (AUC 0.9583)")
-    picture = user["models_roc_plot"].canvas.plot
+    picture = user["models_roc_plot"].plot
     user.type("threshold_edit", "0.8")
-    assert user["models_roc_plot"].canvas.plot is picture
+    assert user["models_roc_plot"].plot is picture
     assert [(m.x, m.y) for m in user["models_roc_plot"].markers] == [(0, 0.5)]
     assert len(threads) == 1 and threads[0] is not threading.main_thread()
 

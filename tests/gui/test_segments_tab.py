@@ -108,7 +108,7 @@ def test_the_plot_has_a_dot_and_an_interval_for_each_segment(opened, frame):
     user = opened(frame, by="shop")
     expected = sorted(map(float, figures(user, "Recall").values()))
     user.choose("segments_form", "Plot")
-    series = user["segments_plot_0"].canvas.plot.series
+    series = user["segments_plot_0"].plot.series
     dots = {one.name: one.x for one in series if one.style == "dots"}
     assert sorted([*dots["Recall"], *dots["Small segment"]]) == pytest.approx(expected, abs=5e-4)
     assert len(dots["Small segment"]) == 1

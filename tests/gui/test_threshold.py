@@ -123,17 +123,17 @@ def test_zoom_draws_finer_points_and_reset_returns(user):
     plot = user["roc_plot"]
 
     def points_near_the_corner():
-        curve = plot.canvas.plot.series[-1]
+        curve = plot.plot.series[-1]
         return ((curve.x < 0.01) & (curve.y > 0.4) & (curve.y < 0.43)).sum()
 
     before = points_near_the_corner()
     plot.setFocus()
     for _ in range(4):
         user.press(Key.Key_Plus)
-    assert plot.canvas.view[0][1] < 0.1
+    assert plot.view[0][1] < 0.1
     assert points_near_the_corner() > before
     user.click("Reset")
-    assert plot.canvas.view[0][1] > 1
+    assert plot.view[0][1] > 1
 
 
 def test_the_axis_can_change_without_moving_the_threshold(at_payments):
@@ -143,7 +143,7 @@ def test_the_axis_can_change_without_moving_the_threshold(at_payments):
     user.choose("axis_choice", "Axis: log-odds")
     assert user["threshold_slider"].share < linear - 0.03
     user.choose("height_choice", "Counts")
-    assert max(series.y.max() for series in user["score_plot"].canvas.plot.series) == 1
+    assert max(series.y.max() for series in user["score_plot"].plot.series) == 1
     assert user.text("threshold_edit") == "0.85"
 
 

@@ -35,7 +35,7 @@ def width(text):
 
 
 def bands(user, kind):
-    return [series.name for series in user[f"{kind}_plot"].canvas.plot.series if series.style == "band"]
+    return [series.name for series in user[f"{kind}_plot"].plot.series if series.style == "band"]
 
 
 def test_intervals_follow_a_drag_before_the_button_is_let_go(user, visits):

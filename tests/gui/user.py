@@ -123,7 +123,7 @@ class User:
         self.click(header.viewport(), QPoint(header.sectionViewportPosition(column) + 20, 8))
 
     def at(self, plot, x, y=0.0):
-        return self[plot].canvas.to_pixel(x, y).toPoint()
+        return self[plot].to_pixel(x, y).toPoint()
 
     def save_as(self, name):
         self._monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(self.folder / name), ""))

@@ -2,25 +2,30 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
-
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.comparison.pairs import pairs_of
 from evalgui.analysis.number_text import area_text
 from evalgui.analysis.subject import CurveKind, Subject
 from evalgui.core.curves import WHOLE, Curve
 from evalgui.gui.computations import Task
-from evalgui.gui.panels.curve_dragging import CurveDragging
+from evalgui.gui.panels.dragging import CurveDragging
 from evalgui.gui.panels.panel import Panel
+from evalgui.gui.plots.controls import add_log_switch, zoom_buttons
 from evalgui.gui.plots.legend import Legend
 from evalgui.gui.plots.plot_view import PlotView
-from evalgui.gui.plots.zoom_buttons import zoom_buttons
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import STRETCH, Label, ShortLabel, column, row, tip, title
 from evalgui.messages import N_, _
 from evalgui.views.comparison.model_plots import among_others
 from evalgui.views.computation import Computation
-from evalgui.views.curve_plots import AREA_OF, CURVE_NAMES, curve_markers, curve_plot, point_text
+from evalgui.views.curve_plots import (
+    AREA_OF,
+    CURVE_NAMES,
+    curve_markers,
+    curve_plot,
+    point_text,
+    with_log_fpr,
+)
 from evalgui.views.plot import Plot, Series
 from evalgui.views.uncertainty import interval_wording, topics
 from evalgui.views.uncertainty.curve_bands import with_band
@@ -42,11 +47,14 @@ class CurvePanel(Panel):
         self._subject: Subject | None = None
         self._bare: Plot | None = None  # without the band
         self._band: Series | None = None
+        self._interval_state: object = None
         self._plot = PlotView(_(CURVE_NAMES[kind]), zoomable=True)
         self._plot.setObjectName(f"{kind}_plot")
-        self._plot.setCursor(Qt.CursorShape.CrossCursor)
         self._dragging = CurveDragging(self._plot, self.session, point_text)
         self._plot.zoomed.connect(self.refresh)
+        if kind == "roc":
+            add_log_switch(self._plot, view)
+            view.log_fpr_changed.connect(self.redraw)
         self.watch(self._traced, self._show, self._show_earlier)
         self._area = Label(role="accent", bold=True)
         self._area.setObjectName(f"{AREA_OF[kind]}_readout")
@@ -65,10 +73,10 @@ class CurvePanel(Panel):
         self._area.setText(area_text(getattr(target.areas, area)))
         self._area.setToolTip(tip(str(target.why_undefined(area) or _(_AREAS[self._kind][1]))))
         self._plot.show_hover(None)
-        self._bare = self._band = None
+        self._bare = self._band = self._interval_state = None
         if target.subject is not self._subject:
             self._subject = target.subject
-            self._plot.set_zoom(None)
+            self._plot.reset_zoom()
 
     def follow(self, analysis: Analysis) -> None:
         self._plot.show_markers(curve_markers(analysis.outcome, self._kind) if self._dragging.curve else [])
@@ -78,26 +86,25 @@ class CurvePanel(Panel):
             self._paint()
 
     def _show_interval(self, analysis: Analysis) -> None:
-        area, found, text = AREA_OF[self._kind], None, ""
-        if self._dragging.curve:
-            found = (self.result(topics.auc if self._kind == "roc" else topics.resampled_areas) or {}).get(
-                area
-            )
-            text = interval_wording.readout_text(found, area)
-        if text != self._interval.text():
-            self._interval.setText(text)
+        area, topic = AREA_OF[self._kind], topics.auc if self._kind == "roc" else topics.resampled_areas
+        has_curve = self._dragging.curve is not None
+        found = (self.result(topic) or {}).get(area) if has_curve else None
+        if (state := (has_curve, found)) != self._interval_state:  # a drag is spared the wording
+            self._interval_state = state
+            self._interval.setText(interval_wording.readout_text(found, area) if has_curve else "")
             confidence = analysis.choices.uncertainty.confidence
             self._interval.setToolTip(tip(interval_wording.interval_explanation(found, area, confidence)))
 
     def _traced(self, analysis: Analysis) -> Computation[Drawing]:
-        """The curve in as much detail as the zoom needs, among those of the other models."""
-        view = self._plot.zoom or WHOLE
+        """Trace the curve in as much detail as the zoom needs, among those of the other models."""
+        view = self._plot.values_in_view
         work = partial(among_others, analysis, self._kind, view)
         is_quick = view == WHOLE and not pairs_of(analysis)
         return Computation(work, (analysis.basis,), (view,), follows_drag=True, is_quick=is_quick)
 
     def _show_earlier(self, task: Task[Drawing]) -> None:
-        self._show(task.earlier or curve_plot(self.analysis, self._kind))
+        if self._bare is None or (task.earlier and task.earlier[0] is not self._bare):
+            self._show(task.earlier or curve_plot(self.analysis, self._kind))
 
     def _show(self, drawing: Drawing) -> None:
         self._bare, self._dragging.curve = drawing
@@ -108,6 +115,8 @@ class CurvePanel(Panel):
         if self._bare is None:
             return
         plot = with_band(self._bare, self._band)
+        if self._kind == "roc" and self.view.log_fpr:
+            plot = with_log_fpr(plot, self.analysis.outcome.target)
         self._plot.show_plot(plot)
         self._legend.show_series(plot.series)
 

@@ -4,17 +4,25 @@ from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QWheelEvent
 
 from evalgui.analysis.analysis import Analysis
+from evalgui.core.score_axis import possible_scales
+from evalgui.gui.panels.dragging import Dragging
 from evalgui.gui.panels.panel import Panel, has_threshold
-from evalgui.gui.panels.score_dragging import ScoreDragging
 from evalgui.gui.panels.uncertainty.outlook import Outlook
 from evalgui.gui.plots.legend import Legend
 from evalgui.gui.plots.plot_view import PlotView
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import STRETCH, Choice, column, row, title
 from evalgui.gui.widgets.slider import Slider
-from evalgui.messages import _
+from evalgui.messages import N_, _
 from evalgui.views.score_plots import allowed_spans, histogram_plot, score_markers, wander_span
 from evalgui.views.uncertainty import topics
+
+_SCALES = {
+    "linear": N_("Axis: linear"),
+    "log": N_("Axis: logarithmic"),
+    "log_odds": N_("Axis: log-odds"),
+    "rank": N_("Axis: by rank"),
+}
 
 
 class ScoresPanel(Panel):
@@ -32,7 +40,7 @@ class ScoresPanel(Panel):
         self._plot.setObjectName("score_plot")
         self._plot.setMinimumHeight(84)  # the line beneath the slider takes its room from the tabs
         self._plot.laid_out.connect(self._align_slider)
-        ScoreDragging(self._plot, view)
+        Dragging(self._plot, self.session, lambda x, _y: view.axis.threshold(x))
         self.slider = Slider(_("Threshold"))
         self.slider.setObjectName("threshold_slider")
         self.slider.moved.connect(self._slide)
@@ -48,14 +56,7 @@ class ScoresPanel(Panel):
 
     def draw(self, analysis: Analysis) -> None:
         axis = self.view.axis
-        scales = [
-            (_("Axis: linear"), "linear"),
-            (_("Axis: log-odds"), "log_odds"),
-            (_("Axis: by rank"), "rank"),
-        ]
-        self._scale.offer(
-            (s for s in scales if s[1] != "log_odds" or axis.ranking.holds_probabilities), axis.scale
-        )
+        self._scale.offer(((_(_SCALES[scale]), scale) for scale in possible_scales(axis.ranking)), axis.scale)
         plot = histogram_plot(analysis, axis, self._heights.value)
         self._plot.show_plot(plot)
         self._legend.show_series(plot.series)
@@ -72,7 +73,7 @@ class ScoresPanel(Panel):
         )
 
     def _align_slider(self) -> None:
-        area = self._plot.canvas.area
+        area = self._plot.area
         self.slider.set_insets(area.left(), self._plot.width() - area.right())
 
     def _slide(self, share: float, is_final: bool) -> None:

@@ -8,8 +8,8 @@ from evalgui.analysis.analysis import Analysis
 from evalgui.core.arrays import Floats
 from evalgui.core.goals import Goal
 from evalgui.core.metrics import Metric
+from evalgui.gui.panels.dragging import Dragging
 from evalgui.gui.panels.panel import Panel, has_threshold
-from evalgui.gui.panels.score_dragging import ScoreDragging
 from evalgui.gui.plots.legend import Legend
 from evalgui.gui.plots.plot_view import PlotView
 from evalgui.gui.saving import export_grid
@@ -42,7 +42,7 @@ class TradeOffsPanel(Panel):
         ]
         for plot, name in zip(self._plots, ("tradeoff_plot", "cost_plot"), strict=True):
             plot.setObjectName(name)
-            ScoreDragging(plot, view)
+            Dragging(plot, self.session, lambda x, _y: view.axis.threshold(x))
         self._table = GridView(_("Thresholds"), sortable=True)
         self._table.setObjectName("threshold_table")
         self._table.picked.connect(lambda index: self.session.move_threshold(self._thresholds[index]))

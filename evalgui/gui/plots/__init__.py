@@ -1,1 +1,1 @@
-"""Draws the model's plots with pyqtgraph."""
+"""Draws plots: with pyqtgraph on screen, and with a painter on paper."""

@@ -1,155 +1,118 @@
 """A K × K matrix that can be zoomed, from a handful of classes to thousands."""
 
-import math
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen
 
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import (
-    QContextMenuEvent,
-    QKeyEvent,
-    QMouseEvent,
-    QPainter,
-    QPaintEvent,
-    QPen,
-    QResizeEvent,
-    QWheelEvent,
-)
-from PySide6.QtWidgets import QSizePolicy, QWidget
-
-from evalgui.gui.plots.figure_menu import FigureButton
-from evalgui.gui.plots.heat_canvas import HeatCanvas
+from evalgui.gui.plots.frame import Frame, heat_frame
+from evalgui.gui.plots.heat_cells import paint_numbers, shades
 from evalgui.gui.plots.look import SCREEN
+from evalgui.gui.plots.scene_view import SceneView
 from evalgui.gui.theme import colour
 from evalgui.gui.widgets.basics import tip
 from evalgui.views.heat import Heat
 from evalgui.views.plot import HeatFigure
 
 _READABLE = 20  # classes across, after zooming to a cell
+_FEWEST = 4
 _STEPS = {Qt.Key.Key_Up: (-1, 0), Qt.Key.Key_Down: (1, 0), Qt.Key.Key_Left: (0, -1), Qt.Key.Key_Right: (0, 1)}
 
 
-class HeatMap(QWidget):
+class HeatMap(SceneView):
     picked = Signal(int, int)  # row, column
 
     def __init__(self, name: str) -> None:
-        super().__init__()
-        self.setAccessibleName(name)
+        super().__init__(name, zoomable=True, x_side="top")
         self.setMinimumSize(220, 160)
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setMouseTracking(True)
         self.current: tuple[int, int] | None = None
-        self._canvas: HeatCanvas | None = None
-        self._press: tuple[QPointF, int, int] | None = None
-        self._button = FigureButton(self)
+        self._heat: Heat | None = None
+        self._image = pg.ImageItem(axisOrder="row-major", autoDownsample=False)
+        self.box.addItem(self._image, ignoreBounds=True)
 
     def show_heat(self, heat: Heat) -> None:
-        old = self._canvas if self._canvas and self._canvas.heat.names == heat.names else None
-        self.current = self.current if old else None
-        self._canvas = HeatCanvas(heat, SCREEN, self._room, old.window if old else None)
-        self.update()
+        has_same_classes = self._heat is not None and self._heat.names == heat.names
+        self._heat = heat
+        if not has_same_classes:
+            self.current = None
+        self.box.setBorder(colour("line"))
+        self._set_whole(heat.whole, min(_FEWEST, len(heat.names)), keep_zoom=has_same_classes)
 
     def clear(self) -> None:
-        self._canvas = None
+        self._heat = None
 
     def figure(self) -> HeatFigure | None:
-        canvas = self._canvas
-        return HeatFigure(self.accessibleName(), canvas.heat, canvas.window) if canvas else None
-
-    @property
-    def _room(self) -> QSize:
-        return self.size() - QSize(self._button.width(), 0)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._button.place()
-        if self._canvas:
-            self._canvas.size = self._room
-
-    def _look_at(self, canvas: HeatCanvas, top: float, left: float, across: float) -> None:
-        size = len(canvas.heat.names)
-        canvas.across = min(max(round(across), min(size, 4)), size)
-        canvas.top, canvas.left = (min(max(round(start), 0), size - canvas.across) for start in (top, left))
-        self.update()
-
-    def zoom_by(self, factor: float, around: tuple[int, int] | None = None) -> None:
-        if (canvas := self._canvas) is None:
-            return
-        top, left = canvas.top, canvas.left
-        row, column = around or self.current or (top + canvas.across // 2, left + canvas.across // 2)
-        across = math.floor(canvas.across / factor) if factor > 1 else math.ceil(canvas.across / factor)
-        scale = max(across, 4) / canvas.across
-        self._look_at(canvas, row - (row - top) * scale, column - (column - left) * scale, across)
+        """Return what is shown, with whole cells at the edges, for a file or the clipboard."""
+        if self._heat is None:
+            return None
+        columns, rows = self._heat.cells_in(self.view)
+        view = (columns.start, columns.stop), (rows.start, rows.stop)
+        return HeatFigure(self.accessibleName(), self._heat, view)
 
     def go_to(self, row: int, column: int, zoom: bool = True) -> None:
-        if (canvas := self._canvas) is None:
+        """Mark a cell and bring it into view. With `zoom`, come near enough to read it."""
+        if self._heat is None:
             return
         self.current = (row, column)
-        self.setAccessibleDescription(canvas.heat.describe(row, column))
-        in_view = 0 <= row - canvas.top < canvas.across and 0 <= column - canvas.left < canvas.across
-        across = canvas.across if canvas.across <= 2 * _READABLE or not zoom else _READABLE
-        if not in_view or across != canvas.across:
-            self._look_at(canvas, row - across / 2, column - across / 2, across)
-        self.update()
+        self.setAccessibleDescription(self._heat.describe(row, column))
+        spans = []
+        for index, (low, high) in zip((column, row), self.view, strict=True):
+            across = _READABLE if zoom and high - low > 2 * _READABLE else high - low
+            if across != high - low or not low <= index <= high - 1:
+                low = index - across // 2
+            spans.append((low, low + across))
+        self.box.setRange(xRange=spans[0], yRange=spans[1], padding=0)
+        self.viewport().update()
 
     def cell_rect(self, row: int, column: int) -> QRectF:
-        return self._canvas.cell_rect(row, column) if self._canvas else QRectF()
+        return self.box.childGroup.mapRectToScene(column, row, 1, 1)
 
     def _cell_at(self, point: QPointF) -> tuple[int, int] | None:
-        canvas = self._canvas
-        if canvas is None or not (grid := canvas.grid).adjusted(0, 0, -0.01, -0.01).contains(point):
+        if self._heat is None or not self.area.adjusted(0, 0, -0.01, -0.01).contains(point):
             return None
-        return (
-            canvas.top + int((point.y() - grid.top()) / grid.height() * canvas.across),
-            canvas.left + int((point.x() - grid.left()) / grid.width() * canvas.across),
-        )
+        place = self.box.mapSceneToView(point)
+        return int(place.y()), int(place.x())
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        if self._canvas is None:
+    def _frame(self) -> Frame | None:
+        margin = self._button.width() + 1
+        return heat_frame(self._heat, self.view, self.size(), SCREEN, margin) if self._heat else None
+
+    def _point_of_interest(self) -> tuple[float, float] | None:
+        return (self.current[1] + 0.5, self.current[0] + 0.5) if self.current else None
+
+    def _place_items(self) -> None:
+        assert self._heat is not None
+        columns, rows = self._heat.cells_in(self.view)
+        self._image.setImage(shades(self._heat, columns, rows, self.area, SCREEN), autoLevels=False)
+        self._image.setRect(columns.start, rows.start, len(columns), len(rows))
+
+    def _paint_over(self, painter: QPainter) -> None:
+        if self._heat is None:
             return
-        with QPainter(self) as painter:
-            self._canvas.paint(painter, "accent" if self.hasFocus() else "line")
-            if self.current and self._canvas.grid.contains((cell := self.cell_rect(*self.current)).center()):
-                painter.setPen(QPen(colour("ink"), 2))
-                painter.drawRect(cell.adjusted(1, 1, -1, -1))
-
-    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        self._button.show_menu_at(event.globalPos())
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        if self._canvas and event.button() != Qt.MouseButton.RightButton:
-            self._press = (event.position(), self._canvas.top, self._canvas.left)
+        painter.setClipRect(self.area)
+        paint_numbers(painter, self._heat, *self._heat.cells_in(self.view), self.cell_rect, SCREEN)
+        if self.current:
+            painter.setPen(QPen(colour("ink"), 2))
+            painter.drawRect(self.cell_rect(*self.current).toRect().adjusted(1, 1, -1, -1))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if (canvas := self._canvas) is None:
-            return
-        if self._press:
-            (start, top, left), cell = self._press, canvas.cell_rect(0, 0)
-            moved = event.position() - start
-            self._look_at(
-                canvas, top - moved.y() / cell.height(), left - moved.x() / cell.width(), canvas.across
-            )
-        else:
-            under = self._cell_at(event.position())
-            self.setToolTip(tip(canvas.heat.describe(*under)) if under else "")
+        super().mouseMoveEvent(event)
+        cell = self._cell_at(event.position())
+        self._image.setToolTip(tip(self._heat.describe(*cell)) if self._heat and cell else "")
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        press, self._press = self._press, None
-        if (
-            press
-            and (event.position() - press[0]).manhattanLength() < 4
-            and (cell := self._cell_at(press[0]))
-        ):
+        is_click = (
+            self._pressed is not None and not self._has_moved and event.button() != Qt.MouseButton.RightButton
+        )
+        super().mouseReleaseEvent(event)
+        if is_click and (cell := self._cell_at(event.position())):
             self.go_to(*cell)
             self.picked.emit(*cell)
 
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        if event.angleDelta().y():
-            self.zoom_by(1.003 ** event.angleDelta().y(), self._cell_at(event.position()))
-
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if self._canvas and (step := _STEPS.get(Qt.Key(event.key()))) is not None:
-            start, last = self.current or (-step[0], -step[1]), len(self._canvas.heat.names) - 1
+        if self._heat and (step := _STEPS.get(Qt.Key(event.key()))) is not None:
+            start, last = self.current or (-step[0], -step[1]), len(self._heat.names) - 1
             row, column = (min(max(at + by, 0), last) for at, by in zip(start, step, strict=True))
             self.go_to(row, column)
             self.picked.emit(row, column)
-        elif not self._button.copies_on(event):
-            event.ignore()
+        else:
+            super().keyPressEvent(event)

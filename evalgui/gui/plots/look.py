@@ -1,12 +1,15 @@
-"""The colours and fonts that a picture is drawn with: the window's, or those for paper."""
+"""The colours, fonts and pens that a picture is drawn with: the window's, or those for paper."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
-from PySide6.QtGui import QColor, QFont
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen
 
 from evalgui.gui import theme
+from evalgui.report.parts import printable
+from evalgui.views.plot import Marker, Region, Series
 
 PIXELS_PER_INCH = 96  # a picture's own unit, whatever it is drawn on
 PIXELS_PER_MM = PIXELS_PER_INCH / 25.4
@@ -16,6 +19,11 @@ PAPER_FAMILIES = (
     *("Microsoft YaHei", "PingFang SC", "Noto Sans CJK SC", "Source Han Sans SC"),
 )
 PAPER_TEXT_PIXELS = 12
+CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
+_WIDTHS = {"line": 2.0, "dashed": 1.0, "filled": 1.0, "thin": 1.2, "faint": 1.5, "halo": 9.0, "dots": 7.0}
+_OPACITIES = {"faint": 0.35, "halo": 0.3}
+_FILL_OPACITIES = {"filled": 0.35, "band": 0.18}
+_MARKER_COLOURS = {"threshold": "ink", "review": "review", "pin": "muted"}
 
 
 @dataclass(frozen=True)
@@ -23,6 +31,56 @@ class Look:
     colour: Callable[..., QColor]  # of a name, and perhaps an opacity
     font: Callable[..., QFont]  # at a scale, and perhaps bold
     is_paper: bool = False
+
+    def pen(self, series: Series) -> QPen:
+        """Return the pen of a line. For dots, it gives their colour and their diameter."""
+        if series.style == "band":
+            return QPen(Qt.PenStyle.NoPen)
+        pen = QPen(self.colour(series.colour, _OPACITIES.get(series.style, 1.0)), _WIDTHS[series.style])
+        pen.setCapStyle(Qt.PenCapStyle.RoundCap if series.style == "halo" else Qt.PenCapStyle.FlatCap)
+        if series.style == "dashed":
+            pen.setDashPattern([5, 4])
+        return pen
+
+    def fill(self, series: Series) -> QColor | None:
+        opacity = _FILL_OPACITIES.get(series.style)
+        return self.colour(series.colour, opacity) if opacity else None
+
+    def shade(self, region: Region) -> QColor:
+        return self.colour(region.colour, 0.1 if region.colour == "allowed" else 0.3)
+
+    def marker_pen(self, marker: Marker) -> QPen:
+        """Return the pen of an upright line. For a dot, it gives its colour and its diameter."""
+        ink, is_pin = self.colour(_MARKER_COLOURS[marker.kind]), marker.kind == "pin"
+        if marker.y is None:
+            return QPen(ink, 1, Qt.PenStyle.DashLine) if is_pin else QPen(ink, 2)
+        return QPen(ink, 9 if is_pin else 11 if self.is_paper else 13)
+
+    def paint_swatch(self, painter: QPainter, series: Series, middle: QPointF, length: float) -> None:
+        """Paint the sample of a series that stands before its name in a legend."""
+        pen, half = self.pen(series), QPointF(length / 2, 0)
+        if fill := self.fill(series):
+            fill.setAlphaF(2 * fill.alphaF() if series.style == "filled" else fill.alphaF())
+            painter.fillRect(QRectF(middle.x() - length / 2, middle.y() - 5, length, 10), fill)
+        elif series.style == "dots":
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(pen.color())
+            painter.drawEllipse(middle, 3.5, 3.5)
+        else:
+            # A short sample needs a broad line to show its colour.
+            if not self.is_paper and series.style == "dashed":
+                pen.setWidthF(2)
+                pen.setDashPattern([2.25, 1.5])
+            elif not self.is_paper:
+                pen.setWidthF(3)
+            painter.setPen(pen)
+            painter.drawLine(middle - half, middle + half)
+
+
+def elided(metrics: QFontMetrics, text: str, room: float) -> str:
+    text = printable(text)
+    fits = metrics.horizontalAdvance(text) <= room
+    return text if fits else metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(room))
 
 
 def _paper_font(scale: float = 1.0, bold: bool = False) -> QFont:

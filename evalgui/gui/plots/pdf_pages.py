@@ -18,9 +18,9 @@ from PySide6.QtGui import (
     QTextOption,
 )
 
-from evalgui.gui.plots.canvas import elided
-from evalgui.gui.plots.figure_files import paint_figure, pdf_writer, written
-from evalgui.gui.plots.look import PAPER, PAPER_TEXT_PIXELS, PIXELS_PER_MM
+from evalgui.gui.plots.figure_files import pdf_writer, written
+from evalgui.gui.plots.look import PAPER, PAPER_TEXT_PIXELS, PIXELS_PER_MM, elided
+from evalgui.gui.plots.paper_painter import paint_figure
 from evalgui.gui.plots.pdf_mending import mended
 from evalgui.messages import _
 from evalgui.progress import Progress
@@ -143,7 +143,8 @@ def _flow(writer: QPdfWriter, piece: Piece, top: float, pages: list[PdfPage]) ->
     width, room = COLUMN_WIDTH * PIXELS_PER_MM if piece.is_in_columns else _BODY.width(), _BODY.height()
     document = _document(writer, text, width, room)
     for part in range(document.pageCount()):
-        pages += [[]] * (part > 0)
+        if part:
+            pages.append([])
         shown = QRectF(0, part * room, width, room)
         pages[-1].append((QPointF(0, -shown.top()), partial(_paint_text, document, shown)))
     return document.documentLayout().blockBoundingRect(document.lastBlock()).bottom() - shown.top()

@@ -1,213 +1,231 @@
-"""A plot on screen: a finished picture, with markers, a hover note and zoom on top."""
+"""Shows a `Plot` with its markers, and tells where the pointer presses, drags and hovers."""
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QEvent, QRect, QRectF, Qt, Signal
-from PySide6.QtGui import (
-    QContextMenuEvent,
-    QKeyEvent,
-    QMouseEvent,
-    QPainter,
-    QPaintEvent,
-    QPen,
-    QPixmap,
-    QResizeEvent,
-    QWheelEvent,
-)
-from PySide6.QtWidgets import QSizePolicy, QWidget
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QPointF, QRect, Qt, Signal
+from PySide6.QtGui import QContextMenuEvent, QFontMetrics, QMouseEvent, QPainter, QPen, QTransform
+from PySide6.QtWidgets import QGraphicsItem
 
-from evalgui.core.curves import Span, View
-from evalgui.gui.plots.canvas import Canvas, whole_view
-from evalgui.gui.plots.figure_menu import FigureButton
+from evalgui.core.arrays import Numbers
+from evalgui.core.curves import WHOLE, View
+from evalgui.gui.plots.frame import Frame, pin_name, plot_frame
+from evalgui.gui.plots.items import dot_item, marker_item, region_item, series_item
+from evalgui.gui.plots.look import SCREEN
+from evalgui.gui.plots.scene_view import SceneView, discard
 from evalgui.gui.theme import colour, font
-from evalgui.views.plot import Figure, Marker, Plot
+from evalgui.gui.widgets.basics import Label
+from evalgui.views.plot import Axis, Figure, Marker, Plot
 
 _NARROWEST = 1e-7
+_REACH = 10  # pixels from a marker's middle that it may paint
 
 
-class PlotView(QWidget):
-    dragged = Signal(float, float, bool)  # data coordinates, and whether this is the press
+def _pins(markers: Sequence[Marker]) -> list[Marker]:
+    return [marker for marker in markers if marker.kind == "pin"]
+
+
+class PlotView(SceneView):
+    dragged = Signal(float, float, bool)  # the values at the pointer, and whether this is the press
     dropped = Signal()
     hovered = Signal(float, float)
-    zoomed = Signal()
-    laid_out = Signal()
 
     def __init__(self, name: str, zoomable: bool = False) -> None:
-        super().__init__()
-        self.setAccessibleName(name)
+        super().__init__(name, zoomable)
         self.setMinimumSize(160, 64)
-        policy = QSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-        policy.setVerticalStretch(1)
-        self.setSizePolicy(policy)
-        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        self.setMouseTracking(True)
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus if zoomable else Qt.FocusPolicy.ClickFocus)
-        self._button = FigureButton(self)
-        self.canvas = Canvas(right_margin=self._button.width() + 3)
+        self.plot = Plot(Axis(), Axis())
         self.markers: Sequence[Marker] = ()
         self.hover: tuple[Marker, str] | None = None
-        self.zoom: View | None = None
-        self._zoomable = zoomable
-        self._picture: QPixmap | None = None
-        self._pan_from: tuple[float, float] | None = None
-        self._is_dragging = self._has_panned = False
+        self._items: list[QGraphicsItem] = []
+        self._pin_items: list[QGraphicsItem] = []
+        self._moving_items: dict[str, pg.GraphicsObject] = {}
+        self._painted: list[QRect] = []  # where the moving markers are
+        self._transform = QTransform()  # from places to pixels
+        self._is_dragging = False
+        self._ratio = self.devicePixelRatioF()
+        self._note = Label(role="muted", scale=0.95, wrap=True)
+        self._note.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._hover_note = Label(role="hover_note", scale=0.95)
+        for label in (self._note, self._hover_note):
+            label.setParent(self.viewport())
+            label.hide()
 
     def show_plot(self, plot: Plot) -> None:
-        self.canvas.plot = plot
-        self._lay_out()
+        keep_zoom = plot.x.log == self.plot.x.log
+        self.plot, self._ratio = plot, self.devicePixelRatioF()
+        discard([*self._items, *self._moving_items.values()])
+        self._moving_items = {}
+        self._items = [region_item(plot, region) for region in plot.regions]
+        for series in sorted(plot.series, key=lambda one: one.style != "band"):
+            self._items.append(series_item(plot, series, self._ratio))
+        for item in self._items:
+            self.box.addItem(item, ignoreBounds=True)
+        self._note.setText(plot.note)
+        self._note.setVisible(bool(plot.note))
+        self._set_whole(plot.whole, _NARROWEST if self._zoomable else 0, keep_zoom)
 
     def show_markers(self, markers: Sequence[Marker]) -> None:
-        for marker in set(self.markers) ^ set(markers):
-            self.update(self._bounds(marker))
-        self.markers = markers
+        before, self.markers = self.markers, markers
+        if _pins(markers) != _pins(before):
+            self._lay_out()
+        elif markers != before:
+            old, self._painted = self._painted, self._moving_rects()
+            for rect in old + self._painted:
+                self.viewport().update(rect)
 
     def show_hover(self, hover: tuple[Marker, str] | None) -> None:
-        if hover != self.hover:
-            self.hover = hover
-            self.setAccessibleDescription(hover[1] if hover else "")
-            self.update()
-
-    @property
-    def pixels_per_unit(self) -> tuple[float, float]:
-        (left, right), (bottom, top) = self.canvas.view
-        return self.canvas.area.width() / (right - left), self.canvas.area.height() / (top - bottom)
-
-    @property
-    def _whole(self) -> View:
-        return whole_view(self.canvas.plot)
+        """Ring a point and show a note beside it, or with None show neither."""
+        if hover == self.hover:
+            return
+        self.hover, note = hover, self._hover_note
+        self.setAccessibleDescription(hover[1] if hover else "")
+        if hover:
+            note.setText(hover[1])
+            note.adjustSize()
+            point = self.to_pixel(hover[0].x, hover[0].y or 0).toPoint()
+            left = (
+                point.x() + 12
+                if point.x() + 12 + note.width() < self.width()
+                else point.x() - 12 - note.width()
+            )
+            top = (
+                point.y() + 12
+                if point.y() + 12 + note.height() < self.height()
+                else point.y() - 12 - note.height()
+            )
+            note.move(max(left, 1), max(top, 1))
+        note.setVisible(hover is not None)
+        self.viewport().update()
 
     def figure(self) -> Figure | None:
-        """What is shown, for a file or the clipboard."""
-        plot = self.canvas.plot
-        return Figure(self.accessibleName(), plot, tuple(self.markers), self.zoom) if plot.series else None
-
-    def set_zoom(self, view: View | None) -> None:
-        if view is not None:
-            x, y = map(_within, view, self._whole)
-            view = None if x[1] - x[0] >= 1 else (x, y)
-        if view != self.zoom:
-            self.zoom, self.hover = view, None
-            self._lay_out()
-            self.zoomed.emit()
-
-    def zoom_by(self, factor: float, around: tuple[float, float] | None = None) -> None:
-        """About the given point, or else the threshold's."""
-        (left, right), (bottom, top) = self.canvas.view
-        if (right - left) / factor < _NARROWEST:
-            return
-        point = next(((m.x, m.y or 0.0) for m in self.markers if m.kind == "threshold"), None)
-        x, y = around or point or ((left + right) / 2, (bottom + top) / 2)
-        self.set_zoom(
-            (
-                (x + (left - x) / factor, x + (right - x) / factor),
-                (y + (bottom - y) / factor, y + (top - y) / factor),
-            )
+        """Return what is shown, for a file or the clipboard."""
+        return (
+            Figure(self.accessibleName(), self.plot, tuple(self.markers), self.zoom)
+            if self.plot.series
+            else None
         )
 
-    def _lay_out(self) -> None:
-        self._picture = None
-        self.canvas.lay_out(self.size(), self.zoom or self._whole)
-        self.laid_out.emit()
-        self.update()
+    @property
+    def values_in_view(self) -> View:
+        """The part of the unit square that a curve must be traced for."""
+        if self.zoom is None:
+            return WHOLE
+        left, right = (float(self.plot.x.value(place)) for place in self.zoom[0])
+        return (left, right), self.zoom[1]
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._button.place()
-        self._lay_out()
+    def to_pixels(self, x: Numbers, y: Numbers) -> tuple[Numbers, Numbers]:
+        """Return where values, or arrays of them, lie in the widget."""
+        to = self._transform
+        return self.plot.x.place(x) * to.m11() + to.dx(), y * to.m22() + to.dy()
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        ratio = self.devicePixelRatioF()
-        if self._picture is None or self._picture.devicePixelRatio() != ratio:
-            self._picture = QPixmap(self.size() * ratio)
-            self._picture.setDevicePixelRatio(ratio)
-            self._picture.fill(colour("card"))
-            with QPainter(self._picture) as painter:
-                self.canvas.paint(painter)
-        with QPainter(self) as painter:
-            painter.drawPixmap(0, 0, self._picture)
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for marker in self.markers:
-                self.canvas.paint_marker(painter, marker)
-            if self.hover:
-                self._paint_hover(painter, *self.hover)
-            if self.hasFocus() and self._zoomable:
-                painter.setPen(colour("accent", 0.4))
-                painter.setBrush(Qt.BrushStyle.NoBrush)
-                painter.drawRect(self.canvas.area)
+    def to_pixel(self, x: float, y: float) -> QPointF:
+        return QPointF(*self.to_pixels(x, y))
 
-    def _bounds(self, marker: Marker) -> QRect:
-        point = self.canvas.to_pixel(marker.x, marker.y or 0)
-        if marker.name or abs(point.x()) + abs(point.y()) > 1e6:
-            return self.rect()
-        if marker.y is None:
-            return QRect(int(point.x()) - 4, 0, 9, self.height())
-        return QRect(int(point.x()) - 10, int(point.y()) - 10, 21, 21)
+    def _values_at(self, event: QMouseEvent) -> tuple[float, float]:
+        place = self.box.mapSceneToView(event.position())
+        return float(self.plot.x.value(place.x())), place.y()
 
-    def _paint_hover(self, painter: QPainter, marker: Marker, text: str) -> None:
-        point = self.canvas.to_pixel(marker.x, marker.y or 0)
-        painter.setPen(QPen(colour("accent"), 2))
-        painter.setBrush(colour("card"))
-        painter.drawEllipse(point, 4.5, 4.5)
-        painter.setFont(font(0.95))
-        box = QRectF(painter.fontMetrics().boundingRect(self.rect(), 0, text)).adjusted(0, 0, 14, 10)
-        left = point.x() + 12 if point.x() + 12 + box.width() < self.width() else point.x() - 12 - box.width()
-        top = (
-            point.y() + 12 if point.y() + 12 + box.height() < self.height() else point.y() - 12 - box.height()
+    def _frame(self) -> Frame:
+        return plot_frame(self.plot, self.view, self.size(), SCREEN, self._button.width() + 3)
+
+    def _follow_box(self) -> None:
+        self.show_hover(None)
+        super()._follow_box()
+
+    def _point_of_interest(self) -> tuple[float, float] | None:
+        marker = next((marker for marker in self.markers if marker.kind == "threshold"), None)
+        return (float(self.plot.x.place(marker.x)), marker.y or 0.0) if marker else None
+
+    def _place_items(self) -> None:
+        self._note.setGeometry(self.area.toRect().adjusted(20, -7, -20, 7))
+        self._transform = self.box.childGroup.sceneTransform()
+        self._painted = self._moving_rects()
+        discard(self._pin_items)
+        for pin in _pins(self.markers):
+            if self._is_in_view(pin):
+                item = marker_item(pin, self._ratio)
+                item.setPos(QPointF(self.plot.x.place(pin.x), pin.y or 0))
+                self.box.addItem(item, ignoreBounds=True)
+                name, corner = pin_name(
+                    pin, self.to_pixel(pin.x, pin.y or 0), self.area, QFontMetrics(font(0.9))
+                )
+                text = pg.TextItem(name, colour("muted"))
+                text.textItem.document().setDocumentMargin(0)
+                text.setFont(font(0.9))
+                text.setPos(corner)
+                self.addItem(text)
+                self._pin_items += [item, text]
+
+    def _is_in_view(self, marker: Marker) -> bool:
+        (left, right), (bottom, top) = self.view
+        return marker.y is None or (
+            left <= self.plot.x.place(marker.x) <= right and bottom <= marker.y <= top
         )
-        box.moveTo(max(left, 1), max(top, 1))
-        painter.setPen(colour("edge"))
-        painter.drawRoundedRect(box, 5, 5)
-        painter.setPen(colour("ink"))
-        painter.drawText(box.adjusted(7, 5, 0, 0), 0, text)
+
+    def _moving_rects(self) -> list[QRect]:
+        rects = []
+        for marker in self.markers:
+            if marker.kind != "pin" and self._is_in_view(marker):
+                x, y = map(int, self.to_pixels(marker.x, marker.y or 0))
+                if marker.y is None:
+                    rects.append(QRect(x - 3, 0, 7, self.height()))
+                else:
+                    rects.append(QRect(x - _REACH, y - _REACH, 2 * _REACH + 1, 2 * _REACH + 1))
+        return rects
+
+    def _paint_over(self, painter: QPainter) -> None:
+        if self._ratio != self.devicePixelRatioF():  # the window has moved to another screen
+            self.show_plot(self.plot)
+        shown: dict[str, Marker] = {marker.kind: marker for marker in self.markers if marker.kind != "pin"}
+        if self.hover:
+            shown["hover"] = self.hover[0]
+        for kind, marker in shown.items():
+            if self._is_in_view(marker):
+                # The item stays at the origin and the painter moves, which is much quicker.
+                item = self._moving_items.get(kind) or self._new_moving_item(kind, marker)
+                painter.setTransform(self._transform)
+                painter.translate(self.plot.x.place(marker.x), marker.y or 0)
+                if marker.y is None:
+                    painter.rotate(90)
+                    item.boundingRect()  # pyqtgraph works out a line's ends here
+                item.paint(painter)
+
+    def _new_moving_item(self, kind: str, marker: Marker) -> pg.GraphicsObject:
+        if kind == "hover":
+            item = dot_item(9, QPen(colour("accent"), 2), colour("card"), self._ratio)
+        else:
+            item = marker_item(marker, self._ratio)
+        item.setFlag(QGraphicsItem.GraphicsItemFlag.ItemHasNoContents)  # keeps it out of the picture
+        self.box.addItem(item, ignoreBounds=True)
+        self._moving_items[kind] = item
+        return item
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        place = self.canvas.to_data(event.position())
-        if event.button() == Qt.MouseButton.LeftButton:
+        if event.button() == Qt.MouseButton.LeftButton and self._axis_at(event.position()) is None:
             self._is_dragging = True
             self.show_hover(None)
-            self.dragged.emit(*place, True)
-        elif self.zoom:
-            self._pan_from, self._has_panned = place, False
+            self.dragged.emit(*self._values_at(event), True)
+        else:
+            super().mousePressEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        x, y = self.canvas.to_data(event.position())
         if self._is_dragging:
-            self.dragged.emit(x, y, False)
-        elif self._pan_from and self.zoom:
-            (left, right), (bottom, top) = self.zoom
-            across, up = self._pan_from[0] - x, self._pan_from[1] - y
-            self._has_panned = True
-            self.set_zoom(((left + across, right + across), (bottom + up, top + up)))
+            self.dragged.emit(*self._values_at(event), False)
+        elif self._pressed is not None:
+            super().mouseMoveEvent(event)
         else:
-            self.hovered.emit(x, y)
+            self.hovered.emit(*self._values_at(event))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        was_dragging, self._is_dragging, self._pan_from = self._is_dragging, False, None
-        if was_dragging:
+        if self._is_dragging:
+            self._is_dragging, self._pressed = False, None
             self.dropped.emit()
-        elif self.zoom and event.button() == Qt.MouseButton.RightButton and not self._has_panned:
-            self._button.show_menu_at(event.globalPosition().toPoint())
+        else:
+            super().mouseReleaseEvent(event)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        # In a zoomed plot the right button pans, so the menu waits for a release without a move.
-        if not (self._is_dragging or (self.zoom and event.reason() == QContextMenuEvent.Reason.Mouse)):
-            self._button.show_menu_at(event.globalPos())
+        if not self._is_dragging:
+            super().contextMenuEvent(event)
 
     def leaveEvent(self, event: QEvent) -> None:
         self.show_hover(None)
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        if self._zoomable:
-            self.zoom_by(1.0025 ** event.angleDelta().y(), self.canvas.to_data(event.position()))
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        factor = {"+": 2.0, "=": 2.0, "-": 0.5, "0": 1e-9}.get(event.text())
-        if factor and self._zoomable:
-            self.zoom_by(factor)
-        elif not self._button.copies_on(event):
-            event.ignore()
-
-
-def _within(span: Span, limits: Span) -> Span:
-    width = min(span[1] - span[0], limits[1] - limits[0])
-    start = min(max(span[0], limits[0]), limits[1] - width)
-    return start, start + width

@@ -15,6 +15,7 @@ from evalgui.core.ranking import Cut, Ranking
 from evalgui.messages import _
 from evalgui.views.grid import Entry, Grid
 from evalgui.views.plot import Axis, Marker, Plot, Series, whiskers
+from evalgui.views.score_plots import line_markers
 
 RISK_STEPS = 1000  # of the drawn decision curve, and of a threshold dragged along it
 _LISTED_PERCENTS = (1, 2, 5, 10, 20, 30, 40, 50, 60, 70, 80, 90)
@@ -69,10 +70,7 @@ def decision_markers(outcome: Outcome) -> list[Marker]:
     def place(threshold: float) -> float:
         return 1.0 if math.isnan(threshold) else min(max(risk_at(ranking, threshold), 0.0), 1.0)
 
-    markers = [Marker(place(pin.threshold), None, "pin", pin.name) for pin in outcome.decision.pins]
-    if outcome.review:
-        markers.append(Marker(place(outcome.review.threshold), None, "review"))
-    return [*markers, Marker(place(outcome.threshold))]
+    return line_markers(outcome, place)
 
 
 def risk_at(ranking: Ranking, threshold: float) -> float:
@@ -85,7 +83,7 @@ def threshold_at(ranking: Ranking, risk: float) -> float:
 
 
 def benefits_at(ranking: Ranking, threshold: float) -> tuple[float, float]:
-    """Of the model and of treating all. A threshold that is no probability under 1 sets no odds."""
+    """Return the net benefit of the model and of treating all; NaN unless 0 ≤ the risk < 1."""
     risk = risk_at(ranking, threshold)
     if not 0 <= risk < 1:
         return math.nan, math.nan
@@ -104,12 +102,9 @@ def benefit_text(ranking: Ranking, threshold: float) -> str:
 
 def benefit_table(ranking: Ranking) -> Grid:
     curve = decision_curve(ranking)
-    rows = [
-        [
-            Entry(percent_text(risk), risk),
-            *(Entry(decimal_text(value), value) for value in (model, treat_all, 0.0)),
-        ]
-        for percent in _LISTED_PERCENTS
-        for risk, model, treat_all in [[float(values[percent - 1]) for values in curve]]
-    ]
+    rows = []
+    for percent in _LISTED_PERCENTS:
+        risk, model, treat_all = (float(values[percent - 1]) for values in curve)
+        benefits = (Entry(decimal_text(value), value) for value in (model, treat_all, 0.0))
+        rows.append([Entry(percent_text(risk), risk), *benefits])
     return Grid([_("Threshold probability"), _("Model"), _("Treat all"), _("Treat none")], rows)

@@ -1,6 +1,5 @@
 """Cumulative gains and lift. They need only the order of the scores."""
 
-import math
 from typing import Literal
 
 import numpy as np
@@ -14,6 +13,7 @@ from evalgui.core.curves import Curve
 from evalgui.core.metrics import METRICS
 from evalgui.core.ranking import Ranking
 from evalgui.messages import N_, Message, _
+from evalgui.views.curve_plots import point_markers
 from evalgui.views.grid import Entry, Grid
 from evalgui.views.plot import Axis, Marker, Plot, Series
 from evalgui.views.wording import sign
@@ -60,14 +60,7 @@ def gains_markers(outcome: Outcome, kind: GainsKind) -> list[Marker]:
         gain = gain_of(counts)
         return gain.flagged_share, getattr(gain, kind)
 
-    ranking = outcome.target.ranking
-    markers = [
-        Marker(*place(ranking.counts(pin.threshold)), "pin", pin.name) for pin in outcome.decision.pins
-    ]
-    if outcome.review:
-        markers.append(Marker(*place(outcome.review.counts), "review"))
-    markers.append(Marker(*place(outcome.counts)))
-    return [marker for marker in markers if not math.isnan(marker.y or 0)]
+    return point_markers(outcome, place)
 
 
 def _words(counts: Counts) -> dict[str, str]:
@@ -92,14 +85,16 @@ def gain_point_text(target: Target, threshold: float) -> str:
 
 
 def gains_table(ranking: Ranking) -> Grid:
-    rows = [
-        [
-            Entry(share_text(share), share),
-            Entry(threshold_text(threshold, ranking), threshold),
-            Entry(share_text(gain), gain),
-            Entry(decimal_text(lift, 2), lift),
-        ]
-        for threshold in top_thresholds(ranking)
-        for share, gain, lift in [gain_of(ranking.counts(threshold))]
-    ]
+    rows = []
+    for threshold in top_thresholds(ranking):
+        share, gain, lift = gain_of(ranking.counts(threshold))
+        cut = Entry(threshold_text(threshold, ranking), threshold)
+        rows.append(
+            [
+                Entry(share_text(share), share),
+                cut,
+                Entry(share_text(gain), gain),
+                Entry(decimal_text(lift, 2), lift),
+            ]
+        )
     return Grid([_("Share flagged"), _("Threshold"), _("Share caught"), _("Lift")], rows)

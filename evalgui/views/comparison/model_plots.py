@@ -16,6 +16,7 @@ from evalgui.messages import N_, _
 from evalgui.progress import Progress, unwatched
 from evalgui.views.curve_plots import (
     AREA_OF,
+    ToPixels,
     chance_line,
     curve_axes,
     curve_plot,
@@ -34,7 +35,7 @@ OVERLAY_TITLES = {"roc": N_("ROC of each model"), "pr": N_("Precision–recall o
 def model_curves(
     analysis: Analysis, kind: CurveKind, view: View = WHOLE, progress: Progress = unwatched
 ) -> Curves:
-    """Of the models that have one."""
+    """Return the curve of each model that has one, by its name."""
     curves = {}
     for index, (name, target) in enumerate(analysis.targets.items()):
         progress(index / len(analysis.targets))
@@ -103,9 +104,9 @@ def areas_line(target: Target) -> str:
 
 
 def nearest_model(
-    curves: Curves, preferred: str | None, x: float, y: float, pixels_per_unit: tuple[float, float]
+    curves: Curves, preferred: str | None, x: float, y: float, to_pixels: ToPixels
 ) -> tuple[str, int, float]:
-    """The model, the index of its curve's point, and the distance in pixels."""
-    found = {name: nearest_point(curve, x, y, pixels_per_unit) for name, curve in curves.items()}
+    """Return the nearest model, the index of its curve's point, and the distance in pixels."""
+    found = {name: nearest_point(curve, x, y, to_pixels) for name, curve in curves.items()}
     name = min(found, key=lambda name: found[name][1] - _PREFERENCE_PIXELS * (name == preferred))
     return name, *found[name]

@@ -15,7 +15,7 @@ from evalgui.views.plot import Plot, Series, band
 
 
 def curve_bands_of(target: Target, plan: Plan, progress: Progress = unwatched) -> dict[CurveKind, Series]:
-    """Empty with too few cases of a class."""
+    """Return the band of each curve, or none where a class has too few cases."""
     sample, prevalence = evidence_of(target, progress)
     if math.isnan(target.areas.roc_auc) or sample.fewest_cases < 2:
         return {}
@@ -25,7 +25,7 @@ def curve_bands_of(target: Target, plan: Plan, progress: Progress = unwatched) -
 
 
 def with_band(plot: Plot, series: Series | None) -> Plot:
-    """In the colour of the plot's own curve, which is drawn last."""
+    """Add a band in the colour of the plot's own curve, which is its last series."""
     if series is None or not plot.series:
         return plot
     return replace(plot, series=(*plot.series, replace(series, colour=plot.series[-1].colour)))

@@ -1,12 +1,11 @@
 """Cumulative gains or lift against the share flagged. A click or a drag on it moves the threshold."""
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QHBoxLayout
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.core.calibration.benefit import gains_curve
-from evalgui.gui.panels.curve_dragging import CurveDragging
+from evalgui.gui.panels.dragging import CurveDragging
 from evalgui.gui.panels.panel import Panel, has_threshold
 from evalgui.gui.plots.legend import Legend
 from evalgui.gui.plots.plot_view import PlotView
@@ -19,7 +18,7 @@ from evalgui.views.calibration.gains import GAINS_NAMES, GainsKind
 
 
 def plot_heading(*parts: LayoutPart) -> QHBoxLayout:
-    """As tall with a control as without, so that the plots of the tab line up."""
+    """Return a row that is as tall with a control as without, so that the plots of the tab line up."""
     heading = row(*parts, spacing=4)
     heading.addStrut(round(1.9 * QFontMetrics(font()).height()))
     return heading
@@ -32,7 +31,6 @@ class GainsPanel(Panel):
         super().__init__(view, is_card=False)
         self._own_kind = kind
         self._plot = PlotView(_(GAINS_NAMES[kind]))
-        self._plot.setCursor(Qt.CursorShape.CrossCursor)
         self._dragging = CurveDragging(self._plot, self.session, gains.gain_point_text)
         self._title, self._legend = title(_(GAINS_NAMES[kind])), Legend()
         self._choice = Choice(_("Gains or lift"), lambda _kind: self.redraw())
@@ -61,10 +59,8 @@ class GainsPanel(Panel):
             plot, self._dragging.curve = gains.no_gains_plot(kind, reason), None
         else:
             curve = gains_curve(target.ranking)
-            plot, self._dragging.curve = (
-                gains.gains_plot(target.ranking, curve, kind),
-                gains.pickable(curve, kind),
-            )
+            plot = gains.gains_plot(target.ranking, curve, kind)
+            self._dragging.curve = gains.pickable(curve, kind)
         self._plot.setObjectName(f"{kind}_plot")
         self._plot.setAccessibleName(_(GAINS_NAMES[kind]))
         self._plot.show_hover(None)

@@ -7,6 +7,7 @@ from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.assessment import BINNINGS, Assessment, Binning
 from evalgui.core.curves import Curve
 from evalgui.gui.panels.calibration.gains_panel import plot_heading
+from evalgui.gui.panels.dragging import Dragging
 from evalgui.gui.panels.panel import Panel, has_threshold
 from evalgui.gui.plots.legend import Legend
 from evalgui.gui.plots.plot_view import PlotView
@@ -83,7 +84,7 @@ class ReliabilityView(QWidget):
 
     def _press(self, x: float, y: float, is_press: bool) -> None:
         if self._shown and is_press:
-            self._list_rows(nearest_point(self._shown[1], x, y, self._plot.pixels_per_unit)[0])
+            self._list_rows(nearest_point(self._shown[1], x, y, self._plot.to_pixels)[0])
 
     def _list_rows(self, index: int) -> None:
         if self._shown:
@@ -93,7 +94,7 @@ class ReliabilityView(QWidget):
     def _hover(self, x: float, y: float) -> None:
         if self._shown:
             assessment, points = self._shown
-            index, _distance = nearest_point(points, x, y, self._plot.pixels_per_unit)
+            index, _distance = nearest_point(points, x, y, self._plot.to_pixels)
             text = bin_text(assessment.ranking, *assessment.bins(self.binning)[index])
             self._plot.show_hover((Marker(points.x[index], points.y[index]), text))
 
@@ -101,12 +102,9 @@ class ReliabilityView(QWidget):
 class DecisionPanel(Panel):
     def __init__(self, view: ViewState) -> None:
         super().__init__(view, is_card=False)
-        self._drags_review = False
         self._plot = PlotView(_("Decision curve"))
         self._plot.setObjectName("decision_plot")
-        self._plot.setCursor(Qt.CursorShape.SplitHCursor)
-        self._plot.dragged.connect(self._drag)
-        self._plot.dropped.connect(self.session.end_drag)
+        Dragging(self._plot, self.session, self._threshold_at)
         self._legend = Legend()
         name = title(_("Decision curve"))
         name.setToolTip(
@@ -126,10 +124,5 @@ class DecisionPanel(Panel):
     def follow(self, analysis: Analysis) -> None:
         self._plot.show_markers(calibration_plots.decision_markers(analysis.outcome))
 
-    def _drag(self, x: float, _y: float, is_press: bool) -> None:
-        if is_press:
-            lines = {marker.kind: marker.x for marker in self._plot.markers}
-            main, review = lines["threshold"], lines.get("review")
-            self._drags_review = review is not None and x < main and abs(x - review) <= abs(x - main)
-        threshold = calibration_plots.threshold_at(self.analysis.outcome.target.ranking, x)
-        self.session.move_threshold(threshold, self._drags_review, final=False)
+    def _threshold_at(self, risk: float, _benefit: float) -> float:
+        return calibration_plots.threshold_at(self.analysis.outcome.target.ranking, risk)

@@ -9,15 +9,15 @@ from evalgui.analysis.overview import Overview
 from evalgui.analysis.subject import CurveKind
 from evalgui.gui.computations import Task
 from evalgui.gui.panels.panel import Panel
+from evalgui.gui.plots.controls import add_log_switch, zoom_buttons
 from evalgui.gui.plots.legend import Legend
 from evalgui.gui.plots.plot_view import PlotView
-from evalgui.gui.plots.zoom_buttons import zoom_buttons
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import STRETCH, ShortLabel, button, caption, column, row
 from evalgui.messages import N_, _
 from evalgui.views.computation import Computation
 from evalgui.views.curve_plots import CURVE_NAMES, MOST_CLASS_CURVES, class_plot, largest_classes
-from evalgui.views.plot import Axis, Plot
+from evalgui.views.plot import Plot
 
 
 class _ClassCurvesPanel(Panel):
@@ -45,6 +45,9 @@ class _ClassCurvesPanel(Panel):
         )
         heading = row(classes, ShortLabel(about, "muted", 0.95), STRETCH, zoom_buttons(self._plot))
         self.setLayout(column(heading, self._plot, self._legend, spacing=2, margins=(10, 7)))
+        if self.kind == "roc":
+            add_log_switch(self._plot, view)
+            view.log_fpr_changed.connect(self.redraw)
         self.watch(self._curves, self._show, self._wait)
 
     @staticmethod
@@ -57,12 +60,14 @@ class _ClassCurvesPanel(Panel):
 
     def _curves(self, analysis: Analysis) -> Computation[Plot]:
         kind, shown = self.kind, tuple(self._shown)
+        log_fpr = kind == "roc" and self.view.log_fpr
         return Computation(
-            lambda progress: class_plot(Overview(analysis), kind, shown, progress), (analysis.basis, shown)
+            lambda progress: class_plot(Overview(analysis), kind, shown, progress, log_fpr),
+            (analysis.basis, shown, log_fpr),
         )
 
     def _wait(self, task: Task[Plot]) -> None:
-        self._show(Plot(Axis(), Axis(), note=task.note))
+        self._show(Plot(self._plot.plot.x, self._plot.plot.y, note=task.note))
 
     def _show(self, plot: Plot) -> None:
         self._plot.show_plot(plot)

@@ -3,8 +3,8 @@
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.overview import Overview
 from evalgui.gui.panels.panel import Panel
+from evalgui.gui.plots.controls import zoom_buttons
 from evalgui.gui.plots.heat_map import HeatMap
-from evalgui.gui.plots.zoom_buttons import zoom_buttons
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import STRETCH, Choice, ShortLabel, column, row
 from evalgui.gui.widgets.grid_view import GridView

@@ -8,11 +8,12 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QPixmap
 
 from evalgui.analysis.analysis import Analysis
-from evalgui.analysis.comparison.pairs import has_models
+from evalgui.analysis.comparison.pairs import first_target, has_models
 from evalgui.analysis.subject import CurveKind
-from evalgui.core.curves import WHOLE
 from evalgui.gui.computations import Task
+from evalgui.gui.panels.dragging import NEAR_PIXELS
 from evalgui.gui.panels.panel import Panel
+from evalgui.gui.plots.controls import add_log_switch
 from evalgui.gui.plots.plot_view import PlotView
 from evalgui.gui.theme import colour
 from evalgui.gui.view_state import ViewState
@@ -29,10 +30,9 @@ from evalgui.views.comparison.model_plots import (
     overlay_plot,
 )
 from evalgui.views.computation import Computation
-from evalgui.views.curve_plots import AREA_OF, curve_axes, curve_markers, point_text
+from evalgui.views.curve_plots import AREA_OF, curve_axes, curve_markers, point_text, with_log_fpr
 from evalgui.views.plot import Figure, Marker, Plot
 
-_HOVER_PIXELS = 30
 _Role = Qt.ItemDataRole
 
 
@@ -41,14 +41,17 @@ class _Overlay(PlotView):
         super().__init__(_(OVERLAY_TITLES[kind]), zoomable=True)
         self.setObjectName(f"models_{kind}_plot")
         self.setCursor(Qt.CursorShape.CrossCursor)
-        self._session, self._kind = view.session, kind
+        self._state, self._session, self._kind = view, view.session, kind
         self._curves: Curves | None = None
         self._hidden: Collection[str] = ()
         self._drawn: Hashable = None
         self._held: str | None = None
+        self.show_plot(Plot(*curve_axes(kind)))
         self.dragged.connect(self._drag)
         self.dropped.connect(self._session.end_drag)
         self.hovered.connect(self._hover)
+        if kind == "roc":
+            add_log_switch(self, view)
 
     @property
     def _analysis(self) -> Analysis:
@@ -59,14 +62,18 @@ class _Overlay(PlotView):
     def _shown(self) -> Curves:
         return {name: curve for name, curve in (self._curves or {}).items() if name not in self._hidden}
 
+    def _scaled(self, plot: Plot) -> Plot:
+        is_log = self._kind == "roc" and self._state.log_fpr
+        return with_log_fpr(plot, first_target(self._analysis)) if is_log else plot
+
     def clear(self, note: str = "") -> None:
         self._curves = self._drawn = None
         self.show_hover(None)
         self.show_markers([])
-        self.show_plot(Plot(*curve_axes(self._kind), note=note))
+        self.show_plot(replace(self.plot, series=(), note=note))
 
     def traced(self, analysis: Analysis) -> Computation[Curves]:
-        view = self.zoom or WHOLE
+        view = self.values_in_view
         work = partial(model_curves, analysis, self._kind, view)
         return Computation(work, tuple(analysis.targets.values()), (view,), follows_drag=True)
 
@@ -87,32 +94,35 @@ class _Overlay(PlotView):
             return
         active = analysis.choices.target
         others = (analysis.nearest_outcome(name) for name in analysis.targets if name != active)
-        if (state := (colour(0).rgb(), frozenset(hidden), *others)) != self._drawn:
+        if (state := (colour(0).rgb(), self._state.log_fpr, frozenset(hidden), *others)) != self._drawn:
             self._drawn = state
-            self.show_plot(overlay_plot(analysis, self._kind, self._curves, hidden, active))
+            self.show_plot(self._scaled(overlay_plot(analysis, self._kind, self._curves, hidden, active)))
         is_marked = active in self._shown and analysis.outcome_of(active)
         self.show_markers(curve_markers(analysis.outcome, self._kind) if is_marked else [])
 
     def figure(self) -> Figure | None:
-        return overlay_figure(self._analysis, self._kind, self._shown, self.zoom) if self._shown else None
+        if not self._shown:
+            return None
+        figure = overlay_figure(self._analysis, self._kind, self._shown, self.zoom)
+        return replace(figure, plot=self._scaled(figure.plot))
 
     def _drag(self, x: float, y: float, is_press: bool) -> None:
         curves, choices = self._shown, self._session.choices
         if not is_press:
             curves = {name: curve for name, curve in curves.items() if name == self._held}
         if curves:
-            self._held, index, _distance = nearest_model(curves, choices.target, x, y, self.pixels_per_unit)
+            self._held, index, _distance = nearest_model(curves, choices.target, x, y, self.to_pixels)
             threshold = float(curves[self._held].thresholds[index])
             self._session.preview(replace(choices, target=self._held).with_threshold(threshold))
 
     def _hover(self, x: float, y: float) -> None:
         if curves := self._shown:
             analysis = self._analysis
-            name, index, distance = nearest_model(curves, analysis.choices.target, x, y, self.pixels_per_unit)
+            name, index, distance = nearest_model(curves, analysis.choices.target, x, y, self.to_pixels)
             curve = curves[name]
             text = f"{name}\n{point_text(analysis.targets[name], float(curve.thresholds[index]))}"
             self.show_hover(
-                (Marker(curve.x[index], curve.y[index]), text) if distance < _HOVER_PIXELS else None
+                (Marker(curve.x[index], curve.y[index]), text) if distance < NEAR_PIXELS else None
             )
 
 
@@ -155,6 +165,7 @@ class ModelCurves(Panel):
         self._legend = _Legend()
         self._legend.itemChanged.connect(self._switch)
         self.setLayout(row(*self._plots, self._legend))
+        view.log_fpr_changed.connect(self.refresh)
         for plot in self._plots:
             plot.zoomed.connect(self.refresh)
             self.watch(plot.traced, plot.show_curves, plot.wait)
@@ -162,7 +173,7 @@ class ModelCurves(Panel):
     def forget(self) -> None:
         for plot in self._plots:
             plot.clear()
-            plot.zoom = None
+            plot.reset_zoom()
 
     def draw(self, analysis: Analysis) -> None:
         for plot in self._plots:

@@ -19,7 +19,7 @@ _STEPS = {
     Qt.Key.Key_Home: -(1 << 30),
     Qt.Key.Key_End: 1 << 30,
 }
-_SWATCH, _NARROWEST = 26, 170
+_NARROWEST = 170
 
 
 class _ChartView(PlotView):
@@ -96,14 +96,10 @@ class Charts(QWidget):
             self._views.append((legend, view))
         for index, (legend, view) in enumerate(self._views):
             view.chart = chart = charts[index] if index < len(charts) else None
-            self._grid.setColumnStretch(index, self._width_for(chart) if chart else 0)
             for part in (legend, view):
                 part.setVisible(chart is not None)
             if chart:
                 view.show_chart(chart, focused)
                 legend.show_series(chart.plot.series)
-
-    def _width_for(self, chart: Chart) -> int:
-        """In proportion to its legend, which then keeps to one line."""
-        names = (series.name for series in chart.plot.series if series.name)
-        return max(sum(self.fontMetrics().horizontalAdvance(name) + _SWATCH for name in names), _NARROWEST)
+            # A chart's width follows its legend's, which then keeps to one line.
+            self._grid.setColumnStretch(index, max(legend.sizeHint().width(), _NARROWEST) if chart else 0)
