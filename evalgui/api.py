@@ -152,7 +152,8 @@ def show(frame: Any, **options: Any) -> None:
     from evalgui.gui.application import run_window
 
     check_keywords("show", options, _KEYWORDS)
-    run_window(HeadStart(Options(**options).choices(table_from_frame(frame, _("Data from Python")))))
+    head_start = HeadStart(Options(**options).choices(table_from_frame(frame, _("Data from Python"))))
+    run_window(lambda window: window.open_started(head_start))
 
 
 def tally(source: Any, output: str | Path, **options: Any) -> Path:

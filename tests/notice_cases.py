@@ -162,7 +162,8 @@ ABOUT_INTERVALS = [
     Case("few_errors", models(NEARLY_SEPARATED.score), BOTH, ["new"], ["old"]),
     Case("few_errors", models(SEPARATED.score), BOTH, ["new", "AUC"], ["old"]),
     Case("few_clusters", TEN_WARDS, "--cluster ward", ["score", "clusters"]),
-    Case("uneven_weights", ONE_HEAVY_ROW, "--weight w", ["score", "weight"]),
+    Case("uneven_weights", ONE_HEAVY_ROW, "--weight w", ["score", "weights"]),
+    Case("uneven_weights", scored(20, 20, w=np.where(ROW[:40] == 5, 500, 1)), "--weight w", ["score"]),
     Case("possible_clusters", scored(patient_id=ROW // 2), "", ["patient_id"]),
 ]
 

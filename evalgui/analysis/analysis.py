@@ -20,8 +20,7 @@ from evalgui.core.arrays import Floats, Integers, in_parallel
 from evalgui.core.counts import Cell
 from evalgui.messages import InputError, listed, quoted
 from evalgui.predictions.loading import load_predictions, read_cost
-from evalgui.predictions.predictions import Predictions
-from evalgui.predictions.predictions import unknown_target as unknown_target
+from evalgui.predictions.predictions import Predictions, unknown_target
 from evalgui.predictions.segments.grouping import read_segments
 from evalgui.progress import Progress, stage, unwatched
 from evalgui.tables.column_use import Use

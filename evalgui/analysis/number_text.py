@@ -94,10 +94,6 @@ def value_text(key: str, value: float) -> str:
     return number_texts(key, value)[0]
 
 
-def metric_text(metric: Metric, value: float) -> str:
-    return value_text(metric.key, value)
-
-
 def exact_text(value: float) -> str:
     """The shortest text that reads back as this very number."""
     if math.isnan(value):

@@ -6,7 +6,7 @@ import numpy as np
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.estimate import Estimate
-from evalgui.analysis.quantities import QUANTITIES, short_name_of
+from evalgui.analysis.quantities import short_name_of
 from evalgui.core import all_classes
 from evalgui.core.areas import Areas
 from evalgui.core.arrays import Booleans, Floats
@@ -18,7 +18,6 @@ from evalgui.progress import Progress, unwatched
 AT_THRESHOLD = ("precision", "recall", "f1")
 _AREAS = ("roc_auc", "average_precision")
 CLASS_FIGURES = (*AT_THRESHOLD, *_AREAS)
-COLUMNS = {key: QUANTITIES[key].short_name for key in _AREAS}
 AVERAGES = {"micro": N_("Micro average"), "macro": N_("Macro average"), "weighted": N_("Weighted average")}
 BRIEF_AVERAGES = {"micro": N_("Micro"), "macro": N_("Macro"), "weighted": N_("Weighted")}
 # The quantity of each overall figure, by its key in JSON.

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from evalgui.analysis.analysis import Analysis, analyse, unknown_target
+from evalgui.analysis.analysis import Analysis, analyse
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.options import Options
 from evalgui.analysis.options.option import given_among
@@ -18,6 +18,7 @@ from evalgui.analysis.parsing import parse_file
 from evalgui.analysis.projects.project import is_project
 from evalgui.cli.flags import apply_language, parse
 from evalgui.messages import InputError, _
+from evalgui.predictions.predictions import unknown_target
 from evalgui.tables.table import SheetQuestion
 from evalgui.tables.values import class_key
 

@@ -6,7 +6,6 @@ from collections.abc import Callable
 from PySide6.QtCore import QThread
 from PySide6.QtWidgets import QApplication
 
-from evalgui.analysis.head_start import HeadStart
 from evalgui.gui.window.crashes import catch_unexpected_errors
 from evalgui.gui.window.languages import preferred_language, speak
 from evalgui.gui.window.main_window import MainWindow
@@ -16,9 +15,7 @@ _windows: set[MainWindow] = set()
 
 
 def run_window(
-    start: Callable[[MainWindow], object] | HeadStart,
-    is_main_program: bool = False,
-    language: str | None = None,
+    start: Callable[[MainWindow], object], is_main_program: bool = False, language: str | None = None
 ) -> None:
     """Returns when the window is closed, or at once where the caller runs the event loop."""
     global _own_application
@@ -34,7 +31,7 @@ def run_window(
         catch_unexpected_errors(window)
     _windows.add(window)
     window.destroyed.connect(lambda: _windows.discard(window))
-    window.open_started(start) if isinstance(start, HeadStart) else start(window)
+    start(window)
     window.show()
     if (is_main_program or _own_application) and not QThread.currentThread().loopLevel():
         QApplication.exec()

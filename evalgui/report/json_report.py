@@ -9,11 +9,18 @@ from evalgui.analysis.options.table import OPTIONS
 from evalgui.analysis.outcome import CostSummary, OperatingPoint, Outcome
 from evalgui.analysis.overview import Overview
 from evalgui.analysis.parsing import requirement_text
-from evalgui.core.areas import Areas
 from evalgui.core.goals import Goal
 from evalgui.progress import Progress, unwatched
 from evalgui.report.chapters.contents import CHAPTERS, report_notices
-from evalgui.report.json_values import Json, counts_and_metrics, number, numbers, threshold_of, total
+from evalgui.report.json_values import (
+    Json,
+    area_keys,
+    counts_and_metrics,
+    number,
+    numbers,
+    threshold_of,
+    total,
+)
 
 SCHEMA = 1
 
@@ -69,10 +76,6 @@ def _goal(goal: Goal) -> Json:
     return {"maximize" if goal.maximize else "minimize": goal.metric, "require": wanted}
 
 
-def _areas(areas: Areas) -> Json:
-    return {"roc_auc": number(areas.roc_auc), "average_precision": number(areas.average_precision)}
-
-
 def _cost(cost: CostSummary) -> Json:
     return {
         "total": number(cost.total),
@@ -122,7 +125,7 @@ def _two_classes(analysis: Analysis) -> Json:
         "positives": total(ranking.positives.total),
         "negatives": total(ranking.negatives.total),
         "models": {
-            name: _areas(target.areas) | _outcome(analysis.nearest_outcome(name), analysis.choices)
+            name: area_keys(target.areas) | _outcome(analysis.nearest_outcome(name), analysis.choices)
             for name, target in analysis.targets.items()
         },
     }
@@ -133,13 +136,13 @@ def _many_classes(analysis: Analysis) -> Json:
     per_class: Json = {}
     for index, (name, target) in enumerate(analysis.targets.items()):
         entry: Json = {"support": total(target.subject.ranking.positives.total)}
-        entry |= {key: number(overview.values[key][index]) for key in _areas(target.areas)}
+        entry |= {key: number(overview.values[key][index]) for key in area_keys(target.areas)}
         if overview.is_multilabel:
             entry |= _outcome(analysis.nearest_outcome(name), choices)
         else:
             entry |= {"threshold": None, **counts_and_metrics(overview.counts_of(index), choices)}
             if name in decided:
-                entry["one_vs_rest"] = _areas(target.areas) | _outcome(
+                entry["one_vs_rest"] = area_keys(target.areas) | _outcome(
                     analysis.nearest_outcome(name), choices
                 )
         per_class[name] = entry

@@ -167,11 +167,8 @@ class Table(ABC):
         """The true classes with their numbers of rows, commonest first. None if a column must be read."""
         return None
 
-    def find(self, name: str, use: Use | str | None = None) -> str:
-        """The column that `name` means, whatever its letter case and surrounding spaces.
-
-        `use` can also be given as its flag.
-        """
+    def find(self, name: str, use: Use | None = None) -> str:
+        """The column that `name` means, whatever its letter case and surrounding spaces."""
         if name in self.names:
             return name
         matches = [column for column in self.names if name_key(column) == name_key(name)]
@@ -179,7 +176,7 @@ class Table(ABC):
             raise InputError(
                 "unknown_column",
                 "{file} has no column {name}; choose one of {columns}.",
-                option=Use(use).flag if use else None,
+                option=use.flag if use else None,
                 file=self.name,
                 name=quoted(name),
                 columns=listed(matches or self.names),

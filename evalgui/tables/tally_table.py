@@ -108,8 +108,7 @@ class TallyTable(MemoryTable):
         kept = {Use.COST: recorded.amounts, Use.SCORE: recorded.scores, Use.SEGMENT: recorded.segments}
         return list(kept.get(use, ()))
 
-    def find(self, name: str, use: Use | str | None = None) -> str:
-        use = Use(use) if use else None
+    def find(self, name: str, use: Use | None = None) -> str:
         if use in _NOT_KEPT and name_key(name) not in map(name_key, self.columns_for(use)):
             raise InputError(
                 "not_in_tally", _NOT_KEPT[use], option=use.flag, file=self.name, name=quoted(name)

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from evalgui.analysis.analysis import Analysis
-from evalgui.analysis.number_text import area_text, metric_text, threshold_text
+from evalgui.analysis.number_text import area_text, threshold_text, value_text
 from evalgui.analysis.outcome import Outcome
 from evalgui.analysis.overview import Overview
 from evalgui.analysis.subject import CURVE_METRICS, CurveKind, trace_curve
@@ -138,7 +138,9 @@ def point_text(target: Target, threshold: float) -> str:
         rate = float(metric(counts))
         # A logarithmic axis tells apart rates that four places would not.
         is_tiny = 0 < rate < 0.001
-        text = np.format_float_positional(rate, 2, fractional=False) if is_tiny else metric_text(metric, rate)
+        text = (
+            np.format_float_positional(rate, 2, fractional=False) if is_tiny else value_text(metric.key, rate)
+        )
         lines.append(f"{_(metric.phrase)} {text}")
     return "\n".join([f"{_('score')} {sign(target)} {threshold_text(threshold, target.ranking)}", *lines])
 

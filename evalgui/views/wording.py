@@ -31,7 +31,6 @@ CELL_NAMES: dict[Cell, str] = {
 }
 BAND_NAMES = {"flag": N_("Flag"), "review": N_("Review"), "pass": N_("Pass")}
 TASK_NAMES = {"binary": N_("Two classes"), "multiclass": N_("Multiclass"), "multilabel": N_("Multilabel")}
-DAILY_NAMES = ("flagged", "tp", "fn")
 _ORIGINS = {
     "half": N_("The usual start for scores between 0 and 1."),
     "youden": N_("Starts at the best Youden's J, as the scores are not between 0 and 1."),

@@ -32,7 +32,7 @@ def test_memory_grows_in_step_with_the_number_of_models(tallied, tmp_path):
 
 @pytest.mark.parametrize("segment", [None, "south"])
 def test_each_model_has_its_own_costs_and_weights(tallied, tmp_path, segment):
-    path = saved(synthetic(places=None), tmp_path / "rows.parquet")
+    path = saved(synthetic(), tmp_path / "rows.parquet")
     options = {"label": "label", "weight": "w", "by": "region", "cost": "fn=amount,fp=3"}
     tally = tallied(path, score=["first", "second"], **options)
     asked = {"score": ["second", "first"], "segment": segment, "minimize": "cost", **options}

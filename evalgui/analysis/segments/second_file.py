@@ -46,6 +46,11 @@ class SecondFile:
 
     def groups(self, name: str, progress: Progress = unwatched) -> list[Group]:
         """The first file and the second. The shift in scores is measured from the first."""
+        # A second file that is written anew is read anew, and then has another subject.
+        subject = self.outcomes(name)[1].target.subject
+        return self.first.memo(("second_file", name, subject), lambda: self._count(name, progress))
+
+    def _count(self, name: str, progress: Progress) -> list[Group]:
         outcomes, choices = self.outcomes(name), self.first.choices
         baseline, found = Baseline(outcomes[0].target.subject.ranking), []
         for index, (title, outcome) in enumerate(zip(self.titles, outcomes, strict=True)):

@@ -1,6 +1,7 @@
 """How the rows were drawn, and so how much evidence they hold."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -45,10 +46,10 @@ class _RunningSquares:
 
     def __init__(self, rows: ClassScores, design: Design) -> None:
         self._order, self._design = rows.order, design
+        blocks = (rows.order[start : start + CACHE_BLOCK] for start in range(0, rows.size, CACHE_BLOCK))
         strides = [
             np.add.reduceat(squares, np.arange(0, len(squares), _STRIDE))
-            for start in range(0, rows.size, CACHE_BLOCK)
-            for squares in [design.squares(self._order[start : start + CACHE_BLOCK])]
+            for squares in map(design.squares, blocks)
         ]
         self._kept = np.concatenate([*strides, [0.0]])[::-1].cumsum()[::-1]
 
@@ -117,5 +118,17 @@ class Sample:
             return None
         if self.clusters:
             return FEW_CLUSTERS
-        has_rows = min(rows.size for rows in self.ranking.classes) >= FEW_CASES
-        return UNEVEN_WEIGHTS if self.design.is_weighted and has_rows else FEW_ROWS
+        return UNEVEN_WEIGHTS if self.has_uneven_weights and min(self._row_counts) >= FEW_CASES else FEW_ROWS
+
+    @property
+    def has_uneven_weights(self) -> bool:
+        """Whether the weights leave a class with few independent cases, and fewer than it has rows."""
+        if self.clusters or not self.design.is_weighted:
+            return False
+        sizes = zip(self.cases, self._row_counts, strict=True)
+        return any(0 < cases < min(rows, FEW_CASES) - 1e-6 for cases, rows in sizes)
+
+    @cached_property
+    def _row_counts(self) -> list[float]:
+        counts = self.design.counts
+        return [rows.size if counts is None else counts[rows.order].sum() for rows in self.ranking.classes]

@@ -33,6 +33,7 @@ from evalgui.gui.widgets.basics import (
 from evalgui.gui.widgets.number_box import NumberBox
 from evalgui.gui.widgets.slider import Slider
 from evalgui.messages import _
+from evalgui.tables.column_use import Use
 from evalgui.views import wording
 from evalgui.views.prevalence_scale import place_of, prevalence_at
 from evalgui.views.threshold_tables import consequences
@@ -147,7 +148,7 @@ class CircumstancesPanel(Panel):
     def _set_cost(self, cell: Cell, text: str) -> None:
         cost = parsing.parse_cost(text) if text.strip() else None
         table = self.analysis.predictions.table
-        self._use_cost(cell, table.find(cost, "--cost") if isinstance(cost, str) else cost)
+        self._use_cost(cell, table.find(cost, Use.COST) if isinstance(cost, str) else cost)
 
     def _use_cost(self, cell: Cell, cost: float | str | None) -> None:
         costs = {**self.session.choices.costs, cell: cost}

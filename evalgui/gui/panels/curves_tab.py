@@ -4,9 +4,12 @@ from functools import partial
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.comparison.pairs import pairs_of
+from evalgui.analysis.estimate import area_estimate
 from evalgui.analysis.number_text import area_text
+from evalgui.analysis.quantities import meaning_of, short_name_of
 from evalgui.analysis.subject import CurveKind, Subject
 from evalgui.core.curves import WHOLE, Curve
+from evalgui.core.uncertainty.interval import NOT_YET
 from evalgui.gui.computations import Task
 from evalgui.gui.panels.dragging import CurveDragging
 from evalgui.gui.panels.panel import Panel
@@ -26,18 +29,12 @@ from evalgui.views.curve_plots import (
     point_text,
     with_log_fpr,
 )
+from evalgui.views.grid import brief_doubt_legend
 from evalgui.views.plot import Plot, Series
 from evalgui.views.uncertainty import interval_wording, topics
 from evalgui.views.uncertainty.curve_bands import with_band
 
 Drawing = tuple[Plot, Curve | None]
-_AREAS = {
-    "roc": (N_("AUC"), N_("The chance that a positive row ranks above a negative one; 0.5 is chance.")),
-    "pr": (
-        N_("AP"),
-        N_("Average precision: the area under this curve. Chance gives the share of positives."),
-    ),
-}
 
 
 class CurvePanel(Panel):
@@ -60,10 +57,14 @@ class CurvePanel(Panel):
         self._area.setObjectName(f"{AREA_OF[kind]}_readout")
         self._interval = ShortLabel(role="muted", scale=0.9)
         self._interval.setObjectName(f"{AREA_OF[kind]}_interval")
-        self._legend = Legend()
-        area = row(Label(_(_AREAS[kind][0]), "accent", bold=True), self._area, self._interval, spacing=4)
+        self._legend, self._doubt = Legend(), ShortLabel(role="muted", scale=0.9)
+        area = row(
+            Label(short_name_of(AREA_OF[kind]), "accent", bold=True), self._area, self._interval, spacing=4
+        )
         heading = row(title(_(CURVE_NAMES[kind])), area, STRETCH, zoom_buttons(self._plot), spacing=10)
-        self.setLayout(column(heading, row(self._legend, STRETCH), self._plot, spacing=1, margins=(10, 6)))
+        self.setLayout(
+            column(heading, row(self._legend, STRETCH, self._doubt), self._plot, spacing=1, margins=(10, 6))
+        )
 
     def forget(self) -> None:
         self._subject = None
@@ -71,7 +72,7 @@ class CurvePanel(Panel):
     def draw(self, analysis: Analysis) -> None:
         target, area = analysis.outcome.target, AREA_OF[self._kind]
         self._area.setText(area_text(getattr(target.areas, area)))
-        self._area.setToolTip(tip(str(target.why_undefined(area) or _(_AREAS[self._kind][1]))))
+        self._area.setToolTip(tip(str(target.why_undefined(area) or meaning_of(area))))
         self._plot.show_hover(None)
         self._bare = self._band = self._interval_state = None
         if target.subject is not self._subject:
@@ -91,9 +92,13 @@ class CurvePanel(Panel):
         found = (self.result(topic) or {}).get(area) if has_curve else None
         if (state := (has_curve, found)) != self._interval_state:  # a drag is spared the wording
             self._interval_state = state
-            self._interval.setText(interval_wording.readout_text(found, area) if has_curve else "")
+            estimate = area_estimate(analysis.outcome.target, area)
+            if has_curve:
+                estimate = estimate._replace(interval=found or NOT_YET)
+            self._interval.setText(estimate.interval_text)
+            self._doubt.setText(brief_doubt_legend() if estimate.doubt else "")
             confidence = analysis.choices.uncertainty.confidence
-            self._interval.setToolTip(tip(interval_wording.interval_explanation(found, area, confidence)))
+            self._interval.setToolTip(tip(interval_wording.interval_sentence(estimate, confidence)))
 
     def _traced(self, analysis: Analysis) -> Computation[Drawing]:
         """Trace the curve in as much detail as the zoom needs, among those of the other models."""

@@ -139,7 +139,9 @@ class Opener(QObject):
             self.open_source(FileSource(path))
             return
         text, name = QGuiApplication.clipboard().text(), _("Pasted table")
-        self._session.jobs.run(self, lambda _progress: table_from_text(text, name), self.open_source)
+        self._session.errand_asked.emit(
+            _("Reading…"), lambda _progress: table_from_text(text, name), "", self.open_source
+        )
 
     def ask_columns(self, choices: Choices | None = None, reason: InputError | None = None) -> None:
         from evalgui.gui.dialogs.columns_dialog import ColumnsDialog

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.number_text import area_text
-from evalgui.analysis.overview import COLUMNS, Overview
+from evalgui.analysis.overview import Overview
+from evalgui.analysis.quantities import short_name_of
 from evalgui.core.score_axis import ScoreAxis, suitable_scale
 from evalgui.messages import _
 from evalgui.progress import Progress
@@ -34,7 +35,7 @@ def target_figures(analysis: Analysis, progress: Progress) -> Iterator[Part]:
     for kind, area in AREA_OF.items():
         plot, curve = curve_plot(analysis, kind)
         if curve is not None:
-            value = f"{_(COLUMNS[area])} {area_text(getattr(target.areas, area))}"
+            value = f"{short_name_of(area)} {area_text(getattr(target.areas, area))}"
             title = f"{_(CURVE_NAMES[kind])} · {value} · {target.name}"
             markers = tuple(curve_markers(outcome, kind)) if outcome else ()
             yield Figure(title, with_band(plot, bands.get(kind)), markers)
@@ -58,7 +59,7 @@ def class_figures(analysis: Analysis, progress: Progress) -> Iterator[Part]:
         shown = tuple(largest_classes(overview))
         for kind, area in AREA_OF.items():
             title = _("{curve}: each against the rest, with its {area}").format(
-                curve=_(CURVE_NAMES[kind]), area=_(COLUMNS[area])
+                curve=_(CURVE_NAMES[kind]), area=short_name_of(area)
             )
             yield Figure(title, class_plot(overview, kind, shown, progress))
         if len(shown) < len(overview.names):

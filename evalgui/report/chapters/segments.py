@@ -9,7 +9,6 @@ from evalgui.analysis.segments.judged_subset import JudgedSubset
 from evalgui.analysis.segments.results import partition_of, segment_results
 from evalgui.analysis.segments.second_file import second_file_of
 from evalgui.analysis.segments.standing import FEW_OF_A_CLASS
-from evalgui.analysis.segments.two_files import groups_of
 from evalgui.messages import Message, _
 from evalgui.progress import Progress, stage
 from evalgui.report.chapters.segments_json import second_file_json, segments_json
@@ -133,5 +132,5 @@ def notices(analysis: Analysis) -> list[Message]:
         second_file = second_file_of(analysis)
         found += second_file.remarks
         for name in (name for name in analysis.decided if name in second_file.names):
-            found += second_file_findings(second_file, name, groups_of(second_file, name))
+            found += second_file_findings(second_file, name, second_file.groups(name))
     return list({str(notice): notice for notice in found}.values())

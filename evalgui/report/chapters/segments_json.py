@@ -7,7 +7,6 @@ from evalgui.analysis.overview import Overview
 from evalgui.analysis.segments.class_summaries import segment_overviews, summary_of
 from evalgui.analysis.segments.results import Group, partition_of, segment_results
 from evalgui.analysis.segments.second_file import second_file_of
-from evalgui.analysis.segments.two_files import groups_of
 from evalgui.core.uncertainty.rates import CLOSED_FORMS
 from evalgui.progress import Progress, stage
 from evalgui.report.json_values import (
@@ -112,7 +111,7 @@ def second_file_json(analysis: Analysis, progress: Progress) -> Json:
     if second.basis.classes:
         entry |= _classes(Overview(second))
     for name in (name for name in analysis.decided if name in second_file.names):
-        group = groups_of(second_file, name, stage(progress, 0.6, 1))[1]
+        group = second_file.groups(name, stage(progress, 0.6, 1))[1]
         point = second_file.outcomes(name)[1].main
         target = _target(group, point, analysis.choices, None)
         if point.rule.goal:

@@ -66,12 +66,6 @@ def _about_threshold(analysis: Analysis, name: str, progress: Progress) -> Itera
 
 def add_json(analysis: Analysis, report: Json, progress: Progress) -> None:
     settings, task = analysis.choices.uncertainty, analysis.predictions.task
-    report["columns"]["cluster"] = analysis.choices.roles.cluster
-    report["settings"] |= {
-        "confidence": settings.confidence,
-        "bootstrap": settings.bootstrap,
-        "seed": settings.seed,
-    }
     entries = report["models" if task == "binary" else "per_class"]
     if task != "binary":
         found = class_intervals(Overview(analysis), stage(progress, 0, 0.5))

@@ -13,6 +13,7 @@ from evalgui.core.calibration.reliability import level_of_fraction, probability
 from evalgui.core.curves import Curve
 from evalgui.core.ranking import Cut, Ranking
 from evalgui.messages import _
+from evalgui.views.estimate_entries import number_entry
 from evalgui.views.grid import Entry, Grid
 from evalgui.views.plot import Axis, Marker, Plot, Series, whiskers
 from evalgui.views.score_plots import line_markers
@@ -105,6 +106,6 @@ def benefit_table(ranking: Ranking) -> Grid:
     rows = []
     for percent in _LISTED_PERCENTS:
         risk, model, treat_all = (float(values[percent - 1]) for values in curve)
-        benefits = (Entry(decimal_text(value), value) for value in (model, treat_all, 0.0))
+        benefits = (number_entry("net_benefit", value) for value in (model, treat_all, 0.0))
         rows.append([Entry(percent_text(risk), risk), *benefits])
     return Grid([_("Threshold probability"), _("Model"), _("Treat all"), _("Treat none")], rows)

@@ -6,6 +6,7 @@ import numpy as np
 
 from evalgui.analysis.number_text import decimal_text, share_text, threshold_text
 from evalgui.analysis.outcome import Outcome
+from evalgui.analysis.quantities import short_name_of
 from evalgui.analysis.target import Target
 from evalgui.core.calibration.benefit import gain_of, lift_line, top_thresholds
 from evalgui.core.counts import Counts
@@ -14,6 +15,7 @@ from evalgui.core.metrics import METRICS
 from evalgui.core.ranking import Ranking
 from evalgui.messages import N_, Message, _
 from evalgui.views.curve_plots import point_markers
+from evalgui.views.estimate_entries import number_entry
 from evalgui.views.grid import Entry, Grid
 from evalgui.views.plot import Axis, Marker, Plot, Series
 from evalgui.views.wording import sign
@@ -88,13 +90,8 @@ def gains_table(ranking: Ranking) -> Grid:
     rows = []
     for threshold in top_thresholds(ranking):
         share, gain, lift = gain_of(ranking.counts(threshold))
-        cut = Entry(threshold_text(threshold, ranking), threshold)
-        rows.append(
-            [
-                Entry(share_text(share), share),
-                cut,
-                Entry(share_text(gain), gain),
-                Entry(decimal_text(lift, 2), lift),
-            ]
-        )
-    return Grid([_("Share flagged"), _("Threshold"), _("Share caught"), _("Lift")], rows)
+        row = [number_entry("flagged_share", share), Entry(threshold_text(threshold, ranking), threshold)]
+        rows.append([*row, number_entry("recall", gain), number_entry("lift", lift)])
+    return Grid(
+        [short_name_of("flagged_share"), _("Threshold"), _("Share caught"), short_name_of("lift")], rows
+    )

@@ -8,6 +8,7 @@ import numpy as np
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.comparison.pairs import first_target, pairs_of
 from evalgui.analysis.number_text import area_text
+from evalgui.analysis.quantities import AREAS, short_name_of
 from evalgui.analysis.subject import CURVE_METRICS, CurveKind
 from evalgui.analysis.target import Target
 from evalgui.core.curves import WHOLE, Curve, View
@@ -28,7 +29,6 @@ from evalgui.views.plot import Axis, Figure, Plot, Series
 Curves = dict[str, Curve]
 
 _PREFERENCE_PIXELS = 4  # where curves run together, the model in view is the one meant
-AREA_NAMES = {"roc_auc": N_("AUC"), "average_precision": N_("AP")}
 OVERLAY_TITLES = {"roc": N_("ROC of each model"), "pr": N_("Precision–recall of each model")}
 
 
@@ -45,7 +45,7 @@ def model_curves(
 
 
 def _legend(target: Target, area: str) -> str:
-    return f"{target.name} ({_(AREA_NAMES[area])} {area_text(getattr(target.areas, area))})"
+    return f"{target.name} ({short_name_of(area)} {area_text(getattr(target.areas, area))})"
 
 
 def among_others(
@@ -98,9 +98,7 @@ def overlay_figure(analysis: Analysis, kind: CurveKind, curves: Curves, view: Vi
 
 
 def areas_line(target: Target) -> str:
-    return "  ".join(
-        f"{_(name)} {area_text(getattr(target.areas, area))}" for area, name in AREA_NAMES.items()
-    )
+    return "  ".join(f"{short_name_of(area)} {area_text(getattr(target.areas, area))}" for area in AREAS)
 
 
 def nearest_model(

@@ -14,7 +14,6 @@ from evalgui.analysis.segments.class_summaries import segment_overviews, summary
 from evalgui.analysis.segments.judged_subset import JudgedSubset
 from evalgui.analysis.segments.results import SegmentResults, partition_of, segment_results
 from evalgui.analysis.segments.second_file import second_file_of
-from evalgui.analysis.segments.two_files import groups_of
 from evalgui.core.metrics import METRICS
 from evalgui.messages import N_, Message
 from evalgui.predictions.segments.grouping import MISSING_NAME, Segments
@@ -131,7 +130,7 @@ def second_file_view(analysis: Analysis, name: str | None, progress: Progress = 
         first, second = map(summary_of, second_file.titles, overviews)
         shared = [key for key in first.estimates if key in second.estimates]
         return SecondFileView(side_by_side(first, second, shared), second_file.remarks)
-    groups, keys = groups_of(second_file, name, stage(progress, 0.6, 1)), ["prevalence"]
+    groups, keys = second_file.groups(name, stage(progress, 0.6, 1)), ["prevalence"]
     if second_file.first.targets[name].has_scores:
         keys += AREAS
     if outcome := second_file.first.outcome_of(name):

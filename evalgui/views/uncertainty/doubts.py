@@ -6,6 +6,7 @@ from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.overview import Overview
 from evalgui.analysis.uncertainty.class_intervals import class_rates
 from evalgui.analysis.uncertainty.intervals import auc_intervals, rate_intervals
+from evalgui.core.uncertainty.interval import UNEVEN_WEIGHTS
 from evalgui.messages import N_, Message, listed
 
 _TEMPLATES = {
@@ -14,7 +15,9 @@ _TEMPLATES = {
     ),
     "few_errors": N_("There are too few errors for every interval to be trusted, for {names}."),
     "few_clusters": N_("There are too few clusters for every interval to be trusted, for {names}."),
-    "uneven_weights": N_("A few rows carry much of the weight, so intervals may be too narrow, for {names}."),
+    "uneven_weights": N_(
+        "With these uneven weights, a class counts as few rows, so intervals may be too narrow, for {names}."
+    ),
 }
 
 
@@ -31,7 +34,8 @@ def doubts(analysis: Analysis) -> Iterator[Message]:
         if auc.exists and target.subject.areas.roc_auc in (0, 1):
             names["separated"].append(name)
         elif auc.exists:
-            caveats += [auc.caveat, target.subject.sample.caveat]
+            sample = target.subject.sample
+            caveats += [auc.caveat, UNEVEN_WEIGHTS if sample.has_uneven_weights else sample.caveat]
         for code in {caveat.code for caveat in caveats if caveat} & set(names):
             names[code].append(name)
     for doubt, template in _TEMPLATES.items():

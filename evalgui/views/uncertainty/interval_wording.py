@@ -13,18 +13,10 @@ from evalgui.analysis.number_text import (
 from evalgui.analysis.outcome import OperatingPoint, Outcome
 from evalgui.core.metrics import METRICS
 from evalgui.core.ranking import Ranking
-from evalgui.core.uncertainty.interval import NEEDS_BOOTSTRAP, NOT_YET, UNDEFINED, Interval
+from evalgui.core.uncertainty.interval import NEEDS_BOOTSTRAP, NOT_YET, UNDEFINED
 from evalgui.core.uncertainty.optimism import Optimism
 from evalgui.core.uncertainty.partial import PartialRange
 from evalgui.messages import _
-
-
-def readout_text(interval: Interval | None, key: str) -> str:
-    return Estimate(key, 0.5, interval=interval or NOT_YET).interval_text
-
-
-def interval_explanation(interval: Interval | None, key: str, confidence: float) -> str:
-    return interval_sentence(Estimate(key, 0.5, interval=interval), confidence)
 
 
 def interval_name(confidence: float) -> str:

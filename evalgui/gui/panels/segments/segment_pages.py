@@ -1,7 +1,6 @@
 """The Segments tab's controls, and its pages: over time, a table, a plot, and a second file."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 from typing import Literal
 
@@ -20,7 +19,6 @@ from evalgui.gui.panels.segments.notes import Notes
 from evalgui.gui.panels.segments.second_file_controls import (
     SecondFileControls,
     ask_second_file,
-    use_second_file,
 )
 from evalgui.gui.panels.segments.segments_table import SegmentsTable
 from evalgui.gui.panels.segments.split_controls import DATE_ORDERS, SplitControls
@@ -34,8 +32,6 @@ from evalgui.messages import InputError, _, quoted
 from evalgui.predictions.segments.grouping import likely_columns, splittable_columns
 from evalgui.progress import Progress
 from evalgui.tables.dates import DateQuestion
-from evalgui.tables.opening import ENCODINGS
-from evalgui.tables.table import SheetQuestion
 from evalgui.views.computation import Computation
 from evalgui.views.grid import brief_doubt_legend, doubt_legend, doubt_note
 from evalgui.views.segments.segment_figures import figure_name
@@ -43,7 +39,7 @@ from evalgui.views.segments.segment_views import SecondFileView, SegmentsView, s
 
 Shown = SegmentsView | SecondFileView | InputError
 Form = Literal["time", "table", "plot", "second_file"]
-_MOST_ANSWERS, _MOST_SUGGESTIONS = 6, 3
+_MOST_SUGGESTIONS = 3
 _SEARCHED_FROM = 30  # segments
 
 
@@ -279,19 +275,8 @@ class SegmentPages(Panel):
         self._arrange(self._table if form == "table" else self._charts)
 
     def _answers_to(self, error: InputError) -> Answers:
-        cause, source = error.__cause__, self.session.choices.second_file
-        if isinstance(error, DateQuestion):
-            return {_(DATE_ORDERS[one]): partial(self._split.change, date_order=one) for one in error.orders}
-        if source and isinstance(cause, SheetQuestion):
-            sources = {name: replace(source, sheet=name) for name in cause.sheets}
-        elif source and isinstance(cause, InputError) and cause.option == "--encoding":
-            sources = {name.upper(): replace(source, encoding=name) for name in ENCODINGS}
-        else:
-            return {}
-        return {
-            name: partial(use_second_file, self.session, one)
-            for name, one in list(sources.items())[:_MOST_ANSWERS]
-        }
+        orders = error.orders if isinstance(error, DateQuestion) else ()
+        return {_(DATE_ORDERS[one]): partial(self._split.change, date_order=one) for one in orders}
 
     def _complain(self, text: str) -> None:
         if text:
