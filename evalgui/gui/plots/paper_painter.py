@@ -113,15 +113,13 @@ class _Painting:
         pixels = shades(figure.heat, columns, rows, self._area, PAPER)
         if pixels.shape[:2] == (len(rows), len(columns)) and max(pixels.shape) <= _MOST_DRAWN_CELLS:
             for down, across in np.argwhere((pixels < 255).any(axis=2)).tolist():
-                painter.fillRect(
-                    cell_rect(rows[down], columns[across]), QColor(*pixels[down, across].tolist())
-                )
+                shade = QColor(*pixels[down, across].tolist())
+                painter.fillRect(cell_rect(rows[down], columns[across]), shade)
         else:
             pixels = pixels.repeat(6, 0).repeat(6, 1)  # viewers blur an image that they enlarge
             (height, width, _colours), data = pixels.shape, pixels.tobytes()
-            painter.drawImage(
-                self._area, QImage(data, width, height, 3 * width, QImage.Format.Format_RGB888).copy()
-            )
+            image = QImage(data, width, height, 3 * width, QImage.Format.Format_RGB888)
+            painter.drawImage(self._area, image.copy())
         painter.setPen(PAPER.colour("guide"))
         painter.drawRect(self._area)
         self._texts()
@@ -149,16 +147,11 @@ class _Painting:
             box = QRectF(0, self._point(0, place).y() - line / 2, area.left() - 5, line)
             painter.drawText(box, _LEFT | Qt.AlignmentFlag.AlignRight, text)
         x_ticks = [(self._point(place, 0).x(), text) for place, text in frame.x.ticks]
+        label_top, ticks_top = (0, line) if frame.is_matrix else (height - line, area.bottom() + 4)
         if not frame.has_upright_names:
             for x, text in x_ticks:
-                painter.drawText(
-                    QRectF(x - 1, line if frame.is_matrix else area.bottom() + 4, 2, line), CENTRED, text
-                )
-        painter.drawText(
-            QRectF(frame.x.label_start, 0 if frame.is_matrix else height - line, 1, line),
-            _LEFT,
-            frame.x.label,
-        )
+                painter.drawText(QRectF(x - 1, ticks_top, 2, line), CENTRED, text)
+        painter.drawText(QRectF(frame.x.label_start, label_top, 1, line), _LEFT, frame.x.label)
         painter.save()
         painter.rotate(-90)
         painter.drawText(QRectF(frame.y.label_start - height, 0, 1, line), _LEFT, frame.y.label)

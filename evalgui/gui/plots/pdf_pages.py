@@ -54,9 +54,8 @@ def as_pages(title: str, pieces: Sequence[Piece], progress: Progress) -> bytes:
                     painter.translate(_BODY.topLeft() + place)
                     paint(painter)
                     painter.restore()
-                _paint_footer(
-                    painter, title, _("Page {page} of {pages}").format(page=number, pages=len(pages))
-                )
+                place_in_report = _("Page {page} of {pages}").format(page=number, pages=len(pages))
+                _paint_footer(painter, title, place_in_report)
                 if number < len(pages):
                     writer.newPage()
 
@@ -124,7 +123,7 @@ def _pages(writer: QPdfWriter, pieces: Sequence[Piece], progress: Progress) -> l
     pages: list[PdfPage] = [[]]
     top = 0.0
     for index, (piece, height) in enumerate(zip(pieces, heights, strict=True)):
-        top += _ABOVE_A_HEADING * piece.is_heading
+        top += _ABOVE_A_HEADING if piece.is_heading else 0
         if top and top + needed(index) > room:
             pages.append([])
             top = 0

@@ -18,11 +18,17 @@ from evalgui.gui.widgets.basics import Label
 from evalgui.views.plot import Axis, Figure, Marker, Plot
 
 _NARROWEST = 1e-7
+_NOTE_GAP = 12
 _REACH = 10  # pixels from a marker's middle that it may paint
 
 
 def _pins(markers: Sequence[Marker]) -> list[Marker]:
     return [marker for marker in markers if marker.kind == "pin"]
+
+
+def _beside(point: int, length: int, room: int) -> int:
+    """Return where a note of this length starts: after the point if it fits there, or else before it."""
+    return point + _NOTE_GAP if point + _NOTE_GAP + length < room else max(point - _NOTE_GAP - length, 1)
 
 
 class PlotView(SceneView):
@@ -83,27 +89,15 @@ class PlotView(SceneView):
             note.setText(hover[1])
             note.adjustSize()
             point = self.to_pixel(hover[0].x, hover[0].y or 0).toPoint()
-            left = (
-                point.x() + 12
-                if point.x() + 12 + note.width() < self.width()
-                else point.x() - 12 - note.width()
-            )
-            top = (
-                point.y() + 12
-                if point.y() + 12 + note.height() < self.height()
-                else point.y() - 12 - note.height()
-            )
-            note.move(max(left, 1), max(top, 1))
+            left = _beside(point.x(), note.width(), self.width())
+            note.move(left, _beside(point.y(), note.height(), self.height()))
         note.setVisible(hover is not None)
         self.viewport().update()
 
     def figure(self) -> Figure | None:
         """Return what is shown, for a file or the clipboard."""
-        return (
-            Figure(self.accessibleName(), self.plot, tuple(self.markers), self.zoom)
-            if self.plot.series
-            else None
-        )
+        figure = Figure(self.accessibleName(), self.plot, tuple(self.markers), self.zoom)
+        return figure if self.plot.series else None
 
     @property
     def values_in_view(self) -> View:
@@ -141,26 +135,22 @@ class PlotView(SceneView):
         self._transform = self.box.childGroup.sceneTransform()
         self._painted = self._moving_rects()
         discard(self._pin_items)
-        for pin in _pins(self.markers):
-            if self._is_in_view(pin):
-                item = marker_item(pin, self._ratio)
-                item.setPos(QPointF(self.plot.x.place(pin.x), pin.y or 0))
-                self.box.addItem(item, ignoreBounds=True)
-                name, corner = pin_name(
-                    pin, self.to_pixel(pin.x, pin.y or 0), self.area, QFontMetrics(font(0.9))
-                )
-                text = pg.TextItem(name, colour("muted"))
-                text.textItem.document().setDocumentMargin(0)
-                text.setFont(font(0.9))
-                text.setPos(corner)
-                self.addItem(text)
-                self._pin_items += [item, text]
+        for pin in filter(self._is_in_view, _pins(self.markers)):
+            item = marker_item(pin, self._ratio)
+            item.setPos(QPointF(self.plot.x.place(pin.x), pin.y or 0))
+            self.box.addItem(item, ignoreBounds=True)
+            name, corner = pin_name(pin, self.to_pixel(pin.x, pin.y or 0), self.area, QFontMetrics(font(0.9)))
+            text = pg.TextItem(name, colour("muted"))
+            text.textItem.document().setDocumentMargin(0)
+            text.setFont(font(0.9))
+            text.setPos(corner)
+            self.addItem(text)
+            self._pin_items += [item, text]
 
     def _is_in_view(self, marker: Marker) -> bool:
         (left, right), (bottom, top) = self.view
-        return marker.y is None or (
-            left <= self.plot.x.place(marker.x) <= right and bottom <= marker.y <= top
-        )
+        place = self.plot.x.place(marker.x)
+        return marker.y is None or (left <= place <= right and bottom <= marker.y <= top)
 
     def _moving_rects(self) -> list[QRect]:
         rects = []

@@ -28,15 +28,7 @@ _POINTER_EVENTS = {
     *(_Type.MouseButtonPress, _Type.MouseButtonDblClick, _Type.MouseMove, _Type.MouseButtonRelease),
     *(_Type.Wheel, _Type.ContextMenu, _Type.ToolTip),
 }
-_ZOOM_KEYS = {
-    "+": (2, 2),
-    "=": (2, 2),
-    "-": (0.5, 0.5),
-    "x": (2, 1),
-    "X": (0.5, 1),
-    "y": (1, 2),
-    "Y": (1, 0.5),
-}
+_ZOOM_KEYS = {"+": (2,), "=": (2,), "-": (0.5,), "x": (2, 1), "X": (0.5, 1), "y": (1, 2), "Y": (1, 0.5)}
 _CLICK_PIXELS = 4  # a pointer that moves less has clicked
 _AXIS_GAP = 6  # pixels beside the data in which a press still means the data
 

@@ -16,7 +16,7 @@ from evalgui.gui.dialogs.about import show_about
 from evalgui.gui.dialogs.note import edit_note
 from evalgui.gui.dialogs.report_saving import save_decisions, save_report, save_report_with_rows
 from evalgui.gui.panels.comparison.models_tab import ModelsPanel
-from evalgui.gui.panels.panel import has_threshold
+from evalgui.gui.panels.panel import Panel, has_threshold
 from evalgui.gui.panels.segments.second_file_controls import ask_second_file
 from evalgui.gui.panels.segments.segments_tab import SegmentsPanel
 from evalgui.gui.session import Session
@@ -42,7 +42,7 @@ class Command:
     text: str
     run: Callable[[Window], object]
     keys: str | QKeySequence.StandardKey = ""
-    needs: Callable[[Analysis], bool] | None = None  # None: it works with nothing open
+    needs: Callable[[Analysis], object] | None = None  # None: it works with nothing open
 
 
 @dataclass(frozen=True)
@@ -59,8 +59,16 @@ def _has_rows(analysis: Analysis) -> bool:
     return analysis.predictions.has_rows
 
 
+def _is_a_class(analysis: Analysis) -> bool:
+    return bool(analysis.basis.classes and analysis.target)
+
+
+def _show_tab(panel: type[Panel]) -> Callable[[Window], None]:
+    return lambda window: window.view.tab_asked.emit(panel.tab_name)
+
+
 def _try_second_file(window: Window) -> None:
-    window.view.tab_asked.emit(SegmentsPanel.tab_name)
+    _show_tab(SegmentsPanel)(window)
     ask_second_file(window, window.session)
 
 
@@ -116,10 +124,7 @@ MENUS: dict[str, tuple[Command | Submenu | None, ...]] = {
         Command(N_("Try on a seco&nd file…"), _try_second_file, "", _anything),
         Command(N_("Save a r&eport…"), lambda w: save_report(w, w.view), "Ctrl+R", _anything),
         Command(
-            N_("Save a report with e&xample rows…"),
-            lambda w: save_report_with_rows(w, w.view),
-            "",
-            _has_rows,
+            N_("Save a report with e&xample rows…"), lambda w: save_report_with_rows(w, w.view), "", _has_rows
         ),
         Command(N_("Save the data with &decisions…"), lambda w: save_decisions(w, w.view), "", _has_rows),
         Command(N_("The r&ule as code…"), _show_rule, "", _anything),
@@ -135,27 +140,10 @@ MENUS: dict[str, tuple[Command | Submenu | None, ...]] = {
         Command(N_("&Search the rows"), lambda w: w.view.search_asked.emit(), Key.Find, _has_rows),
     ),
     N_("&View"): (
-        Command(
-            N_("&Overview of all classes"),
-            lambda w: w.view.show_target(None),
-            "Alt+Left",
-            lambda a: bool(a.basis.classes and a.target),
-        ),
-        Command(
-            N_("Compare &models"), lambda w: w.view.tab_asked.emit(ModelsPanel.tab_name), "Ctrl+D", has_models
-        ),
-        Command(
-            N_("Se&gments and time"),
-            lambda w: w.view.tab_asked.emit(SegmentsPanel.tab_name),
-            "Ctrl+G",
-            _anything,
-        ),
-        Command(
-            N_("Back to &all rows"),
-            lambda w: w.view.focus_on(None),
-            "Alt+Up",
-            lambda a: bool(a.basis.focus),
-        ),
+        Command(N_("&Overview of all classes"), lambda w: w.view.show_target(None), "Alt+Left", _is_a_class),
+        Command(N_("Compare &models"), _show_tab(ModelsPanel), "Ctrl+D", has_models),
+        Command(N_("Se&gments and time"), _show_tab(SegmentsPanel), "Ctrl+G", _anything),
+        Command(N_("Back to &all rows"), lambda w: w.view.focus_on(None), "Alt+Up", lambda a: a.basis.focus),
         Command(N_("Show dismissed &notices"), lambda w: w.view.restore_notices(), "", _anything),
         Submenu(N_("&Theme"), _themes),
         Submenu(N_("&Language (语言)"), _languages),
@@ -164,7 +152,7 @@ MENUS: dict[str, tuple[Command | Submenu | None, ...]] = {
 }
 
 
-def build_menus(window: Window) -> list[tuple[QAction, Callable[[Analysis], bool]]]:
+def build_menus(window: Window) -> list[tuple[QAction, Callable[[Analysis], object]]]:
     """Fill the menu bar, and return the actions that depend on what is open."""
     dependent = []
     for name, entries in MENUS.items():

@@ -3,15 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import (
-    QCloseEvent,
-    QDragEnterEvent,
-    QDropEvent,
-    QGuiApplication,
-    QIcon,
-    QKeyEvent,
-    QResizeEvent,
-)
+from PySide6.QtGui import QCloseEvent, QDropEvent, QGuiApplication, QIcon, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QDialog, QMenuBar, QWidget
 from shiboken6 import delete
 
@@ -96,9 +88,8 @@ class MainWindow(Window):
         self._recovered.put_off()
         for dialog in self.findChildren(QDialog):
             dialog.close()
-        old = self._pages
         self.session.computations.clear()  # some results hold words
-        delete(old)  # at once, so that no old panel draws again
+        delete(self._pages)  # at once, so that no old panel draws again
         self._build()
         if self.session.analysis:
             self._pages.show()
@@ -109,9 +100,8 @@ class MainWindow(Window):
         self.opener.start(head_start.choices, head_start.result)
 
     def _show_title(self) -> None:
-        if analysis := self.session.analysis:
-            name = self.saver.project.name if self.saver.project else analysis.basis.table.name
-            self.setWindowTitle(f"{name} • – evalgui" if self.saver.is_unsaved else f"{name} – evalgui")
+        if self.session.analysis:
+            self.setWindowTitle(f"{self.saver.name}{' •' if self.saver.is_unsaved else ''} – evalgui")
 
     def _show_workbench(self) -> None:
         self._welcome.hide()
@@ -129,7 +119,7 @@ class MainWindow(Window):
             if not is_reading:
                 self._workbench.setFocus()
         for action, needs in self._dependent_actions:
-            action.setEnabled(analysis is not None and not is_reading and needs(analysis))
+            action.setEnabled(analysis is not None and not is_reading and bool(needs(analysis)))
 
     def _show_error(self, error: BaseException) -> None:
         dialogs: list[QWidget] = [d for d in self.findChildren(QDialog, "columns_dialog") if d.isVisible()]
@@ -144,7 +134,7 @@ class MainWindow(Window):
         for panel in self.findChildren(Panel):
             panel.redraw()
 
-    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+    def dragEnterEvent(self, event: QDropEvent) -> None:
         if dropped_path(event.mimeData()):
             # Never a move, after which the file manager would delete the file.
             event.setDropAction(Qt.DropAction.CopyAction)
@@ -152,8 +142,7 @@ class MainWindow(Window):
 
     def dropEvent(self, event: QDropEvent) -> None:
         if path := dropped_path(event.mimeData()):
-            event.setDropAction(Qt.DropAction.CopyAction)
-            event.accept()
+            self.dragEnterEvent(event)
             self.opener.open_source(FileSource(path))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

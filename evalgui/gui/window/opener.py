@@ -44,10 +44,8 @@ class Opener(QObject):
         recent = preferences.recent_files()
         patterns = " ".join(f"*{suffix}" for suffix in (*SUFFIXES, ENDING))
         kinds = f"{_('Tables and projects')} ({patterns});;{_('All files')} (*)"
-        name, _kind = QFileDialog.getOpenFileName(
-            self._window, _("Open"), str(recent[0].path.parent) if recent else "", kinds
-        )
-        if name:
+        folder = str(recent[0].path.parent) if recent else ""
+        if name := QFileDialog.getOpenFileName(self._window, _("Open"), folder, kinds)[0]:
             self.open_source(FileSource(Path(name)))
 
     def browse_folder(self) -> None:
@@ -59,11 +57,13 @@ class Opener(QObject):
             self._leave_for(partial(self.open_project, source.path))
             return
         analysis = self._session.analysis
-        choices = analysis.choices.for_other_file(source) if analysis else Choices(source)
-        self._leave_for(partial(self.start, choices))
+        self._open_choices(analysis.choices.for_other_file(source) if analysis else Choices(source))
 
     def open_sample(self, key: str) -> None:
-        self._leave_for(partial(self.start, SAMPLES[key].choices()))
+        self._open_choices(SAMPLES[key].choices())
+
+    def _open_choices(self, choices: Choices) -> None:
+        self._leave_for(partial(self.start, choices))
 
     def restore(self, copy: RecoveryCopy) -> None:
         self._leave_for(partial(self.open_project, copy.project, copy=copy))
@@ -113,9 +113,7 @@ class Opener(QObject):
     ) -> None:
         caption = _("Where is {name}?").format(name=lost.name)
         if lost.suffix:
-            name, _kind = QFileDialog.getOpenFileName(
-                self._window, caption, str(near), f"{_('All files')} (*)"
-            )
+            name = QFileDialog.getOpenFileName(self._window, caption, str(near), f"{_('All files')} (*)")[0]
         else:
             name = QFileDialog.getExistingDirectory(self._window, caption, str(near))
         if name:
@@ -165,10 +163,7 @@ class Opener(QObject):
         if reason and not usable:
             self.failed.emit(reason)
         else:
-            offer_tally(self._window, self._session.jobs, self._open_tally, usable, str(reason or ""))
-
-    def _open_tally(self, choices: Choices) -> None:
-        self._leave_for(partial(self.start, choices))
+            offer_tally(self._window, self._session.jobs, self._open_choices, usable, str(reason or ""))
 
     def note_opening(self) -> None:
         self._saver.note_opening()

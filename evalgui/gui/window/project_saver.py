@@ -63,6 +63,12 @@ class ProjectSaver(QObject):
         self._follow()
 
     @property
+    def name(self) -> str:
+        """The name of the open project, or else of the data."""
+        assert self._session.analysis is not None
+        return (self.project or self._session.analysis.basis.table).name
+
+    @property
     def is_unsaved(self) -> bool:
         if self._session.analysis is None:
             return False
@@ -86,17 +92,9 @@ class ProjectSaver(QObject):
         self.changed.emit()
 
     def ask_to_save(self, then: Callable[[], object]) -> None:
-        assert self._session.analysis is not None
-        name = self.project.name if self.project else self._session.analysis.basis.table.name
-        text = _("Save your work on {name} as a project? It keeps every choice, pin and note.").format(
-            name=name
-        )
-        ask(
-            self._window,
-            "unsaved_question",
-            text,
-            {_("Save"): partial(self.save, then), _("Don't save"): then},
-        )
+        text = _("Save your work on {name} as a project? It keeps every choice, pin and note.")
+        answers = {_("Save"): partial(self.save, then), _("Don't save"): then}
+        ask(self._window, "unsaved_question", text.format(name=self.name), answers)
 
     def save(self, then: Callable[[], object] | None = None) -> None:
         if self.project:
@@ -106,14 +104,10 @@ class ProjectSaver(QObject):
 
     def save_as(self, then: Callable[[], object] | None = None) -> None:
         assert self._session.analysis is not None
-        table = self._session.analysis.basis.table
-        usual = (
-            table.path.with_name(table.path.stem + ENDING) if table.path else Path.home() / f"project{ENDING}"
-        )
+        data = self._session.analysis.basis.table.path or Path.home() / "project"
+        usual = self.project or data.with_name(data.stem + ENDING)
         kinds = f"{_('evalgui projects')} (*{ENDING})"
-        name, _kind = QFileDialog.getSaveFileName(
-            self._window, _("Save the project"), str(self.project or usual), kinds
-        )
+        name, _kind = QFileDialog.getSaveFileName(self._window, _("Save the project"), str(usual), kinds)
         if not name:
             return
         path = Path(name if is_project(Path(name)) else name + ENDING)

@@ -118,12 +118,9 @@ class Workbench(QWidget):
     def start(self) -> None:
         """Lay out work that has just been opened."""
         self.arrange()
+        analysis = self._session.analysis
         for slot in self._slots:
-            if (
-                (analysis := self._session.analysis)
-                and slot.kind.applies(analysis)
-                and slot.kind.leads(analysis)
-            ):
+            if analysis and slot.kind.applies(analysis) and slot.kind.leads(analysis):
                 self._tabs.setCurrentWidget(slot)
 
     def arrange(self) -> None:
