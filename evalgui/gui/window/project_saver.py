@@ -93,8 +93,8 @@ class ProjectSaver(QObject):
 
     def ask_to_save(self, then: Callable[[], object]) -> None:
         text = _("Save your work on {name} as a project? It keeps every choice, pin and note.")
-        answers = {_("Save"): partial(self.save, then), _("Don't save"): then}
-        ask(self._window, "unsaved_question", text.format(name=self.name), answers)
+        text, save = text.format(name=self.name), partial(self.save, then)
+        ask(self._window, "unsaved_question", text, {_("Save"): save, _("Don't save"): then})
 
     def save(self, then: Callable[[], object] | None = None) -> None:
         if self.project:
