@@ -17,12 +17,13 @@ from evalgui.analysis.overview import Overview
 from evalgui.analysis.target import Target
 from evalgui.analysis.uncertainty import intervals
 from evalgui.analysis.uncertainty.class_intervals import class_intervals
-from evalgui.analysis.uncertainty_settings import PartialRange, Settings
+from evalgui.analysis.uncertainty_settings import Settings
 from evalgui.core.goals import Goal, Requirement
 from evalgui.core.metrics import METRICS, Parameters
 from evalgui.core.uncertainty.bands import curve_bands
 from evalgui.core.uncertainty.interval import Interval
 from evalgui.core.uncertainty.optimism import optimism
+from evalgui.core.uncertainty.partial import PartialRange
 
 SIZES = (30, 100, 1000)
 POPULATION = 400_000  # positives

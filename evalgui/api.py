@@ -129,9 +129,7 @@ def evaluate(labels: Any, scores: Any = None, **options: Any) -> Result:
     costs = options.get("cost")
     if isinstance(costs, Mapping):
         arrays = {
-            cell: cost
-            for cell, cost in costs.items()
-            if hasattr(cost, "__len__") and not isinstance(cost, str)
+            cell: one for cell, one in costs.items() if hasattr(one, "__len__") and not isinstance(one, str)
         }
         options["cost"] = {**costs, **{cell: f"{cell} cost" for cell in arrays}}
         given |= {f"{cell} cost": cost for cell, cost in arrays.items()}

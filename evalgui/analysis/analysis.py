@@ -1,14 +1,13 @@
 """Choices applied to data. The slow part is shared between analyses that differ only in thresholds."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from evalgui.analysis.choices import Choices, slow_part
 from evalgui.analysis.class_set import ClassSet
-from evalgui.analysis.lazy import lazy
-from evalgui.analysis.memo import Memo
+from evalgui.analysis.lazy import Memo, lazy
 from evalgui.analysis.outcome import Outcome
 from evalgui.analysis.recorded import with_recorded
 from evalgui.analysis.split import Split
@@ -16,8 +15,8 @@ from evalgui.analysis.subject import Subject
 from evalgui.analysis.subsets.applied import AppliedOutcome, SegmentTarget
 from evalgui.analysis.subsets.partition import Partition
 from evalgui.analysis.target import Target
-from evalgui.core.arrays import Floats, Integers, in_parallel
-from evalgui.core.counts import Cell
+from evalgui.core.arrays import Integers, in_parallel
+from evalgui.core.counts import Costs
 from evalgui.messages import InputError, listed, quoted
 from evalgui.predictions.loading import load_predictions, read_cost
 from evalgui.predictions.predictions import Predictions, unknown_target
@@ -27,8 +26,6 @@ from evalgui.tables.column_use import Use
 from evalgui.tables.opening import open_table
 from evalgui.tables.table import FileSource, Table
 from evalgui.tables.values import class_key
-
-Costs = Mapping[Cell, float | Floats]  # for each cell one number, or one for each row
 
 
 class ReadCache:
@@ -72,10 +69,8 @@ class Basis:
             if subject is None or subject.lower_is_positive != lower:
                 subject = Subject(predictions.of(name), whole.subject.index, name, lower)
             targets[name] = SegmentTarget(subject, costs[rows], whole)
-        classes = _class_set(predictions, targets, earlier)
-        return Basis(
-            self.table, predictions, targets, classes, self.read_cache, Focus(self, partition, segment)
-        )
+        classes, focus = _class_set(predictions, targets, earlier), Focus(self, partition, segment)
+        return Basis(self.table, predictions, targets, classes, self.read_cache, focus)
 
 
 def _costs_at(costs: Costs, positions: Integers) -> Costs:
@@ -132,7 +127,8 @@ class Analysis:
 
     def outcome_of(self, name: str) -> Outcome | None:
         """What a target's rule comes to, or None where no threshold meets its goal."""
-        return self.nearest_outcome(name).if_reached
+        outcome = self.nearest_outcome(name)
+        return outcome if outcome.main.is_reached else None
 
     def nearest_outcome(self, name: str) -> Outcome:
         """As `outcome_of`, but for a goal out of reach it gives the threshold that comes nearest.
@@ -141,11 +137,11 @@ class Analysis:
         """
         decision, known = self.choices.decision_for(name), self._outcomes.get(name)
         if known is None or known.decision is not decision:
-            known = self._outcomes[name] = (
-                AppliedOutcome(self.targets[name], self.whole.nearest_outcome(name))
-                if self.basis.focus
-                else Outcome(self.targets[name], decision, self.choices.parameters)
-            )
+            if self.basis.focus:
+                known = AppliedOutcome(self.targets[name], self.whole.nearest_outcome(name))
+            else:
+                known = Outcome(self.targets[name], decision, self.choices.parameters)
+            self._outcomes[name] = known
         return known
 
     @property
@@ -190,9 +186,8 @@ class Analysis:
 
 
 def reads_again(choices: Choices, previous: Analysis | None) -> bool:
-    return previous is None or (choices.source, choices.roles) != (
-        previous.choices.source,
-        previous.choices.roles,
+    return not (
+        previous and choices.source == previous.choices.source and choices.roles == previous.choices.roles
     )
 
 
@@ -229,12 +224,10 @@ def analyse(choices: Choices, previous: Analysis | None = None, progress: Progre
 
 
 def _of_all_rows(choices: Choices, previous: Analysis | None, progress: Progress) -> Analysis:
-    same_file = previous and previous.choices.source == choices.source
-    table = (
-        previous.basis.table
-        if previous and same_file
-        else open_table(choices.source, stage(progress, 0, 0.1))
-    )
+    if previous and previous.choices.source == choices.source:
+        table = previous.basis.table
+    else:
+        table = open_table(choices.source, stage(progress, 0, 0.1))
     if previous is None or reads_again(choices, previous):
         previous, predictions = None, load_predictions(table, choices.roles, stage(progress, 0.1, 0.9))
     else:
@@ -313,14 +306,7 @@ def _with_known_names(choices: Choices, predictions: Predictions, names: list[st
         split = replace(split, column=predictions.table.find(split.column, Use.SEGMENT))
     else:
         split = None
-    return replace(
-        choices,
-        split=split,
-        roles=predictions.roles,
-        lower_is_positive=lower,
-        decisions={
-            new: choices.decisions[old] for old, new in known(choices.decisions, "--threshold").items()
-        },
-        target=names[0] if in_view is None and predictions.task == "binary" else in_view,
-        is_resolved=True,
-    )
+    target = names[0] if in_view is None and predictions.task == "binary" else in_view
+    decisions = {new: choices.decisions[old] for old, new in known(choices.decisions, "--threshold").items()}
+    choices = replace(choices, roles=predictions.roles, lower_is_positive=lower, decisions=decisions)
+    return replace(choices, split=split, target=target, is_resolved=True)

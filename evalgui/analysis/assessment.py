@@ -4,6 +4,7 @@ import math
 from typing import Literal
 
 from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.lazy import Memo
 from evalgui.analysis.number_text import count_text, share_text, threshold_text
 from evalgui.analysis.target import Target
 from evalgui.core.calibration import reliability
@@ -63,9 +64,7 @@ class Assessment:
         self.target, self.ranking = target, target.ranking
         self.confidence = analysis.choices.uncertainty.confidence
         self.mix_note = mix_note(target)
-        self._losses: Losses | None = None
-        self._fit: tuple[Fit, dict[str, Interval]] | None = None
-        self._bins: dict[Binning, list[tuple[Bin, Interval]]] = {}
+        self._memo = Memo()
 
     def is_of(self, analysis: Analysis) -> bool:
         return analysis.target is self.target and analysis.choices.uncertainty.confidence == self.confidence
@@ -77,35 +76,28 @@ class Assessment:
         return self
 
     def losses(self, progress: Progress = unwatched) -> Losses:
-        self._losses = self._losses or reliability.losses(self.ranking, progress)
-        return self._losses
+        return self._memo("losses", lambda: reliability.losses(self.ranking, progress))
 
     def fit(self, progress: Progress = unwatched) -> tuple[Fit, dict[str, Interval]]:
         """Fit the calibration line, and give the intervals of its `slope` and `intercept`."""
-        if self._fit is None:
-            runs = class_runs(self.ranking, progress)
-            found = fit(self.ranking, runs)
-            intervals = {
-                key: estimate_interval(
-                    estimate, runs, self.target.subject.sample, self.ranking.scale, self.confidence
-                )
-                for key, estimate in (("slope", found.slope), ("intercept", found.intercept))
-            }
-            self._fit = found, intervals
-        return self._fit
+        return self._memo("fit", lambda: self._fit(progress))
+
+    def _fit(self, progress: Progress) -> tuple[Fit, dict[str, Interval]]:
+        runs = class_runs(self.ranking, progress)
+        found, sample = fit(self.ranking, runs), self.target.subject.sample
+        return found, {
+            key: estimate_interval(estimate, runs, sample, self.ranking.scale, self.confidence)
+            for key, estimate in (("slope", found.slope), ("intercept", found.intercept))
+        }
 
     def bins(self, binning: Binning = "width", progress: Progress = unwatched) -> list[tuple[Bin, Interval]]:
-        if binning not in self._bins:
-            found = reliability.bins(self.ranking, _TOPS[binning](self.ranking), stage(progress, 0, 0.5))
-            intervals = bin_intervals(
-                self.target.subject.sample,
-                found,
-                self.target.prevalence,
-                self.confidence,
-                stage(progress, 0.5, 1),
-            )
-            self._bins[binning] = list(zip(found, intervals, strict=True))
-        return self._bins[binning]
+        return self._memo(binning, lambda: self._bins(binning, progress))
+
+    def _bins(self, binning: Binning, progress: Progress) -> list[tuple[Bin, Interval]]:
+        found = reliability.bins(self.ranking, _TOPS[binning](self.ranking), stage(progress, 0, 0.5))
+        sample, prevalence = self.target.subject.sample, self.target.prevalence
+        intervals = bin_intervals(sample, found, prevalence, self.confidence, stage(progress, 0.5, 1))
+        return list(zip(found, intervals, strict=True))
 
     def intervals(self) -> list[Interval]:
         """List the intervals of the slope, the intercept and each bin of equal width."""

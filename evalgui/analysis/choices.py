@@ -8,7 +8,7 @@ from typing import Any
 from evalgui.analysis.split import Split
 from evalgui.analysis.uncertainty_settings import Settings
 from evalgui.core.counts import Cell
-from evalgui.core.goals import Goal
+from evalgui.core.goals import Goal, Requirement
 from evalgui.core.metrics import METRICS, Metric, Parameters
 from evalgui.predictions.predictions import Roles
 from evalgui.tables.table import FileSource, Source
@@ -25,6 +25,10 @@ class Rule:
     threshold: float | None = None
     goal: Goal | None = None
     capacity: float | None = None  # for a review threshold: fill this many reviews a day
+
+    @property
+    def requirements(self) -> tuple[Requirement, ...]:
+        return self.goal.requirements if self.goal else ()
 
 
 @dataclass(frozen=True)
@@ -47,9 +51,8 @@ class Decision:
 
     def without_thresholds(self) -> "Decision":
         """Keep only the goals, which still make sense on other scores."""
-        return Decision(
-            replace(self.rule, threshold=None), self.review and replace(self.review, threshold=None)
-        )
+        review = self.review and replace(self.review, threshold=None)
+        return Decision(replace(self.rule, threshold=None), review)
 
 
 @dataclass(frozen=True)
@@ -94,8 +97,7 @@ class Choices:
 
     def missing_setting(self, goal: Goal) -> Metric | None:
         """The first metric of `goal` that needs costs or a volume that have not been given."""
-        keys = (goal.metric, *(requirement.metric for requirement in goal.requirements))
-        return next((METRICS[key] for key in keys if not self.supports(METRICS[key])), None)
+        return next((METRICS[key] for key in goal.metrics if not self.supports(METRICS[key])), None)
 
     def is_lower_positive(self, target: str) -> bool:
         lower = self.lower_is_positive
@@ -161,16 +163,14 @@ class Choices:
 
     def with_direction(self, lower_is_positive: bool | frozenset[str]) -> "Choices":
         """Say where a lower score is positive. Thresholds and pins that were set the other way go."""
-        turned = replace(self, lower_is_positive=lower_is_positive)
-        names = {*self.decisions, *(self.roles.scores if self.roles.task == "binary" else ())}
-        decisions = {
-            name: self.decision_for(name)
-            if turned.is_lower_positive(name) == self.is_lower_positive(name)
-            else self.decision_for(name).without_thresholds()
-            for name in names
-        }
         if lower_is_positive == self.lower_is_positive:
             return self
+        turned, decisions = replace(self, lower_is_positive=lower_is_positive), {}
+        for name in {*self.decisions, *(self.roles.scores if self.roles.task == "binary" else ())}:
+            stays = turned.is_lower_positive(name) == self.is_lower_positive(name)
+            decisions[name] = (
+                self.decision_for(name) if stays else self.decision_for(name).without_thresholds()
+            )
         return replace(turned, for_all=self.for_all.without_thresholds(), decisions=decisions)
 
     def for_other_file(self, source: Source) -> "Choices":

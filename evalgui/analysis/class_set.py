@@ -71,16 +71,13 @@ class ClassSet:
     @property
     def has_confidence(self) -> bool:
         predictions = self.predictions
-        return predictions.task == "multiclass" and (
-            bool(predictions.scores) or predictions.confidence is not None
-        )
+        is_known = bool(predictions.scores) or predictions.confidence is not None
+        return predictions.task == "multiclass" and is_known
 
     @lazy
     def matrix(self) -> Floats:
-        actual = np.asarray(self.predictions.actual, np.int32)
-        return all_classes.confusion_matrix(
-            actual, self.answers[0], self.predictions.weights, len(self.names)
-        )
+        actual, weights = np.asarray(self.predictions.actual, np.int32), self.predictions.weights
+        return all_classes.confusion_matrix(actual, self.answers[0], weights, len(self.names))
 
     @lazy
     def agreement(self) -> dict[str, float]:
@@ -117,14 +114,10 @@ class ClassSet:
         if not self.predictions.scores:
             return math.nan
         if self._hand_till is None:
-            size = self.predictions.size * len(self.subjects)
-            self._hand_till = all_classes.hand_till(
-                np.asarray(self.predictions.actual, np.int32),
-                [subject.scores for subject in self.subjects],
-                in_parallel(lambda subject: subject.ranking, self.subjects, size),
-                self.predictions.weights,
-                progress,
-            )
+            actual, weights = np.asarray(self.predictions.actual, np.int32), self.predictions.weights
+            scores = [subject.scores for subject in self.subjects]
+            rankings = in_parallel(lambda subject: subject.ranking, self.subjects, len(actual) * len(scores))
+            self._hand_till = all_classes.hand_till(actual, scores, rankings, weights, progress)
         return self._hand_till
 
     @lazy

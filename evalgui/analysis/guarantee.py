@@ -77,7 +77,7 @@ def solve_guaranteed(
     wanted, nowhere = goal.requirements, np.empty((0, 2))
     if obstacle := _obstacle(subject, wanted, prevalence, parameters):
         return Guarantee(ranking, None, nowhere, obstacle, confidence, None, dict.fromkeys(wanted, nowhere))
-    found = certify_all(ranking, wanted, prevalence, parameters, confidence, stage(progress, 0, 0.7))
+    found = certify_all(ranking, wanted, prevalence, parameters, stage(progress, 0, 0.7))
     threshold = best_within(found.allowed, ranking, goal, parameters, stage(progress, 0.7, 1))
     method = _ORDER_RULE if len(found.each) == 1 and is_monotone(wanted[0]) else _LEARN_THEN_TEST
     if threshold is None:
@@ -111,10 +111,7 @@ def _worded(requirement: Requirement) -> Message:
 
 
 def _obstacle(
-    subject: Subject,
-    wanted: tuple[Requirement, ...],
-    prevalence: float | None,
-    parameters: Parameters,
+    subject: Subject, wanted: tuple[Requirement, ...], prevalence: float | None, parameters: Parameters
 ) -> Message | None:
     design = subject.design
     if design.is_weighted:

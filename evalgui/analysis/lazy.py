@@ -1,6 +1,6 @@
-"""Results that are computed when first read."""
+"""Slow results that are computed when first needed, and then kept."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from typing import Any, Generic, TypeVar
 
 Value = TypeVar("Value")
@@ -18,3 +18,12 @@ class lazy(Generic[Value]):
 
     def __get__(self, instance: object, owner: type | None = None) -> Value:
         return vars(instance).setdefault(self._compute.__name__, self._compute(instance))
+
+
+class Memo(dict[Hashable, Any]):
+    """Keeps results by what they depend on. Two threads may compute one at once; neither ever waits."""
+
+    def __call__(self, key: Hashable, compute: Callable[[], Value]) -> Value:
+        if key not in self:
+            self[key] = compute()
+        return self[key]

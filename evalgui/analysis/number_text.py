@@ -118,14 +118,10 @@ def threshold_text(threshold: float, ranking: Ranking) -> str:
         return whole
     if ranking.snap(threshold) != threshold:
         return whole
-    cut = ranking.cut(ranking.turn(threshold))
+    cut = ranking.cut_at(threshold)
     for digits in range(_FEWEST_DIGITS, 17):
         for rounding in (ROUND_FLOOR, ROUND_CEILING):
             rounded = float(Context(digits, rounding).create_decimal(float(threshold)))
-            if (
-                math.isfinite(rounded)
-                and ranking.cut(ranking.turn(rounded)) == cut
-                and is_offered(ranking, rounded)
-            ):
+            if math.isfinite(rounded) and ranking.cut_at(rounded) == cut and is_offered(ranking, rounded):
                 return exact_text(rounded)
     return whole

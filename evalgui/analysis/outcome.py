@@ -8,7 +8,6 @@ from evalgui.analysis.choices import Decision, Rule
 from evalgui.analysis.estimate import Estimate, metric_estimate
 from evalgui.analysis.guarantee import Guarantee
 from evalgui.analysis.target import DefaultReason, Solution, Target
-from evalgui.core.arrays import ratio
 from evalgui.core.coarse import offered
 from evalgui.core.counts import Cell, Counts
 from evalgui.core.goals import Requirement
@@ -74,9 +73,8 @@ class Outcome:
     def __init__(self, target: Target, decision: Decision, parameters: Parameters) -> None:
         self.target, self.decision, self.parameters = target, decision, parameters
         self.main = self._settle(decision.rule)
-        self.review = (
-            self._settle(decision.review, self.main) if decision.review and target.has_scores else None
-        )
+        review = decision.review if target.has_scores else None
+        self.review = self._settle(review, self.main) if review else None
 
     @property
     def threshold(self) -> float:
@@ -90,11 +88,6 @@ class Outcome:
     def points(self) -> list[OperatingPoint]:
         return [self.main, self.review] if self.review else [self.main]
 
-    @property
-    def if_reached(self) -> "Outcome | None":
-        """None where the goal is out of reach, since the nearest threshold is no decision."""
-        return self if self.main.is_reached else None
-
     def value(self, metric: str) -> float:
         return float(METRICS[metric](self.counts, self.parameters))
 
@@ -102,10 +95,7 @@ class Outcome:
         return metric_estimate(METRICS[metric], self.counts, self.parameters)
 
     def share_of_class(self, cell: Cell) -> float:
-        counts = self.counts
-        return float(
-            ratio(counts[cell], float(counts.positives if cell in ("tp", "fn") else counts.negatives))
-        )
+        return float(self.counts.rate(cell))
 
     def _settle(self, rule: Rule, upper: OperatingPoint | None = None) -> OperatingPoint:
         target, ranking = self.target, self.target.ranking
@@ -136,21 +126,16 @@ class Outcome:
             origin = "hand"
         else:
             threshold, origin = target.default
-        if upper and sum(ranking.cut(ranking.turn(threshold))) >= sum(
-            ranking.cut(ranking.turn(upper.threshold))
-        ):
+        if upper and sum(ranking.cut_at(threshold)) >= sum(ranking.cut_at(upper.threshold)):
             threshold = upper.threshold
         threshold = offered(ranking, threshold)
         counts = ranking.counts(threshold)
-        if solution and solution.guarantee:
-            return OperatingPoint(
-                threshold, counts, origin, rule, solution, solution.guarantee.unmet(threshold)
-            )
-        wanted = goal.requirements if goal else ()
-        unmet = tuple(
-            requirement for requirement in wanted if not requirement.is_met(counts, self.parameters)
-        )
+        guarantee = solution.guarantee if solution else None
+        unmet = guarantee.unmet(threshold) if guarantee else self._unmet(rule, counts)
         return OperatingPoint(threshold, counts, origin, rule, solution, unmet)
+
+    def _unmet(self, rule: Rule, counts: Counts) -> tuple[Requirement, ...]:
+        return tuple(wanted for wanted in rule.requirements if not wanted.is_met(counts, self.parameters))
 
     def per_day(self, count: float) -> float:
         return float(count * (self.parameters.volume or math.nan) / self.counts.total)

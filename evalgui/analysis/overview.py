@@ -6,8 +6,8 @@ import numpy as np
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.estimate import Estimate
-from evalgui.analysis.quantities import short_name_of
-from evalgui.core import all_classes
+from evalgui.analysis.quantities import AREAS, short_name_of
+from evalgui.core.all_classes import average, class_counts, exact_match
 from evalgui.core.areas import Areas
 from evalgui.core.arrays import Booleans, Floats
 from evalgui.core.counts import CELLS, Counts
@@ -16,8 +16,7 @@ from evalgui.messages import N_, Message, listed
 from evalgui.progress import Progress, unwatched
 
 AT_THRESHOLD = ("precision", "recall", "f1")
-_AREAS = ("roc_auc", "average_precision")
-CLASS_FIGURES = (*AT_THRESHOLD, *_AREAS)
+CLASS_FIGURES = (*AT_THRESHOLD, *AREAS)
 AVERAGES = {"micro": N_("Micro average"), "macro": N_("Macro average"), "weighted": N_("Weighted average")}
 BRIEF_AVERAGES = {"micro": N_("Micro"), "macro": N_("Macro"), "weighted": N_("Weighted")}
 # The quantity of each overall figure, by its key in JSON.
@@ -58,12 +57,12 @@ class Overview:
     def _read_basis(self) -> None:
         targets = self.analysis.targets.values()
         found = [target.areas if self.is_multilabel else target.subject.areas for target in targets]
-        self._areas = {key: np.array([getattr(areas, key) for areas in found]) for key in _AREAS}
+        self._areas = {key: np.array([getattr(areas, key) for areas in found]) for key in AREAS}
         if self.is_multilabel:
             self.support = np.array([target.ranking.positives.total for target in targets])
             self._cells = np.empty((len(CELLS), len(self.names)))
         else:
-            counts = all_classes.class_counts(self.classes.matrix)
+            counts = class_counts(self.classes.matrix)
             self.support = self.classes.matrix.sum(axis=1)
             self._cells = np.array([counts[cell] for cell in CELLS])
 
@@ -102,11 +101,9 @@ class Overview:
         micro = {key: float(METRICS[key](summed)) for key in AT_THRESHOLD}
         areas = pooled.areas if pooled and not self.is_rescaled else Areas()
         return {
-            "micro": micro | {key: getattr(areas, key) for key in _AREAS},
-            "macro": {key: all_classes.average(values) for key, values in self.values.items()},
-            "weighted": {
-                key: all_classes.average(values, self.support) for key, values in self.values.items()
-            },
+            "micro": micro | vars(areas),
+            "macro": {key: average(values) for key, values in self.values.items()},
+            "weighted": {key: average(values, self.support) for key, values in self.values.items()},
         }
 
     def left_out(self) -> Message | None:
@@ -116,15 +113,10 @@ class Overview:
             undefined = tuple(np.flatnonzero(np.isnan(values)).tolist())
             if undefined and (key in AT_THRESHOLD or self.analysis.predictions.scores):
                 keys_of.setdefault(undefined, []).append(key)
-        parts = [
-            Message(
-                "left_out_of",
-                "{names} for {metrics}",
-                names=listed(self.names[index] for index in undefined),
-                metrics=", ".join(map(short_name_of, keys)),
-            )
-            for undefined, keys in keys_of.items()
-        ]
+        parts = []
+        for undefined, keys in keys_of.items():
+            names, metrics = listed(self.names[i] for i in undefined), ", ".join(map(short_name_of, keys))
+            parts.append(Message("left_out_of", "{names} for {metrics}", names=names, metrics=metrics))
         if not parts:
             return None
         template = N_("Left out of the averages, where they are undefined: {parts}.")
@@ -158,11 +150,13 @@ class Overview:
         hamming_loss = float((self.counts.fp + self.counts.fn).sum() / self.counts.total.sum())
         if self.is_rescaled or math.isnan(hamming_loss):
             return {"accuracy": math.nan, "hamming_loss": hamming_loss}
-        accuracy = all_classes.exact_match(self.wrong_rows(progress), self.analysis.predictions.weights)
+        accuracy = exact_match(self.wrong_rows(progress), self.analysis.predictions.weights)
         return {"accuracy": accuracy, "hamming_loss": hamming_loss}
 
     def flagged_rows(self, index: int) -> Booleans:
-        """Multilabel: the rows that a label's threshold flags."""
+        """Mark the rows that are given this class, or that this label's threshold flags."""
+        if not self.is_multilabel:
+            return self.classes.answers[0] == index
         subject = self.classes.subjects[index]
         return subject.ranking.flags(subject.scores, self.analysis.nearest_outcome(subject.name).threshold)
 

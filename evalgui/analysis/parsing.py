@@ -15,7 +15,7 @@ from evalgui.core.counts import CELLS, Cell
 from evalgui.core.goals import Requirement
 from evalgui.core.metrics import METRICS, METRICS_BY_ANY_NAME, Metric
 from evalgui.core.ranking import FLAG_NOTHING
-from evalgui.messages import InputError, quoted
+from evalgui.messages import N_, InputError, quoted
 from evalgui.tables.table import FileSource
 
 _NUMBER = re.compile(r"[+-]?(?:(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d{1,4})?|inf(?:inity)?)", re.ASCII)
@@ -44,16 +44,17 @@ def parse_number(text: object) -> float | None:
     return float(Decimal(digits).scaleb(-2)) if plain.endswith("%") else float(digits)
 
 
+def refusal(text: object, code: str, template: str, option: str | None = None, **more: object) -> InputError:
+    """Make the error for typed `text`, which `template` quotes. `Option.read` adds the flag by itself."""
+    return InputError(code, template, option=option, text=quoted(text), **more)
+
+
 def parse_threshold(text: object, option: str = "--threshold") -> float:
     if _plain(text).lower() == "none":
         return FLAG_NOTHING
-    number = parse_number(text)
-    if number is None:
-        raise InputError(
-            "bad_threshold",
-            "{text} is not a threshold; give a number such as 0.5.",
-            option=option,
-            text=quoted(text),
+    if (number := parse_number(text)) is None:
+        raise refusal(
+            text, "bad_threshold", N_("{text} is not a threshold; give a number such as 0.5."), option
         )
     return number
 
@@ -61,25 +62,16 @@ def parse_threshold(text: object, option: str = "--threshold") -> float:
 def parse_prevalence(text: object, option: str = "--prevalence") -> float:
     number = parse_number(text)
     if number is None or not 1e-12 <= number < 1:
-        raise InputError(
-            "bad_prevalence",
-            "{text} is not a prevalence; give a share between 0 and 1, such as 0.02 or 2%.",
-            option=option,
-            text=quoted(text),
-        )
+        template = N_("{text} is not a prevalence; give a share between 0 and 1, such as 0.02 or 2%.")
+        raise refusal(text, "bad_prevalence", template, option)
     return number
 
 
 def parse_positive(text: object, option: str, example: str) -> float:
     number = parse_number(text)
     if number is None or not 1e-15 < number < 1e15:
-        raise InputError(
-            "bad_amount",
-            "{text} is not a number above zero; give one such as {example}.",
-            option=option,
-            text=quoted(text),
-            example=example,
-        )
+        template = N_("{text} is not a number above zero; give one such as {example}.")
+        raise refusal(text, "bad_amount", template, option, example=example)
     return number
 
 
@@ -98,35 +90,24 @@ def parse_file(path: str | Path, encoding: str | None = None) -> FileSource:
 
 def parse_metric(text: str, option: str) -> Metric:
     name = re.sub(r"[\s-]+", "_", _plain(text).lower())
+    if name in METRICS_BY_ANY_NAME:
+        return METRICS_BY_ANY_NAME[name]
+    template = N_("There is no metric {text}; choose one of {metrics}, as in {example}.")
     if name in ("auc", "roc_auc", "auroc", "ap", "average_precision"):
-        raise InputError(
-            "unknown_metric",
-            "{text} is the same at every threshold, so it cannot choose or check one; use one of {metrics}.",
-            option=option,
-            text=quoted(text.strip()),
-            metrics=", ".join(METRICS),
+        template = N_(
+            "{text} is the same at every threshold, so it cannot choose or check one; use one of {metrics}."
         )
-    if name not in METRICS_BY_ANY_NAME:
-        raise InputError(
-            "unknown_metric",
-            "There is no metric {text}; choose one of {metrics}, as in {example}.",
-            option=option,
-            text=quoted(text.strip()),
-            metrics=", ".join(METRICS),
-            example="recall>=0.9" if "require" in option else f"{option} f1",
-        )
-    return METRICS_BY_ANY_NAME[name]
+    example = "recall>=0.9" if "require" in option else f"{option} f1"
+    raise refusal(
+        text.strip(), "unknown_metric", template, option, metrics=", ".join(METRICS), example=example
+    )
 
 
 def parse_requirement(text: str, option: str = "--require") -> Requirement:
     parts = _REQUIREMENT.fullmatch(_plain(text))
     if parts is None:
-        raise InputError(
-            "bad_requirement",
-            '{text} is not a requirement; write it in quotes, with >= or <=, as in "recall>=0.9".',
-            option=option,
-            text=quoted(text),
-        )
+        template = N_('{text} is not a requirement; write it in quotes, with >= or <=, as in "recall>=0.9".')
+        raise refusal(text, "bad_requirement", template, option)
     metric = parse_metric(parts["metric"], option)
     return Requirement(metric.key, parts["sign"] in (">=", "≥"), parse_limit(metric, parts["value"], option))
 
@@ -141,22 +122,12 @@ def parse_limit(metric: Metric, text: str, option: str | None = None) -> float:
     number = parse_number(text)
     least, greatest = metric.limits
     is_share = greatest < 2
-    if (
-        number is None
-        or not math.isfinite(number)
-        or not least <= number <= greatest
-        or ("%" in _plain(text) and not is_share)
-    ):
-        sign, value = ">=" if metric.higher_is_better else "<=", "0.9" if is_share else "500"
-        raise InputError(
-            "bad_limit",
-            "{text} is not a value that {metric} can have; write one as in {example}.",
-            option=option,
-            text=quoted(text.strip()),
-            metric=metric.key,
-            example=f"{metric.key}{sign}{value}",
-        )
-    return number
+    has_right_unit = is_share or "%" not in _plain(text)
+    if number is not None and math.isfinite(number) and least <= number <= greatest and has_right_unit:
+        return number
+    example = metric.key + (">=" if metric.higher_is_better else "<=") + ("0.9" if is_share else "500")
+    template = N_("{text} is not a value that {metric} can have; write one as in {example}.")
+    raise refusal(text.strip(), "bad_limit", template, option, metric=metric.key, example=example)
 
 
 def parse_cost(text: object) -> float | str:

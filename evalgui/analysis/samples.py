@@ -137,9 +137,8 @@ def _moderation(random: np.random.Generator) -> Columns:
     labels, scores = {}, {}
     for name, (share, separation) in _RULES.items():
         labels[name] = (random.random(size) < share).astype(int)
-        scores[f"{name}_score"] = _calibrated(
-            random.normal(size=size) + separation * labels[name], separation, share
-        )
+        signal = random.normal(size=size) + separation * labels[name]
+        scores[f"{name}_score"] = _calibrated(signal, separation, share)
     return {"post": np.arange(1, size + 1), **labels, **scores}
 
 

@@ -2,16 +2,14 @@
 
 from typing import Literal
 
-from evalgui.analysis.design import design_of
-from evalgui.analysis.lazy import lazy
-from evalgui.analysis.memo import Memo
+from evalgui.analysis.lazy import Memo, lazy
 from evalgui.core.areas import Areas, areas
 from evalgui.core.arrays import Booleans, Floats, Numbers
 from evalgui.core.coarse import with_groups
 from evalgui.core.curves import WHOLE, Curve, View, log_fpr_scale, trace
 from evalgui.core.metrics import METRICS
 from evalgui.core.ranking import Ranking
-from evalgui.core.uncertainty.sample import Sample
+from evalgui.core.uncertainty.sample import Design, Sample
 from evalgui.messages import Message
 from evalgui.predictions.predictions import Predictions
 
@@ -31,7 +29,11 @@ class Subject:
 
     def __init__(self, predictions: Predictions, index: int, name: str, lower_is_positive: bool) -> None:
         self.predictions, self.index, self.name = predictions, index, name
-        self.design, self.memo = design_of(predictions), Memo()
+        self.memo = Memo()
+        weights, is_weighted = predictions.weights, predictions.roles.weight is not None
+        self.design = Design(
+            weights, predictions.counts, predictions.clusters, is_weighted, predictions.squared_weights
+        )
         self.has_scores = bool(predictions.scores)
         self.lower_is_positive = lower_is_positive and self.has_scores
         self.negative: str | Message = Message("not_class", "not {name}", name=name)
@@ -69,10 +71,5 @@ class Subject:
     def sample(self) -> Sample:
         return Sample(self.ranking, self.design)
 
-    @lazy
-    def roc(self) -> Curve:
-        return trace_curve(self.ranking, "roc")
-
-    @lazy
-    def pr(self) -> Curve:
-        return trace_curve(self.ranking, "pr")
+    def curve(self, kind: CurveKind) -> Curve:
+        return self.memo(kind, lambda: trace_curve(self.ranking, kind))

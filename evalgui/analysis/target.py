@@ -1,17 +1,15 @@
 """One two-class question: a model, or one class or label against the rest."""
 
 import math
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Literal
 
 from evalgui.analysis.guarantee import Guarantee, solve_guaranteed
-from evalgui.analysis.lazy import lazy
-from evalgui.analysis.memo import Memo
+from evalgui.analysis.lazy import Memo, lazy
 from evalgui.analysis.subject import CurveKind, Subject, trace_curve
 from evalgui.core.areas import Areas, areas
 from evalgui.core.arrays import Floats
-from evalgui.core.counts import Cell
+from evalgui.core.counts import Costs
 from evalgui.core.curves import WHOLE, Curve, View
 from evalgui.core.goals import Goal, GoalSearch, NearMiss
 from evalgui.core.metrics import METRICS, Parameters
@@ -20,6 +18,7 @@ from evalgui.messages import Message
 from evalgui.progress import Progress, unwatched
 
 DefaultReason = Literal["half", "youden", "middle", "hard"]
+NO_SCORES = Message("no_scores", "There are only hard predictions, and no scores to draw a curve from.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,11 +33,7 @@ class Target:
     """A subject under costs and a prevalence. Everything is computed when first read, and kept."""
 
     def __init__(
-        self,
-        subject: Subject,
-        costs: Mapping[Cell, float | Floats],
-        prevalence: float | None,
-        same_costs: "Target | None" = None,
+        self, subject: Subject, costs: Costs, prevalence: float | None, same_costs: "Target | None" = None
     ) -> None:
         self.subject, self.name, self.has_scores = subject, subject.name, subject.has_scores
         self.costs, self._prevalence, self.memo = costs, prevalence, Memo()
@@ -68,16 +63,12 @@ class Target:
             return self.subject.areas
         return Areas(self.subject.areas.roc_auc, areas(self.ranking).average_precision)
 
-    @lazy
-    def _rescaled_pr(self) -> Curve:
-        return trace_curve(self.ranking, "pr")
-
     def curve(self, kind: CurveKind, view: View = WHOLE) -> Curve:
         if view != WHOLE:
             return trace_curve(self.ranking, kind, view)
-        return (
-            self.subject.roc if kind == "roc" else self._rescaled_pr if self.is_rescaled else self.subject.pr
-        )
+        if kind == "pr" and self.is_rescaled:
+            return self.memo(kind, lambda: trace_curve(self.ranking, kind))
+        return self.subject.curve(kind)
 
     @lazy
     def default(self) -> tuple[float, DefaultReason]:
@@ -126,8 +117,4 @@ class Target:
         """The reason that `roc_auc` or `average_precision` has no value."""
         if not math.isnan(getattr(self.areas, area)):
             return None
-        if not self.has_scores:
-            return Message(
-                "no_scores", "There are only hard predictions, and no scores to draw a curve from."
-            )
-        return METRICS["youden"].why_undefined(self.ranking.counts(0.0))
+        return METRICS["youden"].why_undefined(self.ranking.counts(0.0)) if self.has_scores else NO_SCORES

@@ -5,23 +5,12 @@ import unicodedata
 from dataclasses import dataclass
 
 from evalgui.analysis.number_text import exact_text
-from evalgui.analysis.parsing import parse_number
+from evalgui.analysis.parsing import parse_number, refusal
 from evalgui.core.uncertainty.partial import PartialMetric, PartialRange
 from evalgui.core.uncertainty.whole_draws import Plan
-from evalgui.messages import InputError, quoted
-
-__all__ = [
-    "USUAL_SAMPLES",
-    "PartialMetric",
-    "PartialRange",
-    "Settings",
-    "parse_bootstrap",
-    "parse_confidence",
-    "parse_partial",
-    "parse_range",
-    "parse_seed",
-    "partial_text",
-]
+from evalgui.messages import N_, InputError, quoted
+from evalgui.predictions.predictions import Predictions
+from evalgui.tables.column_use import Use
 
 USUAL_SAMPLES = 1000
 _FEWEST_SAMPLES, _MOST_SAMPLES = 100, 100_000
@@ -40,18 +29,21 @@ class Settings:
         return Plan(self.bootstrap, self.seed, self.confidence) if self.bootstrap else None
 
 
+def cluster_columns(predictions: Predictions) -> list[str]:
+    """The columns that could say which rows belong together."""
+    roles = predictions.roles
+    taken = {*roles.labels, *roles.scores, roles.predicted, roles.count, roles.weight} - {roles.cluster}
+    return [name for name in predictions.table.columns_for(Use.CLUSTER) if name not in taken]
+
+
 def parse_confidence(text: object) -> float:
     """0.95, 95% and 95 are the same."""
     number = parse_number(text)
     if number is not None and number >= 50:
         number = parse_number(f"{text}%")
     if number is None or not 0.5 <= number <= 0.9999:
-        raise InputError(
-            "bad_confidence",
-            "{text} is not a confidence level; give one from 50% to 99.99%, such as 0.95 or 95%.",
-            option="--confidence",
-            text=quoted(text),
-        )
+        template = N_("{text} is not a confidence level; give one from 50% to 99.99%, such as 0.95 or 95%.")
+        raise refusal(text, "bad_confidence", template)
     return number
 
 
@@ -61,47 +53,31 @@ def parse_bootstrap(text: object) -> int | None:
     if number == 0:
         return None
     if number is None or not _FEWEST_SAMPLES <= number <= _MOST_SAMPLES or not number.is_integer():
-        raise InputError(
-            "bad_bootstrap",
-            "{text} is not a number of samples; give a whole number from {least} to {most:,}, such as 1000.",
-            option="--bootstrap",
-            text=quoted(text),
-            least=_FEWEST_SAMPLES,
-            most=_MOST_SAMPLES,
+        template = N_(
+            "{text} is not a number of samples; give a whole number from {least} to {most:,}, such as 1000."
         )
+        raise refusal(text, "bad_bootstrap", template, least=_FEWEST_SAMPLES, most=_MOST_SAMPLES)
     return int(number)
 
 
 def parse_seed(text: object) -> int:
     number = parse_number(text)
     if number is None or not 0 <= number < 1e15 or not number.is_integer():
-        raise InputError(
-            "bad_seed",
-            "{text} is not a seed; give a whole number of up to 15 digits, such as 0 or 42.",
-            option="--seed",
-            text=quoted(text),
-        )
+        template = N_("{text} is not a seed; give a whole number of up to 15 digits, such as 0 or 42.")
+        raise refusal(text, "bad_seed", template)
     return int(number)
 
 
 def parse_range(metric: PartialMetric, start: str, end: str) -> PartialRange:
     low, high = parse_number(start), parse_number(end)
-    if (
-        low is not None
-        and high is not None
-        and not 0 < low < 1 < high
-        and high > 1
-        and "%" not in start + end
-    ):
+    has_sign = "%" in start + end
+    if low is not None and high is not None and high > 1 and not 0 < low < 1 and not has_sign:
         low, high = parse_number(f"{start}%"), parse_number(f"{end}%")
     if low is None or high is None or not 0 <= low < low + 1e-9 < high <= 1:
-        raise InputError(
-            "bad_partial_range",
-            "{start} to {end} is not a range; give a lower and a higher share, such as 90% and 100%.",
-            option="--partial-auc",
-            start=quoted(start),
-            end=quoted(end),
+        template = N_(
+            "{start} to {end} is not a range; give a lower and a higher share, such as 90% and 100%."
         )
+        raise InputError("bad_partial_range", template, start=quoted(start), end=quoted(end))
     return PartialRange(metric, low, high)
 
 
@@ -111,13 +87,11 @@ def parse_partial(text: object) -> PartialRange:
             return parse_range("specificity", parts["low"], parts["high"])
         if parts["metric"] in ("recall", "sensitivity", "tpr"):
             return parse_range("recall", parts["low"], parts["high"])
-    raise InputError(
-        "bad_partial_range",
+    template = N_(
         "{text} is not a range of specificity or recall;"
-        " write one as in specificity=0.9:1 or recall=80%:100%.",
-        option="--partial-auc",
-        text=quoted(text),
+        " write one as in specificity=0.9:1 or recall=80%:100%."
     )
+    raise refusal(text, "bad_partial_range", template)
 
 
 def partial_text(span: PartialRange) -> str:

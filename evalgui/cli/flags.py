@@ -92,9 +92,8 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
         allow_abbrev=False,
     )
     parser.set_defaults(command="report" if is_report else "window")
-    parser.add_argument(
-        "--version", action="version", version=f"evalgui {__version__}", help=_("show the version and exit")
-    )
+    add = parser.add_argument
+    add("--version", action="version", version=f"evalgui {__version__}", help=_("show the version and exit"))
     _add_language(parser)
     data = parser.add_mutually_exclusive_group(required=is_report)
     data.add_argument(
@@ -102,18 +101,16 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     )
     data.add_argument("--sample", choices=SAMPLES, help=_("synthetic data in place of a file"))
     if is_report:
-        parser.add_argument("--format", choices=("text", "json"), help=_("what to print (default: text)"))
-        parser.add_argument(
-            "-o", "--output", type=Path, metavar="PATH", help=_("write a file; its ending sets its kind")
-        )
-        parser.add_argument(
+        add("--format", choices=("text", "json"), help=_("what to print (default: text)"))
+        add("-o", "--output", type=Path, metavar="PATH", help=_("write a file; its ending sets its kind"))
+        add(
             "--include-rows",
             type=int,
             default=0,
             metavar="N",
             help=_("list up to N rows of each kind of error"),
         )
-        parser.add_argument(VIEW.flag, **_for_argparse(VIEW))
+        add(VIEW.flag, **_for_argparse(VIEW))
     parser.add_groups(GROUPS)
     if not is_report and (flag := next((a for a in arguments if a in ("-o", "--output", "--format")), None)):
         parser.error(_("{flag} belongs to `evalgui report`").format(flag=flag))

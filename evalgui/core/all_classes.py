@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from evalgui.core.arrays import CACHE_BLOCK, Booleans, Floats, Integers, in_parallel, ratio, stable_order
+from evalgui.core.arrays import Booleans, Floats, Integers, blocks_of, in_parallel, ratio, stable_order
 from evalgui.core.counts import Counts
 from evalgui.core.ranking import Ranking
 from evalgui.progress import Progress, unwatched
@@ -16,13 +16,12 @@ def highest_scores(scores: Sequence[Floats], lower_wins: bool = False) -> tuple[
     winners, best = np.zeros(len(scores[0]), np.int32), scores[0].copy()
     beats, keep = (np.less, np.minimum) if lower_wins else (np.greater, np.maximum)
 
-    def settle(start: int) -> None:
-        block = slice(start, start + CACHE_BLOCK)
+    def settle(block: slice) -> None:
         for index, column in enumerate(scores[1:], 1):
             np.putmask(winners[block], beats(column[block], best[block]), index)
             keep(best[block], column[block], out=best[block])
 
-    in_parallel(settle, range(0, len(best), CACHE_BLOCK), len(best))
+    in_parallel(settle, blocks_of(len(best)), len(best))
     return winners, best
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from evalgui.core.arrays import Floats, Integers, in_parallel, ratio
+from evalgui.core.arrays import Floats, in_parallel, ratio
 from evalgui.core.ranking import Ranking
 
 _BLOCK = 1 << 15
@@ -34,13 +34,7 @@ def placements(ranking: Ranking, start: int, stop: int) -> Placements:
     scores = positives.scores[start:stop]
     index = np.arange(start, start + len(scores) + 1)
     from_here = positives.above(index)
-    # Searching only the stretch that these scores span keeps the search in the cache.
-    offset = negatives.scores.searchsorted(scores[0])
-    nearby = negatives.scores[offset : negatives.scores.searchsorted(scores[-1], "right")]
-    below = _count_below(nearby, scores)
-    fp = fp_above = negatives.above(offset + below)
-    if len(nearby) and (nearby.take(below, mode="clip") == scores).any():
-        fp_above = negatives.above(offset + nearby.searchsorted(scores, "right"))
+    fp_above, fp = negatives.outranking(scores)
     tp = from_here[:-1]
     tie_start = positives.scores.searchsorted(scores[0])
     repeats = scores[1:] == scores[:-1]
@@ -50,14 +44,6 @@ def placements(ranking: Ranking, start: int, stop: int) -> Placements:
         first[1:][repeats] = 0
         tp = positives.above(np.maximum.accumulate(first))
     return Placements(from_here[:-1] - from_here[1:], tp, fp, fp_above)
-
-
-def _count_below(others: Floats, scores: Floats) -> Integers:
-    """`others.searchsorted(scores)` for sorted `scores`; where both are dense, one merge is faster."""
-    if len(others) > 2 * len(scores):
-        return others.searchsorted(scores)
-    merged = np.concatenate((scores, others)).argsort(kind="stable")
-    return (merged < len(scores)).nonzero()[0] - np.arange(len(scores))
 
 
 def precision_at(ranking: Ranking, placed: Placements) -> Floats:
@@ -71,12 +57,11 @@ def areas(ranking: Ranking) -> Areas:
     """AUC is the Mann–Whitney probability, ties counting half; AP is the step sum of precision."""
     positives, negatives = ranking.classes
 
-    def sums(start: int) -> tuple[float, float, float, float]:
+    def sums(start: int) -> list[float]:
         placed = placements(ranking, start, start + _BLOCK)
         outranked = (placed.fp + placed.fp_above) / 2
         terms = (negatives.total - outranked, outranked, precision_at(ranking, placed), 1.0)
-        won, lost, precision, weight = (float((placed.weight * term).sum()) for term in terms)
-        return won, lost, precision, weight
+        return [float((placed.weight * term).sum()) for term in terms]
 
     if not positives.total:
         return Areas()

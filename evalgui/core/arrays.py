@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from evalgui.progress import Progress, unwatched
+from evalgui.progress import Progress, stage, unwatched
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.integer[Any]]
@@ -48,8 +48,11 @@ def select_into(out: Floats, values: Floats, mask: Booleans, wanted: bool) -> No
         filled += len(found)
 
 
-def blocks_of(size: int, step: int = CACHE_BLOCK) -> Iterator[slice]:
-    return (slice(start, min(start + step, size)) for start in range(0, size, step))
+def blocks_of(size: int, step: int = CACHE_BLOCK, *, progress: Progress = unwatched) -> Iterator[slice]:
+    """Yield the slices that cut `size` rows into blocks, and report the share done before each."""
+    for start in range(0, size, step):
+        progress(start / size)
+        yield slice(start, min(start + step, size))
 
 
 def index_type(size: int) -> type[np.signedinteger[Any]]:
@@ -105,8 +108,7 @@ def _order_by(size: int, values_at: Callable[[Any], Floats], progress: Progress)
     """
     index_mask = (1 << max(size - 1, 1).bit_length()) - 1
     keys = np.empty(size, np.int64)
-    for block in blocks_of(size):
-        progress(0.2 * block.start / size)
+    for block in blocks_of(size, progress=stage(progress, 0, 0.2)):
         bits = np.add(values_at(block), 0.0, dtype=np.float64).view(np.int64)  # -0.0 becomes 0.0
         bits ^= (bits >> 63) & np.iinfo(np.int64).max  # negative floats sort backwards as integers
         bits &= ~index_mask

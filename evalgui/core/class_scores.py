@@ -6,19 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from evalgui.core.arrays import (
-    Booleans,
-    Floats,
-    Integers,
-    Numbers,
-    blocks_of,
-    index_type,
-    positions_of,
-    select_into,
-    sort_in_place,
-    sorted_by,
-    stable_order,
-)
+from evalgui.core import arrays
+from evalgui.core.arrays import Booleans, Floats, Integers, Numbers, blocks_of, sorted_by
 from evalgui.progress import Progress, unwatched
 
 # The true classes and the scores of some rows. A pooled (micro) ranking is made of several such pairs.
@@ -48,9 +37,9 @@ class ClassScores:
         self.scores = self._select([scores for _, scores in parts], negate)
         self.size = len(self.scores)
         if weights is not None and len(parts) > 1:
-            ordered = self._select([weights] * len(parts))[stable_order(self.scores)]
+            ordered = self._select([weights] * len(parts))[arrays.stable_order(self.scores)]
             self._weight_above = _sums_from(self.size, ordered.__getitem__)
-        sort_in_place(self.scores)
+        arrays.sort_in_place(self.scores)
         self.total = float(self.above(0))
 
     def _select(self, columns: Sequence[Floats], negate: bool = False) -> Floats:
@@ -59,7 +48,7 @@ class ClassScores:
         selected = np.empty(sum(sizes))
         start = 0
         for (actual, _), column, size in zip(self._parts, columns, sizes, strict=True):
-            select_into(selected[start : start + size], column, actual, self._wanted)
+            arrays.select_into(selected[start : start + size], column, actual, self._wanted)
             start += size
         return np.negative(selected, out=selected) if negate else selected
 
@@ -77,7 +66,7 @@ class ClassScores:
         """The same as `order`, but it reports its progress and can be cancelled."""
         with self._order_lock:
             if self._order is None:
-                members = positions_of(self._parts[0][0], self._wanted)
+                members = arrays.positions_of(self._parts[0][0], self._wanted)
                 self._order = sorted_by(members, self.levels_of, progress)
             return self._order
 
@@ -94,8 +83,7 @@ class ClassScores:
         wanted_low = min(int(self.scores.searchsorted(low, "right")), stop) - start
         wanted_high = stop - int(self.scores.searchsorted(high)) if high > low else 0
         found = []
-        for block in blocks_of(len(actual)):
-            progress(block.start / len(actual))
+        for block in blocks_of(len(actual), progress=progress):
             levels = self.levels_of(block)
             rows = ((levels >= low) & (levels <= high) & (actual[block] == self._wanted)).nonzero()[0]
             if len(rows):
@@ -110,11 +98,10 @@ class ClassScores:
     def members_between(self, start: int, stop: int, progress: Progress = unwatched) -> Integers:
         """The rows of `order[start:stop]` in the input's order. Neither end may split tied scores."""
         actual = self._parts[0][0]
-        members, filled = np.empty(stop - start, index_type(len(actual))), 0
+        members, filled = np.empty(stop - start, arrays.index_type(len(actual))), 0
         if start >= stop:
             return members
-        for block in blocks_of(len(actual)):
-            progress(block.start / len(actual))
+        for block in blocks_of(len(actual), progress=progress):
             levels = self.levels_of(block)
             inside = (levels >= self.scores[start]) & (levels <= self.scores[stop - 1])
             found = (inside & (actual[block] == self._wanted)).nonzero()[0]
@@ -129,6 +116,22 @@ class ClassScores:
     def above(self, index: Numbers) -> Numbers:
         """The weight of the rows from `index` on."""
         return float(self.size) - index if self._weight_above is None else self._weight_above[index]
+
+    def weights_in(self, span: slice) -> Floats:
+        """Give the weight of each sorted row in `span`."""
+        running = self.above(np.arange(span.start, span.stop + 1))
+        return running[:-1] - running[1:]
+
+    def outranking(self, scores: Floats) -> tuple[Floats, Floats]:
+        """Give the weight strictly above each of the sorted `scores`, and the weight at or above it."""
+        # Searching only the stretch that these scores span keeps the search in the cache.
+        offset = self.scores.searchsorted(scores[0])
+        nearby = self.scores[offset : self.scores.searchsorted(scores[-1], "right")]
+        below = _count_below(nearby, scores)
+        above = at_or_above = self.above(offset + below)
+        if len(nearby) and (nearby.take(below, mode="clip") == scores).any():
+            above = self.above(offset + nearby.searchsorted(scores, "right"))
+        return above, at_or_above
 
     def costs(self, flagged: float | Floats, unflagged: float | Floats) -> "ClassCosts":
         """What the class costs at each cut. Each cost is one number, or an array over all input rows."""
@@ -147,6 +150,14 @@ class ClassScores:
             table[1:][block] += sums
             below = sums[-1]
         return ClassCosts(self, table=table)
+
+
+def _count_below(others: Floats, scores: Floats) -> Integers:
+    """Give `others.searchsorted(scores)` for sorted `scores`. Where both are dense, one merge is faster."""
+    if len(others) > 2 * len(scores):
+        return others.searchsorted(scores)
+    merged = np.concatenate((scores, others)).argsort(kind="stable")
+    return (merged < len(scores)).nonzero()[0] - np.arange(len(scores))
 
 
 def _running(values: Floats, carried: float) -> Floats:

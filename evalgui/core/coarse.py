@@ -1,7 +1,7 @@
 """For scores that a tally has grouped: the thresholds whose counts are exact, and bounds on the areas."""
 
 import math
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -44,10 +44,7 @@ class CoarseRanking(Ranking):
 
 
 def with_groups(ranking: Ranking, groups: Groups | None) -> Ranking:
-    if groups is None:
-        return ranking
-    parts = {part.name: getattr(ranking, part.name) for part in fields(ranking)}
-    return CoarseRanking(**parts, groups=groups)
+    return ranking if groups is None else CoarseRanking(**vars(ranking), groups=groups)
 
 
 def is_offered(ranking: Ranking, threshold: float) -> bool:

@@ -1,12 +1,14 @@
 """The four cells of a confusion matrix."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from evalgui.core.arrays import Numbers
+from evalgui.core.arrays import Floats, Numbers, ratio
 
 Cell = Literal["tp", "fp", "fn", "tn"]
 CELLS: tuple[Cell, ...] = ("tp", "fp", "fn", "tn")
+Costs = Mapping[Cell, float | Floats]  # for each cell one number, or one for each input row
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,10 @@ class Counts:
 
     def __getitem__(self, cell: Cell) -> Numbers:
         return getattr(self, cell)
+
+    def rate(self, cell: Cell) -> Numbers:
+        """Give a cell's share of its true class: that of "tp" is the true positive rate, and so on."""
+        return ratio(self[cell], self.positives if cell in ("tp", "fn") else self.negatives)
 
     @property
     def positives(self) -> Numbers:

@@ -100,10 +100,8 @@ def _middle_levels(ranking: Ranking, first: Cut, last: Cut) -> Floats:
     """The median score of whichever class has more rows in each stretch."""
     by_positives = last.positives - first.positives > last.negatives - first.negatives
     middle = np.empty(len(by_positives))
-    for rows, start, stop, chosen in zip(
-        ranking.classes, first, last, (by_positives, ~by_positives), strict=True
-    ):
-        middle[chosen] = rows.scores[(start[chosen] + stop[chosen]) // 2]
+    for side, chosen in enumerate((by_positives, ~by_positives)):
+        middle[chosen] = ranking.classes[side].scores[(first[side][chosen] + last[side][chosen]) // 2]
     return middle
 
 

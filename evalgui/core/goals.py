@@ -52,6 +52,27 @@ class Goal:
     def is_guaranteed(self) -> bool:
         return self.guaranteed and bool(self.requirements)
 
+    @property
+    def metrics(self) -> tuple[str, ...]:
+        return self.metric, *(requirement.metric for requirement in self.requirements)
+
+    def merit(self, counts: Counts, parameters: Parameters, allowed: Booleans | None = None) -> Floats:
+        """Give the goal's metric, signed so that higher is better. It is -inf if undefined or not allowed.
+
+        Unless `allowed` is given, the counts that meet the requirements are allowed.
+        """
+        if allowed is None:
+            allowed = _meet(self.requirements, counts, parameters)
+        value = METRICS[self.metric](counts, parameters)
+        return np.where(allowed & ~np.isnan(value), value if self.maximize else -value, -np.inf)
+
+
+def _meet(requirements: tuple[Requirement, ...], counts: Counts, parameters: Parameters) -> Booleans:
+    met = np.ones(np.shape(counts.tp), bool)
+    for requirement in requirements:
+        met &= requirement.is_met(counts, parameters)
+    return met
+
 
 @dataclass(frozen=True)
 class NearMiss:
@@ -81,9 +102,9 @@ class GoalSearch:
         """
         least, greatest = self._bounds_of(goal.metric)
         hope = np.where(self._classify(goal.requirements)[0], greatest if goal.maximize else -least, -np.inf)
-        best = self._merit(goal, self._ranking.counts_at(self._cuts)).max()
+        best = goal.merit(self._ranking.counts_at(self._cuts), self._parameters).max()
         for _, counts in self._visit(hope > best):
-            best = max(best, self._merit(goal, counts).max())
+            best = max(best, goal.merit(counts, self._parameters).max())
         if best == -np.inf:
             return None
         good_enough = best - _slack(best)
@@ -91,7 +112,7 @@ class GoalSearch:
         for levels, counts in self._visit(hope >= good_enough - _slack(best)):
             if counts.fp[-1] > choice[0]:
                 break
-            tied = np.flatnonzero(self._merit(goal, counts) >= good_enough)[::-1]
+            tied = np.flatnonzero(goal.merit(counts, self._parameters) >= good_enough)[::-1]
             if len(tied):
                 first = tied[np.lexsort((counts.fn[tied], counts.fp[tied]))[0]]
                 if (counts.fp[first], counts.fn[first]) < choice[:2]:
@@ -122,7 +143,7 @@ class GoalSearch:
         undecided = possible & ~certain
         all_levels, all_met = [self._edges[~undecided]], [certain[~undecided]]
         for levels, counts in self._visit(undecided):
-            met = self._meets(requirements, counts)
+            met = _meet(requirements, counts, self._parameters)
             changes = np.append(True, met[1:] != met[:-1])
             all_levels.append(levels[changes])
             all_met.append(met[changes])
@@ -130,12 +151,8 @@ class GoalSearch:
         order = levels.argsort(kind="stable")
         levels, met = levels[order], np.concatenate(all_met)[order]
         turns = np.diff(met, prepend=False, append=False).nonzero()[0]
-        lasts = [
-            self._edges[-1]
-            if stop == len(levels)
-            else self._ranking.last_level_before(self._ranking.cut(levels[stop]))
-            for stop in turns[1::2]
-        ]
+        last_before, cut = self._ranking.last_level_before, self._ranking.cut
+        lasts = [last_before(cut(levels[i])) if i < len(levels) else self._edges[-1] for i in turns[1::2]]
         return np.column_stack([levels[turns[::2]], np.array(lasts, float)])
 
     def _bounds_of(self, key: str) -> tuple[Floats, Floats]:
@@ -151,18 +168,6 @@ class GoalSearch:
             possible &= at_least | at_greatest
             certain &= at_least & at_greatest
         return possible, certain
-
-    def _meets(self, requirements: tuple[Requirement, ...], counts: Counts) -> Booleans:
-        met = np.ones(len(counts.tp), bool)
-        for requirement in requirements:
-            met &= requirement.is_met(counts, self._parameters)
-        return met
-
-    def _merit(self, goal: Goal, counts: Counts) -> Floats:
-        """The goal's metric, signed so that higher is better. It is -inf if undefined or not allowed."""
-        value = METRICS[goal.metric](counts, self._parameters)
-        usable = self._meets(goal.requirements, counts) & ~np.isnan(value)
-        return np.where(usable, value if goal.maximize else -value, -np.inf)
 
     def _visit(self, blocks: Booleans) -> Iterator[tuple[Floats, Counts]]:
         """The ascending candidates of the chosen blocks and their counts, the strictest blocks first."""

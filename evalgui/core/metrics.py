@@ -67,22 +67,6 @@ class Metric(Quantity):
         return next(unmet, None)
 
 
-def _recall(c: Counts) -> Numbers:
-    return ratio(c.tp, c.positives)
-
-
-def _miss_rate(c: Counts) -> Numbers:
-    return ratio(c.fn, c.positives)
-
-
-def _specificity(c: Counts) -> Numbers:
-    return ratio(c.tn, c.negatives)
-
-
-def _alarm_rate(c: Counts) -> Numbers:
-    return ratio(c.fp, c.negatives)
-
-
 def _f_score(c: Counts, beta: float) -> Numbers:
     caught = (1 + beta**2) * c.tp
     return ratio(caught, caught + beta**2 * c.fn + c.fp)
@@ -115,7 +99,7 @@ _TABLE = (
         N_("Of the positive rows, the share that are caught."),
         N_("recall"),
         "{tp} / ({tp} + {fn})",
-        lambda c, _: _recall(c),
+        lambda c, _: c.rate("tp"),
         (POSITIVES,),
         aliases=("sensitivity", "tpr"),
         short_name=N_("Recall"),
@@ -128,7 +112,7 @@ _TABLE = (
         N_("Of the negative rows, the share that are left alone."),
         N_("specificity"),
         "{tn} / ({tn} + {fp})",
-        lambda c, _: _specificity(c),
+        lambda c, _: c.rate("tn"),
         (NEGATIVES,),
         aliases=("tnr",),
         basic=True,
@@ -139,7 +123,7 @@ _TABLE = (
         N_("Of the negative rows, the share that raise a false alarm."),
         N_("false positive rate"),
         "{fp} / ({fp} + {tn})",
-        lambda c, _: _alarm_rate(c),
+        lambda c, _: c.rate("fp"),
         (NEGATIVES,),
         higher_is_better=False,
         basic=True,
@@ -150,7 +134,7 @@ _TABLE = (
         N_("Of the positive rows, the share that are missed."),
         N_("false negative rate"),
         "{fn} / ({fn} + {tp})",
-        lambda c, _: _miss_rate(c),
+        lambda c, _: c.rate("fn"),
         (POSITIVES,),
         higher_is_better=False,
         basic=True,
@@ -227,7 +211,7 @@ _TABLE = (
         N_("The mean of recall and specificity: accuracy as if the classes were of one size."),
         N_("balanced accuracy"),
         "({tp} / ({tp} + {fn}) + {tn} / ({tn} + {fp})) / 2",
-        lambda c, _: (_recall(c) + _specificity(c)) / 2,
+        lambda c, _: (c.rate("tp") + c.rate("tn")) / 2,
         BOTH,
     ),
     Metric(
@@ -270,7 +254,7 @@ _TABLE = (
         N_("Recall minus the false positive rate: the height of the ROC curve above chance."),
         N_("Youden's J"),
         "{tp} / ({tp} + {fn}) − {fp} / ({fp} + {tn})",
-        lambda c, _: _recall(c) - _alarm_rate(c),
+        lambda c, _: c.rate("tp") - c.rate("fp"),
         BOTH,
         kind="index",
         limits=(-1, 1),
@@ -281,7 +265,7 @@ _TABLE = (
         N_("How many times a flag multiplies the odds that a row is positive."),
         N_("LR+"),
         "({tp} / ({tp} + {fn})) / ({fp} / ({fp} + {tn}))",
-        lambda c, _: ratio(_recall(c), _alarm_rate(c)),
+        lambda c, _: ratio(c.rate("tp"), c.rate("fp")),
         (*BOTH, ALARMS),
         kind="ratio",
         limits=(0, math.inf),
@@ -292,7 +276,7 @@ _TABLE = (
         N_("How many times the lack of a flag multiplies the odds that a row is positive."),
         N_("LR−"),
         "({fn} / ({tp} + {fn})) / ({tn} / ({fp} + {tn}))",
-        lambda c, _: ratio(_miss_rate(c), _specificity(c)),
+        lambda c, _: ratio(c.rate("fn"), c.rate("tn")),
         (*BOTH, CLEARANCES),
         higher_is_better=False,
         kind="ratio",
@@ -304,7 +288,7 @@ _TABLE = (
         N_("How far this point of the ROC curve lies from the perfect one, at the top left."),
         N_("distance to corner"),
         "√(({fn} / ({tp} + {fn}))² + ({fp} / ({fp} + {tn}))²)",
-        lambda c, _: np.hypot(_miss_rate(c), _alarm_rate(c)),
+        lambda c, _: np.hypot(c.rate("fn"), c.rate("fp")),
         BOTH,
         higher_is_better=False,
         kind="index",

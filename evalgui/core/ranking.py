@@ -2,7 +2,7 @@
 
 import bisect
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ import numpy as np
 
 from evalgui.core.arrays import Booleans, Floats, Integers, Numbers, in_parallel, sorted_by
 from evalgui.core.class_scores import ClassCosts, ClassScores, LabelsAndScores
-from evalgui.core.counts import Cell, Counts
+from evalgui.core.counts import Cell, Costs, Counts
 from evalgui.progress import Progress, unwatched
 
 # Even a threshold of infinity flags an infinite score. NaN flags nothing, as no comparison with it holds.
@@ -65,7 +65,7 @@ class Ranking:
         scale = (prevalence * total / self.positives.total, (1 - prevalence) * total / self.negatives.total)
         return replace(self, scale=scale)
 
-    def with_costs(self, costs: Mapping[Cell, float | Floats]) -> "Ranking":
+    def with_costs(self, costs: Costs) -> "Ranking":
         """Add the cost of a row in each cell: one number, or an array over all input rows."""
         positives = self.positives.costs(costs.get("tp", 0.0), costs.get("fn", 0.0))
         negatives = self.negatives.costs(costs.get("fp", 0.0), costs.get("tn", 0.0))
@@ -84,6 +84,11 @@ class Ranking:
         return self.positives.total > 0 and self.negatives.total > 0
 
     @property
+    def total(self) -> float:
+        """The weight of all rows, after any rescaling."""
+        return float(self.counts_at(Cut(0, 0)).total)
+
+    @property
     def prevalence(self) -> float:
         counts = self.counts_at(Cut(0, 0))
         return float(counts.positives / counts.total)
@@ -99,6 +104,9 @@ class Ranking:
     def cut(self, level: Numbers) -> Cut:
         return Cut(self.positives.scores.searchsorted(level), self.negatives.scores.searchsorted(level))
 
+    def cut_at(self, threshold: Numbers) -> Cut:
+        return self.cut(self.turn(threshold))
+
     def cut_above(self, level: Numbers) -> Cut:
         """The cut that leaves the rows at `level` unflagged."""
         return Cut(*(rows.scores.searchsorted(level, "right") for rows in self.classes))
@@ -110,16 +118,13 @@ class Ranking:
         if self.costs:
             cost = positive_scale * self.costs[0].at(cut.positives)
             cost = cost + negative_scale * self.costs[1].at(cut.negatives)
+        fn, tn = self.positives.total - tp, self.negatives.total - fp
         return Counts(
-            tp=tp * positive_scale,
-            fp=fp * negative_scale,
-            fn=(self.positives.total - tp) * positive_scale,
-            tn=(self.negatives.total - fp) * negative_scale,
-            cost=cost,
+            tp * positive_scale, fp * negative_scale, fn * positive_scale, tn * negative_scale, cost
         )
 
     def counts(self, threshold: Numbers) -> Counts:
-        return self.counts_at(self.cut(self.turn(threshold)))
+        return self.counts_at(self.cut_at(threshold))
 
     def span(self, cell: Cell, threshold: float) -> tuple[ClassScores, int, int]:
         """The class that a cell belongs to, and where the cell starts and stops in its sorted rows."""
@@ -184,11 +189,11 @@ class Ranking:
 
     def snap(self, threshold: float) -> float:
         """The candidate threshold that gives the same counts."""
-        return self.turn(self.first_level_from(self.cut(self.turn(threshold))))
+        return self.turn(self.first_level_from(self.cut_at(threshold)))
 
     def step(self, threshold: float, up: bool) -> float:
         """The next candidate towards higher or lower scores that changes the counts, if there is one."""
-        cut = self.cut(self.turn(threshold))
+        cut = self.cut_at(threshold)
         if up != self.lower_is_positive:
             return self.turn(self.first_level_from(self.cut_above(self.first_level_from(cut))))
         below = self.last_level_before(cut)
@@ -205,10 +210,8 @@ class Ranking:
 
     def levels_between(self, low: float, high: float) -> Floats:
         """The candidates from the candidate `low` up to but not including `high`, ascending."""
-        inner = [
-            rows.scores[start:stop]
-            for rows, start, stop in zip(self.classes, self.cut_above(low), self.cut(high), strict=True)
-        ]
+        spans = zip(self.classes, self.cut_above(low), self.cut(high), strict=True)
+        inner = [rows.scores[start:stop] for rows, start, stop in spans]
         return np.unique(np.concatenate([[low], *inner]))
 
     def spaced_levels(self, stride: int) -> Floats:

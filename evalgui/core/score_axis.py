@@ -28,7 +28,7 @@ def possible_scales(ranking: Ranking) -> list[Scale]:
 def suitable_scale(ranking: Ranking) -> Scale:
     """Choose log-odds for probabilities that pile up at the ends, and log for a skewed marker."""
     if ranking.holds_probabilities:
-        inner = abs(sum(ranking.cut(ranking.turn(0.9))) - sum(ranking.cut(ranking.turn(0.1))))
+        inner = abs(sum(ranking.cut_at(0.9)) - sum(ranking.cut_at(0.1)))
         return "log_odds" if inner < ranking.size / 2 and ranking.distinct_scores(50) == 50 else "linear"
     if "log" not in possible_scales(ranking) or ranking.distinct_scores(20) < 20:
         return "linear"
@@ -39,7 +39,7 @@ def suitable_scale(ranking: Ranking) -> Scale:
 def _rows_by_fifth(ranking: Ranking, scale: Scale) -> Floats:
     """Count the rows in each fifth of the axis, from low scores to high."""
     edges = ScoreAxis(ranking, scale).score(np.array([0.2, 0.4, 0.6, 0.8]))
-    unflagged = np.sum(ranking.cut(ranking.turn(edges)), axis=0)
+    unflagged = np.sum(ranking.cut_at(edges), axis=0)
     below = ranking.size - unflagged if ranking.lower_is_positive else unflagged
     return np.diff(below, prepend=0, append=ranking.size)
 
@@ -114,7 +114,7 @@ class ScoreAxis:
 
     def slider_place(self, threshold: float) -> tuple[float, bool]:
         """A threshold's position, and whether it may touch an end: only flagging all or nothing may."""
-        unflagged = sum(self.ranking.cut(self.ranking.turn(threshold)))
+        unflagged = sum(self.ranking.cut_at(threshold))
         place = self.threshold_position(threshold)
         if unflagged == 0 and self.ranking.turn(threshold) == self.ranking.lowest_level:
             place = float(self.ranking.lower_is_positive)
@@ -143,7 +143,7 @@ class ScoreAxis:
         options = (reached, self.ranking.step(threshold, up=distance > 0))
         towards_strict = (distance > 0) != self.ranking.lower_is_positive
         furthest = max if towards_strict else min
-        return furthest(options, key=lambda option: sum(self.ranking.cut(self.ranking.turn(option))))
+        return furthest(options, key=lambda option: sum(self.ranking.cut_at(option)))
 
     def histogram(self, bins: int) -> tuple[Floats, Floats, Floats]:
         """Equal bins' edges as positions, then the weight of positives and of negatives in each."""

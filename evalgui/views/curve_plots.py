@@ -73,7 +73,7 @@ def curve_plot(analysis: Analysis, kind: CurveKind, view: View = WHOLE) -> tuple
         series += _allowed_stretches(target, curve, kind, target.allowed(goal, analysis.choices.parameters))
         regions += _allowed_region(goal, kind)
     if kind == "pr" and target.is_rescaled:
-        own = target.subject.pr if view == WHOLE else trace_curve(target.subject.ranking, kind, view)
+        own = target.subject.curve(kind) if view == WHOLE else trace_curve(target.subject.ranking, kind, view)
         series.append(curve_series(own, kind, 0, "faint", _("in the file's mix")))
     series.append(curve_series(curve, kind))
     return Plot(*curve_axes(kind), tuple(series), tuple(regions)), curve

@@ -16,7 +16,8 @@ from evalgui.tables.table import FileSource
 def with_roles(analysis: Analysis, roles: Roles) -> Choices:
     """As `Choices.with_roles`; but where only the set of models changes, the others keep their choices."""
     choices = analysis.choices
-    staying = {old: new for old, new in _names_under(analysis, roles).items() if new in roles.scores}
+    renamed = _columns_under(analysis, roles.joined)
+    staying = {name: renamed[name] for name in analysis.targets if renamed.get(name) in roles.scores}
     others_stay = replace(choices.roles, scores=roles.scores, joined=roles.joined) == roles
     if not (others_stay and staying and has_models(analysis)):
         return choices.with_roles(roles)
@@ -29,12 +30,6 @@ def with_roles(analysis: Analysis, roles: Roles) -> Choices:
         decisions={new: choices.decision_for(old) for old, new in staying.items()},
         target=staying.get(choices.target or ""),
     )
-
-
-def _names_under(analysis: Analysis, roles: Roles) -> dict[str, str]:
-    """What each model will be called. Those of a file that goes are left out."""
-    renamed = _columns_under(analysis, roles.joined)
-    return {name: renamed[name] for name in analysis.targets if name in renamed}
 
 
 def _columns_under(analysis: Analysis, joined: Iterable[Joined]) -> dict[str, str]:
@@ -115,9 +110,8 @@ def same_recall(analysis: Analysis) -> Goal | None:
     # Rounded down by less than one row, so that the goal is short and still gives this very recall.
     positives = outcome.target.subject.ranking.positives
     scale = 10 ** max(math.ceil(math.log10(max(positives.size, positives.total))), 2)
-    return Goal(
-        "specificity", True, (Requirement("recall", True, math.floor(recall * scale + 1e-9) / scale),)
-    )
+    least = math.floor(recall * scale + 1e-9) / scale
+    return Goal("specificity", True, (Requirement("recall", True, least),))
 
 
 def same_workload(analysis: Analysis) -> Goal:

@@ -93,7 +93,7 @@ def were_tuned(analysis: Analysis) -> bool:
 def flags_state(analysis: Analysis, name: str) -> Hashable:
     """Changes whenever the rows that a model flags do."""
     target, outcome = analysis.targets[name], analysis.outcome_of(name)
-    return target.subject, outcome and target.ranking.cut(target.ranking.turn(outcome.threshold))
+    return target.subject, outcome and target.ranking.cut_at(outcome.threshold)
 
 
 def threshold_tests(analysis: Analysis, progress: Progress = unwatched) -> Discords:
@@ -112,12 +112,9 @@ def threshold_tests(analysis: Analysis, progress: Progress = unwatched) -> Disco
         return dict.fromkeys(AMONG, Discord(test=Difference(reason=reason or NO_THRESHOLD)))
 
     found = in_parallel(test, range(len(pairs)), first.predictions.size)
-    return {
-        among: {
-            pair: one[among]._replace(test=adjusted)
-            for pair, one, adjusted in zip(
-                pairs, found, with_holm([d[among].test for d in found]), strict=True
-            )
-        }
-        for among in AMONG
-    }
+    results: Discords = {among: {} for among in AMONG}
+    for among, by_pair in results.items():
+        adjusted = with_holm([one[among].test for one in found])
+        for pair, one, holm in zip(pairs, found, adjusted, strict=True):
+            by_pair[pair] = one[among]._replace(test=holm)
+    return results

@@ -88,8 +88,9 @@ def _with_requirements(rule: Rule, asked: Goal | None) -> Rule:
 
 
 def _guaranteed(rule: Rule) -> Rule:
-    goal = rule.goal
-    return replace(rule, goal=replace(goal, guaranteed=True)) if goal and goal.requirements else rule
+    return (
+        replace(rule, goal=replace(rule.goal, guaranteed=True)) if rule.goal and rule.requirements else rule
+    )
 
 
 def _two_ways(options: str) -> InputError:
@@ -138,9 +139,8 @@ def rule_flags(analysis: Analysis) -> Iterator[Flag]:
             yield from _flags_of(first, prefix)
             printed.append(first)
             continue
-        points = {
-            name: analysis.nearest_outcome(name).points[index] for name in rules if rules[name] != Rule()
-        }
+        ruled = (name for name, rule in rules.items() if rule != Rule())
+        points = {name: analysis.nearest_outcome(name).points[index] for name in ruled}
         # A goal out of reach has no threshold to give, so it is given itself.
         if missed := next((point.rule for point in points.values() if not point.is_reached), None):
             yield from _flags_of(missed, prefix)
@@ -165,5 +165,5 @@ def _flags_of(rule: Rule, prefix: str) -> Iterator[Flag]:
         return
     elif rule.goal:
         yield prefix + ("maximize" if rule.goal.maximize else "minimize"), rule.goal.metric
-    for requirement in rule.goal.requirements if rule.goal else ():
+    for requirement in rule.requirements:
         yield f"{prefix}require", parsing.requirement_text(requirement)

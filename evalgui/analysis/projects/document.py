@@ -8,7 +8,7 @@ import json
 import math
 import os
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, fields, is_dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -24,8 +24,9 @@ from evalgui.analysis.options.table import OPTIONS
 from evalgui.analysis.parsing import parse_threshold
 from evalgui.analysis.projects.project import Project
 from evalgui.analysis.split import Split
-from evalgui.analysis.uncertainty_settings import PartialRange, Settings
+from evalgui.analysis.uncertainty_settings import Settings
 from evalgui.core.goals import Goal, Requirement
+from evalgui.core.uncertainty.partial import PartialRange
 from evalgui.messages import InputError
 from evalgui.predictions.predictions import Joined, Roles, Truth
 from evalgui.tables.table import FileSource, Source
@@ -124,14 +125,11 @@ def as_text(project: Project, folder: Path) -> str:
     def number(value: float) -> float | str:
         return value if math.isfinite(value) else exact_text(value)
 
+    def direction(lower: _Direction) -> bool | list[str]:
+        return lower if isinstance(lower, bool) else sorted(lower)
+
     converter = _converter()
-    hooks: dict[Any, Callable[[Any], Any]] = {
-        float: number,
-        FileSource: data,
-        Source: data,
-        _Direction: lambda lower: lower if isinstance(lower, bool) else sorted(lower),
-    }
-    for kind, hook in hooks.items():
+    for kind, hook in ((float, number), (FileSource, data), (Source, data), (_Direction, direction)):
         converter.register_unstructure_hook(kind, hook)
     recovers = str(project.recovers) if project.recovers else None
     document = _Document(

@@ -78,7 +78,5 @@ def analyse_project(
         copy = open_table(project.data)
         saved = replace(saved, source=MemoryTable(project.table_name, copy.read(copy.names)))
     choices = options.over(saved) if options else saved
-    progress = stage(progress, 0.2, 1)
-    return analyse_again(
-        choices, project.given_roles if choices.roles == project.choices.roles else None, progress
-    )
+    given_roles = project.given_roles if choices.roles == project.choices.roles else None
+    return analyse_again(choices, given_roles, stage(progress, 0.2, 1))

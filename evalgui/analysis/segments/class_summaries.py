@@ -3,15 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-import numpy as np
-
 from evalgui.analysis.analysis import Analysis
-from evalgui.analysis.design import design_of
 from evalgui.analysis.overview import AT_THRESHOLD, CLASS_FIGURES, Overview
 from evalgui.analysis.segments.judged_subset import JudgedSubset
 from evalgui.analysis.segments.results import partition_of
 from evalgui.analysis.segments.standing import FEW_OF_A_CLASS
-from evalgui.core.uncertainty.cell_sums import cells_of
+from evalgui.analysis.uncertainty.class_intervals import right_rows
 from evalgui.core.uncertainty.rates import RateIntervals
 from evalgui.progress import Progress, stage
 
@@ -26,11 +23,9 @@ def summary_of(name: str, overview: Overview) -> JudgedSubset:
             overview.summary("micro_f1", averages["micro"]["f1"]),
         ]
     else:
-        is_right = overview.classes.answers[0] == predictions.actual
-        cells = cells_of(np.ones(predictions.size, bool), is_right, design_of(predictions))
-        limits = RateIntervals(cells, None, parameters, parameters.confidence).of("recall")
+        accuracy = overview.summary("accuracy", overview.classes.agreement["accuracy"])
         found = [
-            overview.summary("accuracy", overview.classes.agreement["accuracy"])._replace(interval=limits)
+            accuracy._replace(interval=RateIntervals(right_rows(overview), None, parameters).of("recall"))
         ]
     for key in CLASS_FIGURES if predictions.scores else AT_THRESHOLD:
         found.append(overview.summary(f"macro_{key}", averages["macro"][key]))

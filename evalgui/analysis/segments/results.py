@@ -14,6 +14,7 @@ from evalgui.analysis.segments.judged_subset import JudgedSubset
 from evalgui.analysis.segments.segment_cells import SegmentCells, count_segments
 from evalgui.analysis.segments.standing import Standing, standings_in
 from evalgui.analysis.subsets.partition import Partition
+from evalgui.analysis.target import NO_SCORES
 from evalgui.core.arrays import Floats, ratio
 from evalgui.core.counts import Counts
 from evalgui.core.goals import Requirement
@@ -26,7 +27,6 @@ from evalgui.predictions.segments.grouping import Segments
 from evalgui.progress import Progress, stage, unwatched
 
 _OF_SCORES = (*AREAS, "fixed_average_precision")
-_NO_SCORES = Message("no_scores", "There are only hard predictions, and no scores to draw a curve from.")
 _NO_WEIGHT = Message("no_weight", "Every row has a weight of zero.")
 # Sums tp, fp, fn and tn so that the share of positives takes the place of recall.
 _BY_CLASS = np.array([[1, 0, 1, 0], [0, 0, 0, 0], [0, 1, 0, 1], [0, 0, 0, 0]])
@@ -78,7 +78,7 @@ class Group(JudgedSubset):
         if key in METRICS:
             return METRICS[key].why_undefined(counts) or _NO_WEIGHT
         one_class = METRICS["youden"].why_undefined(counts)
-        return one_class or (_NO_SCORES if key in _OF_SCORES else self._why_undefined("precision"))
+        return one_class or (NO_SCORES if key in _OF_SCORES else self._why_undefined("precision"))
 
     def _interval(self, key: str) -> Interval | None:
         if key not in (*CLOSED_FORMS, "prevalence", "fixed_precision"):
@@ -94,7 +94,7 @@ class Group(JudgedSubset):
         return (self._rates if up == down == 1 else self._rates_of(self._counted.rescaled)).of(key)
 
     def _rates_of(self, cells: Cells, prevalence: float | None = None) -> RateIntervals:
-        return RateIntervals(cells, prevalence, self._parameters, self._parameters.confidence)
+        return RateIntervals(cells, prevalence, self._parameters)
 
     @lazy
     def _rates(self) -> RateIntervals:
@@ -127,8 +127,7 @@ class SegmentResults:
 
     @property
     def requirements(self) -> tuple[Requirement, ...]:
-        goal = self.outcome.main.rule.goal
-        return goal.requirements if goal else ()
+        return self.outcome.main.rule.requirements
 
 
 def values_of(groups: list[Group], key: str) -> Floats:
@@ -153,11 +152,11 @@ def _count(whole: Analysis, name: str, progress: Progress) -> SegmentResults:
     target, fixed = outcome.target, choices.split.fixed_prevalence
     if fixed is None and partition.segments.times and target.ranking.has_both_classes:
         fixed = target.ranking.prevalence
-    standings = standings_in(partition, target, fixed, choices.uncertainty, stage(progress, 0.4, 0.9))
+    standings, baseline = standings_in(
+        partition, target, fixed, choices.uncertainty, stage(progress, 0.4, 0.9)
+    )
     codes = partition.members(target.subject.predictions).codes
     counted = count_segments(target, outcome.threshold, codes, len(partition.names), stage(progress, 0.9, 1))
-    groups = [
-        Group(*parts, choices.parameters, fixed)
-        for parts in zip(partition.names, standings.each, counted, strict=True)
-    ]
-    return SegmentResults(partition.segments, outcome, groups, fixed, standings.baseline)
+    parts = zip(partition.names, standings, counted, strict=True)
+    groups = [Group(*part, choices.parameters, fixed) for part in parts]
+    return SegmentResults(partition.segments, outcome, groups, fixed, baseline)

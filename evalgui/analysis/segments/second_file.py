@@ -40,7 +40,13 @@ class SecondFile:
 
     def outcomes(self, name: str) -> tuple[Outcome, Outcome]:
         if name not in self.names:
-            raise _lacks(self.second.basis.table, [name])
+            raise InputError(
+                "trial_lacks_target",
+                "{file} has nothing for {names}; choose a file with the same columns.",
+                option="--try-on",
+                file=quoted(self.second.basis.table.name),
+                names=listed([name]),
+            )
         chosen = self.first.nearest_outcome(name)
         return chosen, AppliedOutcome(self.second.targets[self.names[name]], chosen)
 
@@ -82,20 +88,14 @@ def second_file_of(analysis: Analysis, progress: Progress = unwatched) -> Second
     spellings = {class_key(name): name for name in second.targets}
     names = {name: spellings[class_key(name)] for name in first.targets if class_key(name) in spellings}
     frozen = {own: Decision(Rule(first.nearest_outcome(name).threshold)) for name, own in names.items()}
-    remarks = [
-        Message("trial_notice", "In the second file: {problem}", problem=finding.message)
-        for finding in second.predictions.findings
-        if finding.rows is not None
-    ]
-    for own in names.values():
-        if message := coarse_message(second.targets[own]):
-            remarks.append(Message("trial_notice", "In the second file: {problem}", problem=message))
+    problems = [finding.message for finding in second.predictions.findings if finding.rows is not None]
+    problems += filter(None, (coarse_message(second.targets[own]) for own in names.values()))
+    remarks = [Message("trial_notice", "In the second file: {problem}", problem=one) for one in problems]
     if lacking:
         template = N_("The second file lacks {names}, and is judged without.")
         remarks.append(Message("trial_lacks_columns", template, names=listed(lacking)))
-    return SecondFile(
-        first, second.with_thresholds(replace(second.choices, decisions=frozen)), names, tuple(remarks)
-    )
+    second = second.with_thresholds(replace(second.choices, decisions=frozen))
+    return SecondFile(first, second, names, tuple(remarks))
 
 
 def _last_change(path: Path) -> int | None:
@@ -104,16 +104,6 @@ def _last_change(path: Path) -> int | None:
         return path.stat().st_mtime_ns
     except OSError:
         return None
-
-
-def _lacks(table: Table, names: list[str]) -> InputError:
-    return InputError(
-        "trial_lacks_target",
-        "{file} has nothing for {names}; choose a file with the same columns.",
-        option="--try-on",
-        file=quoted(table.name),
-        names=listed(names),
-    )
 
 
 def _choices_for(first: Choices, table: Table) -> tuple[Choices, list[str]]:

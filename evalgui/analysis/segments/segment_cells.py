@@ -40,9 +40,8 @@ def count_segments(
     subject, design = target.subject, target.subject.design
     actual, scores = subject.actual, subject.scores
     totals, squares, costs = np.zeros((3, 4 * size))
-    pairs = _Pairs(codes, design.clusters) if design.clusters is not None else None
-    for block in blocks_of(len(codes)):
-        progress(block.start / len(codes))
+    by_cluster = _ClusterCells(codes, design.clusters) if design.clusters is not None else None
+    for block in blocks_of(len(codes), progress=progress):
         cell = cell_numbers(actual[block], target.ranking.flags(scores[block], threshold))
         places = 4 * codes[block].astype(np.intp) + cell
         weights = None if design.weights is None else design.weights[block]
@@ -51,29 +50,26 @@ def count_segments(
             squares += np.bincount(places, design.squares(block), 4 * size)
         if target.costs:
             prices = (target.costs.get(name, 0.0) for name in CELLS)
-            paid = np.choose(
-                cell, [price[block] if isinstance(price, np.ndarray) else price for price in prices]
-            )
+            paid = np.choose(cell, [one[block] if isinstance(one, np.ndarray) else one for one in prices])
             costs += np.bincount(places, paid if weights is None else paid * weights, 4 * size)
-        if pairs:
-            pairs.add(block, cell, weights)
+        if by_cluster:
+            by_cluster.add(block, cell, weights)
     scale = target.ranking.scale
     sums = totals.reshape(size, 4).tolist()
     squared = (squares if design.is_weighted else totals).reshape(size, 4).tolist()
     paid_in = (costs.reshape(size, 4) @ np.tile(scale, 2)).tolist() if target.costs else [math.nan] * size
-    products = pairs.products(size).tolist() if pairs else [None] * size
+    products = by_cluster.products(size).tolist() if by_cluster else [None] * size
     for own, square, cost, product in zip(sums, squared, paid_in, products, strict=True):
         yield SegmentCells(Cells(own, square, product, design.is_weighted), scale, cost)
 
 
-class _Pairs:
+class _ClusterCells:
     """The cells of each cluster within each segment."""
 
     def __init__(self, codes: Integers, clusters: Integers) -> None:
         self._codes, self._clusters, self._width = codes, clusters, int(clusters.max()) + 1
-        self._keys = np.unique(
-            np.concatenate([np.unique(self._keys_of(block)) for block in blocks_of(len(codes))])
-        )
+        keys = [np.unique(self._keys_of(block)) for block in blocks_of(len(codes))]
+        self._keys = np.unique(np.concatenate(keys))
         self._totals = np.zeros(4 * len(self._keys))
 
     def _keys_of(self, block: slice) -> Integers:
@@ -86,6 +82,5 @@ class _Pairs:
     def products(self, size: int) -> Floats:
         """(segments, 4, 4): over a segment's clusters, the summed products of their totals in two cells."""
         cells, segments = self._totals.reshape(-1, 4).T, self._keys // self._width
-        return np.array(
-            [[np.bincount(segments, a * b, size) for b in cells] for a in cells], float
-        ).transpose(2, 0, 1)
+        sums = [[np.bincount(segments, a * b, size) for b in cells] for a in cells]
+        return np.array(sums, float).transpose(2, 0, 1)

@@ -5,12 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from evalgui.analysis.quantities import AREAS
 from evalgui.analysis.segments.shift import ENOUGH_ROWS, Baseline
 from evalgui.analysis.subject import Subject
 from evalgui.analysis.subsets.applied import SegmentTarget
-from evalgui.analysis.subsets.partition import Partition
-from evalgui.analysis.subsets.subset import subset
+from evalgui.analysis.subsets.partition import Partition, subset
 from evalgui.analysis.target import Target
 from evalgui.analysis.uncertainty.intervals import auc_intervals, resampled_area_intervals
 from evalgui.analysis.uncertainty_settings import Settings
@@ -39,18 +37,12 @@ class Standing:
         return min(self.cases) < FEW_OF_A_CLASS - 1e-6
 
 
-@dataclass(frozen=True, eq=False)
-class Standings:
-    each: list[Standing]
-    baseline: int | None  # the period that shifts are measured from; None stands for all rows
-
-
 def standing_of(
     target: Target, baseline: Baseline, fixed: float | None, settings: Settings, progress: Progress
 ) -> Standing:
     subject, ranking = target.subject, target.subject.ranking
     settings = Settings(settings.confidence, settings.bootstrap, settings.seed)
-    values = {key: getattr(target.areas, key) for key in AREAS} | {"psi": baseline.psi(ranking)}
+    values = vars(target.areas) | {"psi": baseline.psi(ranking)}
     intervals = auc_intervals(subject, settings.confidence, progress)
     intervals |= resampled_area_intervals(target, settings, progress)
     if fixed:
@@ -65,7 +57,8 @@ def standing_of(
 
 def standings_in(
     partition: Partition, whole: Target, fixed: float | None, settings: Settings, progress: Progress
-) -> Standings:
+) -> tuple[list[Standing], int | None]:
+    """Measure each segment. Also give the period that shifts are measured from, or None for all rows."""
     subject = whole.subject
     asked = (whole.prevalence, fixed, settings.confidence, settings.plan)
     known = partition.measured.get(subject)
@@ -79,12 +72,10 @@ def standings_in(
     grouped = members.grouped(own) if own is not None and len(own) <= _MOST_COPIED else None
 
     def target_in(segment: int) -> Target:
-        scores = {}
+        rows, scores = members[segment], {}
         if own is not None:
-            scores[subject.name] = (
-                picked(own, members[segment]) if grouped is None else grouped[members.span(segment)]
-            )
-        part = subset(subject.predictions, members[segment], scores)
+            scores[subject.name] = picked(own, rows) if grouped is None else grouped[members.span(segment)]
+        part = subset(subject.predictions, rows, scores)
         return SegmentTarget(Subject(part, subject.index, subject.name, subject.lower_is_positive), {}, whole)
 
     def measure(segment: int) -> Standing:
@@ -93,13 +84,10 @@ def standings_in(
 
     first = _first_period(partition, subject)
     baseline = Baseline((subject if first is None else target_in(first).subject).ranking)
-    is_shared = (
-        int(members.sizes.mean()) in _SHARED_AMONG_CORES and int(members.sizes.max()) in _SHARED_AMONG_CORES
-    )
-    each = in_parallel(measure, range(len(partition.names)), subject.predictions.size * is_shared)
-    found = Standings(each, first)
-    partition.measured[subject] = asked, found
-    return found
+    is_shared = all(int(size) in _SHARED_AMONG_CORES for size in (members.sizes.mean(), members.sizes.max()))
+    each = in_parallel(measure, range(len(partition.names)), subject.predictions.size if is_shared else 0)
+    partition.measured[subject] = asked, (each, first)
+    return each, first
 
 
 def _first_period(partition: Partition, subject: Subject) -> int | None:

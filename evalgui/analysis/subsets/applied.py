@@ -1,6 +1,5 @@
 """A target and its outcome within one segment. Thresholds are chosen on all rows, and only applied here."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 
 from evalgui.analysis.lazy import lazy
@@ -9,7 +8,7 @@ from evalgui.analysis.subject import Subject
 from evalgui.analysis.target import DefaultReason, Solution, Target
 from evalgui.core.arrays import Floats
 from evalgui.core.coarse import offered
-from evalgui.core.counts import Cell
+from evalgui.core.counts import Costs
 from evalgui.core.goals import Goal
 from evalgui.core.metrics import Parameters
 from evalgui.core.ranking import Ranking
@@ -19,7 +18,7 @@ from evalgui.progress import Progress, unwatched
 class SegmentTarget(Target):
     """A target on one segment. A prevalence rescales by the whole file, so the segments add up to it."""
 
-    def __init__(self, subject: Subject, costs: Mapping[Cell, float | Floats], whole: Target) -> None:
+    def __init__(self, subject: Subject, costs: Costs, whole: Target) -> None:
         super().__init__(subject, costs, None)
         self._whole = whole
         if whole.is_rescaled and subject.ranking.has_both_classes:
@@ -27,11 +26,8 @@ class SegmentTarget(Target):
 
     @lazy
     def ranking(self) -> Ranking:
-        return (
-            replace(self._costed, scale=self._whole.ranking.scale)
-            if self._whole.is_rescaled
-            else self._costed
-        )
+        whole = self._whole
+        return replace(self._costed, scale=whole.ranking.scale) if whole.is_rescaled else self._costed
 
     @lazy
     def default(self) -> tuple[float, DefaultReason]:
@@ -55,7 +51,6 @@ class AppliedOutcome(Outcome):
     def _applied(self, point: OperatingPoint) -> OperatingPoint:
         threshold = offered(self.target.ranking, point.threshold)
         counts = self.target.ranking.counts(threshold)
-        wanted = point.rule.goal.requirements if point.rule.goal else ()
-        unmet = tuple(one for one in wanted if not one.is_met(counts, self.parameters))
         unproven = point.unmet if point.guarantee else ()
-        return replace(point, threshold=threshold, counts=counts, unmet=unproven or unmet)
+        unmet = unproven or self._unmet(point.rule, counts)
+        return replace(point, threshold=threshold, counts=counts, unmet=unmet)

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Hashable
+from dataclasses import replace
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -9,8 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evalgui.analysis.subject import Subject
-from evalgui.analysis.subsets.subset import subset
-from evalgui.core.arrays import CACHE_BLOCK, Integers, blocks_of, in_parallel, index_type
+from evalgui.core.arrays import CACHE_BLOCK, Floats, Integers, blocks_of, in_parallel, index_type, picked
 from evalgui.messages import _
 from evalgui.predictions.predictions import Predictions
 from evalgui.predictions.segments.grouping import MISSING_NAME, Segments, count_codes
@@ -85,3 +85,29 @@ class Partition:
         if by_model := self.predictions.by_model:
             return Predictions.of_models({name: part_of(own) for name, own in by_model.items()})
         return part_of(self.predictions)
+
+
+def subset(
+    predictions: Predictions, positions: Integers, scores: dict[str, Floats] | None = None
+) -> Predictions:
+    """Take the rows at `positions`. Pass their `scores` if you have them, or want only some models."""
+
+    def taken(values: Any) -> Any:
+        return None if values is None else picked(values, positions)
+
+    assert not predictions.by_model, "each model has its own positions"
+    clusters = taken(predictions.clusters)
+    return replace(
+        predictions,
+        actual=taken(predictions.actual),
+        scores={name: taken(own) for name, own in predictions.scores.items()} if scores is None else scores,
+        rows=positions if predictions.rows is None else taken(predictions.rows),
+        predicted=taken(predictions.predicted),
+        confidence=taken(predictions.confidence),
+        weights=taken(predictions.weights),
+        counts=taken(predictions.counts),
+        clusters=None if clusters is None else np.unique(clusters, return_inverse=True)[1],
+        source_rows=taken(predictions.source_rows),
+        squared_weights=taken(predictions.squared_weights),
+        tally=predictions.tally and replace(predictions.tally, left_out=0),
+    )

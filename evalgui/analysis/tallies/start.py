@@ -53,16 +53,12 @@ class TallyStart:
             amounts=(amount,) if amount else (),
             if_too_many="coarsen" if may_coarsen else "keep",
         )
-        split = (
-            kept.split if kept.split and self.column(kept.split.column) == segment else Split(segment or "")
-        )
+        split = Split(segment) if segment else None
+        if split and kept.split and self.column(kept.split.column) == segment:
+            split = kept.split
+        source = FileSource(tally)
         return request, replace(
-            kept,
-            source=FileSource(tally),
-            roles=Roles(),
-            split=split if segment else None,
-            segment=None,
-            changed_data=(),
+            kept, source=source, roles=Roles(), split=split, segment=None, changed_data=()
         )
 
 

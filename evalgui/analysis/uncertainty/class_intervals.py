@@ -7,13 +7,8 @@ import numpy as np
 
 from evalgui.analysis.overview import AT_THRESHOLD, Overview
 from evalgui.analysis.target import Target
-from evalgui.analysis.uncertainty.intervals import (
-    Intervals,
-    area_intervals,
-    rate_intervals,
-    resampled_intervals,
-)
-from evalgui.core.arrays import Booleans, Floats, ratio
+from evalgui.analysis.uncertainty.intervals import Intervals, area_intervals, rates_at, resampled_intervals
+from evalgui.core.arrays import Floats, ratio
 from evalgui.core.counts import CELLS, Counts
 from evalgui.core.metrics import METRICS
 from evalgui.core.uncertainty import interval
@@ -45,20 +40,13 @@ def _is_reached(overview: Overview, index: int) -> bool:
     return not math.isnan(overview.counts.tp[index])
 
 
-def _flagged(overview: Overview, index: int) -> Booleans:
-    if overview.is_multilabel:
-        return overview.flagged_rows(index)
-    return overview.classes.answers[0] == index
-
-
 def _cells(overview: Overview, index: int) -> Cells:
     subject = overview.classes.subjects[index]
     if overview.is_multilabel:
         return cells_at(subject.sample, overview.analysis.nearest_outcome(subject.name).threshold)
     if subject.design.is_weighted or subject.design.clusters is not None:
-        return subject.memo(
-            "answers", lambda: cells_of(subject.actual, _flagged(overview, index), subject.design)
-        )
+        actual, design = subject.actual, subject.design
+        return subject.memo("answers", lambda: cells_of(actual, overview.flagged_rows(index), design))
     totals = [overview.counts_of(index)[cell] for cell in CELLS]
     return Cells(totals, totals)
 
@@ -72,9 +60,9 @@ def class_rates(overview: Overview, index: int) -> Intervals:
     """Give the intervals of one class's metrics that need no bootstrap, under the table's rule."""
     parameters = overview.analysis.choices.parameters
     if not overview.is_multilabel:
-        return RateIntervals(_cells(overview, index), None, parameters, parameters.confidence).all()
+        return RateIntervals(_cells(overview, index), None, parameters).all()
     outcome = overview.analysis.outcome_of(overview.names[index])
-    return rate_intervals(outcome.target, outcome.threshold, parameters) if outcome else {}
+    return rates_at(outcome.target, outcome.threshold, parameters).all() if outcome else {}
 
 
 def class_intervals(overview: Overview, progress: Progress = unwatched) -> ClassIntervals:
@@ -92,7 +80,7 @@ def class_intervals(overview: Overview, progress: Progress = unwatched) -> Class
         per_class.append(found)
 
     values = overview.averages | {"overall": overview.overall(stage(progress, 1 / 3, 0.4))}
-    right = _right_rows(overview)
+    right = right_rows(overview)
     samples = _resample(overview, per_class, plan, stage(progress, 0.4, 1)) if plan else {}
     cases = [_cells(overview, index).cases(TP, FN) for index in range(size)] if plan else []
     exact = {("overall", "accuracy"), *(() if overview.is_multilabel else _AS_ACCURACY)}
@@ -101,7 +89,7 @@ def class_intervals(overview: Overview, progress: Progress = unwatched) -> Class
         if math.isnan(value):
             return interval.UNDEFINED
         if (kind, key) in exact:
-            return RateIntervals(right, None, choices.parameters, settings.confidence).of("recall")
+            return RateIntervals(right, None, choices.parameters).of("recall")
         if key == "roc_auc_hand_till":
             return interval.NO_METHOD
         if plan is None:
@@ -109,9 +97,9 @@ def class_intervals(overview: Overview, progress: Progress = unwatched) -> Class
         evidence, caveat = _evidence(kind, [count for count in cases if count], right)
         limits = METRICS[key].limits if key in METRICS else (0, 1)
         if key == "hamming_loss":  # its errors are its value, where those of the others are what is missing
-            found = logit_interval(1 - value, 1 - samples[kind, key], plan.confidence, evidence, caveat)
+            found = logit_interval(1 - value, 1 - samples[kind, key], plan, evidence, caveat)
             return found._replace(low=1 - found.high, high=1 - found.low)
-        return logit_interval(value, samples[kind, key], plan.confidence, evidence, caveat, limits)
+        return logit_interval(value, samples[kind, key], plan, evidence, caveat, limits)
 
     summaries = {
         kind: {key: interval_of(kind, key, value) for key, value in figures.items()}
@@ -121,7 +109,7 @@ def class_intervals(overview: Overview, progress: Progress = unwatched) -> Class
     return ClassIntervals(per_class, summaries, overall)
 
 
-def _right_rows(overview: Overview) -> Cells:
+def right_rows(overview: Overview) -> Cells:
     """Every row as a positive, which is caught if all its answers are right."""
     if overview.is_multilabel:
         right = ~overview.wrong_rows()
@@ -158,20 +146,16 @@ def _resample(overview: Overview, per_class: list[Intervals], plan: Plan, progre
                 means.add(key, values, support)
         if not _is_reached(overview, index):
             continue
-        seen = overview.counts_of(index)
-        tally = resampled_cells(
-            subject.actual, _flagged(overview, index), subject.design, plan, stage(own, 0.7, 1)
-        )
+        seen, flagged = overview.counts_of(index), overview.flagged_rows(index)
+        tally = resampled_cells(subject.actual, flagged, subject.design, plan, stage(own, 0.7, 1))
         at_cuts = tally.counts(prevalence, float(seen.total))
         counts = Counts(*(at_cuts[cell][:, 1] for cell in CELLS))
         margins.add(counts)
         for key in AT_THRESHOLD:
             means.add(key, METRICS[key](counts), tally.tp[:, -1])
         if not overview.is_multilabel:
-            cells = _cells(overview, index)
-            per_class[index] |= metric_intervals(
-                subject.sample, cells, seen, [at_cuts], None, parameters, plan
-            )
+            sample, cells = subject.sample, _cells(overview, index)
+            per_class[index] |= metric_intervals(sample, cells, seen, [at_cuts], None, parameters, plan)
     samples = means.samples()
     if areas:
         samples |= {("micro", key): values for key, values in areas.pooled().items()}

@@ -26,16 +26,15 @@ Intervals = dict[str, Interval]
 def are_resamples_quick(target: Target, settings: Settings) -> bool:
     """Whether `resampled_intervals` is quick enough for the window's own thread."""
     is_by_row = target.subject.design.clusters is not None or _has_cost_column(target)
-    return not settings.bootstrap or (
-        settings.bootstrap <= USUAL_SAMPLES and not is_by_row and is_quick(target)
-    )
+    samples = settings.bootstrap
+    return not samples or (samples <= USUAL_SAMPLES and not is_by_row and is_quick(target))
 
 
 def rates_at(
     target: Target, threshold: float, parameters: Parameters, progress: Progress = unwatched
 ) -> RateIntervals:
     sample, prevalence = evidence_of(target, progress)
-    return RateIntervals(cells_at(sample, threshold, progress), prevalence, parameters, parameters.confidence)
+    return RateIntervals(cells_at(sample, threshold, progress), prevalence, parameters)
 
 
 def rate_intervals(

@@ -13,11 +13,9 @@ def is_tuned(analysis: Analysis, name: str) -> bool:
     goal, solution = outcome.main.rule.goal, outcome.main.solution
     if analysis.basis.focus or not (goal and solution) or solution.threshold is None:
         return False
-    uses_cost = "cost" in (goal.metric, *(wanted.metric for wanted in goal.requirements))
-    is_repeatable = outcome.target.ranking.has_both_classes and not (
-        uses_cost and lacks_cost_spread(outcome.target)
-    )
-    return outcome.target.has_scores and is_repeatable
+    target = outcome.target
+    lacks_costs = "cost" in goal.metrics and lacks_cost_spread(target)
+    return target.has_scores and target.ranking.has_both_classes and not lacks_costs
 
 
 def optimism_of(analysis: Analysis, name: str, progress: Progress = unwatched) -> Optimism | None:
@@ -26,14 +24,10 @@ def optimism_of(analysis: Analysis, name: str, progress: Progress = unwatched) -
     if plan is None or not is_tuned(analysis, name):
         return None
     target, goal, solution = outcome.target, outcome.main.rule.goal, outcome.main.solution
-    assert goal is not None
-    assert solution is not None
-    threshold, parameters = solution.threshold, outcome.parameters
-    assert threshold is not None
-    (sample, prevalence), ranking = evidence_of(target, progress), target.ranking
+    assert goal and solution and solution.threshold is not None
+    threshold, parameters, ranking = solution.threshold, outcome.parameters, target.ranking
+    (sample, prevalence), costs = evidence_of(target, progress), target.costs
     return target.memo(
         ("optimism", goal, parameters, plan),
-        lambda: optimism(
-            sample, ranking, goal, threshold, prevalence, target.costs, parameters, plan, progress
-        ),
+        lambda: optimism(sample, ranking, goal, threshold, prevalence, costs, parameters, plan, progress),
     )

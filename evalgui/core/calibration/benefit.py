@@ -54,7 +54,7 @@ def top_thresholds(ranking: Ranking) -> list[float]:
 
     Tied scores move together, so shares that come to the same rows, or to none, are given once or not at all.
     """
-    total = float(ranking.counts_at(Cut(0, 0)).total) * (1 + 1e-12)
+    total = ranking.total * (1 + 1e-12)
     thresholds = dict.fromkeys(ranking.loosest_within(share * total) for share in TOP_SHARES)
     return [threshold for threshold in thresholds if ranking.counts(threshold).flagged > 0]
 

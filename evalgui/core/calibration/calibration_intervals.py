@@ -32,29 +32,22 @@ def bin_intervals(
     progress: Progress = unwatched,
 ) -> Iterator[Interval]:
     """A bin's observed share is the precision of a rule that flags that bin alone."""
-    totals = [rows.total for rows in sample.ranking.classes]
-    squares = sample.squares_above(Cut(0, 0))
+    classes, parameters = sample.ranking.classes, Parameters(confidence=confidence)
     by_cluster = [sample.by_cluster(side, slice(None)) for side in (0, 1) if sample.clusters]
     for index, one in enumerate(bins):
         progress(index / len(bins))
         spans = [slice(first, last) for first, last in zip(one.start, one.stop, strict=True)]
-        inside = [
-            rows.above(span.start) - rows.above(span.stop)
-            for rows, span in zip(sample.ranking.classes, spans, strict=True)
-        ]
+        inside = [rows.above(s.start) - rows.above(s.stop) for rows, s in zip(classes, spans, strict=True)]
         squared = np.subtract(sample.squares_above(one.start), sample.squares_above(one.stop))
         products = None
         if by_cluster:
             parts = [sample.by_cluster(side, span) for side, span in enumerate(spans)]
             parts += [whole - part for whole, part in zip(by_cluster, parts, strict=True)]
             products = [[float(a @ b) for b in parts] for a in parts]
-        cells = Cells(
-            [*map(float, inside), *np.subtract(totals, inside).tolist()],
-            [*squared.tolist(), *np.subtract(squares, squared).tolist()],
-            products,
-            sample.design.is_weighted,
-        )
-        yield RateIntervals(cells, prevalence, Parameters(), confidence).of("precision")
+        totals = [*map(float, inside), *np.subtract([rows.total for rows in classes], inside).tolist()]
+        squares = [*squared.tolist(), *np.subtract(sample.squares, squared).tolist()]
+        cells = Cells(totals, squares, products, sample.design.is_weighted)
+        yield RateIntervals(cells, prevalence, parameters).of("precision")
 
 
 def estimate_interval(

@@ -133,9 +133,8 @@ def _regress(
         size = float(np.abs(step @ terms).max())
         if size < 1e-7 * max(1.0, float(np.abs(found @ terms).max())):
             influence = tuple(np.split(inverse[-1] @ terms * residuals, [positives]))
-            return Coefficient(
-                float((found + step)[-1]), None, float(inverse[-1, -1]), influence
-            ), found + step
+            found = found + step
+            return Coefficient(float(found[-1]), None, float(inverse[-1, -1]), influence), found
         if size > reach:
             step, reach = step * reach / size, 2 * reach
         while (tried := judge(found + step))[0] > loss * (1 + 1e-13):

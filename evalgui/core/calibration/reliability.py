@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evalgui.core.arrays import CACHE_BLOCK, Floats, Numbers
+from evalgui.core.arrays import Floats, Numbers, blocks_of
 from evalgui.core.class_scores import ClassScores
 from evalgui.core.ranking import Cut, Ranking
 from evalgui.progress import Progress, unwatched
@@ -47,11 +47,10 @@ class ScoreBatch(NamedTuple):
 
 def batches(rows: ClassScores, start: int, stop: int, progress: Progress = unwatched) -> Iterator[ScoreBatch]:
     """A class's sorted rows in pieces that fit the processor's cache."""
-    for first in range(start, stop, CACHE_BLOCK):
-        progress((first - start) / (stop - start))
-        last = min(first + CACHE_BLOCK, stop)
-        weights = -np.diff(rows.above(np.arange(first, last + 1))) if rows.is_weighted else None
-        yield ScoreBatch(first, np.abs(rows.scores[first:last], dtype=float), weights)
+    for block in blocks_of(stop - start, progress=progress):
+        span = slice(start + block.start, start + block.stop)
+        weights = rows.weights_in(span) if rows.is_weighted else None
+        yield ScoreBatch(span.start, np.abs(rows.scores[span], dtype=float), weights)
 
 
 def class_progress(ranking: Ranking, side: int, progress: Progress) -> Progress:
@@ -94,8 +93,7 @@ def losses(ranking: Ranking, progress: Progress = unwatched) -> Losses:
             hit, miss = (batch.scores, rest) if scores_own_class else (rest, batch.scores)
             squares += scale * batch.total(miss * miss)
             logs -= scale * batch.total(np.log(hit))
-    total = float(ranking.counts_at(Cut(0, 0)).total)
-    return Losses(squares / total, logs / total)
+    return Losses(squares / ranking.total, logs / ranking.total)
 
 
 def base_rate_losses(prevalence: float) -> Losses:
@@ -132,9 +130,9 @@ def equal_widths(ranking: Ranking) -> list[float]:
 
 def equal_counts(ranking: Ranking) -> list[float]:
     """The same for bins of about equal weight. Tied scores stay together, so there may be fewer."""
-    total = float(ranking.counts_at(Cut(0, 0)).total) * (1 + 1e-12)
+    total = ranking.total * (1 + 1e-12)
     thresholds = (ranking.loosest_within(total * index / BIN_COUNT) for index in range(BIN_COUNT))
-    tops = (ranking.last_level_before(ranking.cut(ranking.turn(threshold))) for threshold in thresholds)
+    tops = (ranking.last_level_before(ranking.cut_at(threshold)) for threshold in thresholds)
     return sorted({ranking.highest_level, *(top for top in tops if top is not None)})
 
 

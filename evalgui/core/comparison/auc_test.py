@@ -1,7 +1,6 @@
 """DeLong's test of the AUCs of several models on the same rows."""
 
 import math
-from collections.abc import Sequence
 from itertools import combinations
 from typing import NamedTuple
 
@@ -24,11 +23,7 @@ class Scored(NamedTuple):
 
 
 def compare_aucs(
-    actual: Booleans,
-    models: Sequence[Scored],
-    sample: Sample,
-    confidence: float,
-    progress: Progress = unwatched,
+    actual: Booleans, models: list[Scored], sample: Sample, confidence: float, progress: Progress = unwatched
 ) -> list[Difference]:
     """Test each pair of models, in the order of `combinations`. `sample` can be that of any model."""
     values = [first.auc - second.auc for first, second in combinations(models, 2)]
@@ -45,12 +40,7 @@ def compare_aucs(
 
 
 def _add_class(
-    side: int,
-    actual: Booleans,
-    models: Sequence[Scored],
-    sample: Sample,
-    of_clusters: Floats,
-    progress: Progress,
+    side: int, actual: Booleans, models: list[Scored], sample: Sample, of_clusters: Floats, progress: Progress
 ) -> Floats:
     """Return one class's part of each pair's variance. With clusters, add to `of_clusters` instead."""
     design, own = sample.design, sample.ranking.classes[side]

@@ -5,7 +5,7 @@ A paired test needs every model's placement of the same row, so the rows stay in
 
 import numpy as np
 
-from evalgui.core.arrays import CACHE_BLOCK, Floats, Integers
+from evalgui.core.arrays import CACHE_BLOCK, Floats, Integers, blocks_of, index_type
 from evalgui.core.class_scores import ClassScores
 
 _PAGE_BITS = 48  # the other 16 bits of a float (sign, exponent and four more) are its page number
@@ -34,9 +34,9 @@ class _Index:
         # Rolled, so that the negative pages are found at negative indexes.
         self._shifts = np.roll(_PAGE_BITS - bits, _PAGES // 2)
         self._offsets = np.roll(ends - (1 << bits) - (pages << bits), _PAGES // 2)
-        self._firsts = np.zeros(ends[-1] + 1, np.int32 if len(keys) < 2**31 else np.int64)
-        for start in range(0, len(keys), CACHE_BLOCK):
-            cells = self._cells(keys[start : start + CACHE_BLOCK])
+        self._firsts = np.zeros(ends[-1] + 1, index_type(len(keys)))
+        for block in blocks_of(len(keys)):
+            cells = self._cells(keys[block])
             self._firsts[cells[0] + 1 : cells[-1] + 2] += np.bincount(cells - cells[0])
         np.cumsum(self._firsts, out=self._firsts)
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from evalgui.core.arrays import Floats
 from evalgui.core.comparison.differences import TOO_LITTLE, Difference, wald, with_holm
-from evalgui.core.uncertainty.bootstrap import average_precision_of, curve_cuts
-from evalgui.core.uncertainty.resampling import resample_whole
+from evalgui.core.uncertainty.bootstrap import average_precision_of
+from evalgui.core.uncertainty.resampling import curve_cuts, resample_whole
 from evalgui.core.uncertainty.sample import Sample
 from evalgui.core.uncertainty.whole_draws import Plan
 from evalgui.progress import Progress, stage, unwatched

@@ -4,12 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evalgui.core.arrays import Booleans, Floats, Numbers, ratio
-from evalgui.core.uncertainty.bootstrap import curve_cuts, precisions_of, tail_share
+from evalgui.core.arrays import Booleans, Floats, Numbers
+from evalgui.core.uncertainty.bootstrap import precisions_of, tail_share
 from evalgui.core.uncertainty.distributions import normal_quantile
 from evalgui.core.uncertainty.rates import wilson
-from evalgui.core.uncertainty.resampling import Plan, Tally, resample, seen_tally
+from evalgui.core.uncertainty.resampling import Tally, curve_cuts, resample, seen_tally
 from evalgui.core.uncertainty.sample import Sample, effective_size
+from evalgui.core.uncertainty.whole_draws import Plan
 from evalgui.progress import Progress, unwatched
 
 _POINTS = 200
@@ -31,17 +32,13 @@ def _heights(tally: Tally, prevalence: float | None, is_mixed: Booleans) -> tupl
 
     Precision is a step over tied positives, and a line over a bin that `is_mixed` from several scores.
     """
-    recalls, fprs = (ratio(flagged, flagged[:, -1:]) for flagged in (tally.tp, tally.fp))
+    recalls, fprs = tally.rates()
     has_both = ~np.isnan(recalls[:, 0] + fprs[:, 0])
     recalls, fprs, precisions = recalls[has_both], fprs[has_both], precisions_of(tally, prevalence)[has_both]
     roc = np.array([np.interp(_FPR, *curve) for curve in zip(fprs, recalls, strict=True)])
-    ends = np.array([recall.searchsorted(_RECALL - 1e-12) for recall in recalls], int).reshape(
-        -1, len(_RECALL)
-    )
-    (start, end), (first, last) = (
-        [np.take_along_axis(values, at, axis=1) for at in (ends - 1, ends)]
-        for values in (recalls, precisions)
-    )
+    ends = np.array([one.searchsorted(_RECALL - 1e-12) for one in recalls], int).reshape(-1, len(_RECALL))
+    start, end = (np.take_along_axis(recalls, at, axis=1) for at in (ends - 1, ends))
+    first, last = (np.take_along_axis(precisions, at, axis=1) for at in (ends - 1, ends))
     pr = last + is_mixed[ends - 1] * (first - last) * (end - _RECALL) / (end - start)
     return roc.reshape(-1, len(_FPR)), pr
 
@@ -51,11 +48,10 @@ def curve_bands(
 ) -> dict[str, CurveBand]:
     """Give the bands of the curves `roc` and `pr`. This needs two or more cases of each class."""
     ranking, z = sample.ranking, normal_quantile(plan.confidence)
-    cuts = curve_cuts(ranking)
-    highest, lowest = (
-        ranking.positives.scores.take(at, mode="clip") for at in (cuts[0][:-1] - 1, cuts[0][1:])
+    cuts, scores = curve_cuts(ranking), ranking.positives.scores
+    is_mixed = scores.take(cuts.positives[:-1] - 1, mode="clip") > scores.take(
+        cuts.positives[1:], mode="clip"
     )
-    is_mixed = highest > lowest
     batches = [_heights(tally, prevalence, is_mixed) for (tally,) in resample(sample, cuts, plan, progress)]
     tail = tail_share(plan.confidence, sample.fewest_cases)
     roc, pr = (
@@ -73,11 +69,8 @@ def curve_bands(
     precisions = caught / (caught + most * (1 - share)), caught / (caught + fewest * (1 - share))
     # A rate finer than one negative row is beyond what the file can show.
     shown = 1 / negatives <= _FPR
-    roc_band = _widened(_FPR, roc, wilson(recall, positives, z))
-    return {
-        "roc": CurveBand(*(values[shown] for values in roc_band)),
-        "pr": _widened(_RECALL, pr, precisions),
-    }
+    roc_band = CurveBand(*(values[shown] for values in _widened(_FPR, roc, wilson(recall, positives, z))))
+    return {"roc": roc_band, "pr": _widened(_RECALL, pr, precisions)}
 
 
 def _widened(x: Floats, limits: Floats, least: tuple[Numbers, Numbers]) -> CurveBand:

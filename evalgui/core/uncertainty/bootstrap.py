@@ -7,7 +7,8 @@ from statistics import NormalDist
 import numpy as np
 
 from evalgui.core.arrays import Floats, ratio
-from evalgui.core.counts import Cell, Counts
+from evalgui.core.counts import Cell, Costs, Counts
+from evalgui.core.curves import Span
 from evalgui.core.metrics import METRICS, Parameters
 from evalgui.core.ranking import Cut, Ranking
 from evalgui.core.uncertainty import interval
@@ -17,34 +18,19 @@ from evalgui.core.uncertainty.distributions import normal_quantile, student_quan
 from evalgui.core.uncertainty.interval import Interval
 from evalgui.core.uncertainty.partial import PartialRange
 from evalgui.core.uncertainty.rates import CLOSED_FORMS, FEW_IN_A_CELL, RateIntervals
-from evalgui.core.uncertainty.resampling import (
-    Costs,
-    Plan,
-    Tally,
-    cuts_at,
-    resample,
-    seen_tally,
-    spread_scores,
-    with_ties_apart,
-)
+from evalgui.core.uncertainty.resampling import Tally, curve_cuts, cuts_at, resample, seen_tally
 from evalgui.core.uncertainty.sample import Sample
+from evalgui.core.uncertainty.whole_draws import Plan
 from evalgui.messages import Message
 from evalgui.progress import Progress, stage, unwatched
 
 RESAMPLED = tuple(key for key in METRICS if key not in (*CLOSED_FORMS, "flagged"))
-# Past this many positives, neighbours share a bin. The estimate still comes from all rows.
-MOST_STEPS = 1024
 # A cell with fewer cases than this varies more than its resamples show.
 FEW_TO_RESAMPLE = 10
 _UNSEEN_NEGATIVES = 0.4  # times z²: about the fewest that keep the coverage in simulation
 _FEW_NEGATIVES = Message(
     "few_rows", "Few negatives stand in for many, so the value itself tends to be too high."
 )
-
-
-def curve_cuts(ranking: Ranking) -> Cut:
-    """A bin for each score of a positive, and one for the negatives between two of them."""
-    return cuts_at(ranking, with_ties_apart(spread_scores(ranking.positives.scores, MOST_STEPS)))
 
 
 def roc_auc_of(tally: Tally) -> Floats:
@@ -66,7 +52,7 @@ def average_precision_of(tally: Tally, prevalence: float | None) -> Floats:
 
 
 def partial_auc_of(tally: Tally, span: PartialRange) -> Floats:
-    recall, fpr = (ratio(flagged, flagged[:, -1:]) for flagged in (tally.tp, tally.fp))
+    recall, fpr = tally.rates()
     own, others = (recall, fpr) if span.metric == "specificity" else (fpr, recall)
     steps = np.diff(own)
     filled = np.flatnonzero(steps.any(axis=0))
@@ -78,40 +64,35 @@ def tail_share(confidence: float, cases: float) -> float:
     return NormalDist().cdf(-student_quantile(confidence, cases - 1))
 
 
-def logit_interval(
-    value: float,
-    samples: Floats,
-    confidence: float,
-    cases: float,
-    caveat: Message | None,
-    limits: tuple[float, float] = (0, 1),
-) -> Interval:
-    """Around the estimate: resampled areas are biased upwards, and percentiles would inherit that."""
+def _why_no_interval(value: float, samples: Floats, cases: float) -> Interval | None:
     if math.isnan(value):
         return interval.UNDEFINED
-    samples = samples[~np.isnan(samples)]
-    if cases < 2 or len(samples) < 2:
-        return interval.TOO_LITTLE
+    return interval.TOO_LITTLE if cases < 2 or np.count_nonzero(~np.isnan(samples)) < 2 else None
+
+
+def logit_interval(
+    value: float, samples: Floats, plan: Plan, cases: float, caveat: Message | None, limits: Span = (0, 1)
+) -> Interval:
+    """Around the estimate: resampled areas are biased upwards, and percentiles would inherit that."""
+    if missing := _why_no_interval(value, samples, cases):
+        return missing
     least, width = limits[0], limits[1] - limits[0]
-    share, error = (value - least) / width, float(samples.std(ddof=1)) / width
+    share, error = (value - least) / width, float(samples[~np.isnan(samples)].std(ddof=1)) / width
     if not 1e-12 < share < 1 - 1e-12 or error < 1e-13:
         return interval.NO_SPREAD
-    low, high = logit_limits(share, student_quantile(confidence, cases - 1) * error)
+    low, high = logit_limits(share, student_quantile(plan.confidence, cases - 1) * error)
     if not caveat and cases * (1 - share) < FEW_TO_RESAMPLE / 2:
         caveat = interval.FEW_ERRORS
     return Interval(least + low * width, least + high * width, interval.BOOTSTRAP_LOGIT, caveat)
 
 
-def percentile_interval(
-    value: float, samples: Floats, confidence: float, cases: float, caveat: Message | None
+def _percentile_interval(
+    value: float, samples: Floats, plan: Plan, cases: float, caveat: Message | None
 ) -> Interval:
-    if math.isnan(value):
-        return interval.UNDEFINED
-    samples = samples[~np.isnan(samples)]
-    if cases < 2 or len(samples) < 2:
-        return interval.TOO_LITTLE
-    tail = tail_share(confidence, cases)
-    low, high = np.quantile(samples, [tail, 1 - tail], method="weibull").tolist()
+    if missing := _why_no_interval(value, samples, cases):
+        return missing
+    tail = tail_share(plan.confidence, cases)
+    low, high = np.quantile(samples[~np.isnan(samples)], [tail, 1 - tail], method="weibull").tolist()
     if high - low <= 1e-13 * abs(value):
         return interval.NO_SPREAD
     return Interval(min(low, value), max(high, value), interval.PERCENTILE, caveat)
@@ -163,40 +144,13 @@ def area_intervals(
             partials.append(partial_auc_of(tally, span))
     cases, caveat = sample.fewest_cases, sample.caveat
     value = values["average_precision"]
-    usual = logit_interval(value, np.concatenate(precisions), plan.confidence, cases, caveat)
-    found = {
-        "average_precision": _lowered(usual, value, _flattery(sample, cuts, prevalence, plan.confidence))
-    }
+    usual = logit_interval(value, np.concatenate(precisions), plan, cases, caveat)
+    flattery = _flattery(sample, cuts, prevalence, plan.confidence)
+    found = {"average_precision": _lowered(usual, value, flattery)}
     if span:
-        found["partial_auc"] = logit_interval(
-            values["partial_auc"], np.concatenate(partials), plan.confidence, cases, caveat, (0, span.width)
-        )
+        value, limits = values["partial_auc"], (0, span.width)
+        found["partial_auc"] = logit_interval(value, np.concatenate(partials), plan, cases, caveat, limits)
     return found
-
-
-def metric_interval(
-    key: str,
-    value: float,
-    samples: Floats,
-    cells: Cells,
-    rates: RateIntervals,
-    confidence: float,
-    sample: Sample,
-    prices: Mapping[Cell, float] | None,
-) -> Interval:
-    """Resampling never fills an empty cell, so where one is thin the Wilson limits widen the result."""
-    thin = {cell for cell in range(4) if cells.cases(cell) < FEW_TO_RESAMPLE - 1e-6}
-    can_widen = key != "cost" or prices is not None
-    unmended = {cell for cell in thin if not can_widen or cells.cases(cell) < FEW_IN_A_CELL - 1e-6}
-    caveat = interval.FEW_ERRORS if unmended & {FP, FN} else interval.FEW_ROWS if unmended else sample.caveat
-    found = percentile_interval(value, samples, confidence, sample.fewest_cases, caveat)
-    if not (thin and can_widen and (wider := rates.combined(key, prices)).exists):
-        return found
-    if not found.exists:
-        return wider._replace(caveat=caveat)
-    return Interval(
-        min(found.low, wider.low), max(found.high, wider.high), interval.PERCENTILE_WIDENED, caveat
-    )
 
 
 def threshold_intervals(
@@ -212,10 +166,8 @@ def threshold_intervals(
     """Bootstrap the metrics in `RESAMPLED`. `ranking` is the sample's, under the costs and prevalence."""
     cuts = cuts_at(ranking, np.array([ranking.turn(threshold)]))
     cells, seen = cells_at(sample, threshold, stage(progress, 0, 0.3)), ranking.counts(threshold)
-    batches = [
-        tally.counts(prevalence, float(seen.total), costs)
-        for (tally,) in resample(sample, cuts, plan, stage(progress, 0.3, 1), costs)
-    ]
+    drawn = resample(sample, cuts, plan, stage(progress, 0.3, 1), costs)
+    batches = [tally.counts(prevalence, float(seen.total), costs) for (tally,) in drawn]
     prices = {cell: cost * seen.total for cell, cost in costs.items() if not isinstance(cost, np.ndarray)}
     known = prices if len(prices) == len(costs) else None
     return metric_intervals(sample, cells, seen, batches, prevalence, parameters, plan, known)
@@ -232,11 +184,23 @@ def metric_intervals(
     prices: Mapping[Cell, float] | None = None,
 ) -> dict[str, Interval]:
     """Turn samples into intervals. Each of `batches` has three cuts, and the middle one is the decision."""
-    rates, found = RateIntervals(cells, prevalence, parameters, plan.confidence), {}
-    for key in RESAMPLED:
-        if key != "cost" or isinstance(batches[0].cost, np.ndarray):
-            metric = METRICS[key]
-            samples = np.concatenate([metric(counts, parameters)[:, 1] for counts in batches])
-            value = float(metric(seen, parameters))
-            found[key] = metric_interval(key, value, samples, cells, rates, plan.confidence, sample, prices)
-    return found
+    rates = RateIntervals(cells, prevalence, parameters)
+    thin = {cell for cell in range(4) if cells.cases(cell) < FEW_TO_RESAMPLE - 1e-6}
+
+    def interval_of(key: str) -> Interval:
+        metric, can_widen = METRICS[key], key != "cost" or prices is not None
+        weak = {cell for cell in thin if not can_widen or cells.cases(cell) < FEW_IN_A_CELL - 1e-6}
+        caveat = interval.FEW_ERRORS if weak & {FP, FN} else interval.FEW_ROWS if weak else sample.caveat
+        value = float(metric(seen, parameters))
+        samples = np.concatenate([metric(counts, parameters)[:, 1] for counts in batches])
+        found = _percentile_interval(value, samples, plan, sample.fewest_cases, caveat)
+        # Resampling never fills an empty cell, so where one is thin the Wilson limits widen the result.
+        if not (thin and can_widen and (wider := rates.combined(key, prices)).exists):
+            return found
+        if not found.exists:
+            return wider._replace(caveat=caveat)
+        low, high = min(found.low, wider.low), max(found.high, wider.high)
+        return Interval(low, high, interval.PERCENTILE_WIDENED, caveat)
+
+    has_costs = isinstance(batches[0].cost, np.ndarray)
+    return {key: interval_of(key) for key in RESAMPLED if key != "cost" or has_costs}

@@ -43,7 +43,7 @@ class Cells:
 def cells_at(sample: Sample, threshold: float, progress: Progress = unwatched) -> Cells:
     """Two binary searches; with clusters, a pass over the rows."""
     ranking = sample.ranking
-    cut = ranking.cut(ranking.turn(threshold))
+    cut = ranking.cut_at(threshold)
     counts = ranking.counts_at(cut)
     flagged, whole = sample.squares_above(cut), sample.squares
     squares = [*flagged, whole[0] - flagged[0], whole[1] - flagged[1]]

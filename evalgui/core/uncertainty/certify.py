@@ -16,11 +16,12 @@ from evalgui.core.uncertainty.distributions import binomial_cdf, fewest_trials, 
 from evalgui.progress import Progress
 
 Run = tuple[int, int]  # the start and stop of a run of candidates
-Kind = Literal["positives", "negatives", "rows"]
+RowKind = Literal["positives", "negatives", "rows"]
 RiskTest = Callable[[float, float, float], bool]  # of hits, misses and the risk allowed
+RowsAt = Callable[[int], tuple[float, float]]  # gives the hits and misses at a step of a walk
 
 # Whose rows a rate is taken over, and whether it counts those that are flagged.
-_MONOTONE: dict[str, tuple[Kind, bool]] = {
+_MONOTONE: dict[str, tuple[RowKind, bool]] = {
     "recall": ("positives", True),
     "fnr": ("positives", False),
     "specificity": ("negatives", False),
@@ -42,7 +43,7 @@ _START_SPACING = 3
 class Certificate:
     runs: list[Run] = field(default_factory=list)
     # The fewest rows of this kind with which even a flawless model could pass, and how many there are.
-    kind: Kind = "rows"
+    kind: RowKind = "rows"
     needed: float = 0
     present: float = 0
 
@@ -88,11 +89,8 @@ class Certifier:
         return (tp, fp) if flagged else (self._totals[0] - tp, self._totals[1] - fp)
 
     def certify(self, requirement: Requirement, risk: float) -> Certificate:
-        return (
-            self._by_order(requirement, risk)
-            if is_monotone(requirement)
-            else self._by_walk(requirement, risk)
-        )
+        method = self._by_order if is_monotone(requirement) else self._by_walk
+        return method(requirement, risk)
 
     def _by_order(self, requirement: Requirement, risk: float) -> Certificate:
         """The rate moves one way with the threshold, so one order statistic settles every candidate."""
@@ -125,7 +123,7 @@ class Certifier:
         reaches the next start hands its share of the risk on.
         """
         flagged = _WALKED[requirement.metric][0]
-        kind: Kind = "positives" if flagged else "negatives"
+        kind: RowKind = "positives" if flagged else "negatives"
         present, total = self._totals[not flagged], sum(self._totals)
         passes = self._test(requirement, flagged)
 
@@ -155,14 +153,7 @@ class Certifier:
                 share = 0.0
         return Certificate(sorted(runs), kind, needed, present)
 
-    def _walk(
-        self,
-        rows_at: Callable[[int], tuple[float, float]],
-        passes: RiskTest,
-        risk: float,
-        step: int,
-        stop: int,
-    ) -> int:
+    def _walk(self, rows_at: RowsAt, passes: RiskTest, risk: float, step: int, stop: int) -> int:
         """The first step that fails. A stretch passes whole if its fewest hits do with its most misses."""
         stride = 1
         while step < stop and stride:

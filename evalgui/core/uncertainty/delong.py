@@ -4,11 +4,10 @@ import math
 
 import numpy as np
 
-from evalgui.core.arrays import CACHE_BLOCK, Numbers
+from evalgui.core.arrays import CACHE_BLOCK, Numbers, blocks_of
 from evalgui.core.uncertainty import interval
 from evalgui.core.uncertainty.distributions import normal_quantile, student_quantile
 from evalgui.core.uncertainty.interval import Interval
-from evalgui.core.uncertainty.placements import placements
 from evalgui.core.uncertainty.sample import Sample
 from evalgui.messages import Message
 from evalgui.progress import Progress, stage, unwatched
@@ -34,19 +33,20 @@ def auc_variance(sample: Sample, auc: float, progress: Progress = unwatched) -> 
     """Needs more than one case of each class."""
     classes, design = sample.ranking.classes, sample.design
     variance, of_clusters = 0.0, np.zeros(sample.cluster_count)
-    for side, own in enumerate(classes):
+    for side, (own, others) in enumerate((classes, classes[::-1])):
         correction = sample.cases[side] / (sample.cases[side] - 1)
         part = stage(progress, side / 2, (side + 1) / 2)
-        if not sample.clusters and own.size > 4 * classes[1 - side].size:
+        if not sample.clusters and own.size > 4 * others.size:
             variance += correction * _term_of_larger_class(sample, side, auc, part)
             continue
-        for block in placements(own, classes[1 - side], part):
-            outranked = (block.above + block.at_or_above) / 2
+        for block in blocks_of(own.size, CACHE_BLOCK, progress=part):
+            above, at_or_above = others.outranking(own.scores[block])
+            outranked = (above / others.total + at_or_above / others.total) / 2
             influence = ((outranked if side else 1 - outranked) - auc) / own.total
             if sample.clusters:
-                sample.add_by_cluster(of_clusters, side, block.span, math.sqrt(correction) * influence)
+                sample.add_by_cluster(of_clusters, side, block, math.sqrt(correction) * influence)
             else:
-                squares = design.squares(own.order[block.span]) if design.is_weighted else block.weights
+                squares = design.squares(own.order[block]) if design.is_weighted else own.weights_in(block)
                 variance += correction * float((squares * influence**2).sum())
     return variance + float(of_clusters @ of_clusters)
 

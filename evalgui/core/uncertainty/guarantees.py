@@ -27,14 +27,12 @@ def certify_all(
     requirements: Sequence[Requirement],
     prevalence: float | None,
     parameters: Parameters,
-    confidence: float,
     progress: Progress = unwatched,
 ) -> Certified:
     """The requirements share the risk, so that every allowed threshold meets them all at once."""
     certifier, distinct = Certifier(ranking, prevalence, parameters, progress), dict.fromkeys(requirements)
-    certificates = {
-        wanted: certifier.certify(wanted, (1 - confidence) / len(distinct)) for wanted in distinct
-    }
+    risk = (1 - parameters.confidence) / len(distinct)
+    certificates = {wanted: certifier.certify(wanted, risk) for wanted in distinct}
     common = [(0, certifier.size)]
     for certificate in certificates.values():
         pairs = ((max(a, c), min(b, d)) for a, b in common for c, d in certificate.runs)
@@ -52,7 +50,7 @@ def certify_all(
 
 def lies_within(runs: Floats, ranking: Ranking, threshold: float) -> bool:
     """Whether `threshold` flags the same rows as some candidate of the runs."""
-    unflagged = sum(ranking.cut(ranking.turn(threshold)))
+    unflagged = sum(ranking.cut_at(threshold))
     return any(sum(ranking.cut(first)) <= unflagged <= sum(ranking.cut(last)) for first, last in runs)
 
 

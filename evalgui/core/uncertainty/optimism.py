@@ -6,13 +6,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from evalgui.core.arrays import Booleans, Floats, Integers
-from evalgui.core.counts import Counts
+from evalgui.core.counts import Costs, Counts
 from evalgui.core.goals import TOLERANCE, Goal
 from evalgui.core.metrics import METRICS, Parameters
 from evalgui.core.ranking import Ranking
 from evalgui.core.uncertainty.guarantees import certify_all
-from evalgui.core.uncertainty.resampling import Costs, Plan, Tally, cuts_at, resample, spread_scores
+from evalgui.core.uncertainty.resampling import Tally, cuts_at, resample, spread_scores
 from evalgui.core.uncertainty.sample import Sample
+from evalgui.core.uncertainty.whole_draws import Plan
 from evalgui.progress import Progress, unwatched
 
 _MOST_OF_A_CLASS = 512
@@ -32,28 +33,22 @@ def _candidates(ranking: Ranking, threshold: float) -> Floats:
     """Ascending levels: every score where they are few, otherwise densest around the chosen one."""
     picks = [np.array([ranking.lowest_level])]
     steps = np.geomspace(1, max(ranking.size, 2), _MOST_OF_A_CLASS // 2).astype(np.int64)
-    for rows, index in zip(ranking.classes, ranking.cut(ranking.turn(threshold)), strict=True):
+    for rows, index in zip(ranking.classes, ranking.cut_at(threshold), strict=True):
         near = np.concatenate([index - steps, index + steps - 1])
-        picks += [
-            spread_scores(rows.scores, _MOST_OF_A_CLASS),
-            rows.scores[near[(near >= 0) & (near < rows.size)]],
-        ]
+        near = near[(near >= 0) & (near < rows.size)]
+        picks += [spread_scores(rows.scores, _MOST_OF_A_CLASS), rows.scores[near]]
     return np.unique(np.concatenate(picks))
 
 
-def choose(counts: Counts, usable: Booleans, goal: Goal, parameters: Parameters) -> Integers:
-    """Each sample's best cut, by the solver's rule for ties; -1 where there is none."""
-    value = METRICS[goal.metric](counts, parameters)
-    merit = np.where(usable & ~np.isnan(value), value if goal.maximize else -value, -np.inf)
+def _best_cuts(counts: Counts, merit: Floats) -> Integers:
+    """Find each sample's best cut, by the solver's rule for ties. It is -1 where there is none."""
     best = merit.max(axis=1, keepdims=True)
     tied = merit >= best - np.maximum(TOLERANCE, np.abs(best) * 1e-14)
     tied &= counts.fp == np.where(tied, counts.fp, np.inf).min(axis=1, keepdims=True)
     return np.where(best[:, 0] > -np.inf, np.where(tied, counts.fn, np.inf).argmin(axis=1), -1)
 
 
-def _guaranteed(
-    tally: Tally, goal: Goal, prevalence: float | None, parameters: Parameters, confidence: float
-) -> Booleans:
+def _guaranteed(tally: Tally, goal: Goal, prevalence: float | None, parameters: Parameters) -> Booleans:
     """The cuts that each sample would certify, taking its bins for counted rows."""
     levels = -np.arange(tally.tp.shape[1], dtype=float)
     actual, scores = np.arange(2 * len(levels) - 2) < len(levels) - 1, np.tile(levels[1:], 2)
@@ -61,7 +56,7 @@ def _guaranteed(
     for row, weights in zip(usable, np.hstack([np.diff(tally.tp), np.diff(tally.fp)]).round(), strict=True):
         if (drawn := weights > 0).any():
             ranking = Ranking.build(actual[drawn], scores[drawn], weights[drawn])
-            runs = certify_all(ranking, goal.requirements, prevalence, parameters, confidence).allowed
+            runs = certify_all(ranking, goal.requirements, prevalence, parameters).allowed
             for first, last in runs:
                 row |= (levels >= first) & (levels <= math.ceil(last))
     return usable
@@ -79,28 +74,19 @@ def optimism(
     progress: Progress = unwatched,
 ) -> Optimism:
     """Solve the goal again on each sample. `ranking` and `threshold` are those of all rows, with costs."""
-    keys = dict.fromkeys(
-        [goal.metric, *(r.metric for r in goal.requirements), "precision", "recall", "specificity"]
-    )
-    if goal.is_guaranteed:
-        plan = replace(plan, samples=min(plan.samples, _MOST_GUARANTEES))
+    keys = dict.fromkeys([*goal.metrics, "precision", "recall", "specificity"])
+    samples = min(plan.samples, _MOST_GUARANTEES) if goal.is_guaranteed else plan.samples
+    plan = replace(plan, samples=samples, left_out=True)
     levels, seen = _candidates(ranking, threshold), ranking.counts(threshold)
     total, costs = float(seen.total), costs if "cost" in keys else {}
     choices, judged = [], []
-    for drawn, left in resample(sample, cuts_at(ranking, levels), plan, progress, costs, left_out=True):
+    for drawn, left in resample(sample, cuts_at(ranking, levels), plan, progress, costs):
         counts = drawn.counts(prevalence, total, costs)
-        usable = np.ones(drawn.tp.shape, bool)
-        if goal.is_guaranteed:
-            usable = _guaranteed(drawn, goal, prevalence, parameters, plan.confidence)
-        else:
-            for requirement in goal.requirements:
-                usable &= requirement.is_met(counts, parameters)
-        chosen = choose(counts, usable, goal, parameters)
+        certified = _guaranteed(drawn, goal, prevalence, parameters) if goal.is_guaranteed else None
+        chosen = _best_cuts(counts, goal.merit(counts, parameters, certified))
         reached = np.flatnonzero(chosen >= 0)
         rest = left.counts(prevalence, total, costs)
-        cells = (
-            np.broadcast_to(cell, usable.shape) for cell in (rest.tp, rest.fp, rest.fn, rest.tn, rest.cost)
-        )
+        cells = np.broadcast_arrays(rest.tp, rest.fp, rest.fn, rest.tn, rest.cost)
         judged.append(np.array([cell[reached, chosen[reached]] for cell in cells]))
         choices.append(chosen[reached])
 

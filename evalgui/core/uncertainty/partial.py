@@ -6,9 +6,8 @@ from typing import Literal
 
 import numpy as np
 
-from evalgui.core.arrays import Floats, Numbers
+from evalgui.core.arrays import CACHE_BLOCK, Floats, blocks_of
 from evalgui.core.ranking import Ranking
-from evalgui.core.uncertainty.placements import placements
 from evalgui.progress import Progress, unwatched
 
 PartialMetric = Literal["specificity", "recall"]
@@ -32,19 +31,16 @@ class PartialRange:
 
     def credit(self, above: Floats, at_or_above: Floats) -> Floats:
         """What a row adds to the area: a positive for a range of specificity, else a negative."""
+        # The row's line rises from 0 at `above` to 1 at `at_or_above`, and stays there.
+        climb = np.where(at_or_above > above, at_or_above - above, 1)
+
+        def area_up_to(stop: float) -> Floats:
+            run = np.clip(stop, above, at_or_above) - above
+            return run * run / (2 * climb) + np.maximum(stop - at_or_above, 0)
+
         if self.metric == "specificity":
-            return _ramp_area(1 - self.low, above, at_or_above) - _ramp_area(
-                1 - self.high, above, at_or_above
-            )
-        return (
-            self.width - _ramp_area(self.high, above, at_or_above) + _ramp_area(self.low, above, at_or_above)
-        )
-
-
-def _ramp_area(stop: float, start: Floats, end: Floats) -> Numbers:
-    """The area up to `stop` under a line that rises from 0 at `start` to 1 at `end`, and stays there."""
-    run = np.clip(stop, start, end) - start
-    return run * run / (2 * np.where(end > start, end - start, 1)) + np.maximum(stop - end, 0)
+            return area_up_to(1 - self.low) - area_up_to(1 - self.high)
+        return self.width - area_up_to(self.high) + area_up_to(self.low)
 
 
 def partial_auc(ranking: Ranking, span: PartialRange, progress: Progress = unwatched) -> float:
@@ -52,6 +48,9 @@ def partial_auc(ranking: Ranking, span: PartialRange, progress: Progress = unwat
     if not ranking.has_both_classes:
         return math.nan
     own, others = ranking.classes if span.metric == "specificity" else ranking.classes[::-1]
-    blocks = placements(own, others, progress)
-    area = math.fsum((b.weights * span.credit(b.above, b.at_or_above)).sum() for b in blocks) / own.total
-    return min(max(area, 0.0), span.width)
+    areas = []
+    for block in blocks_of(own.size, CACHE_BLOCK, progress=progress):
+        above, at_or_above = others.outranking(own.scores[block])
+        credit = span.credit(above / others.total, at_or_above / others.total)
+        areas.append((own.weights_in(block) * credit).sum())
+    return min(max(math.fsum(areas) / own.total, 0.0), span.width)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -52,11 +53,9 @@ class _Share(NamedTuple):
 class RateIntervals:
     """The intervals that need no bootstrap. A `prevalence` is taken as known, and adds no evidence."""
 
-    def __init__(
-        self, cells: Cells, prevalence: float | None, parameters: Parameters, confidence: float
-    ) -> None:
+    def __init__(self, cells: Cells, prevalence: float | None, parameters: Parameters) -> None:
         self._cells, self._prevalence, self._parameters = cells, prevalence, parameters
-        self._confidence, self._z = confidence, normal_quantile(confidence)
+        self._z = normal_quantile(parameters.confidence)
         self._is_plain = cells.products is None and not cells.is_weighted
         self._thin = [cell for cell in (FP, FN, TP, TN) if cells.cases(cell) < FEW_IN_A_CELL - 1e-6]
         self._shares = {key: self._share(*_SHARES[key]) for key in _WITHIN_A_CLASS}
@@ -107,7 +106,7 @@ class RateIntervals:
             return size
         if cases < 1 + 1e-9:
             return 0.0
-        return size * (self._z / student_quantile(self._confidence, cases - 1)) ** 2
+        return size * (self._z / student_quantile(self._parameters.confidence, cases - 1)) ** 2
 
     def _caveat(self, thin: Iterable[int], whole: tuple[int, ...] = ()) -> Message | None:
         if found := set(thin):
@@ -155,15 +154,12 @@ class RateIntervals:
         reaches = []
         for side in (-1, 1):
             # Signed by the direction in which the rate has to move, which the correlations refer to.
-            steps = [
-                max(side * up, 0) if side * up > side * down else -max(side * down, 0) for down, up in shifts
-            ]
-            pairs = (
-                a * b * r
-                for a, row in zip(steps, correlations, strict=True)
-                for b, r in zip(steps, row, strict=True)
+            moves = ((side * down, side * up) for down, up in shifts)
+            steps = [max(up, 0) if up > down else -max(down, 0) for down, up in moves]
+            variance = sum(
+                a * b * correlations[i][j] for i, a in enumerate(steps) for j, b in enumerate(steps)
             )
-            reaches.append(math.sqrt(max(sum(pairs), 0)))
+            reaches.append(math.sqrt(max(variance, 0)))
         if not any(reaches):
             return interval.NO_SPREAD
         least, greatest = metric.limits
@@ -183,7 +179,6 @@ class RateIntervals:
         recall, fpr, share = points.T
         counts = Counts(recall * share, fpr * (1 - share), (1 - recall) * share, (1 - fpr) * (1 - share))
         correlations = np.eye(len(rates)).tolist()
-        for i in range(len(rates)):
-            for j in range(i):
-                correlations[i][j] = correlations[j][i] = self._correlation(rates[i], rates[j])
+        for j, i in combinations(range(len(rates)), 2):
+            correlations[i][j] = correlations[j][i] = self._correlation(rates[i], rates[j])
         return counts, correlations

@@ -4,20 +4,20 @@ Each row, or cluster, is drawn a Poisson(1) number of times. The draws of the ro
 then add up to one Poisson number, so independent rows cost one draw a bin however many they are.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from evalgui.core.arrays import Floats, Integers, Numbers, ratio
-from evalgui.core.counts import CELLS, Cell, Counts
+from evalgui.core.counts import CELLS, Cell, Costs, Counts
 from evalgui.core.ranking import Cut, Ranking
 from evalgui.core.uncertainty.sample import Sample
-from evalgui.core.uncertainty.whole_draws import Plan as Plan
-from evalgui.core.uncertainty.whole_draws import Price, draw_counted, resampled_sums
+from evalgui.core.uncertainty.whole_draws import Plan, Price, draw_counted, resampled_sums
 from evalgui.progress import Progress
 
-Costs = Mapping[Cell, float | Floats]
+# Past this many positives, neighbours share a bin. The estimate still comes from all rows.
+MOST_STEPS = 1024
 
 
 class Tally(NamedTuple):
@@ -26,6 +26,10 @@ class Tally(NamedTuple):
     tp: Floats
     fp: Floats
     costs: tuple[Floats, Floats] | None = None  # each class's, where a cost is a column
+
+    def rates(self) -> tuple[Floats, Floats]:
+        """Give each sample's recall and false positive rate at each cut."""
+        return ratio(self.tp, self.tp[:, -1:]), ratio(self.fp, self.fp[:, -1:])
 
     def scales(self, prevalence: float | None, total: float) -> tuple[Numbers, Numbers]:
         """What brings each sample to the file's `total`, and to the prevalence if there is one."""
@@ -68,6 +72,11 @@ def with_ties_apart(scores: Floats) -> Floats:
         return np.unique(np.concatenate([scores, np.nextafter(scores, np.inf)]))
 
 
+def curve_cuts(ranking: Ranking) -> Cut:
+    """Cut a bin for each score of a positive, and one for the negatives between two of them."""
+    return cuts_at(ranking, with_ties_apart(spread_scores(ranking.positives.scores, MOST_STEPS)))
+
+
 def seen_tally(ranking: Ranking, cuts: Cut) -> Tally:
     """The file itself, as one sample."""
     return Tally(*(rows.above(cut)[None] for rows, cut in zip(ranking.classes, cuts, strict=True)))
@@ -97,21 +106,15 @@ class _Bins:
 
 
 def resample_whole(
-    sample: Sample,
-    cuts: Cut,
-    plan: Plan,
-    progress: Progress,
-    costs: Costs | None = None,
-    left_out: bool = False,
+    sample: Sample, cuts: Cut, plan: Plan, progress: Progress, costs: Costs | None = None
 ) -> Iterator[list[Tally]]:
     """As `resample`, drawing whole rows or clusters: rankings of the same rows get the same samples."""
     ranking, width = sample.ranking, len(cuts.positives)
     filled = [np.flatnonzero(cut[:-1] > cut[1:]) for cut in cuts]
     split, bins = len(filled[0]), np.empty(ranking.size, np.int16)
     for rows, cut, steps, first in zip(ranking.classes, cuts, filled, (0, split), strict=True):
-        bins[rows.order] = np.repeat(np.arange(len(steps), dtype=np.int16) + first, -np.diff(cut)[steps])[
-            ::-1
-        ]
+        numbers = np.arange(len(steps), dtype=np.int16) + first
+        bins[rows.order] = numbers.repeat(-np.diff(cut)[steps])[::-1]
 
     def price(cells: tuple[Cell, ...]) -> Price:
         both = [np.broadcast_to((costs or {}).get(cell, 0.0), ranking.size) for cell in cells]
@@ -128,29 +131,21 @@ def resample_whole(
         return Tally(positives[0], negatives[0], (spent[0], spent[1]))
 
     prices = [price(CELLS[:2]), price(CELLS[2:])] if costs else []
-    for batch in resampled_sums(
-        sample.design, bins, split + len(filled[1]), plan, progress, prices, left_out
-    ):
+    for batch in resampled_sums(sample.design, bins, split + len(filled[1]), plan, progress, prices):
         yield [tally(sums) for sums in batch]
 
 
 def resample(
-    sample: Sample,
-    cuts: Cut,
-    plan: Plan,
-    progress: Progress,
-    costs: Costs | None = None,
-    left_out: bool = False,
+    sample: Sample, cuts: Cut, plan: Plan, progress: Progress, costs: Costs | None = None
 ) -> Iterator[list[Tally]]:
     """Batches of samples and, if asked, of the rows that each left out."""
     ranking, random = sample.ranking, np.random.default_rng(plan.seed)
     by_row = costs if any(isinstance(cost, np.ndarray) for cost in (costs or {}).values()) else None
     if sample.clusters or by_row:
-        yield from resample_whole(sample, cuts, plan, progress, by_row, left_out)
+        yield from resample_whole(sample, cuts, plan, progress, by_row)
         return
-    seen = seen_tally(ranking, cuts)
-    squares = sample.squares_above(cuts)
+    seen, squares = seen_tally(ranking, cuts), sample.squares_above(cuts)
     classes = _Bins(seen.tp[0], squares[0]), _Bins(seen.fp[0], squares[1])
     for samples in plan.batches(len(cuts.positives), progress):
-        positives, negatives = (bins.draw(random, samples, left_out) for bins in classes)
+        positives, negatives = (bins.draw(random, samples, plan.left_out) for bins in classes)
         yield [Tally(tp, fp) for tp, fp in zip(positives, negatives, strict=True)]

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from evalgui.core.arrays import CACHE_BLOCK, Floats, Integers, Numbers
+from evalgui.core.arrays import CACHE_BLOCK, Floats, Integers, Numbers, blocks_of
 from evalgui.core.class_scores import ClassScores
 from evalgui.core.ranking import Cut, Ranking
 from evalgui.core.uncertainty.interval import FEW_CLUSTERS, FEW_ROWS, UNEVEN_WEIGHTS
@@ -46,11 +46,8 @@ class _RunningSquares:
 
     def __init__(self, rows: ClassScores, design: Design) -> None:
         self._order, self._design = rows.order, design
-        blocks = (rows.order[start : start + CACHE_BLOCK] for start in range(0, rows.size, CACHE_BLOCK))
-        strides = [
-            np.add.reduceat(squares, np.arange(0, len(squares), _STRIDE))
-            for squares in map(design.squares, blocks)
-        ]
+        blocks = (design.squares(rows.order[block]) for block in blocks_of(rows.size, CACHE_BLOCK))
+        strides = [np.add.reduceat(squares, np.arange(0, len(squares), _STRIDE)) for squares in blocks]
         self._kept = np.concatenate([*strides, [0.0]])[::-1].cumsum()[::-1]
 
     def above(self, index: Numbers) -> Numbers:
@@ -68,9 +65,7 @@ class Sample:
 
     def __init__(self, ranking: Ranking, design: Design) -> None:
         self.ranking, self.design = ranking, design
-        self._squares_above = [
-            _RunningSquares(rows, design) for rows in ranking.classes if design.is_weighted
-        ]
+        self._running = [_RunningSquares(rows, design) for rows in ranking.classes if design.is_weighted]
         self.clusters: list[Integers] = []  # of each class's sorted rows
         self.cluster_count = 0
         squares = self.squares = self.squares_above(Cut(0, 0))
@@ -80,25 +75,21 @@ class Sample:
             totals = (self.by_cluster(side, slice(None)) for side in (0, 1))
             squares = [float(total @ total) for total in totals]
         # The effective number of independent rows, or clusters, of each class.
-        self.cases = [
-            effective_size(rows.total, float(square))
-            for rows, square in zip(ranking.classes, squares, strict=True)
-        ]
+        self.cases = [effective_size(ranking.classes[side].total, float(squares[side])) for side in (0, 1)]
 
     def squares_above(self, cut: Cut) -> list[Numbers]:
         """Each class's sum of squared weights over the flagged rows."""
         return [self.squares_from(side, index) for side, index in enumerate(cut)]
 
     def squares_from(self, side: int, index: Numbers) -> Numbers:
-        return (self._squares_above or self.ranking.classes)[side].above(index)
+        return (self._running or self.ranking.classes)[side].above(index)
 
     def by_cluster(self, side: int, span: slice, progress: Progress = unwatched) -> Floats:
         """Each cluster's weight within a span of one class's sorted rows."""
         totals = np.zeros(self.cluster_count)
         first, stop, _ = span.indices(self.ranking.classes[side].size)
-        for start in range(first, stop, CACHE_BLOCK):
-            progress((start - first) / (stop - first))
-            self.add_by_cluster(totals, side, slice(start, min(start + CACHE_BLOCK, stop)))
+        for block in blocks_of(stop - first, CACHE_BLOCK, progress=progress):
+            self.add_by_cluster(totals, side, slice(first + block.start, first + block.stop))
         return totals
 
     def add_by_cluster(self, totals: Floats, side: int, block: slice, values: Numbers = 1.0) -> None:

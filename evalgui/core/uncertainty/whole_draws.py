@@ -10,7 +10,7 @@ from functools import cache
 
 import numpy as np
 
-from evalgui.core.arrays import CACHE_BLOCK, Floats, Integers, Numbers
+from evalgui.core.arrays import Floats, Integers, Numbers, blocks_of
 from evalgui.core.uncertainty.sample import Design
 from evalgui.progress import Progress, stage
 
@@ -33,6 +33,7 @@ class Plan:
     samples: int
     seed: int = 0
     confidence: float = 0.95
+    left_out: bool = False  # whether each batch also sums the rows that its samples did not draw
 
     def batches(self, width: int, progress: Progress) -> Iterator[int]:
         """How many samples of `width` values to take at a time, so that they stay in the cache."""
@@ -66,12 +67,6 @@ def _draw_poisson(random: np.random.Generator, means: Floats, samples: int) -> N
     return drawn
 
 
-def draw_singles(random: np.random.Generator, units: int, samples: int, left_out: bool) -> list[Numbers]:
-    """(samples, units): how often each unit is drawn and, if asked, whether it is left out."""
-    drawn = _poisson_table()[1].take(_quantiles(random, samples, units))
-    return [drawn, drawn == 0] if left_out else [drawn]
-
-
 def draw_counted(random: np.random.Generator, sizes: Numbers, samples: int, left_out: bool) -> list[Numbers]:
     """For sets of `sizes` like rows: how many draws fall in each and, if asked, how many rows get none."""
     if not left_out:
@@ -84,19 +79,13 @@ def draw_counted(random: np.random.Generator, sizes: Numbers, samples: int, left
 
 
 def resampled_sums(
-    design: Design,
-    bins: Integers,
-    width: int,
-    plan: Plan,
-    progress: Progress,
-    prices: Sequence[Price] = (),
-    left_out: bool = False,
+    design: Design, bins: Integers, width: int, plan: Plan, progress: Progress, prices: Sequence[Price] = ()
 ) -> Iterator[list[Floats]]:
     """Batches of (layers, samples, width): each bin's weight, then its weighted sum of each price.
 
-    `bins` holds each input row's bin. With `left_out`, the same follows for the rows that were not drawn.
+    `bins` holds each input row's bin. With `plan.left_out`, the same follows for the rows not drawn.
     """
-    random, layers = np.random.default_rng(plan.seed), 1 + len(prices)
+    random, layers, left_out = np.random.default_rng(plan.seed), 1 + len(prices), plan.left_out
 
     def add(table: Floats, block: slice, groups: Integers, weights: Numbers) -> None:
         cells = groups.astype(np.intp) * width + bins[block]
@@ -110,9 +99,8 @@ def resampled_sums(
         assert design.weights is not None
         for index, samples in enumerate(passes):
             sums = np.zeros((1 + left_out, layers, samples, width))
-            for block in _blocks(
-                len(bins), 256, stage(progress, index / len(passes), (index + 1) / len(passes))
-            ):
+            part = stage(progress, index / len(passes), (index + 1) / len(passes))
+            for block in blocks_of(len(bins), 256, progress=part):
                 counts = design.counts[block]
                 table = np.zeros((layers, len(counts), width))
                 add(table, block, np.arange(len(counts)), design.weights[block] / np.maximum(counts, 1))
@@ -123,16 +111,9 @@ def resampled_sums(
     units = len(bins) if design.clusters is None else int(design.clusters.max()) + 1
     group_of = random.integers(0, MOST_GROUPS, units, np.uint16) if units > MOST_GROUPS else np.arange(units)
     table = np.zeros((layers, min(units, MOST_GROUPS), width))
-    for block in _blocks(len(bins), CACHE_BLOCK, stage(progress, 0, 0.5)):
+    for block in blocks_of(len(bins), progress=stage(progress, 0, 0.5)):
         groups = group_of[block if design.clusters is None else design.clusters[block]]
         add(table, block, groups, 1.0 if design.weights is None else design.weights[block])
     for samples in plan.batches(256, stage(progress, 0.5, 1)):
-        yield [
-            drawn.astype(float) @ table for drawn in draw_singles(random, table.shape[1], samples, left_out)
-        ]
-
-
-def _blocks(size: int, step: int, progress: Progress) -> Iterator[slice]:
-    for start in range(0, size, step):
-        progress(start / size)
-        yield slice(start, start + step)
+        drawn = _poisson_table()[1].take(_quantiles(random, samples, table.shape[1]))
+        yield [times.astype(float) @ table for times in ([drawn, drawn == 0] if left_out else [drawn])]

@@ -12,8 +12,8 @@ from evalgui.analysis.quantities import AREAS, short_name_of
 from evalgui.analysis.target import Target
 from evalgui.analysis.uncertainty.class_intervals import ClassIntervals
 from evalgui.analysis.uncertainty.intervals import partial_area
-from evalgui.analysis.uncertainty_settings import PartialRange
 from evalgui.core.uncertainty.interval import NOT_YET
+from evalgui.core.uncertainty.partial import PartialRange
 from evalgui.messages import _
 from evalgui.progress import Progress, unwatched
 from evalgui.views.estimate_entries import (

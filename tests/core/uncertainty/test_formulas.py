@@ -10,7 +10,7 @@ from sklearn.metrics import roc_auc_score
 from evalgui.core.areas import areas
 from evalgui.core.metrics import Parameters
 from evalgui.core.ranking import Ranking
-from evalgui.core.uncertainty import delong, distributions, placements, sample
+from evalgui.core.uncertainty import delong, distributions, partial, sample
 from evalgui.core.uncertainty.cell_sums import Cells, cells_at, cells_of
 from evalgui.core.uncertainty.partial import PartialRange, partial_auc
 from evalgui.core.uncertainty.rates import RateIntervals
@@ -24,12 +24,12 @@ def rows(seed, size=150, share=0.3, places=1):
 
 
 def rates(*cells, prevalence=None):
-    return RateIntervals(Cells(cells, cells), prevalence, Parameters(), 0.95)
+    return RateIntervals(Cells(cells, cells), prevalence, Parameters())
 
 
 @pytest.fixture
 def short_blocks(monkeypatch):
-    for module in (delong, sample, placements):
+    for module in (delong, sample, partial):
         monkeypatch.setattr(module, "CACHE_BLOCK", 16)
 
 

@@ -15,7 +15,7 @@ def draw(seed, size, places=9):
 
 
 def guaranteed(ranking, metric, *wanted, prevalence=None, confidence=0.95):
-    allowed = certify_all(ranking, wanted, prevalence, Parameters(), confidence).allowed
+    allowed = certify_all(ranking, wanted, prevalence, Parameters(confidence=confidence)).allowed
     return best_within(allowed, ranking, Goal(metric, True, wanted, True), Parameters())
 
 
@@ -30,7 +30,7 @@ def test_recall_and_specificity_follow_the_order_statistic_rule(places, rate, co
     ranking, turned = Ranking.build(actual, scores), Ranking.build(actual, -scores, None, True)
     lowest = np.sort(scores[actual])[rank_by_the_rule(actual.sum(), rate, confidence) - 1]
     recall = Requirement("recall", True, rate)
-    assert certify_all(ranking, [recall], None, Parameters(), confidence).allowed[0, 1] == lowest
+    assert certify_all(ranking, [recall], None, Parameters(confidence=confidence)).allowed[0, 1] == lowest
     found = guaranteed(ranking, "specificity", recall, confidence=confidence)
     assert ranking.counts(found).fp == ranking.counts(lowest).fp
     assert guaranteed(turned, "specificity", recall, confidence=confidence) == -found
@@ -45,7 +45,7 @@ def test_recall_and_specificity_follow_the_order_statistic_rule(places, rate, co
 def test_a_recall_of_95_percent_takes_59_positives(positives, is_given):
     ranking = Ranking.build(np.arange(100) < positives, -np.arange(100.0))
     wanted = Requirement("recall", True, 0.95)
-    found = certify_all(ranking, [wanted], None, Parameters(), 0.95)
+    found = certify_all(ranking, [wanted], None, Parameters())
     assert (bool(len(found.allowed)), found.certificates[wanted].needed) == (is_given, 59)
 
 

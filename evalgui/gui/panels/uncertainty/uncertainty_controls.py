@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from evalgui.analysis import uncertainty_settings
 from evalgui.analysis.analysis import Analysis
-from evalgui.analysis.design import cluster_columns
 from evalgui.analysis.number_text import percent_text
-from evalgui.analysis.uncertainty_settings import PartialRange
+from evalgui.analysis.uncertainty_settings import cluster_columns
+from evalgui.core.uncertainty.partial import PartialMetric, PartialRange
 from evalgui.gui.session import Session
 from evalgui.gui.widgets.basics import RIGHT, Choice, Label, ProblemLabel, column, holder, row, tip
 from evalgui.gui.widgets.flow_layout import FlowLayout
@@ -119,7 +119,7 @@ class UncertaintySettings(QWidget):
     def _set_cluster(self, name: str | None) -> None:
         self._session.commit(with_cluster(self._session.choices, name), _("Change the clusters"))
 
-    def _set_partial(self, metric: uncertainty_settings.PartialMetric | None) -> None:
+    def _set_partial(self, metric: PartialMetric | None) -> None:
         span = self._session.choices.uncertainty.partial or PartialRange("specificity", 0.9, 1.0)
         self._use_range(replace(span, metric=metric) if metric else None)
 
