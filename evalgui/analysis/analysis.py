@@ -1,6 +1,7 @@
 """Choices applied to data. The slow part is shared between analyses that differ only in thresholds."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -19,7 +20,7 @@ from evalgui.core.arrays import Integers, in_parallel
 from evalgui.core.counts import Costs
 from evalgui.messages import InputError, listed, quoted
 from evalgui.predictions.loading import load_predictions, read_cost
-from evalgui.predictions.predictions import Predictions, unknown_target
+from evalgui.predictions.predictions import Predictions, Roles, unknown_target
 from evalgui.predictions.segments.grouping import read_segments
 from evalgui.progress import Progress, stage, unwatched
 from evalgui.tables.column_use import Use
@@ -57,7 +58,7 @@ class Basis:
     focus: "Focus | None" = None  # where all of the above is that of one segment
 
     def within(self, partition: Partition, segment: int, earlier: "Basis | None" = None) -> "Basis":
-        """`earlier` is a basis of the same segment, whose rows and sorted scores are kept."""
+        """Make the basis of one segment. It keeps the rows and sorted scores of an `earlier` one of it."""
         predictions = earlier.predictions if earlier else partition.predictions_in(segment)
         costs: dict[Predictions, Costs] = {}  # targets on the same rows share theirs
         targets: dict[str, Target] = {}
@@ -153,7 +154,7 @@ class Analysis:
         return [name for name, d in rules.items() if d.rule.threshold is not None or d.rule.goal or d.review]
 
     def check_goals(self) -> None:
-        """Where nobody is watching, a threshold or goal that cannot apply must not pass unnoticed."""
+        """Refuse a threshold that cannot apply, which would pass unnoticed where nobody is watching."""
         decisions = (self.choices.for_all, *self.choices.decisions.values())
         if not self.predictions.scores and any(d.rule.threshold is not None or d.review for d in decisions):
             raise InputError(
@@ -186,9 +187,8 @@ class Analysis:
 
 
 def reads_again(choices: Choices, previous: Analysis | None) -> bool:
-    return not (
-        previous and choices.source == previous.choices.source and choices.roles == previous.choices.roles
-    )
+    before = previous.choices if previous else None
+    return before is None or (choices.source, choices.roles) != (before.source, before.roles)
 
 
 def analyse(choices: Choices, previous: Analysis | None = None, progress: Progress = unwatched) -> Analysis:
@@ -221,6 +221,17 @@ def analyse(choices: Choices, previous: Analysis | None = None, progress: Progre
     is_same = focus and (focus.partition, focus.segment) == (partition, segment)
     basis = whole.basis.within(partition, segment, earlier if is_same else None)
     return Analysis(replace(whole.choices, segment=partition.names[segment]), basis)
+
+
+def analyse_again(choices: Choices, given_roles: Roles | None, progress: Progress) -> Analysis:
+    """Analyse `choices`. If `given_roles` still lead to the same roles, their notices are given again."""
+    if given_roles is not None and given_roles != choices.roles:
+        with suppress(InputError):
+            analysis = analyse(replace(choices, roles=given_roles), None, progress)
+            if analysis.choices.roles == choices.roles:
+                return analyse(choices, analysis)
+            del analysis  # a large file must not be held twice
+    return analyse(choices, None, progress)
 
 
 def _of_all_rows(choices: Choices, previous: Analysis | None, progress: Progress) -> Analysis:

@@ -122,7 +122,7 @@ class ClassSet:
 
     @lazy
     def most_confused(self) -> list[tuple[int, int]]:
-        """(actual, predicted) of the largest cells off the diagonal."""
+        """The actual and the predicted class of each of the largest cells off the diagonal."""
         actual, predicted = self.matrix.nonzero()
         wrong = actual != predicted
         actual, predicted = actual[wrong], predicted[wrong]

@@ -21,7 +21,7 @@ class Estimate(NamedTuple):
     own_name: str = ""  # where the quantity's name needs a detail, such as the range of a partial AUC
 
     def with_interval_from(self, intervals: Mapping[str, Interval], is_complete: bool = True) -> "Estimate":
-        """Unless `intervals` is complete, one that it lacks is still being computed."""
+        """Add this quantity's interval. If `intervals` lacks it and is not complete, it is still to come."""
         if self.key == "flagged":
             return self._replace(interval=OF_THIS_FILE)
         return self._replace(interval=intervals.get(self.key, NO_METHOD if is_complete else NOT_YET))
@@ -55,7 +55,7 @@ class Estimate(NamedTuple):
 
     @property
     def limit_texts(self) -> tuple[str, str]:
-        """Blank where nobody has asked for an interval, and a dash where there cannot be one."""
+        """The two limits as text: blank where nobody asked for them, and a dash where there can be none."""
         if self.limits:
             _value, low, high = number_texts(self.key, self.value, *self.limits)
             return low, high
@@ -67,7 +67,7 @@ class Estimate(NamedTuple):
 
     @property
     def interval_text(self) -> str:
-        """To stand beside the value, with a mark if it is in doubt. An undefined value has none."""
+        """The interval as shown beside the value, marked if it is in doubt. An undefined value has none."""
         low, high = self.limit_texts
         if self.limits is None:
             return "" if math.isnan(self.value) else low

@@ -37,7 +37,7 @@ class Guarantee:
     each: dict[Requirement, Floats] = field(default_factory=dict)  # the runs of each requirement
 
     def is_about(self, ranking: Ranking) -> bool:
-        """False for a part of the rows, such as a segment."""
+        """Tell whether `ranking` has the rows that were guaranteed, and not a part such as a segment."""
         return ranking.positives is self.ranking.positives
 
     def unmet(self, threshold: float) -> tuple[Requirement, ...]:
@@ -72,7 +72,7 @@ def solve_guaranteed(
     parameters: Parameters,
     progress: Progress = unwatched,
 ) -> Guarantee:
-    """The goal needs a requirement. `ranking` is the subject's, under costs and `prevalence`."""
+    """Solve a goal that has requirements. `ranking` is the subject's, under costs and `prevalence`."""
     confidence = parameters.confidence
     wanted, nowhere = goal.requirements, np.empty((0, 2))
     if obstacle := _obstacle(subject, wanted, prevalence, parameters):

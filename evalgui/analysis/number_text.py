@@ -36,7 +36,7 @@ def decimal_text(value: float, places: int = _PLACES) -> str:
 
 
 def area_text(value: float) -> str:
-    """Always four places, which the readouts of the two areas promise. Tables use `value_text`."""
+    """Write an area with exactly four places, as its readout promises. Tables use `value_text`."""
     return UNDEFINED if math.isnan(value) else f"{value:.4f}"
 
 

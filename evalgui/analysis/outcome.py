@@ -39,7 +39,7 @@ class OperatingPoint:
 
     @property
     def is_threshold(self) -> bool:
-        """False where the goal is out of reach, and for hard predictions."""
+        """Whether it is a real threshold: not where the goal is out of reach, nor for hard predictions."""
         return self.is_reached and self.origin != "hard"
 
     @property

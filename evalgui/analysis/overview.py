@@ -38,7 +38,7 @@ class Overview:
     _cells: Floats  # (4, K)
 
     def __init__(self, analysis: Analysis, same_basis: "Overview | None" = None) -> None:
-        """`same_basis` spares a drag the work that thresholds do not affect."""
+        """Pass an overview of the `same_basis` to spare a drag the work that thresholds do not affect."""
         assert analysis.basis.classes is not None
         self.analysis, self.classes = analysis, analysis.basis.classes
         self.names = self.classes.names
@@ -161,7 +161,7 @@ class Overview:
         return subject.ranking.flags(subject.scores, self.analysis.nearest_outcome(subject.name).threshold)
 
     def wrong_rows(self, progress: Progress = unwatched) -> Booleans:
-        """Multilabel: the rows with some wrong label."""
+        """Mark the rows of a multilabel task that have some wrong label."""
         wrong = np.zeros(self.analysis.predictions.size, bool)
         for index, subject in enumerate(self.classes.subjects):
             progress(index / len(self.names))

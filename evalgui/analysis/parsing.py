@@ -53,9 +53,8 @@ def parse_threshold(text: object, option: str = "--threshold") -> float:
     if _plain(text).lower() == "none":
         return FLAG_NOTHING
     if (number := parse_number(text)) is None:
-        raise refusal(
-            text, "bad_threshold", N_("{text} is not a threshold; give a number such as 0.5."), option
-        )
+        template = N_("{text} is not a threshold; give a number such as 0.5.")
+        raise refusal(text, "bad_threshold", template, option)
     return number
 
 
@@ -156,13 +155,11 @@ def costs_text(costs: Mapping[Cell, float | str]) -> str:
 
 
 def _bad_costs(text: object) -> InputError:
-    return InputError(
-        "bad_costs",
+    template = N_(
         "{text} is not a cost; give each of tp, fp, fn and tn at most one number or column,"
-        " as in fp=1,fn=10 or fp=5,fn=amount.",
-        option="--cost",
-        text=quoted(text),
+        " as in fp=1,fn=10 or fp=5,fn=amount."
     )
+    return refusal(text, "bad_costs", template)
 
 
 def parse_typed_limit(metric: Metric, text: str) -> float:

@@ -43,7 +43,7 @@ def cost_columns(predictions: Predictions) -> list[str]:
 
 
 def bounds_text(bounds: tuple[float, float]) -> tuple[str, str]:
-    """Rounded outwards, so that what is shown holds too."""
+    """Write two bounds, rounded outwards so that what is shown holds too."""
     low, high = (round(bound * 10**_PLACES, 6) for bound in bounds)
     return f"{math.floor(low) / 10**_PLACES:.{_PLACES}f}", f"{math.ceil(high) / 10**_PLACES:.{_PLACES}f}"
 

@@ -10,7 +10,7 @@ __all__ = ["DateOrder", "Grouping", "Split"]
 
 @dataclass(frozen=True)
 class Split:
-    """Whatever is None is inferred from the column."""
+    """How the rows are split into segments. Whatever is None is inferred from the column."""
 
     column: str
     grouping: Grouping | None = None

@@ -37,7 +37,7 @@ def cluster_columns(predictions: Predictions) -> list[str]:
 
 
 def parse_confidence(text: object) -> float:
-    """0.95, 95% and 95 are the same."""
+    """Read a confidence level. 0.95, 95% and 95 are the same."""
     number = parse_number(text)
     if number is not None and number >= 50:
         number = parse_number(f"{text}%")
@@ -48,7 +48,7 @@ def parse_confidence(text: object) -> float:
 
 
 def parse_bootstrap(text: object) -> int | None:
-    """0 turns the bootstrap off."""
+    """Read a number of samples. 0 gives None, which turns the bootstrap off."""
     number = parse_number(text)
     if number == 0:
         return None

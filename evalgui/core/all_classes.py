@@ -12,7 +12,7 @@ from evalgui.progress import Progress, unwatched
 
 
 def highest_scores(scores: Sequence[Floats], lower_wins: bool = False) -> tuple[Integers, Floats]:
-    """Each row's winning class and its score. Ties go to the first."""
+    """Find each row's winning class and its score. Ties go to the first class."""
     winners, best = np.zeros(len(scores[0]), np.int32), scores[0].copy()
     beats, keep = (np.less, np.minimum) if lower_wins else (np.greater, np.maximum)
 
@@ -89,7 +89,7 @@ def average(values: Floats, weights: Floats | None = None) -> float:
 
 
 def exact_match(wrong: Booleans, weights: Floats | None) -> float:
-    """The share of rows with no wrong label."""
+    """Give the share of the rows that have no wrong label."""
     if weights is None:
         return (len(wrong) - np.count_nonzero(wrong)) / len(wrong)
     return float(weights[~wrong].sum() / weights.sum())

@@ -33,7 +33,7 @@ class Requirement:
     value: float
 
     def accepts(self, value: Numbers) -> Numbers:
-        """An undefined value meets no requirement."""
+        """Tell whether a value of the metric meets the requirement. An undefined one never does."""
         slack = _slack(self.value)
         return value >= self.value - slack if self.at_least else value <= self.value + slack
 

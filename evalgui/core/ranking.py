@@ -42,7 +42,7 @@ class Ranking:
     def build(
         cls, actual: Booleans, scores: Floats, weights: Floats | None = None, lower_is_positive: bool = False
     ) -> "Ranking":
-        """The arrays must have the same length, of at least 1, and `scores` must hold no NaN."""
+        """Rank the rows. The arrays must have the same length, of at least 1, and `scores` no NaN."""
         return cls.pooled([(actual, scores)], weights, lower_is_positive)
 
     @classmethod
@@ -118,10 +118,8 @@ class Ranking:
         if self.costs:
             cost = positive_scale * self.costs[0].at(cut.positives)
             cost = cost + negative_scale * self.costs[1].at(cut.negatives)
-        fn, tn = self.positives.total - tp, self.negatives.total - fp
-        return Counts(
-            tp * positive_scale, fp * negative_scale, fn * positive_scale, tn * negative_scale, cost
-        )
+        fn, tn = (self.positives.total - tp) * positive_scale, (self.negatives.total - fp) * negative_scale
+        return Counts(tp * positive_scale, fp * negative_scale, fn, tn, cost)
 
     def counts(self, threshold: Numbers) -> Counts:
         return self.counts_at(self.cut_at(threshold))

@@ -6,9 +6,8 @@ import numpy as np
 import pytest
 
 from evalgui.analysis import head_start
-from evalgui.analysis.analysis import analyse
+from evalgui.analysis.analysis import analyse, analyse_again
 from evalgui.analysis.choices import Choices
-from evalgui.analysis.rereading import analyse_again
 from evalgui.progress import Cancelled, unwatched
 from evalgui.tables.table import FileSource
 

@@ -10,7 +10,7 @@ from scipy import stats
 
 from evalgui.core.areas import areas
 from evalgui.core.arrays import CACHE_BLOCK
-from evalgui.core.comparison.auc_test import Scored, compare_aucs
+from evalgui.core.comparison.auc_test import ScoredModel, compare_aucs
 from evalgui.core.comparison.differences import (
     ALIKE,
     NO_SPREAD,
@@ -41,7 +41,7 @@ def markers(seed, rows=60, models=3):
 
 def delong(actual, columns, design=PLAIN, lower=()):
     rankings = [Ranking.build(actual, one, design.weights, k in lower) for k, one in enumerate(columns)]
-    models = [Scored(one, r, areas(r).roc_auc) for one, r in zip(columns, rankings, strict=True)]
+    models = [ScoredModel(one, r, areas(r).roc_auc) for one, r in zip(columns, rankings, strict=True)]
     return compare_aucs(actual, models, Sample(rankings[0], design), 0.95)
 
 

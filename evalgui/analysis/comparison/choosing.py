@@ -57,7 +57,7 @@ def with_file(analysis: Analysis, source: FileSource) -> Choices:
 
 
 def without_model(analysis: Analysis, name: str) -> Choices:
-    """A further file goes with the last of its models."""
+    """Remove a model, and also its joined file if no other column of that is in use."""
     roles, table = analysis.choices.roles, analysis.predictions.table
     gone = analysis.predictions.score_columns.get(name, (name,))
     scores = tuple(column for column in roles.scores if column not in gone)
@@ -91,7 +91,7 @@ def unshared_goal(analysis: Analysis) -> Goal | None:
 
 
 def with_goal_for_all(analysis: Analysis, goal: Goal | None) -> Choices:
-    """Without a goal, each threshold stays where it is."""
+    """Give every model this goal. With None, each threshold stays where it is."""
     choices = analysis.choices.with_rule_for_all(Rule(goal=goal))
     if goal:
         return choices

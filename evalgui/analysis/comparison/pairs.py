@@ -6,7 +6,7 @@ from itertools import combinations
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.target import Target
 from evalgui.core.arrays import Booleans, in_parallel
-from evalgui.core.comparison.auc_test import Scored, compare_aucs
+from evalgui.core.comparison.auc_test import ScoredModel, compare_aucs
 from evalgui.core.comparison.differences import Difference, with_holm
 from evalgui.core.comparison.mcnemar import AMONG, Among, Discord, discords
 from evalgui.core.comparison.precision_test import compare_precisions
@@ -49,7 +49,7 @@ def auc_tests(analysis: Analysis, progress: Progress = unwatched) -> Tests:
 
     def compute() -> Tests:
         subjects = [target.subject for target in analysis.targets.values()]
-        models = [Scored(one.scores, one.ranking, one.areas.roc_auc) for one in subjects]
+        models = [ScoredModel(one.scores, one.ranking, one.areas.roc_auc) for one in subjects]
         tests = compare_aucs(first.actual, models, first.sample, confidence, progress)
         return dict(zip(pairs_of(analysis), tests, strict=True))
 
@@ -91,7 +91,7 @@ def were_tuned(analysis: Analysis) -> bool:
 
 
 def flags_state(analysis: Analysis, name: str) -> Hashable:
-    """Changes whenever the rows that a model flags do."""
+    """Give a key that changes whenever the rows that a model flags do."""
     target, outcome = analysis.targets[name], analysis.outcome_of(name)
     return target.subject, outcome and target.ranking.cut_at(outcome.threshold)
 

@@ -7,8 +7,8 @@ from typing import Any
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.options.option import Flag, Given, value_at, with_value
 from evalgui.analysis.options.table import OPTIONS, PLAIN_OPTIONS
-from evalgui.analysis.parsing import parse_file
-from evalgui.messages import InputError, listed, quoted
+from evalgui.analysis.parsing import parse_file, refusal
+from evalgui.messages import N_, InputError, listed
 from evalgui.predictions.predictions import Joined, Truth
 from evalgui.tables.table import FileSource
 
@@ -40,8 +40,15 @@ def with_file_settings(choices: Choices, given: Given) -> Choices:
     fields = _per_file_fields(choices)
     for text in given.get("per_file", ()):
         name, equals, value = text.partition("=")
+        if not fields:
+            raise InputError(
+                "no_further_file", "There is no further file to read that way.", option="--per-file"
+            )
         if not equals or name not in fields:
-            raise _bad_setting(text, list(fields))
+            template = N_(
+                "{text} is not a setting of a file; write NAME=VALUE, where NAME is one of {names}."
+            )
+            raise refusal(text, "bad_file_setting", template, "--per-file", names=listed(fields))
         choices = with_value(choices, fields[name], value or None)
     return choices
 
@@ -56,20 +63,6 @@ def _per_file_fields(choices: Choices) -> dict[str, str]:
         f"{name}:{key}": f"{file}.{key}" for name, file in files.items() for key in ("sheet", "encoding")
     }
     return fields | {f"{name}:on": f"{field}.on" for name, field in joins.items()}
-
-
-def _bad_setting(text: str, names: list[str]) -> InputError:
-    if not names:
-        return InputError(
-            "no_further_file", "There is no further file to read that way.", option="--per-file"
-        )
-    return InputError(
-        "bad_file_setting",
-        "{text} is not a setting of a file; write NAME=VALUE, where NAME is one of {names}.",
-        option="--per-file",
-        text=quoted(text),
-        names=listed(names),
-    )
 
 
 def file_flags(choices: Choices) -> Iterator[Flag]:

@@ -26,10 +26,6 @@ class Line(NamedTuple):
     if_unset: object = None  # the value to show for a choice that is None; by default the line is left out
 
 
-def _same(value: Any) -> Any:
-    return value
-
-
 @dataclass(frozen=True, eq=False)
 class Option:
     """One flag, which is also a Python keyword. Give it `together` unless it simply sets its `field`."""
@@ -40,7 +36,7 @@ class Option:
     field: str = ""  # where `Choices` holds it, such as "uncertainty.seed"
     parse: Callable[[Any], Any] = str  # turns typed text into the value, or raises InputError
     _: KW_ONLY
-    write: Callable[[Any], object] = _same  # the reverse, for the printed command; None leaves the flag out
+    write: Callable[[Any], object] = lambda value: value  # the reverse of `parse`; None prints no flag
     check: Callable[[Any], object] | None = None  # of a project's value; by default it is written and parsed
     repeats: bool = False  # the field is a tuple, and `parse` and `write` work on one item
     joined_by: str = ""  # or else the texts of a repeated flag are joined by this, and parsed as one

@@ -88,9 +88,8 @@ def _with_requirements(rule: Rule, asked: Goal | None) -> Rule:
 
 
 def _guaranteed(rule: Rule) -> Rule:
-    return (
-        replace(rule, goal=replace(rule.goal, guaranteed=True)) if rule.goal and rule.requirements else rule
-    )
+    goal = rule.goal
+    return replace(rule, goal=replace(goal, guaranteed=True)) if goal and goal.requirements else rule
 
 
 def _two_ways(options: str) -> InputError:

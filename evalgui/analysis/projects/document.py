@@ -96,7 +96,7 @@ _KEYS: dict[type, dict[str, str | None]] = {
 
 
 def _converter() -> cattrs.Converter:
-    """It uses the keys of `_KEYS`, and raises KeyError for a class or a field that has none."""
+    """Make a converter that uses `_KEYS`, and raises KeyError for a class or a field that has no key."""
 
     def needs_keys(kind: Any) -> bool:
         return is_dataclass(kind) and kind not in (_Data, _Document)
@@ -215,7 +215,7 @@ def _relative(path: Path, folder: Path) -> str:
 
 
 def _strict_converter() -> cattrs.Converter:
-    """By default cattrs would take "false" for true, and a name for a list of letters."""
+    """Make a converter that checks types: cattrs would take "false" for true, and a name for a list."""
 
     def exactly(value: Any, kind: Any) -> Any:
         if type(value) is not kind:

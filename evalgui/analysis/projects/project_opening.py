@@ -4,11 +4,10 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.analysis import Analysis, analyse_again
 from evalgui.analysis.options import Options
 from evalgui.analysis.projects.document import from_text, not_a_project
 from evalgui.analysis.projects.project import Project
-from evalgui.analysis.rereading import analyse_again
 from evalgui.messages import InputError
 from evalgui.progress import Progress, stage, unwatched
 from evalgui.tables.access import reading
@@ -48,7 +47,7 @@ def data_name(path: Path) -> str:
 
 
 def _beside(project: Path, place: Path, is_main: bool) -> Path:
-    """A project and its data that were sent together often end up in one folder."""
+    """Look for lost data beside the project, since files sent together often end up in one folder."""
     if (found := project.resolve().parent / place.name).exists():
         return found
     error = MissingData(

@@ -19,7 +19,7 @@ from evalgui.core.arrays import Floats, ratio
 from evalgui.core.counts import Counts
 from evalgui.core.goals import Requirement
 from evalgui.core.metrics import METRICS, Parameters
-from evalgui.core.uncertainty.cell_sums import Cells
+from evalgui.core.uncertainty.cell_sums import CellSums
 from evalgui.core.uncertainty.interval import Interval
 from evalgui.core.uncertainty.rates import CLOSED_FORMS, RateIntervals
 from evalgui.messages import Message
@@ -59,7 +59,7 @@ class Group(JudgedSubset):
         return self.estimates[key]
 
     def value(self, key: str) -> float:
-        """Quicker than `estimate`, for sorting thousands of segments."""
+        """Give a value alone. This is quicker than `estimate`, for sorting thousands of segments."""
         counts = self.counts
         if key in self.standing.values:
             return float(self.standing.values[key])
@@ -93,7 +93,7 @@ class Group(JudgedSubset):
             return _with_odds_times(self._rates.of(key), up / down if key == "precision" else down / up)
         return (self._rates if up == down == 1 else self._rates_of(self._counted.rescaled)).of(key)
 
-    def _rates_of(self, cells: Cells, prevalence: float | None = None) -> RateIntervals:
+    def _rates_of(self, cells: CellSums, prevalence: float | None = None) -> RateIntervals:
         return RateIntervals(cells, prevalence, self._parameters)
 
     @lazy
@@ -107,7 +107,7 @@ def _with_odds_times(found: Interval, factor: float) -> Interval:
     return found if factor == 1 else found._replace(low=low, high=high)
 
 
-def _by_class(cells: Cells) -> Cells:
+def _by_class(cells: CellSums) -> CellSums:
     products = cells.products and (_BY_CLASS @ cells.products @ _BY_CLASS.T).tolist()
     totals, squares = ((_BY_CLASS @ sums).tolist() for sums in (cells.totals, cells.squares))
     return replace(cells, totals=totals, squares=squares, products=products)

@@ -51,7 +51,7 @@ class SecondFile:
         return chosen, AppliedOutcome(self.second.targets[self.names[name]], chosen)
 
     def groups(self, name: str, progress: Progress = unwatched) -> list[Group]:
-        """The first file and the second. The shift in scores is measured from the first."""
+        """Judge a target on the first file and on the second. The shift in scores is from the first."""
         # A second file that is written anew is read anew, and then has another subject.
         subject = self.outcomes(name)[1].target.subject
         return self.first.memo(("second_file", name, subject), lambda: self._count(name, progress))

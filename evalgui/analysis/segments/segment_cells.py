@@ -9,13 +9,13 @@ import numpy as np
 from evalgui.analysis.target import Target
 from evalgui.core.arrays import Floats, Integers, blocks_of
 from evalgui.core.counts import CELLS, Counts
-from evalgui.core.uncertainty.cell_sums import Cells, cell_numbers
+from evalgui.core.uncertainty.cell_sums import CellSums, cell_numbers
 from evalgui.progress import Progress
 
 
 @dataclass(frozen=True, eq=False)
 class SegmentCells:
-    cells: Cells  # in the file's own mix
+    cells: CellSums  # in the file's own mix
     scale: tuple[float, float]  # what a prevalence multiplies the positives and the negatives by
     cost: float
 
@@ -25,13 +25,11 @@ class SegmentCells:
         return Counts(tp * up, fp * down, fn * up, tn * down, self.cost)
 
     @property
-    def rescaled(self) -> Cells:
-        """The prevalence as a weight, since within a segment the mix is estimated and not given."""
-        if self.scale == (1, 1):
-            return self.cells
+    def rescaled(self) -> CellSums:
+        """The cells with the prevalence as a weight, since a segment's mix is estimated and not given."""
         cells, scale = self.cells, np.tile(self.scale, 2)
         products = cells.products and (cells.products * np.outer(scale, scale)).tolist()
-        return Cells((cells.totals * scale).tolist(), (cells.squares * scale**2).tolist(), products, True)
+        return CellSums((cells.totals * scale).tolist(), (cells.squares * scale**2).tolist(), products, True)
 
 
 def count_segments(
@@ -60,7 +58,7 @@ def count_segments(
     paid_in = (costs.reshape(size, 4) @ np.tile(scale, 2)).tolist() if target.costs else [math.nan] * size
     products = by_cluster.products(size).tolist() if by_cluster else [None] * size
     for own, square, cost, product in zip(sums, squared, paid_in, products, strict=True):
-        yield SegmentCells(Cells(own, square, product, design.is_weighted), scale, cost)
+        yield SegmentCells(CellSums(own, square, product, design.is_weighted), scale, cost)
 
 
 class _ClusterCells:

@@ -25,15 +25,13 @@ class Baseline:
     """Bins at the deciles of a ranking's scores, in the file's own mix. Ties stay in one bin."""
 
     def __init__(self, ranking: Ranking) -> None:
-        total = ranking.positives.total + ranking.negatives.total
-        deciles = (ranking.loosest_within(total * tenth / _BINS * (1 + 1e-12)) for tenth in range(1, _BINS))
+        deciles = (ranking.loosest_within(ranking.total * n / _BINS * (1 + 1e-12)) for n in range(1, _BINS))
         self._levels = np.unique(np.fmin([ranking.turn(decile) for decile in deciles], ranking.highest_level))
         self._shares = self._shares_in(ranking)
 
     def _shares_in(self, ranking: Ranking) -> Floats:
-        total = ranking.positives.total + ranking.negatives.total
         above = ranking.counts_at(ranking.cut(self._levels)).flagged
-        return np.maximum(-np.diff([total, *above, 0.0]) / (total or math.nan), _LEAST_SHARE)
+        return np.maximum(-np.diff([ranking.total, *above, 0.0]) / (ranking.total or math.nan), _LEAST_SHARE)
 
     def psi(self, ranking: Ranking) -> float:
         shares = self._shares_in(ranking)

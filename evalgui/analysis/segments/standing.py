@@ -91,7 +91,7 @@ def standings_in(
 
 
 def _first_period(partition: Partition, subject: Subject) -> int | None:
-    """The first that is large enough to measure from."""
+    """Find the first period that is large enough to measure shifts from. Without periods it is None."""
     periods, predictions = len(partition.segments.times), subject.predictions
     if not periods:
         return None

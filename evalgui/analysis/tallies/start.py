@@ -31,7 +31,7 @@ class TallyStart:
         return Sketch(self.head.head[label]).class_names[:_MOST_CLASSES_OFFERED]
 
     def column(self, name: object) -> str | None:
-        """As the data spells it; None where it has no such column."""
+        """Give a column's name as the data spells it, or None where there is no such column."""
         try:
             return self.head.find(name) if self.head and isinstance(name, str) else None
         except InputError:
@@ -69,7 +69,7 @@ def can_be_tallied(choices: Choices) -> bool:
 
 
 def tally_start(choices: Choices, further: Sequence[Path], progress: Progress) -> TallyStart:
-    """For the file or folder of `choices`, and any further ones with the same columns."""
+    """Suggest a tally of the file or folder of `choices`, and of any further ones with the same columns."""
     source = choices.source
     assert isinstance(source, FileSource)
     sources = tuple(map(str, (source.path, *further)))
@@ -89,7 +89,7 @@ def tally_start(choices: Choices, further: Sequence[Path], progress: Progress) -
 
 
 def _suggested(start: TallyStart) -> Roles:
-    """Only what the dialog shows is settled by the first rows."""
+    """Infer from the first rows those roles that the dialog shows, and leave the others open."""
     assert start.head is not None
     found = given = start.choices.roles
     try:

@@ -12,9 +12,9 @@ from evalgui.core.arrays import Floats, ratio
 from evalgui.core.counts import CELLS, Counts
 from evalgui.core.metrics import METRICS
 from evalgui.core.uncertainty import interval
-from evalgui.core.uncertainty.averages import AreaSamples, Margins, Means, resampled_cells
+from evalgui.core.uncertainty.averages import AreaSamples, ClassMeans, ClassSums, resampled_cells
 from evalgui.core.uncertainty.bootstrap import FEW_TO_RESAMPLE, RESAMPLED, logit_interval, metric_intervals
-from evalgui.core.uncertainty.cell_sums import FN, TP, Cells, cells_at, cells_of
+from evalgui.core.uncertainty.cell_sums import FN, TP, CellSums, cells_at, cells_of
 from evalgui.core.uncertainty.interval import Interval
 from evalgui.core.uncertainty.rates import RateIntervals
 from evalgui.core.uncertainty.sample import FEW_CASES
@@ -40,7 +40,7 @@ def _is_reached(overview: Overview, index: int) -> bool:
     return not math.isnan(overview.counts.tp[index])
 
 
-def _cells(overview: Overview, index: int) -> Cells:
+def _cells(overview: Overview, index: int) -> CellSums:
     subject = overview.classes.subjects[index]
     if overview.is_multilabel:
         return cells_at(subject.sample, overview.analysis.nearest_outcome(subject.name).threshold)
@@ -48,7 +48,7 @@ def _cells(overview: Overview, index: int) -> Cells:
         actual, design = subject.actual, subject.design
         return subject.memo("answers", lambda: cells_of(actual, overview.flagged_rows(index), design))
     totals = [overview.counts_of(index)[cell] for cell in CELLS]
-    return Cells(totals, totals)
+    return CellSums(totals, totals)
 
 
 def _as_in_table(overview: Overview, index: int) -> Target:
@@ -109,8 +109,8 @@ def class_intervals(overview: Overview, progress: Progress = unwatched) -> Class
     return ClassIntervals(per_class, summaries, overall)
 
 
-def right_rows(overview: Overview) -> Cells:
-    """Every row as a positive, which is caught if all its answers are right."""
+def right_rows(overview: Overview) -> CellSums:
+    """Sum cells whose recall is the accuracy: each row is a positive, caught if all its answers are right."""
     if overview.is_multilabel:
         right = ~overview.wrong_rows()
     else:
@@ -118,7 +118,7 @@ def right_rows(overview: Overview) -> Cells:
     return cells_of(np.ones(len(right), bool), right, overview.classes.subjects[0].design)
 
 
-def _evidence(kind: str, cases: list[float], right: Cells) -> tuple[float, Message | None]:
+def _evidence(kind: str, cases: list[float], right: CellSums) -> tuple[float, Message | None]:
     """How many independent cases an average rests on, given those of each class that has any."""
     evidence = min(right.cases(TP, FN), sum(cases))
     if kind == "macro" and cases:
@@ -135,7 +135,7 @@ def _evidence(kind: str, cases: list[float], right: Cells) -> tuple[float, Messa
 def _resample(overview: Overview, per_class: list[Intervals], plan: Plan, progress: Progress) -> Samples:
     """Samples of the summaries. Multiclass classes get their resampled intervals on the way."""
     subjects, parameters = overview.classes.subjects, overview.analysis.choices.parameters
-    means, margins = Means(), Margins()
+    means, margins = ClassMeans(), ClassSums()
     areas = AreaSamples([subject.sample for subject in subjects], plan) if subjects[0].has_scores else None
     for index, subject in enumerate(subjects):
         own = stage(progress, index / len(subjects), (index + 1) / len(subjects))
@@ -147,12 +147,12 @@ def _resample(overview: Overview, per_class: list[Intervals], plan: Plan, progre
         if not _is_reached(overview, index):
             continue
         seen, flagged = overview.counts_of(index), overview.flagged_rows(index)
-        tally = resampled_cells(subject.actual, flagged, subject.design, plan, stage(own, 0.7, 1))
-        at_cuts = tally.counts(prevalence, float(seen.total))
+        drawn = resampled_cells(subject.actual, flagged, subject.design, plan, stage(own, 0.7, 1))
+        at_cuts = drawn.counts(prevalence, float(seen.total))
         counts = Counts(*(at_cuts[cell][:, 1] for cell in CELLS))
         margins.add(counts)
         for key in AT_THRESHOLD:
-            means.add(key, METRICS[key](counts), tally.tp[:, -1])
+            means.add(key, METRICS[key](counts), drawn.tp[:, -1])
         if not overview.is_multilabel:
             sample, cells = subject.sample, _cells(overview, index)
             per_class[index] |= metric_intervals(sample, cells, seen, [at_cuts], None, parameters, plan)

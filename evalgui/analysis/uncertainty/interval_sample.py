@@ -1,7 +1,6 @@
 """The sample that a target's intervals rest on."""
 
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 
@@ -16,11 +15,6 @@ from evalgui.progress import Progress, stage, unwatched
 _QUICK_ROWS = 20_000
 
 
-class Evidence(NamedTuple):
-    sample: Sample
-    prevalence: float | None  # where it is taken as known
-
-
 def sample_of(subject: Subject, progress: Progress = unwatched) -> Sample:
     """`subject.sample`, in a way that can be cancelled while the rows of clusters are put in order."""
     if subject.design.clusters is not None:
@@ -29,10 +23,11 @@ def sample_of(subject: Subject, progress: Progress = unwatched) -> Sample:
     return subject.sample
 
 
-def evidence_of(target: Target, progress: Progress = unwatched) -> Evidence:
+def evidence_of(target: Target, progress: Progress = unwatched) -> tuple[Sample, float | None]:
+    """Give the sample that the intervals rest on, and the prevalence where that is taken as known."""
     if _has_estimated_mix(target):
-        return Evidence(target.memo("sample", lambda: _with_scale_as_weights(target)), None)
-    return Evidence(sample_of(target.subject, progress), target.prevalence)
+        return target.memo("sample", lambda: _with_scale_as_weights(target)), None
+    return sample_of(target.subject, progress), target.prevalence
 
 
 def is_quick(target: Target) -> bool:

@@ -53,7 +53,7 @@ def _with_slack(found: Interval, ranking: Ranking, area: str, value: float, most
 
 
 def auc_intervals(subject: Subject, confidence: float, progress: Progress = unwatched) -> Intervals:
-    """DeLong's as `roc_auc`, and the more cautious one on the logit scale as `roc_auc_logit`."""
+    """Give DeLong's interval as `roc_auc`, and the more cautious logit one as `roc_auc_logit`."""
     auc = subject.areas.roc_auc
     if math.isnan(auc):
         both = (interval.UNDEFINED,) * 2

@@ -23,7 +23,7 @@ def net_benefit(counts: Counts, risk: Numbers) -> Numbers:
 
 
 class DecisionCurve(NamedTuple):
-    """Treating nobody has a net benefit of 0 throughout."""
+    """The net benefit at each risk of the model and of treating all. That of treating nobody is 0."""
 
     risks: Floats
     model: Floats
@@ -64,6 +64,6 @@ def gains_curve(ranking: Ranking) -> Curve:
 
 
 def lift_line(gains: Curve) -> Polyline:
-    """Across tied scores the gains run straight, as picking among them at random would; the lift does not."""
+    """Trace the lift. It needs more points than the gains, as it bends across ties where they do not."""
     shares = np.union1d(gains.x, np.linspace(0, 1, _LIFT_POINTS))[1:]
     return shares, np.interp(shares, gains.x, gains.y) / shares

@@ -11,7 +11,7 @@ from evalgui.core.calibration.reliability import Bin
 from evalgui.core.metrics import Parameters
 from evalgui.core.ranking import Cut
 from evalgui.core.uncertainty import interval
-from evalgui.core.uncertainty.cell_sums import Cells
+from evalgui.core.uncertainty.cell_sums import CellSums
 from evalgui.core.uncertainty.distributions import normal_quantile, student_quantile
 from evalgui.core.uncertainty.interval import Interval
 from evalgui.core.uncertainty.rates import RateIntervals
@@ -46,7 +46,7 @@ def bin_intervals(
             products = [[float(a @ b) for b in parts] for a in parts]
         totals = [*map(float, inside), *np.subtract([rows.total for rows in classes], inside).tolist()]
         squares = [*squared.tolist(), *np.subtract(sample.squares, squared).tolist()]
-        cells = Cells(totals, squares, products, sample.design.is_weighted)
+        cells = CellSums(totals, squares, products, sample.design.is_weighted)
         yield RateIntervals(cells, prevalence, parameters).of("precision")
 
 

@@ -79,7 +79,7 @@ class Fit:
 
 
 def fit(ranking: Ranking, runs: list[Runs]) -> Fit:
-    """Rows with a probability of exactly 0 or 1 have no log-odds, and are left out."""
+    """Fit the slope and the intercept. Probabilities of exactly 0 or 1 have no log-odds, and are left out."""
     totals = [float(one.weights.sum()) for one in runs]
     if not all(totals):
         return Fit(Coefficient(reason=ONE_CLASS), Coefficient(reason=ONE_CLASS))
@@ -97,7 +97,7 @@ def fit(ranking: Ranking, runs: list[Runs]) -> Fit:
 
 
 def _why_no_slope(ranking: Ranking, runs: list[Runs]) -> Message | None:
-    """Told from the scores themselves, as the mean of tied log-odds can be off by a rounding."""
+    """Say why no slope fits. It reads the scores, as the mean of tied log-odds can be off by a rounding."""
     ends = []
     for rows, one in zip(ranking.classes, runs, strict=True):
         held = np.flatnonzero(one.weights)
@@ -111,7 +111,7 @@ def _why_no_slope(ranking: Ranking, runs: list[Runs]) -> Message | None:
 def _regress(
     terms: Floats, offset: Floats | float, weights: Floats, positives: int, start: list[float]
 ) -> tuple[Coefficient, Floats]:
-    """The last coefficient, and all of them. Newton's method, halving each step that overshoots."""
+    """Give the last coefficient and all of them, by Newton's method, halving each step that overshoots."""
     signs = np.where(np.arange(len(weights)) < positives, 1.0, -1.0)
 
     def judge(coefficients: Floats) -> tuple[float, Floats, Floats]:

@@ -124,12 +124,12 @@ class Bin:
 
 
 def equal_widths(ranking: Ranking) -> list[float]:
-    """The level at the top of each bin."""
+    """Give the level at the top of each of the bins of equal width."""
     return [level_of_fraction(ranking, index + 1, BIN_COUNT) for index in range(BIN_COUNT)]
 
 
 def equal_counts(ranking: Ranking) -> list[float]:
-    """The same for bins of about equal weight. Tied scores stay together, so there may be fewer."""
+    """Give the top levels of bins of about equal weight. Ties stay together, so there may be fewer."""
     total = ranking.total * (1 + 1e-12)
     thresholds = (ranking.loosest_within(total * index / BIN_COUNT) for index in range(BIN_COUNT))
     tops = (ranking.last_level_before(ranking.cut_at(threshold)) for threshold in thresholds)

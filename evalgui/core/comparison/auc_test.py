@@ -1,6 +1,7 @@
 """DeLong's test of the AUCs of several models on the same rows."""
 
 import math
+from collections.abc import Sequence
 from itertools import combinations
 from typing import NamedTuple
 
@@ -14,7 +15,7 @@ from evalgui.core.uncertainty.sample import Sample
 from evalgui.progress import Progress, stage, unwatched
 
 
-class Scored(NamedTuple):
+class ScoredModel(NamedTuple):
     """One model's scores, ranking and AUC, not rescaled to any prevalence."""
 
     scores: Floats  # in the order of the input rows
@@ -23,7 +24,11 @@ class Scored(NamedTuple):
 
 
 def compare_aucs(
-    actual: Booleans, models: list[Scored], sample: Sample, confidence: float, progress: Progress = unwatched
+    actual: Booleans,
+    models: Sequence[ScoredModel],
+    sample: Sample,
+    confidence: float,
+    progress: Progress = unwatched,
 ) -> list[Difference]:
     """Test each pair of models, in the order of `combinations`. `sample` can be that of any model."""
     values = [first.auc - second.auc for first, second in combinations(models, 2)]
@@ -40,7 +45,12 @@ def compare_aucs(
 
 
 def _add_class(
-    side: int, actual: Booleans, models: list[Scored], sample: Sample, of_clusters: Floats, progress: Progress
+    side: int,
+    actual: Booleans,
+    models: Sequence[ScoredModel],
+    sample: Sample,
+    of_clusters: Floats,
+    progress: Progress,
 ) -> Floats:
     """Return one class's part of each pair's variance. With clusters, add to `of_clusters` instead."""
     design, own = sample.design, sample.ranking.classes[side]
@@ -74,6 +84,6 @@ def _add_class(
 
 
 def _squared_differences(values: Floats) -> Floats:
-    """The sum for each pair of rows. A covariance matrix would lose digits for nearly equal models."""
+    """Sum them for each pair of rows. A covariance matrix would lose digits for nearly equal models."""
     differences = (first - second for first, second in combinations(values, 2))
     return np.array([np.einsum("i,i->", difference, difference) for difference in differences])

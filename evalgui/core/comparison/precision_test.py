@@ -29,7 +29,7 @@ def compare_precisions(
     def resampled(index: int, sample: Sample) -> Floats:
         share = stage(progress, index / len(samples), (index + 1) / len(samples))
         batches = resample_whole(sample, curve_cuts(sample.ranking), plan, share)
-        return np.concatenate([average_precision_of(tally, prevalence) for (tally,) in batches])
+        return np.concatenate([average_precision_of(drawn, prevalence) for (drawn,) in batches])
 
     found = np.array([resampled(index, sample) for index, sample in enumerate(samples)])
     found = found[:, ~np.isnan(found).any(axis=0)]  # a sample may lack a class

@@ -6,7 +6,7 @@ from evalgui.core.arrays import Booleans, Floats, Numbers, ratio
 from evalgui.core.counts import CELLS, Counts
 from evalgui.core.uncertainty.bootstrap import average_precision_of, roc_auc_of
 from evalgui.core.uncertainty.cell_sums import cell_numbers
-from evalgui.core.uncertainty.resampling import Tally, cuts_at, resample_whole, spread_scores, with_ties_apart
+from evalgui.core.uncertainty.resampling import Resamples, cuts_at, resample_whole, tie_levels
 from evalgui.core.uncertainty.sample import Design, Sample
 from evalgui.core.uncertainty.whole_draws import Plan, resampled_sums
 from evalgui.progress import Progress
@@ -17,14 +17,14 @@ _STEPS = 128
 
 def resampled_cells(
     actual: Booleans, flagged: Booleans, design: Design, plan: Plan, progress: Progress
-) -> Tally:
+) -> Resamples:
     """Resample a decision's cells. The result has three cuts, and the middle one is the decision."""
     batches = resampled_sums(design, cell_numbers(actual, flagged), len(CELLS), plan, progress)
     tp, fp, fn, tn = np.concatenate([sums[0] for (sums,) in batches]).T
-    return Tally(np.column_stack([0 * tp, tp, tp + fn]), np.column_stack([0 * fp, fp, fp + tn]))
+    return Resamples(np.column_stack([0 * tp, tp, tp + fn]), np.column_stack([0 * fp, fp, fp + tn]))
 
 
-class Means:
+class ClassMeans:
     """Macro and weighted means in each sample, over the classes that have a value there."""
 
     def __init__(self) -> None:
@@ -40,7 +40,7 @@ class Means:
         return {name: ratio(*sums) for name, sums in self._sums.items()}
 
 
-class Margins:
+class ClassSums:
     """The sums over classes that the micro average and the multiclass summaries are made of."""
 
     def __init__(self) -> None:
@@ -70,24 +70,23 @@ class AreaSamples:
         self._plan = plan
         step = max(sum(sample.ranking.positives.size for sample in samples) // (32 * _STEPS), 1)
         picks = np.concatenate([sample.ranking.positives.scores[::step] for sample in samples])
-        self._shared = with_ties_apart(spread_scores(np.sort(picks), _STEPS))
+        self._shared = tie_levels(np.sort(picks), _STEPS)
         self._pooled: Numbers = 0
 
     def add(
         self, sample: Sample, prevalence: float | None, progress: Progress
     ) -> tuple[dict[str, Floats], Floats]:
-        """The class's areas, and its positives."""
-        own = with_ties_apart(spread_scores(sample.ranking.positives.scores, _STEPS))
-        levels = np.union1d(own, self._shared)
+        """Resample one class. Return its areas in each sample, and the weight of its positives there."""
+        levels = np.union1d(tie_levels(sample.ranking.positives.scores, _STEPS), self._shared)
         batches = resample_whole(sample, cuts_at(sample.ranking, levels), self._plan, progress)
-        flagged = np.concatenate([tally[:2] for (tally,) in batches], axis=1)
+        flagged = np.concatenate([drawn[:2] for (drawn,) in batches], axis=1)
         shared = [0, *(len(levels) - levels.searchsorted(self._shared[::-1])), -1]
         self._pooled = self._pooled + flagged[:, :, shared]
-        return _areas(Tally(flagged[0], flagged[1]), prevalence), flagged[0, :, -1]
+        return _areas(Resamples(flagged[0], flagged[1]), prevalence), flagged[0, :, -1]
 
     def pooled(self) -> dict[str, Floats]:
-        return _areas(Tally(*self._pooled), None)
+        return _areas(Resamples(*self._pooled), None)
 
 
-def _areas(tally: Tally, prevalence: float | None) -> dict[str, Floats]:
-    return {"roc_auc": roc_auc_of(tally), "average_precision": average_precision_of(tally, prevalence)}
+def _areas(drawn: Resamples, prevalence: float | None) -> dict[str, Floats]:
+    return {"roc_auc": roc_auc_of(drawn), "average_precision": average_precision_of(drawn, prevalence)}

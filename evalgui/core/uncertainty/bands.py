@@ -8,7 +8,7 @@ from evalgui.core.arrays import Booleans, Floats, Numbers
 from evalgui.core.uncertainty.bootstrap import precisions_of, tail_share
 from evalgui.core.uncertainty.distributions import normal_quantile
 from evalgui.core.uncertainty.rates import wilson
-from evalgui.core.uncertainty.resampling import Tally, curve_cuts, resample, seen_tally
+from evalgui.core.uncertainty.resampling import Resamples, as_one_sample, curve_cuts, resample
 from evalgui.core.uncertainty.sample import Sample, effective_size
 from evalgui.core.uncertainty.whole_draws import Plan
 from evalgui.progress import Progress, unwatched
@@ -27,14 +27,14 @@ class CurveBand(NamedTuple):
     high: Floats
 
 
-def _heights(tally: Tally, prevalence: float | None, is_mixed: Booleans) -> tuple[Floats, Floats]:
+def _heights(drawn: Resamples, prevalence: float | None, is_mixed: Booleans) -> tuple[Floats, Floats]:
     """Recall at each false positive rate and precision at each recall, in the samples with both classes.
 
     Precision is a step over tied positives, and a line over a bin that `is_mixed` from several scores.
     """
-    recalls, fprs = tally.rates()
+    recalls, fprs = drawn.rates()
     has_both = ~np.isnan(recalls[:, 0] + fprs[:, 0])
-    recalls, fprs, precisions = recalls[has_both], fprs[has_both], precisions_of(tally, prevalence)[has_both]
+    recalls, fprs, precisions = recalls[has_both], fprs[has_both], precisions_of(drawn, prevalence)[has_both]
     roc = np.array([np.interp(_FPR, *curve) for curve in zip(fprs, recalls, strict=True)])
     ends = np.array([one.searchsorted(_RECALL - 1e-12) for one in recalls], int).reshape(-1, len(_RECALL))
     start, end = (np.take_along_axis(recalls, at, axis=1) for at in (ends - 1, ends))
@@ -49,16 +49,14 @@ def curve_bands(
     """Give the bands of the curves `roc` and `pr`. This needs two or more cases of each class."""
     ranking, z = sample.ranking, normal_quantile(plan.confidence)
     cuts, scores = curve_cuts(ranking), ranking.positives.scores
-    is_mixed = scores.take(cuts.positives[:-1] - 1, mode="clip") > scores.take(
-        cuts.positives[1:], mode="clip"
-    )
-    batches = [_heights(tally, prevalence, is_mixed) for (tally,) in resample(sample, cuts, plan, progress)]
+    is_mixed = scores.take(cuts[0][:-1] - 1, mode="clip") > scores.take(cuts[0][1:], mode="clip")
+    batches = [_heights(drawn, prevalence, is_mixed) for (drawn,) in resample(sample, cuts, plan, progress)]
     tail = tail_share(plan.confidence, sample.fewest_cases)
     roc, pr = (
         np.quantile(np.concatenate(heights), [tail, 1 - tail], axis=0, method="weibull")
         for heights in zip(*batches, strict=True)
     )
-    (recall,), (precision,) = _heights(seen_tally(ranking, cuts), prevalence, is_mixed)
+    (recall,), (precision,) = _heights(as_one_sample(ranking, cuts), prevalence, is_mixed)
 
     # Where a curve runs along an edge, every sample agrees. Wilson limits keep the band open there.
     share = prevalence or ranking.prevalence

@@ -12,13 +12,13 @@ from evalgui.core.curves import Span
 from evalgui.core.metrics import METRICS, Parameters
 from evalgui.core.ranking import Cut, Ranking
 from evalgui.core.uncertainty import interval
-from evalgui.core.uncertainty.cell_sums import FN, FP, Cells, cells_at
+from evalgui.core.uncertainty.cell_sums import FN, FP, CellSums, cells_at
 from evalgui.core.uncertainty.delong import logit_limits
 from evalgui.core.uncertainty.distributions import normal_quantile, student_quantile
 from evalgui.core.uncertainty.interval import Interval
 from evalgui.core.uncertainty.partial import PartialRange
 from evalgui.core.uncertainty.rates import CLOSED_FORMS, FEW_IN_A_CELL, RateIntervals
-from evalgui.core.uncertainty.resampling import Tally, curve_cuts, cuts_at, resample, seen_tally
+from evalgui.core.uncertainty.resampling import Resamples, as_one_sample, curve_cuts, cuts_at, resample
 from evalgui.core.uncertainty.sample import Sample
 from evalgui.core.uncertainty.whole_draws import Plan
 from evalgui.messages import Message
@@ -33,26 +33,26 @@ _FEW_NEGATIVES = Message(
 )
 
 
-def roc_auc_of(tally: Tally) -> Floats:
-    won = (np.diff(tally.fp) * (tally.tp[:, 1:] + tally.tp[:, :-1])).sum(axis=1) / 2
-    return ratio(won, tally.tp[:, -1] * tally.fp[:, -1])
+def roc_auc_of(drawn: Resamples) -> Floats:
+    won = (np.diff(drawn.fp) * (drawn.tp[:, 1:] + drawn.tp[:, :-1])).sum(axis=1) / 2
+    return ratio(won, drawn.tp[:, -1] * drawn.fp[:, -1])
 
 
-def precisions_of(tally: Tally, prevalence: float | None) -> Floats:
+def precisions_of(drawn: Resamples, prevalence: float | None) -> Floats:
     """Give each sample's precision at each cut, and 0 where nothing is flagged."""
-    fp = tally.fp
+    fp = drawn.fp
     if prevalence:
-        up, down = tally.scales(prevalence, 1.0)
+        up, down = drawn.scales(prevalence, 1.0)
         fp = fp * (down / up)
-    return tally.tp / np.maximum(tally.tp + fp, 1e-300)
+    return drawn.tp / np.maximum(drawn.tp + fp, 1e-300)
 
 
-def average_precision_of(tally: Tally, prevalence: float | None) -> Floats:
-    return ratio((np.diff(tally.tp) * precisions_of(tally, prevalence)[:, 1:]).sum(axis=1), tally.tp[:, -1])
+def average_precision_of(drawn: Resamples, prevalence: float | None) -> Floats:
+    return ratio((np.diff(drawn.tp) * precisions_of(drawn, prevalence)[:, 1:]).sum(axis=1), drawn.tp[:, -1])
 
 
-def partial_auc_of(tally: Tally, span: PartialRange) -> Floats:
-    recall, fpr = tally.rates()
+def partial_auc_of(drawn: Resamples, span: PartialRange) -> Floats:
+    recall, fpr = drawn.rates()
     own, others = (recall, fpr) if span.metric == "specificity" else (fpr, recall)
     steps = np.diff(own)
     filled = np.flatnonzero(steps.any(axis=0))
@@ -73,7 +73,7 @@ def _why_no_interval(value: float, samples: Floats, cases: float) -> Interval | 
 def logit_interval(
     value: float, samples: Floats, plan: Plan, cases: float, caveat: Message | None, limits: Span = (0, 1)
 ) -> Interval:
-    """Around the estimate: resampled areas are biased upwards, and percentiles would inherit that."""
+    """Centre an interval on `value`: resampled areas are biased upwards, and percentiles would be too."""
     if missing := _why_no_interval(value, samples, cases):
         return missing
     least, width = limits[0], limits[1] - limits[0]
@@ -104,7 +104,7 @@ def _flattery(sample: Sample, cuts: Cut, prevalence: float | None, confidence: f
     The file then has too few negatives to show those that outrank the best positives, and so have its
     resamples. This puts a few at the top, as Wilson's interval adds a few of each outcome.
     """
-    seen = seen_tally(sample.ranking, cuts)
+    seen = as_one_sample(sample.ranking, cuts)
     scales = seen.scales(prevalence, 1.0)
     tp, fp = seen.tp * scales[0], seen.fp * scales[1]
     positive, negative = (
@@ -112,7 +112,7 @@ def _flattery(sample: Sample, cuts: Cut, prevalence: float | None, confidence: f
         for scale, squares, rows in zip(scales, sample.squares, sample.ranking.classes, strict=True)
     )
     unseen = _UNSEEN_NEGATIVES * normal_quantile(confidence) ** 2 * np.maximum(negative - positive, 0)
-    with_them, without = (average_precision_of(Tally(tp, fp + added), None)[0] for added in (unseen, 0))
+    with_them, without = (average_precision_of(Resamples(tp, fp + added), None)[0] for added in (unseen, 0))
     return float(1 - with_them / without)
 
 
@@ -138,10 +138,10 @@ def area_intervals(
     if not sample.ranking.has_both_classes:
         return dict.fromkeys(values, interval.TOO_LITTLE)
     precisions, partials, cuts = [], [], curve_cuts(sample.ranking)
-    for (tally,) in resample(sample, cuts, plan, progress):
-        precisions.append(average_precision_of(tally, prevalence))
+    for (drawn,) in resample(sample, cuts, plan, progress):
+        precisions.append(average_precision_of(drawn, prevalence))
         if span:
-            partials.append(partial_auc_of(tally, span))
+            partials.append(partial_auc_of(drawn, span))
     cases, caveat = sample.fewest_cases, sample.caveat
     value = values["average_precision"]
     usual = logit_interval(value, np.concatenate(precisions), plan, cases, caveat)
@@ -166,8 +166,8 @@ def threshold_intervals(
     """Bootstrap the metrics in `RESAMPLED`. `ranking` is the sample's, under the costs and prevalence."""
     cuts = cuts_at(ranking, np.array([ranking.turn(threshold)]))
     cells, seen = cells_at(sample, threshold, stage(progress, 0, 0.3)), ranking.counts(threshold)
-    drawn = resample(sample, cuts, plan, stage(progress, 0.3, 1), costs)
-    batches = [tally.counts(prevalence, float(seen.total), costs) for (tally,) in drawn]
+    resampled = resample(sample, cuts, plan, stage(progress, 0.3, 1), costs)
+    batches = [drawn.counts(prevalence, float(seen.total), costs) for (drawn,) in resampled]
     prices = {cell: cost * seen.total for cell, cost in costs.items() if not isinstance(cost, np.ndarray)}
     known = prices if len(prices) == len(costs) else None
     return metric_intervals(sample, cells, seen, batches, prevalence, parameters, plan, known)
@@ -175,7 +175,7 @@ def threshold_intervals(
 
 def metric_intervals(
     sample: Sample,
-    cells: Cells,
+    cells: CellSums,
     seen: Counts,
     batches: list[Counts],
     prevalence: float | None,

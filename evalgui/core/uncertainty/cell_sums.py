@@ -13,7 +13,7 @@ TP, FP, FN, TN = range(4)
 
 
 @dataclass(frozen=True)
-class Cells:
+class CellSums:
     """The sums that intervals need, in the order tp, fp, fn, tn, and before any prevalence."""
 
     totals: Sequence[float]
@@ -40,11 +40,10 @@ class Cells:
         return max(means, default=0) <= min(means, default=0) * (1 + 1e-6)
 
 
-def cells_at(sample: Sample, threshold: float, progress: Progress = unwatched) -> Cells:
-    """Two binary searches; with clusters, a pass over the rows."""
-    ranking = sample.ranking
-    cut = ranking.cut_at(threshold)
-    counts = ranking.counts_at(cut)
+def cells_at(sample: Sample, threshold: float, progress: Progress = unwatched) -> CellSums:
+    """Sum the cells at a threshold. It takes two binary searches, or with clusters a pass over the rows."""
+    cut = sample.ranking.cut_at(threshold)
+    counts = sample.ranking.counts_at(cut)
     flagged, whole = sample.squares_above(cut), sample.squares
     squares = [*flagged, whole[0] - flagged[0], whole[1] - flagged[1]]
     products = None
@@ -56,14 +55,14 @@ def cells_at(sample: Sample, threshold: float, progress: Progress = unwatched) -
         ]
         products = [[float(a @ b) for b in sums] for a in sums]
     totals = [float(total) for total in (counts.tp, counts.fp, counts.fn, counts.tn)]
-    return Cells(totals, [float(square) for square in squares], products, sample.design.is_weighted)
+    return CellSums(totals, [float(square) for square in squares], products, sample.design.is_weighted)
 
 
 def cell_numbers(actual: Booleans, flagged: Booleans) -> Integers:
     return np.int8(2) * ~flagged + ~actual
 
 
-def cells_of(actual: Booleans, flagged: Booleans, design: Design) -> Cells:
+def cells_of(actual: Booleans, flagged: Booleans, design: Design) -> CellSums:
     """Sum the cells of a decision that no threshold makes, such as the class with the highest score."""
     cell = cell_numbers(actual, flagged)
     totals = squares = np.bincount(cell, design.weights, 4).astype(float)
@@ -74,4 +73,4 @@ def cells_of(actual: Booleans, flagged: Booleans, design: Design) -> Cells:
         size = 4 * (int(design.clusters.max()) + 1)
         table = np.bincount(4 * design.clusters.astype(np.int64) + cell, design.weights, size).reshape(-1, 4)
         products = (table.T @ table.astype(float)).tolist()
-    return Cells(totals.tolist(), squares.tolist(), products, design.is_weighted)
+    return CellSums(totals.tolist(), squares.tolist(), products, design.is_weighted)

@@ -30,7 +30,7 @@ _SEPARATED = Message(
 
 
 def auc_variance(sample: Sample, auc: float, progress: Progress = unwatched) -> float:
-    """Needs more than one case of each class."""
+    """Give DeLong's variance of the AUC. It needs more than one case of each class."""
     classes, design = sample.ranking.classes, sample.design
     variance, of_clusters = 0.0, np.zeros(sample.cluster_count)
     for side, (own, others) in enumerate((classes, classes[::-1])):
@@ -52,7 +52,10 @@ def auc_variance(sample: Sample, auc: float, progress: Progress = unwatched) -> 
 
 
 def _term_of_larger_class(sample: Sample, side: int, auc: float, progress: Progress) -> float:
-    """Its rows between two scores of the other class stand alike, so only those scores are visited."""
+    """Give the larger class's part of the variance, visiting only the other class's scores.
+
+    That is enough, as all its rows between two of those scores stand alike.
+    """
     own, others = sample.ranking.classes[side], sample.ranking.classes[1 - side]
 
     def term(squares: Numbers, outranked_by: Numbers) -> float:
@@ -83,7 +86,7 @@ def logit_limits(value: float, reach: float) -> tuple[float, float]:
 def auc_intervals(
     sample: Sample, auc: float, variance: float, confidence: float
 ) -> tuple[Interval, Interval]:
-    """The usual interval, and the one on the logit scale."""
+    """Give DeLong's usual interval of the AUC, and the one on the logit scale."""
     cases = sample.fewest_cases
     if auc in (0, 1):
         # Each of `cases` pairs that share no row is in order with a chance of at most the true AUC.

@@ -15,7 +15,7 @@ from evalgui.progress import Progress, stage, unwatched
 
 @dataclass(frozen=True, eq=False)
 class Certified:
-    """Runs are (n, 2) first and last levels, ascending."""
+    """The levels that are guaranteed, for all requirements and for each: (n, 2) ends of ascending runs."""
 
     allowed: Floats
     each: dict[Requirement, Floats]
@@ -29,7 +29,7 @@ def certify_all(
     parameters: Parameters,
     progress: Progress = unwatched,
 ) -> Certified:
-    """The requirements share the risk, so that every allowed threshold meets them all at once."""
+    """Find the guaranteed levels. The requirements share the risk, so each level meets them all at once."""
     certifier, distinct = Certifier(ranking, prevalence, parameters, progress), dict.fromkeys(requirements)
     risk = (1 - parameters.confidence) / len(distinct)
     certificates = {wanted: certifier.certify(wanted, risk) for wanted in distinct}
@@ -68,11 +68,10 @@ def best_within(
             for at_least, level in ((False, first), (True, last))
             if rows.total
         )
-        threshold = search.solve(Goal(goal.metric, goal.maximize, fence))
-        if threshold is not None:
+        fenced = Goal(goal.metric, goal.maximize, fence)
+        if (threshold := search.solve(fenced)) is not None:
             counts = ranking.counts(threshold)
-            merit = float(METRICS[goal.metric](counts, parameters)) * (1 if goal.maximize else -1)
-            found.append((merit, counts.fp, counts.fn, threshold))
+            found.append((float(fenced.merit(counts, parameters)), counts.fp, counts.fn, threshold))
     if not found:
         return None
     best = max(merit for merit, *_ in found)

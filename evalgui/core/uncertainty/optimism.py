@@ -11,7 +11,7 @@ from evalgui.core.goals import TOLERANCE, Goal
 from evalgui.core.metrics import METRICS, Parameters
 from evalgui.core.ranking import Ranking
 from evalgui.core.uncertainty.guarantees import certify_all
-from evalgui.core.uncertainty.resampling import Tally, cuts_at, resample, spread_scores
+from evalgui.core.uncertainty.resampling import Resamples, cuts_at, resample, spread_scores
 from evalgui.core.uncertainty.sample import Sample
 from evalgui.core.uncertainty.whole_draws import Plan
 from evalgui.progress import Progress, unwatched
@@ -48,14 +48,14 @@ def _best_cuts(counts: Counts, merit: Floats) -> Integers:
     return np.where(best[:, 0] > -np.inf, np.where(tied, counts.fn, np.inf).argmin(axis=1), -1)
 
 
-def _guaranteed(tally: Tally, goal: Goal, prevalence: float | None, parameters: Parameters) -> Booleans:
+def _guaranteed(drawn: Resamples, goal: Goal, prevalence: float | None, parameters: Parameters) -> Booleans:
     """The cuts that each sample would certify, taking its bins for counted rows."""
-    levels = -np.arange(tally.tp.shape[1], dtype=float)
+    levels = -np.arange(drawn.tp.shape[1], dtype=float)
     actual, scores = np.arange(2 * len(levels) - 2) < len(levels) - 1, np.tile(levels[1:], 2)
-    usable = np.zeros(tally.tp.shape, bool)
-    for row, weights in zip(usable, np.hstack([np.diff(tally.tp), np.diff(tally.fp)]).round(), strict=True):
-        if (drawn := weights > 0).any():
-            ranking = Ranking.build(actual[drawn], scores[drawn], weights[drawn])
+    usable = np.zeros(drawn.tp.shape, bool)
+    for row, weights in zip(usable, np.hstack([np.diff(drawn.tp), np.diff(drawn.fp)]).round(), strict=True):
+        if (filled := weights > 0).any():
+            ranking = Ranking.build(actual[filled], scores[filled], weights[filled])
             runs = certify_all(ranking, goal.requirements, prevalence, parameters).allowed
             for first, last in runs:
                 row |= (levels >= first) & (levels <= math.ceil(last))

@@ -30,7 +30,7 @@ class PartialRange:
         return 1 - (self.width - raw) / (self.width * (self.high + self.low))
 
     def credit(self, above: Floats, at_or_above: Floats) -> Floats:
-        """What a row adds to the area: a positive for a range of specificity, else a negative."""
+        """Give what a row adds to the area: a positive for a range of specificity, else a negative."""
         # The row's line rises from 0 at `above` to 1 at `at_or_above`, and stays there.
         climb = np.where(at_or_above > above, at_or_above - above, 1)
 
@@ -44,7 +44,7 @@ class PartialRange:
 
 
 def partial_auc(ranking: Ranking, span: PartialRange, progress: Progress = unwatched) -> float:
-    """The raw area, from all rows; NaN without both classes."""
+    """Compute the partial AUC from all rows, not standardised. It is NaN unless both classes have rows."""
     if not ranking.has_both_classes:
         return math.nan
     own, others = ranking.classes if span.metric == "specificity" else ranking.classes[::-1]

@@ -12,7 +12,7 @@ from evalgui.core.arrays import Numbers
 from evalgui.core.counts import Cell, Counts
 from evalgui.core.metrics import METRICS, Parameters
 from evalgui.core.uncertainty import interval
-from evalgui.core.uncertainty.cell_sums import FN, FP, TN, TP, Cells
+from evalgui.core.uncertainty.cell_sums import FN, FP, TN, TP, CellSums
 from evalgui.core.uncertainty.distributions import normal_quantile, student_quantile
 from evalgui.core.uncertainty.interval import Interval
 from evalgui.core.uncertainty.sample import FEW_CASES, effective_size
@@ -53,7 +53,7 @@ class _Share(NamedTuple):
 class RateIntervals:
     """The intervals that need no bootstrap. A `prevalence` is taken as known, and adds no evidence."""
 
-    def __init__(self, cells: Cells, prevalence: float | None, parameters: Parameters) -> None:
+    def __init__(self, cells: CellSums, prevalence: float | None, parameters: Parameters) -> None:
         self._cells, self._prevalence, self._parameters = cells, prevalence, parameters
         self._z = normal_quantile(parameters.confidence)
         self._is_plain = cells.products is None and not cells.is_weighted
@@ -168,7 +168,7 @@ class RateIntervals:
         return Interval(float(low), float(high), interval.COMBINED, self._caveat(thin))
 
     def _move_each(self) -> tuple[Counts, list[list[float]]]:
-        """The counts as seen, then with each rate at its lower and its upper limit."""
+        """Give the counts as seen and with each rate at either limit, and the correlations of the rates."""
         rates = [self._shares["recall"], self._shares["fpr"]]
         if not self._prevalence:
             rates.append(self._share((TP, FN), (FP, TN), is_mix=True))

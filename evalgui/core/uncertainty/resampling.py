@@ -20,8 +20,8 @@ from evalgui.progress import Progress
 MOST_STEPS = 1024
 
 
-class Tally(NamedTuple):
-    """(samples, cuts) weights flagged, from flagging nothing to flagging all, in the file's own mix."""
+class Resamples(NamedTuple):
+    """The weight flagged in each sample at each cut, from flagging nothing to all, in the file's own mix."""
 
     tp: Floats
     fp: Floats
@@ -32,7 +32,7 @@ class Tally(NamedTuple):
         return ratio(self.tp, self.tp[:, -1:]), ratio(self.fp, self.fp[:, -1:])
 
     def scales(self, prevalence: float | None, total: float) -> tuple[Numbers, Numbers]:
-        """What brings each sample to the file's `total`, and to the prevalence if there is one."""
+        """Give each class's factor that brings a sample to the file's `total`, and to any prevalence."""
         positives, negatives = self.tp[:, -1:], self.fp[:, -1:]
         if prevalence:
             return ratio(prevalence * total, positives), ratio((1 - prevalence) * total, negatives)
@@ -66,20 +66,21 @@ def spread_scores(scores: Floats, most: int) -> Floats:
     return np.append(scores[:1], scores[1:][changes]) if np.count_nonzero(changes) < most else picked
 
 
-def with_ties_apart(scores: Floats) -> Floats:
-    """Levels that give the rows at each of `scores` a bin of their own."""
+def tie_levels(scores: Floats, most: int) -> Floats:
+    """Give levels that put the rows at each of up to `most` of the sorted `scores` in a bin of their own."""
+    picked = spread_scores(scores, most)
     with np.errstate(over="ignore", under="ignore"):
-        return np.unique(np.concatenate([scores, np.nextafter(scores, np.inf)]))
+        return np.unique(np.concatenate([picked, np.nextafter(picked, np.inf)]))
 
 
 def curve_cuts(ranking: Ranking) -> Cut:
     """Cut a bin for each score of a positive, and one for the negatives between two of them."""
-    return cuts_at(ranking, with_ties_apart(spread_scores(ranking.positives.scores, MOST_STEPS)))
+    return cuts_at(ranking, tie_levels(ranking.positives.scores, MOST_STEPS))
 
 
-def seen_tally(ranking: Ranking, cuts: Cut) -> Tally:
-    """The file itself, as one sample."""
-    return Tally(*(rows.above(cut)[None] for rows, cut in zip(ranking.classes, cuts, strict=True)))
+def as_one_sample(ranking: Ranking, cuts: Cut) -> Resamples:
+    """Give the file's own totals at the cuts, in the shape of a single resample."""
+    return Resamples(*(rows.above(cut)[None] for rows, cut in zip(ranking.classes, cuts, strict=True)))
 
 
 def _running(bins: Numbers, filled: Integers, width: int) -> Floats:
@@ -107,7 +108,7 @@ class _Bins:
 
 def resample_whole(
     sample: Sample, cuts: Cut, plan: Plan, progress: Progress, costs: Costs | None = None
-) -> Iterator[list[Tally]]:
+) -> Iterator[list[Resamples]]:
     """As `resample`, drawing whole rows or clusters: rankings of the same rows get the same samples."""
     ranking, width = sample.ranking, len(cuts.positives)
     filled = [np.flatnonzero(cut[:-1] > cut[1:]) for cut in cuts]
@@ -120,32 +121,32 @@ def resample_whole(
         both = [np.broadcast_to((costs or {}).get(cell, 0.0), ranking.size) for cell in cells]
         return lambda block: np.where(bins[block] < split, both[0][block], both[1][block])
 
-    def tally(sums: Floats) -> Tally:
+    def running_totals(sums: Floats) -> Resamples:
         positives, negatives = (
             [_running(layer, steps, width) for layer in layers]
             for layers, steps in zip(np.split(sums, [split], axis=2), filled, strict=True)
         )
         if not costs:
-            return Tally(positives[0], negatives[0])
+            return Resamples(positives[0], negatives[0])
         spent = [flagged + passed[:, -1:] - passed for _, flagged, passed in (positives, negatives)]
-        return Tally(positives[0], negatives[0], (spent[0], spent[1]))
+        return Resamples(positives[0], negatives[0], (spent[0], spent[1]))
 
     prices = [price(CELLS[:2]), price(CELLS[2:])] if costs else []
     for batch in resampled_sums(sample.design, bins, split + len(filled[1]), plan, progress, prices):
-        yield [tally(sums) for sums in batch]
+        yield [running_totals(sums) for sums in batch]
 
 
 def resample(
     sample: Sample, cuts: Cut, plan: Plan, progress: Progress, costs: Costs | None = None
-) -> Iterator[list[Tally]]:
-    """Batches of samples and, if asked, of the rows that each left out."""
+) -> Iterator[list[Resamples]]:
+    """Yield batches of samples and, if the plan asks for them, of the rows that each left out."""
     ranking, random = sample.ranking, np.random.default_rng(plan.seed)
     by_row = costs if any(isinstance(cost, np.ndarray) for cost in (costs or {}).values()) else None
     if sample.clusters or by_row:
         yield from resample_whole(sample, cuts, plan, progress, by_row)
         return
-    seen, squares = seen_tally(ranking, cuts), sample.squares_above(cuts)
+    seen, squares = as_one_sample(ranking, cuts), sample.squares_above(cuts)
     classes = _Bins(seen.tp[0], squares[0]), _Bins(seen.fp[0], squares[1])
     for samples in plan.batches(len(cuts.positives), progress):
         positives, negatives = (bins.draw(random, samples, plan.left_out) for bins in classes)
-        yield [Tally(tp, fp) for tp, fp in zip(positives, negatives, strict=True)]
+        yield [Resamples(tp, fp) for tp, fp in zip(positives, negatives, strict=True)]

@@ -19,7 +19,7 @@ _STRIDE = 8
 
 @dataclass(frozen=True, eq=False)
 class Design:
-    """Arrays in the order of the input rows."""
+    """The weights, counts and clusters of the rows. Each array is in the order of the input."""
 
     weights: Floats | None = None  # count times weight, as the ranking has them
     counts: Floats | None = None
@@ -37,7 +37,7 @@ class Design:
 
 
 def effective_size(total: float, squares: float) -> float:
-    """Kish's: how many units of equal weight hold as much evidence. Never more than there are."""
+    """Give Kish's size: how many units of equal weight hold as much evidence, at most all of them."""
     return total * total / squares if squares > 0 else 0.0
 
 

@@ -9,12 +9,12 @@ from PySide6.QtCore import QMimeData, QObject, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+from evalgui.analysis.analysis import analyse_again
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.head_start import ready_for_window
 from evalgui.analysis.options import Options
 from evalgui.analysis.options.table import is_about_reading
 from evalgui.analysis.projects.project import ENDING, is_project
-from evalgui.analysis.rereading import analyse_again
 from evalgui.analysis.samples import SAMPLES
 from evalgui.gui import preferences
 from evalgui.gui.dialogs.question import ask

@@ -11,7 +11,7 @@ from evalgui.core.areas import areas
 from evalgui.core.metrics import Parameters
 from evalgui.core.ranking import Ranking
 from evalgui.core.uncertainty import delong, distributions, partial, sample
-from evalgui.core.uncertainty.cell_sums import Cells, cells_at, cells_of
+from evalgui.core.uncertainty.cell_sums import CellSums, cells_at, cells_of
 from evalgui.core.uncertainty.partial import PartialRange, partial_auc
 from evalgui.core.uncertainty.rates import RateIntervals
 from evalgui.core.uncertainty.sample import Design, Sample
@@ -24,7 +24,7 @@ def rows(seed, size=150, share=0.3, places=1):
 
 
 def rates(*cells, prevalence=None):
-    return RateIntervals(Cells(cells, cells), prevalence, Parameters())
+    return RateIntervals(CellSums(cells, cells), prevalence, Parameters())
 
 
 @pytest.fixture
