@@ -1,14 +1,14 @@
 """Choices applied to data. The slow part is shared between analyses that differ only in thresholds."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from evalgui.analysis.choices import Choices, slow_part
 from evalgui.analysis.class_set import ClassSet
-from evalgui.analysis.lazy import lazy
-from evalgui.analysis.memo import Memo
+from evalgui.analysis.lazy import Memo, lazy
 from evalgui.analysis.outcome import Outcome
 from evalgui.analysis.recorded import with_recorded
 from evalgui.analysis.split import Split
@@ -16,19 +16,17 @@ from evalgui.analysis.subject import Subject
 from evalgui.analysis.subsets.applied import AppliedOutcome, SegmentTarget
 from evalgui.analysis.subsets.partition import Partition
 from evalgui.analysis.target import Target
-from evalgui.core.arrays import Floats, Integers, in_parallel
-from evalgui.core.counts import Cell
+from evalgui.core.arrays import Integers, in_parallel
+from evalgui.core.counts import Costs
 from evalgui.messages import InputError, listed, quoted
 from evalgui.predictions.loading import load_predictions, read_cost
-from evalgui.predictions.predictions import Predictions, unknown_target
+from evalgui.predictions.predictions import Predictions, Roles, unknown_target
 from evalgui.predictions.segments.grouping import read_segments
 from evalgui.progress import Progress, stage, unwatched
 from evalgui.tables.column_use import Use
 from evalgui.tables.opening import open_table
 from evalgui.tables.table import FileSource, Table
 from evalgui.tables.values import class_key
-
-Costs = Mapping[Cell, float | Floats]  # for each cell one number, or one for each row
 
 
 class ReadCache:
@@ -60,7 +58,7 @@ class Basis:
     focus: "Focus | None" = None  # where all of the above is that of one segment
 
     def within(self, partition: Partition, segment: int, earlier: "Basis | None" = None) -> "Basis":
-        """`earlier` is a basis of the same segment, whose rows and sorted scores are kept."""
+        """Make the basis of one segment. It keeps the rows and sorted scores of an `earlier` one of it."""
         predictions = earlier.predictions if earlier else partition.predictions_in(segment)
         costs: dict[Predictions, Costs] = {}  # targets on the same rows share theirs
         targets: dict[str, Target] = {}
@@ -72,10 +70,8 @@ class Basis:
             if subject is None or subject.lower_is_positive != lower:
                 subject = Subject(predictions.of(name), whole.subject.index, name, lower)
             targets[name] = SegmentTarget(subject, costs[rows], whole)
-        classes = _class_set(predictions, targets, earlier)
-        return Basis(
-            self.table, predictions, targets, classes, self.read_cache, Focus(self, partition, segment)
-        )
+        classes, focus = _class_set(predictions, targets, earlier), Focus(self, partition, segment)
+        return Basis(self.table, predictions, targets, classes, self.read_cache, focus)
 
 
 def _costs_at(costs: Costs, positions: Integers) -> Costs:
@@ -132,7 +128,8 @@ class Analysis:
 
     def outcome_of(self, name: str) -> Outcome | None:
         """What a target's rule comes to, or None where no threshold meets its goal."""
-        return self.nearest_outcome(name).if_reached
+        outcome = self.nearest_outcome(name)
+        return outcome if outcome.main.is_reached else None
 
     def nearest_outcome(self, name: str) -> Outcome:
         """As `outcome_of`, but for a goal out of reach it gives the threshold that comes nearest.
@@ -141,11 +138,11 @@ class Analysis:
         """
         decision, known = self.choices.decision_for(name), self._outcomes.get(name)
         if known is None or known.decision is not decision:
-            known = self._outcomes[name] = (
-                AppliedOutcome(self.targets[name], self.whole.nearest_outcome(name))
-                if self.basis.focus
-                else Outcome(self.targets[name], decision, self.choices.parameters)
-            )
+            if self.basis.focus:
+                known = AppliedOutcome(self.targets[name], self.whole.nearest_outcome(name))
+            else:
+                known = Outcome(self.targets[name], decision, self.choices.parameters)
+            self._outcomes[name] = known
         return known
 
     @property
@@ -157,7 +154,7 @@ class Analysis:
         return [name for name, d in rules.items() if d.rule.threshold is not None or d.rule.goal or d.review]
 
     def check_goals(self) -> None:
-        """Where nobody is watching, a threshold or goal that cannot apply must not pass unnoticed."""
+        """Refuse a threshold that cannot apply, which would pass unnoticed where nobody is watching."""
         decisions = (self.choices.for_all, *self.choices.decisions.values())
         if not self.predictions.scores and any(d.rule.threshold is not None or d.review for d in decisions):
             raise InputError(
@@ -190,10 +187,8 @@ class Analysis:
 
 
 def reads_again(choices: Choices, previous: Analysis | None) -> bool:
-    return previous is None or (choices.source, choices.roles) != (
-        previous.choices.source,
-        previous.choices.roles,
-    )
+    before = previous.choices if previous else None
+    return before is None or (choices.source, choices.roles) != (before.source, before.roles)
 
 
 def analyse(choices: Choices, previous: Analysis | None = None, progress: Progress = unwatched) -> Analysis:
@@ -228,13 +223,22 @@ def analyse(choices: Choices, previous: Analysis | None = None, progress: Progre
     return Analysis(replace(whole.choices, segment=partition.names[segment]), basis)
 
 
+def analyse_again(choices: Choices, given_roles: Roles | None, progress: Progress) -> Analysis:
+    """Analyse `choices`. If `given_roles` still lead to the same roles, their notices are given again."""
+    if given_roles is not None and given_roles != choices.roles:
+        with suppress(InputError):
+            analysis = analyse(replace(choices, roles=given_roles), None, progress)
+            if analysis.choices.roles == choices.roles:
+                return analyse(choices, analysis)
+            del analysis  # a large file must not be held twice
+    return analyse(choices, None, progress)
+
+
 def _of_all_rows(choices: Choices, previous: Analysis | None, progress: Progress) -> Analysis:
-    same_file = previous and previous.choices.source == choices.source
-    table = (
-        previous.basis.table
-        if previous and same_file
-        else open_table(choices.source, stage(progress, 0, 0.1))
-    )
+    if previous and previous.choices.source == choices.source:
+        table = previous.basis.table
+    else:
+        table = open_table(choices.source, stage(progress, 0, 0.1))
     if previous is None or reads_again(choices, previous):
         previous, predictions = None, load_predictions(table, choices.roles, stage(progress, 0.1, 0.9))
     else:
@@ -313,14 +317,7 @@ def _with_known_names(choices: Choices, predictions: Predictions, names: list[st
         split = replace(split, column=predictions.table.find(split.column, Use.SEGMENT))
     else:
         split = None
-    return replace(
-        choices,
-        split=split,
-        roles=predictions.roles,
-        lower_is_positive=lower,
-        decisions={
-            new: choices.decisions[old] for old, new in known(choices.decisions, "--threshold").items()
-        },
-        target=names[0] if in_view is None and predictions.task == "binary" else in_view,
-        is_resolved=True,
-    )
+    target = names[0] if in_view is None and predictions.task == "binary" else in_view
+    decisions = {new: choices.decisions[old] for old, new in known(choices.decisions, "--threshold").items()}
+    choices = replace(choices, roles=predictions.roles, lower_is_positive=lower, decisions=decisions)
+    return replace(choices, split=split, target=target, is_resolved=True)

@@ -37,7 +37,7 @@ class Guarantee:
     each: dict[Requirement, Floats] = field(default_factory=dict)  # the runs of each requirement
 
     def is_about(self, ranking: Ranking) -> bool:
-        """False for a part of the rows, such as a segment."""
+        """Tell whether `ranking` has the rows that were guaranteed, and not a part such as a segment."""
         return ranking.positives is self.ranking.positives
 
     def unmet(self, threshold: float) -> tuple[Requirement, ...]:
@@ -72,12 +72,12 @@ def solve_guaranteed(
     parameters: Parameters,
     progress: Progress = unwatched,
 ) -> Guarantee:
-    """The goal needs a requirement. `ranking` is the subject's, under costs and `prevalence`."""
+    """Solve a goal that has requirements. `ranking` is the subject's, under costs and `prevalence`."""
     confidence = parameters.confidence
     wanted, nowhere = goal.requirements, np.empty((0, 2))
     if obstacle := _obstacle(subject, wanted, prevalence, parameters):
         return Guarantee(ranking, None, nowhere, obstacle, confidence, None, dict.fromkeys(wanted, nowhere))
-    found = certify_all(ranking, wanted, prevalence, parameters, confidence, stage(progress, 0, 0.7))
+    found = certify_all(ranking, wanted, prevalence, parameters, stage(progress, 0, 0.7))
     threshold = best_within(found.allowed, ranking, goal, parameters, stage(progress, 0.7, 1))
     method = _ORDER_RULE if len(found.each) == 1 and is_monotone(wanted[0]) else _LEARN_THEN_TEST
     if threshold is None:
@@ -111,10 +111,7 @@ def _worded(requirement: Requirement) -> Message:
 
 
 def _obstacle(
-    subject: Subject,
-    wanted: tuple[Requirement, ...],
-    prevalence: float | None,
-    parameters: Parameters,
+    subject: Subject, wanted: tuple[Requirement, ...], prevalence: float | None, parameters: Parameters
 ) -> Message | None:
     design = subject.design
     if design.is_weighted:

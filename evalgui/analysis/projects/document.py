@@ -8,7 +8,7 @@ import json
 import math
 import os
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, fields, is_dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -24,8 +24,9 @@ from evalgui.analysis.options.table import OPTIONS
 from evalgui.analysis.parsing import parse_threshold
 from evalgui.analysis.projects.project import Project
 from evalgui.analysis.split import Split
-from evalgui.analysis.uncertainty_settings import PartialRange, Settings
+from evalgui.analysis.uncertainty_settings import Settings
 from evalgui.core.goals import Goal, Requirement
+from evalgui.core.uncertainty.partial import PartialRange
 from evalgui.messages import InputError
 from evalgui.predictions.predictions import Joined, Roles, Truth
 from evalgui.tables.table import FileSource, Source
@@ -95,7 +96,7 @@ _KEYS: dict[type, dict[str, str | None]] = {
 
 
 def _converter() -> cattrs.Converter:
-    """It uses the keys of `_KEYS`, and raises KeyError for a class or a field that has none."""
+    """Make a converter that uses `_KEYS`, and raises KeyError for a class or a field that has no key."""
 
     def needs_keys(kind: Any) -> bool:
         return is_dataclass(kind) and kind not in (_Data, _Document)
@@ -124,14 +125,11 @@ def as_text(project: Project, folder: Path) -> str:
     def number(value: float) -> float | str:
         return value if math.isfinite(value) else exact_text(value)
 
+    def direction(lower: _Direction) -> bool | list[str]:
+        return lower if isinstance(lower, bool) else sorted(lower)
+
     converter = _converter()
-    hooks: dict[Any, Callable[[Any], Any]] = {
-        float: number,
-        FileSource: data,
-        Source: data,
-        _Direction: lambda lower: lower if isinstance(lower, bool) else sorted(lower),
-    }
-    for kind, hook in hooks.items():
+    for kind, hook in ((float, number), (FileSource, data), (Source, data), (_Direction, direction)):
         converter.register_unstructure_hook(kind, hook)
     recovers = str(project.recovers) if project.recovers else None
     document = _Document(
@@ -217,7 +215,7 @@ def _relative(path: Path, folder: Path) -> str:
 
 
 def _strict_converter() -> cattrs.Converter:
-    """By default cattrs would take "false" for true, and a name for a list of letters."""
+    """Make a converter that checks types: cattrs would take "false" for true, and a name for a list."""
 
     def exactly(value: Any, kind: Any) -> Any:
         if type(value) is not kind:

@@ -15,7 +15,7 @@ from evalgui.core.uncertainty.sample import Sample
 from evalgui.progress import Progress, stage, unwatched
 
 
-class Scored(NamedTuple):
+class ScoredModel(NamedTuple):
     """One model's scores, ranking and AUC, not rescaled to any prevalence."""
 
     scores: Floats  # in the order of the input rows
@@ -25,7 +25,7 @@ class Scored(NamedTuple):
 
 def compare_aucs(
     actual: Booleans,
-    models: Sequence[Scored],
+    models: Sequence[ScoredModel],
     sample: Sample,
     confidence: float,
     progress: Progress = unwatched,
@@ -47,7 +47,7 @@ def compare_aucs(
 def _add_class(
     side: int,
     actual: Booleans,
-    models: Sequence[Scored],
+    models: Sequence[ScoredModel],
     sample: Sample,
     of_clusters: Floats,
     progress: Progress,
@@ -84,6 +84,6 @@ def _add_class(
 
 
 def _squared_differences(values: Floats) -> Floats:
-    """The sum for each pair of rows. A covariance matrix would lose digits for nearly equal models."""
+    """Sum them for each pair of rows. A covariance matrix would lose digits for nearly equal models."""
     differences = (first - second for first, second in combinations(values, 2))
     return np.array([np.einsum("i,i->", difference, difference) for difference in differences])

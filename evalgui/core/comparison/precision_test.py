@@ -7,8 +7,8 @@ import numpy as np
 
 from evalgui.core.arrays import Floats
 from evalgui.core.comparison.differences import TOO_LITTLE, Difference, wald, with_holm
-from evalgui.core.uncertainty.bootstrap import average_precision_of, curve_cuts
-from evalgui.core.uncertainty.resampling import resample_whole
+from evalgui.core.uncertainty.bootstrap import average_precision_of
+from evalgui.core.uncertainty.resampling import curve_cuts, resample_whole
 from evalgui.core.uncertainty.sample import Sample
 from evalgui.core.uncertainty.whole_draws import Plan
 from evalgui.progress import Progress, stage, unwatched
@@ -29,7 +29,7 @@ def compare_precisions(
     def resampled(index: int, sample: Sample) -> Floats:
         share = stage(progress, index / len(samples), (index + 1) / len(samples))
         batches = resample_whole(sample, curve_cuts(sample.ranking), plan, share)
-        return np.concatenate([average_precision_of(tally, prevalence) for (tally,) in batches])
+        return np.concatenate([average_precision_of(drawn, prevalence) for (drawn,) in batches])
 
     found = np.array([resampled(index, sample) for index, sample in enumerate(samples)])
     found = found[:, ~np.isnan(found).any(axis=0)]  # a sample may lack a class
