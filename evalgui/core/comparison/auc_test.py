@@ -84,6 +84,6 @@ def _add_class(
 
 
 def _squared_differences(values: Floats) -> Floats:
-    """Sum them for each pair of rows. A covariance matrix would lose digits for nearly equal models."""
+    """Sum the squared differences of each two models. A covariance matrix would lose digits here."""
     differences = (first - second for first, second in combinations(values, 2))
     return np.array([np.einsum("i,i->", difference, difference) for difference in differences])

@@ -29,13 +29,14 @@ def doubts(analysis: Analysis) -> Iterator[Message]:
         found = list(class_rates(overview, index).values()) if overview else []
         if name in decided and (outcome := analysis.outcome_of(name)):
             found += rate_intervals(target, outcome.threshold, parameters).values()
-        caveats = [one.caveat for one in found]
+        caveats, sample = [one.caveat for one in found], target.subject.sample
+        if sample.has_uneven_weights:
+            caveats.append(UNEVEN_WEIGHTS)
         auc = auc_intervals(target.subject, parameters.confidence)["roc_auc"]
         if auc.exists and target.subject.areas.roc_auc in (0, 1):
             names["separated"].append(name)
         elif auc.exists:
-            sample = target.subject.sample
-            caveats += [auc.caveat, UNEVEN_WEIGHTS if sample.has_uneven_weights else sample.caveat]
+            caveats += [auc.caveat, sample.caveat]
         for code in {caveat.code for caveat in caveats if caveat} & set(names):
             names[code].append(name)
     for doubt, template in _TEMPLATES.items():
