@@ -6,11 +6,10 @@ import pandas as pd
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
-from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QLabel, QMenu
+from PySide6.QtWidgets import QLabel, QMenu
 
 from evalgui.gui.dialogs.requirement import RequirementEditor
-from tests.gui.user import CONTROL, PLAIN
+from tests.gui.user import CONTROL, Keyboard
 
 Key = Qt.Key
 MARKERS = ("wfns", "s100b", "ndka")
@@ -78,36 +77,8 @@ def test_by_mouse(clinician, patients):
     check_the_job(user, patients)
 
 
-class Keyboard:
-    """Sends keys to wherever the focus is, and never moves the focus itself."""
-
-    def __init__(self, user):
-        self._user, self.strokes = user, 0
-
-    @property
-    def focus(self):
-        top = QApplication.activePopupWidget() or QApplication.activeModalWidget() or self._user.window
-        if not top.isActiveWindow():  # with no window manager, nothing hands the keyboard over
-            top.activateWindow()
-            QApplication.processEvents()
-        return top.focusWidget() or top
-
-    def press(self, *keys, modifier=PLAIN):
-        for key in keys:
-            self.strokes += 1
-            QTest.keyClick(self.focus, key, modifier)
-            self._user.wait()
-
-    def tab_to(self, name, key=Key.Key_Tab):
-        for _step in range(10):
-            self.press(key)
-            if name in (self.focus.objectName(), self.focus.property("text")):
-                return
-        pytest.fail(f"{name} is out of reach")
-
-
 def test_by_keyboard_alone(clinician, patients):
-    user, keys = clinician, Keyboard(clinician)
+    user, keys = clinician, Keyboard(clinician, most_tabs=10)
     keys.press(*[Key.Key_Down] * 3, *[Key.Key_Down, Key.Key_Space] * 3, Key.Key_Return)
     assert keys.focus.currentText() == "Poor (41)"
     keys.press(Key.Key_Return)

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QMenu
 
 from evalgui.analysis.projects.project_opening import analyse_project, read_project
 from evalgui.report.json_report import json_report
-from tests.gui.user import CONTROL
+from tests.gui.user import CONTROL, Keyboard
 
 Key = Qt.Key
 GOAL = "Least cost within a review budget"
@@ -73,7 +73,7 @@ def test_by_mouse(user, payments):
     user.type("prevalence_edit", "0.2%")
     user.type("volume_edit", "200,000")
     user.goal(GOAL)
-    user.click(next(one for one in user.shown(QAbstractButton) if one.text().startswith("flags a day")))
+    user.click(next(one for one in user.shown(QAbstractButton) if one.text().startswith("flags a day*")))
     user.type(QApplication.activePopupWidget().limit, "500")
 
     user.click("cell_fn")
@@ -94,16 +94,6 @@ def test_by_mouse(user, payments):
     check_project(user, path, payments)
 
 
-def tab_to(user, name):
-    for _press in range(60):
-        widget = user.window.focusWidget()
-        texts = (widget.objectName(), widget.text() if isinstance(widget, QAbstractButton) else "")
-        if any(text.startswith(name) for text in texts):
-            return widget
-        QTest.keyClick(widget, Key.Key_Tab)
-    pytest.fail(f"the Tab key never reaches {name}")
-
-
 def enter(user, widget, text):
     QTest.keyClicks(widget, text)
     QTest.keyClick(widget, Key.Key_Return)
@@ -120,18 +110,21 @@ def pick_by_arrows(user, menu, text):
 
 
 def test_by_keyboard_alone(user, payments):
+    keys = Keyboard(user)
     user.press(Key.Key_K, CONTROL)
-    for name, text in (("cost_fn", "amount"), ("prevalence_edit", "0.2%"), ("volume_edit", "200000")):
-        enter(user, tab_to(user, name), text)
-    menu = tab_to(user, "Choose it for me").menu()
+    assert keys.focus is user["cost_fn"]
+    enter(user, keys.focus, "amount")
+    for name, text in (("prevalence_edit", "0.2%"), ("volume_edit", "200000")):
+        enter(user, keys.tab_to(name), text)
+    menu = keys.tab_to("Choose it for me").menu()
     menu.popup(QPoint(20, 20))  # as Space does, but without waiting for the menu to close
     pick_by_arrows(user, menu, GOAL)
-    QTest.keyClick(tab_to(user, "flags a day"), Key.Key_Space)
+    QTest.keyClick(keys.tab_to("flags a day*"), Key.Key_Space)
     enter(user, QApplication.activePopupWidget().focusWidget(), "500")
 
-    tab_to(user, "cell_fn")
+    keys.tab_to("cell_fn")
     user.press(Key.Key_Space)
-    table = tab_to(user, "rows_table")
+    table = keys.tab_to("rows_table")
     for _column in range(AMOUNT):
         user.press(Key.Key_Right)
     # The system, not Qt, turns the Menu key into this event.
@@ -140,10 +133,10 @@ def test_by_keyboard_alone(user, payments):
     check_misses(user, payments)
 
     user.press(Key.Key_G, CONTROL)
-    tab_to(user, "By “paid_at”")
+    keys.tab_to("By “paid_at”")
     user.press(Key.Key_Space)
     check_months(user)
-    tab_to(user, "segments_plot_0")
+    keys.tab_to("segments_plot_0")
     for key in (Key.Key_End, Key.Key_Return):
         user.press(key)
     assert user.text("focused_segment") == "Only paid_at: 2025-06"

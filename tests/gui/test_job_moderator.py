@@ -8,7 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from evalgui.messages import _
-from tests.gui.user import CONTROL
+from tests.gui.user import CONTROL, Keyboard
 
 LABELS = ["广告", "辱骂", "诈骗"]
 Key = Qt.Key
@@ -61,31 +61,25 @@ def test_by_mouse(user, posts):
     assert set(user.column(0)) == false_alarms(posts, "辱骂") != set()
 
 
-def tab_to(user, wanted):
-    for _step in range(80):
-        user.press(Key.Key_Tab)
-        if wanted(QApplication.focusWidget()):
-            return
-    pytest.fail("the Tab key never reaches it")
-
-
 def test_by_keyboard(user, posts):
-    tab_to(user, lambda widget: widget.parent().objectName() == "goal_for_all")
-    menu = QApplication.focusWidget().menu()
+    keys = Keyboard(user)
+    goal = keys.tab_to(_("Choose a goal for each"))
+    assert goal.parent() is user["goal_for_all"]
+    menu = goal.menu()
     menu.popup(user.window.pos())  # the button's own pop-up would run an event loop inside the test
     for key in (Key.Key_Down, Key.Key_Down, Key.Key_Down, Key.Key_Return):
         QTest.keyClick(menu, key)
     user.wait()
-    tab_to(user, lambda widget: widget.objectName() == "class_table")
+    keys.tab_to("class_table")
     user.press(Key.Key_Return)
     assert QApplication.focusWidget() is user["threshold_slider"]
-    tab_to(user, lambda widget: widget.objectName() == "cell_fp")
+    keys.tab_to("cell_fp")
     user.press(Key.Key_Space)
     assert set(user.column(0)) == false_alarms(posts, "广告")
     user.press(Key.Key_Left, Qt.KeyboardModifier.AltModifier)
     assert QApplication.focusWidget() is user["class_table"]
     path = user.save_as("阈值.csv")
-    tab_to(user, lambda widget: widget.objectName() == "class_export")
+    keys.tab_to("class_export")
     user.press(Key.Key_Space)
     check_export(path, posts)
 

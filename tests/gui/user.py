@@ -1,5 +1,8 @@
 """Drives the window by mouse and keys, and reads what it displays."""
 
+from fnmatch import fnmatchcase
+
+import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -157,3 +160,33 @@ class User:
         box.accept()
         self.wait()
         return text
+
+
+class Keyboard:
+    """Sends keys to wherever the focus is, and never moves the focus itself."""
+
+    def __init__(self, user, most_tabs=60):
+        self._user, self._most_tabs, self.strokes = user, most_tabs, 0
+
+    @property
+    def focus(self):
+        top = QApplication.activePopupWidget() or QApplication.activeModalWidget() or self._user.window
+        if not top.isActiveWindow():  # with no window manager, nothing hands the keyboard over
+            top.activateWindow()
+            QApplication.processEvents()
+        return top.focusWidget() or top
+
+    def press(self, *keys, modifier=PLAIN):
+        for key in keys:
+            self.strokes += 1
+            QTest.keyClick(self.focus, key, modifier)
+            self._user.wait()
+
+    def tab_to(self, name, key=Qt.Key.Key_Tab):
+        """Press `key` until the focus is on a widget with this object name or text, where * is any text."""
+        for _step in range(self._most_tabs):
+            self.press(key)
+            focus = self.focus
+            if any(fnmatchcase(text, name) for text in (focus.objectName(), focus.property("text") or "")):
+                return focus
+        pytest.fail(f"the Tab key never reaches {name}")
