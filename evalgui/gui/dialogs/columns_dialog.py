@@ -2,8 +2,7 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QPlainTextEdit, QStackedWidget, QWidget
+from PySide6.QtWidgets import QPlainTextEdit, QStackedWidget, QWidget
 
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.comparison.choosing import with_roles
@@ -13,8 +12,8 @@ from evalgui.gui.dialogs.roles_form import RolesForm
 from evalgui.gui.saving import view_of
 from evalgui.gui.session import Session
 from evalgui.gui.widgets.basics import STRETCH, Label, ShortLabel, button, column, row
+from evalgui.gui.widgets.dialog import Dialog
 from evalgui.gui.widgets.grid_view import GridView
-from evalgui.gui.widgets.save_button import SaveButton
 from evalgui.messages import InputError, _
 from evalgui.predictions.predictions import Question
 from evalgui.tables.opening import text_preview
@@ -22,50 +21,34 @@ from evalgui.tables.table import FileSource, Table
 from evalgui.views.previews import preview_grid
 
 
-class ColumnsDialog(QDialog):
+class ColumnsDialog(Dialog):
     """It stays open until its answers have been read, so that a further question appears in it."""
 
     def __init__(self, parent: QWidget, session: Session, choices: Choices) -> None:
-        super().__init__(parent)
-        self.setObjectName("columns_dialog")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle(_("Columns"))
+        super().__init__(parent, "columns_dialog", _("Columns"))
         self._session, self._choices, self._source = session, choices, choices.source
         self._is_submitted = self._adds_scores = False
-        self._reason = Label(wrap=True, bold=True)
-        self._reason.setObjectName("columns_reason")
+        self._reason = Label(wrap=True, bold=True, objectName="columns_reason")
         self._picker = FilePicker(session.jobs, "sheet_choice", "encoding_choice")
         self._picker.chosen.connect(self._read_as)
         self._picker.opened.connect(self._show_table)
         self._picker.refused.connect(self._show_refusal)
         self._remarks = ShortLabel(role="muted", scale=0.95)
-        self._cells = GridView(_("Preview"))
-        self._cells.setObjectName("preview_table")
-        for save_button in self._cells.findChildren(SaveButton):
-            save_button.hide()
-        self._raw = QPlainTextEdit()
+        self._cells = GridView(_("Preview"), objectName="preview_table")
+        self._cells.save_button.hide()
+        self._raw = QPlainTextEdit(readOnly=True, lineWrapMode=QPlainTextEdit.LineWrapMode.NoWrap)
         self._raw.setObjectName("preview_text")
-        self._raw.setReadOnly(True)
-        self._raw.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self._preview = QStackedWidget()
         self._preview.addWidget(self._cells)
         self._preview.addWidget(self._raw)
         self._preview.setMinimumHeight(110)
         self.form = RolesForm(session.jobs)
-        self._apply = button(_("Show the result"), self._submit, "primary")
-        self._apply.setObjectName("columns_apply")
+        self._apply = button(_("Show the result"), self._submit, "primary", objectName="columns_apply")
         self._apply.setDefault(True)
-        layout = column(
-            self._reason,
-            row(self._remarks, STRETCH, self._picker),
-            self._preview,
-            self.form,
-            row(STRETCH, button(_("Cancel"), self.reject), self._apply),
-            spacing=8,
-            margins=(14, 12),
-        )
-        layout.setStretch(2, 1)
-        self.setLayout(layout)
+        reading = row(self._remarks, STRETCH, self._picker)
+        buttons = row(STRETCH, button(_("Cancel"), self.reject), self._apply)
+        parts = self._reason, reading, (self._preview, 1), self.form, buttons
+        self.setLayout(column(*parts, spacing=8, margins=(14, 12)))
         self.resize(780, 580)
         session.changed.connect(self._close_when_read)
         self._load_preview()
@@ -83,9 +66,8 @@ class ColumnsDialog(QDialog):
             self.form.point_at(reason.option)
 
     def _say(self, text: str) -> None:
-        self._reason.setText(
-            text or _("Say which column is what. Whatever is left on Automatic is worked out.")
-        )
+        usual = _("Say which column is what. Whatever is left on Automatic is worked out.")
+        self._reason.setText(text or usual)
 
     def _read_as(self, source: FileSource) -> None:
         self._source = source

@@ -8,7 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFileDialog, QStyleOptionComboBox, QWidget
 
 from evalgui.gui.jobs import Jobs
-from evalgui.gui.widgets.basics import Choice, Label, ProblemLabel, holder, row
+from evalgui.gui.widgets.basics import Choice, Label, holder, problem_label, row
 from evalgui.messages import N_, InputError, _
 from evalgui.tables.opening import ENCODINGS, SUFFIXES, open_table
 from evalgui.tables.table import FileSource, SheetQuestion, Source, Table
@@ -50,7 +50,7 @@ class _EncodingChoice(Choice):
 
 
 class FilePicker(QWidget):
-    """A list of sheets where a file has several, and a list of encodings where it is text.
+    """Offers a list of sheets where a file has several, and a list of encodings where it is text.
 
     It never picks a sheet by itself. Answer `chosen` with `open`, which reads the file in the background.
     An owner that reads the file in its own way calls `show_source`, then `show_table` or `show_refusal`.
@@ -65,8 +65,7 @@ class FilePicker(QWidget):
         super().__init__()
         self._jobs, self._channel = jobs, object()
         self.source: FileSource | None = None
-        self._sheet = Choice(_("Sheet"), self._choose_sheet, widest=200)
-        self._sheet.setObjectName(sheet_name)
+        self._sheet = Choice(_("Sheet"), self._choose_sheet, widest=200, objectName=sheet_name)
         self._sheet.setPlaceholderText(_("Choose…"))
         self._encoding = _EncodingChoice(_("Encoding"), self._choose_encoding, widest=135)
         self._encoding.setObjectName(encoding_name)
@@ -85,7 +84,7 @@ class FilePicker(QWidget):
         return not self._encoding_row.isHidden()
 
     def open(self, source: Source, table: Table | None = None) -> None:
-        """Ends in `opened` or `refused`. Pass the source's `table` if it is open already."""
+        """Read the source, then emit `opened` or `refused`. Pass its `table` if that is open already."""
         self.show_source(source if isinstance(source, FileSource) else None)
         self._jobs.run(self._channel, partial(open_table, table or source), self.show_table, self._fail)
 
@@ -103,7 +102,7 @@ class FilePicker(QWidget):
         self._encoding.show_encoding(source.encoding.lower() if source and source.encoding else "utf-8")
 
     def show_table(self, table: Table) -> None:
-        self._sheet.offer(((name, name) for name in table.sheets), table.sheet)
+        self._sheet.offer_names(table.sheets, table.sheet)
         self._sheet_row.setVisible(self.source is not None and len(table.sheets) > 1)
         # Also where the first rows were read well, since a later one may not be.
         self._encoding_row.setVisible(self.source is not None and table.is_text)
@@ -111,7 +110,7 @@ class FilePicker(QWidget):
 
     def show_refusal(self, error: InputError) -> None:
         if isinstance(error, SheetQuestion):
-            self._sheet.offer((name, name) for name in error.sheets)
+            self._sheet.offer_names(error.sheets)
             self._sheet_row.show()
         elif error.option == "--encoding":
             self._encoding_row.show()
@@ -140,15 +139,14 @@ class FilePicker(QWidget):
 
 
 class FurtherFile(FilePicker):
-    """A picker that keeps its file open in `table`. Its owner gives `problem` a place in the layout."""
+    """This picker keeps its file open in `table`. Its owner gives `problem` a place in the layout."""
 
     changed = Signal()
 
     def __init__(self, jobs: Jobs, name: str) -> None:
         super().__init__(jobs, f"{name}_sheet", f"{name}_encoding")
         self.table: Table | None = None
-        self.problem = ProblemLabel()
-        self.problem.setObjectName(f"{name}_problem")
+        self.problem = problem_label(objectName=f"{name}_problem")
         self.chosen.connect(self.use)
         self.opened.connect(self._show_state)
         self.refused.connect(self._show_problem)

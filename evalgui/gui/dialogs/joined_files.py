@@ -24,14 +24,12 @@ def ask_scores_file(parent: QWidget, beside: Path | None) -> FileSource | None:
 class _FileLine(QWidget):
     def __init__(self, jobs: Jobs, main: Table, joined: Joined) -> None:
         super().__init__()
-        self.on = Choice(_("Joined on"), widest=170)
-        self.on.setObjectName("joined_on")
+        self.on = Choice(_("Joined on"), widest=170, objectName="joined_on")
         known = joined.on if joined.on in main.names else None
-        self.on.offer([(_("Automatic"), None), *((name, name) for name in main.names)], known)
+        self.on.offer_names(main.names, known, none=_("Automatic"))
         self.file = FurtherFile(jobs, "joined")
         self.file.use(joined.source)
-        self.remove = button("×", None, "flat", _("Remove this file"))
-        self.remove.setObjectName("joined_remove")
+        self.remove = button("×", None, "flat", _("Remove this file"), objectName="joined_remove")
         name = Label(_("Scores from"), "muted"), ShortLabel(joined.source.path.name), self.remove
         on = Label(_("Joined on"), "muted"), self.on
         self.setLayout(column(row(*name, *on, self.file, STRETCH, spacing=6), self.file.problem, spacing=2))
@@ -61,7 +59,7 @@ class JoinedFiles(QWidget):
         return not any(line.file.is_opening for line in self._lines)
 
     def origins(self, main: Table) -> dict[str, FileColumn]:
-        """Where each column comes from, by the name that it has once the files are joined."""
+        """Return where each column comes from, by the name that it has once the files are joined."""
         tables = {line: line.file.table for line in self._lines if line.file.table}
         found: dict[str, FileColumn] = {name: (None, name) for name in main.names}
         for line, titles in zip(tables, joined_titles(main.names, list(tables.values())), strict=True):

@@ -42,7 +42,7 @@ class LabelsFile(QWidget):
     def show_truth(self, main: Table, truth: Truth | None) -> None:
         self._beside = main.path
         on = truth.on if truth and truth.on in main.names else None
-        self.on.offer([(_("Automatic"), None), *((name, name) for name in main.names)], on)
+        self.on.offer_names(main.names, on, none=_("Automatic"))
         self.unmatched.set_value(truth and truth.unmatched)
         self.file.use(truth.source if truth else None)
 

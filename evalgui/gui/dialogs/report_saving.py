@@ -19,10 +19,9 @@ def _export_as(
 ) -> None:
     from evalgui.gui.plots.renderer import renderer
 
-    assert view.session.analysis is not None
-    writer = partial(
-        formats.save_report, view.session.analysis, include_rows=include_rows, renderer=renderer()
-    )
+    analysis = view.session.analysis
+    assert analysis is not None
+    writer = partial(formats.save_report, analysis, include_rows=include_rows, renderer=renderer())
     export(parent, view, subject, dict.fromkeys(endings, writer))
 
 
@@ -35,9 +34,8 @@ def save_report_with_rows(parent: QWidget, view: ViewState) -> None:
     dialog.setObjectName("rows_dialog")
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setWindowTitle(_("Report with example rows"))
-    dialog.setLabelText(
-        _("Readers will see every column of these rows.\nRows to list of each kind of error:")
-    )
+    text = _("Readers will see every column of these rows.\nRows to list of each kind of error:")
+    dialog.setLabelText(text)
     dialog.setIntRange(1, _MOST_ROWS)
     dialog.setIntValue(_USUAL_ROWS)
     dialog.intValueSelected.connect(partial(_export_as, parent, view, "report", formats.READABLE))

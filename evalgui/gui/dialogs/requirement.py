@@ -25,26 +25,18 @@ class RequirementEditor(QDialog):
         self.limit = QLineEdit(limit_text(metric, requirement.value))
         self.limit.setAccessibleName(_("Limit"))
         self.limit.setFixedWidth(84)
-        self._problem = Label(role="problem", wrap=True)
-        self._problem.hide()
-        apply = button(_("Apply"), self.accept, "primary")
-        apply.setDefault(True)
+        self._problem = Label(role="problem", wrap=True, visible=False)
+        apply = button(_("Apply"), self.accept, "primary", default=True)
         remove = [button(_("Remove"), self._remove)] if removable else []
-        content = column(
-            row(self.metric_choice, self.direction, self.limit),
-            self._problem,
-            row(*remove, STRETCH, apply),
-            margins=(10, 10),
-        )
+        fields = row(self.metric_choice, self.direction, self.limit)
+        content = column(fields, self._problem, row(*remove, STRETCH, apply), margins=(10, 10))
         self.setLayout(column(holder(content, "card")))
 
     def open_below(self, anchor: QWidget) -> None:
         self.adjustSize()
         corner = anchor.mapToGlobal(QPoint(0, anchor.height() + 2))
-        screen = anchor.screen().availableGeometry()
-        self.move(
-            min(corner.x(), screen.right() - self.width()), min(corner.y(), screen.bottom() - self.height())
-        )
+        furthest = anchor.screen().availableGeometry().bottomRight() - QPoint(self.width(), self.height())
+        self.move(min(corner.x(), furthest.x()), min(corner.y(), furthest.y()))
         self.show()
         self.limit.setFocus()
         self.limit.selectAll()
@@ -58,8 +50,7 @@ class RequirementEditor(QDialog):
         try:
             value = parse_typed_limit(self.metric_choice.value, self.limit.text())
         except InputError as error:
-            self._problem.setText(str(error))
-            self._problem.show()
+            self._problem.say(str(error))
             return
         super().accept()
         self.edited.emit(Requirement(self.metric_choice.value.key, self.direction.value, value))

@@ -1,15 +1,14 @@
 """The questions of the columns dialog: which column is what."""
 
 from functools import partial
-from typing import Any
 
-from PySide6.QtWidgets import QFormLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from evalgui.analysis.choices import Choices
 from evalgui.gui.dialogs.joined_files import FileColumn, JoinedFiles, ask_scores_file
 from evalgui.gui.dialogs.labels_file import LabelsFile
 from evalgui.gui.jobs import Jobs
-from evalgui.gui.widgets.basics import STRETCH, Choice, button, column, holder, row
+from evalgui.gui.widgets.basics import STRETCH, Choice, button, column, form, holder, row
 from evalgui.gui.widgets.check_list import CheckList
 from evalgui.messages import _
 from evalgui.predictions.loading import classes_in
@@ -49,26 +48,13 @@ class RolesForm(QWidget):
         self._origins: dict[str, FileColumn] = {}
         self._awaited: tuple[str, ...] = ()  # ticked scores of files that are still being opened
         self._option: str | None = None
-        self._left, right, more = QFormLayout(), QFormLayout(), row(spacing=24)
-        for form, fields in (
-            (self._left, (self.task, self.label, self.labels, self.positive, self.direction)),
-            (right, (self.scores,)),
-            (extras := QFormLayout(), (self.predicted, self.count, self.weight, self.cluster)),
-        ):
-            for field in fields:
-                form.addRow(field.accessibleName(), field)
-        more.addLayout(column(extras, STRETCH), 1)
-        more.addWidget(self.second, 1)
-        self._more = holder(more)
+        self._left = form(self.task, self.label, self.labels, self.positive, self.direction)
+        usual = row((column(self._left, STRETCH), 1), (form(self.scores), 1), spacing=24)
+        rare = form(self.predicted, self.count, self.weight, self.cluster)
+        self._more = holder(row((column(rare, STRETCH), 1), (self.second, 1), spacing=24))
         self._more.hide()
-        self._show_more = button(
-            _("Hard predictions, counts, weights, or labels in a second file…"),
-            self._reveal,
-            "flat",
-        )
-        usual = row(spacing=24)
-        usual.addLayout(column(self._left, STRETCH), 1)
-        usual.addLayout(right, 1)
+        more = _("Hard predictions, counts, weights, or labels in a second file…")
+        self._show_more = button(more, self._reveal, "flat")
         self._add = button(_("Scores from another file…"), self._add_file, "flat")
         self.setLayout(column(usual, self.joined, row(self._show_more, STRETCH, self._add), self._more))
         self._arrange()
@@ -106,17 +92,12 @@ class RolesForm(QWidget):
             nothing = _("Automatic") if field is self.predicted else _("None")
             # A joined file's column keeps its role, though only the main file's are on offer.
             names = dict.fromkeys([*table.names, name] if name and roles.joined else table.names)
-            field.offer([(nothing, None), *((n, n) for n in names)], name if name in names else None)
+            field.offer_names(names, name if name in names else None, nothing)
         self._start_lower = choices.lower_is_positive is True
         self.direction.set_value(self._start_lower)
         self.second.show_truth(table, roles.truth)
-        if (
-            roles.truth
-            or roles.count
-            or roles.weight
-            or roles.cluster
-            or (roles.predicted and not roles.scores)
-        ):
+        has_only_predictions = roles.predicted and not roles.scores
+        if roles.truth or roles.count or roles.weight or roles.cluster or has_only_predictions:
             self._reveal()
         self._offer_labels()
 
@@ -132,9 +113,8 @@ class RolesForm(QWidget):
         if self.joined.are_open or not self._origins:
             origins = self._origins = self.joined.origins(self._table)
             wanted = [name for name in origins if origins[name] in ticked or name in self._awaited]
-            self._awaited = (
-                () if self.joined.are_open else tuple(n for n in self._awaited if n not in origins)
-            )
+            missing = tuple(name for name in self._awaited if name not in origins)
+            self._awaited = () if self.joined.are_open else missing
             joined = [name for name, (file, _title) in origins.items() if file]
             self.scores.offer([*self._table.columns_for(Use.SCORE), *joined], wanted)
 
@@ -142,7 +122,7 @@ class RolesForm(QWidget):
         table = self.second.file.table or self._table
         names = table.names if table else []
         known = [name for name in self._start.labels if name in names]
-        self.label.offer([(_("Automatic"), None), *((name, name) for name in names)], next(iter(known), None))
+        self.label.offer_names(names, next(iter(known), None), none=_("Automatic"))
         self.labels.offer(names, known)
         self._arrange()
         self._find_classes()
@@ -190,28 +170,23 @@ class RolesForm(QWidget):
         self.joined.clear()
 
     def _chosen_scores(self) -> tuple[str, ...]:
-        """Those that stay keep their order, and so their colours."""
+        """Return the ticked scores. Those that stay keep their order, and so their colours."""
         chosen = (*self.scores.checked, *self._awaited)
         return tuple(dict.fromkeys([*(name for name in self._start.scores if name in chosen), *chosen]))
 
-    def _fields(self) -> dict[str, Any]:
-        task = self.task.value
-        return {
-            "task": task,
-            "labels": self.labels.checked
-            if task == "multilabel"
-            else tuple(filter(None, [self.label.value])),
-            "scores": self._chosen_scores(),
-            "joined": self.joined.joined,
-            "positive": self.positive.value if task in (None, "binary") else None,
-            "predicted": self.predicted.value,
-            "count": self.count.value,
-            "weight": self.weight.value,
-            "cluster": self.cluster.value,
-            "truth": self.second.truth,
-        }
-
     def answers(self) -> tuple[Roles, bool | None]:
-        """The roles, and the direction if the user changed it."""
-        roles = self._start.revised(**self._fields())
+        """Return the roles, and the direction if the user changed it."""
+        task, label = self.task.value, tuple(filter(None, [self.label.value]))
+        roles = self._start.revised(
+            task=task,
+            labels=self.labels.checked if task == "multilabel" else label,
+            scores=self._chosen_scores(),
+            joined=self.joined.joined,
+            positive=self.positive.value if task in (None, "binary") else None,
+            predicted=self.predicted.value,
+            count=self.count.value,
+            weight=self.weight.value,
+            cluster=self.cluster.value,
+            truth=self.second.truth,
+        )
         return roles, None if self.direction.value == self._start_lower else self.direction.value

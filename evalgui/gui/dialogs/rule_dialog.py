@@ -2,14 +2,14 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontDatabase, QGuiApplication
-from PySide6.QtWidgets import QDialog, QPlainTextEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QPlainTextEdit, QVBoxLayout, QWidget
 
 from evalgui.analysis.command import command_line
 from evalgui.gui.dialogs.report_saving import save_rule
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import STRETCH, Label, button, column, row
+from evalgui.gui.widgets.dialog import Dialog
 from evalgui.messages import InputError, _
 from evalgui.report.exports.rule_code import Code, rule_code
 
@@ -17,17 +17,13 @@ from evalgui.report.exports.rule_code import Code, rule_code
 class _Snippet(QVBoxLayout):
     def __init__(self, name: str, title: str, hint: str) -> None:
         super().__init__()
-        self._text = QPlainTextEdit()
+        self._text = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
         self._text.setObjectName(f"{name}_text")
         self._text.setAccessibleName(title)
-        self._text.setReadOnly(True)
-        self._text.setTabChangesFocus(True)
         self._text.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         self._copy = button(_("Copy"), lambda: QGuiApplication.clipboard().setText(self._code))
         self._copy.setObjectName(f"{name}_copy")
-        heading = row(Label(title, bold=True), Label(hint, "muted", wrap=True), self._copy)
-        heading.setStretch(1, 1)
-        self.addLayout(heading)
+        self.addLayout(row(Label(title, bold=True), (Label(hint, "muted", wrap=True), 1), self._copy))
         self.addWidget(self._text)
         self.show_code("", _("Checking the rule against every row…"))
 
@@ -37,24 +33,17 @@ class _Snippet(QVBoxLayout):
         self._copy.setEnabled(bool(code))
 
 
-class RuleDialog(QDialog):
+class RuleDialog(Dialog):
     def __init__(self, parent: QWidget, view: ViewState) -> None:
-        super().__init__(parent.window())
-        self.setObjectName("rule_dialog")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle(_("The rule as code"))
+        super().__init__(parent, "rule_dialog", _("The rule as code"))
         self._jobs, analysis = view.session.jobs, view.session.analysis
         assert analysis is not None
         self._sql = _Snippet("sql", "SQL", _("Standard SQL. Put your table's name after FROM."))
         self._python = _Snippet("python", "Python", _("For a pandas DataFrame called df."))
-        command = _Snippet(
-            "command", _("Command"), _("Gives the numbers of this view again, with no window.")
-        )
-        command.show_code(
-            command_line(analysis, full_paths=True) or "", _("Pasted data has no file to name.")
-        )
-        self._save = button(_("Save the rule…"), partial(save_rule, self, view))
-        self._save.setEnabled(False)
+        about = _("Gives the numbers of this view again, with no window.")
+        command, line = _Snippet("command", _("Command"), about), command_line(analysis, full_paths=True)
+        command.show_code(line or "", _("Pasted data has no file to name."))
+        self._save = button(_("Save the rule…"), partial(save_rule, self, view), enabled=False)
         buttons = row(self._save, STRETCH, button(_("Close"), self.accept))
         self.setLayout(column(self._sql, self._python, command, buttons, spacing=10, margins=(14, 12)))
         self.resize(720, 500)

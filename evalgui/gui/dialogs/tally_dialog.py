@@ -6,18 +6,17 @@ from functools import partial
 from itertools import chain, count
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QFileDialog, QFormLayout, QProgressBar, QWidget
+from PySide6.QtWidgets import QFileDialog, QFormLayout, QProgressBar, QWidget
 
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.tallies.start import TallyStart, tally_start
 from evalgui.gui import preferences
 from evalgui.gui.dialogs.file_picker import FilePicker
-from evalgui.gui.dialogs.question import ask
+from evalgui.gui.dialogs.message_boxes import ask, show_problem
 from evalgui.gui.dialogs.tally_form import TallyForm
-from evalgui.gui.dialogs.text_dialog import show_problem
 from evalgui.gui.jobs import Jobs
 from evalgui.gui.widgets.basics import STRETCH, Label, ShortLabel, button, column, holder, row, tip
+from evalgui.gui.widgets.dialog import Dialog
 from evalgui.messages import InputError, _, ngettext
 from evalgui.report.exports.tally_file import ENDINGS, SavedTally, save_tally
 from evalgui.tables.table import FileSource
@@ -37,19 +36,15 @@ def offer_tally(
     dialog.open()
 
 
-class TallyDialog(QDialog):
+class TallyDialog(Dialog):
     def __init__(self, parent: QWidget, jobs: Jobs, open_result: Opening, reason: str) -> None:
-        super().__init__(parent)
-        self.setObjectName("tally_dialog")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle(_("Make a tally"))
+        super().__init__(parent, "tally_dialog", _("Make a tally"))
         self._window, self._jobs, self._open_result = parent, jobs, open_result
         self._choices: Choices | None = None
         self._further: Sequence[Path] = ()
         self._start: TallyStart | None = None
         self._path, self._height = Path(), 0
-        self._reason = Label(reason, wrap=True, bold=True)
-        self._reason.setObjectName("tally_reason")
+        self._reason = Label(reason, wrap=True, bold=True, objectName="tally_reason")
         self._data, self._place = ShortLabel(_("Choose files or a folder")), ShortLabel()
         self._data.setObjectName("tally_data")
         self._picker = FilePicker(jobs, "sheet_choice", "encoding_choice")
@@ -57,22 +52,18 @@ class TallyDialog(QDialog):
         self._change = button(_("Change…"), self._choose_path)
         self.form = TallyForm()
         self._questions = holder(column(self._places_form(), self.form, spacing=14))
-        self._remark, self._problem = Label(role="muted", wrap=True), Label(role="problem", wrap=True)
-        self._remark.setObjectName("tally_remark")
-        self._problem.setObjectName("tally_problem")
-        self._bar = QProgressBar()
+        self._remark = Label(role="muted", wrap=True, objectName="tally_remark")
+        self._problem = Label(role="problem", wrap=True, objectName="tally_problem")
+        self._bar = QProgressBar(textVisible=False)
         self._bar.setAccessibleName(_("Counting…"))
-        self._bar.setTextVisible(False)
         self._share = Label(role="muted")
-        self._make = button(_("Make the tally"), self._count, "primary")
-        self._make.setObjectName("tally_start")
+        self._make = button(_("Make the tally"), self._count, "primary", objectName="tally_start")
         self._make.setDefault(True)
         about = _(
             "A tally counts the rows for each score and class, so it stays small however large the data is. "
             "It gives the curves, the matrix and the goals, but cannot list rows."
         )
-        buttons = row(self._bar, self._share, STRETCH, button(_("Cancel"), self.reject), self._make)
-        buttons.setStretch(0, 4)
+        buttons = row((self._bar, 4), self._share, STRETCH, button(_("Cancel"), self.reject), self._make)
         top = (self._reason, Label(about, wrap=True), self._questions, self._remark, self._problem)
         self.setLayout(column(*top, STRETCH, buttons, spacing=10, margins=(14, 12)))
         self.setMinimumWidth(700)
@@ -80,16 +71,11 @@ class TallyDialog(QDialog):
         self._show_state()
 
     def _places_form(self) -> QFormLayout:
-        data = row(
-            self._data, button(_("Files…"), self._choose_files), button(_("Folder…"), self._choose_folder)
-        )
-        place = row(self._place, self._change)
-        for line in (data, place):
-            line.setStretch(0, 1)
+        files, folder = button(_("Files…"), self._choose_files), button(_("Folder…"), self._choose_folder)
         form = QFormLayout()
-        form.addRow(_("Data"), data)
+        form.addRow(_("Data"), row((self._data, 1), files, folder))
         form.addRow("", row(self._picker, STRETCH))
-        form.addRow(_("Save as"), place)
+        form.addRow(_("Save as"), row((self._place, 1), self._change))
         return form
 
     def _choose_files(self) -> None:
@@ -158,9 +144,8 @@ class TallyDialog(QDialog):
         self._advance(0)
         for widget in (self._bar, self._share):
             widget.setVisible(is_counting)
-        for label, text in ((self._remark, _remark(start) if start else ""), (self._problem, problem)):
-            label.setText(text)
-            label.setVisible(bool(text))
+        self._remark.say(_remark(start) if start else "")
+        self._problem.say(problem)
         if layout := self.layout():
             layout.activate()
         # It grows both ways, so that its buttons stay on a small screen.

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
 
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.tallies.start import TallyStart
-from evalgui.gui.widgets.basics import STRETCH, Choice, column, row, tip
+from evalgui.gui.widgets.basics import STRETCH, Choice, column, form, row, tip
 from evalgui.gui.widgets.check_list import CheckList
 from evalgui.messages import _
 from evalgui.tallying.request import Request
@@ -18,11 +18,9 @@ class TallyForm(QWidget):
         self._start: TallyStart | None = None
         self.label = Choice(_("True class"), lambda _name: self._offer_classes(None))
         # It can be typed, since a rare class may be missing from the first rows.
-        self.positive = QComboBox()
+        self.positive = QComboBox(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert)
         self.positive.setAccessibleName(_("Positive class"))
-        self.positive.setEditable(True)
         self.positive.setCompleter(None)  # type: ignore[arg-type]
-        self.positive.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
         self.positive.setMaximumWidth(self.label.maximumWidth())
         self.positive.setToolTip(tip(_("The list has the classes of the first rows. You can type another.")))
         if edit := self.positive.lineEdit():
@@ -31,27 +29,17 @@ class TallyForm(QWidget):
         self.count, self.weight = Choice(_("Count")), Choice(_("Weight"))
         self.segments, self.amount = Choice(_("Segments")), Choice(_("Amount for costs"))
         self.coarsen = QCheckBox(_("If there are millions of different scores, group close ones"))
-        self.coarsen.setToolTip(
-            tip(_("Counts stay exact at every threshold offered, and AUC is given with its bounds."))
-        )
+        hint = _("Counts stay exact at every threshold offered, and AUC is given with its bounds.")
+        self.coarsen.setToolTip(tip(hint))
         self.coarsen.setChecked(True)
-        left, right = QFormLayout(), QFormLayout()
-        for form, fields in (
-            (left, (self.label, self.positive, self.scores)),
-            (right, (self.segments, self.amount, self.count, self.weight)),
-        ):
-            for field in fields:
-                form.addRow(field.accessibleName(), field)
-        both = row(spacing=24)
-        both.addLayout(column(left, STRETCH), 1)
-        both.addLayout(column(right, STRETCH), 1)
-        self.setLayout(column(both, self.coarsen, spacing=10))
+        left = column(form(self.label, self.positive, self.scores), STRETCH)
+        right = column(form(self.segments, self.amount, self.count, self.weight), STRETCH)
+        self.setLayout(column(row((left, 1), (right, 1), spacing=24), self.coarsen, spacing=10))
 
     def show_start(self, start: TallyStart) -> None:
         self._start, choices = start, start.choices
         roles, names = choices.roles, start.head.names if start.head else []
-        items = [(name, name) for name in names]
-        self.label.offer([(_("Automatic"), None), *items], next(iter(roles.labels), None))
+        self.label.offer_names(names, next(iter(roles.labels), None), none=_("Automatic"))
         self._offer_classes(roles.positive)
         self.scores.offer(names, roles.scores)
         for field, name in (
@@ -60,7 +48,7 @@ class TallyForm(QWidget):
             (self.segments, choices.split and choices.split.column),
             (self.amount, next((cost for cost in choices.costs.values() if isinstance(cost, str)), None)),
         ):
-            field.offer([(_("None"), None), *items], start.column(name))
+            field.offer_names(names, start.column(name), none=_("None"))
 
     def _offer_classes(self, chosen: str | None) -> None:
         assert self._start is not None

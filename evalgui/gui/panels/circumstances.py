@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtWidgets import QGridLayout, QMenu, QWidget
+from PySide6.QtWidgets import QGridLayout, QMenu
 
 from evalgui.analysis import parsing
 from evalgui.analysis.analysis import Analysis
@@ -18,18 +18,19 @@ from evalgui.gui.widgets.basics import (
     STRETCH,
     FixedSpace,
     Label,
-    ProblemLabel,
     ShortLabel,
     button,
     caption,
     column,
     empty,
     holder,
+    problem_label,
     row,
     scrolling,
     tip,
     title,
 )
+from evalgui.gui.widgets.menus import menu_button
 from evalgui.gui.widgets.number_box import NumberBox
 from evalgui.gui.widgets.slider import Slider
 from evalgui.messages import _
@@ -45,7 +46,7 @@ class CircumstancesPanel(Panel):
     def __init__(self, view: ViewState) -> None:
         super().__init__(view)
         self.setObjectName("costs_panel")
-        self._problem = ProblemLabel()
+        self._problem = problem_label()
         self._remark, self._remarked = Label(role="muted", scale=0.95, wrap=True), 0.0
         self._remark.setObjectName("prevalence_remark")
         self._costs = {
@@ -53,8 +54,7 @@ class CircumstancesPanel(Panel):
             for cell in _COST_ORDER
         }
         self._prevalence = self._box("prevalence_edit", _("Prevalence"), self._set_prevalence)
-        self._slider = Slider(_("Prevalence"))
-        self._slider.setObjectName("prevalence_slider")
+        self._slider = Slider(_("Prevalence"), objectName="prevalence_slider")
         self._slider.moved.connect(self._slide)
         self._own_mix = button(_("Reset"), partial(self._set_prevalence, ""), "flat", _("Use the file's mix"))
         self._volume = self._box("volume_edit", _("Cases a day"), self._set_volume)
@@ -68,52 +68,37 @@ class CircumstancesPanel(Panel):
             costs.addWidget(ShortLabel(box.accessibleName()), line, 0)
             box.setToolTip(tip(_("Type a number, or the name of a column.")))
             costs.addWidget(box, line, 1)
-            costs.addWidget(self._column_picker(cell), line, 2)
+            picker = menu_button(self, "", partial(self._offer_columns, cell), hint=_("Choose a column"))
+            picker.setFixedWidth(24)
+            costs.addWidget(picker, line, 2)
         costs.setColumnStretch(0, 1)
         hint = ShortLabel(_("of one row; a gain is negative"), "muted", 0.95)
         mix = row(ShortLabel(_("Share of positives")), STRETCH, self._own_mix, self._prevalence, spacing=2)
         others = (row(Label(box.accessibleName()), STRETCH, box) for box in (self._volume, self._beta))
         close = button("×", partial(view.settings_asked.emit, False), "flat", _("Close"))
-        parts = (
-            column(row(Label(_("Cost"), scale=1.15, bold=True), hint, STRETCH), costs, STRETCH, spacing=4),
-            column(title(_("Prevalence and volume")), mix, self._slider, *others, STRETCH, spacing=4),
-            column(self._problem, self._remark, self._figures, STRETCH, spacing=2),
+        prices = column(
+            row(Label(_("Cost"), scale=1.15, bold=True), hint, STRETCH), costs, STRETCH, spacing=4
         )
-        content = row(spacing=20)
-        for part, share in zip(parts, (10, 9, 10), strict=True):
-            content.addLayout(part, share)
+        cases = column(title(_("Prevalence and volume")), mix, self._slider, *others, STRETCH, spacing=4)
+        results = column(self._problem, self._remark, self._figures, STRETCH, spacing=2)
+        content = row((prices, 10), (cases, 9), (results, 10), spacing=20)
         self.setLayout(row(scrolling(content), column(close, STRETCH), spacing=4, margins=(12, 7)))
         self.setFocusProxy(self._costs["fn"])
 
     def _box(self, name: str, label: str, apply: Callable[[str], None], placeholder: str = "") -> NumberBox:
-        box = NumberBox(label, apply)
-        box.setObjectName(name)
-        box.setPlaceholderText(placeholder)
-        box.setAlignment(RIGHT)
-        box.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 10 + 6)
+        width = self.fontMetrics().horizontalAdvance("0") * 10 + 6
+        box = NumberBox(label, apply, width, objectName=name, placeholderText=placeholder, alignment=RIGHT)
         box.complained.connect(self._problem.say)
         return box
 
-    def _column_picker(self, cell: Cell) -> QWidget:
-        picker = button("", role="menu", hint=_("Choose a column"))
-        picker.setFixedWidth(24)
-        menu = QMenu(picker)
-        menu.aboutToShow.connect(partial(self._offer_columns, menu, cell))
-        picker.setMenu(menu)
-        return picker
-
-    def _offer_columns(self, menu: QMenu, cell: Cell) -> None:
-        menu.clear()
+    def _offer_columns(self, cell: Cell, menu: QMenu) -> None:
         predictions = self.analysis.predictions
         for name in cost_columns(predictions):
             menu.addAction(caption(name), partial(self._use_cost, cell, name))
-        if menu.isEmpty():
-            reason = (
-                _("No other column holds numbers")
-                if predictions.has_rows
-                else _("This tally sums no column; make it again with an amount")
-            )
-            menu.addAction(reason).setEnabled(False)
+        if not predictions.has_rows and menu.isEmpty():
+            menu.addAction(_("This tally sums no column; make it again with an amount")).setEnabled(False)
+        elif menu.isEmpty():
+            menu.addAction(_("No other column holds numbers")).setEnabled(False)
 
     def follow(self, analysis: Analysis) -> None:
         choices, own = self.session.choices, analysis.outcome.target.subject.ranking
@@ -137,13 +122,12 @@ class CircumstancesPanel(Panel):
 
     def _list_figures(self, names: list[str]) -> None:
         empty(self._figures)
-        self._values = {name: Label(scale=0.95, bold=True) for name in names}
+        self._values = {name: Label(scale=0.95, bold=True, alignment=RIGHT) for name in names}
         for name, value in self._values.items():
-            value.setAlignment(RIGHT)
             value.setAccessibleDescription(name)
-            steady = FixedSpace(value, width=value.fontMetrics().horizontalAdvance("0") * 11)
-            steady.setFixedHeight(value.fontMetrics().height() + 1)
-            self._figures.addWidget(holder(row(ShortLabel(name, "muted", 0.95), STRETCH, steady, spacing=0)))
+            room = FixedSpace(value, width=value.fontMetrics().horizontalAdvance("0") * 11)
+            room.setFixedHeight(value.fontMetrics().height() + 1)
+            self._figures.addWidget(holder(row(ShortLabel(name, "muted", 0.95), STRETCH, room, spacing=0)))
 
     def _set_cost(self, cell: Cell, text: str) -> None:
         cost = parsing.parse_cost(text) if text.strip() else None
@@ -159,9 +143,8 @@ class CircumstancesPanel(Panel):
         # The box shows a percentage, so 2 can only mean 2%, and 0.2 may have been meant as 0.2%.
         text = text.strip()
         bare = parsing.parse_number(text) if text[-1:].isdigit() else None
-        prevalence = (
-            parsing.parse_prevalence(f"{text}%" if bare and 1 <= bare < 100 else text) if text else None
-        )
+        meant = f"{text}%" if bare and 1 <= bare < 100 else text
+        prevalence = parsing.parse_prevalence(meant) if text else None
         self._remarked = bare if bare and bare < 1 else 0.0
         remark = _("{typed} was read as {share}; for a percentage, type {typed}%.")
         self._remark.setText(remark.format(typed=text, share=percent_text(self._remarked)))

@@ -12,10 +12,9 @@ from evalgui.core.curves import WHOLE, Curve
 from evalgui.core.uncertainty.interval import NOT_YET
 from evalgui.gui.computations import Task
 from evalgui.gui.panels.dragging import CurveDragging
+from evalgui.gui.panels.legend_plot import LegendPlot
 from evalgui.gui.panels.panel import Panel
 from evalgui.gui.plots.controls import add_log_switch, zoom_buttons
-from evalgui.gui.plots.legend import Legend
-from evalgui.gui.plots.plot_view import PlotView
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import STRETCH, Label, ShortLabel, column, row, tip, title
 from evalgui.messages import N_, _
@@ -45,26 +44,21 @@ class CurvePanel(Panel):
         self._bare: Plot | None = None  # without the band
         self._band: Series | None = None
         self._interval_state: object = None
-        self._plot = PlotView(_(CURVE_NAMES[kind]), zoomable=True)
-        self._plot.setObjectName(f"{kind}_plot")
+        self._plot = LegendPlot(_(CURVE_NAMES[kind]), f"{kind}_plot", zoomable=True)
         self._dragging = CurveDragging(self._plot, self.session, point_text)
         self._plot.zoomed.connect(self.refresh)
         if kind == "roc":
             add_log_switch(self._plot, view)
             view.log_fpr_changed.connect(self.redraw)
         self.watch(self._traced, self._show, self._show_earlier)
-        self._area = Label(role="accent", bold=True)
-        self._area.setObjectName(f"{AREA_OF[kind]}_readout")
-        self._interval = ShortLabel(role="muted", scale=0.9)
-        self._interval.setObjectName(f"{AREA_OF[kind]}_interval")
-        self._legend, self._doubt = Legend(), ShortLabel(role="muted", scale=0.9)
-        area = row(
-            Label(short_name_of(AREA_OF[kind]), "accent", bold=True), self._area, self._interval, spacing=4
-        )
+        self._area = Label(role="accent", bold=True, objectName=f"{AREA_OF[kind]}_readout")
+        self._interval = ShortLabel(role="muted", scale=0.9, objectName=f"{AREA_OF[kind]}_interval")
+        self._doubt = ShortLabel(role="muted", scale=0.9)
+        area_name = Label(short_name_of(AREA_OF[kind]), "accent", bold=True)
+        area = row(area_name, self._area, self._interval, spacing=4)
         heading = row(title(_(CURVE_NAMES[kind])), area, STRETCH, zoom_buttons(self._plot), spacing=10)
-        self.setLayout(
-            column(heading, row(self._legend, STRETCH, self._doubt), self._plot, spacing=1, margins=(10, 6))
-        )
+        legend = row(self._plot.legend, STRETCH, self._doubt)
+        self.setLayout(column(heading, legend, self._plot, spacing=1, margins=(10, 6)))
 
     def forget(self) -> None:
         self._subject = None
@@ -122,8 +116,7 @@ class CurvePanel(Panel):
         plot = with_band(self._bare, self._band)
         if self._kind == "roc" and self.view.log_fpr:
             plot = with_log_fpr(plot, self.analysis.outcome.target)
-        self._plot.show_plot(plot)
-        self._legend.show_series(plot.series)
+        self._plot.show_with_legend(plot)
 
 
 class CurvesPanel(Panel):
@@ -131,7 +124,4 @@ class CurvesPanel(Panel):
 
     def __init__(self, view: ViewState) -> None:
         super().__init__(view, is_card=False)
-        layout = row(spacing=6)
-        for kind in AREA_OF:
-            layout.addWidget(CurvePanel(view, kind), 1)
-        self.setLayout(layout)
+        self.setLayout(row(*((CurvePanel(view, kind), 1) for kind in AREA_OF), spacing=6))

@@ -12,6 +12,7 @@ from evalgui.gui.dialogs.requirement import RequirementEditor
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import Label, button, empty, tip
 from evalgui.gui.widgets.flow_layout import FlowLayout
+from evalgui.gui.widgets.menus import menu_button
 from evalgui.messages import _
 from evalgui.views.presets import next_requirement, presets
 from evalgui.views.wording import objective_text, requirement_text
@@ -25,10 +26,7 @@ class GoalSentence(QWidget):
         self.setObjectName(name)
         self._view, self._prompt = view, prompt
         self._goal: Goal | None = None
-        self._menu = QMenu(self)
-        self._menu.aboutToShow.connect(self._fill_menu)
-        self._objective = button(prompt, role="menu")
-        self._objective.setMenu(self._menu)
+        self._objective = menu_button(self, prompt, self._fill_menu)
         self._guarantee = QCheckBox(_("guaranteed"), self)
         self._guarantee.setObjectName(f"{name}_guarantee")
         self._guarantee.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -39,8 +37,7 @@ class GoalSentence(QWidget):
         self._guarantee.setToolTip(tip(hint))
         self._guarantee.clicked.connect(self._set_guarantee)
         self._guarantee.hide()
-        self._words = FlowLayout()
-        self._words.addWidget(self._objective)
+        self._words = FlowLayout(self._objective)
         self.setLayout(self._words)
 
     def show_goal(self, goal: Goal | None) -> None:
@@ -79,30 +76,20 @@ class GoalSentence(QWidget):
 
     def _edit(self, chip: QWidget, index: int) -> None:
         assert self._goal is not None
-        is_new = index == len(self._goal.requirements)
-        requirement = (
-            next_requirement(self._goal, self._view.session.choices)
-            if is_new
-            else self._goal.requirements[index]
-        )
+        listed, choices = self._goal.requirements, self._view.session.choices
+        is_new = index == len(listed)
+        requirement = next_requirement(self._goal, choices) if is_new else listed[index]
         editor = RequirementEditor(self, requirement, removable=not is_new)
         editor.edited.connect(partial(self._replace_requirement, self._goal, index))
         editor.open_below(chip)
 
     def _replace_requirement(self, goal: Goal, index: int, requirement: Requirement | None) -> None:
-        kept = [
-            *goal.requirements[:index],
-            *([requirement] if requirement else []),
-            *goal.requirements[index + 1 :],
-        ]
+        kept = list(goal.requirements)
+        kept[index : index + 1] = [requirement] if requirement else []
         self._choose(replace(goal, requirements=tuple(kept)))
         self._objective.setFocus()
 
-    def _fill_menu(self) -> None:
-        menu = self._menu
-        for submenu in menu.findChildren(QMenu):
-            submenu.deleteLater()
-        menu.clear()
+    def _fill_menu(self, menu: QMenu) -> None:
         guaranteed = bool(self._goal and self._goal.is_guaranteed)
         for preset in presets(self._view.session.choices):
             goal = replace(preset.goal, guaranteed=guaranteed and bool(preset.goal.requirements))
@@ -120,7 +107,6 @@ class GoalSentence(QWidget):
 
     def _choose(self, goal: Goal | None) -> None:
         self.chosen.emit(goal)
-        if goal and (
-            self._view.session.choices.missing_setting(goal) or "{beta}" in METRICS[goal.metric].formula
-        ):
+        choices = self._view.session.choices
+        if goal and (choices.missing_setting(goal) or "{beta}" in METRICS[goal.metric].formula):
             self._view.settings_asked.emit(True)

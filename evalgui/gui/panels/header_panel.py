@@ -28,15 +28,11 @@ def _other_scores(analysis: Analysis) -> Computation[list[str]] | None:
 class HeaderPanel(Panel):
     def __init__(self, view: ViewState, *buttons: QWidget) -> None:
         super().__init__(view, is_card=False)
-        self._name = ShortLabel(scale=1.25, bold=True)
-        self._name.setMaximumWidth(330)
-        self._summary = ShortLabel(role="muted")
-        self._summary.setObjectName("data_summary")
-        self._summary.setSizePolicy(
-            QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred
-        )  # gives way first
-        self._segment = ShortLabel(bold=True)
-        self._segment.setObjectName("focused_segment")
+        self._name = ShortLabel(scale=1.25, bold=True, maximumWidth=330)
+        self._summary = ShortLabel(role="muted", objectName="data_summary")
+        # The summary gives way first.
+        self._summary.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._segment = ShortLabel(bold=True, objectName="focused_segment")
         back = button(_("Back to all rows"), lambda: view.focus_on(None), "flat")
         back.setObjectName("all_rows_button")
         self._focus = holder(row(self._segment, back, spacing=4, margins=(7, 0)), "notice")
@@ -48,9 +44,7 @@ class HeaderPanel(Panel):
         self._target.setObjectName("target_choice")
         self._others: list[str] = []
         controls = (self._positive_name, self._positive, self._target_name, self._target)
-        line = row(self._name, self._focus, self._summary, *controls, *buttons, margins=(2, 0))
-        line.setStretchFactor(self._summary, 1)
-        self.setLayout(line)
+        self.setLayout(row(self._name, self._focus, (self._summary, 1), *controls, *buttons, margins=(2, 0)))
         self.watch(_other_scores, self._offer_targets)
 
     @staticmethod
@@ -72,7 +66,7 @@ class HeaderPanel(Panel):
         self._others = [name for name in self._others if is_binary and name in table.names]
         self._offer_targets(self._others)
         if is_binary:
-            self._positive.offer(((name, name) for name in predictions.classes), predictions.classes[1])
+            self._positive.offer_names(predictions.classes, predictions.classes[1])
 
     def follow(self, analysis: Analysis) -> None:
         # A choice that was refused or cancelled must not stay on show.
@@ -84,22 +78,18 @@ class HeaderPanel(Panel):
         split, segment = analysis.choices.split, analysis.choices.segment
         self._focus.setVisible(segment is not None)
         if split and segment is not None:
-            self._segment.setText(
-                _("Only {column}: {name}").format(column=split.column, name=shown_name(segment))
-            )
+            text = _("Only {column}: {name}").format(column=split.column, name=shown_name(segment))
+            self._segment.setText(text)
             self._segment.setFixedWidth(min(self._segment.sizeHint().width() + 2, _WIDEST_SEGMENT))
             self._segment.setToolTip(tip(" ".join(map(str, focus_notices(analysis)))))
 
     def _offer_targets(self, others: list[str]) -> None:
         analysis, self._others = self.analysis, others
-        overview = {"multiclass": _("All classes"), "multilabel": _("All labels")}.get(
-            analysis.predictions.task
-        )
-        items: list[tuple[str, str | None]] = [(overview, None)] if overview else []
-        items += [(name, name) for name in dict.fromkeys([*analysis.targets, *others])]
-        self._target.offer(items, analysis.choices.target)
-        self._target_name.setVisible(len(items) > 1)
-        self._target.setVisible(len(items) > 1)
+        overviews = {"binary": "", "multiclass": _("All classes"), "multilabel": _("All labels")}
+        names = dict.fromkeys([*analysis.targets, *others])
+        self._target.offer_names(names, analysis.choices.target, none=overviews[analysis.predictions.task])
+        for widget in (self._target_name, self._target):
+            widget.setVisible(self._target.count() > 1)
 
     def _choose_positive(self, name: str) -> None:
         choices = self.session.choices

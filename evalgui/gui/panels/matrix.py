@@ -13,7 +13,7 @@ from evalgui.gui.panels.panel import Panel
 from evalgui.gui.theme import colour, font
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import RIGHT, STRETCH, FixedSpace, Label, ShortLabel, column, row, title
-from evalgui.gui.widgets.grid_button import GridButton
+from evalgui.gui.widgets.grid_view import PICKING_KEYS, GridButton
 from evalgui.messages import _
 from evalgui.report.chapters.matrices import binary_matrix
 from evalgui.views import wording
@@ -28,10 +28,8 @@ class CellButton(QAbstractButton):
         self.setObjectName(f"cell_{cell}")
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-        self._name, self._hue = (
-            _(wording.CELL_NAMES[cell]),
-            "positive" if cell in ("tp", "fn") else "negative",
-        )
+        self._name = _(wording.CELL_NAMES[cell])
+        self._hue = "positive" if cell in ("tp", "fn") else "negative"
         self._fonts = font(0.95), font(1.75, bold=True), font(1.2, bold=True)
         self.count, self.share, self._strength = "", "", 0.0
         self.is_selected = self.is_lit = self.is_dimmed = False
@@ -48,12 +46,10 @@ class CellButton(QAbstractButton):
             self.update()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        # The arrow keys go on to move the threshold.
-        self.click() if event.key() in (
-            Qt.Key.Key_Space,
-            Qt.Key.Key_Return,
-            Qt.Key.Key_Enter,
-        ) else event.ignore()
+        if event.key() in PICKING_KEYS:
+            self.click()
+        else:
+            event.ignore()  # the arrow keys go on to move the threshold
 
     def paintEvent(self, event: QPaintEvent) -> None:
         box, centre = QRectF(self.rect()).adjusted(1, 1, -1, -1), Qt.AlignmentFlag.AlignHCenter
@@ -81,14 +77,9 @@ class CellButton(QAbstractButton):
 class MatrixPanel(Panel):
     def __init__(self, view: ViewState) -> None:
         super().__init__(view)
-        self._caveat = ShortLabel(role="accent", scale=0.95, bold=True)
-        self._caveat.setObjectName("matrix_caveat")
-        self._rule = Label(
-            _("Rule: this class's score against the threshold, not “the highest score wins”."),
-            "muted",
-            0.95,
-            wrap=True,
-        )
+        self._caveat = ShortLabel(role="accent", scale=0.95, bold=True, objectName="matrix_caveat")
+        rule = _("Rule: this class's score against the threshold, not “the highest score wins”.")
+        self._rule = Label(rule, "muted", 0.95, wrap=True)
         grid = QGridLayout()
         grid.setSpacing(3)
         self._cells = {cell: CellButton(cell) for cell in _PLACES}
@@ -96,24 +87,20 @@ class MatrixPanel(Panel):
             grid.addWidget(widget, *_PLACES[cell])
             widget.clicked.connect(partial(self._open, cell))
         self._predicted = [ShortLabel(role="muted", scale=0.95) for _index in range(2)]
-        self._actual = [ShortLabel(role="muted", scale=0.95) for _index in range(2)]
+        self._actual = [ShortLabel(role="muted", scale=0.95, alignment=RIGHT) for _index in range(2)]
         for place, (predicted, actual) in enumerate(zip(self._predicted, self._actual, strict=True), 1):
             predicted.setAlignment(Qt.AlignmentFlag.AlignCenter)
             predicted.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
             actual.setMaximumWidth(72)
-            word = Label(_("Actual"), "muted", 0.95)
-            for label in (word, actual):
-                label.setAlignment(RIGHT)
+            word = Label(_("Actual"), "muted", 0.95, alignment=RIGHT)
             grid.addWidget(predicted, 0, place)
             grid.addLayout(column(STRETCH, word, actual, STRETCH, spacing=0), place, 0)
             grid.setColumnStretch(place, 1)
-        self._sentence = Label(role="muted", scale=0.95, wrap=True)
-        self._sentence.setObjectName("effect_sentence")
+        self._sentence = Label(role="muted", scale=0.95, wrap=True, objectName="effect_sentence")
         save = GridButton(self, _("Confusion matrix"), lambda: binary_matrix(self.analysis.outcome))
         heading = row(title(_("Confusion matrix")), STRETCH, self._caveat, save)
-        self.setLayout(
-            column(heading, self._rule, grid, FixedSpace(self._sentence, 2), spacing=4, margins=(12, 7))
-        )
+        sentence = FixedSpace(self._sentence, 2)
+        self.setLayout(column(heading, self._rule, grid, sentence, spacing=4, margins=(12, 7)))
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         view.selection_changed.connect(self._mark_selection)
         view.cells_lit.connect(self._light)
@@ -123,9 +110,8 @@ class MatrixPanel(Panel):
 
     def draw(self, analysis: Analysis) -> None:
         subject = analysis.outcome.target.subject
-        for predicted, actual, name in zip(
-            self._predicted, self._actual, (subject.positive, str(subject.negative)), strict=True
-        ):
+        names = subject.positive, str(subject.negative)
+        for predicted, actual, name in zip(self._predicted, self._actual, names, strict=True):
             predicted.setText(_("Predicted {name}").format(name=name))
             actual.setText(name)
         self._caveat.setText(wording.counts_caveat(analysis))

@@ -16,12 +16,9 @@ _AT_ONCE = 2
 
 
 def strip(text: str, *buttons: QWidget) -> QFrame:
-    label = Label(text, wrap=True)
-    label.setObjectName("notice")
+    label = Label(text, wrap=True, objectName="notice")
     label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-    layout = row(label, *buttons, spacing=4, margins=(9, 3))
-    layout.setStretch(0, 1)
-    return holder(layout, "notice")
+    return holder(row((label, 1), *buttons, spacing=4, margins=(9, 3)), "notice")
 
 
 class NoticesPanel(Panel):

@@ -22,14 +22,12 @@ class PinsPanel(Panel):
 
     def __init__(self, view: ViewState) -> None:
         super().__init__(view)
-        self._name = QLineEdit()
+        self._name = QLineEdit(placeholderText=_("Name"))
         self._name.setObjectName("pin_name")
-        self._name.setPlaceholderText(_("Name"))
         self._name.setAccessibleName(_("Name of the pin"))
         self._name.setMaximumWidth(150)
         self._name.returnPressed.connect(self._add)
-        self._table = GridView(_("Pins"))
-        self._table.setObjectName("pin_table")
+        self._table = GridView(_("Pins"), objectName="pin_table")
         self._table.picked.connect(self._show_changes)
         self._table.doubleClicked.connect(self._use)
         self._table.selectionModel().selectionChanged.connect(self._enable_buttons)
@@ -38,18 +36,10 @@ class PinsPanel(Panel):
             button(_("Rename"), self._rename, hint=_("Give the selected pin the name in the box")),
             button(_("Remove"), self._remove),
         ]
-        heading = row(
-            self._name,
-            button(_("Pin this threshold"), self._add),
-            STRETCH,
-            *self._for_a_pin,
-            button(_("Export…"), self._export),
-            spacing=5,
-        )
-        hint = ShortLabel(
-            _("Click a pin, or two with Ctrl, to list the rows whose decision changes."), "muted", 0.95
-        )
-        self.setLayout(column(heading, self._table, hint, margins=(10, 8)))
+        add, export = button(_("Pin this threshold"), self._add), button(_("Export…"), self._export)
+        heading = row(self._name, add, STRETCH, *self._for_a_pin, export, spacing=5)
+        hint = _("Click a pin, or two with Ctrl, to list the rows whose decision changes.")
+        self.setLayout(column(heading, self._table, ShortLabel(hint, "muted", 0.95), margins=(10, 8)))
 
     def follow(self, analysis: Analysis) -> None:
         self._table.show_grid(pin_table(analysis))
@@ -83,16 +73,16 @@ class PinsPanel(Panel):
             self._name.setFocus()
             self._name.selectAll()
             return
-        pins = tuple(
-            replace(pin, name=name) if pin is chosen else pin for pin in self.session.choices.decision.pins
-        )
-        self.session.commit(self.session.choices.with_decision(pins=pins), _("Rename a pin"))
+        pins = self.session.choices.decision.pins
+        self._commit([replace(pin, name=name) if pin is chosen else pin for pin in pins], _("Rename a pin"))
         self._name.clear()
 
     def _remove(self) -> None:
-        chosen = self._selected()
-        pins = tuple(pin for pin in self.session.choices.decision.pins if pin not in chosen)
-        self.session.commit(self.session.choices.with_decision(pins=pins), _("Remove a pin"))
+        chosen, pins = self._selected(), self.session.choices.decision.pins
+        self._commit([pin for pin in pins if pin not in chosen], _("Remove a pin"))
+
+    def _commit(self, pins: list[Pin], step: str) -> None:
+        self.session.commit(self.session.choices.with_decision(pins=tuple(pins)), step)
 
     def _export(self) -> None:
         export_grid(self, self.view, "pins", pin_table(self.analysis))

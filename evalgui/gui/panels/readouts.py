@@ -38,24 +38,20 @@ class Readout(QFrame):
     def __init__(self, metric: Metric, view: ViewState) -> None:
         super().__init__()
         self._is_pointed_at = False
-        self.shows, self._view = metric, view
+        self.shown_metric, self._view = metric, view
         self.setObjectName(f"{metric.key}_row")
         self.setProperty("role", "readout")
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.estimate = Estimate(metric.key, math.nan)
         self.name = ShortLabel()
-        self.value = Label(bold=True)
-        self.value.setObjectName(f"{metric.key}_readout")
-        self.value.setAlignment(RIGHT)
-        self.limits = Label(role="muted", scale=0.9)
-        self.limits.setObjectName(f"{metric.key}_interval")
-        self.limits.setAlignment(RIGHT)
+        self.value = Label(bold=True, objectName=f"{metric.key}_readout", alignment=RIGHT)
+        self.limits = Label(role="muted", scale=0.9, objectName=f"{metric.key}_interval", alignment=RIGHT)
         self._value_room, self._limits_room = FixedSpace(self.value), FixedSpace(self.limits)
         self._lengths = (-1, -1)
         self.setLayout(row(self.name, self._value_room, self._limits_room, spacing=6, margins=(4, 0)))
 
     def make_room(self, limits: str) -> None:
-        """For the longest interval on show, at the name's expense. Usual ones change no layout in a drag."""
+        """Take room for `limits` from the name. Intervals of the usual length change no layout in a drag."""
         value = self.value.text()
         if (lengths := (len(value), len(limits))) != self._lengths:
             self._lengths = lengths
@@ -70,7 +66,7 @@ class Readout(QFrame):
         # Wording every formula at every step would slow a drag.
         if self._is_pointed_at or math.isnan(self.estimate.value):
             limits = interval_sentence(self.estimate, outcome.parameters.confidence)
-            self.setToolTip(tip(f"{wording.explanation(self.shows, outcome)}\n\n{limits}".strip()))
+            self.setToolTip(tip(f"{wording.explanation(self.shown_metric, outcome)}\n\n{limits}".strip()))
             self.name.setToolTip("")  # so that the row's own shows
         if self._is_pointed_at:
             QToolTip.showText(self.mapToGlobal(QPoint(self.width(), -self.height())), self.toolTip(), self)
@@ -78,7 +74,7 @@ class Readout(QFrame):
     def _point(self, is_pointed_at: bool) -> None:
         analysis = self._view.session.analysis
         self._is_pointed_at = is_pointed_at
-        self._view.light(self.shows.cells if is_pointed_at else ())
+        self._view.light(self.shown_metric.cells if is_pointed_at else ())
         if is_pointed_at and analysis and analysis.target:
             self.show_outcome(analysis.outcome)
         else:
@@ -100,17 +96,13 @@ class ReadoutsPanel(Panel):
         metrics = sorted(METRICS.values(), key=lambda metric: metric.setting is None)
         self._readouts = [Readout(metric, view) for metric in metrics]
         self._shown: list[Readout] = []
-        self._more = button(_("More metrics"))
-        self._more.setObjectName("more_metrics")
-        self._more.setCheckable(True)
+        self._more = button(_("More metrics"), objectName="more_metrics", checkable=True)
         self._more.toggled.connect(self._show_more)
         settings = button(_("Costs and prevalence…"), lambda: view.settings_asked.emit(True))
         settings.setObjectName("costs_button")
         self._list = scrolling(column(*self._readouts, STRETCH, spacing=2))
         self._level = Label(role="muted", scale=0.9)
-        self._doubt = ShortLabel(role="muted", scale=0.9)
-        self._doubt.setObjectName("interval_doubt")
-        self._doubt.setAlignment(RIGHT)
+        self._doubt = ShortLabel(role="muted", scale=0.9, objectName="interval_doubt", alignment=RIGHT)
         heading = row(title(_("At this threshold")), FixedSpace(self._doubt), self._level, margins=(5, 0))
         buttons = row(settings, self._more, STRETCH, margins=(5, 1))
         self.setLayout(column(heading, self._list, buttons, spacing=4, margins=(7, 7)))
@@ -119,22 +111,22 @@ class ReadoutsPanel(Panel):
         choices = analysis.choices
         goal = choices.rule().goal
         in_goal = {goal.metric, *(wanted.metric for wanted in goal.requirements)} if goal else set()
-        self._shown = [
-            readout
-            for readout in self._readouts
-            if choices.supports(readout.shows)
-            and (readout.shows.basic or readout.shows.key in in_goal or self._more.isChecked())
+        offered = [
+            metric
+            for metric in METRICS.values()
+            if choices.supports(metric) and (metric.basic or metric.key in in_goal or self._more.isChecked())
         ]
+        self._shown = [readout for readout in self._readouts if readout.shown_metric in offered]
         self._level.setText(interval_name(choices.uncertainty.confidence))
         for readout in self._readouts:
             readout.setVisible(readout in self._shown)
-            readout.name.setText(metric_name(readout.shows, choices.parameters))
+            readout.name.setText(metric_name(readout.shown_metric, choices.parameters))
 
     def follow(self, analysis: Analysis) -> None:
         outcome = analysis.outcome
         rates, resampled = self.result(topics.rates), self.result(topics.resampled_rates) or {}
         for readout in self._shown:
-            key = readout.shows.key
+            key = readout.shown_metric.key
             intervals = {key: rates.of(key)} if rates and key in CLOSED_FORMS else resampled
             readout.estimate = outcome.estimate(key).with_interval_from(intervals, is_complete=False)
             readout.show_outcome(outcome)

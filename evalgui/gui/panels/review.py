@@ -28,40 +28,24 @@ class ReviewPanel(Panel):
             "A second, looser threshold makes three bands: flag, review and pass."
             " Moderators block, review or allow; clinicians rule in, retest or rule out."
         )
-        add = button(_("Add a review band"), self._add, "primary")
-        add.setObjectName("add_review")
-        self._sign = Label(role="muted")
-        self._sign.setIndent(4)
+        add = button(_("Add a review band"), self._add, "primary", objectName="add_review")
+        self._sign = Label(role="muted", indent=4)
         self._editor = RuleEditor(view, review=True, sign=self._sign)
         self._editor.lead.setText(_("Review when score"))
-        self._capacity = NumberBox(_("Reviews a day"), self._set_capacity)
-        self._capacity.setObjectName("review_capacity")
-        self._capacity.setFixedWidth(80)
+        self._capacity = NumberBox(_("Reviews a day"), self._set_capacity, 80, objectName="review_capacity")
         self._problem = Label(role="problem", scale=0.95, wrap=True)
         self._capacity.complained.connect(self._problem.setText)
-        self._table = GridView(_("Bands"))
-        self._table.setObjectName("band_table")
-        self._table.setFixedHeight(4 * self._table.verticalHeader().defaultSectionSize() + 14)
-        self._table.picked.connect(
-            lambda index: view.select(BandRows(self.analysis.outcome.bands[index].name))
-        )
-        capacity = row(
-            ShortLabel(_("Or fill a capacity of"), "muted"),
-            self._capacity,
-            Label(_("a day"), "muted"),
-            STRETCH,
-            spacing=5,
-        )
-        extras = column(
-            capacity, self._problem, row(button(_("Remove the band"), self._remove), STRETCH), STRETCH
-        )
-        top = row(spacing=18)
-        top.addLayout(column(self._editor, STRETCH), 5)
-        top.addLayout(extras, 4)
+        self._table = GridView(_("Bands"), objectName="band_table")
+        self._table.setFixedHeight(self._table.height_of(4) + 14)
+        self._table.picked.connect(self._list_rows)
+        lead = ShortLabel(_("Or fill a capacity of"), "muted")
+        capacity = row(lead, self._capacity, Label(_("a day"), "muted"), STRETCH, spacing=5)
+        remove = button(_("Remove the band"), self._remove)
+        beside = column(capacity, self._problem, row(remove, STRETCH), STRETCH)
+        top = row((column(self._editor, STRETCH), 5), (beside, 4), spacing=18)
+        invitation = column(Label(about, "muted", wrap=True), row(add, STRETCH), STRETCH, margins=(14, 12))
         self._pages = QStackedLayout(self)
-        self._pages.addWidget(
-            holder(column(Label(about, "muted", wrap=True), row(add, STRETCH), STRETCH, margins=(14, 12)))
-        )
+        self._pages.addWidget(holder(invitation))
         self._pages.addWidget(scrolling(column(top, self._table, STRETCH, margins=(12, 9))))
 
     def follow(self, analysis: Analysis) -> None:
@@ -73,6 +57,9 @@ class ReviewPanel(Panel):
             capacity = outcome.review.rule.capacity
             self._capacity.show_text(exact_text(capacity) if capacity else "")
             self._table.show_grid(band_table(outcome))
+
+    def _list_rows(self, index: int) -> None:
+        self.view.select(BandRows(self.analysis.outcome.bands[index].name))
 
     def _add(self) -> None:
         choices = self.session.choices.with_rule(Rule(), review=True)

@@ -1,4 +1,4 @@
-"""One threshold: its number, its goal, and how it came about. It serves the main and the review one."""
+"""Edits the main or the review threshold: its number and its goal. It also says how that came about."""
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
@@ -26,27 +26,23 @@ class RuleEditor(QWidget):
         self._view, self._session, self._review = view, view.session, review
         prefix = "review_" if review else ""
         self.lead = ShortLabel(role="muted")
-        self._box = NumberBox(_("Review threshold") if review else _("Threshold"), self._apply, scale=1.45)
+        name = _("Review threshold") if review else _("Threshold")
+        width = self.fontMetrics().horizontalAdvance("0" * 19) + 14
+        self._box = NumberBox(name, self._apply, width, scale=1.45, alignment=RIGHT)
         self._box.setObjectName(f"{prefix}threshold_edit")
-        self._box.setAlignment(RIGHT)
-        self._box.setFixedSize(
-            self.fontMetrics().horizontalAdvance("0" * 19) + 14, self._box.sizeHint().height()
-        )
+        self._box.setFixedHeight(self._box.sizeHint().height())
         self._box.installEventFilter(self)
         self._box.complained.connect(self._complain)
         self._goal = GoalSentence(view, _("Choose it for me"), f"{prefix}goal")
         self._goal.chosen.connect(self._set_goal)
         self._back = button(_("Back to goal"), self._return_to_goal, "flat")
         self._back.setObjectName(f"{prefix}back_to_goal")
-        self._origin = Label(role="muted", scale=0.95, wrap=True)
-        self._origin.setObjectName(f"{prefix}threshold_origin")
-        self._verdict = ShortLabel(scale=0.95)
-        self._verdict.setObjectName(f"{prefix}threshold_verdict")
+        self._origin = Label(role="muted", scale=0.95, wrap=True, objectName=f"{prefix}threshold_origin")
+        self._verdict = ShortLabel(scale=0.95, objectName=f"{prefix}threshold_verdict")
         self._verdict_line = FixedSpace(self._verdict)
         top = row(self.lead, sign, STRETCH, self._box, spacing=2)
-        self.setLayout(
-            column(top, self._goal, self._origin, row(self._verdict_line, self._back, spacing=2), spacing=5)
-        )
+        bottom = row(self._verdict_line, self._back, spacing=2)
+        self.setLayout(column(top, self._goal, self._origin, bottom, spacing=5))
         self._complaint = ""
 
     def show_outcome(self, outcome: Outcome) -> None:
@@ -67,12 +63,10 @@ class RuleEditor(QWidget):
             text = wording.shortfall_text(point, outcome)
         elif point.guarantee and point.guarantee.is_about(outcome.target.ranking):
             text = brief_guarantee_text(point.guarantee.confidence)
+        elif point.origin == "goal":
+            text = _("The best threshold for this goal.")
         else:
-            text = (
-                _("The best threshold for this goal.")
-                if point.origin == "goal"
-                else wording.origin_text(point)
-            )
+            text = wording.origin_text(point)
         label = self._verdict if is_brief else self._origin
         label.setText(self._complaint or text)
         if point.guarantee and not self._complaint:

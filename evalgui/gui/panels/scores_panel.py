@@ -6,10 +6,9 @@ from PySide6.QtGui import QWheelEvent
 from evalgui.analysis.analysis import Analysis
 from evalgui.core.score_axis import possible_scales
 from evalgui.gui.panels.dragging import Dragging
+from evalgui.gui.panels.legend_plot import LegendPlot
 from evalgui.gui.panels.panel import Panel, has_threshold
 from evalgui.gui.panels.uncertainty.outlook import Outlook
-from evalgui.gui.plots.legend import Legend
-from evalgui.gui.plots.plot_view import PlotView
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import STRETCH, Choice, column, row, title
 from evalgui.gui.widgets.slider import Slider
@@ -30,24 +29,19 @@ class ScoresPanel(Panel):
 
     def __init__(self, view: ViewState) -> None:
         super().__init__(view)
-        self._legend = Legend()
-        self._heights = Choice(_("Heights"), lambda _as_counts: self.redraw())
-        self._heights.setObjectName("height_choice")
+        self._heights = Choice(_("Heights"), lambda _as_counts: self.redraw(), objectName="height_choice")
         self._heights.offer([(_("Each class to its own size"), False), (_("Counts"), True)], False)
-        self._scale = Choice(_("Score axis"), view.set_scale)
-        self._scale.setObjectName("axis_choice")
-        self._plot = PlotView(_("Scores by actual class"))
-        self._plot.setObjectName("score_plot")
+        self._scale = Choice(_("Score axis"), view.set_scale, objectName="axis_choice")
+        self._plot = LegendPlot(_("Scores by actual class"), "score_plot")
         self._plot.setMinimumHeight(84)  # the line beneath the slider takes its room from the tabs
         self._plot.laid_out.connect(self._align_slider)
         Dragging(self._plot, self.session, lambda x, _y: view.axis.threshold(x))
-        self.slider = Slider(_("Threshold"))
-        self.slider.setObjectName("threshold_slider")
+        self.slider = Slider(_("Threshold"), objectName="threshold_slider")
         self.slider.moved.connect(self._slide)
         self.slider.installEventFilter(self)
         self._outlook = Outlook(self.session)
         controls = self._heights, self._scale
-        heading = row(title(_("Scores by actual class")), self._legend, STRETCH, *controls, spacing=6)
+        heading = row(title(_("Scores by actual class")), self._plot.legend, STRETCH, *controls, spacing=6)
         self.setLayout(column(heading, self._plot, self.slider, self._outlook, spacing=1, margins=(12, 6)))
         view.scale_changed.connect(self.redraw)
 
@@ -57,20 +51,16 @@ class ScoresPanel(Panel):
     def draw(self, analysis: Analysis) -> None:
         axis = self.view.axis
         self._scale.offer(((_(_SCALES[scale]), scale) for scale in possible_scales(axis.ranking)), axis.scale)
-        plot = histogram_plot(analysis, axis, self._heights.value)
-        self._plot.show_plot(plot)
-        self._legend.show_series(plot.series)
+        self._plot.show_with_legend(histogram_plot(analysis, axis, self._heights.value))
         self.slider.set_track(allowed_spans(analysis, axis), fills_right=not axis.ranking.lower_is_positive)
 
     def follow(self, analysis: Analysis) -> None:
-        markers = score_markers(analysis.outcome, self.view.axis)
-        self._plot.show_markers(markers)
+        self._plot.show_markers(score_markers(analysis.outcome, self.view.axis))
         self.slider.show_share(*self.view.axis.slider_place(analysis.outcome.threshold))
         found = self.result(topics.optimism)
         self._outlook.show_optimism(analysis, found)
-        self.slider.set_bracket(
-            wander_span(self.view.axis, found.wander) if found and found.reached else None
-        )
+        span = wander_span(self.view.axis, found.wander) if found and found.reached else None
+        self.slider.set_bracket(span)
 
     def _align_slider(self) -> None:
         area = self._plot.area
@@ -82,9 +72,7 @@ class ScoresPanel(Panel):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Wheel and isinstance(event, QWheelEvent) and event.angleDelta().y():
-            ranking = self.view.axis.ranking
-            self.session.move_threshold(
-                ranking.step(self.analysis.outcome.threshold, event.angleDelta().y() > 0)
-            )
+            is_up = event.angleDelta().y() > 0
+            self.session.move_threshold(self.view.axis.ranking.step(self.analysis.outcome.threshold, is_up))
             return True
         return self.view.move_by_key(event)

@@ -28,6 +28,5 @@ class ThresholdPanel(Panel):
         self._editor.show_outcome(analysis.outcome)
 
     def _reverse(self) -> None:
-        self.session.commit(
-            turned(self.session.choices, self.analysis.outcome.target.name), _("Reverse the direction")
-        )
+        choices = turned(self.session.choices, self.analysis.outcome.target.name)
+        self.session.commit(choices, _("Reverse the direction"))

@@ -9,13 +9,13 @@ from evalgui.core.arrays import Floats
 from evalgui.core.goals import Goal
 from evalgui.core.metrics import Metric
 from evalgui.gui.panels.dragging import Dragging
+from evalgui.gui.panels.legend_plot import LegendPlot
 from evalgui.gui.panels.panel import Panel, has_threshold
-from evalgui.gui.plots.legend import Legend
-from evalgui.gui.plots.plot_view import PlotView
 from evalgui.gui.saving import export_grid
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import STRETCH, Choice, ShortLabel, button, column, holder, row
 from evalgui.gui.widgets.grid_view import GridView
+from evalgui.gui.widgets.menus import add_tick, menu_button
 from evalgui.messages import N_, _
 from evalgui.views.computation import Computation
 from evalgui.views.score_plots import near_best, near_best_text, score_markers, tradeoff_plot
@@ -35,34 +35,23 @@ class TradeOffsPanel(Panel):
         self._chosen = {"precision", "recall", "f1", "cost"}
         self._thresholds: list[float] = []
         # Rates share one plot. Costs, counts and ratios have scales of their own, so they share another.
-        self._plots = PlotView(_("Rates against the threshold")), PlotView(_("Amounts against the threshold"))
-        self._legends = Legend(wraps=True), Legend(wraps=True)
-        self._halves = [
-            holder(column(*parts, spacing=0)) for parts in zip(self._legends, self._plots, strict=True)
+        self._plots = [
+            LegendPlot(_("Rates against the threshold"), "tradeoff_plot", wraps=True),
+            LegendPlot(_("Amounts against the threshold"), "cost_plot", wraps=True),
         ]
-        for plot, name in zip(self._plots, ("tradeoff_plot", "cost_plot"), strict=True):
-            plot.setObjectName(name)
+        self._halves = [holder(column(plot.legend, plot, spacing=0)) for plot in self._plots]
+        for plot in self._plots:
             Dragging(plot, self.session, lambda x, _y: view.axis.threshold(x))
-        self._table = GridView(_("Thresholds"), sortable=True)
-        self._table.setObjectName("threshold_table")
+        self._table = GridView(_("Thresholds"), sortable=True, objectName="threshold_table")
         self._table.picked.connect(lambda index: self.session.move_threshold(self._thresholds[index]))
         self._pages = QStackedWidget()
-        side_by_side = row()
-        for half in self._halves:
-            side_by_side.addWidget(half, 1)
-        self._pages.addWidget(holder(side_by_side))
+        self._pages.addWidget(holder(row(*((half, 1) for half in self._halves))))
         self._pages.addWidget(self._table)
-        self._form = Choice(_("Show as"), self._show_page)
-        self._form.setObjectName("tradeoff_form")
+        self._form = Choice(_("Show as"), self._show_page, objectName="tradeoff_form")
         self._form.offer([(_("Plot"), 0), (_("Table"), 1)], 0)
-        self._menu = QMenu(self)
-        self._menu.aboutToShow.connect(self._fill_menu)
-        metrics = button(_("Metrics"), role="menu")
-        metrics.setMenu(self._menu)
-        self._near_best = ShortLabel(role="muted", scale=0.95)
-        self._near_best.setObjectName("near_best")
-        export = button(_("Export…"), self._export)
-        export.setObjectName("thresholds_export")
+        metrics = menu_button(self, _("Metrics"), self._fill_menu)
+        self._near_best = ShortLabel(role="muted", scale=0.95, objectName="near_best")
+        export = button(_("Export…"), self._export, objectName="thresholds_export")
         heading = row(self._form, metrics, self._near_best, STRETCH, export)
         self.setLayout(column(heading, self._pages, spacing=4, margins=(10, 7)))
         self.watch(_near_best, self._mark_near_best)
@@ -92,22 +81,17 @@ class TradeOffsPanel(Panel):
         metrics = self._metrics()
         rates = [metric for metric in metrics if metric.limits[1] < 2]
         groups = rates, [metric for metric in metrics if metric not in rates]
-        for group, half, view, legend in zip(groups, self._halves, self._plots, self._legends, strict=True):
+        for group, half, plot in zip(groups, self._halves, self._plots, strict=True):
             half.setVisible(bool(group))
-            plot = tradeoff_plot(self.analysis, self.view.axis, group, near_best_runs)
-            view.show_plot(plot)
-            legend.show_series(plot.series)
+            plot.show_with_legend(tradeoff_plot(self.analysis, self.view.axis, group, near_best_runs))
 
     def _show_page(self, index: int) -> None:
         self._pages.setCurrentIndex(index)
         self.redraw()
 
-    def _fill_menu(self) -> None:
-        self._menu.clear()
+    def _fill_menu(self, menu: QMenu) -> None:
         for metric in self.analysis.choices.metrics:
-            action = self._menu.addAction(_(metric.name), partial(self._toggle, metric.key))
-            action.setCheckable(True)
-            action.setChecked(metric.key in self._chosen)
+            add_tick(menu, _(metric.name), metric.key in self._chosen, partial(self._toggle, metric.key))
 
     def _toggle(self, key: str) -> None:
         self._chosen ^= {key}

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QPixmap
-from PySide6.QtWidgets import QCheckBox, QDialog, QFormLayout, QLabel, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QLabel, QSpinBox, QWidget
 
 from evalgui.analysis.choices import Choices
 from evalgui.gui import preferences
@@ -14,6 +14,7 @@ from evalgui.gui.plots.figure_files import as_image, as_pdf, as_png, as_svg
 from evalgui.gui.saving import export, file_word
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import STRETCH, Choice, Label, button, column, row
+from evalgui.gui.widgets.dialog import Dialog
 from evalgui.messages import _
 from evalgui.progress import Progress
 from evalgui.report.paper import Drawing, Paper, suitable_paper
@@ -38,12 +39,9 @@ def _save(figure: Drawing, paper: Paper, choices: Choices, path: Path, progress:
         file.write(content)
 
 
-class FigureDialog(QDialog):
+class FigureDialog(Dialog):
     def __init__(self, parent: QWidget, view: ViewState, figure: Drawing) -> None:
-        super().__init__(parent.window())
-        self.setObjectName("figure_dialog")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle(_("Save as a figure"))
+        super().__init__(parent, "figure_dialog", _("Save as a figure"))
         self._view, self._figure, paper = view, figure, usual_paper(figure)
         self._kind = Choice(_("Kind of file"), lambda _ending: self._show())
         self._kind.setObjectName("figure_kind")

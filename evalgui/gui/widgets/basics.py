@@ -1,4 +1,7 @@
-"""Labels, buttons and layouts in the window's style. Whatever text they are given stays text."""
+"""Labels, buttons and layouts in the window's style. Whatever text they are given stays text.
+
+Further keywords set Qt properties, as they do in Qt's own constructors: `Label(objectName="total")`.
+"""
 
 import html
 from collections.abc import Callable, Iterable
@@ -9,6 +12,7 @@ from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
+    QFormLayout,
     QFrame,
     QHBoxLayout,
     QLabel,
@@ -23,9 +27,11 @@ from PySide6.QtWidgets import (
 from evalgui.gui.theme import font
 
 STRETCH = None
-LayoutPart = QWidget | QLayout | None
+# A pair is a part and its share of the spare room.
+LayoutPart = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
 Box = TypeVar("Box", bound=QBoxLayout)
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
 
 def tip(text: str) -> str:
@@ -40,14 +46,23 @@ def caption(text: str) -> str:
 
 class Label(QLabel):
     def __init__(
-        self, text: str = "", role: str = "", scale: float = 1.0, bold: bool = False, wrap: bool = False
+        self,
+        text: str = "",
+        role: str = "",
+        scale: float = 1.0,
+        bold: bool = False,
+        wrap: bool = False,
+        **properties: Any,
     ) -> None:
-        super().__init__()
-        self.setTextFormat(Qt.TextFormat.PlainText)
+        super().__init__(textFormat=Qt.TextFormat.PlainText, wordWrap=wrap, **properties)
         self.setProperty("role", role)
         self.setFont(font(scale, bold))
-        self.setWordWrap(wrap)
         self.setText(text)
+
+    def say(self, text: str) -> None:
+        """Show the text, or take no room if it is empty."""
+        self.setText(text)
+        self.setVisible(bool(text))
 
     def set_role(self, role: str) -> None:
         if role != self.property("role"):
@@ -56,7 +71,7 @@ class Label(QLabel):
 
 
 class ShortLabel(Label):
-    """One line that shortens itself to fit. Its tooltip has the whole text."""
+    """This is one line that shortens itself to fit. Its tooltip has the whole text."""
 
     def minimumSizeHint(self) -> QSize:
         return QSize(min(24, self.sizeHint().width()), super().minimumSizeHint().height())
@@ -73,20 +88,13 @@ class ShortLabel(Label):
             painter.drawText(self.rect(), self.alignment(), self.text() if fits else shown)
 
 
-class ProblemLabel(Label):
-    """Takes room only while it has something to say."""
-
-    def __init__(self) -> None:
-        super().__init__(role="problem", scale=0.95, wrap=True)
-        self.hide()
-
-    def say(self, text: str) -> None:
-        self.setText(text)
-        self.setVisible(bool(text))
+def problem_label(**properties: Any) -> Label:
+    """Return a label that is hidden until it is given something to `say`."""
+    return Label(role="problem", scale=0.95, wrap=True, visible=False, **properties)
 
 
-def title(text: str = "") -> ShortLabel:
-    return ShortLabel(text, scale=1.15, bold=True)
+def title(text: str = "", **properties: Any) -> ShortLabel:
+    return ShortLabel(text, scale=1.15, bold=True, **properties)
 
 
 class FixedSpace(QWidget):
@@ -117,11 +125,10 @@ class _Button(QPushButton):
 
 
 def button(
-    text: str, clicked: Callable[[], object] | None = None, role: str = "", hint: str = ""
+    text: str, clicked: Callable[[], object] | None = None, role: str = "", hint: str = "", **properties: Any
 ) -> QPushButton:
-    result = _Button(caption(text))
+    result = _Button(caption(text), autoDefault=False, **properties)
     result.setProperty("role", role)
-    result.setAutoDefault(False)
     result.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves the arrow keys with the threshold
     result.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
     if hint:
@@ -133,15 +140,16 @@ def button(
 
 
 class Choice(QComboBox):
-    """A list of (text, value). `chosen` is called for the user's choices only."""
+    """Offers pairs of a text and a value. `chosen` is called for the user's choices only."""
 
-    def __init__(self, name: str, chosen: Callable[[Any], object] | None = None, widest: int = 260) -> None:
-        super().__init__()
+    def __init__(
+        self, name: str, chosen: Callable[[Any], object] | None = None, widest: int = 260, **properties: Any
+    ) -> None:
+        super().__init__(maxVisibleItems=20, **properties)
         self._values: list[Any] = []
         self.setAccessibleName(name)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.setMaximumWidth(widest)
-        self.setMaxVisibleItems(20)
         if chosen:
             self.activated.connect(lambda index: chosen(self._values[index]))
 
@@ -152,6 +160,11 @@ class Choice(QComboBox):
             self.clear()
             self.addItems([text for text, _value in pairs])
         self.set_value(current)
+
+    def offer_names(self, names: Iterable[str], current: str | None = None, none: str = "") -> None:
+        """Offer each name as its own value. If `none` is given, that text comes first and stands for None."""
+        first = [(none, None)] if none else []
+        self.offer([*first, *((name, name) for name in names)], current)
 
     @property
     def value(self) -> Any:
@@ -165,12 +178,13 @@ def _filled(layout: Box, parts: Iterable[LayoutPart], spacing: int, margins: tup
     layout.setSpacing(spacing)
     layout.setContentsMargins(*margins, *margins)
     for part in parts:
-        if part is None:
+        content, share = part if isinstance(part, tuple) else (part, 0)
+        if content is None:
             layout.addStretch(1)
-        elif isinstance(part, QLayout):
-            layout.addLayout(part)
+        elif isinstance(content, QLayout):
+            layout.addLayout(content, share)
         else:
-            layout.addWidget(part)
+            layout.addWidget(content, share)
     return layout
 
 
@@ -180,6 +194,14 @@ def row(*parts: LayoutPart, spacing: int = 8, margins: tuple[int, int] = (0, 0))
 
 def column(*parts: LayoutPart, spacing: int = 6, margins: tuple[int, int] = (0, 0)) -> QVBoxLayout:
     return _filled(QVBoxLayout(), parts, spacing, margins)
+
+
+def form(*fields: QWidget) -> QFormLayout:
+    """Return a form in which each field is labelled with its accessible name."""
+    layout = QFormLayout()
+    for field in fields:
+        layout.addRow(field.accessibleName(), field)
+    return layout
 
 
 def holder(layout: QLayout, role: str = "") -> QFrame:
@@ -194,8 +216,7 @@ def card(*parts: LayoutPart) -> QFrame:
 
 
 def scrolling(layout: QLayout) -> QScrollArea:
-    area = QScrollArea()
-    area.setWidgetResizable(True)
+    area = QScrollArea(widgetResizable=True)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     area.setWidget(holder(layout))

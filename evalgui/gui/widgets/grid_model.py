@@ -6,14 +6,13 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
 
-from evalgui.gui.widgets.basics import RIGHT, tip
+from evalgui.gui.widgets.basics import LEFT, RIGHT, tip
 from evalgui.views.grid import Entry, Grid
 
 Index = QModelIndex | QPersistentModelIndex
-_ROOT = QModelIndex()
+ROOT = QModelIndex()
 _Role = Qt.ItemDataRole
 _DISPLAY, _TIP, _ALIGNMENT = _Role.DisplayRole.value, _Role.ToolTipRole.value, _Role.TextAlignmentRole.value
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _LONGEST_WITHOUT_TIP = 14
 
 
@@ -81,30 +80,28 @@ class GridModel(QAbstractTableModel):
         self.changePersistentIndexList(held, moved)
         self.layoutChanged.emit()
 
-    def rowCount(self, parent: Index = _ROOT) -> int:
+    def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.entries)
 
-    def columnCount(self, parent: Index = _ROOT) -> int:
+    def columnCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.headers)
 
     def data(self, index: Index, role: int = _DISPLAY) -> str | Qt.AlignmentFlag | None:
         if role == _DISPLAY:
             return self.entry(index).text
         if role == _ALIGNMENT:
-            return _LEFT if self.entry(index).value is None else RIGHT
+            return LEFT if self.entry(index).value is None else RIGHT
         if role == _TIP and ((entry := self.entry(index)).tip or len(entry.text) > _LONGEST_WITHOUT_TIP):
             return tip(entry.tip or entry.text)
         return None
 
-    def headerData(
-        self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY
-    ) -> str | Qt.AlignmentFlag | None:
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> object:
         if orientation != Qt.Orientation.Horizontal or section >= len(self.headers):
             return None
         if role == _DISPLAY:
             return self.headers[section]
         if role == _ALIGNMENT:
-            return RIGHT if self.entries and self.entries[-1][section].value is not None else _LEFT
+            return RIGHT if self.entries and self.entries[-1][section].value is not None else LEFT
         if role == _TIP and len(self.headers[section]) > _LONGEST_WITHOUT_TIP:
             return tip(self.headers[section])
         return None

@@ -1,17 +1,12 @@
 """Table views that copy into a spreadsheet."""
 
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
 
 from PySide6.QtCore import QModelIndex, Qt, Signal
-from PySide6.QtGui import (
-    QContextMenuEvent,
-    QGuiApplication,
-    QKeyEvent,
-    QKeySequence,
-    QResizeEvent,
-)
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QMenu, QTableView
+from PySide6.QtGui import QContextMenuEvent, QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QMenu, QTableView, QWidget
 
 from evalgui.gui.saving import export_grid, file_word, view_of
 from evalgui.gui.theme import font
@@ -21,6 +16,7 @@ from evalgui.messages import _
 from evalgui.report.saving import write_rows
 from evalgui.views.grid import Entry, Grid
 
+PICKING_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space)
 _FOLLOWS_A_DRAG = 12  # larger tables are shown anew only when the data changes
 _PADDING, _LEAST_PADDING = 18, 14
 _NARROWEST_TEXT, _WIDEST = 90, 170
@@ -43,18 +39,27 @@ def copy_rows(rows: Iterable[Sequence[str]]) -> None:
 
 
 class CopyingTable(QTableView):
-    def __init__(self, name: str) -> None:
-        super().__init__()
+    def __init__(self, name: str, **properties: Any) -> None:
+        super().__init__(wordWrap=False, **properties)
         self.setAccessibleName(name)
         self.setFont(font())
-        self.setWordWrap(False)
         self.setTabKeyNavigation(False)
         self.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
         self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         self.horizontalHeader().setHighlightSections(False)
         self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 8)
+
+    def height_of(self, rows: int) -> int:
+        return rows * self.verticalHeader().defaultSectionSize()
+
+    def spread_columns(self, widths: Sequence[int], first: int = 0) -> None:
+        """Give the columns from `first` on these widths, and equal shares of the room that is left."""
+        spare = max(self.viewport().width() - sum(widths), 0) // max(len(widths), 1)
+        for column, width in enumerate(widths, first):
+            self.setColumnWidth(column, width + spare)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Copy):
@@ -78,38 +83,59 @@ class CopyingTable(QTableView):
         copy_rows(lines if len(rows) == len(columns) == 1 else [headers, *lines])
 
     def copied_text(self, index: QModelIndex) -> str:
-        return str(index.data())
+        raise NotImplementedError
 
 
-class _TableButton(SaveButton):
+class PickingTable(CopyingTable):
+    """Calls `pick` with the row that is clicked, or on which Enter or Space is pressed."""
+
+    def __init__(self, name: str, **properties: Any) -> None:
+        super().__init__(name, showGrid=False, **properties)
+        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        self.clicked.connect(lambda index: self.pick(index.row()))
+
+    def pick(self, row: int) -> None:
+        raise NotImplementedError
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in PICKING_KEYS and self.currentIndex().isValid():
+            self.pick(self.currentIndex().row())
+        else:
+            super().keyPressEvent(event)
+
+
+class GridButton(SaveButton):
+    """Copies or saves the grid that its owner shows, as a table or in a form of its own."""
+
+    def __init__(self, owner: QWidget, name: str, grid: Callable[[], Grid]) -> None:
+        super().__init__(owner)
+        self._name, self._grid = name, grid
+
     def fill(self, menu: QMenu) -> None:
-        table: GridView = self.parentWidget()  # type: ignore[assignment]
-        menu.addAction(_("Copy the table"), table.copy_all)
-        menu.addAction(_("Copy the selected rows"), table.copy).setEnabled(
-            table.selectionModel().hasSelection()
-        )
-        menu.addAction(_("Save the table…"), table.save)
+        grid, owner = self._grid, self.parentWidget()
+        menu.addAction(_("Copy the table"), lambda: copy_rows([grid().headers, *grid().exported()]))
+        if isinstance(owner, CopyingTable):
+            selected = menu.addAction(_("Copy the selected rows"), owner.copy)
+            selected.setEnabled(owner.selectionModel().hasSelection())
+        subject = file_word(self._name)
+        menu.addAction(_("Save the table…"), lambda: export_grid(self, view_of(self), subject, grid()))
 
 
-class GridView(CopyingTable):
+class GridView(PickingTable):
     """Shows a `Grid`. Rows are told by their place in the grid, however the view is sorted."""
 
     picked = Signal(int)  # clicked, or Enter pressed
 
-    def __init__(self, name: str, sortable: bool = False) -> None:
-        super().__init__(name)
+    def __init__(self, name: str, sortable: bool = False, **properties: Any) -> None:
+        super().__init__(name, **properties)
         self._model = GridModel(self)
         self._footer: GridView | None = None
         self._body: GridView | None = None
         self.setModel(self._model)
-        self.setShowGrid(False)
         self.verticalHeader().hide()
-        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
-        self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         self.horizontalHeader().setSectionsClickable(sortable)
         self.setSortingEnabled(sortable)
-        self.clicked.connect(lambda index: self.picked.emit(self.grid_row(index)))
-        self._button = _TableButton(self)
+        self.save_button = GridButton(self, name, lambda: self.shown_grid)
 
     @property
     def shown_grid(self) -> Grid:
@@ -122,29 +148,14 @@ class GridView(CopyingTable):
     def headers(self) -> list[str]:
         return self._model.headers
 
-    def copy_all(self) -> None:
-        copy_rows([self.headers, *self.shown_grid.exported()])
-
-    def save(self) -> None:
-        export_grid(self, view_of(self), file_word(self.accessibleName()), self.shown_grid)
-
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        self._button.show_menu_at(event.globalPos())
+        self.save_button.show_menu_at(event.globalPos())
 
-    def grid_row(self, index: QModelIndex) -> int:
-        return self._model.order[index.row()]
+    def pick(self, row: int) -> None:
+        self.picked.emit(self._model.order[row])
 
     def selected_rows(self) -> list[int]:
-        return sorted(self.grid_row(index) for index in self.selectionModel().selectedRows())
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if (
-            event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space)
-            and self.currentIndex().isValid()
-        ):
-            self.picked.emit(self.grid_row(self.currentIndex()))
-        else:
-            super().keyPressEvent(event)
+        return sorted(self._model.order[index.row()] for index in self.selectionModel().selectedRows())
 
     def copied_text(self, index: QModelIndex) -> str:
         return self._model.entry(index).exported
@@ -186,7 +197,7 @@ class GridView(CopyingTable):
 
     def line_up_under(self, body: "GridView") -> None:
         body._footer, self._body = self, body
-        self._button.hide()
+        self.save_button.hide()
 
     def fit_columns(self) -> None:
         """Give each column what it needs, and share out what is left."""
@@ -194,7 +205,7 @@ class GridView(CopyingTable):
             return
         views = [view for view in (self, self._footer) if view and view.headers == self.headers]
         widths = [max(column) for column in zip(*(view.natural_widths() for view in views), strict=True)]
-        room = min(self.viewport().width(), self._button.x())
+        room = min(self.viewport().width(), self.save_button.x())
         widths = _fitted(widths, room, self._model.text_columns)
         for view in views:
             for index, width in enumerate(widths):
@@ -202,5 +213,5 @@ class GridView(CopyingTable):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self._button.place(self.viewport().geometry().right() + 1)
+        self.save_button.place(self.viewport().geometry().right() + 1)
         self.fit_columns()

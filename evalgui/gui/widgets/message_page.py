@@ -13,13 +13,10 @@ Answers = Mapping[str, Callable[[], object]]
 class MessagePage(QWidget):
     def __init__(self, name: str) -> None:
         super().__init__()
-        self._text = Label(wrap=True)
-        self._text.setObjectName(name)
-        self._text.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._text = Label(wrap=True, objectName=name, alignment=Qt.AlignmentFlag.AlignCenter)
         self._answers = row()
-        self.setLayout(
-            column(STRETCH, self._text, row(STRETCH, self._answers, STRETCH), STRETCH, margins=(40, 0))
-        )
+        centred = row(STRETCH, self._answers, STRETCH)
+        self.setLayout(column(STRETCH, self._text, centred, STRETCH, margins=(40, 0)))
 
     def say(self, text: str, role: str = "muted", answers: Answers | None = None) -> None:
         self._text.setText(text)

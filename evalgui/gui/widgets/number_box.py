@@ -1,6 +1,7 @@
 """A box for a typed value. The model owns the number; showing one never writes back."""
 
 from collections.abc import Callable
+from typing import Any
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
@@ -15,8 +16,11 @@ class NumberBox(QLineEdit):
 
     complained = Signal(str)  # empty once the text is accepted or taken back
 
-    def __init__(self, name: str, apply: Callable[[str], object], scale: float = 1.0) -> None:
-        super().__init__()
+    def __init__(
+        self, name: str, apply: Callable[[str], object], width: int, scale: float = 1.0, **properties: Any
+    ) -> None:
+        super().__init__(**properties)
+        self.setFixedWidth(width)
         self._apply, self._scale, self._shown = apply, scale, ""
         self.setAccessibleName(name)
         self.setFont(font(scale, bold=scale > 1))

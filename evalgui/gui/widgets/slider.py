@@ -1,6 +1,7 @@
 """A slider that lines up with the plot above it and can shade or bracket stretches of its track."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from PySide6.QtCore import QPointF, QRectF, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen
@@ -13,12 +14,12 @@ _KNOB = 7.5
 
 
 class Slider(QSlider):
-    """Speaks in shares from 0 to 1. Showing a position never reports it back."""
+    """Its positions are shares from 0 to 1. Showing a position never reports it back."""
 
     moved = Signal(float, bool)  # the share, and whether the move is complete
 
-    def __init__(self, name: str) -> None:
-        super().__init__(Qt.Orientation.Horizontal)
+    def __init__(self, name: str, **properties: Any) -> None:
+        super().__init__(Qt.Orientation.Horizontal, **properties)
         self.setAccessibleName(name)
         self.setRange(0, POSITIONS)
         self.setSingleStep(POSITIONS // 200)
@@ -58,9 +59,8 @@ class Slider(QSlider):
         return self._insets[0] + share * (self.width() - sum(self._insets))
 
     def _drag_to(self, event: QMouseEvent) -> None:
-        self.setValue(
-            round(POSITIONS * (event.position().x() - self.x_of(0)) / (self.x_of(1) - self.x_of(0)))
-        )
+        share = (event.position().x() - self.x_of(0)) / (self.x_of(1) - self.x_of(0))
+        self.setValue(round(POSITIONS * share))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
@@ -89,9 +89,8 @@ class Slider(QSlider):
             painter.setBrush(colour("edge"))
             painter.drawRoundedRect(stretch(0, 1, 4), 2, 2)
             painter.setBrush(colour("accent" if self.isEnabled() else "faint"))
-            painter.drawRoundedRect(
-                stretch(self.share, 1, 4) if self._fills_right else stretch(0, self.share, 4), 2, 2
-            )
+            start, stop = (self.share, 1) if self._fills_right else (0, self.share)
+            painter.drawRoundedRect(stretch(start, stop, 4), 2, 2)
             if self.bracket:
                 painter.setPen(QPen(colour("ink"), 1.2))
                 painter.setBrush(Qt.BrushStyle.NoBrush)

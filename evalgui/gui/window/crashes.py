@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 from shiboken6 import isValid
 
 from evalgui.gui import error_log
-from evalgui.gui.dialogs.text_dialog import show_problem
+from evalgui.gui.dialogs.message_boxes import show_problem
 from evalgui.messages import InputError, _
 
 # A fault in painting strikes again as soon as its dialog is closed.

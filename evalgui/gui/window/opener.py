@@ -17,7 +17,7 @@ from evalgui.analysis.projects.project import ENDING, is_project
 from evalgui.analysis.rereading import analyse_again
 from evalgui.analysis.samples import SAMPLES
 from evalgui.gui import preferences
-from evalgui.gui.dialogs.question import ask
+from evalgui.gui.dialogs.message_boxes import ask
 from evalgui.gui.jobs import Work
 from evalgui.gui.session import Session
 from evalgui.gui.window.project_saver import ProjectSaver, WorkSource

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.projects.project import ENDING, is_project
 from evalgui.gui import preferences
-from evalgui.gui.dialogs.question import ask
+from evalgui.gui.dialogs.message_boxes import ask
 from evalgui.gui.session import Session
 from evalgui.gui.window.recovery import Autosave, RecoveryCopy
 from evalgui.messages import _

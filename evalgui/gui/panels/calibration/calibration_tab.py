@@ -10,7 +10,7 @@ from evalgui.analysis.assessment import Assessment, mix_note, why_no_probabiliti
 from evalgui.analysis.number_text import DOUBT, PENDING
 from evalgui.analysis.quantities import short_name_of
 from evalgui.gui.panels.calibration.gains_panel import GainsPanel
-from evalgui.gui.panels.calibration.probability_panels import DecisionPanel, ReliabilityView
+from evalgui.gui.panels.calibration.probability_panels import DecisionCurvePanel, ReliabilityView
 from evalgui.gui.panels.panel import Panel, has_threshold
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import STRETCH, FixedSpace, Label, ShortLabel, column, holder, row, tip
@@ -38,33 +38,24 @@ class CalibrationPanel(Panel):
         self._readouts = {}
         for key, value in self._values.items():
             value.setObjectName(f"{key}_readout")
-            self._readouts[key] = holder(
-                row(ShortLabel(short_name_of(key)), value, self._limits[key], spacing=5)
-            )
-        self._doubt = ShortLabel(role="muted", scale=0.9)
-        self._doubt.setObjectName("calibration_doubt")
+            readout = row(ShortLabel(short_name_of(key)), value, self._limits[key], spacing=5)
+            self._readouts[key] = holder(readout)
+        self._doubt = ShortLabel(role="muted", scale=0.9, objectName="calibration_doubt")
         self._figures = holder(row(*self._readouts.values(), STRETCH, self._doubt, spacing=18))
-        self._note = Label(role="muted", scale=0.95, wrap=True)
-        self._note.setObjectName("calibration_note")
+        self._note = Label(role="muted", scale=0.95, wrap=True, objectName="calibration_note")
         self._note.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self._effect = ShortLabel(role="muted", scale=0.95)
-        self._effect.setObjectName("calibration_effect")
+        self._effect = ShortLabel(role="muted", scale=0.95, objectName="calibration_effect")
         self._reliability = ReliabilityView(view)
         self._reliability.binning_changed.connect(self.refresh)
         self._reliability.table_toggled.connect(self._arrange)
-        self._decision, self._gains, self._lift = (
-            DecisionPanel(view),
-            GainsPanel(view, "gain"),
-            GainsPanel(view, "lift"),
-        )
+        self._decision = DecisionCurvePanel(view)
+        self._gains, self._lift = GainsPanel(view, "gain"), GainsPanel(view, "lift")
         plots = row(spacing=10)
         for part in (self._reliability, self._decision, self._gains, self._lift):
             part.hide()
             plots.addWidget(part, 1)
-        layout = column(self._figures, self._note, spacing=3, margins=(10, 6))
-        layout.addLayout(plots, 1)
-        layout.addWidget(FixedSpace(self._effect))
-        self.setLayout(layout)
+        effect = FixedSpace(self._effect)
+        self.setLayout(column(self._figures, self._note, (plots, 1), effect, spacing=3, margins=(10, 6)))
         self.watch(self._assess, self._show, lambda task: self._reliability.show_pending(task.note))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -117,9 +108,9 @@ class CalibrationPanel(Panel):
 
     def _assess(self, analysis: Analysis) -> Computation[Assessment] | None:
         assessment, binning = self._assessment, self._reliability.binning
-        return (
-            Computation(partial(assessment.compute, binning), (assessment, binning)) if assessment else None
-        )
+        if assessment is None:
+            return None
+        return Computation(partial(assessment.compute, binning), (assessment, binning))
 
     def _show(self, assessment: Assessment) -> None:
         for estimate in calibration_estimates(assessment):
@@ -135,5 +126,4 @@ class CalibrationPanel(Panel):
         self._explain_doubt()
 
     def _show_notes(self, notes: list[object]) -> None:
-        self._note.setText(" ".join(str(note) for note in notes if note))
-        self._note.setVisible(any(notes))
+        self._note.say(" ".join(str(note) for note in notes if note))

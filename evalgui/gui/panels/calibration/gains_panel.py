@@ -1,14 +1,13 @@
 """Cumulative gains or lift against the share flagged. A click or a drag on it moves the threshold."""
 
 from PySide6.QtGui import QFontMetrics
-from PySide6.QtWidgets import QHBoxLayout
+from PySide6.QtWidgets import QVBoxLayout
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.core.calibration.benefit import gains_curve
 from evalgui.gui.panels.dragging import CurveDragging
+from evalgui.gui.panels.legend_plot import LegendPlot
 from evalgui.gui.panels.panel import Panel, has_threshold
-from evalgui.gui.plots.legend import Legend
-from evalgui.gui.plots.plot_view import PlotView
 from evalgui.gui.theme import font
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import STRETCH, Choice, LayoutPart, column, row, title
@@ -17,11 +16,11 @@ from evalgui.views.calibration import gains
 from evalgui.views.calibration.gains import GAINS_NAMES, GainsKind
 
 
-def plot_heading(*parts: LayoutPart) -> QHBoxLayout:
-    """Return a row that is as tall with a control as without, so that the plots of the tab line up."""
+def under_heading(plot: LegendPlot, *parts: LayoutPart) -> QVBoxLayout:
+    """Put `parts` above the plot, in a row as tall with a control as without, so that plots line up."""
     heading = row(*parts, spacing=4)
     heading.addStrut(round(1.9 * QFontMetrics(font()).height()))
-    return heading
+    return column(heading, plot.legend, plot, spacing=0)
 
 
 class GainsPanel(Panel):
@@ -30,16 +29,13 @@ class GainsPanel(Panel):
     def __init__(self, view: ViewState, kind: GainsKind) -> None:
         super().__init__(view, is_card=False)
         self._own_kind = kind
-        self._plot = PlotView(_(GAINS_NAMES[kind]))
+        self._plot = LegendPlot(_(GAINS_NAMES[kind]), f"{kind}_plot")
         self._dragging = CurveDragging(self._plot, self.session, gains.gain_point_text)
-        self._title, self._legend = title(_(GAINS_NAMES[kind])), Legend()
-        self._choice = Choice(_("Gains or lift"), lambda _kind: self.redraw())
-        self._choice.setObjectName("gains_kind")
+        self._title = title(_(GAINS_NAMES[kind]))
+        self._choice = Choice(_("Gains or lift"), lambda _kind: self.redraw(), objectName="gains_kind")
         self._choice.offer([(_(name), key) for key, name in GAINS_NAMES.items()], kind)
         self._choice.hide()
-        self.setLayout(
-            column(plot_heading(self._title, self._choice, STRETCH), self._legend, self._plot, spacing=0)
-        )
+        self.setLayout(under_heading(self._plot, self._title, self._choice, STRETCH))
 
     @property
     def _kind(self) -> GainsKind:
@@ -64,10 +60,8 @@ class GainsPanel(Panel):
         self._plot.setObjectName(f"{kind}_plot")
         self._plot.setAccessibleName(_(GAINS_NAMES[kind]))
         self._plot.show_hover(None)
-        self._plot.show_plot(plot)
-        self._legend.show_series(plot.series[::-1])
+        self._plot.show_with_legend(plot, last_first=True)
 
     def follow(self, analysis: Analysis) -> None:
-        self._plot.show_markers(
-            gains.gains_markers(analysis.outcome, self._kind) if self._dragging.curve else []
-        )
+        markers = gains.gains_markers(analysis.outcome, self._kind) if self._dragging.curve else []
+        self._plot.show_markers(markers)

@@ -6,13 +6,12 @@ from PySide6.QtWidgets import QWidget
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.assessment import BINNINGS, Assessment, Binning
 from evalgui.core.curves import Curve
-from evalgui.gui.panels.calibration.gains_panel import plot_heading
+from evalgui.gui.panels.calibration.gains_panel import under_heading
 from evalgui.gui.panels.dragging import Dragging
+from evalgui.gui.panels.legend_plot import LegendPlot
 from evalgui.gui.panels.panel import Panel, has_threshold
-from evalgui.gui.plots.legend import Legend
-from evalgui.gui.plots.plot_view import PlotView
 from evalgui.gui.view_state import ViewState
-from evalgui.gui.widgets.basics import STRETCH, Choice, button, column, holder, row, tip, title
+from evalgui.gui.widgets.basics import STRETCH, Choice, button, holder, row, tip, title
 from evalgui.gui.widgets.grid_view import GridView
 from evalgui.messages import _
 from evalgui.views.calibration import calibration_plots
@@ -32,30 +31,23 @@ class ReliabilityView(QWidget):
         super().__init__()
         self._view = view
         self._shown: tuple[Assessment, Curve] | None = None
-        self._plot = PlotView(_("Reliability diagram"))
-        self._plot.setObjectName("reliability_plot")
+        self._plot = LegendPlot(_("Reliability diagram"), "reliability_plot")
         self._plot.setCursor(Qt.CursorShape.PointingHandCursor)
         self._plot.dragged.connect(self._press)
         self._plot.hovered.connect(self._hover)
         self._binning = Choice(_("Bins"), lambda _binning: self.binning_changed.emit())
         self._binning.setObjectName("calibration_binning")
         self._binning.offer([(_(name), key) for key, name in BINNINGS.items()], "width")
-        self._table = GridView(_("Calibration bins"))
-        self._table.setObjectName("calibration_bins")
+        self._table = GridView(_("Calibration bins"), objectName="calibration_bins")
         self._table.picked.connect(self._list_rows)
         self._table.hide()
-        toggle = button(_("Table"), hint=_("Show the bins as a table."))
-        toggle.setObjectName("calibration_table")
+        toggle = button(_("Table"), hint=_("Show the bins as a table."), objectName="calibration_table")
         toggle.setCheckable(True)
         toggle.toggled.connect(self._show_table)
         name = title(_("Reliability"))
         name.setToolTip(tip(_("Dots on the dashed line can be believed. Click one to list its rows.")))
-        body = row(spacing=10)
-        self._legend = Legend()
-        heading = plot_heading(name, STRETCH, self._binning, toggle)
-        body.addWidget(holder(column(heading, self._legend, self._plot, spacing=0)), 1)
-        body.addWidget(self._table, 2)
-        self.setLayout(body)
+        diagram = holder(under_heading(self._plot, name, STRETCH, self._binning, toggle))
+        self.setLayout(row((diagram, 1), (self._table, 2), spacing=10))
 
     @property
     def binning(self) -> Binning:
@@ -74,8 +66,7 @@ class ReliabilityView(QWidget):
     def show_bins(self, assessment: Assessment) -> None:
         self._shown = assessment, calibration_plots.bin_points(assessment, self.binning)
         plot = calibration_plots.reliability_plot(assessment, self.binning)
-        self._plot.show_plot(plot)
-        self._legend.show_series(plot.series[::-1])
+        self._plot.show_with_legend(plot, last_first=True)
         self._table.show_grid(bin_table(assessment, self.binning))
 
     def _show_table(self, show: bool) -> None:
@@ -99,18 +90,15 @@ class ReliabilityView(QWidget):
             self._plot.show_hover((Marker(points.x[index], points.y[index]), text))
 
 
-class DecisionPanel(Panel):
+class DecisionCurvePanel(Panel):
     def __init__(self, view: ViewState) -> None:
         super().__init__(view, is_card=False)
-        self._plot = PlotView(_("Decision curve"))
-        self._plot.setObjectName("decision_plot")
+        self._plot = LegendPlot(_("Decision curve"), "decision_plot")
         Dragging(self._plot, self.session, self._threshold_at)
-        self._legend = Legend()
         name = title(_("Decision curve"))
-        name.setToolTip(
-            tip(_("The model is worth using where it beats both treating all and treating none."))
-        )
-        self.setLayout(column(plot_heading(name, STRETCH), self._legend, self._plot, spacing=0))
+        hint = _("The model is worth using where it beats both treating all and treating none.")
+        name.setToolTip(tip(hint))
+        self.setLayout(under_heading(self._plot, name, STRETCH))
 
     @staticmethod
     def applies(analysis: Analysis) -> bool:
@@ -118,8 +106,7 @@ class DecisionPanel(Panel):
 
     def draw(self, analysis: Analysis) -> None:
         plot = calibration_plots.decision_plot(analysis.outcome.target.ranking)
-        self._plot.show_plot(plot)
-        self._legend.show_series(plot.series[::-1])
+        self._plot.show_with_legend(plot, last_first=True)
 
     def follow(self, analysis: Analysis) -> None:
         self._plot.show_markers(calibration_plots.decision_markers(analysis.outcome))

@@ -8,12 +8,12 @@ from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.overview import Overview
 from evalgui.analysis.subject import CurveKind
 from evalgui.gui.computations import Task
+from evalgui.gui.panels.legend_plot import LegendPlot
 from evalgui.gui.panels.panel import Panel
 from evalgui.gui.plots.controls import add_log_switch, zoom_buttons
-from evalgui.gui.plots.legend import Legend
-from evalgui.gui.plots.plot_view import PlotView
 from evalgui.gui.view_state import ViewState
-from evalgui.gui.widgets.basics import STRETCH, ShortLabel, button, caption, column, row
+from evalgui.gui.widgets.basics import STRETCH, ShortLabel, column, row
+from evalgui.gui.widgets.menus import add_tick, menu_button
 from evalgui.messages import N_, _
 from evalgui.views.computation import Computation
 from evalgui.views.curve_plots import CURVE_NAMES, MOST_CLASS_CURVES, class_plot, largest_classes
@@ -22,33 +22,21 @@ from evalgui.views.plot import Plot
 
 class _ClassCurvesPanel(Panel):
     kind: CurveKind
+    about: str
 
     def __init__(self, view: ViewState) -> None:
         super().__init__(view)
         self._shown: list[str] = []
-        self._plot = PlotView(_(CURVE_NAMES[self.kind]), zoomable=True)
-        self._plot.setObjectName(f"class_{self.kind}_plot")
-        self._legend = Legend(wraps=True)
-        self._menu = QMenu(self)
-        self._menu.setStyleSheet("QMenu { menu-scrollable: 1; }")
-        self._menu.aboutToShow.connect(self._fill_menu)
-        classes = button(
-            _("Curves on show"),
-            role="menu",
-            hint=_("Up to {count} are drawn.").format(count=MOST_CLASS_CURVES),
-        )
-        classes.setMenu(self._menu)
-        about = (
-            _("Each against the rest, with its AUC.")
-            if self.kind == "roc"
-            else _("Each against the rest, with its AP.")
-        )
-        heading = row(classes, ShortLabel(about, "muted", 0.95), STRETCH, zoom_buttons(self._plot))
-        self.setLayout(column(heading, self._plot, self._legend, spacing=2, margins=(10, 7)))
+        name = _(CURVE_NAMES[self.kind])
+        self._plot = LegendPlot(name, f"class_{self.kind}_plot", zoomable=True, wraps=True)
+        hint = _("Up to {count} are drawn.").format(count=MOST_CLASS_CURVES)
+        classes = menu_button(self, _("Curves on show"), self._fill_menu, hint=hint)
+        heading = row(classes, ShortLabel(_(self.about), "muted", 0.95), STRETCH, zoom_buttons(self._plot))
+        self.setLayout(column(heading, self._plot, self._plot.legend, spacing=2, margins=(10, 7)))
         if self.kind == "roc":
             add_log_switch(self._plot, view)
             view.log_fpr_changed.connect(self.redraw)
-        self.watch(self._curves, self._show, self._wait)
+        self.watch(self._curves, self._plot.show_with_legend, self._wait)
 
     @staticmethod
     def applies(analysis: Analysis) -> bool:
@@ -67,18 +55,11 @@ class _ClassCurvesPanel(Panel):
         )
 
     def _wait(self, task: Task[Plot]) -> None:
-        self._show(Plot(self._plot.plot.x, self._plot.plot.y, note=task.note))
+        self._plot.show_with_legend(Plot(self._plot.plot.x, self._plot.plot.y, note=task.note))
 
-    def _show(self, plot: Plot) -> None:
-        self._plot.show_plot(plot)
-        self._legend.show_series(plot.series)
-
-    def _fill_menu(self) -> None:
-        self._menu.clear()
+    def _fill_menu(self, menu: QMenu) -> None:
         for name in self.analysis.targets:
-            action = self._menu.addAction(caption(name), partial(self._toggle, name))
-            action.setCheckable(True)
-            action.setChecked(name in self._shown)
+            add_tick(menu, name, name in self._shown, partial(self._toggle, name))
 
     def _toggle(self, name: str) -> None:
         others = [other for other in self._shown if other != name]
@@ -88,9 +69,11 @@ class _ClassCurvesPanel(Panel):
 
 class ClassRocPanel(_ClassCurvesPanel):
     tab_name = N_("ROC")
-    kind: CurveKind = "roc"
+    kind = "roc"
+    about = N_("Each against the rest, with its AUC.")
 
 
 class ClassPrPanel(_ClassCurvesPanel):
     tab_name = N_("Precision–recall")
-    kind: CurveKind = "pr"
+    kind = "pr"
+    about = N_("Each against the rest, with its AP.")

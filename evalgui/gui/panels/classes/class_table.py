@@ -19,24 +19,20 @@ class ClassTable(QWidget):
     def __init__(self, name: str, *beneath: QLayout) -> None:
         super().__init__()
         self.overview: Overview | None = None
-        self.classes = GridView(_("Classes"), sortable=True)
-        self.classes.setObjectName(f"{name}_table")
+        self.classes = GridView(_("Classes"), sortable=True, objectName=f"{name}_table")
         self.classes.picked.connect(self._open)
-        self._averages = GridView(_("Averages"))
-        self._averages.setObjectName(f"{name}_averages")
+        self._averages = GridView(_("Averages"), objectName=f"{name}_averages")
         self._averages.setFont(font(bold=True))
         self._averages.horizontalHeader().hide()
-        self._averages.setFixedHeight(
-            len(AVERAGES) * self._averages.verticalHeader().defaultSectionSize() + 2
-        )
-        for bar in (self._averages.setHorizontalScrollBarPolicy, self._averages.setVerticalScrollBarPolicy):
-            bar(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._averages.setFixedHeight(self._averages.height_of(len(AVERAGES)) + 2)
+        self._averages.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._averages.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.classes.horizontalScrollBar().valueChanged.connect(self._averages.horizontalScrollBar().setValue)
         self._averages.line_up_under(self.classes)
         self._advice = Label(role="muted", scale=0.95, wrap=True)
-        layout = column(self.classes, self._averages, self._advice, *beneath, STRETCH, spacing=3)
-        layout.setStretch(0, 1000)  # up to the height of its rows, so that the averages stand right beneath
-        self.setLayout(layout)
+        # The classes grow up to the height of their rows, so that the averages stand right beneath.
+        tables = (self.classes, 1000), self._averages
+        self.setLayout(column(*tables, self._advice, *beneath, STRETCH, spacing=3))
         self.setFocusProxy(self.classes)
 
     def show_analysis(self, analysis: Analysis) -> None:
@@ -45,12 +41,9 @@ class ClassTable(QWidget):
         headers = class_headers(overview)
         self._averages.show_grid(Grid(headers, average_rows(overview, BRIEF_AVERAGES)))
         if earlier is None:
-            self.classes.setMaximumHeight(
-                (len(overview.names) + 1) * self.classes.verticalHeader().defaultSectionSize() + 16
-            )
-            self.classes.show_grid(
-                Grid(headers, [class_row(overview, index) for index in range(len(overview.names))])
-            )
+            rows = [class_row(overview, index) for index in range(len(overview.names))]
+            self.classes.setMaximumHeight(self.classes.height_of(len(rows) + 1) + 16)
+            self.classes.show_grid(Grid(headers, rows))
         for index in overview.changed if earlier else ():
             self.classes.update_row(index, class_row(overview, index))
         self._advice.setText(" ".join([_(WHICH_AVERAGE), str(overview.left_out() or "")]).strip())

@@ -24,12 +24,9 @@ class ConfusionPanel(Panel):
 
     def __init__(self, view: ViewState) -> None:
         super().__init__(view)
-        self._shares = Choice(_("Cells show"), lambda _mode: self.redraw())
-        self._shares.setObjectName("heat_choice")
-        self._shares.offer(
-            [(_("Counts"), "counts"), (_("Share of the row"), "row"), (_("Share of the column"), "column")],
-            "counts",
-        )
+        self._shares = Choice(_("Cells show"), lambda _mode: self.redraw(), objectName="heat_choice")
+        shares = [(_("Share of the row"), "row"), (_("Share of the column"), "column")]
+        self._shares.offer([(_("Counts"), "counts"), *shares], "counts")
         self._rule = ShortLabel(role="muted", scale=0.95)
         self._map = HeatMap(_("Confusion matrix"))
         self._map.setObjectName("heat_map")
@@ -48,14 +45,9 @@ class ConfusionPanel(Panel):
         self._map.show_heat(heat)
 
     def follow(self, analysis: Analysis) -> None:
-        selection = self.view.selection
-        if isinstance(selection, ConfusionRows) and self._map.current != (
-            selection.actual,
-            selection.predicted,
-        ):
-            self._map.go_to(
-                selection.actual, selection.predicted, zoom=selection != first_selection(analysis)
-            )
+        cell = self.view.selection
+        if isinstance(cell, ConfusionRows) and self._map.current != (cell.actual, cell.predicted):
+            self._map.go_to(cell.actual, cell.predicted, zoom=cell != first_selection(analysis))
 
     def _open(self, actual: int, predicted: int) -> None:
         self.view.select(ConfusionRows(actual, predicted))
@@ -69,8 +61,7 @@ class ConfusedPairsPanel(Panel):
         super().__init__(view)
         self._pairs: list[tuple[int, int]] = []
         self._rule = ShortLabel(role="muted", scale=0.95)
-        self._table = GridView(_("Most confused"), sortable=True)
-        self._table.setObjectName("confused_table")
+        self._table = GridView(_("Most confused"), sortable=True, objectName="confused_table")
         self._table.picked.connect(lambda index: view.select(ConfusionRows(*self._pairs[index])))
         self.setLayout(column(self._rule, self._table, margins=(10, 8)))
 

@@ -29,23 +29,19 @@ class CoveragePanel(Panel):
         super().__init__(view)
         self._axis: ScoreAxis | None = None
         self._lead = Label(role="muted")
-        self._box = NumberBox(_("Least confidence"), lambda text: self._move(parse_threshold(text), True))
+        self._box = NumberBox(_("Least confidence"), lambda text: self._move(parse_threshold(text)), 110)
         self._box.setObjectName("confidence_edit")
-        self._box.setFixedWidth(110)
-        self._slider = Slider(_("Least confidence"))
-        self._slider.setObjectName("confidence_slider")
+        self._slider = Slider(_("Least confidence"), objectName="confidence_slider")
         self._slider.moved.connect(self._slide)
-        self._sentence = ShortLabel()
-        self._sentence.setObjectName("coverage_sentence")
+        self._sentence = ShortLabel(objectName="coverage_sentence")
         self._box.complained.connect(self._complain)
         self._plot = PlotView(_("Accuracy against coverage"))
         self._plot.dragged.connect(self._drag)
         self._plot.dropped.connect(lambda: self.session.end_drag(_("Change the least confidence")))
         wrong = button(_("Wrong answers"), lambda: view.select(WrongAnswers()))
         heading = row(self._lead, self._box, STRETCH, wrong)
-        self.setLayout(
-            column(heading, self._slider, FixedSpace(self._sentence), self._plot, spacing=2, margins=(10, 7))
-        )
+        sentence = FixedSpace(self._sentence)
+        self.setLayout(column(heading, self._slider, sentence, self._plot, spacing=2, margins=(10, 7)))
         self.watch(self._curve, self._show, self._wait)
 
     @staticmethod
@@ -91,9 +87,8 @@ class CoveragePanel(Panel):
         self._box.show_text(threshold_text(figures["min_confidence"], self._axis.ranking))
         self._slider.show_share(*self._axis.slider_place(figures["min_confidence"]))
         self._sentence.setText(coverage_sentence(self._classes, chosen))
-        self._plot.show_markers(
-            [Marker(figures["coverage"], figures["accuracy"])] if figures["answered"] else []
-        )
+        markers = [Marker(figures["coverage"], figures["accuracy"])] if figures["answered"] else []
+        self._plot.show_markers(markers)
 
     def _complain(self, text: str) -> None:
         if text:
@@ -107,8 +102,8 @@ class CoveragePanel(Panel):
 
     def _drag(self, coverage: float, _accuracy: float, _is_press: bool) -> None:
         if self._axis:
-            self._move(self._classes.confidence_for(coverage), False)
+            self._move(self._classes.confidence_for(coverage), is_final=False)
 
-    def _move(self, least: float, is_final: bool) -> None:
+    def _move(self, least: float, is_final: bool = True) -> None:
         choices = replace(self.session.choices, min_confidence=least)
         self.session.move(choices, _("Change the least confidence"), is_final)

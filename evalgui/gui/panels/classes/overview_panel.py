@@ -8,7 +8,7 @@ from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.choices import Rule
 from evalgui.analysis.estimate import Estimate
 from evalgui.analysis.number_text import PENDING, exact_text
-from evalgui.analysis.overview import OVERALL
+from evalgui.analysis.overview import OVERALL, Overview
 from evalgui.analysis.parsing import parse_threshold
 from evalgui.analysis.quantities import meaning_of, name_of
 from evalgui.core.goals import Goal
@@ -20,12 +20,12 @@ from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import (
     STRETCH,
     Label,
-    ProblemLabel,
     ShortLabel,
     button,
     column,
     empty,
     holder,
+    problem_label,
     row,
     tip,
     title,
@@ -39,25 +39,26 @@ from evalgui.views.computation import Computation
 class _ClassesPanel(Panel):
     def __init__(self, view: ViewState, name: str, *beneath: QLayout) -> None:
         super().__init__(view)
-        self._rule = ShortLabel(role="muted", scale=0.95)
-        self._rule.setObjectName(f"{name}_rule")
+        self._rule = ShortLabel(role="muted", scale=0.95, objectName=f"{name}_rule")
         self._table = ClassTable(name, *beneath)
         self._table.opened.connect(view.show_target)
-        self._export = button(_("Export…"), self._export_table)
-        self._export.setObjectName(f"{name}_export")
+        self._export = button(_("Export…"), self._export_table, objectName=f"{name}_export")
 
     def forget(self) -> None:
         self._table.overview = None
 
+    @property
+    def _overview(self) -> Overview:
+        assert self._table.overview is not None
+        return self._table.overview
+
     def follow(self, analysis: Analysis) -> None:
         self._table.show_analysis(analysis)
-        assert self._table.overview is not None
-        self._rule.setText(str(self._table.overview.rule))
+        self._rule.setText(str(self._overview.rule))
 
     def _export_table(self) -> None:
-        assert self._table.overview is not None
-        name = "thresholds" if self._table.overview.is_multilabel else "classes"
-        export(self, self.view, name, class_files(self._table.overview))
+        name = "thresholds" if self._overview.is_multilabel else "classes"
+        export(self, self.view, name, class_files(self._overview))
 
 
 class AllClassesTab(_ClassesPanel):
@@ -82,22 +83,18 @@ class OverviewPanel(_ClassesPanel):
         self._figures = figures
         self._hint = ShortLabel(role="muted", scale=0.95)
         self._title = title()
-        self._for_all = NumberBox(_("Threshold for all labels"), self._set_all)
+        self._for_all = NumberBox(_("Threshold for all labels"), self._set_all, 90)
         self._for_all.setObjectName("all_thresholds_edit")
-        self._for_all.setFixedWidth(90)
-        self._problem = ProblemLabel()
+        self._problem = problem_label()
         self._for_all.complained.connect(self._problem.say)
         self._goal = GoalSentence(view, _("Choose a goal for each"), "goal_for_all")
         self._goal.chosen.connect(self._set_goal)
         number = row(Label(_("Set all to"), "muted"), self._for_all, Label(_("or"), "muted"), spacing=6)
-        setting = row(column(number, STRETCH), column(self._goal, STRETCH), spacing=6)
-        setting.setStretch(1, 1)
+        setting = row(column(number, STRETCH), (column(self._goal, STRETCH), 1), spacing=6)
         self._setting = holder(column(setting, self._problem))
         self._values: dict[str, Label] = {}
         heading = row(self._title, self._rule, STRETCH, self._export)
-        layout = column(heading, self._setting, self._hint, self._table, margins=(12, 8))
-        layout.setStretchFactor(self._table, 1)
-        self.setLayout(layout)
+        self.setLayout(column(heading, self._setting, self._hint, (self._table, 1), margins=(12, 8)))
         self.setFocusProxy(self._table)
         self.watch(self._overall, self._show_overall, self._wait)
 
@@ -107,35 +104,30 @@ class OverviewPanel(_ClassesPanel):
 
     def draw(self, analysis: Analysis) -> None:
         is_multilabel = analysis.predictions.task == "multilabel"
-        self._title.setText(_("Labels") if is_multilabel else _("Classes"))
-        self._hint.setText(
-            _("Click a label to read its false alarms and misses.")
-            if is_multilabel
-            else _("Click a class to open it against the rest.")
-        )
+        if is_multilabel:
+            self._title.setText(_("Labels"))
+            self._hint.setText(_("Click a label to read its false alarms and misses."))
+        else:
+            self._title.setText(_("Classes"))
+            self._hint.setText(_("Click a class to open it against the rest."))
         self._setting.setVisible(is_multilabel and bool(analysis.predictions.scores))
         empty(self._figures)
         self._values = {}
         for key, quantity in OVERALL[analysis.predictions.task].items():
-            value = self._values[key] = Label(PENDING, scale=1.3, bold=True)
-            value.setObjectName(f"overall_{key}")
+            value = self._values[key] = Label(PENDING, scale=1.3, bold=True, objectName=f"overall_{key}")
             name = Label(name_of(quantity), "muted", 0.95)
             self._figures.addWidget(holder(column(name, value, spacing=0)))
 
     def follow(self, analysis: Analysis) -> None:
         super().follow(analysis)
-        overview, shared = self._table.overview, analysis.choices.shared_rule
-        assert overview is not None
+        shared = analysis.choices.shared_rule
         self._for_all.show_text("" if shared.threshold is None else exact_text(shared.threshold))
         self._goal.show_goal(shared.goal)
-        self._problem.say(str(overview.shortfall() or ""))
+        self._problem.say(str(self._overview.shortfall() or ""))
 
     def _overall(self, analysis: Analysis) -> Computation[dict[str, Estimate]]:
-        overview, choices = self._table.overview, analysis.choices
-        assert overview is not None
-        return Computation(
-            overview.overall_estimates, (analysis.basis,), (choices.for_all, choices.decisions)
-        )
+        rules = analysis.choices.for_all, analysis.choices.decisions
+        return Computation(self._overview.overall_estimates, (analysis.basis,), rules)
 
     def _wait(self, _task: object) -> None:
         for value in self._values.values():

@@ -1,11 +1,11 @@
 """The Models tab's verdict, and its pages: curves, tables, tests and disagreements."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable
 from functools import partial
 from typing import Literal
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QButtonGroup, QStackedWidget, QWidget
+from PySide6.QtWidgets import QButtonGroup, QStackedWidget
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.comparison.choosing import unshared_goal
@@ -71,18 +71,16 @@ class ModelPages(Panel):
         self._test = Choice(_("What to test"), lambda _test: self.refresh(), widest=200)
         self._test.offer(((name, test) for test, name in model_pages.names_of_tests().items()), "auc")
         self._switches = QButtonGroup(self)
-        switches = FlowLayout()
-        for switch in (*self._page_buttons(), self._test):
-            switches.addWidget(switch)
-        heading = row(switches, self._updating, self._editor)
-        heading.setStretch(0, 1)
-        self._heading = holder(heading)
+        for page, name in _PAGES.items():
+            switch = button(_(name), partial(self._turn_to, page), objectName=f"models_{page}_button")
+            switch.setCheckable(True)
+            switch.setChecked(page == self._page)
+            self._switches.addButton(switch)
+        switches = FlowLayout(*self._switches.buttons(), self._test)
+        self._heading = holder(row((switches, 1), self._updating, self._editor))
         self._notes = Label(role="muted", scale=0.95, wrap=True)
-        self._message, self._curves, self._table = (
-            MessagePage("models_message"),
-            ModelCurves(view),
-            ModelTable(view),
-        )
+        self._message = MessagePage("models_message")
+        self._curves, self._table = ModelCurves(view), ModelTable(view)
         self._grids: dict[Page, GridView] = {
             "paper": GridView(_("Models with intervals")),
             "tests": GridView(_("Paired tests")),
@@ -90,27 +88,15 @@ class ModelPages(Panel):
         }
         self._grids["paper"].setFont(font(0.88))  # so that five figures with intervals fit side by side
         self._pages = _Stack()
-        for page in (self._message, self._curves, self._table, *self._grids.values()):
-            self._pages.addWidget(page)
+        for widget in (self._message, self._curves, self._table, *self._grids.values()):
+            self._pages.addWidget(widget)
         named = {"verdict": self._verdict, "reverse": self._reverse, "test": self._test, "notes": self._notes}
         for name, widget in (*named.items(), *self._grids.items()):
             widget.setObjectName(f"models_{name}")
-        verdict = row(self._verdict, self._reverse, self._share)
-        verdict.setStretch(0, 1)
-        layout = column(self._heading, verdict, self._goal, self._pages, self._notes, spacing=4)
-        layout.setStretch(3, 1)
+        verdict = row((self._verdict, 1), self._reverse, self._share)
+        layout = column(self._heading, verdict, self._goal, (self._pages, 1), self._notes, spacing=4)
         self.setLayout(column(scrolling(layout)))
         self.watch(self._findings, self._show_findings, self._wait)
-
-    def _page_buttons(self) -> list[QWidget]:
-        buttons = []
-        for page, name in _PAGES.items():
-            buttons.append(switch := button(_(name), partial(self._turn_to, page)))
-            switch.setObjectName(f"models_{page}_button")
-            switch.setCheckable(True)
-            switch.setChecked(page == self._page)
-            self._switches.addButton(switch)
-        return [*buttons]
 
     @property
     def _topic(self) -> Topic | None:
@@ -132,16 +118,14 @@ class ModelPages(Panel):
         self._goal.show_analysis(analysis)
         if self._page == "table":
             self._table.show_analysis(analysis)
-            self._show_notes(model_pages.table_notes(analysis))
+            self._notes.say(" ".join(model_pages.table_notes(analysis)))
 
     def _findings(self, analysis: Analysis) -> Computation[Findings] | None:
         if len(analysis.targets) < 2:
             return None
         topic = self._topic
-        work, thresholds = (
-            partial(model_pages.findings, analysis, topic),
-            model_pages.thresholds_state(analysis, topic),
-        )
+        work = partial(model_pages.findings, analysis, topic)
+        thresholds = model_pages.thresholds_state(analysis, topic)
         return Computation(work, (self._question,), (thresholds,), resamples=topic == "precision")
 
     def forget(self) -> None:
@@ -156,11 +140,10 @@ class ModelPages(Panel):
         self.setFocusProxy((are_several and self._switches.checkedButton()) or self._message)
         self._verdict.setVisible(are_several)
         self._reverse.setVisible(are_several and bool(reversed_models(analysis)))
-        self._goal.setVisible(
-            are_several and (page == "table" or model_pages.depends_on_thresholds(self._topic))
-        )
+        has_thresholds = page == "table" or model_pages.depends_on_thresholds(self._topic)
+        self._goal.setVisible(are_several and has_thresholds)
         self._test.setVisible(are_several and page == "tests")
-        self._show_notes([])
+        self._notes.say("")
         if not are_several:
             ways = self._editor.additions(_LETTERS_ON_BUTTONS)
             self._say(
@@ -185,14 +168,10 @@ class ModelPages(Panel):
         if sheet.grid:
             self._grids[self._page].show_grid(sheet.grid)
             self._pages.setCurrentWidget(self._grids[self._page])
-            self._show_notes(sheet.notes)
+            self._notes.say(" ".join(sheet.notes))
         else:
             answers = {_("Run the bootstrap"): self._start_bootstrap} if sheet.needs_bootstrap else {}
             self._say(" ".join(sheet.notes), answers)
-
-    def _show_notes(self, notes: Sequence[str]) -> None:
-        self._notes.setText(" ".join(notes))
-        self._notes.setVisible(bool(notes))
 
     def _say(self, text: str, answers: Answers) -> None:
         self._message.say(text, answers=answers)
@@ -203,7 +182,7 @@ class ModelPages(Panel):
         if self._verdict.text() in ("", _("Comparing…")):
             self._verdict.setText("" if task.is_stopped else _("Comparing…"))
         if self._topic and (task.is_stopped or self._message.isVisible()):
-            self._show_notes([])
+            self._notes.say("")
             self._say(task.note, {})
 
     def _turn_to(self, page: Page) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QMenu, QPushButton, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.choices import Choices
@@ -12,26 +12,10 @@ from evalgui.core.goals import Goal
 from evalgui.gui.dialogs.joined_files import ask_scores_file
 from evalgui.gui.panels.goal_sentence import GoalSentence
 from evalgui.gui.view_state import ViewState
-from evalgui.gui.widgets.basics import Label, button, caption, row
+from evalgui.gui.widgets.basics import Label, caption, row
+from evalgui.gui.widgets.menus import add_tick, menu_button
 from evalgui.messages import _, quoted
 from evalgui.predictions.loading import other_scores
-
-
-def _menu_button(text: str, name: str, fill: Callable[[QMenu], None]) -> QPushButton:
-    result = button(text, role="menu")
-    result.setObjectName(name)
-    menu = QMenu(result)
-    menu.setStyleSheet("QMenu { menu-scrollable: 1; }")
-    result.setMenu(menu)
-
-    def refill() -> None:
-        for submenu in menu.findChildren(QMenu):
-            submenu.deleteLater()
-        menu.clear()
-        fill(menu)
-
-    menu.aboutToShow.connect(refill)
-    return result
 
 
 class _Controls(QWidget):
@@ -51,39 +35,35 @@ class _Controls(QWidget):
 class ModelEditor(_Controls):
     def __init__(self, view: ViewState) -> None:
         super().__init__(view)
-        self.setLayout(row(_menu_button(_("Edit models"), "models_edit", self._fill)))
+        self.setLayout(row(menu_button(self, _("Edit models"), self._fill, objectName="models_edit")))
 
     def additions(self, room: int | None = None) -> dict[str, Callable[[], None]]:
-        """Each way of adding a model, by its name. Columns are named if all fit into `room` letters."""
+        """Return each way of adding a model, by name. Columns are named if all fit into `room` letters."""
         predictions = self._analysis.whole.predictions
+        columns = other_scores(predictions)
+        add = partial(self._commit, _("Add a model"), choosing.with_column)
         ways: dict[str, Callable[[], None]] = {
-            _("Add {name}").format(name=quoted(name)): partial(
-                self._commit, _("Add a model"), choosing.with_column, name
-            )
-            for name in other_scores(predictions)
+            _("Add {name}").format(name=quoted(name)): partial(add, name) for name in columns
         }
         if not predictions.has_rows:  # there are no IDs to join on
             return ways
         if room and len("".join(ways)) > room:
             ways = {}
-        return ways | {
-            _("Choose columns…"): self._view.columns_asked.emit,
-            _("Add from a file…"): self._browse,
-        }
+        ways[_("Choose columns…")] = self._view.columns_asked.emit
+        ways[_("Add from a file…")] = self._browse
+        return ways
 
     def reverse(self, names: list[str]) -> None:
         self._commit(_("Reverse the direction"), choosing.with_reversed, names)
 
     def _fill(self, menu: QMenu) -> None:
-        analysis = self._analysis
+        choices = self._analysis.choices
         for text, add in self.additions().items():
             menu.addAction(caption(text), add)
         menu.addSeparator()
         directions, removals = menu.addMenu(_("Lower means positive for")), menu.addMenu(_("Remove"))
-        for name in analysis.targets:
-            action = directions.addAction(caption(name), partial(self.reverse, [name]))
-            action.setCheckable(True)
-            action.setChecked(analysis.choices.is_lower_positive(name))
+        for name in self._analysis.targets:
+            add_tick(directions, name, choices.is_lower_positive(name), partial(self.reverse, [name]))
             remove = partial(self._commit, _("Remove a model"), choosing.without_model, name)
             removals.addAction(caption(name), remove)
 
@@ -98,10 +78,8 @@ class GoalForAll(_Controls):
         super().__init__(view)
         self._goal = GoalSentence(view, _("Choose one goal"), "models_goal")
         self._goal.chosen.connect(self._choose)
-        match = _menu_button(_("Match the model in view"), "models_match", self._fill)
-        layout = row(Label(_("For all models"), "muted"), self._goal, match)
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
+        match = menu_button(self, _("Match the model in view"), self._fill, objectName="models_match")
+        self.setLayout(row(Label(_("For all models"), "muted"), (self._goal, 1), match))
 
     def show_analysis(self, analysis: Analysis) -> None:
         self._goal.show_goal(choosing.shared_goal(analysis))

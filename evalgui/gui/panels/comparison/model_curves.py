@@ -20,15 +20,8 @@ from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import row, tip
 from evalgui.gui.widgets.check_list import CheckList
 from evalgui.messages import _
-from evalgui.views.comparison.model_plots import (
-    OVERLAY_TITLES,
-    Curves,
-    areas_line,
-    model_curves,
-    nearest_model,
-    overlay_figure,
-    overlay_plot,
-)
+from evalgui.views.comparison import model_plots
+from evalgui.views.comparison.model_plots import OVERLAY_TITLES, Curves, areas_line, nearest_model
 from evalgui.views.computation import Computation
 from evalgui.views.curve_plots import AREA_OF, curve_axes, curve_markers, point_text, with_log_fpr
 from evalgui.views.plot import Figure, Marker, Plot
@@ -36,7 +29,7 @@ from evalgui.views.plot import Figure, Marker, Plot
 _Role = Qt.ItemDataRole
 
 
-class _Overlay(PlotView):
+class _OverlayPlot(PlotView):
     def __init__(self, view: ViewState, kind: CurveKind) -> None:
         super().__init__(_(OVERLAY_TITLES[kind]), zoomable=True)
         self.setObjectName(f"models_{kind}_plot")
@@ -74,7 +67,7 @@ class _Overlay(PlotView):
 
     def traced(self, analysis: Analysis) -> Computation[Curves]:
         view = self.values_in_view
-        work = partial(model_curves, analysis, self._kind, view)
+        work = partial(model_plots.model_curves, analysis, self._kind, view)
         return Computation(work, tuple(analysis.targets.values()), (view,), follows_drag=True)
 
     def show_curves(self, curves: Curves) -> None:
@@ -96,14 +89,15 @@ class _Overlay(PlotView):
         others = (analysis.nearest_outcome(name) for name in analysis.targets if name != active)
         if (state := (colour(0).rgb(), self._state.log_fpr, frozenset(hidden), *others)) != self._drawn:
             self._drawn = state
-            self.show_plot(self._scaled(overlay_plot(analysis, self._kind, self._curves, hidden, active)))
+            plot = model_plots.overlay_plot(analysis, self._kind, self._curves, hidden, active)
+            self.show_plot(self._scaled(plot))
         is_marked = active in self._shown and analysis.outcome_of(active)
         self.show_markers(curve_markers(analysis.outcome, self._kind) if is_marked else [])
 
     def figure(self) -> Figure | None:
         if not self._shown:
             return None
-        figure = overlay_figure(self._analysis, self._kind, self._shown, self.zoom)
+        figure = model_plots.overlay_figure(self._analysis, self._kind, self._shown, self.zoom)
         return replace(figure, plot=self._scaled(figure.plot))
 
     def _drag(self, x: float, y: float, is_press: bool) -> None:
@@ -121,12 +115,11 @@ class _Overlay(PlotView):
             name, index, distance = nearest_model(curves, analysis.choices.target, x, y, self.to_pixels)
             curve = curves[name]
             text = f"{name}\n{point_text(analysis.targets[name], float(curve.thresholds[index]))}"
-            self.show_hover(
-                (Marker(curve.x[index], curve.y[index]), text) if distance < NEAR_PIXELS else None
-            )
+            marker = Marker(curve.x[index], curve.y[index])
+            self.show_hover((marker, text) if distance < NEAR_PIXELS else None)
 
 
-class _Legend(CheckList):
+class _ModelList(CheckList):
     def __init__(self) -> None:
         super().__init__(_("Curves on show"))
         self.setObjectName("models_legend")
@@ -144,9 +137,8 @@ class _Legend(CheckList):
         hidden, current, model = self.switched_off, self.currentRow(), self.model()
         self._lines = {name: f"{name}\n{areas_line(target)}" for name, target in analysis.targets.items()}
         with QSignalBlocker(self):
-            self.offer(
-                list(self._lines.values()), (self._lines[name] for name in self._lines.keys() - hidden)
-            )
+            ticked = [line for name, line in self._lines.items() if name not in hidden]
+            self.offer(list(self._lines.values()), ticked)
             self.setCurrentRow(current)
             for index, name in enumerate(self._lines):
                 swatch = QPixmap(14, 4)
@@ -161,8 +153,8 @@ class ModelCurves(Panel):
     def __init__(self, view: ViewState) -> None:
         super().__init__(view, is_card=False)
         self._hidden: set[str] = set()
-        self._plots = [_Overlay(view, kind) for kind in AREA_OF]
-        self._legend = _Legend()
+        self._plots = [_OverlayPlot(view, kind) for kind in AREA_OF]
+        self._legend = _ModelList()
         self._legend.itemChanged.connect(self._switch)
         self.setLayout(row(*self._plots, self._legend))
         view.log_fpr_changed.connect(self.refresh)

@@ -12,11 +12,10 @@ from evalgui.views.comparison.model_tables import model_headers, model_row, mode
 
 
 class ModelTable(GridView):
-    """Follows a drag. A click brings a model into view."""
+    """This table follows a drag. A click brings a model into view."""
 
     def __init__(self, view: ViewState) -> None:
-        super().__init__(_("Models"), sortable=True)
-        self.setObjectName("models_table")
+        super().__init__(_("Models"), sortable=True, objectName="models_table")
         self._view = view
         self._outcomes: list[Outcome] = []
         self._in_view: str | None = None

@@ -1,13 +1,12 @@
 """The pages of a row list that have been fetched, as a Qt model."""
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QObject, Qt, Signal
 from PySide6.QtGui import QIcon
 
 from evalgui.gui.widgets.basics import tip
+from evalgui.gui.widgets.grid_model import ROOT, Index
 from evalgui.views.rows.listing import PAGE_ROWS, RowList, RowPage
 
-Index = QModelIndex | QPersistentModelIndex
-_ROOT = QModelIndex()
 _LONGEST_CELL, _LONGEST_TIP, _SHORTEST_TIP = 400, 1500, 20
 _MARK, _FIRST_ORDER = Qt.ItemDataRole.DecorationRole.value, Qt.ItemDataRole.InitialSortOrderRole.value
 _DISPLAY, _TIP = Qt.ItemDataRole.DisplayRole.value, Qt.ItemDataRole.ToolTipRole.value
@@ -37,21 +36,21 @@ class RowsModel(QAbstractTableModel):
         self.endResetModel()
 
     def append(self, page: RowPage) -> None:
-        self.beginInsertRows(_ROOT, self._fetched, self._fetched + len(page.numbers) - 1)
+        self.beginInsertRows(ROOT, self._fetched, self._fetched + len(page.numbers) - 1)
         self._pages.append(page)
         self._fetched += len(page.numbers)
         self.endInsertRows()
 
-    def rowCount(self, parent: Index = _ROOT) -> int:
+    def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else self._fetched
 
-    def columnCount(self, parent: Index = _ROOT) -> int:
+    def columnCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.names)
 
-    def canFetchMore(self, parent: Index = _ROOT) -> bool:
+    def canFetchMore(self, parent: Index = ROOT) -> bool:
         return self.rows is not None and self._fetched < len(self.rows)
 
-    def fetchMore(self, parent: Index = _ROOT) -> None:
+    def fetchMore(self, parent: Index = ROOT) -> None:
         self.more_wanted.emit()
 
     def text(self, row: int, column: int) -> str:
@@ -72,10 +71,7 @@ class RowsModel(QAbstractTableModel):
         return str(self._pages[section // PAGE_ROWS].numbers[section % PAGE_ROWS] + 1)
 
     def _heading(self, name: str, role: int) -> object:
-        if (
-            role == _FIRST_ORDER
-            and self.rows is not None
-            and name in self.rows.analysis.choices.costs.values()
-        ):
+        costs = self.rows.analysis.choices.costs if self.rows is not None else {}
+        if role == _FIRST_ORDER and name in costs.values():
             return Qt.SortOrder.DescendingOrder.value  # the costliest rows are the ones to read
         return name if role == _DISPLAY else self._marks.get(name) if role == _MARK else None

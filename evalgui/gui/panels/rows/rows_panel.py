@@ -44,37 +44,28 @@ class RowsPanel(Panel):
         super().__init__(view)
         self._finder: RowFinder | None = None
         self._more: tuple[RowList, int] | None = None  # a list, and where its next page starts
-        self._title = title()
-        self._title.setObjectName("rows_title")
-        self._status = ShortLabel(role="muted", scale=0.95)
-        self._status.setObjectName("rows_status")
-        self._status.setAlignment(RIGHT)
-        self._search = QLineEdit()
+        self._title = title(objectName="rows_title")
+        self._status = ShortLabel(role="muted", scale=0.95, objectName="rows_status", alignment=RIGHT)
+        self._search = QLineEdit(placeholderText=_("Search"), clearButtonEnabled=True)
         self._search.setObjectName("rows_search")
-        self._search.setPlaceholderText(_("Search"))
         self._search.setAccessibleName(_("Search the rows"))
-        self._search.setClearButtonEnabled(True)
         self._search.setFixedWidth(120)
         self._search.textChanged.connect(self.refresh)
-        self._export = button(_("Export…"), self._export_rows)
-        self._export.setObjectName("rows_export")
+        self._export = button(_("Export…"), self._export_rows, objectName="rows_export")
         self._table = RowsTable()
         self._table.sort_changed.connect(self.refresh)
         self._table.rows_model.more_wanted.connect(self._fetch_more)
-        self._reason = ShortLabel(role="muted")
-        self._reason.setObjectName("rows_reason")
+        self._reason = ShortLabel(role="muted", objectName="rows_reason")
         self._reason.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._reason.setSizePolicy(self._table.sizePolicy())
         self._reason.hide()
-        heading = row(spacing=6)
-        heading.addWidget(FixedSpace(self._title), 5)
-        heading.addWidget(FixedSpace(self._status), 2)
-        heading.addLayout(row(self._search, self._export, spacing=6))
+        controls = row(self._search, self._export, spacing=6)
+        heading = row((FixedSpace(self._title), 5), (FixedSpace(self._status), 2), controls, spacing=6)
         self.setLayout(column(heading, self._table, self._reason, spacing=5, margins=(12, 7)))
         self.setFocusProxy(self._search)
         view.selection_changed.connect(self.refresh)
         self.watch(self._listed, self._show, self._wait)
-        self.watch(self._next_page, self._append)
+        self.watch(self._next_page, self._table.rows_model.append)
 
     @staticmethod
     def applies(analysis: Analysis) -> bool:
@@ -121,14 +112,10 @@ class RowsPanel(Panel):
     def _listed(self, analysis: Analysis) -> Computation[Listed] | None:
         if (query := self._query) is None or self._finder is None:
             return None
+        subject = analysis.target and analysis.target.subject
         return Computation(
             partial(_first_page, self._finder, analysis, query),
-            depends_on=(
-                query,
-                self._finder,
-                analysis.predictions,
-                analysis.target and analysis.target.subject,
-            ),
+            depends_on=(query, self._finder, analysis.predictions, subject),
             moving=(query.selection.state(analysis),),
             follows_drag=True,
         )
@@ -161,9 +148,6 @@ class RowsPanel(Panel):
             return None
         rows, start = self._more
         return Computation(partial(rows.page, start), self._more)
-
-    def _append(self, page: RowPage) -> None:
-        self._table.rows_model.append(page)
 
     def _export_rows(self) -> None:
         if self._finder and (query := self._query):

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMenu
 
 from evalgui.gui.dialogs.text_dialog import show_text
 from evalgui.gui.panels.rows.rows_model import RowsModel
+from evalgui.gui.widgets.basics import LEFT, RIGHT
 from evalgui.gui.widgets.grid_view import CopyingTable
 from evalgui.messages import _
 from evalgui.views.rows.listing import RowList, RowPage
@@ -38,18 +39,16 @@ class RowsTable(CopyingTable):
     sort_changed = Signal()
 
     def __init__(self) -> None:
-        super().__init__(_("Rows"))
-        self.setObjectName("rows_table")
+        super().__init__(_("Rows"), objectName="rows_table")
         self.rows_model = RowsModel(self)
         self.setModel(self.rows_model)
-        self.setMinimumHeight(3 * self.verticalHeader().defaultSectionSize())
-        self.verticalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.setMinimumHeight(self.height_of(3))
+        self.verticalHeader().setDefaultAlignment(RIGHT)
         header = self.horizontalHeader()
-        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+        header.setDefaultAlignment(LEFT)
         # Qt's own arrow stands against the next column's name, and points down for ascending.
         header.setSortIndicatorShown(False)
         header.setSortIndicatorClearable(True)
-        header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         header.sortIndicatorChanged.connect(self._sort)
         header.sectionResized.connect(self._note_width)
         self.activated.connect(self._read_whole)
@@ -67,29 +66,17 @@ class RowsTable(CopyingTable):
         metrics = self.fontMetrics()
         if not self._widths and len(page.numbers):
             shown = range(min(len(page.numbers), _MEASURED_ROWS))
-            self._widths = [
-                min(
-                    max(
-                        map(
-                            metrics.horizontalAdvance,
-                            [f"{name}   ", *(_measured(page.text(row, column)) for row in shown)],
-                        )
-                    )
-                    + 22,
-                    _WIDEST,
-                )
-                for column, name in enumerate(rows.names[:_MEASURED_COLUMNS])
-            ]
+            for column, name in enumerate(rows.names[:_MEASURED_COLUMNS]):
+                texts = [f"{name}   ", *(_measured(page.text(row, column)) for row in shown)]
+                self._widths.append(min(max(map(metrics.horizontalAdvance, texts)) + 22, _WIDEST))
         # A fixed width spares Qt from measuring a thousand row numbers.
         digits = len(str(rows.analysis.predictions.size + len(rows.analysis.predictions.skipped)))
         self.verticalHeader().setFixedWidth(metrics.horizontalAdvance("0" * digits) + 18)
         self._fit()
 
     def _fit(self) -> None:
-        spare = max(self.viewport().width() - sum(self._widths), 0) // max(len(self._widths), 1)
         self._is_fitting = True
-        for column, width in enumerate(self._widths):
-            self.setColumnWidth(column, width + spare)
+        self.spread_columns(self._widths)
         self._is_fitting = False
 
     def _note_width(self, column: int, _old: int, _new: int) -> None:
@@ -102,11 +89,9 @@ class RowsTable(CopyingTable):
 
     def _sort(self, column: int, order: Qt.SortOrder) -> None:
         names = self.rows_model.names
-        self.sorted_by = (
-            names[column] if 0 <= column < len(names) else None,
-            order == Qt.SortOrder.DescendingOrder,
-        )
-        name, descending = self.sorted_by
+        name = names[column] if 0 <= column < len(names) else None
+        descending = order == Qt.SortOrder.DescendingOrder
+        self.sorted_by = name, descending
         self.rows_model.mark_sorted({name: _arrow(descending)} if name else {})
         self.sort_changed.emit()
 
@@ -122,13 +107,10 @@ class RowsTable(CopyingTable):
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         if not (index := self.currentIndex()).isValid():
             return
-        menu, header = QMenu(self), self.horizontalHeader()
+        menu, sort = QMenu(self), partial(self.horizontalHeader().setSortIndicator, index.column())
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.addAction(_("Copy"), self.copy)
         menu.addAction(_("Read the whole row"), lambda: self._read_whole(self.currentIndex()))
-        for text, order in (
-            (_("Sort ascending"), Qt.SortOrder.AscendingOrder),
-            (_("Sort descending"), Qt.SortOrder.DescendingOrder),
-        ):
-            menu.addAction(text, partial(header.setSortIndicator, index.column(), order))
+        menu.addAction(_("Sort ascending"), partial(sort, Qt.SortOrder.AscendingOrder))
+        menu.addAction(_("Sort descending"), partial(sort, Qt.SortOrder.DescendingOrder))
         menu.popup(event.globalPos())

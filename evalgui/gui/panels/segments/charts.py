@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from evalgui.gui.plots.legend import Legend
 from evalgui.gui.plots.plot_view import PlotView
+from evalgui.gui.widgets.grid_view import PICKING_KEYS
 from evalgui.views.segments.segment_plots import Chart
 
-PICKING_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space)
 _STEPS = {
     Qt.Key.Key_Left: -1,
     Qt.Key.Key_Up: -1,

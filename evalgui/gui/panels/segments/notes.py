@@ -17,10 +17,8 @@ class Notes(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._sentences: list[str] = []
-        self._label = Label(scale=0.95, wrap=True)
-        self._label.setObjectName("segments_notes")
-        self._more = button(_("More…"), self._show_all, "flat")
-        self._more.setObjectName("segments_more")
+        self._label = Label(scale=0.95, wrap=True, objectName="segments_notes")
+        self._more = button(_("More…"), self._show_all, "flat", objectName="segments_more")
         self.setLayout(row(FixedSpace(self._label, _LINES), self._more, spacing=2))
 
     def say(self, sentences: Sequence[object], role: str = "muted") -> None:
@@ -30,7 +28,7 @@ class Notes(QWidget):
         self._fit()
 
     def _fit(self) -> None:
-        """Whole sentences, as many as there is room for."""
+        """Show as many whole sentences as there is room for."""
         metrics = self._label.fontMetrics()
         room = QRect(0, 0, self.width() - self._more.sizeHint().width() - 4, 0)
 

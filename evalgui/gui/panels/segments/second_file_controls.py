@@ -27,8 +27,7 @@ def ask_second_file(parent: QWidget, session: Session) -> None:
 class SecondFileControls(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._name = ShortLabel(role="muted")
-        self._name.setMaximumWidth(320)
+        self._name = ShortLabel(role="muted", maximumWidth=320)
         change = button(_("Change…"), lambda: ask_second_file(self, session), "flat")
         remove = button(_("Remove"), lambda: use_second_file(session, None), "flat")
         remove.setObjectName("remove_second_file")

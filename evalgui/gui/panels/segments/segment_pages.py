@@ -16,10 +16,7 @@ from evalgui.gui.computations import Task
 from evalgui.gui.panels.panel import Panel
 from evalgui.gui.panels.segments.charts import Charts
 from evalgui.gui.panels.segments.notes import Notes
-from evalgui.gui.panels.segments.second_file_controls import (
-    SecondFileControls,
-    ask_second_file,
-)
+from evalgui.gui.panels.segments.second_file_controls import SecondFileControls, ask_second_file
 from evalgui.gui.panels.segments.segments_table import SegmentsTable
 from evalgui.gui.panels.segments.split_controls import DATE_ORDERS, SplitControls
 from evalgui.gui.saving import export_grid
@@ -59,20 +56,20 @@ class SegmentPages(Panel):
     def __init__(self, view: ViewState) -> None:
         super().__init__(view, is_card=False)
         self._shown: SegmentsView | None = None
-        self._seen: Choices | None = None
+        self._choices: Choices | None = None
         self._subject: object = None  # what the numbers on show are about
         self._focused: str | None = None
         self._wanted_form: Form | None = None
         self._wanted_key = "recall"
-        self._updating = Label(role="muted", scale=0.95)
-        self._updating.setObjectName("segments_status")
+        self._updating = Label(role="muted", scale=0.95, objectName="segments_status")
         self._split, self._second_file = SplitControls(self.session), SecondFileControls(self.session)
-        self._form = Choice(_("Show as"), self._choose_form)
-        self._key = Choice(_("Figure"), self._choose_key, widest=150)
-        self._export = button(_("Export…"), self._export_table)
-        self._ask = button(_("Try on a second file…"), lambda: ask_second_file(self, self.session), "flat")
+        self._form = Choice(_("Show as"), self._choose_form, objectName="segments_form")
+        self._key = Choice(_("Figure"), self._choose_key, widest=150, objectName="segments_figure")
+        self._export = button(_("Export…"), self._export_table, objectName="segments_export")
+        ask = partial(ask_second_file, self, self.session)
+        self._ask = button(_("Try on a second file…"), ask, "flat", objectName="second_file_button")
         self._message, self._table, self._charts = MessagePage("segments_message"), SegmentsTable(), Charts()
-        self._files = GridView(_("The two files"))
+        self._files = GridView(_("The two files"), objectName="second_file_table")
         self._pages = QStackedWidget()
         for page in (self._message, self._table, self._charts, self._files):
             self._pages.addWidget(page)
@@ -80,45 +77,23 @@ class SegmentPages(Panel):
         self._charts.picked.connect(self._focus_on)
         self._notes = Notes()
         self._search = QLineEdit(placeholderText=_("Search"), clearButtonEnabled=True)
+        self._search.setObjectName("segments_search")
         self._search.setAccessibleName(_("Search the segments"))
         self._search.setFixedWidth(120)
         self._search.textChanged.connect(self._table.search)
-        resample = partial(
-            self.session.change_uncertainty, _("Turn the bootstrap on"), bootstrap=USUAL_SAMPLES
-        )
-        self._resample = button(_("AP intervals"), resample, "flat", _("Turn the bootstrap on"))
-        self._fixed = NumberBox(_("Fixed prevalence"), self._fix_prevalence)
-        self._fixed.setFixedWidth(68)
+        self._resample = button(_("AP intervals"), self._start_bootstrap, "flat", _("Turn the bootstrap on"))
+        self._fixed = NumberBox(_("Fixed prevalence"), self._fix_prevalence, 68)
+        self._fixed.setObjectName("segments_fixed_prevalence")
         self._fixed.complained.connect(self._complain)
-        self._fixing = holder(row(Label(_("Fixed prevalence"), "muted", 0.95), self._fixed, spacing=5))
-        self._fixing.setToolTip(
-            tip(_("Precision and AP are also given as if every segment had this share of positives."))
-        )
-        names = ("form", "figure", "export", "search", "fixed_prevalence")
-        for name, widget in zip(
-            names, (self._form, self._key, self._export, self._search, self._fixed), strict=True
-        ):
-            widget.setObjectName(f"segments_{name}")
-        self._ask.setObjectName("second_file_button")
-        self._files.setObjectName("second_file_table")
-        heading = row(
-            self._split,
-            self._form,
-            self._key,
-            self._search,
-            self._second_file,
-            STRETCH,
-            self._updating,
-            self._ask,
-            self._export,
-            spacing=6,
-        )
-        self._doubt = Label(brief_doubt_legend(), "muted", 0.9)
-        self._doubt.setObjectName("segments_doubt")
+        self._fixed_row = holder(row(Label(_("Fixed prevalence"), "muted", 0.95), self._fixed, spacing=5))
+        hint = _("Precision and AP are also given as if every segment had this share of positives.")
+        self._fixed_row.setToolTip(tip(hint))
+        controls = self._split, self._form, self._key, self._search, self._second_file
+        heading = row(*controls, STRETCH, self._updating, self._ask, self._export, spacing=6)
+        self._doubt = Label(brief_doubt_legend(), "muted", 0.9, objectName="segments_doubt")
         self._doubt.setContentsMargins(8, 0, 12, 0)
         self._doubt.setToolTip(tip(doubt_legend()))
-        footing = row(self._notes, self._doubt, self._resample, self._fixing, spacing=4)
-        footing.setStretch(0, 1)
+        footing = row((self._notes, 1), self._doubt, self._resample, self._fixed_row, spacing=4)
         self.setLayout(column(heading, self._pages, footing, spacing=3))
         self.watch(self._computation, self._show_result, self._wait)
 
@@ -127,7 +102,7 @@ class SegmentPages(Panel):
         return True
 
     def follow(self, analysis: Analysis) -> None:
-        choices, seen, self._seen = analysis.choices, self._seen, analysis.choices
+        choices, seen, self._choices = analysis.choices, self._choices, analysis.choices
         if choices.second_file and (seen.second_file != choices.second_file if seen else not choices.split):
             self._wanted_form = "second_file"
         elif seen and (choices.split and choices.split.column) != (seen.split and seen.split.column):
@@ -174,14 +149,14 @@ class SegmentPages(Panel):
         self._say(text, answers=answers)
 
     def forget(self) -> None:
-        self._shown = self._seen = self._subject = self._wanted_form = None
+        self._shown = self._choices = self._subject = self._wanted_form = None
         self._table.show_view(None)
         self._charts.show_charts([], None)
 
     def _arrange(self, page: QWidget) -> None:
         """Show the controls that go with the page."""
-        assert self._seen is not None
-        choices, shown, form = self._seen, self._shown, self._current_form()
+        assert self._choices is not None
+        choices, shown, form = self._choices, self._shown, self._current_form()
         forms = [(_("Over time"), "time")] if shown and shown.over_time else []
         forms += [(_("Table"), "table"), (_("Plot"), "plot")] if choices.split else [(_("Segments"), "table")]
         if choices.second_file:
@@ -206,30 +181,26 @@ class SegmentPages(Panel):
         else:
             self._doubt.setVisible(page is self._table and shown is not None and shown.has_doubts)
         self._export.setVisible(shown is not None)
-        self._fixing.setVisible(shown is not None and choices.target is not None)
+        self._fixed_row.setVisible(shown is not None and choices.target is not None)
         self._pages.setCurrentWidget(page)
         self._offer_second_file()
 
     def _offer_second_file(self) -> None:
-        """Only where it squeezes nothing: the File menu has it too."""
+        """Show the button only where it squeezes nothing, since the File menu has the command too."""
         others = (self._split, self._form, self._key, self._search, self._export)
         taken = sum(part.sizeHint().width() + 6 for part in others if not part.isHidden())
         has_room = taken + self._ask.sizeHint().width() < self.width()
-        self._ask.setVisible(has_room and not (self._seen and self._seen.second_file))
+        self._ask.setVisible(has_room and not (self._choices and self._choices.second_file))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._offer_second_file()
 
     def _current_form(self) -> Form:
         has_time = bool(self._shown and self._shown.over_time)
-        possible = {
-            "time": has_time,
-            "second_file": bool(self._seen and self._seen.second_file),
-            "table": True,
-            "plot": True,
-        }
-        wanted = self._wanted_form
-        return wanted if wanted and possible[wanted] else "time" if has_time else "table"
+        possible = {"time": has_time, "second_file": bool(self._choices and self._choices.second_file)}
+        if self._wanted_form and possible.get(self._wanted_form, True):
+            return self._wanted_form
+        return "time" if has_time else "table"
 
     def _say(self, text: str, role: str = "muted", answers: Answers | None = None) -> None:
         self._shown = None
@@ -257,7 +228,7 @@ class SegmentPages(Panel):
 
     def _show_segments(self) -> None:
         shown, form = self._shown, self._current_form()
-        if shown is None or self._seen is None or self._seen.split is None:
+        if shown is None or self._choices is None or self._choices.split is None:
             return
         if form == "table":
             self._table.show_view(shown)
@@ -268,7 +239,7 @@ class SegmentPages(Panel):
             key = self._wanted_key if self._wanted_key in shown.keys else shown.keys[0]
             self._key.offer(((figure_name(one, shown.fixed), one) for one in shown.keys), key)
             self._charts.show_charts([shown.dots(key)], self._focused)
-        chosen = self._seen.split.fixed_prevalence
+        chosen = self._choices.split.fixed_prevalence
         self._fixed.show_text(percent_text(chosen) if chosen else "")
         self._fixed.setPlaceholderText(share_text(shown.fixed) if shown.fixed else "")
         self._show_notes(shown, shown.left_off_the_plot if form == "plot" else ())
@@ -294,9 +265,11 @@ class SegmentPages(Panel):
         self._show_segments()
 
     def _fix_prevalence(self, text: str) -> None:
-        self._split.change(
-            fixed_prevalence=parse_prevalence(text, "--fixed-prevalence") if text.strip() else None
-        )
+        prevalence = parse_prevalence(text, "--fixed-prevalence") if text.strip() else None
+        self._split.change(fixed_prevalence=prevalence)
+
+    def _start_bootstrap(self) -> None:
+        self.session.change_uncertainty(_("Turn the bootstrap on"), bootstrap=USUAL_SAMPLES)
 
     def _focus_on(self, name: str) -> None:
         self.view.focus_on(None if name == self._focused else name)

@@ -2,29 +2,27 @@
 
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRect, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QPainter, QResizeEvent
-from PySide6.QtWidgets import QAbstractItemView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QRect, Qt, Signal
+from PySide6.QtGui import QPainter, QResizeEvent
+from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from evalgui.analysis.segments.judged_subset import JudgedSubset
-from evalgui.gui.panels.segments.charts import PICKING_KEYS
 from evalgui.gui.theme import colour, font
 from evalgui.gui.widgets.basics import RIGHT, tip
-from evalgui.gui.widgets.grid_view import CopyingTable
+from evalgui.gui.widgets.grid_model import ROOT, Index
+from evalgui.gui.widgets.grid_view import PickingTable
 from evalgui.messages import _
 from evalgui.views.estimate_entries import value_entry
 from evalgui.views.grid import Entry, count_entry
 from evalgui.views.segments.segment_figures import SMALL, figure_meaning, figure_name
 from evalgui.views.segments.segment_views import SegmentsView
 
-Index = QModelIndex | QPersistentModelIndex
 _Role = Qt.ItemDataRole
-_NO_PARENT = QModelIndex()
 _MEASURED_ROWS, _WIDEST, _PADDING = 30, 170, 6
 
 
 class _Model(QAbstractTableModel):
-    def __init__(self, parent: CopyingTable) -> None:
+    def __init__(self, parent: PickingTable) -> None:
         super().__init__(parent)
         self.view: SegmentsView | None = None
         self.groups: list[JudgedSubset] = []
@@ -34,11 +32,10 @@ class _Model(QAbstractTableModel):
         self._sorting = (-1, Qt.SortOrder.AscendingOrder)
 
     def show_view(self, view: SegmentsView | None) -> bool:
-        """Whether the rows or the columns are other ones than before."""
+        """Show `view`, and return whether it has other rows or columns than the one before."""
         keys, old = ["name", "rows", *view.keys] if view else [], self.view
-        is_new = not (
-            view and old and view.segments is old.segments and keys == self.keys and view.fixed == old.fixed
-        )
+        is_same = view and old and view.segments is old.segments and view.fixed == old.fixed
+        is_new = not is_same or keys != self.keys
         if is_new:
             self.beginResetModel()
         self.view, self.keys = view, keys
@@ -60,18 +57,17 @@ class _Model(QAbstractTableModel):
     def _arrange(self) -> None:
         column, order = self._sorting
         key = self.keys[column] if 0 < column < len(self.keys) else None
-        self.groups = (
-            self.view.listed(key, order == Qt.SortOrder.DescendingOrder, self.search) if self.view else []
-        )
+        is_descending = order == Qt.SortOrder.DescendingOrder
+        self.groups = self.view.listed(key, is_descending, self.search) if self.view else []
 
-    def rowCount(self, parent: Index = _NO_PARENT) -> int:
+    def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.groups)
 
-    def columnCount(self, parent: Index = _NO_PARENT) -> int:
+    def columnCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.keys)
 
     def cell(self, row: int, column: int) -> tuple[Entry, str]:
-        """The entry, and the smaller line beneath it."""
+        """Return the entry, and the smaller line beneath it."""
         group, key = self.groups[row], self.keys[column]
         if key == "name":
             return Entry(group.title), ""
@@ -114,7 +110,7 @@ class _Model(QAbstractTableModel):
 
 
 class _TwoLines(QStyledItemDelegate):
-    def __init__(self, parent: CopyingTable, model: _Model) -> None:
+    def __init__(self, parent: PickingTable, model: _Model) -> None:
         super().__init__(parent)
         self._model = model
         self._fonts = font(), font(0.82)
@@ -138,27 +134,21 @@ class _TwoLines(QStyledItemDelegate):
         painter.drawText(room.adjusted(0, line - 3, 0, 0), RIGHT, beneath)
 
 
-class SegmentsTable(CopyingTable):
+class SegmentsTable(PickingTable):
     picked = Signal(str)  # a segment's name
 
     def __init__(self) -> None:
-        super().__init__(_("Segments"))
-        self.setObjectName("segments_table")
+        super().__init__(_("Segments"), objectName="segments_table", cornerButtonEnabled=False)
         self._model = _Model(self)
         self._delegate = _TwoLines(self, self._model)
         self._widths: list[int] = []
         self.setModel(self._model)
         self.setItemDelegate(self._delegate)
-        self.setShowGrid(False)
-        self.setCornerButtonEnabled(False)
         self.verticalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
-        self.verticalHeader().sectionClicked.connect(self._pick)
+        self.verticalHeader().sectionClicked.connect(self.pick)
         self.verticalHeader().setDefaultSectionSize(round(1.8 * self.fontMetrics().height()) + 2)
-        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
-        self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         self.setSortingEnabled(True)
         self.horizontalHeader().setSortIndicatorClearable(True)
-        self.clicked.connect(lambda index: self._pick(index.row()))
 
     def show_view(self, view: SegmentsView | None) -> None:
         if self._model.show_view(view):
@@ -169,7 +159,7 @@ class SegmentsTable(CopyingTable):
             # Names are copied from the first column, but shown in the row header, which stays in view.
             self.setColumnHidden(0, True)
             self.verticalHeader().setFixedWidth(self._widths[0] + 2 * _PADDING)
-        self._share_out()
+        self.spread_columns(self._widths[1:], first=1)
         self._repaint()
 
     def search(self, text: str) -> None:
@@ -194,31 +184,16 @@ class SegmentsTable(CopyingTable):
             max(1.1 * metrics.horizontalAdvance(entry.text), 0.86 * metrics.horizontalAdvance(beneath))
             for entry, beneath in texts
         ]
-        title = (
-            self.horizontalHeader()
-            .fontMetrics()
-            .horizontalAdvance(model.headerData(column, Qt.Orientation.Horizontal))
-        )
+        name = model.headerData(column, Qt.Orientation.Horizontal)
+        title = self.horizontalHeader().fontMetrics().horizontalAdvance(name)
         return min(round(max([title + 2, *widths])), _WIDEST) + 2 * _PADDING
-
-    def _share_out(self) -> None:
-        widths = self._widths[1:]
-        spare = max(self.viewport().width() - sum(widths), 0) // max(len(widths), 1)
-        for column, width in enumerate(widths, 1):
-            self.setColumnWidth(column, width + spare)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self._share_out()
+        self.spread_columns(self._widths[1:], first=1)
 
-    def _pick(self, row: int) -> None:
+    def pick(self, row: int) -> None:
         self.picked.emit(self._model.groups[row].name)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in PICKING_KEYS and self.currentIndex().isValid():
-            self._pick(self.currentIndex().row())
-        else:
-            super().keyPressEvent(event)
 
     def copied_text(self, index: QModelIndex) -> str:
         return self._model.cell(index.row(), index.column())[0].exported

@@ -35,24 +35,17 @@ class SplitControls(QWidget):
         self._grouping = Choice(_("Grouping"), lambda value: self.change(grouping=value), widest=130)
         self._bins = Choice(_("Number of bins"), lambda value: self.change(grouping="bins", bins=value))
         self._order = Choice(_("Order of day and month"), lambda value: self.change(date_order=value))
-        fields = {
-            "column": self._column,
-            "grouping": self._grouping,
-            "bins": self._bins,
-            "order": self._order,
-        }
-        for name, field in fields.items():
+        fields = self._column, self._grouping, self._bins, self._order
+        for name, field in zip(("column", "grouping", "bins", "order"), fields, strict=True):
             field.setObjectName(f"split_{name}")
-        self.setLayout(row(Label(_("Split by"), "muted"), *fields.values(), spacing=6))
+        self.setLayout(row(Label(_("Split by"), "muted"), *fields, spacing=6))
         self.setFocusProxy(self._column)
 
     def offer_columns(self, analysis: Analysis) -> None:
         split = analysis.choices.split
         names = dict.fromkeys([*splittable_columns(analysis.predictions), *([split.column] if split else [])])
-        self._column.offer(
-            [(_("Choose…") if split is None else _("(nothing)"), None), *zip(names, names, strict=True)],
-            split and split.column,
-        )
+        none = _("(nothing)") if split else _("Choose…")
+        self._column.offer_names(names, split.column if split else None, none)
 
     def show_split(self, split: Split | None, segments: Segments | None) -> None:
         """Without `segments` the column has not been read, or could not be, so any grouping may do."""
@@ -71,11 +64,8 @@ class SplitControls(QWidget):
     def choose_column(self, name: str | None) -> None:
         split = self._session.choices.split
         if name != (split and split.column):
-            self._use(
-                None
-                if name is None
-                else Split(name, fixed_prevalence=split.fixed_prevalence if split else None)
-            )
+            fixed = split.fixed_prevalence if split else None
+            self._use(None if name is None else Split(name, fixed_prevalence=fixed))
 
     def change(self, **changes: Any) -> None:
         if split := self._session.choices.split:

@@ -11,12 +11,16 @@ from evalgui.analysis.design import cluster_columns
 from evalgui.analysis.number_text import percent_text
 from evalgui.analysis.uncertainty_settings import PartialRange
 from evalgui.gui.session import Session
-from evalgui.gui.widgets.basics import RIGHT, Choice, Label, ProblemLabel, column, holder, row, tip
+from evalgui.gui.widgets.basics import RIGHT, Choice, Label, column, holder, problem_label, row, tip
 from evalgui.gui.widgets.flow_layout import FlowLayout
 from evalgui.gui.widgets.number_box import NumberBox
 from evalgui.messages import _
 from evalgui.tables.tally_table import NO_CLUSTERS
 from evalgui.views.notices import with_cluster
+
+
+def _labelled(field: QWidget) -> tuple[QWidget, QWidget]:
+    return Label(field.accessibleName(), "muted"), field
 
 
 def _group(*parts: QWidget, hint: str = "") -> QWidget:
@@ -27,18 +31,15 @@ def _group(*parts: QWidget, hint: str = "") -> QWidget:
     return group
 
 
-class UncertaintySettings(QWidget):
+class UncertaintyControls(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
         self._shown: object = None
-        self._problem = ProblemLabel()
-        self._problem.setObjectName("uncertainty_problem")
+        self._problem = problem_label(objectName="uncertainty_problem")
         self._confidence = self._box("confidence_level_edit", _("Confidence level"), self._set_confidence)
-        self._cluster = Choice(_("Clusters"), self._set_cluster, widest=130)
-        self._cluster.setObjectName("cluster_choice")
-        self._partial = Choice(_("Partial AUC"), self._set_partial)
-        self._partial.setObjectName("partial_choice")
+        self._cluster = Choice(_("Clusters"), self._set_cluster, widest=130, objectName="cluster_choice")
+        self._partial = Choice(_("Partial AUC"), self._set_partial, objectName="partial_choice")
         self._partial.offer([(_("none"), None), (_("specificity"), "specificity"), (_("recall"), "recall")])
         self._low = self._box("partial_from_edit", _("Start of the range"), self._set_range)
         self._high = self._box("partial_to_edit", _("End of the range"), self._set_range)
@@ -48,48 +49,31 @@ class UncertaintySettings(QWidget):
         self._bootstrap.clicked.connect(self._set_bootstrap)
         self._samples = self._box("samples_edit", _("Samples"), self._set_samples)
         self._seed = self._box("seed_edit", _("Seed"), self._set_seed)
-        self._plan = _group(
-            Label(_("Samples"), "muted"), self._samples, Label(_("Seed"), "muted"), self._seed
+        self._plan = _group(*_labelled(self._samples), *_labelled(self._seed))
+        about_ids = _("The column shared by rows that belong together, such as a patient's or a card's ID.")
+        about_area = _("The area under the part of the ROC curve in which you will work.")
+        about_bootstrap = _(
+            "Resample the rows for the remaining intervals, for bands on the curves and for what to"
+            " expect of a tuned threshold."
         )
-        self._partial_group = _group(
-            Label(_("Partial AUC"), "muted"),
-            self._partial,
-            self._range,
-            hint=_("The area under the part of the ROC curve in which you will work."),
-        )
-        groups = [
-            _group(Label(_("Confidence level"), "muted"), self._confidence),
-            _group(
-                Label(_("Clusters"), "muted"),
-                self._cluster,
-                hint=_("The column shared by rows that belong together, such as a patient's or a card's ID."),
-            ),
+        self._partial_group = _group(*_labelled(self._partial), self._range, hint=about_area)
+        flow = FlowLayout(
+            _group(*_labelled(self._confidence)),
+            _group(*_labelled(self._cluster), hint=about_ids),
             self._partial_group,
-            _group(
-                self._bootstrap,
-                self._plan,
-                hint=_(
-                    "Resample the rows for the remaining intervals, for bands on the curves and for what to"
-                    " expect of a tuned threshold."
-                ),
-            ),
-        ]
-        flow = FlowLayout()
-        for group in groups:
-            flow.addWidget(group)
+            _group(self._bootstrap, self._plan, hint=about_bootstrap),
+        )
         self.setLayout(column(flow, self._problem, spacing=3))
 
     def _box(self, name: str, label: str, apply: Callable[[str], None]) -> NumberBox:
-        box = NumberBox(label, apply)
-        box.setObjectName(name)
-        box.setAlignment(RIGHT)
-        box.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 5 + 18)
+        width = self.fontMetrics().horizontalAdvance("0") * 5 + 18
+        box = NumberBox(label, apply, width, objectName=name, alignment=RIGHT)
         box.complained.connect(self._problem.say)
         return box
 
     def show_columns(self, analysis: Analysis) -> None:
         names = cluster_columns(analysis.predictions)
-        self._cluster.offer([(_("none"), None), *zip(names, names, strict=True)])
+        self._cluster.offer_names(names, none=_("none"))
         self._cluster.setEnabled(bool(names))
         self._cluster.setToolTip("" if analysis.predictions.has_rows else tip(str(NO_CLUSTERS)))
         self._partial_group.setVisible(bool(analysis.predictions.scores))
@@ -124,9 +108,8 @@ class UncertaintySettings(QWidget):
         self._use_range(replace(span, metric=metric) if metric else None)
 
     def _set_range(self, _text: str) -> None:
-        self._use_range(
-            uncertainty_settings.parse_range(self._partial.value, self._low.text(), self._high.text())
-        )
+        span = uncertainty_settings.parse_range(self._partial.value, self._low.text(), self._high.text())
+        self._use_range(span)
 
     def _use_range(self, span: PartialRange | None) -> None:
         self._session.change_uncertainty(_("Change the partial AUC"), partial=span)

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.gui.panels.panel import Panel
-from evalgui.gui.panels.uncertainty.uncertainty_controls import UncertaintySettings
+from evalgui.gui.panels.uncertainty.uncertainty_controls import UncertaintyControls
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import STRETCH, FixedSpace, Label, button, column, row, scrolling
 from evalgui.gui.widgets.grid_view import GridView
@@ -23,26 +23,21 @@ class _IntervalsPanel(Panel):
 
     def __init__(self, view: ViewState) -> None:
         super().__init__(view)
-        self._settings = UncertaintySettings(self.session)
-        self._table = GridView(_("Intervals"))
-        self._table.setObjectName("interval_table")
-        self._note = Label(role="muted", scale=0.95, wrap=True)
-        self._note.setObjectName("interval_note")
+        self._controls = UncertaintyControls(self.session)
+        self._table = GridView(_("Intervals"), objectName="interval_table")
+        self._note = Label(role="muted", scale=0.95, wrap=True, objectName="interval_note")
         hint = _("Copy a paragraph that names each method and its source, for a paper or an audit.")
-        copy = button(_("Copy the methods"), self._copy_methods, "flat", hint)
-        copy.setObjectName("copy_methods")
+        copy = button(_("Copy the methods"), self._copy_methods, "flat", hint, objectName="copy_methods")
         note = FixedSpace(self._note, lines=2)
         self._note.setAlignment(Qt.AlignmentFlag.AlignVCenter)
         foot = row(note, copy)
-        layout = column(self._settings, self._body(), foot, spacing=4, margins=(10, 5))
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
+        self.setLayout(column(self._controls, (self._body(), 1), foot, spacing=4, margins=(10, 5)))
 
     def _body(self) -> QWidget:
         return self._table
 
     def draw(self, analysis: Analysis) -> None:
-        self._settings.show_columns(analysis)
+        self._controls.show_columns(analysis)
 
     def _copy_methods(self) -> None:
         QGuiApplication.clipboard().setText(methods_text(self.analysis))
@@ -50,7 +45,7 @@ class _IntervalsPanel(Panel):
 
 class UncertaintyPanel(_IntervalsPanel):
     def follow(self, analysis: Analysis) -> None:
-        self._settings.show_settings()
+        self._controls.show_settings()
         outcome = analysis.outcome
         rates, confidence = self.result(topics.rates), outcome.parameters.confidence
         parts = [rates.all() if rates else None]
@@ -71,8 +66,7 @@ class ClassUncertaintyPanel(_IntervalsPanel):
     _shown: interval_tables.ClassTables | None = None
 
     def _body(self) -> QWidget:
-        self._others = GridView(_("Overall"))
-        self._others.setObjectName("overall_interval_table")
+        self._others = GridView(_("Overall"), objectName="overall_interval_table")
         return scrolling(column(self._table, self._others, STRETCH))
 
     @staticmethod
@@ -80,7 +74,7 @@ class ClassUncertaintyPanel(_IntervalsPanel):
         return analysis.target is None
 
     def follow(self, analysis: Analysis) -> None:
-        self._settings.show_settings()
+        self._controls.show_settings()
         found = self.result(topics.classes)
         for table in (self._table, self._others):
             table.setVisible(found is not None)
@@ -88,8 +82,7 @@ class ClassUncertaintyPanel(_IntervalsPanel):
             self._note.setText(_("Working out the intervals…"))
         elif found is not self._shown:
             for table, grid in zip((self._table, self._others), found, strict=True):
-                lines = min(len(grid.rows), _MOST_LINES) + 1
-                table.setFixedHeight(lines * table.verticalHeader().defaultSectionSize() + 16)
+                table.setFixedHeight(table.height_of(min(len(grid.rows), _MOST_LINES) + 1) + 16)
                 table.show_grid(grid)
             meaning = interval_wording.meaning_text(analysis.choices.uncertainty.confidence)
             self._note.setText(doubt_note([*found.classes.rows, *found.others.rows]) or meaning)
