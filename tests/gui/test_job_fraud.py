@@ -73,7 +73,7 @@ def test_by_mouse(user, payments):
     user.type("prevalence_edit", "0.2%")
     user.type("volume_edit", "200,000")
     user.goal(GOAL)
-    user.click(next(one for one in user.shown(QAbstractButton) if one.text().startswith("flags a day*")))
+    user.click(next(one for one in user.shown(QAbstractButton) if one.text().startswith("flags a day")))
     user.type(QApplication.activePopupWidget().limit, "500")
 
     user.click("cell_fn")
