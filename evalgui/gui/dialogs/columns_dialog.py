@@ -22,7 +22,7 @@ from evalgui.views.previews import preview_grid
 
 
 class ColumnsDialog(Dialog):
-    """It stays open until its answers have been read, so that a further question appears in it."""
+    """The dialog stays open until its answers have been read, so that a further question appears in it."""
 
     def __init__(self, parent: QWidget, session: Session, choices: Choices) -> None:
         super().__init__(parent, "columns_dialog", _("Columns"))
@@ -108,9 +108,8 @@ class ColumnsDialog(Dialog):
         self._apply.setEnabled(False)
         if analysis and analysis.choices.source == self._source:
             choices = analysis.choices if roles == analysis.choices.roles else with_roles(analysis, roles)
-            self._session.commit(
-                choices if lower is None else choices.with_direction(lower), _("Change the columns")
-            )
+            choices = choices if lower is None else choices.with_direction(lower)
+            self._session.commit(choices, _("Change the columns"))
         else:
             choices = replace(self._choices, source=self._source, roles=roles)
             self._session.open(choices if lower is None else replace(choices, lower_is_positive=lower))

@@ -26,7 +26,7 @@ _KNOWN_AS = {
 
 
 def browse(parent: QWidget, caption: str, beside: Path | None) -> FileSource | None:
-    """Ask for a file with a table, starting in the folder of `beside`. None if the user cancels."""
+    """Ask for a file with a table, starting in the folder of `beside`. Return None if the user cancels."""
     kinds = f"{_('Tables')} ({' '.join(f'*{suffix}' for suffix in SUFFIXES)});;{_('All files')} (*)"
     name, _kind = QFileDialog.getOpenFileName(parent, caption, str(beside.parent) if beside else "", kinds)
     return FileSource(Path(name)) if name else None
@@ -61,7 +61,7 @@ class FilePicker(QWidget):
     refused = Signal(object)  # an InputError
 
     def __init__(self, jobs: Jobs, sheet_name: str, encoding_name: str) -> None:
-        """The names are the lists' object names."""
+        """`sheet_name` and `encoding_name` are the object names of the two lists."""
         super().__init__()
         self._jobs, self._channel = jobs, object()
         self.source: FileSource | None = None

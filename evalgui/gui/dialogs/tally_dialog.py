@@ -44,7 +44,7 @@ class TallyDialog(Dialog):
         self._further: Sequence[Path] = ()
         self._start: TallyStart | None = None
         self._path, self._height = Path(), 0
-        self._reason = Label(reason, wrap=True, bold=True, objectName="tally_reason")
+        self._reason = Label(wrap=True, bold=True, objectName="tally_reason")
         self._data, self._place = ShortLabel(_("Choose files or a folder")), ShortLabel()
         self._data.setObjectName("tally_data")
         self._picker = FilePicker(jobs, "sheet_choice", "encoding_choice")
@@ -67,7 +67,7 @@ class TallyDialog(Dialog):
         top = (self._reason, Label(about, wrap=True), self._questions, self._remark, self._problem)
         self.setLayout(column(*top, STRETCH, buttons, spacing=10, margins=(14, 12)))
         self.setMinimumWidth(700)
-        self._reason.setVisible(bool(reason))
+        self._reason.say(reason)
         self._show_state()
 
     def _places_form(self) -> QFormLayout:

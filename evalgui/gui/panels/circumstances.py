@@ -47,8 +47,8 @@ class CircumstancesPanel(Panel):
         super().__init__(view)
         self.setObjectName("costs_panel")
         self._problem = problem_label()
-        self._remark, self._remarked = Label(role="muted", scale=0.95, wrap=True), 0.0
-        self._remark.setObjectName("prevalence_remark")
+        self._remark = Label(role="muted", scale=0.95, wrap=True, objectName="prevalence_remark")
+        self._remark_about = 0.0  # the prevalence with which the remark is shown
         self._costs = {
             cell: self._box(f"cost_{cell}", _(wording.CELL_NAMES[cell]), partial(self._set_cost, cell), "0")
             for cell in _COST_ORDER
@@ -56,7 +56,7 @@ class CircumstancesPanel(Panel):
         self._prevalence = self._box("prevalence_edit", _("Prevalence"), self._set_prevalence)
         self._slider = Slider(_("Prevalence"), objectName="prevalence_slider")
         self._slider.moved.connect(self._slide)
-        self._own_mix = button(_("Reset"), partial(self._set_prevalence, ""), "flat", _("Use the file's mix"))
+        self._reset = button(_("Reset"), partial(self._set_prevalence, ""), "flat", _("Use the file's mix"))
         self._volume = self._box("volume_edit", _("Cases a day"), self._set_volume)
         self._beta = self._box("beta_edit", _("β of F-beta"), self._set_beta)
         self._figures = column(spacing=0)
@@ -73,12 +73,11 @@ class CircumstancesPanel(Panel):
             costs.addWidget(picker, line, 2)
         costs.setColumnStretch(0, 1)
         hint = ShortLabel(_("of one row; a gain is negative"), "muted", 0.95)
-        mix = row(ShortLabel(_("Share of positives")), STRETCH, self._own_mix, self._prevalence, spacing=2)
+        mix = row(ShortLabel(_("Share of positives")), STRETCH, self._reset, self._prevalence, spacing=2)
         others = (row(Label(box.accessibleName()), STRETCH, box) for box in (self._volume, self._beta))
         close = button("×", partial(view.settings_asked.emit, False), "flat", _("Close"))
-        prices = column(
-            row(Label(_("Cost"), scale=1.15, bold=True), hint, STRETCH), costs, STRETCH, spacing=4
-        )
+        heading = row(Label(_("Cost"), scale=1.15, bold=True), hint, STRETCH)
+        prices = column(heading, costs, STRETCH, spacing=4)
         cases = column(title(_("Prevalence and volume")), mix, self._slider, *others, STRETCH, spacing=4)
         results = column(self._problem, self._remark, self._figures, STRETCH, spacing=2)
         content = row((prices, 10), (cases, 9), (results, 10), spacing=20)
@@ -108,8 +107,8 @@ class CircumstancesPanel(Panel):
         self._prevalence.show_text(percent_text(choices.prevalence) if choices.prevalence else "")
         self._prevalence.setPlaceholderText(share_text(own.prevalence))
         self._slider.show_share(place_of(choices.prevalence or own.prevalence))
-        self._remark.setVisible(choices.prevalence == self._remarked)
-        self._own_mix.setEnabled(choices.prevalence is not None)
+        self._remark.setVisible(choices.prevalence == self._remark_about)
+        self._reset.setEnabled(choices.prevalence is not None)
         for control in (self._prevalence, self._slider):
             control.setEnabled(own.has_both_classes)
         self._volume.show_text(f"{choices.volume:,}".removesuffix(".0") if choices.volume else "")
@@ -145,9 +144,9 @@ class CircumstancesPanel(Panel):
         bare = parsing.parse_number(text) if text[-1:].isdigit() else None
         meant = f"{text}%" if bare and 1 <= bare < 100 else text
         prevalence = parsing.parse_prevalence(meant) if text else None
-        self._remarked = bare if bare and bare < 1 else 0.0
+        self._remark_about = bare if bare and bare < 1 else 0.0
         remark = _("{typed} was read as {share}; for a percentage, type {typed}%.")
-        self._remark.setText(remark.format(typed=text, share=percent_text(self._remarked)))
+        self._remark.setText(remark.format(typed=text, share=percent_text(self._remark_about)))
         self.session.commit(replace(self.session.choices, prevalence=prevalence), _("Change the prevalence"))
 
     def _slide(self, share: float, is_final: bool) -> None:

@@ -18,16 +18,10 @@ from evalgui.gui.plots.controls import add_log_switch, zoom_buttons
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import STRETCH, Label, ShortLabel, column, row, tip, title
 from evalgui.messages import N_, _
+from evalgui.views import curve_plots
 from evalgui.views.comparison.model_plots import among_others
 from evalgui.views.computation import Computation
-from evalgui.views.curve_plots import (
-    AREA_OF,
-    CURVE_NAMES,
-    curve_markers,
-    curve_plot,
-    point_text,
-    with_log_fpr,
-)
+from evalgui.views.curve_plots import AREA_OF, CURVE_NAMES, curve_markers, point_text, with_log_fpr
 from evalgui.views.grid import brief_doubt_legend
 from evalgui.views.plot import Plot, Series
 from evalgui.views.uncertainty import interval_wording, topics
@@ -103,7 +97,7 @@ class CurvePanel(Panel):
 
     def _show_earlier(self, task: Task[Drawing]) -> None:
         if self._bare is None or (task.earlier and task.earlier[0] is not self._bare):
-            self._show(task.earlier or curve_plot(self.analysis, self._kind))
+            self._show(task.earlier or curve_plots.curve_plot(self.analysis, self._kind))
 
     def _show(self, drawing: Drawing) -> None:
         self._bare, self._dragging.curve = drawing

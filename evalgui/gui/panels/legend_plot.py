@@ -6,7 +6,7 @@ from evalgui.views.plot import Plot
 
 
 class LegendPlot(PlotView):
-    """Its owner gives `legend` a place in the layout."""
+    """The plot's owner gives `legend` a place in the layout."""
 
     def __init__(self, name: str, object_name: str, zoomable: bool = False, wraps: bool = False) -> None:
         super().__init__(name, zoomable)

@@ -71,7 +71,7 @@ class Label(QLabel):
 
 
 class ShortLabel(Label):
-    """This is one line that shortens itself to fit. Its tooltip has the whole text."""
+    """The label keeps to one line and shortens itself to fit. Its tooltip has the whole text."""
 
     def minimumSizeHint(self) -> QSize:
         return QSize(min(24, self.sizeHint().width()), super().minimumSizeHint().height())

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QDialog, QWidget
 
 
 class Dialog(QDialog):
-    """It belongs to the window of `parent`, and is deleted when it closes."""
+    """The dialog belongs to the window of `parent`, and is deleted when it closes."""
 
     def __init__(self, parent: QWidget, object_name: str, title: str) -> None:
         super().__init__(parent.window())

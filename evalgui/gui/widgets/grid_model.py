@@ -24,7 +24,7 @@ def _sort_key(entry: Entry) -> tuple[float, str]:
 
 
 def _are_names(entries: Sequence[Entry]) -> bool:
-    """Whether a column holds words. Intervals have no value either, but they have no letters."""
+    """Tell whether a column holds words. Intervals have no value either, but they have no letters."""
     longest = max((entry.text for entry in entries), key=len)
     return all(entry.value is None for entry in entries) and any(map(str.isalpha, longest))
 

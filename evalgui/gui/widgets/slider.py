@@ -14,7 +14,7 @@ _KNOB = 7.5
 
 
 class Slider(QSlider):
-    """Its positions are shares from 0 to 1. Showing a position never reports it back."""
+    """Positions are shares from 0 to 1. Showing a position never reports it back."""
 
     moved = Signal(float, bool)  # the share, and whether the move is complete
 

@@ -33,11 +33,10 @@ class CalibrationPanel(Panel):
         super().__init__(view)
         self._assessment: Assessment | None = None
         self._bins_have_doubts = False
-        self._values = {key: Label(role="accent", bold=True) for key in FIGURES}
+        self._values = {key: Label(role="accent", bold=True, objectName=f"{key}_readout") for key in FIGURES}
         self._limits = {key: Label(role="muted", scale=0.9) for key in FIGURES}
         self._readouts = {}
         for key, value in self._values.items():
-            value.setObjectName(f"{key}_readout")
             readout = row(ShortLabel(short_name_of(key)), value, self._limits[key], spacing=5)
             self._readouts[key] = holder(readout)
         self._doubt = ShortLabel(role="muted", scale=0.9, objectName="calibration_doubt")

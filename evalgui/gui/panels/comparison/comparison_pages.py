@@ -41,7 +41,7 @@ _LETTERS_ON_BUTTONS = 50
 
 
 class _Stack(QStackedWidget):
-    """Asks for little room. In a window with even less, the tab scrolls."""
+    """The pages ask for little room. In a window with even less, the tab scrolls."""
 
     def sizeHint(self) -> QSize:
         return QSize(300, 96)

@@ -18,7 +18,7 @@ from evalgui.messages import _, quoted
 from evalgui.predictions.loading import other_scores
 
 
-class _Controls(QWidget):
+class _ModelControls(QWidget):
     def __init__(self, view: ViewState) -> None:
         super().__init__()
         self._view, self._session = view, view.session
@@ -32,7 +32,7 @@ class _Controls(QWidget):
         self._session.commit(change(self._analysis, argument), step)
 
 
-class ModelEditor(_Controls):
+class ModelEditor(_ModelControls):
     def __init__(self, view: ViewState) -> None:
         super().__init__(view)
         self.setLayout(row(menu_button(self, _("Edit models"), self._fill, objectName="models_edit")))
@@ -42,16 +42,16 @@ class ModelEditor(_Controls):
         predictions = self._analysis.whole.predictions
         columns = other_scores(predictions)
         add = partial(self._commit, _("Add a model"), choosing.with_column)
-        ways: dict[str, Callable[[], None]] = {
+        additions: dict[str, Callable[[], None]] = {
             _("Add {name}").format(name=quoted(name)): partial(add, name) for name in columns
         }
         if not predictions.has_rows:  # there are no IDs to join on
-            return ways
-        if room and len("".join(ways)) > room:
-            ways = {}
-        ways[_("Choose columns…")] = self._view.columns_asked.emit
-        ways[_("Add from a file…")] = self._browse
-        return ways
+            return additions
+        if room and len("".join(additions)) > room:
+            additions = {}
+        additions[_("Choose columns…")] = self._view.columns_asked.emit
+        additions[_("Add from a file…")] = self._browse
+        return additions
 
     def reverse(self, names: list[str]) -> None:
         self._commit(_("Reverse the direction"), choosing.with_reversed, names)
@@ -73,7 +73,7 @@ class ModelEditor(_Controls):
             self._commit(_("Add a model"), choosing.with_file, source)
 
 
-class GoalForAll(_Controls):
+class GoalForAll(_ModelControls):
     def __init__(self, view: ViewState) -> None:
         super().__init__(view)
         self._goal = GoalSentence(view, _("Choose one goal"), "models_goal")

@@ -34,7 +34,7 @@ class _OverlayPlot(PlotView):
         super().__init__(_(OVERLAY_TITLES[kind]), zoomable=True)
         self.setObjectName(f"models_{kind}_plot")
         self.setCursor(Qt.CursorShape.CrossCursor)
-        self._state, self._session, self._kind = view, view.session, kind
+        self._view_state, self._session, self._kind = view, view.session, kind
         self._curves: Curves | None = None
         self._hidden: Collection[str] = ()
         self._drawn: Hashable = None
@@ -56,7 +56,7 @@ class _OverlayPlot(PlotView):
         return {name: curve for name, curve in (self._curves or {}).items() if name not in self._hidden}
 
     def _scaled(self, plot: Plot) -> Plot:
-        is_log = self._kind == "roc" and self._state.log_fpr
+        is_log = self._kind == "roc" and self._view_state.log_fpr
         return with_log_fpr(plot, first_target(self._analysis)) if is_log else plot
 
     def clear(self, note: str = "") -> None:
@@ -87,7 +87,7 @@ class _OverlayPlot(PlotView):
             return
         active = analysis.choices.target
         others = (analysis.nearest_outcome(name) for name in analysis.targets if name != active)
-        if (state := (colour(0).rgb(), self._state.log_fpr, frozenset(hidden), *others)) != self._drawn:
+        if (state := (colour(0).rgb(), self._view_state.log_fpr, frozenset(hidden), *others)) != self._drawn:
             self._drawn = state
             plot = model_plots.overlay_plot(analysis, self._kind, self._curves, hidden, active)
             self.show_plot(self._scaled(plot))

@@ -55,10 +55,9 @@ class RowsPanel(Panel):
         self._table = RowsTable()
         self._table.sort_changed.connect(self.refresh)
         self._table.rows_model.more_wanted.connect(self._fetch_more)
-        self._reason = ShortLabel(role="muted", objectName="rows_reason")
+        self._reason = ShortLabel(role="muted", objectName="rows_reason", visible=False)
         self._reason.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._reason.setSizePolicy(self._table.sizePolicy())
-        self._reason.hide()
         controls = row(self._search, self._export, spacing=6)
         heading = row((FixedSpace(self._title), 5), (FixedSpace(self._status), 2), controls, spacing=6)
         self.setLayout(column(heading, self._table, self._reason, spacing=5, margins=(12, 7)))
@@ -83,8 +82,7 @@ class RowsPanel(Panel):
             self._table.start_afresh()
             self._search.clear()
         has_rows = analysis.predictions.has_rows
-        self._reason.setText(str(NO_ROWS))
-        self._reason.setVisible(not has_rows)
+        self._reason.say("" if has_rows else str(NO_ROWS))
         for widget in (self._table, self._search, self._export):
             widget.setVisible(has_rows)
 

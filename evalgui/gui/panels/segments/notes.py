@@ -13,7 +13,7 @@ from evalgui.messages import _
 _LINES = 2
 
 
-class Notes(QWidget):
+class NotesLine(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._sentences: list[str] = []

@@ -15,7 +15,7 @@ from evalgui.analysis.uncertainty_settings import USUAL_SAMPLES
 from evalgui.gui.computations import Task
 from evalgui.gui.panels.panel import Panel
 from evalgui.gui.panels.segments.charts import Charts
-from evalgui.gui.panels.segments.notes import Notes
+from evalgui.gui.panels.segments.notes import NotesLine
 from evalgui.gui.panels.segments.second_file_controls import SecondFileControls, ask_second_file
 from evalgui.gui.panels.segments.segments_table import SegmentsTable
 from evalgui.gui.panels.segments.split_controls import DATE_ORDERS, SplitControls
@@ -75,7 +75,7 @@ class SegmentPages(Panel):
             self._pages.addWidget(page)
         self._table.picked.connect(self._focus_on)
         self._charts.picked.connect(self._focus_on)
-        self._notes = Notes()
+        self._notes = NotesLine()
         self._search = QLineEdit(placeholderText=_("Search"), clearButtonEnabled=True)
         self._search.setObjectName("segments_search")
         self._search.setAccessibleName(_("Search the segments"))

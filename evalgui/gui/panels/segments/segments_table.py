@@ -21,7 +21,7 @@ _Role = Qt.ItemDataRole
 _MEASURED_ROWS, _WIDEST, _PADDING = 30, 170, 6
 
 
-class _Model(QAbstractTableModel):
+class _SegmentsModel(QAbstractTableModel):
     def __init__(self, parent: PickingTable) -> None:
         super().__init__(parent)
         self.view: SegmentsView | None = None
@@ -109,8 +109,8 @@ class _Model(QAbstractTableModel):
         return font(bold=True) if role == _Role.FontRole and group.name == self.focused else None
 
 
-class _TwoLines(QStyledItemDelegate):
-    def __init__(self, parent: PickingTable, model: _Model) -> None:
+class _TwoLineCells(QStyledItemDelegate):
+    def __init__(self, parent: PickingTable, model: _SegmentsModel) -> None:
         super().__init__(parent)
         self._model = model
         self._fonts = font(), font(0.82)
@@ -139,8 +139,8 @@ class SegmentsTable(PickingTable):
 
     def __init__(self) -> None:
         super().__init__(_("Segments"), objectName="segments_table", cornerButtonEnabled=False)
-        self._model = _Model(self)
-        self._delegate = _TwoLines(self, self._model)
+        self._model = _SegmentsModel(self)
+        self._delegate = _TwoLineCells(self, self._model)
         self._widths: list[int] = []
         self.setModel(self._model)
         self.setItemDelegate(self._delegate)

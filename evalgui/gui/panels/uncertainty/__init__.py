@@ -1,1 +1,1 @@
-"""The Uncertainty tab, and the estimates that other panels share."""
+"""The Uncertainty tab, and the line beneath the slider about what to expect."""
