@@ -109,7 +109,7 @@ class User:
         self.wait()
 
     def goal(self, *texts, name="goal"):
-        self.pick(self[name].findChild(QMenu, options=Qt.FindChildOption.FindDirectChildrenOnly), *texts)
+        self.pick(self[name].findChild(QMenu), *texts)
 
     def tab(self, text):
         bar = self.window.findChild(QTabWidget, "tabs").tabBar()

@@ -68,7 +68,7 @@ class CircumstancesPanel(Panel):
             costs.addWidget(ShortLabel(box.accessibleName()), line, 0)
             box.setToolTip(tip(_("Type a number, or the name of a column.")))
             costs.addWidget(box, line, 1)
-            picker = menu_button(self, "", partial(self._offer_columns, cell), hint=_("Choose a column"))
+            picker = menu_button("", partial(self._offer_columns, cell), hint=_("Choose a column"))
             picker.setFixedWidth(24)
             costs.addWidget(picker, line, 2)
         costs.setColumnStretch(0, 1)

@@ -26,7 +26,7 @@ class GoalSentence(QWidget):
         self.setObjectName(name)
         self._view, self._prompt = view, prompt
         self._goal: Goal | None = None
-        self._objective = menu_button(self, prompt, self._fill_menu)
+        self._objective = menu_button(prompt, self._fill_menu)
         self._guarantee = QCheckBox(_("guaranteed"), self)
         self._guarantee.setObjectName(f"{name}_guarantee")
         self._guarantee.setFocusPolicy(Qt.FocusPolicy.TabFocus)

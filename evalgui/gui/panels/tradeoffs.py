@@ -49,7 +49,7 @@ class TradeOffsPanel(Panel):
         self._pages.addWidget(self._table)
         self._form = Choice(_("Show as"), self._show_page, objectName="tradeoff_form")
         self._form.offer([(_("Plot"), 0), (_("Table"), 1)], 0)
-        metrics = menu_button(self, _("Metrics"), self._fill_menu)
+        metrics = menu_button(_("Metrics"), self._fill_menu)
         self._near_best = ShortLabel(role="muted", scale=0.95, objectName="near_best")
         export = button(_("Export…"), self._export, objectName="thresholds_export")
         heading = row(self._form, metrics, self._near_best, STRETCH, export)

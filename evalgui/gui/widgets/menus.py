@@ -3,13 +3,15 @@
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtWidgets import QMenu, QPushButton, QWidget
+from PySide6.QtWidgets import QMenu, QPushButton
 
 from evalgui.gui.widgets.basics import button, caption
 
 
-def menu_button(owner: QWidget, text: str, fill: Callable[[QMenu], None], **properties: Any) -> QPushButton:
-    menu = QMenu(owner)
+def menu_button(text: str, fill: Callable[[QMenu], None], **properties: Any) -> QPushButton:
+    result = button(text, role="menu", **properties)
+    menu = QMenu(result)
+    result.setMenu(menu)
     menu.setStyleSheet("QMenu { menu-scrollable: 1; }")
 
     def refill() -> None:
@@ -19,8 +21,6 @@ def menu_button(owner: QWidget, text: str, fill: Callable[[QMenu], None], **prop
         fill(menu)
 
     menu.aboutToShow.connect(refill)
-    result = button(text, role="menu", **properties)
-    result.setMenu(menu)
     return result
 
 

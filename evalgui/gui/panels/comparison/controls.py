@@ -35,7 +35,7 @@ class _ModelControls(QWidget):
 class ModelEditor(_ModelControls):
     def __init__(self, view: ViewState) -> None:
         super().__init__(view)
-        self.setLayout(row(menu_button(self, _("Edit models"), self._fill, objectName="models_edit")))
+        self.setLayout(row(menu_button(_("Edit models"), self._fill, objectName="models_edit")))
 
     def additions(self, room: int | None = None) -> dict[str, Callable[[], None]]:
         """Return each way of adding a model, by name. Columns are named if all fit into `room` letters."""
@@ -78,7 +78,7 @@ class GoalForAll(_ModelControls):
         super().__init__(view)
         self._goal = GoalSentence(view, _("Choose one goal"), "models_goal")
         self._goal.chosen.connect(self._choose)
-        match = menu_button(self, _("Match the model in view"), self._fill, objectName="models_match")
+        match = menu_button(_("Match the model in view"), self._fill, objectName="models_match")
         self.setLayout(row(Label(_("For all models"), "muted"), (self._goal, 1), match))
 
     def show_analysis(self, analysis: Analysis) -> None:
