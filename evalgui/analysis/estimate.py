@@ -51,13 +51,13 @@ class Estimate(NamedTuple):
     @property
     def text(self) -> str:
         """The value, with as many places as its limits have."""
-        return number_texts(self.key, self.value, *(self.limits or ()))[0]
+        return number_texts(self.key, float(self.value), *(self.limits or ()))[0]
 
     @property
     def limit_texts(self) -> tuple[str, str]:
         """The two limits as text: blank where nobody asked for them, and a dash where there can be none."""
         if self.limits:
-            _value, low, high = number_texts(self.key, self.value, *self.limits)
+            _value, low, high = number_texts(self.key, float(self.value), *self.limits)
             return low, high
         if math.isnan(self.value) and self.interval:
             return UNDEFINED, UNDEFINED

@@ -1,7 +1,9 @@
 """Begins an analysis before the window exists, so that reading and Qt's start overlap."""
 
 import threading
+from collections.abc import Callable
 from concurrent.futures import Future, wait
+from functools import partial
 
 from evalgui.analysis.analysis import Analysis, analyse
 from evalgui.analysis.choices import Choices
@@ -9,11 +11,12 @@ from evalgui.progress import Cancelled, Progress, stage
 
 
 def analyse_for_window(choices: Choices, previous: Analysis | None, progress: Progress) -> Analysis:
-    return ready_for_window(analyse(choices, previous, stage(progress, 0, 0.7)), progress)
+    return ready_for_window(partial(analyse, choices, previous), progress)
 
 
-def ready_for_window(analysis: Analysis, progress: Progress) -> Analysis:
-    """The analysis, with all that the first screen draws already computed."""
+def ready_for_window(analysing: Callable[[Progress], Analysis], progress: Progress) -> Analysis:
+    """Run `analysing`, and then compute all that the first screen draws."""
+    analysis = analysing(stage(progress, 0, 0.7))
     analysis.compute(stage(progress, 0.7, 0.95))
     target = analysis.target
     if target and target.has_scores:

@@ -2,6 +2,7 @@
 
 import math
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
+from functools import lru_cache
 
 from evalgui.analysis.quantities import QUANTITIES
 from evalgui.core.coarse import is_offered
@@ -66,8 +67,9 @@ def share_text(value: float) -> str:
     return f"{100 * value:.{places}f}%"
 
 
-def number_texts(key: str, value: float, *limits: float) -> list[str]:
-    """A quantity's value and then any limits of its interval, all with the same number of places."""
+@lru_cache(maxsize=8)  # a readout asks once for the value and once for the limits, at each step of a drag
+def number_texts(key: str, value: float, *limits: float) -> tuple[str, ...]:
+    """Write a quantity's value and then any limits of its interval, all with the same number of places."""
     kind = QUANTITIES[key].kind
     if math.isinf(value):
         text = "∞" if value > 0 else "-∞"
@@ -78,7 +80,7 @@ def number_texts(key: str, value: float, *limits: float) -> list[str]:
     else:
         text = decimal_text(value, 2 if kind == "ratio" and value >= 100 else _PLACES)
     if not limits:
-        return [text]
+        return (text,)
     numbers = (value, *limits)
     places = _PLACES if "e" in text else len(text.partition(".")[2])
     while True:
@@ -86,12 +88,12 @@ def number_texts(key: str, value: float, *limits: float) -> list[str]:
         hides_width = len(set(texts[1:])) < len(set(limits))
         hides_rest = any(_looks_whole(one, places) for one in numbers if not _is_tiny(one))
         if places >= _MOST_PLACES or not (hides_width or hides_rest):
-            return texts
+            return tuple(texts)
         places += 1
 
 
 def value_text(key: str, value: float) -> str:
-    return number_texts(key, value)[0]
+    return number_texts(key, float(value))[0]
 
 
 def exact_text(value: float) -> str:

@@ -20,6 +20,8 @@ from evalgui.views import wording
 from evalgui.views.rows.selections import CellRows
 
 _PLACES: dict[Cell, tuple[int, int]] = {"tp": (1, 1), "fn": (1, 2), "fp": (2, 1), "tn": (2, 2)}
+_TOP = (Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop).value
+_BOTTOM = (Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignBottom).value
 
 
 class CellButton(QAbstractButton):
@@ -52,7 +54,7 @@ class CellButton(QAbstractButton):
             event.ignore()  # the arrow keys go on to move the threshold
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        box, centre = QRectF(self.rect()).adjusted(1, 1, -1, -1), Qt.AlignmentFlag.AlignHCenter
+        box = QRectF(self.rect()).adjusted(1, 1, -1, -1)
         small, large, medium = self._fonts
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -66,8 +68,8 @@ class CellButton(QAbstractButton):
             painter.drawRoundedRect(box, 6, 6)
             painter.setPen(colour("ink"))
             painter.setFont(small)
-            painter.drawText(box.adjusted(0, 3, 0, 0), centre | Qt.AlignmentFlag.AlignTop, self._name)
-            painter.drawText(box.adjusted(0, 0, 0, -3), centre | Qt.AlignmentFlag.AlignBottom, self.share)
+            painter.drawText(box.adjusted(0, 3, 0, 0), _TOP, self._name)
+            painter.drawText(box.adjusted(0, 0, 0, -3), _BOTTOM, self.share)
             painter.setFont(large)
             if painter.fontMetrics().horizontalAdvance(self.count) > box.width() - 6:
                 painter.setFont(medium if len(self.count) < 15 else small)

@@ -110,7 +110,7 @@ class ReadoutsPanel(Panel):
     def draw(self, analysis: Analysis) -> None:
         choices = analysis.choices
         goal = choices.rule().goal
-        in_goal = {goal.metric, *(wanted.metric for wanted in goal.requirements)} if goal else set()
+        in_goal = goal.metrics if goal else ()
         offered = [
             metric
             for metric in METRICS.values()

@@ -17,21 +17,17 @@ def zoom_buttons(plot: SceneView) -> QHBoxLayout:
     closer = button("+", partial(plot.zoom_by, 2), "flat", _("Zoom in"))
     closer.setToolTip(tip(f"{_('Zoom in')}\n{zoom_help()}"))
     further = button("−", partial(plot.zoom_by, 0.5), "flat", _("Zoom out"))
-    return row(
-        closer, further, button(_("Reset"), plot.reset_zoom, "flat", _("Show the whole plot")), spacing=0
-    )
+    reset = button(_("Reset"), plot.reset_zoom, "flat", _("Show the whole plot"))
+    return row(closer, further, reset, spacing=0)
 
 
 def add_log_switch(plot: SceneView, view: ViewState) -> None:
     """Put a switch for the scale at the end of a ROC plot's x axis. All ROC plots follow any such switch."""
-    switch = button(
-        _("Log"), role="flat", hint=_("Show the false positive rate on a log scale, to see small rates.")
-    )
-    switch.setObjectName("log_fpr")
+    hint = _("Show the false positive rate on a log scale, to see small rates.")
+    switch = button(_("Log"), role="flat", hint=hint, objectName="log_fpr", checkable=True)
     switch.setFont(font(0.95))
     switch.setFixedHeight(switch.fontMetrics().height() + 3)
     switch.setCursor(Qt.CursorShape.ArrowCursor)
-    switch.setCheckable(True)
     switch.setChecked(view.log_fpr)
     switch.clicked.connect(view.set_log_fpr)
     view.log_fpr_changed.connect(switch.setChecked)

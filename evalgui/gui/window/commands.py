@@ -22,6 +22,7 @@ from evalgui.gui.panels.segments.segments_tab import SegmentsPanel
 from evalgui.gui.session import Session
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import caption
+from evalgui.gui.widgets.menus import add_tick
 from evalgui.gui.window.opener import Opener
 from evalgui.gui.window.project_saver import ProjectSaver
 from evalgui.messages import LANGUAGES, N_, _
@@ -100,9 +101,8 @@ def _languages(window: Window, menu: QMenu) -> None:
 
 def _offer_preference(window: Window, menu: QMenu, key: str, names: dict[str, str]) -> None:
     for value, name in {"system": _("As the system"), **names}.items():
-        action = menu.addAction(name, partial(window.preference_chosen.emit, key, value))
-        action.setCheckable(True)
-        action.setChecked(value == preferences.read(key, "system"))
+        choose = partial(window.preference_chosen.emit, key, value)
+        add_tick(menu, name, value == preferences.read(key, "system"), choose)
 
 
 Key = QKeySequence.StandardKey

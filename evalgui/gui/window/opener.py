@@ -24,7 +24,6 @@ from evalgui.gui.window.project_saver import ProjectSaver, WorkSource
 from evalgui.gui.window.recovery import RecoveryCopy
 from evalgui.messages import InputError, _
 from evalgui.predictions.predictions import Question
-from evalgui.progress import stage
 from evalgui.tables.opening import SUFFIXES, table_from_text
 from evalgui.tables.table import FileSource, Source
 
@@ -101,12 +100,8 @@ class Opener(QObject):
         is_saved = not (moved or data or copy or (options and options.given))
         saved_as = project.recovers if copy else path
         self._saver.expect(WorkSource(project.data, saved_as, is_saved, copy, project.table_name))
-        self._session.open(
-            project.choices,
-            lambda progress: ready_for_window(
-                analyse_project(project, options, stage(progress, 0, 0.7)), progress
-            ),
-        )
+        analysing = partial(analyse_project, project, options)
+        self._session.open(project.choices, partial(ready_for_window, analysing))
 
     def _locate(
         self, lost: Path, near: Path, moved: Mapping[Path, Path], again: Callable[[Mapping[Path, Path]], None]
@@ -124,12 +119,7 @@ class Opener(QObject):
         self._saver.expect(None)
         analysis, choices = self._session.analysis, self._session.choices
         given = analysis.predictions.given_roles if analysis else None
-        self._session.open(
-            choices,
-            lambda progress: ready_for_window(
-                analyse_again(choices, given, stage(progress, 0, 0.7)), progress
-            ),
-        )
+        self._session.open(choices, partial(ready_for_window, partial(analyse_again, choices, given)))
 
     def paste(self) -> None:
         data = QGuiApplication.clipboard().mimeData()

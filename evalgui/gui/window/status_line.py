@@ -27,15 +27,12 @@ class StatusLine(QFrame):
         self._session, self._computations = session, session.computations
         self._errands: dict[object, str] = {}  # what to say of each while it runs
         self._is_slow = False
-        self._text = ShortLabel()
-        self._text.setObjectName("status_text")
-        self._bar = QProgressBar()
+        self._text = ShortLabel(objectName="status_text")
+        self._bar = QProgressBar(textVisible=False)
         self._bar.setObjectName("progress")
-        self._bar.setTextVisible(False)
         self._bar.setFixedWidth(160)
-        self._cancel, self._again = button("", self.cancel), button("", self._computations.start_again)
-        self._cancel.setObjectName("cancel_button")
-        self._again.setObjectName("start_again_button")
+        self._cancel = button("", self.cancel, objectName="cancel_button")
+        self._again = button("", self._computations.start_again, objectName="start_again_button")
         self.setLayout(row(self._text, self._bar, self._cancel, self._again, margins=(12, 7)))
         self._delay = QTimer(self, singleShot=True)
         self._delay.timeout.connect(self._lose_patience)

@@ -42,13 +42,11 @@ class WelcomePanel(QWidget):
             ),
             spacing=2,
         )
-        open_file = button(_("Open a file…"), opener.browse, "primary")
-        open_file.setObjectName("open_button")
+        open_file = button(_("Open a file…"), opener.browse, "primary", objectName="open_button")
         samples = QGridLayout()
         for index, (key, sample) in enumerate(SAMPLES.items()):
-            samples.addWidget(
-                self._sample_button(key, _(sample.title), _(sample.description)), *divmod(index, 3)
-            )
+            tile = self._sample_button(key, _(sample.title), _(sample.description))
+            samples.addWidget(tile, *divmod(index, 3))
         self._recent = column(spacing=0)
         self._recent_card = card(title(_("Recent files")), self._recent)
         content = column(
@@ -64,8 +62,7 @@ class WelcomePanel(QWidget):
         self.setLayout(row(STRETCH, content, STRETCH))
 
     def _sample_button(self, key: str, name: str, description: str) -> QPushButton:
-        result = button("", partial(self._opener.open_sample, key))
-        result.setObjectName(f"sample_{key}")
+        result = button("", partial(self._opener.open_sample, key), objectName=f"sample_{key}")
         result.setAccessibleName(f"{name}: {description}")
         result.setCursor(Qt.CursorShape.PointingHandCursor)
         text = column(

@@ -100,11 +100,9 @@ class Workbench(QWidget):
             self._stack.addWidget(part)
             self._stack.setStretchFactor(index, share)
         self._stack.setSizes(_HEIGHTS)
-        middle = column(notices, self._stack, spacing=0)
-        middle.setStretch(1, 1)
-        body = row(self._decision, self._overview, middle, spacing=6)
-        body.setStretch(1, 1000)  # the overview narrows only in a small window
-        body.setStretch(2, 1)
+        middle = column(notices, (self._stack, 1), spacing=0)
+        # The overview narrows only in a small window.
+        body = row(self._decision, (self._overview, 1000), (middle, 1), spacing=6)
         self.setLayout(column(self._header, body, margins=(8, 0)))
         for slot in (self._overview, self._settings):
             slot.hide()
