@@ -7,9 +7,8 @@ from evalgui.messages import InputError, Message, quoted
 from evalgui.predictions.predictions import Question
 from evalgui.predictions.reading import Reading
 from evalgui.predictions.roles import evidence
-from evalgui.predictions.roles.conventions import counterparts, strays
+from evalgui.predictions.roles.conventions import counterparts, without_strays
 from evalgui.predictions.roles.predicted_column import predicted_candidates
-from evalgui.tables.class_columns import Classes
 from evalgui.tables.column_use import Use
 from evalgui.tables.name_hints import Hint
 
@@ -39,14 +38,22 @@ def confidence_source(reading: Reading, score: str, known: list[str], *, alone: 
         return score
     named = predicted_candidates(reading, known)
     if said and alone:
-        return _required(reading, score, named or predicted_candidates(reading, known, named=False))
-    verdicts = {name: _weigh(reading, score, name, known) for name in named[:_MOST_CANDIDATES]}
+        named = named or predicted_candidates(reading, known, named=False)
+        if len(named) == 1:
+            return named[0]
+        raise Question(
+            "which_prediction",
+            "To read {score} as a confidence, choose the column that holds the predicted class.",
+            option="--predicted",
+            score=quoted(score),
+        )
+    verdicts = {name: _is_confidence(reading, score, name, known) for name in named[:_MOST_CANDIDATES]}
     if fitting := [name for name, verdict in verdicts.items() if verdict is not None]:
         first, *others = (columns.classes(name, Use.PREDICTED) for name in fitting)
         plain = verdicts[fitting[0]] or columns.hint(score) & Hint.CONFIDENCE
         if said is not False and plain and all(evidence.agreement(first, other) == 1 for other in others):
             return fitting[0]
-        _offer(reading, score, fitting[0])
+        _offer_confidence(reading, score, fitting[0])
     elif alone and not named:
         return _unnamed_source(reading, score, known)
     return None
@@ -99,19 +106,19 @@ def _note_applied(reading: Reading, message: Message, score: str, source: str) -
     if source == score:
         reading.note(message)
     else:
-        reading.note(
-            message, Message("as_written", "Use the scores as written"), confidence_of_predicted=False
-        )
+        button = Message("as_written", "Use the scores as written")
+        reading.note(message, button, confidence_of_predicted=False)
 
 
-def _weigh(reading: Reading, score: str, predicted: str, known: list[str]) -> bool | None:
+def _is_confidence(reading: Reading, score: str, predicted: str, known: list[str]) -> bool | None:
     """True if only a confidence fits the predictions, False if a probability fits too, else None."""
     if not first_rows_fit(reading, score, predicted):
         return None
     scores, classes = reading.columns.numbers(score), reading.columns.classes(predicted, Use.PREDICTED)
-    sides = _two_sides(classes)
-    if sides is None:
+    usual = without_strays(classes, or_rare=False)
+    if not 1 <= len(usual) <= 2:
         return True if evidence.fits_top_score(scores, max(len(known), len(classes.names))) else None
+    sides = classes.rows_of(usual[:1]), classes.rows_of(usual[1:])
     if not evidence.fits_confidence(scores, *sides):
         return None
     if len(classes.names) == 1:
@@ -123,40 +130,17 @@ def _weigh(reading: Reading, score: str, predicted: str, known: list[str]) -> bo
     return False if evidence.fits_top_score(scores, 2) else None
 
 
-def _two_sides(classes: Classes) -> tuple[Booleans, Booleans] | None:
-    odd = strays(classes, or_rare=False)
-    usual = [code for code, name in enumerate(classes.names) if name not in odd]
-    if not 1 <= len(usual) <= 2:
-        return None
-    return classes.codes == usual[0], classes.codes == (usual[1] if len(usual) == 2 else -2)
-
-
-def _required(reading: Reading, score: str, candidates: list[str]) -> str:
-    if len(candidates) != 1:
-        question = Question(
-            "which_prediction",
-            "To read {score} as a confidence, choose the column that holds the predicted class.",
-            option="--predicted",
-            score=quoted(score),
-        )
-        raise reading.ask(question)
-    return candidates[0]
-
-
-def _offer(reading: Reading, score: str, predicted: str) -> None:
-    reading.note(
-        Message(
-            "confidence_of_predicted",
-            "{score} is used as written, but it never falls below {lowest:.4g} and may be the confidence of "
-            "the class in {predicted}, which would make these results wrong.",
-            score=quoted(score),
-            predicted=quoted(predicted),
-            lowest=float(np.fmin.reduce(reading.columns.numbers(score))),
-        ),
-        Message("as_confidence", "Read as a confidence"),
-        predicted=predicted,
-        confidence_of_predicted=True,
+def _offer_confidence(reading: Reading, score: str, predicted: str) -> None:
+    message = Message(
+        "confidence_of_predicted",
+        "{score} is used as written, but it never falls below {lowest:.4g} and may be the confidence of "
+        "the class in {predicted}, which would make these results wrong.",
+        score=quoted(score),
+        predicted=quoted(predicted),
+        lowest=float(np.fmin.reduce(reading.columns.numbers(score))),
     )
+    button = Message("as_confidence", "Read as a confidence")
+    reading.note(message, button, predicted=predicted, confidence_of_predicted=True)
 
 
 def _unnamed_source(reading: Reading, score: str, known: list[str]) -> str | None:
@@ -176,7 +160,7 @@ def _unnamed_source(reading: Reading, score: str, known: list[str]) -> str | Non
     if so_named and len(related) == 1 and reading.roles.confidence_of_predicted is not False:
         return related[0]
     if related:
-        _offer(reading, score, related[0])
+        _offer_confidence(reading, score, related[0])
     elif so_named or len(head.numbers) >= _ENOUGH_ROWS:
         message = Message(
             "may_be_confidence",

@@ -41,9 +41,7 @@ def id_column(reading: Reading) -> str | None:
 def _id_columns(reading: Reading) -> list[str]:
     """The columns named like an ID, those with the most different values in the first rows first."""
     columns = reading.columns
-    named = [
-        n for n in reading.free_columns() if columns.hint(n) & Hint.ID and not columns.sketch(n).is_nested
-    ]
+    named = [name for name in reading.free_columns(Hint.ID) if not columns.sketch(name).is_nested]
     distinct = {name: len(buffers.decoded(columns.table.head[name]).unique()) for name in named}
     # A `model_id` or a `site_id` names a group of rows.
     least = min(20, columns.table.head.num_rows // 4)
@@ -106,7 +104,10 @@ def note_repeats(reading: Reading, name: str, row_count: int) -> bool:
         return False
     rows = positions_of(repeated)
     first = int(rows[0])
-    cell = _cell(table, name, first) if table.is_long else columns.cells(name).slice(first, 1)
+    if table.is_long:
+        cell = take_rows(table.batches([name]), rows[:1]).column(0)
+    else:
+        cell = columns.cells(name).slice(first, 1)
     some = N_(
         "Some rows ({count:,}) repeat an earlier row's {column}, first {value} in {place}, "
         "so a case may be counted more than once."
@@ -153,7 +154,3 @@ def _first_cells(table: Table, name: str) -> Column:
         if count >= ALWAYS_CHECKED_ROWS:
             break
     return pa.concat_tables(batches).column(0)
-
-
-def _cell(table: Table, name: str, row: int) -> Column:
-    return take_rows(table.batches([name]), np.array([row])).column(0)

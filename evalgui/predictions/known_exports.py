@@ -15,27 +15,24 @@ class KnownExport:
     signature: tuple[str, ...]  # each of these matches some column
     hints: Mapping[str, Hint] = field(default_factory=dict)  # the first that matches replaces the name's own
     spread: str | None = None  # this column and the unnamed ones after it hold one score a class
-    ending: tuple[
-        str, ...
-    ] = ()  # the exact names of the last columns, the first of which may be the prediction
+    ending: tuple[str, ...] = ()  # the exact names of the last columns; the first may be the prediction
 
     def hint_of(self, name: str) -> Hint | None:
         return next((hint for pattern, hint in self.hints.items() if _matches(pattern, name)), None)
 
 
 _UNUSED = Hint.BOOKKEEPING
-_TOP_SCORE = Hint.CONFIDENCE
 
 LAYOUTS = (
     KnownExport(
         "PyCaret",
         ("prediction_label", "prediction_score.*"),
-        {"prediction_score": _TOP_SCORE, "prediction_score_.+": Hint.PROBABILITY},
+        {"prediction_score": Hint.CONFIDENCE, "prediction_score_.+": Hint.PROBABILITY},
     ),
     KnownExport(
         "Weka",
         ("inst#", "actual", "predicted"),
-        {"prediction": _TOP_SCORE, "distribution": Hint.PROBABILITY},
+        {"prediction": Hint.CONFIDENCE, "distribution": Hint.PROBABILITY},
         spread="distribution",
     ),
     KnownExport(
@@ -43,20 +40,14 @@ LAYOUTS = (
         ("row_id", "prediction", "correct"),
         {"correct": Hint.TRUTH, "sample": _UNUSED, r"confidence\..+": Hint.PROBABILITY},
     ),
-    KnownExport(
-        "ML.NET",
-        ("score", "probability", "assigned|predictedlabel"),
-        {"score": _UNUSED, "features": _UNUSED},
-    ),
+    KnownExport("ML.NET", ("score", "probability", "assigned|predictedlabel"), {"score|features": _UNUSED}),
     KnownExport(
         "Spark",
         ("probability", "prediction", "rawprediction|features"),
         {"rawprediction|.*features": _UNUSED},
     ),
     KnownExport(
-        "H2O",
-        ("predict", "p.+"),
-        {"cal_p.+|stderr": _UNUSED, "p(-?[0-9]+|true|false)": Hint.PROBABILITY},
+        "H2O", ("predict", "p.+"), {"cal_p.+|stderr": _UNUSED, "p(-?[0-9]+|true|false)": Hint.PROBABILITY}
     ),
     KnownExport(
         "tidymodels",

@@ -14,14 +14,8 @@ from evalgui.predictions.binary import read_binary
 from evalgui.predictions.columns import Columns
 from evalgui.predictions.confidence import first_rows_fit
 from evalgui.predictions.joins.joined_labels import join_labels
-from evalgui.predictions.joins.joined_scores import choose_all_scores, join_scores
-from evalgui.predictions.joins.joined_table import (
-    label_file,
-    label_title,
-    main_table,
-    score_files,
-)
-from evalgui.predictions.joins.scores_reading import JoinedScoresReading, needs_two_classes
+from evalgui.predictions.joins.joined_scores import choose_all_scores, join_scores, needs_two_classes
+from evalgui.predictions.joins.joined_table import label_file, label_title, main_table, score_files
 from evalgui.predictions.multiclass import is_multiclass, read_multiclass
 from evalgui.predictions.multilabel import read_flags, read_lists
 from evalgui.predictions.predictions import Predictions, Roles
@@ -32,7 +26,7 @@ from evalgui.predictions.roles.predicted_column import predicted_candidates
 from evalgui.predictions.roles.score_columns import choose_scores, could_be_score, likely_scores
 from evalgui.predictions.roles.score_groups import group_scores
 from evalgui.predictions.roles.suspects import note_if_predicted
-from evalgui.predictions.tallies.tally_loading import read_tally
+from evalgui.predictions.tally_loading import read_tally
 from evalgui.predictions.weights import amounts
 from evalgui.progress import Progress, unwatched
 from evalgui.tables.column_use import Use
@@ -53,10 +47,11 @@ def load_predictions(table: Table, roles: Roles, progress: Progress = unwatched)
         reading = join_labels(table, roles, roles.truth, progress)
     else:
         reading = Reading(Columns(table, progress), roles)
-    if roles.joined:
-        reading = join_scores(reading, progress)
-    reading.roles = _with_exact_names(reading.columns.table, reading.roles)
-    predictions = _read(reading)
+    with reading.asking():
+        if roles.joined:
+            join_scores(reading, progress)
+        reading.roles = _with_exact_names(reading.columns.table, reading.roles)
+        predictions = _read(reading)
     progress(1.0)
     return replace(predictions, given_roles=roles)
 
@@ -82,8 +77,7 @@ def classes_in(table: Table, column: str, progress: Progress = unwatched) -> lis
     """The classes of a column with their row counts, commonest first."""
     if (known := table.known_class_sizes()) is not None:
         return known
-    classes = Columns(table, progress).classes(table.find(column, Use.LABEL))
-    return [(classes.names[index], classes.counts[index]) for index in classes.commonest_first()]
+    return Columns(table, progress).classes(table.find(column, Use.LABEL)).commonest_first()
 
 
 def numeric_columns(table: Table) -> list[str]:
@@ -104,9 +98,7 @@ def other_scores(predictions: Predictions) -> list[str]:
         own = set(columns.names).difference(titles)
         copies = {name for name, title in titles.items() if title in own}
         free = [n for n in free if n not in ids and (n not in copies or columns.hint(titles[n]) & ANY_SCORE)]
-    return [
-        name for name in free if could_be_score(columns, name) and columns.sketch(name).numbers is not None
-    ]
+    return [n for n in free if could_be_score(columns, n) and columns.sketch(n).numbers is not None]
 
 
 def _with_exact_names(table: Table, roles: Roles) -> Roles:
@@ -149,7 +141,6 @@ def _with_exact_names(table: Table, roles: Roles) -> Roles:
 
 def _read(reading: Reading) -> Predictions:
     columns, table = reading.columns, reading.columns.table
-    scored = reading if isinstance(reading, JoinedScoresReading) else None
     labels_from = label_file(table)
     among = list(labels_from.ready) if labels_from else columns.names
     title_of = partial(label_title, table)
@@ -171,7 +162,7 @@ def _read(reading: Reading) -> Predictions:
     _offer_weights(reading)
 
     if len(reading.roles.labels) > 1 or reading.roles.task == "multilabel" or holds_lists(reading, name):
-        if scored:
+        if reading.roles.joined:
             raise needs_two_classes()
         return read_flags(reading, title_of) if len(reading.roles.labels) > 1 else read_lists(reading)
     label = columns.classes(name)
@@ -180,17 +171,16 @@ def _read(reading: Reading) -> Predictions:
     reading.leave_out_missing(label.missing, [name])
     if given:
         note_if_predicted(reading, name)
-    if scored:
+    if reading.roles.joined:
         choose_all_scores(reading, label)
     else:
         choose_scores(reading, label)
     columns.fetch(numeric=reading.roles.scores)
     groups, singles = group_scores(reading, label)
     if is_multiclass(reading, label, groups, singles):
-        if scored:
+        if reading.roles.joined:
             raise needs_two_classes()
         return read_multiclass(reading, label, groups, singles)
-    singles = scored.set_joined_aside(singles) if scored else singles
     score_columns = {name: group.columns for group in groups for name in group.columns}
     return replace(read_binary(reading, label, groups, singles), score_columns=score_columns)
 
@@ -201,11 +191,10 @@ def _read_ahead(reading: Reading, labels: list[str], ids: str | None) -> None:
     known = columns.sketch(labels[0]).class_names
     scores = list(roles.scores) or [n for n in likely_scores(reading, known) if n not in labels]
     written = [*labels, *filter(None, (roles.predicted, roles.count, roles.first_of, roles.cluster))]
-    if known and len(labels) == 1 and len(scores) <= 1:
-        named = [name for name in columns.names if columns.hint(name) & Hint.PREDICTED]
-        if named:
-            predicted = predicted_candidates(reading, known)[:1]
-            written += [name for name in predicted if not scores or first_rows_fit(reading, scores[0], name)]
+    has_predictions = any(columns.hint(name) & Hint.PREDICTED for name in columns.names)
+    if known and len(labels) == 1 and len(scores) <= 1 and has_predictions:
+        predicted = predicted_candidates(reading, known)[:1]
+        written += [name for name in predicted if not scores or first_rows_fit(reading, scores[0], name)]
     numbered = [ids] if ids and columns.sketch(ids).numbers is not None else []
     columns.fetch(written, [*scores, *filter(None, [roles.weight]), *numbered])
 

@@ -14,7 +14,7 @@ from evalgui.predictions.roles import conventions, evidence
 from evalgui.predictions.roles.label_column import empty_label
 from evalgui.predictions.roles.pairing import score_pairs
 from evalgui.predictions.roles.score_columns import class_columns, named_scores
-from evalgui.predictions.roles.score_groups import ScoreGroup, in_cells, match_columns
+from evalgui.predictions.roles.score_groups import ScoreGroup, group_in_cells, match_columns
 from evalgui.tables.label_lists import LabelLists, to_label_lists
 from evalgui.tables.name_hints import Hint
 from evalgui.tables.values import class_key
@@ -23,25 +23,22 @@ from evalgui.tables.values import class_key
 def read_flags(reading: Reading, title_of: Callable[[str], str]) -> Predictions:
     columns, labels = reading.columns, reading.roles.labels
     titles = [title_of(name) for name in labels]
-    vectors = [
-        name for name in reading.roles.scores or named_scores(reading) if columns.sketch(name).is_vector
-    ]
+    vectors = [n for n in reading.roles.scores or named_scores(reading) if columns.sketch(n).is_vector]
     pairs = {} if reading.roles.scores and vectors else score_pairs(reading, titles)
     if not pairs and len(vectors) == 1 and columns.vectors(vectors[0]).names:
-        group = in_cells(reading, vectors[0], titles)
+        group = group_in_cells(reading, vectors[0], titles)
     else:
         group = ScoreGroup(tuple(pairs), tuple(pairs.values()))
     position = {name: index for index, name in enumerate(group.classes)}
     if unscored := [title for title in titles if title not in position]:
-        raise class_without_score(reading, unscored)
+        raise class_without_score(unscored)
     if spare := [name for name in reading.roles.scores if name not in group.columns]:
-        question = Question(
+        raise Question(
             "score_without_label",
             "No label column is named like {columns}; choose a label column for each score column.",
             option="--label",
             columns=listed(spare),
         )
-        raise reading.ask(question)
     if reading.roles.predicted:
         raise InputError(
             "predicted_with_flags",
@@ -64,9 +61,9 @@ def read_lists(reading: Reading) -> Predictions:
     group = _list_scores(reading, known)
     predicted = None
     if group is None and not reading.roles.predicted:
-        named = [name for name in reading.free_columns() if columns.hint(name) & Hint.PREDICTED]
+        named = reading.free_columns(Hint.PREDICTED)
         if len(named) != 1:
-            raise class_without_score(reading, known)
+            raise class_without_score(known)
         reading.settle(predicted=named[0])
     if reading.roles.predicted:
         predicted, more = _lists(reading, reading.roles.predicted)
@@ -74,7 +71,7 @@ def read_lists(reading: Reading) -> Predictions:
     classes = group.classes if group else tuple(sorted(known, key=class_key))
     index_of = {class_key(name): index for index, name in enumerate(classes)}
     if unscored := [name for name in known if class_key(name) not in index_of]:
-        raise class_without_score(reading, unscored)
+        raise class_without_score(unscored)
     actual = truth.matrix(index_of, len(classes))
     if group is None:
         flagged = predicted.matrix(index_of, len(classes)) if predicted else None
@@ -102,34 +99,30 @@ def _list_scores(reading: Reading, known: list[str]) -> ScoreGroup | None:
         vectors = [[name] for name in named_scores(reading) if columns.sketch(name).is_vector]
         options = class_columns(reading, known) or vectors
         if len(options) > 1:
-            question = Question(
+            raise Question(
                 "which_score",
                 "More than one set of columns could be the scores: {columns}; choose one set.",
                 option="--score",
                 columns=listed(name for option in options for name in option),
             )
-            raise reading.ask(question)
         if not options:
             return None
         names = options[0]
     if len(names) == 1 and columns.sketch(names[0]).is_vector:
-        return in_cells(reading, names[0], known)
+        return group_in_cells(reading, names[0], known)
     return match_columns(names, known)
 
 
 def _flags(reading: Reading, name: str) -> Booleans:
     classes = reading.columns.classes(name)
-    odd = conventions.strays(classes, or_rare=False)
-    usual = [known for known in classes.names if known not in odd]
-    if reading.roles.positive is not None:
-        (index,) = conventions.counterparts([reading.roles.positive], usual)
+    usual, given = conventions.without_strays(classes, or_rare=False), reading.roles.positive
+    if given is None:
+        positive = [known for known in usual if conventions.polarity(known)]
+        is_clear = not usual or conventions.are_conventional(usual)
     else:
-        index = next((i for i, known in enumerate(usual) if conventions.polarity(known)), None)
-    if (
-        len(usual) > 2
-        or (index is None and len(usual) == 2)
-        or (reading.roles.positive is None and usual and not conventions.are_conventional(usual))
-    ):
+        positive = [usual[index] for index in conventions.counterparts([given], usual) if index is not None]
+        is_clear = len(usual) < 2 or (len(usual) == 2 and bool(positive))
+    if not is_clear:
         raise InputError(
             "not_flags",
             "Column {column} holds {classes}, but each of several label columns must hold 1/0, yes/no or "
@@ -139,10 +132,11 @@ def _flags(reading: Reading, name: str) -> Booleans:
             classes=listed(classes.names),
         )
     reading.leave_out_missing(classes.missing, [name])
+    odd = conventions.strays(classes, or_rare=False)
     if odd and reading.roles.other_classes != "negative":
         why = Message("other_flag", "{classes} in {column}", classes=listed(odd), column=quoted(name))
-        reading.leave_out(classes.rows_of([classes.names.index(known) for known in odd]), why)
-    return classes.rows_of([] if index is None else [classes.names.index(usual[index])])
+        reading.leave_out(classes.rows_of(odd), why)
+    return classes.rows_of(positive)
 
 
 def _note_unpaired(reading: Reading) -> None:

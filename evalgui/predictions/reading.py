@@ -1,63 +1,54 @@
 """A load under way: the roles settled so far, the rows to leave out and what the user should be told."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 from functools import reduce
 from typing import Any, SupportsInt
 
 import numpy as np
 
 from evalgui.core.arrays import Booleans, Floats, Integers, picked, positions_of
-from evalgui.messages import InputError, Message, listed
+from evalgui.messages import N_, InputError, Message, listed
 from evalgui.predictions.clusters import cluster_codes
 from evalgui.predictions.columns import Columns
 from evalgui.predictions.predictions import Finding, Predictions, Question, Roles, Task
 from evalgui.predictions.weights import row_weights
-
-
-@dataclass(frozen=True)
-class _Note:
-    """A finding whose repair waits for the roles to be complete."""
-
-    message: Message
-    repair_name: Message | None
-    changes: dict[str, Any]
-    rows: Integers | None
+from evalgui.tables.name_hints import Hint
 
 
 class Reading:
     def __init__(self, columns: Columns, roles: Roles) -> None:
         self.columns = columns
         self.roles = roles
-        self._notes: list[_Note] = []
+        self._notes: list[tuple[Finding, dict[str, Any]]] = []  # with the changes that repair each
         self._left_out: list[tuple[Booleans, Message]] = []
 
-    def free_columns(self) -> list[str]:
-        """The columns that have no role yet."""
+    def free_columns(self, hint: Hint | None = None) -> list[str]:
+        """Return the columns that have no role yet, or those of them whose names give this hint."""
         roles = self.roles
         taken = {*roles.labels, *roles.scores, roles.predicted, roles.count, roles.weight, roles.first_of}
-        taken.add(roles.cluster)
-        if roles.truth:
-            taken.add(roles.truth.on)
-        return [name for name in self.columns.names if name not in taken]
+        taken |= {roles.cluster, roles.truth.on if roles.truth else None}
+        free = [name for name in self.columns.names if name not in taken]
+        return free if hint is None else [name for name in free if self.columns.hint(name) & hint]
 
     def settle(self, **changes: Any) -> None:
         self.roles = replace(self.roles, **changes)
 
-    def ask(self, question: Question, **guess: Any) -> Question:
-        question.guess = replace(self.roles, **guess)
-        return question
+    @contextmanager
+    def asking(self) -> Iterator[None]:
+        """Give any Question the roles that are settled so far, for the dialog to start from."""
+        try:
+            yield
+        except Question as question:
+            question.guess = self.roles
+            raise
 
     def note(
-        self,
-        message: Message,
-        repair_name: Message | None = None,
-        /,
-        *,
-        rows: Integers | None = None,
-        **repair: Any,
+        self, message: Message, button: Message | None = None, /, rows: Integers | None = None, **repair: Any
     ) -> None:
-        self._notes.append(_Note(message, repair_name, repair, rows))
+        """Tell the user something. `button` offers to change the roles as `repair` says."""
+        self._notes.append((Finding(message, button, rows=rows), repair))
 
     def leave_out(self, rows: Booleans | None, why: Message) -> None:
         if rows is not None and rows.any():
@@ -78,10 +69,10 @@ class Reading:
         predicted: Booleans | Integers | None = None,
         confidence: Floats | None = None,
     ) -> Predictions:
-        """Arrays of all rows become those of the usable rows. `scores` is changed in place."""
+        """Cut the arrays of all rows down to the usable rows. `scores` is changed in place."""
         self.settle(task=task)
         self._leave_out_gaps(scores, confidence)
-        rows, skipped = self._usable_rows()
+        rows, skipped = self._usable_rows(actual.shape[-1])
         weights, counts = row_weights(self.columns, self.roles, rows)
         clusters = cluster_codes(self.columns, self.roles.cluster, rows) if self.roles.cluster else None
         self.columns.forget()
@@ -109,10 +100,10 @@ class Reading:
         )
 
     def findings(self) -> tuple[Finding, ...]:
-        """What the user should be told. Each repair starts from the roles as they are now."""
+        """Return what the user should be told. Each repair starts from the roles as they are now."""
         return tuple(
-            Finding(n.message, n.repair_name, replace(self.roles, **n.changes) if n.changes else None, n.rows)
-            for n in self._notes
+            replace(finding, repair=replace(self.roles, **changes)) if changes else finding
+            for finding, changes in self._notes
         )
 
     def _leave_out_gaps(self, scores: dict[str, Floats], confidence: Floats | None) -> None:
@@ -122,39 +113,33 @@ class Reading:
         if gaps:
             self.leave_out_unscored(reduce(np.logical_or, (np.isnan(named[name]) for name in gaps)), gaps)
 
-    def _usable_rows(self) -> tuple[Integers | None, Integers]:
+    def _usable_rows(self, size: int) -> tuple[Integers | None, Integers]:
         if not self._left_out:
             return None, np.empty(0, np.intp)
-        gone, reasons = self._gone(np.count_nonzero)
-        why = reduce(
-            lambda first, rest: Message("reasons", "{first}; {rest}", first=first, rest=rest), reasons
-        )
+        gone, (notice,) = self.rows_left_out(size, np.count_nonzero)
         skipped = positions_of(gone)
-        self._notes.insert(0, _Note(self._rows_skipped(len(skipped), len(gone), why), None, {}, skipped))
+        self._notes.insert(0, (Finding(notice, rows=skipped), {}))
         return positions_of(gone, False), skipped
 
-    def _gone(self, count_rows: Callable[[Booleans], SupportsInt]) -> tuple[Booleans, list[Message]]:
-        """Which rows are left out, and how many for each reason. A row counts under its first reason."""
-        gone, reasons = np.zeros_like(self._left_out[0][0]), []
+    def rows_left_out(
+        self, size: int, count_rows: Callable[[Booleans], SupportsInt]
+    ) -> tuple[Booleans, list[Message]]:
+        """Mark the rows that are left out, with a notice if any are. Raises InputError if all are."""
+        gone, reasons = np.zeros(size, np.bool_), []
         for rows, why in self._left_out:
-            if count := int(count_rows(rows & ~gone)):
+            if count := int(count_rows(rows & ~gone)):  # a row counts under its first reason
                 reasons.append(Message("reason", "{count:,} with {why}", count=count, why=why))
             gone |= rows
-        return gone, reasons
-
-    def _rows_skipped(self, count: int, total: int, why: Message) -> Message:
-        """The notice that rows are left out. Raises InputError if all are."""
-        if count == total:
+        if not reasons:
+            return gone, []
+        why = reduce(lambda one, rest: Message("reasons", "{first}; {rest}", first=one, rest=rest), reasons)
+        count, kept = int(count_rows(gone)), int(count_rows(~gone))
+        if not kept:
             raise InputError(
                 "no_usable_rows",
                 "None of the rows of {file} can be used ({why}); fill them in or choose other columns.",
                 file=self.columns.table.name,
                 why=why,
             )
-        return Message(
-            "rows_skipped",
-            "Rows left out: {count:,} of {total:,} ({why}).",
-            count=count,
-            total=total,
-            why=why,
-        )
+        template = N_("Rows left out: {count:,} of {total:,} ({why}).")
+        return gone, [Message("rows_skipped", template, count=count, total=count + kept, why=why)]

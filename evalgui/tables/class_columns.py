@@ -1,7 +1,9 @@
 """A column as classes. The work is done on its distinct values, never row by row."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 import pyarrow as pa
@@ -34,15 +36,27 @@ class Classes:
     def missing(self) -> Booleans | None:
         return self.codes < 0 if sum(self.counts) < len(self.codes) else None
 
-    def commonest_first(self) -> list[int]:
-        return sorted(range(len(self.names)), key=lambda index: -self.counts[index])
+    def commonest_first(self) -> list[tuple[str, int]]:
+        """Return the names with their numbers of rows."""
+        return sorted(zip(self.names, self.counts, strict=True), key=lambda pair: -pair[1])
 
-    def rows_of(self, indexes: list[int]) -> Booleans:
-        if len(indexes) == 1:
-            return self.codes == indexes[0]
-        chosen = np.zeros(len(self.names) + 1, np.bool_)
-        chosen[indexes] = True
-        return chosen[self.codes]
+    def weighted(self, rows: Integers) -> "Classes":
+        """Count again, where each row stands for several, as an entry of a tally does."""
+        sizes = np.bincount(self.codes.astype(np.intp) + 1, rows, len(self.names) + 1)[1:]
+        return Classes(self.names, tuple(map(int, sizes)), self.codes)
+
+    def rows_of(self, names: Iterable[str]) -> Booleans:
+        """Mark the rows that have one of these classes."""
+        wanted = set(names)
+        chosen = [name in wanted for name in self.names]
+        if sum(chosen) == 1:
+            return self.codes == chosen.index(True)
+        return np.array([*chosen, False])[self.codes]
+
+    def positions_in(self, names: Sequence[str]) -> Integers:
+        """Return the position of each row's class in `names`, or -1."""
+        position_of = {name: position for position, name in enumerate(names)}
+        return self.recoded([position_of.get(name, -1) for name in self.names])
 
     def recoded(self, new_codes: list[int]) -> Integers:
         return np.array([*new_codes, -1], np.int32)[self.codes]
@@ -66,9 +80,8 @@ def to_classes(column: Column, origin: CellSource) -> Classes:
     classes = Classes(tuple(names), tuple(counts), codes)
     if all(counts):
         return classes
-    used = [code for code, count in enumerate(counts) if count]
-    codes = classes.recoded((np.cumsum(np.array(counts) > 0) - 1).tolist())
-    return Classes(tuple(names[code] for code in used), tuple(counts[code] for code in used), codes)
+    used = tuple(compress(names, counts))
+    return Classes(used, tuple(filter(None, counts)), classes.positions_in(used))
 
 
 def spelling(value: object) -> str:

@@ -1,5 +1,6 @@
 """A tally as a table, under the column names of the data that was counted."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -90,11 +91,10 @@ class TallyTable(MemoryTable):
         return np.flatnonzero(buffers.flags(pc.equal(self.entries[tally_format.MODEL], name)))
 
     def known_class_sizes(self) -> list[tuple[str, int]]:
-        found = to_classes(self.entries[tally_format.LABEL], CellSource(self.description.label))
         own = self.entries_of(self.description.scores[0])  # every model counts the same rows
+        found = to_classes(self.entries[tally_format.LABEL], CellSource(self.description.label))
         rows = buffers.integers(self.entries[tally_format.ROWS])[own]
-        sizes = np.bincount(found.codes[own].astype(np.intp) + 1, rows, len(found.names) + 1)[1:]
-        return sorted(zip(found.names, map(int, sizes), strict=True), key=lambda pair: -pair[1])
+        return replace(found, codes=found.codes[own]).weighted(rows).commonest_first()
 
     def take(self, rows: Integers, progress: Progress = unwatched) -> pa.Table:
         raise InputError(NO_ROWS.code, NO_ROWS.template)

@@ -13,10 +13,12 @@ import numpy as np
 import pyarrow as pa
 
 from evalgui.messages import N_, InputError, Message, quoted
+from evalgui.predictions.columns import Columns
 from evalgui.predictions.predictions import unknown_target
-from evalgui.predictions.tallies.tally_classes import TallyClasses
+from evalgui.predictions.reading import Reading
+from evalgui.predictions.tally_loading import TallyClasses
 from evalgui.predictions.weights import no_weight
-from evalgui.progress import Progress, stage
+from evalgui.progress import Progress, stage, unwatched
 from evalgui.tables import buffers
 from evalgui.tables.column_use import Use
 from evalgui.tables.table import Table
@@ -92,11 +94,12 @@ def _count_here(request: Request, output: Path, stack: ExitStack, progress: Prog
 
 
 def _count(engine: Engine, request: Request, progress: Progress) -> CountedTally:
-    recipe = recipe_for(engine.head, request)
-    lower = _lower_is_positive(engine.head, recipe, request)
+    head = engine.head
+    recipe = recipe_for(head, request)
+    lower = _lower_is_positive(head, recipe, request)
     estimate = request.groups is None and request.if_too_many != "keep"
     survey = engine.survey(recipe, estimate, stage(progress, 0, 0.4))
-    reading = _checked(engine.head, recipe, survey)
+    classes = _checked(head, recipe, survey)
     groups, entries = request.groups, int(numbers_in(survey, "entries").sum())
     if entries > MOST_ENTRIES:
         if request.if_too_many == "refuse":
@@ -112,14 +115,13 @@ def _count(engine: Engine, request: Request, progress: Progress) -> CountedTally
     grids = None
     if groups:
         scored = int(numbers_in(survey, "scored_rows").sum())
-        grids = [
-            grid.ScoreGrid.around(marks) for marks in engine.quantiles(recipe, grid.levels(groups), scored)
-        ]
+        grids = list(map(grid.ScoreGrid.around, engine.quantiles(recipe, grid.levels(groups), scored)))
     roles = recipe.roles
+    costs = {cell: head.find(cost) if isinstance(cost, str) else cost for cell, cost in request.costs.items()}
     description = Description(
         label=recipe.label,
         scores=roles.scores,
-        positive=reading.classes[1],
+        positive=classes.names[1],
         classes=recipe.classes,
         other_classes=roles.other_classes,
         count=roles.count,
@@ -127,16 +129,12 @@ def _count(engine: Engine, request: Request, progress: Progress) -> CountedTally
         segments=recipe.segments,
         amounts=recipe.amounts,
         lower_is_positive=lower,
-        costs={
-            cell: engine.head.find(cost) if isinstance(cost, str) else cost
-            for cell, cost in request.costs.items()
-        },
+        costs=costs,
         parts=(uuid.uuid4().hex,),
     )
-    notices = [] if recipe.classes else [one.message for one in reading.findings()]
-    return CountedTally(
-        description, engine.count(recipe, grids, stage(progress, 0.4, 1)), recipe.doubts, notices
-    )
+    notices = [] if recipe.classes else [one.message for one in classes.findings]
+    counted = engine.count(recipe, grids, stage(progress, 0.4, 1))
+    return CountedTally(description, counted, recipe.doubts, notices)
 
 
 def _lower_is_positive(head: Table, recipe: Recipe, request: Request) -> tuple[str, ...]:
@@ -155,13 +153,12 @@ def _checked(head: Table, recipe: Recipe, survey: pa.Table) -> TallyClasses:
         if numbers_in(survey, alias).max() > 1.5 * MOST_VALUES:  # the estimate is rough
             raise too_many_values(name, Use.SEGMENT)
     scored, rows = (buffers.integers(survey[name]) for name in ("scored_rows", "all_rows"))
-    reading = TallyClasses(
-        head, recipe.roles, pa.chunked_array(survey["label"].chunks * 2), np.append(scored, rows - scored)
-    )
+    # Each label is there twice: first with its scored rows, then with the others.
+    labels, sizes = pa.chunked_array(survey["label"].chunks * 2), np.append(scored, rows - scored)
     unscored = np.arange(2 * len(rows)) >= len(rows)
-    reading.leave_out_unscored(unscored, recipe.roles.scores)
-    reading.findings()
-    used = reading.used[: len(rows)] & (scored > 0)
+    reading = Reading(Columns(head, unwatched), recipe.roles)
+    classes = TallyClasses(reading, labels, sizes, unscored, recipe.roles.scores)
+    used = classes.used[: len(rows)] & (scored > 0)
     for factor in recipe.factors:
         if np.isnan(numbers_in(survey, factor.alias)[used]).any():
             raise InputError(
@@ -170,4 +167,4 @@ def _checked(head: Table, recipe: Recipe, survey: pa.Table) -> TallyClasses:
     if not numbers_in(survey, "total_weight")[used].any():
         roles = recipe.roles
         raise no_weight(roles.weight or roles.count, Use.WEIGHT if roles.weight else Use.COUNT)
-    return reading
+    return classes

@@ -1,13 +1,12 @@
 """Labels from a second file, joined on an ID."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
 
 from evalgui.core.arrays import Booleans, Integers
-from evalgui.messages import InputError, Message, quoted
+from evalgui.messages import N_, InputError, Message, quoted
 from evalgui.predictions.columns import Columns
 from evalgui.predictions.joins.joined_table import JoinedFile, JoinedTable
 from evalgui.predictions.joins.row_matching import match_by_id, note_unused
@@ -16,7 +15,7 @@ from evalgui.predictions.predictions import Question, Roles, Truth
 from evalgui.predictions.reading import Reading
 from evalgui.predictions.roles import conventions
 from evalgui.predictions.roles.label_fit import OUTCOME, could_be_label, name_rank
-from evalgui.predictions.roles.positive import which_positive
+from evalgui.predictions.roles.positive import COUNT_AS_NEGATIVE, LEAVE_OUT, which_positive
 from evalgui.progress import Progress, stage
 from evalgui.tables import buffers
 from evalgui.tables.class_columns import Classes
@@ -95,18 +94,21 @@ def _joined_cells(
         rows = found
         if unmatched.any() and second.sketch(title).classes is not None:
             classes = second.classes(title)
-            if (
-                len(titles) == 1
-                and len(classes.names) == 1
-                and conventions.polarity(classes.names[0]) is not False
-            ):
+            is_lone = len(titles) == 1 and len(classes.names) == 1
+            if is_lone and conventions.polarity(classes.names[0]) is not False:
                 _ask_about_unmatched(second, truth)
                 positive = classes.names[0]
             if truth.unmatched == "negative" and classes.names:
                 cells = buffers.text_array([*classes.names, _negative_class(classes, title, roles)])
                 rows = np.where(unmatched, len(classes.names), classes.codes.astype(np.intp)[found])
         elif unmatched.any() and truth.unmatched == "negative":
-            raise _no_negative_class(title, ())
+            raise InputError(
+                "no_negative_class",
+                "Column {column} has no one negative class to give the unmatched rows; "
+                "leave them out instead.",
+                option="--unmatched skip",
+                column=quoted(title),
+            )
         added[name] = cells.take(buffers.index_array(rows))
     return added, positive
 
@@ -123,8 +125,7 @@ def _ask_about_unmatched(second: Columns, truth: Truth) -> None:
 
 
 def _negative_class(classes: Classes, title: str, roles: Roles) -> str:
-    odd = conventions.strays(classes, or_rare=False)
-    usual = [name for name in classes.names if name not in odd]
+    usual = conventions.without_strays(classes, or_rare=False)
     negatives = [name for name in usual if conventions.polarity(name) is False]
     if len(negatives) == 1 and len(usual) <= 2:
         return negatives[0]
@@ -132,39 +133,20 @@ def _negative_class(classes: Classes, title: str, roles: Roles) -> str:
         return conventions.opposite(usual[0])
     (index,) = conventions.counterparts([roles.positive or ""], usual)
     if index is None:
-        raise _no_negative_class(title, usual)
+        raise which_positive(title, usual)
     return usual[1 - index] if len(usual) == 2 else conventions.all_but(usual[index])
-
-
-def _no_negative_class(title: str, classes: Sequence[str]) -> InputError:
-    if not classes:
-        return InputError(
-            "no_negative_class",
-            "Column {column} has no one negative class to give the unmatched rows; leave them out instead.",
-            option="--unmatched skip",
-            column=quoted(title),
-        )
-    return which_positive(title, classes)
 
 
 def _note_unmatched(reading: Reading, second: str, truth: Truth, unmatched: Booleans) -> None:
     rows = np.flatnonzero(unmatched)
-    if len(rows) and truth.unmatched == "negative":
-        message = Message(
-            "unmatched_rows",
-            "The rows that {second} lacks ({count:,}) count as negatives.",
-            second=second,
-            count=len(rows),
-        )
-        button = Message("leave_out", "Leave them out")
-        reading.note(message, button, rows=rows, truth=replace(truth, unmatched="skip"))
-    elif len(rows):
+    if not len(rows):
+        return
+    if truth.unmatched == "negative":
+        template = N_("The rows that {second} lacks ({count:,}) count as negatives.")
+        button, repair = LEAVE_OUT, replace(truth, unmatched="skip")
+    else:
         reading.leave_out(unmatched, Message("no_match", "no match in {second}", second=second))
-        message = Message(
-            "unmatched_rows",
-            "The rows that {second} lacks ({count:,}) are left out.",
-            second=second,
-            count=len(rows),
-        )
-        button = Message("count_as_negative", "Count them as negatives")
-        reading.note(message, button, rows=rows, truth=replace(truth, unmatched="negative"))
+        template = N_("The rows that {second} lacks ({count:,}) are left out.")
+        button, repair = COUNT_AS_NEGATIVE, replace(truth, unmatched="negative")
+    message = Message("unmatched_rows", template, second=second, count=len(rows))
+    reading.note(message, button, rows=rows, truth=repair)

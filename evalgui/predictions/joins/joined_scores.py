@@ -1,23 +1,18 @@
 """Further models' scores from other files, joined on an ID."""
 
+from contextlib import suppress
+from copy import copy
 from dataclasses import replace
 
 import numpy as np
 
-from evalgui.messages import Message, listed, quoted
+from evalgui.core.arrays import Floats
+from evalgui.messages import InputError, Message, listed, quoted
+from evalgui.predictions import confidence
 from evalgui.predictions.columns import Columns
-from evalgui.predictions.joins.joined_table import (
-    JoinedFile,
-    JoinedTable,
-    joined_titles,
-    label_file,
-    label_title,
-    main_table,
-    score_file_with,
-    score_files,
-)
+from evalgui.predictions.joins import joined_table
+from evalgui.predictions.joins.joined_table import JoinedFile, JoinedTable, joined_titles, score_file_with
 from evalgui.predictions.joins.row_matching import match_by_id, note_unused
-from evalgui.predictions.joins.scores_reading import JoinedScoresReading
 from evalgui.predictions.predictions import Question, Roles
 from evalgui.predictions.reading import Reading
 from evalgui.predictions.roles import conventions
@@ -25,29 +20,48 @@ from evalgui.predictions.roles.label_fit import LABEL, could_be_label, name_rank
 from evalgui.predictions.roles.score_columns import choose_scores
 from evalgui.progress import Progress, stage, unwatched
 from evalgui.tables.class_columns import Classes
+from evalgui.tables.column_use import Use
 from evalgui.tables.opening import open_table
 from evalgui.tables.table import name_key
+from evalgui.tables.values import CellSource
 
 
-def join_scores(reading: Reading, progress: Progress) -> JoinedScoresReading:
-    """Go on with a reading that has just begun, on a table that has the further files' columns too."""
+class _JoinedColumns(Columns):
+    """Roles are inferred among the main table's columns alone, and a fault is placed in its own file."""
+
+    def __init__(self, table: JoinedTable, main: Reading, progress: Progress) -> None:
+        super().__init__(table, progress)
+        ids = {one.on for one in main.roles.joined}
+        self.names = [name for name in main.columns.names if name not in ids]
+        self.layout = main.columns.layout
+
+    def origin(self, name: str, use: Use | None) -> CellSource:
+        if (file := score_file_with(self.table, name)) is None:
+            return super().origin(name, use)
+
+        def place(row: int) -> Message:
+            own = file.table.place(int(file.rows[row]))
+            return Message("place_in_file", "{place} of {file}", place=own, file=file.table.name)
+
+        return CellSource(file.titles[name], place, use)
+
+
+def join_scores(reading: Reading, progress: Progress) -> None:
+    """Add the further files' columns to a reading that has just begun."""
     roles, table = reading.roles, reading.columns.table
     main = Columns(table, stage(progress, 0, 0.2))
     others = [open_table(one.source) for one in roles.joined]
     files, joined = [], []
     for one, other, titles in zip(roles.joined, others, joined_titles(table.names, others), strict=True):
-        try:
-            match = match_by_id(main, Columns(other, lambda _share: progress(0.2)), one.on, roles)
-        except Question as question:
-            raise reading.ask(question) from None
+        match = match_by_id(main, Columns(other, lambda _share: progress(0.2)), one.on, roles)
         joined.append(replace(one, on=match.on))
         without_id = {name: title for name, title in titles.items() if title != match.second_on}
         files.append(JoinedFile(other, match.rows, without_id))
         _note_missing(reading, files[-1])
         note_unused(reading, "unmatched_scores", other.name, match.unused)
     reading.settle(joined=tuple(joined))
-    wider = JoinedTable(main_table(table), label_file(table), files)
-    return JoinedScoresReading(reading, wider, stage(progress, 0.3, 1))
+    wider = JoinedTable(joined_table.main_table(table), joined_table.label_file(table), files)
+    reading.columns = _JoinedColumns(wider, reading, stage(progress, 0.3, 1))
 
 
 def _note_missing(reading: Reading, file: JoinedFile) -> None:
@@ -73,7 +87,7 @@ def choose_all_scores(reading: Reading, label: Classes) -> None:
         if question.code != "no_score":  # the main file may hold the labels alone
             raise
     own = [name for name in reading.roles.scores if not score_file_with(table, name)]
-    for file in score_files(table):
+    for file in joined_table.score_files(table):
         if not {*roles.scores, roles.count, roles.weight, roles.cluster} & set(file.titles):
             added = _same_named(file, own) or _inferred_scores(reading, file, label)
             reading.settle(scores=(*reading.roles.scores, *added))
@@ -93,19 +107,16 @@ def _inferred_scores(reading: Reading, file: JoinedFile, label: Classes) -> list
     labels = {file.titles[name] for name in _same_named(file, list(reading.roles.labels))}
     columns.names = [title for title in name_of if title not in labels]
     own = Reading(columns, Roles(positive=reading.roles.positive))
-    try:
+    with suppress(Question):
         choose_scores(own, label)
-    except Question:
-        own.settle(scores=())
     if not own.roles.scores:
-        question = Question(
+        raise Question(
             "which_joined_score",
             "It is not plain which column of {file} is the score; choose from {columns}.",
             option="--score",
             file=file.table.name,
             columns=listed(name_of[title] for title in columns.names),
         )
-        raise reading.ask(question)
     return [name_of[title] for title in own.roles.scores]
 
 
@@ -125,13 +136,10 @@ def _note_renamed(reading: Reading, file: JoinedFile) -> None:
 def _own_label(reading: Reading, file: JoinedFile) -> str | None:
     """The file's column of true classes: one named like the label in use, or else one whose name says so."""
     name = reading.roles.labels[0]
-    title = label_title(reading.columns.table, name)
+    title = joined_table.label_title(reading.columns.table, name)
     columns = Columns(file.table, unwatched)
-    plain = (
-        n
-        for n, own in file.titles.items()
-        if name_rank(columns, own) > LABEL and could_be_label(columns, own)
-    )
+    telling = (own for own, title in file.titles.items() if name_rank(columns, title) > LABEL)
+    plain = (own for own in telling if could_be_label(columns, file.titles[own]))
     found = next(iter(_same_named(file, [title])), None) or next(plain, None)
     return found if found and found != name and reading.columns.sketch(found).classes else None
 
@@ -154,3 +162,33 @@ def _note_other_labels(reading: Reading, file: JoinedFile, label: Classes) -> No
             place=file.table.place(int(file.rows[rows[0]])),
         )
         reading.note(message, rows=rows)
+
+
+def read_joined_score(reading: Reading, name: str, classes: tuple[str, str]) -> Floats:
+    """Read a further file's score. If it is a confidence, it goes with that file's own predictions."""
+    file = score_file_with(reading.columns.table, name)
+    assert file is not None
+    said = False if reading.roles.confidence_of_predicted is False else None
+    own = Reading(copy(reading.columns), replace(reading.roles, predicted=None, confidence_of_predicted=said))
+    own.columns.names = list(file.titles)
+    source = confidence.confidence_source(own, name, list(classes), alone=False)
+    scores = reading.columns.numbers(name)
+    if source is not None:
+        predicted = reading.columns.classes(source, Use.PREDICTED)
+        if conventions.unmatched(predicted.names, classes):
+            raise needs_two_classes()
+        reading.leave_out_missing(predicted.missing, [source])
+        flagged = conventions.rows_meaning(predicted, classes, 1)
+        scores = confidence.recover(own, name, source, flagged, classes[1])
+    for finding in own.findings():
+        reading.note(finding.message, rows=finding.rows)  # with no repair: the roles describe the main file
+    return scores
+
+
+def needs_two_classes() -> InputError:
+    return InputError(
+        "joined_classes",
+        "Models from further files can be compared on two classes only; remove those files, "
+        "or choose a positive class and one score for each model.",
+        option="--join",
+    )

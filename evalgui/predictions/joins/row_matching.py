@@ -20,14 +20,14 @@ from evalgui.tables.table import Table, name_key
 
 
 @dataclass(frozen=True, eq=False)
-class Match:
+class RowMatch:
     rows: Integers  # the further file's row for each row of the main one, or -1
     unused: pa.Array  # the IDs of its rows that match none
     on: str  # the ID column in the main file
     second_on: str  # and in the further one
 
 
-def match_by_id(main: Columns, second: Columns, on: str | None, roles: Roles) -> Match:
+def match_by_id(main: Columns, second: Columns, on: str | None, roles: Roles) -> RowMatch:
     """Without `on`, the ID is the one column that both files have and that looks like one."""
     on, second_on = _id_columns(main, second, on)
     ids = to_ids(main.cells(on), on, Use.JOIN_ID)
@@ -50,7 +50,7 @@ def match_by_id(main: Columns, second: Columns, on: str | None, roles: Roles) ->
         )
     unused = np.ones(len(theirs), np.bool_)
     unused[found[found >= 0]] = False
-    return Match(found, theirs.take(buffers.index_array(np.flatnonzero(unused))), on, second_on)
+    return RowMatch(found, theirs.take(buffers.index_array(np.flatnonzero(unused))), on, second_on)
 
 
 def _refuse_repeats(table: Table, column: str, ids: pa.Array, use: Use | None) -> None:
@@ -72,17 +72,15 @@ def _id_columns(main: Columns, second: Columns, on: str | None) -> tuple[str, st
     """The ID column as each of the two files names it."""
     bare_list = len(second.names) == 1 and not second.table.has_header
     if on is not None:
-        return main.table.find(on, Use.JOIN_ID), second.names[0] if bare_list else second.table.find(
-            on, Use.JOIN_ID
-        )
+        own = main.table.find(on, Use.JOIN_ID)
+        return own, second.names[0] if bare_list else second.table.find(on, Use.JOIN_ID)
     theirs = {name_key(name): name for name in second.names}
     shared = {n: theirs[name_key(n)] for n in main.names if name_key(n) in theirs}
     if bare_list:
         shared = dict.fromkeys(main.names, second.names[0])
-    named = [name for name in shared if main.hint(name) & Hint.ID]
-    plain = named or [
-        n for n in shared if not main.hint(n) and not main.sketch(n).is_fractional and not bare_list
-    ]
+    plain = [name for name in shared if main.hint(name) & Hint.ID]
+    if not plain and not bare_list:
+        plain = [name for name in shared if not main.hint(name) and not main.sketch(name).is_fractional]
     if len(plain) != 1 or not main.table.has_header:
         raise Question(
             "which_id",

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from itertools import permutations
+from itertools import compress, permutations
 
+from evalgui.core.arrays import Booleans
 from evalgui.messages import _
 from evalgui.tables.class_columns import Classes
 from evalgui.tables.values import class_key
@@ -138,6 +139,22 @@ def counterparts(names: Sequence[str], known: Sequence[str]) -> list[int | None]
     return found
 
 
+def respelt(names: Sequence[str], known: Sequence[str]) -> list[str]:
+    """Spell each name as `known` does. One that is not among them stays as it is."""
+    matches = counterparts(names, known)
+    return [name if index is None else known[index] for name, index in zip(names, matches, strict=True)]
+
+
+def unmatched(names: Sequence[str], known: Sequence[str]) -> list[str]:
+    """Return the names that mean none of the `known` classes."""
+    return [name for name, index in zip(names, counterparts(names, known), strict=True) if index is None]
+
+
+def rows_meaning(column: Classes, known: Sequence[str], index: int) -> Booleans:
+    """Mark the rows whose class is `known[index]`, however the column spells it."""
+    return column.rows_of(compress(column.names, (one == index for one in counterparts(column.names, known))))
+
+
 def is_stray_word(name: str) -> bool:
     """Whether a name says that the class is not known. Among many classes, `none` is one like any other."""
     return _STRAY_WORD.fullmatch(plain_key(name)) is not None
@@ -168,3 +185,8 @@ def strays(label: Classes, *, or_rare: bool) -> list[str]:
         if len(pair) == 2 and are_conventional(pair) and others <= rare:
             usual = pair
     return [name for name in label.names if name not in usual] if len(usual) == 2 else []
+
+
+def without_strays(label: Classes, *, or_rare: bool) -> list[str]:
+    odd = set(strays(label, or_rare=or_rare))
+    return [name for name in label.names if name not in odd]

@@ -2,22 +2,15 @@
 
 from collections.abc import Callable, Sequence
 
-from evalgui.messages import InputError, Message, listed, quoted
+from evalgui.messages import N_, InputError, Message, listed, quoted
 from evalgui.predictions.columns import Columns
 from evalgui.predictions.predictions import Question
 from evalgui.predictions.reading import Reading
-from evalgui.predictions.roles import conventions, evidence
+from evalgui.predictions.roles import conventions, evidence, suspects
 from evalgui.predictions.roles.label_fit import OUTCOME, TRAIT, TRUTH, UNNAMED, could_be_label, name_rank
 from evalgui.predictions.roles.matching import Matcher
 from evalgui.predictions.roles.predicted_column import share_classes
 from evalgui.predictions.roles.score_columns import named_scores
-from evalgui.predictions.roles.suspects import (
-    MOST_COMPARED,
-    follows_scores,
-    rivals_of,
-    set_aside,
-    unless_predicted,
-)
 from evalgui.tables.name_hints import MODEL_OUTPUT, Hint, subject_of
 
 _MOST_UNNAMED_CLASSES = 3  # two, and a stray one
@@ -57,12 +50,12 @@ def choose_label(reading: Reading, among: Sequence[str], candidates: list[str]) 
     own = reading.columns.layout.ending[:1]
     if len(candidates) == 2 and candidates[1:] == list(own):
         # The layout may tell the tool's own prediction from the truth before it.
-        if unless_predicted(reading, own[0], candidates) == candidates[:1]:
+        if suspects.unless_predicted(reading, own[0], candidates) == candidates[:1]:
             candidates = candidates[:1]
     elif len(candidates) == 1:
-        candidates = unless_predicted(reading, candidates[0], among)
+        candidates = suspects.unless_predicted(reading, candidates[0], among)
     if not candidates:
-        question = Question(
+        raise Question(
             "no_label",
             "No column of {file} is plainly the true class; choose one of {columns}, "
             "or take the labels from a second file.",
@@ -70,16 +63,15 @@ def choose_label(reading: Reading, among: Sequence[str], candidates: list[str]) 
             file=reading.columns.table.name,
             columns=listed(among),
         )
-        raise reading.ask(question)
     if len(candidates) > 1:
-        question = Question(
+        if not reading.roles.scores and len(scores := named_scores(reading)) == 1:
+            reading.settle(scores=tuple(scores))
+        raise Question(
             "which_label",
             "More than one column could be the true class: {columns}; choose one.",
             option="--label",
             columns=listed(candidates),
         )
-        scores = named_scores(reading)
-        raise reading.ask(question, scores=reading.roles.scores or tuple(scores if len(scores) == 1 else ()))
     _note_if_unsupported(reading, candidates[0])
     reading.settle(labels=(candidates[0],))
 
@@ -107,7 +99,7 @@ def _narrow(reading: Reading, names: list[str]) -> list[str]:
     if name_rank(columns, names[0]) <= UNNAMED:
         prefer(lambda name: _names_scores(reading, name, by_words=False))
         prefer(lambda name: len(columns.sketch(name).class_names) <= _MOST_UNNAMED_CLASSES)
-    if len(names) == 1 or len(names) > MOST_COMPARED or any(columns.sketch(n).classes is None for n in names):
+    if not 1 < len(names) <= suspects.MOST_COMPARED or any(columns.sketch(n).classes is None for n in names):
         return names
     columns.fetch(names)
     prefer(lambda name: len(columns.classes(name).names) > 0)
@@ -120,30 +112,27 @@ def _narrow(reading: Reading, names: list[str]) -> list[str]:
             evidence.agreement(columns.classes(names[0]), columns.classes(name)) == 1 for name in names
         ):
             return names[:1]
-    suspects = [name for name in names if follows_scores(reading, name)]
-    rest = [name for name in names if name not in suspects]
-    if suspects and len(rest) == 1 and rivals_of(reading, suspects[0], rest):
-        set_aside(reading, suspects[0], rest[0])
+    cuts = [name for name in names if suspects.follows_scores(reading, name)]
+    rest = [name for name in names if name not in cuts]
+    if cuts and len(rest) == 1 and suspects.rivals_of(reading, cuts[0], rest):
+        suspects.set_aside(reading, cuts[0], rest[0])
         return rest
     return names
 
 
 def _names_scores(reading: Reading, name: str, *, by_words: bool) -> bool:
     """Whether score columns are named after this column's classes. Any flag has classes 0 and 1."""
-    known = reading.columns.sketch(name).class_names
+    columns = reading.columns
+    known = columns.sketch(name).class_names
     if by_words and all(conventions.polarity(n) is not None or n.lstrip("-").isdigit() for n in known):
         return False
     matcher = Matcher(known)
-    scores = list(reading.roles.scores) or [
-        n for n in reading.free_columns() if reading.columns.sketch(n).is_fractional
-    ]
+    scores = reading.roles.scores or [n for n in reading.free_columns() if columns.sketch(n).is_fractional]
     families = matcher.families(scores)
     if families and 2 * len(families[0].class_of) > len(known) > 1:
         return True
     named = (score for family in families for score in family.class_of)
-    return len(known) <= 3 and any(
-        matcher.class_named_by(score) and reading.columns.sketch(score).is_unit for score in named
-    )
+    return len(known) <= 3 and any(matcher.class_named_by(n) and columns.sketch(n).is_unit for n in named)
 
 
 def _note_if_unsupported(reading: Reading, label: str) -> None:
@@ -157,10 +146,5 @@ def _note_if_unsupported(reading: Reading, label: str) -> None:
             return
     subjects = {subject_of(name) for name in columns.names if columns.hint(name) & MODEL_OUTPUT}
     if subject_of(label) not in subjects and not _names_scores(reading, label, by_words=True):
-        reading.note(
-            Message(
-                "label_guessed",
-                "{column} is taken for the true class by its values alone; check that it is.",
-                column=quoted(label),
-            )
-        )
+        template = N_("{column} is taken for the true class by its values alone; check that it is.")
+        reading.note(Message("label_guessed", template, column=quoted(label)))

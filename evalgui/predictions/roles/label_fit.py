@@ -36,6 +36,5 @@ def could_be_label(columns: Columns, name: str) -> bool:
     if rank >= LABEL:
         return True
     distinct = len(sketch.classes.names)
-    return (
-        distinct > 0 and not sketch.is_row_number and (distinct <= 3 or distinct < sum(sketch.classes.counts))
-    )
+    repeats = distinct <= 3 or distinct < sum(sketch.classes.counts)
+    return distinct > 0 and repeats and not sketch.is_row_number

@@ -7,7 +7,7 @@ from evalgui.predictions.reading import Reading
 from evalgui.predictions.roles import conventions
 from evalgui.predictions.roles.label_fit import LABEL, name_rank
 from evalgui.predictions.roles.matching import Matcher
-from evalgui.predictions.roles.score_columns import could_be_score
+from evalgui.predictions.roles.score_columns import possible_scores
 from evalgui.tables.class_columns import Classes
 from evalgui.tables.label_lists import is_bracketed, split_labels
 from evalgui.tables.name_hints import ANY_SCORE, MODEL_OUTPUT, NEVER_INFERRED, subject_of, words_of
@@ -45,7 +45,7 @@ def score_pairs(reading: Reading, titles: Sequence[str]) -> dict[str, str]:
     if reading.roles.scores:
         return pair_columns(titles, reading.roles.scores)
     columns = reading.columns
-    numeric = [name for name in reading.free_columns() if could_be_score(columns, name)]
+    numeric = possible_scores(reading)
     named = [name for name in numeric if columns.hint(name) & MODEL_OUTPUT]
     # A rare label's scores may be all 0 in the first rows; hard predictions are the last resort.
     choices = (
@@ -63,24 +63,14 @@ def flag_columns(reading: Reading, among: Sequence[str], title_of: Callable[[str
     usable = [name for name in among if name in free and not columns.hint(name) & NEVER_INFERRED]
     if len(usable) < 2 or len(columns.names) < 4:
         return []
-    flags = [
-        name
-        for name in usable
-        if not columns.hint(name) & MODEL_OUTPUT and _is_flag(columns.sketch(name).classes)
-    ]
+    inputs = [name for name in usable if not columns.hint(name) & MODEL_OUTPUT]
+    flags = [name for name in inputs if _is_flag(columns.sketch(name).classes)]
     if len(flags) < 2:
         return []
     pairs = score_pairs(reading, [title_of(name) for name in flags])
     paired = [name for name in flags if title_of(name) in pairs]
     # Beside `y_true`, the columns `forest` and `forest_score` are one model's output.
-    rivals = [
-        name
-        for name in usable
-        if name not in paired
-        and not columns.hint(name) & MODEL_OUTPUT
-        and name_rank(columns, name) >= LABEL
-        and not subject_of(name)
-    ]
+    rivals = [n for n in inputs if n not in paired and name_rank(columns, n) >= LABEL and not subject_of(n)]
     if len(paired) < 2 or (rivals and reading.roles.task != "multilabel"):
         return []
     return paired
@@ -90,8 +80,7 @@ def _is_flag(classes: Classes | None) -> bool:
     """Whether a column holds yes and no. A few wrong cells don't count here; reading it reports them."""
     if classes is None:
         return False
-    odd = conventions.strays(classes, or_rare=True)
-    return conventions.are_conventional([name for name in classes.names if name not in odd])
+    return conventions.are_conventional(conventions.without_strays(classes, or_rare=True))
 
 
 def holds_lists(reading: Reading, name: str) -> bool:

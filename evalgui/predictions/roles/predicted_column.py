@@ -24,37 +24,28 @@ def predicted_candidates(reading: Reading, known: Sequence[str], *, named: bool 
         return [reading.roles.predicted]
     columns = reading.columns
     unfit = NEVER_INFERRED | Hint.TRUTH | Hint.TRAIT
-    alike = [
-        name
-        for name in reading.free_columns()
-        if not columns.hint(name) & unfit
-        and (not named or columns.hint(name) & (Hint.PREDICTED | Hint.LABEL))
-        and (
-            not columns.hint(name) & ANY_SCORE
-            or not columns.sketch(name).is_numeric
-            or _has_class_word(reading, name)
-        )
-        and share_classes(columns.sketch(name).class_names, known)
-    ]
+
+    def fits(name: str) -> bool:
+        hint, sketch = columns.hint(name), columns.sketch(name)
+        # `predicted_risk_class` speaks of a class, despite its word for a score.
+        if hint & unfit or (hint & ANY_SCORE and not hint & Hint.LABEL and sketch.is_numeric):
+            return False
+        return share_classes(sketch.class_names, known)
+
+    alike = list(filter(fits, reading.free_columns(Hint.PREDICTED | Hint.LABEL if named else None)))
     outright = [name for name in alike if columns.hint(name) & Hint.PREDICTED]
     return outright or [name for name in alike if not _copies_label(reading, name)]
 
 
-def only_one(reading: Reading, candidates: list[str]) -> str:
+def only_one(candidates: list[str]) -> str:
     if len(candidates) > 1:
-        question = Question(
+        raise Question(
             "which_prediction",
             "More than one column could be the prediction: {columns}; choose one.",
             option="--predicted",
             columns=listed(candidates),
         )
-        raise reading.ask(question)
     return candidates[0]
-
-
-def _has_class_word(reading: Reading, name: str) -> bool:
-    """Whether the name speaks of a class, as `predicted_risk_class` does despite its word for a score."""
-    return bool(reading.columns.hint(name) & Hint.LABEL)
 
 
 def _copies_label(reading: Reading, name: str) -> bool:

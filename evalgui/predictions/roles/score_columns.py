@@ -31,16 +31,15 @@ def could_be_score(columns: Columns, name: str) -> bool:
         return False
     if sketch.is_vector:
         return bool(hint & Hint.PREDICTED) or not hint or sketch.names_classes
-    return (
-        sketch.is_numeric
-        and not sketch.is_row_number
-        and (sketch.is_fractional or not _is_index(columns, name))
-    )
+    if not sketch.is_numeric or sketch.is_row_number:
+        return False
+    # pandas and R save their row labels in a nameless first column.
+    is_index = columns.table.has_header and name == columns.names[0] == "column 1"
+    return sketch.is_fractional or not is_index
 
 
-def _is_index(columns: Columns, name: str) -> bool:
-    """Whether this is the nameless first column in which pandas and R save their row labels."""
-    return columns.table.has_header and name == columns.names[0] == "column 1"
+def possible_scores(reading: Reading, hint: Hint | None = None) -> list[str]:
+    return [name for name in reading.free_columns(hint) if could_be_score(reading.columns, name)]
 
 
 def named_scores(reading: Reading) -> list[str]:
@@ -48,13 +47,9 @@ def named_scores(reading: Reading) -> list[str]:
     columns = reading.columns
     return [
         name
-        for name in reading.free_columns()
-        if columns.hint(name) & MODEL_OUTPUT
-        and could_be_score(columns, name)
-        and (
-            columns.sketch(name).classes is None
-            or (columns.hint(name) & ANY_SCORE and not columns.hint(name) & Hint.LABEL)
-        )
+        for name in possible_scores(reading, MODEL_OUTPUT)
+        if columns.sketch(name).classes is None
+        or (columns.hint(name) & ANY_SCORE and not columns.hint(name) & Hint.LABEL)
     ]
 
 
@@ -121,9 +116,7 @@ def likely_scores(reading: Reading, known: Sequence[str]) -> list[str]:
         return found
     if named := named_scores(reading):
         return _most_likely(columns, named)[:_MOST_GUESSED]
-    fractional = [
-        n for n in reading.free_columns() if columns.sketch(n).is_fractional and could_be_score(columns, n)
-    ]
+    fractional = [name for name in possible_scores(reading) if columns.sketch(name).is_fractional]
     return fractional if len(fractional) <= _MOST_GUESSED else []
 
 
@@ -134,9 +127,8 @@ def choose_scores(reading: Reading, label: Classes) -> None:
     known = known_classes(label)
     two_classes = len(known) - len(conventions.strays(label, or_rare=True)) <= 2
     predicted = predicted_candidates(reading, known)
-    options = _class_scores(reading, known, two_classes) or [
-        [name] for name in _single(reading, known, predicted)
-    ]
+    options = _class_scores(reading, known, two_classes)
+    options = options or [[name] for name in _single_scores(reading, known, predicted)]
     if len(options) > 1 and all(len(names) == 1 for names in options):
         confidences = [names for names in options if reading.columns.hint(names[0]) & Hint.CONFIDENCE]
         if reading.roles.predicted and len(confidences) != 1:
@@ -147,13 +139,12 @@ def choose_scores(reading: Reading, label: Classes) -> None:
             # They are meant as class scores, so the fault to report is that they name no class.
             options = [[names[0] for names in options]]
     if len(options) > 1:
-        question = Question(
+        raise Question(
             "which_score",
             "More than one column could be the score: {columns}; choose one, or several to compare.",
             option="--score",
             columns=listed(name for names in options for name in names),
         )
-        raise reading.ask(question)
     if options:
         reading.settle(scores=tuple(options[0]))
     else:
@@ -177,18 +168,14 @@ def _class_scores(reading: Reading, known: list[str], two_classes: bool) -> list
     return [] if named_scores(reading) else [[name] for name in vectors]
 
 
-def _single(reading: Reading, known: list[str], predicted: list[str]) -> list[str]:
+def _single_scores(reading: Reading, known: list[str], predicted: list[str]) -> list[str]:
     columns = reading.columns
     if named := named_scores(reading):
         return _most_likely(columns, named)
-    numeric = [name for name in reading.free_columns() if could_be_score(columns, name)]
+    numeric = possible_scores(reading)
     outputs = [name for name in numeric if columns.hint(name) & Hint.PREDICTED]
     if scored := [name for name in outputs if name not in predicted or _has_fractions(columns, name)]:
-        return [
-            name
-            for name in scored
-            if _has_fractions(columns, name) or len(columns.classes(name).names) > len(known)
-        ]
+        return [n for n in scored if _has_fractions(columns, n) or len(columns.classes(n).names) > len(known)]
     matcher = Matcher(known)
     fractional = [name for name in numeric if columns.sketch(name).is_fractional]
     if after_class := [name for name in fractional if matcher.class_named_by(name)]:
@@ -199,9 +186,7 @@ def _single(reading: Reading, known: list[str], predicted: list[str]) -> list[st
     numeric = [name for name in numeric if not _holds_classes(columns, name, known)]
     if not columns.table.has_header:
         numeric = [name for name in fractional if columns.sketch(name).is_unit] or numeric
-    if all(columns.hint(name) & Hint.TRAIT for name in numeric):
-        return []
-    return numeric
+    return [] if all(columns.hint(name) & Hint.TRAIT for name in numeric) else numeric
 
 
 def _holds_classes(columns: Columns, name: str, known: list[str]) -> bool:
@@ -245,15 +230,14 @@ def _most_likely(columns: Columns, named: list[str]) -> list[str]:
 
 def _choose_predicted(reading: Reading, candidates: list[str]) -> None:
     if not candidates:
-        for name in reading.free_columns():
-            if reading.columns.hint(name) & ANY_SCORE and not subject_of(name):
+        for name in reading.free_columns(ANY_SCORE):
+            if not subject_of(name):
                 reading.columns.numbers(name)  # raises the more telling error: which cell is no number
-        question = Question(
+        raise Question(
             "no_score",
             "No column of {file} is plainly a score or a prediction; choose one of {columns}.",
             option="--score",
             file=reading.columns.table.name,
             columns=listed(reading.free_columns() or reading.columns.names),
         )
-        raise reading.ask(question)
-    reading.settle(predicted=only_one(reading, candidates))
+    reading.settle(predicted=only_one(candidates))

@@ -11,7 +11,7 @@ from evalgui.messages import InputError, listed, quoted
 from evalgui.predictions.columns import Columns
 from evalgui.predictions.reading import Reading
 from evalgui.predictions.roles import conventions, evidence
-from evalgui.predictions.roles.matching import Family, Matcher
+from evalgui.predictions.roles.matching import Matcher
 from evalgui.predictions.roles.predicted_column import predicted_candidates
 from evalgui.tables.class_columns import Classes
 from evalgui.tables.column_use import Use
@@ -59,7 +59,7 @@ def group_scores(reading: Reading, label: Classes) -> tuple[list[ScoreGroup], li
     columns, names = reading.columns, list(reading.roles.scores)
     known = known_classes(label)
     groups = [
-        in_cells(reading, name, known)
+        group_in_cells(reading, name, known)
         for name in names
         if columns.sketch(name).is_vector and not columns.vectors(name).is_one_score
     ]
@@ -94,8 +94,7 @@ def _by_name(reading: Reading, names: list[str], label: Classes) -> list[ScoreGr
         return []
     roles, known = reading.roles, known_classes(label)
     usual = set(known) - set(conventions.strays(label, or_rare=True))
-    matcher = Matcher(known)
-    families = matcher.families(names)
+    families = Matcher(known).families(names)
     complete = [family for family in families if usual <= set(family.class_of.values())]
     together = match_columns(names, known)
     if roles.task == "multiclass":
@@ -109,31 +108,22 @@ def _by_name(reading: Reading, names: list[str], label: Classes) -> list[ScoreGr
         # A few misspelt labels must not part two complementary columns into two models.
         if (covered or set(together.classes) <= set(known)) and _are_shares(reading.columns, names):
             return [together]
-    return [
-        _of_family(f) for f in complete if len(usual) > 2 or _are_shares(reading.columns, list(f.class_of))
-    ]
+    groups = [ScoreGroup(tuple(family.class_of.values()), tuple(family.class_of)) for family in complete]
+    return [group for group in groups if len(usual) > 2 or _are_shares(reading.columns, group.columns)]
 
 
-def _of_family(family: Family) -> ScoreGroup:
-    return ScoreGroup(tuple(family.class_of.values()), tuple(family.class_of))
-
-
-def _are_shares(columns: Columns, names: list[str]) -> bool:
+def _are_shares(columns: Columns, names: Sequence[str]) -> bool:
     heads = [columns.sketch(name) for name in names]
     if all(head.sample for head in heads) and not evidence.sum_to_one(head.numbers for head in heads):
         return False
     return len(names) > 1 and evidence.sum_to_one(map(columns.numbers, names))
 
 
-def in_cells(reading: Reading, name: str, known: list[str]) -> ScoreGroup:
+def group_in_cells(reading: Reading, name: str, known: list[str]) -> ScoreGroup:
     vectors = reading.columns.vectors(name)
     if vectors.names is None:
         return ScoreGroup(_by_position(reading, name, len(vectors.values), known), (name,))
-    matches = conventions.counterparts(vectors.names, known)
-    classes = (
-        own if index is None else known[index] for own, index in zip(vectors.names, matches, strict=True)
-    )
-    return ScoreGroup(tuple(classes), (name,))
+    return ScoreGroup(tuple(conventions.respelt(vectors.names, known)), (name,))
 
 
 def _by_position(reading: Reading, column: str, size: int, known: list[str]) -> tuple[str, ...]:
@@ -174,7 +164,6 @@ def _by_prediction(reading: Reading, column: str, known: list[str]) -> dict[int 
         clear = (predicted.codes >= 0) & ((values == values.max(axis=0)).sum(axis=0) == 1)
         pairs = np.unique(np.stack([values.argmax(axis=0)[clear], predicted.codes[clear]]), axis=1)
         if len(set(pairs[0])) == len(set(pairs[1])) == pairs.shape[1]:
-            matches = conventions.counterparts(predicted.names, known)
-            names = [own if i is None else known[i] for own, i in zip(predicted.names, matches, strict=True)]
+            names = conventions.respelt(predicted.names, known)
             return {int(position): names[code] for position, code in pairs.T}
     return {}

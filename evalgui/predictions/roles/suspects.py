@@ -7,17 +7,9 @@ import numpy as np
 from evalgui.messages import Message, quoted
 from evalgui.predictions.reading import Reading
 from evalgui.predictions.roles import evidence
-from evalgui.predictions.roles.label_fit import (
-    LABEL,
-    OUTCOME,
-    TRAIT,
-    TRUTH,
-    UNNAMED,
-    could_be_label,
-    name_rank,
-)
+from evalgui.predictions.roles.label_fit import LABEL, OUTCOME, TRAIT, TRUTH, could_be_label, name_rank
 from evalgui.predictions.roles.predicted_column import share_classes
-from evalgui.predictions.roles.score_columns import class_columns, could_be_score, named_scores
+from evalgui.predictions.roles.score_columns import class_columns, named_scores, possible_scores
 from evalgui.predictions.roles.score_groups import match_columns
 from evalgui.tables.name_hints import Hint
 from evalgui.tables.values import numbers_or_none
@@ -35,7 +27,7 @@ def unless_predicted(reading: Reading, label: str, among: Sequence[str]) -> list
             if name_rank(columns, name) == LABEL and follows_scores(reading, name):
                 set_aside(reading, name, label)
         return [label]
-    if not rivals or name_rank(columns, label) <= UNNAMED:
+    if not rivals or name_rank(columns, label) < OUTCOME:
         return [label]
     ending = columns.layout.ending
     if ending[:1] == (label,) and rivals == columns.names[-len(ending) - 1 : -len(ending)]:
@@ -52,7 +44,7 @@ def unless_predicted(reading: Reading, label: str, among: Sequence[str]) -> list
                 tool=columns.layout.tool,
                 other=quoted(rivals[0]),
             )
-            _offer(reading, message, label)
+            _offer_label(reading, message, label)
             return rivals
     if follows_scores(reading, label):
         rivals = [name for name in rivals[:MOST_COMPARED] if not follows_scores(reading, name)]
@@ -63,30 +55,27 @@ def unless_predicted(reading: Reading, label: str, among: Sequence[str]) -> list
             return named
         return [label, *rivals]
     if columns.hint(label) & Hint.LABEL and _beside_confidence(reading, label):
-        columns.fetch(rivals[:MOST_COMPARED])
-        kappas = {
-            n: evidence.agreement(columns.classes(label), columns.classes(n)) for n in rivals[:MOST_COMPARED]
-        }
+        rivals = rivals[:MOST_COMPARED]
+        columns.fetch(rivals)
+        kappas = {name: evidence.agreement(columns.classes(label), columns.classes(name)) for name in rivals}
         return [label, *(name for name, kappa in kappas.items() if evidence.RELATED <= kappa < 1)]
     return [label]
 
 
 def note_if_predicted(reading: Reading, label: str) -> None:
     """The user's choice stands, but they should know if it follows from the score and another does not."""
-    columns = reading.columns
-    rivals = [name for name in reading.free_columns() if columns.hint(name) & (Hint.TRUTH | Hint.LABEL)]
-    rivals = rivals_of(reading, label, rivals)
-    if rivals and name_rank(columns, label) < TRUTH and follows_scores(reading, label):
-        rivals = [name for name in rivals if not follows_scores(reading, name)]
-        for rival in rivals[:1]:
-            message = Message(
-                "label_is_prediction",
-                "{column} follows exactly from the scores, so it may be the model's prediction, "
-                "and {other} the true class.",
-                column=quoted(label),
-                other=quoted(rival),
-            )
-            _offer(reading, message, rival)
+    rivals = rivals_of(reading, label, reading.free_columns(Hint.TRUTH | Hint.LABEL))
+    if not rivals or name_rank(reading.columns, label) == TRUTH or not follows_scores(reading, label):
+        return
+    if rivals := [name for name in rivals if not follows_scores(reading, name)]:
+        message = Message(
+            "label_is_prediction",
+            "{column} follows exactly from the scores, so it may be the model's prediction, "
+            "and {other} the true class.",
+            column=quoted(label),
+            other=quoted(rivals[0]),
+        )
+        _offer_label(reading, message, rivals[0])
 
 
 def rivals_of(reading: Reading, label: str, names: Sequence[str]) -> list[str]:
@@ -111,7 +100,7 @@ def follows_scores(reading: Reading, name: str) -> bool:
     if head is None:
         return False
     if len(head.names) <= 2:
-        for score in _scores(reading)[:MOST_COMPARED]:
+        for score in _model_outputs(reading)[:MOST_COMPARED]:
             first = columns.sketch(score).numbers
             if first is None or not evidence.is_cut(first, head.codes == 0, head.codes == 1):
                 continue
@@ -134,57 +123,43 @@ def set_aside(reading: Reading, suspect: str, label: str) -> None:
         column=quoted(suspect),
         other=quoted(label),
     )
-    _offer(reading, message, suspect)
+    _offer_label(reading, message, suspect)
 
 
-def _scores(reading: Reading) -> list[str]:
+def _model_outputs(reading: Reading) -> list[str]:
     columns = reading.columns
-    names = list(reading.roles.scores) or named_scores(reading)
-    return names or [
-        name
-        for name in reading.free_columns()
-        if could_be_score(columns, name)
-        and (columns.sketch(name).is_fractional or columns.hint(name) & Hint.PREDICTED)
-    ]
+    if names := list(reading.roles.scores) or named_scores(reading):
+        return names
+    numeric = possible_scores(reading)
+    return [n for n in numeric if columns.sketch(n).is_fractional or columns.hint(n) & Hint.PREDICTED]
 
 
 def _is_highest(reading: Reading, name: str) -> bool:
     columns = reading.columns
     head = columns.sketch(name).class_names
     sets = [list(reading.roles.scores)] if reading.roles.scores else class_columns(reading, head)
-    for names in sets[:1]:
-        if len(names) < 3:
-            continue
-        classes = columns.classes(name)
-        group = match_columns(names, classes.names)
-        columns.fetch(numeric=names)
-        own, best = np.full(len(classes.codes), np.nan), np.full(len(classes.codes), -np.inf)
-        code_of = {known: code for code, known in enumerate(classes.names)}
-        for column, known in zip(group.columns, group.classes, strict=True):
-            np.fmax(best, columns.numbers(column), out=best)
-            np.copyto(own, columns.numbers(column), where=classes.codes == code_of.get(known, -2))
-        return set(classes.names) <= set(group.classes) and not (own < best).any()
-    return False
+    if not sets or len(sets[0]) < 3:
+        return False
+    classes = columns.classes(name)
+    group = match_columns(sets[0], classes.names)
+    columns.fetch(numeric=group.columns)
+    own, best = np.full(len(classes.codes), np.nan), np.full(len(classes.codes), -np.inf)
+    code_of = {known: code for code, known in enumerate(classes.names)}
+    for column, known in zip(group.columns, group.classes, strict=True):
+        np.fmax(best, columns.numbers(column), out=best)
+        np.copyto(own, columns.numbers(column), where=classes.codes == code_of.get(known, -2))
+    return set(classes.names) <= set(group.classes) and not (own < best).any()
 
 
 def _beside_confidence(reading: Reading, label: str) -> bool:
-    columns, scores = reading.columns, _scores(reading)
+    columns, scores = reading.columns, _model_outputs(reading)
     if len(scores) != 1 or (head := columns.sketch(scores[0]).numbers) is None:
         return False
-    class_count = len(columns.classes(label).names)
-    return evidence.fits_top_score(head, class_count) and evidence.fits_top_score(
-        columns.numbers(scores[0]), class_count
-    )
+    count = len(columns.classes(label).names)
+    return evidence.fits_top_score(head, count) and evidence.fits_top_score(columns.numbers(scores[0]), count)
 
 
-def _offer(reading: Reading, message: Message, label: str) -> None:
-    reading.note(
-        message,
-        Message("use_label", "Use {column} as the true class", column=quoted(label)),
-        labels=(label,),
-        task=None,
-        positive=None,
-        predicted=None,
-        confidence_of_predicted=None,
-        other_classes=None,
-    )
+def _offer_label(reading: Reading, message: Message, label: str) -> None:
+    button = Message("use_label", "Use {column} as the true class", column=quoted(label))
+    inferred = dict.fromkeys(("task", "positive", "predicted", "confidence_of_predicted", "other_classes"))
+    reading.note(message, button, labels=(label,), **inferred)  # those are inferred again

@@ -1,27 +1,56 @@
 """A tally file becomes predictions."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
 
-from evalgui.core.arrays import Floats
+from evalgui.core.arrays import Booleans, Floats, Integers
 from evalgui.core.coarse import Groups
 from evalgui.messages import N_, InputError, Message, listed, quoted
+from evalgui.predictions.columns import Columns
 from evalgui.predictions.predictions import Finding, Predictions, Roles, TallyFacts
+from evalgui.predictions.reading import Reading
 from evalgui.predictions.roles.conventions import counterparts
-from evalgui.predictions.roles.positive import unknown_class
-from evalgui.predictions.tallies.tally_classes import TallyClasses
-from evalgui.progress import Progress
+from evalgui.predictions.roles.label_column import empty_label
+from evalgui.predictions.roles.positive import TwoClasses, unknown_class
+from evalgui.predictions.roles.score_groups import known_classes
+from evalgui.progress import Progress, unwatched
 from evalgui.tables import buffers, tally_format
 from evalgui.tables.access import damaged
+from evalgui.tables.buffers import Column
+from evalgui.tables.class_columns import to_classes
 from evalgui.tables.column_use import Use
 from evalgui.tables.tally_table import NO_CLUSTERS, TallyTable, numbers_in
-from evalgui.tables.values import class_key
+from evalgui.tables.values import CellSource, class_key
 
 NO_CONFUSION = N_(
     "A tally counts each class's score apart, so it has no confusion matrix of all classes; "
     "this is {name} against the rest. Choose another positive class to see that one."
 )
+
+
+class TallyClasses:
+    """The two classes of entries that each stand for `rows` rows of the source, by the rules for any file."""
+
+    def __init__(
+        self, reading: Reading, labels: Column, rows: Integers, unscored: Booleans, models: Iterable[str]
+    ) -> None:
+        """`unscored` marks the entries that lack a score of `models`. Raises InputError if no row is left."""
+        (name,) = reading.roles.labels
+        label = to_classes(labels, CellSource(name, use=Use.LABEL)).weighted(rows)
+        if not label.names:
+            raise empty_label(name)
+        reading.leave_out_missing(label.codes < 0, [name])
+        with reading.asking():
+            sides = TwoClasses(reading, label, known_classes(label), reading.roles.scores)
+        reading.leave_out_unscored(unscored, models)
+        reading.settle(task="binary")
+        gone, notices = reading.rows_left_out(len(rows), lambda entries: rows[entries].sum())
+        self.names, self.actual = sides.names, label.rows_of([sides.positive])
+        self.used, self.left_out = ~gone, int(rows[gone].sum())
+        # They name no rows, since a tally has none to list.
+        self.findings = (*map(Finding, notices), *(replace(one, rows=None) for one in reading.findings()))
 
 
 def read_tally(table: TallyTable, roles: Roles, progress: Progress) -> Predictions:
@@ -37,14 +66,13 @@ def read_tally(table: TallyTable, roles: Roles, progress: Progress) -> Predictio
 
     counted_once = np.zeros_like(rows)  # every model counts the same rows
     counted_once[entries_of[models[0]]] = rows[entries_of[models[0]]]
-    reading = TallyClasses(table, roles, entries[tally_format.LABEL], counted_once)
     absent = ~buffers.flags(entries[tally_format.SCORE].is_valid())
     gaps = [name for name, own in entries_of.items() if absent[own].any()]
-    reading.leave_out_unscored(np.isnan(scores), gaps)
-    reading.settle(task="binary")
-    findings = reading.findings()
+    reading = Reading(Columns(table, unwatched), roles)
+    classes = TallyClasses(reading, entries[tally_format.LABEL], counted_once, np.isnan(scores), gaps)
+    findings = classes.findings
     if recorded.classes:
-        message = Message("tally_no_confusion", NO_CONFUSION, name=quoted(reading.classes[1]))
+        message = Message("tally_no_confusion", NO_CONFUSION, name=quoted(classes.names[1]))
         findings = (*(one for one in findings if one.message.code != "stray_class"), Finding(message))
     progress(0.5)
 
@@ -54,7 +82,7 @@ def read_tally(table: TallyTable, roles: Roles, progress: Progress) -> Predictio
     by_model: dict[str, Predictions] = {}
     groups: dict[str, Groups] = {}  # shared by all models, and filled as each is read
     for name in models:
-        used = entries_of[name][reading.used[entries_of[name]]]
+        used = entries_of[name][classes.used[entries_of[name]]]
         _check_weights(table, weights[used])
         ranked, coarse = _ranked(scores[used], highest[used])
         if coarse:
@@ -64,8 +92,8 @@ def read_tally(table: TallyTable, roles: Roles, progress: Progress) -> Predictio
             table=table,
             roles=reading.roles,
             task="binary",
-            classes=reading.classes,
-            actual=reading.actual[used],
+            classes=classes.names,
+            actual=classes.actual[used],
             scores={name: ranked},
             skipped=np.empty(0, np.intp),
             rows=used,
@@ -73,7 +101,7 @@ def read_tally(table: TallyTable, roles: Roles, progress: Progress) -> Predictio
             findings=findings,
             counts=own_counts,
             given_roles=given,
-            tally=TallyFacts(reading.left_out, groups),
+            tally=TallyFacts(classes.left_out, groups),
             source_rows=rows[used],
             squared_weights=None if squares is None else squares[used],
         )

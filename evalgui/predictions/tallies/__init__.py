@@ -1,1 +1,0 @@
-"""A tally's counts become predictions."""
