@@ -8,7 +8,7 @@ from evalgui.messages import InputError, quoted
 from evalgui.predictions.columns import Columns
 from evalgui.tables import buffers
 from evalgui.tables.column_use import Use
-from evalgui.tables.id_values import to_ids
+from evalgui.tables.values import to_ids
 
 
 def cluster_codes(columns: Columns, name: str, rows: Integers | None) -> Integers:

@@ -64,15 +64,13 @@ class Columns:
             needed = rows * sum(self._bytes_a_row(name, name in hinted) for name in names)
             memory.check_fits(self.table.name, rows, needed)
         if self.table.is_long:
-            self._gather(names, hinted, progress)
+            for name, cells in gather(self.table, names, hinted, progress).items():
+                store = self._faults if isinstance(cells, InputError) else self._cells
+                store[name] = cells
         else:
             cells = self.table.read(names, hinted, progress)
             self._cells.update(zip(cells.column_names, cells.columns, strict=True))
         self._hinted = self._hinted.difference(as_written) | hinted.difference(self._faults)
-
-    def _gather(self, names: list[str], hinted: set[str], progress: Progress) -> None:
-        for name, cells in gather(self.table, names, hinted, progress).items():
-            (self._faults if isinstance(cells, InputError) else self._cells)[name] = cells
 
     def _bytes_a_row(self, name: str, is_hinted: bool) -> int:
         """What a column needs by the end of the analysis: numbers are kept twice, once in order."""

@@ -12,10 +12,9 @@ from evalgui.predictions.reading import Reading
 from evalgui.tables import buffers
 from evalgui.tables.buffers import Column
 from evalgui.tables.column_use import Use
-from evalgui.tables.id_values import to_ids
 from evalgui.tables.name_hints import Hint
 from evalgui.tables.table import Table, take_rows
-from evalgui.tables.values import CellSource, to_numbers
+from evalgui.tables.values import CellSource, to_ids, to_numbers
 
 # Comparing text IDs takes longer than the rest of a load, so past this only the first rows can prompt it.
 ALWAYS_CHECKED_ROWS = 1_000_000
@@ -146,7 +145,7 @@ def _repeated_numbers(columns: Columns, name: str) -> tuple[Booleans | None, boo
 
 
 def _first_cells(table: Table, name: str) -> Column:
-    """The start of a column. Comparing all text IDs of a long file would take too much memory."""
+    """Read the start of a column. Comparing all text IDs of a long file would take too much memory."""
     batches, count = [], 0
     for batch in table.batches([name]):
         batches.append(batch)

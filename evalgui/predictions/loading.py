@@ -57,13 +57,13 @@ def load_predictions(table: Table, roles: Roles, progress: Progress = unwatched)
 
 
 def read_amounts(predictions: Predictions, name: str, progress: Progress = unwatched) -> Floats:
-    """A column's finite numbers for the rows in use."""
+    """Read a column's numbers for the rows in use. Raises InputError unless all are finite."""
     table = predictions.table
     return amounts(Columns(table, progress), table.find(name, Use.COST), predictions.rows)
 
 
 def read_cost(predictions: Predictions, name: str, cells: Collection[Cell], progress: Progress) -> Floats:
-    """A column as the cost of `cells`. It can be blank in rows of a class that never falls in them."""
+    """Read a column as the cost of `cells`. It can be blank in rows of a class that never falls in them."""
     sides = {cell in ("tp", "fn") for cell in cells}
     if predictions.task != "binary" or not predictions.has_rows or len(sides) > 1:
         return read_amounts(predictions, name, progress)

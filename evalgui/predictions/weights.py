@@ -12,9 +12,19 @@ from evalgui.tables.column_use import Use
 from evalgui.tables.values import CellSource, to_numbers
 
 _WIDEST_SCALE = 1e30  # beyond it, products of totals leave the range of a float
+_FAULTS = {
+    "missing_number": N_("Column {column} has no number in {place}; fill it in or choose another column."),
+    "infinite_number": N_("{value} in column {column}, {place}, is not a finite number; correct it."),
+    "negative_weight": N_(
+        "{value} in column {column}, {place}, is negative; counts and weights must be zero or more."
+    ),
+    "fractional_count": N_(
+        "{value} in column {column}, {place}, is not a whole number; use the column as weights."
+    ),
+}
 
 
-class _Numbers:
+class _CheckedNumbers:
     def __init__(self, columns: Columns, name: str, use: Use, rows: Integers | None) -> None:
         counting = use is Use.COUNT
         self._origin = columns.origin(name, use)
@@ -27,24 +37,16 @@ class _Numbers:
         self.values = to_numbers(self._cells, CellSource(name, self._place, use), counting=counting)
         if self._cell_rows is not None:
             self.values = picked(self.values, self._cell_rows)
-        self.refuse(
-            np.isnan(self.values),
-            "missing_number",
-            N_("Column {column} has no number in {place}; fill it in or choose another column."),
-        )
-        self.refuse(
-            np.isinf(self.values),
-            "infinite_number",
-            N_("{value} in column {column}, {place}, is not a finite number; correct it."),
-        )
+        self.refuse(np.isnan(self.values), "missing_number")
+        self.refuse(np.isinf(self.values), "infinite_number")
 
-    def refuse(self, faulty: Booleans, code: str, template: str) -> None:
+    def refuse(self, faulty: Booleans, code: str) -> None:
         if faulty.any():
             position = int(faulty.argmax())
             cell = position if self._cell_rows is None else int(self._cell_rows[position])
             raise InputError(
                 code,
-                template,
+                _FAULTS[code],
                 option=self._origin.option,
                 value=quoted(spelling(self._cells[cell].as_py())),
                 column=quoted(self._origin.column),
@@ -56,7 +58,7 @@ class _Numbers:
 
 
 def amounts(columns: Columns, name: str, rows: Integers | None) -> Floats:
-    return _Numbers(columns, name, Use.COST, rows).values
+    return _CheckedNumbers(columns, name, Use.COST, rows).values
 
 
 def no_weight(column: str | None, use: Use) -> InputError:
@@ -69,24 +71,16 @@ def no_weight(column: str | None, use: Use) -> InputError:
 
 
 def row_weights(columns: Columns, roles: Roles, rows: Integers | None) -> tuple[Floats | None, Floats | None]:
-    """Count times weight, and the count alone."""
+    """Return each row's count times its weight, and its count alone. Either is None if not in use."""
     weights = counts = None
     for name, use in ((roles.count, Use.COUNT), (roles.weight, Use.WEIGHT)):
         if name is None:
             continue
-        numbers = _Numbers(columns, name, use, rows)
-        numbers.refuse(
-            numbers.values < 0,
-            "negative_weight",
-            N_("{value} in column {column}, {place}, is negative; counts and weights must be zero or more."),
-        )
+        numbers = _CheckedNumbers(columns, name, use, rows)
+        numbers.refuse(numbers.values < 0, "negative_weight")
         if use is Use.COUNT:
             counts = numbers.values
-            numbers.refuse(
-                numbers.values != np.floor(numbers.values),
-                "fractional_count",
-                N_("{value} in column {column}, {place}, is not a whole number; use the column as weights."),
-            )
+            numbers.refuse(counts != np.floor(counts), "fractional_count")
         weights = numbers.values if weights is None else weights * numbers.values
         if not weights.any():
             raise no_weight(name, use)

@@ -104,7 +104,7 @@ class Snapshot:
 
     @contextmanager
     def reading(self) -> Iterator[None]:
-        """A read of unchanged files. A change is told in place of any error that it caused."""
+        """Guard a read of the files. If they have changed, that is told in place of any other error."""
         self.check()
         try:
             with reading(self._name):
@@ -113,6 +113,11 @@ class Snapshot:
             self.check()
             raise
         self.check()
+
+
+def first_bytes(path: Path, count: int) -> bytes:
+    with path.open("rb") as file:
+        return file.read(count)
 
 
 def check_archive(path: Path, archive: zipfile.ZipFile) -> None:

@@ -1,6 +1,7 @@
 """Arrow to numpy and back by way of raw buffers: Arrow's own converters import pandas, which costs 0.3 s."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -38,6 +39,17 @@ def decoded(column: Column) -> Column:
     return column.cast(column.type.value_type) if pa.types.is_dictionary(column.type) else column
 
 
+def cast(column: Column, kind: pa.DataType) -> Column:
+    return column if column.type == kind else column.cast(kind)
+
+
+def whole_if_possible(column: Column) -> Column:
+    """Turn floats into integers if all are whole: in a spreadsheet, 7.0 is the ID or class 7."""
+    with suppress(pa.ArrowInvalid):
+        return column.cast(pa.int64()) if pa.types.is_floating(column.type) else column
+    return column
+
+
 def view(chunk: pa.Array) -> NDArray[Any]:
     """The numbers or Booleans of a chunk, read-only. Null cells hold anything."""
     if pa.types.is_boolean(chunk.type):
@@ -62,28 +74,28 @@ def copy_into(target: NDArray[Any], column: Column, null: float) -> None:
 
 
 def flags(column: Column) -> Booleans:
-    """A Boolean column, with False for null."""
+    """Copy a Boolean column to numpy, with False for null."""
     result = np.empty(len(column), np.bool_)
     copy_into(result, column, False)
     return result
 
 
 def integers(column: Column) -> Integers:
-    """An integer column, with -1 for null."""
+    """Copy an integer column to numpy, with -1 for null."""
     result = np.empty(len(column), np.int64)
     copy_into(result, column, -1)
     return result
 
 
 def index_array(rows: Integers) -> pa.Array:
-    """Row numbers for `take`, with null for -1."""
+    """Turn row numbers into indices for Arrow's `take`, with null for -1."""
     valid = np.packbits(rows >= 0, bitorder="little")
     data = np.maximum(rows, 0, dtype=np.int64)
     return pa.Array.from_buffers(pa.int64(), len(rows), [pa.py_buffer(valid), pa.py_buffer(data)])
 
 
 def number_array(values: NDArray[Any]) -> pa.Array:
-    """A view of contiguous numbers."""
+    """Wrap contiguous numbers as an Arrow array, without copying them."""
     return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), [None, pa.py_buffer(values)])
 
 
@@ -95,7 +107,7 @@ def text_array(texts: Sequence[str]) -> pa.Array:
 
 
 def plain_array(cells: Sequence[Any], kind: type) -> pa.Array:
-    """From texts, floats or whole numbers, with None for null."""
+    """Build an array from texts, floats or whole numbers, with None for null."""
     if kind is str:
         filled = text_array([cell or "" for cell in cells])
         filled = filled.cast(pa.string()) if filled.nbytes < 2**31 else filled
@@ -103,6 +115,10 @@ def plain_array(cells: Sequence[Any], kind: type) -> pa.Array:
         filled = number_array(np.array([0 if cell is None else cell for cell in cells], kind))
     valid = np.packbits([cell is not None for cell in cells], bitorder="little")
     return pa.Array.from_buffers(filled.type, len(cells), [pa.py_buffer(valid), *filled.buffers()[1:]])
+
+
+def repeated(text: str | None, count: int) -> pa.Array:
+    return pa.repeat(plain_array([text], str)[0], count)
 
 
 def text_bytes(chunk: pa.Array) -> pa.Buffer:

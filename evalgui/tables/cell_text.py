@@ -18,7 +18,7 @@ def cell_text(value: object) -> str:
 
 
 def as_text(column: Column) -> Column:
-    """`cell_text` of each cell, or null for an empty one."""
+    """Write each cell as `cell_text` does, but leave an empty one null."""
     column = buffers.decoded(column)
     if buffers.is_text(column.type) or pa.types.is_integer(column.type) or pa.types.is_date32(column.type):
         return column.cast(pa.large_string())

@@ -13,7 +13,7 @@ _known: dict[tuple[Path, int, int, int], str] = {}
 
 
 def fingerprint(path: Path, progress: Progress = unwatched) -> str:
-    """The SHA-256 of a file; of a folder, that of its parts' hashes and relative names."""
+    """Return the SHA-256 of a file, or for a folder that of its parts' hashes and relative names."""
     with reading(path.name):
         if not path.is_dir():
             return _of_file(path, progress)
@@ -27,7 +27,7 @@ def fingerprint(path: Path, progress: Progress = unwatched) -> str:
 
 
 def fingerprint_as_read(table: Table, progress: Progress = unwatched) -> str | None:
-    """None for a table with no file, and where the file is no longer what was read."""
+    """Hash the table's file. Returns None if it has none, or if the file is no longer what was read."""
     if table.path is None or table.snapshot is None:
         return None
     try:
@@ -38,7 +38,7 @@ def fingerprint_as_read(table: Table, progress: Progress = unwatched) -> str | N
 
 
 def _is_data(part: Path) -> bool:
-    """Not the markers that file managers and engines leave, nor a project kept in the folder."""
+    """Tell data from the markers that file managers and engines leave, and from a saved project."""
     return part.suffix != ".evalgui" and not any(name.startswith((".", "_")) for name in part.parts)
 
 

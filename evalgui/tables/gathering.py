@@ -20,7 +20,7 @@ _WHOLE_TYPES = (np.int8, np.int16, np.int32, np.int64)
 
 
 def bytes_a_row(head: Column) -> int:
-    """About what a cell takes once it is gathered as written."""
+    """Estimate the bytes that a cell takes once it is gathered as written."""
     if pa.types.is_floating(head.type):
         return 8
     if pa.types.is_nested(head.type) or not has_few_values(head):
@@ -37,7 +37,8 @@ def gather(
     """
     room = int(table.estimated_rows * _SPARE)
     columns = {
-        name: _Numbers(table, name, room) if name in numeric else _Chunks() for name in dict.fromkeys(names)
+        name: _GatheredNumbers(table, name, room) if name in numeric else _GatheredChunks()
+        for name in dict.fromkeys(names)
     }
     faults: dict[str, Column | InputError] = {}
     for batch in table.typed_batches(list(columns), numeric, progress):
@@ -64,7 +65,7 @@ def _narrowest(low: int, high: int) -> np.dtype[Any] | None:
     return next(map(np.dtype, fitting), None)
 
 
-class _Chunks:
+class _GatheredChunks:
     def __init__(self) -> None:
         self._chunks: list[pa.Array] = []
 
@@ -75,9 +76,7 @@ class _Chunks:
         kinds = {chunk.type for chunk in self._chunks}
         # Only numbers beyond the signed types stay unsigned, and then none is negative.
         widest = max(kinds, key=_width) if len(kinds) > 1 else kinds.pop()
-        return pa.chunked_array(
-            [chunk if chunk.type == widest else chunk.cast(widest) for chunk in self._chunks]
-        )
+        return pa.chunked_array([buffers.cast(chunk, widest) for chunk in self._chunks])
 
 
 def _width(kind: pa.DataType) -> tuple[int, bool]:
@@ -97,7 +96,7 @@ def _narrowed(chunk: pa.Array) -> pa.Array:
     return chunk
 
 
-class _Numbers:
+class _GatheredNumbers:
     """One array that is filled in place. Whole numbers stay whole, so that long IDs keep every digit."""
 
     def __init__(self, table: Table, name: str, room: int) -> None:

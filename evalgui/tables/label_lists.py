@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -39,17 +40,16 @@ class LabelLists:
         return sizes.pop() if flags and len(sizes) == 1 and sizes != {1} else None
 
     def matrix(self, index_of: dict[str, int], size: int) -> Booleans:
-        """(K, n): whether each row has each label. `index_of` goes by class key."""
+        """Return a (K, n) array of whether each row has each label. `index_of` goes by class key."""
         table = np.zeros((size, len(self.lists) + 1), np.bool_)
         for code, names in enumerate(self.lists):
             table[[index_of[class_key(name)] for name in names], code] = True
         return table.take(self.codes, axis=1)
 
     def numbered(self) -> "LabelLists":
-        """Rows of flags as lists of their positions."""
+        """Turn each row of 0/1 flags into the list of the positions that are set."""
         lists = [
-            [str(i) for i, flag in enumerate(flags) if class_key(flag) in ("1", "true")]
-            for flags in self.lists
+            [str(i) for i, one in enumerate(row) if class_key(one) in ("1", "true")] for row in self.lists
         ]
         return LabelLists(lists, self.codes)
 
@@ -93,9 +93,7 @@ def _present(names: Iterable[str]) -> list[str]:
 
 
 def _unquoted(text: str) -> str:
-    if "\\" not in text:
-        return text[1:-1]
-    try:
-        return str(ast.literal_eval(text))
-    except (ValueError, SyntaxError):
-        return text[1:-1]
+    with suppress(ValueError, SyntaxError):
+        if "\\" in text:
+            return str(ast.literal_eval(text))
+    return text[1:-1]

@@ -10,11 +10,10 @@ from evalgui.tables import limits
 
 _ALWAYS_TRIED = 128 * limits.MEGABYTE
 _OWN_GROUPS, _GROUPS = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
-# In both versions of Linux's control groups: the folder, the limit, the use, and the use that is only cache.
+# In both versions of Linux's control groups, by folder: the limit, the use, and the use that is only cache.
 _GROUP_FILES = {
-    "": ("", "memory.max", "memory.current", ("inactive_file", "active_file")),
+    "": ("memory.max", "memory.current", ("inactive_file", "active_file")),
     "memory": (
-        "memory",
         "memory.limit_in_bytes",
         "memory.usage_in_bytes",
         ("total_inactive_file", "total_active_file"),
@@ -43,9 +42,9 @@ def _room_in_containers() -> Iterator[int]:
         return
     for _, controller, group in (line.split(":", 2) for line in lines):
         if controller in _GROUP_FILES:
-            root, limit, used, droppable = _GROUP_FILES[controller]
+            limit, used, droppable = _GROUP_FILES[controller]
             own = Path(group.lstrip("/"))
-            for folder in (_GROUPS / root / level for level in (own, *own.parents)):
+            for folder in (_GROUPS / controller / level for level in (own, *own.parents)):
                 with suppress(OSError, ValueError):  # no limit here
                     room = int((folder / limit).read_text()) - int((folder / used).read_text())
                     figures = dict(line.split() for line in (folder / "memory.stat").read_text().splitlines())
@@ -53,7 +52,7 @@ def _room_in_containers() -> Iterator[int]:
 
 
 def shortage(needed: int) -> dict[str, float] | None:
-    """The gigabytes `needed` and `free`, where the work clearly will not fit."""
+    """Return the gigabytes `needed` and `free` if the work clearly will not fit, and otherwise None."""
     # The system can usually find a little more than it reports, by setting idle programs aside.
     if needed <= _ALWAYS_TRIED or needed <= 1.1 * (free := available()):
         return None

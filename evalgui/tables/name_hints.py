@@ -72,9 +72,7 @@ _FILLERS = frozenset({"of", "is", "the", "for", "raw", "value", "standard", "为
 
 _CHINESE = "\u3400-\u9fff"
 _KNOWN_CHINESE = "|".join(sorted((w for w in _HINT_OF if not w.isascii()), key=len, reverse=True))
-_WORD = re.compile(
-    rf"{_KNOWN_CHINESE}|(?:(?!{_KNOWN_CHINESE})[{_CHINESE}])+|\d+|[^\W\d_{_CHINESE}]+",
-)
+_WORD = re.compile(rf"{_KNOWN_CHINESE}|(?:(?!{_KNOWN_CHINESE})[{_CHINESE}])+|\d+|[^\W\d_{_CHINESE}]+")
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _GLUED_ID = re.compile(r"(patient|user|case|subject|sample|record|customer|order|item|image|transaction)id")
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from evalgui.messages import InputError
 from evalgui.progress import Progress, unwatched
-from evalgui.tables.access import Snapshot, empty, reading
+from evalgui.tables.access import Snapshot, empty, first_bytes, reading
 from evalgui.tables.formats.text import Text, codec_name, is_gzipped
 from evalgui.tables.table import Source, Table
 from evalgui.tables.tally_table import as_tally
@@ -50,8 +50,7 @@ _PREVIEW_LINES = 20
 def _reader_for(path: Path) -> tuple[str, str]:
     if path.is_dir():
         return _PARQUET
-    with path.open("rb") as file:
-        signature = file.read(4)
+    signature = first_bytes(path, 4)
     if not signature:
         raise empty(path.name)
     suffix = Path(path.name.lower().removesuffix(".gz")).suffix

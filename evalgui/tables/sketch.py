@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from evalgui.core.arrays import Floats
-from evalgui.tables.buffers import Column
+from evalgui.tables.buffers import Column, is_number
 from evalgui.tables.class_columns import Classes, to_classes
 from evalgui.tables.values import NO_NUMBER, PRINTED_NUMBER, CellSource, numbers_or_none
 from evalgui.tables.vectors import looks_like_vector
@@ -50,7 +50,7 @@ class Sketch:
     def is_numeric(self) -> bool:
         """Whether most cells are numbers: a score column with a slip in it is still the score column."""
         kind = self._cells.type
-        if pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_decimal(kind):
+        if is_number(kind) or pa.types.is_decimal(kind):
             return True
         texts = (unicodedata.normalize("NFKC", c).strip().lower() for c in self.sample if isinstance(c, str))
         return 2 * sum(_NUMBER.fullmatch(text) is not None for text in texts) > len(self.sample)
@@ -85,7 +85,7 @@ class Sketch:
 
     @cached_property
     def classes(self) -> Classes | None:
-        """None for what cannot be classes: fractions, dates, lists and long text."""
+        """Read the cells as classes, or return None for fractions, dates, lists and long text."""
         if self.is_nested or self.is_fractional or self.is_vector or pa.types.is_temporal(self._cells.type):
             return None
         if any(isinstance(cell, str | bytes) and len(cell) > _LONGEST_CLASS for cell in self.sample):

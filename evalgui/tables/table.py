@@ -1,7 +1,7 @@
 """The table interface: named columns that are read only when they are needed."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Generator, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from evalgui.core.arrays import Integers
-from evalgui.messages import InputError, Message, listed, quoted
+from evalgui.messages import N_, InputError, Message, listed, quoted
 from evalgui.progress import Progress, unwatched
 from evalgui.tables import limits
 from evalgui.tables.access import Snapshot
@@ -46,25 +46,17 @@ def choose_sheet(file: str, sheets: Sequence[str], wanted: str | None) -> str:
     matches = [name for name in sheets if wanted is None or name_key(name) == name_key(wanted)]
     if len(matches) == 1:
         return matches[0]
+    template = N_("{file} has no sheet {name}; choose one of {sheets}.")
     if wanted is None:
-        question = SheetQuestion(
-            "sheet",
-            "{file} has several sheets with a table; choose one of {sheets}.",
-            option="--sheet",
-            file=file,
-            sheets=listed(sheets),
-        )
-    else:
-        question = SheetQuestion(
-            "sheet",
-            "{file} has no sheet {name}; choose one of {sheets}.",
-            option="--sheet",
-            file=file,
-            name=quoted(wanted),
-            sheets=listed(sheets),
-        )
+        template = N_("{file} has several sheets with a table; choose one of {sheets}.")
+    parameters = {"file": file, "name": quoted(wanted), "sheets": listed(sheets)}
+    question = SheetQuestion("sheet", template, option="--sheet", **parameters)
     question.sheets = tuple(sheets)
     raise question
+
+
+def numbered_row(row: int) -> Message:
+    return Message("row", "row {number:,}", number=row + 1)
 
 
 def has_few_values(cells: pa.ChunkedArray) -> bool:
@@ -116,10 +108,9 @@ class Table(ABC):
         return self.head.column_names
 
     @abstractmethod
-    def batches(self, names: Sequence[str], progress: Progress = unwatched) -> Iterator[pa.Table]:
+    def batches(self, names: Sequence[str], progress: Progress = unwatched) -> Generator[pa.Table]:
         """All rows of the named columns, in order, a part at a time."""
 
-    @abstractmethod
     def read(
         self, names: Sequence[str], numeric: Collection[str] = (), progress: Progress = unwatched
     ) -> pa.Table:
@@ -129,11 +120,12 @@ class Table(ABC):
         number or missing, and as text otherwise; SPSS and Stata return the codes behind value labels.
         Text may come dictionary-encoded.
         """
+        return pa.concat_tables(self.typed_batches(names, numeric, progress))
 
     def typed_batches(
         self, names: Sequence[str], numeric: Collection[str] = (), progress: Progress = unwatched
-    ) -> Iterator[pa.Table]:
-        """`read` a part at a time. A `numeric` column is text only in the parts that need it."""
+    ) -> Generator[pa.Table]:
+        """Yield what `read` returns, in parts. A `numeric` column is text only in the parts that need it."""
         return self.batches(names, progress)
 
     @property
@@ -151,8 +143,8 @@ class Table(ABC):
         """Every column of the given rows, in the given order."""
 
     def place(self, row: int) -> Message:
-        """Where a user finds this row."""
-        return Message("row", "row {number:,}", number=row + 1)
+        """Say where a user finds this row."""
+        return numbered_row(row)
 
     @property
     def preview(self) -> pa.Table:
@@ -192,7 +184,7 @@ class MemoryTable(Table):
         self.head = cells.slice(0, HEAD_ROWS)
         self._cells = cells
 
-    def batches(self, names: Sequence[str], progress: Progress = unwatched) -> Iterator[pa.Table]:
+    def batches(self, names: Sequence[str], progress: Progress = unwatched) -> Generator[pa.Table]:
         size = 100 * HEAD_ROWS
         for start in range(0, self._cells.num_rows, size):
             progress(start / self._cells.num_rows)

@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from evalgui.core.counts import CELLS, Cell
 from evalgui.messages import InputError
-from evalgui.tables.access import damaged, reading
+from evalgui.tables.access import damaged, first_bytes, reading
 
 FORMAT = 1
 _KEY = b"evalgui.tally"
@@ -54,26 +54,19 @@ class Description:
     @property
     def schema(self) -> pa.Schema:
         texts = [MODEL, LABEL, *map(segment_column, self.segments)]
-        return pa.schema(
-            [
-                *((name, pa.string()) for name in texts),
-                *((name, pa.float64()) for name in (SCORE, HIGHEST)),
-                (ROWS, pa.int64()),
-                *((name, pa.float64()) for name in self.sums),
-            ]
-        )
+        scores = dict.fromkeys((SCORE, HIGHEST), pa.float64())
+        totals = {ROWS: pa.int64()} | dict.fromkeys(self.sums, pa.float64())
+        return pa.schema(dict.fromkeys(texts, pa.string()) | scores | totals)
 
 
 def description_of(path: Path) -> Description | None:
     """Read a tally's description. Returns None for any other file."""
     with reading(path.name):
-        if not path.is_file():
+        if not path.is_file() or first_bytes(path, 4) != b"PAR1":
             return None
-        with path.open("rb") as file:
-            if file.read(4) != b"PAR1":
-                return None
-            import pyarrow.parquet as pq
+        import pyarrow.parquet as pq
 
+        with path.open("rb") as file:
             written = (pq.read_metadata(file).metadata or {}).get(_KEY)
         if written is None:
             return None

@@ -29,8 +29,7 @@ def as_tally(table: Table) -> Table:
     """Return a TallyTable if the file is a tally, and otherwise the table itself."""
     if isinstance(table, TallyTable):
         return table
-    description = description_of(table.path) if table.path else None
-    if description and table.path:
+    if table.path and (description := description_of(table.path)):
         return TallyTable(table, table.path, description)
     if {tally_format.MODEL, tally_format.SCORE, tally_format.ROWS} <= set(table.names):
         # Read as an ordinary table, each entry would count as one row.
@@ -65,11 +64,9 @@ class TallyTable(MemoryTable):
             columns = {description.label: entries[tally_format.LABEL].cast(pa.string())}
             columns |= dict.fromkeys(description.scores, entries[tally_format.SCORE])
             for name in description.amounts:
-                total = self.weights
-                sums = numbers_in(entries, tally_format.amount_column(name))
-                columns[name] = buffers.number_array(
-                    np.divide(sums, total, out=np.zeros(len(sums)), where=total != 0)
-                )
+                sums, total = numbers_in(entries, tally_format.amount_column(name)), self.weights
+                means = np.divide(sums, total, out=np.zeros(len(sums)), where=total != 0)
+                columns[name] = buffers.number_array(means)
             for name in description.segments:
                 columns[name] = entries[tally_format.segment_column(name)].cast(pa.string())
         super().__init__(stored.name, pa.table(columns))
@@ -86,8 +83,7 @@ class TallyTable(MemoryTable):
 
     def entries_of(self, model: str) -> Integers:
         """The positions of the entries that count this model's scores."""
-        # A plain string would have pyarrow load pandas, which is slow to import.
-        name = buffers.text_array([model]).cast(pa.string())[0]
+        name = buffers.plain_array([model], str)[0]  # a plain string would load pandas, which is slow
         return np.flatnonzero(buffers.flags(pc.equal(self.entries[tally_format.MODEL], name)))
 
     def known_class_sizes(self) -> list[tuple[str, int]]:

@@ -1,8 +1,9 @@
-"""What a cell means: a number, a class name or nothing, however it was typed."""
+"""What a cell means: a number, a class name, an ID or nothing, however it was typed."""
 
 import re
 import unicodedata
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
@@ -16,6 +17,7 @@ from evalgui.messages import InputError, Message, quoted
 from evalgui.tables import buffers
 from evalgui.tables.buffers import Column
 from evalgui.tables.column_use import Use
+from evalgui.tables.table import numbered_row
 
 _SPREADSHEET_ERRORS = "#n/a #na #div/0! #value! #ref! #name? #num! #null! #spill! #calc! #error! #n/a!"
 MISSING = frozenset(
@@ -39,16 +41,12 @@ _POINT_THOUSANDS = r"^[+-]?[1-9]\d{0,2}(\.\d{3})+(,\d*)?$"
 _EITHER_WAY = r"^[+-]?[1-9]\d{0,2}[.,]\d{3}$"
 
 
-def _numbered(row: int) -> Message:
-    return Message("row", "row {number:,}", number=row + 1)
-
-
 @dataclass(frozen=True)
 class CellSource:
     """Where cells come from, so that an error can name the place and the flag."""
 
     column: str = ""
-    place: Callable[[int], Message] = _numbered
+    place: Callable[[int], Message] = numbered_row
     use: Use | None = None
 
     @property
@@ -65,6 +63,23 @@ def class_key(text: str) -> str:
         if number == int(number):
             return str(int(number))
     return key
+
+
+def to_ids(column: Column, name: str, use: Use | None = None) -> pa.Array:
+    """Return the IDs as trimmed text, in which `01` is not `1`, with null for an empty cell."""
+    # A spreadsheet keeps whole numbers as floats, which would be written as 1e+15.
+    cells = buffers.whole_if_possible(buffers.whole(buffers.decoded(column)))
+    try:
+        text = pc.utf8_trim_whitespace(cells.cast(pa.large_string()))
+    except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
+        raise InputError(
+            "not_ids",
+            "Column {column} holds neither text nor numbers, so it cannot be an ID; choose another column.",
+            option=use.flag if use else None,
+            column=quoted(name),
+        ) from None
+    empty = buffers.integers(pc.binary_length(text)) == 0
+    return text.take(buffers.index_array(np.where(empty, -1, np.arange(len(text))))) if empty.any() else text
 
 
 def numbers_or_none(column: Column) -> Floats | None:
@@ -90,11 +105,9 @@ def to_numbers(column: Column, origin: CellSource, *, counting: bool = False) ->
         present = buffers.flags(column.is_valid())
         raise _not_a_number(column, int(present.argmax()), origin) from None
     if not counting:
-        try:
+        with suppress(pa.ArrowInvalid):
             return _floats(text.cast(pa.float64()))
-        except pa.ArrowInvalid:
-            pass
-    return _Typed(text, origin).numbers(counting)
+    return _TypedNumbers(text, origin).numbers(counting)
 
 
 def _floats(column: Column) -> Floats:
@@ -117,7 +130,7 @@ def _not_a_number(column: Column, row: int, origin: CellSource) -> InputError:
     )
 
 
-class _Typed:
+class _TypedNumbers:
     """Numbers as people type them. The text is rewritten and parsed once, so no digit is lost."""
 
     def __init__(self, written: Column, origin: CellSource) -> None:

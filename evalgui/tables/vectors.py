@@ -3,6 +3,7 @@
 import ast
 import json
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -69,9 +70,8 @@ def to_vectors(column: Column, origin: CellSource) -> Vectors:
     if buffers.is_text(cells.type):
         cells = cells.cast(pa.large_string())
         if buffers.flags(pc.match_substring_regex(cells, f":|^{_SPARSE.pattern}")).any():
-            return _from_objects(
-                [_parsed(text, row, origin) for row, text in enumerate(cells.to_pylist())], origin
-            )
+            parsed = [_parsed(text, row, origin) for row, text in enumerate(cells.to_pylist())]
+            return _from_objects(parsed, origin)
         return _from_text(cells, origin)
     if pa.types.is_struct(cells.type) and {field.name for field in cells.type} == _SPARK_FIELDS:
         if pc.struct_field(cells, "indices").null_count < len(cells):
@@ -128,10 +128,8 @@ def _one_size(lengths: Integers, rows: Integers, origin: CellSource) -> int:
 def _parsed(text: str | None, row: int, origin: CellSource) -> Any:
     if text is None or (len(text) < 20 and class_key(text) in MISSING):
         return None
-    try:
+    with suppress(ValueError, RecursionError):
         return json.loads(text)
-    except (ValueError, RecursionError):
-        pass
     try:
         # What pandas writes for a list of dictionaries is Python, not JSON.
         python = re.sub(r"np\.(?:float\d+|str_)\(([^()]*)\)", r"\1", text.strip())
@@ -163,7 +161,7 @@ def _from_objects(cells: list[Any], origin: CellSource) -> Vectors:
 
 
 def _entries(cell: Any) -> list[tuple[str | int, Any]]:
-    """Scores by class name, or by position."""
+    """Return a cell's scores, each with its class name or else its position."""
     if cell is None:
         return []
     if isinstance(cell, tuple):

@@ -21,12 +21,12 @@ from evalgui.progress import Progress, stage
 from evalgui.tables import buffers, tally_format
 from evalgui.tables.access import reading
 from evalgui.tables.column_use import Use
-from evalgui.tables.tally_format import Description
+from evalgui.tables.tally_format import HIGHEST, LABEL, MODEL, ROWS, SCORE, Description
 from evalgui.tables.tally_table import numbers_in
 from evalgui.tallying import grid, queries
 from evalgui.tallying.cells import Spellings
 from evalgui.tallying.database import STREAM, Database
-from evalgui.tallying.duckdb_engine import SpacedScores, as_text
+from evalgui.tallying.duckdb_engine import SpacedScores, with_texts
 from evalgui.tallying.request import Request
 
 Cutter = Callable[[Floats], Numbers]  # gives one model's scores the same value where they share a group
@@ -96,7 +96,7 @@ def combined(
     query = queries.add_up(STREAM, len(description.segments), len(description.sums))
     stream = partial(_stream, paths, description, cutters, spellings)
     with closing(database.run(query, stream, stage(progress, 0.3, 1))) as parts:
-        yield from map(partial(as_text, spellings), parts)
+        yield from map(partial(with_texts, spellings), parts)
 
 
 def _entries(paths: Sequence[Path], description: Description, progress: Progress) -> Generator[pa.Table]:
@@ -107,18 +107,14 @@ def _entries(paths: Sequence[Path], description: Description, progress: Progress
             for batch in parquet.iter_batches(_BATCH_ROWS, columns=description.schema.names):
                 progress(index / len(paths))
                 found = dict(zip(batch.schema.names, batch.columns, strict=True))
-                found[tally_format.MODEL] = pc.index_in(
-                    found[tally_format.MODEL], pa.array(description.scores)
-                )
-                found[tally_format.HIGHEST] = pc.coalesce(
-                    found[tally_format.HIGHEST], found[tally_format.SCORE]
-                )
+                found[MODEL] = pc.index_in(found[MODEL], pa.array(description.scores))
+                found[HIGHEST] = pc.coalesce(found[HIGHEST], found[SCORE])
                 yield pa.table(found)
 
 
 def _ranges(entries: pa.Table, model: int) -> tuple[Floats, Floats]:
-    lows, highs = numbers_in(entries, tally_format.SCORE), numbers_in(entries, tally_format.HIGHEST)
-    own = (buffers.integers(entries[tally_format.MODEL]) == model) & ~np.isnan(lows)
+    lows, highs = numbers_in(entries, SCORE), numbers_in(entries, HIGHEST)
+    own = (buffers.integers(entries[MODEL]) == model) & ~np.isnan(lows)
     return lows[own], highs[own]
 
 
@@ -133,9 +129,8 @@ def _cutters(
             lows, highs = _ranges(entries, model)
             samples[model].add(lows)
             wide, known = highs > lows, merged[model]
-            merged[model] = Groups.covering(
-                np.append(known.lows, lows[wide]), np.append(known.highs, highs[wide])
-            )
+            lows, highs = np.append(known.lows, lows[wide]), np.append(known.highs, highs[wide])
+            merged[model] = Groups.covering(lows, highs)
     if groups:
         return [grid.ScoreGrid.around(sample.quantiles(grid.levels(groups))).cells for sample in samples]
     return [partial(_start_of_group, found) for found in merged]
@@ -154,27 +149,21 @@ def _stream(
     spellings: Sequence[Spellings],
     progress: Progress,
 ) -> Generator[pa.RecordBatch]:
-    texts = [tally_format.LABEL, *map(tally_format.segment_column, description.segments)]
+    texts = [LABEL, *map(tally_format.segment_column, description.segments)]
     aliases = ["label", *queries.segment_aliases(len(description.segments))]
     for entries in _entries(paths, description, progress):
-        found = {
-            "model": entries[tally_format.MODEL],
-            "score": entries[tally_format.SCORE],
-            "highest": entries[tally_format.HIGHEST],
-        }
+        found = {"model": entries[MODEL], "score": entries[SCORE], "highest": entries[HIGHEST]}
         for alias, spelt, name in zip(aliases, spellings, texts, strict=True):
             found[alias] = spelt.codes(entries[name])
-        found |= {
-            f"sum{index}": entries[name] for index, name in enumerate([tally_format.ROWS, *description.sums])
-        }
+        found |= {f"sum{index}": entries[name] for index, name in enumerate([ROWS, *description.sums])}
         yield from pa.table(found | {"cell": _cells(entries, cutters)}).to_batches()
 
 
 def _cells(entries: pa.Table, cutters: Sequence[Cutter]) -> pa.Array:
     """The group of each entry's score. It is null or NaN where the score is."""
-    cells = numbers_in(entries, tally_format.SCORE).copy()
-    models = buffers.integers(entries[tally_format.MODEL])
+    cells = numbers_in(entries, SCORE).copy()
+    models = buffers.integers(entries[MODEL])
     for model, cut in enumerate(cutters):
         own = (models == model) & ~np.isnan(cells)
         cells[own] = cut(cells[own])
-    return pa.array(cells, mask=buffers.flags(entries[tally_format.SCORE].is_null()))
+    return pa.array(cells, mask=buffers.flags(entries[SCORE].is_null()))

@@ -50,7 +50,7 @@ class DuckDBEngine:
 
     def survey(self, recipe: Recipe, estimate: bool, progress: Progress) -> pa.Table:
         self._samples = [SpacedScores() for _model in recipe.roles.scores]
-        rows = _Rows(self._files, recipe, None, self._samples)
+        rows = _RowStream(self._files, recipe, None, self._samples)
         query = queries.survey(recipe, STREAM, "hash", estimate)
         found = pa.concat_tables(self._database.run(query, rows.stream, progress))
         return found.set_column(0, "label", rows.spellings[0].texts(found["label"]))
@@ -61,21 +61,21 @@ class DuckDBEngine:
     def count(
         self, recipe: Recipe, grids: Sequence[ScoreGrid] | None, progress: Progress
     ) -> Generator[pa.Table]:
-        rows = _Rows(self._files, recipe, grids, [])
+        rows = _RowStream(self._files, recipe, grids, [])
         query = queries.count(recipe, STREAM, grids is not None)
         with closing(self._database.run(query, rows.stream, progress)) as parts:
-            yield from map(partial(as_text, rows.spellings), parts)
+            yield from map(partial(with_texts, rows.spellings), parts)
 
 
-def as_text(spellings: Sequence[Spellings], entries: pa.Table) -> pa.Table:
+def with_texts(spellings: Sequence[Spellings], entries: pa.Table) -> pa.Table:
     """Turn the codes of the label and the segments, which follow the model's column, back into text."""
     for index, spelt in enumerate(spellings, 1):
         entries = entries.set_column(index, entries.column_names[index], spelt.texts(entries[index]))
     return entries
 
 
-class _Rows:
-    """The rows as `queries` describes them."""
+class _RowStream:
+    """Streams the rows of the files with the columns that `queries` describes."""
 
     def __init__(
         self, files: Files, recipe: Recipe, grids: Sequence[ScoreGrid] | None, samples: Sequence[SpacedScores]

@@ -49,7 +49,7 @@ class ScoreGrid:
 
     @classmethod
     def around(cls, quantiles: Floats) -> "ScoreGrid":
-        """An edge between each two scores at `levels`. One that fills several levels has its own group."""
+        """Put an edge between each two quantiles. A score that fills several levels gets its own group."""
         marks, repeats = np.unique(quantiles + 0.0, return_counts=True)
         common = marks[repeats > 1]
         with np.errstate(over="ignore"):
@@ -58,7 +58,7 @@ class ScoreGrid:
         return cls(found[np.isfinite(found)])
 
     def cells(self, scores: Floats) -> Integers:
-        """Each score's group. That of NaN means nothing."""
+        """Return the number of each score's group. The number for NaN means nothing."""
         places = (_mirrored(scores.view(np.int64)) >> self._shift) - self._offset
         cells = self._lookup.take(places, mode="clip")
         unsure = np.flatnonzero(cells == _UNSURE)

@@ -53,7 +53,7 @@ def _grouped(rows: str, segments: int, is_coarse: bool, highest: str, sums: Sequ
 
 
 def count(recipe: Recipe, rows: str, is_coarse: bool) -> str:
-    """The entries, with the columns of the file in their order."""
+    """Write the query that counts the entries, with the columns of the tally file in their order."""
     sums = ["cases"] if recipe.roles.count else []
     sums += [_product(recipe), _product(recipe, "weight")] if recipe.roles.weight else []
     sums += [_product(recipe, factor.alias) for factor in recipe.factors if factor.use is Use.AMOUNT]
@@ -62,6 +62,6 @@ def count(recipe: Recipe, rows: str, is_coarse: bool) -> str:
 
 
 def add_up(rows: str, segments: int, sums: int) -> str:
-    """As `count`, from entries that have `highest`, and their rows and sums as sum0…"""
+    """Write the query that adds up entries, which have `highest`, and their rows and sums as sum0…"""
     totals = ["CAST(sum(sum0) AS BIGINT)", *(f"sum(sum{index + 1})" for index in range(sums))]
     return _grouped(rows, segments, True, "highest", totals)

@@ -9,6 +9,7 @@ import pyarrow as pa
 from evalgui.messages import N_, InputError, Message, quoted
 from evalgui.predictions.loading import load_predictions
 from evalgui.predictions.predictions import Predictions, Question, Roles
+from evalgui.predictions.segments.grouping import refuse_nested
 from evalgui.tables import buffers, dates
 from evalgui.tables.column_use import Use
 from evalgui.tables.named_vectors import class_list_column
@@ -71,13 +72,7 @@ def recipe_for(head: Table, request: Request) -> Recipe:
     amounts = tuple(dict.fromkeys([*(head.find(name, Use.AMOUNT) for name in request.amounts), *costs]))
     segments = tuple(dict.fromkeys(head.find(name, Use.SEGMENT) for name in request.segments))
     for name in segments:
-        if Sketch(head.head[name]).is_nested:
-            raise InputError(
-                "not_segments",
-                "Column {column} holds several values in a cell; choose another.",
-                option="--by",
-                column=quoted(name),
-            )
+        refuse_nested(head, name)
     try:
         recipe = _from_predictions(load_predictions(head, request.roles))
     except InputError as error:
@@ -115,11 +110,8 @@ def _from_predictions(predictions: Predictions) -> Recipe:
     doubts = tuple(one.message for one in predictions.findings if one.message.code in _DOUBTS)
     if predictions.task == "multiclass":
         if len(roles.scores) < len(predictions.classes):
-            raise _refusal(
-                N_("{column} holds the scores of many classes; choose the one class to tally."),
-                "--positive",
-                roles.scores[0],
-            )
+            template = N_("{column} holds the scores of many classes; choose the one class to tally.")
+            raise _refusal(template, "--positive", roles.scores[0])
         roles = replace(roles, positive=predictions.classes[0], other_classes="negative")
         return Recipe(roles, predictions.classes, doubts=doubts)
     vectors = (name for name in predictions.scores if Sketch(predictions.table.head[name]).is_vector)
@@ -139,9 +131,8 @@ def _position(predictions: Predictions, column: str) -> int:
             "--score",
             column,
         )
-    values = to_vectors(cells, CellSource(column)).values[
-        :, predictions.table_rows(np.arange(predictions.size))
-    ]
+    rows = predictions.table_rows(np.arange(predictions.size))
+    values = to_vectors(cells, CellSource(column)).values[:, rows]
     return int((values == predictions.scores[column]).all(axis=1).argmax())
 
 

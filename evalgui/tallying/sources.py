@@ -5,20 +5,18 @@ from collections.abc import Collection, Generator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
-from urllib.parse import unquote
 
 import pyarrow as pa
 
 from evalgui.messages import InputError, Message
 from evalgui.progress import Progress, stage
 from evalgui.tables.access import no_rows, reading
+from evalgui.tables.buffers import repeated
+from evalgui.tables.folders import PARQUET_SUFFIXES, files_in, is_bookkeeping, partition_of
 from evalgui.tables.opening import SUFFIXES, open_table
 from evalgui.tables.table import FileSource, MemoryTable, Table
 from evalgui.tables.tally_format import description_of
 from evalgui.tallying.request import Request
-
-_NO_PARTITION = "__HIVE_DEFAULT_PARTITION__"
-_PARQUET = (".parquet", ".parq", ".pq", "")
 
 
 def find_paths(sources: Sequence[str]) -> list[Path]:
@@ -29,7 +27,7 @@ def find_paths(sources: Sequence[str]) -> list[Path]:
         with reading(path.name or source):
             is_pattern = glob.has_magic(source) and not path.exists()
             matches = sorted(glob.glob(str(path), recursive=True)) if is_pattern else []  # noqa: PTH207
-            paths = [match for match in map(Path, matches) if not _is_bookkeeping(match)] or [path]
+            paths = [match for match in map(Path, matches) if not is_bookkeeping(match)] or [path]
             # A folder that a pattern finds may hold other files that it finds.
             files = set(paths)
             for one in (one for one in paths if files.isdisjoint(one.parents)):
@@ -38,28 +36,15 @@ def find_paths(sources: Sequence[str]) -> list[Path]:
     return [path for real, path in found.items() if found.keys().isdisjoint(real.parents)]
 
 
-def _is_bookkeeping(path: Path) -> bool:
-    return path.name.startswith(("_", ".")) and "=" not in path.name
-
-
 def _parts_of(path: Path) -> list[Path]:
     """The tables at a path. A folder of Parquet parts is one table; in others each file is one."""
     if not path.is_dir():
         return [path]
-    files = _files_in(path)
-    parquet = [file for file in files if file.suffix.lower() in _PARQUET]
+    files = list(filter(Path.is_file, files_in(path)))
+    parquet = [file for file in files if file.suffix.lower() in (*PARQUET_SUFFIXES, "")]
     if parquet:
         return parquet if description_of(parquet[0]) else [path]
     return [file for file in files if file.suffix.lower() in SUFFIXES] or [path]
-
-
-def _files_in(folder: Path) -> list[Path]:
-    inside = (path for path in sorted(folder.iterdir()) if not _is_bookkeeping(path))
-    return [
-        file
-        for path in inside
-        for file in ([path] if path.is_file() else _files_in(path) if "=" in path.name else [])
-    ]
 
 
 @dataclass(frozen=True)
@@ -82,7 +67,7 @@ class Batch:
         return self.place_in_file(self.start + row)
 
 
-class Head(MemoryTable):
+class _FirstRows(MemoryTable):
     """The first rows of the first file, from which the columns' roles are inferred."""
 
     def __init__(self, table: Table, cells: pa.Table) -> None:
@@ -102,7 +87,7 @@ class Files:
             raise no_rows(paths[0].name)
         self._first_source, self._first = first
         partition = _partition(self._first_source.path, self._first)
-        self.head: Table = Head(self._first, _with_partition(self._first.head, partition))
+        self.head: Table = _FirstRows(self._first, _with_partition(self._first.head, partition))
 
     def _open(self, source: FileSource) -> Table | None:
         """Open a source. Returns None for an empty one among several, as a job may write such parts."""
@@ -131,31 +116,22 @@ class Files:
             hinted = {stored[name] for name in numeric if name in stored}
             own = stage(progress, index / count, (index + 1) / count)
             batch = Batch(table.head.slice(0, 0), table, 0, count > 1)
-            with closing(_generated(table, list(stored.values()), hinted, own)) as parts:
+            with closing(table.typed_batches(list(stored.values()), hinted, own)) as parts:
                 for part in parts:
                     cells = _with_partition(part.rename_columns(list(stored)), partition)
                     batch = replace(batch, cells=cells, start=batch.start + len(batch.cells))
                     yield batch
 
 
-def _generated(table: Table, names: list[str], numeric: set[str], progress: Progress) -> Generator[pa.Table]:
-    yield from table.typed_batches(names, numeric, progress)
-
-
 def _partition(path: Path, table: Table) -> dict[str, str | None]:
     """The columns that folder names such as month=3 add."""
-    folders = (unquote(name).partition("=") for name in (path if path.is_dir() else path.parent).parts)
-    return {
-        key: None if value == _NO_PARTITION else value
-        for key, equals, value in folders
-        if key and equals and key not in table.names
-    }
+    return partition_of((path if path.is_dir() else path.parent).parts, table.names)
 
 
 def _with_partition(cells: pa.Table, partition: dict[str, str | None]) -> pa.Table:
     rows = len(cells)
     for key, value in partition.items():
-        cells = cells.append_column(key, pa.repeat(pa.scalar(value, pa.string()), rows))
+        cells = cells.append_column(key, repeated(value, rows))
     return cells
 
 

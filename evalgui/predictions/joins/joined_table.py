@@ -1,6 +1,6 @@
 """A table with the columns of further files after its own, row for row."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Generator, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -53,7 +53,7 @@ class JoinedFile:
         return [name for name in self.titles if name not in self.ready]
 
     def take(self, rows: Integers, progress: Progress) -> dict[str, Column]:
-        """All its columns, for these rows of the main table."""
+        """Return all of this file's columns for these rows of the main table."""
         taken = {name: cells.take(buffers.index_array(rows)) for name, cells in self.ready.items()}
         if not self.stored:
             return taken
@@ -64,7 +64,7 @@ class JoinedFile:
         return taken | {name: cells[self.titles[name]].take(places) for name in self.stored}
 
     def read(self, names: Sequence[str], numeric: Collection[str]) -> dict[str, Column]:
-        """Those of `names` that are its columns, for all rows of the main table."""
+        """Read those of `names` that are in this file, for all rows of the main table."""
         found = {name: cells for name, cells in self.ready.items() if name in names}
         wanted = {name: self.titles[name] for name in self.stored if name in names}
         if not wanted:
@@ -93,18 +93,15 @@ class JoinedTable(Table):
                 cells = cells.append_column(name, column)
         return cells
 
-    def _added(self, names: Sequence[str], numeric: Collection[str]) -> dict[str, Column]:
-        return {name: column for file in self._files for name, column in file.read(names, numeric).items()}
-
     def _parts(
         self,
         names: Sequence[str],
         numeric: Collection[str],
         read_main: Callable[[list[str], list[str]], Iterable[pa.Table]],
-    ) -> Iterator[pa.Table]:
+    ) -> Generator[pa.Table]:
         """`read_main` is given the main table's share of `names` and of `numeric`, and yields its rows."""
-        added, start = self._added(names, numeric), 0
-        own = [name for name in names if name not in added]
+        added = {name: column for file in self._files for name, column in file.read(names, numeric).items()}
+        own, start = [name for name in names if name not in added], 0
         if not own:
             yield pa.Table.from_arrays([added[name] for name in names], list(names))
             return
@@ -113,12 +110,12 @@ class JoinedTable(Table):
             yield pa.Table.from_arrays(cells, list(names))
             start += part.num_rows
 
-    def batches(self, names: Sequence[str], progress: Progress = unwatched) -> Iterator[pa.Table]:
+    def batches(self, names: Sequence[str], progress: Progress = unwatched) -> Generator[pa.Table]:
         return self._parts(names, (), lambda own, _numeric: self.main.batches(own, progress))
 
     def typed_batches(
         self, names: Sequence[str], numeric: Collection[str] = (), progress: Progress = unwatched
-    ) -> Iterator[pa.Table]:
+    ) -> Generator[pa.Table]:
         return self._parts(names, numeric, lambda own, hinted: self.main.typed_batches(own, hinted, progress))
 
     def read(

@@ -14,9 +14,9 @@ from evalgui.predictions.predictions import Question, Roles
 from evalgui.predictions.reading import Reading
 from evalgui.tables import buffers
 from evalgui.tables.column_use import Use
-from evalgui.tables.id_values import to_ids
 from evalgui.tables.name_hints import Hint
 from evalgui.tables.table import Table, name_key
+from evalgui.tables.values import to_ids
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +28,7 @@ class RowMatch:
 
 
 def match_by_id(main: Columns, second: Columns, on: str | None, roles: Roles) -> RowMatch:
-    """Without `on`, the ID is the one column that both files have and that looks like one."""
+    """Match the rows of two files. Without `on`, the ID is the one shared column that looks like an ID."""
     on, second_on = _id_columns(main, second, on)
     ids = to_ids(main.cells(on), on, Use.JOIN_ID)
     theirs = to_ids(second.cells(second_on), second_on, Use.JOIN_ID)

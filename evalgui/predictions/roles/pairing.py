@@ -41,7 +41,7 @@ def _without_shared_words(names: Sequence[str]) -> list[str]:
 
 
 def score_pairs(reading: Reading, titles: Sequence[str]) -> dict[str, str]:
-    """As `pair_columns`, among the chosen scores or else the likeliest ones."""
+    """Pair each truth column with one of the chosen scores, or else of the likeliest ones."""
     if reading.roles.scores:
         return pair_columns(titles, reading.roles.scores)
     columns = reading.columns

@@ -19,7 +19,7 @@ MOST_VALUES = 50_000
 
 
 @dataclass(frozen=True, eq=False)
-class Distinct:
+class DistinctValues:
     values: pa.Array  # without null; only the first ones where there are too many
     parts: list[Integers] | None  # each row's place in `values` plus one, or 0; None where there are too many
 
@@ -37,7 +37,7 @@ def _parts(table: Table, column: str, progress: Progress) -> Generator[pa.Array,
 
 def read_distinct(
     table: Table, column: str, progress: Progress, simplified: Callable[[pa.Array], pa.Array] | None = None
-) -> Distinct:
+) -> DistinctValues:
     known: pa.Array | None = None
     parts = []
     with closing(_parts(table, column, progress)) as chunks:
@@ -48,12 +48,12 @@ def read_distinct(
             values = simplified(cells.dictionary) if simplified and is_encoded else cells.dictionary
             known = pc.unique(values if known is None else pa.concat_arrays([known, values])).drop_null()
             if len(known) > MOST_VALUES:
-                return Distinct(known, None)
+                return DistinctValues(known, None)
             places = buffers.integers(pc.index_in(values, value_set=known)) + 1
             parts.append(
                 np.append(places, 0).astype(np.min_scalar_type(len(known)))[buffers.integers(cells.indices)]
             )
-    return Distinct(known, parts)
+    return DistinctValues(known, parts)
 
 
 def _hashable(cells: pa.Array) -> pa.Array:
@@ -64,7 +64,7 @@ def _hashable(cells: pa.Array) -> pa.Array:
 
 
 def read_numbers(table: Table, column: str, progress: Progress) -> Iterator[tuple[int, Floats]]:
-    """The first row and the numbers of each part."""
+    """Yield the column in parts, each as the index of its first row and its numbers."""
     start = 0
     origin = CellSource(column, lambda row: table.place(start + row), Use.SEGMENT)
     with closing(_parts(table, column, progress)) as chunks:

@@ -10,7 +10,7 @@ import pyarrow as pa
 from evalgui.core.arrays import Floats, Integers, blocks_of, picked
 from evalgui.messages import N_, InputError, Message, quoted
 from evalgui.predictions.predictions import Predictions
-from evalgui.predictions.segments.column_codes import MOST_VALUES, Distinct, read_distinct, read_numbers
+from evalgui.predictions.segments.column_codes import MOST_VALUES, DistinctValues, read_distinct, read_numbers
 from evalgui.predictions.segments.number_bins import bin_edges, bin_names
 from evalgui.progress import Progress, stage, unwatched
 from evalgui.tables import buffers, dates
@@ -18,6 +18,7 @@ from evalgui.tables.class_columns import spelling
 from evalgui.tables.column_use import Use
 from evalgui.tables.dates import DateOrder, Period
 from evalgui.tables.name_hints import MODEL_OUTPUT, Hint, hint_of
+from evalgui.tables.table import Table
 from evalgui.tables.values import MISSING, NO_NUMBER, class_key, numbers_or_none
 
 Grouping = Literal["values", "bins", "day", "week", "month"]
@@ -48,7 +49,7 @@ class Segments:
 
 
 def count_codes(codes: Integers, size: int, weights: Floats | None = None) -> Floats:
-    """`bincount` in blocks: at once, it would widen every code to eight bytes."""
+    """Count each code in blocks: at once, `bincount` would widen every code to eight bytes."""
     totals = np.zeros(size)
     for block in blocks_of(len(codes)):
         totals += np.bincount(codes[block], None if weights is None else weights[block], size)
@@ -61,10 +62,8 @@ def splittable_columns(predictions: Predictions) -> list[str]:
     nested = {field.name for field in table.head.schema if pa.types.is_nested(field.type)}
     flat = (name for name in table.columns_for(Use.SEGMENT) if name not in nested)
     likely = likely_columns(predictions)
-    return [
-        *likely,
-        *sorted((name for name in flat if name not in likely), key=_in_use(predictions).__contains__),
-    ]
+    others = (name for name in flat if name not in likely)
+    return [*likely, *sorted(others, key=_in_use(predictions).__contains__)]
 
 
 def likely_columns(predictions: Predictions) -> list[str]:
@@ -96,24 +95,27 @@ def read_segments(
     date_order: DateOrder | None = None,
     progress: Progress = unwatched,
 ) -> Segments:
-    reading = _Reading(predictions, predictions.table.find(column, Use.SEGMENT), progress)
-    chosen = grouping or reading.usual_grouping
+    cells = _SegmentColumn(predictions, predictions.table.find(column, Use.SEGMENT), progress)
+    chosen = grouping or cells.usual_grouping
     if chosen == "values":
-        found = reading.by_values()
+        found = cells.by_values()
     elif chosen == "bins":
-        found = reading.by_bins(min(bins or USUAL_BINS, MOST_BINS))
+        found = cells.by_bins(min(bins or USUAL_BINS, MOST_BINS))
     else:
-        found = reading.by_period(chosen, date_order)
+        found = cells.by_period(chosen, date_order)
     return _without_empty(found, predictions)
 
 
-class _Reading:
+def refuse_nested(table: Table, column: str) -> None:
+    if pa.types.is_nested(table.head[column].type):
+        template = N_("Column {column} holds several values in a cell; choose another.")
+        raise InputError("not_segments", template, option="--by", column=quoted(column))
+
+
+class _SegmentColumn:
     def __init__(self, predictions: Predictions, column: str, progress: Progress) -> None:
         self._predictions, self._table, self._column = predictions, predictions.table, column
-        if pa.types.is_nested(self._table.head[column].type):
-            raise self._refusal(
-                "not_segments", N_("Column {column} holds several values in a cell; choose another.")
-            )
+        refuse_nested(self._table, column)
         self._distinct = read_distinct(self._table, column, stage(progress, 0, 0.4))
         self._progress = stage(progress, 0.4, 1)
         values = self._distinct.values
@@ -174,16 +176,13 @@ class _Reading:
             ordered = sorted(name_of, key=number_of.__getitem__)
         code_of = {key: code for code, key in enumerate(ordered)}
         codes = np.array([code_of.get(key, len(ordered)) for key in keys], int)
-        return self._segments(
-            "values", [name_of[key] for key in ordered], self._distinct.recoded(codes, len(ordered))
-        )
+        names = [name_of[key] for key in ordered]
+        return self._segments("values", names, self._distinct.recoded(codes, len(names)))
 
-    def _refuse_too_many(self, distinct: Distinct) -> None:
+    def _refuse_too_many(self, distinct: DistinctValues) -> None:
         if distinct.parts is None:
-            raise self._refusal(
-                "too_many_segments",
-                N_("Column {column} has over {limit:,} values, too many for segments; choose another."),
-            )
+            template = N_("Column {column} has over {limit:,} values, too many for segments; choose another.")
+            raise self._refusal("too_many_segments", template)
 
     def by_bins(self, bins: int) -> Segments:
         distinct, numbers, predictions = self._distinct, self._numbers, self._predictions
@@ -201,9 +200,8 @@ class _Reading:
     def _sampled_numbers(self) -> tuple[Floats, Floats]:
         """Evenly spaced rows in use, and how many each stands for. Only the bins' edges rest on them."""
         predictions = self._predictions
-        positions = (
-            np.linspace(0, predictions.size - 1, min(predictions.size, _SAMPLED_FOR_BINS)).round().astype(int)
-        )
+        count = min(predictions.size, _SAMPLED_FOR_BINS)
+        positions = np.linspace(0, predictions.size - 1, count).round().astype(int)
         rows = predictions.table_rows(positions)
         found = [
             part[rows[slice(*rows.searchsorted([start, start + len(part)]))] - start]
@@ -214,11 +212,8 @@ class _Reading:
 
     def by_period(self, wanted: Period | Literal["dates"], order: DateOrder | None) -> Segments:
         if not self._has_dates:
-            raise self._refusal(
-                "not_dates",
-                N_("Column {column} does not hold dates such as 2025-01-31; group it in another way."),
-                "--by-each",
-            )
+            template = N_("Column {column} does not hold dates such as 2025-01-31; group it in another way.")
+            raise self._refusal("not_dates", template, "--by-each")
         distinct, without_clock = self._distinct, dates.clock_remover(self._distinct.values)
         if distinct.parts is None:
             distinct = read_distinct(self._table, self._column, self._progress, without_clock)
@@ -229,31 +224,20 @@ class _Reading:
         if not found.has_days:
             self._groupings = tuple(one for one in self._groupings if one not in ("day", "week"))
             if period != "month":
-                raise self._refusal(
-                    "months_only",
-                    N_("Column {column} names months but no days; group it by month."),
-                    "--by-each",
-                )
+                template = N_("Column {column} names months but no days; group it by month.")
+                raise self._refusal("months_only", template, "--by-each")
         periods = [dates.period_of(day, period) if day else None for day in found.days]
         ordered = sorted(set(filter(None, periods)))
         code_of = {one: code for code, one in enumerate(ordered)}
         codes = np.array([code_of[one] if one else len(ordered) for one in periods], int)
-        segments = self._segments(
-            period, [name for _time, name in ordered], distinct.recoded(codes, len(ordered))
-        )
-        unread = distinct.values.take(buffers.index_array(np.flatnonzero(codes == len(ordered))))
-        strange = [
-            text for text in unread.cast(pa.large_string()).to_pylist() if class_key(text) not in NO_NUMBER
-        ]
-        remarks = [
-            Message(
-                "unread_dates",
-                "Cells of {column} that are no dates, such as {value}, count as missing.",
-                column=quoted(self._column),
-                value=quoted(text.strip()),
-            )
-            for text in strange[:1]
-        ]
+        names = [name for _time, name in ordered]
+        segments = self._segments(period, names, distinct.recoded(codes, len(names)))
+        unread = distinct.values.take(buffers.index_array(np.flatnonzero(codes == len(names))))
+        texts, remarks = unread.cast(pa.large_string()).to_pylist(), []
+        if strange := [text.strip() for text in texts if class_key(text) not in NO_NUMBER]:
+            template = N_("Cells of {column} that are no dates, such as {value}, count as missing.")
+            column, value = quoted(self._column), quoted(strange[0])
+            remarks.append(Message("unread_dates", template, column=column, value=value))
         times = tuple(time for time, _name in ordered)
         return replace(segments, times=times, date_orders=found.orders, remarks=tuple(remarks))
 

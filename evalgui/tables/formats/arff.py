@@ -9,7 +9,8 @@ from evalgui.messages import InputError, Message
 from evalgui.progress import Progress, stage
 from evalgui.tables import limits
 from evalgui.tables.access import damaged
-from evalgui.tables.formats.arrow_columns import checked_cells, whole_if_possible
+from evalgui.tables.buffers import whole_if_possible
+from evalgui.tables.formats.arrow_columns import checked_cells
 from evalgui.tables.formats.block_parsing import as_numbers
 from evalgui.tables.formats.text import Text
 from evalgui.tables.formats.text_layout import line

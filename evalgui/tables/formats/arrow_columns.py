@@ -4,6 +4,7 @@ import datetime
 import json
 import math
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,7 @@ from numpy.typing import NDArray
 from evalgui.messages import InputError, Message, listed, quoted
 from evalgui.tables import limits
 from evalgui.tables.access import no_rows
-from evalgui.tables.buffers import Column, plain_array
+from evalgui.tables.buffers import Column, cast, plain_array
 from evalgui.tables.formats.header import unique_names
 from evalgui.tables.table import MemoryTable
 
@@ -41,7 +42,7 @@ def plain_type(kind: pa.DataType) -> pa.DataType:
     return kind
 
 
-def as_text(value: object) -> str:
+def written_out(value: object) -> str:
     """A cell as a person would type it, with every digit of a number."""
     match value:
         case None:
@@ -75,23 +76,11 @@ def column_of(values: Iterable[object]) -> Column:
         cells = [datetime.datetime.combine(c, midnight) if type(c) is datetime.date else c for c in cells]
         kinds = {datetime.datetime}
     if len(kinds) == 1 or kinds in ({int, float}, {list, tuple}):
-        try:
+        with suppress(pa.ArrowException, OverflowError, TypeError, ValueError):
             return plain_array(cells, *kinds) if kinds in ({str}, {float}, {int}) else pa.array(cells)
-        except (pa.ArrowException, OverflowError, TypeError, ValueError):
-            pass
-    texts = [None if cell is None else as_text(cell) for cell in cells]
+    texts = [None if cell is None else written_out(cell) for cell in cells]
     # JSON can spell half of a surrogate pair, which UTF-8 cannot.
     return plain_array([text and text.encode(errors="replace").decode() for text in texts], str)
-
-
-def whole_if_possible(cells: Column) -> Column:
-    """Turn floats into integers if all are whole: in a spreadsheet, 7.0 is the ID or class 7."""
-    if pa.types.is_floating(cells.type):
-        try:
-            return cells.cast(pa.int64())
-        except pa.ArrowInvalid:
-            pass
-    return cells
 
 
 def column_of_array(array: NDArray[Any]) -> Column:
@@ -99,11 +88,10 @@ def column_of_array(array: NDArray[Any]) -> Column:
     if array.ndim > 1:
         width = math.prod(array.shape[1:])
         values = column_of_array(array.reshape(-1))
-        return (
-            values if width == 1 else pa.LargeListArray.from_arrays(np.arange(len(array) + 1) * width, values)
-        )
+        offsets = np.arange(len(array) + 1) * width
+        return values if width == 1 else pa.LargeListArray.from_arrays(offsets, values)
     if isinstance(array, np.ma.MaskedArray) or array.dtype.kind not in "biufM":
-        return column_of(as_text(cell) if isinstance(cell, bytes) else cell for cell in array.tolist())
+        return column_of(written_out(cell) if isinstance(cell, bytes) else cell for cell in array.tolist())
     too_precise = array.dtype.itemsize > np.dtype(np.float64).itemsize
     return pa.array(array.astype(np.float64 if too_precise else array.dtype.newbyteorder("=")))
 
@@ -140,11 +128,7 @@ def checked_cells(file: str, names: Sequence[str], columns: Sequence[Column]) ->
                 name=quoted(name),
                 found=len(column),
             )
-    plain = [
-        cells if plain_type(cells.type) == cells.type else cells.cast(plain_type(cells.type))
-        for cells in columns
-    ]
-    table = pa.Table.from_arrays(plain, names)
+    table = pa.Table.from_arrays([cast(cells, plain_type(cells.type)) for cells in columns], names)
     check_cells(file, table)
     return table
 

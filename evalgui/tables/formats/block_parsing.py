@@ -53,35 +53,27 @@ class BlockParser:
         if self._dialect.separator == "\t" and len(block.quoting.marks):
             self._check_no_rows_are_quoted(block)
         if block.quoting.standard:
-            try:
+            with suppress(pa.ArrowInvalid):
                 cells = self._read(block.data, types, quotes=len(block.quoting.marks) > 0)
-            except pa.ArrowInvalid:
-                pass
-            else:
                 if not all(map(self._has_blank, cells.itercolumns())):
                     return cells
         starts, ends = self._dialect.rows(block.data, block.quoting)
         spans = list(zip(starts.tolist(), ends.tolist(), strict=True))
         if block.quoting.standard:
-            try:
+            with suppress(pa.ArrowInvalid):
                 return self._read_leniently(b"".join([block.data[start:end] for start, end in spans]), types)
-            except pa.ArrowInvalid:
-                pass
-        return self.parse_records(
-            ((block.offset + start, block.data[start:end]) for start, end in spans), types
-        )
+        records = ((block.offset + start, block.data[start:end]) for start, end in spans)
+        return self.parse_records(records, types)
 
     def _check_no_rows_are_quoted(self, block: Block) -> None:
         """Text between tabs is often unquoted, and two stray marks would make one cell of many rows."""
         starts, ends = self._dialect.rows(block.data, block.quoting)
         breaks = line_ends(block.data)
         for row in np.flatnonzero(np.searchsorted(breaks, ends) > np.searchsorted(breaks, starts, "right")):
-            lines = [
-                text.split("\t") for text in block.data[starts[row] : ends[row]].decode().split("\n") if text
-            ]
-            if len(lines) > 1 and all(
-                len(cells) == len(self._fields) and any(map(is_number, cells)) for cells in lines
-            ):
+            record = block.data[starts[row] : ends[row]].decode()
+            lines = [text.split("\t") for text in record.split("\n") if text]
+            are_rows = (len(cells) == len(self._fields) and any(map(is_number, cells)) for cells in lines)
+            if len(lines) > 1 and all(are_rows):
                 raise InputError(
                     "quoted_rows",
                     "{file}, {place}, opens a quotation mark that takes in the rows below it; "
@@ -91,7 +83,7 @@ class BlockParser:
                 )
 
     def parse_records(self, records: Iterable[tuple[int, bytes]], types: Types) -> pa.Table:
-        """Rows from (offset, record) pairs, each split by itself."""
+        """Parse (offset, record) pairs into rows, splitting each record by itself."""
         tidied = "\n".join([self._tidied(offset, record.decode()) for offset, record in records])
         return self._read_leniently(tidied.encode(), types, tidied=True)
 

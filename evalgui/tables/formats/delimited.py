@@ -3,7 +3,7 @@
 import errno
 import threading
 from collections import deque
-from collections.abc import Collection, Generator, Iterator, Sequence
+from collections.abc import Collection, Generator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing, suppress
 from pathlib import Path
@@ -85,7 +85,7 @@ class DelimitedTable(Table):
             while ahead:
                 yield ahead.popleft().result()
 
-    def batches(self, names: Sequence[str], progress: Progress = unwatched) -> Iterator[pa.Table]:
+    def batches(self, names: Sequence[str], progress: Progress = unwatched) -> Generator[pa.Table]:
         types = {name: self._all_text[name] for name in names or self.names[:1]}
         with closing(self._parts(types, progress)) as parts:
             yield from (part.select(names) for part in parts if len(part))
@@ -104,7 +104,7 @@ class DelimitedTable(Table):
 
     def typed_batches(
         self, names: Sequence[str], numeric: Collection[str] = (), progress: Progress = unwatched
-    ) -> Iterator[pa.Table]:
+    ) -> Generator[pa.Table]:
         with closing(self._parts(self._types(names, numeric), progress)) as parts:
             yield from (part.select(names) for part in parts if len(part))
 
@@ -118,7 +118,7 @@ class DelimitedTable(Table):
         return CODED if has_few_values(self.head[name]) else TEXT
 
     def _index(self, progress: Progress) -> RowIndex | None:
-        """Where the rows lie; None for a text that needs a plain copy and finds no room for it."""
+        """Index the rows. Returns None for a text that needs a plain copy and finds no room for it."""
         with self._index_lock, self._snapshot.reading():
             if self._indexed is None and self._is_indexable:
                 spool = None if self._text.seekable else Spool()

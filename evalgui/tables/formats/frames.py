@@ -1,6 +1,7 @@
 """Tables that a Python program hands over."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -25,37 +26,29 @@ def _column(values: Any) -> Column:
     if isinstance(values, pd.Series | pd.Index | pd.api.extensions.ExtensionArray):
         series = pd.Series(values)
         if not pd.api.types.is_object_dtype(series.dtype):
-            try:
+            with suppress(pa.ArrowException, TypeError):
                 cells = pa.array(series, from_pandas=True)
                 if not isinstance(getattr(cells.type, "value_type", cells.type), pa.BaseExtensionType):
                     return _copied(cells)
-            except (pa.ArrowException, TypeError):
-                pass
-        missing = series.isna().tolist()
-        return column_of(
-            None if gone else value for value, gone in zip(series.tolist(), missing, strict=True)
-        )
+        pairs = zip(series.tolist(), series.isna().tolist(), strict=True)
+        return column_of(None if is_missing else value for value, is_missing in pairs)
     if hasattr(values, "__array__"):
         return column_of_array(np.atleast_1d(np.asanyarray(values)))
     return column_of(None if value is pd.NA or value is pd.NaT else value for value in values)
 
 
 def _name(key: object) -> str:
-    return (
-        " ".join(filter(None, map(_name, key))) if isinstance(key, tuple) else "" if key is None else str(key)
-    )
+    if isinstance(key, tuple):
+        return " ".join(filter(None, map(_name, key)))
+    return "" if key is None else str(key)
 
 
 def read(frame: Any, name: str) -> Table:
     if isinstance(frame, pd.DataFrame):
-        levels = [
-            at for at, key in enumerate(frame.index.names) if key is not None and key not in frame.columns
-        ]
+        levels = (at for at, key in enumerate(frame.index.names) if key is not None and key not in frame)
         named = [(frame.index.names[at], frame.index.get_level_values(at)) for at in levels]
         named += frame.items()
-    elif isinstance(frame, Mapping) and not any(
-        np.isscalar(values) or values is None for values in frame.values()
-    ):
+    elif isinstance(frame, Mapping) and not any(np.isscalar(one) or one is None for one in frame.values()):
         named = list(frame.items())
     elif hasattr(frame, "__arrow_c_stream__") and not isinstance(frame, pd.Series | pa.ChunkedArray):
         cells = pa.table(frame)

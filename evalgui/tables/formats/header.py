@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from evalgui.messages import Message, quoted
+from evalgui.messages import N_, Message, quoted
 
 SAMPLE_ROWS = 200
 _MOST_TITLES = 60
@@ -53,14 +53,9 @@ class Heading:
     def remarks(self, rows: Sequence[Row]) -> list[Message]:
         remarks = []
         if self.titles:
-            remarks.append(
-                Message(
-                    "title_skipped",
-                    "Lines above the table were passed over: {count}, starting with {title}.",
-                    count=self.titles,
-                    title=quoted(" ".join(rows[0]).strip()),
-                )
-            )
+            template = N_("Lines above the table were passed over: {count}, starting with {title}.")
+            title = quoted(" ".join(rows[0]).strip())
+            remarks.append(Message("title_skipped", template, count=self.titles, title=title))
         if self.is_underlined:
             remarks.append(Message("rule_skipped", "The row of dashes below the header was passed over."))
         if not self.has_header:
@@ -68,7 +63,7 @@ class Heading:
         return remarks
 
 
-class _Sample:
+class _FirstRows:
     """The first rows, with what their later half shows of each column."""
 
     def __init__(self, rows: Sequence[Row]) -> None:
@@ -159,16 +154,13 @@ class _Sample:
         if self.filled(later) == self.filled(earlier) and any(map(is_number, self.rows[later])):
             return False
         is_named = self.words(later) > 0 or self.is_comment(earlier) or self.filled(earlier) < self.width - 1
-        return (
-            is_named
-            and self.filled(later) >= min(self.filled(earlier), self.width)
-            and not self.recurs(later)
-        )
+        is_as_full = self.filled(later) >= min(self.filled(earlier), self.width)
+        return is_named and is_as_full and not self.recurs(later)
 
 
 def find_heading(rows: Sequence[Row]) -> Heading:
-    """`rows` are the first rows that are not blank; there is at least one."""
-    sample = _Sample(rows)
+    """Find the titles and the header among the first rows that are not blank. There must be one or more."""
+    sample = _FirstRows(rows)
     header: int | None = None
     first_data: int | None = None
     for index in range(min(len(rows), _MOST_TITLES)):

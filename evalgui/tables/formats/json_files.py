@@ -13,14 +13,14 @@ from evalgui.messages import InputError
 from evalgui.progress import Progress, stage
 from evalgui.tables import limits
 from evalgui.tables.access import empty, no_rows
-from evalgui.tables.formats.arrow_columns import as_text, column_of, passed_over, table_of
+from evalgui.tables.formats.arrow_columns import column_of, passed_over, table_of, written_out
 from evalgui.tables.formats.header import SAMPLE_ROWS, find_heading
 from evalgui.tables.formats.text import Text
 from evalgui.tables.table import FileSource, Table, choose_sheet
 
 
 def read(source: FileSource, progress: Progress) -> Table:
-    """One document or one a line, whichever the content is: the two are often named alike."""
+    """Read one document, or one on each line. The content decides, as the two are often named alike."""
     name = source.path.name
     data = Text.of_file(source.path, source.encoding).whole(stage(progress, 0, 0.3))
     if not data or data.isspace():
@@ -110,13 +110,13 @@ def _from_rows(file: str, rows: list[Any], names: Sequence[object] | None = None
     if names is None and _all_are(dict, rows[0]):  # a pipeline's {label, score} for each class
         return table_of(file, [""], [column_of(rows)])
     if names is None and _all_are(str, rows[0]):
-        heading = find_heading([list(map(as_text, row)) for row in rows[:SAMPLE_ROWS]])
+        heading = find_heading([list(map(written_out, row)) for row in rows[:SAMPLE_ROWS]])
         if heading.has_header and not heading.titles:
             names, rows = rows[0], rows[1:]
     columns = [column_of(cells) for cells in zip(*rows, strict=True)]
     if names is not None and columns and len(names) != len(columns):
         raise _not_a_table(file)
-    return table_of(file, list(map(as_text, names or [""] * len(columns))), columns)
+    return table_of(file, list(map(written_out, names or [""] * len(columns))), columns)
 
 
 def _from_nested(file: str, outer: dict[str, dict[str, Any]]) -> Table:

@@ -7,12 +7,12 @@ from typing import Any
 import pyarrow as pa
 import pyreadstat
 
-from evalgui.messages import Message, listed
+from evalgui.messages import N_, Message, listed
 from evalgui.progress import Progress, unwatched
 from evalgui.tables import limits
-from evalgui.tables.access import protected
-from evalgui.tables.buffers import Column
-from evalgui.tables.formats.arrow_columns import checked_cells, column_of, whole_if_possible
+from evalgui.tables.access import first_bytes, protected
+from evalgui.tables.buffers import Column, whole_if_possible
+from evalgui.tables.formats.arrow_columns import checked_cells, column_of
 from evalgui.tables.formats.text import codec_name
 from evalgui.tables.table import FileSource, MemoryTable, Table
 
@@ -24,9 +24,8 @@ class LabelledTable(MemoryTable):
         super().__init__(name, cells)
         self._codes = codes
         if codes:
-            self.remarks = (
-                Message("value_labels", "Value labels stand for the codes in {names}.", names=listed(codes)),
-            )
+            template = N_("Value labels stand for the codes in {names}.")
+            self.remarks = (Message("value_labels", template, names=listed(codes)),)
 
     def read(
         self, names: Sequence[str], numeric: Collection[str] = (), progress: Progress = unwatched
@@ -37,9 +36,8 @@ class LabelledTable(MemoryTable):
 
 
 def read_spss(source: FileSource, progress: Progress) -> Table:
-    with source.path.open("rb") as file:
-        if b"ENCRYPTED" in file.read(20):
-            raise protected(source.path.name)
+    if b"ENCRYPTED" in first_bytes(source.path, 20):
+        raise protected(source.path.name)
     return _read(pyreadstat.read_sav, source, progress)
 
 

@@ -1,7 +1,7 @@
 """A Parquet file, or a folder of parts, as a table that reads only the columns in use."""
 
 import threading
-from collections.abc import Collection, Generator, Iterable, Iterator, Sequence
+from collections.abc import Collection, Generator, Iterable, Sequence
 from contextlib import closing
 from pathlib import Path
 
@@ -9,12 +9,13 @@ import numpy as np
 import pyarrow as pa
 
 from evalgui.core.arrays import Integers, in_parallel
-from evalgui.messages import InputError, Message, quoted
+from evalgui.messages import N_, InputError, Message, quoted
 from evalgui.progress import Progress, unwatched
 from evalgui.tables import limits
 from evalgui.tables.access import Snapshot, no_rows
+from evalgui.tables.buffers import cast
 from evalgui.tables.formats.arrow_columns import check_cells
-from evalgui.tables.formats.parquet_parts import ParquetPart, cast, part_paths
+from evalgui.tables.formats.parquet_parts import ParquetPart, part_paths
 from evalgui.tables.table import HEAD_ROWS, FileSource, Table, has_few_values, take_rows
 
 _BATCH_ROWS = 2**17
@@ -49,9 +50,8 @@ class ParquetTable(Table):
         self._room = limits.LARGEST_CACHE - 8 * self._count
         self._too_large_to_cache = self._row_size * self._count > self._room
         if len(paths) > 1:
-            self.remarks = (
-                Message("parts", "{count:,} Parquet files are read as one table.", count=len(paths)),
-            )
+            template = N_("{count:,} Parquet files are read as one table.")
+            self.remarks = (Message("parts", template, count=len(paths)),)
 
     def _common_schema(self) -> pa.Schema:
         schema = self._parts[0].schema
@@ -96,23 +96,18 @@ class ParquetTable(Table):
                     yield from self._watched(batches, done, progress)
                 done += part.metadata.num_rows
 
-    def batches(self, names: Sequence[str], progress: Progress = unwatched) -> Iterator[pa.Table]:
+    def batches(self, names: Sequence[str], progress: Progress = unwatched) -> Generator[pa.Table]:
         schema = pa.schema(map(self._schema.field, dict.fromkeys(names or self.names[:1])))
         with closing(self._batches(schema, progress)) as batches:
             yield from (batch.select(names) for batch in batches)
 
-    def read(
-        self, names: Sequence[str], numeric: Collection[str] = (), progress: Progress = unwatched
-    ) -> pa.Table:
-        return pa.concat_tables(self.typed_batches(names, numeric, progress))
-
     def typed_batches(
         self, names: Sequence[str], numeric: Collection[str] = (), progress: Progress = unwatched
-    ) -> Iterator[pa.Table]:
-        with closing(self._batches(self._coded(names or self.names[:1]), progress)) as batches:
+    ) -> Generator[pa.Table]:
+        with closing(self._batches(self._coded_schema(names or self.names[:1]), progress)) as batches:
             yield from (batch.select(names) for batch in batches)
 
-    def _coded(self, names: Sequence[str]) -> pa.Schema:
+    def _coded_schema(self, names: Sequence[str]) -> pa.Schema:
         return pa.schema((name, self._type_of(name)) for name in dict.fromkeys(names))
 
     def _type_of(self, name: str) -> pa.DataType:
@@ -125,7 +120,7 @@ class ParquetTable(Table):
         with self._cache_lock:
             if self._cache is None and not self._too_large_to_cache:
                 cache, size = [], 0
-                with closing(self._batches(self._coded(self.names), progress)) as batches:
+                with closing(self._batches(self._coded_schema(self.names), progress)) as batches:
                     for batch in batches:
                         cache.append(batch)
                         size += batch.nbytes
@@ -151,7 +146,7 @@ class ParquetTable(Table):
     def _from_groups(self, rows: Integers, progress: Progress) -> pa.Table:
         """Only the row groups that hold the rows are read, each as far as the last of them."""
         wanted, places = np.unique(np.asarray(rows, np.int64), return_inverse=True)
-        schema = self._coded(self.names)
+        schema = self._coded_schema(self.names)
         size = self._batch_rows(schema)
         groups = [(part, at) for part in self._parts for at in range(part.metadata.num_row_groups)]
         starts = np.cumsum([0, *(part.metadata.row_group(at).num_rows for part, at in groups)])
@@ -167,7 +162,7 @@ class ParquetTable(Table):
             found = in_parallel(from_group, np.flatnonzero(np.diff(firsts)).tolist(), self._count)
         return take_rows(found, places)
 
-    def _watched(self, batches: Iterable[pa.Table], done: int, progress: Progress) -> Iterator[pa.Table]:
+    def _watched(self, batches: Iterable[pa.Table], done: int, progress: Progress) -> Generator[pa.Table]:
         for batch in batches:
             done += len(batch)
             progress(done / self._count)

@@ -3,19 +3,17 @@
 from collections.abc import Generator
 from dataclasses import dataclass
 from pathlib import Path
-from urllib.parse import unquote
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from evalgui.messages import InputError
 from evalgui.tables import limits
-from evalgui.tables.access import protected
+from evalgui.tables.access import first_bytes, protected
+from evalgui.tables.buffers import cast, repeated
+from evalgui.tables.folders import PARQUET_SUFFIXES, files_in, partition_of
 from evalgui.tables.formats.arrow_columns import plain_type
 from evalgui.tables.formats.header import unique_names
-
-_NO_PARTITION = "__HIVE_DEFAULT_PARTITION__"
 
 
 def part_paths(folder: Path) -> list[Path]:
@@ -29,7 +27,7 @@ def part_paths(folder: Path) -> list[Path]:
             "{file} keeps old versions of its rows beside the current ones; export it as plain Parquet.",
             file=folder.name,
         )
-    paths = _parts_in(folder)
+    paths = list(filter(_is_parquet, files_in(folder)))
     if not paths:
         raise InputError(
             "folder", "{file} is a folder with no Parquet files in it; choose a file.", file=folder.name
@@ -37,31 +35,8 @@ def part_paths(folder: Path) -> list[Path]:
     return paths
 
 
-def _parts_in(folder: Path) -> list[Path]:
-    paths = []
-    for path in sorted(folder.iterdir()):
-        if path.name.startswith(("_", ".")) and "=" not in path.name:
-            continue
-        if path.is_dir():
-            paths += _parts_in(path) if "=" in path.name else []
-        elif path.suffix.lower() in (".parquet", ".parq", ".pq") or (not path.suffix and _is_parquet(path)):
-            paths.append(path)
-    return paths
-
-
 def _is_parquet(path: Path) -> bool:
-    with path.open("rb") as file:
-        return file.read(4) == b"PAR1"
-
-
-def _repeated(value: str, count: int) -> pa.Array:
-    if value == _NO_PARTITION:
-        return pa.nulls(count, pa.string())
-    data = value.encode()
-    offsets = np.arange(count + 1, dtype=np.int32) * len(data)
-    return pa.Array.from_buffers(
-        pa.string(), count, [None, pa.py_buffer(offsets), pa.py_buffer(data * count)]
-    )
+    return path.suffix.lower() in PARQUET_SUFFIXES if path.suffix else first_bytes(path, 4) == b"PAR1"
 
 
 @dataclass(frozen=True)
@@ -70,14 +45,13 @@ class ParquetPart:
     metadata: pq.FileMetaData
     stored: dict[str, str]  # each column's name in the file
     schema: pa.Schema  # with the partition's columns
-    partition: dict[str, str]  # from folder names such as month=3
+    partition: dict[str, str | None]  # from folder names such as month=3
     size: int  # of the cells, unpacked
 
     @classmethod
     def of(cls, path: Path, root: Path) -> "ParquetPart":
-        with path.open("rb") as file:
-            if file.read(4) == b"PARE":
-                raise protected(path.name)
+        if first_bytes(path, 4) == b"PARE":
+            raise protected(path.name)
         with pa.OSFile(str(path)) as file:
             parquet = pq.ParquetFile(file)
             metadata, written = parquet.metadata, parquet.schema_arrow
@@ -85,14 +59,14 @@ class ParquetPart:
         size = sum(metadata.row_group(at).total_byte_size for at in range(metadata.num_row_groups))
         limits.check_unpacked(path.name, path.stat().st_size, size)
         stored = dict(zip(unique_names(written.names), written.names, strict=True))
-        folders = (unquote(name).partition("=") for name in path.relative_to(root).parts[:-1])
-        partition = {key: value for key, _, value in folders if key and key not in stored}
+        partition = partition_of(path.relative_to(root).parts[:-1], stored)
         fields = [(name, plain_type(kind)) for name, kind in zip(stored, written.types, strict=True)]
         schema = pa.schema(fields + [(key, pa.string()) for key in partition])
         return cls(path, metadata, stored, schema, partition, size)
 
     def batches(self, schema: pa.Schema, rows: int, group: int | None = None) -> Generator[pa.Table]:
         wanted = [name for name in schema.names if name in self.stored]
+        added = [name for name in schema.names if name not in self.stored]
         stored = [self.stored[name] for name in wanted]
         coded = [self.stored[name] for name in wanted if pa.types.is_dictionary(schema.field(name).type)]
         repeats_names = len(set(self.stored.values())) < len(self.stored)
@@ -112,12 +86,6 @@ class ParquetPart:
                 batch.validate(full=True)  # the reader does not check that text is UTF-8
                 found = batch.columns if repeats_names else batch.select(stored).columns
                 cells = dict(zip(self.stored if repeats_names else wanted, found, strict=True))
-                columns = [
-                    cells[name] if name in cells else _repeated(self.partition[name], len(batch))
-                    for name in schema.names
-                ]
+                cells |= {key: repeated(self.partition[key], len(batch)) for key in added}
+                columns = map(cells.get, schema.names)
                 yield pa.Table.from_arrays(list(map(cast, columns, schema.types)), schema=schema)
-
-
-def cast(cells: pa.Array, kind: pa.DataType) -> pa.Array:
-    return cells if cells.type == kind else cells.cast(kind)

@@ -19,7 +19,7 @@ _VECTOR = r"\[[-+0-9.eE, ]*\]"
 
 
 def _among(characters: bytes) -> Booleans:
-    """A look-up table by byte value."""
+    """Make a table that says of each byte value whether it is one of `characters`."""
     table = np.zeros(256, bool)
     table[list(characters)] = True
     return table
@@ -83,7 +83,7 @@ class Dialect:
         return re.compile(rf"(?:{quoted}|( *{_VECTOR}|[^{separator}]*))({end}|\Z)", re.DOTALL)
 
     def quoting(self, data: bytes) -> Quoting:
-        """`data` starts at the start of a record."""
+        """Find the quotation marks that enclose fields. `data` must begin at the start of a record."""
         standard = not (self.backslashes and b"\\" in data) and not self._is_padded(data)
         if not self.quotes or b'"' not in data:
             return Quoting(np.empty(0, np.intp), standard)

@@ -4,8 +4,8 @@ import codecs
 import gzip
 import io
 import struct
-from collections.abc import Generator, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Generator
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO, cast
@@ -15,8 +15,7 @@ import pyarrow as pa
 from evalgui.messages import InputError, quoted
 from evalgui.progress import Progress, unwatched
 from evalgui.tables import limits
-
-GZIP_SIGNATURE = b"\x1f\x8b"
+from evalgui.tables.access import first_bytes
 
 
 def codec_name(encoding: str | None) -> str:
@@ -35,8 +34,7 @@ def codec_name(encoding: str | None) -> str:
 
 
 def is_gzipped(path: Path) -> bool:
-    with path.open("rb") as file:
-        return file.read(len(GZIP_SIGNATURE)) == GZIP_SIGNATURE
+    return first_bytes(path, 2) == b"\x1f\x8b"
 
 
 def _check_expansion(path: Path) -> None:
@@ -78,10 +76,8 @@ class Text:
     def seekable(self) -> bool:
         return self.encoding == "utf-8" and not self.gzipped
 
-    @contextmanager
-    def stored(self) -> Iterator[BinaryIO]:
-        with self.origin.open("rb") if isinstance(self.origin, Path) else io.BytesIO(self.origin) as file:
-            yield file
+    def stored(self) -> BinaryIO:
+        return self.origin.open("rb") if isinstance(self.origin, Path) else io.BytesIO(self.origin)
 
     def chunks(self, size: int, progress: Progress = unwatched) -> Generator[bytes]:
         """The text in pieces. Bytes that are stored as UTF-8 are passed on unchecked."""
@@ -96,7 +92,8 @@ class Text:
                 yield chunk if self.encoding == "utf-8" else decoder.decode(chunk).encode()
             decoder.decode(b"", final=True)
 
-    def unpacked(self, progress: Progress = unwatched) -> bytes:
+    def whole(self, progress: Progress = unwatched) -> bytes:
+        """Return all the text, checked and without a byte-order mark."""
         if isinstance(self.origin, Path):
             limits.check_in_memory(self.name, self.origin.stat().st_size)
         gathered = io.BytesIO()
@@ -104,11 +101,7 @@ class Text:
             for chunk in chunks:
                 gathered.write(chunk)
                 limits.check_in_memory(self.name, gathered.tell())
-        return gathered.getvalue()
-
-    def whole(self, progress: Progress = unwatched) -> bytes:
-        """All the text, checked and without a byte-order mark."""
-        data = self.unpacked(progress).removeprefix(codecs.BOM_UTF8)
+        data = gathered.getvalue().removeprefix(codecs.BOM_UTF8)
         check_decoded(data)
         return data
 

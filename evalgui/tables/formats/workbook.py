@@ -11,9 +11,10 @@ from evalgui.messages import Message, quoted
 from evalgui.progress import Progress, stage
 from evalgui.tables import limits
 from evalgui.tables.access import check_archive, no_rows, protected
-from evalgui.tables.formats.arrow_columns import as_text, checked_cells, column_of, whole_if_possible
+from evalgui.tables.buffers import whole_if_possible
+from evalgui.tables.formats.arrow_columns import checked_cells, column_of, written_out
 from evalgui.tables.formats.header import SAMPLE_ROWS, find_heading
-from evalgui.tables.table import FileSource, MemoryTable, Table, choose_sheet
+from evalgui.tables.table import FileSource, MemoryTable, Table, choose_sheet, numbered_row
 
 _DIMENSION = re.compile(rb'<(?:\w+:)?dimension ref="[A-Z]+\d+:([A-Z]+)(\d+)"')
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]+)(\d+)"[^>]*(?<!/)>')
@@ -52,16 +53,14 @@ class _SheetRows:
         rows = sheet.to_python()
         self.numbers = [top + at + 1 for at, row in enumerate(rows) if any(map(_is_filled, row))]
         self.rows = [rows[number - top - 1] for number in self.numbers]
-        self.sample = [list(map(as_text, row)) for row in self.rows[:SAMPLE_ROWS]]
+        self.sample = [list(map(written_out, row)) for row in self.rows[:SAMPLE_ROWS]]
         # Empty columns on the left would pass for an unnamed index.
-        left = min(
-            (next(at for at, cell in enumerate(row) if cell.strip()) for row in self.sample), default=0
-        )
+        firsts = (next(at for at, cell in enumerate(row) if cell.strip()) for row in self.sample)
+        left = min(firsts, default=0)
         self.heading = find_heading([row[left:] for row in self.sample] or [[""]])
         # A single column of text is more likely notes than a table.
-        self.breadth = min(
-            max((sum(map(bool, row)) for row in self.sample[self.heading.first_data :]), default=0), 2
-        )
+        widths = (sum(map(bool, row)) for row in self.sample[self.heading.first_data :])
+        self.breadth = min(max(widths, default=0), 2)
 
 
 class SheetTable(MemoryTable):
@@ -85,7 +84,7 @@ class SheetTable(MemoryTable):
         self._numbers = sheet.numbers[heading.first_data :]
 
     def place(self, row: int) -> Message:
-        return Message("row", "row {number:,}", number=self._numbers[row])
+        return numbered_row(self._numbers[row] - 1)
 
 
 def _workbook(path: Path) -> CalamineWorkbook:
