@@ -55,7 +55,7 @@ def run(arguments: Sequence[str]) -> int:
 
 
 def _tell(text: str) -> None:
-    from evalgui.report.writers.text_report import printable
+    from evalgui.report.parts import printable
 
     print(printable(text), file=sys.stderr)
 

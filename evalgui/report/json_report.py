@@ -5,22 +5,16 @@ from collections.abc import Mapping
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.choices import Choices
+from evalgui.analysis.comparison.pairs import first_target
 from evalgui.analysis.options.table import OPTIONS
-from evalgui.analysis.outcome import CostSummary, OperatingPoint, Outcome
+from evalgui.analysis.outcome import OperatingPoint, Outcome
 from evalgui.analysis.overview import Overview
 from evalgui.analysis.parsing import requirement_text
-from evalgui.core.goals import Goal
+from evalgui.analysis.quantities import AREAS
 from evalgui.progress import Progress, unwatched
+from evalgui.report import json_values
 from evalgui.report.chapters.contents import CHAPTERS, report_notices
-from evalgui.report.json_values import (
-    Json,
-    area_keys,
-    counts_and_metrics,
-    number,
-    numbers,
-    threshold_of,
-    total,
-)
+from evalgui.report.json_values import Json, attributes, counts_and_metrics, numbers, threshold_of, total
 
 SCHEMA = 1
 
@@ -39,7 +33,7 @@ def json_report(analysis: Analysis, progress: Progress = unwatched) -> Json:
         "rows": predictions.rows_used,
         "rows_skipped": predictions.rows_left_out,
         "settings": _choices_in("settings", choices),
-        "notices": [{"code": notice.code, "message": str(notice)} for notice in report_notices(analysis)],
+        "notices": [json_values.message_keys(notice) for notice in report_notices(analysis)],
     }
     report |= _two_classes(analysis) if predictions.task == "binary" else _many_classes(analysis)
     for chapter in CHAPTERS:
@@ -71,25 +65,12 @@ def thresholds_report(analysis: Analysis) -> Json:
     }
 
 
-def _goal(goal: Goal) -> Json:
-    wanted = [requirement_text(requirement) for requirement in goal.requirements]
-    return {"maximize" if goal.maximize else "minimize": goal.metric, "require": wanted}
-
-
-def _cost(cost: CostSummary) -> Json:
-    return {
-        "total": number(cost.total),
-        "per_case": number(cost.per_case),
-        "per_day": number(cost.per_day),
-        "saving_against_all": number(cost.saving_against_all),
-        "saving_against_none": number(cost.saving_against_none),
-    }
-
-
 def _point(point: OperatingPoint, choices: Choices) -> Json:
     result: Json = {"threshold": threshold_of(point), "set_by": point.origin}
-    if point.rule.goal:
-        result |= {"goal": _goal(point.rule.goal), "requirements_met": not point.fails}
+    if goal := point.rule.goal:
+        wanted = [requirement_text(requirement) for requirement in goal.requirements]
+        result["goal"] = {"maximize" if goal.maximize else "minimize": goal.metric, "require": wanted}
+        result["requirements_met"] = not point.fails
     return result | counts_and_metrics(point.counts if point.is_reached else None, choices)
 
 
@@ -98,7 +79,8 @@ def _outcome(outcome: Outcome, choices: Choices) -> Json:
     if not outcome.main.is_reached:
         return result
     if outcome.cost:
-        result["cost"] = _cost(outcome.cost)
+        savings = "saving_against_all", "saving_against_none"
+        result["cost"] = attributes(outcome.cost, "total", "per_case", "per_day", *savings)
     if choices.volume:
         counts = outcome.counts
         daily = {"flagged": counts.flagged, "tp": counts.tp, "fn": counts.fn, "fp": counts.fp}
@@ -109,7 +91,7 @@ def _outcome(outcome: Outcome, choices: Choices) -> Json:
                 "share": band.share,
                 "positives": total(band.positives),
                 "negatives": total(band.negatives),
-                "per_day": number(band.per_day),
+                "per_day": json_values.number(band.per_day),
             }
             for band in outcome.bands
         }
@@ -118,39 +100,31 @@ def _outcome(outcome: Outcome, choices: Choices) -> Json:
     return result
 
 
+def _model(analysis: Analysis, name: str) -> Json:
+    areas = attributes(analysis.targets[name].areas, *AREAS)
+    return areas | _outcome(analysis.nearest_outcome(name), analysis.choices)
+
+
 def _two_classes(analysis: Analysis) -> Json:
-    ranking = next(iter(analysis.targets.values())).subject.ranking
+    ranking = first_target(analysis).subject.ranking
     return {
         "positive": analysis.predictions.classes[1],
         "positives": total(ranking.positives.total),
         "negatives": total(ranking.negatives.total),
-        "models": {
-            name: area_keys(target.areas) | _outcome(analysis.nearest_outcome(name), analysis.choices)
-            for name, target in analysis.targets.items()
-        },
+        "models": {name: _model(analysis, name) for name in analysis.targets},
     }
 
 
 def _many_classes(analysis: Analysis) -> Json:
     overview, choices, decided = Overview(analysis), analysis.choices, set(analysis.decided)
-    per_class: Json = {}
-    for index, (name, target) in enumerate(analysis.targets.items()):
-        entry: Json = {"support": total(target.subject.ranking.positives.total)}
-        entry |= {key: number(overview.values[key][index]) for key in area_keys(target.areas)}
+    report = json_values.classes_json(overview)
+    for index, (name, entry) in enumerate(report["per_class"].items()):
         if overview.is_multilabel:
             entry |= _outcome(analysis.nearest_outcome(name), choices)
         else:
             entry |= {"threshold": None, **counts_and_metrics(overview.counts_of(index), choices)}
             if name in decided:
-                entry["one_vs_rest"] = area_keys(target.areas) | _outcome(
-                    analysis.nearest_outcome(name), choices
-                )
-        per_class[name] = entry
-    report: Json = {
-        "per_class": per_class,
-        "averages": {kind: numbers(values) for kind, values in overview.averages.items()},
-        "overall": numbers(overview.overall()),
-    }
+                entry["one_vs_rest"] = _model(analysis, name)
     if not overview.is_multilabel:
         names = overview.names
         report["confusion"] = {

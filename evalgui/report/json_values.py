@@ -6,7 +6,8 @@ from typing import Any
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.number_text import exact_text
 from evalgui.analysis.outcome import OperatingPoint
-from evalgui.core.areas import Areas
+from evalgui.analysis.overview import Overview
+from evalgui.analysis.quantities import AREAS
 from evalgui.core.counts import CELLS, Counts
 from evalgui.core.uncertainty.interval import NEEDS_BOOTSTRAP, Interval
 from evalgui.messages import Message
@@ -26,8 +27,9 @@ def numbers(values: dict[str, float]) -> Json:
     return {key: number(value) for key, value in values.items()}
 
 
-def area_keys(areas: Areas) -> Json:
-    return numbers({"roc_auc": areas.roc_auc, "average_precision": areas.average_precision})
+def attributes(result: object, *keys: str) -> Json:
+    """Give the named numbers of a result. The keys are spelt out, so that no renaming can change them."""
+    return {key: number(getattr(result, key)) for key in keys}
 
 
 def message_keys(message: Message) -> Json:
@@ -65,3 +67,14 @@ def counts_and_metrics(counts: Counts | None, choices: Choices) -> Json:
         "counts": {cell: total(counts[cell]) for cell in CELLS},
         "metrics": {metric.key: number(metric(counts, choices.parameters)) for metric in choices.metrics},
     }
+
+
+def classes_json(overview: Overview) -> Json:
+    """Give each class's support and areas, then the figures of all classes together."""
+    per_class = {
+        name: {"support": total(target.subject.ranking.positives.total)}
+        | {key: number(overview.values[key][index]) for key in AREAS}
+        for index, (name, target) in enumerate(overview.analysis.targets.items())
+    }
+    averages = {kind: numbers(values) for kind, values in overview.averages.items()}
+    return {"per_class": per_class, "averages": averages, "overall": numbers(overview.overall())}

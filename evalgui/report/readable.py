@@ -5,33 +5,29 @@ from dataclasses import replace
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.overview import Overview
-from evalgui.messages import N_, _
+from evalgui.messages import _
 from evalgui.progress import Progress, stage, unwatched
-from evalgui.report.chapters import comparison, segments
-from evalgui.report.chapters.classes import class_sections
-from evalgui.report.chapters.contents import CHAPTERS, Chapter, report_notices
-from evalgui.report.chapters.curves import class_figures, target_figures
-from evalgui.report.chapters.decision import decision_parts
+from evalgui.report.chapters.classes import class_figures, class_sections
+from evalgui.report.chapters.contents import CHAPTERS, report_notices
+from evalgui.report.chapters.decision import decision_parts, target_figures
 from evalgui.report.chapters.example_rows import example_rows
-from evalgui.report.chapters.lead import about_data, lead
+from evalgui.report.chapters.lead import lead
 from evalgui.report.chapters.record import methods, record
-from evalgui.report.parts import Matrix, Part, Report, Section
-from evalgui.views import threshold_tables
-
-_SHEETS: dict[Chapter, str] = {comparison: N_("Models"), segments: N_("Segments")}
+from evalgui.report.parts import Part, Report, Section
+from evalgui.views import threshold_tables, wording
+from evalgui.views.computation import in_stages
 
 
 def results(
     analysis: Analysis, progress: Progress = unwatched, include_rows: int = 0, with_figures: bool = False
 ) -> Report:
     """The decision and its numbers. A terminal gets only this, since its notices go to standard error."""
-    opening, in_view = lead(analysis), analysis.choices.target
-    found = (
-        [Section(_("Note"), [*analysis.choices.note.splitlines()])] if analysis.choices.note.strip() else []
-    )
+    opening, in_view, note = lead(analysis), analysis.choices.target, analysis.choices.note
+    found = [Section(_("Note"), [*note.splitlines()])] if note.strip() else []
     names = list(_judged(analysis))
     found += [_target_section(analysis, name, opening) for name in names if name == in_view]
-    found += _class_sections(analysis, opening)
+    if analysis.basis.classes:
+        found += class_sections(Overview(analysis), opening)
     found += [_target_section(analysis, name, opening) for name in names if name != in_view]
     if with_figures:
         figures: list[Part] = [*class_figures(analysis, stage(progress, 0, 0.1))]
@@ -39,12 +35,11 @@ def results(
             # Straight after the numbers of the model in view, before those of its rivals.
             rivals = len(names) - 1 if analysis.predictions.task == "binary" else 0
             found.insert(len(found) - rivals, Section(_("Curves"), figures))
-    for index, chapter in enumerate(CHAPTERS):
-        step = stage(progress, *(0.2 + 0.7 * done / len(CHAPTERS) for done in (index, index + 1)))
-        sheet = _(_SHEETS.get(chapter, ""))
-        found += [replace(one, sheet=one.sheet or sheet) for one in chapter.sections(analysis, step)]
+    for chapter, step in in_stages(CHAPTERS, stage(progress, 0.2, 0.9)):
+        found += chapter.sections(analysis, step)
     found += example_rows(analysis, include_rows, stage(progress, 0.9, 1))
-    return Report(analysis.basis.table.name, opening, about_data(analysis), found)
+    about = f"{wording.data_summary(analysis)} · {wording.columns_used(analysis.predictions)}"
+    return Report(analysis.basis.table.name, opening, about, found)
 
 
 def whole_report(
@@ -64,7 +59,7 @@ def whole_report(
 
 
 def _judged(analysis: Analysis) -> Iterator[str]:
-    """The table of labels says it all, unless a label is in view or has more to it than a threshold."""
+    """Name the targets that get a section. A label with only a threshold needs none beside the table."""
     choices, decided = analysis.choices, set(analysis.decided)
     for name, target in analysis.targets.items():
         decision = choices.decision_for(name)
@@ -74,24 +69,12 @@ def _judged(analysis: Analysis) -> Iterator[str]:
             yield name
 
 
-def _class_sections(analysis: Analysis, said: list[str]) -> list[Section]:
-    """The matrix first, as for two classes."""
-    sections = class_sections(Overview(analysis)) if analysis.basis.classes else ()
-    return [
-        replace(one, parts=[part for part in one.parts if part not in said], sheet=_("Classes"))
-        for one in sorted(sections, key=lambda one: not isinstance(one.parts[0], Matrix))
-    ]
-
-
 def _target_section(analysis: Analysis, name: str, said: list[str]) -> Section:
     outcome, is_in_view = analysis.nearest_outcome(name), name == analysis.choices.target
-    parts = [
-        part
-        for part in decision_parts(analysis, outcome)
-        if not (
-            is_in_view and isinstance(part, str) and any(part in line for line in (" ".join(said[:2]), *said))
-        )
-    ]
+    parts = list(decision_parts(analysis, outcome))
+    if is_in_view:
+        lines = " ".join(said[:2]), *said
+        parts = [one for one in parts if not (isinstance(one, str) and any(one in line for line in lines))]
     if outcome.decision.pins and outcome.target.has_scores:
         own = analysis.with_thresholds(replace(analysis.choices, target=name))
         parts += [_("Pinned thresholds, beside the current one:"), threshold_tables.pin_table(own)]

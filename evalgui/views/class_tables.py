@@ -7,9 +7,9 @@ from evalgui.analysis.number_text import UNDEFINED
 from evalgui.analysis.overview import AVERAGES, CLASS_FIGURES, Overview
 from evalgui.analysis.quantities import short_name_of
 from evalgui.messages import _
-from evalgui.views.estimate_entries import number_entry, value_entry
-from evalgui.views.grid import Entry, Grid, count_entry
+from evalgui.views.grid import Entry, Grid, count_entry, number_entry, value_entry
 from evalgui.views.threshold_tables import threshold_entry
+from evalgui.views.wording import TARGET_NAMES
 
 
 def shows_thresholds(overview: Overview) -> bool:
@@ -17,10 +17,9 @@ def shows_thresholds(overview: Overview) -> bool:
 
 
 def class_headers(overview: Overview) -> list[str]:
-    headers = [_("Label") if overview.is_multilabel else _("Class")]
-    if shows_thresholds(overview):
-        headers.append(_("Threshold"))
-    return [*headers, _("Support"), *map(short_name_of, CLASS_FIGURES)]
+    threshold = [_("Threshold")] if shows_thresholds(overview) else []
+    kind = _(TARGET_NAMES[overview.analysis.predictions.task])
+    return [kind, *threshold, _("Support"), *map(short_name_of, CLASS_FIGURES)]
 
 
 def class_row(overview: Overview, index: int) -> list[Entry]:

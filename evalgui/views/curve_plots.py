@@ -10,6 +10,7 @@ from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.number_text import area_text, threshold_text, value_text
 from evalgui.analysis.outcome import Outcome
 from evalgui.analysis.overview import Overview
+from evalgui.analysis.quantities import short_name_of
 from evalgui.analysis.subject import CURVE_METRICS, CurveKind, trace_curve
 from evalgui.analysis.target import Target
 from evalgui.core.arrays import Floats, Numbers
@@ -36,6 +37,11 @@ ToPixels = Callable[[Numbers, Numbers], tuple[Numbers, Numbers]]
 def curve_axes(kind: CurveKind) -> tuple[Axis, Axis]:
     x, y = _AXIS_NAMES[kind]
     return Axis(_(x)), Axis(_(y))
+
+
+def area_label(target: Target, area: str) -> str:
+    """Write an area after its short name, as in "AUC 0.9123"."""
+    return f"{short_name_of(area)} {area_text(getattr(target.areas, area))}"
 
 
 def with_log_fpr(plot: Plot, target: Target) -> Plot:
@@ -76,7 +82,7 @@ def curve_plot(analysis: Analysis, kind: CurveKind, view: View = WHOLE) -> tuple
         own = target.subject.pr if view == WHOLE else trace_curve(target.subject.ranking, kind, view)
         series.append(curve_series(own, kind, 0, "faint", _("in the file's mix")))
     series.append(curve_series(curve, kind))
-    return Plot(*curve_axes(kind), tuple(series), tuple(regions)), curve
+    return Plot(*curve_axes(kind), series, regions), curve
 
 
 def _allowed_stretches(target: Target, curve: Curve, kind: CurveKind, runs: Floats) -> Iterator[Series]:
@@ -137,11 +143,10 @@ def point_text(target: Target, threshold: float) -> str:
     for metric in (METRICS[key] for key in ("precision", "recall", "fpr")):
         rate = float(metric(counts))
         # A logarithmic axis tells apart rates that four places would not.
-        is_tiny = 0 < rate < 0.001
-        text = (
-            np.format_float_positional(rate, 2, fractional=False) if is_tiny else value_text(metric.key, rate)
-        )
-        lines.append(f"{_(metric.phrase)} {text}")
+        if 0 < rate < 0.001:
+            lines.append(f"{_(metric.phrase)} {np.format_float_positional(rate, 2, fractional=False)}")
+        else:
+            lines.append(f"{_(metric.phrase)} {value_text(metric.key, rate)}")
     return "\n".join([f"{_('score')} {sign(target)} {threshold_text(threshold, target.ranking)}", *lines])
 
 
@@ -160,9 +165,9 @@ def class_plot(
     """The named classes, then micro and macro. Each name in the legend ends with the reported area."""
     area, targets = AREA_OF[kind], list(overview.analysis.targets.values())
     pooled, averages, values = overview.classes.pooled, overview.averages, overview.values[area]
-    if pooled is None:
-        return Plot(*curve_axes(kind), note=str(targets[0].why_undefined(area)))
     plot = Plot(*curve_axes(kind))
+    if pooled is None:
+        return replace(plot, note=str(targets[0].why_undefined(area)))
     outlines: list[Polyline] = []
     series = [chance_line(kind, 0)] if kind == "roc" else []
     for index in np.flatnonzero(~np.isnan(values)):
@@ -181,4 +186,4 @@ def class_plot(
     if outlines:
         name = f"{_('macro')} {area_text(averages['macro'][area])}"
         series.append(Series(*mean_curve(outlines, plot.x.log), "ink", "line", name))
-    return replace(plot, series=tuple(series))
+    return replace(plot, series=series)

@@ -1,11 +1,12 @@
-"""A table as a plain value, which the window, the reports and the exports all show."""
+"""A table as a plain value, which the window, the reports and the exports all show, and its entries."""
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from evalgui.analysis.number_text import DOUBT, count_text, exact_text
+from evalgui.analysis.estimate import Estimate
+from evalgui.analysis.number_text import DOUBT, count_text, exact_text, percent_text, value_text
 from evalgui.messages import _
 
 
@@ -28,6 +29,11 @@ class Entry(NamedTuple):
 class Grid:
     headers: Sequence[str]
     rows: Sequence[Sequence[Entry]]
+
+    def with_names(self, header: str, names: Iterable[str]) -> "Grid":
+        """Return the grid with a new first column, which names each row."""
+        rows = [[Entry(name), *row] for name, row in zip(names, self.rows, strict=True)]
+        return Grid([header, *self.headers], rows)
 
     def exported(self) -> Iterator[list[str]]:
         """Numbers lose the mark of doubt here. Where a text keeps it, a last row explains it."""
@@ -63,10 +69,41 @@ def with_limits_apart(grid: Grid) -> Grid:
         figure = grid.headers[index - 1] if header == _("Interval") else header
         limits = (_("{figure}, lower limit"), _("{figure}, upper limit"))
         headers += [text.format(figure=figure) for text in limits] if index in ranged else [header]
-    rows = []
-    for row in grid.rows:
-        entries: list[Entry] = []
+    rows: list[list[Entry]] = [[] for _row in grid.rows]
+    for entries, row in zip(rows, grid.rows, strict=True):
         for index, entry in enumerate(row):
             entries += (entry.limits or (entry, entry)) if index in ranged else (entry,)
-        rows.append(entries)
     return Grid(headers, rows)
+
+
+def number_entry(key: str, value: float) -> Entry:
+    """Make the entry of a value that has neither an interval nor a reason to be undefined."""
+    return Entry(value_text(key, value), value)
+
+
+def value_entry(estimate: Estimate) -> Entry:
+    return Entry(estimate.text, estimate.value, estimate.note)
+
+
+def limit_entries(estimate: Estimate) -> tuple[Entry, Entry]:
+    """The lower and the upper limit, each as a number of its own."""
+    is_doubtful = estimate.doubt is not None
+    low, high = (
+        Entry(text + DOUBT if is_doubtful else text, limit, estimate.note, is_doubtful)
+        for text, limit in zip(estimate.limit_texts, estimate.limits or (math.nan, math.nan), strict=True)
+    )
+    return low, high
+
+
+def interval_entry(estimate: Estimate) -> Entry:
+    """Both limits in one entry, which a spreadsheet takes apart again."""
+    text = estimate.interval_text or estimate.limit_texts[0]
+    return Entry(text, None, estimate.note, estimate.doubt is not None, limit_entries(estimate))
+
+
+def limit_headers(confidence: float) -> list[str]:
+    """The headers over `limit_entries`."""
+    return [
+        text.format(confidence=percent_text(confidence))
+        for text in (_("{confidence} from"), _("{confidence} to"))
+    ]

@@ -17,9 +17,8 @@ class Heat:
     ) -> None:
         self.names, self._matrix, self._is_counts = names, matrix, shown_as == "counts"
         self._rows, self._columns = matrix.sum(axis=1), matrix.sum(axis=0)
-        whole = {"counts": matrix.max(), "row": self._rows[:, None], "column": self._columns}[shown_as]
-        self._whole = whole
-        self.strength: Floats = np.nan_to_num(ratio(matrix, whole))
+        self._totals = {"counts": matrix.max(), "row": self._rows[:, None], "column": self._columns}[shown_as]
+        self.strength: Floats = np.nan_to_num(ratio(matrix, self._totals))
 
     @property
     def whole(self) -> View:
@@ -36,7 +35,7 @@ class Heat:
 
     @property
     def values(self) -> Floats:
-        return self._matrix if self._is_counts else ratio(self._matrix, self._whole)
+        return self._matrix if self._is_counts else ratio(self._matrix, self._totals)
 
     def text(self, actual: int, predicted: int) -> str:
         if self._is_counts:

@@ -6,6 +6,7 @@ from functools import partial
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.choices import Choices
+from evalgui.analysis.comparison.pairs import first_target
 from evalgui.analysis.number_text import area_text, count_text, percent_text, share_text
 from evalgui.analysis.overview import Overview
 from evalgui.analysis.projects.project import data_changed
@@ -18,6 +19,7 @@ from evalgui.views.wording import shortfall_text
 
 FEW_SCORES = 5
 FEW_TO_TUNE_ON = 20
+_REVERSE = Message("reverse", "Reverse the direction")
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,10 +36,8 @@ def data_notices(analysis: Analysis) -> list[Notice]:
     notices = [Notice(data_changed(name)) for name in analysis.choices.changed_data]
     notices += [_from_finding(finding) for finding in analysis.predictions.findings]
     if not analysis.predictions.scores:
-        message = Message(
-            "no_scores", "The file has hard predictions and no class scores, so there are no curves."
-        )
-        notices.append(Notice(message))
+        template = N_("The file has hard predictions and no class scores, so there are no curves.")
+        notices.append(Notice(Message("no_scores", template)))
     if analysis.predictions.task == "binary":
         for target in analysis.targets.values():
             notices += _about_model(target, analysis)
@@ -54,15 +54,11 @@ def all_notices(analysis: Analysis) -> list[Notice]:
         notices.append(Notice(left_out))
     for name in analysis.decided:
         outcome = analysis.nearest_outcome(name)
-        for point in outcome.points:
-            if point.fails:
-                code = "requirement_not_met" if point.is_reached else "goal_unreachable"
-                text = shortfall_text(point, outcome)
-                if point is outcome.review:
-                    message = Message(code, "{name}, review threshold: {text}", name=name, text=text)
-                else:
-                    message = Message(code, "{name}: {text}", name=name, text=text)
-                notices.append(Notice(message))
+        for point in (point for point in outcome.points if point.fails):
+            code = "requirement_not_met" if point.is_reached else "goal_unreachable"
+            is_review = point is outcome.review
+            template = N_("{name}, review threshold: {text}") if is_review else N_("{name}: {text}")
+            notices.append(Notice(Message(code, template, name=name, text=shortfall_text(point, outcome))))
     return notices
 
 
@@ -78,7 +74,7 @@ def with_cluster(choices: Choices, column: str | None) -> Choices:
     return replace(choices, roles=replace(choices.roles, cluster=column))
 
 
-def turned(choices: Choices, name: str) -> Choices:
+def reverse_direction(choices: Choices, name: str) -> Choices:
     """Reverse one model's direction, or that of all classes."""
     if choices.roles.task != "binary":
         return choices.with_direction(not choices.lower_is_positive)
@@ -91,12 +87,8 @@ def _about_model(target: Target, analysis: Analysis) -> Iterator[Notice]:
     subject, ranking, name = target.subject, target.ranking, quoted(target.name)
     if not ranking.has_both_classes:
         absent = subject.negative if ranking.positives.total else subject.positive
-        message = Message(
-            "one_class",
-            "No row is {absent}, so whatever needs both classes is undefined.",
-            absent=quoted(absent),
-        )
-        yield Notice(message, doubts_columns=True)
+        template = N_("No row is {absent}, so whatever needs both classes is undefined.")
+        yield Notice(Message("one_class", template, absent=quoted(absent)), doubts_columns=True)
     if not target.has_scores:
         return
     if coarse := coarse_message(target):
@@ -111,21 +103,16 @@ def _about_model(target: Target, analysis: Analysis) -> Iterator[Notice]:
             auc=area_text(auc),
             positive=quoted(subject.positive),
         )
-        yield Notice(message, Message("reverse", "Reverse the direction"), partial(turned, name=target.name))
+        yield Notice(message, _REVERSE, partial(reverse_direction, name=target.name))
     if auc in (0, 1):
-        message = Message(
-            "perfect_separation",
-            "{name} separates all {rows:,} rows perfectly, which often means that the label leaked.",
-            name=name,
-            rows=rows,
+        template = N_(
+            "{name} separates all {rows:,} rows perfectly, which often means that the label leaked."
         )
-        yield Notice(message, doubts_columns=True)
+        yield Notice(Message("perfect_separation", template, name=name, rows=rows), doubts_columns=True)
     distinct = ranking.distinct_scores(FEW_SCORES + 1)
     if distinct == 1:
-        message = Message(
-            "few_distinct_scores", "{name} is the same in every row, so it ranks nothing.", name=name
-        )
-        yield Notice(message, doubts_columns=True)
+        template = N_("{name} is the same in every row, so it ranks nothing.")
+        yield Notice(Message("few_distinct_scores", template, name=name), doubts_columns=True)
     elif distinct <= FEW_SCORES and rows >= 3 * distinct:
         message = Message(
             "few_distinct_scores",
@@ -135,14 +122,12 @@ def _about_model(target: Target, analysis: Analysis) -> Iterator[Notice]:
             distinct=distinct,
             rows=rows,
         )
+        repair_name = repair = None
         if distinct == 2 and ranking.score_range == (0, 1) and analysis.predictions.classes == ("0", "1"):
             as_hard = replace(analysis.choices.roles, scores=(), predicted=target.name)
-            name_of_repair = Message("as_hard", "Treat as predictions")
-            yield Notice(
-                message, name_of_repair, partial(Choices.with_roles, roles=as_hard), doubts_columns=True
-            )
-        else:
-            yield Notice(message, doubts_columns=True)
+            repair_name = Message("as_hard", "Treat as predictions")
+            repair = partial(Choices.with_roles, roles=as_hard)
+        yield Notice(message, repair_name, repair, doubts_columns=True)
 
 
 def _about_classes(analysis: Analysis) -> Iterator[Notice]:
@@ -154,30 +139,22 @@ def _about_classes(analysis: Analysis) -> Iterator[Notice]:
             names=listed(backwards),
         )
         if len(backwards) > len(targets) / 2:
-            yield Notice(
-                message, Message("reverse", "Reverse the direction"), partial(turned, name=backwards[0])
-            )
+            yield Notice(message, _REVERSE, partial(reverse_direction, name=backwards[0]))
         else:
             yield Notice(message)
     if targets and all(target.areas.roc_auc == 1 for target in targets):
-        message = Message(
-            "perfect_separation",
-            "Every class is separated perfectly, which often means that the label leaked into the scores.",
+        template = N_(
+            "Every class is separated perfectly, which often means that the label leaked into the scores."
         )
-        yield Notice(message, doubts_columns=True)
+        yield Notice(Message("perfect_separation", template), doubts_columns=True)
     few = [
         f"{quoted(target.name)} ({count_text(target.ranking.positives.size)})"
         for target in targets
         if analysis.choices.decision_for(target.name).goals and has_few_positives(target)
     ]
     if few:
-        message = Message(
-            "few_positives",
-            "With under {least} positives, a tuned threshold may not hold on new data: {names}.",
-            least=FEW_TO_TUNE_ON,
-            names=listed(few, str),
-        )
-        yield Notice(message)
+        template = N_("With under {least} positives, a tuned threshold may not hold on new data: {names}.")
+        yield Notice(Message("few_positives", template, least=FEW_TO_TUNE_ON, names=listed(few, str)))
 
 
 def has_few_positives(target: Target) -> bool:
@@ -185,45 +162,32 @@ def has_few_positives(target: Target) -> bool:
     return (positives.total if counted else positives.size) < FEW_TO_TUNE_ON
 
 
+_FREE_ERRORS = {  # by the only kind of error that has a cost
+    "fn": N_("False alarms cost nothing, so any number is accepted; give them a cost or add a requirement."),
+    "fp": N_("Misses cost nothing, so hardly anything is flagged; give them a cost or add a requirement."),
+}
+
+
 def _about_costs(choices: Choices) -> Iterator[Notice]:
     goal, priced = choices.rule().goal, {cell for cell, cost in choices.costs.items() if cost}
-    if goal is None or (goal.metric, goal.maximize, goal.requirements) != ("cost", False, ()):
-        return
-    if priced == {"fn"}:
-        template = N_(
-            "False alarms cost nothing, so any number is accepted; give them a cost or add a requirement."
-        )
-        yield Notice(Message("free_errors", template))
-    elif priced == {"fp"}:
-        template = N_(
-            "Misses cost nothing, so hardly anything is flagged; give them a cost or add a requirement."
-        )
-        yield Notice(Message("free_errors", template))
+    only_cost = goal and (goal.metric, goal.maximize, goal.requirements) == ("cost", False, ())
+    if only_cost and priced in ({"fn"}, {"fp"}):
+        yield Notice(Message("free_errors", _FREE_ERRORS[priced.pop()]))
 
 
 def _about_prevalence(analysis: Analysis) -> Iterator[Notice]:
-    prevalence = analysis.choices.prevalence
+    prevalence, task, first = analysis.choices.prevalence, analysis.predictions.task, first_target(analysis)
     if prevalence is None:
         return
-    share = percent_text(prevalence)
-    first = next(iter(analysis.targets.values()))
-    if analysis.predictions.task == "multiclass":
-        message = Message(
-            "rescaled",
-            "One class against the rest is rescaled to {share} positives; the table of classes is not.",
-            share=share,
-        )
-    elif analysis.predictions.task == "multilabel":
-        message = Message("rescaled", "Each label's counts are rescaled to {share} positives.", share=share)
+    code, words = "rescaled", {"share": percent_text(prevalence)}
+    if task == "multiclass":
+        text = N_("One class against the rest is rescaled to {share} positives; the table of classes is not.")
+    elif task == "multilabel":
+        text = N_("Each label's counts are rescaled to {share} positives.")
     elif first.is_rescaled:
-        message = Message(
-            "rescaled",
-            "Counts are rescaled to {share} positives; the file has {own}.",
-            share=share,
-            own=share_text(first.subject.ranking.prevalence),
-        )
+        text = N_("Counts are rescaled to {share} positives; the file has {own}.")
+        words["own"] = share_text(first.subject.ranking.prevalence)
     else:
-        message = Message(
-            "not_rescaled", "The prevalence is not applied, as that needs rows of both classes."
-        )
-    yield Notice(message, Message("own_mix", "Use the file's mix"), partial(replace, prevalence=None))
+        code, text = "not_rescaled", N_("The prevalence is not applied, as that needs rows of both classes.")
+    undo = partial(replace, prevalence=None)
+    yield Notice(Message(code, text, **words), Message("own_mix", "Use the file's mix"), undo)

@@ -1,6 +1,6 @@
 """A plot as a plain value. pyqtgraph draws it on screen, and a painter on paper."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -103,8 +103,8 @@ class Region:
 class Plot:
     x: Axis
     y: Axis
-    series: tuple[Series, ...] = ()
-    regions: tuple[Region, ...] = ()
+    series: Sequence[Series] = ()
+    regions: Sequence[Region] = ()
     note: str = ""  # shown in the middle, where there is nothing to draw
 
     @property
@@ -148,7 +148,7 @@ class Figure:
 
     title: str
     plot: Plot
-    markers: tuple[Marker, ...] = ()
+    markers: Sequence[Marker] = ()
     view: View | None = None  # the places of a zoomed part
 
 

@@ -1,6 +1,7 @@
 """The numbers behind a figure, as a table."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
@@ -9,7 +10,7 @@ from evalgui.analysis.number_text import exact_text
 from evalgui.core.arrays import Floats
 from evalgui.messages import N_, _
 from evalgui.views.grid import Entry, Grid
-from evalgui.views.plot import Axis, Figure, HeatFigure, Series
+from evalgui.views.plot import Axis, Figure, HeatFigure
 
 _UNNAMED = {
     "dashed": N_("Reference line"),
@@ -27,12 +28,9 @@ def points_table(figure: Figure | HeatFigure) -> Grid:
     for series, name in zip(plot.series, _names(figure), strict=True):
         known = ~(np.isnan(series.x) | np.isnan(series.y))
         cuts = np.full(len(known), np.nan) if series.thresholds is None else series.thresholds
-        columns = (
-            _entries(plot.x, series.x[known]),
-            _entries(plot.y, series.y[known]),
-            _entries(Axis(), cuts[known]),
-        )
-        rows += [[Entry(name), *point] for point in zip(*columns, strict=True)]
+        across, up = _entries(plot.x, series.x[known]), _entries(plot.y, series.y[known])
+        points = zip(across, up, _entries(Axis(), cuts[known]), strict=True)
+        rows += [[Entry(name), *point] for point in points]
     for marker in figure.markers:
         if marker.y is not None:
             place = (*_entries(plot.x, np.array([marker.x])), *_entries(plot.y, np.array([marker.y])))
@@ -45,15 +43,11 @@ def points_table(figure: Figure | HeatFigure) -> Grid:
 
 def _names(figure: Figure) -> Iterator[str]:
     """Series that the legend does not name are still told apart."""
-    seen: dict[str, int] = {}
+    seen: Counter[str] = Counter()
     for series in figure.plot.series:
-        name = series.name or series.meaning or _kind(series) or figure.title
-        seen[name] = seen.get(name, 0) + 1
+        name = series.name or series.meaning or _(_UNNAMED.get(series.style, "")) or figure.title
+        seen[name] += 1
         yield name if seen[name] == 1 else f"{name} ({seen[name]})"
-
-
-def _kind(series: Series) -> str:
-    return _(_UNNAMED[series.style]) if series.style in _UNNAMED else ""
 
 
 def _entries(axis: Axis, places: Floats) -> list[Entry]:

@@ -1,16 +1,8 @@
 """Common goals in plain words."""
 
-from dataclasses import dataclass
-
 from evalgui.analysis.choices import Choices
 from evalgui.core.goals import Goal, Requirement
 from evalgui.messages import N_
-
-
-@dataclass(frozen=True)
-class Preset:
-    name: str
-    goal: Goal
 
 
 def _budget(choices: Choices) -> Requirement:
@@ -19,28 +11,26 @@ def _budget(choices: Choices) -> Requirement:
     return Requirement("flagged_share", False, 0.05)
 
 
-def presets(choices: Choices) -> list[Preset]:
+def _highest(metric: str, required: str, least: float) -> Goal:
+    return Goal(metric, True, (Requirement(required, True, least),))
+
+
+def presets(choices: Choices) -> dict[str, Goal]:
+    """Return the goals by their names, which are not yet translated."""
     budget = _budget(choices)
-    return [
-        Preset(
-            N_("Screening (rule out): high sensitivity, few misses"),
-            Goal("specificity", True, (Requirement("recall", True, 0.95),)),
+    return {
+        N_("Screening (rule out): high sensitivity, few misses"): _highest("specificity", "recall", 0.95),
+        N_("Confirmation (rule in): high specificity, few false alarms"): _highest(
+            "recall", "specificity", 0.95
         ),
-        Preset(
-            N_("Confirmation (rule in): high specificity, few false alarms"),
-            Goal("recall", True, (Requirement("specificity", True, 0.95),)),
-        ),
-        Preset(
-            N_("High precision: flags that can be trusted"),
-            Goal("recall", True, (Requirement("precision", True, 0.9),)),
-        ),
-        Preset(N_("Best F1: balance precision and recall"), Goal("f1")),
-        Preset(N_("Best F-beta: weigh recall against precision"), Goal("f_beta")),
-        Preset(N_("Best Youden's J: balance both classes"), Goal("youden")),
-        Preset(N_("Least cost"), Goal("cost", False)),
-        Preset(N_("Least cost within a review budget"), Goal("cost", False, (budget,))),
-        Preset(N_("Review budget: catch most within a workload"), Goal("recall", True, (budget,))),
-    ]
+        N_("High precision: flags that can be trusted"): _highest("recall", "precision", 0.9),
+        N_("Best F1: balance precision and recall"): Goal("f1"),
+        N_("Best F-beta: weigh recall against precision"): Goal("f_beta"),
+        N_("Best Youden's J: balance both classes"): Goal("youden"),
+        N_("Least cost"): Goal("cost", False),
+        N_("Least cost within a review budget"): Goal("cost", False, (budget,)),
+        N_("Review budget: catch most within a workload"): Goal("recall", True, (budget,)),
+    }
 
 
 def next_requirement(goal: Goal, choices: Choices) -> Requirement:
@@ -48,6 +38,5 @@ def next_requirement(goal: Goal, choices: Choices) -> Requirement:
     used = {goal.metric, *(requirement.metric for requirement in goal.requirements)}
     if choices.volume and not any(key.startswith("flagged") for key in used):
         return _budget(choices)
-    return Requirement(
-        next((key for key in ("recall", "precision", "specificity") if key not in used), "npv"), True, 0.9
-    )
+    unused = (key for key in ("recall", "precision", "specificity") if key not in used)
+    return Requirement(next(unused, "npv"), True, 0.9)

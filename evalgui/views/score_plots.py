@@ -52,7 +52,7 @@ def allowed_spans(analysis: Analysis, axis: ScoreAxis) -> list[Span]:
 
 
 def wander_span(axis: ScoreAxis, wander: tuple[float, float]) -> Span:
-    """`wander` holds ascending thresholds."""
+    """Return the stretch of the axis between the two thresholds of `wander`, which are in ascending order."""
     return spans_of(axis, np.array([wander[::-1] if axis.ranking.lower_is_positive else wander]))[0]
 
 
@@ -93,9 +93,8 @@ def near_best(analysis: Analysis, progress: Progress = unwatched) -> tuple[Goal,
     if threshold is None:
         return goal, np.empty((0, 2))
     best = float(METRICS[goal.metric](target.ranking.counts(threshold), choices.parameters))
-    near = Requirement(
-        goal.metric, goal.maximize, best + abs(best) * (-NEAR_BEST if goal.maximize else NEAR_BEST)
-    )
+    slack = abs(best) * NEAR_BEST
+    near = Requirement(goal.metric, goal.maximize, best - slack if goal.maximize else best + slack)
     widened = Goal(goal.metric, goal.maximize, (*goal.requirements, near))
     runs = target.allowed(widened, choices.parameters, progress)
     if goal.is_guaranteed:
@@ -117,12 +116,10 @@ def near_best_text(goal: Goal, runs: Floats, ranking: Ranking) -> str:
     ends = [threshold_text(float(threshold), ranking) for threshold in (runs[0, 0], runs[-1, 1])]
     low, high = ends[::-1] if ranking.lower_is_positive else ends
     span = low if low == high else _("{low} to {high}").format(low=low, high=high)
-    template = (
-        _("Yellow: within 1% of the best {metric}, at threshold {span}")
-        if len(runs) == 1
-        else _("Yellow: within 1% of the best {metric}, at some thresholds from {span}")
-    )
-    return template.format(metric=_(METRICS[goal.metric].phrase), span=span)
+    words = {"metric": _(METRICS[goal.metric].phrase), "span": span}
+    if len(runs) == 1:
+        return _("Yellow: within 1% of the best {metric}, at threshold {span}").format(**words)
+    return _("Yellow: within 1% of the best {metric}, at some thresholds from {span}").format(**words)
 
 
 def tradeoff_plot(
@@ -149,16 +146,11 @@ def tradeoff_plot(
         least, cheaper_end = float(values[0].min()), float(values[0][[0, -1]].min())
         rise = 2 * max(cheaper_end - least, abs(least))
         top = min(top, least + rise) if rise else top
-    return Plot(
-        _score_axis(axis), Axis(span=(bottom, top if top > bottom else bottom + 1)), series, tuple(regions)
-    )
+    return Plot(_score_axis(axis), Axis(span=(bottom, top if top > bottom else bottom + 1)), series, regions)
 
 
 def coverage_plot(sureness: Ranking) -> Plot:
     curve = trace(sureness, METRICS["flagged_share"], METRICS["precision"])
     lowest = math.floor(float(np.nanmin(curve.y)) * 10 - 0.5) / 10
-    return Plot(
-        Axis(_("Coverage: the share of rows answered")),
-        Axis(_("Accuracy of the answers"), (max(lowest, 0), 1)),
-        (Series(curve.x, curve.y),),
-    )
+    accuracy = Axis(_("Accuracy of the answers"), (max(lowest, 0), 1))
+    return Plot(Axis(_("Coverage: the share of rows answered")), accuracy, [Series(curve.x, curve.y)])

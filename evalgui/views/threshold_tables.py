@@ -6,15 +6,15 @@ from collections.abc import Sequence
 import numpy as np
 
 from evalgui.analysis.analysis import Analysis
-from evalgui.analysis.estimate import metric_estimate
+from evalgui.analysis.estimate import area_estimate, metric_estimate
 from evalgui.analysis.number_text import threshold_text
 from evalgui.analysis.outcome import Outcome
-from evalgui.analysis.quantities import name_of, short_name_of
+from evalgui.analysis.quantities import AREAS, name_of, short_name_of
+from evalgui.analysis.target import Target
 from evalgui.core.counts import CELLS
 from evalgui.core.metrics import METRICS, Metric
 from evalgui.messages import _
-from evalgui.views.estimate_entries import number_entry, value_entry
-from evalgui.views.grid import Entry, Grid, count_entry
+from evalgui.views.grid import Entry, Grid, count_entry, number_entry, value_entry
 from evalgui.views.wording import BAND_NAMES
 
 _LISTED_THRESHOLDS = 200
@@ -25,6 +25,10 @@ def threshold_entry(threshold: float, outcome: Outcome) -> Entry:
     return Entry(
         threshold_text(threshold, outcome.target.ranking), None if math.isnan(threshold) else threshold
     )
+
+
+def area_entries(target: Target) -> list[Entry]:
+    return [value_entry(area_estimate(target, key)) for key in AREAS]
 
 
 def _threshold_rows(outcome: Outcome, thresholds: Sequence[float], metrics: Sequence[Metric]) -> Grid:
@@ -51,60 +55,40 @@ def threshold_table(analysis: Analysis, metrics: Sequence[Metric]) -> tuple[list
     else:
         shares = np.linspace(0, 1, _LISTED_THRESHOLDS // 2 + 1)
         classes = (rows for rows in ranking.classes if rows.size)
-        levels = np.concatenate(
-            [rows.scores[(shares * (rows.size - 1)).round().astype(int)] for rows in classes]
-        )
+        steps = [rows.scores[(shares * (rows.size - 1)).round().astype(int)] for rows in classes]
+        levels = np.concatenate(steps)
     solved = [ranking.turn(point.threshold) for point in outcome.points if point.origin == "goal"]
     thresholds = ranking.turn(np.unique([*levels, *solved, ranking.level_past_end])[::-1]).tolist()
     return thresholds, _threshold_rows(outcome, thresholds, metrics)
 
 
 def pin_table(analysis: Analysis) -> Grid:
-    """The current threshold, then each pin."""
-    outcome = analysis.outcome
-    pins = outcome.decision.pins
-    grid = _threshold_rows(
-        outcome, [outcome.threshold, *(pin.threshold for pin in pins)], compared_metrics(analysis)
-    )
-    names = [_("now"), *(pin.name for pin in pins)]
-    return Grid(
-        [_("Pin"), *grid.headers], [[Entry(name), *row] for name, row in zip(names, grid.rows, strict=True)]
-    )
+    """List the figures at the current threshold, and then at each pin."""
+    outcome, pins = analysis.outcome, analysis.outcome.decision.pins
+    thresholds = [outcome.threshold, *(pin.threshold for pin in pins)]
+    grid = _threshold_rows(outcome, thresholds, compared_metrics(analysis))
+    return grid.with_names(_("Pin"), [_("now"), *(pin.name for pin in pins)])
 
 
 def band_table(outcome: Outcome) -> Grid:
-    subject, daily = outcome.target.subject, bool(outcome.parameters.volume)
-    headers = [
-        _("Band"),
-        short_name_of("band_share"),
-        _("Total"),
-        subject.positive,
-        str(subject.negative),
-        _("A day"),
-    ]
-    rows = [
-        [
-            Entry(_(BAND_NAMES[band.name])),
-            number_entry("band_share", band.share),
-            *map(count_entry, (band.total, band.positives, band.negatives, band.per_day)),
-        ][: 5 + daily]
-        for band in outcome.bands
-    ]
-    return Grid(headers[: 5 + daily], rows)
+    subject, rows = outcome.target.subject, []
+    headers = [_("Band"), short_name_of("band_share"), _("Total"), subject.positive, str(subject.negative)]
+    if outcome.parameters.volume:
+        headers.append(_("A day"))
+    for band in outcome.bands:
+        row = [Entry(_(BAND_NAMES[band.name])), number_entry("band_share", band.share)]
+        row += map(count_entry, (band.total, band.positives, band.negatives, band.per_day))
+        rows.append(row[: len(headers)])
+    return Grid(headers, rows)
 
 
 def consequences(outcome: Outcome) -> list[tuple[str, Entry]]:
     """The cost and the daily figures, as far as costs and a volume are given."""
     values = {}
     if cost := outcome.cost:
-        values["cost"] = cost.total
-        values["cost_per_case"] = cost.per_case
-        values["cost_per_day"] = cost.per_day
-        values["saving_against_all"] = cost.saving_against_all
-        values["saving_against_none"] = cost.saving_against_none
-    values["flagged_per_day"] = outcome.per_day(outcome.counts.flagged)
-    values["caught_per_day"] = outcome.per_day(outcome.counts.tp)
-    values["missed_per_day"] = outcome.per_day(outcome.counts.fn)
-    return [
-        (name_of(key), number_entry(key, value)) for key, value in values.items() if not math.isnan(value)
-    ]
+        values = {"cost": cost.total, "cost_per_case": cost.per_case, "cost_per_day": cost.per_day}
+        values |= {key: getattr(cost, key) for key in ("saving_against_all", "saving_against_none")}
+    counts = outcome.counts
+    daily = {"flagged_per_day": counts.flagged, "caught_per_day": counts.tp, "missed_per_day": counts.fn}
+    values |= {key: outcome.per_day(count) for key, count in daily.items()}
+    return [(name_of(key), number_entry(key, one)) for key, one in values.items() if not math.isnan(one)]

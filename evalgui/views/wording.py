@@ -2,18 +2,12 @@
 
 import math
 
+from evalgui.analysis import number_text
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.class_set import ClassSet
+from evalgui.analysis.comparison.pairs import first_target
 from evalgui.analysis.estimate import metric_estimate
-from evalgui.analysis.number_text import (
-    count_text,
-    exact_text,
-    limit_text,
-    percent_text,
-    share_text,
-    threshold_text,
-    value_text,
-)
+from evalgui.analysis.number_text import count_text, percent_text, share_text, threshold_text, value_text
 from evalgui.analysis.outcome import OperatingPoint, Outcome
 from evalgui.analysis.quantities import meaning_of
 from evalgui.analysis.target import Target
@@ -31,6 +25,7 @@ CELL_NAMES: dict[Cell, str] = {
 }
 BAND_NAMES = {"flag": N_("Flag"), "review": N_("Review"), "pass": N_("Pass")}
 TASK_NAMES = {"binary": N_("Two classes"), "multiclass": N_("Multiclass"), "multilabel": N_("Multilabel")}
+TARGET_NAMES = {"binary": N_("Model"), "multiclass": N_("Class"), "multilabel": N_("Label")}
 _ORIGINS = {
     "half": N_("The usual start for scores between 0 and 1."),
     "youden": N_("Starts at the best Youden's J, as the scores are not between 0 and 1."),
@@ -45,7 +40,7 @@ def explanation(metric: Metric, outcome: Outcome) -> str:
     counts, parameters = outcome.counts, outcome.parameters
     symbols = metric.formula.format(beta="β", volume=_("volume"), **{cell: cell.upper() for cell in CELLS})
     filled = metric.formula.format(
-        beta=exact_text(parameters.beta),
+        beta=number_text.exact_text(parameters.beta),
         volume=count_text(parameters.volume or 0),
         **{cell: count_text(counts[cell]) for cell in CELLS},
     )
@@ -72,13 +67,10 @@ def rule_text(target: Target, threshold: float) -> str:
 
 
 def effect_sentence(outcome: Outcome) -> str:
-    """What the threshold does."""
+    """Say how many rows the threshold catches, and how many false alarms it raises."""
     counts = outcome.counts
-    words = {cell: count_text(counts[cell]) for cell in CELLS} | {
-        "positives": count_text(counts.positives),
-        "flagged": count_text(counts.flagged),
-        "positive": outcome.target.subject.positive,
-    }
+    words = {key: count_text(getattr(counts, key)) for key in (*CELLS, "positives", "flagged")}
+    words["positive"] = outcome.target.subject.positive
     if not counts.flagged:
         return _("Flags nothing, and so misses {fn} of {positives} “{positive}” rows.").format(**words)
     return _(
@@ -88,9 +80,8 @@ def effect_sentence(outcome: Outcome) -> str:
 
 def requirement_text(requirement: Requirement) -> str:
     metric = METRICS[requirement.metric]
-    return (
-        f"{_(metric.phrase)} {'≥' if requirement.at_least else '≤'} {limit_text(metric, requirement.value)}"
-    )
+    limit = number_text.limit_text(metric, requirement.value)
+    return f"{_(metric.phrase)} {'≥' if requirement.at_least else '≤'} {limit}"
 
 
 def objective_text(key: str, maximize: bool) -> str:
@@ -103,12 +94,10 @@ def goal_text(goal: Goal) -> str:
     if not goal.requirements:
         return objective
     wanted = _(" and ").join(map(requirement_text, goal.requirements))
-    template = (
-        _("{objective} with {requirements}, guaranteed")
-        if goal.guaranteed
-        else _("{objective} with {requirements}")
-    )
-    return template.format(objective=objective, requirements=wanted)
+    words = {"objective": objective, "requirements": wanted}
+    if goal.guaranteed:
+        return _("{objective} with {requirements}, guaranteed").format(**words)
+    return _("{objective} with {requirements}").format(**words)
 
 
 def origin_text(point: OperatingPoint) -> str:
@@ -183,21 +172,18 @@ def columns_used(predictions: Predictions) -> Message:
         (N_("weight: {names}"), roles.weight and quoted(roles.weight)),
         (N_("cluster: {names}"), roles.cluster and quoted(roles.cluster)),
     ]
-    return Message.joined(
-        [Message("column", template, names=names) for template, names in used if names], " · "
-    )
+    parts = [Message("column", template, names=names) for template, names in used if names]
+    return Message.joined(parts, " · ")
 
 
 def data_summary(analysis: Analysis) -> str:
     predictions = analysis.predictions
     count = predictions.rows_used
-    rows = (
-        ngettext("{count:,} row", "{count:,} rows", count)
-        if predictions.has_rows
-        else ngettext("Tally of {count:,} row", "Tally of {count:,} rows", count)
-    ).format(count=count)
+    of_tally = ngettext("Tally of {count:,} row", "Tally of {count:,} rows", count)
+    template = ngettext("{count:,} row", "{count:,} rows", count) if predictions.has_rows else of_tally
+    rows = template.format(count=count)
     if predictions.task == "binary":
-        subject = next(iter(analysis.targets.values())).subject
+        subject = first_target(analysis).subject
         return f"{rows} · {share_text(subject.ranking.prevalence)} {quoted(subject.positive)}"
     template = _("{count:,} classes") if predictions.task == "multiclass" else _("{count:,} labels")
     return f"{rows} · {_(TASK_NAMES[predictions.task])} · {template.format(count=len(predictions.classes))}"
@@ -218,7 +204,7 @@ def coverage_sentence(classes: ClassSet, min_confidence: float | None) -> str:
 
 
 def counts_caveat(analysis: Analysis) -> str:
-    """Says so wherever the counts are not plain rows."""
+    """Say how the counts differ from plain numbers of rows; empty where they do not."""
     choices = analysis.choices
     if choices.prevalence and analysis.outcome.target.is_rescaled:
         return _("rescaled to {share} positives").format(share=percent_text(choices.prevalence))

@@ -10,8 +10,7 @@ from evalgui.analysis.quantities import QUANTITIES, meaning_of, name_of, paper_n
 from evalgui.core.uncertainty import interval
 from evalgui.core.uncertainty.interval import Interval
 from evalgui.messages import LANGUAGES, set_language
-from evalgui.views.estimate_entries import interval_entry, limit_entries, value_entry
-from evalgui.views.grid import doubt_note
+from evalgui.views.grid import doubt_note, interval_entry, limit_entries, value_entry
 
 BLANKS = {"share": "2%", "plain": "0.25"}
 # A value and its limits.

@@ -16,7 +16,7 @@ from evalgui.gui.plots.figure_files import as_svg
 from evalgui.gui.plots.legend import Legend
 from evalgui.gui.theme import colour
 from evalgui.progress import unwatched
-from evalgui.report.chapters.curves import target_figures
+from evalgui.report.chapters.decision import target_figures
 from evalgui.report.paper import suitable_paper
 from evalgui.views.plot import Axis, Figure, Plot, Series
 from evalgui.views.plot_points import points_table

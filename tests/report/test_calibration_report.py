@@ -10,7 +10,7 @@ from evalgui.progress import unwatched
 from evalgui.report.chapters import calibration
 from evalgui.report.json_report import as_text, json_report
 from evalgui.report.writers.text_report import text_report
-from evalgui.views.calibration.bins import rows_of
+from evalgui.views.calibration.bins import bin_rows
 from evalgui.views.calibration.calibration_plots import decision_plot
 from evalgui.views.plot import Figure
 from evalgui.views.plot_points import points_table
@@ -178,7 +178,7 @@ def test_every_row_is_listed_under_one_bin(write, binning, lower):
     analysis = analysed(write(text), lower_is_positive=lower)
     assessment, listed = Assessment(analysis, analysis.target), []
     for one, _limits in assessment.bins(binning):
-        selection = rows_of(assessment.ranking, one)
+        selection = bin_rows(assessment.ranking, one)
         rows = list(selection.rows(analysis))
         assert len(rows) == one.total == selection.size(analysis)
         listed += rows

@@ -13,10 +13,10 @@ from evalgui.analysis.comparison.pairs import auc_tests, threshold_tests
 from evalgui.core.goals import Goal
 from evalgui.messages import InputError
 from evalgui.tables.table import FileSource
-from evalgui.views.comparison.disagreements import Disagreement
 from evalgui.views.comparison.model_pages import disagreement_at, findings
 from evalgui.views.comparison.model_plots import among_others
 from evalgui.views.comparison.verdict import p_text, verdict
+from evalgui.views.rows.selections import Disagreement
 from tests.models_example import BOTH, MODELS, scores_file
 from tests.running import analysed, cells
 
@@ -35,7 +35,7 @@ def aucs(analysis):
 
 
 def texts(analysis, topic):
-    return [[entry.text for entry in row] for row in findings(analysis, topic).sheet.grid.rows]
+    return [[entry.text for entry in row] for row in findings(analysis, topic).table.grid.rows]
 
 
 @pytest.mark.parametrize("name", ["asah", "delong_1988_ovarian"])

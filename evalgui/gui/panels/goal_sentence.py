@@ -104,9 +104,9 @@ class GoalSentence(QWidget):
             submenu.deleteLater()
         menu.clear()
         guaranteed = bool(self._goal and self._goal.is_guaranteed)
-        for preset in presets(self._view.session.choices):
-            goal = replace(preset.goal, guaranteed=guaranteed and bool(preset.goal.requirements))
-            menu.addAction(_(preset.name), partial(self._choose, goal))
+        for name, preset in presets(self._view.session.choices).items():
+            goal = replace(preset, guaranteed=guaranteed and bool(preset.requirements))
+            menu.addAction(_(name), partial(self._choose, goal))
         menu.addSeparator()
         requirements = self._goal.requirements if self._goal else ()
         for maximize, name in ((True, _("Highest…")), (False, _("Lowest…"))):

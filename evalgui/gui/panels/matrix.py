@@ -15,7 +15,7 @@ from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import RIGHT, STRETCH, FixedSpace, Label, ShortLabel, column, row, title
 from evalgui.gui.widgets.grid_button import GridButton
 from evalgui.messages import _
-from evalgui.report.chapters.matrices import binary_matrix
+from evalgui.report.chapters.decision import binary_matrix
 from evalgui.views import wording
 from evalgui.views.rows.selections import CellRows
 

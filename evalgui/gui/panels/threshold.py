@@ -7,7 +7,7 @@ from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import button, column
 from evalgui.messages import _
 from evalgui.views import wording
-from evalgui.views.notices import turned
+from evalgui.views.notices import reverse_direction
 
 
 class ThresholdPanel(Panel):
@@ -29,5 +29,6 @@ class ThresholdPanel(Panel):
 
     def _reverse(self) -> None:
         self.session.commit(
-            turned(self.session.choices, self.analysis.outcome.target.name), _("Reverse the direction")
+            reverse_direction(self.session.choices, self.analysis.outcome.target.name),
+            _("Reverse the direction"),
         )

@@ -1,4 +1,4 @@
-"""Calibration, net benefit and lift in a report."""
+"""Calibration, net benefit and lift in a report. docs/calibration.md lists the public JSON keys."""
 
 import math
 from collections.abc import Iterator
@@ -7,27 +7,21 @@ from dataclasses import replace
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.assessment import Assessment, mix_note, why_no_probabilities
 from evalgui.analysis.outcome import Outcome
-from evalgui.analysis.quantities import meaning_of, name_of
+from evalgui.analysis.quantities import meaning_of
 from evalgui.analysis.target import Target
 from evalgui.core.arrays import in_parallel
-from evalgui.core.calibration.benefit import gains_curve
-from evalgui.messages import Message, _
+from evalgui.core.calibration.benefit import decision_curve, gain_of, gains_curve, top_thresholds
+from evalgui.core.counts import Counts
+from evalgui.messages import _
 from evalgui.progress import Progress
-from evalgui.report.chapters.calibration_json import calibration_json, gains_json, losses_json
-from evalgui.report.json_values import Json
+from evalgui.report import json_values
+from evalgui.report.json_values import Json, attributes, number, numbers, threshold_value, total
 from evalgui.report.parts import Part, Section
-from evalgui.views.calibration import calibration_plots, gains
-from evalgui.views.calibration.bins import bin_table
-from evalgui.views.calibration.calibration_figures import (
-    FIGURES,
-    calibration_estimates,
-    calibration_table,
-    loss_estimates,
-    meaning_for,
-)
-from evalgui.views.estimate_entries import value_entry
-from evalgui.views.grid import Entry, Grid
+from evalgui.views.calibration import calibration_figures, calibration_plots, gains
+from evalgui.views.calibration.bins import bin_table, probability_span
+from evalgui.views.grid import Grid, value_entry
 from evalgui.views.plot import Figure
+from evalgui.views.wording import TARGET_NAMES
 
 # Past this many classes or labels, each gets only its Brier score and log loss.
 MOST_IN_DETAIL = 100
@@ -55,61 +49,30 @@ def _assessed(analysis: Analysis, progress: Progress) -> dict[str, Assessment]:
     return {one.target.name: one for one in in_parallel(assess, range(len(targets)), size)}
 
 
-def _reached(analysis: Analysis, name: str, decided: set[str]) -> Outcome | None:
-    """The outcome at a target's threshold, where it has one."""
-    return analysis.outcome_of(name) if name in decided else None
-
-
-def add_json(analysis: Analysis, report: Json, progress: Progress) -> None:
-    entries = report["models" if analysis.predictions.task == "binary" else "per_class"]
-    assessments = _assessed(analysis, progress)
-    decided, is_detailed = set(analysis.decided), _is_detailed(analysis)
-    for name, target in analysis.targets.items():
-        assessment, outcome = assessments.get(name), _reached(analysis, name, decided)
-        entries[name]["calibration"] = assessment and (
-            calibration_json(assessment, outcome) if is_detailed else losses_json(assessment)
-        )
-        if is_detailed:
-            entries[name]["gains"] = None if gains.why_no_gains(target) else gains_json(target, outcome)
-
-
 def sections(analysis: Analysis, progress: Progress) -> list[Section]:
     if not analysis.predictions.scores:
         return []
-    assessments, decided = _assessed(analysis, progress), {*analysis.decided, analysis.choices.target or ""}
-    found, shown = [], list(analysis.targets)
-    if analysis.basis.classes:
+    assessments, in_view, found = _assessed(analysis, progress), analysis.choices.target, []
+    if analysis.basis.classes or len(assessments) > 1:
         found.append(_side_by_side(analysis, assessments))
-        shown = [name for name in shown if name == analysis.choices.target]
-    elif len(assessments) > 1:
-        found.append(_side_by_side(analysis, assessments))
-    shown.sort(key=lambda name: name != analysis.choices.target)
-    for name in shown:
-        target, outcome = analysis.targets[name], _reached(analysis, name, decided)
+    shown = [name for name in analysis.targets if name == in_view or not analysis.basis.classes]
+    for name in sorted(shown, key=lambda name: name != in_view):
+        target = analysis.targets[name]
+        outcome = analysis.outcome_of(name) if name == in_view or name in analysis.decided else None
         found.append(_calibration_section(analysis, target, assessments.get(name), outcome))
         found.append(_gains_section(target, outcome))
     return [replace(one, sheet=_("Calibration")) for one in found]
 
 
-def notices(analysis: Analysis) -> list[Message]:
-    """What qualifies these figures stands beside them, and concerns nothing else in the report."""
-    return []
-
-
-def _methods(assessment: Assessment) -> str:
-    sentences = [
-        _(
-            "Calibration was assessed by the Brier score, the log loss without clipping, and logistic"
-            " regression of the outcome on the predicted log-odds: its slope, and its intercept with the"
-            " slope held at 1. The reliability diagram has ten bins of equal width, closed on the right."
-        )
-    ]
-    if names := list(dict.fromkeys(str(one.method) for one in assessment.intervals() if one.method)):
-        sentences.append(_("Calibration intervals: {methods}.").format(methods="; ".join(names)))
-    sentences.append(
-        _("Net benefit is (TP − FP × t / (1 − t)) / n, treating the probabilities of t or more.")
+def _methods(assessment: Assessment) -> Iterator[str]:
+    yield _(
+        "Calibration was assessed by the Brier score, the log loss without clipping, and logistic"
+        " regression of the outcome on the predicted log-odds: its slope, and its intercept with the"
+        " slope held at 1. The reliability diagram has ten bins of equal width, closed on the right."
     )
-    return " ".join(sentences)
+    if names := dict.fromkeys(str(one.method) for one in assessment.intervals() if one.method):
+        yield _("Calibration intervals: {methods}.").format(methods="; ".join(names))
+    yield _("Net benefit is (TP − FP × t / (1 − t)) / n, treating the probabilities of t or more.")
 
 
 def _calibration_section(
@@ -118,29 +81,22 @@ def _calibration_section(
     title = _("Calibration of {name}").format(name=target.name)
     if assessment is None:
         return Section(title, [str(why_no_probabilities(analysis, target))])
-    brief: list[Part] = [*map(str, assessment.notes), calibration_table(assessment), bin_table(assessment)]
-    if outcome:
-        brief.append(calibration_plots.benefit_text(assessment.ranking, outcome.threshold))
-    brief += (str(one.reason) for one in calibration_estimates(assessment) if one.reason and one.interval)
-    return Section(title, [*_calibration_parts(assessment, outcome)], _methods(assessment), in_brief=brief)
-
-
-def _calibration_parts(assessment: Assessment, outcome: Outcome | None) -> Iterator[Part]:
-    ranking = assessment.ranking
-    yield from map(str, assessment.notes)
-    yield Figure(_("Reliability diagram"), calibration_plots.reliability_plot(assessment))
-    yield calibration_table(assessment)
-    for estimate in calibration_estimates(assessment):
+    ranking, estimates = assessment.ranking, calibration_figures.calibration_estimates(assessment)
+    notes, bins = [*map(str, assessment.notes)], bin_table(assessment)
+    table = calibration_figures.calibration_table(assessment)
+    benefit = [calibration_plots.benefit_text(ranking, outcome.threshold)] if outcome else []
+    reasons = [str(one.reason) for one in estimates if one.reason and one.interval]
+    diagram = Figure(_("Reliability diagram"), calibration_plots.reliability_plot(assessment))
+    parts: list[Part] = [*notes, diagram, table]
+    for one in estimates:
         # An infinite log loss is explained among the notes.
-        said = estimate.reason if math.isnan(estimate.value) else meaning_for(assessment, estimate.key)
-        yield _("{name}: {text}").format(name=estimate.name, text=said)
-    yield bin_table(assessment)
-    yield meaning_of("net_benefit")
-    if outcome:
-        yield calibration_plots.benefit_text(ranking, outcome.threshold)
-    markers = tuple(calibration_plots.decision_markers(outcome)) if outcome else ()
-    yield Figure(_("Decision curve"), calibration_plots.decision_plot(ranking), markers)
-    yield calibration_plots.benefit_table(ranking)
+        said = one.reason if math.isnan(one.value) else calibration_figures.meaning_for(assessment, one.key)
+        parts.append(_("{name}: {text}").format(name=one.name, text=said))
+    markers = calibration_plots.decision_markers(outcome) if outcome else ()
+    curve = Figure(_("Decision curve"), calibration_plots.decision_plot(ranking), markers)
+    parts += [bins, meaning_of("net_benefit"), *benefit, curve, calibration_plots.benefit_table(ranking)]
+    brief: list[Part] = [*notes, table, bins, *benefit, *reasons]
+    return Section(title, parts, " ".join(_methods(assessment)), in_brief=brief)
 
 
 def _gains_section(target: Target, outcome: Outcome | None) -> Section:
@@ -153,39 +109,103 @@ def _gains_section(target: Target, outcome: Outcome | None) -> Section:
         parts.append(gains.gain_text(outcome.counts))
     brief = [*parts] if outcome else None
     for kind, name in gains.GAINS_NAMES.items():
-        markers = tuple(gains.gains_markers(outcome, kind)) if outcome else ()
+        markers = gains.gains_markers(outcome, kind) if outcome else ()
         parts.append(Figure(_(name), gains.gains_plot(target.ranking, curve, kind), markers))
     return Section(title, [*parts, gains.gains_table(target.ranking)], meaning_of("lift"), in_brief=brief)
 
 
 def _side_by_side(analysis: Analysis, assessments: dict[str, Assessment]) -> Section:
-    """One line a model, or a class or label against the rest."""
+    """Make a table with one line for each model, or for each class or label against the rest."""
     is_of_models = analysis.predictions.task == "binary"
     title = _("Calibration of each model") if is_of_models else _("Calibration of each against the rest")
     lacking = next((target for name, target in analysis.targets.items() if name not in assessments), None)
     parts: list[Part] = [str(why_no_probabilities(analysis, lacking))] if lacking else []
     if not assessments:
         return Section(title, parts)
-    estimates_of = calibration_estimates if _is_detailed(analysis) else loss_estimates
-    found = {name: estimates_of(one) for name, one in assessments.items()}
-    rows = [[Entry(name), *map(value_entry, estimates)] for name, estimates in found.items()]
-    first = {"binary": _("Model"), "multiclass": _("Class"), "multilabel": _("Label")}
-    grid = Grid([first[analysis.predictions.task], *map(name_of, FIGURES)][: len(rows[0])], rows)
+    is_detailed = _is_detailed(analysis)
+    figures = calibration_figures.calibration_estimates if is_detailed else calibration_figures.loss_estimates
+    found = [figures(one) for one in assessments.values()]
+    grid = Grid([one.name for one in found[0]], [[*map(value_entry, estimates)] for estimates in found])
+    grid = grid.with_names(_(TARGET_NAMES[analysis.predictions.task]), assessments)
     if is_of_models:  # each has a section of its own, with its notes
         return Section(title, [grid])
     parts.append(grid)
     names_of: dict[str, list[str]] = {}
     for name, assessment in assessments.items():
-        for note in assessment.notes if _is_detailed(analysis) else filter(None, [assessment.mix_note]):
+        for note in assessment.notes if is_detailed else filter(None, [assessment.mix_note]):
             names_of.setdefault(str(note), []).append(name)
-    parts += [
-        note
-        if len(names) == len(assessments)
-        else _("{name}: {text}").format(name=", ".join(names), text=note)
-        for note, names in names_of.items()
-    ]
+    for text, names in names_of.items():
+        is_of_all = len(names) == len(assessments)
+        parts.append(text if is_of_all else _("{name}: {text}").format(name=", ".join(names), text=text))
     methods = _(
         "Each class's calibration was assessed against the rest. The log loss is not clipped,"
         " and the calibration intercept holds the slope at 1."
     )
     return Section(title, parts, methods)
+
+
+def add_json(analysis: Analysis, report: Json, progress: Progress) -> None:
+    entries = report["models" if analysis.predictions.task == "binary" else "per_class"]
+    assessments = _assessed(analysis, progress)
+    decided, is_detailed = set(analysis.decided), _is_detailed(analysis)
+    for name, target in analysis.targets.items():
+        assessment, outcome = assessments.get(name), analysis.outcome_of(name) if name in decided else None
+        entries[name]["calibration"] = assessment and (
+            _calibration_json(assessment, outcome) if is_detailed else _losses_json(assessment)
+        )
+        if is_detailed:
+            entries[name]["gains"] = None if gains.why_no_gains(target) else _gains_json(target, outcome)
+
+
+def _losses_json(assessment: Assessment) -> Json:
+    return attributes(assessment.losses(), "brier", "log_loss") | {"rescaled": assessment.target.is_rescaled}
+
+
+def _gain_json(counts: Counts) -> Json:
+    return attributes(gain_of(counts), "flagged_share", "gain", "lift")
+
+
+def _calibration_json(assessment: Assessment, outcome: Outcome | None) -> Json:
+    ranking, (fit, intervals) = assessment.ranking, assessment.fit()
+    curve = decision_curve(ranking)
+    reasons = dict.fromkeys(estimate.reason for estimate in (fit.slope, fit.intercept))
+    at_threshold = None
+    if outcome:
+        model, treat_all = calibration_plots.benefits_at(ranking, outcome.threshold)
+        at_threshold = numbers({"model": model, "treat_all": treat_all})
+    return _losses_json(assessment) | {
+        "slope": number(fit.slope.value),
+        "intercept": number(fit.intercept.value),
+        "intercept_with_slope": number(fit.intercept_with_slope),
+        **json_values.interval_keys(intervals),
+        "notes": [json_values.message_keys(note) for note in (*assessment.notes, *reasons) if note],
+        "bins": [
+            {
+                "range": list(probability_span(ranking, one.low, one.high)),
+                "total": total(one.total),
+                "positives": total(one.positives),
+                "mean_predicted": one.predicted,
+                "observed": one.observed,
+                "interval": json_values.limits(interval),
+            }
+            for one, interval in assessment.bins()
+        ],
+        "net_benefit": {
+            "at_threshold": at_threshold,
+            "thresholds": curve.risks.tolist(),
+            "model": curve.model.tolist(),
+            "treat_all": curve.treat_all.tolist(),
+        },
+    }
+
+
+def _gains_json(target: Target, outcome: Outcome | None) -> Json:
+    ranking = target.ranking
+    return {
+        "rescaled": target.is_rescaled,
+        "at_threshold": _gain_json(outcome.counts) if outcome else None,
+        "top": [
+            {"threshold": threshold_value(threshold)} | _gain_json(ranking.counts(threshold))
+            for threshold in top_thresholds(ranking)
+        ],
+    }

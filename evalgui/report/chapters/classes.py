@@ -2,31 +2,55 @@
 
 from collections.abc import Iterator
 
+from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.overview import WHICH_AVERAGE, Overview
+from evalgui.analysis.quantities import short_name_of
 from evalgui.messages import _
-from evalgui.report.chapters.matrices import LARGEST_MATRIX, class_matrix
-from evalgui.report.parts import Part, Section
-from evalgui.views import class_tables, wording
-from evalgui.views.estimate_entries import value_entry
-from evalgui.views.grid import Entry, Grid
+from evalgui.progress import Progress
+from evalgui.report.parts import Matrix, Part, Section
+from evalgui.views import wording
+from evalgui.views.class_tables import class_table, confused_table
+from evalgui.views.curve_plots import AREA_OF, CURVE_NAMES, class_plot, largest_classes
+from evalgui.views.grid import Entry, Grid, count_entry
+from evalgui.views.heat import Heat
+from evalgui.views.plot import Figure, HeatFigure
+
+_LARGEST_MATRIX = 12  # classes; a larger one is drawn as a figure
 
 
-def class_sections(overview: Overview) -> Iterator[Section]:
-    analysis, classes = overview.analysis, overview.classes
+def class_sections(overview: Overview, said: list[str]) -> Iterator[Section]:
+    """Yield the matrix first, as for two classes. Sentences in `said` are not repeated."""
+    classes, least, sheet = overview.classes, overview.analysis.choices.min_confidence, _("Classes")
+    if not overview.is_multilabel and len(overview.names) <= _LARGEST_MATRIX:
+        lines = zip(overview.names, classes.matrix, strict=True)
+        rows = [[Entry(name), *map(count_entry, counts)] for name, counts in lines]
+        matrix = Matrix([_("Actual ↓ Predicted →"), *overview.names], rows)
+        yield Section(_("Confusion matrix"), [matrix], sheet=sheet)
     estimates = overview.overall_estimates().values()
-    overall = [[Entry(one.name), value_entry(one)._replace(tip=""), Entry(one.note)] for one in estimates]
-    parts: list[Part] = [
-        str(overview.rule),
-        class_tables.class_table(overview),
-        _(WHICH_AVERAGE),
-        Grid([], overall),
-    ]
-    if analysis.choices.min_confidence is not None and classes.has_confidence:
-        parts.append(wording.coverage_sentence(classes, analysis.choices.min_confidence))
-    yield Section(_("Labels") if overview.is_multilabel else _("Classes"), parts)
-    if overview.is_multilabel:
+    overall = [[Entry(one.name), Entry(one.text, one.value), Entry(one.note)] for one in estimates]
+    parts: list[Part] = [str(overview.rule), class_table(overview), _(WHICH_AVERAGE), Grid([], overall)]
+    if least is not None and classes.has_confidence:
+        parts.append(wording.coverage_sentence(classes, least))
+    title = _("Labels") if overview.is_multilabel else _("Classes")
+    yield Section(title, [part for part in parts if part not in said], sheet=sheet)
+    if not overview.is_multilabel and len(overview.names) > _LARGEST_MATRIX:
+        yield Section(_("Most confused"), [confused_table(overview, 15)[1]], sheet=sheet)
+
+
+def class_figures(analysis: Analysis, progress: Progress) -> Iterator[Part]:
+    if analysis.basis.classes is None:
         return
-    if len(overview.names) <= LARGEST_MATRIX:
-        yield Section(_("Confusion matrix"), [class_matrix(overview)])
-    else:
-        yield Section(_("Most confused"), [class_tables.confused_table(overview, 15)[1]])
+    overview = Overview(analysis)
+    if analysis.predictions.scores:
+        shown = tuple(largest_classes(overview))
+        for kind, area in AREA_OF.items():
+            title = _("{curve}: each against the rest, with its {area}").format(
+                curve=_(CURVE_NAMES[kind]), area=short_name_of(area)
+            )
+            yield Figure(title, class_plot(overview, kind, shown, progress))
+        if len(shown) < len(overview.names):
+            yield _("The {count} largest classes are drawn; the averages take in all.").format(
+                count=len(shown)
+            )
+    if not overview.is_multilabel and len(overview.names) > _LARGEST_MATRIX:
+        yield HeatFigure(_("Confusion matrix"), Heat(overview.names, overview.classes.matrix, "counts"))

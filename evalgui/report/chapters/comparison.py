@@ -3,20 +3,13 @@
 from collections.abc import Iterator
 
 from evalgui.analysis.analysis import Analysis
-from evalgui.analysis.comparison.pairs import (
-    Tests,
-    auc_tests,
-    has_models,
-    pairs_of,
-    precision_tests,
-    threshold_tests,
-    why_unpaired,
-)
+from evalgui.analysis.comparison import pairs
+from evalgui.analysis.comparison.pairs import Tests, auc_tests, pairs_of, threshold_tests, why_unpaired
 from evalgui.core.comparison.differences import Difference
 from evalgui.core.comparison.mcnemar import Discord
 from evalgui.messages import Message, _
 from evalgui.progress import Progress, stage
-from evalgui.report.json_values import Json, message_keys, number, total
+from evalgui.report.json_values import Json, attributes, message_keys, number, total
 from evalgui.report.parts import Part, Section
 from evalgui.views.comparison import model_tables, verdict
 from evalgui.views.comparison.model_plots import model_curves, overlay_figure
@@ -33,7 +26,7 @@ def sections(analysis: Analysis, progress: Progress) -> list[Section]:
         *(overlay_figure(analysis, kind, model_curves(analysis, kind)) for kind in AREA_OF),
     ]
     if why_unpaired(analysis):
-        return [Section(_("Models compared"), parts)]
+        return [Section(_("Models compared"), parts, sheet=_("Models"))]
     parts += _test_parts(analysis, tests, stage(progress, 0.3, 1))
     methods = (
         _("All models are evaluated on the same rows."),
@@ -42,7 +35,7 @@ def sections(analysis: Analysis, progress: Progress) -> list[Section]:
         verdict.threshold_method(analysis),
         _("The p-values are two-sided, and Holm's adjustment covers all pairs of models within each test."),
     )
-    return [Section(_("Models compared"), parts, " ".join(filter(None, methods)))]
+    return [Section(_("Models compared"), parts, " ".join(filter(None, methods)), sheet=_("Models"))]
 
 
 def _test_parts(analysis: Analysis, tests: Tests, progress: Progress) -> Iterator[Part]:
@@ -50,17 +43,17 @@ def _test_parts(analysis: Analysis, tests: Tests, progress: Progress) -> Iterato
     yield model_tables.area_table(analysis, tests, "roc_auc")
     if analysis.choices.uncertainty.bootstrap:
         yield verdict.precision_method(analysis)
-        precisions = precision_tests(analysis, stage(progress, 0, 0.8))
+        precisions = pairs.precision_tests(analysis, stage(progress, 0, 0.8))
         yield model_tables.area_table(analysis, precisions, "average_precision")
     discords = threshold_tests(analysis, stage(progress, 0.8, 1))
     yield verdict.threshold_method(analysis)
-    yield from (model_tables.threshold_table(analysis, discords, among) for among in discords)
+    yield from (model_tables.mcnemar_table(analysis, discords, among) for among in discords)
     yield _("Where the models disagree:")
     yield model_tables.disagreement_table(discords)
 
 
 def add_json(analysis: Analysis, report: Json, progress: Progress) -> None:
-    if has_models(analysis):
+    if pairs.has_models(analysis):
         report["comparisons"] = []
     if not pairs_of(analysis):
         return
@@ -68,27 +61,19 @@ def add_json(analysis: Analysis, report: Json, progress: Progress) -> None:
     report["verdict"] = message_keys(verdict.verdict(analysis, tests))
     if why_unpaired(analysis):
         return
-    precisions = precision_tests(analysis, stage(progress, 0.3, 0.9))
+    precisions = pairs.precision_tests(analysis, stage(progress, 0.3, 0.9))
     discords = threshold_tests(analysis, stage(progress, 0.9, 1))
-    report["comparisons"] = [
-        {
-            "a": a,
-            "b": b,
-            **_area_test(test),
-            "average_precision": _area_test(precisions[a, b]),
-            "mcnemar": _discord(discords["all"][a, b])
-            | {among: _discord(discords[among][a, b]) for among in ("positives", "negatives")},
-        }
-        for (a, b), test in tests.items()
-    ]
+    for (a, b), test in tests.items():
+        mcnemar = _discord(discords["all"][a, b])
+        mcnemar |= {among: _discord(discords[among][a, b]) for among in ("positives", "negatives")}
+        further = {"average_precision": _area_test(precisions[a, b]), "mcnemar": mcnemar}
+        report["comparisons"].append({"a": a, "b": b, **_area_test(test), **further})
 
 
 def _test(test: Difference) -> Json:
     return {
         "difference": number(test.value),
-        "z": number(test.z),
-        "p": number(test.p),
-        "p_holm": number(test.p_holm),
+        **attributes(test, "z", "p", "p_holm"),
         "reason": message_keys(test.reason) if test.reason else None,
     }
 
@@ -103,6 +88,5 @@ def _discord(discord: Discord) -> Json:
 
 
 def notices(analysis: Analysis) -> list[Message]:
-    if not pairs_of(analysis):
-        return []
-    return list(filter(None, [why_unpaired(analysis) or verdict.caveat(analysis)]))
+    notice = (why_unpaired(analysis) or verdict.caveat(analysis)) if pairs_of(analysis) else None
+    return [notice] if notice else []

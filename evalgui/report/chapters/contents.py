@@ -1,4 +1,4 @@
-"""The further parts of a report. A new one is a module with these three functions, and a line here."""
+"""The further parts of a report. A new one is a module with these two functions, and a line here."""
 
 from typing import Protocol
 
@@ -9,6 +9,7 @@ from evalgui.report.chapters import calibration, comparison, segments, tally, un
 from evalgui.report.json_values import Json
 from evalgui.report.parts import Section
 from evalgui.views.notices import all_notices
+from evalgui.views.uncertainty.doubts import doubts
 
 
 class Chapter(Protocol):
@@ -16,12 +17,11 @@ class Chapter(Protocol):
 
     def add_json(self, analysis: Analysis, report: Json, progress: Progress) -> None: ...
 
-    def notices(self, analysis: Analysis) -> list[Message]: ...
-
 
 CHAPTERS: tuple[Chapter, ...] = (uncertainty, comparison, segments, calibration, tally)
 
 
 def report_notices(analysis: Analysis) -> list[Message]:
-    own = [notice.message for notice in all_notices(analysis)]
-    return [*own, *(message for chapter in CHAPTERS for message in chapter.notices(analysis))]
+    """Calibration adds none: what qualifies its figures stands beside them, and concerns nothing else."""
+    found = [*(notice.message for notice in all_notices(analysis)), *doubts(analysis)]
+    return [*found, *comparison.notices(analysis), *segments.notices(analysis), *tally.notices(analysis)]

@@ -1,22 +1,30 @@
-"""One target's threshold, matrix and metrics, for a readable report."""
+"""One target's threshold, matrix, metrics and curves, for a readable report."""
 
 from collections.abc import Iterator
 
 from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.estimate import Estimate
+from evalgui.analysis.number_text import percent_text
 from evalgui.analysis.outcome import Outcome
 from evalgui.analysis.uncertainty.intervals import outcome_intervals
+from evalgui.core.score_axis import ScoreAxis, suitable_scale
 from evalgui.messages import _
 from evalgui.progress import Progress, unwatched
-from evalgui.report.chapters.matrices import binary_matrix, highlights
-from evalgui.report.parts import Part
+from evalgui.report.parts import Highlight, Highlights, Matrix, Part
 from evalgui.views import threshold_tables, wording
-from evalgui.views.grid import Entry, Grid
+from evalgui.views.curve_plots import AREA_OF, CURVE_NAMES, area_label, curve_markers, curve_plot
+from evalgui.views.grid import Entry, Grid, count_entry
+from evalgui.views.plot import Figure
+from evalgui.views.score_plots import histogram_plot, score_markers
+from evalgui.views.uncertainty.curve_bands import curve_bands_of, with_band
 from evalgui.views.uncertainty.interval_tables import area_estimates, metric_estimates, report_table
 
+_HIGHLIGHTED = ("precision", "recall", "specificity", "roc_auc")
 
-def decision_parts(analysis: Analysis, outcome: Outcome, progress: Progress = unwatched) -> Iterator[Part]:
+
+def decision_parts(analysis: Analysis, outcome: Outcome) -> Iterator[Part]:
     target, settings = outcome.target, analysis.choices.uncertainty
-    intervals = outcome_intervals(outcome, settings, progress)
+    intervals = outcome_intervals(outcome, settings, unwatched)
     areas = [one.with_interval_from(intervals) for one in area_estimates(target, settings.partial)]
     if not outcome.main.is_reached:
         yield wording.origin_text(outcome.main)
@@ -27,7 +35,7 @@ def decision_parts(analysis: Analysis, outcome: Outcome, progress: Progress = un
     yield wording.effect_sentence(outcome)
     yield binary_matrix(outcome)
     estimates = [*(one.with_interval_from(intervals) for one in metric_estimates(analysis, outcome)), *areas]
-    yield highlights(estimates, settings.confidence)
+    yield Highlights([_highlight(one, settings.confidence) for one in estimates if one.key in _HIGHLIGHTED])
     yield report_table(estimates, settings.confidence)
     if figures := threshold_tables.consequences(outcome):
         yield Grid([], [[Entry(name), entry] for name, entry in figures])
@@ -37,3 +45,43 @@ def decision_parts(analysis: Analysis, outcome: Outcome, progress: Progress = un
         else:
             yield f"{wording.review_text(outcome)} {wording.origin_text(review)}"
             yield threshold_tables.band_table(outcome)
+
+
+def binary_matrix(outcome: Outcome) -> Matrix:
+    names = outcome.target.subject.positive, outcome.target.subject.negative
+    tips = wording.CELL_NAMES.items()
+    cells = {cell: count_entry(outcome.counts[cell])._replace(tip=_(tip)) for cell, tip in tips}
+    positive, negative = (Entry(_("Actual {name}").format(name=name)) for name in names)
+    rows = [[positive, cells["tp"], cells["fn"]], [negative, cells["fp"], cells["tn"]]]
+    return Matrix(["", *(_("Predicted {name}").format(name=name) for name in names)], rows)
+
+
+def _highlight(estimate: Estimate, confidence: float) -> Highlight:
+    is_trusted = estimate.limits and not estimate.doubt  # one in doubt is in the table, with its note
+    detail = f"{percent_text(confidence)} CI {estimate.interval_text}" if is_trusted else ""
+    return Highlight(estimate.name, estimate.text, detail)
+
+
+def target_figures(analysis: Analysis, progress: Progress) -> Iterator[Part]:
+    target = analysis.target
+    if target is None or not target.has_scores:
+        return
+    outcome = analysis.outcome_of(target.name)
+    plan = analysis.choices.uncertainty.plan
+    bands = curve_bands_of(target, plan, progress) if plan else {}
+    for kind, area in AREA_OF.items():
+        plot, curve = curve_plot(analysis, kind)
+        if curve is not None:
+            title = f"{_(CURVE_NAMES[kind])} · {area_label(target, area)} · {target.name}"
+            markers = curve_markers(outcome, kind) if outcome else ()
+            yield Figure(title, with_band(plot, bands.get(kind)), markers)
+    axis = ScoreAxis(target.ranking, suitable_scale(target.ranking))
+    plot = histogram_plot(analysis, axis, as_counts=False)
+    markers = score_markers(outcome, axis) if outcome else ()
+    yield Figure(_("Scores by actual class, each class scaled to its own size"), plot, markers)
+    if outcome:
+        yield _("The black dots and the black line mark the threshold; dashed curves show chance.")
+        if outcome.review:
+            yield _("Purple marks the threshold for review.")
+    if plot.regions:
+        yield _("Green marks where the goal's requirements are met.")

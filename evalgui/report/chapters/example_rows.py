@@ -22,13 +22,14 @@ _NUMBER = re.compile(r"-?(0|[1-9]\d{0,11})(\.\d+)?", re.ASCII)  # no ID that a s
 def example_rows(analysis: Analysis, limit: int, progress: Progress) -> list[Section]:
     if limit <= 0:
         return []
-    parts: list[Part] = (
-        [*_lists(analysis, limit, progress)] if analysis.predictions.has_rows else [str(NO_ROWS)]
-    )
+    parts = [*_lists(analysis, limit, progress)]
     return [Section(_("Example rows"), parts or [_("There are no errors to list.")], sheet=_("Rows"))]
 
 
 def _lists(analysis: Analysis, limit: int, progress: Progress) -> Iterator[Part]:
+    if not analysis.predictions.has_rows:
+        yield str(NO_ROWS)
+        return
     table = analysis.predictions.table
     kinds = [
         (title, len(rows), analysis.predictions.table_rows(rows[:limit]).copy())
@@ -49,21 +50,17 @@ def _errors(analysis: Analysis) -> Iterator[tuple[str, Integers]]:
     classes, in_view = analysis.basis.classes, analysis.choices.target
     if classes and in_view is None and analysis.predictions.task == "multiclass":
         if classes.has_confidence:
-            yield (
-                _("Wrong class, surest first"),
-                classes.sureness.rows("fp", classes.least_confidence(None))[::-1],
-            )
+            wrong = classes.sureness.rows("fp", classes.least_confidence(None))
+            yield _("Wrong class, surest first"), wrong[::-1]
         else:
             yield _("Wrong class"), np.flatnonzero(classes.answers[0] != analysis.predictions.actual)
         return
     for name in analysis.targets if in_view is None else [in_view]:
-        if (outcome := analysis.outcome_of(name)) is None:
-            continue
-        for cell in ("fp", "fn"):
-            title = _("{errors} of {name}, nearest the threshold first").format(
-                errors=_(CELL_NAMES[cell]), name=name
-            )
-            yield title, outcome.target.ranking.rows(cell, outcome.threshold)
+        if outcome := analysis.outcome_of(name):
+            template = _("{errors} of {name}, nearest the threshold first")
+            for cell in ("fp", "fn"):
+                title = template.format(errors=_(CELL_NAMES[cell]), name=name)
+                yield title, outcome.target.ranking.rows(cell, outcome.threshold)
 
 
 def _entry(text: str) -> Entry:

@@ -25,11 +25,8 @@ def _of_target(analysis: Analysis) -> list[str]:
         headline = _("No threshold meets the goal.")
         nearest = wording.shortfall_text(chosen.main, chosen).removeprefix(headline).strip()
         return [headline, nearest, wording.origin_text(chosen.main)]
-    sentences = [
-        wording.rule_text(chosen.target, chosen.threshold),
-        wording.origin_text(chosen.main),
-        wording.effect_sentence(outcome),
-    ]
+    rule = wording.rule_text(chosen.target, chosen.threshold)
+    sentences = [rule, wording.origin_text(chosen.main), wording.effect_sentence(outcome)]
     if chosen.review and chosen.review.is_reached:
         sentences.append(wording.review_text(chosen))
     if outcome.main.unmet:
@@ -52,7 +49,3 @@ def _of_classes(overview: Overview) -> list[str]:
     if least is not None and overview.classes.has_confidence:
         sentences.append(wording.coverage_sentence(overview.classes, least))
     return [*sentences, *map(str, filter(None, [overview.shortfall()]))]
-
-
-def about_data(analysis: Analysis) -> str:
-    return f"{wording.data_summary(analysis)} · {wording.columns_used(analysis.predictions)}"

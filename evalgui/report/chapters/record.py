@@ -18,16 +18,15 @@ from evalgui.tables.fingerprint import fingerprint, fingerprint_as_read
 from evalgui.tables.table import FileSource
 from evalgui.views import wording
 from evalgui.views.grid import Entry, Grid, count_entry
+from evalgui.views.uncertainty.methods import all_points
 
 Fact = tuple[str, Entry]
 _LONGEST_COMMAND = 1000  # letters; it names each score column
 
 
 def methods(analysis: Analysis, sections: Sequence[Section]) -> str:
-    sentences = dict.fromkeys(
-        [*_general_methods(analysis), *(one.methods for one in sections if one.methods)]
-    )
-    return ("" if language() == "zh_CN" else " ").join(sentences)
+    sentences = [*_general_methods(analysis), *(one.methods for one in sections if one.methods)]
+    return ("" if language() == "zh_CN" else " ").join(dict.fromkeys(sentences))
 
 
 def _general_methods(analysis: Analysis) -> Iterator[str]:
@@ -44,8 +43,7 @@ def _general_methods(analysis: Analysis) -> Iterator[str]:
             "ROC AUC is the Mann–Whitney probability, with ties counting half, and average precision is the "
             "step sum over all thresholds, without interpolation."
         )
-    points = (point for name in analysis.decided for point in analysis.nearest_outcome(name).points)
-    if any(point.origin in ("goal", "youden", "capacity") for point in points):
+    if any(point.origin in ("goal", "youden", "capacity") for point in all_points(analysis)):
         yield _(
             "Thresholds were chosen among the observed scores of these same rows, so the numbers at a "
             "threshold may be better than those on new data."
@@ -56,12 +54,10 @@ def _general_methods(analysis: Analysis) -> Iterator[str]:
             "average is the mean of their values, and the weighted average weighs them by support; "
             "undefined values are left out of both."
         )
-    if choices.roles.count:
-        yield _("Each row counts as many times as column {name} says.").format(
-            name=quoted(choices.roles.count)
-        )
-    if choices.roles.weight:
-        yield _("Rows are weighted by column {name}.").format(name=quoted(choices.roles.weight))
+    if count := choices.roles.count:
+        yield _("Each row counts as many times as column {name} says.").format(name=quoted(count))
+    if weight := choices.roles.weight:
+        yield _("Rows are weighted by column {name}.").format(name=quoted(weight))
     if choices.prevalence and any(target.is_rescaled for target in analysis.whole.targets.values()):
         yield _("Counts at a threshold are rescaled to {share} positives, keeping their total.").format(
             share=percent_text(choices.prevalence)
@@ -83,12 +79,8 @@ def _files(analysis: Analysis, progress: Progress) -> Iterator[Fact]:
         yield _("Sheet"), Entry(table.sheet)
     if table.remarks:
         yield _("How it was read"), Entry(" ".join(map(str, table.remarks)))
-    unknown = (
-        _("Unknown: the file has changed since it was read.")
-        if table.path
-        else _("None: the data has no file.")
-    )
-    yield "SHA-256", Entry(fingerprint_as_read(table, progress) or unknown)
+    changed, no_file = _("Unknown: the file has changed since it was read."), _("None: the data has no file.")
+    yield "SHA-256", Entry(fingerprint_as_read(table, progress) or (changed if table.path else no_file))
     for source in analysis.choices.sources[1:]:
         if isinstance(source, FileSource):
             yield _("Further file"), Entry(source.path.name)

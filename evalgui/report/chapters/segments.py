@@ -1,56 +1,54 @@
-"""Segments, and the threshold on a second file, in a report."""
+"""Segments and a second file in a report. docs/segments.md lists the public JSON keys."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.choices import Choices
+from evalgui.analysis.comparison.pairs import first_target
 from evalgui.analysis.number_text import percent_text
+from evalgui.analysis.outcome import OperatingPoint
+from evalgui.analysis.overview import Overview
 from evalgui.analysis.quantities import AREAS
+from evalgui.analysis.segments.class_summaries import segment_overviews, summary_of
 from evalgui.analysis.segments.judged_subset import JudgedSubset
-from evalgui.analysis.segments.results import partition_of, segment_results
+from evalgui.analysis.segments.results import Group, partition_of, segment_results
 from evalgui.analysis.segments.second_file import second_file_of
 from evalgui.analysis.segments.standing import FEW_OF_A_CLASS
+from evalgui.core.uncertainty.rates import CLOSED_FORMS
 from evalgui.messages import Message, _
 from evalgui.progress import Progress, stage
-from evalgui.report.chapters.segments_json import second_file_json, segments_json
-from evalgui.report.json_values import Json
+from evalgui.report import json_values
+from evalgui.report.json_values import Json, counts_and_metrics, message_keys, number, threshold_of, total
 from evalgui.report.parts import Part, Section
 from evalgui.views import wording
+from evalgui.views.computation import in_stages
 from evalgui.views.plot import Figure
 from evalgui.views.segments import remarks
-from evalgui.views.segments.findings import second_file_findings
-from evalgui.views.segments.remarks import focus_notices
-from evalgui.views.segments.segment_figures import grid_of
+from evalgui.views.segments.findings import findings, second_file_findings
+from evalgui.views.segments.segment_figures import segment_table
 from evalgui.views.segments.segment_plots import MOST_DOTS
-from evalgui.views.segments.segment_views import (
-    SegmentsView,
-    second_file_view,
-    segments_view,
-    view_of_results,
-)
+from evalgui.views.segments.segment_views import SegmentsView, second_file_view, segments_view
 
 _WITHOUT_THRESHOLD = ("prevalence", *AREAS, "fixed_average_precision", "psi")
 _WORKLOAD = ("flagged", "flagged_share", "flagged_per_day", "cost")
 _PLOTTED = ("roc_auc", "recall", "precision", "accuracy", "macro_f1")
 
 
-def _shown(analysis: Analysis) -> list[str | None]:
-    """The targets that get a section. None stands for all classes together."""
-    return [None, *analysis.decided] if analysis.basis.classes else [*analysis.decided]
-
-
 def sections(analysis: Analysis, progress: Progress) -> list[Section]:
-    choices, names, found = analysis.choices, _shown(analysis), []
-    if focus := [str(notice) for notice in focus_notices(analysis)]:
-        found.append(Section(_("One segment"), list(focus)))
-    for index, name in enumerate(names):
-        part = stage(progress, index / len(names), (index + 1) / len(names))
+    choices, found = analysis.choices, []
+    if analysis.basis.focus:
+        found.append(Section(_("One segment"), [*map(str, remarks.focus_notices(analysis))]))
+    # None stands for all classes together.
+    names = [None, *analysis.decided] if analysis.basis.classes else [*analysis.decided]
+    for name, part in in_stages(names, progress):
         if choices.split:
-            found.append(_segments(analysis, name, stage(part, 0, 0.5), is_first=index == 0))
+            found.append(_segments_section(analysis, name, stage(part, 0, 0.5)))
         if choices.second_file and (
             name is None or name in second_file_of(analysis, stage(part, 0.5, 0.8)).names
         ):
-            found.append(_second_file(analysis, name, stage(part, 0.8, 1), is_first=index == 0))
-    return found
+            found.append(_second_file_section(analysis, name, stage(part, 0.8, 1)))
+    return [replace(one, sheet=_("Segments")) for one in found]
 
 
 def _rule(analysis: Analysis, name: str | None) -> list[Part]:
@@ -62,13 +60,13 @@ def _rule(analysis: Analysis, name: str | None) -> list[Part]:
     return [wording.rule_text(outcome.target, outcome.threshold)]
 
 
-def _segments(analysis: Analysis, name: str | None, progress: Progress, is_first: bool) -> Section:
-    if name is None:
-        view = segments_view(analysis, None, progress)
-        title = _("All classes by {column}").format(column=view.segments.column)
-    else:
-        view = view_of_results(segment_results(analysis, name, progress), needs_reach=True)
-        title = _("{name} by {column}").format(name=name, column=view.segments.column)
+def _segments_section(analysis: Analysis, name: str | None, progress: Progress) -> Section:
+    view = segments_view(analysis, name, progress, needs_reach=True)
+    title = (
+        _("All classes by {column}")
+        if name is None
+        else _("{name} by {column}").format(name=name, column=view.segments.column)
+    )
     words: list[Part] = [*_rule(analysis, name), *map(str, [*view.findings, *view.notes])]
     groups, parts = view.listed(), list(words)
     if len(groups) > MOST_DOTS and view.segments.grouping == "values":
@@ -90,7 +88,7 @@ def _segments(analysis: Analysis, name: str | None, progress: Progress, is_first
         "deciles, taking an empty one as 0.01%. A segment is said to differ only where it stands out from "
         "the median one after a Bonferroni adjustment."
     ).format(confidence=percent_text(analysis.choices.uncertainty.confidence), least=FEW_OF_A_CLASS)
-    return Section(title, parts, methods if is_first else "", in_full=lambda: [*words, view.exported()])
+    return Section(title, parts, methods, in_full=lambda: [*words, view.exported()])
 
 
 def _tables(view: SegmentsView, groups: Sequence[JudgedSubset]) -> Iterator[Part]:
@@ -98,35 +96,23 @@ def _tables(view: SegmentsView, groups: Sequence[JudgedSubset]) -> Iterator[Part
     rates = [key for key in view.keys if key not in (*_WITHOUT_THRESHOLD, *_WORKLOAD)]
     for offered in (_WITHOUT_THRESHOLD, rates, _WORKLOAD):
         if keys := [key for key in offered if key in view.keys]:
-            yield grid_of(view.segments.column, groups, keys, view.fixed)
+            yield segment_table(view.segments.column, groups, keys, view.fixed)
 
 
-def _second_file(analysis: Analysis, name: str | None, progress: Progress, is_first: bool) -> Section:
+def _second_file_section(analysis: Analysis, name: str | None, progress: Progress) -> Section:
     view = second_file_view(analysis, name, progress)
-    title = (
-        _("All classes on a second file") if name is None else _("{name} on a second file").format(name=name)
-    )
+    title = _("All classes on a second file") if name is None else _("{name} on a second file")
+    parts: list[Part] = [*_rule(analysis, name), *map(str, [*view.findings, *view.notes]), view.grid]
     methods = _("The threshold is chosen on the first file alone, and applied unchanged to the second.")
-    return Section(
-        title,
-        [*_rule(analysis, name), *map(str, [*view.findings, *view.notes]), view.grid],
-        methods if is_first else "",
-    )
-
-
-def add_json(analysis: Analysis, report: Json, progress: Progress) -> None:
-    if analysis.choices.split:
-        report |= segments_json(analysis, stage(progress, 0, 0.6))
-    if analysis.choices.second_file:
-        report["second_file"] = second_file_json(analysis, stage(progress, 0.6, 1))
+    return Section(title.format(name=name), parts, methods)
 
 
 def notices(analysis: Analysis) -> list[Message]:
-    found, choices = list(focus_notices(analysis)), analysis.choices
+    found, choices = list(remarks.focus_notices(analysis)), analysis.choices
     if choices.split:
         found += partition_of(analysis).segments.remarks
         if not analysis.basis.classes:
-            results = segment_results(analysis, next(iter(analysis.targets)))
+            results = segment_results(analysis, first_target(analysis).name)
             found += [*remarks.small_segments(results.groups), *remarks.rescaling(results)]
     if choices.second_file:
         second_file = second_file_of(analysis)
@@ -134,3 +120,88 @@ def notices(analysis: Analysis) -> list[Message]:
         for name in (name for name in analysis.decided if name in second_file.names):
             found += second_file_findings(second_file, name, second_file.groups(name))
     return list({str(notice): notice for notice in found}.values())
+
+
+def add_json(analysis: Analysis, report: Json, progress: Progress) -> None:
+    if analysis.choices.split:
+        report |= _segments_json(analysis, stage(progress, 0, 0.6))
+    if analysis.choices.second_file:
+        report["second_file"] = _second_file_json(analysis, stage(progress, 0.6, 1))
+
+
+def _intervals(group: Group, keys: dict[str, str]) -> Json:
+    found = {name: group.estimate(key).limits for name, key in keys.items()}
+    return {name: list(limits) if limits else None for name, limits in found.items()}
+
+
+def _target_json(group: Group, point: OperatingPoint, choices: Choices, fixed: float | None) -> Json:
+    areas = AREAS if choices.uncertainty.bootstrap else ["roc_auc"]
+    rates = [metric.key for metric in choices.metrics if point.is_reached and metric.key in CLOSED_FORMS]
+    entry: Json = {key: number(group.value(key)) for key in (*AREAS, "prevalence", "psi")}
+    entry |= {"threshold": threshold_of(point), "small": group.is_small}
+    entry |= counts_and_metrics(group.counts if point.is_reached else None, choices)
+    entry["intervals"] = _intervals(group, {key: key for key in ("prevalence", *areas, *rates)})
+    if fixed:
+        keys = {"average_precision": "fixed_average_precision"}
+        if point.is_reached:
+            keys["precision"] = "fixed_precision"
+        at_fixed: Json = {"prevalence": fixed, "precision": None}
+        at_fixed |= {name: number(group.value(key)) for name, key in keys.items()}
+        entry["at_fixed_prevalence"] = at_fixed | {"intervals": _intervals(group, keys)}
+    return entry
+
+
+def _classes_json(overview: Overview) -> Json:
+    found, summary = json_values.classes_json(overview), summary_of("", overview)
+    for index, entry in enumerate(found["per_class"].values()):
+        entry["threshold"] = None
+        entry |= counts_and_metrics(overview.counts_of(index), overview.analysis.choices)
+    return {"rows": summary.rows, "small": summary.is_small, **found}
+
+
+def _place_target(entry: Json, name: str, group: Group, target: Json, analysis: Analysis) -> None:
+    task, standing = analysis.predictions.task, group.standing
+    if task == "binary":
+        sizes = {"positives": total(standing.positives), "negatives": total(standing.negatives)}
+        entry |= {"rows": group.rows, **sizes, "small": group.is_small}
+        entry.setdefault("models", {})[name] = target
+    elif task == "multilabel":
+        entry["per_class"][name] |= target
+    else:
+        entry["per_class"][name]["one_vs_rest"] = target
+
+
+def _segments_json(analysis: Analysis, progress: Progress) -> Json:
+    choices, partition = analysis.choices, partition_of(analysis, stage(progress, 0, 0.2))
+    entries: Json = {name: {} for name in partition.names}
+    if analysis.basis.classes:
+        overviews = segment_overviews(analysis, stage(progress, 0.2, 0.5))
+        entries = {name: _classes_json(overview) for name, overview in overviews}
+    split: Json = {"column": partition.segments.column, "grouping": partition.segments.grouping}
+    split |= {"segment": choices.segment, "psi_baseline": None, "findings": {}}
+    for name, share in in_stages(analysis.decided, stage(progress, 0.5, 1)):
+        results = segment_results(analysis, name, share)
+        for group in (group for group in results.groups if group.name in entries):
+            target = _target_json(group, results.outcome.main, choices, results.fixed)
+            _place_target(entries[group.name], name, group, target, analysis)
+        split["psi_baseline"] = None if results.baseline is None else partition.names[results.baseline]
+        split["findings"][name] = [message_keys(one) for one in findings(results)]
+    return {"split": split, "segments": entries}
+
+
+def _second_file_json(analysis: Analysis, progress: Progress) -> Json:
+    second_file = second_file_of(analysis, stage(progress, 0, 0.6))
+    second = second_file.second
+    entry: Json = {"file": second.basis.table.name, "rows_skipped": second.predictions.rows_left_out}
+    if second.basis.classes:
+        entry |= _classes_json(Overview(second))
+    for name in (name for name in analysis.decided if name in second_file.names):
+        group = second_file.groups(name, stage(progress, 0.6, 1))[1]
+        point = second_file.outcomes(name)[1].main
+        target = _target_json(group, point, analysis.choices, None)
+        if point.rule.goal:
+            target["requirements_met"] = not point.fails
+        _place_target(
+            entry, second_file.names[name] if second.basis.classes else name, group, target, analysis
+        )
+    return entry

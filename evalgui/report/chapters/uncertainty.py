@@ -4,61 +4,52 @@ from collections.abc import Iterator
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.overview import Overview
-from evalgui.analysis.target import Target
 from evalgui.analysis.uncertainty.class_intervals import class_intervals
 from evalgui.analysis.uncertainty.intervals import outcome_intervals, partial_area
 from evalgui.analysis.uncertainty.tuning import optimism_of
-from evalgui.analysis.uncertainty_settings import Settings
 from evalgui.core.uncertainty.optimism import Optimism
-from evalgui.messages import Message, _
+from evalgui.messages import _
 from evalgui.progress import Progress, stage
-from evalgui.report.json_values import Json, interval_keys, number, numbers, threshold_value
+from evalgui.report.json_values import Json, interval_keys, numbers, threshold_value
 from evalgui.report.parts import Part, Section
-from evalgui.views.uncertainty import interval_tables, interval_wording
-from evalgui.views.uncertainty.doubts import doubts
-from evalgui.views.uncertainty.methods import methods_text
+from evalgui.views.computation import in_stages
+from evalgui.views.uncertainty import interval_wording
+from evalgui.views.uncertainty.interval_tables import class_interval_table, other_estimates, report_table
+from evalgui.views.uncertainty.methods import all_points, methods_text
 
 
 def sections(analysis: Analysis, progress: Progress) -> list[Section]:
-    settings = analysis.choices.uncertainty
-    parts: list[Part] = [interval_wording.meaning_text(settings.confidence)]
-    points = [point for name in analysis.decided for point in analysis.nearest_outcome(name).points]
+    return [Section(_("Uncertainty"), [*_parts(analysis, progress)], methods_text(analysis))]
+
+
+def _parts(analysis: Analysis, progress: Progress) -> Iterator[Part]:
+    settings, points = analysis.choices.uncertainty, all_points(analysis)
+    yield interval_wording.meaning_text(settings.confidence)
     if analysis.basis.classes:
-        parts += _class_parts(Overview(analysis), stage(progress, 0, 0.5))
+        overview = Overview(analysis)
+        found = class_intervals(overview, stage(progress, 0, 0.5))
+        yield class_interval_table(overview, found)
+        yield report_table(other_estimates(overview, found), settings.confidence)
     if any(point.origin == "goal" for point in points):
-        parts.append(
-            _("A threshold tuned on these rows tends to do worse on new ones than its intervals say.")
-        )
-    for name, own in _each(analysis.decided, stage(progress, 0.5, 1)):
-        parts += (f"{name}: {text}" for text in _about_threshold(analysis, name, own) if text)
+        yield _("A threshold tuned on these rows tends to do worse on new ones than its intervals say.")
+    for name, own in in_stages(analysis.decided, stage(progress, 0.5, 1)):
+        yield from (f"{name}: {text}" for text in _about_threshold(analysis, name, own) if text)
     if any(point.guarantee and not point.fails for point in points):
-        parts.append(interval_wording.one_sided_text())
-    if not settings.bootstrap:
-        parts.append(
-            _(
-                "The intervals that are left blank, and what to expect on new data, need the bootstrap:"
-                " tick it in the Uncertainty tab, or add --bootstrap 1000."
-            )
+        yield _(
+            "A guarantee guards one side only, so a two-sided interval may reach a little past its limit."
         )
-    return [Section(_("Uncertainty"), parts, methods_text(analysis))]
-
-
-def _each(names: list[str], progress: Progress) -> Iterator[tuple[str, Progress]]:
-    for index, name in enumerate(names):
-        yield name, stage(progress, index / len(names), (index + 1) / len(names))
-
-
-def _class_parts(overview: Overview, progress: Progress) -> Iterator[Part]:
-    found, settings = class_intervals(overview, progress), overview.analysis.choices.uncertainty
-    yield interval_tables.class_interval_table(overview, found)
-    yield interval_tables.report_table(interval_tables.other_estimates(overview, found), settings.confidence)
+    if not settings.bootstrap:
+        yield _(
+            "The intervals that are left blank, and what to expect on new data, need the bootstrap:"
+            " tick it in the Uncertainty tab, or add --bootstrap 1000."
+        )
 
 
 def _about_threshold(analysis: Analysis, name: str, progress: Progress) -> Iterator[str]:
     outcome = analysis.nearest_outcome(name)
-    yield from (
-        interval_wording.guarantee_text(point, outcome) for point in outcome.points if not point.fails
-    )
+    for point in outcome.points:
+        if not point.fails:
+            yield interval_wording.guarantee_text(point, outcome)
     if outcome.main.origin == "goal" and (found := optimism_of(analysis, name, progress)):
         yield interval_wording.expectation_text(found, outcome.main)
         yield interval_wording.wander_text(found, outcome.target.ranking, outcome.parameters.confidence)
@@ -75,9 +66,12 @@ def add_json(analysis: Analysis, report: Json, progress: Progress) -> None:
         for kind, intervals in found.averages.items():
             report["averages"][kind] |= interval_keys(intervals)
         report["overall"] |= interval_keys(found.overall)
-    for name, target in analysis.targets.items():
-        entries[name] |= _partial(target, settings)
-    for name, own in _each(analysis.decided, progress):
+    if span := settings.partial:
+        for name, target in analysis.targets.items():
+            area = partial_area(target.subject, span)
+            entry = entries[name]["partial_auc"] = {"metric": span.metric, "from": span.low, "to": span.high}
+            entry |= numbers({"raw": area, "standardised": span.standardised(area)})
+    for name, own in in_stages(analysis.decided, progress):
         entry = entries[name]["one_vs_rest"] if task == "multiclass" else entries[name]
         outcome = analysis.nearest_outcome(name)
         if task != "multilabel":
@@ -94,14 +88,6 @@ def add_json(analysis: Analysis, report: Json, progress: Progress) -> None:
             entry["optimism"] = _optimism(optimism)
 
 
-def _partial(target: Target, settings: Settings) -> Json:
-    if (span := settings.partial) is None:
-        return {}
-    area = partial_area(target.subject, span)
-    values = {"raw": number(area), "standardised": number(span.standardised(area))}
-    return {"partial_auc": {"metric": span.metric, "from": span.low, "to": span.high, **values}}
-
-
 def _optimism(found: Optimism) -> Json:
     return {
         "seen": numbers(found.seen),
@@ -110,7 +96,3 @@ def _optimism(found: Optimism) -> Json:
         "samples": found.samples,
         "samples_with_a_threshold": found.reached,
     }
-
-
-def notices(analysis: Analysis) -> list[Message]:
-    return list(doubts(analysis))

@@ -7,7 +7,7 @@ from evalgui.analysis.overview import Overview
 from evalgui.progress import Progress
 from evalgui.report.json_report import as_text, thresholds_report
 from evalgui.report.saving import save_csv, saving
-from evalgui.views.class_tables import class_headers, class_row, class_table, shows_thresholds
+from evalgui.views.class_tables import class_table, shows_thresholds
 from evalgui.views.grid import Grid
 
 
@@ -17,7 +17,7 @@ def class_files(overview: Overview) -> dict[str, Callable[[Path, Progress], None
     def as_csv(path: Path, progress: Progress) -> None:
         grid = class_table(overview)
         if shows_thresholds(overview):  # a program will read these, and averages are no labels
-            grid = Grid(class_headers(overview), [class_row(overview, i) for i in range(len(overview.names))])
+            grid = Grid(grid.headers, grid.rows[: len(overview.names)])
         save_csv(path, choices, grid.headers, grid.exported())
 
     def as_json(path: Path, progress: Progress) -> None:

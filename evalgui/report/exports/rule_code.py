@@ -10,7 +10,7 @@ from evalgui.core.ranking import Ranking
 from evalgui.messages import InputError
 from evalgui.progress import Progress, unwatched
 from evalgui.report.exports.decisions import PASS, Thresholds, Winner, decisions_of
-from evalgui.report.exports.score_code import Score, plain_score, scores_as_code, sql_name, sql_text
+from evalgui.report.exports.score_code import Notation, Score, scores_as_code, sql_name, sql_text
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ def rule_code(analysis: Analysis, progress: Progress = unwatched) -> Code:
         )
     decisions = decisions_of(analysis)
     if not predictions.has_rows:  # the rows are elsewhere, and their columns bear the models' names
-        scores = {name: plain_score(name) for name in predictions.scores}
+        scores = {name: Notation(name, []).score() for name in predictions.scores}
     else:
         scores = scores_as_code(predictions, progress)
     columns = {

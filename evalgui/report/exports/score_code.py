@@ -1,6 +1,5 @@
 """SQL and pandas expressions that read a score column as evalgui did. Each is checked against every row."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -37,10 +36,6 @@ def sql_text(text: str) -> str:
     return "'{}'".format(text.replace("'", "''"))
 
 
-def plain_score(name: str) -> Score:
-    return _Notation(name, []).score()
-
-
 def scores_as_code(predictions: Predictions, progress: Progress) -> dict[str, Score]:
     """The code that reads each model's, class's or label's score. Raises InputError where none can."""
     roles, table = predictions.roles, predictions.table
@@ -48,25 +43,26 @@ def scores_as_code(predictions: Predictions, progress: Progress) -> dict[str, Sc
     if len(columns) != len(predictions.scores) or not set(columns) <= set(table.names):
         raise _unwritable(roles.scores[0])
     notations = {
-        target: _Notation(name, _replacements(table.head[name]))
+        target: Notation(name, _replacements(table.head[name]))
         for target, name in zip(predictions.scores, columns, strict=True)
     }
-    recovery = _Recovery(roles.predicted) if roles.confidence_of_predicted and roles.predicted else None
+    recovery = (
+        _ScoreFromConfidence(roles.predicted) if roles.confidence_of_predicted and roles.predicted else None
+    )
     names = list(dict.fromkeys([*columns, *([recovery.name] if recovery else [])]))
     for batch, used, places in batches_in_use(predictions, names, progress):
         for target, notation in notations.items():
             numbers, wanted = notation.read(batch[notation.name])[places], predictions.scores[target][used]
             if recovery and predictions.predicted is not None:
-                cells = buffers.whole(batch[recovery.name]).take(
-                    buffers.index_array(np.arange(len(batch))[places])
-                )
+                rows = buffers.index_array(np.arange(len(batch))[places])
+                cells = buffers.whole(batch[recovery.name]).take(rows)
                 is_same = recovery.fits(cells, np.asarray(predictions.predicted[used], bool), numbers, wanted)
             else:
                 is_same = np.array_equal(numbers, wanted)
             if not is_same:
                 raise _unwritable(notation.name)
-    finish: Callable[[Score], Score] = recovery.score if recovery else lambda score: score
-    return {target: finish(notation.score()) for target, notation in notations.items()}
+    scores = {target: notation.score() for target, notation in notations.items()}
+    return {target: recovery.score(score) for target, score in scores.items()} if recovery else scores
 
 
 def _unwritable(column: str) -> InputError:
@@ -91,7 +87,9 @@ def _replacements(head: Column) -> list[tuple[str, str]]:
 
 
 @dataclass
-class _Notation:
+class Notation:
+    """How one column writes its numbers."""
+
     name: str
     replacements: list[tuple[str, str]]
     words: set[str] = field(default_factory=set)  # those that stand for a missing score, as they are written
@@ -137,7 +135,7 @@ class _Notation:
 
 
 @dataclass
-class _Recovery:
+class _ScoreFromConfidence:
     """Gets the score back from a column that holds the confidence of the class in column `name`."""
 
     name: str

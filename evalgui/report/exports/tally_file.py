@@ -36,9 +36,8 @@ def save_tally(request: Request, path: Path, progress: Progress = unwatched) -> 
 
         def noted() -> Iterator[pa.Table]:
             for part in counted.entries:
-                saved.rows += (
-                    pc.sum(part.filter(pc.field(tally_format.MODEL) == first)[tally_format.ROWS]).as_py() or 0
-                )
+                of_first = part.filter(pc.field(tally_format.MODEL) == first)
+                saved.rows += pc.sum(of_first[tally_format.ROWS]).as_py() or 0
                 saved.entries += len(part)
                 saved.is_coarse |= part[tally_format.HIGHEST].null_count < len(part)
                 yield part

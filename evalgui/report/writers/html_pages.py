@@ -21,10 +21,8 @@ def html_page(report: Report, as_svg: Callable[[Drawing, Paper], str]) -> str:
         # The figures share one page, and so one set of IDs. A quote in a user's text is escaped.
         return Markup(re.sub(r'( id="|="url\(#)', rf"\1figure{next(numbers)}-", as_svg(figure, paper)))
 
-    tag = language().replace("_", "-")
-    return _template("report.html").render(
-        title=report.title, rows=list(page_rows(report)), draw=draw, language=tag
-    )
+    rows, tag = list(page_rows(report)), language().replace("_", "-")
+    return _template("report.html").render(title=report.title, rows=rows, draw=draw, language=tag)
 
 
 def pdf_pieces(report: Report) -> list[Piece]:
@@ -44,7 +42,7 @@ def pdf_pieces(report: Report) -> list[Piece]:
 
 
 def _introduces(before: str, kind: str, after: str) -> bool:
-    """A heading does, and a lone paragraph above a table or a figure, unless it is a figure's caption."""
+    """A heading stays with what follows. So does a lone paragraph above a table or figure, if no caption."""
     if kind == "text":
         return before not in ("text", "figure") and after not in ("text", "heading", "")
     return kind == "heading" and bool(after)

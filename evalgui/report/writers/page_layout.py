@@ -141,9 +141,8 @@ def _shades(matrix: Matrix) -> list[list[str]]:
 
     def shade(share: float, is_right: bool) -> str:
         depth = 0.07 + 0.33 * share if share > 0 else 0.02
-        return "#" + "".join(
-            f"{round(255 + depth * (c - 255)):02x}" for c in (_RIGHT if is_right else _WRONG)
-        )
+        colour = _RIGHT if is_right else _WRONG
+        return "#" + bytes(round(255 + depth * (channel - 255)) for channel in colour).hex()
 
     counts = [[entry.value or 0 for entry in row[1:]] for row in matrix.rows]
     return [

@@ -8,8 +8,6 @@ from evalgui.report.parts import Report, printable
 from evalgui.report.readable import results
 from evalgui.views.grid import Grid, doubt_note
 
-__all__ = ["plain_text", "printable", "text_report", "text_width"]
-
 
 def text_report(analysis: Analysis, include_rows: int = 0) -> str:
     """Write the brief report for a terminal, where a long one would scroll the decision out of sight."""

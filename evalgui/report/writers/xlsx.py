@@ -5,7 +5,6 @@ import math
 import re
 import textwrap
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import replace
 from datetime import datetime
 from typing import Any
@@ -39,42 +38,37 @@ class _Exact(float):
 
 def report_workbook(report: Report, analysis: Analysis, progress: Progress) -> bytes:
     decision, *others = report.lead
-    sheets: dict[str, list[Section]] = {
-        _("Summary"): [
-            Section(decision, [*filter(None, (*others, report.title, report.about, report.warning))])
-        ]
-    }
+    opening: list[Part] = [*filter(None, (*others, report.title, report.about, report.warning))]
+    sheets = {_("Summary"): [Section(decision, opening)]}
     if analysis.predictions.scores:
         sheets[_("Thresholds")] = [Section("", [*_thresholds(analysis, progress)])]
     for section in report.sections:
         sheets.setdefault(section.sheet or _("Summary"), []).append(section)
-    content = io.BytesIO()
-    with _workbook(content) as book:
-        for name, sections in sheets.items():
-            _SheetWriter(book, name).fill(sections)
-    return content.getvalue()
+    return _workbook(sheets)
 
 
 def table_workbook(grid: Grid) -> bytes:
+    return _workbook({_("Table"): [Section("", [grid])]})
+
+
+def _workbook(sheets: dict[str, list[Section]]) -> bytes:
     content = io.BytesIO()
-    with _workbook(content) as book:
-        _SheetWriter(book, _("Table")).fill([Section("", [grid])])
+    with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
+        book.set_properties({"created": _NO_DATE})
+        for name, sections in sheets.items():
+            _SheetWriter(book, name).fill([_for_a_sheet(section) for section in sections])
     return content.getvalue()
 
 
-@contextmanager
-def _workbook(content: io.BytesIO) -> Iterator[Any]:
-    with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
-        book.set_properties({"created": _NO_DATE})
-        yield book
+def _for_a_sheet(section: Section) -> Section:
+    parts = section.in_full() if section.in_full else section.parts
+    return replace(section, parts=[with_limits_apart(one) if isinstance(one, Grid) else one for one in parts])
 
 
 def _thresholds(analysis: Analysis, progress: Progress) -> Iterator[Part]:
     """One table, which names the model or class of each line where there are several."""
-    names = sorted(analysis.targets, key=lambda name: name != analysis.choices.target)[
-        :_MOST_THRESHOLD_TABLES
-    ]
-    grids = {}
+    in_view_first = sorted(analysis.targets, key=lambda name: name != analysis.choices.target)
+    names, grids = in_view_first[:_MOST_THRESHOLD_TABLES], {}
     for index, name in enumerate(names):
         progress(index / len(names))
         own = analysis.with_thresholds(replace(analysis.choices, target=name))
@@ -102,16 +96,6 @@ class _SheetWriter:
         return self._styles[key]
 
     def fill(self, sections: Sequence[Section]) -> None:
-        sections = [
-            replace(
-                one,
-                parts=[
-                    with_limits_apart(part) if isinstance(part, Grid) else part
-                    for part in (one.in_full() if one.in_full else one.parts)
-                ],
-            )
-            for one in sections
-        ]
         self._fit([part for section in sections for part in section.parts if isinstance(part, Grid)])
         if sections[0].title:
             self._sheet.hide_gridlines(2)
@@ -163,9 +147,7 @@ class _SheetWriter:
         for column, header in enumerate(grid.headers):
             is_number = any(row[column].value is not None for row in grid.rows[:20] if column < len(row))
             side = "right" if is_number else "left"
-            self._text(
-                column, header, bold=True, bottom=1, bg_color=_HEADER, align=side, indent=min(column, 1)
-            )
+            self._text(column, header, bold=True, bottom=1, bg_color=_HEADER, **_placed(column, side))
         self._row += bool(grid.headers)
         is_list = not grid.headers and any(row[1].value is None for row in grid.rows)  # words among numbers
         for row in grid.rows:
@@ -177,14 +159,16 @@ class _SheetWriter:
         self._row += 1
 
     def _entry(self, column: int, entry: Entry, side: str) -> None:
-        if entry.value is None:
-            self._text(column, entry.text, align="left", indent=min(column, 1))
-        elif not math.isfinite(entry.value):
-            self._text(column, entry.text, align=side, indent=min(column, 1))
+        if entry.value is None or not math.isfinite(entry.value):
+            self._text(column, entry.text, **_placed(column, "left" if entry.value is None else side))
         else:
             value, pattern = _as_shown(entry, float(entry.value))
-            style = self._style(num_format=pattern, align=side, indent=min(column, 1))
+            style = self._style(num_format=pattern, **_placed(column, side))
             self._sheet.write_number(self._row, column, _Exact(value), style)
+
+
+def _placed(column: int, side: str) -> dict[str, object]:
+    return {"align": side, "indent": min(column, 1)}
 
 
 def _as_shown(entry: Entry, value: float) -> tuple[float, str]:

@@ -13,8 +13,16 @@ from evalgui.core.calibration.reliability import Bin, level_of_fraction, probabi
 from evalgui.core.ranking import Ranking
 from evalgui.core.uncertainty.interval import Interval
 from evalgui.messages import N_, _
-from evalgui.views.estimate_entries import limit_entries, limit_headers, number_entry, value_entry
-from evalgui.views.grid import Entry, Grid, brief_doubt_legend, count_entry
+from evalgui.views.grid import (
+    Entry,
+    Grid,
+    brief_doubt_legend,
+    count_entry,
+    limit_entries,
+    limit_headers,
+    number_entry,
+    value_entry,
+)
 from evalgui.views.rows.selections import Selection, rows_between
 
 
@@ -67,38 +75,24 @@ class BinRows(Selection):
         return int(sum(ranking.cut_above(self.high)) - sum(ranking.cut_above(self.low)))
 
 
-def rows_of(ranking: Ranking, one: Bin) -> BinRows:
+def bin_rows(ranking: Ranking, one: Bin) -> BinRows:
     return BinRows(one.low, one.high, ranking.lower_is_positive)
 
 
-def _observed(one: Bin, limits: Interval) -> Estimate:
-    return Estimate("observed", one.observed, interval=limits)
-
-
 def bin_table(assessment: Assessment, binning: Binning = "width") -> Grid:
-    rows = [
-        [
-            Entry(span_text(assessment.ranking, one.low, one.high)),
-            count_entry(one.total),
-            count_entry(one.positives),
-            number_entry("mean_predicted", one.predicted),
-            value_entry(_observed(one, limits)),
-            *limit_entries(_observed(one, limits)),
-        ]
-        for one, limits in assessment.bins(binning)
-    ]
-    headers = [
-        _("Probability"),
-        _("Cases"),
-        _("Positive"),
-        *map(short_name_of, ("mean_predicted", "observed")),
-    ]
-    return Grid([*headers, *limit_headers(assessment.confidence)], rows)
+    rows = []
+    for one, limits in assessment.bins(binning):
+        observed = Estimate("observed", one.observed, interval=limits)
+        span = Entry(span_text(assessment.ranking, one.low, one.high))
+        shares = number_entry("mean_predicted", one.predicted), value_entry(observed)
+        rows.append([span, *map(count_entry, (one.total, one.positives)), *shares, *limit_entries(observed)])
+    names = [*map(short_name_of, ("mean_predicted", "observed")), *limit_headers(assessment.confidence)]
+    return Grid([_("Probability"), _("Cases"), _("Positive"), *names], rows)
 
 
 def bin_text(ranking: Ranking, one: Bin, limits: Interval) -> str:
-    """The hint that shows while the pointer is on a bin's dot."""
-    observed = _observed(one, limits)
+    """Write the hint that shows while the pointer is on a bin's dot."""
+    observed = Estimate("observed", one.observed, interval=limits)
     lines = [
         _("Probability {span}").format(span=span_text(ranking, one.low, one.high)),
         _("{positives} of {total} positive").format(

@@ -8,8 +8,7 @@ from evalgui.analysis.number_text import value_text
 from evalgui.analysis.quantities import meaning_of
 from evalgui.core.calibration.reliability import base_rate_losses
 from evalgui.messages import _
-from evalgui.views.estimate_entries import limit_entries, limit_headers, value_entry
-from evalgui.views.grid import Entry, Grid
+from evalgui.views.grid import Entry, Grid, limit_entries, limit_headers, value_entry
 
 FIGURES = ("brier", "log_loss", "slope", "intercept")
 _FITTED_PLACES = 7  # the fit is no more exact than this, so a perfect intercept reads as 0
@@ -24,7 +23,7 @@ def loss_estimates(assessment: Assessment) -> list[Estimate]:
 
 
 def calibration_estimates(assessment: Assessment) -> list[Estimate]:
-    """One for each of `FIGURES`."""
+    """Return an estimate for each of `FIGURES`, in that order."""
     (fit, intervals), found = assessment.fit(), loss_estimates(assessment)
     for key, fitted in (("slope", fit.slope), ("intercept", fit.intercept)):
         found.append(Estimate(key, round(fitted.value, _FITTED_PLACES), fitted.reason, intervals[key]))

@@ -13,8 +13,7 @@ from evalgui.core.calibration.reliability import level_of_fraction, probability
 from evalgui.core.curves import Curve
 from evalgui.core.ranking import Cut, Ranking
 from evalgui.messages import _
-from evalgui.views.estimate_entries import number_entry
-from evalgui.views.grid import Entry, Grid
+from evalgui.views.grid import Entry, Grid, number_entry
 from evalgui.views.plot import Axis, Marker, Plot, Series, whiskers
 from evalgui.views.score_plots import line_markers
 

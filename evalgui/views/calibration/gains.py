@@ -15,8 +15,7 @@ from evalgui.core.metrics import METRICS
 from evalgui.core.ranking import Ranking
 from evalgui.messages import N_, Message, _
 from evalgui.views.curve_plots import point_markers
-from evalgui.views.estimate_entries import number_entry
-from evalgui.views.grid import Entry, Grid
+from evalgui.views.grid import Entry, Grid, number_entry
 from evalgui.views.plot import Axis, Marker, Plot, Series
 from evalgui.views.wording import sign
 
@@ -79,11 +78,9 @@ def gain_text(counts: Counts) -> str:
 
 
 def gain_point_text(target: Target, threshold: float) -> str:
-    return _("score {sign} {threshold}\nflags {share}\ncatches {gain}\nlift {lift}").format(
-        sign=sign(target),
-        threshold=threshold_text(threshold, target.ranking),
-        **_words(target.ranking.counts(threshold)),
-    )
+    template = _("score {sign} {threshold}\nflags {share}\ncatches {gain}\nlift {lift}")
+    words = _words(target.ranking.counts(threshold))
+    return template.format(sign=sign(target), threshold=threshold_text(threshold, target.ranking), **words)
 
 
 def gains_table(ranking: Ranking) -> Grid:

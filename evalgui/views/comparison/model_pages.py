@@ -5,26 +5,18 @@ from dataclasses import dataclass
 from typing import Literal
 
 from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.comparison import pairs
 from evalgui.analysis.comparison.choosing import shared_goal
-from evalgui.analysis.comparison.pairs import (
-    NEEDS_BOOTSTRAP,
-    auc_tests,
-    first_target,
-    flags_state,
-    pairs_of,
-    precision_tests,
-    threshold_tests,
-    why_unpaired,
-)
+from evalgui.analysis.comparison.pairs import auc_tests, first_target, flags_state, why_unpaired
 from evalgui.analysis.number_text import percent_text
 from evalgui.analysis.quantities import name_of, short_name_of
 from evalgui.core.comparison.mcnemar import AMONG, Among
 from evalgui.messages import _
 from evalgui.progress import Progress, stage, unwatched
 from evalgui.views.comparison import model_tables, verdict
-from evalgui.views.comparison.disagreements import Disagreement
 from evalgui.views.comparison.paper_table import paper_table
 from evalgui.views.grid import Grid
+from evalgui.views.rows.selections import Disagreement
 
 Test = Literal["auc", "precision"] | Among
 Topic = Test | Literal["paper", "disagreements"]
@@ -47,7 +39,7 @@ class TableWithNotes:
 @dataclass(frozen=True)
 class Findings:
     verdict: str
-    sheet: TableWithNotes | None
+    table: TableWithNotes | None
 
 
 def depends_on_thresholds(topic: Topic | None) -> bool:
@@ -55,7 +47,7 @@ def depends_on_thresholds(topic: Topic | None) -> bool:
 
 
 def thresholds_state(analysis: Analysis, topic: Topic | None) -> Hashable:
-    """Changes whenever a move of a threshold changes the topic's sheet."""
+    """Return a value that changes whenever a move of a threshold changes the topic's table."""
     if not depends_on_thresholds(topic):
         return None
     rules = (analysis.choices.decision_for(name).rule for name in analysis.targets)
@@ -66,11 +58,11 @@ def findings(analysis: Analysis, topic: Topic | None, progress: Progress = unwat
     share = 0.3 if topic not in (None, "auc") else 1.0
     found = verdict.verdict(analysis, auc_tests(analysis, stage(progress, 0, share)))
     sentences = found, verdict.caveat(analysis) if found.code == "better" else None
-    sheet = _sheet(analysis, topic, stage(progress, share, 1)) if topic else None
-    return Findings(" ".join(str(sentence) for sentence in sentences if sentence), sheet)
+    table = _table_of(analysis, topic, stage(progress, share, 1)) if topic else None
+    return Findings(" ".join(str(sentence) for sentence in sentences if sentence), table)
 
 
-def _sheet(analysis: Analysis, topic: Topic, progress: Progress) -> TableWithNotes:
+def _table_of(analysis: Analysis, topic: Topic, progress: Progress) -> TableWithNotes:
     if topic == "paper":
         return TableWithNotes(*paper_table(analysis, progress))
     if reason := why_unpaired(analysis):
@@ -78,21 +70,19 @@ def _sheet(analysis: Analysis, topic: Topic, progress: Progress) -> TableWithNot
     holm = [_("Holm's p allows for testing several pairs.")] if len(analysis.targets) > 2 else []
     of_areas = [*holm, *map(str, filter(None, [verdict.caveat(analysis)]))]
     if topic == "auc":
-        return TableWithNotes(
-            model_tables.area_table(analysis, auc_tests(analysis), "roc_auc"),
-            [verdict.auc_method(analysis), *of_areas],
-        )
+        grid = model_tables.area_table(analysis, auc_tests(analysis), "roc_auc")
+        return TableWithNotes(grid, [verdict.auc_method(analysis), *of_areas])
     if topic == "precision":
         if not analysis.choices.uncertainty.bootstrap:
-            return TableWithNotes(None, [str(NEEDS_BOOTSTRAP)], needs_bootstrap=True)
-        grid = model_tables.area_table(analysis, precision_tests(analysis, progress), "average_precision")
+            return TableWithNotes(None, [str(pairs.NEEDS_BOOTSTRAP)], needs_bootstrap=True)
+        tests = pairs.precision_tests(analysis, progress)
+        grid = model_tables.area_table(analysis, tests, "average_precision")
         return TableWithNotes(grid, [verdict.precision_method(analysis), *of_areas])
-    discords = threshold_tests(analysis, progress)
+    discords = pairs.threshold_tests(analysis, progress)
     if topic == "disagreements":
         return TableWithNotes(model_tables.disagreement_table(discords), _disagreement_notes(analysis))
-    return TableWithNotes(
-        model_tables.threshold_table(analysis, discords, topic), [verdict.threshold_method(analysis), *holm]
-    )
+    grid = model_tables.mcnemar_table(analysis, discords, topic)
+    return TableWithNotes(grid, [verdict.threshold_method(analysis), *holm])
 
 
 def _disagreement_notes(analysis: Analysis) -> list[str]:
@@ -118,4 +108,5 @@ def table_notes(analysis: Analysis) -> list[str]:
 
 def disagreement_at(analysis: Analysis, row: int, column: int) -> Disagreement:
     """The rows behind a cell of the table of disagreements, whose fourth column has the false alarms."""
-    return Disagreement(*model_tables.ordered_pairs(pairs_of(analysis))[row], of_positives=column != 3)
+    both_ways = [ordered for pair in pairs.pairs_of(analysis) for ordered in (pair, pair[::-1])]
+    return Disagreement(*both_ways[row], of_positives=column != 3)

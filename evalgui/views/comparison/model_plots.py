@@ -7,23 +7,15 @@ import numpy as np
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.comparison.pairs import first_target, pairs_of
-from evalgui.analysis.number_text import area_text
-from evalgui.analysis.quantities import AREAS, short_name_of
+from evalgui.analysis.quantities import AREAS
 from evalgui.analysis.subject import CURVE_METRICS, CurveKind
 from evalgui.analysis.target import Target
 from evalgui.core.curves import WHOLE, Curve, View
 from evalgui.core.metrics import METRICS
 from evalgui.messages import N_, _
 from evalgui.progress import Progress, unwatched
-from evalgui.views.curve_plots import (
-    AREA_OF,
-    ToPixels,
-    chance_line,
-    curve_axes,
-    curve_plot,
-    curve_series,
-    nearest_point,
-)
+from evalgui.views import curve_plots
+from evalgui.views.curve_plots import AREA_OF, ToPixels, area_label, chance_line, curve_axes, curve_series
 from evalgui.views.plot import Axis, Figure, Plot, Series
 
 Curves = dict[str, Curve]
@@ -44,15 +36,11 @@ def model_curves(
     return curves
 
 
-def _legend(target: Target, area: str) -> str:
-    return f"{target.name} ({short_name_of(area)} {area_text(getattr(target.areas, area))})"
-
-
 def among_others(
     analysis: Analysis, kind: CurveKind, view: View = WHOLE, progress: Progress = unwatched
 ) -> tuple[Plot, Curve | None]:
-    """As `curve_plot`, over the thin curves of the other models. Each has its colour of the overlay."""
-    plot, curve = curve_plot(analysis, kind, view)
+    """Draw `curve_plot` over the thin curves of the other models, each in its colour of the overlay."""
+    plot, curve = curve_plots.curve_plot(analysis, kind, view)
     if curve is None or not pairs_of(analysis):
         return plot, curve
     names, active = list(analysis.targets), analysis.outcome.target.name
@@ -81,7 +69,8 @@ def overlay_plot(
     lines, dots = [chance_line(kind, first.ranking.prevalence)], []
     for colour, (name, target) in enumerate(analysis.targets.items()):
         if name in curves and name not in hidden:
-            lines.append(curve_series(curves[name], kind, colour, "line", _legend(target, area)))
+            legend = f"{name} ({area_label(target, area)})"
+            lines.append(curve_series(curves[name], kind, colour, "line", legend))
             counts = analysis.nearest_outcome(name).counts
             if name != undotted and analysis.outcome_of(name) and not np.isnan(y(counts)):
                 dots.append(Series(np.array([x(counts)]), np.array([y(counts)]), colour, "dots"))
@@ -89,7 +78,7 @@ def overlay_plot(
 
 
 def overlay_figure(analysis: Analysis, kind: CurveKind, curves: Curves, view: View | None = None) -> Figure:
-    """For paper, where each model has its dot and the axes have room for their medical names too."""
+    """Make the overlay for paper, where each model has its dot and the axes have room for medical names."""
     plot = overlay_plot(analysis, kind, curves)
     if kind == "roc":
         x, y = _("False positive rate (1 − specificity)"), _("True positive rate (sensitivity)")
@@ -98,13 +87,13 @@ def overlay_figure(analysis: Analysis, kind: CurveKind, curves: Curves, view: Vi
 
 
 def areas_line(target: Target) -> str:
-    return "  ".join(f"{short_name_of(area)} {area_text(getattr(target.areas, area))}" for area in AREAS)
+    return "  ".join(area_label(target, area) for area in AREAS)
 
 
 def nearest_model(
     curves: Curves, preferred: str | None, x: float, y: float, to_pixels: ToPixels
 ) -> tuple[str, int, float]:
     """Return the nearest model, the index of its curve's point, and the distance in pixels."""
-    found = {name: nearest_point(curve, x, y, to_pixels) for name, curve in curves.items()}
+    found = {name: curve_plots.nearest_point(curve, x, y, to_pixels) for name, curve in curves.items()}
     name = min(found, key=lambda name: found[name][1] - _PREFERENCE_PIXELS * (name == preferred))
     return name, *found[name]

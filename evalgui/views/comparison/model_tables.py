@@ -1,17 +1,11 @@
 """The comparison as tables, for the window and the reports."""
 
 import math
-from collections.abc import Iterable
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.comparison.pairs import Discords, Pair, Tests
-from evalgui.analysis.estimate import Estimate, area_estimate
-from evalgui.analysis.number_text import (
-    UNDEFINED,
-    count_text,
-    threshold_text,
-    value_text,
-)
+from evalgui.analysis.estimate import Estimate
+from evalgui.analysis.number_text import UNDEFINED, count_text, threshold_text, value_text
 from evalgui.analysis.outcome import Outcome
 from evalgui.analysis.quantities import AREAS, short_name_of
 from evalgui.core.comparison.differences import Difference
@@ -20,9 +14,8 @@ from evalgui.core.counts import CELLS
 from evalgui.core.uncertainty.interval import Interval
 from evalgui.messages import _
 from evalgui.views.comparison.verdict import p_text
-from evalgui.views.estimate_entries import limit_entries, limit_headers, value_entry
-from evalgui.views.grid import Entry, Grid, count_entry
-from evalgui.views.threshold_tables import compared_metrics
+from evalgui.views.grid import Entry, Grid, count_entry, limit_entries, limit_headers, value_entry
+from evalgui.views.threshold_tables import area_entries, compared_metrics
 from evalgui.views.wording import origin_text, shortfall_text, sign
 
 # What McNemar's test compares, by the rows that it counts.
@@ -49,7 +42,7 @@ def out_of_reach_entry(analysis: Analysis, name: str) -> Entry:
 
 def model_row(analysis: Analysis, name: str) -> list[Entry]:
     outcome, metrics = analysis.outcome_of(name), compared_metrics(analysis)
-    row = [Entry(name), *(value_entry(area_estimate(analysis.targets[name], key)) for key in AREAS)]
+    row = [Entry(name), *area_entries(analysis.targets[name])]
     if outcome is None:
         return row + [out_of_reach_entry(analysis, name)] * (1 + len(metrics) + len(CELLS))
     row.append(Entry(cutoff_text(outcome), outcome.threshold, origin_text(outcome.main)))
@@ -65,15 +58,20 @@ def _entry(text: str, value: float, test: Difference) -> Entry:
     return Entry(text, value, str(test.reason or "") if math.isnan(value) else "")
 
 
-def _ending(pair: Pair, test: Difference, confidence: float) -> list[Entry]:
-    """The two p-values, and the better model by the adjusted one."""
+def _better(pair: Pair, test: Difference, confidence: float) -> Entry:
+    """Name the better model, going by the adjusted p-value."""
     if math.isnan(test.p):
-        better = Entry(UNDEFINED, None, str(test.reason))
-    elif test.p_holm < 1 - confidence:
-        better = Entry(pair[test.value < 0])
-    else:
-        better = Entry(_("too close to tell"))
-    return [*(_entry(p_text(p, confidence), p, test) for p in (test.p, test.p_holm)), better]
+        return Entry(UNDEFINED, None, str(test.reason))
+    return Entry(pair[test.value < 0] if test.p_holm < 1 - confidence else _("too close to tell"))
+
+
+def _test_row(pair: Pair, test: Difference, figures: list[Entry], confidence: float) -> list[Entry]:
+    p_values = (_entry(p_text(p, confidence), p, test) for p in (test.p, test.p_holm))
+    return [*map(Entry, pair), *figures, *p_values, _better(pair, test, confidence)]
+
+
+def _test_headers(*figures: str) -> list[str]:
+    return [_("Model A"), _("Model B"), *figures, "p", _("p (Holm)"), _("Better")]
 
 
 def _difference_header(key: str) -> str:
@@ -81,43 +79,28 @@ def _difference_header(key: str) -> str:
 
 
 def area_table(analysis: Analysis, tests: Tests, key: str) -> Grid:
-    """The paired tests of the area with this key."""
+    """List the paired tests of the area with this key."""
     confidence, rows = analysis.choices.uncertainty.confidence, []
     for pair, test in tests.items():
         limits = Interval(test.low, test.high) if math.isfinite(test.low) else Interval(reason=test.reason)
         difference = Estimate(key, test.value, interval=limits)
         z = _entry(UNDEFINED if math.isnan(test.z) else f"{test.z:.2f}", test.z, test)
-        numbers = [value_entry(difference), *limit_entries(difference), z]
-        rows.append([*map(Entry, pair), *numbers, *_ending(pair, test, confidence)])
-    headers = [_("Model A"), _("Model B"), _difference_header(key), *limit_headers(confidence)]
-    return Grid([*headers, "z", "p", _("p (Holm)"), _("Better")], rows)
+        figures = [value_entry(difference), *limit_entries(difference), z]
+        rows.append(_test_row(pair, test, figures, confidence))
+    return Grid(_test_headers(_difference_header(key), *limit_headers(confidence), "z"), rows)
 
 
 def _count(value: float, discord: Discord) -> Entry:
     return _entry(count_text(value), value, discord.test)
 
 
-def threshold_table(analysis: Analysis, discords: Discords, among: Among) -> Grid:
-    confidence, key = analysis.choices.uncertainty.confidence, TESTED_RATES[among]
-    rows = [
-        [
-            *map(Entry, pair),
-            _count(discord.first_only, discord),
-            _count(discord.second_only, discord),
-            _entry(value_text(key, discord.test.value), discord.test.value, discord.test),
-            *_ending(pair, discord.test, confidence),
-        ]
-        for pair, discord in discords[among].items()
-    ]
-    counts = _("Only A is right"), _("Only B is right")
-    return Grid(
-        [_("Model A"), _("Model B"), *counts, _difference_header(key), "p", _("p (Holm)"), _("Better")], rows
-    )
-
-
-def ordered_pairs(pairs: Iterable[Pair]) -> list[Pair]:
-    """The rows of `disagreement_table`."""
-    return [ordered for pair in pairs for ordered in (pair, pair[::-1])]
+def mcnemar_table(analysis: Analysis, discords: Discords, among: Among) -> Grid:
+    confidence, key, rows = analysis.choices.uncertainty.confidence, TESTED_RATES[among], []
+    for pair, discord in discords[among].items():
+        figures = [_count(discord.first_only, discord), _count(discord.second_only, discord)]
+        figures.append(_entry(value_text(key, discord.test.value), discord.test.value, discord.test))
+        rows.append(_test_row(pair, discord.test, figures, confidence))
+    return Grid(_test_headers(_("Only A is right"), _("Only B is right"), _difference_header(key)), rows)
 
 
 def disagreement_table(discords: Discords) -> Grid:

@@ -7,8 +7,9 @@ from evalgui.analysis.number_text import percent_text
 from evalgui.analysis.quantities import paper_name_of
 from evalgui.analysis.uncertainty.intervals import auc_intervals, rate_intervals
 from evalgui.messages import _
-from evalgui.progress import Progress, stage, unwatched
+from evalgui.progress import Progress, unwatched
 from evalgui.views.comparison.model_tables import cutoff_text, out_of_reach_entry
+from evalgui.views.computation import in_stages
 from evalgui.views.grid import Entry, Grid, doubt_note
 from evalgui.views.wording import origin_text
 
@@ -22,11 +23,8 @@ def _entry(estimate: Estimate) -> Entry:
 
 
 def _row(analysis: Analysis, name: str, progress: Progress) -> list[Entry]:
-    target, outcome, parameters = (
-        analysis.targets[name],
-        analysis.outcome_of(name),
-        analysis.choices.parameters,
-    )
+    target, outcome = analysis.targets[name], analysis.outcome_of(name)
+    parameters = analysis.choices.parameters
     intervals = auc_intervals(target.subject, parameters.confidence, progress)
     row = [Entry(name), _entry(area_estimate(target, "roc_auc").with_interval_from(intervals))]
     if outcome is None:
@@ -37,14 +35,10 @@ def _row(analysis: Analysis, name: str, progress: Progress) -> list[Entry]:
 
 
 def paper_table(analysis: Analysis, progress: Progress = unwatched) -> tuple[Grid, list[str]]:
-    """The table, and the notes that go under it."""
-    level, count = percent_text(analysis.choices.uncertainty.confidence), len(analysis.targets)
-    header = _("{name} ({level} CI)")
+    """Return the table, and the notes that go under it."""
+    header, level = _("{name} ({level} CI)"), percent_text(analysis.choices.uncertainty.confidence)
     auc, *rates = (header.format(name=paper_name_of(key), level=level) for key in ("roc_auc", *_RATES))
-    rows = [
-        _row(analysis, name, stage(progress, index / count, (index + 1) / count))
-        for index, name in enumerate(analysis.targets)
-    ]
+    rows = [_row(analysis, name, own) for name, own in in_stages(analysis.targets, progress)]
     notes = [note] if (note := doubt_note(rows)) else []
     if were_tuned(analysis):
         notes.append(_("The thresholds were tuned on these rows, so expect somewhat less on new ones."))

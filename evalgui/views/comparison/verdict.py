@@ -10,7 +10,7 @@ from evalgui.core.comparison.differences import ALIKE, Difference
 from evalgui.core.comparison.mcnemar import is_exact
 from evalgui.core.uncertainty.distributions import normal_quantile
 from evalgui.core.uncertainty.sample import FEW_CASES
-from evalgui.messages import Message, _, listed, quoted
+from evalgui.messages import N_, Message, _, listed, quoted
 
 _PLAINLY_REVERSED = 0.05  # this far under chance, however few the rows
 _SMALLEST_P = 1e-4
@@ -43,95 +43,70 @@ def reversed_models(analysis: Analysis) -> list[str]:
     return [name for name, target in analysis.targets.items() if looks_reversed(target.subject)]
 
 
-def reversal_verdict(analysis: Analysis) -> Message | None:
-    names = reversed_models(analysis)
-    if len(names) == 1:
-        return Message(
-            "direction_reversed",
-            "The direction of {name} looks reversed (AUC {auc}, worse than chance); "
-            "reverse it before comparing.",
-            name=quoted(names[0]),
-            auc=area_text(analysis.targets[names[0]].areas.roc_auc),
-        )
-    if names:
+def _reversal(analysis: Analysis, names: list[str]) -> Message:
+    if len(names) > 1:
         return Message(
             "direction_reversed",
             "The directions of {names} look reversed (worse than chance); reverse them before comparing.",
             names=listed(names),
         )
-    return None
+    return Message(
+        "direction_reversed",
+        "The direction of {name} looks reversed (AUC {auc}, worse than chance); reverse it before comparing.",
+        name=quoted(names[0]),
+        auc=area_text(analysis.targets[names[0]].areas.roc_auc),
+    )
 
 
 def verdict(analysis: Analysis, tests: Tests) -> Message:
     """Say whether the model with the highest AUC beats the others, by DeLong's tests adjusted by Holm."""
-    if reversal := reversal_verdict(analysis):
-        return reversal
+    if names := reversed_models(analysis):
+        return _reversal(analysis, names)
     if all(math.isnan(test.p) for test in tests.values()):
-        return _untested(next(iter(tests.values())))
+        first = next(iter(tests.values()))
+        return Message("not_tested", "There is no verdict. {reason}", reason=first.reason)
     aucs = {name: target.areas.roc_auc for name, target in analysis.targets.items()}
     best, *others = sorted(aucs, key=lambda name: -aucs[name])
     against = {name: tests.get((best, name)) or tests[name, best] for name in others}
     confidence = analysis.choices.uncertainty.confidence
+    words = {"best": quoted(best), "auc": area_text(aucs[best])}
+    if len(others) == 1:
+        words |= {"other": quoted(others[0]), "other_auc": area_text(aucs[others[0]])}
+        return _of_two(against[others[0]], confidence, words)
     beaten = [name for name in others if against[name].p_holm < 1 - confidence]
     close = [name for name in others if name not in beaten]
-    if len(others) == 1:
-        return _of_two(best, others[0], aucs, against[others[0]], confidence)
-    words = {
-        "best": quoted(best),
-        "auc": area_text(aucs[best]),
-        "close": listed(close),
-        "beaten": listed(beaten),
-    }
+    code = "too_close" if close else "better"
+    return Message(code, _of_many(close, beaten), close=listed(close), beaten=listed(beaten), **words)
+
+
+def _of_many(close: list[str], beaten: list[str]) -> str:
     if not close:
-        return Message(
-            "better",
-            "{best} is the best at ranking (AUC {auc}): its lead over every other model is beyond chance.",
-            **words,
+        return N_(
+            "{best} is the best at ranking (AUC {auc}): its lead over every other model is beyond chance."
         )
     if len(beaten) > 1:
-        return Message(
-            "too_close",
-            "Too close to tell {best} (AUC {auc}) from {close}, but {best} does rank better than the rest.",
-            **words,
+        return N_(
+            "Too close to tell {best} (AUC {auc}) from {close}, but {best} does rank better than the rest."
         )
     if beaten:
-        return Message(
-            "too_close",
-            "Too close to tell {best} (AUC {auc}) from {close}, but {best} does rank better than {beaten}.",
-            **words,
+        return N_(
+            "Too close to tell {best} (AUC {auc}) from {close}, but {best} does rank better than {beaten}."
         )
-    return Message(
-        "too_close",
-        "Too close to tell: the lead of {best} (AUC {auc}) over {close} could be chance.",
-        **words,
-    )
+    return N_("Too close to tell: the lead of {best} (AUC {auc}) over {close} could be chance.")
 
 
-def _untested(test: Difference) -> Message:
-    return Message("not_tested", "There is no verdict. {reason}", reason=test.reason)
-
-
-def _of_two(best: str, other: str, aucs: dict[str, float], test: Difference, confidence: float) -> Message:
-    p = p_text(test.p, confidence)
-    words = {
-        "best": quoted(best),
-        "other": quoted(other),
-        "auc": area_text(aucs[best]),
-        "other_auc": area_text(aucs[other]),
-        "p": f"p {p}" if test.p < _SMALLEST_P else f"p = {p}",
-    }
+def _of_two(test: Difference, confidence: float, words: dict[str, str]) -> Message:
     if test.reason is ALIKE:
         return Message("alike", "{best} and {other} rank these rows equally well (AUC {auc}).", **words)
+    p = ("p " if test.p < _SMALLEST_P else "p = ") + p_text(test.p, confidence)
     if test.p < 1 - confidence:
-        return Message(
-            "better",
-            "{best} ranks better than {other}: AUC {auc} against {other_auc}, beyond chance ({p}).",
-            **words,
-        )
+        template = N_("{best} ranks better than {other}: AUC {auc} against {other_auc}, beyond chance ({p}).")
+        return Message("better", template, p=p, **words)
     return Message(
         "too_close",
         "Too close to tell: the gap between {best} (AUC {auc}) and {other} ({other_auc}) "
         "could be chance ({p}).",
+        p=p,
         **words,
     )
 
@@ -139,11 +114,7 @@ def _of_two(best: str, other: str, aucs: dict[str, float], test: Difference, con
 def caveat(analysis: Analysis) -> Message | None:
     """Warn where there are too few cases to trust the tests. This may be slow under weights or clusters."""
     subject = first_target(analysis).subject
-    if (
-        not analysis.predictions.has_pairs
-        or not subject.ranking.has_both_classes
-        or not subject.sample.caveat
-    ):
+    if not (analysis.predictions.has_pairs and subject.ranking.has_both_classes and subject.sample.caveat):
         return None
     return Message(
         "few_to_compare",
@@ -165,13 +136,12 @@ def precision_method(analysis: Analysis) -> str:
     first, settings = first_target(analysis), analysis.choices.uncertainty
     if not settings.bootstrap:
         return ""
-    design = first.subject.design
     sentences = [
         _("Average precisions are compared by a paired bootstrap ({samples:,} samples, seed {seed}).").format(
             samples=settings.bootstrap, seed=settings.seed
         )
     ]
-    if design.clusters is not None:
+    if first.subject.design.clusters is not None:
         sentences.append(_("Clusters are resampled whole."))
     if first.prevalence:
         rescaled = _("Every sample is rescaled to {share} positives.")

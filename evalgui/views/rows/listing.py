@@ -12,12 +12,11 @@ from evalgui.core.arrays import Booleans, Floats, Integers, blocks_of, sorted_by
 from evalgui.messages import _
 from evalgui.progress import Progress, stage, unwatched
 from evalgui.tables import limits
-from evalgui.tables.cell_text import as_text
-from evalgui.tables.cell_text import cell_text as cell_text
+from evalgui.tables.cell_text import as_text, cell_text
 from evalgui.tables.table import Table
 from evalgui.views.rows.search import Search
 from evalgui.views.rows.selections import CellRows, Selection
-from evalgui.views.rows.sorting import SortKeys, keys_of
+from evalgui.views.rows.sorting import SortKeys, sort_keys
 from evalgui.views.rows.store import RowStore, rows_in
 
 PAGE_ROWS = 1000
@@ -62,33 +61,25 @@ class RowList:
 
     def is_of(self, analysis: Analysis) -> bool:
         """Whether it lists the same data and target, at whatever threshold."""
-        own, other = self.analysis, analysis
-        return own.predictions is other.predictions and (own.target and own.target.subject) is (
-            other.target and other.target.subject
-        )
+        own, other = (one.target and one.target.subject for one in (self.analysis, analysis))
+        return self.analysis.predictions is analysis.predictions and own is other
 
     def summary(self, query: Query) -> str:
         order = _("sorted by {name}").format(name=query.sort_by) if query.sort_by else _(self.selection.order)
-        return (
-            _("{count:,} found, {order}").format(count=len(self), order=order)
-            if query.search.strip()
-            else order
-        )
+        if query.search.strip():
+            return _("{count:,} found, {order}").format(count=len(self), order=order)
+        return order
 
     def page(self, start: int, progress: Progress = unwatched, size: int = PAGE_ROWS) -> RowPage:
         table = self.analysis.predictions.table
         finding, fetching = stage(progress, 0, 0.1), stage(progress, 0.1, 1)
         numbers = self._numbers(start, size, finding)
-        if self.store.has(numbers):
-            return RowPage(numbers, self.store.take(numbers, fetching))
-        if not table.takes_a_pass:
-            return RowPage(numbers, table.take(numbers, fetching))
-        ahead = (
-            (0, len(self))
-            if self.store.suits(len(self))
-            else (start, max(size, rows_in(table, _AHEAD_BYTES)))
-        )
-        self.store.take(self._numbers(*ahead, finding), fetching)
+        if not self.store.has(numbers):
+            if not table.takes_a_pass:
+                return RowPage(numbers, table.take(numbers, fetching))
+            ahead = start, max(size, rows_in(table, _AHEAD_BYTES))
+            first, count = (0, len(self)) if self.store.suits(len(self)) else ahead
+            self.store.take(self._numbers(first, count, finding), fetching)
         return RowPage(numbers, self.store.take(numbers, fetching))
 
     def _numbers(self, start: int, size: int, progress: Progress) -> Integers:
@@ -174,7 +165,7 @@ class RowFinder:
             return np.where(np.isnan(values), np.nan, values)  # a NaN with a sign would come first
 
         if self._store.suits(len(rows)):
-            own = keys_of(self._store.take(numbers_of(rows), reading)[keys.name])
+            own = sort_keys(self._store.take(numbers_of(rows), reading)[keys.name])
             return rows[sorted_by(np.arange(len(rows)), lambda some: turned(own[some]), sorting)]
         by_row = keys.covering(numbers_of(rows), reading)
         return sorted_by(rows, lambda some: turned(by_row[numbers_of(some)]), sorting)

@@ -8,11 +8,12 @@ import numpy as np
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.choices import Pin
+from evalgui.analysis.comparison.pairs import flagged_by, flags_state, has_models, why_unpaired
 from evalgui.analysis.outcome import BandName
 from evalgui.core.arrays import Integers, sorted_by, stable_order
 from evalgui.core.counts import Cell
 from evalgui.core.ranking import FLAG_NOTHING, Ranking
-from evalgui.messages import N_, _
+from evalgui.messages import N_, _, quoted
 from evalgui.views.wording import BAND_NAMES, CELL_NAMES
 
 
@@ -36,9 +37,8 @@ class Selection(ABC):
         """A value that changes whenever the selected rows may have changed."""
         outcome = analysis.outcome
         ranking = outcome.target.ranking
-        return outcome.target.subject, *(
-            ranking.cut(ranking.turn(point.threshold)) for point in outcome.points
-        )
+        cuts = (ranking.cut(ranking.turn(point.threshold)) for point in outcome.points)
+        return outcome.target.subject, *cuts
 
     def size(self, analysis: Analysis) -> int | None:
         """The number of rows, where that is known at once."""
@@ -83,9 +83,8 @@ class BandRows(Selection):
         upper, lower = (point.threshold for point in analysis.outcome.points)
         if self.band == "flag":
             return rows_between(ranking, upper, FLAG_NOTHING)[::-1]
-        return rows_between(
-            ranking, lower, upper if self.band == "review" else ranking.turn(ranking.lowest_level)
-        )
+        other_end = upper if self.band == "review" else ranking.turn(ranking.lowest_level)
+        return rows_between(ranking, lower, other_end)
 
 
 @dataclass(frozen=True)
@@ -105,10 +104,8 @@ class ChangedRows(Selection):
         return analysis.target is not None and self.first in pins and self.second in pins
 
     def rows(self, analysis: Analysis) -> Integers:
-        thresholds = (
-            pin.threshold if pin else analysis.outcome.threshold for pin in (self.first, self.second)
-        )
-        return rows_between(analysis.outcome.target.ranking, *thresholds)
+        ends = ((pin or analysis.outcome).threshold for pin in (self.first, self.second))
+        return rows_between(analysis.outcome.target.ranking, *ends)
 
 
 @dataclass(frozen=True)
@@ -120,10 +117,8 @@ class ConfusionRows(Selection):
     order = N_("surest first")
 
     def title(self, analysis: Analysis) -> str:
-        names = analysis.predictions.classes
-        return _("“{actual}” predicted as “{predicted}”").format(
-            actual=names[self.actual], predicted=names[self.predicted]
-        )
+        actual, predicted = (analysis.predictions.classes[index] for index in (self.actual, self.predicted))
+        return _("“{actual}” predicted as “{predicted}”").format(actual=actual, predicted=predicted)
 
     def applies(self, analysis: Analysis) -> bool:
         return analysis.target is None and analysis.predictions.task == "multiclass"
@@ -149,9 +144,8 @@ class WrongAnswers(Selection):
         return _("Answered wrongly")
 
     def applies(self, analysis: Analysis) -> bool:
-        return analysis.target is None and bool(
-            analysis.basis.classes and analysis.basis.classes.has_confidence
-        )
+        classes = analysis.basis.classes
+        return analysis.target is None and classes is not None and classes.has_confidence
 
     def state(self, analysis: Analysis) -> Hashable:
         return analysis.basis.classes, analysis.choices.min_confidence
@@ -192,3 +186,32 @@ def first_selection(analysis: Analysis) -> Selection | None:
     classes = analysis.basis.classes
     pairs = classes.most_confused if classes and analysis.predictions.task == "multiclass" else []
     return ConfusionRows(*pairs[0]) if pairs else None
+
+
+@dataclass(frozen=True)
+class Disagreement(Selection):
+    """The rows that one model flags and another does not."""
+
+    flagger: str
+    other: str
+    of_positives: bool
+    order = N_("surest first")
+
+    def title(self, analysis: Analysis) -> str:
+        names = {"flagger": quoted(self.flagger), "other": quoted(self.other)}
+        if self.of_positives:
+            return _("Caught by {flagger}, missed by {other}").format(**names)
+        return _("False alarms of {flagger}, but not of {other}").format(**names)
+
+    def applies(self, analysis: Analysis) -> bool:
+        is_paired, names = has_models(analysis) and not why_unpaired(analysis), (self.flagger, self.other)
+        return is_paired and all(name in analysis.targets and analysis.outcome_of(name) for name in names)
+
+    def state(self, analysis: Analysis) -> Hashable:
+        return flags_state(analysis, self.flagger), flags_state(analysis, self.other)
+
+    def rows(self, analysis: Analysis) -> Integers:
+        subject = analysis.targets[self.flagger].subject
+        only = flagged_by(analysis, self.flagger) & ~flagged_by(analysis, self.other)
+        rows = (only & (subject.actual == self.of_positives)).nonzero()[0]
+        return rows[stable_order(-subject.ranking.turn(subject.scores[rows]))]

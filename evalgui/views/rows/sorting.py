@@ -34,7 +34,7 @@ class SortKeys:
         return self._of_some(numbers, progress) if self._keys is None else self._keys
 
     def _of_short(self, progress: Progress) -> Floats:
-        return keys_of(self._table.read([self.name], [self.name], progress).column(0))
+        return sort_keys(self._table.read([self.name], [self.name], progress).column(0))
 
     def _of_long(self, progress: Progress) -> NDArray[Any] | None:
         """The keys of a long table. None for text of many values, which would take too much memory."""
@@ -58,7 +58,7 @@ class SortKeys:
         return keys
 
 
-def keys_of(column: Column) -> Floats:
+def sort_keys(column: Column) -> Floats:
     numbers = numbers_or_none(column)
     return _ranks(column) if numbers is None else numbers
 
@@ -76,9 +76,8 @@ def _check_room(needed: int) -> None:
 
 def _ranks(column: Column) -> Floats:
     if pa.types.is_temporal(column.type) and not pa.types.is_interval(column.type):
-        return to_numbers(
-            column.cast(pa.int64() if column.type.bit_width == 64 else pa.int32()), CellSource()
-        )
+        ticks = column.cast(pa.int64() if column.type.bit_width == 64 else pa.int32())
+        return to_numbers(ticks, CellSource())
     texts = pc.utf8_lower(as_text(column))
     ranks = to_numbers(pc.rank(texts, tiebreaker="dense"), CellSource())
     return np.where(buffers.integers(pc.binary_length(texts)) > 0, ranks, np.nan)

@@ -111,12 +111,9 @@ def _unmet(results: SegmentResults, groups: Sequence[Group]) -> Iterator[Message
             found = _Figures.of(groups, wanted.metric, results.outcome.parameters.confidence)
             kindest = found.values + (found.above if wanted.at_least else -found.below)
             if failing := found.where(~wanted.accepts(kindest)):
-                yield Message(
-                    "segment_requirement_not_met",
-                    "The requirement {requirement} is clearly not met in {names}.",
-                    requirement=quoted(requirement_text(wanted)),
-                    names=_names(results, failing),
-                )
+                template = N_("The requirement {requirement} is clearly not met in {names}.")
+                words = {"requirement": quoted(requirement_text(wanted)), "names": _names(results, failing)}
+                yield Message("segment_requirement_not_met", template, **words)
 
 
 def _changes(results: SegmentResults) -> Iterator[Message]:
@@ -155,18 +152,13 @@ def second_file_findings(second_file: SecondFile, name: str, groups: Sequence[Gr
     (chosen, applied), (first, second) = second_file.outcomes(name), groups
     confidence = chosen.parameters.confidence
     if applied.main.unmet and chosen.main.is_reached:
-        template = N_("{name}, on the second file: {text}")
-        yield Message(
-            "trial_requirement_not_met", template, name=name, text=shortfall_text(applied.main, applied)
-        )
+        text = shortfall_text(applied.main, applied)
+        yield Message("trial_requirement_not_met", "{name}, on the second file: {text}", name=name, text=text)
+    model = quoted(name)
     if second in _Figures.of(groups, "roc_auc", confidence).lower(_LEAST_AUC_CHANGE):
-        yield Message(
-            "trial_ranks_worse", "{name} ranks clearly worse on the second file.", name=quoted(name)
-        )
+        yield Message("trial_ranks_worse", "{name} ranks clearly worse on the second file.", name=model)
     if _has_shifted(first, second):
-        yield Message(
-            "trial_shift", "The scores of {name} have shifted in the second file.", name=quoted(name)
-        )
+        yield Message("trial_shift", "The scores of {name} have shifted in the second file.", name=model)
     share = first.value("prevalence")
     if _Figures.of(groups, "prevalence", confidence).lower(_LEAST_MIX_CHANGE * share):
         yield Message(

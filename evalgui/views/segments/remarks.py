@@ -33,18 +33,19 @@ def rescaling(results: SegmentResults) -> Iterator[Message]:
         )
 
 
-def coarseness(results: SegmentResults) -> Iterator[Message]:
+def notes_of(results: SegmentResults) -> Iterator[Message]:
+    """Yield all that stands under the table of one target's segments."""
+    yield from (*results.segments.remarks, *rescaling(results))
     if isinstance(results.outcome.target.ranking, CoarseRanking):
         yield Message(
             "segments_coarse", "This tally groups close scores, so AUC, AP and PSI are approximate."
         )
-
-
-def baseline(results: SegmentResults) -> Message:
+    yield from small_segments(results.groups)
     if results.baseline is None:
-        return Message("shift_from_all", "The shift in scores is measured from all rows.")
-    name = quoted(results.groups[results.baseline].title)
-    return Message("shift_from_period", "The shift in scores is measured from {name}.", name=name)
+        yield Message("shift_from_all", "The shift in scores is measured from all rows.")
+    else:
+        name = quoted(results.groups[results.baseline].title)
+        yield Message("shift_from_period", "The shift in scores is measured from {name}.", name=name)
 
 
 def focus_notices(analysis: Analysis) -> Iterator[Message]:

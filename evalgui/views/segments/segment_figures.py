@@ -7,13 +7,12 @@ from evalgui.analysis.quantities import AREAS, QUANTITIES, meaning_of, short_nam
 from evalgui.analysis.segments.judged_subset import JudgedSubset
 from evalgui.analysis.segments.results import SegmentResults
 from evalgui.messages import N_, _
-from evalgui.views.estimate_entries import interval_entry, value_entry
-from evalgui.views.grid import Entry, Grid, count_entry
+from evalgui.views.grid import Entry, Grid, count_entry, interval_entry, value_entry
 
 SMALL = N_("small")
 
 
-def keys_of(results: SegmentResults, has_threshold: bool = True) -> list[str]:
+def shown_keys(results: SegmentResults, has_threshold: bool = True) -> list[str]:
     """The quantities that are shown for each segment."""
     target, keys = results.outcome.target, ["prevalence"]
     if target.has_scores:
@@ -38,7 +37,9 @@ def figure_meaning(key: str, fixed: float | None) -> str:
     return meaning_of(key, share=share_text(fixed or 0))
 
 
-def grid_of(title: str, groups: Sequence[JudgedSubset], keys: Sequence[str], fixed: float | None) -> Grid:
+def segment_table(
+    title: str, groups: Sequence[JudgedSubset], keys: Sequence[str], fixed: float | None
+) -> Grid:
     """A row for each group. A figure is followed by its interval, if any group has one."""
     columns = [
         (title, [Entry(group.title) for group in groups]),

@@ -3,16 +3,16 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
 
 import numpy as np
 
+from evalgui.analysis.quantities import AREAS
 from evalgui.analysis.segments.judged_subset import JudgedSubset
 from evalgui.analysis.segments.shift import MODERATE
 from evalgui.core.arrays import Booleans, Floats
 from evalgui.messages import N_, _
 from evalgui.views.grid import brief_doubt_legend
-from evalgui.views.plot import Axis, Colour, Marker, Plot, Region, Series, band, whiskers
+from evalgui.views.plot import Axis, Colour, Marker, Plot, Region, Series, Style, band, whiskers
 from evalgui.views.segments.segment_figures import SMALL, figure_name
 
 MOST_DOTS = 100
@@ -31,13 +31,7 @@ _COLOURS: dict[str, Colour] = {
 }
 _OVER_TIME = {
     N_("Class mix and flags"): ("prevalence", "flagged_share"),
-    N_("Ranking"): (
-        "roc_auc",
-        "average_precision",
-        "fixed_average_precision",
-        "macro_roc_auc",
-        "macro_average_precision",
-    ),
+    N_("Ranking"): (*AREAS, "fixed_average_precision", "macro_roc_auc", "macro_average_precision"),
     N_("At the threshold"): ("recall", "precision", "fixed_precision"),
     N_("All classes"): ("accuracy", "exact_match", "macro_f1"),
     N_("Shift in scores"): ("psi",),
@@ -63,23 +57,19 @@ class Chart:
 
     def with_focus(self, name: str | None) -> Plot:
         """The plot, with the segment of this name shaded."""
-        spans = [
-            (at - 0.5, at + 0.5)
-            for at, group in zip(self.places, self.groups, strict=True)
-            if group.name == name
-        ]
-        regions = (
-            Region(span, None, "near_best") if self.is_upright else Region(None, span, "near_best")
-            for span in spans
-        )
-        return replace(self.plot, regions=tuple(regions))
+        regions = []
+        for place, group in zip(self.places, self.groups, strict=True):
+            if group.name == name:
+                span = place - 0.5, place + 0.5
+                x, y = (span, None) if self.is_upright else (None, span)
+                regions.append(Region(x, y, "near_best"))
+        return replace(self.plot, regions=regions)
 
     def hover(self, group: JudgedSubset) -> tuple[Marker, str]:
         place = float(self.places[self.groups.index(group)])
         low, high = (self.plot.y if self.is_upright else self.plot.x).span
-        value = next(
-            (value for key in self.keys if not math.isnan(value := group.value(key))), (low + high) / 2
-        )
+        defined = (value for value in map(group.value, self.keys) if not math.isnan(value))
+        value = next(defined, (low + high) / 2)
         lines = [f"{group.title} ({_(SMALL)})" if group.is_small else group.title]
         has_doubts = False
         for estimate in map(group.estimate, self.keys):
@@ -95,10 +85,14 @@ class Chart:
 
 
 def _figures(groups: Sequence[JudgedSubset], key: str) -> Floats:
-    """(3, n): the values, and their lower and upper limits."""
+    """Return an array of shape (3, n): the groups' values, their lower limits and their upper limits."""
     estimates = (group.estimate(key) for group in groups)
     rows = [(one.value, *(one.limits or (math.nan, math.nan))) for one in estimates]
     return np.array(rows, float).reshape(-1, 3).T
+
+
+def _ticks(places: Floats, groups: Sequence[JudgedSubset]) -> tuple[tuple[float, str], ...]:
+    return tuple(zip(places.tolist(), (group.title for group in groups), strict=True))
 
 
 def _axis(shown: Floats, label: str, name: str, from_zero: bool) -> Axis:
@@ -121,9 +115,7 @@ def dot_chart(
     figures, is_small = _figures(groups, key), np.array([group.is_small for group in groups], bool)
     ends = np.array([-0.6, len(groups) - 0.4])
 
-    def series(
-        at: Floats, values: Floats, colour: Colour, style: Literal["dashed", "dots"], title: str
-    ) -> Series:
+    def series(at: Floats, values: Floats, colour: Colour, style: Style, title: str) -> Series:
         x, y = (at, values) if is_upright else (values, at)
         return Series(x, y, colour, style, title)
 
@@ -132,19 +124,12 @@ def dot_chart(
     for colour, title, wanted in kinds:
         if (chosen := is_small == wanted).any():
             values, low, high = figures[:, chosen]
-            drawn += [
-                whiskers(places[chosen], low, high, colour, is_upright),
-                series(places[chosen], values, colour, "dots", title),
-            ]
-    across = Axis(
-        "",
-        (ends[0], ends[1]),
-        tuple(zip(places.tolist(), (group.title for group in groups), strict=True)),
-        column,
-    )
+            drawn.append(whiskers(places[chosen], low, high, colour, is_upright))
+            drawn.append(series(places[chosen], values, colour, "dots", title))
+    across = Axis("", (ends[0], ends[1]), _ticks(places, groups), column)
     along = _axis(np.append(figures, overall), name, name, from_zero=False)
     note = groups[0].estimate(key).note if groups and np.isnan(figures[0]).all() else ""
-    plot = Plot(*((across, along) if is_upright else (along, across)), tuple(drawn), note=note)
+    plot = Plot(*((across, along) if is_upright else (along, across)), drawn, note=note)
     title = _("{figure} by {column}").format(figure=name, column=column)
     return Chart(title, plot, groups, places, [key], fixed, is_upright)
 
@@ -160,8 +145,7 @@ def time_charts(
     """Plot the figures over time, those of one scale together. `limits` are drawn as dashed lines."""
     places, limits = np.array(times, float) - times[0], {**limits, "psi": MODERATE}
     room = max(0.5, places[-1] / 40)
-    ticks = tuple(zip(places.tolist(), (period.title for period in periods), strict=True))
-    across, charts = Axis("", (-room, places[-1] + room), ticks, column), []
+    across, charts = Axis("", (-room, places[-1] + room), _ticks(places, periods), column), []
     for title, offered in _OVER_TIME.items():
         if not (own := [key for key in offered if key in keys]):
             continue

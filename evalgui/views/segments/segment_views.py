@@ -22,7 +22,7 @@ from evalgui.tables.values import class_key
 from evalgui.views.grid import Grid, with_limits_apart
 from evalgui.views.segments import remarks
 from evalgui.views.segments.findings import findings, second_file_findings
-from evalgui.views.segments.segment_figures import grid_of, keys_of, side_by_side
+from evalgui.views.segments.segment_figures import segment_table, shown_keys, side_by_side
 from evalgui.views.segments.segment_plots import MOST_DOTS, Chart, dot_chart, time_charts
 
 
@@ -38,7 +38,7 @@ class SegmentsView:
     limits: Mapping[str, float] = field(default_factory=dict)  # that the goal sets on figures
 
     def exported(self) -> Grid:
-        return with_limits_apart(grid_of(self.segments.column, self.groups, self.keys, self.fixed))
+        return with_limits_apart(segment_table(self.segments.column, self.groups, self.keys, self.fixed))
 
     def listed(
         self, key: str | None = None, descending: bool = False, search: str = ""
@@ -80,40 +80,34 @@ class SegmentsView:
         return time_charts(column, periods, times, self.keys, self.fixed, self.limits) if periods else []
 
 
-def view_of_results(results: SegmentResults, needs_reach: bool = False) -> SegmentsView:
-    """With `needs_reach`, no threshold stands in for a goal that is out of reach."""
+def _view_of_target(results: SegmentResults, needs_reach: bool) -> SegmentsView:
     outcome = results.outcome
-    keys = keys_of(results, not needs_reach or outcome.main.is_reached)
+    keys = shown_keys(results, not needs_reach or outcome.main.is_reached)
     overall = {key: outcome.value(key) for key in keys if key in METRICS and not METRICS[key].grows_with_rows}
     overall |= {key: getattr(outcome.target.areas, key) for key in AREAS}
     overall["prevalence"] = outcome.target.ranking.prevalence
-    notes = [
-        *results.segments.remarks,
-        *remarks.rescaling(results),
-        *remarks.coarseness(results),
-        *remarks.small_segments(results.groups),
-        remarks.baseline(results),
-    ]
     limits = {wanted.metric: wanted.value for wanted in results.requirements}
     if "flagged_per_day" in limits and outcome.parameters.volume:
         limits["flagged_share"] = limits["flagged_per_day"] / outcome.parameters.volume
-    found = list(findings(results))
+    notes, found = list(remarks.notes_of(results)), list(findings(results))
     return SegmentsView(results.segments, results.groups, keys, overall, notes, results.fixed, found, limits)
 
 
-def segments_view(analysis: Analysis, name: str | None, progress: Progress = unwatched) -> SegmentsView:
+def segments_view(
+    analysis: Analysis, name: str | None, progress: Progress = unwatched, needs_reach: bool = False
+) -> SegmentsView:
+    """Give one target's view, or with no name that of all classes.
+
+    With `needs_reach`, no threshold stands in for a goal that is out of reach.
+    """
     if name is not None:
-        return view_of_results(segment_results(analysis, name, progress))
+        return _view_of_target(segment_results(analysis, name, progress), needs_reach)
     groups = [summary_of(*named) for named in segment_overviews(analysis, progress)]
     segments, overview = partition_of(analysis).segments, Overview(analysis.whole)
-    notes = [overview.rule, *segments.remarks, *remarks.small_segments(groups), _ABSENT_CLASSES]
+    left_out = Message("left_out_of_average", "An average leaves out the classes for which it is undefined.")
+    notes = [overview.rule, *segments.remarks, *remarks.small_segments(groups), left_out]
     overall = {key: one.value for key, one in summary_of("", overview).estimates.items()}
     return SegmentsView(segments, groups, list(overall), overall, notes)
-
-
-_ABSENT_CLASSES = Message(
-    "left_out_of_average", "An average leaves out the classes for which it is undefined."
-)
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,15 +16,17 @@ from evalgui.analysis.uncertainty_settings import PartialRange
 from evalgui.core.uncertainty.interval import NOT_YET
 from evalgui.messages import _
 from evalgui.progress import Progress, unwatched
-from evalgui.views.estimate_entries import (
+from evalgui.views.grid import (
+    Entry,
+    Grid,
     interval_entry,
     limit_entries,
     limit_headers,
     number_entry,
     value_entry,
 )
-from evalgui.views.grid import Entry, Grid
 from evalgui.views.uncertainty.interval_wording import partial_name
+from evalgui.views.wording import TARGET_NAMES
 
 
 def metric_estimates(analysis: Analysis, outcome: Outcome) -> list[Estimate]:
@@ -76,19 +78,18 @@ def window_table(estimates: list[Estimate], confidence: float, expected: Mapping
 
 
 def class_interval_table(overview: Overview, found: ClassIntervals) -> Grid:
-    """Laid out as the table of classes. A column that only the bootstrap fills is left out without it."""
-    of_classes = [
-        (name, {key: overview.estimate(index, key).with_interval_from(own) for key in CLASS_FIGURES})
-        for index, (name, own) in enumerate(zip(overview.names, found.per_class, strict=True))
+    """Lay the intervals out as the table of classes. Without the bootstrap, its own columns are left out."""
+    lines = [
+        {key: overview.estimate(index, key).with_interval_from(own) for key in CLASS_FIGURES}
+        for index, own in enumerate(found.per_class)
     ]
-    lines = list(of_classes)
+    keys = [key for key in CLASS_FIGURES if any(line[key].interval_text for line in lines)]
     for kind, values in overview.averages.items():
         own = found.averages[kind]
-        estimates = {key: overview.summary(key, values[key]).with_interval_from(own) for key in values}
-        lines.append((_(AVERAGES[kind]), estimates))
-    keys = [key for key in CLASS_FIGURES if any(line[key].interval_text for _name, line in of_classes)]
-    rows = [[Entry(name), *(interval_entry(line[key]) for key in keys)] for name, line in lines]
-    return Grid([_("Label") if overview.is_multilabel else _("Class"), *map(short_name_of, keys)], rows)
+        lines.append({key: overview.summary(key, values[key]).with_interval_from(own) for key in keys})
+    averages = (_(AVERAGES[kind]) for kind in overview.averages)
+    grid = Grid([*map(short_name_of, keys)], [[interval_entry(line[key]) for key in keys] for line in lines])
+    return grid.with_names(_(TARGET_NAMES[overview.analysis.predictions.task]), [*overview.names, *averages])
 
 
 def other_estimates(
@@ -99,19 +100,11 @@ def other_estimates(
     estimates = [estimate._replace(interval=found.overall[key]) for key, estimate in overall.items()]
     if span := analysis.choices.uncertainty.partial:
         for (name, target), own in zip(analysis.targets.items(), found.per_class, strict=True):
-            for estimate in _partial_estimates(target, span):
-                estimates.append(
-                    estimate.with_interval_from(own)._replace(own_name=f"{name}: {estimate.name}")
-                )
+            for one in _partial_estimates(target, span):
+                estimates.append(one.with_interval_from(own)._replace(own_name=f"{name}: {one.name}"))
     return estimates
 
 
 class ClassTables(NamedTuple):
     classes: Grid
     others: Grid
-
-
-def class_tables(overview: Overview, found: ClassIntervals, progress: Progress = unwatched) -> ClassTables:
-    confidence = overview.analysis.choices.uncertainty.confidence
-    others = window_table(other_estimates(overview, found, progress), confidence, {})
-    return ClassTables(class_interval_table(overview, found), others)

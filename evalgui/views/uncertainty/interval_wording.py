@@ -1,15 +1,10 @@
 """Intervals, guarantees and optimism in plain words."""
 
 import math
+from functools import partial
 
 from evalgui.analysis.estimate import Estimate
-from evalgui.analysis.number_text import (
-    exact_text,
-    percent_text,
-    share_text,
-    threshold_text,
-    value_text,
-)
+from evalgui.analysis.number_text import exact_text, percent_text, share_text, threshold_text, value_text
 from evalgui.analysis.outcome import OperatingPoint, Outcome
 from evalgui.core.metrics import METRICS
 from evalgui.core.ranking import Ranking
@@ -45,12 +40,10 @@ def meaning_text(confidence: float) -> str:
 
 
 def partial_name(span: PartialRange) -> str:
-    template = (
-        _("Partial AUC, {metric} ≥ {low}") if span.high == 1 else _("Partial AUC, {metric} {low}–{high}")
-    )
-    return template.format(
-        metric=_(METRICS[span.metric].phrase), low=percent_text(span.low), high=percent_text(span.high)
-    )
+    metric, low, high = _(METRICS[span.metric].phrase), percent_text(span.low), percent_text(span.high)
+    if span.high == 1:
+        return _("Partial AUC, {metric} ≥ {low}").format(metric=metric, low=low)
+    return _("Partial AUC, {metric} {low}–{high}").format(metric=metric, low=low, high=high)
 
 
 def guarantee_text(point: OperatingPoint, outcome: Outcome) -> str:
@@ -63,10 +56,6 @@ def guarantee_text(point: OperatingPoint, outcome: Outcome) -> str:
     if not guarantee.is_about(outcome.target.ranking):
         return _("A guarantee is for all rows together, and says nothing of one segment.")
     return str(guarantee.verdict(point.threshold))
-
-
-def one_sided_text() -> str:
-    return _("A guarantee guards one side only, so a two-sided interval may reach a little past its limit.")
 
 
 def brief_guarantee_text(confidence: float) -> str:
@@ -82,23 +71,14 @@ def expectation_text(found: Optimism, point: OperatingPoint) -> str:
     if math.isnan(found.expected[goal.metric]):
         return _("There are too few rows to tell what to expect on new data.")
 
-    def brief(key: str, value: float) -> str:
-        return share_text(value) if METRICS[key].kind == "share" else value_text(key, value)
-
-    figures = (
-        _("{metric} {expected} (seen: {seen})").format(
-            metric=_(METRICS[key].phrase),
-            expected=brief(key, found.expected[key]),
-            seen=brief(key, found.seen[key]),
-        )
-        for key in dict.fromkeys([*(wanted.metric for wanted in goal.requirements), goal.metric])
-    )
-    template = (
-        _("On new data, expect {figures}.")
-        if point.origin == "goal"
-        else _("At the goal's threshold, expect {figures}.")
-    )
-    return template.format(figures=_(", ").join(figures))
+    template, figures = _("{metric} {expected} (seen: {seen})"), []
+    for key in dict.fromkeys([*(wanted.metric for wanted in goal.requirements), goal.metric]):
+        write = share_text if METRICS[key].kind == "share" else partial(value_text, key)
+        values = {"expected": write(found.expected[key]), "seen": write(found.seen[key])}
+        figures.append(template.format(metric=_(METRICS[key].phrase), **values))
+    if point.origin == "goal":
+        return _("On new data, expect {figures}.").format(figures=_(", ").join(figures))
+    return _("At the goal's threshold, expect {figures}.").format(figures=_(", ").join(figures))
 
 
 def brief_wander_text(found: Optimism, ranking: Ranking) -> str:
@@ -107,9 +87,8 @@ def brief_wander_text(found: Optimism, ranking: Ranking) -> str:
     low, high = found.wander
     if low == high:
         return _("The threshold stays at {value}.").format(value=threshold_text(low, ranking))
-    return _("The threshold wanders from about {low} to {high}.").format(
-        low=_roughly(low, high - low), high=_roughly(high, high - low)
-    )
+    start, end = _roughly(low, high - low), _roughly(high, high - low)
+    return _("The threshold wanders from about {low} to {high}.").format(low=start, high=end)
 
 
 def _roughly(end: float, width: float) -> str:

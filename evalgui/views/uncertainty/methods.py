@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 
 from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.comparison.pairs import first_target
 from evalgui.analysis.number_text import percent_text
+from evalgui.analysis.outcome import OperatingPoint
 from evalgui.analysis.uncertainty.tuning import is_tuned
 from evalgui.messages import _
 
@@ -12,9 +14,14 @@ def methods_text(analysis: Analysis) -> str:
     return " ".join([*_intervals(analysis), *_thresholds(analysis)])
 
 
+def all_points(analysis: Analysis) -> list[OperatingPoint]:
+    """List the main and the review threshold of every target that has a decision."""
+    return [point for name in analysis.decided for point in analysis.nearest_outcome(name).points]
+
+
 def _intervals(analysis: Analysis) -> Iterator[str]:
     choices, settings = analysis.choices, analysis.choices.uncertainty
-    design = next(iter(analysis.targets.values())).subject.design
+    design = first_target(analysis).subject.design
     yield _(
         "Intervals are two-sided at {confidence} confidence. Rates have Wilson intervals (Wilson 1927), and"
         " likelihood ratios those of the log method (Simel et al. 1991). Balanced accuracy and Youden's J"
@@ -56,8 +63,7 @@ def _intervals(analysis: Analysis) -> Iterator[str]:
 
 
 def _thresholds(analysis: Analysis) -> Iterator[str]:
-    points = [point for name in analysis.decided for point in analysis.nearest_outcome(name).points]
-    if any(point.guarantee and point.guarantee.method for point in points):
+    if any(point.guarantee and point.guarantee.method for point in all_points(analysis)):
         yield _(
             "A guarantee on one class's rate follows the exact order-statistic rule (Wilks 1941; Tong et al."
             " 2018); others follow Learn-then-Test (Angelopoulos et al. 2025), and several requirements share"

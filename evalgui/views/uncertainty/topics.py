@@ -18,6 +18,7 @@ from evalgui.views.computation import Computation
 from evalgui.views.plot import Series
 from evalgui.views.uncertainty import interval_tables
 from evalgui.views.uncertainty.curve_bands import curve_bands_of
+from evalgui.views.uncertainty.interval_tables import area_estimates
 
 
 def rates(analysis: Analysis) -> Computation[RateIntervals] | None:
@@ -48,18 +49,15 @@ def resampled_areas(analysis: Analysis) -> Computation[Intervals] | None:
         return None
     settings = analysis.choices.uncertainty
     work = partial(intervals.resampled_area_intervals, target, settings)
-    return Computation(
-        work, (target, settings), is_quick=not (settings.bootstrap or settings.partial), resamples=True
-    )
+    quick = not (settings.bootstrap or settings.partial)
+    return Computation(work, (target, settings), is_quick=quick, resamples=True)
 
 
 def areas(analysis: Analysis) -> Computation[list[Estimate]] | None:
     if (target := analysis.target) is None:
         return None
     span = analysis.choices.uncertainty.partial
-    return Computation(
-        partial(interval_tables.area_estimates, target, span), (target, span), is_quick=span is None
-    )
+    return Computation(partial(area_estimates, target, span), (target, span), is_quick=span is None)
 
 
 def bands(analysis: Analysis) -> Computation[dict[CurveKind, Series]] | None:
@@ -85,7 +83,9 @@ def classes(analysis: Analysis) -> Computation[interval_tables.ClassTables] | No
     def work(progress: Progress) -> interval_tables.ClassTables:
         overview = Overview(analysis)
         found = class_intervals(overview, stage(progress, 0, 0.9))
-        return interval_tables.class_tables(overview, found, stage(progress, 0.9, 1))
+        estimates = interval_tables.other_estimates(overview, found, stage(progress, 0.9, 1))
+        others = interval_tables.window_table(estimates, choices.uncertainty.confidence, {})
+        return interval_tables.ClassTables(interval_tables.class_interval_table(overview, found), others)
 
     asked = analysis.basis, choices.uncertainty, choices.for_all, choices.decisions
     return Computation(work, asked, resamples=True)

@@ -16,7 +16,7 @@ from evalgui.gui.widgets.basics import STRETCH, Choice, button, column, holder, 
 from evalgui.gui.widgets.grid_view import GridView
 from evalgui.messages import _
 from evalgui.views.calibration import calibration_plots
-from evalgui.views.calibration.bins import bin_table, bin_text, rows_of
+from evalgui.views.calibration.bins import bin_rows, bin_table, bin_text
 from evalgui.views.curve_plots import nearest_point
 from evalgui.views.grid import Grid
 from evalgui.views.plot import Axis, Marker, Plot
@@ -89,7 +89,7 @@ class ReliabilityView(QWidget):
     def _list_rows(self, index: int) -> None:
         if self._shown:
             assessment = self._shown[0]
-            self._view.select(rows_of(assessment.ranking, assessment.bins(self.binning)[index][0]))
+            self._view.select(bin_rows(assessment.ranking, assessment.bins(self.binning)[index][0]))
 
     def _hover(self, x: float, y: float) -> None:
         if self._shown:

@@ -178,8 +178,8 @@ class ModelPages(Panel):
     def _show_findings(self, findings: Findings) -> None:
         self._updating.clear()
         self._verdict.setText(findings.verdict)
-        if findings.sheet:
-            self._show_sheet(findings.sheet)
+        if findings.table:
+            self._show_sheet(findings.table)
 
     def _show_sheet(self, sheet: TableWithNotes) -> None:
         if sheet.grid:

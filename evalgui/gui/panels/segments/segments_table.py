@@ -12,8 +12,7 @@ from evalgui.gui.theme import colour, font
 from evalgui.gui.widgets.basics import RIGHT, tip
 from evalgui.gui.widgets.grid_view import CopyingTable
 from evalgui.messages import _
-from evalgui.views.estimate_entries import value_entry
-from evalgui.views.grid import Entry, count_entry
+from evalgui.views.grid import Entry, count_entry, value_entry
 from evalgui.views.segments.segment_figures import SMALL, figure_meaning, figure_name
 from evalgui.views.segments.segment_views import SegmentsView
 
