@@ -180,10 +180,14 @@ def _about_prevalence(analysis: Analysis) -> Iterator[Notice]:
     if prevalence is None:
         return
     code, words = "rescaled", {"share": percent_text(prevalence)}
+    unscaled = [name for name, target in analysis.targets.items() if not target.is_rescaled]
     if task == "multiclass":
         text = N_("One class against the rest is rescaled to {share} positives; the table of classes is not.")
-    elif task == "multilabel":
+    elif task == "multilabel" and not unscaled:
         text = N_("Each label's counts are rescaled to {share} positives.")
+    elif task == "multilabel" and len(unscaled) < len(analysis.targets):
+        text = N_("Counts are rescaled to {share} positives, except for {names}: that needs both classes.")
+        words["names"] = listed(unscaled)
     elif first.is_rescaled:
         text = N_("Counts are rescaled to {share} positives; the file has {own}.")
         words["own"] = share_text(first.subject.ranking.prevalence)
