@@ -17,6 +17,7 @@ from evalgui.analysis.segments.segment_cells import count_segments
 from evalgui.cli import run
 from evalgui.messages import InputError
 from evalgui.report.json_report import as_text, json_report
+from tests.notice_cases import ANIMALS, animals
 from tests.running import analysed
 from tests.tallying.reports import assert_same
 
@@ -384,3 +385,12 @@ def test_only_a_worse_second_file_is_said_to_rank_worse(report, saved, worse):
     frames[worse]["score"] = np.random.default_rng(0).permutation(frames[worse].score)
     found = report(frames["first"], try_on=str(saved(frames["second"], "second.csv")))
     assert ("trial_ranks_worse" in {notice["code"] for notice in found["notices"]}) == (worse == "second")
+
+
+@pytest.mark.parametrize(("west", "is_small"), [(animals(5, 5, 5), True), (ANIMALS, False)])
+def test_small_segments_of_a_multiclass_file_raise_the_notice(saved, west, is_small):
+    frame = pd.concat([ANIMALS.assign(site="east"), west.assign(site="west")])
+    found = report_on(saved(frame), by="site")
+    said = [one["message"] for one in found["notices"] if one["code"] == "small_segments"]
+    assert found["segments"]["west"]["small"] == is_small
+    assert [text.partition(" have")[0] for text in said] == (["Small segments (1 of 2)"] if is_small else [])

@@ -28,7 +28,7 @@ from evalgui.views.segments import remarks
 from evalgui.views.segments.findings import findings, second_file_findings
 from evalgui.views.segments.segment_figures import segment_table
 from evalgui.views.segments.segment_plots import MOST_DOTS
-from evalgui.views.segments.segment_views import SegmentsView, second_file_view, segments_view
+from evalgui.views.segments.segment_views import SegmentsView, class_segments, second_file_view, segments_view
 
 _WITHOUT_THRESHOLD = ("prevalence", *AREAS, "fixed_average_precision", "psi")
 _WORKLOAD = ("flagged", "flagged_share", "flagged_per_day", "cost")
@@ -111,7 +111,9 @@ def notices(analysis: Analysis) -> list[Message]:
     found, choices = list(remarks.focus_notices(analysis)), analysis.choices
     if choices.split:
         found += partition_of(analysis).segments.remarks
-        if not analysis.basis.classes:
+        if analysis.basis.classes:
+            found += remarks.small_segments(class_segments(analysis))
+        else:
             results = segment_results(analysis, first_target(analysis).name)
             found += [*remarks.small_segments(results.groups), *remarks.rescaling(results)]
     if choices.second_file:

@@ -93,6 +93,12 @@ def _view_of_target(results: SegmentResults, needs_reach: bool) -> SegmentsView:
     return SegmentsView(results.segments, results.groups, keys, overall, notes, results.fixed, found, limits)
 
 
+def class_segments(analysis: Analysis, progress: Progress = unwatched) -> list[JudgedSubset]:
+    """Judge all classes together in each segment. The result is kept, since the notices need it too."""
+    overviews = segment_overviews(analysis, progress)
+    return analysis.memo("class_segments", lambda: [summary_of(*named) for named in overviews])
+
+
 def segments_view(
     analysis: Analysis, name: str | None, progress: Progress = unwatched, needs_reach: bool = False
 ) -> SegmentsView:
@@ -102,7 +108,7 @@ def segments_view(
     """
     if name is not None:
         return _view_of_target(segment_results(analysis, name, progress), needs_reach)
-    groups = [summary_of(*named) for named in segment_overviews(analysis, progress)]
+    groups = class_segments(analysis, progress)
     segments, overview = partition_of(analysis).segments, Overview(analysis.whole)
     left_out = Message("left_out_of_average", "An average leaves out the classes for which it is undefined.")
     notes = [overview.rule, *segments.remarks, *remarks.small_segments(groups), left_out]
