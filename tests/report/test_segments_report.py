@@ -394,3 +394,8 @@ def test_small_segments_of_a_multiclass_file_raise_the_notice(saved, west, is_sm
     said = [one["message"] for one in found["notices"] if one["code"] == "small_segments"]
     assert found["segments"]["west"]["small"] == is_small
     assert [text.partition(" have")[0] for text in said] == (["Small segments (1 of 2)"] if is_small else [])
+
+
+def test_the_segments_of_all_classes_are_titled_with_their_column(saved, capsys):
+    assert run(["report", str(saved(ANIMALS.assign(site="east"))), "--by", "site"]) == 0
+    assert "All classes by site\n" in capsys.readouterr().out

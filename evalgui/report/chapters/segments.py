@@ -62,11 +62,8 @@ def _rule(analysis: Analysis, name: str | None) -> list[Part]:
 
 def _segments_section(analysis: Analysis, name: str | None, progress: Progress) -> Section:
     view = segments_view(analysis, name, progress, needs_reach=True)
-    title = (
-        _("All classes by {column}")
-        if name is None
-        else _("{name} by {column}").format(name=name, column=view.segments.column)
-    )
+    template = _("All classes by {column}") if name is None else _("{name} by {column}")
+    title = template.format(name=name, column=view.segments.column)
     words: list[Part] = [*_rule(analysis, name), *map(str, [*view.findings, *view.notes])]
     groups, parts = view.listed(), list(words)
     if len(groups) > MOST_DOTS and view.segments.grouping == "values":
