@@ -69,11 +69,11 @@ def with_limits_apart(grid: Grid) -> Grid:
         figure = grid.headers[index - 1] if header == _("Interval") else header
         limits = (_("{figure}, lower limit"), _("{figure}, upper limit"))
         headers += [text.format(figure=figure) for text in limits] if index in ranged else [header]
-    rows: list[list[Entry]] = [[] for _row in grid.rows]
-    for entries, row in zip(rows, grid.rows, strict=True):
-        for index, entry in enumerate(row):
-            entries += (entry.limits or (entry, entry)) if index in ranged else (entry,)
-    return Grid(headers, rows)
+
+    def parted(index: int, entry: Entry) -> Sequence[Entry]:
+        return (entry.limits or (entry, entry)) if index in ranged else [entry]
+
+    return Grid(headers, [[part for cell in enumerate(row) for part in parted(*cell)] for row in grid.rows])
 
 
 def number_entry(key: str, value: float) -> Entry:

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain, count
 
 import numpy as np
 
@@ -92,8 +93,6 @@ def decisions_of(analysis: Analysis) -> list[Thresholds | Winner]:
 
 def _unused(name: str, taken: Collection[str]) -> str:
     """`name`, with a number if it is taken. Letter case is ignored, as databases ignore it."""
-    folded, result, number = {other.casefold() for other in taken}, name, 1
-    while result.casefold() in folded:
-        number += 1
-        result = f"{name}_{number}"
-    return result
+    folded = {other.casefold() for other in taken}
+    candidates = chain([name], (f"{name}_{number}" for number in count(2)))
+    return next(one for one in candidates if one.casefold() not in folded)

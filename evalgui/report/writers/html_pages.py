@@ -29,9 +29,7 @@ def pdf_pieces(report: Report) -> list[Piece]:
     template = _template("report_pdf.html")
 
     def content(block: PageBlock) -> str | tuple[Drawing, Paper]:
-        if isinstance(block.part, tuple):
-            return block.part
-        return template.render(kind=block.kind, part=block.part)
+        return block.part if isinstance(block.part, tuple) else template.render(block._asdict())
 
     rows = list(page_rows(report))
     kinds = ["", *(row[0].kind for row in rows), ""]

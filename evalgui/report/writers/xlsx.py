@@ -7,6 +7,7 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
+from functools import cache
 from typing import Any
 
 import xlsxwriter
@@ -85,15 +86,10 @@ def _thresholds(analysis: Analysis, progress: Progress) -> Iterator[Part]:
 
 class _SheetWriter:
     def __init__(self, book: Any, name: str) -> None:
-        self._book, self._sheet = book, book.add_worksheet(name)
-        self._styles: dict[str, Any] = {}
+        self._sheet = book.add_worksheet(name)
+        self._style = cache(lambda **properties: book.add_format({"valign": "top", **properties}))
         self._widths: list[int] = []
         self._row = 0
-
-    def _style(self, **properties: object) -> Any:
-        if (key := repr(properties)) not in self._styles:
-            self._styles[key] = self._book.add_format({"valign": "top", **properties})
-        return self._styles[key]
 
     def fill(self, sections: Sequence[Section]) -> None:
         self._fit([part for section in sections for part in section.parts if isinstance(part, Grid)])

@@ -57,13 +57,10 @@ class Chart:
 
     def with_focus(self, name: str | None) -> Plot:
         """The plot, with the segment of this name shaded."""
-        regions = []
-        for place, group in zip(self.places, self.groups, strict=True):
-            if group.name == name:
-                span = place - 0.5, place + 0.5
-                x, y = (span, None) if self.is_upright else (None, span)
-                regions.append(Region(x, y, "near_best"))
-        return replace(self.plot, regions=regions)
+        places = self.places[[group.name == name for group in self.groups]]
+        spans = [(place - 0.5, place + 0.5) for place in places]
+        sides = [(span, None) if self.is_upright else (None, span) for span in spans]
+        return replace(self.plot, regions=[Region(x, y, "near_best") for x, y in sides])
 
     def hover(self, group: JudgedSubset) -> tuple[Marker, str]:
         place = float(self.places[self.groups.index(group)])
