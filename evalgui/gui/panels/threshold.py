@@ -7,7 +7,7 @@ from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import button, column
 from evalgui.messages import _
 from evalgui.views import wording
-from evalgui.views.notices import turned
+from evalgui.views.notices import reverse_direction
 
 
 class ThresholdPanel(Panel):
@@ -28,5 +28,5 @@ class ThresholdPanel(Panel):
         self._editor.show_outcome(analysis.outcome)
 
     def _reverse(self) -> None:
-        choices = turned(self.session.choices, self.analysis.outcome.target.name)
+        choices = reverse_direction(self.session.choices, self.analysis.outcome.target.name)
         self.session.commit(choices, _("Reverse the direction"))
