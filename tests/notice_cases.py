@@ -107,6 +107,7 @@ TRIED = "--try-on other.csv"
 
 ABOUT_RESULTS = [
     Case("one_class", FRAUD[100:], "--positive fraud", ["fraud"], ["ok"]),
+    Case("one_class", FRAUD.assign(w=(ROW >= 100) * 2), "--weight w", ["fraud", "count as 0"], ["No row"]),
     Case("no_scores", HARD, "", ["curves"]),
     Case("worse_than_chance", scored(gap=-1.5), "", ["score", r"0\.14\d*"]),
     Case("worse_than_chance", ANIMALS.assign(p_owl=1 - ANIMALS.p_owl), "", ["owl"], ["cat", "dog"]),

@@ -6,7 +6,7 @@ from dataclasses import replace
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.overview import Overview
 from evalgui.messages import _
-from evalgui.progress import Progress, stage, unwatched
+from evalgui.progress import Progress, in_stages, stage, unwatched
 from evalgui.report.chapters.classes import class_figures, class_sections
 from evalgui.report.chapters.contents import CHAPTERS, report_notices
 from evalgui.report.chapters.decision import decision_parts, target_figures
@@ -15,7 +15,6 @@ from evalgui.report.chapters.lead import lead
 from evalgui.report.chapters.record import methods, record
 from evalgui.report.parts import Part, Report, Section
 from evalgui.views import threshold_tables, wording
-from evalgui.views.computation import in_stages
 
 
 def results(

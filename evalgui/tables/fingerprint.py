@@ -4,7 +4,7 @@ import hashlib
 from pathlib import Path
 
 from evalgui.messages import InputError
-from evalgui.progress import Progress, stage, unwatched
+from evalgui.progress import Progress, in_stages, unwatched
 from evalgui.tables.access import reading
 from evalgui.tables.table import Table
 
@@ -20,8 +20,8 @@ def fingerprint(path: Path, progress: Progress = unwatched) -> str:
         parts = (part.relative_to(path) for part in path.rglob("*") if part.is_file())
         names = sorted(part.as_posix() for part in parts if _is_data(part))
         listing = hashlib.sha256()
-        for index, name in enumerate(names):
-            own = _of_file(path / name, stage(progress, index / len(names), (index + 1) / len(names)))
+        for name, part in in_stages(names, progress):
+            own = _of_file(path / name, part)
             listing.update(f"{own}  {name}\n".encode(errors="surrogateescape"))
         return listing.hexdigest()
 

@@ -1,14 +1,13 @@
 """Slow work that a view needs, described as a value so that one runner can start, keep and cancel it."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from evalgui.analysis.analysis import Analysis
-from evalgui.progress import Progress, stage
+from evalgui.progress import Progress
 
 Result = TypeVar("Result")
-Item = TypeVar("Item")
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,9 +29,3 @@ class Computation(Generic[Result]):
 
 # Says what has to be computed for an analysis, or gives None where nothing has.
 Topic = Callable[[Analysis], Computation[Result] | None]
-
-
-def in_stages(items: Collection[Item], progress: Progress) -> Iterator[tuple[Item, Progress]]:
-    """Yield each item with an equal part of the progress."""
-    for index, item in enumerate(items):
-        yield item, stage(progress, index / len(items), (index + 1) / len(items))

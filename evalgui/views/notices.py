@@ -88,6 +88,8 @@ def _about_model(target: Target, analysis: Analysis) -> Iterator[Notice]:
     if not ranking.has_both_classes:
         absent = subject.negative if ranking.positives.total else subject.positive
         template = N_("No row is {absent}, so whatever needs both classes is undefined.")
+        if ranking.positives.size and ranking.negatives.size:
+            template = N_("The {absent} rows all count as 0, so whatever needs both classes is undefined.")
         yield Notice(Message("one_class", template, absent=quoted(absent)), doubts_columns=True)
     if not target.has_scores:
         return

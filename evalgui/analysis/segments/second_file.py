@@ -18,7 +18,7 @@ from evalgui.analysis.segments.standing import standing_of
 from evalgui.analysis.subsets.applied import AppliedOutcome
 from evalgui.messages import N_, InputError, Message, listed, quoted
 from evalgui.predictions.predictions import Roles
-from evalgui.progress import Progress, stage, unwatched
+from evalgui.progress import Progress, in_stages, stage, unwatched
 from evalgui.tables.opening import open_table
 from evalgui.tables.table import SheetQuestion, Table
 from evalgui.tables.tally_table import as_tally
@@ -59,8 +59,8 @@ class SecondFile:
     def _count(self, name: str, progress: Progress) -> list[Group]:
         outcomes, choices = self.outcomes(name), self.first.choices
         baseline, found = Baseline(outcomes[0].target.subject.ranking), []
-        for index, (title, outcome) in enumerate(zip(self.titles, outcomes, strict=True)):
-            target, part = outcome.target, stage(progress, index / 2, (index + 1) / 2)
+        for title, (outcome, part) in zip(self.titles, in_stages(outcomes, progress), strict=True):
+            target = outcome.target
             standing = standing_of(target, baseline, None, choices.uncertainty, stage(part, 0, 0.7))
             codes = np.broadcast_to(np.uint8(0), target.subject.predictions.size)
             (counted,) = count_segments(target, outcome.threshold, codes, 1, stage(part, 0.7, 1))

@@ -20,7 +20,7 @@ from evalgui.core.uncertainty.rates import RateIntervals
 from evalgui.core.uncertainty.sample import FEW_CASES
 from evalgui.core.uncertainty.whole_draws import Plan
 from evalgui.messages import Message
-from evalgui.progress import Progress, stage, unwatched
+from evalgui.progress import Progress, in_stages, stage, unwatched
 
 _RARE_CLASSES = Message("few_rows", "Some classes have very few rows, so it may be too narrow.")
 # With one answer a row, these all equal the accuracy.
@@ -137,8 +137,7 @@ def _resample(overview: Overview, per_class: list[Intervals], plan: Plan, progre
     subjects, parameters = overview.classes.subjects, overview.analysis.choices.parameters
     means, margins = ClassMeans(), ClassSums()
     areas = AreaSamples([subject.sample for subject in subjects], plan) if subjects[0].has_scores else None
-    for index, subject in enumerate(subjects):
-        own = stage(progress, index / len(subjects), (index + 1) / len(subjects))
+    for index, (subject, own) in enumerate(in_stages(subjects, progress)):
         prevalence = _as_in_table(overview, index).prevalence
         if areas:
             found, support = areas.add(subject.sample, prevalence, stage(own, 0, 0.7))

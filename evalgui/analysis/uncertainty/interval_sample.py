@@ -9,7 +9,7 @@ from evalgui.analysis.subsets.applied import SegmentTarget
 from evalgui.analysis.target import Target
 from evalgui.core.ranking import Ranking
 from evalgui.core.uncertainty.sample import Sample
-from evalgui.progress import Progress, stage, unwatched
+from evalgui.progress import Progress, in_stages, unwatched
 
 # A pass over this many rows fits into one step of a drag.
 _QUICK_ROWS = 20_000
@@ -18,8 +18,8 @@ _QUICK_ROWS = 20_000
 def sample_of(subject: Subject, progress: Progress = unwatched) -> Sample:
     """`subject.sample`, in a way that can be cancelled while the rows of clusters are put in order."""
     if subject.design.clusters is not None:
-        for side, rows in enumerate(subject.ranking.classes):
-            rows.ordered(stage(progress, side / 2, (side + 1) / 2))
+        for rows, part in in_stages(subject.ranking.classes, progress):
+            rows.ordered(part)
     return subject.sample
 
 

@@ -11,7 +11,7 @@ from evalgui.core.uncertainty.bootstrap import average_precision_of
 from evalgui.core.uncertainty.resampling import curve_cuts, resample_whole
 from evalgui.core.uncertainty.sample import Sample
 from evalgui.core.uncertainty.whole_draws import Plan
-from evalgui.progress import Progress, stage, unwatched
+from evalgui.progress import Progress, in_stages, unwatched
 
 
 def compare_precisions(
@@ -26,12 +26,11 @@ def compare_precisions(
     if min(samples[0].cases) < 2 - 1e-9:
         return [Difference(value, reason=TOO_LITTLE) for value in differences]
 
-    def resampled(index: int, sample: Sample) -> Floats:
-        share = stage(progress, index / len(samples), (index + 1) / len(samples))
-        batches = resample_whole(sample, curve_cuts(sample.ranking), plan, share)
+    def resampled(sample: Sample, part: Progress) -> Floats:
+        batches = resample_whole(sample, curve_cuts(sample.ranking), plan, part)
         return np.concatenate([average_precision_of(drawn, prevalence) for (drawn,) in batches])
 
-    found = np.array([resampled(index, sample) for index, sample in enumerate(samples)])
+    found = np.array([resampled(sample, part) for sample, part in in_stages(samples, progress)])
     found = found[:, ~np.isnan(found).any(axis=0)]  # a sample may lack a class
     errors = (float((first - second).std(ddof=1)) for first, second in combinations(found, 2))
     freedom = samples[0].fewest_cases - 1

@@ -10,7 +10,7 @@ from evalgui.core.goals import TOLERANCE, Goal, GoalSearch, Requirement
 from evalgui.core.metrics import METRICS, Parameters
 from evalgui.core.ranking import Ranking
 from evalgui.core.uncertainty.certify import Certificate, Certifier, Run
-from evalgui.progress import Progress, stage, unwatched
+from evalgui.progress import Progress, in_stages, unwatched
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,8 +59,8 @@ def best_within(
 ) -> float | None:
     """The threshold of the runs that is best by the goal's metric, with the usual rule for ties."""
     found = []
-    for index, (first, last) in enumerate(runs):
-        search = GoalSearch(ranking, parameters, stage(progress, index / len(runs), (index + 1) / len(runs)))
+    for (first, last), part in in_stages(runs, progress):
+        search = GoalSearch(ranking, parameters, part)
         # Both rates fall as the level rises, so their values at its ends fence a run in.
         fence = tuple(
             Requirement(key, at_least, float(METRICS[key](ranking.counts_at(ranking.cut(level)))))

@@ -12,7 +12,7 @@ import numpy as np
 
 from evalgui.core.arrays import Floats, Integers, Numbers, blocks_of
 from evalgui.core.uncertainty.sample import Design
-from evalgui.progress import Progress, stage
+from evalgui.progress import Progress, in_stages, stage
 
 Price = Callable[[slice], Numbers]  # a value for each row of a block
 
@@ -97,9 +97,8 @@ def resampled_sums(
     if design.counts is not None and design.clusters is None:
         # A counted row is many rows, each drawn on its own, so it cannot go whole into a group.
         assert design.weights is not None
-        for index, samples in enumerate(passes):
+        for samples, part in in_stages(passes, progress):
             sums = np.zeros((1 + left_out, layers, samples, width))
-            part = stage(progress, index / len(passes), (index + 1) / len(passes))
             for block in blocks_of(len(bins), 256, progress=part):
                 counts = design.counts[block]
                 table = np.zeros((layers, len(counts), width))

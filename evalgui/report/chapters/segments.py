@@ -17,12 +17,11 @@ from evalgui.analysis.segments.second_file import second_file_of
 from evalgui.analysis.segments.standing import FEW_OF_A_CLASS
 from evalgui.core.uncertainty.rates import CLOSED_FORMS
 from evalgui.messages import Message, _
-from evalgui.progress import Progress, stage
+from evalgui.progress import Progress, in_stages, stage
 from evalgui.report import json_values
 from evalgui.report.json_values import Json, counts_and_metrics, message_keys, number, threshold_of, total
 from evalgui.report.parts import Part, Section
 from evalgui.views import wording
-from evalgui.views.computation import in_stages
 from evalgui.views.plot import Figure
 from evalgui.views.segments import remarks
 from evalgui.views.segments.findings import findings, second_file_findings

@@ -9,10 +9,9 @@ from evalgui.analysis.uncertainty.intervals import outcome_intervals, partial_ar
 from evalgui.analysis.uncertainty.tuning import optimism_of
 from evalgui.core.uncertainty.optimism import Optimism
 from evalgui.messages import _
-from evalgui.progress import Progress, stage
+from evalgui.progress import Progress, in_stages, stage
 from evalgui.report.json_values import Json, interval_keys, numbers, threshold_value
 from evalgui.report.parts import Part, Section
-from evalgui.views.computation import in_stages
 from evalgui.views.uncertainty import interval_wording
 from evalgui.views.uncertainty.interval_tables import class_interval_table, other_estimates, report_table
 from evalgui.views.uncertainty.methods import all_points, methods_text

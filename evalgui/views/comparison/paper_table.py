@@ -7,9 +7,8 @@ from evalgui.analysis.number_text import percent_text
 from evalgui.analysis.quantities import paper_name_of
 from evalgui.analysis.uncertainty.intervals import auc_intervals, rate_intervals
 from evalgui.messages import _
-from evalgui.progress import Progress, unwatched
+from evalgui.progress import Progress, in_stages, unwatched
 from evalgui.views.comparison.model_tables import cutoff_text, out_of_reach_entry
-from evalgui.views.computation import in_stages
 from evalgui.views.grid import Entry, Grid, doubt_note
 from evalgui.views.wording import origin_text
 
