@@ -114,7 +114,7 @@ def limit_text(metric: Metric, value: float) -> str:
 
 
 def threshold_text(threshold: float, ranking: Ranking) -> str:
-    """As few digits as give the same counts when typed back. A number that is no candidate stays whole."""
+    """Write the fewest digits that give the same counts when typed back; all, if it is no candidate."""
     whole = exact_text(threshold)
     if not math.isfinite(threshold) or float(f"{threshold:.{_WHOLE_DIGITS}g}") == threshold:
         return whole

@@ -107,7 +107,7 @@ class Overview:
         }
 
     def left_out(self) -> Message | None:
-        """Which classes the macro and weighted averages lack, and for which metrics."""
+        """Say which classes the macro and weighted averages lack, and for which metrics."""
         keys_of: dict[tuple[int, ...], list[str]] = {}
         for key, values in self.values.items():
             undefined = tuple(np.flatnonzero(np.isnan(values)).tolist())

@@ -163,7 +163,7 @@ def _bad_costs(text: object) -> InputError:
 
 
 def parse_typed_limit(metric: Metric, text: str) -> float:
-    """In the window, where the limit is shown back as a percentage, 90 for a share can only mean 90%."""
+    """Parse a limit typed in the window. It is shown back as a percentage, so 90 for a share is 90%."""
     number = parse_number(text)
     is_bare_percentage = metric.kind == "share" and "%" not in _plain(text) and number and 1 < number <= 100
     return parse_limit(metric, f"{text}%" if is_bare_percentage else text)

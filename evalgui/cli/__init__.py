@@ -129,7 +129,7 @@ def _with_in_view(analysis: Analysis, name: str | None) -> Analysis:
 
 
 def _check_output(flags: argparse.Namespace) -> None:
-    """Before the work: refuse what cannot be written, and name a flag that will have no effect."""
+    """Refuse an output that cannot be written, and name any flag that will have no effect."""
     from evalgui.report.formats import READABLE, kind_of
 
     if flags.include_rows < 0:

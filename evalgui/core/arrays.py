@@ -103,7 +103,7 @@ def sorted_by(rows: Integers, key: Callable[[Integers], Floats], progress: Progr
 
 
 def _order_by(size: int, values_at: Callable[[Any], Floats], progress: Progress) -> Integers:
-    """Each value's leading bits and its index are packed into one integer, which the vectorised
+    """Sort by packing each value's leading bits and its index into one integer, which the vectorised
     sort handles. That leaves only near ties out of place, and a merge sort mends those cheaply.
     """
     index_mask = (1 << max(size - 1, 1).bit_length()) - 1

@@ -52,7 +52,7 @@ class Curve:
     y: Floats
 
     def steps(self) -> Polyline:
-        """Each point's height held back to the previous point's x, as average precision sums it."""
+        """Trace steps that hold each point's height back to the previous x, as average precision does."""
         y = self.y[1:]
         x = np.column_stack([self.x[:-1], self.x[1:]])[~np.isnan(y)]
         return x.ravel(), y[~np.isnan(y)].repeat(2)

@@ -98,7 +98,7 @@ class Ranking:
         return 0.0 - value if self.lower_is_positive else value + 0.0
 
     def flags(self, scores: Floats, threshold: float) -> Booleans:
-        """Which of these scores the threshold flags."""
+        """Mark those of the scores that the threshold flags."""
         return scores <= threshold if self.lower_is_positive else scores >= threshold
 
     def cut(self, level: Numbers) -> Cut:

@@ -96,7 +96,7 @@ class ScoreAxis:
         return np.where(np.isinf(log_odds), log_odds, np.maximum(log_odds, -_WIDEST_LOG_ODDS))
 
     def position(self, score: Numbers) -> Numbers:
-        """Where scores or thresholds lie. Flagging nothing lies at the strict end."""
+        """Give the positions of scores or thresholds on the axis. Flagging nothing lies at the strict end."""
         place = np.minimum(np.maximum(_interpolate(self._straighten(score), self._knots, self._places), 0), 1)
         return np.where(np.isnan(place), float(not self.ranking.lower_is_positive), place)
 

@@ -98,7 +98,7 @@ class Session(QObject):
         self.preview(choices)
 
     def move(self, choices: Choices, step: str, is_final: bool) -> None:
-        """For a control that can be dragged: only its final position makes an undo step."""
+        """Follow a control that is being dragged. Only its final position makes an undo step."""
         if is_final:
             self._step = step
         self.preview(choices)

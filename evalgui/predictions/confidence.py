@@ -144,7 +144,7 @@ def _offer_confidence(reading: Reading, score: str, predicted: str) -> None:
 
 
 def _unnamed_source(reading: Reading, score: str, known: list[str]) -> str | None:
-    """Where no column is named as the prediction, one that goes with the label may still be it."""
+    """Look for a prediction that is not named as one, among the columns that go with the label."""
     columns = reading.columns
     head, so_named = columns.sketch(score), bool(columns.hint(score) & Hint.CONFIDENCE)
     if head.numbers is None or not (so_named or (head.is_unit and head.is_fractional)):

@@ -52,7 +52,7 @@ class Roles:
     joined: tuple[Joined, ...] = ()
 
     def revised(self, **answers: Any) -> "Roles":
-        """These roles with the user's answers. What was inferred for the old columns is inferred again."""
+        """Apply the user's answers. What was inferred for the old columns is inferred again."""
         roles = replace(self, **answers)
         if (roles.labels, roles.truth) != (self.labels, self.truth):
             roles = replace(roles, other_classes=None)

@@ -54,7 +54,7 @@ class TallyClasses:
 
 
 def read_tally(table: TallyTable, roles: Roles, progress: Progress) -> Predictions:
-    """Each model gets predictions of its own, which hold its own entries and no others."""
+    """Read a tally. Each model gets predictions of its own, with its own entries and no others."""
     given, recorded, entries = roles, table.description, table.entries
     _refuse_what_needs_rows(table, roles)
     roles, models = _recorded_roles(table, roles)

@@ -221,7 +221,7 @@ def usual_period(dates: Dates) -> Period:
 
 
 def period_of(day: Day, period: Period) -> tuple[int, str]:
-    """Its place in time, counted in periods, and its name. Weeks are ISO weeks, from Monday."""
+    """Give the number and the name of the period that a date is in. Weeks are ISO weeks, from Monday."""
     if period == "month":
         return 12 * day.year + day.month, day.isoformat()[:7]
     if period == "week":

@@ -68,7 +68,7 @@ def split_labels(text: str) -> list[str]:
 
 
 def to_label_lists(column: Column) -> LabelLists:
-    """In text, an empty cell is a row with no labels, and `NA` a row whose labels are not known."""
+    """Read cells as lists of labels. An empty text means no labels, and `NA` that they are not known."""
     cells = buffers.whole(buffers.decoded(column))
     if pa.types.is_nested(cells.type):
         code_of: dict[tuple[str, ...], int] = {}

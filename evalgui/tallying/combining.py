@@ -23,7 +23,7 @@ from evalgui.tables.access import reading
 from evalgui.tables.column_use import Use
 from evalgui.tables.tally_format import HIGHEST, LABEL, MODEL, ROWS, SCORE, Description
 from evalgui.tables.tally_table import numbers_in
-from evalgui.tallying import grid, queries
+from evalgui.tallying import queries, score_edges
 from evalgui.tallying.cells import Spellings
 from evalgui.tallying.database import STREAM, Database
 from evalgui.tallying.duckdb_engine import SpacedScores, with_texts
@@ -132,7 +132,10 @@ def _cutters(
             lows, highs = np.append(known.lows, lows[wide]), np.append(known.highs, highs[wide])
             merged[model] = Groups.covering(lows, highs)
     if groups:
-        return [grid.ScoreGrid.around(sample.quantiles(grid.levels(groups))).cells for sample in samples]
+        return [
+            score_edges.ScoreGrid.around(sample.quantiles(score_edges.levels(groups))).cells
+            for sample in samples
+        ]
     return [partial(_start_of_group, found) for found in merged]
 
 

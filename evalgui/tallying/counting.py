@@ -24,7 +24,7 @@ from evalgui.tables.column_use import Use
 from evalgui.tables.table import Table
 from evalgui.tables.tally_format import Description, description_of
 from evalgui.tables.tally_table import numbers_in
-from evalgui.tallying import grid, queries
+from evalgui.tallying import queries, score_edges
 from evalgui.tallying.cells import MOST_VALUES, too_many_values
 from evalgui.tallying.engine import Engine
 from evalgui.tallying.recipe import Recipe, recipe_for
@@ -115,7 +115,9 @@ def _count(engine: Engine, request: Request, progress: Progress) -> CountedTally
     grids = None
     if groups:
         scored = int(numbers_in(survey, "scored_rows").sum())
-        grids = list(map(grid.ScoreGrid.around, engine.quantiles(recipe, grid.levels(groups), scored)))
+        grids = list(
+            map(score_edges.ScoreGrid.around, engine.quantiles(recipe, score_edges.levels(groups), scored))
+        )
     roles = recipe.roles
     costs = {cell: head.find(cost) if isinstance(cost, str) else cost for cell, cost in request.costs.items()}
     description = Description(

@@ -18,8 +18,8 @@ from evalgui.tallying import cells, queries
 from evalgui.tallying.cells import Spellings
 from evalgui.tallying.database import STREAM, Database
 from evalgui.tallying.engine import NO_OTHER_SCORE, NO_SCORE, SAMPLED_SCORES
-from evalgui.tallying.grid import ScoreGrid
 from evalgui.tallying.recipe import Factor, Recipe
+from evalgui.tallying.score_edges import ScoreGrid
 from evalgui.tallying.sources import Batch, Files
 
 

@@ -8,8 +8,8 @@ import pyarrow as pa
 from evalgui.core.arrays import Floats
 from evalgui.progress import Progress
 from evalgui.tables.table import Table
-from evalgui.tallying.grid import ScoreGrid
 from evalgui.tallying.recipe import Recipe
+from evalgui.tallying.score_edges import ScoreGrid
 
 SAMPLED_SCORES = 1_000_000
 # The cells of rows that are left out: for want of this model's score, or of another's.
@@ -24,7 +24,7 @@ class Engine(Protocol):
     def survey(self, recipe: Recipe, estimate: bool, progress: Progress) -> pa.Table: ...
 
     def quantiles(self, recipe: Recipe, levels: Floats, rows: int) -> list[Floats]:
-        """Each model's approximate scores at `levels`. `rows` is how many the survey found scored."""
+        """Find each model's approximate scores at `levels`. `rows` is how many the survey found scored."""
 
     def count(
         self, recipe: Recipe, grids: Sequence[ScoreGrid] | None, progress: Progress

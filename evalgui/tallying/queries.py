@@ -28,7 +28,7 @@ def _product(recipe: Recipe, *more: str) -> str:
 
 
 def survey(recipe: Recipe, rows: str, hash_function: str, estimate: bool) -> str:
-    """For each spelling of the label: its rows, and roughly how many entries an exact tally needs."""
+    """Count each spelling of the label: its rows, and roughly the entries that an exact tally needs."""
     segments = segment_aliases(len(recipe.segments))
     entries = f"approx_count_distinct({hash_function}({', '.join(['model', 'score', *segments])}))"
     columns = [

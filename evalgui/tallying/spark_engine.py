@@ -25,9 +25,9 @@ from evalgui.tables.values import CellSource, class_key
 from evalgui.tallying import cells, queries
 from evalgui.tallying.cells import MOST_VALUES, Spellings, too_many_values
 from evalgui.tallying.engine import NO_OTHER_SCORE, NO_SCORE, SAMPLED_SCORES
-from evalgui.tallying.grid import ScoreGrid
 from evalgui.tallying.recipe import Factor, Recipe
 from evalgui.tallying.request import Request
+from evalgui.tallying.score_edges import ScoreGrid
 
 _PLAIN_NUMBER = r"^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?\z"
 _PLAIN_COUNT = r"^[0-9]+\z"

@@ -60,7 +60,7 @@ def doubt_note(rows: Iterable[Sequence[Entry]]) -> str:
 
 
 def with_limits_apart(grid: Grid) -> Grid:
-    """Each column of intervals becomes two columns of numbers."""
+    """Turn each column of intervals into two columns of numbers."""
     ranged = {index for row in grid.rows for index, entry in enumerate(row) if entry.limits}
     if not (ranged and grid.headers):
         return grid
@@ -96,7 +96,7 @@ def limit_entries(estimate: Estimate) -> tuple[Entry, Entry]:
 
 
 def interval_entry(estimate: Estimate) -> Entry:
-    """Both limits in one entry, which a spreadsheet takes apart again."""
+    """Put both limits in one entry, which a spreadsheet takes apart again."""
     text = estimate.interval_text or estimate.limit_texts[0]
     return Entry(text, None, estimate.note, estimate.doubt is not None, limit_entries(estimate))
 

@@ -8,7 +8,7 @@ from sklearn.metrics import average_precision_score, roc_auc_score
 
 from evalgui.analysis.number_text import threshold_text
 from evalgui.core.coarse import area_bounds
-from evalgui.tallying.grid import ScoreGrid, levels
+from evalgui.tallying.score_edges import ScoreGrid, levels
 from tests.running import analysed, cells
 from tests.tallying.reports import report, saved
 

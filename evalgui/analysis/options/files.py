@@ -54,7 +54,7 @@ def with_file_settings(choices: Choices, given: Given) -> Choices:
 
 
 def _per_file_fields(choices: Choices) -> dict[str, str]:
-    """Where `choices` hold each setting that --per-file can name, such as "join2:sheet"."""
+    """Find the field of each setting that --per-file can name, such as "join2:sheet"."""
     joins = {"truth": "roles.truth"} if choices.roles.truth else {}
     joins |= {f"join{index + 1}": f"roles.joined.{index}" for index in range(len(choices.roles.joined))}
     files = {name: f"{field}.source" for name, field in joins.items()}

@@ -78,7 +78,7 @@ class Option:
         return value_at(choices, self.field)
 
     def written(self, choices: Choices) -> list[object]:
-        """Its value as it is typed, once for each time that the flag is given. The default needs no flag."""
+        """Write the value as it is typed, once for each use of the flag. The default needs no flag."""
         value = self.value(choices)
         if value is None or value == self.value(_DEFAULTS):
             return []

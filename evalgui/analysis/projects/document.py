@@ -183,7 +183,7 @@ def from_text(text: bytes, path: Path, moved: Mapping[Path, Path]) -> Project:
 
 
 def _place_of(error: cattrs.BaseValidationError) -> str:
-    """Where the first bad value is. cattrs names the fields, and the user must be told the keys."""
+    """Name the place of the first bad value. cattrs names the fields, and the user must be told the keys."""
     renamed = {name: key for keys in _KEYS.values() for name, key in keys.items() if key and key != name}
     place = cattrs.transform_error(error)[0].rpartition("@ $")[2]
     return re.sub(r"(?<=\.)\w+", lambda name: renamed.get(name[0], name[0]), place).lstrip(".")

@@ -50,7 +50,7 @@ def gain_of(counts: Counts) -> Gain:
 
 
 def top_thresholds(ranking: Ranking) -> list[float]:
-    """For each of the usual top shares, the threshold that flags most without passing it.
+    """Find, for each of the usual top shares, the threshold that flags most without passing it.
 
     Tied scores move together, so shares that come to the same rows, or to none, are given once or not at all.
     """

@@ -81,7 +81,7 @@ def best_within(
 def order_statistic_or(
     best: float, runs: Floats, ranking: Ranking, goal: Goal, parameters: Parameters
 ) -> float:
-    """For a least recall alone: the rule's own k-th lowest positive, unless `best` beats it on the goal.
+    """Prefer the k-th lowest positive to `best` if recall is the only requirement, unless it does worse.
 
     The usual rule for ties could go lower, and the threshold would not be the one that the method names.
     """

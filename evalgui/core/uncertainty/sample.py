@@ -78,14 +78,14 @@ class Sample:
         self.cases = [effective_size(ranking.classes[side].total, float(squares[side])) for side in (0, 1)]
 
     def squares_above(self, cut: Cut) -> list[Numbers]:
-        """Each class's sum of squared weights over the flagged rows."""
+        """Sum each class's squared weights over the flagged rows."""
         return [self.squares_from(side, index) for side, index in enumerate(cut)]
 
     def squares_from(self, side: int, index: Numbers) -> Numbers:
         return (self._running or self.ranking.classes)[side].above(index)
 
     def by_cluster(self, side: int, span: slice, progress: Progress = unwatched) -> Floats:
-        """Each cluster's weight within a span of one class's sorted rows."""
+        """Sum each cluster's weight within a span of one class's sorted rows."""
         totals = np.zeros(self.cluster_count)
         first, stop, _ = span.indices(self.ranking.classes[side].size)
         for block in blocks_of(stop - first, CACHE_BLOCK, progress=progress):

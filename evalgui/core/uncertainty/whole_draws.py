@@ -68,7 +68,7 @@ def _draw_poisson(random: np.random.Generator, means: Floats, samples: int) -> N
 
 
 def draw_counted(random: np.random.Generator, sizes: Numbers, samples: int, left_out: bool) -> list[Numbers]:
-    """For sets of `sizes` like rows: how many draws fall in each and, if asked, how many rows get none."""
+    """Count the draws in each set of `sizes` like rows and, if asked, the rows that get none."""
     if not left_out:
         return [_draw_poisson(random, sizes, samples)]
     left = random.binomial(sizes.astype(np.int64), _LEFT_OUT, (samples, len(sizes)))

@@ -9,7 +9,7 @@ from evalgui.analysis.comparison.choosing import with_roles
 from evalgui.analysis.comparison.pairs import pairs_of
 from evalgui.gui.dialogs.file_picker import FilePicker
 from evalgui.gui.dialogs.roles_form import RolesForm
-from evalgui.gui.saving import view_of
+from evalgui.gui.exporting import view_of
 from evalgui.gui.session import Session
 from evalgui.gui.widgets.basics import STRETCH, Label, ShortLabel, button, column, row
 from evalgui.gui.widgets.dialog import Dialog

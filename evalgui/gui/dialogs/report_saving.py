@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QInputDialog, QWidget
 
-from evalgui.gui.saving import export
+from evalgui.gui.exporting import export
 from evalgui.gui.view_state import ViewState
 from evalgui.messages import _
 from evalgui.report import formats

@@ -27,7 +27,7 @@ Opening = Callable[[Choices], object]
 def offer_tally(
     parent: QWidget, jobs: Jobs, open_result: Opening, choices: Choices | None, reason: str = ""
 ) -> None:
-    """Without `choices`, the user chooses the data in the dialog."""
+    """Open the tally dialog. Without `choices`, the user chooses the data in it."""
     if any(dialog.isVisible() for dialog in parent.findChildren(TallyDialog)):
         return
     dialog = TallyDialog(parent, jobs, open_result, reason)

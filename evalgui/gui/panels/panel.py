@@ -52,7 +52,7 @@ class Panel(QFrame):
         """Let go of data that is no longer open."""
 
     def result(self, topic: Topic[Result]) -> Result | None:
-        """For `follow`: the topic's result for the analysis on show, or None until that is known."""
+        """Return the topic's result for the analysis on show, or None until it is known."""
         task = self._task_of(topic)
         return task.result if task else None
 

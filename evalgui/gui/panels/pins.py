@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QLineEdit
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.choices import Pin
+from evalgui.gui.exporting import export_grid
 from evalgui.gui.panels.panel import Panel, has_threshold
-from evalgui.gui.saving import export_grid
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import STRETCH, ShortLabel, button, column, row
 from evalgui.gui.widgets.grid_view import GridView

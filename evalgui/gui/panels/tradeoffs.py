@@ -8,10 +8,10 @@ from evalgui.analysis.analysis import Analysis
 from evalgui.core.arrays import Floats
 from evalgui.core.goals import Goal
 from evalgui.core.metrics import Metric
+from evalgui.gui.exporting import export_grid
 from evalgui.gui.panels.dragging import Dragging
 from evalgui.gui.panels.legend_plot import LegendPlot
 from evalgui.gui.panels.panel import Panel, has_threshold
-from evalgui.gui.saving import export_grid
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import STRETCH, Choice, ShortLabel, button, column, holder, row
 from evalgui.gui.widgets.grid_view import GridView

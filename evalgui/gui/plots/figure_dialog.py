@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QLabel, QSpinBox, QWidget
 
 from evalgui.analysis.choices import Choices
 from evalgui.gui import preferences
+from evalgui.gui.exporting import export, file_word
 from evalgui.gui.plots.figure_files import as_image, as_pdf, as_png, as_svg
-from evalgui.gui.saving import export, file_word
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import STRETCH, Choice, Label, button, column, row
 from evalgui.gui.widgets.dialog import Dialog

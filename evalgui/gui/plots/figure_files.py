@@ -60,7 +60,7 @@ def as_svg(figure: Drawing, paper: Paper) -> str:
 
 
 def pdf_writer(buffer: QBuffer, page: QPageSize, title: str) -> QPdfWriter:
-    """Its unit is the pixel of 1/96 inch, from the corner of the page."""
+    """Make a writer whose unit is the pixel of 1/96 inch, counted from the corner of the page."""
     writer = QPdfWriter(buffer)
     writer.setResolution(PIXELS_PER_INCH)
     writer.setPageSize(page)

@@ -3,7 +3,7 @@
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QMenu
 
-from evalgui.gui.saving import export_grid, file_word, view_of
+from evalgui.gui.exporting import export_grid, file_word, view_of
 from evalgui.gui.widgets.grid_view import copy_rows
 from evalgui.gui.widgets.save_button import SaveButton
 from evalgui.messages import _

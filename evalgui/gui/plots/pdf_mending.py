@@ -15,7 +15,7 @@ _MEANT = dict(
 
 
 def mended(content: bytes) -> bytes:
-    """With no time of writing, and with text that can be searched and copied."""
+    """Remove the time of writing from a PDF, and make its text fit for searching and copying."""
     content = re.sub(rb"/(Creation|Mod)Date \(D:[^)]*\)", lambda found: b" " * len(found[0]), content)
     return re.sub(rb"beginbfrange\n[<>\[\]0-9A-F \n]*endbfrange", _mended_ranges, content)
 

@@ -16,7 +16,7 @@ def renderer() -> Renderer:
 
 
 def windowless_renderer() -> Renderer:
-    """For the command line, which may have no display."""
+    """Return a renderer for the command line, which may have no display."""
     global _own_application
     if QApplication.instance() is None:
         # Qt's offscreen platform finds no fonts on Windows, where the usual one needs no display.

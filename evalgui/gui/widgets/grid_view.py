@@ -8,7 +8,7 @@ from PySide6.QtCore import QModelIndex, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QMenu, QTableView, QWidget
 
-from evalgui.gui.saving import export_grid, file_word, view_of
+from evalgui.gui.exporting import export_grid, file_word, view_of
 from evalgui.gui.theme import font
 from evalgui.gui.widgets.grid_model import GridModel
 from evalgui.gui.widgets.save_button import SaveButton
@@ -161,7 +161,7 @@ class GridView(PickingTable):
         return self._model.entry(index).exported
 
     def show_grid(self, grid: Grid) -> None:
-        """Only what differs is repainted, so a table can follow a drag."""
+        """Show a grid. Only what differs is repainted, so a table can follow a drag."""
         is_new, is_large = not self._model.has_shape_of(grid), len(grid.rows) > _FOLLOWS_A_DRAG
         if is_new:
             self._model.start_with(grid)

@@ -15,7 +15,7 @@ from evalgui.tables.table import Table, name_key
 
 
 def joined_titles(own: Sequence[str], tables: Sequence[Table]) -> list[dict[str, str]]:
-    """For each further file, the name of each column once joined, and its title in the file itself.
+    """Map, for each further file, each column's name once joined to its title in the file itself.
 
     A name that is taken gets its file's name added, so adding a file never renames a column.
     """

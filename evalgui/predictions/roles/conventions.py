@@ -110,7 +110,7 @@ def _negations(key: str) -> set[str]:
 
 
 def alarm_among(names: Sequence[str]) -> str | None:
-    """Of two classes such as fraud and ok, the one that is looked for."""
+    """Pick the class that is looked for, of two such as fraud and ok."""
     for name, other in permutations(names) if len(names) == 2 else ():
         key, other_key = plain_key(name), plain_key(other)
         if _ALARM.fullmatch(key) and (_ALL_CLEAR.fullmatch(other_key) or other_key in _negations(key)):
@@ -127,7 +127,7 @@ def likely_positive(names: Sequence[str]) -> str | None:
 
 
 def counterparts(names: Sequence[str], known: Sequence[str]) -> list[int | None]:
-    """For each name, its class in `known`. Two conventional classes match across spellings, as 1 and yes."""
+    """Find each name's class in `known`. Conventional classes match across spellings, as 1 and yes do."""
     exact = {class_key(name): index for index, name in enumerate(known)}
     plain = {plain_key(name): index for index, name in enumerate(known)}
     found = [exact.get(class_key(name), plain.get(plain_key(name))) for name in names]

@@ -52,7 +52,7 @@ class Matcher:
         self._longest = max(map(len, self._exact), default=0) + len(".000")
 
     def families(self, columns: Sequence[str]) -> list[Family]:
-        """Each column in one family at most; the family that names most classes comes first."""
+        """Group the columns into families, each column once. The family with most classes comes first."""
         found: dict[tuple[str, str], dict[str, str]] = defaultdict(dict)
         for column in columns:
             for prefix, name, suffix in self._readings(column):

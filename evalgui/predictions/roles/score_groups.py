@@ -73,7 +73,7 @@ def group_scores(reading: Reading, label: Classes) -> tuple[list[ScoreGroup], li
 
 
 def match_columns(names: Sequence[str], known: Sequence[str]) -> ScoreGroup:
-    """Each column's class. One that names none of `known` is about a class with no rows."""
+    """Find each column's class. One that names none of `known` is about a class with no rows."""
     families = Matcher(known).families(names)
     class_of = dict(families[0].class_of) if families else {}
     named = set(class_of.values())

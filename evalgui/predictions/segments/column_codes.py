@@ -24,7 +24,7 @@ class DistinctValues:
     parts: list[Integers] | None  # each row's place in `values` plus one, or 0; None where there are too many
 
     def recoded(self, codes: Integers, missing: int) -> Integers:
-        """Each row's new code, given that of each value."""
+        """Give each row's new code, from the new code of each value."""
         assert self.parts is not None
         lookup = np.append(missing, codes).astype(np.min_scalar_type(missing))
         return np.concatenate([lookup.take(part) for part in self.parts])

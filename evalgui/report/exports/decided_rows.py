@@ -39,7 +39,7 @@ def save_decided_rows(analysis: Analysis, path: Path, progress: Progress) -> Non
 def batches_in_use(
     predictions: Predictions, names: Sequence[str], progress: Progress
 ) -> Iterator[tuple[pa.Table, slice, Integers | slice]]:
-    """Each batch of the table, which of the predictions lie in it, and at which of its rows."""
+    """Yield each batch of the table, the predictions that lie in it, and their rows in it."""
     start, rows = 0, predictions.rows
     for batch in predictions.table.batches(names, progress):
         stop = start + len(batch)

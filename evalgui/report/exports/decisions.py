@@ -29,7 +29,7 @@ class Thresholds:
 
     @property
     def steps(self) -> list[tuple[str, float]]:
-        """Each word and its threshold, strictest first."""
+        """List each decision's word and its threshold, strictest first."""
         if not self.outcome.main.is_reached:
             return []
         points = zip((FLAG, REVIEW), self.outcome.points, strict=False)

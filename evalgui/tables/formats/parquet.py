@@ -144,7 +144,7 @@ class ParquetTable(Table):
         return pa.Table.from_arrays(list(map(cast, cells.columns, self._schema.types)), schema=self._schema)
 
     def _from_groups(self, rows: Integers, progress: Progress) -> pa.Table:
-        """Only the row groups that hold the rows are read, each as far as the last of them."""
+        """Read the rows from just the row groups that hold them, each as far as the last of them."""
         wanted, places = np.unique(np.asarray(rows, np.int64), return_inverse=True)
         schema = self._coded_schema(self.names)
         size = self._batch_rows(schema)

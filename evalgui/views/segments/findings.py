@@ -73,7 +73,7 @@ class _Figures(NamedTuple):
 
 
 def findings(results: SegmentResults) -> Iterator[Message]:
-    """Where the model does worse, and over time where only the class mix or the scores have changed."""
+    """Say where the model does worse, and over time where only the class mix or the scores have changed."""
     groups, confidence = results.periods or results.groups, results.outcome.parameters.confidence
     auc = _Figures.of(groups, "roc_auc", confidence)
     if worse := auc.lower(_LEAST_AUC_CHANGE):

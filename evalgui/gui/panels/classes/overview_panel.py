@@ -12,10 +12,10 @@ from evalgui.analysis.overview import OVERALL, Overview
 from evalgui.analysis.parsing import parse_threshold
 from evalgui.analysis.quantities import meaning_of, name_of
 from evalgui.core.goals import Goal
+from evalgui.gui.exporting import export
 from evalgui.gui.panels.classes.class_table import ClassTable
 from evalgui.gui.panels.goal_sentence import GoalSentence
 from evalgui.gui.panels.panel import Panel
-from evalgui.gui.saving import export
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import (
     STRETCH,

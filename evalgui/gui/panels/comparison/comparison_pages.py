@@ -12,7 +12,7 @@ from evalgui.analysis.comparison.choosing import unshared_goal
 from evalgui.analysis.comparison.pairs import has_models
 from evalgui.analysis.uncertainty_settings import USUAL_SAMPLES
 from evalgui.gui.computations import Task
-from evalgui.gui.panels.comparison.controls import GoalForAll, ModelEditor
+from evalgui.gui.panels.comparison.model_controls import GoalForAll, ModelEditor
 from evalgui.gui.panels.comparison.model_curves import ModelCurves
 from evalgui.gui.panels.comparison.model_grids import DisagreementTable, ModelTable
 from evalgui.gui.panels.panel import Panel

@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QLineEdit
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.gui.computations import Task
+from evalgui.gui.exporting import export
 from evalgui.gui.panels.panel import Panel
 from evalgui.gui.panels.rows.rows_table import RowsTable
-from evalgui.gui.saving import export
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import RIGHT, FixedSpace, ShortLabel, button, column, row, title
 from evalgui.messages import _, ngettext

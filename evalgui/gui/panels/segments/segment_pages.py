@@ -13,13 +13,13 @@ from evalgui.analysis.number_text import percent_text, share_text
 from evalgui.analysis.parsing import parse_prevalence
 from evalgui.analysis.uncertainty_settings import USUAL_SAMPLES
 from evalgui.gui.computations import Task
+from evalgui.gui.exporting import export_grid
 from evalgui.gui.panels.panel import Panel
 from evalgui.gui.panels.segments.charts import Charts
 from evalgui.gui.panels.segments.notes import NotesLine
 from evalgui.gui.panels.segments.second_file_controls import SecondFileControls, ask_second_file
 from evalgui.gui.panels.segments.segments_table import SegmentsTable
 from evalgui.gui.panels.segments.split_controls import DATE_ORDERS, SplitControls
-from evalgui.gui.saving import export_grid
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import STRETCH, Choice, Label, button, column, holder, row, tip
 from evalgui.gui.widgets.grid_view import GridView

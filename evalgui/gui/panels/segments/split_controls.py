@@ -48,7 +48,7 @@ class SplitControls(QWidget):
         self._column.offer_names(names, split.column if split else None, none)
 
     def show_split(self, split: Split | None, segments: Segments | None) -> None:
-        """Without `segments` the column has not been read, or could not be, so any grouping may do."""
+        """Show the split. Without `segments` its column has not been read, so every grouping is offered."""
         grouping = segments.grouping if segments else split.grouping if split else None
         offered = segments.groupings if segments else tuple(_GROUPINGS) if grouping else ()
         self._grouping.offer(((_(_GROUPINGS[one]), one) for one in offered), grouping)
