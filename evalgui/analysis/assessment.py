@@ -5,7 +5,7 @@ from typing import Literal
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.lazy import Memo
-from evalgui.analysis.number_text import count_text, share_text, threshold_text
+from evalgui.analysis.number_text import count_text, percent_text, threshold_text
 from evalgui.analysis.target import Target
 from evalgui.core.calibration import reliability
 from evalgui.core.calibration.calibration_intervals import bin_intervals, estimate_interval
@@ -53,7 +53,7 @@ def mix_note(target: Target) -> Message | None:
     return Message(
         "rescaled",
         "These figures use the classes rescaled to {share} positives; the scores are not adjusted.",
-        share=share_text(target.prevalence),
+        share=percent_text(target.prevalence),
     )
 
 

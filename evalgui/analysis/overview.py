@@ -6,7 +6,7 @@ import numpy as np
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.estimate import Estimate
-from evalgui.analysis.quantities import AREAS, short_name_of
+from evalgui.analysis.quantities import short_name_of
 from evalgui.core.all_classes import average, class_counts, exact_match
 from evalgui.core.areas import Areas
 from evalgui.core.arrays import Booleans, Floats
@@ -16,7 +16,8 @@ from evalgui.messages import N_, Message, listed
 from evalgui.progress import Progress, unwatched
 
 AT_THRESHOLD = ("precision", "recall", "f1")
-CLASS_FIGURES = (*AT_THRESHOLD, *AREAS)
+CLASS_AREAS = ("roc_auc", "average_precision")  # those that have averages, with intervals
+CLASS_FIGURES = (*AT_THRESHOLD, *CLASS_AREAS)
 AVERAGES = {"micro": N_("Micro average"), "macro": N_("Macro average"), "weighted": N_("Weighted average")}
 BRIEF_AVERAGES = {"micro": N_("Micro"), "macro": N_("Macro"), "weighted": N_("Weighted")}
 # The quantity of each overall figure, by its key in JSON.
@@ -57,7 +58,7 @@ class Overview:
     def _read_basis(self) -> None:
         targets = self.analysis.targets.values()
         found = [target.areas if self.is_multilabel else target.subject.areas for target in targets]
-        self._areas = {key: np.array([getattr(areas, key) for areas in found]) for key in AREAS}
+        self._areas = {key: np.array([getattr(areas, key) for areas in found]) for key in CLASS_AREAS}
         if self.is_multilabel:
             self.support = np.array([target.ranking.positives.total for target in targets])
             self._cells = np.empty((len(CELLS), len(self.names)))
@@ -101,7 +102,7 @@ class Overview:
         micro = {key: float(METRICS[key](summed)) for key in AT_THRESHOLD}
         areas = pooled.areas if pooled and not self.is_rescaled else Areas()
         return {
-            "micro": micro | vars(areas),
+            "micro": micro | {key: getattr(areas, key) for key in CLASS_AREAS},
             "macro": {key: average(values) for key, values in self.values.items()},
             "weighted": {key: average(values, self.support) for key, values in self.values.items()},
         }

@@ -61,7 +61,7 @@ class Target:
     def areas(self) -> Areas:
         if not (self.is_rescaled and self.has_scores):
             return self.subject.areas
-        return Areas(self.subject.areas.roc_auc, areas(self.ranking).average_precision)
+        return replace(self.subject.areas, average_precision=areas(self.ranking).average_precision)
 
     def curve(self, kind: CurveKind, view: View = WHOLE) -> Curve:
         if view != WHOLE:

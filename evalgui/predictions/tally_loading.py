@@ -123,7 +123,7 @@ def _check_weights(table: TallyTable, weights: Floats) -> None:
     if not (np.isfinite(weights).all() and (weights >= 0).all() and weights.any()):
         raise InputError(
             "tally_weights",
-            "Some rows behind the tally {file} have no sound number in {columns}; "
+            "Some rows behind the tally {file} have a missing or invalid number in {columns}; "
             "correct them and make it again.",
             file=table.name,
             columns=listed(filter(None, (recorded.count, recorded.weight))),

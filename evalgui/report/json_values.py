@@ -6,8 +6,7 @@ from typing import Any
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.number_text import exact_text
 from evalgui.analysis.outcome import OperatingPoint
-from evalgui.analysis.overview import Overview
-from evalgui.analysis.quantities import AREAS
+from evalgui.analysis.overview import CLASS_AREAS, Overview
 from evalgui.core.counts import CELLS, Counts
 from evalgui.core.uncertainty.interval import NEEDS_BOOTSTRAP, Interval
 from evalgui.messages import Message
@@ -73,7 +72,7 @@ def classes_json(overview: Overview) -> Json:
     """Give each class's support and areas, then the figures of all classes together."""
     per_class = {
         name: {"support": total(target.subject.ranking.positives.total)}
-        | {key: number(overview.values[key][index]) for key in AREAS}
+        | {key: number(overview.values[key][index]) for key in CLASS_AREAS}
         for index, (name, target) in enumerate(overview.analysis.targets.items())
     }
     averages = {kind: numbers(values) for kind, values in overview.averages.items()}

@@ -12,7 +12,7 @@ from evalgui.tallying.recipe import Recipe
 from evalgui.tallying.score_edges import ScoreGrid
 
 SAMPLED_SCORES = 1_000_000
-# The cells of rows that are left out: for want of this model's score, or of another's.
+# The cells of rows that are left out: because they lack this model's score, or another's.
 NO_SCORE, NO_OTHER_SCORE = -1, -2
 
 

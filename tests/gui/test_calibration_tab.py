@@ -64,7 +64,7 @@ def test_a_prevalence_changes_the_figures_and_is_named(at_tab, write):
     at_tab.open(write(PAYMENTS), prevalence="10%")
     at_tab.tab("Calibration")
     assert at_tab.text("brier_readout") == "0.1875"
-    assert "rescaled to 10.0%" in at_tab.text("calibration_note")
+    assert "rescaled to 10%" in at_tab.text("calibration_note")
 
 
 def test_the_mark_of_a_doubtful_interval_is_explained(at_tab):

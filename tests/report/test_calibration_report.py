@@ -118,7 +118,7 @@ def test_rescaled_figures_say_so(write):
     assert (found["calibration"]["rescaled"], found["gains"]["rescaled"]) == (True, True)
     assert sum(one["positives"] for one in found["calibration"]["bins"]) == pytest.approx(1)
     assert found["gains"]["top"][0]["lift"] == pytest.approx(10)
-    assert text_report(analysed(write(PAYMENTS), prevalence=0.1)).count("classes rescaled to 10.0%") == 2
+    assert text_report(analysed(write(PAYMENTS), prevalence=0.0534)).count("classes rescaled to 5.34%") == 2
 
 
 def test_where_lower_is_positive_the_score_is_the_other_classs(write):

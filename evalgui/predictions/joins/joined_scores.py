@@ -112,7 +112,7 @@ def _inferred_scores(reading: Reading, file: JoinedFile, label: Classes) -> list
     if not own.roles.scores:
         raise Question(
             "which_joined_score",
-            "It is not plain which column of {file} is the score; choose from {columns}.",
+            "Cannot tell which column of {file} is the score; choose from {columns}.",
             option="--score",
             file=file.table.name,
             columns=listed(name_of[title] for title in columns.names),

@@ -84,7 +84,7 @@ def _id_columns(main: Columns, second: Columns, on: str | None) -> tuple[str, st
     if len(plain) != 1 or not main.table.has_header:
         raise Question(
             "which_id",
-            "It is not plain which column is the ID in both {file} and {second}; choose from {columns}.",
+            "Cannot tell which column is the ID in both {file} and {second}; choose from {columns}.",
             option="--on",
             file=main.table.name,
             second=second.table.name,

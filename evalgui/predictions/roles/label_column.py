@@ -57,7 +57,7 @@ def choose_label(reading: Reading, among: Sequence[str], candidates: list[str]) 
     if not candidates:
         raise Question(
             "no_label",
-            "No column of {file} is plainly the true class; choose one of {columns}, "
+            "No column of {file} is clearly the true class; choose one of {columns}, "
             "or take the labels from a second file.",
             option="--label",
             file=reading.columns.table.name,

@@ -58,7 +58,7 @@ def unknown_class(column: str, name: str, classes: Iterable[str]) -> Question:
 def which_positive(column: str, classes: Iterable[str]) -> Question:
     return Question(
         "which_positive",
-        "It is not plain which class of {column} is the positive one; choose from {classes}.",
+        "Cannot tell which class of {column} is the positive one; choose from {classes}.",
         option="--positive",
         column=quoted(column),
         classes=listed(classes),

@@ -235,7 +235,7 @@ def _choose_predicted(reading: Reading, candidates: list[str]) -> None:
                 reading.columns.numbers(name)  # raises the more telling error: which cell is no number
         raise Question(
             "no_score",
-            "No column of {file} is plainly a score or a prediction; choose one of {columns}.",
+            "No column of {file} is clearly a score or a prediction; choose one of {columns}.",
             option="--score",
             file=reading.columns.table.name,
             columns=listed(reading.free_columns() or reading.columns.names),

@@ -12,7 +12,7 @@ from evalgui.analysis.target import Target
 from evalgui.core.arrays import in_parallel
 from evalgui.core.calibration.benefit import decision_curve, gain_of, gains_curve, top_thresholds
 from evalgui.core.counts import Counts
-from evalgui.messages import _
+from evalgui.messages import Message, _
 from evalgui.progress import Progress
 from evalgui.report import json_values
 from evalgui.report.json_values import Json, attributes, number, numbers, threshold_value, total
@@ -209,3 +209,8 @@ def _gains_json(target: Target, outcome: Outcome | None) -> Json:
             for threshold in top_thresholds(ranking)
         ],
     }
+
+
+def notices(analysis: Analysis) -> list[Message]:
+    """What qualifies these figures stands beside them, and concerns nothing else."""
+    return []

@@ -1,5 +1,6 @@
-"""The further parts of a report. A new one is a module with these two functions, and a line here."""
+"""The further parts of a report. A new one is a module with these three functions, and a line here."""
 
+from collections.abc import Iterable
 from typing import Protocol
 
 from evalgui.analysis.analysis import Analysis
@@ -9,7 +10,6 @@ from evalgui.report.chapters import calibration, comparison, segments, tally, un
 from evalgui.report.json_values import Json
 from evalgui.report.parts import Section
 from evalgui.views.notices import all_notices
-from evalgui.views.uncertainty.doubts import doubts
 
 
 class Chapter(Protocol):
@@ -17,11 +17,12 @@ class Chapter(Protocol):
 
     def add_json(self, analysis: Analysis, report: Json, progress: Progress) -> None: ...
 
+    def notices(self, analysis: Analysis) -> Iterable[Message]: ...
+
 
 CHAPTERS: tuple[Chapter, ...] = (uncertainty, comparison, segments, calibration, tally)
 
 
 def report_notices(analysis: Analysis) -> list[Message]:
-    """Calibration adds none: what qualifies its figures stands beside them, and concerns nothing else."""
-    found = [*(notice.message for notice in all_notices(analysis)), *doubts(analysis)]
-    return [*found, *comparison.notices(analysis), *segments.notices(analysis), *tally.notices(analysis)]
+    own = [notice.message for notice in all_notices(analysis)]
+    return [*own, *(message for chapter in CHAPTERS for message in chapter.notices(analysis))]

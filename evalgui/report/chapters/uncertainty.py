@@ -8,11 +8,12 @@ from evalgui.analysis.uncertainty.class_intervals import class_intervals
 from evalgui.analysis.uncertainty.intervals import outcome_intervals, partial_area
 from evalgui.analysis.uncertainty.tuning import optimism_of
 from evalgui.core.uncertainty.optimism import Optimism
-from evalgui.messages import _
+from evalgui.messages import Message, _
 from evalgui.progress import Progress, in_stages, stage
 from evalgui.report.json_values import Json, interval_keys, numbers, threshold_value
 from evalgui.report.parts import Part, Section
 from evalgui.views.uncertainty import interval_wording
+from evalgui.views.uncertainty.doubts import doubts
 from evalgui.views.uncertainty.interval_tables import class_interval_table, other_estimates, report_table
 from evalgui.views.uncertainty.methods import all_points, methods_text
 
@@ -95,3 +96,7 @@ def _optimism(found: Optimism) -> Json:
         "samples": found.samples,
         "samples_with_a_threshold": found.reached,
     }
+
+
+def notices(analysis: Analysis) -> list[Message]:
+    return list(doubts(analysis))
