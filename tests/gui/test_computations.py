@@ -134,6 +134,22 @@ def test_escape_stops_the_work_of_any_tab_and_it_can_be_started_again(user, gate
     assert not user.shown(name="status_line")
 
 
+def test_starting_again_brings_back_a_bootstrap_that_escape_turned_off(user, gate):
+    open_synthetic(user, "models.csv")
+    user.tab("Calibration")
+    session, gate.is_shut = user.window.session, True
+    session.computations.clear()
+    session.change_uncertainty("Bootstrap", bootstrap=200)
+    user.window.view.tab_asked.emit("Curves")
+    gate.holds()
+    escape(user)
+    assert session.choices.uncertainty.bootstrap is None
+    gate.is_shut = False
+    user.click("Start again")
+    assert session.choices.uncertainty.bootstrap == 200
+    assert "–" in user.text("average_precision_interval")
+
+
 def test_escape_takes_away_the_rows_of_another_threshold_and_a_click_lists_them_again(at_payments, gate):
     user = at_payments
     assert user.column() == ["g"]

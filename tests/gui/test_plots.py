@@ -102,6 +102,14 @@ def test_each_axis_zooms_on_its_own(at_payments, axis, way):
     assert plot.zoom is None
 
 
+def test_a_near_miss_of_the_save_button_leaves_the_threshold(at_payments):
+    user, plot, cells = at_payments, at_payments["roc_plot"], at_payments.cells
+    user.click(plot, QPoint(plot.width() - 4, 34))
+    assert user.cells == cells
+    user.click(plot, user.at("roc_plot", 1, 1))
+    assert user.cells != cells
+
+
 def test_the_wheel_zooms_about_the_pointer_and_the_right_button_pans(at_payments):
     plot, point = at_payments["roc_plot"], at_payments.at("roc_plot", 0.4, 0.6)
     turn_wheel(plot, point)

@@ -191,7 +191,9 @@ class PlotView(SceneView):
         return item
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.LeftButton and self._axis_at(event.position()) is None:
+        # A press in the right margin is a near miss of the button for saving.
+        is_beside = self._is_in_right_margin(event.position()) or self._axis_at(event.position()) is not None
+        if event.button() == Qt.MouseButton.LeftButton and not is_beside:
             self._is_dragging = True
             self.show_hover(None)
             self.dragged.emit(*self._values_at(event), True)

@@ -205,6 +205,9 @@ class SceneView(pg.GraphicsView):
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)
 
+    def _is_in_right_margin(self, point: QPointF) -> bool:
+        return point.x() > self.area.right() + _AXIS_GAP
+
     def _axis_at(self, point: QPointF) -> int | None:
         room = self.area.adjusted(-_AXIS_GAP, -_AXIS_GAP, _AXIS_GAP, _AXIS_GAP)
         if self._zoomable and not room.contains(point):

@@ -32,7 +32,7 @@ class StatusLine(QFrame):
         self._bar.setObjectName("progress")
         self._bar.setFixedWidth(160)
         self._cancel = button("", self.cancel, objectName="cancel_button")
-        self._again = button("", self._computations.start_again, objectName="start_again_button")
+        self._again = button("", self._start_again, objectName="start_again_button")
         self.setLayout(row(self._text, self._bar, self._cancel, self._again, margins=(12, 7)))
         self._delay = QTimer(self, singleShot=True)
         self._delay.timeout.connect(self._lose_patience)
@@ -56,6 +56,11 @@ class StatusLine(QFrame):
         if self._is_resampling:
             self._session.change_uncertainty(_("Cancel the bootstrap"), bootstrap=None)
         self._computations.stop()
+
+    def _start_again(self) -> None:
+        if self._session.history.undoText() == _("Cancel the bootstrap"):
+            self._session.history.undo()
+        self._computations.start_again()
 
     def place(self) -> None:
         self.adjustSize()
