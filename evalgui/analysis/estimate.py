@@ -39,7 +39,7 @@ class Estimate(NamedTuple):
     @property
     def doubt(self) -> Message | None:
         """Why the interval may be too narrow."""
-        return self.interval.caveat if self.interval and self.limits else None
+        return self.interval.caveat if self.interval and self.interval.caveat and self.limits else None
 
     @property
     def note(self) -> str:
@@ -51,13 +51,13 @@ class Estimate(NamedTuple):
     @property
     def text(self) -> str:
         """The value, with as many places as its limits have."""
-        return number_texts(self.key, float(self.value), *(self.limits or ()))[0]
+        return number_texts(self.key, self.value, *(self.limits or ()))[0]
 
     @property
     def limit_texts(self) -> tuple[str, str]:
         """The two limits as text: blank where nobody asked for them, and a dash where there can be none."""
-        if self.limits:
-            _value, low, high = number_texts(self.key, float(self.value), *self.limits)
+        if limits := self.limits:
+            _value, low, high = number_texts(self.key, self.value, *limits)
             return low, high
         if math.isnan(self.value) and self.interval:
             return UNDEFINED, UNDEFINED
@@ -69,9 +69,9 @@ class Estimate(NamedTuple):
     def interval_text(self) -> str:
         """The interval as shown beside the value, marked if it is in doubt. An undefined value has none."""
         low, high = self.limit_texts
-        if self.limits is None:
+        if (limits := self.limits) is None:
             return "" if math.isnan(self.value) else low
-        template = _("{low} to {high}") if self.limits[0] < 0 else "{low}–{high}"
+        template = _("{low} to {high}") if limits[0] < 0 else "{low}–{high}"
         return template.format(low=low, high=high) + (DOUBT if self.doubt else "")
 
 

@@ -2,7 +2,6 @@
 
 import math
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
-from functools import lru_cache
 
 from evalgui.analysis.quantities import QUANTITIES
 from evalgui.core.coarse import is_offered
@@ -67,10 +66,12 @@ def share_text(value: float) -> str:
     return f"{100 * value:.{places}f}%"
 
 
-@lru_cache(maxsize=8)  # a readout asks once for the value and once for the limits, at each step of a drag
 def number_texts(key: str, value: float, *limits: float) -> tuple[str, ...]:
     """Write a quantity's value and then any limits of its interval, all with the same number of places."""
-    kind = QUANTITIES[key].kind
+    kind, numbers = QUANTITIES[key].kind, (value, *limits)
+    # Most shares have nothing that rounding could hide, and a drag writes many at each step.
+    if kind == "share" and limits and 0.001 < limits[0] < value < limits[1] - 0.001 < 0.998:
+        return tuple(f"{one:.{_PLACES}f}" for one in numbers)
     if math.isinf(value):
         text = "∞" if value > 0 else "-∞"
     elif kind == "count":
@@ -81,7 +82,6 @@ def number_texts(key: str, value: float, *limits: float) -> tuple[str, ...]:
         text = decimal_text(value, 2 if kind == "ratio" and value >= 100 else _PLACES)
     if not limits:
         return (text,)
-    numbers = (value, *limits)
     places = _PLACES if "e" in text else len(text.partition(".")[2])
     while True:
         texts = [f"{one:.1e}" if _is_tiny(one) else f"{one + 0.0:,.{places}f}" for one in numbers]
@@ -93,7 +93,7 @@ def number_texts(key: str, value: float, *limits: float) -> tuple[str, ...]:
 
 
 def value_text(key: str, value: float) -> str:
-    return number_texts(key, float(value))[0]
+    return number_texts(key, value)[0]
 
 
 def exact_text(value: float) -> str:

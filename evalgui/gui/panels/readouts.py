@@ -32,6 +32,7 @@ from evalgui.views.uncertainty import topics
 from evalgui.views.uncertainty.interval_wording import interval_name, interval_sentence
 
 _USUAL_INTERVAL = "0.0000–0.0000*"
+_DIGITS_AS_ZERO = str.maketrans("123456789", "0" * 9)
 
 
 class Readout(QFrame):
@@ -46,17 +47,17 @@ class Readout(QFrame):
         self.name = ShortLabel()
         self.value = Label(bold=True, objectName=f"{metric.key}_readout", alignment=RIGHT)
         self.limits = Label(role="muted", scale=0.9, objectName=f"{metric.key}_interval", alignment=RIGHT)
-        self._value_room, self._limits_room = FixedSpace(self.value), FixedSpace(self.limits)
-        self._lengths = (-1, -1)
-        self.setLayout(row(self.name, self._value_room, self._limits_room, spacing=6, margins=(4, 0)))
+        self._shape = ("", -1)
+        self.setLayout(row((self.name, 1), self.value, self.limits, spacing=6, margins=(4, 0)))
 
     def make_room(self, limits: str) -> None:
         """Take room for `limits` from the name. Intervals of the usual length change no layout in a drag."""
-        value = self.value.text()
-        if (lengths := (len(value), len(limits))) != self._lengths:
-            self._lengths = lengths
-            self._value_room.setMinimumWidth(self.value.fontMetrics().horizontalAdvance(value) + 2)
-            self._limits_room.setFixedWidth(self.limits.fontMetrics().horizontalAdvance(limits) + 6)
+        value = self.value.text().translate(_DIGITS_AS_ZERO)  # all digits have one width
+        if (shape := (value, len(limits))) != self._shape:
+            self._shape = shape
+            height = self.value.fontMetrics().lineSpacing() + 3
+            self.value.setFixedSize(self.value.fontMetrics().horizontalAdvance(value) + 2, height)
+            self.limits.setFixedSize(self.limits.fontMetrics().horizontalAdvance(limits) + 6, height)
 
     def show_outcome(self, outcome: Outcome) -> None:
         """Show `estimate`, which is of this outcome."""

@@ -82,10 +82,11 @@ class ShortLabel(Label):
             self.setToolTip(tip(text))
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        fits = self.fontMetrics().horizontalAdvance(self.text()) <= self.width()
-        shown = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+        text, metrics = self.text(), self.fontMetrics()
+        if metrics.horizontalAdvance(text) > self.width():
+            text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, self.width())
         with QPainter(self) as painter:
-            painter.drawText(self.rect(), self.alignment(), self.text() if fits else shown)
+            painter.drawText(self.rect(), self.alignment(), text)
 
 
 def problem_label(**properties: Any) -> Label:

@@ -1,9 +1,13 @@
 """Lays the panels out. A further view is one file under `panels` and one line in `TABS`."""
 
+import weakref
+from collections.abc import Callable
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QSizePolicy, QSplitter, QWidget
 
+from evalgui.analysis.analysis import Basis
 from evalgui.gui.panels.calibration.calibration_tab import CalibrationPanel
 from evalgui.gui.panels.circumstances import CircumstancesPanel
 from evalgui.gui.panels.classes.class_curves import ClassPrPanel, ClassRocPanel
@@ -73,7 +77,8 @@ class Workbench(QWidget):
         super().__init__()
         self._view, self._session = view, view.session
         # Before the panels' own connections, so that only those on show will draw.
-        self._session.changed.connect(self.arrange)
+        self._session.changed.connect(self._follow)
+        self._arranged_for: Callable[[], Basis | None] = lambda: None
         self._header = HeaderPanel(view, *buttons)
         self._decision = holder(column(ThresholdPanel(view), MatrixPanel(view), ReadoutsPanel(view)))
         self._decision.setFixedWidth(max(self.fontMetrics().horizontalAdvance("0") * 48, 350))
@@ -120,6 +125,12 @@ class Workbench(QWidget):
         for slot in self._slots:
             if analysis and slot.kind.applies(analysis) and slot.kind.leads(analysis):
                 self._tabs.setCurrentWidget(slot)
+
+    def _follow(self) -> None:
+        """Spare a drag the arranging, which depends on no threshold."""
+        if (analysis := self._session.analysis) and analysis.basis is not self._arranged_for():
+            self._arranged_for = weakref.ref(analysis.basis)
+            self.arrange()
 
     def arrange(self) -> None:
         analysis = self._session.analysis
