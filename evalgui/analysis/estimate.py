@@ -68,11 +68,16 @@ class Estimate(NamedTuple):
     @property
     def interval_text(self) -> str:
         """The interval as shown beside the value, marked if it is in doubt. An undefined value has none."""
-        low, high = self.limit_texts
+        return self.texts[1]
+
+    @property
+    def texts(self) -> tuple[str, str]:
+        """`text` and `interval_text`, which are quicker to write together."""
         if (limits := self.limits) is None:
-            return "" if math.isnan(self.value) else low
+            return self.text, "" if math.isnan(self.value) else self.limit_texts[0]
+        value, low, high = number_texts(self.key, self.value, *limits)
         template = _("{low} to {high}") if limits[0] < 0 else "{low}–{high}"
-        return template.format(low=low, high=high) + (DOUBT if self.doubt else "")
+        return value, template.format(low=low, high=high) + (DOUBT if self.doubt else "")
 
 
 def metric_name(metric: Metric, parameters: Parameters) -> str:

@@ -71,7 +71,7 @@ class CellButton(QAbstractButton):
             painter.drawText(box.adjusted(0, 3, 0, 0), _TOP, self._name)
             painter.drawText(box.adjusted(0, 0, 0, -3), _BOTTOM, self.share)
             painter.setFont(large)
-            if painter.fontMetrics().horizontalAdvance(self.count) > box.width() - 6:
+            if len(self.count) > 5 and painter.fontMetrics().horizontalAdvance(self.count) > box.width() - 6:
                 painter.setFont(medium if len(self.count) < 15 else small)
             painter.drawText(box, Qt.AlignmentFlag.AlignCenter, self.count)
 

@@ -61,9 +61,10 @@ class Readout(QFrame):
 
     def show_outcome(self, outcome: Outcome) -> None:
         """Show `estimate`, which is of this outcome."""
-        self.value.setText(self.estimate.text)
-        self.limits.setText(self.estimate.interval_text)
-        self.setAccessibleName(f"{self.name.text()}: {self.value.text()}")
+        value, interval = self.estimate.texts
+        self.value.setText(value)
+        self.limits.setText(interval)
+        self.setAccessibleName(f"{self.name.text()}: {value}")
         # Wording every formula at every step would slow a drag.
         if self._is_pointed_at or math.isnan(self.estimate.value):
             limits = interval_sentence(self.estimate, outcome.parameters.confidence)

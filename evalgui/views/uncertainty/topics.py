@@ -33,8 +33,9 @@ def resampled_rates(analysis: Analysis) -> Computation[Intervals] | None:
         return None
     settings = analysis.choices.uncertainty
     asked = target, analysis.outcome.threshold, analysis.outcome.parameters, settings
+    work = partial(intervals.resampled_intervals, *asked)
     quick = intervals.are_resamples_quick(target, settings)
-    return Computation(partial(intervals.resampled_intervals, *asked), asked, is_quick=quick, resamples=True)
+    return Computation(work, asked if settings.bootstrap else (target,), is_quick=quick, resamples=True)
 
 
 def auc(analysis: Analysis) -> Computation[Intervals] | None:

@@ -102,8 +102,9 @@ class RowsPanel(Panel):
             self._title.setText(_("Click a cell to list its rows") if has_rows else _("Rows"))
             self._status.setText("")
             return
-        listed, name = self.result(self._listed), query.selection.title(analysis)
-        size = listed[0].before_search if listed else query.selection.size(analysis)
+        name, size = query.selection.title(analysis), query.selection.size(analysis)
+        if size is None and (listed := self.result(self._listed)):
+            size = listed[0].before_search
         counted = ngettext("{name}: {count:,} row", "{name}: {count:,} rows", size or 0)
         self._title.setText(name if size is None else counted.format(name=name, count=size))
 
