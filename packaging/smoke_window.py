@@ -72,7 +72,7 @@ def _lacking(program: Installed, module: str) -> Iterator[None]:
 
 
 def reports_unexpected_errors(program: Installed) -> None:
-    with _lacking(program, "files/formats/arff"):
+    with _lacking(program, "tables/formats/arff"):
         with opened_window([*program.window, f"{NAME}.arff"], program.folder, "^Unexpected error"):
             _photograph(program, "error")
             close_dialog("^Unexpected error")
@@ -83,7 +83,7 @@ def reports_unexpected_errors(program: Installed) -> None:
         expect(status == 3 and program.error_log.exists(), "in a report it is logged, and gives status 3")
         program.error_log.unlink()
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}  # under wine, Python fails on a file
-    with _lacking(program, "gui/main_window"), screen.running(program.window, **pipes) as app:
+    with _lacking(program, "gui/window/main_window"), screen.running(program.window, **pipes) as app:
         screen.close(screen.wait_for("a dialog", lambda: screen.find_window("^(Unexpected error|evalgui)$")))
         status = app.wait(screen.PATIENCE_SECONDS)
     expect(status == 3 and program.error_log.exists(), "one that comes before the window is shown and logged")
