@@ -43,7 +43,7 @@ class Command:
     text: str
     run: Callable[[Window], object]
     keys: str | QKeySequence.StandardKey = ""
-    needs: Callable[[Analysis], object] | None = None  # None: it works with nothing open
+    needs: Callable[[Analysis], bool] | None = None  # None: it works with nothing open
 
 
 @dataclass(frozen=True)
@@ -62,6 +62,10 @@ def _has_rows(analysis: Analysis) -> bool:
 
 def _is_a_class(analysis: Analysis) -> bool:
     return bool(analysis.basis.classes and analysis.target)
+
+
+def _is_a_segment(analysis: Analysis) -> bool:
+    return analysis.basis.focus is not None
 
 
 def _show_tab(panel: type[Panel]) -> Callable[[Window], None]:
@@ -143,7 +147,7 @@ MENUS: dict[str, tuple[Command | Submenu | None, ...]] = {
         Command(N_("&Overview of all classes"), lambda w: w.view.show_target(None), "Alt+Left", _is_a_class),
         Command(N_("Compare &models"), _show_tab(ModelsPanel), "Ctrl+D", has_models),
         Command(N_("Se&gments and time"), _show_tab(SegmentsPanel), "Ctrl+G", _anything),
-        Command(N_("Back to &all rows"), lambda w: w.view.focus_on(None), "Alt+Up", lambda a: a.basis.focus),
+        Command(N_("Back to &all rows"), lambda w: w.view.focus_on(None), "Alt+Up", _is_a_segment),
         Command(N_("Show dismissed &notices"), lambda w: w.view.restore_notices(), "", _anything),
         Submenu(N_("&Theme"), _themes),
         Submenu(N_("&Language (语言)"), _languages),
@@ -152,7 +156,7 @@ MENUS: dict[str, tuple[Command | Submenu | None, ...]] = {
 }
 
 
-def build_menus(window: Window) -> list[tuple[QAction, Callable[[Analysis], object]]]:
+def build_menus(window: Window) -> list[tuple[QAction, Callable[[Analysis], bool]]]:
     """Fill the menu bar, and return the actions that depend on what is open."""
     dependent = []
     for name, entries in MENUS.items():

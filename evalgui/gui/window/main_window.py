@@ -117,7 +117,7 @@ class MainWindow(Window):
             if not is_reading:
                 self._workbench.setFocus()
         for action, needs in self._dependent_actions:
-            action.setEnabled(analysis is not None and not is_reading and bool(needs(analysis)))
+            action.setEnabled(analysis is not None and not is_reading and needs(analysis))
 
     def _show_error(self, error: BaseException) -> None:
         dialogs: list[QWidget] = [d for d in self.findChildren(QDialog, "columns_dialog") if d.isVisible()]

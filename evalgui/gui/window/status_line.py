@@ -10,11 +10,12 @@ from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
 from evalgui.gui.jobs import Work
 from evalgui.gui.session import Session
 from evalgui.gui.widgets.basics import ShortLabel, button, row
-from evalgui.messages import _
+from evalgui.messages import N_, _
 
 _PATIENCE_MS = 200  # quicker work shows nothing
 _PANEL_PATIENCE_MS = 500  # a panel shows by itself that it is waiting
 _NEWS_MS = 4000
+_CANCEL_BOOTSTRAP = N_("Cancel the bootstrap")  # the undo step that starting again takes back
 
 
 class StatusLine(QFrame):
@@ -54,11 +55,11 @@ class StatusLine(QFrame):
         self._errands.clear()
         self._session.cancel()
         if self._is_resampling:
-            self._session.change_uncertainty(_("Cancel the bootstrap"), bootstrap=None)
+            self._session.change_uncertainty(_(_CANCEL_BOOTSTRAP), bootstrap=None)
         self._computations.stop()
 
     def _start_again(self) -> None:
-        if self._session.history.undoText() == _("Cancel the bootstrap"):
+        if self._session.history.undoText() == _(_CANCEL_BOOTSTRAP):
             self._session.history.undo()
         self._computations.start_again()
 
