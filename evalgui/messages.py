@@ -10,6 +10,7 @@ from importlib.resources import files
 # Each under its own name, so that anyone can find theirs.
 LANGUAGES = {"en": "English", "zh_CN": "简体中文"}
 _language, _catalogue = "en", gettext.NullTranslations()
+_field = "general"
 
 LONGEST_QUOTE = 60
 LONGEST_LIST = 12
@@ -40,6 +41,15 @@ def set_language(code: str) -> None:
     if code != "en":
         with (files("evalgui.resources") / "locale" / f"{code}.mo").open("rb") as file:
             _catalogue = gettext.GNUTranslations(file)
+
+
+def field() -> str:
+    return _field
+
+
+def set_field(key: str) -> None:
+    global _field
+    _field = key
 
 
 def _(text: str) -> str:

@@ -59,7 +59,7 @@ def settle(window: MainWindow) -> None:
 def take(shot: Shot) -> QImage:
     speak(shot.language)
     window = MainWindow()
-    window.set_theme("light")
+    window.set_preference("theme", "light")
     window.resize(*SIZE)
     window.show()
     window.session.open(SAMPLES[shot.sample].choices(shot.options))

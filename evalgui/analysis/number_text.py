@@ -14,6 +14,13 @@ DOUBT = "*"  # marks an interval that may be too narrow
 _PLACES, _MOST_PLACES = 4, 12
 _WHOLE_DIGITS = 10  # a threshold this short is shown whole
 _FEWEST_DIGITS = 6
+_as_percentages = False
+
+
+def set_percentages(as_percentages: bool) -> None:
+    """Choose how rates are written from now on: as 95.15% or as 0.9515."""
+    global _as_percentages
+    _as_percentages = as_percentages
 
 
 def _is_tiny(value: float, places: int = _PLACES) -> bool:

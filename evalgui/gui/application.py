@@ -7,7 +7,7 @@ from PySide6.QtCore import QThread
 from PySide6.QtWidgets import QApplication
 
 from evalgui.gui.window.crashes import catch_unexpected_errors
-from evalgui.gui.window.languages import preferred_language, speak
+from evalgui.gui.window.languages import apply_wording, preferred_language, speak
 from evalgui.gui.window.main_window import MainWindow
 
 _own_application: QApplication | None = None
@@ -26,6 +26,8 @@ def run_window(
     if is_main_program:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
     speak(language or preferred_language())
+    apply_wording("field")
+    apply_wording("rates")
     window = MainWindow()
     if is_main_program:
         catch_unexpected_errors(window)

@@ -1,6 +1,7 @@
 """What the panels share that is no choice about the data: the rows in view, the axis, the lit cells."""
 
 from dataclasses import replace
+from typing import Literal
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
@@ -10,6 +11,8 @@ from evalgui.core.score_axis import Scale, ScoreAxis, suitable_scale
 from evalgui.gui.session import Session
 from evalgui.messages import _
 from evalgui.views.rows.selections import Selection, first_selection
+
+Drawer = Literal["shut", "few", "full"]  # how much of the rows is in view
 
 _PAGE_STEP = 0.05
 # Past these sizes the other columns are not read until someone asks to see rows.
@@ -21,6 +24,7 @@ _ENDS = {Qt.Key.Key_Home: 0.0, Qt.Key.Key_End: 1.0}
 
 class ViewState(QObject):
     selection_changed = Signal()
+    drawer_changed = Signal()
     scale_changed = Signal()
     log_fpr_changed = Signal(bool)
     cells_lit = Signal(tuple)
@@ -37,6 +41,7 @@ class ViewState(QObject):
         self._selection: Selection | None = None
         self._scale: Scale | None = None
         self._axis: ScoreAxis | None = None
+        self.drawer: Drawer = "shut"
         self.log_fpr = False  # whether ROC plots have a logarithmic false positive rate
         self.dismissed: set[str] = set()
         session.opened.connect(self._start_afresh)
@@ -64,8 +69,16 @@ class ViewState(QObject):
 
     def select(self, selection: Selection) -> None:
         self._selection = selection
+        self.open_drawer()
         self.selection_changed.emit()
         self.session.computations.start_again()  # a click on the same cell asks for its rows anew
+
+    def set_drawer(self, drawer: Drawer) -> None:
+        self.drawer = drawer
+        self.drawer_changed.emit()
+
+    def open_drawer(self) -> None:
+        self.set_drawer("few" if self.drawer == "shut" else self.drawer)
 
     def light(self, cells: tuple[Cell, ...]) -> None:
         self.cells_lit.emit(cells)

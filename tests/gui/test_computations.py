@@ -192,6 +192,6 @@ def test_work_that_fails_is_reported_once_and_can_be_started_again(user, monkeyp
 
 def test_another_theme_keeps_the_results(user, write):
     user.open(write(POSTS))
-    user.window.set_theme("dark")
+    user.window.set_preference("theme", "dark")
     user.wait()
     assert user.text("overall_accuracy") == "0.6667"

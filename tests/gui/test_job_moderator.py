@@ -24,7 +24,7 @@ def posts(user, tmp_path):
         frame[name] = np.where(truth, "是", "否")
         frame[f"{name}_概率"] = (1 / (1 + np.exp(2 - 3 * truth - random.normal(size=size)))).round(4)
     frame.to_csv(tmp_path / "审核.csv", index=False, encoding="gb18030")
-    user.window.set_language("zh_CN")
+    user.window.set_preference("language", "zh_CN")
     user.wait()
     user.browse_to(tmp_path / "审核.csv")
     user.press(Key.Key_O, CONTROL)

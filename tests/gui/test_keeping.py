@@ -103,12 +103,12 @@ def test_work_is_offered_back_after_a_crash(at_payments):
     user.wait()
     (own,) = home.glob("*/work.evalgui")
     assert not QLockFile(f"{own.parent}.lock").tryLock(0)
-    user.window.set_language("en")  # builds the window anew, as a start does
+    user.window.set_preference("language", "en")  # builds the window anew, as a start does
     assert "stopped before" not in user.notices
 
     shutil.copytree(own.parent, home / "crashed")  # with no lock, as a killed program leaves it
     user.undo()
-    user.window.set_language("en")
+    user.window.set_preference("language", "en")
     user.wait()
     assert "your work on in.csv" in user.notices
     user.click("Restore it")

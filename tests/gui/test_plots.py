@@ -215,7 +215,7 @@ def test_redrawing_leaves_no_items_behind(at_fraud):
     user.wait()
     before = [len(view.scene().items()) for view in user.shown(pg.GraphicsView)]
     for theme in ("dark", "light"):
-        user.window.set_theme(theme)
+        user.window.set_preference("theme", theme)
         user.click("log_fpr")
     assert [len(view.scene().items()) for view in user.shown(pg.GraphicsView)] == before
 

@@ -25,7 +25,8 @@ from evalgui.gui.widgets.basics import caption
 from evalgui.gui.widgets.menus import add_tick
 from evalgui.gui.window.opener import Opener
 from evalgui.gui.window.project_saver import ProjectSaver
-from evalgui.messages import LANGUAGES, N_, _
+from evalgui.messages import LANGUAGES, N_, _, field
+from evalgui.views.fields import FIELDS
 
 
 class Window(QMainWindow):
@@ -35,7 +36,7 @@ class Window(QMainWindow):
     view: ViewState
     saver: ProjectSaver
     opener: Opener
-    preference_chosen = Signal(str, str)  # "theme" or "language", and its value
+    preference_chosen = Signal(str, str)  # its key and its value
 
 
 @dataclass(frozen=True)
@@ -96,17 +97,27 @@ def _samples(window: Window, menu: QMenu) -> None:
 
 
 def _themes(window: Window, menu: QMenu) -> None:
-    _offer_preference(window, menu, "theme", {"light": _("Light"), "dark": _("Dark")})
+    names = {"system": _("As the system"), "light": _("Light"), "dark": _("Dark")}
+    _offer_preference(window, menu, "theme", names, preferences.read("theme", "system"))
 
 
 def _languages(window: Window, menu: QMenu) -> None:
-    _offer_preference(window, menu, "language", LANGUAGES)
+    names = {"system": _("As the system"), **LANGUAGES}
+    _offer_preference(window, menu, "language", names, preferences.read("language", "system"))
 
 
-def _offer_preference(window: Window, menu: QMenu, key: str, names: dict[str, str]) -> None:
-    for value, name in {"system": _("As the system"), **names}.items():
-        choose = partial(window.preference_chosen.emit, key, value)
-        add_tick(menu, name, value == preferences.read(key, "system"), choose)
+def _fields(window: Window, menu: QMenu) -> None:
+    _offer_preference(window, menu, "field", {key: _(one.name) for key, one in FIELDS.items()}, field())
+
+
+def _rates(window: Window, menu: QMenu) -> None:
+    names = {"decimals": _("Decimals (0.9515)"), "percentages": _("Percentages (95.15%)")}
+    _offer_preference(window, menu, "rates", names, preferences.read("rates", "decimals"))
+
+
+def _offer_preference(window: Window, menu: QMenu, key: str, names: dict[str, str], current: str) -> None:
+    for value, name in names.items():
+        add_tick(menu, name, value == current, partial(window.preference_chosen.emit, key, value))
 
 
 Key = QKeySequence.StandardKey
@@ -149,6 +160,9 @@ MENUS: dict[str, tuple[Command | Submenu | None, ...]] = {
         Command(N_("Se&gments and time"), _show_tab(SegmentsPanel), "Ctrl+G", _anything),
         Command(N_("Back to &all rows"), lambda w: w.view.focus_on(None), "Alt+Up", _is_a_segment),
         Command(N_("Show dismissed &notices"), lambda w: w.view.restore_notices(), "", _anything),
+        None,
+        Submenu(N_("&Words for"), _fields),
+        Submenu(N_("&Rates as"), _rates),
         Submenu(N_("&Theme"), _themes),
         Submenu(N_("&Language (语言)"), _languages),
     ),

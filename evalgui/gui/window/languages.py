@@ -1,9 +1,11 @@
-"""The window's language: our catalogue, and Qt's own for its standard dialogs."""
+"""How the window speaks: its language, with Qt's own for standard dialogs, its field and its rates."""
 
 from PySide6.QtCore import QCoreApplication, QLibraryInfo, QTranslator
 
+from evalgui.analysis.number_text import set_percentages
 from evalgui.gui import preferences
-from evalgui.messages import LANGUAGES, set_language, system_language
+from evalgui.messages import LANGUAGES, set_field, set_language, system_language
+from evalgui.views.fields import FIELDS
 
 _qt_words: QTranslator | None = None
 
@@ -11,6 +13,17 @@ _qt_words: QTranslator | None = None
 def preferred_language() -> str:
     chosen = preferences.read("language", "system")
     return chosen if chosen in LANGUAGES else system_language()
+
+
+def apply_wording(key: str) -> None:
+    """Put one preference into effect. The others stay, as a flag may have set them."""
+    if key == "language":
+        speak(preferred_language())
+    elif key == "field":
+        chosen = preferences.read("field")
+        set_field(chosen if chosen in FIELDS else "general")
+    else:
+        set_percentages(preferences.read("rates") == "percentages")
 
 
 def speak(language: str) -> None:

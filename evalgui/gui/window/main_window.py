@@ -17,7 +17,7 @@ from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import button, column, holder
 from evalgui.gui.window.commands import Window, build_menus
 from evalgui.gui.window.crashes import show_error
-from evalgui.gui.window.languages import preferred_language, speak
+from evalgui.gui.window.languages import apply_wording
 from evalgui.gui.window.opener import Opener, dropped_path
 from evalgui.gui.window.project_saver import ProjectSaver
 from evalgui.gui.window.recovered import RecoveredPanel
@@ -54,7 +54,7 @@ class MainWindow(Window):
         self.saver.changed.connect(self._show_title)
         self.view.columns_asked.connect(self.opener.ask_columns)
         # Queued, since another language replaces the menu that is being clicked.
-        self.preference_chosen.connect(self._set_preference, Qt.ConnectionType.QueuedConnection)
+        self.preference_chosen.connect(self.set_preference, Qt.ConnectionType.QueuedConnection)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._restyle)
         self.setMinimumSize(980, 560)
         room = self.screen().availableGeometry()
@@ -77,12 +77,15 @@ class MainWindow(Window):
         self._dependent_actions = build_menus(self)
         self._enable_controls()
 
-    def _set_preference(self, key: str, choice: str) -> None:
-        {"theme": self.set_theme, "language": self.set_language}[key](choice)
+    def set_preference(self, key: str, choice: str) -> None:
+        preferences.write(key, choice)
+        if key == "theme":
+            self._restyle()
+        else:
+            apply_wording(key)
+            self._rebuild()
 
-    def set_language(self, choice: str) -> None:
-        preferences.write("language", choice)
-        speak(preferred_language())
+    def _rebuild(self) -> None:
         self._recovered.put_off()
         for dialog in self.findChildren(QDialog):
             dialog.close()
@@ -122,10 +125,6 @@ class MainWindow(Window):
     def _show_error(self, error: BaseException) -> None:
         dialogs: list[QWidget] = [d for d in self.findChildren(QDialog, "columns_dialog") if d.isVisible()]
         show_error(next(iter(dialogs), self), error)
-
-    def set_theme(self, choice: str) -> None:
-        preferences.write("theme", choice)
-        self._restyle()
 
     def _restyle(self) -> None:
         apply_theme(self, preferences.read("theme", "system"))

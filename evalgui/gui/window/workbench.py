@@ -113,6 +113,8 @@ class Workbench(QWidget):
             slot.hide()
         view.settings_asked.connect(self._show_settings)
         view.selection_changed.connect(self._show_rows)
+        view.drawer_changed.connect(lambda: self._tabs.setVisible(view.drawer != "full"))
+        view.search_asked.connect(view.open_drawer)
         view.search_asked.connect(self._show_rows)
         view.search_asked.connect(self._rows.setFocus)
         view.tab_asked.connect(self._show_tab)
