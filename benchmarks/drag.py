@@ -12,7 +12,7 @@ import pyarrow as pa
 from common import ROWS, SHARES, class_scores, describe, predictions
 from PySide6.QtCore import QPoint, QSettings, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QTabWidget, QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 from evalgui.analysis.options import Options
 from evalgui.gui.window.main_window import MainWindow
@@ -31,7 +31,11 @@ def settle(window: MainWindow) -> None:
 
 
 def drag(
-    name: str, columns: dict[str, np.ndarray], target: str | None = None, tab: str = "", **options: object
+    name: str,
+    columns: dict[str, np.ndarray],
+    target: str | None = None,
+    tab: str = "Curves",
+    **options: object,
 ) -> None:
     window = MainWindow()
     window.resize(1280, 720)
@@ -41,8 +45,7 @@ def drag(
     if target:
         window.view.show_target(target)
         settle(window)
-    tabs = window.findChild(QTabWidget, "tabs")
-    tabs.setCurrentIndex(next((index for index in range(tabs.count()) if tabs.tabText(index) == tab), 0))
+    window.view.tab_asked.emit(tab)
     QTest.mouseClick(window.findChild(QWidget, "cell_fp"), Qt.MouseButton.LeftButton)
     settle(window)
     slider, times, thresholds = window.findChild(QWidget, "threshold_slider"), [], set()

@@ -65,8 +65,7 @@ class Driver:
         print_step(name, ended - start, time.process_time() - cpu, f"{max(acting, pause) * 1000:.0f} ms")
 
     def show_tab(self, text: str) -> None:
-        tabs = self["tabs"]
-        tabs.setCurrentIndex([tabs.tabText(index) for index in range(tabs.count())].index(text))
+        self["tabs"].show_page(text)
 
     def drag(self) -> None:
         from PySide6.QtCore import QPoint, Qt

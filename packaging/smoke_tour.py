@@ -28,10 +28,10 @@ def tour() -> Iterator[None]:
     try:
         yield from settled()
         tabs = window.findChild(QTabWidget, "tabs")
-        for index in filter(tabs.isTabVisible, range(tabs.count())):
-            tabs.setCurrentIndex(index)
+        for name in tabs.page_names:
+            tabs.show_page(name)
             yield from settled()
-            print(tabs.tabText(index))
+            print(name)
     finally:
         window.close_without_asking()
 

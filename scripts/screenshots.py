@@ -9,7 +9,7 @@ from pathlib import Path
 from PySide6.QtCore import QSettings
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QTabWidget
+from PySide6.QtWidgets import QApplication
 
 from evalgui.analysis.options import Options
 from evalgui.analysis.samples import SAMPLES
@@ -17,14 +17,14 @@ from evalgui.gui.window.languages import speak
 from evalgui.gui.window.main_window import MainWindow
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
-SIZE = (1280, 760)
+SIZE = (1366, 768)
 
 
 @dataclass(frozen=True)
 class Shot:
     sample: str
     options: Options
-    tab: str | None = None
+    tab: str = "Curves"
     language: str = "en"
 
 
@@ -64,10 +64,8 @@ def take(shot: Shot) -> QImage:
     window.show()
     window.session.open(SAMPLES[shot.sample].choices(shot.options))
     settle(window)
-    if shot.tab:
-        tabs = window.findChild(QTabWidget, "tabs")
-        tabs.setCurrentIndex([tabs.tabText(index) for index in range(tabs.count())].index(shot.tab))
-        settle(window)
+    window.view.tab_asked.emit(shot.tab)
+    settle(window)
     image = window.grab().toImage()
     window.close_without_asking()
     return image

@@ -106,6 +106,8 @@ def origin_text(point: OperatingPoint) -> str:
         return _("Fills {capacity} reviews a day.").format(capacity=count_text(point.rule.capacity or 0))
     if point.rule.goal and (point.origin == "goal" or not point.is_reached):
         return _("Goal: {goal}.").format(goal=goal_text(point.rule.goal))
+    if point.origin == "hand" and point.rule.threshold is None:
+        return _("Until you set it, the band takes a tenth of the rows that would pass.")
     return _(_ORIGINS[point.origin])
 
 

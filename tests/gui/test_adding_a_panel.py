@@ -3,7 +3,7 @@
 import pytest
 from PySide6.QtWidgets import QLabel
 
-from evalgui.gui.window import workbench
+from evalgui.gui.window import tabs
 from tests.test_docs import blocks
 
 
@@ -11,7 +11,7 @@ from tests.test_docs import blocks
 def added_panel(monkeypatch):
     names = {}
     exec(blocks("architecture", "python")[-1], names)
-    monkeypatch.setattr(workbench, "TABS", (*workbench.TABS, names["WorkloadPanel"]))
+    monkeypatch.setitem(tabs.TABS[1].pages, names["WorkloadPanel"], "guide")
     return names["WorkloadPanel"]
 
 

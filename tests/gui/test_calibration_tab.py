@@ -40,24 +40,27 @@ def test_rare_positives_can_be_binned_by_equal_counts(user, write):
 
 
 def test_each_plot_moves_the_threshold_and_follows_it(at_tab):
+    at_tab.tab("Gains and lift")
     at_tab.click("gain_plot", at_tab.at("gain_plot", 0.2, 0.5))
     assert at_tab.cells == (2, 0, 2, 6)
+    at_tab.tab("Calibration")
     assert at_tab["decision_plot"].markers[-1].x == 0.85
     at_tab.drag(at_tab["decision_plot"], *(at_tab.at("decision_plot", x) for x in (0.6, 0.4, 0.3)))
     assert at_tab.cells == (4, 3, 0, 3)
     at_tab.undo()
     assert at_tab.cells == (2, 0, 2, 6)
-    at_tab.choose("gains_kind", "Lift")
+    at_tab.tab("Gains and lift")
     at_tab.click("lift_plot", at_tab.at("lift_plot", 0.4, 1.875))
-    assert "catches 75.0% of the positives, a lift of 1.88" in at_tab.text("calibration_effect")
+    assert "catches 75.0% of the positives, a lift of 1.88" in at_tab.text("gains_effect")
 
 
 def test_other_scores_get_gains_lift_and_the_reason(at_tab, write):
     at_tab.open(write("label,score\n0,40\n1,42\n0,41\n1,43\n0,44\n", "marker.csv"))
     at_tab.tab("Calibration")
     assert "not probabilities" in at_tab.text("calibration_note")
-    assert at_tab.shown(name="gain_plot") and at_tab.shown(name="lift_plot")
     assert not [*at_tab.shown(name="brier_readout"), *at_tab.shown(name="decision_plot")]
+    at_tab.tab("Gains and lift")
+    assert at_tab.shown(name="gain_plot") and at_tab.shown(name="lift_plot")
 
 
 def test_a_prevalence_changes_the_figures_and_is_named(at_tab, write):

@@ -2,7 +2,6 @@ import os
 import random
 
 import pytest
-from PySide6.QtWidgets import QTabWidget
 
 from evalgui.analysis.analysis import analyse
 from evalgui.gui.window.main_window import MainWindow
@@ -46,8 +45,7 @@ def agrees_with_a_fresh_window(user):
         newcomer = User(user.qtbot, window, user.folder, None)
         window.session.open(user.window.session.choices)
         newcomer.wait()
-        tab = user.window.findChild(QTabWidget, "tabs").currentIndex()
-        window.findChild(QTabWidget, "tabs").setCurrentIndex(tab)
+        window.view.tab_asked.emit(user.page)
         newcomer.wait()
         user.wait()
         ours, theirs = on_show(user), on_show(newcomer)

@@ -39,8 +39,8 @@ def test_a_goal_out_of_reach_says_how_near_one_gets(at_payments):
     user = at_payments
     user.goal("Screening")
     require(user, "+", "90%")
-    assert "No threshold meets the goal." in user.text("threshold_origin")
-    assert "the nearest to precision ≥ 90% is 0.5714, at 0.35" in user.text("threshold_origin")
+    assert "No threshold meets the goal." in user.text("threshold_verdict")
+    assert "the nearest to precision ≥ 90% is 0.5714, at 0.35" in user.text("threshold_verdict")
     user.click("precision ≥ 90%")
     user.click("Remove")
     assert user.text("threshold_verdict") == "The best threshold for this goal."
@@ -50,7 +50,7 @@ def test_a_goal_stays_live_when_the_class_or_the_file_changes(at_payments, write
     user = at_payments
     user.goal("Highest…", "Highest F1")
     assert user.text("threshold_edit") == "0.65"
-    user.choose("positive_choice", "no")
+    user.make_positive("no")
     assert user.text("threshold_edit") == "0.05"
     user.browse_to(write("label,score\n1,.9\n0,.3\n1,.2\n0,.1\n", "next.csv"))
     user.press(Qt.Key.Key_O, CONTROL)
@@ -61,7 +61,7 @@ def test_least_cost_asks_for_costs_and_follows_them(at_payments):
     user = at_payments
     assert not user.shown(name="costs_panel")
     user.goal("Least cost")
-    assert user.text("threshold_origin") == "The goal needs costs."
+    assert user.text("threshold_verdict") == "The goal needs costs."
     user.type("cost_fp", "5")
     user.type("cost_fn", "AMOUNT")
     assert (user.text("threshold_edit"), user.text("cost_readout")) == ("0.65", "9")

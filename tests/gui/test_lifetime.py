@@ -23,8 +23,7 @@ ROWS = 100_000
 
 def visit_tab(user, turn):
     tabs = user.window.findChild(QTabWidget, "tabs")
-    shown = [index for index in range(tabs.count()) if tabs.isTabVisible(index)]
-    tabs.setCurrentIndex(shown[turn % len(shown)])
+    tabs.show_page(tabs.page_names[turn % len(tabs.page_names)])
     user.wait()
 
 

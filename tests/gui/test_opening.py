@@ -26,13 +26,12 @@ def tick(user, names, text):
 def test_each_sample_opens_marked_as_synthetic_and_fits_the_screen(user, key):
     user.click(f"sample_{key}")
     assert "(synthetic)" in user.window.windowTitle()
-    bar = user["tabs"].tabBar()
-    for name in [bar.tabText(index) for index in range(bar.count()) if bar.isTabVisible(index)]:
+    for name in user["tabs"].page_names:
         user.tab(name)
         assert not user.window.grab().isNull()
         needed = user.window.centralWidget().minimumSizeHint()
-        assert needed.width() <= 1280
-        assert needed.height() <= 660
+        assert needed.width() <= 930
+        assert needed.height() <= 445
 
 
 def test_a_file_opens_from_the_dialog_and_then_from_the_recent_list(user, write):
@@ -73,7 +72,7 @@ def test_one_dialog_asks_until_the_reading_is_plain(user, write):
     user.click("columns_apply")
     assert not user.shown(name="columns_dialog")
     assert (user.text("roc_auc_readout"), user.text("direction_button")) == ("0.8333", "≤")
-    assert "Youden" in user.text("threshold_origin")
+    assert "Youden" in user.text("threshold_verdict")
 
     user.choose("target_choice", "crp")
     assert (user.text("roc_auc_readout"), user.text("direction_button")) == ("0.8333", "≥")

@@ -200,7 +200,7 @@ def test_every_tab_shows_a_segment_even_of_one_class(opened, frame, label):
     options = {"prevalence": 0.05, "cost": "fn=amount", "maximize": "recall", "require": "precision>=0.2"}
     user = opened(frame, by="shop", segment="kiosk", **options)
     tabs, cells = user["tabs"], user.cells
-    for name in [tabs.tabText(index) for index in range(tabs.count()) if tabs.isTabVisible(index)]:
+    for name in tabs.page_names:
         user.tab(name)
         assert user.cells == cells and not user.shown(QMessageBox), name
     assert user.text("data_summary").startswith("40 rows")

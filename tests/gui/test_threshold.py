@@ -26,7 +26,7 @@ def test_the_number_box_applies_on_enter_and_refuses_words(at_payments):
     user.type("threshold_edit", "0.65")
     assert user.cells == (3, 1, 1, 5)
     user.type("threshold_edit", "high")
-    assert "“high” is not a threshold" in user.text("threshold_origin")
+    assert "“high” is not a threshold" in user.text("threshold_verdict")
     assert user.cells == (3, 1, 1, 5)
     user.press(Key.Key_Escape)
     assert user.text("threshold_edit") == "0.65"
@@ -160,7 +160,7 @@ def test_pointing_at_a_readout_explains_it_and_lights_its_cells(at_payments):
 
 def test_more_metrics_come_on_request(at_payments):
     assert not at_payments.shown(name="mcc_readout")
-    at_payments.click("more_metrics")
+    at_payments.show_all_metrics()
     assert (at_payments.text("mcc_readout"), at_payments.text("lr_positive_readout")) == ("0.4082", "2.2500")
 
 
@@ -168,12 +168,13 @@ def test_changing_the_positive_class_keeps_nothing_of_the_old_one(at_payments):
     user = at_payments
     user.type("threshold_edit", "0.8")
     user.press(Key.Key_P, CONTROL)
-    user.choose("positive_choice", "no")
+    user.make_positive("no")
     assert (user.cells, user.text("roc_auc_readout")) == ((2, 3, 4, 1), "0.1667")
     assert user.column() == ["f", "h", "i", "j"]
     assert [marker.kind for marker in user["roc_plot"].markers] == ["threshold"]
     user.undo()
-    assert (user.cells, user["positive_choice"].currentText()) == ((2, 0, 2, 6), "yes")
+    assert user.cells == (2, 0, 2, 6)
+    assert user.text("sides_button").startswith("yes")
 
 
 def test_a_model_worse_than_chance_is_offered_its_reversal(user, write):

@@ -80,7 +80,7 @@ def test_the_tick_guarantees_a_goal_and_outlives_a_change_of_it(user, visits):
 def test_a_guarantee_out_of_reach_says_how_many_positives_it_takes(at_payments):
     at_payments.goal("Screening")
     at_payments.click("goal_guarantee", TICK)
-    assert "59 positives" in at_payments.text("threshold_origin")
+    assert "59 positives" in at_payments.text("threshold_verdict")
 
 
 def test_one_click_shows_what_to_expect_and_where_the_threshold_wanders(user, visits):

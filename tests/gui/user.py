@@ -112,9 +112,41 @@ class User:
         self.pick(self[name].findChild(QMenu), *texts)
 
     def tab(self, text):
-        bar = self.window.findChild(QTabWidget, "tabs").tabBar()
-        index = next(i for i in range(bar.count()) if bar.tabText(i) == text and bar.isTabVisible(i))
-        self.click(bar, bar.tabRect(index).center())
+        """Click the tab that has a page of this name, and then the page."""
+        tabs = self.window.findChild(QTabWidget, "tabs")
+        outer, inner = next(
+            (outer, inner)
+            for outer in range(tabs.count())
+            for inner in range(tabs.widget(outer).count())
+            if tabs.widget(outer).tabText(inner) == text
+            and tabs.isTabVisible(outer)
+            and tabs.widget(outer).isTabVisible(inner)
+        )
+        for bar, index in ((tabs.tabBar(), outer), (tabs.widget(outer).tabBar(), inner)):
+            if bar.isVisible():
+                self.click(bar, bar.tabRect(index).center())
+
+    @property
+    def page(self):
+        return self.window.findChild(QTabWidget, "tabs").current_page.kind.tab_name
+
+    def show_all_metrics(self):
+        self.click("pick_metrics")
+        self.click("all_metrics")
+        self.click("Close")
+
+    def make_positive(self, name):
+        self.pick(self["sides_button"].menu(), f"“{name}”")
+
+    def click_in_notices(self, text):
+        self.click("all_notices")
+        self.click(
+            next(
+                one
+                for one in QApplication.activePopupWidget().findChildren(QAbstractButton)
+                if one.text() == text
+            )
+        )
 
     def click_row(self, name, row, modifier=PLAIN):
         table = self[name]
@@ -152,7 +184,14 @@ class User:
 
     @property
     def notices(self):
-        return " ".join(label.text() for label in self.shown(QLabel, "notice"))
+        """The sentence on the line, and then those in the list, which is opened and closed."""
+        texts = [label.text() for label in self.shown(QLabel, "notice")]
+        if self.shown(QWidget, "all_notices") and "dismissed" not in self.text("all_notices"):
+            self.click("all_notices")
+            popup = QApplication.activePopupWidget()
+            texts += [label.text() for label in popup.findChildren(QLabel, "notice")]
+            popup.close()
+        return " ".join(dict.fromkeys(texts))
 
     def problem(self):
         (box,) = self.shown(QMessageBox)

@@ -154,7 +154,7 @@ class Wanderer:
 
     def step_tab(self):
         tabs = self.user.window.findChild(QTabWidget, "tabs")
-        tabs.setCurrentIndex(self.random.choice([i for i in range(tabs.count()) if tabs.isTabVisible(i)]))
+        tabs.show_page(self.random.choice(tabs.page_names))
 
     def step_save_and_reopen(self):
         self.user.wait()

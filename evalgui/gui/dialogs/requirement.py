@@ -1,22 +1,22 @@
 """A small pop-up that edits one requirement of a goal."""
 
-from PySide6.QtCore import QPoint, Qt, Signal
-from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from evalgui.analysis.number_text import limit_text
 from evalgui.analysis.parsing import parse_typed_limit
 from evalgui.core.goals import Requirement
 from evalgui.core.metrics import METRICS, Metric
-from evalgui.gui.widgets.basics import STRETCH, Choice, Label, button, column, holder, row
+from evalgui.gui.widgets.basics import STRETCH, Choice, Label, button, row
+from evalgui.gui.widgets.popup import Popup
 from evalgui.messages import InputError, _
 
 
-class RequirementEditor(QDialog):
+class RequirementEditor(Popup):
     edited = Signal(object)  # the Requirement, or None to remove it
 
     def __init__(self, parent: QWidget, requirement: Requirement, removable: bool) -> None:
-        super().__init__(parent, Qt.WindowType.Popup)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent)
         metric = METRICS[requirement.metric]
         self.metric_choice = Choice(_("Metric"), self._suggest_direction)
         self.metric_choice.offer(((_(metric.name), metric) for metric in METRICS.values()), metric)
@@ -29,15 +29,10 @@ class RequirementEditor(QDialog):
         apply = button(_("Apply"), self.accept, "primary", default=True)
         remove = [button(_("Remove"), self._remove)] if removable else []
         fields = row(self.metric_choice, self.direction, self.limit)
-        content = column(fields, self._problem, row(*remove, STRETCH, apply), margins=(10, 10))
-        self.setLayout(column(holder(content, "card")))
+        self.fill(fields, self._problem, row(*remove, STRETCH, apply))
 
     def open_below(self, anchor: QWidget) -> None:
-        self.adjustSize()
-        corner = anchor.mapToGlobal(QPoint(0, anchor.height() + 2))
-        furthest = anchor.screen().availableGeometry().bottomRight() - QPoint(self.width(), self.height())
-        self.move(min(corner.x(), furthest.x()), min(corner.y(), furthest.y()))
-        self.show()
+        super().open_below(anchor)
         self.limit.setFocus()
         self.limit.selectAll()
 

@@ -52,7 +52,7 @@ class CurvePanel(Panel):
         area = row(area_name, self._area, self._interval, spacing=4)
         heading = row(title(_(CURVE_NAMES[kind])), area, STRETCH, zoom_buttons(self._plot), spacing=10)
         legend = row(self._plot.legend, STRETCH, self._doubt)
-        self.setLayout(column(heading, legend, self._plot, spacing=1, margins=(10, 6)))
+        self.setLayout(column(heading, legend, self._plot, spacing=0, margins=(10, 4)))
 
     def forget(self) -> None:
         self._subject = None

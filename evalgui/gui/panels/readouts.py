@@ -10,6 +10,7 @@ from evalgui.analysis.estimate import Estimate, metric_name
 from evalgui.analysis.outcome import Outcome
 from evalgui.core.metrics import METRICS, Metric
 from evalgui.core.uncertainty.rates import CLOSED_FORMS
+from evalgui.gui.dialogs.metric_picker import MetricPicker, chosen_metrics
 from evalgui.gui.panels.panel import Panel
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import (
@@ -94,35 +95,39 @@ class Readout(QFrame):
 class ReadoutsPanel(Panel):
     def __init__(self, view: ViewState) -> None:
         super().__init__(view)
-        # What the user asked for by giving costs or a volume comes first.
-        metrics = sorted(METRICS.values(), key=lambda metric: metric.setting is None)
-        self._readouts = [Readout(metric, view) for metric in metrics]
+        self._readouts: dict[str, Readout] = {}
         self._shown: list[Readout] = []
-        self._more = button(_("More metrics"), objectName="more_metrics", checkable=True)
-        self._more.toggled.connect(self._show_more)
+        self._pick = button(_("Choose metrics…"), self._open_picker, objectName="pick_metrics")
         settings = button(_("Costs and prevalence…"), lambda: view.settings_asked.emit(True))
         settings.setObjectName("costs_button")
-        self._list = scrolling(column(*self._readouts, STRETCH, spacing=2))
+        self._list = column(STRETCH, spacing=1)
+        area = scrolling(self._list)
+        area.setMinimumHeight(3 * self.fontMetrics().lineSpacing() + 18)
         self._level = Label(role="muted", scale=0.9)
         self._doubt = ShortLabel(role="muted", scale=0.9, objectName="interval_doubt", alignment=RIGHT)
         heading = row(title(_("At this threshold")), FixedSpace(self._doubt), self._level, margins=(5, 0))
-        buttons = row(settings, self._more, STRETCH, margins=(5, 1))
-        self.setLayout(column(heading, self._list, buttons, spacing=4, margins=(7, 7)))
+        buttons = row(settings, self._pick, STRETCH, margins=(5, 0))
+        self.setLayout(column(heading, (area, 1), buttons, spacing=3, margins=(7, 6)))
 
     def draw(self, analysis: Analysis) -> None:
         choices = analysis.choices
         goal = choices.rule().goal
         in_goal = goal.metrics if goal else ()
-        offered = [
-            metric
-            for metric in METRICS.values()
-            if choices.supports(metric) and (metric.basic or metric.key in in_goal or self._more.isChecked())
-        ]
-        self._shown = [readout for readout in self._readouts if readout.shown_metric in offered]
+        # What the user asked for by giving costs or a volume comes first.
+        given = [key for key, metric in METRICS.items() if metric.setting]
+        keys = dict.fromkeys([*given, *chosen_metrics(), *in_goal])
+        self._shown = [self._readout(key) for key in keys if choices.supports(METRICS[key])]
         self._level.setText(interval_name(choices.uncertainty.confidence))
-        for readout in self._readouts:
-            readout.setVisible(readout in self._shown)
+        for place, readout in enumerate(self._shown):
+            self._list.insertWidget(place, readout)
             readout.name.setText(metric_name(readout.shown_metric, choices.parameters))
+        for readout in self._readouts.values():
+            readout.setVisible(readout in self._shown)
+
+    def _readout(self, key: str) -> Readout:
+        if key not in self._readouts:
+            self._readouts[key] = Readout(METRICS[key], self.view)
+        return self._readouts[key]
 
     def follow(self, analysis: Analysis) -> None:
         outcome = analysis.outcome
@@ -140,9 +145,7 @@ class ReadoutsPanel(Panel):
             self._doubt.setText(legend)
             self._doubt.setToolTip(tip(legend and doubt_legend()))
 
-    def _show_more(self, more: bool) -> None:
-        self._more.setText(_("Fewer metrics") if more else _("More metrics"))
-        self.redraw()
-        if more and (content := self._list.widget()):
-            content.adjustSize()
-            self._list.ensureWidgetVisible(self._shown[-1])
+    def _open_picker(self) -> None:
+        picker = MetricPicker(self)
+        picker.changed.connect(self.redraw)
+        picker.open_below(self._pick)

@@ -18,56 +18,81 @@ from evalgui.views.rows.selections import BandRows
 from evalgui.views.threshold_tables import band_table
 
 
+def about_bands() -> str:
+    return _(
+        "A second, looser threshold makes three bands: flag, review and pass."
+        " Moderators block, review or allow; clinicians rule in, retest or rule out."
+    )
+
+
+def open_review_band(view: ViewState) -> None:
+    """Show the bands, after adding the review band if there is none."""
+    choices = view.session.choices
+    if choices.decision.review is None:
+        view.session.commit(choices.with_rule(Rule(), review=True), _("Add a review band"))
+    view.tab_asked.emit(ReviewPanel.tab_name)
+
+
+class ReviewThresholdPanel(Panel):
+    """Stands beneath the main threshold for as long as there is a band."""
+
+    def __init__(self, view: ViewState) -> None:
+        super().__init__(view)
+        self._sign = Label(role="muted", indent=4)
+        remove = button(_("Remove the band"), self._remove, "flat", objectName="remove_review")
+        self._editor = RuleEditor(view, True, self._sign, remove)
+        self._editor.lead.setText(_("Review when score"))
+        self.setLayout(column(self._editor, margins=(12, 6)))
+
+    @staticmethod
+    def applies(analysis: Analysis) -> bool:
+        return analysis.target is not None and analysis.outcome.review is not None
+
+    def follow(self, analysis: Analysis) -> None:
+        self._sign.setText(wording.sign(analysis.outcome.target))
+        self._editor.show_outcome(analysis.outcome)
+
+    def _remove(self) -> None:
+        self.session.commit(self.session.choices.with_decision(review=None), _("Remove the band"))
+
+
 class ReviewPanel(Panel):
     tab_name = N_("Review band")
     applies = staticmethod(has_threshold)
 
     def __init__(self, view: ViewState) -> None:
         super().__init__(view)
-        about = _(
-            "A second, looser threshold makes three bands: flag, review and pass."
-            " Moderators block, review or allow; clinicians rule in, retest or rule out."
-        )
-        add = button(_("Add a review band"), self._add, "primary", objectName="add_review")
-        self._sign = Label(role="muted", indent=4)
-        self._editor = RuleEditor(view, review=True, sign=self._sign)
-        self._editor.lead.setText(_("Review when score"))
+        add = button(_("Add a review band"), lambda: open_review_band(view), "primary")
         self._capacity = NumberBox(_("Reviews a day"), self._set_capacity, 80, objectName="review_capacity")
-        self._problem = Label(role="problem", scale=0.95, wrap=True)
+        self._problem = ShortLabel(role="problem", scale=0.95)
         self._capacity.complained.connect(self._problem.setText)
         self._table = GridView(_("Bands"), objectName="band_table")
         self._table.setFixedHeight(self._table.height_of(4) + 14)
         self._table.picked.connect(self._list_rows)
-        lead = ShortLabel(_("Or fill a capacity of"), "muted")
-        capacity = row(lead, self._capacity, Label(_("a day"), "muted"), STRETCH, spacing=5)
-        remove = button(_("Remove the band"), self._remove)
-        beside = column(capacity, self._problem, row(remove, STRETCH), STRETCH)
-        top = row((column(self._editor, STRETCH), 5), (beside, 4), spacing=18)
-        invitation = column(Label(about, "muted", wrap=True), row(add, STRETCH), STRETCH, margins=(14, 12))
+        lead, unit = Label(_("Fill a capacity of"), "muted"), Label(_("a day"), "muted")
+        capacity = row(lead, self._capacity, unit, STRETCH, spacing=5)
+        hint = Label(
+            _("Click a band to list its rows. Its threshold is on the left."), "muted", 0.95, wrap=True
+        )
+        invitation = column(
+            Label(about_bands(), "muted", wrap=True), row(add, STRETCH), STRETCH, margins=(14, 12)
+        )
         self._pages = QStackedLayout(self)
         self._pages.addWidget(holder(invitation))
-        self._pages.addWidget(scrolling(column(top, self._table, STRETCH, margins=(12, 9))))
+        self._pages.addWidget(
+            scrolling(column(self._table, hint, capacity, self._problem, STRETCH, margins=(12, 9)))
+        )
 
     def follow(self, analysis: Analysis) -> None:
         outcome = analysis.outcome
         self._pages.setCurrentIndex(int(outcome.review is not None))
         if outcome.review:
-            self._sign.setText(wording.sign(outcome.target))
-            self._editor.show_outcome(outcome)
             capacity = outcome.review.rule.capacity
             self._capacity.show_text(exact_text(capacity) if capacity else "")
             self._table.show_grid(band_table(outcome))
 
     def _list_rows(self, index: int) -> None:
         self.view.select(BandRows(self.analysis.outcome.bands[index].name))
-
-    def _add(self) -> None:
-        choices = self.session.choices.with_rule(Rule(), review=True)
-        start = self.analysis.with_thresholds(choices).outcome.points[-1].threshold
-        self.session.commit(choices.with_threshold(start, review=True), _("Add a review band"))
-
-    def _remove(self) -> None:
-        self.session.commit(self.session.choices.with_decision(review=None), _("Remove the band"))
 
     def _set_capacity(self, text: str) -> None:
         choices = self.session.choices

@@ -11,7 +11,7 @@ from evalgui.analysis.parsing import parse_threshold
 from evalgui.core.goals import Goal
 from evalgui.gui.panels.goal_sentence import GoalSentence
 from evalgui.gui.view_state import ViewState
-from evalgui.gui.widgets.basics import RIGHT, STRETCH, FixedSpace, Label, ShortLabel, button, column, row, tip
+from evalgui.gui.widgets.basics import RIGHT, STRETCH, FixedSpace, ShortLabel, button, column, row, tip
 from evalgui.gui.widgets.number_box import NumberBox
 from evalgui.messages import _
 from evalgui.views import wording
@@ -21,14 +21,14 @@ _STEPPING_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_
 
 
 class RuleEditor(QWidget):
-    def __init__(self, view: ViewState, review: bool, sign: QWidget) -> None:
+    def __init__(self, view: ViewState, review: bool, sign: QWidget, *buttons: QWidget) -> None:
         super().__init__()
         self._view, self._session, self._review = view, view.session, review
         prefix = "review_" if review else ""
         self.lead = ShortLabel(role="muted")
         name = _("Review threshold") if review else _("Threshold")
-        width = self.fontMetrics().horizontalAdvance("0" * 19) + 14
-        self._box = NumberBox(name, self._apply, width, scale=1.45, alignment=RIGHT)
+        width = self.fontMetrics().horizontalAdvance("0" * 16) + 14
+        self._box = NumberBox(name, self._apply, width, scale=1.1 if review else 1.3, alignment=RIGHT)
         self._box.setObjectName(f"{prefix}threshold_edit")
         self._box.setFixedHeight(self._box.sizeHint().height())
         self._box.installEventFilter(self)
@@ -37,12 +37,12 @@ class RuleEditor(QWidget):
         self._goal.chosen.connect(self._set_goal)
         self._back = button(_("Back to goal"), self._return_to_goal, "flat")
         self._back.setObjectName(f"{prefix}back_to_goal")
-        self._origin = Label(role="muted", scale=0.95, wrap=True, objectName=f"{prefix}threshold_origin")
-        self._verdict = ShortLabel(scale=0.95, objectName=f"{prefix}threshold_verdict")
-        self._verdict_line = FixedSpace(self._verdict)
+        self._verdict = ShortLabel(scale=0.95, wrap=True, objectName=f"{prefix}threshold_verdict")
+        # The verdict has whatever room the goal leaves, so that nothing moves when its words change.
+        verdict = FixedSpace(self._verdict, lines=2, grows=True)
         top = row(self.lead, sign, STRETCH, self._box, spacing=2)
-        bottom = row(self._verdict_line, self._back, spacing=2)
-        self.setLayout(column(top, self._goal, self._origin, bottom, spacing=5))
+        bottom = row(*buttons, STRETCH, self._back, spacing=2)
+        self.setLayout(column(top, self._goal, (verdict, 1), bottom, spacing=3))
         self._complaint = ""
 
     def show_outcome(self, outcome: Outcome) -> None:
@@ -53,12 +53,7 @@ class RuleEditor(QWidget):
         self._box.setEnabled(has_scores)
         self._goal.setVisible(has_scores)
         self._goal.show_goal(point.rule.goal)
-        # By hand, the line keeps one height whatever it says, so that nothing jumps during a drag.
-        by_hand = point.origin == "hand"
-        is_brief = not self._complaint and (by_hand or point.origin in ("goal", "half"))
-        self._origin.setVisible(not is_brief)
-        self._verdict_line.setVisible(is_brief)
-        self._back.setVisible(by_hand and is_brief and bool(point.rule.goal or point.rule.capacity))
+        self._back.setVisible(point.origin == "hand" and bool(point.rule.goal or point.rule.capacity))
         if point.fails:
             text = wording.shortfall_text(point, outcome)
         elif point.guarantee and point.guarantee.is_about(outcome.target.ranking):
@@ -67,11 +62,10 @@ class RuleEditor(QWidget):
             text = _("The best threshold for this goal.")
         else:
             text = wording.origin_text(point)
-        label = self._verdict if is_brief else self._origin
-        label.setText(self._complaint or text)
+        self._verdict.setText(self._complaint or text)
         if point.guarantee and not self._complaint:
-            label.setToolTip(tip(guarantee_text(point, outcome)))
-        label.set_role("problem" if self._complaint or point.fails else "muted")
+            self._verdict.setToolTip(tip(guarantee_text(point, outcome)))
+        self._verdict.set_role("problem" if self._complaint or point.fails else "muted")
 
     def _complain(self, text: str) -> None:
         self._complaint = text

@@ -10,7 +10,7 @@ from evalgui.gui.panels.legend_plot import LegendPlot
 from evalgui.gui.panels.panel import Panel, has_threshold
 from evalgui.gui.panels.uncertainty.outlook import Outlook
 from evalgui.gui.view_state import ViewState
-from evalgui.gui.widgets.basics import STRETCH, Choice, column, row, title
+from evalgui.gui.widgets.basics import STRETCH, Choice, button, column, holder, row, title
 from evalgui.gui.widgets.slider import Slider
 from evalgui.messages import N_, _
 from evalgui.views.score_plots import allowed_spans, histogram_plot, score_markers, wander_span
@@ -22,6 +22,7 @@ _SCALES = {
     "log_odds": N_("Axis: log-odds"),
     "rank": N_("Axis: by rank"),
 }
+_FOLDED_INSET = 10
 
 
 class ScoresPanel(Panel):
@@ -33,7 +34,7 @@ class ScoresPanel(Panel):
         self._heights.offer([(_("Each class to its own size"), False), (_("Counts"), True)], False)
         self._scale = Choice(_("Score axis"), view.set_scale, objectName="axis_choice")
         self._plot = LegendPlot(_("Scores by actual class"), "score_plot")
-        self._plot.setMinimumHeight(84)  # the line beneath the slider takes its room from the tabs
+        self._plot.setMinimumHeight(62)
         self._plot.laid_out.connect(self._align_slider)
         Dragging(self._plot, self.session, lambda x, _y: view.axis.threshold(x))
         self.slider = Slider(_("Threshold"), objectName="threshold_slider")
@@ -42,8 +43,21 @@ class ScoresPanel(Panel):
         self._outlook = Outlook(self.session)
         controls = self._heights, self._scale
         heading = row(title(_("Scores by actual class")), self._plot.legend, STRETCH, *controls, spacing=6)
-        self.setLayout(column(heading, self._plot, self.slider, self._outlook, spacing=1, margins=(12, 6)))
+        self._histogram = holder(column(heading, self._plot, spacing=0))
+        self.fold_button = button("", role="flat", objectName="fold_scores")
+        self.fold_button.setFixedHeight(self._outlook.height())
+        foot = row((self._outlook, 100), STRETCH, self.fold_button)
+        self.setLayout(column((self._histogram, 1), self.slider, foot, spacing=0, margins=(12, 4)))
         view.scale_changed.connect(self.redraw)
+
+    def set_folded(self, is_folded: bool) -> None:
+        """Leave only the slider, or bring the histogram back."""
+        self._histogram.setVisible(not is_folded)
+        self.fold_button.setText(_("Show the scores") if is_folded else _("Hide the scores"))
+        if is_folded:
+            self.slider.set_insets(_FOLDED_INSET, _FOLDED_INSET)
+        else:
+            self._align_slider()
 
     def forget(self) -> None:
         self._outlook.forget()
@@ -63,8 +77,9 @@ class ScoresPanel(Panel):
         self.slider.set_bracket(span)
 
     def _align_slider(self) -> None:
-        area = self._plot.area
-        self.slider.set_insets(area.left(), self._plot.width() - area.right())
+        if not self._histogram.isHidden():
+            area = self._plot.area
+            self.slider.set_insets(area.left(), self._plot.width() - area.right())
 
     def _slide(self, share: float, is_final: bool) -> None:
         if self.session.analysis and self.applies(self.session.analysis):

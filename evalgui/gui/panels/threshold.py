@@ -1,10 +1,18 @@
-"""The decision: flag which class, at which threshold, by which goal."""
+"""The decision: flag which class, at which threshold, by which goal; with its pins and its review band."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QMenu
 
 from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.number_text import threshold_text
 from evalgui.gui.panels.panel import Panel
+from evalgui.gui.panels.pins import PinsPanel
+from evalgui.gui.panels.review import about_bands, open_review_band
 from evalgui.gui.panels.rule_editor import RuleEditor
 from evalgui.gui.view_state import ViewState
-from evalgui.gui.widgets.basics import button, column
+from evalgui.gui.widgets.basics import button, caption, column
+from evalgui.gui.widgets.menus import menu_button
 from evalgui.messages import _
 from evalgui.views import wording
 from evalgui.views.notices import reverse_direction
@@ -15,17 +23,38 @@ class ThresholdPanel(Panel):
         super().__init__(view)
         self._sign = button("≥", self._reverse, "flat", _("Reverse the direction"))
         self._sign.setObjectName("direction_button")
-        self._editor = RuleEditor(view, review=False, sign=self._sign)
-        self.setLayout(column(self._editor, margins=(12, 8)))
+        self._pin = button(_("Pin"), view.pin, "flat", _("Pin this threshold"), objectName="pin_button")
+        self._pins = menu_button("", self._list_pins, hint=_("Pins"), objectName="pins_button")
+        self._pins.setProperty("role", "flat_menu")
+        self._band = button(_("Review band"), partial(open_review_band, view), "flat", about_bands())
+        self._band.setObjectName("add_review")
+        self._editor = RuleEditor(view, False, self._sign, self._pin, self._pins, self._band)
+        self.setLayout(column(self._editor, margins=(12, 6)))
+
+    def set_compact(self, is_compact: bool) -> None:
+        """Keep room for a goal on two lines, unless the window is very low."""
+        self.setMinimumHeight(0 if is_compact else round(self.fontMetrics().lineSpacing() * 11.2))
 
     def draw(self, analysis: Analysis) -> None:
         target = analysis.outcome.target
         self._editor.lead.setText(_("Flag as {name} when score").format(name=target.subject.positive))
         self._sign.setText(wording.sign(target))
-        self._sign.setEnabled(target.has_scores)
+        for control in (self._sign, self._pin, self._band):
+            control.setEnabled(target.has_scores)
 
     def follow(self, analysis: Analysis) -> None:
         self._editor.show_outcome(analysis.outcome)
+        count = len(analysis.outcome.decision.pins)
+        self._pins.setText(str(count))
+        self._pins.setVisible(bool(count))
+
+    def _list_pins(self, menu: QMenu) -> None:
+        outcome = self.analysis.outcome
+        for pin in outcome.decision.pins:
+            text = f"{caption(pin.name)}\t{threshold_text(pin.threshold, outcome.target.ranking)}"
+            menu.addAction(text, partial(self.session.move_threshold, pin.threshold))
+        menu.addSeparator()
+        menu.addAction(_("Compare, rename or remove…"), partial(self.view.tab_asked.emit, PinsPanel.tab_name))
 
     def _reverse(self) -> None:
         choices = reverse_direction(self.session.choices, self.analysis.outcome.target.name)

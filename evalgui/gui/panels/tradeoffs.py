@@ -13,7 +13,7 @@ from evalgui.gui.panels.dragging import Dragging
 from evalgui.gui.panels.legend_plot import LegendPlot
 from evalgui.gui.panels.panel import Panel, has_threshold
 from evalgui.gui.view_state import ViewState
-from evalgui.gui.widgets.basics import STRETCH, Choice, ShortLabel, button, column, holder, row
+from evalgui.gui.widgets.basics import LEFT, Choice, FixedSpace, ShortLabel, button, column, holder, row
 from evalgui.gui.widgets.grid_view import GridView
 from evalgui.gui.widgets.menus import add_tick, menu_button
 from evalgui.messages import N_, _
@@ -50,9 +50,10 @@ class TradeOffsPanel(Panel):
         self._form = Choice(_("Show as"), self._show_page, objectName="tradeoff_form")
         self._form.offer([(_("Plot"), 0), (_("Table"), 1)], 0)
         metrics = menu_button(_("Metrics"), self._fill_menu)
-        self._near_best = ShortLabel(role="muted", scale=0.95, objectName="near_best")
+        self._near_best = ShortLabel(role="muted", scale=0.95, wrap=True, objectName="near_best")
         export = button(_("Export…"), self._export, objectName="thresholds_export")
-        heading = row(self._form, metrics, self._near_best, STRETCH, export)
+        heading = row(self._form, metrics, FixedSpace(self._near_best, lines=2), export)
+        self._near_best.setAlignment(LEFT)
         self.setLayout(column(heading, self._pages, spacing=4, margins=(10, 7)))
         self.watch(_near_best, self._mark_near_best)
         view.scale_changed.connect(self.redraw)

@@ -4,6 +4,7 @@ Further keywords set Qt properties, as they do in Qt's own constructors: `Label(
 """
 
 import html
+from bisect import bisect
 from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
@@ -32,6 +33,7 @@ LayoutPart = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
 Box = TypeVar("Box", bound=QBoxLayout)
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+_WRAPPED = Qt.TextFlag.TextWordWrap.value
 
 
 def tip(text: str) -> str:
@@ -71,7 +73,7 @@ class Label(QLabel):
 
 
 class ShortLabel(Label):
-    """The label keeps to one line and shortens itself to fit. Its tooltip has the whole text."""
+    """The label shortens itself to fit, on one line unless it wraps. Its tooltip has the whole text."""
 
     def minimumSizeHint(self) -> QSize:
         return QSize(min(24, self.sizeHint().width()), super().minimumSizeHint().height())
@@ -81,12 +83,26 @@ class ShortLabel(Label):
             super().setText(" ".join(text.splitlines()))
             self.setToolTip(tip(text))
 
-    def paintEvent(self, event: QPaintEvent) -> None:
+    @property
+    def text_in_view(self) -> str:
         text, metrics = self.text(), self.fontMetrics()
-        if metrics.horizontalAdvance(text) > self.width():
-            text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, self.width())
+        if metrics.horizontalAdvance(text) <= self.width():
+            return text
+        if not self.wordWrap():
+            return metrics.elidedText(text, Qt.TextElideMode.ElideRight, self.width())
+
+        def overflows(part: str) -> bool:
+            return metrics.boundingRect(self.rect(), _WRAPPED, part).height() > self.height()
+
+        if not overflows(text):
+            return text
+        too_long = bisect(range(len(text)), False, key=lambda length: overflows(f"{text[:length]}…"))
+        return f"{text[: max(too_long - 1, 0)]}…"
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        flags = self.alignment().value | (_WRAPPED if self.wordWrap() else 0)
         with QPainter(self) as painter:
-            painter.drawText(self.rect(), self.alignment(), text)
+            painter.drawText(self.rect(), flags, self.text_in_view)
 
 
 def problem_label(**properties: Any) -> Label:
@@ -101,12 +117,15 @@ def title(text: str = "", **properties: Any) -> ShortLabel:
 class FixedSpace(QWidget):
     """Gives a label a fixed size, so that new text during a drag does not lay the window out again."""
 
-    def __init__(self, label: QLabel, lines: int = 1, width: int | None = None) -> None:
+    def __init__(self, label: QLabel, lines: int = 1, width: int | None = None, grows: bool = False) -> None:
         super().__init__()
         self._label = label
         label.setParent(self)
-        self.setFixedHeight(label.fontMetrics().lineSpacing() * lines + 3)
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.setMinimumHeight(label.fontMetrics().lineSpacing() * lines + 3)
+        if not grows:
+            self.setMaximumHeight(self.minimumHeight())
+        policy = QSizePolicy.Policy
+        self.setSizePolicy(policy.Expanding, policy.Preferred if grows else policy.Fixed)
         if width:
             self.setFixedWidth(width)
         if lines > 1:

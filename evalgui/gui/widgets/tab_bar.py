@@ -15,8 +15,9 @@ class _TabBar(QTabBar):
 
 
 class Tabs(QTabWidget):
-    def __init__(self) -> None:
+    def __init__(self, role: str = "") -> None:
         super().__init__()
         self.setTabBar(_TabBar(self))
+        self.tabBar().setProperty("role", role)
         self.tabBar().setDrawBase(False)
         self.tabBar().setExpanding(False)

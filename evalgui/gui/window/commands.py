@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.comparison.pairs import has_models
+from evalgui.analysis.projects.project import is_project
 from evalgui.analysis.samples import SAMPLES
 from evalgui.gui import preferences
 from evalgui.gui.dialogs.about import show_about
@@ -20,7 +21,7 @@ from evalgui.gui.panels.panel import Panel, has_threshold
 from evalgui.gui.panels.segments.second_file_controls import ask_second_file
 from evalgui.gui.panels.segments.segments_tab import SegmentsPanel
 from evalgui.gui.session import Session
-from evalgui.gui.view_state import ViewState
+from evalgui.gui.view_state import Drawer, ViewState
 from evalgui.gui.widgets.basics import caption
 from evalgui.gui.widgets.menus import add_tick
 from evalgui.gui.window.opener import Opener
@@ -73,6 +74,10 @@ def _show_tab(panel: type[Panel]) -> Callable[[Window], None]:
     return lambda window: window.view.tab_asked.emit(panel.tab_name)
 
 
+def _toggle_drawer(state: Drawer, otherwise: Drawer) -> Callable[[Window], None]:
+    return lambda window: window.view.set_drawer(otherwise if window.view.drawer == state else state)
+
+
 def _try_second_file(window: Window) -> None:
     _show_tab(SegmentsPanel)(window)
     ask_second_file(window, window.session)
@@ -85,9 +90,11 @@ def _show_rule(window: Window) -> None:
 
 
 def _recent_files(window: Window, menu: QMenu) -> None:
-    for source in preferences.recent_files():
-        menu.addAction(caption(str(source.path)), partial(window.opener.open_source, source))
-    menu.addSeparator()
+    for wants_projects in (True, False):
+        for source in preferences.recent_files():
+            if is_project(source.path) == wants_projects:
+                menu.addAction(caption(str(source.path)), partial(window.opener.open_source, source))
+        menu.addSeparator()
     menu.addAction(_("Clear the list"), preferences.forget_files)
 
 
@@ -151,14 +158,16 @@ MENUS: dict[str, tuple[Command | Submenu | None, ...]] = {
         Command(
             N_("&Costs and prevalence…"), lambda w: w.view.settings_asked.emit(True), "Ctrl+K", _anything
         ),
-        Command(N_("&Note…"), lambda w: edit_note(w, w.session), "Ctrl+M", _anything),
+        Command(N_("&Note…"), lambda w: edit_note(w, w.session), "Ctrl+Shift+N", _anything),
         Command(N_("&Search the rows"), lambda w: w.view.search_asked.emit(), Key.Find, _has_rows),
     ),
     N_("&View"): (
-        Command(N_("&Overview of all classes"), lambda w: w.view.show_target(None), "Alt+Left", _is_a_class),
+        Command(N_("O&verview of all classes"), lambda w: w.view.show_target(None), "Alt+Left", _is_a_class),
         Command(N_("Compare &models"), _show_tab(ModelsPanel), "Ctrl+D", has_models),
         Command(N_("Se&gments and time"), _show_tab(SegmentsPanel), "Ctrl+G", _anything),
         Command(N_("Back to &all rows"), lambda w: w.view.focus_on(None), "Alt+Up", _is_a_segment),
+        Command(N_("&Open or shut the rows"), _toggle_drawer("shut", "few"), "Ctrl+J", _has_rows),
+        Command(N_("Rows at &full height"), _toggle_drawer("full", "few"), "Ctrl+E", _has_rows),
         Command(N_("Show dismissed &notices"), lambda w: w.view.restore_notices(), "", _anything),
         None,
         Submenu(N_("&Words for"), _fields),

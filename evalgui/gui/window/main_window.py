@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtGui import QCloseEvent, QDropEvent, QGuiApplication, QIcon, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QDialog, QMenuBar, QWidget
 from shiboken6 import delete
@@ -56,9 +56,11 @@ class MainWindow(Window):
         # Queued, since another language replaces the menu that is being clicked.
         self.preference_chosen.connect(self.set_preference, Qt.ConnectionType.QueuedConnection)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._restyle)
-        self.setMinimumSize(980, 560)
+        self.setMinimumSize(930, 470)  # what a 960 × 540 screen leaves beside its title bar and task bar
         room = self.screen().availableGeometry()
         self.resize(min(1440, room.width()), min(900, room.height() - 30))
+        if isinstance(geometry := preferences.read("window/geometry"), QByteArray):
+            self.restoreGeometry(geometry)
 
     def _build(self) -> None:
         """Make everything that holds words. It runs again when the language changes."""
@@ -70,7 +72,7 @@ class MainWindow(Window):
         self._recovered = RecoveredPanel(self.opener.restore)
         self.saver.restored.connect(self._recovered.note_restored)
         pages = column(self._recovered, (self._welcome, 1), (self._workbench, 1), spacing=0)
-        pages.setContentsMargins(0, 2, 0, 8)
+        pages.setContentsMargins(0, 0, 0, 6)
         self._pages = holder(pages)
         self.setCentralWidget(self._pages)
         self.setMenuBar(QMenuBar(self))
@@ -156,6 +158,7 @@ class MainWindow(Window):
             event.ignore()
             self.saver.ask_to_save(self.close_without_asking)
             return
+        preferences.write("window/geometry", self.saveGeometry())
         self.session.close(finish=self._status.has_errand)  # files that are being saved are finished
         self.saver.close()
         self._recovered.put_off()

@@ -20,12 +20,13 @@ from evalgui.gui.widgets.basics import (
     empty,
     holder,
     row,
+    scrolling,
     title,
 )
 from evalgui.gui.window.opener import Opener
 from evalgui.messages import _
 
-_RECENT = 5
+_RECENT = 4  # projects, and as many data files
 
 
 class WelcomePanel(QWidget):
@@ -59,7 +60,7 @@ class WelcomePanel(QWidget):
             STRETCH,
             spacing=14,
         )
-        self.setLayout(row(STRETCH, content, STRETCH))
+        self.setLayout(column(scrolling(row(STRETCH, content, STRETCH))))
 
     def _sample_button(self, key: str, name: str, description: str) -> QPushButton:
         result = button("", partial(self._opener.open_sample, key), objectName=f"sample_{key}")
@@ -75,7 +76,7 @@ class WelcomePanel(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         empty(self._recent)
-        sources = preferences.recent_files()[:_RECENT]
+        sources = preferences.recent_files(_RECENT)
         for source in sources:
             name = self.fontMetrics().elidedText(source.path.name, Qt.TextElideMode.ElideMiddle, 500)
             link = button(name, partial(self._opener.open_source, source), "flat", str(source.path))

@@ -1,4 +1,4 @@
-"""The Calibration tab: can the probabilities be believed, and what is using the model worth?"""
+"""The Calibration page: can the probabilities be believed, and what is using the model worth?"""
 
 from functools import partial
 
@@ -9,7 +9,6 @@ from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.assessment import Assessment, mix_note, why_no_probabilities
 from evalgui.analysis.number_text import DOUBT, PENDING
 from evalgui.analysis.quantities import short_name_of
-from evalgui.gui.panels.calibration.gains_panel import GainsPanel
 from evalgui.gui.panels.calibration.probability_panels import DecisionCurvePanel, ReliabilityView
 from evalgui.gui.panels.panel import Panel, has_threshold
 from evalgui.gui.view_state import ViewState
@@ -17,7 +16,6 @@ from evalgui.gui.widgets.basics import STRETCH, FixedSpace, Label, ShortLabel, c
 from evalgui.messages import N_
 from evalgui.views.calibration.calibration_figures import FIGURES, calibration_estimates, meaning_for
 from evalgui.views.calibration.calibration_plots import benefit_text
-from evalgui.views.calibration.gains import gain_text, why_no_gains
 from evalgui.views.computation import Computation
 from evalgui.views.grid import brief_doubt_legend
 from evalgui.views.uncertainty.interval_wording import interval_sentence
@@ -48,11 +46,9 @@ class CalibrationPanel(Panel):
         self._reliability.binning_changed.connect(self.refresh)
         self._reliability.table_toggled.connect(self._arrange)
         self._decision = DecisionCurvePanel(view)
-        self._gains, self._lift = GainsPanel(view, "gain"), GainsPanel(view, "lift")
-        plots = row(spacing=10)
-        for part in (self._reliability, self._decision, self._gains, self._lift):
+        plots = holder(row((self._reliability, 1), (self._decision, 1), spacing=10))
+        for part in (self._reliability, self._decision):
             part.hide()
-            plots.addWidget(part, 1)
         effect = FixedSpace(self._effect)
         self.setLayout(column(self._figures, self._note, (plots, 1), effect, spacing=3, margins=(10, 6)))
         self.watch(self._assess, self._show, lambda task: self._reliability.show_pending(task.note))
@@ -82,21 +78,15 @@ class CalibrationPanel(Panel):
 
     def follow(self, analysis: Analysis) -> None:
         outcome = analysis.outcome
-        sentences = [] if why_no_gains(outcome.target) else [gain_text(outcome.counts)]
-        if self._assessment:
-            sentences.insert(0, benefit_text(outcome.target.ranking, outcome.threshold))
-        self._effect.setText(" ".join(sentences))
+        self._effect.setText(
+            benefit_text(outcome.target.ranking, outcome.threshold) if self._assessment else ""
+        )
 
     def _arrange(self) -> None:
-        """Three plots fit side by side; without probabilities, gains and lift have the room to themselves."""
         has_probabilities = self._assessment is not None
-        has_room = not (has_probabilities and self._reliability.shows_table)
-        self._gains.offer_both(has_probabilities)
         self._figures.setVisible(has_probabilities)
         self._reliability.setVisible(has_probabilities)
-        self._decision.setVisible(has_probabilities and has_room)
-        self._gains.setVisible(has_room)
-        self._lift.setVisible(not has_probabilities)
+        self._decision.setVisible(has_probabilities and not self._reliability.shows_table)
         self._explain_doubt()
 
     def _explain_doubt(self) -> None:

@@ -10,8 +10,8 @@ from evalgui.gui.panels.legend_plot import LegendPlot
 from evalgui.gui.panels.panel import Panel, has_threshold
 from evalgui.gui.theme import font
 from evalgui.gui.view_state import ViewState
-from evalgui.gui.widgets.basics import STRETCH, Choice, LayoutPart, column, row, title
-from evalgui.messages import _
+from evalgui.gui.widgets.basics import STRETCH, FixedSpace, LayoutPart, ShortLabel, column, row, title
+from evalgui.messages import N_, _
 from evalgui.views.calibration import gains
 from evalgui.views.calibration.gains import GAINS_NAMES, GainsKind
 
@@ -28,26 +28,10 @@ class GainsPanel(Panel):
 
     def __init__(self, view: ViewState, kind: GainsKind) -> None:
         super().__init__(view, is_card=False)
-        self._own_kind = kind
+        self._kind = kind
         self._plot = LegendPlot(_(GAINS_NAMES[kind]), f"{kind}_plot")
         self._dragging = CurveDragging(self._plot, self.session, gains.gain_point_text)
-        self._title = title(_(GAINS_NAMES[kind]))
-        self._choice = Choice(_("Gains or lift"), lambda _kind: self.redraw(), objectName="gains_kind")
-        self._choice.offer([(_(name), key) for key, name in GAINS_NAMES.items()], kind)
-        self._choice.hide()
-        self.setLayout(under_heading(self._plot, self._title, self._choice, STRETCH))
-
-    @property
-    def _kind(self) -> GainsKind:
-        return self._own_kind if self._choice.isHidden() else self._choice.value
-
-    def offer_both(self, offers: bool) -> None:
-        """Let the user switch between gains and lift, where there is room for only one."""
-        before = self._kind
-        self._choice.setVisible(offers)
-        self._title.setVisible(not offers)
-        if self._kind != before:
-            self.redraw()
+        self.setLayout(under_heading(self._plot, title(_(GAINS_NAMES[kind])), STRETCH))
 
     def draw(self, analysis: Analysis) -> None:
         target, kind = analysis.outcome.target, self._kind
@@ -57,11 +41,24 @@ class GainsPanel(Panel):
             curve = gains_curve(target.ranking)
             plot = gains.gains_plot(target.ranking, curve, kind)
             self._dragging.curve = gains.pickable(curve, kind)
-        self._plot.setObjectName(f"{kind}_plot")
-        self._plot.setAccessibleName(_(GAINS_NAMES[kind]))
         self._plot.show_hover(None)
         self._plot.show_with_legend(plot, last_first=True)
 
     def follow(self, analysis: Analysis) -> None:
         markers = gains.gains_markers(analysis.outcome, self._kind) if self._dragging.curve else []
         self._plot.show_markers(markers)
+
+
+class GainsAndLiftPanel(Panel):
+    tab_name = N_("Gains and lift")
+    applies = staticmethod(has_threshold)
+
+    def __init__(self, view: ViewState) -> None:
+        super().__init__(view)
+        self._effect = ShortLabel(role="muted", scale=0.95, objectName="gains_effect")
+        plots = row(*((GainsPanel(view, kind), 1) for kind in GAINS_NAMES), spacing=10)
+        self.setLayout(column((plots, 1), FixedSpace(self._effect), spacing=3, margins=(10, 6)))
+
+    def follow(self, analysis: Analysis) -> None:
+        outcome = analysis.outcome
+        self._effect.setText("" if gains.why_no_gains(outcome.target) else gains.gain_text(outcome.counts))

@@ -33,9 +33,10 @@ class Outlook(QWidget):
         if shown == self._shown:
             return
         self._shown = shown
-        self.setVisible(is_tuned(analysis, outcome.target.name))
+        is_about_this_threshold = outcome.main.origin == "goal"
+        self.setVisible(is_tuned(analysis, outcome.target.name) and (is_about_this_threshold or bool(found)))
         self._ask.setVisible(not settings.bootstrap)
-        self._expectation.set_role("" if found and outcome.main.origin == "goal" else "muted")
+        self._expectation.set_role("" if found and is_about_this_threshold else "muted")
         if found is None:
             self._expectation.setText(_("A threshold tuned on these rows tends to do worse on new ones."))
             self._wander.setText("")

@@ -1,0 +1,64 @@
+"""The second line: which classes are set against each other, and which rows are in use."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtWidgets import QMenu
+
+from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.subsets.partition import shown_name
+from evalgui.gui.panels.panel import Panel
+from evalgui.gui.view_state import ViewState
+from evalgui.gui.widgets.basics import Label, ShortLabel, button, caption, holder, row, tip
+from evalgui.gui.widgets.menus import add_tick, menu_button
+from evalgui.messages import _, quoted
+from evalgui.views.segments.remarks import focus_notices
+
+_WIDEST_CHIP = 260
+
+
+class RowsInUsePanel(Panel):
+    def __init__(self, view: ViewState) -> None:
+        super().__init__(view, is_card=False)
+        self._sides = menu_button("", self._fill_sides, objectName="sides_button")
+        self._count = Label(role="muted", objectName="rows_in_use")
+        self._segment = ShortLabel(bold=True, objectName="focused_segment")
+        back = button("×", partial(view.focus_on, None), "flat", _("Back to all rows"))
+        back.setObjectName("all_rows_button")
+        self._focus = holder(row(self._segment, back, spacing=2, margins=(7, 1)), "notice")
+        self._focus.setFixedHeight(self._sides.sizeHint().height())
+        self.setLayout(row(self._sides, self._focus, self._count, spacing=6))
+
+    @staticmethod
+    def applies(analysis: Analysis) -> bool:
+        return True
+
+    def draw(self, analysis: Analysis) -> None:
+        predictions = analysis.predictions
+        self._sides.setVisible(predictions.task == "binary")
+        if predictions.task == "binary":
+            text = " / ".join(predictions.classes[::-1])
+            self._sides.setText(caption(text))
+        whole = analysis.whole.predictions
+        used, total = predictions.rows_used, whole.rows_used + whole.rows_left_out
+        counted = _("All {total:,} rows") if used == total else _("{used:,} of {total:,} rows")
+        self._count.setText(counted.format(used=used, total=total))
+        split, segment = analysis.choices.split, analysis.choices.segment
+        self._focus.setVisible(segment is not None)
+        if split and segment is not None:
+            text = _("Only {column}: {name}").format(column=split.column, name=shown_name(segment))
+            self._segment.setText(text)
+            self._segment.setFixedWidth(min(self._segment.sizeHint().width() + 2, _WIDEST_CHIP))
+            self._segment.setToolTip(tip(" ".join(map(str, focus_notices(analysis)))))
+
+    def _fill_sides(self, menu: QMenu) -> None:
+        classes = self.analysis.predictions.classes
+        for name in reversed(classes):
+            text = _("{name} is positive").format(name=quoted(name))
+            add_tick(menu, text, name == classes[1], partial(self._choose_positive, name))
+
+    def _choose_positive(self, name: str) -> None:
+        choices = self.session.choices
+        if name != self.analysis.predictions.classes[1]:
+            roles = replace(choices.roles, positive=name)
+            self.session.commit(choices.with_roles(roles), _("Change the positive class"))

@@ -1,0 +1,52 @@
+"""Which notices put the numbers in doubt, and which of them the window shows first."""
+
+from evalgui.analysis.analysis import Analysis
+from evalgui.messages import Message, quoted
+from evalgui.views.notices import Notice, data_notices
+from evalgui.views.wording import shortfall_text
+
+_WORST_FIRST = (
+    "data_changed",
+    "one_class",
+    "label_is_prediction",
+    "score_names_other_class",
+    "worse_than_chance",
+    "perfect_separation",
+    "may_be_confidence",
+    "goal_unreachable",
+    "unmatched_rows",
+    "rows_skipped",
+    "unused_weights",
+    "repeated_ids",
+)
+# These only inform. Any other code puts the numbers in doubt, so that a new one is never hidden.
+_MILD = frozenset({"no_scores", "rescaled", "class_without_rows", "tally_no_confusion"})
+_FEW_LEFT_OUT = 0.02  # of the rows
+
+
+def casts_doubt(notice: Notice, analysis: Analysis) -> bool:
+    if notice.message.code == "rows_skipped":
+        return analysis.predictions.rows_left_out > _FEW_LEFT_OUT * analysis.predictions.rows_used
+    return notice.message.code not in _MILD
+
+
+def is_out_of_reach(analysis: Analysis) -> bool:
+    return analysis.target is not None and not analysis.outcome.main.is_reached
+
+
+def window_notices(analysis: Analysis) -> list[Notice]:
+    """Return the notices for the window, worst first. Those about a model out of view come later."""
+    # With one target in view, the matrix itself says that it is rescaled.
+    notices = [one for one in data_notices(analysis) if one.message.code != "rescaled" or not analysis.target]
+    if is_out_of_reach(analysis):
+        text = shortfall_text(analysis.outcome.main, analysis.outcome)
+        notices.append(Notice(Message("goal_unreachable", "{text}", text=text)))
+
+    out_of_view = {quoted(name) for name in analysis.targets if name != analysis.choices.target}
+
+    def place(notice: Notice) -> tuple[bool, bool, int]:
+        code = notice.message.code
+        rank = _WORST_FIRST.index(code) if code in _WORST_FIRST else len(_WORST_FIRST)
+        return not casts_doubt(notice, analysis), notice.message.parameters.get("name") in out_of_view, rank
+
+    return sorted(notices, key=place)
