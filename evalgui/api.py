@@ -3,29 +3,44 @@
 import math
 import warnings
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from evalgui.analysis.analysis import Analysis, analyse
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.options import Options, check_keywords
+from evalgui.analysis.options.option import Option
 from evalgui.analysis.options.table import OPTIONS
 from evalgui.analysis.parsing import parse_threshold
 from evalgui.analysis.target import Target
 from evalgui.core.counts import CELLS, Counts
 from evalgui.core.metrics import METRICS_BY_ANY_NAME
-from evalgui.messages import InputError, _, listed
+from evalgui.messages import GENERAL, InputError, Message, _, listed, using_field
 from evalgui.tables.arrays_table import table_of_arrays
 from evalgui.tables.opening import table_from_frame
+from evalgui.views.fields import FIELDS
 
 __all__ = ["InputError", "evaluate", "show", "tally"]
 
-_KEYWORDS = [option.keyword for option in OPTIONS.values() if option.is_keyword]
+_FIELD = Option("--field", tuple(FIELDS))
+_KEYWORDS = [option.keyword for option in (*OPTIONS.values(), _FIELD) if option.is_keyword]
 _ARRAY_OPTIONS = ("predicted", "count", "weight", "cluster", "by")
 
 
 def _or_none(value: float) -> float | None:
     return None if math.isnan(value) else float(value)
+
+
+@contextmanager
+def _worded_for(field: str | None) -> Iterator[None]:
+    """Use a field's words for one call. An error keeps them, though it is read after the call."""
+    with using_field(GENERAL if field is None else _FIELD.read(field)):
+        try:
+            yield
+        except InputError as error:
+            error.message = Message.joined([str(error)], "")
+            raise
 
 
 class Point:
@@ -133,11 +148,12 @@ def evaluate(labels: Any, scores: Any = None, **options: Any) -> Result:
         }
         options["cost"] = {**costs, **{cell: f"{cell} cost" for cell in arrays}}
         given |= {f"{cell} cost": cost for cell, cost in arrays.items()}
-    table, names = table_of_arrays({"score": scores, "label": labels, **given})
-    roles: dict[str, Any] = {role: names[role][0] for role in _ARRAY_OPTIONS if role in names}
-    chosen = Options(label=names.get("label"), score=names.get("score"), **roles, **options)
-    analysis = analyse(chosen.choices(table))
-    analysis.check_goals()
+    with _worded_for(options.pop("field", None)):
+        table, names = table_of_arrays({"score": scores, "label": labels, **given})
+        roles: dict[str, Any] = {role: names[role][0] for role in _ARRAY_OPTIONS if role in names}
+        chosen = Options(label=names.get("label"), score=names.get("score"), **roles, **options)
+        analysis = analyse(chosen.choices(table))
+        analysis.check_goals()
     return Result(analysis, next(iter(analysis.targets)) if len(analysis.targets) == 1 else None)
 
 
@@ -150,8 +166,10 @@ def show(frame: Any, **options: Any) -> None:
     from evalgui.gui.application import run_window
 
     check_keywords("show", options, _KEYWORDS)
-    head_start = HeadStart(Options(**options).choices(table_from_frame(frame, _("Data from Python"))))
-    run_window(lambda window: window.open_started(head_start))
+    field = options.pop("field", None)
+    with _worded_for(field):
+        head_start = HeadStart(Options(**options).choices(table_from_frame(frame, _("Data from Python"))))
+    run_window(lambda window: window.open_started(head_start), field=field)
 
 
 def tally(source: Any, output: str | Path, **options: Any) -> Path:
@@ -163,7 +181,8 @@ def tally(source: Any, output: str | Path, **options: Any) -> Path:
     from evalgui.analysis.tallies.tally_options import TALLY_OPTIONS, tally_request
     from evalgui.report.exports.tally_file import save_tally
 
-    check_keywords("tally", options, [option.keyword for option in TALLY_OPTIONS])
-    for doubt in save_tally(tally_request(source, options), Path(output)).doubts:
-        warnings.warn(str(doubt), stacklevel=2)
+    check_keywords("tally", options, [option.keyword for option in (*TALLY_OPTIONS, _FIELD)])
+    with _worded_for(options.pop("field", None)):
+        for doubt in save_tally(tally_request(source, options), Path(output)).doubts:
+            warnings.warn(str(doubt), stacklevel=2)
     return Path(output)

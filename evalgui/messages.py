@@ -3,14 +3,27 @@
 import gettext
 import locale
 import os
+import re
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache
 from importlib.resources import files
+
+from evalgui.glossary import Glossary
 
 # Each under its own name, so that anyone can find theirs.
 LANGUAGES = {"en": "English", "zh_CN": "简体中文"}
 _language, _catalogue = "en", gettext.NullTranslations()
-_field = "general"
+GENERAL = "general"  # the field whose words the texts are written in
+_field = GENERAL
+_field_of_block: ContextVar[str | None] = ContextVar("field", default=None)
+
+_CHINESE = "[\u3000-\u9fff\uff00-\uffef“”]"
+_BESIDE_PLACEHOLDER = re.compile(r" (?=\{)|(?<=\}) ")
+_SOFT_SPACE = "\ufdd0"  # no text holds this code point
+_WITHIN_CHINESE = re.compile(f"(?<={_CHINESE}){_SOFT_SPACE}(?={_CHINESE})")
 
 LONGEST_QUOTE = 60
 LONGEST_LIST = 12
@@ -44,7 +57,7 @@ def set_language(code: str) -> None:
 
 
 def field() -> str:
-    return _field
+    return _field_of_block.get() or _field
 
 
 def set_field(key: str) -> None:
@@ -52,12 +65,41 @@ def set_field(key: str) -> None:
     _field = key
 
 
+@contextmanager
+def using_field(key: str) -> Iterator[None]:
+    """Use this field's words within the block. Other threads, such as the window's, keep theirs."""
+    token = _field_of_block.set(key)
+    try:
+        yield
+    finally:
+        _field_of_block.reset(token)
+
+
+class _Translation(str):
+    """Chinese has a space beside a Latin name that is filled in, but none beside a Chinese one."""
+
+    def format(self, /, *values: object, **named: object) -> str:
+        filled = _BESIDE_PLACEHOLDER.sub(_SOFT_SPACE, self).format(*values, **named)
+        return _WITHIN_CHINESE.sub("", filled).replace(_SOFT_SPACE, " ")
+
+
+_glossary = cache(Glossary)
+
+
+@cache
+def _worded(english: str, general: str, field: str, language: str) -> str:
+    text = general if field == GENERAL else _glossary(field, language).reword(english, general)
+    return _Translation(text) if language != "en" and "{" in text else text
+
+
 def _(text: str) -> str:
-    return text and _catalogue.gettext(text)  # the empty text would give the catalogue's header
+    # The empty text would give the catalogue's header.
+    return text and _worded(text, _catalogue.gettext(text), field(), _language)
 
 
 def ngettext(singular: str, plural: str, number: int) -> str:
-    return _catalogue.ngettext(singular, plural, number)
+    english = singular if number == 1 else plural
+    return _worded(english, _catalogue.ngettext(singular, plural, number), field(), _language)
 
 
 def N_(text: str) -> str:

@@ -3,16 +3,23 @@
     python scripts/translations.py
 
 Run it after changing any text, fill in the empty entries of each .po file, and run it again.
+
+    python scripts/translations.py medicine zh_CN
+
+prints each text that a field's glossary changes, so that it can be proofread.
 """
 
 import ast
 import io
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
 from babel.messages.catalog import Catalog
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po, write_po
+
+from evalgui.glossary import Glossary
 
 ROOT = Path(__file__).resolve().parents[1]
 CATALOGUES = sorted((ROOT / "resources" / "locale").glob("*.po"))
@@ -68,6 +75,27 @@ def update(path: Path, texts: Catalog) -> list[str]:
     return [str(m.id) for m in catalogue if not all(m.string if m.pluralizable else [m.string])]
 
 
+def general_texts(language: str) -> dict[str, str]:
+    """Give each English text, singulars and plurals alike, with its general wording in `language`."""
+    catalogue = source_texts() if language == "en" else read(ROOT / "resources" / "locale" / f"{language}.po")
+    texts = {}
+    for message in catalogue:
+        translation = message.string[0] if message.pluralizable and message.string else message.string
+        for english in filter(None, message.id if message.pluralizable else [message.id]):
+            texts[english] = translation or english
+    return texts
+
+
+def print_changes(field: str, language: str) -> None:
+    glossary = Glossary(field, language)
+    for english, general in general_texts(language).items():
+        if (text := glossary.reword(english, general)) != general:
+            print(text)
+
+
 if __name__ == "__main__":
-    for catalogue_path in CATALOGUES:
-        print(f"{catalogue_path.name}: {len(update(catalogue_path, source_texts()))} texts to translate")
+    if sys.argv[1:]:
+        print_changes(*sys.argv[1:])
+    else:
+        for catalogue_path in CATALOGUES:
+            print(f"{catalogue_path.name}: {len(update(catalogue_path, source_texts()))} texts to translate")

@@ -3,16 +3,17 @@ from pathlib import Path
 
 import pytest
 
-from evalgui.messages import set_language
+from evalgui.messages import GENERAL, set_field, set_language
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ["LANGUAGE"] = "en"
 
 
 @pytest.fixture(autouse=True)
-def english_afterwards():
+def general_english_afterwards():
     yield
     set_language("en")
+    set_field(GENERAL)
 
 
 @pytest.fixture

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from evalgui.analysis.choices import Choices, slow_part
+from evalgui.analysis.class_names import known_class_names
 from evalgui.analysis.class_set import ClassSet
 from evalgui.analysis.lazy import Memo, lazy
 from evalgui.analysis.outcome import Outcome
@@ -320,4 +321,5 @@ def _with_known_names(choices: Choices, predictions: Predictions, names: list[st
     target = names[0] if in_view is None and predictions.task == "binary" else in_view
     decisions = {new: choices.decisions[old] for old, new in known(choices.decisions, "--threshold").items()}
     choices = replace(choices, roles=predictions.roles, lower_is_positive=lower, decisions=decisions)
-    return replace(choices, split=split, target=target, is_resolved=True)
+    class_names = known_class_names(choices.class_names, predictions, choices.is_resolved)
+    return replace(choices, split=split, target=target, class_names=class_names, is_resolved=True)

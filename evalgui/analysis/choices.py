@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, fields, replace
 from operator import attrgetter
 from typing import Any
 
+from evalgui.analysis.class_names import ClassName
 from evalgui.analysis.split import Split
 from evalgui.analysis.uncertainty_settings import Settings
 from evalgui.core.counts import Cell
@@ -73,6 +74,7 @@ class Choices:
     segment: str | None = None  # the segment of `split` that the whole workbench is focused on
     second_file: FileSource | None = None  # a second file on which the threshold is tried, frozen
     note: str = ""
+    class_names: tuple[ClassName, ...] = ()
     changed_data: tuple[str, ...] = field(default=(), compare=False)  # files unlike their project's
     is_resolved: bool = False  # the names are as the data spells them, not as the user typed them
 
@@ -147,6 +149,7 @@ class Choices:
     def with_roles(self, roles: Roles) -> "Choices":
         """Read the data another way. Goals stay live; what was set for the old reading goes."""
         same_class = (roles.labels, roles.positive) == (self.roles.labels, self.roles.positive)
+        same_labels = not self.roles.labels or roles.labels == self.roles.labels
         lower = self.lower_is_positive
         if roles.scores != self.roles.scores:
             named = frozenset(self.roles.scores if lower is True else lower or ())
@@ -159,6 +162,7 @@ class Choices:
             for_all=self.decision.without_thresholds(),
             decisions={name: decision.without_thresholds() for name, decision in self.decisions.items()},
             min_confidence=None,
+            class_names=self.class_names if same_labels else (),
         )
 
     def with_direction(self, lower_is_positive: bool | frozenset[str]) -> "Choices":
@@ -189,7 +193,7 @@ def _all_but(kind: type, *left_out: str) -> Callable[[Any], object]:
 
 
 # The quick fields change without a new analysis. Every field that is not named below is slow.
-_QUICK = ("min_confidence", "second_file", "note", "changed_data", "is_resolved")
+_QUICK = ("min_confidence", "second_file", "note", "class_names", "changed_data", "is_resolved")
 _slow_in_choices = _all_but(Choices, *_QUICK, "for_all", "decisions", "uncertainty", "split")
 _slow_in_decision = _all_but(Decision, "pins", "rule", "review")
 _slow_in_rule = _all_but(Rule, "threshold", "capacity")

@@ -10,6 +10,7 @@ from evalgui.analysis.options.files import file_flags
 from evalgui.analysis.options.rules import rule_flags
 from evalgui.analysis.options.table import OPTIONS, PLAIN_OPTIONS
 from evalgui.analysis.samples import SampleTable
+from evalgui.messages import GENERAL, field
 from evalgui.tables.table import FileSource
 
 _PLAIN_ON_WINDOWS = re.compile(r"[\w.:\\/-]+")
@@ -48,4 +49,4 @@ def command_words(analysis: Analysis, full_paths: bool = False) -> list[str] | N
             words.append(flag)
         elif value is not None:
             words += [f"{flag}={text(value)}"] if text(value).startswith("-") else [flag, text(value)]
-    return words
+    return words if field() == GENERAL else [*words, "--field", field()]

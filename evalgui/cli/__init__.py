@@ -17,7 +17,7 @@ from evalgui.analysis.outcome import Outcome
 from evalgui.analysis.parsing import parse_file
 from evalgui.analysis.projects.project import is_project
 from evalgui.cli.flags import apply_language, parse
-from evalgui.messages import InputError, _
+from evalgui.messages import GENERAL, InputError, _, set_field
 from evalgui.predictions.predictions import unknown_target
 from evalgui.tables.table import SheetQuestion
 from evalgui.tables.values import class_key
@@ -38,6 +38,7 @@ def run(arguments: Sequence[str]) -> int:
             run_tally(arguments[1:])
             return DONE
         flags = parse(arguments)
+        set_field(flags.field or GENERAL)
         return _report(flags) if flags.command == "report" else _window(flags, asked_language)
     except InputError as error:
         with_option = _("{problem} ({option}).").format(problem=str(error).rstrip(".。"), option=error.option)
@@ -104,7 +105,7 @@ def _window(flags: argparse.Namespace, asked_language: str | None) -> int:
         elif head_start:
             window.open_started(head_start)
 
-    run_window(start, is_main_program=True, language=asked_language)
+    run_window(start, is_main_program=True, language=asked_language, field=flags.field)
     return DONE
 
 

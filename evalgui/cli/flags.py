@@ -11,7 +11,8 @@ from evalgui.analysis.options.option import SWITCH, Option
 from evalgui.analysis.options.table import GROUPS, VIEW
 from evalgui.analysis.samples import SAMPLES
 from evalgui.core.metrics import METRICS
-from evalgui.messages import LANGUAGES, N_, _, language_for, set_language, system_language
+from evalgui.messages import GENERAL, LANGUAGES, N_, _, language_for, set_field, set_language, system_language
+from evalgui.views.fields import FIELDS
 
 _NEGATIVE_NUMBER = re.compile(r"-(\.?\d|inf)", re.IGNORECASE)
 
@@ -38,6 +39,9 @@ class Parser(argparse.ArgumentParser):
         text = _("{program}: {problem} (see {program} --help).").format(program=self.prog, problem=message)
         self.exit(2, f"{text}\n")
 
+    def add_field(self) -> None:
+        self.add_argument("--field", choices=FIELDS, help=_("whose words and figures to use"))
+
     def add_groups(self, groups: Mapping[str, Sequence[Option]]) -> None:
         for title, options in groups.items():
             group = self.add_argument_group(_(title))
@@ -58,6 +62,7 @@ def _for_argparse(option: Option) -> dict[str, Any]:
 def apply_language(arguments: Sequence[str]) -> tuple[str | None, list[str]]:
     """Call this before anything is worded. It returns the language of --language, and the other arguments."""
     set_language(system_language())
+    set_field(GENERAL)  # the help explains flags, whose names are the same in every field
     vars(argparse)["_"] = _
     parser = Parser(prog="evalgui", add_help=False, allow_abbrev=False)
     _add_language(parser)
@@ -95,6 +100,7 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     add = parser.add_argument
     add("--version", action="version", version=f"evalgui {__version__}", help=_("show the version and exit"))
     _add_language(parser)
+    parser.add_field()
     data = parser.add_mutually_exclusive_group(required=is_report)
     data.add_argument(
         "file", nargs="?", metavar="FILE", help=_("a table of labels and scores, a project or a tally")

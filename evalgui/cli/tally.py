@@ -10,7 +10,7 @@ from pathlib import Path
 
 from evalgui.analysis.tallies.tally_options import TALLY_GROUPS, tally_request
 from evalgui.cli.flags import Parser
-from evalgui.messages import _
+from evalgui.messages import GENERAL, _, set_field
 from evalgui.progress import Progress, unwatched
 from evalgui.report.exports.tally_file import save_tally
 from evalgui.report.parts import printable
@@ -18,6 +18,7 @@ from evalgui.report.parts import printable
 
 def run_tally(arguments: Sequence[str]) -> None:
     flags = _parser().parse_intermixed_args(arguments)
+    set_field(flags.field or GENERAL)
     request = tally_request(flags.source, vars(flags))
     with _tidy_when_terminated(), _progress_line() as progress:
         saved = save_tally(request, flags.output, progress)
@@ -69,5 +70,6 @@ def _parser() -> Parser:
     add = parser.add_argument
     add("source", nargs="+", metavar="SOURCE", help=_("a file, a folder of parts, or a pattern with *"))
     add("-o", "--output", type=Path, required=True, metavar="OUT.parquet", help=_("the tally to write"))
+    parser.add_field()
     parser.add_groups(TALLY_GROUPS)
     return parser

@@ -7,17 +7,24 @@ from PySide6.QtCore import QThread
 from PySide6.QtWidgets import QApplication
 
 from evalgui.gui.window.crashes import catch_unexpected_errors
-from evalgui.gui.window.languages import apply_wording, preferred_language, speak
+from evalgui.gui.window.languages import apply_wording, preferred_field, preferred_language, speak
 from evalgui.gui.window.main_window import MainWindow
+from evalgui.messages import set_field
 
 _own_application: QApplication | None = None
 _windows: set[MainWindow] = set()
 
 
 def run_window(
-    start: Callable[[MainWindow], object], is_main_program: bool = False, language: str | None = None
+    start: Callable[[MainWindow], object],
+    is_main_program: bool = False,
+    language: str | None = None,
+    field: str | None = None,
 ) -> None:
-    """Returns when the window is closed, or at once where the caller runs the event loop."""
+    """Returns when the window is closed, or at once where the caller runs the event loop.
+
+    A `language` or a `field` wins over the remembered one, and is not itself remembered.
+    """
     global _own_application
     if QApplication.instance() is None:
         _own_application = QApplication(["evalgui"])
@@ -26,7 +33,7 @@ def run_window(
     if is_main_program:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
     speak(language or preferred_language())
-    apply_wording("field")
+    set_field(field or preferred_field())
     apply_wording("rates")
     window = MainWindow()
     if is_main_program:

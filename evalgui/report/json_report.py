@@ -11,6 +11,7 @@ from evalgui.analysis.outcome import OperatingPoint, Outcome
 from evalgui.analysis.overview import Overview
 from evalgui.analysis.parsing import requirement_text
 from evalgui.analysis.quantities import AREAS
+from evalgui.messages import GENERAL, using_field
 from evalgui.progress import Progress, unwatched
 from evalgui.report import json_values
 from evalgui.report.chapters.contents import CHAPTERS, report_notices
@@ -23,6 +24,7 @@ def as_text(report: Json) -> str:
     return json.dumps(report, indent=2, ensure_ascii=False, allow_nan=False) + "\n"
 
 
+@using_field(GENERAL)  # programs read it, so its sentences are the same in every field
 def json_report(analysis: Analysis, progress: Progress = unwatched) -> Json:
     predictions, choices, roles = analysis.predictions, analysis.choices, analysis.choices.roles
     report: Json = {

@@ -15,6 +15,7 @@ from evalgui.analysis.target import Target
 from evalgui.core.arrays import Integers
 from evalgui.messages import N_, Message, listed, quoted
 from evalgui.predictions.predictions import Finding
+from evalgui.views.sides import sides_of
 from evalgui.views.wording import shortfall_text
 
 FEW_SCORES = 5
@@ -83,14 +84,22 @@ def reverse_direction(choices: Choices, name: str) -> Choices:
     return choices.with_direction(lower == models or frozenset(lower) or False)
 
 
+def _one_class(target: Target, choices: Choices) -> Message:
+    ranking, (positive, negative) = target.ranking, sides_of(target.subject, choices)
+    side = negative if ranking.positives.total else positive
+    if side.name:
+        template = N_("No row is {absent}, so whatever needs both classes is undefined.")
+    else:
+        template = N_("There are no {absent}, so whatever needs both classes is undefined.")
+    if ranking.positives.size and ranking.negatives.size:
+        template = N_("The rows of {absent} all count as 0, so whatever needs both classes is undefined.")
+    return Message("one_class", template, absent=quoted(side.name) if side.name else side.phrase)
+
+
 def _about_model(target: Target, analysis: Analysis) -> Iterator[Notice]:
     subject, ranking, name = target.subject, target.ranking, quoted(target.name)
     if not ranking.has_both_classes:
-        absent = subject.negative if ranking.positives.total else subject.positive
-        template = N_("No row is {absent}, so whatever needs both classes is undefined.")
-        if ranking.positives.size and ranking.negatives.size:
-            template = N_("The {absent} rows all count as 0, so whatever needs both classes is undefined.")
-        yield Notice(Message("one_class", template, absent=quoted(absent)), doubts_columns=True)
+        yield Notice(_one_class(target, analysis.choices), doubts_columns=True)
     if not target.has_scores:
         return
     if coarse := coarse_message(target):

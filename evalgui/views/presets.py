@@ -1,35 +1,23 @@
 """Common goals in plain words."""
 
+from dataclasses import replace
+
 from evalgui.analysis.choices import Choices
 from evalgui.core.goals import Goal, Requirement
-from evalgui.messages import N_
+from evalgui.views.fields import BUDGET, current_field
 
 
 def _budget(choices: Choices) -> Requirement:
     if choices.volume:
         return Requirement("flagged_per_day", False, max(round(choices.volume / 100), 1))
-    return Requirement("flagged_share", False, 0.05)
-
-
-def _highest(metric: str, required: str, least: float) -> Goal:
-    return Goal(metric, True, (Requirement(required, True, least),))
+    return BUDGET
 
 
 def presets(choices: Choices) -> dict[str, Goal]:
-    """Return the goals by their names, which are not yet translated."""
-    budget = _budget(choices)
+    """Return the current field's goals by their names, which are not yet translated."""
     return {
-        N_("Screening (rule out): high sensitivity, few misses"): _highest("specificity", "recall", 0.95),
-        N_("Confirmation (rule in): high specificity, few false alarms"): _highest(
-            "recall", "specificity", 0.95
-        ),
-        N_("High precision: flags that can be trusted"): _highest("recall", "precision", 0.9),
-        N_("Best F1: balance precision and recall"): Goal("f1"),
-        N_("Best F-beta: weigh recall against precision"): Goal("f_beta"),
-        N_("Best Youden's J: balance both classes"): Goal("youden"),
-        N_("Least cost"): Goal("cost", False),
-        N_("Least cost within a review budget"): Goal("cost", False, (budget,)),
-        N_("Review budget: catch most within a workload"): Goal("recall", True, (budget,)),
+        name: replace(goal, requirements=(_budget(choices),)) if goal.requirements == (BUDGET,) else goal
+        for name, goal in current_field().presets.items()
     }
 
 

@@ -17,6 +17,7 @@ from evalgui.core.score_axis import ScoreAxis
 from evalgui.messages import _
 from evalgui.progress import Progress, unwatched
 from evalgui.views.plot import Axis, Marker, Plot, Region, Series
+from evalgui.views.sides import sides_of
 
 NEAR_BEST = 0.01
 _PLACES = 1200  # about one a pixel
@@ -57,14 +58,14 @@ def wander_span(axis: ScoreAxis, wander: tuple[float, float]) -> Span:
 
 
 def histogram_plot(analysis: Analysis, axis: ScoreAxis, as_counts: bool) -> Plot:
-    subject = analysis.outcome.target.subject
+    positive, negative = sides_of(analysis.outcome.target.subject, analysis.choices)
     edges, *heights = axis.histogram(int(np.clip(3 * math.sqrt(axis.ranking.size), 25, 100)))
     if not as_counts:
         heights = [height / (height.sum() or 1) for height in heights]
     x = edges.repeat(2)[1:-1]
     series = (
-        Series(x, heights[1].repeat(2), "negative", "filled", str(subject.negative)),
-        Series(x, heights[0].repeat(2), "positive", "filled", subject.positive),
+        Series(x, heights[1].repeat(2), "negative", "filled", negative.title),
+        Series(x, heights[0].repeat(2), "positive", "filled", positive.title),
     )
     top = float(max(height.max() for height in heights))
     regions = tuple(Region(span) for span in allowed_spans(analysis, axis))

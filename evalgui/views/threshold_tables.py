@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.choices import Choices
 from evalgui.analysis.estimate import area_estimate, metric_estimate
 from evalgui.analysis.number_text import threshold_text
 from evalgui.analysis.outcome import Outcome
@@ -15,6 +16,7 @@ from evalgui.core.counts import CELLS
 from evalgui.core.metrics import METRICS, Metric
 from evalgui.messages import _
 from evalgui.views.grid import Entry, Grid, count_entry, number_entry, value_entry
+from evalgui.views.sides import sides_of
 from evalgui.views.wording import BAND_NAMES
 
 _LISTED_THRESHOLDS = 200
@@ -70,9 +72,9 @@ def pin_table(analysis: Analysis) -> Grid:
     return grid.with_names(_("Pin"), [_("now"), *(pin.name for pin in pins)])
 
 
-def band_table(outcome: Outcome) -> Grid:
-    subject, rows = outcome.target.subject, []
-    headers = [_("Band"), short_name_of("band_share"), _("Total"), subject.positive, str(subject.negative)]
+def band_table(outcome: Outcome, choices: Choices) -> Grid:
+    sides, rows = sides_of(outcome.target.subject, choices), []
+    headers = [_("Band"), short_name_of("band_share"), _("Total"), *(side.title for side in sides)]
     if outcome.parameters.volume:
         headers.append(_("A day"))
     for band in outcome.bands:

@@ -4,6 +4,7 @@ import math
 
 from evalgui.analysis import number_text
 from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.choices import Choices
 from evalgui.analysis.class_set import ClassSet
 from evalgui.analysis.comparison.pairs import first_target
 from evalgui.analysis.estimate import metric_estimate
@@ -14,8 +15,10 @@ from evalgui.analysis.target import Target
 from evalgui.core.counts import CELLS, Cell
 from evalgui.core.goals import Goal, NearMiss, Requirement
 from evalgui.core.metrics import METRICS, Metric
-from evalgui.messages import N_, Message, _, listed, ngettext, quoted
+from evalgui.glossary import capitalised
+from evalgui.messages import GENERAL, N_, Message, _, field, listed, ngettext, quoted, using_field
 from evalgui.predictions.predictions import Predictions
+from evalgui.views.sides import sides_of
 
 CELL_NAMES: dict[Cell, str] = {
     "tp": N_("True positives"),
@@ -53,29 +56,54 @@ def sign(target: Target) -> str:
     return "≤" if target.subject.lower_is_positive else "≥"
 
 
-def rule_text(target: Target, threshold: float) -> str:
+def sides_text(analysis: Analysis) -> str:
+    """Name both sides of the target in view: "Bad against Good", "Positives (1) against negatives (0)"."""
+    positive, negative = sides_of(analysis.outcome.target.subject, analysis.choices)
+    return _("{positive} against {negative}").format(positive=positive.title, negative=negative.phrase)
+
+
+def rule_lead_in(analysis: Analysis) -> str:
+    """The words that stand before the sign and the threshold of the target in view."""
+    name = sides_of(analysis.outcome.target.subject, analysis.choices)[0].name
+    return _("Flag as {name} when score").format(name=name) if name else _("Flag as positive when score")
+
+
+def rule_text(target: Target, threshold: float, choices: Choices) -> str:
+    name = sides_of(target.subject, choices)[0].name
     if not target.has_scores:
-        return _("Flag as {positive} where the file predicts it.").format(positive=target.subject.positive)
+        if name is None:
+            return _("Flag as positive where the file predicts it.")
+        return _("Flag as {positive} where the file predicts it.").format(positive=name)
     if math.isnan(threshold):
         return _("Flag nothing.")
-    return _("Flag as {positive} when {score} {sign} {threshold}.").format(
-        positive=target.subject.positive,
+    template = (
+        _("Flag as {positive} when {score} {sign} {threshold}.")
+        if name
+        else _("Flag as positive when {score} {sign} {threshold}.")
+    )
+    return template.format(
+        positive=name,
         score=target.name if target.subject.predictions.task == "binary" else _("its score"),
         sign=sign(target),
         threshold=threshold_text(threshold, target.ranking),
     )
 
 
-def effect_sentence(outcome: Outcome) -> str:
+def effect_sentence(outcome: Outcome, choices: Choices) -> str:
     """Say how many rows the threshold catches, and how many false alarms it raises."""
-    counts = outcome.counts
+    counts, name = outcome.counts, sides_of(outcome.target.subject, choices)[0].name
     words = {key: count_text(getattr(counts, key)) for key in (*CELLS, "positives", "flagged")}
-    words["positive"] = outcome.target.subject.positive
-    if not counts.flagged:
-        return _("Flags nothing, and so misses {fn} of {positives} “{positive}” rows.").format(**words)
-    return _(
-        "Catches {tp} of {positives} “{positive}” rows; false alarms are {fp} of the {flagged} flagged."
-    ).format(**words)
+    if name and counts.flagged:
+        text = _(
+            "Catches {tp} of {positives} “{positive}” rows; false alarms are {fp} of the {flagged} flagged."
+        )
+    elif name:
+        text = _("Flags nothing, and so misses {fn} of {positives} “{positive}” rows.")
+    elif counts.flagged:
+        text = _("Catches {tp} of {positives} positives; false alarms are {fp} of the {flagged} flagged.")
+    else:
+        text = _("Flags nothing, and so misses {fn} of {positives} positives.")
+    return text.format(positive=name, **words)
 
 
 def requirement_text(requirement: Requirement) -> str:
@@ -123,7 +151,7 @@ def shortfall_text(point: OperatingPoint, outcome: Outcome) -> str:
     if point.is_reached:
         return " ".join(
             _("{requirement} is not met: it is {value}.").format(
-                requirement=_capitalised(requirement_text(requirement)),
+                requirement=capitalised(requirement_text(requirement)),
                 value=metric_estimate(METRICS[requirement.metric], point.counts, outcome.parameters).text,
             )
             for requirement in point.unmet
@@ -141,10 +169,6 @@ def shortfall_text(point: OperatingPoint, outcome: Outcome) -> str:
     return _("No threshold meets all the requirements at once and gives {metric} a value.").format(
         metric=_(metrics[-1].phrase)
     )
-
-
-def _capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:]
 
 
 def _miss_text(miss: NearMiss, target: Target) -> str:
@@ -180,11 +204,15 @@ def data_summary(analysis: Analysis) -> str:
     predictions = analysis.predictions
     count = predictions.rows_used
     of_tally = ngettext("Tally of {count:,} row", "Tally of {count:,} rows", count)
-    template = ngettext("{count:,} row", "{count:,} rows", count) if predictions.has_rows else of_tally
+    # Where a row stands for several patients, or a patient has several rows, the rows are only rows.
+    with using_field(GENERAL if predictions.roles.count or predictions.roles.cluster else field()):
+        template = ngettext("{count:,} row", "{count:,} rows", count) if predictions.has_rows else of_tally
     rows = template.format(count=count)
     if predictions.task == "binary":
         subject = first_target(analysis).subject
-        return f"{rows} · {share_text(subject.ranking.prevalence)} {quoted(subject.positive)}"
+        side = sides_of(subject, analysis.choices)[0]
+        positives = quoted(side.name) if side.name else side.phrase
+        return f"{rows} · {share_text(subject.ranking.prevalence)} {positives}"
     template = _("{count:,} classes") if predictions.task == "multiclass" else _("{count:,} labels")
     return f"{rows} · {_(TASK_NAMES[predictions.task])} · {template.format(count=len(predictions.classes))}"
 

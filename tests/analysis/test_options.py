@@ -81,6 +81,7 @@ EXAMPLES = {
     "--prevalence": ("0.02", ONE),
     "--volume": ("1000", ONE),
     "--beta": ("0.5", ONE),
+    "--class-name": ("yes=Paid late", ONE),
     "--note": ("For March", ONE),
     "--confidence": ("0.9", ONE),
     "--bootstrap": ("100", ONE),
@@ -283,7 +284,7 @@ def test_only_the_quick_choices_keep_the_analysis():
     )
     plain = {field.name for field in fields(Choices)} - {"for_all", "decisions", "uncertainty", "split"}
     quick = {name for name in plain if analysis.covers(replace(choices, **{name: object()}))}
-    assert quick == {"min_confidence", "second_file", "note", "changed_data", "is_resolved"}
+    assert quick == {"min_confidence", "second_file", "note", "class_names", "changed_data", "is_resolved"}
 
     focused = analysed(Path("all.csv"), score="score", by="site", segment="west")
     split = focused.choices.split

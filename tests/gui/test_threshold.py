@@ -188,7 +188,7 @@ def test_a_model_worse_than_chance_is_offered_its_reversal(user, write):
 @pytest.mark.parametrize(
     ("text", "auc", "notice"),
     [
-        ("label,score\n0,.2\n0,.7\n", "—", "No row is “1”"),
+        ("label,score\n0,.2\n0,.7\n", "—", "There are no positives (1)"),
         ("label,score\n0,7\n1,7\n0,7\n", "0.5000", "the same in every row"),
         ("y_true,y_pred\n0,0\n1,1\n1,0\n", "—", "no curves"),
     ],

@@ -8,10 +8,11 @@ from typing import get_args
 
 from evalgui.analysis import parsing
 from evalgui.analysis import uncertainty_settings as uncertainty
+from evalgui.analysis.class_names import parse_class_name
 from evalgui.analysis.number_text import count_text, percent_text
 from evalgui.analysis.options.option import SWITCH, Line, Option
 from evalgui.analysis.split import DateOrder, Grouping
-from evalgui.messages import N_
+from evalgui.messages import N_, listed
 from evalgui.predictions.predictions import Task
 
 # Each record reads: the flag, what it takes, its help; then its field, its parser and where else it shows.
@@ -106,6 +107,9 @@ GROUPS: dict[str, list[Option]] = {
                in_json="settings.volume", in_record=Line(N_("Cases a day"), count_text)),
         Option("--beta", "B", N_("for f_beta (default: 2)"),
                "beta", parsing.above_zero(example="2"), in_json="settings.beta"),
+        Option("--class-name", "VALUE=NAME", N_("what to call one of two classes, such as 1=Cancer"),
+               "class_names", parse_class_name, write=str, repeats=True, saved_as="class_names",
+               in_record=Line(N_("Class names"), lambda names: listed(names, str)), on_second_file="no"),
         Option("--note", "TEXT", N_("your reasons, kept in projects and reports"),
                "note", write=lambda _note: None, on_second_file="no"),
     ],

@@ -18,6 +18,7 @@ from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn, overrid
 
 from evalgui import __version__
 from evalgui.analysis.choices import Choices, Decision, Pin, Rule
+from evalgui.analysis.class_names import ClassName
 from evalgui.analysis.number_text import exact_text
 from evalgui.analysis.options import check_values
 from evalgui.analysis.options.table import OPTIONS
@@ -84,6 +85,7 @@ _KEYS: dict[type, dict[str, str | None]] = {
     Decision: {"rule": "rule", "review": "review", "pins": "pins"},
     Rule: {"threshold": "threshold", "goal": "goal", "capacity": "capacity"},
     Pin: {"name": "name", "threshold": "threshold"},
+    ClassName: {"value": "value", "name": "name"},
     Goal: {
         "metric": "metric",
         "maximize": "maximize",
@@ -93,6 +95,8 @@ _KEYS: dict[type, dict[str, str | None]] = {
     Requirement: {"metric": "metric", "at_least": "at_least", "value": "value"},
     PartialRange: {"metric": "metric", "low": "low", "high": "high"},
 }
+# These keys are written only when they are used, so that an older evalgui opens the other projects.
+_ADDED_KEYS = ("class_names",)
 
 
 def _converter() -> cattrs.Converter:
@@ -103,7 +107,10 @@ def _converter() -> cattrs.Converter:
 
     def keys(kind: type) -> dict[str, Any]:
         found = {field.name: _KEYS[kind][field.name] for field in fields(kind)}
-        return {name: override(rename=key, omit=key is None) for name, key in found.items()}
+        return {
+            name: override(rename=key, omit=key is None, omit_if_default=key in _ADDED_KEYS)
+            for name, key in found.items()
+        }
 
     converter = cattrs.Converter(forbid_extra_keys=True)
     converter.register_structure_hook_factory(

@@ -18,6 +18,7 @@ from evalgui.messages import _
 from evalgui.report.chapters.decision import binary_matrix
 from evalgui.views import wording
 from evalgui.views.rows.selections import CellRows
+from evalgui.views.sides import sides_of
 
 _PLACES: dict[Cell, tuple[int, int]] = {"tp": (1, 1), "fn": (1, 2), "fp": (2, 1), "tn": (2, 2)}
 _TOP = (Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop).value
@@ -99,7 +100,9 @@ class MatrixPanel(Panel):
             grid.addLayout(column(STRETCH, word, actual, STRETCH, spacing=0), place, 0)
             grid.setColumnStretch(place, 1)
         self._sentence = Label(role="muted", scale=0.95, wrap=True, objectName="effect_sentence")
-        save = GridButton(self, _("Confusion matrix"), lambda: binary_matrix(self.analysis.outcome))
+        save = GridButton(
+            self, _("Confusion matrix"), lambda: binary_matrix(self.analysis.outcome, self.analysis.choices)
+        )
         heading = row(title(_("Confusion matrix")), STRETCH, self._caveat, save)
         sentence = FixedSpace(self._sentence, 2)
         self.setLayout(column(heading, self._rule, grid, sentence, spacing=4, margins=(12, 7)))
@@ -112,10 +115,10 @@ class MatrixPanel(Panel):
 
     def draw(self, analysis: Analysis) -> None:
         subject = analysis.outcome.target.subject
-        names = subject.positive, str(subject.negative)
-        for predicted, actual, name in zip(self._predicted, self._actual, names, strict=True):
-            predicted.setText(_("Predicted {name}").format(name=name))
-            actual.setText(name)
+        sides = sides_of(subject, analysis.choices)
+        for predicted, actual, side in zip(self._predicted, self._actual, sides, strict=True):
+            predicted.setText(side.predicted)
+            actual.setText(side.word)
         self._caveat.setText(wording.counts_caveat(analysis))
         self._rule.setVisible(analysis.predictions.task == "multiclass" and subject.has_scores)
         self._mark_selection()
@@ -124,7 +127,7 @@ class MatrixPanel(Panel):
         outcome = analysis.outcome
         for cell, widget in self._cells.items():
             widget.show_count(outcome.counts[cell], outcome.share_of_class(cell))
-        self._sentence.setText(wording.effect_sentence(outcome))
+        self._sentence.setText(wording.effect_sentence(outcome, analysis.choices))
 
     def _mark_selection(self) -> None:
         for cell, widget in self._cells.items():

@@ -56,7 +56,7 @@ class ReviewPanel(Panel):
             self._editor.show_outcome(outcome)
             capacity = outcome.review.rule.capacity
             self._capacity.show_text(exact_text(capacity) if capacity else "")
-            self._table.show_grid(band_table(outcome))
+            self._table.show_grid(band_table(outcome, analysis.choices))
 
     def _list_rows(self, index: int) -> None:
         self.view.select(BandRows(self.analysis.outcome.bands[index].name))

@@ -20,7 +20,7 @@ class ThresholdPanel(Panel):
 
     def draw(self, analysis: Analysis) -> None:
         target = analysis.outcome.target
-        self._editor.lead.setText(_("Flag as {name} when score").format(name=target.subject.positive))
+        self._editor.lead.setText(wording.rule_lead_in(analysis))
         self._sign.setText(wording.sign(target))
         self._sign.setEnabled(target.has_scores)
 

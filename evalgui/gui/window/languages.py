@@ -4,7 +4,7 @@ from PySide6.QtCore import QCoreApplication, QLibraryInfo, QTranslator
 
 from evalgui.analysis.number_text import set_percentages
 from evalgui.gui import preferences
-from evalgui.messages import LANGUAGES, set_field, set_language, system_language
+from evalgui.messages import GENERAL, LANGUAGES, set_field, set_language, system_language
 from evalgui.views.fields import FIELDS
 
 _qt_words: QTranslator | None = None
@@ -15,13 +15,17 @@ def preferred_language() -> str:
     return chosen if chosen in LANGUAGES else system_language()
 
 
+def preferred_field() -> str:
+    chosen = preferences.read("field")
+    return chosen if chosen in FIELDS else GENERAL
+
+
 def apply_wording(key: str) -> None:
     """Put one preference into effect. The others stay, as a flag may have set them."""
     if key == "language":
         speak(preferred_language())
     elif key == "field":
-        chosen = preferences.read("field")
-        set_field(chosen if chosen in FIELDS else "general")
+        set_field(preferred_field())
     else:
         set_percentages(preferences.read("rates") == "percentages")
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.choices import Choices
 from evalgui.analysis.estimate import Estimate
 from evalgui.analysis.number_text import percent_text
 from evalgui.analysis.outcome import Outcome
@@ -13,17 +14,19 @@ from evalgui.progress import Progress, unwatched
 from evalgui.report.parts import Highlight, Highlights, Matrix, Part
 from evalgui.views import threshold_tables, wording
 from evalgui.views.curve_plots import AREA_OF, CURVE_NAMES, area_label, curve_markers, curve_plot
+from evalgui.views.fields import current_field
 from evalgui.views.grid import Entry, Grid, count_entry
 from evalgui.views.plot import Figure
 from evalgui.views.score_plots import histogram_plot, score_markers
+from evalgui.views.sides import sides_of
 from evalgui.views.uncertainty.curve_bands import curve_bands_of, with_band
 from evalgui.views.uncertainty.interval_tables import area_estimates, metric_estimates, report_table
 
-_HIGHLIGHTED = ("precision", "recall", "specificity", "roc_auc")
+_HIGHLIGHTED = 3  # of the field's figures, beside the AUC
 
 
 def decision_parts(analysis: Analysis, outcome: Outcome) -> Iterator[Part]:
-    target, settings = outcome.target, analysis.choices.uncertainty
+    target, choices, settings = outcome.target, analysis.choices, analysis.choices.uncertainty
     intervals = outcome_intervals(outcome, settings, unwatched)
     areas = [one.with_interval_from(intervals) for one in area_estimates(target, settings.partial)]
     if not outcome.main.is_reached:
@@ -31,11 +34,14 @@ def decision_parts(analysis: Analysis, outcome: Outcome) -> Iterator[Part]:
         yield wording.shortfall_text(outcome.main, outcome)
         yield report_table(areas, settings.confidence)
         return
-    yield f"{wording.rule_text(target, outcome.threshold)} {wording.origin_text(outcome.main)}"
-    yield wording.effect_sentence(outcome)
-    yield binary_matrix(outcome)
+    yield f"{wording.rule_text(target, outcome.threshold, choices)} {wording.origin_text(outcome.main)}"
+    yield wording.effect_sentence(outcome, choices)
+    yield binary_matrix(outcome, choices)
     estimates = [*(one.with_interval_from(intervals) for one in metric_estimates(analysis, outcome)), *areas]
-    yield Highlights([_highlight(one, settings.confidence) for one in estimates if one.key in _HIGHLIGHTED])
+    first = current_field().figures
+    estimates.sort(key=lambda one: first.index(one.key) if one.key in first else len(first))
+    highlighted = (*first[:_HIGHLIGHTED], "roc_auc")
+    yield Highlights([_highlight(one, settings.confidence) for one in estimates if one.key in highlighted])
     yield report_table(estimates, settings.confidence)
     if figures := threshold_tables.consequences(outcome):
         yield Grid([], [[Entry(name), entry] for name, entry in figures])
@@ -44,16 +50,16 @@ def decision_parts(analysis: Analysis, outcome: Outcome) -> Iterator[Part]:
             yield f"{_('Review band')}: {wording.shortfall_text(review, outcome)}"
         else:
             yield f"{wording.review_text(outcome)} {wording.origin_text(review)}"
-            yield threshold_tables.band_table(outcome)
+            yield threshold_tables.band_table(outcome, choices)
 
 
-def binary_matrix(outcome: Outcome) -> Matrix:
-    names = outcome.target.subject.positive, outcome.target.subject.negative
+def binary_matrix(outcome: Outcome, choices: Choices) -> Matrix:
+    sides = sides_of(outcome.target.subject, choices)
     tips = wording.CELL_NAMES.items()
     cells = {cell: count_entry(outcome.counts[cell])._replace(tip=_(tip)) for cell, tip in tips}
-    positive, negative = (Entry(_("Actual {name}").format(name=name)) for name in names)
+    positive, negative = (Entry(_("Actual {name}").format(name=side.word)) for side in sides)
     rows = [[positive, cells["tp"], cells["fn"]], [negative, cells["fp"], cells["tn"]]]
-    return Matrix(["", *(_("Predicted {name}").format(name=name) for name in names)], rows)
+    return Matrix(["", *(side.predicted for side in sides)], rows)
 
 
 def _highlight(estimate: Estimate, confidence: float) -> Highlight:

@@ -25,8 +25,8 @@ def _of_target(analysis: Analysis) -> list[str]:
         headline = _("No threshold meets the goal.")
         nearest = wording.shortfall_text(chosen.main, chosen).removeprefix(headline).strip()
         return [headline, nearest, wording.origin_text(chosen.main)]
-    rule = wording.rule_text(chosen.target, chosen.threshold)
-    sentences = [rule, wording.origin_text(chosen.main), wording.effect_sentence(outcome)]
+    rule = wording.rule_text(chosen.target, chosen.threshold, analysis.choices)
+    sentences = [rule, wording.origin_text(chosen.main), wording.effect_sentence(outcome, analysis.choices)]
     if chosen.review and chosen.review.is_reached:
         sentences.append(wording.review_text(chosen))
     if outcome.main.unmet:

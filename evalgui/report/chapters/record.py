@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from evalgui import __version__
 from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.choices import Choices
 from evalgui.analysis.command import command_line
 from evalgui.analysis.number_text import exact_text, percent_text
 from evalgui.analysis.options.table import OPTIONS
@@ -108,18 +109,18 @@ def _rules(analysis: Analysis) -> Iterator[Fact]:
             yield _("Least confidence"), Entry(exact_text(least))
     for name in analysis.decided if analysis.predictions.scores or not classes else ():
         outcome = analysis.nearest_outcome(name)
-        yield _("Exact rule"), Entry(_exact_rule(outcome, outcome.main))
+        yield _("Exact rule"), Entry(_exact_rule(outcome, outcome.main, analysis.choices))
         if outcome.review and outcome.main.is_reached:
-            yield _("Exact rule for review"), Entry(_exact_rule(outcome, outcome.review))
+            yield _("Exact rule for review"), Entry(_exact_rule(outcome, outcome.review, analysis.choices))
 
 
-def _exact_rule(outcome: Outcome, point: OperatingPoint) -> str:
+def _exact_rule(outcome: Outcome, point: OperatingPoint, choices: Choices) -> str:
     """The rule with every digit. The report's sentences show only as many as give the same counts."""
     target = outcome.target
     if not point.is_reached:
         return f"{target.name}: {wording.shortfall_text(point, outcome)}"
     if not target.has_scores or math.isnan(point.threshold):
-        return f"{target.name}: {wording.rule_text(target, point.threshold)}"
+        return f"{target.name}: {wording.rule_text(target, point.threshold, choices)}"
     return f"{target.name} {wording.sign(target)} {exact_text(point.threshold)}"
 
 

@@ -56,7 +56,7 @@ def _rule(analysis: Analysis, name: str | None) -> list[Part]:
     outcome = analysis.whole.outcome_of(name)
     if outcome is None:
         return [_("No threshold meets the goal, so there are no figures at a threshold.")]
-    return [wording.rule_text(outcome.target, outcome.threshold)]
+    return [wording.rule_text(outcome.target, outcome.threshold, analysis.choices)]
 
 
 def _segments_section(analysis: Analysis, name: str | None, progress: Progress) -> Section:

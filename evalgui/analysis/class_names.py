@@ -1,0 +1,62 @@
+"""The names that the user gives to two classes. They are shown to people, and never stand in data."""
+
+import re
+from dataclasses import dataclass
+
+from evalgui.messages import InputError, listed, quoted
+from evalgui.predictions.predictions import Predictions
+from evalgui.tables.values import class_key
+
+_VALUE_AND_NAME = re.compile(r"(.*?[^<>!])=(.*\S.*)")  # a value may be one such as >=50K
+
+
+@dataclass(frozen=True)
+class ClassName:
+    value: str  # in the file
+    name: str
+
+    def __str__(self) -> str:
+        return f"{self.value}={self.name}"
+
+
+def parse_class_name(text: str) -> ClassName:
+    found = _VALUE_AND_NAME.fullmatch(text)
+    if found is None:
+        raise InputError(
+            "bad_class_name",
+            "{text} does not name a class; write VALUE=NAME, such as 1=Cancer.",
+            text=quoted(text),
+        )
+    return ClassName(found[1].strip(), found[2].strip())
+
+
+def known_class_names(
+    names: tuple[ClassName, ...], predictions: Predictions, is_resolved: bool
+) -> tuple[ClassName, ...]:
+    """Keep the names of the two classes, with the values as the file spells them. A later name wins.
+
+    Any other name is an error, unless it `is_resolved`: then a change of roles has left it behind.
+    """
+    classes = predictions.classes if predictions.task == "binary" else ()
+    spellings = {class_key(value): value for value in classes}
+    known = {}
+    for one in names:
+        if value := spellings.get(class_key(one.value)):
+            known[value] = one.name
+        elif not is_resolved:
+            raise _unknown_class(one.value, classes)
+    return tuple(ClassName(value, name) for value, name in known.items())
+
+
+def _unknown_class(value: str, classes: tuple[str, ...]) -> InputError:
+    if not classes:
+        return InputError(
+            "class_name_not_binary", "Only a task of two classes takes names for them.", option="--class-name"
+        )
+    return InputError(
+        "unknown_class_name",
+        "There is no class {value} to name; choose one of {classes}.",
+        option="--class-name",
+        value=quoted(value),
+        classes=listed(classes),
+    )
