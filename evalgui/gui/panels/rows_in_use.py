@@ -3,18 +3,22 @@
 from dataclasses import replace
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.subsets.partition import shown_name
+from evalgui.gui.dialogs.class_names import name_classes
 from evalgui.gui.panels.panel import Panel
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import Label, ShortLabel, button, caption, holder, row, tip
 from evalgui.gui.widgets.menus import add_tick, menu_button
 from evalgui.messages import _, quoted
 from evalgui.views.segments.remarks import focus_notices
+from evalgui.views.wording import sides_text
 
 _WIDEST_CHIP = 260
+_IN_THE_MIDDLE = Qt.TextElideMode.ElideMiddle
 
 
 class RowsInUsePanel(Panel):
@@ -37,8 +41,9 @@ class RowsInUsePanel(Panel):
         predictions = analysis.predictions
         self._sides.setVisible(predictions.task == "binary")
         if predictions.task == "binary":
-            text = " / ".join(predictions.classes[::-1])
-            self._sides.setText(caption(text))
+            text = sides_text(analysis)
+            self._sides.setText(caption(self.fontMetrics().elidedText(text, _IN_THE_MIDDLE, _WIDEST_CHIP)))
+            self._sides.setToolTip(tip(text))
         whole = analysis.whole.predictions
         used, total = predictions.rows_used, whole.rows_used + whole.rows_left_out
         counted = _("All {total:,} rows") if used == total else _("{used:,} of {total:,} rows")
@@ -56,6 +61,8 @@ class RowsInUsePanel(Panel):
         for name in reversed(classes):
             text = _("{name} is positive").format(name=quoted(name))
             add_tick(menu, text, name == classes[1], partial(self._choose_positive, name))
+        menu.addSeparator()
+        menu.addAction(_("Name the classes…"), partial(name_classes, self, self.session))
 
     def _choose_positive(self, name: str) -> None:
         choices = self.session.choices
