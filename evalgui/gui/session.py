@@ -36,7 +36,9 @@ class _Change(QUndoCommand):
 
 class Session(QObject):
     changed = Signal()  # there is a new analysis
-    opened = Signal()  # and it is of other data
+    opened = Signal()  # and it is of data that has just been read
+    # Just before `opened`, with the earlier analysis if the same data was read again, and else None.
+    data_replaced = Signal(object)
     pending_changed = Signal()
     progressed = Signal(float)
     # Work that the user asked for once, such as saving: words for while it runs, the work, words for
@@ -53,7 +55,7 @@ class Session(QObject):
         self._wanted: Choices | None = None  # ahead of the analysis while work is pending
         self._committed: Choices | None = None
         self._step: str | None = None  # what to call the undo step once the wanted choices hold
-        self._is_opening = False
+        self._is_opening = self._is_reloading = False
 
     @property
     def is_idle(self) -> bool:
@@ -74,9 +76,10 @@ class Session(QObject):
         """Whether the pending work reads the file, and so will replace everything on screen."""
         return self._wanted is not None and (self._is_opening or reads_again(self._wanted, self.analysis))
 
-    def open(self, choices: Choices, work: Work | None = None) -> None:
+    def open(self, choices: Choices, work: Work | None = None, is_reload: bool = False) -> None:
         """Start afresh on other data. If that fails, the previous result stays."""
         self._wanted, self._is_opening, self._step = choices, True, None
+        self._is_reloading = is_reload
         self._start(work or partial(analyse_for_window, choices, None))
 
     def preview(self, choices: Choices) -> None:
@@ -136,8 +139,10 @@ class Session(QObject):
     def _arrived(self, asked: Choices, analysis: Analysis) -> None:
         if self._is_opening:
             self._is_opening, self._wanted = False, None
+            before = self.analysis if self._is_reloading else None
             self._show(analysis)
             self._committed = analysis.choices
+            self.data_replaced.emit(before)
             self.opened.emit()
             self.history.clear()
             self.pending_changed.emit()

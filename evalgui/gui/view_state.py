@@ -6,10 +6,12 @@ from typing import Literal
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 
+from evalgui.analysis.analysis import Analysis
 from evalgui.core.counts import Cell
 from evalgui.core.score_axis import Scale, ScoreAxis, suitable_scale
 from evalgui.gui.session import Session
 from evalgui.messages import _
+from evalgui.views.rows.bookmark import Bookmark, Place
 from evalgui.views.rows.selections import Selection, first_selection
 
 Drawer = Literal["shut", "few", "full"]  # how much of the rows is in view
@@ -20,6 +22,7 @@ _QUICK_ROWS, _QUICK_BYTES = 1_000_000, 50_000_000
 _UP = {Qt.Key.Key_Right: True, Qt.Key.Key_Up: True, Qt.Key.Key_Left: False, Qt.Key.Key_Down: False}
 _PAGE_UP = {Qt.Key.Key_PageUp: True, Qt.Key.Key_PageDown: False}
 _ENDS = {Qt.Key.Key_Home: 0.0, Qt.Key.Key_End: 1.0}
+THRESHOLD_KEYS = (*_UP, *_PAGE_UP, *_ENDS)
 
 
 class ViewState(QObject):
@@ -42,13 +45,23 @@ class ViewState(QObject):
         self._scale: Scale | None = None
         self._axis: ScoreAxis | None = None
         self.drawer: Drawer = "shut"
+        self._before_full: Drawer = "shut"
+        self.bookmark = Bookmark()  # of the list in the drawer
         self.log_fpr = False  # whether ROC plots have a logarithmic false positive rate
         self.dismissed: set[str] = set()
-        session.opened.connect(self._start_afresh)
+        session.data_replaced.connect(self._follow_data)
 
-    def _start_afresh(self) -> None:
+    def _follow_data(self, before: Analysis | None) -> None:
+        """Start afresh, but keep the list of rows if `before` was of the same data."""
+        chosen, after = self._selection, self.session.analysis
         self._selection = self._scale = self._axis = None
         self.dismissed.clear()
+        if before is None or after is None:
+            self.bookmark.clear()
+            self.leave_full_drawer()
+        elif chosen and chosen.applies(before):
+            self._selection = chosen.after_reload(before, after)
+            self.bookmark.carry_over(chosen, self._selection)
 
     def restore_notices(self) -> None:
         self.dismissed.clear()
@@ -73,12 +86,28 @@ class ViewState(QObject):
         self.selection_changed.emit()
         self.session.computations.start_again()  # a click on the same cell asks for its rows anew
 
+    def read_row(self, selection: Selection, order: str, place: Place) -> None:
+        """Show all of a selection in this order, at full height, and go to a place in it."""
+        assert self.session.analysis is not None
+        self.bookmark.clear(order)
+        self._selection = selection  # before the drawer opens, or it would start on the earlier list
+        self.set_drawer("full")
+        self.bookmark.turn_to(selection, self.session.analysis)
+        self.bookmark.place = place
+        self.select(selection)
+
     def set_drawer(self, drawer: Drawer) -> None:
+        if self.drawer != "full":
+            self._before_full = self.drawer
         self.drawer = drawer
         self.drawer_changed.emit()
 
     def open_drawer(self) -> None:
         self.set_drawer("few" if self.drawer == "shut" else self.drawer)
+
+    def leave_full_drawer(self) -> None:
+        if self.drawer == "full":
+            self.set_drawer(self._before_full)
 
     def light(self, cells: tuple[Cell, ...]) -> None:
         self.cells_lit.emit(cells)
@@ -116,9 +145,7 @@ class ViewState(QObject):
         if not isinstance(event, QKeyEvent) or event.type() == QEvent.Type.ShortcutOverride:
             return False
         analysis, key = self.session.analysis, Qt.Key(event.key())
-        if key not in (*_UP, *_PAGE_UP, *_ENDS) or not (
-            analysis and analysis.target and analysis.target.has_scores
-        ):
+        if key not in THRESHOLD_KEYS or not (analysis and analysis.target and analysis.target.has_scores):
             return False
         if event.type() == QKeyEvent.Type.KeyRelease:
             if not event.isAutoRepeat():

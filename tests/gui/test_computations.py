@@ -89,6 +89,7 @@ def test_an_interval_waits_for_its_own_threshold(at_payments, gate, monkeypatch)
 
 def test_segments_say_that_they_are_out_of_date_until_they_are_not(user, gate):
     open_synthetic(user, "models.csv", by="region", threshold=0.2)
+    user.click("rows_few")
     user.tab("Segments")
     expected = user.table("segments_table")
     user.type("threshold_edit", "0.5")
@@ -152,6 +153,7 @@ def test_starting_again_brings_back_a_bootstrap_that_escape_turned_off(user, gat
 
 def test_escape_takes_away_the_rows_of_another_threshold_and_a_click_lists_them_again(at_payments, gate):
     user = at_payments
+    user.click("rows_few")
     assert user.column() == ["g"]
     gate.is_shut = True
     user.window.session.move_threshold(0.7)

@@ -125,7 +125,7 @@ def test_by_keyboard_alone(user, payments):
     keys.tab_to("cell_fn")
     user.press(Key.Key_Space)
     table = keys.tab_to("rows_table")
-    for _column in range(AMOUNT):
+    for _column in range(table.horizontalHeader().visualIndex(AMOUNT)):
         user.press(Key.Key_Right)
     # The system, not Qt, turns the Menu key into this event.
     QApplication.sendEvent(table, QContextMenuEvent(QContextMenuEvent.Reason.Keyboard, QPoint(), QPoint()))

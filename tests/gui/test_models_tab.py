@@ -257,6 +257,7 @@ def test_the_columns_dialog_keeps_adds_and_removes_joined_files(user, write):
 
 def test_the_tab_key_goes_round_the_whole_window_in_reading_order(at_models):
     user, stops = at_models, []
+    user.click("rows_few")
     user["threshold_slider"].setFocus()
     while "threshold_slider" not in stops and len(stops) < 80:
         QTest.keyClick(user.window.focusWidget(), Qt.Key.Key_Tab)

@@ -1,6 +1,5 @@
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QPlainTextEdit
 
 from tests.examples import PAYMENTS
 from tests.gui.user import CONTROL
@@ -31,7 +30,7 @@ def test_rows_sort_by_number_and_by_text_and_can_be_searched(at_payments):
     user.type("rows_search", "TH")
     user.click_header("rows_table", 4)
     assert user.column(4) == ["eighth", "ninth", "tenth", "Third"]
-    assert user.text("rows_status") == "4 found, sorted by note"
+    assert (user.text("rows_status"), user["rows_order"].currentText()) == ("4 found", "sorted by note")
 
 
 def test_a_cost_column_sorts_costliest_first(user, write):
@@ -65,6 +64,7 @@ def test_rows_copy_and_export_with_formulas_kept_as_text(at_payments):
 def test_an_export_never_replaces_the_data(at_payments):
     data = at_payments.save_as("in.csv")
     before = data.read_bytes()
+    at_payments.click("rows_few")
     at_payments.click("rows_export")
     assert "would change your data" in at_payments.problem()
     assert data.read_bytes() == before
@@ -73,13 +73,15 @@ def test_an_export_never_replaces_the_data(at_payments):
 def test_long_text_can_be_read_whole(user, write):
     story = "word " * 2000 + "end"
     user.open(write(f"label,score,text\n1,.1,{story}\n0,.2,short\n1,.9,short\n"))
+    user.click("rows_few")
     user.click_row("rows_table", 0)
     user.press(Qt.Key.Key_Return)
-    assert story in user["text_dialog"].findChild(QPlainTextEdit).toPlainText()
+    assert story in user["reading_text"].toPlainText()
 
 
 def test_further_pages_come_on_scrolling_and_export_has_them_all(user, write):
     user.open(write("id,label,score\n" + "".join(f"r{n},1,{n / 10000}\n" for n in range(2500)) + "x,0,0.1\n"))
+    user.click("rows_few")
     table = user["rows_table"]
     assert (table.model().rowCount(), user.text("rows_title")) == (1000, "False negatives: 2,500 rows")
     for _ in range(2):
@@ -93,6 +95,7 @@ def test_further_pages_come_on_scrolling_and_export_has_them_all(user, write):
 
 def test_rows_that_were_left_out_can_be_seen_and_do_not_shift_the_others(user, write):
     user.open(write("id,label,score\na,1,NA\nb,1,.2\nc,,.4\nd,0,.3\ne,1,.8\n"))
+    user.click("rows_few")
     assert user.column() == ["b"]
     assert user["rows_table"].model().headerData(0, Qt.Orientation.Vertical) == "2"
     user.click("Show rows")
@@ -102,6 +105,7 @@ def test_rows_that_were_left_out_can_be_seen_and_do_not_shift_the_others(user, w
 def test_weighted_cells_still_list_real_rows(user, write):
     user.open(write("label,score,n\n1,.2,300\n1,.3,5\n0,.1,7\n1,.9,1\n0,.25,2\n"), count="n")
     assert (user.cells[2], user.text("matrix_caveat")) == (305, "counted by n")
+    user.click("rows_few")
     assert user.column(2) == ["5", "300"]
 
 

@@ -170,6 +170,7 @@ def test_changing_the_positive_class_keeps_nothing_of_the_old_one(at_payments):
     user.press(Key.Key_P, CONTROL)
     user.choose("positive_choice", "no")
     assert (user.cells, user.text("roc_auc_readout")) == ((2, 3, 4, 1), "0.1667")
+    user.click("rows_few")
     assert user.column() == ["f", "h", "i", "j"]
     assert [marker.kind for marker in user["roc_plot"].markers] == ["threshold"]
     user.undo()

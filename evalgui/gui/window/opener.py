@@ -119,7 +119,8 @@ class Opener(QObject):
         self._saver.expect(None)
         analysis, choices = self._session.analysis, self._session.choices
         given = analysis.predictions.given_roles if analysis else None
-        self._session.open(choices, partial(ready_for_window, partial(analyse_again, choices, given)))
+        work = partial(ready_for_window, partial(analyse_again, choices, given))
+        self._session.open(choices, work, is_reload=True)
 
     def paste(self) -> None:
         data = QGuiApplication.clipboard().mimeData()

@@ -24,6 +24,7 @@ from evalgui.gui.panels.pins import PinsPanel
 from evalgui.gui.panels.readouts import ReadoutsPanel
 from evalgui.gui.panels.review import ReviewPanel
 from evalgui.gui.panels.rows.rows_panel import RowsPanel
+from evalgui.gui.panels.rows.worst_errors import WorstErrorsPanel
 from evalgui.gui.panels.scores_panel import ScoresPanel
 from evalgui.gui.panels.segments.segments_tab import SegmentsPanel
 from evalgui.gui.panels.threshold import ThresholdPanel
@@ -51,6 +52,7 @@ TABS: tuple[type[Panel], ...] = (
     PinsPanel,
     ReviewPanel,
     AllClassesTab,
+    WorstErrorsPanel,
 )
 _HEIGHTS = [1550, 3250, 1800]  # shares of the scores, the tabs and the rows
 

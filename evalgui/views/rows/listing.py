@@ -8,12 +8,13 @@ import numpy as np
 import pyarrow as pa
 
 from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.lazy import lazy
 from evalgui.core.arrays import Booleans, Floats, Integers, blocks_of, sorted_by
-from evalgui.messages import _
 from evalgui.progress import Progress, stage, unwatched
 from evalgui.tables import limits
 from evalgui.tables.cell_text import as_text, cell_text
 from evalgui.tables.table import Table
+from evalgui.views.rows.columns import ColumnOrder, column_order, text_columns
 from evalgui.views.rows.search import Search
 from evalgui.views.rows.selections import CellRows, Selection
 from evalgui.views.rows.sorting import SortKeys, sort_keys
@@ -33,6 +34,7 @@ class Query:
     search: str = ""
     sort_by: str | None = None
     descending: bool = False
+    is_reversed: bool = False  # the selection's own order, from its other end
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,10 +49,11 @@ class RowPage:
 @dataclass(frozen=True, eq=False)
 class RowList:
     analysis: Analysis
-    selection: Selection
-    rows: Integers | None  # None for all of a cell in its own order, which is found a part at a time
+    query: Query
+    rows: Integers | None  # None for all of a cell, unsorted, which is found a part at a time
     before_search: int
     store: RowStore
+    columns: ColumnOrder
 
     def __len__(self) -> int:
         return self.before_search if self.rows is None else len(self.rows)
@@ -63,12 +66,6 @@ class RowList:
         """Whether it lists the same data and target, at whatever threshold."""
         own, other = (one.target and one.target.subject for one in (self.analysis, analysis))
         return self.analysis.predictions is analysis.predictions and own is other
-
-    def summary(self, query: Query) -> str:
-        order = _("sorted by {name}").format(name=query.sort_by) if query.sort_by else _(self.selection.order)
-        if query.search.strip():
-            return _("{count:,} found, {order}").format(count=len(self), order=order)
-        return order
 
     def page(self, start: int, progress: Progress = unwatched, size: int = PAGE_ROWS) -> RowPage:
         table = self.analysis.predictions.table
@@ -83,11 +80,15 @@ class RowList:
         return RowPage(numbers, self.store.take(numbers, fetching))
 
     def _numbers(self, start: int, size: int, progress: Progress) -> Integers:
-        part = slice(start, start + size)
-        rows = (
-            _rows_of(self.selection, self.analysis, part, progress) if self.rows is None else self.rows[part]
-        )
-        return self.selection.table_rows(self.analysis, rows)
+        selection, stop = self.query.selection, min(start + size, len(self))
+        if self.rows is not None:
+            rows = self.rows[start:stop]
+        elif self.query.is_reversed:
+            mirrored = slice(len(self) - stop, len(self) - start)
+            rows = _rows_of(selection, self.analysis, mirrored, progress)[::-1]
+        else:
+            rows = _rows_of(selection, self.analysis, slice(start, stop), progress)
+        return selection.table_rows(self.analysis, rows)
 
     def texts(self, progress: Progress = unwatched) -> Iterator[tuple[str, ...]]:
         """Every row's cells, for export."""
@@ -118,6 +119,10 @@ class RowFinder:
         self._search: Search | None = None
         self._keys: SortKeys | None = None
 
+    @lazy
+    def _text_columns(self) -> list[str]:
+        return text_columns(self.table)
+
     def find(self, analysis: Analysis, query: Query, progress: Progress = unwatched) -> RowList:
         selection, text, name = query.selection, query.search.strip(), query.sort_by
         search = self._search = (
@@ -125,8 +130,9 @@ class RowFinder:
         )
         keys = self._keys if self._keys and self._keys.name == name else None
         keys = self._keys = None if name is None else keys or SortKeys(self.table, name)
+        columns = column_order(analysis, selection, self._text_columns)
         if isinstance(selection, CellRows) and not text and keys is None:
-            return RowList(analysis, selection, None, selection.size(analysis), self._store)
+            return RowList(analysis, query, None, selection.size(analysis), self._store, columns)
         # Ordering a huge cell takes far longer than the search or the sort that would then undo it.
         is_huge = isinstance(selection, CellRows) and selection.size(analysis) > _HUGE_ROWS
         cell = selection.cell if isinstance(selection, CellRows) and is_huge else None
@@ -141,9 +147,11 @@ class RowFinder:
             rows = rows[self._matches(search, numbers_of(rows), stage(progress, 0.15, middle))]
         if cell and keys is None:
             rows = analysis.outcome.target.ranking.nearest_first(cell, rows, stage(progress, 1, 1))
+        if query.is_reversed:
+            rows = rows[::-1]
         if keys and len(rows):
             rows = self._sorted(rows, numbers_of, keys, query.descending, stage(progress, middle, 1))
-        return RowList(analysis, selection, rows, before_search, self._store)
+        return RowList(analysis, query, rows, before_search, self._store, columns)
 
     def _matches(self, search: Search, numbers: Integers, progress: Progress) -> Booleans:
         if self._store.suits(len(numbers)):

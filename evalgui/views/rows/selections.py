@@ -13,12 +13,27 @@ from evalgui.analysis.outcome import BandName
 from evalgui.core.arrays import Integers, sorted_by, stable_order
 from evalgui.core.counts import Cell
 from evalgui.core.ranking import FLAG_NOTHING, Ranking
-from evalgui.messages import N_, _, quoted
+from evalgui.messages import N_, _, ngettext, quoted
 from evalgui.views.wording import BAND_NAMES, CELL_NAMES
+
+WORST_FIRST = N_("worst first")
+_NEAREST_FIRST = N_("nearest the threshold first")
+_SUREST_FIRST = N_("surest first")
+_LIKELIEST_FIRST = N_("most likely positive first")
+_FILE_ORDER = N_("in the file's order")
+_REVERSED = {
+    _NEAREST_FIRST: N_("farthest from the threshold first"),
+    _SUREST_FIRST: N_("least sure first"),
+    _LIKELIEST_FIRST: N_("least likely positive first"),
+}
+
+
+def counted_title(name: str, count: int) -> str:
+    return ngettext("{name}: {count:,} row", "{name}: {count:,} rows", count).format(name=name, count=count)
 
 
 class Selection(ABC):
-    order = N_("nearest the threshold first")
+    order = _NEAREST_FIRST
 
     @abstractmethod
     def title(self, analysis: Analysis) -> str: ...
@@ -26,6 +41,18 @@ class Selection(ABC):
     @abstractmethod
     def rows(self, analysis: Analysis) -> Integers:
         """Positions among the predictions, in the selection's own order. May be slow."""
+
+    def orders(self, analysis: Analysis) -> tuple[str, ...]:
+        """Name the selection's own order, and then the reverse order if that has a meaning."""
+        return self.order, _REVERSED[self.order]
+
+    def targets(self, analysis: Analysis) -> list[str]:
+        """Name the models, classes or labels whose scores put a row into this selection."""
+        return [] if analysis.choices.target is None else [analysis.choices.target]
+
+    def after_reload(self, before: Analysis, after: Analysis) -> "Selection | None":
+        """Return the same selection in the file as it is now, or None if it has gone."""
+        return self
 
     def table_rows(self, analysis: Analysis, rows: Integers) -> Integers:
         return analysis.predictions.table_rows(rows)
@@ -52,6 +79,11 @@ class CellRows(Selection):
     def title(self, analysis: Analysis) -> str:
         return _(CELL_NAMES[self.cell])
 
+    def orders(self, analysis: Analysis) -> tuple[str, ...]:
+        if not analysis.outcome.target.has_scores:
+            return (N_("in no special order"),)
+        return self.order, WORST_FIRST if self.cell in ("fp", "fn") else _SUREST_FIRST
+
     def rows(self, analysis: Analysis) -> Integers:
         return analysis.outcome.target.ranking.rows(self.cell, analysis.outcome.threshold)
 
@@ -68,6 +100,10 @@ def rows_between(ranking: Ranking, first: float, second: float) -> Integers:
     return sorted_by(between, ranking.positives.levels_of)[::-1]
 
 
+def _count_between(ranking: Ranking, first: float, second: float) -> int:
+    return abs(int(sum(ranking.cut_at(first)) - sum(ranking.cut_at(second))))
+
+
 @dataclass(frozen=True)
 class BandRows(Selection):
     band: BandName
@@ -78,13 +114,19 @@ class BandRows(Selection):
     def applies(self, analysis: Analysis) -> bool:
         return analysis.target is not None and analysis.outcome.review is not None
 
-    def rows(self, analysis: Analysis) -> Integers:
+    def _ends(self, analysis: Analysis) -> tuple[float, float]:
         ranking = analysis.outcome.target.ranking
         upper, lower = (point.threshold for point in analysis.outcome.points)
         if self.band == "flag":
-            return rows_between(ranking, upper, FLAG_NOTHING)[::-1]
-        other_end = upper if self.band == "review" else ranking.turn(ranking.lowest_level)
-        return rows_between(ranking, lower, other_end)
+            return upper, FLAG_NOTHING
+        return lower, upper if self.band == "review" else ranking.turn(ranking.lowest_level)
+
+    def rows(self, analysis: Analysis) -> Integers:
+        rows = rows_between(analysis.outcome.target.ranking, *self._ends(analysis))
+        return rows[::-1] if self.band == "flag" else rows
+
+    def size(self, analysis: Analysis) -> int:
+        return _count_between(analysis.outcome.target.ranking, *self._ends(analysis))
 
 
 @dataclass(frozen=True)
@@ -93,7 +135,7 @@ class ChangedRows(Selection):
 
     first: Pin | None
     second: Pin | None
-    order = N_("most likely positive first")
+    order = _LIKELIEST_FIRST
 
     def title(self, analysis: Analysis) -> str:
         first, second = (pin.name if pin else _("now") for pin in (self.first, self.second))
@@ -103,9 +145,14 @@ class ChangedRows(Selection):
         pins = (None, *analysis.choices.decision.pins)
         return analysis.target is not None and self.first in pins and self.second in pins
 
+    def _ends(self, analysis: Analysis) -> tuple[float, float]:
+        return (self.first or analysis.outcome).threshold, (self.second or analysis.outcome).threshold
+
     def rows(self, analysis: Analysis) -> Integers:
-        ends = ((pin or analysis.outcome).threshold for pin in (self.first, self.second))
-        return rows_between(analysis.outcome.target.ranking, *ends)
+        return rows_between(analysis.outcome.target.ranking, *self._ends(analysis))
+
+    def size(self, analysis: Analysis) -> int:
+        return _count_between(analysis.outcome.target.ranking, *self._ends(analysis))
 
 
 @dataclass(frozen=True)
@@ -114,14 +161,32 @@ class ConfusionRows(Selection):
 
     actual: int
     predicted: int
-    order = N_("surest first")
 
     def title(self, analysis: Analysis) -> str:
         actual, predicted = (analysis.predictions.classes[index] for index in (self.actual, self.predicted))
         return _("“{actual}” predicted as “{predicted}”").format(actual=actual, predicted=predicted)
 
     def applies(self, analysis: Analysis) -> bool:
-        return analysis.target is None and analysis.predictions.task == "multiclass"
+        is_overview = analysis.target is None and analysis.predictions.task == "multiclass"
+        return is_overview and max(self.actual, self.predicted) < len(analysis.predictions.classes)
+
+    def orders(self, analysis: Analysis) -> tuple[str, ...]:
+        if not (analysis.basis.classes and analysis.basis.classes.has_confidence):
+            return (_FILE_ORDER,)
+        return _SUREST_FIRST if self.actual == self.predicted else WORST_FIRST, _REVERSED[_SUREST_FIRST]
+
+    def targets(self, analysis: Analysis) -> list[str]:
+        return [analysis.predictions.classes[index] for index in (self.actual, self.predicted)]
+
+    def after_reload(self, before: Analysis, after: Analysis) -> Selection | None:
+        names, classes = self.targets(before), after.predictions.classes
+        return ConfusionRows(*map(classes.index, names)) if set(names) <= set(classes) else None
+
+    def size(self, analysis: Analysis) -> int | None:
+        classes = analysis.basis.classes
+        if classes is None or analysis.predictions.weights is not None:
+            return None
+        return int(classes.matrix[self.actual, self.predicted])
 
     def state(self, analysis: Analysis) -> Hashable:
         return analysis.basis.classes
@@ -150,6 +215,12 @@ class WrongAnswers(Selection):
     def state(self, analysis: Analysis) -> Hashable:
         return analysis.basis.classes, analysis.choices.min_confidence
 
+    def orders(self, analysis: Analysis) -> tuple[str, ...]:
+        return self.order, WORST_FIRST
+
+    def targets(self, analysis: Analysis) -> list[str]:
+        return list(analysis.targets)
+
     def rows(self, analysis: Analysis) -> Integers:
         classes = analysis.basis.classes
         assert classes is not None
@@ -161,7 +232,6 @@ class NoticeRows(Selection):
     """The table's rows that a notice is about, such as those left out."""
 
     numbers: Integers
-    order = N_("in the file's order")
 
     def title(self, analysis: Analysis) -> str:
         return _("Rows of the notice")
@@ -171,6 +241,19 @@ class NoticeRows(Selection):
 
     def state(self, analysis: Analysis) -> Hashable:
         return None
+
+    def orders(self, analysis: Analysis) -> tuple[str, ...]:
+        return (_FILE_ORDER,)
+
+    def after_reload(self, before: Analysis, after: Analysis) -> Selection | None:
+        codes = [one.message.code for one in before.predictions.findings if one.rows is self.numbers]
+        for finding in after.predictions.findings:
+            if finding.message.code in codes and finding.rows is not None:
+                return NoticeRows(finding.rows)
+        return None
+
+    def size(self, analysis: Analysis) -> int:
+        return len(self.numbers)
 
     def rows(self, analysis: Analysis) -> Integers:
         return self.numbers
@@ -195,7 +278,7 @@ class Disagreement(Selection):
     flagger: str
     other: str
     of_positives: bool
-    order = N_("surest first")
+    order = _SUREST_FIRST
 
     def title(self, analysis: Analysis) -> str:
         names = {"flagger": quoted(self.flagger), "other": quoted(self.other)}
@@ -209,6 +292,9 @@ class Disagreement(Selection):
 
     def state(self, analysis: Analysis) -> Hashable:
         return flags_state(analysis, self.flagger), flags_state(analysis, self.other)
+
+    def targets(self, analysis: Analysis) -> list[str]:
+        return [self.flagger, self.other]
 
     def rows(self, analysis: Analysis) -> Integers:
         subject = analysis.targets[self.flagger].subject

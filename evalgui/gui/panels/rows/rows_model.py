@@ -1,11 +1,14 @@
 """The pages of a row list that have been fetched, as a Qt model."""
 
+from bisect import bisect_right
+
+import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QObject, Qt, Signal
 from PySide6.QtGui import QIcon
 
 from evalgui.gui.widgets.basics import tip
 from evalgui.gui.widgets.grid_model import ROOT, Index
-from evalgui.views.rows.listing import PAGE_ROWS, RowList, RowPage
+from evalgui.views.rows.listing import RowList, RowPage
 
 _LONGEST_CELL, _LONGEST_TIP, _SHORTEST_TIP = 400, 1500, 20
 _MARK, _FIRST_ORDER = Qt.ItemDataRole.DecorationRole.value, Qt.ItemDataRole.InitialSortOrderRole.value
@@ -20,6 +23,7 @@ class RowsModel(QAbstractTableModel):
         self.rows: RowList | None = None
         self.names: list[str] = []
         self._pages: list[RowPage] = []
+        self._starts: list[int] = []  # the position in the list of each page's first row
         self._fetched = 0
         self._marks: dict[str, QIcon] = {}
 
@@ -31,6 +35,7 @@ class RowsModel(QAbstractTableModel):
     def show_rows(self, rows: RowList | None, first: RowPage | None) -> None:
         self.beginResetModel()
         self.rows, self._pages = rows, [first] if first else []
+        self._starts = [0] if first else []
         self.names = rows.names if rows is not None else []
         self._fetched = len(first.numbers) if first else 0
         self.endResetModel()
@@ -38,6 +43,7 @@ class RowsModel(QAbstractTableModel):
     def append(self, page: RowPage) -> None:
         self.beginInsertRows(ROOT, self._fetched, self._fetched + len(page.numbers) - 1)
         self._pages.append(page)
+        self._starts.append(self._fetched)
         self._fetched += len(page.numbers)
         self.endInsertRows()
 
@@ -53,12 +59,29 @@ class RowsModel(QAbstractTableModel):
     def fetchMore(self, parent: Index = ROOT) -> None:
         self.more_wanted.emit()
 
+    def _page_of(self, row: int) -> tuple[RowPage, int]:
+        index = bisect_right(self._starts, row) - 1
+        return self._pages[index], row - self._starts[index]
+
     def text(self, row: int, column: int) -> str:
-        return self._pages[row // PAGE_ROWS].text(row % PAGE_ROWS, column)
+        page, within = self._page_of(row)
+        return page.text(within, column)
+
+    def number(self, row: int) -> int:
+        """Return the number of a listed row in the file's table, counted from 0."""
+        page, within = self._page_of(row)
+        return int(page.numbers[within])
+
+    def row_of(self, number: int) -> int | None:
+        """Return where the file's row `number` is listed, if it is among those fetched."""
+        for start, page in zip(self._starts, self._pages, strict=True):
+            if len(found := np.flatnonzero(page.numbers == number)):
+                return start + int(found[0])
+        return None
 
     def data(self, index: Index, role: int = _DISPLAY) -> str | None:
         if role == _DISPLAY:
-            return self.text(index.row(), index.column())[:_LONGEST_CELL]
+            return " ".join(self.text(index.row(), index.column())[:_LONGEST_CELL].splitlines())
         if role == _TIP and len(text := self.text(index.row(), index.column())) > _SHORTEST_TIP:
             return tip(text[:_LONGEST_TIP])
         return None
@@ -68,10 +91,12 @@ class RowsModel(QAbstractTableModel):
             return self._heading(self.names[section], role) if section < len(self.names) else None
         if role != _DISPLAY or section >= self._fetched:
             return None
-        return str(self._pages[section // PAGE_ROWS].numbers[section % PAGE_ROWS] + 1)
+        return str(self.number(section) + 1)
 
     def _heading(self, name: str, role: int) -> object:
         costs = self.rows.analysis.choices.costs if self.rows is not None else {}
         if role == _FIRST_ORDER and name in costs.values():
             return Qt.SortOrder.DescendingOrder.value  # the costliest rows are the ones to read
+        if role == _TIP:
+            return tip(name)
         return name if role == _DISPLAY else self._marks.get(name) if role == _MARK else None

@@ -1,153 +1,174 @@
-"""The rows behind the selected number, following the threshold."""
+"""The drawer with the rows behind the selected number: shut, a few rows, or full with a reading pane."""
 
 from functools import partial
-from pathlib import Path
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer
+from PySide6.QtGui import QKeyEvent, QResizeEvent
+from PySide6.QtWidgets import QApplication, QLineEdit, QSizePolicy, QSplitter
 
 from evalgui.analysis.analysis import Analysis
-from evalgui.gui.computations import Task
-from evalgui.gui.exporting import export
 from evalgui.gui.panels.panel import Panel
+from evalgui.gui.panels.rows.drawer_heading import DrawerHeading
+from evalgui.gui.panels.rows.list_panel import ListPanel
+from evalgui.gui.panels.rows.reading_pane import ReadingPane
 from evalgui.gui.panels.rows.rows_table import RowsTable
 from evalgui.gui.view_state import ViewState
-from evalgui.gui.widgets.basics import RIGHT, FixedSpace, ShortLabel, button, column, row, title
-from evalgui.messages import _, ngettext
-from evalgui.progress import Progress, stage
-from evalgui.report.saving import save_csv
+from evalgui.gui.widgets.basics import RIGHT, Choice, FixedSpace, ShortLabel, button, column, holder, row
+from evalgui.messages import _
 from evalgui.tables.tally_table import NO_ROWS
 from evalgui.views.computation import Computation
-from evalgui.views.rows.listing import Query, RowFinder, RowList, RowPage
+from evalgui.views.rows.selections import Selection, counted_title
 
-Listed = tuple[RowList, RowPage]
-
-
-def _share_of_finding(query: Query, if_slow: float) -> float:
-    return if_slow if query.search.strip() or query.sort_by else 0
-
-
-def _first_page(finder: RowFinder, analysis: Analysis, query: Query, progress: Progress) -> Listed:
-    share = _share_of_finding(query, 0.7)
-    rows = finder.find(analysis, query, stage(progress, 0, share))
-    return rows, rows.page(0, stage(progress, share, 1))
-
-
-def _save(finder: RowFinder, analysis: Analysis, query: Query, path: Path, progress: Progress) -> None:
-    share = _share_of_finding(query, 0.2)
-    rows = finder.find(analysis, query, stage(progress, 0, share))
-    save_csv(path, analysis.choices, rows.names, rows.texts(stage(progress, share, 1)))
+_MARGINS = (12, 4)
+_ONE_LINE = 125  # the width in digits from which the tools fit beside the title
 
 
 class RowsPanel(Panel):
     def __init__(self, view: ViewState) -> None:
         super().__init__(view)
-        self._finder: RowFinder | None = None
-        self._more: tuple[RowList, int] | None = None  # a list, and where its next page starts
-        self._title = title(objectName="rows_title")
+        self._bookmark = view.bookmark
+        self._offered: object = None  # what the choice of order was last filled from
+        self._heading = DrawerHeading(view)
+        self._table = RowsTable(_("Rows"), "rows_table")
+        self._list = ListPanel(view, self._table, lambda: view.selection, view.bookmark)
+        self._pane = ReadingPane(view, self._table)
+        self._body = QSplitter(childrenCollapsible=False, handleWidth=10)
+        self._body.addWidget(self._list)
+        self._body.addWidget(self._pane)
+        self._body.setSizes([6000, 4000])
         self._status = ShortLabel(role="muted", scale=0.95, objectName="rows_status", alignment=RIGHT)
+        self._order = Choice(_("Order of the rows"), self._choose_order, objectName="rows_order")
         self._search = QLineEdit(placeholderText=_("Search"), clearButtonEnabled=True)
         self._search.setObjectName("rows_search")
         self._search.setAccessibleName(_("Search the rows"))
-        self._search.setFixedWidth(120)
-        self._search.textChanged.connect(self.refresh)
-        self._export = button(_("Export…"), self._export_rows, objectName="rows_export")
-        self._table = RowsTable()
-        self._table.sort_changed.connect(self.refresh)
-        self._table.rows_model.more_wanted.connect(self._fetch_more)
-        self._reason = ShortLabel(role="muted", objectName="rows_reason", visible=False)
+        self._search.setFixedWidth(110)
+        export = button(_("Export…"), self._list.export_rows, objectName="rows_export")
+        status = FixedSpace(self._status)
+        status.setMinimumWidth(self._status.fontMetrics().horizontalAdvance(_("The work was stopped.")))
+        self._tools = holder(row(status, self._order, self._search, export, spacing=6))
+        self._tools.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
+        self._second_line = row()
+        self._second_line.setAlignment(RIGHT)
+        self._second_line.addWidget(self._tools)
+        self._reason = ShortLabel(str(NO_ROWS), "muted", objectName="rows_reason")
         self._reason.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._reason.setSizePolicy(self._table.sizePolicy())
-        controls = row(self._search, self._export, spacing=6)
-        heading = row((FixedSpace(self._title), 5), (FixedSpace(self._status), 2), controls, spacing=6)
-        self.setLayout(column(heading, self._table, self._reason, spacing=5, margins=(12, 7)))
+        parts = self._heading, self._second_line, (self._body, 1), (self._reason, 1)
+        layout = column(*parts, spacing=4, margins=_MARGINS)
+        layout.addStretch(0)  # keeps a shut heading at the top
+        self.setLayout(layout)
         self.setFocusProxy(self._search)
-        view.selection_changed.connect(self.refresh)
-        self.watch(self._listed, self._show, self._wait)
-        self.watch(self._next_page, self._table.rows_model.append)
+
+        self._search.textChanged.connect(self._search_for)
+        self._table.sort_asked.connect(self._sort)
+        self._table.reading_asked.connect(partial(view.set_drawer, "full"))
+        self._list.status_changed.connect(self._follow_list)
+        view.selection_changed.connect(self._ask_again)
+        view.drawer_changed.connect(self._follow_drawer)
+        self.session.opened.connect(self._hand_keys_to_reader)
+        self._follow_drawer()
 
     @staticmethod
     def applies(analysis: Analysis) -> bool:
         return True
 
-    @property
-    def _query(self) -> Query | None:
-        selection = self.view.selection if self.analysis.predictions.has_rows else None
-        return Query(selection, self._search.text(), *self._table.sorted_by) if selection else None
+    def shut_height(self) -> int:
+        """Return the height of the heading with its margins, which is all that a shut drawer needs."""
+        return self._heading.height() + 2 * (_MARGINS[1] + self.frameWidth())
 
     def draw(self, analysis: Analysis) -> None:
-        table = analysis.predictions.table
-        if self._finder is None or self._finder.table is not table:
-            self._finder = RowFinder(table)
-            self._table.start_afresh()
-            self._search.clear()
-        has_rows = analysis.predictions.has_rows
-        self._reason.say("" if has_rows else str(NO_ROWS))
-        for widget in (self._table, self._search, self._export):
-            widget.setVisible(has_rows)
-
-    def forget(self) -> None:
-        self._finder = self._more = None
-        self._table.rows_model.show_rows(None, None)
+        if self._search.text() != self._bookmark.search:
+            with QSignalBlocker(self._search):
+                self._search.setText(self._bookmark.search)
+        self._arrange()
 
     def follow(self, analysis: Analysis) -> None:
-        query, shown = self._query, self._table.rows_model.rows
-        for control in (self._search, self._export):
-            control.setEnabled(query is not None)
-        # Rows of another cell or another reading must not stand under this title, even briefly.
-        if shown is not None and not (query and shown.selection == query.selection and shown.is_of(analysis)):
-            self._table.rows_model.show_rows(None, None)
-        if query is None:
-            has_rows = analysis.predictions.has_rows
-            self._title.setText(_("Click a cell to list its rows") if has_rows else _("Rows"))
-            self._status.setText("")
+        has_rows = analysis.predictions.has_rows
+        selection = self.view.selection if has_rows else None
+        self._tools.setEnabled(selection is not None)
+        if selection is None:
+            self._heading.title.setText(_("Click a cell to list its rows") if has_rows else _("Rows"))
             return
-        name, size = query.selection.title(analysis), query.selection.size(analysis)
-        if size is None and (listed := self.result(self._listed)):
-            size = listed[0].before_search
-        counted = ngettext("{name}: {count:,} row", "{name}: {count:,} rows", size or 0)
-        self._title.setText(name if size is None else counted.format(name=name, count=size))
+        name, count = selection.title(analysis), selection.size(analysis)
+        if count is None:
+            count = self.result(self._counted) if self.view.drawer == "shut" else self._list.count
+        self._heading.title.setText(name if count is None else counted_title(name, count))
+        if self.view.drawer != "shut":
+            self._offer_orders(selection, analysis)
 
-    def _listed(self, analysis: Analysis) -> Computation[Listed] | None:
-        if (query := self._query) is None or self._finder is None:
+    def _counted(self, analysis: Analysis) -> Computation[int] | None:
+        if (selection := self.view.selection) is None:
             return None
-        subject = analysis.target and analysis.target.subject
         return Computation(
-            partial(_first_page, self._finder, analysis, query),
-            depends_on=(query, self._finder, analysis.predictions, subject),
-            moving=(query.selection.state(analysis),),
+            lambda _progress: len(selection.rows(analysis)),
+            depends_on=(selection, analysis.predictions),
+            moving=(selection.state(analysis),),
             follows_drag=True,
         )
 
-    def _show(self, listed: Listed) -> None:
-        assert self._query is not None
-        self._show_rows(listed)
-        self._status.setText(listed[0].summary(self._query))
+    def _offer_orders(self, selection: Selection, analysis: Analysis) -> None:
+        orders, query = selection.orders(analysis), self._bookmark.turn_to(selection, analysis)
+        if self._offered == (orders, query):
+            return
+        self._offered = orders, query
+        items = [(_(order), order) for order in orders]
+        if query.sort_by:
+            self._order.offer([*items, (_("sorted by {name}").format(name=query.sort_by), None)])
+        else:
+            self._order.offer(items, orders[-1] if query.is_reversed else orders[0])
 
-    def _wait(self, task: Task[Listed]) -> None:
-        if task.is_stopped:
-            self._table.rows_model.show_rows(None, None)
-        elif task.earlier:
-            self._show_rows(task.earlier)
-        self._status.setText(task.note if task.is_stopped else _("updating…"))
+    def _choose_order(self, order: str | None) -> None:
+        if order:
+            self._bookmark.order = order
+            self._sort(None, False)
 
-    def _show_rows(self, listed: Listed) -> None:
-        if listed[0] is not self._table.rows_model.rows:
-            self._table.show_rows(*listed)
+    def _sort(self, name: str | None, descending: bool) -> None:
+        self._bookmark.sort_by, self._bookmark.descending = name, descending
+        self._ask_again()
 
-    def _fetch_more(self) -> None:
-        model = self._table.rows_model
-        if model.rows is not None:
-            self._more = model.rows, model.rowCount()
-            QTimer.singleShot(0, self, self.refresh)  # Qt asks for more in the middle of showing a list
+    def _search_for(self, text: str) -> None:
+        self._bookmark.search = text
+        self._ask_again()
 
-    def _next_page(self, _analysis: Analysis) -> Computation[RowPage] | None:
-        model = self._table.rows_model
-        if self._more is None or self._more != (model.rows, model.rowCount()):
-            return None
-        rows, start = self._more
-        return Computation(partial(rows.page, start), self._more)
+    def _ask_again(self) -> None:
+        self.redraw()
+        self._list.refresh()
 
-    def _export_rows(self) -> None:
-        if self._finder and (query := self._query):
-            export(self, self.view, "rows", {".csv": partial(_save, self._finder, self.analysis, query)})
+    def _follow_list(self) -> None:
+        self._status.setText(self._list.status)
+        self.refresh()
+
+    def _follow_drawer(self) -> None:
+        focus = QApplication.focusWidget()
+        had_focus = focus is not None and self._body.isAncestorOf(focus)
+        self._heading.show_state(self.view.drawer)
+        self._arrange()
+        self.refresh()
+        self._hand_keys_to_reader()
+        if had_focus and self.view.drawer == "few":
+            self._table.setFocus()
+
+    def _hand_keys_to_reader(self) -> None:
+        if self.view.drawer == "full":
+            QTimer.singleShot(0, self._table, self._table.setFocus)  # once the window has placed its focus
+
+    def _arrange(self) -> None:
+        analysis, is_open = self.session.analysis, self.view.drawer != "shut"
+        has_rows = analysis is None or analysis.predictions.has_rows
+        self._table.set_read(self.view.drawer == "full")
+        self._pane.setVisible(self.view.drawer == "full")
+        self._reason.setVisible(is_open and not has_rows)
+        self._tools.setVisible(is_open and has_rows)
+        self._body.setVisible(is_open and has_rows)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        is_wide = self.width() >= _ONE_LINE * self.fontMetrics().horizontalAdvance("0")
+        line = self._heading.spare if is_wide else self._second_line
+        if not line.count():
+            line.addWidget(self._tools)
+            self._arrange()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape and self.view.drawer == "full":
+            self.view.leave_full_drawer()
+        else:
+            event.ignore()

@@ -1,26 +1,37 @@
-"""The table of rows: sorted by its headers, with long text opened by a double click."""
+"""The table of rows. Its model has the file's order of columns; its header puts the main ones first."""
 
-import re
+from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QModelIndex, QPoint, Qt, Signal
-from PySide6.QtGui import QContextMenuEvent, QGuiApplication, QIcon, QPainter, QPixmap, QResizeEvent
+from PySide6.QtCore import QItemSelectionModel, QModelIndex, QPoint, QSignalBlocker, Qt, Signal
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QGuiApplication,
+    QIcon,
+    QKeyEvent,
+    QPainter,
+    QPixmap,
+    QResizeEvent,
+)
 from PySide6.QtWidgets import QMenu
 
-from evalgui.gui.dialogs.text_dialog import show_text
+from evalgui.gui.panels.rows.column_widths import ColumnWidths
 from evalgui.gui.panels.rows.rows_model import RowsModel
+from evalgui.gui.view_state import THRESHOLD_KEYS
 from evalgui.gui.widgets.basics import LEFT, RIGHT
 from evalgui.gui.widgets.grid_view import CopyingTable
 from evalgui.messages import _
+from evalgui.views.rows.bookmark import Place
 from evalgui.views.rows.listing import RowList, RowPage
 
-_MEASURED_ROWS, _MEASURED_COLUMNS, _WIDEST = 12, 60, 520
-_LONG_DECIMAL = re.compile(r"-?\d\.\d{7,}")
+_STEPS = {Qt.Key.Key_Down: 1, Qt.Key.Key_J: 1, Qt.Key.Key_Up: -1, Qt.Key.Key_K: -1}
+_WHOLE_ROW = QItemSelectionModel.SelectionFlag.ClearAndSelect | QItemSelectionModel.SelectionFlag.Rows
 
 
-def _measured(text: str) -> str:
-    """A long decimal leaves room for an exponent in other rows: cut off, 1.9e-05 would read as 1.9."""
-    return f"{text}e-00" if _LONG_DECIMAL.fullmatch(text) else text[:200]
+def step_of(event: QKeyEvent) -> int:
+    """Return 1 for a key that asks for the next row, -1 for the previous row, and otherwise 0."""
+    is_plain = not event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier
+    return _STEPS.get(Qt.Key(event.key()), 0) if is_plain else 0
 
 
 def _arrow(points_down: bool) -> QIcon:
@@ -36,10 +47,17 @@ def _arrow(points_down: bool) -> QIcon:
 
 
 class RowsTable(CopyingTable):
-    sort_changed = Signal()
+    sort_asked = Signal(object, bool)  # a column's name or None, and whether descending
+    reading_asked = Signal()  # of the current row
+    place_changed = Signal()
 
-    def __init__(self) -> None:
-        super().__init__(_("Rows"), objectName="rows_table")
+    def __init__(self, name: str, object_name: str) -> None:
+        super().__init__(name, objectName=object_name)
+        self.place = Place()  # it can lie beyond the rows that have been fetched
+        self._is_in_place = self._is_read = False
+        self._widths: ColumnWidths | None = None
+        self._dragged_widths: dict[int, int] = {}
+        self._is_fitting = False
         self.rows_model = RowsModel(self)
         self.setModel(self.rows_model)
         self.setMinimumHeight(self.height_of(3))
@@ -49,68 +67,141 @@ class RowsTable(CopyingTable):
         # Qt's own arrow stands against the next column's name, and points down for ascending.
         header.setSortIndicatorShown(False)
         header.setSortIndicatorClearable(True)
-        header.sortIndicatorChanged.connect(self._sort)
+        header.sortIndicatorChanged.connect(self._ask_sort)
         header.sectionResized.connect(self._note_width)
-        self.activated.connect(self._read_whole)
-        self.sorted_by: tuple[str | None, bool] = (None, False)
-        self._widths: list[int] = []
-        self._is_fitting = False
+        self.doubleClicked.connect(self.reading_asked)
+        self.selectionModel().currentRowChanged.connect(self._note_place)
+        self.verticalScrollBar().valueChanged.connect(self._note_place)
 
-    def start_afresh(self) -> None:
+    def forget_widths(self) -> None:
+        self._widths, self._dragged_widths = None, {}
+
+    def set_read(self, is_read: bool) -> None:
+        """Say whether a pane shows the current row. If it does, some row is always current."""
+        self._is_read = is_read
+        if is_read and self._is_in_place and self.place.current is None:
+            self.go_to(self.place)
+
+    def show_nothing(self) -> None:
+        self._is_in_place = False
         self.rows_model.show_rows(None, None)
-        self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
-        self._widths = []
+        self.place_changed.emit()
 
-    def show_rows(self, rows: RowList, page: RowPage) -> None:
+    def show_rows(self, rows: RowList, page: RowPage, place: Place) -> None:
+        self._is_in_place = False
         self.rows_model.show_rows(rows, page)
-        metrics = self.fontMetrics()
-        if not self._widths and len(page.numbers):
-            shown = range(min(len(page.numbers), _MEASURED_ROWS))
-            for column, name in enumerate(rows.names[:_MEASURED_COLUMNS]):
-                texts = [f"{name}   ", *(_measured(page.text(row, column)) for row in shown)]
-                self._widths.append(min(max(map(metrics.horizontalAdvance, texts)) + 22, _WIDEST))
+        header, metrics, query = self.horizontalHeader(), self.fontMetrics(), rows.query
+        for visual, column in enumerate(rows.columns.of(len(rows.names))):
+            header.moveSection(header.visualIndex(column), visual)
+        order = Qt.SortOrder.DescendingOrder if query.descending else Qt.SortOrder.AscendingOrder
+        with QSignalBlocker(self):
+            header.setSortIndicator(rows.names.index(query.sort_by) if query.sort_by else -1, order)
+        self.rows_model.mark_sorted({query.sort_by: _arrow(query.descending)} if query.sort_by else {})
+        if len(page.numbers) and (self._widths is None or self._widths.columns != rows.columns):
+            self._widths = ColumnWidths(rows, page, metrics)
+            self.horizontalScrollBar().setValue(0)
         # A fixed width spares Qt from measuring a thousand row numbers.
-        digits = len(str(rows.analysis.predictions.size + len(rows.analysis.predictions.skipped)))
+        predictions = rows.analysis.whole.predictions
+        digits = len(str(predictions.size + len(predictions.skipped)))
         self.verticalHeader().setFixedWidth(metrics.horizontalAdvance("0" * digits) + 18)
         self._fit()
+        self.go_to(place)
+
+    def append(self, page: RowPage) -> None:
+        self.rows_model.append(page)
+        if not self._is_in_place:
+            self.go_to(self.place)
+
+    def go_to(self, place: Place) -> None:
+        """Go to the place, or as near to it as the list allows. Rows are fetched first if need be."""
+        model, self.place, self._is_in_place = self.rows_model, place, False
+        found = None if place.number is None else model.row_of(place.number)
+        if found is not None and place.current is not None:
+            place = replace(place, top=max(place.top + found - place.current, 0), current=found)
+        if place.last >= model.rowCount() and model.canFetchMore():
+            model.fetchMore()
+        else:
+            self.updateGeometries()  # or the scroll bar would have the range of the earlier list
+            current = place.top if place.current is None and self._is_read else place.current
+            if current is not None and model.rowCount():
+                self._make_current(min(current, model.rowCount() - 1))
+            elif self.currentIndex().isValid():
+                self.selectionModel().clear()
+            self.verticalScrollBar().setValue(place.top)
+            self._is_in_place = True
+            self.place = self._place_in_view()
+        self.place_changed.emit()
+
+    def step(self, rows: int) -> None:
+        """Make a later or an earlier row current, or the first in view if none is."""
+        listed, place = self.rows_model.rows, self.place
+        if listed:
+            wanted = place.top if place.current is None else place.current + rows
+            wanted = min(max(wanted, 0), len(listed) - 1)
+            in_view = max(self.viewport().height() // self.height_of(1), 1)
+            self.go_to(Place(min(max(place.top, wanted - in_view + 1), wanted), wanted))
+
+    def _make_current(self, row: int) -> None:
+        current, sideways = self.currentIndex(), self.horizontalScrollBar().value()
+        column = current.column() if current.isValid() else self.horizontalHeader().logicalIndex(0)
+        self.selectionModel().setCurrentIndex(self.rows_model.index(row, column), _WHOLE_ROW)
+        self.horizontalScrollBar().setValue(sideways)
+
+    def _place_in_view(self) -> Place:
+        top, row = self.verticalScrollBar().value(), self.currentIndex().row()
+        return Place(top) if row < 0 else Place(top, row, self.rows_model.number(row))
+
+    def _note_place(self) -> None:
+        if self._is_in_place:
+            self.place = self._place_in_view()
+            self.place_changed.emit()
 
     def _fit(self) -> None:
         self._is_fitting = True
-        self.spread_columns(self._widths)
+        widths = self._widths.fitted(self.viewport().width()) if self._widths else {}
+        for column, width in (widths | self._dragged_widths).items():
+            self.setColumnWidth(column, width)
         self._is_fitting = False
 
-    def _note_width(self, column: int, _old: int, _new: int) -> None:
-        if not self._is_fitting and QGuiApplication.mouseButtons() and column < len(self._widths):
-            self._widths = [self.columnWidth(index) for index in range(len(self._widths))]
+    def _note_width(self, column: int, _old: int, new: int) -> None:
+        if not self._is_fitting and QGuiApplication.mouseButtons() and self.horizontalHeader().underMouse():
+            self._dragged_widths[column] = new
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        place, rows_before = self.place, event.oldSize().height() // self.height_of(1)
         super().resizeEvent(event)
         self._fit()
+        was_in_view = place.current is not None and 0 <= place.current - place.top < rows_before
+        if was_in_view and self._is_in_place and event.size().height() < event.oldSize().height():
+            self.step(0)
 
-    def _sort(self, column: int, order: Qt.SortOrder) -> None:
+    def _ask_sort(self, column: int, order: Qt.SortOrder) -> None:
         names = self.rows_model.names
         name = names[column] if 0 <= column < len(names) else None
-        descending = order == Qt.SortOrder.DescendingOrder
-        self.sorted_by = name, descending
-        self.rows_model.mark_sorted({name: _arrow(descending)} if name else {})
-        self.sort_changed.emit()
+        self.sort_asked.emit(name, order == Qt.SortOrder.DescendingOrder)
 
     def copied_text(self, index: QModelIndex) -> str:
         return self.rows_model.text(index.row(), index.column())
 
-    def _read_whole(self, index: QModelIndex) -> None:
-        model = self.rows_model
-        fields = (f"{name}\n{model.text(index.row(), column)}" for column, name in enumerate(model.names))
-        number = model.headerData(index.row(), Qt.Orientation.Vertical)
-        show_text(self, _("Row {number}").format(number=number), "\n\n".join(fields))
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if rows := step_of(event):
+            self.step(rows)
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.currentIndex().isValid():
+            self.reading_asked.emit()
+        else:
+            super().keyPressEvent(event)
+            if event.key() in THRESHOLD_KEYS:
+                event.accept()  # at the edge of the table Qt passes the key on
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         if not (index := self.currentIndex()).isValid():
             return
-        menu, sort = QMenu(self), partial(self.horizontalHeader().setSortIndicator, index.column())
+        menu, header = QMenu(self), self.horizontalHeader()
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.addAction(_("Copy"), self.copy)
-        menu.addAction(_("Read the whole row"), lambda: self._read_whole(self.currentIndex()))
-        menu.addAction(_("Sort ascending"), partial(sort, Qt.SortOrder.AscendingOrder))
-        menu.addAction(_("Sort descending"), partial(sort, Qt.SortOrder.DescendingOrder))
+        menu.addAction(_("Read the whole row"), self.reading_asked.emit)
+        if header.sectionsClickable():
+            sort = partial(header.setSortIndicator, index.column())
+            menu.addAction(_("Sort ascending"), partial(sort, Qt.SortOrder.AscendingOrder))
+            menu.addAction(_("Sort descending"), partial(sort, Qt.SortOrder.DescendingOrder))
         menu.popup(event.globalPos())

@@ -1,0 +1,65 @@
+"""What an analysis says of one row: its true class, its score and the decision about it."""
+
+import numpy as np
+
+from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.class_set import ClassSet
+from evalgui.analysis.number_text import exact_text
+from evalgui.analysis.outcome import Outcome
+from evalgui.messages import _, listed
+from evalgui.predictions.predictions import Predictions
+from evalgui.views.wording import BAND_NAMES
+
+
+def position_of(predictions: Predictions, number: int) -> int | None:
+    """Return the position among the predictions of the table's row `number`, or None if it is left out."""
+    if predictions.rows is None:
+        return number
+    found = np.flatnonzero(predictions.rows == number)
+    return int(found[0]) if len(found) else None
+
+
+def row_facts(analysis: Analysis, position: int | None) -> dict[str, str]:
+    """Return the facts by their names, for the row at this position among the predictions."""
+    if position is None:
+        return {_("Decision"): _("none, as the row is left out")}
+    facts = {_("True class"): _true_class(analysis, position)}
+    target, classes = analysis.target, analysis.basis.classes
+    if target:
+        score = float(target.subject.scores[position])
+        if target.has_scores:
+            facts[_("Score")] = exact_text(score)
+        facts[_("Decision")] = _decision(analysis.outcome, score)
+    elif classes and analysis.predictions.task == "multiclass":
+        facts |= _answer(classes, analysis.choices.min_confidence, position)
+    return facts
+
+
+def _true_class(analysis: Analysis, position: int) -> str:
+    predictions = analysis.predictions
+    if predictions.task == "multiclass":
+        return predictions.classes[predictions.actual[position]]
+    if analysis.target is None:
+        names = [predictions.classes[index] for index in np.flatnonzero(predictions.actual[:, position])]
+        return str(listed(names)) if names else _("no label")
+    subject = analysis.target.subject
+    return str(subject.positive if subject.actual[position] else subject.negative)
+
+
+def _decision(outcome: Outcome, score: float) -> str:
+    if not outcome.main.is_reached:
+        return _("none, as the goal is out of reach")
+    for band, point in zip(("flag", "review"), outcome.points, strict=False):
+        if point.is_reached and outcome.target.ranking.flags(np.array(score), point.threshold):
+            return _(BAND_NAMES[band])
+    return _(BAND_NAMES["pass"])
+
+
+def _answer(classes: ClassSet, least: float | None, position: int) -> dict[str, str]:
+    answers, confidence = classes.answers
+    answer = classes.names[answers[position]]
+    if confidence is None:
+        return {_("Decision"): answer}
+    if least is not None and not classes.sureness.flags(confidence[position], least):
+        answer = _("none, as the model is not sure enough")
+    return {_("Score"): exact_text(float(confidence[position])), _("Decision"): answer}
