@@ -10,7 +10,7 @@ from evalgui.gui.panels.rows.worst_errors import WorstErrorsPanel
 from evalgui.views.rows.listing import RowFinder
 from evalgui.views.rows.selections import BandRows, ConfusionRows, WrongAnswers
 from tests.examples import ANIMALS, PAYMENTS
-from tests.gui.user import LEFT
+from tests.gui.user import CONTROL, LEFT, PLAIN
 
 Key = Qt.Key
 STORY = "<b>A long story</b> " + "that goes on " * 40
@@ -139,6 +139,20 @@ def test_keys_in_the_drawer_never_move_the_threshold(at_payments, name):
         for _time in range(2):
             user.press(key)
             assert user.text("threshold_edit") == "0.5"
+
+
+def test_one_can_search_at_full_height_and_go_on_to_the_rows_by_key(at_payments):
+    user = at_payments
+    user.click("cell_tn")
+    user.click("rows_full")
+    for key, modifier in (
+        (Key.Key_F, CONTROL),
+        (Key.Key_T, PLAIN),
+        (Key.Key_H, PLAIN),
+        (Key.Key_Down, PLAIN),
+    ):
+        user.press(key, modifier)
+    assert (user.column(), current_id(user), user.text("threshold_edit")) == (list("hij"), "i", "0.5")
 
 
 def test_the_row_being_read_stays_while_the_threshold_moves(at_payments):

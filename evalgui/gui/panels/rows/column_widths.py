@@ -7,7 +7,7 @@ from PySide6.QtGui import QFontMetrics
 from evalgui.views.rows.listing import RowList, RowPage
 
 _MEASURED_ROWS, _MEASURED_TEXTS, _MEASURED_COLUMNS = 12, 60, 60
-_PADDING, _WIDEST, _WIDEST_LABEL, _NARROWEST = 22, 520, 130, 56
+_PADDING, _WIDEST, _WIDEST_LABEL, _NARROWEST = 22, 520, 130, 48
 _ROOM_FOR_TEXT = 200  # to make this much room, the names over the label and the score are cut short
 _LONG_DECIMAL = re.compile(r"-?\d\.\d{7,}")
 _NUMBER = re.compile(r"[-+.,\deE]+")

@@ -16,6 +16,7 @@ _STATES: dict[Drawer, tuple[str, float]] = {
     "few": (N_("Show a few rows"), 0.45),
     "full": (N_("Show the rows at full height"), 1.0),
 }
+_BUTTON_WIDTH, _GAP = 24, 4
 
 
 def _picture(filled: float) -> QIcon:
@@ -37,17 +38,29 @@ class DrawerHeading(QWidget):
         self.setObjectName("rows_heading")
         self._view = view
         self.title = title(objectName="rows_title")
-        self.spare = row()  # for other controls, where the line is long enough
         self._buttons: dict[Drawer, QPushButton] = {}
         for drawer, (name, filled) in _STATES.items():
             choose = partial(view.set_drawer, drawer)
             made = button("", choose, "flat", _(name), objectName=f"rows_{drawer}", checkable=True)
             made.setIcon(_picture(filled))
             made.setIconSize(QSize(14, 14))
+            made.setFixedWidth(_BUTTON_WIDTH)
             self._buttons[drawer] = made
         buttons = row(*self._buttons.values(), spacing=0)
-        self.setLayout(row((FixedSpace(self.title), 1), self.spare, buttons))
+        self._line = row((FixedSpace(self.title), 1), buttons, spacing=_GAP)
+        self.setLayout(self._line)
         self.setFixedHeight(self.fontMetrics().height() + 10)
+
+    def take_in(self, tools: QWidget, width: int, longest_title: str) -> bool:
+        """Put `tools` beside the title if they can have this width there, and return whether they can."""
+        title_width = self.title.fontMetrics().horizontalAdvance(longest_title)
+        if title_width + width + len(_STATES) * _BUTTON_WIDTH + 2 * _GAP > self.width():
+            return False
+        if tools.parentWidget() is not self:
+            self._line.insertWidget(1, tools)
+        self._line.setStretch(0, title_width)
+        self._line.setStretch(1, width)
+        return True
 
     def show_state(self, drawer: Drawer) -> None:
         for own, one in self._buttons.items():

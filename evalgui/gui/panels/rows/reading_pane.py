@@ -31,8 +31,8 @@ class ReadingPane(Panel):
         self._next.setObjectName("reading_next")
         self._facts = Label(wrap=True, objectName="reading_facts")
         self._facts.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self._text = QPlainTextEdit(readOnly=True, objectName="reading_text", tabChangesFocus=True)
-        self._text.setUndoRedoEnabled(False)
+        self._text = QPlainTextEdit(readOnly=True, tabChangesFocus=True, undoRedoEnabled=False)
+        self._text.setObjectName("reading_text")
         self._text.setAccessibleName(_("The whole row"))
         self._text.setFont(font())
         for control in (self._text, self._previous, self._next):

@@ -4,14 +4,14 @@ from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QResizeEvent
-from PySide6.QtWidgets import QApplication, QLineEdit, QSizePolicy, QSplitter
+from PySide6.QtWidgets import QApplication, QLineEdit, QSplitter
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.gui.panels.panel import Panel
 from evalgui.gui.panels.rows.drawer_heading import DrawerHeading
 from evalgui.gui.panels.rows.list_panel import ListPanel
 from evalgui.gui.panels.rows.reading_pane import ReadingPane
-from evalgui.gui.panels.rows.rows_table import RowsTable
+from evalgui.gui.panels.rows.rows_table import RowsTable, step_of
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import RIGHT, Choice, FixedSpace, ShortLabel, button, column, holder, row
 from evalgui.messages import _
@@ -20,7 +20,7 @@ from evalgui.views.computation import Computation
 from evalgui.views.rows.selections import Selection, counted_title
 
 _MARGINS = (12, 4)
-_ONE_LINE = 125  # the width in digits from which the tools fit beside the title
+_NARROWEST, _NARROWEST_PANE = 450, 170
 
 
 class RowsPanel(Panel):
@@ -41,21 +41,18 @@ class RowsPanel(Panel):
         self._search = QLineEdit(placeholderText=_("Search"), clearButtonEnabled=True)
         self._search.setObjectName("rows_search")
         self._search.setAccessibleName(_("Search the rows"))
-        self._search.setFixedWidth(110)
+        self._search.setMaximumWidth(110)
         export = button(_("Export…"), self._list.export_rows, objectName="rows_export")
-        status = FixedSpace(self._status)
-        status.setMinimumWidth(self._status.fontMetrics().horizontalAdvance(_("The work was stopped.")))
-        self._tools = holder(row(status, self._order, self._search, export, spacing=6))
-        self._tools.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
-        self._second_line = row()
-        self._second_line.setAlignment(RIGHT)
-        self._second_line.addWidget(self._tools)
+        self._tools = holder(row(FixedSpace(self._status), self._order, self._search, export, spacing=6))
+        self._second_line = row(self._tools)
         self._reason = ShortLabel(str(NO_ROWS), "muted", objectName="rows_reason")
         self._reason.setAlignment(Qt.AlignmentFlag.AlignCenter)
         parts = self._heading, self._second_line, (self._body, 1), (self._reason, 1)
         layout = column(*parts, spacing=4, margins=_MARGINS)
         layout.addStretch(0)  # keeps a shut heading at the top
         self.setLayout(layout)
+        self.setMinimumWidth(_NARROWEST)
+        self._pane.setMinimumWidth(_NARROWEST_PANE)
         self.setFocusProxy(self._search)
 
         self._search.textChanged.connect(self._search_for)
@@ -115,6 +112,20 @@ class RowsPanel(Panel):
             self._order.offer([*items, (_("sorted by {name}").format(name=query.sort_by), None)])
         else:
             self._order.offer(items, orders[-1] if query.is_reversed else orders[0])
+        self._place_tools()
+
+    def _place_tools(self) -> None:
+        """Put the tools into the heading if they fit beside any count, so that a drag never moves them."""
+        selection = self.view.selection
+        title = selection.title(self.analysis) if selection else ""
+        longest = (
+            counted_title(title, self.analysis.predictions.size) if title else self._heading.title.text()
+        )
+        room_for_status = self._status.fontMetrics().horizontalAdvance(_("The work was stopped."))
+        width = self._tools.sizeHint().width() + room_for_status
+        if not self._heading.take_in(self._tools, width, longest) and not self._second_line.count():
+            self._second_line.addWidget(self._tools)
+        self._arrange()
 
     def _choose_order(self, order: str | None) -> None:
         if order:
@@ -149,7 +160,11 @@ class RowsPanel(Panel):
 
     def _hand_keys_to_reader(self) -> None:
         if self.view.drawer == "full":
-            QTimer.singleShot(0, self._table, self._table.setFocus)  # once the window has placed its focus
+            QTimer.singleShot(0, self, self._focus_table)  # once the window has placed its focus
+
+    def _focus_table(self) -> None:
+        if not self._search.hasFocus():
+            self._table.setFocus()
 
     def _arrange(self) -> None:
         analysis, is_open = self.session.analysis, self.view.drawer != "shut"
@@ -161,14 +176,14 @@ class RowsPanel(Panel):
         self._body.setVisible(is_open and has_rows)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        is_wide = self.width() >= _ONE_LINE * self.fontMetrics().horizontalAdvance("0")
-        line = self._heading.spare if is_wide else self._second_line
-        if not line.count():
-            line.addWidget(self._tools)
-            self._arrange()
+        if self.session.analysis:
+            self._place_tools()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape and self.view.drawer == "full":
             self.view.leave_full_drawer()
+        elif self._search.hasFocus() and (rows := step_of(event)):
+            self._table.setFocus()
+            self._table.step(rows)
         else:
             event.ignore()

@@ -29,6 +29,7 @@ class _Errors(Panel):
         self._status = ShortLabel(role="muted", scale=0.95, objectName=f"worst_{cell}_status")
         self._table = RowsTable(name, f"worst_{cell}_table")
         self._table.horizontalHeader().setSectionsClickable(False)
+        self._table.verticalHeader().hide()  # two tables leave little room for the text
         self._list = ListPanel(view, self._table, self._selection_in_view, self._bookmark)
         self._none = Label(if_none, "muted", wrap=True, objectName=f"worst_{cell}_none", visible=False)
         self._none.setAlignment(Qt.AlignmentFlag.AlignCenter)
