@@ -15,6 +15,7 @@ from evalgui.gui.window.tabs import QuestionTabs, Slot
 _ANY_HEIGHT = 16_777_215  # Qt's own word for no limit
 _SCORES_SHARE, _DRAWER_SHARE = 0.205, 0.22  # of the height, until the user moves a handle
 _LOWEST_DRAWER = 140
+_HIGH_SCREEN = 850  # from this height there is room to start with the drawer open
 
 
 def _remembered_share(part: str, usual: float) -> float:
@@ -40,7 +41,8 @@ class Stack(QSplitter):
         self._settings.hide()
         for part in (self.scores, self.tabs, self._bottom):
             self.addWidget(part)
-        if preferences.read("window/drawer") == "few" and view.drawer == "shut":
+        usual = "few" if self.screen().availableGeometry().height() >= _HIGH_SCREEN else "shut"
+        if preferences.read("window/drawer", usual) == "few" and view.drawer == "shut":
             view.set_drawer("few")
         self.splitterMoved.connect(self._remember_heights)
         self.scores.fold_button.clicked.connect(self._toggle_scores)
@@ -119,15 +121,11 @@ class Stack(QSplitter):
 
     def _toggle_scores(self) -> None:
         preferences.write(self._fold_key, "open" if self._is_folded else "folded")
-        self._uncover_tabs()
+        self._view.leave_full_drawer()
         self.arrange()
 
-    def _uncover_tabs(self) -> None:
-        if self._is_full:
-            self._view.set_drawer("few")
-
     def _show_page(self, name: str) -> None:
-        self._uncover_tabs()
+        self._view.leave_full_drawer()
         self.tabs.show_page(name)
         self.tabs.current_page.setFocus()
 

@@ -20,6 +20,7 @@ from evalgui.gui.panels.curves_tab import CurvesPanel
 from evalgui.gui.panels.panel import Panel
 from evalgui.gui.panels.pins import PinsPanel
 from evalgui.gui.panels.review import ReviewPanel
+from evalgui.gui.panels.rows.worst_errors import WorstErrorsPanel
 from evalgui.gui.panels.segments.segments_tab import SegmentsPanel
 from evalgui.gui.panels.tradeoffs import TradeOffsPanel
 from evalgui.gui.panels.uncertainty.uncertainty_tab import ClassUncertaintyPanel, UncertaintyPanel
@@ -60,7 +61,11 @@ TABS = (
         N_("Does it hold for everyone, and next month?"),
         {SegmentsPanel: "segments", AllClassesTab: _CLASSES},
     ),
-    Tab(N_("Errors"), N_("Where does it fail?"), {ConfusionPanel: _CLASSES, ConfusedPairsPanel: _CLASSES}),
+    Tab(
+        N_("Errors"),
+        N_("Where does it fail?"),
+        {WorstErrorsPanel: "guide#the-rows", ConfusionPanel: _CLASSES, ConfusedPairsPanel: _CLASSES},
+    ),
     Tab(
         N_("Trust"),
         N_("How far can I believe it?"),
