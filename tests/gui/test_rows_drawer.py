@@ -36,7 +36,7 @@ def test_a_shut_drawer_counts_the_rows_without_reading_them(user, write, monkeyp
         assert user.text("rows_title") == "False negatives: 3 rows"
     (drawer,) = user.shown(RowsPanel)
     height = user["rows_heading"].height()
-    assert drawer.shut_height() == drawer.minimumSizeHint().height()
+    assert drawer.height() == drawer.minimumSizeHint().height()
     user.click("rows_title")
     assert (user.column(), user["rows_heading"].height()) == (list("bdg"), height)
 

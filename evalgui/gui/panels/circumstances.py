@@ -4,7 +4,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtWidgets import QGridLayout, QMenu
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QGridLayout, QMenu
 
 from evalgui.analysis import parsing
 from evalgui.analysis.analysis import Analysis
@@ -40,6 +41,7 @@ from evalgui.views.prevalence_scale import place_of, prevalence_at
 from evalgui.views.threshold_tables import consequences
 
 _COST_ORDER: tuple[Cell, ...] = ("fn", "fp", "tp", "tn")
+_WIDTH_FOR_THREE_PARTS = 820
 
 
 class CircumstancesPanel(Panel):
@@ -79,10 +81,15 @@ class CircumstancesPanel(Panel):
         heading = row(Label(_("Cost"), scale=1.15, bold=True), hint, STRETCH)
         prices = column(heading, costs, STRETCH, spacing=4)
         cases = column(title(_("Prevalence and volume")), mix, self._slider, *others, STRETCH, spacing=4)
-        results = column(self._problem, self._remark, self._figures, STRETCH, spacing=2)
-        content = row((prices, 10), (cases, 9), (results, 10), spacing=20)
-        self.setLayout(row(scrolling(content), column(close, STRETCH), spacing=4, margins=(12, 7)))
+        results = column(self._figures, STRETCH)
+        self._parts = row((row((prices, 11), (cases, 9), spacing=16), 2), (results, 1), spacing=16)
+        content = column(self._problem, self._remark, self._parts, spacing=2)
+        self.setLayout(row(scrolling(content), column(close, STRETCH), spacing=4, margins=(12, 5)))
         self.setFocusProxy(self._costs["fn"])
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        is_wide, direction = self.width() >= _WIDTH_FOR_THREE_PARTS, QBoxLayout.Direction
+        self._parts.setDirection(direction.LeftToRight if is_wide else direction.TopToBottom)
 
     def _box(self, name: str, label: str, apply: Callable[[str], None], placeholder: str = "") -> NumberBox:
         width = self.fontMetrics().horizontalAdvance("0") * 10 + 6

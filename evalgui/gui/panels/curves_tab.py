@@ -2,6 +2,8 @@
 
 from functools import partial
 
+from PySide6.QtGui import QResizeEvent
+
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.comparison.pairs import pairs_of
 from evalgui.analysis.estimate import area_estimate
@@ -16,7 +18,7 @@ from evalgui.gui.panels.legend_plot import LegendPlot
 from evalgui.gui.panels.panel import Panel
 from evalgui.gui.plots.controls import add_log_switch, zoom_buttons
 from evalgui.gui.view_state import ViewState
-from evalgui.gui.widgets.basics import STRETCH, Label, ShortLabel, column, row, tip, title
+from evalgui.gui.widgets.basics import STRETCH, Label, ShortLabel, column, holder, row, tip, title
 from evalgui.messages import N_, _
 from evalgui.views import curve_plots
 from evalgui.views.comparison.model_plots import among_others
@@ -28,6 +30,7 @@ from evalgui.views.uncertainty import interval_wording, topics
 from evalgui.views.uncertainty.curve_bands import with_band
 
 Drawing = tuple[Plot, Curve | None]
+_WIDTH_FOR_ZOOM = 390
 
 
 class CurvePanel(Panel):
@@ -50,9 +53,18 @@ class CurvePanel(Panel):
         self._doubt = ShortLabel(role="muted", scale=0.9)
         area_name = Label(short_name_of(AREA_OF[kind]), "accent", bold=True)
         area = row(area_name, self._area, self._interval, spacing=4)
-        heading = row(title(_(CURVE_NAMES[kind])), area, STRETCH, zoom_buttons(self._plot), spacing=10)
+        self._zoom = holder(zoom_buttons(self._plot))
+        self._plot.zoomed.connect(self._offer_zoom)
+        heading = row(title(_(CURVE_NAMES[kind])), area, STRETCH, self._zoom, spacing=10)
         legend = row(self._plot.legend, STRETCH, self._doubt)
         self.setLayout(column(heading, legend, self._plot, spacing=0, margins=(10, 4)))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._offer_zoom()
+
+    def _offer_zoom(self) -> None:
+        """In a narrow card the buttons give way to the area and its interval, until Reset is needed."""
+        self._zoom.setVisible(self.width() >= _WIDTH_FOR_ZOOM or self._plot.values_in_view != WHOLE)
 
     def forget(self) -> None:
         self._subject = None

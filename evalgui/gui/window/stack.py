@@ -14,7 +14,7 @@ from evalgui.gui.window.tabs import QuestionTabs, Slot
 
 _ANY_HEIGHT = 16_777_215  # Qt's own word for no limit
 _SCORES_SHARE, _DRAWER_SHARE = 0.205, 0.22  # of the height, until the user moves a handle
-_LOWEST_DRAWER = 140
+_LOWEST_DRAWER, _SETTINGS_HEIGHT = 140, 170
 _HIGH_SCREEN = 850  # from this height there is room to start with the drawer open
 
 
@@ -92,6 +92,8 @@ class Stack(QSplitter):
         height = self.height()
         scores = round(_remembered_share("scores", _SCORES_SHARE) * height)
         bottom = max(round(_remembered_share("drawer", _DRAWER_SHARE) * height), _LOWEST_DRAWER)
+        if not self._settings.isHidden():
+            bottom = max(bottom, _SETTINGS_HEIGHT)
         scores = self._limited(self.scores, scores, self._is_folded)
         bottom = self._limited(self._bottom, bottom, self._is_shut)
         handles = sum(not part.isHidden() for part in (self.scores, self.tabs, self._bottom)) - 1
