@@ -12,7 +12,7 @@ from evalgui.messages import _
 
 
 def edit_note(parent: QWidget, session: Session) -> None:
-    dialog = Dialog(parent, "note_dialog", _("Note"))
+    dialog = Dialog(parent, "note_dialog", _("Note"), "projects")
     page = QPlainTextEdit(plainText=session.choices.note, tabChangesFocus=True)
     page.setObjectName("note_edit")
     page.setAccessibleName(_("Note"))

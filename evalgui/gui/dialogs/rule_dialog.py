@@ -35,7 +35,7 @@ class _Snippet(QVBoxLayout):
 
 class RuleDialog(Dialog):
     def __init__(self, parent: QWidget, view: ViewState) -> None:
-        super().__init__(parent, "rule_dialog", _("The rule as code"))
+        super().__init__(parent, "rule_dialog", _("The rule as code"), "reports#the-rule-as-code")
         self._jobs, analysis = view.session.jobs, view.session.analysis
         assert analysis is not None
         self._sql = _Snippet("sql", "SQL", _("Standard SQL. Put your table's name after FROM."))

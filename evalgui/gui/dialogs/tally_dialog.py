@@ -38,7 +38,7 @@ def offer_tally(
 
 class TallyDialog(Dialog):
     def __init__(self, parent: QWidget, jobs: Jobs, open_result: Opening, reason: str) -> None:
-        super().__init__(parent, "tally_dialog", _("Make a tally"))
+        super().__init__(parent, "tally_dialog", _("Make a tally"), "tally")
         self._window, self._jobs, self._open_result = parent, jobs, open_result
         self._choices: Choices | None = None
         self._further: Sequence[Path] = ()

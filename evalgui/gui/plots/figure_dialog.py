@@ -41,7 +41,7 @@ def _save(figure: Drawing, paper: Paper, choices: Choices, path: Path, progress:
 
 class FigureDialog(Dialog):
     def __init__(self, parent: QWidget, view: ViewState, figure: Drawing) -> None:
-        super().__init__(parent, "figure_dialog", _("Save as a figure"))
+        super().__init__(parent, "figure_dialog", _("Save as a figure"), "reports#figures-and-tables")
         self._view, self._figure, paper = view, figure, usual_paper(figure)
         self._kind = Choice(_("Kind of file"), lambda _ending: self._show())
         self._kind.setObjectName("figure_kind")

@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMainWindow, QMenu
+from PySide6.QtWidgets import QApplication, QMainWindow, QMenu
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.comparison.pairs import has_models
@@ -22,6 +22,7 @@ from evalgui.gui.panels.segments.segments_tab import SegmentsPanel
 from evalgui.gui.session import Session
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import caption
+from evalgui.gui.widgets.dialog import HELP_KEY
 from evalgui.gui.widgets.menus import add_tick
 from evalgui.gui.window.opener import Opener
 from evalgui.gui.window.project_saver import ProjectSaver
@@ -82,6 +83,12 @@ def _show_rule(window: Window) -> None:
     from evalgui.gui.dialogs.rule_dialog import RuleDialog  # not on the way to the first picture
 
     RuleDialog(window, window.view).open()
+
+
+def _show_manual(window: Window) -> None:
+    from evalgui.gui.dialogs.manual import page_for, show_manual  # not on the way to the first picture
+
+    show_manual(window, page_for(QApplication.focusWidget() or QApplication.activeWindow()))
 
 
 def _recent_files(window: Window, menu: QMenu) -> None:
@@ -166,7 +173,10 @@ MENUS: dict[str, tuple[Command | Submenu | None, ...]] = {
         Submenu(N_("&Theme"), _themes),
         Submenu(N_("&Language (语言)"), _languages),
     ),
-    N_("&Help"): (Command(N_("&About and licences"), show_about),),
+    N_("&Help"): (
+        Command(N_("&Manual"), _show_manual, HELP_KEY),
+        Command(N_("&About and licences"), show_about),
+    ),
 }
 
 
