@@ -13,6 +13,7 @@ from smoke_window import (
     opens_project_by_double_click,
     reports_unexpected_errors,
     shows_every_tab,
+    shows_manual,
     shows_window_and_licences,
     shows_window_in_chinese,
 )
@@ -49,6 +50,7 @@ def smoke(program: Installed) -> None:
         ignores_other_python_code,
         shows_window_and_licences,
         shows_every_tab,
+        shows_manual,
         shows_window_in_chinese,
         opens_project_by_double_click,
         reports_unexpected_errors,
@@ -107,7 +109,7 @@ def sets_exit_status(program: Installed) -> None:
 
 def keeps_what_features_need(program: Installed) -> None:
     absent = own_files_absent_from(next(program.runtime.rglob("site-packages/evalgui")))
-    expect(not absent, f"every module and resource is inside {absent or ''}".strip())
+    expect(not absent, f"every module, resource and page is inside {absent or ''}".strip())
     imports = library_imports(PROJECT / "evalgui")
     (program.folder / "imports.py").write_text("\n".join(imports))
     run(*program.python, "-I", "-B", "imports.py", cwd=program.folder)

@@ -33,7 +33,8 @@ def _libraries_in(node: ast.AST) -> Iterator[str]:
 def own_files_absent_from(installed_package: Path) -> list[Path]:
     """A folder with no __init__.py works in development, and is left out of the wheel."""
     modules = [path.relative_to(PROJECT / "evalgui") for path in (PROJECT / "evalgui").rglob("*.py")]
-    resources = [path.relative_to(PROJECT) for path in (PROJECT / "resources").rglob("*.*")]
+    files = [path for folder in ("resources", "docs") for path in (PROJECT / folder).rglob("*.*")]
+    resources = [path.relative_to(PROJECT) for path in files]
     wanted = [path.with_suffix(".pyc") if path.suffix == ".py" else path for path in (*modules, *resources)]
     absent = [path for path in wanted if not (installed_package / path).exists()]
     return [path for path in absent if "__pycache__" not in path.parts]

@@ -47,6 +47,18 @@ def shows_every_tab(program: Installed) -> None:
         expect(any(tab in name for name in shown), f"shows the tabs {', '.join(shown)}")
 
 
+def shows_manual(program: Installed) -> None:
+    """The manual is left open, since closing the main window must end the program all the same."""
+    with opened_window([*program.window, "--sample", "fraud"], program.folder, title_showing("")) as window:
+        _wait_for_plots()
+        screen.press(window, "F1")
+        screen.wait_for("the manual", lambda: screen.find_window("^evalgui manual"))
+        _photograph(program, "manual")
+    shutil.copy(HERE / "smoke_manual.py", program.folder)
+    command = (*program.python, "-I", "-B", "smoke_manual.py")
+    print(f"ok: {run(*command, cwd=program.folder, timeout=screen.PATIENCE_SECONDS).strip()}")
+
+
 def shows_window_in_chinese(program: Installed) -> None:
     command = [*program.window, "--sample", "fraud", "--language", "zh_CN"]
     with opened_window(command, program.folder, title_showing("")):
