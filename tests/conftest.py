@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from evalgui.analysis.number_text import set_percentages
 from evalgui.messages import set_language
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -13,6 +14,12 @@ os.environ["LANGUAGE"] = "en"
 def english_afterwards():
     yield
     set_language("en")
+
+
+@pytest.fixture(autouse=True)
+def decimals_afterwards():
+    yield
+    set_percentages(False)
 
 
 @pytest.fixture

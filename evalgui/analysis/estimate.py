@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from evalgui.analysis.number_text import DOUBT, PENDING, UNDEFINED, exact_text, number_texts
+from evalgui.analysis.number_text import DOUBT, PENDING, UNDEFINED, area_text, exact_text, number_texts
 from evalgui.analysis.quantities import name_of
 from evalgui.analysis.target import Target
 from evalgui.core.counts import Counts
@@ -76,8 +76,24 @@ class Estimate(NamedTuple):
         if (limits := self.limits) is None:
             return self.text, "" if math.isnan(self.value) else self.limit_texts[0]
         value, low, high = number_texts(self.key, self.value, *limits)
-        template = _("{low} to {high}") if limits[0] < 0 else "{low}–{high}"
-        return value, template.format(low=low, high=high) + (DOUBT if self.doubt else "")
+        return value, self._joined(low, high)
+
+    @property
+    def area_interval_text(self) -> str:
+        """The interval that stands beside `area_text`, and so has exactly four places too."""
+        return self._joined(*map(area_text, self.limits)) if self.limits else self.interval_text
+
+    @property
+    def text_with_interval(self) -> str:
+        """The value, followed by its interval in brackets if it has one."""
+        value, interval = self.texts
+        return f"{value} ({interval})" if self.limits else value
+
+    def _joined(self, low: str, high: str) -> str:
+        mark = DOUBT if self.doubt else ""
+        if low.startswith("-"):
+            return _("{low} to {high}").format(low=low, high=high) + mark
+        return f"{low.removesuffix('%')}–{high}{mark}"
 
 
 def metric_name(metric: Metric, parameters: Parameters) -> str:

@@ -1,11 +1,15 @@
 """How numbers are written. Rounding never turns a small value into 0, or nearly all into all."""
 
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 
 from evalgui.analysis.quantities import QUANTITIES
 from evalgui.core.coarse import is_offered
 from evalgui.core.metrics import Metric
+from evalgui.core.quantity import Kind
 from evalgui.core.ranking import Ranking
 
 UNDEFINED = "—"
@@ -14,7 +18,9 @@ DOUBT = "*"  # marks an interval that may be too narrow
 _PLACES, _MOST_PLACES = 4, 12
 _WHOLE_DIGITS = 10  # a threshold this short is shown whole
 _FEWEST_DIGITS = 6
+_NOISE = 1e-12  # a number this near to a whole one is that one
 _as_percentages = False
+_is_for_programs = ContextVar("is_for_programs", default=False)
 
 
 def set_percentages(as_percentages: bool) -> None:
@@ -23,13 +29,27 @@ def set_percentages(as_percentages: bool) -> None:
     _as_percentages = as_percentages
 
 
+def are_percentages() -> bool:
+    return _as_percentages and not _is_for_programs.get()
+
+
+@contextmanager
+def rates_as_decimals() -> Iterator[None]:
+    """Write rates as decimals in this thread, whatever was chosen, for output that programs read."""
+    token = _is_for_programs.set(True)
+    try:
+        yield
+    finally:
+        _is_for_programs.reset(token)
+
+
 def _is_tiny(value: float, places: int = _PLACES) -> bool:
     return 0 < abs(value) < 10 ** -(places + 3)
 
 
 def _looks_whole(value: float, places: int) -> bool:
     """Whether rounding would make it 0 or 1, although it is neither."""
-    return round(value, places) in (0, 1) and abs(value - round(value)) > 1e-12
+    return round(value, places) in (0, 1) and abs(value - round(value)) > _NOISE
 
 
 def decimal_text(value: float, places: int = _PLACES) -> str:
@@ -63,40 +83,89 @@ def amount_text(value: float) -> str:
     return f"{value:,.2f}".removesuffix(".00") if abs(value) < 1e7 else f"{value:,.0f}"
 
 
+def _rate_places(rate: float, places: int) -> int:
+    """Add places until two digits show how far the rate is from 0 or 1. A last zero is not added."""
+    gap = min(abs(rate), abs(1 - abs(rate)))
+    if gap <= _NOISE:
+        return places
+    return min(max(places, len(f"{Decimal(f'{gap:.1e}').normalize():f}".partition(".")[2])), _MOST_PLACES)
+
+
 def share_text(value: float) -> str:
-    """A share within a sentence. Tables use `value_text`."""
+    """A share within a sentence, which is always a percentage. Tables use `value_text`."""
+    return UNDEFINED if math.isnan(value) else f"{value:.{_rate_places(value, 3) - 2}%}"
+
+
+def rate_text(value: float, places: int = _PLACES) -> str:
+    """Write a rate in the chosen form. `places` is the least that it has as a decimal."""
     if math.isnan(value):
         return UNDEFINED
-    places = 1
-    while places < 8 and round(100 * value, places) in (0, 100) and abs(value - round(value)) > 1e-12:
+    if _is_tiny(value):
+        return _with_exponent(value, are_percentages())
+    return _with_places(value, _rate_places(value, places), are_percentages())
+
+
+def exact_rate_text(value: float) -> str:
+    """Write a round rate, such as a tick of an axis, in the chosen form and with just the digits it has."""
+    return percent_text(value) if are_percentages() else f"{Decimal(repr(float(value))).normalize():f}"
+
+
+def _with_places(value: float, places: int, is_percentage: bool) -> str:
+    if math.isinf(value):
+        return "∞" if value > 0 else "-∞"
+    return f"{value:z,.{places - 2}%}" if is_percentage else f"{value:z,.{places}f}"
+
+
+def _with_exponent(value: float, is_percentage: bool) -> str:
+    return f"{100 * value:.1e}%" if is_percentage else f"{value:.1e}"
+
+
+def _alone(kind: Kind, value: float) -> str:
+    if math.isinf(value):
+        return _with_places(value, 0, False)
+    if kind == "share":
+        return rate_text(value)
+    if kind == "count":
+        return count_text(value)
+    if kind == "money":
+        return amount_text(value)
+    return decimal_text(value, 2 if kind == "ratio" and value >= 100 else _PLACES)
+
+
+def _shared_places(kind: Kind, value: float, limits: tuple[float, ...]) -> int:
+    """The fewest places that suit the value, part its limits and make none of the three 0 or 1."""
+    if kind == "share":
+        # A rate of just 0 or 1 has no digits to keep, but its far limit has.
+        telling = max(limits, key=lambda limit: abs(limit - value)) if value in (0, 1) else value
+        places = _rate_places(telling, _PLACES)
+    elif _is_tiny(value) or math.isinf(value):
+        places = _PLACES
+    else:
+        places = len(_alone(kind, value).partition(".")[2])
+    finite = [one for one in (value, *limits) if math.isfinite(one)]
+    while places < _MOST_PLACES:
+        hides_width = len({round(limit, places) for limit in limits}) < len(set(limits))
+        if not (hides_width or any(_looks_whole(one, places) for one in finite)):
+            break
         places += 1
-    return f"{100 * value:.{places}f}%"
+    return places
 
 
 def number_texts(key: str, value: float, *limits: float) -> tuple[str, ...]:
     """Write a quantity's value and then any limits of its interval, all with the same number of places."""
     kind, numbers = QUANTITIES[key].kind, (value, *limits)
+    is_percentage = kind == "share" and are_percentages()
     # Most shares have nothing that rounding could hide, and a drag writes many at each step.
-    if kind == "share" and limits and 0.001 < limits[0] < value < limits[1] - 0.001 < 0.998:
-        return tuple(f"{one:.{_PLACES}f}" for one in numbers)
-    if math.isinf(value):
-        text = "∞" if value > 0 else "-∞"
-    elif kind == "count":
-        text = count_text(value)
-    elif kind == "money":
-        text = amount_text(value)
-    else:
-        text = decimal_text(value, 2 if kind == "ratio" and value >= 100 else _PLACES)
+    is_usual = 0.001 < limits[0] < value < limits[1] - 0.001 < 0.998 if limits else 0.001 < value < 0.999
+    if kind == "share" and is_usual:
+        style = ".2%" if is_percentage else ".4f"
+        return tuple(format(one, style) for one in numbers)
     if not limits:
-        return (text,)
-    places = _PLACES if "e" in text else len(text.partition(".")[2])
-    while True:
-        texts = [f"{one:.1e}" if _is_tiny(one) else f"{one + 0.0:,.{places}f}" for one in numbers]
-        hides_width = len(set(texts[1:])) < len(set(limits))
-        hides_rest = any(_looks_whole(one, places) for one in numbers if not _is_tiny(one))
-        if places >= _MOST_PLACES or not (hides_width or hides_rest):
-            return tuple(texts)
-        places += 1
+        return (_alone(kind, value),)
+    if _is_tiny(max(map(abs, numbers))):
+        return tuple(_with_exponent(one, is_percentage) for one in numbers)
+    places = _shared_places(kind, value, limits)
+    return tuple(_with_places(one, places, is_percentage) for one in numbers)
 
 
 def value_text(key: str, value: float) -> str:

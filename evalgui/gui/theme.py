@@ -9,6 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QGuiApplication, QPalette
 from PySide6.QtWidgets import QWidget
 
+from evalgui.views.heat import ON_WHITE
 from evalgui.views.plot import Colour
 
 
@@ -38,7 +39,7 @@ class Theme:
 
 LIGHT = Theme(
     window="#f2f4f8",
-    card="#ffffff",
+    card=ON_WHITE.ground,
     line="#e0e3ea",
     edge="#c9ceda",
     hover="#f0f2f8",
@@ -50,8 +51,8 @@ LIGHT = Theme(
     problem="#b3261e",
     notice="#fff6df",
     notice_line="#ecd59a",
-    positive="#d55e00",
-    negative="#0072b2",
+    positive=ON_WHITE.wrong,
+    negative=ON_WHITE.right,
     allowed="#009e73",
     near_best="#e6b800",
     review="#a8478a",

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.comparison.pairs import first_target
+from evalgui.analysis.number_text import rates_as_decimals
 from evalgui.analysis.options.table import OPTIONS
 from evalgui.analysis.outcome import OperatingPoint, Outcome
 from evalgui.analysis.overview import Overview
@@ -23,6 +24,7 @@ def as_text(report: Json) -> str:
     return json.dumps(report, indent=2, ensure_ascii=False, allow_nan=False) + "\n"
 
 
+@rates_as_decimals()
 def json_report(analysis: Analysis, progress: Progress = unwatched) -> Json:
     predictions, choices, roles = analysis.predictions, analysis.choices, analysis.choices.roles
     report: Json = {

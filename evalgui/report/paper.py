@@ -12,6 +12,7 @@ COLUMN_WIDTH = 85
 _LINE = 3.8
 _LETTERS_A_MM = 0.6
 _TALLEST = 230
+_MOST_IN_A_COLUMN = 10  # curves; more need the width of the page to be told apart
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,16 @@ def suitable_paper(figure: Drawing) -> Paper:
     plot = figure.plot
     is_wide = bool(plot.x.ticks or plot.y.ticks)
     width, height = (TEXT_WIDTH, 55.0 if plot.x.ticks else 34.0) if is_wide else (COLUMN_WIDTH, 78.0)
+    names = [series.name for series in plot.series if series.name]
+    if len(names) > _MOST_IN_A_COLUMN and not is_wide:
+        width, height = TEXT_WIDTH, 130.0
     height = max(height, 20 + 1.2 * _LINE * len(plot.y.ticks or ()))
-    letters = sum(len(series.name) + 8 for series in plot.series if series.name)
-    return Paper(width, round(min(height + _LINE * math.ceil(letters / (width * _LETTERS_A_MM)), _TALLEST)))
+    return Paper(width, round(min(height + _LINE * _legend_lines(names, width), _TALLEST)))
+
+
+def _legend_lines(names: list[str], width: float) -> int:
+    """About how many lines a legend takes: one if that is enough, and otherwise even columns."""
+    lengths, room = [len(name) + 8 for name in names], width * _LETTERS_A_MM
+    if sum(lengths) <= room:
+        return min(len(names), 1)
+    return math.ceil(len(names) / max(room // max(lengths), 1))

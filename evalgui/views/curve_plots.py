@@ -13,7 +13,7 @@ from evalgui.analysis.overview import Overview
 from evalgui.analysis.quantities import short_name_of
 from evalgui.analysis.subject import CURVE_METRICS, CurveKind, trace_curve
 from evalgui.analysis.target import Target
-from evalgui.core.arrays import Floats, Numbers
+from evalgui.core.arrays import Floats, Numbers, ratio
 from evalgui.core.counts import Counts
 from evalgui.core.curves import WHOLE, Curve, Polyline, View, exact_outlines, log_fpr_scale, mean_curve
 from evalgui.core.goals import Goal
@@ -30,13 +30,14 @@ _AXIS_NAMES = {
     "pr": (N_("Recall"), N_("Precision")),
 }
 _COMPLEMENTS = {"specificity": "fpr", "fnr": "recall"}
-MOST_CLASS_CURVES = 8
+MOST_CLASS_CURVES, _USUAL_CLASS_CURVES = 20, 8
+PREFERENCE_PIXELS = 4  # where curves run together, the one in view is the one meant
 ToPixels = Callable[[Numbers, Numbers], tuple[Numbers, Numbers]]
 
 
 def curve_axes(kind: CurveKind) -> tuple[Axis, Axis]:
     x, y = _AXIS_NAMES[kind]
-    return Axis(_(x)), Axis(_(y))
+    return Axis(_(x), is_rate=True), Axis(_(y), is_rate=True)
 
 
 def area_label(target: Target, area: str) -> str:
@@ -52,13 +53,18 @@ def with_log_fpr(plot: Plot, target: Target) -> Plot:
 
 
 def curve_series(
-    curve: Curve, kind: CurveKind, colour: Colour = 0, style: Style = "line", name: str = ""
+    curve: Curve,
+    kind: CurveKind,
+    colour: Colour = 0,
+    style: Style = "line",
+    name: str = "",
+    pattern: int | None = None,
 ) -> Series:
     if kind == "roc":
-        return Series(curve.x, curve.y, colour, style, name, thresholds=curve.thresholds)
+        return Series(curve.x, curve.y, colour, style, name, thresholds=curve.thresholds, pattern=pattern)
     ends = curve.thresholds[1:][~np.isnan(curve.y[1:])]
     thresholds = np.column_stack([np.full(len(ends), np.nan), ends]).ravel()
-    return Series(*curve.steps(), colour, style, name, thresholds=thresholds)
+    return Series(*curve.steps(), colour, style, name, thresholds=thresholds, pattern=pattern)
 
 
 def chance_line(kind: CurveKind, prevalence: float) -> Series:
@@ -137,21 +143,28 @@ def nearest_point(curve: Curve, x: float, y: float, to_pixels: ToPixels) -> tupl
     return index, math.sqrt(squares[index])
 
 
+def nearest_on_line(across: Floats, up: Floats, x: float, y: float) -> tuple[float, float, float]:
+    """Return the x, the y and the distance of the nearest place on a line, also between its corners."""
+    if len(across) < 2:
+        return x, y, math.inf
+    run, rise = np.diff(across), np.diff(up)
+    along = np.nan_to_num(ratio((x - across[:-1]) * run + (y - up[:-1]) * rise, run**2 + rise**2)).clip(0, 1)
+    near_x, near_y = across[:-1] + along * run, up[:-1] + along * rise
+    distances = np.fmin(np.hypot(near_x - x, near_y - y), np.inf)  # a gap in the line is far away
+    index = distances.argmin()
+    return float(near_x[index]), float(near_y[index]), float(distances[index])
+
+
 def point_text(target: Target, threshold: float) -> str:
     counts = target.ranking.counts(threshold)
     lines = []
     for metric in (METRICS[key] for key in ("precision", "recall", "fpr")):
-        rate = float(metric(counts))
-        # A logarithmic axis tells apart rates that four places would not.
-        if 0 < rate < 0.001:
-            lines.append(f"{_(metric.phrase)} {np.format_float_positional(rate, 2, fractional=False)}")
-        else:
-            lines.append(f"{_(metric.phrase)} {value_text(metric.key, rate)}")
+        lines.append(f"{_(metric.phrase)} {value_text(metric.key, float(metric(counts)))}")
     return "\n".join([f"{_('score')} {sign(target)} {threshold_text(threshold, target.ranking)}", *lines])
 
 
 def largest_classes(overview: Overview) -> list[str]:
-    largest = np.argsort(-overview.support, kind="stable")[:MOST_CLASS_CURVES]
+    largest = np.argsort(-overview.support, kind="stable")[:_USUAL_CLASS_CURVES]
     return [overview.names[index] for index in sorted(largest)]
 
 
@@ -179,11 +192,12 @@ def class_plot(
         outlines.append(exact_outlines(ranking)[kind == "pr"])
         if target.name in shown:
             name, curve = f"{target.name} {area_text(values[index])}", trace_curve(ranking, kind)
-            series.append(curve_series(curve, kind, shown.index(target.name) + 1, "thin", name))
+            place = shown.index(target.name)
+            series.append(curve_series(curve, kind, place + 1, "thin", name, pattern=place + 2))
     if not math.isnan(micro := averages["micro"][area]):
         curve = pooled.roc if kind == "roc" else pooled.pr
-        series.append(curve_series(curve, kind, 0, "line", f"{_('micro')} {area_text(micro)}"))
+        series.append(curve_series(curve, kind, 0, "line", f"{_('micro')} {area_text(micro)}", pattern=0))
     if outlines:
         name = f"{_('macro')} {area_text(averages['macro'][area])}"
-        series.append(Series(*mean_curve(outlines, plot.x.log), "ink", "line", name))
+        series.append(Series(*mean_curve(outlines, plot.x.log), "ink", "line", name, pattern=1))
     return replace(plot, series=series)

@@ -1,23 +1,48 @@
-"""The K × K matrix as shades and words."""
+"""A confusion matrix as shades and words."""
 
 import math
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from evalgui.analysis.number_text import count_text, share_text
-from evalgui.core.arrays import Floats, ratio
+from evalgui.analysis.number_text import are_percentages, count_text, exact_rate_text, rate_text
+from evalgui.core.arrays import Booleans, Floats, Numbers, ratio
 from evalgui.core.curves import View
 from evalgui.messages import _
 
 
+class Inks(NamedTuple):
+    """The colours of a matrix, each as #rrggbb."""
+
+    ground: str
+    right: str
+    wrong: str
+
+
+ON_WHITE = Inks("#ffffff", "#0072b2", "#d55e00")
+
+
+def cell_colours(shares: Numbers, is_right: bool | Booleans, inks: Inks = ON_WHITE) -> NDArray[np.uint8]:
+    """Return each cell's red, green and blue, along a last axis. Every matrix is coloured by this.
+
+    A right cell is blue and a wrong one orange, deeper for a larger share. An empty one keeps the ground.
+    """
+    ground, right, wrong = np.array([list(bytes.fromhex(ink[1:])) for ink in inks])
+    depth = np.where(shares > 0, 0.05 + 0.45 * np.sqrt(shares), 0)[..., None]
+    ink = np.where(np.asarray(is_right)[..., None], right, wrong)
+    return np.rint(ground + depth * (ink - ground)).astype(np.uint8)
+
+
 class Heat:
+    """Counts are shaded by their share of the row, so that the errors of a small class show too."""
+
     def __init__(
         self, names: list[str], matrix: Floats, shown_as: Literal["counts", "row", "column"]
     ) -> None:
         self.names, self._matrix, self._is_counts = names, matrix, shown_as == "counts"
         self._rows, self._columns = matrix.sum(axis=1), matrix.sum(axis=0)
-        self._totals = {"counts": matrix.max(), "row": self._rows[:, None], "column": self._columns}[shown_as]
+        self._totals = self._columns if shown_as == "column" else self._rows[:, None]
         self.strength: Floats = np.nan_to_num(ratio(matrix, self._totals))
 
     @property
@@ -41,7 +66,11 @@ class Heat:
         if self._is_counts:
             return count_text(self._matrix[actual, predicted])
         share = self.strength[actual, predicted]
-        return "<1%" if share < 0.005 else ">99%" if 0.995 <= share < 1 else f"{share:.0%}"
+        if share < 0.005:
+            return f"<{exact_rate_text(0.01)}"
+        if 0.995 <= share < 1:
+            return f">{exact_rate_text(0.99)}"
+        return f"{share:.0%}" if are_percentages() else f"{share:.2f}"
 
     def describe(self, actual: int, predicted: int) -> str:
         count = float(self._matrix[actual, predicted])
@@ -51,6 +80,6 @@ class Heat:
             actual=self.names[actual],
             predicted=self.names[predicted],
             count=count_text(count),
-            row=share_text(ratio(count, float(self._rows[actual]))),
-            column=share_text(ratio(count, float(self._columns[predicted]))),
+            row=rate_text(ratio(count, float(self._rows[actual]))),
+            column=rate_text(ratio(count, float(self._columns[predicted]))),
         )

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
 import numpy as np
 
+from evalgui.analysis.number_text import are_percentages, percent_text
 from evalgui.core.arrays import Floats, Numbers, ratio
 from evalgui.core.curves import LogScale, Polyline, Span, View
 from evalgui.core.score_axis import round_log_values, round_values
@@ -31,6 +33,7 @@ class Series:
     name: str = ""  # in the legend, if given
     meaning: str = ""  # among exported points, where it has no name
     thresholds: Floats | None = None  # of each point, for export; NaN at a corner that no threshold gives
+    pattern: int | None = None  # of one curve among several: the number of its dashes and marks; 0 is plain
 
 
 def band(x: Floats, low: Floats, high: Floats, colour: Colour = 0, name: str = "") -> Series:
@@ -56,6 +59,7 @@ class Axis:
     name: str = ""  # the label in a file or a report, where the window has no room for one
     value_at: Callable[[Floats], Floats] | None = None  # what places stand for, on a bent or a date axis
     log: LogScale | None = None
+    is_rate: bool = False  # its ticks are percentages when rates are
 
     @property
     def title(self) -> str:
@@ -79,15 +83,16 @@ class Axis:
         if self.ticks is not None:
             return sorted(tick for tick in self.ticks if span[0] <= tick[0] <= span[1])
         low, high = (float(self.value(place)) for place in span)
+        are_percent = self.is_rate and are_percentages()
         if self.log and high > 10 * (lowest := max(low, self.log.floor)):
             values = sorted(round_log_values(lowest, high, (1,) if high > 300 * lowest else (1, 3)))
             values = [0.0, *values] if low <= 0 else values
-            return [
-                (float(self.place(value)), np.format_float_positional(value, trim="-")) for value in values
-            ]
+            write = percent_text if are_percent else partial(np.format_float_positional, trim="-")
+            return [(float(self.place(value)), write(value)) for value in values]
         values = round_values(low, high, min(max(room, 2.2), 6.5))
         digits = max((len(f"{value:.12f}".rstrip("0").partition(".")[2]) for value in values), default=0)
-        return [(float(self.place(value)), f"{value:,.{digits}f}" if value else "0") for value in values]
+        style, zero = (f",.{max(digits - 2, 0)}%", "0%") if are_percent else (f",.{digits}f", "0")
+        return [(float(self.place(value)), format(value, style) if value else zero) for value in values]
 
 
 @dataclass(frozen=True)

@@ -132,7 +132,7 @@ def tradeoff_plot(
     counts = axis.ranking.counts(thresholds)
     values = [metric(counts, analysis.choices.parameters) for metric in metrics]
     series = tuple(
-        Series(places, y, colour, "line", _(metric.phrase))
+        Series(places, y, colour, "line", _(metric.phrase), pattern=colour)
         for colour, (metric, y) in enumerate(zip(metrics, values, strict=True))
     )
     defined = np.concatenate([[0.0], *(y[np.isfinite(y)] for y in values)])
@@ -146,11 +146,14 @@ def tradeoff_plot(
         least, cheaper_end = float(values[0].min()), float(values[0][[0, -1]].min())
         rise = 2 * max(cheaper_end - least, abs(least))
         top = min(top, least + rise) if rise else top
-    return Plot(_score_axis(axis), Axis(span=(bottom, top if top > bottom else bottom + 1)), series, regions)
+    are_rates = all(metric.kind == "share" for metric in metrics)
+    up = Axis(span=(bottom, top if top > bottom else bottom + 1), is_rate=are_rates)
+    return Plot(_score_axis(axis), up, series, regions)
 
 
 def coverage_plot(sureness: Ranking) -> Plot:
     curve = trace(sureness, METRICS["flagged_share"], METRICS["precision"])
     lowest = math.floor(float(np.nanmin(curve.y)) * 10 - 0.5) / 10
-    accuracy = Axis(_("Accuracy of the answers"), (max(lowest, 0), 1))
-    return Plot(Axis(_("Coverage: the share of rows answered")), accuracy, [Series(curve.x, curve.y)])
+    accuracy = Axis(_("Accuracy of the answers"), (max(lowest, 0), 1), is_rate=True)
+    coverage = Axis(_("Coverage: the share of rows answered"), is_rate=True)
+    return Plot(coverage, accuracy, [Series(curve.x, curve.y)])

@@ -66,3 +66,24 @@ def test_undefined_is_a_dash():
         number_text.share_text,
     )
     assert {write(math.nan) for write in writers} == {"—"}
+
+
+@pytest.mark.parametrize(
+    ("rate", "decimal", "percentage", "in_a_sentence"),
+    [
+        (0.0534, "0.0534", "5.34%", "5.3%"),
+        (0.0054, "0.0054", "0.54%", "0.54%"),
+        (0.00012, "0.00012", "0.012%", "0.012%"),
+        (0.000344, "0.00034", "0.034%", "0.034%"),
+        (0.0005, "0.0005", "0.05%", "0.05%"),
+        (0.99988, "0.99988", "99.988%", "99.988%"),
+        (1.2e-8, "1.2e-08", "1.2e-06%", "0.0000012%"),
+        (0.0, "0.0000", "0.00%", "0.0%"),
+        (1 - 1e-16, "1.0000", "100.00%", "100.0%"),
+    ],
+)
+def test_a_rate_keeps_two_digits_of_its_distance_from_0_or_1(rate, decimal, percentage, in_a_sentence):
+    for as_percentages, text in ((False, decimal), (True, percentage)):
+        number_text.set_percentages(as_percentages)
+        assert number_text.value_text("fpr", rate) == text
+        assert number_text.share_text(rate) == in_a_sentence

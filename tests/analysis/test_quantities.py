@@ -5,7 +5,7 @@ import math
 import pytest
 
 from evalgui.analysis.estimate import Estimate
-from evalgui.analysis.number_text import value_text
+from evalgui.analysis.number_text import set_percentages, value_text
 from evalgui.analysis.quantities import QUANTITIES, meaning_of, name_of, paper_name_of, short_name_of
 from evalgui.core.uncertainty import interval
 from evalgui.core.uncertainty.interval import Interval
@@ -21,6 +21,7 @@ ESTIMATES = [
     (0.9991, 0.995, 0.999997),
     (1.0, 0.99996, 1.0),
     (0.0, 0.0, 0.00003),
+    (0.3, 1e-9, 0.9),
     (-0.25, -1.5, 0.75),
     (3.0, 0.4, 6.2),
     (1234.5, 1000.126, 1500.0),
@@ -28,7 +29,7 @@ ESTIMATES = [
 
 
 def number(text):
-    return float(text.replace(",", ""))
+    return float(text.replace(",", "").removesuffix("%")) / (100 if text.endswith("%") else 1)
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
@@ -42,12 +43,15 @@ def test_every_quantity_has_a_meaning_and_names_of_its_own(language):
     assert paper_name_of("precision") != paper_name_of("npv")
 
 
+@pytest.mark.parametrize("as_percentages", [False, True])
 @pytest.mark.parametrize("key", QUANTITIES)
-def test_a_value_and_its_limits_have_the_same_places_and_rounding_hides_nothing(key):
+def test_a_value_and_its_limits_have_the_same_places_and_rounding_hides_nothing(key, as_percentages):
+    set_percentages(as_percentages)
     for numbers in ESTIMATES:
         estimate = Estimate(key, numbers[0], interval=Interval(*numbers[1:]))
         texts = (estimate.text, *estimate.limit_texts)
-        (places,) = {len(text.partition(".")[2]) for text in texts}
+        (places,) = {len(text.replace("%", "00").partition(".")[2]) for text in texts}
+        assert {text.endswith("%") for text in texts} == {as_percentages and QUANTITIES[key].kind == "share"}
         assert texts[1] != texts[2]
         for text, exact in zip(texts, numbers, strict=True):
             assert abs(number(text) - exact) <= 0.51 * 10**-places
@@ -82,3 +86,23 @@ def test_a_missing_interval_shows_no_numbers(found, text):
 
 def test_a_negative_limit_is_not_joined_by_a_dash():
     assert Estimate("mcc", -0.2, interval=Interval(-0.3, -0.1)).interval_text == "-0.3000 to -0.1000"
+
+
+@pytest.mark.parametrize(
+    ("numbers", "decimals", "percentages"),
+    [
+        ((0.0534, 0.0411, 0.0692), "0.0534 (0.0411–0.0692)", "5.34% (4.11–6.92%)"),
+        ((0.00012, 0.00005, 0.0012), "0.00012 (0.00005–0.00120)", "0.012% (0.005–0.120%)"),
+        ((0.0, 0.0, 0.00034), "0.00000 (0.00000–0.00034)", "0.000% (0.000–0.034%)"),
+    ],
+)
+def test_a_rate_and_its_interval_are_written_in_the_chosen_form(numbers, decimals, percentages):
+    estimate = Estimate("fpr", numbers[0], interval=Interval(*numbers[1:]))
+    assert estimate.text_with_interval == decimals
+    set_percentages(True)
+    assert estimate.text_with_interval == percentages
+
+
+def test_the_interval_beside_a_four_place_area_has_four_places():
+    estimate = Estimate("roc_auc", 0.9991, interval=Interval(0.995, 0.999997))
+    assert (estimate.interval_text, estimate.area_interval_text) == ("0.995000–0.999997", "0.9950–1.0000")

@@ -31,7 +31,7 @@ def test_the_heat_map_and_the_confused_pairs_open_their_rows(at_animals):
     assert (user.text("rows_title"), user.column(1)) == ("“cat” predicted as “cat”: 2 rows", ["0.8", "0.6"])
     user.press(Qt.Key.Key_Right)
     assert user.column(1) == ["0.35"]
-    assert "33.3% of the row" in heat.accessibleDescription()
+    assert "0.3333 of the row" in heat.accessibleDescription()
     user.tab("Most confused")
     assert user.table("confused_table") == [["cat", "dog", "1", "0.3333"], ["fox", "cat", "1", "0.5000"]]
     user.click_row("confused_table", 1)

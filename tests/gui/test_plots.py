@@ -205,7 +205,7 @@ def test_a_narrow_legend_keeps_every_name_as_text_and_in_sight(qtbot, wraps):
     QApplication.processEvents()
     labels = [item for item in legend.scene().items() if isinstance(item, QGraphicsTextItem)]
     second, first, third = sorted(label.toPlainText() for label in labels)
-    assert (first, second) == tuple(names[:2]) and third.startswith("a very") and third.endswith("…")
+    assert (first, second) == tuple(names[:2]) and third.startswith("a very") and "…" in third
     assert all(legend.rect().contains(label.sceneBoundingRect().toRect()) for label in labels)
 
 

@@ -218,3 +218,16 @@ def test_a_doubtful_interval_is_marked_and_the_mark_is_explained(opened, frame, 
     user.click("second_file_button")
     assert any(row[4].endswith("*") for row in user.table("second_file_table"))
     assert user.shown(name="segments_doubt")
+
+
+def test_the_table_gives_up_padding_and_long_names_before_it_scrolls(user, write):
+    wards = [f"The northern territory of the {side}" for side in ("east", "west")]
+    rows = "".join(f"{n % 2},{(n * 37 % 60 + n % 2 * 30) / 100},{wards[n // 100]}\n" for n in range(200))
+    user.open(write(f"label,score,ward\n{rows}"), by="ward", cost=["fp=1", "fn=5"])
+    user.tab("Segments")
+    table = user["segments_table"]
+    table.setFixedWidth(400)
+    user.wait()
+    table.setFixedWidth(table.verticalHeader().width() + table.horizontalHeader().length() - 100)
+    user.wait()
+    assert table.horizontalScrollBar().maximum() == 0

@@ -153,7 +153,7 @@ def test_classes_and_averages_have_intervals(user, write, text, first):
     user.open(write(text))
     user.tab("Uncertainty")
     name, _precision, recall, *_ = user.table("interval_table")[0]
-    assert (name, recall) == (first, "0.2077–0.9385*")  # Wilson's for two of three
+    assert (name, recall) == (first, "0.6667 (0.2077–0.9385*)")  # Wilson's for two of three
     user.click("bootstrap_tick", TICK)
     macro = next(row for row in user.table("interval_table") if row[0] == "Macro average")
     assert width(macro[3]) > 0

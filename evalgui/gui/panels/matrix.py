@@ -3,20 +3,22 @@
 from functools import partial
 
 from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QAbstractButton, QGridLayout, QSizePolicy
 
 from evalgui.analysis.analysis import Analysis
-from evalgui.analysis.number_text import count_text, share_text
+from evalgui.analysis.number_text import count_text, rate_text
 from evalgui.core.counts import Cell
 from evalgui.gui.panels.panel import Panel
+from evalgui.gui.plots.look import SCREEN
 from evalgui.gui.theme import colour, font
 from evalgui.gui.view_state import ViewState
-from evalgui.gui.widgets.basics import RIGHT, STRETCH, FixedSpace, Label, ShortLabel, column, row, title
+from evalgui.gui.widgets.basics import RIGHT, STRETCH, FixedSpace, Label, ShortLabel, column, row, tip, title
 from evalgui.gui.widgets.grid_view import PICKING_KEYS, GridButton
 from evalgui.messages import _
 from evalgui.report.chapters.decision import binary_matrix
 from evalgui.views import wording
+from evalgui.views.heat import cell_colours
 from evalgui.views.rows.selections import CellRows
 
 _PLACES: dict[Cell, tuple[int, int]] = {"tp": (1, 1), "fn": (1, 2), "fp": (2, 1), "tn": (2, 2)}
@@ -31,16 +33,23 @@ class CellButton(QAbstractButton):
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self._name = _(wording.CELL_NAMES[cell])
-        self._hue = "positive" if cell in ("tp", "fn") else "negative"
+        self._is_right = cell in ("tp", "tn")
         self._fonts = font(0.95), font(1.75, bold=True), font(1.2, bold=True)
         self.count, self.share, self._strength = "", "", 0.0
         self.is_selected = self.is_lit = self.is_dimmed = False
+        self._is_compact = False
 
     def sizeHint(self) -> QSize:
-        return QSize(100, round(self.fontMetrics().height() * 4.3))
+        return QSize(100, round(self.fontMetrics().height() * (2.45 if self._is_compact else 4.3)))
+
+    def set_compact(self, is_compact: bool) -> None:
+        """A compact cell has its name over its count, and leaves its share to the tooltip."""
+        self._is_compact = is_compact
+        self.updateGeometry()
+        self.update()
 
     def show_count(self, count: float, share: float) -> None:
-        texts = count_text(count), _("{share} of row").format(share=share_text(share))
+        texts = count_text(count), _("{share} of row").format(share=rate_text(share))
         if texts != (self.count, self.share):
             self.count, self.share = texts
             self._strength = share if share > 0 else 0.0
@@ -59,15 +68,20 @@ class CellButton(QAbstractButton):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setOpacity(0.3 if self.is_dimmed or not self.isEnabled() else 1)
-            painter.setBrush(colour(self._hue, 0.07 + 0.3 * self._strength))
+            painter.setBrush(QColor(*cell_colours(self._strength, self._is_right, SCREEN.inks).tolist()))
             if self.is_lit or self.is_selected or self.hasFocus():
                 style = Qt.PenStyle.SolidLine if self.is_lit or self.is_selected else Qt.PenStyle.DotLine
                 painter.setPen(QPen(colour("accent" if self.is_lit else "ink"), 2, style))
             else:
-                painter.setPen(Qt.PenStyle.NoPen)
+                painter.setPen(Qt.PenStyle.NoPen if self._strength else QPen(colour("line")))
             painter.drawRoundedRect(box, 6, 6)
             painter.setPen(colour("ink"))
             painter.setFont(small)
+            if self._is_compact:
+                painter.drawText(box.adjusted(0, 1, 0, 0), _TOP, self._name)
+                painter.setFont(medium if len(self.count) < 12 else small)
+                painter.drawText(box, _BOTTOM, self.count)
+                return
             painter.drawText(box.adjusted(0, 3, 0, 0), _TOP, self._name)
             painter.drawText(box.adjusted(0, 0, 0, -3), _BOTTOM, self.share)
             painter.setFont(large)
@@ -101,11 +115,34 @@ class MatrixPanel(Panel):
         self._sentence = Label(role="muted", scale=0.95, wrap=True, objectName="effect_sentence")
         save = GridButton(self, _("Confusion matrix"), lambda: binary_matrix(self.analysis.outcome))
         heading = row(title(_("Confusion matrix")), STRETCH, self._caveat, save)
-        sentence = FixedSpace(self._sentence, 2)
-        self.setLayout(column(heading, self._rule, grid, sentence, spacing=4, margins=(12, 7)))
+        self._beneath = FixedSpace(self._sentence, 2)
+        self._is_compact = self._has_rule = False
+        self._column = column(heading, self._rule, grid, self._beneath, spacing=4, margins=(12, 7))
+        self.setLayout(self._column)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         view.selection_changed.connect(self._mark_selection)
         view.cells_lit.connect(self._light)
+
+    def set_compact(self, is_compact: bool) -> None:
+        """Save height in a low window: the cells lose a line, and the sentences go to the tooltip."""
+        if is_compact == self._is_compact:
+            return
+        self._is_compact = is_compact
+        for widget in self._cells.values():
+            widget.set_compact(is_compact)
+        self._beneath.setVisible(not is_compact)
+        self._rule.setVisible(self._has_rule and not is_compact)
+        margin = 3 if is_compact else 7
+        self._column.setContentsMargins(12, margin, 12, margin)
+        self._column.setSpacing(0 if is_compact else 4)
+        self._hint()
+
+    def _hint(self) -> None:
+        """Give a compact matrix the texts that it has no room for as tooltips."""
+        sentences = f"{self._sentence.text()}\n{self._rule.text() if self._has_rule else ''}".strip()
+        self.setToolTip(tip(sentences) if self._is_compact else "")
+        for widget in self._cells.values():
+            widget.setToolTip(tip(f"{widget.share}\n{sentences}") if self._is_compact else "")
 
     def _open(self, cell: Cell, _checked: bool = False) -> None:
         self.view.select(CellRows(cell))
@@ -117,7 +154,8 @@ class MatrixPanel(Panel):
             predicted.setText(_("Predicted {name}").format(name=name))
             actual.setText(name)
         self._caveat.setText(wording.counts_caveat(analysis))
-        self._rule.setVisible(analysis.predictions.task == "multiclass" and subject.has_scores)
+        self._has_rule = analysis.predictions.task == "multiclass" and subject.has_scores
+        self._rule.setVisible(self._has_rule and not self._is_compact)
         self._mark_selection()
 
     def follow(self, analysis: Analysis) -> None:
@@ -125,6 +163,8 @@ class MatrixPanel(Panel):
         for cell, widget in self._cells.items():
             widget.show_count(outcome.counts[cell], outcome.share_of_class(cell))
         self._sentence.setText(wording.effect_sentence(outcome))
+        if self._is_compact:
+            self._hint()
 
     def _mark_selection(self) -> None:
         for cell, widget in self._cells.items():

@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout
 
+from evalgui.gui.plots.plot_view import PlotView
 from evalgui.gui.plots.scene_view import SceneView, zoom_help
 from evalgui.gui.theme import font
 from evalgui.gui.view_state import ViewState
@@ -21,7 +22,7 @@ def zoom_buttons(plot: SceneView) -> QHBoxLayout:
     return row(closer, further, reset, spacing=0)
 
 
-def add_log_switch(plot: SceneView, view: ViewState) -> None:
+def add_log_switch(plot: PlotView, view: ViewState) -> None:
     """Put a switch for the scale at the end of a ROC plot's x axis. All ROC plots follow any such switch."""
     hint = _("Show the false positive rate on a log scale, to see small rates.")
     switch = button(_("Log"), role="flat", hint=hint, objectName="log_fpr", checkable=True)
@@ -31,4 +32,5 @@ def add_log_switch(plot: SceneView, view: ViewState) -> None:
     switch.setChecked(view.log_fpr)
     switch.clicked.connect(view.set_log_fpr)
     view.log_fpr_changed.connect(switch.setChecked)
+    plot.corner_width = switch.fontMetrics().horizontalAdvance(switch.text()) + 12
     plot.setLayout(column(STRETCH, row(STRETCH, switch)))

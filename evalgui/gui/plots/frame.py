@@ -8,6 +8,7 @@ from PySide6.QtGui import QFont, QFontMetrics
 
 from evalgui.core.curves import Span, View
 from evalgui.gui.plots.look import Look, elided
+from evalgui.gui.widgets.short_names import shortened
 from evalgui.messages import _
 from evalgui.views.heat import Heat
 from evalgui.views.plot import Axis, Marker, Plot, Ticks
@@ -45,7 +46,16 @@ def _side(ticks: Ticks, label: str, middle: float, room: int, metrics: QFontMetr
     return Side(ticks, label, min(max(middle - length / 2, 0), room - length), has_line)
 
 
-def plot_frame(plot: Plot, view: View, size: QSize, look: Look, right_margin: int = 12) -> Frame:
+def _shortened_ticks(metrics: QFontMetrics, ticks: Ticks, room: float) -> Ticks:
+    texts = shortened(metrics, [text for _place, text in ticks], room)
+    return [(place, text) for (place, _whole), text in zip(ticks, texts, strict=True)]
+
+
+def plot_frame(
+    plot: Plot, view: View, size: QSize, look: Look, right_margin: int = 12, corner: int = 0
+) -> Frame:
+    """`corner` is the width at the bottom right that the label of the x axis must leave free."""
+
     def label_of(axis: Axis) -> str:
         if not look.is_paper:
             return axis.label
@@ -59,7 +69,8 @@ def plot_frame(plot: Plot, view: View, size: QSize, look: Look, right_margin: in
     least_step = 1.15 * metrics.capHeight() * (view[1][1] - view[1][0]) / height
     for place, text in plot.y.ticks_in(view[1], height / (2 * line)):
         if not y_ticks or place - y_ticks[-1][0] > least_step:
-            y_ticks.append((place, elided(metrics, text, max(size.width() / 3, 70))))
+            y_ticks.append((place, text))
+    y_ticks = _shortened_ticks(metrics, y_ticks, max(size.width() / 3, 70))
     widest = max((metrics.horizontalAdvance(text) for _place, text in y_ticks), default=0)
     left = widest + 10 + (line + 2 if y_label else 0)
     area = QRectF(left, _TOP, max(size.width() - left - right_margin, 1), height)
@@ -71,7 +82,7 @@ def plot_frame(plot: Plot, view: View, size: QSize, look: Look, right_margin: in
         if middle - half > taken + _TICK_GAP and middle + half <= size.width():
             x_ticks.append((place, elided(metrics, text, size.width())))
             taken = middle + half
-    x = _side(x_ticks, x_label, area.center().x(), size.width(), metrics, plot.x.ticks != ())
+    x = _side(x_ticks, x_label, area.center().x(), size.width() - corner, metrics, plot.x.ticks != ())
     y = _side(y_ticks, y_label, size.height() - area.center().y(), size.height(), metrics, plot.y.ticks != ())
     return Frame(size, area, font, x, y, has_grid=y.has_line and not plot.note)
 
@@ -80,18 +91,19 @@ def heat_frame(heat: Heat, view: View, size: QSize, look: Look, right_margin: in
     font = look.font(0.9)
     metrics = QFontMetrics(font)
     line = metrics.height()
-    name_width = min(max(map(metrics.horizontalAdvance, heat.names)), _CLASS_NAME_WIDTH) + 8
+    widest = max(_CLASS_NAME_WIDTH, size.width() // 5)
+    name_width = min(max(map(metrics.horizontalAdvance, heat.names)), widest) + 8
     width = max(size.width() - line - name_width - right_margin, 1)
     cell_width = width / (view[0][1] - view[0][0])
-    is_upright = cell_width < name_width - 4
-    tallest = name_width if look.is_paper else min(name_width, 64)
+    tallest = name_width if look.is_paper else min(name_width, max(64, size.height() // 4))
+    is_upright = cell_width < tallest - 4
     top = line + (tallest if is_upright else line + 2)
     area = QRectF(line + name_width, top, width, max(size.height() - top - 1, 1))
 
     def names(cells: range, span: Span, length: float, room: float) -> Ticks:
         apart = line if look.is_paper else 1.15 * metrics.capHeight()
         shown = (n for n in cells[:: math.ceil(apart * len(cells) / length)] if span[0] < n + 0.5 < span[1])
-        return [(n + 0.5, elided(metrics, heat.names[n], room)) for n in shown]
+        return _shortened_ticks(metrics, [(n + 0.5, heat.names[n]) for n in shown], room)
 
     columns, rows = heat.cells_in(view)
     x_ticks = names(columns, view[0], width, tallest - 4 if is_upright else cell_width)

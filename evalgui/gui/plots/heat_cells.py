@@ -9,7 +9,7 @@ from PySide6.QtGui import QPainter
 
 from evalgui.core.arrays import Numbers
 from evalgui.gui.plots.look import CENTRED, Look
-from evalgui.views.heat import Heat
+from evalgui.views.heat import Heat, cell_colours
 
 
 def shades(heat: Heat, columns: range, rows: range, area: QRectF, look: Look) -> Numbers:
@@ -27,9 +27,7 @@ def shades(heat: Heat, columns: range, rows: range, area: QRectF, look: Look) ->
 
     strength = pooled(heat.strength[rows.start : rows.stop, columns.start : columns.stop])
     is_right = pooled(np.array(rows)[:, None] == np.array(columns))
-    paper, good, bad = (np.array(look.colour(name).getRgb())[:3] for name in ("card", "negative", "positive"))
-    shade = np.where(strength > 0, 0.08 + 0.6 * np.sqrt(strength), 0)[..., None]
-    return (paper + shade * (np.where(is_right[..., None], good, bad) - paper)).astype(np.uint8)
+    return cell_colours(strength, is_right, look.inks)
 
 
 def paint_numbers(

@@ -2,7 +2,8 @@
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtGui import QColor, QPen
+from PySide6.QtGui import QColor, QPainterPath, QPen
+from PySide6.QtWidgets import QGraphicsPathItem
 
 from evalgui.gui.plots.look import SCREEN
 from evalgui.gui.theme import colour
@@ -30,6 +31,14 @@ def series_item(plot: Plot, series: Series, ratio: float) -> pg.GraphicsObject:
     return pg.PlotCurveItem(
         x, y, pen=in_pixels(pen, ratio), brush=fill, fillLevel=level, connect="finite", antialias=True
     )
+
+
+def marks_item(series: Series, marks: QPainterPath) -> QGraphicsPathItem:
+    """The marks are in pixels, so the item belongs to the scene and not to the view box."""
+    item, (pen, filling) = QGraphicsPathItem(marks), SCREEN.mark_style(series)
+    item.setPen(pen)
+    item.setBrush(filling)
+    return item
 
 
 def region_item(plot: Plot, region: Region) -> pg.GraphicsObject:

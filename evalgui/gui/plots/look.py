@@ -5,10 +5,12 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPainterPath, QPen
 
 from evalgui.gui import theme
+from evalgui.gui.plots.patterns import marks_at, pattern_of
 from evalgui.report.parts import printable
+from evalgui.views.heat import Inks
 from evalgui.views.plot import Marker, Region, Series
 
 PIXELS_PER_INCH = 96  # a picture's own unit, whatever it is drawn on
@@ -32,6 +34,10 @@ class Look:
     font: Callable[..., QFont]  # at a scale, and perhaps bold
     is_paper: bool = False
 
+    @property
+    def inks(self) -> Inks:
+        return Inks(*(self.colour(name).name() for name in ("card", "negative", "positive")))
+
     def pen(self, series: Series) -> QPen:
         """Return the pen of a line. For dots, it gives their colour and their diameter."""
         if series.style == "band":
@@ -40,7 +46,23 @@ class Look:
         pen.setCapStyle(Qt.PenCapStyle.RoundCap if series.style == "halo" else Qt.PenCapStyle.FlatCap)
         if series.style == "dashed":
             pen.setDashPattern([5, 4])
+        elif dashes := pattern_of(series.pattern).dashes:
+            pen.setDashPattern([length / pen.widthF() for length in dashes])
         return pen
+
+    def mark_style(self, series: Series) -> tuple[QPen, QColor]:
+        """Return the outline and the filling of the marks on a curve."""
+        ink = self.colour(series.colour)
+        pen = QPen(ink, 1.2)
+        pen.setJoinStyle(Qt.PenJoinStyle.MiterJoin)
+        return pen, self.colour("card") if pattern_of(series.pattern).is_hollow else ink
+
+    def paint_marks(self, painter: QPainter, series: Series, marks: QPainterPath) -> None:
+        if not marks.isEmpty():
+            pen, filling = self.mark_style(series)
+            painter.setPen(pen)
+            painter.setBrush(filling)
+            painter.drawPath(marks)
 
     def fill(self, series: Series) -> QColor | None:
         opacity = _FILL_OPACITIES.get(series.style)
@@ -56,9 +78,11 @@ class Look:
             return QPen(ink, 1, Qt.PenStyle.DashLine) if is_pin else QPen(ink, 2)
         return QPen(ink, 9 if is_pin else 11 if self.is_paper else 13)
 
-    def paint_swatch(self, painter: QPainter, series: Series, middle: QPointF, length: float) -> None:
-        """Paint the sample of a series that stands before its name in a legend."""
-        pen, half = self.pen(series), QPointF(length / 2, 0)
+    def paint_swatch(self, painter: QPainter, series: Series, left: QPointF) -> None:
+        """Paint the sample of a series that stands before its name in a legend, starting at `left`."""
+        pen, length = self.pen(series), self.swatch_length(series)
+        half = QPointF(length / 2, 0)
+        middle = left + half
         if fill := self.fill(series):
             fill.setAlphaF(2 * fill.alphaF() if series.style == "filled" else fill.alphaF())
             painter.fillRect(QRectF(middle.x() - length / 2, middle.y() - 5, length, 10), fill)
@@ -71,10 +95,17 @@ class Look:
             if not self.is_paper and series.style == "dashed":
                 pen.setWidthF(2)
                 pen.setDashPattern([2.25, 1.5])
-            elif not self.is_paper:
+            elif not self.is_paper and series.pattern is None:
                 pen.setWidthF(3)
             painter.setPen(pen)
             painter.drawLine(middle - half, middle + half)
+            self.paint_marks(painter, series, marks_at(series.pattern, [middle]))
+
+    def swatch_length(self, series: Series) -> int:
+        """A pattern needs a longer sample than a colour does."""
+        if series.pattern is not None:
+            return 33
+        return 17 if self.is_paper else 12
 
 
 def elided(metrics: QFontMetrics, text: str, room: float) -> str:

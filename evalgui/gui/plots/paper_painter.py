@@ -4,6 +4,8 @@ Reports are written in background jobs, where no pyqtgraph scene may live. A sce
 and unscaled lines into an SVG file.
 """
 
+import math
+
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
@@ -14,12 +16,14 @@ from evalgui.core.curves import View
 from evalgui.gui.plots.frame import Frame, heat_frame, legend_lines, pin_name, plot_frame
 from evalgui.gui.plots.heat_cells import paint_numbers, shades
 from evalgui.gui.plots.look import CENTRED, PAPER, PAPER_TEXT_PIXELS, PIXELS_PER_INCH, PIXELS_PER_MM, elided
+from evalgui.gui.plots.patterns import marks_along
+from evalgui.gui.widgets.short_names import shortened
 from evalgui.messages import _
 from evalgui.report.paper import Drawing, Paper
 from evalgui.report.parts import printable
 from evalgui.views.plot import Figure, HeatFigure, Marker, Plot, Series
 
-_EDGE, _SWATCH, _GAP = 4, 22, 12
+_EDGE, _GAP, _SHORTEST_NAME = 4, 12, 70
 _MOST_DRAWN_CELLS = 60  # across; larger matrices become an image
 _LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip
 
@@ -54,27 +58,36 @@ def paint_figure(painter: QPainter, figure: Drawing, paper: Paper) -> None:
 
 
 def _paint_legend(painter: QPainter, plot: Plot, size: QSize) -> int:
-    """Paint the legend along the bottom, and return its height."""
+    """Paint the legend along the bottom, on one line or else in columns, and return its height."""
     metrics = QFontMetrics(PAPER.font())
     line, named = metrics.height() + 1, [series for series in plot.series if series.name]
-    names = [elided(metrics, series.name, size.width() - _SWATCH) for series in named]
-    widths = [_SWATCH + metrics.horizontalAdvance(name) + _GAP for name in names]
-    lines = legend_lines(widths, size.width() + _GAP)
-    count = min(len(lines), max(size.height() // (2 * line), 1))
+    if not named:
+        return 0
+    swatch, room = max(map(PAPER.swatch_length, named)) + 5, size.width() + _GAP
+    names = [printable(series.name) for series in named]
+    widths = [swatch + metrics.horizontalAdvance(name) + _GAP for name in names]
+    most_lines = max(size.height() // (2 * line), 1)
+    if sum(widths) > room:
+        # Names are cut to make more columns only where the lines would take over half of the figure.
+        needed = min(math.ceil(len(named) / most_lines), room // (swatch + _SHORTEST_NAME + _GAP))
+        width = min(room // max(room // max(widths), needed, 1), max(widths))
+        names, widths = shortened(metrics, names, width - swatch - _GAP), [width] * len(named)
+    lines = legend_lines(widths, room)
+    count, start = min(len(lines), most_lines), (room - sum(widths[entry] for entry in lines[0])) / 2
     for index, entries in enumerate(lines[:count]):
-        top = size.height() - (count - index) * line
+        left, top = start, size.height() - (count - index) * line
         if index == count - 1 and len(lines) > count:
             rest = _("and {count} more").format(count=len(named) - entries[0])
             painter.setPen(PAPER.colour("ink"))
             painter.drawText(QRectF(0, top, size.width(), line), CENTRED, rest)
             break
-        left = (size.width() + _GAP - sum(widths[entry] for entry in entries)) / 2
         for entry in entries:
-            PAPER.paint_swatch(painter, named[entry], QPointF(left + 8.5, top + line / 2), 17)
+            sample_start = left + swatch - 5 - PAPER.swatch_length(named[entry])
+            PAPER.paint_swatch(painter, named[entry], QPointF(sample_start, top + line / 2))
             painter.setPen(PAPER.colour("ink"))
-            painter.drawText(QRectF(left + _SWATCH, top, size.width(), line), _LEFT, names[entry])
+            painter.drawText(QRectF(left + swatch, top, size.width(), line), _LEFT, names[entry])
             left += widths[entry]
-    return count * line + 3 if lines else 0
+    return count * line + 3
 
 
 class _Painting:
@@ -98,6 +111,10 @@ class _Painting:
         self._lines()
         for series in sorted(plot.series, key=lambda one: one.style != "band"):
             self._series(series, *self._pixels(*plot.places(series)))
+        for series in plot.series:  # over all lines, which would hide them
+            marks = marks_along(series.pattern, *self._pixels(*plot.places(series)), self._area)
+            PAPER.paint_marks(self._painter, series, marks)
+        self._painter.setBrush(Qt.BrushStyle.NoBrush)
         self._texts()
         flags = CENTRED | Qt.TextFlag.TextWordWrap
         self._painter.drawText(self._area.adjusted(20, 0, -20, 0), flags, printable(plot.note))

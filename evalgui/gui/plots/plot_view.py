@@ -8,14 +8,15 @@ from PySide6.QtGui import QContextMenuEvent, QFontMetrics, QMouseEvent, QPainter
 from PySide6.QtWidgets import QGraphicsItem
 
 from evalgui.core.arrays import Numbers
-from evalgui.core.curves import WHOLE, View
+from evalgui.core.curves import WHOLE, Polyline, View
 from evalgui.gui.plots.frame import Frame, pin_name, plot_frame
-from evalgui.gui.plots.items import dot_item, marker_item, region_item, series_item
+from evalgui.gui.plots.items import dot_item, marker_item, marks_item, region_item, series_item
 from evalgui.gui.plots.look import SCREEN
+from evalgui.gui.plots.patterns import marks_along, pattern_of
 from evalgui.gui.plots.scene_view import SceneView, discard
 from evalgui.gui.theme import colour, font
 from evalgui.gui.widgets.basics import Label
-from evalgui.views.plot import Axis, Figure, Marker, Plot
+from evalgui.views.plot import Axis, Figure, Marker, Plot, Series
 
 _NARROWEST = 1e-7
 _NOTE_GAP = 12
@@ -42,8 +43,9 @@ class PlotView(SceneView):
         self.plot = Plot(Axis(), Axis())
         self.markers: Sequence[Marker] = ()
         self.hover: tuple[Marker, str] | None = None
+        self.corner_width = 0  # of a control in the bottom right corner
         self._items: list[QGraphicsItem] = []
-        self._pin_items: list[QGraphicsItem] = []
+        self._placed_items: list[QGraphicsItem] = []  # pins and marks, which depend on the size and the view
         self._moving_items: dict[str, pg.GraphicsObject] = {}
         self._painted: list[QRect] = []  # where the moving markers are
         self._transform = QTransform()  # from places to pixels
@@ -112,6 +114,11 @@ class PlotView(SceneView):
         to = self._transform
         return self.plot.x.place(x) * to.m11() + to.dx(), y * to.m22() + to.dy()
 
+    def pixels_of(self, series: Series) -> Polyline:
+        """Return the corners of a series as it is drawn in the widget."""
+        (x, y), to = self.plot.places(series), self._transform
+        return x * to.m11() + to.dx(), y * to.m22() + to.dy()
+
     def to_pixel(self, x: float, y: float) -> QPointF:
         return QPointF(*self.to_pixels(x, y))
 
@@ -120,7 +127,9 @@ class PlotView(SceneView):
         return float(self.plot.x.value(place.x())), place.y()
 
     def _frame(self) -> Frame:
-        return plot_frame(self.plot, self.view, self.size(), SCREEN, self._button.width() + 3)
+        return plot_frame(
+            self.plot, self.view, self.size(), SCREEN, self._button.width() + 3, self.corner_width
+        )
 
     def _follow_box(self) -> None:
         self.show_hover(None)
@@ -134,7 +143,12 @@ class PlotView(SceneView):
         self._note.setGeometry(self.area.toRect().adjusted(20, -7, -20, 7))
         self._transform = self.box.childGroup.sceneTransform()
         self._painted = self._moving_rects()
-        discard(self._pin_items)
+        discard(self._placed_items)
+        for series in self.plot.series:
+            if pattern_of(series.pattern).corners:
+                marks = marks_item(series, marks_along(series.pattern, *self.pixels_of(series), self.area))
+                self.addItem(marks)
+                self._placed_items.append(marks)
         for pin in filter(self._is_in_view, _pins(self.markers)):
             item = marker_item(pin, self._ratio)
             item.setPos(QPointF(self.plot.x.place(pin.x), pin.y or 0))
@@ -145,7 +159,7 @@ class PlotView(SceneView):
             text.setFont(font(0.9))
             text.setPos(corner)
             self.addItem(text)
-            self._pin_items += [item, text]
+            self._placed_items += [item, text]
 
     def _is_in_view(self, marker: Marker) -> bool:
         (left, right), (bottom, top) = self.view

@@ -6,12 +6,21 @@ from typing import Any
 
 from PySide6.QtCore import QModelIndex, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QMenu, QTableView, QWidget
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QHeaderView,
+    QMenu,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+    QWidget,
+)
 
 from evalgui.gui.exporting import export_grid, file_word, view_of
 from evalgui.gui.theme import font
-from evalgui.gui.widgets.grid_model import GridModel
+from evalgui.gui.widgets.grid_model import GridModel, Index
 from evalgui.gui.widgets.save_button import SaveButton
+from evalgui.gui.widgets.short_names import shortened_among
 from evalgui.messages import _
 from evalgui.report.saving import write_rows
 from evalgui.views.grid import Entry, Grid
@@ -22,7 +31,7 @@ _PADDING, _LEAST_PADDING = 18, 14
 _NARROWEST_TEXT, _WIDEST = 90, 170
 
 
-def _fitted(widths: list[int], room: int, text_columns: Sequence[int]) -> list[int]:
+def fitted_widths(widths: list[int], room: int, text_columns: Sequence[int]) -> list[int]:
     """Fit the columns into `room`. To avoid a scroll bar, names may be cut short, but never numbers."""
     if sum(widths) <= room:
         return [width + (room - sum(widths)) // len(widths) for width in widths]
@@ -55,10 +64,10 @@ class CopyingTable(QTableView):
     def height_of(self, rows: int) -> int:
         return rows * self.verticalHeader().defaultSectionSize()
 
-    def spread_columns(self, widths: Sequence[int], first: int = 0) -> None:
-        """Give the columns from `first` on these widths, and equal shares of the room that is left."""
+    def spread_columns(self, widths: Sequence[int]) -> None:
+        """Give the columns these widths, and equal shares of the room that is left."""
         spare = max(self.viewport().width() - sum(widths), 0) // max(len(widths), 1)
-        for column, width in enumerate(widths, first):
+        for column, width in enumerate(widths):
             self.setColumnWidth(column, width + spare)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -121,6 +130,38 @@ class GridButton(SaveButton):
         menu.addAction(_("Save the table…"), lambda: export_grid(self, view_of(self), subject, grid()))
 
 
+class _NameCells(QStyledItemDelegate):
+    """Where cutting off its end would make a name look like another in its column, it is cut elsewhere."""
+
+    def __init__(self, table: QTableView) -> None:
+        super().__init__(table)
+        self._table = table
+        self._names: dict[int, set[str]] = {}
+
+    def serve(self, names: dict[int, set[str]]) -> None:
+        """Take over the columns, given by index, whose names are too long for them."""
+        table, before = self._table, self._names
+        self._names = {
+            index: texts for index, texts in names.items() if self._is_cut(max(texts, key=len), index)
+        }
+        for index in before.keys() ^ self._names.keys():
+            table.setItemDelegateForColumn(index, self if index in self._names else table.itemDelegate())
+
+    def _room(self, column: int) -> int:
+        return self._table.columnWidth(column) - _LEAST_PADDING
+
+    def _is_cut(self, name: str, column: int) -> bool:
+        return self._table.fontMetrics().horizontalAdvance(name) > self._room(column)
+
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        super().initStyleOption(option, index)
+        name, names = option.text, self._names.get(index.column(), set())
+        metrics, room = self._table.fontMetrics(), self._room(index.column())
+        start = metrics.elidedText(name, Qt.TextElideMode.ElideRight, room).removesuffix("…")
+        if start != name and any(other != name and other.startswith(start) for other in names):
+            option.text = shortened_among(metrics, name, names, room)
+
+
 class GridView(PickingTable):
     """Shows a `Grid`. Rows are told by their place in the grid, however the view is sorted."""
 
@@ -132,6 +173,7 @@ class GridView(PickingTable):
         self._footer: GridView | None = None
         self._body: GridView | None = None
         self.setModel(self._model)
+        self._name_cells = _NameCells(self)
         self.verticalHeader().hide()
         self.horizontalHeader().setSectionsClickable(sortable)
         self.setSortingEnabled(sortable)
@@ -187,13 +229,17 @@ class GridView(PickingTable):
             (self._body or self).fit_columns()
 
     def _width_of(self, text: str) -> int:
-        return min(self.fontMetrics().horizontalAdvance(text), _WIDEST)
+        """A long name is cut short, but not a value with its interval."""
+        width = self.fontMetrics().horizontalAdvance(text)
+        return min(width, _WIDEST) if any(map(str.isalpha, text)) else width
 
     def natural_widths(self) -> list[int]:
-        headers = [""] * len(self.headers) if self._body else self.headers
-        columns = zip(headers, *([entry.text for entry in row] for row in self._model.entries), strict=True)
-        longest = (sorted(texts, key=len)[-3:] for texts in columns)
-        return [max(map(self._width_of, texts)) + _PADDING for texts in longest]
+        header_metrics, widths = self.horizontalHeader().fontMetrics(), []
+        for index, header in enumerate(self.headers):
+            longest = sorted((row[index].text for row in self._model.entries), key=len)[-3:]
+            of_header = 0 if self._body else min(header_metrics.horizontalAdvance(header), _WIDEST)
+            widths.append(max([of_header, *map(self._width_of, longest)]) + _PADDING)
+        return widths
 
     def line_up_under(self, body: "GridView") -> None:
         body._footer, self._body = self, body
@@ -206,10 +252,12 @@ class GridView(PickingTable):
         views = [view for view in (self, self._footer) if view and view.headers == self.headers]
         widths = [max(column) for column in zip(*(view.natural_widths() for view in views), strict=True)]
         room = min(self.viewport().width(), self.save_button.x())
-        widths = _fitted(widths, room, self._model.text_columns)
+        names = self._model.text_columns
+        widths = fitted_widths(widths, room, names)
         for view in views:
             for index, width in enumerate(widths):
                 view.setColumnWidth(index, width)
+        self._name_cells.serve({index: {row[index].text for row in self._model.entries} for index in names})
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

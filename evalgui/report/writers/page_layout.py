@@ -6,11 +6,15 @@ from dataclasses import dataclass, replace
 from itertools import zip_longest
 from typing import Literal, NamedTuple
 
+import numpy as np
+
 from evalgui.analysis.number_text import UNDEFINED
+from evalgui.core.arrays import ratio
 from evalgui.report.paper import COLUMN_WIDTH, Drawing, Paper, suitable_paper
 from evalgui.report.parts import Highlights, Matrix, Part, Report, Section
 from evalgui.report.writers.text_report import text_width
 from evalgui.views.grid import Entry, Grid, doubt_note
+from evalgui.views.heat import cell_colours
 
 _LETTERS_ACROSS = 150  # of a printed page, in the smallest type
 _LETTERS_IN_HALF, _COLUMNS_IN_HALF = 62, 5
@@ -18,7 +22,6 @@ _WIDEST_COLUMN = 30  # longer text wraps
 _PADDING = 2
 _FOLDED_FROM, _FOLDED_TO = 12, 60  # rows of a narrow table that is set in two halves
 _MOST_REASONS = 4
-_RIGHT, _WRONG = (0x00, 0x72, 0xB2), (0xD5, 0x5E, 0x00)
 
 
 @dataclass(frozen=True)
@@ -137,18 +140,9 @@ def _groups(widths: dict[int, int], headers: Sequence[str]) -> list[list[int]]:
 
 
 def _shades(matrix: Matrix) -> list[list[str]]:
-    """Blue for right and orange for wrong, deeper for a larger share of the row."""
-
-    def shade(share: float, is_right: bool) -> str:
-        depth = 0.07 + 0.33 * share if share > 0 else 0.02
-        colour = _RIGHT if is_right else _WRONG
-        return "#" + bytes(round(255 + depth * (channel - 255)) for channel in colour).hex()
-
-    counts = [[entry.value or 0 for entry in row[1:]] for row in matrix.rows]
-    return [
-        [shade(count / (sum(row) or 1), actual == predicted) for predicted, count in enumerate(row)]
-        for actual, row in enumerate(counts)
-    ]
+    counts = np.array([[entry.value or 0 for entry in row[1:]] for row in matrix.rows], float)
+    colours = cell_colours(ratio(counts, counts.sum(axis=1, keepdims=True)), np.eye(len(counts), dtype=bool))
+    return [[f"#{cell.tobytes().hex()}" for cell in row] for row in colours]
 
 
 def _kind(column: Sequence[Entry]) -> str:

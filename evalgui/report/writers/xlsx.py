@@ -169,7 +169,7 @@ def _placed(column: int, side: str) -> dict[str, object]:
 
 def _as_shown(entry: Entry, value: float) -> tuple[float, str]:
     """The number, and the format in which it reads as in the other reports."""
-    text, mark = entry.text.removesuffix(DOUBT), f'"{DOUBT}"' if entry.is_doubtful else ""
+    text, mark = entry.text.removesuffix(DOUBT).replace("−", "-"), f'"{DOUBT}"' if entry.is_doubtful else ""
     if not (parts := _DECIMAL.fullmatch(text)):
         return value, "General" + mark
     places = len(parts["places"] or "")

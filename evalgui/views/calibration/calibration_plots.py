@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from evalgui.analysis.assessment import Assessment, Binning
-from evalgui.analysis.number_text import decimal_text, percent_text
+from evalgui.analysis.number_text import decimal_text, rate_text
 from evalgui.analysis.outcome import Outcome
 from evalgui.core.arrays import Floats
 from evalgui.core.calibration.benefit import decision_curve, net_benefit
@@ -39,7 +39,8 @@ def reliability_plot(assessment: Assessment, binning: Binning = "width") -> Plot
         Series(points.x, points.y, 0, "faint", meaning=_("Line through the dots")),
         Series(points.x, points.y, 0, "dots", _("observed")),
     )
-    return Plot(Axis(_("Predicted probability"), (0, top)), Axis(_("Observed share"), (0, top)), series)
+    across = Axis(_("Predicted probability"), (0, top), is_rate=True)
+    return Plot(across, Axis(_("Observed share"), (0, top), is_rate=True), series)
 
 
 def _in_reach(values: Floats, floor: float) -> Floats:
@@ -61,7 +62,8 @@ def decision_plot(ranking: Ranking) -> Plot:
     )
     # A model that does harm stays in sight. Near a risk of 1 a single false alarm would set the scale.
     bottom = float(np.clip(1.1 * np.nanmin(model[risks <= 0.9]), -best, -0.25 * best))
-    return Plot(Axis(_("Threshold probability")), Axis(_("Net benefit"), (bottom, 1.05 * best)), series)
+    across = Axis(_("Threshold probability"), is_rate=True)
+    return Plot(across, Axis(_("Net benefit"), (bottom, 1.05 * best)), series)
 
 
 def decision_markers(outcome: Outcome) -> list[Marker]:
@@ -106,5 +108,5 @@ def benefit_table(ranking: Ranking) -> Grid:
     for percent in _LISTED_PERCENTS:
         risk, model, treat_all = (float(values[percent - 1]) for values in curve)
         benefits = (number_entry("net_benefit", value) for value in (model, treat_all, 0.0))
-        rows.append([Entry(percent_text(risk), risk), *benefits])
+        rows.append([Entry(rate_text(risk, 2), risk), *benefits])
     return Grid([_("Threshold probability"), _("Model"), _("Treat all"), _("Treat none")], rows)

@@ -1,10 +1,11 @@
 """Cumulative gains and lift. They need only the order of the scores."""
 
+from collections.abc import Callable
 from typing import Literal
 
 import numpy as np
 
-from evalgui.analysis.number_text import decimal_text, share_text, threshold_text
+from evalgui.analysis.number_text import decimal_text, rate_text, share_text, threshold_text
 from evalgui.analysis.outcome import Outcome
 from evalgui.analysis.quantities import short_name_of
 from evalgui.analysis.target import Target
@@ -30,8 +31,8 @@ def why_no_gains(target: Target) -> Message | None:
 
 
 def _axes(kind: GainsKind, highest_lift: float = 1.0) -> tuple[Axis, Axis]:
-    upright = Axis(_("Share caught")) if kind == "gain" else Axis(_("Lift"), (0, 1.05 * highest_lift))
-    return Axis(_("Share flagged")), upright
+    caught, lift = Axis(_("Share caught"), is_rate=True), Axis(_("Lift"), (0, 1.05 * highest_lift))
+    return Axis(_("Share flagged"), is_rate=True), caught if kind == "gain" else lift
 
 
 def no_gains_plot(kind: GainsKind, reason: object) -> Plot:
@@ -64,22 +65,22 @@ def gains_markers(outcome: Outcome, kind: GainsKind) -> list[Marker]:
     return point_markers(outcome, place)
 
 
-def _words(counts: Counts) -> dict[str, str]:
+def _words(counts: Counts, write_share: Callable[[float], str]) -> dict[str, str]:
     share, gain, lift = gain_of(counts)
-    return {"share": share_text(share), "gain": share_text(gain), "lift": decimal_text(lift, 2)}
+    return {"share": write_share(share), "gain": write_share(gain), "lift": decimal_text(lift, 2)}
 
 
 def gain_text(counts: Counts) -> str:
     if not counts.flagged:
         return _("Nothing is flagged, so there is no lift.")
     return _("Flagging {share} of the cases catches {gain} of the positives, a lift of {lift}.").format(
-        **_words(counts)
+        **_words(counts, share_text)
     )
 
 
 def gain_point_text(target: Target, threshold: float) -> str:
     template = _("score {sign} {threshold}\nflags {share}\ncatches {gain}\nlift {lift}")
-    words = _words(target.ranking.counts(threshold))
+    words = _words(target.ranking.counts(threshold), rate_text)
     return template.format(sign=sign(target), threshold=threshold_text(threshold, target.ranking), **words)
 
 

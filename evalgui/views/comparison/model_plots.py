@@ -16,11 +16,10 @@ from evalgui.messages import N_, _
 from evalgui.progress import Progress, unwatched
 from evalgui.views import curve_plots
 from evalgui.views.curve_plots import AREA_OF, ToPixels, area_label, chance_line, curve_axes, curve_series
-from evalgui.views.plot import Axis, Figure, Plot, Series
+from evalgui.views.plot import Figure, Plot, Series
 
 Curves = dict[str, Curve]
 
-_PREFERENCE_PIXELS = 4  # where curves run together, the model in view is the one meant
 OVERLAY_TITLES = {"roc": N_("ROC of each model"), "pr": N_("Precision–recall of each model")}
 
 
@@ -39,18 +38,21 @@ def model_curves(
 def among_others(
     analysis: Analysis, kind: CurveKind, view: View = WHOLE, progress: Progress = unwatched
 ) -> tuple[Plot, Curve | None]:
-    """Draw `curve_plot` over the thin curves of the other models, each in its colour of the overlay."""
+    """Draw `curve_plot` over the thin curves of the other models, each as it looks in the overlay.
+
+    The model in view has the plain line, and gives its own pattern to the first model.
+    """
     plot, curve = curve_plots.curve_plot(analysis, kind, view)
     if curve is None or not pairs_of(analysis):
         return plot, curve
     names, active = list(analysis.targets), analysis.outcome.target.name
     others = (
-        curve_series(other, kind, names.index(name), "thin", name)
+        curve_series(other, kind, names.index(name), "thin", name, names.index(name) or names.index(active))
         for name, other in model_curves(analysis, kind, view, progress).items()
         if name != active
     )
     own = [replace(one, colour=names.index(active)) if one.colour == 0 else one for one in plot.series]
-    return replace(plot, series=(*own[:-1], *others, replace(own[-1], name=active))), curve
+    return replace(plot, series=(*own[:-1], *others, replace(own[-1], name=active, pattern=0))), curve
 
 
 def overlay_plot(
@@ -70,7 +72,7 @@ def overlay_plot(
     for colour, (name, target) in enumerate(analysis.targets.items()):
         if name in curves and name not in hidden:
             legend = f"{name} ({area_label(target, area)})"
-            lines.append(curve_series(curves[name], kind, colour, "line", legend))
+            lines.append(curve_series(curves[name], kind, colour, "line", legend, pattern=colour))
             counts = analysis.nearest_outcome(name).counts
             if name != undotted and analysis.outcome_of(name) and not np.isnan(y(counts)):
                 dots.append(Series(np.array([x(counts)]), np.array([y(counts)]), colour, "dots"))
@@ -82,7 +84,7 @@ def overlay_figure(analysis: Analysis, kind: CurveKind, curves: Curves, view: Vi
     plot = overlay_plot(analysis, kind, curves)
     if kind == "roc":
         x, y = _("False positive rate (1 − specificity)"), _("True positive rate (sensitivity)")
-        plot = replace(plot, x=Axis(x), y=Axis(y))
+        plot = replace(plot, x=replace(plot.x, label=x), y=replace(plot.y, label=y))
     return Figure(_(OVERLAY_TITLES[kind]), plot, view=view)
 
 
@@ -95,5 +97,5 @@ def nearest_model(
 ) -> tuple[str, int, float]:
     """Return the nearest model, the index of its curve's point, and the distance in pixels."""
     found = {name: curve_plots.nearest_point(curve, x, y, to_pixels) for name, curve in curves.items()}
-    name = min(found, key=lambda name: found[name][1] - _PREFERENCE_PIXELS * (name == preferred))
+    name = min(found, key=lambda name: found[name][1] - curve_plots.PREFERENCE_PIXELS * (name == preferred))
     return name, *found[name]

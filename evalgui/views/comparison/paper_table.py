@@ -16,9 +16,9 @@ _RATES = ("recall", "specificity", "precision", "npv")
 
 
 def _entry(estimate: Estimate) -> Entry:
-    text = f"{estimate.text} ({estimate.interval_text})" if estimate.limits else estimate.text
     method = estimate.interval.method if estimate.interval else None
-    return Entry(text, None, f"{method or ''}\n{estimate.note}".strip(), estimate.doubt is not None)
+    tip = f"{method or ''}\n{estimate.note}".strip()
+    return Entry(estimate.text_with_interval, None, tip, estimate.doubt is not None)
 
 
 def _row(analysis: Analysis, name: str, progress: Progress) -> list[Entry]:

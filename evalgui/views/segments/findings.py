@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evalgui.analysis.number_text import decimal_text, share_text
+from evalgui.analysis.number_text import decimal_text, rate_text, share_text
+from evalgui.analysis.quantities import QUANTITIES
 from evalgui.analysis.segments.results import Group, SegmentResults, values_of
 from evalgui.analysis.segments.second_file import SecondFile
 from evalgui.analysis.segments.shift import is_large
@@ -101,7 +102,8 @@ def _difference(
     code: str, template: str, results: SegmentResults, groups: list[Group], key: str, usual: float
 ) -> Message:
     furthest = max(values_of(groups, key).tolist(), key=lambda value: abs(value - usual))
-    texts = {"value": decimal_text(furthest, 3), "usual": decimal_text(usual, 3)}
+    write = rate_text if QUANTITIES[key].kind == "share" else decimal_text
+    texts = {"value": write(furthest, 3), "usual": write(usual, 3)}
     return Message(code, template, names=_names(results, groups), **texts)
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from evalgui.analysis.quantities import AREAS
+from evalgui.analysis.quantities import AREAS, QUANTITIES
 from evalgui.analysis.segments.judged_subset import JudgedSubset
 from evalgui.analysis.segments.shift import MODERATE
 from evalgui.core.arrays import Booleans, Floats
@@ -92,12 +92,13 @@ def _ticks(places: Floats, groups: Sequence[JudgedSubset]) -> tuple[tuple[float,
     return tuple(zip(places.tolist(), (group.title for group in groups), strict=True))
 
 
-def _axis(shown: Floats, label: str, name: str, from_zero: bool) -> Axis:
+def _axis(shown: Floats, label: str, name: str, keys: Sequence[str], from_zero: bool) -> Axis:
     shown = shown[np.isfinite(shown)]
     low, high = (float(shown.min()), float(shown.max())) if len(shown) else (0.0, 1.0)
     low = min(low, 0.0) if from_zero else low
     room = 0.06 * (high - low) or 0.05
-    return Axis(label, (low - room if low else 0.0, high + room), name=name)
+    are_rates = all(QUANTITIES[key].kind == "share" for key in keys)
+    return Axis(label, (low - room if low else 0.0, high + room), name=name, is_rate=are_rates)
 
 
 def dot_chart(
@@ -124,7 +125,7 @@ def dot_chart(
             drawn.append(whiskers(places[chosen], low, high, colour, is_upright))
             drawn.append(series(places[chosen], values, colour, "dots", title))
     across = Axis("", (ends[0], ends[1]), _ticks(places, groups), column)
-    along = _axis(np.append(figures, overall), name, name, from_zero=False)
+    along = _axis(np.append(figures, overall), name, name, [key], from_zero=False)
     note = groups[0].estimate(key).note if groups and np.isnan(figures[0]).all() else ""
     plot = Plot(*((across, along) if is_upright else (along, across)), drawn, note=note)
     title = _("{figure} by {column}").format(figure=name, column=column)
@@ -149,10 +150,10 @@ def time_charts(
         drawn: list[Series] = []
         for index, key in enumerate(own):
             colour = _COLOURS.get(key, index)
-            drawn += _course(periods, places, key, colour, figure_name(key, fixed))
+            drawn += _course(periods, places, key, colour, index, figure_name(key, fixed))
             if key in limits:
                 drawn.append(Series(np.array(across.span), np.full(2, limits[key]), colour, "dashed"))
-        along = _axis(np.concatenate([series.y for series in drawn]), "", _(title), from_zero=True)
+        along = _axis(np.concatenate([series.y for series in drawn]), "", _(title), own, from_zero=True)
         plot = Plot(across, along, tuple(series for series in drawn if len(series.x)))
         told = [key for key in _TOLD_WITH_FLAGS if key in keys and "flagged_share" in own]
         charts.append(Chart(_(title), plot, periods, places, [*own, *told], fixed))
@@ -160,7 +161,7 @@ def time_charts(
 
 
 def _course(
-    periods: Sequence[JudgedSubset], places: Floats, key: str, colour: Colour, name: str
+    periods: Sequence[JudgedSubset], places: Floats, key: str, colour: Colour, pattern: int, name: str
 ) -> list[Series]:
     """The line is faint through small periods. A period with no neighbour on the line is a dot."""
     values, low, high = _figures(periods, key)
@@ -176,7 +177,7 @@ def _course(
     return [
         band(places, low, high, colour),
         *faint,
-        Series(places, solid, colour, "line", name),
+        Series(places, solid, colour, "line", name, pattern=pattern),
         Series(places[alone(solid)], values[alone(solid)], colour, "dots"),
         Series(places[marked], values[marked], "guide", "dots"),
     ]

@@ -77,6 +77,12 @@ def window_table(estimates: list[Estimate], confidence: float, expected: Mapping
     return Grid([*headers, _("On new data")] if expected else headers, rows)
 
 
+def _with_value(estimate: Estimate) -> Entry:
+    """An interval may need more places than the table of classes gives its value, so that is repeated."""
+    entry = interval_entry(estimate)
+    return entry._replace(text=estimate.text_with_interval) if estimate.limits else entry
+
+
 def class_interval_table(overview: Overview, found: ClassIntervals) -> Grid:
     """Lay the intervals out as the table of classes. Without the bootstrap, its own columns are left out."""
     lines = [
@@ -88,7 +94,7 @@ def class_interval_table(overview: Overview, found: ClassIntervals) -> Grid:
         own = found.averages[kind]
         lines.append({key: overview.summary(key, values[key]).with_interval_from(own) for key in keys})
     averages = (_(AVERAGES[kind]) for kind in overview.averages)
-    grid = Grid([*map(short_name_of, keys)], [[interval_entry(line[key]) for key in keys] for line in lines])
+    grid = Grid([*map(short_name_of, keys)], [[_with_value(line[key]) for key in keys] for line in lines])
     return grid.with_names(_(TARGET_NAMES[overview.analysis.predictions.task]), [*overview.names, *averages])
 
 

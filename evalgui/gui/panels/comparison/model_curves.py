@@ -4,8 +4,9 @@ from collections.abc import Collection, Hashable
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QPixmap
+import numpy as np
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
+from PySide6.QtGui import QResizeEvent
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.comparison.pairs import first_target, has_models
@@ -14,19 +15,23 @@ from evalgui.gui.computations import Task
 from evalgui.gui.panels.dragging import NEAR_PIXELS
 from evalgui.gui.panels.panel import Panel
 from evalgui.gui.plots.controls import add_log_switch
+from evalgui.gui.plots.legend import swatch_picture
 from evalgui.gui.plots.plot_view import PlotView
 from evalgui.gui.theme import colour
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import row, tip
 from evalgui.gui.widgets.check_list import CheckList
+from evalgui.gui.widgets.short_names import shortened
 from evalgui.messages import _
 from evalgui.views.comparison import model_plots
 from evalgui.views.comparison.model_plots import OVERLAY_TITLES, Curves, areas_line, nearest_model
 from evalgui.views.computation import Computation
 from evalgui.views.curve_plots import AREA_OF, curve_axes, curve_markers, point_text, with_log_fpr
-from evalgui.views.plot import Figure, Marker, Plot
+from evalgui.views.plot import Figure, Marker, Plot, Series
 
 _Role = Qt.ItemDataRole
+_BESIDE_TEXT = 68  # pixels for an entry's tick and sample
+_WIDE = 900  # pixels from which the plots can spare a second column for the legend
 
 
 class _OverlayPlot(PlotView):
@@ -120,31 +125,49 @@ class _OverlayPlot(PlotView):
 
 
 class _ModelList(CheckList):
+    """Each model has its areas beneath its name if there is room for that, and always in its tooltip."""
+
     def __init__(self) -> None:
         super().__init__(_("Curves on show"))
         self.setObjectName("models_legend")
         self.setMaximumHeight(self.maximumWidth())  # no limit
-        self.setFixedWidth(self.fontMetrics().horizontalAdvance("AUC 0.0000  AP 0.0000") + 68)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setSpacing(2)
-        self._lines: dict[str, str] = {}
+        self.setResizeMode(self.ResizeMode.Adjust)
+        self._areas: dict[str, str] = {}
 
     @property
     def switched_off(self) -> set[str]:
-        return {name for name, line in self._lines.items() if line not in self.checked}
+        ticks = (self.item(index).checkState() for index in range(self.count()))
+        return {name for name, tick in zip(self._areas, ticks, strict=True) if tick != Qt.CheckState.Checked}
 
     def show_models(self, analysis: Analysis) -> None:
-        hidden, current, model = self.switched_off, self.currentRow(), self.model()
-        self._lines = {name: f"{name}\n{areas_line(target)}" for name, target in analysis.targets.items()}
+        hidden, current = self.switched_off, self.currentRow()
+        self._areas = {name: areas_line(target) for name, target in analysis.targets.items()}
         with QSignalBlocker(self):
-            ticked = [line for name, line in self._lines.items() if name not in hidden]
-            self.offer(list(self._lines.values()), ticked)
+            self.offer(list(self._areas), set(self._areas) - hidden)
             self.setCurrentRow(current)
-            for index, name in enumerate(self._lines):
-                swatch = QPixmap(14, 4)
-                swatch.fill(colour(index))
-                model.setData(model.index(index, 0), swatch, _Role.DecorationRole)
-                model.setData(model.index(index, 0), tip(name), _Role.ToolTipRole)
+            for index, (name, areas) in enumerate(self._areas.items()):
+                sample = Series(np.empty(0), np.empty(0), index, pattern=index)
+                self.item(index).setData(_Role.DecorationRole, swatch_picture(sample))
+                self.item(index).setToolTip(tip(f"{name}\n{areas}"))
+
+    def arrange(self, room: QSize) -> None:
+        """Suit the entries to the room that the list shares with the plots."""
+        metrics, count = self.fontMetrics(), self.count()
+        line, height = metrics.height(), room.height() - 4
+        areas_width, widest = metrics.horizontalAdvance("AUC 0.0000  AP 0.0000"), room.width() // 6
+        has_areas = count * (2 * line + 4) <= height and areas_width <= widest
+        columns = 2 if count * line > height >= (count + 1) // 2 * line and room.width() >= _WIDE else 1
+        wanted = max([*map(metrics.horizontalAdvance, self._areas), areas_width if has_areas else 0])
+        text_width = min(wanted, widest if columns == 1 else 2 * widest // 3)
+        width = text_width + _BESIDE_TEXT
+        names = shortened(metrics, list(self._areas), text_width)
+        with QSignalBlocker(self):
+            for index, (name, areas) in enumerate(zip(names, self._areas.values(), strict=True)):
+                self.item(index).setText(f"{name}\n{areas}" if has_areas else name)
+                self.item(index).setSizeHint(QSize(width, 2 * line + 4 if has_areas else line))
+        self.setWrapping(columns > 1)
+        self.setFixedWidth(columns * width + 14)  # with the frame and a scroll bar
 
 
 class ModelCurves(Panel):
@@ -171,11 +194,15 @@ class ModelCurves(Panel):
         for plot in self._plots:
             plot.clear()
         self._legend.show_models(analysis)
+        self._legend.arrange(self.size())
         self._hidden = self._legend.switched_off
 
     def follow(self, analysis: Analysis) -> None:
         for plot in self._plots:
             plot.follow(self._hidden)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._legend.arrange(self.size())
 
     def _switch(self) -> None:
         self._hidden = self._legend.switched_off

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Literal
 
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
+from PySide6.QtWidgets import QBoxLayout, QLineEdit, QStackedWidget, QWidget
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.choices import Choices
@@ -37,6 +37,7 @@ from evalgui.views.segments.segment_views import SecondFileView, SegmentsView, s
 Shown = SegmentsView | SecondFileView | InputError
 Form = Literal["time", "table", "plot", "second_file"]
 _MOST_SUGGESTIONS = 3
+_NARROWEST_NOTES = 330  # pixels
 _SEARCHED_FROM = 30  # segments
 
 
@@ -93,8 +94,9 @@ class SegmentPages(Panel):
         self._doubt = Label(brief_doubt_legend(), "muted", 0.9, objectName="segments_doubt")
         self._doubt.setContentsMargins(8, 0, 12, 0)
         self._doubt.setToolTip(tip(doubt_legend()))
-        footing = row((self._notes, 1), self._doubt, self._resample, self._fixed_row, spacing=4)
-        self.setLayout(column(heading, self._pages, footing, spacing=3))
+        beside_notes = row(STRETCH, self._doubt, self._resample, self._fixed_row, spacing=4)
+        self._footing = row((self._notes, 1), beside_notes, spacing=2)
+        self.setLayout(column(heading, (self._pages, 1), self._footing, spacing=3))
         self.watch(self._computation, self._show_result, self._wait)
 
     @staticmethod
@@ -184,6 +186,7 @@ class SegmentPages(Panel):
         self._fixed_row.setVisible(shown is not None and choices.target is not None)
         self._pages.setCurrentWidget(page)
         self._offer_second_file()
+        self._place_notes()
 
     def _offer_second_file(self) -> None:
         """Show the button only where it squeezes nothing, since the File menu has the command too."""
@@ -194,6 +197,19 @@ class SegmentPages(Panel):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._offer_second_file()
+        self._place_notes()
+
+    def _place_notes(self) -> None:
+        """The notes take a line of their own where the controls would leave them only a few words."""
+        taken = sum(
+            part.sizeHint().width()
+            for part in (self._doubt, self._resample, self._fixed_row)
+            if not part.isHidden()
+        )
+        has_room = self.width() - taken >= _NARROWEST_NOTES
+        self._footing.setDirection(
+            QBoxLayout.Direction.LeftToRight if has_room else QBoxLayout.Direction.TopToBottom
+        )
 
     def _current_form(self) -> Form:
         has_time = bool(self._shown and self._shown.over_time)

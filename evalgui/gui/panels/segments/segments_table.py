@@ -10,7 +10,7 @@ from evalgui.analysis.segments.judged_subset import JudgedSubset
 from evalgui.gui.theme import colour, font
 from evalgui.gui.widgets.basics import RIGHT, tip
 from evalgui.gui.widgets.grid_model import ROOT, Index
-from evalgui.gui.widgets.grid_view import PickingTable
+from evalgui.gui.widgets.grid_view import PickingTable, fitted_widths
 from evalgui.messages import _
 from evalgui.views.grid import Entry, count_entry, value_entry
 from evalgui.views.segments.segment_figures import SMALL, figure_meaning, figure_name
@@ -143,9 +143,10 @@ class SegmentsTable(PickingTable):
         self._widths: list[int] = []
         self.setModel(self._model)
         self.setItemDelegate(self._delegate)
-        self.verticalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
+        self.verticalHeader().setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.verticalHeader().sectionClicked.connect(self.pick)
         self.verticalHeader().setDefaultSectionSize(round(1.8 * self.fontMetrics().height()) + 2)
+        self.horizontalHeader().setStyleSheet("QHeaderView::section { padding-left: 0; }")  # saves room
         self.setSortingEnabled(True)
         self.horizontalHeader().setSortIndicatorClearable(True)
 
@@ -157,9 +158,18 @@ class SegmentsTable(PickingTable):
         if view:
             # Names are copied from the first column, but shown in the row header, which stays in view.
             self.setColumnHidden(0, True)
-            self.verticalHeader().setFixedWidth(self._widths[0] + 2 * _PADDING)
-        self.spread_columns(self._widths[1:], first=1)
+        self._fit_columns()
         self._repaint()
+
+    def _fit_columns(self) -> None:
+        if self._widths:
+            name, *figures = self._widths
+            bar = self.verticalScrollBar()
+            room = self.contentsRect().width() - (bar.width() if bar.isVisible() else 0)
+            name, *figures = fitted_widths([name + 2 * _PADDING, *figures], room, [0])
+            self.verticalHeader().setFixedWidth(name)
+            for column, width in enumerate(figures, 1):
+                self.setColumnWidth(column, width)
 
     def search(self, text: str) -> None:
         self._model.narrow(text)
@@ -189,7 +199,7 @@ class SegmentsTable(PickingTable):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self.spread_columns(self._widths[1:], first=1)
+        self._fit_columns()
 
     def pick(self, row: int) -> None:
         self.picked.emit(self._model.groups[row].name)
