@@ -1,6 +1,7 @@
 """A confusion matrix as shades and words."""
 
 import math
+from functools import cache
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -21,6 +22,7 @@ class Inks(NamedTuple):
 
 
 ON_WHITE = Inks("#ffffff", "#0072b2", "#d55e00")
+_STEPS = 127
 
 
 def cell_colours(shares: Numbers, is_right: bool | Booleans, inks: Inks = ON_WHITE) -> NDArray[np.uint8]:
@@ -28,10 +30,16 @@ def cell_colours(shares: Numbers, is_right: bool | Booleans, inks: Inks = ON_WHI
 
     A right cell is blue and a wrong one orange, deeper for a larger share. An empty one keeps the ground.
     """
+    step = np.ceil(np.sqrt(np.fmin(np.fmax(shares, 0), 1)) * _STEPS).astype(int)
+    return _ramps(inks)[np.asarray(is_right, int), step]
+
+
+@cache
+def _ramps(inks: Inks) -> NDArray[np.uint8]:
+    """The colours of wrong and of right cells at each step of depth, kept since a drag asks for them."""
     ground, right, wrong = np.array([list(bytes.fromhex(ink[1:])) for ink in inks])
-    depth = np.where(shares > 0, 0.05 + 0.45 * np.sqrt(shares), 0)[..., None]
-    ink = np.where(np.asarray(is_right)[..., None], right, wrong)
-    return np.rint(ground + depth * (ink - ground)).astype(np.uint8)
+    depths = np.append(0, np.linspace(0.05, 0.5, _STEPS))[:, None]
+    return np.rint([ground + depths * (ink - ground) for ink in (wrong, right)]).astype(np.uint8)
 
 
 class Heat:

@@ -30,7 +30,7 @@ def wilson(hits, misses, confidence=0.95):
 
 
 def width(text):
-    low, high = map(float, text.rstrip("*").split("–"))
+    low, high = map(float, text.rpartition("(")[2].rstrip("*)").split("–"))
     return high - low
 
 

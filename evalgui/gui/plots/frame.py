@@ -52,7 +52,7 @@ def _shortened_ticks(metrics: QFontMetrics, ticks: Ticks, room: float) -> Ticks:
 
 
 def plot_frame(
-    plot: Plot, view: View, size: QSize, look: Look, right_margin: int = 12, corner: int = 0
+    plot: Plot, view: View, size: QSize, look: Look, right_margin: int = 17, corner: int = 0
 ) -> Frame:
     """`corner` is the width at the bottom right that the label of the x axis must leave free."""
 
