@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QGuiApplication, QPalette
 from PySide6.QtWidgets import QWidget
 
-from evalgui.views.heat import ON_WHITE
+from evalgui.views.heat import ON_WHITE, Inks
 from evalgui.views.plot import Colour
 
 
@@ -135,6 +135,11 @@ def colour(name: Colour | str, opacity: float = 1.0, theme: Theme | None = None)
     result = QColor(theme.series[name % len(theme.series)] if isinstance(name, int) else getattr(theme, name))
     result.setAlphaF(opacity)
     return result
+
+
+def inks() -> Inks:
+    """The colours of a confusion matrix."""
+    return Inks(_active.card, _active.negative, _active.positive)
 
 
 def font(scale: float = 1.0, bold: bool = False) -> QFont:

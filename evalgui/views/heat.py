@@ -26,17 +26,22 @@ _STEPS = 127
 
 
 def cell_colours(shares: Numbers, is_right: bool | Booleans, inks: Inks = ON_WHITE) -> NDArray[np.uint8]:
-    """Return each cell's red, green and blue, along a last axis. Every matrix is coloured by this.
-
-    A right cell is blue and a wrong one orange, deeper for a larger share. An empty one keeps the ground.
-    """
+    """Return each cell's red, green and blue, along a last axis."""
     step = np.ceil(np.sqrt(np.fmin(np.fmax(shares, 0), 1)) * _STEPS).astype(int)
     return _ramps(inks)[np.asarray(is_right, int), step]
 
 
+def cell_colour(share: float, is_right: bool, inks: Inks) -> list[int]:
+    """`cell_colours` for one share from 0 to 1, without the cost of arrays, which would slow a drag."""
+    return _ramps(inks)[int(is_right), math.ceil(math.sqrt(share) * _STEPS)].tolist()
+
+
 @cache
 def _ramps(inks: Inks) -> NDArray[np.uint8]:
-    """The colours of wrong and of right cells at each step of depth, kept since a drag asks for them."""
+    """Give every matrix its colours: orange for wrong and blue for right, at each step of depth.
+
+    A larger share is deeper, and an empty cell keeps the ground.
+    """
     ground, right, wrong = np.array([list(bytes.fromhex(ink[1:])) for ink in inks])
     depths = np.append(0, np.linspace(0.05, 0.5, _STEPS))[:, None]
     return np.rint([ground + depths * (ink - ground) for ink in (wrong, right)]).astype(np.uint8)

@@ -10,15 +10,14 @@ from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.number_text import count_text, rate_text
 from evalgui.core.counts import Cell
 from evalgui.gui.panels.panel import Panel
-from evalgui.gui.plots.look import SCREEN
-from evalgui.gui.theme import colour, font
+from evalgui.gui.theme import colour, font, inks
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import RIGHT, STRETCH, FixedSpace, Label, ShortLabel, column, row, tip, title
 from evalgui.gui.widgets.grid_view import PICKING_KEYS, GridButton
 from evalgui.messages import _
 from evalgui.report.chapters.decision import binary_matrix
 from evalgui.views import wording
-from evalgui.views.heat import cell_colours
+from evalgui.views.heat import cell_colour
 from evalgui.views.rows.selections import CellRows
 
 _PLACES: dict[Cell, tuple[int, int]] = {"tp": (1, 1), "fn": (1, 2), "fp": (2, 1), "tn": (2, 2)}
@@ -52,7 +51,7 @@ class CellButton(QAbstractButton):
         texts = count_text(count), _("{share} of row").format(share=rate_text(share))
         if texts != (self.count, self.share):
             self.count, self.share = texts
-            self._strength = share if share > 0 else 0.0
+            self._strength = min(share, 1.0) if share > 0 else 0.0
             self.setAccessibleName(f"{self._name}: {self.count}")
             self.update()
 
@@ -68,7 +67,7 @@ class CellButton(QAbstractButton):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setOpacity(0.3 if self.is_dimmed or not self.isEnabled() else 1)
-            painter.setBrush(QColor(*cell_colours(self._strength, self._is_right, SCREEN.inks).tolist()))
+            painter.setBrush(QColor(*cell_colour(self._strength, self._is_right, inks())))
             if self.is_lit or self.is_selected or self.hasFocus():
                 style = Qt.PenStyle.SolidLine if self.is_lit or self.is_selected else Qt.PenStyle.DotLine
                 painter.setPen(QPen(colour("accent" if self.is_lit else "ink"), 2, style))

@@ -9,7 +9,8 @@ from PySide6.QtGui import QPainter
 
 from evalgui.core.arrays import Numbers
 from evalgui.gui.plots.look import CENTRED, Look
-from evalgui.views.heat import Heat, cell_colours
+from evalgui.gui.theme import inks
+from evalgui.views.heat import ON_WHITE, Heat, cell_colours
 
 
 def shades(heat: Heat, columns: range, rows: range, area: QRectF, look: Look) -> Numbers:
@@ -27,7 +28,7 @@ def shades(heat: Heat, columns: range, rows: range, area: QRectF, look: Look) ->
 
     strength = pooled(heat.strength[rows.start : rows.stop, columns.start : columns.stop])
     is_right = pooled(np.array(rows)[:, None] == np.array(columns))
-    return cell_colours(strength, is_right, look.inks)
+    return cell_colours(strength, is_right, ON_WHITE if look.is_paper else inks())
 
 
 def paint_numbers(

@@ -10,7 +10,6 @@ from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPainterPath, Q
 from evalgui.gui import theme
 from evalgui.gui.plots.patterns import marks_at, pattern_of
 from evalgui.report.parts import printable
-from evalgui.views.heat import Inks
 from evalgui.views.plot import Marker, Region, Series
 
 PIXELS_PER_INCH = 96  # a picture's own unit, whatever it is drawn on
@@ -33,10 +32,6 @@ class Look:
     colour: Callable[..., QColor]  # of a name, and perhaps an opacity
     font: Callable[..., QFont]  # at a scale, and perhaps bold
     is_paper: bool = False
-
-    @property
-    def inks(self) -> Inks:
-        return Inks(*(self.colour(name).name() for name in ("card", "negative", "positive")))
 
     def pen(self, series: Series) -> QPen:
         """Return the pen of a line. For dots, it gives their colour and their diameter."""
