@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from evalgui.analysis.number_text import set_percentages
 from evalgui.messages import GENERAL, set_field, set_language
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -14,6 +15,12 @@ def general_english_afterwards():
     yield
     set_language("en")
     set_field(GENERAL)
+
+
+@pytest.fixture(autouse=True)
+def decimals_afterwards():
+    yield
+    set_percentages(False)
 
 
 @pytest.fixture

@@ -9,6 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QGuiApplication, QPalette
 from PySide6.QtWidgets import QWidget
 
+from evalgui.views.heat import ON_WHITE, Inks
 from evalgui.views.plot import Colour
 
 
@@ -38,7 +39,7 @@ class Theme:
 
 LIGHT = Theme(
     window="#f2f4f8",
-    card="#ffffff",
+    card=ON_WHITE.ground,
     line="#e0e3ea",
     edge="#c9ceda",
     hover="#f0f2f8",
@@ -50,8 +51,8 @@ LIGHT = Theme(
     problem="#b3261e",
     notice="#fff6df",
     notice_line="#ecd59a",
-    positive="#d55e00",
-    negative="#0072b2",
+    positive=ON_WHITE.wrong,
+    negative=ON_WHITE.right,
     allowed="#009e73",
     near_best="#e6b800",
     review="#a8478a",
@@ -134,6 +135,11 @@ def colour(name: Colour | str, opacity: float = 1.0, theme: Theme | None = None)
     result = QColor(theme.series[name % len(theme.series)] if isinstance(name, int) else getattr(theme, name))
     result.setAlphaF(opacity)
     return result
+
+
+def inks() -> Inks:
+    """The colours of a confusion matrix."""
+    return Inks(_active.card, _active.negative, _active.positive)
 
 
 def font(scale: float = 1.0, bold: bool = False) -> QFont:

@@ -7,14 +7,14 @@ from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.class_set import ClassSet
 from evalgui.analysis.comparison.pairs import first_target
-from evalgui.analysis.estimate import metric_estimate
+from evalgui.analysis.estimate import Estimate, metric_estimate
 from evalgui.analysis.number_text import count_text, percent_text, share_text, threshold_text, value_text
 from evalgui.analysis.outcome import OperatingPoint, Outcome
 from evalgui.analysis.quantities import meaning_of
 from evalgui.analysis.target import Target
 from evalgui.core.counts import CELLS, Cell
 from evalgui.core.goals import Goal, NearMiss, Requirement
-from evalgui.core.metrics import METRICS, Metric
+from evalgui.core.metrics import METRICS
 from evalgui.glossary import capitalised
 from evalgui.messages import GENERAL, N_, Message, _, field, listed, ngettext, quoted, using_field
 from evalgui.predictions.predictions import Predictions
@@ -38,8 +38,9 @@ _ORIGINS = {
 }
 
 
-def explanation(metric: Metric, outcome: Outcome) -> str:
+def explanation(estimate: Estimate, outcome: Outcome) -> str:
     """A metric's meaning, its formula in symbols, and the formula with today's counts."""
+    metric = METRICS[estimate.key]
     counts, parameters = outcome.counts, outcome.parameters
     symbols = metric.formula.format(beta="β", volume=_("volume"), **{cell: cell.upper() for cell in CELLS})
     filled = metric.formula.format(
@@ -47,7 +48,6 @@ def explanation(metric: Metric, outcome: Outcome) -> str:
         volume=count_text(parameters.volume or 0),
         **{cell: count_text(counts[cell]) for cell in CELLS},
     )
-    estimate = outcome.estimate(metric.key)
     lines = [meaning_of(metric.key), "", symbols, f"= {filled}", f"= {estimate.text} {estimate.note}"]
     return "\n".join(lines).strip()
 

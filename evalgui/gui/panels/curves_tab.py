@@ -95,7 +95,7 @@ class CurvePanel(Panel):
             estimate = area_estimate(analysis.outcome.target, area)
             if has_curve:
                 estimate = estimate._replace(interval=found or NOT_YET)
-            self._interval.setText(estimate.interval_text)
+            self._interval.setText(estimate.area_interval_text)
             self._doubt.setText(brief_doubt_legend() if estimate.doubt else "")
             confidence = analysis.choices.uncertainty.confidence
             self._interval.setToolTip(tip(interval_wording.interval_sentence(estimate, confidence)))

@@ -69,7 +69,7 @@ class Readout(QFrame):
         # Wording every formula at every step would slow a drag.
         if self._is_pointed_at or math.isnan(self.estimate.value):
             limits = interval_sentence(self.estimate, outcome.parameters.confidence)
-            self.setToolTip(tip(f"{wording.explanation(self.shown_metric, outcome)}\n\n{limits}".strip()))
+            self.setToolTip(tip(f"{wording.explanation(self.estimate, outcome)}\n\n{limits}".strip()))
             self.name.setToolTip("")  # so that the row's own shows
         if self._is_pointed_at:
             QToolTip.showText(self.mapToGlobal(QPoint(self.width(), -self.height())), self.toolTip(), self)

@@ -90,7 +90,7 @@ class Workbench(QWidget):
         self.setProperty("manual_page", self._stack.tabs.current_page.property("manual_page"))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        for part in (self._threshold, self._stack):
+        for part in (self._threshold, self._matrix, self._stack):
             part.set_compact(self.height() < _LOW_WINDOW)
 
     def focusNextPrevChild(self, forward: bool) -> bool:
