@@ -1,5 +1,8 @@
 """Small synthetic tables whose answers can be worked out by hand."""
 
+import numpy as np
+import pandas as pd
+
 # At 0.5: TP 3, FP 2, FN 1, TN 4. AUC 20/24, AP (1 + 1 + 3/4 + 4/7) / 4.
 PAYMENTS = """id,label,score,amount,note
 a,yes,0.95,20,first
@@ -34,3 +37,13 @@ POSTS = """spam,rude,spam_score,rude_score
 0,0,0.2,0.3
 0,0,0.1,0.05
 """
+
+DIAGNOSES = ("Healthy", "Hepatitis", "Cirrhosis", "Cancer")
+
+
+def marker_sheet(groups=DIAGNOSES, markers=10, naming="marker_{}"):
+    """Ten patients in each group, with markers that rise from one group to the next."""
+    grades = np.arange(10 * len(groups)) % len(groups)
+    levels = np.random.default_rng(0).lognormal(grades / 2, size=(markers, len(grades))).round(2)
+    columns = {naming.format(number + 1): values for number, values in enumerate(levels)}
+    return pd.DataFrame({"diagnosis": [groups[grade] for grade in grades], **columns})

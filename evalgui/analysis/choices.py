@@ -146,7 +146,8 @@ class Choices:
 
     def with_roles(self, roles: Roles) -> "Choices":
         """Read the data another way. Goals stay live; what was set for the old reading goes."""
-        same_class = (roles.labels, roles.positive) == (self.roles.labels, self.roles.positive)
+        same_class = (roles.labels, roles.positives) == (self.roles.labels, self.roles.positives)
+        same_class &= roles.negatives == self.roles.negatives
         lower = self.lower_is_positive
         if roles.scores != self.roles.scores:
             named = frozenset(self.roles.scores if lower is True else lower or ())

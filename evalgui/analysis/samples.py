@@ -167,19 +167,19 @@ SAMPLES = {
         N_("Disease screening"),
         N_("2,000 patients and a risk score"),
         _screening,
-        Roles(labels=("diagnosis",), scores=("risk",), positive="disease"),
+        Roles(labels=("diagnosis",), scores=("risk",), positives=("disease",)),
     ),
     "fraud": SyntheticSample(
         N_("Card fraud"),
         N_("1% fraud, with amounts and months"),
         _fraud,
-        Roles(labels=("label",), scores=("score",), positive="fraud"),
+        Roles(labels=("label",), scores=("score",), positives=("fraud",)),
     ),
     "news": SyntheticSample(
         N_("Fake news"),
         N_("5,000 headlines to read"),
         _news,
-        Roles(labels=("label",), scores=("score",), positive="fake"),
+        Roles(labels=("label",), scores=("score",), positives=("fake",)),
     ),
     "tickets": SyntheticSample(
         N_("Support tickets"),

@@ -1,6 +1,7 @@
 """Two classes, or one against the rest: which is positive, and each model's score for it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from evalgui.core.arrays import Booleans, Floats
 from evalgui.messages import InputError, Message, listed, quoted
@@ -10,7 +11,7 @@ from evalgui.predictions.joins.joined_table import score_file_with
 from evalgui.predictions.predictions import Predictions, Question
 from evalgui.predictions.reading import Reading
 from evalgui.predictions.roles import conventions
-from evalgui.predictions.roles.positive import TwoClasses, offer_positive
+from evalgui.predictions.roles.positive import TwoClasses, offer_positive, one_positive_only
 from evalgui.predictions.roles.score_groups import ScoreGroup, known_classes
 from evalgui.tables.class_columns import Classes
 from evalgui.tables.column_use import Use
@@ -26,10 +27,12 @@ def read_binary(
     # pandas calls a lone unnamed column 0, whichever class it scores.
     telling = [name for name in singles if name != "0" or "1" in columns.names]
     sides = TwoClasses(reading, label, known, telling)
-    positive = sides.positive
+    positive = sides.names[1]
 
     models: dict[str, tuple[str, Floats]] = {}
     for group in groups:
+        if len(sides.positives) > 1:
+            raise one_positive_only(group.columns)
         if positive not in group.classes:
             raise Question(
                 "class_without_score",
@@ -44,22 +47,23 @@ def read_binary(
         source = confidence.confidence_source(reading, column, known, alone=len(groups) + len(singles) == 1)
         if source is None:
             models[column] = column, columns.numbers(column)
-            if sides.named.get(column, positive) != positive:
+            if column in sides.named and sides.named[column] not in sides.positives:
                 _note_other_class(reading, column, sides.named[column], positive)
             continue
         reading.settle(predicted=source, confidence_of_predicted=True)
         if _predicts_two_classes(reading, source, sides):
-            flagged = _flagged(reading, source, sides)
+            flagged = _flagged(reading, source, sides, label)
             models[column] = column, confidence.recover(reading, column, source, flagged, positive)
         else:
             confidence.note_unrecoverable(reading, column, source, positive)
 
-    predicted = _flagged(reading, reading.roles.predicted, sides) if reading.roles.predicted else None
+    predicted = _flagged(reading, reading.roles.predicted, sides, label) if reading.roles.predicted else None
     scores = dict(models[column] for column in reading.roles.scores if column in models)
     if reading.roles.joined:
         scores |= {name: read_joined_score(reading, name, sides.names) for name in joined}
         scores = {name: scores[name] for name in reading.roles.scores if name in scores}
-    return reading.finish("binary", sides.names, label.rows_of([positive]), scores, predicted)
+    predictions = reading.finish("binary", sides.names, label.rows_of(sides.positives), scores, predicted)
+    return replace(predictions, negative_classes=tuple(sides.negatives))
 
 
 def _predicts_two_classes(reading: Reading, column: str, sides: TwoClasses) -> bool:
@@ -68,10 +72,12 @@ def _predicts_two_classes(reading: Reading, column: str, sides: TwoClasses) -> b
     return len(usual) <= 2 and (len(sides.usual) <= 2 or reading.roles.other_classes == "skip")
 
 
-def _flagged(reading: Reading, column: str, sides: TwoClasses) -> Booleans:
+def _flagged(reading: Reading, column: str, sides: TwoClasses, label: Classes) -> Booleans:
     """Mark the rows that a column of hard predictions calls positive."""
     predicted = reading.columns.classes(column, Use.PREDICTED)
-    classes = [sides.positive, *sides.negatives]
+    classes = [*sides.positives, *sides.negatives]
+    if reading.roles.negatives:  # the model may predict a class that is on neither side
+        classes = list(dict.fromkeys([*classes, *conventions.without_strays(label, or_rare=False)]))
     unknown = conventions.unmatched(predicted.names, classes)
     foreign = [name for name in unknown if not conventions.is_stray_name(name)]
     if foreign and (len(unknown) == len(predicted.names) or len(predicted.names) == 2 == len(classes)):
@@ -81,7 +87,7 @@ def _flagged(reading: Reading, column: str, sides: TwoClasses) -> Booleans:
     if undecided := [name for name in unknown if skips_all or conventions.is_stray_name(name)]:
         why = Message("other_prediction", "the prediction {classes}", classes=listed(undecided))
         reading.leave_out(predicted.rows_of(undecided), why)
-    return conventions.rows_meaning(predicted, classes, 0)
+    return conventions.rows_meaning(predicted, classes, range(len(sides.positives)))
 
 
 def mismatch(reading: Reading, column: str, found: Sequence[str], known: Sequence[str]) -> InputError:

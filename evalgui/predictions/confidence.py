@@ -123,7 +123,7 @@ def _is_confidence(reading: Reading, score: str, predicted: str, known: list[str
         return None
     if len(classes.names) == 1:
         # Where every row is predicted positive, the two readings are the same.
-        same = counterparts(classes.names, [reading.roles.positive or ""]) == [0]
+        same = counterparts(classes.names, reading.roles.positives) != [None]
         return None if same else False
     if not evidence.is_cut(scores, *sides):
         return True

@@ -22,6 +22,7 @@ from evalgui.predictions.predictions import Predictions, Roles
 from evalgui.predictions.reading import Reading
 from evalgui.predictions.roles.label_column import choose_label, empty_label, label_candidates
 from evalgui.predictions.roles.pairing import flag_columns, holds_lists
+from evalgui.predictions.roles.positive import refuse_grouped_classes
 from evalgui.predictions.roles.predicted_column import predicted_candidates
 from evalgui.predictions.roles.score_columns import choose_scores, could_be_score, likely_scores
 from evalgui.predictions.roles.score_groups import group_scores
@@ -34,6 +35,16 @@ from evalgui.tables.name_hints import ANY_SCORE, Hint, words_of
 from evalgui.tables.sketch import Sketch
 from evalgui.tables.table import Table
 from evalgui.tables.tally_table import TallyTable
+
+# The first rows of sorted data may hold one class, no score or no weight, so these errors need all rows.
+NOT_SHOWN_BY_FIRST_ROWS = (
+    "which_positive",
+    "unknown_class",
+    "one_side_only",
+    "empty_label",
+    "no_usable_rows",
+    "no_weight",
+)
 
 
 def load_predictions(table: Table, roles: Roles, progress: Progress = unwatched) -> Predictions:
@@ -164,6 +175,7 @@ def _read(reading: Reading) -> Predictions:
     if len(reading.roles.labels) > 1 or reading.roles.task == "multilabel" or holds_lists(reading, name):
         if reading.roles.joined:
             raise needs_two_classes()
+        refuse_grouped_classes(reading)
         return read_flags(reading, title_of) if len(reading.roles.labels) > 1 else read_lists(reading)
     label = columns.classes(name)
     if not label.names:

@@ -12,6 +12,7 @@ from evalgui.predictions.predictions import Predictions, Question
 from evalgui.predictions.reading import Reading
 from evalgui.predictions.roles import conventions
 from evalgui.predictions.roles.matching import Matcher
+from evalgui.predictions.roles.positive import refuse_grouped_classes
 from evalgui.predictions.roles.predicted_column import only_one, predicted_candidates
 from evalgui.predictions.roles.score_groups import ScoreGroup, known_classes
 from evalgui.tables.class_columns import Classes
@@ -20,7 +21,7 @@ from evalgui.tables.column_use import Use
 
 def is_multiclass(reading: Reading, label: Classes, groups: list[ScoreGroup], singles: list[str]) -> bool:
     roles = reading.roles
-    if roles.task is not None or roles.positive is not None:
+    if roles.task is not None or roles.names_a_side:
         return roles.task == "multiclass"
     known = known_classes(label)
     usual = set(known) - set(conventions.strays(label, or_rare=True))
@@ -41,7 +42,8 @@ def is_multiclass(reading: Reading, label: Classes, groups: list[ScoreGroup], si
 def read_multiclass(
     reading: Reading, label: Classes, groups: list[ScoreGroup], singles: list[str]
 ) -> Predictions:
-    reading.settle(positive=None)
+    refuse_grouped_classes(reading)
+    reading.settle(positives=())
     if not groups:
         return _read_predictions(reading, label, singles)
     if len(groups) > 1 or singles:

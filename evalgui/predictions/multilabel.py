@@ -115,12 +115,12 @@ def _list_scores(reading: Reading, known: list[str]) -> ScoreGroup | None:
 
 def _flags(reading: Reading, name: str) -> Booleans:
     classes = reading.columns.classes(name)
-    usual, given = conventions.without_strays(classes, or_rare=False), reading.roles.positive
-    if given is None:
+    usual, given = conventions.without_strays(classes, or_rare=False), reading.roles.positives
+    if not given:
         positive = [known for known in usual if conventions.polarity(known)]
         is_clear = not usual or conventions.are_conventional(usual)
     else:
-        positive = [usual[index] for index in conventions.counterparts([given], usual) if index is not None]
+        positive = [usual[index] for index in conventions.counterparts(given, usual) if index is not None]
         is_clear = len(usual) < 2 or (len(usual) == 2 and bool(positive))
     if not is_clear:
         raise InputError(

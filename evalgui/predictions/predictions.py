@@ -37,7 +37,9 @@ class Roles:
     labels: tuple[str, ...] = ()
     scores: tuple[str, ...] = ()
     predicted: str | None = None
-    positive: str | None = None
+    # The classes on each side. Given both, other classes are left out; given one, the rest are the other.
+    positives: tuple[str, ...] = ()
+    negatives: tuple[str, ...] = ()
     count: str | None = None
     weight: str | None = None
     truth: Truth | None = None
@@ -51,10 +53,19 @@ class Roles:
     cluster: str | None = None
     joined: tuple[Joined, ...] = ()
 
+    @property
+    def names_a_side(self) -> bool:
+        return bool(self.positives or self.negatives)
+
+    @property
+    def groups_classes(self) -> bool:
+        """Whether the sides take more to describe than one positive class."""
+        return len(self.positives) > 1 or bool(self.negatives)
+
     def revised(self, **answers: Any) -> "Roles":
         """Apply the user's answers. What was inferred for the old columns is inferred again."""
         roles = replace(self, **answers)
-        if (roles.labels, roles.truth) != (self.labels, self.truth):
+        if (roles.labels, roles.truth, roles.negatives) != (self.labels, self.truth, self.negatives):
             roles = replace(roles, other_classes=None)
         # A score that stays is read as before, whichever models join it.
         is_new = roles.scores != self.scores and not set(roles.scores) & set(self.scores)
@@ -114,6 +125,7 @@ class Predictions:
     multiclass  K, in column order     index in classes (n,)   one a class, by class name
     multilabel  K, in column order     bool (K, n)             one a label, by label name
 
+    A side that has several classes is named after them, as in `II + III` or `not healthy`.
     `scores` is empty where there are only hard predictions. Scores hold no NaN.
 
     Where each model has its own rows, as in a tally, read a model's arrays through `of`: `scores` then
@@ -143,6 +155,7 @@ class Predictions:
     by_model: Mapping[str, "Predictions"] = field(default_factory=dict)  # where each has its own rows
     # The columns of each two-class model that has one for each class.
     score_columns: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    negative_classes: tuple[str, ...] = ()  # binary: those that count as negative, named in `roles` or not
 
     @staticmethod
     def of_models(by_model: Mapping[str, "Predictions"]) -> "Predictions":
@@ -153,6 +166,14 @@ class Predictions:
     @property
     def size(self) -> int:
         return self.actual.shape[-1]
+
+    @property
+    def swapped_roles(self) -> Roles:
+        """The roles that make the negative side of a binary reading positive, and the reverse."""
+        is_plain = len(self.negative_classes) == 1 and not self.roles.groups_classes
+        if is_plain:
+            return replace(self.roles, positives=self.negative_classes)
+        return self.roles.revised(positives=self.negative_classes, negatives=self.roles.positives)
 
     @property
     def has_rows(self) -> bool:

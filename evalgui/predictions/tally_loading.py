@@ -13,7 +13,7 @@ from evalgui.predictions.predictions import Finding, Predictions, Roles, TallyFa
 from evalgui.predictions.reading import Reading
 from evalgui.predictions.roles.conventions import counterparts
 from evalgui.predictions.roles.label_column import empty_label
-from evalgui.predictions.roles.positive import TwoClasses, unknown_class
+from evalgui.predictions.roles.positive import TwoClasses, one_positive_only, unknown_class
 from evalgui.predictions.roles.score_groups import known_classes
 from evalgui.progress import Progress, unwatched
 from evalgui.tables import buffers, tally_format
@@ -47,7 +47,8 @@ class TallyClasses:
         reading.leave_out_unscored(unscored, models)
         reading.settle(task="binary")
         gone, notices = reading.rows_left_out(len(rows), lambda entries: rows[entries].sum())
-        self.names, self.actual = sides.names, label.rows_of([sides.positive])
+        self.names, self.actual = sides.names, label.rows_of(sides.positives)
+        self.roles, self.negatives = reading.roles, tuple(sides.negatives)
         self.used, self.left_out = ~gone, int(rows[gone].sum())
         # They name no rows, since a tally has none to list.
         self.findings = (*map(Finding, notices), *(replace(one, rows=None) for one in reading.findings()))
@@ -104,6 +105,7 @@ def read_tally(table: TallyTable, roles: Roles, progress: Progress) -> Predictio
             tally=TallyFacts(classes.left_out, groups),
             source_rows=rows[used],
             squared_weights=None if squares is None else squares[used],
+            negative_classes=classes.negatives,
         )
     return Predictions.of_models(by_model)
 
@@ -170,20 +172,28 @@ def _recorded_roles(table: TallyTable, roles: Roles) -> tuple[Roles, tuple[str, 
     """The tally's own roles where none are given, and the models to be judged."""
     recorded = table.description
     scores = tuple(dict.fromkeys(table.find(name, Use.SCORE) for name in roles.scores)) or recorded.scores
+    if not roles.names_a_side:
+        roles = replace(roles, positives=recorded.positive_classes, negatives=recorded.negatives)
+    if roles.negatives == recorded.negatives:
+        roles = replace(roles, other_classes=roles.other_classes or recorded.other_classes)
     roles = replace(
         roles,
         labels=(recorded.label,),
         scores=recorded.scores if recorded.classes else scores,
-        positive=recorded.positive if roles.positive is None else roles.positive,
-        other_classes=roles.other_classes or recorded.other_classes,
         count=recorded.count,
         weight=recorded.weight,
     )
     if not recorded.classes:
         return roles, scores
-    (index,) = counterparts([str(roles.positive)], recorded.classes)
-    if index is None:
-        question = unknown_class(recorded.label, str(roles.positive), recorded.classes)
-        question.guess = replace(roles, positive=None)
+    if len(roles.positives) != 1:
+        question = one_positive_only(recorded.scores)
+        question.guess = roles
         raise question
-    return replace(roles, other_classes="negative"), (recorded.scores[index],)
+    (index,) = counterparts(roles.positives, recorded.classes)
+    if index is None:
+        question = unknown_class(recorded.label, roles.positives[0], recorded.classes)
+        question.guess = replace(roles, positives=())
+        raise question
+    if not roles.negatives:
+        roles = replace(roles, other_classes="negative")
+    return roles, (recorded.scores[index],)

@@ -107,8 +107,13 @@ def _model(analysis: Analysis, name: str) -> Json:
 
 def _two_classes(analysis: Analysis) -> Json:
     ranking = first_target(analysis).subject.ranking
+    predictions, sides = analysis.predictions, {}
+    if predictions.roles.groups_classes:
+        sides["positive_classes"] = list(predictions.roles.positives)
+        sides["negative_classes"] = list(predictions.negative_classes)
     return {
-        "positive": analysis.predictions.classes[1],
+        "positive": predictions.classes[1],
+        **sides,
         "positives": total(ranking.positives.total),
         "negatives": total(ranking.negatives.total),
         "models": {name: _model(analysis, name) for name in analysis.targets},

@@ -33,7 +33,7 @@ class Description:
 
     label: str
     scores: tuple[str, ...]
-    positive: str
+    positive: str  # the name of the positive side
     classes: tuple[str, ...] = ()  # where the scores are one model's for many classes: each one's class
     other_classes: Any = None
     count: str | None = None
@@ -43,6 +43,13 @@ class Description:
     lower_is_positive: tuple[str, ...] = ()
     costs: Mapping[Cell, float | str] = field(default_factory=dict)
     parts: tuple[str, ...] = ()  # a mark for each counting that went into it, so that none is added twice
+    # Each side's classes, where `positive` against the rest does not describe them.
+    positives: tuple[str, ...] = ()
+    negatives: tuple[str, ...] = ()
+
+    @property
+    def positive_classes(self) -> tuple[str, ...]:
+        return self.positives or (self.positive,)
 
     @property
     def sums(self) -> list[str]:

@@ -44,6 +44,10 @@ _MUST_AGREE = {
 }
 
 
+def _are_same_classes(one: Sequence[str], other: Sequence[str]) -> bool:
+    return len(one) == len(other) and None not in counterparts(one, other)
+
+
 def common_description(tallies: dict[Path, Description], request: Request) -> Description:
     asked = (request.lower_is_positive, request.costs, request.amounts, request.segments)
     if request.roles != Roles() or any(asked):
@@ -60,8 +64,10 @@ def common_description(tallies: dict[Path, Description], request: Request) -> De
         differing = [
             words for name, words in _MUST_AGREE.items() if compared(first, name) != compared(other, name)
         ]
-        if counterparts([other.positive], [first.positive]) != [0] and not first.classes:
+        if not _are_same_classes(other.positive_classes, first.positive_classes) and not first.classes:
             differing.append(N_("the positive class"))
+        if not _are_same_classes(other.negatives, first.negatives):
+            differing.append(N_("the negative classes"))
         if differing:
             raise InputError(
                 "tallies_differ",

@@ -133,6 +133,8 @@ def _count(engine: Engine, request: Request, progress: Progress) -> CountedTally
         lower_is_positive=lower,
         costs=costs,
         parts=(uuid.uuid4().hex,),
+        positives=classes.roles.positives if classes.roles.groups_classes else (),
+        negatives=classes.roles.negatives,
     )
     notices = [] if recipe.classes else [one.message for one in classes.findings]
     counted = engine.count(recipe, grids, stage(progress, 0.4, 1))

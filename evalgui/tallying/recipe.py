@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from evalgui.messages import N_, InputError, Message, quoted
-from evalgui.predictions.loading import load_predictions
+from evalgui.predictions.loading import NOT_SHOWN_BY_FIRST_ROWS, load_predictions
 from evalgui.predictions.predictions import Predictions, Question, Roles
 from evalgui.predictions.segments.grouping import refuse_nested
 from evalgui.tables import buffers, dates
@@ -19,8 +19,6 @@ from evalgui.tables.values import CellSource
 from evalgui.tables.vectors import to_vectors
 from evalgui.tallying.request import Request
 
-# The first rows of sorted data may hold one class, no score or no weight. The survey of all rows decides.
-_NOT_SHOWN_BY_FIRST_ROWS = ("which_positive", "unknown_class", "empty_label", "no_usable_rows", "no_weight")
 _DOUBTS = (
     "label_guessed",
     "confidence_of_predicted",
@@ -112,12 +110,14 @@ def _from_predictions(predictions: Predictions) -> Recipe:
         if len(roles.scores) < len(predictions.classes):
             template = N_("{column} holds the scores of many classes; choose the one class to tally.")
             raise _refusal(template, "--positive", roles.scores[0])
-        roles = replace(roles, positive=predictions.classes[0], other_classes="negative")
+        roles = replace(roles, positives=predictions.classes[:1], other_classes="negative")
         return Recipe(roles, predictions.classes, doubts=doubts)
     vectors = (name for name in predictions.scores if Sketch(predictions.table.head[name]).is_vector)
     positions = {name: _position(predictions, name) for name in vectors}
     given = predictions.given_roles or roles
     roles = replace(roles, scores=tuple(predictions.scores), other_classes=given.other_classes)
+    if given.negatives:  # the first rows may not show all of the other classes
+        roles = replace(roles, positives=given.positives)
     return Recipe(roles, positions=positions, doubts=doubts)
 
 
@@ -138,8 +138,9 @@ def _position(predictions: Predictions, column: str) -> int:
 
 def _as_named(head: Table, given: Roles, error: InputError) -> Recipe:
     """The roles as far as they are known, where only the first rows stand in the way."""
-    roles = replace(error.guess, positive=given.positive) if isinstance(error, Question) else given
-    if error.code not in _NOT_SHOWN_BY_FIRST_ROWS or len(roles.labels) != 1 or not roles.scores:
+    roles = error.guess if isinstance(error, Question) else given
+    roles = replace(roles, positives=given.positives, negatives=given.negatives)
+    if error.code not in NOT_SHOWN_BY_FIRST_ROWS or len(roles.labels) != 1 or not roles.scores:
         raise error
     label = head.find(roles.labels[0], Use.LABEL)
     scores = tuple(dict.fromkeys(head.find(name, Use.SCORE) for name in roles.scores))

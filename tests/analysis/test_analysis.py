@@ -57,7 +57,7 @@ def test_nothing_of_the_old_direction_or_class_survives(payments):
     reversed_ = analyse(payments.choices.with_direction(True), payments)
     assert reversed_.predictions is payments.predictions
     assert (reversed_.target.areas.roc_auc, cells(reversed_.outcome.counts)) == (4 / 24, (1, 4, 3, 2))
-    other = analyse(payments.choices.with_roles(replace(payments.choices.roles, positive="no")), payments)
+    other = analyse(payments.choices.with_roles(replace(payments.choices.roles, positives=("no",))), payments)
     assert (other.target.areas.roc_auc, cells(other.outcome.counts)) == (4 / 24, (2, 3, 4, 1))
 
 

@@ -20,7 +20,11 @@ def test_options_name_the_roles_goal_and_circumstances():
     choices = chosen(
         FILE, label="y", score=["a", "b"], positive=1, maximize="PPV", require="tpr>=90%", cost="fn=amount"
     )
-    assert (choices.roles.labels, choices.roles.scores, choices.roles.positive) == (("y",), ("a", "b"), "1")
+    assert (choices.roles.labels, choices.roles.scores, choices.roles.positives) == (
+        ("y",),
+        ("a", "b"),
+        ("1",),
+    )
     assert choices.rule() == Rule(goal=Goal("precision", True, (Requirement("recall", True, 0.9),)))
     assert choices.costs == {"fn": "amount"}
 
@@ -81,7 +85,7 @@ def tuned():
 def test_other_roles_keep_the_goal_and_nothing_that_was_set_on_the_old_scores(tuned):
     other_score = tuned.with_roles(Roles(labels=("y",), scores=("b",)))
     assert (other_score.decision, other_score.prevalence) == (Decision(Rule(goal=F1), Rule()), 0.1)
-    assert tuned.with_roles(replace(tuned.roles, positive="0")).prevalence is None
+    assert tuned.with_roles(replace(tuned.roles, positives=("0",))).prevalence is None
 
 
 def test_the_other_direction_keeps_the_goal_and_drops_the_thresholds(tuned):

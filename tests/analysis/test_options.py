@@ -50,6 +50,7 @@ EXAMPLES = {
     "--score": ("rival", "all.csv"),
     "--predicted": ("guess", "all.csv"),
     "--positive": ("no", ONE),
+    "--negative": ("yes", ONE),
     "--task": ("multiclass", "animals.csv"),
     "--lower-is-positive": (None, ONE),
     "--lower-is-positive-for": ("rival", TWO),

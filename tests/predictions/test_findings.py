@@ -94,7 +94,7 @@ def test_high_scores_without_predictions_get_a_warning():
 
 
 def test_a_confidence_gives_no_curve_for_one_of_many_classes():
-    found = load("y,pred,score|a,a,.9|b,b,.8|c,a,.4|a,c,.5", task="binary", positive="a")
+    found = load("y,pred,score|a,a,.9|b,b,.8|c,a,.4|a,c,.5", task="binary", positives=("a",))
     assert (scores(found), found.predicted.tolist()) == ({}, [True, False, True, False])
     assert "confidence_of_predicted" in codes(found)
 
@@ -114,7 +114,7 @@ def test_a_stray_class_beside_two_score_columns():
 
 
 def test_ordinary_other_classes_are_negatives():
-    found = load("label,score|cat,.9|dog,.2|bird,.3|unknown,.5|dog,.1", positive="cat")
+    found = load("label,score|cat,.9|dog,.2|bird,.3|unknown,.5|dog,.1", positives=("cat",))
     assert (found.classes, found.actual.tolist()) == (("not cat", "cat"), [True, False, False, False])
     assert found.skipped.tolist() == [3]
 
@@ -158,7 +158,7 @@ def test_menus():
     source = table("id,label,score,crp,note|5,b,.9,3.5,x|9,a,.2,1,y|2,a,.3,NA,z")
     assert classes_in(source, "label") == [("a", 2), ("b", 1)]
     assert numeric_columns(source) == ["id", "score", "crp"]
-    assert other_scores(load(source, positive="a")) == ["crp"]
+    assert other_scores(load(source, positives=("a",))) == ["crp"]
 
 
 def test_a_plain_table_is_read_once_and_only_where_needed():

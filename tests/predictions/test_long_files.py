@@ -76,7 +76,7 @@ def compare(path, monkeypatch, **roles):
     [
         ({}, {}),
         ({"label": ["fraud", "legit", "legit", None] * (ROWS // 4)}, {}),
-        (ending("label", 1000, None), {"positive": "1", "other_classes": "negative"}),
+        (ending("label", 1000, None), {"positives": ("1",), "other_classes": "negative"}),
         (ending("score", None, float("inf")) | {"amount": [*range(ROWS - 2), None, 2**40]}, {}),
         ({"score": (SCORES * 100).astype(int).tolist(), "w": SCORES.tolist()}, {"weight": "w"}),
         ({"n": NUMBERS.tolist()}, {"count": "n"}),

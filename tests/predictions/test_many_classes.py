@@ -58,7 +58,7 @@ def test_columns_and_vectors_are_never_matched_by_order():
 
 
 def test_one_against_the_rest():
-    found = load({"label": ANIMALS, **ANIMAL_SCORES}, task="binary", positive="dog")
+    found = load({"label": ANIMALS, **ANIMAL_SCORES}, task="binary", positives=("dog",))
     assert (found.classes, scores(found)) == (("not dog", "dog"), {"dog": B})
 
 

@@ -147,7 +147,7 @@ def test_layouts_need_no_roles(cells):
 )
 def test_the_other_positive_class_gets_its_own_probability(layout):
     first = load(LAYOUTS[layout])
-    other = load_predictions(first.table, replace(first.roles, positive=first.classes[0]))
+    other = load_predictions(first.table, replace(first.roles, positives=first.classes[:1]))
     assert other.classes == first.classes[::-1]
     assert other.actual.tolist() == [not flag for flag in Y]
     assert list(scores(other).values()) == [Q]
@@ -171,7 +171,7 @@ def test_the_other_positive_class_gets_its_own_probability(layout):
         ({"label": spelt(Y, "A", "B"), "score_a": P}, "--positive", ["A", "B"]),
         ({"label": spelt(Y, "ham", "spam"), "p_not_spam": Q}, "--positive", ["ham", "spam"]),
         ({"label": spelt(Y, "cat", "dog"), "p_cat": Q, "p_dog": P}, "--positive", ["cat", "dog"]),
-        ({"label": list("abcabc"), "score": P}, "--positive", ["a", "b", "c"]),
+        ({"label": list("abcabc"), "score": P}, "--positive, --negative", ["a", "b", "c"]),
     ],
 )
 def test_two_readings_are_a_question(cells, option, candidates):
@@ -183,7 +183,7 @@ def test_two_readings_are_a_question(cells, option, candidates):
 
 def test_a_question_starts_from_what_is_known():
     guess = refusal({"label": spelt(Y, "good", "poor"), "score": P}).guess
-    assert (guess.labels, guess.scores, guess.positive) == (("label",), ("score",), "poor")
+    assert (guess.labels, guess.scores, guess.positives) == (("label",), ("score",), ("poor",))
 
 
 @pytest.mark.parametrize(
@@ -216,7 +216,7 @@ def test_money_and_time_are_no_scores(name):
 
 
 def test_a_misspelt_label_leaves_complementary_columns_one_model():
-    found = load({"truth": ["cat.", *spelt(Y, "dog", "cat")[1:]], "cat": P, "dog": Q}, positive="cat")
+    found = load({"truth": ["cat.", *spelt(Y, "dog", "cat")[1:]], "cat": P, "dog": Q}, positives=("cat",))
     assert (scores(found), codes(found)) == ({"cat": P}, ["stray_class"])
 
 
@@ -258,7 +258,7 @@ def test_the_label_whose_classes_name_the_scores_is_preferred():
 
 
 def test_signs_tell_classes_apart():
-    found = load({"class": spelt(Y, " <=50K", " >50K"), " <=50K": Q, " >50K": P}, positive=">50K")
+    found = load({"class": spelt(Y, " <=50K", " >50K"), " <=50K": Q, " >50K": P}, positives=(">50K",))
     assert scores(found) == {" >50K": P}
 
 
@@ -268,9 +268,9 @@ def test_a_score_named_after_a_class_settles_the_positive_class():
 
 
 def test_a_score_named_after_the_other_class_is_pointed_out():
-    found = load({"label": Y, "p0": Q, "p1": P}, scores=("P0 ",), positive="1")
+    found = load({"label": Y, "p0": Q, "p1": P}, scores=("P0 ",), positives=("1",))
     assert scores(found) == {"p0": Q}
-    assert finding(found, "score_names_other_class").repair.positive == "0"
+    assert finding(found, "score_names_other_class").repair.positives == ("0",)
 
 
 def test_several_scores_are_models_on_the_same_rows():
@@ -296,7 +296,7 @@ def test_hard_predictions_alone():
     ],
 )
 def test_one_class_loads(label, positive, classes, actual):
-    found = load({"label": [label] * 6, "score": P}, positive=positive)
+    found = load({"label": [label] * 6, "score": P}, positives=(positive,) if positive else ())
     assert (found.classes, found.actual.tolist()) == (classes, [actual] * 6)
 
 

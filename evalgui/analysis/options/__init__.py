@@ -45,9 +45,10 @@ class Options:
 
 
 def _with_roles(choices: Choices, given: dict[str, Any]) -> Choices:
+    has_new_label = given.get("labels", choices.roles.labels) != choices.roles.labels
+    if has_new_label or given.keys() & {"positives", "negatives"}:
+        given = {"positives": (), "negatives": ()} | given  # the two sides are replaced together
     roles = replace(choices.roles.revised(**given), **given)
-    if "positive" not in given and roles.labels != choices.roles.labels:
-        roles = replace(roles, positive=None)
     return choices if roles == choices.roles else choices.with_roles(roles)
 
 

@@ -106,7 +106,7 @@ def _several(value: Any) -> tuple[str, ...]:
         return ()
     if isinstance(value, Mapping):
         return tuple(f"{name}={as_typed(one)}" for name, one in value.items())
-    is_several = np.iterable(value) and not isinstance(value, str)
+    is_several = np.iterable(value) and not isinstance(value, str | bytes)
     return tuple(map(as_typed, value if is_several else [value]))
 
 

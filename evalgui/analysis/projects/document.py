@@ -112,7 +112,34 @@ def _converter() -> cattrs.Converter:
     converter.register_unstructure_hook_factory(
         needs_keys, lambda kind: make_dict_unstructure_fn(kind, converter, **keys(kind))
     )
+
+    # These two are made when first used, since the caller has yet to add the hooks for files and names.
+    def read_roles(saved: dict[str, Any], _kind: Any) -> Roles:
+        read = make_dict_structure_fn(Roles, converter, **keys(Roles))
+        return read(_sides_as_lists(saved), Roles)
+
+    def write_roles(roles: Roles) -> dict[str, Any]:
+        write = make_dict_unstructure_fn(Roles, converter, **keys(Roles))
+        return _sides_as_saved(write(roles))
+
+    converter.register_structure_hook(Roles, read_roles)
+    converter.register_unstructure_hook(Roles, write_roles)
     return converter
+
+
+def _sides_as_saved(roles: dict[str, Any]) -> dict[str, Any]:
+    """One positive class is saved as `positive`. The two lists are written only where that is not enough."""
+    positives, negatives = roles.pop("positives"), roles.pop("negatives")
+    if len(positives) > 1 or negatives:
+        return roles | {"positive": None, "positives": positives, "negatives": negatives}
+    return roles | {"positive": positives[0] if positives else None}
+
+
+def _sides_as_lists(saved: dict[str, Any]) -> dict[str, Any]:
+    roles = {**saved}
+    if (positive := roles.pop("positive", None)) is not None:
+        roles["positives"] = [positive, *roles.get("positives", [])]
+    return roles
 
 
 def as_text(project: Project, folder: Path) -> str:

@@ -96,12 +96,13 @@ def _suggested(start: TallyStart) -> Roles:
         found = load_predictions(start.head, given).roles
     except InputError as error:  # making the tally tells it, if it still holds
         if isinstance(error, Question):
-            found = replace(error.guess, positive=given.positive)
+            found = replace(error.guess, positives=given.positives, negatives=given.negatives)
     return replace(
         given,
         labels=tuple(filter(None, map(start.column, found.labels))),
         scores=tuple(filter(None, map(start.column, found.scores))),
-        positive=found.positive,
+        positives=found.positives,
+        negatives=found.negatives,
         count=start.column(found.count),
         weight=start.column(found.weight),
     )

@@ -51,6 +51,7 @@ TALLY_GROUPS: dict[str, list[Option]] = {
         replace(OPTIONS["--label"], help=N_("the true class")),
         replace(OPTIONS["--score"], help=N_("repeat it for several models, or one per class")),
         OPTIONS["--positive"],
+        OPTIONS["--negative"],
         OPTIONS["--lower-is-positive"],
         OPTIONS["--lower-is-positive-for"],
         OPTIONS["--count"],

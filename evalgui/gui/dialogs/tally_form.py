@@ -9,6 +9,7 @@ from evalgui.analysis.tallies.start import TallyStart
 from evalgui.gui.widgets.basics import STRETCH, Choice, column, form, row, tip
 from evalgui.gui.widgets.check_list import CheckList
 from evalgui.messages import _
+from evalgui.predictions.roles.positive import side_name
 from evalgui.tallying.request import Request
 
 
@@ -40,7 +41,7 @@ class TallyForm(QWidget):
         self._start, choices = start, start.choices
         roles, names = choices.roles, start.head.names if start.head else []
         self.label.offer_names(names, next(iter(roles.labels), None), none=_("Automatic"))
-        self._offer_classes(roles.positive)
+        self._offer_classes(side_name(roles.positives))
         self.scores.offer(names, roles.scores)
         for field, name in (
             (self.count, roles.count),
@@ -58,10 +59,13 @@ class TallyForm(QWidget):
 
     def answers(self, tally: Path) -> tuple[Request, Choices]:
         assert self._start is not None
-        roles = self._start.choices.roles.revised(
-            labels=tuple(filter(None, [self.label.value])),
+        roles, typed = self._start.choices.roles, self.positive.currentText().strip()
+        labels = tuple(filter(None, [self.label.value]))
+        if (labels, typed) != (roles.labels, side_name(roles.positives)):
+            roles = roles.revised(positives=(typed,) if typed else (), negatives=())
+        roles = roles.revised(
+            labels=labels,
             scores=self.scores.checked,
-            positive=self.positive.currentText().strip() or None,
             count=self.count.value,
             weight=self.weight.value,
         )

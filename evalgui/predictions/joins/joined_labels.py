@@ -15,7 +15,7 @@ from evalgui.predictions.predictions import Question, Roles, Truth
 from evalgui.predictions.reading import Reading
 from evalgui.predictions.roles import conventions
 from evalgui.predictions.roles.label_fit import OUTCOME, could_be_label, name_rank
-from evalgui.predictions.roles.positive import COUNT_AS_NEGATIVE, LEAVE_OUT, which_positive
+from evalgui.predictions.roles.positive import COUNT_AS_NEGATIVE, LEAVE_OUT, side_name, which_positive
 from evalgui.progress import Progress, stage
 from evalgui.tables import buffers
 from evalgui.tables.class_columns import Classes
@@ -39,7 +39,9 @@ def join_labels(table: Table, roles: Roles, truth: Truth, progress: Progress) ->
         question.guess = roles
         raise
     labels = tuple(added) if roles.labels or not titles else ()
-    roles = replace(roles, labels=labels, positive=roles.positive or positive)
+    roles = replace(roles, labels=labels)
+    if positive and not roles.positives:
+        roles = replace(roles, positives=(positive,))
     known = [*table.names, *added]
     taken = set(map(name_key, (*known, match.second_on, *titles.values())))
     others = {name: name for name in second.names if name_key(name) not in taken}
@@ -125,16 +127,19 @@ def _ask_about_unmatched(second: Columns, truth: Truth) -> None:
 
 
 def _negative_class(classes: Classes, title: str, roles: Roles) -> str:
+    if roles.negatives:
+        return conventions.respelt(roles.negatives[:1], classes.names)[0]
     usual = conventions.without_strays(classes, or_rare=False)
     negatives = [name for name in usual if conventions.polarity(name) is False]
     if len(negatives) == 1 and len(usual) <= 2:
         return negatives[0]
     if len(usual) == 1:
         return conventions.opposite(usual[0])
-    (index,) = conventions.counterparts([roles.positive or ""], usual)
-    if index is None:
+    positives = conventions.respelt(roles.positives, usual)
+    rest = [name for name in usual if name not in positives]
+    if rest == usual:
         raise which_positive(title, usual)
-    return usual[1 - index] if len(usual) == 2 else conventions.all_but(usual[index])
+    return rest[0] if len(rest) == 1 else conventions.all_but(side_name(positives))
 
 
 def _note_unmatched(reading: Reading, second: str, truth: Truth, unmatched: Booleans) -> None:

@@ -106,7 +106,7 @@ def _inferred_scores(reading: Reading, file: JoinedFile, label: Classes) -> list
     columns, name_of = Columns(file.table, unwatched), {title: name for name, title in file.titles.items()}
     labels = {file.titles[name] for name in _same_named(file, list(reading.roles.labels))}
     columns.names = [title for title in name_of if title not in labels]
-    own = Reading(columns, Roles(positive=reading.roles.positive))
+    own = Reading(columns, Roles(positives=reading.roles.positives, negatives=reading.roles.negatives))
     with suppress(Question):
         choose_scores(own, label)
     if not own.roles.scores:
@@ -178,7 +178,7 @@ def read_joined_score(reading: Reading, name: str, classes: tuple[str, str]) -> 
         if conventions.unmatched(predicted.names, classes):
             raise needs_two_classes()
         reading.leave_out_missing(predicted.missing, [source])
-        flagged = conventions.rows_meaning(predicted, classes, 1)
+        flagged = conventions.rows_meaning(predicted, classes, [1])
         scores = confidence.recover(own, name, source, flagged, classes[1])
     for finding in own.findings():
         reading.note(finding.message, rows=finding.rows)  # with no repair: the roles describe the main file

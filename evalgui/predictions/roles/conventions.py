@@ -1,7 +1,7 @@
 """What class names say by convention: which is positive, and which is no class at all."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from itertools import compress, permutations
 
 from evalgui.core.arrays import Booleans
@@ -150,9 +150,10 @@ def unmatched(names: Sequence[str], known: Sequence[str]) -> list[str]:
     return [name for name, index in zip(names, counterparts(names, known), strict=True) if index is None]
 
 
-def rows_meaning(column: Classes, known: Sequence[str], index: int) -> Booleans:
-    """Mark the rows whose class is `known[index]`, however the column spells it."""
-    return column.rows_of(compress(column.names, (one == index for one in counterparts(column.names, known))))
+def rows_meaning(column: Classes, known: Sequence[str], indexes: Container[int | None]) -> Booleans:
+    """Mark the rows whose class is at one of these `indexes` of `known`, however the column spells it."""
+    matches = counterparts(column.names, known)
+    return column.rows_of(compress(column.names, (index in indexes for index in matches)))
 
 
 def is_stray_word(name: str) -> bool:

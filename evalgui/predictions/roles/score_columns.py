@@ -10,8 +10,9 @@ from evalgui.predictions.predictions import Question
 from evalgui.predictions.reading import Reading
 from evalgui.predictions.roles import conventions, evidence
 from evalgui.predictions.roles.matching import Family, Matcher
+from evalgui.predictions.roles.positive import which_cases
 from evalgui.predictions.roles.predicted_column import only_one, predicted_candidates, share_classes
-from evalgui.predictions.roles.score_groups import known_classes, spread_columns
+from evalgui.predictions.roles.score_groups import are_class_scores, known_classes, spread_columns
 from evalgui.tables.class_columns import Classes
 from evalgui.tables.column_use import Use
 from evalgui.tables.name_hints import ANY_SCORE, MODEL_OUTPUT, NEVER_INFERRED, Hint, hint_of, subject_of
@@ -135,9 +136,8 @@ def choose_scores(reading: Reading, label: Classes) -> None:
             options = []
         elif predicted and not two_classes and len(confidences) == 1:
             options = confidences
-        elif not two_classes and len(options) >= len(known) and reading.roles.positive is None:
-            # They are meant as class scores, so the fault to report is that they name no class.
-            options = [[names[0] for names in options]]
+        elif not two_classes and not reading.roles.names_a_side:
+            options = _class_scores_or_markers(reading, known, options)
     if len(options) > 1:
         raise Question(
             "which_score",
@@ -149,6 +149,16 @@ def choose_scores(reading: Reading, label: Classes) -> None:
         reading.settle(scores=tuple(options[0]))
     else:
         _choose_predicted(reading, predicted or predicted_candidates(reading, known, named=False))
+
+
+def _class_scores_or_markers(reading: Reading, known: list[str], options: list[list[str]]) -> list[list[str]]:
+    """Take single columns together if they are one model's scores. For markers, ask which are the cases."""
+    names, task = [option[0] for option in options], reading.roles.task
+    if len(names) >= len(known) and (task == "multiclass" or are_class_scores(reading.columns, names, known)):
+        return [names]
+    if task is None and not any(reading.columns.sketch(name).is_vector for name in names):
+        raise which_cases(reading.roles.labels[0], known)
+    return options
 
 
 def _class_scores(reading: Reading, known: list[str], two_classes: bool) -> list[list[str]]:

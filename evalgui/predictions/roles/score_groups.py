@@ -15,7 +15,9 @@ from evalgui.predictions.roles.matching import Matcher
 from evalgui.predictions.roles.predicted_column import predicted_candidates
 from evalgui.tables.class_columns import Classes
 from evalgui.tables.column_use import Use
+from evalgui.tables.name_hints import MODEL_OUTPUT, Hint, hint_of
 
+_MEASUREMENT = re.compile("marker|gene|protein|feature|标志物|标记物|指标|基因|蛋白")
 _UNNAMED = re.compile(r"column \d+")
 
 
@@ -89,6 +91,28 @@ def match_columns(names: Sequence[str], known: Sequence[str]) -> ScoreGroup:
     return ScoreGroup(tuple(class_of[column] for column in names), tuple(names))
 
 
+def are_class_scores(columns: Columns, names: Sequence[str], known: Sequence[str]) -> bool:
+    """Whether columns look like one model's scores for more than two classes, and not like markers."""
+    sketches = [columns.sketch(name) for name in names]
+    if evidence.sum_to_one(sketch.numbers for sketch in sketches):
+        return True
+    matcher = Matcher(known)
+    if len(set(filter(None, map(matcher.class_named_by, names)))) > 1:
+        return True
+    families = matcher.families(names)
+    if not families or len(families[0].class_of) < 2:
+        return False
+    around = f"{families[0].prefix} {families[0].suffix}"
+    if hint_of(around) & (MODEL_OUTPUT | Hint.LABEL):
+        return True
+    # `out_1` may score class 1, but `marker_1` and `IL1` only happen to hold its number.
+    if _MEASUREMENT.search(around) or len(families[0].class_of) < len(known):
+        return False
+    numbers = (sketch.numbers for sketch in sketches if sketch.numbers is not None)
+    has_logits = any((values < 0).any() for values in numbers)
+    return "0" in known or has_logits or all(sketch.is_unit for sketch in sketches)
+
+
 def _by_name(reading: Reading, names: list[str], label: Classes) -> list[ScoreGroup]:
     if len(names) < 2:
         return []
@@ -101,15 +125,17 @@ def _by_name(reading: Reading, names: list[str], label: Classes) -> list[ScoreGr
         return [together]
     if len(complete) < 2:
         covered = usual <= set(together.classes)
-        if len(usual) > 2 and (covered or (roles.positive is None and roles.task is None)):
-            return [together]
+        if len(usual) > 2 and (covered or (not roles.names_a_side and roles.task is None)):
+            return [together] if are_class_scores(reading.columns, names, known) else []
         if set(known) == set(together.classes) and len(known) > 2:
             return [together]
         # A few misspelt labels must not part two complementary columns into two models.
         if (covered or set(together.classes) <= set(known)) and _are_shares(reading.columns, names):
             return [together]
     groups = [ScoreGroup(tuple(family.class_of.values()), tuple(family.class_of)) for family in complete]
-    return [group for group in groups if len(usual) > 2 or _are_shares(reading.columns, group.columns)]
+    if len(usual) > 2:
+        return [group for group in groups if are_class_scores(reading.columns, group.columns, known)]
+    return [group for group in groups if _are_shares(reading.columns, group.columns)]
 
 
 def _are_shares(columns: Columns, names: Sequence[str]) -> bool:

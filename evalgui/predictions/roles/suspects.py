@@ -161,5 +161,6 @@ def _beside_confidence(reading: Reading, label: str) -> bool:
 
 def _offer_label(reading: Reading, message: Message, label: str) -> None:
     button = Message("use_label", "Use {column} as the true class", column=quoted(label))
-    inferred = dict.fromkeys(("task", "positive", "predicted", "confidence_of_predicted", "other_classes"))
-    reading.note(message, button, labels=(label,), **inferred)  # those are inferred again
+    # What was inferred for the old column is inferred again.
+    inferred = dict.fromkeys(("task", "predicted", "confidence_of_predicted", "other_classes"))
+    reading.note(message, button, labels=(label,), positives=(), negatives=(), **inferred)

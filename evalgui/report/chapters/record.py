@@ -93,7 +93,9 @@ def _rows(analysis: Analysis) -> Iterator[Fact]:
     predictions = analysis.whole.predictions
     yield _("Columns"), Entry(str(wording.columns_used(predictions)))
     if predictions.task == "binary":
-        yield _("Positive class"), Entry(predictions.classes[1])
+        yield _("Positive class"), Entry(_(", ").join(predictions.roles.positives))
+    if predictions.roles.groups_classes:
+        yield _("Negative class"), Entry(_(", ").join(predictions.negative_classes))
     yield _("Rows used"), count_entry(predictions.rows_used)
     yield _("Rows left out"), count_entry(predictions.rows_left_out)
     if analysis.basis.focus:

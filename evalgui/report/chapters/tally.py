@@ -54,7 +54,7 @@ def _each_class(analysis: Analysis, progress: Progress) -> dict[str, Target]:
     found = {}
     for index, name in enumerate(names):
         progress(index / len(names))
-        roles = replace(choices.roles, positive=name)
+        roles = replace(choices.roles, positives=(name,), negatives=())
         own = Choices(table, roles, choices.lower_is_positive, is_resolved=True)
         with suppress(Question):  # a class with a score and no rows
             (found[name],) = analyse(own).targets.values()

@@ -131,10 +131,10 @@ def test_format_1_opens_whole():
     assert not choices.changed_data
     assert (choices.prevalence, choices.volume, choices.beta) == (0.05, 1000, 3)
     assert choices.costs == {"fp": 1.5, "fn": "金额"}
-    assert (choices.roles.scores, choices.roles.cluster, choices.roles.positive) == (
+    assert (choices.roles.scores, choices.roles.cluster, choices.roles.positives) == (
         ("old", "new"),
         "card",
-        "yes",
+        ("yes",),
     )
     assert (choices.lower_is_positive, choices.target, choices.note) == ({"old"}, "new", "Why: 因为")
     assert (choices.split.column, choices.segment, choices.second_file.path.name) == (
