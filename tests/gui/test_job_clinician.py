@@ -55,7 +55,7 @@ def test_by_mouse(clinician, patients):
     for marker in MARKERS:
         (item,) = scores.findItems(marker, Qt.MatchFlag.MatchExactly)
         user.click(scores.viewport(), scores.visualItemRect(item).center())
-    user.choose(user["columns_dialog"].form.positive, "Poor")
+    assert user["positive_classes"].checked == ("Poor",)
     user.click("Show the result")
 
     user.click("For a paper")
@@ -79,8 +79,8 @@ def test_by_mouse(clinician, patients):
 
 def test_by_keyboard_alone(clinician, patients):
     user, keys = clinician, Keyboard(clinician, most_tabs=10)
-    keys.press(*[Key.Key_Down] * 3, *[Key.Key_Down, Key.Key_Space] * 3, Key.Key_Return)
-    assert keys.focus.currentText() == "Poor (41)"
+    keys.press(*[Key.Key_Down, Key.Key_Space] * 3)
+    assert user["positive_classes"].checked == ("Poor",)
     keys.press(Key.Key_Return)
 
     keys.press(Key.Key_Right, Key.Key_Right)

@@ -19,6 +19,7 @@ CHINESE = "真实标签,预测概率\n阳性,0.9\n阴性,0.2\n阴性,0.6\n阳性
 
 def tick(user, names, text):
     item = names.findItems(text, Qt.MatchFlag.MatchExactly)[0]
+    names.scrollToItem(item)
     user.click(names.viewport(), names.visualItemRect(item).center())
 
 
@@ -65,10 +66,8 @@ def test_one_dialog_asks_until_the_reading_is_plain(user, write):
     dialog = user["columns_dialog"]
     assert user.table("preview_table")[0] == ["Poor", "f", "90", "21"]
     tick(user, dialog.form.scores, "albumin")
-    user.click("columns_apply")
-    assert user["columns_dialog"] is dialog
     assert "positive" in user.text("columns_reason")
-    user.choose(dialog.form.positive, "Poor (2)")
+    assert dialog.form.sides.positives.checked == ("Poor",)
     user.choose(dialog.form.direction, "Lower")
     user.click("columns_apply")
     assert not user.shown(name="columns_dialog")
@@ -125,7 +124,6 @@ def test_labels_come_from_a_list_of_positives_only_when_the_user_says_so(user, w
     user.click("Hard predictions, counts, weights, or labels in a second file…")
     user.browse_to(write("id\n01\n04\n", "chargebacks.csv"))
     user.click("Choose…")
-    user.click("columns_apply")
     assert "positives only" in user.text("columns_reason")
     user.choose(user["columns_dialog"].form.second.unmatched, "Count as negatives")
     user.click("columns_apply")
@@ -209,7 +207,7 @@ def test_every_public_file_opens_or_asks(user, shared_data):
         if path.suffix in (".csv", ".txt", ".arff"):
             user.open(path)
             if user.shown(name="columns_dialog"):
-                assert "choose" in user.text("columns_reason")
+                assert "choose" in user.text("columns_reason").lower()
                 user["columns_dialog"].reject()
             else:
                 assert path.name in [label.text() for label in user.shown(QLabel)]

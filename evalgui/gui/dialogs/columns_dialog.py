@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QPlainTextEdit, QStackedWidget, QWidget
 
 from evalgui.analysis.choices import Choices
@@ -11,24 +12,33 @@ from evalgui.gui.dialogs.file_picker import FilePicker
 from evalgui.gui.dialogs.roles_form import RolesForm
 from evalgui.gui.exporting import view_of
 from evalgui.gui.session import Session
-from evalgui.gui.widgets.basics import STRETCH, Label, ShortLabel, button, column, row
+from evalgui.gui.widgets.basics import Label, ShortLabel, button, column, holder, row
 from evalgui.gui.widgets.dialog import Dialog
 from evalgui.gui.widgets.grid_view import GridView
+from evalgui.gui.widgets.tab_order import step_focus
 from evalgui.messages import InputError, _
-from evalgui.predictions.predictions import Question
+from evalgui.predictions.predictions import Roles
 from evalgui.tables.opening import text_preview
 from evalgui.tables.table import FileSource, Table
+from evalgui.views.open_questions import ready_text
 from evalgui.views.previews import preview_grid
+
+_USUAL_SIZE = QSize(940, 620)
+_FRAME = QSize(20, 40)  # room for the window manager's border and title
 
 
 class ColumnsDialog(Dialog):
-    """The dialog stays open until its answers have been read, so that a further question appears in it."""
+    """The dialog stays open until its answers have been read, so that a late problem appears in it."""
 
     def __init__(self, parent: QWidget, session: Session, choices: Choices) -> None:
         super().__init__(parent, "columns_dialog", _("Columns"))
         self._session, self._choices, self._source = session, choices, choices.source
         self._is_submitted = self._adds_scores = False
+        self._is_new = True  # until the first question has the keyboard
+        self._waits_to_submit = False  # the user was quicker than the check of their picks
+        self._refusal: tuple[Roles, InputError] | None = None  # what reading all rows said to these roles
         self._reason = Label(wrap=True, bold=True, objectName="columns_reason")
+        self._reason.setMinimumHeight(2 * self._reason.fontMetrics().lineSpacing())  # so that nothing jumps
         self._picker = FilePicker(session.jobs, "sheet_choice", "encoding_choice")
         self._picker.chosen.connect(self._read_as)
         self._picker.opened.connect(self._show_table)
@@ -38,61 +48,76 @@ class ColumnsDialog(Dialog):
         self._cells.save_button.hide()
         self._raw = QPlainTextEdit(readOnly=True, lineWrapMode=QPlainTextEdit.LineWrapMode.NoWrap)
         self._raw.setObjectName("preview_text")
-        self._preview = QStackedWidget()
-        self._preview.addWidget(self._cells)
-        self._preview.addWidget(self._raw)
-        self._preview.setMinimumHeight(110)
-        self.form = RolesForm(session.jobs)
+        self.form = RolesForm(session.jobs, self._cells)
+        self.form.checked.connect(self._show_questions)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.form)
+        self._pages.addWidget(self._raw)
         self._apply = button(_("Show the result"), self._submit, "primary", objectName="columns_apply")
         self._apply.setDefault(True)
-        reading = row(self._remarks, STRETCH, self._picker)
-        buttons = row(STRETCH, button(_("Cancel"), self.reject), self._apply)
-        parts = self._reason, reading, (self._preview, 1), self.form, buttons
-        self.setLayout(column(*parts, spacing=8, margins=(14, 12)))
-        self.resize(780, 580)
+        self._further = holder(self.form.further_buttons)
+        top = row((column(self._reason, self._remarks, spacing=0), 1), self._picker)
+        buttons = row((self._further, 1), button(_("Cancel"), self.reject), self._apply)
+        self.setLayout(column(top, (self._pages, 1), buttons, margins=(12, 9)))
+        self.resize(_USUAL_SIZE.boundedTo(self.screen().availableSize() - _FRAME))
         session.changed.connect(self._close_when_read)
         self._load_preview()
 
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        return step_focus(self, forward)
+
     def show_reason(self, reason: InputError | None) -> None:
-        # A further question takes the place of the last, and must not pass for it.
-        self._reason.set_role("accent" if self._is_submitted else "")
+        """Say why the data could not be read. The user's picks stay as they are."""
+        if reason and self._is_submitted:
+            self._refusal = self.form.answers()[0], reason
         self._is_submitted = False
         self._apply.setEnabled(self.form.isEnabled())
-        self._say(str(reason) if reason else "")
-        if isinstance(reason, Question):
-            self._choices = replace(self._choices, roles=reason.guess)
-            self.form.show_choices(self._choices)
-        if reason and reason.option:
-            self.form.point_at(reason.option)
+        if reason:
+            self._say(str(reason), "problem" if self._refusal else "")
 
-    def _say(self, text: str) -> None:
-        usual = _("Say which column is what. Whatever is left on Automatic is worked out.")
-        self._reason.setText(text or usual)
+    def _say(self, text: str, role: str = "") -> None:
+        self._reason.setText(text)
+        self._reason.set_role(role)
+
+    def _show_questions(self) -> None:
+        questions = self.form.questions
+        if self._refusal and self._refusal[0] == self.form.answers()[0]:
+            self._say(str(self._refusal[1]), "problem")
+        else:
+            self._say(" ".join(one.text for one in questions) or ready_text(self.form.proposal.roles))
+        if self._is_new:
+            self._is_new = False
+            self.form.go_to_question()
+        if self._waits_to_submit:
+            self._submit()
 
     def _read_as(self, source: FileSource) -> None:
-        self._source = source
+        self._source, self._refusal = source, None
         self._say("")
         self._load_preview()
 
     def _load_preview(self) -> None:
         self._session.jobs.cancel(self)
-        self.form.setEnabled(False)
-        self._apply.setEnabled(False)
+        self.form.stop()
+        self._allow_answers(False)
         analysis = self._session.analysis
         is_open = analysis is not None and analysis.choices.source == self._source
         self._picker.open(self._source, analysis.basis.table if analysis and is_open else None)
 
+    def _allow_answers(self, is_allowed: bool) -> None:
+        for part in (self.form, self._further, self._apply):
+            part.setEnabled(is_allowed)
+
     def _show_table(self, table: Table) -> None:
         self._remarks.setText(" ".join([f"{table.name}.", *map(str, table.remarks)]))
         self._cells.show_grid(preview_grid(table))
-        self._preview.setCurrentWidget(self._cells)
-        self.form.setEnabled(True)
-        self._apply.setEnabled(True)
+        self._pages.setCurrentWidget(self.form)
+        self._allow_answers(True)
         self.form.show_table(table, self._choices)
 
     def _show_refusal(self, error: InputError) -> None:
         self._say(str(error))
-        self._preview.setCurrentWidget(self._raw)
+        self._pages.setCurrentWidget(self._raw)
         self._raw.clear()
         self._picker.take_focus()
         if isinstance(self._source, FileSource) and self._picker.offers_encodings:
@@ -102,6 +127,13 @@ class ColumnsDialog(Dialog):
             )
 
     def _submit(self) -> None:
+        self._waits_to_submit = self.form.is_checking
+        if self._waits_to_submit:
+            return
+        if any(question.must_be_answered for question in self.form.questions):
+            self._reason.set_role("problem")
+            self.form.go_to_question()
+            return
         analysis, (roles, lower) = self._session.analysis, self.form.answers()
         self._is_submitted = True
         self._adds_scores |= len(roles.scores) > len(self._choices.roles.scores)

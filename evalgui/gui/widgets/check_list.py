@@ -36,9 +36,13 @@ class CheckList(QListWidget):
         extends = event.modifiers() & Qt.KeyboardModifier.ShiftModifier and self.currentRow() >= 0
         first, last = sorted((line, self.currentRow() if extends else line))
         state = _OFF if self.item(line).checkState() == _ON else _ON
-        for index in range(first, last + 1):
-            self.item(index).setCheckState(state)
         self.setCurrentRow(line)
+        self._tick_run(range(first, last + 1), state)
+
+    def _tick_run(self, lines: Iterable[int], state: Qt.CheckState) -> None:
+        for index in lines:
+            if not self.isRowHidden(index):
+                self.item(index).setCheckState(state)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)

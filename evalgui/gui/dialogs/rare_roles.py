@@ -1,0 +1,49 @@
+"""The part of the columns dialog that most files do not need, and that starts folded away."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from evalgui.gui.dialogs.labels_file import LabelsFile
+from evalgui.gui.jobs import Jobs
+from evalgui.gui.widgets.basics import STRETCH, Choice, column, form, row
+from evalgui.messages import _
+from evalgui.predictions.predictions import Roles
+from evalgui.tables.table import Table
+from evalgui.views.wording import TASK_NAMES
+
+_WIDEST = 190
+
+
+class RareRoles(QWidget):
+    changed = Signal()  # of anything but the task and the file of labels
+
+    def __init__(self, jobs: Jobs) -> None:
+        super().__init__()
+        self.task = Choice(_("Task"), widest=_WIDEST, objectName="task_choice")
+        self.task.offer([(_("Automatic"), None), *((_(name), task) for task, name in TASK_NAMES.items())])
+        self.predicted = Choice(_("Hard prediction"), widest=_WIDEST)
+        self.count = Choice(_("Count"), widest=_WIDEST)
+        self.weight = Choice(_("Weight"), widest=_WIDEST)
+        self.cluster = Choice(_("Clusters"), widest=_WIDEST)
+        self.cluster.setToolTip(_("Rows that share a value, such as one patient's, are not independent."))
+        self.second = LabelsFile(jobs)
+        columns = self.predicted, self.count, self.weight, self.cluster
+        for field in (*columns, self.second.on, self.second.unmatched):
+            field.activated.connect(self.changed)
+        fields = form(self.task, *columns)
+        fields.setVerticalSpacing(3)
+        self.setLayout(row((column(fields, STRETCH), 1), (self.second, 1), spacing=12))
+
+    def show_roles(self, table: Table, roles: Roles) -> None:
+        self.task.set_value(roles.task or ("multilabel" if len(roles.labels) > 1 else None))
+        for field, name in (
+            (self.predicted, roles.predicted),
+            (self.count, roles.count),
+            (self.weight, roles.weight),
+            (self.cluster, roles.cluster),
+        ):
+            nothing = _("Automatic") if field is self.predicted else _("None")
+            # A joined file's column keeps its role, though only the main file's are on offer.
+            names = dict.fromkeys([*table.names, name] if name and roles.joined else table.names)
+            field.offer_names(names, name if name in names else None, nothing)
+        self.second.show_truth(table, roles.truth)

@@ -1,0 +1,43 @@
+"""What would come of the roles that the user has picked so far, found before they ask for the result."""
+
+from dataclasses import dataclass, replace
+
+from evalgui.messages import InputError
+from evalgui.predictions.loading import NOT_SHOWN_BY_FIRST_ROWS, load_predictions
+from evalgui.predictions.predictions import Question, Roles
+from evalgui.progress import Progress
+from evalgui.tables.table import MemoryTable, Table
+
+_MOST_CELLS = 3_000_000  # a larger file takes too long to read after every click
+
+
+@dataclass(frozen=True)
+class Proposal:
+    roles: Roles  # the user's, with those that follow from them
+    problem: InputError | None = None  # the first thing that stands in the way
+    negative_classes: tuple[str, ...] = ()  # empty where all rows have not been read as two classes
+
+
+def propose(table: Table, roles: Roles, progress: Progress) -> Proposal:
+    """Try the roles on the table, or on its first rows if it is large. A problem is returned, not raised."""
+    if table.estimated_rows * len(table.names) <= _MOST_CELLS:
+        return _tried(table, roles, progress)
+    if roles.truth or roles.joined:
+        return Proposal(roles)  # first rows say nothing of how two files match
+    head = MemoryTable(table.name, table.head)
+    head.has_header = table.has_header
+    found = _tried(head, roles, progress)
+    problem = found.problem if isinstance(found.problem, Question) else None
+    if problem and problem.code in NOT_SHOWN_BY_FIRST_ROWS and roles.names_a_side:
+        return Proposal(replace(found.roles, positives=roles.positives, negatives=roles.negatives))
+    return Proposal(found.roles, problem)
+
+
+def _tried(table: Table, roles: Roles, progress: Progress) -> Proposal:
+    try:
+        predictions = load_predictions(table, roles, progress)
+    except Question as question:
+        return Proposal(question.guess, question)
+    except InputError as error:
+        return Proposal(roles, error)
+    return Proposal(predictions.roles, None, predictions.negative_classes)
