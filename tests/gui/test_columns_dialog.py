@@ -46,7 +46,7 @@ def test_the_scores_and_the_cases_are_asked_for_together(at_sheet):
     assert user["negative_classes"].checked == ("Healthy", "Hepatitis", "Cirrhosis")
     tick(user, "positive_classes", "Cirrhosis")
     tick(user, "negative_classes", "Hepatitis")
-    assert user.text("classes_left_out") == "Rows left out: 10 (Hepatitis)"
+    assert user.text("classes_left_out") == "Rows left out: 10 (“Hepatitis”)"
     user.click("columns_apply")
     predictions = user.window.session.analysis.predictions
     assert (predictions.classes, predictions.size) == (("Healthy", "Cirrhosis + Cancer"), 30)

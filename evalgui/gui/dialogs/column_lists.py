@@ -51,15 +51,14 @@ class ColumnLists(QWidget):
 
     def offer_scores(self, offer: ColumnOffer, checked: Sequence[str]) -> None:
         self._offer = offer
-        ticked = set(checked)
-        first = [name for name in offer.scores if name in ticked]
-        self.scores.offer_glimpses(offer.ordered([*first, *offer.scores]), checked)
+        self.scores.offer_glimpses(offer.ordered([*checked, *offer.scores]), checked)
         self._arrange()
 
     def show_inferred(self, labels: Sequence[str], scores: Sequence[str]) -> None:
-        self.labels.set_checked(labels)
-        self.scores.set_checked(scores)
-        self._arrange()
+        if (tuple(labels), tuple(scores)) != (self.labels.checked, self.scores.checked):
+            self.labels.set_checked(labels)
+            self.scores.set_checked(scores)
+            self._arrange()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Enter or Down goes from the search box to what it has found, and does not close the dialog."""

@@ -277,9 +277,10 @@ class RolesForm(QWidget):
 
     def answers(self) -> tuple[Roles, bool | None]:
         """Return the roles as they are shown, and the direction if the user changed it."""
-        roles, problem = self._picked_roles(), self._proposal.problem
-        if problem and problem.code == "which_positive" and self.sides.positives.checked:
-            roles = self.sides.applied_to(roles)  # the likely class, which the user has let stand
+        roles = self._picked_roles()
+        is_settled = self._has_own_sides or self._proposal.negative_classes
+        if self.sides.positives.checked and not is_settled:
+            roles = self.sides.applied_to(roles)  # a guess that the user has let stand
         return roles, None if self.direction.value == self._start_lower else self.direction.value
 
 

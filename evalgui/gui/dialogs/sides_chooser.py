@@ -56,6 +56,8 @@ class SidesChooser(QWidget):
         if dict(sizes) != self._sizes:
             self._sizes = dict(sizes)
             offered = [*self.classes[:_MOST_OFFERED], *(name for name in positives if name in self._sizes)]
+            if all(name.isdecimal() for name in offered):
+                offered.sort(key=int)
             for side in (self.positives, self.negatives):
                 side.offer_glimpses({name: _rows_text(self._sizes[name]) for name in offered}, ())
                 side.set_takes_one(len(sizes) <= 2)
@@ -104,7 +106,7 @@ class SidesChooser(QWidget):
         self._cases = set(self.positives.checked)
         names = self._unticked() if self._cases and self.negatives.checked else []
         count = sum(self._sizes[name] for name in names)
-        text = _("Rows left out: {count:,} ({classes})").format(count=count, classes=listed(names, str))
+        text = _("Rows left out: {count:,} ({classes})").format(count=count, classes=listed(names))
         if not self._sizes:
             self._left_out.setText(_("The true class's values appear here."))
         else:
