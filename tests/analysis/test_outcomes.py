@@ -126,11 +126,12 @@ def test_where_lower_is_positive_the_band_lies_above(outcome):
 
 def test_a_metric_is_explained_with_todays_counts_or_why_it_is_undefined(write):
     analysis = analysed(write(PAYMENTS))
-    precision = analysis.choices.metrics[0]
-    assert "= 3 / (3 + 2)\n= 0.6000" in wording.explanation(precision, analysis.outcome)
+    assert "= 3 / (3 + 2)\n= 0.6000" in wording.explanation(
+        analysis.outcome.estimate("precision"), analysis.outcome
+    )
     nothing = analysis.with_thresholds(analysis.choices.with_threshold(2)).outcome
     assert math.isnan(nothing.value("precision"))
-    assert wording.explanation(precision, nothing).endswith("— Nothing is flagged.")
+    assert wording.explanation(nothing.estimate("precision"), nothing).endswith("— Nothing is flagged.")
 
 
 def test_the_table_of_thresholds_runs_from_flagging_nothing_to_flagging_all(write):

@@ -45,7 +45,8 @@ def check_the_job(user, patients):
         assert rows[marker]["Sensitivity (95% CI)"].startswith(f"{(poor >= cut).mean():.4f} (")
         assert rows[marker]["Specificity (95% CI)"].startswith(f"{best:.4f} (")
     figure = QImage(str(user.folder / "figure.png"))
-    colours = {figure.pixelColor(figure.width() // 2, y).name() for y in range(figure.height())}
+    middle = range(figure.width() // 2, figure.width() // 2 + 40)  # wider than a gap between dashes
+    colours = {figure.pixelColor(x, y).name() for x in middle for y in range(figure.height())}
     assert {"#3439b0", "#009e73", "#d55e00"} <= colours
 
 
@@ -55,7 +56,7 @@ def test_by_mouse(clinician, patients):
     for marker in MARKERS:
         (item,) = scores.findItems(marker, Qt.MatchFlag.MatchExactly)
         user.click(scores.viewport(), scores.visualItemRect(item).center())
-    user.choose(user["columns_dialog"].form.positive, "Poor")
+    assert user["positive_classes"].checked == ("Poor",)
     user.click("Show the result")
 
     user.click("For a paper")
@@ -79,8 +80,8 @@ def test_by_mouse(clinician, patients):
 
 def test_by_keyboard_alone(clinician, patients):
     user, keys = clinician, Keyboard(clinician, most_tabs=10)
-    keys.press(*[Key.Key_Down] * 3, *[Key.Key_Down, Key.Key_Space] * 3, Key.Key_Return)
-    assert keys.focus.currentText() == "Poor (41)"
+    keys.press(*[Key.Key_Down, Key.Key_Space] * 3)
+    assert user["positive_classes"].checked == ("Poor",)
     keys.press(Key.Key_Return)
 
     keys.press(Key.Key_Right, Key.Key_Right)

@@ -19,7 +19,7 @@ def answer(user, text):
 def saved_project(user):
     user.type("threshold_edit", "0.35")
     user.press(Qt.Key.Key_P, CONTROL)
-    user.press(Qt.Key.Key_M, CONTROL)
+    user.press(Qt.Key.Key_N, CONTROL | Qt.KeyboardModifier.ShiftModifier)
     user["note_edit"].setPlainText("<b>理由</b>")
     user.click("Keep the note")
     path = user.save_as("work.evalgui")

@@ -81,7 +81,8 @@ def test_the_slider_lines_up_with_the_score_plot(at_payments, heights):
     at_payments.choose("height_choice", heights)
     plot, slider = at_payments["score_plot"], at_payments["threshold_slider"]
     for share in (0, 1):
-        assert plot.x() + plot.to_pixel(share, 0).x() == pytest.approx(slider.x() + slider.x_of(share))
+        on_plot = plot.mapToGlobal(plot.to_pixel(share, 0))
+        assert on_plot.x() == pytest.approx(slider.mapToGlobal(QPointF(slider.x_of(share), 0)).x())
 
 
 @pytest.mark.parametrize("axis", [0, 1])

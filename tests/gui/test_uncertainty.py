@@ -117,7 +117,7 @@ def test_clusters_are_suggested_and_widen_the_intervals(user, visits, monkeypatc
     monkeypatch.setattr(interval_sample, "_QUICK_ROWS", quick_rows)
     user.open(visits, threshold=0.4)
     naive = user.text("recall_interval")
-    user.click("Treat as clusters")
+    user.click_in_notices("Treat as clusters")
     assert width(user.text("recall_interval")) == pytest.approx(2**0.5 * width(naive), rel=0.08)
     assert user.text("threshold_edit") == "0.4"
     user.tab("Uncertainty")

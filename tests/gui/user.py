@@ -136,7 +136,7 @@ class User:
         self.click("Close")
 
     def make_positive(self, name):
-        self.pick(self["sides_button"].menu(), f"“{name}”")
+        self.pick(self["sides_button"].menu(), f"Make “{name}”")
 
     def click_in_notices(self, text):
         self.click("all_notices")

@@ -1,6 +1,5 @@
 """The second line: which classes are set against each other, and which rows are in use."""
 
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -12,9 +11,10 @@ from evalgui.gui.dialogs.class_names import name_classes
 from evalgui.gui.panels.panel import Panel
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import Label, ShortLabel, button, caption, holder, row, tip
-from evalgui.gui.widgets.menus import add_tick, menu_button
+from evalgui.gui.widgets.menus import menu_button
 from evalgui.messages import _, quoted
 from evalgui.views.segments.remarks import focus_notices
+from evalgui.views.sides import sides_of
 from evalgui.views.wording import sides_text
 
 _WIDEST_CHIP = 260
@@ -57,15 +57,13 @@ class RowsInUsePanel(Panel):
             self._segment.setToolTip(tip(" ".join(map(str, focus_notices(analysis)))))
 
     def _fill_sides(self, menu: QMenu) -> None:
-        classes = self.analysis.predictions.classes
-        for name in reversed(classes):
-            text = _("{name} is positive").format(name=quoted(name))
-            add_tick(menu, text, name == classes[1], partial(self._choose_positive, name))
-        menu.addSeparator()
+        negative = sides_of(self.analysis.outcome.target.subject, self.analysis.choices)[1]
+        swap = _("Make {name} the positive class").format(name=quoted(negative.name or negative.value))
+        action = menu.addAction(caption(swap), self._swap)
+        action.setEnabled(bool(self.analysis.predictions.negative_classes))
+        menu.addAction(_("Choose the classes on each side…"), self.view.columns_asked.emit)
         menu.addAction(_("Name the classes…"), partial(name_classes, self, self.session))
 
-    def _choose_positive(self, name: str) -> None:
-        choices = self.session.choices
-        if name != self.analysis.predictions.classes[1]:
-            roles = replace(choices.roles, positive=name)
-            self.session.commit(choices.with_roles(roles), _("Change the positive class"))
+    def _swap(self) -> None:
+        choices = self.session.choices.with_roles(self.analysis.predictions.swapped_roles)
+        self.session.commit(choices, _("Change the positive class"))

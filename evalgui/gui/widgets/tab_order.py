@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLayout, QWidget
+from PySide6.QtWidgets import QLayout, QScrollArea, QWidget
 
 _DIRECT = Qt.FindChildOption.FindDirectChildrenOnly
 
@@ -31,5 +31,9 @@ def step_focus(root: QWidget, forward: bool) -> bool:
         return False
     index = stops.index(current) + (1 if forward else -1) if current and current in stops else 0
     reason = Qt.FocusReason.TabFocusReason if forward else Qt.FocusReason.BacktabFocusReason
-    stops[index % len(stops)].setFocus(reason)
+    stop = stops[index % len(stops)]
+    stop.setFocus(reason)
+    for area in reversed(root.findChildren(QScrollArea)):  # inner ones first
+        if area.isAncestorOf(stop):
+            area.ensureWidgetVisible(stop, 0, 0)
     return True

@@ -41,7 +41,7 @@ class Workbench(QWidget):
         self._decision.setFixedWidth(max(self.fontMetrics().horizontalAdvance("0") * 48, 350))
         self._overview = Slot(OverviewPanel, view, "guide#several-classes-or-labels")
         self._overview.setMaximumWidth(max(self.fontMetrics().horizontalAdvance("0") * 78, 540))
-        self._overview.setMinimumWidth(480)
+        self._overview.setMinimumWidth(450)
         self._stack = Stack(view)
         # The overview narrows only in a small window.
         body = row(self._decision, (self._overview, 1000), (self._stack, 1), spacing=6)
