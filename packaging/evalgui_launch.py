@@ -19,7 +19,7 @@ def main() -> int:
 
         description = describe(error)
         log = record(description)
-        sentence = _("evalgui met an unexpected error. Details: {details}").format(details=log or description)
+        sentence = _("evalgui had an unexpected error. Details: {details}").format(details=log or description)
         print(sentence, file=sys.stderr)
         if {"report", "tally"}.isdisjoint(sys.argv):
             _show(sentence, description, log)

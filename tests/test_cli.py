@@ -73,7 +73,7 @@ def test_a_negative_threshold_is_not_taken_for_a_flag(report, write, threshold):
         (PAYMENTS, "--treshold 0.5", "--treshold"),
         (PAYMENTS, "--format xml", "xml"),
         (PAYMENTS, "-o report.doc", ".json"),
-        ("label,guess\n1,1\n0,1\n", "--predicted guess --threshold 0.5", "hard predictions"),
+        ("label,guess\n1,1\n0,1\n", "--predicted guess --threshold 0.5", "predicted classes"),
     ],
 )
 def test_bad_input_is_one_line_that_names_the_cause(report, write, table, flags, named):

@@ -160,7 +160,7 @@ class Analysis:
         if not self.predictions.scores and any(d.rule.threshold is not None or d.review for d in decisions):
             raise InputError(
                 "no_scores",
-                "A threshold needs scores, and there are only hard predictions.",
+                "A threshold needs scores, and there are only predicted classes.",
                 option="--score",
             )
 
@@ -307,7 +307,7 @@ def _with_known_names(choices: Choices, predictions: Predictions, names: list[st
         if predictions.task != "binary" and 0 < len(lower) < len(names):
             raise InputError(
                 "mixed_directions",
-                "The scores of all classes must run the same way; reverse all of them or none.",
+                "The scores of all classes must have the same direction; reverse all of them or none.",
                 option="--lower-is-positive",
             )
         lower = len(lower) == len(names) or lower or False

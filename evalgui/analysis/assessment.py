@@ -23,7 +23,7 @@ _TOPS = {"width": reliability.equal_widths, "count": reliability.equal_counts}
 def why_no_probabilities(analysis: Analysis, target: Target) -> Message | None:
     """The reason that calibration and net benefit do not apply."""
     if not target.has_scores:
-        return Message("no_scores", "There are only hard predictions, and no probabilities to check.")
+        return Message("no_scores", "There are only predicted classes, and no probabilities to check.")
     is_multiclass = analysis.predictions.task == "multiclass"
     # A class or a segment whose logits happen to stay between 0 and 1 has no probabilities either.
     whole = analysis.whole.targets
@@ -32,8 +32,8 @@ def why_no_probabilities(analysis: Analysis, target: Target) -> Message | None:
             low, high = (threshold_text(score, ranking) for score in ranking.score_range)
             return Message(
                 "not_probabilities",
-                "The scores of {name} run from {low} to {high}, so they are not probabilities."
-                " Calibration and net benefit read a score of 0.8 as an 80% chance, and so do not apply.",
+                "The scores of {name} range from {low} to {high}, so they are not probabilities. "
+                "Calibration and net benefit read a score of 0.8 as an 80% chance, and so do not apply.",
                 name=quoted(other.name),
                 low=low,
                 high=high,
@@ -109,7 +109,7 @@ class Assessment:
             return None
         return Message(
             "infinite_log_loss",
-            "The log loss is infinite, as a probability of exactly 0 or 1 was wrong (cases: {count}).",
+            "The log loss is infinite, because a probability of exactly 0 or 1 was wrong (cases: {count}).",
             count=count_text(reliability.certainties(self.ranking).wrong),
         )
 
@@ -118,9 +118,7 @@ class Assessment:
         """What a reader of these figures has to know."""
         subject, found = self.target.subject, [self.mix_note]
         if subject.lower_is_positive:
-            template = N_(
-                "Lower is positive, so the probability of {positive} is taken as 1 minus the score."
-            )
+            template = N_("Lower means positive, so the probability of {positive} is 1 minus the score.")
             found.append(Message("one_minus_score", template, positive=quoted(subject.positive)))
         if subject.predictions.groups_of(subject.name):
             template = N_("This tally's scores are rounded, so calibration and net benefit are approximate.")

@@ -35,7 +35,7 @@ class ClassSet:
         if predictions.task == "multiclass" and len(subjects) > MOST_CLASSES:
             raise InputError(
                 "too_many_classes",
-                "The labels hold {classes:,} classes, and the limit is {limit:,}; check the label column.",
+                "The labels have {classes:,} classes, and the limit is {limit:,}; check the label column.",
                 option="--label",
                 classes=len(subjects),
                 limit=MOST_CLASSES,

@@ -91,8 +91,8 @@ def solve_guaranteed(
 def _promise(wanted: Iterable[Requirement], method: Message | None, confidence: float) -> Message:
     return Message(
         "guaranteed",
-        "With {confidence} confidence, the long run has {requirements} ({method})."
-        " This assumes independent rows, drawn like those to come.",
+        "With {confidence} confidence, the true values meet {requirements} ({method}). This assumes "
+        "independent rows that are similar to future ones.",
         confidence=percent_text(confidence),
         requirements=Message.joined([_worded(requirement) for requirement in wanted], ", "),
         method=method,
@@ -123,8 +123,8 @@ def _obstacle(
     if design.clusters is not None and np.bincount(design.clusters, design.counts).max() > 1:
         return Message(
             "no_guarantee_with_clusters",
-            "A guarantee needs independent rows, and those that share a {column} are not."
-            " Keep one row of each, or go by the intervals.",
+            "A guarantee needs independent rows, and rows with the same {column} are not independent. Keep "
+            "one row of each, or use the intervals instead.",
             column=quoted(subject.predictions.roles.cluster),
         )
     for requirement in wanted:
@@ -150,7 +150,7 @@ def _why_not(
     if some_allowed:
         return Message(
             "guaranteed_undefined",
-            "No threshold that can be guaranteed gives {metric} a value.",
+            "At every threshold that can be guaranteed, {metric} is undefined.",
             metric=Message(goal.metric, METRICS[goal.metric].phrase),
         )
     reasons = [_shortfall(wanted, found, level) for wanted, found in certificates.items() if not found.runs]
@@ -158,8 +158,8 @@ def _why_not(
         return Message("not_guaranteed", "{reasons}", reasons=Message.joined(reasons, " "))
     return Message(
         "not_guaranteed",
-        "Each requirement can be guaranteed with {confidence} confidence, but not all at one threshold."
-        " Relax one, or add rows.",
+        "Each requirement can be guaranteed with {confidence} confidence, but not all at one threshold. "
+        "Make one less strict, or add rows.",
         confidence=level,
     )
 
@@ -169,18 +169,18 @@ def _shortfall(requirement: Requirement, found: Certificate, level: str) -> Mess
         template = N_("No number of rows can guarantee {requirement}; ask for a little less.")
     elif math.isinf(found.needed):
         template = N_(
-            "Even a flawless model would need more rows to guarantee {requirement}"
-            " with {confidence} confidence."
+            "Even a perfect model would need more rows to guarantee {requirement} with {confidence} "
+            "confidence."
         )
     elif found.needed > found.present:
         template = N_(
-            "To guarantee {requirement} with {confidence} confidence takes at least {needed:,.0f} {kind},"
-            " and there are {present:,.0f}."
+            "At least {needed:,.0f} {kind} are needed to guarantee {requirement} with {confidence} "
+            "confidence, and there are {present:,.0f}."
         )
     else:
         template = N_(
-            "No threshold is far enough inside {requirement} to guarantee it with {confidence} confidence;"
-            " that takes at least {needed:,.0f} {kind} with no error among them, and more with errors."
+            "No threshold meets {requirement} by enough to guarantee it with {confidence} confidence; that "
+            "needs at least {needed:,.0f} {kind} if they have no errors, and more if they have some."
         )
     return Message(
         "too_few_rows",

@@ -26,8 +26,8 @@ OVERALL = {
     "multilabel": {"accuracy": "exact_match", "hamming_loss": "hamming_loss"},
 }
 WHICH_AVERAGE = N_(
-    "The micro average follows the large classes; macro gives a rare class an equal voice; weighted goes by"
-    " support, the number of rows in each."
+    "The micro average follows the large classes; macro counts every class equally; weighted counts each by "
+    "its support (its number of rows)."
 )
 
 
@@ -79,7 +79,7 @@ class Overview:
 
     def shortfall(self) -> Message | None:
         failing = [self.names[index] for index in np.flatnonzero(np.isnan(self.counts.tp))]
-        template = N_("No threshold meets the goal for {names}. Open a label to see how near it gets.")
+        template = N_("No threshold meets the goal for {names}. Open a label to see how close it comes.")
         return Message("goal_unreachable", template, names=listed(failing)) if failing else None
 
     def counts_of(self, index: int) -> Counts:
@@ -171,7 +171,7 @@ class Overview:
 
     def _why_no_summary(self) -> Message:
         if self.is_rescaled:
-            return Message("rescaled", "It spans labels, and each label is rescaled on its own.")
+            return Message("rescaled", "It combines several labels, but each label is rescaled separately.")
         if not self.analysis.predictions.scores:
             return Message("no_scores", "It needs class scores, and rows of more than one class.")
-        return Message("undefined_parts", "The values that it is made of are undefined.")
+        return Message("undefined_parts", "The values that it is calculated from are undefined.")

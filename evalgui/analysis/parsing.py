@@ -94,7 +94,8 @@ def parse_metric(text: str, option: str) -> Metric:
     template = N_("There is no metric {text}; choose one of {metrics}, as in {example}.")
     if name in ("auc", "roc_auc", "auroc", "ap", "average_precision"):
         template = N_(
-            "{text} is the same at every threshold, so it cannot choose or check one; use one of {metrics}."
+            "{text} is the same at every threshold, so it cannot be used to choose or check one; use one of "
+            "{metrics}."
         )
     example = "recall>=0.9" if "require" in option else f"{option} f1"
     raise refusal(

@@ -15,7 +15,7 @@ _AREAS = (
     _index(
         "roc_auc",
         N_("ROC AUC"),
-        N_("The chance that a positive row ranks above a negative one; 0.5 is chance."),
+        N_("The chance that a positive row ranks above a negative one; 0.5 is no better than guessing."),
         short_name=N_("AUC"),
     ),
     _index(
@@ -29,7 +29,7 @@ _OTHERS = (
     _index(
         "roc_auc_logit",
         N_("ROC AUC, cautious interval"),
-        N_("The same AUC, with an interval that holds better with few cases or errors."),
+        N_("The same AUC, with an interval that is more reliable with few cases or errors."),
     ),
     _index("partial_auc", N_("Partial AUC"), N_("The area under one part of the ROC curve.")),
     _index(
@@ -42,17 +42,17 @@ _OTHERS = (
     Quantity(
         "fixed_precision",
         N_("Precision at {share}"),
-        N_("Precision as if {share} of the rows were positive, so the class mix does not move it."),
+        N_("Precision as if {share} of the rows were positive, so the class mix does not change it."),
     ),
     _index(
         "fixed_average_precision",
         N_("AP at {share}"),
-        N_("AP as if {share} of the rows were positive, so the class mix does not move it."),
+        N_("AP as if {share} of the rows were positive, so the class mix does not change it."),
     ),
     _index(
         "psi",
         N_("Shift (PSI)"),
-        N_("How far the scores have shifted: under 0.1 is little, and over 0.25 is much."),
+        N_("How far the scores have shifted: under 0.1 is a small shift, and over 0.25 is a large one."),
     ),
     # Figures of all classes together.
     Quantity("macro_precision", N_("Macro precision"), _MACRO),
@@ -66,24 +66,26 @@ _OTHERS = (
     _index(
         "roc_auc_hand_till",
         N_("Hand–Till AUC"),
-        N_("The mean AUC over all pairs of classes. The class mix does not move it."),
+        N_("The mean AUC over all pairs of classes. The class mix does not change it."),
     ),
-    Quantity("confused_share", N_("Share of actual"), N_("Of a class's rows, the share given this answer.")),
+    Quantity(
+        "confused_share", N_("Share of actual"), N_("The share of a class's rows that got this prediction.")
+    ),
     # Figures of probabilities.
     _index(
         "brier",
         N_("Brier score"),
         N_(
-            "The mean squared gap between probability and outcome; lower is better."
-            " Giving every row the share of positives would score {plain}."
+            "The mean squared difference between probability and outcome; lower is better. Giving every row "
+            "the share of positives would score {plain}."
         ),
     ),
     _index(
         "log_loss",
         N_("Log loss"),
         N_(
-            "It punishes confident mistakes hardest; lower is better."
-            " Giving every row the share of positives would score {plain}."
+            "Confident mistakes count the most; lower is better. Giving every row the share of positives "
+            "would score {plain}."
         ),
     ),
     _index(
@@ -95,7 +97,7 @@ _OTHERS = (
     _index(
         "intercept",
         N_("Calibration intercept"),
-        N_("0 is ideal. Under 0 the probabilities are too high on the whole; over 0, too low."),
+        N_("0 is ideal. Under 0 the probabilities are too high on average; over 0 they are too low."),
         short_name=N_("Intercept"),
     ),
     Quantity("mean_predicted", N_("Predicted"), N_("The mean of the rows' probabilities.")),
@@ -104,9 +106,9 @@ _OTHERS = (
         "net_benefit",
         N_("Net benefit"),
         N_(
-            "Net benefit is the share of cases that are rightly treated, less a charge for those wrongly"
-            " treated that grows with the threshold."
-            " The model is worth using where it beats both treating all and treating none."
+            "Net benefit is the share of cases that are rightly treated, minus a penalty for those wrongly "
+            "treated; the penalty grows with the threshold. The model is worth using where it is better than "
+            "both treating all and treating none."
         ),
     ),
     # Figures of a decision.

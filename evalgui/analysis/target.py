@@ -18,7 +18,7 @@ from evalgui.messages import Message
 from evalgui.progress import Progress, unwatched
 
 DefaultReason = Literal["half", "youden", "middle", "hard"]
-NO_SCORES = Message("no_scores", "There are only hard predictions, and no scores to draw a curve from.")
+NO_SCORES = Message("no_scores", "There are only predicted classes, and no scores to draw a curve from.")
 
 
 @dataclass(frozen=True, eq=False)

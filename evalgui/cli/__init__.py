@@ -139,7 +139,11 @@ def _check_output(flags: argparse.Namespace) -> None:
     if flags.output:
         kind = flags.output.suffix if is_project(flags.output) else kind_of(flags.output)
     if flags.format and kind != printed:
-        _tell(_("The ending of {file} sets its kind, so --format is ignored.").format(file=flags.output.name))
+        _tell(
+            _("The extension of {file} sets its format, so --format is ignored.").format(
+                file=flags.output.name
+            )
+        )
     if flags.include_rows and kind not in READABLE:
         _tell(_("Only text, HTML, PDF and workbooks list rows, so --include-rows is ignored."))
 
@@ -164,7 +168,7 @@ def _report(flags: argparse.Namespace) -> int:
         raise
     analysis.check_goals()
     if flags.min_confidence is not None and analysis.predictions.task != "multiclass":
-        _tell(_("Only a multiclass task has a least confidence, so --min-confidence is ignored."))
+        _tell(_("Only a multiclass task has a minimum confidence, so --min-confidence is ignored."))
     if any(map(_has_review_too_strict, map(analysis.nearest_outcome, analysis.decided))):
         _tell(_("The review threshold is stricter than the main one, so the review band is empty."))
     if flags.output is None:

@@ -40,7 +40,7 @@ class Parser(argparse.ArgumentParser):
         self.exit(2, f"{text}\n")
 
     def add_field(self) -> None:
-        self.add_argument("--field", choices=FIELDS, help=_("whose words and figures to use"))
+        self.add_argument("--field", choices=FIELDS, help=_("the field whose words and figures are used"))
 
     def add_groups(self, groups: Mapping[str, Sequence[Option]]) -> None:
         for title, options in groups.items():
@@ -108,7 +108,9 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     data.add_argument("--sample", choices=SAMPLES, help=_("synthetic data in place of a file"))
     if is_report:
         add("--format", choices=("text", "json"), help=_("what to print (default: text)"))
-        add("-o", "--output", type=Path, metavar="PATH", help=_("write a file; its ending sets its kind"))
+        add(
+            "-o", "--output", type=Path, metavar="PATH", help=_("write a file; its extension sets its format")
+        )
         add(
             "--include-rows",
             type=int,

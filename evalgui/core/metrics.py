@@ -52,7 +52,6 @@ class Metric(Quantity):
     higher_is_better: bool = True
     limits: tuple[float, float] = (0, 1)
     aliases: tuple[str, ...] = ()
-    basic: bool = False  # shown without being asked for
     setting: Literal["volume", "costs"] | None = None  # it exists only once this is given
 
     def __call__(self, counts: Counts, parameters: Parameters | None = None) -> Numbers:
@@ -91,7 +90,6 @@ _TABLE = (
         aliases=("ppv",),
         short_name=N_("Precision"),
         paper_name=N_("PPV"),
-        basic=True,
     ),
     Metric(
         "recall",
@@ -104,18 +102,16 @@ _TABLE = (
         aliases=("sensitivity", "tpr"),
         short_name=N_("Recall"),
         paper_name=N_("Sensitivity"),
-        basic=True,
     ),
     Metric(
         "specificity",
         N_("Specificity"),
-        N_("Of the negative rows, the share that are left alone."),
+        N_("Of the negative rows, the share that are not flagged."),
         N_("specificity"),
         "{tn} / ({tn} + {fp})",
         lambda c, _: c.rate("tn"),
         (NEGATIVES,),
         aliases=("tnr",),
-        basic=True,
     ),
     Metric(
         "fpr",
@@ -126,7 +122,6 @@ _TABLE = (
         lambda c, _: c.rate("fp"),
         (NEGATIVES,),
         higher_is_better=False,
-        basic=True,
     ),
     Metric(
         "fnr",
@@ -137,26 +132,26 @@ _TABLE = (
         lambda c, _: c.rate("fn"),
         (POSITIVES,),
         higher_is_better=False,
-        basic=True,
     ),
     Metric(
         "npv",
         N_("NPV"),
-        N_("Negative predictive value: of the rows left alone, the share that really are negative."),
+        N_("Negative predictive value: of the rows not flagged, the share that really are negative."),
         N_("NPV"),
         "{tn} / ({tn} + {fn})",
         lambda c, _: ratio(c.tn, c.unflagged),
         (PASSES,),
-        basic=True,
     ),
     Metric(
         "accuracy",
         N_("Accuracy"),
-        N_("The share of all rows that are decided rightly. It flatters a model when one class is rare."),
+        N_(
+            "The share of all rows that are decided correctly. It makes a model look too good when one class "
+            "is rare."
+        ),
         N_("accuracy"),
         "({tp} + {tn}) / ({tp} + {fp} + {fn} + {tn})",
         lambda c, _: ratio(c.tp + c.tn, c.total),
-        basic=True,
     ),
     Metric(
         "f1",
@@ -167,7 +162,6 @@ _TABLE = (
         lambda c, _: _f_score(c, 1),
         (POSITIVES,),
         kind="index",
-        basic=True,
     ),
     Metric(
         "flagged_share",
@@ -177,38 +171,35 @@ _TABLE = (
         "({tp} + {fp}) / ({tp} + {fp} + {fn} + {tn})",
         lambda c, _: ratio(c.flagged, c.total),
         higher_is_better=False,
-        basic=True,
     ),
     Metric(
         "flagged_per_day",
         N_("Flags a day"),
-        N_("The share flagged, times the cases that arrive in a day."),
+        N_("The share flagged, multiplied by the cases that arrive in a day."),
         N_("flags a day"),
         "{volume} × ({tp} + {fp}) / ({tp} + {fp} + {fn} + {tn})",
         lambda c, p: ratio(c.flagged * (p.volume or math.nan), c.total),
         higher_is_better=False,
         kind="count",
         limits=(0, math.inf),
-        basic=True,
         setting="volume",
     ),
     Metric(
         "cost",
         N_("Total cost"),
-        N_("The sum of every row's cost, by the cell that it falls in."),
+        N_("The sum of every row's cost, which depends on its cell of the matrix."),
         N_("cost"),
         "cost({tp}) + cost({fp}) + cost({fn}) + cost({tn})",
         lambda c, _: c.cost,
         higher_is_better=False,
         kind="money",
         limits=(-math.inf, math.inf),
-        basic=True,
         setting="costs",
     ),
     Metric(
         "balanced_accuracy",
         N_("Balanced accuracy"),
-        N_("The mean of recall and specificity: accuracy as if the classes were of one size."),
+        N_("The mean of recall and specificity: accuracy as if the classes were the same size."),
         N_("balanced accuracy"),
         "({tp} / ({tp} + {fn}) + {tn} / ({tn} + {fp})) / 2",
         lambda c, _: (c.rate("tp") + c.rate("tn")) / 2,

@@ -43,7 +43,7 @@ class Task(Generic[Result]):
     @property
     def note(self) -> str:
         """What to show in place of the result."""
-        return _("The work was stopped.") if self.is_stopped else _("Working…")
+        return _("The work was stopped.") if self.is_stopped else _("Calculating…")
 
     def change_to(self, computation: Computation[Result]) -> None:
         if computation.depends_on != self.computation.depends_on:

@@ -94,8 +94,8 @@ def mismatch(reading: Reading, column: str, found: Sequence[str], known: Sequenc
     reading.settle(predicted=None)
     return Question(
         "other_predicted_classes",
-        "Column {column} predicts {found}, but the true classes are {classes}; "
-        "spell them alike or choose another column.",
+        "Column {column} predicts {found}, but the true classes are {classes}; spell them the same way, or "
+        "choose another column.",
         option="--predicted",
         column=quoted(column),
         found=listed(found),

@@ -68,7 +68,7 @@ def recover(reading: Reading, score: str, source: str, flagged: Booleans, positi
         row = int(outside.argmax())
         raise InputError(
             "not_a_confidence",
-            "{value} in column {column}, {place}, cannot be a confidence; take the scores as written.",
+            "{value} in column {column}, {place}, cannot be a confidence; use the scores as written.",
             option="--score-is probability",
             value=quoted(scores[row]),
             column=quoted(score),
@@ -79,8 +79,8 @@ def recover(reading: Reading, score: str, source: str, flagged: Booleans, positi
         complement = complement.round(12)  # so that 1 - 0.9 is flagged at a threshold of 0.1
     message = Message(
         "confidence_of_predicted",
-        "{score} is read as the confidence of the class in {predicted} (it never falls below {lowest:.4g}), "
-        "so the probability of {positive} was recovered from the two.",
+        "{score} is read as the confidence of the class in {predicted} (it is never below {lowest:.4g}), so "
+        "the probability of {positive} was calculated from the two.",
         score=quoted(score),
         predicted=quoted(source),
         lowest=float(np.fmin.reduce(scores)),
@@ -94,7 +94,7 @@ def note_unrecoverable(reading: Reading, score: str, source: str, positive: str)
     message = Message(
         "confidence_of_predicted",
         "{score} is read as the confidence of the class in {predicted}; with more than two classes that "
-        "does not give the probability of {positive}, so only the predictions are judged.",
+        "does not give the probability of {positive}, so only the predictions are evaluated.",
         score=quoted(score),
         predicted=quoted(source),
         positive=quoted(positive),
@@ -133,8 +133,8 @@ def _is_confidence(reading: Reading, score: str, predicted: str, known: list[str
 def _offer_confidence(reading: Reading, score: str, predicted: str) -> None:
     message = Message(
         "confidence_of_predicted",
-        "{score} is used as written, but it never falls below {lowest:.4g} and may be the confidence of "
-        "the class in {predicted}, which would make these results wrong.",
+        "{score} is used as written, but it is never below {lowest:.4g} and may be the confidence of the "
+        "class in {predicted}, which would make these results wrong.",
         score=quoted(score),
         predicted=quoted(predicted),
         lowest=float(np.fmin.reduce(reading.columns.numbers(score))),
@@ -164,8 +164,8 @@ def _unnamed_source(reading: Reading, score: str, known: list[str]) -> str | Non
     elif so_named or len(head.numbers) >= _ENOUGH_ROWS:
         message = Message(
             "may_be_confidence",
-            "{score} never falls below a half; if it is the confidence of the predicted class, these results "
-            "are wrong, and that class's column must be chosen too.",
+            "{score} is never below 0.5; if it is the confidence of the predicted class, these results are "
+            "wrong, and that class's column must be chosen too.",
             score=quoted(score),
         )
         reading.note(message)

@@ -108,11 +108,11 @@ def note_repeats(reading: Reading, name: str, row_count: int) -> bool:
     else:
         cell = columns.cells(name).slice(first, 1)
     some = N_(
-        "Some rows ({count:,}) repeat an earlier row's {column}, first {value} in {place}, "
-        "so a case may be counted more than once."
+        "Some rows ({count:,}) repeat an earlier row's {column} (the first is {value} in {place}), so a case "
+        "may be counted more than once."
     )
     at_least = N_(
-        "Some rows (at least {count:,}) repeat an earlier row's {column}, first {value} in {place}, "
+        "Some rows (at least {count:,}) repeat an earlier row's {column} (the first is {value} in {place}), "
         "so a case may be counted more than once."
     )
     message = Message(

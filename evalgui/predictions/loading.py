@@ -143,7 +143,7 @@ def _with_exact_names(table: Table, roles: Roles) -> Roles:
     if roles.cluster and roles.cluster in {*roles.labels, *outputs}:
         raise InputError(
             "two_roles",
-            "Column {column} cannot name the clusters as well; choose one such as a patient's ID.",
+            "Column {column} cannot also be used for the clusters; choose one such as a patient's ID.",
             option="--cluster",
             column=quoted(roles.cluster),
         )
@@ -225,7 +225,7 @@ def _offer_weights(reading: Reading) -> None:
             continue
         message = Message(
             "unused_weights",
-            "Every row counts once, though column {column} may say how much each should count.",
+            "Every row counts once, but column {column} may say how much each should count.",
             column=quoted(name),
         )
         if hint == Hint.WEIGHT:

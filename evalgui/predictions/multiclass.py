@@ -85,7 +85,7 @@ def class_without_score(classes: Sequence[str]) -> InputError:
 
 def note_absent(reading: Reading, classes: Sequence[str]) -> None:
     if classes:
-        template = N_("There are scores for {classes}, but no row truly belongs there.")
+        template = N_("There are scores for {classes}, but no row has such a true class.")
         reading.note(Message("class_without_rows", template, classes=listed(classes)))
 
 
@@ -132,7 +132,7 @@ def _predicted(reading: Reading, column: str, known: Sequence[str]) -> tuple[tup
     if extra:
         message = Message(
             "class_only_predicted",
-            "Column {column} predicts {classes}, but no row truly belongs there; check the spelling.",
+            "Column {column} predicts {classes}, but no row has such a true class; check the spelling.",
             column=quoted(column),
             classes=listed(extra),
         )

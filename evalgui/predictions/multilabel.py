@@ -35,15 +35,15 @@ def read_flags(reading: Reading, title_of: Callable[[str], str]) -> Predictions:
     if spare := [name for name in reading.roles.scores if name not in group.columns]:
         raise Question(
             "score_without_label",
-            "No label column is named like {columns}; choose a label column for each score column.",
+            "No label column has a name that matches {columns}; choose a label column for each score column.",
             option="--label",
             columns=listed(spare),
         )
     if reading.roles.predicted:
         raise InputError(
             "predicted_with_flags",
-            "One column of predictions cannot serve several label columns; give each label's predictions "
-            "as its score column.",
+            "One column of predictions cannot be used for several label columns; give each label's "
+            "predictions as its score column.",
             option="--score",
         )
     reading.settle(scores=tuple(dict.fromkeys(group.column(position[title]) for title in titles)))
@@ -126,7 +126,7 @@ def _flags(reading: Reading, name: str) -> Booleans:
         raise InputError(
             "not_flags",
             "Column {column} holds {classes}, but each of several label columns must hold 1/0, yes/no or "
-            "the like; correct it or choose one label column.",
+            "similar; correct it or choose one label column.",
             option="--label",
             column=quoted(name),
             classes=listed(classes.names),
@@ -145,7 +145,7 @@ def _note_unpaired(reading: Reading) -> None:
     if unused and len(unused) < len(reading.roles.scores):
         message = Message(
             "unused_scores",
-            "These look like scores but go with none of the label columns in use: {columns}.",
+            "These look like scores but match none of the label columns in use: {columns}.",
             columns=listed(unused),
         )
         reading.note(message)
@@ -157,7 +157,7 @@ def _finish(reading: Reading, actual: Booleans, scores: dict[str, Floats]) -> Pr
     if task == "binary":
         raise InputError(
             "several_labels",
-            "A two-class task takes one true class a row; choose one label column or another task.",
+            "A two-class task needs one true class for each row; choose one label column or another task.",
             option="--task",
         )
     if task != "multilabel":

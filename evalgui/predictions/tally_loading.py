@@ -25,8 +25,8 @@ from evalgui.tables.tally_table import NO_CLUSTERS, TallyTable, numbers_in
 from evalgui.tables.values import CellSource, class_key
 
 NO_CONFUSION = N_(
-    "A tally counts each class's score apart, so it has no confusion matrix of all classes; "
-    "this is {name} against the rest. Choose another positive class to see that one."
+    "A tally counts each class's score separately, so it has no confusion matrix of all classes; this is "
+    "{name} against the rest. Choose another positive class to see that one."
 )
 
 
@@ -125,8 +125,8 @@ def _check_weights(table: TallyTable, weights: Floats) -> None:
     if not (np.isfinite(weights).all() and (weights >= 0).all() and weights.any()):
         raise InputError(
             "tally_weights",
-            "Some rows behind the tally {file} have a missing or invalid number in {columns}; "
-            "correct them and make it again.",
+            "Some rows counted in the tally {file} have a missing or invalid number in {columns}; correct "
+            "them and make it again.",
             file=table.name,
             columns=listed(filter(None, (recorded.count, recorded.weight))),
         )
@@ -139,8 +139,8 @@ def _refuse_what_needs_rows(table: TallyTable, roles: Roles) -> None:
     if roles.task not in (None, "binary"):
         raise InputError(
             "tally_no_confusion",
-            "A tally counts each score apart, so it judges one class at a time, against the rest; "
-            "open the data itself to judge all classes together.",
+            "A tally counts each score separately, so it judges one class at a time, against the rest; open "
+            "the data itself to judge all classes together.",
             option="--task",
         )
 
@@ -161,8 +161,8 @@ def _refuse_what_needs_rows(table: TallyTable, roles: Roles) -> None:
         if is_asked:
             raise InputError(
                 "tally_roles",
-                "{file} is a tally, whose columns were settled when it was made; "
-                "to read the data another way, make it again.",
+                "{file} is a tally, whose columns were fixed when it was made; to read the data another "
+                "way, make it again.",
                 option=option,
                 file=table.name,
             )

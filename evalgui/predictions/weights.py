@@ -64,7 +64,7 @@ def amounts(columns: Columns, name: str, rows: Integers | None) -> Floats:
 def no_weight(column: str | None, use: Use) -> InputError:
     return InputError(
         "no_weight",
-        "Column {column} leaves every row with a weight of zero; choose another column.",
+        "Column {column} gives every row a weight of zero; choose another column.",
         option=use.flag,
         column=quoted(column),
     )

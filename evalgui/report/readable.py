@@ -76,7 +76,7 @@ def _target_section(analysis: Analysis, name: str, said: list[str]) -> Section:
         parts = [one for one in parts if not (isinstance(one, str) and any(one in line for line in lines))]
     if outcome.decision.pins and outcome.target.has_scores:
         own = analysis.with_thresholds(replace(analysis.choices, target=name))
-        parts += [_("Pinned thresholds, beside the current one:"), threshold_tables.pin_table(own)]
+        parts += [_("Pinned thresholds, compared with the current one:"), threshold_tables.pin_table(own)]
     if analysis.basis.classes:
         return Section(
             _("{name} against the rest").format(name=name), parts, sheet="" if is_in_view else _("Classes")

@@ -13,7 +13,7 @@ from evalgui.tables import limits
 def damaged(file: str) -> InputError:
     return InputError(
         "damaged",
-        "{file} is damaged, cut short, still being written or not of the kind that its name says; "
+        "{file} is damaged, incomplete, still being written or not the type of file that its name says; "
         "wait until it is complete, or export it again.",
         file=file,
     )
@@ -38,7 +38,8 @@ def _explained(file: str, error: BaseException) -> InputError:
         case PermissionError():
             return InputError(
                 "locked",
-                "{file} is locked or you may not read it; close it in other programs, or open a copy.",
+                "{file} is locked or you have no permission to read it; close it in other programs, or open "
+                "a copy.",
                 file=file,
             )
         case MemoryError():

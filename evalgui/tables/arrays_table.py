@@ -40,7 +40,7 @@ def table_of_arrays(given: Mapping[str, Any]) -> tuple[Table, dict[str, list[str
     if len({len(column) for column in columns.values()}) > 1:
         lengths = ", ".join(f"{quoted(name)} {len(column):,}" for name, column in columns.items())
         raise InputError(
-            "lengths_differ", "The arrays must be of one length, but have {lengths}.", lengths=lengths
+            "lengths_differ", "The arrays must have the same length, but have {lengths}.", lengths=lengths
         )
     if not any(map(len, columns.values())):
         raise InputError("no_rows", "The arrays have no rows.")

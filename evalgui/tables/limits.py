@@ -47,8 +47,8 @@ def check_sheet(file: str, cells: int) -> None:
     if cells > MOST_SHEET_CELLS:
         raise InputError(
             "sheet_too_large",
-            "A sheet of {file} spans {cells:,} cells and the limit is {limit:,}; "
-            "delete stray cells far from the table, or save it as CSV.",
+            "A sheet of {file} covers {cells:,} cells and the limit is {limit:,}; delete any cells far from "
+            "the table, or save it as CSV.",
             file=file,
             cells=cells,
             limit=MOST_SHEET_CELLS,

@@ -58,7 +58,7 @@ def _reader_for(path: Path) -> tuple[str, str]:
     if suffix in _UNSUPPORTED or (is_gzipped(path) and reader not in (_TEXT, _JSON, _ARFF, _PARQUET)):
         raise InputError(
             "unsupported",
-            "{file} is of a kind that cannot be opened; unpack it, or save it as CSV, Excel or Parquet.",
+            "{file} is a type of file that cannot be opened; unpack it, or save it as CSV, Excel or Parquet.",
             file=path.name,
         )
     # People rename workbooks to .csv, and many systems export text as .xls.

@@ -114,11 +114,13 @@ class TallyTable(MemoryTable):
 
 NO_ROWS = Message("tally_no_rows", "A tally holds counts, not rows, so there are none to list.")
 NO_PAIRS = Message(
-    "tally_no_pairs", "A tally counts each model apart, so they cannot be compared row by row."
+    "tally_no_pairs", "A tally counts each model separately, so they cannot be compared row by row."
 )
 NO_CLUSTERS = Message(
     "tally_no_clusters",
     "A tally does not know which rows belong together, so it has no clusters; "
     "open the data itself for those.",
 )
-NO_COST_INTERVAL = Message("tally_no_cost_interval", "A tally holds sums of amounts, but not their spread.")
+NO_COST_INTERVAL = Message(
+    "tally_no_cost_interval", "A tally holds sums of amounts, but not how much they vary."
+)

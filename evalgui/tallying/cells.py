@@ -20,8 +20,8 @@ MOST_VALUES = 20_000
 def too_many_values(column: str, use: Use) -> InputError:
     return InputError(
         "too_many_values",
-        "Column {column} has over {limit:,} different values, too many to count apart; "
-        "choose another column, or add one with bands or days of it.",
+        "Column {column} has over {limit:,} different values, too many to count separately; choose another "
+        "column, or add one that groups them into ranges or days.",
         option=use.flag,
         column=quoted(column),
         limit=MOST_VALUES,

@@ -52,7 +52,8 @@ def common_description(tallies: dict[Path, Description], request: Request) -> De
     asked = (request.lower_is_positive, request.costs, request.amounts, request.segments)
     if request.roles != Roles() or any(asked):
         raise InputError(
-            "roles_of_tallies", "Tallies are combined with the columns that they record; name no others."
+            "roles_of_tallies",
+            "Tallies are combined with the columns that they already have; do not give other columns.",
         )
     (first_path, first), *others = tallies.items()
 

@@ -66,7 +66,7 @@ def counting(request: Request, output: Path, progress: Progress) -> Iterator[Cou
 def _spark(request: Request, output: Path, stack: ExitStack) -> Engine:
     if importlib.util.find_spec("pyspark") is None:
         raise InputError(
-            "no_spark", "Spark is not installed; install evalgui[spark] with pip, or leave the engine out."
+            "no_spark", "Spark is not installed; install evalgui[spark] with pip, or use the default engine."
         )
     stack.enter_context(warnings.catch_warnings())
     warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")  # only Arrow is used
@@ -105,9 +105,9 @@ def _count(engine: Engine, request: Request, progress: Progress) -> CountedTally
         if request.if_too_many == "refuse":
             raise InputError(
                 "too_many_scores",
-                "The scores hardly repeat, so an exact tally would have about {entries:,} entries. "
-                "Coarsen them, finest in the tails, which keeps the counts exact at every threshold offered "
-                "and gives bounds on AUC; or insist on an exact tally.",
+                "Almost all scores are different, so an exact tally would have about {entries:,} entries. "
+                "Group close scores, with the smallest groups at the two ends: the counts stay exact at "
+                "every threshold offered, and AUC gets bounds. Or ask for an exact tally.",
                 option="--coarsen, --exact",
                 entries=round(entries, 2 - len(str(entries))),
             )

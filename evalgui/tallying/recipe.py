@@ -95,12 +95,12 @@ def _from_predictions(predictions: Predictions) -> Recipe:
     if predictions.task == "multilabel":
         raise _refusal(N_("A tally holds one label; make one for each label, with its score."), "--label")
     if not predictions.scores:
-        raise _refusal(N_("A tally counts scores, and there are only hard predictions."), "--score")
+        raise _refusal(N_("A tally counts scores, and there are only predicted classes."), "--score")
     if roles.confidence_of_predicted:
         raise _refusal(
             N_(
                 "{column} looks like the confidence of the predicted class, and a tally needs the positive "
-                "class's own score; add such a column, or take this one as written."
+                "class's own score; add such a column, or use this one as written."
             ),
             "--score-is probability",
             roles.scores[0],
@@ -127,7 +127,10 @@ def _position(predictions: Predictions, column: str) -> int:
     # Beside a list of classes, each row has its own order.
     if not is_typed or class_list_column(predictions.table.head):
         raise _refusal(
-            N_("{column} holds several scores in a cell; give the positive class's a column of its own."),
+            N_(
+                "{column} holds several scores in a cell; put the score of the positive class in its own "
+                "column."
+            ),
             "--score",
             column,
         )

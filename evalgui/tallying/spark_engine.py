@@ -150,8 +150,8 @@ class SparkEngine:
         if len(found) > _MOST_ODD_NUMBERS:
             raise InputError(
                 "not_plain_numbers",
-                "Spark needs plain numbers such as 0.25 in column {column}, not {value}; "
-                "rewrite them, or leave the engine out.",
+                "Spark needs plain numbers such as 0.25 in column {column}, not {value}; rewrite them, or "
+                "use the default engine.",
                 option=wanted.use.flag,
                 column=quoted(wanted.column),
                 value=quoted(found[0].as_py()),

@@ -46,7 +46,7 @@ def spark_frame(request: Request, output: Path) -> Iterator[tuple[Any, str]]:
         except (PySparkException, Py4JError) as error:
             if "JAVA_GATEWAY_EXITED" in str(error):
                 raise InputError(
-                    "no_java", "Spark did not start; install Java 17 or later, or leave the engine out."
+                    "no_java", "Spark did not start; install Java 17 or later, or use the default engine."
                 ) from error
             raise InputError(
                 "spark_failed", "Spark could not make the tally: {cause}", cause=_cause(error)
@@ -126,7 +126,7 @@ def _read_text(spark: Any, paths: Sequence[str], request: Request) -> Any:
         raise InputError(
             "not_for_spark",
             "Spark reads only plain tables in UTF-8 with at most one line of names, and {file} is not one; "
-            "leave the engine out, or save it as Parquet.",
+            "use the default engine, or save it as Parquet.",
             file=name,
         )
     frame = spark.read.csv(

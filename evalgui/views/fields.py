@@ -30,7 +30,7 @@ _YOUDEN = {N_("Best Youden's J: balance both classes"): Goal("youden")}
 _COSTS = {
     N_("Least cost"): Goal("cost", False),
     N_("Least cost within a review budget"): Goal("cost", False, (BUDGET,)),
-    N_("Review budget: catch most within a workload"): Goal("recall", True, (BUDGET,)),
+    N_("Review budget: catch the most with limited work"): Goal("recall", True, (BUDGET,)),
 }
 _GENERAL = {
     **_SCREENING,

@@ -37,7 +37,7 @@ def data_notices(analysis: Analysis) -> list[Notice]:
     notices = [Notice(data_changed(name)) for name in analysis.choices.changed_data]
     notices += [_from_finding(finding) for finding in analysis.predictions.findings]
     if not analysis.predictions.scores:
-        template = N_("The file has hard predictions and no class scores, so there are no curves.")
+        template = N_("The file has predicted classes and no class scores, so there are no curves.")
         notices.append(Notice(Message("no_scores", template)))
     if analysis.predictions.task == "binary":
         for target in analysis.targets.values():
@@ -88,11 +88,13 @@ def _one_class(target: Target, choices: Choices) -> Message:
     ranking, (positive, negative) = target.ranking, sides_of(target.subject, choices)
     side = negative if ranking.positives.total else positive
     if side.name:
-        template = N_("No row is {absent}, so whatever needs both classes is undefined.")
+        template = N_("No row is {absent}, so anything that needs both classes is undefined.")
     else:
-        template = N_("There are no {absent}, so whatever needs both classes is undefined.")
+        template = N_("There are no {absent}, so anything that needs both classes is undefined.")
     if ranking.positives.size and ranking.negatives.size:
-        template = N_("The rows of {absent} all count as 0, so whatever needs both classes is undefined.")
+        template = N_(
+            "The rows of {absent} all count as 0, so anything that needs both classes is undefined."
+        )
     return Message("one_class", template, absent=quoted(side.name) if side.name else side.phrase)
 
 
@@ -108,8 +110,8 @@ def _about_model(target: Target, analysis: Analysis) -> Iterator[Notice]:
     if auc < 0.5 - 1e-12:
         message = Message(
             "worse_than_chance",
-            "{name} has an AUC of {auc}, worse than chance: its scores may run the other way,"
-            " or {positive} may not be the class that they predict.",
+            "{name} has an AUC of {auc}, worse than chance: the direction of its scores may be reversed, or "
+            "{positive} may not be the class that they predict.",
             name=name,
             auc=area_text(auc),
             positive=quoted(subject.positive),
@@ -117,18 +119,19 @@ def _about_model(target: Target, analysis: Analysis) -> Iterator[Notice]:
         yield Notice(message, _REVERSE, partial(reverse_direction, name=target.name))
     if auc in (0, 1):
         template = N_(
-            "{name} separates all {rows:,} rows perfectly, which often means that the label leaked."
+            "{name} separates all {rows:,} rows perfectly, which often means that the label leaked into the "
+            "scores."
         )
         yield Notice(Message("perfect_separation", template, name=name, rows=rows), doubts_columns=True)
     distinct = ranking.distinct_scores(FEW_SCORES + 1)
     if distinct == 1:
-        template = N_("{name} is the same in every row, so it ranks nothing.")
+        template = N_("{name} is the same in every row, so it cannot rank the rows.")
         yield Notice(Message("few_distinct_scores", template, name=name), doubts_columns=True)
     elif distinct <= FEW_SCORES and rows >= 3 * distinct:
         message = Message(
             "few_distinct_scores",
-            "{name} has only {distinct} different values in {rows:,} rows, so the curves are coarse;"
-            " it may be a rating or a hard prediction rather than the model's score.",
+            "{name} has only {distinct} different values in {rows:,} rows, so the curves are coarse; it may "
+            "be a rating or a predicted class rather than the model's score.",
             name=name,
             distinct=distinct,
             rows=rows,
@@ -164,7 +167,9 @@ def _about_classes(analysis: Analysis) -> Iterator[Notice]:
         if analysis.choices.decision_for(target.name).goals and has_few_positives(target)
     ]
     if few:
-        template = N_("With under {least} positives, a tuned threshold may not hold on new data: {names}.")
+        template = N_(
+            "With fewer than {least} positives, a tuned threshold may not work on new data: {names}."
+        )
         yield Notice(Message("few_positives", template, least=FEW_TO_TUNE_ON, names=listed(few, str)))
 
 
@@ -174,8 +179,10 @@ def has_few_positives(target: Target) -> bool:
 
 
 _FREE_ERRORS = {  # by the only kind of error that has a cost
-    "fn": N_("False alarms cost nothing, so any number is accepted; give them a cost or add a requirement."),
-    "fp": N_("Misses cost nothing, so hardly anything is flagged; give them a cost or add a requirement."),
+    "fn": N_(
+        "False alarms cost nothing, so any number of them is accepted; give them a cost or add a requirement."
+    ),
+    "fp": N_("Misses cost nothing, so almost nothing is flagged; give them a cost or add a requirement."),
 }
 
 
@@ -203,6 +210,9 @@ def _about_prevalence(analysis: Analysis) -> Iterator[Notice]:
         text = N_("Counts are rescaled to {share} positives; the file has {own}.")
         words["own"] = share_text(first.subject.ranking.prevalence)
     else:
-        code, text = "not_rescaled", N_("The prevalence is not applied, as that needs rows of both classes.")
+        code, text = (
+            "not_rescaled",
+            N_("The prevalence is not applied, because that needs rows of both classes."),
+        )
     undo = partial(replace, prevalence=None)
     yield Notice(Message(code, text, **words), Message("own_mix", "Use the file's mix"), undo)

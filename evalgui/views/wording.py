@@ -31,9 +31,9 @@ TASK_NAMES = {"binary": N_("Two classes"), "multiclass": N_("Multiclass"), "mult
 TARGET_NAMES = {"binary": N_("Model"), "multiclass": N_("Class"), "multilabel": N_("Label")}
 _ORIGINS = {
     "half": N_("The usual start for scores between 0 and 1."),
-    "youden": N_("Starts at the best Youden's J, as the scores are not between 0 and 1."),
-    "middle": N_("Starts at the middle score, as there is only one class."),
-    "hard": N_("The file holds hard predictions, so there is no threshold to move."),
+    "youden": N_("Starts at the best Youden's J, because the scores are not between 0 and 1."),
+    "middle": N_("Starts at the middle score, because there is only one class."),
+    "hard": N_("The file holds only predicted classes, so there is no threshold to move."),
     "hand": N_("Set by hand."),
 }
 
@@ -131,11 +131,13 @@ def goal_text(goal: Goal) -> str:
 def origin_text(point: OperatingPoint) -> str:
     """How the threshold came about."""
     if point.origin == "capacity":
-        return _("Fills {capacity} reviews a day.").format(capacity=count_text(point.rule.capacity or 0))
+        return _("Set to give {capacity} reviews a day.").format(
+            capacity=count_text(point.rule.capacity or 0)
+        )
     if point.rule.goal and (point.origin == "goal" or not point.is_reached):
         return _("Goal: {goal}.").format(goal=goal_text(point.rule.goal))
     if point.origin == "hand" and point.rule.threshold is None:
-        return _("Until you set it, the band takes a tenth of the rows that would pass.")
+        return _("Until you set it, the band contains a tenth of the rows that would pass.")
     return _(_ORIGINS[point.origin])
 
 
@@ -168,16 +170,16 @@ def shortfall_text(point: OperatingPoint, outcome: Outcome) -> str:
         return _("The goal needs the number of cases a day.")
     if not outcome.target.ranking.has_both_classes:
         return _("No threshold meets the goal: with one class only, its metrics are undefined.")
-    return _("No threshold meets all the requirements at once and gives {metric} a value.").format(
+    return _("There is no threshold at which all the requirements are met and {metric} is defined.").format(
         metric=_(metrics[-1].phrase)
     )
 
 
 def _miss_text(miss: NearMiss, target: Target) -> str:
     template = (
-        _("With the other requirements met, the nearest to {requirement} is {value}, at {threshold}.")
+        _("With the other requirements met, the closest value to {requirement} is {value}, at {threshold}.")
         if miss.others_met
-        else _("The nearest to {requirement} is {value}, at {threshold}.")
+        else _("The closest value to {requirement} is {value}, at {threshold}.")
     )
     return template.format(
         requirement=requirement_text(miss.requirement),

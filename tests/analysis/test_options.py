@@ -209,7 +209,7 @@ def test_a_sheet_given_with_a_project_replaces_the_saved_one(capsys):
 @pytest.mark.parametrize(
     ("flags", "says"),
     [
-        ("--per-file truth:sheet=Labels", "no further file"),
+        ("--per-file truth:sheet=Labels", "no other file"),
         ("--truth labels.csv --per-file join1:on=id", "“truth:sheet”, “truth:encoding”, “truth:on”"),
         ("--truth labels.csv --per-file truth:sheet", "NAME=VALUE"),
         ("--truth book.xlsx", "several sheets"),

@@ -102,7 +102,7 @@ def test_hard_predictions_have_counts_and_a_reason_for_no_areas(write):
     overview = Overview(analysed(write("label,predicted\na,a\nb,b\nc,a\nc,c\n")))
     assert overview.overall()["accuracy"] == 0.75
     assert math.isnan(overview.averages["macro"]["roc_auc"])
-    assert "hard predictions" in str(overview.why_undefined(0, "roc_auc"))
+    assert "predicted classes" in str(overview.why_undefined(0, "roc_auc"))
 
 
 @pytest.mark.parametrize(("kind", "area"), [("roc", "roc_auc"), ("pr", "average_precision")])

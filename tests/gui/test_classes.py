@@ -95,7 +95,7 @@ def test_thresholds_are_set_for_all_or_by_a_goal_and_exported(user, write):
     assert [row[1] for row in user.table("class_table")] == ["0.25", "0.25"]
     user.goal("High precision: flags that can be trusted", name="goal_for_all")
     assert [row[1] for row in user.table("class_table")] == ["0.8", "0.4"]
-    assert "may not hold on new data" in user.notices
+    assert "may not work on new data" in user.notices
     for name in ("t.json", "t.csv"):
         user.save_as(name)
         user.click("class_export")

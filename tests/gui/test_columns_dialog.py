@@ -91,7 +91,7 @@ def test_ticking_a_case_judges_it_against_the_rest(user, write):
 def test_a_file_of_labels_ends_the_complaint(user, write):
     user.open(write("id,score\na,0.9\nb,0.8\nc,0.2\nd,0.1\n"))
     assert "clearly the true class" in user.text("columns_reason")
-    user.click("Hard predictions, counts, weights, or labels in a second file…")
+    user.click("Predicted classes, counts, weights, or labels in a second file…")
     user.browse_to(write("id,label\na,1\nb,1\nc,0\nd,0\n", "labels.csv"))
     user.click("Choose…")
     assert user.text("columns_reason").startswith("Ready") and user["label_columns"].checked == ("label",)

@@ -40,7 +40,7 @@ def test_a_goal_out_of_reach_says_how_near_one_gets(at_payments):
     user.goal("Screening")
     require(user, "+", "90%")
     assert "No threshold meets the goal." in user.text("threshold_verdict")
-    assert "the nearest to precision ≥ 90% is 0.5714, at 0.35" in user.text("threshold_verdict")
+    assert "the closest value to precision ≥ 90% is 0.5714, at 0.35" in user.text("threshold_verdict")
     user.click("precision ≥ 90%")
     user.click("Remove")
     assert user.text("threshold_verdict") == "The best threshold for this goal."

@@ -119,7 +119,7 @@ def test_a_dismissed_notice_keeps_its_repair_in_the_list(troubled):
     user.click_in_notices("Reverse the direction")
     assert user.window.session.choices.is_lower_positive(MODELS[-1])
     assert QApplication.activePopupWidget() is None
-    user.click("Take it back")
+    user.click("Undo")
     assert not user.window.session.choices.is_lower_positive(MODELS[-1])
 
 

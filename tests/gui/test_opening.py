@@ -120,7 +120,7 @@ def test_a_workbook_offers_its_sheets(user):
 
 def test_labels_come_from_a_list_of_positives_only_when_the_user_says_so(user, write):
     user.open(write("id,score\n05,0.1\n03,0.6\n01,0.9\n04,0.5\n02,0.2\n"))
-    user.click("Hard predictions, counts, weights, or labels in a second file…")
+    user.click("Predicted classes, counts, weights, or labels in a second file…")
     user.browse_to(write("id\n01\n04\n", "chargebacks.csv"))
     user.click("Choose…")
     assert "positives only" in user.text("columns_reason")
@@ -137,7 +137,7 @@ def test_a_repair_is_one_click_and_can_be_taken_back(user, write):
     (repair,) = [f.repair_name for f in user.window.session.analysis.predictions.findings if f.repair]
     user.click(str(repair))
     assert (recovered, user.text("roc_auc_readout")) == ("0.8889", "0.3333")
-    user.click("Take it back")
+    user.click("Undo")
     assert user.text("roc_auc_readout") == recovered
 
 

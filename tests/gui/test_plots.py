@@ -76,7 +76,7 @@ def test_the_marker_is_painted_at_the_threshold_and_nowhere_else(at_payments):
     assert QColor(shade_at(user["score_plot"], float(place), 0.1)).lightness() < 90
 
 
-@pytest.mark.parametrize("heights", ["Each class", "Counts"])
+@pytest.mark.parametrize("heights", ["Share of each class", "Counts"])
 def test_the_slider_lines_up_with_the_score_plot(at_payments, heights):
     at_payments.choose("height_choice", heights)
     plot, slider = at_payments["score_plot"], at_payments["threshold_slider"]

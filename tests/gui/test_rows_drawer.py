@@ -191,12 +191,12 @@ def change_rates(user):
 
 
 @pytest.mark.parametrize("again", [reload, change_rates])
-@pytest.mark.parametrize(("order", "row"), [("surest first", "r999"), ("sorted by id", "r2348")])
+@pytest.mark.parametrize(("order", "row"), [("most confident first", "r999"), ("sorted by id", "r2348")])
 def test_the_list_and_the_place_are_kept(user, write, again, order, row):
     user.open(write(MISSES), threshold=0)
     user.click("cell_tp")
     user.type("rows_search", "r")
-    if order == "surest first":
+    if order == "most confident first":
         user.choose("rows_order", order)
     else:
         user.click_header("rows_table", 0)
@@ -244,7 +244,7 @@ def test_a_reload_finds_the_classes_and_the_notice_again(user, write):
 def test_another_file_starts_afresh(at_payments, write):
     user = at_payments
     user.click("cell_tn")
-    user.choose("rows_order", "surest first")
+    user.choose("rows_order", "most confident first")
     user.type("rows_search", "th")
     user.click_header("rows_table", 3)
     user.click("rows_full")

@@ -109,7 +109,7 @@ def test_tallies_are_combined(user, write, tmp_path, monkeypatch):
     days = [evalgui.tally(write(PAYMENTS), tmp_path / f"{day}.parquet") for day in "ab"]
     ask_for_a_tally(user)
     choose_files(user, monkeypatch, days[0])
-    assert "is a tally already" in user.text("tally_problem")
+    assert "is already a tally" in user.text("tally_problem")
     choose_files(user, monkeypatch, *days)
     user.click("Make the tally")
     assert user.cells == (6, 4, 2, 8)
@@ -163,7 +163,7 @@ def test_costs_come_only_from_summed_amounts(user, write, tmp_path):
     )
 
     user.open(evalgui.tally(write(SHOPS), tmp_path / "plain.parquet", by="shop"))
-    assert offered_costs(user) == {"This tally sums no column; make it again with an amount": False}
+    assert offered_costs(user) == {"This tally has no sums of a column; make it again with an amount": False}
 
 
 def test_an_id_is_not_offered_as_a_cost(user, write):

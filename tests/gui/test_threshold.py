@@ -183,7 +183,7 @@ def test_a_model_worse_than_chance_is_offered_its_reversal(user, write):
     assert "worse than chance" in user.notices
     user.click("Reverse the direction")
     assert (user.text("roc_auc_readout"), user.text("direction_button")) == ("0.8333", "≤")
-    user.click("Take it back")
+    user.click("Undo")
     assert user.text("roc_auc_readout") == "0.1667"
 
 

@@ -23,7 +23,7 @@ def test_another_true_class_in_a_joined_file_is_reported_and_not_used(file, colu
     assert found.actual.tolist() == [1, 0, 1, 0]
     differing = finding(found, "labels_differ")
     assert differing.rows.tolist() == [2]
-    assert f"“{column}” of b.csv gives some rows (1) another true class, first line 3" in str(
+    assert f"“{column}” of b.csv gives some rows (1) another true class (the first is line 3)" in str(
         differing.message
     )
 

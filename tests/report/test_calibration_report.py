@@ -86,7 +86,7 @@ def test_a_goal_out_of_reach_has_no_figures_at_a_threshold(write):
 def test_other_scores_have_gains_and_a_reason_for_the_rest(write):
     found = model(write(MARKER))
     assert (found["calibration"], found["gains"]["top"][-1]["lift"]) == (None, 1)
-    assert "run from 40 to 44, so they are not probabilities" in text_report(analysed(write(MARKER)))
+    assert "range from 40 to 44, so they are not probabilities" in text_report(analysed(write(MARKER)))
 
 
 def test_an_infinite_score_is_a_threshold_in_words(write):

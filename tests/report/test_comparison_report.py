@@ -55,9 +55,9 @@ def test_one_model_and_a_tally_have_no_pairs(write, tmp_path):
     [
         ({}, "McNemar's exact test"),
         ({"weight": "falling"}, "with sampling weights"),
-        ({"cluster": "id", "bootstrap": 100}, "Clusters are resampled whole."),
-        ({"prevalence": 0.1}, "which the prevalence does not rescale"),
-        ({"maximize": "f1"}, "though they were tuned on these rows"),
+        ({"cluster": "id", "bootstrap": 100}, "Whole clusters are resampled."),
+        ({"prevalence": 0.1}, "not rescaled to the prevalence"),
+        ({"maximize": "f1"}, "although they were tuned on these rows"),
     ],
 )
 def test_the_text_gives_the_verdict_and_the_method(write, options, words):

@@ -98,7 +98,7 @@ def test_many_classes_open_one_against_the_rest(tallied, write):
     ("text", "options", "words"),
     [
         (POSTS, {}, "holds one label"),
-        ("label,predicted\n1,1\n0,1\n", {}, "only hard predictions"),
+        ("label,predicted\n1,1\n0,1\n", {}, "only predicted classes"),
         (PAYMENTS, {"by": "absent"}, "no column “absent”"),
         (PAYMENTS, {"coarsen": 1}, "not a number of groups"),
         (PAYMENTS, {"coarsen": True, "exact": True}, "either exact or coarsened"),
@@ -123,7 +123,7 @@ def test_refusals_leave_no_file(tallied, write, tmp_path, text, options, words):
     [
         ({"cluster": "id"}, "has no clusters"),
         ({"task": "multiclass"}, "one class at a time"),
-        ({"weight": "amount"}, "settled when it was made"),
+        ({"weight": "amount"}, "fixed when it was made"),
         ({"cost": "fn=amount"}, "no sums of “amount”"),
         ({"by": "score"}, "not split by “score”"),
     ],

@@ -141,5 +141,5 @@ def test_lists_of_scores_in_each_row_s_own_order_are_refused(engine, tallied, tm
         "scores": [[0.9, 0.1], [0.8, 0.2]] * 2,
     }
     path = saved(pa.table(rows), tmp_path / "rows.parquet")
-    with pytest.raises(InputError, match="a column of its own"):
+    with pytest.raises(InputError, match="in its own column"):
         tallied(path, engine=engine, label="truth", score="scores", positive="spam")

@@ -99,7 +99,7 @@ def test_a_segment_is_compared_on_its_own_rows(write):
 
 def test_one_class_has_no_verdict(write):
     analysis = analysed(write(MODELS.replace("yes", "no")), **BOTH, label="label", positive="yes")
-    assert findings(analysis, "auc").verdict.startswith("There is no verdict.")
+    assert findings(analysis, "auc").verdict.startswith("There is no conclusion.")
     assert texts(analysis, "paper")[0][1] == "—"
 
 

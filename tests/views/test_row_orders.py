@@ -29,8 +29,8 @@ SHOPS = RANDOM.choice(["west", "east"], ROWS).tolist()
 # Of 50 values, so that many tie. The file holds 100 minus these where lower is positive.
 LEVELS = {name: (2 * RANDOM.integers(0, 50, ROWS) + 1).tolist() for name in ("a", "b", "c")}
 A, B = LEVELS["a"], LEVELS["b"]
-NEAREST, WORST, SUREST = "nearest the threshold first", "worst first", "surest first"
-FARTHEST, LEAST_SURE = "farthest from the threshold first", "least sure first"
+NEAREST, WORST, SUREST = "nearest the threshold first", "worst first", "most confident first"
+FARTHEST, LEAST_SURE = "farthest from the threshold first", "least confident first"
 LIKELY, UNLIKELY = "most likely positive first", "least likely positive first"
 
 

@@ -42,7 +42,9 @@ def with_file_settings(choices: Choices, given: Given) -> Choices:
         name, equals, value = text.partition("=")
         if not fields:
             raise InputError(
-                "no_further_file", "There is no further file to read that way.", option="--per-file"
+                "no_further_file",
+                "There is no other file that this setting can apply to.",
+                option="--per-file",
             )
         if not equals or name not in fields:
             template = N_(

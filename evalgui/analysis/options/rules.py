@@ -93,7 +93,9 @@ def _guaranteed(rule: Rule) -> Rule:
 
 
 def _two_ways(options: str) -> InputError:
-    return InputError("two_rules", "A threshold is set in one way at a time; give only one.", option=options)
+    return InputError(
+        "two_rules", "A threshold can be set in only one way at a time; give only one.", option=options
+    )
 
 
 def check_rules(choices: Choices) -> None:
@@ -112,7 +114,7 @@ def check_rules(choices: Choices) -> None:
         raise InputError("no_costs", "A goal on cost needs costs, such as fp=1,fn=10.", option="--cost")
     if lacking or (capacities and not choices.volume):
         raise InputError(
-            "no_volume", "A daily limit needs the cases a day, such as 200000.", option="--volume"
+            "no_volume", "A daily limit needs the number of cases a day, such as 200000.", option="--volume"
         )
 
 

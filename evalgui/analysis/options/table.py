@@ -17,16 +17,16 @@ from evalgui.predictions.predictions import Task
 
 # Each record reads: the flag, what it takes, its help; then its field, its parser and where else it shows.
 # fmt: off
-VIEW = Option("--view", "NAME", N_("the model, class or label to lead with"),
+VIEW = Option("--view", "NAME", N_("the model, class or label to show first"),
               "target", together=True, is_keyword=False, saved_as="target", on_second_file="no")
 
 GROUPS: dict[str, list[Option]] = {
-    N_("columns (those left out are inferred)"): [
+    N_("columns (those not given are found automatically)"): [
         Option("--label", "COL", N_("the true class; repeat it for multilabel"),
                "roles.labels", repeats=True, saved_as="labels", in_json="columns.labels"),
         Option("--score", "COL", N_("repeat it for several models, or one per class or label"),
                "roles.scores", repeats=True, saved_as="scores", in_json="columns.scores"),
-        Option("--predicted", "COL", N_("hard predictions"),
+        Option("--predicted", "COL", N_("the predicted class"),
                "roles.predicted", in_json="columns.predicted"),
         Option("--positive", "VALUE", N_("the positive class; repeat it for several"),
                "roles.positives", repeats=True, saved_as="positives"),
@@ -36,13 +36,14 @@ GROUPS: dict[str, list[Option]] = {
                "roles.task", write=lambda task: None if task == "binary" else task),
         Option("--lower-is-positive", SWITCH, N_("flag score <= threshold"),
                "lower_is_positive", together=True),
-        Option("--lower-is-positive-for", "COL", N_("the same for one of several models"),
+        Option("--lower-is-positive-for", "COL", N_("the same, but only for this model"),
                repeats=True, together=True),
-        Option("--count", "COL", N_("each row stands for that many identical rows"),
+        Option("--count", "COL", N_("how many identical rows each row represents"),
                "roles.count", in_json="columns.count", on_second_file="if it has the column"),
         Option("--weight", "COL", N_("sampling weights"),
                "roles.weight", in_json="columns.weight", on_second_file="if it has the column"),
-        Option("--cluster", "COL", N_("rows that share it are not independent, such as one patient's"),
+        Option("--cluster", "COL",
+               N_("rows with the same value are not independent, such as one patient's rows"),
                "roles.cluster", in_json="columns.cluster", on_second_file="if it has the column",
                in_record=Line(N_("Clusters"))),
     ],
@@ -55,19 +56,21 @@ GROUPS: dict[str, list[Option]] = {
                together=True, is_keyword=False),
         Option("--truth", "FILE", N_("take the labels from a second file"),
                "roles.truth", together=True),
-        Option("--join", "FILE", N_("take further models' scores from another file"),
+        Option("--join", "FILE", N_("take the scores of more models from another file"),
                "roles.joined", repeats=True, together=True, saved_as="joined", on_second_file="no"),
         Option("--on", "COL", N_("the ID that joins the files"),
                "roles.truth.on", together=True),
         Option("--per-file", "truth:sheet=NAME",
-               N_("or encoding, or on: for one file alone (truth, try-on, join1, join2)"),
+               N_("set sheet, encoding or on for one file only (truth, try-on, join1, join2)"),
                repeats=True, together=True),
-        Option("--unmatched", ("negative", "skip"), N_("rows that the second file lacks"),
+        Option("--unmatched", ("negative", "skip"),
+               N_("what to do with rows that are not in the second file"),
                "roles.truth.unmatched", together=True),
-        Option("--other-classes", ("negative", "skip"), N_("rows in neither of two classes"),
+        Option("--other-classes", ("negative", "skip"),
+               N_("what to do with rows that are in neither of the two classes"),
                "roles.other_classes"),
         Option("--score-is", ("confidence", "probability"),
-               N_("of the predicted class, or of the positive one"),
+               N_("the confidence of the predicted class, or the probability of the positive one"),
                "roles.confidence_of_predicted", lambda text: text == "confidence",
                write=lambda is_confidence: "confidence" if is_confidence else "probability",
                saved_as="confidence_of_predicted"),
@@ -83,12 +86,12 @@ GROUPS: dict[str, list[Option]] = {
                together=True),
         Option("--require", '"METRIC>=V"', N_("or <=; with --threshold it only checks"),
                repeats=True, together=True),
-        Option("--guarantee", SWITCH, N_("requirements must hold in the long run, at --confidence"),
+        Option("--guarantee", SWITCH, N_("the true values must meet the requirements, at --confidence"),
                together=True),
         Option("--min-confidence", "T", N_("multiclass: how sure the model must be to answer"),
                "min_confidence", parsing.parse_threshold, on_second_file="no"),
     ],
-    N_("review band (a second, looser threshold)"): [
+    N_("review band (a second, less strict threshold)"): [
         Option("--review-threshold", "[NAME=]T", repeats=True, together=True),
         Option("--review-maximize", "METRIC", together=True),
         Option("--review-minimize", "METRIC", together=True),
@@ -96,7 +99,7 @@ GROUPS: dict[str, list[Option]] = {
         Option("--review-capacity", "N", N_("fill this many reviews a day; needs --volume"),
                parse=parsing.above_zero(example="500"), together=True),
     ],
-    N_("circumstances"): [
+    N_("costs and prevalence"): [
         Option("--cost", "fp=1,fn=10", N_("also tp and tn; a number or a column"),
                "costs", parsing.parse_costs, write=parsing.costs_text, repeats=True, joined_by=",",
                check=lambda costs: [parsing.parse_cost(cost) for cost in costs.values()],
@@ -133,7 +136,7 @@ GROUPS: dict[str, list[Option]] = {
     N_("segments"): [
         Option("--by", "COL", N_("split the rows by this column"),
                "split.column", saved_as="column", on_second_file="no"),
-        Option("--by-each", get_args(Grouping), N_("how to group its values (default: inferred)"),
+        Option("--by-each", get_args(Grouping), N_("how to group its values (default: automatic)"),
                "split.grouping", saved_as="grouping", on_second_file="no"),
         Option("--bins", "N", N_("how many bins a number is split into"),
                "split.bins", parsing.parse_bins, on_second_file="no"),
@@ -143,7 +146,7 @@ GROUPS: dict[str, list[Option]] = {
                "split.fixed_prevalence", parsing.parse_prevalence, on_second_file="no"),
         Option("--segment", "NAME", N_("evaluate only this segment, at the overall threshold"),
                "segment", on_second_file="no"),
-        Option("--try-on", "FILE", N_("also try the threshold, frozen, on this file"),
+        Option("--try-on", "FILE", N_("also try the same threshold on this file"),
                "second_file", parsing.parse_file, saved_as="trial", on_second_file="no"),
     ],
 }

@@ -226,7 +226,7 @@ def _place_of(error: cattrs.BaseValidationError) -> str:
 def not_a_project(path: Path) -> InputError:
     return InputError(
         "not_a_project",
-        "{file} is not an evalgui project, or is cut short; open another copy, or the data itself.",
+        "{file} is not an evalgui project, or is incomplete; open another copy, or the data itself.",
         file=path.name,
     )
 

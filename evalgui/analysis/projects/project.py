@@ -33,6 +33,6 @@ def is_project(path: Path) -> bool:
 def data_changed(file: str) -> Message:
     return Message(
         "data_changed",
-        "{file} has changed since the project was saved. The numbers are those of the file as it is now.",
+        "{file} has changed since the project was saved. The numbers are for the file as it is now.",
         file=file,
     )

@@ -92,7 +92,9 @@ def second_file_of(analysis: Analysis, progress: Progress = unwatched) -> Second
     problems += filter(None, (coarse_message(second.targets[own]) for own in names.values()))
     remarks = [Message("trial_notice", "In the second file: {problem}", problem=one) for one in problems]
     if lacking:
-        template = N_("The second file lacks {names}, and is judged without.")
+        template = N_(
+            "The second file does not have {names}, so it is evaluated with the other columns only."
+        )
         remarks.append(Message("trial_lacks_columns", template, names=listed(lacking)))
     second = second.with_thresholds(replace(second.choices, decisions=frozen))
     return SecondFile(first, second, names, tuple(remarks))

@@ -79,7 +79,7 @@ def tally_start(choices: Choices, further: Sequence[Path], progress: Progress) -
         if len(paths) == 1:
             raise InputError(
                 "already_a_tally",
-                "{file} is a tally already; choose data to count, or several tallies to combine.",
+                "{file} is already a tally; choose data to count, or several tallies to combine.",
                 file=paths[0].name,
             )
         return TallyStart(request, choices, None)

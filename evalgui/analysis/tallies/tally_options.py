@@ -47,7 +47,7 @@ def _size(text: str) -> int:
 # A record that has a field, or that acts together with others, is read as `evalgui report` reads it.
 # fmt: off
 TALLY_GROUPS: dict[str, list[Option]] = {
-    N_("columns (those left out are inferred from the first rows)"): [
+    N_("columns (those not given are found from the first rows)"): [
         replace(OPTIONS["--label"], help=N_("the true class")),
         replace(OPTIONS["--score"], help=N_("repeat it for several models, or one per class")),
         OPTIONS["--positive"],
@@ -56,18 +56,18 @@ TALLY_GROUPS: dict[str, list[Option]] = {
         OPTIONS["--lower-is-positive-for"],
         OPTIONS["--count"],
         OPTIONS["--weight"],
-        Option("--by", "COL", N_("keep the segments of this column apart; repeatable"), repeats=True),
+        Option("--by", "COL", N_("count each segment of this column separately; repeatable"), repeats=True),
         Option("--amount", "COL", N_("sum this column, for use as a cost; repeatable"), repeats=True),
         replace(OPTIONS["--cost"], takes="fp=1,fn=amount", help=N_("record costs, and sum their columns")),
         OPTIONS["--other-classes"],
         replace(OPTIONS["--score-is"], takes=("probability",),
-                help=N_("take a score as written, though it looks like a confidence")),
+                help=N_("use a score as written, even if it looks like a confidence")),
         OPTIONS["--encoding"],
         OPTIONS["--sheet"],
     ],
-    N_("scores that hardly repeat"): [
+    N_("when almost all scores are different"): [
         Option("--coarsen", "N",
-               N_("group close scores into about N groups, finest in the tails (default: 10000)"),
+               N_("group close scores into about N groups, smallest at the two ends (default: 10000)"),
                parse=_groups, if_bare=True),
         Option("--exact", SWITCH, N_("keep every score, however many there are")),
     ],
@@ -92,7 +92,10 @@ def tally_request(source: Any, values: Mapping[str, Any]) -> Request:
     given = given_among((option for option in TALLY_OPTIONS if option not in shared), values)
     own = {one.keyword: one.read(given[one.keyword]) for one in TALLY_OPTIONS if one.keyword in given}
     if own.get("coarsen") and "exact" in own:
-        raise _usage(N_("A tally is either exact or coarsened; ask for one."), "--coarsen, --exact")
+        raise _usage(
+            N_("A tally is either exact or coarsened (with close scores grouped); choose one."),
+            "--coarsen, --exact",
+        )
     if "table" in own and len(sources) != 1:
         raise _usage(N_("Name one table."), "--table")
     needs_spark = frame is not None or own.get("master") or "table" in own

@@ -22,7 +22,7 @@ CONSTANT = Message("fit_constant", "It needs more than one probability between 0
 SEPARATED = Message(
     "fit_separated", "The probabilities of the two classes do not overlap, so no finite slope fits them."
 )
-UNSETTLED = Message("fit_unsettled", "These probabilities are too extreme for the fit to settle.")
+UNSETTLED = Message("fit_unsettled", "These probabilities are too extreme to fit a slope and an intercept.")
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,7 +8,9 @@ from evalgui.core.uncertainty.distributions import beta_fraction, normal_quantil
 from evalgui.messages import Message
 
 TOO_LITTLE = Message("too_little", "A test needs two or more independent cases of each class.")
-ALIKE = Message("alike", "The two do exactly alike on these rows, so there is no spread to measure.")
+ALIKE = Message(
+    "alike", "The two give exactly the same results on these rows, so there is no variation to measure."
+)
 NO_SPREAD = Message(
     "no_spread", "The difference does not vary from row to row here, so its uncertainty cannot be measured."
 )

@@ -29,7 +29,7 @@ RESAMPLED = tuple(key for key in METRICS if key not in (*CLOSED_FORMS, "flagged"
 FEW_TO_RESAMPLE = 10
 _UNSEEN_NEGATIVES = 0.4  # times z²: about the fewest that keep the coverage in simulation
 _FEW_NEGATIVES = Message(
-    "few_rows", "Few negatives stand in for many, so the value itself tends to be too high."
+    "few_rows", "A few negatives represent many, so the value itself tends to be too high."
 )
 
 

@@ -21,11 +21,12 @@ _LOPSIDED = Message(
 )
 _FEW_OUT_OF_ORDER = Message(
     "few_errors",
-    "Very few rows are out of order, so it may be too narrow; the interval on the logit scale is safer.",
+    "Very few rows are ranked wrongly, so it may be too narrow; the interval on the logit scale is safer.",
 )
 _SEPARATED = Message(
     "few_errors",
-    "No pair of rows is out of order, so DeLong's interval would have zero width; this is a cautious bound.",
+    "No pair of rows is ranked wrongly, so DeLong's interval would have zero width; this is a cautious "
+    "bound.",
 )
 
 

@@ -31,19 +31,22 @@ PERCENTILE = Message("bootstrap_percentile", "Bootstrap, percentile")
 PERCENTILE_WIDENED = Message("bootstrap_widened", "Bootstrap, widened to Wilson limits")
 BOOTSTRAP_LOGIT = Message("bootstrap_logit", "Bootstrap, logit scale")
 
-FEW_ERRORS = Message("few_errors", "It rests on very few errors, so it may be too narrow.")
-FEW_ROWS = Message("few_rows", "It rests on few rows of one kind, so it may be too narrow.")
-FEW_CLUSTERS = Message("few_clusters", "It rests on few clusters, so it may be too narrow.")
+FEW_ERRORS = Message("few_errors", "It is based on very few errors, so it may be too narrow.")
+FEW_ROWS = Message("few_rows", "It is based on few rows of one kind, so it may be too narrow.")
+FEW_CLUSTERS = Message("few_clusters", "It is based on few clusters, so it may be too narrow.")
 UNEVEN_WEIGHTS = Message("uneven_weights", "A few rows carry much of the weight, so it may be too narrow.")
 
 UNDEFINED = Interval(reason=Message("undefined", "The value itself is undefined."))
 NEEDS_BOOTSTRAP = Interval(reason=Message("needs_bootstrap", "Its interval needs the bootstrap."))
 OF_THIS_FILE = Interval(reason=Message("of_this_file", "It is a count in this file, not an estimate."))
-NO_METHOD = Interval(reason=Message("no_method", "No interval is offered for this figure."))
-NOT_YET = Interval(reason=Message("not_yet", "Working…"))
+NO_METHOD = Interval(reason=Message("no_method", "This figure has no interval."))
+NOT_YET = Interval(reason=Message("not_yet", "Calculating…"))
 TOO_LITTLE = Interval(
     reason=Message("too_little", "An interval needs two or more independent cases of each class.")
 )
 NO_SPREAD = Interval(
-    reason=Message("no_spread", "These rows show no variation to measure, which does not make it certain.")
+    reason=Message(
+        "no_spread",
+        "These rows show no variation to measure, but that does not mean that the value is certain.",
+    )
 )

@@ -13,8 +13,8 @@ from evalgui.messages import _
 def show_about(parent: QWidget) -> None:
     dialog = Dialog(parent, "about_dialog", _("About evalgui"), "installing#where-things-are")
     built_on = _(
-        "It uses Qt {version} and PySide6 under the GNU Lesser General Public License, version 3, "
-        "and you may replace their libraries. It is built on the following."
+        "It uses Qt {version} and PySide6 under the GNU Lesser General Public License, version 3, and you "
+        "may replace their libraries. All the libraries that it needs are listed below."
     )
     parts = (
         title(f"evalgui {__version__}"),

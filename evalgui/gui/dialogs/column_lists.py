@@ -30,10 +30,8 @@ class ColumnLists(QWidget):
         self._search.setAccessibleName(_("Search columns"))
         self._search.textChanged.connect(lambda _text: self._arrange())
         self.label_heading, self.score_heading = Label(_("True class"), bold=True), Label(bold=True)
-        self.score_heading.setToolTip(
-            tip(_("Tick one column; several for several models, or one for each class."))
-        )
-        hint = _("Tick every column of numbers in the list, except IDs and the like.")
+        self.score_heading.setToolTip(tip(_("Tick one column for each model, or one for each class.")))
+        hint = _("Tick every column of numbers in the list, except IDs and similar columns.")
         every = button(_("Tick all numeric"), self._tick_numeric, "flat", hint, objectName="tick_numeric")
         none = button(_("Untick all"), self._untick, "flat", objectName="untick_scores")
         self._ticked = ShortLabel(role="muted", scale=0.95, objectName="scores_ticked")

@@ -22,9 +22,9 @@ class LabelsFile(QWidget):
         self._name = ShortLabel()
         self._choose = button(_("Choose…"), self._browse)
         self._remove = button("×", partial(self.file.use, None), "flat", _("Remove the second file"))
-        self.on, self.unmatched = Choice(_("Joined on")), Choice(_("Rows that it lacks"))
+        self.on, self.unmatched = Choice(_("Joined on")), Choice(_("Unmatched rows"))
         self.unmatched.offer(
-            [(_("Ask if it matters"), None), (_("Leave out"), "skip"), (_("Count as negatives"), "negative")]
+            [(_("Ask if needed"), None), (_("Leave out"), "skip"), (_("Count as negatives"), "negative")]
         )
         self._form = QFormLayout(self)
         self._form.setContentsMargins(0, 0, 0, 0)

@@ -21,7 +21,7 @@ class RareRoles(QWidget):
         super().__init__()
         self.task = Choice(_("Task"), widest=_WIDEST, objectName="task_choice")
         self.task.offer([(_("Automatic"), None), *((_(name), task) for task, name in TASK_NAMES.items())])
-        self.predicted = Choice(_("Hard prediction"), widest=_WIDEST)
+        self.predicted = Choice(_("Predicted class"), widest=_WIDEST)
         self.count = Choice(_("Count"), widest=_WIDEST)
         self.weight = Choice(_("Weight"), widest=_WIDEST)
         self.cluster = Choice(_("Clusters"), widest=_WIDEST)

@@ -34,7 +34,7 @@ def save_report_with_rows(parent: QWidget, view: ViewState) -> None:
     dialog.setObjectName("rows_dialog")
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setWindowTitle(_("Report with example rows"))
-    text = _("Readers will see every column of these rows.\nRows to list of each kind of error:")
+    text = _("Readers will see every column of these rows.\nNumber of rows to list for each kind of error:")
     dialog.setLabelText(text)
     dialog.setIntRange(1, _MOST_ROWS)
     dialog.setIntValue(_USUAL_ROWS)

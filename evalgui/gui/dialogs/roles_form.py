@@ -64,7 +64,7 @@ class RolesForm(QWidget):
         preview.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)  # the lists come first
         self._lower.addWidget(preview)
         self._lower.addWidget(self.rare)
-        more = _("Hard predictions, counts, weights, or labels in a second file…")
+        more = _("Predicted classes, counts, weights, or labels in a second file…")
         self._show_more = button(more, role="flat", checkable=True)
         self._show_more.toggled.connect(self._lower.setCurrentIndex)
         self._add = button(_("Scores from another file…"), self._add_file, "flat")
@@ -88,7 +88,7 @@ class RolesForm(QWidget):
         self.direction.set_value(self._start_lower)
         for part in (self.labels, self._show_more, self._add):
             part.setEnabled(table.has_rows)
-            part.setToolTip("" if table.has_rows else _("A tally's columns were settled when it was made."))
+            part.setToolTip("" if table.has_rows else _("A tally's columns were fixed when it was made."))
         showing = partial(self._show_offer, table)
         self._jobs.run(self._channels["offer"], partial(column_offer, table), showing)
 

@@ -42,7 +42,7 @@ class RuleDialog(Dialog):
         self._python = _Snippet("python", "Python", _("For a pandas DataFrame called df."))
         about = _("Gives the numbers of this view again, with no window.")
         command, line = _Snippet("command", _("Command"), about), command_line(analysis, full_paths=True)
-        command.show_code(line or "", _("Pasted data has no file to name."))
+        command.show_code(line or "", _("The command needs a file, and pasted data has none."))
         self._save = button(_("Save the rule…"), partial(save_rule, self, view), enabled=False)
         buttons = row(self._save, STRETCH, button(_("Close"), self.accept))
         self.setLayout(column(self._sql, self._python, command, buttons, spacing=10, margins=(14, 12)))

@@ -60,8 +60,8 @@ class TallyDialog(Dialog):
         self._make = button(_("Make the tally"), self._count, "primary", objectName="tally_start")
         self._make.setDefault(True)
         about = _(
-            "A tally counts the rows for each score and class, so it stays small however large the data is. "
-            "It gives the curves, the matrix and the goals, but cannot list rows."
+            "A tally counts the rows for each score and class, so it stays small even when the data is very "
+            "large. It gives the curves, the matrix and the goals, but cannot list rows."
         )
         buttons = row((self._bar, 4), self._share, STRETCH, button(_("Cancel"), self.reject), self._make)
         top = (self._reason, Label(about, wrap=True), self._questions, self._remark, self._problem)
@@ -189,7 +189,8 @@ def _remark(start: TallyStart) -> str:
         return _("These are tallies, and will be combined into one.")
     if start.choices.roles.cluster:
         return _(
-            "A tally has no clusters, so its intervals take all rows as independent and may be too narrow."
+            "A tally has no clusters, so its intervals assume that all rows are independent, and may be too "
+            "narrow."
         )
     return ""
 

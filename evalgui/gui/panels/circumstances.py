@@ -102,7 +102,9 @@ class CircumstancesPanel(Panel):
         for name in cost_columns(predictions):
             menu.addAction(caption(name), partial(self._use_cost, cell, name))
         if not predictions.has_rows and menu.isEmpty():
-            menu.addAction(_("This tally sums no column; make it again with an amount")).setEnabled(False)
+            menu.addAction(_("This tally has no sums of a column; make it again with an amount")).setEnabled(
+                False
+            )
         elif menu.isEmpty():
             menu.addAction(_("No other column holds numbers")).setEnabled(False)
 

@@ -31,8 +31,8 @@ class GoalSentence(QWidget):
         self._guarantee.setObjectName(f"{name}_guarantee")
         self._guarantee.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         hint = _(
-            "Leave a margin, so that the requirements hold in the long run and not just on these rows."
-            " This assumes independent rows, drawn like those to come."
+            "Leave a margin, so that the true values meet the requirements, and not only the values measured "
+            "on these rows. This assumes independent rows that are similar to future ones."
         )
         self._guarantee.setToolTip(tip(hint))
         self._guarantee.clicked.connect(self._set_guarantee)

@@ -77,7 +77,7 @@ class NoticesPanel(Panel):
         empty(self._line)
         take_back = []
         if self._can_take_back():
-            take_back.append(button(_("Take it back"), self.session.history.undo, "flat"))
+            take_back.append(button(_("Undo"), self.session.history.undo, "flat"))
         if waiting and (not take_back or casts_doubt(waiting[0], analysis)):
             worst = waiting[0]
             dismiss = button("×", partial(self._dismiss, worst), "flat", _("Dismiss"))

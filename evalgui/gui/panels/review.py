@@ -20,8 +20,8 @@ from evalgui.views.threshold_tables import band_table
 
 def about_bands() -> str:
     return _(
-        "A second, looser threshold makes three bands: flag, review and pass."
-        " Moderators block, review or allow; clinicians rule in, retest or rule out."
+        "A second, less strict threshold makes three bands: flag, review and pass. Moderators block, review "
+        "or allow; clinicians rule in, retest or rule out."
     )
 
 

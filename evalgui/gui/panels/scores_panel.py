@@ -31,7 +31,7 @@ class ScoresPanel(Panel):
     def __init__(self, view: ViewState) -> None:
         super().__init__(view)
         self._heights = Choice(_("Heights"), lambda _as_counts: self.redraw(), objectName="height_choice")
-        self._heights.offer([(_("Each class to its own size"), False), (_("Counts"), True)], False)
+        self._heights.offer([(_("Share of each class"), False), (_("Counts"), True)], False)
         self._scale = Choice(_("Score axis"), view.set_scale, objectName="axis_choice")
         self._plot = LegendPlot(_("Scores by actual class"), "score_plot")
         self._plot.setMinimumHeight(62)

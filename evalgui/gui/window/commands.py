@@ -111,12 +111,12 @@ def _samples(window: Window, menu: QMenu) -> None:
 
 
 def _themes(window: Window, menu: QMenu) -> None:
-    names = {"system": _("As the system"), "light": _("Light"), "dark": _("Dark")}
+    names = {"system": _("Same as the system"), "light": _("Light"), "dark": _("Dark")}
     _offer_preference(window, menu, "theme", names, preferences.read("theme", "system"))
 
 
 def _languages(window: Window, menu: QMenu) -> None:
-    names = {"system": _("As the system"), **LANGUAGES}
+    names = {"system": _("Same as the system"), **LANGUAGES}
     _offer_preference(window, menu, "language", names, preferences.read("language", "system"))
 
 
@@ -173,7 +173,7 @@ MENUS: dict[str, tuple[Command | Submenu | None, ...]] = {
         Command(N_("Compare &models"), _show_tab(ModelsPanel), "Ctrl+D", has_models),
         Command(N_("Se&gments and time"), _show_tab(SegmentsPanel), "Ctrl+G", _anything),
         Command(N_("Back to &all rows"), lambda w: w.view.focus_on(None), "Alt+Up", _is_a_segment),
-        Command(N_("&Open or shut the rows"), _toggle_drawer("shut", "few"), "Ctrl+J", _has_rows),
+        Command(N_("&Open or close the rows"), _toggle_drawer("shut", "few"), "Ctrl+J", _has_rows),
         Command(N_("Rows at &full height"), _toggle_drawer("full", "few"), "Ctrl+E", _has_rows),
         Command(N_("Show dismissed &notices"), lambda w: w.view.restore_notices(), "", _anything),
         None,

@@ -39,11 +39,11 @@ def error_dialog(parent: QWidget | None, description: str, log: Path | None) -> 
     box.setIcon(QMessageBox.Icon.Critical)
     box.setWindowTitle(_("Unexpected error"))
     box.setTextFormat(Qt.TextFormat.PlainText)
-    advice = _("evalgui met an unexpected error. Restart it before you rely on the numbers it shows.")
+    advice = _("evalgui had an unexpected error. Restart it before you rely on the numbers it shows.")
     whereabouts = (
-        _("The details, which hold none of your data, are saved in {path}").format(path=log)
+        _("The details, which contain none of your data, are saved in {path}").format(path=log)
         if log
-        else _("The details hold none of your data. They could not be saved, but you can copy them.")
+        else _("The details contain none of your data. They could not be saved, but you can copy them.")
     )
     box.setText(f"{advice}\n\n{whereabouts}")
     box.setDetailedText(description)

@@ -128,7 +128,7 @@ class StatusLine(QFrame):
             return next(iter(self._errands.values()))
         if self._session.is_pending:
             return _("Reading…") if self._session.is_reading else _("Updating the numbers…")
-        return _("Resampling…") if self._is_resampling else _("Working…")
+        return _("Resampling…") if self._is_resampling else _("Calculating…")
 
     def _say(self, text: str, *controls: QWidget) -> None:
         self._text.setText(text)

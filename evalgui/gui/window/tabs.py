@@ -58,7 +58,7 @@ TABS = (
     Tab(N_("Models"), N_("Which is better?"), {ModelsPanel: "models"}),
     Tab(
         N_("Groups"),
-        N_("Does it hold for everyone, and next month?"),
+        N_("Does it work for everyone, and next month?"),
         {SegmentsPanel: "segments", AllClassesTab: _CLASSES},
     ),
     Tab(
@@ -68,7 +68,7 @@ TABS = (
     ),
     Tab(
         N_("Trust"),
-        N_("How far can I believe it?"),
+        N_("How much can I trust it?"),
         {
             UncertaintyPanel: "uncertainty",
             ClassUncertaintyPanel: "uncertainty",

@@ -106,8 +106,8 @@ def _joined_cells(
         elif unmatched.any() and truth.unmatched == "negative":
             raise InputError(
                 "no_negative_class",
-                "Column {column} has no one negative class to give the unmatched rows; "
-                "leave them out instead.",
+                "Column {column} has no single negative class for the unmatched rows; leave them out "
+                "instead.",
                 option="--unmatched skip",
                 column=quoted(title),
             )
@@ -119,8 +119,8 @@ def _ask_about_unmatched(second: Columns, truth: Truth) -> None:
     if truth.unmatched is None:
         raise Question(
             "only_positives",
-            "{second} looks like a list of positives only; say whether the rows that it lacks are negatives, "
-            "or choose its label column.",
+            "{second} looks like a list of positives only; say whether the rows that are not in it are "
+            "negatives, or choose its label column.",
             option="--unmatched negative",
             second=second.table.name,
         )
@@ -147,11 +147,11 @@ def _note_unmatched(reading: Reading, second: str, truth: Truth, unmatched: Bool
     if not len(rows):
         return
     if truth.unmatched == "negative":
-        template = N_("The rows that {second} lacks ({count:,}) count as negatives.")
+        template = N_("The rows that are not in {second} ({count:,}) count as negatives.")
         button, repair = LEAVE_OUT, replace(truth, unmatched="skip")
     else:
         reading.leave_out(unmatched, Message("no_match", "no match in {second}", second=second))
-        template = N_("The rows that {second} lacks ({count:,}) are left out.")
+        template = N_("The rows that are not in {second} ({count:,}) are left out.")
         button, repair = COUNT_AS_NEGATIVE, replace(truth, unmatched="negative")
     message = Message("unmatched_rows", template, second=second, count=len(rows))
     reading.note(message, button, rows=rows, truth=repair)

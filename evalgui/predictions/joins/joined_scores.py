@@ -70,8 +70,8 @@ def _note_missing(reading: Reading, file: JoinedFile) -> None:
         reading.leave_out(missing, Message("no_match", "no match in {second}", second=name))
         message = Message(
             "unscored_rows",
-            "The rows that {file} lacks ({count:,}) are left out for every model, "
-            "so that all are judged on the same rows.",
+            "The rows that are not in {file} ({count:,}) are left out for every model, so that all are "
+            "judged on the same rows.",
             file=name,
             count=int(missing.sum()),
         )
@@ -125,7 +125,7 @@ def _note_renamed(reading: Reading, file: JoinedFile) -> None:
     if renamed:
         message = Message(
             "renamed_scores",
-            "More than one file has a column {column}, so that of {file} is called {name}.",
+            "More than one file has a column {column}, so the one in {file} is called {name}.",
             column=quoted(file.titles[renamed[0]]),
             file=file.table.name,
             name=quoted(renamed[0]),
@@ -154,8 +154,8 @@ def _note_other_labels(reading: Reading, file: JoinedFile, label: Classes) -> No
     if len(rows):
         message = Message(
             "labels_differ",
-            "Column {column} of {file} gives some rows ({count:,}) another true class, first {place}; "
-            "it is not used, so check that both files are about the same cases.",
+            "Column {column} of {file} gives some rows ({count:,}) another true class (the first is "
+            "{place}); it is not used, so check that both files are about the same cases.",
             column=quoted(file.titles[name]),
             file=file.table.name,
             count=len(rows),
@@ -188,7 +188,7 @@ def read_joined_score(reading: Reading, name: str, classes: tuple[str, str]) -> 
 def needs_two_classes() -> InputError:
     return InputError(
         "joined_classes",
-        "Models from further files can be compared on two classes only; remove those files, "
-        "or choose a positive class and one score for each model.",
+        "Models from other files can be compared on two classes only; remove those files, or choose a "
+        "positive class and one score for each model.",
         option="--join",
     )

@@ -39,8 +39,8 @@ def match_by_id(main: Columns, second: Columns, on: str | None, roles: Roles) ->
     if (found < 0).all():
         raise InputError(
             "no_shared_ids",
-            "No {column} of {file} (such as {ours}) is in {second} (such as {theirs}); "
-            "write the IDs alike in both, or choose another column.",
+            "No {column} of {file} (such as {ours}) is in {second} (such as {theirs}); write the IDs the "
+            "same way in both, or choose another column.",
             option="--on",
             column=quoted(on),
             file=main.table.name,

@@ -146,5 +146,7 @@ def _note_if_unsupported(reading: Reading, label: str) -> None:
             return
     subjects = {subject_of(name) for name in columns.names if columns.hint(name) & MODEL_OUTPUT}
     if subject_of(label) not in subjects and not _names_scores(reading, label, by_words=True):
-        template = N_("{column} is taken for the true class by its values alone; check that it is.")
+        template = N_(
+            "{column} is used as the true class only because of its values; check that this is right."
+        )
         reading.note(Message("label_guessed", template, column=quoted(label)))

@@ -199,7 +199,7 @@ def _by_meaning(reading: Reading, usual: list[str]) -> str | None:
     (other,) = (name for name in usual if name != alarm)
     message = Message(
         "positive_from_meaning",
-        "{name} is taken for the positive class, and {other} for the negative one.",
+        "{name} is used as the positive class, and {other} as the negative one.",
         name=quoted(alarm),
         other=quoted(other),
     )

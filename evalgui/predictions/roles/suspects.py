@@ -38,8 +38,8 @@ def unless_predicted(reading: Reading, label: str, among: Sequence[str]) -> list
         if _beside_confidence(reading, label):
             message = Message(
                 "label_is_prediction",
-                "{column} is taken for the model's prediction, as {tool} writes it, "
-                "and {other} for the true class.",
+                "{column} is used as the model's prediction, because {tool} writes it that way, and {other} "
+                "as the true class.",
                 column=quoted(label),
                 tool=columns.layout.tool,
                 other=quoted(rivals[0]),
@@ -70,8 +70,8 @@ def note_if_predicted(reading: Reading, label: str) -> None:
     if rivals := [name for name in rivals if not follows_scores(reading, name)]:
         message = Message(
             "label_is_prediction",
-            "{column} follows exactly from the scores, so it may be the model's prediction, "
-            "and {other} the true class.",
+            "{column} agrees exactly with the scores, so it may be the model's prediction, and {other} may "
+            "be the true class.",
             column=quoted(label),
             other=quoted(rivals[0]),
         )
@@ -118,8 +118,8 @@ def follows_scores(reading: Reading, name: str) -> bool:
 def set_aside(reading: Reading, suspect: str, label: str) -> None:
     message = Message(
         "label_is_prediction",
-        "{column} follows exactly from the scores, so it is taken for the model's prediction, "
-        "and {other} for the true class.",
+        "{column} agrees exactly with the scores, so it is used as the model's prediction, and {other} as "
+        "the true class.",
         column=quoted(suspect),
         other=quoted(label),
     )

@@ -224,7 +224,7 @@ class _SegmentColumn:
         if not found.has_days:
             self._groupings = tuple(one for one in self._groupings if one not in ("day", "week"))
             if period != "month":
-                template = N_("Column {column} names months but no days; group it by month.")
+                template = N_("Column {column} has months but no days; group it by month.")
                 raise self._refusal("months_only", template, "--by-each")
         periods = [dates.period_of(day, period) if day else None for day in found.days]
         ordered = sorted(set(filter(None, periods)))
@@ -235,7 +235,7 @@ class _SegmentColumn:
         unread = distinct.values.take(buffers.index_array(np.flatnonzero(codes == len(names))))
         texts, remarks = unread.cast(pa.large_string()).to_pylist(), []
         if strange := [text.strip() for text in texts if class_key(text) not in NO_NUMBER]:
-            template = N_("Cells of {column} that are no dates, such as {value}, count as missing.")
+            template = N_("Cells of {column} that are not dates, such as {value}, count as missing.")
             column, value = quoted(self._column), quoted(strange[0])
             remarks.append(Message("unread_dates", template, column=column, value=value))
         times = tuple(time for time, _name in ordered)

@@ -49,7 +49,7 @@ def class_figures(analysis: Analysis, progress: Progress) -> Iterator[Part]:
             )
             yield Figure(title, class_plot(overview, kind, shown, progress))
         if len(shown) < len(overview.names):
-            yield _("The {count} largest classes are drawn; the averages take in all.").format(
+            yield _("The {count} largest classes are drawn; the averages include all classes.").format(
                 count=len(shown)
             )
     if not overview.is_multilabel and len(overview.names) > _LARGEST_MATRIX:

@@ -51,7 +51,7 @@ def _errors(analysis: Analysis) -> Iterator[tuple[str, Integers]]:
     if classes and in_view is None and analysis.predictions.task == "multiclass":
         if classes.has_confidence:
             wrong = classes.sureness.rows("fp", classes.least_confidence(None))
-            yield _("Wrong class, surest first"), wrong[::-1]
+            yield _("Wrong class, most confident first"), wrong[::-1]
         else:
             yield _("Wrong class"), np.flatnonzero(classes.answers[0] != analysis.predictions.actual)
         return

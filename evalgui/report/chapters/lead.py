@@ -12,9 +12,9 @@ def lead(analysis: Analysis) -> list[str]:
     sentences = _of_target(analysis) if is_of_one else _of_classes(Overview(analysis))
     if analysis.basis.focus:
         sentences.append(
-            _(
-                "The numbers are those of the segment {name} alone; thresholds were chosen on all rows."
-            ).format(name=quoted(analysis.choices.segment))
+            _("The numbers are for the segment {name} only; thresholds were chosen on all rows.").format(
+                name=quoted(analysis.choices.segment)
+            )
         )
     return sentences
 
@@ -41,7 +41,7 @@ def _of_classes(overview: Overview) -> list[str]:
     sentences = [str(overview.rule)]
     if not overview.is_multilabel:
         accuracy = share_text(overview.classes.agreement["accuracy"])
-        sentences.append(_("It picks the right class for {share} of the rows.").format(share=accuracy))
+        sentences.append(_("It predicts the right class for {share} of the rows.").format(share=accuracy))
     sentences.append(
         _("F1 is {micro} on the micro average and {macro} on the macro average.").format(**averages)
     )

@@ -84,7 +84,7 @@ def _files(analysis: Analysis, progress: Progress) -> Iterator[Fact]:
     yield "SHA-256", Entry(fingerprint_as_read(table, progress) or (changed if table.path else no_file))
     for source in analysis.choices.sources[1:]:
         if isinstance(source, FileSource):
-            yield _("Further file"), Entry(source.path.name)
+            yield _("Other file"), Entry(source.path.name)
             if source.sheet:
                 yield _("Sheet"), Entry(source.sheet)
             yield "SHA-256", Entry(fingerprint(source.path, progress))
@@ -100,7 +100,7 @@ def _rows(analysis: Analysis) -> Iterator[Fact]:
     yield _("Rows used"), count_entry(predictions.rows_used)
     yield _("Rows left out"), count_entry(predictions.rows_left_out)
     if analysis.basis.focus:
-        yield _("Segment in view"), Entry(str(analysis.choices.segment))
+        yield _("Selected segment"), Entry(str(analysis.choices.segment))
 
 
 def _rules(analysis: Analysis) -> Iterator[Fact]:
@@ -108,7 +108,7 @@ def _rules(analysis: Analysis) -> Iterator[Fact]:
     if classes:
         yield _("Exact rule"), Entry(str(Overview(analysis).rule))
         if least is not None and classes.has_confidence:
-            yield _("Least confidence"), Entry(exact_text(least))
+            yield _("Minimum confidence"), Entry(exact_text(least))
     for name in analysis.decided if analysis.predictions.scores or not classes else ():
         outcome = analysis.nearest_outcome(name)
         yield _("Exact rule"), Entry(_exact_rule(outcome, outcome.main, analysis.choices))

@@ -79,10 +79,10 @@ def _segments_section(analysis: Analysis, name: str | None, progress: Progress) 
         parts += [Figure(chart.title, chart.plot) for chart in charts]
     methods = _(
         "Every segment is judged at the threshold chosen on all rows. Its {confidence} intervals use the "
-        "methods of the whole file, and are not adjusted for the number of segments. A segment is small with "
-        "under {least} independent cases of a class. PSI compares the shares of the scores in the baseline's "
-        "deciles, taking an empty one as 0.01%. A segment is said to differ only where it stands out from "
-        "the median one after a Bonferroni adjustment."
+        "methods of the whole file, and are not adjusted for the number of segments. A segment is small if "
+        "it has fewer than {least} independent cases of a class. PSI compares the shares of the scores in "
+        "the baseline's deciles, counting an empty one as 0.01%. A segment is reported as different only if "
+        "it differs from the median segment after a Bonferroni adjustment."
     ).format(confidence=percent_text(analysis.choices.uncertainty.confidence), least=FEW_OF_A_CLASS)
     return Section(title, parts, methods, in_full=lambda: [*words, view.exported()])
 
@@ -99,7 +99,7 @@ def _second_file_section(analysis: Analysis, name: str | None, progress: Progres
     view = second_file_view(analysis, name, progress)
     title = _("All classes on a second file") if name is None else _("{name} on a second file")
     parts: list[Part] = [*_rule(analysis, name), *map(str, [*view.findings, *view.notes]), view.grid]
-    methods = _("The threshold is chosen on the first file alone, and applied unchanged to the second.")
+    methods = _("The threshold is chosen on the first file only, and applied unchanged to the second.")
     return Section(title.format(name=name), parts, methods)
 
 

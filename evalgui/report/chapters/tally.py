@@ -30,7 +30,7 @@ def sections(analysis: Analysis, progress: Progress) -> list[Section]:
         for key, bounds in area_bounds(target.ranking).items()
     ]
     if rows:
-        opening = _("This tally groups close scores. Whatever their order within a group, the areas are:")
+        opening = _("This tally groups close scores. For any order within a group, the areas are:")
         grid = Grid([_("Model"), _("Area"), _("At least"), _("At most")], rows)
         methods = _(
             "The scores of one group count as tied in the curves and areas. The bounds put each group's "

@@ -31,13 +31,11 @@ def _parts(analysis: Analysis, progress: Progress) -> Iterator[Part]:
         yield class_interval_table(overview, found)
         yield report_table(other_estimates(overview, found), settings.confidence)
     if any(point.origin == "goal" for point in points):
-        yield _("A threshold tuned on these rows tends to do worse on new ones than its intervals say.")
+        yield _("A threshold tuned on these rows tends to do worse on new ones than its intervals suggest.")
     for name, own in in_stages(analysis.decided, stage(progress, 0.5, 1)):
         yield from (f"{name}: {text}" for text in _about_threshold(analysis, name, own) if text)
     if any(point.guarantee and not point.fails for point in points):
-        yield _(
-            "A guarantee guards one side only, so a two-sided interval may reach a little past its limit."
-        )
+        yield _("A guarantee is one-sided, so a two-sided interval may go a little past its limit.")
     if not settings.bootstrap:
         yield _(
             "The intervals that are left blank, and what to expect on new data, need the bootstrap:"

@@ -24,7 +24,7 @@ def rule_code(analysis: Analysis, progress: Progress = unwatched) -> Code:
     predictions = analysis.predictions
     if not predictions.scores:
         raise InputError(
-            "no_scores", "The file holds hard predictions, so there is no rule to write as code."
+            "no_scores", "The file holds only predicted classes, so there is no rule to write as code."
         )
     decisions = decisions_of(analysis)
     if not predictions.has_rows:  # the rows are elsewhere, and their columns bear the models' names

@@ -68,8 +68,8 @@ def scores_as_code(predictions: Predictions, progress: Progress) -> dict[str, Sc
 def _unwritable(column: str) -> InputError:
     return InputError(
         "no_rule_code",
-        "One line of code cannot read the scores as column {column} holds them; save them as plain numbers, "
-        "one column each, or save the data with its decisions instead.",
+        "One line of code cannot read the scores in the form that column {column} has; save them as plain "
+        "numbers, one column each, or save the data with its decisions instead.",
         column=quoted(column),
     )
 

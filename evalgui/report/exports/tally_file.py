@@ -58,7 +58,7 @@ def _check_destination(path: Path) -> None:
     if path.is_dir() or not (path.parent.is_dir() and os.access(path.parent, os.W_OK)):
         raise InputError(
             "cannot_save",
-            "{file} cannot be written; choose a folder that exists and that you may write in.",
+            "{file} cannot be written; choose a folder that exists and that you can save files in.",
             option="-o",
             file=path,
         )

@@ -106,7 +106,7 @@ def check_cells(file: str, cells: pa.Table) -> None:
 
 def passed_over(names: Sequence[str]) -> tuple[Message, ...]:
     """A table's remark on the parts of its file that are not columns, if there are any."""
-    message = Message("left_out", "These are not columns and were passed over: {names}.", names=listed(names))
+    message = Message("left_out", "These are not columns and were skipped: {names}.", names=listed(names))
     return (message,) if names else ()
 
 

@@ -76,8 +76,8 @@ class BlockParser:
             if len(lines) > 1 and all(are_rows):
                 raise InputError(
                     "quoted_rows",
-                    "{file}, {place}, opens a quotation mark that takes in the rows below it; "
-                    "delete that mark, or export the file again with quoted text.",
+                    "{file}, {place}, opens a quotation mark that includes the rows below it; delete that "
+                    "mark, or export the file again with quoted text.",
                     file=self._text.name,
                     place=line_at(self._text, block.offset + int(starts[row])),
                 )
@@ -98,7 +98,7 @@ class BlockParser:
             raise InputError(
                 "ragged",
                 "{file}, {place}, has a different number of cells ({found:,}) than the table has columns "
-                "({width:,}); correct or delete that line, or export the file again if it was cut short.",
+                "({width:,}); correct or delete that line, or export the file again if it is incomplete.",
                 file=self._text.name,
                 place=line_at(self._text, offset),
                 found=len(fields),

@@ -66,8 +66,8 @@ def blocks(text: Text, layout: TextLayout, size: int, progress: Progress = unwat
         if dialect.separator != "\t":
             raise InputError(
                 "unclosed_quote",
-                "{file}, {place}, opens a quotation mark that is never closed; "
-                "close it, or export the file again if it was cut short.",
+                "{file}, {place}, opens a quotation mark that is never closed; close it, or export the file "
+                "again if it is incomplete.",
                 file=text.name,
                 place=line_at(text, offset + quoting.unclosed),
             )

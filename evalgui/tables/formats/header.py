@@ -53,11 +53,11 @@ class Heading:
     def remarks(self, rows: Sequence[Row]) -> list[Message]:
         remarks = []
         if self.titles:
-            template = N_("Lines above the table were passed over: {count}, starting with {title}.")
+            template = N_("Lines above the table were skipped: {count}, starting with {title}.")
             title = quoted(" ".join(rows[0]).strip())
             remarks.append(Message("title_skipped", template, count=self.titles, title=title))
         if self.is_underlined:
-            remarks.append(Message("rule_skipped", "The row of dashes below the header was passed over."))
+            remarks.append(Message("rule_skipped", "The row of dashes below the header was skipped."))
         if not self.has_header:
             remarks.append(Message("no_header", "The first row is read as data, not as column names."))
         return remarks

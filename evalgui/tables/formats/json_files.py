@@ -56,7 +56,7 @@ def _parsed(file: str, data: bytes, first_line: int) -> Any:
     except json.JSONDecodeError as error:
         raise InputError(
             "invalid_json",
-            "{file}, line {line:,}, is not valid JSON; correct it, or export it again if it was cut short.",
+            "{file}, line {line:,}, is not valid JSON; correct it, or export it again if it is incomplete.",
             file=file,
             line=first_line + error.lineno - 1,
         ) from error

@@ -24,7 +24,7 @@ class LabelledTable(MemoryTable):
         super().__init__(name, cells)
         self._codes = codes
         if codes:
-            template = N_("Value labels stand for the codes in {names}.")
+            template = N_("Value labels replace the codes in {names}.")
             self.remarks = (Message("value_labels", template, names=listed(codes)),)
 
     def read(

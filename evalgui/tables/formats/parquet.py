@@ -63,7 +63,8 @@ class ParquetTable(Table):
             if common is None or not len(common) == len(schema) == len(part.schema):
                 raise InputError(
                     "parts_differ",
-                    "In {file}, {part} has other columns than {first}; open one file, or remove the odd one.",
+                    "In {file}, {part} has different columns from {first}; open one file, or remove the one "
+                    "that differs.",
                     file=self.name,
                     part=quoted(part.path.name),
                     first=quoted(self._parts[0].path.name),

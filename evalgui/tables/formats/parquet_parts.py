@@ -19,12 +19,15 @@ from evalgui.tables.formats.header import unique_names
 def part_paths(folder: Path) -> list[Path]:
     if (folder / "_temporary").exists():
         raise InputError(
-            "unfinished", "{file} is still being written; open it when its job has ended.", file=folder.name
+            "unfinished",
+            "{file} is still being written; open it when the writing has finished.",
+            file=folder.name,
         )
     if (folder / "_delta_log").exists() or (folder / ".hoodie").exists():
         raise InputError(
             "versioned_table",
-            "{file} keeps old versions of its rows beside the current ones; export it as plain Parquet.",
+            "{file} keeps old versions of its rows together with the current ones; export it as plain "
+            "Parquet.",
             file=folder.name,
         )
     paths = list(filter(_is_parquet, files_in(folder)))

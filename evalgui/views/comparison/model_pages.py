@@ -67,7 +67,7 @@ def _table_of(analysis: Analysis, topic: Topic, progress: Progress) -> TableWith
         return TableWithNotes(*paper_table(analysis, progress))
     if reason := why_unpaired(analysis):
         return TableWithNotes(None, [str(reason)])
-    holm = [_("Holm's p allows for testing several pairs.")] if len(analysis.targets) > 2 else []
+    holm = [_("Holm's p is adjusted for testing several pairs.")] if len(analysis.targets) > 2 else []
     of_areas = [*holm, *map(str, filter(None, [verdict.caveat(analysis)]))]
     if topic == "auc":
         grid = model_tables.area_table(analysis, auc_tests(analysis), "roc_auc")
@@ -90,7 +90,7 @@ def _disagreement_notes(analysis: Analysis) -> list[str]:
     if analysis.predictions.weights is not None:
         notes.append(_("The counts are sums of the rows' counts or weights."))
     if first_target(analysis).prevalence:
-        notes.append(_("They are the file's own, which the prevalence does not rescale."))
+        notes.append(_("They come straight from the file, and are not rescaled to the prevalence."))
     return notes
 
 
@@ -98,7 +98,7 @@ def table_notes(analysis: Analysis) -> list[str]:
     """The sentences that stand under the table of models."""
     notes = [_("Click a model to move its threshold.")]
     if not shared_goal(analysis):
-        notes.append(_("To compare like with like, give all of them one goal."))
+        notes.append(_("For a fair comparison, give all of them one goal."))
     if prevalence := first_target(analysis).prevalence:
         notes.append(
             _("The classes are rescaled to {share} positives.").format(share=percent_text(prevalence))

@@ -40,7 +40,9 @@ def paper_table(analysis: Analysis, progress: Progress = unwatched) -> tuple[Gri
     rows = [_row(analysis, name, own) for name, own in in_stages(analysis.targets, progress)]
     notes = [note] if (note := doubt_note(rows)) else []
     if were_tuned(analysis):
-        notes.append(_("The thresholds were tuned on these rows, so expect somewhat less on new ones."))
+        notes.append(
+            _("The thresholds were tuned on these rows, so expect somewhat worse results on new ones.")
+        )
     if prevalence := first_target(analysis).prevalence:
         notes.append(_("PPV and NPV are for a prevalence of {share}.").format(share=percent_text(prevalence)))
     return Grid([_("Model"), auc, _("Threshold"), *rates], rows), notes

@@ -64,7 +64,7 @@ def verdict(analysis: Analysis, tests: Tests) -> Message:
         return _reversal(analysis, names)
     if all(math.isnan(test.p) for test in tests.values()):
         first = next(iter(tests.values()))
-        return Message("not_tested", "There is no verdict. {reason}", reason=first.reason)
+        return Message("not_tested", "There is no conclusion. {reason}", reason=first.reason)
     aucs = {name: target.areas.roc_auc for name, target in analysis.targets.items()}
     best, *others = sorted(aucs, key=lambda name: -aucs[name])
     against = {name: tests.get((best, name)) or tests[name, best] for name in others}
@@ -82,7 +82,8 @@ def verdict(analysis: Analysis, tests: Tests) -> Message:
 def _of_many(close: list[str], beaten: list[str]) -> str:
     if not close:
         return N_(
-            "{best} is the best at ranking (AUC {auc}): its lead over every other model is beyond chance."
+            "{best} is the best at ranking (AUC {auc}): its lead over every other model is too large to be "
+            "chance."
         )
     if len(beaten) > 1:
         return N_(
@@ -100,7 +101,10 @@ def _of_two(test: Difference, confidence: float, words: dict[str, str]) -> Messa
         return Message("alike", "{best} and {other} rank these rows equally well (AUC {auc}).", **words)
     p = ("p " if test.p < _SMALLEST_P else "p = ") + p_text(test.p, confidence)
     if test.p < 1 - confidence:
-        template = N_("{best} ranks better than {other}: AUC {auc} against {other_auc}, beyond chance ({p}).")
+        template = N_(
+            "{best} ranks better than {other}: AUC {auc} against {other_auc}, which is unlikely to be chance "
+            "({p})."
+        )
         return Message("better", template, p=p, **words)
     return Message(
         "too_close",
@@ -142,7 +146,7 @@ def precision_method(analysis: Analysis) -> str:
         )
     ]
     if first.subject.design.clusters is not None:
-        sentences.append(_("Clusters are resampled whole."))
+        sentences.append(_("Whole clusters are resampled."))
     if first.prevalence:
         rescaled = _("Every sample is rescaled to {share} positives.")
         sentences.append(rescaled.format(share=percent_text(round(first.prevalence, 6) or first.prevalence)))
@@ -157,7 +161,7 @@ def threshold_method(analysis: Analysis) -> str:
         else _("Errors at the thresholds are compared by McNemar's test, adjusted for weights and clusters.")
     ]
     if first.prevalence:
-        sentences.append(_("It counts the file's own rows, which the prevalence does not rescale."))
+        sentences.append(_("It counts the file's own rows, and they are not rescaled to the prevalence."))
     if were_tuned(analysis):
-        sentences.append(_("It takes the thresholds as given, though they were tuned on these rows."))
+        sentences.append(_("It assumes fixed thresholds, although they were tuned on these rows."))
     return " ".join(sentences)

@@ -23,7 +23,7 @@ def position_of(predictions: Predictions, number: int) -> int | None:
 def row_facts(analysis: Analysis, position: int | None) -> dict[str, str]:
     """Return the facts by their names, for the row at this position among the predictions."""
     if position is None:
-        return {_("Decision"): _("none, as the row is left out")}
+        return {_("Decision"): _("none, because the row is left out")}
     facts = {_("True class"): _true_class(analysis, position)}
     target, classes = analysis.target, analysis.basis.classes
     if target:
@@ -50,7 +50,7 @@ def _true_class(analysis: Analysis, position: int) -> str:
 
 def _decision(outcome: Outcome, score: float) -> str:
     if not outcome.main.is_reached:
-        return _("none, as the goal is out of reach")
+        return _("none, because no threshold meets the goal")
     for band, point in zip(("flag", "review"), outcome.points, strict=False):
         if point.is_reached and outcome.target.ranking.flags(np.array(score), point.threshold):
             return _(BAND_NAMES[band])
@@ -63,5 +63,5 @@ def _answer(classes: ClassSet, least: float | None, position: int) -> dict[str, 
     if confidence is None:
         return {_("Decision"): answer}
     if least is not None and not classes.sureness.flags(confidence[position], least):
-        answer = _("none, as the model is not sure enough")
+        answer = _("none, because the model is not sure enough")
     return {_("Score"): exact_text(float(confidence[position])), _("Decision"): answer}

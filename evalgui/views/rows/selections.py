@@ -18,12 +18,12 @@ from evalgui.views.wording import BAND_NAMES, CELL_NAMES
 
 WORST_FIRST = N_("worst first")
 _NEAREST_FIRST = N_("nearest the threshold first")
-_SUREST_FIRST = N_("surest first")
+_SUREST_FIRST = N_("most confident first")
 _LIKELIEST_FIRST = N_("most likely positive first")
 _FILE_ORDER = N_("in the file's order")
 _REVERSED = {
     _NEAREST_FIRST: N_("farthest from the threshold first"),
-    _SUREST_FIRST: N_("least sure first"),
+    _SUREST_FIRST: N_("least confident first"),
     _LIKELIEST_FIRST: N_("least likely positive first"),
 }
 
@@ -234,7 +234,7 @@ class NoticeRows(Selection):
     numbers: Integers
 
     def title(self, analysis: Analysis) -> str:
-        return _("Rows of the notice")
+        return _("Rows in the notice")
 
     def applies(self, analysis: Analysis) -> bool:
         return any(finding.rows is self.numbers for finding in analysis.predictions.findings)

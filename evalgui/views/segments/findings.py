@@ -124,7 +124,7 @@ def _changes(results: SegmentResults) -> Iterator[Message]:
     if mixed := [*share.lower(least), *share.higher(least)]:
         yield Message(
             "mix_changes",
-            "The class mix differs in {names}, which moves precision and AP but not AUC.",
+            "The class mix differs in {names}, which changes precision and AP but not AUC.",
             names=_names(results, mixed),
         )
     first = results.groups[results.baseline or 0]
@@ -165,13 +165,15 @@ def second_file_findings(second_file: SecondFile, name: str, groups: Sequence[Gr
     if _Figures.of(groups, "prevalence", confidence).lower(_LEAST_MIX_CHANGE * share):
         yield Message(
             "trial_mix",
-            "The second file has {second} positives against {first}, which by itself moves precision and AP.",
+            "The second file has {second} positives against {first}, which by itself changes precision and "
+            "AP.",
             first=share_text(share),
             second=share_text(second.value("prevalence")),
         )
     if second.is_small:
         yield Message(
             "trial_small",
-            "The second file has under {least} cases of a class, so its figures can differ by chance alone.",
+            "The second file has fewer than {least} cases of a class, so its figures can differ just by "
+            "chance.",
             least=FEW_OF_A_CLASS,
         )

@@ -16,8 +16,8 @@ def small_segments(groups: Sequence[JudgedSubset]) -> Iterator[Message]:
     if small := [group for group in groups if group.is_small]:
         yield Message(
             "small_segments",
-            "Small segments ({count:,} of {total:,}) have under {least} cases of a class, so their figures "
-            "can differ by chance alone.",
+            "Small segments ({count:,} of {total:,}) have fewer than {least} cases of a class, so their "
+            "figures can differ just by chance.",
             count=len(small),
             total=len(groups),
             least=FEW_OF_A_CLASS,
@@ -42,10 +42,10 @@ def notes_of(results: SegmentResults) -> Iterator[Message]:
         )
     yield from small_segments(results.groups)
     if results.baseline is None:
-        yield Message("shift_from_all", "The shift in scores is measured from all rows.")
+        yield Message("shift_from_all", "The shift in scores is measured against all rows.")
     else:
         name = quoted(results.groups[results.baseline].title)
-        yield Message("shift_from_period", "The shift in scores is measured from {name}.", name=name)
+        yield Message("shift_from_period", "The shift in scores is measured against {name}.", name=name)
 
 
 def focus_notices(analysis: Analysis) -> Iterator[Message]:
@@ -59,4 +59,6 @@ def focus_notices(analysis: Analysis) -> Iterator[Message]:
         name=quoted(shown_name(focus.partition.names[focus.segment])),
     )
     if choices.volume:
-        yield Message("segment_volume", "Daily figures are for a whole day of cases like this segment's.")
+        yield Message(
+            "segment_volume", "Daily figures are for a whole day of cases like those in this segment."
+        )

@@ -11,12 +11,13 @@ from evalgui.messages import N_, Message, listed
 
 _TEMPLATES = {
     "separated": N_(
-        "No pair of rows is out of order for {names}, so the interval of the AUC is only a cautious bound."
+        "No pair of rows is ranked wrongly for {names}, so the interval of the AUC is only a cautious bound."
     ),
-    "few_errors": N_("There are too few errors for every interval to be trusted, for {names}."),
-    "few_clusters": N_("There are too few clusters for every interval to be trusted, for {names}."),
+    "few_errors": N_("Some intervals for {names} are not reliable, because there are too few errors."),
+    "few_clusters": N_("Some intervals for {names} are not reliable, because there are too few clusters."),
     "uneven_weights": N_(
-        "With these uneven weights, a class counts as few rows, so intervals may be too narrow, for {names}."
+        "Intervals for {names} may be too narrow, because uneven weights make a class count as only a few "
+        "rows."
     ),
 }
 

@@ -27,15 +27,15 @@ def interval_sentence(estimate: Estimate, confidence: float) -> str:
     if not (estimate.interval and estimate.limits):
         return estimate.note
     (low, high), method = estimate.limit_texts, estimate.interval.method
-    text = _("With {confidence} confidence, the long-run value lies between {low} and {high} ({method}).")
+    text = _("With {confidence} confidence, the true value is between {low} and {high} ({method}).")
     sentence = text.format(confidence=percent_text(confidence), low=low, high=high, method=method)
     return f"{sentence} {estimate.note}".strip()
 
 
 def meaning_text(confidence: float) -> str:
     return _(
-        "An interval holds the long-run value with {confidence} confidence, if the rows to come are drawn"
-        " like these."
+        "An interval contains the true value with {confidence} confidence, if future rows are similar to "
+        "these."
     ).format(confidence=percent_text(confidence))
 
 
@@ -54,7 +54,7 @@ def guarantee_text(point: OperatingPoint, outcome: Outcome) -> str:
     if not point.is_reached:
         return str(guarantee.message)
     if not guarantee.is_about(outcome.target.ranking):
-        return _("A guarantee is for all rows together, and says nothing of one segment.")
+        return _("A guarantee is for all rows together, and says nothing about one segment.")
     return str(guarantee.verdict(point.threshold))
 
 
@@ -88,7 +88,7 @@ def brief_wander_text(found: Optimism, ranking: Ranking) -> str:
     if low == high:
         return _("The threshold stays at {value}.").format(value=threshold_text(low, ranking))
     start, end = _roughly(low, high - low), _roughly(high, high - low)
-    return _("The threshold wanders from about {low} to {high}.").format(low=start, high=end)
+    return _("The threshold varies from about {low} to {high}.").format(low=start, high=end)
 
 
 def _roughly(end: float, width: float) -> str:

@@ -29,23 +29,23 @@ def _intervals(analysis: Analysis) -> Iterator[str]:
     ).format(confidence=percent_text(settings.confidence))
     if analysis.predictions.scores:
         yield _(
-            "The interval of the ROC AUC is that of DeLong et al. (1988); the cautious one, which holds"
-            " better with few cases or errors, is taken on the logit scale."
+            "The interval of the ROC AUC is that of DeLong et al. (1988); the cautious one, which is more "
+            "reliable with few cases or errors, is calculated on the logit scale."
         )
     if design.is_weighted:
         yield _(
-            "Weights enter through linearised variances and effective sample sizes (Kish 1965), which never"
-            " exceed the number of rows."
+            "Weights are handled with linearised variances and effective sample sizes (Kish 1965), which "
+            "never exceed the number of rows."
         )
     if design.clusters is not None:
         yield _(
-            "Rows that share a value of {column} form a cluster. Variances are taken between clusters"
-            " (Obuchowski 1997; Korn and Graubard 1998), and the bootstrap draws whole clusters."
+            "Rows that share a value of {column} form a cluster. Variances are calculated between clusters "
+            "(Obuchowski 1997; Korn and Graubard 1998), and the bootstrap draws whole clusters."
         ).format(column=choices.roles.cluster)
     if choices.prevalence:
         yield _(
-            "The stated prevalence is taken as known; figures that depend on it combine the limits of recall"
-            " and the false positive rate."
+            "The stated prevalence is assumed to be known; figures that depend on it combine the limits of "
+            "recall and the false positive rate."
         )
     if settings.partial:
         yield _("The partial AUC is given raw and standardised as by McClish (1989).")

@@ -45,7 +45,9 @@ class ReliabilityView(QWidget):
         toggle.setCheckable(True)
         toggle.toggled.connect(self._show_table)
         name = title(_("Reliability"))
-        name.setToolTip(tip(_("Dots on the dashed line can be believed. Click one to list its rows.")))
+        name.setToolTip(
+            tip(_("Dots on the dashed line show correct probabilities. Click one to list its rows."))
+        )
         diagram = holder(under_heading(self._plot, name, STRETCH, self._binning, toggle))
         self.setLayout(row((diagram, 1), (self._table, 2), spacing=10))
 
@@ -96,7 +98,7 @@ class DecisionCurvePanel(Panel):
         self._plot = LegendPlot(_("Decision curve"), "decision_plot")
         Dragging(self._plot, self.session, self._threshold_at)
         name = title(_("Decision curve"))
-        hint = _("The model is worth using where it beats both treating all and treating none.")
+        hint = _("The model is worth using where it is better than both treating all and treating none.")
         name.setToolTip(tip(hint))
         self.setLayout(under_heading(self._plot, name, STRETCH))
 

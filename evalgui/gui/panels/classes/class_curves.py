@@ -30,7 +30,7 @@ class _ClassCurvesPanel(Panel):
         name = _(CURVE_NAMES[self.kind])
         self._plot = LegendPlot(name, f"class_{self.kind}_plot", zoomable=True, wraps=True)
         hint = _("Up to {count} are drawn.").format(count=MOST_CLASS_CURVES)
-        classes = menu_button(_("Curves on show"), self._fill_menu, hint=hint)
+        classes = menu_button(_("Curves shown"), self._fill_menu, hint=hint)
         heading = row(classes, ShortLabel(_(self.about), "muted", 0.95), STRETCH, zoom_buttons(self._plot))
         self.setLayout(column(heading, self._plot, self._plot.legend, spacing=2, margins=(10, 7)))
         if self.kind == "roc":

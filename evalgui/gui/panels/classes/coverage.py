@@ -29,15 +29,15 @@ class CoveragePanel(Panel):
         super().__init__(view)
         self._axis: ScoreAxis | None = None
         self._lead = Label(role="muted")
-        self._box = NumberBox(_("Least confidence"), lambda text: self._move(parse_threshold(text)), 110)
+        self._box = NumberBox(_("Minimum confidence"), lambda text: self._move(parse_threshold(text)), 110)
         self._box.setObjectName("confidence_edit")
-        self._slider = Slider(_("Least confidence"), objectName="confidence_slider")
+        self._slider = Slider(_("Minimum confidence"), objectName="confidence_slider")
         self._slider.moved.connect(self._slide)
         self._sentence = ShortLabel(objectName="coverage_sentence")
         self._box.complained.connect(self._complain)
         self._plot = PlotView(_("Accuracy against coverage"))
         self._plot.dragged.connect(self._drag)
-        self._plot.dropped.connect(lambda: self.session.end_drag(_("Change the least confidence")))
+        self._plot.dropped.connect(lambda: self.session.end_drag(_("Change the minimum confidence")))
         wrong = button(_("Wrong answers"), lambda: view.select(WrongAnswers()))
         heading = row(self._lead, self._box, STRETCH, wrong)
         sentence = FixedSpace(self._sentence)
@@ -106,4 +106,4 @@ class CoveragePanel(Panel):
 
     def _move(self, least: float, is_final: bool = True) -> None:
         choices = replace(self.session.choices, min_confidence=least)
-        self.session.move(choices, _("Change the least confidence"), is_final)
+        self.session.move(choices, _("Change the minimum confidence"), is_final)

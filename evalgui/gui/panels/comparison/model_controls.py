@@ -78,7 +78,7 @@ class GoalForAll(_ModelControls):
         super().__init__(view)
         self._goal = GoalSentence(view, _("Choose one goal"), "models_goal")
         self._goal.chosen.connect(self._choose)
-        match = menu_button(_("Match the model in view"), self._fill, objectName="models_match")
+        match = menu_button(_("Match the selected model"), self._fill, objectName="models_match")
         self.setLayout(row(Label(_("For all models"), "muted"), (self._goal, 1), match))
 
     def show_analysis(self, analysis: Analysis) -> None:

@@ -128,7 +128,7 @@ class _ModelList(CheckList):
     """Each model has its areas beneath its name if there is room for that, and always in its tooltip."""
 
     def __init__(self) -> None:
-        super().__init__(_("Curves on show"))
+        super().__init__(_("Curves shown"))
         self.setObjectName("models_legend")
         self.setMaximumHeight(self.maximumWidth())  # no limit
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

@@ -141,7 +141,7 @@ class SegmentPages(Panel):
 
     def _invite(self, analysis: Analysis) -> None:
         self._updating.clear()
-        text = _("Choose a column, to see whether the model holds for every group and over time.")
+        text = _("Choose a column, to see whether the model works for every group and over time.")
         if not splittable_columns(analysis.predictions):
             text = _("This tally was made without segments; make it again with a column to split by.")
         answers = {
@@ -293,4 +293,4 @@ class SegmentPages(Panel):
     def _export_table(self) -> None:
         if shown := self._shown:
             save = partial(export_grid, self, self.view, "segments")
-            self.session.errand_asked.emit(_("Working…"), lambda _progress: shown.exported(), "", save)
+            self.session.errand_asked.emit(_("Calculating…"), lambda _progress: shown.exported(), "", save)

@@ -71,7 +71,7 @@ class _SegmentsModel(QAbstractTableModel):
         if key == "name":
             return Entry(group.title), ""
         if key == "rows" and group.is_small:
-            why = _("Too few cases of a class: its figures can differ by chance alone.")
+            why = _("Too few cases of a class: its figures can differ just by chance.")
             return count_entry(group.rows)._replace(tip=why), _(SMALL)
         if key == "rows":
             return count_entry(group.rows), ""
@@ -104,7 +104,7 @@ class _SegmentsModel(QAbstractTableModel):
         if role == _Role.TextAlignmentRole:
             return Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop
         if role == _Role.ToolTipRole:
-            return tip(f"{group.title}\n{_('Click to see this segment alone.')}")
+            return tip(f"{group.title}\n{_('Click to see only this segment.')}")
         return font(bold=True) if role == _Role.FontRole and group.name == self.focused else None
 
 

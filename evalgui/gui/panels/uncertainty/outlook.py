@@ -21,7 +21,7 @@ class Outlook(QWidget):
         self._expectation = ShortLabel(scale=0.95, objectName="expectation")
         self._wander = ShortLabel(role="muted", scale=0.95, objectName="wander")
         start = partial(session.change_uncertainty, _("Turn the bootstrap on"), bootstrap=USUAL_SAMPLES)
-        hint = _("Choose the threshold again on resampled rows, and judge it on those left out.")
+        hint = _("Choose the threshold again on resampled rows, and test it on the rows left out.")
         self._ask = button(_("Show what to expect"), start, "flat", hint, objectName="expectation_button")
         self.setLayout(row(self._expectation, self._ask, STRETCH, self._wander))
         self.setFixedHeight(self.fontMetrics().height() + 4)

@@ -53,8 +53,8 @@ class UncertaintyControls(QWidget):
         about_ids = _("The column shared by rows that belong together, such as a patient's or a card's ID.")
         about_area = _("The area under the part of the ROC curve in which you will work.")
         about_bootstrap = _(
-            "Resample the rows for the remaining intervals, for bands on the curves and for what to"
-            " expect of a tuned threshold."
+            "Resample the rows for the remaining intervals, for bands on the curves and for what to expect "
+            "from a tuned threshold."
         )
         self._partial_group = _group(*_labelled(self._partial), self._range, hint=about_area)
         flow = FlowLayout(

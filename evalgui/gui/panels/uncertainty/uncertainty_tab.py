@@ -79,7 +79,7 @@ class ClassUncertaintyPanel(_IntervalsPanel):
         for table in (self._table, self._others):
             table.setVisible(found is not None)
         if found is None:
-            self._note.setText(_("Working out the intervals…"))
+            self._note.setText(_("Calculating the intervals…"))
         elif found is not self._shown:
             for table, grid in zip((self._table, self._others), found, strict=True):
                 table.setFixedHeight(table.height_of(min(len(grid.rows), _MOST_LINES) + 1) + 16)
