@@ -105,6 +105,23 @@ def test_the_worst_notice_shows_its_sentence_and_the_rest_are_one_click_away(tro
     assert "worse than chance" in user.text("notice") and user.button("Reverse the direction")
 
 
+def test_the_list_of_notices_shows_each_one_whole(troubled):
+    troubled.click("all_notices")
+    labels = QApplication.activePopupWidget().findChildren(QLabel, "notice")
+    assert len(labels) == 2
+    for label in labels:
+        assert label.visibleRegion().boundingRect() == label.rect()
+        assert label.height() >= label.heightForWidth(label.width())
+    QApplication.activePopupWidget().close()
+
+
+def test_a_small_window_shows_the_whole_warning_about_tuning(troubled):
+    troubled.goal("Screening")
+    troubled.window.resize(960, 500)
+    troubled.wait()
+    assert troubled["expectation"].text_in_view.endswith("worse on new ones.")
+
+
 def test_a_notice_that_only_informs_is_not_coloured(user, write):
     user.open(write("label,predicted\n1,1\n0,1\n0,0\n1,0\n"))
     roles = [frame.property("role") for frame in user.shown(QFrame) if frame.isAncestorOf(user["notice"])]

@@ -50,7 +50,7 @@ class CurvePanel(Panel):
         self.watch(self._traced, self._show, self._show_earlier)
         self._area = Label(role="accent", bold=True, objectName=f"{AREA_OF[kind]}_readout")
         self._interval = ShortLabel(role="muted", scale=0.9, objectName=f"{AREA_OF[kind]}_interval")
-        self._doubt = ShortLabel(role="muted", scale=0.9)
+        self._doubt = Label(role="muted", scale=0.9)
         area_name = Label(short_name_of(AREA_OF[kind]), "accent", bold=True)
         area = row(area_name, self._area, self._interval, spacing=4)
         self._zoom = holder(zoom_buttons(self._plot))

@@ -34,7 +34,9 @@ _LIST_WIDTH, _LIST_HEIGHT = 720, 380
 def strip(text: str, *buttons: QWidget, role: str = "notice") -> QFrame:
     label = Label(text, wrap=True, objectName="notice")
     label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-    label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+    policy = label.sizePolicy()  # a new one would forget that the height follows from the width
+    policy.setHorizontalPolicy(QSizePolicy.Policy.Ignored)
+    label.setSizePolicy(policy)
     return holder(row((label, 1), *buttons, spacing=4, margins=(9, 3)), role)
 
 

@@ -45,10 +45,15 @@ class ScoresPanel(Panel):
         heading = row(title(_("Scores by actual class")), self._plot.legend, STRETCH, *controls, spacing=6)
         self._histogram = holder(column(heading, self._plot, spacing=0))
         self.fold_button = button("", role="flat", objectName="fold_scores")
-        self.fold_button.setFixedHeight(self._outlook.height())
+        self.set_compact(False)
         foot = row((self._outlook, 100), STRETCH, self.fold_button)
         self.setLayout(column((self._histogram, 1), self.slider, foot, spacing=0, margins=(12, 4)))
         view.scale_changed.connect(self.redraw)
+
+    def set_compact(self, is_compact: bool) -> None:
+        """A small window needs two lines for the sentence under the slider."""
+        self._outlook.set_lines(2 if is_compact else 1)
+        self.fold_button.setFixedHeight(self._outlook.height())
 
     def set_folded(self, is_folded: bool) -> None:
         """Leave only the slider, or bring the histogram back."""

@@ -54,6 +54,7 @@ class Stack(QSplitter):
     def set_compact(self, is_compact: bool) -> None:
         if is_compact != self._is_compact:
             self._is_compact = is_compact
+            self.scores.set_compact(is_compact)
             self.arrange()
 
     @property

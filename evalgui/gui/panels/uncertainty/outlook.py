@@ -24,8 +24,11 @@ class Outlook(QWidget):
         hint = _("Choose the threshold again on resampled rows, and test it on the rows left out.")
         self._ask = button(_("Show what to expect"), start, "flat", hint, objectName="expectation_button")
         self.setLayout(row(self._expectation, self._ask, STRETCH, self._wander))
-        self.setFixedHeight(self.fontMetrics().height() + 4)
         self.hide()
+
+    def set_lines(self, lines: int) -> None:
+        self._expectation.setWordWrap(lines > 1)
+        self.setFixedHeight(lines * self.fontMetrics().lineSpacing() + 4)
 
     def show_optimism(self, analysis: Analysis, found: Optimism | None) -> None:
         outcome, settings = analysis.outcome, analysis.choices.uncertainty
