@@ -1,91 +1,24 @@
 """Choices applied to data. The slow part is shared between analyses that differ only in thresholds."""
 
-from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-import numpy as np
-
+from evalgui.analysis.basis import Basis, ReadCache, class_set_of
 from evalgui.analysis.choices import Choices, slow_part
-from evalgui.analysis.class_names import known_class_names
-from evalgui.analysis.class_set import ClassSet
+from evalgui.analysis.known_names import with_known_names
 from evalgui.analysis.lazy import Memo, lazy
 from evalgui.analysis.outcome import Outcome
 from evalgui.analysis.recorded import with_recorded
-from evalgui.analysis.split import Split
 from evalgui.analysis.subject import Subject
-from evalgui.analysis.subsets.applied import AppliedOutcome, SegmentTarget
-from evalgui.analysis.subsets.partition import Partition
+from evalgui.analysis.subsets.applied import AppliedOutcome
 from evalgui.analysis.target import Target
-from evalgui.core.arrays import Integers, in_parallel
+from evalgui.core.arrays import in_parallel
 from evalgui.core.counts import Costs
 from evalgui.messages import InputError, listed, quoted
 from evalgui.predictions.loading import load_predictions, read_cost
-from evalgui.predictions.predictions import Predictions, Roles, unknown_target
-from evalgui.predictions.segments.grouping import read_segments
+from evalgui.predictions.predictions import Predictions, Roles
 from evalgui.progress import Progress, stage, unwatched
-from evalgui.tables.column_use import Use
 from evalgui.tables.opening import open_table
-from evalgui.tables.table import FileSource, Table
-from evalgui.tables.values import class_key
-
-
-class ReadCache:
-    """What is read only when it is asked for, and then serves every analysis of the same rows."""
-
-    def __init__(self, predictions: Predictions) -> None:
-        self._predictions = predictions
-        self._latest: tuple[Split, Partition] | None = None
-        self.second_files: dict[tuple[FileSource, int | None], Analysis] = {}  # the latest second file alone
-
-    def partition(self, split: Split, progress: Progress) -> Partition:
-        latest = self._latest
-        if latest is None or latest[0] != split.of_rows:
-            asked = (split.column, split.grouping, split.bins, split.date_order)
-            segments = read_segments(self._predictions, *asked, progress)
-            latest = self._latest = split.of_rows, Partition(segments, self._predictions)
-        return latest[1]
-
-
-@dataclass(frozen=True, eq=False)
-class Basis:
-    """All that depends on the data. A view that has drawn one basis need only move its markers."""
-
-    table: Table
-    predictions: Predictions
-    targets: dict[str, Target]
-    classes: ClassSet | None  # multiclass and multilabel
-    read_cache: ReadCache
-    focus: "Focus | None" = None  # where all of the above is that of one segment
-
-    def within(self, partition: Partition, segment: int, earlier: "Basis | None" = None) -> "Basis":
-        """Make the basis of one segment. It keeps the rows and sorted scores of an `earlier` one of it."""
-        predictions = earlier.predictions if earlier else partition.predictions_in(segment)
-        costs: dict[Predictions, Costs] = {}  # targets on the same rows share theirs
-        targets: dict[str, Target] = {}
-        for name, whole in self.targets.items():
-            rows, lower = whole.subject.predictions, whole.subject.lower_is_positive
-            if rows not in costs:
-                costs[rows] = _costs_at(whole.costs, partition.members(rows)[segment])
-            subject = earlier.targets[name].subject if earlier else None
-            if subject is None or subject.lower_is_positive != lower:
-                subject = Subject(predictions.of(name), whole.subject.index, name, lower)
-            targets[name] = SegmentTarget(subject, costs[rows], whole)
-        classes, focus = _class_set(predictions, targets, earlier), Focus(self, partition, segment)
-        return Basis(self.table, predictions, targets, classes, self.read_cache, focus)
-
-
-def _costs_at(costs: Costs, positions: Integers) -> Costs:
-    return {cell: cost[positions] if isinstance(cost, np.ndarray) else cost for cell, cost in costs.items()}
-
-
-@dataclass(frozen=True)
-class Focus:
-    """The one segment that is being evaluated, and the basis of all rows."""
-
-    whole: Basis
-    partition: Partition
-    segment: int
 
 
 class Analysis:
@@ -247,7 +180,7 @@ def _of_all_rows(choices: Choices, previous: Analysis | None, progress: Progress
     names = list(predictions.scores) or (
         [str(predictions.roles.predicted)] if predictions.task == "binary" else list(predictions.classes)
     )
-    choices = _with_known_names(with_recorded(choices, predictions), predictions, names)
+    choices = with_known_names(with_recorded(choices, predictions), predictions, names)
 
     same_costs = previous is not None and previous.choices.costs == choices.costs
     costs: dict[Predictions, Costs] = {}  # targets on the same rows share theirs
@@ -264,18 +197,9 @@ def _of_all_rows(choices: Choices, previous: Analysis | None, progress: Progress
         else:
             targets[name] = Target(old.subject, costs[rows], choices.prevalence, old if same_costs else None)
 
-    classes = _class_set(predictions, targets, previous.basis if previous else None)
+    classes = class_set_of(predictions, targets, previous.basis if previous else None)
     read_cache = previous.basis.read_cache if previous else ReadCache(predictions)
     return Analysis(choices, Basis(table, predictions, targets, classes, read_cache))
-
-
-def _class_set(
-    predictions: Predictions, targets: dict[str, Target], earlier: Basis | None
-) -> ClassSet | None:
-    if predictions.task == "binary":
-        return None
-    subjects, kept = [target.subject for target in targets.values()], earlier and earlier.classes
-    return kept if kept and kept.subjects == subjects else ClassSet(predictions, subjects)
 
 
 def _read_costs(choices: Choices, predictions: Predictions, progress: Progress) -> Costs:
@@ -285,41 +209,3 @@ def _read_costs(choices: Choices, predictions: Predictions, progress: Progress) 
             cells = [cell for cell, cost in choices.costs.items() if cost == name]
             columns[name] = read_cost(predictions, name, cells, stage(progress, 0.9, 1))
     return {cell: columns[cost] if isinstance(cost, str) else cost for cell, cost in choices.costs.items()}
-
-
-def _with_known_names(choices: Choices, predictions: Predictions, names: list[str]) -> Choices:
-    """Resolve the roles and the targets' names as the data spells them."""
-    spellings = {class_key(name): name for name in names}
-    if len(predictions.roles.scores) == len(names):
-        spellings = dict(zip(map(class_key, predictions.roles.scores), names, strict=True)) | spellings
-
-    def known(wanted: Iterable[str], option: str) -> dict[str, str]:
-        found = {name: name if name in names else spellings.get(class_key(name)) for name in wanted}
-        unknown = [name for name, match in found.items() if match is None]
-        # Once names are resolved, an unknown name is one that a change of roles left behind.
-        if unknown and not choices.is_resolved:
-            raise unknown_target(unknown[0], names, option)
-        return {name: match for name, match in found.items() if match is not None}
-
-    lower = choices.lower_is_positive
-    if not isinstance(lower, bool):
-        lower = frozenset(known(lower, "--lower-is-positive-for").values())
-        if predictions.task != "binary" and 0 < len(lower) < len(names):
-            raise InputError(
-                "mixed_directions",
-                "The scores of all classes must have the same direction; reverse all of them or none.",
-                option="--lower-is-positive",
-            )
-        lower = len(lower) == len(names) or lower or False
-    same_task = choices.roles.task == predictions.task
-    in_view = choices.target if choices.target in names and same_task else None
-    split = choices.split
-    if split and (split.column in predictions.table.names or not choices.is_resolved):
-        split = replace(split, column=predictions.table.find(split.column, Use.SEGMENT))
-    else:
-        split = None
-    target = names[0] if in_view is None and predictions.task == "binary" else in_view
-    decisions = {new: choices.decisions[old] for old, new in known(choices.decisions, "--threshold").items()}
-    choices = replace(choices, roles=predictions.roles, lower_is_positive=lower, decisions=decisions)
-    class_names = known_class_names(choices.class_names, predictions, choices.is_resolved)
-    return replace(choices, split=split, target=target, class_names=class_names, is_resolved=True)

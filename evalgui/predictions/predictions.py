@@ -4,9 +4,12 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
+import numpy as np
+
 from evalgui.core.arrays import Booleans, Floats, Integers
 from evalgui.core.coarse import Groups
 from evalgui.messages import InputError, Message, listed, quoted
+from evalgui.predictions.left_out import ROWS_SKIPPED, LeftOut, left_out_message
 from evalgui.tables.table import FileSource, Table
 
 Task = Literal["binary", "multiclass", "multilabel"]
@@ -140,7 +143,6 @@ class Predictions:
     classes: tuple[str, ...]
     actual: Booleans | Integers
     scores: Mapping[str, Floats]
-    skipped: Integers  # the table's rows that were left out, for any reason
     rows: Integers | None = None  # the table's row behind each of the n; None when all are used
     predicted: Booleans | Integers | None = None  # hard predictions, shaped like `actual`
     confidence: Floats | None = None  # multiclass without class scores: how sure `predicted` is
@@ -156,6 +158,9 @@ class Predictions:
     # The columns of each two-class model that has one for each class.
     score_columns: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     negative_classes: tuple[str, ...] = ()  # binary: those that count as negative, named in `roles` or not
+    left_out: tuple[LeftOut, ...] = ()
+    # The left-out rows that have scores and no label, as if all were negative.
+    unlabelled: "Predictions | None" = None
 
     @staticmethod
     def of_models(by_model: Mapping[str, "Predictions"]) -> "Predictions":
@@ -192,7 +197,21 @@ class Predictions:
 
     @property
     def rows_left_out(self) -> int:
-        return self.tally.left_out if self.tally else len(self.skipped)
+        return self.tally.left_out if self.tally else sum(len(one.rows) for one in self.left_out)
+
+    @property
+    def skipped(self) -> Integers:
+        """The table's rows that were left out, for any reason."""
+        parts = [one.rows for one in self.left_out] or [np.empty(0, np.intp)]
+        return parts[0] if len(parts) == 1 else np.sort(np.concatenate(parts))
+
+    def with_left_out(self, left_out: Iterable[LeftOut]) -> "Predictions":
+        """Say which rows are left out, in place of what was said before. Their finding comes first."""
+        result = replace(self, left_out=tuple(one for one in left_out if len(one.rows)))
+        findings = [finding for finding in self.findings if finding.message.code != ROWS_SKIPPED]
+        if counts := [(one.why, len(one.rows)) for one in result.left_out]:
+            findings.insert(0, Finding(left_out_message(counts, self.size), rows=result.skipped))
+        return replace(result, findings=tuple(findings))
 
     def groups_of(self, model: str) -> Groups | None:
         """The groups of close scores, where a tally has coarsened this model's."""

@@ -9,9 +9,10 @@ from typing import Any, SupportsInt
 import numpy as np
 
 from evalgui.core.arrays import Booleans, Floats, Integers, picked, positions_of
-from evalgui.messages import N_, InputError, Message, listed
+from evalgui.messages import InputError, Message, listed
 from evalgui.predictions.clusters import cluster_codes
 from evalgui.predictions.columns import Columns
+from evalgui.predictions.left_out import LeftOut, reasons_message
 from evalgui.predictions.predictions import Finding, Predictions, Question, Roles, Task
 from evalgui.predictions.weights import row_weights
 from evalgui.tables.name_hints import Hint
@@ -72,7 +73,7 @@ class Reading:
         """Cut the arrays of all rows down to the usable rows. `scores` is changed in place."""
         self.settle(task=task)
         self._leave_out_gaps(scores, confidence)
-        rows, skipped = self._usable_rows(actual.shape[-1])
+        rows, left_out = self.usable_rows(actual.shape[-1])
         weights, counts = row_weights(self.columns, self.roles, rows)
         clusters = cluster_codes(self.columns, self.roles.cluster, rows) if self.roles.cluster else None
         self.columns.forget()
@@ -82,14 +83,13 @@ class Reading:
             confidence = None if confidence is None else picked(confidence, rows)
             for name in scores:
                 scores[name] = picked(scores[name], rows)
-        return Predictions(
+        predictions = Predictions(
             table=self.columns.table,
             roles=self.roles,
             task=task,
             classes=classes,
             actual=actual,
             scores=scores,
-            skipped=skipped,
             rows=rows,
             predicted=predicted,
             confidence=confidence,
@@ -98,6 +98,7 @@ class Reading:
             counts=counts,
             clusters=clusters,
         )
+        return predictions.with_left_out(left_out)
 
     def findings(self) -> tuple[Finding, ...]:
         """Return what the user should be told. Each repair starts from the roles as they are now."""
@@ -113,33 +114,23 @@ class Reading:
         if gaps:
             self.leave_out_unscored(reduce(np.logical_or, (np.isnan(named[name]) for name in gaps)), gaps)
 
-    def _usable_rows(self, size: int) -> tuple[Integers | None, Integers]:
+    def usable_rows(
+        self, size: int, count_rows: Callable[[Integers], SupportsInt] = len
+    ) -> tuple[Integers | None, tuple[LeftOut, ...]]:
+        """Return the rows to use, or None for all, and the others by reason. Raises InputError if none."""
         if not self._left_out:
-            return None, np.empty(0, np.intp)
-        gone, (notice,) = self.rows_left_out(size, np.count_nonzero)
-        skipped = positions_of(gone)
-        self._notes.insert(0, (Finding(notice, rows=skipped), {}))
-        return positions_of(gone, False), skipped
-
-    def rows_left_out(
-        self, size: int, count_rows: Callable[[Booleans], SupportsInt]
-    ) -> tuple[Booleans, list[Message]]:
-        """Mark the rows that are left out, with a notice if any are. Raises InputError if all are."""
-        gone, reasons = np.zeros(size, np.bool_), []
+            return None, ()
+        gone, left_out = np.zeros(size, np.bool_), []
         for rows, why in self._left_out:
-            if count := int(count_rows(rows & ~gone)):  # a row counts under its first reason
-                reasons.append(Message("reason", "{count:,} with {why}", count=count, why=why))
+            if count_rows(new := positions_of(rows & ~gone)):
+                left_out.append(LeftOut(why, new))
             gone |= rows
-        if not reasons:
-            return gone, []
-        why = reduce(lambda one, rest: Message("reasons", "{first}; {rest}", first=one, rest=rest), reasons)
-        count, kept = int(count_rows(gone)), int(count_rows(~gone))
-        if not kept:
+        kept = positions_of(gone, False)
+        if left_out and not count_rows(kept):
             raise InputError(
                 "no_usable_rows",
                 "None of the rows of {file} can be used ({why}); fill them in or choose other columns.",
                 file=self.columns.table.name,
-                why=why,
+                why=reasons_message((one.why, int(count_rows(one.rows))) for one in left_out),
             )
-        template = N_("Rows left out: {count:,} of {total:,} ({why}).")
-        return gone, [Message("rows_skipped", template, count=count, total=count + kept, why=why)]
+        return kept, tuple(left_out)

@@ -9,6 +9,7 @@ from evalgui.core.arrays import Booleans, Floats, Integers
 from evalgui.core.coarse import Groups
 from evalgui.messages import N_, InputError, Message, listed, quoted
 from evalgui.predictions.columns import Columns
+from evalgui.predictions.left_out import left_out_message
 from evalgui.predictions.predictions import Finding, Predictions, Roles, TallyFacts
 from evalgui.predictions.reading import Reading
 from evalgui.predictions.roles.conventions import counterparts
@@ -46,12 +47,16 @@ class TallyClasses:
             sides = TwoClasses(reading, label, known_classes(label), reading.roles.scores)
         reading.leave_out_unscored(unscored, models)
         reading.settle(task="binary")
-        gone, notices = reading.rows_left_out(len(rows), lambda entries: rows[entries].sum())
+        kept, left_out = reading.usable_rows(len(rows), lambda entries: rows[entries].sum())
         self.names, self.actual = sides.names, label.rows_of(sides.positives)
         self.roles, self.negatives = reading.roles, tuple(sides.negatives)
-        self.used, self.left_out = ~gone, int(rows[gone].sum())
+        self.used = np.zeros(len(rows), np.bool_)
+        self.used[slice(None) if kept is None else kept] = True
+        self.left_out = int(rows[~self.used].sum())
         # They name no rows, since a tally has none to list.
-        self.findings = (*map(Finding, notices), *(replace(one, rows=None) for one in reading.findings()))
+        self.findings = tuple(replace(one, rows=None) for one in reading.findings())
+        if counts := [(one.why, int(rows[one.rows].sum())) for one in left_out]:
+            self.findings = (Finding(left_out_message(counts, int(rows[self.used].sum()))), *self.findings)
 
 
 def read_tally(table: TallyTable, roles: Roles, progress: Progress) -> Predictions:
@@ -96,7 +101,6 @@ def read_tally(table: TallyTable, roles: Roles, progress: Progress) -> Predictio
             classes=classes.names,
             actual=classes.actual[used],
             scores={name: ranked},
-            skipped=np.empty(0, np.intp),
             rows=used,
             weights=weights[used] if recorded.weight else own_counts,
             findings=findings,

@@ -44,6 +44,7 @@ class Option:
     together: bool = False  # it acts with other flags, so `rules.py` or `files.py` sets and prints it
     is_keyword: bool = True  # of `evaluate` and `show`
     saved_as: str = ""  # its key in a project, if that is not its keyword
+    is_saved_if_used: bool = False  # so that an older evalgui still opens the projects that do not use it
     in_json: str = ""  # its place in the JSON report, such as "settings.seed"
     in_record: Line | None = None
     on_second_file: Literal["same", "if it has the column", "no"] = "same"

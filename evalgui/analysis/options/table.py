@@ -114,6 +114,7 @@ GROUPS: dict[str, list[Option]] = {
                "beta", parsing.above_zero(example="2"), in_json="settings.beta"),
         Option("--class-name", "VALUE=NAME", N_("what to call one of two classes, such as 1=Cancer"),
                "class_names", parse_class_name, write=str, repeats=True, saved_as="class_names",
+               is_saved_if_used=True,
                in_record=Line(N_("Class names"), lambda names: listed(names, str)), on_second_file="no"),
         Option("--note", "TEXT", N_("your reasons, kept in projects and reports"),
                "note", write=lambda _note: None, on_second_file="no"),

@@ -95,8 +95,7 @@ _KEYS: dict[type, dict[str, str | None]] = {
     Requirement: {"metric": "metric", "at_least": "at_least", "value": "value"},
     PartialRange: {"metric": "metric", "low": "low", "high": "high"},
 }
-# These keys are written only when they are used, so that an older evalgui opens the other projects.
-_ADDED_KEYS = ("class_names",)
+_SAVED_IF_USED = {one.saved_as or one.keyword for one in OPTIONS.values() if one.is_saved_if_used}
 
 
 def _converter() -> cattrs.Converter:
@@ -108,7 +107,7 @@ def _converter() -> cattrs.Converter:
     def keys(kind: type) -> dict[str, Any]:
         found = {field.name: _KEYS[kind][field.name] for field in fields(kind)}
         return {
-            name: override(rename=key, omit=key is None, omit_if_default=key in _ADDED_KEYS)
+            name: override(rename=key, omit=key is None, omit_if_default=key in _SAVED_IF_USED)
             for name, key in found.items()
         }
 

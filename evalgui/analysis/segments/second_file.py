@@ -72,14 +72,14 @@ def second_file_of(analysis: Analysis, progress: Progress = unwatched) -> Second
     first, source, kept = analysis.whole, analysis.choices.second_file, analysis.basis.read_cache
     assert source is not None
     version = source, _last_change(source.path)
-    earlier = kept.second_files.get(version)
+    earlier = Analysis(*kept.second_files[version]) if version in kept.second_files else None
     try:
         table = earlier.basis.table if earlier else as_tally(open_table(source, stage(progress, 0, 0.1)))
         choices, lacking = _choices_for(first.choices, table)
         if earlier:
             choices = replace(choices, roles=earlier.choices.roles)
         second = analyse(choices, earlier, stage(progress, 0.1, 1))
-        kept.second_files = {version: second}
+        kept.second_files = {version: (second.choices, second.basis)}
     except InputError as error:
         option = "--try-on, --per-file" if isinstance(error, SheetQuestion) else "--try-on"
         raise InputError(

@@ -10,8 +10,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evalgui.analysis.subject import Subject
-from evalgui.core.arrays import CACHE_BLOCK, Floats, Integers, blocks_of, in_parallel, index_type, picked
+from evalgui.core.arrays import (
+    CACHE_BLOCK,
+    Floats,
+    Integers,
+    blocks_of,
+    in_parallel,
+    index_type,
+    picked,
+    positions_of,
+)
 from evalgui.messages import _
+from evalgui.predictions.left_out import LeftOut
 from evalgui.predictions.predictions import Predictions
 from evalgui.predictions.segments.grouping import MISSING_NAME, Segments, count_codes
 from evalgui.tables.values import class_key
@@ -78,9 +88,23 @@ class Partition:
         keys = [class_key(text).replace(" ", "").replace("≥", ">=") for text in (*self.names, name)]
         return keys.index(keys[-1]) if keys[-1] in keys[:-1] else None
 
+    def left_out_in(self, segment: int, whole: Predictions) -> list[LeftOut]:
+        codes = self.segments.codes
+        return [replace(one, rows=one.rows[picked(codes, one.rows) == segment]) for one in whole.left_out]
+
+    def unlabelled_in(self, segment: int, whole: Predictions) -> Predictions | None:
+        if whole.unlabelled is None:
+            return None
+        positions = positions_of(self.segments.of(whole.unlabelled) == segment)
+        return subset(whole.unlabelled, positions) if len(positions) else None
+
     def predictions_in(self, segment: int) -> Predictions:
         def part_of(whole: Predictions) -> Predictions:
-            return subset(whole, self.members(whole)[segment])
+            part = subset(whole, self.members(whole)[segment])
+            if whole.tally:
+                return part
+            part = replace(part, unlabelled=self.unlabelled_in(segment, whole))
+            return part.with_left_out(self.left_out_in(segment, whole))
 
         if by_model := self.predictions.by_model:
             return Predictions.of_models({name: part_of(own) for name, own in by_model.items()})
@@ -110,4 +134,6 @@ def subset(
         source_rows=taken(predictions.source_rows),
         squared_weights=taken(predictions.squared_weights),
         tally=predictions.tally and replace(predictions.tally, left_out=0),
+        left_out=(),
+        unlabelled=None,
     )

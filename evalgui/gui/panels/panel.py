@@ -7,7 +7,8 @@ from typing import Any
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QFrame
 
-from evalgui.analysis.analysis import Analysis, Basis
+from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.basis import Basis
 from evalgui.analysis.class_names import ClassName
 from evalgui.gui.computations import Task
 from evalgui.gui.view_state import ViewState

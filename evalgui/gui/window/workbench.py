@@ -6,7 +6,7 @@ from collections.abc import Callable
 from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from evalgui.analysis.analysis import Basis
+from evalgui.analysis.basis import Basis
 from evalgui.gui.panels.classes.overview_panel import OverviewPanel
 from evalgui.gui.panels.comparison.models_tab import ModelsPanel
 from evalgui.gui.panels.header_panel import HeaderPanel

@@ -38,7 +38,8 @@ class Segments:
     column: str
     grouping: Grouping
     names: tuple[str, ...]
-    codes: Integers  # of each of the table's rows, in as few bytes as hold them
+    # Of each of the table's rows, in as few bytes as hold them. A row in no segment has `len(names)`.
+    codes: Integers
     groupings: tuple[Grouping, ...]  # all that the column allows
     times: tuple[int, ...] = ()  # each period's place in time
     date_orders: tuple[DateOrder, ...] = ()  # where the cells alone leave it open
@@ -251,8 +252,8 @@ def _without_empty(segments: Segments, predictions: Predictions) -> Segments:
     used = count_codes(segments.of(predictions), len(segments.names)) > 0
     kept = np.flatnonzero(used).tolist()
     codes = segments.codes
-    if kept != list(range(len(kept))):
-        codes = picked((np.cumsum(used) - 1).clip(0).astype(codes.dtype), codes)
+    if not used[:-1].all():
+        codes = picked(np.where(used, np.cumsum(used) - 1, len(kept)).astype(codes.dtype), codes)
     return replace(
         segments,
         names=tuple(segments.names[index] for index in kept),

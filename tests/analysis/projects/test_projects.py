@@ -158,7 +158,7 @@ def test_format_1_opens_whole():
 
 
 def test_every_choice_is_saved(project):
-    positive = read_project(project).choices.roles.positive
+    (positive,) = read_project(project).choices.roles.positives
     run(["report", str(project), "--class-name", f"{positive}=Fraud", "-o", str(project)])
     saved = json.loads(project.read_text("utf-8"))["choices"]
     assert len(saved) == len({field.name for field in fields(Choices)} - {"changed_data", "is_resolved"})

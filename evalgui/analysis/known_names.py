@@ -1,0 +1,49 @@
+"""The names in the choices, as the data spells them."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from evalgui.analysis.choices import Choices
+from evalgui.analysis.class_names import known_class_names
+from evalgui.messages import InputError
+from evalgui.predictions.predictions import Predictions, unknown_target
+from evalgui.tables.column_use import Use
+from evalgui.tables.values import class_key
+
+
+def with_known_names(choices: Choices, predictions: Predictions, names: list[str]) -> Choices:
+    """Resolve the roles and the targets' names as the data spells them."""
+    spellings = {class_key(name): name for name in names}
+    if len(predictions.roles.scores) == len(names):
+        spellings = dict(zip(map(class_key, predictions.roles.scores), names, strict=True)) | spellings
+
+    def known(wanted: Iterable[str], option: str) -> dict[str, str]:
+        found = {name: name if name in names else spellings.get(class_key(name)) for name in wanted}
+        unknown = [name for name, match in found.items() if match is None]
+        # Once names are resolved, an unknown name is one that a change of roles left behind.
+        if unknown and not choices.is_resolved:
+            raise unknown_target(unknown[0], names, option)
+        return {name: match for name, match in found.items() if match is not None}
+
+    lower = choices.lower_is_positive
+    if not isinstance(lower, bool):
+        lower = frozenset(known(lower, "--lower-is-positive-for").values())
+        if predictions.task != "binary" and 0 < len(lower) < len(names):
+            raise InputError(
+                "mixed_directions",
+                "The scores of all classes must have the same direction; reverse all of them or none.",
+                option="--lower-is-positive",
+            )
+        lower = len(lower) == len(names) or lower or False
+    same_task = choices.roles.task == predictions.task
+    in_view = choices.target if choices.target in names and same_task else None
+    split = choices.split
+    if split and (split.column in predictions.table.names or not choices.is_resolved):
+        split = replace(split, column=predictions.table.find(split.column, Use.SEGMENT))
+    else:
+        split = None
+    target = names[0] if in_view is None and predictions.task == "binary" else in_view
+    decisions = {new: choices.decisions[old] for old, new in known(choices.decisions, "--threshold").items()}
+    choices = replace(choices, roles=predictions.roles, lower_is_positive=lower, decisions=decisions)
+    class_names = known_class_names(choices.class_names, predictions, choices.is_resolved)
+    return replace(choices, split=split, target=target, class_names=class_names, is_resolved=True)
