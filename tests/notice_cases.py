@@ -145,6 +145,12 @@ ABOUT_READING = [
     Case("repeated_ids", changed(WITH_IDS, "id", "twin", 4), "", ["id", "twin", "3"]),
     Case("repeated_ids", changed(WITH_IDS, "id", "twin", 4), "--first-of id", ["id", "3", "left out"]),
     Case("unused_weights", renamed(WEIGHTED, w="sample_weight"), "", ["sample_weight"]),
+    Case(
+        "unlabelled_unweighted",
+        changed(changed(WEIGHTED, "label", None, 3), "w", None, 3),
+        "--weight w",
+        ["w"],
+    ),
     Case("unmatched_rows", SCORES, LABELLED, ["other.csv", "6", "left out"], other=TRUTH[6:]),
     Case("unmatched_rows", SCORES, f"{LABELLED} --unmatched negative", ["6", "negatives"], other=TRUTH[6:]),
     Case("unmatched_labels", SCORES[4:], LABELLED, ["other.csv.*in.csv", "4", "r0"], other=TRUTH),

@@ -11,6 +11,7 @@ from evalgui.analysis.outcome import Outcome
 from evalgui.analysis.recorded import with_recorded
 from evalgui.analysis.subject import Subject
 from evalgui.analysis.subsets.applied import AppliedOutcome
+from evalgui.analysis.subsets.unlabelled import UnlabelledOutcome
 from evalgui.analysis.target import Target
 from evalgui.core.arrays import in_parallel
 from evalgui.core.counts import Costs
@@ -79,6 +80,11 @@ class Analysis:
             self._outcomes[name] = known
         return known
 
+    def unlabelled_outcome(self, name: str) -> UnlabelledOutcome | None:
+        """What a target's rule comes to on the rows with no label, if there are any."""
+        rows = self.predictions.of(name).unlabelled
+        return rows and UnlabelledOutcome(rows, self.whole.targets[name], self.nearest_outcome(name))
+
     @property
     def decided(self) -> list[str]:
         """The targets that are judged at a threshold: a class of many, only once it is given a rule."""
@@ -113,7 +119,7 @@ class Analysis:
                 for goal in self.choices.decision_for(target.name).goals:
                     target.solve(goal, self.choices.parameters, lambda _: progress(share))
             if target.name in decided:
-                _ = target.default, self.nearest_outcome(target.name)
+                _ = target.default, self.nearest_outcome(target.name), self.unlabelled_outcome(target.name)
 
         work = self.predictions.size * len(targets) if len(targets) > 1 else 0
         in_parallel(compute_one, range(len(targets)), work)

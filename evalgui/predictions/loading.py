@@ -180,7 +180,7 @@ def _read(reading: Reading) -> Predictions:
     label = columns.classes(name)
     if not label.names:
         raise empty_label(name)
-    reading.leave_out_missing(label.missing, [name])
+    reading.leave_out_unlabelled(label.missing, name)
     if given:
         note_if_predicted(reading, name)
     if reading.roles.joined:

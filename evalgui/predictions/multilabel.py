@@ -87,7 +87,7 @@ def read_lists(reading: Reading) -> Predictions:
 
 def _lists(reading: Reading, name: str) -> tuple[LabelLists, list[str]]:
     lists = to_label_lists(reading.columns.cells(name))
-    reading.leave_out_missing(lists.codes < 0, [name])
+    reading.leave_out_unlabelled(lists.codes < 0, name)
     if size := lists.flag_count:
         return lists.numbered(), [str(position) for position in range(size)]
     return lists, lists.names
@@ -131,7 +131,7 @@ def _flags(reading: Reading, name: str) -> Booleans:
             column=quoted(name),
             classes=listed(classes.names),
         )
-    reading.leave_out_missing(classes.missing, [name])
+    reading.leave_out_unlabelled(classes.missing, name)
     odd = conventions.strays(classes, or_rare=False)
     if odd and reading.roles.other_classes != "negative":
         why = Message("other_flag", "{classes} in {column}", classes=listed(odd), column=quoted(name))
@@ -170,6 +170,6 @@ def _finish(reading: Reading, actual: Booleans, scores: dict[str, Floats]) -> Pr
                 place=reading.columns.table.place(int((labels_a_row > 1).argmax())),
             )
         if task == "multiclass" or ((labels_a_row == 1).all() and evidence.sum_to_one(scores.values())):
-            reading.leave_out(labels_a_row == 0, Message("no_class", "no true class"))
+            reading.leave_out_unlabelled(labels_a_row == 0, Message("no_class", "no true class"))
             return reading.finish("multiclass", classes, actual.argmax(axis=0), scores)
     return reading.finish("multilabel", classes, actual, scores)

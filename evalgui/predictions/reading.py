@@ -18,12 +18,17 @@ from evalgui.predictions.weights import row_weights
 from evalgui.tables.name_hints import Hint
 
 
+def _no_value(names: list[str]) -> Message:
+    return Message("no_value", "no value in {columns}", columns=listed(names))
+
+
 class Reading:
     def __init__(self, columns: Columns, roles: Roles) -> None:
         self.columns = columns
         self.roles = roles
         self._notes: list[tuple[Finding, dict[str, Any]]] = []  # with the changes that repair each
         self._left_out: list[tuple[Booleans, Message]] = []
+        self._lacks_of_label: list[Message] = []  # those of the reasons above that leave a row its decision
 
     def free_columns(self, hint: Hint | None = None) -> list[str]:
         """Return the columns that have no role yet, or those of them whose names give this hint."""
@@ -56,7 +61,12 @@ class Reading:
             self._left_out.append((rows, why))
 
     def leave_out_missing(self, rows: Booleans | None, names: list[str]) -> None:
-        self.leave_out(rows, Message("no_value", "no value in {columns}", columns=listed(names)))
+        self.leave_out(rows, _no_value(names))
+
+    def leave_out_unlabelled(self, rows: Booleans | None, why: Message | str) -> None:
+        """Leave out rows that have no label. `why` is the reason, or the name of the column that is blank."""
+        self._lacks_of_label.append(_no_value([why]) if isinstance(why, str) else why)
+        self.leave_out(rows, self._lacks_of_label[-1])
 
     def leave_out_unscored(self, rows: Booleans, names: Iterable[str]) -> None:
         self.leave_out(rows, Message("no_score", "no score for {names}", names=listed(names)))
@@ -76,6 +86,8 @@ class Reading:
         rows, left_out = self.usable_rows(actual.shape[-1])
         weights, counts = row_weights(self.columns, self.roles, rows)
         clusters = cluster_codes(self.columns, self.roles.cluster, rows) if self.roles.cluster else None
+        whole = Predictions(self.columns.table, self.roles, task, classes, actual, scores, None, predicted)
+        unlabelled = self._unlabelled(replace(whole, confidence=confidence))
         self.columns.forget()
         if rows is not None:
             actual = picked(actual, rows)
@@ -97,8 +109,45 @@ class Reading:
             findings=self.findings(),
             counts=counts,
             clusters=clusters,
+            unlabelled=unlabelled,
         )
         return predictions.with_left_out(left_out)
+
+    def _unlabelled(self, whole: Predictions) -> Predictions | None:
+        """The rows of `whole` that lack nothing but a label."""
+        lacking, unusable = [], []
+        for rows, why in self._left_out:
+            (lacking if any(why is lack for lack in self._lacks_of_label) else unusable).append(rows)
+        if not lacking:
+            return None
+        marked = reduce(np.logical_or, lacking)
+        for rows in unusable:
+            marked = marked & ~rows
+        if not len(positions := positions_of(marked)):
+            return None
+        roles = replace(self.roles, cluster=None)
+        try:
+            weights, counts = row_weights(self.columns, roles, positions)
+        except InputError:
+            # Surveys often weigh only the rows that have an outcome, and the file must still open.
+            message = Message(
+                "unlabelled_unweighted",
+                "The rows with no label count once each, because {columns} has no usable numbers for them.",
+                columns=listed(filter(None, (roles.count, roles.weight))),
+            )
+            self.note(message, rows=positions)
+            weights, counts, roles = None, None, replace(roles, count=None, weight=None)
+        return replace(
+            whole,
+            roles=roles,
+            actual=np.zeros((*whole.actual.shape[:-1], len(positions)), whole.actual.dtype),
+            scores={name: picked(scores, positions) for name, scores in whole.scores.items()},
+            rows=positions,
+            predicted=None if whole.predicted is None else picked(whole.predicted, positions),
+            confidence=None if whole.confidence is None else picked(whole.confidence, positions),
+            weights=weights,
+            counts=counts,
+        )
 
     def findings(self) -> tuple[Finding, ...]:
         """Return what the user should be told. Each repair starts from the roles as they are now."""

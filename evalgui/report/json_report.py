@@ -8,7 +8,7 @@ from evalgui.analysis.choices import Choices
 from evalgui.analysis.comparison.pairs import first_target
 from evalgui.analysis.number_text import rates_as_decimals
 from evalgui.analysis.options.table import OPTIONS
-from evalgui.analysis.outcome import OperatingPoint, Outcome
+from evalgui.analysis.outcome import OperatingPoint
 from evalgui.analysis.overview import Overview
 from evalgui.analysis.parsing import requirement_text
 from evalgui.analysis.quantities import AREAS
@@ -78,8 +78,11 @@ def _point(point: OperatingPoint, choices: Choices) -> Json:
     return result | counts_and_metrics(point.counts if point.is_reached else None, choices)
 
 
-def _outcome(outcome: Outcome, choices: Choices) -> Json:
+def _outcome(analysis: Analysis, name: str) -> Json:
+    outcome, choices = analysis.nearest_outcome(name), analysis.choices
     result = {"lower_is_positive": outcome.target.subject.lower_is_positive, **_point(outcome.main, choices)}
+    if unlabelled := analysis.unlabelled_outcome(name):
+        result["unlabelled"] = json_values.unlabelled_json(unlabelled)
     if not outcome.main.is_reached:
         return result
     if outcome.cost:
@@ -106,7 +109,7 @@ def _outcome(outcome: Outcome, choices: Choices) -> Json:
 
 def _model(analysis: Analysis, name: str) -> Json:
     areas = attributes(analysis.targets[name].areas, *AREAS)
-    return areas | _outcome(analysis.nearest_outcome(name), analysis.choices)
+    return areas | _outcome(analysis, name)
 
 
 def _two_classes(analysis: Analysis) -> Json:
@@ -129,7 +132,7 @@ def _many_classes(analysis: Analysis) -> Json:
     report = json_values.classes_json(overview)
     for index, (name, entry) in enumerate(report["per_class"].items()):
         if overview.is_multilabel:
-            entry |= _outcome(analysis.nearest_outcome(name), choices)
+            entry |= _outcome(analysis, name)
         else:
             entry |= {"threshold": None, **counts_and_metrics(overview.counts_of(index), choices)}
             if name in decided:

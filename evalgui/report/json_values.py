@@ -7,6 +7,7 @@ from evalgui.analysis.choices import Choices
 from evalgui.analysis.number_text import exact_text
 from evalgui.analysis.outcome import OperatingPoint
 from evalgui.analysis.overview import CLASS_AREAS, Overview
+from evalgui.analysis.subsets.unlabelled import UnlabelledOutcome
 from evalgui.core.counts import CELLS, Counts
 from evalgui.core.uncertainty.interval import NEEDS_BOOTSTRAP, Interval
 from evalgui.messages import Message
@@ -66,6 +67,22 @@ def counts_and_metrics(counts: Counts | None, choices: Choices) -> Json:
         "counts": {cell: total(counts[cell]) for cell in CELLS},
         "metrics": {metric.key: number(metric(counts, choices.parameters)) for metric in choices.metrics},
     }
+
+
+def unlabelled_json(outcome: UnlabelledOutcome) -> Json:
+    found: Json = {"rows": outcome.rows.size, "total": total(outcome.total)}
+    found |= {"flagged": total(outcome.flagged), "flagged_share": number(outcome.share(outcome.flagged))}
+    found["psi"] = number(outcome.psi)
+    workload = {"flagged": outcome.flagged}
+    if outcome.in_review is not None:
+        workload["review"] = outcome.in_review
+        found |= {
+            "review": total(outcome.in_review),
+            "review_share": number(outcome.share(outcome.in_review)),
+        }
+    if outcome.volume:
+        found["per_day"] = {key: number(outcome.per_day(count)) for key, count in workload.items()}
+    return found
 
 
 def classes_json(overview: Overview) -> Json:

@@ -20,7 +20,9 @@ _WORST_FIRST = (
     "repeated_ids",
 )
 # These only inform. Any other code puts the numbers in doubt, so that a new one is never hidden.
-_MILD = frozenset({"no_scores", "rescaled", "class_without_rows", "tally_no_confusion"})
+_MILD = frozenset(
+    {"no_scores", "rescaled", "class_without_rows", "tally_no_confusion", "unlabelled_unweighted"}
+)
 _FEW_LEFT_OUT = 0.02  # of the rows
 
 

@@ -13,9 +13,9 @@ from evalgui.analysis.outcome import Outcome
 from evalgui.analysis.recorded import coarse_message
 from evalgui.analysis.segments.results import Group
 from evalgui.analysis.segments.segment_cells import count_segments
-from evalgui.analysis.segments.shift import Baseline
 from evalgui.analysis.segments.standing import standing_of
 from evalgui.analysis.subsets.applied import AppliedOutcome
+from evalgui.analysis.subsets.shift import Baseline
 from evalgui.messages import N_, InputError, Message, listed, quoted
 from evalgui.predictions.predictions import Roles
 from evalgui.progress import Progress, in_stages, stage, unwatched

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from evalgui.analysis.segments.shift import ENOUGH_ROWS, Baseline
 from evalgui.analysis.subject import Subject
 from evalgui.analysis.subsets.applied import SegmentTarget
 from evalgui.analysis.subsets.partition import Partition, subset
+from evalgui.analysis.subsets.shift import ENOUGH_ROWS, Baseline
 from evalgui.analysis.target import Target
 from evalgui.analysis.uncertainty.intervals import auc_intervals, resampled_area_intervals
 from evalgui.analysis.uncertainty_settings import Settings

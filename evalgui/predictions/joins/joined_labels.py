@@ -150,7 +150,7 @@ def _note_unmatched(reading: Reading, second: str, truth: Truth, unmatched: Bool
         template = N_("The rows that are not in {second} ({count:,}) count as negatives.")
         button, repair = LEAVE_OUT, replace(truth, unmatched="skip")
     else:
-        reading.leave_out(unmatched, Message("no_match", "no match in {second}", second=second))
+        reading.leave_out_unlabelled(unmatched, Message("no_match", "no match in {second}", second=second))
         template = N_("The rows that are not in {second} ({count:,}) are left out.")
         button, repair = COUNT_AS_NEGATIVE, replace(truth, unmatched="negative")
     message = Message("unmatched_rows", template, second=second, count=len(rows))

@@ -12,8 +12,8 @@ from evalgui.analysis.number_text import decimal_text, rate_text, share_text
 from evalgui.analysis.quantities import QUANTITIES
 from evalgui.analysis.segments.results import Group, SegmentResults, values_of
 from evalgui.analysis.segments.second_file import SecondFile
-from evalgui.analysis.segments.shift import is_large
 from evalgui.analysis.segments.standing import FEW_OF_A_CLASS
+from evalgui.analysis.subsets.shift import is_large
 from evalgui.core.arrays import Floats
 from evalgui.core.uncertainty.distributions import normal_quantile
 from evalgui.messages import N_, Message, _, listed, quoted

@@ -8,7 +8,7 @@ import numpy as np
 
 from evalgui.analysis.quantities import AREAS, QUANTITIES
 from evalgui.analysis.segments.judged_subset import JudgedSubset
-from evalgui.analysis.segments.shift import MODERATE
+from evalgui.analysis.subsets.shift import MODERATE
 from evalgui.core.arrays import Booleans, Floats
 from evalgui.messages import N_, _
 from evalgui.views.grid import brief_doubt_legend
