@@ -150,6 +150,15 @@ def analyse(choices: Choices, previous: Analysis | None = None, progress: Progre
             )
         return Analysis(replace(whole.choices, segment=None), whole.basis)
     weights = whole.predictions.weights
+    if not partition.members(whole.predictions).sizes[segment]:
+        if choices.is_resolved:  # another reading of the file has left it no rows
+            return Analysis(replace(whole.choices, segment=None), whole.basis)
+        raise InputError(
+            "empty_segment",
+            "Every row of segment {name} is left out; choose another.",
+            option="--segment",
+            name=quoted(choices.segment),
+        )
     if weights is not None and not weights[partition.members(whole.predictions)[segment]].any():
         raise InputError(
             "weightless_segment",

@@ -10,11 +10,11 @@ from evalgui.analysis.split import Split
 from evalgui.analysis.subject import Subject
 from evalgui.analysis.subsets.applied import SegmentTarget
 from evalgui.analysis.subsets.partition import Partition
+from evalgui.analysis.subsets.splitting import segments_of
 from evalgui.analysis.target import Target
 from evalgui.core.arrays import Integers
 from evalgui.core.counts import Costs
 from evalgui.predictions.predictions import Predictions
-from evalgui.predictions.segments.grouping import read_segments
 from evalgui.progress import Progress
 from evalgui.tables.table import FileSource, Table
 
@@ -31,8 +31,7 @@ class ReadCache:
     def partition(self, split: Split, progress: Progress) -> Partition:
         latest = self._latest
         if latest is None or latest[0] != split.of_rows:
-            asked = (split.column, split.grouping, split.bins, split.date_order)
-            segments = read_segments(self._predictions, *asked, progress)
+            segments = segments_of(self._predictions, split, progress)
             latest = self._latest = split.of_rows, Partition(segments, self._predictions)
         return latest[1]
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.class_names import known_class_names
+from evalgui.analysis.split import Split
 from evalgui.messages import InputError
 from evalgui.predictions.predictions import Predictions, unknown_target
 from evalgui.tables.column_use import Use
@@ -37,13 +38,24 @@ def with_known_names(choices: Choices, predictions: Predictions, names: list[str
         lower = len(lower) == len(names) or lower or False
     same_task = choices.roles.task == predictions.task
     in_view = choices.target if choices.target in names and same_task else None
-    split = choices.split
-    if split and (split.column in predictions.table.names or not choices.is_resolved):
-        split = replace(split, column=predictions.table.find(split.column, Use.SEGMENT))
-    else:
-        split = None
+    split = choices.split and _known_split(choices.split, predictions, choices.is_resolved)
     target = names[0] if in_view is None and predictions.task == "binary" else in_view
     decisions = {new: choices.decisions[old] for old, new in known(choices.decisions, "--threshold").items()}
     choices = replace(choices, roles=predictions.roles, lower_is_positive=lower, decisions=decisions)
     class_names = known_class_names(choices.class_names, predictions, choices.is_resolved)
     return replace(choices, split=split, target=target, class_names=class_names, is_resolved=True)
+
+
+def _known_split(split: Split, predictions: Predictions, is_resolved: bool) -> Split | None:
+    """Once names are resolved, what no longer applies has been left behind by a change of the data."""
+    table = predictions.table
+
+    def known(column: str | None) -> str | None:
+        if column is None or (is_resolved and column not in table.names):
+            return None
+        return table.find(column, Use.SEGMENT)
+
+    if is_resolved and predictions.task != "binary":
+        split = replace(split, against_all=None)
+    column = known(split.column)
+    return None if column is None else replace(split, column=column, cross=known(split.cross))

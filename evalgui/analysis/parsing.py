@@ -83,6 +83,22 @@ def parse_bins(text: object) -> int:
     return max(round(parse_positive(text, "--bins", "10")), 1)
 
 
+def parse_edges(text: object) -> tuple[float, ...]:
+    """Read rising numbers such as 40,60. Where semicolons part them, a comma is part of a number."""
+    plain = _plain(text).replace("、", ",")
+    parts = plain.split(";") if ";" in plain else re.split(r"[,\s]+", plain)
+    numbers = [parse_number(part) for part in parts if part.strip()]
+    edges = tuple(number for number in numbers if number is not None and math.isfinite(number))
+    if not edges or numbers != sorted(set(edges)):
+        template = N_("{text} is not a list of edges; give numbers from low to high, such as 40,60.")
+        raise refusal(text, "bad_edges", template, "--edges")
+    return edges
+
+
+def edges_text(edges: tuple[float, ...]) -> str | None:
+    return ",".join(map(exact_text, edges)) or None
+
+
 def parse_file(path: str | Path, encoding: str | None = None) -> FileSource:
     return FileSource(Path(path).absolute(), encoding)
 

@@ -131,6 +131,8 @@ _OTHERS = (
         N_("Saving vs flagging none"),
         N_("How much more it would cost to flag nothing."),
     ),
+    Quantity("fp", N_("False positives"), N_("Negative rows that are flagged."), kind="count"),
+    Quantity("fn", N_("False negatives"), N_("Positive rows that are not flagged."), kind="count"),
     Quantity("caught_per_day", N_("Catches a day"), N_("True positives in one day's cases."), kind="count"),
     Quantity("missed_per_day", N_("Misses a day"), N_("False negatives in one day's cases."), kind="count"),
 )

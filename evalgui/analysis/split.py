@@ -1,11 +1,15 @@
 """The user's choice of how to split the rows."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
-from evalgui.predictions.segments.grouping import Grouping
+from evalgui.messages import N_, InputError
+from evalgui.predictions.segments.grouping import CROSS, Grouping, SharedClass
+from evalgui.predictions.segments.merging import Merge
 from evalgui.tables.dates import DateOrder
+from evalgui.tables.values import class_key
 
-__all__ = ["DateOrder", "Grouping", "Split"]
+__all__ = ["DateOrder", "Grouping", "SharedClass", "Split"]
 
 
 @dataclass(frozen=True)
@@ -17,6 +21,43 @@ class Split:
     bins: int | None = None
     date_order: DateOrder | None = None
     fixed_prevalence: float | None = None  # at which the segments' precision and AP are also given
+    edges: tuple[float, ...] = ()  # the lowest value of each bin but the first, in place of `bins`
+    merges: tuple[Merge, ...] = ()
+    cross: str | None = None  # a second column, whose grouping is always inferred
+    against_all: SharedClass | None = None  # every segment is given all rows of this class
+
+    def revised(self, **changes: Any) -> "Split":
+        """Make the changes. What was chosen for another way of grouping goes."""
+        implied: dict[str, Any] = {}
+        if changes.get("merges"):
+            implied["grouping"] = "values"
+        if changes.get("bins") or changes.get("edges"):
+            implied |= {"grouping": "bins", "bins": None, "edges": ()}
+        grouping = (implied | changes).get("grouping", self.grouping)
+        if grouping != "bins":
+            implied["edges"] = ()
+        if grouping != "values":
+            implied["merges"] = ()
+        return replace(self, **implied | changes)
+
+    def check(self) -> None:
+        """Refuse choices that cannot hold together."""
+        if self.edges and (self.bins or self.grouping != "bins"):
+            template = N_("Edges set the bins by themselves; give no number of bins and no other grouping.")
+            raise InputError("edges_not_alone", template, option="--edges")
+        if self.merges and self.grouping != "values":
+            template = N_("Only values can be merged, and not bins or periods.")
+            raise InputError("merge_needs_values", template, option="--merge")
+        if self.cross is not None and class_key(self.cross) == class_key(self.column):
+            template = N_("A column cannot be crossed with itself; choose another.")
+            raise InputError("crossed_with_itself", template, option="--cross")
+        if self.cross is not None and self.against_all:
+            template = N_("Crossed columns cannot share a class; filter on the second column instead.")
+            raise InputError("crossed_and_shared", template, option="--against-all")
+
+    @property
+    def title(self) -> str:
+        return self.column if self.cross is None else self.column + CROSS + self.cross
 
     @property
     def of_rows(self) -> "Split":

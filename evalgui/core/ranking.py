@@ -50,7 +50,7 @@ class Ranking:
         cls, parts: Sequence[LabelsAndScores], weights: Floats | None = None, lower_is_positive: bool = False
     ) -> "Ranking":
         size = sum(len(actual) for actual, _ in parts)
-        share = sum(np.count_nonzero(actual) for actual, _ in parts) / size
+        share = sum(np.count_nonzero(actual) for actual, _ in parts) / max(size, 1)
         # With one large class, the cores do better sharing its sort than taking a class each.
         positives, negatives = in_parallel(
             lambda wanted: ClassScores(parts, wanted, weights, lower_is_positive),

@@ -49,10 +49,11 @@ def test_categories_come_in_their_natural_order_with_missing_last(split, cells, 
     assert split(cells).names == names
 
 
-def test_a_value_that_only_skipped_rows_have_is_no_segment(write):
+def test_a_value_that_only_skipped_rows_have_is_still_a_segment(write):
     predictions = analysed(write("label,score,x\n1,0.9,b\n,0.5,a\n0,0.1,c\n")).predictions
     segments = read_segments(predictions, " X ")
-    assert [segments.names[code] for code in segments.of(predictions)] == list(segments.names) == ["b", "c"]
+    assert [segments.names[code] for code in segments.of(predictions)] == ["b", "c"]
+    assert segments.names == ("a", "b", "c")
 
 
 @pytest.mark.parametrize("size", [1000, 120_000])

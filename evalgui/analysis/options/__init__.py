@@ -61,9 +61,8 @@ def _with_split(choices: Choices, given: dict[str, Any], has_segment: bool) -> C
         if given or has_segment:
             raise InputError("no_split", "Name the column to split the rows by.", option="--by")
         return choices
-    if "bins" in given:
-        split = replace(split, grouping="bins")
-    split = replace(split, **given)
+    split = split.revised(**given)
+    split.check()
     return choices if split == choices.split else replace(choices, split=split, segment=None)
 
 
@@ -83,4 +82,6 @@ def check_values(choices: Choices) -> None:
         elif option.takes is not SWITCH and option.parse is not parse_file:
             for typed in option.written(choices):
                 option.parse(typed)
+    if choices.split:
+        choices.split.check()
     check_rules(choices)

@@ -11,9 +11,10 @@ from evalgui.analysis import uncertainty_settings as uncertainty
 from evalgui.analysis.class_names import parse_class_name
 from evalgui.analysis.number_text import count_text, percent_text
 from evalgui.analysis.options.option import SWITCH, Line, Option
-from evalgui.analysis.split import DateOrder, Grouping
+from evalgui.analysis.split import DateOrder, Grouping, SharedClass
 from evalgui.messages import N_, listed
 from evalgui.predictions.predictions import Task
+from evalgui.predictions.segments.merging import parse_merge
 
 # Each record reads: the flag, what it takes, its help; then its field, its parser and where else it shows.
 # fmt: off
@@ -141,6 +142,17 @@ GROUPS: dict[str, list[Option]] = {
                "split.grouping", saved_as="grouping", on_second_file="no"),
         Option("--bins", "N", N_("how many bins a number is split into"),
                "split.bins", parsing.parse_bins, on_second_file="no"),
+        Option("--edges", "40,60", N_("your own edges of the bins"),
+               "split.edges", parsing.parse_edges, write=parsing.edges_text, repeats=True, joined_by=",",
+               is_saved_if_used=True, on_second_file="no"),
+        Option("--merge", '"NAME=A|B"', N_("make these values one segment; repeatable"),
+               "split.merges", parse_merge, write=str, repeats=True, saved_as="merges",
+               is_saved_if_used=True, in_record=Line(N_("Merged values"), lambda merges: listed(merges, str)),
+               on_second_file="no"),
+        Option("--cross", "COL", N_("split each segment again by this column"),
+               "split.cross", is_saved_if_used=True, on_second_file="no"),
+        Option("--against-all", get_args(SharedClass), N_("give every segment all rows of this class"),
+               "split.against_all", is_saved_if_used=True, on_second_file="no"),
         Option("--date-order", get_args(DateOrder), N_("whether the day or the month comes first"),
                "split.date_order", on_second_file="no"),
         Option("--fixed-prevalence", "P", N_("also give each segment's precision and AP at this share"),

@@ -30,6 +30,7 @@ from evalgui.core.goals import Goal, Requirement
 from evalgui.core.uncertainty.partial import PartialRange
 from evalgui.messages import InputError
 from evalgui.predictions.predictions import Joined, Roles, Truth
+from evalgui.predictions.segments.merging import Merge
 from evalgui.tables.table import FileSource, Source
 
 FORMAT = 1
@@ -86,6 +87,7 @@ _KEYS: dict[type, dict[str, str | None]] = {
     Rule: {"threshold": "threshold", "goal": "goal", "capacity": "capacity"},
     Pin: {"name": "name", "threshold": "threshold"},
     ClassName: {"value": "value", "name": "name"},
+    Merge: {"name": "name", "values": "values"},
     Goal: {
         "metric": "metric",
         "maximize": "maximize",

@@ -1,12 +1,14 @@
 """All classes or labels together, in each segment or on a second file."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 
 from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.estimate import Estimate
 from evalgui.analysis.overview import AT_THRESHOLD, CLASS_FIGURES, Overview
 from evalgui.analysis.segments.judged_subset import JudgedSubset
-from evalgui.analysis.segments.results import partition_of
+from evalgui.analysis.segments.results import NO_ROWS, count_rows, partition_of
 from evalgui.analysis.segments.standing import FEW_OF_A_CLASS
 from evalgui.analysis.uncertainty.class_intervals import right_rows
 from evalgui.core.uncertainty.rates import RateIntervals
@@ -41,5 +43,20 @@ def segment_overviews(analysis: Analysis, progress: Progress) -> Iterator[tuple[
     for segment, name in enumerate(partition.names):
         progress(0.2 + 0.8 * segment / len(partition.names))
         basis = whole.basis.within(partition, segment)
-        if basis.predictions.weights is None or basis.predictions.weights.any():
+        if basis.predictions.size and (basis.predictions.weights is None or basis.predictions.weights.any()):
             yield name, Overview(Analysis(replace(whole.choices, segment=name), basis))
+
+
+def segment_summaries(analysis: Analysis, progress: Progress) -> list[JudgedSubset]:
+    """Also give the segments whose rows are all left out, with every figure undefined."""
+    found = {name: summary_of(name, overview) for name, overview in segment_overviews(analysis, progress)}
+    partition, whole = partition_of(analysis.whole), analysis.whole.predictions
+    undefined = {key: Estimate(key, math.nan, NO_ROWS) for key in next(iter(found.values())).estimates}
+    sizes = zip(partition.names, partition.members(whole).sizes, strict=True)
+    groups = [
+        found.get(name) or JudgedSubset(name, 0, True, undefined)
+        for name, size in sizes
+        if name in found or not size
+    ]
+    count_rows(groups, partition.segments, whole)
+    return groups

@@ -9,6 +9,12 @@ class JudgedSubset:
         self.name, self.rows = name, rows
         self.is_small = is_small  # its figures can differ by chance alone
         self.estimates = estimates  # those that are known so far
+        self.left_out = 0  # rows that belong here, and are not among `rows`
+        self.own_rows = rows  # without those that it has only because all segments share them
+
+    def is_small_for(self, key: str) -> bool:
+        """Whether this figure rests on too few cases."""
+        return self.is_small
 
     @property
     def title(self) -> str:

@@ -1,7 +1,9 @@
 """Groups of rows, each judged at one threshold: the segments of a file, or two files."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import get_args
 
 import numpy as np
 
@@ -11,9 +13,10 @@ from evalgui.analysis.lazy import lazy
 from evalgui.analysis.outcome import Outcome
 from evalgui.analysis.quantities import AREAS
 from evalgui.analysis.segments.judged_subset import JudgedSubset
-from evalgui.analysis.segments.segment_cells import SegmentCells, count_segments
-from evalgui.analysis.segments.standing import Standing, standings_in
+from evalgui.analysis.segments.segment_cells import SegmentCells, count_segments, count_sharing
+from evalgui.analysis.segments.standing import Standing, is_few, standings_in
 from evalgui.analysis.subsets.partition import Partition
+from evalgui.analysis.subsets.splitting import MOST_SHARING
 from evalgui.analysis.target import NO_SCORES
 from evalgui.core.arrays import Floats, ratio
 from evalgui.core.counts import Counts
@@ -23,11 +26,21 @@ from evalgui.core.uncertainty.cell_sums import CellSums
 from evalgui.core.uncertainty.interval import Interval
 from evalgui.core.uncertainty.rates import CLOSED_FORMS, RateIntervals
 from evalgui.messages import Message
-from evalgui.predictions.segments.grouping import Segments
+from evalgui.predictions.predictions import Predictions
+from evalgui.predictions.segments.grouping import (
+    MISSING_NAME,
+    Segments,
+    SharedClass,
+    count_codes,
+    count_left_out,
+)
 from evalgui.progress import Progress, stage, unwatched
 
 _OF_SCORES = (*AREAS, "fixed_average_precision")
 _NO_WEIGHT = Message("no_weight", "Every row has a weight of zero.")
+NO_ROWS = Message("no_rows_used", "Every row is left out.")
+# The figures of one class only, with its place in `Standing.cases`.
+_OF_ONE_CLASS = {"recall": 0, "fnr": 0, "fn": 0, "specificity": 1, "fpr": 1, "fp": 1}
 # Sums tp, fp, fn and tn so that the share of positives takes the place of recall.
 _BY_CLASS = np.array([[1, 0, 1, 0], [0, 0, 0, 0], [0, 1, 0, 1], [0, 0, 0, 0]])
 
@@ -50,6 +63,9 @@ class Group(JudgedSubset):
         self.standing, self.counts = standing, counted.counts
         self._counted, self._parameters, self._fixed = counted, parameters, fixed
 
+    def is_small_for(self, key: str) -> bool:
+        return is_few(self.standing.cases[_OF_ONE_CLASS[key]]) if key in _OF_ONE_CLASS else self.is_small
+
     def estimate(self, key: str) -> Estimate:
         if key not in self.estimates:
             if math.isnan(value := self.value(key)):
@@ -61,8 +77,12 @@ class Group(JudgedSubset):
     def value(self, key: str) -> float:
         """Give a value alone. This is quicker than `estimate`, for sorting thousands of segments."""
         counts = self.counts
+        if not self.rows:
+            return math.nan
         if key in self.standing.values:
             return float(self.standing.values[key])
+        if key in ("fp", "fn"):
+            return float(getattr(counts, key))
         if key == "prevalence":
             return float(ratio(counts.positives, counts.total))
         if key == "fixed_precision":
@@ -74,7 +94,7 @@ class Group(JudgedSubset):
     def _why_undefined(self, key: str) -> Message:
         counts = self.counts
         if not counts.total:
-            return _NO_WEIGHT
+            return _NO_WEIGHT if self.rows else NO_ROWS
         if key in METRICS:
             return METRICS[key].why_undefined(counts) or _NO_WEIGHT
         one_class = METRICS["youden"].why_undefined(counts)
@@ -129,6 +149,31 @@ class SegmentResults:
     def requirements(self) -> tuple[Requirement, ...]:
         return self.outcome.main.rule.requirements
 
+    @property
+    def class_apart(self) -> tuple[SharedClass, Group] | None:
+        """A class that lies in one segment, as controls do that have no stage, and leaves several without."""
+        has_rows = [group for group in self.groups if group.rows]
+        if self.segments.shared or self.segments.crossing or not 2 < len(has_rows) <= MOST_SHARING:
+            return None
+        for shared in get_args(SharedClass):
+            holders = [group for group in has_rows if getattr(group.standing, shared)]
+            if len(holders) == 1 and (holders[0].name == MISSING_NAME or 0 in holders[0].standing.cases):
+                return (
+                    (shared, holders[0]) if self.outcome.target.subject.predictions.task == "binary" else None
+                )
+        return None
+
+
+def count_rows(groups: Sequence[JudgedSubset], segments: Segments, whole: Predictions) -> None:
+    """Tell each group how many of the rows with its value are left out, and how many are used."""
+    code_of = {name: code for code, name in enumerate(segments.names)}
+    left_out = count_left_out(segments, whole)
+    used = count_codes(segments.of(whole), len(code_of) + 1) if segments.shared else None
+    for group in groups:
+        group.left_out = int(left_out[code_of[group.name]])
+        if used is not None:
+            group.own_rows = int(used[code_of[group.name]])
+
 
 def values_of(groups: list[Group], key: str) -> Floats:
     return np.array([group.value(key) for group in groups])
@@ -155,8 +200,12 @@ def _count(whole: Analysis, name: str, progress: Progress) -> SegmentResults:
     standings, baseline = standings_in(
         partition, target, fixed, choices.uncertainty, stage(progress, 0.4, 0.9)
     )
-    codes = partition.members(target.subject.predictions).codes
-    counted = count_segments(target, outcome.threshold, codes, len(partition.names), stage(progress, 0.9, 1))
+    members, counting = partition.members(target.subject.predictions), stage(progress, 0.9, 1)
+    if partition.segments.shared:
+        counted = count_sharing(target, outcome.threshold, members, counting)
+    else:
+        counted = count_segments(target, outcome.threshold, members.codes, len(partition.names), counting)
     parts = zip(partition.names, standings, counted, strict=True)
     groups = [Group(*part, choices.parameters, fixed) for part in parts]
+    count_rows(groups, partition.segments, target.subject.predictions)
     return SegmentResults(partition.segments, outcome, groups, fixed, baseline)

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from evalgui.analysis.subsets.partition import Members
 from evalgui.analysis.target import Target
 from evalgui.core.arrays import Floats, Integers, blocks_of
 from evalgui.core.counts import CELLS, Counts
 from evalgui.core.uncertainty.cell_sums import CellSums, cell_numbers
-from evalgui.progress import Progress
+from evalgui.progress import Progress, in_stages
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +60,16 @@ def count_segments(
     products = by_cluster.products(size).tolist() if by_cluster else [None] * size
     for own, square, cost, product in zip(sums, squared, paid_in, products, strict=True):
         yield SegmentCells(CellSums(own, square, product, design.is_weighted), scale, cost)
+
+
+def count_sharing(
+    target: Target, threshold: float, members: Members, progress: Progress
+) -> Iterator[SegmentCells]:
+    """Segments that share rows are counted one at a time, each as one half of a split in two."""
+    for segment, part in in_stages(range(len(members.sizes)), progress):
+        is_outside = np.ones(len(members.codes), np.uint8)
+        is_outside[members[segment]] = 0
+        yield next(count_segments(target, threshold, is_outside, 2, part))
 
 
 class _ClusterCells:

@@ -34,7 +34,12 @@ class Standing:
 
     @property
     def is_small(self) -> bool:
-        return min(self.cases) < FEW_OF_A_CLASS - 1e-6
+        """Whether a class that it has is scarce. One that it lacks only leaves some figures undefined."""
+        return is_few(min((cases for cases in self.cases if cases > 0), default=0))
+
+
+def is_few(cases: float) -> bool:
+    return cases < FEW_OF_A_CLASS - 1e-6
 
 
 def standing_of(
@@ -65,11 +70,12 @@ def standings_in(
     if known and known[0] == asked:
         return known[1]
     members = partition.members(subject.predictions)
-    before = np.cumsum(np.append(0, members.sizes)) / members.sizes.sum()
+    before = np.cumsum(np.append(0, members.sizes)) / max(members.sizes.sum(), 1)
 
     # One pass that groups the scores is several times faster than picking each segment's from all over.
     own = subject.predictions.scores.get(subject.name)
-    grouped = members.grouped(own) if own is not None and len(own) <= _MOST_COPIED else None
+    is_copied = own is not None and len(own) <= _MOST_COPIED and not partition.segments.shared
+    grouped = members.grouped(own) if own is not None and is_copied else None
 
     def target_in(segment: int) -> Target:
         rows, scores = members[segment], {}
@@ -95,7 +101,7 @@ def _first_period(partition: Partition, subject: Subject) -> int | None:
     periods, predictions = len(partition.segments.times), subject.predictions
     if not periods:
         return None
-    codes, size = partition.members(predictions).codes, len(partition.names)
+    codes, size = partition.members(predictions).codes, len(partition.names) + 1
     rows = count_codes(codes, size, predictions.counts)[:periods]
     if predictions.weights is not None:
         rows *= count_codes(codes, size, predictions.weights)[:periods] > 0

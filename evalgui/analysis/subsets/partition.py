@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from evalgui.analysis.subject import Subject
 from evalgui.core.arrays import (
     CACHE_BLOCK,
+    Booleans,
     Floats,
     Integers,
     blocks_of,
@@ -23,12 +24,12 @@ from evalgui.core.arrays import (
 from evalgui.messages import _
 from evalgui.predictions.left_out import LeftOut
 from evalgui.predictions.predictions import Predictions
-from evalgui.predictions.segments.grouping import MISSING_NAME, Segments, count_codes
+from evalgui.predictions.segments.grouping import CROSS, MISSING_NAME, Segments, count_codes
 from evalgui.tables.values import class_key
 
 
 def shown_name(name: str) -> str:
-    return _("(missing)") if name == MISSING_NAME else name
+    return CROSS.join(_("(missing)") if part == MISSING_NAME else part for part in name.split(CROSS))
 
 
 class Members:
@@ -67,6 +68,18 @@ class Members:
         return self._order[self.span(segment)]
 
 
+class SharingMembers(Members):
+    """Each segment also has all the shared rows, unless it has none of its own. `sizes` counts its own."""
+
+    def __init__(self, codes: Integers, size: int, is_shared: Booleans) -> None:
+        super().__init__(np.where(is_shared, size, codes), size + 1)
+        self.sizes, self._shared = self.sizes[:size], super().__getitem__(size)
+
+    def __getitem__(self, segment: int) -> Integers:
+        own = super().__getitem__(segment)
+        return np.sort(np.concatenate([own, self._shared]), kind="stable") if len(own) else own
+
+
 class Partition:
     def __init__(self, segments: Segments, predictions: Predictions) -> None:
         self.segments, self.predictions, self.names = segments, predictions, segments.names
@@ -78,14 +91,21 @@ class Partition:
     def members(self, predictions: Predictions) -> Members:
         with self._lock:
             if predictions not in self._members:
-                self._members[predictions] = Members(self.segments.of(predictions), len(self.names))
+                self._members[predictions] = self._group(predictions)
             return self._members[predictions]
+
+    def _group(self, predictions: Predictions) -> Members:
+        codes, size, shared = self.segments.of(predictions), len(self.names), self.segments.shared
+        if shared is None:
+            return Members(codes, size)
+        return SharingMembers(codes, size, predictions.actual == (shared == "positives"))
 
     def find(self, name: str) -> int | None:
         """The segment that `name` means, however it is typed."""
         if name in self.names:
             return self.names.index(name)
-        keys = [class_key(text).replace(" ", "").replace("≥", ">=") for text in (*self.names, name)]
+        typed = str.maketrans({" ": "", "≥": ">=", "×": "x"})
+        keys = [class_key(text).translate(typed) for text in (*self.names, name)]
         return keys.index(keys[-1]) if keys[-1] in keys[:-1] else None
 
     def left_out_in(self, segment: int, whole: Predictions) -> list[LeftOut]:

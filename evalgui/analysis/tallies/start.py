@@ -56,6 +56,8 @@ class TallyStart:
         split = Split(segment) if segment else None
         if split and kept.split and self.column(kept.split.column) == segment:
             split = kept.split
+            if cross := self.column(split.cross):
+                request = replace(request, segments=(split.column, cross))
         source = FileSource(tally)
         return request, replace(
             kept, source=source, roles=Roles(), split=split, segment=None, changed_data=()

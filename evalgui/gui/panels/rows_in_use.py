@@ -51,7 +51,7 @@ class RowsInUsePanel(Panel):
         split, segment = analysis.choices.split, analysis.choices.segment
         self._focus.setVisible(segment is not None)
         if split and segment is not None:
-            text = _("Only {column}: {name}").format(column=split.column, name=shown_name(segment))
+            text = _("Only {column}: {name}").format(column=split.title, name=shown_name(segment))
             self._segment.setText(text)
             self._segment.setFixedWidth(min(self._segment.sizeHint().width() + 2, _WIDEST_CHIP))
             self._segment.setToolTip(tip(" ".join(map(str, focus_notices(analysis)))))

@@ -1,13 +1,14 @@
 """A column as segments: its categories, bins of its numbers, or the days, weeks or months of its dates."""
 
 import re
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Literal, get_args
 
 import numpy as np
 import pyarrow as pa
 
-from evalgui.core.arrays import Floats, Integers, blocks_of, picked
+from evalgui.core.arrays import Booleans, Floats, Integers, blocks_of, picked
 from evalgui.messages import N_, InputError, Message, quoted
 from evalgui.predictions.predictions import Predictions
 from evalgui.predictions.segments.column_codes import MOST_VALUES, DistinctValues, read_distinct, read_numbers
@@ -22,7 +23,9 @@ from evalgui.tables.table import Table
 from evalgui.tables.values import MISSING, NO_NUMBER, class_key, numbers_or_none
 
 Grouping = Literal["values", "bins", "day", "week", "month"]
+SharedClass = Literal["negatives", "positives"]
 
+CROSS = " × "  # joins the names of two columns, and of their segments
 MISSING_NAME = "(missing)"  # a key in JSON and in projects, so it is translated only where it is shown
 USUAL_BINS, MOST_BINS = 5, 1000
 _FEW_WHOLE_NUMBERS, _FEW_FRACTIONS = 31, 10  # up to these, each number is a segment
@@ -33,7 +36,7 @@ _GLANCED_COLUMNS = 200
 
 @dataclass(frozen=True, eq=False)
 class Segments:
-    """The segments that have rows, in their natural order, with that of missing values last."""
+    """The segments that have rows, used or left out, in their natural order. Missing values come last."""
 
     column: str
     grouping: Grouping
@@ -44,9 +47,23 @@ class Segments:
     times: tuple[int, ...] = ()  # each period's place in time
     date_orders: tuple[DateOrder, ...] = ()  # where the cells alone leave it open
     remarks: tuple[Message, ...] = ()
+    merged: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # the values under each new name
+    crossing: "Crossing | None" = None  # `column` and its grouping are then those of the first of the two
+    shared: SharedClass | None = None  # every segment has all rows of this class, whatever their codes
+
+    @property
+    def title(self) -> str:
+        return self.column + CROSS + self.crossing.second.column if self.crossing else self.column
 
     def of(self, predictions: Predictions) -> Integers:
         return self.codes if predictions.rows is None else picked(self.codes, predictions.rows)
+
+
+@dataclass(frozen=True, eq=False)
+class Crossing:
+    first: Segments
+    second: Segments
+    pairs: Mapping[str, tuple[int, int]]  # for each name, its segment in the first and in the second
 
 
 def count_codes(codes: Integers, size: int, weights: Floats | None = None) -> Floats:
@@ -96,15 +113,27 @@ def read_segments(
     date_order: DateOrder | None = None,
     progress: Progress = unwatched,
 ) -> Segments:
+    found = segments_of_table(predictions, column, grouping, bins, date_order, progress)
+    return without_empty(found, predictions)
+
+
+def segments_of_table(
+    predictions: Predictions,
+    column: str,
+    grouping: Grouping | None,
+    bins: int | None,
+    date_order: DateOrder | None,
+    progress: Progress,
+    edges: Sequence[float] = (),
+) -> Segments:
+    """Put every row of the table into a segment, whether it is in use or not. Some may be empty."""
     cells = _SegmentColumn(predictions, predictions.table.find(column, Use.SEGMENT), progress)
     chosen = grouping or cells.usual_grouping
     if chosen == "values":
-        found = cells.by_values()
-    elif chosen == "bins":
-        found = cells.by_bins(min(bins or USUAL_BINS, MOST_BINS))
-    else:
-        found = cells.by_period(chosen, date_order)
-    return _without_empty(found, predictions)
+        return cells.by_values()
+    if chosen == "bins":
+        return cells.by_edges(list(edges) or cells.even_edges(min(bins or USUAL_BINS, MOST_BINS)))
+    return cells.by_period(chosen, date_order)
 
 
 def refuse_nested(table: Table, column: str) -> None:
@@ -185,17 +214,24 @@ class _SegmentColumn:
             template = N_("Column {column} has over {limit:,} values, too many for segments; choose another.")
             raise self._refusal("too_many_segments", template)
 
-    def by_bins(self, bins: int) -> Segments:
+    def even_edges(self, bins: int) -> list[float]:
         distinct, numbers, predictions = self._distinct, self._numbers, self._predictions
         if numbers is None or distinct.parts is None:
-            edges = bin_edges(*self._sampled_numbers(), bins)  # raises for a cell that is no number
+            return bin_edges(*self._sampled_numbers(), bins)  # raises for a cell that is no number
+        places = np.concatenate(distinct.parts)
+        used = places if predictions.rows is None else picked(places, predictions.rows)
+        return bin_edges(numbers, count_codes(used, len(numbers) + 1, predictions.counts)[1:], bins)
+
+    def by_edges(self, edges: list[float]) -> Segments:
+        distinct, numbers, limits = self._distinct, self._numbers, edges
+        if pa.types.is_float32(distinct.values.type):
+            with np.errstate(over="ignore"):  # a cell that reads 0.7 is a little less, but is not below 0.7
+                limits = np.array(edges, np.float32).tolist()
+        if numbers is None or distinct.parts is None:
             parts = read_numbers(self._table, self._column, stage(self._progress, 0.5, 1))
-            codes = np.concatenate([_bin_codes(part, edges) for _start, part in parts])
+            codes = np.concatenate([_bin_codes(part, limits) for _start, part in parts])
         else:
-            places = np.concatenate(distinct.parts)
-            used = places if predictions.rows is None else picked(places, predictions.rows)
-            edges = bin_edges(numbers, count_codes(used, len(numbers) + 1, predictions.counts)[1:], bins)
-            codes = distinct.recoded(_bin_codes(numbers, edges), len(edges) + 1)
+            codes = distinct.recoded(_bin_codes(numbers, limits), len(edges) + 1)
         return self._segments("bins", bin_names(edges), codes)
 
     def _sampled_numbers(self) -> tuple[Floats, Floats]:
@@ -248,12 +284,25 @@ def _bin_codes(numbers: Floats, edges: list[float]) -> Integers:
     return codes.astype(np.min_scalar_type(len(edges) + 1))
 
 
-def _without_empty(segments: Segments, predictions: Predictions) -> Segments:
-    used = count_codes(segments.of(predictions), len(segments.names)) > 0
-    kept = np.flatnonzero(used).tolist()
+def count_left_out(segments: Segments, predictions: Predictions) -> Integers:
+    """How many rows each segment has lost. A tally does not know, and has none here."""
+    size = len(segments.names)
+    each = (count_codes(picked(segments.codes, one.rows), size + 1) for one in predictions.left_out)
+    return sum(each, np.zeros(size + 1))[:size].astype(np.int64)
+
+
+def without_empty(segments: Segments, predictions: Predictions) -> Segments:
+    """A segment whose rows are all left out stays, since its loss is worth seeing."""
+    used = count_codes(segments.of(predictions), len(segments.names))
+    return keeping(segments, used + count_left_out(segments, predictions) > 0)
+
+
+def keeping(segments: Segments, is_kept: Booleans) -> Segments:
+    kept = np.flatnonzero(is_kept).tolist()
     codes = segments.codes
-    if not used[:-1].all():
-        codes = picked(np.where(used, np.cumsum(used) - 1, len(kept)).astype(codes.dtype), codes)
+    new_codes = np.append(np.where(is_kept, np.cumsum(is_kept) - 1, len(kept)), len(kept))
+    if not is_kept[:-1].all() or codes.max() > len(kept):
+        codes = picked(new_codes.astype(codes.dtype), codes)
     return replace(
         segments,
         names=tuple(segments.names[index] for index in kept),

@@ -17,6 +17,8 @@ from evalgui.analysis.segments.second_file import second_file_of
 from evalgui.analysis.segments.standing import FEW_OF_A_CLASS
 from evalgui.core.uncertainty.rates import CLOSED_FORMS
 from evalgui.messages import Message, _
+from evalgui.predictions.predictions import Predictions
+from evalgui.predictions.segments.grouping import Segments, count_left_out
 from evalgui.progress import Progress, in_stages, stage
 from evalgui.report import json_values
 from evalgui.report.json_values import Json, counts_and_metrics, message_keys, number, threshold_of, total
@@ -30,7 +32,7 @@ from evalgui.views.segments.segment_plots import MOST_DOTS
 from evalgui.views.segments.segment_views import SegmentsView, class_segments, second_file_view, segments_view
 
 _WITHOUT_THRESHOLD = ("prevalence", *AREAS, "fixed_average_precision", "psi")
-_WORKLOAD = ("flagged", "flagged_share", "flagged_per_day", "cost")
+_WORKLOAD = ("fp", "fn", "flagged", "flagged_share", "flagged_per_day", "cost")
 _PLOTTED = ("roc_auc", "recall", "precision", "accuracy", "macro_f1")
 
 
@@ -62,8 +64,8 @@ def _rule(analysis: Analysis, name: str | None) -> list[Part]:
 def _segments_section(analysis: Analysis, name: str | None, progress: Progress) -> Section:
     view = segments_view(analysis, name, progress, needs_reach=True)
     template = _("All classes by {column}") if name is None else _("{name} by {column}")
-    title = template.format(name=name, column=view.segments.column)
-    words: list[Part] = [*_rule(analysis, name), *map(str, [*view.findings, *view.notes])]
+    title = template.format(name=name, column=view.segments.title)
+    words: list[Part] = [*_rule(analysis, name), *map(str, view.sentences)]
     groups, parts = view.listed(), list(words)
     if len(groups) > MOST_DOTS and view.segments.grouping == "values":
         cut = _(
@@ -92,7 +94,7 @@ def _tables(view: SegmentsView, groups: Sequence[JudgedSubset]) -> Iterator[Part
     rates = [key for key in view.keys if key not in (*_WITHOUT_THRESHOLD, *_WORKLOAD)]
     for offered in (_WITHOUT_THRESHOLD, rates, _WORKLOAD):
         if keys := [key for key in offered if key in view.keys]:
-            yield segment_table(view.segments.column, groups, keys, view.fixed)
+            yield segment_table(view.segments.title, groups, keys, view.fixed)
 
 
 def _second_file_section(analysis: Analysis, name: str | None, progress: Progress) -> Section:
@@ -111,7 +113,11 @@ def notices(analysis: Analysis) -> list[Message]:
             found += remarks.small_segments(class_segments(analysis))
         else:
             results = segment_results(analysis, first_target(analysis).name)
-            found += [*remarks.small_segments(results.groups), *remarks.rescaling(results)]
+            found += [
+                *remarks.small_segments(results.groups),
+                *remarks.rescaling(results),
+                *remarks.sharing(results),
+            ]
     if choices.second_file:
         second_file = second_file_of(analysis)
         found += second_file.remarks
@@ -176,6 +182,10 @@ def _segments_json(analysis: Analysis, progress: Progress) -> Json:
         overviews = segment_overviews(analysis, stage(progress, 0.2, 0.5))
         entries = {name: _classes_json(overview) for name, overview in overviews}
     split: Json = {"column": partition.segments.column, "grouping": partition.segments.grouping}
+    if crossing := partition.segments.crossing:
+        split["cross"] = crossing.second.column
+    if partition.segments.shared:
+        split["against_all"] = partition.segments.shared
     split |= {"segment": choices.segment, "psi_baseline": None, "findings": {}}
     for name, share in in_stages(analysis.decided, stage(progress, 0.5, 1)):
         results = segment_results(analysis, name, share)
@@ -184,7 +194,20 @@ def _segments_json(analysis: Analysis, progress: Progress) -> Json:
             _place_target(entries[group.name], name, group, target, analysis)
         split["psi_baseline"] = None if results.baseline is None else partition.names[results.baseline]
         split["findings"][name] = [message_keys(one) for one in findings(results)]
-    return {"split": split, "segments": entries}
+    return {
+        "split": split,
+        "segments": _with_left_out(entries, partition.segments, analysis.whole.predictions),
+    }
+
+
+def _with_left_out(entries: Json, segments: Segments, whole: Predictions) -> Json:
+    """A tally knows how many rows it left out, but not of which segment they were."""
+    is_unknown, found = bool(whole.tally and whole.tally.left_out), {}
+    for name, count in zip(segments.names, count_left_out(segments, whole).tolist(), strict=True):
+        if name in entries or count:
+            no_rows = {"rows": 0, "small": True, "per_class": {}, "averages": {}, "overall": {}}
+            found[name] = entries.get(name, no_rows) | {"rows_skipped": None if is_unknown else count}
+    return found
 
 
 def _second_file_json(analysis: Analysis, progress: Progress) -> Json:

@@ -8,15 +8,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evalgui.analysis.number_text import decimal_text, rate_text, share_text
+from evalgui.analysis.number_text import count_text, decimal_text, rate_text, share_text
 from evalgui.analysis.quantities import QUANTITIES
+from evalgui.analysis.segments.judged_subset import JudgedSubset
 from evalgui.analysis.segments.results import Group, SegmentResults, values_of
 from evalgui.analysis.segments.second_file import SecondFile
 from evalgui.analysis.segments.standing import FEW_OF_A_CLASS
 from evalgui.analysis.subsets.shift import is_large
 from evalgui.core.arrays import Floats
+from evalgui.core.counts import Cell
 from evalgui.core.uncertainty.distributions import normal_quantile
 from evalgui.messages import N_, Message, _, listed, quoted
+from evalgui.predictions.segments.grouping import MISSING_NAME
+from evalgui.views.segments.heavy_segments import losing_rows, making_errors
 from evalgui.views.wording import requirement_text, shortfall_text
 
 # With millions of rows every difference is certain, so it has to be this large as well.
@@ -36,7 +40,7 @@ class _Figures(NamedTuple):
 
     @classmethod
     def of(cls, groups: Sequence[Group], key: str, confidence: float) -> "_Figures":
-        large = (group for group in groups if not group.is_small)
+        large = (group for group in groups if not group.is_small_for(key))
         known = {group: limits for group in large if (limits := group.estimate(key).limits)}
         values, (low, high) = values_of(list(known), key), np.reshape(list(known.values()), (-1, 2)).T
         strict = NormalDist().inv_cdf(1 - (1 - confidence) / (2 * max(len(known), 1)))
@@ -76,6 +80,10 @@ class _Figures(NamedTuple):
 def findings(results: SegmentResults) -> Iterator[Message]:
     """Say where the model does worse, and over time where only the class mix or the scores have changed."""
     groups, confidence = results.periods or results.groups, results.outcome.parameters.confidence
+    is_reached, shared = results.outcome.main.is_reached, results.segments.shared
+    yield from lost_rows(results.groups, results.periods, confidence)
+    if is_reached and shared != "negatives":
+        yield from _errors(results, "fp", making_errors(results.groups, "fp", confidence))
     auc = _Figures.of(groups, "roc_auc", confidence)
     if worse := auc.lower(_LEAST_AUC_CHANGE):
         template = N_("The model ranks worse in {names}: AUC is as low as {value}, against {usual}.")
@@ -88,14 +96,52 @@ def findings(results: SegmentResults) -> Iterator[Message]:
             "AUC does not clearly differ among the {count:,} segments that are large enough to judge."
         )
         yield Message("ranks_alike", template, count=len(auc.groups))
-    if results.outcome.main.is_reached:
+    if is_reached:
         yield from _unmet(results, groups)
         recall = _Figures.of(groups, "recall", confidence)
         if missing := [group for group in recall.lower(_LEAST_RECALL_DROP) if group not in worse]:
             template = N_("More is missed in {names}: recall is as low as {value}, against {usual}.")
             yield _difference("recall_lower", template, results, missing, "recall", recall.usual)
+        heavy = [] if shared == "positives" else making_errors(results.groups, "fn", confidence)
+        if any(group not in worse and group not in missing for group in heavy):
+            yield from _errors(results, "fn", heavy)
     if results.periods:
         yield from _changes(results)
+
+
+def lost_rows(
+    groups: Sequence[JudgedSubset], periods: Sequence[JudgedSubset], confidence: float
+) -> Iterator[Message]:
+    if losing := losing_rows(groups, confidence):
+        lost, kept = sum(one.left_out for one in losing), sum(one.own_rows for one in losing)
+        lost_by_all = sum(one.left_out for one in groups)
+        others = sum(one.own_rows for one in groups) + lost_by_all - lost - kept
+        yield Message(
+            "segment_loses_rows",
+            "In {names}, {count:,} of {total:,} rows are left out, against {usual} elsewhere.",
+            names=_names(periods, losing),
+            count=lost,
+            total=lost + kept,
+            usual=share_text((lost_by_all - lost) / (others or math.nan)),
+        )
+
+
+def _errors(results: SegmentResults, cell: Cell, groups: Sequence[Group]) -> Iterator[Message]:
+    if not groups:
+        return
+    whole, side = results.outcome.counts, "negatives" if cell == "fp" else "positives"
+    words = {
+        "names": _names(results.periods, groups),
+        "count": count_text(sum(group.counts[cell] for group in groups)),
+        "total": count_text(whole[cell]),
+        "share": share_text(sum(getattr(group.counts, side) for group in groups) / getattr(whole, side)),
+    }
+    if cell == "fp":
+        template = N_("{count} of the {total} false alarms come from {names}, with {share} of the negatives.")
+        yield Message("many_false_alarms", template, **words)
+    else:
+        template = N_("{count} of the {total} misses come from {names}, with {share} of the positives.")
+        yield Message("many_misses", template, **words)
 
 
 def _difference(
@@ -104,7 +150,7 @@ def _difference(
     furthest = max(values_of(groups, key).tolist(), key=lambda value: abs(value - usual))
     write = rate_text if QUANTITIES[key].kind == "share" else decimal_text
     texts = {"value": write(furthest, 3), "usual": write(usual, 3)}
-    return Message(code, template, names=_names(results, groups), **texts)
+    return Message(code, template, names=_names(results.periods, groups), **texts)
 
 
 def _unmet(results: SegmentResults, groups: Sequence[Group]) -> Iterator[Message]:
@@ -114,7 +160,10 @@ def _unmet(results: SegmentResults, groups: Sequence[Group]) -> Iterator[Message
             kindest = found.values + (found.above if wanted.at_least else -found.below)
             if failing := found.where(~wanted.accepts(kindest)):
                 template = N_("The requirement {requirement} is clearly not met in {names}.")
-                words = {"requirement": quoted(requirement_text(wanted)), "names": _names(results, failing)}
+                words = {
+                    "requirement": quoted(requirement_text(wanted)),
+                    "names": _names(results.periods, failing),
+                }
                 yield Message("segment_requirement_not_met", template, **words)
 
 
@@ -125,26 +174,29 @@ def _changes(results: SegmentResults) -> Iterator[Message]:
         yield Message(
             "mix_changes",
             "The class mix differs in {names}, which changes precision and AP but not AUC.",
-            names=_names(results, mixed),
+            names=_names(results.periods, mixed),
         )
     first = results.groups[results.baseline or 0]
     if shifted := [period for period in results.periods if _has_shifted(first, period)]:
-        yield Message("scores_shift", "The scores have shifted in {names}.", names=_names(results, shifted))
+        yield Message(
+            "scores_shift", "The scores have shifted in {names}.", names=_names(results.periods, shifted)
+        )
 
 
 def _has_shifted(first: Group, second: Group) -> bool:
     return is_large(second.value("psi"), sum(first.standing.cases), sum(second.standing.cases))
 
 
-def _names(results: SegmentResults, groups: Sequence[Group]) -> str:
+def _names(periods: Sequence[JudgedSubset], groups: Sequence[JudgedSubset]) -> str:
     """Periods that follow each other are named as one stretch."""
-    if not results.periods:
+    if not periods:
         return listed(group.title for group in groups)
-    runs = [list(run) for is_named, run in groupby(results.periods, set(groups).__contains__) if is_named]
+    runs = [list(run) for is_named, run in groupby(periods, set(groups).__contains__) if is_named]
     names = []
     for run in runs:
         stretch = _("{first} to {last}").format(first=run[0].title, last=run[-1].title)
         names += [stretch] if len(run) > 2 else [period.title for period in run]
+    names += [group.title for group in groups if group.name == MISSING_NAME]
     if len(names) > _MOST_RUNS:
         names[_MOST_RUNS:] = ["…"]
     return _(", ").join(names)

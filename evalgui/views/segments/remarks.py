@@ -9,11 +9,35 @@ from evalgui.analysis.segments.results import SegmentResults
 from evalgui.analysis.segments.standing import FEW_OF_A_CLASS
 from evalgui.analysis.subsets.partition import shown_name
 from evalgui.core.coarse import CoarseRanking
-from evalgui.messages import Message, quoted
+from evalgui.messages import N_, Message, quoted
+
+_SHARED = {
+    "negatives": N_(
+        "Every segment has all the negatives, so segments are not independent and do not add up."
+    ),
+    "positives": N_(
+        "Every segment has all the positives, so segments are not independent and do not add up."
+    ),
+}
+_ONE_SEGMENT = {
+    None: N_("Only the rows where {column} is {name} are evaluated, at the threshold chosen on all rows."),
+    "negatives": N_(
+        "The positives where {column} is {name} are evaluated against all negatives, at the threshold chosen "
+        "on all rows."
+    ),
+    "positives": N_(
+        "The negatives where {column} is {name} are evaluated against all positives, at the threshold chosen "
+        "on all rows."
+    ),
+}
+_APART = {
+    "negatives": N_("All negatives have {name} in {column}. Each other value can be set against them all."),
+    "positives": N_("All positives have {name} in {column}. Each other value can be set against them all."),
+}
 
 
 def small_segments(groups: Sequence[JudgedSubset]) -> Iterator[Message]:
-    if small := [group for group in groups if group.is_small]:
+    if small := [group for group in groups if group.is_small and group.rows]:
         yield Message(
             "small_segments",
             "Small segments ({count:,} of {total:,}) have fewer than {least} cases of a class, so their "
@@ -31,6 +55,15 @@ def rescaling(results: SegmentResults) -> Iterator[Message]:
             "The whole file is rescaled to {share} positives, and each segment's rows are rescaled with it.",
             share=percent_text(share),
         )
+
+
+def sharing(results: SegmentResults) -> Iterator[Message]:
+    """Say that a class is shared by all segments, or that it could be."""
+    if shared := results.segments.shared:
+        yield Message("class_shared", _SHARED[shared])
+    elif found := results.class_apart:
+        words = {"column": quoted(results.segments.column), "name": quoted(found[1].title)}
+        yield Message("class_in_one_segment", _APART[found[0]], **words)
 
 
 def notes_of(results: SegmentResults) -> Iterator[Message]:
@@ -54,8 +87,8 @@ def focus_notices(analysis: Analysis) -> Iterator[Message]:
         return
     yield Message(
         "one_segment",
-        "Only the rows where {column} is {name} are evaluated, at the threshold chosen on all rows.",
-        column=quoted(focus.partition.segments.column),
+        _ONE_SEGMENT[focus.partition.segments.shared],
+        column=quoted(focus.partition.segments.title),
         name=quoted(shown_name(focus.partition.names[focus.segment])),
     )
     if choices.volume:

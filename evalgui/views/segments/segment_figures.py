@@ -5,11 +5,25 @@ from collections.abc import Sequence
 from evalgui.analysis.number_text import share_text, value_text
 from evalgui.analysis.quantities import AREAS, QUANTITIES, meaning_of, short_name_of
 from evalgui.analysis.segments.judged_subset import JudgedSubset
-from evalgui.analysis.segments.results import SegmentResults
+from evalgui.analysis.segments.results import Group, SegmentResults
+from evalgui.analysis.segments.standing import is_few
 from evalgui.messages import N_, _
 from evalgui.views.grid import Entry, Grid, count_entry, interval_entry, value_entry
 
 SMALL = N_("small")
+
+
+def size_note(group: JudgedSubset) -> str:
+    """Say in two words what a group is short of, if anything."""
+    if not group.rows:
+        return _("no rows")
+    if isinstance(group, Group) and not is_few(max(group.standing.cases)):
+        positives, negatives = group.standing.cases
+        if is_few(positives):
+            return _("few positives") if positives else _("no positives")
+        if is_few(negatives):
+            return _("few negatives") if negatives else _("no negatives")
+    return _(SMALL) if group.is_small else ""
 
 
 def shown_keys(results: SegmentResults, has_threshold: bool = True) -> list[str]:
@@ -18,7 +32,10 @@ def shown_keys(results: SegmentResults, has_threshold: bool = True) -> list[str]
     if target.has_scores:
         keys += [*AREAS, "fixed_average_precision"]
     if has_threshold:
-        keys += ["precision", "fixed_precision", "recall", "specificity", "flagged", "flagged_share"]
+        keys += ["precision", "fixed_precision", "recall", "specificity"]
+        if any(group.rows and 0 in group.standing.cases for group in results.groups):
+            keys += ["fp", "fn"]  # with one class, the errors say more than the few rates that are defined
+        keys += ["flagged", "flagged_share"]
         if target.costs:
             keys.append("cost")
         # A category makes up only part of a day, so a daily figure would mislead.
@@ -45,8 +62,10 @@ def segment_table(
         (title, [Entry(group.title) for group in groups]),
         (_("Rows"), [count_entry(group.rows) for group in groups]),
     ]
-    if any(group.is_small for group in groups):
-        columns.append((_("Note"), [Entry(_(SMALL) if group.is_small else "") for group in groups]))
+    if any(group.left_out for group in groups):
+        columns.append((_("Left out"), [count_entry(group.left_out) for group in groups]))
+    if any(notes := [size_note(group) for group in groups]):
+        columns.append((_("Note"), [Entry(note) for note in notes]))
     for key in keys:
         estimates = [group.estimate(key) for group in groups]
         columns.append((figure_name(key, fixed), [value_entry(one) for one in estimates]))

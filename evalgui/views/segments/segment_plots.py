@@ -13,7 +13,7 @@ from evalgui.core.arrays import Booleans, Floats
 from evalgui.messages import N_, _
 from evalgui.views.grid import brief_doubt_legend
 from evalgui.views.plot import Axis, Colour, Marker, Plot, Region, Series, Style, band, whiskers
-from evalgui.views.segments.segment_figures import SMALL, figure_name
+from evalgui.views.segments.segment_figures import figure_name, size_note
 
 MOST_DOTS = 100
 _MOST_NAMED = 12  # more names than this do not fit one above another
@@ -67,7 +67,8 @@ class Chart:
         low, high = (self.plot.y if self.is_upright else self.plot.x).span
         defined = (value for value in map(group.value, self.keys) if not math.isnan(value))
         value = next(defined, (low + high) / 2)
-        lines = [f"{group.title} ({_(SMALL)})" if group.is_small else group.title]
+        note = size_note(group)
+        lines = [f"{group.title} ({note})" if note else group.title]
         has_doubts = False
         for estimate in map(group.estimate, self.keys):
             name = figure_name(estimate.key, self.fixed)
@@ -110,7 +111,7 @@ def dot_chart(
         groups = sorted(groups, key=lambda group: np.nan_to_num(group.value(key), nan=np.inf))
     is_upright, name = len(groups) > _MOST_NAMED, figure_name(key, fixed)
     places = np.arange(len(groups), dtype=float)[:: 1 if is_upright else -1]
-    figures, is_small = _figures(groups, key), np.array([group.is_small for group in groups], bool)
+    figures, is_small = _figures(groups, key), np.array([group.is_small_for(key) for group in groups], bool)
     ends = np.array([-0.6, len(groups) - 0.4])
 
     def series(at: Floats, values: Floats, colour: Colour, style: Style, title: str) -> Series:
@@ -165,7 +166,7 @@ def _course(
 ) -> list[Series]:
     """The line is faint through small periods. A period with no neighbour on the line is a dot."""
     values, low, high = _figures(periods, key)
-    is_small = np.array([period.is_small for period in periods])
+    is_small = np.array([period.is_small_for(key) for period in periods])
     solid = np.where(is_small, np.nan, values)
 
     def alone(line: Floats) -> Booleans:

@@ -10,18 +10,18 @@ from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.lazy import lazy
 from evalgui.analysis.overview import Overview
 from evalgui.analysis.quantities import AREAS
-from evalgui.analysis.segments.class_summaries import segment_overviews, summary_of
+from evalgui.analysis.segments.class_summaries import segment_summaries, summary_of
 from evalgui.analysis.segments.judged_subset import JudgedSubset
 from evalgui.analysis.segments.results import SegmentResults, partition_of, segment_results
 from evalgui.analysis.segments.second_file import second_file_of
 from evalgui.core.metrics import METRICS
 from evalgui.messages import N_, Message
-from evalgui.predictions.segments.grouping import MISSING_NAME, Segments
+from evalgui.predictions.segments.grouping import MISSING_NAME, Segments, SharedClass
 from evalgui.progress import Progress, stage, unwatched
 from evalgui.tables.values import class_key
 from evalgui.views.grid import Grid, with_limits_apart
 from evalgui.views.segments import remarks
-from evalgui.views.segments.findings import findings, second_file_findings
+from evalgui.views.segments.findings import findings, lost_rows, second_file_findings
 from evalgui.views.segments.segment_figures import segment_table, shown_keys, side_by_side
 from evalgui.views.segments.segment_plots import MOST_DOTS, Chart, dot_chart, time_charts
 
@@ -36,9 +36,15 @@ class SegmentsView:
     fixed: float | None = None
     findings: Sequence[Message] = ()
     limits: Mapping[str, float] = field(default_factory=dict)  # that the goal sets on figures
+    could_share: SharedClass | None = None  # a class that lies in one segment only
+    cautions: Sequence[Message] = ()  # to be read before the findings
+
+    @property
+    def sentences(self) -> list[Message]:
+        return [*self.cautions, *self.findings, *self.notes]
 
     def exported(self) -> Grid:
-        return with_limits_apart(segment_table(self.segments.column, self.groups, self.keys, self.fixed))
+        return with_limits_apart(segment_table(self.segments.title, self.groups, self.keys, self.fixed))
 
     def listed(
         self, key: str | None = None, descending: bool = False, search: str = ""
@@ -52,8 +58,9 @@ class SegmentsView:
             key, descending = "rows", True
         if key is None:
             return groups
-        values = np.array([group.rows if key == "rows" else group.value(key) for group in groups], float)
-        is_small = np.array([group.is_small and key != "rows" for group in groups], bool)
+        is_count = key in ("rows", "left_out")
+        values = np.array([getattr(group, key) if is_count else group.value(key) for group in groups], float)
+        is_small = np.array([not is_count and group.is_small_for(key) for group in groups], bool)
         order = np.lexsort((-values if descending else values, is_small, np.isnan(values)))
         return [groups[index] for index in order]
 
@@ -69,14 +76,14 @@ class SegmentsView:
         return [message] if len(self.groups) > MOST_DOTS else []
 
     def dots(self, key: str) -> Chart:
-        return dot_chart(self.segments.column, self.groups, key, self.fixed, self.overall.get(key, math.nan))
+        return dot_chart(self.segments.title, self.groups, key, self.fixed, self.overall.get(key, math.nan))
 
     @lazy
     def over_time(self) -> list[Chart]:
         time_of = dict(zip(self.segments.names, self.segments.times, strict=False))
         periods = [group for group in self.groups if group.name != MISSING_NAME] if time_of else []
         times = [time_of[period.name] for period in periods]
-        column = self.segments.column
+        column = self.segments.title
         return time_charts(column, periods, times, self.keys, self.fixed, self.limits) if periods else []
 
 
@@ -90,13 +97,24 @@ def _view_of_target(results: SegmentResults, needs_reach: bool) -> SegmentsView:
     if "flagged_per_day" in limits and outcome.parameters.volume:
         limits["flagged_share"] = limits["flagged_per_day"] / outcome.parameters.volume
     notes, found = list(remarks.notes_of(results)), list(findings(results))
-    return SegmentsView(results.segments, results.groups, keys, overall, notes, results.fixed, found, limits)
+    could_share = results.class_apart[0] if results.class_apart else None
+    return SegmentsView(
+        results.segments,
+        results.groups,
+        keys,
+        overall,
+        notes,
+        results.fixed,
+        found,
+        limits,
+        could_share,
+        list(remarks.sharing(results)),
+    )
 
 
 def class_segments(analysis: Analysis, progress: Progress = unwatched) -> list[JudgedSubset]:
     """Judge all classes together in each segment. The result is kept, since the notices need it too."""
-    overviews = segment_overviews(analysis, progress)
-    return analysis.memo("class_segments", lambda: [summary_of(*named) for named in overviews])
+    return analysis.memo("class_segments", lambda: segment_summaries(analysis, progress))
 
 
 def segments_view(
@@ -113,7 +131,8 @@ def segments_view(
     left_out = Message("left_out_of_average", "An average leaves out the classes for which it is undefined.")
     notes = [overview.rule, *segments.remarks, *remarks.small_segments(groups), left_out]
     overall = {key: one.value for key, one in summary_of("", overview).estimates.items()}
-    return SegmentsView(segments, groups, list(overall), overall, notes)
+    lost = list(lost_rows(groups, (), analysis.choices.uncertainty.confidence))
+    return SegmentsView(segments, groups, list(overall), overall, notes, findings=lost)
 
 
 @dataclass(frozen=True, eq=False)

@@ -19,7 +19,7 @@ from evalgui.gui.panels.segments.charts import Charts
 from evalgui.gui.panels.segments.notes import NotesLine
 from evalgui.gui.panels.segments.second_file_controls import SecondFileControls, ask_second_file
 from evalgui.gui.panels.segments.segments_table import SegmentsTable
-from evalgui.gui.panels.segments.split_controls import DATE_ORDERS, SplitControls
+from evalgui.gui.panels.segments.split_controls import AGAINST_ALL, DATE_ORDERS, SplitControls
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import STRETCH, Choice, Label, button, column, holder, row, tip
 from evalgui.gui.widgets.grid_view import GridView
@@ -31,6 +31,7 @@ from evalgui.progress import Progress
 from evalgui.tables.dates import DateQuestion
 from evalgui.views.computation import Computation
 from evalgui.views.grid import brief_doubt_legend, doubt_legend, doubt_note
+from evalgui.views.rows.left_out_rows import left_out_rows
 from evalgui.views.segments.segment_figures import figure_name
 from evalgui.views.segments.segment_views import SecondFileView, SegmentsView, second_file_view, segments_view
 
@@ -75,6 +76,7 @@ class SegmentPages(Panel):
         for page in (self._message, self._table, self._charts, self._files):
             self._pages.addWidget(page)
         self._table.picked.connect(self._focus_on)
+        self._table.left_out_picked.connect(self._list_left_out)
         self._charts.picked.connect(self._focus_on)
         self._notes = NotesLine()
         self._search = QLineEdit(placeholderText=_("Search"), clearButtonEnabled=True)
@@ -83,6 +85,7 @@ class SegmentPages(Panel):
         self._search.setFixedWidth(120)
         self._search.textChanged.connect(self._table.search)
         self._resample = button(_("AP intervals"), self._start_bootstrap, "flat", _("Turn the bootstrap on"))
+        self._share = button("", self._share_the_class, "flat", objectName="segments_against_all")
         self._fixed = NumberBox(_("Fixed prevalence"), self._fix_prevalence, 68)
         self._fixed.setObjectName("segments_fixed_prevalence")
         self._fixed.complained.connect(self._complain)
@@ -94,7 +97,7 @@ class SegmentPages(Panel):
         self._doubt = Label(brief_doubt_legend(), "muted", 0.9, objectName="segments_doubt")
         self._doubt.setContentsMargins(8, 0, 12, 0)
         self._doubt.setToolTip(tip(doubt_legend()))
-        beside_notes = row(STRETCH, self._doubt, self._resample, self._fixed_row, spacing=4)
+        beside_notes = row(STRETCH, self._share, self._doubt, self._resample, self._fixed_row, spacing=4)
         self._footing = row((self._notes, 1), beside_notes, spacing=2)
         self.setLayout(column(heading, (self._pages, 1), self._footing, spacing=3))
         self.watch(self._computation, self._show_result, self._wait)
@@ -177,7 +180,12 @@ class SegmentPages(Panel):
         self._search.setVisible(shown is not None and form == "table" and len(shown.groups) >= _SEARCHED_FROM)
         has_ap = shown is not None and "average_precision" in shown.keys
         is_in_view = form == "table" or (form == "plot" and "average_precision" in self._wanted_key)
-        self._resample.setVisible(has_ap and is_in_view and not choices.uncertainty.bootstrap)
+        could_share = shown and shown.could_share
+        self._share.setText(_(AGAINST_ALL[could_share]) if could_share else "")
+        self._share.setVisible(bool(could_share))
+        self._resample.setVisible(
+            has_ap and is_in_view and not (could_share or choices.uncertainty.bootstrap)
+        )
         if page is self._files:
             self._doubt.setVisible(bool(doubt_note(self._files.shown_grid.rows)))
         else:
@@ -203,7 +211,7 @@ class SegmentPages(Panel):
         """The notes take a line of their own where the controls would leave them only a few words."""
         taken = sum(
             part.sizeHint().width()
-            for part in (self._doubt, self._resample, self._fixed_row)
+            for part in (self._share, self._doubt, self._resample, self._fixed_row)
             if not part.isHidden()
         )
         has_room = self.width() - taken >= _NARROWEST_NOTES
@@ -258,7 +266,7 @@ class SegmentPages(Panel):
         chosen = self._choices.split.fixed_prevalence
         self._fixed.show_text(percent_text(chosen) if chosen else "")
         self._fixed.setPlaceholderText(share_text(shown.fixed) if shown.fixed else "")
-        self._show_notes(shown, shown.left_off_the_plot if form == "plot" else ())
+        self._show_notes(shown, [*shown.cautions, *(shown.left_off_the_plot if form == "plot" else ())])
         self._arrange(self._table if form == "table" else self._charts)
 
     def _answers_to(self, error: InputError) -> Answers:
@@ -269,7 +277,7 @@ class SegmentPages(Panel):
         if text:
             self._notes.say([text], "problem")
         elif self._shown:
-            self._show_notes(self._shown)
+            self._show_notes(self._shown, self._shown.cautions)
 
     def _choose_form(self, form: Form) -> None:
         self._wanted_form = form
@@ -288,7 +296,18 @@ class SegmentPages(Panel):
         self.session.change_uncertainty(_("Turn the bootstrap on"), bootstrap=USUAL_SAMPLES)
 
     def _focus_on(self, name: str) -> None:
-        self.view.focus_on(None if name == self._focused else name)
+        if self._shown and any(group.name == name and not group.rows for group in self._shown.groups):
+            self._list_left_out(name)
+        else:
+            self.view.focus_on(None if name == self._focused else name)
+
+    def _list_left_out(self, name: str) -> None:
+        self.view.select(left_out_rows(self.analysis, name))
+
+    def _share_the_class(self) -> None:
+        if self._shown:
+            self._split.setFocus()  # the button is about to go
+            self._split.change(against_all=self._shown.could_share)
 
     def _export_table(self) -> None:
         if shown := self._shown:

@@ -13,7 +13,7 @@ from evalgui.gui.widgets.grid_model import ROOT, Index
 from evalgui.gui.widgets.grid_view import PickingTable, fitted_widths
 from evalgui.messages import _
 from evalgui.views.grid import Entry, count_entry, value_entry
-from evalgui.views.segments.segment_figures import SMALL, figure_meaning, figure_name
+from evalgui.views.segments.segment_figures import figure_meaning, figure_name, size_note
 from evalgui.views.segments.segment_views import SegmentsView
 
 _Role = Qt.ItemDataRole
@@ -32,7 +32,8 @@ class _SegmentsModel(QAbstractTableModel):
 
     def show_view(self, view: SegmentsView | None) -> bool:
         """Show `view`, and return whether it has other rows or columns than the one before."""
-        keys, old = ["name", "rows", *view.keys] if view else [], self.view
+        counts = ["rows", "left_out"] if view and any(one.left_out for one in view.groups) else ["rows"]
+        keys, old = ["name", *counts, *view.keys] if view else [], self.view
         is_same = view and old and view.segments is old.segments and view.fixed == old.fixed
         is_new = not is_same or keys != self.keys
         if is_new:
@@ -70,11 +71,15 @@ class _SegmentsModel(QAbstractTableModel):
         group, key = self.groups[row], self.keys[column]
         if key == "name":
             return Entry(group.title), ""
-        if key == "rows" and group.is_small:
-            why = _("Too few cases of a class: its figures can differ just by chance.")
-            return count_entry(group.rows)._replace(tip=why), _(SMALL)
         if key == "rows":
-            return count_entry(group.rows), ""
+            why = _("Too few cases of a class: its figures can differ just by chance.")
+            return count_entry(group.rows)._replace(
+                tip=why if group.is_small and group.rows else ""
+            ), size_note(group)
+        if key == "left_out":
+            return count_entry(group.left_out)._replace(
+                tip=_("Click to list these rows.") if group.left_out else ""
+            ), ""
         estimate = group.estimate(key)
         return value_entry(estimate), estimate.interval_text
 
@@ -92,10 +97,11 @@ class _SegmentsModel(QAbstractTableModel):
         if self.view is None or section >= len(self.keys):
             return None
         key, fixed = self.keys[section], self.view.fixed
+        titles = {"name": self.view.segments.title, "rows": _("Rows"), "left_out": _("Left out")}
         if role == _Role.DisplayRole:
-            return {"name": self.view.segments.column, "rows": _("Rows")}.get(key) or figure_name(key, fixed)
+            return titles.get(key) or figure_name(key, fixed)
         if role == _Role.ToolTipRole:
-            return tip(figure_meaning(key, fixed))
+            return None if key in titles else tip(figure_meaning(key, fixed))
         return RIGHT if role == _Role.TextAlignmentRole else None
 
     def _name_data(self, group: JudgedSubset, role: int) -> Any:
@@ -122,19 +128,24 @@ class _TwoLineCells(QStyledItemDelegate):
             painter.fillRect(whole, colour("notice" if is_focused else "selected"))
         room = whole.adjusted(0, 1, -_PADDING, -1)
         painter.setFont(self._fonts[0])
-        painter.setPen(colour("muted" if group.is_small else "ink"))
+        key = self._model.keys[index.column()]
+        if key == "left_out" and group.left_out:
+            painter.setPen(colour("accent"))
+        else:
+            painter.setPen(colour("muted" if group.is_small_for(key) else "ink"))
         line = painter.fontMetrics().height()
         text = painter.fontMetrics().elidedText(entry.text, Qt.TextElideMode.ElideRight, room.width())
         painter.drawText(QRect(room.left(), room.top(), room.width(), line), RIGHT, text)
         if state & QStyle.StateFlag.State_HasFocus:
             painter.fillRect(whole.adjusted(0, whole.height() - 1, 0, 0), colour("accent"))
         painter.setFont(self._fonts[1])
-        painter.setPen(colour("problem" if index.column() == 1 else "muted"))
+        painter.setPen(colour("problem" if key == "rows" and group.is_small else "muted"))
         painter.drawText(room.adjusted(0, line - 3, 0, 0), RIGHT, beneath)
 
 
 class SegmentsTable(PickingTable):
     picked = Signal(str)  # a segment's name
+    left_out_picked = Signal(str)
 
     def __init__(self) -> None:
         super().__init__(_("Segments"), objectName="segments_table", cornerButtonEnabled=False)
@@ -144,7 +155,7 @@ class SegmentsTable(PickingTable):
         self.setModel(self._model)
         self.setItemDelegate(self._delegate)
         self.verticalHeader().setTextElideMode(Qt.TextElideMode.ElideMiddle)
-        self.verticalHeader().sectionClicked.connect(self.pick)
+        self.verticalHeader().sectionClicked.connect(self._pick_segment)
         self.verticalHeader().setDefaultSectionSize(round(1.8 * self.fontMetrics().height()) + 2)
         self.horizontalHeader().setStyleSheet("QHeaderView::section { padding-left: 0; }")  # saves room
         self.setSortingEnabled(True)
@@ -202,6 +213,13 @@ class SegmentsTable(PickingTable):
         self._fit_columns()
 
     def pick(self, row: int) -> None:
+        group = self._model.groups[row]
+        if group.left_out and self._model.keys[self.currentIndex().column()] == "left_out":
+            self.left_out_picked.emit(group.name)
+        else:
+            self._pick_segment(row)
+
+    def _pick_segment(self, row: int) -> None:
         self.picked.emit(self._model.groups[row].name)
 
     def copied_text(self, index: QModelIndex) -> str:

@@ -1,0 +1,59 @@
+"""The segments that a split makes of the rows."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from evalgui.analysis.split import Split
+from evalgui.messages import N_, InputError, quoted
+from evalgui.predictions.predictions import Predictions
+from evalgui.predictions.segments.crossing import crossed
+from evalgui.predictions.segments.grouping import (
+    Segments,
+    SharedClass,
+    count_codes,
+    keeping,
+    read_segments,
+    segments_of_table,
+    without_empty,
+)
+from evalgui.predictions.segments.merging import merged
+from evalgui.progress import Progress, stage
+
+MOST_SHARING = 100  # segments: each one goes through all the shared rows again
+
+
+def segments_of(predictions: Predictions, split: Split, progress: Progress) -> Segments:
+    asked = split.column, split.grouping, split.bins, split.date_order
+    segments = segments_of_table(
+        predictions, *asked, stage(progress, 0, 0.5 if split.cross else 1), split.edges
+    )
+    if split.merges:
+        segments = merged(segments, split.merges)
+    segments = without_empty(segments, predictions)
+    if split.cross:
+        other = read_segments(predictions, split.cross, None, None, split.date_order, stage(progress, 0.5, 1))
+        segments = without_empty(crossed(segments, other), predictions)
+    return _sharing(segments, predictions, split.against_all) if split.against_all else segments
+
+
+def _sharing(segments: Segments, predictions: Predictions, shared: SharedClass) -> Segments:
+    """A value that only rows of the shared class have, such as the controls' blank, is no segment."""
+    if predictions.task != "binary":
+        template = N_("Only a task of two classes can share one class among the segments.")
+        raise InputError("sharing_not_binary", template, option="--against-all")
+    size = len(segments.names)
+    of_shared, of_other = np.zeros((2, size))
+    for rows in predictions.by_model.values() or [predictions]:
+        codes, is_shared = segments.of(rows), rows.actual == (shared == "positives")
+        of_shared += count_codes(codes[is_shared], size)
+        of_other += count_codes(codes[~is_shared], size)
+    if not of_other.any():
+        template = N_("All rows are of the shared class, so there is no group to set against it.")
+        raise InputError("nothing_to_share_with", template, option="--against-all")
+    segments = keeping(segments, (of_other > 0) | (of_shared == 0))
+    if len(segments.names) > MOST_SHARING:
+        template = N_("Column {column} gives over {limit} segments, too many to share a class; merge some.")
+        words = {"column": quoted(segments.column), "limit": MOST_SHARING}
+        raise InputError("too_many_sharing", template, option="--against-all", **words)
+    return replace(segments, shared=shared)
