@@ -1,6 +1,6 @@
 """Everything the user decides, as one frozen value. Flags, dialogs and undo all produce it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from operator import attrgetter
 from typing import Any
@@ -11,6 +11,7 @@ from evalgui.analysis.uncertainty_settings import Settings
 from evalgui.core.counts import Cell
 from evalgui.core.goals import Goal, Requirement
 from evalgui.core.metrics import METRICS, Metric, Parameters
+from evalgui.predictions.conditions import Condition
 from evalgui.predictions.predictions import Roles
 from evalgui.tables.table import FileSource, Source
 
@@ -146,8 +147,14 @@ class Choices:
     def with_rule_for_all(self, rule: Rule) -> "Choices":
         return replace(replace(self, target=None).with_rule(rule), target=self.target)
 
+    def with_filter(self, where: Iterable[Condition]) -> "Choices":
+        """Judge other rows of the same reading. Thresholds, pins and goals stay."""
+        return replace(self, roles=replace(self.roles, where=tuple(dict.fromkeys(where))))
+
     def with_roles(self, roles: Roles) -> "Choices":
         """Read the data another way. Goals stay live; what was set for the old reading goes."""
+        if roles.where != self.roles.where and replace(roles, where=self.roles.where) == self.roles:
+            return self.with_filter(roles.where)
         same_class = (roles.labels, roles.positives) == (self.roles.labels, self.roles.positives)
         same_class &= roles.negatives == self.roles.negatives
         same_labels = not self.roles.labels or roles.labels == self.roles.labels

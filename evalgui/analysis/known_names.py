@@ -14,6 +14,8 @@ from evalgui.tables.values import class_key
 
 def with_known_names(choices: Choices, predictions: Predictions, names: list[str]) -> Choices:
     """Resolve the roles and the targets' names as the data spells them."""
+    if predictions.filtered.unknown_value and not choices.is_resolved:
+        raise predictions.filtered.unknown_value
     spellings = {class_key(name): name for name in names}
     if len(predictions.roles.scores) == len(names):
         spellings = dict(zip(map(class_key, predictions.roles.scores), names, strict=True)) | spellings

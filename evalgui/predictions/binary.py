@@ -6,8 +6,9 @@ from dataclasses import replace
 from evalgui.core.arrays import Booleans, Floats
 from evalgui.messages import InputError, Message, listed, quoted
 from evalgui.predictions import confidence
+from evalgui.predictions.columns import Columns
 from evalgui.predictions.joins.joined_scores import read_joined_score
-from evalgui.predictions.joins.joined_table import score_file_with
+from evalgui.predictions.joins.joined_table import label_file, score_file_with
 from evalgui.predictions.predictions import Predictions, Question
 from evalgui.predictions.reading import Reading
 from evalgui.predictions.roles import conventions
@@ -21,7 +22,7 @@ def read_binary(
     reading: Reading, label: Classes, groups: list[ScoreGroup], singles: list[str]
 ) -> Predictions:
     columns = reading.columns
-    known = _with_absent_class(reading, label, groups)
+    known = _with_filtered_classes(reading, _with_absent_class(reading, label, groups))
     joined = [name for name in singles if score_file_with(columns.table, name)]
     singles = [name for name in singles if name not in joined]
     # pandas calls a lone unnamed column 0, whichever class it scores.
@@ -113,6 +114,20 @@ def _with_absent_class(reading: Reading, label: Classes, groups: list[ScoreGroup
         others = reading.columns.classes(reading.roles.predicted, Use.PREDICTED).names
     absent = conventions.unmatched(others, known)
     return known + absent if len(absent) < len(others) else known
+
+
+def _with_filtered_classes(reading: Reading, known: list[str]) -> list[str]:
+    """Add the classes of the whole file, where a filter has removed a named class or a whole side."""
+    roles, name = reading.roles, reading.roles.labels[0]
+    if not roles.where or not roles.names_a_side:
+        return known
+    lacking = conventions.unmatched([*roles.positives, *roles.negatives], known)
+    if not lacking and conventions.unmatched(known, roles.positives or roles.negatives):
+        return known
+    columns, file = reading.columns.unfiltered(name), label_file(reading.columns.table)
+    if file and name in file.titles:
+        columns, name = Columns(file.table, columns.allow_cancel), file.titles[name]
+    return known + conventions.unmatched(columns.classes(name).names, known)
 
 
 def _note_other_class(reading: Reading, column: str, named: str, positive: str) -> None:

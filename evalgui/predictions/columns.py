@@ -10,7 +10,8 @@ from evalgui.tables import memory
 from evalgui.tables.buffers import Column
 from evalgui.tables.class_columns import Classes, to_classes
 from evalgui.tables.column_use import Use
-from evalgui.tables.gathering import bytes_a_row, gather, release_unused
+from evalgui.tables.filtered_table import gather_kept
+from evalgui.tables.gathering import bytes_a_row, release_unused
 from evalgui.tables.name_hints import ANY_SCORE, Hint, hint_of
 from evalgui.tables.named_vectors import class_list_column, with_names
 from evalgui.tables.sketch import Sketch
@@ -38,6 +39,13 @@ class Columns:
         self._numbers: dict[str, Floats] = {}
         self._vectors: dict[str, Vectors] = {}
 
+    def unfiltered(self, *names: str) -> "Columns":
+        """The columns with all of the file's rows. It is `self` without a filter, or for a joined column."""
+        whole = self.table.cut_from
+        if whole is None or not set(names) <= set(whole.names):
+            return self
+        return Columns(whole, self.allow_cancel)
+
     def hint(self, name: str) -> Hint:
         if name not in self._hints:
             known = Hint.BOOKKEEPING if name == self._class_list else self.layout.hint_of(name)
@@ -64,7 +72,7 @@ class Columns:
             needed = rows * sum(self._bytes_a_row(name, name in hinted) for name in names)
             memory.check_fits(self.table.name, rows, needed)
         if self.table.is_long:
-            for name, cells in gather(self.table, names, hinted, progress).items():
+            for name, cells in gather_kept(self.table, names, hinted, progress).items():
                 store = self._faults if isinstance(cells, InputError) else self._cells
                 store[name] = cells
         else:

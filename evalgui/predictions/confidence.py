@@ -18,7 +18,8 @@ _MOST_CANDIDATES = 5
 
 def first_rows_fit(reading: Reading, score: str, predicted: str) -> bool:
     """Whether the predictions are worth reading: most files are ruled out by their first rows."""
-    scores, classes = reading.columns.sketch(score).numbers, reading.columns.sketch(predicted).classes
+    columns = reading.columns.unfiltered(score, predicted)  # a filter may keep only the high scores
+    scores, classes = columns.sketch(score).numbers, columns.sketch(predicted).classes
     if scores is None or classes is None or np.isnan(scores).all():
         return True
     if len(classes.names) == 2:
@@ -146,7 +147,7 @@ def _offer_confidence(reading: Reading, score: str, predicted: str) -> None:
 def _unnamed_source(reading: Reading, score: str, known: list[str]) -> str | None:
     """Look for a prediction that is not named as one, among the columns that go with the label."""
     columns = reading.columns
-    head, so_named = columns.sketch(score), bool(columns.hint(score) & Hint.CONFIDENCE)
+    head, so_named = columns.unfiltered(score).sketch(score), bool(columns.hint(score) & Hint.CONFIDENCE)
     if head.numbers is None or not (so_named or (head.is_unit and head.is_fractional)):
         return None
     if not (evidence.fits_top_score(head.numbers, 2) and evidence.fits_top_score(columns.numbers(score), 2)):

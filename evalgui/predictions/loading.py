@@ -13,12 +13,13 @@ from evalgui.predictions import identifiers
 from evalgui.predictions.binary import read_binary
 from evalgui.predictions.columns import Columns
 from evalgui.predictions.confidence import first_rows_fit
+from evalgui.predictions.filtering import NO_ROWS_MEET, filter_table, in_whole_table
 from evalgui.predictions.joins.joined_labels import join_labels
 from evalgui.predictions.joins.joined_scores import choose_all_scores, join_scores, needs_two_classes
 from evalgui.predictions.joins.joined_table import label_file, label_title, main_table, score_files
 from evalgui.predictions.multiclass import is_multiclass, read_multiclass
 from evalgui.predictions.multilabel import read_flags, read_lists
-from evalgui.predictions.predictions import Predictions, Roles
+from evalgui.predictions.predictions import Predictions, Question, Roles
 from evalgui.predictions.reading import Reading
 from evalgui.predictions.roles.label_column import choose_label, empty_label, label_candidates
 from evalgui.predictions.roles.pairing import flag_columns, holds_lists
@@ -29,7 +30,7 @@ from evalgui.predictions.roles.score_groups import group_scores
 from evalgui.predictions.roles.suspects import note_if_predicted
 from evalgui.predictions.tally_loading import read_tally
 from evalgui.predictions.weights import amounts
-from evalgui.progress import Progress, unwatched
+from evalgui.progress import Progress, stage, unwatched
 from evalgui.tables.column_use import Use
 from evalgui.tables.name_hints import ANY_SCORE, Hint, words_of
 from evalgui.tables.sketch import Sketch
@@ -54,17 +55,58 @@ def load_predictions(table: Table, roles: Roles, progress: Progress = unwatched)
         return read_tally(table, roles, progress)
     if not table.head.num_rows:
         raise InputError("no_rows", "{file} has no rows; choose a file with predictions.", file=table.name)
+    predictions = _load_filtered(table, roles, progress) if roles.where else _load(table, roles, progress)
+    progress(1.0)
+    return replace(predictions, given_roles=roles)
+
+
+def load_first_rows(head: Table, roles: Roles, progress: Progress = unwatched) -> Predictions:
+    """As `load_predictions`, but the filter is set aside where only later rows may meet it."""
+    try:
+        return load_predictions(head, roles, progress)
+    except InputError as error:
+        if error.code not in NO_ROWS_MEET:
+            raise
+    return _load(head, roles, progress)
+
+
+def _load(table: Table, roles: Roles, progress: Progress) -> Predictions:
+    reading = _begin(table, roles, progress)
+    with reading.asking():
+        reading.roles = _with_exact_names(reading.columns.table, reading.roles)
+        return _read(reading)
+
+
+def _begin(table: Table, roles: Roles, progress: Progress) -> Reading:
+    """Start a reading, with the columns of any further files joined."""
     if roles.truth:
         reading = join_labels(table, roles, roles.truth, progress)
     else:
         reading = Reading(Columns(table, progress), roles)
-    with reading.asking():
-        if roles.joined:
+    if roles.joined:
+        with reading.asking():
             join_scores(reading, progress)
-        reading.roles = _with_exact_names(reading.columns.table, reading.roles)
-        predictions = _read(reading)
-    progress(1.0)
-    return replace(predictions, given_roles=roles)
+    return reading
+
+
+def _load_filtered(table: Table, roles: Roles, progress: Progress) -> Predictions:
+    def join(rows: Table) -> Table:
+        return _begin(rows, roles, lambda _share: progress(0.0)).columns.table
+
+    cut, filtered = filter_table(table, roles.where, join, stage(progress, 0, 0.3))
+    roles = replace(roles, where=filtered.conditions)
+    try:
+        predictions = _load(cut, roles, stage(progress, 0.3, 1))
+    except Question as question:
+        if filtered.unknown_value:
+            raise filtered.unknown_value from None
+        # The rows that are kept may be too few or too alike to show which column is what.
+        try:
+            roles = _load(table, roles, stage(progress, 0.3, 0.7)).roles
+        except InputError:
+            raise question from None
+        predictions = _load(cut, roles, stage(progress, 0.7, 1))
+    return in_whole_table(predictions, filtered)
 
 
 def read_amounts(predictions: Predictions, name: str, progress: Progress = unwatched) -> Floats:

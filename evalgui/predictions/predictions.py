@@ -9,7 +9,9 @@ import numpy as np
 from evalgui.core.arrays import Booleans, Floats, Integers
 from evalgui.core.coarse import Groups
 from evalgui.messages import InputError, Message, listed, quoted
+from evalgui.predictions.conditions import Condition
 from evalgui.predictions.left_out import ROWS_SKIPPED, LeftOut, left_out_message
+from evalgui.tables.filtered_table import FilteredTable
 from evalgui.tables.table import FileSource, Table
 
 Task = Literal["binary", "multiclass", "multilabel"]
@@ -55,6 +57,7 @@ class Roles:
     # Rows that share a value of this column, such as one patient's, are not independent.
     cluster: str | None = None
     joined: tuple[Joined, ...] = ()
+    where: tuple[Condition, ...] = ()  # only the rows that meet all of these are read
 
     @property
     def names_a_side(self) -> bool:
@@ -120,6 +123,17 @@ class TallyFacts:
 
 
 @dataclass(frozen=True, eq=False)
+class Filtered:
+    """What a filter did. The rows that it removes are not left out: it is as if the file never had them."""
+
+    conditions: tuple[Condition, ...] = ()  # in a tally, with those that it was made with
+    removed: int = 0  # rows of the user's data
+    table: FilteredTable | None = None  # the main file's rows that are kept
+    # It names a text that no row has. That is a slip when typed, but not when the filter meets other data.
+    unknown_value: InputError | None = None
+
+
+@dataclass(frozen=True, eq=False)
 class Predictions:
     """The n usable rows of a table, as arrays.
 
@@ -161,6 +175,7 @@ class Predictions:
     left_out: tuple[LeftOut, ...] = ()
     # The left-out rows that have scores and no label, as if all were negative.
     unlabelled: "Predictions | None" = None
+    filtered: Filtered = field(default_factory=Filtered)
 
     @staticmethod
     def of_models(by_model: Mapping[str, "Predictions"]) -> "Predictions":

@@ -1,10 +1,12 @@
 """What would come of the roles that the user has picked so far, found before they ask for the result."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 from evalgui.messages import InputError
-from evalgui.predictions.loading import NOT_SHOWN_BY_FIRST_ROWS, load_predictions
-from evalgui.predictions.predictions import Question, Roles
+from evalgui.predictions.loading import NOT_SHOWN_BY_FIRST_ROWS, load_first_rows, load_predictions
+from evalgui.predictions.predictions import Predictions, Question, Roles
 from evalgui.progress import Progress
 from evalgui.tables.table import MemoryTable, Table
 
@@ -21,21 +23,21 @@ class Proposal:
 def propose(table: Table, roles: Roles, progress: Progress) -> Proposal:
     """Try the roles on the table, or on its first rows if it is large. A problem is returned, not raised."""
     if table.estimated_rows * len(table.names) <= _MOST_CELLS:
-        return _tried(table, roles, progress)
+        return _tried(partial(load_predictions, table, roles, progress), roles)
     if roles.truth or roles.joined:
         return Proposal(roles)  # first rows say nothing of how two files match
     head = MemoryTable(table.name, table.head)
     head.has_header = table.has_header
-    found = _tried(head, roles, progress)
+    found = _tried(partial(load_first_rows, head, roles, progress), roles)
     problem = found.problem if isinstance(found.problem, Question) else None
     if problem and problem.code in NOT_SHOWN_BY_FIRST_ROWS and roles.names_a_side:
         return Proposal(replace(found.roles, positives=roles.positives, negatives=roles.negatives))
     return Proposal(found.roles, problem)
 
 
-def _tried(table: Table, roles: Roles, progress: Progress) -> Proposal:
+def _tried(load: Callable[[], Predictions], roles: Roles) -> Proposal:
     try:
-        predictions = load_predictions(table, roles, progress)
+        predictions = load()
     except Question as question:
         return Proposal(question.guess, question)
     except InputError as error:

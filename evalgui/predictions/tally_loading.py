@@ -159,6 +159,7 @@ def _refuse_what_needs_rows(table: TallyTable, roles: Roles) -> None:
         "--truth": roles.truth,
         "--join": roles.joined,
         "--first-of": roles.first_of,
+        "--where": roles.where,
         "--score-is": roles.confidence_of_predicted,
     }
     for option, is_asked in asked.items():

@@ -36,9 +36,12 @@ def json_report(analysis: Analysis, progress: Progress = unwatched) -> Json:
         "columns": _choices_in("columns", choices),
         "rows": predictions.rows_used,
         "rows_skipped": predictions.rows_left_out,
+        "rows_filtered": predictions.filtered.removed,
         "settings": _choices_in("settings", choices),
         "notices": [json_values.message_keys(notice) for notice in report_notices(analysis)],
     }
+    if predictions.filtered.conditions:
+        report["where"] = list(map(str, predictions.filtered.conditions))
     report |= _two_classes(analysis) if predictions.task == "binary" else _many_classes(analysis)
     for chapter in CHAPTERS:
         chapter.add_json(analysis, report, progress)

@@ -94,6 +94,12 @@ def index_array(rows: Integers) -> pa.Array:
     return pa.Array.from_buffers(pa.int64(), len(rows), [pa.py_buffer(valid), pa.py_buffer(data)])
 
 
+def flag_array(marks: Booleans) -> pa.Array:
+    return pa.Array.from_buffers(
+        pa.bool_(), len(marks), [None, pa.py_buffer(np.packbits(marks, bitorder="little"))]
+    )
+
+
 def number_array(values: NDArray[Any]) -> pa.Array:
     """Wrap contiguous numbers as an Arrow array, without copying them."""
     return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), [None, pa.py_buffer(values)])

@@ -16,6 +16,7 @@ class Use(StrEnum):
     FIRST_OF = "--first-of"
     JOIN_ID = "--on"
     SEGMENT = "--by"
+    FILTER = "--where"
     COST = "--cost"
     AMOUNT = "--amount"  # summed in a tally, to serve as a cost later
 

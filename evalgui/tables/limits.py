@@ -16,6 +16,7 @@ MOST_EXPANSION = 200
 # Not refusals: how much a table keeps of its first rows, and of all its rows to answer pages quickly.
 LARGEST_HEAD = 8 * MEGABYTE
 LARGEST_CACHE = 768 * MEGABYTE
+LARGEST_CELL_CACHE = 256 * MEGABYTE  # of whole columns, for a change of filter
 # With more rows, a file's columns are converted batch by batch.
 MANY_ROWS = 2_000_000
 

@@ -102,6 +102,7 @@ class Table(ABC):
     is_text: bool = False  # whether an encoding applies
     remarks: tuple[Message, ...] = ()  # how the file was read, such as its separator or a skipped title
     estimated_rows: int = 0  # of a file that is read on demand; 0 where the cells are in memory already
+    cut_from: "Table | None" = None  # the file's own table, where a filter has kept only some of its rows
 
     @property
     def names(self) -> list[str]:

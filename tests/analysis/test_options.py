@@ -67,6 +67,7 @@ EXAMPLES = {
     "--other-classes": ("skip", "stray.csv --score score --positive yes"),
     "--score-is": ("confidence", f"{ONE} --predicted guess"),
     "--first-of": ("id", ONE),
+    "--where": ("site!=东", ONE),
     "--threshold": ("-inf", ONE),
     "--maximize": ("f1", ONE),
     "--minimize": ("fpr", ONE),

@@ -56,7 +56,7 @@ IN_A_SEGMENT = (
 IN_THE_SECOND_FILE = f"{IN_A_PART},requirements_met"
 
 ALWAYS = f"""
-    schema task label rows rows_skipped notices.{MESSAGE}
+    schema task label rows rows_skipped rows_filtered notices.{MESSAGE}
     columns.{{labels,scores,predicted,count,weight,cluster}}
     settings.{{prevalence,volume,beta,cost.{{fp,fn}},confidence,bootstrap,seed}}
     split.{{column,grouping,psi_baseline,segment,findings.*.{MESSAGE}}}

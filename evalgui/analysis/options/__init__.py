@@ -39,7 +39,7 @@ class Options:
         choices = replace(choices, **parts.pop("", {}))
         for part, values in parts.items():
             choices = replace(choices, **{part: replace(getattr(choices, part), **values)})
-        if "class_name" in self.given:
+        if self.given.keys() & {"class_name", "where"}:
             choices = replace(choices, is_resolved=False)
         choices = with_rules(with_file_settings(choices, self.given), self.given)
         check_rules(choices)

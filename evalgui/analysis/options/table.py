@@ -13,6 +13,7 @@ from evalgui.analysis.number_text import count_text, percent_text
 from evalgui.analysis.options.option import SWITCH, Line, Option
 from evalgui.analysis.split import DateOrder, Grouping, SharedClass
 from evalgui.messages import N_, listed
+from evalgui.predictions.conditions import parse_condition
 from evalgui.predictions.predictions import Task
 from evalgui.predictions.segments.merging import parse_merge
 
@@ -77,6 +78,10 @@ GROUPS: dict[str, list[Option]] = {
                saved_as="confidence_of_predicted"),
         Option("--first-of", "COL", N_("keep only the first row of each ID"),
                "roles.first_of", on_second_file="if it has the column"),
+    ],
+    N_("which rows"): [
+        Option("--where", '"COL>=V"', N_("keep the rows that meet it; also =, !=, <, <=, > and COL=a|b"),
+               "roles.where", parse_condition, write=str, repeats=True, is_saved_if_used=True),
     ],
     N_("threshold"): [
         Option("--threshold", "[NAME=]T", N_("for all, or for one model or label"),
@@ -172,4 +177,4 @@ PLAIN_OPTIONS = [option for option in OPTIONS.values() if not option.together]
 def is_about_reading(advice: str | None) -> bool:
     """Whether an error's `option`, such as "--unmatched skip", is one that the columns dialog sets."""
     option = OPTIONS.get((advice or "").partition(" ")[0].rstrip(","))
-    return option is not None and option.field.startswith(("source.", "roles."))
+    return option is not None and option.field.startswith(("source.", "roles.")) and option.flag != "--where"

@@ -29,6 +29,7 @@ from evalgui.analysis.uncertainty_settings import Settings
 from evalgui.core.goals import Goal, Requirement
 from evalgui.core.uncertainty.partial import PartialRange
 from evalgui.messages import InputError
+from evalgui.predictions.conditions import Condition
 from evalgui.predictions.predictions import Joined, Roles, Truth
 from evalgui.predictions.segments.merging import Merge
 from evalgui.tables.table import FileSource, Source
@@ -88,6 +89,7 @@ _KEYS: dict[type, dict[str, str | None]] = {
     Pin: {"name": "name", "threshold": "threshold"},
     ClassName: {"value": "value", "name": "name"},
     Merge: {"name": "name", "values": "values"},
+    Condition: {"column": "column", "comparison": "comparison", "values": "values"},
     Goal: {
         "metric": "metric",
         "maximize": "maximize",

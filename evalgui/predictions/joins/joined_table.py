@@ -81,14 +81,14 @@ class JoinedTable(Table):
         self, main: Table, label_file: JoinedFile | None, score_files: Sequence[JoinedFile] = ()
     ) -> None:
         self.main, self.label_file, self.score_files = main, label_file, score_files
-        self._files = [label_file, *score_files] if label_file else score_files
+        self.files = [label_file, *score_files] if label_file else score_files
         self.name, self.path, self.sheets, self.sheet = main.name, main.path, main.sheets, main.sheet
         self.has_header, self.remarks = main.has_header, main.remarks
-        self.estimated_rows = main.estimated_rows
+        self.estimated_rows, self.cut_from = main.estimated_rows, main.cut_from
         self.head = self._widened(main.head, np.arange(main.head.num_rows), unwatched)
 
     def _widened(self, cells: pa.Table, rows: Integers, progress: Progress) -> pa.Table:
-        for file in self._files:
+        for file in self.files:
             for name, column in file.take(rows, lambda _share: progress(1.0)).items():
                 cells = cells.append_column(name, column)
         return cells
@@ -100,7 +100,7 @@ class JoinedTable(Table):
         read_main: Callable[[list[str], list[str]], Iterable[pa.Table]],
     ) -> Generator[pa.Table]:
         """`read_main` is given the main table's share of `names` and of `numeric`, and yields its rows."""
-        added = {name: column for file in self._files for name, column in file.read(names, numeric).items()}
+        added = {name: column for file in self.files for name, column in file.read(names, numeric).items()}
         own, start = [name for name in names if name not in added], 0
         if not own:
             yield pa.Table.from_arrays([added[name] for name in names], list(names))
@@ -126,7 +126,7 @@ class JoinedTable(Table):
 
     @property
     def takes_a_pass(self) -> bool:
-        return self.main.takes_a_pass or any(file.table.takes_a_pass for file in self._files if file.stored)
+        return self.main.takes_a_pass or any(file.table.takes_a_pass for file in self.files if file.stored)
 
     def take(self, rows: Integers, progress: Progress = unwatched) -> pa.Table:
         return self._widened(self.main.take(rows, progress), rows, progress)

@@ -36,7 +36,13 @@ def match_by_id(main: Columns, second: Columns, on: str | None, roles: Roles) ->
     if roles.first_of is None or main.table.find(roles.first_of, Use.FIRST_OF) != on:
         _refuse_repeats(main.table, on, ids, Use.FIRST_OF)
     found = buffers.integers(pc.index_in(ids, value_set=theirs, skip_nulls=True))
-    if (found < 0).all():
+    # A row that a filter has removed still shows that the two files belong together.
+    matched, whole = found, main.unfiltered(on)
+    if whole is not main:
+        matched = buffers.integers(
+            pc.index_in(to_ids(whole.cells(on), on), value_set=theirs, skip_nulls=True)
+        )
+    if (matched < 0).all():
         raise InputError(
             "no_shared_ids",
             "No {column} of {file} (such as {ours}) is in {second} (such as {theirs}); write the IDs the "
@@ -49,7 +55,7 @@ def match_by_id(main: Columns, second: Columns, on: str | None, roles: Roles) ->
             theirs=listed(theirs.drop_null()[:2].to_pylist()),
         )
     unused = np.ones(len(theirs), np.bool_)
-    unused[found[found >= 0]] = False
+    unused[matched[matched >= 0]] = False
     return RowMatch(found, theirs.take(buffers.index_array(np.flatnonzero(unused))), on, second_on)
 
 
