@@ -3,23 +3,19 @@
 from contextlib import suppress
 from dataclasses import replace
 
-from evalgui.analysis.basis import Basis, ReadCache, class_set_of
+from evalgui.analysis.basis import Basis
 from evalgui.analysis.choices import Choices, slow_part
-from evalgui.analysis.known_names import with_known_names
+from evalgui.analysis.file_basis import FileBasis, read_file, reads_otherwise
 from evalgui.analysis.lazy import Memo, lazy
 from evalgui.analysis.outcome import Outcome
-from evalgui.analysis.recorded import with_recorded
-from evalgui.analysis.subject import Subject
+from evalgui.analysis.sets.set_bases import SetBases
 from evalgui.analysis.subsets.applied import AppliedOutcome
 from evalgui.analysis.subsets.unlabelled import UnlabelledOutcome
 from evalgui.analysis.target import Target
 from evalgui.core.arrays import in_parallel
-from evalgui.core.counts import Costs
 from evalgui.messages import InputError, listed, quoted
-from evalgui.predictions.loading import load_predictions, read_cost
-from evalgui.predictions.predictions import Predictions, Roles
+from evalgui.predictions.predictions import Roles
 from evalgui.progress import Progress, stage, unwatched
-from evalgui.tables.opening import open_table
 
 
 class Analysis:
@@ -42,13 +38,50 @@ class Analysis:
 
     @property
     def whole(self) -> "Analysis":
-        """The analysis of all rows, on which the thresholds are chosen."""
+        """The analysis of all rows of the set in view, whichever segment they are in."""
         return self._unfocused or self
 
     @lazy
     def _unfocused(self) -> "Analysis | None":
         focus = self.basis.focus
         return Analysis(replace(self.choices, segment=None), focus.whole) if focus else None
+
+    @property
+    def chosen(self) -> "Analysis":
+        """The analysis of the rows on which the thresholds are chosen."""
+        return self._of_chosen_set or self.whole
+
+    @lazy
+    def _of_chosen_set(self) -> "Analysis | None":
+        chosen = self.basis.place and self.basis.place.chosen
+        return Analysis(self.choices.with_sets(shown=None), chosen) if chosen else None
+
+    @property
+    def first_file(self) -> Basis:
+        """All rows of the file that was opened, whichever set or segment is in view."""
+        basis = self.basis
+        return basis.place.first_file if basis.place else basis.focus.whole if basis.focus else basis
+
+    @property
+    def file_in_view(self) -> Basis:
+        """As `first_file`, unless the second file is in view."""
+        return self.whole.basis if self.basis.place and self.basis.place.is_second_file else self.first_file
+
+    @property
+    def has_sets(self) -> bool:
+        return bool(self.choices.sets.column or self.choices.second_file)
+
+    @property
+    def sets(self) -> SetBases:
+        return SetBases(FileBasis(self.choices, self.first_file))
+
+    def of_whole_file(self) -> "Analysis":
+        """Apply the chosen thresholds to all rows of the file in view, as an export does."""
+        place, chosen = self.basis.place, self.chosen.basis
+        if place is None or place.is_second_file:
+            return self.whole
+        basis = replace(place.first_file.with_thresholds_of(chosen), place=replace(place, chosen=chosen))
+        return Analysis(self.whole.choices, basis)
 
     @property
     def target(self) -> Target | None:
@@ -73,8 +106,9 @@ class Analysis:
         """
         decision, known = self.choices.decision_for(name), self._outcomes.get(name)
         if known is None or known.decision is not decision:
-            if self.basis.focus:
-                known = AppliedOutcome(self.targets[name], self.whole.nearest_outcome(name))
+            # A second file can have a class that the first has not.
+            if self.chosen is not self and name in self.chosen.targets:
+                known = AppliedOutcome(self.targets[name], self.chosen.nearest_outcome(name))
             else:
                 known = Outcome(self.targets[name], decision, self.choices.parameters)
             self._outcomes[name] = known
@@ -83,7 +117,8 @@ class Analysis:
     def unlabelled_outcome(self, name: str) -> UnlabelledOutcome | None:
         """What a target's rule comes to on the rows with no label, if there are any."""
         rows = self.predictions.of(name).unlabelled
-        return rows and UnlabelledOutcome(rows, self.whole.targets[name], self.nearest_outcome(name))
+        reference = self.chosen.targets.get(name, self.targets[name])
+        return rows and UnlabelledOutcome(rows, reference, self.nearest_outcome(name))
 
     @property
     def decided(self) -> list[str]:
@@ -127,15 +162,14 @@ class Analysis:
 
 
 def reads_again(choices: Choices, previous: Analysis | None) -> bool:
-    before = previous.choices if previous else None
-    return before is None or (choices.source, choices.roles) != (before.source, before.roles)
+    return previous is None or reads_otherwise(choices, previous.choices)
 
 
 def analyse(choices: Choices, previous: Analysis | None = None, progress: Progress = unwatched) -> Analysis:
     """Read what `choices` need, keeping what still holds of `previous`. The numbers come when asked for."""
     if choices.segment is None:
-        return _of_all_rows(choices, previous and previous.whole, progress)
-    whole = _of_all_rows(choices, previous and previous.whole, stage(progress, 0, 0.7))
+        return _of_shown_set(choices, previous, progress)
+    whole = _of_shown_set(choices, previous, stage(progress, 0, 0.7))
     split, earlier = whole.choices.split, previous.basis if previous else None
     partition = whole.basis.read_cache.partition(split, stage(progress, 0.7, 1)) if split else None
     segment = partition.find(choices.segment) if partition else None
@@ -183,44 +217,10 @@ def analyse_again(choices: Choices, given_roles: Roles | None, progress: Progres
     return analyse(choices, None, progress)
 
 
-def _of_all_rows(choices: Choices, previous: Analysis | None, progress: Progress) -> Analysis:
-    if previous and previous.choices.source == choices.source:
-        table = previous.basis.table
-    else:
-        table = open_table(choices.source, stage(progress, 0, 0.1))
-    if previous is None or reads_again(choices, previous):
-        previous, predictions = None, load_predictions(table, choices.roles, stage(progress, 0.1, 0.9))
-    else:
-        predictions = previous.predictions
-    names = list(predictions.scores) or (
-        [str(predictions.roles.predicted)] if predictions.task == "binary" else list(predictions.classes)
-    )
-    choices = with_known_names(with_recorded(choices, predictions), predictions, names)
-
-    same_costs = previous is not None and previous.choices.costs == choices.costs
-    costs: dict[Predictions, Costs] = {}  # targets on the same rows share theirs
-    targets = {}
-    for index, name in enumerate(names):
-        rows, lower = predictions.of(name), choices.is_lower_positive(name)
-        old = previous.targets[name] if previous else None
-        if rows not in costs:
-            costs[rows] = old.costs if old and same_costs else _read_costs(choices, rows, progress)
-        if old is None or old.subject.lower_is_positive != lower:
-            targets[name] = Target(Subject(rows, index, name, lower), costs[rows], choices.prevalence)
-        elif previous and same_costs and previous.choices.prevalence == choices.prevalence:
-            targets[name] = old
-        else:
-            targets[name] = Target(old.subject, costs[rows], choices.prevalence, old if same_costs else None)
-
-    classes = class_set_of(predictions, targets, previous.basis if previous else None)
-    read_cache = previous.basis.read_cache if previous else ReadCache(predictions)
-    return Analysis(choices, Basis(table, predictions, targets, classes, read_cache))
-
-
-def _read_costs(choices: Choices, predictions: Predictions, progress: Progress) -> Costs:
-    columns = {}
-    for name in dict.fromkeys(choices.costs.values()):
-        if isinstance(name, str):
-            cells = [cell for cell, cost in choices.costs.items() if cost == name]
-            columns[name] = read_cost(predictions, name, cells, stage(progress, 0.9, 1))
-    return {cell: columns[cost] if isinstance(cost, str) else cost for cell, cost in choices.costs.items()}
+def _of_shown_set(choices: Choices, previous: Analysis | None, progress: Progress) -> Analysis:
+    earlier = FileBasis(previous.choices, previous.first_file) if previous else None
+    if choices.sets.column is None and choices.sets.shown is None:
+        return Analysis(*read_file(choices, earlier, progress))
+    file = read_file(choices, earlier, stage(progress, 0, 0.7))
+    sets = SetBases(file, stage(progress, 0.7, 0.85), choices.is_resolved)
+    return Analysis(*sets.shown(stage(progress, 0.85, 1)))

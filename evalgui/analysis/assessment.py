@@ -26,8 +26,8 @@ def why_no_probabilities(analysis: Analysis, target: Target) -> Message | None:
         return Message("no_scores", "There are only predicted classes, and no probabilities to check.")
     is_multiclass = analysis.predictions.task == "multiclass"
     # A class or a segment whose logits happen to stay between 0 and 1 has no probabilities either.
-    whole = analysis.whole.targets
-    for other in (whole[target.name], *(whole.values() if is_multiclass else ())):
+    everywhere = (*analysis.whole.targets.values(), *analysis.chosen.targets.values())
+    for other in (one for one in everywhere if is_multiclass or one.name == target.name):
         if not (ranking := other.subject.ranking).holds_probabilities:
             low, high = (threshold_text(score, ranking) for score in ranking.score_range)
             return Message(

@@ -1,6 +1,8 @@
 """What an analysis takes from the data: the rows in use, their sorted scores and their costs."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -8,7 +10,7 @@ from evalgui.analysis.choices import Choices
 from evalgui.analysis.class_set import ClassSet
 from evalgui.analysis.split import Split
 from evalgui.analysis.subject import Subject
-from evalgui.analysis.subsets.applied import SegmentTarget
+from evalgui.analysis.subsets.applied import AppliedTarget, SegmentTarget
 from evalgui.analysis.subsets.partition import Partition
 from evalgui.analysis.subsets.splitting import segments_of
 from evalgui.analysis.target import Target
@@ -27,6 +29,8 @@ class ReadCache:
         self._latest: tuple[Split, Partition] | None = None
         # Only the latest second file is kept, by its name and the time when it was written.
         self.second_files: dict[tuple[FileSource, int | None], tuple[Choices, Basis]] = {}
+        # The latest basis of each set of one partition, with the targets of all rows that it was made from.
+        self.sets: dict[Partition, dict[int, tuple[dict[str, Target], Basis]]] = {}
 
     def partition(self, split: Split, progress: Progress) -> Partition:
         latest = self._latest
@@ -46,9 +50,48 @@ class Basis:
     classes: ClassSet | None  # multiclass and multilabel
     read_cache: ReadCache
     focus: "Focus | None" = None  # where all of the above is that of one segment
+    place: "SetPlace | None" = None  # where it is that of one set, or of a segment of one
 
     def within(self, partition: Partition, segment: int, earlier: "Basis | None" = None) -> "Basis":
         """Make the basis of one segment. It keeps the rows and sorted scores of an `earlier` one of it."""
+        part = self._part(partition, segment, earlier, SegmentTarget)
+        return replace(
+            part, read_cache=self.read_cache, focus=Focus(self, partition, segment), place=self.place
+        )
+
+    def of_set(self, partition: Partition, index: int) -> "Basis":
+        """Give the basis of one set, as if it were a file of its own. What still holds of it is kept."""
+        kept = self.read_cache.sets.get(partition, {})
+        self.read_cache.sets = {partition: kept}
+        made_from, earlier = kept.get(index, ({}, None))
+
+        def target_of(subject: Subject, costs: Costs, whole: Target) -> Target:
+            if earlier and made_from[whole.name] is whole:
+                return earlier.targets[whole.name]
+            return Target(subject, costs, whole.asked_prevalence)
+
+        if earlier and made_from == self.targets:
+            return earlier
+        basis = self._part(partition, index, earlier, target_of)
+        kept[index] = self.targets, basis
+        return basis
+
+    def with_thresholds_of(self, chosen: "Basis") -> "Basis":
+        """The same rows, at the thresholds that are chosen on other ones."""
+        targets = dict(self.targets)
+        for name in targets.keys() & chosen.targets.keys():
+            own, other = self.targets[name], chosen.targets[name]
+            make = partial(AppliedTarget, own.subject, own.costs, own.asked_prevalence, other)
+            targets[name] = own.memo(("applied", other), make)
+        return replace(self, targets=targets)
+
+    def _part(
+        self,
+        partition: Partition,
+        segment: int,
+        earlier: "Basis | None",
+        target_of: Callable[[Subject, Costs, Target], Target],
+    ) -> "Basis":
         predictions = earlier.predictions if earlier else partition.predictions_in(segment)
         costs: dict[Predictions, Costs] = {}  # targets on the same rows share theirs
         targets: dict[str, Target] = {}
@@ -59,9 +102,11 @@ class Basis:
             subject = earlier.targets[name].subject if earlier else None
             if subject is None or subject.lower_is_positive != lower:
                 subject = Subject(predictions.of(name), whole.subject.index, name, lower)
-            targets[name] = SegmentTarget(subject, costs[rows], whole)
-        classes, focus = class_set_of(predictions, targets, earlier), Focus(self, partition, segment)
-        return Basis(self.table, predictions, targets, classes, self.read_cache, focus)
+            targets[name] = target_of(subject, costs[rows], whole)
+        read_cache = earlier.read_cache if earlier else ReadCache(predictions)
+        return Basis(
+            self.table, predictions, targets, class_set_of(predictions, targets, earlier), read_cache
+        )
 
 
 def _costs_at(costs: Costs, positions: Integers) -> Costs:
@@ -75,6 +120,16 @@ class Focus:
     whole: Basis
     partition: Partition
     segment: int
+
+
+@dataclass(frozen=True)
+class SetPlace:
+    """The one set that is being evaluated, and the rows that it takes its thresholds from."""
+
+    name: str
+    first_file: Basis  # all its rows, whichever set they are in
+    chosen: Basis | None  # None in the set that is chosen on
+    is_second_file: bool = False
 
 
 def class_set_of(

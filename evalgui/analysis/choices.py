@@ -6,7 +6,7 @@ from operator import attrgetter
 from typing import Any
 
 from evalgui.analysis.class_names import ClassName
-from evalgui.analysis.split import Split
+from evalgui.analysis.split import Sets, Split
 from evalgui.analysis.uncertainty_settings import Settings
 from evalgui.core.counts import Cell
 from evalgui.core.goals import Goal, Requirement
@@ -71,6 +71,7 @@ class Choices:
     target: str | None = None  # the one in view; None is the overview of all classes
     min_confidence: float | None = None  # multiclass: how sure the model must be to answer
     uncertainty: Settings = field(default_factory=Settings)
+    sets: Sets = field(default_factory=Sets)
     split: Split | None = None
     segment: str | None = None  # the segment of `split` that the whole workbench is focused on
     second_file: FileSource | None = None  # a second file on which the threshold is tried, frozen
@@ -130,6 +131,10 @@ class Choices:
     def with_threshold(self, threshold: float | None, review: bool = False) -> "Choices":
         """Set the threshold by hand, or with None return to the goal."""
         return self.with_rule(replace(self.rule(review), threshold=threshold), review)
+
+    def with_sets(self, **changes: str | None) -> "Choices":
+        """Change the sets. A segment in view goes, since another set may not have it."""
+        return replace(self, sets=replace(self.sets, **changes), segment=None)
 
     def with_pin(self, name: str, threshold: float) -> "Choices":
         """Pin a threshold of the target in view. Without a name, the pin takes the first free number."""
@@ -220,4 +225,6 @@ def slow_part(choices: Choices) -> object:
     own = {name: part for name, one in choices.decisions.items() if (part := _slow_part_of(one)) != shared}
     # A split is quick until one of its segments is in view.
     split = choices.split.of_rows if choices.split and choices.segment is not None else None
-    return _slow_in_choices(choices), _slow_in_uncertainty(choices.uncertainty), shared, own, split
+    second_file = None if choices.sets.shown is None else choices.second_file  # likewise
+    slow = _slow_in_choices(choices), _slow_in_uncertainty(choices.uncertainty)
+    return slow, shared, own, split, second_file

@@ -3,12 +3,15 @@
 import os
 import re
 import shlex
+from collections.abc import Iterator
 
 from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.choices import Rule
 from evalgui.analysis.number_text import exact_text
 from evalgui.analysis.options.files import file_flags
-from evalgui.analysis.options.rules import rule_flags
+from evalgui.analysis.options.option import Flag
 from evalgui.analysis.options.table import OPTIONS, PLAIN_OPTIONS
+from evalgui.analysis.parsing import requirement_text
 from evalgui.analysis.samples import SampleTable
 from evalgui.messages import GENERAL, field
 from evalgui.tables.table import FileSource
@@ -43,10 +46,56 @@ def command_words(analysis: Analysis, full_paths: bool = False) -> list[str] | N
     else:
         return None
     flags = [(option.flag, value) for option in PLAIN_OPTIONS for value in option.written(choices)]
-    flags += [*file_flags(choices), *rule_flags(analysis)]
+    flags += [*file_flags(choices), *_rule_flags(analysis)]
     for flag, value in sorted(flags, key=lambda pair: order.index(pair[0])):
         if value is True:
             words.append(flag)
         elif value is not None:
             words += [f"{flag}={text(value)}"] if text(value).startswith("-") else [flag, text(value)]
     return words if field() == GENERAL else [*words, "--field", field()]
+
+
+def _rule_flags(analysis: Analysis) -> Iterator[Flag]:
+    """Flags give one goal to all targets. Where their rules differ, each gets the threshold that it has."""
+    choices = analysis.choices
+    if choices.lower_is_positive is True:
+        yield "--lower-is-positive", True
+    elif choices.lower_is_positive:
+        yield from (("--lower-is-positive-for", name) for name in sorted(choices.lower_is_positive))
+    decisions = {name: choices.decision_for(name) for name in analysis.targets}
+    printed: list[Rule] = []
+    for index, prefix in enumerate(("--", "--review-")):
+        rules = {name: (one.rule, one.review or Rule())[index] for name, one in decisions.items()}
+        first = next(iter(rules.values()))
+        if all(rule == first for rule in rules.values()):
+            yield from _flags_of(first, prefix)
+            printed.append(first)
+            continue
+        ruled = (name for name, rule in rules.items() if rule != Rule())
+        points = {name: analysis.nearest_outcome(name).points[index] for name in ruled}
+        # A goal out of reach has no threshold to give, so it is given itself.
+        if missed := next((point.rule for point in points.values() if not point.is_reached), None):
+            yield from _flags_of(missed, prefix)
+            printed.append(missed)
+            if index == 0:
+                points = {name: analysis.nearest_outcome(name).main for name in rules}
+        for name, point in points.items():
+            if point.is_reached:
+                yield f"{prefix}threshold", f"{name}={exact_text(point.threshold)}"
+    if any(rule.goal and rule.goal.is_guaranteed for rule in printed):
+        yield "--guarantee", True
+    usual = next(iter(analysis.targets)) if analysis.predictions.task == "binary" else None
+    if choices.target != usual:
+        yield "--view", choices.target
+
+
+def _flags_of(rule: Rule, prefix: str) -> Iterator[Flag]:
+    if rule.threshold is not None:
+        yield f"{prefix}threshold", rule.threshold
+    elif rule.capacity is not None:
+        yield "--review-capacity", rule.capacity
+        return
+    elif rule.goal:
+        yield prefix + ("maximize" if rule.goal.maximize else "minimize"), rule.goal.metric
+    for requirement in rule.requirements:
+        yield f"{prefix}require", requirement_text(requirement)

@@ -1,4 +1,4 @@
-"""The user's choice of how to split the rows."""
+"""The user's choices of how to split the rows: into segments, and into sets."""
 
 from dataclasses import dataclass, replace
 from typing import Any
@@ -9,7 +9,7 @@ from evalgui.predictions.segments.merging import Merge
 from evalgui.tables.dates import DateOrder
 from evalgui.tables.values import class_key
 
-__all__ = ["DateOrder", "Grouping", "SharedClass", "Split"]
+__all__ = ["DateOrder", "Grouping", "Sets", "SharedClass", "Split"]
 
 
 @dataclass(frozen=True)
@@ -63,3 +63,13 @@ class Split:
     def of_rows(self) -> "Split":
         """The part that decides which row falls in which segment."""
         return replace(self, fixed_prevalence=None)
+
+
+@dataclass(frozen=True)
+class Sets:
+    """Thresholds are chosen on one set of rows, and frozen for the others. A second file is one more set."""
+
+    column: str | None = None  # without one, the whole first file is the set that is chosen on
+    chosen: str | None = None
+    shown: str | None = None  # None shows the set that is chosen on
+    second_name: str | None = None  # what the user calls the second file

@@ -37,6 +37,7 @@ class Target:
     ) -> None:
         self.subject, self.name, self.has_scores = subject, subject.name, subject.has_scores
         self.costs, self._prevalence, self.memo = costs, prevalence, Memo()
+        self.asked_prevalence = prevalence  # which cannot apply to rows of one class
         if same_costs and "_costed" in vars(same_costs):
             vars(self)["_costed"] = same_costs._costed
 

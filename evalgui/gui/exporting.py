@@ -35,7 +35,7 @@ def export(parent: QWidget, view: ViewState, subject: str, writers: Mapping[str,
     `writers` has a writer for each file ending on offer, with the usual ending first.
     """
     assert view.session.analysis is not None
-    data = view.session.analysis.basis.table.path
+    data = view.session.analysis.first_file.table.path
     kinds = {f"{ending[1:].upper()} (*{ending})": ending for ending in writers}
     suggestion = data.with_name(f"{data.stem}-{subject}") if data else Path.home() / subject
     name, kind = QFileDialog.getSaveFileName(

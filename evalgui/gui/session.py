@@ -156,7 +156,7 @@ class Session(QObject):
 
     def _show(self, analysis: Analysis) -> None:
         before, self.analysis = self.analysis, analysis
-        if before and before.whole.predictions is not analysis.whole.predictions:
+        if before and before.first_file.predictions is not analysis.first_file.predictions:
             self.computations.clear()
 
     def _settle(self, analysis: Analysis) -> None:

@@ -72,7 +72,7 @@ def save_report(
     if kind in DATA:
         from evalgui.report.exports.decided_rows import save_decided_rows
 
-        save_decided_rows(analysis.whole, path, progress)
+        save_decided_rows(analysis.of_whole_file(), path, progress)
         return
     with saving(path, analysis.choices) as file:
         content = _content(analysis, kind, include_rows, renderer, progress)
@@ -87,7 +87,7 @@ def _content(
     if kind in CODE:
         from evalgui.report.exports.rule_code import rule_code
 
-        code = rule_code(analysis.whole, progress)
+        code = rule_code(analysis.of_whole_file(), progress)
         return f"{code.sql if kind == '.sql' else code.python}\n"
     from evalgui.report.readable import whole_report
 

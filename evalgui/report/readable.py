@@ -15,6 +15,8 @@ from evalgui.report.chapters.lead import lead
 from evalgui.report.chapters.record import methods, record
 from evalgui.report.parts import Part, Report, Section
 from evalgui.views import threshold_tables, wording
+from evalgui.views.plot import Figure, HeatFigure
+from evalgui.views.sets.captions import captioned
 
 
 def results(
@@ -22,9 +24,8 @@ def results(
 ) -> Report:
     """The decision and its numbers. A terminal gets only this, since its notices go to standard error."""
     opening, in_view, note = lead(analysis), analysis.choices.target, analysis.choices.note
-    found = [Section(_("Note"), [*note.splitlines()])] if note.strip() else []
     names = list(_judged(analysis))
-    found += [_target_section(analysis, name, opening) for name in names if name == in_view]
+    found = [_target_section(analysis, name, opening) for name in names if name == in_view]
     if analysis.basis.classes:
         found += class_sections(Overview(analysis), opening)
     found += [_target_section(analysis, name, opening) for name in names if name != in_view]
@@ -37,6 +38,9 @@ def results(
     for chapter, step in in_stages(CHAPTERS, stage(progress, 0.2, 0.9)):
         found += chapter.sections(analysis, step)
     found += example_rows(analysis, include_rows, stage(progress, 0.9, 1))
+    found = [one if one.is_of_all_sets else _with_set_named(one, analysis) for one in found]
+    if note.strip():
+        found.insert(0, Section(_("Note"), [*note.splitlines()]))
     about = f"{wording.data_summary(analysis)} · {wording.columns_used(analysis.predictions)}"
     return Report(analysis.basis.table.name, opening, about, found)
 
@@ -55,6 +59,15 @@ def whole_report(
     warning = _("Read the notices below before relying on these numbers.")
     sections = [one for one in (*report.sections, *closing) if one.parts]
     return replace(report, sections=sections, warning=warning if notices else "")
+
+
+def _with_set_named(section: Section, analysis: Analysis) -> Section:
+    """Figures are often copied out of a report, so each says it too."""
+    parts = [
+        replace(one, title=captioned(one.title, analysis)) if isinstance(one, Figure | HeatFigure) else one
+        for one in section.parts
+    ]
+    return replace(section, title=captioned(section.title, analysis), parts=parts)
 
 
 def _judged(analysis: Analysis) -> Iterator[str]:

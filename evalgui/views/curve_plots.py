@@ -201,3 +201,11 @@ def class_plot(
         name = f"{_('macro')} {area_text(averages['macro'][area])}"
         series.append(Series(*mean_curve(outlines, plot.x.log), "ink", "line", name, pattern=1))
     return replace(plot, series=series)
+
+
+def threshold_dot(outcome: Outcome | None, kind: CurveKind, colour: int) -> list[Series]:
+    """Mark a threshold on one of several curves, if it has a place there."""
+    if outcome is None:
+        return []
+    x, y = (np.array([outcome.value(key)]) for key in CURVE_METRICS[kind])
+    return [] if np.isnan(y).any() else [Series(x, y, colour, "dots")]

@@ -16,7 +16,6 @@ from evalgui.analysis.command import command_words
 from evalgui.analysis.options import Options
 from evalgui.analysis.options.table import OPTIONS, is_about_reading
 from evalgui.analysis.projects.project_opening import analyse_project, read_project
-from evalgui.analysis.segments.second_file import second_file_of
 from evalgui.cli import run
 from evalgui.messages import InputError
 from evalgui.predictions.predictions import Joined, Roles, Truth
@@ -99,7 +98,11 @@ EXAMPLES = {
     "--date-order": ("mdy", f"{ONE} --by day"),
     "--fixed-prevalence": ("0.1", f"{ONE} --by site"),
     "--segment": ("东", f"{ONE} --by site"),
+    "--sets": ("site", f"{ONE} --choose-on west"),
+    "--choose-on": ("west", f"{ONE} --sets site"),
+    "--show-set": ("东", f"{ONE} --sets site --choose-on west"),
     "--try-on": ("all.csv", ONE),
+    "--try-as": ("Later on", f"{ONE} --try-on all.csv"),
     "--view": ("rival", TWO),
 }
 
@@ -246,10 +249,9 @@ def test_the_second_file_is_judged_in_the_same_circumstances_but_is_not_split():
     }
     same |= {"score": "score", "positive": "no", "lower_is_positive": True, "weight": "amount"}
     first = analysed(Path("all.csv"), **same, by="site", segment="west", note="x", try_on="all.csv")
-    second = second_file_of(first).second.choices
-    assert second == replace(
-        analysed(Path("all.csv"), **same).choices, source=second.source, decisions=second.decisions
-    )
+    first.sets.second_file()
+    ((second, _basis),) = first.first_file.read_cache.second_files.values()
+    assert second == replace(analysed(Path("all.csv"), **same).choices, source=second.source)
 
 
 def test_the_record_and_the_json_hold_the_settings():

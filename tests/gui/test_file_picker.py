@@ -97,15 +97,15 @@ def test_a_remembered_encoding_can_be_changed_for_a_tally(user, write):
 
 
 def second_file_auc(user, name):
-    return float(figures(user, name, "second_file_table")["AUC"])
+    return float(figures(user, name, "sets_table")["AUC"])
 
 
 def test_the_second_file_s_sheet(user, write, book):
     user.open(write(MAIN))
-    user.tab("Segments")
+    user.tab("Sets")
     user.browse_to(book(train=WRONG, test=RIGHT))
     user.click("second_file_button")
-    assert is_asked(user, "second_file_sheet") and "several sheets" in user.text("segments_message")
+    assert is_asked(user, "second_file_sheet") and "several sheets" in user.text("sets_message")
     user.choose("second_file_sheet", "train")
     assert second_file_auc(user, "book.xlsx") == 0
     user.choose("second_file_sheet", "test")
@@ -116,10 +116,10 @@ def test_the_second_file_s_sheet(user, write, book):
 
 def test_the_second_file_s_encoding(user, write):
     user.open(write(MAIN))
-    user.tab("Segments")
+    user.tab("Sets")
     user.browse_to(write(MAIN.replace("a,", "я,"), "later.csv", "cp1251"))
     user.click("second_file_button")
-    assert "another encoding" in user.text("segments_message")
+    assert "another encoding" in user.text("sets_message")
     user.choose("second_file_encoding", "CP1251")
     assert second_file_auc(user, "later.csv") == 0.75
     assert user["second_file_encoding"].currentText().startswith("CP1251")

@@ -167,33 +167,6 @@ def test_the_table_is_exported_with_limits_as_numbers(opened, frame):
     assert north["AUC, lower limit"] < north["AUC"] < north["AUC, upper limit"]
 
 
-def test_a_second_file_stands_beside_the_first_and_is_kept_in_the_project(opened, frame, tmp_path):
-    second, user = payments(500, seed=1), opened(frame, maximize="f1")
-    second.to_csv(tmp_path / "later.csv", index=False)
-    user.tab("Segments")
-    user.browse_to(tmp_path / "later.csv")
-    user.click("second_file_button")
-    expected = f"{recall_score(second.label, second.score >= float(user.text('threshold_edit'))):.4f}"
-    assert figures(user, "later.csv", "second_file_table")["Recall"] == expected
-    project = user.save_as("work.evalgui")
-    user.press(Key.Key_S, CONTROL)
-    user.window.opener.open_sample("screening")
-    user.wait()
-    user.browse_to(project)
-    user.press(Key.Key_O, CONTROL)
-    assert figures(user, "later.csv", "second_file_table")["Recall"] == expected
-    user.click("remove_second_file")
-    assert "Choose a column" in user.text("segments_message")
-
-
-def test_a_second_file_that_does_not_fit_loses_nothing(opened, frame, write):
-    user = opened(frame, by="shop", try_on=write("a,b\nx,y\n", "other.csv"))
-    user.choose("segments_form", "Second file")
-    assert "In the second file" in user.text("segments_message")
-    user.click("remove_second_file")
-    assert figures(user, "Recall") == recalls(frame, "shop", 0.5)
-
-
 @pytest.mark.parametrize("label", [0, 1, None])
 def test_every_tab_shows_a_segment_even_of_one_class(opened, frame, label):
     frame.loc[frame.index[:40] if label is None else frame.index[frame.label == label][:40], "shop"] = "kiosk"
@@ -214,10 +187,11 @@ def test_a_doubtful_interval_is_marked_and_the_mark_is_explained(opened, frame, 
     assert user.text("segments_doubt") == "* may be too narrow"
     user.choose("segments_form", "Plot")
     assert not user.shown(name="segments_doubt")
+    user.tab("Sets")
     user.browse_to(tmp_path / "first.csv")
     user.click("second_file_button")
-    assert any(row[4].endswith("*") for row in user.table("second_file_table"))
-    assert user.shown(name="segments_doubt")
+    assert any(row[4].endswith("*") for row in user.table("sets_table"))
+    assert user.shown(name="sets_doubt")
 
 
 def test_the_table_gives_up_padding_and_long_names_before_it_scrolls(user, write):

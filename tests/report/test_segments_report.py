@@ -12,7 +12,7 @@ import evalgui
 from evalgui.analysis.analysis import analyse
 from evalgui.analysis.options import Options
 from evalgui.analysis.samples import SAMPLES
-from evalgui.analysis.segments import results, second_file
+from evalgui.analysis.segments import judged_sets, results
 from evalgui.analysis.segments.segment_cells import count_segments
 from evalgui.cli import run
 from evalgui.messages import InputError
@@ -370,7 +370,7 @@ def test_one_report_counts_the_segments_and_each_file_once(saved, monkeypatch, t
         passes.append(len(codes))
         return count_segments(target, threshold, codes, size, progress)
 
-    for module in (results, second_file):
+    for module in (results, judged_sets):
         monkeypatch.setattr(module, "count_segments", counting)
     monkeypatch.chdir(tmp_path)
     first, second = str(saved(payments(400))), str(saved(payments(300, 1), "second.csv"))

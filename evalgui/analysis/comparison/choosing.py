@@ -34,7 +34,7 @@ def with_roles(analysis: Analysis, roles: Roles) -> Choices:
 
 def _columns_under(analysis: Analysis, joined: Iterable[Joined]) -> dict[str, str]:
     """What each column will be called once only these files are joined."""
-    table, sources = analysis.predictions.table, [one.source for one in joined]
+    table, sources = analysis.first_file.predictions.table, [one.source for one in joined]
     files = zip(analysis.choices.roles.joined, score_files(table), strict=True)
     kept = [file for one, file in files if one.source in sources]
     own = [name for name in table.names if not score_file_with(table, name)]
@@ -58,7 +58,7 @@ def with_file(analysis: Analysis, source: FileSource) -> Choices:
 
 def without_model(analysis: Analysis, name: str) -> Choices:
     """Remove a model, and also its joined file if no other column of that is in use."""
-    roles, table = analysis.choices.roles, analysis.predictions.table
+    roles, table = analysis.choices.roles, analysis.first_file.predictions.table
     gone = analysis.predictions.score_columns.get(name, (name,))
     scores = tuple(column for column in roles.scores if column not in gone)
     used = {*scores, roles.count, roles.weight, roles.cluster}
@@ -96,7 +96,7 @@ def with_goal_for_all(analysis: Analysis, goal: Goal | None) -> Choices:
     if goal:
         return choices
     decisions = {
-        name: replace(choices.decision_for(name), rule=Rule(analysis.whole.nearest_outcome(name).threshold))
+        name: replace(choices.decision_for(name), rule=Rule(analysis.chosen.nearest_outcome(name).threshold))
         for name in analysis.targets
     }
     return replace(choices, decisions=decisions)
@@ -104,7 +104,7 @@ def with_goal_for_all(analysis: Analysis, goal: Goal | None) -> Choices:
 
 def same_recall(analysis: Analysis) -> Goal | None:
     """Catch as many as the model in view does now, with the fewest false alarms."""
-    outcome = analysis.whole.outcome
+    outcome = analysis.chosen.outcome
     if math.isnan(recall := outcome.value("recall")):
         return None
     # Rounded down by less than one row, so that the goal is short and still gives this very recall.
@@ -116,5 +116,5 @@ def same_recall(analysis: Analysis) -> Goal | None:
 
 def same_workload(analysis: Analysis) -> Goal:
     """Flag no more than the model in view does now, and catch the most."""
-    flagged = math.ceil(float(analysis.whole.outcome.counts.flagged) * 100 - 1e-6) / 100
+    flagged = math.ceil(float(analysis.chosen.outcome.counts.flagged) * 100 - 1e-6) / 100
     return Goal("recall", True, (Requirement("flagged", False, flagged),))

@@ -12,7 +12,7 @@ from evalgui.analysis.options.option import SWITCH, given_among
 from evalgui.analysis.options.rules import check_rules, with_rules
 from evalgui.analysis.options.table import OPTIONS, PLAIN_OPTIONS
 from evalgui.analysis.parsing import parse_file
-from evalgui.analysis.split import Split
+from evalgui.analysis.split import Sets, Split
 from evalgui.messages import InputError
 from evalgui.tables.table import Source
 
@@ -37,6 +37,7 @@ class Options:
         choices = _with_roles(base, parts.pop("roles", {}) | joining_roles(self.given))
         choices = _with_split(choices, parts.pop("split", {}), "segment" in self.given)
         choices = replace(choices, **parts.pop("", {}))
+        choices = _with_sets(choices, parts.pop("sets", {}), "try_on" in self.given)
         for part, values in parts.items():
             choices = replace(choices, **{part: replace(getattr(choices, part), **values)})
         if self.given.keys() & {"class_name", "where"}:
@@ -64,6 +65,21 @@ def _with_split(choices: Choices, given: dict[str, Any], has_segment: bool) -> C
     split = split.revised(**given)
     split.check()
     return choices if split == choices.split else replace(choices, split=split, segment=None)
+
+
+def _with_sets(choices: Choices, given: dict[str, Any], has_new_file: bool) -> Choices:
+    """Another column starts new sets, and another second file does not take the name of the one before."""
+    sets = choices.sets
+    if given.get("column", sets.column) != sets.column:
+        sets = Sets(second_name=sets.second_name)
+    if has_new_file:
+        sets = replace(sets, second_name=None)
+    sets = replace(sets, **given)
+    if sets.column is None and sets.chosen is not None:
+        raise InputError("no_sets", "Name the column that says which set a row is in.", option="--sets")
+    if choices.second_file is None and sets.second_name is not None:
+        raise InputError("no_second_file", "Name the second file.", option="--try-on")
+    return choices if sets == choices.sets else replace(choices, sets=sets, is_resolved=False)
 
 
 def check_keywords(function: str, names: Iterable[str], known: Collection[str]) -> None:

@@ -140,6 +140,18 @@ GROUPS: dict[str, list[Option]] = {
                "uncertainty.partial", uncertainty.parse_partial, write=uncertainty.partial_text,
                saved_as="partial"),
     ],
+    N_("sets, such as training and validation rows"): [
+        Option("--sets", "COL", N_("the column that says which set a row is in"),
+               "sets.column", saved_as="column", on_second_file="no"),
+        Option("--choose-on", "SET", N_("choose thresholds on this set, and keep them for the others"),
+               "sets.chosen", on_second_file="no"),
+        Option("--show-set", "SET", N_("evaluate this set (default: the one that is chosen on)"),
+               "sets.shown", on_second_file="no"),
+        Option("--try-on", "FILE", N_("also try the same threshold on this file"),
+               "second_file", parsing.parse_file, saved_as="trial", on_second_file="no"),
+        Option("--try-as", "NAME", N_("what to call that file, as a set"),
+               "sets.second_name", on_second_file="no"),
+    ],
     N_("segments"): [
         Option("--by", "COL", N_("split the rows by this column"),
                "split.column", saved_as="column", on_second_file="no"),
@@ -164,8 +176,6 @@ GROUPS: dict[str, list[Option]] = {
                "split.fixed_prevalence", parsing.parse_prevalence, on_second_file="no"),
         Option("--segment", "NAME", N_("evaluate only this segment, at the overall threshold"),
                "segment", on_second_file="no"),
-        Option("--try-on", "FILE", N_("also try the same threshold on this file"),
-               "second_file", parsing.parse_file, saved_as="trial", on_second_file="no"),
     ],
 }
 # fmt: on

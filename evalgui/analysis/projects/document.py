@@ -24,7 +24,7 @@ from evalgui.analysis.options import check_values
 from evalgui.analysis.options.table import OPTIONS
 from evalgui.analysis.parsing import parse_threshold
 from evalgui.analysis.projects.project import Project
-from evalgui.analysis.split import Split
+from evalgui.analysis.split import Sets, Split
 from evalgui.analysis.uncertainty_settings import Settings
 from evalgui.core.goals import Goal, Requirement
 from evalgui.core.uncertainty.partial import PartialRange
@@ -74,6 +74,7 @@ _KEYS: dict[type, dict[str, str | None]] = {
         "for_all": "for_all",
         "decisions": "decisions",
         "uncertainty": "uncertainty",
+        "sets": "sets",
         "split": "split",
         "changed_data": None,
         "is_resolved": None,
@@ -81,6 +82,7 @@ _KEYS: dict[type, dict[str, str | None]] = {
     },
     Roles: _option_keys("roles"),
     Settings: _option_keys("uncertainty"),
+    Sets: _option_keys("sets"),
     Split: _option_keys("split"),
     Truth: {"source": "source", **_option_keys("roles.truth")},
     Joined: {"source": "source", "on": "on"},
@@ -100,6 +102,7 @@ _KEYS: dict[type, dict[str, str | None]] = {
     PartialRange: {"metric": "metric", "low": "low", "high": "high"},
 }
 _SAVED_IF_USED = {one.saved_as or one.keyword for one in OPTIONS.values() if one.is_saved_if_used}
+_SAVED_IF_USED.add("sets")
 
 
 def _converter() -> cattrs.Converter:

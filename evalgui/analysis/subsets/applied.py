@@ -1,4 +1,4 @@
-"""A target and its outcome within one segment. Thresholds are chosen on all rows, and only applied here."""
+"""A target and its outcome on rows where thresholds are only applied: another set, or one segment."""
 
 from dataclasses import replace
 
@@ -15,11 +15,29 @@ from evalgui.core.ranking import Ranking
 from evalgui.progress import Progress, unwatched
 
 
-class SegmentTarget(Target):
+class AppliedTarget(Target):
+    """A target that takes its thresholds from `chosen`, the same target on other rows."""
+
+    def __init__(self, subject: Subject, costs: Costs, prevalence: float | None, chosen: Target) -> None:
+        super().__init__(subject, costs, prevalence)
+        self.chosen = chosen
+
+    @lazy
+    def default(self) -> tuple[float, DefaultReason]:
+        return self.chosen.default
+
+    def solve(self, goal: Goal, parameters: Parameters, progress: Progress = unwatched) -> Solution:
+        return self.chosen.solve(goal, parameters, progress)
+
+    def allowed(self, goal: Goal, parameters: Parameters, progress: Progress = unwatched) -> Floats:
+        return self.chosen.allowed(goal, parameters, progress)
+
+
+class SegmentTarget(AppliedTarget):
     """A target on one segment. A prevalence rescales by the whole file, so the segments add up to it."""
 
     def __init__(self, subject: Subject, costs: Costs, whole: Target) -> None:
-        super().__init__(subject, costs, None)
+        super().__init__(subject, costs, None, whole)
         self._whole = whole
         if whole.is_rescaled and subject.ranking.has_both_classes:
             self._prevalence = self.ranking.prevalence
@@ -28,16 +46,6 @@ class SegmentTarget(Target):
     def ranking(self) -> Ranking:
         whole = self._whole
         return replace(self._costed, scale=whole.ranking.scale) if whole.is_rescaled else self._costed
-
-    @lazy
-    def default(self) -> tuple[float, DefaultReason]:
-        return self._whole.default
-
-    def solve(self, goal: Goal, parameters: Parameters, progress: Progress = unwatched) -> Solution:
-        return self._whole.solve(goal, parameters, progress)
-
-    def allowed(self, goal: Goal, parameters: Parameters, progress: Progress = unwatched) -> Floats:
-        return self._whole.allowed(goal, parameters, progress)
 
 
 class AppliedOutcome(Outcome):

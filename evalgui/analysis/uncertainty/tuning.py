@@ -11,7 +11,7 @@ def is_tuned(analysis: Analysis, name: str) -> bool:
     """Whether a goal has found a threshold on the rows in view, in a way that can be repeated."""
     outcome = analysis.nearest_outcome(name)
     goal, solution = outcome.main.rule.goal, outcome.main.solution
-    if analysis.basis.focus or not (goal and solution) or solution.threshold is None:
+    if analysis.chosen is not analysis or not (goal and solution) or solution.threshold is None:
         return False
     target = outcome.target
     lacks_costs = "cost" in goal.metrics and lacks_cost_spread(target)

@@ -102,7 +102,7 @@ class ColumnsDialog(Dialog):
         self._allow_answers(False)
         analysis = self._session.analysis
         is_open = analysis is not None and analysis.choices.source == self._source
-        self._picker.open(self._source, analysis.basis.table if analysis and is_open else None)
+        self._picker.open(self._source, analysis.first_file.table if analysis and is_open else None)
 
     def _allow_answers(self, is_allowed: bool) -> None:
         for part in (self.form, self._further, self._apply):

@@ -17,6 +17,7 @@ TITLES = {
     FIRST_PAGE: N_("Guide"),
     "files": N_("Files"),
     "columns": N_("Columns"),
+    "rows-in-use": N_("Rows in use"),
     "metrics": N_("Metrics"),
     "uncertainty": N_("Uncertainty"),
     "models": N_("Models"),

@@ -47,7 +47,7 @@ class RuleDialog(Dialog):
         buttons = row(self._save, STRETCH, button(_("Close"), self.accept))
         self.setLayout(column(self._sql, self._python, command, buttons, spacing=10, margins=(14, 12)))
         self.resize(720, 500)
-        whole, channel = analysis.whole, object()
+        whole, channel = analysis.of_whole_file(), object()
         self._jobs.run(
             channel, lambda progress: rule_code(whole.compute(), progress), self._show, self._explain
         )

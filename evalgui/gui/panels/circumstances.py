@@ -139,7 +139,7 @@ class CircumstancesPanel(Panel):
 
     def _set_cost(self, cell: Cell, text: str) -> None:
         cost = parsing.parse_cost(text) if text.strip() else None
-        table = self.analysis.predictions.table
+        table = self.analysis.first_file.predictions.table
         self._use_cost(cell, table.find(cost, Use.COST) if isinstance(cost, str) else cost)
 
     def _use_cost(self, cell: Cell, cost: float | str | None) -> None:

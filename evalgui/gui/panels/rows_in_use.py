@@ -44,7 +44,7 @@ class RowsInUsePanel(Panel):
             text = sides_text(analysis)
             self._sides.setText(caption(self.fontMetrics().elidedText(text, _IN_THE_MIDDLE, _WIDEST_CHIP)))
             self._sides.setToolTip(tip(text))
-        whole = analysis.whole.predictions
+        whole = analysis.file_in_view.predictions
         used, total = predictions.rows_used, whole.rows_used + whole.rows_left_out
         counted = _("All {total:,} rows") if used == total else _("{used:,} of {total:,} rows")
         self._count.setText(counted.format(used=used, total=total))
@@ -65,5 +65,5 @@ class RowsInUsePanel(Panel):
         menu.addAction(_("Name the classes…"), partial(name_classes, self, self.session))
 
     def _swap(self) -> None:
-        choices = self.session.choices.with_roles(self.analysis.predictions.swapped_roles)
+        choices = self.session.choices.with_roles(self.analysis.first_file.predictions.swapped_roles)
         self.session.commit(choices, _("Change the positive class"))

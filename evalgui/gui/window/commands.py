@@ -18,8 +18,9 @@ from evalgui.gui.dialogs.note import edit_note
 from evalgui.gui.dialogs.report_saving import save_decisions, save_report, save_report_with_rows
 from evalgui.gui.panels.comparison.models_tab import ModelsPanel
 from evalgui.gui.panels.panel import Panel, has_threshold
-from evalgui.gui.panels.segments.second_file_controls import ask_second_file
 from evalgui.gui.panels.segments.segments_tab import SegmentsPanel
+from evalgui.gui.panels.sets.second_file_controls import ask_second_file
+from evalgui.gui.panels.sets.sets_tab import SetsPanel
 from evalgui.gui.session import Session
 from evalgui.gui.view_state import Drawer, ViewState
 from evalgui.gui.widgets.basics import caption
@@ -80,7 +81,7 @@ def _toggle_drawer(state: Drawer, otherwise: Drawer) -> Callable[[Window], None]
 
 
 def _try_second_file(window: Window) -> None:
-    _show_tab(SegmentsPanel)(window)
+    _show_tab(SetsPanel)(window)
     ask_second_file(window, window.session)
 
 

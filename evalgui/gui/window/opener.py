@@ -118,7 +118,7 @@ class Opener(QObject):
         """Read the file again, keeping every choice."""
         self._saver.expect(None)
         analysis, choices = self._session.analysis, self._session.choices
-        given = analysis.predictions.given_roles if analysis else None
+        given = analysis.first_file.predictions.given_roles if analysis else None
         work = partial(ready_for_window, partial(analyse_again, choices, given))
         self._session.open(choices, work, is_reload=True)
 

@@ -49,7 +49,7 @@ class ProjectSaver(QObject):
 
     def note_opening(self) -> None:
         assert self._session.analysis is not None
-        choices, table = self._session.choices, self._session.analysis.basis.table
+        choices, table = self._session.choices, self._session.analysis.first_file.table
         origin, self._coming = self._coming, None
         if origin and (_place(origin.source) == _place(choices.source) or origin.table_name == table.name):
             self.project = origin.project
@@ -66,7 +66,7 @@ class ProjectSaver(QObject):
     def name(self) -> str:
         """The name of the open project, or else of the data."""
         assert self._session.analysis is not None
-        return (self.project or self._session.analysis.basis.table).name
+        return (self.project or self._session.analysis.first_file.table).name
 
     @property
     def is_unsaved(self) -> bool:
@@ -104,7 +104,7 @@ class ProjectSaver(QObject):
 
     def save_as(self, then: Callable[[], object] | None = None) -> None:
         assert self._session.analysis is not None
-        data = self._session.analysis.basis.table.path or Path.home() / "project"
+        data = self._session.analysis.first_file.table.path or Path.home() / "project"
         usual = self.project or data.with_name(data.stem + ENDING)
         kinds = f"{_('evalgui projects')} (*{ENDING})"
         name, _kind = QFileDialog.getSaveFileName(self._window, _("Save the project"), str(usual), kinds)

@@ -22,6 +22,7 @@ from evalgui.gui.panels.pins import PinsPanel
 from evalgui.gui.panels.review import ReviewPanel
 from evalgui.gui.panels.rows.worst_errors import WorstErrorsPanel
 from evalgui.gui.panels.segments.segments_tab import SegmentsPanel
+from evalgui.gui.panels.sets.sets_tab import SetsPanel
 from evalgui.gui.panels.tradeoffs import TradeOffsPanel
 from evalgui.gui.panels.uncertainty.uncertainty_tab import ClassUncertaintyPanel, UncertaintyPanel
 from evalgui.gui.view_state import ViewState
@@ -59,7 +60,7 @@ TABS = (
     Tab(
         N_("Groups"),
         N_("Does it work for everyone, and next month?"),
-        {SegmentsPanel: "segments", AllClassesTab: _CLASSES},
+        {SegmentsPanel: "segments", SetsPanel: "rows-in-use#sets", AllClassesTab: _CLASSES},
     ),
     Tab(
         N_("Errors"),

@@ -15,6 +15,7 @@ from evalgui.gui.panels.notices_panel import NoticesPanel
 from evalgui.gui.panels.readouts import ReadoutsPanel
 from evalgui.gui.panels.review import ReviewThresholdPanel
 from evalgui.gui.panels.rows_in_use import RowsInUsePanel
+from evalgui.gui.panels.sets.set_switch import SetSwitch
 from evalgui.gui.panels.threshold import ThresholdPanel
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import column, row, scrolling
@@ -33,7 +34,7 @@ class Workbench(QWidget):
         self._session.changed.connect(self._follow)
         self._arranged_for: Callable[[], Basis | None] = lambda: None
         self._header = HeaderPanel(view, *buttons)
-        second_line = row(RowsInUsePanel(view), (NoticesPanel(view), 1))
+        second_line = row(RowsInUsePanel(view), SetSwitch(view), (NoticesPanel(view), 1))
         self._threshold, self._matrix = ThresholdPanel(view), MatrixPanel(view)
         self._review = Slot(ReviewThresholdPanel, view, "guide#a-review-band")
         cards = column(self._threshold, self._review, self._matrix, (ReadoutsPanel(view), 1))

@@ -149,12 +149,18 @@ def add_json(analysis: Analysis, report: Json, progress: Progress) -> None:
     assessments = _assessed(analysis, progress)
     decided, is_detailed = set(analysis.decided), _is_detailed(analysis)
     for name, target in analysis.targets.items():
-        assessment, outcome = assessments.get(name), analysis.outcome_of(name) if name in decided else None
-        entries[name]["calibration"] = assessment and (
-            _calibration_json(assessment, outcome) if is_detailed else _losses_json(assessment)
-        )
+        outcome = analysis.outcome_of(name) if name in decided else None
+        entries[name]["calibration"] = calibration_entry(analysis, name, assessments.get(name))
         if is_detailed:
             entries[name]["gains"] = None if gains.why_no_gains(target) else _gains_json(target, outcome)
+
+
+def calibration_entry(analysis: Analysis, name: str, assessment: Assessment | None) -> Json | None:
+    if assessment is None:
+        return None
+    if not _is_detailed(analysis):
+        return _losses_json(assessment)
+    return _calibration_json(assessment, analysis.outcome_of(name) if name in analysis.decided else None)
 
 
 def _losses_json(assessment: Assessment) -> Json:

@@ -6,7 +6,7 @@ from typing import Protocol
 from evalgui.analysis.analysis import Analysis
 from evalgui.messages import Message
 from evalgui.progress import Progress
-from evalgui.report.chapters import calibration, comparison, segments, tally, uncertainty
+from evalgui.report.chapters import calibration, comparison, segments, sets, tally, uncertainty
 from evalgui.report.json_values import Json
 from evalgui.report.parts import Section
 from evalgui.views.notices import all_notices
@@ -20,7 +20,7 @@ class Chapter(Protocol):
     def notices(self, analysis: Analysis) -> Iterable[Message]: ...
 
 
-CHAPTERS: tuple[Chapter, ...] = (uncertainty, comparison, segments, calibration, tally)
+CHAPTERS: tuple[Chapter, ...] = (sets, uncertainty, comparison, segments, calibration, tally)
 
 
 def report_notices(analysis: Analysis) -> list[Message]:

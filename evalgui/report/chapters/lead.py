@@ -5,11 +5,14 @@ from evalgui.analysis.number_text import share_text, value_text
 from evalgui.analysis.overview import Overview
 from evalgui.messages import _, quoted
 from evalgui.views import wording
+from evalgui.views.sets.captions import set_sentence
 
 
 def lead(analysis: Analysis) -> list[str]:
     is_of_one = analysis.target and (analysis.target.has_scores or not analysis.basis.classes)
     sentences = _of_target(analysis) if is_of_one else _of_classes(Overview(analysis))
+    if analysis.has_sets:
+        sentences.append(set_sentence(analysis))
     if analysis.basis.focus:
         sentences.append(
             _("The numbers are for the segment {name} only; thresholds were chosen on all rows.").format(
@@ -20,7 +23,7 @@ def lead(analysis: Analysis) -> list[str]:
 
 
 def _of_target(analysis: Analysis) -> list[str]:
-    outcome, chosen = analysis.outcome, analysis.whole.outcome
+    outcome, chosen = analysis.outcome, analysis.chosen.outcome
     if not chosen.main.is_reached:
         headline = _("No threshold meets the goal.")
         nearest = wording.shortfall_text(chosen.main, chosen).removeprefix(headline).strip()

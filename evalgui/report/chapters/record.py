@@ -11,6 +11,7 @@ from evalgui.analysis.number_text import exact_text, percent_text
 from evalgui.analysis.options.table import OPTIONS
 from evalgui.analysis.outcome import OperatingPoint, Outcome
 from evalgui.analysis.overview import Overview
+from evalgui.analysis.subsets.partition import shown_name
 from evalgui.core.counts import CELLS
 from evalgui.messages import _, language, quoted
 from evalgui.progress import Progress
@@ -44,7 +45,8 @@ def _general_methods(analysis: Analysis) -> Iterator[str]:
             "ROC AUC is the Mann–Whitney probability, with ties counting half, and average precision is the "
             "step sum over all thresholds, without interpolation."
         )
-    if any(point.origin in ("goal", "youden", "capacity") for point in all_points(analysis)):
+    is_tuned = any(point.origin in ("goal", "youden", "capacity") for point in all_points(analysis))
+    if is_tuned and analysis.chosen is analysis.whole:
         yield _(
             "Thresholds were chosen among the observed scores of these same rows, so the numbers at a "
             "threshold may be better than those on new data."
@@ -67,14 +69,14 @@ def _general_methods(analysis: Analysis) -> Iterator[str]:
 
 def record(analysis: Analysis, progress: Progress) -> Grid:
     whole = analysis.whole
-    facts = [*_files(whole, progress), *_rows(analysis), *_rules(whole), *_settings(whole)]
+    facts = [*_files(whole, progress), *_rows(analysis), *_rules(analysis.chosen), *_settings(whole)]
     if (command := command_line(analysis)) and len(command) <= _LONGEST_COMMAND:
         facts.append((_("Command"), Entry(command)))
     return Grid([], [[Entry(name), entry] for name, entry in facts])
 
 
 def _files(analysis: Analysis, progress: Progress) -> Iterator[Fact]:
-    table = analysis.basis.table
+    table = analysis.first_file.table
     yield _("File"), Entry(table.name)
     if table.sheet:
         yield _("Sheet"), Entry(table.sheet)
@@ -97,6 +99,11 @@ def _rows(analysis: Analysis) -> Iterator[Fact]:
         yield _("Positive class"), Entry(_(", ").join(predictions.roles.positives))
     if predictions.roles.groups_classes:
         yield _("Negative class"), Entry(_(", ").join(predictions.negative_classes))
+    if analysis.has_sets:
+        if column := analysis.choices.sets.column:
+            yield _("Sets"), Entry(column)
+        yield _("Chosen on"), Entry(shown_name(analysis.sets.chosen))
+        yield _("Judged on"), Entry(shown_name(analysis.sets.in_view))
     yield _("Rows used"), count_entry(predictions.rows_used)
     yield _("Rows left out"), count_entry(predictions.rows_left_out)
     if analysis.basis.focus:

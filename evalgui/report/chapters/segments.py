@@ -1,4 +1,4 @@
-"""Segments and a second file in a report. docs/segments.md lists the public JSON keys."""
+"""Segments in a report. docs/segments.md lists the public JSON keys."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -13,7 +13,6 @@ from evalgui.analysis.quantities import AREAS
 from evalgui.analysis.segments.class_summaries import segment_overviews, summary_of
 from evalgui.analysis.segments.judged_subset import JudgedSubset
 from evalgui.analysis.segments.results import Group, partition_of, segment_results
-from evalgui.analysis.segments.second_file import second_file_of
 from evalgui.analysis.segments.standing import FEW_OF_A_CLASS
 from evalgui.core.uncertainty.rates import CLOSED_FORMS
 from evalgui.messages import Message, _
@@ -26,10 +25,10 @@ from evalgui.report.parts import Part, Section
 from evalgui.views import wording
 from evalgui.views.plot import Figure
 from evalgui.views.segments import remarks
-from evalgui.views.segments.findings import findings, second_file_findings
+from evalgui.views.segments.findings import findings
 from evalgui.views.segments.segment_figures import segment_table
 from evalgui.views.segments.segment_plots import MOST_DOTS
-from evalgui.views.segments.segment_views import SegmentsView, class_segments, second_file_view, segments_view
+from evalgui.views.segments.segment_views import SegmentsView, class_segments, segments_view
 
 _WITHOUT_THRESHOLD = ("prevalence", *AREAS, "fixed_average_precision", "psi")
 _WORKLOAD = ("fp", "fn", "flagged", "flagged_share", "flagged_per_day", "cost")
@@ -44,11 +43,7 @@ def sections(analysis: Analysis, progress: Progress) -> list[Section]:
     names = [None, *analysis.decided] if analysis.basis.classes else [*analysis.decided]
     for name, part in in_stages(names, progress):
         if choices.split:
-            found.append(_segments_section(analysis, name, stage(part, 0, 0.5)))
-        if choices.second_file and (
-            name is None or name in second_file_of(analysis, stage(part, 0.5, 0.8)).names
-        ):
-            found.append(_second_file_section(analysis, name, stage(part, 0.8, 1)))
+            found.append(_segments_section(analysis, name, part))
     return [replace(one, sheet=_("Segments")) for one in found]
 
 
@@ -97,14 +92,6 @@ def _tables(view: SegmentsView, groups: Sequence[JudgedSubset]) -> Iterator[Part
             yield segment_table(view.segments.title, groups, keys, view.fixed)
 
 
-def _second_file_section(analysis: Analysis, name: str | None, progress: Progress) -> Section:
-    view = second_file_view(analysis, name, progress)
-    title = _("All classes on a second file") if name is None else _("{name} on a second file")
-    parts: list[Part] = [*_rule(analysis, name), *map(str, [*view.findings, *view.notes]), view.grid]
-    methods = _("The threshold is chosen on the first file only, and applied unchanged to the second.")
-    return Section(title.format(name=name), parts, methods)
-
-
 def notices(analysis: Analysis) -> list[Message]:
     found, choices = list(remarks.focus_notices(analysis)), analysis.choices
     if choices.split:
@@ -118,19 +105,12 @@ def notices(analysis: Analysis) -> list[Message]:
                 *remarks.rescaling(results),
                 *remarks.sharing(results),
             ]
-    if choices.second_file:
-        second_file = second_file_of(analysis)
-        found += second_file.remarks
-        for name in (name for name in analysis.decided if name in second_file.names):
-            found += second_file_findings(second_file, name, second_file.groups(name))
     return list({str(notice): notice for notice in found}.values())
 
 
 def add_json(analysis: Analysis, report: Json, progress: Progress) -> None:
     if analysis.choices.split:
-        report |= _segments_json(analysis, stage(progress, 0, 0.6))
-    if analysis.choices.second_file:
-        report["second_file"] = _second_file_json(analysis, stage(progress, 0.6, 1))
+        report |= _segments_json(analysis, progress)
 
 
 def _intervals(group: Group, keys: dict[str, str]) -> Json:
@@ -208,21 +188,3 @@ def _with_left_out(entries: Json, segments: Segments, whole: Predictions) -> Jso
             no_rows = {"rows": 0, "small": True, "per_class": {}, "averages": {}, "overall": {}}
             found[name] = entries.get(name, no_rows) | {"rows_skipped": None if is_unknown else count}
     return found
-
-
-def _second_file_json(analysis: Analysis, progress: Progress) -> Json:
-    second_file = second_file_of(analysis, stage(progress, 0, 0.6))
-    second = second_file.second
-    entry: Json = {"file": second.basis.table.name, "rows_skipped": second.predictions.rows_left_out}
-    if second.basis.classes:
-        entry |= _classes_json(Overview(second))
-    for name in (name for name in analysis.decided if name in second_file.names):
-        group = second_file.groups(name, stage(progress, 0.6, 1))[1]
-        point = second_file.outcomes(name)[1].main
-        target = _target_json(group, point, analysis.choices, None)
-        if point.rule.goal:
-            target["requirements_met"] = not point.fails
-        _place_target(
-            entry, second_file.names[name] if second.basis.classes else name, group, target, analysis
-        )
-    return entry

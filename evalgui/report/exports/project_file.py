@@ -23,7 +23,7 @@ _UNFIT_FOR_A_NAME = re.compile(r'[\x00-\x1f<>:"/\\|?*]')
 def save_project(
     analysis: Analysis, path: Path, progress: Progress = unwatched, recovers: Path | None = None
 ) -> None:
-    choices, table = analysis.choices, analysis.basis.table
+    choices, table = analysis.choices, analysis.first_file.table
     has_file = isinstance(choices.source, FileSource)
     source = choices.source if isinstance(choices.source, FileSource) else _copy(table, path.parent, choices)
     choices = replace(choices, source=source)
@@ -33,7 +33,7 @@ def save_project(
         if isinstance(other, FileSource) and other.path not in hashes and other.path.exists():
             hashes[other.path] = fingerprint(other.path, progress)
     name = None if has_file else table.name
-    project = Project(choices, analysis.predictions.given_roles, hashes, name, recovers)
+    project = Project(choices, analysis.first_file.predictions.given_roles, hashes, name, recovers)
     with saving(path, choices, "utf-8") as file:
         file.write(as_text(project, path.parent))
 

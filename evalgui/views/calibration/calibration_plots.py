@@ -32,15 +32,23 @@ def reliability_plot(assessment: Assessment, binning: Binning = "width") -> Plot
     # With rare positives, bins of equal count all lie in one corner.
     reach = float(np.nanmax([points.x, points.y, high]))
     top = 1.0 if binning == "width" or not reach else min(1.1 * reach, 1.0)
-    ends = np.array([0.0, top])
     series = (
-        Series(ends, ends, "guide", "dashed", _("ideal")),
+        ideal_line(top),
         whiskers(points.x, low, high),
         Series(points.x, points.y, 0, "faint", meaning=_("Line through the dots")),
         Series(points.x, points.y, 0, "dots", _("observed")),
     )
+    return Plot(*reliability_axes(top), series)
+
+
+def ideal_line(top: float) -> Series:
+    ends = np.array([0.0, top])
+    return Series(ends, ends, "guide", "dashed", _("ideal"))
+
+
+def reliability_axes(top: float) -> tuple[Axis, Axis]:
     across = Axis(_("Predicted probability"), (0, top), is_rate=True)
-    return Plot(across, Axis(_("Observed share"), (0, top), is_rate=True), series)
+    return across, Axis(_("Observed share"), (0, top), is_rate=True)
 
 
 def _in_reach(values: Floats, floor: float) -> Floats:

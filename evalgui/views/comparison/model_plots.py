@@ -3,20 +3,17 @@
 from collections.abc import Collection
 from dataclasses import replace
 
-import numpy as np
-
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.comparison.pairs import first_target, pairs_of
 from evalgui.analysis.quantities import AREAS
-from evalgui.analysis.subject import CURVE_METRICS, CurveKind
+from evalgui.analysis.subject import CurveKind
 from evalgui.analysis.target import Target
 from evalgui.core.curves import WHOLE, Curve, View
-from evalgui.core.metrics import METRICS
 from evalgui.messages import N_, _
 from evalgui.progress import Progress, unwatched
 from evalgui.views import curve_plots
 from evalgui.views.curve_plots import AREA_OF, ToPixels, area_label, chance_line, curve_axes, curve_series
-from evalgui.views.plot import Figure, Plot, Series
+from evalgui.views.plot import Figure, Plot
 
 Curves = dict[str, Curve]
 
@@ -67,15 +64,13 @@ def overlay_plot(
     plot = Plot(*curve_axes(kind))
     if not curves:
         return replace(plot, note=str(first.why_undefined(area)))
-    x, y = (METRICS[key] for key in CURVE_METRICS[kind])
     lines, dots = [chance_line(kind, first.ranking.prevalence)], []
     for colour, (name, target) in enumerate(analysis.targets.items()):
         if name in curves and name not in hidden:
             legend = f"{name} ({area_label(target, area)})"
             lines.append(curve_series(curves[name], kind, colour, "line", legend, pattern=colour))
-            counts = analysis.nearest_outcome(name).counts
-            if name != undotted and analysis.outcome_of(name) and not np.isnan(y(counts)):
-                dots.append(Series(np.array([x(counts)]), np.array([y(counts)]), colour, "dots"))
+            if name != undotted:
+                dots += curve_plots.threshold_dot(analysis.outcome_of(name), kind, colour)
     return replace(plot, series=(*lines, *dots))
 
 

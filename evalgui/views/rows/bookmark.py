@@ -32,7 +32,7 @@ class Bookmark:
         self.descending = False
         self.place = Place()
         self.query: Query | None = None  # of the list that the place is in
-        self._target_and_segment: tuple[str | None, str | None] = (None, None)
+        self._rows_in_view: object = None
 
     def turn_to(self, selection: Selection, analysis: Analysis) -> Query:
         """Return the query for this selection. The place is kept only if the list is the same as before."""
@@ -40,9 +40,9 @@ class Bookmark:
             self.sort_by, self.descending = None, False
         is_reversed = self.sort_by is None and self.order in selection.orders(analysis)[1:]
         query = Query(selection, self.search, self.sort_by, self.descending, is_reversed)
-        target_and_segment = analysis.choices.target, analysis.choices.segment
-        if (query, target_and_segment) != (self.query, self._target_and_segment):
-            self.query, self._target_and_segment, self.place = query, target_and_segment, Place()
+        rows_in_view = analysis.choices.target, analysis.choices.sets, analysis.choices.segment
+        if (query, rows_in_view) != (self.query, self._rows_in_view):
+            self.query, self._rows_in_view, self.place = query, rows_in_view, Place()
         return query
 
     def carry_over(self, before: Selection, after: Selection | None) -> None:

@@ -12,8 +12,6 @@ from evalgui.analysis.number_text import count_text, decimal_text, rate_text, sh
 from evalgui.analysis.quantities import QUANTITIES
 from evalgui.analysis.segments.judged_subset import JudgedSubset
 from evalgui.analysis.segments.results import Group, SegmentResults, values_of
-from evalgui.analysis.segments.second_file import SecondFile
-from evalgui.analysis.segments.standing import FEW_OF_A_CLASS
 from evalgui.analysis.subsets.shift import is_large
 from evalgui.core.arrays import Floats
 from evalgui.core.counts import Cell
@@ -21,7 +19,7 @@ from evalgui.core.uncertainty.distributions import normal_quantile
 from evalgui.messages import N_, Message, _, listed, quoted
 from evalgui.predictions.segments.grouping import MISSING_NAME
 from evalgui.views.segments.heavy_segments import losing_rows, making_errors
-from evalgui.views.wording import requirement_text, shortfall_text
+from evalgui.views.wording import requirement_text
 
 # With millions of rows every difference is certain, so it has to be this large as well.
 _LEAST_AUC_CHANGE, _LEAST_RECALL_DROP, _LEAST_MIX_CHANGE = 0.01, 0.05, 0.2
@@ -177,13 +175,13 @@ def _changes(results: SegmentResults) -> Iterator[Message]:
             names=_names(results.periods, mixed),
         )
     first = results.groups[results.baseline or 0]
-    if shifted := [period for period in results.periods if _has_shifted(first, period)]:
+    if shifted := [period for period in results.periods if has_shifted(first, period)]:
         yield Message(
             "scores_shift", "The scores have shifted in {names}.", names=_names(results.periods, shifted)
         )
 
 
-def _has_shifted(first: Group, second: Group) -> bool:
+def has_shifted(first: Group, second: Group) -> bool:
     return is_large(second.value("psi"), sum(first.standing.cases), sum(second.standing.cases))
 
 
@@ -202,30 +200,10 @@ def _names(periods: Sequence[JudgedSubset], groups: Sequence[JudgedSubset]) -> s
     return _(", ").join(names)
 
 
-def second_file_findings(second_file: SecondFile, name: str, groups: Sequence[Group]) -> Iterator[Message]:
-    (chosen, applied), (first, second) = second_file.outcomes(name), groups
-    confidence = chosen.parameters.confidence
-    if applied.main.unmet and chosen.main.is_reached:
-        text = shortfall_text(applied.main, applied)
-        yield Message("trial_requirement_not_met", "{name}, on the second file: {text}", name=name, text=text)
-    model = quoted(name)
-    if second in _Figures.of(groups, "roc_auc", confidence).lower(_LEAST_AUC_CHANGE):
-        yield Message("trial_ranks_worse", "{name} ranks clearly worse on the second file.", name=model)
-    if _has_shifted(first, second):
-        yield Message("trial_shift", "The scores of {name} have shifted in the second file.", name=model)
-    share = first.value("prevalence")
-    if _Figures.of(groups, "prevalence", confidence).lower(_LEAST_MIX_CHANGE * share):
-        yield Message(
-            "trial_mix",
-            "The second file has {second} positives against {first}, which by itself changes precision and "
-            "AP.",
-            first=share_text(share),
-            second=share_text(second.value("prevalence")),
-        )
-    if second.is_small:
-        yield Message(
-            "trial_small",
-            "The second file has fewer than {least} cases of a class, so its figures can differ just by "
-            "chance.",
-            least=FEW_OF_A_CLASS,
-        )
+def ranks_worse(first: Group, second: Group, confidence: float) -> bool:
+    return second in _Figures.of([first, second], "roc_auc", confidence).lower(_LEAST_AUC_CHANGE)
+
+
+def mix_differs(first: Group, second: Group, confidence: float) -> bool:
+    least = _LEAST_MIX_CHANGE * first.value("prevalence")
+    return bool(_Figures.of([first, second], "prevalence", confidence).lower(least))

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from evalgui.analysis.number_text import share_text, value_text
+from evalgui.analysis.number_text import share_text
 from evalgui.analysis.quantities import AREAS, QUANTITIES, meaning_of, short_name_of
 from evalgui.analysis.segments.judged_subset import JudgedSubset
 from evalgui.analysis.segments.results import Group, SegmentResults
@@ -73,21 +73,3 @@ def segment_table(
             columns.append((_("Interval"), [interval_entry(one) for one in estimates]))
     headers, entries = zip(*columns, strict=True)
     return Grid(list(headers), list(zip(*entries, strict=True)))
-
-
-def side_by_side(first: JudgedSubset, second: JudgedSubset, keys: Sequence[str]) -> Grid:
-    """A row for each figure, with its value and interval in both files and the change between them."""
-    blank = Entry("")
-    rows = [[Entry(_("Rows")), count_entry(first.rows), blank, count_entry(second.rows), blank, blank]]
-    for key in keys:
-        row = [Entry(short_name_of(key), tip=meaning_of(key))]
-        for estimate in (first.estimate(key), second.estimate(key)):
-            row += [value_entry(estimate), interval_entry(estimate)]
-        is_total = key in ("flagged", "cost")  # the files differ in size
-        rows.append([*row, blank if is_total else _change_entry(key, second.value(key) - first.value(key))])
-    return Grid([_("Figure"), first.title, _("Interval"), second.title, _("Interval"), _("Change")], rows)
-
-
-def _change_entry(key: str, change: float) -> Entry:
-    sign = "+" if change > 0 else "−" if change < 0 else ""
-    return Entry(sign + value_text(key, abs(change)), change)

@@ -1,4 +1,4 @@
-"""All that the tab and a report show of the segments or of a second file, for one target or all classes."""
+"""All that the tab and a report show of the segments, for one target or all classes."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -13,16 +13,15 @@ from evalgui.analysis.quantities import AREAS
 from evalgui.analysis.segments.class_summaries import segment_summaries, summary_of
 from evalgui.analysis.segments.judged_subset import JudgedSubset
 from evalgui.analysis.segments.results import SegmentResults, partition_of, segment_results
-from evalgui.analysis.segments.second_file import second_file_of
 from evalgui.core.metrics import METRICS
 from evalgui.messages import N_, Message
 from evalgui.predictions.segments.grouping import MISSING_NAME, Segments, SharedClass
-from evalgui.progress import Progress, stage, unwatched
+from evalgui.progress import Progress, unwatched
 from evalgui.tables.values import class_key
 from evalgui.views.grid import Grid, with_limits_apart
 from evalgui.views.segments import remarks
-from evalgui.views.segments.findings import findings, lost_rows, second_file_findings
-from evalgui.views.segments.segment_figures import segment_table, shown_keys, side_by_side
+from evalgui.views.segments.findings import findings, lost_rows
+from evalgui.views.segments.segment_figures import segment_table, shown_keys
 from evalgui.views.segments.segment_plots import MOST_DOTS, Chart, dot_chart, time_charts
 
 
@@ -133,30 +132,3 @@ def segments_view(
     overall = {key: one.value for key, one in summary_of("", overview).estimates.items()}
     lost = list(lost_rows(groups, (), analysis.choices.uncertainty.confidence))
     return SegmentsView(segments, groups, list(overall), overall, notes, findings=lost)
-
-
-@dataclass(frozen=True, eq=False)
-class SecondFileView:
-    grid: Grid
-    notes: Sequence[Message]
-    findings: Sequence[Message] = ()
-
-
-def second_file_view(analysis: Analysis, name: str | None, progress: Progress = unwatched) -> SecondFileView:
-    second_file = second_file_of(analysis, stage(progress, 0, 0.6))
-    if name is None:
-        overviews = Overview(second_file.first), Overview(second_file.second)
-        first, second = map(summary_of, second_file.titles, overviews)
-        shared = [key for key in first.estimates if key in second.estimates]
-        return SecondFileView(side_by_side(first, second, shared), second_file.remarks)
-    groups, keys = second_file.groups(name, stage(progress, 0.6, 1)), ["prevalence"]
-    if second_file.first.targets[name].has_scores:
-        keys += AREAS
-    if outcome := second_file.first.outcome_of(name):
-        keys += ["precision", "recall", "specificity", "f1", "flagged_share", "flagged"]
-        optional = (metric.key for metric in analysis.choices.metrics if metric.setting)
-        keys += [key for key in optional if not math.isnan(groups[1].value(key))]
-        if goal := outcome.main.rule.goal:
-            keys += [wanted.metric for wanted in goal.requirements]
-    grid = side_by_side(groups[0], groups[1], list(dict.fromkeys([*keys, "psi"])))
-    return SecondFileView(grid, second_file.remarks, list(second_file_findings(second_file, name, groups)))

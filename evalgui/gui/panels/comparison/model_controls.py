@@ -39,7 +39,7 @@ class ModelEditor(_ModelControls):
 
     def additions(self, room: int | None = None) -> dict[str, Callable[[], None]]:
         """Return each way of adding a model, by name. Columns are named if all fit into `room` letters."""
-        predictions = self._analysis.whole.predictions
+        predictions = self._analysis.first_file.predictions
         columns = other_scores(predictions)
         add = partial(self._commit, _("Add a model"), choosing.with_column)
         additions: dict[str, Callable[[], None]] = {
@@ -68,7 +68,7 @@ class ModelEditor(_ModelControls):
             removals.addAction(caption(name), remove)
 
     def _browse(self) -> None:
-        beside = self._analysis.basis.table.path
+        beside = self._analysis.first_file.table.path
         if source := ask_scores_file(self, beside):
             self._commit(_("Add a model"), choosing.with_file, source)
 

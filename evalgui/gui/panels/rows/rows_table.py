@@ -101,7 +101,7 @@ class RowsTable(CopyingTable):
             self._widths = ColumnWidths(rows, page, metrics)
             self.horizontalScrollBar().setValue(0)
         # A fixed width spares Qt from measuring a thousand row numbers.
-        predictions = rows.analysis.whole.predictions
+        predictions = rows.analysis.file_in_view.predictions
         digits = len(str(predictions.size + predictions.rows_left_out))
         self.verticalHeader().setFixedWidth(metrics.horizontalAdvance("0" * digits) + 18)
         self._fit()

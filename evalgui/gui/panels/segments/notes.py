@@ -14,11 +14,11 @@ _LINES = 2
 
 
 class NotesLine(QWidget):
-    def __init__(self) -> None:
+    def __init__(self, name: str = "segments") -> None:
         super().__init__()
         self._sentences: list[str] = []
-        self._label = Label(scale=0.95, wrap=True, objectName="segments_notes")
-        self._more = button(_("More…"), self._show_all, "flat", objectName="segments_more")
+        self._label = Label(scale=0.95, wrap=True, objectName=f"{name}_notes")
+        self._more = button(_("More…"), self._show_all, "flat", objectName=f"{name}_more")
         self.setLayout(row(FixedSpace(self._label, _LINES), self._more, spacing=2))
 
     def say(self, sentences: Sequence[object], role: str = "muted") -> None:

@@ -1,4 +1,4 @@
-"""The Segments tab's controls, and its pages: over time, a table, a plot, and a second file."""
+"""The Segments tab's controls, and its pages: over time, a table and a plot."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -17,12 +17,10 @@ from evalgui.gui.exporting import export_grid
 from evalgui.gui.panels.panel import Panel
 from evalgui.gui.panels.segments.charts import Charts
 from evalgui.gui.panels.segments.notes import NotesLine
-from evalgui.gui.panels.segments.second_file_controls import SecondFileControls, ask_second_file
 from evalgui.gui.panels.segments.segments_table import SegmentsTable
 from evalgui.gui.panels.segments.split_controls import AGAINST_ALL, DATE_ORDERS, SplitControls
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import STRETCH, Choice, Label, button, column, holder, row, tip
-from evalgui.gui.widgets.grid_view import GridView
 from evalgui.gui.widgets.message_page import Answers, MessagePage
 from evalgui.gui.widgets.number_box import NumberBox
 from evalgui.messages import InputError, _, quoted
@@ -30,23 +28,21 @@ from evalgui.predictions.segments.grouping import likely_columns, splittable_col
 from evalgui.progress import Progress
 from evalgui.tables.dates import DateQuestion
 from evalgui.views.computation import Computation
-from evalgui.views.grid import brief_doubt_legend, doubt_legend, doubt_note
+from evalgui.views.grid import brief_doubt_legend, doubt_legend
 from evalgui.views.rows.left_out_rows import left_out_rows
 from evalgui.views.segments.segment_figures import figure_name
-from evalgui.views.segments.segment_views import SecondFileView, SegmentsView, second_file_view, segments_view
+from evalgui.views.segments.segment_views import SegmentsView, segments_view
 
-Shown = SegmentsView | SecondFileView | InputError
-Form = Literal["time", "table", "plot", "second_file"]
+Shown = SegmentsView | InputError
+Form = Literal["time", "table", "plot"]
 _MOST_SUGGESTIONS = 3
 _NARROWEST_NOTES = 330  # pixels
 _SEARCHED_FROM = 30  # segments
 
 
-def _view_or_problem(analysis: Analysis, is_second_file: bool, progress: Progress) -> Shown:
-    """A problem with the column or the file is shown in the tab, where it can be mended."""
+def _view_or_problem(analysis: Analysis, progress: Progress) -> Shown:
+    """A problem with the column is shown in the tab, where it can be mended."""
     try:
-        if is_second_file:
-            return second_file_view(analysis, analysis.choices.target, progress)
         view = segments_view(analysis, analysis.choices.target, progress)
     except InputError as problem:
         return problem
@@ -64,16 +60,13 @@ class SegmentPages(Panel):
         self._wanted_form: Form | None = None
         self._wanted_key = "recall"
         self._updating = Label(role="muted", scale=0.95, objectName="segments_status")
-        self._split, self._second_file = SplitControls(self.session), SecondFileControls(self.session)
+        self._split = SplitControls(self.session)
         self._form = Choice(_("Show as"), self._choose_form, objectName="segments_form")
         self._key = Choice(_("Figure"), self._choose_key, widest=150, objectName="segments_figure")
         self._export = button(_("Export…"), self._export_table, objectName="segments_export")
-        ask = partial(ask_second_file, self, self.session)
-        self._ask = button(_("Try on a second file…"), ask, "flat", objectName="second_file_button")
         self._message, self._table, self._charts = MessagePage("segments_message"), SegmentsTable(), Charts()
-        self._files = GridView(_("The two files"), objectName="second_file_table")
         self._pages = QStackedWidget()
-        for page in (self._message, self._table, self._charts, self._files):
+        for page in (self._message, self._table, self._charts):
             self._pages.addWidget(page)
         self._table.picked.connect(self._focus_on)
         self._table.left_out_picked.connect(self._list_left_out)
@@ -92,14 +85,15 @@ class SegmentPages(Panel):
         self._fixed_row = holder(row(Label(_("Fixed prevalence"), "muted", 0.95), self._fixed, spacing=5))
         hint = _("Precision and AP are also given as if every segment had this share of positives.")
         self._fixed_row.setToolTip(tip(hint))
-        controls = self._split, self._form, self._key, self._search, self._second_file
-        heading = row(*controls, STRETCH, self._updating, self._ask, self._export, spacing=6)
+        controls = self._split, self._form, self._key, self._search
+        heading = row(*controls, STRETCH, self._updating, self._export, spacing=6)
         self._doubt = Label(brief_doubt_legend(), "muted", 0.9, objectName="segments_doubt")
         self._doubt.setContentsMargins(8, 0, 12, 0)
         self._doubt.setToolTip(tip(doubt_legend()))
         beside_notes = row(STRETCH, self._share, self._doubt, self._resample, self._fixed_row, spacing=4)
         self._footing = row((self._notes, 1), beside_notes, spacing=2)
         self.setLayout(column(heading, (self._pages, 1), self._footing, spacing=3))
+        self.setFocusProxy(self._split)
         self.watch(self._computation, self._show_result, self._wait)
 
     @staticmethod
@@ -108,12 +102,10 @@ class SegmentPages(Panel):
 
     def follow(self, analysis: Analysis) -> None:
         choices, seen, self._choices = analysis.choices, self._choices, analysis.choices
-        if choices.second_file and (seen.second_file != choices.second_file if seen else not choices.split):
-            self._wanted_form = "second_file"
-        elif seen and (choices.split and choices.split.column) != (seen.split and seen.split.column):
+        if seen and (choices.split and choices.split.column) != (seen.split and seen.split.column):
             self._wanted_form = None
-        rows = choices.split.of_rows if choices.split and self._current_form() != "second_file" else None
-        subject = (analysis.whole.predictions, choices.target, rows, choices.second_file)
+        rows = choices.split.of_rows if choices.split else None
+        subject = (analysis.whole.predictions, choices.target, rows)
         if subject != self._subject:
             self._subject, self._shown = subject, None
             self._split.offer_columns(analysis)
@@ -125,13 +117,13 @@ class SegmentPages(Panel):
             self._show_segments()
 
     def _computation(self, analysis: Analysis) -> Computation[Shown] | None:
-        choices, is_second_file = analysis.choices, self._current_form() == "second_file"
-        if (asked := choices.second_file if is_second_file else choices.split) is None:
+        choices = analysis.choices
+        if choices.split is None:
             return None
         targets = tuple(analysis.whole.targets.values())
         return Computation(
-            partial(_view_or_problem, analysis, is_second_file),
-            depends_on=(targets, self._subject, asked, choices.uncertainty, choices.parameters),
+            partial(_view_or_problem, analysis),
+            depends_on=(targets, self._subject, choices.split, choices.uncertainty, choices.parameters),
             moving=(choices.for_all, choices.decisions),
             resamples=True,
         )
@@ -163,19 +155,10 @@ class SegmentPages(Panel):
         assert self._choices is not None
         choices, shown, form = self._choices, self._shown, self._current_form()
         forms = [(_("Over time"), "time")] if shown and shown.over_time else []
-        forms += [(_("Table"), "table"), (_("Plot"), "plot")] if choices.split else [(_("Segments"), "table")]
-        if choices.second_file:
-            forms.append((_("Second file"), "second_file"))
+        forms += [(_("Table"), "table"), (_("Plot"), "plot")]
         self._form.offer(forms, form)
-        self._form.setVisible(bool(shown or choices.second_file))
+        self._form.setVisible(shown is not None)
         self._split.show_split(choices.split, shown.segments if shown else None)
-        if form == "second_file" and self._split.isAncestorOf(self.window().focusWidget()):
-            self._form.setFocus()  # or it would pass to the positive class, which an arrow key changes
-        self._split.setVisible(form != "second_file")
-        self._second_file.setVisible(form == "second_file")
-        self.setFocusProxy(self._form if form == "second_file" else self._split)
-        if choices.second_file:
-            self._second_file.show_source(choices.second_file)
         self._key.setVisible(shown is not None and form == "plot")
         self._search.setVisible(shown is not None and form == "table" and len(shown.groups) >= _SEARCHED_FROM)
         has_ap = shown is not None and "average_precision" in shown.keys
@@ -186,25 +169,13 @@ class SegmentPages(Panel):
         self._resample.setVisible(
             has_ap and is_in_view and not (could_share or choices.uncertainty.bootstrap)
         )
-        if page is self._files:
-            self._doubt.setVisible(bool(doubt_note(self._files.shown_grid.rows)))
-        else:
-            self._doubt.setVisible(page is self._table and shown is not None and shown.has_doubts)
+        self._doubt.setVisible(page is self._table and shown is not None and shown.has_doubts)
         self._export.setVisible(shown is not None)
         self._fixed_row.setVisible(shown is not None and choices.target is not None)
         self._pages.setCurrentWidget(page)
-        self._offer_second_file()
         self._place_notes()
 
-    def _offer_second_file(self) -> None:
-        """Show the button only where it squeezes nothing, since the File menu has the command too."""
-        others = (self._split, self._form, self._key, self._search, self._export)
-        taken = sum(part.sizeHint().width() + 6 for part in others if not part.isHidden())
-        has_room = taken + self._ask.sizeHint().width() < self.width()
-        self._ask.setVisible(has_room and not (self._choices and self._choices.second_file))
-
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._offer_second_file()
         self._place_notes()
 
     def _place_notes(self) -> None:
@@ -221,8 +192,7 @@ class SegmentPages(Panel):
 
     def _current_form(self) -> Form:
         has_time = bool(self._shown and self._shown.over_time)
-        possible = {"time": has_time, "second_file": bool(self._choices and self._choices.second_file)}
-        if self._wanted_form and possible.get(self._wanted_form, True):
+        if self._wanted_form and (has_time or self._wanted_form != "time"):
             return self._wanted_form
         return "time" if has_time else "table"
 
@@ -234,7 +204,7 @@ class SegmentPages(Panel):
         self._notes.say([])
         self._arrange(self._message)
 
-    def _show_notes(self, view: SegmentsView | SecondFileView, first: Sequence[object] = ()) -> None:
+    def _show_notes(self, view: SegmentsView, first: Sequence[object] = ()) -> None:
         self._notes.say([*first, *view.findings, *view.notes], "" if view.findings else "muted")
 
     def _show_result(self, result: Shown) -> None:
@@ -242,13 +212,9 @@ class SegmentPages(Panel):
         if isinstance(result, InputError):
             answers = self._answers_to(result)
             self._say(str(result), "" if answers else "problem", answers)
-        elif isinstance(result, SegmentsView):
+        else:
             self._shown = result
             self._show_segments()
-        else:
-            self._files.show_grid(result.grid)
-            self._show_notes(result)
-            self._arrange(self._files)
 
     def _show_segments(self) -> None:
         shown, form = self._shown, self._current_form()

@@ -24,4 +24,4 @@ class SegmentsPanel(Panel):
 
     @staticmethod
     def leads(analysis: Analysis) -> bool:
-        return bool(analysis.choices.split or analysis.choices.second_file)
+        return analysis.choices.split is not None

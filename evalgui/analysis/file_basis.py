@@ -1,0 +1,74 @@
+"""Reads a file into the basis of all its rows, keeping what still holds of the one before."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from evalgui.analysis.basis import Basis, ReadCache, class_set_of
+from evalgui.analysis.choices import Choices
+from evalgui.analysis.known_names import with_known_names
+from evalgui.analysis.recorded import with_recorded
+from evalgui.analysis.subject import Subject
+from evalgui.analysis.target import Target
+from evalgui.core.counts import Costs
+from evalgui.predictions.loading import load_predictions, read_cost
+from evalgui.predictions.predictions import Predictions
+from evalgui.progress import Progress, stage
+from evalgui.tables.opening import open_table
+
+
+class FileBasis(NamedTuple):
+    choices: Choices  # with the names as the data spells them
+    basis: Basis
+
+
+def reads_otherwise(choices: Choices, before: Choices) -> bool:
+    return (choices.source, choices.roles) != (before.source, before.roles)
+
+
+def read_file(
+    choices: Choices,
+    previous: FileBasis | None,
+    progress: Progress,
+    adapted: Callable[[Predictions], Predictions] = lambda predictions: predictions,
+) -> FileBasis:
+    if previous and previous.choices.source == choices.source:
+        table = previous.basis.table
+    else:
+        table = open_table(choices.source, stage(progress, 0, 0.1))
+    if previous is None or reads_otherwise(choices, previous.choices):
+        previous = None
+        predictions = adapted(load_predictions(table, choices.roles, stage(progress, 0.1, 0.9)))
+    else:
+        predictions = previous.basis.predictions
+    names = list(predictions.scores) or (
+        [str(predictions.roles.predicted)] if predictions.task == "binary" else list(predictions.classes)
+    )
+    choices = with_known_names(with_recorded(choices, predictions), predictions, names)
+
+    same_costs = previous is not None and previous.choices.costs == choices.costs
+    costs: dict[Predictions, Costs] = {}  # targets on the same rows share theirs
+    targets = {}
+    for index, name in enumerate(names):
+        rows, lower = predictions.of(name), choices.is_lower_positive(name)
+        old = previous.basis.targets[name] if previous else None
+        if rows not in costs:
+            costs[rows] = old.costs if old and same_costs else _read_costs(choices, rows, progress)
+        if old is None or old.subject.lower_is_positive != lower:
+            targets[name] = Target(Subject(rows, index, name, lower), costs[rows], choices.prevalence)
+        elif previous and same_costs and previous.choices.prevalence == choices.prevalence:
+            targets[name] = old
+        else:
+            targets[name] = Target(old.subject, costs[rows], choices.prevalence, old if same_costs else None)
+
+    classes = class_set_of(predictions, targets, previous.basis if previous else None)
+    read_cache = previous.basis.read_cache if previous else ReadCache(predictions)
+    return FileBasis(choices, Basis(table, predictions, targets, classes, read_cache))
+
+
+def _read_costs(choices: Choices, predictions: Predictions, progress: Progress) -> Costs:
+    columns = {}
+    for name in dict.fromkeys(choices.costs.values()):
+        if isinstance(name, str):
+            cells = [cell for cell, cost in choices.costs.items() if cost == name]
+            columns[name] = read_cost(predictions, name, cells, stage(progress, 0.9, 1))
+    return {cell: columns[cost] if isinstance(cost, str) else cost for cell, cost in choices.costs.items()}

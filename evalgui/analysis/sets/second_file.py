@@ -1,0 +1,123 @@
+"""Reads a second file as the first one was read, and under the first one's names."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from evalgui.analysis.basis import Basis
+from evalgui.analysis.choices import Choices
+from evalgui.analysis.file_basis import FileBasis, read_file
+from evalgui.analysis.options.option import with_value
+from evalgui.analysis.options.table import OPTIONS
+from evalgui.analysis.recorded import coarse_message
+from evalgui.messages import N_, InputError, Message, listed
+from evalgui.predictions.predictions import Predictions, Roles
+from evalgui.progress import Progress, stage
+from evalgui.tables.opening import open_table
+from evalgui.tables.table import SheetQuestion, Table
+from evalgui.tables.tally_table import as_tally
+from evalgui.tables.values import class_key
+
+
+class SecondFile(NamedTuple):
+    basis: Basis
+    lacking: list[str]  # the first file's columns that it does not have
+
+    @property
+    def lack(self) -> Message | None:
+        template = N_(
+            "The second file does not have {names}, so it is evaluated with the other columns only."
+        )
+        return Message("trial_lacks_columns", template, names=listed(self.lacking)) if self.lacking else None
+
+    @property
+    def remarks(self) -> list[Message]:
+        """What to know about its reading, for where its own notices are not shown."""
+        problems = [one.message for one in self.basis.predictions.findings if one.rows is not None]
+        problems += filter(None, map(coarse_message, self.basis.targets.values()))
+        remarks = [Message("trial_notice", "In the second file: {problem}", problem=one) for one in problems]
+        return [*remarks, *filter(None, [self.lack])]
+
+
+def read_second_file(first: FileBasis, progress: Progress) -> SecondFile:
+    source, kept = first.choices.second_file, first.basis.read_cache
+    assert source is not None
+    version = source, _last_change(source.path)
+    earlier = FileBasis(*kept.second_files[version]) if version in kept.second_files else None
+    try:
+        table = earlier.basis.table if earlier else as_tally(open_table(source, stage(progress, 0, 0.1)))
+        choices, lacking = _choices_for(first.choices, table)
+        if earlier:
+            choices = replace(choices, roles=earlier.choices.roles)
+        adapted = partial(_as_in_first_file, first.basis.targets)
+        second = read_file(choices, earlier, stage(progress, 0.1, 1), adapted)
+    except InputError as error:
+        option = "--try-on, --per-file" if isinstance(error, SheetQuestion) else "--try-on"
+        raise InputError(
+            error.code, "In the second file: {problem}", option=option, problem=error.message
+        ) from error
+    kept.second_files = {version: second}
+    return SecondFile(second.basis, lacking)
+
+
+def _as_in_first_file(names: Iterable[str], second: Predictions) -> Predictions:
+    """Spell the targets as the first file does. Drop the repairs, which would change that file's reading."""
+    spellings = {class_key(name): name for name in names}
+
+    def spelled(name: str) -> str:
+        return name if name in names else spellings.get(class_key(name), name)
+
+    def adapted(rows: Predictions) -> Predictions:
+        return replace(
+            rows,
+            classes=rows.classes if rows.task == "binary" else tuple(map(spelled, rows.classes)),
+            scores={spelled(name): scores for name, scores in rows.scores.items()},
+            score_columns={spelled(name): columns for name, columns in rows.score_columns.items()},
+            by_model={spelled(name): adapted(own) for name, own in rows.by_model.items()},
+            unlabelled=rows.unlabelled and adapted(rows.unlabelled),
+            tally=rows.tally
+            and replace(rows.tally, groups={spelled(name): own for name, own in rows.tally.groups.items()}),
+            findings=tuple(replace(one, repair=None, repair_name=None) for one in rows.findings),
+        )
+
+    return adapted(second)
+
+
+def _last_change(path: Path) -> int | None:
+    """When the file was last written. A file that is replaced, such as this week's, is then read again."""
+    try:
+        return path.stat().st_mtime_ns
+    except OSError:
+        return None
+
+
+def _choices_for(first: Choices, table: Table) -> tuple[Choices, list[str]]:
+    """The choices that read another file as the first was read, and the columns that this file lacks."""
+    present, lacking = {class_key(name) for name in table.names}, []
+
+    def own(name: str | None) -> str | None:
+        if name is None or class_key(name) in present:
+            return name
+        lacking.append(name)
+        return None
+
+    has_costs = all(own(cost) for cost in first.costs.values() if isinstance(cost, str))
+    choices = Choices(table, is_resolved=True)
+    for option in OPTIONS.values():
+        if option.field and option.on_second_file != "no":
+            value = option.value(first)
+            if option.on_second_file == "if it has the column" and table.has_rows:
+                value = own(value)
+            if value != option.value(choices):
+                choices = with_value(choices, option.field, value)
+    roles = choices.roles if table.has_rows else Roles()
+    # A model that came from a joined file is left out, unless the second file has its column.
+    if first.roles.joined and any(class_key(name) in present for name in roles.scores):
+        roles = replace(roles, scores=tuple(filter(own, roles.scores)))
+    if roles.scores and not roles.confidence_of_predicted:
+        roles = replace(roles, predicted=None)
+    if all(class_key(name) in present for name in roles.labels):
+        roles = replace(roles, truth=None)
+    return replace(choices, roles=roles, costs=first.costs if has_costs else {}), lacking

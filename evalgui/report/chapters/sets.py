@@ -1,0 +1,81 @@
+"""The sets side by side in a report. docs/rows-in-use.md lists the public JSON keys."""
+
+from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.overview import Overview
+from evalgui.analysis.segments.judged_sets import JudgedSet, judged_sets
+from evalgui.messages import Message, _
+from evalgui.progress import Progress, in_stages, stage
+from evalgui.report.chapters.calibration import calibration_entry
+from evalgui.report.chapters.segments import _classes_json, _place_target, _rule, _target_json
+from evalgui.report.json_values import Json, unlabelled_json
+from evalgui.report.parts import Part, Section
+from evalgui.views.sets.set_findings import set_findings
+from evalgui.views.sets.set_table import side_by_side
+from evalgui.views.sets.sets_view import assessment_of, sets_view
+
+_SETS_ON_A_PAGE = 3
+
+
+def sections(analysis: Analysis, progress: Progress) -> list[Section]:
+    if not analysis.has_sets:
+        return []
+    others = judged_sets(analysis, stage(progress, 0, 0.4))[1:]
+    decided = [
+        name for name in analysis.chosen.decided if any(name in one.analysis.targets for one in others)
+    ]
+    # None stands for all classes together.
+    names = [None, *decided] if analysis.basis.classes and others else [*decided]
+    return [_section(analysis, name, part) for name, part in in_stages(names, stage(progress, 0.4, 1))]
+
+
+def _section(analysis: Analysis, name: str | None, progress: Progress) -> Section:
+    view = sets_view(analysis, name, progress)
+    title = _("All classes in each set") if name is None else _("{name} in each set").format(name=name)
+    words: list[Part] = [*_rule(analysis.chosen, name), *map(str, [*view.findings, *view.notes])]
+    first, *others = view.columns
+    step = _SETS_ON_A_PAGE - 1  # each table begins with the set that is chosen on
+    tables = [side_by_side([first, *others[start : start + step]]) for start in range(0, len(others), step)]
+    is_drawn = not analysis.basis.classes or name == analysis.choices.target
+    methods = _("Thresholds were chosen on one set only, and applied unchanged to the other sets.")
+    parts = [*words, *tables, *(view.figures if is_drawn else ())]
+    return Section(title, parts, methods, _("Sets"), in_full=lambda: [*words, view.grid], is_of_all_sets=True)
+
+
+def notices(analysis: Analysis) -> list[Message]:
+    if not analysis.has_sets:
+        return []
+    sets, place = judged_sets(analysis), analysis.basis.place
+    # A second file that is in view has notices of its own.
+    has_remarks = analysis.choices.second_file and not (place and place.is_second_file)
+    found = analysis.sets.second_file().remarks if has_remarks else []
+    for name in analysis.chosen.decided:
+        found += set_findings(sets, name)
+    return list({str(notice): notice for notice in found}.values())
+
+
+def add_json(analysis: Analysis, report: Json, progress: Progress) -> None:
+    if not analysis.has_sets:
+        return
+    report |= {"chosen_on": analysis.sets.chosen, "judged_on": analysis.sets.in_view, "sets": {}}
+    for one, part in in_stages(judged_sets(analysis, stage(progress, 0, 0.4)), stage(progress, 0.4, 1)):
+        report["sets"][one.name] = entry = _set_json(one, part)
+        if one.is_second_file:
+            report["second_file"] = {"file": one.analysis.basis.table.name} | entry
+
+
+def _set_json(one: JudgedSet, progress: Progress) -> Json:
+    analysis = one.analysis
+    entry: Json = {"rows_skipped": analysis.predictions.rows_left_out}
+    if analysis.basis.classes:
+        entry |= _classes_json(Overview(analysis))
+    names = [name for name in analysis.chosen.decided if name in analysis.targets]
+    for name, part in in_stages(names, progress):
+        group, point = one.group(name, part), analysis.nearest_outcome(name).main
+        target = _target_json(group, point, analysis.choices, None)
+        if point.rule.goal:
+            target["requirements_met"] = not point.fails
+        if unlabelled := analysis.unlabelled_outcome(name):
+            target["unlabelled"] = unlabelled_json(unlabelled)
+        target["calibration"] = calibration_entry(analysis, name, assessment_of(one, name))
+        _place_target(entry, name, group, target, analysis)
+    return entry

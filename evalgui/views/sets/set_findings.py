@@ -1,0 +1,52 @@
+"""How the other sets differ from the one that is chosen on, in sentences."""
+
+from collections.abc import Iterator, Sequence
+
+from evalgui.analysis.number_text import share_text
+from evalgui.analysis.segments.judged_sets import JudgedSet
+from evalgui.analysis.segments.standing import FEW_OF_A_CLASS
+from evalgui.analysis.subsets.partition import shown_name
+from evalgui.analysis.subsets.shift import is_large
+from evalgui.messages import Message, quoted
+from evalgui.views.segments.findings import has_shifted, mix_differs, ranks_worse
+from evalgui.views.wording import shortfall_text
+
+
+def set_findings(sets: Sequence[JudgedSet], name: str) -> Iterator[Message]:
+    for other in sets[1:]:
+        if name in other.analysis.targets:
+            yield from _differences(sets[0], other, name)
+
+
+def _differences(chosen: JudgedSet, other: JudgedSet, name: str) -> Iterator[Message]:
+    first, second, applied = chosen.group(name), other.group(name), other.analysis.nearest_outcome(name)
+    confidence, model, title = applied.parameters.confidence, quoted(name), quoted(shown_name(other.name))
+    unlabelled = other.analysis.unlabelled_outcome(name)
+    if has_shifted(first, second) or (
+        unlabelled and is_large(unlabelled.psi, sum(first.standing.cases), unlabelled.rows.size)
+    ):
+        yield Message("trial_shift", "The scores of {name} have shifted in {set}.", name=model, set=title)
+    if not second.rows:
+        return
+    if applied.main.unmet and applied.main.is_reached:
+        text = shortfall_text(applied.main, applied)
+        yield Message(
+            "trial_requirement_not_met", "{name}, on {set}: {text}", name=name, set=title, text=text
+        )
+    if ranks_worse(first, second, confidence):
+        yield Message("trial_ranks_worse", "{name} ranks clearly worse on {set}.", name=model, set=title)
+    if mix_differs(first, second, confidence):
+        yield Message(
+            "trial_mix",
+            "{set} has {second} positives against {first}, which by itself changes precision and AP.",
+            set=title,
+            first=share_text(first.value("prevalence")),
+            second=share_text(second.value("prevalence")),
+        )
+    if second.is_small:
+        yield Message(
+            "trial_small",
+            "{set} has fewer than {least} cases of a class, so its figures can differ just by chance.",
+            set=title,
+            least=FEW_OF_A_CLASS,
+        )

@@ -1,0 +1,47 @@
+"""The curves of all sets on one plot. A set keeps its colour and its dashes on each."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from evalgui.analysis.assessment import Assessment
+from evalgui.analysis.segments.judged_sets import JudgedSet
+from evalgui.analysis.subject import CurveKind
+from evalgui.analysis.subsets.partition import shown_name
+from evalgui.messages import _
+from evalgui.views.calibration.calibration_plots import bin_points, ideal_line, reliability_axes
+from evalgui.views.curve_plots import (
+    AREA_OF,
+    area_label,
+    chance_line,
+    curve_axes,
+    curve_series,
+    threshold_dot,
+)
+from evalgui.views.plot import Plot, Series
+
+
+def curves_plot(sets: Sequence[JudgedSet], name: str, kind: CurveKind) -> Plot:
+    """A dot marks the threshold. Chance has no one line for precision, since the sets differ in their mix."""
+    area, dots = AREA_OF[kind], []
+    lines = [chance_line(kind, 0.0)] if kind == "roc" else []
+    for colour, one in enumerate(sets):
+        target = one.analysis.targets[name]
+        if not target.why_undefined(area):
+            legend = f"{shown_name(one.name)} ({area_label(target, area)})"
+            lines.append(curve_series(target.curve(kind), kind, colour, "line", legend, pattern=colour))
+            dots += threshold_dot(one.analysis.outcome_of(name), kind, colour)
+    return Plot(*curve_axes(kind), (*lines, *dots))
+
+
+def calibration_plot(sets: Sequence[JudgedSet], assessments: Mapping[str, Assessment]) -> Plot:
+    """Bins hold equal counts, so that a small set has no dot that rests on a row or two."""
+    series, reach = [], 0.0
+    for colour, one in enumerate(sets):
+        if one.name in assessments:
+            points = bin_points(assessments[one.name], "count")
+            series.append(Series(points.x, points.y, colour, "thin", shown_name(one.name), pattern=colour))
+            series.append(Series(points.x, points.y, colour, "dots", meaning=_("observed")))
+            reach = max(reach, float(np.nanmax([points.x, points.y])))
+    top = min(1.1 * reach, 1.0) or 1.0
+    return Plot(*reliability_axes(top), (ideal_line(top), *series))

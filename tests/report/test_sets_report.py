@@ -1,0 +1,150 @@
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.metrics import confusion_matrix
+
+from evalgui.cli import run
+from evalgui.messages import InputError
+from evalgui.report.formats import save_report
+from evalgui.report.json_report import json_report
+from evalgui.report.readable import whole_report
+from evalgui.views.plot import Figure
+from tests.running import analysed
+
+PARTS = ["train", "test", "later"]
+TASKS = {
+    "binary": {"label": "a", "score": ["p_a", "p_b"], "positive": "1"},
+    "multiclass": {"label": "kind", "score": ["p_a", "p_b", "p_c"]},
+    "multilabel": {"task": "multilabel", "label": ["a", "b", "c"], "score": ["p_a", "p_b", "p_c"]},
+}
+CIRCUMSTANCES = [
+    {},
+    {"maximize": "f1", "weight": "w", "cost": "fp=1,fn=w", "bootstrap": 100},
+    {"maximize": "recall", "require": "precision>=0.4", "prevalence": 0.2, "volume": 500},
+    {"maximize": "youden", "cluster": "patient", "by": "site"},
+]
+
+
+def study(seed=0, size=360):
+    """Synthetic rows in three sets, of which a few have no score or no label."""
+    random = np.random.default_rng(seed)
+    kind = random.integers(0, 3, size)
+    flags = np.eye(3, dtype=int)[kind]
+    frame = pd.DataFrame(flags, columns=list("abc")).astype(object)
+    frame[["p_a", "p_b", "p_c"]] = np.array([random.dirichlet(1 + 2 * one) for one in flags]).round(3)
+    frame = frame.assign(kind=np.array(list("abc"), object)[kind], part=random.choice(PARTS, size))
+    frame = frame.assign(w=random.integers(1, 4, size), patient=random.integers(0, 150, size))
+    frame["site"] = random.choice(["north", "south"], size)
+    frame.loc[random.choice(size, 6), "p_a"] = np.nan
+    frame.loc[random.choice(size, 12), ["kind", "a", "b", "c"]] = None
+    return frame
+
+
+def report_of(write, frame, name="study.csv", **options):
+    report = json_report(analysed(write(frame.to_csv(index=False), name), **options).compute())
+    # Clusters are summed in another order in a file that is cut down.
+    return json.loads(json.dumps(report), parse_float=lambda text: round(float(text), 10))
+
+
+def results(report):
+    return report.get("models") or report["per_class"]
+
+
+@pytest.mark.parametrize("seed", range(len(CIRCUMSTANCES)))
+@pytest.mark.parametrize("task", TASKS)
+def test_a_set_gives_the_results_of_a_file_cut_down_beforehand(write, task, seed):
+    frame, options, chosen = study(seed), TASKS[task] | CIRCUMSTANCES[seed], PARTS[seed % 3]
+    found = report_of(write, frame, sets="part", choose_on=chosen, **options)
+    alone = report_of(write, frame[frame.part == chosen], "alone.csv", **options)
+    assert {key: found[key] for key in alone if key != "notices"} == {
+        key: value for key, value in alone.items() if key != "notices"
+    }
+    other = PARTS[(seed + 1) % 3]
+    later = write(frame[frame.part == other].to_csv(index=False), "later.csv")
+    tried = report_of(write, frame[frame.part == chosen], "alone.csv", try_on=later, **options)
+    assert found["sets"][other] == tried["sets"]["later.csv"]
+    shown = report_of(write, frame, sets="part", choose_on=chosen, show_set=other, **options)
+    assert (shown["chosen_on"], shown["judged_on"], shown["sets"]) == (chosen, other, found["sets"])
+    for name, result in results(shown).items():
+        expected = results(found["sets"][other])[name]
+        assert (result["counts"], result["roc_auc"]) == (expected["counts"], expected["roc_auc"])
+
+
+def test_the_default_threshold_too_is_found_on_one_set_and_frozen(write):
+    frame = study().dropna().assign(points=lambda rows: rows.p_a * 100 + 20 * (rows.part == "test"))
+    options = {"label": "a", "score": "points", "positive": "1"}
+    found = report_of(write, frame, sets="PART", choose_on=" Train", **options)
+    threshold = results(report_of(write, frame[frame.part == "train"], "train.csv", **options))["points"][
+        "threshold"
+    ]
+    test = frame[frame.part == "test"]
+    counts = results(found["sets"]["test"])["points"]["counts"]
+    expected = confusion_matrix(test.a.astype(int), test.points >= threshold).ravel().tolist()
+    assert [counts[cell] for cell in ("tn", "fp", "fn", "tp")] == expected
+    assert found["chosen_on"] == "train" and results(found["sets"]["train"])["points"]["psi"] == 0
+
+
+def test_a_set_with_no_labels_is_decided(write):
+    frame = study().dropna()
+    frame.loc[frame.part == "later", "a"] = None
+    found = report_of(write, frame, sets="part", choose_on="train", **TASKS["binary"])["sets"]["later"]
+    later, model = frame[frame.part == "later"], found["models"]["p_a"]
+    assert (found["rows"], found["rows_skipped"], model["roc_auc"]) == (0, len(later), None)
+    assert (model["unlabelled"]["rows"], model["unlabelled"]["flagged"]) == (
+        len(later),
+        sum(later.p_a >= 0.5),
+    )
+    with pytest.raises(InputError, match="“later” has no labelled rows"):
+        report_of(write, frame, sets="part", choose_on="later", **TASKS["binary"])
+
+
+@pytest.mark.parametrize(
+    ("flags", "words"),
+    [
+        ("--sets part", "one of “later”, “test”, “train”"),
+        ("--choose-on train", "--sets"),
+        ("--sets prat --choose-on train", "“prat”"),
+        ("--sets part --choose-on trian", "no set “trian”"),
+        ("--sets part --choose-on train --show-set tset", "no set “tset”"),
+        ("--show-set test", "no set “test”"),
+        ("--sets p_b --choose-on 1", "50 sets at most"),
+        ("--try-as Spring", "--try-on"),
+    ],
+)
+def test_sets_that_cannot_apply_are_refused(write, capsys, flags, words):
+    path = str(write(study().to_csv(index=False)))
+    assert run(["report", path, "--label", "a", "--score", "p_a", *flags.split()]) == 2
+    assert words in capsys.readouterr().err
+
+
+def test_every_chapter_and_figure_names_its_rows(write):
+    path = write(study().to_csv(index=False))
+    options = {"sets": "part", "choose_on": "train", "show_set": "test", "by": "site", "maximize": "f1"}
+    report = whole_report(analysed(path, **TASKS["binary"], **options), with_figures=True)
+    chapters = [one for one in report.sections if one.title not in ("Notices", "Methods", "Record")]
+    own = [one for one in chapters if "in each set" not in one.title]
+    figures = [part for one in own for part in one.parts if isinstance(part, Figure)]
+    assert len(own) > 5 and len(figures) > 5 and len(chapters) == len(own) + 2
+    assert all(one.title.endswith("(chosen on “train”, judged on “test”)") for one in (*own, *figures))
+    assert "The numbers are for “test”; thresholds were chosen on “train”." in report.lead
+    assert "these same rows" not in report.sections[-2].parts[0]
+
+
+def test_a_second_file_of_the_same_name_shows_no_folder(tmp_path, capsys):
+    for folder in ("one", "two"):
+        (tmp_path / folder).mkdir()
+        study().to_csv(tmp_path / folder / "rows.csv", index=False)
+    words = ["report", str(tmp_path / "one/rows.csv"), "--label", "a", "--score", "p_a"]
+    assert run([*words, "--try-on", str(tmp_path / "two/rows.csv"), "--format", "json"]) == 0
+    assert list(json.loads(capsys.readouterr().out)["sets"]) == ["rows.csv", "rows.csv (2)"]
+
+
+def test_exported_decisions_cover_every_set_at_the_frozen_threshold(write, tmp_path):
+    frame = study().dropna()
+    options = {"label": "a", "score": "p_a", "sets": "part", "choose_on": "train", "maximize": "f1"}
+    save_report(analysed(write(frame.to_csv(index=False)), **options, show_set="test"), tmp_path / "out.csv")
+    decided = pd.read_csv(tmp_path / "out.csv")
+    threshold = results(report_of(write, frame, "b.csv", **options))["p_a"]["threshold"]
+    assert list(decided.decision == "flag") == list(frame.p_a >= threshold)
