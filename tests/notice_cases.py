@@ -101,6 +101,7 @@ BOTH = "--score old --score new"
 WEAKER = models(scored(gap=0.5).score)
 # A little better than PLAIN, with each class in the opposite order, so that the two err on different rows.
 UNRELATED = scored(gap=1.6).sort_values(["label", "score"], ascending=False)
+WITH_GAPS = changed(WEAKER, "new", None, 40)
 JOINED = "--join other.csv --on id"
 LABELLED = "--truth other.csv --on id"
 TRIED = "--try-on other.csv"
@@ -108,6 +109,16 @@ TRIED = "--try-on other.csv"
 ABOUT_RESULTS = [
     Case("one_class", FRAUD[100:], "--positive fraud", ["fraud"], ["ok"]),
     Case("one_class", FRAUD.assign(w=(ROW >= 100) * 2), "--weight w", ["fraud", "count as 0"], ["No row"]),
+    Case("more_rows_alone", WITH_GAPS, BOTH, ["160", "old", "200"], ["new"]),
+    Case("own_rows", WITH_GAPS, f"{BOTH} --own-rows", ["160 to 200"]),
+    Case("own_rows_unused", ANIMALS, "--own-rows", ["every score"]),
+    Case(
+        "model_without_rows",
+        WITH_GAPS.assign(site=np.where(ROW < 40, "east", "west")),
+        f"{BOTH} --own-rows --by site --segment east",
+        ["new"],
+        ["old"],
+    ),
     Case("no_scores", HARD, "", ["curves"]),
     Case("worse_than_chance", scored(gap=-1.5), "", ["score", r"0\.14\d*"]),
     Case("worse_than_chance", ANIMALS.assign(p_owl=1 - ANIMALS.p_owl), "", ["owl"], ["cat", "dog"]),

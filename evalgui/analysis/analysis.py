@@ -89,6 +89,11 @@ class Analysis:
         return None if self.choices.target is None else self.targets[self.choices.target]
 
     @property
+    def rows_in_view(self) -> Predictions:
+        """The rows of the target in view, or in the overview those of all targets."""
+        return self.target.subject.predictions if self.target else self.predictions
+
+    @property
     def outcome(self) -> Outcome:
         """The nearest outcome of the target in view."""
         assert self.choices.target is not None, "the overview has no single outcome"

@@ -6,7 +6,7 @@ from typing import Literal
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.lazy import Memo
 from evalgui.analysis.number_text import count_text, percent_text, threshold_text
-from evalgui.analysis.target import Target
+from evalgui.analysis.target import Target, no_rows_of
 from evalgui.core.calibration import reliability
 from evalgui.core.calibration.calibration_intervals import bin_intervals, estimate_interval
 from evalgui.core.calibration.fit import Fit, class_runs, fit
@@ -24,6 +24,8 @@ def why_no_probabilities(analysis: Analysis, target: Target) -> Message | None:
     """The reason that calibration and net benefit do not apply."""
     if not target.has_scores:
         return Message("no_scores", "There are only predicted classes, and no probabilities to check.")
+    if not target.subject.ranking.total:
+        return no_rows_of(target.name)
     is_multiclass = analysis.predictions.task == "multiclass"
     # A class or a segment whose logits happen to stay between 0 and 1 has no probabilities either.
     everywhere = (*analysis.whole.targets.values(), *analysis.chosen.targets.values())

@@ -8,13 +8,14 @@ import numpy as np
 
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.class_set import ClassSet
+from evalgui.analysis.lazy import lazy
 from evalgui.analysis.split import Split
 from evalgui.analysis.subject import Subject
 from evalgui.analysis.subsets.applied import AppliedTarget, SegmentTarget
 from evalgui.analysis.subsets.partition import Partition
 from evalgui.analysis.subsets.splitting import segments_of
 from evalgui.analysis.target import Target
-from evalgui.core.arrays import Integers
+from evalgui.core.arrays import Integers, ratio
 from evalgui.core.counts import Costs
 from evalgui.predictions.predictions import Predictions
 from evalgui.progress import Progress
@@ -51,6 +52,19 @@ class Basis:
     read_cache: ReadCache
     focus: "Focus | None" = None  # where all of the above is that of one segment
     place: "SetPlace | None" = None  # where it is that of one set, or of a segment of one
+
+    @lazy
+    def class_totals(self) -> tuple[float, float]:
+        """The weight of the positives and of the negatives, among the rows that any model uses."""
+        if self.predictions.has_own_rows:
+            return self.predictions.class_totals
+        ranking = next(iter(self.targets.values())).subject.ranking
+        return ranking.positives.total, ranking.negatives.total
+
+    @property
+    def prevalence(self) -> float:
+        """The share of positives among those rows, in the file's own mix."""
+        return ratio(self.class_totals[0], sum(self.class_totals))
 
     def within(self, partition: Partition, segment: int, earlier: "Basis | None" = None) -> "Basis":
         """Make the basis of one segment. It keeps the rows and sorted scores of an `earlier` one of it."""

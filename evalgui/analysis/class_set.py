@@ -7,9 +7,10 @@ import numpy as np
 
 from evalgui.analysis.lazy import lazy
 from evalgui.analysis.subject import Subject, trace_curve
+from evalgui.analysis.subsets.partition import subset
 from evalgui.core import all_classes
 from evalgui.core.areas import Areas, areas
-from evalgui.core.arrays import Floats, Integers, in_parallel
+from evalgui.core.arrays import Booleans, Floats, Integers, in_parallel, positions_of
 from evalgui.core.curves import Curve
 from evalgui.core.metrics import METRICS
 from evalgui.core.ranking import Ranking
@@ -56,8 +57,25 @@ class ClassSet:
         if not self.predictions.scores:
             return None
         parts = [(subject.actual, subject.scores) for subject in self.subjects]
-        ranking = Ranking.pooled(parts, self.predictions.weights, self.subjects[0].lower_is_positive)
+        weights = self.predictions.weights
+        if self.predictions.by_model and weights is not None:  # each label has its own weights
+            actual, scores = (np.concatenate(arrays) for arrays in zip(*parts, strict=True))
+            parts = [(actual, scores)]
+            weights = np.concatenate([weights[self.places_of(subject)] for subject in self.subjects])
+        ranking = Ranking.pooled(parts, weights, self.subjects[0].lower_is_positive)
         return Pooled(areas(ranking), trace_curve(ranking, "roc"), trace_curve(ranking, "pr"))
+
+    def places_of(self, subject: Subject) -> Booleans:
+        """Mark a label's own rows among those that any label has."""
+        return self.predictions.shared_with(subject.predictions)
+
+    @lazy
+    def complete(self) -> Predictions:
+        """The rows that every label has. Only which they are and how they were drawn is of use."""
+        predictions = self.predictions
+        if not predictions.by_model:
+            return predictions
+        return subset(predictions, positions_of(predictions.shared_with(*predictions.by_model.values())), {})
 
     @lazy
     def answers(self) -> tuple[Integers, Floats | None]:

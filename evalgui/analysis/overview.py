@@ -9,7 +9,7 @@ from evalgui.analysis.estimate import Estimate
 from evalgui.analysis.quantities import short_name_of
 from evalgui.core.all_classes import average, class_counts, exact_match
 from evalgui.core.areas import Areas
-from evalgui.core.arrays import Booleans, Floats
+from evalgui.core.arrays import Booleans, Floats, ratio
 from evalgui.core.counts import CELLS, Counts
 from evalgui.core.metrics import METRICS
 from evalgui.messages import N_, Message, listed
@@ -130,7 +130,7 @@ class Overview:
 
     def summary(self, key: str, value: float) -> Estimate:
         """An average or an overall figure, with the reason if it is undefined."""
-        return Estimate(key, value, self._why_no_summary() if math.isnan(value) else None)
+        return Estimate(key, value, self._why_no_summary(key) if math.isnan(value) else None)
 
     def overall_estimates(self, progress: Progress = unwatched) -> dict[str, Estimate]:
         """The figures of `overall`, under the same keys."""
@@ -148,10 +148,10 @@ class Overview:
         """Compute the figures in `OVERALL`. This is slow, since it visits every score."""
         if not self.is_multilabel:
             return self.classes.agreement | {"roc_auc_hand_till": self.classes.hand_till(progress)}
-        hamming_loss = float((self.counts.fp + self.counts.fn).sum() / self.counts.total.sum())
+        hamming_loss = float(ratio((self.counts.fp + self.counts.fn).sum(), self.counts.total.sum()))
         if self.is_rescaled or math.isnan(hamming_loss):
             return {"accuracy": math.nan, "hamming_loss": hamming_loss}
-        accuracy = exact_match(self.wrong_rows(progress), self.analysis.predictions.weights)
+        accuracy = exact_match(self.wrong_rows(progress), self.classes.complete.weights)
         return {"accuracy": accuracy, "hamming_loss": hamming_loss}
 
     def flagged_rows(self, index: int) -> Booleans:
@@ -162,14 +162,29 @@ class Overview:
         return subject.ranking.flags(subject.scores, self.analysis.nearest_outcome(subject.name).threshold)
 
     def wrong_rows(self, progress: Progress = unwatched) -> Booleans:
-        """Mark the rows of a multilabel task that have some wrong label."""
-        wrong = np.zeros(self.analysis.predictions.size, bool)
+        """Of the rows of a multilabel task that have every label, mark those with some wrong one."""
+        complete = self.classes.complete
+        wrong = np.zeros(complete.size, bool)
         for index, subject in enumerate(self.classes.subjects):
             progress(index / len(self.names))
-            wrong |= self.flagged_rows(index) != subject.actual
+            errors, own = self.flagged_rows(index) != subject.actual, subject.predictions
+            wrong |= errors if own is complete else errors[own.shared_with(complete)]
         return wrong
 
-    def _why_no_summary(self) -> Message:
+    def whole_rows(self) -> Message | None:
+        """Say which rows the figures of all labels together are of, where the labels have different rows."""
+        if not self.analysis.predictions.by_model:
+            return None
+        return Message(
+            "whole_rows",
+            "The averages and the Hamming loss use each label's own rows. Exact match uses only the rows "
+            "that have every label ({count:,}).",
+            count=self.classes.complete.size,
+        )
+
+    def _why_no_summary(self, key: str) -> Message:
+        if key == "exact_match" and not self.classes.complete.size:
+            return Message("no_whole_rows", "No row has every label.")
         if self.is_rescaled:
             return Message("rescaled", "It combines several labels, but each label is rescaled separately.")
         if not self.analysis.predictions.scores:

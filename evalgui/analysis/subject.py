@@ -24,16 +24,18 @@ def trace_curve(ranking: Ranking, kind: CurveKind, view: View = WHOLE) -> Curve:
     return trace(ranking, METRICS[x], METRICS[y], view, log=log)
 
 
+def design_of(predictions: Predictions) -> Design:
+    weights, is_weighted = predictions.weights, predictions.roles.weight is not None
+    return Design(weights, predictions.counts, predictions.clusters, is_weighted, predictions.squared_weights)
+
+
 class Subject:
     """A target's rows in the file's own mix. It outlives changes of cost, prevalence and goal."""
 
     def __init__(self, predictions: Predictions, index: int, name: str, lower_is_positive: bool) -> None:
         self.predictions, self.index, self.name = predictions, index, name
         self.memo = Memo()
-        weights, is_weighted = predictions.weights, predictions.roles.weight is not None
-        self.design = Design(
-            weights, predictions.counts, predictions.clusters, is_weighted, predictions.squared_weights
-        )
+        self.design = design_of(predictions)
         self.has_scores = bool(predictions.scores)
         self.lower_is_positive = lower_is_positive and self.has_scores
         self.negative: str | Message = Message("not_class", "not {name}", name=name)
@@ -44,7 +46,7 @@ class Subject:
     def _against_the_rest(self, classes: Numbers) -> Booleans:
         if self.predictions.task == "multiclass":
             return classes == self.index
-        return classes if self.predictions.task == "binary" else classes[self.index]
+        return classes if classes.ndim == 1 else classes[self.index]
 
     @lazy
     def actual(self) -> Booleans:

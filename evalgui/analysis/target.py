@@ -14,11 +14,20 @@ from evalgui.core.curves import WHOLE, Curve, View
 from evalgui.core.goals import Goal, GoalSearch, NearMiss
 from evalgui.core.metrics import METRICS, Parameters
 from evalgui.core.ranking import Ranking
-from evalgui.messages import Message
+from evalgui.messages import Message, quoted
 from evalgui.progress import Progress, unwatched
 
 DefaultReason = Literal["half", "youden", "middle", "hard"]
 NO_SCORES = Message("no_scores", "There are only predicted classes, and no scores to draw a curve from.")
+
+
+def no_rows_of(name: str) -> Message:
+    """For a subset that has rows, but none that count for this model or label."""
+    return Message(
+        "model_without_rows",
+        "{name} has no usable rows here, so its figures are undefined.",
+        name=quoted(name),
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,4 +127,6 @@ class Target:
         """The reason that `roc_auc` or `average_precision` has no value."""
         if not math.isnan(getattr(self.areas, area)):
             return None
+        if not self.subject.predictions.size:
+            return no_rows_of(self.name)
         return METRICS["youden"].why_undefined(self.ranking.counts(0.0)) if self.has_scores else NO_SCORES

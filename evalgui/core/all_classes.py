@@ -91,5 +91,5 @@ def average(values: Floats, weights: Floats | None = None) -> float:
 def exact_match(wrong: Booleans, weights: Floats | None) -> float:
     """Give the share of the rows that have no wrong label."""
     if weights is None:
-        return (len(wrong) - np.count_nonzero(wrong)) / len(wrong)
-    return float(weights[~wrong].sum() / weights.sum())
+        return float(ratio(len(wrong) - np.count_nonzero(wrong), len(wrong)))
+    return float(ratio(weights[~wrong].sum(), weights.sum()))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evalgui.core.arrays import Booleans, Floats, Integers, Numbers, in_parallel, sorted_by
+from evalgui.core.arrays import Booleans, Floats, Integers, Numbers, in_parallel, ratio, sorted_by
 from evalgui.core.class_scores import ClassCosts, ClassScores, LabelsAndScores
 from evalgui.core.counts import Cell, Costs, Counts
 from evalgui.progress import Progress, unwatched
@@ -91,7 +91,7 @@ class Ranking:
     @property
     def prevalence(self) -> float:
         counts = self.counts_at(Cut(0, 0))
-        return float(counts.positives / counts.total)
+        return float(ratio(counts.positives, counts.total))
 
     def turn(self, value: Numbers) -> Numbers:
         """Convert a threshold to its level, or a level to its threshold. It never returns -0.0."""
@@ -152,12 +152,12 @@ class Ranking:
 
     @property
     def lowest_level(self) -> float:
-        """The candidate that flags every row."""
-        return min(float(rows.scores[0]) for rows in self.classes if rows.size)
+        """The candidate that flags every row. With no rows at all, both ends are 0."""
+        return min((float(rows.scores[0]) for rows in self.classes if rows.size), default=0.0)
 
     @property
     def highest_level(self) -> float:
-        return max(float(rows.scores[-1]) for rows in self.classes if rows.size)
+        return max((float(rows.scores[-1]) for rows in self.classes if rows.size), default=0.0)
 
     @property
     def level_past_end(self) -> float:

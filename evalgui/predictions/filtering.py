@@ -139,6 +139,7 @@ def in_whole_table(predictions: Predictions, filtered: Filtered) -> Predictions:
             left_out=tuple(replace(one, rows=picked(kept, one.rows)) for one in part.left_out),
             unlabelled=part.unlabelled and moved(part.unlabelled),
             by_model={name: moved(own) for name, own in part.by_model.items()},
+            spare_rows={name: picked(kept, rows) for name, rows in part.spare_rows.items()},
             filtered=filtered,
         )
 

@@ -49,7 +49,12 @@ def read_flags(reading: Reading, title_of: Callable[[str], str]) -> Predictions:
     reading.settle(scores=tuple(dict.fromkeys(group.column(position[title]) for title in titles)))
     _note_unpaired(reading)
     columns.fetch(labels, reading.roles.scores)
-    actual = np.stack([_flags(reading, name) for name in labels])
+
+    def flags_of(name: str) -> Booleans:
+        with reading.only_for([title_of(name)]):
+            return _flags(reading, name)
+
+    actual = np.stack([flags_of(name) for name in labels])
     return _finish(reading, actual, {title: group.values(columns, position[title]) for title in titles})
 
 

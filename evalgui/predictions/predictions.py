@@ -58,6 +58,8 @@ class Roles:
     cluster: str | None = None
     joined: tuple[Joined, ...] = ()
     where: tuple[Condition, ...] = ()  # only the rows that meet all of these are read
+    # Each model or label uses every row that it has, and not only those that all of them have.
+    own_rows: bool = False
 
     @property
     def names_a_side(self) -> bool:
@@ -145,8 +147,9 @@ class Predictions:
     A side that has several classes is named after them, as in `II + III` or `not healthy`.
     `scores` is empty where there are only hard predictions. Scores hold no NaN.
 
-    Where each model has its own rows, as in a tally, read a model's arrays through `of`: `scores` then
-    differ in length, and the other arrays are the first model's.
+    Where each model or label has its own rows, read its arrays through `of`; a label's `actual` is (n,)
+    there. `scores` then differ in length, and the other arrays are of the rows that any of them uses (in a
+    tally, the first model's).
     """
 
     table: Table  # with the columns of any joined files
@@ -176,12 +179,13 @@ class Predictions:
     # The left-out rows that have scores and no label, as if all were negative.
     unlabelled: "Predictions | None" = None
     filtered: Filtered = field(default_factory=Filtered)
+    # For each model or label, the table's rows that are left out only because another one lacks them.
+    spare_rows: Mapping[str, Integers] = field(default_factory=dict)
 
-    @staticmethod
-    def of_models(by_model: Mapping[str, "Predictions"]) -> "Predictions":
-        """Put together models that each have their own rows."""
+    def with_models(self, by_model: Mapping[str, "Predictions"]) -> "Predictions":
+        """Put in models or labels that each have their own rows."""
         scores = {name: own.scores[name] for name, own in by_model.items()}
-        return replace(next(iter(by_model.values())), scores=scores, by_model=by_model)
+        return replace(self, scores=scores, by_model=by_model)
 
     @property
     def size(self) -> int:
@@ -202,13 +206,26 @@ class Predictions:
 
     @property
     def has_pairs(self) -> bool:
-        """Whether the models' scores belong to the same rows, as a paired test needs."""
-        return not self.by_model
+        """Whether it is known which scores of two models belong to one row, as a paired test needs."""
+        return self.has_rows or not self.by_model
+
+    @property
+    def has_own_rows(self) -> bool:
+        """Whether the models or labels are judged on different rows of the table."""
+        return self.has_rows and bool(self.by_model)
 
     @property
     def rows_used(self) -> int:
         """How many rows of the user's data are evaluated."""
         return self.size if self.source_rows is None else int(self.source_rows.sum())
+
+    @property
+    def class_totals(self) -> tuple[float, float]:
+        """The weight of the positives and that of the negatives, in a binary reading. It visits every row."""
+        actual, weights = self.actual.astype(np.bool_, copy=False), self.weights
+        if weights is None:
+            return float(positives := np.count_nonzero(actual)), float(self.size - positives)
+        return float(weights.sum(where=actual)), float(weights.sum(where=~actual))
 
     @property
     def rows_left_out(self) -> int:
@@ -233,8 +250,15 @@ class Predictions:
         return self.tally.groups.get(model) if self.tally else None
 
     def of(self, model: str) -> "Predictions":
-        """The rows that a model is judged on. Only in a tally does each model have its own."""
+        """The rows that a model is judged on. They are these, unless each has its own."""
         return self.by_model.get(model, self)
 
     def table_rows(self, positions: Integers) -> Integers:
         return positions if self.rows is None else self.rows[positions]
+
+    def shared_with(self, *others: "Predictions") -> Booleans:
+        """Mark those of these rows that all the others, which are of the same table, use too."""
+        rows, shared = self.table_rows(np.arange(self.size)), np.ones(self.size, np.bool_)
+        for other in others:
+            shared &= rows < other.size if other.rows is None else np.isin(rows, other.rows, kind="table")
+        return shared

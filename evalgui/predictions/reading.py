@@ -1,10 +1,11 @@
 """A load under way: the roles settled so far, the rows to leave out and what the user should be told."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
+from copy import copy
 from dataclasses import replace
 from functools import reduce
-from typing import Any, SupportsInt
+from typing import Any, SupportsInt, cast
 
 import numpy as np
 
@@ -29,6 +30,7 @@ class Reading:
         self._notes: list[tuple[Finding, dict[str, Any]]] = []  # with the changes that repair each
         self._left_out: list[tuple[Booleans, Message]] = []
         self._lacks_of_label: list[Message] = []  # those of the reasons above that leave a row its decision
+        self._only_for: dict[Message, Collection[str]] = {}  # those that concern some models or labels only
 
     def free_columns(self, hint: Hint | None = None) -> list[str]:
         """Return the columns that have no role yet, or those of them whose names give this hint."""
@@ -60,6 +62,13 @@ class Reading:
         if rows is not None and rows.any():
             self._left_out.append((rows, why))
 
+    @contextmanager
+    def only_for(self, names: Collection[str]) -> Iterator[None]:
+        """The rows that are left out within this block are still of use to other models or labels."""
+        start = len(self._left_out)
+        yield
+        self._only_for |= {why: names for _rows, why in self._left_out[start:]}
+
     def leave_out_missing(self, rows: Booleans | None, names: list[str]) -> None:
         self.leave_out(rows, _no_value(names))
 
@@ -82,36 +91,79 @@ class Reading:
     ) -> Predictions:
         """Cut the arrays of all rows down to the usable rows. `scores` is changed in place."""
         self.settle(task=task)
+        table = self.columns.table
+        whole = Predictions(table, self.roles, task, classes, actual, scores, None, predicted, confidence)
+        each = self._reading_of_each(scores) if task != "multiclass" and len(scores) > 1 else {}
         self._leave_out_gaps(scores, confidence)
-        rows, left_out = self.usable_rows(actual.shape[-1])
+        if each and self.roles.own_rows:
+            return self._finish_each(whole, each)
+        spare_rows = self._spare_rows(each, whole.size)
+        usable = self._usable(whole)
+        self.columns.forget()
+        return replace(self._cut(usable), spare_rows=spare_rows)
+
+    def _usable(self, whole: Predictions) -> Predictions:
+        """Add to the arrays of all rows which of them are used, and the weights and clusters of those."""
+        rows, left_out = self.usable_rows(whole.size)
         weights, counts = row_weights(self.columns, self.roles, rows)
         clusters = cluster_codes(self.columns, self.roles.cluster, rows) if self.roles.cluster else None
-        whole = Predictions(self.columns.table, self.roles, task, classes, actual, scores, None, predicted)
-        unlabelled = self._unlabelled(replace(whole, confidence=confidence))
-        self.columns.forget()
-        if rows is not None:
-            actual = picked(actual, rows)
-            predicted = None if predicted is None else picked(predicted, rows)
-            confidence = None if confidence is None else picked(confidence, rows)
+        found = replace(whole, rows=rows, weights=weights, counts=counts, clusters=clusters)
+        return replace(found, left_out=left_out, unlabelled=self._unlabelled(whole))
+
+    def _cut(self, usable: Predictions) -> Predictions:
+        """Keep only the rows in use. The scores are replaced one by one, which spares a copy of them all."""
+        if (rows := usable.rows) is not None:
+            arrays = {key: getattr(usable, key) for key in ("actual", "predicted", "confidence")}
+            cut: dict[str, Any] = {key: picked(one, rows) for key, one in arrays.items() if one is not None}
+            usable, scores = replace(usable, **cut), cast(dict[str, Floats], usable.scores)
             for name in scores:
                 scores[name] = picked(scores[name], rows)
-        predictions = Predictions(
-            table=self.columns.table,
-            roles=self.roles,
-            task=task,
-            classes=classes,
-            actual=actual,
-            scores=scores,
-            rows=rows,
-            predicted=predicted,
-            confidence=confidence,
-            weights=weights,
-            findings=self.findings(),
-            counts=counts,
-            clusters=clusters,
-            unlabelled=unlabelled,
-        )
-        return predictions.with_left_out(left_out)
+        return replace(usable, findings=self.findings()).with_left_out(usable.left_out)
+
+    def _reading_of_each(self, scores: dict[str, Floats]) -> dict[str, "Reading"]:
+        """What each model or label would leave out alone. It is empty if they have no gaps of their own."""
+        # A joined file that only gives weights concerns every model.
+        only_for = {why: names for why, names in self._only_for.items() if scores.keys() & names}
+        if not only_for and not any(np.isnan(values.min()) for values in scores.values()):
+            return {}
+        each = {name: copy(self) for name in scores}
+        for name, own in each.items():
+            own._left_out = [one for one in self._left_out if name in only_for.get(one[1], [name])]
+            own._leave_out_gaps({name: scores[name]}, None)
+        return each
+
+    def _gone(self, size: int) -> Booleans:
+        return reduce(np.logical_or, (rows for rows, _why in self._left_out), np.zeros(size, np.bool_))
+
+    def _spare_rows(self, each: dict[str, "Reading"], size: int) -> dict[str, Integers]:
+        if not each:
+            return {}
+        gone = self._gone(size)
+        spare = {name: positions_of(gone & ~own._gone(size)) for name, own in each.items()}
+        if gone.all() and all(map(len, spare.values())):
+            raise InputError(
+                "no_shared_rows",
+                "No row of {file} can be used for all of {names}; judge each on its own rows, or choose "
+                "fewer columns.",
+                option="--own-rows",
+                file=self.columns.table.name,
+                names=listed(spare),
+            )
+        return {name: rows for name, rows in spare.items() if len(rows)}
+
+    def _finish_each(self, whole: Predictions, each: dict[str, "Reading"]) -> Predictions:
+        """Give each model or label its own rows. The result has the rows that any of them uses."""
+        usable, unused = {}, np.ones(whole.size, np.bool_)
+        for index, (name, own) in enumerate(each.items()):
+            alone = replace(whole, scores={name: whole.scores[name]})
+            if whole.task == "multilabel":
+                alone = replace(alone, actual=whole.actual[index], predicted=None)
+            usable[name] = own._usable(alone)
+            unused &= own._gone(whole.size)
+        self._left_out = [(gone, why) for rows, why in self._left_out if (gone := rows & unused).any()]
+        together = self._usable(replace(whole, scores={}))
+        self.columns.forget()
+        return self._cut(together).with_models({name: self._cut(own) for name, own in usable.items()})
 
     def _unlabelled(self, whole: Predictions) -> Predictions | None:
         """The rows of `whole` that lack nothing but a label."""

@@ -111,7 +111,7 @@ def read_tally(table: TallyTable, roles: Roles, progress: Progress) -> Predictio
             squared_weights=None if squares is None else squares[used],
             negative_classes=classes.negatives,
         )
-    return Predictions.of_models(by_model)
+    return by_model[models[0]].with_models(by_model)
 
 
 def _ranked(lowest: Floats, highest: Floats) -> tuple[Floats, Groups | None]:
@@ -160,6 +160,7 @@ def _refuse_what_needs_rows(table: TallyTable, roles: Roles) -> None:
         "--join": roles.joined,
         "--first-of": roles.first_of,
         "--where": roles.where,
+        "--own-rows": roles.own_rows,
         "--score-is": roles.confidence_of_predicted,
     }
     for option, is_asked in asked.items():

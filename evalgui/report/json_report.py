@@ -5,7 +5,6 @@ from collections.abc import Mapping
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.choices import Choices
-from evalgui.analysis.comparison.pairs import first_target
 from evalgui.analysis.number_text import rates_as_decimals
 from evalgui.analysis.options.table import OPTIONS
 from evalgui.analysis.outcome import OperatingPoint
@@ -112,11 +111,11 @@ def _outcome(analysis: Analysis, name: str) -> Json:
 
 def _model(analysis: Analysis, name: str) -> Json:
     areas = attributes(analysis.targets[name].areas, *AREAS)
-    return areas | _outcome(analysis, name)
+    return {"rows": analysis.predictions.of(name).rows_used} | areas | _outcome(analysis, name)
 
 
 def _two_classes(analysis: Analysis) -> Json:
-    ranking = first_target(analysis).subject.ranking
+    positives, negatives = analysis.basis.class_totals
     predictions, sides = analysis.predictions, {}
     if predictions.roles.groups_classes:
         sides["positive_classes"] = list(predictions.roles.positives)
@@ -124,8 +123,8 @@ def _two_classes(analysis: Analysis) -> Json:
     return {
         "positive": predictions.classes[1],
         **sides,
-        "positives": total(ranking.positives.total),
-        "negatives": total(ranking.negatives.total),
+        "positives": total(positives),
+        "negatives": total(negatives),
         "models": {name: _model(analysis, name) for name in analysis.targets},
     }
 

@@ -88,9 +88,13 @@ def unlabelled_json(outcome: UnlabelledOutcome) -> Json:
 def classes_json(overview: Overview) -> Json:
     """Give each class's support and areas, then the figures of all classes together."""
     per_class = {
-        name: {"support": total(target.subject.ranking.positives.total)}
+        name: {"rows": target.subject.predictions.rows_used}
+        | {"support": total(target.subject.ranking.positives.total)}
         | {key: number(overview.values[key][index]) for key in CLASS_AREAS}
         for index, (name, target) in enumerate(overview.analysis.targets.items())
     }
     averages = {kind: numbers(values) for kind, values in overview.averages.items()}
-    return {"per_class": per_class, "averages": averages, "overall": numbers(overview.overall())}
+    overall = numbers(overview.overall())
+    if overview.analysis.predictions.by_model:
+        overall["complete_rows"] = overview.classes.complete.size
+    return {"per_class": per_class, "averages": averages, "overall": overall}

@@ -8,6 +8,7 @@ from evalgui.analysis.overview import AVERAGES, CLASS_FIGURES, Overview
 from evalgui.analysis.quantities import short_name_of
 from evalgui.messages import _
 from evalgui.views.grid import Entry, Grid, count_entry, number_entry, value_entry
+from evalgui.views.own_rows import size_entry, size_header
 from evalgui.views.threshold_tables import threshold_entry
 from evalgui.views.wording import TARGET_NAMES
 
@@ -19,7 +20,13 @@ def shows_thresholds(overview: Overview) -> bool:
 def class_headers(overview: Overview) -> list[str]:
     threshold = [_("Threshold")] if shows_thresholds(overview) else []
     kind = _(TARGET_NAMES[overview.analysis.predictions.task])
-    return [kind, *threshold, _("Support"), *map(short_name_of, CLASS_FIGURES)]
+    return [
+        kind,
+        *threshold,
+        *size_header(overview.analysis),
+        _("Support"),
+        *map(short_name_of, CLASS_FIGURES),
+    ]
 
 
 def class_row(overview: Overview, index: int) -> list[Entry]:
@@ -30,12 +37,12 @@ def class_row(overview: Overview, index: int) -> list[Entry]:
             row.append(threshold_entry(outcome.threshold, outcome))
         else:
             row.append(Entry(UNDEFINED, math.nan, str(overview.why_undefined(index, "recall"))))
-    row.append(count_entry(overview.support[index]))
+    row += [*size_entry(overview.analysis, name), count_entry(overview.support[index])]
     return row + [value_entry(overview.estimate(index, key)) for key in CLASS_FIGURES]
 
 
 def average_rows(overview: Overview, names: Mapping[str, str] = AVERAGES) -> list[list[Entry]]:
-    blanks = [Entry("")] * (1 + shows_thresholds(overview))
+    blanks = [Entry("")] * (len(class_headers(overview)) - 1 - len(CLASS_FIGURES))
     rows = []
     for kind, values in overview.averages.items():
         figures = (value_entry(overview.summary(key, values[key])) for key in CLASS_FIGURES)

@@ -15,13 +15,14 @@ _WORST_FIRST = (
     "may_be_confidence",
     "goal_unreachable",
     "unmatched_rows",
+    "more_rows_alone",
     "rows_skipped",
     "unused_weights",
     "repeated_ids",
 )
 # These only inform. Any other code puts the numbers in doubt, so that a new one is never hidden.
 _MILD = frozenset(
-    {"no_scores", "rescaled", "class_without_rows", "tally_no_confusion", "unlabelled_unweighted"}
+    {"no_scores", "rescaled", "class_without_rows", "tally_no_confusion", "unlabelled_unweighted", "own_rows"}
 )
 _FEW_LEFT_OUT = 0.02  # of the rows
 

@@ -6,15 +6,15 @@ from functools import partial
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.choices import Choices
-from evalgui.analysis.comparison.pairs import first_target
 from evalgui.analysis.number_text import area_text, count_text, percent_text, share_text
 from evalgui.analysis.overview import Overview
 from evalgui.analysis.projects.project import data_changed
 from evalgui.analysis.recorded import coarse_message
-from evalgui.analysis.target import Target
+from evalgui.analysis.target import Target, no_rows_of
 from evalgui.core.arrays import Integers
 from evalgui.messages import N_, Message, listed, quoted
 from evalgui.predictions.predictions import Finding
+from evalgui.views.own_rows import more_rows_alone, rows_differ, with_own_rows
 from evalgui.views.sides import sides_of
 from evalgui.views.wording import shortfall_text
 
@@ -44,7 +44,7 @@ def data_notices(analysis: Analysis) -> list[Notice]:
             notices += _about_model(target, analysis)
     else:
         notices += _about_classes(analysis)
-    notices += [*_about_prevalence(analysis), *_about_costs(analysis.choices)]
+    notices += [*_about_own_rows(analysis), *_about_prevalence(analysis), *_about_costs(analysis.choices)]
     # Models share their rows, so a notice about the rows would come once for each.
     return list({str(notice.message): notice for notice in notices}.values())
 
@@ -68,6 +68,19 @@ def _from_finding(finding: Finding) -> Notice:
     if finding.repair and finding.message.code == "possible_clusters":
         repair = partial(with_cluster, column=finding.repair.cluster)
     return Notice(finding.message, finding.repair_name, repair, finding.rows)
+
+
+def _about_own_rows(analysis: Analysis) -> Iterator[Notice]:
+    turn_on, turn_off = (partial(with_own_rows, is_on=is_on) for is_on in (True, False))
+    if message := more_rows_alone(analysis):
+        yield Notice(message, Message("use_own_rows", "Judge each on its own rows"), turn_on)
+    if message := rows_differ(analysis):
+        yield Notice(message, Message("use_shared_rows", "Use only shared rows"), turn_off)
+    if analysis.choices.roles.own_rows and analysis.predictions.task == "multiclass":
+        template = N_(
+            "Classes cannot be judged on their own rows: a row needs every score to be given a class."
+        )
+        yield Notice(Message("own_rows_unused", template), Message("turn_off", "Turn it off"), turn_off)
 
 
 def with_cluster(choices: Choices, column: str | None) -> Choices:
@@ -100,8 +113,14 @@ def _one_class(target: Target, choices: Choices) -> Message:
 
 def _about_model(target: Target, analysis: Analysis) -> Iterator[Notice]:
     subject, ranking, name = target.subject, target.ranking, quoted(target.name)
+    if not subject.predictions.size:
+        yield Notice(no_rows_of(target.name))
+        return
     if not ranking.has_both_classes:
-        yield Notice(_one_class(target, analysis.choices), doubts_columns=True)
+        message = _one_class(target, analysis.choices)
+        if analysis.predictions.has_own_rows:
+            message = Message(message.code, "{name}: {text}", name=name, text=message)
+        yield Notice(message, doubts_columns=True)
     if not target.has_scores:
         return
     if coarse := coarse_message(target):
@@ -194,7 +213,7 @@ def _about_costs(choices: Choices) -> Iterator[Notice]:
 
 
 def _about_prevalence(analysis: Analysis) -> Iterator[Notice]:
-    prevalence, task, first = analysis.choices.prevalence, analysis.predictions.task, first_target(analysis)
+    prevalence, task = analysis.choices.prevalence, analysis.predictions.task
     if prevalence is None:
         return
     code, words = "rescaled", {"share": percent_text(prevalence)}
@@ -203,12 +222,12 @@ def _about_prevalence(analysis: Analysis) -> Iterator[Notice]:
         text = N_("One class against the rest is rescaled to {share} positives; the table of classes is not.")
     elif task == "multilabel" and not unscaled:
         text = N_("Each label's counts are rescaled to {share} positives.")
-    elif task == "multilabel" and len(unscaled) < len(analysis.targets):
+    elif 0 < len(unscaled) < len(analysis.targets):
         text = N_("Counts are rescaled to {share} positives, except for {names}: that needs both classes.")
         words["names"] = listed(unscaled)
-    elif first.is_rescaled:
+    elif not unscaled:
         text = N_("Counts are rescaled to {share} positives; the file has {own}.")
-        words["own"] = share_text(first.subject.ranking.prevalence)
+        words["own"] = share_text(analysis.basis.prevalence)
     else:
         code, text = (
             "not_rescaled",

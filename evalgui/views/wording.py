@@ -216,7 +216,7 @@ def data_summary(analysis: Analysis) -> str:
         subject = first_target(analysis).subject
         side = sides_of(subject, analysis.choices)[0]
         positives = quoted(side.name) if side.name else side.phrase
-        return f"{rows} · {share_text(subject.ranking.prevalence)} {positives}"
+        return f"{rows} · {share_text(analysis.basis.prevalence)} {positives}"
     template = _("{count:,} classes") if predictions.task == "multiclass" else _("{count:,} labels")
     return f"{rows} · {_(TASK_NAMES[predictions.task])} · {template.format(count=len(predictions.classes))}"
 

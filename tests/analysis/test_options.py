@@ -67,6 +67,7 @@ EXAMPLES = {
     "--score-is": ("confidence", f"{ONE} --predicted guess"),
     "--first-of": ("id", ONE),
     "--where": ("site!=东", ONE),
+    "--own-rows": (None, TWO),
     "--threshold": ("-inf", ONE),
     "--maximize": ("f1", ONE),
     "--minimize": ("fpr", ONE),

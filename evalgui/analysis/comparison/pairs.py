@@ -1,9 +1,11 @@
 """The paired tests of every two models. Those of the areas are kept until a direction changes."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from itertools import combinations
 
 from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.comparison.shared_rows import on_shared_rows, shared_count, shared_rows
+from evalgui.analysis.subject import Subject
 from evalgui.analysis.target import Target
 from evalgui.core.arrays import Booleans, in_parallel
 from evalgui.core.comparison.auc_test import ScoredModel, compare_aucs
@@ -11,7 +13,7 @@ from evalgui.core.comparison.differences import Difference, with_holm
 from evalgui.core.comparison.mcnemar import AMONG, Among, Discord, discords
 from evalgui.core.comparison.precision_test import compare_precisions
 from evalgui.messages import Message
-from evalgui.progress import Progress, unwatched
+from evalgui.progress import Progress, in_stages, unwatched
 from evalgui.tables.tally_table import NO_PAIRS
 
 Pair = tuple[str, str]
@@ -19,6 +21,7 @@ Tests = dict[Pair, Difference]
 Discords = dict[Among, dict[Pair, Discord]]
 
 NEEDS_BOOTSTRAP = Message("needs_bootstrap", "The test of average precision needs the bootstrap.")
+TOO_FEW_SHARED = Message("too_few_shared", "The two models share too few rows: a test needs both classes.")
 NO_THRESHOLD = Message("no_threshold", "No threshold meets the goal for one of the two models.")
 
 
@@ -33,7 +36,7 @@ def pairs_of(analysis: Analysis) -> list[Pair]:
 
 
 def first_target(analysis: Analysis) -> Target:
-    """Give one model, to read what all share: the rows, their classes and how they were drawn."""
+    """Give one model, to read what all share: their classes, and how their rows were drawn."""
     return next(iter(analysis.targets.values()))
 
 
@@ -41,35 +44,77 @@ def why_unpaired(analysis: Analysis) -> Message | None:
     return None if analysis.predictions.has_pairs else NO_PAIRS
 
 
+def rows_of_pair(analysis: Analysis, pair: Pair) -> int:
+    """How many rows a pair is tested on."""
+    return shared_count(*(analysis.targets[name].subject for name in pair))
+
+
+def shared_subjects(analysis: Analysis, pair: Pair) -> list[Subject]:
+    a, b = (analysis.targets[name].subject for name in pair)
+    return [on_shared_rows(a, b), on_shared_rows(b, a)]
+
+
+def _paired_tests(
+    analysis: Analysis, test: Callable[[list[Subject], Progress], list[Difference]], progress: Progress
+) -> Tests:
+    """Test all models at once, or each pair on the rows that it shares where those differ."""
+    pairs = pairs_of(analysis)
+    if not analysis.predictions.has_own_rows:
+        found = test([target.subject for target in analysis.targets.values()], progress)
+        return dict(zip(pairs, found, strict=True))
+    found = []
+    for pair, share in in_stages(pairs, progress):
+        subjects = shared_subjects(analysis, pair)
+        can_test = subjects[0].ranking.has_both_classes
+        found += test(subjects, share) if can_test else [Difference(reason=TOO_FEW_SHARED)]
+    return dict(zip(pairs, with_holm(found), strict=True))
+
+
+def _why_no_test(analysis: Analysis) -> Message | None:
+    if analysis.predictions.has_own_rows:
+        return None  # each pair has its own reason
+    return why_unpaired(analysis) or first_target(analysis).why_undefined("roc_auc")
+
+
 def auc_tests(analysis: Analysis, progress: Progress = unwatched) -> Tests:
     """Compare the AUCs of every two models by DeLong's test."""
-    first, confidence = first_target(analysis).subject, analysis.choices.uncertainty.confidence
-    if reason := why_unpaired(analysis) or first_target(analysis).why_undefined("roc_auc"):
+    if reason := _why_no_test(analysis):
         return _untested(analysis, "roc_auc", reason)
+    confidence = analysis.choices.uncertainty.confidence
 
-    def compute() -> Tests:
-        subjects = [target.subject for target in analysis.targets.values()]
+    def test(subjects: list[Subject], share: Progress) -> list[Difference]:
         models = [ScoredModel(one.scores, one.ranking, one.areas.roc_auc) for one in subjects]
-        tests = compare_aucs(first.actual, models, first.sample, confidence, progress)
-        return dict(zip(pairs_of(analysis), tests, strict=True))
+        return compare_aucs(subjects[0].actual, models, subjects[0].sample, confidence, share)
 
-    return first.memo(("paired_auc", _directions(analysis), confidence), compute)
+    key = "paired_auc", _directions(analysis), confidence
+    return first_target(analysis).subject.memo(key, lambda: _paired_tests(analysis, test, progress))
 
 
 def precision_tests(analysis: Analysis, progress: Progress = unwatched) -> Tests:
     """Compare the average precisions of every two models by the paired bootstrap."""
-    first, plan = first_target(analysis), analysis.choices.uncertainty.plan
-    reason = why_unpaired(analysis) or first.why_undefined("roc_auc")
-    if reason or plan is None:
+    plan, reason = analysis.choices.uncertainty.plan, _why_no_test(analysis)
+    if reason or (plan is None and not analysis.predictions.has_own_rows):
         return _untested(analysis, "average_precision", reason or NEEDS_BOOTSTRAP)
+    prevalence = rescaled_to(analysis)
 
-    def compute() -> Tests:
-        samples = [target.subject.sample for target in analysis.targets.values()]
-        values = [target.areas.average_precision for target in analysis.targets.values()]
-        tests = compare_precisions(samples, values, first.prevalence, plan, progress)
-        return dict(zip(pairs_of(analysis), tests, strict=True))
+    def precision_of(subject: Subject) -> float:
+        if analysis.predictions.has_own_rows:
+            return Target(subject, {}, prevalence).areas.average_precision
+        return analysis.targets[subject.name].areas.average_precision
 
-    return first.subject.memo(("paired_precision", _directions(analysis), first.prevalence, plan), compute)
+    def test(subjects: list[Subject], share: Progress) -> list[Difference]:
+        values = [precision_of(subject) for subject in subjects]
+        if plan is None:
+            return [Difference(a - b, reason=NEEDS_BOOTSTRAP) for a, b in combinations(values, 2)]
+        return compare_precisions([subject.sample for subject in subjects], values, prevalence, plan, share)
+
+    key = "paired_precision", _directions(analysis), prevalence, plan
+    return first_target(analysis).subject.memo(key, lambda: _paired_tests(analysis, test, progress))
+
+
+def rescaled_to(analysis: Analysis) -> float | None:
+    """The share of positives that the models are rescaled to. One that lacks a class is not rescaled."""
+    return next((target.prevalence for target in analysis.targets.values() if target.prevalence), None)
 
 
 def _directions(analysis: Analysis) -> tuple[bool, ...]:
@@ -102,14 +147,19 @@ def threshold_tests(analysis: Analysis, progress: Progress = unwatched) -> Disco
     reason = why_unpaired(analysis)
     usable = [name for name in analysis.targets if not reason and analysis.outcome_of(name)]
     flags = {name: flagged_by(analysis, name) for name in usable}
-    totals = first.ranking.positives.total, first.ranking.negatives.total
 
     def test(index: int) -> dict[Among, Discord]:
         progress(index / len(pairs))
         a, b = pairs[index]
-        if a in flags and b in flags:
-            return discords(first.actual, flags[a], flags[b], first.design, totals)
-        return dict.fromkeys(AMONG, Discord(test=Difference(reason=reason or NO_THRESHOLD)))
+        if a not in flags or b not in flags:
+            return dict.fromkeys(AMONG, Discord(test=Difference(reason=reason or NO_THRESHOLD)))
+        one, other = analysis.targets[a].subject, analysis.targets[b].subject
+        both = on_shared_rows(one, other)
+        if not both.predictions.size:
+            return dict.fromkeys(AMONG, Discord(test=Difference(reason=TOO_FEW_SHARED)))
+        totals = both.ranking.positives.total, both.ranking.negatives.total
+        marks = flags[a][shared_rows(one, other)], flags[b][shared_rows(other, one)]
+        return discords(both.actual, *marks, both.design, totals)
 
     found = in_parallel(test, range(len(pairs)), first.predictions.size)
     results: Discords = {among: {} for among in AMONG}

@@ -78,6 +78,8 @@ GROUPS: dict[str, list[Option]] = {
                saved_as="confidence_of_predicted"),
         Option("--first-of", "COL", N_("keep only the first row of each ID"),
                "roles.first_of", on_second_file="if it has the column"),
+        Option("--own-rows", SWITCH, N_("judge each model or label on every row that it has"),
+               "roles.own_rows", is_saved_if_used=True),
     ],
     N_("which rows"): [
         Option("--where", '"COL>=V"', N_("keep the rows that meet it; also =, !=, <, <=, > and COL=a|b"),

@@ -76,7 +76,7 @@ class _ClusterCells:
     """The cells of each cluster within each segment."""
 
     def __init__(self, codes: Integers, clusters: Integers) -> None:
-        self._codes, self._clusters, self._width = codes, clusters, int(clusters.max()) + 1
+        self._codes, self._clusters, self._width = codes, clusters, int(clusters.max(initial=0)) + 1
         keys = [np.unique(self._keys_of(block)) for block in blocks_of(len(codes))]
         self._keys = np.unique(np.concatenate(keys))
         self._totals = np.zeros(4 * len(self._keys))

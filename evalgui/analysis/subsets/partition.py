@@ -120,15 +120,17 @@ class Partition:
 
     def predictions_in(self, segment: int) -> Predictions:
         def part_of(whole: Predictions) -> Predictions:
-            part = subset(whole, self.members(whole)[segment])
+            part = subset(whole, self.members(whole)[segment], {} if whole.by_model else None)
             if whole.tally:
                 return part
-            part = replace(part, unlabelled=self.unlabelled_in(segment, whole))
+            codes = self.segments.codes
+            spare = {name: rows[picked(codes, rows) == segment] for name, rows in whole.spare_rows.items()}
+            part = replace(part, unlabelled=self.unlabelled_in(segment, whole), spare_rows=spare)
             return part.with_left_out(self.left_out_in(segment, whole))
 
-        if by_model := self.predictions.by_model:
-            return Predictions.of_models({name: part_of(own) for name, own in by_model.items()})
-        return part_of(self.predictions)
+        part = part_of(self.predictions)
+        by_model = {name: part_of(own) for name, own in self.predictions.by_model.items()}
+        return part.with_models(by_model) if by_model else part
 
 
 def subset(
@@ -139,7 +141,7 @@ def subset(
     def taken(values: Any) -> Any:
         return None if values is None else picked(values, positions)
 
-    assert not predictions.by_model, "each model has its own positions"
+    assert not predictions.by_model or scores == {}, "each model has its own positions"
     clusters = taken(predictions.clusters)
     return replace(
         predictions,
@@ -156,4 +158,6 @@ def subset(
         tally=predictions.tally and replace(predictions.tally, left_out=0),
         left_out=(),
         unlabelled=None,
+        by_model={},
+        spare_rows={},
     )

@@ -67,7 +67,8 @@ class TallyStart:
 def can_be_tallied(choices: Choices) -> bool:
     """Whether the choices are for all rows of one table on disk."""
     roles = choices.roles
-    return isinstance(choices.source, FileSource) and not (roles.truth or roles.joined or roles.first_of)
+    needs_rows = roles.truth or roles.joined or roles.first_of or roles.own_rows
+    return isinstance(choices.source, FileSource) and not needs_rows
 
 
 def tally_start(choices: Choices, further: Sequence[Path], progress: Progress) -> TallyStart:

@@ -1,11 +1,12 @@
 """Intervals for the table of classes: of each class, of the averages and of the overall figures."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from evalgui.analysis.overview import AT_THRESHOLD, Overview
+from evalgui.analysis.subject import Subject, design_of
 from evalgui.analysis.target import Target
 from evalgui.analysis.uncertainty.intervals import Intervals, area_intervals, rates_at, resampled_intervals
 from evalgui.core.arrays import Floats, ratio
@@ -17,7 +18,7 @@ from evalgui.core.uncertainty.bootstrap import FEW_TO_RESAMPLE, RESAMPLED, logit
 from evalgui.core.uncertainty.cell_sums import FN, TP, CellSums, cells_at, cells_of
 from evalgui.core.uncertainty.interval import Interval
 from evalgui.core.uncertainty.rates import RateIntervals
-from evalgui.core.uncertainty.sample import FEW_CASES
+from evalgui.core.uncertainty.sample import FEW_CASES, Sample
 from evalgui.core.uncertainty.whole_draws import Plan
 from evalgui.messages import Message
 from evalgui.progress import Progress, in_stages, stage, unwatched
@@ -80,7 +81,7 @@ def class_intervals(overview: Overview, progress: Progress = unwatched) -> Class
         per_class.append(found)
 
     values = overview.averages | {"overall": overview.overall(stage(progress, 1 / 3, 0.4))}
-    right = right_rows(overview)
+    right, all_rows = right_rows(overview), _any_rows(overview)
     samples = _resample(overview, per_class, plan, stage(progress, 0.4, 1)) if plan else {}
     cases = [_cells(overview, index).cases(TP, FN) for index in range(size)] if plan else []
     exact = {("overall", "accuracy"), *(() if overview.is_multilabel else _AS_ACCURACY)}
@@ -94,7 +95,7 @@ def class_intervals(overview: Overview, progress: Progress = unwatched) -> Class
             return interval.NO_METHOD
         if plan is None:
             return interval.NEEDS_BOOTSTRAP
-        evidence, caveat = _evidence(kind, [count for count in cases if count], right)
+        evidence, caveat = _evidence(kind, [count for count in cases if count], all_rows or right)
         limits = METRICS[key].limits if key in METRICS else (0, 1)
         if key == "hamming_loss":  # its errors are its value, where those of the others are what is missing
             found = logit_interval(1 - value, 1 - samples[kind, key], plan, evidence, caveat)
@@ -115,7 +116,25 @@ def right_rows(overview: Overview) -> CellSums:
         right = ~overview.wrong_rows()
     else:
         right = overview.classes.answers[0] == overview.analysis.predictions.actual
-    return cells_of(np.ones(len(right), bool), right, overview.classes.subjects[0].design)
+    return cells_of(np.ones(len(right), bool), right, design_of(overview.classes.complete))
+
+
+def _any_rows(overview: Overview) -> CellSums | None:
+    """Where the labels have different rows, the averages rest on more than the complete ones."""
+    predictions = overview.analysis.predictions
+    if not predictions.by_model:
+        return None
+    every = np.ones(predictions.size, bool)
+    return cells_of(every, every, design_of(predictions))
+
+
+def _drawn_together(overview: Overview, subject: Subject) -> Sample:
+    """A label's sample, in which a row is drawn as often as it is for every other label."""
+    predictions = overview.analysis.predictions
+    if not predictions.by_model:
+        return subject.sample
+    part_of = design_of(predictions), overview.classes.places_of(subject)
+    return Sample(subject.ranking, replace(subject.design, part_of=part_of))
 
 
 def _evidence(kind: str, cases: list[float], right: CellSums) -> tuple[float, Message | None]:
@@ -138,15 +157,15 @@ def _resample(overview: Overview, per_class: list[Intervals], plan: Plan, progre
     means, margins = ClassMeans(), ClassSums()
     areas = AreaSamples([subject.sample for subject in subjects], plan) if subjects[0].has_scores else None
     for index, (subject, own) in enumerate(in_stages(subjects, progress)):
-        prevalence = _as_in_table(overview, index).prevalence
+        prevalence, together = _as_in_table(overview, index).prevalence, _drawn_together(overview, subject)
         if areas:
-            found, support = areas.add(subject.sample, prevalence, stage(own, 0, 0.7))
+            found, support = areas.add(together, prevalence, stage(own, 0, 0.7))
             for key, values in found.items():
                 means.add(key, values, support)
         if not _is_reached(overview, index):
             continue
         seen, flagged = overview.counts_of(index), overview.flagged_rows(index)
-        drawn = resampled_cells(subject.actual, flagged, subject.design, plan, stage(own, 0.7, 1))
+        drawn = resampled_cells(subject.actual, flagged, together.design, plan, stage(own, 0.7, 1))
         at_cuts = drawn.counts(prevalence, float(seen.total))
         counts = Counts(*(at_cuts[cell][:, 1] for cell in CELLS))
         margins.add(counts)

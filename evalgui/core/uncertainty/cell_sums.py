@@ -70,7 +70,7 @@ def cells_of(actual: Booleans, flagged: Booleans, design: Design) -> CellSums:
         squares = np.bincount(cell, design.squares(slice(None)), 4).astype(float)
     products = None
     if design.clusters is not None:
-        size = 4 * (int(design.clusters.max()) + 1)
+        size = 4 * (int(design.clusters.max(initial=0)) + 1)
         table = np.bincount(4 * design.clusters.astype(np.int64) + cell, design.weights, size).reshape(-1, 4)
         products = (table.T @ table.astype(float)).tolist()
     return CellSums(totals.tolist(), squares.tolist(), products, design.is_weighted)

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from evalgui.core.arrays import CACHE_BLOCK, Floats, Integers, Numbers, blocks_of
+from evalgui.core.arrays import CACHE_BLOCK, Booleans, Floats, Integers, Numbers, blocks_of
 from evalgui.core.class_scores import ClassScores
 from evalgui.core.ranking import Cut, Ranking
 from evalgui.core.uncertainty.interval import FEW_CLUSTERS, FEW_ROWS, UNEVEN_WEIGHTS
@@ -26,6 +26,8 @@ class Design:
     clusters: Integers | None = None  # numbered from 0
     is_weighted: bool = False  # whether `weights` hold more than the counts
     squared: Floats | None = None  # the sums of squared weights, where a count is of rows that differ
+    # To draw the same samples as other parts of some rows: the design of them all, and which these are.
+    part_of: "tuple[Design, Booleans] | None" = None
 
     def squares(self, rows: Integers | slice) -> Floats:
         """The sum of squared weights over the identical rows that each of these stands for."""
@@ -70,7 +72,7 @@ class Sample:
         self.cluster_count = 0
         squares = self.squares = self.squares_above(Cut(0, 0))
         if design.clusters is not None:
-            self.cluster_count = int(design.clusters.max()) + 1
+            self.cluster_count = int(design.clusters.max(initial=0)) + 1
             self.clusters = [design.clusters[rows.order] for rows in ranking.classes]
             totals = (self.by_cluster(side, slice(None)) for side in (0, 1))
             squares = [float(total @ total) for total in totals]

@@ -85,6 +85,14 @@ def resampled_sums(
 
     `bins` holds each input row's bin. With `plan.left_out`, the same follows for the rows not drawn.
     """
+    if design.part_of:
+        assert not prices
+        whole, places = design.part_of
+        all_bins = np.full(len(places), width, bins.dtype)  # the other rows go into a further bin
+        all_bins[places] = bins
+        for batch in resampled_sums(whole, all_bins, width + 1, plan, progress):
+            yield [sums[..., :width] for sums in batch]
+        return
     random, layers, left_out = np.random.default_rng(plan.seed), 1 + len(prices), plan.left_out
 
     def add(table: Floats, block: slice, groups: Integers, weights: Numbers) -> None:
@@ -107,7 +115,7 @@ def resampled_sums(
                     total += drawn.astype(float) @ table
             yield list(sums)
         return
-    units = len(bins) if design.clusters is None else int(design.clusters.max()) + 1
+    units = len(bins) if design.clusters is None else int(design.clusters.max(initial=0)) + 1
     group_of = random.integers(0, MOST_GROUPS, units, np.uint16) if units > MOST_GROUPS else np.arange(units)
     table = np.zeros((layers, min(units, MOST_GROUPS), width))
     for block in blocks_of(len(bins), progress=stage(progress, 0, 0.5)):

@@ -1,7 +1,7 @@
 """The part of the columns dialog that most files do not need, and that starts folded away."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from evalgui.gui.dialogs.labels_file import LabelsFile
 from evalgui.gui.jobs import Jobs
@@ -26,13 +26,18 @@ class RareRoles(QWidget):
         self.weight = Choice(_("Weight"), widest=_WIDEST)
         self.cluster = Choice(_("Clusters"), widest=_WIDEST)
         self.cluster.setToolTip(_("Rows that share a value, such as one patient's, are not independent."))
+        self.own_rows = QCheckBox(_("Judge each model or label on its own rows"))
+        self.own_rows.setToolTip(_("Otherwise a row that one of them lacks is left out for all."))
+        self.own_rows.clicked.connect(self.changed)
         self.second = LabelsFile(jobs)
         columns = self.predicted, self.count, self.weight, self.cluster
         for field in (*columns, self.second.on, self.second.unmatched):
             field.activated.connect(self.changed)
         fields = form(self.task, *columns)
         fields.setVerticalSpacing(3)
-        self.setLayout(row((column(fields, STRETCH), 1), (self.second, 1), spacing=12))
+        self.setLayout(
+            row((column(fields, self.own_rows, STRETCH, spacing=3), 1), (self.second, 1), spacing=12)
+        )
 
     def show_roles(self, table: Table, roles: Roles) -> None:
         self.task.set_value(roles.task or ("multilabel" if len(roles.labels) > 1 else None))
@@ -46,4 +51,5 @@ class RareRoles(QWidget):
             # A joined file's column keeps its role, though only the main file's are on offer.
             names = dict.fromkeys([*table.names, name] if name and roles.joined else table.names)
             field.offer_names(names, name if name in names else None, nothing)
+        self.own_rows.setChecked(roles.own_rows)
         self.second.show_truth(table, roles.truth)

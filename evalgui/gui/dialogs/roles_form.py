@@ -103,7 +103,7 @@ class RolesForm(QWidget):
         self.rare.show_roles(table, roles)
         has_only_predictions = roles.predicted and not roles.scores
         has_rare_role = roles.truth or roles.count or roles.weight or roles.cluster or has_only_predictions
-        if has_rare_role and table.has_rows:
+        if (has_rare_role or roles.own_rows) and table.has_rows:
             self._show_more.setChecked(True)
 
     def _find_label_offer(self) -> None:
@@ -270,6 +270,7 @@ class RolesForm(QWidget):
             weight=rare.weight.value,
             cluster=rare.cluster.value,
             truth=self.second.truth,
+            own_rows=rare.own_rows.isChecked(),
         )
         if self._has_picked_sides:
             return self.sides.applied_to(roles)

@@ -44,10 +44,6 @@ class RowsInUsePanel(Panel):
             text = sides_text(analysis)
             self._sides.setText(caption(self.fontMetrics().elidedText(text, _IN_THE_MIDDLE, _WIDEST_CHIP)))
             self._sides.setToolTip(tip(text))
-        whole = analysis.file_in_view.predictions
-        used, total = predictions.rows_used, whole.rows_used + whole.rows_left_out
-        counted = _("All {total:,} rows") if used == total else _("{used:,} of {total:,} rows")
-        self._count.setText(counted.format(used=used, total=total))
         split, segment = analysis.choices.split, analysis.choices.segment
         self._focus.setVisible(segment is not None)
         if split and segment is not None:
@@ -55,6 +51,14 @@ class RowsInUsePanel(Panel):
             self._segment.setText(text)
             self._segment.setFixedWidth(min(self._segment.sizeHint().width() + 2, _WIDEST_CHIP))
             self._segment.setToolTip(tip(" ".join(map(str, focus_notices(analysis)))))
+
+    def follow(self, analysis: Analysis) -> None:
+        whole = analysis.file_in_view.predictions
+        used, total = analysis.rows_in_view.rows_used, whole.rows_used + whole.rows_left_out
+        counted = _("All {total:,} rows") if used == total else _("{used:,} of {total:,} rows")
+        if analysis.predictions.has_own_rows and analysis.target:
+            counted = _("{used:,} of {total:,} rows for {name}")
+        self._count.setText(counted.format(used=used, total=total, name=quoted(analysis.choices.target)))
 
     def _fill_sides(self, menu: QMenu) -> None:
         negative = sides_of(self.analysis.outcome.target.subject, self.analysis.choices)[1]

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from evalgui.core.arrays import Floats
-from evalgui.messages import InputError, Message, listed, quoted
+from evalgui.messages import N_, InputError, Message, listed, quoted
 from evalgui.predictions import confidence
 from evalgui.predictions.columns import Columns
 from evalgui.predictions.joins import joined_table
@@ -67,14 +67,15 @@ def join_scores(reading: Reading, progress: Progress) -> None:
 def _note_missing(reading: Reading, file: JoinedFile) -> None:
     missing, name = file.rows < 0, file.table.name
     if missing.any():
-        reading.leave_out(missing, Message("no_match", "no match in {second}", second=name))
-        message = Message(
-            "unscored_rows",
+        with reading.only_for(file.titles):
+            reading.leave_out(missing, Message("no_match", "no match in {second}", second=name))
+        template = N_(
             "The rows that are not in {file} ({count:,}) are left out for every model, so that all are "
-            "judged on the same rows.",
-            file=name,
-            count=int(missing.sum()),
+            "judged on the same rows."
         )
+        if reading.roles.own_rows:
+            template = N_("The rows that are not in {file} ({count:,}) are left out for its models.")
+        message = Message("unscored_rows", template, file=name, count=int(missing.sum()))
         reading.note(message, rows=np.flatnonzero(missing))
 
 
@@ -177,7 +178,8 @@ def read_joined_score(reading: Reading, name: str, classes: tuple[str, str]) -> 
         predicted = reading.columns.classes(source, Use.PREDICTED)
         if conventions.unmatched(predicted.names, classes):
             raise needs_two_classes()
-        reading.leave_out_missing(predicted.missing, [source])
+        with reading.only_for([name]):
+            reading.leave_out_missing(predicted.missing, [source])
         flagged = conventions.rows_meaning(predicted, classes, [1])
         scores = confidence.recover(own, name, source, flagged, classes[1])
     for finding in own.findings():

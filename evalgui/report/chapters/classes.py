@@ -29,6 +29,8 @@ def class_sections(overview: Overview, said: list[str]) -> Iterator[Section]:
     estimates = overview.overall_estimates().values()
     overall = [[Entry(one.name), Entry(one.text, one.value), Entry(one.note)] for one in estimates]
     parts: list[Part] = [str(overview.rule), class_table(overview), _(WHICH_AVERAGE), Grid([], overall)]
+    if whole_rows := overview.whole_rows():
+        parts.append(str(whole_rows))
     if least is not None and classes.has_confidence:
         parts.append(wording.coverage_sentence(classes, least))
     title = _("Labels") if overview.is_multilabel else _("Classes")

@@ -29,7 +29,9 @@ def sections(analysis: Analysis, progress: Progress) -> list[Section]:
         return [Section(_("Models compared"), parts, sheet=_("Models"))]
     parts += _test_parts(analysis, tests, stage(progress, 0.3, 1))
     methods = (
-        _("All models are evaluated on the same rows."),
+        _(verdict.ON_SHARED_ROWS)
+        if analysis.predictions.has_own_rows
+        else _("All models are evaluated on the same rows."),
         verdict.auc_method(analysis),
         verdict.precision_method(analysis),
         verdict.threshold_method(analysis),
@@ -39,6 +41,8 @@ def sections(analysis: Analysis, progress: Progress) -> list[Section]:
 
 
 def _test_parts(analysis: Analysis, tests: Tests, progress: Progress) -> Iterator[Part]:
+    if analysis.predictions.has_own_rows:
+        yield _(verdict.ON_SHARED_ROWS)
     yield verdict.auc_method(analysis)
     yield model_tables.area_table(analysis, tests, "roc_auc")
     if analysis.choices.uncertainty.bootstrap:
@@ -67,7 +71,8 @@ def add_json(analysis: Analysis, report: Json, progress: Progress) -> None:
         mcnemar = _discord(discords["all"][a, b])
         mcnemar |= {among: _discord(discords[among][a, b]) for among in ("positives", "negatives")}
         further = {"average_precision": _area_test(precisions[a, b]), "mcnemar": mcnemar}
-        report["comparisons"].append({"a": a, "b": b, **_area_test(test), **further})
+        rows = pairs.rows_of_pair(analysis, (a, b))
+        report["comparisons"].append({"a": a, "b": b, "rows": rows, **_area_test(test), **further})
 
 
 def _test(test: Difference) -> Json:

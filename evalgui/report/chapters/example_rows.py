@@ -8,6 +8,7 @@ import numpy as np
 from evalgui.analysis.analysis import Analysis
 from evalgui.core.arrays import Integers
 from evalgui.messages import _
+from evalgui.predictions.predictions import Predictions
 from evalgui.progress import Progress
 from evalgui.report.parts import Part, Section
 from evalgui.tables.cell_text import cell_text
@@ -32,8 +33,8 @@ def _lists(analysis: Analysis, limit: int, progress: Progress) -> Iterator[Part]
         return
     table = analysis.predictions.table
     kinds = [
-        (title, len(rows), analysis.predictions.table_rows(rows[:limit]).copy())
-        for title, rows in _errors(analysis)
+        (title, len(rows), among.table_rows(rows[:limit]).copy())
+        for title, among, rows in _errors(analysis)
         if len(rows)
     ]
     if not kinds:
@@ -46,21 +47,22 @@ def _lists(analysis: Analysis, limit: int, progress: Progress) -> Iterator[Part]
         yield Grid([_("Place"), *table.names], lines)
 
 
-def _errors(analysis: Analysis) -> Iterator[tuple[str, Integers]]:
+def _errors(analysis: Analysis) -> Iterator[tuple[str, Predictions, Integers]]:
+    predictions = analysis.predictions
     classes, in_view = analysis.basis.classes, analysis.choices.target
     if classes and in_view is None and analysis.predictions.task == "multiclass":
         if classes.has_confidence:
             wrong = classes.sureness.rows("fp", classes.least_confidence(None))
-            yield _("Wrong class, most confident first"), wrong[::-1]
+            yield _("Wrong class, most confident first"), predictions, wrong[::-1]
         else:
-            yield _("Wrong class"), np.flatnonzero(classes.answers[0] != analysis.predictions.actual)
+            yield _("Wrong class"), predictions, np.flatnonzero(classes.answers[0] != predictions.actual)
         return
     for name in analysis.targets if in_view is None else [in_view]:
         if outcome := analysis.outcome_of(name):
             template = _("{errors} of {name}, nearest the threshold first")
             for cell in ("fp", "fn"):
                 title = template.format(errors=_(CELL_NAMES[cell]), name=name)
-                yield title, outcome.target.ranking.rows(cell, outcome.threshold)
+                yield title, predictions.of(name), outcome.target.ranking.rows(cell, outcome.threshold)
 
 
 def _entry(text: str) -> Entry:

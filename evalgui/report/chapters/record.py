@@ -20,6 +20,7 @@ from evalgui.tables.fingerprint import fingerprint, fingerprint_as_read
 from evalgui.tables.table import FileSource
 from evalgui.views import wording
 from evalgui.views.grid import Entry, Grid, count_entry
+from evalgui.views.own_rows import rows_differ
 from evalgui.views.uncertainty.methods import all_points
 
 Fact = tuple[str, Entry]
@@ -36,6 +37,8 @@ def _general_methods(analysis: Analysis) -> Iterator[str]:
     yield _("The predictions were evaluated with evalgui {version}.").format(version=__version__)
     if analysis.whole.predictions.rows_left_out:
         yield _("Rows that could not be used were left out, and nothing was imputed.")
+    if differ := rows_differ(analysis):
+        yield str(differ)
     if predictions.scores:
         if predictions.task == "multiclass":
             yield _("Each row is given the class whose score wins; a tie goes to the first class.")
@@ -105,6 +108,8 @@ def _rows(analysis: Analysis) -> Iterator[Fact]:
         yield _("Chosen on"), Entry(shown_name(analysis.sets.chosen))
         yield _("Judged on"), Entry(shown_name(analysis.sets.in_view))
     yield _("Rows used"), count_entry(predictions.rows_used)
+    for name, own in predictions.by_model.items() if predictions.has_own_rows else ():
+        yield _("Rows used for {name}").format(name=quoted(name)), count_entry(own.rows_used)
     yield _("Rows left out"), count_entry(predictions.rows_left_out)
     if analysis.basis.focus:
         yield _("Selected segment"), Entry(str(analysis.choices.segment))

@@ -14,6 +14,7 @@ from evalgui.analysis.segments.class_summaries import segment_overviews, summary
 from evalgui.analysis.segments.judged_subset import JudgedSubset
 from evalgui.analysis.segments.results import Group, partition_of, segment_results
 from evalgui.analysis.segments.standing import FEW_OF_A_CLASS
+from evalgui.analysis.subsets.partition import subset
 from evalgui.core.uncertainty.rates import CLOSED_FORMS
 from evalgui.messages import Message, _
 from evalgui.predictions.predictions import Predictions
@@ -121,7 +122,8 @@ def _intervals(group: Group, keys: dict[str, str]) -> Json:
 def _target_json(group: Group, point: OperatingPoint, choices: Choices, fixed: float | None) -> Json:
     areas = AREAS if choices.uncertainty.bootstrap else ["roc_auc"]
     rates = [metric.key for metric in choices.metrics if point.is_reached and metric.key in CLOSED_FORMS]
-    entry: Json = {key: number(group.value(key)) for key in (*AREAS, "prevalence", "psi")}
+    entry: Json = {"rows": group.rows}
+    entry |= {key: number(group.value(key)) for key in (*AREAS, "prevalence", "psi")}
     entry |= {"threshold": threshold_of(point), "small": group.is_small}
     entry |= counts_and_metrics(group.counts if point.is_reached else None, choices)
     entry["intervals"] = _intervals(group, {key: key for key in ("prevalence", *areas, *rates)})
@@ -155,6 +157,13 @@ def _place_target(entry: Json, name: str, group: Group, target: Json, analysis: 
         entry["per_class"][name]["one_vs_rest"] = target
 
 
+def _sizes_together(entry: Json, predictions: Predictions) -> Json:
+    """Where each model has its own rows, a subset's totals are of the rows that any of them uses."""
+    positives, negatives = map(total, predictions.class_totals)
+    is_small = any(model["small"] for model in entry["models"].values())
+    return {"rows": predictions.rows_used, "positives": positives, "negatives": negatives, "small": is_small}
+
+
 def _segments_json(analysis: Analysis, progress: Progress) -> Json:
     choices, partition = analysis.choices, partition_of(analysis, stage(progress, 0, 0.2))
     entries: Json = {name: {} for name in partition.names}
@@ -174,6 +183,11 @@ def _segments_json(analysis: Analysis, progress: Progress) -> Json:
             _place_target(entries[group.name], name, group, target, analysis)
         split["psi_baseline"] = None if results.baseline is None else partition.names[results.baseline]
         split["findings"][name] = [message_keys(one) for one in findings(results)]
+    whole = partition.predictions
+    if whole.task == "binary" and whole.has_own_rows:
+        for segment, name in enumerate(partition.names):
+            part = subset(whole, partition.members(whole)[segment], {})
+            entries[name] |= _sizes_together(entries[name], part)
     return {
         "split": split,
         "segments": _with_left_out(entries, partition.segments, analysis.whole.predictions),

@@ -23,6 +23,7 @@ from evalgui.report.saving import PLAIN_NUMBER, STARTS_A_FORMULA, saving, write_
 from evalgui.tables import buffers
 from evalgui.tables.buffers import Column
 from evalgui.tables.cell_text import as_text
+from evalgui.tables.table import Table
 from evalgui.tables.tally_table import NO_ROWS
 
 _GROUP_BYTES = 1 << 26  # of a Parquet row group
@@ -36,27 +37,31 @@ def save_decided_rows(analysis: Analysis, path: Path, progress: Progress) -> Non
         write(file, batches)
 
 
-def batches_in_use(
-    predictions: Predictions, names: Sequence[str], progress: Progress
-) -> Iterator[tuple[pa.Table, slice, Integers | slice]]:
-    """Yield each batch of the table, the predictions that lie in it, and their rows in it."""
-    start, rows = 0, predictions.rows
-    for batch in predictions.table.batches(names, progress):
-        stop = start + len(batch)
-        if rows is None:
-            yield batch, slice(start, stop), slice(None)
-        else:
-            used = slice(*rows.searchsorted(np.array([start, stop], rows.dtype)))
-            yield batch, used, rows[used] - start
-        start = stop
+def numbered_batches(
+    table: Table, names: Sequence[str], progress: Progress
+) -> Iterator[tuple[pa.Table, int]]:
+    """Yield each batch of the table, and the number of its first row."""
+    start = 0
+    for batch in table.batches(names, progress):
+        yield batch, start
+        start += len(batch)
+
+
+def rows_in_batch(predictions: Predictions, start: int, size: int) -> tuple[slice, Integers | slice]:
+    """The predictions that lie in a batch of the table, and their rows in it."""
+    if (rows := predictions.rows) is None:
+        return slice(start, start + size), slice(None)
+    used = slice(*rows.searchsorted(np.array([start, start + size], rows.dtype)))
+    return used, rows[used] - start
 
 
 def _decided_batches(analysis: Analysis, progress: Progress) -> Generator[pa.Table]:
     """The table in batches, with decisions added. A row that the analysis left out gets none."""
-    predictions = analysis.predictions
+    table = analysis.predictions.table
     decisions = [(decision, buffers.text_array(decision.words)) for decision in decisions_of(analysis)]
-    for batch, used, places in batches_in_use(predictions, predictions.table.names, progress):
+    for batch, start in numbered_batches(table, table.names, progress):
         for decision, words in decisions:
+            used, places = rows_in_batch(decision.predictions, start, len(batch))
             codes = np.full(len(batch), -1)
             codes[places] = decision.codes(used)
             batch = batch.append_column(decision.column, words.take(buffers.index_array(codes)))

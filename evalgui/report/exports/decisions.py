@@ -12,6 +12,7 @@ from evalgui.analysis.class_set import ClassSet
 from evalgui.analysis.outcome import Outcome
 from evalgui.core.arrays import Floats, Integers
 from evalgui.messages import InputError
+from evalgui.predictions.predictions import Predictions
 from evalgui.views import wording
 
 # Programs read these, so they are never translated.
@@ -35,6 +36,10 @@ class Thresholds:
         points = zip((FLAG, REVIEW), self.outcome.points, strict=False)
         return [(word, point.threshold) for word, point in points if point.is_reached]
 
+    @property
+    def predictions(self) -> Predictions:
+        return self.outcome.target.subject.predictions
+
     @cached_property
     def _scores(self) -> Floats:
         return self.outcome.target.subject.scores
@@ -55,6 +60,10 @@ class Winner:
     column: str
     classes: ClassSet
     least: float | None
+
+    @property
+    def predictions(self) -> Predictions:
+        return self.classes.predictions
 
     @property
     def words(self) -> tuple[str, ...]:

@@ -1,6 +1,6 @@
 """SQL and pandas expressions that read a score column as evalgui did. Each is checked against every row."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pyarrow as pa
@@ -10,7 +10,7 @@ from evalgui.core.arrays import Booleans, Floats
 from evalgui.messages import InputError, quoted
 from evalgui.predictions.predictions import Predictions
 from evalgui.progress import Progress
-from evalgui.report.exports.decided_rows import batches_in_use
+from evalgui.report.exports.decided_rows import numbered_batches, rows_in_batch
 from evalgui.tables import buffers
 from evalgui.tables.buffers import Column
 from evalgui.tables.cell_text import as_text
@@ -25,7 +25,7 @@ class Score:
     sql: str
     sql_missing: str  # a condition
     python: str  # a float Series of `df`, with NaN for missing
-    has_gaps: bool = False  # in this file
+    has_gaps: bool = False  # in this file, and they leave rows out for the other models too
 
 
 def sql_name(name: str) -> str:
@@ -50,18 +50,22 @@ def scores_as_code(predictions: Predictions, progress: Progress) -> dict[str, Sc
         _ScoreFromConfidence(roles.predicted) if roles.confidence_of_predicted and roles.predicted else None
     )
     names = list(dict.fromkeys([*columns, *([recovery.name] if recovery else [])]))
-    for batch, used, places in batches_in_use(predictions, names, progress):
+    for batch, start in numbered_batches(table, names, progress):
         for target, notation in notations.items():
-            numbers, wanted = notation.read(batch[notation.name])[places], predictions.scores[target][used]
-            if recovery and predictions.predicted is not None:
+            own = predictions.of(target)
+            used, places = rows_in_batch(own, start, len(batch))
+            numbers, wanted = notation.read(batch[notation.name])[places], own.scores[target][used]
+            if recovery and own.predicted is not None:
                 rows = buffers.index_array(np.arange(len(batch))[places])
                 cells = buffers.whole(batch[recovery.name]).take(rows)
-                is_same = recovery.fits(cells, np.asarray(predictions.predicted[used], bool), numbers, wanted)
+                is_same = recovery.fits(cells, np.asarray(own.predicted[used], bool), numbers, wanted)
             else:
                 is_same = np.array_equal(numbers, wanted)
             if not is_same:
                 raise _unwritable(notation.name)
     scores = {target: notation.score() for target, notation in notations.items()}
+    if roles.own_rows and predictions.task != "multiclass":
+        scores = {target: replace(score, has_gaps=False) for target, score in scores.items()}
     return {target: recovery.score(score) for target, score in scores.items()} if recovery else scores
 
 

@@ -7,7 +7,7 @@ from typing import Literal
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.comparison import pairs
 from evalgui.analysis.comparison.choosing import shared_goal
-from evalgui.analysis.comparison.pairs import auc_tests, first_target, flags_state, why_unpaired
+from evalgui.analysis.comparison.pairs import auc_tests, flags_state, rescaled_to, why_unpaired
 from evalgui.analysis.number_text import percent_text
 from evalgui.analysis.quantities import name_of, short_name_of
 from evalgui.core.comparison.mcnemar import AMONG, Among
@@ -67,8 +67,10 @@ def _table_of(analysis: Analysis, topic: Topic, progress: Progress) -> TableWith
         return TableWithNotes(*paper_table(analysis, progress))
     if reason := why_unpaired(analysis):
         return TableWithNotes(None, [str(reason)])
-    holm = [_("Holm's p is adjusted for testing several pairs.")] if len(analysis.targets) > 2 else []
-    of_areas = [*holm, *map(str, filter(None, [verdict.caveat(analysis)]))]
+    of_pairs = [_("Holm's p is adjusted for testing several pairs.")] if len(analysis.targets) > 2 else []
+    if analysis.predictions.has_own_rows:
+        of_pairs.insert(0, _(verdict.ON_SHARED_ROWS))
+    of_areas = [*of_pairs, *map(str, filter(None, [verdict.caveat(analysis)]))]
     if topic == "auc":
         grid = model_tables.area_table(analysis, auc_tests(analysis), "roc_auc")
         return TableWithNotes(grid, [verdict.auc_method(analysis), *of_areas])
@@ -82,14 +84,16 @@ def _table_of(analysis: Analysis, topic: Topic, progress: Progress) -> TableWith
     if topic == "disagreements":
         return TableWithNotes(model_tables.disagreement_table(discords), _disagreement_notes(analysis))
     grid = model_tables.mcnemar_table(analysis, discords, topic)
-    return TableWithNotes(grid, [verdict.threshold_method(analysis), *holm])
+    return TableWithNotes(grid, [verdict.threshold_method(analysis), *of_pairs])
 
 
 def _disagreement_notes(analysis: Analysis) -> list[str]:
     notes = [_("Click a count to list its rows below.")]
+    if analysis.predictions.has_own_rows:
+        notes.append(_("Only the rows that both models have are counted."))
     if analysis.predictions.weights is not None:
         notes.append(_("The counts are sums of the rows' counts or weights."))
-    if first_target(analysis).prevalence:
+    if rescaled_to(analysis):
         notes.append(_("They come straight from the file, and are not rescaled to the prevalence."))
     return notes
 
@@ -99,7 +103,7 @@ def table_notes(analysis: Analysis) -> list[str]:
     notes = [_("Click a model to move its threshold.")]
     if not shared_goal(analysis):
         notes.append(_("For a fair comparison, give all of them one goal."))
-    if prevalence := first_target(analysis).prevalence:
+    if prevalence := rescaled_to(analysis):
         notes.append(
             _("The classes are rescaled to {share} positives.").format(share=percent_text(prevalence))
         )

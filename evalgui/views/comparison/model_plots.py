@@ -13,6 +13,7 @@ from evalgui.messages import N_, _
 from evalgui.progress import Progress, unwatched
 from evalgui.views import curve_plots
 from evalgui.views.curve_plots import AREA_OF, ToPixels, area_label, chance_line, curve_axes, curve_series
+from evalgui.views.own_rows import size_entry
 from evalgui.views.plot import Figure, Plot
 
 Curves = dict[str, Curve]
@@ -64,10 +65,13 @@ def overlay_plot(
     plot = Plot(*curve_axes(kind))
     if not curves:
         return replace(plot, note=str(first.why_undefined(area)))
-    lines, dots = [chance_line(kind, first.ranking.prevalence)], []
+    # On different rows, each model has its own level of chance in precision.
+    has_one_chance = kind == "roc" or not analysis.predictions.has_own_rows
+    lines, dots = [chance_line(kind, first.ranking.prevalence)] if has_one_chance else [], []
     for colour, (name, target) in enumerate(analysis.targets.items()):
         if name in curves and name not in hidden:
-            legend = f"{name} ({area_label(target, area)})"
+            size = "".join(f", n = {entry.text}" for entry in size_entry(analysis, name))
+            legend = f"{name} ({area_label(target, area)}{size})"
             lines.append(curve_series(curves[name], kind, colour, "line", legend, pattern=colour))
             if name != undotted:
                 dots += curve_plots.threshold_dot(analysis.outcome_of(name), kind, colour)

@@ -3,7 +3,7 @@
 import math
 
 from evalgui.analysis.analysis import Analysis
-from evalgui.analysis.comparison.pairs import Discords, Pair, Tests
+from evalgui.analysis.comparison.pairs import Discords, Pair, Tests, rows_of_pair
 from evalgui.analysis.estimate import Estimate
 from evalgui.analysis.number_text import UNDEFINED, count_text, threshold_text, value_text
 from evalgui.analysis.outcome import Outcome
@@ -15,6 +15,7 @@ from evalgui.core.uncertainty.interval import Interval
 from evalgui.messages import _
 from evalgui.views.comparison.verdict import p_text
 from evalgui.views.grid import Entry, Grid, count_entry, limit_entries, limit_headers, value_entry
+from evalgui.views.own_rows import size_entry, size_header
 from evalgui.views.threshold_tables import area_entries, compared_metrics
 from evalgui.views.wording import origin_text, shortfall_text, sign
 
@@ -25,7 +26,14 @@ TESTED_RATES: dict[Among, str] = {"positives": "recall", "negatives": "specifici
 def model_headers(analysis: Analysis) -> list[str]:
     areas = map(short_name_of, AREAS)
     metrics = (short_name_of(metric.key) for metric in compared_metrics(analysis))
-    return [_("Model"), *areas, _("Threshold"), *metrics, *(cell.upper() for cell in CELLS)]
+    return [
+        _("Model"),
+        *size_header(analysis),
+        *areas,
+        _("Threshold"),
+        *metrics,
+        *(cell.upper() for cell in CELLS),
+    ]
 
 
 def cutoff_text(outcome: Outcome) -> str:
@@ -42,7 +50,7 @@ def out_of_reach_entry(analysis: Analysis, name: str) -> Entry:
 
 def model_row(analysis: Analysis, name: str) -> list[Entry]:
     outcome, metrics = analysis.outcome_of(name), compared_metrics(analysis)
-    row = [Entry(name), *area_entries(analysis.targets[name])]
+    row = [Entry(name), *size_entry(analysis, name), *area_entries(analysis.targets[name])]
     if outcome is None:
         return row + [out_of_reach_entry(analysis, name)] * (1 + len(metrics) + len(CELLS))
     row.append(Entry(cutoff_text(outcome), outcome.threshold, origin_text(outcome.main)))
@@ -65,13 +73,16 @@ def _better(pair: Pair, test: Difference, confidence: float) -> Entry:
     return Entry(pair[test.value < 0] if test.p_holm < 1 - confidence else _("too close to tell"))
 
 
-def _test_row(pair: Pair, test: Difference, figures: list[Entry], confidence: float) -> list[Entry]:
+def _test_row(analysis: Analysis, pair: Pair, test: Difference, figures: list[Entry]) -> list[Entry]:
+    confidence = analysis.choices.uncertainty.confidence
+    shared = [count_entry(rows_of_pair(analysis, pair))] if analysis.predictions.has_own_rows else []
     p_values = (_entry(p_text(p, confidence), p, test) for p in (test.p, test.p_holm))
-    return [*map(Entry, pair), *figures, *p_values, _better(pair, test, confidence)]
+    return [*map(Entry, pair), *shared, *figures, *p_values, _better(pair, test, confidence)]
 
 
-def _test_headers(*figures: str) -> list[str]:
-    return [_("Model A"), _("Model B"), *figures, "p", _("p (Holm)"), _("Better")]
+def _test_headers(analysis: Analysis, *figures: str) -> list[str]:
+    shared = [_("Shared rows")] if analysis.predictions.has_own_rows else []
+    return [_("Model A"), _("Model B"), *shared, *figures, "p", _("p (Holm)"), _("Better")]
 
 
 def _difference_header(key: str) -> str:
@@ -83,11 +94,13 @@ def area_table(analysis: Analysis, tests: Tests, key: str) -> Grid:
     confidence, rows = analysis.choices.uncertainty.confidence, []
     for pair, test in tests.items():
         limits = Interval(test.low, test.high) if math.isfinite(test.low) else Interval(reason=test.reason)
-        difference = Estimate(key, test.value, interval=limits)
+        difference = Estimate(
+            key, test.value, test.reason if math.isnan(test.value) else None, interval=limits
+        )
         z = _entry(UNDEFINED if math.isnan(test.z) else f"{test.z:.2f}", test.z, test)
         figures = [value_entry(difference), *limit_entries(difference), z]
-        rows.append(_test_row(pair, test, figures, confidence))
-    return Grid(_test_headers(_difference_header(key), *limit_headers(confidence), "z"), rows)
+        rows.append(_test_row(analysis, pair, test, figures))
+    return Grid(_test_headers(analysis, _difference_header(key), *limit_headers(confidence), "z"), rows)
 
 
 def _count(value: float, discord: Discord) -> Entry:
@@ -95,12 +108,13 @@ def _count(value: float, discord: Discord) -> Entry:
 
 
 def mcnemar_table(analysis: Analysis, discords: Discords, among: Among) -> Grid:
-    confidence, key, rows = analysis.choices.uncertainty.confidence, TESTED_RATES[among], []
+    key, rows = TESTED_RATES[among], []
     for pair, discord in discords[among].items():
         figures = [_count(discord.first_only, discord), _count(discord.second_only, discord)]
         figures.append(_entry(value_text(key, discord.test.value), discord.test.value, discord.test))
-        rows.append(_test_row(pair, discord.test, figures, confidence))
-    return Grid(_test_headers(_("Only A is right"), _("Only B is right"), _difference_header(key)), rows)
+        rows.append(_test_row(analysis, pair, discord.test, figures))
+    headers = _("Only A is right"), _("Only B is right"), _difference_header(key)
+    return Grid(_test_headers(analysis, *headers), rows)
 
 
 def disagreement_table(discords: Discords) -> Grid:

@@ -1,7 +1,7 @@
 """The models with their intervals, as a paper would print them."""
 
 from evalgui.analysis.analysis import Analysis
-from evalgui.analysis.comparison.pairs import first_target, were_tuned
+from evalgui.analysis.comparison.pairs import rescaled_to, were_tuned
 from evalgui.analysis.estimate import Estimate, area_estimate
 from evalgui.analysis.number_text import percent_text
 from evalgui.analysis.quantities import paper_name_of
@@ -10,6 +10,7 @@ from evalgui.messages import _
 from evalgui.progress import Progress, in_stages, unwatched
 from evalgui.views.comparison.model_tables import cutoff_text, out_of_reach_entry
 from evalgui.views.grid import Entry, Grid, doubt_note
+from evalgui.views.own_rows import rows_differ, size_entry
 from evalgui.views.wording import origin_text
 
 _RATES = ("recall", "specificity", "precision", "npv")
@@ -25,7 +26,8 @@ def _row(analysis: Analysis, name: str, progress: Progress) -> list[Entry]:
     target, outcome = analysis.targets[name], analysis.outcome_of(name)
     parameters = analysis.choices.parameters
     intervals = auc_intervals(target.subject, parameters.confidence, progress)
-    row = [Entry(name), _entry(area_estimate(target, "roc_auc").with_interval_from(intervals))]
+    row = [Entry(name), *size_entry(analysis, name)]
+    row += [_entry(area_estimate(target, "roc_auc").with_interval_from(intervals))]
     if outcome is None:
         return row + [out_of_reach_entry(analysis, name)._replace(value=None)] * (1 + len(_RATES))
     intervals = rate_intervals(target, outcome.threshold, parameters)
@@ -39,10 +41,14 @@ def paper_table(analysis: Analysis, progress: Progress = unwatched) -> tuple[Gri
     auc, *rates = (header.format(name=paper_name_of(key), level=level) for key in ("roc_auc", *_RATES))
     rows = [_row(analysis, name, own) for name, own in in_stages(analysis.targets, progress)]
     notes = [note] if (note := doubt_note(rows)) else []
+    if differ := rows_differ(analysis):
+        notes.append(str(differ))
     if were_tuned(analysis):
         notes.append(
             _("The thresholds were tuned on these rows, so expect somewhat worse results on new ones.")
         )
-    if prevalence := first_target(analysis).prevalence:
+    if prevalence := rescaled_to(analysis):
         notes.append(_("PPV and NPV are for a prevalence of {share}.").format(share=percent_text(prevalence)))
-    return Grid([_("Model"), auc, _("Threshold"), *rates], rows), notes
+    return Grid(
+        [_("Model"), *(["n"] if analysis.predictions.has_own_rows else []), auc, _("Threshold"), *rates], rows
+    ), notes

@@ -1,9 +1,20 @@
 """The comparison in one plain sentence, and what qualifies it."""
 
 import math
+from collections.abc import Iterable
 
 from evalgui.analysis.analysis import Analysis
-from evalgui.analysis.comparison.pairs import Tests, first_target, were_tuned
+from evalgui.analysis.comparison.pairs import (
+    Pair,
+    Tests,
+    first_target,
+    pairs_of,
+    rescaled_to,
+    rows_of_pair,
+    shared_subjects,
+    were_tuned,
+)
+from evalgui.analysis.comparison.shared_rows import on_shared_rows
 from evalgui.analysis.number_text import UNDEFINED, area_text, percent_text
 from evalgui.analysis.subject import Subject
 from evalgui.core.comparison.differences import ALIKE, Difference
@@ -14,6 +25,13 @@ from evalgui.messages import N_, Message, _, listed, quoted
 
 _PLAINLY_REVERSED = 0.05  # this far under chance, however few the rows
 _SMALLEST_P = 1e-4
+ON_SHARED_ROWS = N_("Each pair is tested on the rows that both have, and its difference is of those rows.")
+
+
+_BEATS = N_("{best} ranks better than {names}.")
+_LOSES = N_("{best} ranks worse than {names}.")
+_CLOSE = N_("Too close to tell {best} from {names}.")
+_UNTESTED = N_("{best} could not be tested against {names}.")
 
 
 def p_text(p: float, confidence: float) -> str:
@@ -65,6 +83,8 @@ def verdict(analysis: Analysis, tests: Tests) -> Message:
     if all(math.isnan(test.p) for test in tests.values()):
         first = next(iter(tests.values()))
         return Message("not_tested", "There is no conclusion. {reason}", reason=first.reason)
+    if analysis.predictions.has_own_rows:
+        return _on_shared_rows(analysis, tests)
     aucs = {name: target.areas.roc_auc for name, target in analysis.targets.items()}
     best, *others = sorted(aucs, key=lambda name: -aucs[name])
     against = {name: tests.get((best, name)) or tests[name, best] for name in others}
@@ -77,6 +97,42 @@ def verdict(analysis: Analysis, tests: Tests) -> Message:
     close = [name for name in others if name not in beaten]
     code = "too_close" if close else "better"
     return Message(code, _of_many(close, beaten), close=listed(close), beaten=listed(beaten), **words)
+
+
+def _on_shared_rows(analysis: Analysis, tests: Tests) -> Message:
+    """AUCs of different rows cannot be set against each other, so only the pairs' differences count."""
+    confidence = analysis.choices.uncertainty.confidence
+    if len(tests) == 1:
+        ((pair, test),) = tests.items()
+        best, other = sorted(shared_subjects(analysis, pair), key=lambda one: -one.areas.roc_auc)
+        words = {"best": quoted(best.name), "auc": area_text(best.areas.roc_auc)}
+        words |= {"other": quoted(other.name), "other_auc": area_text(other.areas.roc_auc)}
+        found, template = (
+            _of_two(test, confidence, words),
+            N_("{text} This is on the {count:,} rows that both have."),
+        )
+        return Message(found.code, template, count=rows_of_pair(analysis, pair), text=found)
+    tested = {pair: test for pair, test in tests.items() if not math.isnan(test.p)}
+    wins = [_winner_first(pair, test) for pair, test in tested.items() if test.p_holm < 1 - confidence]
+    leads = [_winner_first(pair, test)[0] for pair, test in tested.items()]
+    leader = max(analysis.targets, key=lambda name: (sum(a == name for a, _b in wins), leads.count(name)))
+    groups: dict[str, list[str]] = {template: [] for template in (_BEATS, _LOSES, _CLOSE, _UNTESTED)}
+    for name in (name for name in analysis.targets if name != leader):
+        if (leader, name) in wins or (name, leader) in wins:
+            groups[_BEATS if (leader, name) in wins else _LOSES].append(name)
+        else:
+            groups[_CLOSE if {(leader, name), (name, leader)} & tested.keys() else _UNTESTED].append(name)
+    parts = [
+        Message("pairs", key, best=quoted(leader), names=listed(one)) for key, one in groups.items() if one
+    ]
+    code = "better" if len(groups[_BEATS]) == len(analysis.targets) - 1 else "too_close"
+    return Message(
+        code, "{text} Each pair is tested on the rows that both have.", text=Message.joined(parts, " ")
+    )
+
+
+def _winner_first(pair: Pair, test: Difference) -> Pair:
+    return pair if test.value >= 0 else (pair[1], pair[0])
 
 
 def _of_many(close: list[str], beaten: list[str]) -> str:
@@ -117,14 +173,22 @@ def _of_two(test: Difference, confidence: float, words: dict[str, str]) -> Messa
 
 def caveat(analysis: Analysis) -> Message | None:
     """Warn where there are too few cases to trust the tests. This may be slow under weights or clusters."""
-    subject = first_target(analysis).subject
-    if not (analysis.predictions.has_pairs and subject.ranking.has_both_classes and subject.sample.caveat):
+    first = first_target(analysis).subject
+    if not (analysis.predictions.has_pairs and first.memo("few_to_compare", lambda: _has_few(analysis))):
         return None
     return Message(
         "few_to_compare",
         "One class has fewer than {least} independent cases, so the p-values of the areas are approximate.",
         least=FEW_CASES,
     )
+
+
+def _has_few(analysis: Analysis) -> bool:
+    subjects: Iterable[Subject] = [first_target(analysis).subject]
+    if analysis.predictions.has_own_rows:
+        pairs = ((analysis.targets[name].subject for name in pair) for pair in pairs_of(analysis))
+        subjects = (on_shared_rows(*pair) for pair in pairs)
+    return any(subject.ranking.has_both_classes and subject.sample.caveat for subject in subjects)
 
 
 def auc_method(analysis: Analysis) -> str:
@@ -147,9 +211,9 @@ def precision_method(analysis: Analysis) -> str:
     ]
     if first.subject.design.clusters is not None:
         sentences.append(_("Whole clusters are resampled."))
-    if first.prevalence:
+    if prevalence := rescaled_to(analysis):
         rescaled = _("Every sample is rescaled to {share} positives.")
-        sentences.append(rescaled.format(share=percent_text(round(first.prevalence, 6) or first.prevalence)))
+        sentences.append(rescaled.format(share=percent_text(round(prevalence, 6) or prevalence)))
     return " ".join(sentences)
 
 
@@ -160,7 +224,7 @@ def threshold_method(analysis: Analysis) -> str:
         if is_exact(first.subject.design)
         else _("Errors at the thresholds are compared by McNemar's test, adjusted for weights and clusters.")
     ]
-    if first.prevalence:
+    if rescaled_to(analysis):
         sentences.append(_("It counts the file's own rows, and they are not rescaled to the prevalence."))
     if were_tuned(analysis):
         sentences.append(_("It assumes fixed thresholds, although they were tuned on these rows."))

@@ -21,7 +21,7 @@ def position_of(predictions: Predictions, number: int) -> int | None:
 
 
 def row_facts(analysis: Analysis, position: int | None) -> dict[str, str]:
-    """Return the facts by their names, for the row at this position among the predictions."""
+    """Return the facts by their names, for the row at this position among the rows in view."""
     if position is None:
         return {_("Decision"): _("none, because the row is left out")}
     facts = {_("True class"): _true_class(analysis, position)}

@@ -9,6 +9,7 @@ import numpy as np
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.choices import Pin
 from evalgui.analysis.comparison.pairs import flagged_by, flags_state, has_models, why_unpaired
+from evalgui.analysis.comparison.shared_rows import shared_rows
 from evalgui.analysis.outcome import BandName
 from evalgui.core.arrays import Integers, sorted_by, stable_order
 from evalgui.core.counts import Cell
@@ -40,7 +41,7 @@ class Selection(ABC):
 
     @abstractmethod
     def rows(self, analysis: Analysis) -> Integers:
-        """Positions among the predictions, in the selection's own order. May be slow."""
+        """Positions that `table_rows` takes, in the selection's own order. May be slow."""
 
     def orders(self, analysis: Analysis) -> tuple[str, ...]:
         """Name the selection's own order, and then the reverse order if that has a meaning."""
@@ -55,7 +56,7 @@ class Selection(ABC):
         return self
 
     def table_rows(self, analysis: Analysis, rows: Integers) -> Integers:
-        return analysis.predictions.table_rows(rows)
+        return analysis.rows_in_view.table_rows(rows)
 
     def applies(self, analysis: Analysis) -> bool:
         return analysis.target is not None
@@ -296,8 +297,13 @@ class Disagreement(Selection):
     def targets(self, analysis: Analysis) -> list[str]:
         return [self.flagger, self.other]
 
+    def table_rows(self, analysis: Analysis, rows: Integers) -> Integers:
+        return analysis.predictions.of(self.flagger).table_rows(rows)
+
     def rows(self, analysis: Analysis) -> Integers:
-        subject = analysis.targets[self.flagger].subject
-        only = flagged_by(analysis, self.flagger) & ~flagged_by(analysis, self.other)
+        subject, other = (analysis.targets[name].subject for name in (self.flagger, self.other))
+        passed = np.zeros(subject.predictions.size, np.bool_)
+        passed[shared_rows(subject, other)] = ~flagged_by(analysis, self.other)[shared_rows(other, subject)]
+        only = flagged_by(analysis, self.flagger) & passed
         rows = (only & (subject.actual == self.of_positives)).nonzero()[0]
         return rows[stable_order(-subject.ranking.turn(subject.scores[rows]))]

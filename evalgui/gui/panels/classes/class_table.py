@@ -46,7 +46,8 @@ class ClassTable(QWidget):
             self.classes.show_grid(Grid(headers, rows))
         for index in overview.changed if earlier else ():
             self.classes.update_row(index, class_row(overview, index))
-        self._advice.setText(" ".join([_(WHICH_AVERAGE), str(overview.left_out() or "")]).strip())
+        advice = _(WHICH_AVERAGE), overview.whole_rows(), overview.left_out()
+        self._advice.setText(" ".join(str(sentence) for sentence in advice if sentence))
 
     def _open(self, index: int) -> None:
         assert self.overview is not None

@@ -63,8 +63,8 @@ class ReadingPane(Panel):
             self.forget()
             return
         number = model.number(current)
-        if self._shown != (shown := (analysis.predictions, number, rows.columns)):
-            self._shown, self._position = shown, position_of(analysis.predictions, number)
+        if self._shown != (shown := (analysis.rows_in_view, number, rows.columns)):
+            self._shown, self._position = shown, position_of(analysis.rows_in_view, number)
             self._write_cells(rows, current)
         self._place.setText(_("{position:,} of {count:,}").format(position=current + 1, count=len(rows)))
         facts = row_facts(analysis, self._position).items()

@@ -1,0 +1,52 @@
+"""What is said where the models or labels have different rows."""
+
+from dataclasses import replace
+
+from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.choices import Choices
+from evalgui.messages import N_, Message, _, quoted
+from evalgui.views.grid import Entry, count_entry
+
+# Fewer rows than this, or a smaller share of a model's rows, are not worth another notice.
+_FEW_ROWS, _SMALL_SHARE = 3, 0.05
+
+
+def with_own_rows(choices: Choices, is_on: bool) -> Choices:
+    """The scores stay as they are, so the thresholds stay too."""
+    return replace(choices, roles=replace(choices.roles, own_rows=is_on))
+
+
+def more_rows_alone(analysis: Analysis) -> Message | None:
+    """Name the model or label that loses the most rows to the gaps of the others, if those are many."""
+    spare, shared = analysis.predictions.spare_rows, analysis.predictions.rows_used
+    if not spare:
+        return None
+    name = max(spare, key=lambda one: len(spare[one]))
+    lost = len(spare[name])
+    if lost < max(_FEW_ROWS, _SMALL_SHARE * (shared + lost)):
+        return None
+    template = N_("Only the {shared:,} rows that all models have are used, but {name} alone has {own:,}.")
+    if analysis.predictions.task == "multilabel":
+        template = N_("Only the {shared:,} rows that all labels have are used, but {name} alone has {own:,}.")
+    return Message("more_rows_alone", template, shared=shared, name=quoted(name), own=shared + lost)
+
+
+def rows_differ(analysis: Analysis) -> Message | None:
+    sizes = [own.rows_used for own in analysis.predictions.by_model.values()]
+    if not analysis.predictions.has_own_rows or min(sizes) == analysis.predictions.rows_used:
+        return None
+    template = N_("Each model is judged on its own rows ({sizes}), so their figures are of different cases.")
+    if analysis.predictions.task == "multilabel":
+        template = N_("Each label is judged on its own rows ({sizes}).")
+    words = N_("{fewest:,} each") if min(sizes) == max(sizes) else N_("{fewest:,} to {most:,}")
+    return Message("own_rows", template, sizes=Message("sizes", words, fewest=min(sizes), most=max(sizes)))
+
+
+def size_header(analysis: Analysis) -> list[str]:
+    """The heading of a table's column of rows, which is needed only where they differ."""
+    return [_("Rows")] if analysis.predictions.has_own_rows else []
+
+
+def size_entry(analysis: Analysis, name: str) -> list[Entry]:
+    predictions = analysis.predictions
+    return [count_entry(predictions.of(name).rows_used)] if predictions.has_own_rows else []
