@@ -14,7 +14,7 @@ from evalgui.analysis.subsets.unlabelled import UnlabelledOutcome
 from evalgui.analysis.target import Target
 from evalgui.core.arrays import in_parallel
 from evalgui.messages import InputError, listed, quoted
-from evalgui.predictions.predictions import Roles
+from evalgui.predictions.predictions import Predictions, Roles
 from evalgui.progress import Progress, stage, unwatched
 
 
