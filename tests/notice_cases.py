@@ -199,10 +199,16 @@ ABOUT_MODELS = [
     ),
 ]
 
+STAGED = sites(PLAIN).assign(site=lambda rows: rows.site.where(rows.label == 1))
+
 ABOUT_SEGMENTS = [
     Case("small_segments", sites(scored(29)), "--by site", ["1", "3", "30"]),
     Case("unread_dates", changed(months(PLAIN), "day", "soon", 2), "--by day", ["day", "soon"]),
     Case("segments_rescaled", sites(PLAIN), "--by site --prevalence 2%", ["2%"]),
+    Case("class_in_one_segment", STAGED, "--by site", ["negatives", "missing", "site"]),
+    Case(
+        "class_shared", STAGED, "--by site --against-all negatives", ["all the negatives", "not independent"]
+    ),
     Case("one_segment", sites(PLAIN), "--by site --segment south", ["site", "south"], ["north"]),
     Case("segment_volume", sites(PLAIN), "--by site --segment south --volume 900", ["day"]),
     Case(
@@ -232,6 +238,23 @@ ABOUT_TALLIES = [
 FINDINGS = [
     Case("ranks_worse", sites(scored(gap=0.3)), "--by site", ["west", r"0\.58\d*.*0\.85\d*"], ["north"]),
     Case("ranks_better", sites(scored(gap=3.5)), "--by site", ["west", r"0\.99\d*.*0\.85\d*"], ["north"]),
+    Case(
+        "many_false_alarms",
+        sites(scored(0, 40, shift=5)),
+        "--by site --threshold 0.8",
+        ["40", "west"],
+        ["north"],
+    ),
+    Case(
+        "many_misses", sites(scored(20, 0, shift=-5)), "--by site --threshold 0.2", ["20", "west"], ["north"]
+    ),
+    Case(
+        "segment_loses_rows",
+        sites(changed(PLAIN, "score", None, 80)),
+        "--by site",
+        ["west", "80 of 200"],
+        ["north"],
+    ),
     Case("ranks_alike", sites(scored(29)), "--by site", ["2"], ["3"]),
     Case("recall_lower", sites(scored(shift=-1)), "--by site", ["west", r"0\.40*.*0\.770*"], ["north"]),
     Case(

@@ -205,3 +205,61 @@ def test_the_table_gives_up_padding_and_long_names_before_it_scrolls(user, write
     table.setFixedWidth(table.verticalHeader().width() + table.horizontalHeader().length() - 100)
     user.wait()
     assert table.horizontalScrollBar().maximum() == 0
+
+
+def test_own_edges_are_typed_refused_and_undone(opened, frame):
+    user = opened(frame, by="amount")
+    before = figures(user, "Rows")
+    user.choose("split_bins", "edges…")
+    user.type("edges_edit", "90, 30")
+    assert "from low to high" in user.text("edges_problem")
+    user.type("edges_edit", "30, 90")
+    frame["bin"] = pd.cut(
+        frame.amount, [0, 30, 90, np.inf], right=False, labels=["<30", "30 – <90", "≥90"]
+    ).astype(str)
+    assert figures(user, "Recall") == recalls(frame, "bin", 0.5)
+    user.choose("split_bins", "2")
+    assert len(figures(user, "Rows")) == 2
+    user.undo()
+    user.undo()
+    assert figures(user, "Rows") == before
+
+
+def test_values_are_merged_crossed_and_split_again(opened, frame):
+    user = opened(frame, by="shop")
+    user.pick(user["split_adjust"].menu(), "Merge values…")
+    user.click_row("merge_values", 0)
+    user.click_row("merge_values", 1)
+    user.click("Merge")
+    frame["merged"] = frame.shop.replace(["north", "south"], "north + south").fillna("(missing)")
+    assert figures(user, "Recall") == recalls(frame, "merged", 0.5)
+    user.pick(user["split_adjust"].menu(), "Cross with", "month")
+    assert figures(user, "Recall") == recalls(
+        frame.assign(pair=frame.merged + " × " + frame.month), "pair", 0.5
+    )
+    click_segment(user, 0)
+    assert user.text("focused_segment") == "Only shop × month: north + south × 2025-01"
+    user.pick(user["split_adjust"].menu(), "Split “north + south” again")
+    assert len(figures(user, "Rows")) == 16
+
+
+def test_a_column_that_is_blank_for_all_controls_offers_to_share_them(opened, frame):
+    frame["stage"] = frame.shop.fillna("west").where(frame.label == 1)
+    user = opened(frame, by="stage")
+    assert figures(user, "False positives")["(missing)"] == f"{user.cells[1]:.0f}"
+    user.click("Each against all negatives")
+    rows = frame[frame.stage.isna() | (frame.stage == "west")]
+    assert figures(user, "AUC")["west"] == f"{roc_auc_score(rows.label, rows.score):.4f}"
+    assert "not independent" in user.text("segments_notes") and not user.shown(name="segments_against_all")
+
+
+def test_a_segments_left_out_rows_are_a_click_away(opened, frame):
+    frame.loc[(frame.index < 40) | (frame.shop == "north"), "score"] = np.nan
+    user = opened(frame, by="shop")
+    lost = frame[frame.score.isna()]
+    assert figures(user, "Left out")["south"] == str((lost.shop == "south").sum())
+    table = user["segments_table"]
+    user.click(table.viewport(), table.visualRect(table.model().index(1, 2)).center())
+    assert list(map(float, user.column(4))) == list(lost.amount[lost.shop == "south"])
+    click_segment(user, 0)  # it has no other rows to show
+    assert len(user.column(4)) == (frame.shop == "north").sum() and not user.shown(name="focused_segment")

@@ -167,12 +167,13 @@ class SegmentResults:
 def count_rows(groups: Sequence[JudgedSubset], segments: Segments, whole: Predictions) -> None:
     """Tell each group how many of the rows with its value are left out, and how many are used."""
     code_of = {name: code for code, name in enumerate(segments.names)}
-    left_out = count_left_out(segments, whole)
+    left_out, own_left_out = (count_left_out(segments, whole, with_shared) for with_shared in (True, False))
     used = count_codes(segments.of(whole), len(code_of) + 1) if segments.shared else None
     for group in groups:
-        group.left_out = int(left_out[code_of[group.name]])
+        code = code_of[group.name]
+        group.left_out, group.own_left_out = int(left_out[code]), int(own_left_out[code])
         if used is not None:
-            group.own_rows = int(used[code_of[group.name]])
+            group.own_rows = int(used[code])
 
 
 def values_of(groups: list[Group], key: str) -> Floats:

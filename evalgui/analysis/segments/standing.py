@@ -70,7 +70,7 @@ def standings_in(
     if known and known[0] == asked:
         return known[1]
     members = partition.members(subject.predictions)
-    before = np.cumsum(np.append(0, members.sizes)) / max(members.sizes.sum(), 1)
+    before = np.cumsum(np.append(0, members.sizes)) / members.sizes.sum()
 
     # One pass that groups the scores is several times faster than picking each segment's from all over.
     own = subject.predictions.scores.get(subject.name)

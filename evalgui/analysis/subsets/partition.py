@@ -69,15 +69,14 @@ class Members:
 
 
 class SharingMembers(Members):
-    """Each segment also has all the shared rows, unless it has none of its own. `sizes` counts its own."""
+    """Each segment also has all the shared rows, whose code is one past the last segment's."""
 
     def __init__(self, codes: Integers, size: int, is_shared: Booleans) -> None:
         super().__init__(np.where(is_shared, size, codes), size + 1)
-        self.sizes, self._shared = self.sizes[:size], super().__getitem__(size)
+        self.sizes, self._shared = self.sizes[:size] + self.sizes[size], super().__getitem__(size)
 
     def __getitem__(self, segment: int) -> Integers:
-        own = super().__getitem__(segment)
-        return np.sort(np.concatenate([own, self._shared]), kind="stable") if len(own) else own
+        return np.sort(np.concatenate([super().__getitem__(segment), self._shared]), kind="stable")
 
 
 class Partition:
@@ -109,8 +108,9 @@ class Partition:
         return keys.index(keys[-1]) if keys[-1] in keys[:-1] else None
 
     def left_out_in(self, segment: int, whole: Predictions) -> list[LeftOut]:
-        codes = self.segments.codes
-        return [replace(one, rows=one.rows[picked(codes, one.rows) == segment]) for one in whole.left_out]
+        """Where a class is shared, so are the left-out rows of the values that only that class has."""
+        codes, own = self.segments.codes, [segment, len(self.names)] if self.segments.shared else [segment]
+        return [replace(one, rows=one.rows[np.isin(picked(codes, one.rows), own)]) for one in whole.left_out]
 
     def unlabelled_in(self, segment: int, whole: Predictions) -> Predictions | None:
         if whole.unlabelled is None:

@@ -284,11 +284,12 @@ def _bin_codes(numbers: Floats, edges: list[float]) -> Integers:
     return codes.astype(np.min_scalar_type(len(edges) + 1))
 
 
-def count_left_out(segments: Segments, predictions: Predictions) -> Integers:
-    """How many rows each segment has lost. A tally does not know, and has none here."""
+def count_left_out(segments: Segments, predictions: Predictions, with_shared: bool = True) -> Integers:
+    """How many rows each segment has lost, as `Partition.left_out_in` lists them. A tally has none here."""
     size = len(segments.names)
     each = (count_codes(picked(segments.codes, one.rows), size + 1) for one in predictions.left_out)
-    return sum(each, np.zeros(size + 1))[:size].astype(np.int64)
+    counts = sum(each, np.zeros(size + 1)).astype(np.int64)
+    return counts[:size] + (counts[size] if segments.shared and with_shared else 0)
 
 
 def without_empty(segments: Segments, predictions: Predictions) -> Segments:

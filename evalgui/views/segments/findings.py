@@ -111,8 +111,8 @@ def lost_rows(
     groups: Sequence[JudgedSubset], periods: Sequence[JudgedSubset], confidence: float
 ) -> Iterator[Message]:
     if losing := losing_rows(groups, confidence):
-        lost, kept = sum(one.left_out for one in losing), sum(one.own_rows for one in losing)
-        lost_by_all = sum(one.left_out for one in groups)
+        lost, kept = sum(one.own_left_out for one in losing), sum(one.own_rows for one in losing)
+        lost_by_all = sum(one.own_left_out for one in groups)
         others = sum(one.own_rows for one in groups) + lost_by_all - lost - kept
         yield Message(
             "segment_loses_rows",
