@@ -292,6 +292,8 @@ def test_only_the_quick_choices_keep_the_analysis():
         for options in ({"confidence": 0.9}, {"maximize": "mcc"}, {"review_maximize": "recall"})
     )
     plain = {field.name for field in fields(Choices)} - {"for_all", "decisions", "uncertainty", "split"}
+    plain.remove("sets")
+    assert not analysis.covers(choices.with_sets(column="site"))
     quick = {name for name in plain if analysis.covers(replace(choices, **{name: object()}))}
     assert quick == {"min_confidence", "second_file", "note", "class_names", "changed_data", "is_resolved"}
 

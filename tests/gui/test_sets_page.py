@@ -41,7 +41,7 @@ def test_a_column_gives_sets_that_one_switch_shows_in_the_whole_window(opened, f
     assert figures(user, "test", "sets_table")["AUC"] == f"{roc_auc_score(test.label, test.score):.4f}"
     user.choose("shown_set", "test")
     assert user.text("rows_in_use") == "400 of 1,200 rows"
-    assert user.session.analysis.outcome.threshold == user.session.analysis.chosen.outcome.threshold
+    assert user.window.session.analysis.outcome.threshold == user.window.session.analysis.chosen.outcome.threshold
     assert "chosen on “train”" in user.text("threshold_verdict").lower()
     user.choose("chosen_set", "test")
     assert user.text("threshold_edit") != threshold
@@ -62,7 +62,7 @@ def test_a_column_of_too_many_values_is_refused_and_the_result_stays(opened):
     user = opened()
     user.tab("Sets")
     user.choose("sets_column", "amount")
-    assert user.session.choices.sets.column is None and user["sets_column"].currentText() == "(no column)"
+    assert user.window.session.choices.sets.column is None and user["sets_column"].currentText() == "(no column)"
 
 
 def test_a_second_file_is_a_named_set_and_is_kept_in_the_project(opened, tmp_path):
@@ -82,7 +82,7 @@ def test_a_second_file_is_a_named_set_and_is_kept_in_the_project(opened, tmp_pat
     user.browse_to(project)
     user.press(Key.Key_O, CONTROL)
     user.tab("Sets")
-    assert not user.session.choices.changed_data and user.text("rows_in_use") == "All 500 rows"
+    assert not user.window.session.choices.changed_data and user.text("rows_in_use") == "All 500 rows"
     assert figures(user, "Spring", "sets_table")["Recall"] == expected
     user.click("remove_second_file")
     assert "Pick the column" in user.text("sets_message") and user.text("rows_in_use") == "All 1,200 rows"
@@ -104,9 +104,9 @@ def test_every_page_shows_any_set(user, frame, write, shown):
     later = write(frame[:300].drop(columns="amount").to_csv(index=False), "later.csv")
     options = {"prevalence": 0.05, "cost": "fn=amount", "maximize": "recall", "require": "precision>=0.2"}
     user.open(first, label="label", score="score", sets="part", choose_on="train", try_on=later, **options)
-    threshold = user.session.analysis.outcome.threshold
+    threshold = user.window.session.analysis.outcome.threshold
     user.choose("shown_set", shown)
-    assert user.session.choices.sets.shown == shown
+    assert user.window.session.choices.sets.shown == shown
     for name in user["tabs"].page_names:
         user.tab(name)
-        assert user.session.analysis.outcome.threshold == threshold and not user.shown(QMessageBox), name
+        assert user.window.session.analysis.outcome.threshold == threshold and not user.shown(QMessageBox), name

@@ -359,7 +359,7 @@ def test_the_flags_give_readable_tables_and_ask_for_the_order_of_dates(saved, ca
     out, rows = capsys.readouterr().out, frame[frame.month == "01/03/2025"]
     line = next(line for line in out.splitlines() if line.startswith("2025-03"))
     assert {f"{len(rows):,}", f"{roc_auc_score(rows.label, rows.score):.4f}"} <= set(line.split())
-    assert "later.csv" in out.partition("score on a second file")[2]
+    assert "later.csv" in out.partition("score in each set")[2]
 
 
 @pytest.mark.parametrize("output", [["--format", "json"], ["--format", "text"], ["--output", "out.xlsx"]])

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from sklearn.metrics import confusion_matrix
 
+import evalgui
 from evalgui.cli import run
 from evalgui.messages import InputError
 from evalgui.report.formats import save_report
@@ -23,7 +24,7 @@ CIRCUMSTANCES = [
     {},
     {"maximize": "f1", "weight": "w", "cost": "fp=1,fn=w", "bootstrap": 100},
     {"maximize": "recall", "require": "precision>=0.4", "prevalence": 0.2, "volume": 500},
-    {"maximize": "youden", "cluster": "patient", "by": "site"},
+    {"maximize": "youden", "cluster": "patient", "by": "site", "bootstrap": 100},
 ]
 
 
@@ -43,9 +44,7 @@ def study(seed=0, size=360):
 
 
 def report_of(write, frame, name="study.csv", **options):
-    report = json_report(analysed(write(frame.to_csv(index=False), name), **options).compute())
-    # Clusters are summed in another order in a file that is cut down.
-    return json.loads(json.dumps(report), parse_float=lambda text: round(float(text), 10))
+    return json_report(analysed(write(frame.to_csv(index=False), name), **options).compute())
 
 
 def results(report):
@@ -148,3 +147,11 @@ def test_exported_decisions_cover_every_set_at_the_frozen_threshold(write, tmp_p
     decided = pd.read_csv(tmp_path / "out.csv")
     threshold = results(report_of(write, frame, "b.csv", **options))["p_a"]["threshold"]
     assert list(decided.decision == "flag") == list(frame.p_a >= threshold)
+
+
+def test_python_takes_the_sets_as_an_array():
+    frame = study().dropna().astype({"a": int})
+    result = evalgui.evaluate(frame.a, frame.p_a, sets=frame.part, choose_on="train", maximize="f1")
+    train = frame[frame.part == "train"]
+    assert result.threshold == evalgui.evaluate(train.a, train.p_a, maximize="f1").threshold
+    assert list(result.report()["sets"]) == ["train", "later", "test"]

@@ -1,5 +1,7 @@
 """What can be done with any plot: copy it, save it as a figure, or save its points."""
 
+from dataclasses import replace
+
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QMenu
 
@@ -9,12 +11,17 @@ from evalgui.gui.widgets.save_button import SaveButton
 from evalgui.messages import _
 from evalgui.views.plot import Figure, HeatFigure
 from evalgui.views.plot_points import points_table
+from evalgui.views.sets.captions import captioned
 
 
 class FigureButton(SaveButton):
     @property
     def _figure(self) -> Figure | HeatFigure | None:
-        return self.parentWidget().figure()  # type: ignore[union-attr]
+        figure = self.parentWidget().figure()  # type: ignore[union-attr]
+        analysis = view_of(self).session.analysis
+        if figure is None or analysis is None or self.parentWidget().property("is_of_all_sets"):
+            return figure
+        return replace(figure, title=captioned(figure.title, analysis))
 
     def fill(self, menu: QMenu) -> None:
         for text, action in (

@@ -66,6 +66,7 @@ class SetsPage(Panel):
         self._message = MessagePage("sets_message")
         self._table = GridView(_("The sets side by side"), objectName="sets_table")
         self._plot = LegendPlot("", "sets_plot", wraps=True)
+        self._plot.setProperty("is_of_all_sets", True)
         self._plot_page = holder(column(self._plot.legend, (self._plot, 1), spacing=0))
         self._pages = QStackedWidget()
         for page in (self._message, self._table, self._plot_page):
