@@ -11,14 +11,19 @@ from evalgui.tables.column_use import Use
 from evalgui.tables.values import to_ids
 
 
+def numbered_in_order(ids: pa.Array) -> Integers:
+    """Number the IDs from 0 in order of first appearance. A missing one is -1."""
+    return buffers.integers(pc.dictionary_encode(ids).indices)
+
+
 def cluster_codes(columns: Columns, name: str, rows: Integers | None) -> Integers:
-    """The cluster of each row in use, numbered from 0 in order of first appearance."""
+    """The cluster of each row in use."""
     cells = columns.cells(name)
     # Whole numbers are their own IDs, and as text they would take several times the memory.
     ids = buffers.whole(cells) if pa.types.is_integer(cells.type) else to_ids(cells, name, Use.CLUSTER)
     if rows is not None:
         ids = ids.take(buffers.index_array(rows))
-    codes = buffers.integers(pc.dictionary_encode(ids).indices)
+    codes = numbered_in_order(ids)
     if codes.min() < 0:
         position = int(codes.argmin())
         raise InputError(

@@ -41,7 +41,10 @@ def test_a_column_gives_sets_that_one_switch_shows_in_the_whole_window(opened, f
     assert figures(user, "test", "sets_table")["AUC"] == f"{roc_auc_score(test.label, test.score):.4f}"
     user.choose("shown_set", "test")
     assert user.text("rows_in_use") == "400 of 1,200 rows"
-    assert user.window.session.analysis.outcome.threshold == user.window.session.analysis.chosen.outcome.threshold
+    assert (
+        user.window.session.analysis.outcome.threshold
+        == user.window.session.analysis.chosen.outcome.threshold
+    )
     assert "chosen on “train”" in user.text("threshold_verdict").lower()
     user.choose("chosen_set", "test")
     assert user.text("threshold_edit") != threshold
@@ -62,7 +65,9 @@ def test_a_column_of_too_many_values_is_refused_and_the_result_stays(opened):
     user = opened()
     user.tab("Sets")
     user.choose("sets_column", "amount")
-    assert user.window.session.choices.sets.column is None and user["sets_column"].currentText() == "(no column)"
+    assert (
+        user.window.session.choices.sets.column is None and user["sets_column"].currentText() == "(no column)"
+    )
 
 
 def test_a_second_file_is_a_named_set_and_is_kept_in_the_project(opened, tmp_path):
@@ -109,4 +114,6 @@ def test_every_page_shows_any_set(user, frame, write, shown):
     assert user.window.session.choices.sets.shown == shown
     for name in user["tabs"].page_names:
         user.tab(name)
-        assert user.window.session.analysis.outcome.threshold == threshold and not user.shown(QMessageBox), name
+        assert user.window.session.analysis.outcome.threshold == threshold and not user.shown(QMessageBox), (
+            name
+        )

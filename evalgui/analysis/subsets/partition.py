@@ -22,9 +22,11 @@ from evalgui.core.arrays import (
     positions_of,
 )
 from evalgui.messages import _
+from evalgui.predictions.clusters import numbered_in_order
 from evalgui.predictions.left_out import LeftOut
 from evalgui.predictions.predictions import Predictions
 from evalgui.predictions.segments.grouping import CROSS, MISSING_NAME, Segments, count_codes
+from evalgui.tables import buffers
 from evalgui.tables.values import class_key
 
 
@@ -152,7 +154,7 @@ def subset(
         confidence=taken(predictions.confidence),
         weights=taken(predictions.weights),
         counts=taken(predictions.counts),
-        clusters=None if clusters is None else np.unique(clusters, return_inverse=True)[1],
+        clusters=None if clusters is None else numbered_in_order(buffers.index_array(clusters)),
         source_rows=taken(predictions.source_rows),
         squared_weights=taken(predictions.squared_weights),
         tally=predictions.tally and replace(predictions.tally, left_out=0),

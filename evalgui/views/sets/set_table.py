@@ -1,7 +1,7 @@
 """The sets side by side: a row for each figure, and a value and an interval for each set."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from evalgui.analysis.assessment import Assessment
@@ -14,68 +14,82 @@ from evalgui.analysis.segments.judged_sets import JudgedSet
 from evalgui.analysis.subsets.partition import shown_name
 from evalgui.core.counts import CELLS
 from evalgui.messages import _
+from evalgui.predictions.predictions import Predictions
 from evalgui.views.calibration.calibration_figures import calibration_estimates
 from evalgui.views.grid import Entry, Grid, count_entry, interval_entry, number_entry, value_entry
 from evalgui.views.wording import CELL_NAMES
 
 _FIRST = ("recall", "specificity", "precision", "npv", "f1", "flagged_share", "flagged")
-_BLANK = Entry("")
+_NO_VALUE = Entry("", math.nan)
 
 
 class SetColumn(NamedTuple):
+    """What is known of one set. Each figure is under the name of its row."""
+
     title: str
-    figures: dict[str, Entry | Estimate]  # by the name of their row
+    sizes: dict[str, Entry]  # with the figures of the rows that have no label
+    figures: dict[str, Entry | Estimate]
 
 
-def _sizes(one: JudgedSet, name: str | None) -> Iterator[tuple[str, Entry]]:
-    predictions = one.analysis.predictions.of(name or "")
-    yield _("Rows"), count_entry(predictions.rows_used)
-    yield _("Rows left out"), count_entry(predictions.rows_left_out)
+def _sizes(predictions: Predictions) -> dict[str, Entry]:
+    counts = {_("Rows"): predictions.rows_used, _("Rows left out"): predictions.rows_left_out}
+    return {name: count_entry(count) for name, count in counts.items()}
 
 
-def _named(estimates: Sequence[Estimate]) -> dict[str, Estimate]:
+def _named(estimates: Iterable[Estimate]) -> dict[str, Entry | Estimate]:
     return {short_name_of(one.key): one for one in estimates}
 
 
 def classes_column(one: JudgedSet) -> SetColumn:
-    estimates = list(summary_of(one.name, Overview(one.analysis)).estimates.values())
-    return SetColumn(shown_name(one.name), {**dict(_sizes(one, None)), **_named(estimates)})
+    predictions = one.analysis.predictions
+    estimates = summary_of(one.name, Overview(one.analysis)).estimates if predictions.size else {}
+    return SetColumn(shown_name(one.name), _sizes(predictions), _named(estimates.values()))
 
 
 def target_column(one: JudgedSet, name: str, assessment: Assessment | None) -> SetColumn:
+    predictions = one.analysis.predictions.of(name)
+    sizes = _sizes(predictions)
+    if unlabelled := one.analysis.unlabelled_outcome(name):
+        share = unlabelled.share(unlabelled.flagged)
+        sizes[_("Rows with no label")] = count_entry(unlabelled.rows.size)
+        sizes[_("No label: flagged")] = count_entry(unlabelled.flagged)
+        sizes[_("No label: share flagged")] = number_entry("flagged_share", share)
+        sizes[_("No label: PSI")] = number_entry("psi", unlabelled.psi)
+    return SetColumn(shown_name(one.name), sizes, _figures(one, name, assessment) if predictions.size else {})
+
+
+def _figures(one: JudgedSet, name: str, assessment: Assessment | None) -> dict[str, Entry | Estimate]:
     analysis, group = one.analysis, one.group(name)
-    figures: dict[str, Entry | Estimate] = dict(_sizes(one, name))
     keys = ["prevalence", *AREAS] if analysis.targets[name].has_scores else ["prevalence"]
-    figures |= _named([group.estimate(key) for key in keys])
+    figures = _named(map(group.estimate, keys))
     if outcome := analysis.outcome_of(name):
         keys = [*(wanted.metric for wanted in outcome.main.rule.requirements), *_FIRST]
-        figures |= _named([group.estimate(key) for key in keys])
+        figures |= _named(map(group.estimate, keys))
         figures |= {_(CELL_NAMES[cell]): count_entry(group.counts[cell]) for cell in CELLS}
     figures |= _named([group.estimate("psi"), *(calibration_estimates(assessment) if assessment else ())])
     if outcome:
-        figures |= _named([group.estimate(metric.key) for metric in analysis.choices.metrics])
-    if unlabelled := analysis.unlabelled_outcome(name):
-        figures[_("Rows with no label")] = count_entry(unlabelled.rows.size)
-        share = unlabelled.share(unlabelled.flagged)
-        figures[_("No label: flagged")] = count_entry(unlabelled.flagged)
-        figures[_("No label: share flagged")] = number_entry("flagged_share", share)
-        figures[_("No label: PSI")] = number_entry("psi", unlabelled.psi)
-    return SetColumn(shown_name(one.name), figures)
+        figures |= _named(group.estimate(metric.key) for metric in analysis.choices.metrics)
+    return figures
 
 
 def side_by_side(columns: Sequence[SetColumn]) -> Grid:
-    """Two sets also get the change from the first to the second."""
+    """Two sets that both have figures also get the change from the first to the second."""
+    has_change = len(columns) == 2 and all(column.figures for column in columns)
     headers, rows = [_("Figure")], []
     for column in columns:
-        headers += [column.title, _("Interval")]
-    for name in dict.fromkeys(name for column in columns for name in column.figures):
-        figures = [column.figures.get(name, _BLANK) for column in columns]
+        headers += [column.title, _("Interval")] if column.figures else [column.title]
+    names = [name for column in columns for name in column.sizes]
+    names += [name for column in columns for name in column.figures]
+    for name in dict.fromkeys(names):
+        figures = [column.sizes.get(name) or column.figures.get(name, _NO_VALUE) for column in columns]
         estimates = [one for one in figures if isinstance(one, Estimate)]
         row = [Entry(name, tip=_meaning(estimates[0].key) if estimates else "")]
-        for one in figures:
-            row += [value_entry(one), interval_entry(one)] if isinstance(one, Estimate) else [one, _BLANK]
-        rows.append([*row, _change(estimates)] if len(columns) == 2 else row)
-    return Grid([*headers, _("Change")] if len(columns) == 2 else headers, rows)
+        for column, one in zip(columns, figures, strict=True):
+            row.append(value_entry(one) if isinstance(one, Estimate) else one)
+            if column.figures:
+                row.append(interval_entry(one) if isinstance(one, Estimate) else Entry(""))
+        rows.append([*row, _change(estimates)] if has_change else row)
+    return Grid([*headers, _("Change")] if has_change else headers, rows)
 
 
 def _meaning(key: str) -> str:
@@ -85,9 +99,9 @@ def _meaning(key: str) -> str:
 
 def _change(estimates: Sequence[Estimate]) -> Entry:
     if len(estimates) < 2 or QUANTITIES[estimates[0].key].grows_with_rows:  # the sets differ in size
-        return _BLANK
+        return _NO_VALUE
     first, second = estimates
     if not math.isfinite(change := second.value - first.value):
-        return _BLANK
+        return _NO_VALUE
     sign = "+" if change > 0 else "−" if change < 0 else ""
     return Entry(sign + value_text(first.key, abs(change)), change)
