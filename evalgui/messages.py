@@ -21,6 +21,7 @@ _field = GENERAL
 _field_of_block: ContextVar[str | None] = ContextVar("field", default=None)
 
 _CHINESE = "[\u3000-\u9fff\uff00-\uffef“”]"
+_CHINESE_STOPS = ("。", "？", "！")
 _BESIDE_PLACEHOLDER = re.compile(r" (?=\{)|(?<=\}) ")
 _SOFT_SPACE = "\ufdd0"  # no text holds this code point
 _WITHIN_CHINESE = re.compile(f"(?<={_CHINESE}){_SOFT_SPACE}(?={_CHINESE})")
@@ -117,6 +118,12 @@ def listed(values: Iterable[object], written: Callable[[object], str] = quoted) 
     names = list(values)
     text = _(", ").join(map(written, names[:LONGEST_LIST]))
     return f"{text}{_(', ')}…" if len(names) > LONGEST_LIST else text
+
+
+def paragraph(sentences: Iterable[object]) -> str:
+    """Join the sentences that are not empty. No space follows a Chinese full stop."""
+    texts = [str(sentence) for sentence in sentences if sentence]
+    return "".join(text if text.endswith(_CHINESE_STOPS) else f"{text} " for text in texts).removesuffix(" ")
 
 
 class Message:

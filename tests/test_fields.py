@@ -220,3 +220,9 @@ def test_no_space_stands_between_chinese_characters(texts, field):
 def test_only_a_latin_name_is_set_off_by_spaces_in_chinese(name, text):
     messages.set_language("zh_CN")
     assert messages._("Predicted {name}").format(name=name) == text
+
+
+def test_no_space_follows_a_chinese_full_stop(capsys, write):
+    flags = "--score score --score amount --review-threshold 0.2 --require recall>=1 --require fpr<=0"
+    assert not re.search(r"。 \S", printed(capsys, write(PAYMENTS), *flags.split(), "--lang", "zh_CN"))
+    assert messages.paragraph(["甲。", "", "a. b.", None, "C。"]) == "甲。a. b. C。"

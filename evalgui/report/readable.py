@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.overview import Overview
-from evalgui.messages import _
+from evalgui.messages import _, paragraph
 from evalgui.progress import Progress, in_stages, stage, unwatched
 from evalgui.report.chapters.classes import class_figures, class_sections
 from evalgui.report.chapters.contents import CHAPTERS, report_notices
@@ -85,7 +85,7 @@ def _target_section(analysis: Analysis, name: str, said: list[str]) -> Section:
     outcome, is_in_view = analysis.nearest_outcome(name), name == analysis.choices.target
     parts = list(decision_parts(analysis, outcome))
     if is_in_view:
-        lines = " ".join(said[:2]), *said
+        lines = paragraph(said[:2]), *said
         parts = [one for one in parts if not (isinstance(one, str) and any(one in line for line in lines))]
     if outcome.decision.pins and outcome.target.has_scores:
         own = analysis.with_thresholds(replace(analysis.choices, target=name))

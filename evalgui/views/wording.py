@@ -16,7 +16,7 @@ from evalgui.core.counts import CELLS, Cell
 from evalgui.core.goals import Goal, NearMiss, Requirement
 from evalgui.core.metrics import METRICS
 from evalgui.glossary import capitalised
-from evalgui.messages import GENERAL, N_, Message, _, field, listed, ngettext, quoted, using_field
+from evalgui.messages import GENERAL, N_, Message, _, field, listed, ngettext, paragraph, quoted, using_field
 from evalgui.predictions.predictions import Predictions
 from evalgui.views.sides import sides_of
 
@@ -153,7 +153,7 @@ def shortfall_text(point: OperatingPoint, outcome: Outcome) -> str:
         if not point.is_reached and not (point.solution and point.solution.misses):
             return str(guarantee.message)
     if point.is_reached:
-        return " ".join(
+        return paragraph(
             _("{requirement} is not met: it is {value}.").format(
                 requirement=capitalised(requirement_text(requirement)),
                 value=metric_estimate(METRICS[requirement.metric], point.counts, outcome.parameters).text,
@@ -162,7 +162,7 @@ def shortfall_text(point: OperatingPoint, outcome: Outcome) -> str:
         )
     if point.solution and point.solution.misses:
         nearest = (_miss_text(miss, outcome.target) for miss in point.solution.misses)
-        return " ".join([_("No threshold meets the goal."), *nearest])
+        return paragraph([_("No threshold meets the goal."), *nearest])
     metrics = [METRICS[key] for key in (*(wanted.metric for wanted in goal.requirements), goal.metric)]
     if any(metric.setting == "costs" for metric in metrics) and not outcome.target.ranking.costs:
         return _("The goal needs costs.")

@@ -16,7 +16,7 @@ from evalgui.gui.widgets.basics import Label, ShortLabel, button, column, holder
 from evalgui.gui.widgets.dialog import Dialog
 from evalgui.gui.widgets.grid_view import GridView
 from evalgui.gui.widgets.tab_order import step_focus
-from evalgui.messages import InputError, _
+from evalgui.messages import InputError, _, paragraph
 from evalgui.predictions.predictions import Roles
 from evalgui.tables.opening import text_preview
 from evalgui.tables.table import FileSource, Table
@@ -84,7 +84,7 @@ class ColumnsDialog(Dialog):
         if self._refusal and self._refusal[0] == self.form.answers()[0]:
             self._say(str(self._refusal[1]), "problem")
         else:
-            self._say(" ".join(one.text for one in questions) or ready_text(self.form.proposal.roles))
+            self._say(paragraph(one.text for one in questions) or ready_text(self.form.proposal.roles))
         if self._is_new:
             self._is_new = False
             self.form.go_to_question()
@@ -109,7 +109,7 @@ class ColumnsDialog(Dialog):
             part.setEnabled(is_allowed)
 
     def _show_table(self, table: Table) -> None:
-        self._remarks.setText(" ".join([f"{table.name}.", *map(str, table.remarks)]))
+        self._remarks.setText(paragraph([f"{table.name}.", *table.remarks]))
         self._cells.show_grid(preview_grid(table))
         self._pages.setCurrentWidget(self.form)
         self._allow_answers(True)

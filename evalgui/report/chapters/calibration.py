@@ -12,7 +12,7 @@ from evalgui.analysis.target import Target
 from evalgui.core.arrays import in_parallel
 from evalgui.core.calibration.benefit import decision_curve, gain_of, gains_curve, top_thresholds
 from evalgui.core.counts import Counts
-from evalgui.messages import Message, _
+from evalgui.messages import Message, _, paragraph
 from evalgui.progress import Progress
 from evalgui.report import json_values
 from evalgui.report.json_values import Json, attributes, number, numbers, threshold_value, total
@@ -96,7 +96,7 @@ def _calibration_section(
     curve = Figure(_("Decision curve"), calibration_plots.decision_plot(ranking), markers)
     parts += [bins, meaning_of("net_benefit"), *benefit, curve, calibration_plots.benefit_table(ranking)]
     brief: list[Part] = [*notes, table, bins, *benefit, *reasons]
-    return Section(title, parts, " ".join(_methods(assessment)), in_brief=brief)
+    return Section(title, parts, paragraph(_methods(assessment)), in_brief=brief)
 
 
 def _gains_section(target: Target, outcome: Outcome | None) -> Section:

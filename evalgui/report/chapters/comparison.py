@@ -7,7 +7,7 @@ from evalgui.analysis.comparison import pairs
 from evalgui.analysis.comparison.pairs import Tests, auc_tests, pairs_of, threshold_tests, why_unpaired
 from evalgui.core.comparison.differences import Difference
 from evalgui.core.comparison.mcnemar import Discord
-from evalgui.messages import Message, _
+from evalgui.messages import Message, _, paragraph
 from evalgui.progress import Progress, stage
 from evalgui.report.json_values import Json, attributes, message_keys, number, total
 from evalgui.report.parts import Part, Section
@@ -37,7 +37,7 @@ def sections(analysis: Analysis, progress: Progress) -> list[Section]:
         verdict.threshold_method(analysis),
         _("The p-values are two-sided, and Holm's adjustment covers all pairs of models within each test."),
     )
-    return [Section(_("Models compared"), parts, " ".join(filter(None, methods)), sheet=_("Models"))]
+    return [Section(_("Models compared"), parts, paragraph(methods), sheet=_("Models"))]
 
 
 def _test_parts(analysis: Analysis, tests: Tests, progress: Progress) -> Iterator[Part]:

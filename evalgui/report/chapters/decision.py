@@ -9,7 +9,7 @@ from evalgui.analysis.number_text import percent_text
 from evalgui.analysis.outcome import Outcome
 from evalgui.analysis.uncertainty.intervals import outcome_intervals
 from evalgui.core.score_axis import ScoreAxis, suitable_scale
-from evalgui.messages import _
+from evalgui.messages import _, paragraph
 from evalgui.progress import Progress, unwatched
 from evalgui.report.parts import Highlight, Highlights, Matrix, Part
 from evalgui.views import threshold_tables, wording
@@ -34,7 +34,9 @@ def decision_parts(analysis: Analysis, outcome: Outcome) -> Iterator[Part]:
         yield wording.shortfall_text(outcome.main, outcome)
         yield report_table(areas, settings.confidence)
         return
-    yield f"{wording.rule_text(target, outcome.threshold, choices)} {wording.origin_text(outcome.main)}"
+    yield paragraph(
+        [wording.rule_text(target, outcome.threshold, choices), wording.origin_text(outcome.main)]
+    )
     yield wording.effect_sentence(outcome, choices)
     yield binary_matrix(outcome, choices)
     estimates = [*(one.with_interval_from(intervals) for one in metric_estimates(analysis, outcome)), *areas]
@@ -49,7 +51,7 @@ def decision_parts(analysis: Analysis, outcome: Outcome) -> Iterator[Part]:
         if not review.is_reached:
             yield f"{_('Review band')}: {wording.shortfall_text(review, outcome)}"
         else:
-            yield f"{wording.review_text(outcome)} {wording.origin_text(review)}"
+            yield paragraph([wording.review_text(outcome), wording.origin_text(review)])
             yield threshold_tables.band_table(outcome, choices)
 
 

@@ -13,7 +13,7 @@ from evalgui.analysis.outcome import OperatingPoint, Outcome
 from evalgui.analysis.overview import Overview
 from evalgui.analysis.subsets.partition import shown_name
 from evalgui.core.counts import CELLS
-from evalgui.messages import _, language, quoted
+from evalgui.messages import _, paragraph, quoted
 from evalgui.progress import Progress
 from evalgui.report.parts import Section
 from evalgui.tables.fingerprint import fingerprint, fingerprint_as_read
@@ -29,7 +29,7 @@ _LONGEST_COMMAND = 1000  # letters; it names each score column
 
 def methods(analysis: Analysis, sections: Sequence[Section]) -> str:
     sentences = [*_general_methods(analysis), *(one.methods for one in sections if one.methods)]
-    return ("" if language() == "zh_CN" else " ").join(dict.fromkeys(sentences))
+    return paragraph(dict.fromkeys(sentences))
 
 
 def _general_methods(analysis: Analysis) -> Iterator[str]:
@@ -84,7 +84,7 @@ def _files(analysis: Analysis, progress: Progress) -> Iterator[Fact]:
     if table.sheet:
         yield _("Sheet"), Entry(table.sheet)
     if table.remarks:
-        yield _("How it was read"), Entry(" ".join(map(str, table.remarks)))
+        yield _("How it was read"), Entry(paragraph(table.remarks))
     changed, no_file = _("Unknown: the file has changed since it was read."), _("None: the data has no file.")
     yield "SHA-256", Entry(fingerprint_as_read(table, progress) or (changed if table.path else no_file))
     for source in analysis.choices.sources[1:]:

@@ -11,7 +11,7 @@ from evalgui.analysis.comparison.pairs import auc_tests, flags_state, rescaled_t
 from evalgui.analysis.number_text import percent_text
 from evalgui.analysis.quantities import name_of, short_name_of
 from evalgui.core.comparison.mcnemar import AMONG, Among
-from evalgui.messages import _
+from evalgui.messages import _, paragraph
 from evalgui.progress import Progress, stage, unwatched
 from evalgui.views.comparison import model_tables, verdict
 from evalgui.views.comparison.paper_table import paper_table
@@ -59,7 +59,7 @@ def findings(analysis: Analysis, topic: Topic | None, progress: Progress = unwat
     found = verdict.verdict(analysis, auc_tests(analysis, stage(progress, 0, share)))
     sentences = found, verdict.caveat(analysis) if found.code == "better" else None
     table = _table_of(analysis, topic, stage(progress, share, 1)) if topic else None
-    return Findings(" ".join(str(sentence) for sentence in sentences if sentence), table)
+    return Findings(paragraph(sentences), table)
 
 
 def _table_of(analysis: Analysis, topic: Topic, progress: Progress) -> TableWithNotes:

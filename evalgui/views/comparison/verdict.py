@@ -21,7 +21,7 @@ from evalgui.core.comparison.differences import ALIKE, Difference
 from evalgui.core.comparison.mcnemar import is_exact
 from evalgui.core.uncertainty.distributions import normal_quantile
 from evalgui.core.uncertainty.sample import FEW_CASES
-from evalgui.messages import N_, Message, _, listed, quoted
+from evalgui.messages import N_, Message, _, listed, paragraph, quoted
 
 _PLAINLY_REVERSED = 0.05  # this far under chance, however few the rows
 _SMALLEST_P = 1e-4
@@ -214,7 +214,7 @@ def precision_method(analysis: Analysis) -> str:
     if prevalence := rescaled_to(analysis):
         rescaled = _("Every sample is rescaled to {share} positives.")
         sentences.append(rescaled.format(share=percent_text(round(prevalence, 6) or prevalence)))
-    return " ".join(sentences)
+    return paragraph(sentences)
 
 
 def threshold_method(analysis: Analysis) -> str:
@@ -228,4 +228,4 @@ def threshold_method(analysis: Analysis) -> str:
         sentences.append(_("It counts the file's own rows, and they are not rescaled to the prevalence."))
     if were_tuned(analysis):
         sentences.append(_("It assumes fixed thresholds, although they were tuned on these rows."))
-    return " ".join(sentences)
+    return paragraph(sentences)

@@ -11,7 +11,7 @@ from evalgui.core.ranking import Ranking
 from evalgui.core.uncertainty.interval import NEEDS_BOOTSTRAP, NOT_YET, UNDEFINED
 from evalgui.core.uncertainty.optimism import Optimism
 from evalgui.core.uncertainty.partial import PartialRange
-from evalgui.messages import _
+from evalgui.messages import _, paragraph
 
 
 def interval_name(confidence: float) -> str:
@@ -29,7 +29,7 @@ def interval_sentence(estimate: Estimate, confidence: float) -> str:
     (low, high), method = estimate.limit_texts, estimate.interval.method
     text = _("With {confidence} confidence, the true value is between {low} and {high} ({method}).")
     sentence = text.format(confidence=percent_text(confidence), low=low, high=high, method=method)
-    return f"{sentence} {estimate.note}".strip()
+    return paragraph([sentence, estimate.note])
 
 
 def meaning_text(confidence: float) -> str:
@@ -108,4 +108,4 @@ def wander_text(found: Optimism, ranking: Ranking, confidence: float) -> str:
     if found.reached == found.samples:
         return text
     missed = _("That leaves out {missed:,} of the {samples:,} samples, in which no threshold met the goal.")
-    return f"{text} {missed.format(missed=found.samples - found.reached, samples=found.samples)}"
+    return paragraph([text, missed.format(missed=found.samples - found.reached, samples=found.samples)])

@@ -7,11 +7,11 @@ from evalgui.analysis.comparison.pairs import first_target
 from evalgui.analysis.number_text import percent_text
 from evalgui.analysis.outcome import OperatingPoint
 from evalgui.analysis.uncertainty.tuning import is_tuned
-from evalgui.messages import _
+from evalgui.messages import _, paragraph
 
 
 def methods_text(analysis: Analysis) -> str:
-    return " ".join([*_intervals(analysis), *_thresholds(analysis)])
+    return paragraph([*_intervals(analysis), *_thresholds(analysis)])
 
 
 def all_points(analysis: Analysis) -> list[OperatingPoint]:

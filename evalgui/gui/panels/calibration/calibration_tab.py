@@ -13,7 +13,7 @@ from evalgui.gui.panels.calibration.probability_panels import DecisionCurvePanel
 from evalgui.gui.panels.panel import Panel, has_threshold
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import STRETCH, FixedSpace, Label, ShortLabel, column, holder, row, tip
-from evalgui.messages import N_
+from evalgui.messages import N_, paragraph
 from evalgui.views.calibration.calibration_figures import FIGURES, calibration_estimates, meaning_for
 from evalgui.views.calibration.calibration_plots import benefit_text
 from evalgui.views.computation import Computation
@@ -115,4 +115,4 @@ class CalibrationPanel(Panel):
         self._explain_doubt()
 
     def _show_notes(self, notes: list[object]) -> None:
-        self._note.say(" ".join(str(note) for note in notes if note))
+        self._note.say(paragraph(notes))

@@ -8,7 +8,7 @@ from evalgui.analysis.overview import AVERAGES, BRIEF_AVERAGES, WHICH_AVERAGE, O
 from evalgui.gui.theme import font
 from evalgui.gui.widgets.basics import STRETCH, Label, column
 from evalgui.gui.widgets.grid_view import GridView
-from evalgui.messages import _
+from evalgui.messages import _, paragraph
 from evalgui.views.class_tables import average_rows, class_headers, class_row
 from evalgui.views.grid import Grid
 
@@ -47,7 +47,7 @@ class ClassTable(QWidget):
         for index in overview.changed if earlier else ():
             self.classes.update_row(index, class_row(overview, index))
         advice = _(WHICH_AVERAGE), overview.whole_rows(), overview.left_out()
-        self._advice.setText(" ".join(str(sentence) for sentence in advice if sentence))
+        self._advice.setText(paragraph(advice))
 
     def _open(self, index: int) -> None:
         assert self.overview is not None

@@ -22,7 +22,7 @@ from evalgui.gui.widgets.basics import Choice, Label, button, column, holder, ro
 from evalgui.gui.widgets.flow_layout import FlowLayout
 from evalgui.gui.widgets.grid_view import GridView
 from evalgui.gui.widgets.message_page import Answers, MessagePage
-from evalgui.messages import N_, _
+from evalgui.messages import N_, _, paragraph
 from evalgui.views.comparison import model_pages
 from evalgui.views.comparison.model_pages import Findings, TableWithNotes, Topic
 from evalgui.views.comparison.verdict import reversed_models
@@ -118,7 +118,7 @@ class ModelPages(Panel):
         self._goal.show_analysis(analysis)
         if self._page == "table":
             self._table.show_analysis(analysis)
-            self._notes.say(" ".join(model_pages.table_notes(analysis)))
+            self._notes.say(paragraph(model_pages.table_notes(analysis)))
 
     def _findings(self, analysis: Analysis) -> Computation[Findings] | None:
         if len(analysis.targets) < 2:
@@ -168,10 +168,10 @@ class ModelPages(Panel):
         if sheet.grid:
             self._grids[self._page].show_grid(sheet.grid)
             self._pages.setCurrentWidget(self._grids[self._page])
-            self._notes.say(" ".join(sheet.notes))
+            self._notes.say(paragraph(sheet.notes))
         else:
             answers = {_("Run the bootstrap"): self._start_bootstrap} if sheet.needs_bootstrap else {}
-            self._say(" ".join(sheet.notes), answers)
+            self._say(paragraph(sheet.notes), answers)
 
     def _say(self, text: str, answers: Answers) -> None:
         self._message.say(text, answers=answers)

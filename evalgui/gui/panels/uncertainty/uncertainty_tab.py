@@ -10,7 +10,7 @@ from evalgui.gui.panels.uncertainty.uncertainty_controls import UncertaintyContr
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import STRETCH, FixedSpace, Label, button, column, row, scrolling
 from evalgui.gui.widgets.grid_view import GridView
-from evalgui.messages import N_, _
+from evalgui.messages import N_, _, paragraph
 from evalgui.views.grid import doubt_note
 from evalgui.views.uncertainty import interval_tables, interval_wording, topics
 from evalgui.views.uncertainty.methods import methods_text
@@ -58,7 +58,7 @@ class UncertaintyPanel(_IntervalsPanel):
         grid = interval_tables.window_table(estimates, confidence, expected)
         self._table.show_grid(grid)
         promise = "" if outcome.main.fails else interval_wording.guarantee_text(outcome.main, outcome)
-        notes = f"{doubt_note(grid.rows)} {promise}".strip()
+        notes = paragraph([doubt_note(grid.rows), promise])
         self._note.setText(notes or interval_wording.meaning_text(confidence))
 
 
