@@ -22,7 +22,8 @@ def folder() -> Path:
 
 
 def read(key: str, default: Any = None) -> Any:
-    return _settings().value(key, default)
+    saved = _settings().value(key, default)
+    return default if isinstance(saved, list) else saved  # as which a stray comma in the file is read
 
 
 def write(key: str, value: object) -> None:

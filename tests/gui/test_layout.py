@@ -8,7 +8,9 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QApplication, QFrame, QLabel
 
 from evalgui.gui import preferences
+from evalgui.gui.window.languages import preferred_field, preferred_language
 from evalgui.gui.window.main_window import MainWindow
+from evalgui.messages import GENERAL, LANGUAGES
 from evalgui.tables.table import FileSource
 from tests.examples import ANIMALS, PAYMENTS
 from tests.gui.user import CONTROL, User
@@ -209,6 +211,27 @@ def test_the_layout_and_the_open_page_are_remembered(at_payments, next_run):
     assert again["rows_table"].height() / again.window.height() == pytest.approx(share, abs=0.01)
     again.press(Qt.Key.Key_2, CONTROL)
     assert again.page == "Pins"
+
+
+@pytest.mark.parametrize("damaged", ["nan", "inf", "7", "wide", ["0", "2"]])
+def test_damaged_settings_give_the_usual_window(at_payments, next_run, damaged):
+    for key in ("language", "field", "theme", "window/scores_share", "window/drawer_share"):
+        preferences.write(key, damaged)
+    assert preferred_language() in LANGUAGES and preferred_field() == GENERAL
+    usual = at_payments["roc_plot"].height()
+    again = next_run(at_payments.folder / "in.csv")
+    again.window.resize(1280, 700)
+    again.wait()
+    assert again["roc_plot"].height() == usual
+
+
+def test_closing_the_drawer_gives_all_its_room_back(troubled):
+    heights = {"shut": troubled["tabs"].height()}
+    for key in "JJEJEEJ":
+        troubled.press(Qt.Key[f"Key_{key}"], CONTROL)
+        if (drawer := troubled.window.view.drawer) != "full":
+            assert troubled["tabs"].height() == heights.setdefault(drawer, troubled["tabs"].height())
+    assert troubled["rows_heading"].parentWidget().height() < 45
 
 
 def test_each_view_of_many_classes_returns_to_its_own_page(user, write):

@@ -20,9 +20,10 @@ _HIGH_SCREEN = 850  # from this height there is room to start with the drawer op
 
 def _remembered_share(part: str, usual: float) -> float:
     try:
-        return float(preferences.read(f"window/{part}_share", usual))
+        share = float(preferences.read(f"window/{part}_share", usual))
     except (TypeError, ValueError):
         return usual
+    return share if 0 < share < 1 else usual
 
 
 class Stack(QSplitter):
@@ -87,6 +88,7 @@ class Stack(QSplitter):
         self.scores.set_folded(self._is_folded)
         self.tabs.arrange(analysis)
         self.tabs.setVisible(not self._is_full)
+        self._rows.updateGeometry()  # else its least height is still that of the state before
         self._share_height()
 
     def _share_height(self) -> None:
