@@ -67,11 +67,14 @@ def _rule_flags(analysis: Analysis) -> Iterator[Flag]:
     for index, prefix in enumerate(("--", "--review-")):
         rules = {name: (one.rule, one.review or Rule())[index] for name, one in decisions.items()}
         first = next(iter(rules.values()))
-        if all(rule == first for rule in rules.values()):
+        # No flag asks for a band that has not been set, so it is given by its threshold.
+        bands = (name for name, one in decisions.items() if index == 1 and one.review == Rule())
+        unset = [name for name in bands if analysis.nearest_outcome(name).review]
+        if not unset and all(rule == first for rule in rules.values()):
             yield from _flags_of(first, prefix)
             printed.append(first)
             continue
-        ruled = (name for name, rule in rules.items() if rule != Rule())
+        ruled = (name for name, rule in rules.items() if rule != Rule() or name in unset)
         points = {name: analysis.nearest_outcome(name).points[index] for name in ruled}
         # A goal out of reach has no threshold to give, so it is given itself.
         if missed := next((point.rule for point in points.values() if not point.is_reached), None):

@@ -3,9 +3,11 @@
 from dataclasses import replace
 
 from evalgui.analysis.analysis import analyse
+from evalgui.analysis.choices import Rule
 from evalgui.analysis.command import command_words
 from evalgui.cli import run
 from evalgui.report.writers.text_report import text_report
+from evalgui.views.wording import review_text
 from tests.examples import ANIMALS, PAYMENTS, POSTS
 from tests.running import analysed
 
@@ -38,6 +40,14 @@ def test_one_labels_goal_out_of_reach_does_not_become_a_threshold(write, capsys)
     analysis = analyse(choices, strict)
     assert printed(capsys, analysis).splitlines()[2] == "No threshold meets the goal."
     assert "rude=0.25" in command_words(analysis)
+
+
+def test_a_review_band_that_was_never_moved_is_in_the_command(write, capsys):
+    plain = analysed(write(PAYMENTS))
+    analysis = analyse(plain.choices.with_rule(Rule(), review=True), plain)
+    band = review_text(analysis.outcome)
+    assert band in printed(capsys, analysis) and band not in printed(capsys, plain)
+    assert "Set by hand" not in text_report(analysis)
 
 
 def test_flags_without_effect_are_named_and_a_negative_count_is_refused(write, tmp_path, capsys):
