@@ -60,7 +60,7 @@ def test_names_are_quick_and_follow_their_values(write):
     named = analysed(write(CODED), class_name={"1.0": "Cancer", 0: "Healthy"})
     assert sides_text(named) == "Cancer against Healthy"
     assert named.covers(replace(named.choices, class_names=()))
-    swapped = analyse(named.choices.with_roles(replace(named.choices.roles, positive="0")), named)
+    swapped = analyse(named.choices.with_roles(replace(named.choices.roles, positives=("0",))), named)
     assert sides_text(swapped) == "Healthy against Cancer"
 
 
@@ -113,3 +113,23 @@ def test_json_and_exported_data_keep_the_values_of_the_file(write, tmp_path, cap
     plain = outputs()
     assert json.loads(plain[1])["positive"] == "1"
     assert outputs("--class-name", "1=Cancer", "--field", "credit") == plain
+
+
+THREE_GROUPS = "label,score\n" + "a,0.1\nb,0.4\nc,0.8\nc,0.3\n" * 3
+
+
+def test_the_rest_is_called_so_in_the_language_of_the_moment(write):
+    of_three = analysed(write(THREE_GROUPS), positive="c")
+    of_two = analysed(write(THREE_GROUPS.replace("a,", "not c,").replace("b,", "not c,")), positive="c")
+    messages.set_language("zh_CN")
+    assert sides_text(of_three) == "c 对非 c"
+    assert sides_text(of_two) == "c 对 not c"
+
+
+def test_the_name_of_the_rest_is_kept_in_another_language(write, tmp_path, capsys):
+    flags, project = ["--positive", "c", "--class-name", "not c=Others"], str(tmp_path / "work.evalgui")
+    path = str(write(THREE_GROUPS))
+    assert run(["report", path, *flags, "-o", project]) == 0
+    for words in ([project], [path, *flags]):
+        assert run(["report", *words, "--lang", "zh_CN"]) == 0
+        assert "预测为 Others" in capsys.readouterr().out

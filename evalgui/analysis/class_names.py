@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from evalgui.messages import InputError, listed, quoted
 from evalgui.predictions.predictions import Predictions
+from evalgui.predictions.roles.conventions import is_all_but
 from evalgui.tables.values import class_key
 
 _VALUE_AND_NAME = re.compile(r"(.*?[^<>!])=(.*\S.*)")  # a value may be one such as >=50K
@@ -43,6 +44,8 @@ def known_class_names(
     for one in names:
         if value := spellings.get(class_key(one.value)):
             known[value] = one.name
+        elif classes and all(is_all_but(value, classes[1]) for value in (one.value, classes[0])):
+            known[classes[0]] = one.name  # it was named in another language
         elif not is_resolved:
             raise _unknown_class(one.value, classes)
     return tuple(ClassName(value, name) for value, name in known.items())

@@ -6,6 +6,7 @@ from evalgui.analysis.choices import Choices
 from evalgui.analysis.subject import Subject
 from evalgui.glossary import capitalised
 from evalgui.messages import _
+from evalgui.predictions.roles.conventions import all_but, is_all_but
 from evalgui.tables.values import class_key
 
 _CODES = ({"1", "0"}, {"1", "-1"}, {"true", "false"})
@@ -46,5 +47,7 @@ def sides_of(subject: Subject, choices: Choices) -> tuple[Side, Side]:
     positive, negative = subject.positive, str(subject.negative)
     are_codes = {class_key(positive), class_key(negative)} in _CODES
     names = {} if are_codes else {positive: positive, negative: negative}
+    if is_all_but(negative, positive) and negative not in subject.predictions.negative_classes:
+        names[negative] = all_but(positive)  # the language may have changed since the file was read
     names |= {one.value: one.name for one in choices.class_names}
     return Side(True, positive, names.get(positive)), Side(False, negative, names.get(negative))

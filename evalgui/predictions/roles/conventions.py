@@ -104,6 +104,11 @@ def all_but(name: str) -> str:
     return _("not {name}").format(name=name)
 
 
+def is_all_but(name: str, other: str) -> bool:
+    """Whether `name` says "not `other`", in either language."""
+    return plain_key(name) in _negations(plain_key(other))
+
+
 def _negations(key: str) -> set[str]:
     words = ("not", "non", "no", "非", "未", "不")
     return {f"{word}{gap}{key}" for word in words for gap in ("", " ", "_", "-")}
