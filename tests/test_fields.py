@@ -16,6 +16,7 @@ from evalgui.report.formats import printed_report
 from evalgui.report.json_report import json_report
 from evalgui.views.fields import FIELDS
 from evalgui.views.presets import presets
+from evalgui.views.rows.selections import counted_title
 from scripts.translations import general_texts
 from tests.examples import PAYMENTS
 from tests.field_words import GLOSSARIES, general_terms_in
@@ -94,6 +95,28 @@ def test_counted_rows_are_not_called_patients(capsys, write):
     report = printed(capsys, path, "--count", "n", "--field", "medicine")
     assert "4 rows · " in report
     assert "4 patients" not in report
+
+
+@pytest.mark.parametrize(
+    ("field", "language", "title"),
+    [
+        ("medicine", "en", "A: 2 patients"),
+        ("credit", "en", "A: 2 applications"),
+        ("medicine", "zh_CN", "A：2 例"),
+    ],
+)
+def test_a_list_counts_in_the_words_of_the_field_unless_its_rows_are_counted(write, field, language, title):
+    path = write("label,score,n\n1,0.9,40\n0,0.9,5\n1,0.1,10\n0,0.1,45\n")
+    messages.set_language(language)
+    messages.set_field(field)
+    assert counted_title("A", 2, analysed(write(PAYMENTS, "other.csv"))) == title
+    assert counted_title("A", 2, analysed(path, count="n")) in ("A: 2 rows", "A：2 行")
+
+
+def test_a_metric_has_a_capital_only_where_it_stands_alone(capsys, write):
+    report = printed(capsys, write(PAYMENTS), "--require", "npv>=0.5", "--field", "credit")
+    assert " with good rate of the approved ≥ 50%" in report
+    assert "\nGood rate of the approved  " in report
 
 
 def test_the_users_own_words_stay(capsys, write):

@@ -4,6 +4,7 @@ from functools import partial
 
 from evalgui.core.metrics import METRICS
 from evalgui.core.quantity import Quantity
+from evalgui.glossary import capitalised
 from evalgui.messages import N_, _
 
 _index = partial(Quantity, kind="index")
@@ -143,7 +144,7 @@ AREAS = tuple(area.key for area in _AREAS)
 
 def name_of(key: str, **blanks: str) -> str:
     """The full name in the user's language. `blanks` fill a text such as "AP at {share}"."""
-    return _(QUANTITIES[key].name).format(**blanks)
+    return capitalised(_(QUANTITIES[key].name).format(**blanks))
 
 
 def short_name_of(key: str, **blanks: str) -> str:

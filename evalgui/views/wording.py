@@ -204,12 +204,16 @@ def columns_used(predictions: Predictions) -> Message:
     return Message.joined(parts, " · ")
 
 
+def field_of_rows(predictions: Predictions) -> str:
+    """Where a row stands for several patients, or a patient has several rows, the rows are only rows."""
+    return GENERAL if predictions.roles.count or predictions.roles.cluster else field()
+
+
 def data_summary(analysis: Analysis) -> str:
     predictions = analysis.predictions
     count = predictions.rows_used
     of_tally = ngettext("Tally of {count:,} row", "Tally of {count:,} rows", count)
-    # Where a row stands for several patients, or a patient has several rows, the rows are only rows.
-    with using_field(GENERAL if predictions.roles.count or predictions.roles.cluster else field()):
+    with using_field(field_of_rows(predictions)):
         template = ngettext("{count:,} row", "{count:,} rows", count) if predictions.has_rows else of_tally
     rows = template.format(count=count)
     if predictions.task == "binary":

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from evalgui.analysis.number_text import limit_text
 from evalgui.analysis.parsing import parse_typed_limit
+from evalgui.analysis.quantities import name_of
 from evalgui.core.goals import Requirement
 from evalgui.core.metrics import METRICS, Metric
 from evalgui.gui.widgets.basics import STRETCH, Choice, Label, button, row
@@ -19,7 +20,7 @@ class RequirementEditor(Popup):
         super().__init__(parent)
         metric = METRICS[requirement.metric]
         self.metric_choice = Choice(_("Metric"), self._suggest_direction)
-        self.metric_choice.offer(((_(metric.name), metric) for metric in METRICS.values()), metric)
+        self.metric_choice.offer(((name_of(metric.key), metric) for metric in METRICS.values()), metric)
         self.direction = Choice(_("Direction"))
         self.direction.offer([(_("at least"), True), (_("at most"), False)], requirement.at_least)
         self.limit = QLineEdit(limit_text(metric, requirement.value))

@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QMenu, QStackedWidget
 
 from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.quantities import name_of
 from evalgui.core.arrays import Floats
 from evalgui.core.goals import Goal
 from evalgui.core.metrics import Metric
@@ -92,7 +93,7 @@ class TradeOffsPanel(Panel):
 
     def _fill_menu(self, menu: QMenu) -> None:
         for metric in self.analysis.choices.metrics:
-            add_tick(menu, _(metric.name), metric.key in self._chosen, partial(self._toggle, metric.key))
+            add_tick(menu, name_of(metric.key), metric.key in self._chosen, partial(self._toggle, metric.key))
 
     def _toggle(self, key: str) -> None:
         self._chosen ^= {key}

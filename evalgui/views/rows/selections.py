@@ -14,8 +14,8 @@ from evalgui.analysis.outcome import BandName
 from evalgui.core.arrays import Integers, sorted_by, stable_order
 from evalgui.core.counts import Cell
 from evalgui.core.ranking import FLAG_NOTHING, Ranking
-from evalgui.messages import N_, _, ngettext, quoted
-from evalgui.views.wording import BAND_NAMES, CELL_NAMES
+from evalgui.messages import N_, _, ngettext, quoted, using_field
+from evalgui.views.wording import BAND_NAMES, CELL_NAMES, field_of_rows
 
 WORST_FIRST = N_("worst first")
 _NEAREST_FIRST = N_("nearest the threshold first")
@@ -29,8 +29,10 @@ _REVERSED = {
 }
 
 
-def counted_title(name: str, count: int) -> str:
-    return ngettext("{name}: {count:,} row", "{name}: {count:,} rows", count).format(name=name, count=count)
+def counted_title(name: str, count: int, analysis: Analysis) -> str:
+    with using_field(field_of_rows(analysis.predictions)):
+        template = ngettext("{name}: {count:,} row", "{name}: {count:,} rows", count)
+    return template.format(name=name, count=count)
 
 
 class Selection(ABC):

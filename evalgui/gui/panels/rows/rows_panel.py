@@ -84,7 +84,7 @@ class RowsPanel(Panel):
         name, count = selection.title(analysis), selection.size(analysis)
         if count is None:
             count = self.result(self._counted) if self.view.drawer == "shut" else self._list.count
-        self._heading.title.setText(name if count is None else counted_title(name, count))
+        self._heading.title.setText(name if count is None else counted_title(name, count, analysis))
         if self.view.drawer != "shut":
             self._offer_orders(selection, analysis)
 
@@ -114,9 +114,8 @@ class RowsPanel(Panel):
         """Put the tools into the heading if they fit beside any count, so that a drag never moves them."""
         selection = self.view.selection
         title = selection.title(self.analysis) if selection else ""
-        longest = (
-            counted_title(title, self.analysis.predictions.size) if title else self._heading.title.text()
-        )
+        most = self.analysis.predictions.size
+        longest = counted_title(title, most, self.analysis) if title else self._heading.title.text()
         room_for_status = self._status.fontMetrics().horizontalAdvance(_("The work was stopped."))
         width = self._tools.sizeHint().width() + room_for_status
         if not self._heading.take_in(self._tools, width, longest) and not self._second_line.count():
@@ -167,6 +166,7 @@ class RowsPanel(Panel):
         has_rows = analysis is None or analysis.predictions.has_rows
         self._table.set_read(self.view.drawer == "full")
         self._pane.setVisible(self.view.drawer == "full")
+        self._body.refresh()  # so that a pane that has gone asks for no height
         self._reason.setVisible(is_open and not has_rows)
         self._tools.setVisible(is_open and has_rows)
         self._body.setVisible(is_open and has_rows)

@@ -45,7 +45,7 @@ class _Errors(Panel):
 
     def follow(self, analysis: Analysis) -> None:
         count = self._selection.size(analysis)
-        self._title.setText(counted_title(self._name, count))
+        self._title.setText(counted_title(self._name, count, analysis))
         status = self._list.status or _(self._selection.orders(analysis)[-1])
         self._status.setText(status if count else "")
         self._none.setVisible(not count)
