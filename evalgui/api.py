@@ -8,14 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from evalgui.analysis.analysis import Analysis, analyse
-from evalgui.analysis.choices import Choices
 from evalgui.analysis.options import Options, check_keywords
 from evalgui.analysis.options.option import Option
 from evalgui.analysis.options.table import OPTIONS
 from evalgui.analysis.parsing import parse_threshold
 from evalgui.analysis.target import Target
 from evalgui.core.counts import CELLS, Counts
-from evalgui.core.metrics import METRICS_BY_ANY_NAME
+from evalgui.core.metrics import METRICS_BY_ANY_NAME, Parameters
 from evalgui.messages import GENERAL, InputError, Message, _, listed, using_field
 from evalgui.tables.arrays_table import table_of_arrays
 from evalgui.tables.opening import table_from_frame
@@ -49,8 +48,8 @@ class Point:
     A metric that is undefined there is None.
     """
 
-    def __init__(self, counts: Counts, choices: Choices) -> None:
-        self._counts, self._parameters = counts, choices.parameters
+    def __init__(self, counts: Counts, parameters: Parameters) -> None:
+        self._counts, self._parameters = counts, parameters
         cells = (float(counts[cell]) for cell in CELLS)
         self.tp, self.fp, self.fn, self.tn = (int(count) if count.is_integer() else count for count in cells)
 
@@ -117,11 +116,11 @@ class Result:
         target, choices = self._target(), self._analysis.choices
         if threshold is not None and target.has_scores:
             value = threshold if isinstance(threshold, float) else parse_threshold(threshold)
-            return Point(target.ranking.counts(value), choices)
+            return Point(target.ranking.counts(value), target.own(choices.parameters))
         outcome = self._analysis.outcome_of(target.name)
         if outcome is None:
             raise InputError("goal_unreachable", "No threshold meets the goal; give one, as in at(0.5).")
-        return Point(outcome.counts, choices)
+        return Point(outcome.counts, outcome.parameters)
 
     def report(self) -> dict[str, Any]:
         """What `evalgui report --format json` prints, notices included."""

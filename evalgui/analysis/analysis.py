@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from evalgui.analysis.basis import Basis
 from evalgui.analysis.choices import Choices, slow_part
@@ -10,6 +11,7 @@ from evalgui.analysis.lazy import Memo, lazy
 from evalgui.analysis.outcome import Outcome
 from evalgui.analysis.sets.set_bases import SetBases
 from evalgui.analysis.subsets.applied import AppliedOutcome
+from evalgui.analysis.subsets.day_shares import unlabelled_day_shares
 from evalgui.analysis.subsets.unlabelled import UnlabelledOutcome
 from evalgui.analysis.target import Target
 from evalgui.core.arrays import in_parallel
@@ -123,7 +125,18 @@ class Analysis:
         """What a target's rule comes to on the rows with no label, if there are any."""
         rows = self.predictions.of(name).unlabelled
         reference = self.chosen.targets.get(name, self.targets[name])
-        return rows and UnlabelledOutcome(rows, reference, self.nearest_outcome(name))
+        return rows and UnlabelledOutcome(
+            rows, reference, self.nearest_outcome(name), self._unlabelled_volume(name)
+        )
+
+    def _unlabelled_volume(self, name: str) -> float | None:
+        """A segment has the part of a day that it has of the rows with no label."""
+        focus, volume = self.basis.focus, self.choices.volume
+        rows = self.whole.predictions.of(name).unlabelled
+        if focus is None or volume is None or rows is None:
+            return volume
+        shares = self.targets[name].memo("day_shares", partial(unlabelled_day_shares, focus.partition, rows))
+        return volume * float(shares[focus.segment])
 
     @property
     def decided(self) -> list[str]:

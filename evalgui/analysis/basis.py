@@ -68,7 +68,9 @@ class Basis:
 
     def within(self, partition: Partition, segment: int, earlier: "Basis | None" = None) -> "Basis":
         """Make the basis of one segment. It keeps the rows and sorted scores of an `earlier` one of it."""
-        part = self._part(partition, segment, earlier, SegmentTarget)
+        part = self._part(
+            partition, segment, earlier, partial(SegmentTarget, partition=partition, segment=segment)
+        )
         return replace(
             part, read_cache=self.read_cache, focus=Focus(self, partition, segment), place=self.place
         )

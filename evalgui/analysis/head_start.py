@@ -23,7 +23,7 @@ def ready_for_window(analysing: Callable[[Progress], Analysis], progress: Progre
         target.curve("roc")
         target.curve("pr")
         if (goal := analysis.choices.rule().goal) and goal.requirements:
-            target.allowed(goal, analysis.choices.parameters, stage(progress, 0.95, 1))
+            target.allowed(goal, analysis.outcome.parameters, stage(progress, 0.95, 1))
     return analysis
 
 

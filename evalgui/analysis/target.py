@@ -94,7 +94,15 @@ class Target:
         larger = max(ranking.classes, key=lambda rows: rows.size)
         return ranking.turn(float(larger.scores[larger.size // 2])), "middle"
 
+    def own(self, parameters: Parameters) -> Parameters:
+        """The parameters for these rows, which may be only a part of each day's cases."""
+        return parameters
+
     def solve(self, goal: Goal, parameters: Parameters, progress: Progress = unwatched) -> Solution:
+        """Solve the goal on the rows that thresholds are chosen on."""
+        return self.solve_here(goal, parameters, progress)
+
+    def solve_here(self, goal: Goal, parameters: Parameters, progress: Progress = unwatched) -> Solution:
         return self.memo(("solution", goal, parameters), lambda: self._solve(goal, parameters, progress))
 
     def _solve(self, goal: Goal, parameters: Parameters, progress: Progress) -> Solution:
@@ -104,7 +112,7 @@ class Target:
             )
             if guarantee.threshold is not None:
                 return Solution(guarantee.threshold, guarantee=guarantee)
-            plain = self.solve(replace(goal, guaranteed=False), parameters, progress)
+            plain = self.solve_here(replace(goal, guaranteed=False), parameters, progress)
             stand_in = plain.stand_in if plain.threshold is None else plain.threshold
             return Solution(None, plain.misses, guarantee, stand_in)
         search = GoalSearch(self.ranking, parameters, progress)
@@ -115,7 +123,7 @@ class Target:
 
     def allowed(self, goal: Goal, parameters: Parameters, progress: Progress = unwatched) -> Floats:
         """(n, 2) thresholds that bound each run that meets the requirements: the loosest, the strictest."""
-        if goal.is_guaranteed and (guarantee := self.solve(goal, parameters, progress).guarantee):
+        if goal.is_guaranteed and (guarantee := self.solve_here(goal, parameters, progress).guarantee):
             return self.ranking.turn(guarantee.allowed)
         levels = self.memo(
             ("allowed", goal, parameters),

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -18,6 +18,9 @@ class Parameters:
     beta: float = 2.0
     volume: float | None = None  # cases a day
     confidence: float = 0.95  # of intervals and guarantees
+
+    def for_part_of_a_day(self, share: float) -> "Parameters":
+        return replace(self, volume=self.volume and self.volume * share)
 
 
 @dataclass(frozen=True)

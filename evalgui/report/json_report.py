@@ -7,7 +7,7 @@ from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.number_text import rates_as_decimals
 from evalgui.analysis.options.table import OPTIONS
-from evalgui.analysis.outcome import OperatingPoint
+from evalgui.analysis.outcome import OperatingPoint, Outcome
 from evalgui.analysis.overview import Overview
 from evalgui.analysis.parsing import requirement_text
 from evalgui.analysis.quantities import AREAS
@@ -71,18 +71,23 @@ def thresholds_report(analysis: Analysis) -> Json:
     }
 
 
-def _point(point: OperatingPoint, choices: Choices) -> Json:
+def _point(point: OperatingPoint, outcome: Outcome, choices: Choices) -> Json:
     result: Json = {"threshold": threshold_of(point), "set_by": point.origin}
     if goal := point.rule.goal:
         wanted = [requirement_text(requirement) for requirement in goal.requirements]
         result["goal"] = {"maximize" if goal.maximize else "minimize": goal.metric, "require": wanted}
         result["requirements_met"] = not point.fails
-    return result | counts_and_metrics(point.counts if point.is_reached else None, choices)
+    return result | counts_and_metrics(
+        point.counts if point.is_reached else None, choices, outcome.parameters
+    )
 
 
 def _outcome(analysis: Analysis, name: str) -> Json:
     outcome, choices = analysis.nearest_outcome(name), analysis.choices
-    result = {"lower_is_positive": outcome.target.subject.lower_is_positive, **_point(outcome.main, choices)}
+    result = {
+        "lower_is_positive": outcome.target.subject.lower_is_positive,
+        **_point(outcome.main, outcome, choices),
+    }
     if unlabelled := analysis.unlabelled_outcome(name):
         result["unlabelled"] = json_values.unlabelled_json(unlabelled)
     if not outcome.main.is_reached:
@@ -105,7 +110,7 @@ def _outcome(analysis: Analysis, name: str) -> Json:
             for band in outcome.bands
         }
         reached = outcome.review.is_reached
-        result["review"] = _point(outcome.review, choices) | {"bands": bands if reached else None}
+        result["review"] = _point(outcome.review, outcome, choices) | {"bands": bands if reached else None}
     return result
 
 
@@ -136,7 +141,8 @@ def _many_classes(analysis: Analysis) -> Json:
         if overview.is_multilabel:
             entry |= _outcome(analysis, name)
         else:
-            entry |= {"threshold": None, **counts_and_metrics(overview.counts_of(index), choices)}
+            own = analysis.targets[name].own(choices.parameters)
+            entry |= {"threshold": None, **counts_and_metrics(overview.counts_of(index), choices, own)}
             if name in decided:
                 entry["one_vs_rest"] = _model(analysis, name)
     if not overview.is_multilabel:

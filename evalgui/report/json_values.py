@@ -9,6 +9,7 @@ from evalgui.analysis.outcome import OperatingPoint
 from evalgui.analysis.overview import CLASS_AREAS, Overview
 from evalgui.analysis.subsets.unlabelled import UnlabelledOutcome
 from evalgui.core.counts import CELLS, Counts
+from evalgui.core.metrics import Parameters
 from evalgui.core.uncertainty.interval import NEEDS_BOOTSTRAP, Interval
 from evalgui.messages import Message
 
@@ -60,12 +61,13 @@ def interval_keys(intervals: dict[str, Interval]) -> Json:
     }
 
 
-def counts_and_metrics(counts: Counts | None, choices: Choices) -> Json:
+def counts_and_metrics(counts: Counts | None, choices: Choices, parameters: Parameters) -> Json:
+    """`parameters` are those of the rows counted, since a segment has only its part of the volume."""
     if counts is None:
         return {"counts": None, "metrics": None}
     return {
         "counts": {cell: total(counts[cell]) for cell in CELLS},
-        "metrics": {metric.key: number(metric(counts, choices.parameters)) for metric in choices.metrics},
+        "metrics": {metric.key: number(metric(counts, parameters)) for metric in choices.metrics},
     }
 
 

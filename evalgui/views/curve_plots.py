@@ -82,7 +82,7 @@ def curve_plot(analysis: Analysis, kind: CurveKind, view: View = WHOLE) -> tuple
     regions: list[Region] = []
     goal = analysis.choices.rule().goal
     if goal and goal.requirements:
-        series += _allowed_stretches(target, curve, kind, target.allowed(goal, analysis.choices.parameters))
+        series += _allowed_stretches(target, curve, kind, target.allowed(goal, analysis.outcome.parameters))
         regions += _allowed_region(goal, kind)
     if kind == "pr" and target.is_rescaled:
         own = target.subject.curve(kind) if view == WHOLE else trace_curve(target.subject.ranking, kind, view)

@@ -49,7 +49,7 @@ def allowed_spans(analysis: Analysis, axis: ScoreAxis) -> list[Span]:
     goal = analysis.choices.rule().goal
     if goal is None or not goal.requirements:
         return []
-    return spans_of(axis, analysis.outcome.target.allowed(goal, analysis.choices.parameters))
+    return spans_of(axis, analysis.outcome.target.allowed(goal, analysis.outcome.parameters))
 
 
 def wander_span(axis: ScoreAxis, wander: tuple[float, float]) -> Span:
@@ -87,20 +87,23 @@ def score_markers(outcome: Outcome, axis: ScoreAxis) -> list[Marker]:
 
 
 def near_best(analysis: Analysis, progress: Progress = unwatched) -> tuple[Goal, Floats]:
-    """The goal in force, or else least cost or best F1, and the runs of thresholds within 1% of its best."""
-    choices, target = analysis.choices, analysis.outcome.target
+    """The goal in force, or else least cost or best F1, and the runs of thresholds within 1% of its best.
+
+    Like the curves under them, they are of the rows in view, whichever rows the threshold is chosen on.
+    """
+    choices, target, parameters = analysis.choices, analysis.outcome.target, analysis.outcome.parameters
     goal = choices.rule().goal or (Goal("cost", False) if choices.costs else Goal("f1"))
-    threshold = target.solve(goal, choices.parameters, progress).threshold
+    threshold = target.solve_here(goal, parameters, progress).threshold
     if threshold is None:
         return goal, np.empty((0, 2))
-    best = float(METRICS[goal.metric](target.ranking.counts(threshold), choices.parameters))
+    best = float(METRICS[goal.metric](target.ranking.counts(threshold), parameters))
     slack = abs(best) * NEAR_BEST
     near = Requirement(goal.metric, goal.maximize, best - slack if goal.maximize else best + slack)
     widened = Goal(goal.metric, goal.maximize, (*goal.requirements, near))
-    runs = target.allowed(widened, choices.parameters, progress)
+    runs = target.allowed(widened, parameters, progress)
     if goal.is_guaranteed:
         turn = target.ranking.turn
-        runs = turn(_overlap(turn(runs), turn(target.allowed(goal, choices.parameters))))
+        runs = turn(_overlap(turn(runs), turn(target.allowed(goal, parameters))))
     return goal, runs
 
 
@@ -111,13 +114,15 @@ def _overlap(first: Floats, second: Floats) -> Floats:
     return np.stack([starts, stops], axis=-1)[(starts <= stops) | np.isnan(stops)]
 
 
-def near_best_text(goal: Goal, runs: Floats, ranking: Ranking) -> str:
+def near_best_text(goal: Goal, runs: Floats, ranking: Ranking, is_checked_only: bool = False) -> str:
     if not len(runs):
         return ""
     ends = [threshold_text(float(threshold), ranking) for threshold in (runs[0, 0], runs[-1, 1])]
     low, high = ends[::-1] if ranking.lower_is_positive else ends
     span = low if low == high else _("{low} to {high}").format(low=low, high=high)
     words = {"metric": _(METRICS[goal.metric].phrase), "span": span}
+    if is_checked_only:
+        words["metric"] = _("{metric} in these rows alone").format(**words)
     if len(runs) == 1:
         return _("Yellow: within 1% of the best {metric}, at threshold {span}").format(**words)
     return _("Yellow: within 1% of the best {metric}, at some thresholds from {span}").format(**words)
@@ -131,7 +136,7 @@ def tradeoff_plot(
     thresholds = axis.score(places)
     thresholds[[0, -1]] = axis.threshold(0), axis.threshold(1)
     counts = axis.ranking.counts(thresholds)
-    values = [metric(counts, analysis.choices.parameters) for metric in metrics]
+    values = [metric(counts, analysis.outcome.parameters) for metric in metrics]
     series = tuple(
         Series(places, y, colour, "line", _(metric.phrase), pattern=colour)
         for colour, (metric, y) in enumerate(zip(metrics, values, strict=True))

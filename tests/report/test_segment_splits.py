@@ -5,13 +5,17 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+from sklearn.metrics import f1_score, recall_score
 
+import evalgui
 from evalgui.analysis.parsing import parse_edges
 from evalgui.cli import run
 from evalgui.messages import InputError
 from evalgui.predictions.segments.merging import Merge, parse_merge
+from evalgui.views.score_plots import near_best
 from tests.notice_cases import animals, scored, split
 from tests.report.test_segments_report import ROLES, assert_like_sklearn, codes, models, payments, report_on
+from tests.running import analysed
 from tests.tallying.reports import assert_same
 
 pytestmark = pytest.mark.filterwarnings("ignore:Every row counts once")
@@ -208,3 +212,66 @@ def test_a_segment_of_positives_only_is_judged_on_its_recall(report):
 def test_chance_alone_names_no_segment_for_its_errors(report, seed):
     found = report(payments(seed=seed), by="card", by_each="values", threshold=0.7)
     assert not {"many_false_alarms", "many_misses"} & set(codes(found))
+
+
+@pytest.mark.parametrize("options", [{}, {"weight": "w", "prevalence": 0.02}])
+def test_the_flags_a_day_of_categories_add_up_to_those_of_all_rows(report, options):
+    found = report(payments(), by="shop", volume=9000, **options)
+    daily = {name: one["metrics"]["flagged_per_day"] for name, one in models(found).items()}
+    assert sum(daily.values()) == pytest.approx(found["models"]["score"]["per_day"]["flagged"])
+    focused = report(payments(), by="shop", segment="south", volume=9000, **options)["models"]["score"]
+    assert focused["per_day"]["flagged"] == pytest.approx(daily["south"])
+    assert focused["metrics"]["flagged_per_day"] == pytest.approx(daily["south"])
+    low, high = focused["intervals"]["flagged_per_day"]
+    assert low < daily["south"] < high < 1.5 * daily["south"]
+
+
+def test_a_period_has_whole_days_which_a_crossed_column_divides(report):
+    frame = payments()
+    march = frame[frame.month == "2025-03"]
+    periods = models(report(frame, by="month", volume=9000))
+    assert periods["2025-03"]["metrics"]["flagged_per_day"] == pytest.approx(
+        9000 * (march.score >= 0.5).mean()
+    )
+    crossed = models(report(frame, by="shop", cross="month", volume=9000))["south × 2025-03"]
+    share = ((march.score >= 0.5) & (march.shop == "south")).mean()
+    assert crossed["metrics"]["flagged_per_day"] == pytest.approx(9000 * share)
+
+
+def test_python_gives_a_segment_its_part_of_the_day():
+    frame = payments()
+    result = evalgui.evaluate(frame.label, frame.score, by=frame.shop, segment="south", volume=9000)
+    for threshold in (None, 0.3):
+        flagged = (frame.shop == "south") & (frame.score >= (threshold or 0.5))
+        assert result.at(threshold).flagged_per_day == pytest.approx(9000 * flagged.mean())
+
+
+def test_a_segments_rows_with_no_label_have_their_part_of_the_day(write):
+    frame = payments()
+    frame.loc[(frame.index < 300) | ((frame.shop == "south") & (frame.index < 900)), "label"] = np.nan
+    found = analysed(
+        write(frame.to_csv(index=False)), **ROLES, by="shop", segment="south", volume=9000
+    ).unlabelled_outcome("score")
+    rows = frame[frame.label.isna()]
+    assert found.per_day(found.flagged) == pytest.approx(
+        9000 * ((rows.shop == "south") & (rows.score >= 0.5)).mean()
+    )
+
+
+def test_the_near_best_band_in_a_segment_is_that_of_its_own_rows(write):
+    frame = payments()
+    frame.loc[frame.shop == "south", "score"] /= 2
+    focused = analysed(
+        write(frame.to_csv(index=False)),
+        **ROLES,
+        by="shop",
+        segment="south",
+        maximize="f1",
+        require="recall>=0.7",
+    )
+    runs, rows = near_best(focused)[1], frame[frame.shop == "south"]
+    allowed = [one for one in rows.score.unique() if recall_score(rows.label, rows.score >= one) >= 0.7]
+    f1 = {one: f1_score(rows.label, rows.score >= one) for one in allowed}
+    shaded = {one for one in rows.score.unique() if any(low <= one <= high for low, high in runs)}
+    assert shaded == {one for one in allowed if f1[one] >= 0.99 * max(f1.values())}
+    assert focused.outcome.threshold == focused.whole.outcome.threshold > max(shaded)

@@ -15,6 +15,7 @@ from evalgui.analysis.quantities import AREAS
 from evalgui.analysis.segments.judged_subset import JudgedSubset
 from evalgui.analysis.segments.segment_cells import SegmentCells, count_segments, count_sharing
 from evalgui.analysis.segments.standing import Standing, is_few, standings_in
+from evalgui.analysis.subsets.day_shares import day_shares
 from evalgui.analysis.subsets.partition import Partition
 from evalgui.analysis.subsets.splitting import MOST_SHARING
 from evalgui.analysis.target import NO_SCORES
@@ -61,7 +62,7 @@ class Group(JudgedSubset):
     ) -> None:
         super().__init__(name, standing.rows, standing.is_small, {})
         self.standing, self.counts = standing, counted.counts
-        self._counted, self._parameters, self._fixed = counted, parameters, fixed
+        self._counted, self.parameters, self._fixed = counted, parameters, fixed
 
     def is_small_for(self, key: str) -> bool:
         return is_few(self.standing.cases[_OF_ONE_CLASS[key]]) if key in _OF_ONE_CLASS else self.is_small
@@ -89,7 +90,7 @@ class Group(JudgedSubset):
             share = self._fixed or math.nan
             up, down = ratio(share, counts.positives), ratio(1 - share, counts.negatives)
             return float(METRICS["precision"](Counts(counts.tp * up, counts.fp * down, 0.0, 0.0)))
-        return float(METRICS[key](counts, self._parameters))
+        return float(METRICS[key](counts, self.parameters))
 
     def _why_undefined(self, key: str) -> Message:
         counts = self.counts
@@ -114,7 +115,7 @@ class Group(JudgedSubset):
         return (self._rates if up == down == 1 else self._rates_of(self._counted.rescaled)).of(key)
 
     def _rates_of(self, cells: CellSums, prevalence: float | None = None) -> RateIntervals:
-        return RateIntervals(cells, prevalence, self._parameters)
+        return RateIntervals(cells, prevalence, self.parameters)
 
     @lazy
     def _rates(self) -> RateIntervals:
@@ -206,7 +207,11 @@ def _count(whole: Analysis, name: str, progress: Progress) -> SegmentResults:
         counted = count_sharing(target, outcome.threshold, members, counting)
     else:
         counted = count_segments(target, outcome.threshold, members.codes, len(partition.names), counting)
-    parts = zip(partition.names, standings, counted, strict=True)
-    groups = [Group(*part, choices.parameters, fixed) for part in parts]
+    parameters = [choices.parameters] * len(partition.names)
+    if choices.volume:
+        parameters = list(map(choices.parameters.for_part_of_a_day, day_shares(partition, target).tolist()))
+    groups = [
+        Group(*part, fixed) for part in zip(partition.names, standings, counted, parameters, strict=True)
+    ]
     count_rows(groups, partition.segments, target.subject.predictions)
     return SegmentResults(partition.segments, outcome, groups, fixed, baseline)

@@ -70,7 +70,7 @@ def standings_in(
     if known and known[0] == asked:
         return known[1]
     members = partition.members(subject.predictions)
-    before = np.cumsum(np.append(0, members.sizes)) / members.sizes.sum()
+    before = np.cumsum(np.append(0, members.sizes)) / max(members.sizes.sum(), 1)
 
     # One pass that groups the scores is several times faster than picking each segment's from all over.
     own = subject.predictions.scores.get(subject.name)
@@ -82,7 +82,8 @@ def standings_in(
         if own is not None:
             scores[subject.name] = picked(own, rows) if grouped is None else grouped[members.span(segment)]
         part = subset(subject.predictions, rows, scores)
-        return SegmentTarget(Subject(part, subject.index, subject.name, subject.lower_is_positive), {}, whole)
+        own_subject = Subject(part, subject.index, subject.name, subject.lower_is_positive)
+        return SegmentTarget(own_subject, {}, whole, partition, segment)
 
     def measure(segment: int) -> Standing:
         progress(before[segment])

@@ -5,8 +5,9 @@ from dataclasses import replace
 from evalgui.analysis.lazy import lazy
 from evalgui.analysis.outcome import OperatingPoint, Outcome
 from evalgui.analysis.subject import Subject
+from evalgui.analysis.subsets.day_shares import day_shares
+from evalgui.analysis.subsets.partition import Partition
 from evalgui.analysis.target import DefaultReason, Solution, Target
-from evalgui.core.arrays import Floats
 from evalgui.core.coarse import offered
 from evalgui.core.counts import Costs
 from evalgui.core.goals import Goal
@@ -29,16 +30,15 @@ class AppliedTarget(Target):
     def solve(self, goal: Goal, parameters: Parameters, progress: Progress = unwatched) -> Solution:
         return self.chosen.solve(goal, parameters, progress)
 
-    def allowed(self, goal: Goal, parameters: Parameters, progress: Progress = unwatched) -> Floats:
-        return self.chosen.allowed(goal, parameters, progress)
-
 
 class SegmentTarget(AppliedTarget):
     """A target on one segment. A prevalence rescales by the whole file, so the segments add up to it."""
 
-    def __init__(self, subject: Subject, costs: Costs, whole: Target) -> None:
+    def __init__(
+        self, subject: Subject, costs: Costs, whole: Target, partition: Partition, segment: int
+    ) -> None:
         super().__init__(subject, costs, None, whole)
-        self._whole = whole
+        self._whole, self._partition, self._segment = whole, partition, segment
         if whole.is_rescaled and subject.ranking.has_both_classes:
             self._prevalence = self.ranking.prevalence
 
@@ -47,12 +47,19 @@ class SegmentTarget(AppliedTarget):
         whole = self._whole
         return replace(self._costed, scale=whole.ranking.scale) if whole.is_rescaled else self._costed
 
+    @lazy
+    def _day_share(self) -> float:
+        return float(day_shares(self._partition, self._whole)[self._segment])
+
+    def own(self, parameters: Parameters) -> Parameters:
+        return parameters.for_part_of_a_day(self._day_share) if parameters.volume else parameters
+
 
 class AppliedOutcome(Outcome):
     """The thresholds of `chosen` on other rows, where its requirements are checked again."""
 
     def __init__(self, target: Target, chosen: Outcome) -> None:
-        self.target, self.decision, self.parameters = target, chosen.decision, chosen.parameters
+        self.target, self.decision, self.parameters = target, chosen.decision, target.own(chosen.parameters)
         self.main = self._applied(chosen.main)
         self.review = chosen.review and self._applied(chosen.review)
 

@@ -20,8 +20,8 @@ class UnlabelledOutcome:
     where the goal is out of reach.
     """
 
-    def __init__(self, rows: Predictions, reference: Target, outcome: Outcome) -> None:
-        self.rows, self.outcome, self.volume = rows, outcome, outcome.parameters.volume
+    def __init__(self, rows: Predictions, reference: Target, outcome: Outcome, volume: float | None) -> None:
+        self.rows, self.outcome, self.volume = rows, outcome, volume
         self.ranking, self.psi = _ranking_and_psi(rows, reference.subject)
         self.total = self.ranking.total
         self.flagged = self._flagged_at(outcome.main)

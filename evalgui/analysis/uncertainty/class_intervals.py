@@ -59,10 +59,11 @@ def _as_in_table(overview: Overview, index: int) -> Target:
 
 def class_rates(overview: Overview, index: int) -> Intervals:
     """Give the intervals of one class's metrics that need no bootstrap, under the table's rule."""
-    parameters = overview.analysis.choices.parameters
+    analysis = overview.analysis
+    parameters = analysis.targets[overview.names[index]].own(analysis.choices.parameters)
     if not overview.is_multilabel:
         return RateIntervals(_cells(overview, index), None, parameters).all()
-    outcome = overview.analysis.outcome_of(overview.names[index])
+    outcome = analysis.outcome_of(overview.names[index])
     return rates_at(outcome.target, outcome.threshold, parameters).all() if outcome else {}
 
 
@@ -77,7 +78,7 @@ def class_intervals(overview: Overview, progress: Progress = unwatched) -> Class
         if not overview.is_multilabel:
             found |= {key: interval.NEEDS_BOOTSTRAP for key in RESAMPLED if key != "cost"}
         elif outcome := overview.analysis.outcome_of(name):
-            found |= resampled_intervals(target, outcome.threshold, choices.parameters, settings, own)
+            found |= resampled_intervals(target, outcome.threshold, outcome.parameters, settings, own)
         per_class.append(found)
 
     values = overview.averages | {"overall": overview.overall(stage(progress, 1 / 3, 0.4))}

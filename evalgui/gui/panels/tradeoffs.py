@@ -76,7 +76,8 @@ class TradeOffsPanel(Panel):
             plot.show_markers(markers)
 
     def _mark_near_best(self, result: tuple[Goal, Floats]) -> None:
-        self._near_best.setText(near_best_text(*result, self.view.axis.ranking))
+        is_checked_only = self.analysis.chosen is not self.analysis
+        self._near_best.setText(near_best_text(*result, self.view.axis.ranking, is_checked_only))
         self._draw_plots(result[1])
 
     def _draw_plots(self, near_best_runs: Floats | None) -> None:

@@ -125,7 +125,7 @@ def _target_json(group: Group, point: OperatingPoint, choices: Choices, fixed: f
     entry: Json = {"rows": group.rows}
     entry |= {key: number(group.value(key)) for key in (*AREAS, "prevalence", "psi")}
     entry |= {"threshold": threshold_of(point), "small": group.is_small}
-    entry |= counts_and_metrics(group.counts if point.is_reached else None, choices)
+    entry |= counts_and_metrics(group.counts if point.is_reached else None, choices, group.parameters)
     entry["intervals"] = _intervals(group, {key: key for key in ("prevalence", *areas, *rates)})
     if fixed:
         keys = {"average_precision": "fixed_average_precision"}
@@ -139,9 +139,11 @@ def _target_json(group: Group, point: OperatingPoint, choices: Choices, fixed: f
 
 def _classes_json(overview: Overview) -> Json:
     found, summary = json_values.classes_json(overview), summary_of("", overview)
-    for index, entry in enumerate(found["per_class"].values()):
+    choices = overview.analysis.choices
+    for index, (name, entry) in enumerate(found["per_class"].items()):
+        own = overview.analysis.targets[name].own(choices.parameters)
         entry["threshold"] = None
-        entry |= counts_and_metrics(overview.counts_of(index), overview.analysis.choices)
+        entry |= counts_and_metrics(overview.counts_of(index), choices, own)
     return {"rows": summary.rows, "small": summary.is_small, **found}
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from evalgui.analysis.analysis import Analysis
-from evalgui.analysis.number_text import percent_text
+from evalgui.analysis.number_text import count_text, percent_text
 from evalgui.analysis.segments.judged_subset import JudgedSubset
 from evalgui.analysis.segments.results import SegmentResults
 from evalgui.analysis.segments.standing import FEW_OF_A_CLASS
@@ -92,6 +92,10 @@ def focus_notices(analysis: Analysis) -> Iterator[Message]:
         name=quoted(shown_name(focus.partition.names[focus.segment])),
     )
     if choices.volume:
+        target = analysis.target or next(iter(analysis.targets.values()))
         yield Message(
-            "segment_volume", "Daily figures are for a whole day of cases like those in this segment."
+            "segment_volume",
+            "Daily figures are for this segment's {own} of the {volume} cases a day.",
+            own=count_text(target.own(choices.parameters).volume or 0),
+            volume=count_text(choices.volume),
         )

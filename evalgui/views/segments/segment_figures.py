@@ -38,8 +38,7 @@ def shown_keys(results: SegmentResults, has_threshold: bool = True) -> list[str]
         keys += ["flagged", "flagged_share"]
         if target.costs:
             keys.append("cost")
-        # A category makes up only part of a day, so a daily figure would mislead.
-        if results.periods and results.outcome.parameters.volume:
+        if results.outcome.parameters.volume:
             keys.append("flagged_per_day")
         keys += [one.metric for one in results.requirements if not QUANTITIES[one.metric].grows_with_rows]
     return [key for key in dict.fromkeys([*keys, "psi"]) if results.fixed or not key.startswith("fixed_")]
