@@ -59,6 +59,11 @@ class Analysis:
         return Analysis(self.choices.with_sets(shown=None), chosen) if chosen else None
 
     @property
+    def is_held_out(self) -> bool:
+        """Whether the rows in view had no part in choosing the thresholds."""
+        return self.chosen is not self.whole
+
+    @property
     def first_file(self) -> Basis:
         """All rows of the file that was opened, whichever set or segment is in view."""
         basis = self.basis
@@ -68,10 +73,6 @@ class Analysis:
     def file_in_view(self) -> Basis:
         """As `first_file`, unless the second file is in view."""
         return self.whole.basis if self.basis.place and self.basis.place.is_second_file else self.first_file
-
-    @property
-    def has_sets(self) -> bool:
-        return bool(self.choices.sets.column or self.choices.second_file)
 
     @property
     def sets(self) -> SetBases:

@@ -92,6 +92,10 @@ class Choices:
         return [self.source, *joins, *files]
 
     @property
+    def has_sets(self) -> bool:
+        return bool(self.sets.column or self.second_file)
+
+    @property
     def metrics(self) -> list[Metric]:
         """The metrics that these choices give a meaning."""
         return [metric for metric in METRICS.values() if self.supports(metric)]

@@ -13,6 +13,7 @@ from evalgui.analysis.recorded import coarse_message
 from evalgui.analysis.target import Target, no_rows_of
 from evalgui.core.arrays import Integers
 from evalgui.messages import N_, Message, listed, quoted
+from evalgui.predictions.left_out import ROWS_SKIPPED
 from evalgui.predictions.predictions import Finding
 from evalgui.views.own_rows import more_rows_alone, rows_differ, with_own_rows
 from evalgui.views.sides import sides_of
@@ -35,7 +36,7 @@ class Notice:
 def data_notices(analysis: Analysis) -> list[Notice]:
     """The notices that moving a threshold cannot change."""
     notices = [Notice(data_changed(name)) for name in analysis.choices.changed_data]
-    notices += [_from_finding(finding) for finding in analysis.predictions.findings]
+    notices += [_from_finding(finding, analysis) for finding in analysis.predictions.findings]
     if not analysis.predictions.scores:
         template = N_("The file has predicted classes and no class scores, so there are no curves.")
         notices.append(Notice(Message("no_scores", template)))
@@ -63,11 +64,15 @@ def all_notices(analysis: Analysis) -> list[Notice]:
     return notices
 
 
-def _from_finding(finding: Finding) -> Notice:
+def _from_finding(finding: Finding, analysis: Analysis) -> Notice:
     repair = partial(Choices.with_roles, roles=finding.repair) if finding.repair else None
     if finding.repair and finding.message.code == "possible_clusters":
         repair = partial(with_cluster, column=finding.repair.cluster)
-    return Notice(finding.message, finding.repair_name, repair, finding.rows)
+    message, is_part = finding.message, analysis.predictions is not analysis.file_in_view.predictions
+    # It counted the file's rows as they were read. Only the rows left out are counted again in a part.
+    if is_part and finding.rows is not None and message.code != ROWS_SKIPPED:
+        message = Message(message.code, "In the whole file: {problem}", problem=message)
+    return Notice(message, finding.repair_name, repair, finding.rows)
 
 
 def _about_own_rows(analysis: Analysis) -> Iterator[Notice]:
@@ -182,8 +187,10 @@ def _about_classes(analysis: Analysis) -> Iterator[Notice]:
         yield Notice(Message("perfect_separation", template), doubts_columns=True)
     few = [
         f"{quoted(target.name)} ({count_text(target.ranking.positives.size)})"
-        for target in targets
-        if analysis.choices.decision_for(target.name).goals and has_few_positives(target)
+        for target in analysis.chosen.targets.values()
+        if target.has_scores
+        and analysis.choices.decision_for(target.name).goals
+        and has_few_positives(target)
     ]
     if few:
         template = N_(

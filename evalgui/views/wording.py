@@ -8,7 +8,14 @@ from evalgui.analysis.choices import Choices
 from evalgui.analysis.class_set import ClassSet
 from evalgui.analysis.comparison.pairs import first_target
 from evalgui.analysis.estimate import Estimate, metric_estimate
-from evalgui.analysis.number_text import count_text, percent_text, share_text, threshold_text, value_text
+from evalgui.analysis.number_text import (
+    count_text,
+    exact_text,
+    percent_text,
+    share_text,
+    threshold_text,
+    value_text,
+)
 from evalgui.analysis.outcome import OperatingPoint, Outcome
 from evalgui.analysis.quantities import meaning_of
 from evalgui.analysis.target import Target
@@ -44,7 +51,7 @@ def explanation(estimate: Estimate, outcome: Outcome) -> str:
     counts, parameters = outcome.counts, outcome.parameters
     symbols = metric.formula.format(beta="β", volume=_("volume"), **{cell: cell.upper() for cell in CELLS})
     filled = metric.formula.format(
-        beta=number_text.exact_text(parameters.beta),
+        beta=exact_text(parameters.beta),
         volume=count_text(parameters.volume or 0),
         **{cell: count_text(counts[cell]) for cell in CELLS},
     )
@@ -85,7 +92,8 @@ def rule_text(target: Target, threshold: float, choices: Choices) -> str:
         positive=name,
         score=target.name if target.subject.predictions.task == "binary" else _("its score"),
         sign=sign(target),
-        threshold=threshold_text(threshold, target.ranking),
+        # Fewer digits that give the same counts in one set may not in another.
+        threshold=exact_text(threshold) if choices.has_sets else threshold_text(threshold, target.ranking),
     )
 
 

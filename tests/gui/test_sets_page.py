@@ -82,6 +82,7 @@ def test_a_second_file_is_a_named_set_and_is_kept_in_the_project(opened, tmp_pat
     user.type("second_file_name", "Spring")
     assert (user["shown_set"].currentText(), user.text("rows_in_use")) == ("Spring", "All 500 rows")
     project = user.save_as("work.evalgui")
+    user.press(Key.Key_S, CONTROL)
     user.window.opener.open_sample("screening")
     user.wait()
     user.browse_to(project)

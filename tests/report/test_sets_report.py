@@ -155,3 +155,22 @@ def test_python_takes_the_sets_as_an_array():
     train = frame[frame.part == "train"]
     assert result.threshold == evalgui.evaluate(train.a, train.p_a, maximize="f1").threshold
     assert list(result.report()["sets"]) == ["train", "later", "test"]
+
+
+@pytest.mark.parametrize(("shown", "is_warned"), [("train", True), ("test", False)])
+def test_only_the_set_that_is_chosen_on_is_said_to_be_tuned_on(write, capsys, shown, is_warned):
+    words = (
+        f"--label a --score p_a --score p_b --maximize f1 --sets part --choose-on train --show-set {shown}"
+    )
+    assert run(["report", str(write(study().to_csv(index=False))), *words.split()]) == 0
+    assert ("tuned on these rows" in capsys.readouterr().out) == is_warned
+
+
+def test_a_count_of_the_whole_file_says_so_in_a_set(write):
+    frame = study().dropna()[["kind", "p_a", "part"]]
+    options = {"label": "kind", "score": "p_a", "positive": "a"}
+    whole = [one["message"] for one in report_of(write, frame, **options)["notices"]]
+    in_set = [
+        one["message"] for one in report_of(write, frame, sets="part", choose_on="test", **options)["notices"]
+    ]
+    assert "those rows" in whole[0] and in_set[0] == f"In the whole file: {whole[0]}"

@@ -127,7 +127,7 @@ def down(grid, column, expected):
 
 
 def grids_of(analysis, title):
-    sections = (section for section in results(analysis).sections if section.title == title)
+    sections = (section for section in results(analysis).sections if section.title.startswith(title))
     return [part for section in sections for part in section.parts if isinstance(part, Grid)]
 
 

@@ -132,7 +132,8 @@ def flagged_by(analysis: Analysis, name: str) -> Booleans:
 
 
 def were_tuned(analysis: Analysis) -> bool:
-    return any(analysis.nearest_outcome(name).main.origin in ("goal", "youden") for name in analysis.targets)
+    origins = (analysis.nearest_outcome(name).main.origin for name in analysis.targets)
+    return not analysis.is_held_out and any(origin in ("goal", "youden") for origin in origins)
 
 
 def flags_state(analysis: Analysis, name: str) -> Hashable:

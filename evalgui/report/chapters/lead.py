@@ -11,7 +11,7 @@ from evalgui.views.sets.captions import set_sentence
 def lead(analysis: Analysis) -> list[str]:
     is_of_one = analysis.target and (analysis.target.has_scores or not analysis.basis.classes)
     sentences = _of_target(analysis) if is_of_one else _of_classes(Overview(analysis))
-    if analysis.has_sets:
+    if analysis.choices.has_sets:
         sentences.append(set_sentence(analysis))
     if analysis.basis.focus:
         sentences.append(

@@ -49,7 +49,7 @@ def _general_methods(analysis: Analysis) -> Iterator[str]:
             "step sum over all thresholds, without interpolation."
         )
     is_tuned = any(point.origin in ("goal", "youden", "capacity") for point in all_points(analysis))
-    if is_tuned and analysis.chosen is analysis.whole:
+    if is_tuned and not analysis.is_held_out:
         yield _(
             "Thresholds were chosen among the observed scores of these same rows, so the numbers at a "
             "threshold may be better than those on new data."
@@ -102,7 +102,7 @@ def _rows(analysis: Analysis) -> Iterator[Fact]:
         yield _("Positive class"), Entry(_(", ").join(predictions.roles.positives))
     if predictions.roles.groups_classes:
         yield _("Negative class"), Entry(_(", ").join(predictions.negative_classes))
-    if analysis.has_sets:
+    if analysis.choices.has_sets:
         if column := analysis.choices.sets.column:
             yield _("Sets"), Entry(column)
         yield _("Chosen on"), Entry(shown_name(analysis.sets.chosen))

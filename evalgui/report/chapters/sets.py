@@ -17,7 +17,7 @@ _SETS_ON_A_PAGE = 3
 
 
 def sections(analysis: Analysis, progress: Progress) -> list[Section]:
-    if not analysis.has_sets:
+    if not analysis.choices.has_sets:
         return []
     others = judged_sets(analysis, stage(progress, 0, 0.4))[1:]
     decided = [
@@ -42,7 +42,7 @@ def _section(analysis: Analysis, name: str | None, progress: Progress) -> Sectio
 
 
 def notices(analysis: Analysis) -> list[Message]:
-    if not analysis.has_sets:
+    if not analysis.choices.has_sets:
         return []
     sets, place = judged_sets(analysis), analysis.basis.place
     # A second file that is in view has notices of its own.
@@ -54,7 +54,7 @@ def notices(analysis: Analysis) -> list[Message]:
 
 
 def add_json(analysis: Analysis, report: Json, progress: Progress) -> None:
-    if not analysis.has_sets:
+    if not analysis.choices.has_sets:
         return
     report |= {"chosen_on": analysis.sets.chosen, "judged_on": analysis.sets.in_view, "sets": {}}
     for one, part in in_stages(judged_sets(analysis, stage(progress, 0, 0.4)), stage(progress, 0.4, 1)):

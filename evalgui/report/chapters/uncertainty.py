@@ -30,7 +30,7 @@ def _parts(analysis: Analysis, progress: Progress) -> Iterator[Part]:
         found = class_intervals(overview, stage(progress, 0, 0.5))
         yield class_interval_table(overview, found)
         yield report_table(other_estimates(overview, found), settings.confidence)
-    if any(point.origin == "goal" for point in points):
+    if any(point.origin == "goal" for point in points) and not analysis.is_held_out:
         yield _("A threshold tuned on these rows tends to do worse on new ones than its intervals suggest.")
     for name, own in in_stages(analysis.decided, stage(progress, 0.5, 1)):
         yield from (f"{name}: {text}" for text in _about_threshold(analysis, name, own) if text)

@@ -7,7 +7,7 @@ from evalgui.messages import _, quoted
 
 def set_caption(analysis: Analysis) -> str:
     """A few words for a title. They are empty where there is only one set."""
-    if not analysis.has_sets:
+    if not analysis.choices.has_sets:
         return ""
     sets = analysis.sets
     names = {"chosen": quoted(shown_name(sets.chosen)), "shown": quoted(shown_name(sets.in_view))}

@@ -41,8 +41,8 @@ class SetSwitch(Panel):
 
     def _offer(self, analysis: Analysis) -> None:
         for part in self._parts:
-            part.setVisible(analysis.has_sets)
-        if not analysis.has_sets:
+            part.setVisible(analysis.choices.has_sets)
+        if not analysis.choices.has_sets:
             return
         sets = analysis.sets
         self._chosen.offer(((shown_name(one), one) for one in sets.names if one != sets.second), sets.chosen)

@@ -38,7 +38,7 @@ def _subject(analysis: Analysis) -> tuple[object, ...]:
 
 
 def _computation(analysis: Analysis) -> Computation[SetsView | InputError] | None:
-    if not analysis.has_sets:
+    if not analysis.choices.has_sets:
         return None
     choices, targets = analysis.choices, tuple(analysis.first_file.targets.values())
     settings = choices.sets.second_name, choices.uncertainty, choices.parameters
@@ -104,7 +104,7 @@ class SetsPage(Panel):
             "Choose the threshold on one set of rows, and see how it does on the others. Pick the column "
             "that names the sets, such as training and validation, or add a file."
         )
-        self._say("" if analysis.has_sets else invitation)
+        self._say("" if analysis.choices.has_sets else invitation)
         self._updating.clear()
 
     def forget(self) -> None:

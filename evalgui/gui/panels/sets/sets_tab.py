@@ -25,4 +25,4 @@ class SetsPanel(Panel):
     @staticmethod
     def leads(analysis: Analysis) -> bool:
         choices = analysis.choices
-        return analysis.has_sets and choices.split is None and choices.sets.shown is None
+        return choices.has_sets and choices.split is None and choices.sets.shown is None
