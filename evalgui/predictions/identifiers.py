@@ -1,5 +1,7 @@
 """Finding the ID columns, and what to do where one repeats."""
 
+from functools import partial
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -101,7 +103,19 @@ def note_repeats(reading: Reading, name: str, row_count: int) -> bool:
         repeated = repeats(to_ids(_first_cells(table, name) if table.is_long else columns.cells(name), name))
     if not repeated.any():
         return False
-    rows = positions_of(repeated)
+    reading.note_last(partial(_note_repeats_in_use, reading, name, repeated))
+    return True
+
+
+def _note_repeats_in_use(reading: Reading, name: str, repeated: Booleans, left_out: Booleans) -> None:
+    columns, table = reading.columns, reading.columns.table
+    if table.is_long or not left_out.any():  # a long file's IDs are not read a second time
+        rows = positions_of(repeated & ~left_out[: len(repeated)])
+    else:
+        used = positions_of(left_out, False)
+        rows = used[repeats(to_ids(columns.cells(name), name).take(buffers.index_array(used)))]
+    if not len(rows):
+        return
     first = int(rows[0])
     if table.is_long:
         cell = take_rows(table.batches([name]), rows[:1]).column(0)
@@ -117,14 +131,13 @@ def note_repeats(reading: Reading, name: str, row_count: int) -> bool:
     )
     message = Message(
         "repeated_ids",
-        some if len(repeated) == row_count else at_least,
+        some if len(repeated) == len(left_out) else at_least,
         count=len(rows),
         column=quoted(name),
         value=quoted(to_ids(cell, name)[0].as_py()),
         place=table.place(first),
     )
     reading.note(message, Message("keep_first", "Keep the first of each"), rows=rows, first_of=name)
-    return True
 
 
 def _repeated_numbers(columns: Columns, name: str) -> tuple[Booleans | None, bool]:

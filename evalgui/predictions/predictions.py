@@ -1,8 +1,9 @@
 """What the user says of a table's columns, and the arrays that follow from it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal
+from functools import reduce
+from typing import Any, Literal, SupportsInt
 
 import numpy as np
 
@@ -110,6 +111,17 @@ class Finding:
     repair_name: Message | None = None
     repair: Roles | None = None
     rows: Integers | None = None  # the table's rows that it is about
+    counts_rows_used: bool = False  # its `count` is of those of `rows` that are evaluated
+
+    def among(
+        self, is_used: Callable[[Integers], Booleans], count_rows: Callable[[Integers], SupportsInt] = len
+    ) -> "Finding | None":
+        """Count again where only some rows are used. It is None if it is about none of them."""
+        if not self.counts_rows_used or self.rows is None:
+            return self
+        rows, said = self.rows[is_used(self.rows)], self.message
+        message = Message(said.code, said.template, **said.parameters | {"count": int(count_rows(rows))})
+        return replace(self, message=message, rows=rows) if count_rows(rows) else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -258,7 +270,13 @@ class Predictions:
 
     def shared_with(self, *others: "Predictions") -> Booleans:
         """Mark those of these rows that all the others, which are of the same table, use too."""
-        rows, shared = self.table_rows(np.arange(self.size)), np.ones(self.size, np.bool_)
-        for other in others:
-            shared &= rows < other.size if other.rows is None else np.isin(rows, other.rows, kind="table")
-        return shared
+        rows = np.arange(self.size) if self.rows is None else self.rows
+        return reduce(np.logical_and, (other.uses(rows) for other in others))
+
+    def uses(self, rows: Integers) -> Booleans:
+        """Mark those of the table's `rows` that are among these."""
+        return rows < self.size if self.rows is None else np.isin(rows, self.rows, kind="table")
+
+    def with_findings_recounted(self) -> "Predictions":
+        found = (finding.among(self.uses) for finding in self.findings)
+        return replace(self, findings=tuple(filter(None, found)))

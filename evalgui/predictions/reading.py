@@ -31,6 +31,7 @@ class Reading:
         self._left_out: list[tuple[Booleans, Message]] = []
         self._lacks_of_label: list[Message] = []  # those of the reasons above that leave a row its decision
         self._only_for: dict[Message, Collection[str]] = {}  # those that concern some models or labels only
+        self._last_notes: list[Callable[[Booleans], None]] = []
 
     def free_columns(self, hint: Hint | None = None) -> list[str]:
         """Return the columns that have no role yet, or those of them whose names give this hint."""
@@ -53,10 +54,20 @@ class Reading:
             raise
 
     def note(
-        self, message: Message, button: Message | None = None, /, rows: Integers | None = None, **repair: Any
+        self,
+        message: Message,
+        button: Message | None = None,
+        /,
+        rows: Integers | None = None,
+        counts_rows_used: bool = False,
+        **repair: Any,
     ) -> None:
         """Tell the user something. `button` offers to change the roles as `repair` says."""
-        self._notes.append((Finding(message, button, rows=rows), repair))
+        self._notes.append((Finding(message, button, None, rows, counts_rows_used), repair))
+
+    def note_last(self, note: Callable[[Booleans], None]) -> None:
+        """Put off a note about the rows in use until they are known. It is given those that are left out."""
+        self._last_notes.append(note)
 
     def leave_out(self, rows: Booleans | None, why: Message) -> None:
         if rows is not None and rows.any():
@@ -98,9 +109,15 @@ class Reading:
         if each and self.roles.own_rows:
             return self._finish_each(whole, each)
         spare_rows = self._spare_rows(each, whole.size)
+        return replace(self._conclude(whole), spare_rows=spare_rows)
+
+    def _conclude(self, whole: Predictions) -> Predictions:
         usable = self._usable(whole)
+        for note in self._last_notes:
+            note(self._gone(whole.size))
         self.columns.forget()
-        return replace(self._cut(usable), spare_rows=spare_rows)
+        predictions = replace(self._cut(usable), findings=self.findings())
+        return predictions.with_findings_recounted().with_left_out(usable.left_out)
 
     def _usable(self, whole: Predictions) -> Predictions:
         """Add to the arrays of all rows which of them are used, and the weights and clusters of those."""
@@ -118,7 +135,7 @@ class Reading:
             usable, scores = replace(usable, **cut), cast(dict[str, Floats], usable.scores)
             for name in scores:
                 scores[name] = picked(scores[name], rows)
-        return replace(usable, findings=self.findings()).with_left_out(usable.left_out)
+        return usable
 
     def _reading_of_each(self, scores: dict[str, Floats]) -> dict[str, "Reading"]:
         """What each model or label would leave out alone. It is empty if they have no gaps of their own."""
@@ -161,9 +178,8 @@ class Reading:
             usable[name] = own._usable(alone)
             unused &= own._gone(whole.size)
         self._left_out = [(gone, why) for rows, why in self._left_out if (gone := rows & unused).any()]
-        together = self._usable(replace(whole, scores={}))
-        self.columns.forget()
-        return self._cut(together).with_models({name: self._cut(own) for name, own in usable.items()})
+        together = self._conclude(replace(whole, scores={}))
+        return together.with_models({name: self._cut(own) for name, own in usable.items()})
 
     def _unlabelled(self, whole: Predictions) -> Predictions | None:
         """The rows of `whole` that lack nothing but a label."""

@@ -47,15 +47,20 @@ class TallyClasses:
             sides = TwoClasses(reading, label, known_classes(label), reading.roles.scores)
         reading.leave_out_unscored(unscored, models)
         reading.settle(task="binary")
-        kept, left_out = reading.usable_rows(len(rows), lambda entries: rows[entries].sum())
+
+        def count_rows(entries: Integers) -> int:
+            return int(rows[entries].sum())
+
+        kept, left_out = reading.usable_rows(len(rows), count_rows)
         self.names, self.actual = sides.names, label.rows_of(sides.positives)
         self.roles, self.negatives = reading.roles, tuple(sides.negatives)
         self.used = np.zeros(len(rows), np.bool_)
         self.used[slice(None) if kept is None else kept] = True
         self.left_out = int(rows[~self.used].sum())
         # They name no rows, since a tally has none to list.
-        self.findings = tuple(replace(one, rows=None) for one in reading.findings())
-        if counts := [(one.why, int(rows[one.rows].sum())) for one in left_out]:
+        found = (one.among(self.used.__getitem__, count_rows) for one in reading.findings())
+        self.findings = tuple(replace(one, rows=None) for one in found if one)
+        if counts := [(one.why, count_rows(one.rows)) for one in left_out]:
             self.findings = (Finding(left_out_message(counts, int(rows[self.used].sum()))), *self.findings)
 
 

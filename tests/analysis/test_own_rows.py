@@ -240,3 +240,46 @@ def test_a_tally_refuses_it(tmp_path):
 def test_python_takes_it_as_a_keyword():
     result, own = evalgui.evaluate(ROWS.label, ROWS[MODELS], own_rows=True), ROWS.dropna(subset="b")
     assert result["b"].roc_auc == pytest.approx(roc_auc_score(own.label, own.b))
+
+
+def test_a_filter_and_a_set_give_what_the_cut_down_file_gives(opened):
+    rows = ROWS.assign(part=np.where(ROWS.index % 3, "train", "test"))
+    options = {"label": "label", "score": MODELS, "own_rows": True, "threshold": 0.5}
+    cut = json_report(opened(rows[rows.part == "train"], **options))
+    test = json_report(opened(rows[rows.part == "test"], **options))
+    filtered = json_report(opened(rows, where="part=train", **options))
+    with_sets = json_report(opened(rows, sets="part", choose_on="train", **options))
+    for key in ("rows", "rows_skipped", "positives", "models", "comparisons"):
+        assert filtered[key] == with_sets[key] == cut[key]
+    for key in ("rows", "rows_skipped", "positives"):
+        assert with_sets["sets"]["test"][key] == test[key]
+    for name in MODELS:
+        for key in ("rows", "roc_auc", "counts"):
+            assert with_sets["sets"]["test"]["models"][name][key] == test["models"][name][key]
+
+
+@pytest.mark.parametrize("part", [{"where": "site=south"}, {"sets": "site", "choose_on": "south"}])
+def test_the_notice_counts_the_rows_in_view(opened, part):
+    south = ROWS[ROWS.site == "south"]
+    said = str(notices_of(opened(ROWS, score=["a", "b"], **part))["more_rows_alone"].message)
+    assert f"the {len(south.dropna(subset=['a', 'b']))} rows" in said
+    assert said.endswith(f"has {south.a.count()}.")
+
+
+def test_no_threshold_is_chosen_on_a_set_in_which_a_model_has_no_rows(opened):
+    options = {"score": ["c", "a"], "own_rows": True, "sets": "site"}
+    with pytest.raises(InputError, match="“north” has no usable rows for “c”"):
+        opened(ROWS, choose_on="north", **options)
+    north = json_report(opened(ROWS, choose_on="south", bootstrap=100, **options))["sets"]["north"]
+    assert (north["models"]["c"]["rows"], north["models"]["c"]["roc_auc"]) == (0, None)
+
+
+def test_each_decides_its_own_rows_with_no_label(opened):
+    rows = ROWS.assign(label=ROWS.label[60:].astype("Int64"))
+    models = json_report(opened(rows, score=MODELS, own_rows=True))["models"]
+    for name in MODELS:
+        found, scores = models[name]["unlabelled"], ROWS[name][:60]
+        assert (found["rows"], found["flagged"]) == (scores.count(), (scores >= 0.5).sum())
+    labels = json_report(opened(TAGS, own_rows=True))["per_class"]
+    assert labels["y"]["unlabelled"]["rows"] == TAGS.y_score[TAGS.y.isna()].count()
+    assert "unlabelled" not in labels["x"]

@@ -9,6 +9,7 @@ from evalgui.analysis.sets.second_file import SecondFile, read_second_file
 from evalgui.analysis.split import Split
 from evalgui.analysis.subsets.partition import Partition
 from evalgui.messages import InputError, listed, quoted
+from evalgui.predictions.predictions import Predictions
 from evalgui.progress import Progress, unwatched
 from evalgui.tables.values import class_key
 
@@ -51,15 +52,20 @@ class SetBases:
                 names=listed(self.names),
             )
         if typed is None:
-            usable = [name for name in self.names if self._has_evidence(name)]
+            usable = [name for name in self.names if self._has_evidence(name) and not self._lacking_in(name)]
             return set_names.usual_set_to_choose_on(usable or self.names)
         if (name := self._find(typed)) is None:
             raise set_names.unknown_set(typed, self.names, "--choose-on")
         return name
 
-    def _has_evidence(self, name: str) -> bool:
+    def _lacking_in(self, name: str) -> list[str]:
+        """The models or labels that have their own rows, and none of them in this set."""
+        by_model = self._file.basis.predictions.by_model
+        return [model for model, rows in by_model.items() if not self._has_evidence(name, rows)]
+
+    def _has_evidence(self, name: str, rows: Predictions | None = None) -> bool:
         assert self._partition is not None
-        rows = self._file.basis.predictions
+        rows = rows or self._file.basis.predictions
         members = self._partition.members(rows)[self.names.index(name)]
         return bool(len(members) and (rows.weights is None or rows.weights[members].any()))
 
@@ -96,6 +102,15 @@ class SetBases:
                     "Set {name} has no labelled rows that count; choose thresholds on another set.",
                     option="--choose-on",
                     name=quoted(self.chosen),
+                )
+            if lacking := self._lacking_in(self.chosen):
+                raise InputError(
+                    "nothing_to_choose_on",
+                    "Set {name} has no usable rows for {models}; choose thresholds on another set, or leave "
+                    "those columns out.",
+                    option="--choose-on",
+                    name=quoted(self.chosen),
+                    models=listed(lacking),
                 )
         elif name == self.chosen:
             return FileBasis(replace(choices, sets=sets), self._file.basis)

@@ -128,7 +128,7 @@ class Partition:
             codes = self.segments.codes
             spare = {name: rows[picked(codes, rows) == segment] for name, rows in whole.spare_rows.items()}
             part = replace(part, unlabelled=self.unlabelled_in(segment, whole), spare_rows=spare)
-            return part.with_left_out(self.left_out_in(segment, whole))
+            return part.with_findings_recounted().with_left_out(self.left_out_in(segment, whole))
 
         part = part_of(self.predictions)
         by_model = {name: part_of(own) for name, own in self.predictions.by_model.items()}

@@ -27,6 +27,7 @@ class RareRoles(QWidget):
         self.cluster = Choice(_("Clusters"), widest=_WIDEST)
         self.cluster.setToolTip(_("Rows that share a value, such as one patient's, are not independent."))
         self.own_rows = QCheckBox(_("Judge each model or label on its own rows"))
+        self.own_rows.setObjectName("own_rows_tick")
         self.own_rows.setToolTip(_("Otherwise a row that one of them lacks is left out for all."))
         self.own_rows.clicked.connect(self.changed)
         self.second = LabelsFile(jobs)

@@ -154,4 +154,4 @@ def _note_unmatched(reading: Reading, second: str, truth: Truth, unmatched: Bool
         template = N_("The rows that are not in {second} ({count:,}) are left out.")
         button, repair = COUNT_AS_NEGATIVE, replace(truth, unmatched="negative")
     message = Message("unmatched_rows", template, second=second, count=len(rows))
-    reading.note(message, button, rows=rows, truth=repair)
+    reading.note(message, button, rows, counts_rows_used=truth.unmatched == "negative", truth=repair)

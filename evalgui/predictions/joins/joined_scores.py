@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from evalgui.core.arrays import Floats
+from evalgui.core.arrays import Booleans, Floats
 from evalgui.messages import N_, InputError, Message, listed, quoted
 from evalgui.predictions import confidence
 from evalgui.predictions.columns import Columns
@@ -151,8 +151,11 @@ def _note_other_labels(reading: Reading, file: JoinedFile, label: Classes) -> No
     theirs = reading.columns.classes(name)
     matches = conventions.counterparts(theirs.names, label.names)
     codes = theirs.recoded([len(label.names) if index is None else index for index in matches])
-    rows = np.flatnonzero((codes != label.codes) & (codes >= 0) & (label.codes >= 0))
-    if len(rows):
+    differs = (codes != label.codes) & (codes >= 0) & (label.codes >= 0)
+
+    def note(left_out: Booleans) -> None:
+        if not len(rows := np.flatnonzero(differs & ~left_out)):
+            return
         message = Message(
             "labels_differ",
             "Column {column} of {file} gives some rows ({count:,}) another true class (the first is "
@@ -163,6 +166,8 @@ def _note_other_labels(reading: Reading, file: JoinedFile, label: Classes) -> No
             place=file.table.place(int(file.rows[rows[0]])),
         )
         reading.note(message, rows=rows)
+
+    reading.note_last(note)
 
 
 def read_joined_score(reading: Reading, name: str, classes: tuple[str, str]) -> Floats:

@@ -265,7 +265,8 @@ def _split_others(reading: Reading, label: Classes, known: list[str], odd: list[
             classes=listed(names),
             count=sum(counts[name] for name in names),
         )
-        reading.note(message, button, rows=np.flatnonzero(label.rows_of(names)), other_classes=other_rule)
+        rows = np.flatnonzero(label.rows_of(names))
+        reading.note(message, button, rows, counts_rows_used=names is counted, other_classes=other_rule)
 
     if skipped:
         _leave_out_classes(reading, label, skipped)

@@ -3,10 +3,16 @@
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.overview import Overview
 from evalgui.analysis.segments.judged_sets import JudgedSet, judged_sets
-from evalgui.messages import Message, _
+from evalgui.messages import Message, _, quoted
 from evalgui.progress import Progress, in_stages, stage
 from evalgui.report.chapters.calibration import calibration_entry
-from evalgui.report.chapters.segments import _classes_json, _place_target, _rule, _target_json
+from evalgui.report.chapters.segments import (
+    _classes_json,
+    _place_target,
+    _rule,
+    _sizes_together,
+    _target_json,
+)
 from evalgui.report.json_values import Json, unlabelled_json
 from evalgui.report.parts import Part, Section
 from evalgui.views.sets.set_findings import set_findings
@@ -48,6 +54,10 @@ def notices(analysis: Analysis) -> list[Message]:
     # A second file that is in view has notices of its own.
     has_remarks = analysis.choices.second_file and not (place and place.is_second_file)
     found = analysis.sets.second_file().remarks if has_remarks else []
+    for one in (one for one in sets if one.name != analysis.sets.in_view and not one.is_second_file):
+        counted = (finding for finding in one.analysis.predictions.findings if finding.counts_rows_used)
+        for said in (finding.message for finding in counted):
+            found.append(Message(said.code, "In set {name}: {text}", name=quoted(one.name), text=said))
     for name in analysis.chosen.decided:
         found += set_findings(sets, name)
     return list({str(notice): notice for notice in found}.values())
@@ -78,4 +88,6 @@ def _set_json(one: JudgedSet, progress: Progress) -> Json:
             target["unlabelled"] = unlabelled_json(unlabelled)
         target["calibration"] = calibration_entry(analysis, name, assessment_of(one, name))
         _place_target(entry, name, group, target, analysis)
+    if analysis.predictions.task == "binary" and analysis.predictions.has_own_rows:
+        entry |= _sizes_together(entry, analysis.predictions)
     return entry
