@@ -5,7 +5,7 @@ from evalgui.analysis.number_text import share_text, value_text
 from evalgui.analysis.overview import Overview
 from evalgui.messages import _, quoted
 from evalgui.views import wording
-from evalgui.views.sets.captions import set_sentence
+from evalgui.views.sets.captions import rows_chosen_on, set_sentence
 
 
 def lead(analysis: Analysis) -> list[str]:
@@ -15,8 +15,8 @@ def lead(analysis: Analysis) -> list[str]:
         sentences.append(set_sentence(analysis))
     if analysis.basis.focus:
         sentences.append(
-            _("The numbers are for the segment {name} only; thresholds were chosen on all rows.").format(
-                name=quoted(analysis.choices.segment)
+            _("The numbers are for the segment {name} only; thresholds were chosen on {rows}.").format(
+                name=quoted(analysis.choices.segment), rows=rows_chosen_on(analysis)
             )
         )
     return sentences

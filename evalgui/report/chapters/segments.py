@@ -30,6 +30,7 @@ from evalgui.views.segments.findings import findings
 from evalgui.views.segments.segment_figures import segment_table
 from evalgui.views.segments.segment_plots import MOST_DOTS
 from evalgui.views.segments.segment_views import SegmentsView, class_segments, segments_view
+from evalgui.views.sets.captions import rows_chosen_on
 
 _WITHOUT_THRESHOLD = ("prevalence", *AREAS, "fixed_average_precision", "psi")
 _WORKLOAD = ("fp", "fn", "flagged", "flagged_share", "flagged_per_day", "cost")
@@ -76,12 +77,16 @@ def _segments_section(analysis: Analysis, name: str | None, progress: Progress) 
         charts = view.over_time or [view.dots(key) for key in _PLOTTED if key in view.keys]
         parts += [Figure(chart.title, chart.plot) for chart in charts]
     methods = _(
-        "Every segment is judged at the threshold chosen on all rows. Its {confidence} intervals use the "
+        "Every segment is judged at the threshold chosen on {rows}. Its {confidence} intervals use the "
         "methods of the whole file, and are not adjusted for the number of segments. A segment is small if "
         "it has fewer than {least} independent cases of a class. PSI compares the shares of the scores in "
         "the baseline's deciles, counting an empty one as 0.01%. A segment is reported as different only if "
         "it differs from the median segment after a Bonferroni adjustment."
-    ).format(confidence=percent_text(analysis.choices.uncertainty.confidence), least=FEW_OF_A_CLASS)
+    ).format(
+        confidence=percent_text(analysis.choices.uncertainty.confidence),
+        least=FEW_OF_A_CLASS,
+        rows=rows_chosen_on(analysis),
+    )
     return Section(title, parts, methods, in_full=lambda: [*words, view.exported()])
 
 

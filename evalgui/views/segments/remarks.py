@@ -10,6 +10,7 @@ from evalgui.analysis.segments.standing import FEW_OF_A_CLASS
 from evalgui.analysis.subsets.partition import shown_name
 from evalgui.core.coarse import CoarseRanking
 from evalgui.messages import N_, Message, quoted
+from evalgui.views.sets.captions import rows_chosen_on
 
 _SHARED = {
     "negatives": N_(
@@ -20,14 +21,14 @@ _SHARED = {
     ),
 }
 _ONE_SEGMENT = {
-    None: N_("Only the rows where {column} is {name} are evaluated, at the threshold chosen on all rows."),
+    None: N_("Only the rows where {column} is {name} are evaluated, at the threshold chosen on {rows}."),
     "negatives": N_(
         "The positives where {column} is {name} are evaluated against all negatives, at the threshold chosen "
-        "on all rows."
+        "on {rows}."
     ),
     "positives": N_(
         "The negatives where {column} is {name} are evaluated against all positives, at the threshold chosen "
-        "on all rows."
+        "on {rows}."
     ),
 }
 _APART = {
@@ -90,6 +91,7 @@ def focus_notices(analysis: Analysis) -> Iterator[Message]:
         _ONE_SEGMENT[focus.partition.segments.shared],
         column=quoted(focus.partition.segments.title),
         name=quoted(shown_name(focus.partition.names[focus.segment])),
+        rows=rows_chosen_on(analysis),
     )
     if choices.volume:
         target = analysis.target or next(iter(analysis.targets.values()))

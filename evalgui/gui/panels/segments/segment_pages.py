@@ -20,7 +20,7 @@ from evalgui.gui.panels.segments.notes import NotesLine
 from evalgui.gui.panels.segments.segments_table import SegmentsTable
 from evalgui.gui.panels.segments.split_controls import AGAINST_ALL, DATE_ORDERS, SplitControls
 from evalgui.gui.view_state import ViewState
-from evalgui.gui.widgets.basics import STRETCH, Choice, Label, button, column, holder, row, tip
+from evalgui.gui.widgets.basics import STRETCH, Choice, Label, ShortLabel, button, column, holder, row, tip
 from evalgui.gui.widgets.message_page import Answers, MessagePage
 from evalgui.gui.widgets.number_box import NumberBox
 from evalgui.messages import InputError, _, quoted
@@ -32,6 +32,7 @@ from evalgui.views.grid import brief_doubt_legend, doubt_legend
 from evalgui.views.rows.left_out_rows import left_out_rows
 from evalgui.views.segments.segment_figures import figure_name
 from evalgui.views.segments.segment_views import SegmentsView, segments_view
+from evalgui.views.sets.captions import rows_chosen_on
 
 Shown = SegmentsView | InputError
 Form = Literal["time", "table", "plot"]
@@ -60,6 +61,7 @@ class SegmentPages(Panel):
         self._wanted_form: Form | None = None
         self._wanted_key = "recall"
         self._updating = Label(role="muted", scale=0.95, objectName="segments_status")
+        self._checked = ShortLabel(role="muted", scale=0.95, objectName="segments_checked")
         self._split = SplitControls(self.session)
         self._form = Choice(_("Show as"), self._choose_form, objectName="segments_form")
         self._key = Choice(_("Figure"), self._choose_key, widest=150, objectName="segments_figure")
@@ -86,7 +88,7 @@ class SegmentPages(Panel):
         hint = _("Precision and AP are also given as if every segment had this share of positives.")
         self._fixed_row.setToolTip(tip(hint))
         controls = self._split, self._form, self._key, self._search
-        heading = row(*controls, STRETCH, self._updating, self._export, spacing=6)
+        heading = row(*controls, self._checked, STRETCH, self._updating, self._export, spacing=6)
         self._doubt = Label(brief_doubt_legend(), "muted", 0.9, objectName="segments_doubt")
         self._doubt.setContentsMargins(8, 0, 12, 0)
         self._doubt.setToolTip(tip(doubt_legend()))
@@ -171,6 +173,10 @@ class SegmentPages(Panel):
         )
         self._doubt.setVisible(page is self._table and shown is not None and shown.has_doubts)
         self._export.setVisible(shown is not None)
+        checked = _("One threshold, chosen on {rows}").format(rows=rows_chosen_on(self.analysis))
+        self._checked.say(
+            checked if shown and self.analysis.target and self.analysis.target.has_scores else ""
+        )
         self._fixed_row.setVisible(shown is not None and choices.target is not None)
         self._pages.setCurrentWidget(page)
         self._place_notes()
