@@ -31,6 +31,6 @@ def set_sentence(analysis: Analysis) -> str:
 
 def rows_chosen_on(analysis: Analysis) -> Message:
     """A phrase for where thresholds come from, whichever segment is in view."""
-    if not analysis.has_sets:
+    if not analysis.choices.has_sets:
         return Message("all_rows", "all rows")
     return Message("whole_set", "all of {name}", name=quoted(shown_name(analysis.sets.chosen)))
