@@ -42,6 +42,12 @@ def rows_differ(analysis: Analysis) -> Message | None:
     return Message("own_rows", template, sizes=Message("sizes", words, fewest=min(sizes), most=max(sizes)))
 
 
+def size_sentence(analysis: Analysis, name: str) -> list[str]:
+    template = _("{name} is judged on its own rows (n = {count:,}).")
+    count = analysis.predictions.of(name).rows_used
+    return [template.format(name=quoted(name), count=count)] if analysis.predictions.has_own_rows else []
+
+
 def size_header(analysis: Analysis) -> list[str]:
     """The heading of a table's column of rows, which is needed only where they differ."""
     return [_("Rows")] if analysis.predictions.has_own_rows else []

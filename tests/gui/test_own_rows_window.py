@@ -21,10 +21,11 @@ def test_the_notice_the_menu_and_undo_switch_it(user):
     assert user.text("rows_in_use") == shared
     user.click_in_notices("Judge each on its own rows")
     user.tab("Models")
+    assert f"n = {ROWS.b.count()}" in user["models_legend"].item(1).toolTip()
     user.click("models_table_button")
     assert column(user, "models_table", "Rows") == [str(ROWS[name].count()) for name in MODELS]
     user.click_row("models_table", 1)
-    assert user.text("rows_in_use") == f"{ROWS.b.count()} of 300 rows for “b”"
+    assert user.text("rows_in_use") == f"{ROWS.b.count()} of 300 rows"
     user.pick(user["models_edit"].menu(), "Judge each on its own rows")
     assert user.text("rows_in_use") == shared
     assert "Rows" not in user["models_table"].headers

@@ -76,6 +76,7 @@ def _as_in_first_file(names: Iterable[str], second: Predictions) -> Predictions:
             scores={spelled(name): scores for name, scores in rows.scores.items()},
             score_columns={spelled(name): columns for name, columns in rows.score_columns.items()},
             by_model={spelled(name): adapted(own) for name, own in rows.by_model.items()},
+            spare_rows={spelled(name): spare for name, spare in rows.spare_rows.items()},
             unlabelled=rows.unlabelled and adapted(rows.unlabelled),
             tally=rows.tally
             and replace(rows.tally, groups={spelled(name): own for name, own in rows.tally.groups.items()}),

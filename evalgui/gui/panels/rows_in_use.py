@@ -56,9 +56,7 @@ class RowsInUsePanel(Panel):
         whole = analysis.file_in_view.predictions
         used, total = analysis.rows_in_view.rows_used, whole.rows_used + whole.rows_left_out
         counted = _("All {total:,} rows") if used == total else _("{used:,} of {total:,} rows")
-        if analysis.predictions.has_own_rows and analysis.target:
-            counted = _("{used:,} of {total:,} rows for {name}")
-        self._count.setText(counted.format(used=used, total=total, name=quoted(analysis.choices.target)))
+        self._count.setText(counted.format(used=used, total=total))
 
     def _fill_sides(self, menu: QMenu) -> None:
         negative = sides_of(self.analysis.outcome.target.subject, self.analysis.choices)[1]

@@ -20,6 +20,7 @@ from evalgui.report.parts import Part, Section
 from evalgui.views.calibration import calibration_figures, calibration_plots, gains
 from evalgui.views.calibration.bins import bin_table, probability_span
 from evalgui.views.grid import Grid, value_entry
+from evalgui.views.own_rows import size_entry, size_header
 from evalgui.views.plot import Figure
 from evalgui.views.wording import TARGET_NAMES
 
@@ -125,7 +126,9 @@ def _side_by_side(analysis: Analysis, assessments: dict[str, Assessment]) -> Sec
     is_detailed = _is_detailed(analysis)
     figures = calibration_figures.calibration_estimates if is_detailed else calibration_figures.loss_estimates
     found = [figures(one) for one in assessments.values()]
-    grid = Grid([one.name for one in found[0]], [[*map(value_entry, estimates)] for estimates in found])
+    lines = zip(assessments, found, strict=True)
+    rows = [[*size_entry(analysis, name), *map(value_entry, estimates)] for name, estimates in lines]
+    grid = Grid([*size_header(analysis), *(one.name for one in found[0])], rows)
     grid = grid.with_names(_(TARGET_NAMES[analysis.predictions.task]), assessments)
     if is_of_models:  # each has a section of its own, with its notes
         return Section(title, [grid])

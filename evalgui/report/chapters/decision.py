@@ -16,6 +16,7 @@ from evalgui.views import threshold_tables, wording
 from evalgui.views.curve_plots import AREA_OF, CURVE_NAMES, area_label, curve_markers, curve_plot
 from evalgui.views.fields import current_field
 from evalgui.views.grid import Entry, Grid, count_entry
+from evalgui.views.own_rows import size_sentence
 from evalgui.views.plot import Figure
 from evalgui.views.score_plots import histogram_plot, score_markers
 from evalgui.views.sides import sides_of
@@ -29,6 +30,7 @@ def decision_parts(analysis: Analysis, outcome: Outcome) -> Iterator[Part]:
     target, choices, settings = outcome.target, analysis.choices, analysis.choices.uncertainty
     intervals = outcome_intervals(outcome, settings, unwatched)
     areas = [one.with_interval_from(intervals) for one in area_estimates(target, settings.partial)]
+    yield from size_sentence(analysis, target.name)
     if not outcome.main.is_reached:
         yield wording.origin_text(outcome.main)
         yield wording.shortfall_text(outcome.main, outcome)

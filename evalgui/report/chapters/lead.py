@@ -5,6 +5,7 @@ from evalgui.analysis.number_text import share_text, value_text
 from evalgui.analysis.overview import Overview
 from evalgui.messages import _, quoted
 from evalgui.views import wording
+from evalgui.views.own_rows import size_sentence
 from evalgui.views.sets.captions import rows_chosen_on, set_sentence
 
 
@@ -30,6 +31,7 @@ def _of_target(analysis: Analysis) -> list[str]:
         return [headline, nearest, wording.origin_text(chosen.main)]
     rule = wording.rule_text(chosen.target, chosen.threshold, analysis.choices)
     sentences = [rule, wording.origin_text(chosen.main), wording.effect_sentence(outcome, analysis.choices)]
+    sentences += size_sentence(analysis, outcome.target.name)
     if chosen.review and chosen.review.is_reached:
         sentences.append(wording.review_text(chosen))
     if outcome.main.unmet:

@@ -7,7 +7,6 @@ from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.comparison.pairs import first_target, pairs_of
 from evalgui.analysis.quantities import AREAS
 from evalgui.analysis.subject import CurveKind
-from evalgui.analysis.target import Target
 from evalgui.core.curves import WHOLE, Curve, View
 from evalgui.messages import N_, _
 from evalgui.progress import Progress, unwatched
@@ -87,8 +86,10 @@ def overlay_figure(analysis: Analysis, kind: CurveKind, curves: Curves, view: Vi
     return Figure(_(OVERLAY_TITLES[kind]), plot, view=view)
 
 
-def areas_line(target: Target) -> str:
-    return "  ".join(area_label(target, area) for area in AREAS)
+def legend_details(analysis: Analysis, name: str) -> str:
+    """A line of the model's areas, and one for its rows where it has its own."""
+    areas = "  ".join(area_label(analysis.targets[name], area) for area in AREAS)
+    return "\n".join([areas, *(f"n = {entry.text}" for entry in size_entry(analysis, name))])
 
 
 def nearest_model(

@@ -24,7 +24,7 @@ from evalgui.gui.widgets.check_list import CheckList
 from evalgui.gui.widgets.short_names import shortened
 from evalgui.messages import _
 from evalgui.views.comparison import model_plots
-from evalgui.views.comparison.model_plots import OVERLAY_TITLES, Curves, areas_line, nearest_model
+from evalgui.views.comparison.model_plots import OVERLAY_TITLES, Curves, legend_details, nearest_model
 from evalgui.views.computation import Computation
 from evalgui.views.curve_plots import AREA_OF, curve_axes, curve_markers, point_text, with_log_fpr
 from evalgui.views.plot import Figure, Marker, Plot, Series
@@ -142,7 +142,7 @@ class _ModelList(CheckList):
 
     def show_models(self, analysis: Analysis) -> None:
         hidden, current = self.switched_off, self.currentRow()
-        self._areas = {name: areas_line(target) for name, target in analysis.targets.items()}
+        self._areas = {name: legend_details(analysis, name) for name in analysis.targets}
         with QSignalBlocker(self):
             self.offer(list(self._areas), set(self._areas) - hidden)
             self.setCurrentRow(current)
@@ -156,7 +156,8 @@ class _ModelList(CheckList):
         metrics, count = self.fontMetrics(), self.count()
         line, height = metrics.height(), room.height() - 4
         areas_width, widest = metrics.horizontalAdvance("AUC 0.0000  AP 0.0000"), room.width() // 6
-        has_areas = count * (2 * line + 4) <= height and areas_width <= widest
+        tall = (2 + max((text.count("\n") for text in self._areas.values()), default=0)) * line + 4
+        has_areas = count * tall <= height and areas_width <= widest
         columns = 2 if count * line > height >= (count + 1) // 2 * line and room.width() >= _WIDE else 1
         wanted = max([*map(metrics.horizontalAdvance, self._areas), areas_width if has_areas else 0])
         text_width = min(wanted, widest if columns == 1 else 2 * widest // 3)
@@ -165,7 +166,7 @@ class _ModelList(CheckList):
         with QSignalBlocker(self):
             for index, (name, areas) in enumerate(zip(names, self._areas.values(), strict=True)):
                 self.item(index).setText(f"{name}\n{areas}" if has_areas else name)
-                self.item(index).setSizeHint(QSize(width, 2 * line + 4 if has_areas else line))
+                self.item(index).setSizeHint(QSize(width, tall if has_areas else line))
         self.setWrapping(columns > 1)
         self.setFixedWidth(columns * width + 14)  # with the frame and a scroll bar
 
