@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from evalgui.analysis.analysis import Analysis, analyse
 from evalgui.analysis.options import Options, check_keywords
 from evalgui.analysis.options.option import Option
@@ -134,12 +136,14 @@ def evaluate(labels: Any, scores: Any = None, **options: Any) -> Result:
 
     Several columns of scores or labels are a DataFrame or a dict. Keywords mirror the flags of
     `evalgui report`; `predicted`, `count`, `weight`, `cluster`, `by`, `cross`, `sets` and each cost take an
-    array in place of a column. Raises InputError for bad input.
+    array in place of a column, and `where` Booleans in place of conditions. Raises InputError for bad input.
     """
     check_keywords("evaluate", options, _KEYWORDS)
     if roles_by_name := sorted(options.keys() & {"label", "score"}):
         raise TypeError(f"evaluate() takes the arrays `labels` and `scores`, not {roles_by_name[0]!r}")
     given = {role: options.pop(role, None) for role in _ARRAY_OPTIONS}
+    if np.asarray(options.get("where")).dtype.kind == "b":
+        given["where"], options["where"] = options["where"], "where=true"
     costs = options.get("cost")
     if isinstance(costs, Mapping):
         arrays = {

@@ -222,6 +222,7 @@ ABOUT_SEGMENTS = [
     Case("trial_shift", PLAIN, TRIED, ["score"], other=scored(shift=1.5)),
     Case("trial_mix", PLAIN, TRIED, [r"20[.0]*%.*50[.0]*%"], other=scored(50, 200)),
     Case("trial_small", PLAIN, TRIED, ["30"], other=scored(29, 29)),
+    Case("trial_not_filtered", WEIGHTED, f"{TRIED} --where w>0", ["w > 0"], other=PLAIN),
     Case("trial_lacks_columns", WEIGHTED, f"{TRIED} --weight w", ["w"], other=PLAIN),
     Case("trial_notice", PLAIN, TRIED, ["7", "200"], other=changed(PLAIN, "score", None, 7)),
 ]

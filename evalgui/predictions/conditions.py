@@ -2,14 +2,15 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from typing import Literal
 
 from evalgui.messages import InputError, _, listed, quoted
 from evalgui.tables import buffers
 from evalgui.tables.moments import span_of
-from evalgui.tables.values import CellSource, to_numbers
+from evalgui.tables.table import name_key
+from evalgui.tables.values import CellSource, class_key, to_numbers
 
 Comparison = Literal["=", "!=", "<", "<=", ">", ">="]
 BLANK = ""
@@ -50,6 +51,11 @@ class Condition:
         """Write it for people to read, as in `site = A, B`."""
         values = _(", ").join(value or _("(missing)") for value in self.values)
         return f"{self.column} {_SIGNS[self.comparison]} {values}"
+
+
+def filter_key(condition: Condition) -> Hashable:
+    """Conditions with the same key are the same, however they were typed."""
+    return name_key(condition.column), condition.comparison, frozenset(map(class_key, condition.values))
 
 
 def conditions_text(conditions: Iterable[Condition]) -> str:

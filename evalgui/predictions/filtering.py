@@ -144,3 +144,12 @@ def in_whole_table(predictions: Predictions, filtered: Filtered) -> Predictions:
         )
 
     return moved(predictions)
+
+
+def cut_down(predictions: Predictions) -> tuple[FilteredTable, Integers]:
+    """The rows that the filter keeps, with any joined columns, and where the predictions are among them."""
+    cut = predictions.filtered.table
+    assert cut is not None and predictions.rows is not None
+    if predictions.table is not cut.whole:
+        cut = FilteredTable(predictions.table, cut.kept)
+    return cut, picked(np.cumsum(cut.kept, dtype=cut.rows.dtype) - 1, predictions.rows)

@@ -244,6 +244,10 @@ class Predictions:
         return self.tally.left_out if self.tally else sum(len(one.rows) for one in self.left_out)
 
     @property
+    def rows_in_file(self) -> int:
+        return self.rows_used + self.rows_left_out + self.filtered.removed
+
+    @property
     def skipped(self) -> Integers:
         """The table's rows that were left out, for any reason."""
         parts = [one.rows for one in self.left_out] or [np.empty(0, np.intp)]

@@ -8,9 +8,12 @@ import numpy as np
 from evalgui.core.arrays import Booleans, Floats, Integers
 from evalgui.core.coarse import Groups
 from evalgui.messages import N_, InputError, Message, listed, quoted
+from evalgui.predictions.cell_matching import CellMatcher
 from evalgui.predictions.columns import Columns
+from evalgui.predictions.conditions import filter_key, parse_condition
+from evalgui.predictions.filtering import kind_of, no_rows_left, rows_meeting, with_exact_column
 from evalgui.predictions.left_out import left_out_message
-from evalgui.predictions.predictions import Finding, Predictions, Roles, TallyFacts
+from evalgui.predictions.predictions import Filtered, Finding, Predictions, Roles, TallyFacts
 from evalgui.predictions.reading import Reading
 from evalgui.predictions.roles.conventions import counterparts
 from evalgui.predictions.roles.label_column import empty_label
@@ -22,6 +25,7 @@ from evalgui.tables.access import damaged
 from evalgui.tables.buffers import Column
 from evalgui.tables.class_columns import to_classes
 from evalgui.tables.column_use import Use
+from evalgui.tables.moments import no_clock
 from evalgui.tables.tally_table import NO_CLUSTERS, TallyTable, numbers_in
 from evalgui.tables.values import CellSource, class_key
 
@@ -77,6 +81,9 @@ def read_tally(table: TallyTable, roles: Roles, progress: Progress) -> Predictio
 
     counted_once = np.zeros_like(rows)  # every model counts the same rows
     counted_once[entries_of[models[0]]] = rows[entries_of[models[0]]]
+    roles, kept, filtered = _filtered_entries(table, roles, counted_once)
+    counted_once *= kept
+    entries_of = {name: own[kept[own]] for name, own in entries_of.items()}
     absent = ~buffers.flags(entries[tally_format.SCORE].is_valid())
     gaps = [name for name, own in entries_of.items() if absent[own].any()]
     reading = Reading(Columns(table, unwatched), roles)
@@ -115,8 +122,26 @@ def read_tally(table: TallyTable, roles: Roles, progress: Progress) -> Predictio
             source_rows=rows[used],
             squared_weights=None if squares is None else squares[used],
             negative_classes=classes.negatives,
+            filtered=filtered,
         )
     return by_model[models[0]].with_models(by_model)
+
+
+def _filtered_entries(table: TallyTable, roles: Roles, rows: Integers) -> tuple[Roles, Booleans, Filtered]:
+    """Mark the entries that meet the filter. All meet the one that the tally was made with."""
+    recorded = tuple(map(parse_condition, table.description.where))
+    made_with = set(map(filter_key, recorded))
+    where = tuple(with_exact_column(one, table) for one in roles.where if filter_key(one) not in made_with)
+    kept, unknown = np.ones(len(rows), np.bool_), None
+    for condition in where:
+        if CellMatcher(condition, kind_of(table, condition.column)).needs_clock:
+            raise no_clock(condition.column)  # a tally keeps only the day
+        meets, missing = rows_meeting(table, condition, unwatched)
+        kept, unknown = kept & meets, unknown or missing
+    if not kept.any():
+        raise unknown or no_rows_left(where)
+    removed = table.description.rows_filtered + int(rows[~kept].sum())
+    return replace(roles, where=where), kept, Filtered((*recorded, *where), removed, unknown_value=unknown)
 
 
 def _ranked(lowest: Floats, highest: Floats) -> tuple[Floats, Groups | None]:
@@ -164,7 +189,6 @@ def _refuse_what_needs_rows(table: TallyTable, roles: Roles) -> None:
         "--truth": roles.truth,
         "--join": roles.joined,
         "--first-of": roles.first_of,
-        "--where": roles.where,
         "--own-rows": roles.own_rows,
         "--score-is": roles.confidence_of_predicted,
     }

@@ -39,12 +39,16 @@ def json_report(analysis: Analysis, progress: Progress = unwatched) -> Json:
         "settings": _choices_in("settings", choices),
         "notices": [json_values.message_keys(notice) for notice in report_notices(analysis)],
     }
-    if predictions.filtered.conditions:
-        report["where"] = list(map(str, predictions.filtered.conditions))
+    report |= _filter_of(analysis)
     report |= _two_classes(analysis) if predictions.task == "binary" else _many_classes(analysis)
     for chapter in CHAPTERS:
         chapter.add_json(analysis, report, progress)
     return report
+
+
+def _filter_of(analysis: Analysis) -> Json:
+    conditions = analysis.predictions.filtered.conditions
+    return {"where": list(map(str, conditions))} if conditions else {}
 
 
 def _choices_in(section: str, choices: Choices) -> Json:
@@ -68,6 +72,7 @@ def thresholds_report(analysis: Analysis) -> Json:
         "schema": SCHEMA,
         "rule": "score <= threshold" if lower else "score >= threshold",
         "thresholds": {name: threshold_of(outcome.main) for name, outcome in outcomes.items()},
+        **_filter_of(analysis),
     }
 
 

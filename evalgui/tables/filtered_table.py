@@ -1,6 +1,6 @@
 """Some of a table's rows, as if the file had been cut down to them."""
 
-from collections.abc import Collection, Generator, Sequence
+from collections.abc import Collection, Generator, Iterable, Sequence
 from contextlib import closing
 
 import numpy as np
@@ -16,6 +16,12 @@ from evalgui.tables.gathering import gather
 from evalgui.tables.table import Table
 
 _ENOUGH_FOR_A_HEAD = 20
+
+
+def rows_of(cells: pa.Table, kept: Booleans) -> pa.Table:
+    """Keep some rows. Dictionaries are written out, since they would still hold the values that are gone."""
+    columns = cells.filter(buffers.flag_array(kept)).columns
+    return pa.Table.from_arrays(list(map(buffers.decoded, columns)), cells.column_names)
 
 
 class FilteredTable(Table):
@@ -43,28 +49,28 @@ class FilteredTable(Table):
     def takes_a_pass(self) -> bool:
         return self.whole.takes_a_pass
 
-    def _kept_of(self, parts: Generator[pa.Table]) -> Generator[pa.Table]:
+    def kept_of(self, parts: Iterable[pa.Table]) -> Generator[pa.Table]:
+        """Cut down consecutive parts of the whole table."""
         start = 0
-        with closing(parts):
-            for part in parts:
-                if (kept := self.kept[start : start + len(part)]).any():
-                    yield part.filter(buffers.flag_array(kept))
-                start += len(part)
+        for part in parts:
+            if (kept := self.kept[start : start + len(part)]).any():
+                yield part.filter(buffers.flag_array(kept))
+            start += len(part)
 
     def batches(self, names: Sequence[str], progress: Progress = unwatched) -> Generator[pa.Table]:
-        return self._kept_of(self.whole.batches(names, progress))
+        with closing(self.whole.batches(names, progress)) as parts:
+            yield from self.kept_of(parts)
 
     def typed_batches(
         self, names: Sequence[str], numeric: Collection[str] = (), progress: Progress = unwatched
     ) -> Generator[pa.Table]:
-        return self._kept_of(self.whole.typed_batches(names, numeric, progress))
+        with closing(self.whole.typed_batches(names, numeric, progress)) as parts:
+            yield from self.kept_of(parts)
 
     def read(
         self, names: Sequence[str], numeric: Collection[str] = (), progress: Progress = unwatched
     ) -> pa.Table:
-        cells = self.whole.read(names, numeric, progress).filter(buffers.flag_array(self.kept))
-        # A dictionary would still hold the spellings of the rows that are gone.
-        return pa.Table.from_arrays(list(map(buffers.decoded, cells.columns)), cells.column_names)
+        return rows_of(self.whole.read(names, numeric, progress), self.kept)
 
     def take(self, rows: Integers, progress: Progress = unwatched) -> pa.Table:
         return self.whole.take(self.rows[rows], progress)

@@ -46,6 +46,8 @@ class Description:
     # Each side's classes, where `positive` against the rest does not describe them.
     positives: tuple[str, ...] = ()
     negatives: tuple[str, ...] = ()
+    where: tuple[str, ...] = ()  # the filter that the counted rows met, as `--where` takes it
+    rows_filtered: int = 0
 
     @property
     def positive_classes(self) -> tuple[str, ...]:

@@ -22,6 +22,7 @@ _NOT_KEPT = {
     Use.COST: N_("The tally {file} holds no sums of {name}; make it again with that column as an amount."),
     Use.SCORE: N_("The tally {file} holds no counts for {name}; make it again with that column as a score."),
     Use.SEGMENT: N_("The tally {file} is not split by {name}; make it again with that column as a segment."),
+    Use.FILTER: N_("The tally {file} is not split by {name}, so make it again with that filter."),
 }
 
 
@@ -102,6 +103,7 @@ class TallyTable(MemoryTable):
     def columns_for(self, use: Use) -> list[str]:
         recorded = self.description
         kept = {Use.COST: recorded.amounts, Use.SCORE: recorded.scores, Use.SEGMENT: recorded.segments}
+        kept[Use.FILTER] = (*recorded.segments, recorded.label)
         return list(kept.get(use, ()))
 
     def find(self, name: str, use: Use | None = None) -> str:

@@ -53,7 +53,13 @@ def numbers(
     texts = pa.concat_arrays(
         [buffers.whole(one).cast(pa.large_string()) for one in (first, coded.dictionary)]
     )
-    found = to_numbers(texts, CellSource(origin.column, place, origin.use), counting=counting)
+    try:
+        found = to_numbers(texts, CellSource(origin.column, place, origin.use), counting=counting)
+    except InputError as error:
+        if error.code != "not_a_number" or not len(first):
+            raise
+        # The faulty cell may be among the first, in a row that a filter has removed.
+        return numbers(column, first.slice(0, 0), origin, place_of_first)
     return np.append(found[len(first) :], np.nan)[codes]
 
 

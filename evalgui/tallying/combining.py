@@ -1,7 +1,7 @@
 """Several tallies, such as one a day, become one."""
 
 from collections import Counter
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Hashable, Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
@@ -15,6 +15,7 @@ import pyarrow.parquet as pq
 from evalgui.core.arrays import Floats, Numbers
 from evalgui.core.coarse import Groups
 from evalgui.messages import N_, InputError, Message
+from evalgui.predictions.conditions import filter_key, parse_condition
 from evalgui.predictions.predictions import Roles
 from evalgui.predictions.roles.conventions import counterparts
 from evalgui.progress import Progress, stage
@@ -48,8 +49,18 @@ def _are_same_classes(one: Sequence[str], other: Sequence[str]) -> bool:
     return len(one) == len(other) and None not in counterparts(one, other)
 
 
+def _filter_of(description: Description) -> set[Hashable]:
+    return {filter_key(parse_condition(text)) for text in description.where}
+
+
 def common_description(tallies: dict[Path, Description], request: Request) -> Description:
     asked = (request.lower_is_positive, request.costs, request.amounts, request.segments)
+    if request.roles.where:
+        raise InputError(
+            "filter_of_tallies",
+            "Tallies are combined whole; give the filter when you make them or when you open the result.",
+            option="--where",
+        )
     if request.roles != Roles() or any(asked):
         raise InputError(
             "roles_of_tallies",
@@ -69,6 +80,8 @@ def common_description(tallies: dict[Path, Description], request: Request) -> De
             differing.append(N_("the positive class"))
         if not _are_same_classes(other.negatives, first.negatives):
             differing.append(N_("the negative classes"))
+        if _filter_of(other) != _filter_of(first):
+            differing.append(N_("the filter"))
         if differing:
             raise InputError(
                 "tallies_differ",
@@ -88,7 +101,9 @@ def common_description(tallies: dict[Path, Description], request: Request) -> De
         )
     # Where the days' rules for further classes differ, all rows together decide.
     rules = {description.other_classes for description in tallies.values()}
-    return replace(first, parts=tuple(parts), other_classes=rules.pop() if len(rules) == 1 else None)
+    rule = rules.pop() if len(rules) == 1 else None
+    removed = sum(description.rows_filtered for description in tallies.values())
+    return replace(first, parts=tuple(parts), other_classes=rule, rows_filtered=removed)
 
 
 def combined(

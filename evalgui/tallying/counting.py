@@ -135,6 +135,8 @@ def _count(engine: Engine, request: Request, progress: Progress) -> CountedTally
         parts=(uuid.uuid4().hex,),
         positives=classes.roles.positives if classes.roles.groups_classes else (),
         negatives=classes.roles.negatives,
+        where=tuple(map(str, recipe.where)),
+        rows_filtered=engine.rows_filtered,
     )
     notices = [] if recipe.classes else [one.message for one in classes.findings]
     counted = engine.count(recipe, grids, stage(progress, 0.4, 1))

@@ -15,6 +15,7 @@ from evalgui.tables.column_use import Use
 from evalgui.tables.values import CellSource
 from evalgui.tables.vectors import to_vectors
 from evalgui.tallying import cells, queries
+from evalgui.tallying.batch_filter import BatchFilter
 from evalgui.tallying.cells import Spellings
 from evalgui.tallying.database import STREAM, Database
 from evalgui.tallying.engine import NO_OTHER_SCORE, NO_SCORE, SAMPLED_SCORES
@@ -44,15 +45,20 @@ class SpacedScores:
 
 
 class DuckDBEngine:
+    _filter: BatchFilter  # made by the survey
+
     def __init__(self, files: Files, database: Database) -> None:
         self.head, self._files, self._database = files.head, files, database
         self._samples: list[SpacedScores] = []
+        self.rows_filtered = 0
 
     def survey(self, recipe: Recipe, estimate: bool, progress: Progress) -> pa.Table:
         self._samples = [SpacedScores() for _model in recipe.roles.scores]
-        rows = _RowStream(self._files, recipe, None, self._samples)
+        self._filter = BatchFilter(self._files, recipe.where, progress)
+        rows = _RowStream(self._files, self._filter, recipe, None, self._samples)
         query = queries.survey(recipe, STREAM, "hash", estimate)
         found = pa.concat_tables(self._database.run(query, rows.stream, progress))
+        self.rows_filtered = self._filter.removed
         return found.set_column(0, "label", rows.spellings[0].texts(found["label"]))
 
     def quantiles(self, recipe: Recipe, levels: Floats, rows: int) -> list[Floats]:
@@ -61,7 +67,7 @@ class DuckDBEngine:
     def count(
         self, recipe: Recipe, grids: Sequence[ScoreGrid] | None, progress: Progress
     ) -> Generator[pa.Table]:
-        rows = _RowStream(self._files, recipe, grids, [])
+        rows = _RowStream(self._files, self._filter, recipe, grids, [])
         query = queries.count(recipe, STREAM, grids is not None)
         with closing(self._database.run(query, rows.stream, progress)) as parts:
             yield from map(partial(with_texts, rows.spellings), parts)
@@ -78,18 +84,25 @@ class _RowStream:
     """Streams the rows of the files with the columns that `queries` describes."""
 
     def __init__(
-        self, files: Files, recipe: Recipe, grids: Sequence[ScoreGrid] | None, samples: Sequence[SpacedScores]
+        self,
+        files: Files,
+        rows: BatchFilter,
+        recipe: Recipe,
+        grids: Sequence[ScoreGrid] | None,
+        samples: Sequence[SpacedScores],
     ) -> None:
         self._files, self._recipe, self._grids, self._samples = files, recipe, grids, samples
+        self._filter = rows
         self.spellings = [Spellings(recipe.label, Use.LABEL)]
         self.spellings += [Spellings(name, Use.SEGMENT) for name in recipe.segments]
 
     def stream(self, progress: Progress) -> Generator[pa.RecordBatch]:
         recipe = self._recipe
-        written = [recipe.label, *recipe.segments, *filter(None, [recipe.roles.count])]
-        names = list(dict.fromkeys([*written, *recipe.roles.scores, *(one.column for one in recipe.factors)]))
+        written = [recipe.label, *recipe.segments, *filter(None, [recipe.roles.count]), *self._filter.written]
+        numeric = [*recipe.roles.scores, *(one.column for one in recipe.factors), *self._filter.columns]
+        names = list(dict.fromkeys([*written, *numeric]))
         with closing(self._files.batches(names, set(names) - set(written), progress)) as batches:
-            for batch in batches:
+            for batch in self._filter.kept_of(batches):
                 yield from self._for_each_model(batch)
 
     def _for_each_model(self, batch: Batch) -> Iterator[pa.RecordBatch]:

@@ -20,6 +20,7 @@ class Engine(Protocol):
     """Runs the SQL of `queries`. Labels and segments come back as text."""
 
     head: Table  # the first rows
+    rows_filtered: int  # known after the survey
 
     def survey(self, recipe: Recipe, estimate: bool, progress: Progress) -> pa.Table: ...
 

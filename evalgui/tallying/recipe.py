@@ -7,7 +7,9 @@ import numpy as np
 import pyarrow as pa
 
 from evalgui.messages import N_, InputError, Message, quoted
-from evalgui.predictions.loading import NOT_SHOWN_BY_FIRST_ROWS, load_predictions
+from evalgui.predictions.conditions import Condition
+from evalgui.predictions.filtering import with_exact_column
+from evalgui.predictions.loading import NOT_SHOWN_BY_FIRST_ROWS, load_first_rows
 from evalgui.predictions.predictions import Predictions, Question, Roles
 from evalgui.predictions.segments.grouping import refuse_nested
 from evalgui.tables import buffers, dates
@@ -48,6 +50,7 @@ class Recipe:
     dated: frozenset[str] = frozenset()  # the segment columns whose times are cut to the day
     amounts: tuple[str, ...] = ()
     doubts: tuple[Message, ...] = ()
+    where: tuple[Condition, ...] = ()
 
     @property
     def label(self) -> str:
@@ -69,14 +72,15 @@ def recipe_for(head: Table, request: Request) -> Recipe:
     costs = (head.find(cost, Use.COST) for cost in request.costs.values() if isinstance(cost, str))
     amounts = tuple(dict.fromkeys([*(head.find(name, Use.AMOUNT) for name in request.amounts), *costs]))
     segments = tuple(dict.fromkeys(head.find(name, Use.SEGMENT) for name in request.segments))
+    where = tuple(dict.fromkeys(with_exact_column(one, head) for one in request.roles.where))
     for name in segments:
         refuse_nested(head, name)
     try:
-        recipe = _from_predictions(load_predictions(head, request.roles))
+        recipe = _from_predictions(load_first_rows(head, request.roles))
     except InputError as error:
         recipe = _as_named(head, request.roles, error)
     dated = frozenset(name for name in segments if _holds_dates(buffers.whole(head.head[name])))
-    return replace(recipe, segments=segments, dated=dated, amounts=amounts)
+    return replace(recipe, segments=segments, dated=dated, amounts=amounts, where=where)
 
 
 def _holds_dates(cells: pa.Array) -> bool:

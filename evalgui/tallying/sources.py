@@ -8,10 +8,12 @@ from pathlib import Path
 
 import pyarrow as pa
 
+from evalgui.core.arrays import Booleans, Integers, positions_of
 from evalgui.messages import InputError, Message
 from evalgui.progress import Progress, stage
 from evalgui.tables.access import no_rows, reading
 from evalgui.tables.buffers import repeated
+from evalgui.tables.filtered_table import rows_of
 from evalgui.tables.folders import PARQUET_SUFFIXES, files_in, is_bookkeeping, partition_of
 from evalgui.tables.opening import SUFFIXES, open_table
 from evalgui.tables.table import FileSource, MemoryTable, Table
@@ -53,6 +55,7 @@ class Batch:
     table: Table
     start: int
     is_one_of_many: bool
+    rows: Integers | None = None  # where a filter has cut the batch down, the rows that it kept
 
     def first_cells(self, name: str) -> pa.ChunkedArray:
         return self.table.head[name] if name in self.table.names else self.cells[name].slice(0, 0)
@@ -64,7 +67,10 @@ class Batch:
         return Message("place_in_file", "{place} of {file}", place=place, file=self.table.name)
 
     def place(self, row: int) -> Message:
-        return self.place_in_file(self.start + row)
+        return self.place_in_file(self.start + (row if self.rows is None else int(self.rows[row])))
+
+    def only(self, kept: Booleans) -> "Batch":
+        return replace(self, cells=rows_of(self.cells, kept), rows=positions_of(kept))
 
 
 class _FirstRows(MemoryTable):

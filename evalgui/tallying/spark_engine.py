@@ -14,8 +14,11 @@ from pyspark.sql import types
 
 from evalgui.core.arrays import Floats
 from evalgui.messages import InputError, Message, quoted
+from evalgui.predictions.cell_matching import COMPARE, CellMatcher, ColumnKind
+from evalgui.predictions.conditions import Condition
+from evalgui.predictions.filtering import no_rows_left
 from evalgui.progress import Progress
-from evalgui.tables import dates
+from evalgui.tables import buffers, dates
 from evalgui.tables.column_use import Use
 from evalgui.tables.formats.arrow_columns import table_of
 from evalgui.tables.formats.header import unique_names
@@ -32,6 +35,7 @@ from evalgui.tallying.score_edges import ScoreGrid
 _PLAIN_NUMBER = r"^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?\z"
 _PLAIN_COUNT = r"^[0-9]+\z"
 _MOST_ODD_NUMBERS = 100_000
+_MOST_FILTERED_VALUES = 1_000_000
 _QUANTILE_ERROR = 1e-5
 _NAN = float("nan")
 
@@ -54,14 +58,21 @@ class SparkEngine:
         first = frame.select(*map(self._aliases.get, names)).limit(HEAD_ROWS).toArrow()
         self.head: Table = table_of(name, names, first.columns)
         self._prepared: Any = None
+        self.rows_filtered = 0
 
     def survey(self, recipe: Recipe, estimate: bool, progress: Progress) -> pa.Table:
         progress(0)
+        whole = self._frame
+        self._frame = reduce(self._meeting, enumerate(recipe.where), whole)
         self._prepared = self._prepare(recipe)
         query = queries.survey(recipe, "{rows}", "xxhash64", estimate)
         found = self._run(query, recipe, None).limit(MOST_VALUES + 1).toArrow()
         if len(found) > MOST_VALUES:
             raise too_many_values(recipe.label, Use.LABEL)
+        if recipe.where:
+            if not len(found):
+                raise no_rows_left(recipe.where)
+            self.rows_filtered = whole.count() - sum(found["all_rows"].to_pylist())
         return found.set_column(0, "label", _as_text(found["label"], recipe.label, Use.LABEL))
 
     def quantiles(self, recipe: Recipe, levels: Floats, rows: int) -> list[Floats]:
@@ -121,6 +132,40 @@ class SparkEngine:
             columns.append(_sound(cell.cast("double"), wanted.use).alias(wanted.alias))
         return frame.select(*columns)
 
+    def _meeting(self, frame: Any, numbered: tuple[int, Condition]) -> Any:
+        """Keep the rows that meet a condition. Spark compares numbers; other values are judged here."""
+        index, condition = numbered
+        name = condition.column
+        cell = sql.col(self._aliases[name])
+        day = sql.regexp_replace(cell, dates._CLOCK, " ") if self._is_text(name) else cell
+        column = ColumnKind(name, self.head.head[name], lambda: [self._values_of(day)])
+        matcher = CellMatcher(condition, column)
+        if matcher.bound is not None:
+            if self._is_text(name):
+                frame, cell = self._parsed(frame, Factor(f"filter{index}", name, Use.FILTER))
+            number = cell.cast("double")
+            return frame.where(COMPARE[condition.comparison](number, matcher.bound) & ~sql.isnan(number))
+        if matcher.spans and not matcher.needs_clock:
+            cell = sql.to_date(cell) if pa.types.is_timestamp(column.sample.type) else day
+        if len(values := self._values_of(cell)) > _MOST_FILTERED_VALUES:
+            raise InputError(
+                "too_many_to_filter",
+                "Column {column} has too many different values for this condition in Spark; give a range of "
+                "numbers or days, or use the default engine.",
+                option="--where",
+                column=quoted(name),
+            )
+        meeting = values.filter(buffers.flag_array(matcher.meets(values, _somewhere)))
+        if error := matcher.unknown_value():
+            raise error
+        known = frame.sparkSession.createDataFrame(pa.table({"meeting": meeting}))
+        return frame.join(sql.broadcast(known), cell.eqNullSafe(sql.col("meeting")), "left_semi")
+
+    def _values_of(self, cell: Any) -> pa.Array:
+        return buffers.whole(
+            self._frame.select(cell).distinct().limit(_MOST_FILTERED_VALUES + 1).toArrow()[0]
+        )
+
     def _is_text(self, name: str) -> bool:
         kind = self._frame.schema[self._aliases[name]].dataType
         return isinstance(kind, types.StringType | types.VarcharType | types.CharType)
@@ -171,6 +216,7 @@ def _needed(names: list[str], request: Request) -> list[str]:
         *request.segments,
         *request.amounts,
         *costs,
+        *(condition.column for condition in roles.where),
     )
     keys = {class_key(name) for name in asked if name}
     is_settled = roles.labels and roles.scores and keys <= set(map(class_key, names))

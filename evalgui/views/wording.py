@@ -24,6 +24,7 @@ from evalgui.core.goals import Goal, NearMiss, Requirement
 from evalgui.core.metrics import METRICS
 from evalgui.glossary import capitalised
 from evalgui.messages import GENERAL, N_, Message, _, field, listed, ngettext, paragraph, quoted, using_field
+from evalgui.predictions.conditions import conditions_text
 from evalgui.predictions.predictions import Predictions
 from evalgui.views.sides import sides_of
 
@@ -215,6 +216,17 @@ def columns_used(predictions: Predictions) -> Message:
 def field_of_rows(predictions: Predictions) -> str:
     """Where a row stands for several patients, or a patient has several rows, the rows are only rows."""
     return GENERAL if predictions.roles.count or predictions.roles.cluster else field()
+
+
+def filter_sentence(predictions: Predictions) -> str:
+    """Say which rows the filter keeps. It is empty where there is no filter."""
+    if not predictions.filtered.conditions:
+        return ""
+    return _("Only the rows where {filter} are used; the filter removes {removed:,} of {total:,}.").format(
+        filter=conditions_text(predictions.filtered.conditions),
+        removed=predictions.filtered.removed,
+        total=predictions.rows_in_file,
+    )
 
 
 def data_summary(analysis: Analysis) -> str:

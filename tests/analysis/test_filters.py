@@ -9,8 +9,11 @@ import pytest
 
 import evalgui
 from evalgui.analysis.analysis import analyse
+from evalgui.cli import run
 from evalgui.messages import InputError
 from evalgui.predictions.conditions import parse_condition
+from evalgui.progress import unwatched
+from evalgui.report.exports.decided_rows import save_decided_rows
 from evalgui.report.json_report import json_report
 from evalgui.tables import limits
 from evalgui.tables.formats.delimited import DelimitedTable
@@ -200,8 +203,11 @@ def test_a_bad_filter_is_one_sentence(path, where, code):
 
 
 def test_python_takes_a_filter():
-    result = evalgui.evaluate(ROWS, where=["site=north", "age>=40"], **BINARY)
-    assert result["rows_filtered"] == SIZE - len(ROWS.query("site == 'north' and age >= 40"))
+    kept = (ROWS.site == "north") & (ROWS.score >= 0.2)
+    expected = evalgui.evaluate(ROWS.label[kept], ROWS.score[kept])
+    for where in (kept, ["by=north", "score>=0.2"]):
+        result = evalgui.evaluate(ROWS.label, ROWS.score, by=ROWS.site, where=where)
+        assert (result.roc_auc, result.report()["rows_filtered"]) == (expected.roc_auc, SIZE - kept.sum())
 
 
 def test_another_filter_keeps_what_was_set_by_hand(path):
@@ -220,3 +226,42 @@ def test_a_long_file_is_not_read_again_for_another_filter(path, monkeypatch):
     monkeypatch.setattr(DelimitedTable, "_parts", None)
     second = analyse(first.choices.with_filter([parse_condition("site=south")]), first)
     assert second.predictions.filtered.removed == (ROWS.site != "south").sum()
+
+
+def test_a_merged_value_may_be_filtered_out(path):
+    report = results(analysed(path, where="site!=north", by="site", merge="mainland=north|south", **BINARY))
+    assert list(report["segments"]) == ["mainland", "东", "(missing)"]
+    assert report["segments"]["mainland"]["rows"] == len(
+        ROWS.query("site == 'south'").dropna(subset=["label", "score"])
+    )
+
+
+def test_a_second_file_obeys_the_filter_as_far_as_it_can(path):
+    other = ROWS[ROWS.site != "south"].drop(columns="kind")
+    second = written(other, path.with_name("second.csv"))
+    where = ["site!=south", "age>=40", "kind=cat|dog"]
+    report = json_report(analysed(path, where=where, try_on=second, **BINARY))
+    assert report["second_file"]["rows"] == len(other.query("age >= 40").dropna(subset=["label", "score"]))
+    (said,) = (one["message"] for one in report["notices"] if one["code"] == "trial_not_filtered")
+    assert "kind = cat, dog" in said
+    assert "age" not in said
+
+
+@pytest.mark.parametrize("ending", ["txt", "html", "sql", "py"])
+def test_what_is_saved_names_the_filter(path, ending):
+    target = path.with_name(f"saved.{ending}")
+    assert (
+        run(["report", str(path), "--score=score", "--label=label", "--where=site=north", "-o", str(target)])
+        == 0
+    )
+    assert "rows where site = north" in target.read_text(encoding="utf-8")
+
+
+def test_the_decided_rows_are_those_that_meet_the_filter(path):
+    target = path.with_name("decided.csv")
+    save_decided_rows(analysed(path, where="site=north", threshold="0.5", **BINARY), target, unwatched)
+    saved, kept = pd.read_csv(target), ROWS.query("site == 'north'")
+    assert saved.id.tolist() == kept.id.tolist()
+    assert set(saved["filter"]) == {"site=north"}
+    decided = saved.dropna(subset="decision")
+    assert ((decided.decision == "flag") == (decided.score >= 0.5)).all()

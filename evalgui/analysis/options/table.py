@@ -83,7 +83,8 @@ GROUPS: dict[str, list[Option]] = {
     ],
     N_("which rows"): [
         Option("--where", '"COL>=V"', N_("keep the rows that meet it; also =, !=, <, <=, > and COL=a|b"),
-               "roles.where", parse_condition, write=str, repeats=True, is_saved_if_used=True),
+               "roles.where", parse_condition, write=str, repeats=True, is_saved_if_used=True,
+               on_second_file="no"),  # each condition goes there if its column does
     ],
     N_("threshold"): [
         Option("--threshold", "[NAME=]T", N_("for all, or for one model or label"),

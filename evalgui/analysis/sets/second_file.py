@@ -1,6 +1,6 @@
 """Reads a second file as the first one was read, and under the first one's names."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -13,24 +13,34 @@ from evalgui.analysis.options.option import with_value
 from evalgui.analysis.options.table import OPTIONS
 from evalgui.analysis.recorded import coarse_message
 from evalgui.messages import N_, InputError, Message, listed
+from evalgui.predictions.conditions import Condition, conditions_text, filter_key, parse_condition
+from evalgui.predictions.joins.joined_table import label_file
 from evalgui.predictions.predictions import Predictions, Roles
 from evalgui.progress import Progress, stage
+from evalgui.tables.column_use import Use
 from evalgui.tables.opening import open_table
-from evalgui.tables.table import SheetQuestion, Table
-from evalgui.tables.tally_table import as_tally
+from evalgui.tables.table import SheetQuestion, Table, name_key
+from evalgui.tables.tally_table import TallyTable, as_tally
 from evalgui.tables.values import class_key
 
 
 class SecondFile(NamedTuple):
     basis: Basis
     lacking: list[str]  # the first file's columns that it does not have
+    unapplied: list[Condition]  # the filter's conditions whose columns it does not have
 
     @property
-    def lack(self) -> Message | None:
-        template = N_(
-            "The second file does not have {names}, so it is evaluated with the other columns only."
-        )
-        return Message("trial_lacks_columns", template, names=listed(self.lacking)) if self.lacking else None
+    def lacks(self) -> Iterator[Message]:
+        if self.unapplied:
+            template = N_(
+                "The second file has no column for the filter {filter}, so that filter is not applied to it."
+            )
+            yield Message("trial_not_filtered", template, filter=conditions_text(self.unapplied))
+        if self.lacking:
+            template = N_(
+                "The second file does not have {names}, so it is evaluated with the other columns only."
+            )
+            yield Message("trial_lacks_columns", template, names=listed(self.lacking))
 
     @property
     def remarks(self) -> list[Message]:
@@ -38,7 +48,7 @@ class SecondFile(NamedTuple):
         problems = [one.message for one in self.basis.predictions.findings if one.rows is not None]
         problems += filter(None, map(coarse_message, self.basis.targets.values()))
         remarks = [Message("trial_notice", "In the second file: {problem}", problem=one) for one in problems]
-        return [*remarks, *filter(None, [self.lack])]
+        return [*remarks, *self.lacks]
 
 
 def read_second_file(first: FileBasis, progress: Progress) -> SecondFile:
@@ -49,8 +59,8 @@ def read_second_file(first: FileBasis, progress: Progress) -> SecondFile:
     try:
         table = earlier.basis.table if earlier else as_tally(open_table(source, stage(progress, 0, 0.1)))
         choices, lacking = _choices_for(first.choices, table)
-        if earlier:
-            choices = replace(choices, roles=earlier.choices.roles)
+        where, unapplied = _filter_for(first.basis.predictions, table, choices.roles)
+        choices = replace(choices, roles=earlier.choices.roles) if earlier else choices.with_filter(where)
         adapted = partial(_as_in_first_file, first.basis.targets)
         second = read_file(choices, earlier, stage(progress, 0.1, 1), adapted)
     except InputError as error:
@@ -59,7 +69,7 @@ def read_second_file(first: FileBasis, progress: Progress) -> SecondFile:
             error.code, "In the second file: {problem}", option=option, problem=error.message
         ) from error
     kept.second_files = {version: second}
-    return SecondFile(second.basis, lacking)
+    return SecondFile(second.basis, lacking, unapplied)
 
 
 def _as_in_first_file(names: Iterable[str], second: Predictions) -> Predictions:
@@ -84,6 +94,19 @@ def _as_in_first_file(names: Iterable[str], second: Predictions) -> Predictions:
         )
 
     return adapted(second)
+
+
+def _filter_for(first: Predictions, table: Table, roles: Roles) -> tuple[list[Condition], list[Condition]]:
+    """Split the first file's filter into the conditions that can apply to another file, and the others."""
+    columns = table.columns_for(Use.FILTER)
+    if roles.truth and (labels := label_file(first.table)):
+        columns = [*columns, *labels.titles]
+    present = set(map(name_key, columns))
+    recorded = table.description.where if isinstance(table, TallyTable) else ()
+    made_with = {filter_key(parse_condition(text)) for text in recorded}
+    conditions = [one for one in first.filtered.conditions if filter_key(one) not in made_with]
+    where = [one for one in conditions if name_key(one.column) in present]
+    return where, [one for one in conditions if one not in where]
 
 
 def _last_change(path: Path) -> int | None:

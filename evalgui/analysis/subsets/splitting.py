@@ -29,7 +29,7 @@ def segments_of(predictions: Predictions, split: Split, progress: Progress) -> S
         predictions, *asked, stage(progress, 0, 0.5 if split.cross else 1), split.edges
     )
     if split.merges:
-        segments = merged(segments, split.merges)
+        segments = merged(segments, split.merges, bool(predictions.filtered.conditions))
     segments = without_empty(segments, predictions)
     if split.cross:
         other = read_segments(predictions, split.cross, None, None, split.date_order, stage(progress, 0.5, 1))

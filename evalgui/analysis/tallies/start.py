@@ -7,7 +7,7 @@ from pathlib import Path
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.split import Split
 from evalgui.messages import InputError
-from evalgui.predictions.loading import load_predictions
+from evalgui.predictions.loading import load_first_rows
 from evalgui.predictions.predictions import Question, Roles
 from evalgui.progress import Progress
 from evalgui.tables.sketch import Sketch
@@ -96,7 +96,7 @@ def _suggested(start: TallyStart) -> Roles:
     assert start.head is not None
     found = given = start.choices.roles
     try:
-        found = load_predictions(start.head, given).roles
+        found = load_first_rows(start.head, given).roles
     except InputError as error:  # making the tally tells it, if it still holds
         if isinstance(error, Question):
             found = replace(error.guess, positives=given.positives, negatives=given.negatives)

@@ -54,7 +54,7 @@ class RowsInUsePanel(Panel):
 
     def follow(self, analysis: Analysis) -> None:
         whole = analysis.file_in_view.predictions
-        used, total = analysis.rows_in_view.rows_used, whole.rows_used + whole.rows_left_out
+        used, total = analysis.rows_in_view.rows_used, whole.rows_in_file
         counted = _("All {total:,} rows") if used == total else _("{used:,} of {total:,} rows")
         self._count.setText(counted.format(used=used, total=total))
 

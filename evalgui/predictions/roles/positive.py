@@ -249,7 +249,7 @@ def _split_others(reading: Reading, label: Classes, known: list[str], odd: list[
         return name not in unclear, conventions.are_conventional([name, positive]), counts.get(name, 0)
 
     negative = max(rest, key=fitness)
-    others = [name for name in rest if name != negative and name in counts]
+    others = [name for name in rest if name != negative and counts.get(name)]
     skipped = [name for name in others if rule == "skip" or (rule is None and name in unclear)]
     counted = [name for name in others if name not in skipped]
     if rule is None and bool(skipped) != bool(counted):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Literal, get_args
 
@@ -10,7 +11,8 @@ import pyarrow as pa
 
 from evalgui.core.arrays import Booleans, Floats, Integers, blocks_of, picked
 from evalgui.messages import N_, InputError, Message, quoted
-from evalgui.predictions.predictions import Predictions
+from evalgui.predictions.filtering import cut_down
+from evalgui.predictions.predictions import Filtered, Predictions
 from evalgui.predictions.segments.column_codes import MOST_VALUES, DistinctValues, read_distinct, read_numbers
 from evalgui.predictions.segments.number_bins import bin_edges, bin_names
 from evalgui.progress import Progress, stage, unwatched
@@ -126,7 +128,14 @@ def segments_of_table(
     progress: Progress,
     edges: Sequence[float] = (),
 ) -> Segments:
-    """Put every row of the table into a segment, whether it is in use or not. Some may be empty."""
+    """Put every row that the filter keeps into a segment, whether it is in use or not. Some may be empty."""
+    if predictions.filtered.table:
+        cut, rows = cut_down(predictions)
+        asked = column, grouping, bins, date_order, progress, edges
+        with suppress(dates.DateQuestion):  # the other rows may show whether the day comes first
+            found = segments_of_table(replace(predictions, table=cut, rows=rows, filtered=Filtered()), *asked)
+            codes = found.codes.astype(np.min_scalar_type(len(found.names)), copy=False)
+            return replace(found, codes=cut.widened(codes, len(found.names)))
     cells = _SegmentColumn(predictions, predictions.table.find(column, Use.SEGMENT), progress)
     chosen = grouping or cells.usual_grouping
     if chosen == "values":

@@ -35,13 +35,15 @@ def parse_merge(text: str) -> Merge:
     return Merge(name, tuple(value or MISSING_NAME for value in values))
 
 
-def merged(segments: Segments, merges: tuple[Merge, ...]) -> Segments:
-    """A merged segment stands where the first of its values stood."""
+def merged(segments: Segments, merges: tuple[Merge, ...], is_filtered: bool = False) -> Segments:
+    """A merged segment stands where the first of its values stood. A filter may have removed some values."""
     spellings = {class_key(name): name for name in segments.names}
     merge_of: dict[str, Merge] = {}
     for merge in merges:
         for value in merge.values:
             if (known := spellings.get(class_key(value))) is None:
+                if is_filtered:
+                    continue
                 template = N_("Column {column} has no value {value} to merge; choose from {values}.")
                 raise _refusal("unknown_merged_value", template, segments, value)
             if merge_of.setdefault(known, merge) is not merge:
@@ -55,7 +57,8 @@ def merged(segments: Segments, merges: tuple[Merge, ...]) -> Segments:
         taken.add(class_key(merge.name))
     new_names = [merge_of[name].name if name in merge_of else name for name in segments.names]
     code_of = {name: code for code, name in enumerate(dict.fromkeys(new_names))}
-    codes = picked(np.array([code_of[name] for name in new_names], segments.codes.dtype), segments.codes)
+    new_codes = [*(code_of[name] for name in new_names), len(code_of)]
+    codes = picked(np.array(new_codes, segments.codes.dtype), segments.codes)
     values = {one.name: tuple(name for name in merge_of if merge_of[name] is one) for one in merges}
     return replace(segments, names=tuple(code_of), codes=codes, merged=values)
 

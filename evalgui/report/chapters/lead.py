@@ -12,6 +12,8 @@ from evalgui.views.sets.captions import rows_chosen_on, set_sentence
 def lead(analysis: Analysis) -> list[str]:
     is_of_one = analysis.target and (analysis.target.has_scores or not analysis.basis.classes)
     sentences = _of_target(analysis) if is_of_one else _of_classes(Overview(analysis))
+    if filtered := wording.filter_sentence(analysis.file_in_view.predictions):
+        sentences.append(filtered)
     if analysis.choices.has_sets:
         sentences.append(set_sentence(analysis))
     if analysis.basis.focus:

@@ -14,6 +14,7 @@ from evalgui.analysis.overview import Overview
 from evalgui.analysis.subsets.partition import shown_name
 from evalgui.core.counts import CELLS
 from evalgui.messages import _, paragraph, quoted
+from evalgui.predictions.conditions import conditions_text
 from evalgui.progress import Progress
 from evalgui.report.parts import Section
 from evalgui.tables.fingerprint import fingerprint, fingerprint_as_read
@@ -35,6 +36,8 @@ def methods(analysis: Analysis, sections: Sequence[Section]) -> str:
 def _general_methods(analysis: Analysis) -> Iterator[str]:
     predictions, choices = analysis.predictions, analysis.choices
     yield _("The predictions were evaluated with evalgui {version}.").format(version=__version__)
+    if filtered := wording.filter_sentence(analysis.file_in_view.predictions):
+        yield filtered
     if analysis.whole.predictions.rows_left_out:
         yield _("Rows that could not be used were left out, and nothing was imputed.")
     if differ := rows_differ(analysis):
@@ -102,6 +105,9 @@ def _rows(analysis: Analysis) -> Iterator[Fact]:
         yield _("Positive class"), Entry(_(", ").join(predictions.roles.positives))
     if predictions.roles.groups_classes:
         yield _("Negative class"), Entry(_(", ").join(predictions.negative_classes))
+    if predictions.filtered.conditions:
+        yield _("Filter"), Entry(conditions_text(predictions.filtered.conditions))
+        yield _("Rows filtered out"), count_entry(predictions.filtered.removed)
     if analysis.choices.has_sets:
         if column := analysis.choices.sets.column:
             yield _("Sets"), Entry(column)

@@ -18,7 +18,7 @@ from evalgui.core.arrays import Integers
 from evalgui.messages import InputError
 from evalgui.predictions.predictions import Predictions
 from evalgui.progress import Progress
-from evalgui.report.exports.decisions import decisions_of
+from evalgui.report.exports.decisions import decisions_of, unused_name
 from evalgui.report.saving import PLAIN_NUMBER, STARTS_A_FORMULA, saving, write_rows
 from evalgui.tables import buffers
 from evalgui.tables.buffers import Column
@@ -34,7 +34,7 @@ def save_decided_rows(analysis: Analysis, path: Path, progress: Progress) -> Non
         raise InputError(NO_ROWS.code, NO_ROWS.template)
     write = _write_parquet if path.suffix.lower() == ".parquet" else _write_csv
     with saving(path, analysis.choices) as file, closing(_decided_batches(analysis, progress)) as batches:
-        write(file, batches)
+        write(file, _filtered(batches, analysis.predictions))
 
 
 def numbered_batches(
@@ -66,6 +66,18 @@ def _decided_batches(analysis: Analysis, progress: Progress) -> Generator[pa.Tab
             codes[places] = decision.codes(used)
             batch = batch.append_column(decision.column, words.take(buffers.index_array(codes)))
         yield batch
+
+
+def _filtered(batches: Iterator[pa.Table], predictions: Predictions) -> Iterator[pa.Table]:
+    """Keep the rows that meet the filter, with a last column that names it."""
+    if (cut := predictions.filtered.table) is None:
+        yield from batches
+        return
+    text = "; ".join(map(str, predictions.filtered.conditions))
+    for batch in cut.kept_of(batches):
+        yield batch.append_column(
+            unused_name("filter", batch.column_names), buffers.repeated(text, len(batch))
+        )
 
 
 def _write_parquet(file: IO[bytes], batches: Iterator[pa.Table]) -> None:

@@ -67,7 +67,7 @@ class Winner:
 
     @property
     def words(self) -> tuple[str, ...]:
-        return *self.classes.names, _unused(ABSTAIN, self.classes.names)
+        return *self.classes.names, unused_name(ABSTAIN, self.classes.names)
 
     def codes(self, rows: slice) -> Integers:
         answers, confidence = self.classes.answers
@@ -81,7 +81,7 @@ def decisions_of(analysis: Analysis) -> list[Thresholds | Winner]:
     taken = list(analysis.predictions.table.names)
 
     def column(target: str | None) -> str:
-        taken.append(_unused(_COLUMN if target is None else f"{_COLUMN}_{target}", taken))
+        taken.append(unused_name(_COLUMN if target is None else f"{_COLUMN}_{target}", taken))
         return taken[-1]
 
     found: list[Thresholds | Winner] = []
@@ -100,7 +100,7 @@ def decisions_of(analysis: Analysis) -> list[Thresholds | Winner]:
     return found
 
 
-def _unused(name: str, taken: Collection[str]) -> str:
+def unused_name(name: str, taken: Collection[str]) -> str:
     """`name`, with a number if it is taken. Letter case is ignored, as databases ignore it."""
     folded = {other.casefold() for other in taken}
     candidates = chain([name], (f"{name}_{number}" for number in count(2)))

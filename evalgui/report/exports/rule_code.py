@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.number_text import threshold_text
 from evalgui.core.ranking import Ranking
-from evalgui.messages import InputError
+from evalgui.messages import InputError, _
+from evalgui.predictions.conditions import conditions_text
 from evalgui.progress import Progress, unwatched
 from evalgui.report.exports.decisions import PASS, Thresholds, Winner, decisions_of
 from evalgui.report.exports.score_code import Notation, Score, scores_as_code, sql_name, sql_text
@@ -39,10 +40,18 @@ def rule_code(analysis: Analysis, progress: Progress = unwatched) -> Code:
     source = table.name.partition(".")[0] if table.path and predictions.has_rows else ""
     selected = ", ".join(f"{code.sql} AS {sql_name(name)}" for name, code in columns.items())
     imports = ["import pandas as pd"] if isinstance(decisions[0], Winner) else []
-    return Code(
-        f"SELECT *, {selected} FROM {sql_name(source or 'data')};",
-        "\n".join([*imports, *(f"df[{name!r}] = {code.python}" for name, code in columns.items())]),
-    )
+    sql = [f"SELECT *, {selected} FROM {sql_name(source or 'data')};"]
+    python = [*imports, *(f"df[{name!r}] = {code.python}" for name, code in columns.items())]
+    if conditions := predictions.filtered.conditions:
+        remark = _(
+            "The rule was made for the rows where {filter}. This code decides every row that it is given."
+        )
+        # The user's text must not end the comment.
+        line = "".join(
+            c if c.isprintable() else " " for c in remark.format(filter=conditions_text(conditions))
+        )
+        sql, python = [f"-- {line}", *sql], [f"# {line}", *python]
+    return Code("\n".join(sql), "\n".join(python))
 
 
 def _reaches(sql: str, python: str, threshold: float, ranking: Ranking) -> Code:

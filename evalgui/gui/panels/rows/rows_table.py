@@ -102,7 +102,7 @@ class RowsTable(CopyingTable):
             self.horizontalScrollBar().setValue(0)
         # A fixed width spares Qt from measuring a thousand row numbers.
         predictions = rows.analysis.file_in_view.predictions
-        digits = len(str(predictions.size + predictions.rows_left_out))
+        digits = len(str(predictions.rows_in_file))
         self.verticalHeader().setFixedWidth(metrics.horizontalAdvance("0" * digits) + 18)
         self._fit()
         self.go_to(place)
