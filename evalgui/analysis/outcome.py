@@ -8,6 +8,7 @@ from evalgui.analysis.choices import Decision, Rule
 from evalgui.analysis.estimate import Estimate, metric_estimate
 from evalgui.analysis.guarantee import Guarantee
 from evalgui.analysis.target import DefaultReason, Solution, Target
+from evalgui.core.arrays import ratio
 from evalgui.core.coarse import offered
 from evalgui.core.counts import Cell, Counts
 from evalgui.core.goals import Requirement
@@ -138,7 +139,7 @@ class Outcome:
         return tuple(wanted for wanted in rule.requirements if not wanted.is_met(counts, self.parameters))
 
     def per_day(self, count: float) -> float:
-        return float(count * (self.parameters.volume or math.nan) / self.counts.total)
+        return float(ratio(count * (self.parameters.volume or math.nan), self.counts.total))
 
     @property
     def bands(self) -> list[Band]:
@@ -153,7 +154,7 @@ class Outcome:
         bands = []
         for name, (positives, negatives) in contents.items():
             total = positives + negatives
-            share = float(total / upper.total)
+            share = float(ratio(total, upper.total))
             bands.append(Band(name, float(positives), float(negatives), share, self.per_day(total)))
         return bands
 
@@ -165,5 +166,5 @@ class Outcome:
         total = float(self.counts.cost)
         flag_all = float(ranking.counts_at(Cut(0, 0)).cost)
         flag_none = float(ranking.counts_at(Cut(ranking.positives.size, ranking.negatives.size)).cost)
-        per_case = total / float(self.counts.total)
+        per_case = float(ratio(total, self.counts.total))
         return CostSummary(total, per_case, self.per_day(total), flag_all - total, flag_none - total)

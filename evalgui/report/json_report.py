@@ -103,11 +103,11 @@ def _outcome(analysis: Analysis, name: str) -> Json:
     if choices.volume:
         counts = outcome.counts
         daily = {"flagged": counts.flagged, "tp": counts.tp, "fn": counts.fn, "fp": counts.fp}
-        result["per_day"] = {key: outcome.per_day(count) for key, count in daily.items()}
+        result["per_day"] = {key: json_values.number(outcome.per_day(count)) for key, count in daily.items()}
     if outcome.review:
         bands = {
             band.name: {
-                "share": band.share,
+                "share": json_values.number(band.share),
                 "positives": total(band.positives),
                 "negatives": total(band.negatives),
                 "per_day": json_values.number(band.per_day),

@@ -275,3 +275,11 @@ def test_the_near_best_band_in_a_segment_is_that_of_its_own_rows(write):
     shaded = {one for one in rows.score.unique() if any(low <= one <= high for low, high in runs)}
     assert shaded == {one for one in allowed if f1[one] >= 0.99 * max(f1.values())}
     assert focused.outcome.threshold == focused.whole.outcome.threshold > max(shaded)
+
+
+def test_a_model_with_no_rows_in_the_segment_has_no_daily_figures(report):
+    frame = payments()
+    frame.loc[frame.shop == "south", "other"] = np.nan
+    options = {"own_rows": True, "volume": 100, "cost": "fp=1", "review_threshold": 0.1}
+    found = report(frame, score=["score", "other"], by="shop", segment="south", **options)["models"]
+    assert found["other"]["per_day"]["flagged"] is None and found["score"]["per_day"]["flagged"] > 0
