@@ -53,7 +53,9 @@ class Point:
     def __init__(self, counts: Counts, parameters: Parameters) -> None:
         self._counts, self._parameters = counts, parameters
         cells = (float(counts[cell]) for cell in CELLS)
-        self.tp, self.fp, self.fn, self.tn = (int(count) if count.is_integer() else count for count in cells)
+        self.tp, self.fp, self.fn, self.tn = (
+            int(one) if one.is_integer() else _or_none(one) for one in cells
+        )
 
     def __getattr__(self, name: str) -> float | None:
         if name not in METRICS_BY_ANY_NAME:

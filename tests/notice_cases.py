@@ -44,6 +44,12 @@ def changed(rows, column, value, first):
     return rows.assign(**{column: [value] * first + list(rows[column][first:])})
 
 
+def reviewed(rows, every=None):
+    """Only the rows that score over a half keep their label, and one in `every` of the others."""
+    is_sampled = every is not None and rows.index % every == 0
+    return rows.assign(label=rows["label"].astype("Int64").where((rows["score"] > 0.5) | is_sampled))
+
+
 def renamed(rows, **names):
     return rows.rename(columns=names)
 
@@ -162,6 +168,15 @@ ABOUT_READING = [
         "--weight w",
         ["w"],
     ),
+    Case("no_labels", PLAIN[["score"]]),
+    Case("project_rule", PLAIN[["score"]], "--threshold 0.4", ["in.csv"], saved_with=PLAIN),
+    Case("needs_labels", PLAIN[["score"]], "--prevalence 1%"),
+    Case("rows_undecided", changed(PLAIN, "score", None, 3).assign(label=None), "", ["3"]),
+    Case("partly_labelled", reviewed(PLAIN, every=5), "", ["score", "100.0%"], ["cannot"]),
+    Case("partly_labelled", reviewed(PLAIN), "--correct-verification", ["100", "recall cannot be known"]),
+    Case("verification_corrected", reviewed(PLAIN, every=5), "--correct-verification", ["score"]),
+    Case("not_corrected", animals(), "--correct-verification", ["two classes"]),
+    Case("nothing_to_correct", PLAIN, "--correct-verification"),
     Case("unmatched_rows", SCORES, LABELLED, ["other.csv", "6", "left out"], other=TRUTH[6:]),
     Case("unmatched_rows", SCORES, f"{LABELLED} --unmatched negative", ["6", "negatives"], other=TRUTH[6:]),
     Case("unmatched_labels", SCORES[4:], LABELLED, ["other.csv.*in.csv", "4", "r0"], other=TRUTH),

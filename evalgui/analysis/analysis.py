@@ -13,10 +13,11 @@ from evalgui.analysis.sets.set_bases import SetBases
 from evalgui.analysis.subsets.applied import AppliedOutcome
 from evalgui.analysis.subsets.day_shares import unlabelled_day_shares
 from evalgui.analysis.subsets.unlabelled import UnlabelledOutcome
-from evalgui.analysis.target import Target
+from evalgui.analysis.target import GOAL_NEEDS_LABELS, Target
 from evalgui.core.arrays import in_parallel
 from evalgui.messages import InputError, listed, quoted
 from evalgui.predictions.predictions import Predictions, Roles
+from evalgui.predictions.verification import Verification
 from evalgui.progress import Progress, stage, unwatched
 
 
@@ -124,11 +125,10 @@ class Analysis:
 
     def unlabelled_outcome(self, name: str) -> UnlabelledOutcome | None:
         """What a target's rule comes to on the rows with no label, if there are any."""
-        rows = self.predictions.of(name).unlabelled
+        if (rows := self.predictions.of(name).unlabelled) is None:
+            return None
         reference = self.chosen.targets.get(name, self.targets[name])
-        return rows and UnlabelledOutcome(
-            rows, reference, self.nearest_outcome(name), self._unlabelled_volume(name)
-        )
+        return UnlabelledOutcome(rows, reference, self.nearest_outcome(name), self._unlabelled_volume(name))
 
     def _unlabelled_volume(self, name: str) -> float | None:
         """A segment has the part of a day that it has of the rows with no label."""
@@ -138,6 +138,11 @@ class Analysis:
             return volume
         shares = self.targets[name].memo("day_shares", partial(unlabelled_day_shares, focus.partition, rows))
         return volume * float(shares[focus.segment])
+
+    def verification(self, name: str) -> Verification | None:
+        """How having a label goes with the score, in the whole set that a target is judged on."""
+        whole = self.whole
+        return whole.basis.read_cache.verification(whole.predictions.of(name))
 
     @property
     def decided(self) -> list[str]:
@@ -156,6 +161,10 @@ class Analysis:
                 "A threshold needs scores, and there are only predicted classes.",
                 option="--score",
             )
+        own = map(self.choices.decision_for, self.targets)
+        rules = (rule for decision in own for rule in (decision.rule, decision.review) if rule)
+        if not self.chosen.predictions.has_labels and any(rule.needs_labels for rule in rules):
+            raise InputError(GOAL_NEEDS_LABELS.code, GOAL_NEEDS_LABELS.template, option="--threshold")
 
     def compute(self, progress: Progress = unwatched) -> "Analysis":
         """Do the slow work for every target now, on all cores, rather than when it is first read."""
@@ -163,13 +172,15 @@ class Analysis:
         if self.basis.classes:
             self.basis.classes.compute(stage(progress, 0, 0.4))
             progress = stage(progress, 0.4, 1)
+        for target in targets:
+            self.verification(target.name)
         decided = {*self.decided, self.choices.target}
 
         def compute_one(index: int) -> None:
             target, share = targets[index], index / len(targets)
             progress(share)
             if target.has_scores:
-                _ = target.areas
+                _ = target.areas, target.axis_ranking
                 for goal in self.choices.decision_for(target.name).goals:
                     target.solve(goal, self.choices.parameters, lambda _: progress(share))
             if target.name in decided:

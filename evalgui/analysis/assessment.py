@@ -11,6 +11,7 @@ from evalgui.core.calibration import reliability
 from evalgui.core.calibration.calibration_intervals import bin_intervals, estimate_interval
 from evalgui.core.calibration.fit import Fit, class_runs, fit
 from evalgui.core.calibration.reliability import Bin, Losses
+from evalgui.core.metrics import NO_LABELS
 from evalgui.core.uncertainty.interval import Interval
 from evalgui.messages import N_, Message, quoted
 from evalgui.progress import Progress, stage, unwatched
@@ -24,6 +25,8 @@ def why_no_probabilities(analysis: Analysis, target: Target) -> Message | None:
     """The reason that calibration and net benefit do not apply."""
     if not target.has_scores:
         return Message("no_scores", "There are only predicted classes, and no probabilities to check.")
+    if not target.ranking.has_labels:
+        return NO_LABELS
     if not target.subject.ranking.total:
         return no_rows_of(target.name)
     is_multiclass = analysis.predictions.task == "multiclass"

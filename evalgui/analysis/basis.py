@@ -8,7 +8,7 @@ import numpy as np
 
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.class_set import ClassSet
-from evalgui.analysis.lazy import lazy
+from evalgui.analysis.lazy import Memo, lazy
 from evalgui.analysis.split import Split
 from evalgui.analysis.subject import Subject
 from evalgui.analysis.subsets.applied import AppliedTarget, SegmentTarget
@@ -18,6 +18,7 @@ from evalgui.analysis.target import Target
 from evalgui.core.arrays import Integers, ratio
 from evalgui.core.counts import Costs
 from evalgui.predictions.predictions import Predictions
+from evalgui.predictions.verification import Verification, corrected, verification_of
 from evalgui.progress import Progress
 from evalgui.tables.table import FileSource, Table
 
@@ -27,11 +28,16 @@ class ReadCache:
 
     def __init__(self, predictions: Predictions) -> None:
         self._predictions = predictions
+        self._verifications = Memo()
         self._latest: tuple[Split, Partition] | None = None
         # Only the latest second file is kept, by its name and the time when it was written.
         self.second_files: dict[tuple[FileSource, int | None], tuple[Choices, Basis]] = {}
         # The latest basis of each set of one partition, with the targets of all rows that it was made from.
         self.sets: dict[Partition, dict[int, tuple[dict[str, Target], Basis]]] = {}
+
+    def verification(self, rows: Predictions) -> Verification | None:
+        """How having a label goes with the score, in these rows or in one model's own."""
+        return self._verifications(rows, partial(verification_of, rows))
 
     def partition(self, split: Split, progress: Progress) -> Partition:
         latest = self._latest
@@ -56,7 +62,7 @@ class Basis:
     @lazy
     def class_totals(self) -> tuple[float, float]:
         """The weight of the positives and of the negatives, among the rows that any model uses."""
-        if self.predictions.has_own_rows:
+        if self.predictions.has_own_rows or not self.predictions.has_labels:
             return self.predictions.class_totals
         ranking = next(iter(self.targets.values())).subject.ranking
         return ranking.positives.total, ranking.negatives.total
@@ -88,7 +94,7 @@ class Basis:
 
         if earlier and made_from == self.targets:
             return earlier
-        basis = self._part(partition, index, earlier, target_of)
+        basis = self._part(partition, index, earlier, target_of, corrected)
         kept[index] = self.targets, basis
         return basis
 
@@ -107,8 +113,9 @@ class Basis:
         segment: int,
         earlier: "Basis | None",
         target_of: Callable[[Subject, Costs, Target], Target],
+        adapted: Callable[[Predictions], Predictions] = lambda rows: rows,
     ) -> "Basis":
-        predictions = earlier.predictions if earlier else partition.predictions_in(segment)
+        predictions = earlier.predictions if earlier else adapted(partition.predictions_in(segment))
         costs: dict[Predictions, Costs] = {}  # targets on the same rows share theirs
         targets: dict[str, Target] = {}
         for name, whole in self.targets.items():

@@ -32,6 +32,12 @@ class Rule:
     def requirements(self) -> tuple[Requirement, ...]:
         return self.goal.requirements if self.goal else ()
 
+    @property
+    def needs_labels(self) -> bool:
+        if self.goal and (self.threshold is None or self.goal.is_guaranteed):
+            return self.goal.needs_labels
+        return any(METRICS[wanted.metric].needs_labels for wanted in self.requirements)
+
 
 @dataclass(frozen=True)
 class Pin:
@@ -75,9 +81,11 @@ class Choices:
     split: Split | None = None
     segment: str | None = None  # the segment of `split` that the whole workbench is focused on
     second_file: FileSource | None = None  # a second file on which the threshold is tried, frozen
+    decide_unlabelled: bool = False  # the exported data has decisions for rows with no label too
     note: str = ""
     class_names: tuple[ClassName, ...] = ()
     changed_data: tuple[str, ...] = field(default=(), compare=False)  # files unlike their project's
+    rule_chosen_on: str = field(default="", compare=False)  # the data of a project whose rule was taken
     is_resolved: bool = False  # the names are as the data spells them, not as the user typed them
 
     @property
@@ -210,7 +218,16 @@ def _all_but(kind: type, *left_out: str) -> Callable[[Any], object]:
 
 
 # The quick fields change without a new analysis. Every field that is not named below is slow.
-_QUICK = ("min_confidence", "second_file", "note", "class_names", "changed_data", "is_resolved")
+_QUICK = (
+    "decide_unlabelled",
+    "min_confidence",
+    "second_file",
+    "note",
+    "class_names",
+    "changed_data",
+    "rule_chosen_on",
+    "is_resolved",
+)
 _slow_in_choices = _all_but(Choices, *_QUICK, "for_all", "decisions", "uncertainty", "split")
 _slow_in_decision = _all_but(Decision, "pins", "rule", "review")
 _slow_in_rule = _all_but(Rule, "threshold", "capacity")

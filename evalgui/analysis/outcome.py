@@ -55,10 +55,7 @@ class Band:
     negatives: float
     share: float
     per_day: float
-
-    @property
-    def total(self) -> float:
-        return self.positives + self.negatives
+    total: float
 
 
 @dataclass(frozen=True)
@@ -127,7 +124,7 @@ class Outcome:
             origin = "hand"
         else:
             threshold, origin = target.default
-        if upper and sum(ranking.cut_at(threshold)) >= sum(ranking.cut_at(upper.threshold)):
+        if upper and self._flags_no_more(threshold, upper.threshold):
             threshold = upper.threshold
         threshold = offered(ranking, threshold)
         counts = ranking.counts(threshold)
@@ -135,8 +132,17 @@ class Outcome:
         unmet = guarantee.unmet(threshold) if guarantee else self._unmet(rule, counts)
         return OperatingPoint(threshold, counts, origin, rule, solution, unmet)
 
+    def _flags_no_more(self, threshold: float, other: float) -> bool:
+        subject, rankings = self.target.subject, [self.target.ranking]
+        if unlabelled := subject.predictions.unlabelled:
+            rankings.append(subject.ranking_of_unlabelled(unlabelled))
+        return all(sum(ranking.cut_at(threshold)) >= sum(ranking.cut_at(other)) for ranking in rankings)
+
     def _unmet(self, rule: Rule, counts: Counts) -> tuple[Requirement, ...]:
-        return tuple(wanted for wanted in rule.requirements if not wanted.is_met(counts, self.parameters))
+        """The requirements that fail. On rows with no label, only those about the workload can."""
+        has_labels = self.target.ranking.has_labels
+        known = (one for one in rule.requirements if has_labels or not METRICS[one.metric].needs_labels)
+        return tuple(wanted for wanted in known if not wanted.is_met(counts, self.parameters))
 
     def per_day(self, count: float) -> float:
         return float(ratio(count * (self.parameters.volume or math.nan), self.counts.total))
@@ -146,16 +152,16 @@ class Outcome:
         if self.review is None:
             return []
         upper, lower = self.counts, self.review.counts
-        contents: dict[BandName, tuple[float, float]] = {
-            "flag": (upper.tp, upper.fp),
-            "review": (lower.tp - upper.tp, lower.fp - upper.fp),
-            "pass": (lower.fn, lower.tn),
+        contents: dict[BandName, tuple[float, float, float]] = {
+            "flag": (upper.tp, upper.fp, upper.flagged),
+            "review": (lower.tp - upper.tp, lower.fp - upper.fp, lower.flagged - upper.flagged),
+            "pass": (lower.fn, lower.tn, lower.unflagged),
         }
         bands = []
-        for name, (positives, negatives) in contents.items():
-            total = positives + negatives
+        for name, content in contents.items():
+            positives, negatives, total = map(float, content)
             share = float(ratio(total, upper.total))
-            bands.append(Band(name, float(positives), float(negatives), share, self.per_day(total)))
+            bands.append(Band(name, positives, negatives, share, self.per_day(total), total))
         return bands
 
     @property

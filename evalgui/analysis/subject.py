@@ -1,6 +1,9 @@
 """The rows of one two-class question, before any costs or prevalence are applied."""
 
 from typing import Literal
+from weakref import WeakKeyDictionary
+
+import numpy as np
 
 from evalgui.analysis.lazy import Memo, lazy
 from evalgui.core.areas import Areas, areas
@@ -15,6 +18,7 @@ from evalgui.predictions.predictions import Predictions
 
 CurveKind = Literal["roc", "pr"]
 CURVE_METRICS = {"roc": ("fpr", "recall"), "pr": ("recall", "precision")}
+_FEW_BEYOND = 0.05  # of all rows; for fewer, a second sort is not worth its time
 
 
 def trace_curve(ranking: Ranking, kind: CurveKind, view: View = WHOLE) -> Curve:
@@ -25,7 +29,8 @@ def trace_curve(ranking: Ranking, kind: CurveKind, view: View = WHOLE) -> Curve:
 
 
 def design_of(predictions: Predictions) -> Design:
-    weights, is_weighted = predictions.weights, predictions.roles.weight is not None
+    weights = predictions.weights
+    is_weighted = predictions.roles.weight is not None or predictions.correction is not None
     return Design(weights, predictions.counts, predictions.clusters, is_weighted, predictions.squared_weights)
 
 
@@ -36,6 +41,7 @@ class Subject:
         self.predictions, self.index, self.name = predictions, index, name
         self.memo = Memo()
         self.design = design_of(predictions)
+        self._unlabelled: WeakKeyDictionary[Predictions, Ranking] = WeakKeyDictionary()
         self.has_scores = bool(predictions.scores)
         self.lower_is_positive = lower_is_positive and self.has_scores
         self.negative: str | Message = Message("not_class", "not {name}", name=name)
@@ -60,10 +66,36 @@ class Subject:
         scores, groups = self.predictions.scores[self.name], self.predictions.groups_of(self.name)
         return groups.ends(scores, highest=True) if groups and self.lower_is_positive else scores
 
+    def on(self, rows: Predictions) -> "Subject":
+        """The same question about other rows."""
+        return Subject(rows, self.index, self.name, self.lower_is_positive)
+
+    def ranking_of_unlabelled(self, rows: Predictions) -> Ranking:
+        if rows not in self._unlabelled:
+            scores = self.on(rows).scores
+            self._unlabelled[rows] = Ranking.unlabelled(scores, rows.weights, self.lower_is_positive)
+        return self._unlabelled[rows]
+
     @lazy
     def ranking(self) -> Ranking:
+        """Where no row has a label, this ranks the unlabelled ones, so that a threshold can still move."""
+        if (unlabelled := self.predictions.unlabelled) and not self.predictions.has_labels:
+            return self.ranking_of_unlabelled(unlabelled)
         ranking = Ranking.build(self.actual, self.scores, self.predictions.weights, self.lower_is_positive)
         return with_groups(ranking, self.predictions.groups_of(self.name))
+
+    @lazy
+    def all_scores(self) -> Ranking | None:
+        """The labelled and unlabelled rows together, where many of the latter lie beyond the former."""
+        if not (self.has_scores and (rows := self.predictions.unlabelled)):
+            return None
+        others, own = self.ranking_of_unlabelled(rows), self.ranking
+        inside = sum(others.cut_above(own.highest_level)) - sum(others.cut(own.lowest_level))
+        if others.size - inside <= _FEW_BEYOND * (own.size + others.size):
+            return None
+        return Ranking.unlabelled(
+            np.append(self.scores, rows.scores[self.name]), None, self.lower_is_positive
+        )
 
     @lazy
     def areas(self) -> Areas:
@@ -71,6 +103,8 @@ class Subject:
 
     @lazy
     def sample(self) -> Sample:
+        if not self.predictions.has_labels:
+            return Sample(Ranking.build(self.actual, self.scores), Design())
         return Sample(self.ranking, self.design)
 
     def curve(self, kind: CurveKind) -> Curve:

@@ -4,6 +4,8 @@ import math
 from dataclasses import dataclass, replace
 from typing import Literal
 
+import numpy as np
+
 from evalgui.analysis.guarantee import Guarantee, solve_guaranteed
 from evalgui.analysis.lazy import Memo, lazy
 from evalgui.analysis.subject import CurveKind, Subject, trace_curve
@@ -19,6 +21,10 @@ from evalgui.progress import Progress, unwatched
 
 DefaultReason = Literal["half", "youden", "middle", "hard"]
 NO_SCORES = Message("no_scores", "There are only predicted classes, and no scores to draw a curve from.")
+GOAL_NEEDS_LABELS = Message(
+    "goal_needs_labels",
+    "The goal needs labels, and these rows have none; set the threshold by hand, or take a project's rule.",
+)
 
 
 def no_rows_of(name: str) -> Message:
@@ -52,7 +58,8 @@ class Target:
 
     @lazy
     def _costed(self) -> Ranking:
-        return self.subject.ranking.with_costs(self.costs) if self.costs else self.subject.ranking
+        ranking = self.subject.ranking
+        return ranking.with_costs(self.costs) if self.costs and ranking.has_labels else ranking
 
     @property
     def is_rescaled(self) -> bool:
@@ -66,6 +73,11 @@ class Target:
     @lazy
     def ranking(self) -> Ranking:
         return self._costed.with_prevalence(self.prevalence) if self.prevalence else self._costed
+
+    @property
+    def axis_ranking(self) -> Ranking:
+        """The scores that a threshold can be dragged along."""
+        return self.subject.all_scores or self.ranking
 
     @lazy
     def areas(self) -> Areas:
@@ -106,6 +118,8 @@ class Target:
         return self.memo(("solution", goal, parameters), lambda: self._solve(goal, parameters, progress))
 
     def _solve(self, goal: Goal, parameters: Parameters, progress: Progress) -> Solution:
+        if goal.needs_labels and not self.ranking.has_labels:
+            return Solution(None)
         if goal.is_guaranteed:
             guarantee = solve_guaranteed(
                 self.subject, self.ranking, self.prevalence, goal, parameters, progress
@@ -115,19 +129,26 @@ class Target:
             plain = self.solve_here(replace(goal, guaranteed=False), parameters, progress)
             stand_in = plain.stand_in if plain.threshold is None else plain.threshold
             return Solution(None, plain.misses, guarantee, stand_in)
-        search = GoalSearch(self.ranking, parameters, progress)
+        search = self._search(parameters, progress)
         if (threshold := search.solve(goal)) is not None:
             return Solution(threshold)
         misses = search.near_misses(goal.requirements)
         return Solution(None, tuple(misses), stand_in=misses[0].threshold if misses else None)
 
+    def _search(self, parameters: Parameters, progress: Progress) -> GoalSearch:
+        # The search needs cells. For a goal about the workload alone, unlabelled rows can pass as negatives.
+        ranking = self.ranking if self.ranking.has_labels else replace(self.ranking, has_labels=True)
+        return GoalSearch(ranking, parameters, progress)
+
     def allowed(self, goal: Goal, parameters: Parameters, progress: Progress = unwatched) -> Floats:
         """(n, 2) thresholds that bound each run that meets the requirements: the loosest, the strictest."""
+        if goal.needs_labels and not self.ranking.has_labels:
+            return np.empty((0, 2))
         if goal.is_guaranteed and (guarantee := self.solve_here(goal, parameters, progress).guarantee):
             return self.ranking.turn(guarantee.allowed)
         levels = self.memo(
             ("allowed", goal, parameters),
-            lambda: GoalSearch(self.ranking, parameters, progress).allowed(goal.requirements),
+            lambda: self._search(parameters, progress).allowed(goal.requirements),
         )
         return self.ranking.turn(levels)
 
@@ -135,6 +156,6 @@ class Target:
         """The reason that `roc_auc` or `average_precision` has no value."""
         if not math.isnan(getattr(self.areas, area)):
             return None
-        if not self.subject.predictions.size:
+        if not self.subject.predictions.size and self.ranking.has_labels:
             return no_rows_of(self.name)
         return METRICS["youden"].why_undefined(self.ranking.counts(0.0)) if self.has_scores else NO_SCORES

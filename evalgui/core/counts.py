@@ -50,3 +50,28 @@ class Counts:
     @property
     def total(self) -> Numbers:
         return self.positives + self.negatives
+
+
+@dataclass(frozen=True, kw_only=True)
+class UnlabelledCounts(Counts):
+    """Totals of rows with no label: how many are flagged is known, and every cell is NaN."""
+
+    flags: Numbers
+    passes: Numbers
+
+    @classmethod
+    def of(cls, flags: Numbers, passes: Numbers) -> "UnlabelledCounts":
+        unknown = flags * float("nan")
+        return cls(unknown, unknown, unknown, unknown, unknown, flags=flags, passes=passes)
+
+    @property
+    def flagged(self) -> Numbers:
+        return self.flags
+
+    @property
+    def unflagged(self) -> Numbers:
+        return self.passes
+
+    @property
+    def total(self) -> Numbers:
+        return self.flags + self.passes

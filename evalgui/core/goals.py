@@ -56,6 +56,10 @@ class Goal:
     def metrics(self) -> tuple[str, ...]:
         return self.metric, *(requirement.metric for requirement in self.requirements)
 
+    @property
+    def needs_labels(self) -> bool:
+        return self.is_guaranteed or any(METRICS[key].needs_labels for key in self.metrics)
+
     def merit(self, counts: Counts, parameters: Parameters, allowed: Booleans | None = None) -> Floats:
         """Give the goal's metric, signed so that higher is better. It is -inf if undefined or not allowed.
 

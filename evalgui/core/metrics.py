@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 
 from evalgui.core.arrays import Numbers, ratio
-from evalgui.core.counts import CELLS, Cell, Counts
+from evalgui.core.counts import CELLS, Cell, Counts, UnlabelledCounts
 from evalgui.core.quantity import Quantity
 from evalgui.messages import N_, Message
 
@@ -38,6 +38,7 @@ PASSES = Need(("fn", "tn"), Message("all_flagged", "Every row is flagged."))
 ALARMS = Need(("fp",), Message("no_false_positives", "There are no false positives to divide by."))
 CLEARANCES = Need(("tn",), Message("no_true_negatives", "There are no true negatives to divide by."))
 BOTH = (POSITIVES, NEGATIVES)
+NO_LABELS = Message("no_labels", "These rows have no labels.")
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,13 @@ class Metric(Quantity):
     def cells(self) -> tuple[Cell, ...]:
         return tuple(cell for cell in CELLS if f"{{{cell}}}" in self.formula)
 
+    @property
+    def needs_labels(self) -> bool:
+        return math.isnan(self(UnlabelledCounts.of(1.0, 1.0), Parameters(volume=1)))
+
     def why_undefined(self, counts: Counts) -> Message | None:
+        if isinstance(counts, UnlabelledCounts) and self.needs_labels:
+            return NO_LABELS
         unmet = (need.reason for need in self.needs if not any(counts[cell] for cell in need.cells))
         return next(unmet, None)
 

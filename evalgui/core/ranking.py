@@ -10,7 +10,7 @@ import numpy as np
 
 from evalgui.core.arrays import Booleans, Floats, Integers, Numbers, in_parallel, ratio, sorted_by
 from evalgui.core.class_scores import ClassCosts, ClassScores, LabelsAndScores
-from evalgui.core.counts import Cell, Costs, Counts
+from evalgui.core.counts import Cell, Costs, Counts, UnlabelledCounts
 from evalgui.progress import Progress, unwatched
 
 # Even a threshold of infinity flags an infinite score. NaN flags nothing, as no comparison with it holds.
@@ -37,12 +37,18 @@ class Ranking:
     lower_is_positive: bool = False
     scale: tuple[float, float] = (1.0, 1.0)
     costs: tuple[ClassCosts, ClassCosts] | None = None
+    has_labels: bool = True  # without them all rows are in `negatives`, and no cell has a count
+
+    @classmethod
+    def unlabelled(cls, scores: Floats, weights: Floats | None, lower_is_positive: bool) -> "Ranking":
+        ranking = cls.build(np.zeros(len(scores), np.bool_), scores, weights, lower_is_positive)
+        return replace(ranking, has_labels=False)
 
     @classmethod
     def build(
         cls, actual: Booleans, scores: Floats, weights: Floats | None = None, lower_is_positive: bool = False
     ) -> "Ranking":
-        """Rank the rows. The arrays must have the same length, of at least 1, and `scores` no NaN."""
+        """Rank the rows. The arrays must have the same length, and `scores` no NaN."""
         return cls.pooled([(actual, scores)], weights, lower_is_positive)
 
     @classmethod
@@ -113,6 +119,8 @@ class Ranking:
 
     def counts_at(self, cut: Cut) -> Counts:
         tp, fp = self.positives.above(cut.positives), self.negatives.above(cut.negatives)
+        if not self.has_labels:
+            return UnlabelledCounts.of(fp, self.negatives.total - fp)
         positive_scale, negative_scale = self.scale
         cost: Numbers = tp * math.nan
         if self.costs:

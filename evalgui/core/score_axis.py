@@ -1,6 +1,7 @@
 """Lays scores along a line from 0 to 1, for the histogram, the slider and the trade-off plots."""
 
 import math
+from dataclasses import replace
 from typing import Literal
 
 import numpy as np
@@ -145,10 +146,13 @@ class ScoreAxis:
         furthest = max if towards_strict else min
         return furthest(options, key=lambda option: sum(self.ranking.cut_at(option)))
 
-    def histogram(self, bins: int) -> tuple[Floats, Floats, Floats]:
-        """Equal bins' edges as positions, then the weight of positives and of negatives in each."""
-        edges = np.linspace(0, 1, bins + 1)
-        inner = self.ranking.counts(np.maximum.accumulate(self.score(edges[1:-1])))
+    def histogram(self, bins: int, ranking: Ranking | None = None) -> tuple[Floats, Floats, Floats]:
+        """Equal bins' edges as positions, then the weight of positives and of negatives in each.
+
+        The rows are the axis's own, or those of `ranking`. Rows with no label are given as negatives.
+        """
+        edges, ranking = np.linspace(0, 1, bins + 1), replace(ranking or self.ranking, has_labels=True)
+        inner = ranking.counts(np.maximum.accumulate(self.score(edges[1:-1])))
         ends = (0.0, 1.0) if self.ranking.lower_is_positive else (1.0, 0.0)
         positives, negatives = (
             np.abs(np.diff(flagged, prepend=ends[0] * total[0], append=ends[1] * total[0]))

@@ -115,7 +115,7 @@ class ViewState(QObject):
     @property
     def axis(self) -> ScoreAxis:
         assert self.session.analysis is not None
-        ranking = self.session.analysis.outcome.target.ranking
+        ranking = self.session.analysis.outcome.target.axis_ranking
         if self._axis is None or self._axis.ranking is not ranking:
             self._axis = ScoreAxis(ranking, self._scale or suitable_scale(ranking))
         return self._axis

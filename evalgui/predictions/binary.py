@@ -64,7 +64,8 @@ def read_binary(
         scores |= {name: read_joined_score(reading, name, sides.names) for name in joined}
         scores = {name: scores[name] for name in reading.roles.scores if name in scores}
     predictions = reading.finish("binary", sides.names, label.rows_of(sides.positives), scores, predicted)
-    return replace(predictions, negative_classes=tuple(sides.negatives))
+    score_columns = {name: group.columns for group in groups for name in group.columns}
+    return replace(predictions, negative_classes=tuple(sides.negatives), score_columns=score_columns)
 
 
 def _predicts_two_classes(reading: Reading, column: str, sides: TwoClasses) -> bool:
@@ -118,9 +119,10 @@ def _with_absent_class(reading: Reading, label: Classes, groups: list[ScoreGroup
 
 def _with_filtered_classes(reading: Reading, known: list[str]) -> list[str]:
     """Add the classes of the whole file, where a filter has removed a named class or a whole side."""
-    roles, name = reading.roles, reading.roles.labels[0]
-    if not roles.where or not roles.names_a_side:
+    roles = reading.roles
+    if not (roles.where and roles.names_a_side and roles.labels):
         return known
+    name = roles.labels[0]
     lacking = conventions.unmatched([*roles.positives, *roles.negatives], known)
     if not lacking and conventions.unmatched(known, roles.positives or roles.negatives):
         return known

@@ -152,11 +152,13 @@ def _unnamed_source(reading: Reading, score: str, known: list[str]) -> str | Non
         return None
     if not (evidence.fits_top_score(head.numbers, 2) and evidence.fits_top_score(columns.numbers(score), 2)):
         return None
-    label = columns.classes(reading.roles.labels[0])
+    label = columns.classes(reading.roles.labels[0]) if reading.roles.labels else None
     related = [
         name
         for name in predicted_candidates(reading, known, named=False)[:_MOST_CANDIDATES]
-        if evidence.agreement(label, columns.classes(name, Use.PREDICTED)) >= evidence.RELATED
+        if label
+        and label.names
+        and evidence.agreement(label, columns.classes(name, Use.PREDICTED)) >= evidence.RELATED
     ]
     if so_named and len(related) == 1 and reading.roles.confidence_of_predicted is not False:
         return related[0]

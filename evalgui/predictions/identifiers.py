@@ -49,6 +49,15 @@ def _id_columns(reading: Reading) -> list[str]:
     return sorted((name for name in named if distinct[name] > least), key=lambda name: -distinct[name])
 
 
+def check_repeats(reading: Reading, ids: str | None, row_count: int) -> None:
+    """Leave out repeated rows if the user has asked for that, and otherwise tell of any in `ids`."""
+    if reading.roles.first_of:
+        keep_first(reading, reading.roles.first_of)
+    else:
+        is_repeating = ids and note_repeats(reading, ids, row_count)
+        suggest_cluster(reading, ids if is_repeating else None)
+
+
 def suggest_cluster(reading: Reading, repeating: str | None) -> None:
     """Offer the ID known to be `repeating`, or else one that repeats within the first rows."""
     if reading.roles.cluster:

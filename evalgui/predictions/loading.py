@@ -19,9 +19,10 @@ from evalgui.predictions.joins.joined_scores import choose_all_scores, join_scor
 from evalgui.predictions.joins.joined_table import label_file, label_title, main_table, score_files
 from evalgui.predictions.multiclass import is_multiclass, read_multiclass
 from evalgui.predictions.multilabel import read_flags, read_lists
+from evalgui.predictions.no_labels import plainly_lacks_labels, read_without_labels
 from evalgui.predictions.predictions import Predictions, Question, Roles
 from evalgui.predictions.reading import Reading
-from evalgui.predictions.roles.label_column import choose_label, empty_label, label_candidates
+from evalgui.predictions.roles.label_column import choose_label, label_candidates
 from evalgui.predictions.roles.pairing import flag_columns, holds_lists
 from evalgui.predictions.roles.positive import refuse_grouped_classes
 from evalgui.predictions.roles.predicted_column import predicted_candidates
@@ -29,6 +30,7 @@ from evalgui.predictions.roles.score_columns import choose_scores, could_be_scor
 from evalgui.predictions.roles.score_groups import group_scores
 from evalgui.predictions.roles.suspects import note_if_predicted
 from evalgui.predictions.tally_loading import read_tally
+from evalgui.predictions.verification import corrected
 from evalgui.predictions.weights import amounts
 from evalgui.progress import Progress, stage, unwatched
 from evalgui.tables.column_use import Use
@@ -57,7 +59,7 @@ def load_predictions(table: Table, roles: Roles, progress: Progress = unwatched)
         raise InputError("no_rows", "{file} has no rows; choose a file with predictions.", file=table.name)
     predictions = _load_filtered(table, roles, progress) if roles.where else _load(table, roles, progress)
     progress(1.0)
-    return replace(predictions, given_roles=roles)
+    return replace(corrected(predictions), given_roles=roles)
 
 
 def load_first_rows(head: Table, roles: Roles, progress: Progress = unwatched) -> Predictions:
@@ -194,6 +196,14 @@ def _with_exact_names(table: Table, roles: Roles) -> Roles:
 
 def _read(reading: Reading) -> Predictions:
     columns, table = reading.columns, reading.columns.table
+    if reading.roles.no_labels and (reading.roles.labels or reading.roles.truth):
+        raise InputError(
+            "labels_and_none",
+            "A true class is named, so the rows cannot be without labels.",
+            option="--no-labels",
+        )
+    if reading.roles.no_labels:
+        return read_without_labels(reading)
     labels_from = label_file(table)
     among = list(labels_from.ready) if labels_from else columns.names
     title_of = partial(label_title, table)
@@ -201,17 +211,15 @@ def _read(reading: Reading) -> Predictions:
         reading.settle(labels=tuple(flag_columns(reading, among, title_of)))
     given = reading.roles.labels
     candidates = list(given) or label_candidates(reading, among)
+    if not candidates and plainly_lacks_labels(reading):
+        return read_without_labels(reading)
     ids = identifiers.id_column(reading)
     if candidates:
         _read_ahead(reading, candidates if given else candidates[:1], ids)
     if not given:
         choose_label(reading, among, candidates)
     name = reading.roles.labels[0]
-    if reading.roles.first_of:
-        identifiers.keep_first(reading, reading.roles.first_of)
-    else:
-        repeating = ids and identifiers.note_repeats(reading, ids, len(columns.cells(name)))
-        identifiers.suggest_cluster(reading, ids if repeating else None)
+    identifiers.check_repeats(reading, ids, len(columns.cells(name)))
     _offer_weights(reading)
 
     if len(reading.roles.labels) > 1 or reading.roles.task == "multilabel" or holds_lists(reading, name):
@@ -220,9 +228,9 @@ def _read(reading: Reading) -> Predictions:
         refuse_grouped_classes(reading)
         return read_flags(reading, title_of) if len(reading.roles.labels) > 1 else read_lists(reading)
     label = columns.classes(name)
-    if not label.names:
-        raise empty_label(name)
     reading.leave_out_unlabelled(label.missing, name)
+    if not label.names:
+        return read_without_labels(reading)
     if given:
         note_if_predicted(reading, name)
     if reading.roles.joined:
@@ -235,8 +243,7 @@ def _read(reading: Reading) -> Predictions:
         if reading.roles.joined:
             raise needs_two_classes()
         return read_multiclass(reading, label, groups, singles)
-    score_columns = {name: group.columns for group in groups for name in group.columns}
-    return replace(read_binary(reading, label, groups, singles), score_columns=score_columns)
+    return read_binary(reading, label, groups, singles)
 
 
 def _read_ahead(reading: Reading, labels: list[str], ids: str | None) -> None:

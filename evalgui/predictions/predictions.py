@@ -1,5 +1,6 @@
 """What the user says of a table's columns, and the arrays that follow from it."""
 
+import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import reduce
@@ -61,6 +62,8 @@ class Roles:
     where: tuple[Condition, ...] = ()  # only the rows that meet all of these are read
     # Each model or label uses every row that it has, and not only those that all of them have.
     own_rows: bool = False
+    correct_verification: bool = False  # labelled rows stand for the unlabelled ones of similar score
+    no_labels: bool = False  # no column holds the true class, so the rows are only decided
 
     @property
     def names_a_side(self) -> bool:
@@ -74,6 +77,10 @@ class Roles:
     def revised(self, **answers: Any) -> "Roles":
         """Apply the user's answers. What was inferred for the old columns is inferred again."""
         roles = replace(self, **answers)
+        if "no_labels" not in answers and (answers.get("labels") or answers.get("truth")):
+            roles = replace(roles, no_labels=False)
+        elif answers.get("no_labels") and not answers.keys() & {"labels", "truth"}:
+            return replace(roles, labels=(), truth=None)
         if (roles.labels, roles.truth, roles.negatives) != (self.labels, self.truth, self.negatives):
             roles = replace(roles, other_classes=None)
         # A score that stays is read as before, whichever models join it.
@@ -190,6 +197,7 @@ class Predictions:
     left_out: tuple[LeftOut, ...] = ()
     # The left-out rows that have scores and no label, as if all were negative.
     unlabelled: "Predictions | None" = None
+    correction: Floats | None = None  # the factor in each of `weights` that stands for unlabelled rows
     filtered: Filtered = field(default_factory=Filtered)
     # For each model or label, the table's rows that are left out only because another one lacks them.
     spare_rows: Mapping[str, Integers] = field(default_factory=dict)
@@ -217,6 +225,11 @@ class Predictions:
         return self.table.has_rows
 
     @property
+    def has_labels(self) -> bool:
+        """Whether any row has a label. If none has, the arrays are empty and the rows are in `unlabelled`."""
+        return self.size > 0 or self.unlabelled is None
+
+    @property
     def has_pairs(self) -> bool:
         """Whether it is known which scores of two models belong to one row, as a paired test needs."""
         return self.has_rows or not self.by_model
@@ -234,6 +247,8 @@ class Predictions:
     @property
     def class_totals(self) -> tuple[float, float]:
         """The weight of the positives and that of the negatives, in a binary reading. It visits every row."""
+        if not self.has_labels:
+            return math.nan, math.nan
         actual, weights = self.actual.astype(np.bool_, copy=False), self.weights
         if weights is None:
             return float(positives := np.count_nonzero(actual)), float(self.size - positives)
@@ -282,5 +297,6 @@ class Predictions:
         return rows < self.size if self.rows is None else np.isin(rows, self.rows, kind="table")
 
     def with_findings_recounted(self) -> "Predictions":
-        found = (finding.among(self.uses) for finding in self.findings)
+        counted = self.unlabelled if self.unlabelled and not self.size else self
+        found = (finding.among(counted.uses) for finding in self.findings)
         return replace(self, findings=tuple(filter(None, found)))

@@ -27,6 +27,7 @@ class Reading:
     def __init__(self, columns: Columns, roles: Roles) -> None:
         self.columns = columns
         self.roles = roles
+        self.lacks_all_labels = False
         self._notes: list[tuple[Finding, dict[str, Any]]] = []  # with the changes that repair each
         self._left_out: list[tuple[Booleans, Message]] = []
         self._lacks_of_label: list[Message] = []  # those of the reasons above that leave a row its decision
@@ -108,7 +109,7 @@ class Reading:
         self._leave_out_gaps(scores, confidence)
         if each and self.roles.own_rows:
             return self._finish_each(whole, each)
-        spare_rows = self._spare_rows(each, whole.size)
+        spare_rows = {} if self.lacks_all_labels else self._spare_rows(each, whole.size)
         return replace(self._conclude(whole), spare_rows=spare_rows)
 
     def _conclude(self, whole: Predictions) -> Predictions:
@@ -121,11 +122,15 @@ class Reading:
 
     def _usable(self, whole: Predictions) -> Predictions:
         """Add to the arrays of all rows which of them are used, and the weights and clusters of those."""
-        rows, left_out = self.usable_rows(whole.size)
+        unlabelled = self._unlabelled(whole, self._lacking_only_a_label())
+        only_decides = self.lacks_all_labels and unlabelled is not None
+        rows, left_out = self.usable_rows(whole.size, may_be_none=only_decides)
+        found = replace(whole, rows=rows, left_out=left_out, unlabelled=unlabelled)
+        if only_decides:
+            return found
         weights, counts = row_weights(self.columns, self.roles, rows)
         clusters = cluster_codes(self.columns, self.roles.cluster, rows) if self.roles.cluster else None
-        found = replace(whole, rows=rows, weights=weights, counts=counts, clusters=clusters)
-        return replace(found, left_out=left_out, unlabelled=self._unlabelled(whole))
+        return replace(found, weights=weights, counts=counts, clusters=clusters)
 
     def _cut(self, usable: Predictions) -> Predictions:
         """Keep only the rows in use. The scores are replaced one by one, which spares a copy of them all."""
@@ -181,22 +186,27 @@ class Reading:
         together = self._conclude(replace(whole, scores={}))
         return together.with_models({name: self._cut(own) for name, own in usable.items()})
 
-    def _unlabelled(self, whole: Predictions) -> Predictions | None:
-        """The rows of `whole` that lack nothing but a label."""
-        lacking, unusable = [], []
+    def _lacking_only_a_label(self) -> Integers:
+        lacking: list[Booleans] = []
+        unusable: list[Booleans] = []
         for rows, why in self._left_out:
             (lacking if any(why is lack for lack in self._lacks_of_label) else unusable).append(rows)
         if not lacking:
-            return None
+            return np.empty(0, np.intp)
         marked = reduce(np.logical_or, lacking)
         for rows in unusable:
             marked = marked & ~rows
-        if not len(positions := positions_of(marked)):
+        return positions_of(marked)
+
+    def _unlabelled(self, whole: Predictions, positions: Integers) -> Predictions | None:
+        if not len(positions):
             return None
         roles = replace(self.roles, cluster=None)
         try:
             weights, counts = row_weights(self.columns, roles, positions)
         except InputError:
+            if self.lacks_all_labels:
+                raise
             # Surveys often weigh only the rows that have an outcome, and the file must still open.
             message = Message(
                 "unlabelled_unweighted",
@@ -208,7 +218,7 @@ class Reading:
         return replace(
             whole,
             roles=roles,
-            actual=np.zeros((*whole.actual.shape[:-1], len(positions)), whole.actual.dtype),
+            actual=np.zeros_like(picked(whole.actual, positions)),
             scores={name: picked(scores, positions) for name, scores in whole.scores.items()},
             rows=positions,
             predicted=None if whole.predicted is None else picked(whole.predicted, positions),
@@ -232,7 +242,7 @@ class Reading:
             self.leave_out_unscored(reduce(np.logical_or, (np.isnan(named[name]) for name in gaps)), gaps)
 
     def usable_rows(
-        self, size: int, count_rows: Callable[[Integers], SupportsInt] = len
+        self, size: int, count_rows: Callable[[Integers], SupportsInt] = len, may_be_none: bool = False
     ) -> tuple[Integers | None, tuple[LeftOut, ...]]:
         """Return the rows to use, or None for all, and the others by reason. Raises InputError if none."""
         if not self._left_out:
@@ -243,7 +253,7 @@ class Reading:
                 left_out.append(LeftOut(why, new))
             gone |= rows
         kept = positions_of(gone, False)
-        if left_out and not count_rows(kept):
+        if left_out and not count_rows(kept) and not may_be_none:
             raise InputError(
                 "no_usable_rows",
                 "None of the rows of {file} can be used ({why}); fill them in or choose other columns.",

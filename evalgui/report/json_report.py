@@ -14,7 +14,7 @@ from evalgui.analysis.quantities import AREAS
 from evalgui.messages import GENERAL, using_field
 from evalgui.progress import Progress, unwatched
 from evalgui.report import json_values
-from evalgui.report.chapters.contents import CHAPTERS, report_notices
+from evalgui.report.chapters.contents import chapters_of, report_notices
 from evalgui.report.json_values import Json, attributes, counts_and_metrics, numbers, threshold_of, total
 
 SCHEMA = 1
@@ -41,7 +41,7 @@ def json_report(analysis: Analysis, progress: Progress = unwatched) -> Json:
     }
     report |= _filter_of(analysis)
     report |= _two_classes(analysis) if predictions.task == "binary" else _many_classes(analysis)
-    for chapter in CHAPTERS:
+    for chapter in chapters_of(analysis):
         chapter.add_json(analysis, report, progress)
     return report
 

@@ -8,7 +8,7 @@ from evalgui.analysis.overview import Overview
 from evalgui.messages import _, paragraph
 from evalgui.progress import Progress, in_stages, stage, unwatched
 from evalgui.report.chapters.classes import class_figures, class_sections
-from evalgui.report.chapters.contents import CHAPTERS, report_notices
+from evalgui.report.chapters.contents import chapters_of, report_notices
 from evalgui.report.chapters.decision import decision_parts, target_figures
 from evalgui.report.chapters.example_rows import example_rows
 from evalgui.report.chapters.lead import lead
@@ -35,7 +35,7 @@ def results(
             # Straight after the numbers of the model in view, before those of its rivals.
             rivals = len(names) - 1 if analysis.predictions.task == "binary" else 0
             found.insert(len(found) - rivals, Section(_("Curves"), figures))
-    for chapter, step in in_stages(CHAPTERS, stage(progress, 0.2, 0.9)):
+    for chapter, step in in_stages(chapters_of(analysis), stage(progress, 0.2, 0.9)):
         found += chapter.sections(analysis, step)
     found += example_rows(analysis, include_rows, stage(progress, 0.9, 1))
     found = [one if one.is_of_all_sets else _with_set_named(one, analysis) for one in found]

@@ -7,6 +7,7 @@ from evalgui.views.wording import shortfall_text
 
 _WORST_FIRST = (
     "data_changed",
+    "no_labels",
     "one_class",
     "label_is_prediction",
     "score_names_other_class",
@@ -14,6 +15,8 @@ _WORST_FIRST = (
     "perfect_separation",
     "may_be_confidence",
     "goal_unreachable",
+    "partly_labelled",
+    "verification_corrected",
     "unmatched_rows",
     "more_rows_alone",
     "rows_skipped",
@@ -22,7 +25,15 @@ _WORST_FIRST = (
 )
 # These only inform. Any other code puts the numbers in doubt, so that a new one is never hidden.
 _MILD = frozenset(
-    {"no_scores", "rescaled", "class_without_rows", "tally_no_confusion", "unlabelled_unweighted", "own_rows"}
+    {
+        "no_scores",
+        "rescaled",
+        "class_without_rows",
+        "tally_no_confusion",
+        "unlabelled_unweighted",
+        "own_rows",
+        "nothing_to_correct",
+    }
 )
 _FEW_LEFT_OUT = 0.02  # of the rows
 

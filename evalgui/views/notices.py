@@ -15,7 +15,9 @@ from evalgui.core.arrays import Integers
 from evalgui.messages import N_, Message, listed, quoted
 from evalgui.predictions.left_out import ROWS_SKIPPED
 from evalgui.predictions.predictions import Finding
+from evalgui.predictions.verification import lacks_weights
 from evalgui.views.own_rows import more_rows_alone, rows_differ, with_own_rows
+from evalgui.views.partly_labelled import about_verification
 from evalgui.views.sides import sides_of
 from evalgui.views.wording import shortfall_text
 
@@ -37,6 +39,9 @@ def data_notices(analysis: Analysis) -> list[Notice]:
     """The notices that moving a threshold cannot change."""
     notices = [Notice(data_changed(name)) for name in analysis.choices.changed_data]
     notices += [_from_finding(finding, analysis) for finding in analysis.predictions.findings]
+    if not analysis.predictions.has_labels:
+        others = (notice for notice in notices if notice.message.code != ROWS_SKIPPED)
+        return [*_without_labels(analysis), *others]
     if not analysis.predictions.scores:
         template = N_("The file has predicted classes and no class scores, so there are no curves.")
         notices.append(Notice(Message("no_scores", template)))
@@ -45,7 +50,8 @@ def data_notices(analysis: Analysis) -> list[Notice]:
             notices += _about_model(target, analysis)
     else:
         notices += _about_classes(analysis)
-    notices += [*_about_own_rows(analysis), *_about_prevalence(analysis), *_about_costs(analysis.choices)]
+    notices += [*_about_own_rows(analysis), *_about_missing_labels(analysis)]
+    notices += [*_about_prevalence(analysis), *_about_costs(analysis.choices)]
     # Models share their rows, so a notice about the rows would come once for each.
     return list({str(notice.message): notice for notice in notices}.values())
 
@@ -100,6 +106,43 @@ def reverse_direction(choices: Choices, name: str) -> Choices:
     models = {*choices.roles.scores, name}
     lower = {model for model in models if choices.is_lower_positive(model)} ^ {name}
     return choices.with_direction(lower == models or frozenset(lower) or False)
+
+
+def _without_labels(analysis: Analysis) -> Iterator[Notice]:
+    predictions, choices = analysis.predictions, analysis.choices
+    assert predictions.unlabelled is not None
+    text = N_(
+        "No row has a label, so the rows are only decided. Every figure that needs labels is undefined."
+    )
+    yield Notice(Message("no_labels", text), doubts_columns=not analysis.whole.predictions.has_labels)
+    if choices.rule_chosen_on:
+        text = N_("The thresholds came from a project on {file}. Its goals and filter are not used.")
+        yield Notice(Message("project_rule", text, file=choices.rule_chosen_on))
+    if count := predictions.rows_left_out - predictions.unlabelled.size:
+        text = N_("Some rows ({count:,}) get no decision, because they have no score or are repeats.")
+        yield Notice(Message("rows_undecided", text, count=count))
+    if choices.split or choices.costs or choices.prevalence:
+        text = N_("Costs, a prevalence and segments need labels, so they are not applied.")
+        yield Notice(Message("needs_labels", text))
+
+
+def with_correction(choices: Choices, is_on: bool) -> Choices:
+    """The scores stay as they are, and so do the thresholds."""
+    return replace(choices, roles=replace(choices.roles, correct_verification=is_on))
+
+
+def _about_missing_labels(analysis: Analysis) -> Iterator[Notice]:
+    for name in analysis.targets:
+        rows, found = analysis.whole.predictions.of(name), analysis.verification(name)
+        if not (message := about_verification(rows, found)):
+            continue
+        if analysis.choices.roles.correct_verification:
+            undo = Message("as_read", "Turn the correction off")
+            yield Notice(message, undo, partial(with_correction, is_on=False))
+        elif found and (found.gap or lacks_weights(rows)):
+            yield Notice(message)
+        else:
+            yield Notice(message, Message("correct", "Correct for it"), partial(with_correction, is_on=True))
 
 
 def _one_class(target: Target, choices: Choices) -> Message:

@@ -16,10 +16,11 @@ from evalgui.core.ranking import Ranking
 from evalgui.core.score_axis import ScoreAxis
 from evalgui.messages import _
 from evalgui.progress import Progress, unwatched
-from evalgui.views.plot import Axis, Marker, Plot, Region, Series
+from evalgui.views.plot import Axis, Colour, Marker, Plot, Region, Series, Style
 from evalgui.views.sides import sides_of
 
 NEAR_BEST = 0.01
+_ENOUGH_TO_DRAW = 50  # rows with no label; a few would make spikes that flatten the classes
 _PLACES = 1200  # about one a pixel
 
 
@@ -58,16 +59,27 @@ def wander_span(axis: ScoreAxis, wander: tuple[float, float]) -> Span:
 
 
 def histogram_plot(analysis: Analysis, axis: ScoreAxis, as_counts: bool) -> Plot:
-    positive, negative = sides_of(analysis.outcome.target.subject, analysis.choices)
-    edges, *heights = axis.histogram(int(np.clip(3 * math.sqrt(axis.ranking.size), 25, 100)))
-    if not as_counts:
-        heights = [height / (height.sum() or 1) for height in heights]
+    target = analysis.outcome.target
+    positive, negative = sides_of(target.subject, analysis.choices)
+    bins = int(np.clip(3 * math.sqrt(axis.ranking.size), 25, 100))
+    edges, positives, negatives = axis.histogram(bins, target.ranking)
     x = edges.repeat(2)[1:-1]
-    series = (
-        Series(x, heights[1].repeat(2), "negative", "filled", negative.title),
-        Series(x, heights[0].repeat(2), "positive", "filled", positive.title),
-    )
-    top = float(max(height.max() for height in heights))
+
+    def drawn(heights: Floats, colour: Colour, style: Style, name: str) -> Series:
+        return Series(
+            x, (heights if as_counts else heights / (heights.sum() or 1)).repeat(2), colour, style, name
+        )
+
+    series = [
+        drawn(negatives, "negative", "filled", negative.title),
+        drawn(positives, "positive", "filled", positive.title),
+    ]
+    if not target.ranking.has_labels:
+        series = [drawn(negatives, "guide", "filled", _("No label"))]
+    elif (rows := target.subject.predictions.unlabelled) and rows.size >= _ENOUGH_TO_DRAW:
+        heights = axis.histogram(bins, target.subject.ranking_of_unlabelled(rows))[2]
+        series.append(drawn(heights, "guide", "line", _("No label")))
+    top = float(max(one.y.max() for one in series))
     regions = tuple(Region(span) for span in allowed_spans(analysis, axis))
     name = _("Count") if as_counts else _("Share of the class")
     up = Axis(span=(0, 1.05 * top), ticks=None if as_counts else (), name=name)
@@ -135,7 +147,7 @@ def tradeoff_plot(
     places = np.linspace(0, 1, _PLACES)
     thresholds = axis.score(places)
     thresholds[[0, -1]] = axis.threshold(0), axis.threshold(1)
-    counts = axis.ranking.counts(thresholds)
+    counts = analysis.outcome.target.ranking.counts(thresholds)
     values = [metric(counts, analysis.outcome.parameters) for metric in metrics]
     series = tuple(
         Series(places, y, colour, "line", _(metric.phrase), pattern=colour)

@@ -18,7 +18,7 @@ from evalgui.analysis.number_text import (
 )
 from evalgui.analysis.outcome import OperatingPoint, Outcome
 from evalgui.analysis.quantities import meaning_of
-from evalgui.analysis.target import Target
+from evalgui.analysis.target import GOAL_NEEDS_LABELS, Target
 from evalgui.core.counts import CELLS, Cell
 from evalgui.core.goals import Goal, NearMiss, Requirement
 from evalgui.core.metrics import METRICS
@@ -40,7 +40,7 @@ TARGET_NAMES = {"binary": N_("Model"), "multiclass": N_("Class"), "multilabel": 
 _ORIGINS = {
     "half": N_("The usual start for scores between 0 and 1."),
     "youden": N_("Starts at the best Youden's J, because the scores are not between 0 and 1."),
-    "middle": N_("Starts at the middle score, because there is only one class."),
+    "middle": N_("Starts at the middle score, because the rows do not have two classes."),
     "hard": N_("The file holds only predicted classes, so there is no threshold to move."),
     "hand": N_("Set by hand."),
 }
@@ -51,6 +51,8 @@ def explanation(estimate: Estimate, outcome: Outcome) -> str:
     metric = METRICS[estimate.key]
     counts, parameters = outcome.counts, outcome.parameters
     symbols = metric.formula.format(beta="β", volume=_("volume"), **{cell: cell.upper() for cell in CELLS})
+    if not outcome.target.ranking.has_labels:
+        return "\n".join([meaning_of(metric.key), "", f"{estimate.text} {estimate.note}"]).strip()
     filled = metric.formula.format(
         beta=exact_text(parameters.beta),
         volume=count_text(parameters.volume or 0),
@@ -102,7 +104,12 @@ def effect_sentence(outcome: Outcome, choices: Choices) -> str:
     """Say how many rows the threshold catches, and how many false alarms it raises."""
     counts, name = outcome.counts, sides_of(outcome.target.subject, choices)[0].name
     words = {key: count_text(getattr(counts, key)) for key in (*CELLS, "positives", "flagged")}
-    if name and counts.flagged:
+    if not outcome.target.ranking.has_labels:
+        words |= {"total": count_text(counts.total), "share": share_text(outcome.value("flagged_share"))}
+        text = _(
+            "Flags {flagged} of {total} rows ({share}). They have no labels, so errors cannot be counted."
+        )
+    elif name and counts.flagged:
         text = _(
             "Catches {tp} of {positives} “{positive}” rows; false alarms are {fp} of the {flagged} flagged."
         )
@@ -155,6 +162,8 @@ def shortfall_text(point: OperatingPoint, outcome: Outcome) -> str:
     goal = point.rule.goal
     if goal is None:
         return _("A capacity needs the number of cases a day.")
+    if goal.needs_labels and not (point.is_reached or outcome.target.ranking.has_labels):
+        return str(GOAL_NEEDS_LABELS)
     if guarantee := point.guarantee:
         if point.is_reached and guarantee.is_about(outcome.target.ranking):
             return str(guarantee.verdict(point.threshold))
@@ -231,6 +240,11 @@ def filter_sentence(predictions: Predictions) -> str:
 
 def data_summary(analysis: Analysis) -> str:
     predictions = analysis.predictions
+    if predictions.unlabelled and not predictions.has_labels:
+        count = predictions.unlabelled.size
+        return ngettext("{count:,} row with no label", "{count:,} rows with no label", count).format(
+            count=count
+        )
     count = predictions.rows_used
     of_tally = ngettext("Tally of {count:,} row", "Tally of {count:,} rows", count)
     with using_field(field_of_rows(predictions)):
@@ -261,7 +275,11 @@ def coverage_sentence(classes: ClassSet, min_confidence: float | None) -> str:
 
 def counts_caveat(analysis: Analysis) -> str:
     """Say how the counts differ from plain numbers of rows; empty where they do not."""
-    choices = analysis.choices
+    choices, subject = analysis.choices, analysis.outcome.target.subject
+    if (found := analysis.verification(subject.name)) and found.gap:
+        return _("labelled rows only")
+    if subject.predictions.correction is not None and not analysis.outcome.target.is_rescaled:
+        return _("corrected for missing labels")
     if choices.prevalence and analysis.outcome.target.is_rescaled:
         return _("rescaled to {share} positives").format(share=percent_text(choices.prevalence))
     if choices.roles.weight:

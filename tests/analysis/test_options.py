@@ -46,6 +46,9 @@ TWO = "all.csv --score score --score rival"
 # For each flag: a value as the printed command writes it, and the rest of a command that it fits.
 EXAMPLES = {
     "--label": ("guess", ONE),
+    "--no-labels": (None, ONE),
+    "--correct-verification": (None, "scores.csv --truth labels.csv --on id"),
+    "--decide-unlabelled": (None, ONE),
     "--score": ("rival", "all.csv"),
     "--predicted": ("guess", "all.csv"),
     "--positive": ("no", ONE),

@@ -33,7 +33,7 @@ def test_skipped_rows_are_counted_and_listed():
     [
         ("label,score", "no_rows"),
         ("label,score|1,NA|0,", "no_usable_rows"),
-        ("label,score|,.1|NA,.2", "empty_label"),
+        ("label,score|,|NA,", "no_usable_rows"),
         ("label,score|1,.9|0,high|0,.1", "not_a_number"),
         ("label,score|1,high|0,low|0,low", "not_a_number"),
         ("label,pred|cat,0|dog,1", "no_score"),

@@ -26,6 +26,8 @@ GROUPS: dict[str, list[Option]] = {
     N_("columns (those not given are found automatically)"): [
         Option("--label", "COL", N_("the true class; repeat it for multilabel"),
                "roles.labels", repeats=True, saved_as="labels", in_json="columns.labels"),
+        Option("--no-labels", SWITCH, N_("no column holds the true class, so the rows are only decided"),
+               "roles.no_labels", is_saved_if_used=True, on_second_file="no"),
         Option("--score", "COL", N_("repeat it for several models, or one per class or label"),
                "roles.scores", repeats=True, saved_as="scores", in_json="columns.scores"),
         Option("--predicted", "COL", N_("the predicted class"),
@@ -44,6 +46,9 @@ GROUPS: dict[str, list[Option]] = {
                "roles.count", in_json="columns.count", on_second_file="if it has the column"),
         Option("--weight", "COL", N_("sampling weights"),
                "roles.weight", in_json="columns.weight", on_second_file="if it has the column"),
+        Option("--correct-verification", SWITCH,
+               N_("weigh labelled rows to stand for the unlabelled ones of similar score"),
+               "roles.correct_verification", is_saved_if_used=True),
         Option("--cluster", "COL",
                N_("rows with the same value are not independent, such as one patient's rows"),
                "roles.cluster", in_json="columns.cluster", on_second_file="if it has the column",
@@ -99,6 +104,8 @@ GROUPS: dict[str, list[Option]] = {
                together=True),
         Option("--min-confidence", "T", N_("multiclass: how sure the model must be to answer"),
                "min_confidence", parsing.parse_threshold, on_second_file="no"),
+        Option("--decide-unlabelled", SWITCH, N_("exported data has decisions for rows with no label too"),
+               "decide_unlabelled", is_saved_if_used=True, on_second_file="no"),
     ],
     N_("review band (a second, less strict threshold)"): [
         Option("--review-threshold", "[NAME=]T", repeats=True, together=True),

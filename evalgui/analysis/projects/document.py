@@ -77,6 +77,7 @@ _KEYS: dict[type, dict[str, str | None]] = {
         "sets": "sets",
         "split": "split",
         "changed_data": None,
+        "rule_chosen_on": None,
         "is_resolved": None,
         **_option_keys(""),
     },

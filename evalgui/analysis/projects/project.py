@@ -19,6 +19,7 @@ class Project:
     hashes: Mapping[Path, str | None] = field(default_factory=dict)
     table_name: str | None = None  # where the data had no file, and a copy was written beside the project
     recovers: Path | None = None  # in a recovery copy: the project that was being changed
+    as_saved: "Project | None" = None  # where it has been given other data: with its own
 
     @property
     def data(self) -> FileSource:

@@ -5,10 +5,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from evalgui.analysis.analysis import Analysis, analyse_again
+from evalgui.analysis.choices import Choices
 from evalgui.analysis.options import Options
 from evalgui.analysis.projects.document import from_text, not_a_project
+from evalgui.analysis.projects.frozen_rule import analyse_with_rule
 from evalgui.analysis.projects.project import Project
 from evalgui.messages import InputError
+from evalgui.predictions.no_labels import has_lost_labels
 from evalgui.progress import Progress, stage, unwatched
 from evalgui.tables.access import reading
 from evalgui.tables.fingerprint import fingerprint
@@ -34,7 +37,14 @@ def read_project(path: Path, moved: Mapping[Path, Path] | None = None, data: Pat
         with reading(place.name):
             if place not in places and not place.exists():
                 places[place] = _beside(path, place, is_main=place == saved.data.path)
-    return from_text(text, path, places) if places else saved
+    if not places:
+        return saved
+    project = from_text(text, path, places)
+    if data is None:
+        return project
+    beside = path.resolve().parent / saved.data.path.name
+    own = saved.data.path if saved.data.path.exists() else beside
+    return replace(project, as_saved=from_text(text, path, places | {saved.data.path: own}))
 
 
 def data_name(path: Path) -> str:
@@ -72,6 +82,10 @@ def analyse_project(
         for index, (path, saved) in enumerate(project.hashes.items())
         if fingerprint(path, stage(progress, index * share, (index + 1) * share)) != saved
     )
+    if project.data.path.name in changed and not project.choices.roles.no_labels:
+        given = options.over(project.choices) if options else project.choices
+        if _has_no_labels(given):
+            return analyse_with_rule(project, given.source, options, stage(progress, 0.2, 1))
     saved = replace(project.choices, changed_data=changed)
     if project.table_name and project.data.path.name not in changed:
         copy = open_table(project.data)
@@ -79,3 +93,8 @@ def analyse_project(
     choices = options.over(saved) if options else saved
     given_roles = project.given_roles if choices.roles == project.choices.roles else None
     return analyse_again(choices, given_roles, stage(progress, 0.2, 1))
+
+
+def _has_no_labels(choices: Choices) -> bool:
+    roles = choices.roles
+    return roles.no_labels or (not roles.truth and has_lost_labels(roles, open_table(choices.source)))

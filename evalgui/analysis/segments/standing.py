@@ -56,7 +56,7 @@ def standing_of(
             values["fixed_average_precision"] = at_fixed.areas.average_precision
             found = resampled_area_intervals(at_fixed, settings, progress)
             intervals["fixed_average_precision"] = found["average_precision"]
-    totals = ranking.positives.total, ranking.negatives.total
+    totals = (ranking.positives.total, ranking.negatives.total) if ranking.has_labels else (0.0, 0.0)
     return Standing(subject.predictions.rows_used, *totals, subject.sample.cases, values, intervals)
 
 

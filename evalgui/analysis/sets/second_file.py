@@ -15,6 +15,7 @@ from evalgui.analysis.recorded import coarse_message
 from evalgui.messages import N_, InputError, Message, listed
 from evalgui.predictions.conditions import Condition, conditions_text, filter_key, parse_condition
 from evalgui.predictions.joins.joined_table import label_file
+from evalgui.predictions.no_labels import has_lost_labels, without_labels
 from evalgui.predictions.predictions import Predictions, Roles
 from evalgui.progress import Progress, stage
 from evalgui.tables.column_use import Use
@@ -58,7 +59,7 @@ def read_second_file(first: FileBasis, progress: Progress) -> SecondFile:
     earlier = FileBasis(*kept.second_files[version]) if version in kept.second_files else None
     try:
         table = earlier.basis.table if earlier else as_tally(open_table(source, stage(progress, 0, 0.1)))
-        choices, lacking = _choices_for(first.choices, table)
+        choices, lacking = choices_for(first.choices, table)
         where, unapplied = _filter_for(first.basis.predictions, table, choices.roles)
         choices = replace(choices, roles=earlier.choices.roles) if earlier else choices.with_filter(where)
         adapted = partial(_as_in_first_file, first.basis.targets)
@@ -117,7 +118,7 @@ def _last_change(path: Path) -> int | None:
         return None
 
 
-def _choices_for(first: Choices, table: Table) -> tuple[Choices, list[str]]:
+def choices_for(first: Choices, table: Table) -> tuple[Choices, list[str]]:
     """The choices that read another file as the first was read, and the columns that this file lacks."""
     present, lacking = {class_key(name) for name in table.names}, []
 
@@ -144,4 +145,6 @@ def _choices_for(first: Choices, table: Table) -> tuple[Choices, list[str]]:
         roles = replace(roles, predicted=None)
     if all(class_key(name) in present for name in roles.labels):
         roles = replace(roles, truth=None)
+    elif not roles.truth and has_lost_labels(roles, table):
+        roles = without_labels(roles)
     return replace(choices, roles=roles, costs=first.costs if has_costs else {}), lacking

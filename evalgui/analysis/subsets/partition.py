@@ -153,6 +153,7 @@ def subset(
         predicted=taken(predictions.predicted),
         confidence=taken(predictions.confidence),
         weights=taken(predictions.weights),
+        correction=taken(predictions.correction),
         counts=taken(predictions.counts),
         clusters=None if clusters is None else numbered_in_order(buffers.index_array(clusters)),
         source_rows=taken(predictions.source_rows),

@@ -1,15 +1,12 @@
 """What a decision comes to on rows with no label: how many it flags, and how their scores have shifted."""
 
 import math
-from weakref import WeakKeyDictionary
 
-import numpy as np
-
+from evalgui.analysis.estimate import Estimate
 from evalgui.analysis.outcome import OperatingPoint, Outcome
-from evalgui.analysis.subject import Subject
 from evalgui.analysis.subsets.shift import Baseline
-from evalgui.analysis.target import Target
-from evalgui.core.ranking import Ranking
+from evalgui.analysis.target import NO_SCORES, Target
+from evalgui.core.metrics import NO_LABELS
 from evalgui.predictions.predictions import Predictions
 
 
@@ -22,7 +19,8 @@ class UnlabelledOutcome:
 
     def __init__(self, rows: Predictions, reference: Target, outcome: Outcome, volume: float | None) -> None:
         self.rows, self.outcome, self.volume = rows, outcome, volume
-        self.ranking, self.psi = _ranking_and_psi(rows, reference.subject)
+        self._reference = reference.subject
+        self.ranking = outcome.target.subject.ranking_of_unlabelled(rows)
         self.total = self.ranking.total
         self.flagged = self._flagged_at(outcome.main)
         self.in_review = self._flagged_at(outcome.review) - self.flagged if outcome.review else None
@@ -31,19 +29,21 @@ class UnlabelledOutcome:
         return float(self.ranking.counts(point.threshold).flagged) if point.is_reached else math.nan
 
     def share(self, count: float) -> float:
-        return count / (self.total or math.nan)
+        return count / self.total if self.total else math.nan
 
     def per_day(self, count: float) -> float:
         """The workload, if a day's cases were like these rows."""
         return self.share(count) * (self.volume or math.nan)
 
+    @property
+    def shift(self) -> Estimate:
+        """The population stability index, from the labelled rows of the reference to these."""
+        reference = self._reference
+        if not (reference.has_scores and reference.predictions.has_labels):
+            return Estimate("psi", math.nan, NO_LABELS if reference.has_scores else NO_SCORES)
+        baseline = reference.memo("baseline", lambda: Baseline(reference.ranking))
+        return Estimate("psi", baseline.psi(self.ranking))
 
-def _ranking_and_psi(rows: Predictions, reference: Subject) -> tuple[Ranking, float]:
-    known = reference.memo("unlabelled", WeakKeyDictionary[Predictions, tuple[Ranking, float]])
-    if rows not in known:
-        scores = Subject(rows, reference.index, reference.name, reference.lower_is_positive).scores
-        none_positive = np.zeros(rows.size, np.bool_)
-        ranking = Ranking.build(none_positive, scores, rows.weights, reference.lower_is_positive)
-        can_compare = reference.has_scores and reference.predictions.size > 0
-        known[rows] = ranking, Baseline(reference.ranking).psi(ranking) if can_compare else math.nan
-    return known[rows]
+    @property
+    def psi(self) -> float:
+        return self.shift.value

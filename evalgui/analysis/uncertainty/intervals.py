@@ -79,7 +79,7 @@ def resampled_area_intervals(target: Target, settings: Settings, progress: Progr
     values = {"average_precision": target.areas.average_precision}
     if span:
         values["partial_auc"] = partial_area(target.subject, span)
-    if not target.has_scores:
+    if not (target.has_scores and target.ranking.has_labels):
         found = dict.fromkeys(values, interval.UNDEFINED)
     elif plan is None:
         found = dict.fromkeys(values, interval.NEEDS_BOOTSTRAP)
@@ -120,6 +120,8 @@ def resampled_intervals(
     progress: Progress = unwatched,
 ) -> Intervals:
     """Give the intervals of the metrics at a threshold that need the bootstrap."""
+    if not target.ranking.has_labels:
+        return dict.fromkeys(bootstrap.RESAMPLED, interval.UNDEFINED)
     if (plan := settings.plan) is None:
         keys = (key for key in bootstrap.RESAMPLED if key != "cost" or target.costs)
         return dict.fromkeys(keys, interval.NEEDS_BOOTSTRAP)

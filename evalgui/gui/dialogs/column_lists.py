@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from evalgui.gui.widgets.basics import STRETCH, Label, ShortLabel, button, column, row, tip
 from evalgui.gui.widgets.glimpse_list import GlimpseList
@@ -37,7 +37,11 @@ class ColumnLists(QWidget):
         self._ticked = ShortLabel(role="muted", scale=0.95, objectName="scores_ticked")
         for heading in (self.label_heading, self.score_heading):
             heading.setMinimumHeight(every.sizeHint().height())
-        truth = column(self.label_heading, self.labels, spacing=2)
+        self.no_labels = QCheckBox(_("There is none"))
+        self.no_labels.setObjectName("no_labels")
+        self.no_labels.setToolTip(tip(_("The rows have no labels, and are only decided.")))
+        self.no_labels.clicked.connect(self._follow_no_labels)
+        truth = column(row(self.label_heading, STRETCH, self.no_labels), self.labels, spacing=2)
         scores = column(row(self.score_heading, STRETCH, every, none, spacing=0), self.scores, spacing=2)
         lists = row((truth, 1), (scores, 1), spacing=12)
         self.setLayout(column(self._search, (lists, 1), self._ticked, spacing=4))
@@ -77,7 +81,13 @@ class ColumnLists(QWidget):
         )
         self._ticked.setText(_("Ticked: {columns}.").format(columns=listed(ticked, str)) if ticked else "")
 
+    def _follow_no_labels(self) -> None:
+        self.labels.set_checked(())
+        self._follow_label()
+
     def _follow_label(self) -> None:
+        if self.labels.checked:
+            self.no_labels.setChecked(False)
         self._arrange()
         self.label_picked.emit()
 

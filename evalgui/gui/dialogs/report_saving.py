@@ -1,11 +1,14 @@
 """Saves a report, the data with its decisions, or the rule as code."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QInputDialog, QWidget
 
+from evalgui.gui.dialogs.message_boxes import ask
 from evalgui.gui.exporting import export
 from evalgui.gui.view_state import ViewState
 from evalgui.messages import _
@@ -15,12 +18,19 @@ _USUAL_ROWS, _MOST_ROWS = 10, 1000
 
 
 def _export_as(
-    parent: QWidget, view: ViewState, subject: str, endings: Iterable[str], include_rows: int = 0
+    parent: QWidget,
+    view: ViewState,
+    subject: str,
+    endings: Iterable[str],
+    include_rows: int = 0,
+    **changes: Any,
 ) -> None:
     from evalgui.gui.plots.renderer import renderer
 
     analysis = view.session.analysis
     assert analysis is not None
+    if changes:  # the session's analysis may lag behind its choices
+        analysis = analysis.with_thresholds(replace(analysis.choices, **changes))
     writer = partial(formats.save_report, analysis, include_rows=include_rows, renderer=renderer())
     export(parent, view, subject, dict.fromkeys(endings, writer))
 
@@ -43,7 +53,21 @@ def save_report_with_rows(parent: QWidget, view: ViewState) -> None:
 
 
 def save_decisions(parent: QWidget, view: ViewState) -> None:
-    _export_as(parent, view, "decisions", formats.DATA)
+    """Save the data with decisions, after asking about any rows with no label."""
+    assert view.session.analysis is not None
+    predictions = view.session.analysis.whole.predictions
+    if not (predictions.unlabelled and predictions.has_labels):
+        _export_as(parent, view, "decisions", formats.DATA)
+        return
+
+    def save(decides_them: bool) -> None:
+        choices = replace(view.session.choices, decide_unlabelled=decides_them)
+        view.session.commit(choices, _("Change which rows are decided"))
+        _export_as(parent, view, "decisions", formats.DATA, decide_unlabelled=decides_them)
+
+    text = _("Some rows ({count:,}) have a score and no label. Should they get a decision too?")
+    answers = {_("Decide them too"): partial(save, True), _("Leave them blank"): partial(save, False)}
+    ask(parent, "unlabelled_question", text.format(count=predictions.unlabelled.size), answers)
 
 
 def save_rule(parent: QWidget, view: ViewState) -> None:

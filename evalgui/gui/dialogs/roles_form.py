@@ -86,7 +86,8 @@ class RolesForm(QWidget):
         self._table, self._start = table, choices.roles
         self._start_lower = choices.lower_is_positive is True
         self.direction.set_value(self._start_lower)
-        for part in (self.labels, self._show_more, self._add):
+        self._lists.no_labels.setChecked(choices.roles.no_labels)
+        for part in (self.labels, self._lists.no_labels, self._show_more, self._add):
             part.setEnabled(table.has_rows)
             part.setToolTip("" if table.has_rows else _("A tally's columns were fixed when it was made."))
         showing = partial(self._show_offer, table)
@@ -220,7 +221,7 @@ class RolesForm(QWidget):
             self.sides.show_classes(self._class_sizes, positives, respelt(negatives, names))
         if self.is_checking:
             return
-        lacks_sides = not self.sides.is_complete
+        lacks_sides = bool(self._class_sizes or self._proposal.problem) and not self.sides.is_complete
         self.questions = open_questions(self._proposal, self.answers()[0], self.sides.classes, lacks_sides)
         parts = {question.part for question in self.questions}
         headings = {
@@ -271,6 +272,7 @@ class RolesForm(QWidget):
             cluster=rare.cluster.value,
             truth=self.second.truth,
             own_rows=rare.own_rows.isChecked(),
+            no_labels=self._lists.no_labels.isChecked() and not self.second.truth,
         )
         if self._has_picked_sides:
             return self.sides.applied_to(roles)

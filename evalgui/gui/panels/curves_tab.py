@@ -127,6 +127,7 @@ class CurvePanel(Panel):
 
 class CurvesPanel(Panel):
     tab_name = N_("Curves")
+    needs_labels = False  # it says why there are none
 
     def __init__(self, view: ViewState) -> None:
         super().__init__(view, is_card=False)

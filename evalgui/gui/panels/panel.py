@@ -25,6 +25,7 @@ class _Watch:
 
 class Panel(QFrame):
     tab_name = ""
+    needs_labels = True  # as a page of a tab, it is not offered where no row has a label
 
     def __init__(self, view: ViewState, is_card: bool = True) -> None:
         super().__init__()

@@ -19,6 +19,7 @@ from evalgui.views.threshold_tables import pin_table
 class PinsPanel(Panel):
     tab_name = N_("Pins")
     applies = staticmethod(has_threshold)
+    needs_labels = False
 
     def __init__(self, view: ViewState) -> None:
         super().__init__(view)

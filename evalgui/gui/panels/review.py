@@ -59,6 +59,7 @@ class ReviewThresholdPanel(Panel):
 class ReviewPanel(Panel):
     tab_name = N_("Review band")
     applies = staticmethod(has_threshold)
+    needs_labels = False
 
     def __init__(self, view: ViewState) -> None:
         super().__init__(view)

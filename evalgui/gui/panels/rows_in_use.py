@@ -55,6 +55,8 @@ class RowsInUsePanel(Panel):
     def follow(self, analysis: Analysis) -> None:
         whole = analysis.file_in_view.predictions
         used, total = analysis.rows_in_view.rows_used, whole.rows_in_file
+        if not used and (unlabelled := analysis.rows_in_view.unlabelled):
+            used = unlabelled.size
         counted = _("All {total:,} rows") if used == total else _("{used:,} of {total:,} rows")
         self._count.setText(counted.format(used=used, total=total))
 

@@ -8,7 +8,7 @@ from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.quantities import name_of
 from evalgui.core.arrays import Floats
 from evalgui.core.goals import Goal
-from evalgui.core.metrics import Metric
+from evalgui.core.metrics import METRICS, Metric
 from evalgui.gui.exporting import export_grid
 from evalgui.gui.panels.dragging import Dragging
 from evalgui.gui.panels.legend_plot import LegendPlot
@@ -30,6 +30,7 @@ def _near_best(analysis: Analysis) -> Computation[tuple[Goal, Floats]]:
 class TradeOffsPanel(Panel):
     tab_name = N_("Trade-offs")
     applies = staticmethod(has_threshold)
+    needs_labels = False
 
     def __init__(self, view: ViewState) -> None:
         super().__init__(view)
@@ -60,7 +61,10 @@ class TradeOffsPanel(Panel):
         view.scale_changed.connect(self.redraw)
 
     def _metrics(self) -> list[Metric]:
-        return [metric for metric in self.analysis.choices.metrics if metric.key in self._chosen]
+        chosen = [metric for metric in self.analysis.choices.metrics if metric.key in self._chosen]
+        if self.analysis.rows_in_view.has_labels:
+            return chosen
+        return [metric for metric in chosen if not metric.needs_labels] or [METRICS["flagged_share"]]
 
     def draw(self, analysis: Analysis) -> None:
         self._near_best.setText("")

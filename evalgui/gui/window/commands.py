@@ -29,6 +29,7 @@ from evalgui.gui.widgets.menus import add_tick
 from evalgui.gui.window.opener import Opener
 from evalgui.gui.window.project_saver import ProjectSaver
 from evalgui.messages import LANGUAGES, N_, _, field
+from evalgui.tables.table import FileSource
 from evalgui.views.fields import FIELDS
 
 
@@ -58,6 +59,10 @@ class Submenu:
 
 def _anything(analysis: Analysis) -> bool:
     return True
+
+
+def _is_unlabelled_file(analysis: Analysis) -> bool:
+    return isinstance(analysis.choices.source, FileSource) and not analysis.first_file.predictions.has_labels
 
 
 def _has_rows(analysis: Analysis) -> bool:
@@ -152,6 +157,7 @@ MENUS: dict[str, tuple[Command | Submenu | None, ...]] = {
         Command(N_("&Columns…"), lambda w: w.opener.ask_columns(), "Ctrl+L", _anything),
         None,
         Command(N_("Try on a seco&nd file…"), _try_second_file, "", _anything),
+        Command(N_("Ta&ke a project's rule…"), lambda w: w.opener.take_rule(), "", _is_unlabelled_file),
         Command(N_("Save a r&eport…"), lambda w: save_report(w, w.view), "Ctrl+R", _anything),
         Command(
             N_("Save a report with e&xample rows…"), lambda w: save_report_with_rows(w, w.view), "", _has_rows

@@ -9,7 +9,7 @@ from PySide6.QtCore import QMimeData, QObject, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from evalgui.analysis.analysis import analyse_again
+from evalgui.analysis.analysis import Analysis, analyse_again
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.head_start import ready_for_window
 from evalgui.analysis.options import Options
@@ -24,6 +24,7 @@ from evalgui.gui.window.project_saver import ProjectSaver, WorkSource
 from evalgui.gui.window.recovery import RecoveryCopy
 from evalgui.messages import InputError, _
 from evalgui.predictions.predictions import Question
+from evalgui.progress import Progress
 from evalgui.tables.opening import SUFFIXES, table_from_text
 from evalgui.tables.table import FileSource, Source
 
@@ -102,6 +103,22 @@ class Opener(QObject):
         self._saver.expect(WorkSource(project.data, saved_as, is_saved, copy, project.table_name))
         analysing = partial(analyse_project, project, options)
         self._session.open(project.choices, partial(ready_for_window, analysing))
+
+    def take_rule(self) -> None:
+        """Ask for a project, and decide the open file's rows with its thresholds."""
+        from evalgui.analysis.projects.frozen_rule import analyse_with_rule
+        from evalgui.analysis.projects.project_opening import read_project
+
+        choices, kinds = self._session.choices, f"{_('Projects')} (*{ENDING})"
+        source = choices.source
+        assert isinstance(source, FileSource)
+        name = QFileDialog.getOpenFileName(self._window, _("Open"), str(source.path.parent), kinds)[0]
+
+        def analysing(progress: Progress) -> Analysis:
+            return analyse_with_rule(read_project(Path(name), data=source.path), source, None, progress)
+
+        if name:
+            self._leave_for(partial(self.start, choices, partial(ready_for_window, analysing)))
 
     def _locate(
         self, lost: Path, near: Path, moved: Mapping[Path, Path], again: Callable[[Mapping[Path, Path]], None]

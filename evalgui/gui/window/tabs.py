@@ -146,6 +146,8 @@ class QuestionTabs(Tabs):
 
     def arrange(self, analysis: Analysis) -> None:
         offered = [slot for slot in self._tab_of if slot.kind.applies(analysis)]
+        if not analysis.rows_in_view.has_labels:
+            offered = [slot for slot in offered if not slot.kind.needs_labels]
         if offered == self._offered:
             return
         self._offered, self._is_arranging = offered, True

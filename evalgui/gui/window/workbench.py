@@ -17,6 +17,7 @@ from evalgui.gui.panels.review import ReviewThresholdPanel
 from evalgui.gui.panels.rows_in_use import RowsInUsePanel
 from evalgui.gui.panels.sets.set_switch import SetSwitch
 from evalgui.gui.panels.threshold import ThresholdPanel
+from evalgui.gui.panels.unlabelled import UnlabelledPanel
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import column, row, scrolling
 from evalgui.gui.widgets.tab_order import step_focus
@@ -37,7 +38,11 @@ class Workbench(QWidget):
         second_line = row(RowsInUsePanel(view), SetSwitch(view), (NoticesPanel(view), 1))
         self._threshold, self._matrix = ThresholdPanel(view), MatrixPanel(view)
         self._review = Slot(ReviewThresholdPanel, view, "guide#a-review-band")
-        cards = column(self._threshold, self._review, self._matrix, (ReadoutsPanel(view), 1))
+        self._unlabelled = UnlabelledPanel(view)
+        self._unlabelled.setProperty("manual_page", "rows-in-use#rows-with-no-label")
+        cards = column(
+            self._threshold, self._review, self._matrix, self._unlabelled, (ReadoutsPanel(view), 1)
+        )
         self._decision = scrolling(cards)
         self._decision.setFixedWidth(max(self.fontMetrics().horizontalAdvance("0") * 48, 350))
         self._overview = Slot(OverviewPanel, view, "guide#several-classes-or-labels")
@@ -78,6 +83,8 @@ class Workbench(QWidget):
         leaving.hide()
         (self._overview if in_overview else self._decision).show()
         self._review.setVisible(ReviewThresholdPanel.applies(analysis))
+        self._matrix.setVisible(analysis.rows_in_view.has_labels)
+        self._unlabelled.setVisible(UnlabelledPanel.applies(analysis))
         self._stack.arrange()
         if (first := self._overview if in_overview else self._stack.scores.slider) is not self.focusProxy():
             self.setFocusProxy(first)
@@ -91,7 +98,7 @@ class Workbench(QWidget):
         self.setProperty("manual_page", self._stack.tabs.current_page.property("manual_page"))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        for part in (self._threshold, self._matrix, self._stack):
+        for part in (self._threshold, self._matrix, self._unlabelled, self._stack):
             part.set_compact(self.height() < _LOW_WINDOW)
 
     def focusNextPrevChild(self, forward: bool) -> bool:

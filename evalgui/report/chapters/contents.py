@@ -21,8 +21,13 @@ class Chapter(Protocol):
 
 
 CHAPTERS: tuple[Chapter, ...] = (sets, uncertainty, comparison, segments, calibration, tally)
+_NEED_LABELS: tuple[Chapter, ...] = (uncertainty, comparison, segments, calibration)
+
+
+def chapters_of(analysis: Analysis) -> list[Chapter]:
+    return [one for one in CHAPTERS if analysis.predictions.has_labels or one not in _NEED_LABELS]
 
 
 def report_notices(analysis: Analysis) -> list[Message]:
     own = [notice.message for notice in all_notices(analysis)]
-    return [*own, *(message for chapter in CHAPTERS for message in chapter.notices(analysis))]
+    return [*own, *(message for chapter in chapters_of(analysis) for message in chapter.notices(analysis))]

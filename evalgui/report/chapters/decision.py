@@ -22,6 +22,7 @@ from evalgui.views.score_plots import histogram_plot, score_markers
 from evalgui.views.sides import sides_of
 from evalgui.views.uncertainty.curve_bands import curve_bands_of, with_band
 from evalgui.views.uncertainty.interval_tables import area_estimates, metric_estimates, report_table
+from evalgui.views.unlabelled import shift_sentence, unlabelled_table
 
 _HIGHLIGHTED = 3  # of the field's figures, beside the AUC
 
@@ -40,6 +41,13 @@ def decision_parts(analysis: Analysis, outcome: Outcome) -> Iterator[Part]:
         [wording.rule_text(target, outcome.threshold, choices), wording.origin_text(outcome.main)]
     )
     yield wording.effect_sentence(outcome, choices)
+    if not target.ranking.has_labels:
+        if review := outcome.review:
+            yield (
+                wording.review_text(outcome) if review.is_reached else wording.shortfall_text(review, outcome)
+            )
+        yield from _unlabelled_parts(analysis, target.name)
+        return
     yield binary_matrix(outcome, choices)
     estimates = [*(one.with_interval_from(intervals) for one in metric_estimates(analysis, outcome)), *areas]
     first = current_field().figures
@@ -55,6 +63,14 @@ def decision_parts(analysis: Analysis, outcome: Outcome) -> Iterator[Part]:
         else:
             yield paragraph([wording.review_text(outcome), wording.origin_text(review)])
             yield threshold_tables.band_table(outcome, choices)
+    yield from _unlabelled_parts(analysis, target.name)
+
+
+def _unlabelled_parts(analysis: Analysis, name: str) -> Iterator[Part]:
+    if outcome := analysis.unlabelled_outcome(name):
+        yield unlabelled_table(outcome)
+        if not outcome.shift.reason:
+            yield shift_sentence(outcome)
 
 
 def binary_matrix(outcome: Outcome, choices: Choices) -> Matrix:
@@ -78,14 +94,14 @@ def target_figures(analysis: Analysis, progress: Progress) -> Iterator[Part]:
         return
     outcome = analysis.outcome_of(target.name)
     plan = analysis.choices.uncertainty.plan
-    bands = curve_bands_of(target, plan, progress) if plan else {}
+    bands = curve_bands_of(target, plan, progress) if plan and target.ranking.has_labels else {}
     for kind, area in AREA_OF.items():
         plot, curve = curve_plot(analysis, kind)
         if curve is not None:
             title = f"{_(CURVE_NAMES[kind])} · {area_label(target, area)} · {target.name}"
             markers = curve_markers(outcome, kind) if outcome else ()
             yield Figure(title, with_band(plot, bands.get(kind)), markers)
-    axis = ScoreAxis(target.ranking, suitable_scale(target.ranking))
+    axis = ScoreAxis(target.axis_ranking, suitable_scale(target.axis_ranking))
     plot = histogram_plot(analysis, axis, as_counts=False)
     markers = score_markers(outcome, axis) if outcome else ()
     yield Figure(_("Scores by actual class, each class scaled to its own size"), plot, markers)

@@ -21,7 +21,7 @@ _NUMBER = re.compile(r"-?(0|[1-9]\d{0,11})(\.\d+)?", re.ASCII)  # no ID that a s
 
 
 def example_rows(analysis: Analysis, limit: int, progress: Progress) -> list[Section]:
-    if limit <= 0:
+    if limit <= 0 or not analysis.predictions.has_labels:
         return []
     parts = [*_lists(analysis, limit, progress)]
     return [Section(_("Example rows"), parts or [_("There are no errors to list.")], sheet=_("Rows"))]

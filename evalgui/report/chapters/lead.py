@@ -38,6 +38,8 @@ def _of_target(analysis: Analysis) -> list[str]:
         sentences.append(wording.review_text(chosen))
     if outcome.main.unmet:
         sentences.append(wording.shortfall_text(outcome.main, outcome))
+    if (found := analysis.verification(outcome.target.name)) and found.gap:
+        sentences.append(_("Recall cannot be known, because a range of scores has no labels."))
     if caveat := wording.counts_caveat(analysis):
         sentences.append(_("Counts: {how}.").format(how=caveat))
     return sentences

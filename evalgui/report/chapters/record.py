@@ -38,6 +38,9 @@ def _general_methods(analysis: Analysis) -> Iterator[str]:
     yield _("The predictions were evaluated with evalgui {version}.").format(version=__version__)
     if filtered := wording.filter_sentence(analysis.file_in_view.predictions):
         yield filtered
+    if not predictions.has_labels:
+        yield _("A row is flagged when its score reaches the threshold, so tied scores move together.")
+        return
     if analysis.whole.predictions.rows_left_out:
         yield _("Rows that could not be used were left out, and nothing was imputed.")
     if differ := rows_differ(analysis):
@@ -67,6 +70,12 @@ def _general_methods(analysis: Analysis) -> Iterator[str]:
         yield _("Each row counts as many times as column {name} says.").format(name=quoted(count))
     if weight := choices.roles.weight:
         yield _("Rows are weighted by column {name}.").format(name=quoted(weight))
+    if predictions.correction is not None:
+        yield _(
+            "Verification bias was corrected by the method of Begg and Greenes: each labelled row is "
+            "weighted by the inverse of the share of rows with a similar score that have a label. The "
+            "intervals treat these as sampling weights."
+        )
     if choices.prevalence and any(target.is_rescaled for target in analysis.whole.targets.values()):
         yield _("Counts at a threshold are rescaled to {share} positives, keeping their total.").format(
             share=percent_text(choices.prevalence)
@@ -117,6 +126,8 @@ def _rows(analysis: Analysis) -> Iterator[Fact]:
     for name, own in predictions.by_model.items() if predictions.has_own_rows else ():
         yield _("Rows used for {name}").format(name=quoted(name)), count_entry(own.rows_used)
     yield _("Rows left out"), count_entry(predictions.rows_left_out)
+    if predictions.unlabelled:
+        yield _("Of those, with a score and no label"), count_entry(predictions.unlabelled.size)
     if analysis.basis.focus:
         yield _("Selected segment"), Entry(str(analysis.choices.segment))
 

@@ -56,15 +56,20 @@ def rows_in_batch(predictions: Predictions, start: int, size: int) -> tuple[slic
 
 
 def _decided_batches(analysis: Analysis, progress: Progress) -> Generator[pa.Table]:
-    """The table in batches, with decisions added. A row that the analysis left out gets none."""
-    table = analysis.predictions.table
-    decisions = [(decision, buffers.text_array(decision.words)) for decision in decisions_of(analysis)]
+    """The table in batches, with decisions added. A row that is left out gets none, unless asked for."""
+    table, columns = analysis.predictions.table, []
+    is_asked = analysis.choices.decide_unlabelled or not analysis.predictions.has_labels
+    for decision in decisions_of(analysis):
+        unlabelled = decision.predictions.unlabelled if is_asked else None
+        parts = [decision, decision.on(unlabelled)] if unlabelled else [decision]
+        columns.append((decision.column, buffers.text_array(decision.words), parts))
     for batch, start in numbered_batches(table, table.names, progress):
-        for decision, words in decisions:
-            used, places = rows_in_batch(decision.predictions, start, len(batch))
+        for name, words, parts in columns:
             codes = np.full(len(batch), -1)
-            codes[places] = decision.codes(used)
-            batch = batch.append_column(decision.column, words.take(buffers.index_array(codes)))
+            for decision in parts:
+                used, places = rows_in_batch(decision.predictions, start, len(batch))
+                codes[places] = decision.codes(used)
+            batch = batch.append_column(name, words.take(buffers.index_array(codes)))
         yield batch
 
 

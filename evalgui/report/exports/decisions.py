@@ -1,7 +1,7 @@
 """The decisions that an analysis makes about a row: one for each column that an export adds."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain, count
 
@@ -26,6 +26,7 @@ class Thresholds:
 
     column: str
     outcome: Outcome
+    other_rows: Predictions | None = None  # those to decide, if not the outcome's own
     words = (PASS, REVIEW, FLAG)
 
     @property
@@ -38,11 +39,15 @@ class Thresholds:
 
     @property
     def predictions(self) -> Predictions:
-        return self.outcome.target.subject.predictions
+        return self.other_rows or self.outcome.target.subject.predictions
 
     @cached_property
     def _scores(self) -> Floats:
-        return self.outcome.target.subject.scores
+        subject = self.outcome.target.subject
+        return (subject.on(self.other_rows) if self.other_rows else subject).scores
+
+    def on(self, rows: Predictions) -> "Thresholds":
+        return replace(self, other_rows=rows)
 
     def codes(self, rows: slice) -> Integers:
         """The decision about each of these rows, as an index in `words`, or -1 where there is none."""
@@ -68,6 +73,9 @@ class Winner:
     @property
     def words(self) -> tuple[str, ...]:
         return *self.classes.names, unused_name(ABSTAIN, self.classes.names)
+
+    def on(self, rows: Predictions) -> "Winner":
+        return replace(self, classes=ClassSet(rows, [one.on(rows) for one in self.classes.subjects]))
 
     def codes(self, rows: slice) -> Integers:
         answers, confidence = self.classes.answers

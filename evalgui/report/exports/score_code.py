@@ -38,6 +38,8 @@ def sql_text(text: str) -> str:
 
 def scores_as_code(predictions: Predictions, progress: Progress) -> dict[str, Score]:
     """The code that reads each model's, class's or label's score. Raises InputError where none can."""
+    if predictions.unlabelled and not predictions.has_labels:
+        predictions = predictions.unlabelled
     roles, table = predictions.roles, predictions.table
     columns = list(predictions.scores) if predictions.task == "binary" else list(roles.scores)
     if len(columns) != len(predictions.scores) or not set(columns) <= set(table.names):

@@ -16,8 +16,9 @@ def position_of(predictions: Predictions, number: int) -> int | None:
     """Return the position among the predictions of the table's row `number`, or None if it is left out."""
     if predictions.rows is None:
         return number
-    found = np.flatnonzero(predictions.rows == number)
-    return int(found[0]) if len(found) else None
+    rows = predictions.rows
+    position = int(rows.searchsorted(rows.dtype.type(number)))
+    return position if position < len(rows) and rows[position] == number else None
 
 
 def row_facts(analysis: Analysis, position: int | None) -> dict[str, str]:
@@ -34,6 +35,18 @@ def row_facts(analysis: Analysis, position: int | None) -> dict[str, str]:
     elif classes and analysis.predictions.task == "multiclass":
         facts |= _answer(classes, analysis.choices.min_confidence, position)
     return facts
+
+
+def unlabelled_facts(analysis: Analysis, number: int) -> dict[str, str] | None:
+    """Return the facts of the table's row `number`, if it is one with a score and no label."""
+    target = analysis.target
+    rows = target and target.subject.predictions.unlabelled
+    if not (target and rows) or (position := position_of(rows, number)) is None:
+        return None
+    facts, score = {_("True class"): _("no label")}, float(target.subject.on(rows).scores[position])
+    if target.has_scores:
+        facts[_("Score")] = exact_text(score)
+    return facts | {_("Decision"): _decision(analysis.outcome, score)}
 
 
 def _true_class(analysis: Analysis, position: int) -> str:

@@ -15,6 +15,7 @@ from evalgui.core.arrays import Integers, sorted_by, stable_order
 from evalgui.core.counts import Cell
 from evalgui.core.ranking import FLAG_NOTHING, Ranking
 from evalgui.messages import N_, _, ngettext, quoted, using_field
+from evalgui.predictions.predictions import Predictions
 from evalgui.views.wording import BAND_NAMES, CELL_NAMES, field_of_rows
 
 WORST_FIRST = N_("worst first")
@@ -58,7 +59,10 @@ class Selection(ABC):
         return self
 
     def table_rows(self, analysis: Analysis, rows: Integers) -> Integers:
-        return analysis.rows_in_view.table_rows(rows)
+        in_view = analysis.rows_in_view
+        ranked = in_view if in_view.has_labels else in_view.unlabelled
+        assert ranked is not None
+        return ranked.table_rows(rows)
 
     def applies(self, analysis: Analysis) -> bool:
         return analysis.target is not None
@@ -81,6 +85,9 @@ class CellRows(Selection):
 
     def title(self, analysis: Analysis) -> str:
         return _(CELL_NAMES[self.cell])
+
+    def applies(self, analysis: Analysis) -> bool:
+        return analysis.target is not None and analysis.rows_in_view.has_labels
 
     def orders(self, analysis: Analysis) -> tuple[str, ...]:
         if not analysis.outcome.target.has_scores:
@@ -117,19 +124,50 @@ class BandRows(Selection):
     def applies(self, analysis: Analysis) -> bool:
         return analysis.target is not None and analysis.outcome.review is not None
 
+    def _ranking(self, analysis: Analysis) -> Ranking:
+        return analysis.outcome.target.ranking
+
     def _ends(self, analysis: Analysis) -> tuple[float, float]:
-        ranking = analysis.outcome.target.ranking
-        upper, lower = (point.threshold for point in analysis.outcome.points)
+        ranking = self._ranking(analysis)
+        upper, lower = analysis.outcome.threshold, analysis.outcome.points[-1].threshold
         if self.band == "flag":
             return upper, FLAG_NOTHING
         return lower, upper if self.band == "review" else ranking.turn(ranking.lowest_level)
 
     def rows(self, analysis: Analysis) -> Integers:
-        rows = rows_between(analysis.outcome.target.ranking, *self._ends(analysis))
+        rows = rows_between(self._ranking(analysis), *self._ends(analysis))
         return rows[::-1] if self.band == "flag" else rows
 
     def size(self, analysis: Analysis) -> int:
-        return _count_between(analysis.outcome.target.ranking, *self._ends(analysis))
+        return _count_between(self._ranking(analysis), *self._ends(analysis))
+
+
+@dataclass(frozen=True)
+class UnlabelledRows(BandRows):
+    """The rows with no label that get one decision. Their positions are among the unlabelled rows."""
+
+    def title(self, analysis: Analysis) -> str:
+        return _("No label, “{name}”").format(name=_(BAND_NAMES[self.band]))
+
+    def applies(self, analysis: Analysis) -> bool:
+        if analysis.target is None or analysis.target.subject.predictions.unlabelled is None:
+            return False
+        outcome = analysis.outcome
+        return outcome.main.is_reached and (self.band != "review" or outcome.review is not None)
+
+    def _unlabelled(self, analysis: Analysis) -> Predictions:
+        rows = analysis.outcome.target.subject.predictions.unlabelled
+        assert rows is not None
+        return rows
+
+    def _ranking(self, analysis: Analysis) -> Ranking:
+        return analysis.outcome.target.subject.ranking_of_unlabelled(self._unlabelled(analysis))
+
+    def table_rows(self, analysis: Analysis, rows: Integers) -> Integers:
+        return self._unlabelled(analysis).table_rows(rows)
+
+    def state(self, analysis: Analysis) -> Hashable:
+        return analysis.outcome.target.subject, *map(self._ranking(analysis).cut_at, self._ends(analysis))
 
 
 @dataclass(frozen=True)
@@ -267,6 +305,8 @@ class NoticeRows(Selection):
 
 def first_selection(analysis: Analysis) -> Selection | None:
     """What is listed before anything is clicked: the misses, or the commonest confusion."""
+    if not analysis.rows_in_view.has_labels:
+        return UnlabelledRows("flag") if UnlabelledRows("flag").applies(analysis) else None
     if analysis.target:
         return CellRows("fn")
     classes = analysis.basis.classes

@@ -64,7 +64,7 @@ def sets_view(analysis: Analysis, name: str | None, progress: Progress = unwatch
 def assessment_of(one: JudgedSet, name: str) -> Assessment | None:
     """The calibration of a target in one set. It is kept, since it does not move with the threshold."""
     analysis, target = one.analysis, one.analysis.targets[name]
-    if not target.subject.ranking.total or why_no_probabilities(analysis, target):
+    if why_no_probabilities(analysis, target):
         return None
     key = "assessment", analysis.choices.uncertainty.confidence
     return target.memo(key, lambda: Assessment(analysis, target))

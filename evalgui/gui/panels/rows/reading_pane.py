@@ -15,7 +15,7 @@ from evalgui.gui.widgets.basics import Label, ShortLabel, button, column, row
 from evalgui.messages import _
 from evalgui.predictions.predictions import Predictions
 from evalgui.views.rows.listing import RowList
-from evalgui.views.rows.row_facts import position_of, row_facts
+from evalgui.views.rows.row_facts import position_of, row_facts, unlabelled_facts
 
 
 class ReadingPane(Panel):
@@ -67,7 +67,7 @@ class ReadingPane(Panel):
             self._shown, self._position = shown, position_of(analysis.rows_in_view, number)
             self._write_cells(rows, current)
         self._place.setText(_("{position:,} of {count:,}").format(position=current + 1, count=len(rows)))
-        facts = row_facts(analysis, self._position).items()
+        facts = (unlabelled_facts(analysis, number) or row_facts(analysis, self._position)).items()
         self._facts.setText(
             "\n".join(_("{name}: {text}").format(name=name, text=text) for name, text in facts)
         )

@@ -9,6 +9,7 @@ from evalgui.messages import N_
 
 class SetsPanel(Panel):
     tab_name = N_("Sets")
+    needs_labels = False
 
     def __init__(self, view: ViewState) -> None:
         from evalgui.gui.panels.sets.sets_page import SetsPage
