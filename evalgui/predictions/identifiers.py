@@ -1,6 +1,7 @@
 """Finding the ID columns, and what to do where one repeats."""
 
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -91,7 +92,7 @@ def keep_first(reading: Reading, name: str) -> None:
         count=int(repeated.sum()),
     )
     button = None if reading.roles.truth else Message("keep_all", "Keep every row")
-    repair = {} if reading.roles.truth else {"first_of": None}
+    repair: dict[str, Any] = {} if reading.roles.truth else {"first_of": None}
     reading.note(message, button, rows=positions_of(repeated), **repair)
 
 

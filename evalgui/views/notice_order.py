@@ -8,6 +8,7 @@ from evalgui.views.wording import shortfall_text
 _WORST_FIRST = (
     "data_changed",
     "no_labels",
+    "model_without_rows",
     "one_class",
     "label_is_prediction",
     "score_names_other_class",

@@ -75,8 +75,9 @@ def _from_finding(finding: Finding, analysis: Analysis) -> Notice:
     if finding.repair and finding.message.code == "possible_clusters":
         repair = partial(with_cluster, column=finding.repair.cluster)
     message, is_part = finding.message, analysis.predictions is not analysis.file_in_view.predictions
-    # It counted the file's rows as they were read. Only the rows left out are counted again in a part.
-    if is_part and finding.rows is not None and message.code != ROWS_SKIPPED:
+    # It counted the file's rows as they were read. A part counts only its own rows again, used or left out.
+    is_recounted = finding.counts_rows_used or message.code == ROWS_SKIPPED
+    if is_part and finding.rows is not None and not is_recounted:
         message = Message(message.code, "In the whole file: {problem}", problem=message)
     return Notice(message, finding.repair_name, repair, finding.rows)
 

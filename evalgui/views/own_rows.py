@@ -50,7 +50,7 @@ def size_sentence(analysis: Analysis, name: str) -> list[str]:
 
 def size_header(analysis: Analysis) -> list[str]:
     """The heading of a table's column of rows, which is needed only where they differ."""
-    return [_("Rows")] if analysis.predictions.has_own_rows else []
+    return ["n"] if analysis.predictions.has_own_rows else []
 
 
 def size_entry(analysis: Analysis, name: str) -> list[Entry]:

@@ -23,12 +23,12 @@ def test_the_notice_the_menu_and_undo_switch_it(user):
     user.tab("Models")
     assert f"n = {ROWS.b.count()}" in user["models_legend"].item(1).toolTip()
     user.click("models_table_button")
-    assert column(user, "models_table", "Rows") == [str(ROWS[name].count()) for name in MODELS]
+    assert column(user, "models_table", "n") == [str(ROWS[name].count()) for name in MODELS]
     user.click_row("models_table", 1)
     assert user.text("rows_in_use") == f"{ROWS.b.count()} of 300 rows"
     user.pick(user["models_edit"].menu(), "Judge each on its own rows")
     assert user.text("rows_in_use") == shared
-    assert "Rows" not in user["models_table"].headers
+    assert "n" not in user["models_table"].headers
     user.undo()
     assert sum(user.cells) == ROWS.b.count()
 
@@ -50,7 +50,7 @@ def test_the_columns_dialog_switches_it_for_labels(user):
     user.click("own_rows_tick")
     user.click(next(one for one in user.shown(QPushButton) if one.isDefault()))
     sizes = [str(len(TAGS[[name, f"{name}_score"]].dropna())) for name in "xy"]
-    assert column(user, "class_table", "Rows") == sizes
+    assert column(user, "class_table", "n") == sizes
 
 
 @pytest.mark.parametrize("target", ["c", "x", None])

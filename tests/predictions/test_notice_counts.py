@@ -46,6 +46,7 @@ def test_classes_that_count_as_negatives(saved, tmp_path):
 def test_each_set_has_its_own_count(saved):
     report = json_report(analysed(saved(GRADES), positive="high", sets="site", choose_on="a"))
     first, second = (one["message"] for one in report["notices"] if one["code"] == "stray_class")
+    assert first.startswith("Besides")
     assert "(8)" in first
     assert second.startswith("In set “b”")
     assert "(5)" in second

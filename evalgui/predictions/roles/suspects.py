@@ -1,6 +1,7 @@
 """Columns that look like the true class but are the model's own answer."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -162,5 +163,7 @@ def _beside_confidence(reading: Reading, label: str) -> bool:
 def _offer_label(reading: Reading, message: Message, label: str) -> None:
     button = Message("use_label", "Use {column} as the true class", column=quoted(label))
     # What was inferred for the old column is inferred again.
-    inferred = dict.fromkeys(("task", "predicted", "confidence_of_predicted", "other_classes"))
+    inferred: dict[str, Any] = dict.fromkeys(
+        ("task", "predicted", "confidence_of_predicted", "other_classes")
+    )
     reading.note(message, button, labels=(label,), positives=(), negatives=(), **inferred)

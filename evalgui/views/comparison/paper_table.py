@@ -10,7 +10,7 @@ from evalgui.messages import _
 from evalgui.progress import Progress, in_stages, unwatched
 from evalgui.views.comparison.model_tables import cutoff_text, out_of_reach_entry
 from evalgui.views.grid import Entry, Grid, doubt_note
-from evalgui.views.own_rows import rows_differ, size_entry
+from evalgui.views.own_rows import rows_differ, size_entry, size_header
 from evalgui.views.wording import origin_text
 
 _RATES = ("recall", "specificity", "precision", "npv")
@@ -49,6 +49,4 @@ def paper_table(analysis: Analysis, progress: Progress = unwatched) -> tuple[Gri
         )
     if prevalence := rescaled_to(analysis):
         notes.append(_("PPV and NPV are for a prevalence of {share}.").format(share=percent_text(prevalence)))
-    return Grid(
-        [_("Model"), *(["n"] if analysis.predictions.has_own_rows else []), auc, _("Threshold"), *rates], rows
-    ), notes
+    return Grid([_("Model"), *size_header(analysis), auc, _("Threshold"), *rates], rows), notes
