@@ -29,7 +29,7 @@ _GLANCE = 200
 _NOT_PLAIN = r"[^ -~]|^ | $|  |^\+|^-0$|^-?\d+([.,]0*$|[.,]?\d*[eE])"
 
 
-def _simple(cells: pa.Array) -> pa.Array:
+def comparable(cells: pa.Array) -> pa.Array:
     """The cells in a type that Arrow can hash and compare."""
     cells, kind = buffers.decoded(cells), cells.type
     if pa.types.is_float16(kind):
@@ -69,9 +69,9 @@ class ColumnKind:
                 column=quoted(name),
             )
         self.name, self._all_parts = name, all_parts
-        self.sample = _simple(buffers.whole(head))
+        self.sample = comparable(buffers.whole(head))
         if not Sketch(self.sample).sample:
-            distinct = (pc.unique(_simple(cells)) for cells in all_parts())
+            distinct = (pc.unique(comparable(cells)) for cells in all_parts())
             self.sample = next((one[:_GLANCE] for one in distinct if Sketch(one).sample), self.sample)
         self._values = pc.unique(self.sample).drop_null()
         self.texts = texts_of(self._values)
@@ -103,7 +103,7 @@ class ColumnKind:
         return MomentReader(self.name, self.sample, self._all_parts)
 
     def moments(self, values: pa.Array, with_clock: bool = False) -> Floats:
-        return self._reader.moments(_simple(values), with_clock)
+        return self._reader.moments(comparable(values), with_clock)
 
     def numbers(self, values: pa.Array, place: Place) -> Floats:
         """Raises InputError for a cell that is no number."""
@@ -112,7 +112,7 @@ class ColumnKind:
         # The first cells say whether a comma marks the decimals.
         lead = self._values if Sketch(self._values).numbers is not None else self._values[:0]
         origin = CellSource(self.name, lambda index: place(max(index - len(lead), 0)))
-        return to_numbers(pa.concat_arrays([lead, _simple(values)]), origin)[len(lead) :]
+        return to_numbers(pa.concat_arrays([lead, comparable(values)]), origin)[len(lead) :]
 
     def as_stored(self, number: float) -> float:
         """Round a typed number as the cells were, so that 0.7 equals a 0.7 that is stored in 32 bits."""
@@ -163,12 +163,12 @@ class CellMatcher:
     def meets(self, cells: pa.Array, place: Place) -> Booleans:
         """Mark the cells of one part that meet the condition. `place` says where each is in the file."""
         if not pa.types.is_dictionary(cells.type):
-            cells = _simple(cells)
+            cells = comparable(cells)
             if self.condition.is_bound or not buffers.is_text(cells.type):
                 return self._meet(cells, place)
             cells = pc.dictionary_encode(cells)
         codes = buffers.integers(cells.indices) if cells.null_count else buffers.view(cells.indices)
-        values = _simple(cells.dictionary)
+        values = comparable(cells.dictionary)
         values = pa.concat_arrays([values, pa.nulls(1, values.type)])
         return self._meet(values, lambda index: place(int((codes == index).argmax())))[codes]
 
@@ -210,6 +210,8 @@ class CellMatcher:
             if ranges:
                 raise
             return found
+        if BLANK in self.condition.values:
+            found |= np.isnan(numbers)  # also "-" and "none"
         for low, high in ranges:
             is_above = ~np.isnan(numbers) if low is None else numbers >= column.as_stored(low)
             found |= is_above if high is None else is_above & (numbers < column.as_stored(high))

@@ -15,9 +15,9 @@ from evalgui.tables.values import CellSource, class_key, to_numbers
 Comparison = Literal["=", "!=", "<", "<=", ">", ">="]
 BLANK = ""
 
-_SIGNS: dict[Comparison, str] = {"=": "=", "!=": "≠", "<": "<", "<=": "≤", ">": ">", ">=": "≥"}
+SIGNS: dict[Comparison, str] = {"=": "=", "!=": "≠", "<": "<", "<=": "≤", ">": ">", ">=": "≥"}
 _SPELLINGS: dict[str, Comparison] = {"==": "=", "<>": "!=", "＝": "=", "＜": "<", "＞": ">", "！=": "!="}
-_SPELLINGS |= {spelling: one for one, sign in _SIGNS.items() for spelling in (one, sign)}
+_SPELLINGS |= {spelling: one for one, sign in SIGNS.items() for spelling in (one, sign)}
 _ANY_SPELLING = "|".join(sorted(_SPELLINGS, key=len, reverse=True))
 _QUOTED = r'"(?:[^"]|"")*"'
 _CONDITION = re.compile(rf"\s*({_QUOTED}|.*?)\s*({_ANY_SPELLING})(.*)", re.DOTALL)
@@ -50,7 +50,7 @@ class Condition:
     def text(self) -> str:
         """Write it for people to read, as in `site = A, B`."""
         values = _(", ").join(value or _("(missing)") for value in self.values)
-        return f"{self.column} {_SIGNS[self.comparison]} {values}"
+        return f"{self.column} {SIGNS[self.comparison]} {values}"
 
 
 def filter_key(condition: Condition) -> Hashable:

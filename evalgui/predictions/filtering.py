@@ -1,6 +1,6 @@
 """The rows that meet a filter. They are read as a file of their own, and then get their row numbers back."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
@@ -26,7 +26,7 @@ NO_ROWS_MEET = ("no_rows_left", "unknown_value", "unclear_dates")
 
 def column_parts(
     table: Table, name: str, progress: Progress = unwatched, numeric: bool = False
-) -> Iterator[pa.Array]:
+) -> Generator[pa.Array]:
     """Yield all cells of a column, in parts. A long file's are kept for the next time, if they fit."""
     hinted = [name] if numeric else []
     if table.is_long and cell_cache.can_keep(table, [name], hinted):
@@ -85,11 +85,13 @@ def filter_table(
     exact, unknown = {}, None
     kept: Booleans | None = None
     joined: Table | None = None
+    matched: Table | None = None
     for given, part in in_stages(
         sorted(where, key=lambda one: name_key(one.column) not in own_names), progress
     ):
         if joined is None and name_key(given.column) not in own_names:
-            joined = join(table) if kept is None else _whole(join(FilteredTable(table, kept)))
+            matched = join(table if kept is None else FilteredTable(table, kept))
+            joined = matched if kept is None else _whole(matched)
         exact[given] = condition = with_exact_column(given, joined or table)
         meets, missing = rows_meeting(joined or table, condition, part)
         if missing and isinstance(joined, JoinedTable):  # the rows that are gone may have it
@@ -102,7 +104,7 @@ def filter_table(
     assert kept is not None
     cut = FilteredTable(table, kept, lambda _share: progress(1.0))
     conditions = tuple(dict.fromkeys(exact[given] for given in where))
-    return cut, Filtered(conditions, len(kept) - len(cut.rows), cut, unknown)
+    return cut, Filtered(conditions, len(kept) - len(cut.rows), cut, matched, unknown)
 
 
 def _whole(table: Table) -> Table:
@@ -126,6 +128,7 @@ def in_whole_table(predictions: Predictions, filtered: Filtered) -> Predictions:
     """Turn the predictions of a filtered table into those of the file, with the file's row numbers."""
     assert filtered.table is not None
     table, kept = _whole(predictions.table), filtered.table.rows
+    filtered = replace(filtered, joined=filtered.joined or predictions.table)
 
     def numbered(rows: Integers | None) -> Integers | None:
         return None if rows is None else picked(kept, rows)

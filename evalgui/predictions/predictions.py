@@ -150,6 +150,7 @@ class Filtered:
     conditions: tuple[Condition, ...] = ()  # in a tally, with those that it was made with
     removed: int = 0  # rows of the user's data
     table: FilteredTable | None = None  # the main file's rows that are kept
+    joined: Table | None = None  # with further files' columns, and before any condition on those
     # It names a text that no row has. That is a slip when typed, but not when the filter meets other data.
     unknown_value: InputError | None = None
 

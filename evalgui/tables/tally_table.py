@@ -82,6 +82,13 @@ class TallyTable(MemoryTable):
     def weights(self) -> Floats:
         return numbers_in(self.entries, tally_format.WEIGHT) if self.description.weight else self.counts
 
+    @property
+    def rows_of_entries(self) -> Integers:
+        """How many rows each entry stands for. Every model counts the same rows, so only the first's count."""
+        rows, own = np.zeros(len(self.entries), np.int64), self.entries_of(self.description.scores[0])
+        rows[own] = buffers.integers(self.entries[tally_format.ROWS])[own]
+        return rows
+
     def entries_of(self, model: str) -> Integers:
         """The positions of the entries that count this model's scores."""
         name = buffers.plain_array([model], str)[0]  # a plain string would load pandas, which is slow

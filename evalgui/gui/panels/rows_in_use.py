@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QMenu
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.subsets.partition import shown_name
 from evalgui.gui.dialogs.class_names import name_classes
+from evalgui.gui.panels.filters.filter_chips import FilterChips
 from evalgui.gui.panels.panel import Panel
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import Label, ShortLabel, button, caption, holder, row, tip
@@ -31,7 +32,7 @@ class RowsInUsePanel(Panel):
         back.setObjectName("all_rows_button")
         self._focus = holder(row(self._segment, back, spacing=2, margins=(7, 1)), "notice")
         self._focus.setFixedHeight(self._sides.sizeHint().height())
-        self.setLayout(row(self._sides, self._focus, self._count, spacing=6))
+        self.setLayout(row(self._sides, FilterChips(view), self._focus, self._count, spacing=6))
 
     @staticmethod
     def applies(analysis: Analysis) -> bool:

@@ -54,6 +54,8 @@ def notices(analysis: Analysis) -> list[Message]:
     # A second file that is in view has notices of its own.
     has_remarks = analysis.choices.second_file and not (place and place.is_second_file)
     found = analysis.sets.second_file().remarks if has_remarks else []
+    if place and place.is_second_file:
+        found += analysis.sets.second_file().lacks
     for one in (one for one in sets if one.name != analysis.sets.in_view and not one.is_second_file):
         counted = (finding for finding in one.analysis.predictions.findings if finding.counts_rows_used)
         for said in (finding.message for finding in counted):

@@ -15,12 +15,16 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QMenu
 
+from evalgui.gui.exporting import view_of
+from evalgui.gui.panels.filters.filter_menu import add_filter_actions
 from evalgui.gui.panels.rows.column_widths import ColumnWidths
 from evalgui.gui.panels.rows.rows_model import RowsModel
 from evalgui.gui.view_state import THRESHOLD_KEYS
 from evalgui.gui.widgets.basics import LEFT, RIGHT
 from evalgui.gui.widgets.grid_view import CopyingTable
 from evalgui.messages import _
+from evalgui.predictions.column_contents import filterable_columns
+from evalgui.views.filters import of_cell
 from evalgui.views.rows.bookmark import Place
 from evalgui.views.rows.listing import RowList, RowPage
 
@@ -204,4 +208,8 @@ class RowsTable(CopyingTable):
             sort = partial(header.setSortIndicator, index.column())
             menu.addAction(_("Sort ascending"), partial(sort, Qt.SortOrder.AscendingOrder))
             menu.addAction(_("Sort descending"), partial(sort, Qt.SortOrder.DescendingOrder))
+        name, rows = self.rows_model.names[index.column()], self.rows_model.rows
+        if rows is not None and name in filterable_columns(rows.analysis.first_file.predictions):
+            menu.addSeparator()
+            add_filter_actions(menu, view_of(self).session, of_cell(name, self.copied_text(index)))
         menu.popup(event.globalPos())

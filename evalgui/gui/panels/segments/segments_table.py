@@ -2,16 +2,19 @@
 
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QRect, Qt, Signal
-from PySide6.QtGui import QPainter, QResizeEvent
-from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPoint, QRect, Qt, Signal
+from PySide6.QtGui import QContextMenuEvent, QPainter, QResizeEvent
+from PySide6.QtWidgets import QMenu, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from evalgui.analysis.segments.judged_subset import JudgedSubset
+from evalgui.gui.exporting import view_of
+from evalgui.gui.panels.filters.filter_menu import add_filter_actions
 from evalgui.gui.theme import colour, font
 from evalgui.gui.widgets.basics import RIGHT, tip
 from evalgui.gui.widgets.grid_model import ROOT, Index
 from evalgui.gui.widgets.grid_view import PickingTable, fitted_widths
 from evalgui.messages import _
+from evalgui.views.filters import of_segment
 from evalgui.views.grid import Entry, count_entry, value_entry
 from evalgui.views.segments.segment_figures import figure_meaning, figure_name, size_note
 from evalgui.views.segments.segment_views import SegmentsView
@@ -160,6 +163,8 @@ class SegmentsTable(PickingTable):
         self.horizontalHeader().setStyleSheet("QHeaderView::section { padding-left: 0; }")  # saves room
         self.setSortingEnabled(True)
         self.horizontalHeader().setSortIndicatorClearable(True)
+        self.verticalHeader().setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.verticalHeader().customContextMenuRequested.connect(self._offer_filters_at_name)
 
     def show_view(self, view: SegmentsView | None) -> None:
         if self._model.show_view(view):
@@ -221,6 +226,24 @@ class SegmentsTable(PickingTable):
 
     def _pick_segment(self, row: int) -> None:
         self.picked.emit(self._model.groups[row].name)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        is_by_key = event.reason() == QContextMenuEvent.Reason.Keyboard
+        self._offer_filters(
+            self.currentIndex().row() if is_by_key else self.rowAt(event.y()), event.globalPos()
+        )
+
+    def _offer_filters_at_name(self, place: QPoint) -> None:
+        self._offer_filters(self.rowAt(place.y()), self.verticalHeader().mapToGlobal(place))
+
+    def _offer_filters(self, row: int, place: QPoint) -> None:
+        if (view := self._model.view) and row >= 0:
+            menu = QMenu(self)
+            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            add_filter_actions(
+                menu, view_of(self).session, of_segment(view.segments, self._model.groups[row].name)
+            )
+            menu.popup(place)
 
     def copied_text(self, index: QModelIndex) -> str:
         return self._model.cell(index.row(), index.column())[0].exported
