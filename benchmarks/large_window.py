@@ -12,6 +12,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 START = time.perf_counter()
@@ -67,6 +68,20 @@ class Driver:
     def show_tab(self, text: str) -> None:
         self["tabs"].show_page(text)
 
+    def filter(self, name: str, text: str, in_editor: bool = False) -> None:
+        """Apply a filter. The editor has read its column by then, to list the values or the range."""
+        from evalgui.predictions.column_contents import read_contents
+        from evalgui.predictions.conditions import parse_condition
+
+        condition, session = parse_condition(text), self.session
+        if in_editor:
+            with self.step(f"The editor reads {condition.column}"):
+                work = partial(read_contents, session.analysis.predictions, condition.column)
+                session.jobs.run("editor", work, lambda _contents: None)
+        with self.step(name):
+            session.commit(session.choices.with_filter([condition]), "filter")
+        assert session.analysis.predictions.filtered.removed
+
     def drag(self) -> None:
         from PySide6.QtCore import QPoint, Qt
         from PySide6.QtTest import QTest
@@ -103,6 +118,12 @@ def use(expected: list[str]) -> None:
     shown = " ".join(user[name].text() for name in ("roc_auc_readout", "average_precision_readout"))
     assert expected in ([], [shown]), (expected, shown)
     user.drag()
+    user.filter("Filter: 7 of 8 regions", "region!=abroad", in_editor=True)
+    user.filter("Filter: 1 of 8 regions", "region=north", in_editor=True)
+    user.filter("Filter: a range of amounts", "amount>=10", in_editor=True)
+    user.filter("Filter: on a column that has not been read", "id>=1000")
+    with user.step("No filter again"):
+        session.commit(session.choices.with_filter([]), "filter")
     with user.step("Goal: best F1"):
         session.commit(session.choices.with_rule(Rule(goal=Goal("f1"))), "goal")
     with user.step("Intervals"):

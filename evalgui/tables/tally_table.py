@@ -84,7 +84,7 @@ class TallyTable(MemoryTable):
 
     @property
     def rows_of_entries(self) -> Integers:
-        """How many rows each entry stands for. Every model counts the same rows, so only the first's count."""
+        """How many rows each of the first model's entries stands for. The other models' have 0."""
         rows, own = np.zeros(len(self.entries), np.int64), self.entries_of(self.description.scores[0])
         rows[own] = buffers.integers(self.entries[tally_format.ROWS])[own]
         return rows

@@ -45,7 +45,7 @@ def with_chip(where: Conditions, old: Conditions, new: Conditions) -> Conditions
 
 
 def narrowed(where: Conditions, added: Conditions) -> Conditions:
-    """Add conditions. Values of a column that has a chip already go into that chip, where that means the same."""
+    """Add conditions. Values go into the chip that their column has, where that means the same."""
     for new in added:
         alike = (one for one in where if (one.column, one.comparison) == (new.column, new.comparison))
         old = next(alike, None)

@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtCore import QEvent, QObject, QSize, Qt
+from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy, QWidget
 
 from evalgui.analysis.analysis import Analysis
@@ -16,7 +16,8 @@ from evalgui.messages import _, ngettext
 from evalgui.predictions.conditions import conditions_text, filter_key
 from evalgui.views.filters import Conditions, chip_text, chips_of, with_chip
 
-_WIDEST_CHIP, _WIDEST_LINE, _WIDEST_ENTRY, _GAP = 230, 400, 480, 4
+_WIDEST_CHIP, _WIDEST_ENTRY, _GAP = 230, 480, 4
+_SHARE_OF_WINDOW = 0.38  # the notices need the rest of the line
 
 
 class _ChipLine(QWidget):
@@ -44,7 +45,15 @@ class _ChipLine(QWidget):
 
     def sizeHint(self) -> QSize:
         width, folded = self._chips.sizeHint().width(), self._folded.sizeHint()
-        return QSize(width, folded.height()) if width <= _WIDEST_LINE else folded
+        return QSize(width, folded.height()) if width <= _SHARE_OF_WINDOW * self.window().width() else folded
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.window().installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self.updateGeometry()
+        return False
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
