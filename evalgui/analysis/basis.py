@@ -30,6 +30,7 @@ class ReadCache:
         self._predictions = predictions
         self._verifications = Memo()
         self._latest: tuple[Split, Partition] | None = None
+        self._of_folds: ReadCache | None = None
         # Only the latest second file is kept, by its name and the time when it was written.
         self.second_files: dict[tuple[FileSource, int | None], tuple[Choices, Basis]] = {}
         # The latest basis of each set of one partition, with the targets of all rows that it was made from.
@@ -45,6 +46,13 @@ class ReadCache:
             segments = segments_of(self._predictions, split, progress)
             latest = self._latest = split.of_rows, Partition(segments, self._predictions)
         return latest[1]
+
+    def for_folds(self, predictions: Predictions) -> "ReadCache":
+        """The folds of these rows have a cache of their own, so that they and the segments both stay."""
+        cache = self._of_folds
+        if cache is None or cache._predictions is not predictions:
+            cache = self._of_folds = ReadCache(predictions)
+        return cache
 
 
 @dataclass(frozen=True, eq=False)

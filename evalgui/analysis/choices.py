@@ -176,7 +176,7 @@ class Choices:
         same_class &= roles.negatives == self.roles.negatives
         same_labels = not self.roles.labels or roles.labels == self.roles.labels
         lower = self.lower_is_positive
-        if roles.scores != self.roles.scores:
+        if roles.scores != self.roles.scores and not self.roles.models_in:
             named = frozenset(self.roles.scores if lower is True else lower or ())
             lower = named & set(roles.scores) or False
         return replace(

@@ -17,7 +17,7 @@ def with_known_names(choices: Choices, predictions: Predictions, names: list[str
     if predictions.filtered.unknown_value and not choices.is_resolved:
         raise predictions.filtered.unknown_value
     spellings = {class_key(name): name for name in names}
-    if len(predictions.roles.scores) == len(names):
+    if len(predictions.roles.scores) == len(names) and not predictions.model_rows:
         spellings = dict(zip(map(class_key, predictions.roles.scores), names, strict=True)) | spellings
 
     def known(wanted: Iterable[str], option: str) -> dict[str, str]:

@@ -38,6 +38,7 @@ _OTHERS = (
         N_("Partial AUC, standardised"),
         N_("The partial AUC on a scale where 0.5 is chance and 1 is perfect."),
     ),
+    _index("mean_roc_auc", N_("Mean AUC"), N_("The mean of the AUCs of the folds.")),
     # Figures of segments.
     Quantity("prevalence", N_("Prevalence"), N_("The share of the rows that are positive.")),
     Quantity(

@@ -128,6 +128,7 @@ def in_whole_table(predictions: Predictions, filtered: Filtered) -> Predictions:
     """Turn the predictions of a filtered table into those of the file, with the file's row numbers."""
     assert filtered.table is not None
     table, kept = _whole(predictions.table), filtered.table.rows
+    survey = predictions.survey.in_whole(filtered.table)
     filtered = replace(filtered, joined=filtered.joined or predictions.table)
 
     def numbered(rows: Integers | None) -> Integers | None:
@@ -143,6 +144,8 @@ def in_whole_table(predictions: Predictions, filtered: Filtered) -> Predictions:
             unlabelled=part.unlabelled and moved(part.unlabelled),
             by_model={name: moved(own) for name, own in part.by_model.items()},
             spare_rows={name: picked(kept, rows) for name, rows in part.spare_rows.items()},
+            model_rows=part.model_rows and part.model_rows.renumbered(kept),
+            survey=survey,
             filtered=filtered,
         )
 

@@ -35,7 +35,7 @@ def repeats(ids: pa.Array) -> Booleans:
 
 def id_column(reading: Reading) -> str | None:
     """The column most likely to identify a row."""
-    if reading.roles.first_of or reading.roles.count or reading.roles.truth:
+    if reading.roles.first_of or reading.roles.count or reading.roles.truth or reading.roles.models_in:
         return None
     return next(iter(_id_columns(reading)), None)
 
@@ -50,13 +50,14 @@ def _id_columns(reading: Reading) -> list[str]:
     return sorted((name for name in named if distinct[name] > least), key=lambda name: -distinct[name])
 
 
-def check_repeats(reading: Reading, ids: str | None, row_count: int) -> None:
-    """Leave out repeated rows if the user has asked for that, and otherwise tell of any in `ids`."""
+def check_repeats(reading: Reading, ids: str | None, row_count: int) -> bool:
+    """Leave out repeated rows if that was asked for; else tell, and return, whether `ids` repeat."""
     if reading.roles.first_of:
         keep_first(reading, reading.roles.first_of)
-    else:
-        is_repeating = ids and note_repeats(reading, ids, row_count)
-        suggest_cluster(reading, ids if is_repeating else None)
+        return False
+    is_repeating = ids is not None and note_repeats(reading, ids, row_count)
+    suggest_cluster(reading, ids if is_repeating else None)
+    return is_repeating
 
 
 def suggest_cluster(reading: Reading, repeating: str | None) -> None:
@@ -64,6 +65,9 @@ def suggest_cluster(reading: Reading, repeating: str | None) -> None:
     if reading.roles.cluster:
         return
     head = reading.columns.table.head
+    if stacking := reading.roles.models_in:  # every ID is in each model's block
+        models = to_ids(head[stacking.column], stacking.column, Use.MODELS)
+        head = head.filter(pc.equal(models, models[0]))
     others = (name for name in _id_columns(reading) if repeats(to_ids(head[name], name)).any())
     if name := repeating or next(others, None):
         message = Message(

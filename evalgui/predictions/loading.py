@@ -20,7 +20,7 @@ from evalgui.predictions.joins.joined_table import label_file, label_title, main
 from evalgui.predictions.multiclass import is_multiclass, read_multiclass
 from evalgui.predictions.multilabel import read_flags, read_lists
 from evalgui.predictions.no_labels import plainly_lacks_labels, read_without_labels
-from evalgui.predictions.predictions import Predictions, Question, Roles
+from evalgui.predictions.predictions import Predictions, Question, Roles, Stacking
 from evalgui.predictions.reading import Reading
 from evalgui.predictions.roles.label_column import choose_label, label_candidates
 from evalgui.predictions.roles.pairing import flag_columns, holds_lists
@@ -29,6 +29,8 @@ from evalgui.predictions.roles.predicted_column import predicted_candidates
 from evalgui.predictions.roles.score_columns import choose_scores, could_be_score, likely_scores
 from evalgui.predictions.roles.score_groups import group_scores
 from evalgui.predictions.roles.suspects import note_if_predicted
+from evalgui.predictions.stacks.paired_models import pair_models
+from evalgui.predictions.stacks.surveying import Suspects, cluster_repeats
 from evalgui.predictions.tally_loading import read_tally
 from evalgui.predictions.verification import corrected
 from evalgui.predictions.weights import amounts
@@ -76,7 +78,8 @@ def _load(table: Table, roles: Roles, progress: Progress) -> Predictions:
     reading = _begin(table, roles, progress)
     with reading.asking():
         reading.roles = _with_exact_names(reading.columns.table, reading.roles)
-        return _read(reading)
+        predictions = _read(reading)
+        return pair_models(predictions, lambda _share: progress(0.99)) if roles.models_in else predictions
 
 
 def _begin(table: Table, roles: Roles, progress: Progress) -> Reading:
@@ -144,6 +147,8 @@ def other_scores(predictions: Predictions) -> list[str]:
     """The unused columns that could be another model's score, going by the first rows."""
     if not predictions.has_rows:
         return [n for n in predictions.table.columns_for(Use.SCORE) if n not in predictions.roles.scores]
+    if predictions.model_rows:
+        return []
     columns = Columns(predictions.table, unwatched)
     free = Reading(columns, predictions.roles).free_columns()
     if files := score_files(predictions.table):
@@ -174,7 +179,11 @@ def _with_exact_names(table: Table, roles: Roles) -> Roles:
         weight=find(roles.weight, Use.WEIGHT),
         first_of=find(roles.first_of, Use.FIRST_OF),
         cluster=find(roles.cluster, Use.CLUSTER),
+        folds=find(roles.folds, Use.FOLDS),
     )
+    if stacking := roles.models_in:
+        models = table.find(stacking.column, Use.MODELS)
+        roles = replace(roles, models_in=Stacking(models, find(stacking.on, Use.JOIN_ID)))
     outputs = {*roles.scores, roles.predicted}
     for name in roles.labels:
         if name in outputs:
@@ -191,6 +200,14 @@ def _with_exact_names(table: Table, roles: Roles) -> Roles:
             option="--cluster",
             column=quoted(roles.cluster),
         )
+    for use, column in ((Use.FOLDS, roles.folds), (Use.MODELS, roles.models_in and roles.models_in.column)):
+        if column and column in {*roles.labels, *outputs}:
+            raise InputError(
+                "two_roles",
+                "Column {column} holds the true class or the model's output; choose another.",
+                option=use.flag,
+                column=quoted(column),
+            )
     return roles
 
 
@@ -213,13 +230,15 @@ def _read(reading: Reading) -> Predictions:
     candidates = list(given) or label_candidates(reading, among)
     if not candidates and plainly_lacks_labels(reading):
         return read_without_labels(reading)
-    ids = identifiers.id_column(reading)
+    ids, suspects = identifiers.id_column(reading), Suspects(reading)
     if candidates:
-        _read_ahead(reading, candidates if given else candidates[:1], ids)
+        _read_ahead(reading, candidates if given else candidates[:1], ids, suspects.to_read)
     if not given:
         choose_label(reading, among, candidates)
     name = reading.roles.labels[0]
-    identifiers.check_repeats(reading, ids, len(columns.cells(name)))
+    ids_repeat = identifiers.check_repeats(reading, ids, len(columns.cells(name)))
+    reading.survey = suspects.survey(ids_repeat)
+    cluster_repeats(reading)
     _offer_weights(reading)
 
     if len(reading.roles.labels) > 1 or reading.roles.task == "multilabel" or holds_lists(reading, name):
@@ -246,7 +265,7 @@ def _read(reading: Reading) -> Predictions:
     return read_binary(reading, label, groups, singles)
 
 
-def _read_ahead(reading: Reading, labels: list[str], ids: str | None) -> None:
+def _read_ahead(reading: Reading, labels: list[str], ids: str | None, suspects: list[str]) -> None:
     """Read in one pass what the first rows say will be needed."""
     columns, roles = reading.columns, reading.roles
     known = columns.sketch(labels[0]).class_names
@@ -257,7 +276,7 @@ def _read_ahead(reading: Reading, labels: list[str], ids: str | None) -> None:
         predicted = predicted_candidates(reading, known)[:1]
         written += [name for name in predicted if not scores or first_rows_fit(reading, scores[0], name)]
     numbered = [ids] if ids and columns.sketch(ids).numbers is not None else []
-    columns.fetch(written, [*scores, *filter(None, [roles.weight]), *numbered])
+    columns.fetch([*written, *suspects], [*scores, *filter(None, [roles.weight]), *numbered])
 
 
 def _offer_weights(reading: Reading) -> None:

@@ -13,6 +13,8 @@ from evalgui.core.coarse import Groups
 from evalgui.messages import InputError, Message, listed, quoted
 from evalgui.predictions.conditions import Condition
 from evalgui.predictions.left_out import ROWS_SKIPPED, LeftOut, left_out_message
+from evalgui.predictions.model_rows import ModelRows
+from evalgui.predictions.survey import Survey
 from evalgui.tables.filtered_table import FilteredTable
 from evalgui.tables.table import FileSource, Table
 
@@ -33,6 +35,14 @@ class Joined:
     """A further file of scores, joined on the ID column `on`."""
 
     source: FileSource
+    on: str | None = None
+
+
+@dataclass(frozen=True)
+class Stacking:
+    """One block of rows for each model that `column` names. The blocks are paired on the ID column `on`."""
+
+    column: str
     on: str | None = None
 
 
@@ -64,6 +74,8 @@ class Roles:
     own_rows: bool = False
     correct_verification: bool = False  # labelled rows stand for the unlabelled ones of similar score
     no_labels: bool = False  # no column holds the true class, so the rows are only decided
+    models_in: Stacking | None = None
+    folds: str | None = None  # of a cross-validation
 
     @property
     def names_a_side(self) -> bool:
@@ -194,6 +206,8 @@ class Predictions:
     by_model: Mapping[str, "Predictions"] = field(default_factory=dict)  # where each has its own rows
     # The columns of each two-class model that has one for each class.
     score_columns: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    model_rows: ModelRows | None = None  # where the models were stacked
+    survey: Survey = field(default_factory=Survey)
     negative_classes: tuple[str, ...] = ()  # binary: those that count as negative, named in `roles` or not
     left_out: tuple[LeftOut, ...] = ()
     # The left-out rows that have scores and no label, as if all were negative.
@@ -285,13 +299,19 @@ class Predictions:
         """The rows that a model is judged on. They are these, unless each has its own."""
         return self.by_model.get(model, self)
 
-    def table_rows(self, positions: Integers) -> Integers:
-        return positions if self.rows is None else self.rows[positions]
+    def table_rows(self, positions: Integers, model: str | None = None) -> Integers:
+        """The table's rows at these positions. Name the `model` to get its own, where models are stacked."""
+        rows = positions if self.rows is None else self.rows[positions]
+        return self.model_rows.own(model, rows) if self.model_rows and model else rows
+
+    @property
+    def all_rows(self) -> Integers:
+        """The table's row behind each of the n."""
+        return np.arange(self.size) if self.rows is None else self.rows
 
     def shared_with(self, *others: "Predictions") -> Booleans:
         """Mark those of these rows that all the others, which are of the same table, use too."""
-        rows = np.arange(self.size) if self.rows is None else self.rows
-        return reduce(np.logical_and, (other.uses(rows) for other in others))
+        return reduce(np.logical_and, (other.uses(self.all_rows) for other in others))
 
     def uses(self, rows: Integers) -> Booleans:
         """Mark those of the table's `rows` that are among these."""

@@ -26,6 +26,9 @@ def propose(table: Table, roles: Roles, progress: Progress) -> Proposal:
         return _tried(partial(load_predictions, table, roles, progress), roles)
     if roles.truth or roles.joined:
         return Proposal(roles)  # first rows say nothing of how two files match
+    if roles.models_in:  # the first rows may hold one model only
+        found = propose(table, replace(roles, models_in=None), progress)
+        return replace(found, roles=replace(found.roles, models_in=roles.models_in))
     head = MemoryTable(table.name, table.head)
     head.has_header = table.has_header
     found = _tried(partial(load_first_rows, head, roles, progress), roles)

@@ -15,6 +15,7 @@ from evalgui.predictions.clusters import cluster_codes
 from evalgui.predictions.columns import Columns
 from evalgui.predictions.left_out import LeftOut, reasons_message
 from evalgui.predictions.predictions import Finding, Predictions, Question, Roles, Task
+from evalgui.predictions.survey import Survey
 from evalgui.predictions.weights import row_weights
 from evalgui.tables.name_hints import Hint
 
@@ -28,6 +29,7 @@ class Reading:
         self.columns = columns
         self.roles = roles
         self.lacks_all_labels = False
+        self.survey = Survey()
         self._notes: list[tuple[Finding, dict[str, Any]]] = []  # with the changes that repair each
         self._left_out: list[tuple[Booleans, Message]] = []
         self._lacks_of_label: list[Message] = []  # those of the reasons above that leave a row its decision
@@ -39,6 +41,7 @@ class Reading:
         roles = self.roles
         taken = {*roles.labels, *roles.scores, roles.predicted, roles.count, roles.weight, roles.first_of}
         taken |= {roles.cluster, roles.truth.on if roles.truth else None}
+        taken |= {roles.folds, roles.models_in.column if roles.models_in else None}
         free = [name for name in self.columns.names if name not in taken]
         return free if hint is None else [name for name in free if self.columns.hint(name) & hint]
 
@@ -105,6 +108,7 @@ class Reading:
         self.settle(task=task)
         table = self.columns.table
         whole = Predictions(table, self.roles, task, classes, actual, scores, None, predicted, confidence)
+        whole = replace(whole, survey=self.survey)
         each = self._reading_of_each(scores) if task != "multiclass" and len(scores) > 1 else {}
         self._leave_out_gaps(scores, confidence)
         if each and self.roles.own_rows:

@@ -188,6 +188,8 @@ def _refuse_what_needs_rows(table: TallyTable, roles: Roles) -> None:
         "--predicted": roles.predicted,
         "--truth": roles.truth,
         "--join": roles.joined,
+        "--models-in": roles.models_in,
+        "--folds": roles.folds,
         "--first-of": roles.first_of,
         "--own-rows": roles.own_rows,
         "--score-is": roles.confidence_of_predicted,

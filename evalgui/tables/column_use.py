@@ -15,6 +15,8 @@ class Use(StrEnum):
     CLUSTER = "--cluster"
     FIRST_OF = "--first-of"
     JOIN_ID = "--on"
+    MODELS = "--models-in"
+    FOLDS = "--folds"
     SEGMENT = "--by"
     FILTER = "--where"
     COST = "--cost"

@@ -2,7 +2,8 @@
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.messages import Message, quoted
-from evalgui.views.notices import Notice, data_notices
+from evalgui.views.notice import Notice
+from evalgui.views.notices import data_notices
 from evalgui.views.wording import shortfall_text
 
 _WORST_FIRST = (
@@ -10,6 +11,7 @@ _WORST_FIRST = (
     "no_labels",
     "model_without_rows",
     "one_class",
+    "stacked_rows",
     "label_is_prediction",
     "score_names_other_class",
     "worse_than_chance",
@@ -18,6 +20,8 @@ _WORST_FIRST = (
     "goal_unreachable",
     "partly_labelled",
     "verification_corrected",
+    "mixed_sets",
+    "repeated_folds",
     "unmatched_rows",
     "more_rows_alone",
     "rows_skipped",
@@ -27,6 +31,7 @@ _WORST_FIRST = (
 # These only inform. Any other code puts the numbers in doubt, so that a new one is never hidden.
 _MILD = frozenset(
     {
+        "repeats_clustered",
         "no_scores",
         "rescaled",
         "class_without_rows",

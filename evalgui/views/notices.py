@@ -1,7 +1,7 @@
 """What the user should know before trusting the numbers, with a repair where there is one."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 
 from evalgui.analysis.analysis import Analysis
@@ -11,28 +11,20 @@ from evalgui.analysis.overview import Overview
 from evalgui.analysis.projects.project import data_changed
 from evalgui.analysis.recorded import coarse_message
 from evalgui.analysis.target import Target, no_rows_of
-from evalgui.core.arrays import Integers
 from evalgui.messages import N_, Message, listed, quoted
 from evalgui.predictions.left_out import ROWS_SKIPPED
 from evalgui.predictions.predictions import Finding
 from evalgui.predictions.verification import lacks_weights
+from evalgui.views.notice import Notice
 from evalgui.views.own_rows import more_rows_alone, rows_differ, with_own_rows
 from evalgui.views.partly_labelled import about_verification
 from evalgui.views.sides import sides_of
+from evalgui.views.stacking_notices import with_stacking_notices
 from evalgui.views.wording import shortfall_text
 
 FEW_SCORES = 5
 FEW_TO_TUNE_ON = 20
 _REVERSE = Message("reverse", "Reverse the direction")
-
-
-@dataclass(frozen=True, eq=False)
-class Notice:
-    message: Message
-    repair_name: Message | None = None
-    repair: Callable[[Choices], Choices] | None = None
-    rows: Integers | None = None  # the table's rows that it is about
-    doubts_columns: bool = False  # the cure is to choose other columns
 
 
 def data_notices(analysis: Analysis) -> list[Notice]:
@@ -52,6 +44,7 @@ def data_notices(analysis: Analysis) -> list[Notice]:
         notices += _about_classes(analysis)
     notices += [*_about_own_rows(analysis), *_about_missing_labels(analysis)]
     notices += [*_about_prevalence(analysis), *_about_costs(analysis.choices)]
+    notices = with_stacking_notices(analysis, notices)
     # Models share their rows, so a notice about the rows would come once for each.
     return list({str(notice.message): notice for notice in notices}.values())
 
@@ -100,11 +93,11 @@ def with_cluster(choices: Choices, column: str | None) -> Choices:
     return replace(choices, roles=replace(choices.roles, cluster=column))
 
 
-def reverse_direction(choices: Choices, name: str) -> Choices:
+def reverse_direction(choices: Choices, name: str, targets: Iterable[str] = ()) -> Choices:
     """Reverse one model's direction, or that of all classes."""
     if choices.roles.task != "binary":
         return choices.with_direction(not choices.lower_is_positive)
-    models = {*choices.roles.scores, name}
+    models = {*(targets if choices.roles.models_in else choices.roles.scores), name}
     lower = {model for model in models if choices.is_lower_positive(model)} ^ {name}
     return choices.with_direction(lower == models or frozenset(lower) or False)
 
@@ -184,7 +177,9 @@ def _about_model(target: Target, analysis: Analysis) -> Iterator[Notice]:
             auc=area_text(auc),
             positive=quoted(subject.positive),
         )
-        yield Notice(message, _REVERSE, partial(reverse_direction, name=target.name))
+        yield Notice(
+            message, _REVERSE, partial(reverse_direction, name=target.name, targets=[*analysis.targets])
+        )
     if auc in (0, 1):
         template = N_(
             "{name} separates all {rows:,} rows perfectly, which often means that the label leaked into the "

@@ -214,6 +214,7 @@ def columns_used(predictions: Predictions) -> Message:
         (N_("from {names}"), roles.truth and quoted(roles.truth.source.path.name)),
         (N_("score: {names}"), listed(roles.scores)),
         (N_("prediction: {names}"), by_prediction and roles.predicted and quoted(roles.predicted)),
+        (N_("models: {names}"), roles.models_in and quoted(roles.models_in.column)),
         (N_("count: {names}"), roles.count and quoted(roles.count)),
         (N_("weight: {names}"), roles.weight and quoted(roles.weight)),
         (N_("cluster: {names}"), roles.cluster and quoted(roles.cluster)),

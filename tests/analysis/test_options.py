@@ -59,6 +59,8 @@ EXAMPLES = {
     "--count": ("amount", ONE),
     "--weight": ("amount", ONE),
     "--cluster": ("day", ONE),
+    "--models-in": ("model", "stacked.csv"),
+    "--folds": ("amount", ONE),
     "--encoding": ("gb18030", "chinese.csv --score score"),
     "--sheet": ("Later", "book.xlsx --score score"),
     "--truth": ("labels.csv", "scores.csv --on id"),
@@ -120,6 +122,9 @@ def folder(tmp_path_factory):
         "labels": ROWS[["id", "code", "label"]][2:],
         "rival": ROWS[["id", "rival"]],
         "by_code": ROWS[["code", "rival"]].rename(columns={"rival": "third"}),
+        "stacked": pd.concat(
+            ROWS[["id", "label"]].assign(model=n, score=ROWS[n]) for n in ("score", "rival")
+        ),
         "stray": ROWS.assign(label=["unsure", *ROWS["label"][1:]]),
     }
     for name, rows in parts.items():

@@ -9,22 +9,24 @@ from evalgui.analysis.options.option import Flag, Given, value_at, with_value
 from evalgui.analysis.options.table import OPTIONS, PLAIN_OPTIONS
 from evalgui.analysis.parsing import parse_file, refusal
 from evalgui.messages import N_, InputError, listed
-from evalgui.predictions.predictions import Joined, Truth
+from evalgui.predictions.predictions import Joined, Stacking, Truth
 from evalgui.tables.table import FileSource
 
 _FILE_OPTIONS = [option for option in PLAIN_OPTIONS if option.parse is parse_file]
 
 
 def joining_roles(given: Given) -> dict[str, Any]:
-    """The fields of `Roles` that --truth and --join set."""
+    """The fields of `Roles` that --truth, --join and --models-in set."""
     on, encoding, roles = given.get("on"), given.get("encoding"), dict[str, Any]()
     unmatched = OPTIONS["--unmatched"].read(given["unmatched"]) if "unmatched" in given else None
     if "truth" in given:
         roles["truth"] = Truth(parse_file(given["truth"], encoding), on, unmatched)
-    elif unmatched or (on and "join" not in given):
+    elif unmatched or (on and not given.keys() & {"join", "models_in"}):
         raise InputError("no_truth", "Name the second file, which holds the labels.", option="--truth")
     if "join" in given:
         roles["joined"] = tuple(Joined(parse_file(path, encoding), on) for path in given["join"])
+    if "models_in" in given:
+        roles["models_in"] = Stacking(str(given["models_in"]), on)
     return roles
 
 
@@ -64,13 +66,17 @@ def _per_file_fields(choices: Choices) -> dict[str, str]:
     fields = {
         f"{name}:{key}": f"{file}.{key}" for name, file in files.items() for key in ("sheet", "encoding")
     }
+    if choices.roles.models_in:
+        joins["models-in"] = "roles.models_in"
     return fields | {f"{name}:on": f"{field}.on" for name, field in joins.items()}
 
 
 def file_flags(choices: Choices) -> Iterator[Flag]:
     """The flags that give these files again. A flag whose value is None is not needed."""
     source, truth, joined = choices.source, choices.roles.truth, choices.roles.joined
-    shared = {"sheet": None, "encoding": None, "on": next((one.on for one in (truth, *joined) if one), None)}
+    stacking = choices.roles.models_in
+    on = next((one.on for one in (truth, *joined, stacking) if one), None)
+    shared = {"sheet": None, "encoding": None, "on": on}
     if isinstance(source, FileSource):
         shared["encoding"] = source.encoding
         yield "--encoding", source.encoding
@@ -80,6 +86,7 @@ def file_flags(choices: Choices) -> Iterator[Flag]:
         yield "--unmatched", truth.unmatched
     for one in joined:
         yield "--join", one.source
+    yield "--models-in", stacking and stacking.column
     yield "--on", shared["on"]
     for name, field in _per_file_fields(choices).items():
         if (value := value_at(choices, field)) != shared[name.partition(":")[2]]:

@@ -30,7 +30,7 @@ from evalgui.core.goals import Goal, Requirement
 from evalgui.core.uncertainty.partial import PartialRange
 from evalgui.messages import InputError
 from evalgui.predictions.conditions import Condition
-from evalgui.predictions.predictions import Joined, Roles, Truth
+from evalgui.predictions.predictions import Joined, Roles, Stacking, Truth
 from evalgui.predictions.segments.merging import Merge
 from evalgui.tables.table import FileSource, Source
 
@@ -87,6 +87,7 @@ _KEYS: dict[type, dict[str, str | None]] = {
     Split: _option_keys("split"),
     Truth: {"source": "source", **_option_keys("roles.truth")},
     Joined: {"source": "source", "on": "on"},
+    Stacking: {"column": "column", "on": "on"},
     Decision: {"rule": "rule", "review": "review", "pins": "pins"},
     Rule: {"threshold": "threshold", "goal": "goal", "capacity": "capacity"},
     Pin: {"name": "name", "threshold": "threshold"},

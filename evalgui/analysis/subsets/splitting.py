@@ -28,13 +28,29 @@ def segments_of(predictions: Predictions, split: Split, progress: Progress) -> S
     segments = segments_of_table(
         predictions, *asked, stage(progress, 0, 0.5 if split.cross else 1), split.edges
     )
+    _refuse_model_traits(segments, predictions)
     if split.merges:
         segments = merged(segments, split.merges, bool(predictions.filtered.conditions))
     segments = without_empty(segments, predictions)
     if split.cross:
         other = read_segments(predictions, split.cross, None, None, split.date_order, stage(progress, 0.5, 1))
+        _refuse_model_traits(other, predictions)
         segments = without_empty(crossed(segments, other), predictions)
     return _sharing(segments, predictions, split.against_all) if split.against_all else segments
+
+
+def _refuse_model_traits(segments: Segments, predictions: Predictions) -> None:
+    """Stacked models are judged on the same cases, so a case must be in the same segment for all."""
+    stacked, place = predictions.model_rows, predictions.table.place
+    if stacked and (rows := stacked.first_difference(segments.codes, predictions.all_rows)):
+        raise InputError(
+            "blocks_differ",
+            "Column {column} differs between {place} and {other_place}, which are one case for two models; "
+            "choose a column that describes the cases.",
+            column=quoted(segments.column),
+            place=place(rows[0]),
+            other_place=place(rows[1]),
+        )
 
 
 def _sharing(segments: Segments, predictions: Predictions, shared: SharedClass) -> Segments:

@@ -46,7 +46,7 @@ class TallyStart:
         kept = self.choices if roles == self.choices.roles else self.choices.with_roles(roles)
         request = replace(
             self.request,
-            roles=replace(roles, cluster=None),
+            roles=replace(roles, cluster=None, folds=None),
             lower_is_positive=kept.lower_is_positive,
             costs=kept.costs,
             segments=(segment,) if segment else (),
@@ -67,7 +67,7 @@ class TallyStart:
 def can_be_tallied(choices: Choices) -> bool:
     """Whether the choices are for all rows of one table on disk."""
     roles = choices.roles
-    needs_rows = roles.truth or roles.joined or roles.first_of or roles.own_rows
+    needs_rows = roles.truth or roles.joined or roles.first_of or roles.own_rows or roles.models_in
     return isinstance(choices.source, FileSource) and not needs_rows
 
 

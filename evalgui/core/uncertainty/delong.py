@@ -4,7 +4,8 @@ import math
 
 import numpy as np
 
-from evalgui.core.arrays import CACHE_BLOCK, Numbers, blocks_of
+from evalgui.core.arrays import CACHE_BLOCK, Floats, Numbers, blocks_of
+from evalgui.core.ranking import Ranking
 from evalgui.core.uncertainty import interval
 from evalgui.core.uncertainty.distributions import normal_quantile, student_quantile
 from evalgui.core.uncertainty.interval import Interval
@@ -30,6 +31,14 @@ _SEPARATED = Message(
 )
 
 
+def standings(ranking: Ranking, side: int, block: slice) -> Floats:
+    """For a block of one class's sorted rows, the share of the other class that each is in order with."""
+    own, others = ranking.classes[side], ranking.classes[1 - side]
+    above, at_or_above = others.outranking(own.scores[block])
+    outranked = (above / others.total + at_or_above / others.total) / 2
+    return outranked if side else 1 - outranked
+
+
 def auc_variance(sample: Sample, auc: float, progress: Progress = unwatched) -> float:
     """Give DeLong's variance of the AUC. It needs more than one case of each class."""
     classes, design = sample.ranking.classes, sample.design
@@ -41,9 +50,7 @@ def auc_variance(sample: Sample, auc: float, progress: Progress = unwatched) -> 
             variance += correction * _term_of_larger_class(sample, side, auc, part)
             continue
         for block in blocks_of(own.size, CACHE_BLOCK, progress=part):
-            above, at_or_above = others.outranking(own.scores[block])
-            outranked = (above / others.total + at_or_above / others.total) / 2
-            influence = ((outranked if side else 1 - outranked) - auc) / own.total
+            influence = (standings(sample.ranking, side, block) - auc) / own.total
             if sample.clusters:
                 sample.add_by_cluster(of_clusters, side, block, math.sqrt(correction) * influence)
             else:

@@ -7,7 +7,7 @@ from evalgui.gui.dialogs.labels_file import LabelsFile
 from evalgui.gui.jobs import Jobs
 from evalgui.gui.widgets.basics import STRETCH, Choice, column, form, row
 from evalgui.messages import _
-from evalgui.predictions.predictions import Roles
+from evalgui.predictions.predictions import Roles, Stacking
 from evalgui.tables.table import Table
 from evalgui.views.wording import TASK_NAMES
 
@@ -30,15 +30,35 @@ class RareRoles(QWidget):
         self.own_rows.setObjectName("own_rows_tick")
         self.own_rows.setToolTip(_("Otherwise a row that one of them lacks is left out for all."))
         self.own_rows.clicked.connect(self.changed)
+        self._models = Choice(_("Models in"), widest=_WIDEST, objectName="models_in")
+        self._models.setToolTip(_("The rows are stacked, one block for each model that this column names."))
+        self._paired_on = Choice(_("Paired on"), widest=_WIDEST, objectName="paired_on")
+        self.folds = Choice(_("Folds"), widest=_WIDEST, objectName="folds_role")
+        self._models.activated.connect(self._arrange)
         self.second = LabelsFile(jobs)
         columns = self.predicted, self.count, self.weight, self.cluster
-        for field in (*columns, self.second.on, self.second.unmatched):
+        for field in (
+            *columns,
+            self.folds,
+            self._models,
+            self._paired_on,
+            self.second.on,
+            self.second.unmatched,
+        ):
             field.activated.connect(self.changed)
         fields = form(self.task, *columns)
         fields.setVerticalSpacing(3)
-        self.setLayout(
-            row((column(fields, self.own_rows, STRETCH, spacing=3), 1), (self.second, 1), spacing=12)
-        )
+        self._stacking = form(self.folds, self._models, self._paired_on)
+        self._stacking.setVerticalSpacing(3)
+        further = column(self.second, self._stacking, STRETCH, spacing=3)
+        self.setLayout(row((column(fields, self.own_rows, STRETCH, spacing=3), 1), (further, 1), spacing=12))
+
+    @property
+    def stacking(self) -> Stacking | None:
+        return Stacking(self._models.value, self._paired_on.value) if self._models.value else None
+
+    def _arrange(self) -> None:
+        self._stacking.setRowVisible(self._paired_on, self.stacking is not None)
 
     def show_roles(self, table: Table, roles: Roles) -> None:
         self.task.set_value(roles.task or ("multilabel" if len(roles.labels) > 1 else None))
@@ -47,10 +67,15 @@ class RareRoles(QWidget):
             (self.count, roles.count),
             (self.weight, roles.weight),
             (self.cluster, roles.cluster),
+            (self.folds, roles.folds),
         ):
             nothing = _("Automatic") if field is self.predicted else _("None")
             # A joined file's column keeps its role, though only the main file's are on offer.
             names = dict.fromkeys([*table.names, name] if name and roles.joined else table.names)
             field.offer_names(names, name if name in names else None, nothing)
         self.own_rows.setChecked(roles.own_rows)
+        stacking = roles.models_in if roles.models_in and roles.models_in.column in table.names else None
+        self._models.offer_names(table.names, stacking.column if stacking else None, _("None"))
+        self._paired_on.offer_names(table.names, stacking.on if stacking else None, _("Automatic"))
+        self._arrange()
         self.second.show_truth(table, roles.truth)

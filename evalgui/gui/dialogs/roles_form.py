@@ -104,7 +104,7 @@ class RolesForm(QWidget):
         self.rare.show_roles(table, roles)
         has_only_predictions = roles.predicted and not roles.scores
         has_rare_role = roles.truth or roles.count or roles.weight or roles.cluster or has_only_predictions
-        if (has_rare_role or roles.own_rows) and table.has_rows:
+        if (has_rare_role or roles.own_rows or roles.models_in) and table.has_rows:
             self._show_more.setChecked(True)
 
     def _find_label_offer(self) -> None:
@@ -273,6 +273,8 @@ class RolesForm(QWidget):
             truth=self.second.truth,
             own_rows=rare.own_rows.isChecked(),
             no_labels=self._lists.no_labels.isChecked() and not self.second.truth,
+            folds=rare.folds.value,
+            models_in=rare.stacking,
         )
         if self._has_picked_sides:
             return self.sides.applied_to(roles)

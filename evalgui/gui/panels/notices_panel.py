@@ -24,8 +24,8 @@ from evalgui.gui.widgets.basics import (
 )
 from evalgui.gui.widgets.popup import Popup
 from evalgui.messages import _
+from evalgui.views.notice import Notice
 from evalgui.views.notice_order import casts_doubt, is_out_of_reach, window_notices
-from evalgui.views.notices import Notice
 from evalgui.views.rows.selections import NoticeRows
 
 _LIST_WIDTH, _LIST_HEIGHT = 720, 380

@@ -21,6 +21,7 @@ from evalgui.gui.panels.panel import Panel
 from evalgui.gui.panels.pins import PinsPanel
 from evalgui.gui.panels.review import ReviewPanel
 from evalgui.gui.panels.rows.worst_errors import WorstErrorsPanel
+from evalgui.gui.panels.segments.folds_page import FoldsPanel
 from evalgui.gui.panels.segments.segments_tab import SegmentsPanel
 from evalgui.gui.panels.sets.sets_tab import SetsPanel
 from evalgui.gui.panels.tradeoffs import TradeOffsPanel
@@ -60,7 +61,12 @@ TABS = (
     Tab(
         N_("Groups"),
         N_("Does it work for everyone, and next month?"),
-        {SegmentsPanel: "segments", SetsPanel: "rows-in-use#sets", AllClassesTab: _CLASSES},
+        {
+            SegmentsPanel: "segments",
+            SetsPanel: "rows-in-use#sets",
+            FoldsPanel: "rows-in-use#stacked-rows-and-folds",
+            AllClassesTab: _CLASSES,
+        },
     ),
     Tab(
         N_("Errors"),

@@ -33,7 +33,8 @@ def match_by_id(main: Columns, second: Columns, on: str | None, roles: Roles) ->
     ids = to_ids(main.cells(on), on, Use.JOIN_ID)
     theirs = to_ids(second.cells(second_on), second_on, Use.JOIN_ID)
     _refuse_repeats(second.table, second_on, theirs, None)
-    if roles.first_of is None or main.table.find(roles.first_of, Use.FIRST_OF) != on:
+    keeps_first = roles.first_of is not None and main.table.find(roles.first_of, Use.FIRST_OF) == on
+    if not (keeps_first or roles.models_in):
         _refuse_repeats(main.table, on, ids, Use.FIRST_OF)
     found = buffers.integers(pc.index_in(ids, value_set=theirs, skip_nulls=True))
     # A row that a filter has removed still shows that the two files belong together.

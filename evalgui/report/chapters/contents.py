@@ -6,7 +6,7 @@ from typing import Protocol
 from evalgui.analysis.analysis import Analysis
 from evalgui.messages import Message
 from evalgui.progress import Progress
-from evalgui.report.chapters import calibration, comparison, segments, sets, tally, uncertainty
+from evalgui.report.chapters import calibration, comparison, folds, segments, sets, tally, uncertainty
 from evalgui.report.json_values import Json
 from evalgui.report.parts import Section
 from evalgui.views.notices import all_notices
@@ -20,8 +20,8 @@ class Chapter(Protocol):
     def notices(self, analysis: Analysis) -> Iterable[Message]: ...
 
 
-CHAPTERS: tuple[Chapter, ...] = (sets, uncertainty, comparison, segments, calibration, tally)
-_NEED_LABELS: tuple[Chapter, ...] = (uncertainty, comparison, segments, calibration)
+CHAPTERS: tuple[Chapter, ...] = (sets, uncertainty, comparison, folds, segments, calibration, tally)
+_NEED_LABELS: tuple[Chapter, ...] = (uncertainty, comparison, folds, segments, calibration)
 
 
 def chapters_of(analysis: Analysis) -> list[Chapter]:

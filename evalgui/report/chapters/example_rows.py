@@ -33,7 +33,7 @@ def _lists(analysis: Analysis, limit: int, progress: Progress) -> Iterator[Part]
         return
     table = analysis.predictions.table
     kinds = [
-        (title, len(rows), among.table_rows(rows[:limit]).copy())
+        (title, len(rows), among.table_rows(rows[:limit], analysis.choices.target).copy())
         for title, among, rows in _errors(analysis)
         if len(rows)
     ]

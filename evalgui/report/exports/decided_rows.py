@@ -18,7 +18,7 @@ from evalgui.core.arrays import Integers
 from evalgui.messages import InputError
 from evalgui.predictions.predictions import Predictions
 from evalgui.progress import Progress
-from evalgui.report.exports.decisions import decisions_of, unused_name
+from evalgui.report.exports.decisions import Thresholds, Winner, decisions_of, unused_name
 from evalgui.report.saving import PLAIN_NUMBER, STARTS_A_FORMULA, saving, write_rows
 from evalgui.tables import buffers
 from evalgui.tables.buffers import Column
@@ -63,6 +63,9 @@ def _decided_batches(analysis: Analysis, progress: Progress) -> Generator[pa.Tab
         unlabelled = decision.predictions.unlabelled if is_asked else None
         parts = [decision, decision.on(unlabelled)] if unlabelled else [decision]
         columns.append((decision.column, buffers.text_array(decision.words), parts))
+    if analysis.predictions.model_rows:
+        yield from _stacked_batches(table, [part for *_, parts in columns for part in parts], progress)
+        return
     for batch, start in numbered_batches(table, table.names, progress):
         for name, words, parts in columns:
             codes = np.full(len(batch), -1)
@@ -71,6 +74,24 @@ def _decided_batches(analysis: Analysis, progress: Progress) -> Generator[pa.Tab
                 codes[places] = decision.codes(used)
             batch = batch.append_column(name, words.take(buffers.index_array(codes)))
         yield batch
+
+
+def _stacked_batches(
+    table: Table, decisions: list[Thresholds | Winner], progress: Progress
+) -> Iterator[pa.Table]:
+    """Stacked models get one column, in which each row has its own model's decision."""
+    rows, codes = [], []
+    for decision in decisions:
+        assert isinstance(decision, Thresholds)
+        own = decision.predictions
+        rows.append(own.table_rows(np.arange(own.size), decision.outcome.target.name))
+        codes.append(decision.codes(slice(None)))
+    decided, words = np.concatenate(rows), buffers.text_array(Thresholds.words)
+    by_row = np.full(int(decided.max()) + 2, -1, np.int8)  # the last stands for all later rows
+    by_row[decided] = np.concatenate(codes)
+    for batch, start in numbered_batches(table, table.names, progress):
+        found = by_row.take(np.arange(start, start + len(batch)), mode="clip").astype(np.int32)
+        yield batch.append_column(decisions[0].column, words.take(buffers.index_array(found)))
 
 
 def _filtered(batches: Iterator[pa.Table], predictions: Predictions) -> Iterator[pa.Table]:

@@ -95,7 +95,8 @@ def decisions_of(analysis: Analysis) -> list[Thresholds | Winner]:
     found: list[Thresholds | Winner] = []
     if analysis.basis.classes and analysis.predictions.task == "multiclass":
         found.append(Winner(column(None), analysis.basis.classes, analysis.choices.min_confidence))
-    is_alone, decided = len(analysis.targets) == 1, set(analysis.decided)
+    is_alone = len(analysis.targets) == 1 or analysis.predictions.model_rows is not None
+    decided = set(analysis.decided)
     for name, target in analysis.targets.items():
         if name in decided or (name == analysis.choices.target and target.has_scores):
             found.append(Thresholds(column(None if is_alone else name), analysis.nearest_outcome(name)))

@@ -27,6 +27,12 @@ def rule_code(analysis: Analysis, progress: Progress = unwatched) -> Code:
         raise InputError(
             "no_scores", "The file holds only predicted classes, so there is no rule to write as code."
         )
+    if predictions.model_rows:
+        raise InputError(
+            "no_rule_code",
+            "Stacked models share one column of scores, so one line of code cannot decide for them; save the "
+            "data with its decisions instead.",
+        )
     decisions = decisions_of(analysis)
     if not predictions.has_rows:  # the rows are elsewhere, and their columns bear the models' names
         scores = {name: Notation(name, []).score() for name in predictions.scores}

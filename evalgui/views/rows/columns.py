@@ -61,7 +61,7 @@ def column_order(analysis: Analysis, selection: Selection, texts: Sequence[str])
 
     if predictions.task == "binary":
         labels = placed([*roles.labels, roles.predicted])
-        scores = placed(targets) or placed(roles.scores)
+        scores = placed([] if predictions.model_rows else targets) or placed(roles.scores)
     else:
         labels = placed([*of_targets(roles.labels), roles.predicted])
         scores = placed(of_targets(roles.scores))

@@ -16,6 +16,8 @@ def position_of(predictions: Predictions, number: int) -> int | None:
     """Return the position among the predictions of the table's row `number`, or None if it is left out."""
     if predictions.rows is None:
         return number
+    if predictions.model_rows and (first := predictions.model_rows.first_of(number)) is not None:
+        number = first
     rows = predictions.rows
     position = int(rows.searchsorted(rows.dtype.type(number)))
     return position if position < len(rows) and rows[position] == number else None

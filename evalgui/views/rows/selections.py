@@ -62,7 +62,7 @@ class Selection(ABC):
         in_view = analysis.rows_in_view
         ranked = in_view if in_view.has_labels else in_view.unlabelled
         assert ranked is not None
-        return ranked.table_rows(rows)
+        return ranked.table_rows(rows, analysis.choices.target)
 
     def applies(self, analysis: Analysis) -> bool:
         return analysis.target is not None
@@ -164,7 +164,7 @@ class UnlabelledRows(BandRows):
         return analysis.outcome.target.subject.ranking_of_unlabelled(self._unlabelled(analysis))
 
     def table_rows(self, analysis: Analysis, rows: Integers) -> Integers:
-        return self._unlabelled(analysis).table_rows(rows)
+        return self._unlabelled(analysis).table_rows(rows, analysis.choices.target)
 
     def state(self, analysis: Analysis) -> Hashable:
         return analysis.outcome.target.subject, *map(self._ranking(analysis).cut_at, self._ends(analysis))
@@ -340,7 +340,7 @@ class Disagreement(Selection):
         return [self.flagger, self.other]
 
     def table_rows(self, analysis: Analysis, rows: Integers) -> Integers:
-        return analysis.predictions.of(self.flagger).table_rows(rows)
+        return analysis.predictions.of(self.flagger).table_rows(rows, self.flagger)
 
     def rows(self, analysis: Analysis) -> Integers:
         subject, other = (analysis.targets[name].subject for name in (self.flagger, self.other))

@@ -48,6 +48,8 @@ class ModelEditor(_ModelControls):
         }
         if not predictions.has_rows:  # there are no IDs to join on
             return additions
+        if predictions.model_rows:
+            return {_("Choose columns…"): self._view.columns_asked.emit}
         if room and len("".join(additions)) > room:
             additions = {}
         additions[_("Choose columns…")] = self._view.columns_asked.emit
@@ -72,6 +74,7 @@ class ModelEditor(_ModelControls):
             add_tick(directions, name, choices.is_lower_positive(name), partial(self.reverse, [name]))
             remove = partial(self._commit, _("Remove a model"), choosing.without_model, name)
             removals.addAction(caption(name), remove)
+        removals.setEnabled(choices.roles.models_in is None)  # a stacked model is removed by a filter
 
     def _browse(self) -> None:
         beside = self._analysis.first_file.table.path

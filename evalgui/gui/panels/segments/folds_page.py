@@ -1,0 +1,108 @@
+"""The Folds page: the mean AUC of a cross-validation, with each fold's curve and figures."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QStackedWidget
+
+from evalgui.analysis.analysis import Analysis
+from evalgui.gui.computations import Task
+from evalgui.gui.panels.legend_plot import LegendPlot
+from evalgui.gui.panels.panel import Panel
+from evalgui.gui.panels.segments.notes import NotesLine
+from evalgui.gui.view_state import ViewState
+from evalgui.gui.widgets.basics import Choice, Label, ShortLabel, column, holder, row
+from evalgui.gui.widgets.grid_view import GridView
+from evalgui.gui.widgets.message_page import MessagePage
+from evalgui.messages import N_, InputError, _, quoted
+from evalgui.predictions.segments.grouping import likely_columns
+from evalgui.progress import Progress
+from evalgui.views.computation import Computation
+from evalgui.views.grid import doubt_note
+from evalgui.views.segments.folds_view import FoldsView, folds_view
+from evalgui.views.stacking_notices import with_folds
+
+
+def _view_or_problem(analysis: Analysis, progress: Progress) -> FoldsView | InputError:
+    try:
+        return folds_view(analysis, analysis.choices.target, progress)
+    except InputError as problem:
+        return problem
+
+
+def _folds(analysis: Analysis) -> Computation[FoldsView | InputError] | None:
+    choices = analysis.choices
+    if not choices.roles.folds:
+        return None
+    return Computation(
+        partial(_view_or_problem, analysis),
+        depends_on=(analysis.basis, choices.target, choices.uncertainty, choices.parameters),
+        moving=(choices.for_all, choices.decisions),
+        resamples=True,
+    )
+
+
+class FoldsPanel(Panel):
+    tab_name = N_("Folds")
+
+    def __init__(self, view: ViewState) -> None:
+        super().__init__(view)
+        self._column = Choice(_("Folds"), self._choose, widest=150, objectName="folds_column")
+        self._headline = ShortLabel(objectName="folds_mean")
+        self._plot = LegendPlot(_("ROC of each fold"), "folds_plot")
+        self._table = GridView(_("Folds"), sortable=True, objectName="folds_table")
+        self._message, self._notes = MessagePage("folds_message"), NotesLine()
+        curves = column((self._plot, 1), self._plot.legend, spacing=0)
+        self._results = holder(row((curves, 2), (self._table, 3), spacing=8))
+        self._pages = QStackedWidget()
+        for page in (self._message, self._results):
+            self._pages.addWidget(page)
+        heading = row(Label(_("Folds"), "muted"), self._column, (self._headline, 1), spacing=8)
+        self.setLayout(column(heading, (self._pages, 1), self._notes, spacing=3, margins=(10, 6)))
+        self.setFocusProxy(self._column)
+        self.watch(_folds, self._show, self._wait)
+
+    @staticmethod
+    def applies(analysis: Analysis) -> bool:
+        return bool(analysis.choices.roles.folds or analysis.predictions.survey.fold_columns)
+
+    @staticmethod
+    def leads(analysis: Analysis) -> bool:
+        return bool(analysis.choices.roles.folds)
+
+    def draw(self, analysis: Analysis) -> None:
+        chosen, likely = analysis.choices.roles.folds, analysis.predictions.survey.fold_columns
+        names = dict.fromkeys(filter(None, [*likely, chosen, *likely_columns(analysis.predictions)]))
+        self._column.offer_names(names, chosen, _("(nothing)") if chosen else _("Choose…"))
+        self._say("")
+        if not chosen:
+            text = _("Choose the column of folds, to see each fold's curve and their mean AUC.")
+            use = {
+                _("By {column}").format(column=quoted(name)): partial(self._choose, name) for name in likely
+            }
+            self._message.say(text, answers=use)
+
+    def _choose(self, name: str | None) -> None:
+        self._column.setFocus()  # a button that was pressed is about to go
+        if name != self.session.choices.roles.folds:
+            self.session.commit(with_folds(self.session.choices, name), _("Change the folds"))
+
+    def _say(self, text: str, role: str = "muted") -> None:
+        self._message.say(text, role)
+        self._headline.setText("")
+        self._notes.say([])
+        self._pages.setCurrentWidget(self._message)
+
+    def _wait(self, task: Task[FoldsView | InputError]) -> None:
+        """Figures of the same rows stay in sight while a drag updates them."""
+        if task.is_stopped or self._pages.currentWidget() is self._message:
+            self._say(task.note)
+
+    def _show(self, view: FoldsView | InputError) -> None:
+        if isinstance(view, InputError):
+            self._say(str(view), "problem")
+            return
+        self._headline.setText(view.headline)
+        self._plot.show_with_legend(view.plot)
+        self._table.show_grid(view.grid)
+        self._notes.say([*view.notes, *filter(None, [doubt_note(view.grid.rows)])])
+        self._pages.setCurrentWidget(self._results)
