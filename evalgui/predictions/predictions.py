@@ -278,6 +278,13 @@ class Predictions:
         return self.rows_used + self.rows_left_out + self.filtered.removed
 
     @property
+    def rows_lacking_a_label(self) -> int:
+        """How many rows have a score and no label. With their own rows, other labels may still use them."""
+        each = self.by_model.values() if self.task == "multilabel" and self.by_model else [self]
+        parts = [own.unlabelled.rows for own in each if own.unlabelled and own.unlabelled.rows is not None]
+        return len(np.unique(np.concatenate(parts))) if len(parts) > 1 else sum(map(len, parts))
+
+    @property
     def skipped(self) -> Integers:
         """The table's rows that were left out, for any reason."""
         parts = [one.rows for one in self.left_out] or [np.empty(0, np.intp)]

@@ -186,7 +186,12 @@ class Reading:
                 alone = replace(alone, actual=whole.actual[index], predicted=None)
             usable[name] = own._usable(alone)
             unused &= own._gone(whole.size)
-        self._left_out = [(gone, why) for rows, why in self._left_out if (gone := rows & unused).any()]
+        undecided = unused.copy()
+        for unlabelled in filter(None, (own.unlabelled for own in usable.values())):
+            undecided[unlabelled.rows] = False
+        reasons, self._left_out = self._left_out, []
+        for rows, why in reasons:
+            self.leave_out(rows & (unused if why in self._lacks_of_label else undecided), why)
         together = self._conclude(replace(whole, scores={}))
         return together.with_models({name: self._cut(own) for name, own in usable.items()})
 

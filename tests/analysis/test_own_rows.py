@@ -283,3 +283,33 @@ def test_each_decides_its_own_rows_with_no_label(opened):
     labels = json_report(opened(TAGS, own_rows=True))["per_class"]
     assert labels["y"]["unlabelled"]["rows"] == TAGS.y_score[TAGS.y.isna()].count()
     assert "unlabelled" not in labels["x"]
+    assert opened(TAGS, own_rows=True).predictions.rows_lacking_a_label == labels["y"]["unlabelled"]["rows"]
+
+
+@pytest.mark.parametrize("segment", [{}, {"by": "site", "segment": "south"}])
+def test_a_pair_is_corrected_for_missing_labels_as_if_opened_alone(opened, segment):
+    rows = markers(3000)
+    rows["label"] = rows.label.astype("Int64").where((rows.a > 0.5) | (rows.index % 3 == 0))
+    options = {"label": "label", "score": ["a", "b"], "correct_verification": True, **segment}
+    (own,), (alone,) = (
+        json_report(opened(rows, own_rows=on, **options))["comparisons"] for on in (True, False)
+    )
+    (as_read,) = json_report(opened(rows, **options | {"correct_verification": False}))["comparisons"]
+    assert own["difference"] != pytest.approx(as_read["difference"])
+    for key in ("rows", "difference", "p"):
+        assert own[key] == pytest.approx(alone[key])
+    assert own["mcnemar"]["p"] == pytest.approx(alone["mcnemar"]["p"])
+
+
+@pytest.mark.parametrize("labelled", [240, 0])
+def test_a_row_with_no_label_is_decided_by_each_model_that_has_it(opened, tmp_path, labelled):
+    rows = ROWS.assign(label=ROWS.label[:labelled].astype("Int64"))
+    options = {"label": "label"} if labelled else {"no_labels": True}
+    analysis = opened(rows, score=MODELS, own_rows=True, decide_unlabelled=True, **options)
+    assert analysis.predictions.unlabelled.size == len(ROWS[labelled:].dropna(subset=MODELS, how="all"))
+    save_decided_rows(analysis, tmp_path / "out.csv", unwatched)
+    saved = pd.read_csv(tmp_path / "out.csv")
+    for name in MODELS:
+        assert list(saved[f"decision_{name}"].notna()) == list(ROWS[name].notna())
+    assert list(scores_as_code(analysis.predictions, unwatched)) == MODELS
+    assert list(json_report(analysis)["models"]) == MODELS

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable
 from itertools import combinations
 
 from evalgui.analysis.analysis import Analysis
-from evalgui.analysis.comparison.shared_rows import on_shared_rows, shared_count, shared_rows
+from evalgui.analysis.comparison.shared_rows import Pair, shared_rows, shared_subjects
 from evalgui.analysis.subject import Subject
 from evalgui.analysis.target import Target
 from evalgui.core.arrays import Booleans, in_parallel
@@ -16,7 +16,6 @@ from evalgui.messages import Message
 from evalgui.progress import Progress, in_stages, unwatched
 from evalgui.tables.tally_table import NO_PAIRS
 
-Pair = tuple[str, str]
 Tests = dict[Pair, Difference]
 Discords = dict[Among, dict[Pair, Discord]]
 
@@ -42,16 +41,6 @@ def first_target(analysis: Analysis) -> Target:
 
 def why_unpaired(analysis: Analysis) -> Message | None:
     return None if analysis.predictions.has_pairs else NO_PAIRS
-
-
-def rows_of_pair(analysis: Analysis, pair: Pair) -> int:
-    """How many rows a pair is tested on."""
-    return shared_count(*(analysis.targets[name].subject for name in pair))
-
-
-def shared_subjects(analysis: Analysis, pair: Pair) -> list[Subject]:
-    a, b = (analysis.targets[name].subject for name in pair)
-    return [on_shared_rows(a, b), on_shared_rows(b, a)]
 
 
 def _paired_tests(
@@ -149,18 +138,20 @@ def threshold_tests(analysis: Analysis, progress: Progress = unwatched) -> Disco
     usable = [name for name in analysis.targets if not reason and analysis.outcome_of(name)]
     flags = {name: flagged_by(analysis, name) for name in usable}
 
+    def flags_of(subject: Subject) -> Booleans:
+        own = analysis.predictions.of(subject.name)
+        return flags[subject.name][shared_rows(own, subject.predictions)]
+
     def test(index: int) -> dict[Among, Discord]:
         progress(index / len(pairs))
         a, b = pairs[index]
         if a not in flags or b not in flags:
             return dict.fromkeys(AMONG, Discord(test=Difference(reason=reason or NO_THRESHOLD)))
-        one, other = analysis.targets[a].subject, analysis.targets[b].subject
-        both = on_shared_rows(one, other)
+        both, other = shared_subjects(analysis, (a, b))
         if not both.predictions.size:
             return dict.fromkeys(AMONG, Discord(test=Difference(reason=TOO_FEW_SHARED)))
         totals = both.ranking.positives.total, both.ranking.negatives.total
-        marks = flags[a][shared_rows(one, other)], flags[b][shared_rows(other, one)]
-        return discords(both.actual, *marks, both.design, totals)
+        return discords(both.actual, flags_of(both), flags_of(other), both.design, totals)
 
     found = in_parallel(test, range(len(pairs)), first.predictions.size)
     results: Discords = {among: {} for among in AMONG}

@@ -56,7 +56,7 @@ def save_decisions(parent: QWidget, view: ViewState) -> None:
     """Save the data with decisions, after asking about any rows with no label."""
     assert view.session.analysis is not None
     predictions = view.session.analysis.whole.predictions
-    if not (predictions.unlabelled and predictions.has_labels):
+    if not (predictions.has_labels and (count := predictions.rows_lacking_a_label)):
         _export_as(parent, view, "decisions", formats.DATA)
         return
 
@@ -67,7 +67,7 @@ def save_decisions(parent: QWidget, view: ViewState) -> None:
 
     text = _("Some rows ({count:,}) have a score and no label. Should they get a decision too?")
     answers = {_("Decide them too"): partial(save, True), _("Leave them blank"): partial(save, False)}
-    ask(parent, "unlabelled_question", text.format(count=predictions.unlabelled.size), answers)
+    ask(parent, "unlabelled_question", text.format(count=count), answers)
 
 
 def save_rule(parent: QWidget, view: ViewState) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.comparison import pairs
 from evalgui.analysis.comparison.pairs import Tests, auc_tests, pairs_of, threshold_tests, why_unpaired
+from evalgui.analysis.comparison.shared_rows import rows_of_pair
 from evalgui.core.comparison.differences import Difference
 from evalgui.core.comparison.mcnemar import Discord
 from evalgui.messages import Message, _, paragraph
@@ -71,7 +72,7 @@ def add_json(analysis: Analysis, report: Json, progress: Progress) -> None:
         mcnemar = _discord(discords["all"][a, b])
         mcnemar |= {among: _discord(discords[among][a, b]) for among in ("positives", "negatives")}
         further = {"average_precision": _area_test(precisions[a, b]), "mcnemar": mcnemar}
-        rows = pairs.rows_of_pair(analysis, (a, b))
+        rows = rows_of_pair(analysis, (a, b))
         report["comparisons"].append({"a": a, "b": b, "rows": rows, **_area_test(test), **further})
 
 

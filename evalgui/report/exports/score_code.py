@@ -38,8 +38,6 @@ def sql_text(text: str) -> str:
 
 def scores_as_code(predictions: Predictions, progress: Progress) -> dict[str, Score]:
     """The code that reads each model's, class's or label's score. Raises InputError where none can."""
-    if predictions.unlabelled and not predictions.has_labels:
-        predictions = predictions.unlabelled
     roles, table = predictions.roles, predictions.table
     columns = list(predictions.scores) if predictions.task == "binary" else list(roles.scores)
     if len(columns) != len(predictions.scores) or not set(columns) <= set(table.names):
@@ -55,6 +53,7 @@ def scores_as_code(predictions: Predictions, progress: Progress) -> dict[str, Sc
     for batch, start in numbered_batches(table, names, progress):
         for target, notation in notations.items():
             own = predictions.of(target)
+            own = own.unlabelled if own.unlabelled and not own.has_labels else own
             used, places = rows_in_batch(own, start, len(batch))
             numbers, wanted = notation.read(batch[notation.name])[places], own.scores[target][used]
             if recovery and own.predicted is not None:

@@ -3,7 +3,8 @@
 import math
 
 from evalgui.analysis.analysis import Analysis
-from evalgui.analysis.comparison.pairs import Discords, Pair, Tests, rows_of_pair
+from evalgui.analysis.comparison.pairs import Discords, Tests
+from evalgui.analysis.comparison.shared_rows import Pair, rows_of_pair
 from evalgui.analysis.estimate import Estimate
 from evalgui.analysis.number_text import UNDEFINED, count_text, threshold_text, value_text
 from evalgui.analysis.outcome import Outcome

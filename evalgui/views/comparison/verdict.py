@@ -5,16 +5,13 @@ from collections.abc import Iterable
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.comparison.pairs import (
-    Pair,
     Tests,
     first_target,
     pairs_of,
     rescaled_to,
-    rows_of_pair,
-    shared_subjects,
     were_tuned,
 )
-from evalgui.analysis.comparison.shared_rows import on_shared_rows
+from evalgui.analysis.comparison.shared_rows import Pair, rows_of_pair, shared_subjects
 from evalgui.analysis.number_text import UNDEFINED, area_text, percent_text
 from evalgui.analysis.subject import Subject
 from evalgui.core.comparison.differences import ALIKE, Difference
@@ -186,8 +183,7 @@ def caveat(analysis: Analysis) -> Message | None:
 def _has_few(analysis: Analysis) -> bool:
     subjects: Iterable[Subject] = [first_target(analysis).subject]
     if analysis.predictions.has_own_rows:
-        pairs = ((analysis.targets[name].subject for name in pair) for pair in pairs_of(analysis))
-        subjects = (on_shared_rows(*pair) for pair in pairs)
+        subjects = (shared_subjects(analysis, pair)[0] for pair in pairs_of(analysis))
     return any(subject.ranking.has_both_classes and subject.sample.caveat for subject in subjects)
 
 

@@ -343,9 +343,10 @@ class Disagreement(Selection):
         return analysis.predictions.of(self.flagger).table_rows(rows, self.flagger)
 
     def rows(self, analysis: Analysis) -> Integers:
-        subject, other = (analysis.targets[name].subject for name in (self.flagger, self.other))
-        passed = np.zeros(subject.predictions.size, np.bool_)
-        passed[shared_rows(subject, other)] = ~flagged_by(analysis, self.other)[shared_rows(other, subject)]
+        subject = analysis.targets[self.flagger].subject
+        own, other = subject.predictions, analysis.predictions.of(self.other)
+        passed = np.zeros(own.size, np.bool_)
+        passed[shared_rows(own, other)] = ~flagged_by(analysis, self.other)[shared_rows(other, own)]
         only = flagged_by(analysis, self.flagger) & passed
         rows = (only & (subject.actual == self.of_positives)).nonzero()[0]
         return rows[stable_order(-subject.ranking.turn(subject.scores[rows]))]
