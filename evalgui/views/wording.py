@@ -18,6 +18,7 @@ from evalgui.analysis.number_text import (
 )
 from evalgui.analysis.outcome import OperatingPoint, Outcome
 from evalgui.analysis.quantities import meaning_of
+from evalgui.analysis.subsets.partition import shown_name
 from evalgui.analysis.target import GOAL_NEEDS_LABELS, Target
 from evalgui.core.counts import CELLS, Cell
 from evalgui.core.goals import Goal, NearMiss, Requirement
@@ -155,6 +156,13 @@ def origin_text(point: OperatingPoint) -> str:
     if point.origin == "hand" and point.rule.threshold is None:
         return _("Until you set it, the band contains a tenth of the rows that would pass.")
     return _(_ORIGINS[point.origin])
+
+
+def rows_chosen_on(analysis: Analysis) -> Message:
+    """A phrase for where thresholds come from, whichever segment is in view."""
+    if not analysis.choices.has_sets:
+        return Message("all_rows", "all rows")
+    return Message("whole_set", "all of {name}", name=quoted(shown_name(analysis.sets.chosen)))
 
 
 def shortfall_text(point: OperatingPoint, outcome: Outcome) -> str:

@@ -4,9 +4,10 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMessageBox
-from sklearn.metrics import recall_score, roc_auc_score
+from sklearn.metrics import f1_score, recall_score, roc_auc_score
 
 from evalgui.analysis.segments import results
+from evalgui.analysis.split import Sets
 from tests.gui.user import CONTROL
 from tests.report.test_segments_report import payments
 
@@ -263,3 +264,49 @@ def test_a_segments_left_out_rows_are_a_click_away(opened, frame):
     assert list(map(float, user.column(4))) == list(lost.amount[lost.shop == "south"])
     click_segment(user, 0)  # it has no other rows to show
     assert len(user.column(4)) == (frame.shop == "north").sum() and not user.shown(name="focused_segment")
+
+
+def best_f1(rows):
+    return max(sorted(set(rows.score)), key=lambda one: (f1_score(rows.label, rows.score >= one), one))
+
+
+def test_a_segment_says_that_it_only_checks_and_one_click_makes_it_the_set_to_choose_on(opened, frame):
+    frame.loc[frame.shop == "south", "score"] /= 2
+    user = opened(frame, by="shop", maximize="f1")
+    assert user.text("segments_checked") == "One threshold, chosen on all rows."
+    assert not user.shown(name="choose_here")
+    click_segment(user, 1)
+    assert user.text("threshold_verdict") == "Chosen on all rows, and only checked here."
+    user.click("choose_here")
+    assert user.window.session.choices.sets == Sets("shop", "south")
+    assert float(user.text("threshold_edit")) == best_f1(frame[frame.shop == "south"]) != best_f1(frame)
+    assert user.text("threshold_verdict") == "The best threshold for this goal."
+    user.undo()
+    assert user.text("focused_segment") == "Only shop: south"
+    assert float(user.text("threshold_edit")) == best_f1(frame)
+
+
+@pytest.mark.parametrize(
+    ("options", "query"),
+    [
+        ({"by": "amount", "edges": "50,90", "segment": "50 – <90"}, "50 <= amount < 90"),
+        (
+            {"by": "month", "cross": "shop", "segment": "2025-02 x north"},
+            "month == '2025-02' & shop == 'north'",
+        ),
+        ({"by": "shop", "merge": "far=north|东", "segment": "far"}, "shop in ['north', '东']"),
+        ({"by": "stage", "against_all": "negatives", "segment": "north"}, "label == 0 | shop == 'north'"),
+    ],
+)
+def test_any_other_segment_is_chosen_on_through_a_filter(opened, frame, options, query):
+    frame["stage"] = frame.shop.fillna("west").where(frame.label == 1)
+    user, rows = opened(frame, maximize="f1", **options), frame.query(query)
+    user.click("choose_here")
+    assert (sum(user.cells), float(user.text("threshold_edit"))) == (len(rows), best_f1(rows))
+
+
+def test_choosing_is_not_offered_in_a_set_that_is_held_back(opened, frame):
+    sets = {"sets": "month", "choose_on": "2025-01", "show_set": "2025-02"}
+    user = opened(frame, by="shop", segment="north", maximize="f1", **sets)
+    assert user.text("threshold_verdict") == "Chosen on all of “2025-01”, and only checked here."
+    assert not user.shown(name="choose_here")

@@ -13,11 +13,15 @@ from evalgui.gui.panels.panel import Panel
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import Label, ShortLabel, button, caption, holder, row, tip
 from evalgui.gui.widgets.menus import menu_button
-from evalgui.messages import _, quoted
+from evalgui.messages import N_, _, quoted
 from evalgui.views.segments.remarks import focus_notices
 from evalgui.views.sides import sides_of
 from evalgui.views.wording import sides_text
 
+_WITH_ALL = {
+    "negatives": N_("{segment}, with all negatives"),
+    "positives": N_("{segment}, with all positives"),
+}
 _WIDEST_CHIP = 260
 _IN_THE_MIDDLE = Qt.TextElideMode.ElideMiddle
 
@@ -49,6 +53,8 @@ class RowsInUsePanel(Panel):
         self._focus.setVisible(segment is not None)
         if split and segment is not None:
             text = _("Only {column}: {name}").format(column=split.title, name=shown_name(segment))
+            if split.against_all:
+                text = _(_WITH_ALL[split.against_all]).format(segment=text)
             self._segment.setText(text)
             self._segment.setFixedWidth(min(self._segment.sizeHint().width() + 2, _WIDEST_CHIP))
             self._segment.setToolTip(tip(" ".join(map(str, focus_notices(analysis)))))

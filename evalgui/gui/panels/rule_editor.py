@@ -15,7 +15,6 @@ from evalgui.gui.widgets.basics import RIGHT, STRETCH, FixedSpace, ShortLabel, b
 from evalgui.gui.widgets.number_box import NumberBox
 from evalgui.messages import _
 from evalgui.views import wording
-from evalgui.views.sets.captions import rows_chosen_on
 from evalgui.views.uncertainty.interval_wording import brief_guarantee_text, guarantee_text
 
 _STEPPING_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
@@ -66,7 +65,9 @@ class RuleEditor(QWidget):
             text = wording.origin_text(point)
         analysis = self._session.analysis
         if analysis and analysis.chosen is not analysis and point.origin in _FROM_THE_ROWS:
-            checked = _("Chosen on {rows}, and only checked here.").format(rows=rows_chosen_on(analysis))
+            checked = _("Chosen on {rows}, and only checked here.").format(
+                rows=wording.rows_chosen_on(analysis)
+            )
             text = f"{text} {checked}" if point.fails else checked
         self._verdict.setText(self._complaint or text)
         if point.guarantee and not self._complaint:

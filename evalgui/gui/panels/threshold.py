@@ -16,6 +16,7 @@ from evalgui.gui.widgets.menus import menu_button
 from evalgui.messages import _
 from evalgui.views import wording
 from evalgui.views.notices import reverse_direction
+from evalgui.views.segments.choosing_here import can_choose_here, choosing_here
 
 
 class ThresholdPanel(Panel):
@@ -28,7 +29,11 @@ class ThresholdPanel(Panel):
         self._pins.setProperty("role", "flat_menu")
         self._band = button(_("Review band"), partial(open_review_band, view), "flat", about_bands())
         self._band.setObjectName("add_review")
-        self._editor = RuleEditor(view, False, self._sign, self._pin, self._pins, self._band)
+        hint = _("Choose the threshold on this segment alone, by making it a set or a filter.")
+        self._here = button(_("Choose on these rows"), self._choose_here, "flat", hint, visible=False)
+        self._here.setObjectName("choose_here")
+        self._can_choose_here = False
+        self._editor = RuleEditor(view, False, self._sign, self._pin, self._pins, self._band, self._here)
         self.setLayout(column(self._editor, margins=(12, 6)))
 
     def set_compact(self, is_compact: bool) -> None:
@@ -41,9 +46,13 @@ class ThresholdPanel(Panel):
         self._sign.setText(wording.sign(target))
         for control in (self._sign, self._pin, self._band):
             control.setEnabled(target.has_scores)
+        self._can_choose_here = can_choose_here(analysis)
 
     def follow(self, analysis: Analysis) -> None:
         self._editor.show_outcome(analysis.outcome)
+        # A threshold set by hand holds its goal off, and "Back to goal" has this room.
+        point = analysis.outcome.main
+        self._here.setVisible(self._can_choose_here and not (point.origin == "hand" and point.rule.goal))
         count = len(analysis.outcome.decision.pins)
         self._pins.setText(str(count))
         self._pins.setVisible(bool(count))
@@ -55,6 +64,9 @@ class ThresholdPanel(Panel):
             menu.addAction(text, partial(self.session.move_threshold, pin.threshold))
         menu.addSeparator()
         menu.addAction(_("Compare, rename or remove…"), partial(self.view.tab_asked.emit, PinsPanel.tab_name))
+
+    def _choose_here(self) -> None:
+        self.session.commit(choosing_here(self.analysis), _("Choose on these rows"))
 
     def _reverse(self) -> None:
         choices = reverse_direction(self.session.choices, self.analysis.outcome.target.name)

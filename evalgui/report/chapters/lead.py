@@ -6,7 +6,7 @@ from evalgui.analysis.overview import Overview
 from evalgui.messages import _, quoted
 from evalgui.views import wording
 from evalgui.views.own_rows import size_sentence
-from evalgui.views.sets.captions import rows_chosen_on, set_sentence
+from evalgui.views.sets.captions import set_sentence
 
 
 def lead(analysis: Analysis) -> list[str]:
@@ -19,7 +19,7 @@ def lead(analysis: Analysis) -> list[str]:
     if analysis.basis.focus:
         sentences.append(
             _("The numbers are for the segment {name} only; thresholds were chosen on {rows}.").format(
-                name=quoted(analysis.choices.segment), rows=rows_chosen_on(analysis)
+                name=quoted(analysis.choices.segment), rows=wording.rows_chosen_on(analysis)
             )
         )
     return sentences

@@ -30,7 +30,6 @@ from evalgui.views.segments.findings import findings
 from evalgui.views.segments.segment_figures import segment_table
 from evalgui.views.segments.segment_plots import MOST_DOTS
 from evalgui.views.segments.segment_views import SegmentsView, class_segments, segments_view
-from evalgui.views.sets.captions import rows_chosen_on
 
 _WITHOUT_THRESHOLD = ("prevalence", *AREAS, "fixed_average_precision", "psi")
 _WORKLOAD = ("fp", "fn", "flagged", "flagged_share", "flagged_per_day", "cost")
@@ -85,7 +84,7 @@ def _segments_section(analysis: Analysis, name: str | None, progress: Progress) 
     ).format(
         confidence=percent_text(analysis.choices.uncertainty.confidence),
         least=FEW_OF_A_CLASS,
-        rows=rows_chosen_on(analysis),
+        rows=wording.rows_chosen_on(analysis),
     )
     return Section(title, parts, methods, in_full=lambda: [*words, view.exported()])
 

@@ -10,7 +10,7 @@ from evalgui.analysis.segments.standing import FEW_OF_A_CLASS
 from evalgui.analysis.subsets.partition import shown_name
 from evalgui.core.coarse import CoarseRanking
 from evalgui.messages import N_, Message, quoted
-from evalgui.views.sets.captions import rows_chosen_on
+from evalgui.views.wording import rows_chosen_on
 
 _SHARED = {
     "negatives": N_(

@@ -2,7 +2,7 @@
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.subsets.partition import shown_name
-from evalgui.messages import Message, _, quoted
+from evalgui.messages import _, quoted
 
 
 def set_caption(analysis: Analysis) -> str:
@@ -27,10 +27,3 @@ def set_sentence(analysis: Analysis) -> str:
     if sets.in_view == sets.chosen:
         return _("The numbers are for {chosen}, the same rows that thresholds are chosen on.").format(**names)
     return _("The numbers are for {shown}; thresholds were chosen on {chosen}.").format(**names)
-
-
-def rows_chosen_on(analysis: Analysis) -> Message:
-    """A phrase for where thresholds come from, whichever segment is in view."""
-    if not analysis.choices.has_sets:
-        return Message("all_rows", "all rows")
-    return Message("whole_set", "all of {name}", name=quoted(shown_name(analysis.sets.chosen)))

@@ -16,16 +16,25 @@ _LINES = 2
 class NotesLine(QWidget):
     def __init__(self, name: str = "segments") -> None:
         super().__init__()
-        self._sentences: list[str] = []
+        self._lead = ""
+        self._said: list[str] = []
         self._label = Label(scale=0.95, wrap=True, objectName=f"{name}_notes")
         self._more = button(_("More…"), self._show_all, "flat", objectName=f"{name}_more")
         self.setLayout(row(FixedSpace(self._label, _LINES), self._more, spacing=2))
 
     def say(self, sentences: Sequence[object], role: str = "muted") -> None:
-        self._sentences = list(map(str, sentences))
+        self._said = list(map(str, sentences))
         self._label.set_role(role)
         self._label.setToolTip(tip("\n".join(self._sentences)))
         self._fit()
+
+    def lead_with(self, sentence: str) -> None:
+        self._lead = sentence
+        self._fit()
+
+    @property
+    def _sentences(self) -> list[str]:
+        return [self._lead, *self._said] if self._lead else self._said
 
     def _fit(self) -> None:
         """Show as many whole sentences as there is room for."""

@@ -20,7 +20,7 @@ from evalgui.gui.panels.segments.notes import NotesLine
 from evalgui.gui.panels.segments.segments_table import SegmentsTable
 from evalgui.gui.panels.segments.split_controls import AGAINST_ALL, DATE_ORDERS, SplitControls
 from evalgui.gui.view_state import ViewState
-from evalgui.gui.widgets.basics import STRETCH, Choice, Label, ShortLabel, button, column, holder, row, tip
+from evalgui.gui.widgets.basics import STRETCH, Choice, Label, button, column, holder, row, tip
 from evalgui.gui.widgets.message_page import Answers, MessagePage
 from evalgui.gui.widgets.number_box import NumberBox
 from evalgui.messages import InputError, _, quoted
@@ -32,12 +32,13 @@ from evalgui.views.grid import brief_doubt_legend, doubt_legend
 from evalgui.views.rows.left_out_rows import left_out_rows
 from evalgui.views.segments.segment_figures import figure_name
 from evalgui.views.segments.segment_views import SegmentsView, segments_view
-from evalgui.views.sets.captions import rows_chosen_on
+from evalgui.views.wording import rows_chosen_on
 
 Shown = SegmentsView | InputError
 Form = Literal["time", "table", "plot"]
 _MOST_SUGGESTIONS = 3
 _NARROWEST_NOTES = 330  # pixels
+_BESIDE, _BENEATH = QBoxLayout.Direction.LeftToRight, QBoxLayout.Direction.TopToBottom
 _SEARCHED_FROM = 30  # segments
 
 
@@ -61,7 +62,7 @@ class SegmentPages(Panel):
         self._wanted_form: Form | None = None
         self._wanted_key = "recall"
         self._updating = Label(role="muted", scale=0.95, objectName="segments_status")
-        self._checked = ShortLabel(role="muted", scale=0.95, objectName="segments_checked")
+        self._checked = Label(role="muted", scale=0.95, objectName="segments_checked")
         self._split = SplitControls(self.session)
         self._form = Choice(_("Show as"), self._choose_form, objectName="segments_form")
         self._key = Choice(_("Figure"), self._choose_key, widest=150, objectName="segments_figure")
@@ -87,14 +88,23 @@ class SegmentPages(Panel):
         self._fixed_row = holder(row(Label(_("Fixed prevalence"), "muted", 0.95), self._fixed, spacing=5))
         hint = _("Precision and AP are also given as if every segment had this share of positives.")
         self._fixed_row.setToolTip(tip(hint))
-        controls = self._split, self._form, self._key, self._search
-        heading = row(*controls, self._checked, STRETCH, self._updating, self._export, spacing=6)
+        rest = row(
+            self._form,
+            self._key,
+            self._search,
+            self._checked,
+            STRETCH,
+            self._updating,
+            self._export,
+            spacing=6,
+        )
+        self._heading = row(row(self._split, STRETCH, spacing=0), (rest, 1), spacing=6)
         self._doubt = Label(brief_doubt_legend(), "muted", 0.9, objectName="segments_doubt")
         self._doubt.setContentsMargins(8, 0, 12, 0)
         self._doubt.setToolTip(tip(doubt_legend()))
         beside_notes = row(STRETCH, self._share, self._doubt, self._resample, self._fixed_row, spacing=4)
         self._footing = row((self._notes, 1), beside_notes, spacing=2)
-        self.setLayout(column(heading, (self._pages, 1), self._footing, spacing=3))
+        self.setLayout(column(self._heading, (self._pages, 1), self._footing, spacing=3))
         self.setFocusProxy(self._split)
         self.watch(self._computation, self._show_result, self._wait)
 
@@ -173,16 +183,28 @@ class SegmentPages(Panel):
         )
         self._doubt.setVisible(page is self._table and shown is not None and shown.has_doubts)
         self._export.setVisible(shown is not None)
-        checked = _("One threshold, chosen on {rows}").format(rows=rows_chosen_on(self.analysis))
-        self._checked.say(
-            checked if shown and self.analysis.target and self.analysis.target.has_scores else ""
-        )
+        checked = _("One threshold, chosen on {rows}.").format(rows=rows_chosen_on(self.analysis))
+        has_threshold = shown and self.analysis.target and self.analysis.target.has_scores
+        self._checked.setText(checked if has_threshold else "")
         self._fixed_row.setVisible(shown is not None and choices.target is not None)
         self._pages.setCurrentWidget(page)
+        self._place_controls()
         self._place_notes()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self._place_controls()
         self._place_notes()
+
+    def _place_controls(self) -> None:
+        """The controls take two lines if they must. A caption that has no room goes to the notes."""
+        first = self._split.sizeHint().width()
+        others = (self._form, self._key, self._search, self._export)
+        rest = sum(part.sizeHint().width() + 6 for part in others if not part.isHidden())
+        is_one_line = first + rest <= self.width()
+        self._heading.setDirection(_BESIDE if is_one_line else _BENEATH)
+        has_room = first * is_one_line + rest + self._checked.sizeHint().width() + 12 <= self.width()
+        self._checked.setVisible(has_room)
+        self._notes.lead_with("" if has_room else self._checked.text())
 
     def _place_notes(self) -> None:
         """The notes take a line of their own where the controls would leave them only a few words."""
@@ -192,9 +214,7 @@ class SegmentPages(Panel):
             if not part.isHidden()
         )
         has_room = self.width() - taken >= _NARROWEST_NOTES
-        self._footing.setDirection(
-            QBoxLayout.Direction.LeftToRight if has_room else QBoxLayout.Direction.TopToBottom
-        )
+        self._footing.setDirection(_BESIDE if has_room else _BENEATH)
 
     def _current_form(self) -> Form:
         has_time = bool(self._shown and self._shown.over_time)
