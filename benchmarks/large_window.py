@@ -119,9 +119,9 @@ def use(expected: list[str]) -> None:
     assert expected in ([], [shown]), (expected, shown)
     user.drag()
     user.filter("Filter: 7 of 8 regions", "region!=abroad", in_editor=True)
-    user.filter("Filter: 1 of 8 regions", "region=north", in_editor=True)
-    user.filter("Filter: a range of amounts", "amount>=10", in_editor=True)
-    user.filter("Filter: on a column that has not been read", "id>=1000")
+    user.filter("Filter: 1 of 8 regions", "region=north")
+    user.filter("Filter: amounts, which have not been read yet", "amount>=10")
+    user.filter("Filter: other amounts", "amount>=11")
     with user.step("No filter again"):
         session.commit(session.choices.with_filter([]), "filter")
     with user.step("Goal: best F1"):

@@ -170,7 +170,7 @@ class CellMatcher:
         codes = buffers.integers(cells.indices) if cells.null_count else buffers.view(cells.indices)
         values = comparable(cells.dictionary)
         values = pa.concat_arrays([values, pa.nulls(1, values.type)])
-        return self._meet(values, lambda index: place(int((codes == index).argmax())))[codes]
+        return self._meet(values, lambda index: place(int((codes == index).argmax()))).take(codes)
 
     def _meet(self, values: pa.Array, place: Place) -> Booleans:
         comparison = self.condition.comparison

@@ -15,7 +15,7 @@ from evalgui.tables.cell_cache import can_keep, gather_once
 from evalgui.tables.gathering import gather
 from evalgui.tables.table import Table
 
-_ENOUGH_FOR_A_HEAD = 20
+_ENOUGH_FOR_A_HEAD, _FETCHED_FOR_A_HEAD = 50, 500  # rows, in a long file
 
 
 def rows_of(cells: pa.Table, kept: Booleans) -> pa.Table:
@@ -39,7 +39,7 @@ class FilteredTable(Table):
         if len(at_hand) == len(first) or (whole.is_long and len(at_hand) >= _ENOUGH_FOR_A_HEAD):
             self.head = whole.head.take(buffers.index_array(at_hand))
         else:
-            self.head = whole.take(first, progress)
+            self.head = whole.take(first[:_FETCHED_FOR_A_HEAD] if whole.is_long else first, progress)
 
     @property
     def is_long(self) -> bool:

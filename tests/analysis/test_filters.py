@@ -59,6 +59,10 @@ READINGS = {
     "clusters": BINARY | {"cluster": "person", "by": "site"},
     "bins": BINARY | {"by": "age"},
     "periods": BINARY | {"by": "seen"},
+    "own rows": BINARY | {"score": ["score", "rival"], "own_rows": True},
+    "sets": BINARY | {"sets": "spam", "choose_on": "1", "maximize": "f1", "by": "site"},
+    "folds": BINARY | {"folds": "rude"},
+    "partly labelled": BINARY | {"correct_verification": True},
     "multiclass": {"task": "multiclass", "label": "kind", "score": ["p_cat", "p_dog", "p_owl"]},
     "multilabel": {"label": ["spam", "rude"], "score": ["spam_score", "rude_score"]},
 }

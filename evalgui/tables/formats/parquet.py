@@ -19,6 +19,7 @@ from evalgui.tables.formats.parquet_parts import ParquetPart, part_paths
 from evalgui.tables.table import HEAD_ROWS, FileSource, Table, has_few_values, take_rows
 
 _BATCH_ROWS = 2**17
+_CLOSE_PARTS = 8
 _BATCH_BYTES = 32 * limits.MEGABYTE
 
 
@@ -140,7 +141,9 @@ class ParquetTable(Table):
         if not len(rows):
             return self.head.slice(0, 0)
         self._snapshot.check()
-        cache = self._cached(progress)
+        # Rows that lie close together, such as the first that a filter keeps, are not worth reading all for.
+        are_close = self.is_long and rows.max() - rows.min() < self._count // _CLOSE_PARTS
+        cache = self._cache if are_close else self._cached(progress)
         cells = take_rows(cache, rows) if cache else self._from_groups(rows, progress)
         return pa.Table.from_arrays(list(map(cast, cells.columns, self._schema.types)), schema=self._schema)
 
