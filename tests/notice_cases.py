@@ -6,6 +6,8 @@ from statistics import NormalDist
 import numpy as np
 import pandas as pd
 
+from tests import stacked_examples as stacked
+
 # Where in a JSON report a code stands. A refusal has no report: it is exit status 2 and a sentence.
 NOTICE, FINDING, VERDICT, NOTE, METHOD, REFUSAL = "notice", "finding", "verdict", "note", "method", "refusal"
 
@@ -322,6 +324,23 @@ METHODS = [
     Case("learn_then_test", PLAIN, "--require precision>=0.6 --guarantee", ["guarantee"]),
 ]
 
+UNNAMED_MODELS = pd.concat(stacked.cases().drop(columns="patient_id").assign(model=name) for name in "ab")
+ABOUT_STACKS = [
+    Case("mixed_sets", stacked.in_sets("train", "test", "test"), "", ["split", "train", "40", "test", "80"]),
+    Case("stacked_rows", stacked.two_models(), "", ["patient_id", "2", "forest", "net", "models"], ["tasks"]),
+    Case("stacked_rows", stacked.two_tasks(), "", ["patient_id", "G1", "G2", "tasks"], ["models"]),
+    Case("repeated_folds", stacked.repeated(), "", ["fold", "patient_id", "3"]),
+    Case("paired_by_order", UNNAMED_MODELS, "--models-in model", ["order"]),
+    Case("repeats_clustered", stacked.repeated(), "--folds fold", ["patient_id", "cluster"]),
+    Case(
+        "folds_left_out",
+        changed(stacked.in_folds(), "fold", "Fold9", 1),
+        "--folds fold",
+        ["Fold9"],
+        ["Fold1"],
+    ),
+]
+
 REFUSALS = [
     Case("tally_no_rows", PLAIN, "--output rows.csv", ["tally", "rows"], tally="", status=2),
     Case("tally_no_clusters", TEN_WARDS, "--cluster ward", ["tally", "clusters"], tally="", status=2),
@@ -330,7 +349,13 @@ REFUSALS = [
 ]
 
 CASES = {
-    NOTICE: ABOUT_RESULTS + ABOUT_READING + ABOUT_INTERVALS + ABOUT_MODELS + ABOUT_SEGMENTS + ABOUT_TALLIES,
+    NOTICE: ABOUT_RESULTS
+    + ABOUT_READING
+    + ABOUT_INTERVALS
+    + ABOUT_MODELS
+    + ABOUT_SEGMENTS
+    + ABOUT_TALLIES
+    + ABOUT_STACKS,
     FINDING: FINDINGS,
     VERDICT: VERDICTS,
     NOTE: NOTES,

@@ -73,6 +73,12 @@ def test_copies_of_the_folds_narrow_nothing(report, has_ids, layout):
         assert wide >= narrow - 1e-9
 
 
+def test_near_chance_the_interval_is_marked(report):
+    rows = in_folds(cases(400))
+    for scores, notes in ((rows.score, {}), (rows.score.values[::-1], {"mean_roc_auc": "near_chance"})):
+        assert report(rows.assign(score=scores))["models"]["score"]["folds"]["interval_notes"] == notes
+
+
 def test_a_count_is_as_good_as_its_rows(report):
     rows = in_folds().drop(columns="patient_id").assign(n=[1, 2, 3] * 40)
     spelt_out = rows.loc[rows.index.repeat(rows.n)].drop(columns="n")

@@ -16,6 +16,9 @@ from evalgui.messages import Message
 
 LEDELL = Message("ledell_logit", "LeDell, logit scale")
 _FEW_MISRANKED = 5
+_NEAR_CHANCE = Message(
+    "near_chance", "So near to chance, the folds' errors depend on each other, and it may be too narrow."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +63,8 @@ def mean_interval(mean: float, variance: float, cases: float, confidence: float)
         return interval.NO_SPREAD
     reach = student_quantile(confidence, cases - 1) * math.sqrt(variance * cases / (cases - 1))
     caveat = interval.FEW_ROWS if cases < FEW_CASES - 1e-6 else None
+    if abs(mean - 0.5) < 2 * reach:
+        caveat = _NEAR_CHANCE
     if cases * min(mean, 1 - mean) < _FEW_MISRANKED:
         caveat = interval.FEW_ERRORS
     return Interval(*logit_limits(mean, reach), LEDELL, caveat)

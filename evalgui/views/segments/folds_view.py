@@ -17,7 +17,7 @@ from evalgui.views.segments.segment_figures import segment_table
 from evalgui.views.segments.segment_views import SegmentsView, segments_view
 
 _MOST_CURVES = 100
-_FIRST_KEYS = ("roc_auc", "macro_roc_auc")
+_FIRST_KEYS = ("roc_auc", "macro_roc_auc", "recall", "specificity", "precision")
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +34,7 @@ def folds_view(
 ) -> FoldsView:
     mean = fold_means(analysis, stage(progress, 0, 0.5))[name]
     folds = segments_view(by_folds(analysis), name, stage(progress, 0.5, 1), needs_reach)
-    keys = sorted(folds.keys, key=lambda key: key not in _FIRST_KEYS)
+    keys = [key for key in dict.fromkeys([*_FIRST_KEYS, *folds.keys]) if key in folds.keys]
     grid = segment_table(_("Fold"), folds.groups, keys, None)
     notes = list(_notes(mean, folds))
     return FoldsView(folds, _headline(analysis, name, mean), notes, _plot(mean), grid)
@@ -54,6 +54,8 @@ def _headline(analysis: Analysis, name: str | None, mean: FoldMean) -> str:
 
 def _notes(mean: FoldMean, folds: SegmentsView) -> Iterator[Message]:
     aucs = mean.aucs.values()
+    if note := mean.estimate.note:
+        yield Message("fold_interval", "{text}", text=note)
     if len(aucs) > 1:
         yield Message(
             "fold_range",
@@ -63,8 +65,6 @@ def _notes(mean: FoldMean, folds: SegmentsView) -> Iterator[Message]:
             high=area_text(max(aucs)),
             spread=area_text(mean.spread),
         )
-    if note := mean.estimate.note:
-        yield Message("fold_interval", "{text}", text=note)
     yield from left_out_of_mean(mean, folds.segments.names)
     if crossing := folds.segments.crossing:
         template = N_("Each repeat in {column} has folds of its own.")

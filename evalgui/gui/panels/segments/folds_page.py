@@ -10,7 +10,7 @@ from evalgui.gui.panels.legend_plot import LegendPlot
 from evalgui.gui.panels.panel import Panel
 from evalgui.gui.panels.segments.notes import NotesLine
 from evalgui.gui.view_state import ViewState
-from evalgui.gui.widgets.basics import Choice, Label, ShortLabel, column, holder, row
+from evalgui.gui.widgets.basics import STRETCH, Choice, Label, ShortLabel, column, holder, row
 from evalgui.gui.widgets.grid_view import GridView
 from evalgui.gui.widgets.message_page import MessagePage
 from evalgui.messages import N_, InputError, _, quoted
@@ -52,18 +52,21 @@ class FoldsPanel(Panel):
         self._table = GridView(_("Folds"), sortable=True, objectName="folds_table")
         self._message, self._notes = MessagePage("folds_message"), NotesLine()
         curves = column((self._plot, 1), self._plot.legend, spacing=0)
-        self._results = holder(row((curves, 2), (self._table, 3), spacing=8))
+        self._results = holder(
+            column(self._headline, (row((curves, 2), (self._table, 3), spacing=8), 1), spacing=3)
+        )
         self._pages = QStackedWidget()
         for page in (self._message, self._results):
             self._pages.addWidget(page)
-        heading = row(Label(_("Folds"), "muted"), self._column, (self._headline, 1), spacing=8)
+        heading = row(Label(_("Folds"), "muted"), self._column, STRETCH, spacing=8)
         self.setLayout(column(heading, (self._pages, 1), self._notes, spacing=3, margins=(10, 6)))
         self.setFocusProxy(self._column)
         self.watch(_folds, self._show, self._wait)
 
     @staticmethod
     def applies(analysis: Analysis) -> bool:
-        return bool(analysis.choices.roles.folds or analysis.predictions.survey.fold_columns)
+        predictions = analysis.predictions
+        return predictions.has_labels and bool(predictions.roles.folds or predictions.survey.fold_columns)
 
     @staticmethod
     def leads(analysis: Analysis) -> bool:
@@ -88,7 +91,6 @@ class FoldsPanel(Panel):
 
     def _say(self, text: str, role: str = "muted") -> None:
         self._message.say(text, role)
-        self._headline.setText("")
         self._notes.say([])
         self._pages.setCurrentWidget(self._message)
 
