@@ -108,8 +108,8 @@ def _load_filtered(table: Table, roles: Roles, progress: Progress) -> Prediction
         # The rows that are kept may be too few or too alike to show which column is what.
         try:
             roles = _load(table, roles, stage(progress, 0.3, 0.7)).roles
-        except InputError:
-            raise question from None
+        except InputError as error:  # asked of the whole file, the question lists all the classes
+            raise error if error.code == question.code else question from None
         predictions = _load(cut, roles, stage(progress, 0.7, 1))
     return in_whole_table(predictions, filtered)
 

@@ -173,6 +173,12 @@ def test_a_filter_may_leave_one_side(path, options, where, has):
     assert (report["positives"] > 0, report["negatives"] > 0) == has
 
 
+def test_a_question_about_classes_lists_those_of_the_whole_file(path):
+    with pytest.raises(InputError, match="“dog”") as refusal:
+        analysed(path, where="kind=cat", label="kind", score="rival")
+    assert refusal.value.code == "which_positive"
+
+
 def test_high_scores_alone_are_not_taken_for_confidences(path):
     report = results(analysed(path, where="score>=0.5", **BINARY))
     assert report["rows"] == ((ROWS.score >= 0.5) & ROWS.label.notna()).sum()
