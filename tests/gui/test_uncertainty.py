@@ -154,6 +154,7 @@ def test_classes_and_averages_have_intervals(user, write, text, first):
     user.tab("Uncertainty")
     name, _precision, recall, *_ = user.table("interval_table")[0]
     assert (name, recall) == (first, "0.6667 (0.2077–0.9385*)")  # Wilson's for two of three
+    assert all(all(row) for row in user.table("interval_table"))  # an average with no interval has its value
     user.click("bootstrap_tick", TICK)
     macro = next(row for row in user.table("interval_table") if row[0] == "Macro average")
     assert width(macro[3]) > 0

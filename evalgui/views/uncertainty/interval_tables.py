@@ -80,7 +80,7 @@ def window_table(estimates: list[Estimate], confidence: float, expected: Mapping
 def _with_value(estimate: Estimate) -> Entry:
     """An interval may need more places than the table of classes gives its value, so that is repeated."""
     entry = interval_entry(estimate)
-    return entry._replace(text=estimate.text_with_interval) if estimate.limits else entry
+    return entry._replace(text=estimate.text_with_interval) if estimate.limits or not entry.text else entry
 
 
 def class_interval_table(overview: Overview, found: ClassIntervals) -> Grid:
