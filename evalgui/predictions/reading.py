@@ -34,7 +34,7 @@ class Reading:
         self._left_out: list[tuple[Booleans, Message]] = []
         self._lacks_of_label: list[Message] = []  # those of the reasons above that leave a row its decision
         self._only_for: dict[Message, Collection[str]] = {}  # those that concern some models or labels only
-        self._last_notes: list[Callable[[Booleans], None]] = []
+        self._last_notes: list[tuple[int, Callable[[Booleans], None]]] = []  # with their places in `_notes`
 
     def free_columns(self, hint: Hint | None = None) -> list[str]:
         """Return the columns that have no role yet, or those of them whose names give this hint."""
@@ -71,7 +71,7 @@ class Reading:
 
     def note_last(self, note: Callable[[Booleans], None]) -> None:
         """Put off a note about the rows in use until they are known. It is given those that are left out."""
-        self._last_notes.append(note)
+        self._last_notes.append((len(self._notes), note))
 
     def leave_out(self, rows: Booleans | None, why: Message) -> None:
         if rows is not None and rows.any():
@@ -118,8 +118,10 @@ class Reading:
 
     def _conclude(self, whole: Predictions) -> Predictions:
         usable = self._usable(whole)
-        for note in self._last_notes:
+        for place, note in reversed(self._last_notes):
+            self._notes, later = self._notes[:place], self._notes[place:]
             note(self._gone(whole.size))
+            self._notes += later
         self.columns.forget()
         predictions = replace(self._cut(usable), findings=self.findings())
         return predictions.with_findings_recounted().with_left_out(usable.left_out)

@@ -313,3 +313,25 @@ def test_a_row_with_no_label_is_decided_by_each_model_that_has_it(opened, tmp_pa
         assert list(saved[f"decision_{name}"].notna()) == list(ROWS[name].notna())
     assert list(scores_as_code(analysis.predictions, unwatched)) == MODELS
     assert list(json_report(analysis)["models"]) == MODELS
+
+
+@pytest.mark.parametrize("own_rows", [True, False])
+def test_stacked_models_give_what_a_column_for_each_gives(opened, own_rows):
+    wide = ROWS.dropna(subset=MODELS, how="all").reset_index(names="id")
+    long = wide.melt(["id", "label", "site"], MODELS, "model", "score").dropna()
+    options = {"label": "label", "own_rows": own_rows, "by": "site"}
+    wanted = json_report(opened(wide, score=MODELS, **options))
+    found = json_report(opened(long, score="score", models_in="model", on="id", **options))
+    assert found["rows"] == wanted["rows"]
+    for name in MODELS:
+        for key in ("rows", "roc_auc", "counts"):
+            assert found["models"][name][key] == wanted["models"][name][key]
+            assert (
+                found["segments"]["south"]["models"][name][key]
+                == wanted["segments"]["south"]["models"][name][key]
+            )
+    for one, other in zip(found["comparisons"], wanted["comparisons"], strict=True):
+        assert (one["rows"], one["p"]) == (other["rows"], pytest.approx(other["p"]))
+        assert one["mcnemar"] == other["mcnemar"]
+    code = "own_rows" if own_rows else "more_rows_alone"
+    assert next(one for one in wanted["notices"] if one["code"] == code) in found["notices"]
