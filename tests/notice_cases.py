@@ -295,6 +295,7 @@ VERDICTS = [
 ]
 
 NOTES = [
+    Case("near_chance", stacked.in_folds(scored(gap=0)), "--folds fold", ["mean_roc_auc"]),
     Case("few_errors", NEARLY_SEPARATED, "", ["recall", "roc_auc"]),
     Case("few_rows", PLAIN, "--threshold 0.95", ["recall"]),
     Case("few_clusters", TEN_WARDS, "--cluster ward", ["recall"]),
@@ -316,6 +317,7 @@ METHODS = [
     Case("delong_weighted", WEIGHTED, "--weight w", ["roc_auc"]),
     Case("delong_clustered", TEN_WARDS, "--cluster ward", ["roc_auc"]),
     Case("delong_logit", PLAIN, "", ["roc_auc_logit"], ["roc_auc"]),
+    Case("ledell_logit", stacked.in_folds(), "--folds fold", ["mean_roc_auc"]),
     Case("separation_bound", SEPARATED, "", ["roc_auc"]),
     Case("bootstrap_percentile", PLAIN, "--bootstrap 100", ["f1", "mcc"], ["average_precision"]),
     Case("bootstrap_widened", NEARLY_SEPARATED, "--bootstrap 100", ["f1", "mcc"]),

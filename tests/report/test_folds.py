@@ -19,7 +19,7 @@ from tests.stacked_examples import cases, in_folds, repeated, two_models
 def report(tmp_path):
     def of(rows, **options):
         rows.to_csv(tmp_path / "folds.csv", index=False)
-        return json_report(analysed(tmp_path / "folds.csv", label="label", folds="fold", **options))
+        return json_report(analysed(tmp_path / "folds.csv", folds="fold", **{"label": "label"} | options))
 
     return of
 
@@ -132,6 +132,18 @@ def test_several_classes_have_a_macro_mean(report):
     assert found["folds"]["each"]["Fold1"]["averages"]["macro"]["roc_auc"] == pytest.approx(each[0])
     alone = report(rows.assign(score=rows.b), task="binary", positive="b", score="score")
     assert found["per_class"]["b"]["folds"]["intervals"]["mean_roc_auc"] == pytest.approx(interval(alone))
+
+
+def test_labels_on_their_own_rows(report):
+    first, second = in_folds(), cases(seed=1)
+    rows = first.assign(
+        a=first.label, p_a=first.score, b=second.label, p_b=second.score.where(first.index > 20)
+    )
+    found = report(rows.drop(columns=["label", "score"]), label=["a", "b"], own_rows=True)
+    alone = report(second.assign(fold=first.fold)[21:])
+    assert found["per_class"]["b"]["folds"]["intervals"]["mean_roc_auc"] == pytest.approx(interval(alone))
+    wanted = np.mean([np.mean(aucs(first)), alone["models"]["score"]["folds"]["mean_roc_auc"]])
+    assert found["folds"]["mean_roc_auc"] == pytest.approx(wanted)
 
 
 def test_folds_and_segments_do_not_evict_each_other(tmp_path):
