@@ -158,11 +158,11 @@ def origin_text(point: OperatingPoint) -> str:
     return _(_ORIGINS[point.origin])
 
 
-def rows_chosen_on(analysis: Analysis) -> Message:
+def rows_chosen_on(analysis: Analysis) -> Message | str:
     """A phrase for where thresholds come from, whichever segment is in view."""
     if not analysis.choices.has_sets:
         return Message("all_rows", "all rows")
-    return Message("whole_set", "all of {name}", name=quoted(shown_name(analysis.sets.chosen)))
+    return quoted(shown_name(analysis.sets.chosen))
 
 
 def shortfall_text(point: OperatingPoint, outcome: Outcome) -> str:

@@ -308,5 +308,5 @@ def test_any_other_segment_is_chosen_on_through_a_filter(opened, frame, options,
 def test_choosing_is_not_offered_in_a_set_that_is_held_back(opened, frame):
     sets = {"sets": "month", "choose_on": "2025-01", "show_set": "2025-02"}
     user = opened(frame, by="shop", segment="north", maximize="f1", **sets)
-    assert user.text("threshold_verdict") == "Chosen on all of “2025-01”, and only checked here."
+    assert user.text("threshold_verdict") == "Chosen on “2025-01”, and only checked here."
     assert not user.shown(name="choose_here")
