@@ -142,5 +142,6 @@ def test_a_tally_shows_its_own_filter_and_takes_more(user, path):
 
 def test_a_chip_says_when_the_file_in_view_cannot_obey_it(user, path):
     second = written(ROWS.drop(columns="site"), path.with_name("second.csv"))
+    user.window.resize(1366, 700)
     user.open(path, where="site=north", try_on=second, try_as="later", show_set="later", **BINARY)
     assert chips(user) == ["site = north (not applied to this file)"]

@@ -17,7 +17,8 @@ from evalgui.predictions.conditions import conditions_text, filter_key
 from evalgui.views.filters import Conditions, chip_text, chips_of, with_chip
 
 _WIDEST_CHIP, _WIDEST_ENTRY, _GAP = 230, 480, 4
-_SHARE_OF_WINDOW = 0.38  # the notices need the rest of the line
+# The room that the rest of the line needs: the classes, the count and a notice, and the boxes of the sets.
+_FOR_THE_REST, _FOR_SETS = 780, 300
 
 
 class _ChipLine(QWidget):
@@ -26,6 +27,7 @@ class _ChipLine(QWidget):
     def __init__(self, folded: QWidget) -> None:
         super().__init__()
         self._folded, self._line = folded, QWidget(self)
+        self.reserved = _FOR_THE_REST
         self._chips = row(spacing=_GAP)
         self._line.setLayout(self._chips)
         folded.setParent(self)
@@ -45,7 +47,7 @@ class _ChipLine(QWidget):
 
     def sizeHint(self) -> QSize:
         width, folded = self._chips.sizeHint().width(), self._folded.sizeHint()
-        return QSize(width, folded.height()) if width <= _SHARE_OF_WINDOW * self.window().width() else folded
+        return QSize(width, folded.height()) if width <= self.window().width() - self.reserved else folded
 
     def showEvent(self, event: QShowEvent) -> None:
         self.window().installEventFilter(self)
@@ -86,6 +88,7 @@ class FilterChips(Panel):
             ngettext("{count} filter", "{count} filters", len(chips)).format(count=len(chips))
         )
         self._folded.setToolTip(tip(conditions_text(conditions)))
+        self._line.reserved = _FOR_THE_REST + (_FOR_SETS if analysis.choices.has_sets else 0)
         self._line.show_chips([self._chip(chip) for chip in chips])
 
     def _is_fixed(self, chip: Conditions) -> bool:
