@@ -225,7 +225,10 @@ def test_damaged_settings_give_the_usual_window(at_payments, next_run, damaged):
     assert again["roc_plot"].height() == usual
 
 
-def test_closing_the_drawer_gives_all_its_room_back(troubled):
+@pytest.mark.parametrize("size", [(1366, 768), (960, 540)])
+def test_closing_the_drawer_gives_all_its_room_back(troubled, size):
+    troubled.window.resize(*size)
+    troubled.wait()
     heights = {"shut": troubled["tabs"].height()}
     for key in "JJEJEEJ":
         troubled.press(Qt.Key[f"Key_{key}"], CONTROL)
@@ -261,3 +264,10 @@ def test_no_shortcut_is_used_twice_or_belongs_to_macos(user):
     keys = [key.toString() for action in user.window.findChildren(QAction) for key in action.shortcuts()]
     assert len(keys) == len(set(keys)) > 15
     assert not {"Ctrl+M", "Ctrl+H", "Ctrl+Space", "Ctrl+Tab", "Ctrl+`"} & set(keys)
+
+
+@pytest.mark.parametrize("keys", ["EJ", "KJ", "KJJ"])
+def test_the_keyboard_returns_to_the_threshold_when_its_place_closes(troubled, keys):
+    for key in keys:
+        troubled.press(Qt.Key[f"Key_{key}"], CONTROL)
+    assert troubled.window.focusWidget() is troubled["threshold_slider"]

@@ -34,6 +34,7 @@ class Stack(QSplitter):
         self._view, self._session = view, view.session
         self._wants_settings = self._is_compact = False
         self.scores, self.tabs = ScoresPanel(view), QuestionTabs(view)
+        view.drawer_changed.connect(self._free_focus)  # before the rows' panel hides anything
         # Costs and prevalence take the place of the rows, so that the plots stay in view above them.
         self._rows = RowsPanel(view)
         self._rows.setProperty("manual_page", "guide#the-rows")
@@ -133,6 +134,12 @@ class Stack(QSplitter):
         self._view.leave_full_drawer()
         self.tabs.show_page(name)
         self.tabs.current_page.setFocus()
+
+    def _free_focus(self) -> None:
+        """Qt would hand the keyboard to the choice of model, where an arrow changes every number."""
+        closing = self._bottom if self._view.drawer == "shut" else self._settings
+        if closing.isAncestorOf(self.window().focusWidget()):
+            self.focus_freed.emit()
 
     def _show_rows(self) -> None:
         # A new run starts with the curves in view, so full height is remembered as a few rows.

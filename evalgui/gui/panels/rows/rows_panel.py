@@ -170,6 +170,7 @@ class RowsPanel(Panel):
         self._reason.setVisible(is_open and not has_rows)
         self._tools.setVisible(is_open and has_rows)
         self._body.setVisible(is_open and has_rows)
+        self._second_line.invalidate()  # likewise for the tools
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if self.session.analysis:
