@@ -67,7 +67,7 @@ def test_a_file_with_no_labels_takes_a_projects_rule(user, write, tmp_path):
     user.browse_to(project)
     file_menu(user, "Ta&ke a project")
     assert user.text("threshold_edit") == "0.4"
-    assert "chosen on own.csv" in user.notices
+    assert "a project on own.csv" in user.notices
 
 
 def test_the_correction_keeps_the_threshold_and_can_be_undone(user, write):
