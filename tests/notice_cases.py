@@ -173,7 +173,7 @@ ABOUT_READING = [
     Case("no_labels", PLAIN[["score"]]),
     Case("project_rule", PLAIN[["score"]], "--threshold 0.4", ["in.csv"], saved_with=PLAIN),
     Case("needs_labels", PLAIN[["score"]], "--prevalence 1%"),
-    Case("rows_undecided", changed(PLAIN, "score", None, 3).assign(label=None), "", ["3"]),
+    Case("rows_undecided", changed(WITH_IDS, "score", None, 3).assign(label=None), "", ["3"]),
     Case("partly_labelled", reviewed(PLAIN, every=5), "", ["score", "100.0%"], ["cannot"]),
     Case("partly_labelled", reviewed(PLAIN), "--correct-verification", ["100", "recall cannot be known"]),
     Case("verification_corrected", reviewed(PLAIN, every=5), "--correct-verification", ["score"]),

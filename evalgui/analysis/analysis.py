@@ -131,10 +131,18 @@ class Analysis:
         return UnlabelledOutcome(rows, reference, self.nearest_outcome(name), self._unlabelled_volume(name))
 
     def _unlabelled_volume(self, name: str) -> float | None:
-        """A segment has the part of a day that it has of the rows with no label."""
+        """How many cases of a day the rows with no label stand for.
+
+        It is all of them, unless the score decides which rows have a label, so that these are no fair sample.
+        A segment has its own part of that.
+        """
         focus, volume = self.basis.focus, self.choices.volume
         rows = self.whole.predictions.of(name).unlabelled
-        if focus is None or volume is None or rows is None:
+        if volume is None or rows is None:
+            return volume
+        if (found := self.verification(name)) and found.matters:
+            volume *= found.unlabelled_share
+        if focus is None:
             return volume
         shares = self.targets[name].memo("day_shares", partial(unlabelled_day_shares, focus.partition, rows))
         return volume * float(shares[focus.segment])

@@ -16,22 +16,29 @@ from evalgui.predictions.roles.score_columns import choose_scores, named_scores
 from evalgui.predictions.roles.score_groups import group_scores
 from evalgui.progress import unwatched
 from evalgui.tables.class_columns import Classes
+from evalgui.tables.name_hints import Hint
 from evalgui.tables.table import Table, name_key
 
 
 def plainly_lacks_labels(reading: Reading) -> bool:
-    """Whether there is a score, and no other column could be the true class by its name or its values."""
+    """Whether the score is clear, and no other column could be the true class by its name or its values."""
     columns, roles = reading.columns, reading.roles
     scores = roles.scores or named_scores(reading)
-    if not scores or roles.truth or roles.joined or roles.task not in (None, "binary"):
+    if not (roles.scores or len(scores) == 1) or any(columns.sketch(name).is_vector for name in scores):
         return False
-    return not any(
-        name_rank(columns, name) >= OUTCOME
-        or could_be_label(columns, name)
-        or not columns.sketch(name).sample
-        for name in reading.free_columns()
-        if name not in scores
-    )
+    if not _can_do_without(roles):
+        return False
+    return not any(_may_be_label(columns, name) for name in reading.free_columns() if name not in scores)
+
+
+def _may_be_label(columns: Columns, name: str) -> bool:
+    """A column that starts blank may have classes further down, and a "prediction" may be misnamed."""
+    is_named_so = name_rank(columns, name) >= OUTCOME or bool(columns.hint(name) & Hint.PREDICTED)
+    return is_named_so or could_be_label(columns, name) or not columns.sketch(name).sample
+
+
+def _can_do_without(roles: Roles) -> bool:
+    return not (roles.truth or roles.joined) and roles.task in (None, "binary")
 
 
 def has_lost_labels(roles: Roles, table: Table) -> bool:
@@ -52,11 +59,11 @@ def without_labels(roles: Roles) -> Roles:
 def read_without_labels(reading: Reading) -> Predictions:
     """Read a table that has no label column, or one that is blank throughout."""
     columns, roles = reading.columns, reading.roles
-    if roles.labels and (roles.truth or roles.joined or roles.task not in (None, "binary")):
-        raise empty_label(roles.labels[0])
-    if roles.joined or roles.task not in (None, "binary"):
+    if not _can_do_without(roles):
+        if roles.labels:
+            raise empty_label(roles.labels[0])
         raise InputError(
-            "needs_labels",
+            "labels_needed",
             "Only one file of two-class scores can be read without labels; choose the true class.",
             option="--label",
         )

@@ -19,6 +19,7 @@ class Verification:
     column: str
     labelling: Labelling
     matters: bool  # the shares differ beyond chance, and by enough to move the figures
+    unlabelled_share: float  # of the weight of all rows
 
     @property
     def gap(self) -> ScoreRange | None:
@@ -50,7 +51,12 @@ def verification_of(predictions: Predictions) -> Verification | None:
     missing = sum(highest * one.total - one.labelled for one in ranges)
     positives = np.count_nonzero(predictions.actual) if cases is None else cases[predictions.actual].sum()
     matters = highest >= _LEAST_RATIO * lowest and missing >= _LEAST_MISSING * positives
-    return Verification(column, found[column], bool(matters))
+    unlabelled_share = _weight(others) / (_weight(others) + _weight(_as_read(predictions)))
+    return Verification(column, found[column], bool(matters), unlabelled_share)
+
+
+def _weight(rows: Predictions) -> float:
+    return float(rows.size if rows.weights is None else rows.weights.sum())
 
 
 def _cases(rows: Predictions) -> Floats | None:

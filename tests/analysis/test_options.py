@@ -303,7 +303,16 @@ def test_only_the_quick_choices_keep_the_analysis():
     plain.remove("sets")
     assert not analysis.covers(choices.with_sets(column="site"))
     quick = {name for name in plain if analysis.covers(replace(choices, **{name: object()}))}
-    assert quick == {"min_confidence", "second_file", "note", "class_names", "changed_data", "is_resolved"}
+    assert quick == {
+        "min_confidence",
+        "second_file",
+        "note",
+        "class_names",
+        "changed_data",
+        "rule_chosen_on",
+        "decide_unlabelled",
+        "is_resolved",
+    }
 
     focused = analysed(Path("all.csv"), score="score", by="site", segment="west")
     split = focused.choices.split

@@ -123,3 +123,8 @@ def test_each_set_is_corrected_as_a_file_of_its_own(tmp_path):
         alone = analysed(tmp_path / "one.csv", weight="w", correct_verification=True)
         assert in_set.predictions.weights == pytest.approx(alone.predictions.weights)
         assert alone.outcome.counts.total == pytest.approx(rows["w"].sum())
+
+
+def test_rows_that_the_score_left_unlabelled_are_only_their_own_part_of_a_day(write):
+    report = json_report(analysed(write(CECIL), count="n", volume=2688))
+    assert report["models"]["y_pred"]["unlabelled"]["per_day"]["flagged"] == pytest.approx(996)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from evalgui.analysis.analysis import Analysis, analyse
-from evalgui.analysis.choices import Decision, Rule
+from evalgui.analysis.choices import Choices, Decision, Rule
 from evalgui.analysis.options import Options
 from evalgui.analysis.projects.project import Project
 from evalgui.analysis.sets.second_file import choices_for
@@ -20,6 +20,7 @@ def analyse_with_rule(
 ) -> Analysis:
     """Decide the rows of `source` with the thresholds that the project has on its own data."""
     saved, own = project.choices, project.as_saved or project
+    asked = options.over(saved) if options else saved
     choices, _lacking = choices_for(saved, open_table(source))
     choices = replace(
         choices,
@@ -27,7 +28,7 @@ def analyse_with_rule(
         roles=without_labels(choices.roles),
         costs={},
         prevalence=None,
-        decisions=_frozen_decisions(own, stage(progress, 0, 0.5)),
+        decisions=_set_by_hand(asked) or _solved_decisions(_on_own_data(own, stage(progress, 0, 0.5))),
         target=saved.target,
         class_names=saved.class_names,
         rule_chosen_on=own.table_name or own.data.path.name,
@@ -35,12 +36,12 @@ def analyse_with_rule(
     return analyse(options.over(choices) if options else choices, None, stage(progress, 0.5, 1))
 
 
-def _frozen_decisions(project: Project, progress: Progress) -> dict[str, Decision]:
-    saved = project.choices
+def _set_by_hand(saved: Choices) -> dict[str, Decision] | None:
+    """The decisions without their goals, if every threshold is given."""
     decisions = {name: saved.decision_for(name) for name in {*saved.roles.scores, *saved.decisions}}
     rules = (rule for one in decisions.values() for rule in (one.rule, one.review) if rule)
     if any(rule.threshold is None for rule in rules):
-        return _solved_decisions(_on_own_data(project, progress))
+        return None
     return {
         name: Decision(Rule(one.rule.threshold), one.review and Rule(one.review.threshold), one.pins)
         for name, one in decisions.items()

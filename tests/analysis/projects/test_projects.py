@@ -159,9 +159,21 @@ def test_format_1_opens_whole():
 
 def test_every_choice_is_saved(project):
     (positive,) = read_project(project).choices.roles.positives
-    run(["report", str(project), "--class-name", f"{positive}=Fraud", "-o", str(project)])
+    run(
+        [
+            "report",
+            str(project),
+            "--class-name",
+            f"{positive}=Fraud",
+            "--decide-unlabelled",
+            "-o",
+            str(project),
+        ]
+    )
     saved = json.loads(project.read_text("utf-8"))["choices"]
-    assert len(saved) == len({field.name for field in fields(Choices)} - {"changed_data", "is_resolved"})
+    assert len(saved) == len(
+        {field.name for field in fields(Choices)} - {"changed_data", "rule_chosen_on", "is_resolved"}
+    )
     assert "trial" in saved and not {"changed_data", "is_resolved", "second_file"} & set(saved)
 
 
