@@ -39,8 +39,8 @@ def test_a_file_with_every_label_has_no_such_key(write):
     assert unlabelled_json(write("label,score\n1,0.9\n0,0.2\n1,\n")) is None
 
 
-def test_counts_weigh_the_share_and_the_workload(write):
-    found = unlabelled_json(write(MIXED), count="n", threshold=0.5, review_threshold=0.3, volume=100)
+def test_weights_count_in_the_share_and_the_workload(write):
+    found = unlabelled_json(write(MIXED), weight="n", threshold=0.5, review_threshold=0.3, volume=100)
     del found["psi"]
     assert found == {
         "rows": 4,
