@@ -50,19 +50,16 @@ def _splits_by(choices: Choices, column: str) -> bool:
 
 
 def _about_sets(found: list[evidence.MixedSets], choices: Choices) -> Iterator[Notice]:
-    for sets in (one for one in found if one.column != choices.sets.column):
+    if sets := next((one for one in found if one.column != choices.sets.column), None):
         message = Message(
             "mixed_sets",
-            "Column {column} mixes training rows with others: {sizes}. A model does better on the rows that "
-            "it learned from, so the results may be too good.",
+            "Column {column} mixes training rows with others: {sizes}. Results on training rows are too "
+            "good, so these may be too.",
             column=quoted(sets.column),
             sizes=listed((f"{quoted(name)} ({count_text(size)})" for name, size in sets.sizes.items()), str),
         )
-        names = {"chosen": quoted(sets.chosen), "judged": quoted(sets.judged)}
-        button = Message("use_sets", "Choose on {chosen}, judge on {judged}", **names)
         repair = partial(Choices.with_sets, column=sets.column, chosen=sets.chosen, shown=sets.judged)
-        yield Notice(message, button, repair)
-        return
+        yield Notice(message, Message("use_sets", "Separate the sets"), repair)
 
 
 def _about_stack(stack: evidence.Stack) -> Notice:

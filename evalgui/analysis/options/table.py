@@ -53,7 +53,7 @@ GROUPS: dict[str, list[Option]] = {
                N_("rows with the same value are not independent, such as one patient's rows"),
                "roles.cluster", in_json="columns.cluster", on_second_file="if it has the column",
                in_record=Line(N_("Clusters"))),
-        Option("--models-in", "COL", N_("rows are stacked, one block for each model that it names"),
+        Option("--models-in", "COL", N_("the column that names the model, where models are stacked"),
                "roles.models_in", together=True, is_saved_if_used=True),
         Option("--folds", "COL", N_("the folds of a cross-validation"),
                "roles.folds", is_saved_if_used=True, in_record=Line(N_("Folds")), on_second_file="no"),

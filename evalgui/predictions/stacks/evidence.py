@@ -22,7 +22,6 @@ _MOSTLY = 0.6
 class MixedSets:
     column: str
     sizes: dict[str, int]
-    training: str
     chosen: str  # the set to choose thresholds on
     judged: str  # the set that neither the model nor the threshold has then seen
 
@@ -63,7 +62,7 @@ def mixed_sets(predictions: Predictions) -> list[MixedSets]:
         judged = largest.get("test") or largest.get("validation") or other
         if "training" in largest and judged and len(sizes) <= kinds.MOST_SETS:
             tuning = largest.get("validation") if "test" in largest else None
-            found.append(MixedSets(column, sizes, largest["training"], tuning or largest["training"], judged))
+            found.append(MixedSets(column, sizes, tuning or largest["training"], judged))
     return found
 
 

@@ -35,7 +35,7 @@ def _section(analysis: Analysis, name: str | None, progress: Progress) -> Sectio
         parts.append(Figure(_("ROC of each fold"), view.plot))
     methods = _(
         "The mean AUC over the folds has the influence-curve interval of LeDell, Petersen and van der Laan "
-        "(2015), on the logit scale. It is about the models that were fitted in these folds, and repeats of "
+        "(2015), on the logit scale. It is about the fits that were made in these folds, and repeats of "
         "the cross-validation add no evidence to it."
     )
     return Section(title, parts, methods, _("Folds"), in_full=lambda: [*words, view.folds.exported()])
