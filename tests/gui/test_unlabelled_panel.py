@@ -86,3 +86,14 @@ def test_the_slider_reaches_scores_below_every_label(user, write):
     user.drag(slider, slider.rect().center(), slider.rect().bottomLeft())
     assert user.text("unlabelled_flagged") == "100 of 100 flagged (100.0%)"
     assert user.text("matrix_caveat") == "labelled rows only"
+
+
+def test_a_set_of_many_classes_with_no_labels_draws(user, write):
+    rows = "x,a,.8,.1,.1\nx,b,.1,.8,.1\nx,c,.1,.2,.7\nz,,.3,.6,.1\nz,,.1,.2,.7\n"
+    user.open(write(f"site,label,p_a,p_b,p_c\n{rows}"), sets="site", choose_on="x", show_set="z")
+    for target in (None, "b"):
+        user.window.view.show_target(target)
+        user.wait()
+        for page in user.window.findChild(QTabWidget, "tabs").page_names:
+            user.tab(page)
+    assert user.text("unlabelled_flagged") == "1 of 2 flagged (50.0%)"
