@@ -93,6 +93,8 @@ class Roles:
             roles = replace(roles, no_labels=False)
         elif answers.get("no_labels") and not answers.keys() & {"labels", "truth"}:
             return replace(roles, labels=(), truth=None)
+        if self.no_labels and not roles.no_labels:  # the sides were only names, and the labels have their own
+            roles = replace(roles, positives=(), negatives=())
         if (roles.labels, roles.truth, roles.negatives) != (self.labels, self.truth, self.negatives):
             roles = replace(roles, other_classes=None)
         # A score that stays is read as before, whichever models join it.

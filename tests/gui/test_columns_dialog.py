@@ -88,12 +88,15 @@ def test_ticking_a_case_judges_it_against_the_rest(user, write):
     assert user.window.session.analysis.predictions.task == "binary"
 
 
-def test_a_file_of_labels_ends_the_complaint(user, write):
+def test_a_file_with_no_labels_can_be_given_a_file_of_them(user, write):
     user.open(write("id,score\na,0.9\nb,0.8\nc,0.2\nd,0.1\n"))
-    assert "clearly the true class" in user.text("columns_reason")
+    user.click("Columns…")
     user.click("Predicted classes, counts, weights, or labels in a second file…")
-    user.browse_to(write("id,label\na,1\nb,1\nc,0\nd,0\n", "labels.csv"))
+    user.browse_to(write("id,label\na,fraud\nb,fraud\nc,ok\nd,ok\n", "labels.csv"))
     user.click("Choose…")
     assert user.text("columns_reason").startswith("Ready") and user["label_columns"].checked == ("label",)
     needed = user["columns_dialog"].minimumSizeHint()
     assert needed.width() <= 940 and needed.height() <= 500
+    assert not user["no_labels"].isChecked()
+    user.click("columns_apply")
+    assert user.cells == (2, 0, 0, 2)

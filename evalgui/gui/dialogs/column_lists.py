@@ -71,6 +71,8 @@ class ColumnLists(QWidget):
             super().keyPressEvent(event)
 
     def _arrange(self) -> None:
+        if self.labels.checked:
+            self.no_labels.setChecked(False)
         truths = self.labels.checked if self._is_own_label else ()
         self.scores.set_checked(set(self.scores.checked).difference(truths))
         self.labels.show_only(self._search.text())
@@ -86,8 +88,6 @@ class ColumnLists(QWidget):
         self._follow_label()
 
     def _follow_label(self) -> None:
-        if self.labels.checked:
-            self.no_labels.setChecked(False)
         self._arrange()
         self.label_picked.emit()
 
