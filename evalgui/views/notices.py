@@ -106,7 +106,7 @@ def _without_labels(analysis: Analysis) -> Iterator[Notice]:
     predictions, choices = analysis.predictions, analysis.choices
     assert predictions.unlabelled is not None
     text = N_(
-        "No row has a label, so the rows are only decided. Every figure that needs labels is undefined."
+        "No row has a label, so each row only gets a decision. Every figure that needs labels is undefined."
     )
     yield Notice(Message("no_labels", text), doubts_columns=not analysis.whole.predictions.has_labels)
     if choices.rule_chosen_on:

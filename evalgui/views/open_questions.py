@@ -72,7 +72,7 @@ def _part_of(problem: InputError, picked: Roles) -> Part:
 def ready_text(found: Roles) -> str:
     """Say how the table will be read with these roles, where nothing is open."""
     if found.no_labels:
-        return _("Ready. There are no labels, so the rows are only decided.")
+        return _("Ready. There are no labels, so each row only gets a decision.")
     if found.task == "multiclass":
         return _("Ready. All classes are judged together; to judge some against the others, tick the cases.")
     if found.predicted and not found.scores:

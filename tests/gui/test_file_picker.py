@@ -47,6 +47,7 @@ def test_the_main_file_s_sheet(user, book):
 
 def test_the_sheet_of_the_labels(user, write, book):
     user.open(write("id,score\na,0.9\nb,0.8\nc,0.2\nd,0.1\n"))
+    user.click("Columns…")
     user.click("Predicted classes, counts, weights, or labels in a second file…")
     user.browse_to(book(old={"id": IDS, "label": [0, 0, 1, 1]}, new={"id": IDS, "label": [1, 1, 0, 0]}))
     user.click("Choose…")

@@ -120,6 +120,7 @@ def test_a_workbook_offers_its_sheets(user):
 
 def test_labels_come_from_a_list_of_positives_only_when_the_user_says_so(user, write):
     user.open(write("id,score\n05,0.1\n03,0.6\n01,0.9\n04,0.5\n02,0.2\n"))
+    user.click("Columns…")
     user.click("Predicted classes, counts, weights, or labels in a second file…")
     user.browse_to(write("id\n01\n04\n", "chargebacks.csv"))
     user.click("Choose…")

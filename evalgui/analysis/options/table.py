@@ -26,7 +26,7 @@ GROUPS: dict[str, list[Option]] = {
     N_("columns (those not given are found automatically)"): [
         Option("--label", "COL", N_("the true class; repeat it for multilabel"),
                "roles.labels", repeats=True, saved_as="labels", in_json="columns.labels"),
-        Option("--no-labels", SWITCH, N_("no column holds the true class, so the rows are only decided"),
+        Option("--no-labels", SWITCH, N_("no column holds the true class, so each row only gets a decision"),
                "roles.no_labels", is_saved_if_used=True, on_second_file="no"),
         Option("--score", "COL", N_("repeat it for several models, or one per class or label"),
                "roles.scores", repeats=True, saved_as="scores", in_json="columns.scores"),

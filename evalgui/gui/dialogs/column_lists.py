@@ -39,7 +39,7 @@ class ColumnLists(QWidget):
             heading.setMinimumHeight(every.sizeHint().height())
         self.no_labels = QCheckBox(_("There is none"))
         self.no_labels.setObjectName("no_labels")
-        self.no_labels.setToolTip(tip(_("The rows have no labels, and are only decided.")))
+        self.no_labels.setToolTip(tip(_("The rows have no labels, and only get a decision.")))
         self.no_labels.clicked.connect(self._follow_no_labels)
         truth = column(row(self.label_heading, STRETCH, self.no_labels), self.labels, spacing=2)
         scores = column(row(self.score_heading, STRETCH, every, none, spacing=0), self.scores, spacing=2)
