@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from evalgui.messages import InputError, listed, quoted
-from evalgui.predictions.predictions import Predictions
+from evalgui.predictions.predictions import PredictedAs, Predictions
 from evalgui.predictions.roles.conventions import is_all_but
 from evalgui.tables.values import class_key
 
@@ -29,6 +29,17 @@ def parse_class_name(text: str) -> ClassName:
             text=quoted(text),
         )
     return ClassName(found[1].strip(), found[2].strip())
+
+
+def parse_predicted_as(text: str) -> PredictedAs:
+    found = _VALUE_AND_NAME.fullmatch(text)
+    if found is None:
+        raise InputError(
+            "bad_predicted_as",
+            "{text} does not say what a prediction means; write PREDICTION=CLASS, such as spam=1.",
+            text=quoted(text),
+        )
+    return PredictedAs(found[1].strip(), found[2].strip())
 
 
 def known_class_names(

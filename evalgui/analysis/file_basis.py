@@ -1,6 +1,7 @@
 """Reads a file into the basis of all its rows, keeping what still holds of the one before."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
 
 from evalgui.analysis.basis import Basis, ReadCache, class_set_of
@@ -14,6 +15,7 @@ from evalgui.predictions.loading import load_predictions, read_cost
 from evalgui.predictions.predictions import Predictions
 from evalgui.progress import Progress, stage
 from evalgui.tables.opening import open_table
+from evalgui.tables.table import Table
 
 
 class FileBasis(NamedTuple):
@@ -37,7 +39,7 @@ def read_file(
         table = open_table(choices.source, stage(progress, 0, 0.1))
     if previous is None or reads_otherwise(choices, previous.choices):
         previous = None
-        predictions = adapted(load_predictions(table, choices.roles, stage(progress, 0.1, 0.9)))
+        predictions = adapted(_load(table, choices, stage(progress, 0.1, 0.9)))
     else:
         predictions = previous.basis.predictions
     names = list(predictions.scores) or (
@@ -63,6 +65,15 @@ def read_file(
     classes = class_set_of(predictions, targets, previous.basis if previous else None)
     read_cache = previous.basis.read_cache if previous else ReadCache(predictions)
     return FileBasis(choices, Basis(table, predictions, targets, classes, read_cache))
+
+
+def _load(table: Table, choices: Choices, progress: Progress) -> Predictions:
+    predictions = load_predictions(table, choices.roles, progress)
+    is_inferred = choices.roles.score_is is None and predictions.roles.score_is == "logits"
+    if is_inferred and choices.lower_is_positive is True:  # a higher logit is always the likelier
+        del predictions
+        return load_predictions(table, replace(choices.roles, score_is="raw"), progress)
+    return predictions
 
 
 def _read_costs(choices: Choices, predictions: Predictions, progress: Progress) -> Costs:

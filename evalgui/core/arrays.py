@@ -17,6 +17,7 @@ Booleans = NDArray[np.bool_]
 # One number or an array of them: the same arithmetic serves a readout and a whole curve.
 Numbers = Any
 
+ROUNDING_PAST_AN_END = 1e-4  # of a probability; fastText writes 1.00001
 CACHE_BLOCK = 1 << 16
 WORTH_THREADS = 1 << 19
 _WORKERS = min(os.cpu_count() or 1, 8)
@@ -24,6 +25,11 @@ _WORKER_NAME = "evalgui-numbers"
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+
+
+def are_probabilities(lowest: float, highest: float) -> bool:
+    """Whether scores lie between 0 and 1, or only a rounding error outside."""
+    return bool(lowest >= -ROUNDING_PAST_AN_END * highest and 0 <= highest <= 1 + ROUNDING_PAST_AN_END)
 
 
 def in_parallel(work: Callable[[Item], Result], items: Iterable[Item], size: int) -> list[Result]:

@@ -8,7 +8,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evalgui.core.arrays import Booleans, Floats, Integers, Numbers, in_parallel, ratio, sorted_by
+from evalgui.core.arrays import (
+    Booleans,
+    Floats,
+    Integers,
+    Numbers,
+    are_probabilities,
+    in_parallel,
+    ratio,
+    sorted_by,
+)
 from evalgui.core.class_scores import ClassCosts, ClassScores, LabelsAndScores
 from evalgui.core.counts import Cell, Costs, Counts, UnlabelledCounts
 from evalgui.progress import Progress, unwatched
@@ -180,8 +189,7 @@ class Ranking:
 
     @property
     def holds_probabilities(self) -> bool:
-        low, high = self.score_range
-        return low >= 0 and high <= 1
+        return are_probabilities(*self.score_range)
 
     def first_level_from(self, cut: Cut) -> float:
         """The candidate that makes this cut: the lowest score that it flags."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from evalgui.core.arrays import Booleans, Floats
-from evalgui.messages import InputError, Message, listed, quoted
+from evalgui.messages import Message, listed, quoted
 from evalgui.predictions import confidence
 from evalgui.predictions.columns import Columns
 from evalgui.predictions.joins.joined_scores import read_joined_score
@@ -14,8 +14,14 @@ from evalgui.predictions.reading import Reading
 from evalgui.predictions.roles import conventions
 from evalgui.predictions.roles.positive import TwoClasses, offer_positive, one_positive_only
 from evalgui.predictions.roles.score_groups import ScoreGroup, known_classes
+from evalgui.predictions.roles.scored_level import follow_level
+from evalgui.predictions.roles.spelling import (
+    mismatch,
+    note_only_predicted,
+    predicted_classes,
+    with_given_meanings,
+)
 from evalgui.tables.class_columns import Classes
-from evalgui.tables.column_use import Use
 
 
 def read_binary(
@@ -27,6 +33,7 @@ def read_binary(
     singles = [name for name in singles if name not in joined]
     # pandas calls a lone unnamed column 0, whichever class it scores.
     telling = [name for name in singles if name != "0" or "1" in columns.names]
+    follow_level(reading, singles, known)
     sides = TwoClasses(reading, label, known, telling)
     positive = sides.names[1]
 
@@ -43,7 +50,7 @@ def read_binary(
                 columns=listed(group.columns),
             )
         index = group.classes.index(positive)
-        models[group.columns[0]] = group.column(index), group.values(columns, index)
+        models[group.columns[0]] = group.column(index), group.judged_values(reading)[index]
     for column in singles:
         source = confidence.confidence_source(reading, column, known, alone=len(groups) + len(singles) == 1)
         if source is None:
@@ -51,7 +58,9 @@ def read_binary(
             if column in sides.named and sides.named[column] not in sides.positives:
                 _note_other_class(reading, column, sides.named[column], positive)
             continue
-        reading.settle(predicted=source, confidence_of_predicted=True)
+        reading.settle(
+            predicted=source, score_is="logits" if reading.roles.score_is == "logits" else "confidence"
+        )
         if _predicts_two_classes(reading, source, sides):
             flagged = _flagged(reading, source, sides, label)
             models[column] = column, confidence.recover(reading, column, source, flagged, positive)
@@ -69,40 +78,31 @@ def read_binary(
 
 
 def _predicts_two_classes(reading: Reading, column: str, sides: TwoClasses) -> bool:
-    predicted = reading.columns.classes(column, Use.PREDICTED)
+    predicted = with_given_meanings(reading, column)
     usual = [name for name in predicted.names if not conventions.is_stray_name(name)]
     return len(usual) <= 2 and (len(sides.usual) <= 2 or reading.roles.other_classes == "skip")
 
 
 def _flagged(reading: Reading, column: str, sides: TwoClasses, label: Classes) -> Booleans:
     """Mark the rows that a column of hard predictions calls positive."""
-    predicted = reading.columns.classes(column, Use.PREDICTED)
     classes = [*sides.positives, *sides.negatives]
     if reading.roles.negatives:  # the model may predict a class that is on neither side
         classes = list(dict.fromkeys([*classes, *conventions.without_strays(label, or_rare=False)]))
+    predicted = predicted_classes(reading, column, classes)
     unknown = conventions.unmatched(predicted.names, classes)
-    foreign = [name for name in unknown if not conventions.is_stray_name(name)]
+    # A code such as -1 means "no answer" only beside both answers.
+    is_undecided = conventions.is_stray_name if len(predicted.names) > 2 else conventions.is_stray_word
+    foreign = [name for name in unknown if not is_undecided(name)]
     if foreign and (len(unknown) == len(predicted.names) or len(predicted.names) == 2 == len(classes)):
         raise mismatch(reading, column, foreign, classes)
     reading.leave_out_missing(predicted.missing, [column])
     skips_all = reading.roles.other_classes == "skip"
-    if undecided := [name for name in unknown if skips_all or conventions.is_stray_name(name)]:
+    if foreign and not skips_all:
+        note_only_predicted(reading, column, predicted, foreign)
+    if undecided := [name for name in unknown if skips_all or name not in foreign]:
         why = Message("other_prediction", "the prediction {classes}", classes=listed(undecided))
         reading.leave_out(predicted.rows_of(undecided), why)
     return conventions.rows_meaning(predicted, classes, range(len(sides.positives)))
-
-
-def mismatch(reading: Reading, column: str, found: Sequence[str], known: Sequence[str]) -> InputError:
-    reading.settle(predicted=None)
-    return Question(
-        "other_predicted_classes",
-        "Column {column} predicts {found}, but the true classes are {classes}; spell them the same way, or "
-        "choose another column.",
-        option="--predicted",
-        column=quoted(column),
-        found=listed(found),
-        classes=listed(known),
-    )
 
 
 def _with_absent_class(reading: Reading, label: Classes, groups: list[ScoreGroup]) -> list[str]:
@@ -112,7 +112,7 @@ def _with_absent_class(reading: Reading, label: Classes, groups: list[ScoreGroup
     if groups:
         others = groups[0].classes
     elif len(known) == 1 and reading.roles.predicted:
-        others = reading.columns.classes(reading.roles.predicted, Use.PREDICTED).names
+        others = with_given_meanings(reading, reading.roles.predicted).names
     absent = conventions.unmatched(others, known)
     return known + absent if len(absent) < len(others) else known
 

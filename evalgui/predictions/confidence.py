@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from evalgui.core.arrays import Booleans, Floats
+from evalgui.core.arrays import ROUNDING_PAST_AN_END, Booleans, Floats
 from evalgui.messages import InputError, Message, quoted
 from evalgui.predictions.predictions import Question
 from evalgui.predictions.reading import Reading
 from evalgui.predictions.roles import evidence
 from evalgui.predictions.roles.conventions import counterparts, without_strays
 from evalgui.predictions.roles.predicted_column import predicted_candidates
+from evalgui.predictions.roles.spelling import prediction_columns
 from evalgui.tables.column_use import Use
 from evalgui.tables.name_hints import Hint
 
@@ -37,7 +38,7 @@ def confidence_source(reading: Reading, score: str, known: list[str], *, alone: 
     columns, said = reading.columns, reading.roles.confidence_of_predicted
     if columns.sketch(score).is_vector and columns.vectors(score).is_partial:
         return score
-    named = predicted_candidates(reading, known)
+    named = prediction_columns(reading, known)
     if said and alone:
         named = named or predicted_candidates(reading, known, named=False)
         if len(named) == 1:
@@ -64,7 +65,7 @@ def recover(reading: Reading, score: str, source: str, flagged: Booleans, positi
     """Turn the confidence of the predicted class into the positive class's probability."""
     scores = reading.columns.numbers(score)
     sure = evidence.certainty(scores)
-    outside = (scores < 0) | (scores > sure * (1 + 1e-6))
+    outside = (scores < 0) | (scores > sure * (1 + ROUNDING_PAST_AN_END))
     if outside.any():
         row = int(outside.argmax())
         raise InputError(
@@ -108,7 +109,7 @@ def _note_applied(reading: Reading, message: Message, score: str, source: str) -
         reading.note(message)
     else:
         button = Message("as_written", "Use the scores as written")
-        reading.note(message, button, confidence_of_predicted=False)
+        reading.note(message, button, score_is="probability")
 
 
 def _is_confidence(reading: Reading, score: str, predicted: str, known: list[str]) -> bool | None:
@@ -141,7 +142,7 @@ def _offer_confidence(reading: Reading, score: str, predicted: str) -> None:
         lowest=float(np.fmin.reduce(reading.columns.numbers(score))),
     )
     button = Message("as_confidence", "Read as a confidence")
-    reading.note(message, button, predicted=predicted, confidence_of_predicted=True)
+    reading.note(message, button, predicted=predicted, score_is="confidence")
 
 
 def _unnamed_source(reading: Reading, score: str, known: list[str]) -> str | None:

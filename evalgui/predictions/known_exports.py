@@ -59,6 +59,7 @@ LAYOUTS = (
         (".+_prediction", "positive_class|deployment_approval_status|prediction_status"),
         {"positive_class|deployment_approval_status|prediction_status|explanation_.+": _UNUSED},
     ),
+    KnownExport("SAS", ("_level_",), {"_level_": _UNUSED}),
     KnownExport("PyCaret 2", (), ending=("Label", "Score")),
     KnownExport("AutoGluon", ("pred|label|class", ".+_proba"), {".+_proba": Hint.PROBABILITY}),
     KnownExport("Hugging Face", ("sequence", "labels", "scores"), {"sequence|labels": _UNUSED}),

@@ -3,20 +3,23 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from evalgui.core.arrays import Integers
 from evalgui.messages import N_, InputError, Message, listed, quoted
-from evalgui.predictions.binary import mismatch
 from evalgui.predictions.predictions import Predictions, Question
 from evalgui.predictions.reading import Reading
 from evalgui.predictions.roles import conventions
 from evalgui.predictions.roles.matching import Matcher
 from evalgui.predictions.roles.positive import refuse_grouped_classes
-from evalgui.predictions.roles.predicted_column import only_one, predicted_candidates
+from evalgui.predictions.roles.predicted_column import only_one
 from evalgui.predictions.roles.score_groups import ScoreGroup, known_classes
+from evalgui.predictions.roles.spelling import (
+    mismatch,
+    note_only_predicted,
+    predicted_classes,
+    prediction_columns,
+    with_given_meanings,
+)
 from evalgui.tables.class_columns import Classes
-from evalgui.tables.column_use import Use
 
 
 def is_multiclass(reading: Reading, label: Classes, groups: list[ScoreGroup], singles: list[str]) -> bool:
@@ -33,10 +36,11 @@ def is_multiclass(reading: Reading, label: Classes, groups: list[ScoreGroup], si
     if source is None:
         return False
     # A class that the model predicts is no stray.
-    predicted = reading.columns.classes(source, Use.PREDICTED).names
+    predicted = with_given_meanings(reading, source).names
     classes = usual | set(known).intersection(conventions.respelt(predicted, known))
     extra = [name for name in conventions.unmatched(predicted, known) if not conventions.is_stray_name(name)]
-    return len(classes) + (len(extra) if len(extra) < len(predicted) else 0) > 2
+    is_misspelt = len(extra) == len(predicted) or len(predicted) == 2 == len(known)
+    return len(classes) + (0 if is_misspelt else len(extra)) > 2
 
 
 def read_multiclass(
@@ -70,7 +74,7 @@ def read_multiclass(
         classes, predicted = _predicted(reading, reading.roles.predicted, group.classes)
         if len(classes) > len(group.classes):
             raise class_without_score(classes[len(group.classes) :])
-    scores = {name: group.values(reading.columns, index) for index, name in enumerate(group.classes)}
+    scores = dict(zip(group.classes, group.judged_values(reading), strict=True))
     return reading.finish("multiclass", group.classes, actual, scores, predicted)
 
 
@@ -94,7 +98,7 @@ def _source(reading: Reading, label: Classes, singles: list[str]) -> str | None:
     columns = reading.columns
     if len(singles) == 1 and columns.sketch(singles[0]).is_vector and columns.vectors(singles[0]).is_partial:
         return singles[0]
-    candidates = predicted_candidates(reading, known_classes(label))
+    candidates = prediction_columns(reading, known_classes(label))
     return only_one(candidates) if candidates else None
 
 
@@ -111,7 +115,7 @@ def _read_predictions(reading: Reading, label: Classes, singles: list[str]) -> P
     confidence = None
     if singles and reading.roles.confidence_of_predicted is not False:
         confidence = reading.columns.numbers(singles[0])
-        reading.settle(confidence_of_predicted=True)
+        reading.settle(score_is="confidence")
         message = Message(
             "confidence_of_predicted",
             "{score} is read as the confidence of the class in {predicted}, since there is no score for "
@@ -125,18 +129,12 @@ def _read_predictions(reading: Reading, label: Classes, singles: list[str]) -> P
 
 def _predicted(reading: Reading, column: str, known: Sequence[str]) -> tuple[tuple[str, ...], Integers]:
     """The predictions as indexes in `known`, extended by the classes that are only ever predicted."""
-    predicted = reading.columns.classes(column, Use.PREDICTED)
+    predicted = predicted_classes(reading, column, known)
     extra = conventions.unmatched(predicted.names, known)
     if extra and len(extra) == len(predicted.names):
         raise mismatch(reading, column, extra, known)
     if extra:
-        message = Message(
-            "class_only_predicted",
-            "Column {column} predicts {classes}, but no row has such a true class; check the spelling.",
-            column=quoted(column),
-            classes=listed(extra),
-        )
-        reading.note(message, rows=np.flatnonzero(predicted.rows_of(extra)))
+        note_only_predicted(reading, column, predicted, extra)
     reading.leave_out_missing(predicted.missing, [column])
     classes = (*known, *extra)
     respelt = replace(predicted, names=tuple(conventions.respelt(predicted.names, known)))

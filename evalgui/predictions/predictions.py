@@ -19,6 +19,7 @@ from evalgui.tables.filtered_table import FilteredTable
 from evalgui.tables.table import FileSource, Table
 
 Task = Literal["binary", "multiclass", "multilabel"]
+ScoreKind = Literal["confidence", "probability", "logits", "raw"]
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,17 @@ class Stacking:
 
 
 @dataclass(frozen=True)
+class PredictedAs:
+    """The class that a prediction means, where it is spelt differently from the truth."""
+
+    prediction: str
+    meaning: str
+
+    def __str__(self) -> str:
+        return f"{self.prediction}={self.meaning}"
+
+
+@dataclass(frozen=True)
 class Roles:
     """Which column is what. Whatever is left empty is inferred."""
 
@@ -60,8 +72,8 @@ class Roles:
     count: str | None = None
     weight: str | None = None
     truth: Truth | None = None
-    # Whether the one score is the confidence of the predicted class, not of the positive one.
-    confidence_of_predicted: bool | None = None
+    # A confidence is of the predicted class. Logits get a softmax. The other kinds are used as written.
+    score_is: ScoreKind | None = None
     # What becomes of rows that are in neither of a two-class file's classes.
     other_classes: Literal["negative", "skip"] | None = None
     # Keep only the first row of each value of this ID column.
@@ -76,6 +88,13 @@ class Roles:
     no_labels: bool = False  # no column holds the true class, so the rows are only decided
     models_in: Stacking | None = None
     folds: str | None = None  # of a cross-validation
+    predicted_as: tuple[PredictedAs, ...] = ()
+    class_order: tuple[str, ...] = ()  # the class of each score in a vector, or of each numbered column
+
+    @property
+    def confidence_of_predicted(self) -> bool | None:
+        """Whether the one score is the confidence of the predicted class. It is None if that is open."""
+        return None if self.score_is in (None, "logits") else self.score_is == "confidence"
 
     @property
     def names_a_side(self) -> bool:
@@ -101,8 +120,13 @@ class Roles:
         is_new = roles.scores != self.scores and not set(roles.scores) & set(self.scores)
         if is_new and roles.scores and roles.predicted == self.predicted:
             roles = replace(roles, predicted=None)
-        if is_new or roles.predicted != self.predicted:
-            roles = replace(roles, confidence_of_predicted=None)
+        has_new_predictions = roles.predicted != self.predicted
+        if is_new or (has_new_predictions and self.score_is in ("confidence", "probability")):
+            roles = replace(roles, score_is=None)
+        if is_new or has_new_predictions or roles.labels != self.labels:
+            roles = replace(roles, class_order=())
+        if "predicted_as" not in answers and (has_new_predictions or roles.labels != self.labels):
+            roles = replace(roles, predicted_as=())
         if roles.labels != self.labels and roles.task == self.task != "multilabel":
             roles = replace(roles, task=None)
         return roles

@@ -10,7 +10,7 @@ from typing import Any, SupportsInt, cast
 import numpy as np
 
 from evalgui.core.arrays import Booleans, Floats, Integers, picked, positions_of
-from evalgui.messages import InputError, Message, listed
+from evalgui.messages import N_, InputError, Message, listed
 from evalgui.predictions.clusters import cluster_codes
 from evalgui.predictions.columns import Columns
 from evalgui.predictions.left_out import LeftOut, reasons_message
@@ -18,6 +18,13 @@ from evalgui.predictions.predictions import Finding, Predictions, Question, Role
 from evalgui.predictions.survey import Survey
 from evalgui.predictions.weights import row_weights
 from evalgui.tables.name_hints import Hint
+
+# The fields of `Roles` that only some columns can use, each with its flag and its value when not given.
+_MEANINGS: dict[str, tuple[str, object]] = {
+    "score_is": ("--score-is logits", None),
+    "predicted_as": ("--predicted-as", ()),
+    "class_order": ("--class-order", ()),
+}
 
 
 def _no_value(names: list[str]) -> Message:
@@ -30,6 +37,7 @@ class Reading:
         self.roles = roles
         self.lacks_all_labels = False
         self.survey = Survey()
+        self._applied: set[str] = set()  # those of `_MEANINGS` that have had an effect
         self._notes: list[tuple[Finding, dict[str, Any]]] = []  # with the changes that repair each
         self._left_out: list[tuple[Booleans, Message]] = []
         self._lacks_of_label: list[Message] = []  # those of the reasons above that leave a row its decision
@@ -47,6 +55,20 @@ class Reading:
 
     def settle(self, **changes: Any) -> None:
         self.roles = replace(self.roles, **changes)
+
+    def apply(self, **meanings: Any) -> None:
+        """Settle what the scores or predictions mean, and remember that it is in use."""
+        self.settle(**meanings)
+        self._applied.update(meanings)
+
+    def _note_unapplied(self) -> None:
+        for field, (option, unset) in _MEANINGS.items():
+            value = getattr(self.roles, field)
+            is_given = value == "logits" if field == "score_is" else bool(value)
+            if is_given and field not in self._applied:
+                self.settle(**{field: unset})
+                template = N_("{choice} does not apply to these columns, so it is not used.")
+                self.note(Message("unused_choice", template, choice=option))
 
     @contextmanager
     def asking(self) -> Iterator[None]:
@@ -106,6 +128,7 @@ class Reading:
     ) -> Predictions:
         """Cut the arrays of all rows down to the usable rows. `scores` is changed in place."""
         self.settle(task=task)
+        self._note_unapplied()
         table = self.columns.table
         whole = Predictions(table, self.roles, task, classes, actual, scores, None, predicted, confidence)
         whole = replace(whole, survey=self.survey)

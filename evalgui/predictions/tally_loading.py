@@ -192,7 +192,9 @@ def _refuse_what_needs_rows(table: TallyTable, roles: Roles) -> None:
         "--folds": roles.folds,
         "--first-of": roles.first_of,
         "--own-rows": roles.own_rows,
-        "--score-is": roles.confidence_of_predicted,
+        "--score-is": roles.score_is in ("confidence", "logits"),
+        "--predicted-as": roles.predicted_as,
+        "--class-order": roles.class_order,
     }
     for option, is_asked in asked.items():
         if is_asked:

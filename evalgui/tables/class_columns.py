@@ -1,6 +1,6 @@
 """A column as classes. The work is done on its distinct values, never row by row."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import compress
@@ -57,6 +57,16 @@ class Classes:
         """Return the position of each row's class in `names`, or -1."""
         position_of = {name: position for position, name in enumerate(names)}
         return self.recoded([position_of.get(name, -1) for name in self.names])
+
+    def renamed(self, new_names: Mapping[str, str]) -> "Classes":
+        """Give some classes other names. Those that then share one become one class."""
+        if not new_names:
+            return self
+        names = [new_names.get(name, name) for name in self.names]
+        code_of = {name: code for code, name in enumerate(dict.fromkeys(names))}
+        codes = [code_of[name] for name in names]
+        counts = np.bincount(codes, self.counts)
+        return Classes(tuple(code_of), tuple(map(int, counts)), self.recoded(codes))
 
     def recoded(self, new_codes: list[int]) -> Integers:
         return np.array([*new_codes, -1], np.int32)[self.codes]

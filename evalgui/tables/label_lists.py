@@ -18,6 +18,7 @@ from evalgui.tables.values import MISSING, class_key
 
 _SEPARATOR = re.compile(r"[;|,；，、]")
 _BRACKETED = re.compile(r"\s*[\[{](.*)[\]}]\s*", re.DOTALL)
+_TUPLE = re.compile(r"""\s*\((['"].*)\)\s*""", re.DOTALL)
 _QUOTED = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\"""")
 
 
@@ -60,7 +61,7 @@ def is_bracketed(text: str) -> bool:
 
 
 def split_labels(text: str) -> list[str]:
-    if found := _BRACKETED.fullmatch(text):
+    if found := _BRACKETED.fullmatch(text) or _TUPLE.fullmatch(text):
         if quoted := _QUOTED.findall(found[1]):
             return _present(map(_unquoted, quoted))
         text = found[1] if _SEPARATOR.search(found[1]) else ",".join(found[1].split())

@@ -1,7 +1,8 @@
-"""Scores in one column of lists and their classes in another, as zero-shot classifiers write them."""
+"""Scores in one column of lists and their classes in another, as zero-shot classifiers and fastText write."""
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -11,27 +12,59 @@ from evalgui.core.arrays import blocks_of
 from evalgui.messages import InputError, quoted
 from evalgui.tables.buffers import Column
 from evalgui.tables.label_lists import to_label_lists
+from evalgui.tables.name_hints import ANY_SCORE, MODEL_OUTPUT, Hint, hint_of
 from evalgui.tables.sketch import Sketch
 from evalgui.tables.values import CellSource, class_key
-from evalgui.tables.vectors import Vectors
+from evalgui.tables.vectors import Vectors, to_vectors
 
 # The candidates that a model was given are not in the order of its scores.
 _CLASS_LIST = re.compile(r"(?!.*candidate).*(labels|classes|names)\s*", re.IGNORECASE)
+_FLAT_LIST = re.compile(r"""\(['"]|\[(?!\s*([\[{]|-?\d*\.\d))""")  # of names, and not of fractions
 
 
 def class_list_column(head: pa.Table) -> str | None:
-    """The column whose cells each list all the classes, in whatever order. It is no truth, then."""
-    found = [name for name in head.column_names if _CLASS_LIST.fullmatch(name) and _lists_all(head[name])]
+    """The column whose cells name the classes of each row's scores. It is no truth, then."""
+    found = [name for name in head.column_names if _lists_classes(head, name)]
     return found[0] if len(found) == 1 else None
 
 
-def _lists_all(cells: Column) -> bool:
-    sample = Sketch(cells).sample
-    if len(sample) < 2 or not all(isinstance(cell, list) or str(cell)[:1] == "[" for cell in sample):
+def _lists_classes(head: pa.Table, name: str) -> bool:
+    is_prediction = hint_of(name) & MODEL_OUTPUT == Hint.PREDICTED
+    if not (is_prediction or _CLASS_LIST.fullmatch(name)):
         return False
-    lists = to_label_lists(cells)
-    sets = {frozenset(map(class_key, names)) for names in lists.lists if names}
-    return len(sets) == 1 and len(sets.pop()) > 1 and lists.flag_count is None
+    sample = Sketch(head[name]).sample
+    if len(sample) < 2 or not all(map(_is_flat_list, sample)):
+        return False
+    lists = to_label_lists(head[name])
+    filled = [names for names in lists.lists if names]
+    sets = {frozenset(map(class_key, names)) for names in filled}
+    lists_all = len(sets) == 1 and len(filled[0]) > 1
+    if lists_all and lists.flag_count is None and _CLASS_LIST.fullmatch(name):
+        return True
+    # [1, 0] may be a one-hot truth, and [1] a prediction beside the probability of class 1.
+    is_text = any(mark in str(sample[0]) for mark in "'\"")
+    sizes = {*map(len, sets), *map(len, filled)}
+    if len(sizes) != 1 or (sizes == {1} and "__label__" not in str(sample[0])):
+        return False
+    return (is_prediction or (lists_all and is_text)) and _has_sorted_scores(head, sizes.pop())
+
+
+def _is_flat_list(cell: object) -> bool:
+    if isinstance(cell, list):
+        return not any(isinstance(item, list | dict | float) for item in cell)
+    return isinstance(cell, str) and _FLAT_LIST.match(cell) is not None
+
+
+def _has_sorted_scores(head: pa.Table, size: int) -> bool:
+    """Whether some column has `size` scores in each row, the highest first."""
+    for name in head.column_names:
+        if hint_of(name) & ANY_SCORE and Sketch(head[name]).is_vector:
+            with suppress(InputError):
+                vectors = to_vectors(head[name], CellSource(name))
+                values = vectors.values
+                if vectors.names is None and len(values) == size and not (values[1:] > values[:-1]).any():
+                    return True
+    return False
 
 
 def with_names(vectors: Vectors, cells: Column, names_column: str, origin: CellSource) -> Vectors:

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import pyarrow as pa
 
-from evalgui.core.arrays import Floats
+from evalgui.core.arrays import Floats, are_probabilities
 from evalgui.tables.buffers import Column, is_number
 from evalgui.tables.class_columns import Classes, to_classes
 from evalgui.tables.values import NO_NUMBER, PRINTED_NUMBER, CellSource, numbers_or_none
@@ -72,7 +72,7 @@ class Sketch:
     @cached_property
     def is_unit(self) -> bool:
         """Whether the numbers could be probabilities."""
-        return len(self._present) > 0 and bool(self._present.min() >= 0 and self._present.max() <= 1)
+        return len(self._present) > 0 and are_probabilities(self._present.min(), self._present.max())
 
     @cached_property
     def is_row_number(self) -> bool:

@@ -25,6 +25,9 @@ _DOUBTS = (
     "label_guessed",
     "confidence_of_predicted",
     "may_be_confidence",
+    "logits",
+    "class_order",
+    "several_levels",
     "score_names_other_class",
     "unused_weights",
     "positive_from_name",
@@ -107,6 +110,15 @@ def _from_predictions(predictions: Predictions) -> Recipe:
                 "class's own score; add such a column, or use this one as written."
             ),
             "--score-is probability",
+            roles.scores[0],
+        )
+    if roles.score_is == "logits":
+        raise _refusal(
+            N_(
+                "{column} looks like logits, and a tally cannot apply a softmax; add columns of "
+                "probabilities, or use the scores as written."
+            ),
+            "--score-is raw",
             roles.scores[0],
         )
     doubts = tuple(one.message for one in predictions.findings if one.message.code in _DOUBTS)

@@ -70,6 +70,8 @@ EXAMPLES = {
     "--unmatched": ("negative", "scores.csv --truth labels.csv --on id"),
     "--other-classes": ("skip", "stray.csv --score score --positive yes"),
     "--score-is": ("confidence", f"{ONE} --predicted guess"),
+    "--predicted-as": ("东=yes", "all.csv --predicted site"),
+    "--class-order": ("no", "vectors.csv --class-order yes"),
     "--first-of": ("id", ONE),
     "--where": ("site!=东", ONE),
     "--own-rows": (None, TWO),
@@ -125,6 +127,7 @@ def folder(tmp_path_factory):
         "stacked": pd.concat(
             ROWS[["id", "label"]].assign(model=n, score=ROWS[n]) for n in ("score", "rival")
         ),
+        "vectors": ROWS[["label"]].assign(probability=[f"[{1 - one}, {one}]" for one in ROWS["score"]]),
         "stray": ROWS.assign(label=["unsure", *ROWS["label"][1:]]),
     }
     for name, rows in parts.items():

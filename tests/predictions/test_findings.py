@@ -36,7 +36,7 @@ def test_skipped_rows_are_counted_and_listed():
         ("label,score|,|NA,", "no_usable_rows"),
         ("label,score|1,.9|0,high|0,.1", "not_a_number"),
         ("label,score|1,high|0,low|0,low", "not_a_number"),
-        ("label,pred|cat,0|dog,1", "no_score"),
+        ("label,name|cat,Tom|dog,Rex", "no_score"),
     ],
 )
 def test_tables_that_cannot_be_judged(text, code):

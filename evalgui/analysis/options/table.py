@@ -8,13 +8,13 @@ from typing import get_args
 
 from evalgui.analysis import parsing
 from evalgui.analysis import uncertainty_settings as uncertainty
-from evalgui.analysis.class_names import parse_class_name
+from evalgui.analysis.class_names import parse_class_name, parse_predicted_as
 from evalgui.analysis.number_text import count_text, percent_text
 from evalgui.analysis.options.option import SWITCH, Line, Option
 from evalgui.analysis.split import DateOrder, Grouping, SharedClass
 from evalgui.messages import N_, listed
 from evalgui.predictions.conditions import parse_condition
-from evalgui.predictions.predictions import Task
+from evalgui.predictions.predictions import ScoreKind, Task
 from evalgui.predictions.segments.merging import parse_merge
 
 # Each record reads: the flag, what it takes, its help; then its field, its parser and where else it shows.
@@ -80,11 +80,13 @@ GROUPS: dict[str, list[Option]] = {
         Option("--other-classes", ("negative", "skip"),
                N_("what to do with rows that are in neither of the two classes"),
                "roles.other_classes"),
-        Option("--score-is", ("confidence", "probability"),
-               N_("the confidence of the predicted class, or the probability of the positive one"),
-               "roles.confidence_of_predicted", lambda text: text == "confidence",
-               write=lambda is_confidence: "confidence" if is_confidence else "probability",
-               saved_as="confidence_of_predicted"),
+        Option("--score-is", get_args(ScoreKind),
+               N_("a confidence is of the predicted class; logits get a softmax; others are used as written"),
+               "roles.score_is"),
+        Option("--predicted-as", "A=B", N_("the prediction A means the class B; repeatable"),
+               "roles.predicted_as", parse_predicted_as, write=str, repeats=True, is_saved_if_used=True),
+        Option("--class-order", "VALUE", N_("the class of each score in a vector; repeat it, in their order"),
+               "roles.class_order", repeats=True, is_saved_if_used=True),
         Option("--first-of", "COL", N_("keep only the first row of each ID"),
                "roles.first_of", on_second_file="if it has the column"),
         Option("--own-rows", SWITCH, N_("judge each model or label on every row that it has"),

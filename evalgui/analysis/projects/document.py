@@ -30,7 +30,7 @@ from evalgui.core.goals import Goal, Requirement
 from evalgui.core.uncertainty.partial import PartialRange
 from evalgui.messages import InputError
 from evalgui.predictions.conditions import Condition
-from evalgui.predictions.predictions import Joined, Roles, Stacking, Truth
+from evalgui.predictions.predictions import Joined, PredictedAs, Roles, Stacking, Truth
 from evalgui.predictions.segments.merging import Merge
 from evalgui.tables.table import FileSource, Source
 
@@ -92,6 +92,7 @@ _KEYS: dict[type, dict[str, str | None]] = {
     Rule: {"threshold": "threshold", "goal": "goal", "capacity": "capacity"},
     Pin: {"name": "name", "threshold": "threshold"},
     ClassName: {"value": "value", "name": "name"},
+    PredictedAs: {"prediction": "prediction", "meaning": "meaning"},
     Merge: {"name": "name", "values": "values"},
     Condition: {"column": "column", "comparison": "comparison", "values": "values"},
     Goal: {
@@ -105,6 +106,7 @@ _KEYS: dict[type, dict[str, str | None]] = {
 }
 _SAVED_IF_USED = {one.saved_as or one.keyword for one in OPTIONS.values() if one.is_saved_if_used}
 _SAVED_IF_USED.add("sets")
+_SAVED_AS_CONFIDENCE = {None: None, "confidence": True, "probability": False}
 
 
 def _converter() -> cattrs.Converter:
@@ -131,11 +133,11 @@ def _converter() -> cattrs.Converter:
     # These two are made when first used, since the caller has yet to add the hooks for files and names.
     def read_roles(saved: dict[str, Any], _kind: Any) -> Roles:
         read = make_dict_structure_fn(Roles, converter, **keys(Roles))
-        return read(_sides_as_lists(saved), Roles)
+        return read(_with_score_kind(_sides_as_lists(saved)), Roles)
 
     def write_roles(roles: Roles) -> dict[str, Any]:
         write = make_dict_unstructure_fn(Roles, converter, **keys(Roles))
-        return _sides_as_saved(write(roles))
+        return _sides_as_saved(_score_kind_as_saved(write(roles)))
 
     converter.register_structure_hook(Roles, read_roles)
     converter.register_unstructure_hook(Roles, write_roles)
@@ -154,6 +156,24 @@ def _sides_as_lists(saved: dict[str, Any]) -> dict[str, Any]:
     roles = {**saved}
     if (positive := roles.pop("positive", None)) is not None:
         roles["positives"] = [positive, *roles.get("positives", [])]
+    return roles
+
+
+def _score_kind_as_saved(roles: dict[str, Any]) -> dict[str, Any]:
+    """`score_is` is written only where `confidence_of_predicted` cannot say it."""
+    kind = roles.pop("score_is")
+    if kind in _SAVED_AS_CONFIDENCE:
+        return roles | {"confidence_of_predicted": _SAVED_AS_CONFIDENCE[kind]}
+    return roles | {"confidence_of_predicted": None, "score_is": kind}
+
+
+def _with_score_kind(saved: dict[str, Any]) -> dict[str, Any]:
+    roles = {**saved}
+    value = roles.get("confidence_of_predicted")
+    for kind, is_confidence in _SAVED_AS_CONFIDENCE.items():
+        if value is is_confidence:  # any other value stays, and is refused under its own key
+            roles.pop("confidence_of_predicted", None)
+            roles.setdefault("score_is", kind)
     return roles
 
 

@@ -92,7 +92,17 @@ def analyse_project(
         saved = replace(saved, source=MemoryTable(project.table_name, copy.read(copy.names)))
     choices = options.over(saved) if options else saved
     given_roles = project.given_roles if choices.roles == project.choices.roles else None
-    return analyse_again(choices, given_roles, stage(progress, 0.2, 1))
+    analysis = analyse_again(choices, given_roles, stage(progress, 0.2, 0.9))
+    kind = analysis.choices.roles.score_is
+    is_same_reading = choices.roles == saved.roles and not changed
+    was_as_written = choices.roles.score_is is None and choices.roles.scores == saved.roles.scores
+    if was_as_written and (kind == "logits" or (kind == "confidence" and is_same_reading)):
+        # It was saved with the scores as written, and its thresholds must mean what they meant.
+        del analysis
+        as_written = replace(choices, roles=replace(choices.roles, score_is="raw"))
+        return analyse_again(as_written, None, stage(progress, 0.9, 1))
+    progress(1.0)
+    return analysis
 
 
 def _has_no_labels(choices: Choices) -> bool:

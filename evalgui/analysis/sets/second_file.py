@@ -142,7 +142,7 @@ def choices_for(first: Choices, table: Table) -> tuple[Choices, list[str]]:
     if first.roles.joined and any(class_key(name) in present for name in roles.scores):
         roles = replace(roles, scores=tuple(filter(own, roles.scores)))
     if roles.scores and not roles.confidence_of_predicted:
-        roles = replace(roles, predicted=None)
+        roles = replace(roles, predicted=None, predicted_as=())
     if all(class_key(name) in present for name in roles.labels):
         roles = replace(roles, truth=None)
     elif not roles.truth and has_lost_labels(roles, table):

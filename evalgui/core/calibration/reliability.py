@@ -125,7 +125,8 @@ class Bin:
 
 def equal_widths(ranking: Ranking) -> list[float]:
     """Give the level at the top of each of the bins of equal width."""
-    return [level_of_fraction(ranking, index + 1, BIN_COUNT) for index in range(BIN_COUNT)]
+    tops = [level_of_fraction(ranking, index + 1, BIN_COUNT) for index in range(BIN_COUNT)]
+    return [*tops[:-1], max(tops[-1], ranking.highest_level)]  # which may be a rounding error past the end
 
 
 def equal_counts(ranking: Ranking) -> list[float]:

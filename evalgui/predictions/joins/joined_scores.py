@@ -18,6 +18,7 @@ from evalgui.predictions.reading import Reading
 from evalgui.predictions.roles import conventions
 from evalgui.predictions.roles.label_fit import LABEL, could_be_label, name_rank
 from evalgui.predictions.roles.score_columns import choose_scores
+from evalgui.predictions.roles.spelling import predicted_classes
 from evalgui.progress import Progress, stage, unwatched
 from evalgui.tables.class_columns import Classes
 from evalgui.tables.column_use import Use
@@ -174,13 +175,14 @@ def read_joined_score(reading: Reading, name: str, classes: tuple[str, str]) -> 
     """Read a further file's score. If it is a confidence, it goes with that file's own predictions."""
     file = score_file_with(reading.columns.table, name)
     assert file is not None
-    said = False if reading.roles.confidence_of_predicted is False else None
-    own = Reading(copy(reading.columns), replace(reading.roles, predicted=None, confidence_of_predicted=said))
+    said = reading.roles.score_is if reading.roles.confidence_of_predicted is False else None
+    roles = replace(reading.roles, predicted=None, predicted_as=(), score_is=said)
+    own = Reading(copy(reading.columns), roles)
     own.columns.names = list(file.titles)
     source = confidence.confidence_source(own, name, list(classes), alone=False)
     scores = reading.columns.numbers(name)
     if source is not None:
-        predicted = reading.columns.classes(source, Use.PREDICTED)
+        predicted = predicted_classes(own, source, classes)
         if conventions.unmatched(predicted.names, classes):
             raise needs_two_classes()
         with reading.only_for([name]):

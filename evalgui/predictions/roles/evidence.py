@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from evalgui.core.arrays import Booleans, Floats
+from evalgui.core.arrays import ROUNDING_PAST_AN_END, Booleans, Floats
 from evalgui.predictions.roles.conventions import counterparts
 from evalgui.tables.class_columns import Classes
 
@@ -17,7 +17,7 @@ def sum_to_one(parts: Iterable[Floats | None]) -> bool:
     """Whether each row's numbers are shares of one whole, as fractions or as percentages."""
     total: Floats | float = 0.0
     for part in parts:
-        if part is None or (part < 0).any():
+        if part is None or (part < -ROUNDING_PAST_AN_END).any():
             return False
         total = total + part
     sums = np.asarray(total)[~np.isnan(total)]
@@ -45,7 +45,11 @@ def is_cut(scores: Floats, flagged: Booleans, others: Booleans) -> bool:
 
 def certainty(scores: Floats) -> float:
     """The score that stands for being sure: 1, or 100 for percentages."""
-    return 100.0 if np.fmax.reduce(scores, initial=0) > 1 + _EXACT else 1.0
+    return 100.0 if np.fmax.reduce(scores, initial=0) > 1 + ROUNDING_PAST_AN_END else 1.0
+
+
+def _most(sure: float) -> float:
+    return sure * (1 + ROUNDING_PAST_AN_END)
 
 
 def fits_confidence(scores: Floats, flagged: Booleans, others: Booleans) -> bool:
@@ -55,7 +59,7 @@ def fits_confidence(scores: Floats, flagged: Booleans, others: Booleans) -> bool
     """
     ranges = _ranges(scores, flagged, others)
     sure = certainty(scores)
-    if not ranges or min(low for low, _ in ranges) <= 0 or max(high for _, high in ranges) > sure + _EXACT:
+    if not ranges or min(low for low, _ in ranges) <= 0 or max(high for _, high in ranges) > _most(sure):
         return False
     if sure > 1 and min(low for low, _ in ranges) < sure / 2:
         return False
@@ -67,7 +71,7 @@ def fits_top_score(scores: Floats, class_count: int) -> bool:
     present = scores[~np.isnan(scores)]
     sure = certainty(scores)
     least = sure * (1 / max(class_count, 2) - 0.005)
-    return len(present) > 0 and bool(present.min() >= least and present.max() <= sure + _EXACT)
+    return len(present) > 0 and bool(present.min() >= least and present.max() <= _most(sure))
 
 
 def agreement(one: Classes, other: Classes) -> float:

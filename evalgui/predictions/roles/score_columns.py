@@ -9,10 +9,12 @@ from evalgui.predictions.columns import Columns
 from evalgui.predictions.predictions import Question
 from evalgui.predictions.reading import Reading
 from evalgui.predictions.roles import conventions, evidence
+from evalgui.predictions.roles.logits import are_logit_pair
 from evalgui.predictions.roles.matching import Family, Matcher
 from evalgui.predictions.roles.positive import which_cases
 from evalgui.predictions.roles.predicted_column import only_one, predicted_candidates, share_classes
 from evalgui.predictions.roles.score_groups import are_class_scores, known_classes, spread_columns
+from evalgui.predictions.roles.spelling import prediction_columns
 from evalgui.tables.class_columns import Classes
 from evalgui.tables.column_use import Use
 from evalgui.tables.name_hints import ANY_SCORE, MODEL_OUTPUT, NEVER_INFERRED, Hint, hint_of, subject_of
@@ -148,7 +150,9 @@ def choose_scores(reading: Reading, label: Classes) -> None:
     if options:
         reading.settle(scores=tuple(options[0]))
     else:
-        _choose_predicted(reading, predicted or predicted_candidates(reading, known, named=False))
+        _choose_predicted(
+            reading, prediction_columns(reading, known) or predicted_candidates(reading, known, named=False)
+        )
 
 
 def _class_scores_or_markers(reading: Reading, known: list[str], options: list[list[str]]) -> list[list[str]]:
@@ -167,6 +171,8 @@ def _class_scores(reading: Reading, known: list[str], two_classes: bool) -> list
         return [spread]
     families = class_columns(reading, known)
     shares = [names for names in families if _sum_to_one(columns, names)]
+    if not shares and not any(columns.sketch(name).is_unit for name in named_scores(reading)):
+        shares = [names for names in families if are_logit_pair(reading, names, known)]
     if shares or (families and (not two_classes or reading.roles.task == "multiclass")):
         largest = max(map(len, shares or families))
         return [names for names in shares or families if len(names) == largest or shares]

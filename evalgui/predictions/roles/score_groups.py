@@ -4,17 +4,14 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from evalgui.core.arrays import Floats
-from evalgui.messages import InputError, listed, quoted
 from evalgui.predictions.columns import Columns
 from evalgui.predictions.reading import Reading
 from evalgui.predictions.roles import conventions, evidence
+from evalgui.predictions.roles.class_order import ClassOrder, in_number_order, unnamed_vector, usual_order
+from evalgui.predictions.roles.logits import are_logit_pair, judged_scores
 from evalgui.predictions.roles.matching import Matcher
-from evalgui.predictions.roles.predicted_column import predicted_candidates
 from evalgui.tables.class_columns import Classes
-from evalgui.tables.column_use import Use
 from evalgui.tables.name_hints import MODEL_OUTPUT, Hint, hint_of
 
 _MEASUREMENT = re.compile("marker|gene|protein|feature|标志物|标记物|指标|基因|蛋白")
@@ -36,6 +33,11 @@ class ScoreGroup:
         if len(self.columns) == 1 and columns.sketch(self.columns[0]).is_vector:
             return columns.vectors(self.columns[0]).values[index]
         return columns.numbers(self.columns[index])
+
+    def judged_values(self, reading: Reading) -> list[Floats]:
+        """Each class's score, where a row has just one class."""
+        written = [self.values(reading.columns, index) for index in range(len(self.classes))]
+        return judged_scores(reading, self.columns, written)
 
 
 def known_classes(label: Classes) -> list[str]:
@@ -62,15 +64,17 @@ def group_scores(reading: Reading, label: Classes) -> tuple[list[ScoreGroup], li
     columns, names = reading.columns, list(reading.roles.scores)
     known = known_classes(label)
     groups = [
-        group_in_cells(reading, name, known)
+        _from_vectors(reading, name, known)
         for name in names
         if columns.sketch(name).is_vector and not columns.vectors(name).is_one_score
     ]
     spread = spread_columns(columns)
     if len(spread) > 1 and set(spread) <= set(names):
-        groups.append(ScoreGroup(_by_position(reading, spread[0], len(spread), known), tuple(spread)))
+        order = ClassOrder(reading, spread, list(map(columns.numbers, spread)), known)
+        groups.append(ScoreGroup(order.find(usual_order(len(spread), known)), tuple(spread)))
     grouped = {name for group in groups for name in group.columns}
-    groups += _by_name(reading, [name for name in names if name not in grouped], label)
+    by_name = _by_name(reading, [name for name in names if name not in grouped], label)
+    groups += [_with_order_checked(reading, group, known) for group in by_name]
     grouped = {name for group in groups for name in group.columns}
     return groups, [name for name in names if name not in grouped]
 
@@ -143,7 +147,11 @@ def _by_name(reading: Reading, names: list[str], label: Classes) -> list[ScoreGr
     groups = [ScoreGroup(tuple(family.class_of.values()), tuple(family.class_of)) for family in complete]
     if len(usual) > 2:
         return [group for group in groups if are_class_scores(reading.columns, group.columns, known)]
-    return [group for group in groups if _are_shares(reading.columns, group.columns)]
+    return [
+        group
+        for group in groups
+        if _are_shares(reading.columns, group.columns) or are_logit_pair(reading, group.columns, known)
+    ]
 
 
 def _are_shares(columns: Columns, names: Sequence[str]) -> bool:
@@ -154,50 +162,29 @@ def _are_shares(columns: Columns, names: Sequence[str]) -> bool:
 
 
 def group_in_cells(reading: Reading, name: str, known: list[str]) -> ScoreGroup:
+    """The scores of several labels in one column. No prediction can show their order."""
     vectors = reading.columns.vectors(name)
-    if vectors.names is None:
-        return ScoreGroup(_by_position(reading, name, len(vectors.values), known), (name,))
-    return ScoreGroup(tuple(conventions.respelt(vectors.names, known)), (name,))
+    if vectors.names is not None:
+        return ScoreGroup(tuple(conventions.respelt(vectors.names, known)), (name,))
+    if order := usual_order(len(vectors.values), known):
+        return ScoreGroup(order, (name,))
+    raise unnamed_vector([name], len(vectors.values), known, "--score")
 
 
-def _by_position(reading: Reading, column: str, size: int, known: list[str]) -> tuple[str, ...]:
-    """The classes of bare numbers, which only numbered classes or the file's own predictions can tell."""
-    usual = [name for name in known if len(known) <= size or not conventions.is_stray_name(name)]
-    keys = [conventions.plain_key(name) for name in usual]
-    weka = [conventions.weka_position(name) for name in usual]
-    first = 0
-    if None not in weka:
-        at, first = dict(zip(weka, usual, strict=True)), 1
-    elif all(key.isdecimal() for key in keys) and max(map(int, keys)) <= size:
-        first = int(max(map(int, keys)) == size and "0" not in keys)
-        at = {int(key) - first: name for key, name in zip(keys, usual, strict=True)}
-    elif size == 2 and conventions.are_conventional(usual) and all(map(str.isascii, keys)):
-        at = {int(bool(conventions.polarity(name))): name for name in usual}
-    else:
-        at = _by_prediction(reading, column, known)
-        unplaced = [name for name in usual if name not in at.values()]
-        if len(unplaced) == 1 and len(at) == size - 1:
-            at[min(set(range(size)) - set(at))] = unplaced[0]
-        if len(at) < size:
-            raise InputError(
-                "unnamed_vector",
-                "Column {column} does not say which of its {size} scores belongs to which of {classes}; "
-                "number the classes from 0, or give each class its own named column.",
-                option="--score",
-                column=quoted(column),
-                size=size,
-                classes=listed(known),
-            )
-    return tuple(at.get(position, str(position + first)) for position in range(size))
+def _from_vectors(reading: Reading, name: str, known: list[str]) -> ScoreGroup:
+    vectors = reading.columns.vectors(name)
+    if vectors.names is not None:
+        return group_in_cells(reading, name, known)
+    usual = usual_order(len(vectors.values), known)
+    return ScoreGroup(ClassOrder(reading, [name], list(vectors.values), known).find(usual), (name,))
 
 
-def _by_prediction(reading: Reading, column: str, known: list[str]) -> dict[int | None, str]:
-    columns = reading.columns
-    for name in predicted_candidates(reading, known)[:1]:
-        values, predicted = columns.vectors(column).values, columns.classes(name, Use.PREDICTED)
-        clear = (predicted.codes >= 0) & ((values == values.max(axis=0)).sum(axis=0) == 1)
-        pairs = np.unique(np.stack([values.argmax(axis=0)[clear], predicted.codes[clear]]), axis=1)
-        if len(set(pairs[0])) == len(set(pairs[1])) == pairs.shape[1]:
-            names = conventions.respelt(predicted.names, known)
-            return {int(position): names[code] for position, code in pairs.T}
-    return {}
+def _with_order_checked(reading: Reading, group: ScoreGroup, known: list[str]) -> ScoreGroup:
+    """The number in a name such as `p0` may be a position, and not a class."""
+    names = in_number_order(group.columns)
+    if names is None:
+        return group
+    class_of = dict(zip(group.columns, group.classes, strict=True))
+    order = ClassOrder(reading, names, list(map(reading.columns.numbers, names)), known)
+    class_of = dict(zip(names, order.find(tuple(map(class_of.__getitem__, names))), strict=True))
+    return ScoreGroup(tuple(class_of[name] for name in group.columns), group.columns)

@@ -163,7 +163,6 @@ def _beside_confidence(reading: Reading, label: str) -> bool:
 def _offer_label(reading: Reading, message: Message, label: str) -> None:
     button = Message("use_label", "Use {column} as the true class", column=quoted(label))
     # What was inferred for the old column is inferred again.
-    inferred: dict[str, Any] = dict.fromkeys(
-        ("task", "predicted", "confidence_of_predicted", "other_classes")
-    )
-    reading.note(message, button, labels=(label,), positives=(), negatives=(), **inferred)
+    inferred: dict[str, Any] = dict.fromkeys(("task", "predicted", "score_is", "other_classes"))
+    inferred |= dict.fromkeys(("positives", "negatives", "predicted_as", "class_order"), ())
+    reading.note(message, button, labels=(label,), **inferred)

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from evalgui.core.arrays import Booleans, Floats
-from evalgui.messages import InputError, quoted
+from evalgui.messages import InputError, listed, quoted
 from evalgui.predictions.predictions import Predictions
 from evalgui.progress import Progress
 from evalgui.report.exports.decided_rows import numbered_batches, rows_in_batch
@@ -39,6 +39,13 @@ def sql_text(text: str) -> str:
 def scores_as_code(predictions: Predictions, progress: Progress) -> dict[str, Score]:
     """The code that reads each model's, class's or label's score. Raises InputError where none can."""
     roles, table = predictions.roles, predictions.table
+    if roles.score_is == "logits":
+        raise InputError(
+            "no_rule_code",
+            "The rule is on the softmax of {columns}, which code may round differently; save the "
+            "probabilities in the file, or save the data with its decisions instead.",
+            columns=listed(roles.scores),
+        )
     columns = list(predictions.scores) if predictions.task == "binary" else list(roles.scores)
     if len(columns) != len(predictions.scores) or not set(columns) <= set(table.names):
         raise _unwritable(roles.scores[0])
