@@ -18,8 +18,12 @@ from evalgui.analysis.target import Target
 from evalgui.core.counts import CELLS, Counts
 from evalgui.core.metrics import METRICS_BY_ANY_NAME, Parameters
 from evalgui.messages import GENERAL, InputError, Message, _, listed, using_field
+from evalgui.predictions.joins.two_sides import stack_tables
+from evalgui.progress import unwatched
 from evalgui.tables.arrays_table import table_of_arrays
+from evalgui.tables.indexes import other_order
 from evalgui.tables.opening import table_from_frame
+from evalgui.tables.table import MemoryTable, Table
 from evalgui.views.fields import FIELDS
 
 __all__ = ["InputError", "evaluate", "show", "tally"]
@@ -133,17 +137,31 @@ class Result:
         return json_report(self._analysis.compute())
 
 
-def evaluate(labels: Any, scores: Any = None, **options: Any) -> Result:
+def _with_negatives(positives: Table, names: dict[str, list[str]], negatives: Any) -> Table:
+    """Stack the negatives' scores under the positives'. `names` gains the column of true classes."""
+    if list(names) != ["score"]:
+        raise TypeError("evaluate() takes `negatives` with `scores` and with no other array")
+    others = table_of_arrays({"score": negatives})[0]
+    both = stack_tables(positives, others, names["score"], unwatched)
+    names["label"] = [both.label]
+    table = MemoryTable(both.name, both.read(both.names))
+    table.doubts = (*positives.doubts, *others.doubts)
+    return table
+
+
+def evaluate(labels: Any = None, scores: Any = None, **options: Any) -> Result:
     """Evaluate arrays, lists or Series of one length, matched by position.
 
     Several columns of scores or labels are a DataFrame or a dict. Keywords mirror the flags of
     `evalgui report`; `predicted`, `count`, `weight`, `cluster`, `by`, `cross`, `sets`, `folds` and each cost
-    take an array in place of a column, and `where` Booleans in place of conditions. Raises InputError for
-    bad input.
+    take an array in place of a column, and `where` Booleans in place of conditions. With `negatives`, an
+    array of the negatives' scores, `scores` are the positives'. Raises InputError for bad input.
     """
     check_keywords("evaluate", options, _KEYWORDS)
     if roles_by_name := sorted(options.keys() & {"label", "score"}):
         raise TypeError(f"evaluate() takes the arrays `labels` and `scores`, not {roles_by_name[0]!r}")
+    if labels is None and scores is None and options.get("predicted") is None:
+        raise TypeError("evaluate() needs the arrays `labels` and `scores`")
     given = {role: options.pop(role, None) for role in _ARRAY_OPTIONS}
     if np.asarray(options.get("where")).dtype.kind == "b":
         given["where"], options["where"] = options["where"], "where=true"
@@ -155,7 +173,12 @@ def evaluate(labels: Any, scores: Any = None, **options: Any) -> Result:
         options["cost"] = {**costs, **{cell: f"{cell} cost" for cell in arrays}}
         given |= {f"{cell} cost": cost for cell, cost in arrays.items()}
     with _worded_for(options.pop("field", None)):
+        negatives = options.pop("negatives", None)
         table, names = table_of_arrays({"score": scores, "label": labels, **given})
+        if negatives is not None:
+            table = _with_negatives(table, names, negatives)
+        for doubt in table.doubts:
+            warnings.warn(str(doubt), stacklevel=2)
         roles: dict[str, Any] = {role: names[role][0] for role in _ARRAY_OPTIONS if role in names}
         chosen = Options(label=names.get("label"), score=names.get("score"), **roles, **options)
         analysis = analyse(chosen.choices(table))
@@ -174,7 +197,9 @@ def show(frame: Any, **options: Any) -> None:
     check_keywords("show", options, _KEYWORDS)
     field = options.pop("field", None)
     with _worded_for(field):
-        head_start = HeadStart(Options(**options).choices(table_from_frame(frame, _("Data from Python"))))
+        table = table_from_frame(frame, _("Data from Python"))
+        table.doubts = other_order(frame) if isinstance(frame, Mapping) else ()
+        head_start = HeadStart(Options(**options).choices(table))
     run_window(lambda window: window.open_started(head_start), field=field)
 
 

@@ -206,6 +206,13 @@ ABOUT_MODELS = [
     Case("few_to_compare", models(scored(49, gap=1).score, scored(49)), BOTH, ["50"]),
     Case("unscored_rows", WITH_IDS, JOINED, ["other.csv", "6"], other=SCORES[6:]),
     Case("unmatched_scores", WITH_IDS[4:], JOINED, ["other.csv.*in.csv", "4", "r0"], other=SCORES),
+    Case(
+        "order_differs",
+        WITH_IDS,
+        "--join other.csv --match-by-position",
+        ["id", "other.csv", "line 2"],
+        other=WITH_IDS[::-1],
+    ),
     Case("renamed_scores", WITH_IDS, JOINED, [r"score \(other.csv\)"], other=SCORES),
     Case(
         "labels_differ",

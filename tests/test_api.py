@@ -26,6 +26,7 @@ LABELS, SCORES = (FRAME["label"] == "yes").to_numpy(), FRAME["score"].to_numpy()
         (LABELS[::-1], SCORES[::-1]),
     ],
 )
+@pytest.mark.filterwarnings("ignore:.*same index in different orders")
 def test_arrays_lists_and_series_are_matched_by_position(labels, scores):
     result = evalgui.evaluate(labels, scores)
     assert (result.roc_auc, result.threshold, cells(result.at(0.5))) == (20 / 24, 0.5, (3, 2, 1, 4))

@@ -95,7 +95,8 @@ class Choices:
     @property
     def sources(self) -> list[Source]:
         """All the data that these choices read."""
-        joins = [one.source for one in (self.roles.truth, *self.roles.joined) if one]
+        further = self.roles.truth, *self.roles.joined, self.roles.negative_scores
+        joins = [one.source for one in further if one and one.source]
         files = [one for name, one in vars(self).items() if name != "source" and isinstance(one, FileSource)]
         return [self.source, *joins, *files]
 

@@ -27,6 +27,7 @@ class Columns:
         self.table = table
         self.names = table.names
         self.layout = layout_of(self.names)
+        self.matrices: list[list[str]] = []  # nameless columns that score each class in turn
         self._class_list = class_list_column(table.head)
         self._progress = progress
         self._done = 0.0

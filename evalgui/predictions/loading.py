@@ -17,10 +17,11 @@ from evalgui.predictions.filtering import NO_ROWS_MEET, filter_table, in_whole_t
 from evalgui.predictions.joins.joined_labels import join_labels
 from evalgui.predictions.joins.joined_scores import choose_all_scores, join_scores, needs_two_classes
 from evalgui.predictions.joins.joined_table import label_file, label_title, main_table, score_files
+from evalgui.predictions.joins.two_sides import inferred_among, offering_sides, own_table, stack_sides
 from evalgui.predictions.multiclass import is_multiclass, read_multiclass
 from evalgui.predictions.multilabel import read_flags, read_lists
 from evalgui.predictions.no_labels import plainly_lacks_labels, read_without_labels
-from evalgui.predictions.predictions import Predictions, Question, Roles, Stacking
+from evalgui.predictions.predictions import Finding, Predictions, Question, Roles, Stacking
 from evalgui.predictions.reading import Reading
 from evalgui.predictions.roles.label_column import choose_label, label_candidates
 from evalgui.predictions.roles.pairing import flag_columns, holds_lists
@@ -54,14 +55,19 @@ NOT_SHOWN_BY_FIRST_ROWS = (
 
 def load_predictions(table: Table, roles: Roles, progress: Progress = unwatched) -> Predictions:
     """Infer the roles that are left out, and read the columns. Raises Question where two readings fit."""
-    table = main_table(table)
+    table, given = own_table(main_table(table)), roles
     if isinstance(table, TallyTable):
         return read_tally(table, roles, progress)
     if not table.head.num_rows:
         raise InputError("no_rows", "{file} has no rows; choose a file with predictions.", file=table.name)
+    doubts = tuple(map(Finding, table.doubts))
+    if roles.negative_scores:
+        table, roles = stack_sides(table, roles, roles.negative_scores, stage(progress, 0, 0.5))
+        progress = stage(progress, 0.5, 1)
     predictions = _load_filtered(table, roles, progress) if roles.where else _load(table, roles, progress)
+    predictions = replace(predictions, findings=(*doubts, *predictions.findings))
     progress(1.0)
-    return replace(corrected(predictions), given_roles=roles)
+    return replace(corrected(predictions), given_roles=given)
 
 
 def load_first_rows(head: Table, roles: Roles, progress: Progress = unwatched) -> Predictions:
@@ -88,6 +94,7 @@ def _begin(table: Table, roles: Roles, progress: Progress) -> Reading:
         reading = join_labels(table, roles, roles.truth, progress)
     else:
         reading = Reading(Columns(table, progress), roles)
+        reading.columns.names = inferred_among(table)
     if roles.joined:
         with reading.asking():
             join_scores(reading, progress)
@@ -150,6 +157,7 @@ def other_scores(predictions: Predictions) -> list[str]:
     if predictions.model_rows:
         return []
     columns = Columns(predictions.table, unwatched)
+    columns.names = inferred_among(predictions.table)
     free = Reading(columns, predictions.roles).free_columns()
     if files := score_files(predictions.table):
         # A further file's copy of the label or of an amount is no model.
@@ -234,7 +242,8 @@ def _read(reading: Reading) -> Predictions:
     if candidates:
         _read_ahead(reading, candidates if given else candidates[:1], ids, suspects.to_read)
     if not given:
-        choose_label(reading, among, candidates)
+        with offering_sides(reading):
+            choose_label(reading, among, candidates)
     name = reading.roles.labels[0]
     ids_repeat = identifiers.check_repeats(reading, ids, len(columns.cells(name)))
     reading.survey = suspects.survey(ids_repeat)

@@ -53,7 +53,7 @@ def has_lost_labels(roles: Roles, table: Table) -> bool:
 
 
 def without_labels(roles: Roles) -> Roles:
-    return replace(roles, labels=(), truth=None, no_labels=True)
+    return replace(roles, labels=(), truth=None, negative_scores=None, no_labels=True)
 
 
 def read_without_labels(reading: Reading) -> Predictions:

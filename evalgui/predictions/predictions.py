@@ -29,6 +29,7 @@ class Truth:
     source: FileSource
     on: str | None = None
     unmatched: Literal["negative", "skip"] | None = None
+    by_position: bool = False  # row by row, in place of an ID
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,15 @@ class Joined:
 
     source: FileSource
     on: str | None = None
+    by_position: bool = False
+
+
+@dataclass(frozen=True)
+class Negatives:
+    """The file or else the column with the negatives' scores. The other scores are then the positives'."""
+
+    source: FileSource | None = None
+    column: str | None = None
 
 
 @dataclass(frozen=True)
@@ -81,6 +91,7 @@ class Roles:
     # Rows that share a value of this column, such as one patient's, are not independent.
     cluster: str | None = None
     joined: tuple[Joined, ...] = ()
+    negative_scores: Negatives | None = None
     where: tuple[Condition, ...] = ()  # only the rows that meet all of these are read
     # Each model or label uses every row that it has, and not only those that all of them have.
     own_rows: bool = False
@@ -101,6 +112,10 @@ class Roles:
         return bool(self.positives or self.negatives)
 
     @property
+    def matches_by_position(self) -> bool:
+        return any(one.by_position for one in (self.truth, *self.joined) if one)
+
+    @property
     def groups_classes(self) -> bool:
         """Whether the sides take more to describe than one positive class."""
         return len(self.positives) > 1 or bool(self.negatives)
@@ -108,6 +123,9 @@ class Roles:
     def revised(self, **answers: Any) -> "Roles":
         """Apply the user's answers. What was inferred for the old columns is inferred again."""
         roles = replace(self, **answers)
+        if bool(roles.negative_scores) != bool(self.negative_scores):  # the true class is another
+            fresh = {"labels": (), "no_labels": False, "task": None, "positives": (), "negatives": ()}
+            roles = replace(self, **fresh | answers)
         if "no_labels" not in answers and (answers.get("labels") or answers.get("truth")):
             roles = replace(roles, no_labels=False)
         elif answers.get("no_labels") and not answers.keys() & {"labels", "truth"}:
@@ -136,6 +154,7 @@ class Question(InputError):
     """More than one reading is plausible. `guess` holds what is known, for the dialog to start from."""
 
     guess = Roles()
+    answers: tuple[tuple[Message, dict[str, Any]], ...] = ()  # a button's text, and its changes to the roles
 
 
 def unknown_target(name: str, names: Iterable[str], option: str) -> InputError:

@@ -24,7 +24,7 @@ def propose(table: Table, roles: Roles, progress: Progress) -> Proposal:
     """Try the roles on the table, or on its first rows if it is large. A problem is returned, not raised."""
     if table.estimated_rows * len(table.names) <= _MOST_CELLS:
         return _tried(partial(load_predictions, table, roles, progress), roles)
-    if roles.truth or roles.joined:
+    if roles.truth or roles.joined or roles.negative_scores:
         return Proposal(roles)  # first rows say nothing of how two files match
     if roles.models_in:  # the first rows may hold one model only
         found = propose(table, replace(roles, models_in=None), progress)

@@ -188,6 +188,7 @@ def _refuse_what_needs_rows(table: TallyTable, roles: Roles) -> None:
         "--predicted": roles.predicted,
         "--truth": roles.truth,
         "--join": roles.joined,
+        "--negatives": roles.negative_scores,
         "--models-in": roles.models_in,
         "--folds": roles.folds,
         "--first-of": roles.first_of,

@@ -1,5 +1,6 @@
 """Loose arrays, each given for a role, become one table."""
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -7,9 +8,13 @@ import numpy as np
 import pyarrow as pa
 
 from evalgui.messages import InputError, quoted
+from evalgui.tables import memory
 from evalgui.tables.buffers import number_array
+from evalgui.tables.indexes import other_order
 from evalgui.tables.opening import table_from_frame
 from evalgui.tables.table import MemoryTable, Table
+
+_BYTES_A_CELL = 48  # of a matrix, over all the copies that are made until its scores are sorted
 
 
 def table_of_arrays(given: Mapping[str, Any]) -> tuple[Table, dict[str, list[str]]]:
@@ -19,6 +24,8 @@ def table_of_arrays(given: Mapping[str, Any]) -> tuple[Table, dict[str, list[str
     for role, values in given.items():
         if values is None:
             continue
+        if hasattr(values, "toarray"):
+            values = _dense(values, role)
         if _is_unnamed_frame(values):
             values = values[0]
         if not _is_array(values):
@@ -44,7 +51,23 @@ def table_of_arrays(given: Mapping[str, Any]) -> tuple[Table, dict[str, list[str
         )
     if not any(map(len, columns.values())):
         raise InputError("no_rows", "The arrays have no rows.")
-    return MemoryTable("the data", pa.table(columns)), names
+    table = MemoryTable("the data", pa.table(columns))
+    table.doubts = other_order(given)
+    return table, names
+
+
+def _dense(matrix: Any, name: str) -> Any:
+    """Write out a sparse matrix, in which a cell that is not stored is 0."""
+    if short := memory.shortage(math.prod(matrix.shape) * _BYTES_A_CELL):
+        raise InputError(
+            "too_large_for_memory",
+            "{name} needs {needed:,.1f} GB of memory with its zeros written out, and {free:,.1f} GB is free; "
+            "pass fewer rows or labels at a time.",
+            name=quoted(name),
+            needed=short["needed"],
+            free=short["free"],
+        )
+    return matrix.toarray()
 
 
 def _is_array(values: Any) -> bool:
@@ -65,7 +88,7 @@ def _column(values: Any, name: str) -> pa.ChunkedArray:
         if not np.ma.is_masked(values) and (array := np.asarray(values)).shape[1:] in ((), (1,)):
             # A copy: results are computed later, and must not follow the caller's changes.
             return pa.chunked_array([_from_numbers(array.reshape(-1))])
-        values = values.tolist()
+        values = values.tolist() if np.ma.is_masked(values) or values.ndim != 2 else np.asarray(values)
     values = values if hasattr(values, "dtype") else list(values)
     if not len(values):
         return pa.chunked_array([], pa.float64())

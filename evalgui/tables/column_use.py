@@ -10,6 +10,7 @@ class Use(StrEnum):
     SCORE = "--score"
     REVERSED_SCORE = "--lower-is-positive-for"
     PREDICTED = "--predicted"
+    NEGATIVES = "--negatives"
     COUNT = "--count"
     WEIGHT = "--weight"
     CLUSTER = "--cluster"

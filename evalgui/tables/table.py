@@ -101,6 +101,7 @@ class Table(ABC):
     has_rows: bool = True  # False where it holds counts of the user's rows, and not the rows
     is_text: bool = False  # whether an encoding applies
     remarks: tuple[Message, ...] = ()  # how the file was read, such as its separator or a skipped title
+    doubts: tuple[Message, ...] = ()  # what may be wrong with it, to be shown as notices
     estimated_rows: int = 0  # of a file that is read on demand; 0 where the cells are in memory already
     cut_from: "Table | None" = None  # the file's own table, where a filter has kept only some of its rows
 

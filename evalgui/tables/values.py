@@ -66,7 +66,7 @@ def class_key(text: str) -> str:
 
 
 def to_ids(column: Column, name: str, use: Use | None = None) -> pa.Array:
-    """Return the IDs as trimmed text, in which `01` is not `1`, with null for an empty cell."""
+    """Return the IDs as trimmed text, in which `1.0` is `1` but `01` is not, with null for an empty cell."""
     # A spreadsheet keeps whole numbers as floats, which would be written as 1e+15.
     cells = buffers.whole_if_possible(buffers.whole(buffers.decoded(column)))
     try:
@@ -78,6 +78,9 @@ def to_ids(column: Column, name: str, use: Use | None = None) -> pa.Array:
             option=use.flag if use else None,
             column=quoted(name),
         ) from None
+    # pandas writes whole numbers so as soon as one of them is missing. A model's version keeps its name.
+    if use is not Use.MODELS and buffers.flags(pc.match_substring(text, ".0")).any():
+        text = pc.replace_substring_regex(text, r"^(-?\d+)\.0+$", r"\1")
     empty = buffers.integers(pc.binary_length(text)) == 0
     return text.take(buffers.index_array(np.where(empty, -1, np.arange(len(text))))) if empty.any() else text
 

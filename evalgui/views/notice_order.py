@@ -11,6 +11,8 @@ _WORST_FIRST = (
     "no_labels",
     "model_without_rows",
     "one_class",
+    "order_differs",
+    "index_order",
     "stacked_rows",
     "label_is_prediction",
     "score_names_other_class",

@@ -217,10 +217,13 @@ def _miss_text(miss: NearMiss, target: Target) -> str:
 def columns_used(predictions: Predictions) -> Message:
     roles = predictions.roles
     by_prediction = not predictions.scores or roles.confidence_of_predicted
+    apart = roles.negative_scores
+    negatives = apart and (apart.source.sheet or apart.source.path.name if apart.source else apart.column)
     used = [
-        (N_("truth: {names}"), listed(roles.labels)),
+        (N_("truth: {names}"), not roles.negative_scores and listed(roles.labels)),
         (N_("from {names}"), roles.truth and quoted(roles.truth.source.path.name)),
         (N_("score: {names}"), listed(roles.scores)),
+        (N_("negatives: {names}"), negatives and quoted(negatives)),
         (N_("prediction: {names}"), by_prediction and roles.predicted and quoted(roles.predicted)),
         (N_("models: {names}"), roles.models_in and quoted(roles.models_in.column)),
         (N_("count: {names}"), roles.count and quoted(roles.count)),
@@ -228,6 +231,8 @@ def columns_used(predictions: Predictions) -> Message:
         (N_("cluster: {names}"), roles.cluster and quoted(roles.cluster)),
     ]
     parts = [Message("column", template, names=names) for template, names in used if names]
+    if roles.matches_by_position:
+        parts.append(Message("by_position", "matched by position"))
     return Message.joined(parts, " · ")
 
 

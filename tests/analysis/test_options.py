@@ -66,6 +66,8 @@ EXAMPLES = {
     "--truth": ("labels.csv", "scores.csv --on id"),
     "--join": ("rival.csv", "scores.csv --truth labels.csv --on id"),
     "--on": ("code", "scores.csv --truth labels.csv"),
+    "--match-by-position": (None, "scores.csv --truth all.csv --label label"),
+    "--negatives": ("rival", ONE),
     "--per-file": ("truth:sheet=Labels", "book.xlsx --sheet Scores --truth book.xlsx --on id"),
     "--unmatched": ("negative", "scores.csv --truth labels.csv --on id"),
     "--other-classes": ("skip", "stray.csv --score score --positive yes"),

@@ -71,7 +71,8 @@ def test_ids_that_never_match_are_shown(truth):
 
 
 def test_two_shared_ids_are_a_question(truth):
-    assert refusal("user_id,order_id,p|1,2,.5", truth=truth("user_id,order_id,y|1,2,1")).option == "--on"
+    question = refusal("user_id,order_id,p|1,2,.5", truth=truth("user_id,order_id,y|1,2,1"))
+    assert question.option == "--on, --match-by-position"
 
 
 def test_numbers_from_a_spreadsheet_match_text(truth):

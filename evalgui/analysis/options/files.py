@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from evalgui.analysis.choices import Choices
@@ -9,14 +10,14 @@ from evalgui.analysis.options.option import Flag, Given, value_at, with_value
 from evalgui.analysis.options.table import OPTIONS, PLAIN_OPTIONS
 from evalgui.analysis.parsing import parse_file, refusal
 from evalgui.messages import N_, InputError, listed
-from evalgui.predictions.predictions import Joined, Stacking, Truth
+from evalgui.predictions.predictions import Joined, Negatives, Stacking, Truth
 from evalgui.tables.table import FileSource
 
 _FILE_OPTIONS = [option for option in PLAIN_OPTIONS if option.parse is parse_file]
 
 
 def joining_roles(given: Given) -> dict[str, Any]:
-    """The fields of `Roles` that --truth, --join and --models-in set."""
+    """The fields of `Roles` that --truth, --join, --negatives and --models-in set."""
     on, encoding, roles = given.get("on"), given.get("encoding"), dict[str, Any]()
     unmatched = OPTIONS["--unmatched"].read(given["unmatched"]) if "unmatched" in given else None
     if "truth" in given:
@@ -25,9 +26,20 @@ def joining_roles(given: Given) -> dict[str, Any]:
         raise InputError("no_truth", "Name the second file, which holds the labels.", option="--truth")
     if "join" in given:
         roles["joined"] = tuple(Joined(parse_file(path, encoding), on) for path in given["join"])
+    if "negatives" in given:
+        name = str(given["negatives"])
+        file = parse_file(name, encoding)
+        roles["negative_scores"] = Negatives(file) if _is_there(name) else Negatives(column=name)
     if "models_in" in given:
         roles["models_in"] = Stacking(str(given["models_in"]), on)
     return roles
+
+
+def _is_there(name: str) -> bool:
+    try:
+        return bool(name) and Path(name).exists()
+    except OSError:  # a column's name need not be fit for a file
+        return False
 
 
 def with_file_settings(choices: Choices, given: Given) -> Choices:
@@ -54,7 +66,22 @@ def with_file_settings(choices: Choices, given: Given) -> Choices:
             )
             raise refusal(text, "bad_file_setting", template, "--per-file", names=listed(fields))
         choices = with_value(choices, fields[name], value or None)
-    return choices
+    return _by_position(choices) if "match_by_position" in given else choices
+
+
+def _by_position(choices: Choices) -> Choices:
+    """Match by position every further file that has no ID column."""
+    roles = choices.roles
+    truth = roles.truth and replace(roles.truth, by_position=roles.truth.on is None)
+    joined = tuple(replace(one, by_position=one.on is None) for one in roles.joined)
+    roles = replace(roles, truth=truth, joined=joined)
+    if not roles.matches_by_position:
+        raise InputError(
+            "nothing_to_match",
+            "Only a file of labels or scores with no ID named can be matched by position.",
+            option="--match-by-position",
+        )
+    return replace(choices, roles=roles)
 
 
 def _per_file_fields(choices: Choices) -> dict[str, str]:
@@ -62,6 +89,8 @@ def _per_file_fields(choices: Choices) -> dict[str, str]:
     joins = {"truth": "roles.truth"} if choices.roles.truth else {}
     joins |= {f"join{index + 1}": f"roles.joined.{index}" for index in range(len(choices.roles.joined))}
     files = {name: f"{field}.source" for name, field in joins.items()}
+    if value_at(choices, "roles.negative_scores.source"):
+        files["negatives"] = "roles.negative_scores.source"
     files |= {one.flag.removeprefix("--"): one.field for one in _FILE_OPTIONS if one.value(choices)}
     fields = {
         f"{name}:{key}": f"{file}.{key}" for name, file in files.items() for key in ("sheet", "encoding")
@@ -86,6 +115,9 @@ def file_flags(choices: Choices) -> Iterator[Flag]:
         yield "--unmatched", truth.unmatched
     for one in joined:
         yield "--join", one.source
+    yield "--match-by-position", choices.roles.matches_by_position or None
+    if negatives := choices.roles.negative_scores:
+        yield "--negatives", negatives.source or negatives.column
     yield "--models-in", stacking and stacking.column
     yield "--on", shared["on"]
     for name, field in _per_file_fields(choices).items():

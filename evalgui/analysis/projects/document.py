@@ -30,7 +30,7 @@ from evalgui.core.goals import Goal, Requirement
 from evalgui.core.uncertainty.partial import PartialRange
 from evalgui.messages import InputError
 from evalgui.predictions.conditions import Condition
-from evalgui.predictions.predictions import Joined, PredictedAs, Roles, Stacking, Truth
+from evalgui.predictions.predictions import Joined, Negatives, PredictedAs, Roles, Stacking, Truth
 from evalgui.predictions.segments.merging import Merge
 from evalgui.tables.table import FileSource, Source
 
@@ -86,7 +86,8 @@ _KEYS: dict[type, dict[str, str | None]] = {
     Sets: _option_keys("sets"),
     Split: _option_keys("split"),
     Truth: {"source": "source", **_option_keys("roles.truth")},
-    Joined: {"source": "source", "on": "on"},
+    Joined: {"source": "source", "on": "on", "by_position": "match_by_position"},
+    Negatives: {"source": "source", "column": "column"},
     Stacking: {"column": "column", "on": "on"},
     Decision: {"rule": "rule", "review": "review", "pins": "pins"},
     Rule: {"threshold": "threshold", "goal": "goal", "capacity": "capacity"},

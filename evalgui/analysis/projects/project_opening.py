@@ -16,7 +16,7 @@ from evalgui.progress import Progress, stage, unwatched
 from evalgui.tables.access import reading
 from evalgui.tables.fingerprint import fingerprint
 from evalgui.tables.opening import open_table
-from evalgui.tables.table import MemoryTable
+from evalgui.tables.table import MemoryTable, name_key
 
 LARGEST_PROJECT = 64_000_000
 
@@ -84,9 +84,12 @@ def analyse_project(
     )
     if project.data.path.name in changed and not project.choices.roles.no_labels:
         given = options.over(project.choices) if options else project.choices
-        if _has_no_labels(given):
+        if _has_no_labels(given, project):
             return analyse_with_rule(project, given.source, options, stage(progress, 0.2, 1))
     saved = replace(project.choices, changed_data=changed)
+    truth = saved.roles.truth
+    if truth and project.as_saved and project.data.path.name in changed:  # its order is for the user to say
+        saved = replace(saved, roles=replace(saved.roles, truth=replace(truth, by_position=False)))
     if project.table_name and project.data.path.name not in changed:
         copy = open_table(project.data)
         saved = replace(saved, source=MemoryTable(project.table_name, copy.read(copy.names)))
@@ -105,6 +108,11 @@ def analyse_project(
     return analysis
 
 
-def _has_no_labels(choices: Choices) -> bool:
+def _has_no_labels(choices: Choices, project: Project) -> bool:
     roles = choices.roles
+    if negatives := roles.negative_scores:
+        if negatives.source:  # other data is not taken for positives, unless it brings its own negatives
+            return project.as_saved is not None and negatives == project.choices.roles.negative_scores
+        if name_key(str(negatives.column)) in map(name_key, open_table(choices.source).names):
+            return False
     return roles.no_labels or (not roles.truth and has_lost_labels(roles, open_table(choices.source)))

@@ -138,6 +138,12 @@ def choices_for(first: Choices, table: Table) -> tuple[Choices, list[str]]:
             if value != option.value(choices):
                 choices = with_value(choices, option.field, value)
     roles = choices.roles if table.has_rows else Roles()
+    # The first file's negatives, and the order of its rows, say nothing of another file.
+    if roles.negative_scores and class_key(roles.negative_scores.column or "") not in present:
+        roles = replace(roles, negative_scores=None, positives=(), negatives=())
+        roles = without_labels(roles) if has_lost_labels(roles, table) else replace(roles, labels=())
+    if roles.truth and roles.truth.by_position:
+        roles = replace(roles, truth=None)
     # A model that came from a joined file is left out, unless the second file has its column.
     if first.roles.joined and any(class_key(name) in present for name in roles.scores):
         roles = replace(roles, scores=tuple(filter(own, roles.scores)))
@@ -145,6 +151,6 @@ def choices_for(first: Choices, table: Table) -> tuple[Choices, list[str]]:
         roles = replace(roles, predicted=None, predicted_as=())
     if all(class_key(name) in present for name in roles.labels):
         roles = replace(roles, truth=None)
-    elif not roles.truth and has_lost_labels(roles, table):
+    elif not (roles.truth or roles.negative_scores) and has_lost_labels(roles, table):
         roles = without_labels(roles)
     return replace(choices, roles=roles, costs=first.costs if has_costs else {}), lacking

@@ -1,8 +1,9 @@
 """The one dialog that shows a preview and asks how to read a table."""
 
 from dataclasses import replace
+from functools import partial
 
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QPlainTextEdit, QStackedWidget, QWidget
 
 from evalgui.analysis.choices import Choices
@@ -12,18 +13,19 @@ from evalgui.gui.dialogs.file_picker import FilePicker
 from evalgui.gui.dialogs.roles_form import RolesForm
 from evalgui.gui.exporting import view_of
 from evalgui.gui.session import Session
-from evalgui.gui.widgets.basics import Label, ShortLabel, button, column, holder, row
+from evalgui.gui.widgets.basics import Label, ShortLabel, button, column, holder, row, tip
 from evalgui.gui.widgets.dialog import Dialog
 from evalgui.gui.widgets.grid_view import GridView
 from evalgui.gui.widgets.tab_order import step_focus
 from evalgui.messages import InputError, _, paragraph
-from evalgui.predictions.predictions import Roles
+from evalgui.predictions.predictions import Question, Roles
 from evalgui.tables.opening import text_preview
 from evalgui.tables.table import FileSource, Table
 from evalgui.views.open_questions import ready_text
 from evalgui.views.previews import preview_grid
 
 _USUAL_SIZE = QSize(940, 620)
+_MOST_ANSWERS, _WIDEST_ANSWER = 2, 170
 _FRAME = QSize(20, 40)  # room for the window manager's border and title
 
 
@@ -56,7 +58,16 @@ class ColumnsDialog(Dialog):
         self._apply = button(_("Show the result"), self._submit, "primary", objectName="columns_apply")
         self._apply.setDefault(True)
         self._further = holder(self.form.further_buttons)
-        top = row((column(self._reason, self._remarks, spacing=0), 1), self._picker)
+        self._answers = [
+            button("", partial(self._answer, index), objectName=f"columns_answer{index + 1}")
+            for index in range(_MOST_ANSWERS)
+        ]
+        self._offer_answers(None)
+        top = row(
+            (column(self._reason, self._remarks, spacing=0), 1),
+            column(*self._answers, spacing=2),
+            self._picker,
+        )
         buttons = row((self._further, 1), button(_("Cancel"), self.reject), self._apply)
         self.setLayout(column(top, (self._pages, 1), buttons, margins=(12, 9)))
         self.resize(_USUAL_SIZE.boundedTo(self.screen().availableSize() - _FRAME))
@@ -73,18 +84,36 @@ class ColumnsDialog(Dialog):
         self._is_submitted = False
         self._apply.setEnabled(self.form.isEnabled())
         if reason:
-            self._say(str(reason), "problem" if self._refusal else "")
+            self._say(str(reason), "problem" if self._refusal else "", reason if self._refusal else None)
 
-    def _say(self, text: str, role: str = "") -> None:
+    def _say(self, text: str, role: str = "", about: InputError | None = None) -> None:
         self._reason.setText(text)
         self._reason.set_role(role)
+        self._offer_answers(about)
+
+    def _offer_answers(self, problem: InputError | None) -> None:
+        self._offered = problem.answers if isinstance(problem, Question) else ()
+        for index, answer in enumerate(self._answers):
+            text = str(self._offered[index][0]) if index < len(self._offered) else ""
+            short = answer.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, _WIDEST_ANSWER)
+            answer.setText(short.replace("&", "&&"))
+            answer.setToolTip(tip(text) if short != text else "")
+            answer.setHidden(not text)
+
+    def _answer(self, index: int) -> None:
+        """Take one of the question's own answers, and show the result unless more is open."""
+        roles = self.form.answers()[0].revised(**self._offered[index][1])
+        self._say("")
+        self._refusal, self._waits_to_submit = None, True
+        self.form.show_roles(roles)
 
     def _show_questions(self) -> None:
         questions = self.form.questions
         if self._refusal and self._refusal[0] == self.form.answers()[0]:
-            self._say(str(self._refusal[1]), "problem")
+            self._say(str(self._refusal[1]), "problem", self._refusal[1])
         else:
-            self._say(paragraph(one.text for one in questions) or ready_text(self.form.proposal.roles))
+            text = paragraph(one.text for one in questions) or ready_text(self.form.proposal.roles)
+            self._say(text, about=self.form.proposal.problem)
         if self._is_new:
             self._is_new = False
             self.form.go_to_question()

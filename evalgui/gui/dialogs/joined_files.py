@@ -7,8 +7,9 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from evalgui.gui.dialogs.file_picker import FurtherFile, browse
+from evalgui.gui.dialogs.join_key import JoinKey
 from evalgui.gui.jobs import Jobs
-from evalgui.gui.widgets.basics import STRETCH, Choice, Label, ShortLabel, button, column, row
+from evalgui.gui.widgets.basics import STRETCH, Label, ShortLabel, button, column, row
 from evalgui.messages import _
 from evalgui.predictions.joins.joined_table import joined_titles
 from evalgui.predictions.predictions import Joined
@@ -24,9 +25,8 @@ def ask_scores_file(parent: QWidget, beside: Path | None) -> FileSource | None:
 class _FileLine(QWidget):
     def __init__(self, jobs: Jobs, main: Table, joined: Joined) -> None:
         super().__init__()
-        self.on = Choice(_("Joined on"), widest=170, objectName="joined_on")
-        known = joined.on if joined.on in main.names else None
-        self.on.offer_names(main.names, known, none=_("Automatic"))
+        self.on = JoinKey(widest=170, objectName="joined_on")
+        self.on.show_file(main, joined)
         self.file = FurtherFile(jobs, "joined")
         self.file.use(joined.source)
         self.remove = button("×", None, "flat", _("Remove this file"), objectName="joined_remove")
@@ -37,7 +37,7 @@ class _FileLine(QWidget):
     @property
     def joined(self) -> Joined:
         assert self.file.source is not None
-        return Joined(self.file.source, self.on.value)
+        return Joined(self.file.source, self.on.column, self.on.by_position)
 
 
 class JoinedFiles(QWidget):

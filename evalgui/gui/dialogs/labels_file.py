@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QFormLayout, QWidget
 
 from evalgui.gui.dialogs.file_picker import FurtherFile, browse
+from evalgui.gui.dialogs.join_key import JoinKey
 from evalgui.gui.jobs import Jobs
 from evalgui.gui.widgets.basics import STRETCH, Choice, ShortLabel, button, row
 from evalgui.messages import _
@@ -22,7 +23,7 @@ class LabelsFile(QWidget):
         self._name = ShortLabel()
         self._choose = button(_("Choose…"), self._browse)
         self._remove = button("×", partial(self.file.use, None), "flat", _("Remove the second file"))
-        self.on, self.unmatched = Choice(_("Joined on")), Choice(_("Unmatched rows"))
+        self.on, self.unmatched = JoinKey(), Choice(_("Unmatched rows"))
         self.unmatched.offer(
             [(_("Ask if needed"), None), (_("Leave out"), "skip"), (_("Count as negatives"), "negative")]
         )
@@ -37,12 +38,11 @@ class LabelsFile(QWidget):
     @property
     def truth(self) -> Truth | None:
         source = self.file.source
-        return Truth(source, self.on.value, self.unmatched.value) if source else None
+        return Truth(source, self.on.column, self.unmatched.value, self.on.by_position) if source else None
 
     def show_truth(self, main: Table, truth: Truth | None) -> None:
         self._beside = main.path
-        on = truth.on if truth and truth.on in main.names else None
-        self.on.offer_names(main.names, on, none=_("Automatic"))
+        self.on.show_file(main, truth)
         self.unmatched.set_value(truth and truth.unmatched)
         self.file.use(truth.source if truth else None)
 

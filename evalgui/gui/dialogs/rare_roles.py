@@ -4,6 +4,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from evalgui.gui.dialogs.labels_file import LabelsFile
+from evalgui.gui.dialogs.negatives_field import NegativesField
 from evalgui.gui.jobs import Jobs
 from evalgui.gui.widgets.basics import STRETCH, Choice, column, form, row
 from evalgui.messages import _
@@ -15,7 +16,7 @@ _WIDEST = 190
 
 
 class RareRoles(QWidget):
-    changed = Signal()  # of anything but the task and the file of labels
+    changed = Signal()  # of anything but the task, the file of labels and the negatives
 
     def __init__(self, jobs: Jobs) -> None:
         super().__init__()
@@ -36,6 +37,9 @@ class RareRoles(QWidget):
         self.folds = Choice(_("Folds"), widest=_WIDEST, objectName="folds_role")
         self._models.activated.connect(self._arrange)
         self.second = LabelsFile(jobs)
+        self.negatives = NegativesField(jobs, _WIDEST)
+        self.negatives.changed.connect(self._arrange)
+        self.second.file.changed.connect(self._arrange)
         columns = self.predicted, self.count, self.weight, self.cluster
         for field in (
             *columns,
@@ -50,7 +54,7 @@ class RareRoles(QWidget):
         fields.setVerticalSpacing(3)
         self._stacking = form(self.folds, self._models, self._paired_on)
         self._stacking.setVerticalSpacing(3)
-        further = column(self.second, self._stacking, STRETCH, spacing=3)
+        further = column(self.second, self.negatives, self._stacking, STRETCH, spacing=3)
         self.setLayout(row((column(fields, self.own_rows, STRETCH, spacing=3), 1), (further, 1), spacing=12))
 
     @property
@@ -59,6 +63,9 @@ class RareRoles(QWidget):
 
     def _arrange(self) -> None:
         self._stacking.setRowVisible(self._paired_on, self.stacking is not None)
+        # Each gives the true class, so the one in use takes the other's room.
+        self.negatives.setVisible(bool(self.negatives.value or not self.second.truth))
+        self.second.setVisible(bool(self.second.truth or not self.negatives.value))
 
     def show_roles(self, table: Table, roles: Roles) -> None:
         self.task.set_value(roles.task or ("multilabel" if len(roles.labels) > 1 else None))
@@ -77,5 +84,5 @@ class RareRoles(QWidget):
         stacking = roles.models_in if roles.models_in and roles.models_in.column in table.names else None
         self._models.offer_names(table.names, stacking.column if stacking else None, _("None"))
         self._paired_on.offer_names(table.names, stacking.on if stacking else None, _("Automatic"))
-        self._arrange()
+        self.negatives.show_negatives(table, roles.negative_scores)
         self.second.show_truth(table, roles.truth)

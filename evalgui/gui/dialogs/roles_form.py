@@ -57,6 +57,7 @@ class RolesForm(QWidget):
         self.rare.changed.connect(self._try_picks)
         self.rare.task.activated.connect(self._follow_task)
         self.second.file.changed.connect(self._find_label_offer)
+        self.rare.negatives.changed.connect(self._follow_negatives)
         self.joined = JoinedFiles(jobs)
         self.joined.changed.connect(self._follow_joined)
 
@@ -93,6 +94,14 @@ class RolesForm(QWidget):
         showing = partial(self._show_offer, table)
         self._jobs.run(self._channels["offer"], partial(column_offer, table), showing)
 
+    def show_roles(self, roles: Roles) -> None:
+        """Start again from other roles, for the same table."""
+        assert self._table is not None
+        self.stop()
+        self._start = roles
+        self._show_offer(self._table, self._offer)
+        self._find_label_offer()
+
     def _show_offer(self, table: Table, offer: ColumnOffer) -> None:
         roles = self._start
         self._offer, self._origins, self._awaited = offer, {}, roles.scores
@@ -104,7 +113,7 @@ class RolesForm(QWidget):
         self.rare.show_roles(table, roles)
         has_only_predictions = roles.predicted and not roles.scores
         has_rare_role = roles.truth or roles.count or roles.weight or roles.cluster or has_only_predictions
-        if (has_rare_role or roles.own_rows or roles.models_in) and table.has_rows:
+        if (has_rare_role or roles.own_rows or roles.models_in or roles.negative_scores) and table.has_rows:
             self._show_more.setChecked(True)
 
     def _find_label_offer(self) -> None:
@@ -115,6 +124,9 @@ class RolesForm(QWidget):
             self._offer_labels(ColumnOffer() if self.second.truth else self._offer)
 
     def _offer_labels(self, offer: ColumnOffer) -> None:
+        if self.rare.negatives.value:  # a score's place is its true class
+            offer = ColumnOffer()
+            self._lists.no_labels.setChecked(False)
         known = [name for name in self._start.labels if name in offer.labels]
         self._lists.offer_labels(offer, known, is_own_file=self.second.truth is None)
         self._show_task()
@@ -141,6 +153,16 @@ class RolesForm(QWidget):
     def _follow_joined(self) -> None:
         self._offer_scores()
         self._try_picks()
+
+    def _follow_negatives(self) -> None:
+        negatives = self.rare.negatives.value
+        self._lists.show_inferred(
+            (), [n for n in self.scores.checked if not negatives or n != negatives.column]
+        )
+        self._has_own_scores = bool(self._has_own_scores and self.scores.checked)
+        self._has_own_sides = self._has_picked_sides = False
+        self.rare.task.set_value(None)
+        self._find_label_offer()
 
     def _follow_label(self) -> None:
         """The classes and the task that went with the old column do not hold for the new one."""
@@ -253,6 +275,7 @@ class RolesForm(QWidget):
         for channel in self._channels.values():
             self._jobs.cancel(channel)
         self.second.file.stop()
+        self.rare.negatives.file.stop()
         self.joined.clear()
 
     def _picked_roles(self) -> Roles:
@@ -271,6 +294,7 @@ class RolesForm(QWidget):
             weight=rare.weight.value,
             cluster=rare.cluster.value,
             truth=self.second.truth,
+            negative_scores=rare.negatives.value,
             own_rows=rare.own_rows.isChecked(),
             no_labels=self._lists.no_labels.isChecked() and not self.second.truth,
             folds=rare.folds.value,

@@ -8,8 +8,9 @@ import pyarrow as pa
 from evalgui.core.arrays import Booleans, Integers
 from evalgui.messages import N_, InputError, Message, quoted
 from evalgui.predictions.columns import Columns
+from evalgui.predictions.joins.by_position import class_matrix, note_other_order, repeated_columns
 from evalgui.predictions.joins.joined_table import JoinedFile, JoinedTable
-from evalgui.predictions.joins.row_matching import match_by_id, note_unused
+from evalgui.predictions.joins.row_matching import match_rows, note_unused
 from evalgui.predictions.known_exports import layout_of
 from evalgui.predictions.predictions import Question, Roles, Truth
 from evalgui.predictions.reading import Reading
@@ -29,7 +30,7 @@ def join_labels(table: Table, roles: Roles, truth: Truth, progress: Progress) ->
     main = Columns(table, stage(progress, 0.0, 0.2))
     second = Columns(open_table(truth.source), stage(progress, 0.2, 0.3))
     try:
-        match = match_by_id(main, second, truth.on, roles)
+        match = match_rows(main, second, truth, roles)
         truth = replace(truth, on=match.on)
         roles = replace(roles, truth=truth)
         unmatched = match.rows < 0
@@ -43,18 +44,24 @@ def join_labels(table: Table, roles: Roles, truth: Truth, progress: Progress) ->
     if positive and not roles.positives:
         roles = replace(roles, positives=(positive,))
     known = [*table.names, *added]
-    taken = set(map(name_key, (*known, match.second_on, *titles.values())))
+    taken = set(map(name_key, (*known, match.second_on or "", *titles.values())))
     others = {name: name for name in second.names if name_key(name) not in taken}
     joined = JoinedTable(table, JoinedFile(second.table, match.rows, titles | others, added))
     columns = Columns(joined, stage(progress, 0.3, 1.0))
     columns.names, columns.layout = known, layout_of(known)  # the other columns take a role only when named
     reading = Reading(columns, roles)
+    if truth.by_position:
+        columns.matrices = list(filter(None, [class_matrix(main)]))
+        by_id = replace(truth, by_position=False)
+        note_other_order(reading, main, second, titles.values(), lambda on: {"truth": replace(by_id, on=on)})
     _note_unmatched(reading, second.table.name, truth, unmatched)
     note_unused(reading, "unmatched_labels", second.table.name, match.unused)
     return reading
 
 
-def _label_columns(main: Columns, second: Columns, on: str, roles: Roles, partial: bool) -> dict[str, str]:
+def _label_columns(
+    main: Columns, second: Columns, on: str | None, roles: Roles, partial: bool
+) -> dict[str, str]:
     """The second file's label columns, by their names in the joined table. A list of IDs has none."""
     taken = {name_key(name) for name in main.names}
     joined = {
@@ -69,6 +76,10 @@ def _label_columns(main: Columns, second: Columns, on: str, roles: Roles, partia
         titles = [joined.get(name) or second.table.find(name, Use.LABEL) for name in roles.labels]
         return {name_of.get(title, second.table.name): title for title in titles}
     fitting = {name: title for name, title in joined.items() if could_be_label(second, title)}
+    if on is None:  # what describes the cases is in both files, and the truth is in one
+        repeated = repeated_columns(main, second)
+        fitting = {name: title for name, title in fitting.items() if title not in repeated} or fitting
+        return fitting or joined
     if not partial:
         return fitting
     # A list of chargebacks has a reason and a date, and neither is the label.

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from copy import copy
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -11,9 +12,10 @@ from evalgui.messages import N_, InputError, Message, listed, quoted
 from evalgui.predictions import confidence
 from evalgui.predictions.columns import Columns
 from evalgui.predictions.joins import joined_table
+from evalgui.predictions.joins.by_position import class_matrix, note_other_order
 from evalgui.predictions.joins.joined_table import JoinedFile, JoinedTable, joined_titles, score_file_with
-from evalgui.predictions.joins.row_matching import match_by_id, note_unused
-from evalgui.predictions.predictions import Question, Roles
+from evalgui.predictions.joins.row_matching import match_rows, note_unused
+from evalgui.predictions.predictions import Joined, Question, Roles
 from evalgui.predictions.reading import Reading
 from evalgui.predictions.roles import conventions
 from evalgui.predictions.roles.label_fit import LABEL, could_be_label, name_rank
@@ -34,7 +36,7 @@ class _JoinedColumns(Columns):
         super().__init__(table, progress)
         ids = {one.on for one in main.roles.joined}
         self.names = [name for name in main.columns.names if name not in ids]
-        self.layout = main.columns.layout
+        self.layout, self.matrices = main.columns.layout, main.columns.matrices
 
     def origin(self, name: str, use: Use | None) -> CellSource:
         if (file := score_file_with(self.table, name)) is None:
@@ -54,7 +56,11 @@ def join_scores(reading: Reading, progress: Progress) -> None:
     others = [open_table(one.source) for one in roles.joined]
     files, joined = [], []
     for one, other, titles in zip(roles.joined, others, joined_titles(table.names, others), strict=True):
-        match = match_by_id(main, Columns(other, lambda _share: progress(0.2)), one.on, roles)
+        second = Columns(other, lambda _share: progress(0.2))
+        match = match_rows(main, second, one, roles)
+        if one.by_position:
+            note_other_order(reading, main, second, (), partial(_joined_on, reading, len(joined)))
+            reading.columns.matrices += [list(titles)] if class_matrix(second) else []
         joined.append(replace(one, on=match.on))
         without_id = {name: title for name, title in titles.items() if title != match.second_on}
         files.append(JoinedFile(other, match.rows, without_id))
@@ -63,6 +69,12 @@ def join_scores(reading: Reading, progress: Progress) -> None:
     reading.settle(joined=tuple(joined))
     wider = JoinedTable(joined_table.main_table(table), joined_table.label_file(table), files)
     reading.columns = _JoinedColumns(wider, reading, stage(progress, 0.3, 1))
+
+
+def _joined_on(reading: Reading, index: int, on: str) -> dict[str, tuple[Joined, ...]]:
+    files = list(reading.roles.joined)
+    files[index] = Joined(files[index].source, on)
+    return {"joined": tuple(files)}
 
 
 def _note_missing(reading: Reading, file: JoinedFile) -> None:
@@ -91,7 +103,8 @@ def choose_all_scores(reading: Reading, label: Classes) -> None:
     own = [name for name in reading.roles.scores if not score_file_with(table, name)]
     for file in joined_table.score_files(table):
         if not {*roles.scores, roles.count, roles.weight, roles.cluster} & set(file.titles):
-            added = _same_named(file, own) or _inferred_scores(reading, file, label)
+            matrix = list(file.titles) if list(file.titles) in reading.columns.matrices else []
+            added = matrix or _same_named(file, own) or _inferred_scores(reading, file, label)
             reading.settle(scores=(*reading.roles.scores, *added))
         _note_renamed(reading, file)
         _note_other_labels(reading, file, label)
@@ -124,7 +137,7 @@ def _inferred_scores(reading: Reading, file: JoinedFile, label: Classes) -> list
 
 def _note_renamed(reading: Reading, file: JoinedFile) -> None:
     renamed = [name for name in reading.roles.scores if file.titles.get(name, name) != name]
-    if renamed:
+    if renamed and file.table.has_header:
         message = Message(
             "renamed_scores",
             "More than one file has a column {column}, so the one in {file} is called {name}.",
@@ -138,6 +151,8 @@ def _note_renamed(reading: Reading, file: JoinedFile) -> None:
 def _own_label(reading: Reading, file: JoinedFile) -> str | None:
     """The file's column of true classes: one named like the label in use, or else one whose name says so."""
     name = reading.roles.labels[0]
+    if not file.table.has_header:
+        return None
     title = joined_table.label_title(reading.columns.table, name)
     columns = Columns(file.table, unwatched)
     telling = (own for own, title in file.titles.items() if name_rank(columns, title) > LABEL)

@@ -10,7 +10,8 @@ from evalgui.core.arrays import Integers
 from evalgui.messages import InputError, Message, listed, quoted
 from evalgui.predictions.columns import Columns
 from evalgui.predictions.identifiers import repeats
-from evalgui.predictions.predictions import Question, Roles
+from evalgui.predictions.joins.by_position import rows_by_position, with_offer_of_position
+from evalgui.predictions.predictions import Joined, Question, Roles, Truth
 from evalgui.predictions.reading import Reading
 from evalgui.tables import buffers
 from evalgui.tables.column_use import Use
@@ -23,11 +24,22 @@ from evalgui.tables.values import to_ids
 class RowMatch:
     rows: Integers  # the further file's row for each row of the main one, or -1
     unused: pa.Array  # the IDs of its rows that match none
-    on: str  # the ID column in the main file
-    second_on: str  # and in the further one
+    on: str | None  # the ID column in the main file
+    second_on: str | None  # and in the further one
 
 
-def match_by_id(main: Columns, second: Columns, on: str | None, roles: Roles) -> RowMatch:
+def match_rows(main: Columns, second: Columns, file: Truth | Joined, roles: Roles) -> RowMatch:
+    if file.by_position:
+        return RowMatch(rows_by_position(main, second), buffers.text_array([]), None, None)
+    try:
+        return _match_by_id(main, second, file.on, roles)
+    except InputError as error:
+        if file.on is None and error.code in ("which_id", "repeated_id", "no_shared_ids"):
+            raise with_offer_of_position(error, main, second, file, roles) from None
+        raise
+
+
+def _match_by_id(main: Columns, second: Columns, on: str | None, roles: Roles) -> RowMatch:
     """Match the rows of two files. Without `on`, the ID is the one shared column that looks like an ID."""
     on, second_on = _id_columns(main, second, on)
     ids = to_ids(main.cells(on), on, Use.JOIN_ID)
@@ -88,6 +100,14 @@ def _id_columns(main: Columns, second: Columns, on: str | None) -> tuple[str, st
     plain = [name for name in shared if main.hint(name) & Hint.ID]
     if not plain and not bare_list:
         plain = [name for name in shared if not main.hint(name) and not main.sketch(name).is_fractional]
+    if not shared or (len(main.names) == 1 and not (plain and main.table.has_header)):
+        raise Question(
+            "which_id",
+            "{file} and {second} have no ID column in common.",
+            option="--on",
+            file=main.table.name,
+            second=second.table.name,
+        )
     if len(plain) != 1 or not main.table.has_header:
         raise Question(
             "which_id",

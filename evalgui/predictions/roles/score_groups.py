@@ -50,6 +50,8 @@ def known_classes(label: Classes) -> list[str]:
 
 def spread_columns(columns: Columns) -> list[str]:
     """The columns of a layout that spreads one score a class under a single heading."""
+    if columns.matrices and columns.matrices[0][0] in columns.names:
+        return columns.matrices[0]
     lowered = [name.strip().lower() for name in columns.names]
     if columns.layout.spread not in lowered:
         return []
@@ -68,10 +70,10 @@ def group_scores(reading: Reading, label: Classes) -> tuple[list[ScoreGroup], li
         for name in names
         if columns.sketch(name).is_vector and not columns.vectors(name).is_one_score
     ]
-    spread = spread_columns(columns)
-    if len(spread) > 1 and set(spread) <= set(names):
-        order = ClassOrder(reading, spread, list(map(columns.numbers, spread)), known)
-        groups.append(ScoreGroup(order.find(usual_order(len(spread), known)), tuple(spread)))
+    for spread in dict.fromkeys(map(tuple, [spread_columns(columns), *columns.matrices])):
+        if len(spread) > 1 and set(spread) <= set(names):
+            order = ClassOrder(reading, spread, list(map(columns.numbers, spread)), known)
+            groups.append(ScoreGroup(order.find(usual_order(len(spread), known)), spread))
     grouped = {name for group in groups for name in group.columns}
     by_name = _by_name(reading, [name for name in names if name not in grouped], label)
     groups += [_with_order_checked(reading, group, known) for group in by_name]

@@ -1,0 +1,165 @@
+"""Two files with no ID, matched row by row. It is never done unasked, since nothing can prove the order."""
+
+from collections.abc import Callable, Collection
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from evalgui.core.arrays import Integers, positions_of
+from evalgui.messages import N_, InputError, Message, quoted
+from evalgui.predictions.columns import Columns
+from evalgui.predictions.identifiers import repeats
+from evalgui.predictions.joins.joined_table import main_table
+from evalgui.predictions.predictions import Joined, Question, Roles, Truth
+from evalgui.predictions.reading import Reading
+from evalgui.predictions.roles import evidence
+from evalgui.tables import buffers
+from evalgui.tables.filtered_table import FilteredTable
+from evalgui.tables.name_hints import MODEL_OUTPUT, Hint
+from evalgui.tables.table import Table, name_key
+from evalgui.tables.values import to_ids
+
+_MOST_COMPARED = 3  # columns
+
+
+def _whole(columns: Columns) -> Table:
+    """A row keeps its position in the file, whatever a filter removes."""
+    table = main_table(columns.table)
+    return table.cut_from or table
+
+
+def _length(columns: Columns) -> int:
+    table = _whole(columns)
+    return sum(map(len, table.batches(table.names[:1], columns.allow_cancel)))
+
+
+def rows_by_position(main: Columns, second: Columns) -> Integers:
+    """The further file's row for each row of the main one. Raises InputError unless they are equally long."""
+    count, second_count = _length(main), _length(second)
+    if count != second_count:
+        raise InputError(
+            "lengths_differ",
+            "{file} has {count:,} rows and {second} has {second_count:,}, so they cannot be matched by "
+            "position; check both for a header and for empty lines, or join them on an ID.",
+            option="--match-by-position",
+            file=main.table.name,
+            count=count,
+            second=second.table.name,
+            second_count=second_count,
+        )
+    table = main_table(main.table)
+    return table.rows if isinstance(table, FilteredTable) else np.arange(count)
+
+
+def with_offer_of_position(
+    error: InputError, main: Columns, second: Columns, file: Truth | Joined, roles: Roles
+) -> InputError:
+    """Add the other way to an error about IDs, if the files are equally long."""
+    if (count := _length(main)) != _length(second):
+        return error
+    template = N_(
+        "{problem} Both files have {count:,} rows; if those are in the same order, match them by position."
+    )
+    question = Question(
+        error.code,
+        template,
+        option=f"{error.option or '--on'}, --match-by-position",
+        problem=error.message,
+        count=count,
+    )
+    matched = replace(file, by_position=True)
+    joined = tuple(matched if one == file else one for one in roles.joined)
+    changes = {"truth": matched} if isinstance(file, Truth) else {"joined": joined}
+    question.answers = ((Message("match_by_position", "Match by position"), changes),)
+    return question
+
+
+def class_matrix(columns: Columns) -> list[str]:
+    """The columns of a file with no header, if they are one model's scores for each class in turn."""
+    names = columns.table.names
+    if columns.table.has_header or len(names) < 2:
+        return []
+    sketches = [columns.sketch(name) for name in names]
+    numbers = [one.numbers for one in sketches if one.numbers is not None and not one.is_row_number]
+    if len(numbers) < len(names):
+        return []
+    if evidence.sum_to_one(numbers):
+        return names
+    if not all(one.is_fractional for one in sketches):
+        return []
+    # Logits trade off against each other, where two models would rise together.
+    cells = np.stack(numbers)
+    cells = cells[:, np.isfinite(cells).all(axis=0)]
+    return names if cells.size and cells.sum(axis=0).var() < cells.var(axis=1).sum() else []
+
+
+def shared_columns(main: Columns, second: Columns) -> dict[str, str]:
+    """The columns that both files have, each as the main file and as the further one names it."""
+    if not (main.table.has_header and second.table.has_header):
+        return {}
+    theirs = {name_key(name): name for name in second.names}
+    names = (name for name in _whole(main).names if name_key(name) in theirs)
+    return {name: theirs[name_key(name)] for name in names if not main.sketch(name).is_nested}
+
+
+def repeated_columns(main: Columns, second: Columns) -> set[str]:
+    """The further file's columns that only repeat the main file's, going by the first rows."""
+    head = _whole(main).head
+    size = min(len(head), len(second.table.head))
+    return {
+        title
+        for name, title in shared_columns(main, second).items()
+        if to_ids(head[name][:size], name).equals(to_ids(second.table.head[title][:size], title))
+    }
+
+
+def note_other_order(
+    reading: Reading,
+    main: Columns,
+    second: Columns,
+    labels: Collection[str],
+    joined_on: Callable[[str], dict[str, Any]],
+) -> None:
+    """Tell the user if a shared column contradicts the order. `joined_on` gives the repair for an ID."""
+    shared = shared_columns(main, second)
+    # A truth and a prediction may share a name, and differ with good reason.
+    answers = MODEL_OUTPUT | Hint.LABEL | Hint.TRUTH
+    names = [
+        name
+        for name, title in shared.items()
+        if main.hint(name) & Hint.ID or not (title in labels or main.hint(name) & answers)
+    ]
+    for name in sorted(names, key=lambda name: not main.hint(name) & Hint.ID)[:_MOST_COMPARED]:
+        ours = to_ids(main.unfiltered(name).cells(name), name)
+        theirs = to_ids(second.cells(shared[name]), name)
+        if not len(rows := positions_of(buffers.flags(pc.not_equal(ours, theirs)))):
+            continue
+        is_reordered = _in_order(ours).equals(_in_order(theirs))
+        if not is_reordered and not main.hint(name) & Hint.ID:
+            continue
+        first = int(rows[0])
+        message = Message(
+            "order_differs",
+            "The rows are matched by position, but column {column} differs in {count:,} of them: {place} has "
+            "{ours} in {file} and {theirs} in {second}. The files may be in different orders.",
+            column=quoted(name),
+            count=len(rows),
+            place=_whole(main).place(first),
+            ours=quoted(ours[first].as_py()),
+            file=main.table.name,
+            theirs=quoted(theirs[first].as_py()),
+            second=second.table.name,
+        )
+        if is_reordered and not repeats(ours).any():
+            button = Message("join_on", "Join on {column}", column=quoted(name))
+            reading.note(message, button, **joined_on(name))
+        else:
+            reading.note(message)
+        return
+
+
+def _in_order(ids: pa.Array) -> pa.Array:
+    return ids.take(pc.sort_indices(ids))
