@@ -124,8 +124,8 @@ class Roles:
         """Apply the user's answers. What was inferred for the old columns is inferred again."""
         roles = replace(self, **answers)
         if bool(roles.negative_scores) != bool(self.negative_scores):  # the true class is another
-            fresh = {"labels": (), "no_labels": False, "task": None, "positives": (), "negatives": ()}
-            roles = replace(self, **fresh | answers)
+            fresh = replace(self, labels=(), no_labels=False, task=None, positives=(), negatives=())
+            roles = replace(fresh, **answers)
         if "no_labels" not in answers and (answers.get("labels") or answers.get("truth")):
             roles = replace(roles, no_labels=False)
         elif answers.get("no_labels") and not answers.keys() & {"labels", "truth"}:

@@ -39,6 +39,8 @@ class ColumnsDialog(Dialog):
         self._is_new = True  # until the first question has the keyboard
         self._waits_to_submit = False  # the user was quicker than the check of their picks
         self._refusal: tuple[Roles, InputError] | None = None  # what reading all rows said to these roles
+        self._opened_with: Question | None = None  # the picks in a large file would not raise it again
+        self._has_answered = False  # with one of a question's own answers
         self._reason = Label(wrap=True, bold=True, objectName="columns_reason")
         self._reason.setMinimumHeight(2 * self._reason.fontMetrics().lineSpacing())  # so that nothing jumps
         self._picker = FilePicker(session.jobs, "sheet_choice", "encoding_choice")
@@ -81,6 +83,8 @@ class ColumnsDialog(Dialog):
         """Say why the data could not be read. The user's picks stay as they are."""
         if reason and self._is_submitted:
             self._refusal = self.form.answers()[0], reason
+        elif isinstance(reason, Question) and reason.answers:
+            self._opened_with = reason
         self._is_submitted = False
         self._apply.setEnabled(self.form.isEnabled())
         if reason:
@@ -104,11 +108,13 @@ class ColumnsDialog(Dialog):
         """Take one of the question's own answers, and show the result unless more is open."""
         roles = self.form.answers()[0].revised(**self._offered[index][1])
         self._say("")
-        self._refusal, self._waits_to_submit = None, True
+        self._refusal, self._waits_to_submit, self._has_answered = None, True, True
         self.form.show_roles(roles)
 
     def _show_questions(self) -> None:
         questions = self.form.questions
+        if self._is_new and self._opened_with and not self.form.proposal.problem:
+            self._refusal = self.form.answers()[0], self._opened_with
         if self._refusal and self._refusal[0] == self.form.answers()[0]:
             self._say(str(self._refusal[1]), "problem", self._refusal[1])
         else:
@@ -159,7 +165,8 @@ class ColumnsDialog(Dialog):
         self._waits_to_submit = self.form.is_checking
         if self._waits_to_submit:
             return
-        if any(question.must_be_answered for question in self.form.questions):
+        is_settled, self._has_answered = self._has_answered and not self.form.proposal.problem, False
+        if not is_settled and any(question.must_be_answered for question in self.form.questions):
             self._reason.set_role("problem")
             self.form.go_to_question()
             return

@@ -54,7 +54,7 @@ def join_scores(reading: Reading, progress: Progress) -> None:
     roles, table = reading.roles, reading.columns.table
     main = Columns(table, stage(progress, 0, 0.2))
     others = [open_table(one.source) for one in roles.joined]
-    files, joined = [], []
+    files, joined = [], list[Joined]()
     for one, other, titles in zip(roles.joined, others, joined_titles(table.names, others), strict=True):
         second = Columns(other, lambda _share: progress(0.2))
         match = match_rows(main, second, one, roles)

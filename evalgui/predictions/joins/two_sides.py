@@ -102,11 +102,10 @@ def inferred_among(table: Table) -> list[str]:
 
 def stack_sides(table: Table, roles: Roles, negatives: Negatives, progress: Progress) -> tuple[Table, Roles]:
     """The table of both sides, and the roles that read it."""
-    file = negatives.source
-    if file and file.path.name in table.names:  # a column that has a namesake in the folder
-        file, negatives = None, Negatives(column=file.path.name)
-    if file:
-        stacked = _from_files(table, file, roles, progress)
+    if negatives.source and negatives.source.path.name in table.names:  # a column with a namesake on disk
+        negatives = Negatives(column=negatives.source.path.name)
+    if negatives.source:
+        stacked = _from_files(table, negatives.source, roles, progress)
     else:
         column = _negatives_column(table, str(negatives.column))
         score = _positives_column(table, column, roles)
