@@ -116,14 +116,18 @@ class Result:
         point = self._analysis.nearest_outcome(self._target().name).main
         return point.threshold if point.is_threshold else None
 
-    def at(self, threshold: float | None = None) -> Point:
+    def at(self, threshold: float | str | None = None) -> Point:
         """Counts and metrics when `score >= threshold` is flagged, or `<=` where lower is positive.
 
         With None they are at the result's own threshold. Hard predictions have the same at every threshold.
         """
         target, choices = self._target(), self._analysis.choices
         if threshold is not None and target.has_scores:
-            value = threshold if isinstance(threshold, float) else parse_threshold(threshold)
+            value = (
+                threshold
+                if isinstance(threshold, float)
+                else parse_threshold(threshold, terms=target.subject.terms)
+            )
             return Point(target.ranking.counts(value), target.own(choices.parameters))
         outcome = self._analysis.outcome_of(target.name)
         if outcome is None:

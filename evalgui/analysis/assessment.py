@@ -33,7 +33,13 @@ def why_no_probabilities(analysis: Analysis, target: Target) -> Message | None:
     # A class or a segment whose logits happen to stay between 0 and 1 has no probabilities either.
     everywhere = (*analysis.whole.targets.values(), *analysis.chosen.targets.values())
     for other in (one for one in everywhere if is_multiclass or one.name == target.name):
-        if not (ranking := other.subject.ranking).holds_probabilities:
+        if (ranking := other.subject.ranking).has_grades:
+            return Message(
+                "not_probabilities",
+                "{name} holds grades, not probabilities, so calibration and net benefit do not apply.",
+                name=quoted(other.name),
+            )
+        if not ranking.holds_probabilities:
             low, high = (threshold_text(score, ranking) for score in ranking.score_range)
             return Message(
                 "not_probabilities",

@@ -27,6 +27,7 @@ class Rule:
     threshold: float | None = None
     goal: Goal | None = None
     capacity: float | None = None  # for a review threshold: fill this many reviews a day
+    typed: str | None = field(default=None, compare=False)  # the threshold's text, until the data is read
 
     @property
     def requirements(self) -> tuple[Requirement, ...]:
@@ -59,8 +60,8 @@ class Decision:
 
     def without_thresholds(self) -> "Decision":
         """Keep only the goals, which still make sense on other scores."""
-        review = self.review and replace(self.review, threshold=None)
-        return Decision(replace(self.rule, threshold=None), review)
+        review = self.review and replace(self.review, threshold=None, typed=None)
+        return Decision(replace(self.rule, threshold=None, typed=None), review)
 
 
 @dataclass(frozen=True)
@@ -143,7 +144,7 @@ class Choices:
 
     def with_threshold(self, threshold: float | None, review: bool = False) -> "Choices":
         """Set the threshold by hand, or with None return to the goal."""
-        return self.with_rule(replace(self.rule(review), threshold=threshold), review)
+        return self.with_rule(replace(self.rule(review), threshold=threshold, typed=None), review)
 
     def with_sets(self, **changes: str | None) -> "Choices":
         """Change the sets. A segment in view goes, since another set may not have it."""
@@ -231,7 +232,7 @@ _QUICK = (
 )
 _slow_in_choices = _all_but(Choices, *_QUICK, "for_all", "decisions", "uncertainty", "split")
 _slow_in_decision = _all_but(Decision, "pins", "rule", "review")
-_slow_in_rule = _all_but(Rule, "threshold", "capacity")
+_slow_in_rule = _all_but(Rule, "threshold", "capacity", "typed")
 _slow_in_uncertainty = _all_but(Settings, "bootstrap", "seed", "partial")
 _NO_RULE = Rule()
 

@@ -7,12 +7,13 @@ from collections.abc import Iterator
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.choices import Rule
-from evalgui.analysis.number_text import exact_text
+from evalgui.analysis.number_text import exact_text, score_text
 from evalgui.analysis.options.files import file_flags
 from evalgui.analysis.options.option import Flag
 from evalgui.analysis.options.table import OPTIONS, PLAIN_OPTIONS
 from evalgui.analysis.parsing import requirement_text
 from evalgui.analysis.samples import SampleTable
+from evalgui.core.ranking import Ranking
 from evalgui.messages import GENERAL, field
 from evalgui.tables.table import FileSource
 
@@ -63,6 +64,7 @@ def _rule_flags(analysis: Analysis) -> Iterator[Flag]:
     elif choices.lower_is_positive:
         yield from (("--lower-is-positive-for", name) for name in sorted(choices.lower_is_positive))
     decisions = {name: choices.decision_for(name) for name in analysis.targets}
+    rankings = {name: target.ranking for name, target in analysis.targets.items()}
     printed: list[Rule] = []
     for index, prefix in enumerate(("--", "--review-")):
         rules = {name: (one.rule, one.review or Rule())[index] for name, one in decisions.items()}
@@ -70,21 +72,22 @@ def _rule_flags(analysis: Analysis) -> Iterator[Flag]:
         # No flag asks for a band that has not been set, so it is given by its threshold.
         bands = (name for name, one in decisions.items() if index == 1 and one.review == Rule())
         unset = [name for name in bands if analysis.nearest_outcome(name).review]
-        if not unset and all(rule == first for rule in rules.values()):
-            yield from _flags_of(first, prefix)
+        alike = len({(*_flags_of(rule, prefix, rankings[name]),) for name, rule in rules.items()}) == 1
+        if not unset and alike and all(rule == first for rule in rules.values()):
+            yield from _flags_of(first, prefix, next(iter(rankings.values())))
             printed.append(first)
             continue
         ruled = (name for name, rule in rules.items() if rule != Rule() or name in unset)
         points = {name: analysis.nearest_outcome(name).points[index] for name in ruled}
         # A goal out of reach has no threshold to give, so it is given itself.
         if missed := next((point.rule for point in points.values() if not point.is_reached), None):
-            yield from _flags_of(missed, prefix)
+            yield from _flags_of(missed, prefix, next(iter(rankings.values())))
             printed.append(missed)
             if index == 0:
                 points = {name: analysis.nearest_outcome(name).main for name in rules}
         for name, point in points.items():
             if point.is_reached:
-                yield f"{prefix}threshold", f"{name}={exact_text(point.threshold)}"
+                yield f"{prefix}threshold", f"{name}={score_text(point.threshold, rankings[name])}"
     if any(rule.goal and rule.goal.is_guaranteed for rule in printed):
         yield "--guarantee", True
     usual = next(iter(analysis.targets)) if analysis.predictions.task == "binary" else None
@@ -92,9 +95,9 @@ def _rule_flags(analysis: Analysis) -> Iterator[Flag]:
         yield "--view", choices.target
 
 
-def _flags_of(rule: Rule, prefix: str) -> Iterator[Flag]:
+def _flags_of(rule: Rule, prefix: str, ranking: Ranking) -> Iterator[Flag]:
     if rule.threshold is not None:
-        yield f"{prefix}threshold", rule.threshold
+        yield f"{prefix}threshold", score_text(rule.threshold, ranking)
     elif rule.capacity is not None:
         yield "--review-capacity", rule.capacity
         return

@@ -6,6 +6,7 @@ from dataclasses import replace
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.class_names import known_class_names
 from evalgui.analysis.split import Split
+from evalgui.analysis.typed_thresholds import with_thresholds_read
 from evalgui.messages import InputError
 from evalgui.predictions.predictions import Predictions, unknown_target
 from evalgui.tables.column_use import Use
@@ -44,6 +45,7 @@ def with_known_names(choices: Choices, predictions: Predictions, names: list[str
     target = names[0] if in_view is None and predictions.task == "binary" else in_view
     decisions = {new: choices.decisions[old] for old, new in known(choices.decisions, "--threshold").items()}
     choices = replace(choices, roles=predictions.roles, lower_is_positive=lower, decisions=decisions)
+    choices = with_thresholds_read(choices, predictions, names)
     class_names = known_class_names(choices.class_names, predictions, choices.is_resolved)
     return replace(choices, split=split, target=target, class_names=class_names, is_resolved=True)
 

@@ -14,6 +14,7 @@ from evalgui.core.ranking import Ranking
 
 UNDEFINED = "—"
 PENDING = "…"
+NO_GRADE = "nothing"  # the threshold that flags no grade; `none` may be one of them
 DOUBT = "*"  # marks an interval that may be too narrow
 _PLACES, _MOST_PLACES = 4, 12
 _WHOLE_DIGITS = 10  # a threshold this short is shown whole
@@ -189,7 +190,30 @@ def limit_text(metric: Metric, value: float) -> str:
     return percent_text(value) if metric.kind == "share" else exact_text(value)
 
 
+def score_text(score: float, ranking: Ranking) -> str:
+    """Write a score or a threshold exactly, and in the file's own terms: as 4b, or as >1000."""
+    terms = ranking.terms
+    if terms and terms.grades:
+        return terms.grade_reaching(score, ranking.lower_is_positive) or NO_GRADE
+    if terms and (beside := terms.limit_beside(score)):
+        return beside[0] + exact_text(beside[1])
+    return exact_text(score)
+
+
+def comparison_parts(text: str, ranking: Ranking) -> tuple[str, str]:
+    """The sign and the value of a rule whose threshold has this text. At least `>1000` is `> 1000`."""
+    sign, strict = ("≤", "<") if ranking.lower_is_positive else ("≥", ">")
+    return (strict, text[1:]) if text.startswith(strict) and not ranking.has_grades else (sign, text)
+
+
 def threshold_text(threshold: float, ranking: Ranking) -> str:
+    """As `short_number_text`, but a grade or a limit is written as the file has it."""
+    if ranking.terms and (ranking.terms.grades or ranking.terms.limit_beside(threshold)):
+        return score_text(threshold, ranking)
+    return short_number_text(threshold, ranking)
+
+
+def short_number_text(threshold: float, ranking: Ranking) -> str:
     """Write the fewest digits that give the same counts when typed back; all, if it is no candidate."""
     whole = exact_text(threshold)
     if not math.isfinite(threshold) or float(f"{threshold:.{_WHOLE_DIGITS}g}") == threshold:

@@ -10,12 +10,14 @@ from pathlib import Path
 
 import numpy as np
 
-from evalgui.analysis.number_text import exact_text
+from evalgui.analysis.number_text import NO_GRADE, exact_text
 from evalgui.core.counts import CELLS, Cell
 from evalgui.core.goals import Requirement
 from evalgui.core.metrics import METRICS, METRICS_BY_ANY_NAME, Metric
 from evalgui.core.ranking import FLAG_NOTHING
-from evalgui.messages import N_, InputError, quoted
+from evalgui.core.terms import Terms, just_beyond
+from evalgui.messages import N_, InputError, listed, quoted
+from evalgui.tables.grades import typed_grade
 from evalgui.tables.table import FileSource
 
 _NUMBER = re.compile(r"[+-]?(?:(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d{1,4})?|inf(?:inity)?)", re.ASCII)
@@ -49,10 +51,20 @@ def refusal(text: object, code: str, template: str, option: str | None = None, *
     return InputError(code, template, option=option, text=quoted(text), **more)
 
 
-def parse_threshold(text: object, option: str = "--threshold") -> float:
-    if _plain(text).lower() == "none":
+def parse_threshold(text: object, option: str = "--threshold", terms: Terms | None = None) -> float:
+    """Read a number or `none`; or, given the scores' `terms`, a grade or a limit such as `>1000`."""
+    plain, grades = _plain(text), terms.grades if terms else {}
+    if terms and grades and (number := typed_grade(plain, terms.numbers)) is not None:
+        return number
+    if plain.lower() in ("none", NO_GRADE):
         return FLAG_NOTHING
-    if (number := parse_number(text)) is None:
+    is_limit = terms and terms.limits and plain.startswith(("<", ">", "≤", "≥"))
+    if is_limit and (limit := parse_number(plain[1:])) is not None:
+        return limit if plain[0] in "≤≥" else just_beyond(plain[0], limit)
+    if (number := parse_number(text)) is None and grades:
+        template = N_("{text} is not a threshold; give one of the grades {grades}.")
+        raise refusal(text, "bad_threshold", template, option, grades=listed(grades.values()))
+    if number is None:
         template = N_("{text} is not a threshold; give a number such as 0.5.")
         raise refusal(text, "bad_threshold", template, option)
     return number

@@ -1,10 +1,11 @@
 """What follows from the data being a tally: the choices that it records, and what it leaves open."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import replace
 
 from evalgui.analysis.choices import Choices
-from evalgui.analysis.number_text import exact_text
+from evalgui.analysis.number_text import exact_text, score_text
 from evalgui.analysis.outcome import Outcome
 from evalgui.analysis.split import Split
 from evalgui.analysis.target import Target
@@ -62,6 +63,21 @@ def coarse_message(target: Target) -> Message | None:
         low=low,
         high=high,
     )
+
+
+def moved_to_limits(outcome: Outcome, chosen: Outcome) -> Iterator[Message]:
+    """Say where a threshold that was typed, or `chosen` on other rows, lay inside a range such as `<0.6`."""
+    ranking = outcome.target.ranking
+    for point, origin in zip(outcome.points, chosen.points, strict=True):
+        asked = origin.threshold if point.rule.threshold is None else point.rule.threshold
+        if ranking.terms and not is_offered(ranking, asked):
+            yield Message(
+                "threshold_at_limit",
+                "{asked} lies in a range where {name} has only a limit, so the threshold is {used}.",
+                name=quoted(outcome.target.name),
+                asked=score_text(asked, ranking),
+                used=score_text(point.threshold, ranking),
+            )
 
 
 def moved_thresholds(outcome: Outcome) -> list[Message]:

@@ -1,5 +1,6 @@
 """The rows of one two-class question, before any costs or prevalence are applied."""
 
+from dataclasses import replace
 from typing import Literal
 from weakref import WeakKeyDictionary
 
@@ -42,6 +43,7 @@ class Subject:
         self.memo = Memo()
         self.design = design_of(predictions)
         self._unlabelled: WeakKeyDictionary[Predictions, Ranking] = WeakKeyDictionary()
+        self.terms = predictions.terms_of(name)
         self.has_scores = bool(predictions.scores)
         self.lower_is_positive = lower_is_positive and self.has_scores
         self.negative: str | Message = Message("not_class", "not {name}", name=name)
@@ -73,7 +75,8 @@ class Subject:
     def ranking_of_unlabelled(self, rows: Predictions) -> Ranking:
         if rows not in self._unlabelled:
             scores = self.on(rows).scores
-            self._unlabelled[rows] = Ranking.unlabelled(scores, rows.weights, self.lower_is_positive)
+            ranking = Ranking.unlabelled(scores, rows.weights, self.lower_is_positive)
+            self._unlabelled[rows] = replace(ranking, terms=self.terms)
         return self._unlabelled[rows]
 
     @lazy
@@ -82,7 +85,7 @@ class Subject:
         if (unlabelled := self.predictions.unlabelled) and not self.predictions.has_labels:
             return self.ranking_of_unlabelled(unlabelled)
         ranking = Ranking.build(self.actual, self.scores, self.predictions.weights, self.lower_is_positive)
-        return with_groups(ranking, self.predictions.groups_of(self.name))
+        return with_groups(replace(ranking, terms=self.terms), self.predictions.groups_of(self.name))
 
     @lazy
     def all_scores(self) -> Ranking | None:
@@ -93,9 +96,8 @@ class Subject:
         inside = sum(others.cut_above(own.highest_level)) - sum(others.cut(own.lowest_level))
         if others.size - inside <= _FEW_BEYOND * (own.size + others.size):
             return None
-        return Ranking.unlabelled(
-            np.append(self.scores, rows.scores[self.name]), None, self.lower_is_positive
-        )
+        scores = np.append(self.scores, rows.scores[self.name])
+        return replace(Ranking.unlabelled(scores, None, self.lower_is_positive), terms=self.terms)
 
     @lazy
     def areas(self) -> Areas:

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Sequence
+from copy import copy
 from dataclasses import dataclass
 
 import numpy as np
@@ -51,6 +52,13 @@ class ClassScores:
             arrays.select_into(selected[start : start + size], column, actual, self._wanted)
             start += size
         return np.negative(selected, out=selected) if negate else selected
+
+    def with_ends_tied(self, low: float, high: float) -> "ClassScores":
+        """The same rows, in which the scores up to `low` are all −∞, and those from `high` on are `high`."""
+        tied = copy(self)
+        tied.scores = np.minimum(self.scores, high)
+        tied.scores[: self.scores.searchsorted(low, "right")] = -np.inf
+        return tied
 
     def levels_of(self, rows: Integers | slice) -> Floats:
         """The scores of these input rows, of either class, negated where lower is positive."""

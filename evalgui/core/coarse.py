@@ -47,18 +47,32 @@ def with_groups(ranking: Ranking, groups: Groups | None) -> Ranking:
     return ranking if groups is None else CoarseRanking(**vars(ranking), groups=groups)
 
 
+def _is_inside_a_range(ranking: Ranking, threshold: float) -> bool:
+    if not (ranking.terms and ranking.terms.has_ranges):
+        return False
+    (low, high), level = ranking.range_levels, ranking.turn(threshold)
+    # What is measured with a positive lower limit is not negative, so "at least 0" holds for all of it.
+    flags_all = level == -math.inf or (not ranking.lower_is_positive and level <= 0 < low)
+    return not flags_all and (level <= low or level > high)
+
+
 def is_offered(ranking: Ranking, threshold: float) -> bool:
-    """Whether the counts at this threshold are exact, because it splits no group."""
+    """Whether the counts at this threshold are exact, because it splits no group and no range."""
     if not isinstance(ranking, CoarseRanking):
-        return True
+        return not _is_inside_a_range(ranking, threshold)
     return not ranking.groups.is_split_by(threshold, ranking.lower_is_positive)
 
 
 def offered(ranking: Ranking, threshold: float) -> float:
-    """The threshold itself, or where it would split a group, the next stricter one that does not."""
+    """The threshold itself, or where it would split a group, the next stricter one that does not.
+
+    Inside a range such as `<0.6`, it moves to the limit.
+    """
     if is_offered(ranking, threshold):
         return threshold
-    assert isinstance(ranking, CoarseRanking)
+    if not isinstance(ranking, CoarseRanking):
+        low, high = ranking.range_levels
+        return ranking.turn(high if ranking.turn(threshold) > high else math.nextafter(low, math.inf))
     # A segment may have no row in the groups above, so the answer comes from the groups and not the rows.
     groups, lower = ranking.groups, ranking.lower_is_positive
     levels = -groups.highs[::-1] if lower else groups.lows

@@ -92,6 +92,7 @@ class GoalSearch:
     def __init__(
         self, ranking: Ranking, parameters: Parameters, progress: Progress = unwatched, stride: int = 1024
     ) -> None:
+        ranking = ranking.decidable
         self._ranking, self._parameters, self._progress = ranking, parameters, progress
         # Block k holds the candidates from edge k up to the next. The last holds only "flag nothing".
         self._edges = ranking.spaced_levels(stride)

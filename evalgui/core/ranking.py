@@ -4,6 +4,7 @@ import bisect
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +21,7 @@ from evalgui.core.arrays import (
 )
 from evalgui.core.class_scores import ClassCosts, ClassScores, LabelsAndScores
 from evalgui.core.counts import Cell, Costs, Counts, UnlabelledCounts
+from evalgui.core.terms import Terms
 from evalgui.progress import Progress, unwatched
 
 # Even a threshold of infinity flags an infinite score. NaN flags nothing, as no comparison with it holds.
@@ -47,6 +49,7 @@ class Ranking:
     scale: tuple[float, float] = (1.0, 1.0)
     costs: tuple[ClassCosts, ClassCosts] | None = None
     has_labels: bool = True  # without them all rows are in `negatives`, and no cell has a count
+    terms: Terms | None = None
 
     @classmethod
     def unlabelled(cls, scores: Floats, weights: Floats | None, lower_is_positive: bool) -> "Ranking":
@@ -85,6 +88,29 @@ class Ranking:
         positives = self.positives.costs(costs.get("tp", 0.0), costs.get("fn", 0.0))
         negatives = self.negatives.costs(costs.get("fp", 0.0), costs.get("tn", 0.0))
         return replace(self, costs=(positives, negatives))
+
+    @property
+    def decidable(self) -> "Ranking":
+        """The view that thresholds are chosen on. No candidate of it lies inside a range such as `<0.6`."""
+        return self._with_ranges_tied if self.terms and self.terms.has_ranges else self
+
+    @cached_property
+    def _with_ranges_tied(self) -> "Ranking":
+        assert self.terms is not None
+        positives, negatives = (rows.with_ends_tied(*self.range_levels) for rows in self.classes)
+        terms = replace(self.terms, below=-math.inf, above=math.inf)
+        return replace(self, positives=positives, negatives=negatives, terms=terms)
+
+    @property
+    def range_levels(self) -> tuple[float, float]:
+        """A level parts no range such as `<0.6` if it is above the first and not above the second."""
+        ends = (self.terms.below, self.terms.above) if self.terms else (-math.inf, math.inf)
+        low, high = sorted(map(self.turn, ends))
+        return low, high
+
+    @property
+    def has_grades(self) -> bool:
+        return bool(self.terms and self.terms.grades)
 
     @property
     def classes(self) -> tuple[ClassScores, ClassScores]:
@@ -180,7 +206,7 @@ class Ranking:
     def level_past_end(self) -> float:
         """The candidate that flags nothing."""
         highest = self.highest_level
-        return FLAG_NOTHING if highest == math.inf else math.nextafter(highest, math.inf)
+        return FLAG_NOTHING if highest == math.inf or self.terms else math.nextafter(highest, math.inf)
 
     @property
     def score_range(self) -> tuple[float, float]:
@@ -189,7 +215,7 @@ class Ranking:
 
     @property
     def holds_probabilities(self) -> bool:
-        return are_probabilities(*self.score_range)
+        return are_probabilities(*self.score_range) and not self.has_grades
 
     def first_level_from(self, cut: Cut) -> float:
         """The candidate that makes this cut: the lowest score that it flags."""
@@ -207,6 +233,8 @@ class Ranking:
 
     def step(self, threshold: float, up: bool) -> float:
         """The next candidate towards higher or lower scores that changes the counts, if there is one."""
+        if self.decidable is not self:
+            return self.decidable.step(threshold, up)
         cut = self.cut_at(threshold)
         if up != self.lower_is_positive:
             return self.turn(self.first_level_from(self.cut_above(self.first_level_from(cut))))
@@ -219,6 +247,8 @@ class Ranking:
         def fits(level: float) -> bool:
             return bool(self.counts_at(self.cut(level)).flagged <= flagged)
 
+        if self.decidable is not self:
+            return self.decidable.loosest_within(flagged)
         cut = Cut(*(bisect.bisect_left(rows.scores, True, key=fits) for rows in self.classes))
         return self.turn(self.first_level_from(cut))
 

@@ -21,6 +21,8 @@ _WIDEST_LOG_RATIO = 1e12
 
 def possible_scales(ranking: Ranking) -> list[Scale]:
     """Return the scales that can show these scores: a logarithm needs scores that are not negative."""
+    if ranking.has_grades:
+        return ["linear"]
     if ranking.holds_probabilities:
         return ["linear", "log", "log_odds", "rank"]
     return ["linear", "log", "rank"] if ranking.score_range[0] >= 0 else ["linear", "rank"]
@@ -52,7 +54,10 @@ class ScoreAxis:
         self.ranking = ranking
         self._known_places: dict[float, float] = {}
         self.scale: Scale = scale if scale in possible_scales(ranking) else "linear"
-        if self.scale == "rank":
+        if ranking.terms and ranking.terms.grades:  # evenly spaced, with half a step to spare at each end
+            knots = np.array(list(ranking.terms.grades))
+            places = (np.arange(len(knots)) + 0.5) / len(knots)
+        elif self.scale == "rank":
             knots, places = self._rank_knots()
         else:
             knots, places = self._straighten(self._inner_range()), np.array([0.0, 1.0])
@@ -130,7 +135,7 @@ class ScoreAxis:
 
     def threshold(self, position: float) -> float:
         """The candidate threshold nearest to a position. The two ends flag all and nothing."""
-        ranking = self.ranking
+        ranking = self.ranking.decidable
         if not 0 < position < 1:
             flags_all = (position <= 0) != ranking.lower_is_positive
             return ranking.turn(ranking.lowest_level if flags_all else ranking.level_past_end)
@@ -162,6 +167,8 @@ class ScoreAxis:
 
     def tick_scores(self) -> list[float]:
         """Round scores to label the axis with, spread well apart."""
+        if self.ranking.terms and self.ranking.terms.grades:
+            return [grade for grade in self.ranking.terms.grades if 0 < self.position(grade) < 1]
         low, high = (float(self.score(place)) for place in (self._places[0], self._places[-1]))
         if self.scale == "linear":
             return round_values(low, high, 6)

@@ -12,6 +12,7 @@ from evalgui.predictions.joins.joined_table import label_file, score_file_with
 from evalgui.predictions.predictions import Predictions, Question
 from evalgui.predictions.reading import Reading
 from evalgui.predictions.roles import conventions
+from evalgui.predictions.roles.graded_columns import graded_scores
 from evalgui.predictions.roles.positive import TwoClasses, offer_positive, one_positive_only
 from evalgui.predictions.roles.score_groups import ScoreGroup, known_classes
 from evalgui.predictions.roles.scored_level import follow_level
@@ -52,6 +53,9 @@ def read_binary(
         index = group.classes.index(positive)
         models[group.columns[0]] = group.column(index), group.judged_values(reading)[index]
     for column in singles:
+        if (grades := graded_scores(reading, column, sides.negatives, sides.positives)) is not None:
+            models[column] = column, grades
+            continue
         source = confidence.confidence_source(reading, column, known, alone=len(groups) + len(singles) == 1)
         if source is None:
             models[column] = column, columns.numbers(column)

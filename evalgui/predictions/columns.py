@@ -1,6 +1,6 @@
 """A table's columns during one load: each is read once, and converted once."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from evalgui.core.arrays import Floats
 from evalgui.messages import InputError
@@ -14,9 +14,10 @@ from evalgui.tables.filtered_table import gather_kept
 from evalgui.tables.gathering import bytes_a_row, release_unused
 from evalgui.tables.name_hints import ANY_SCORE, Hint, hint_of
 from evalgui.tables.named_vectors import class_list_column, with_names
+from evalgui.tables.score_cells import CellRules, ScoreCells, read_scores, without_missing_classes
 from evalgui.tables.sketch import Sketch
 from evalgui.tables.table import Table
-from evalgui.tables.values import CellSource, to_numbers
+from evalgui.tables.values import CellSource
 from evalgui.tables.vectors import Vectors, to_vectors
 
 _SHARE_OF_A_READ = 0.85  # of the progress that is left: the first read is usually the only one
@@ -28,6 +29,8 @@ class Columns:
         self.names = table.names
         self.layout = layout_of(self.names)
         self.matrices: list[list[str]] = []  # nameless columns that score each class in turn
+        self.rules_of: Callable[[str], CellRules] = lambda _name: CellRules()
+        self.score_cells: dict[str, ScoreCells] = {}  # what was found on the way to each column's numbers
         self._class_list = class_list_column(table.head)
         self._progress = progress
         self._done = 0.0
@@ -110,6 +113,8 @@ class Columns:
                 self._classes[name] = self.vectors(name).highest_classes()
             else:
                 self._classes[name] = to_classes(self.cells(name), self.origin(name, use))
+            if use in (Use.LABEL, Use.PREDICTED) and (rules := self.rules_of(name)).missing:
+                self._classes[name] = without_missing_classes(self._classes[name], rules)
         return self._classes[name]
 
     def numbers(self, name: str, use: Use = Use.SCORE) -> Floats:
@@ -117,7 +122,10 @@ class Columns:
             if self.sketch(name).is_vector and self.vectors(name).is_one_score:
                 self._numbers[name] = self.vectors(name).highest_scores()
             else:
-                self._numbers[name] = to_numbers(self.numeric_cells(name, use), self.origin(name, use))
+                rules = self.rules_of(name)
+                cells = self.cells(name, numeric=not rules.order)
+                self.score_cells[name] = read_scores(cells, self.origin(name, use), rules)
+                self._numbers[name] = self.score_cells[name].numbers
                 self.release(name)
         return self._numbers[name]
 
@@ -138,7 +146,7 @@ class Columns:
 
     def forget(self) -> None:
         """Let go of every array, so that leaving rows out never holds a third copy of the scores."""
-        for cache in (self._cells, self._classes, self._numbers, self._vectors):
+        for cache in (self._cells, self._classes, self._numbers, self._vectors, self.score_cells):
             cache.clear()
         release_unused()
 

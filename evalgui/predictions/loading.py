@@ -11,6 +11,7 @@ from evalgui.core.counts import Cell
 from evalgui.messages import InputError, Message, quoted
 from evalgui.predictions import identifiers
 from evalgui.predictions.binary import read_binary
+from evalgui.predictions.cell_rules import cell_rules, check_columns
 from evalgui.predictions.columns import Columns
 from evalgui.predictions.confidence import first_rows_fit
 from evalgui.predictions.filtering import NO_ROWS_MEET, filter_table, in_whole_table
@@ -84,8 +85,14 @@ def _load(table: Table, roles: Roles, progress: Progress) -> Predictions:
     reading = _begin(table, roles, progress)
     with reading.asking():
         reading.roles = _with_exact_names(reading.columns.table, reading.roles)
+        _follow_cell_rules(reading, table.cut_from or table)
         predictions = _read(reading)
         return pair_models(predictions, lambda _share: progress(0.99)) if roles.models_in else predictions
+
+
+def _follow_cell_rules(reading: Reading, file: Table) -> None:
+    check_columns(reading.roles, reading.columns.table)
+    reading.columns.rules_of = lambda name: cell_rules(reading.roles, name, file)
 
 
 def _begin(table: Table, roles: Roles, progress: Progress) -> Reading:

@@ -10,8 +10,10 @@ import numpy as np
 
 from evalgui.core.arrays import Booleans, Floats, Integers
 from evalgui.core.coarse import Groups
+from evalgui.core.terms import Terms
 from evalgui.messages import InputError, Message, listed, quoted
 from evalgui.predictions.conditions import Condition
+from evalgui.predictions.grade_order import GradeOrder
 from evalgui.predictions.left_out import ROWS_SKIPPED, LeftOut, left_out_message
 from evalgui.predictions.model_rows import ModelRows
 from evalgui.predictions.survey import Survey
@@ -88,6 +90,9 @@ class Roles:
     other_classes: Literal["negative", "skip"] | None = None
     # Keep only the first row of each value of this ID column.
     first_of: str | None = None
+    orders: tuple[GradeOrder, ...] = ()  # of score columns that hold words
+    missing: tuple[str, ...] = ()  # values that mean "missing", each as `V` or `COL=V`
+    skips_bad_cells: bool = False  # a row whose score cannot be read is left out, and is no error
     # Rows that share a value of this column, such as one patient's, are not independent.
     cluster: str | None = None
     joined: tuple[Joined, ...] = ()
@@ -252,6 +257,7 @@ class Predictions:
     # The columns of each two-class model that has one for each class.
     score_columns: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     model_rows: ModelRows | None = None  # where the models were stacked
+    terms: Mapping[str, Terms] = field(default_factory=dict)  # of the scores that have grades or limits
     survey: Survey = field(default_factory=Survey)
     negative_classes: tuple[str, ...] = ()  # binary: those that count as negative, named in `roles` or not
     left_out: tuple[LeftOut, ...] = ()
@@ -342,6 +348,10 @@ class Predictions:
         if counts := [(one.why, len(one.rows)) for one in result.left_out]:
             findings.insert(0, Finding(left_out_message(counts, self.size), rows=result.skipped))
         return replace(result, findings=tuple(findings))
+
+    def terms_of(self, model: str) -> Terms | None:
+        """The file's own words for a model's or a label's scores. Stacked models share one column's."""
+        return next(iter(self.terms.values()), None) if self.model_rows else self.terms.get(model)
 
     def groups_of(self, model: str) -> Groups | None:
         """The groups of close scores, where a tally has coarsened this model's."""

@@ -15,6 +15,7 @@ from evalgui.predictions.clusters import cluster_codes
 from evalgui.predictions.columns import Columns
 from evalgui.predictions.left_out import LeftOut, reasons_message
 from evalgui.predictions.predictions import Finding, Predictions, Question, Roles, Task
+from evalgui.predictions.score_findings import cell_notes, terms_by_target, unusable_cells, with_stored_orders
 from evalgui.predictions.survey import Survey
 from evalgui.predictions.weights import row_weights
 from evalgui.tables.name_hints import Hint
@@ -129,15 +130,29 @@ class Reading:
         """Cut the arrays of all rows down to the usable rows. `scores` is changed in place."""
         self.settle(task=task)
         self._note_unapplied()
+        self._note_cells()
         table = self.columns.table
         whole = Predictions(table, self.roles, task, classes, actual, scores, None, predicted, confidence)
-        whole = replace(whole, survey=self.survey)
+        whole = replace(
+            whole, survey=self.survey, terms=terms_by_target(self.columns, self.roles, list(scores))
+        )
         each = self._reading_of_each(scores) if task != "multiclass" and len(scores) > 1 else {}
         self._leave_out_gaps(scores, confidence)
         if each and self.roles.own_rows:
             return self._finish_each(whole, each)
         spare_rows = {} if self.lacks_all_labels else self._spare_rows(each, whole.size)
         return replace(self._conclude(whole), spare_rows=spare_rows)
+
+    def _note_cells(self) -> None:
+        self.roles = with_stored_orders(self.columns, self.roles)
+        for name, rows, why in unusable_cells(self.columns, self.roles):
+            # A label's own rows follow from its gaps, which these rows are among.
+            if self.roles.task == "multilabel" and len(self.roles.scores) > 1:
+                continue
+            with self.only_for([name]):
+                self.leave_out(rows, why)
+        for note in cell_notes(self.columns, self.roles):
+            self.note(note.message, note.button, note.rows, note.rows is not None, **note.repair)
 
     def _conclude(self, whole: Predictions) -> Predictions:
         usable = self._usable(whole)

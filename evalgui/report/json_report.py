@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.choices import Choices
-from evalgui.analysis.number_text import rates_as_decimals
+from evalgui.analysis.number_text import rates_as_decimals, score_text
 from evalgui.analysis.options.table import OPTIONS
 from evalgui.analysis.outcome import OperatingPoint, Outcome
 from evalgui.analysis.overview import Overview
@@ -78,6 +78,8 @@ def thresholds_report(analysis: Analysis) -> Json:
 
 def _point(point: OperatingPoint, outcome: Outcome, choices: Choices) -> Json:
     result: Json = {"threshold": threshold_of(point), "set_by": point.origin}
+    if outcome.target.subject.terms and point.is_threshold:
+        result["threshold_text"] = score_text(point.threshold, outcome.target.ranking)
     if goal := point.rule.goal:
         wanted = [requirement_text(requirement) for requirement in goal.requirements]
         result["goal"] = {"maximize" if goal.maximize else "minimize": goal.metric, "require": wanted}

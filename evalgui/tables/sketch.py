@@ -8,13 +8,16 @@ import numpy as np
 import pyarrow as pa
 
 from evalgui.core.arrays import Floats, are_probabilities
+from evalgui.messages import InputError
 from evalgui.tables.buffers import Column, is_number
 from evalgui.tables.class_columns import Classes, to_classes
+from evalgui.tables.score_cells import CellRules, read_scores
 from evalgui.tables.values import NO_NUMBER, PRINTED_NUMBER, CellSource, numbers_or_none
 from evalgui.tables.vectors import looks_like_vector
 
 _SAMPLE = 30
 _LONGEST_CLASS = 150
+_SIGNS = re.compile(r"\([-−+±/]+\)|\(\d\+\)")  # a test's answer, such as (++)
 _NUMBER = re.compile(
     r"[*'=\"(]*[-+−–]? ?[$€£¥₹]? ?(\d[\d.,'’ ]*|[.,]\d+|inf\w*|∞)(e[-+]?\d+)? ?[%$€£¥₹元)\"]?"
     f"|{PRINTED_NUMBER}"
@@ -39,7 +42,8 @@ class Sketch:
 
     @cached_property
     def is_vector(self) -> bool:
-        return 2 * sum(map(looks_like_vector, self.sample)) > len(self.sample)
+        cells = (cell for cell in self.sample if not (isinstance(cell, str) and _SIGNS.fullmatch(cell)))
+        return 2 * sum(map(looks_like_vector, cells)) > len(self.sample)
 
     @cached_property
     def names_classes(self) -> bool:
@@ -54,6 +58,16 @@ class Sketch:
             return True
         texts = (unicodedata.normalize("NFKC", c).strip().lower() for c in self.sample if isinstance(c, str))
         return 2 * sum(_NUMBER.fullmatch(text) is not None for text in texts) > len(self.sample)
+
+    @cached_property
+    def has_terms(self) -> bool:
+        """Whether the cells read as grades of a known order, or as numbers with limits such as `<0.6`."""
+        if not any(isinstance(cell, str) for cell in self.sample):
+            return False
+        try:
+            return read_scores(self._cells, CellSource(), CellRules()).terms is not None
+        except InputError:
+            return False
 
     @cached_property
     def numbers(self) -> Floats | None:

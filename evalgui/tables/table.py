@@ -1,9 +1,10 @@
 """The table interface: named columns that are read only when they are needed."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Generator, Iterable, Sequence
+from collections.abc import Collection, Generator, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from types import MappingProxyType
 
 import numpy as np
 import pyarrow as pa
@@ -98,6 +99,7 @@ class Table(ABC):
     sheets: tuple[str, ...] = ()
     sheet: str | None = None
     has_header: bool = True
+    ordered_categories: Mapping[str, tuple[str, ...]] = MappingProxyType({})  # each from lowest to highest
     has_rows: bool = True  # False where it holds counts of the user's rows, and not the rows
     is_text: bool = False  # whether an encoding applies
     remarks: tuple[Message, ...] = ()  # how the file was read, such as its separator or a skipped title
@@ -129,6 +131,10 @@ class Table(ABC):
     ) -> Generator[pa.Table]:
         """Yield what `read` returns, in parts. A `numeric` column is text only in the parts that need it."""
         return self.batches(names, progress)
+
+    def value_labels(self, name: str) -> Mapping[float, str]:
+        """The words that stand for a column's codes."""
+        return {}
 
     @property
     def is_long(self) -> bool:

@@ -113,6 +113,12 @@ def to_numbers(column: Column, origin: CellSource, *, counting: bool = False) ->
     return _TypedNumbers(text, origin).numbers(counting)
 
 
+def numbers_among(texts: pa.Array, origin: CellSource) -> tuple[Floats, Booleans]:
+    """As `to_numbers`, but the texts that are no numbers become NaN and are marked."""
+    typed = _TypedNumbers(texts, origin)
+    return typed.numbers(counting=False, allows_words=True), typed.words
+
+
 def _floats(column: Column) -> Floats:
     chunks = buffers.chunks_of(column)
     if len(chunks) == 1 and column.type == pa.float64() and not column.null_count:
@@ -139,18 +145,22 @@ class _TypedNumbers:
     def __init__(self, written: Column, origin: CellSource) -> None:
         self._written = self._text = buffers.whole(written)
         self._origin = origin
+        self.words: Booleans = np.zeros(len(written), np.bool_)
 
-    def numbers(self, counting: bool) -> Floats:
+    def numbers(self, counting: bool, allows_words: bool = False) -> Floats:
         self._tidy()
         missing = buffers.flags(pc.is_in(self._text, value_set=buffers.text_array(sorted(NO_NUMBER))))
         present = buffers.flags(self._text.is_valid()) & ~missing
-        self._text = self._text.take(buffers.index_array(np.where(present, np.arange(len(present)), -1)))
+        self._keep(present)
         percent = self._where("%$")
         self._drop_marks()
         self._settle_separators(counting)
-        strange = present & ~self._where(_PLAIN)
-        if strange.any():
-            raise _not_a_number(self._written, int(strange.argmax()), self._origin)
+        self.words = present & ~self._where(_PLAIN)
+        if self.words.any():
+            if not allows_words:
+                raise _not_a_number(self._written, int(self.words.argmax()), self._origin)
+            present, percent = present & ~self.words, percent & ~self.words
+            self._keep(present)
         if not percent.any():
             return _floats(self._text.cast(pa.float64()))
         bare = present & ~percent & ~self._where(r"^[+-]?(0*\.?0*|inf.*)$")
@@ -160,6 +170,9 @@ class _TypedNumbers:
         self._replace(r"^([^ei]+)$", r"\1e-2")
         numbers = _floats(self._text.cast(pa.float64()))
         return np.where(exponent, numbers / 100, numbers)
+
+    def _keep(self, rows: Booleans) -> None:
+        self._text = self._text.take(buffers.index_array(np.where(rows, np.arange(len(rows)), -1)))
 
     def _tidy(self) -> None:
         if not buffers.flags(pc.invert(pc.string_is_ascii(self._text))).any():

@@ -15,6 +15,7 @@ from evalgui.predictions.segments.grouping import refuse_nested
 from evalgui.tables import buffers, dates
 from evalgui.tables.column_use import Use
 from evalgui.tables.named_vectors import class_list_column
+from evalgui.tables.score_cells import BadCells
 from evalgui.tables.sketch import Sketch
 from evalgui.tables.table import Table
 from evalgui.tables.values import CellSource
@@ -30,6 +31,7 @@ _DOUBTS = (
     "several_levels",
     "score_names_other_class",
     "unused_weights",
+    "missing_code",
     "positive_from_name",
     "positive_from_meaning",
 )
@@ -80,6 +82,13 @@ def recipe_for(head: Table, request: Request) -> Recipe:
         refuse_nested(head, name)
     try:
         recipe = _from_predictions(load_first_rows(head, request.roles))
+    except BadCells as error:
+        # A tally can neither order grades nor pass over cells, so it advises neither.
+        template = N_(
+            "{value} in column {column}, {place}, is not a number; correct it or choose another column."
+        )
+        said = error.message.parameters
+        raise InputError(error.code, template, option="--score", value=said["first"], **said) from None
     except InputError as error:
         recipe = _as_named(head, request.roles, error)
     dated = frozenset(name for name in segments if _holds_dates(buffers.whole(head.head[name])))
@@ -103,6 +112,12 @@ def _from_predictions(predictions: Predictions) -> Recipe:
         raise _refusal(N_("A tally holds one label; make one for each label, with its score."), "--label")
     if not predictions.scores:
         raise _refusal(N_("A tally counts scores, and there are only predicted classes."), "--score")
+    if predictions.terms:
+        raise _refusal(
+            N_("{column} holds grades or limits, and a tally needs plain numbers; open the file itself."),
+            "--score",
+            next(iter(predictions.terms)),
+        )
     if roles.confidence_of_predicted:
         raise _refusal(
             N_(

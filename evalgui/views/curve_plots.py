@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from evalgui.analysis.analysis import Analysis
-from evalgui.analysis.number_text import area_text, threshold_text, value_text
+from evalgui.analysis.number_text import area_text, value_text
 from evalgui.analysis.outcome import Outcome
 from evalgui.analysis.overview import Overview
 from evalgui.analysis.quantities import short_name_of
@@ -21,7 +21,7 @@ from evalgui.core.metrics import METRICS
 from evalgui.messages import N_, _
 from evalgui.progress import Progress, unwatched
 from evalgui.views.plot import Axis, Colour, Marker, Plot, Region, Series, Style
-from evalgui.views.wording import sign
+from evalgui.views.wording import comparison_text
 
 AREA_OF: dict[CurveKind, str] = {"roc": "roc_auc", "pr": "average_precision"}
 CURVE_NAMES = {"roc": N_("ROC"), "pr": N_("Precision–recall")}
@@ -160,7 +160,7 @@ def point_text(target: Target, threshold: float) -> str:
     lines = []
     for metric in (METRICS[key] for key in ("precision", "recall", "fpr")):
         lines.append(f"{_(metric.phrase)} {value_text(metric.key, float(metric(counts)))}")
-    return "\n".join([f"{_('score')} {sign(target)} {threshold_text(threshold, target.ranking)}", *lines])
+    return "\n".join([f"{_('score')} {comparison_text(target, threshold)}", *lines])
 
 
 def largest_classes(overview: Overview) -> list[str]:

@@ -3,7 +3,7 @@
 from evalgui.analysis.analysis import Analysis
 from evalgui.messages import Message, quoted
 from evalgui.views.notice import Notice
-from evalgui.views.notices import data_notices
+from evalgui.views.notices import data_notices, limit_notices
 from evalgui.views.wording import shortfall_text
 
 _WORST_FIRST = (
@@ -14,6 +14,7 @@ _WORST_FIRST = (
     "order_differs",
     "index_order",
     "stacked_rows",
+    "missing_code",
     "label_is_prediction",
     "score_names_other_class",
     "several_levels",
@@ -39,6 +40,8 @@ _MILD = frozenset(
     {
         "repeats_clustered",
         "no_scores",
+        "detection_limits",
+        "order_unused",
         "rescaled",
         "class_without_rows",
         "tally_no_confusion",
@@ -64,6 +67,8 @@ def window_notices(analysis: Analysis) -> list[Notice]:
     """Return the notices for the window, worst first. Those about a model out of view come later."""
     # With one target in view, the matrix itself says that it is rescaled.
     notices = [one for one in data_notices(analysis) if one.message.code != "rescaled" or not analysis.target]
+    if analysis.target:
+        notices += limit_notices(analysis, analysis.target.name)
     if is_out_of_reach(analysis):
         text = shortfall_text(analysis.outcome.main, analysis.outcome)
         notices.append(Notice(Message("goal_unreachable", "{text}", text=text)))

@@ -9,7 +9,7 @@ from evalgui.analysis.choices import Choices
 from evalgui.analysis.number_text import area_text, count_text, percent_text, share_text
 from evalgui.analysis.overview import Overview
 from evalgui.analysis.projects.project import data_changed
-from evalgui.analysis.recorded import coarse_message
+from evalgui.analysis.recorded import coarse_message, moved_to_limits
 from evalgui.analysis.target import Target, no_rows_of
 from evalgui.messages import N_, Message, listed, quoted
 from evalgui.predictions.left_out import ROWS_SKIPPED
@@ -57,12 +57,18 @@ def all_notices(analysis: Analysis) -> list[Notice]:
         notices.append(Notice(left_out))
     for name in analysis.decided:
         outcome = analysis.nearest_outcome(name)
+        notices += limit_notices(analysis, name)
         for point in (point for point in outcome.points if point.fails):
             code = "requirement_not_met" if point.is_reached else "goal_unreachable"
             is_review = point is outcome.review
             template = N_("{name}, review threshold: {text}") if is_review else N_("{name}: {text}")
             notices.append(Notice(Message(code, template, name=name, text=shortfall_text(point, outcome))))
     return notices
+
+
+def limit_notices(analysis: Analysis, name: str) -> list[Notice]:
+    chosen = analysis.chosen if name in analysis.chosen.targets else analysis
+    return list(map(Notice, moved_to_limits(analysis.nearest_outcome(name), chosen.nearest_outcome(name))))
 
 
 def _from_finding(finding: Finding, analysis: Analysis) -> Notice:

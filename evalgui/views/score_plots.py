@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from evalgui.analysis.analysis import Analysis
-from evalgui.analysis.number_text import exact_text, threshold_text
+from evalgui.analysis.number_text import score_text, threshold_text
 from evalgui.analysis.outcome import Outcome
 from evalgui.core.arrays import Floats
 from evalgui.core.curves import Span, trace
@@ -25,7 +25,9 @@ _PLACES = 1200  # about one a pixel
 
 
 def _score_axis(axis: ScoreAxis) -> Axis:
-    ticks = tuple((float(axis.position(score)), exact_text(score)) for score in axis.tick_scores())
+    ticks = tuple(
+        (float(axis.position(score)), score_text(score, axis.ranking)) for score in axis.tick_scores()
+    )
     return Axis(ticks=ticks, name=_("Score"), value_at=axis.score)
 
 

@@ -9,9 +9,11 @@ from evalgui.analysis.class_set import ClassSet
 from evalgui.analysis.comparison.pairs import first_target
 from evalgui.analysis.estimate import Estimate, metric_estimate
 from evalgui.analysis.number_text import (
+    comparison_parts,
     count_text,
     exact_text,
     percent_text,
+    score_text,
     share_text,
     threshold_text,
     value_text,
@@ -63,6 +65,11 @@ def explanation(estimate: Estimate, outcome: Outcome) -> str:
     return "\n".join(lines).strip()
 
 
+def comparison_text(target: Target, threshold: float) -> str:
+    """Such as `≥ 0.5`."""
+    return " ".join(comparison_parts(threshold_text(threshold, target.ranking), target.ranking))
+
+
 def sign(target: Target) -> str:
     return "≤" if target.subject.lower_is_positive else "≥"
 
@@ -92,12 +99,14 @@ def rule_text(target: Target, threshold: float, choices: Choices) -> str:
         if name
         else _("Flag as positive when {score} {sign} {threshold}.")
     )
+    # Fewer digits that give the same counts in one set may not in another.
+    text = (score_text if choices.has_sets else threshold_text)(threshold, target.ranking)
+    comparison, value = comparison_parts(text, target.ranking)
     return template.format(
         positive=name,
         score=target.name if target.subject.predictions.task == "binary" else _("its score"),
-        sign=sign(target),
-        # Fewer digits that give the same counts in one set may not in another.
-        threshold=exact_text(threshold) if choices.has_sets else threshold_text(threshold, target.ranking),
+        sign=comparison,
+        threshold=value,
     )
 
 

@@ -46,7 +46,6 @@ def test_a_named_threshold_wins_over_the_one_for_all(threshold):
         ({"review_capacity": 500}, "no_volume"),
         ({"volume": 0}, "bad_amount"),
         ({"beta": -1}, "bad_amount"),
-        ({"threshold": "high"}, "bad_threshold"),
         ({"task": "regression"}, "bad_value"),
         ({"on": "id"}, "no_truth"),
     ],

@@ -6,6 +6,7 @@ from evalgui.analysis import parsing
 from evalgui.analysis.choices import Choices, Decision, Rule
 from evalgui.analysis.options.option import Given
 from evalgui.analysis.options.table import OPTIONS
+from evalgui.analysis.typed_thresholds import typed_rule
 from evalgui.core.goals import Goal
 from evalgui.core.metrics import METRICS, Metric
 from evalgui.messages import InputError, quoted
@@ -40,9 +41,9 @@ def with_rules(choices: Choices, given: Given) -> Choices:
         key = next((known for known in decisions if class_key(known) == class_key(name)), name)
         one = decisions.get(key, for_all)
         if name in named:
-            one = replace(one, rule=Rule(named[name], one.rule.goal))
+            one = replace(one, rule=replace(named[name], goal=one.rule.goal))
         if name in named_reviews:
-            one = replace(one, review=Rule(named_reviews[name], (one.review or Rule()).goal))
+            one = replace(one, review=replace(named_reviews[name], goal=(one.review or Rule()).goal))
         decisions[key] = one
     goals = [goal for decision in (for_all, *decisions.values()) for goal in decision.goals]
     if "guarantee" in given and not any(goal.guaranteed for goal in goals):
@@ -55,17 +56,17 @@ def with_rules(choices: Choices, given: Given) -> Choices:
     return replace(choices, for_all=for_all, decisions=decisions, is_resolved=is_resolved)
 
 
-def _rule(given: Given, prefix: str) -> tuple[Rule, dict[str, float]]:
+def _rule(given: Given, prefix: str) -> tuple[Rule, dict[str, Rule]]:
     """The rule for all targets, and the thresholds of named ones, from the flags that begin with `prefix`."""
-    threshold, named = None, {}
+    by_hand, named = Rule(), {}
     for text in given.get(OPTIONS[f"{prefix}threshold"].keyword, ()):
         name, equals, value = text.rpartition("=")
         if equals:
-            named[name] = parsing.parse_threshold(value, f"{prefix}threshold")
+            named[name] = typed_rule(value)
         else:
-            threshold = parsing.parse_threshold(value, f"{prefix}threshold")
+            by_hand = typed_rule(value)
     aims = [flag for flag in (f"{prefix}maximize", f"{prefix}minimize") if OPTIONS[flag].keyword in given]
-    ways = aims if threshold is None else [f"{prefix}threshold", *aims]
+    ways = aims if by_hand.threshold is None else [f"{prefix}threshold", *aims]
     if len(ways) > 1:
         raise _two_ways(", ".join(ways))
     required = given.get(OPTIONS[f"{prefix}require"].keyword, ())
@@ -73,7 +74,7 @@ def _rule(given: Given, prefix: str) -> tuple[Rule, dict[str, float]]:
     if aims:
         metric = parsing.parse_metric(given[OPTIONS[aims[0]].keyword], aims[0])
         return Rule(goal=Goal(metric.key, aims[0].endswith("maximize"), requirements)), named
-    return Rule(threshold, Goal("youden", True, requirements) if requirements else None), named
+    return replace(by_hand, goal=Goal("youden", True, requirements) if requirements else None), named
 
 
 def _with_requirements(rule: Rule, asked: Goal | None) -> Rule:

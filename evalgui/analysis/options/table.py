@@ -14,6 +14,7 @@ from evalgui.analysis.options.option import SWITCH, Line, Option
 from evalgui.analysis.split import DateOrder, Grouping, SharedClass
 from evalgui.messages import N_, listed
 from evalgui.predictions.conditions import parse_condition
+from evalgui.predictions.grade_order import parse_order
 from evalgui.predictions.predictions import ScoreKind, Task
 from evalgui.predictions.segments.merging import parse_merge
 
@@ -91,6 +92,14 @@ GROUPS: dict[str, list[Option]] = {
                "roles.predicted_as", parse_predicted_as, write=str, repeats=True, is_saved_if_used=True),
         Option("--class-order", "VALUE", N_("the class of each score in a vector; repeat it, in their order"),
                "roles.class_order", repeats=True, is_saved_if_used=True),
+        Option("--order", "COL=low,medium,high", N_("a score's grades in words, from lowest to highest"),
+               "roles.orders", parse_order, write=str, repeats=True, saved_as="orders", is_saved_if_used=True,
+               in_record=Line(N_("Order of grades"), lambda orders: listed(orders, str))),
+        Option("--missing", "[COL=]V", N_("a value that means missing, such as 9999; repeatable"),
+               "roles.missing", repeats=True, is_saved_if_used=True,
+               in_record=Line(N_("Missing values"), lambda values: listed(values, str))),
+        Option("--skip-bad-cells", SWITCH, N_("leave out the rows whose score cannot be read"),
+               "roles.skips_bad_cells", is_saved_if_used=True),
         Option("--first-of", "COL", N_("keep only the first row of each ID"),
                "roles.first_of", on_second_file="if it has the column"),
         Option("--own-rows", SWITCH, N_("judge each model or label on every row that it has"),

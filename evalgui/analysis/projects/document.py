@@ -30,6 +30,7 @@ from evalgui.core.goals import Goal, Requirement
 from evalgui.core.uncertainty.partial import PartialRange
 from evalgui.messages import InputError
 from evalgui.predictions.conditions import Condition
+from evalgui.predictions.grade_order import GradeOrder
 from evalgui.predictions.predictions import Joined, Negatives, PredictedAs, Roles, Stacking, Truth
 from evalgui.predictions.segments.merging import Merge
 from evalgui.tables.table import FileSource, Source
@@ -90,10 +91,11 @@ _KEYS: dict[type, dict[str, str | None]] = {
     Negatives: {"source": "source", "column": "column"},
     Stacking: {"column": "column", "on": "on"},
     Decision: {"rule": "rule", "review": "review", "pins": "pins"},
-    Rule: {"threshold": "threshold", "goal": "goal", "capacity": "capacity"},
+    Rule: {"threshold": "threshold", "goal": "goal", "capacity": "capacity", "typed": "threshold_text"},
     Pin: {"name": "name", "threshold": "threshold"},
     ClassName: {"value": "value", "name": "name"},
     PredictedAs: {"prediction": "prediction", "meaning": "meaning"},
+    GradeOrder: {"column": "column", "grades": "grades"},
     Merge: {"name": "name", "values": "values"},
     Condition: {"column": "column", "comparison": "comparison", "values": "values"},
     Goal: {
@@ -106,7 +108,7 @@ _KEYS: dict[type, dict[str, str | None]] = {
     PartialRange: {"metric": "metric", "low": "low", "high": "high"},
 }
 _SAVED_IF_USED = {one.saved_as or one.keyword for one in OPTIONS.values() if one.is_saved_if_used}
-_SAVED_IF_USED.add("sets")
+_SAVED_IF_USED |= {"sets", "threshold_text"}
 _SAVED_AS_CONFIDENCE = {None: None, "confidence": True, "probability": False}
 
 

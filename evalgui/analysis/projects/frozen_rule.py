@@ -1,5 +1,6 @@
 """A project's rule on data with no labels. No goal can be solved there, so its thresholds are frozen."""
 
+import math
 from dataclasses import replace
 
 from evalgui.analysis.analysis import Analysis, analyse
@@ -43,9 +44,15 @@ def _set_by_hand(saved: Choices) -> dict[str, Decision] | None:
     if any(rule.threshold is None for rule in rules):
         return None
     return {
-        name: Decision(Rule(one.rule.threshold), one.review and Rule(one.review.threshold), one.pins)
+        name: Decision(_alone(one.rule), one.review and _alone(one.review), one.pins)
         for name, one in decisions.items()
     }
+
+
+def _alone(rule: Rule) -> Rule:
+    """A project's grade may be absent from the new rows, so only a text with no number yet is read again."""
+    is_unread = rule.threshold is not None and math.isnan(rule.threshold)
+    return Rule(rule.threshold, typed=rule.typed if is_unread else None)
 
 
 def _on_own_data(project: Project, progress: Progress) -> Analysis:

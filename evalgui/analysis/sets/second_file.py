@@ -13,6 +13,7 @@ from evalgui.analysis.options.option import with_value
 from evalgui.analysis.options.table import OPTIONS
 from evalgui.analysis.recorded import coarse_message
 from evalgui.messages import N_, InputError, Message, listed
+from evalgui.predictions.cell_rules import with_rules_for
 from evalgui.predictions.conditions import Condition, conditions_text, filter_key, parse_condition
 from evalgui.predictions.joins.joined_table import label_file
 from evalgui.predictions.no_labels import has_lost_labels, without_labels
@@ -86,6 +87,7 @@ def _as_in_first_file(names: Iterable[str], second: Predictions) -> Predictions:
             classes=rows.classes if rows.task == "binary" else tuple(map(spelled, rows.classes)),
             scores={spelled(name): scores for name, scores in rows.scores.items()},
             score_columns={spelled(name): columns for name, columns in rows.score_columns.items()},
+            terms={spelled(name): terms for name, terms in rows.terms.items()},
             by_model={spelled(name): adapted(own) for name, own in rows.by_model.items()},
             spare_rows={spelled(name): spare for name, spare in rows.spare_rows.items()},
             unlabelled=rows.unlabelled and adapted(rows.unlabelled),
@@ -147,6 +149,7 @@ def choices_for(first: Choices, table: Table) -> tuple[Choices, list[str]]:
     # A model that came from a joined file is left out, unless the second file has its column.
     if first.roles.joined and any(class_key(name) in present for name in roles.scores):
         roles = replace(roles, scores=tuple(filter(own, roles.scores)))
+    roles = with_rules_for(roles, table.names)
     if roles.scores and not roles.confidence_of_predicted:
         roles = replace(roles, predicted=None, predicted_as=())
     if all(class_key(name) in present for name in roles.labels):

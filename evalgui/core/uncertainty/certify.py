@@ -67,7 +67,7 @@ class Certifier:
     def __init__(
         self, ranking: Ranking, prevalence: float | None, parameters: Parameters, progress: Progress
     ) -> None:
-        self._ranking, self._prevalence = ranking, prevalence
+        self._ranking, self._prevalence = ranking.decidable, prevalence
         self._volume, self._progress = parameters.volume, progress
         self.size = ranking.size + 1
         self._totals = ranking.positives.total, ranking.negatives.total

@@ -77,7 +77,7 @@ def optimism(
     keys = dict.fromkeys([*goal.metrics, "precision", "recall", "specificity"])
     samples = min(plan.samples, _MOST_GUARANTEES) if goal.is_guaranteed else plan.samples
     plan = replace(plan, samples=samples, left_out=True)
-    levels, seen = _candidates(ranking, threshold), ranking.counts(threshold)
+    levels, seen = _candidates(ranking.decidable, threshold), ranking.counts(threshold)
     total, costs = float(seen.total), costs if "cost" in keys else {}
     choices, judged = [], []
     for drawn, left in resample(sample, cuts_at(ranking, levels), plan, progress, costs):

@@ -81,7 +81,9 @@ class RuleEditor(QWidget):
             self.show_outcome(analysis.outcome)
 
     def _apply(self, text: str) -> None:
-        self._session.move_threshold(parse_threshold(text), self._review)
+        assert self._session.analysis is not None
+        terms = self._session.analysis.outcome.target.subject.terms
+        self._session.move_threshold(parse_threshold(text, terms=terms), self._review)
 
     def _set_goal(self, goal: Goal | None) -> None:
         assert self._session.analysis is not None

@@ -9,6 +9,7 @@ from evalgui.predictions.columns import Columns
 from evalgui.predictions.predictions import Question
 from evalgui.predictions.reading import Reading
 from evalgui.predictions.roles import conventions, evidence
+from evalgui.predictions.roles.graded_columns import graded_columns, ordered_by_user
 from evalgui.predictions.roles.logits import are_logit_pair
 from evalgui.predictions.roles.matching import Family, Matcher
 from evalgui.predictions.roles.positive import which_cases
@@ -125,6 +126,8 @@ def likely_scores(reading: Reading, known: Sequence[str]) -> list[str]:
 
 def choose_scores(reading: Reading, label: Classes) -> None:
     """Settle the scores; or, where there are none, the hard predictions."""
+    if not reading.roles.scores:
+        reading.settle(scores=ordered_by_user(reading))
     if reading.roles.scores:
         return
     known = known_classes(label)
@@ -132,6 +135,8 @@ def choose_scores(reading: Reading, label: Classes) -> None:
     predicted = predicted_candidates(reading, known)
     options = _class_scores(reading, known, two_classes)
     options = options or [[name] for name in _single_scores(reading, known, predicted)]
+    if not (options or predicted or predicted_candidates(reading, known, named=False)):
+        options = [[name] for name in graded_columns(reading, known)]
     if len(options) > 1 and all(len(names) == 1 for names in options):
         confidences = [names for names in options if reading.columns.hint(names[0]) & Hint.CONFIDENCE]
         if reading.roles.predicted and len(confidences) != 1:
@@ -188,6 +193,8 @@ def _single_scores(reading: Reading, known: list[str], predicted: list[str]) -> 
     columns = reading.columns
     if named := named_scores(reading):
         return _most_likely(columns, named)
+    if graded := [name for name in graded_columns(reading, known) if columns.hint(name) & ANY_SCORE]:
+        return graded
     numeric = possible_scores(reading)
     outputs = [name for name in numeric if columns.hint(name) & Hint.PREDICTED]
     if scored := [name for name in outputs if name not in predicted or _has_fractions(columns, name)]:
@@ -249,6 +256,9 @@ def _choose_predicted(reading: Reading, candidates: list[str]) -> None:
         for name in reading.free_columns(ANY_SCORE):
             if not subject_of(name):
                 reading.columns.numbers(name)  # raises the more telling error: which cell is no number
+                if reading.roles.skips_bad_cells or reading.roles.missing:
+                    reading.settle(scores=(name,))
+                    return
         raise Question(
             "no_score",
             "No column of {file} is clearly a score or a prediction; choose one of {columns}.",

@@ -7,7 +7,7 @@ from evalgui import __version__
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.command import command_line
-from evalgui.analysis.number_text import exact_text, percent_text
+from evalgui.analysis.number_text import comparison_parts, exact_text, percent_text, score_text
 from evalgui.analysis.options.table import OPTIONS
 from evalgui.analysis.outcome import OperatingPoint, Outcome
 from evalgui.analysis.overview import Overview
@@ -152,7 +152,9 @@ def _exact_rule(outcome: Outcome, point: OperatingPoint, choices: Choices) -> st
         return f"{target.name}: {wording.shortfall_text(point, outcome)}"
     if not target.has_scores or math.isnan(point.threshold):
         return f"{target.name}: {wording.rule_text(target, point.threshold, choices)}"
-    return f"{target.name} {wording.sign(target)} {exact_text(point.threshold)}"
+    return " ".join(
+        [target.name, *comparison_parts(score_text(point.threshold, target.ranking), target.ranking)]
+    )
 
 
 def _settings(analysis: Analysis) -> Iterator[Fact]:

@@ -12,6 +12,7 @@ from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.projects.document import as_text
 from evalgui.analysis.projects.project import Project
+from evalgui.analysis.typed_thresholds import with_grades_written
 from evalgui.progress import Progress, unwatched
 from evalgui.report.saving import saving
 from evalgui.tables.fingerprint import fingerprint, fingerprint_as_read
@@ -26,7 +27,7 @@ def save_project(
     choices, table = analysis.choices, analysis.first_file.table
     has_file = isinstance(choices.source, FileSource)
     source = choices.source if isinstance(choices.source, FileSource) else _copy(table, path.parent, choices)
-    choices = replace(choices, source=source)
+    choices = replace(with_grades_written(choices, analysis.first_file.predictions), source=source)
     # The hash of a file that changed after it was read stays empty, so that opening announces the change.
     hashes = {source.path: fingerprint_as_read(table, progress)} if has_file else {}
     for other in choices.sources:

@@ -5,13 +5,13 @@ import sys
 from dataclasses import dataclass
 
 from evalgui.analysis.analysis import Analysis
-from evalgui.analysis.number_text import threshold_text
+from evalgui.analysis.number_text import short_number_text
 from evalgui.core.ranking import Ranking
 from evalgui.messages import InputError, _
 from evalgui.predictions.conditions import conditions_text
 from evalgui.progress import Progress, unwatched
 from evalgui.report.exports.decisions import PASS, Thresholds, Winner, decisions_of
-from evalgui.report.exports.score_code import Notation, Score, scores_as_code, sql_name, sql_text
+from evalgui.report.exports.score_code import Notation, Score, scores_as_code, sql_among, sql_name, sql_text
 
 
 @dataclass(frozen=True)
@@ -68,9 +68,17 @@ def _reaches(sql: str, python: str, threshold: float, ranking: Ranking) -> Code:
     if level == math.inf:  # SQL has no common way to write infinity
         sign, number = sign[0], repr(ranking.turn(sys.float_info.max))
     else:
-        number = threshold_text(threshold, ranking)
+        number = short_number_text(threshold, ranking)
     # With an exponent a database reads a float at once, not a decimal that it may convert inexactly.
     return Code(f"{sql} {sign} {number}{'' if 'e' in number else 'e0'}", f"{python} {sign} {number}")
+
+
+def _flags(score: Score, threshold: float, ranking: Ranking) -> Code:
+    """The condition that the score `s` is flagged. Grades are named, and not compared."""
+    if not score.grades:
+        return _reaches(score.sql, "s", threshold, ranking)
+    names = [name for name, grade in score.grades.items() if ranking.turn(grade) >= ranking.turn(threshold)]
+    return Code(sql_among(score.sql, names), f"s in {names!r}")
 
 
 def _steps(decision: Thresholds, scores: dict[str, Score]) -> Code:
@@ -78,7 +86,7 @@ def _steps(decision: Thresholds, scores: dict[str, Score]) -> Code:
     score = scores[target.name]
     if not decision.steps:
         return Code("NULL", "None")
-    steps = [(word, _reaches(score.sql, "s", value, target.ranking)) for word, value in decision.steps]
+    steps = [(word, _flags(score, value, target.ranking)) for word, value in decision.steps]
     sql = " ".join(f"WHEN {test.sql} THEN {sql_text(word)}" for word, test in steps)
     python = " ".join(f"{word!r} if {test.python} else" for word, test in steps)
     # All models are judged on the same rows, so a row that lacks another's score is left out too.

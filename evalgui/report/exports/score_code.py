@@ -1,5 +1,6 @@
 """SQL and pandas expressions that read a score column as evalgui did. Each is checked against every row."""
 
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -8,12 +9,14 @@ import pyarrow.compute as pc
 
 from evalgui.core.arrays import Booleans, Floats
 from evalgui.messages import InputError, listed, quoted
+from evalgui.predictions.missing_codes import codes_for
 from evalgui.predictions.predictions import Predictions
 from evalgui.progress import Progress
 from evalgui.report.exports.decided_rows import numbered_batches, rows_in_batch
 from evalgui.tables import buffers
 from evalgui.tables.buffers import Column
 from evalgui.tables.cell_text import as_text
+from evalgui.tables.score_cells import code_numbers
 from evalgui.tables.values import NO_NUMBER, numbers_or_none
 
 # How a confidence in the negative class became a score: what it is taken from, and the places kept.
@@ -26,6 +29,7 @@ class Score:
     sql_missing: str  # a condition
     python: str  # a float Series of `df`, with NaN for missing
     has_gaps: bool = False  # in this file, and they leave rows out for the other models too
+    grades: Mapping[str, float] = field(default_factory=dict)  # with these, `sql` and `python` give text
 
 
 def sql_name(name: str) -> str:
@@ -50,7 +54,7 @@ def scores_as_code(predictions: Predictions, progress: Progress) -> dict[str, Sc
     if len(columns) != len(predictions.scores) or not set(columns) <= set(table.names):
         raise _unwritable(roles.scores[0])
     notations = {
-        target: Notation(name, _replacements(table.head[name]))
+        target: _notation(predictions, target, name)
         for target, name in zip(predictions.scores, columns, strict=True)
     }
     recovery = (
@@ -77,6 +81,23 @@ def scores_as_code(predictions: Predictions, progress: Progress) -> dict[str, Sc
     return {target: recovery.score(score) for target, score in scores.items()} if recovery else scores
 
 
+def _notation(predictions: Predictions, target: str, name: str) -> "Notation | GradeNotation":
+    terms = predictions.terms_of(target)
+    if terms and terms.grades:
+        return GradeNotation(name, terms.numbers)
+    replacements, missing = (
+        _replacements(predictions.table.head[name]),
+        codes_for(name, predictions.roles.missing),
+    )
+    return Notation(
+        name,
+        replacements,
+        limits=terms.numbers if terms else {},
+        codes=code_numbers(missing),
+        missing=missing,
+    )
+
+
 def _unwritable(column: str) -> InputError:
     return InputError(
         "no_rule_code",
@@ -99,6 +120,33 @@ def _replacements(head: Column) -> list[tuple[str, str]]:
 
 
 @dataclass
+class GradeNotation:
+    """A column of grades. Any other text in it counts as missing."""
+
+    name: str
+    grades: Mapping[str, float]
+    has_gaps: bool = False
+
+    def read(self, cells: Column) -> Floats:
+        numbers = _looked_up(as_text(cells), self.grades)
+        self.has_gaps |= bool(np.isnan(numbers).any())
+        return numbers
+
+    def score(self) -> Score:
+        grades = {
+            text.strip(" "): self.grades[text] for text in sorted(self.grades, key=self.grades.__getitem__)
+        }
+        text = f"TRIM(CAST({sql_name(self.name)} AS VARCHAR))"
+        python = f"df[{self.name!r}].astype(str).str.strip(' ').where(lambda c: c.isin({list(grades)!r}))"
+        return Score(text, f"{text} IS NULL OR NOT {sql_among(text, grades)}", python, self.has_gaps, grades)
+
+
+def _looked_up(texts: Column, numbers: Mapping[str, float]) -> Floats:
+    places = buffers.integers(pc.index_in(texts, value_set=buffers.text_array(list(numbers))))
+    return np.array([*numbers.values(), np.nan])[places]
+
+
+@dataclass
 class Notation:
     """How one column writes its numbers."""
 
@@ -106,13 +154,18 @@ class Notation:
     replacements: list[tuple[str, str]]
     words: set[str] = field(default_factory=set)  # those that stand for a missing score, as they are written
     has_gaps: bool = False
+    limits: Mapping[str, float] = field(default_factory=dict)  # the score of each text such as <0.6
+    missing: Sequence[str] = ()  # what the user calls missing
+    codes: Sequence[float] = ()  # those of them that are numbers
 
     def read(self, cells: Column) -> Floats:
         """Read the cells as numbers in the same way as the exported code will."""
         cells = buffers.decoded(cells)
+        limits = _looked_up(as_text(cells), self.limits) if self.limits else np.full(len(cells), np.nan)
         try:
             if buffers.is_text(cells.type):
-                cells = self._without_words(buffers.whole(cells).cast(pa.large_string()))
+                plain = buffers.index_array(np.where(np.isnan(limits), np.arange(len(cells)), -1))
+                cells = self._without_words(buffers.whole(cells).cast(pa.large_string()).take(plain))
                 for old, new in self.replacements:
                     cells = pc.replace_substring(cells, old, new)
                 cells = pc.utf8_trim(cells, " ")
@@ -120,12 +173,14 @@ class Notation:
             buffers.copy_into(numbers, cells.cast(pa.float64(), safe=False), np.nan)
         except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
             raise _unwritable(self.name) from None
+        numbers = np.where(np.isin(numbers, self.codes), np.nan, np.fmax(numbers, limits))
         self.has_gaps |= bool(np.isnan(numbers).any())
         return numbers
 
     def _without_words(self, texts: pa.Array) -> pa.Array:
         tidy = pc.utf8_lower(pc.utf8_trim(texts, " "))
-        missing = pc.is_in(tidy, value_set=buffers.text_array(sorted(NO_NUMBER)))
+        words = NO_NUMBER | {word.lower() for word in self.missing if not code_numbers([word])}
+        missing = pc.is_in(tidy, value_set=buffers.text_array(sorted(words)))
         self.words.update(texts.filter(missing).unique().to_pylist())
         return texts.take(buffers.index_array(np.where(buffers.flags(missing), -1, np.arange(len(texts)))))
 
@@ -135,15 +190,24 @@ class Notation:
         # Most databases rank NaN above every number.
         words = sorted({"nan", *(word.strip(" ").lower() for word in self.words)})
         missing = f"{column} IS NULL OR LOWER(TRIM({text})) IN ({', '.join(map(sql_text, words))})"
-        if self.words:
-            python += f".mask(lambda c: c.isin({sorted(self.words)!r}))"
+        if masked := self.words | self.limits.keys():
+            python += f".mask(lambda c: c.isin({sorted(masked)!r}))"
         if self.replacements:
             column, python = text, f"{python}.astype(str)"
         for old, new in self.replacements:
             column = f"REPLACE({column}, {sql_text(old)}, {sql_text(new)})"
             python += f".str.replace({old!r}, {new!r}, regex=False)"
         # Without the cast, a float32 column would have the threshold rounded to its own precision.
-        return Score(f"CAST({column} AS DOUBLE PRECISION)", missing, f"{python}.astype(float)", self.has_gaps)
+        sql, python = f"CAST({column} AS DOUBLE PRECISION)", f"{python}.astype(float)"
+        if self.limits:
+            cases = (f"WHEN {sql_text(cell)} THEN {score:.16e}" for cell, score in self.limits.items())
+            sql = f"CASE {text} {' '.join(cases)} ELSE {sql} END"
+            python += f".fillna(df[{self.name!r}].map({dict(self.limits)!r}))"
+        if self.codes:  # a word must not reach the cast
+            codes = ", ".join(f"{code:.16e}" if code % 1 else f"{code:.0f}" for code in self.codes)
+            missing = f"CASE WHEN {missing} THEN 1 WHEN {sql} IN ({codes}) THEN 1 ELSE 0 END = 1"
+            python += f".mask(lambda c: c.isin({list(self.codes)!r}))"
+        return Score(sql, missing, python, self.has_gaps)
 
 
 @dataclass
@@ -174,14 +238,14 @@ class _ScoreFromConfidence:
             sql, python = f"ROUND(({sql}) * 1e{places}) / 1e{places}", f"{python}.round({places})"
         known = self.positives | self.negatives
         return Score(
-            f"CASE WHEN {_sql_among(column, self.positives)} THEN {confidence.sql} ELSE {sql} END",
-            f"{confidence.sql_missing} OR {column} IS NULL OR NOT {_sql_among(column, known)}",
+            f"CASE WHEN {sql_among(column, self.positives)} THEN {confidence.sql} ELSE {sql} END",
+            f"{confidence.sql_missing} OR {column} IS NULL OR NOT {sql_among(column, known)}",
             f"{confidence.python}.pipe(lambda s: s.where({_python_among(series, self.positives)}, {python}))"
             f".where({_python_among(series, known)})",
         )
 
 
-def _sql_among(column: str, texts: set[str]) -> str:
+def sql_among(column: str, texts: Collection[str]) -> str:
     return f"({column} IN ({', '.join(map(sql_text, sorted(texts)))}))" if texts else "(1 = 0)"
 
 

@@ -15,9 +15,10 @@ from numpy.typing import NDArray
 from evalgui.messages import InputError, Message, listed, quoted
 from evalgui.tables import limits
 from evalgui.tables.access import no_rows
-from evalgui.tables.buffers import Column, cast, plain_array
+from evalgui.tables.buffers import Column, cast, chunks_of, is_text, plain_array
 from evalgui.tables.formats.header import unique_names
 from evalgui.tables.table import MemoryTable
+from evalgui.tables.values import numbers_or_none
 
 _LARGEST_EXACT = 2**53
 
@@ -136,4 +137,18 @@ def checked_cells(file: str, names: Sequence[str], columns: Sequence[Column]) ->
 def table_of(file: str, names: Sequence[str], columns: Sequence[Column]) -> MemoryTable:
     table = MemoryTable(file, checked_cells(file, names, columns))
     table.has_header = any(names)
+    pairs = zip(table.names, columns, strict=True)
+    table.ordered_categories = {name: words for name, cells in pairs if (words := ordered_words(cells))}
     return table
+
+
+def is_ordered(kind: pa.DataType) -> bool:
+    return pa.types.is_dictionary(kind) and kind.ordered and is_text(kind.value_type)
+
+
+def ordered_words(cells: Column) -> tuple[str, ...]:
+    """The categories of an ordered column, from lowest to highest. Numbers keep their own values."""
+    if not (is_ordered(cells.type) and len(cells)):
+        return ()
+    words = chunks_of(cells)[0].dictionary.drop_null()
+    return tuple(words.to_pylist()) if len(words) > 1 and numbers_or_none(words) is None else ()

@@ -5,13 +5,14 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyreadstat
 
 from evalgui.messages import N_, Message, listed
 from evalgui.progress import Progress, unwatched
 from evalgui.tables import limits
 from evalgui.tables.access import first_bytes, protected
-from evalgui.tables.buffers import Column, whole_if_possible
+from evalgui.tables.buffers import Column, is_number, whole_if_possible
 from evalgui.tables.formats.arrow_columns import checked_cells, column_of
 from evalgui.tables.formats.text import codec_name
 from evalgui.tables.table import FileSource, MemoryTable, Table
@@ -26,6 +27,14 @@ class LabelledTable(MemoryTable):
         if codes:
             template = N_("Value labels replace the codes in {names}.")
             self.remarks = (Message("value_labels", template, names=listed(codes)),)
+
+    def value_labels(self, name: str) -> Mapping[float, str]:
+        if name not in self._codes or not is_number(self._codes[name].type):
+            return {}
+        pairs = zip(
+            pc.unique(self._codes[name]).to_pylist(), pc.unique(self._cells[name]).to_pylist(), strict=True
+        )
+        return {float(code): label for code, label in pairs if code is not None}
 
     def read(
         self, names: Sequence[str], numeric: Collection[str] = (), progress: Progress = unwatched

@@ -12,7 +12,7 @@ from evalgui.tables import limits
 from evalgui.tables.access import first_bytes, protected
 from evalgui.tables.buffers import cast, repeated
 from evalgui.tables.folders import PARQUET_SUFFIXES, files_in, partition_of
-from evalgui.tables.formats.arrow_columns import plain_type
+from evalgui.tables.formats.arrow_columns import is_ordered, ordered_words, plain_type
 from evalgui.tables.formats.header import unique_names
 
 
@@ -66,6 +66,15 @@ class ParquetPart:
         fields = [(name, plain_type(kind)) for name, kind in zip(stored, written.types, strict=True)]
         schema = pa.schema(fields + [(key, pa.string()) for key in partition])
         return cls(path, metadata, stored, schema, partition, size)
+
+    def ordered_categories(self) -> dict[str, tuple[str, ...]]:
+        """The words of each ordered column. Its first row comes with all of them."""
+        with pa.OSFile(str(self.path)) as file:
+            parquet = pq.ParquetFile(file, buffer_size=2**16, pre_buffer=False)
+            kinds = zip(self.stored, parquet.schema_arrow.types, strict=True)
+            ordered = [name for name, kind in kinds if is_ordered(kind)]
+            firsts = {name: next(parquet.iter_batches(1, columns=[self.stored[name]])) for name in ordered}
+        return {name: ordered_words(first.column(0)) for name, first in firsts.items()}
 
     def batches(self, schema: pa.Schema, rows: int, group: int | None = None) -> Generator[pa.Table]:
         wanted = [name for name in schema.names if name in self.stored]

@@ -18,7 +18,7 @@ from evalgui.views.comparison.verdict import p_text
 from evalgui.views.grid import Entry, Grid, count_entry, limit_entries, limit_headers, value_entry
 from evalgui.views.own_rows import size_entry, size_header
 from evalgui.views.threshold_tables import area_entries, compared_metrics
-from evalgui.views.wording import origin_text, shortfall_text, sign
+from evalgui.views.wording import comparison_text, origin_text, shortfall_text
 
 # What McNemar's test compares, by the rows that it counts.
 TESTED_RATES: dict[Among, str] = {"positives": "recall", "negatives": "specificity", "all": "accuracy"}
@@ -40,7 +40,7 @@ def model_headers(analysis: Analysis) -> list[str]:
 def cutoff_text(outcome: Outcome) -> str:
     """Write the threshold after ≥ or ≤, which gives the model's direction."""
     shown = threshold_text(outcome.threshold, outcome.target.ranking)
-    return shown if math.isnan(outcome.threshold) else f"{sign(outcome.target)} {shown}"
+    return shown if math.isnan(outcome.threshold) else comparison_text(outcome.target, outcome.threshold)
 
 
 def out_of_reach_entry(analysis: Analysis, name: str) -> Entry:

@@ -4,7 +4,7 @@ import numpy as np
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.class_set import ClassSet
-from evalgui.analysis.number_text import exact_text
+from evalgui.analysis.number_text import exact_text, score_text
 from evalgui.analysis.outcome import Outcome
 from evalgui.messages import _, listed
 from evalgui.predictions.predictions import Predictions
@@ -32,7 +32,7 @@ def row_facts(analysis: Analysis, position: int | None) -> dict[str, str]:
     if target:
         score = float(target.subject.scores[position])
         if target.has_scores:
-            facts[_("Score")] = exact_text(score)
+            facts[_("Score")] = score_text(score, target.ranking)
         facts[_("Decision")] = _decision(analysis.outcome, score)
     elif classes and analysis.predictions.task == "multiclass":
         facts |= _answer(classes, analysis.choices.min_confidence, position)
@@ -47,7 +47,7 @@ def unlabelled_facts(analysis: Analysis, number: int) -> dict[str, str] | None:
         return None
     facts, score = {_("True class"): _("no label")}, float(target.subject.on(rows).scores[position])
     if target.has_scores:
-        facts[_("Score")] = exact_text(score)
+        facts[_("Score")] = score_text(score, target.ranking)
     return facts | {_("Decision"): _decision(analysis.outcome, score)}
 
 

@@ -88,6 +88,8 @@ def brief_wander_text(found: Optimism, ranking: Ranking) -> str:
     if low == high:
         return _("The threshold stays at {value}.").format(value=threshold_text(low, ranking))
     start, end = _roughly(low, high - low), _roughly(high, high - low)
+    if ranking.terms:
+        start, end = threshold_text(low, ranking), threshold_text(high, ranking)
     return _("The threshold varies from about {low} to {high}.").format(low=start, high=end)
 
 

@@ -9,8 +9,8 @@ from evalgui.analysis.choices import Rule
 from evalgui.analysis.estimate import Estimate
 from evalgui.analysis.number_text import PENDING, exact_text
 from evalgui.analysis.overview import OVERALL, Overview
-from evalgui.analysis.parsing import parse_threshold
 from evalgui.analysis.quantities import meaning_of, name_of
+from evalgui.analysis.typed_thresholds import typed_rule, with_thresholds_read
 from evalgui.core.goals import Goal
 from evalgui.gui.exporting import export
 from evalgui.gui.panels.classes.class_table import ClassTable
@@ -139,8 +139,11 @@ class OverviewPanel(_ClassesPanel):
             self._values[key].setToolTip(tip(estimate.note or meaning_of(estimate.key)))
 
     def _set_all(self, text: str) -> None:
-        rule = Rule(parse_threshold(text) if text.strip() else None)
-        self.session.commit(self.session.choices.with_rule_for_all(rule), _("Set all thresholds"))
+        analysis = self.session.analysis
+        assert analysis is not None
+        choices = self.session.choices.with_rule_for_all(typed_rule(text) if text.strip() else Rule())
+        choices = with_thresholds_read(choices, analysis.predictions, list(analysis.targets))
+        self.session.commit(choices, _("Set all thresholds"))
 
     def _set_goal(self, goal: Goal | None) -> None:
         self.session.commit(self.session.choices.with_rule_for_all(Rule(goal=goal)), _("Change the goal"))
