@@ -13,6 +13,7 @@ from evalgui.analysis.target import Target
 from evalgui.core.counts import Costs
 from evalgui.predictions.loading import load_predictions, read_cost
 from evalgui.predictions.predictions import Predictions
+from evalgui.predictions.roles.positive import refuse_positive_of_high_scores
 from evalgui.progress import Progress, stage
 from evalgui.tables.opening import open_table
 from evalgui.tables.table import Table
@@ -40,6 +41,8 @@ def read_file(
     if previous is None or reads_otherwise(choices, previous.choices):
         previous = None
         predictions = adapted(_load(table, choices, stage(progress, 0.1, 0.9)))
+        if any(map(choices.is_lower_positive, predictions.scores)):
+            refuse_positive_of_high_scores(predictions)
     else:
         predictions = previous.basis.predictions
     names = list(predictions.scores) or (

@@ -16,7 +16,7 @@ from evalgui.analysis.options.table import OPTIONS
 from evalgui.analysis.outcome import Outcome
 from evalgui.analysis.parsing import parse_file
 from evalgui.analysis.projects.project import is_project
-from evalgui.cli.flags import apply_language, parse
+from evalgui.cli.flags import apply_language, parse, tell
 from evalgui.messages import GENERAL, InputError, _, set_field
 from evalgui.predictions.predictions import unknown_target
 from evalgui.tables.table import SheetQuestion
@@ -42,10 +42,10 @@ def run(arguments: Sequence[str]) -> int:
         return _report(flags) if flags.command == "report" else _window(flags, asked_language)
     except InputError as error:
         with_option = _("{problem} ({option}).").format(problem=str(error).rstrip(".。"), option=error.option)
-        _tell(with_option if error.option else str(error))
+        tell(with_option if error.option else str(error))
         return BAD_INPUT
     except MemoryError:
-        _tell(_("There is not enough memory for this file; close other programs, or use fewer rows."))
+        tell(_("There is not enough memory for this file; close other programs, or use fewer rows."))
         return BAD_INPUT
     except KeyboardInterrupt:
         return INTERRUPTED
@@ -53,12 +53,6 @@ def run(arguments: Sequence[str]) -> int:
         # The reader has seen enough. Python would complain again when it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return DONE
-
-
-def _tell(text: str) -> None:
-    from evalgui.report.parts import printable
-
-    print(printable(text), file=sys.stderr)
 
 
 def _project(flags: argparse.Namespace) -> Path | None:
@@ -139,13 +133,13 @@ def _check_output(flags: argparse.Namespace) -> None:
     if flags.output:
         kind = flags.output.suffix if is_project(flags.output) else kind_of(flags.output)
     if flags.format and kind != printed:
-        _tell(
+        tell(
             _("The extension of {file} sets its format, so --format is ignored.").format(
                 file=flags.output.name
             )
         )
     if flags.include_rows and kind not in READABLE:
-        _tell(_("Only text, HTML, PDF and workbooks list rows, so --include-rows is ignored."))
+        tell(_("Only text, HTML, PDF and workbooks list rows, so --include-rows is ignored."))
 
 
 def _has_review_too_strict(outcome: Outcome) -> bool:
@@ -168,9 +162,9 @@ def _report(flags: argparse.Namespace) -> int:
         raise
     analysis.check_goals()
     if flags.min_confidence is not None and analysis.predictions.task != "multiclass":
-        _tell(_("Only a multiclass task has a minimum confidence, so --min-confidence is ignored."))
+        tell(_("Only a multiclass task has a minimum confidence, so --min-confidence is ignored."))
     if any(map(_has_review_too_strict, map(analysis.nearest_outcome, analysis.decided))):
-        _tell(_("The review threshold is stricter than the main one, so the review band is empty."))
+        tell(_("The review threshold is stricter than the main one, so the review band is empty."))
     if flags.output is None:
         print(printed_report(analysis, flags.format or "text", flags.include_rows), end="", flush=True)
     elif is_project(flags.output):
@@ -184,6 +178,6 @@ def _report(flags: argparse.Namespace) -> int:
     else:
         save_report(analysis, flags.output, include_rows=flags.include_rows)
     for notice in report_notices(analysis):
-        _tell(str(notice))
+        tell(str(notice))
     fails = any(point.fails for name in analysis.decided for point in analysis.nearest_outcome(name).points)
     return REQUIREMENT_NOT_MET if fails else DONE

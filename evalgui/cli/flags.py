@@ -2,6 +2,7 @@
 
 import argparse
 import re
+import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NoReturn
@@ -11,7 +12,17 @@ from evalgui.analysis.options.option import SWITCH, Option
 from evalgui.analysis.options.table import GROUPS, VIEW
 from evalgui.analysis.samples import SAMPLES
 from evalgui.core.metrics import METRICS
-from evalgui.messages import GENERAL, LANGUAGES, N_, _, language_for, set_field, set_language, system_language
+from evalgui.messages import (
+    GENERAL,
+    LANGUAGES,
+    N_,
+    _,
+    language_for,
+    quoted,
+    set_field,
+    set_language,
+    system_language,
+)
 from evalgui.views.fields import FIELDS
 
 _NEGATIVE_NUMBER = re.compile(r"-(\.?\d|inf)", re.IGNORECASE)
@@ -49,6 +60,25 @@ class Parser(argparse.ArgumentParser):
                 group.add_argument(option.flag, **_for_argparse(option))
 
 
+class _LastValue(argparse.Action):
+    """A flag that takes one value. Of several the last is used, so that a script can override its own."""
+
+    def __call__(
+        self, parser: argparse.ArgumentParser, flags: argparse.Namespace, value: Any, flag: str | None = None
+    ) -> None:
+        earlier = getattr(flags, self.dest)
+        if earlier is not None and earlier != value:
+            text = _("{flag} takes only one value, so {earlier} is ignored in favour of {value}.")
+            tell(text.format(flag=flag, earlier=quoted(earlier), value=quoted(value)))
+        setattr(flags, self.dest, value)
+
+
+def tell(text: str) -> None:
+    from evalgui.report.parts import printable
+
+    print(printable(text), file=sys.stderr)
+
+
 def _for_argparse(option: Option) -> dict[str, Any]:
     settings: dict[str, Any] = {"help": _(option.help) or None}
     if option.takes is SWITCH:
@@ -56,7 +86,7 @@ def _for_argparse(option: Option) -> dict[str, Any]:
     settings["choices" if isinstance(option.takes, tuple) else "metavar"] = option.takes
     if option.if_bare is not None:
         settings |= {"nargs": "?", "const": option.if_bare}
-    return settings | {"action": "append" if option.repeats else "store"}
+    return settings | {"action": "append" if option.repeats else _LastValue}
 
 
 def apply_language(arguments: Sequence[str]) -> tuple[str | None, list[str]]:

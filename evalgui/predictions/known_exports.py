@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from evalgui.tables.name_hints import Hint
 
@@ -15,7 +16,7 @@ class KnownExport:
     signature: tuple[str, ...]  # each of these matches some column
     hints: Mapping[str, Hint] = field(default_factory=dict)  # the first that matches replaces the name's own
     spread: str | None = None  # this column and the unnamed ones after it hold one score a class
-    ending: tuple[str, ...] = ()  # the exact names of the last columns; the first may be the prediction
+    added: tuple[str, ...] = ()  # exact names of two columns side by side; the first may be the prediction
 
     def hint_of(self, name: str) -> Hint | None:
         return next((hint for pattern, hint in self.hints.items() if _matches(pattern, name)), None)
@@ -60,7 +61,12 @@ LAYOUTS = (
         {"positive_class|deployment_approval_status|prediction_status|explanation_.+": _UNUSED},
     ),
     KnownExport("SAS", ("_level_",), {"_level_": _UNUSED}),
-    KnownExport("PyCaret 2", (), ending=("Label", "Score")),
+    KnownExport(
+        "SPSS",
+        (r"(?-i:PRE)_\d+",),
+        {r"pre_\d+": Hint.PROBABILITY, r"pgr_\d+": Hint.PREDICTED, r"(res|[lsz]re|dev|coo|lev)_\d+": _UNUSED},
+    ),
+    KnownExport("PyCaret 2", (), added=("Label", "Score")),
     KnownExport("AutoGluon", ("pred|label|class", ".+_proba"), {".+_proba": Hint.PROBABILITY}),
     KnownExport("Hugging Face", ("sequence", "labels", "scores"), {"sequence|labels": _UNUSED}),
     KnownExport("scikit-learn", ("y_(true|test|val|valid)",), {"y_(true|test|val|valid)": Hint.TRUTH}),
@@ -70,8 +76,8 @@ _UNKNOWN = KnownExport("", ())
 
 def layout_of(names: Sequence[str]) -> KnownExport:
     for layout in LAYOUTS:
-        ends_so = tuple(names[len(names) - len(layout.ending) :]) == layout.ending
-        if ends_so and all(any(_matches(pattern, name) for name in names) for pattern in layout.signature):
+        has_added = not layout.added or layout.added in pairwise(names)
+        if has_added and all(any(_matches(pattern, name) for name in names) for pattern in layout.signature):
             return layout
     return _UNKNOWN
 

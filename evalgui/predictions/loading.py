@@ -28,9 +28,10 @@ from evalgui.predictions.roles.label_column import choose_label, label_candidate
 from evalgui.predictions.roles.pairing import flag_columns, holds_lists
 from evalgui.predictions.roles.positive import refuse_grouped_classes
 from evalgui.predictions.roles.predicted_column import predicted_candidates
-from evalgui.predictions.roles.score_columns import choose_scores, could_be_score, likely_scores
+from evalgui.predictions.roles.score_choice import choose_scores, likely_scores
+from evalgui.predictions.roles.score_columns import could_be_score
 from evalgui.predictions.roles.score_groups import group_scores
-from evalgui.predictions.roles.suspects import note_if_predicted
+from evalgui.predictions.roles.suspects import note_if_no_truth, note_if_predicted
 from evalgui.predictions.stacks.paired_models import pair_models
 from evalgui.predictions.stacks.surveying import Suspects, cluster_repeats
 from evalgui.predictions.tally_loading import read_tally
@@ -273,6 +274,8 @@ def _read(reading: Reading) -> Predictions:
     else:
         choose_scores(reading, label)
     columns.fetch(numeric=reading.roles.scores)
+    if not given:
+        note_if_no_truth(reading, [name])
     groups, singles = group_scores(reading, label)
     if is_multiclass(reading, label, groups, singles):
         if reading.roles.joined:

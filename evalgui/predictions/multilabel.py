@@ -12,9 +12,11 @@ from evalgui.predictions.predictions import Predictions, Question
 from evalgui.predictions.reading import Reading
 from evalgui.predictions.roles import conventions, evidence
 from evalgui.predictions.roles.label_column import empty_label
-from evalgui.predictions.roles.pairing import score_pairs
-from evalgui.predictions.roles.score_columns import class_columns, named_scores
+from evalgui.predictions.roles.pairing import pair_columns, score_pairs
+from evalgui.predictions.roles.score_choice import note_other_scores
+from evalgui.predictions.roles.score_columns import class_columns, named_scores, possible_scores
 from evalgui.predictions.roles.score_groups import ScoreGroup, group_in_cells, match_columns
+from evalgui.predictions.roles.suspects import note_if_no_truth
 from evalgui.tables.label_lists import LabelLists, to_label_lists
 from evalgui.tables.name_hints import Hint
 from evalgui.tables.values import class_key
@@ -46,9 +48,13 @@ def read_flags(reading: Reading, title_of: Callable[[str], str]) -> Predictions:
             "predictions as its score column.",
             option="--score",
         )
+    were_inferred = not reading.roles.scores
     reading.settle(scores=tuple(dict.fromkeys(group.column(position[title]) for title in titles)))
-    _note_unpaired(reading)
+    second = _second_model(reading, titles, pairs) if were_inferred else []
+    _note_unpaired(reading, second)
     columns.fetch(labels, reading.roles.scores)
+    if were_inferred:
+        note_if_no_truth(reading, labels)
 
     def flags_of(name: str) -> Booleans:
         with reading.only_for([title_of(name)]):
@@ -144,9 +150,25 @@ def _flags(reading: Reading, name: str) -> Booleans:
     return classes.rows_of(positive)
 
 
-def _note_unpaired(reading: Reading) -> None:
+def _second_model(reading: Reading, titles: list[str], used: dict[str, str]) -> list[str]:
+    """Find the columns that score the same labels otherwise, and tell the user of them."""
     columns = reading.columns
-    unused = [name for name in named_scores(reading) if columns.sketch(name).is_unit]
+    spare = [name for name in possible_scores(reading) if columns.sketch(name).is_fractional]
+    pairs = pair_columns(titles, spare) if used and spare else {}
+    # A logit and its probability are the same model.
+    if all(evidence.rank_alike(*(columns.sketch(n).numbers for n in (pairs[t], used[t]))) for t in pairs):
+        return []
+    others = [pairs[title] for title in titles if title in pairs]
+    if len(others) == len(titles):
+        note_other_scores(reading, others, Message("use_other_scores", "Use those instead"), others)
+    else:
+        note_other_scores(reading, others)
+    return others
+
+
+def _note_unpaired(reading: Reading, paired: list[str]) -> None:
+    columns = reading.columns
+    unused = [name for name in named_scores(reading) if columns.sketch(name).is_unit and name not in paired]
     if unused and len(unused) < len(reading.roles.scores):
         message = Message(
             "unused_scores",

@@ -12,7 +12,8 @@ from evalgui.predictions.predictions import Predictions, Roles
 from evalgui.predictions.reading import Reading
 from evalgui.predictions.roles.label_column import empty_label
 from evalgui.predictions.roles.label_fit import OUTCOME, could_be_label, name_rank
-from evalgui.predictions.roles.score_columns import choose_scores, named_scores
+from evalgui.predictions.roles.score_choice import choose_scores
+from evalgui.predictions.roles.score_columns import named_scores
 from evalgui.predictions.roles.score_groups import group_scores
 from evalgui.progress import unwatched
 from evalgui.tables.class_columns import Classes

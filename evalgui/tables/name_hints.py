@@ -44,7 +44,8 @@ _WORDS = {
     "得分 分数 分數 评分 評分 分值 打分 风险值 风险分 模型分",
     Hint.ID: "id ids uid uuid guid identifier mrn 编号 編號 单号 流水号 住院号 病历号 病案号 账号",
     Hint.BOOKKEEPING: "index idx row rownames rowname unnamed instance inst fold folds kfold resample repeat "
-    "split seed epoch iteration threshold cutoff loss error residual resid cooksd entropy "
+    "split seed epoch iteration threshold cutoff loss error residual residuals resid "
+    "cooksd entropy logloss 残差 "
     "序号 序號 索引 行号 折 阈值",
     Hint.TRAIT: "age sex gender race country region site city height "
     "年龄 年齡 性别 性別 地区 地區 身高 体重 體重",
@@ -74,6 +75,11 @@ _CHINESE = "\u3400-\u9fff"
 _KNOWN_CHINESE = "|".join(sorted((w for w in _HINT_OF if not w.isascii()), key=len, reverse=True))
 _WORD = re.compile(rf"{_KNOWN_CHINESE}|(?:(?!{_KNOWN_CHINESE})[{_CHINESE}])+|\d+|[^\W\d_{_CHINESE}]+")
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_NUMBERED_P = re.compile(r"\bp (?=\d+ (true|truth|actual|label|pred|predicted)$)")  # a name, as in P1_true
+_FROM_TRUTH = re.compile(  # such as the probability of the true class
+    r"\b((true|actual|gold|correct) (class|label)|brier)\b|(真实|正确) ?(类别|标签)"
+)
+_LONE_P = re.compile(r"(?<![a-z0-9])p(?![a-z0-9])", re.IGNORECASE)
 _GLUED_ID = re.compile(r"(patient|user|case|subject|sample|record|customer|order|item|image|transaction)id")
 
 
@@ -87,8 +93,10 @@ def hint_of(name: str) -> Hint:
     if whole := _WHOLE_NAMES.get(" ".join(words)):
         return whole
     hint = Hint.NONE
-    for word in words:
+    for word in _NUMBERED_P.sub("", " ".join(words)).split():
         hint |= Hint.ID if _GLUED_ID.fullmatch(word) else _HINT_OF.get(word, Hint.NONE)
+    if hint & ANY_SCORE and _FROM_TRUTH.search(" ".join(words)):
+        return Hint.BOOKKEEPING
     if {"model", "ai"} & set(words) and hint & (Hint.LABEL | Hint.OUTCOME):
         hint |= Hint.PREDICTED
     if hint & Hint.ID and hint & (Hint.TRUTH | Hint.LABEL | Hint.PREDICTED):
@@ -98,6 +106,14 @@ def hint_of(name: str) -> Hint:
     if hint & Hint.LABEL and {"index", "idx"} & set(words):
         return hint & ~Hint.BOOKKEEPING
     return hint
+
+
+def without_glued_p(name: str) -> str:
+    """The name without a letter p that is part of a word or a number, as in `p53`."""
+    words = words_of(name)
+    if "p" not in words or _LONE_P.search(name):
+        return name
+    return " ".join(word for word in words if word != "p")
 
 
 def subject_of(name: str, also: Hint = Hint.NONE) -> str:

@@ -19,7 +19,7 @@ from evalgui.predictions.predictions import Joined, Question, Roles
 from evalgui.predictions.reading import Reading
 from evalgui.predictions.roles import conventions
 from evalgui.predictions.roles.label_fit import LABEL, could_be_label, name_rank
-from evalgui.predictions.roles.score_columns import choose_scores
+from evalgui.predictions.roles.score_choice import choose_scores
 from evalgui.predictions.roles.spelling import predicted_classes
 from evalgui.progress import Progress, stage, unwatched
 from evalgui.tables.class_columns import Classes

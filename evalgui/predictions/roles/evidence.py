@@ -1,6 +1,7 @@
 """What the values show of how columns relate. None of it looks at how good the model is."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from evalgui.tables.class_columns import Classes
 
 _ROUNDING = 0.021  # of a sum of probabilities that were saved with two decimals
 _EXACT = 1e-6
+_UNLIKELY = 1000  # to one
 RELATED = 0.3  # the kappa above which two columns look like a truth and its prediction
 
 
@@ -41,6 +43,12 @@ def is_cut(scores: Floats, flagged: Booleans, others: Booleans) -> bool:
         or ranges[0][1] < ranges[1][0]
         or ranges[0][0] < ranges[0][1] == ranges[1][0] < ranges[1][1]
     )
+
+
+def is_beyond_chance(sizes: Sequence[int]) -> bool:
+    """Whether classes of these sizes are too large to be separated exactly by accident."""
+    orders = math.lgamma(sum(sizes) + 1) - sum(math.lgamma(size + 1) for size in sizes)
+    return sum(size > 1 for size in sizes) > 1 and orders >= math.log(_UNLIKELY)
 
 
 def certainty(scores: Floats) -> float:

@@ -8,9 +8,10 @@ from evalgui.predictions.roles import conventions
 from evalgui.predictions.roles.label_fit import LABEL, name_rank
 from evalgui.predictions.roles.matching import Matcher
 from evalgui.predictions.roles.score_columns import possible_scores
+from evalgui.predictions.roles.suspects import is_cut_of, rivals_of
 from evalgui.tables.class_columns import Classes
 from evalgui.tables.label_lists import is_bracketed, split_labels
-from evalgui.tables.name_hints import ANY_SCORE, MODEL_OUTPUT, NEVER_INFERRED, subject_of, words_of
+from evalgui.tables.name_hints import ANY_SCORE, MODEL_OUTPUT, NEVER_INFERRED, Hint, subject_of, words_of
 from evalgui.tables.values import class_key
 
 
@@ -45,7 +46,8 @@ def score_pairs(reading: Reading, titles: Sequence[str]) -> dict[str, str]:
     if reading.roles.scores:
         return pair_columns(titles, reading.roles.scores)
     columns = reading.columns
-    numeric = possible_scores(reading)
+    flags = {name for name in set(titles) & set(columns.names) if _is_flag(columns.sketch(name).classes)}
+    numeric = [name for name in possible_scores(reading) if name not in flags]
     named = [name for name in numeric if columns.hint(name) & MODEL_OUTPUT]
     # A rare label's scores may be all 0 in the first rows; hard predictions are the last resort.
     choices = (
@@ -65,15 +67,33 @@ def flag_columns(reading: Reading, among: Sequence[str], title_of: Callable[[str
         return []
     inputs = [name for name in usable if not columns.hint(name) & MODEL_OUTPUT]
     flags = [name for name in inputs if _is_flag(columns.sketch(name).classes)]
+    subjects = set(map(subject_of, flags))
+    flags += [name for name in usable if _is_named_like_score(reading, name, subjects)]
     if len(flags) < 2:
         return []
     pairs = score_pairs(reading, [title_of(name) for name in flags])
-    paired = [name for name in flags if title_of(name) in pairs]
+    position = {name: index for index, name in enumerate(usable)}
+    paired = sorted((name for name in flags if title_of(name) in pairs), key=position.__getitem__)
+    if len(paired) < 2 or reading.roles.task == "multilabel":
+        return paired if len(paired) > 1 else []
     # Beside `y_true`, the columns `forest` and `forest_score` are one model's output.
-    rivals = [n for n in inputs if n not in paired and name_rank(columns, n) >= LABEL and not subject_of(n)]
-    if len(paired) < 2 or (rivals and reading.roles.task != "multilabel"):
+    others = [name for name in inputs if title_of(name) not in pairs]
+    if any(name_rank(columns, name) >= LABEL and not subject_of(name) for name in others):
         return []
+    if rivals_of(reading, paired[0], others):
+        cuts = [name for name in paired if is_cut_of(reading, name, pairs[title_of(name)])]
+        if 2 * len(cuts) >= len(paired):
+            return []
     return paired
+
+
+def _is_named_like_score(reading: Reading, name: str, subjects: set[str]) -> bool:
+    """Whether this is a label such as `P1` or `high_risk`. Beside `spam`, a 0/1 `spam_score` is none."""
+    hint = reading.columns.hint(name)
+    if not hint & ANY_SCORE or hint & Hint.PREDICTED or subject_of(name) in subjects:
+        return False
+    head = reading.columns.sketch(name)
+    return len(head.class_names) > 1 and _is_flag(head.classes)
 
 
 def _is_flag(classes: Classes | None) -> bool:

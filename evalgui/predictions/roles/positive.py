@@ -1,15 +1,18 @@
 """Which classes are positive and which negative, and what becomes of the others."""
 
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from evalgui.messages import N_, InputError, Message, listed, quoted
-from evalgui.predictions.predictions import Question
+from evalgui.predictions.predictions import Predictions, Question
 from evalgui.predictions.reading import Reading
-from evalgui.predictions.roles import conventions
+from evalgui.predictions.roles import conventions, evidence
 from evalgui.predictions.roles.matching import Matcher
+from evalgui.predictions.roles.predicted_column import predicted_candidates
 from evalgui.tables.class_columns import Classes
+from evalgui.tables.column_use import Use
 from evalgui.tables.name_hints import subject_of
 
 _ARE_LEFT_OUT = N_(
@@ -88,6 +91,14 @@ def which_positive(column: str, classes: Iterable[str]) -> Question:
         column=quoted(column),
         classes=listed(classes),
     )
+
+
+def refuse_positive_of_high_scores(predictions: Predictions) -> None:
+    """Ask after all, where the user says that low scores are positive and the high ones chose the class."""
+    if any(found.message.code == "positive_from_predictions" for found in predictions.findings):
+        question = which_positive(predictions.roles.labels[0], predictions.classes)
+        question.guess = replace(predictions.roles, positives=predictions.classes[:1])
+        raise question
 
 
 def which_cases(column: str, classes: Sequence[str]) -> Question:
@@ -177,7 +188,7 @@ def _infer_positive(reading: Reading, known: list[str], usual: list[str], named:
             )
             reading.note(message)
     if positive is None and not named:
-        positive = _by_meaning(reading, usual)
+        positive = _by_meaning(reading, usual) or _by_predictions(reading, usual)
     if positive is not None:
         return positive
     reading.settle(task="binary")
@@ -190,10 +201,12 @@ def _infer_positive(reading: Reading, known: list[str], usual: list[str], named:
 
 def _by_meaning(reading: Reading, usual: list[str]) -> str | None:
     """Take a class such as `fraud` as positive, with a notice: the score may still be that of `ok`."""
-    alarm = conventions.alarm_among(usual)
+    alarm, scores = conventions.alarm_among(usual), reading.roles.scores
+    if len(usual) == 2 and any(len(family.class_of) == 2 for family in Matcher(usual).families(scores)):
+        # With a score for each class no choice reverses the results, so a weaker hint will do.
+        alarm = alarm or conventions.likely_positive(usual)
     if alarm is None:
         return None
-    scores = reading.roles.scores
     if len(scores) == 1 and any(subject_of(name) in subject_of(scores[0]) for name in usual):
         return None  # such as `p_not_spam`
     (other,) = (name for name in usual if name != alarm)
@@ -205,6 +218,36 @@ def _by_meaning(reading: Reading, usual: list[str]) -> str | None:
     )
     offer_positive(reading, message, other)
     return alarm
+
+
+def _by_predictions(reading: Reading, usual: list[str]) -> str | None:
+    """Take the class that is predicted wherever the one score is high."""
+    columns, scores = reading.columns, reading.roles.scores
+    if len(usual) != 2 or len(scores) != 1 or not columns.table.has_rows:
+        return None
+    if reading.roles.confidence_of_predicted or columns.sketch(scores[0]).is_vector:
+        return None
+    sources = predicted_candidates(reading, usual)
+    if len(sources) != 1:
+        return None
+    predicted, values = columns.classes(sources[0], Use.PREDICTED), columns.numbers(scores[0])
+    names = conventions.respelt(predicted.names, usual)
+    sides = [(predicted.codes == code) & ~np.isnan(values) for code in range(2)]
+    if set(names) != set(usual) or not evidence.is_beyond_chance([int(rows.sum()) for rows in sides]):
+        return None
+    if not evidence.is_cut(values, *sides) or evidence.fits_top_score(values, 2):
+        return None
+    other, positive = names if values[sides[0]].min() < values[sides[1]].min() else names[::-1]
+    message = Message(
+        "positive_from_predictions",
+        "{name} is used as the positive class, because {predicted} gives it to the rows where {score} is "
+        "high.",
+        name=quoted(positive),
+        predicted=quoted(sources[0]),
+        score=quoted(scores[0]),
+    )
+    offer_positive(reading, message, other)
+    return positive
 
 
 def _beside_named_negatives(reading: Reading, label: Classes) -> list[str]:

@@ -7,7 +7,7 @@ from evalgui.predictions.predictions import Question
 from evalgui.predictions.reading import Reading
 from evalgui.predictions.roles import conventions, evidence
 from evalgui.tables.column_use import Use
-from evalgui.tables.name_hints import ANY_SCORE, NEVER_INFERRED, Hint
+from evalgui.tables.name_hints import ANY_SCORE, NEVER_INFERRED, Hint, subject_of
 
 
 def share_classes(names: Sequence[str], known: Sequence[str]) -> bool:
@@ -23,10 +23,12 @@ def predicted_candidates(reading: Reading, known: Sequence[str], *, named: bool 
     if reading.roles.predicted:
         return [reading.roles.predicted]
     columns = reading.columns
-    unfit = NEVER_INFERRED | Hint.TRUTH | Hint.TRAIT
 
     def fits(name: str) -> bool:
         hint, sketch = columns.hint(name), columns.sketch(name)
+        unfit = NEVER_INFERRED | Hint.TRUTH | Hint.TRAIT
+        if hint & Hint.PREDICTED and subject_of(name) in map(subject_of, reading.roles.labels):
+            unfit = NEVER_INFERRED  # `real_news_pred` beside `real_news`
         # `predicted_risk_class` speaks of a class, despite its word for a score.
         if hint & unfit or (hint & ANY_SCORE and not hint & Hint.LABEL and sketch.is_numeric):
             return False

@@ -11,6 +11,7 @@ from evalgui.predictions.roles import conventions, evidence
 from evalgui.predictions.roles.class_order import ClassOrder, in_number_order, unnamed_vector, usual_order
 from evalgui.predictions.roles.logits import are_logit_pair, judged_scores
 from evalgui.predictions.roles.matching import Matcher
+from evalgui.predictions.roles.unnamed_classes import classes_by_prediction
 from evalgui.tables.class_columns import Classes
 from evalgui.tables.name_hints import MODEL_OUTPUT, Hint, hint_of
 
@@ -135,6 +136,8 @@ def _by_name(reading: Reading, names: list[str], label: Classes) -> list[ScoreGr
     families = Matcher(known).families(names)
     complete = [family for family in families if usual <= set(family.class_of.values())]
     together = match_columns(names, known)
+    if set(together.classes) != set(known) and (classes := classes_by_prediction(reading, names, known)):
+        return [ScoreGroup(classes, tuple(names))]
     if roles.task == "multiclass":
         return [together]
     if len(complete) < 2:

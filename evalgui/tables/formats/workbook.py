@@ -14,6 +14,7 @@ from evalgui.tables.access import check_archive, no_rows, protected
 from evalgui.tables.buffers import whole_if_possible
 from evalgui.tables.formats.arrow_columns import checked_cells, column_of, written_out
 from evalgui.tables.formats.header import SAMPLE_ROWS, find_heading
+from evalgui.tables.formats.likely_sheet import SheetSample, likely_sheets
 from evalgui.tables.table import FileSource, MemoryTable, Table, choose_sheet, numbered_row
 
 _DIMENSION = re.compile(rb'<(?:\w+:)?dimension ref="[A-Z]+\d+:([A-Z]+)(\d+)"')
@@ -61,6 +62,11 @@ class _SheetRows:
         # A single column of text is more likely notes than a table.
         widths = (sum(map(bool, row)) for row in self.sample[self.heading.first_data :])
         self.breadth = min(max(widths, default=0), 2)
+
+    def first_rows(self) -> SheetSample:
+        heading = self.heading
+        header = self.sample[heading.titles] if heading.has_header else [""] * len(self.sample[0])
+        return SheetSample(header, self.sample[heading.first_data :])
 
 
 class SheetTable(MemoryTable):
@@ -124,7 +130,8 @@ def _read_sheet(workbook: CalamineWorkbook, source: FileSource, progress: Progre
         breadth = max((sheet.breadth for sheet in tables.values()), default=0)
         if not breadth:
             raise no_rows(file)
-        name = choose_sheet(file, [name for name in tables if tables[name].breadth == breadth], None)
+        samples = {name: sheet.first_rows() for name, sheet in tables.items() if sheet.breadth == breadth}
+        name = choose_sheet(file, likely_sheets(samples), None)
         sheet = tables[name]
     table = SheetTable(file, name, sheet, stage(progress, 0.5, 1))
     table.sheets = tuple(names)
