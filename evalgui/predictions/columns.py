@@ -12,7 +12,7 @@ from evalgui.tables.class_columns import Classes, to_classes
 from evalgui.tables.column_use import Use
 from evalgui.tables.filtered_table import gather_kept
 from evalgui.tables.gathering import bytes_a_row, release_unused
-from evalgui.tables.name_hints import ANY_SCORE, Hint, hint_of, without_glued_p
+from evalgui.tables.name_hints import ANY_SCORE, Hint, hint_of
 from evalgui.tables.named_vectors import class_list_column, with_names
 from evalgui.tables.score_cells import CellRules, ScoreCells, read_scores, without_missing_classes
 from evalgui.tables.sketch import Sketch
@@ -53,15 +53,8 @@ class Columns:
     def hint(self, name: str) -> Hint:
         if name not in self._hints:
             known = Hint.BOOKKEEPING if name == self._class_list else self.layout.hint_of(name)
-            self._hints[name] = self._own_hint(name) if known is None else known
+            self._hints[name] = hint_of(name) if known is None else known
         return self._hints[name]
-
-    def _own_hint(self, name: str) -> Hint:
-        plain = without_glued_p(name)
-        # The p of `p1` says "probability" only if the values agree; in `p53` and `PhyloP` it says nothing.
-        if plain != name and self.sketch(name).is_numeric and not self.sketch(name).is_unit:
-            return hint_of(plain)
-        return hint_of(name)
 
     def sketch(self, name: str) -> Sketch:
         if name not in self._sketches:

@@ -108,12 +108,12 @@ def hint_of(name: str) -> Hint:
     return hint
 
 
-def without_glued_p(name: str) -> str:
-    """The name without a letter p that is part of a word or a number, as in `p53`."""
+def has_only_glued_p(name: str) -> bool:
+    """Whether all that speaks of a score is a letter p inside a word, as in `p1`, `p53` and `PhyloP`."""
     words = words_of(name)
     if "p" not in words or _LONE_P.search(name):
-        return name
-    return " ".join(word for word in words if word != "p")
+        return False
+    return not hint_of(" ".join(word for word in words if word != "p")) & MODEL_OUTPUT
 
 
 def subject_of(name: str, also: Hint = Hint.NONE) -> str:

@@ -20,7 +20,7 @@ from evalgui.predictions.roles.score_groups import spread_columns
 from evalgui.predictions.roles.unnamed_classes import classes_by_prediction, runs_of_shares
 from evalgui.predictions.roles.weighing import likeliest
 from evalgui.tables.column_use import Use
-from evalgui.tables.name_hints import MODEL_OUTPUT, Hint, subject_of
+from evalgui.tables.name_hints import MODEL_OUTPUT, Hint, has_only_glued_p, subject_of
 from evalgui.tables.values import numbers_or_none
 
 _Options = list[list[str]] | None  # the columns of each possible model; None leaves it to the next source
@@ -36,6 +36,8 @@ class ScoreSearch:
         self.known, self.two_classes, self.predicted, self.unfit = known, two_classes, predicted, unfit
         self.numeric = [name for name in possible_scores(reading) if name not in unfit]
         self._named = [name for name in named_scores(reading) if name not in unfit]
+        if all(_has_chance_p(self.columns, name) for name in self._named):
+            self._named = []
         self._fractional = [name for name in self.numeric if self.columns.sketch(name).is_fractional]
 
     def class_columns(self) -> _Options:
@@ -118,6 +120,8 @@ class _NamedSigns:
         return self._units == [name] and all(evidence.rank_alike(other, own) for other in others)
 
     def _is_plain(self, name: str) -> bool:
+        if _has_chance_p(self._columns, name) and not self._columns.sketch(name).is_fractional:
+            return False
         return not subject_of(name) or bool(self._columns.hint(name) & Hint.PROBABILITY)
 
 
@@ -140,6 +144,12 @@ def likeliest_named(reading: Reading, named: list[str]) -> list[str]:
 
 def _each(names: Iterable[str]) -> _Options:
     return [[name] for name in names] or None
+
+
+def _has_chance_p(columns: Columns, name: str) -> bool:
+    """Whether the name seems to say "probability", as `p53` does, and the values deny it."""
+    sketch = columns.sketch(name)
+    return has_only_glued_p(name) and sketch.numbers is not None and not sketch.is_unit
 
 
 def _holds_classes(columns: Columns, name: str, known: list[str]) -> bool:
