@@ -8,6 +8,7 @@ from evalgui.predictions.predictions import Question
 from evalgui.predictions.reading import Reading
 from evalgui.predictions.roles import conventions
 from evalgui.predictions.roles.from_truth import calculated_from_truth, note_from_truth
+from evalgui.predictions.roles.graded_columns import ordered_by_user
 from evalgui.predictions.roles.positive import which_cases
 from evalgui.predictions.roles.predicted_column import only_one, predicted_candidates
 from evalgui.predictions.roles.score_columns import (
@@ -39,6 +40,8 @@ def likely_scores(reading: Reading, known: Sequence[str]) -> list[str]:
 
 def choose_scores(reading: Reading, label: Classes) -> None:
     """Settle the scores; or, where there are none, the hard predictions."""
+    if not reading.roles.scores:
+        reading.settle(scores=ordered_by_user(reading))
     known = known_classes(label)
     predicted = predicted_candidates(reading, known)
     unfit = calculated_from_truth(reading, reading.roles.scores or possible_scores(reading), predicted)
@@ -141,6 +144,9 @@ def _choose_predicted(reading: Reading, candidates: list[str]) -> None:
         for name in reading.free_columns(ANY_SCORE):
             if not subject_of(name):
                 reading.columns.numbers(name)  # raises the more telling error: which cell is no number
+                if reading.roles.skips_bad_cells or reading.roles.missing:
+                    reading.settle(scores=(name,))
+                    return
         offered = dict.fromkeys([*_numeric_columns(reading), *reading.free_columns()])
         raise Question(
             "no_score",

@@ -7,9 +7,10 @@ import numpy as np
 from evalgui.predictions.columns import Columns
 from evalgui.predictions.reading import Reading
 from evalgui.predictions.roles import evidence
+from evalgui.predictions.roles.graded_columns import graded_columns
 from evalgui.predictions.roles.logits import are_logit_pair
 from evalgui.predictions.roles.matching import Matcher
-from evalgui.predictions.roles.predicted_column import share_classes
+from evalgui.predictions.roles.predicted_column import predicted_candidates, share_classes
 from evalgui.predictions.roles.score_columns import (
     are_shares,
     class_columns,
@@ -20,7 +21,7 @@ from evalgui.predictions.roles.score_groups import spread_columns
 from evalgui.predictions.roles.unnamed_classes import classes_by_prediction, runs_of_shares
 from evalgui.predictions.roles.weighing import likeliest
 from evalgui.tables.column_use import Use
-from evalgui.tables.name_hints import MODEL_OUTPUT, Hint, has_only_glued_p, subject_of
+from evalgui.tables.name_hints import ANY_SCORE, MODEL_OUTPUT, Hint, has_only_glued_p, subject_of
 from evalgui.tables.values import numbers_or_none
 
 _Options = list[list[str]] | None  # the columns of each possible model; None leaves it to the next source
@@ -70,6 +71,9 @@ class ScoreSearch:
     def named_as_scores(self) -> _Options:
         return _each(likeliest_named(self.reading, self._named))
 
+    def grades_named_as_scores(self) -> _Options:
+        return _each(n for n in graded_columns(self.reading, self.known) if self.columns.hint(n) & ANY_SCORE)
+
     def named_as_predictions(self) -> _Options:
         """`y_pred` is a score if it holds fractions, or more grades than there are classes."""
         columns = self.columns
@@ -95,6 +99,11 @@ class ScoreSearch:
         if not columns.table.has_header:
             numeric = [name for name in self._fractional if columns.sketch(name).is_unit] or numeric
         return None if all(columns.hint(name) & Hint.TRAIT for name in numeric) else _each(numeric)
+
+    def any_grades(self) -> _Options:
+        if predicted_candidates(self.reading, self.known, named=False):
+            return None
+        return _each(graded_columns(self.reading, self.known))
 
 
 class _NamedSigns:
@@ -130,10 +139,12 @@ SOURCES = (
     ScoreSearch.vectors,
     ScoreSearch.shares_behind_predictions,
     ScoreSearch.named_as_scores,
+    ScoreSearch.grades_named_as_scores,
     ScoreSearch.named_as_predictions,
     ScoreSearch.named_after_a_class,
     ScoreSearch.behind_predictions,
     ScoreSearch.any_numbers,
+    ScoreSearch.any_grades,
 )
 _AMONG_NAMED = (_NamedSigns.has_values, _NamedSigns.is_no_feature, _NamedSigns.is_probability_of_the_rest)
 

@@ -12,6 +12,7 @@ class SheetSample:
     """What the first rows of a sheet show."""
 
     def __init__(self, header: Row, rows: Sequence[Row]) -> None:
+        self.header = header
         self.has_truth = self.has_output = self.has_numbers = False
         for at, title in enumerate(header):
             hint = hint_of(title)
@@ -31,7 +32,8 @@ def likely_sheets(samples: Mapping[str, SheetSample]) -> list[str]:
     with_truth = [name for name, sample in samples.items() if sample.has_truth]
     complete = [name for name in with_truth if samples[name].has_output]
     if len(complete) == 1:
-        return complete
+        header = samples[complete[0]].header  # another with the same columns may only be short
+        return [name for name, sample in samples.items() if sample.header == header]
     # A marker's name tells nothing, so it counts only beside sheets that could hold neither role.
     marked = [name for name, sample in samples.items() if sample.has_numbers or sample.has_output]
     return with_truth if len(with_truth) == 1 and marked == with_truth else list(samples)
