@@ -28,6 +28,7 @@ class Case:
     tally: str | None = None  # report on a tally of the rows, made with these flags
     saved_with: pd.DataFrame | None = None  # report on a project that was saved when in.csv held these rows
     status: int = 0
+    hidden: int = 0  # report on a workbook of the rows, with so many of them hidden
 
 
 def scored(positives=100, negatives=100, gap=1.5, shift=0.0, **columns):
@@ -163,6 +164,7 @@ ABOUT_READING = [
     Case("score_names_other_class", renamed(FRAUD, score="p_ok"), "--positive fraud", ["p_ok", "ok.*fraud"]),
     Case("repeated_ids", changed(WITH_IDS, "id", "twin", 4), "", ["id", "twin", "3"]),
     Case("repeated_ids", changed(WITH_IDS, "id", "twin", 4), "--first-of id", ["id", "3", "left out"]),
+    Case("hidden_rows", PLAIN, says=["hidden", "7"], hidden=7),
     Case("unused_weights", renamed(WEIGHTED, w="sample_weight"), "", ["sample_weight"]),
     Case(
         "unlabelled_unweighted",

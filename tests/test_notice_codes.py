@@ -5,6 +5,7 @@ import re
 from functools import cache
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 import evalgui
@@ -141,6 +142,12 @@ def written(case):
         case.saved_with.to_csv("in.csv", index=False)
         assert run(["report", "in.csv", "--output", "saved.evalgui"]) == 0
     case.rows.to_csv("in.csv", index=False)
+    if case.hidden:
+        with pd.ExcelWriter("in.xlsx", engine="xlsxwriter") as book:
+            case.rows.to_excel(book, sheet_name="rows", index=False)
+            for row in range(case.hidden):
+                book.sheets["rows"].set_row(1 + row, options={"hidden": True})
+        return "in.xlsx"
     if case.other is not None:
         case.other.to_csv("other.csv", index=False)
     if case.tally is not None:

@@ -40,7 +40,9 @@ def comparable(cells: pa.Array) -> pa.Array:
 def texts_of(values: pa.Array) -> list[str]:
     """Write values as a condition names them."""
     as_text = pa.types.is_temporal(values.type) or pa.types.is_float32(values.type)
-    return [spelling(value) for value in (values.cast(pa.string()) if as_text else values).to_pylist()]
+    return [
+        spelling(value) for value in buffers.python_values(values.cast(pa.string()) if as_text else values)
+    ]
 
 
 def _keys_of(values: pa.Array) -> pa.Array:

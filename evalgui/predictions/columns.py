@@ -4,11 +4,13 @@ from collections.abc import Callable, Iterable
 
 from evalgui.core.arrays import Floats
 from evalgui.messages import InputError
-from evalgui.predictions.known_exports import layout_of
+from evalgui.predictions.field_roles import field_hint, only_if_named
+from evalgui.predictions.known_exports import layout_of_table
 from evalgui.progress import Progress, stage
 from evalgui.tables import memory
 from evalgui.tables.buffers import Column
 from evalgui.tables.class_columns import Classes, to_classes
+from evalgui.tables.column_marks import Mark, marks_of
 from evalgui.tables.column_use import Use
 from evalgui.tables.filtered_table import gather_kept
 from evalgui.tables.gathering import bytes_a_row, release_unused
@@ -27,10 +29,12 @@ class Columns:
     def __init__(self, table: Table, progress: Progress) -> None:
         self.table = table
         self.names = table.names
-        self.layout = layout_of(self.names)
         self.matrices: list[list[str]] = []  # nameless columns that score each class in turn
         self.rules_of: Callable[[str], CellRules] = lambda _name: CellRules()
         self.score_cells: dict[str, ScoreCells] = {}  # what was found on the way to each column's numbers
+        self.layout = layout_of_table(table.head)
+        self.marks = marks_of(table.head)
+        self.only_if_named = only_if_named(table.head, self.marks)
         self._class_list = class_list_column(table.head)
         self._progress = progress
         self._done = 0.0
@@ -52,8 +56,11 @@ class Columns:
 
     def hint(self, name: str) -> Hint:
         if name not in self._hints:
-            known = Hint.BOOKKEEPING if name == self._class_list else self.layout.hint_of(name)
-            self._hints[name] = hint_of(name) if known is None else known
+            mark = self.marks.get(name)
+            is_unused = name == self._class_list or mark in (Mark.RECORD, Mark.VISIBILITY)
+            known = Hint.BOOKKEEPING if is_unused else self.layout.hint_of(name)
+            own = field_hint(name) if mark in (Mark.FIELD, Mark.PART) else hint_of(name)
+            self._hints[name] = own if known is None else known
         return self._hints[name]
 
     def sketch(self, name: str) -> Sketch:

@@ -2,10 +2,15 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
-from evalgui.tables.name_hints import Hint
+import pyarrow as pa
+
+from evalgui.tables.column_marks import Mark, marks_of, stored_names
+from evalgui.tables.name_hints import Hint, hint_of
+from evalgui.tables.sketch import Sketch
+from evalgui.tables.values import class_key
 
 
 @dataclass(frozen=True)
@@ -80,6 +85,54 @@ def layout_of(names: Sequence[str]) -> KnownExport:
         if has_added and all(any(_matches(pattern, name) for name in names) for pattern in layout.signature):
             return layout
     return _UNKNOWN
+
+
+def layout_of_table(head: pa.Table) -> KnownExport:
+    """As `layout_of`, with the exports whose columns are named after the user's own target or model."""
+    names = stored_names(head)
+    found = _named_after_models(head, names) | _named_after_target(head, names)
+    found |= {name: Hint.TRUTH for name, mark in marks_of(head).items() if mark is Mark.TRUTH}
+    layout = layout_of(names)
+    exact = {f"(?-i:{re.escape(name)})": hint for name, hint in found.items()}
+    return replace(layout, hints={**exact, **layout.hints}) if exact else layout
+
+
+def _named_after_target(head: pa.Table, names: Sequence[str]) -> dict[str, Hint]:
+    """BigQuery ML adds `predicted_TARGET_probs`; Vertex AI `predicted_TARGET` or `TARGET_CLASS_scores`."""
+    found, present = {}, set(names)
+    for name in names:
+        listed = re.fullmatch(r"predicted_(.+?)(_probs)?", name)
+        if listed and Sketch(head[name]).names_classes:
+            found[name] = Hint.PROBABILITY
+            found |= {listed[1]: Hint.TRUTH} if listed[1] in present else {}
+    scores = [name for name in names if re.fullmatch(r".+_.+_scores?", name)]
+    for target in {name[:at] for name in scores for at, sign in enumerate(name) if sign == "_"} & present:
+        own = [name for name in scores if name.startswith(f"{target}_")]
+        classes = [name.removeprefix(f"{target}_").rpartition("_")[0] for name in own]
+        if len(own) > 1 and _holds_any(head, target, classes):
+            found |= {target: Hint.TRUTH} | dict.fromkeys(own, Hint.PROBABILITY)
+    return found
+
+
+def _named_after_models(head: pa.Table, names: Sequence[str]) -> dict[str, Hint]:
+    """Orange adds `MODEL` with the predicted class, `MODEL (CLASS)` and `MODEL (error)`."""
+    found, present = {}, set(names)
+    columns_of: dict[str, dict[str, str]] = {}
+    for name in names:
+        model, _, rest = name.partition(" (")
+        if model in present and rest.endswith(")") and Sketch(head[name]).is_unit:
+            columns_of.setdefault(model, {})[rest[:-1]] = name
+    for model, columns in columns_of.items():
+        # `disease` beside `disease (yes)` is more likely the truth than a model.
+        is_model = not hint_of(model) & (Hint.TRUTH | Hint.LABEL | Hint.OUTCOME)
+        if is_model and _holds_any(head, model, list(columns)):
+            found[model] = Hint.PREDICTED
+            found |= {name: _UNUSED if of == "error" else Hint.PROBABILITY for of, name in columns.items()}
+    return found
+
+
+def _holds_any(head: pa.Table, column: str, classes: Sequence[str]) -> bool:
+    return not set(map(class_key, classes)).isdisjoint(map(class_key, Sketch(head[column]).class_names))
 
 
 def _matches(pattern: str, name: str) -> bool:

@@ -15,6 +15,7 @@ from evalgui.predictions.cell_rules import cell_rules, check_columns
 from evalgui.predictions.columns import Columns
 from evalgui.predictions.confidence import first_rows_fit
 from evalgui.predictions.filtering import NO_ROWS_MEET, filter_table, in_whole_table
+from evalgui.predictions.hidden_rows import note_hidden_rows
 from evalgui.predictions.joins.joined_labels import join_labels
 from evalgui.predictions.joins.joined_scores import choose_all_scores, join_scores, needs_two_classes
 from evalgui.predictions.joins.joined_table import label_file, label_title, main_table, score_files
@@ -38,6 +39,7 @@ from evalgui.predictions.tally_loading import read_tally
 from evalgui.predictions.verification import corrected
 from evalgui.predictions.weights import amounts
 from evalgui.progress import Progress, stage, unwatched
+from evalgui.tables.column_marks import Mark
 from evalgui.tables.column_use import Use
 from evalgui.tables.name_hints import ANY_SCORE, Hint, words_of
 from evalgui.tables.sketch import Sketch
@@ -87,6 +89,7 @@ def _load(table: Table, roles: Roles, progress: Progress) -> Predictions:
     with reading.asking():
         reading.roles = _with_exact_names(reading.columns.table, reading.roles)
         _follow_cell_rules(reading, table.cut_from or table)
+        note_hidden_rows(reading)
         predictions = _read(reading)
         return pair_models(predictions, lambda _share: progress(0.99)) if roles.models_in else predictions
 
@@ -166,6 +169,7 @@ def other_scores(predictions: Predictions) -> list[str]:
         return []
     columns = Columns(predictions.table, unwatched)
     columns.names = inferred_among(predictions.table)
+    columns.only_if_named -= {name for name, mark in columns.marks.items() if mark is Mark.FIELD}
     free = Reading(columns, predictions.roles).free_columns()
     if files := score_files(predictions.table):
         # A further file's copy of the label or of an amount is no model.

@@ -51,6 +51,7 @@ class Reading:
         taken = {*roles.labels, *roles.scores, roles.predicted, roles.count, roles.weight, roles.first_of}
         taken |= {roles.cluster, roles.truth.on if roles.truth else None}
         taken |= {roles.folds, roles.models_in.column if roles.models_in else None}
+        taken |= self.columns.only_if_named
         free = [name for name in self.columns.names if name not in taken]
         return free if hint is None else [name for name in free if self.columns.hint(name) & hint]
 

@@ -1,6 +1,6 @@
 """Arrow to numpy and back by way of raw buffers: Arrow's own converters import pandas, which costs 0.3 s."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -32,6 +32,32 @@ def is_text(kind: pa.DataType) -> bool:
 
 def is_number(kind: pa.DataType) -> bool:
     return pa.types.is_integer(kind) or pa.types.is_floating(kind)
+
+
+def is_list(kind: pa.DataType) -> bool:
+    return pa.types.is_list(kind) or pa.types.is_large_list(kind) or pa.types.is_fixed_size_list(kind)
+
+
+def with_text_for(kind: pa.DataType, is_replaced: Callable[[pa.DataType], bool]) -> pa.DataType:
+    """The type with text in place of some types, however deep in records and lists they are."""
+    if is_replaced(kind):
+        return pa.string()
+    if pa.types.is_struct(kind):
+        return pa.struct([field.with_type(with_text_for(field.type, is_replaced)) for field in kind])
+    if is_list(kind) and (inner := with_text_for(kind.value_type, is_replaced)) != kind.value_type:
+        return pa.list_(inner)
+    return kind
+
+
+def python_values(column: Column) -> list[Any]:
+    """As `to_pylist`, but a time that Python cannot hold, such as one past the year 9999, becomes text."""
+    try:
+        return list(column.to_pylist())
+    except (OverflowError, ValueError):
+        if len(column) > 1:
+            return [python_values(column.slice(row, 1))[0] for row in range(len(column))]
+        column = decoded(column)
+        return list(column.cast(with_text_for(column.type, pa.types.is_temporal)).to_pylist())
 
 
 def decoded(column: Column) -> Column:

@@ -32,7 +32,7 @@ def as_text(column: Column) -> Column:
 
 def _written_singly(column: Column) -> pa.Array:
     # Arrow would write times and lists otherwise than the list shows them.
-    return buffers.text_array([cell_text(cell.as_py()) for cell in column])
+    return buffers.text_array(list(map(cell_text, buffers.python_values(column))))
 
 
 def _floats_as_text(numbers: pa.Array) -> pa.Array:

@@ -167,7 +167,9 @@ def _from_distinct_values(column: Column, origin: CellSource) -> tuple[list[str]
     lookups: list[list[int]] = []
     for index, chunk in enumerate(chunks):
         same = index > 0 and chunk.dictionary.equals(chunks[index - 1].dictionary)
-        lookups.append(lookups[-1] if same else [code(spelling(cell.as_py())) for cell in chunk.dictionary])
+        lookups.append(
+            lookups[-1] if same else [code(spelling(one)) for one in buffers.python_values(chunk.dictionary)]
+        )
     codes: Integers = np.empty(len(column), np.int8 if len(names) <= np.iinfo(np.int8).max else np.int32)
     start = 0
     for chunk, lookup in zip(chunks, lookups, strict=True):

@@ -12,6 +12,7 @@ from evalgui.progress import Progress, unwatched
 from evalgui.tables import buffers
 from evalgui.tables.buffers import Column
 from evalgui.tables.cell_cache import can_keep, gather_once
+from evalgui.tables.column_marks import marks_of, with_marks
 from evalgui.tables.gathering import gather
 from evalgui.tables.table import Table
 
@@ -39,7 +40,8 @@ class FilteredTable(Table):
         if len(at_hand) == len(first) or (whole.is_long and len(at_hand) >= _ENOUGH_FOR_A_HEAD):
             self.head = whole.head.take(buffers.index_array(at_hand))
         else:
-            self.head = whole.take(first[:_FETCHED_FOR_A_HEAD] if whole.is_long else first, progress)
+            fetched = whole.take(first[:_FETCHED_FOR_A_HEAD] if whole.is_long else first, progress)
+            self.head = with_marks(fetched, marks_of(whole.head))
 
     @property
     def is_long(self) -> bool:

@@ -73,7 +73,10 @@ def to_label_lists(column: Column) -> LabelLists:
     cells = buffers.whole(buffers.decoded(column))
     if pa.types.is_nested(cells.type):
         code_of: dict[tuple[str, ...], int] = {}
-        rows = (None if row is None else tuple(_present(map(spelling, row))) for row in cells.to_pylist())
+        rows = (
+            None if row is None else tuple(_present(map(spelling, row)))
+            for row in buffers.python_values(cells)
+        )
         codes = np.array([-1 if row is None else code_of.setdefault(row, len(code_of)) for row in rows])
         return LabelLists([list(names) for names in code_of], codes)
     if not buffers.is_text(cells.type):

@@ -1,6 +1,6 @@
 """How large a file may be. The limits lie well above real files and stop runaway ones early."""
 
-from evalgui.messages import InputError
+from evalgui.messages import InputError, quoted
 
 MEGABYTE = 2**20
 GIGABYTE = 2**30
@@ -8,10 +8,17 @@ GIGABYTE = 2**30
 MOST_COLUMNS = 50_000
 LARGEST_CELL = 32 * MEGABYTE
 MOST_SHEET_CELLS = 100_000_000
+MOST_SPARSE_SHEET_CELLS = 10_000_000  # a cell takes 40 bytes while it is read, even an empty one
+SPARSEST_SHEET = 20  # cells for each filled one
 LARGEST_IN_MEMORY = 4 * GIGABYTE  # for formats that can only be read whole
 # A compressed file may unpack to the larger of these two.
 ALWAYS_UNPACKED = GIGABYTE
 MOST_EXPANSION = 200
+
+# The nested fields that are offered as columns.
+MOST_FIELDS = 500
+DEEPEST_FIELD = 8
+MOST_LIST_ITEMS = 10
 
 # Not refusals: how much a table keeps of its first rows, and of all its rows to answer pages quickly.
 LARGEST_HEAD = 8 * MEGABYTE
@@ -44,15 +51,20 @@ def check_cell(file: str, place: object, size: int) -> None:
         )
 
 
-def check_sheet(file: str, cells: int) -> None:
-    if cells > MOST_SHEET_CELLS:
+def most_sheet_cells(filled: int) -> int:
+    return min(max(MOST_SPARSE_SHEET_CELLS, SPARSEST_SHEET * filled), MOST_SHEET_CELLS)
+
+
+def check_sheet(file: str, sheet: str, corner: str, cells: int, filled: int) -> None:
+    if cells > most_sheet_cells(filled):
         raise InputError(
             "sheet_too_large",
-            "A sheet of {file} covers {cells:,} cells and the limit is {limit:,}; delete any cells far from "
-            "the table, or save it as CSV.",
+            "The sheet {sheet} of {file} reaches to {corner}, which makes {cells:,} cells, too many to read; "
+            "delete any cells far from the table, or save it as CSV.",
             file=file,
+            sheet=quoted(sheet),
+            corner=corner,
             cells=cells,
-            limit=MOST_SHEET_CELLS,
         )
 
 

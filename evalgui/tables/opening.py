@@ -9,6 +9,7 @@ from evalgui.messages import InputError
 from evalgui.progress import Progress, unwatched
 from evalgui.tables.access import Snapshot, empty, first_bytes, reading
 from evalgui.tables.formats.text import Text, codec_name, is_gzipped
+from evalgui.tables.nested_fields import with_fields
 from evalgui.tables.table import Source, Table
 from evalgui.tables.tally_table import as_tally
 
@@ -39,7 +40,7 @@ _UNSUPPORTED = {
 
 SUFFIXES: tuple[str, ...] = tuple(_READERS)
 ENCODINGS: tuple[str, ...] = (
-    *("utf-8", "gb18030", "utf-16", "big5", "cp1252", "shift_jis", "cp949"),
+    *("utf-8", "gb18030", "utf-16", "cp950", "cp1252", "cp932", "cp949"),
     *("cp1250", "cp1251", "utf-16-le", "utf-16-be"),
 )
 
@@ -79,7 +80,7 @@ def open_table(source: Source, progress: Progress = unwatched) -> Table:
         module, function = _reader_for(path)
     read = getattr(import_module(f"evalgui.tables.formats.{module}"), function)
     with snapshot.reading():
-        table: Table = read(source, progress)
+        table = with_fields(read(source, progress))
     table.path, table.snapshot = path, snapshot
     table.is_text = (module, function) in (_TEXT, _JSON, _ARFF)
     return as_tally(table)
@@ -96,7 +97,7 @@ def table_from_frame(frame: Any, name: str) -> Table:
     """A copy of a pandas DataFrame, a dictionary of columns or an Arrow table."""
     from evalgui.tables.formats import frames
 
-    return frames.read(frame, name)
+    return with_fields(frames.read(frame, name))
 
 
 def text_preview(path: Path, encoding: str) -> str:

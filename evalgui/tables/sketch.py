@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from evalgui.core.arrays import Floats, are_probabilities
 from evalgui.messages import InputError
-from evalgui.tables.buffers import Column, is_number
+from evalgui.tables.buffers import Column, is_number, python_values
 from evalgui.tables.class_columns import Classes, to_classes
 from evalgui.tables.score_cells import CellRules, read_scores
 from evalgui.tables.values import NO_NUMBER, PRINTED_NUMBER, CellSource, numbers_or_none
@@ -33,7 +33,7 @@ class Sketch:
         """Some cells that are not missing."""
         found: list[object] = []
         for start in range(0, len(self._cells), _SAMPLE):
-            for cell in self._cells.slice(start, _SAMPLE).to_pylist():
+            for cell in python_values(self._cells.slice(start, _SAMPLE)):
                 if cell is not None and not (isinstance(cell, str) and cell.strip().lower() in NO_NUMBER):
                     found.append(cell)
             if len(found) >= _SAMPLE // 2:

@@ -3,6 +3,7 @@
 import ast
 import json
 import re
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -22,6 +23,8 @@ from evalgui.tables.values import MISSING, CellSource, class_key, to_numbers
 _NAME_FIELDS = ("label", "class", "name", "class_name", "category")
 _SCORE_FIELDS = ("score", "probability", "prob", "confidence", "value")
 _SPARK_FIELDS = {"type", "size", "indices", "values"}
+# A list of classes beside the list of their scores: Hugging Face's, and two of Vertex AI's.
+_PAIRED_FIELDS = (("labels", "scores"), ("classes", "scores"), ("displayNames", "confidences"))
 _WRAPPERS = r"np\.float\d+\(|(?:DenseVector|array|tensor|c)\(|, *dtype=[\w.]+|[\[\](){}]"
 _SPARSE = re.compile(r"\s*\(\d+, *\[")  # Spark prints a sparse vector as (size,[indices],[values])
 _VECTOR_TEXT = re.compile(
@@ -63,6 +66,18 @@ def looks_like_vector(cell: object) -> bool:
     if isinstance(cell, str):
         return _VECTOR_TEXT.fullmatch(cell) is not None
     return isinstance(cell, dict) or (isinstance(cell, list) and bool(cell) and not isinstance(cell[0], str))
+
+
+def names_one_score(keys: Collection[str]) -> bool:
+    """Whether a record with these keys is read as a score, alone or with its class."""
+    has_score = any(field in keys for field in _SCORE_FIELDS)
+    return has_score and (len(keys) == 1 or any(field in keys for field in _NAME_FIELDS))
+
+
+def is_only_scores(kind: pa.DataType) -> bool:
+    """Whether it is a record whose fields mean nothing apart, such as Spark's vector."""
+    keys = {field.name for field in kind} if pa.types.is_struct(kind) else set()
+    return any(keys >= set(pair) for pair in (("type", "values"), *_PAIRED_FIELDS))
 
 
 def to_vectors(column: Column, origin: CellSource) -> Vectors:
@@ -176,8 +191,11 @@ def _entries(cell: Any) -> list[tuple[str | int, Any]]:
             return list(enumerate(cell["values"]))
         stored = dict(zip(cell["indices"], cell["values"], strict=True))
         return [(position, stored.get(position, 0.0)) for position in range(cell["size"])]
-    if cell.keys() >= {"labels", "scores"}:
-        return list(zip(map(spelling, cell["labels"]), cell["scores"], strict=True))
+    for names, scores in _PAIRED_FIELDS:
+        if cell.keys() >= {names, scores}:
+            return list(zip(map(spelling, cell[names] or ()), cell[scores] or (), strict=True))
+    if len(cell) == 1 and isinstance(inner := next(iter(cell.values())), list | dict):
+        return _entries(inner)  # BigQuery's CSV wraps a cell in the name of its column
     name = next((field for field in _NAME_FIELDS if field in cell), None)
     score = next((field for field in _SCORE_FIELDS if field in cell), None)
     if name and score:

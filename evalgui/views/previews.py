@@ -9,6 +9,7 @@ from evalgui.messages import _, listed
 from evalgui.predictions.columns import Columns
 from evalgui.predictions.roles import candidates
 from evalgui.progress import Progress
+from evalgui.tables.buffers import python_values
 from evalgui.tables.cell_text import cell_text
 from evalgui.tables.column_use import Use
 from evalgui.tables.sketch import Sketch
@@ -74,6 +75,6 @@ def preview_grid(table: Table) -> Grid:
     cells = table.preview
     head = cells.slice(0, _ROWS).select(cells.column_names[:_COLUMNS])
     columns = (
-        [Entry(cell_text(value)[:_CHARACTERS]) for value in column.to_pylist()] for column in head.columns
+        [Entry(cell_text(value)[:_CHARACTERS]) for value in python_values(column)] for column in head.columns
     )
     return Grid(head.column_names, list(zip(*columns, strict=True)))

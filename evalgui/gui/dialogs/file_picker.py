@@ -16,9 +16,9 @@ from evalgui.tables.table import FileSource, SheetQuestion, Source, Table
 _KNOWN_AS = {
     "gb18030": N_("Simplified Chinese, GBK"),
     "utf-16": N_("Excel's Unicode text"),
-    "big5": N_("Traditional Chinese"),
+    "cp950": N_("Traditional Chinese"),
     "cp1252": N_("Western European"),
-    "shift_jis": N_("Japanese"),
+    "cp932": N_("Japanese"),
     "cp949": N_("Korean"),
     "cp1250": N_("Central European"),
     "cp1251": N_("Cyrillic"),

@@ -11,6 +11,7 @@ from evalgui.messages import Message
 from evalgui.progress import Progress, unwatched
 from evalgui.tables import buffers
 from evalgui.tables.buffers import Column
+from evalgui.tables.column_marks import marked, marks_of
 from evalgui.tables.table import Table, name_key
 
 
@@ -89,8 +90,10 @@ class JoinedTable(Table):
 
     def _widened(self, cells: pa.Table, rows: Integers, progress: Progress) -> pa.Table:
         for file in self.files:
+            marks = marks_of(file.table.head)
             for name, column in file.take(rows, lambda _share: progress(1.0)).items():
-                cells = cells.append_column(name, column)
+                mark = None if name in file.ready else marks.get(file.titles[name])
+                cells = cells.append_column(marked(pa.field(name, column.type), mark), column)
         return cells
 
     def _parts(

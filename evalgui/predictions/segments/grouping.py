@@ -172,7 +172,7 @@ class _SegmentColumn:
         values = self._distinct.values.slice(0, _GLANCE)
         if not (buffers.is_text(values.type) or buffers.is_number(values.type)):
             return False
-        filled = sum(spelling(value).casefold() not in NO_NUMBER for value in values.to_pylist())
+        filled = sum(spelling(value).casefold() not in NO_NUMBER for value in buffers.python_values(values))
         return 2 * dates.count_dates(dates.clock_remover(self._distinct.values)(values)) > filled
 
     @property
@@ -198,7 +198,10 @@ class _SegmentColumn:
         values = self._distinct.values
         # As text, a float32 keeps its short form, and a time needs no pandas.
         as_text = pa.types.is_temporal(values.type) or pa.types.is_float32(values.type)
-        texts = [spelling(value) for value in (values.cast(pa.string()) if as_text else values).to_pylist()]
+        texts = [
+            spelling(value)
+            for value in buffers.python_values(values.cast(pa.string()) if as_text else values)
+        ]
         keys = [class_key(text) for text in texts]
         missing = {*MISSING, MISSING_NAME}
         others = [text for text, key in zip(texts, keys, strict=True) if key not in missing]

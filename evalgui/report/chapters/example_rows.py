@@ -11,7 +11,9 @@ from evalgui.messages import _
 from evalgui.predictions.predictions import Predictions
 from evalgui.progress import Progress
 from evalgui.report.parts import Part, Section
+from evalgui.tables.buffers import python_values
 from evalgui.tables.cell_text import cell_text
+from evalgui.tables.column_marks import stored_names
 from evalgui.tables.tally_table import NO_ROWS
 from evalgui.views.grid import Entry, Grid
 from evalgui.views.wording import CELL_NAMES
@@ -40,11 +42,14 @@ def _lists(analysis: Analysis, limit: int, progress: Progress) -> Iterator[Part]
     if not kinds:
         return
     cells = table.take(np.concatenate([rows for _title, _size, rows in kinds]), progress)
-    texts = zip(*(map(cell_text, column.to_pylist()) for column in cells.columns), strict=True)
+    roles = analysis.predictions.roles
+    shown = {*stored_names(table.head), *roles.labels, *roles.scores, roles.predicted}
+    names = [name for name in table.names if name in shown]
+    texts = zip(*(map(cell_text, python_values(cells[name])) for name in names), strict=True)
     for title, size, rows in kinds:
         yield _("{kind}: {shown:,} of {total:,}.").format(kind=title, shown=len(rows), total=size)
         lines = [[Entry(str(table.place(row))), *map(_entry, next(texts))] for row in rows.tolist()]
-        yield Grid([_("Place"), *table.names], lines)
+        yield Grid([_("Place"), *names], lines)
 
 
 def _errors(analysis: Analysis) -> Iterator[tuple[str, Predictions, Integers]]:

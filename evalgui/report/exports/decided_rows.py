@@ -23,6 +23,8 @@ from evalgui.report.saving import PLAIN_NUMBER, STARTS_A_FORMULA, saving, write_
 from evalgui.tables import buffers
 from evalgui.tables.buffers import Column
 from evalgui.tables.cell_text import as_text
+from evalgui.tables.column_marks import stored_names
+from evalgui.tables.formats.arrow_columns import written_out
 from evalgui.tables.table import Table
 from evalgui.tables.tally_table import NO_ROWS
 
@@ -66,7 +68,7 @@ def _decided_batches(analysis: Analysis, progress: Progress) -> Generator[pa.Tab
     if analysis.predictions.model_rows:
         yield from _stacked_batches(table, [part for *_, parts in columns for part in parts], progress)
         return
-    for batch, start in numbered_batches(table, table.names, progress):
+    for batch, start in numbered_batches(table, stored_names(table.head), progress):
         for name, words, parts in columns:
             codes = np.full(len(batch), -1)
             for decision in parts:
@@ -89,7 +91,7 @@ def _stacked_batches(
     decided, words = np.concatenate(rows), buffers.text_array(Thresholds.words)
     by_row = np.full(int(decided.max()) + 2, -1, np.int8)  # the last stands for all later rows
     by_row[decided] = np.concatenate(codes)
-    for batch, start in numbered_batches(table, table.names, progress):
+    for batch, start in numbered_batches(table, stored_names(table.head), progress):
         found = by_row.take(np.arange(start, start + len(batch)), mode="clip").astype(np.int32)
         yield batch.append_column(decisions[0].column, words.take(buffers.index_array(found)))
 
@@ -107,6 +109,7 @@ def _filtered(batches: Iterator[pa.Table], predictions: Predictions) -> Iterator
 
 
 def _write_parquet(file: IO[bytes], batches: Iterator[pa.Table]) -> None:
+    batches = map(_for_parquet, batches)
     group = [next(batches)]
     with pq.ParquetWriter(file, group[0].schema) as writer:
         for batch in batches:
@@ -115,6 +118,15 @@ def _write_parquet(file: IO[bytes], batches: Iterator[pa.Table]) -> None:
                 group = []
             group.append(batch.cast(writer.schema))
         writer.write_table(pa.concat_tables(group))
+
+
+def _for_parquet(batch: pa.Table) -> pa.Table:
+    """Parquet cannot hold a record with no fields, so a column that has one is written as JSON."""
+    for at, field in enumerate(batch.schema):
+        if buffers.with_text_for(field.type, lambda kind: kind == pa.struct([])) != field.type:
+            texts = [None if cell is None else written_out(cell) for cell in buffers.python_values(batch[at])]
+            batch = batch.set_column(at, field.name, buffers.plain_array(texts, str))
+    return batch
 
 
 def _write_csv(file: IO[bytes], batches: Iterator[pa.Table]) -> None:

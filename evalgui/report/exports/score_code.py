@@ -16,6 +16,7 @@ from evalgui.report.exports.decided_rows import numbered_batches, rows_in_batch
 from evalgui.tables import buffers
 from evalgui.tables.buffers import Column
 from evalgui.tables.cell_text import as_text
+from evalgui.tables.column_marks import stored_names
 from evalgui.tables.score_cells import code_numbers
 from evalgui.tables.values import NO_NUMBER, numbers_or_none
 
@@ -61,6 +62,13 @@ def scores_as_code(predictions: Predictions, progress: Progress) -> dict[str, Sc
         _ScoreFromConfidence(roles.predicted) if roles.confidence_of_predicted and roles.predicted else None
     )
     names = list(dict.fromkeys([*columns, *([recovery.name] if recovery else [])]))
+    if nested := sorted(set(names).difference(stored_names(table.head))):
+        raise InputError(
+            "no_rule_code",
+            "{column} is a nested field, which each database reads in its own way; give it a column of its "
+            "own, or save the data with its decisions instead.",
+            column=quoted(nested[0]),
+        )
     for batch, start in numbered_batches(table, names, progress):
         for target, notation in notations.items():
             own = predictions.of(target)

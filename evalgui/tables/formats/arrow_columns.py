@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from evalgui.messages import InputError, Message, listed, quoted
 from evalgui.tables import limits
 from evalgui.tables.access import no_rows
-from evalgui.tables.buffers import Column, cast, chunks_of, is_text, plain_array
+from evalgui.tables.buffers import Column, cast, chunks_of, flag_array, is_text, number_array, plain_array
 from evalgui.tables.formats.header import unique_names
 from evalgui.tables.table import MemoryTable
 from evalgui.tables.values import numbers_or_none
@@ -79,9 +79,28 @@ def column_of(values: Iterable[object]) -> Column:
     if len(kinds) == 1 or kinds in ({int, float}, {list, tuple}):
         with suppress(pa.ArrowException, OverflowError, TypeError, ValueError):
             return plain_array(cells, *kinds) if kinds in ({str}, {float}, {int}) else pa.array(cells)
+        with suppress(RecursionError):
+            if (nested := _with_mixed_parts(cells, kinds)) is not None:
+                return nested
     texts = [None if cell is None else written_out(cell) for cell in cells]
     # JSON can spell half of a surrogate pair, which UTF-8 cannot.
     return plain_array([text and text.encode(errors="replace").decode() for text in texts], str)
+
+
+def _with_mixed_parts(cells: list[Any], kinds: set[type]) -> Column | None:
+    """Records or lists keep their shape where only some field or item has values of mixed kinds."""
+    absent = flag_array(np.array([cell is None for cell in cells]))
+    if kinds == {list}:
+        offsets = number_array(np.cumsum([0, *(len(cell or ()) for cell in cells)], dtype=np.int64))
+        items = column_of(item for cell in cells for item in cell or ())
+        return pa.LargeListArray.from_arrays(offsets, items, mask=absent)
+    keys = list(dict.fromkeys(key for cell in cells if cell for key in cell)) if kinds == {dict} else []
+    if not 0 < len(keys) <= limits.MOST_FIELDS or not all(isinstance(key, str) for key in keys):
+        return None
+    fields = [column_of(cell.get(key) if cell else None for cell in cells) for key in keys]
+    return pa.StructArray.from_arrays(
+        fields, [key.encode(errors="replace").decode() for key in keys], mask=absent
+    )
 
 
 def column_of_array(array: NDArray[Any]) -> Column:

@@ -16,6 +16,7 @@ from evalgui.messages import InputError, Message
 from evalgui.progress import Progress, unwatched
 from evalgui.tables import limits
 from evalgui.tables.access import Snapshot, no_rows
+from evalgui.tables.column_marks import with_marks
 from evalgui.tables.formats.block_parsing import CODED, NUMBER, TEXT, BlockParser, Types, as_numbers
 from evalgui.tables.formats.blocks import Block, RowIndex, blocks, line_at
 from evalgui.tables.formats.spool import Spool, read_spans
@@ -50,6 +51,7 @@ class DelimitedTable(Table):
             self._block_size = max(BLOCK_BYTES, wide)
             self._size = text.estimated_size()
             self.head, self.estimated_rows = self._read_head()
+        self.head = with_marks(self.head, self._layout.marks)
         self._is_indexable = text.seekable or Spool.has_room(self._size)
         self.has_header = self._layout.has_header
         self.remarks = self._layout.remarks

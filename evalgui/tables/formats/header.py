@@ -6,6 +6,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from evalgui.messages import N_, Message, quoted
+from evalgui.tables.column_marks import Mark
+from evalgui.tables.formats import orange
 
 SAMPLE_ROWS = 200
 _MOST_TITLES = 60
@@ -40,15 +42,21 @@ def unique_names(written: Iterable[str]) -> list[str]:
     return names
 
 
+def declared_marks(rows: Sequence[Row], names: Sequence[str]) -> dict[str, Mark]:
+    """Mark the true class, if the first rows declare one. `names` are those of their columns."""
+    return {names[at]: Mark.TRUTH for at in orange.class_positions(rows) if at < len(names)}
+
+
 @dataclass(frozen=True)
 class Heading:
     titles: int  # how many rows come before the header, or before the data where there is none
     has_header: bool
     is_underlined: bool = False  # by a row of dashes, as SQL tools and Markdown write
+    annotations: int = 0  # Orange's rows of types and flags, under the header
 
     @property
     def first_data(self) -> int:
-        return self.titles + self.has_header + self.is_underlined
+        return self.titles + self.has_header + self.is_underlined + self.annotations
 
     def remarks(self, rows: Sequence[Row]) -> list[Message]:
         remarks = []
@@ -58,6 +66,10 @@ class Heading:
             remarks.append(Message("title_skipped", template, count=self.titles, title=title))
         if self.is_underlined:
             remarks.append(Message("rule_skipped", "The row of dashes below the header was skipped."))
+        if self.annotations:
+            remarks.append(
+                Message("orange_header", "Orange's types and roles below the header are not data.")
+            )
         if not self.has_header:
             remarks.append(Message("no_header", "The first row is read as data, not as column names."))
         return remarks
@@ -160,6 +172,8 @@ class _FirstRows:
 
 def find_heading(rows: Sequence[Row]) -> Heading:
     """Find the titles and the header among the first rows that are not blank. There must be one or more."""
+    if annotations := orange.annotation_rows(rows):
+        return Heading(0, has_header=True, annotations=annotations)
     sample = _FirstRows(rows)
     header: int | None = None
     first_data: int | None = None

@@ -13,6 +13,7 @@ from evalgui.messages import InputError
 from evalgui.progress import Progress, stage
 from evalgui.tables import limits
 from evalgui.tables.access import empty, no_rows
+from evalgui.tables.buffers import Column, is_list, with_text_for
 from evalgui.tables.formats.arrow_columns import column_of, passed_over, table_of, written_out
 from evalgui.tables.formats.header import SAMPLE_ROWS, find_heading
 from evalgui.tables.formats.text import Text
@@ -66,15 +67,21 @@ def _uniform_lines(data: bytes) -> pa.Table | None:
     """The lines through pyarrow's fast reader, unless it refuses them or would alter a value."""
     try:
         cells = pyarrow.json.read_json(pa.BufferReader(data))
-        if any(map(pa.types.is_timestamp, cells.schema.types)):
-            fields = [f.with_type(pa.string()) if pa.types.is_timestamp(f.type) else f for f in cells.schema]
+        fields = [field.with_type(with_text_for(field.type, pa.types.is_timestamp)) for field in cells.schema]
+        if fields != list(cells.schema):
             as_written = pyarrow.json.ParseOptions(explicit_schema=pa.schema(fields))
             cells = pyarrow.json.read_json(pa.BufferReader(data), parse_options=as_written)
     except pa.ArrowException:
         return None
-    floats = (column for column in cells.itercolumns() if pa.types.is_floating(column.type))
-    has_long_ids = any((pc.max(pc.abs(column)).as_py() or 0) >= 2**53 for column in floats)
-    return None if has_long_ids else cells
+    return None if any(map(_has_long_ids, cells.itercolumns())) else cells
+
+
+def _has_long_ids(cells: Column) -> bool:
+    if pa.types.is_struct(cells.type):
+        return any(map(_has_long_ids, cells.flatten()))
+    if is_list(cells.type):
+        return _has_long_ids(pc.list_flatten(cells))
+    return pa.types.is_floating(cells.type) and (pc.max(pc.abs(cells)).as_py() or 0) >= 2**53
 
 
 def _not_a_table(file: str) -> InputError:

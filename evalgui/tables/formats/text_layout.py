@@ -11,7 +11,15 @@ from itertools import groupby
 from evalgui.messages import InputError, Message, quoted
 from evalgui.tables import limits
 from evalgui.tables.access import damaged, empty, no_rows
-from evalgui.tables.formats.header import SAMPLE_ROWS, Row, find_heading, is_number, unique_names
+from evalgui.tables.column_marks import Mark
+from evalgui.tables.formats.header import (
+    SAMPLE_ROWS,
+    Row,
+    declared_marks,
+    find_heading,
+    is_number,
+    unique_names,
+)
 from evalgui.tables.formats.records import Dialect, last_line_end, line_ends
 from evalgui.tables.formats.text import Text, check_decoded
 
@@ -38,6 +46,7 @@ class TextLayout:
     fields: int  # in a usual row; those past the names come from trailing separators
     has_header: bool
     remarks: tuple[Message, ...]
+    marks: dict[str, Mark]
 
 
 def _first_lines(text: Text) -> bytes:
@@ -175,6 +184,7 @@ def find_layout(text: Text) -> TextLayout:
         fields if used <= len(names) <= fields else len(names),
         heading.has_header,
         tuple(remarks),
+        declared_marks(rows, names),
     )
 
 

@@ -1,56 +1,47 @@
 """Excel and OpenDocument workbooks."""
 
-import re
-import zipfile
-from collections.abc import Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
-from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    PasswordError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 from evalgui.messages import Message, quoted
 from evalgui.progress import Progress, stage
-from evalgui.tables import limits
-from evalgui.tables.access import check_archive, no_rows, protected
-from evalgui.tables.buffers import whole_if_possible
+from evalgui.tables.access import no_rows, protected
+from evalgui.tables.buffers import plain_array, whole_if_possible
+from evalgui.tables.column_marks import HIDDEN, SHEET_ROW, VISIBLE, Mark, with_marks
 from evalgui.tables.formats.arrow_columns import checked_cells, column_of, written_out
-from evalgui.tables.formats.header import SAMPLE_ROWS, find_heading
+from evalgui.tables.formats.header import SAMPLE_ROWS, Heading, declared_marks, find_heading, is_number
 from evalgui.tables.formats.likely_sheet import SheetSample, likely_sheets
+from evalgui.tables.formats.sheet_xml import SheetXml
 from evalgui.tables.table import FileSource, MemoryTable, Table, choose_sheet, numbered_row
-
-_DIMENSION = re.compile(rb'<(?:\w+:)?dimension ref="[A-Z]+\d+:([A-Z]+)(\d+)"')
-_FILLED_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]+)(\d+)"[^>]*(?<!/)>')
-
-
-def _area(corners: Sequence[tuple[bytes, bytes]]) -> int:
-    """The cells from A1 to the furthest of these (column letters, row number) references."""
-    letters = max((column for column, _ in corners), key=lambda column: (len(column), column), default=b"")
-    width = sum((code - ord("A") + 1) * 26**power for power, code in enumerate(reversed(letters)))
-    return width * max((int(row) for _, row in corners), default=0)
-
-
-def _check_size(path: Path) -> None:
-    """calamine reserves a sheet's whole rectangle, and ends the process if that fails."""
-    with zipfile.ZipFile(path) as archive:
-        check_archive(path, archive)
-        for name in archive.namelist():
-            if name.startswith("xl/worksheets/") and name.endswith(".xml"):
-                with archive.open(name) as sheet:
-                    start = sheet.read(4096)
-                    # The stated dimension also counts cells that are only formatted.
-                    if not 0 < _area(_DIMENSION.findall(start)) <= limits.MOST_SHEET_CELLS:
-                        limits.check_sheet(path.name, _area(_FILLED_CELL.findall(start + sheet.read())))
 
 
 def _is_filled(cell: object) -> bool:
     return not isinstance(cell, str) or bool(cell.strip())
 
 
+class _Merge(NamedTuple):
+    rows: range  # among those that are not blank
+    columns: range
+
+
 class _SheetRows:
     """The rows of a sheet that are not blank, and which of them are data."""
 
-    def __init__(self, workbook: CalamineWorkbook, name: str) -> None:
+    def __init__(self, workbook: CalamineWorkbook, xml: SheetXml, name: str) -> None:
+        xml.check_size(name)
         sheet = workbook.get_sheet_by_name(name)
-        top = sheet.start[0] if sheet.start else 0
+        top, edge = sheet.start or (0, 0)
         rows = sheet.to_python()
         self.numbers = [top + at + 1 for at, row in enumerate(rows) if any(map(_is_filled, row))]
         self.rows = [rows[number - top - 1] for number in self.numbers]
@@ -59,6 +50,11 @@ class _SheetRows:
         firsts = (next(at for at, cell in enumerate(row) if cell.strip()) for row in self.sample)
         left = min(firsts, default=0)
         self.heading = find_heading([row[left:] for row in self.sample] or [[""]])
+        self.merged = 0  # how many cells of the data were filled from the one that they are merged with
+        merges = list(self._merges(sheet, edge))
+        self._take_lower_header(merges)
+        for merge in merges:
+            self._fill(merge)
         # A single column of text is more likely notes than a table.
         widths = (sum(map(bool, row)) for row in self.sample[self.heading.first_data :])
         self.breadth = min(max(widths, default=0), 2)
@@ -68,9 +64,43 @@ class _SheetRows:
         header = self.sample[heading.titles] if heading.has_header else [""] * len(self.sample[0])
         return SheetSample(header, self.sample[heading.first_data :])
 
+    def _merges(self, sheet: CalamineSheet, edge: int) -> Iterator[_Merge]:
+        for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
+            rows = range(bisect_left(self.numbers, top + 1), bisect_right(self.numbers, bottom + 1))
+            if rows and self.numbers[rows.start] == top + 1 and 0 <= left - edge < sheet.width:
+                yield _Merge(rows, range(left - edge, min(right - edge + 1, sheet.width)))
+
+    def _take_lower_header(self, merges: list[_Merge]) -> None:
+        """In a header of two rows, some names are merged downwards and one across the names below it."""
+        upper = self.heading.titles
+        shapes = {(len(one.rows), len(one.columns) > 1) for one in merges if one.rows.start == upper}
+        if self.heading.has_header and {(2, False), (1, True)} <= shapes:
+            above, below = self.sample[upper : upper + 2]
+            if not any(map(is_number, below)):
+                self.sample[upper + 1] = [own or other for own, other in zip(below, above, strict=True)]
+                self.heading = Heading(upper + 1, has_header=True)
+
+    def _fill(self, merge: _Merge) -> None:
+        """Give a merged cell's value to all that it covers."""
+        start, stop, left = merge.rows.start, merge.rows.stop, merge.columns.start
+        value, heading = self.rows[start][left], self.heading
+        if start < heading.first_data:
+            # A name that stands beside a header of two rows is merged over both.
+            if heading.has_header and start < heading.titles < stop:
+                self.sample[heading.titles][left] = written_out(value)
+            return
+        is_a_note = stop - start == 1 and sum(map(_is_filled, self.rows[start])) == 1
+        if is_a_note or not _is_filled(value):
+            return
+        for row in self.rows[start:stop]:
+            for at in merge.columns:
+                if not _is_filled(row[at]):
+                    row[at] = value
+                    self.merged += 1
+
 
 class SheetTable(MemoryTable):
-    def __init__(self, file: str, name: str, sheet: _SheetRows, progress: Progress) -> None:
+    def __init__(self, file: str, name: str, sheet: _SheetRows, hidden: set[int], progress: Progress) -> None:
         heading, body = sheet.heading, sheet.rows[sheet.heading.first_data :]
         if not body:
             raise no_rows(file)
@@ -82,12 +112,21 @@ class SheetTable(MemoryTable):
             if title.strip() or cells.null_count < len(cells):
                 names.append(title)
                 columns.append(whole_if_possible(cells))
-        super().__init__(file, checked_cells(file, names, columns))
+        self._numbers = sheet.numbers[heading.first_data :]
+        hides_rows = not hidden.isdisjoint(self._numbers)
+        if hides_rows:
+            names.append(SHEET_ROW)
+            columns.append(plain_array([HIDDEN if row in hidden else VISIBLE for row in self._numbers], str))
+        cells = checked_cells(file, names, columns)
+        marks = declared_marks(sheet.sample, [title.strip() for title in header])
+        marks |= {cells.column_names[-1]: Mark.VISIBILITY} if hides_rows else {}
+        super().__init__(file, with_marks(cells, marks))
         self.sheet = name
         self.has_header = heading.has_header
         read_from = Message("sheet", "The table is read from the sheet {sheet}.", sheet=quoted(name))
         self.remarks = (read_from, *heading.remarks(sheet.sample))
-        self._numbers = sheet.numbers[heading.first_data :]
+        if sheet.merged:
+            self.remarks += (Message("merged_cells", "A merged cell counts in every row that it covers."),)
 
     def place(self, row: int) -> Message:
         return numbered_row(self._numbers[row] - 1)
@@ -105,34 +144,33 @@ def _workbook(path: Path) -> CalamineWorkbook:
 
 
 def read(source: FileSource, progress: Progress) -> Table:
-    if zipfile.is_zipfile(source.path):
-        _check_size(source.path)
+    xml = SheetXml(source.path)
     try:
         with _workbook(source.path) as workbook:
-            return _read_sheet(workbook, source, progress)
+            return _read_sheet(workbook, xml, source, progress)
     except PasswordError as error:
         raise protected(source.path.name) from error
 
 
-def _read_sheet(workbook: CalamineWorkbook, source: FileSource, progress: Progress) -> Table:
+def _read_sheet(workbook: CalamineWorkbook, xml: SheetXml, source: FileSource, progress: Progress) -> Table:
     file = source.path.name
     listing = [sheet for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     names = [sheet.name for sheet in listing]
     if source.sheet is not None:
         name = choose_sheet(file, names, source.sheet)
-        sheet = _SheetRows(workbook, name)
+        sheet = _SheetRows(workbook, xml, name)
     else:
         visible = [sheet.name for sheet in listing if sheet.visible == SheetVisibleEnum.Visible]
         tables: dict[str, _SheetRows] = {}
         for done, name in enumerate(visible):
             progress(done / len(visible) / 2)
-            tables[name] = _SheetRows(workbook, name)
+            tables[name] = _SheetRows(workbook, xml, name)
         breadth = max((sheet.breadth for sheet in tables.values()), default=0)
         if not breadth:
             raise no_rows(file)
         samples = {name: sheet.first_rows() for name, sheet in tables.items() if sheet.breadth == breadth}
         name = choose_sheet(file, likely_sheets(samples), None)
         sheet = tables[name]
-    table = SheetTable(file, name, sheet, stage(progress, 0.5, 1))
+    table = SheetTable(file, name, sheet, xml.hidden_rows(name), stage(progress, 0.5, 1))
     table.sheets = tuple(names)
     return table

@@ -12,6 +12,7 @@ from evalgui.analysis.lazy import lazy
 from evalgui.core.arrays import Booleans, Floats, Integers, blocks_of, sorted_by
 from evalgui.progress import Progress, stage, unwatched
 from evalgui.tables import limits
+from evalgui.tables.buffers import python_values
 from evalgui.tables.cell_text import as_text, cell_text
 from evalgui.tables.table import Table
 from evalgui.views.rows.columns import ColumnOrder, column_order, text_columns
@@ -43,7 +44,7 @@ class RowPage:
     cells: pa.Table
 
     def text(self, row: int, column: int) -> str:
-        return cell_text(self.cells.column(column)[row].as_py())
+        return cell_text(python_values(self.cells.column(column).slice(row, 1))[0])
 
 
 @dataclass(frozen=True, eq=False)

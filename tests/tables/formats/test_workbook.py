@@ -114,3 +114,54 @@ def test_opendocument(tmp_path, opened, cells):
 def test_a_password(tmp_path, refusal):
     entry = "<manifest:file-entry><manifest:encryption-data></manifest:encryption-data></manifest:file-entry>"
     assert refusal(opendocument(tmp_path / "in.ods", entry)).code == "password"
+
+
+def test_merged_cells_are_filled_but_titles_and_notes_are_not(tmp_path, opened, cells):
+    with xlsxwriter.Workbook(tmp_path / "in.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.merge_range("B2:E2", "Validation")
+        sheet.write_row("B3", ["site", "label", "old", "new"])
+        sheet.merge_range("B4:B6", "north")
+        sheet.merge_range("B8:B9", "south")
+        sheet.write_column("C4", [1, 0, 1, 0, 1])
+        sheet.write_column("D4", [0.9, 0.2, 0.7, 0.1])
+        sheet.merge_range("D8:E8", 0.6)
+        sheet.write_column("E4", [0.8, 0.3, 0.5, 0.4])
+        sheet.merge_range("B11:E11", "Checked in May")
+    table = opened(tmp_path / "in.xlsx")
+    assert cells(table) == {
+        "site": ["north", "north", "north", None, "south", "Checked in May"],
+        "label": [1, 0, 1, 0, 1, None],
+        "old": [0.9, 0.2, 0.7, 0.1, 0.6, None],
+        "new": [0.8, 0.3, 0.5, 0.4, 0.6, None],
+    }
+    assert table.remarks[-1].code == "merged_cells"
+
+
+@pytest.mark.parametrize("models", [["old", "new"], ["a", "b", "c"]])
+def test_a_name_merged_over_a_header_of_two_rows(tmp_path, opened, models):
+    with xlsxwriter.Workbook(tmp_path / "in.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.merge_range("A1:A2", "id")
+        sheet.merge_range("B1:B2", "label")
+        sheet.merge_range(0, 2, 0, 1 + len(models), "Scores")
+        sheet.write_row("C2", models)
+        for at in range(8):
+            sheet.write_row(2 + at, 0, [at, at % 2, *[at / 9] * len(models)])
+    table = opened(tmp_path / "in.xlsx")
+    assert (table.names, len(table.head)) == (["id", "label", *models], 8)
+
+
+@pytest.mark.parametrize("stated", ["A1:CQ1048576", "A1:B3"])
+def test_a_stray_cell_is_refused_by_name_whatever_size_is_stated(tmp_path, refusal, opened, stated):
+    with xlsxwriter.Workbook(tmp_path / "made.xlsx") as book:
+        for sheet in map(book.add_worksheet, ("Stray", "Clean")):
+            for at, row in enumerate(TABLE):
+                sheet.write_row(at, 0, row)
+        book.get_worksheet_by_name("Stray").write("CQ1048576", 1)
+    with zipfile.ZipFile(tmp_path / "made.xlsx") as made, zipfile.ZipFile(tmp_path / "in.xlsx", "w") as copy:
+        for name in made.namelist():
+            copy.writestr(name, made.read(name).replace(b"A1:CQ1048576", stated.encode()))
+    error = refusal(tmp_path / "in.xlsx")
+    assert error.code == "sheet_too_large" and "CQ1048576" in str(error) and "Stray" in str(error)
+    assert len(opened(tmp_path / "in.xlsx", sheet="Clean").head) == 2
