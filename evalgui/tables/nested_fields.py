@@ -122,7 +122,7 @@ class _FieldTable(Table):
         self._paths = {name: _Path(name) for name in stored.names} | fields.paths
         self.name, self.sheets, self.sheet = stored.name, stored.sheets, stored.sheet
         self.has_header, self.remarks = stored.has_header, stored.remarks
-        self.estimated_rows = stored.estimated_rows
+        self.estimated_rows, self.doubts = stored.estimated_rows, stored.doubts
         self.head = self._picked(stored.head, list(self._paths))
         if fields.is_cut_short:
             cut_short = Message(

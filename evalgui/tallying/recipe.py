@@ -9,6 +9,7 @@ import pyarrow as pa
 from evalgui.messages import N_, InputError, Message, quoted
 from evalgui.predictions.conditions import Condition
 from evalgui.predictions.filtering import with_exact_column
+from evalgui.predictions.hidden_rows import hidden_row_doubts
 from evalgui.predictions.loading import NOT_SHOWN_BY_FIRST_ROWS, load_first_rows
 from evalgui.predictions.predictions import Predictions, Question, Roles
 from evalgui.predictions.segments.grouping import refuse_nested
@@ -92,7 +93,8 @@ def recipe_for(head: Table, request: Request) -> Recipe:
     except InputError as error:
         recipe = _as_named(head, request.roles, error)
     dated = frozenset(name for name in segments if _holds_dates(buffers.whole(head.head[name])))
-    return replace(recipe, segments=segments, dated=dated, amounts=amounts, where=where)
+    doubts = (*recipe.doubts, *hidden_row_doubts(head, where))
+    return replace(recipe, segments=segments, dated=dated, amounts=amounts, where=where, doubts=doubts)
 
 
 def _holds_dates(cells: pa.Array) -> bool:

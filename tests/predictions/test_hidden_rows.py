@@ -43,7 +43,7 @@ def test_a_filter_that_leaves_them_out_ends_the_notice(tmp_path):
 
 
 def test_the_choice_is_saved_tallied_and_exported(tmp_path):
-    words = workbook(tmp_path / "in.xlsx"), "--where", "sheet row=visible"
+    words = workbook(tmp_path / "in.xlsx"), "--where", "sheet row!=hidden"
     for command, name in (("report", "saved.evalgui"), ("tally", "counts.parquet")):
         assert run_quietly(command, *words, "-o", tmp_path / name)[0] == 0
         assert counts_of(reported(tmp_path / name)) == {"tp": 1, "fp": 0, "fn": 1, "tn": 1}
@@ -57,4 +57,16 @@ def test_hidden_rows_in_a_file_of_labels(tmp_path):
     pd.DataFrame({"id": range(2, 7), "p": [0.9, 0.1, 0.2, 0.8, 0.4]}).to_csv(tmp_path / "p.csv", index=False)
     words = tmp_path / "p.csv", "--truth", labels
     assert "hidden_rows" in [notice["code"] for notice in reported(*words)["notices"]]
-    assert counts_of(reported(*words, "--where", "sheet row=visible")) == {"tp": 1, "fp": 0, "fn": 1, "tn": 1}
+    assert counts_of(reported(*words, "--where", "sheet row!=hidden")) == {"tp": 1, "fp": 0, "fn": 1, "tn": 1}
+
+
+def test_hidden_rows_in_a_file_of_negatives(tmp_path):
+    pd.DataFrame({"score": [0.8, 0.3]}).to_csv(tmp_path / "cases.csv", index=False)
+    words = tmp_path / "cases.csv", "--negatives", workbook(tmp_path / "controls.xlsx")
+    assert "hidden_rows" in [notice["code"] for notice in reported(*words)["notices"]]
+    assert counts_of(reported(*words, "--where", "sheet row!=hidden")) == {"tp": 1, "fp": 1, "fn": 1, "tn": 2}
+
+
+def test_a_tally_says_that_it_counts_them(tmp_path):
+    _status, *said = run_quietly("tally", workbook(tmp_path / "in.xlsx"), "-o", tmp_path / "counts.parquet")
+    assert "sheet row!=hidden" in "".join(said)

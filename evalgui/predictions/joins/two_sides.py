@@ -17,6 +17,7 @@ from evalgui.predictions.roles.score_columns import could_be_score
 from evalgui.progress import Progress, stage, unwatched
 from evalgui.tables import buffers, memory
 from evalgui.tables.buffers import Column
+from evalgui.tables.column_marks import marks_of, with_marks
 from evalgui.tables.column_use import Use
 from evalgui.tables.gathering import bytes_a_row
 from evalgui.tables.name_hints import Hint, hint_of
@@ -56,7 +57,10 @@ class SidesTable(MemoryTable):
         sides = buffers.index_array(np.repeat([0, 1], [positives.size, negatives.size]))
         classes = buffers.text_array([POSITIVE, NEGATIVE]).take(sides)
         columns = [classes, *(_stacked(name, self._sides) for name in names)]
-        super().__init__(self.own.name, pa.Table.from_arrays(columns, [self.label, *names]))
+        marks = marks_of(negatives.table.head) | marks_of(self.own.head)
+        super().__init__(
+            self.own.name, with_marks(pa.Table.from_arrays(columns, [self.label, *names]), marks)
+        )
         self.path, self.sheets, self.sheet = self.own.path, self.own.sheets, self.own.sheet
         self.has_header, self.remarks = self.own.has_header, self.own.remarks
 

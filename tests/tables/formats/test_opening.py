@@ -11,7 +11,7 @@ import pytest
 
 from evalgui.messages import InputError
 from evalgui.tables import limits
-from evalgui.tables.opening import open_table, table_from_text, text_preview
+from evalgui.tables.opening import ENCODINGS, open_table, table_from_text, text_preview
 
 FRAME = pd.DataFrame({"y": ["yes", "no"] * 500, "p": np.linspace(0, 1, 1000)})
 
@@ -126,3 +126,10 @@ def test_public_csv_files_read_as_pandas_reads_them(shared_data, opened):
         header = 0 if table.has_header else None
         expected = pd.read_csv(path, header=header, dtype=str, keep_default_na=False).to_numpy().tolist()
         assert [list(row.values()) for row in table.read(table.names).to_pylist()] == expected
+
+
+@pytest.mark.parametrize(("encoding", "text"), [("cp950", "裏€"), ("cp932", "①髙"), ("big5", "陽性")])
+def test_excels_own_code_pages_are_offered_and_the_narrower_names_still_open(saved, opened, encoding, text):
+    path = saved(f"label,score\n{text},0.5\n".encode(encoding))
+    assert opened(path, encoding=encoding).head["label"].to_pylist() == [text]
+    assert (encoding in ENCODINGS) == (encoding != "big5")
