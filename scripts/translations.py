@@ -23,7 +23,16 @@ from evalgui.glossary import Glossary
 
 ROOT = Path(__file__).resolve().parents[1]
 CATALOGUES = sorted((ROOT / "resources" / "locale").glob("*.po"))
-_CODED = ("Message", "InputError", "Question", "DateQuestion", "SheetQuestion", "MissingData")
+_CODED = (
+    "Message",
+    "InputError",
+    "Question",
+    "BadCells",
+    "CellsQuestion",
+    "DateQuestion",
+    "SheetQuestion",
+    "MissingData",
+)
 # Where each takes its text: one argument, or a singular and a plural.
 MARKERS = {"_": slice(1), "N_": slice(1), "ngettext": slice(2), **dict.fromkeys(_CODED, slice(1, 2))}
 

@@ -154,6 +154,10 @@ ABOUT_RESULTS = [
 ABOUT_READING = [
     Case("rows_skipped", changed(PLAIN, "score", None, 7), "", ["7", "200", "score"]),
     Case("confidence_of_predicted", CONFIDENT, "", ["confidence.*predicted"]),
+    Case("missing_code", changed(PLAIN, "score", 9999, 3), "", ["score", "9999", "3"]),
+    Case("detection_limits", changed(PLAIN, "score", "<0.2", 4), "", ["score", "4", "0.2"]),
+    Case("threshold_at_limit", changed(PLAIN, "score", "<0.2", 4), "--threshold 0.1", ["0.1.*0.2"]),
+    Case("order_unused", PLAIN.assign(stage="a"), "--score score --order stage=a,b", ["stage"]),
     Case("may_be_confidence", PLAIN.assign(score=0.5 + PLAIN.score / 2), "", ["score"]),
     Case("label_is_prediction", PLAIN.assign(truth=PLAIN.label, label=HARD.predicted), "", ["label.*truth"]),
     Case("label_guessed", renamed(WITH_IDS, label="zork"), "", ["zork"]),

@@ -18,6 +18,7 @@ from evalgui.predictions.left_out import ROWS_SKIPPED, LeftOut, left_out_message
 from evalgui.predictions.model_rows import ModelRows
 from evalgui.predictions.survey import Survey
 from evalgui.tables.filtered_table import FilteredTable
+from evalgui.tables.score_cells import BadCells
 from evalgui.tables.table import FileSource, Table
 
 Task = Literal["binary", "multiclass", "multilabel"]
@@ -160,6 +161,22 @@ class Question(InputError):
 
     guess = Roles()
     answers: tuple[tuple[Message, dict[str, Any]], ...] = ()  # a button's text, and its changes to the roles
+
+
+class CellsQuestion(Question):
+    """Asks what to do with cells that are no scores. `unordered` holds the words that may be grades."""
+
+    unordered: GradeOrder | None = None
+
+    @classmethod
+    def about(cls, bad: BadCells, guess: Roles) -> "CellsQuestion":
+        question = cls(bad.code, bad.message.template, option=bad.option, **bad.message.parameters)
+        question.guess = replace(guess, scores=guess.scores or (bad.column,))
+        if len(bad.words) > 1:
+            question.unordered = GradeOrder(bad.column, bad.words)
+        if bad.can_be_left_out:
+            question.answers = ((Message("skip_bad", "Leave those rows out"), {"skips_bad_cells": True}),)
+        return question
 
 
 def unknown_target(name: str, names: Iterable[str], option: str) -> InputError:

@@ -14,11 +14,12 @@ from evalgui.messages import N_, InputError, Message, listed
 from evalgui.predictions.clusters import cluster_codes
 from evalgui.predictions.columns import Columns
 from evalgui.predictions.left_out import LeftOut, reasons_message
-from evalgui.predictions.predictions import Finding, Predictions, Question, Roles, Task
+from evalgui.predictions.predictions import CellsQuestion, Finding, Predictions, Question, Roles, Task
 from evalgui.predictions.score_findings import cell_notes, terms_by_target, unusable_cells, with_stored_orders
 from evalgui.predictions.survey import Survey
 from evalgui.predictions.weights import row_weights
 from evalgui.tables.name_hints import Hint
+from evalgui.tables.score_cells import BadCells
 
 # The fields of `Roles` that only some columns can use, each with its flag and its value when not given.
 _MEANINGS: dict[str, tuple[str, object]] = {
@@ -80,6 +81,8 @@ class Reading:
         except Question as question:
             question.guess = self.roles
             raise
+        except BadCells as bad:
+            raise CellsQuestion.about(bad, self.roles) from None
 
     def note(
         self,

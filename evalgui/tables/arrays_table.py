@@ -21,6 +21,7 @@ def table_of_arrays(given: Mapping[str, Any]) -> tuple[Table, dict[str, list[str
     """The table, and the names of each role's columns. A role is one array, or a mapping or frame of them."""
     columns: dict[str, pa.ChunkedArray] = {}
     names: dict[str, list[str]] = {}
+    orders: dict[str, tuple[str, ...]] = {}
     for role, values in given.items():
         if values is None:
             continue
@@ -42,7 +43,7 @@ def table_of_arrays(given: Mapping[str, Any]) -> tuple[Table, dict[str, list[str
             if role == "score" and is_several and _has_column(given.get("label"), key):
                 name = f"{key}_score"
             name = f"{name} ({role})" if name in columns else name
-            columns[name] = _column(values[key] if is_several else values, name)
+            columns[name], orders[name] = _column(values[key] if is_several else values, name)
             names.setdefault(role, []).append(name)
     if len({len(column) for column in columns.values()}) > 1:
         lengths = ", ".join(f"{quoted(name)} {len(column):,}" for name, column in columns.items())
@@ -52,6 +53,7 @@ def table_of_arrays(given: Mapping[str, Any]) -> tuple[Table, dict[str, list[str
     if not any(map(len, columns.values())):
         raise InputError("no_rows", "The arrays have no rows.")
     table = MemoryTable("the data", pa.table(columns))
+    table.ordered_categories = orders
     table.doubts = other_order(given)
     return table, names
 
@@ -83,17 +85,18 @@ def _has_column(values: Any, key: object) -> bool:
     return key in (values if isinstance(values, Mapping) else getattr(values, "columns", ()))
 
 
-def _column(values: Any, name: str) -> pa.ChunkedArray:
+def _column(values: Any, name: str) -> tuple[pa.ChunkedArray, tuple[str, ...]]:
+    """The cells, and their categories if those are ordered."""
     if isinstance(getattr(values, "dtype", None), np.dtype) and values.dtype.kind in "biuf":
         if not np.ma.is_masked(values) and (array := np.asarray(values)).shape[1:] in ((), (1,)):
             # A copy: results are computed later, and must not follow the caller's changes.
-            return pa.chunked_array([_from_numbers(array.reshape(-1))])
+            return pa.chunked_array([_from_numbers(array.reshape(-1))]), ()
         values = values.tolist() if np.ma.is_masked(values) or values.ndim != 2 else np.asarray(values)
     values = values if hasattr(values, "dtype") else list(values)
     if not len(values):
-        return pa.chunked_array([], pa.float64())
+        return pa.chunked_array([], pa.float64()), ()
     column = table_from_frame({name: values}, name)
-    return column.read([column.names[-1]]).column(0)
+    return column.read([column.names[-1]]).column(0), column.ordered_categories.get(column.names[-1], ())
 
 
 def _from_numbers(array: Any) -> pa.Array:

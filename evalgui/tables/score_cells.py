@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from evalgui.core.arrays import Booleans, Floats, Integers
 from evalgui.core.terms import Terms, just_beyond
-from evalgui.messages import LONGEST_LIST, N_, InputError, listed, quoted
+from evalgui.messages import N_, InputError, listed, quoted
 from evalgui.tables import buffers
 from evalgui.tables.buffers import Column
 from evalgui.tables.cell_text import as_text
@@ -231,7 +231,8 @@ class _WrittenScores:
             for text in self._words(in_order[~self._called_missing()[in_order]]):
                 if class_key(text) not in MISSING:
                     words.setdefault(class_key(text), text.strip())
-        shown = self._words(places[: _EXAMPLES if has_scores else LONGEST_LIST])
+        shown = self._words(places[:_EXAMPLES])
+        examples = listed([*map(quoted, shown), *["…"] * (len(places) > len(shown))], str)
         if not has_scores and words:
             template = N_(
                 "Column {column} holds words, not numbers: {values}. If they are grades, put them in order "
@@ -258,7 +259,7 @@ class _WrittenScores:
             option=", ".join(flags) or self._origin.option,
             column=quoted(self._origin.column),
             count=self._count(bad),
-            values=listed([*map(quoted, shown), *["…"] * (len(places) > len(shown))], str),
+            values=examples if has_scores else listed(words.values()),
             first=quoted(shown[0]),
             place=self._origin.place(self._first_row(int(places[0]))),
         )

@@ -11,12 +11,11 @@ from evalgui.predictions.conditions import Condition
 from evalgui.predictions.filtering import with_exact_column
 from evalgui.predictions.hidden_rows import hidden_row_doubts
 from evalgui.predictions.loading import NOT_SHOWN_BY_FIRST_ROWS, load_first_rows
-from evalgui.predictions.predictions import Predictions, Question, Roles
+from evalgui.predictions.predictions import CellsQuestion, Predictions, Question, Roles
 from evalgui.predictions.segments.grouping import refuse_nested
 from evalgui.tables import buffers, dates
 from evalgui.tables.column_use import Use
 from evalgui.tables.named_vectors import class_list_column
-from evalgui.tables.score_cells import BadCells
 from evalgui.tables.sketch import Sketch
 from evalgui.tables.table import Table
 from evalgui.tables.values import CellSource
@@ -83,7 +82,7 @@ def recipe_for(head: Table, request: Request) -> Recipe:
         refuse_nested(head, name)
     try:
         recipe = _from_predictions(load_first_rows(head, request.roles))
-    except BadCells as error:
+    except CellsQuestion as error:
         # A tally can neither order grades nor pass over cells, so it advises neither.
         template = N_(
             "{value} in column {column}, {place}, is not a number; correct it or choose another column."

@@ -67,6 +67,8 @@ def all_notices(analysis: Analysis) -> list[Notice]:
 
 
 def limit_notices(analysis: Analysis, name: str) -> list[Notice]:
+    if not analysis.targets[name].subject.terms:
+        return []
     chosen = analysis.chosen if name in analysis.chosen.targets else analysis
     return list(map(Notice, moved_to_limits(analysis.nearest_outcome(name), chosen.nearest_outcome(name))))
 

@@ -14,6 +14,8 @@ Part = Literal["label", "scores", "sides", "joined", "rare"]  # of the dialog
 _PART_OF_FLAG: dict[str, Part] = {
     "--label": "label",
     "--score": "scores",
+    "--order": "scores",
+    "--skip-bad-cells": "scores",
     "--positive": "sides",
     "--negative": "sides",
 }

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QPlainTextEdit, QStackedWidget, QWidget
@@ -10,6 +11,7 @@ from evalgui.analysis.choices import Choices
 from evalgui.analysis.comparison.choosing import with_roles
 from evalgui.analysis.comparison.pairs import pairs_of
 from evalgui.gui.dialogs.file_picker import FilePicker
+from evalgui.gui.dialogs.grade_list import ask_order
 from evalgui.gui.dialogs.roles_form import RolesForm
 from evalgui.gui.exporting import view_of
 from evalgui.gui.session import Session
@@ -18,7 +20,8 @@ from evalgui.gui.widgets.dialog import Dialog
 from evalgui.gui.widgets.grid_view import GridView
 from evalgui.gui.widgets.tab_order import step_focus
 from evalgui.messages import InputError, _, paragraph
-from evalgui.predictions.predictions import Question, Roles
+from evalgui.predictions.grade_order import GradeOrder
+from evalgui.predictions.predictions import CellsQuestion, Question, Roles
 from evalgui.tables.opening import text_preview
 from evalgui.tables.table import FileSource, Table
 from evalgui.views.open_questions import ready_text
@@ -83,7 +86,7 @@ class ColumnsDialog(Dialog):
         """Say why the data could not be read. The user's picks stay as they are."""
         if reason and self._is_submitted:
             self._refusal = self.form.answers()[0], reason
-        elif isinstance(reason, Question) and reason.answers:
+        elif isinstance(reason, CellsQuestion) or (isinstance(reason, Question) and reason.answers):
             self._opened_with = reason
         self._is_submitted = False
         self._apply.setEnabled(self.form.isEnabled())
@@ -96,17 +99,33 @@ class ColumnsDialog(Dialog):
         self._offer_answers(about)
 
     def _offer_answers(self, problem: InputError | None) -> None:
-        self._offered = problem.answers if isinstance(problem, Question) else ()
+        answers = problem.answers if isinstance(problem, Question) else ()
+        self._offered = [(str(text), partial(self._take, changes)) for text, changes in answers]
+        if isinstance(problem, CellsQuestion) and problem.unordered:
+            self._offered.insert(0, (_("Put in order…"), partial(self._ask_order, problem.unordered)))
+        for order in self.form.proposal.roles.orders if problem is None else ():
+            name = _("Order of {column}…").format(column=order.column)
+            self._offered.append((name, partial(self._ask_order, order)))
         for index, answer in enumerate(self._answers):
-            text = str(self._offered[index][0]) if index < len(self._offered) else ""
+            text = self._offered[index][0] if index < len(self._offered) else ""
             short = answer.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, _WIDEST_ANSWER)
             answer.setText(short.replace("&", "&&"))
             answer.setToolTip(tip(text) if short != text else "")
             answer.setHidden(not text)
 
     def _answer(self, index: int) -> None:
+        self._offered[index][1]()
+
+    def _ask_order(self, start: GradeOrder) -> None:
+        def use(order: GradeOrder) -> None:
+            others = (one for one in self.form.answers()[0].orders if one.column != order.column)
+            self._take({"orders": (*others, order)})
+
+        ask_order(self, start, use)
+
+    def _take(self, changes: dict[str, Any]) -> None:
         """Take one of the question's own answers, and show the result unless more is open."""
-        roles = self.form.answers()[0].revised(**self._offered[index][1])
+        roles = self.form.answers()[0].revised(**changes)
         self._say("")
         self._refusal, self._waits_to_submit, self._has_answered = None, True, True
         self.form.show_roles(roles)

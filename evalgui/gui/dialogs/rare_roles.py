@@ -1,7 +1,9 @@
 """The part of the columns dialog that most files do not need, and that starts folded away."""
 
+import re
+
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from evalgui.gui.dialogs.labels_file import LabelsFile
 from evalgui.gui.dialogs.negatives_field import NegativesField
@@ -36,6 +38,12 @@ class RareRoles(QWidget):
         self._paired_on = Choice(_("Paired on"), widest=_WIDEST, objectName="paired_on")
         self.folds = Choice(_("Folds"), widest=_WIDEST, objectName="folds_role")
         self._models.activated.connect(self._arrange)
+        self._missing = QLineEdit(placeholderText=_("such as 9999; -1"))
+        self._missing.setMaximumWidth(_WIDEST)
+        self._missing.setObjectName("missing_values")
+        self._missing.setAccessibleName(_("Missing values"))
+        self._missing.setToolTip(_("Values that mean missing, with semicolons between them."))
+        self._missing.textEdited.connect(self.changed)
         self.second = LabelsFile(jobs)
         self.negatives = NegativesField(jobs, _WIDEST)
         self.negatives.changed.connect(self._arrange)
@@ -52,7 +60,7 @@ class RareRoles(QWidget):
             field.activated.connect(self.changed)
         fields = form(self.task, *columns)
         fields.setVerticalSpacing(3)
-        self._stacking = form(self.folds, self._models, self._paired_on)
+        self._stacking = form(self.folds, self._models, self._paired_on, self._missing)
         self._stacking.setVerticalSpacing(3)
         further = column(self.second, self.negatives, self._stacking, STRETCH, spacing=3)
         self.setLayout(row((column(fields, self.own_rows, STRETCH, spacing=3), 1), (further, 1), spacing=12))
@@ -60,6 +68,10 @@ class RareRoles(QWidget):
     @property
     def stacking(self) -> Stacking | None:
         return Stacking(self._models.value, self._paired_on.value) if self._models.value else None
+
+    @property
+    def missing(self) -> tuple[str, ...]:
+        return tuple(filter(None, map(str.strip, re.split("[;；，、]|, ", self._missing.text()))))
 
     def _arrange(self) -> None:
         self._stacking.setRowVisible(self._paired_on, self.stacking is not None)
@@ -80,6 +92,7 @@ class RareRoles(QWidget):
             # A joined file's column keeps its role, though only the main file's are on offer.
             names = dict.fromkeys([*table.names, name] if name and roles.joined else table.names)
             field.offer_names(names, name if name in names else None, nothing)
+        self._missing.setText("; ".join(roles.missing))
         self.own_rows.setChecked(roles.own_rows)
         stacking = roles.models_in if roles.models_in and roles.models_in.column in table.names else None
         self._models.offer_names(table.names, stacking.column if stacking else None, _("None"))

@@ -113,6 +113,7 @@ class RolesForm(QWidget):
         self.rare.show_roles(table, roles)
         has_only_predictions = roles.predicted and not roles.scores
         has_rare_role = roles.truth or roles.count or roles.weight or roles.cluster or has_only_predictions
+        has_rare_role = has_rare_role or bool(roles.missing)
         if (has_rare_role or roles.own_rows or roles.models_in or roles.negative_scores) and table.has_rows:
             self._show_more.setChecked(True)
 
@@ -297,9 +298,13 @@ class RolesForm(QWidget):
             negative_scores=rare.negatives.value,
             own_rows=rare.own_rows.isChecked(),
             no_labels=self._lists.no_labels.isChecked() and not self.second.truth,
+            missing=rare.missing,
             folds=rare.folds.value,
             models_in=rare.stacking,
         )
+        # The order of a score goes when its tick does.
+        unticked = set(start.scores).difference(roles.scores)
+        roles = replace(roles, orders=tuple(one for one in roles.orders if one.column not in unticked))
         if self._has_picked_sides:
             return self.sides.applied_to(roles)
         return roles if self._has_own_sides else replace(roles, positives=(), negatives=())

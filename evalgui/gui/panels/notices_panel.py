@@ -26,6 +26,7 @@ from evalgui.gui.widgets.popup import Popup
 from evalgui.messages import _
 from evalgui.views.notice import Notice
 from evalgui.views.notice_order import casts_doubt, is_out_of_reach, window_notices
+from evalgui.views.notices import limit_notices
 from evalgui.views.rows.selections import NoticeRows
 
 _LIST_WIDTH, _LIST_HEIGHT = 720, 380
@@ -47,7 +48,7 @@ class NoticesPanel(Panel):
         super().__init__(view, is_card=False)
         self._notices: list[Notice] = []
         self._repaired: tuple[str, int] | None = None  # its name and its undo step
-        self._state = (False, False)
+        self._state: object = None
         self._line = row()
         self._count = button("", self._list_all, "flat", _("List all notices"), objectName="all_notices")
         self.setLayout(row((self._line, 100), STRETCH, self._count, spacing=2))
@@ -62,15 +63,20 @@ class NoticesPanel(Panel):
         history = self.session.history
         return self._repaired is not None and (history.undoText(), history.index()) == self._repaired
 
+    def _state_of(self, analysis: Analysis) -> object:
+        """What a change of threshold can change here."""
+        moved = limit_notices(analysis, analysis.target.name) if analysis.target else []
+        return self._can_take_back(), is_out_of_reach(analysis), [str(one.message) for one in moved]
+
     def forget(self) -> None:
         self._notices = []
 
     def follow(self, analysis: Analysis) -> None:
-        if self._state != (self._can_take_back(), is_out_of_reach(analysis)):
+        if self._state != self._state_of(analysis):
             self.draw(analysis)
 
     def draw(self, analysis: Analysis) -> None:
-        self._state = self._can_take_back(), is_out_of_reach(analysis)
+        self._state = self._state_of(analysis)
         self._notices = window_notices(analysis)
         waiting = [notice for notice in self._notices if not self._is_dismissed(notice)]
         self._count.setVisible(bool(self._notices))
