@@ -30,6 +30,7 @@ class Columns:
         self.table = table
         self.names = table.names
         self.matrices: list[list[str]] = []  # nameless columns that score each class in turn
+        self.score_of: dict[str, str] = {}  # the nameless column that scores each label
         self.rules_of: Callable[[str], CellRules] = lambda _name: CellRules()
         self.score_cells: dict[str, ScoreCells] = {}  # what was found on the way to each column's numbers
         self.layout = layout_of_table(table.head)

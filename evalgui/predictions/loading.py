@@ -19,7 +19,8 @@ from evalgui.predictions.hidden_rows import note_hidden_rows
 from evalgui.predictions.joins.joined_labels import join_labels
 from evalgui.predictions.joins.joined_scores import choose_all_scores, join_scores, needs_two_classes
 from evalgui.predictions.joins.joined_table import label_file, label_title, main_table, score_files
-from evalgui.predictions.joins.two_sides import inferred_among, offering_sides, own_table, stack_sides
+from evalgui.predictions.joins.two_groups import asking_about_groups
+from evalgui.predictions.joins.two_sides import inferred_among, own_table, stack_sides
 from evalgui.predictions.multiclass import is_multiclass, read_multiclass
 from evalgui.predictions.multilabel import read_flags, read_lists
 from evalgui.predictions.no_labels import plainly_lacks_labels, read_without_labels
@@ -90,7 +91,8 @@ def _load(table: Table, roles: Roles, progress: Progress) -> Predictions:
         reading.roles = _with_exact_names(reading.columns.table, reading.roles)
         _follow_cell_rules(reading, table.cut_from or table)
         note_hidden_rows(reading)
-        predictions = _read(reading)
+        with asking_about_groups(reading):
+            predictions = _read(reading)
         return pair_models(predictions, lambda _share: progress(0.99)) if roles.models_in else predictions
 
 
@@ -254,8 +256,7 @@ def _read(reading: Reading) -> Predictions:
     if candidates:
         _read_ahead(reading, candidates if given else candidates[:1], ids, suspects.to_read)
     if not given:
-        with offering_sides(reading):
-            choose_label(reading, among, candidates)
+        choose_label(reading, among, candidates)
     name = reading.roles.labels[0]
     ids_repeat = identifiers.check_repeats(reading, ids, len(columns.cells(name)))
     reading.survey = suspects.survey(ids_repeat)

@@ -84,6 +84,40 @@ def test_several_labels(named):
     assert areas(analysis) == pytest.approx(roc_auc_score(truth, scores, average=None))
 
 
+def test_logits_of_many_classes():
+    random, truth = np.random.default_rng(4), np.arange(60) % 4
+    logits = random.normal(size=(60, 4)) + np.eye(4)[truth] + 3 * random.normal(size=(60, 1))
+    shares = np.exp(logits) / np.exp(logits).sum(axis=1, keepdims=True)
+    analysis = matched(saved("p.npy", logits), truth=saved("y.npy", truth))
+    assert areas(analysis) == pytest.approx([roc_auc_score(truth == k, shares[:, k]) for k in range(4)])
+
+
+def test_a_nameless_matrix_of_predictions_beside_named_labels():
+    truth, guesses = np.random.default_rng(6).integers(0, 2, (2, 60, 3))
+    analysis = matched(saved("p.npy", guesses), truth=saved("y.csv", dict(zip("abc", truth.T, strict=True))))
+    assert list(analysis.targets) == list("abc")
+    assert areas(analysis) == pytest.approx(roc_auc_score(truth, guesses, average=None))
+
+
+def test_the_labels_may_be_the_main_file():
+    assert areas(matched(saved("y.npy", TRUTH), join=saved("p.npy", SCORES))) == [AUC]
+
+
+@pytest.mark.parametrize("scores", [SCORES, np.c_[1 - SCORES, SCORES]], ids=["one score", "both classes"])
+def test_the_numbered_header_of_pandas_is_no_row(scores):
+    analysis = matched(saved("p.csv", scores), truth=saved("y.csv", TRUTH))
+    assert areas(analysis) == [AUC] and analysis.predictions.rows_used == 60
+
+
+def test_row_numbers_are_not_joined_with_an_index():
+    pd.Series(SCORES, name="score").to_csv("p.csv")
+    pd.Series(TRUTH, np.random.default_rng(7).permutation(200)[:60], name="label").to_csv("y.csv")
+    with pytest.raises(InputError, match="match them by position"):
+        analyse(Options(truth="y.csv").choices(parse_file("p.csv")))
+    analysis = matched("p.csv", truth="y.csv")
+    assert areas(analysis) == [AUC] and not codes(analysis.predictions)
+
+
 def test_predictions_beside_columns_that_both_files_repeat():
     cases = {"Headline": list("aabbbccc"), "Body ID": [1, 2, 1, 2, 3, 3, 1, 2]}
     truth = saved("y.csv", cases | {"Stance": ["for", "for", "off", "off", "on", "on", "on", "for"]})

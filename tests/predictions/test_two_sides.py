@@ -123,9 +123,22 @@ def test_refusals(options, says):
         analysed(written("a.csv", "Well,Sick,Other|2,9,1.5|6,5.5,0.5|1,7,2.5"), **options)
 
 
-def test_two_columns_and_no_true_class_name_the_flag(capsys):
-    assert run(["report", str(written("a.csv", "Well,Sick|2,9|6,5.5|1,7|4,|3,"))]) == 2
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Well,Sick|2,9|6,5.5|1,7|4,|3,",
+        "pos_score,neg_score|0.9,0.1|0.8,0.3|0.6,0.7",
+        "Healthy,Disease|1,3|2,4|3,3|1,5|2,4|2,|1,",
+    ],
+)
+def test_two_columns_and_no_true_class_name_the_flag(text, capsys):
+    assert run(["report", str(written("a.csv", text))]) == 2
     assert "--negatives" in capsys.readouterr().err
+
+
+def test_a_true_class_that_ends_early_is_not_taken_for_a_group():
+    analysis = analysed(written("a.csv", "sick,CRP|1,9.5|0,2.5|1,7|0,1|,4|,3"))
+    assert sides(analysis) == ([9.5, 7], [2.5, 1])
 
 
 def test_other_data_has_its_own_negatives_or_none(capsys):

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from evalgui.gui.dialogs.file_picker import FurtherFile, browse
 from evalgui.gui.jobs import Jobs
-from evalgui.gui.widgets.basics import STRETCH, Choice, column, form, row
+from evalgui.gui.widgets.basics import STRETCH, Choice, column, row
 from evalgui.messages import _
 from evalgui.predictions.predictions import Negatives
 from evalgui.tables.table import FileSource, Table
@@ -16,6 +16,8 @@ _THE_FILE, _BROWSE = object(), object()
 
 
 class NegativesField(QWidget):
+    """This shows a file's sheet and encoding. Its owner gives `choice` a place in a form."""
+
     changed = Signal()
 
     def __init__(self, jobs: Jobs, widest: int) -> None:
@@ -23,14 +25,14 @@ class NegativesField(QWidget):
         self._names: list[str] = []
         self._beside: Path | None = None
         self.value: Negatives | None = None
-        self._choice = Choice(_("Negatives in"), self._choose, widest, objectName="negatives_in")
-        self._choice.setToolTip(
+        self.choice = Choice(_("Negatives in"), self._choose, widest, objectName="negatives_in")
+        self.choice.setToolTip(
             _("This column or file has the negatives' scores, and the rest are positives.")
         )
         self.file = FurtherFile(jobs, "negatives")
         self.file.chosen.connect(self._use_file)
         self.file.changed.connect(self._arrange)
-        self.setLayout(column(form(self._choice), row(self.file, STRETCH), self.file.problem, spacing=3))
+        self.setLayout(column(row(self.file, STRETCH), self.file.problem, spacing=3))
 
     def show_negatives(self, main: Table, negatives: Negatives | None) -> None:
         self._names, self._beside = main.names, main.path
@@ -41,11 +43,11 @@ class NegativesField(QWidget):
         items: list[tuple[str, object]] = [(_("None"), None), *((name, name) for name in self._names)]
         items += [(source.path.name, _THE_FILE)] if source else []
         current = _THE_FILE if source else negatives and negatives.column
-        self._choice.offer([*items, (_("Another file…"), _BROWSE)], current)
+        self.choice.offer([*items, (_("Another file…"), _BROWSE)], current)
         self.file.use(source)
 
     def _arrange(self) -> None:
-        self.file.setVisible(self.file.source is not None)
+        self.setVisible(self.file.source is not None)
 
     def _use_file(self, source: FileSource) -> None:
         self.value = Negatives(source)

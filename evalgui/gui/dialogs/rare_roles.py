@@ -60,9 +60,9 @@ class RareRoles(QWidget):
             field.activated.connect(self.changed)
         fields = form(self.task, *columns)
         fields.setVerticalSpacing(3)
-        self._stacking = form(self.folds, self._models, self._paired_on, self._missing)
+        self._stacking = form(self.folds, self._models, self._paired_on, self.negatives.choice, self._missing)
         self._stacking.setVerticalSpacing(3)
-        further = column(self.second, self.negatives, self._stacking, STRETCH, spacing=3)
+        further = column(self.second, self._stacking, self.negatives, STRETCH, spacing=3)
         self.setLayout(row((column(fields, self.own_rows, STRETCH, spacing=3), 1), (further, 1), spacing=12))
 
     @property
@@ -76,7 +76,9 @@ class RareRoles(QWidget):
     def _arrange(self) -> None:
         self._stacking.setRowVisible(self._paired_on, self.stacking is not None)
         # Each gives the true class, so the one in use takes the other's room.
-        self.negatives.setVisible(bool(self.negatives.value or not self.second.truth))
+        self._stacking.setRowVisible(
+            self.negatives.choice, bool(self.negatives.value or not self.second.truth)
+        )
         self.second.setVisible(bool(self.second.truth or not self.negatives.value))
 
     def show_roles(self, table: Table, roles: Roles) -> None:

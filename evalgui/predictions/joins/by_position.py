@@ -15,7 +15,6 @@ from evalgui.predictions.identifiers import repeats
 from evalgui.predictions.joins.joined_table import main_table
 from evalgui.predictions.predictions import Joined, Question, Roles, Truth
 from evalgui.predictions.reading import Reading
-from evalgui.predictions.roles import evidence
 from evalgui.tables import buffers
 from evalgui.tables.filtered_table import FilteredTable
 from evalgui.tables.name_hints import MODEL_OUTPUT, Hint
@@ -39,7 +38,8 @@ def _length(columns: Columns) -> int:
 def rows_by_position(main: Columns, second: Columns) -> Integers:
     """The further file's row for each row of the main one. Raises InputError unless they are equally long."""
     count, second_count = _length(main), _length(second)
-    if count != second_count:
+    skipped = _header_rows(main, second, second_count - count)
+    if count != second_count - skipped:
         raise InputError(
             "lengths_differ",
             "{file} has {count:,} rows and {second} has {second_count:,}, so they cannot be matched by "
@@ -51,14 +51,39 @@ def rows_by_position(main: Columns, second: Columns) -> Integers:
             second_count=second_count,
         )
     table = main_table(main.table)
-    return table.rows if isinstance(table, FilteredTable) else np.arange(count)
+    return (table.rows if isinstance(table, FilteredTable) else np.arange(count)) + skipped
+
+
+def _starts_with_zero(table: Table) -> bool:
+    """pandas heads an unnamed column with a 0, which looks like data."""
+    return (
+        table.is_text and not table.has_header and table.head.slice(0, 1).to_pylist() == [{"column 1": "0"}]
+    )
+
+
+def _header_rows(main: Columns, second: Columns, surplus: int) -> int:
+    """It is 1 where pandas' numbered header was recognised in the main file only."""
+    names = _whole(main).names
+    is_numbered = names == list(map(str, range(len(names))))
+    return int(surplus == 1 and is_numbered and _starts_with_zero(second.table))
+
+
+def leave_out_headers(reading: Reading, main: Columns, second: Columns, rows: Integers) -> None:
+    """Leave out a first row that is 0 in both files, if no other score is written without a fraction."""
+    whole = _whole(main)
+    if not (_starts_with_zero(whole) and _starts_with_zero(second.table)):
+        return
+    others = whole.head.column(0).to_pylist()[1:]
+    if main.sketch("column 1").is_fractional and not any(cell and cell.isdecimal() for cell in others):
+        reading.leave_out(rows == 0, Message("numbered_header", "only the 0 that pandas writes as a header"))
 
 
 def with_offer_of_position(
     error: InputError, main: Columns, second: Columns, file: Truth | Joined, roles: Roles
 ) -> InputError:
     """Add the other way to an error about IDs, if the files are equally long."""
-    if (count := _length(main)) != _length(second):
+    count, second_count = _length(main), _length(second)
+    if count != second_count - _header_rows(main, second, second_count - count):
         return error
     template = N_(
         "{problem} Both files have {count:,} rows; if those are in the same order, match them by position."
@@ -75,25 +100,6 @@ def with_offer_of_position(
     changes = {"truth": matched} if isinstance(file, Truth) else {"joined": joined}
     question.answers = ((Message("match_by_position", "Match by position"), changes),)
     return question
-
-
-def class_matrix(columns: Columns) -> list[str]:
-    """The columns of a file with no header, if they are one model's scores for each class in turn."""
-    names = columns.table.names
-    if columns.table.has_header or len(names) < 2:
-        return []
-    sketches = [columns.sketch(name) for name in names]
-    numbers = [one.numbers for one in sketches if one.numbers is not None and not one.is_row_number]
-    if len(numbers) < len(names):
-        return []
-    if evidence.sum_to_one(numbers):
-        return names
-    if not all(one.is_fractional for one in sketches):
-        return []
-    # Logits trade off against each other, where two models would rise together.
-    cells = np.stack(numbers)
-    cells = cells[:, np.isfinite(cells).all(axis=0)]
-    return names if cells.size and cells.sum(axis=0).var() < cells.var(axis=1).sum() else []
 
 
 def shared_columns(main: Columns, second: Columns) -> dict[str, str]:

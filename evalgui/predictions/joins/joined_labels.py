@@ -8,8 +8,9 @@ import pyarrow as pa
 from evalgui.core.arrays import Booleans, Integers
 from evalgui.messages import N_, InputError, Message, quoted
 from evalgui.predictions.columns import Columns
-from evalgui.predictions.joins.by_position import class_matrix, note_other_order, repeated_columns
+from evalgui.predictions.joins.by_position import leave_out_headers, note_other_order, repeated_columns
 from evalgui.predictions.joins.joined_table import JoinedFile, JoinedTable
+from evalgui.predictions.joins.matrices import class_matrix, label_matrix
 from evalgui.predictions.joins.row_matching import match_rows, note_unused
 from evalgui.predictions.known_exports import layout_of
 from evalgui.predictions.predictions import Question, Roles, Truth
@@ -39,7 +40,8 @@ def join_labels(table: Table, roles: Roles, truth: Truth, progress: Progress) ->
     except Question as question:
         question.guess = roles
         raise
-    labels = tuple(added) if roles.labels or not titles else ()
+    is_plain = truth.by_position and len(second.names) == 1 and could_be_label(second, second.names[0])
+    labels = tuple(added) if roles.labels or is_plain or not titles else ()
     roles = replace(roles, labels=labels)
     if positive and not roles.positives:
         roles = replace(roles, positives=(positive,))
@@ -51,7 +53,10 @@ def join_labels(table: Table, roles: Roles, truth: Truth, progress: Progress) ->
     columns.names, columns.layout = known, layout_of(known)  # the other columns take a role only when named
     reading = Reading(columns, roles)
     if truth.by_position:
-        columns.matrices = list(filter(None, [class_matrix(main)]))
+        class_count = max((len(second.sketch(title).class_names) for title in titles.values()), default=0)
+        columns.matrices = list(filter(None, [class_matrix(main, class_count)]))
+        columns.score_of = label_matrix(main, second)
+        leave_out_headers(reading, main, second, match.rows)
         by_id = replace(truth, by_position=False)
         note_other_order(reading, main, second, titles.values(), lambda on: {"truth": replace(by_id, on=on)})
     _note_unmatched(reading, second.table.name, truth, unmatched)

@@ -12,8 +12,9 @@ from evalgui.messages import N_, InputError, Message, listed, quoted
 from evalgui.predictions import confidence
 from evalgui.predictions.columns import Columns
 from evalgui.predictions.joins import joined_table
-from evalgui.predictions.joins.by_position import class_matrix, note_other_order
+from evalgui.predictions.joins.by_position import note_other_order
 from evalgui.predictions.joins.joined_table import JoinedFile, JoinedTable, joined_titles, score_file_with
+from evalgui.predictions.joins.matrices import class_matrix
 from evalgui.predictions.joins.row_matching import match_rows, note_unused
 from evalgui.predictions.predictions import Joined, Question, Roles
 from evalgui.predictions.reading import Reading
@@ -119,7 +120,8 @@ def _same_named(file: JoinedFile, names: list[str]) -> list[str]:
 
 def _inferred_scores(reading: Reading, file: JoinedFile, label: Classes) -> list[str]:
     columns, name_of = Columns(file.table, unwatched), {title: name for name, title in file.titles.items()}
-    labels = {file.titles[name] for name in _same_named(file, list(reading.roles.labels))}
+    copies = _same_named(file, list(reading.roles.labels)) if file.table.has_header else []
+    labels = {file.titles[name] for name in copies}
     columns.names = [title for title in name_of if title not in labels]
     own = Reading(columns, Roles(positives=reading.roles.positives, negatives=reading.roles.negatives))
     with suppress(Question):

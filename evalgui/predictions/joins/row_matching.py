@@ -32,11 +32,33 @@ def match_rows(main: Columns, second: Columns, file: Truth | Joined, roles: Role
     if file.by_position:
         return RowMatch(rows_by_position(main, second), buffers.text_array([]), None, None)
     try:
-        return _match_by_id(main, second, file.on, roles)
+        match = _match_by_id(main, second, file.on, roles)
     except InputError as error:
         if file.on is None and error.code in ("which_id", "repeated_id", "no_shared_ids"):
             raise with_offer_of_position(error, main, second, file, roles) from None
         raise
+    if file.on is None and _only_numbers_rows(main, second, match):
+        error = _no_shared_id(main, second)
+        if (question := with_offer_of_position(error, main, second, file, roles)) is not error:
+            raise question
+    return match
+
+
+def _only_numbers_rows(main: Columns, second: Columns, match: RowMatch) -> bool:
+    """pandas numbers fresh predictions from 0, while the labels keep the index of the data they came from."""
+    if not len(match.unused) or not match.on == match.second_on == "column 1":
+        return False
+    return main.sketch("column 1").is_row_number != second.sketch("column 1").is_row_number
+
+
+def _no_shared_id(main: Columns, second: Columns) -> Question:
+    return Question(
+        "which_id",
+        "{file} and {second} have no ID column in common.",
+        option="--on",
+        file=main.table.name,
+        second=second.table.name,
+    )
 
 
 def _match_by_id(main: Columns, second: Columns, on: str | None, roles: Roles) -> RowMatch:
@@ -101,13 +123,7 @@ def _id_columns(main: Columns, second: Columns, on: str | None) -> tuple[str, st
     if not plain and not bare_list:
         plain = [name for name in shared if not main.hint(name) and not main.sketch(name).is_fractional]
     if not shared or (len(main.names) == 1 and not (plain and main.table.has_header)):
-        raise Question(
-            "which_id",
-            "{file} and {second} have no ID column in common.",
-            option="--on",
-            file=main.table.name,
-            second=second.table.name,
-        )
+        raise _no_shared_id(main, second)
     if len(plain) != 1 or not main.table.has_header:
         raise Question(
             "which_id",

@@ -1,7 +1,6 @@
 """The positives' scores and the negatives', from two columns or two files, as one table with a true class."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -12,7 +11,6 @@ from evalgui.core.arrays import Booleans, Integers, positions_of
 from evalgui.messages import InputError, Message, listed, quoted
 from evalgui.predictions.columns import Columns
 from evalgui.predictions.predictions import Negatives, Question, Roles
-from evalgui.predictions.reading import Reading
 from evalgui.predictions.roles.score_columns import could_be_score
 from evalgui.progress import Progress, stage, unwatched
 from evalgui.tables import buffers, memory
@@ -63,6 +61,11 @@ class SidesTable(MemoryTable):
         )
         self.path, self.sheets, self.sheet = self.own.path, self.own.sheets, self.own.sheet
         self.has_header, self.remarks = self.own.has_header, self.own.remarks
+        self.ordered_categories = {
+            name: grades
+            for name, grades in self.own.ordered_categories.items()
+            if grades == negatives.table.ordered_categories.get(negatives.titles.get(name, ""))
+        }
 
     def place(self, row: int) -> Message:
         positives, negatives = self._sides
@@ -215,7 +218,7 @@ def _positives_column(table: Table, negatives: str, roles: Roles) -> str:
 def _from_columns(table: Table, score: str, negatives: str, progress: Progress) -> SidesTable:
     """A row's other cells go with both of its scores."""
     cells = _read_whole(table, progress)
-    filled = {title: _is_filled(cells[title]) for title in (score, negatives)}
+    filled = {title: is_filled(cells[title]) for title in (score, negatives)}
     take_turns = not (filled[score] & filled[negatives]).any()
     sides = []
     for title, other in ((score, negatives), (negatives, score)):
@@ -233,37 +236,10 @@ def _from_columns(table: Table, score: str, negatives: str, progress: Progress) 
     return SidesTable(sides[0], sides[1], [score])
 
 
-def _is_filled(cells: Column) -> Booleans:
+def is_filled(cells: Column) -> Booleans:
     cells = buffers.decoded(cells)
     if not buffers.is_text(cells.type):
         return ~buffers.flags(pc.is_null(cells, nan_is_null=True))
     text = pc.utf8_lower(pc.utf8_trim_whitespace(cells.cast(pa.large_string())))
     is_blank = pc.is_in(text, value_set=buffers.text_array(sorted(NO_NUMBER)))
     return buffers.flags(cells.is_valid()) & ~buffers.flags(is_blank)
-
-
-@contextmanager
-def offering_sides(reading: Reading) -> Iterator[None]:
-    """Where no true class is found, add this layout to the question if two columns could be two groups."""
-    try:
-        yield
-    except Question as question:
-        scores = _score_columns(reading.columns.table)
-        if question.code != "no_label" or len(scores) != 2 or reading.roles.truth:
-            raise
-        offer = Question(
-            question.code,
-            "{problem} If {first} and {second} hold the scores of two groups, say which has the negatives.",
-            option="--label, --negatives",
-            problem=question.message,
-            first=quoted(scores[0]),
-            second=quoted(scores[1]),
-        )
-        offer.answers = tuple(
-            (
-                Message("negatives_in", "Negatives: {column}", column=quoted(name)),
-                {"negative_scores": Negatives(column=name), "scores": (other,)},
-            )
-            for name, other in (scores, scores[::-1])
-        )
-        raise offer from None

@@ -43,9 +43,11 @@ def _without_shared_words(names: Sequence[str]) -> list[str]:
 
 def score_pairs(reading: Reading, titles: Sequence[str]) -> dict[str, str]:
     """Pair each truth column with one of the chosen scores, or else of the likeliest ones."""
+    columns = reading.columns
+    if columns.score_of and columns.score_of.keys() >= set(titles):
+        return {title: columns.score_of[title] for title in titles}
     if reading.roles.scores:
         return pair_columns(titles, reading.roles.scores)
-    columns = reading.columns
     flags = {name for name in set(titles) & set(columns.names) if _is_flag(columns.sketch(name).classes)}
     numeric = [name for name in possible_scores(reading) if name not in flags]
     named = [name for name in numeric if columns.hint(name) & MODEL_OUTPUT]
