@@ -31,6 +31,7 @@ _CODED = (
     "CellsQuestion",
     "DateQuestion",
     "SheetQuestion",
+    "SpellingQuestion",
     "MissingData",
 )
 # Where each takes its text: one argument, or a singular and a plural.

@@ -100,3 +100,26 @@ def test_a_file_with_no_labels_can_be_given_a_file_of_them(user, write):
     assert not user["no_labels"].isChecked()
     user.click("columns_apply")
     assert user.cells == (2, 0, 0, 2)
+
+
+def test_one_answer_says_what_two_predictions_mean(user, write):
+    user.open(write("label,pred\n1,cat\n1,dog\n0,dog\n0,dog\n"))
+    assert "which class" in user.text("columns_reason") and user["prediction_value"].currentText() == "cat"
+    assert user["columns_dialog"].focusWidget() is user["prediction_meaning"]
+    user.choose("prediction_meaning", "1")
+    user.click("columns_apply")
+    assert user.window.session.analysis.predictions.predicted.tolist() == [True, False, False, False]
+
+    user.press(Key.Key_L, CONTROL)
+    user.choose("prediction_meaning", "0")
+    user.click("columns_apply")
+    assert user.window.session.analysis.predictions.predicted.tolist() == [False, True, True, True]
+
+
+def test_each_of_many_predictions_is_asked_about_in_turn(user, write):
+    user.open(write("label,pred\ncat,0\ndog,2\nfox,1\n"))
+    for prediction, meaning in (("0", "cat"), ("1", "dog"), ("2", "fox")):
+        assert user["prediction_value"].currentText() == prediction
+        user.choose("prediction_meaning", meaning)
+    user.click("columns_apply")
+    assert user.window.session.analysis.predictions.predicted.tolist() == [0, 2, 1]

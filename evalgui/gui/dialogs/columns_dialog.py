@@ -86,6 +86,7 @@ class ColumnsDialog(Dialog):
         """Say why the data could not be read. The user's picks stay as they are."""
         if reason and self._is_submitted:
             self._refusal = self.form.answers()[0], reason
+            self.form.show_refusal(reason)
         elif isinstance(reason, CellsQuestion) or (isinstance(reason, Question) and reason.answers):
             self._opened_with = reason
         self._is_submitted = False

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from evalgui.gui.dialogs.labels_file import LabelsFile
 from evalgui.gui.dialogs.negatives_field import NegativesField
+from evalgui.gui.dialogs.prediction_meanings import PredictionMeanings
 from evalgui.gui.jobs import Jobs
 from evalgui.gui.widgets.basics import STRETCH, Choice, column, form, row
 from evalgui.messages import _
@@ -25,6 +26,9 @@ class RareRoles(QWidget):
         self.task = Choice(_("Task"), widest=_WIDEST, objectName="task_choice")
         self.task.offer([(_("Automatic"), None), *((_(name), task) for task, name in TASK_NAMES.items())])
         self.predicted = Choice(_("Predicted class"), widest=_WIDEST)
+        self.meanings = PredictionMeanings()
+        self.meanings.changed.connect(self.changed)
+        self.predicted.activated.connect(self.meanings.clear)
         self.count = Choice(_("Count"), widest=_WIDEST)
         self.weight = Choice(_("Weight"), widest=_WIDEST)
         self.cluster = Choice(_("Clusters"), widest=_WIDEST)
@@ -59,6 +63,7 @@ class RareRoles(QWidget):
         ):
             field.activated.connect(self.changed)
         fields = form(self.task, *columns)
+        fields.insertRow(2, self.meanings)
         fields.setVerticalSpacing(3)
         self._stacking = form(self.folds, self._models, self._paired_on, self.negatives.choice, self._missing)
         self._stacking.setVerticalSpacing(3)
@@ -82,6 +87,7 @@ class RareRoles(QWidget):
         self.second.setVisible(bool(self.second.truth or not self.negatives.value))
 
     def show_roles(self, table: Table, roles: Roles) -> None:
+        self.meanings.clear()
         self.task.set_value(roles.task or ("multilabel" if len(roles.labels) > 1 else None))
         for field, name in (
             (self.predicted, roles.predicted),

@@ -19,6 +19,7 @@ from evalgui.predictions.loading import classes_in
 from evalgui.predictions.predictions import Joined, Roles
 from evalgui.predictions.proposal import Proposal, propose
 from evalgui.predictions.roles.conventions import respelt
+from evalgui.predictions.roles.spelling import SpellingQuestion
 from evalgui.tables.table import Table
 from evalgui.views.open_questions import OpenQuestion, Part, open_questions
 from evalgui.views.previews import ColumnOffer, column_offer
@@ -171,6 +172,7 @@ class RolesForm(QWidget):
         if self.rare.task.value == self._start.task != "multilabel":
             self.rare.task.set_value(None)
         self._proposal = Proposal(Roles())
+        self.rare.meanings.clear()
         self._count_classes()
         self._try_picks()
 
@@ -244,6 +246,7 @@ class RolesForm(QWidget):
             self.sides.show_classes(self._class_sizes, positives, respelt(negatives, names))
         if self.is_checking:
             return
+        self.rare.meanings.show_proposal(self._proposal, [name for name, _size in self._class_sizes])
         lacks_sides = bool(self._class_sizes or self._proposal.problem) and not self.sides.is_complete
         self.questions = open_questions(self._proposal, self.answers()[0], self.sides.classes, lacks_sides)
         parts = {question.part for question in self.questions}
@@ -258,6 +261,12 @@ class RolesForm(QWidget):
             self._show_more.setChecked(True)
         self.checked.emit()
 
+    def show_refusal(self, reason: InputError) -> None:
+        """All rows of a large file may raise a question that its first rows did not."""
+        if isinstance(reason, SpellingQuestion):
+            self.rare.meanings.ask(reason)
+            self._show_more.setChecked(True)
+
     def go_to_question(self) -> None:
         """Give the keyboard to the first part that is open."""
         fields: dict[Part, QWidget] = {
@@ -266,6 +275,8 @@ class RolesForm(QWidget):
             "sides": self.sides.positives,
             "rare": self.second.unmatched if self.second.truth else self.rare.predicted,
         }
+        if isinstance(self._proposal.problem, SpellingQuestion):
+            fields["rare"] = self.rare.meanings.meaning
         part = self.questions[0].part if self.questions else "scores"
         if part == "joined":
             self.joined.point_at_id()
@@ -305,6 +316,8 @@ class RolesForm(QWidget):
         # The order of a score goes when its tick does.
         unticked = set(start.scores).difference(roles.scores)
         roles = replace(roles, orders=tuple(one for one in roles.orders if one.column not in unticked))
+        if rare.meanings.answers is not None:
+            roles = replace(roles, predicted_as=rare.meanings.answers)
         if self._has_picked_sides:
             return self.sides.applied_to(roles)
         return roles if self._has_own_sides else replace(roles, positives=(), negatives=())

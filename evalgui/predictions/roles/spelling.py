@@ -5,7 +5,7 @@ from itertools import permutations
 
 import numpy as np
 
-from evalgui.messages import N_, InputError, Message, listed, quoted
+from evalgui.messages import InputError, Message, listed, quoted
 from evalgui.predictions.predictions import PredictedAs, Question
 from evalgui.predictions.reading import Reading
 from evalgui.predictions.roles import conventions
@@ -27,10 +27,8 @@ def mismatch(reading: Reading, column: str, found: Sequence[str], known: Sequenc
     reading.settle(predicted=column)
     question = SpellingQuestion(
         "other_predicted_classes",
-        N_(
-            "Column {column} predicts {found}, but the true classes are {classes}; say which class each "
-            "prediction means, or choose another column."
-        ),
+        "Column {column} predicts {found}, but the true classes are {classes}; say which class each "
+        "prediction means, or choose another column.",
         option="--predicted-as, --predicted",
         column=quoted(column),
         found=listed(found),
