@@ -84,7 +84,8 @@ def test_a_tally_refuses_logits_and_follows_the_order(tmp_path):
     pd.DataFrame({"label": [1, 0], "logits": [[-1.0, 2.0], [3.0, 1.0]]}).to_parquet(data)
     with pytest.raises(InputError, match="softmax"):
         evalgui.tally(data, tally)
-    evalgui.tally(data, tally, score_is="raw")
+    with pytest.warns(UserWarning, match="as written"):
+        evalgui.tally(data, tally, score_is="raw")
     assert sorted(analysed(tally).predictions.scores["logits"]) == [1, 2]
 
     pd.DataFrame({"label": [1, 0], "pred": [1, 0], "p": [[0.8, 0.2], [0.1, 0.9]]}).to_parquet(data)
@@ -100,6 +101,6 @@ def test_a_probability_may_be_a_rounding_error_past_an_end(write, lower):
 
     exact, rounded = report(0, 1), report(-1e-17, 1.0000001)
     assert rounded["threshold"] == 0.5 and rounded["calibration"]["brier"] == exact["calibration"]["brier"]
-    counted = [[one["count"] for one in found["calibration"]["bins"]] for found in (exact, rounded)]
+    counted = [[one["total"] for one in found["calibration"]["bins"]] for found in (exact, rounded)]
     assert counted[0] == counted[1]
-    assert "calibration" not in report(0, 1.01) or report(0, 1.01)["calibration"] is None
+    assert report(0, 1.01).get("calibration") is None

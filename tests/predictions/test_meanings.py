@@ -296,6 +296,12 @@ def test_many_classes_in_another_spelling_are_asked_about(truth):
     assert (found.classes, flagged(found)) == (tuple(truth), [0, 2, 1])
 
 
+def test_a_shifted_numbering_needs_every_answer_or_a_denial():
+    columns = {"label": list("123"), "pred": list("021")}
+    assert refusal(columns, predicted_as=meanings("0=1")).code == "other_predicted_classes"
+    assert codes(load(columns, predicted_as=meanings("1=1"))) == ["class_only_predicted"]
+
+
 def test_a_prediction_in_words_with_its_confidence():
     found = load("label,predicted,confidence|1,toxic,.9|1,ok,.6|0,ok,.8|0,toxic,.7")
     assert scores(found) == {"confidence": [0.9, 0.4, 0.2, 0.7]}

@@ -35,7 +35,7 @@ def mismatch(reading: Reading, column: str, found: Sequence[str], known: Sequenc
         classes=listed(known),
     )
     written = reading.columns.classes(column, Use.PREDICTED).names
-    question.predictions = tuple(sorted(written, key=lambda name: name not in found))
+    question.predictions = tuple(sorted(written, key=lambda name: (name not in found, name)))
     question.classes = tuple(known)
     return question
 
@@ -65,6 +65,10 @@ def predicted_classes(reading: Reading, column: str, known: Sequence[str]) -> Cl
     """A column of predictions in the truth's spelling, as far as the user or the names tell it."""
     predicted = reading.columns.classes(column, Use.PREDICTED)
     meanings = _given(reading, column, predicted.names, known)
+    if len(known) > 2 and _are_shifted(predicted.names, known):
+        is_denied = any(name == meaning for name, meaning in meanings.items())
+        if not is_denied and (unsaid := [name for name in predicted.names if name not in meanings]):
+            raise mismatch(reading, column, unsaid, known)
     if meanings:
         meanings |= _by_elimination(reading, column, meanings, predicted.names, known)
     else:
@@ -118,8 +122,6 @@ def _by_names(reading: Reading, column: str, names: Sequence[str], known: Sequen
     usual = [name for name in names if not conventions.is_stray_word(name)]
     if not conventions.unmatched(usual, known):
         return {}
-    if len(known) > 2 and _are_shifted(usual, known):
-        raise mismatch(reading, column, usual, known)
     predictions, classes = _negative_then_positive(usual), _negative_then_positive(known)
     if not (predictions and classes):
         return {}
@@ -155,5 +157,6 @@ def _are_shifted(names: Sequence[str], known: Sequence[str]) -> bool:
     keys = [list(map(conventions.plain_key, side)) for side in (names, known)]
     if not all(key.isdecimal() for side in keys for key in side):
         return False
-    low, high = sorted(sorted(map(int, side)) for side in keys)
-    return low[0] == 0 and high == [number + 1 for number in low]
+    predicted, true = (set(map(int, side)) for side in keys)
+    shift = (0 in predicted) - (0 in true)
+    return not predicted <= true and {number + shift for number in predicted} <= true
