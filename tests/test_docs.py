@@ -126,7 +126,8 @@ def test_every_json_key_is_documented(scores, write, capsys):
     )
     assert run(["report", path, *scores, *flags.split(), "--try-on", path]) == 0
     documented = set().union(*(words_in_code(read(page)) for page in PAGES))
-    assert set(keys_in(json.loads(capsys.readouterr().out))) - documented <= {"a", "b", "c", "p_a", "p_b"}
+    names = {"a", "b", "c", "p_a", "p_b", "in.csv", "in.csv (2)"}
+    assert set(keys_in(json.loads(capsys.readouterr().out))) - documented <= names
 
 
 def test_the_project_shown_opens(write, capsys):

@@ -97,7 +97,7 @@ def test_every_case_is_of_a_documented_code():
         ("uncertainty", METHOD, "learn_then_test"),
         ("models", NOTICE, "labels_differ"),
         ("models", VERDICT, "not_tested"),
-        ("segments", NOTICE, "trial_mix"),
+        ("rows-in-use", NOTICE, "trial_mix"),
         ("segments", FINDING, "scores_shift"),
         ("tally", NOTICE, "threshold_moved"),
         ("tally", ANY, "tally_roles"),

@@ -81,6 +81,8 @@ def window_notices(analysis: Analysis) -> list[Notice]:
     def place(notice: Notice) -> tuple[bool, bool, int]:
         code = notice.message.code
         rank = _WORST_FIRST.index(code) if code in _WORST_FIRST else len(_WORST_FIRST)
+        if code == "more_rows_alone" and not analysis.predictions.size:
+            rank = -1  # it is the cause of the others, and has the repair
         return not casts_doubt(notice, analysis), notice.message.parameters.get("name") in out_of_view, rank
 
     return sorted(notices, key=place)

@@ -25,9 +25,9 @@ def more_rows_alone(analysis: Analysis) -> Message | None:
     lost = len(spare[name])
     if lost < max(_FEW_ROWS, _SMALL_SHARE * (shared + lost)):
         return None
-    template = N_("Only the {shared:,} rows that all models have are used, but {name} alone has {own:,}.")
+    template = N_("The models share only {shared:,} rows; {name} has {own:,}.")
     if analysis.predictions.task == "multilabel":
-        template = N_("Only the {shared:,} rows that all labels have are used, but {name} alone has {own:,}.")
+        template = N_("The labels share only {shared:,} rows; {name} has {own:,}.")
     return Message("more_rows_alone", template, shared=shared, name=quoted(name), own=shared + lost)
 
 

@@ -204,7 +204,7 @@ def test_the_notice_turns_it_on_and_off_and_keeps_the_threshold(opened):
     before = opened(ROWS, score=MODELS, threshold=0.4)
     notice = notices_of(before)["more_rows_alone"]
     assert f"{len(ROWS.dropna())} rows" in str(notice.message)
-    assert f"“a” alone has {ROWS.a.count()}" in str(notice.message)
+    assert f"“a” has {ROWS.a.count()}" in str(notice.message)
     after = analyse(notice.repair(before.choices), before)
     assert (after.rows_in_view.size, after.outcome.threshold) == (ROWS.a.count(), 0.4)
     assert "more_rows_alone" not in notices_of(after)

@@ -61,7 +61,7 @@ def places(user):
 
 
 def test_the_roc_plot_has_room_among_notices_and_eleven_models(troubled):
-    assert troubled.text("all_notices").startswith("2 to check")
+    assert troubled.text("all_notices").startswith("3 to check")
     for _drawer in ("shut", "a few rows"):
         assert troubled["roc_plot"].width() >= 380 and troubled["roc_plot"].height() >= 300
         troubled.click("cell_fn")
@@ -70,6 +70,7 @@ def test_the_roc_plot_has_room_among_notices_and_eleven_models(troubled):
 def test_nothing_moves_when_a_notice_or_a_hint_comes_or_goes(troubled):
     user, before = troubled, places(troubled)
     steps = (
+        lambda: user.click("×"),
         lambda: user.click("×"),
         lambda: user.click("Reverse the direction"),
         lambda: user.goal("Screening"),
@@ -100,7 +101,9 @@ def test_the_window_fits_a_screen_at_double_scale(troubled, size):
 
 def test_the_worst_notice_shows_its_sentence_and_the_rest_are_one_click_away(troubled):
     user = troubled
-    assert user.text("notice").startswith("Rows left out: 100 of 300") and user.button("Show rows")
+    assert user.text("notice").startswith("The models share only 200 rows") and user.button(
+        "Judge each on its own rows"
+    )
     assert user.text("rows_in_use") == "200 of 300 rows"
     assert "worse than chance" in user.notices
     user.choose("target_choice", MODELS[-1])
@@ -110,7 +113,7 @@ def test_the_worst_notice_shows_its_sentence_and_the_rest_are_one_click_away(tro
 def test_the_list_of_notices_shows_each_one_whole(troubled):
     troubled.click("all_notices")
     labels = QApplication.activePopupWidget().findChildren(QLabel, "notice")
-    assert len(labels) == 2
+    assert len(labels) == 3
     for label in labels:
         assert label.visibleRegion().boundingRect() == label.rect()
         assert label.height() >= label.heightForWidth(label.width())
@@ -132,9 +135,9 @@ def test_a_notice_that_only_informs_is_not_coloured(user, write):
 
 def test_a_dismissed_notice_keeps_its_repair_in_the_list(troubled):
     user = troubled
-    user.click("×")
-    user.click("×")
-    assert not user.shown(QLabel, "notice") and user.text("all_notices").startswith("2 dismissed")
+    for _notice in range(3):
+        user.click("×")
+    assert not user.shown(QLabel, "notice") and user.text("all_notices").startswith("3 dismissed")
     user.click_in_notices("Reverse the direction")
     assert user.window.session.choices.is_lower_positive(MODELS[-1])
     assert QApplication.activePopupWidget() is None

@@ -180,7 +180,7 @@ def test_a_tally_shows_curves_and_says_why_it_has_no_tests(user, write, tmp_path
     edit(user, "Remove", "old")
     assert user.cells == (3, 1, 1, 5)
     user.press(Qt.Key.Key_L, CONTROL)
-    assert [scores(user).item(index).text() for index in range(scores(user).count())] == ["old", "new"]
+    assert [scores(user).item(index).text() for index in range(scores(user).count())] == ["new", "old"]
     user.click("Cancel")
     user.click("Add “old”")
     assert "row by row" in user.text("models_verdict")

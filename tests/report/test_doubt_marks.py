@@ -18,7 +18,7 @@ from tests.running import analysed
 
 LEGEND = "* Too few errors or cases to trust this interval."
 # Wilson's intervals for the recall of `old`: one of two in a ward, and two of four in the file.
-SECTIONS = {"old by ward": "0.0945–0.9055*", "old on a second file": "0.1500–0.8500*"}
+SECTIONS = {"old by ward": "0.0945–0.9055*", "old in each set": "0.1500–0.8500*"}
 
 
 @pytest.fixture
@@ -27,7 +27,7 @@ def analysis(write):
 
 
 def only(analysis, title):
-    return Report("", ["-"], "", [one for one in results(analysis).sections if one.title == title])
+    return Report("", ["-"], "", [one for one in results(analysis).sections if one.title.startswith(title)])
 
 
 @pytest.mark.parametrize("title", SECTIONS)
@@ -42,7 +42,7 @@ def test_text_and_pages(analysis, title):
 def test_a_workbook_keeps_the_limits_as_numbers_and_the_mark_in_their_format(analysis, title, tmp_path):
     path = tmp_path / "out.xlsx"
     path.write_bytes(report_workbook(only(analysis, title), analysis, unwatched))
-    cells = [cell for row in sheets_of(path)["Segments"] for cell in row]
+    cells = [cell for row in sheets_of(path)["Sets" if "set" in title else "Segments"] for cell in row]
     assert pytest.approx(float(SECTIONS[title][:6]), abs=5e-5) in cells
     assert LEGEND in cells
     with zipfile.ZipFile(path) as book:

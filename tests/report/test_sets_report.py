@@ -167,10 +167,10 @@ def test_only_the_set_that_is_chosen_on_is_said_to_be_tuned_on(write, capsys, sh
 
 
 def test_a_count_of_the_whole_file_says_so_in_a_set(write):
-    frame = study().dropna()[["kind", "p_a", "part"]]
-    options = {"label": "kind", "score": "p_a", "positive": "a"}
-    whole = [one["message"] for one in report_of(write, frame, **options)["notices"]]
-    in_set = [
-        one["message"] for one in report_of(write, frame, sets="part", choose_on="test", **options)["notices"]
-    ]
-    assert "those rows" in whole[0] and in_set[0] == f"In the whole file: {whole[0]}"
+    frame = study().dropna()[["a", "p_a", "part"]].assign(id=lambda rows: rows.index.where(rows.index > 9, 0))
+
+    def about_repeats(**options):
+        notices = report_of(write, frame, label="a", score="p_a", **options)["notices"]
+        return next(one["message"] for one in notices if one["code"] == "repeated_ids")
+
+    assert about_repeats(sets="part", choose_on="test") == f"In the whole file: {about_repeats()}"

@@ -72,7 +72,7 @@ def test_the_label_and_the_score_of_the_selection_come_first(write, text, option
             0,
             ["yes", "0.95", "none, because no threshold meets the goal"],
         ),
-        ("label,predicted\n1,0\n0,1\n1,1\n", {}, None, 1, ["0", "Flag"]),
+        ("label,predicted\n1,0\n0,1\n1,1\n", {}, None, 1, ["negative", "Flag"]),
         (ANIMALS, {}, None, 2, ["cat", "0.45", "dog"]),
         (
             ANIMALS,

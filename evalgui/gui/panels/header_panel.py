@@ -20,7 +20,7 @@ def _other_scores(analysis: Analysis) -> Computation[list[str]] | None:
 
 
 class HeaderPanel(Panel):
-    def __init__(self, view: ViewState, *buttons: QWidget) -> None:
+    def __init__(self, view: ViewState, sets: QWidget, *buttons: QWidget) -> None:
         super().__init__(view, is_card=False)
         self._name = ShortLabel(scale=1.25, bold=True, maximumWidth=330)
         self._summary = ShortLabel(role="muted", objectName="data_summary")
@@ -31,7 +31,7 @@ class HeaderPanel(Panel):
         self._target.setObjectName("target_choice")
         self._others: list[str] = []
         controls = (self._target_name, self._target)
-        self.setLayout(row(self._name, (self._summary, 1), *controls, *buttons, margins=(2, 0)))
+        self.setLayout(row(self._name, (self._summary, 1), sets, *controls, *buttons, margins=(2, 0)))
         self.watch(_other_scores, self._offer_targets)
 
     @staticmethod

@@ -13,7 +13,7 @@ from evalgui.gui.panels.panel import Panel
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import Label, ShortLabel, button, caption, holder, row, tip
 from evalgui.gui.widgets.menus import menu_button
-from evalgui.messages import N_, _, quoted
+from evalgui.messages import N_, _, paragraph, quoted
 from evalgui.views.segments.remarks import focus_notices
 from evalgui.views.sides import sides_of
 from evalgui.views.wording import sides_text
@@ -57,7 +57,7 @@ class RowsInUsePanel(Panel):
                 text = _(_WITH_ALL[split.against_all]).format(segment=text)
             self._segment.setText(text)
             self._segment.setFixedWidth(min(self._segment.sizeHint().width() + 2, _WIDEST_CHIP))
-            self._segment.setToolTip(tip(" ".join(map(str, focus_notices(analysis)))))
+            self._segment.setToolTip(tip(paragraph(map(str, focus_notices(analysis)))))
 
     def follow(self, analysis: Analysis) -> None:
         whole = analysis.file_in_view.predictions

@@ -1,6 +1,7 @@
 """What can be done with any plot: copy it, save it as a figure, or save its points."""
 
 from dataclasses import replace
+from typing import Any
 
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QMenu
@@ -17,9 +18,9 @@ from evalgui.views.sets.captions import captioned
 class FigureButton(SaveButton):
     @property
     def _figure(self) -> Figure | HeatFigure | None:
-        figure = self.parentWidget().figure()  # type: ignore[union-attr]
-        analysis = view_of(self).session.analysis
-        if figure is None or analysis is None or self.parentWidget().property("is_of_all_sets"):
+        plot: Any = self.parentWidget()
+        figure, analysis = plot.figure(), view_of(self).session.analysis
+        if figure is None or analysis is None or plot.property("is_of_all_sets"):
             return figure
         return replace(figure, title=captioned(figure.title, analysis))
 

@@ -34,8 +34,8 @@ class Workbench(QWidget):
         # Before the panels' own connections, so that only those on show will draw.
         self._session.changed.connect(self._follow)
         self._arranged_for: Callable[[], Basis | None] = lambda: None
-        self._header = HeaderPanel(view, *buttons)
-        second_line = row(RowsInUsePanel(view), SetSwitch(view), (NoticesPanel(view), 1))
+        self._header = HeaderPanel(view, SetSwitch(view), *buttons)
+        second_line = row(RowsInUsePanel(view), (NoticesPanel(view), 1))
         self._threshold, self._matrix = ThresholdPanel(view), MatrixPanel(view)
         self._review = Slot(ReviewThresholdPanel, view, "guide#a-review-band")
         self._unlabelled = UnlabelledPanel(view)

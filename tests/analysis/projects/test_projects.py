@@ -159,17 +159,9 @@ def test_format_1_opens_whole():
 
 def test_every_choice_is_saved(project):
     (positive,) = read_project(project).choices.roles.positives
-    run(
-        [
-            "report",
-            str(project),
-            "--class-name",
-            f"{positive}=Fraud",
-            "--decide-unlabelled",
-            "-o",
-            str(project),
-        ]
-    )
+    rare = ["--class-name", f"{positive}=Fraud", "--decide-unlabelled", "--try-as", "Later"]
+    rare += ["--try-on", str(read_project(project).data.path)]
+    assert run(["report", str(project), *rare, "-o", str(project)]) < 2
     saved = json.loads(project.read_text("utf-8"))["choices"]
     assert len(saved) == len(
         {field.name for field in fields(Choices)} - {"changed_data", "rule_chosen_on", "is_resolved"}

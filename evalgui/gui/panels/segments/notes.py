@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from evalgui.gui.dialogs.text_dialog import show_text
 from evalgui.gui.widgets.basics import FixedSpace, Label, button, row, tip
-from evalgui.messages import _
+from evalgui.messages import _, paragraph
 
 _LINES = 2
 
@@ -42,11 +42,11 @@ class NotesLine(QWidget):
         room = QRect(0, 0, self.width() - self._more.sizeHint().width() - 4, 0)
 
         def fits(count: int) -> bool:
-            needed = metrics.boundingRect(room, Qt.TextFlag.TextWordWrap, " ".join(self._sentences[:count]))
+            needed = metrics.boundingRect(room, Qt.TextFlag.TextWordWrap, paragraph(self._sentences[:count]))
             return needed.height() < (_LINES + 0.5) * metrics.lineSpacing()
 
         shown = next((count for count in range(len(self._sentences), 0, -1) if fits(count)), 0)
-        self._label.setText(" ".join(self._sentences[: shown or 1]))
+        self._label.setText(paragraph(self._sentences[: shown or 1]))
         self._more.setVisible(shown < len(self._sentences))
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -9,7 +9,7 @@ from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.sets.set_changes import with_second_file
 from evalgui.gui.dialogs.file_picker import FilePicker, browse
 from evalgui.gui.session import Session
-from evalgui.gui.widgets.basics import STRETCH, ShortLabel, button, row, tip
+from evalgui.gui.widgets.basics import STRETCH, Label, ShortLabel, button, row, tip
 from evalgui.messages import _
 from evalgui.tables.table import FileSource
 
@@ -32,7 +32,7 @@ class SecondFileControls(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._file = ShortLabel(role="muted", maximumWidth=200)
+        self._file = ShortLabel(maximumWidth=200)
         self._name = QLineEdit(placeholderText=_("Name it"))
         self._name.setMaximumWidth(130)
         self._name.setObjectName("second_file_name")
@@ -45,7 +45,18 @@ class SecondFileControls(QWidget):
         self._picker = FilePicker(session.jobs, "second_file_sheet", "second_file_encoding")
         self._picker.chosen.connect(partial(_use_second_file, session))
         remove.clicked.connect(lambda: self._picker.show_source(None))  # it may come back with other sheets
-        self.setLayout(row(self._file, self._name, self._picker, change, remove, STRETCH, spacing=4))
+        self.setLayout(
+            row(
+                Label(_("Second file"), "muted"),
+                self._file,
+                self._name,
+                self._picker,
+                change,
+                remove,
+                STRETCH,
+                spacing=4,
+            )
+        )
 
     def show_analysis(self, analysis: Analysis) -> None:
         source = analysis.choices.second_file
