@@ -1,5 +1,6 @@
 """How far inference sees nested fields. Any of them can be named for a role."""
 
+import re
 from collections.abc import Mapping
 
 import pyarrow as pa
@@ -9,16 +10,19 @@ from evalgui.tables.name_hints import ANY_SCORE, MODEL_OUTPUT, NEVER_INFERRED, H
 from evalgui.tables.sketch import Sketch
 
 _ANY_TRUTH = Hint.TRUTH | Hint.LABEL | Hint.OUTCOME
+_FEW_CLASSES = 10
+_OUTPUT = re.compile(r"(?<![a-z])outputs?(?![a-z])", re.IGNORECASE)
 
 
 def _own_hint(path: str) -> Hint:
-    return hint_of(path.rpartition(".")[2])
+    key = path.rpartition(".")[2]
+    return hint_of(key if _OUTPUT.fullmatch(key) else _OUTPUT.sub("", key))  # `output_tokens` is no score
 
 
 def field_hint(path: str) -> Hint:
-    """`prediction.class` is a prediction, but `instance.label` is no row number."""
-    of_last_key = NEVER_INFERRED | Hint.TRAIT | Hint.MONEY_OR_TIME | Hint.OUTCOME
-    return hint_of(path) & ~of_last_key | _own_hint(path) & of_last_key
+    """A field has its records' role: `output.class` is a prediction, `instance.y` no row number."""
+    records = _OUTPUT.sub("predicted", path.rpartition(".")[0])
+    return _own_hint(path) | hint_of(records) & (MODEL_OUTPUT | Hint.TRUTH | Hint.LABEL)
 
 
 def only_if_named(head: pa.Table, marks: Mapping[str, Mark]) -> set[str]:
@@ -32,10 +36,14 @@ def only_if_named(head: pa.Table, marks: Mapping[str, Mark]) -> set[str]:
 
 
 def _only_describes(path: str, sketch: Sketch) -> bool:
-    """Whether a field says something about a score and is none, as `score.type` and `scores[0].begin` do."""
-    if _own_hint(path) or not hint_of(path) & ANY_SCORE or sketch.is_vector:
+    """Whether neither its own key nor its values suggest a role, as with `score.type` or `output.seconds`."""
+    if _own_hint(path) or sketch.is_vector:
         return False
-    return not sketch.is_numeric or len(sketch.class_names) == 1
+    is_among_scores = bool(field_hint(path) & ANY_SCORE)
+    if not sketch.is_numeric:
+        return is_among_scores
+    distinct = len(sketch.class_names)
+    return distinct == 1 or not (is_among_scores or sketch.is_unit or 0 < distinct <= _FEW_CLASSES)
 
 
 def _names_a_truth(name: str) -> bool:

@@ -15,11 +15,13 @@ from evalgui.progress import Progress, unwatched
 from evalgui.tables import buffers, limits
 from evalgui.tables.buffers import Column
 from evalgui.tables.column_marks import Mark, with_marks
-from evalgui.tables.name_hints import MODEL_OUTPUT, Hint, hint_of
+from evalgui.tables.name_hints import MODEL_OUTPUT, Hint, hint_of, subject_of
 from evalgui.tables.table import Table, name_key
+from evalgui.tables.values import CellSource, to_numbers
 from evalgui.tables.vectors import is_only_scores, names_one_score
 
 Step = str | int  # a record's key, or a place in a list
+_ROUNDING = 0.03  # of a sum of probabilities
 
 
 @dataclass(frozen=True)
@@ -66,14 +68,32 @@ def _steps_into(cells: Column, is_stored: bool) -> Sequence[Step]:
     return range(longest) if longest <= (1 if is_stored else limits.MOST_LIST_ITEMS) else []
 
 
-def _is_read_whole(kind: pa.DataType) -> bool:
-    """Whether a cell is a list of labels or of scores, or a record of a score for each class."""
-    while buffers.is_list(kind):
-        kind = kind.value_type
-    if not pa.types.is_struct(kind) or is_only_scores(kind) or names_one_score([one.name for one in kind]):
+def _is_read_whole(name: str, cells: Column) -> bool:
+    """Whether a cell is a single value, a list of labels or of scores, or a record of scores."""
+    depth = 0
+    while buffers.is_list(cells.type):
+        cells, depth = pc.list_flatten(cells), depth + 1
+    if not pa.types.is_struct(cells.type):
+        return depth < 2 or buffers.is_number(cells.type)
+    keys = [field.name for field in cells.type]
+    # A lone record with more than a label and a score may well hold the truth.
+    if is_only_scores(cells.type) or (names_one_score(keys) and (depth > 0 or len(keys) <= 2)):
         return True
-    has_roles = any(hint_of(field.name) & (MODEL_OUTPUT | Hint.TRUTH | Hint.LABEL) for field in kind)
-    return len(kind) > 0 and not has_roles and all(buffers.is_number(field.type) for field in kind)
+    return _scores_each_class(name, keys, cells.flatten())
+
+
+def _scores_each_class(name: str, keys: list[str], fields: list[Column]) -> bool:
+    """Whether a record is like `{cat: 0.2, dog: 0.8}`, and unlike `{score: 0.2, seconds: 3}`."""
+    if not fields or not all(buffers.is_number(field.type) for field in fields):
+        return False
+    numbers = np.stack([to_numbers(field, CellSource()) for field in fields])
+    filled = numbers[:, ~np.isnan(numbers).all(axis=0)]
+    if np.allclose(np.nansum(filled, axis=0), 1, atol=_ROUNDING):
+        return True
+    if any(hint_of(key) & (MODEL_OUTPUT | Hint.LABEL) and not subject_of(key) for key in keys):
+        return False
+    are_alike = len({field.type for field in fields}) == 1  # as logits or votes are
+    return (are_alike and bool(hint_of(name) & MODEL_OUTPUT)) or not ((filled < 0) | (filled > 1)).any()
 
 
 class _Fields:
@@ -90,7 +110,7 @@ class _Fields:
             self._visit(*self._waiting.popleft())
 
     def _visit(self, path: _Path, cells: Column, is_part: bool) -> None:
-        steps, is_whole = _steps_into(cells, is_stored=not path.steps), _is_read_whole(cells.type)
+        steps, is_whole = _steps_into(cells, is_stored=not path.steps), _is_read_whole(path.name, cells)
         if path.steps and (is_whole or not steps):
             self._add(path, Mark.PART if is_part else Mark.FIELD)
         elif not path.steps and not is_whole:

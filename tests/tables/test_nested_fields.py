@@ -166,3 +166,31 @@ def test_an_empty_record_is_exported_to_parquet_as_json(saved, tmp_path, cell):
     path = saved(rows(lambda y, p: {"label": y, "score": p, "x": cell}))
     assert run_quietly("report", path, "-o", tmp_path / "out.parquet")[0] == 0
     assert list(map(json.loads, pq.read_table(tmp_path / "out.parquet")["x"].to_pylist())) == [cell] * 8
+
+
+@pytest.mark.parametrize("classes", [("real", "fake"), ("safe", "risk"), ("class_0", "class_1")])
+def test_classes_may_be_named_like_roles(opened, classes):
+    table = opened(
+        rows(lambda y, p: {"label": classes[y], "out": dict(zip(classes, (1 - p, p), strict=True))})
+    )
+    assert scores(load(table, positives=classes[1:])) == {"out": SCORES}
+
+
+def test_a_copy_of_the_truth_beside_the_score_is_not_read_as_its_class(opened):
+    table = opened(rows(lambda y, p: {"label": y, "metadata": {"label": y, "score": p, "model": "a"}}))
+    assert scores(load(table)) == {"metadata.score": SCORES}
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        lambda guess, n: {"prediction": guess, "usage": {"output_tokens": n, "input_tokens": 2 * n}},
+        lambda guess, n: {"output": {"answer": guess, "tokens": n, "seconds": n / 7}},
+    ],
+)
+def test_what_a_log_counts_is_no_score(opened, cells):
+    guesses = [int(p > 0.5) for p in SCORES] * 3
+    found = load(
+        opened([{"label": TRUTH[at % 8], **cells(guess, 20 + at**2)} for at, guess in enumerate(guesses)])
+    )
+    assert (scores(found), found.predicted.tolist()) == ({}, list(map(bool, guesses)))
