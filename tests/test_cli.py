@@ -31,6 +31,20 @@ def test_notices_go_to_standard_error_and_leave_the_json_whole(report, write):
     assert err.splitlines() == [notice["message"] for notice in json.loads(out)["notices"]] != []
 
 
+@pytest.mark.parametrize("flag", ["--predicted", "--by", "--weight"])
+def test_a_repeated_flag_says_which_value_is_ignored(write, capsys, flag):
+    path = write(
+        pd.DataFrame({"label": [1, 0, 1, 0], "score": [0.9, 0.4, 0.3, 0.2], "a": 1, "b": [1, 1, 1, 0]})
+    )
+    printed = []
+    for values in (["b"], ["b", "b"], ["a", "b"]):
+        assert run(["report", str(path), "--format", "json", *(f"{flag}={value}" for value in values)]) == 0
+        printed.append(capsys.readouterr())
+    assert printed[0] == printed[1]
+    assert printed[2].out == printed[0].out
+    assert f"{flag} takes only one value, so “a” is ignored in favour of “b”." in printed[2].err
+
+
 def test_a_report_to_a_file_prints_nothing(report, write, tmp_path):
     assert report(write(PAYMENTS), "-o", tmp_path / "out.json")[:2] == (0, "")
     assert json.loads((tmp_path / "out.json").read_text("utf-8"))["rows"] == 10

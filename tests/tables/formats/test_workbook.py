@@ -66,6 +66,35 @@ def test_the_only_sheet_with_a_table_is_taken(workbook, opened):
     assert (table.sheet, table.sheets) == ("数据", ("Notes", "Empty", "数据"))
 
 
+SCORED = [["Actual", "Probability"], *([row % 2, row / 10] for row in range(8))]
+MARKERS = [["分组", "AFP"], *SCORED[1:]]
+
+
+@pytest.mark.parametrize(
+    ("rows", "other"),
+    [
+        (SCORED, [["Metric", "Value"], ["Accuracy", 0.7], ["Recall", 0.8]]),
+        (SCORED, [["Class", "f1-score"], *([name, 0.5] for name in "abcde")]),
+        (SCORED, MARKERS),
+        (MARKERS, [["变量", "含义"], ["分组", "病例或对照"], ["AFP", "甲胎蛋白"]]),
+    ],
+)
+def test_the_only_sheet_with_a_truth_and_a_score_is_taken(workbook, opened, rows, other):
+    assert opened(workbook(First=other, Second=rows)).sheet == "Second"
+
+
+@pytest.mark.parametrize(
+    ("rows", "other"),
+    [
+        (SCORED, SCORED[:3]),
+        (SCORED, [["label", "score"], *SCORED[1:]]),
+        (MARKERS, [["id", "score"], *([row, row / 10] for row in range(8))]),
+    ],
+)
+def test_a_sheet_with_a_rival_is_not_taken(workbook, refusal, rows, other):
+    assert refusal(workbook(First=other, Second=rows)).sheets == ("First", "Second")
+
+
 def test_several_tables_are_a_question(workbook, opened, refusal):
     path = workbook(Train=TABLE, Empty=[], Test=TABLE[:2])
     error = refusal(path)
