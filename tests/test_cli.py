@@ -33,9 +33,7 @@ def test_notices_go_to_standard_error_and_leave_the_json_whole(report, write):
 
 @pytest.mark.parametrize("flag", ["--predicted", "--by", "--weight"])
 def test_a_repeated_flag_says_which_value_is_ignored(write, capsys, flag):
-    path = write(
-        pd.DataFrame({"label": [1, 0, 1, 0], "score": [0.9, 0.4, 0.3, 0.2], "a": 1, "b": [1, 1, 1, 0]})
-    )
+    path = write("label,score,a,b\n1,0.9,1,1\n0,0.4,1,1\n1,0.3,1,1\n0,0.2,1,0\n")
     printed = []
     for values in (["b"], ["b", "b"], ["a", "b"]):
         assert run(["report", str(path), "--format", "json", *(f"{flag}={value}" for value in values)]) == 0

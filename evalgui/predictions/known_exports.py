@@ -21,7 +21,9 @@ class KnownExport:
     signature: tuple[str, ...]  # each of these matches some column
     hints: Mapping[str, Hint] = field(default_factory=dict)  # the first that matches replaces the name's own
     spread: str | None = None  # this column and the unnamed ones after it hold one score a class
-    added: tuple[str, ...] = ()  # exact names of two columns side by side; the first may be the prediction
+    added: tuple[str, str] | None = (
+        None  # the names of two columns side by side; the first may be the prediction
+    )
 
     def hint_of(self, name: str) -> Hint | None:
         return next((hint for pattern, hint in self.hints.items() if _matches(pattern, name)), None)

@@ -169,6 +169,8 @@ def _second_model(reading: Reading, titles: list[str], used: dict[str, str]) -> 
 def _note_unpaired(reading: Reading, paired: list[str]) -> None:
     columns = reading.columns
     unused = [name for name in named_scores(reading) if columns.sketch(name).is_unit and name not in paired]
+    # `high_risk_pred` holds predictions, despite its word for a score.
+    unused = [n for n in unused if columns.sketch(n).is_fractional or not columns.hint(n) & Hint.PREDICTED]
     if unused and len(unused) < len(reading.roles.scores):
         message = Message(
             "unused_scores",

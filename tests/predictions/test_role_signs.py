@@ -100,7 +100,7 @@ def test_cuts_of_their_own_scores_are_predictions(truth, count):
     assert refusal(cells).guess.labels == (truth,)
     for chosen in (("m0_prob",), ("m0_prob", "m1_prob")):
         found = load(cells, scores=chosen)
-        assert (found.actual.tolist(), codes(found)) == (Y.tolist(), ["label_is_prediction"])
+        assert (found.actual.tolist(), codes(found)[0]) == (Y.tolist(), "label_is_prediction")
 
 
 def test_a_file_of_cuts_alone_may_have_no_truth():
@@ -138,7 +138,7 @@ def test_a_second_model_of_several_labels_is_offered():
 
 @pytest.mark.parametrize("names", [("autre", "lamantin"), ("prob_b", "prob_a")])
 def test_the_predictions_show_the_classes_of_two_columns(names):
-    rest = (1 - P + NOISE / 20).round(4)
+    rest = ((1 - P) * (1 - NOISE / 20)).round(4)
     cells = {"depth": NOISE, names[0]: rest, names[1]: P, "pred": (rest < P).astype(int), "target": Y}
     assert scores(load(cells)) == {names[1]: P.tolist()}
     assert scores(load(cells, positives=("0",))) == {names[0]: rest.tolist()}

@@ -52,7 +52,7 @@ class _EncodingChoice(Choice):
 class FilePicker(QWidget):
     """Offers a list of sheets where a file has several, and a list of encodings where it is text.
 
-    It never picks a sheet by itself. Answer `chosen` with `open`, which reads the file in the background.
+    It never picks among likely sheets. Answer `chosen` with `open`, which reads the file in the background.
     An owner that reads the file in its own way calls `show_source`, then `show_table` or `show_refusal`.
     """
 

@@ -13,7 +13,7 @@ class SheetSample:
 
     def __init__(self, header: Row, rows: Sequence[Row]) -> None:
         self.header = header
-        self.has_truth = self.has_output = self.has_numbers = False
+        self.has_truth = self.names_truth = self.has_output = self.has_numbers = False
         for at, title in enumerate(header):
             hint = hint_of(title)
             cells = [row[at] for row in rows if row[at].strip()]
@@ -22,14 +22,17 @@ class SheetSample:
             # A table of figures for each class has a column of classes too, but they don't repeat.
             has_classes = len(cells) >= max(2 * len(set(cells)), _FEWEST_ROWS)
             is_numeric = 2 * sum(map(is_number, cells)) > len(cells)
-            self.has_truth |= has_classes and not hint & (MODEL_OUTPUT | Hint.TRAIT)
+            if has_classes and not hint & (MODEL_OUTPUT | Hint.TRAIT):
+                self.has_truth = True
+                self.names_truth |= bool(hint & (Hint.TRUTH | Hint.LABEL | Hint.OUTCOME))
             self.has_output |= bool(hint & MODEL_OUTPUT) and (is_numeric or has_classes)
             self.has_numbers |= is_numeric and not has_classes
 
 
 def likely_sheets(samples: Mapping[str, SheetSample]) -> list[str]:
     """Return the only sheet with a truth and a score, or else all of them."""
-    with_truth = [name for name, sample in samples.items() if sample.has_truth]
+    with_truth = [name for name, sample in samples.items() if sample.names_truth]
+    with_truth = with_truth or [name for name, sample in samples.items() if sample.has_truth]
     complete = [name for name in with_truth if samples[name].has_output]
     if len(complete) == 1:
         header = samples[complete[0]].header  # another with the same columns may only be short

@@ -87,6 +87,7 @@ def test_the_only_sheet_with_a_truth_and_a_score_is_taken(workbook, opened, rows
     ("rows", "other"),
     [
         (SCORED, SCORED[:3]),
+        ([["ward", "score"], *SCORED[1:]], [["label", "id"], *SCORED[1:]]),
         (SCORED, [["label", "score"], *SCORED[1:]]),
         (MARKERS, [["id", "score"], *([row, row / 10] for row in range(8))]),
     ],
