@@ -158,7 +158,7 @@ ABOUT_READING = [
     Case("detection_limits", changed(PLAIN, "score", "<0.2", 4), "", ["score", "4", "0.2"]),
     Case("threshold_at_limit", changed(PLAIN, "score", "<0.2", 4), "--threshold 0.1", ["0.1.*0.2"]),
     Case("order_unused", PLAIN.assign(stage="a"), "--score score --order stage=a,b", ["stage"]),
-    Case("logits", PLAIN[["label"]].assign(logit_0=-3 * PLAIN.score, logit_1=PLAIN.score), "", ["softmax"]),
+    Case("logits", PLAIN[["label"]].assign(logit_0=-PLAIN.score, logit_1=3 * PLAIN.score), "", ["softmax"]),
     Case("class_order", HARD.assign(p0=PLAIN.score, p1=1 - PLAIN.score), "", ["p0", "1.*0.*predicted"]),
     Case("predicted_as", HARD.assign(predicted=2 * HARD.predicted - 1), "", ["predicted", "1.*0"]),
     Case("several_levels", PLAIN.assign(_LEVEL_=[0, 1] * 100)[["label", "_LEVEL_", "score"]], "", ["score"]),

@@ -40,7 +40,7 @@ _WORDS = {
     Hint.PROBABILITY: "p pr prob probs proba probas probability probabilities yprob phat posterior softmax "
     "sigmoid likelihood 概率 機率 几率 可能性",
     Hint.CONFIDENCE: "confidence conf certainty 置信度 置信 可信度",
-    Hint.SCORE: "score scores yscore logit logits risk rating output "
+    Hint.SCORE: "score scores yscore logit logits logprob logprobs risk rating output "
     "得分 分数 分數 评分 評分 分值 打分 风险值 风险分 模型分",
     Hint.ID: "id ids uid uuid guid identifier mrn 编号 編號 单号 流水号 住院号 病历号 病案号 账号",
     Hint.BOOKKEEPING: "index idx row rownames rowname unnamed instance inst fold folds kfold resample repeat "

@@ -106,6 +106,7 @@ def test_numbered_columns_may_be_positions(order):
     columns = {f"prob_{at}": shares[:, at] for at in (1, 0, 2)}
     found = load({"label": label, "prediction": predicted, **columns})
     assert (scores(found), codes(found)) == (by_class(order, shares), ["class_order"])
+    assert scores(load({"label": label, **columns}, class_order=found.roles.class_order)) == scores(found)
 
 
 def test_classes_counted_from_one_with_the_last_absent():
@@ -162,11 +163,11 @@ def test_one_hot_lists_are_not_names():
 
 
 @pytest.mark.parametrize("classes", [2, 3])
-@pytest.mark.parametrize("layout", ["logits", "output", "logit_{}", "log_probs"])
+@pytest.mark.parametrize("layout", ["logits", "output", "logit_{}", "log_probs", "logprob_{}"])
 def test_logits_are_judged_after_a_softmax(classes, layout):
     label, logits = model(classes)
     shares = softmax(logits, axis=1)
-    written = np.log(shares) if layout == "log_probs" else logits
+    written = np.log(shares) if "prob" in layout else logits
     columns = {layout.format(at): written[:, at] for at in range(classes)}
     found = load({"label": label} | (columns if "{" in layout else {layout: written.tolist()}))
     assert list(scores(found).values())[-1] == pytest.approx(shares[:, -1])

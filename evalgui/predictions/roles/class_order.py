@@ -96,7 +96,7 @@ class ClassOrder:
             if agreeing:
                 raise self._conflict([*agreeing, *others])
             order = self._completed(others[name])
-            if usual is None or self._is_higher_likelier():
+            if usual is None or not self._has_every_class(usual) or self._is_higher_likelier():
                 return self._settled(order, usual, name)
             self._doubt(usual, name, order)
         elif usual is None:
@@ -191,7 +191,7 @@ class ClassOrder:
             classes=listed(order),
             column=quoted(witness),
         )
-        self._offer(message, usual)
+        self._offer(message, usual if self._has_every_class(usual) else None)
         return order
 
     def _check_unconfirmed(self, usual: Order, predictions: list[str]) -> None:
@@ -229,13 +229,16 @@ class ClassOrder:
             classes=listed(usual),
             column=quoted(column),
         )
-        if other:
-            self._offer(message, other)
+        self._offer(message, other)
+
+    def _offer(self, message: Message, order: Order | None) -> None:
+        if order:
+            self._reading.note(message, Message("use_order", "Use the other order"), class_order=order)
         else:
             self._reading.note(message)
 
-    def _offer(self, message: Message, order: Order) -> None:
-        self._reading.note(message, Message("use_order", "Use the other order"), class_order=order)
+    def _has_every_class(self, order: Order) -> bool:
+        return set(_usual(self._size, self._known)) <= set(order)
 
     def _conflict(self, predictions: list[str]) -> Question:
         return Question(

@@ -34,7 +34,7 @@ def are_logit_pair(reading: Reading, names: Sequence[str], known: Sequence[str])
 def judged_scores(reading: Reading, names: Sequence[str], scores: list[Floats]) -> list[Floats]:
     """One model's scores for each class, from the columns `names`, after a softmax if they are logits."""
     said, rows = reading.roles.score_is, _some_rows(scores)
-    if not rows.size or (_are_shares(rows) and (said != "logits" or _are_probabilities(rows))):
+    if not rows.size or (_are_shares(rows) and _are_probabilities(rows)):
         return scores
     is_likely = _look_like_logits(names, rows)
     if said == "logits" or (said is None and is_likely):
@@ -47,7 +47,8 @@ def judged_scores(reading: Reading, names: Sequence[str], scores: list[Floats]) 
         )
         reading.note(message, Message("as_written", "Use the scores as written"), score_is="raw")
         return softmax(scores)
-    if is_likely or (_often_leave_the_range(rows) and (rows != rows.round()).any()):  # not counts
+    are_counts = np.array_equal(rows, rows.round())
+    if is_likely or (_often_leave_the_range(rows) and not (are_counts or _are_shares(rows))):
         reading.settle(score_is=said or "raw")  # a second file must be read in the same way
         message = Message(
             "logits",
@@ -83,10 +84,10 @@ def _are_named_so(names: Sequence[str]) -> bool:
 
 def _look_like_logits(names: Sequence[str], rows: Floats) -> bool:
     """Votes, counts, percentages and distances leave the range too, but are never negative."""
-    if not rows.size or _are_shares(rows) or _are_probabilities(rows):
+    if not rows.size or _are_probabilities(rows):
         return False
-    negative = (rows < -ROUNDING_PAST_AN_END).any(axis=0)
-    return _are_named_so(names) or (bool(negative.any()) and _often_leave_the_range(rows))
+    has_negatives = bool(rows.min() < -ROUNDING_PAST_AN_END)
+    return _are_named_so(names) or (has_negatives and _often_leave_the_range(rows) and not _are_shares(rows))
 
 
 def _often_leave_the_range(rows: Floats) -> bool:

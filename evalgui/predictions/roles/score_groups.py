@@ -138,7 +138,7 @@ def _by_name(reading: Reading, names: list[str], label: Classes) -> list[ScoreGr
     together = match_columns(names, known)
     if set(together.classes) != set(known) and (classes := classes_by_prediction(reading, names, known)):
         return [ScoreGroup(classes, tuple(names))]
-    if roles.task == "multiclass":
+    if roles.task == "multiclass" or (roles.class_order and in_number_order(names)):
         return [together]
     if len(complete) < 2:
         covered = usual <= set(together.classes)
@@ -189,7 +189,6 @@ def _with_order_checked(reading: Reading, group: ScoreGroup, known: list[str]) -
     names = in_number_order(group.columns)
     if names is None:
         return group
-    class_of = dict(zip(group.columns, group.classes, strict=True))
     order = ClassOrder(reading, names, list(map(reading.columns.numbers, names)), known)
-    class_of = dict(zip(names, order.find(tuple(map(class_of.__getitem__, names))), strict=True))
+    class_of = dict(zip(names, order.find(match_columns(names, known).classes), strict=True))
     return ScoreGroup(tuple(class_of[name] for name in group.columns), group.columns)
