@@ -206,9 +206,14 @@ def comparison_parts(text: str, ranking: Ranking) -> tuple[str, str]:
     return (strict, text[1:]) if text.startswith(strict) and not ranking.has_grades else (sign, text)
 
 
+def is_in_words(threshold: float, ranking: Ranking) -> bool:
+    """Whether it is a grade or a limit, whose number would mean nothing to the user."""
+    return bool(ranking.terms and (ranking.terms.grades or ranking.terms.limit_beside(threshold)))
+
+
 def threshold_text(threshold: float, ranking: Ranking) -> str:
     """As `short_number_text`, but a grade or a limit is written as the file has it."""
-    if ranking.terms and (ranking.terms.grades or ranking.terms.limit_beside(threshold)):
+    if is_in_words(threshold, ranking):
         return score_text(threshold, ranking)
     return short_number_text(threshold, ranking)
 

@@ -235,8 +235,8 @@ class _WrittenScores:
         examples = listed([*map(quoted, shown), *["…"] * (len(places) > len(shown))], str)
         if not has_scores and words:
             template = N_(
-                "Column {column} holds words, not numbers: {values}. If they are grades, put them in order "
-                "from lowest to highest; otherwise choose another column."
+                "Column {column} holds words ({values}); put them in order as grades, or choose another "
+                "column."
             )
         elif not has_scores:
             template = N_(

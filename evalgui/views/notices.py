@@ -200,7 +200,7 @@ def _about_model(target: Target, analysis: Analysis) -> Iterator[Notice]:
     if distinct == 1:
         template = N_("{name} is the same in every row, so it cannot rank the rows.")
         yield Notice(Message("few_distinct_scores", template, name=name), doubts_columns=True)
-    elif distinct <= FEW_SCORES and rows >= 3 * distinct:
+    elif distinct <= FEW_SCORES and rows >= 3 * distinct and not ranking.has_grades:
         message = Message(
             "few_distinct_scores",
             "{name} has only {distinct} different values in {rows:,} rows, so the curves are coarse; it may "

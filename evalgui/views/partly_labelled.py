@@ -19,6 +19,8 @@ def _rows_in(scores: ScoreRange, found: Verification, rows: Predictions) -> Mess
         side = rows.classes[0 if scores.start == -np.inf else 1]
         return Message("range", "{column} predicts {side}", column=column, side=quoted(side))
     start, stop = (exact_text(float(f"{end:.{_DIGITS}g}")) for end in (scores.start, scores.stop))
+    if (terms := rows.terms_of(found.column)) and terms.grades:
+        start, stop = (str(terms.grade_reaching(end, False)) for end in (scores.start, scores.stop))
     if scores.start == -np.inf:
         template = N_("{column} is under {stop}")
     elif np.isnan(scores.stop):

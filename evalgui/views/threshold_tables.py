@@ -8,7 +8,7 @@ import numpy as np
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.estimate import area_estimate, metric_estimate
-from evalgui.analysis.number_text import threshold_text
+from evalgui.analysis.number_text import is_in_words, threshold_text
 from evalgui.analysis.outcome import Outcome
 from evalgui.analysis.quantities import AREAS, name_of, short_name_of
 from evalgui.analysis.target import Target
@@ -24,9 +24,9 @@ _COMPARED = ("precision", "recall", "specificity", "f1", "flagged_share", "flagg
 
 
 def threshold_entry(threshold: float, outcome: Outcome) -> Entry:
-    return Entry(
-        threshold_text(threshold, outcome.target.ranking), None if math.isnan(threshold) else threshold
-    )
+    ranking = outcome.target.ranking
+    is_word = math.isnan(threshold) or is_in_words(threshold, ranking)
+    return Entry(threshold_text(threshold, ranking), None if is_word else threshold)
 
 
 def area_entries(target: Target) -> list[Entry]:
@@ -51,7 +51,7 @@ def compared_metrics(analysis: Analysis) -> list[Metric]:
 def threshold_table(analysis: Analysis, metrics: Sequence[Metric]) -> tuple[list[float], Grid]:
     """Every candidate where they are few; otherwise even steps through each class, and the goal's own."""
     outcome = analysis.outcome
-    ranking = outcome.target.ranking
+    ranking = outcome.target.ranking.decidable
     if ranking.distinct_scores(_LISTED_THRESHOLDS + 1) <= _LISTED_THRESHOLDS:
         levels = ranking.levels_between(ranking.lowest_level, ranking.level_past_end)
     else:

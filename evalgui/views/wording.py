@@ -9,6 +9,7 @@ from evalgui.analysis.class_set import ClassSet
 from evalgui.analysis.comparison.pairs import first_target
 from evalgui.analysis.estimate import Estimate, metric_estimate
 from evalgui.analysis.number_text import (
+    NO_GRADE,
     comparison_parts,
     count_text,
     exact_text,
@@ -42,7 +43,7 @@ TASK_NAMES = {"binary": N_("Two classes"), "multiclass": N_("Multiclass"), "mult
 TARGET_NAMES = {"binary": N_("Model"), "multiclass": N_("Class"), "multilabel": N_("Label")}
 _ORIGINS = {
     "half": N_("The usual start for scores between 0 and 1."),
-    "youden": N_("Starts at the best Youden's J, because the scores are not between 0 and 1."),
+    "youden": N_("Starts at the best Youden's J, because the scores are not probabilities."),
     "middle": N_("Starts at the middle score, because the rows do not have two classes."),
     "hard": N_("The file holds only predicted classes, so there is no threshold to move."),
     "hand": N_("Set by hand."),
@@ -92,8 +93,10 @@ def rule_text(target: Target, threshold: float, choices: Choices) -> str:
         if name is None:
             return _("Flag as positive where the file predicts it.")
         return _("Flag as {positive} where the file predicts it.").format(positive=name)
-    if math.isnan(threshold):
+    if math.isnan(threshold) or score_text(threshold, target.ranking) == NO_GRADE:
         return _("Flag nothing.")
+    if target.ranking.terms and target.ranking.turn(threshold) == -math.inf:
+        return _("Flag every row.")
     template = (
         _("Flag as {positive} when {score} {sign} {threshold}.")
         if name
@@ -284,8 +287,10 @@ def data_summary(analysis: Analysis) -> str:
 
 def review_text(outcome: Outcome) -> str:
     assert outcome.review is not None
+    ranking = outcome.target.ranking
+    comparison, value = comparison_parts(threshold_text(outcome.review.threshold, ranking), ranking)
     return _("Review the other rows with a score {sign} {threshold}.").format(
-        sign=sign(outcome.target), threshold=threshold_text(outcome.review.threshold, outcome.target.ranking)
+        sign=comparison, threshold=value
     )
 
 

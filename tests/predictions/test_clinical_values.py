@@ -26,6 +26,7 @@ from evalgui.report.json_report import json_report
 from evalgui.tables import limits
 from evalgui.views.notices import all_notices
 from evalgui.views.score_plots import histogram_plot
+from evalgui.views.threshold_tables import threshold_table
 from evalgui.views.wording import rule_text
 from tests.running import analysed
 
@@ -166,8 +167,18 @@ def test_a_grade_means_the_same_in_a_file_that_lacks_other_grades(judged, tmp_pa
     assert (counts.tp, counts.fp) == (2, 1)
 
 
+@pytest.mark.parametrize(
+    ("cells", "listed"),
+    [(BI_RADS, "nothing 5 4c 4b 4a 3 2"), (TITRES, "none >100 5 0.7 -inf")],
+)
+def test_the_table_of_thresholds_is_exported_in_the_files_terms(judged, cells, listed):
+    _thresholds, grid = threshold_table(judged(cells), [])
+    assert [row[0].exported for row in grid.rows] == listed.split()
+
+
 def test_grades_are_never_probabilities(judged):
-    analysis = judged(["-", "-", "+", "±", "+", "±", "-", "+"])
+    analysis = judged(["-", "-", "+", "±", "+", "±", "-", "+"] * 2, LABELS * 2)
+    assert "few_distinct_scores" not in codes(analysis)
     assert "grades" in str(why_no_probabilities(analysis, analysis.target))
     assert analysis.outcome.main.origin == "youden"
 

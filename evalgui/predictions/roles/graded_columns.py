@@ -17,12 +17,12 @@ def ordered_by_user(reading: Reading) -> tuple[str, ...]:
     return tuple(name for name in reading.free_columns() if cell_rules(reading.roles, name).order)
 
 
-def graded_columns(reading: Reading, known: Sequence[str]) -> list[str]:
+def graded_columns(reading: Reading, known: Sequence[str], hint: Hint | None = None) -> list[str]:
     """The columns of grades or limits. One that holds the label's classes is a prediction instead."""
     columns = reading.columns
     return [
         name
-        for name in reading.free_columns()
+        for name in reading.free_columns(hint)
         if not columns.hint(name) & (NEVER_INFERRED | Hint.TRUTH | Hint.TRAIT)
         and (columns.rules_of(name).order or columns.sketch(name).has_terms)
         and conventions.unmatched(columns.sketch(name).class_names or [""], known)

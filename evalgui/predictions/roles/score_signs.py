@@ -72,7 +72,7 @@ class ScoreSearch:
         return _each(likeliest_named(self.reading, self._named))
 
     def grades_named_as_scores(self) -> _Options:
-        return _each(n for n in graded_columns(self.reading, self.known) if self.columns.hint(n) & ANY_SCORE)
+        return _each(graded_columns(self.reading, self.known, ANY_SCORE))
 
     def named_as_predictions(self) -> _Options:
         """`y_pred` is a score if it holds fractions, or more grades than there are classes."""

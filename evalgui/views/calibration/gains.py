@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from evalgui.analysis.number_text import decimal_text, rate_text, share_text, threshold_text
+from evalgui.analysis.number_text import decimal_text, is_in_words, rate_text, share_text, threshold_text
 from evalgui.analysis.outcome import Outcome
 from evalgui.analysis.quantities import short_name_of
 from evalgui.analysis.target import Target
@@ -88,7 +88,8 @@ def gains_table(ranking: Ranking) -> Grid:
     rows = []
     for threshold in top_thresholds(ranking):
         share, gain, lift = gain_of(ranking.counts(threshold))
-        row = [number_entry("flagged_share", share), Entry(threshold_text(threshold, ranking), threshold)]
+        number = None if is_in_words(threshold, ranking) else threshold
+        row = [number_entry("flagged_share", share), Entry(threshold_text(threshold, ranking), number)]
         rows.append([*row, number_entry("recall", gain), number_entry("lift", lift)])
     return Grid(
         [short_name_of("flagged_share"), _("Threshold"), _("Share caught"), short_name_of("lift")], rows

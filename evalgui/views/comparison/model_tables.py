@@ -6,7 +6,7 @@ from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.comparison.pairs import Discords, Tests
 from evalgui.analysis.comparison.shared_rows import Pair, rows_of_pair
 from evalgui.analysis.estimate import Estimate
-from evalgui.analysis.number_text import UNDEFINED, count_text, threshold_text, value_text
+from evalgui.analysis.number_text import UNDEFINED, count_text, is_in_words, threshold_text, value_text
 from evalgui.analysis.outcome import Outcome
 from evalgui.analysis.quantities import AREAS, short_name_of
 from evalgui.core.comparison.differences import Difference
@@ -54,7 +54,8 @@ def model_row(analysis: Analysis, name: str) -> list[Entry]:
     row = [Entry(name), *size_entry(analysis, name), *area_entries(analysis.targets[name])]
     if outcome is None:
         return row + [out_of_reach_entry(analysis, name)] * (1 + len(metrics) + len(CELLS))
-    row.append(Entry(cutoff_text(outcome), outcome.threshold, origin_text(outcome.main)))
+    number = None if is_in_words(outcome.threshold, outcome.target.ranking) else outcome.threshold
+    row.append(Entry(cutoff_text(outcome), number, origin_text(outcome.main)))
     row += (value_entry(outcome.estimate(metric.key)) for metric in metrics)
     return row + [count_entry(outcome.counts[cell]) for cell in CELLS]
 
