@@ -19,6 +19,7 @@ from evalgui.predictions.hidden_rows import note_hidden_rows
 from evalgui.predictions.joins.joined_labels import join_labels
 from evalgui.predictions.joins.joined_scores import choose_all_scores, join_scores, needs_two_classes
 from evalgui.predictions.joins.joined_table import label_file, label_title, main_table, score_files
+from evalgui.predictions.joins.matrices import class_matrix
 from evalgui.predictions.joins.two_groups import asking_about_groups
 from evalgui.predictions.joins.two_sides import inferred_among, own_table, stack_sides
 from evalgui.predictions.multiclass import is_multiclass, read_multiclass
@@ -108,6 +109,8 @@ def _begin(table: Table, roles: Roles, progress: Progress) -> Reading:
     else:
         reading = Reading(Columns(table, progress), roles)
         reading.columns.names = inferred_among(table)
+        if roles.no_labels and (matrix := class_matrix(reading.columns)):
+            reading.columns.matrices = [matrix]
     if roles.joined:
         with reading.asking():
             join_scores(reading, progress)

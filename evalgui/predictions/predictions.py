@@ -126,6 +126,12 @@ class Roles:
         """Whether the sides take more to describe than one positive class."""
         return len(self.positives) > 1 or bool(self.negatives)
 
+    def with_position(self, matches: bool) -> "Roles":
+        """Say whether the further files that have no ID column are matched by position."""
+        truth = self.truth and replace(self.truth, by_position=matches and self.truth.on is None)
+        joined = tuple(replace(one, by_position=matches and one.on is None) for one in self.joined)
+        return replace(self, truth=truth, joined=joined)
+
     def revised(self, **answers: Any) -> "Roles":
         """Apply the user's answers. What was inferred for the old columns is inferred again."""
         roles = replace(self, **answers)

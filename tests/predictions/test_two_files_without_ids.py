@@ -184,6 +184,14 @@ def test_other_data_is_not_matched_with_the_same_labels(capsys):
     assert run(["report", "a.evalgui", "--data", later, "--match-by-position"]) == 0
 
 
+def test_a_second_file_of_logits_is_on_the_first_ones_scale():
+    first, later = (np.c_[1 - 4 * scores, 4 * scores - 3] for scores in (SCORES, SCORES**2))
+    analysis = matched(saved("p.npy", first), truth=saved("y.npy", TRUTH), try_on=saved("q.npy", later))
+    scores = analysis.sets.second_file().basis.predictions.unlabelled.scores
+    assert list(scores) == list(analysis.targets) == ["column 2"]
+    assert scores["column 2"] == pytest.approx(1 / (1 + np.exp(later[:, 0] - later[:, 1])))
+
+
 def test_an_id_is_the_same_with_a_zero_fraction_but_not_with_leading_zeros():
     scores = saved(
         "p.csv", {"id": ["109.0", "110.00", "007", "1.5", "12"], "score": [0.9, 0.1, 0.5, 0.6, 0.2]}

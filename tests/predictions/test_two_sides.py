@@ -10,6 +10,8 @@ import pytest
 from evalgui.analysis.command import command_words
 from evalgui.cli import run
 from evalgui.messages import InputError
+from evalgui.progress import unwatched
+from evalgui.report.exports.decided_rows import save_decided_rows
 from tests.predictions.reading_helpers import codes
 from tests.running import analysed
 
@@ -62,6 +64,27 @@ def test_a_long_blank_tail(ending):
     getattr(frame, {"xlsx": "to_excel"}.get(ending, f"to_{ending}"))(f"a.{ending}", index=False)
     analysis = analysed(Path(f"a.{ending}"), negatives="Well")
     assert sides(analysis) == (SICK, well.tolist()) and not codes(analysis.predictions)
+
+
+def test_an_export_has_a_row_for_each_score():
+    path = written("a.csv", "id,Well,Sick|a,2,9|b,6,5.5|c,1,")
+    save_decided_rows(analysed(path, negatives="Well", threshold=6), Path("out.csv"), unwatched)
+    assert pd.read_csv("out.csv")[["class", "id", "Sick", "decision"]].to_numpy().tolist() == [
+        ["positive", "a", 9, "flag"],
+        ["positive", "b", 5.5, "pass"],
+        ["negative", "a", 2, "pass"],
+        ["negative", "b", 6, "flag"],
+        ["negative", "c", 1, "pass"],
+    ]
+
+
+def test_detection_limits_and_grades_are_read_on_both_sides():
+    limits = analysed(written("a.csv", "Well,Sick|<0.6,9|6,>1000|0.6,0.6|4,"), negatives="Well")
+    assert limits.targets["Sick"].areas.roc_auc == pytest.approx(9.5 / 12)
+    grades = written("b.csv", "Well,Sick|low,high|mid,mid|low,")
+    assert (
+        analysed(grades, negatives="Well", order="Sick=low,mid,high").targets["Sick"].areas.roc_auc == 11 / 12
+    )
 
 
 def test_a_gap_within_a_column_is_counted():

@@ -70,11 +70,7 @@ def with_file_settings(choices: Choices, given: Given) -> Choices:
 
 
 def _by_position(choices: Choices) -> Choices:
-    """Match by position every further file that has no ID column."""
-    roles = choices.roles
-    truth = roles.truth and replace(roles.truth, by_position=roles.truth.on is None)
-    joined = tuple(replace(one, by_position=one.on is None) for one in roles.joined)
-    roles = replace(roles, truth=truth, joined=joined)
+    roles = choices.roles.with_position(True)
     if not roles.matches_by_position:
         raise InputError(
             "nothing_to_match",

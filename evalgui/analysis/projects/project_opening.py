@@ -87,9 +87,8 @@ def analyse_project(
         if _has_no_labels(given, project):
             return analyse_with_rule(project, given.source, options, stage(progress, 0.2, 1))
     saved = replace(project.choices, changed_data=changed)
-    truth = saved.roles.truth
-    if truth and project.as_saved and project.data.path.name in changed:  # its order is for the user to say
-        saved = replace(saved, roles=replace(saved.roles, truth=replace(truth, by_position=False)))
+    if project.as_saved and project.data.path.name in changed:  # its order is for the user to say
+        saved = replace(saved, roles=saved.roles.with_position(False))
     if project.table_name and project.data.path.name not in changed:
         copy = open_table(project.data)
         saved = replace(saved, source=MemoryTable(project.table_name, copy.read(copy.names)))

@@ -143,6 +143,8 @@ class ColumnsDialog(Dialog):
         if self._is_new:
             self._is_new = False
             self.form.go_to_question()
+            if len(self._offered) == 1:
+                self._answers[0].setFocus()
         if self._waits_to_submit:
             self._submit()
 

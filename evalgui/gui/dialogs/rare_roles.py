@@ -65,7 +65,7 @@ class RareRoles(QWidget):
         fields = form(self.task, *columns)
         fields.insertRow(2, self.meanings)
         fields.setVerticalSpacing(3)
-        self._stacking = form(self.folds, self._models, self._paired_on, self.negatives.choice, self._missing)
+        self._stacking = form(self.folds, self._models, self._paired_on, self._missing, self.negatives.choice)
         self._stacking.setVerticalSpacing(3)
         further = column(self.second, self._stacking, self.negatives, STRETCH, spacing=3)
         self.setLayout(row((column(fields, self.own_rows, STRETCH, spacing=3), 1), (further, 1), spacing=12))
