@@ -173,7 +173,7 @@ def origin_text(point: OperatingPoint) -> str:
 def rows_chosen_on(analysis: Analysis) -> Message | str:
     """A phrase for where thresholds come from, whichever segment is in view."""
     if not analysis.choices.has_sets:
-        return Message("all_rows", "all rows")
+        return Message("all_rows", N_("all rows in use") if analysis.choices.roles.where else N_("all rows"))
     return quoted(shown_name(analysis.sets.chosen))
 
 

@@ -65,6 +65,8 @@ def test_the_roc_plot_has_room_among_notices_and_eleven_models(troubled):
     for _drawer in ("shut", "a few rows"):
         assert troubled["roc_plot"].width() >= 380 and troubled["roc_plot"].height() >= 300
         troubled.click("cell_fn")
+    troubled.tab("Models")
+    assert troubled["models_roc_plot"].width() >= 380
 
 
 def test_nothing_moves_when_a_notice_or_a_hint_comes_or_goes(troubled):

@@ -10,6 +10,7 @@ from evalgui.analysis.split import Split
 from evalgui.analysis.subsets.partition import Partition
 from evalgui.messages import InputError, listed, quoted
 from evalgui.predictions.predictions import Predictions
+from evalgui.predictions.stacks.column_kinds import usual_set_to_choose_on
 from evalgui.progress import Progress, unwatched
 from evalgui.tables.values import class_key
 
@@ -53,7 +54,7 @@ class SetBases:
             )
         if typed is None:
             usable = [name for name in self.names if self._has_evidence(name) and not self._lacking_in(name)]
-            return set_names.usual_set_to_choose_on(usable or self.names)
+            return usual_set_to_choose_on(str(self._file.choices.sets.column), usable or self.names)
         if (name := self._find(typed)) is None:
             raise set_names.unknown_set(typed, self.names, "--choose-on")
         return name

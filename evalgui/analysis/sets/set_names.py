@@ -1,20 +1,12 @@
 """What the sets are called, and which of them the user means."""
 
-import re
-
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.subsets.partition import Partition
 from evalgui.messages import InputError, listed, quoted
-from evalgui.predictions.segments.grouping import MISSING_NAME
 from evalgui.tables.table import FileSource
 from evalgui.tables.values import class_key
 
 MOST_SETS = 50
-# The names of sets that thresholds are usually chosen on, the best first.
-_FOR_CHOOSING = (
-    r"^(val|valid|validation|dev|tun\w*|calib\w*)$|^验证集?$",
-    r"train|deriv|develop|discovery|训练|建模",
-)
 
 
 def check_set_count(partition: Partition) -> None:
@@ -27,13 +19,6 @@ def check_set_count(partition: Partition) -> None:
             count=len(partition.names),
             most=MOST_SETS,
         )
-
-
-def usual_set_to_choose_on(names: list[str]) -> str:
-    """Propose a set by its name alone. Validation rows are for choosing only if test rows remain."""
-    patterns = _FOR_CHOOSING if len(set(names) - {MISSING_NAME}) > 2 else _FOR_CHOOSING[::-1]
-    found = (name for pattern in patterns for name in names if re.search(pattern, class_key(name)))
-    return next(found, names[0])
 
 
 def unknown_set(name: str, names: list[str], option: str) -> InputError:

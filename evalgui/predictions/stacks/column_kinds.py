@@ -1,7 +1,7 @@
 """What the names and first rows of columns say about the layout of a study."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Literal
 
 import pyarrow as pa
@@ -128,6 +128,13 @@ def stacks_what(name: str) -> Literal["models", "tasks", "maybe_tasks"] | None:
 def describes_a_visit(columns: Columns, name: str) -> bool:
     """Whether the column tells one case's measurements apart, which makes them a cluster and no stack."""
     return bool(columns.hint(name) & Hint.TRAIT or _VISIT_WORDS.intersection(words_of(name)))
+
+
+def usual_set_to_choose_on(column: str, names: Sequence[str]) -> str:
+    """Propose a set by its name, the first of its kind. Validation rows are for that if test rows remain."""
+    first = {set_kind(column, name): name for name in reversed(names)}
+    tuning = first.get("validation") if "test" in first else None
+    return tuning or first.get("training") or names[0]
 
 
 def set_kind(column: str, value: str) -> SetKind | None:

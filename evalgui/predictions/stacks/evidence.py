@@ -61,8 +61,8 @@ def mixed_sets(predictions: Predictions) -> list[MixedSets]:
         other = largest.get(None) if kinds.is_named_as_sets(column) else None
         judged = largest.get("test") or largest.get("validation") or other
         if "training" in largest and judged and len(sizes) <= kinds.MOST_SETS:
-            tuning = largest.get("validation") if "test" in largest else None
-            found.append(MixedSets(column, sizes, tuning or largest["training"], judged))
+            chosen = kinds.usual_set_to_choose_on(column, list(largest.values()))
+            found.append(MixedSets(column, sizes, chosen, judged))
     return found
 
 

@@ -6,9 +6,12 @@ from evalgui.analysis.segments.results import partition_of
 from evalgui.core.uncertainty.interval import UNDEFINED
 from evalgui.messages import Message, _
 from evalgui.progress import Progress, in_stages, stage
-from evalgui.report.chapters.segments import _rule, _segments_json, _tables
 from evalgui.report.json_values import Json, interval_keys, number
 from evalgui.report.parts import Part, Section
+from evalgui.report.subset_json import (
+    segments_json,
+)
+from evalgui.report.subset_parts import chosen_rule, figure_tables
 from evalgui.views.plot import Figure
 from evalgui.views.segments.folds_view import folds_view, left_out_of_mean
 
@@ -29,8 +32,8 @@ def sections(analysis: Analysis, progress: Progress) -> list[Section]:
 def _section(analysis: Analysis, name: str | None, progress: Progress) -> Section:
     view = folds_view(analysis, name, progress, needs_reach=True)
     title = _("All classes in each fold") if name is None else _("{name} in each fold").format(name=name)
-    words: list[Part] = [view.headline, *map(str, view.notes), *_rule(analysis, name)]
-    parts = [*words, *_tables(view.folds, view.folds.groups)]
+    words: list[Part] = [view.headline, *map(str, view.notes), *chosen_rule(analysis, name)]
+    parts = [*words, *figure_tables(view.folds, view.folds.groups)]
     if name is None or not analysis.basis.classes or name == analysis.choices.target:
         parts.append(Figure(_("ROC of each fold"), view.plot))
     methods = _(
@@ -53,7 +56,7 @@ def add_json(analysis: Analysis, report: Json, progress: Progress) -> None:
     if not analysis.choices.roles.folds:
         return
     means = fold_means(analysis, stage(progress, 0, 0.5))
-    each = _segments_json(by_folds(analysis), stage(progress, 0.5, 1))["segments"]
+    each = segments_json(by_folds(analysis), stage(progress, 0.5, 1))["segments"]
     report["columns"]["folds"] = analysis.choices.roles.folds
     if analysis.basis.classes:
         report["folds"] = _mean_json(means[None]) | {"each": each}

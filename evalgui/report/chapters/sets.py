@@ -6,15 +6,15 @@ from evalgui.analysis.segments.judged_sets import JudgedSet, judged_sets
 from evalgui.messages import Message, _, quoted
 from evalgui.progress import Progress, in_stages, stage
 from evalgui.report.chapters.calibration import calibration_entry
-from evalgui.report.chapters.segments import (
-    _classes_json,
-    _place_target,
-    _rule,
-    _sizes_together,
-    _target_json,
-)
 from evalgui.report.json_values import Json, unlabelled_json
 from evalgui.report.parts import Part, Section
+from evalgui.report.subset_json import (
+    all_classes_json,
+    place_target,
+    sizes_together,
+    target_json,
+)
+from evalgui.report.subset_parts import chosen_rule
 from evalgui.views.sets.set_findings import set_findings
 from evalgui.views.sets.set_table import side_by_side
 from evalgui.views.sets.sets_view import assessment_of, sets_view
@@ -37,7 +37,7 @@ def sections(analysis: Analysis, progress: Progress) -> list[Section]:
 def _section(analysis: Analysis, name: str | None, progress: Progress) -> Section:
     view = sets_view(analysis, name, progress)
     title = _("All classes in each set") if name is None else _("{name} in each set").format(name=name)
-    words: list[Part] = [*_rule(analysis.chosen, name), *map(str, [*view.findings, *view.notes])]
+    words: list[Part] = [*chosen_rule(analysis.chosen, name), *map(str, [*view.findings, *view.notes])]
     first, *others = view.columns
     step = _SETS_ON_A_PAGE - 1  # each table begins with the set that is chosen on
     tables = [side_by_side([first, *others[start : start + step]]) for start in range(0, len(others), step)]
@@ -79,17 +79,17 @@ def _set_json(one: JudgedSet, progress: Progress) -> Json:
     analysis = one.analysis
     entry: Json = {"rows_skipped": analysis.predictions.rows_left_out}
     if analysis.basis.classes:
-        entry |= _classes_json(Overview(analysis))
+        entry |= all_classes_json(Overview(analysis))
     names = [name for name in analysis.chosen.decided if name in analysis.targets]
     for name, part in in_stages(names, progress):
         group, point = one.group(name, part), analysis.nearest_outcome(name).main
-        target = _target_json(group, point, analysis.choices, None)
+        target = target_json(group, point, analysis.choices, None)
         if point.rule.goal:
             target["requirements_met"] = not point.fails
         if unlabelled := analysis.unlabelled_outcome(name):
             target["unlabelled"] = unlabelled_json(unlabelled)
         target["calibration"] = calibration_entry(analysis, name, assessment_of(one, name))
-        _place_target(entry, name, group, target, analysis)
+        place_target(entry, name, group, target, analysis)
     if analysis.predictions.task == "binary" and analysis.predictions.has_own_rows:
-        entry |= _sizes_together(entry, analysis.predictions)
+        entry |= sizes_together(entry, analysis.predictions)
     return entry

@@ -180,7 +180,8 @@ class ModelCurves(Panel):
         self._plots = [_OverlayPlot(view, kind) for kind in AREA_OF]
         self._legend = _ModelList()
         self._legend.itemChanged.connect(self._switch)
-        self.setLayout(row(*self._plots, self._legend))
+        roc, pr = self._plots
+        self.setLayout(row((roc, 4), (pr, 3), self._legend))
         view.log_fpr_changed.connect(self.refresh)
         for plot in self._plots:
             plot.zoomed.connect(self.refresh)

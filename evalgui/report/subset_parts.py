@@ -1,0 +1,32 @@
+"""The parts of a report that segments, sets and folds have in common."""
+
+from collections.abc import Iterator, Sequence
+
+from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.quantities import AREAS
+from evalgui.analysis.segments.judged_subset import JudgedSubset
+from evalgui.messages import _
+from evalgui.report.parts import Part
+from evalgui.views import wording
+from evalgui.views.segments.segment_figures import segment_table
+from evalgui.views.segments.segment_views import SegmentsView
+
+_WITHOUT_THRESHOLD = ("prevalence", *AREAS, "fixed_average_precision", "psi")
+_WORKLOAD = ("fp", "fn", "flagged", "flagged_share", "flagged_per_day", "cost")
+
+
+def chosen_rule(analysis: Analysis, name: str | None) -> list[Part]:
+    if name is None:
+        return []
+    outcome = analysis.whole.outcome_of(name)
+    if outcome is None:
+        return [_("No threshold meets the goal, so there are no figures at a threshold.")]
+    return [wording.rule_text(outcome.target, outcome.threshold, analysis.choices)]
+
+
+def figure_tables(view: SegmentsView, groups: Sequence[JudgedSubset]) -> Iterator[Part]:
+    """The figures in up to three tables, so that each fits a page."""
+    rates = [key for key in view.keys if key not in (*_WITHOUT_THRESHOLD, *_WORKLOAD)]
+    for offered in (_WITHOUT_THRESHOLD, rates, _WORKLOAD):
+        if keys := [key for key in offered if key in view.keys]:
+            yield segment_table(view.segments.title, groups, keys, view.fixed)
