@@ -13,6 +13,7 @@ _WORST_FIRST = (
     "one_class",
     "order_differs",
     "index_order",
+    "hidden_rows",
     "stacked_rows",
     "missing_code",
     "label_is_prediction",
