@@ -1,4 +1,6 @@
 import os
+import shutil
+import warnings
 from pathlib import Path
 
 import pytest
@@ -38,3 +40,24 @@ def write(tmp_path):
         return tmp_path / name
 
     return write_file
+
+
+@pytest.fixture(scope="session")
+def spark():
+    """One real session on this computer, with the settings that the command uses."""
+    pytest.importorskip("pyspark")
+    if not shutil.which("java"):
+        pytest.skip("Spark needs Java")
+    from evalgui.tallying.request import Request
+    from evalgui.tallying.spark_sources import start_session
+
+    with pytest.MonkeyPatch.context() as patch, warnings.catch_warnings():
+        warnings.simplefilter("ignore", ResourceWarning)
+        patch.setenv("SPARK_LOCAL_IP", "127.0.0.1")
+        # For small tables, compiling takes longer than running.
+        patch.setenv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
+        session = start_session(Request(master="local[2]"))
+    session.conf.set("spark.sql.shuffle.partitions", "2")
+    assert session.conf.get("spark.driver.bindAddress") == "127.0.0.1"
+    yield session
+    session.stop()

@@ -129,6 +129,9 @@ def _check_output(flags: argparse.Namespace) -> None:
 
     if flags.include_rows < 0:
         raise InputError("bad_rows", "The number of rows cannot be negative.", option="--include-rows")
+    if flags.dialect or flags.decisions:
+        _check_export(flags)
+        return
     kind = printed = ".json" if flags.format == "json" else ".txt"
     if flags.output:
         kind = flags.output.suffix if is_project(flags.output) else kind_of(flags.output)
@@ -140,6 +143,34 @@ def _check_output(flags: argparse.Namespace) -> None:
         )
     if flags.include_rows and kind not in READABLE:
         tell(_("Only text, HTML, PDF and workbooks list rows, so --include-rows is ignored."))
+
+
+def _check_export(flags: argparse.Namespace) -> None:
+    from evalgui.report.formats import DECIDED, rule_endings
+
+    flag, endings = ("--dialect", rule_endings(flags.dialect)) if flags.dialect else ("--decisions", DECIDED)
+    if flags.output.suffix.lower() not in endings if flags.output else flags.decisions:
+        raise InputError(
+            "unknown_ending",
+            "With {flag}, name a file that ends with one of {endings}.",
+            option="-o",
+            flag=flag,
+            endings=", ".join(endings),
+        )
+    if flags.format or flags.include_rows:
+        ignored = "--format" if flags.format else "--include-rows"
+        tell(_("{flag} gives no report, so {ignored} is ignored.").format(flag=flag, ignored=ignored))
+
+
+def _export(analysis: Analysis, flags: argparse.Namespace) -> None:
+    from evalgui.report.formats import printed_rule, save_code, save_decisions
+
+    if flags.decisions:
+        save_decisions(analysis, flags.output)
+    elif flags.output:
+        save_code(printed_rule(analysis, flags.dialect), analysis.choices, flags.output)
+    else:
+        print(printed_rule(analysis, flags.dialect), end="", flush=True)
 
 
 def _has_review_too_strict(outcome: Outcome) -> bool:
@@ -165,7 +196,9 @@ def _report(flags: argparse.Namespace) -> int:
         tell(_("Only a multiclass task has a minimum confidence, so --min-confidence is ignored."))
     if any(map(_has_review_too_strict, map(analysis.nearest_outcome, analysis.decided))):
         tell(_("The review threshold is stricter than the main one, so the review band is empty."))
-    if flags.output is None:
+    if flags.dialect or flags.decisions:
+        _export(analysis, flags)
+    elif flags.output is None:
         print(printed_report(analysis, flags.format or "text", flags.include_rows), end="", flush=True)
     elif is_project(flags.output):
         from evalgui.report.exports.project_file import save_project

@@ -23,6 +23,7 @@ from evalgui.messages import (
     set_language,
     system_language,
 )
+from evalgui.report.exports.dialects import DIALECTS
 from evalgui.views.fields import FIELDS
 
 _NEGATIVE_NUMBER = re.compile(r"-(\.?\d|inf)", re.IGNORECASE)
@@ -148,6 +149,9 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
             metavar="N",
             help=_("list up to N rows of each kind of error"),
         )
+        export = parser.add_mutually_exclusive_group().add_argument
+        export("--dialect", choices=DIALECTS, help=_("give the rule as code in this form, and no report"))
+        export("--decisions", action="store_true", help=_("make -o x.xlsx the data with decisions"))
         add(VIEW.flag, **_for_argparse(VIEW))
     parser.add_groups(GROUPS)
     if not is_report and (flag := next((a for a in arguments if a in ("-o", "--output", "--format")), None)):

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.choices import Choices
 from evalgui.messages import InputError
 from evalgui.progress import Progress, stage, unwatched
 from evalgui.report.paper import Drawing, Paper, Piece
@@ -14,6 +15,7 @@ DRAWN = (".html", ".pdf")
 READABLE = (*DRAWN, ".xlsx", ".txt")
 REPORTS = (*READABLE, ".json")
 DATA = (".csv", ".parquet")  # the rows, with a decision column
+DECIDED = (*DATA, ".xlsx")  # a workbook is a report unless the rows are asked for
 CODE = (".sql", ".py")  # the rule
 ENDINGS = (*REPORTS, *DATA, *CODE)
 
@@ -67,16 +69,39 @@ def save_report(
 ) -> None:
     """`include_rows` is how many rows of each kind of error to list. HTML and PDF need the `renderer`."""
     kind = kind_of(path)
+    if kind in DATA:
+        save_decisions(analysis, path, progress)
+        return
     refuse_data_files(path, analysis.choices)
     analysis, progress = analysis.compute(stage(progress, 0, 0.1)), stage(progress, 0.1, 1)
-    if kind in DATA:
-        from evalgui.report.exports.decided_rows import save_decided_rows
-
-        save_decided_rows(analysis.of_whole_file(), path, progress)
-        return
     with saving(path, analysis.choices) as file:
         content = _content(analysis, kind, include_rows, renderer, progress)
         file.write(content if isinstance(content, bytes) else content.encode(errors="replace"))
+
+
+def save_decisions(analysis: Analysis, path: Path, progress: Progress = unwatched) -> None:
+    """Save the rows with their decisions, under one of the endings in `DECIDED`."""
+    from evalgui.report.exports.decided_rows import save_decided_rows
+
+    refuse_data_files(path, analysis.choices)
+    analysis = analysis.compute(stage(progress, 0, 0.1))
+    save_decided_rows(analysis.of_whole_file(), path, stage(progress, 0.1, 1))
+
+
+def printed_rule(analysis: Analysis, language: str, progress: Progress = unwatched) -> str:
+    from evalgui.report.exports.rule_code import rule_code
+
+    return rule_code(analysis.of_whole_file(), progress).code(language) + "\n"
+
+
+def rule_endings(language: str) -> tuple[str, ...]:
+    """The endings under which the rule can be saved in this language, with the usual one first."""
+    return {"python": (".py",), "excel": (".txt",)}.get(language, (".sql", ".txt"))
+
+
+def save_code(code: str, choices: Choices, path: Path) -> None:
+    with saving(path, choices) as file:
+        file.write(code.encode(errors="replace"))
 
 
 def _content(
@@ -85,10 +110,7 @@ def _content(
     if kind == ".json":
         return printed_report(analysis, "json", progress=progress)
     if kind in CODE:
-        from evalgui.report.exports.rule_code import rule_code
-
-        code = rule_code(analysis.of_whole_file(), progress)
-        return f"{code.sql if kind == '.sql' else code.python}\n"
+        return printed_rule(analysis, "standard" if kind == ".sql" else "python", progress)
     from evalgui.report.readable import whole_report
 
     report = whole_report(analysis, stage(progress, 0, 0.8), include_rows, with_figures=kind in DRAWN)

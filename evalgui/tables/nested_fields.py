@@ -143,7 +143,7 @@ class _FieldTable(Table):
         self.name, self.sheets, self.sheet = stored.name, stored.sheets, stored.sheet
         self.has_header, self.remarks = stored.has_header, stored.remarks
         self.estimated_rows, self.doubts = stored.estimated_rows, stored.doubts
-        self.ordered_categories = stored.ordered_categories
+        self.ordered_categories, self.written_names = stored.ordered_categories, stored.written_names
         self.head = self._picked(stored.head, list(self._paths))
         if fields.is_cut_short:
             cut_short = Message(

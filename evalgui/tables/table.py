@@ -99,6 +99,7 @@ class Table(ABC):
     sheets: tuple[str, ...] = ()
     sheet: str | None = None
     has_header: bool = True
+    written_names: Mapping[str, str] = MappingProxyType({})  # as in the file, before they were tidied
     ordered_categories: Mapping[str, tuple[str, ...]] = MappingProxyType({})  # each from lowest to highest
     has_rows: bool = True  # False where it holds counts of the user's rows, and not the rows
     is_text: bool = False  # whether an encoding applies
@@ -153,6 +154,10 @@ class Table(ABC):
     def place(self, row: int) -> Message:
         """Say where a user finds this row."""
         return numbered_row(row)
+
+    def first_cell(self, name: str) -> tuple[int, int]:
+        """The row and the column, counted from 1, at which a spreadsheet shows a column's first value."""
+        return 1 + self.has_header, 1 + self.names.index(name)
 
     @property
     def preview(self) -> pa.Table:

@@ -9,6 +9,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QContextMenuEvent, QGuiApplication, QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
+from python_calamine import CalamineWorkbook
 
 from evalgui.gui.dialogs import report_saving
 from evalgui.gui.dialogs.rule_dialog import RuleDialog
@@ -145,6 +146,52 @@ def test_the_rule_and_the_decisions_follow_the_threshold(at_payments):
     user.wait()
     assert [row[-1] for row in rows_of(path)].count("flag") == 2
     assert "--threshold 0.8" in user["command_text"].toPlainText()
-    user.click("sql_copy")
-    assert ">= 0.8e0 THEN 'flag'" in QGuiApplication.clipboard().text()
+    user.click("rule_copy")
+    assert ">= 0.8 THEN 'flag'" in QGuiApplication.clipboard().text()
     user.click("Close")
+
+
+def test_the_rule_is_shown_copied_and_saved_in_the_chosen_form(at_payments):
+    user = at_payments
+    RuleDialog(user.window, user.window.view).open()
+    user.wait()
+    for form, name, part in [
+        ("MySQL, MariaDB", "a.sql", "t.`"),
+        ("Excel formula", "a.txt", "=IF("),
+        ("Python", "a.py", "df["),
+    ]:
+        user.choose("rule_language", form)
+        user.click("rule_copy")
+        path = user.save_as(name)
+        user.click("Save the rule…")
+        user.wait()
+        assert part in user["rule_text"].toPlainText() == QGuiApplication.clipboard().text()
+        assert path.read_text("utf-8") == user["rule_text"].toPlainText() + "\n"
+    user.click("Close")
+
+
+def test_excel_gives_one_formula_at_a_time_and_a_refusal_leaves_the_other_forms(user, write):
+    user.open(write("label,a,b\n1,0.9,0.8\n0,0.1,0.3\n1,0.7,0.6\n0,0.2,0.7\n"), score=["a", "b"])
+    RuleDialog(user.window, user.window.view).open()
+    user.wait()
+    user.choose("rule_language", "Excel formula")
+    user.choose("rule_column", "decision_b")
+    formula = user["rule_text"].toPlainText()
+    assert formula.startswith("=IF(") and "$C2" in formula and "$B2" not in formula
+    user.click("Close")
+    user.open(write("label,score\n1,0.5\n0,0.49999999999999994\n1,0.9\n0,0.1\n", "near.csv"))
+    RuleDialog(user.window, user.window.view).open()
+    user.wait()
+    user.choose("rule_language", "Excel formula")
+    assert "15 digits" in user["rule_text"].toPlainText() and not user["rule_copy"].isEnabled()
+    user.choose("rule_language", "SQLite")
+    assert user["rule_copy"].isEnabled()
+    user.click("Close")
+
+
+def test_the_decisions_can_be_a_workbook(at_payments):
+    path = at_payments.save_as("decided.xlsx")
+    report_saving.save_decisions(at_payments.window, at_payments.window.view)
+    at_payments.wait()
+    with CalamineWorkbook.from_path(path) as book:
+        assert [row[-1] for row in book.get_sheet_by_index(0).to_python()].count("flag") == 5

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Qt
@@ -12,31 +13,34 @@ from evalgui.gui.dialogs.message_boxes import ask
 from evalgui.gui.exporting import export
 from evalgui.gui.view_state import ViewState
 from evalgui.messages import _
+from evalgui.progress import Progress
 from evalgui.report import formats
 
 _USUAL_ROWS, _MOST_ROWS = 10, 1000
 
 
-def _export_as(
-    parent: QWidget,
-    view: ViewState,
-    subject: str,
-    endings: Iterable[str],
-    include_rows: int = 0,
-    **changes: Any,
-) -> None:
+def _export_report(parent: QWidget, view: ViewState, endings: Iterable[str], include_rows: int = 0) -> None:
     from evalgui.gui.plots.renderer import renderer
 
+    assert view.session.analysis is not None
+    writer = partial(
+        formats.save_report, view.session.analysis, include_rows=include_rows, renderer=renderer()
+    )
+    export(parent, view, "report", dict.fromkeys(endings, writer))
+
+
+def _export_decisions(parent: QWidget, view: ViewState, **changes: Any) -> None:
     analysis = view.session.analysis
     assert analysis is not None
     if changes:  # the session's analysis may lag behind its choices
         analysis = analysis.with_thresholds(replace(analysis.choices, **changes))
-    writer = partial(formats.save_report, analysis, include_rows=include_rows, renderer=renderer())
-    export(parent, view, subject, dict.fromkeys(endings, writer))
+    export(
+        parent, view, "decisions", dict.fromkeys(formats.DECIDED, partial(formats.save_decisions, analysis))
+    )
 
 
 def save_report(parent: QWidget, view: ViewState) -> None:
-    _export_as(parent, view, "report", formats.REPORTS)
+    _export_report(parent, view, formats.REPORTS)
 
 
 def save_report_with_rows(parent: QWidget, view: ViewState) -> None:
@@ -48,7 +52,7 @@ def save_report_with_rows(parent: QWidget, view: ViewState) -> None:
     dialog.setLabelText(text)
     dialog.setIntRange(1, _MOST_ROWS)
     dialog.setIntValue(_USUAL_ROWS)
-    dialog.intValueSelected.connect(partial(_export_as, parent, view, "report", formats.READABLE))
+    dialog.intValueSelected.connect(partial(_export_report, parent, view, formats.READABLE))
     dialog.open()
 
 
@@ -57,18 +61,23 @@ def save_decisions(parent: QWidget, view: ViewState) -> None:
     assert view.session.analysis is not None
     predictions = view.session.analysis.whole.predictions
     if not (predictions.has_labels and (count := predictions.rows_lacking_a_label)):
-        _export_as(parent, view, "decisions", formats.DATA)
+        _export_decisions(parent, view)
         return
 
     def save(decides_them: bool) -> None:
         choices = replace(view.session.choices, decide_unlabelled=decides_them)
         view.session.commit(choices, _("Change which rows are decided"))
-        _export_as(parent, view, "decisions", formats.DATA, decide_unlabelled=decides_them)
+        _export_decisions(parent, view, decide_unlabelled=decides_them)
 
     text = _("Some rows ({count:,}) have a score and no label. Should they get a decision too?")
     answers = {_("Decide them too"): partial(save, True), _("Leave them blank"): partial(save, False)}
     ask(parent, "unlabelled_question", text.format(count=count), answers)
 
 
-def save_rule(parent: QWidget, view: ViewState) -> None:
-    _export_as(parent, view, "rule", formats.CODE)
+def save_rule(parent: QWidget, view: ViewState, language: str, code: str) -> None:
+    choices = view.session.choices
+
+    def write(path: Path, progress: Progress) -> None:
+        formats.save_code(f"{code}\n", choices, path)
+
+    export(parent, view, "rule", dict.fromkeys(formats.rule_endings(language), write))

@@ -17,8 +17,9 @@ from evalgui.analysis.analysis import Analysis
 from evalgui.core.arrays import Integers
 from evalgui.messages import InputError
 from evalgui.predictions.predictions import Predictions
-from evalgui.progress import Progress
+from evalgui.progress import Progress, stage, unwatched
 from evalgui.report.exports.decisions import Thresholds, Winner, decisions_of, unused_name
+from evalgui.report.exports.own_columns import written_name
 from evalgui.report.saving import PLAIN_NUMBER, STARTS_A_FORMULA, saving, write_rows
 from evalgui.tables import buffers
 from evalgui.tables.buffers import Column
@@ -34,9 +35,33 @@ _GROUP_BYTES = 1 << 26  # of a Parquet row group
 def save_decided_rows(analysis: Analysis, path: Path, progress: Progress) -> None:
     if not analysis.predictions.has_rows:
         raise InputError(NO_ROWS.code, NO_ROWS.template)
+    if path.suffix.lower() == ".xlsx":
+        _save_workbook(analysis, path, progress)
+        return
     write = _write_parquet if path.suffix.lower() == ".parquet" else _write_csv
     with saving(path, analysis.choices) as file, closing(_decided_batches(analysis, progress)) as batches:
         write(file, _filtered(batches, analysis.predictions))
+
+
+def _save_workbook(analysis: Analysis, path: Path, progress: Progress) -> None:
+    """A first pass finds which columns are numbers, and anything that a workbook cannot hold."""
+    from evalgui.report.exports.decided_workbook import SheetColumn, check_size, write_workbook
+
+    predictions, rows = analysis.predictions, 0
+    check_size(predictions.rows_in_file - predictions.filtered.removed, 0)
+    columns: list[SheetColumn] = []
+    with closing(_decided_batches(analysis, stage(progress, 0, 0.05))) as batches:
+        for batch in _filtered(batches, predictions):
+            rows += len(batch)
+            check_size(rows, batch.num_columns)
+            columns = columns or [
+                SheetColumn(written_name(predictions.table, name), name in predictions.roles.scores)
+                for name in batch.column_names
+            ]
+            for column, cells in zip(columns, batch.columns, strict=True):
+                column.learn(cells)
+    with saving(path, analysis.choices) as file, closing(_decided_batches(analysis, unwatched)) as batches:
+        write_workbook(file, columns, _filtered(batches, predictions), rows, stage(progress, 0.05, 1))
 
 
 def numbered_batches(

@@ -1,27 +1,240 @@
-"""The rule as a line of SQL and a line of Python, which decide each row as the analysis does."""
+"""The rule as SQL, as an Excel formula and as Python. Each decides a row as the analysis does."""
 
 import math
 import sys
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import reduce
+
+import numpy as np
 
 from evalgui.analysis.analysis import Analysis
-from evalgui.analysis.number_text import short_number_text
+from evalgui.analysis.basis import Basis
+from evalgui.analysis.number_text import exact_text
+from evalgui.core.arrays import Floats
 from evalgui.core.ranking import Ranking
-from evalgui.messages import InputError, _
+from evalgui.messages import InputError, _, quoted
 from evalgui.predictions.conditions import conditions_text
-from evalgui.progress import Progress, unwatched
+from evalgui.progress import Progress, stage, unwatched
 from evalgui.report.exports.decisions import PASS, Thresholds, Winner, decisions_of
-from evalgui.report.exports.score_code import Notation, Score, scores_as_code, sql_among, sql_name, sql_text
+from evalgui.report.exports.dialects import DIALECTS, STANDARD, Branch, Dialect, Excel
+from evalgui.report.exports.gap import Gap
+from evalgui.report.exports.own_columns import OwnColumn
+from evalgui.report.exports.score_code import Notation, Score, scores_as_code
 
 
 @dataclass(frozen=True)
-class Code:
-    sql: str
-    python: str
+class _Test:
+    """The comparison by which a score reaches a threshold."""
+
+    sign: str
+    number: float  # NaN where no score reaches it, and infinite where every score does
+    gap: Gap | None = None
+
+    def python(self, score: str) -> str:
+        if not math.isfinite(self.number):
+            return str(math.isinf(self.number))
+        return f"{score} {self.sign} {exact_text(self.number)}"
+
+    def written(self, score: str, dialect: Dialect) -> str:
+        if not math.isfinite(self.number):
+            return dialect.true if math.isinf(self.number) else dialect.false
+        if isinstance(dialect, Excel) and abs(self.number) == sys.float_info.max:
+            return dialect.false  # a cell cannot hold more
+        if isinstance(dialect, Excel) and self.gap and self.gap.is_too_narrow_for_excel:
+            raise InputError(
+                "no_rule_code",
+                "Excel compares 15 digits, and the scores on the two sides of this threshold need more; "
+                "save the data with its decisions instead.",
+            )
+        return f"{score} {self.sign} {dialect.number(exact_text(self.number))}"
 
 
-def rule_code(analysis: Analysis, progress: Progress = unwatched) -> Code:
-    """The SQL selects from a table named after the file; the Python adds to a pandas DataFrame `df`."""
+def _test(threshold: float, ranking: Ranking, scores: Iterable[Floats], sure: float | None = None) -> _Test:
+    sign, level = "<=" if ranking.lower_is_positive else ">=", float(ranking.turn(threshold))
+    if level == math.inf:  # SQL has no common way to write infinity
+        return _Test(sign[0], ranking.turn(sys.float_info.max))
+    if terms := ranking.terms:  # people typed these scores, and there is no gap between <0.6 and 0.6
+        beside = terms.limit_beside(threshold)
+        return _Test(*beside) if beside and beside[0] == sign[0] else _Test(sign, threshold)
+    if not math.isfinite(level):
+        return _Test(sign, threshold)
+    gap = Gap.around(level, map(ranking.turn, scores), sure and ranking.turn(sure))
+    return _Test(sign, ranking.turn(gap.number_for(level)), gap)
+
+
+@dataclass(frozen=True)
+class _Steps:
+    """Flag, review or pass, by one score."""
+
+    decision: Thresholds
+    score: Score
+    tests: Sequence[_Test]  # one for each of the decision's steps
+    others: Sequence[Score]  # all models are judged on the same rows, so a row needs these too
+
+    @property
+    def scores(self) -> list[Score]:
+        return [self.score, *self.others]
+
+    def _named(self) -> dict[str, list[str]]:
+        """The cells that are decided by their text, such as grades, under each decision's word."""
+        ranking, found = self.decision.outcome.target.ranking, dict[str, list[str]]()
+        for text, score in self.score.named.items():
+            reached = (word for word, at in self.decision.steps if ranking.turn(score) >= ranking.turn(at))
+            found.setdefault(next(reached, PASS), []).append(text)
+        return found
+
+    def branches(self, dialect: Dialect) -> tuple[list[Branch], str]:
+        if not self.tests:
+            return [], dialect.null
+        cell, value = dialect.cell(self.score.columns[0]), self.score.value(dialect)
+        branches = [(dialect.has_text(cell, texts), word) for word, texts in self._named().items()]
+        if value is None:
+            branches = [branch for branch in branches if branch[1] != PASS]
+        else:
+            steps = zip(self.tests, self.decision.steps, strict=True)
+            branches += [(test.written(value, dialect), word) for test, (word, _threshold) in steps]
+        return [(condition, dialect.text(word)) for condition, word in branches], dialect.text(PASS)
+
+    def python(self) -> str:
+        if not self.tests:
+            return "None"
+        if self.score.value(STANDARD) is None:
+            tests = {word: f"s in {texts!r}" for word, texts in self._named().items() if word != PASS}
+        else:
+            steps = zip(self.tests, self.decision.steps, strict=True)
+            tests = {word: test.python("s") for test, (word, _threshold) in steps}
+        choice = " ".join([*(f"{word!r} if {test} else" for word, test in tests.items()), repr(PASS)])
+        others = [f".where({other.python()}.notna())" for other in self.others]
+        return _chained([self.score.python(), *others, f".map(lambda s: {choice}, na_action='ignore')"])
+
+
+@dataclass(frozen=True)
+class _Contest:
+    """The class whose score wins. In every language a tie goes to the first."""
+
+    decision: Winner
+    by_class: Mapping[str, Score]
+    is_sure: _Test | None
+
+    @property
+    def scores(self) -> list[Score]:
+        return list(self.by_class.values())
+
+    @property
+    def _is_lowest(self) -> bool:
+        return self.decision.classes.subjects[0].lower_is_positive
+
+    def branches(self, dialect: Dialect) -> tuple[list[Branch], str]:
+        values = [_comparable(score, dialect) for score in self.scores]
+        *words, abstain = map(dialect.text, self.decision.words)
+        best, branches = dialect.best(values, self._is_lowest), []
+        if self.is_sure:
+            unsure = [
+                dialect.negated(self.is_sure.written(one, dialect)) for one in ([best] if best else values)
+            ]
+            branches.append((unsure[0] if best else dialect.all_of(unsure), abstain))
+        if best:
+            matches, last = dialect.first_equal(best, list(zip(values, words, strict=True)))
+            return branches + matches, last
+        sign = "<=" if self._is_lowest else ">="
+        for index, value in enumerate(values[:-1]):
+            wins = [f"{value} {sign} {later}" for later in values[index + 1 :]]
+            branches.append((dialect.all_of(wins), words[index]))
+        return branches, words[-1]
+
+    def python(self) -> str:
+        pick = "min" if self._is_lowest else "max"
+        winner = f"s.idx{pick}(axis=1)"
+        if self.is_sure:
+            is_sure = f"s.{pick}(axis=1).map(lambda best: {self.is_sure.python('best')})"
+            winner += f".where({is_sure}, {self.decision.words[-1]!r})"
+        series = [f"    {name!r}: {score.python()}," for name, score in self.by_class.items()]
+        return _chained(["pd.DataFrame({", *series, "})", ".dropna()", f".pipe(lambda s: {winner})"])
+
+
+def _comparable(score: Score, dialect: Dialect) -> str:
+    value, are_infinite = score.value(dialect), all(map(math.isinf, score.named.values()))
+    if value is None or (score.named and not (are_infinite and dialect.reads_infinity)):
+        raise InputError(
+            "no_rule_code",
+            "This code cannot compare {text} in column {column} with other scores; save the data with its "
+            "decisions instead.",
+            text=quoted(next(iter(score.named))),
+            column=quoted(score.columns[0].name),
+        )
+    return value
+
+
+def _chained(lines: Iterable[str]) -> str:
+    return "(\n    {}\n)".format("\n    ".join(lines))
+
+
+@dataclass(frozen=True)
+class Rule:
+    """A rule whose reading of the scores has been checked. Writing it in any language takes no time."""
+
+    source: str  # the table that SQL selects from
+    parts: Sequence[_Steps | _Contest]  # one for each column that it adds
+    filter: str  # what the rows met that it was made on
+
+    def code(self, language: str) -> str:
+        """`language` is python or one of `DIALECTS`. Raises InputError where it cannot express the rule."""
+        if language == "python":
+            return self.python
+        dialect = DIALECTS[language]
+        return dialect.statement(self.source, self.expressions(dialect), self.remarks(dialect))
+
+    @property
+    def sql(self) -> str:
+        return self.code("standard")
+
+    @property
+    def python(self) -> str:
+        """It adds to a pandas DataFrame `df`."""
+        lines = [f"# {remark}" for remark in self.remarks(STANDARD)]
+        lines += ["import pandas as pd"] if isinstance(self.parts[0], _Contest) else []
+        return "\n".join(lines + [f"df[{part.decision.column!r}] = {part.python()}" for part in self.parts])
+
+    def expressions(self, dialect: Dialect) -> dict[str, str]:
+        found = {}
+        for part in self.parts:
+            missing = [
+                (condition, dialect.null) for score in part.scores for condition in score.missing(dialect)
+            ]
+            branches, otherwise = part.branches(dialect)
+            checks = dialect.checks(_columns_of([part]))
+            found[part.decision.column] = dialect.case([*checks, *missing, *branches], otherwise)
+        return found
+
+    def remarks(self, dialect: Dialect) -> list[str]:
+        columns = _columns_of(self.parts)
+        # Excel finds a column with no heading by its place.
+        remarks = [one.remark for one in columns if one.heading or not isinstance(dialect, Excel)]
+        if self.filter:
+            remark = _(
+                "The rule was made for the rows where {filter}. This code decides every row that it is given."
+            )
+            remarks.append(remark.format(filter=self.filter))
+        # The user's text must not end a comment.
+        return ["".join(c if c.isprintable() else " " for c in remark) for remark in remarks if remark]
+
+    @property
+    def columns(self) -> list[str]:
+        return [part.decision.column for part in self.parts]
+
+    @property
+    def first_row(self) -> int:
+        """The row of a spreadsheet for which the formulas are written."""
+        return _columns_of(self.parts)[0].row
+
+
+def _columns_of(parts: Iterable[_Steps | _Contest]) -> list[OwnColumn]:
+    return list(dict.fromkeys(column for part in parts for score in part.scores for column in score.columns))
+
+
+def rule_code(analysis: Analysis, progress: Progress = unwatched) -> Rule:
+    """Pass `of_whole_file`. Raises InputError where no code would decide as the analysis does."""
     predictions = analysis.predictions
     if not predictions.scores:
         raise InputError(
@@ -33,86 +246,51 @@ def rule_code(analysis: Analysis, progress: Progress = unwatched) -> Code:
             "Stacked models share one column of scores, so one line of code cannot decide for them; save the "
             "data with its decisions instead.",
         )
-    decisions = decisions_of(analysis)
-    if not predictions.has_rows:  # the rows are elsewhere, and their columns bear the models' names
-        scores = {name: Notation(name, []).score() for name in predictions.scores}
-    else:
-        scores = scores_as_code(predictions, progress)
-    columns = {
-        one.column: _winner(one, scores) if isinstance(one, Winner) else _steps(one, scores)
+    decisions, files = decisions_of(analysis), [analysis.first_file]
+    if analysis.choices.second_file:
+        files.append(analysis.sets.second_file(stage(progress, 0, 0.1)).basis)
+    scores: dict[str, Score]
+    if predictions.has_rows:
+        scores = scores_as_code(predictions, stage(progress, 0.1, 1))
+    else:  # the rows are elsewhere, and their columns bear the models' names
+        numbered = enumerate(predictions.scores, 1)
+        scores = {name: Notation(OwnColumn(name, position=at, heading=name)) for at, name in numbered}
+    parts = [
+        _contest(one, scores, files) if isinstance(one, Winner) else _steps(one, scores, files)
         for one in decisions
-    }
+    ]
     table = analysis.basis.table
     source = table.name.partition(".")[0] if table.path and predictions.has_rows else ""
-    selected = ", ".join(f"{code.sql} AS {sql_name(name)}" for name, code in columns.items())
-    imports = ["import pandas as pd"] if isinstance(decisions[0], Winner) else []
-    sql = [f"SELECT *, {selected} FROM {sql_name(source or 'data')};"]
-    python = [*imports, *(f"df[{name!r}] = {code.python}" for name, code in columns.items())]
-    if conditions := predictions.filtered.conditions:
-        remark = _(
-            "The rule was made for the rows where {filter}. This code decides every row that it is given."
-        )
-        # The user's text must not end the comment.
-        line = "".join(
-            c if c.isprintable() else " " for c in remark.format(filter=conditions_text(conditions))
-        )
-        sql, python = [f"-- {line}", *sql], [f"# {line}", *python]
-    return Code("\n".join(sql), "\n".join(python))
+    conditions = predictions.filtered.conditions
+    return Rule(source or "data", parts, conditions_text(conditions) if conditions else "")
 
 
-def _reaches(sql: str, python: str, threshold: float, ranking: Ranking) -> Code:
-    """The condition that a score reaches the threshold, written as the window shows it."""
-    sign, level = "<=" if ranking.lower_is_positive else ">=", ranking.turn(threshold)
-    if math.isnan(level) or level == -math.inf:
-        return Code("1 = 0", "False") if math.isnan(level) else Code("1 = 1", "True")
-    if level == math.inf:  # SQL has no common way to write infinity
-        sign, number = sign[0], repr(ranking.turn(sys.float_info.max))
-    else:
-        number = short_number_text(threshold, ranking)
-    # With an exponent a database reads a float at once, not a decimal that it may convert inexactly.
-    return Code(f"{sql} {sign} {number}{'' if 'e' in number else 'e0'}", f"{python} {sign} {number}")
-
-
-def _flags(score: Score, threshold: float, ranking: Ranking) -> Code:
-    """The condition that the score `s` is flagged. Grades are named, and not compared."""
-    if not score.grades:
-        return _reaches(score.sql, "s", threshold, ranking)
-    names = [name for name, grade in score.grades.items() if ranking.turn(grade) >= ranking.turn(threshold)]
-    return Code(sql_among(score.sql, names), f"s in {names!r}")
-
-
-def _steps(decision: Thresholds, scores: dict[str, Score]) -> Code:
+def _steps(decision: Thresholds, scores: Mapping[str, Score], files: Sequence[Basis]) -> _Steps:
     target = decision.outcome.target
     score = scores[target.name]
-    if not decision.steps:
-        return Code("NULL", "None")
-    steps = [(word, _flags(score, value, target.ranking)) for word, value in decision.steps]
-    sql = " ".join(f"WHEN {test.sql} THEN {sql_text(word)}" for word, test in steps)
-    python = " ".join(f"{word!r} if {test.python} else" for word, test in steps)
-    # All models are judged on the same rows, so a row that lacks another's score is left out too.
-    others = [other for other in scores.values() if other.has_gaps and other is not score]
-    missing = " OR ".join(one.sql_missing for one in (score, *others))
-    series = score.python + "".join(f".where({other.python}.notna())" for other in others)
-    return Code(
-        f"CASE WHEN {missing} THEN NULL {sql} ELSE {sql_text(PASS)} END",
-        f"{series}.map(lambda s: {python} {PASS!r}, na_action='ignore')",
+    tests = [
+        _test(threshold, target.ranking, _all_scores(target.name, files), score.sure)
+        for _word, threshold in decision.steps
+    ]
+    return _Steps(
+        decision, score, tests, [one for one in scores.values() if one.has_gaps and one is not score]
     )
 
 
-def _winner(decision: Winner, scores: dict[str, Score]) -> Code:
-    """Code that picks the class whose score wins. In SQL and Python alike, a tie goes to the first."""
-    is_lowest = decision.classes.subjects[0].lower_is_positive
-    best, pick = ("LEAST", "min") if is_lowest else ("GREATEST", "max")
-    best += f"({', '.join(score.sql for score in scores.values())})"
-    missing = " OR ".join(score.sql_missing for score in scores.values())
-    cases = " ".join(f"WHEN {score.sql} THEN {sql_text(name)}" for name, score in scores.items())
-    sql, python = f"CASE {best} {cases} END", f"s.idx{pick}(axis=1)"
-    if decision.least is not None:
-        test = _reaches(best, "best", decision.least, decision.classes.sureness)
-        sql = f"CASE WHEN {test.sql} THEN {sql} ELSE {sql_text(decision.words[-1])} END"
-        python += f".where(s.{pick}(axis=1).map(lambda best: {test.python}), {decision.words[-1]!r})"
-    series = ", ".join(f"{name!r}: {score.python}" for name, score in scores.items())
-    return Code(
-        f"CASE WHEN {missing} THEN NULL ELSE {sql} END",
-        f"pd.DataFrame({{{series}}}).dropna().pipe(lambda s: {python})",
-    )
+def _contest(decision: Winner, scores: Mapping[str, Score], files: Sequence[Basis]) -> _Contest:
+    if decision.least is None:
+        return _Contest(decision, scores, None)
+    ranking = decision.classes.sureness
+    best = np.minimum if ranking.lower_is_positive else np.maximum
+    parts = (rows for file in files for rows in (file.predictions, file.predictions.unlabelled) if rows)
+    confidences = (reduce(best, rows.scores.values()) for rows in parts)
+    return _Contest(decision, scores, _test(decision.least, ranking, confidences))
+
+
+def _all_scores(name: str, files: Sequence[Basis]) -> Iterator[Floats]:
+    """Every known score of a model: in all sets, with or without a label, and at both ends of a group."""
+    for file in files:
+        own = file.predictions.of(name)
+        yield from (rows.scores[name] for rows in (own, own.unlabelled) if rows and name in rows.scores)
+        if groups := own.groups_of(name):
+            yield from (groups.lows, groups.highs)

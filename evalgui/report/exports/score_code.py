@@ -1,44 +1,66 @@
-"""SQL and pandas expressions that read a score column as evalgui did. Each is checked against every row."""
+"""Expressions that read a score column as evalgui did. Each is checked against every row."""
 
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from evalgui.analysis.number_text import exact_text
 from evalgui.core.arrays import Booleans, Floats
 from evalgui.messages import InputError, listed, quoted
 from evalgui.predictions.missing_codes import codes_for
 from evalgui.predictions.predictions import Predictions
 from evalgui.progress import Progress
 from evalgui.report.exports.decided_rows import numbered_batches, rows_in_batch
+from evalgui.report.exports.dialects import Dialect, ambiguous
+from evalgui.report.exports.own_columns import OwnColumn, own_column
 from evalgui.tables import buffers
 from evalgui.tables.buffers import Column
 from evalgui.tables.cell_text import as_text
 from evalgui.tables.column_marks import stored_names
 from evalgui.tables.score_cells import code_numbers
-from evalgui.tables.values import NO_NUMBER, numbers_or_none
+from evalgui.tables.values import NO_NUMBER, class_key, numbers_or_none
 
 # How a confidence in the negative class became a score: what it is taken from, and the places kept.
 _COMPLEMENTS = ((1, 12), (1, None), (100, 12), (100, None))
 
 
-@dataclass(frozen=True)
-class Score:
-    sql: str
-    sql_missing: str  # a condition
-    python: str  # a float Series of `df`, with NaN for missing
-    has_gaps: bool = False  # in this file, and they leave rows out for the other models too
-    grades: Mapping[str, float] = field(default_factory=dict)  # with these, `sql` and `python` give text
+class Score(ABC):
+    """How code reads one model's, class's or label's score."""
+
+    column: OwnColumn
+    has_gaps = False  # in this file, and they leave rows out for the other models too
+    sure: float | None = None  # what a confidence is taken from, where that gives the score
+
+    @property
+    def columns(self) -> list[OwnColumn]:
+        return [self.column]
+
+    @property
+    def named(self) -> Mapping[str, float]:
+        """The scores of those cells that a database cannot read as numbers, by their text."""
+        return {}
+
+    @abstractmethod
+    def missing(self, dialect: Dialect) -> list[str]:
+        """The conditions under which a row has no score, in the order in which they are safe to test."""
+
+    @abstractmethod
+    def value(self, dialect: Dialect) -> str | None:
+        """The score of a cell that is not among the `named`. It is None where all are."""
+
+    @abstractmethod
+    def python(self) -> str:
+        """A Series of `df`, with NaN for missing. It holds text where there is no `value`."""
 
 
-def sql_name(name: str) -> str:
-    return '"{}"'.format(name.replace('"', '""'))
-
-
-def sql_text(text: str) -> str:
-    return "'{}'".format(text.replace("'", "''"))
+def _series(column: OwnColumn) -> str:
+    if column.name in column.twins:
+        raise ambiguous(column)
+    return f"df[{column.name!r}]"
 
 
 def scores_as_code(predictions: Predictions, progress: Progress) -> dict[str, Score]:
@@ -58,10 +80,8 @@ def scores_as_code(predictions: Predictions, progress: Progress) -> dict[str, Sc
         target: _notation(predictions, target, name)
         for target, name in zip(predictions.scores, columns, strict=True)
     }
-    recovery = (
-        _ScoreFromConfidence(roles.predicted) if roles.confidence_of_predicted and roles.predicted else None
-    )
-    names = list(dict.fromkeys([*columns, *([recovery.name] if recovery else [])]))
+    predicted = roles.predicted if roles.confidence_of_predicted else None
+    names = list(dict.fromkeys([*columns, *filter(None, [predicted])]))
     if nested := sorted(set(names).difference(stored_names(table.head))):
         raise InputError(
             "no_rule_code",
@@ -69,40 +89,42 @@ def scores_as_code(predictions: Predictions, progress: Progress) -> dict[str, Sc
             "own, or save the data with its decisions instead.",
             column=quoted(nested[0]),
         )
+    scores: dict[str, Score] = dict(notations)
+    for target, notation in notations.items() if predicted else ():
+        scores[target] = _ScoreFromConfidence(notation, own_column(table, str(predicted)))
     for batch, start in numbered_batches(table, names, progress):
-        for target, notation in notations.items():
-            own = predictions.of(target)
-            own = own.unlabelled if own.unlabelled and not own.has_labels else own
-            used, places = rows_in_batch(own, start, len(batch))
-            numbers, wanted = notation.read(batch[notation.name])[places], own.scores[target][used]
-            if recovery and own.predicted is not None:
-                rows = buffers.index_array(np.arange(len(batch))[places])
-                cells = buffers.whole(batch[recovery.name]).take(rows)
-                is_same = recovery.fits(cells, np.asarray(own.predicted[used], bool), numbers, wanted)
-            else:
-                is_same = np.array_equal(numbers, wanted)
-            if not is_same:
-                raise _unwritable(notation.name)
-    scores = {target: notation.score() for target, notation in notations.items()}
+        for (target, score), name in zip(scores.items(), columns, strict=True):
+            numbers, labelled = notations[target].read(batch[name]), predictions.of(target)
+            for own in (rows for rows in (labelled, labelled.unlabelled) if rows and rows.size):
+                used, places = rows_in_batch(own, start, len(batch))
+                wanted = own.scores[target][used]
+                if isinstance(score, _ScoreFromConfidence) and own.predicted is not None:
+                    rows = buffers.index_array(np.arange(len(batch))[places])
+                    cells = buffers.whole(batch[predicted]).take(rows)
+                    is_same = score.fits(
+                        cells, np.asarray(own.predicted[used], bool), numbers[places], wanted
+                    )
+                else:
+                    is_same = np.array_equal(numbers[places], wanted)
+                if not is_same:
+                    raise _unwritable(name)
     if roles.own_rows and predictions.task != "multiclass":
-        scores = {target: replace(score, has_gaps=False) for target, score in scores.items()}
-    return {target: recovery.score(score) for target, score in scores.items()} if recovery else scores
+        for score in scores.values():
+            score.has_gaps = False
+    return scores
 
 
 def _notation(predictions: Predictions, target: str, name: str) -> "Notation | GradeNotation":
-    terms = predictions.terms_of(target)
+    terms, column = predictions.terms_of(target), own_column(predictions.table, name)
     if terms and terms.grades:
-        return GradeNotation(name, terms.numbers)
-    replacements, missing = (
-        _replacements(predictions.table.head[name]),
-        codes_for(name, predictions.roles.missing),
-    )
+        return GradeNotation(column, terms.numbers)
+    missing = codes_for(name, predictions.roles.missing)
     return Notation(
-        name,
-        replacements,
+        column,
+        _replacements(predictions.table.head[name]),
         limits=terms.numbers if terms else {},
-        codes=code_numbers(missing),
-        missing=missing,
+        missing_words=[word for word in missing if not code_numbers([word])],
+        missing_numbers=code_numbers(missing),
     )
 
 
@@ -128,25 +150,34 @@ def _replacements(head: Column) -> list[tuple[str, str]]:
 
 
 @dataclass
-class GradeNotation:
+class GradeNotation(Score):
     """A column of grades. Any other text in it counts as missing."""
 
-    name: str
+    column: OwnColumn
     grades: Mapping[str, float]
-    has_gaps: bool = False
 
     def read(self, cells: Column) -> Floats:
         numbers = _looked_up(as_text(cells), self.grades)
         self.has_gaps |= bool(np.isnan(numbers).any())
         return numbers
 
-    def score(self) -> Score:
-        grades = {
+    @property
+    def named(self) -> Mapping[str, float]:
+        return {
             text.strip(" "): self.grades[text] for text in sorted(self.grades, key=self.grades.__getitem__)
         }
-        text = f"TRIM(CAST({sql_name(self.name)} AS VARCHAR))"
-        python = f"df[{self.name!r}].astype(str).str.strip(' ').where(lambda c: c.isin({list(grades)!r}))"
-        return Score(text, f"{text} IS NULL OR NOT {sql_among(text, grades)}", python, self.has_gaps, grades)
+
+    def missing(self, dialect: Dialect) -> list[str]:
+        cell = dialect.cell(self.column)
+        return [dialect.is_empty(cell), dialect.negated(dialect.has_text(cell, self.named))]
+
+    def value(self, dialect: Dialect) -> None:
+        return None
+
+    def python(self) -> str:
+        return (
+            f"{_series(self.column)}.astype(str).str.strip(' ').where(lambda c: c.isin({list(self.named)!r}))"
+        )
 
 
 def _looked_up(texts: Column, numbers: Mapping[str, float]) -> Floats:
@@ -155,20 +186,20 @@ def _looked_up(texts: Column, numbers: Mapping[str, float]) -> Floats:
 
 
 @dataclass
-class Notation:
+class Notation(Score):
     """How one column writes its numbers."""
 
-    name: str
-    replacements: list[tuple[str, str]]
-    words: set[str] = field(default_factory=set)  # those that stand for a missing score, as they are written
-    has_gaps: bool = False
+    column: OwnColumn
+    replacements: Sequence[tuple[str, str]] = ()
     limits: Mapping[str, float] = field(default_factory=dict)  # the score of each text such as <0.6
-    missing: Sequence[str] = ()  # what the user calls missing
-    codes: Sequence[float] = ()  # those of them that are numbers
+    missing_words: Sequence[str] = ()  # what the user calls missing
+    missing_numbers: Sequence[float] = ()
+    words: set[str] = field(default_factory=set)  # those met for a missing score, as they are written
+    infinities: dict[str, float] = field(default_factory=dict)  # likewise
 
     def read(self, cells: Column) -> Floats:
         """Read the cells as numbers in the same way as the exported code will."""
-        cells = buffers.decoded(cells)
+        written = cells = buffers.decoded(cells)
         limits = _looked_up(as_text(cells), self.limits) if self.limits else np.full(len(cells), np.nan)
         try:
             if buffers.is_text(cells.type):
@@ -180,52 +211,70 @@ class Notation:
             numbers = np.empty(len(cells))
             buffers.copy_into(numbers, cells.cast(pa.float64(), safe=False), np.nan)
         except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
-            raise _unwritable(self.name) from None
-        numbers = np.where(np.isin(numbers, self.codes), np.nan, np.fmax(numbers, limits))
+            raise _unwritable(self.column.name) from None
+        numbers = np.where(np.isin(numbers, self.missing_numbers), np.nan, np.fmax(numbers, limits))
         self.has_gaps |= bool(np.isnan(numbers).any())
+        for infinity in (np.inf, -np.inf):
+            if len(rows := np.flatnonzero(numbers == infinity)):
+                texts = as_text(written.take(buffers.index_array(rows))).unique().to_pylist()
+                self.infinities |= dict.fromkeys(texts, infinity)
         return numbers
 
     def _without_words(self, texts: pa.Array) -> pa.Array:
         tidy = pc.utf8_lower(pc.utf8_trim(texts, " "))
-        words = NO_NUMBER | {word.lower() for word in self.missing if not code_numbers([word])}
+        words = NO_NUMBER | {word.lower() for word in self.missing_words}
         missing = pc.is_in(tidy, value_set=buffers.text_array(sorted(words)))
         self.words.update(texts.filter(missing).unique().to_pylist())
         return texts.take(buffers.index_array(np.where(buffers.flags(missing), -1, np.arange(len(texts)))))
 
-    def score(self) -> Score:
-        column, python = sql_name(self.name), f"df[{self.name!r}]"
-        text = f"CAST({column} AS VARCHAR)"
-        # Most databases rank NaN above every number.
-        words = sorted({"nan", *(word.strip(" ").lower() for word in self.words)})
-        missing = f"{column} IS NULL OR LOWER(TRIM({text})) IN ({', '.join(map(sql_text, words))})"
+    @property
+    def named(self) -> Mapping[str, float]:
+        return {**self.limits, **self.infinities}
+
+    def missing(self, dialect: Dialect) -> list[str]:
+        cell = dialect.cell(self.column)
+        conditions = [dialect.lacks_number(cell, self.replacements, self.words)]
+        if self.missing_numbers:
+            codes = [dialect.number(exact_text(code)) for code in self.missing_numbers]
+            conditions.append(dialect.among(self.value(dialect), codes))
+        if not self.named:
+            return conditions
+        is_named = dialect.has_text(cell, self.named)
+        return [dialect.is_empty(cell), *(dialect.either(is_named, dialect.false, one) for one in conditions)]
+
+    def value(self, dialect: Dialect) -> str:
+        return dialect.as_number(dialect.cell(self.column), self.replacements)
+
+    def python(self) -> str:
+        python = series = _series(self.column)
         if masked := self.words | self.limits.keys():
             python += f".mask(lambda c: c.isin({sorted(masked)!r}))"
-        if self.replacements:
-            column, python = text, f"{python}.astype(str)"
+        python += ".astype(str)" if self.replacements else ""
         for old, new in self.replacements:
-            column = f"REPLACE({column}, {sql_text(old)}, {sql_text(new)})"
             python += f".str.replace({old!r}, {new!r}, regex=False)"
-        # Without the cast, a float32 column would have the threshold rounded to its own precision.
-        sql, python = f"CAST({column} AS DOUBLE PRECISION)", f"{python}.astype(float)"
+        python += (
+            ".astype(float)"  # or a float32 column would have the threshold rounded to its own precision
+        )
         if self.limits:
-            cases = (f"WHEN {sql_text(cell)} THEN {score:.16e}" for cell, score in self.limits.items())
-            sql = f"CASE {text} {' '.join(cases)} ELSE {sql} END"
-            python += f".fillna(df[{self.name!r}].map({dict(self.limits)!r}))"
-        if self.codes:  # a word must not reach the cast
-            codes = ", ".join(f"{code:.16e}" if code % 1 else f"{code:.0f}" for code in self.codes)
-            missing = f"CASE WHEN {missing} THEN 1 WHEN {sql} IN ({codes}) THEN 1 ELSE 0 END = 1"
-            python += f".mask(lambda c: c.isin({list(self.codes)!r}))"
-        return Score(sql, missing, python, self.has_gaps)
+            python += f".fillna({series}.map({dict(self.limits)!r}))"
+        if self.missing_numbers:
+            python += f".mask(lambda c: c.isin({list(self.missing_numbers)!r}))"
+        return python
 
 
 @dataclass
-class _ScoreFromConfidence:
-    """Gets the score back from a column that holds the confidence of the class in column `name`."""
+class _ScoreFromConfidence(Score):
+    """Gets the score back from the confidence of the class that is in the column `predicted`."""
 
-    name: str
+    confidence: Notation | GradeNotation
+    predicted: OwnColumn
     complements: list[tuple[int, int | None]] = field(default_factory=lambda: list(_COMPLEMENTS))
     positives: set[str] = field(default_factory=set)
     negatives: set[str] = field(default_factory=set)
+
+    @property
+    def columns(self) -> list[OwnColumn]:
+        return [self.confidence.column, self.predicted]
 
     def fits(self, cells: Column, flagged: Booleans, numbers: Floats, wanted: Floats) -> bool:
         texts = buffers.whole(as_text(cells))
@@ -237,33 +286,50 @@ class _ScoreFromConfidence:
             return np.array_equal(np.where(flagged, numbers, other), wanted)
 
         self.complements = [one for one in self.complements if gives_the_scores(*one)]
-        return bool(self.complements)
+        if not self.complements or self.confidence.named:
+            return False
+        self.sure = self.complements[0][0]
+        return True
 
-    def score(self, confidence: Score) -> Score:
-        (sure, places), column, series = self.complements[0], sql_name(self.name), f"df[{self.name!r}]"
-        sql, python = f"{sure} - {confidence.sql}", f"({sure} - s)"
+    def missing(self, dialect: Dialect) -> list[str]:
+        cell, known = dialect.cell(self.predicted), _spellings(self.positives | self.negatives, set())
+        is_unknown = dialect.negated(dialect.has_text(cell, known))
+        return [*self.confidence.missing(dialect), dialect.is_empty(cell), is_unknown]
+
+    def value(self, dialect: Dialect) -> str:
+        (sure, places), confidence = self.complements[0], str(self.confidence.value(dialect))
+        other = f"{sure} - {confidence}"
         if places:
-            sql, python = f"ROUND(({sql}) * 1e{places}) / 1e{places}", f"{python}.round({places})"
-        known = self.positives | self.negatives
-        return Score(
-            f"CASE WHEN {sql_among(column, self.positives)} THEN {confidence.sql} ELSE {sql} END",
-            f"{confidence.sql_missing} OR {column} IS NULL OR NOT {sql_among(column, known)}",
-            f"{confidence.python}.pipe(lambda s: s.where({_python_among(series, self.positives)}, {python}))"
-            f".where({_python_among(series, known)})",
-        )
+            other = f"{dialect.rounded(f'({other}) * 1e{places}')} / 1e{places}"
+        positives = _spellings(self.positives, self.negatives)
+        return dialect.either(dialect.has_text(dialect.cell(self.predicted), positives), confidence, other)
+
+    def python(self) -> str:
+        (sure, places), series = self.complements[0], _series(self.predicted)
+        other = f"({sure} - s).round({places})" if places else f"({sure} - s)"
+        is_positive = _python_among(series, _spellings(self.positives, self.negatives))
+        is_known = _python_among(series, _spellings(self.positives | self.negatives, set()))
+        return f"{self.confidence.python()}.pipe(lambda s: s.where({is_positive}, {other})).where({is_known})"
 
 
-def sql_among(column: str, texts: Collection[str]) -> str:
-    return f"({column} IN ({', '.join(map(sql_text, sorted(texts)))}))" if texts else "(1 = 0)"
+def _spellings(texts: set[str], others: set[str]) -> list[str]:
+    """The texts, and what they turn into where a program stores them as Booleans or numbers."""
+    found = set(texts)
+    for text in texts:
+        if (key := class_key(text)) in ("true", "false"):
+            found |= {key, key.title(), key.upper(), str(int(key == "true"))}
+        elif key.removeprefix("-").isdecimal():
+            found |= {key, f"{key}.0"}
+    return sorted(found - others)
 
 
-def _python_among(series: str, texts: set[str]) -> str:
+def _python_among(series: str, texts: Sequence[str]) -> str:
     """Code that tests for any of `texts`, also where pandas has read them as numbers or Booleans."""
-    values: list[object] = [*sorted(texts)]
-    for text in sorted(texts):
+    values: list[object] = [*texts]
+    for text in texts:
         number = numbers_or_none(buffers.text_array([text]))
         if text.lower() in ("true", "false"):
             values.append(text.lower() == "true")
         elif number is not None and np.isfinite(number[0]):
             values.append(float(number[0]))
-    return f"{series}.isin({values!r})"
+    return f"{series}.isin({list(dict.fromkeys(values))!r})"

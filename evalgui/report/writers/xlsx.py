@@ -26,15 +26,22 @@ _MOST_THRESHOLD_TABLES = 30
 _NARROWEST, _WIDEST, _TEXT_COLUMNS = 12, 44, 8
 _LONGEST_PARAGRAPH = 1200  # letters, since a row is at most 27 lines high
 _ACCENT, _HEADER = "#3439b0", "#f2f4f8"
-_NO_DATE = datetime(2000, 1, 1)  # the same report must be the same file
+NO_DATE = datetime(2000, 1, 1)  # the same report must be the same file
 _DECIMAL = re.compile(r"[+-]?[\d,]+(?:\.(?P<places>\d+))?(?P<percent>%?)")
 
 
-class _Exact(float):
+class Exact(float):
     """XlsxWriter writes 16 digits, and a threshold can need 17."""
 
     def __format__(self, _style: str) -> str:
         return repr(float(self)).removesuffix(".0")
+
+
+def write_text(sheet: Any, row: int, column: int, text: str, style: Any) -> None:
+    if text.startswith("<r>") and text.endswith("</r>"):  # XlsxWriter would take it for its own markup
+        sheet.write_rich_string(row, column, text[:1], style, text[1:], style)
+    elif text:
+        sheet.write_string(row, column, text, style)
 
 
 def report_workbook(report: Report, analysis: Analysis, progress: Progress) -> bytes:
@@ -55,7 +62,7 @@ def table_workbook(grid: Grid) -> bytes:
 def _workbook(sheets: dict[str, list[Section]]) -> bytes:
     content = io.BytesIO()
     with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
-        book.set_properties({"created": _NO_DATE})
+        book.set_properties({"created": NO_DATE})
         for name, sections in sheets.items():
             _SheetWriter(book, name).fill([_for_a_sheet(section) for section in sections])
     return content.getvalue()
@@ -127,10 +134,7 @@ class _SheetWriter:
 
     def _text(self, column: int, text: str, **properties: object) -> None:
         style = self._style(quote_prefix=bool(STARTS_A_FORMULA.match(text)), **properties)
-        if text.startswith("<r>") and text.endswith("</r>"):  # XlsxWriter would take it for its own markup
-            self._sheet.write_rich_string(self._row, column, text[:1], style, text[1:], style)
-        elif text:
-            self._sheet.write_string(self._row, column, text, style)
+        write_text(self._sheet, self._row, column, text, style)
 
     def _paragraph(self, text: str) -> None:
         self._sheet.merge_range(self._row, 0, self._row, _TEXT_COLUMNS - 1, "", self._style())
@@ -160,7 +164,7 @@ class _SheetWriter:
         else:
             value, pattern = _as_shown(entry, float(entry.value))
             style = self._style(num_format=pattern, **_placed(column, side))
-            self._sheet.write_number(self._row, column, _Exact(value), style)
+            self._sheet.write_number(self._row, column, Exact(value), style)
 
 
 def _placed(column: int, side: str) -> dict[str, object]:

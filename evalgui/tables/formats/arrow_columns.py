@@ -156,6 +156,7 @@ def checked_cells(file: str, names: Sequence[str], columns: Sequence[Column]) ->
 def table_of(file: str, names: Sequence[str], columns: Sequence[Column]) -> MemoryTable:
     table = MemoryTable(file, checked_cells(file, names, columns))
     table.has_header = any(names)
+    table.written_names = dict(zip(table.names, names, strict=True))
     pairs = zip(table.names, columns, strict=True)
     table.ordered_categories = {name: words for name, cells in pairs if (words := ordered_words(cells))}
     return table

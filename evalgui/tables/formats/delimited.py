@@ -54,6 +54,7 @@ class DelimitedTable(Table):
         self.head = with_marks(self.head, self._layout.marks)
         self._is_indexable = text.seekable or Spool.has_room(self._size)
         self.has_header = self._layout.has_header
+        self.written_names = dict(zip(self._layout.names, self._layout.header, strict=False))
         self.remarks = self._layout.remarks
 
     def _read_head(self) -> tuple[pa.Table, int]:

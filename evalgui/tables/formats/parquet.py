@@ -47,6 +47,7 @@ class ParquetTable(Table):
             self._schema = self._common_schema()
             self._row_size = max(sum(part.size for part in parts) // self._count, 4 * len(self._schema), 1)
             self.head = self._read_head()
+            self.written_names = self._parts[0].stored
             self.ordered_categories = self._parts[0].ordered_categories()
         # The more rows, the more memory their scores have taken already.
         self._room = limits.LARGEST_CACHE - 8 * self._count

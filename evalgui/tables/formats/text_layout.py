@@ -22,6 +22,7 @@ from evalgui.tables.formats.header import (
 )
 from evalgui.tables.formats.records import Dialect, last_line_end, line_ends
 from evalgui.tables.formats.text import Text, check_decoded
+from evalgui.tables.table import name_key
 
 # Where two fit equally well the earlier wins: commas and spaces also occur inside cells.
 _SEPARATORS = {
@@ -43,6 +44,7 @@ class TextLayout:
     dialect: Dialect
     start: int  # the offset of the first row of data
     names: list[str]
+    header: list[str]  # the names as they are written
     fields: int  # in a usual row; those past the names come from trailing separators
     has_header: bool
     remarks: tuple[Message, ...]
@@ -161,10 +163,9 @@ def find_layout(text: Text) -> TextLayout:
 
     fields = Counter(map(len, body)).most_common(1)[0][0]
     used = max(_filled_length(row) for row in body if len(row) == fields)
-    header = [name.strip() for name in rows[heading.titles]] if heading.has_header else [""] * fields
-    header[0] = header[0].removeprefix("# ")  # as numpy writes it
+    header = list(rows[heading.titles]) if heading.has_header else [""] * fields
     first_quoted = data.startswith(b'"', offsets[heading.first_data])
-    if used > len(header) and header[-1].casefold() == "distribution":  # Weka names only its first class
+    if used > len(header) and name_key(header[-1]) == "distribution":  # Weka names only its first class
         header += [""] * (used - len(header))
     elif (
         used == len(header) + 1
@@ -173,7 +174,8 @@ def find_layout(text: Text) -> TextLayout:
     ):
         header.insert(0, "")
         remarks.append(Message("row_names", "The first column has no name and is read as row names."))
-    names = unique_names(header[: max(_filled_length(header), used)])
+    tidied = [header[0].strip().removeprefix("# "), *header[1:]]  # numpy starts its header so
+    names = unique_names(tidied[: max(_filled_length(tidied), used)])
     if len(names) > 1:
         other = Message("separator", "Columns are separated by {mark}.", mark=quoted(dialect.separator))
         remarks.insert(0, _SEPARATORS.get(dialect.separator, other))
@@ -181,6 +183,7 @@ def find_layout(text: Text) -> TextLayout:
         dialect,
         start + offsets[heading.first_data],
         names,
+        header,
         fields if used <= len(names) <= fields else len(names),
         heading.has_header,
         tuple(remarks),

@@ -42,6 +42,7 @@ class _SheetRows:
         xml.check_size(name)
         sheet = workbook.get_sheet_by_name(name)
         top, edge = sheet.start or (0, 0)
+        self.first_column = edge + 1
         rows = sheet.to_python()
         self.numbers = [top + at + 1 for at, row in enumerate(rows) if any(map(_is_filled, row))]
         self.rows = [rows[number - top - 1] for number in self.numbers]
@@ -105,12 +106,13 @@ class SheetTable(MemoryTable):
         if not body:
             raise no_rows(file)
         header = sheet.sample[heading.titles] if heading.has_header else [""] * len(body[0])
-        names, columns = [], []
+        names, columns, self._places = [], [], []
         for at, title in enumerate(header):
             progress(at / len(header))
             cells = column_of(row[at] if _is_filled(row[at]) else None for row in body)
             if title.strip() or cells.null_count < len(cells):
                 names.append(title)
+                self._places.append(sheet.first_column + at)
                 columns.append(whole_if_possible(cells))
         self._numbers = sheet.numbers[heading.first_data :]
         hides_rows = not hidden.isdisjoint(self._numbers)
@@ -123,6 +125,7 @@ class SheetTable(MemoryTable):
         super().__init__(file, with_marks(cells, marks))
         self.sheet = name
         self.has_header = heading.has_header
+        self.written_names = dict(zip(self.names, names, strict=True))
         read_from = Message("sheet", "The table is read from the sheet {sheet}.", sheet=quoted(name))
         self.remarks = (read_from, *heading.remarks(sheet.sample))
         if sheet.merged:
@@ -130,6 +133,9 @@ class SheetTable(MemoryTable):
 
     def place(self, row: int) -> Message:
         return numbered_row(self._numbers[row] - 1)
+
+    def first_cell(self, name: str) -> tuple[int, int]:
+        return self._numbers[0], self._places[self.names.index(name)]
 
 
 def _workbook(path: Path) -> CalamineWorkbook:
