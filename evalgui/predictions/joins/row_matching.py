@@ -38,8 +38,8 @@ def match_rows(main: Columns, second: Columns, file: Truth | Joined, roles: Role
             raise with_offer_of_position(error, main, second, file, roles) from None
         raise
     if file.on is None and _only_numbers_rows(main, second, match):
-        error = _no_shared_id(main, second)
-        if (question := with_offer_of_position(error, main, second, file, roles)) is not error:
+        doubt = _no_shared_id(main, second)
+        if (question := with_offer_of_position(doubt, main, second, file, roles)) is not doubt:
             raise question
     return match
 
