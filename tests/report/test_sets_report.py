@@ -174,3 +174,13 @@ def test_a_count_of_the_whole_file_says_so_in_a_set(write):
         return next(one["message"] for one in notices if one["code"] == "repeated_ids")
 
     assert about_repeats(sets="part", choose_on="test") == f"In the whole file: {about_repeats()}"
+
+
+@pytest.mark.parametrize("task", TASKS)
+def test_a_set_with_no_usable_rows_is_reported_with_clusters_and_segments(write, task):
+    frame = study()
+    frame.loc[frame.part == "later", "p_a"] = np.nan
+    options = {"sets": "part", "choose_on": "train", "show_set": "later", "cluster": "patient", "by": "site"}
+    found = report_of(write, frame, **TASKS[task], **options)
+    assert found["rows"] == found["sets"]["later"]["rows"] == 0
+    assert sum(one["rows_skipped"] for one in found["segments"].values()) == sum(frame.part == "later")

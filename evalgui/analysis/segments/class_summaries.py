@@ -51,7 +51,8 @@ def segment_summaries(analysis: Analysis, progress: Progress) -> list[JudgedSubs
     """Also give the segments whose rows are all left out, with every figure undefined."""
     found = {name: summary_of(name, overview) for name, overview in segment_overviews(analysis, progress)}
     partition, whole = partition_of(analysis.whole), analysis.whole.predictions
-    undefined = {key: Estimate(key, math.nan, NO_ROWS) for key in next(iter(found.values())).estimates}
+    any_summary = next(iter(found.values()), None) or summary_of("", Overview(analysis.whole))
+    undefined = {key: Estimate(key, math.nan, NO_ROWS) for key in any_summary.estimates}
     sizes = zip(partition.names, partition.members(whole).sizes, strict=True)
     groups = [
         found.get(name) or JudgedSubset(name, 0, True, undefined)

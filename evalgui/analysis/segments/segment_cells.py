@@ -78,7 +78,7 @@ class _ClusterCells:
     def __init__(self, codes: Integers, clusters: Integers) -> None:
         self._codes, self._clusters, self._width = codes, clusters, int(clusters.max(initial=0)) + 1
         keys = [np.unique(self._keys_of(block)) for block in blocks_of(len(codes))]
-        self._keys = np.unique(np.concatenate(keys))
+        self._keys = np.unique(np.concatenate(keys)) if keys else np.empty(0, np.int64)
         self._totals = np.zeros(4 * len(self._keys))
 
     def _keys_of(self, block: slice) -> Integers:

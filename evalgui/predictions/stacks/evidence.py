@@ -74,6 +74,8 @@ def _in_use(predictions: Predictions) -> CaseSample | None:
     sample, rows = predictions.survey.sample, predictions.rows
     if sample is None or rows is None:
         return sample
+    if not len(rows):
+        return None
     return _only(
         sample, rows.take(rows.searchsorted(sample.rows.astype(rows.dtype)), mode="clip") == sample.rows
     )
