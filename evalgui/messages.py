@@ -163,3 +163,14 @@ class InputError(ValueError):
 
     def __str__(self) -> str:
         return str(self.message)
+
+
+class UnknownName(InputError):
+    """The data has nothing that is called `name`. The window asks which of those `known` is meant."""
+
+    name = ""
+    known: tuple[str, ...] = ()
+
+    def about(self, name: str, known: Iterable[str]) -> "UnknownName":
+        self.name, self.known = name, tuple(known)
+        return self

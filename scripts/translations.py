@@ -33,6 +33,8 @@ _CODED = (
     "SheetQuestion",
     "SpellingQuestion",
     "MissingData",
+    "RefusedChoices",
+    "UnknownName",
 )
 # Where each takes its text: one argument, or a singular and a plural.
 MARKERS = {"_": slice(1), "N_": slice(1), "ngettext": slice(2), **dict.fromkeys(_CODED, slice(1, 2))}

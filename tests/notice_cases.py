@@ -149,6 +149,10 @@ ABOUT_RESULTS = [
         status=1,
     ),
     Case("data_changed", PLAIN, "", ["in.csv"], saved_with=scored(gap=1)),
+    Case(
+        "threshold_moved", PLAIN, "--maximize f1 --prevalence 1%", [r"was 0\.5, and is now"], saved_with=PLAIN
+    ),
+    Case("threshold_not_saved", PLAIN, "--lower-is-positive", ["score"], saved_with=PLAIN),
 ]
 
 ABOUT_READING = [

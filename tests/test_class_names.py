@@ -11,7 +11,6 @@ from evalgui.analysis.analysis import analyse
 from evalgui.analysis.class_names import ClassName, parse_class_name
 from evalgui.cli import run
 from evalgui.report.formats import printed_report
-from evalgui.tables.table import FileSource
 from evalgui.views.notices import data_notices
 from evalgui.views.wording import rule_lead_in, sides_text
 from tests.examples import ANIMALS, PAYMENTS
@@ -64,12 +63,11 @@ def test_names_are_quick_and_follow_their_values(write):
     assert sides_text(swapped) == "Healthy against Cancer"
 
 
-def test_names_do_not_carry_to_another_column_or_file(write):
+def test_names_do_not_carry_to_another_column(write):
     path = write("a,b,score\n1,0,0.9\n0,1,0.2\n1,1,0.6\n0,0,0.4\n")
     choices = analysed(path, label="a", class_name="1=Cancer").choices
     assert choices.class_names == (ClassName("1", "Cancer"),)
     assert choices.with_roles(replace(choices.roles, labels=("b",))).class_names == ()
-    assert choices.for_other_file(FileSource(path)).class_names == ()
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,7 @@ from evalgui.analysis.subsets.day_shares import unlabelled_day_shares
 from evalgui.analysis.subsets.unlabelled import UnlabelledOutcome
 from evalgui.analysis.target import GOAL_NEEDS_LABELS, Target
 from evalgui.core.arrays import in_parallel
-from evalgui.messages import InputError, listed, quoted
+from evalgui.messages import InputError, UnknownName, listed, quoted
 from evalgui.predictions.predictions import Predictions, Roles
 from evalgui.predictions.verification import Verification
 from evalgui.progress import Progress, stage, unwatched
@@ -213,24 +213,24 @@ def analyse(choices: Choices, previous: Analysis | None = None, progress: Progre
     segment = partition.find(choices.segment) if partition else None
     if partition is None or segment is None:
         if partition and not choices.is_resolved:
-            raise InputError(
+            raise UnknownName(
                 "unknown_segment",
                 "There is no segment {name}; choose one of {names}.",
                 option="--segment",
                 name=quoted(choices.segment),
                 names=listed(partition.names),
-            )
+            ).about(choices.segment, partition.names)
         return Analysis(replace(whole.choices, segment=None), whole.basis)
     weights = whole.predictions.weights
     if not partition.members(whole.predictions).sizes[segment]:
         if choices.is_resolved:  # another reading of the file has left it no rows
             return Analysis(replace(whole.choices, segment=None), whole.basis)
-        raise InputError(
+        raise UnknownName(
             "empty_segment",
             "Every row of segment {name} is left out; choose another.",
             option="--segment",
             name=quoted(choices.segment),
-        )
+        ).about(choices.segment, (name for name in partition.names if name != partition.names[segment]))
     if weights is not None and not weights[partition.members(whole.predictions)[segment]].any():
         raise InputError(
             "weightless_segment",

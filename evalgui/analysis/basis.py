@@ -1,8 +1,9 @@
 """What an analysis takes from the data: the rows in use, their sorted scores and their costs."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 
@@ -20,14 +21,16 @@ from evalgui.core.counts import Costs
 from evalgui.predictions.predictions import Predictions
 from evalgui.predictions.verification import Verification, corrected, verification_of
 from evalgui.progress import Progress
+from evalgui.tables.access import Snapshot
 from evalgui.tables.table import FileSource, Table
 
 
 class ReadCache:
     """What is read only when it is asked for, and then serves every analysis of the same rows."""
 
-    def __init__(self, predictions: Predictions) -> None:
+    def __init__(self, predictions: Predictions, joined: Mapping[Path, Snapshot] | None = None) -> None:
         self._predictions = predictions
+        self.joined = joined or {}  # the further files that these rows came from, as they were then
         self._verifications = Memo()
         self._latest: tuple[Split, Partition] | None = None
         self._of_folds: ReadCache | None = None

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, fields, replace
 from operator import attrgetter
 from typing import Any
 
+from evalgui.analysis.approval import Approval
 from evalgui.analysis.class_names import ClassName
 from evalgui.analysis.split import Sets, Split
 from evalgui.analysis.uncertainty_settings import Settings
@@ -53,6 +54,13 @@ class Decision:
     rule: Rule = Rule()
     review: Rule | None = None  # the looser threshold of a review band
     pins: tuple[Pin, ...] = ()
+    is_locked: bool = False  # both thresholds are then set by hand, and nothing may change them
+
+    @property
+    def thresholds(self) -> list[str]:
+        """Those set by hand, as texts, since "flag nothing" is a NaN and so unequal to itself."""
+        rules = (rule for rule in (self.rule, self.review) if rule)
+        return [str(None if rule.threshold is None else float(rule.threshold)) for rule in rules]
 
     @property
     def goals(self) -> tuple[Goal, ...]:
@@ -88,6 +96,14 @@ class Choices:
     changed_data: tuple[str, ...] = field(default=(), compare=False)  # files unlike their project's
     rule_chosen_on: str = field(default="", compare=False)  # the data of a project whose rule was taken
     is_resolved: bool = False  # the names are as the data spells them, not as the user typed them
+    # Names that may be missing from the data, since the user has asked for other models or classes.
+    left_behind: frozenset[str] = field(default=frozenset(), compare=False)
+    approval: Approval | None = field(default=None, compare=False)  # None where there is no project
+    accepts_move: bool = False  # thresholds that the goals find on new data may replace the approved ones
+
+    def may_drop(self, name: str) -> bool:
+        """Whether a name that the data lacks is one that the user's own change has left behind."""
+        return self.is_resolved or name in self.left_behind
 
     @property
     def parameters(self) -> Parameters:
@@ -132,11 +148,13 @@ class Choices:
         return (self.decision.review or Rule()) if review else self.decision.rule
 
     def with_decision(self, **changes: Any) -> "Choices":
-        """Change the decision of the target in view, or of all targets in the overview."""
+        """Change the decision of the target in view, or in the overview of all that are not locked."""
         if self.target is not None:
             changed = replace(self.decision, **changes)
             return replace(self, decisions={**self.decisions, self.target: changed})
-        decisions = {name: replace(decision, **changes) for name, decision in self.decisions.items()}
+        decisions = {
+            name: one if one.is_locked else replace(one, **changes) for name, one in self.decisions.items()
+        }
         return replace(self, for_all=replace(self.for_all, **changes), decisions=decisions)
 
     def with_rule(self, rule: Rule, review: bool = False) -> "Choices":
@@ -171,7 +189,7 @@ class Choices:
         return replace(self, roles=replace(self.roles, where=tuple(dict.fromkeys(where))))
 
     def with_roles(self, roles: Roles) -> "Choices":
-        """Read the data another way. Goals stay live; what was set for the old reading goes."""
+        """Read the data another way. Goals stay, and so do the thresholds of scores that are unchanged."""
         if roles.where != self.roles.where and replace(roles, where=self.roles.where) == self.roles:
             return self.with_filter(roles.where)
         same_class = (roles.labels, roles.positives) == (self.roles.labels, self.roles.positives)
@@ -181,16 +199,27 @@ class Choices:
         if roles.scores != self.roles.scores and not self.roles.models_in:
             named = frozenset(self.roles.scores if lower is True else lower or ())
             lower = named & set(roles.scores) or False
-        return replace(
+        changed = replace(
             self,
             roles=roles,
             lower_is_positive=lower,
             prevalence=self.prevalence if same_class else None,
-            for_all=self.decision.without_thresholds(),
-            decisions={name: decision.without_thresholds() for name, decision in self.decisions.items()},
-            min_confidence=None,
             class_names=self.class_names if same_labels else (),
         )
+        if not _reads_scores_alike(self.roles, roles):
+            return replace(
+                changed,
+                for_all=self.decision.without_thresholds(),
+                decisions={name: one.without_thresholds() for name, one in self.decisions.items()},
+                min_confidence=None,
+                approval=self.approval and self.approval.keeping(()),
+            )
+        if set(roles.scores) <= set(self.roles.scores):
+            return changed
+        staying = {name: self.for_all for name in roles.scores if name in self.roles.scores}
+        for_all = self.decision.without_thresholds()  # for the new models
+        own = {name: one for name, one in {**staying, **self.decisions}.items() if one != for_all}
+        return replace(changed, for_all=for_all, decisions=own)
 
     def with_direction(self, lower_is_positive: bool | frozenset[str]) -> "Choices":
         """Say where a lower score is positive. Thresholds and pins that were set the other way go."""
@@ -202,15 +231,42 @@ class Choices:
             decisions[name] = (
                 self.decision_for(name) if stays else self.decision_for(name).without_thresholds()
             )
-        return replace(turned, for_all=self.for_all.without_thresholds(), decisions=decisions)
+        if approval := self.approval:
+            same = [n for n in approval.targets if turned.is_lower_positive(n) == self.is_lower_positive(n)]
+            approval = approval.keeping(same)
+        return replace(
+            turned, for_all=self.for_all.without_thresholds(), decisions=decisions, approval=approval
+        )
 
-    def for_other_file(self, source: Source) -> "Choices":
-        """The choices to open other data with. A goal carries over only if it needs nothing of this file."""
-        fresh = Choices(source, beta=self.beta, uncertainty=self.uncertainty)
-        rule = self.decision.rule
-        if rule.goal is None or rule.threshold is not None or fresh.missing_setting(rule.goal):
-            return fresh
-        return replace(fresh, for_all=Decision(rule))
+    def unlocked(self, names: Iterable[str]) -> "Choices":
+        """The thresholds stay where they are."""
+        freed = {name: replace(self.decisions[name], is_locked=False) for name in names}
+        return replace(self, decisions={**self.decisions, **freed})
+
+    def broken_lock(self, before: "Choices") -> str | None:
+        """Name a target that is locked in `before`, and whose thresholds these choices would change."""
+        for name, one in before.decisions.items():
+            if one.is_locked and name not in self.left_behind - self.decisions.keys():
+                is_turned = self.is_lower_positive(name) != before.is_lower_positive(name)
+                if is_turned or self.decision_for(name).thresholds != one.thresholds:
+                    return name
+        return None
+
+
+def _reads_scores_alike(old: Roles, new: Roles) -> bool:
+    """Whether a threshold still flags the same rows, in the score columns that both readings have."""
+    kept = set(old.scores) & set(new.scores)
+    if (old.scores and not kept) or new.task not in (None, old.task):
+        return False
+    if old.task == "multiclass" and (old.scores, old.labels) != (new.scores, new.labels):
+        return False
+    is_other_class = old.positives and new.positives and not set(old.positives) & set(new.positives)
+    if is_other_class or (set(new.negatives) & set(old.positives) and not new.positives):
+        return False
+    grades = [{one for one in roles.orders if one.column in kept} for roles in (old, new)]
+    meaning = attrgetter("score_is", "models_in")
+    is_same_order = new.class_order in ((), old.class_order)
+    return is_same_order and grades[0] == grades[1] and meaning(old) == meaning(new)
 
 
 def _all_but(kind: type, *left_out: str) -> Callable[[Any], object]:
@@ -229,9 +285,12 @@ _QUICK = (
     "changed_data",
     "rule_chosen_on",
     "is_resolved",
+    "left_behind",
+    "approval",
+    "accepts_move",
 )
 _slow_in_choices = _all_but(Choices, *_QUICK, "for_all", "decisions", "uncertainty", "split")
-_slow_in_decision = _all_but(Decision, "pins", "rule", "review")
+_slow_in_decision = _all_but(Decision, "pins", "rule", "review", "is_locked")
 _slow_in_rule = _all_but(Rule, "threshold", "capacity", "typed")
 _slow_in_uncertainty = _all_but(Settings, "bootstrap", "seed", "partial")
 _NO_RULE = Rule()

@@ -1,9 +1,10 @@
 """The names that the user gives to two classes. They are shown to people, and never stand in data."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 
-from evalgui.messages import InputError, listed, quoted
+from evalgui.messages import InputError, UnknownName, listed, quoted
 from evalgui.predictions.predictions import PredictedAs, Predictions
 from evalgui.predictions.roles.conventions import is_all_but
 from evalgui.tables.values import class_key
@@ -43,11 +44,11 @@ def parse_predicted_as(text: str) -> PredictedAs:
 
 
 def known_class_names(
-    names: tuple[ClassName, ...], predictions: Predictions, is_resolved: bool
+    names: tuple[ClassName, ...], predictions: Predictions, may_drop: Callable[[str], bool]
 ) -> tuple[ClassName, ...]:
     """Keep the names of the two classes, with the values as the file spells them. A later name wins.
 
-    Any other name is an error, unless it `is_resolved`: then a change of roles has left it behind.
+    Any other name is an error, unless a change of roles has left it behind, which `may_drop` tells.
     """
     classes = predictions.classes if predictions.task == "binary" else ()
     spellings = {class_key(value): value for value in classes}
@@ -57,20 +58,20 @@ def known_class_names(
             known[value] = one.name
         elif classes and all(is_all_but(value, classes[1]) for value in (one.value, classes[0])):
             known[classes[0]] = one.name  # it was named in another language
-        elif not is_resolved:
+        elif not may_drop(one.value):
             raise _unknown_class(one.value, classes)
     return tuple(ClassName(value, name) for value, name in known.items())
 
 
 def _unknown_class(value: str, classes: tuple[str, ...]) -> InputError:
     if not classes:
-        return InputError(
+        return UnknownName(
             "class_name_not_binary", "Only a task of two classes takes names for them.", option="--class-name"
-        )
-    return InputError(
+        ).about(value, classes)
+    return UnknownName(
         "unknown_class_name",
         "There is no class {value} to name; choose one of {classes}.",
         option="--class-name",
         value=quoted(value),
         classes=listed(classes),
-    )
+    ).about(value, classes)

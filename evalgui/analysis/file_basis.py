@@ -1,7 +1,9 @@
 """Reads a file into the basis of all its rows, keeping what still holds of the one before."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
 
 from evalgui.analysis.basis import Basis, ReadCache, class_set_of
@@ -11,12 +13,15 @@ from evalgui.analysis.recorded import with_recorded
 from evalgui.analysis.subject import Subject
 from evalgui.analysis.target import Target
 from evalgui.core.counts import Costs
+from evalgui.messages import InputError
 from evalgui.predictions.loading import load_predictions, read_cost
 from evalgui.predictions.predictions import Predictions
 from evalgui.predictions.roles.positive import refuse_positive_of_high_scores
 from evalgui.progress import Progress, stage
+from evalgui.tables.access import Snapshot
+from evalgui.tables.fingerprint import snapshot_of
 from evalgui.tables.opening import open_table
-from evalgui.tables.table import Table
+from evalgui.tables.table import FileSource, Table
 
 
 class FileBasis(NamedTuple):
@@ -39,7 +44,7 @@ def read_file(
     else:
         table = open_table(choices.source, stage(progress, 0, 0.1))
     if previous is None or reads_otherwise(choices, previous.choices):
-        previous = None
+        previous, joined = None, _snapshots(choices)
         predictions = adapted(_load(table, choices, stage(progress, 0.1, 0.9)))
         if any(map(choices.is_lower_positive, predictions.scores)):
             refuse_positive_of_high_scores(predictions)
@@ -66,8 +71,18 @@ def read_file(
             targets[name] = Target(old.subject, costs[rows], choices.prevalence, old if same_costs else None)
 
     classes = class_set_of(predictions, targets, previous.basis if previous else None)
-    read_cache = previous.basis.read_cache if previous else ReadCache(predictions)
+    read_cache = previous.basis.read_cache if previous else ReadCache(predictions, joined)
     return FileBasis(choices, Basis(table, predictions, targets, classes, read_cache))
+
+
+def _snapshots(choices: Choices) -> dict[Path, Snapshot]:
+    """Take them before the reading. That will say why, if a file cannot be had."""
+    snapshots = {}
+    for source in replace(choices, second_file=None).sources[1:]:
+        if isinstance(source, FileSource):
+            with suppress(InputError):
+                snapshots[source.path] = snapshot_of(source.path)
+    return snapshots
 
 
 def _load(table: Table, choices: Choices, progress: Progress) -> Predictions:

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.class_names import known_class_names
 from evalgui.analysis.split import Split
 from evalgui.analysis.typed_thresholds import with_thresholds_read
+from evalgui.core.counts import Cell
 from evalgui.messages import InputError
 from evalgui.predictions.predictions import Predictions, unknown_target
 from evalgui.tables.column_use import Use
@@ -21,12 +23,14 @@ def with_known_names(choices: Choices, predictions: Predictions, names: list[str
     if len(predictions.roles.scores) == len(names) and not predictions.model_rows:
         spellings = dict(zip(map(class_key, predictions.roles.scores), names, strict=True)) | spellings
 
+    def spelt(name: str) -> str | None:
+        return name if name in names else spellings.get(class_key(name))
+
     def known(wanted: Iterable[str], option: str) -> dict[str, str]:
-        found = {name: name if name in names else spellings.get(class_key(name)) for name in wanted}
-        unknown = [name for name, match in found.items() if match is None]
-        # Once names are resolved, an unknown name is one that a change of roles left behind.
-        if unknown and not choices.is_resolved:
-            raise unknown_target(unknown[0], names, option)
+        found = {name: spelt(name) for name in wanted}
+        for name, match in found.items():
+            if match is None and not choices.may_drop(name):
+                raise unknown_target(name, names, option)
         return {name: match for name, match in found.items() if match is not None}
 
     lower = choices.lower_is_positive
@@ -39,15 +43,34 @@ def with_known_names(choices: Choices, predictions: Predictions, names: list[str
                 option="--lower-is-positive",
             )
         lower = len(lower) == len(names) or lower or False
-    same_task = choices.roles.task == predictions.task
-    in_view = choices.target if choices.target in names and same_task else None
+    is_other_task = choices.roles.task != predictions.task
+    in_view = choices.target
+    if in_view is not None:
+        is_gone = is_other_task and choices.may_drop(in_view)
+        in_view = None if is_gone else known([in_view], "--view").get(in_view)
     split = choices.split and _known_split(choices.split, predictions, choices.is_resolved)
     target = names[0] if in_view is None and predictions.task == "binary" else in_view
     decisions = {new: choices.decisions[old] for old, new in known(choices.decisions, "--threshold").items()}
     choices = replace(choices, roles=predictions.roles, lower_is_positive=lower, decisions=decisions)
     choices = with_thresholds_read(choices, predictions, names)
-    class_names = known_class_names(choices.class_names, predictions, choices.is_resolved)
-    return replace(choices, split=split, target=target, class_names=class_names, is_resolved=True)
+    class_names = known_class_names(choices.class_names, predictions, choices.may_drop)
+    if approval := choices.approval:
+        approved = {spelt(name) or name: one for name, one in approval.targets.items()}
+        choices = replace(choices, approval=replace(approval, targets=approved))
+    return replace(
+        choices,
+        split=split,
+        target=target,
+        class_names=class_names,
+        costs=_known_costs(choices, predictions),
+        is_resolved=True,
+        left_behind=frozenset(),
+    )
+
+
+def _known_costs(choices: Choices, predictions: Predictions) -> dict[Cell, float | str]:
+    find = partial(predictions.table.find, use=Use.COST)
+    return {cell: find(cost) if isinstance(cost, str) else cost for cell, cost in choices.costs.items()}
 
 
 def _known_split(split: Split, predictions: Predictions, is_resolved: bool) -> Split | None:

@@ -21,8 +21,11 @@ _PLACES = 6
 
 
 def with_recorded(choices: Choices, predictions: Predictions) -> Choices:
-    """A tally that is being opened fills in the direction, costs and segments that were left out."""
-    if choices.is_resolved or not isinstance(predictions.table, TallyTable):
+    """A tally that is being opened fills in the direction, costs and segments that were left out.
+
+    A project has had that done, and what it leaves out was taken away by the user.
+    """
+    if choices.is_resolved or choices.approval or not isinstance(predictions.table, TallyTable):
         return choices
     recorded = predictions.table.description
     lower = frozenset(recorded.lower_is_positive) & frozenset(predictions.scores)

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from evalgui.analysis.analysis import Analysis, analyse
 from evalgui.analysis.choices import Choices
+from evalgui.analysis.locks import locked
 from evalgui.analysis.options import Options
 from evalgui.analysis.options.option import given_among
 from evalgui.analysis.options.table import OPTIONS
@@ -18,9 +19,7 @@ from evalgui.analysis.parsing import parse_file
 from evalgui.analysis.projects.project import is_project
 from evalgui.cli.flags import apply_language, parse, tell
 from evalgui.messages import GENERAL, InputError, _, set_field
-from evalgui.predictions.predictions import unknown_target
 from evalgui.tables.table import SheetQuestion
-from evalgui.tables.values import class_key
 
 DONE, REQUIREMENT_NOT_MET, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
 
@@ -60,6 +59,9 @@ def _project(flags: argparse.Namespace) -> Path | None:
         return Path(flags.file).absolute()
     if flags.data is not None:
         raise InputError("no_project", "Only a project can be given other data.", option="--data")
+    for flag in ("--keep-threshold", "--move-threshold", "--unlock"):
+        if getattr(flags, OPTIONS[flag].keyword):
+            raise InputError("no_project", "Only a project has saved thresholds.", option=flag)
     return None
 
 
@@ -117,16 +119,15 @@ def _with_in_view(analysis: Analysis, name: str | None) -> Analysis:
     """Apply --view. It comes after the reading, which alone can tell the names of the classes."""
     if name is None:
         return analysis
-    alike = (known for known in analysis.targets if class_key(known) == class_key(name))
-    if (target := name if name in analysis.targets else next(alike, None)) is None:
-        raise unknown_target(name, analysis.targets, "--view")
-    return analyse(replace(analysis.choices, target=target), analysis)
+    return analyse(replace(analysis.choices, target=name, is_resolved=False), analysis)
 
 
 def _check_output(flags: argparse.Namespace) -> None:
     """Refuse an output that cannot be written, and name any flag that will have no effect."""
     from evalgui.report.formats import READABLE, kind_of
 
+    if flags.lock and not (flags.output and is_project(flags.output)):
+        raise InputError("no_project", "Only a project can hold a lock; save one.", option="--lock, -o")
     if flags.include_rows < 0:
         raise InputError("bad_rows", "The number of rows cannot be negative.", option="--include-rows")
     if flags.dialect or flags.decisions:
@@ -180,6 +181,22 @@ def _has_review_too_strict(outcome: Outcome) -> bool:
     return bool(outcome.target.ranking.counts(asked).flagged < outcome.counts.flagged)
 
 
+def _save_project(analysis: Analysis, flags: argparse.Namespace) -> None:
+    """Thresholds that new data has moved replace a project's approved ones only when that is asked."""
+    from evalgui.analysis.projects.refresh import open_moves
+    from evalgui.report.exports.project_file import save_project
+
+    if flags.lock:
+        analysis = analysis.with_thresholds(locked(analysis, analysis.decided))
+    opened = _project(flags)
+    is_same_project = opened is not None and opened.resolve() == flags.output.resolve()
+    has_new_goal = flags.maximize or flags.minimize
+    keeps_approval = is_same_project and not has_new_goal and bool(open_moves(analysis))
+    save_project(analysis, flags.output, approves=not keeps_approval)
+    if keeps_approval:
+        tell(_("The project still records the approved threshold; to replace it, give --move-threshold."))
+
+
 def _report(flags: argparse.Namespace) -> int:
     from evalgui.report.chapters.contents import report_notices
     from evalgui.report.formats import needs_renderer, printed_report, save_report
@@ -201,9 +218,7 @@ def _report(flags: argparse.Namespace) -> int:
     elif flags.output is None:
         print(printed_report(analysis, flags.format or "text", flags.include_rows), end="", flush=True)
     elif is_project(flags.output):
-        from evalgui.report.exports.project_file import save_project
-
-        save_project(analysis, flags.output)
+        _save_project(analysis, flags)
     elif needs_renderer(flags.output):
         from evalgui.gui.plots.renderer import windowless_renderer
 

@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 
 from evalgui import __version__
 from evalgui.analysis.options.option import SWITCH, Option
-from evalgui.analysis.options.table import GROUPS, VIEW
+from evalgui.analysis.options.table import GROUPS, LOCK, VIEW
 from evalgui.analysis.samples import SAMPLES
 from evalgui.core.metrics import METRICS
 from evalgui.messages import (
@@ -152,7 +152,8 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
         export = parser.add_mutually_exclusive_group().add_argument
         export("--dialect", choices=DIALECTS, help=_("give the rule as code in this form, and no report"))
         export("--decisions", action="store_true", help=_("make -o x.xlsx the data with decisions"))
-        add(VIEW.flag, **_for_argparse(VIEW))
+        for option in (VIEW, LOCK):
+            add(option.flag, **_for_argparse(option))
     parser.add_groups(GROUPS)
     if not is_report and (flag := next((a for a in arguments if a in ("-o", "--output", "--format")), None)):
         parser.error(_("{flag} belongs to `evalgui report`").format(flag=flag))

@@ -9,8 +9,10 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from evalgui.analysis.analysis import Analysis, reads_again
+from evalgui.analysis.approval import Approval
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.head_start import analyse_for_window
+from evalgui.analysis.options.rules import locked_error
 from evalgui.gui.computations import Computations
 from evalgui.gui.jobs import Jobs, Work
 from evalgui.messages import _
@@ -45,6 +47,7 @@ class Session(QObject):
     # afterwards, and None or what to call with its result.
     errand_asked = Signal(str, object, str, object)
     refused = Signal(object, object)  # the error, and the choices that met it
+    announced = Signal(str)  # a few words for the status line
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -83,7 +86,29 @@ class Session(QObject):
         self._start(work or partial(analyse_for_window, choices, None))
 
     def preview(self, choices: Choices) -> None:
-        """Show `choices` without making an undo step, as during a drag."""
+        """Show `choices` without making an undo step, as during a drag. A lock refuses them."""
+        if name := choices.broken_lock(self.choices):
+            self._step = None
+            self.announced.emit(str(locked_error(name)))
+            self.changed.emit()  # so that the control which was moved goes back
+        else:
+            self._apply(choices)
+
+    def note_saved(self, saved: Choices) -> None:
+        """The project now has the approval of `saved`, and no undo brings the earlier one back."""
+
+        def since(choices: Choices) -> Choices:
+            is_alike = (choices.roles, choices.lower_is_positive) == (saved.roles, saved.lower_is_positive)
+            return replace(choices, changed_data=(), approval=saved.approval if is_alike else Approval())
+
+        for change in map(self.history.command, range(self.history.count())):
+            assert isinstance(change, _Change)
+            change.before, change.after = since(change.before), since(change.after)
+        self._committed = self._committed and since(self._committed)
+        if not self.is_reading:
+            self._apply(since(self.choices))
+
+    def _apply(self, choices: Choices) -> None:
         assert self.analysis is not None
         was_reading, self._is_opening = self.is_reading, False
         if self.analysis.covers(choices):
@@ -128,7 +153,7 @@ class Session(QObject):
 
     def _restore(self, choices: Choices) -> None:
         self._committed, self._step = choices, None
-        self.preview(choices)
+        self._apply(choices)
 
     def _start(self, work: Work) -> None:
         assert self._wanted is not None
@@ -152,7 +177,7 @@ class Session(QObject):
         else:
             self._show(analysis)
             self.changed.emit()
-            self.preview(self._wanted)
+            self._apply(self._wanted)
 
     def _show(self, analysis: Analysis) -> None:
         before, self.analysis = self.analysis, analysis

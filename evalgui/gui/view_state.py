@@ -7,6 +7,7 @@ from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 
 from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.locks import locked
 from evalgui.core.counts import Cell
 from evalgui.core.score_axis import Scale, ScoreAxis, suitable_scale
 from evalgui.gui.session import Session
@@ -139,6 +140,18 @@ class ViewState(QObject):
         assert self.session.analysis is not None
         pinned = self.session.choices.with_pin(name, self.session.analysis.outcome.threshold)
         self.session.commit(pinned, _("Pin this threshold"))
+
+    def toggle_lock(self) -> None:
+        """Lock or unlock the thresholds of the target in view."""
+        analysis = self.session.analysis
+        assert analysis is not None and analysis.target is not None
+        name = analysis.target.name
+        if self.session.is_pending:  # the threshold on show may be about to change
+            return
+        if analysis.choices.decision.is_locked:
+            self.session.commit(analysis.choices.unlocked([name]), _("Unlock the threshold"))
+        else:
+            self.session.commit(locked(analysis, [name]), _("Lock the threshold"))
 
     def move_by_key(self, event: QEvent, review: bool = False) -> bool:
         """Arrows step one observed score, Page keys further. A held key is one undo step."""

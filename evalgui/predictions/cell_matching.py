@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from evalgui.core.arrays import Booleans, Floats
-from evalgui.messages import InputError, Message, listed, quoted
+from evalgui.messages import InputError, Message, UnknownName, listed, quoted
 from evalgui.predictions.conditions import BLANK, Condition, checked, number_of, range_of
 from evalgui.predictions.roles import conventions
 from evalgui.tables import buffers, dates
@@ -248,12 +248,13 @@ class CellMatcher:
         """The error for a text of the condition that none of the parts so far has had."""
         if not self._unseen:
             return None
-        return InputError(
+        unseen = [value for value in self.condition.values if value in self._unseen]
+        return UnknownName(
             "unknown_value",
             "No row has {value} in column {column}, which holds values such as {examples}; check the "
             "spelling.",
             option="--where",
-            value=listed(value for value in self.condition.values if value in self._unseen),
+            value=listed(unseen),
             column=quoted(self.column.name),
             examples=listed(filter(None, self.column.texts)),
-        )
+        ).about(unseen[0], filter(None, self.column.texts))

@@ -1,7 +1,7 @@
 """What the user says of a table's columns, and the arrays that follow from it."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import reduce
 from typing import Any, Literal, SupportsInt
@@ -11,7 +11,7 @@ import numpy as np
 from evalgui.core.arrays import Booleans, Floats, Integers
 from evalgui.core.coarse import Groups
 from evalgui.core.terms import Terms
-from evalgui.messages import InputError, Message, listed, quoted
+from evalgui.messages import InputError, Message, UnknownName, listed, quoted
 from evalgui.predictions.conditions import Condition
 from evalgui.predictions.grade_order import GradeOrder
 from evalgui.predictions.left_out import ROWS_SKIPPED, LeftOut, left_out_message
@@ -185,14 +185,14 @@ class CellsQuestion(Question):
         return question
 
 
-def unknown_target(name: str, names: Iterable[str], option: str) -> InputError:
-    return InputError(
+def unknown_target(name: str, names: Collection[str], option: str) -> InputError:
+    return UnknownName(
         "unknown_target",
         "There is no model or label {name}; choose one of {names}.",
         option=option,
         name=quoted(name),
         names=listed(names),
-    )
+    ).about(name, names)
 
 
 @dataclass(frozen=True)

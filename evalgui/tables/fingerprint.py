@@ -5,7 +5,7 @@ from pathlib import Path
 
 from evalgui.messages import InputError
 from evalgui.progress import Progress, in_stages, unwatched
-from evalgui.tables.access import reading
+from evalgui.tables.access import Snapshot, reading
 from evalgui.tables.table import Table
 
 _BLOCK = 1 << 22
@@ -30,11 +30,22 @@ def fingerprint_as_read(table: Table, progress: Progress = unwatched) -> str | N
     """Hash the table's file. Returns None if it has none, or if the file is no longer what was read."""
     if table.path is None or table.snapshot is None:
         return None
+    return fingerprint_if_unchanged(table.path, table.snapshot, progress)
+
+
+def fingerprint_if_unchanged(path: Path, snapshot: Snapshot, progress: Progress = unwatched) -> str | None:
     try:
-        with table.snapshot.reading():
-            return fingerprint(table.path, progress)
+        with snapshot.reading():
+            return fingerprint(path, progress)
     except InputError:
         return None
+
+
+def snapshot_of(path: Path) -> Snapshot:
+    """Note the state of a file, or of a folder's parts."""
+    with reading(path.name):
+        parts = (part for part in path.rglob("*") if part.is_file() and _is_data(part.relative_to(path)))
+        return Snapshot(path.name, parts if path.is_dir() else [path])
 
 
 def _is_data(part: Path) -> bool:

@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 
 from evalgui.core.arrays import Integers
-from evalgui.messages import N_, InputError, Message, listed, quoted
+from evalgui.messages import N_, InputError, Message, UnknownName, listed, quoted
 from evalgui.progress import Progress, unwatched
 from evalgui.tables import limits
 from evalgui.tables.access import Snapshot
@@ -178,14 +178,14 @@ class Table(ABC):
             return name
         matches = [column for column in self.names if name_key(column) == name_key(name)]
         if len(matches) != 1:
-            raise InputError(
+            raise UnknownName(
                 "unknown_column",
                 "{file} has no column {name}; choose one of {columns}.",
                 option=use.flag if use else None,
                 file=self.name,
                 name=quoted(name),
                 columns=listed(matches or self.names),
-            )
+            ).about(name, matches or self.names)
         return matches[0]
 
 

@@ -1,12 +1,15 @@
 """Which notices put the numbers in doubt, and which of them the window shows first."""
 
 from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.projects.refresh import open_moves
 from evalgui.messages import Message, quoted
 from evalgui.views.notice import Notice
 from evalgui.views.notices import data_notices, limit_notices
+from evalgui.views.then_and_now import moved_notice
 from evalgui.views.wording import shortfall_text
 
 _WORST_FIRST = (
+    "threshold_moved",
     "data_changed",
     "no_labels",
     "model_without_rows",
@@ -73,6 +76,8 @@ def window_notices(analysis: Analysis) -> list[Notice]:
     notices = [one for one in data_notices(analysis) if one.message.code != "rescaled" or not analysis.target]
     if analysis.target:
         notices += limit_notices(analysis, analysis.target.name)
+    if moves := open_moves(analysis):
+        notices.append(moved_notice(analysis, moves))
     if is_out_of_reach(analysis):
         text = shortfall_text(analysis.outcome.main, analysis.outcome)
         notices.append(Notice(Message("goal_unreachable", "{text}", text=text)))

@@ -9,7 +9,6 @@ from evalgui.analysis.choices import Decision, Pin, Rule
 from evalgui.core.goals import Goal, Requirement
 from evalgui.messages import InputError
 from evalgui.predictions.predictions import Roles
-from evalgui.tables.table import FileSource
 from tests.running import chosen
 
 FILE = Path("in.csv")
@@ -95,10 +94,3 @@ def test_the_other_direction_keeps_the_goal_and_drops_the_thresholds(tuned):
 def test_reversing_one_model_leaves_the_others_threshold():
     choices = chosen(FILE, score=["a", "b"], task="binary", threshold=0.3).with_direction(frozenset("b"))
     assert [choices.decision_for(name).rule.threshold for name in "ab"] == [0.3, None]
-
-
-def test_only_a_goal_that_needs_nothing_of_this_file_goes_to_the_next(tuned):
-    other = FileSource(Path("other.csv"))
-    assert tuned.with_threshold(None).for_other_file(other).for_all == Decision(Rule(goal=F1))
-    assert tuned.for_other_file(other).for_all == Decision()
-    assert chosen(FILE, minimize="cost", cost="fp=1").for_other_file(other).for_all == Decision()

@@ -162,8 +162,11 @@ def printed_json(capsys, *words):
     return json.loads(capsys.readouterr().out)
 
 
-# --data says where a project's data is, and is no choice.
-@pytest.mark.parametrize("flag", [flag for flag in OPTIONS if flag != "--data"])
+# These act on a project, and are no choices.
+OF_PROJECTS = ("--data", "--keep-threshold", "--move-threshold", "--lock", "--unlock")
+
+
+@pytest.mark.parametrize("flag", [flag for flag in OPTIONS if flag not in OF_PROJECTS])
 def test_every_option_survives_the_project_and_the_printed_command(flag):
     value, rest = EXAMPLES[flag]
     given = flag if value is None else f"{flag}={value}"
@@ -320,6 +323,9 @@ def test_only_the_quick_choices_keep_the_analysis():
         "rule_chosen_on",
         "decide_unlabelled",
         "is_resolved",
+        "left_behind",
+        "approval",
+        "accepts_move",
     }
 
     focused = analysed(Path("all.csv"), score="score", by="site", segment="west")

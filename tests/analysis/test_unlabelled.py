@@ -160,6 +160,9 @@ def test_a_project_lends_the_threshold_that_it_has_on_its_own_data(write, tmp_pa
     # A label column under another name is a slip, and no file without labels.
     assert run(["report", str(project), "--data", str(write("label,score\nok,0.1\nfraud,0.9\n"))]) == 2
     own.unlink()
+    assert decisions(project, "--data", write(TODAY)) == ["flag", "flag", "flag", "pass"]
+    # Format 1 recorded no threshold, so it needs its own data.
+    project.write_text(project.read_text("utf-8").replace('"format": 2', '"format": 1'), "utf-8")
     assert run(["report", str(project), "--data", str(write(TODAY))]) == 2
     assert "found on own.csv, which is missing" in capsys.readouterr().err
 

@@ -98,8 +98,15 @@ def with_goal_for_all(analysis: Analysis, goal: Goal | None) -> Choices:
     decisions = {
         name: replace(choices.decision_for(name), rule=Rule(analysis.chosen.nearest_outcome(name).threshold))
         for name in analysis.targets
+        if not choices.decision_for(name).is_locked
     }
-    return replace(choices, decisions=decisions)
+    return replace(choices, decisions={**choices.decisions, **decisions})
+
+
+def with_others_matched(analysis: Analysis, goal: Goal) -> Choices:
+    """Give the goal to every model but the one in view, whose own rule it was made from."""
+    matched = analysis.choices.with_rule_for_all(Rule(goal=goal))
+    return matched.with_rule(analysis.choices.rule())
 
 
 def same_recall(analysis: Analysis) -> Goal | None:

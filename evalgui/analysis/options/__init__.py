@@ -9,12 +9,16 @@ from typing import Any
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.options.files import joining_roles, with_file_settings
 from evalgui.analysis.options.option import SWITCH, given_among
-from evalgui.analysis.options.rules import check_rules, with_rules
+from evalgui.analysis.options.rules import check_locks, check_rules, locked_error, with_rules
 from evalgui.analysis.options.table import OPTIONS, PLAIN_OPTIONS
 from evalgui.analysis.parsing import parse_file
 from evalgui.analysis.split import Sets, Split
 from evalgui.messages import InputError
-from evalgui.tables.table import Source
+from evalgui.predictions.predictions import Roles
+from evalgui.tables.table import Source, name_key
+from evalgui.tables.values import class_key
+
+_SIDES = ("positives", "negatives")
 
 
 class Options:
@@ -34,25 +38,56 @@ class Options:
             if option.keyword in self.given:
                 part, _, name = option.field.rpartition(".")
                 parts[part][name] = option.read(self.given[option.keyword])
+        if "unlock" in self.given:
+            base = base.unlocked(base.decisions)
         choices = _with_roles(base, parts.pop("roles", {}) | joining_roles(self.given))
         choices = _with_split(choices, parts.pop("split", {}), "segment" in self.given)
         choices = replace(choices, **parts.pop("", {}))
         choices = _with_sets(choices, parts.pop("sets", {}), "try_on" in self.given)
         for part, values in parts.items():
             choices = replace(choices, **{part: replace(getattr(choices, part), **values)})
-        if self.given.keys() & {"class_name", "where"}:
+        if "class_name" in self.given:
+            typed = {one.value for one in choices.class_names}
+            choices = replace(choices, left_behind=choices.left_behind - typed)
+        if "view" in self.given:  # it is applied after the reading
+            choices = replace(choices, target=None)
+        if self.given.keys() & {"class_name", "where", "by", "cross", "segment"}:
             choices = replace(choices, is_resolved=False)
         choices = with_rules(with_file_settings(choices, self.given), self.given)
         check_rules(choices)
+        if locked := choices.broken_lock(base):
+            raise locked_error(locked)
         return choices
 
 
 def _with_roles(choices: Choices, given: dict[str, Any]) -> Choices:
-    has_new_label = given.get("labels", choices.roles.labels) != choices.roles.labels
-    if has_new_label or given.keys() & {"positives", "negatives"}:
-        given = {"positives": (), "negatives": ()} | given  # the two sides are replaced together
-    roles = replace(choices.roles.revised(**given), **given)
-    return choices if roles == choices.roles else choices.with_roles(roles)
+    before = choices.roles
+    if given.get("labels", before.labels) != before.labels:
+        given = {"positives": (), "negatives": ()} | given
+    elif named := {class_key(name) for side in _SIDES for name in given.get(side, ())}:
+        # The side that is not given stays, less any class that has changed sides.
+        kept = {side: tuple(n for n in getattr(before, side) if class_key(n) not in named) for side in _SIDES}
+        given = kept | given
+    roles = replace(before.revised(**given), **given)
+    if roles == before:
+        return choices
+    changed, left = choices.with_roles(roles), _left_behind(choices, roles)
+    gone = {name for name in left if name in before.scores and name not in roles.scores}
+    decisions = {name: one for name, one in changed.decisions.items() if name not in gone}
+    return replace(changed, decisions=decisions, left_behind=choices.left_behind | left)
+
+
+def _left_behind(choices: Choices, roles: Roles) -> set[str]:
+    """The saved names of targets and classes that other roles may rightly do without."""
+    before, names = choices.roles, set()
+    fields = ["scores", "predicted", "task", "labels", "models_in", *(["where"] if before.models_in else [])]
+    has_other_sides = (roles.positives, roles.negatives) != (before.positives, before.negatives)
+    has_other_targets = any(getattr(roles, name) != getattr(before, name) for name in fields)
+    if has_other_targets or has_other_sides:
+        lower = () if isinstance(choices.lower_is_positive, bool) else choices.lower_is_positive
+        names |= {*choices.decisions, *before.scores, *lower, *filter(None, [choices.target])}
+        names |= {one.value for one in choices.class_names}
+    return names
 
 
 def _with_split(choices: Choices, given: dict[str, Any], has_segment: bool) -> Choices:
@@ -64,13 +99,17 @@ def _with_split(choices: Choices, given: dict[str, Any], has_segment: bool) -> C
         return choices
     split = split.revised(**given)
     split.check()
-    return choices if split == choices.split else replace(choices, split=split, segment=None)
+    before = choices.split
+    if before and name_key(split.column) == name_key(before.column):
+        before = replace(before, column=split.column)
+    is_same = before is not None and before.of_rows == split.of_rows
+    return replace(choices, split=split, segment=choices.segment if is_same else None)
 
 
 def _with_sets(choices: Choices, given: dict[str, Any], has_new_file: bool) -> Choices:
     """Another column starts new sets, and another second file does not take the name of the one before."""
     sets = choices.sets
-    if given.get("column", sets.column) != sets.column:
+    if "column" in given and name_key(given["column"]) != name_key(sets.column or ""):
         sets = Sets(second_name=sets.second_name)
     if has_new_file:
         sets = replace(sets, second_name=None)
@@ -100,4 +139,5 @@ def check_values(choices: Choices) -> None:
                 option.parse(typed)
     if choices.split:
         choices.split.check()
+    check_locks(choices)
     check_rules(choices)

@@ -18,13 +18,14 @@ _CAPACITY = OPTIONS["--review-capacity"]
 def with_rules(choices: Choices, given: Given) -> Choices:
     """`choices`, with the directions and rules that the flags give in place of its own."""
     if lower := given.get("lower_is_positive") or frozenset(given.get("lower_is_positive_for", ())):
-        choices = replace(choices.with_direction(lower), is_resolved=False)
+        left = choices.left_behind - (frozenset() if lower is True else lower)
+        choices = replace(choices.with_direction(lower), is_resolved=False, left_behind=left)
     rule, named = _rule(given, "--")
     review, named_reviews = _rule(given, "--review-")
     if "review_capacity" in given:
         capacity = _CAPACITY.read(given["review_capacity"])
         if review != Rule():
-            raise _two_ways("--review-capacity, --review-threshold, --review-require")
+            raise two_ways("--review-capacity, --review-threshold, --review-require")
         review = Rule(capacity=capacity)
     only_requires = rule.threshold is None and "maximize" not in given and "minimize" not in given
 
@@ -53,7 +54,8 @@ def with_rules(choices: Choices, given: Given) -> Choices:
             option="--require",
         )
     is_resolved = choices.is_resolved and not (named or named_reviews)
-    return replace(choices, for_all=for_all, decisions=decisions, is_resolved=is_resolved)
+    left = choices.left_behind - {*named, *named_reviews}
+    return replace(choices, for_all=for_all, decisions=decisions, is_resolved=is_resolved, left_behind=left)
 
 
 def _rule(given: Given, prefix: str) -> tuple[Rule, dict[str, Rule]]:
@@ -68,7 +70,7 @@ def _rule(given: Given, prefix: str) -> tuple[Rule, dict[str, Rule]]:
     aims = [flag for flag in (f"{prefix}maximize", f"{prefix}minimize") if OPTIONS[flag].keyword in given]
     ways = aims if by_hand.threshold is None else [f"{prefix}threshold", *aims]
     if len(ways) > 1:
-        raise _two_ways(", ".join(ways))
+        raise two_ways(", ".join(ways))
     required = given.get(OPTIONS[f"{prefix}require"].keyword, ())
     requirements = tuple(parsing.parse_requirement(text, f"{prefix}require") for text in required)
     if aims:
@@ -90,7 +92,7 @@ def _guaranteed(rule: Rule) -> Rule:
     return replace(rule, goal=replace(goal, guaranteed=True)) if goal and goal.requirements else rule
 
 
-def _two_ways(options: str) -> InputError:
+def two_ways(options: str) -> InputError:
     return InputError(
         "two_rules", "A threshold can be set in only one way at a time; give only one.", option=options
     )
@@ -120,3 +122,19 @@ def _metric(key: str) -> Metric:
     if key not in METRICS:
         raise InputError("unknown_metric", "There is no metric {text}.", text=quoted(key))
     return METRICS[key]
+
+
+def locked_error(name: str) -> InputError:
+    return InputError(
+        "threshold_locked",
+        "The threshold of {name} is locked; unlock it first.",
+        option="--unlock",
+        name=quoted(name),
+    )
+
+
+def check_locks(choices: Choices) -> None:
+    """Refuse a lock that could only have been typed into a project, and would hold nothing."""
+    rules = (rule for one in choices.decisions.values() if one.is_locked for rule in (one.rule, one.review))
+    if choices.for_all.is_locked or any(rule and rule.threshold is None for rule in rules):
+        raise InputError("bad_lock", "A lock needs the threshold of one model, class or label.")

@@ -22,6 +22,8 @@ from evalgui.predictions.segments.merging import parse_merge
 # fmt: off
 VIEW = Option("--view", "NAME", N_("the model, class or label to show first"),
               "target", together=True, is_keyword=False, saved_as="target", on_second_file="no")
+LOCK = Option("--lock", SWITCH, N_("lock the thresholds, in the project that is saved"),
+              together=True, is_keyword=False)
 
 GROUPS: dict[str, list[Option]] = {
     N_("columns (those not given are found automatically)"): [
@@ -121,6 +123,12 @@ GROUPS: dict[str, list[Option]] = {
                repeats=True, together=True),
         Option("--guarantee", SWITCH, N_("the true values must meet the requirements, at --confidence"),
                together=True),
+        Option("--keep-threshold", SWITCH, N_("with a project: use the thresholds that it had when saved"),
+               together=True, is_keyword=False),
+        Option("--move-threshold", SWITCH, N_("with a project: approve where its goals put the thresholds"),
+               together=True, is_keyword=False),
+        Option("--unlock", SWITCH, N_("with a project: let its locked thresholds be changed"),
+               together=True, is_keyword=False),
         Option("--min-confidence", "T", N_("multiclass: how sure the model must be to answer"),
                "min_confidence", parsing.parse_threshold, on_second_file="no"),
         Option("--decide-unlabelled", SWITCH, N_("exported data has decisions for rows with no label too"),
@@ -209,7 +217,7 @@ GROUPS: dict[str, list[Option]] = {
 }
 # fmt: on
 
-OPTIONS = {option.flag: option for group in (*GROUPS.values(), [VIEW]) for option in group}
+OPTIONS = {option.flag: option for group in (*GROUPS.values(), [VIEW, LOCK]) for option in group}
 PLAIN_OPTIONS = [option for option in OPTIONS.values() if not option.together]
 
 

@@ -17,6 +17,7 @@ import cattrs
 from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn, override
 
 from evalgui import __version__
+from evalgui.analysis.approval import Approval, Approved
 from evalgui.analysis.choices import Choices, Decision, Pin, Rule
 from evalgui.analysis.class_names import ClassName
 from evalgui.analysis.number_text import exact_text
@@ -35,13 +36,13 @@ from evalgui.predictions.predictions import Joined, Negatives, PredictedAs, Role
 from evalgui.predictions.segments.merging import Merge
 from evalgui.tables.table import FileSource, Source
 
-FORMAT = 1
+FORMAT = 2
 _Direction = bool | frozenset[str]
 
 
 @dataclass(frozen=True)
 class _Data:
-    """A file, as format 1 names its keys."""
+    """A file, as the format names its keys."""
 
     path: str
     sha256: str | None = None
@@ -51,11 +52,12 @@ class _Data:
 
 @dataclass(frozen=True)
 class _Document:
-    """The whole project, as format 1 names its keys."""
+    """The whole project, as the format names its keys."""
 
     format: int
     written_by: str
     choices: Choices
+    approved: Approval | None = None
     given_roles: Roles | None = None
     table_name: str | None = None
     recovers: str | None = None
@@ -80,6 +82,9 @@ _KEYS: dict[type, dict[str, str | None]] = {
         "changed_data": None,
         "rule_chosen_on": None,
         "is_resolved": None,
+        "left_behind": None,
+        "approval": None,
+        "accepts_move": None,
         **_option_keys(""),
     },
     Roles: _option_keys("roles"),
@@ -90,7 +95,16 @@ _KEYS: dict[type, dict[str, str | None]] = {
     Joined: {"source": "source", "on": "on", "by_position": "match_by_position"},
     Negatives: {"source": "source", "column": "column"},
     Stacking: {"column": "column", "on": "on"},
-    Decision: {"rule": "rule", "review": "review", "pins": "pins"},
+    Decision: {"rule": "rule", "review": "review", "pins": "pins", "is_locked": "locked"},
+    Approval: {
+        "file": "file",
+        "set_name": "set",
+        "where": "filter",
+        "prevalence": "prevalence",
+        "targets": "targets",
+        "is_of_earlier_data": "of_earlier_data",
+    },
+    Approved: {"threshold": "threshold", "review": "review", "figures": "figures"},
     Rule: {"threshold": "threshold", "goal": "goal", "capacity": "capacity", "typed": "threshold_text"},
     Pin: {"name": "name", "threshold": "threshold"},
     ClassName: {"value": "value", "name": "name"},
@@ -108,7 +122,7 @@ _KEYS: dict[type, dict[str, str | None]] = {
     PartialRange: {"metric": "metric", "low": "low", "high": "high"},
 }
 _SAVED_IF_USED = {one.saved_as or one.keyword for one in OPTIONS.values() if one.is_saved_if_used}
-_SAVED_IF_USED |= {"sets", "threshold_text"}
+_SAVED_IF_USED |= {"sets", "threshold_text", "locked"}
 _SAVED_AS_CONFIDENCE = {None: None, "confidence": True, "probability": False}
 
 
@@ -197,8 +211,9 @@ def as_text(project: Project, folder: Path) -> str:
     for kind, hook in ((float, number), (FileSource, data), (Source, data), (_Direction, direction)):
         converter.register_unstructure_hook(kind, hook)
     recovers = str(project.recovers) if project.recovers else None
+    choices, written_by = project.choices, f"evalgui {__version__}"
     document = _Document(
-        FORMAT, f"evalgui {__version__}", project.choices, project.given_roles, project.table_name, recovers
+        FORMAT, written_by, choices, choices.approval, project.given_roles, project.table_name, recovers
     )
     text = json.dumps(converter.unstructure(document), ensure_ascii=False, allow_nan=False, indent=2)
     # A file name that is not valid Unicode survives as an escape.
@@ -236,15 +251,20 @@ def from_text(text: bytes, path: Path, moved: Mapping[Path, Path]) -> Project:
     if version < 1:
         raise not_a_project(path)
     try:
-        document = converter.structure(raw, _Document)
+        document = converter.structure(_from_format_1(raw) if version == 1 else raw, _Document)
         check_values(document.choices)
     except cattrs.BaseValidationError as error:
         raise _damaged(path, _place_of(error) or "choices") from error
     except InputError as error:
         raise _damaged(path, error.message) from error
     recovers = Path(document.recovers) if document.recovers else None
-    choices = replace(document.choices, is_resolved=True)
+    choices = replace(document.choices, approval=document.approved or Approval())
     return Project(choices, document.given_roles, hashes, document.table_name, recovers)
+
+
+def _from_format_1(raw: dict[str, Any]) -> dict[str, Any]:
+    """Format 1 has the same choices, and no record of what they came to."""
+    return raw | {"format": 2, "approved": None}
 
 
 def _place_of(error: cattrs.BaseValidationError) -> str:

@@ -3,13 +3,16 @@
 import math
 from dataclasses import replace
 
-from evalgui.analysis.analysis import Analysis, analyse
+from evalgui.analysis.analysis import Analysis, analyse, analyse_again
+from evalgui.analysis.approval import Approval
 from evalgui.analysis.choices import Choices, Decision, Rule
 from evalgui.analysis.options import Options
 from evalgui.analysis.projects.project import Project
+from evalgui.analysis.projects.refresh import approval_of, check_all_are_kept, keeping
 from evalgui.analysis.sets.second_file import choices_for
-from evalgui.messages import InputError, quoted
+from evalgui.messages import InputError
 from evalgui.predictions.no_labels import without_labels
+from evalgui.predictions.predictions import Roles
 from evalgui.progress import Progress, stage
 from evalgui.tables.fingerprint import fingerprint
 from evalgui.tables.opening import open_table
@@ -19,34 +22,41 @@ from evalgui.tables.table import Source
 def analyse_with_rule(
     project: Project, source: Source, options: Options | None, progress: Progress
 ) -> Analysis:
-    """Decide the rows of `source` with the thresholds that the project has on its own data."""
+    """Decide the rows of `source` with the thresholds that the project had on its own data."""
     saved, own = project.choices, project.as_saved or project
-    asked = options.over(saved) if options else saved
-    choices, _lacking = choices_for(saved, open_table(source))
+    if not is_set_by_hand(options.over(saved) if options else saved):
+        saved = replace(saved, approval=approval_in(project, stage(progress, 0, 0.5)))
+    saved = keeping(saved)
+    choices, lacking = choices_for(saved, open_table(source))
     choices = replace(
         choices,
         source=source,
         roles=without_labels(choices.roles),
         costs={},
         prevalence=None,
-        decisions=_set_by_hand(asked) or _solved_decisions(_on_own_data(own, stage(progress, 0, 0.5))),
+        for_all=_without_goals(saved.for_all),
+        decisions={name: _without_goals(one) for name, one in saved.decisions.items()},
         target=saved.target,
         class_names=saved.class_names,
         rule_chosen_on=own.table_name or own.data.path.name,
+        is_resolved=False,
+        left_behind=frozenset([*lacking, *(one.value for one in saved.class_names)]),
+        approval=saved.approval,
     )
-    return analyse(options.over(choices) if options else choices, None, stage(progress, 0.5, 1))
+    analysis = analyse(options.over(choices) if options else choices, None, stage(progress, 0.5, 1))
+    if not (options and options.given.keys() & {"maximize", "minimize"}):
+        check_all_are_kept(analysis)
+    # There are no labels to set today's figures against the project's.
+    return analysis.with_thresholds(replace(analysis.choices, approval=Approval()))
 
 
-def _set_by_hand(saved: Choices) -> dict[str, Decision] | None:
-    """The decisions without their goals, if every threshold is given."""
-    decisions = {name: saved.decision_for(name) for name in {*saved.roles.scores, *saved.decisions}}
-    rules = (rule for one in decisions.values() for rule in (one.rule, one.review) if rule)
-    if any(rule.threshold is None for rule in rules):
-        return None
-    return {
-        name: Decision(_alone(one.rule), one.review and _alone(one.review), one.pins)
-        for name, one in decisions.items()
-    }
+def is_set_by_hand(saved: Choices) -> bool:
+    decisions = map(saved.decision_for, {*saved.roles.scores, *saved.decisions})
+    return all(rule.threshold is not None for one in decisions for rule in (one.rule, one.review) if rule)
+
+
+def _without_goals(decision: Decision) -> Decision:
+    return replace(decision, rule=_alone(decision.rule), review=decision.review and _alone(decision.review))
 
 
 def _alone(rule: Rule) -> Rule:
@@ -55,8 +65,12 @@ def _alone(rule: Rule) -> Rule:
     return Rule(rule.threshold, typed=rule.typed if is_unread else None)
 
 
-def _on_own_data(project: Project, progress: Progress) -> Analysis:
-    for path, saved in project.hashes.items():
+def approval_in(project: Project, progress: Progress) -> Approval:
+    """What the project recorded. One of format 1 recorded nothing, so it is found again on its own data."""
+    approval, own = project.choices.approval, project.as_saved or project
+    if approval and approval.file:
+        return approval
+    for path, saved in own.hashes.items():
         if not path.exists() or fingerprint(path, lambda _share: progress(0.0)) != saved:
             raise InputError(
                 "rule_needs_data",
@@ -64,19 +78,18 @@ def _on_own_data(project: Project, progress: Progress) -> Analysis:
                 "back, or save the project with a threshold set by hand.",
                 file=path.name,
             )
-    return analyse(project.choices, None, progress).chosen
+    return approval_of(analyse_as_saved(own.choices, None, progress, is_same_reading=True))
 
 
-def _solved_decisions(chosen: Analysis) -> dict[str, Decision]:
-    decisions = {}
-    for name in chosen.targets:
-        outcome = chosen.nearest_outcome(name)
-        if not all(point.is_reached for point in outcome.points):
-            raise InputError(
-                "no_rule",
-                "No threshold meets the project's goal for {name}, so it has no rule to apply.",
-                name=quoted(name),
-            )
-        review = Rule(outcome.review.threshold) if outcome.review else None
-        decisions[name] = Decision(Rule(outcome.threshold), review, outcome.decision.pins)
-    return decisions
+def analyse_as_saved(
+    choices: Choices, given_roles: Roles | None, progress: Progress, is_same_reading: bool
+) -> Analysis:
+    """Scores that were saved as written stay so, since their thresholds must mean what they meant."""
+    analysis = analyse_again(choices, given_roles, stage(progress, 0, 0.9))
+    kind = analysis.choices.roles.score_is
+    if choices.roles.score_is is None and (kind == "logits" or (kind == "confidence" and is_same_reading)):
+        del analysis
+        as_written = replace(choices, roles=replace(choices.roles, score_is="raw"))
+        return analyse_again(as_written, None, stage(progress, 0.9, 1))
+    progress(1.0)
+    return analysis

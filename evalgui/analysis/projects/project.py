@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from evalgui.analysis.choices import Choices
-from evalgui.messages import Message
+from evalgui.messages import InputError, Message
 from evalgui.predictions.predictions import Roles
 from evalgui.tables.table import FileSource
 
@@ -25,6 +25,14 @@ class Project:
     def data(self) -> FileSource:
         assert isinstance(self.choices.source, FileSource)
         return self.choices.source
+
+
+class RefusedChoices(InputError):
+    """The `choices` that a project and its flags came to, and the `error` that they met in the data."""
+
+    def __init__(self, error: InputError, choices: Choices) -> None:
+        super().__init__(error.code, "{problem}", option=error.option, problem=error.message)
+        self.error, self.choices = error, choices
 
 
 def is_project(path: Path) -> bool:

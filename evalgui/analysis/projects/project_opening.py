@@ -1,15 +1,28 @@
 """Reads a project, finds its data and tells whether that has changed."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 
 from evalgui.analysis.analysis import Analysis, analyse_again
+from evalgui.analysis.approval import Approval
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.options import Options
+from evalgui.analysis.options.option import Given
+from evalgui.analysis.options.rules import two_ways
+from evalgui.analysis.options.table import OPTIONS
 from evalgui.analysis.projects.document import from_text, not_a_project
-from evalgui.analysis.projects.frozen_rule import analyse_with_rule
-from evalgui.analysis.projects.project import Project
+from evalgui.analysis.projects.frozen_rule import (
+    analyse_as_saved,
+    analyse_with_rule,
+    approval_in,
+    is_set_by_hand,
+)
+from evalgui.analysis.projects.project import Project, RefusedChoices
+from evalgui.analysis.projects.refresh import check_all_are_kept, keeping, moving
+from evalgui.analysis.renaming import with_column_renamed
 from evalgui.messages import InputError
 from evalgui.predictions.no_labels import has_lost_labels
 from evalgui.progress import Progress, stage, unwatched
@@ -19,6 +32,7 @@ from evalgui.tables.opening import open_table
 from evalgui.tables.table import MemoryTable, name_key
 
 LARGEST_PROJECT = 64_000_000
+_MOVING = ("--move-threshold", "--maximize", "--minimize")
 
 
 class MissingData(InputError):
@@ -73,38 +87,83 @@ def _beside(project: Path, place: Path, is_main: bool) -> Path:
 
 
 def analyse_project(
-    project: Project, options: Options | None = None, progress: Progress = unwatched
+    project: Project, options: Options | None = None, progress: Progress = unwatched, asks: bool = False
 ) -> Analysis:
-    """The project's analysis, with any `options` in place of what it saved."""
-    share = 0.2 / len(project.hashes)
-    changed = tuple(
-        path.name
+    """The project's analysis, with any `options` in place of what it saved.
+
+    For a caller that `asks` the user how to go on, a refusal by the data is a `RefusedChoices`.
+    """
+    given = options.given if options else {}
+    share = 0.2 / max(len(project.hashes), 1)
+    changed = [
+        path
         for index, (path, saved) in enumerate(project.hashes.items())
         if fingerprint(path, stage(progress, index * share, (index + 1) * share)) != saved
-    )
-    if project.data.path.name in changed and not project.choices.roles.no_labels:
-        given = options.over(project.choices) if options else project.choices
-        if _has_no_labels(given, project):
-            return analyse_with_rule(project, given.source, options, stage(progress, 0.2, 1))
-    saved = replace(project.choices, changed_data=changed)
-    if project.as_saved and project.data.path.name in changed:  # its order is for the user to say
+    ]
+    is_new = project.data.path in changed
+    if given.keys() & {"label", "score"}:
+        project = replace(project, choices=_with_columns_meant(project, given))
+    if is_new and not project.choices.roles.no_labels:
+        asked = options.over(project.choices) if options else project.choices
+        if _has_no_labels(asked, project):
+            return analyse_with_rule(project, asked.source, options, stage(progress, 0.2, 1))
+    saved = replace(project.choices, changed_data=tuple(path.name for path in changed))
+    saved = _with_approval(saved, project, given, changed, lambda _share: progress(0.2))
+    if project.as_saved and is_new:  # its order is for the user to say
         saved = replace(saved, roles=saved.roles.with_position(False))
-    if project.table_name and project.data.path.name not in changed:
+    if project.table_name and not is_new:
         copy = open_table(project.data)
         saved = replace(saved, source=MemoryTable(project.table_name, copy.read(copy.names)))
     choices = options.over(saved) if options else saved
     given_roles = project.given_roles if choices.roles == project.choices.roles else None
-    analysis = analyse_again(choices, given_roles, stage(progress, 0.2, 0.9))
-    kind = analysis.choices.roles.score_is
-    is_same_reading = choices.roles == saved.roles and not changed
-    was_as_written = choices.roles.score_is is None and choices.roles.scores == saved.roles.scores
-    if was_as_written and (kind == "logits" or (kind == "confidence" and is_same_reading)):
-        # It was saved with the scores as written, and its thresholds must mean what they meant.
-        del analysis
-        as_written = replace(choices, roles=replace(choices.roles, score_is="raw"))
-        return analyse_again(as_written, None, stage(progress, 0.9, 1))
-    progress(1.0)
+    rest = stage(progress, 0.2, 1)
+    try:
+        if choices.roles.scores == saved.roles.scores:
+            is_same_reading = choices.roles == saved.roles and not changed
+            analysis = analyse_as_saved(choices, given_roles, rest, is_same_reading)
+        else:
+            analysis = analyse_again(choices, given_roles, rest)
+    except InputError as error:
+        if asks:
+            raise RefusedChoices(error, choices) from error
+        raise
+    if "keep_threshold" in given:
+        check_all_are_kept(analysis, "--keep-threshold")
     return analysis
+
+
+def _with_approval(
+    saved: Choices, project: Project, given: Given, changed: list[Path], progress: Progress
+) -> Choices:
+    """Note whether the approval is of earlier data, and keep or move its thresholds as the flags say."""
+    keeps, approval = "keep_threshold" in given, saved.approval or Approval()
+    if keeps and (other := next((flag for flag in _MOVING if OPTIONS[flag].keyword in given), None)):
+        raise two_ways(f"--keep-threshold, {other}")
+    # A second file has no part in choosing thresholds.
+    second = saved.second_file.path if saved.second_file else None
+    is_earlier = any(path == project.data.path or path != second for path in changed)
+    if keeps and not is_set_by_hand(saved):
+        approval = approval_in(project, progress)
+    elif is_earlier:
+        with suppress(InputError):  # format 1, and its data has gone: there is nothing to compare with
+            approval = approval_in(project, progress)
+    saved = replace(saved, approval=replace(approval, is_of_earlier_data=True) if is_earlier else approval)
+    if "move_threshold" in given:
+        return moving(saved.unlocked(saved.decisions) if "unlock" in given else saved)
+    return keeping(saved) if keeps else saved
+
+
+def _with_columns_meant(project: Project, given: Given) -> Choices:
+    """A flag that names a saved column anew, or stands in for a lost one, takes over its choices."""
+    choices, present = project.choices, open_table(project.data).names
+    roles, keys = choices.roles, set(map(name_key, present))
+    for saved, typed in ((roles.scores, given.get("score", ())), (roles.labels, given.get("label", ()))):
+        for old, new in product(set(saved) - set(typed), set(typed) - set(saved)):
+            is_respelt = name_key(old) == name_key(new) and not {old, new} <= set(present)
+            is_lost = name_key(old) not in keys and not (roles.truth or roles.joined)
+            if is_respelt or (is_lost and len(saved) == len(typed) == 1):
+                choices = with_column_renamed(choices, old, new)
+    return choices
 
 
 def _has_no_labels(choices: Choices, project: Project) -> bool:

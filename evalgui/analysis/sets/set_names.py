@@ -2,7 +2,7 @@
 
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.subsets.partition import Partition
-from evalgui.messages import InputError, listed, quoted
+from evalgui.messages import InputError, UnknownName, listed, quoted
 from evalgui.tables.table import FileSource
 from evalgui.tables.values import class_key
 
@@ -22,13 +22,13 @@ def check_set_count(partition: Partition) -> None:
 
 
 def unknown_set(name: str, names: list[str], option: str) -> InputError:
-    return InputError(
+    return UnknownName(
         "unknown_set",
         "There is no set {name} among the rows in use; choose one of {names}.",
         option=option,
         name=quoted(name),
         names=listed(names),
-    )
+    ).about(name, names)
 
 
 def first_file_name(choices: Choices, table_name: str, sheet: str | None) -> str:

@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QPushButton, QSizePolicy, QWidget
 
 from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.projects.refresh import open_moves
 from evalgui.gui.panels.panel import Panel
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import (
@@ -66,7 +67,12 @@ class NoticesPanel(Panel):
     def _state_of(self, analysis: Analysis) -> object:
         """What a change of threshold can change here."""
         moved = limit_notices(analysis, analysis.target.name) if analysis.target else []
-        return self._can_take_back(), is_out_of_reach(analysis), [str(one.message) for one in moved]
+        of_project = (
+            [(one.name, one.is_review) for one in open_moves(analysis)],
+            analysis.choices.changed_data,
+        )
+        texts = [str(one.message) for one in moved]
+        return self._can_take_back(), is_out_of_reach(analysis), texts, of_project
 
     def forget(self) -> None:
         self._notices = []

@@ -51,12 +51,18 @@ class RuleEditor(QWidget):
         self._box.show_text(threshold_text(point.threshold, outcome.target.ranking) if has_scores else "")
         if not self._box.isModified():
             self._complaint = ""
+        is_locked = outcome.decision.is_locked
         self._box.setEnabled(has_scores)
+        self._box.setReadOnly(is_locked)
+        self._goal.setEnabled(not is_locked)
         self._goal.setVisible(has_scores)
         self._goal.show_goal(point.rule.goal)
-        self._back.setVisible(point.origin == "hand" and bool(point.rule.goal or point.rule.capacity))
+        has_goal = bool(point.rule.goal or point.rule.capacity)
+        self._back.setVisible(point.origin == "hand" and has_goal and not is_locked)
         if point.fails:
             text = wording.shortfall_text(point, outcome)
+        elif is_locked:
+            text = _("Locked. Nothing moves it until you unlock it.")
         elif point.guarantee and point.guarantee.is_about(outcome.target.ranking):
             text = brief_guarantee_text(point.guarantee.confidence)
         elif point.origin == "goal":

@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QMenu
 
 from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.locks import can_lock
 from evalgui.analysis.number_text import threshold_text
 from evalgui.gui.panels.panel import Panel
 from evalgui.gui.panels.pins import PinsPanel
@@ -33,7 +34,10 @@ class ThresholdPanel(Panel):
         self._here = button(_("Choose on these rows"), self._choose_here, "flat", hint, visible=False)
         self._here.setObjectName("choose_here")
         self._can_choose_here = False
-        self._editor = RuleEditor(view, False, self._sign, self._pin, self._pins, self._band, self._here)
+        hint = _("A locked threshold is moved by nothing: no drag, key, goal or new data.")
+        self._lock = button(_("Lock"), view.toggle_lock, "flat", hint, objectName="lock_button")
+        buttons = self._pin, self._pins, self._band, self._lock, self._here
+        self._editor = RuleEditor(view, False, self._sign, *buttons)
         self.setLayout(column(self._editor, margins=(12, 6)))
 
     def set_compact(self, is_compact: bool) -> None:
@@ -44,15 +48,22 @@ class ThresholdPanel(Panel):
         target = analysis.outcome.target
         self._editor.lead.setText(wording.rule_lead_in(analysis))
         self._sign.setText(wording.sign(target))
-        for control in (self._sign, self._pin, self._band):
-            control.setEnabled(target.has_scores)
+        self._pin.setEnabled(target.has_scores)
         self._can_choose_here = can_choose_here(analysis)
 
     def follow(self, analysis: Analysis) -> None:
         self._editor.show_outcome(analysis.outcome)
         # A threshold set by hand holds its goal off, and "Back to goal" has this room.
-        point = analysis.outcome.main
-        self._here.setVisible(self._can_choose_here and not (point.origin == "hand" and point.rule.goal))
+        outcome, is_locked = analysis.outcome, analysis.outcome.decision.is_locked
+        is_held = is_locked or (outcome.main.origin == "hand" and outcome.main.rule.goal)
+        offers_here = self._can_choose_here and not is_held
+        self._here.setVisible(offers_here)
+        self._lock.setVisible(not offers_here)  # there is room for one, and the Edit menu has the lock too
+        self._lock.setText(_("Unlock") if is_locked else _("Lock"))
+        self._lock.setAccessibleName(self._lock.text())
+        self._lock.setEnabled(can_lock(analysis, outcome.target.name))
+        for control in (self._sign, self._band):
+            control.setEnabled(outcome.target.has_scores and not is_locked)
         count = len(analysis.outcome.decision.pins)
         self._pins.setText(str(count))
         self._pins.setVisible(bool(count))

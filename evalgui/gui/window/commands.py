@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QMenu
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.comparison.pairs import has_models
+from evalgui.analysis.locks import can_lock
 from evalgui.analysis.projects.project import is_project
 from evalgui.analysis.samples import SAMPLES
 from evalgui.gui import preferences
@@ -67,6 +68,10 @@ def _is_unlabelled_file(analysis: Analysis) -> bool:
 
 def _has_rows(analysis: Analysis) -> bool:
     return analysis.predictions.has_rows
+
+
+def _can_lock(analysis: Analysis) -> bool:
+    return analysis.target is not None and can_lock(analysis, analysis.target.name)
 
 
 def _is_a_class(analysis: Analysis) -> bool:
@@ -149,6 +154,7 @@ MENUS: dict[str, tuple[Command | Submenu | None, ...]] = {
         Submenu(N_("Open a &sample (synthetic)"), _samples),
         Command(N_("&Paste a table"), lambda w: w.opener.paste(), Key.Paste),
         Command(N_("Read the file &again"), lambda w: w.opener.reload(), "F5", _anything),
+        Command(N_("Use a ne&w data file…"), lambda w: w.opener.use_new_data(), "", _anything),
         Command(N_("&Make a tally…"), lambda w: w.opener.make_tally()),
         None,
         Command(N_("Sa&ve the project"), lambda w: w.saver.save(), Key.Save, _anything),
@@ -169,6 +175,7 @@ MENUS: dict[str, tuple[Command | Submenu | None, ...]] = {
     ),
     N_("&Edit"): (
         Command(N_("&Pin this threshold"), lambda w: w.view.pin(), "Ctrl+P", has_threshold),
+        Command(N_("&Lock or unlock the threshold"), lambda w: w.view.toggle_lock(), "", _can_lock),
         Command(
             N_("&Costs and prevalence…"), lambda w: w.view.settings_asked.emit(True), "Ctrl+K", _anything
         ),

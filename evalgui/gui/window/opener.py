@@ -10,19 +10,21 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from evalgui.analysis.analysis import Analysis, analyse_again
+from evalgui.analysis.approval import Approval
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.head_start import ready_for_window
 from evalgui.analysis.options import Options
 from evalgui.analysis.options.table import is_about_reading
-from evalgui.analysis.projects.project import ENDING, is_project
+from evalgui.analysis.projects.project import ENDING, Project, RefusedChoices, is_project
+from evalgui.analysis.projects.refresh import approval_of
 from evalgui.analysis.samples import SAMPLES
 from evalgui.gui import preferences
 from evalgui.gui.dialogs.message_boxes import ask
 from evalgui.gui.jobs import Work
 from evalgui.gui.session import Session
-from evalgui.gui.window.project_saver import ProjectSaver, WorkSource
+from evalgui.gui.window.project_saver import ProjectSaver, WorkSource, version_of
 from evalgui.gui.window.recovery import RecoveryCopy
-from evalgui.messages import InputError, _
+from evalgui.messages import InputError, UnknownName, _
 from evalgui.predictions.predictions import Question
 from evalgui.progress import Progress
 from evalgui.tables.opening import SUFFIXES, table_from_text
@@ -56,8 +58,7 @@ class Opener(QObject):
         if isinstance(source, FileSource) and is_project(source.path):
             self._leave_for(partial(self.open_project, source.path))
             return
-        analysis = self._session.analysis
-        self._open_choices(analysis.choices.for_other_file(source) if analysis else Choices(source))
+        self._open_choices(Choices(source))
 
     def open_sample(self, key: str) -> None:
         self._open_choices(SAMPLES[key].choices())
@@ -88,6 +89,7 @@ class Opener(QObject):
     ) -> None:
         from evalgui.analysis.projects.project_opening import MissingData, analyse_project, read_project
 
+        version = version_of(path)
         try:
             project = read_project(path, moved, data)
         except MissingData as missing:
@@ -100,8 +102,11 @@ class Opener(QObject):
             return
         is_saved = not (moved or data or copy or (options and options.given))
         saved_as = project.recovers if copy else path
-        self._saver.expect(WorkSource(project.data, saved_as, is_saved, copy, project.table_name))
-        analysing = partial(analyse_project, project, options)
+        if copy and saved_as:
+            is_saved_since = saved_as.exists() and saved_as.stat().st_mtime > path.stat().st_mtime
+            version = None if is_saved_since else version_of(saved_as)
+        self._saver.expect(WorkSource(project.data, saved_as, is_saved, copy, project, version))
+        analysing = partial(analyse_project, project, options, asks=True)
         self._session.open(project.choices, partial(ready_for_window, analysing))
 
     def take_rule(self) -> None:
@@ -133,11 +138,46 @@ class Opener(QObject):
 
     def reload(self) -> None:
         """Read the file again, keeping every choice."""
-        self._saver.expect(None)
-        analysis, choices = self._session.analysis, self._session.choices
-        given = analysis.first_file.predictions.given_roles if analysis else None
-        work = partial(ready_for_window, partial(analyse_again, choices, given))
-        self._session.open(choices, work, is_reload=True)
+        self._read_anew(self._session.choices.source)
+
+    def use_new_data(self) -> None:
+        """Ask for a file, and point the project at it with every choice."""
+        project, before = self._saver.project, self._session.choices.source
+        if project is None:
+            text = _("Save your work as a project first. It records the threshold, to compare with new data.")
+            save = partial(self._saver.save_as, self.use_new_data)
+            ask(self._window, "project_first_question", text, {_("Save"): save})
+            return
+        own = before if isinstance(before, FileSource) else FileSource(project)
+        caption, folder = _("Choose the new data"), str(own.path.parent)
+        if own.path.is_dir():
+            name = QFileDialog.getExistingDirectory(self._window, caption, folder)
+        else:
+            name = QFileDialog.getOpenFileName(self._window, caption, folder, f"{_('All files')} (*)")[0]
+        if name:
+            path = Path(name)
+            self._read_anew(replace(own, path=path) if path.suffix == own.path.suffix else FileSource(path))
+
+    def _read_anew(self, source: Source) -> None:
+        """Every name must be found again, since the data may have changed."""
+        from evalgui.analysis.projects.project_opening import analyse_project
+
+        analysis, before, saved = self._session.analysis, self._session.choices, self._saver.as_saved
+        assert analysis is not None
+        approval, is_reload = before.approval or Approval(), source == before.source
+        if saved and not (approval.file or before.changed_data):  # a project of format 1
+            approval = approval_of(analysis)
+        choices = replace(before, source=source, is_resolved=False, approval=approval, accepts_move=False)
+        given = analysis.first_file.predictions.given_roles
+        self._saver.expect_same_project(source)
+        analysing = partial(analyse_again, choices, given)
+        if saved and isinstance(source, FileSource):
+            in_use = {one.path for one in choices.sources[1:] if isinstance(one, FileSource)}
+            hashes = {path: one for path, one in saved.hashes.items() if path in in_use}
+            hashes[source.path] = saved.hashes[saved.data.path]
+            project = Project(choices, given, hashes, as_saved=None if is_reload else saved)
+            analysing = partial(analyse_project, project, None, asks=True)
+        self._session.open(choices, partial(ready_for_window, analysing), is_reload)
 
     def paste(self) -> None:
         data = QGuiApplication.clipboard().mimeData()
@@ -179,10 +219,23 @@ class Opener(QObject):
         if isinstance(source, FileSource):
             preferences.remember(source)
 
+    def _open_answered(self, choices: Choices) -> None:
+        from evalgui.analysis.projects.frozen_rule import analyse_as_saved
+
+        self._saver.expect_changes()
+        analysing = partial(analyse_as_saved, choices, None, is_same_reading=not choices.changed_data)
+        self._session.open(choices, partial(ready_for_window, analysing))
+
     def note_refusal(self, error: BaseException, choices: Choices) -> None:
+        if isinstance(error, RefusedChoices):
+            choices, error = error.choices, error.error
         source = choices.source
         if not isinstance(error, InputError):
             self.failed.emit(error)
+        elif isinstance(error, UnknownName) and choices.approval and not choices.is_resolved:
+            from evalgui.gui.dialogs.which_name import ask_which_name
+
+            ask_which_name(self._window, error, choices, self._open_answered)
         elif (
             error.code == "encoding"
             and isinstance(source, FileSource)

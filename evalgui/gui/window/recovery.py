@@ -96,4 +96,4 @@ class Autosave(QObject):
 def _save(analysis: Analysis, project: Path | None, path: Path, progress: Progress) -> None:
     from evalgui.report.exports.project_file import save_project
 
-    save_project(analysis, path, progress, recovers=project)
+    save_project(analysis, path, progress, recovers=project, approves=False)

@@ -41,6 +41,7 @@ class StatusLine(QFrame):
         self._news.timeout.connect(self._follow)
         session.pending_changed.connect(self._follow)
         session.progressed.connect(self._advance)
+        session.announced.connect(self._announce)
         session.errand_asked.connect(self._run_errand)
         self._computations.changed.connect(self._follow)
         self.hide()
@@ -78,12 +79,15 @@ class StatusLine(QFrame):
     def _finish(self, errand: object, news: str, then: Callable[[Any], object] | None, result: Any) -> None:
         del self._errands[errand]
         if news:
-            self._is_slow = False
-            self._news.start()
-            self._say(news)
+            self._announce(news)
         self._follow()
         if then:
             then(result)
+
+    def _announce(self, news: str) -> None:
+        self._is_slow = False
+        self._news.start()
+        self._say(news)
 
     def _fail(self, errand: object, error: BaseException) -> None:
         del self._errands[errand]

@@ -24,6 +24,7 @@ from evalgui.gui.panels.rows.worst_errors import WorstErrorsPanel
 from evalgui.gui.panels.segments.folds_page import FoldsPanel
 from evalgui.gui.panels.segments.segments_tab import SegmentsPanel
 from evalgui.gui.panels.sets.sets_tab import SetsPanel
+from evalgui.gui.panels.then_and_now import ThenAndNowPanel
 from evalgui.gui.panels.tradeoffs import TradeOffsPanel
 from evalgui.gui.panels.uncertainty.uncertainty_tab import ClassUncertaintyPanel, UncertaintyPanel
 from evalgui.gui.view_state import ViewState
@@ -64,6 +65,7 @@ TABS = (
         {
             SegmentsPanel: "segments",
             SetsPanel: "rows-in-use#sets",
+            ThenAndNowPanel: "projects#new-data",
             FoldsPanel: "rows-in-use#stacked-rows-and-folds",
             AllClassesTab: _CLASSES,
         },

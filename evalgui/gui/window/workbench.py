@@ -6,6 +6,7 @@ from collections.abc import Callable
 from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from evalgui.analysis.approval import Approval
 from evalgui.analysis.basis import Basis
 from evalgui.gui.panels.classes.overview_panel import OverviewPanel
 from evalgui.gui.panels.comparison.models_tab import ModelsPanel
@@ -34,6 +35,7 @@ class Workbench(QWidget):
         # Before the panels' own connections, so that only those on show will draw.
         self._session.changed.connect(self._follow)
         self._arranged_for: Callable[[], Basis | None] = lambda: None
+        self._approval: Approval | None = None
         self._header = HeaderPanel(view, SetSwitch(view), *buttons)
         second_line = row(RowsInUsePanel(view), (NoticesPanel(view), 1))
         self._threshold, self._matrix = ThresholdPanel(view), MatrixPanel(view)
@@ -68,8 +70,8 @@ class Workbench(QWidget):
         """Spare a drag the arranging, which depends on no threshold."""
         if (analysis := self._session.analysis) is None:
             return
-        if analysis.basis is not self._arranged_for():
-            self._arranged_for = weakref.ref(analysis.basis)
+        if analysis.basis is not self._arranged_for() or analysis.choices.approval is not self._approval:
+            self._arranged_for, self._approval = weakref.ref(analysis.basis), analysis.choices.approval
             self._arrange()
         self._review.setVisible(ReviewThresholdPanel.applies(analysis))
 

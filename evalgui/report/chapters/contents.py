@@ -6,7 +6,16 @@ from typing import Protocol
 from evalgui.analysis.analysis import Analysis
 from evalgui.messages import Message
 from evalgui.progress import Progress
-from evalgui.report.chapters import calibration, comparison, folds, segments, sets, tally, uncertainty
+from evalgui.report.chapters import (
+    calibration,
+    comparison,
+    folds,
+    refresh,
+    segments,
+    sets,
+    tally,
+    uncertainty,
+)
 from evalgui.report.json_values import Json
 from evalgui.report.parts import Section
 from evalgui.views.notices import all_notices
@@ -20,7 +29,7 @@ class Chapter(Protocol):
     def notices(self, analysis: Analysis) -> Iterable[Message]: ...
 
 
-CHAPTERS: tuple[Chapter, ...] = (sets, uncertainty, comparison, folds, segments, calibration, tally)
+CHAPTERS: tuple[Chapter, ...] = (refresh, sets, uncertainty, comparison, folds, segments, calibration, tally)
 _NEED_LABELS: tuple[Chapter, ...] = (uncertainty, comparison, folds, segments, calibration)
 
 

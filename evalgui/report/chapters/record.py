@@ -7,6 +7,7 @@ from evalgui import __version__
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.command import command_line
+from evalgui.analysis.file_hashes import hashes_as_read
 from evalgui.analysis.number_text import comparison_parts, exact_text, percent_text, score_text
 from evalgui.analysis.options.table import OPTIONS
 from evalgui.analysis.outcome import OperatingPoint, Outcome
@@ -17,7 +18,7 @@ from evalgui.messages import _, paragraph, quoted
 from evalgui.predictions.conditions import conditions_text
 from evalgui.progress import Progress
 from evalgui.report.parts import Section
-from evalgui.tables.fingerprint import fingerprint, fingerprint_as_read
+from evalgui.tables.fingerprint import fingerprint_as_read
 from evalgui.tables.table import FileSource
 from evalgui.views import wording
 from evalgui.views.grid import Entry, Grid, count_entry
@@ -99,12 +100,13 @@ def _files(analysis: Analysis, progress: Progress) -> Iterator[Fact]:
         yield _("How it was read"), Entry(paragraph(table.remarks))
     changed, no_file = _("Unknown: the file has changed since it was read."), _("None: the data has no file.")
     yield "SHA-256", Entry(fingerprint_as_read(table, progress) or (changed if table.path else no_file))
+    hashes = hashes_as_read(analysis, progress) if analysis.choices.sources[1:] else {}
     for source in analysis.choices.sources[1:]:
         if isinstance(source, FileSource):
             yield _("Other file"), Entry(source.path.name)
             if source.sheet:
                 yield _("Sheet"), Entry(source.sheet)
-            yield "SHA-256", Entry(fingerprint(source.path, progress))
+            yield "SHA-256", Entry(hashes.get(source.path) or changed)
 
 
 def _rows(analysis: Analysis) -> Iterator[Fact]:

@@ -54,7 +54,7 @@ def test_every_key_of_format_1_is_written_and_read_back(tmp_path):
 def test_saving_again_keeps_every_value_under_its_key(name):
     saved = json.loads((FOLDER / name).read_text("utf-8"))
     again = json.loads(as_text(read_project(FOLDER / name), FOLDER))
-    del saved["written_by"]
+    del saved["written_by"], saved["format"]
     assert flat(saved).items() <= flat(again).items()
 
 

@@ -164,7 +164,8 @@ def test_every_choice_is_saved(project):
     assert run(["report", str(project), *rare, "-o", str(project)]) < 2
     saved = json.loads(project.read_text("utf-8"))["choices"]
     assert len(saved) == len(
-        {field.name for field in fields(Choices)} - {"changed_data", "rule_chosen_on", "is_resolved"}
+        {field.name for field in fields(Choices)}
+        - {"changed_data", "rule_chosen_on", "is_resolved", "left_behind", "approval", "accepts_move"}
     )
     assert "trial" in saved and not {"changed_data", "is_resolved", "second_file"} & set(saved)
 
@@ -214,8 +215,8 @@ def test_pasted_data_is_kept_beside_the_project(tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "code"),
     [
-        ('"format": 1', '"format": 2, "more": 1', "newer_project"),
-        ('"format": 1', '"format": "1"', "not_a_project"),
+        ('"format": 2', '"format": 3, "more": 1', "newer_project"),
+        ('"format": 2', '"format": "2"', "not_a_project"),
         ('"choices"', '"choi', "not_a_project"),
         ('"prevalence": null', '"prevalence": 7', "damaged_project"),
         ('"prevalence": null', '"prevalance": 0.1', "damaged_project"),

@@ -102,7 +102,8 @@ class GoalForAll(_ModelControls):
         for text, goal in offers:
             if goal:
                 name = quoted(analysis.outcome.target.name)
-                menu.addAction(caption(text.format(name=name)), partial(self._choose, goal))
+                match = partial(self._commit, _("Change the goal"), choosing.with_others_matched, goal)
+                menu.addAction(caption(text.format(name=name)), match)
 
     def share_the_goal(self) -> None:
         self._choose(self._analysis.choices.rule().goal)

@@ -1,0 +1,29 @@
+"""What a project records when it is saved: the thresholds that were approved, and what they came to."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
+
+
+@dataclass(frozen=True)
+class Approved:
+    """The thresholds of one model, class or label. One is None where its goal was out of reach."""
+
+    threshold: float | None
+    review: float | None = None
+    figures: Mapping[str, float | None] = field(default_factory=dict)  # None where undefined
+
+
+@dataclass(frozen=True)
+class Approval:
+    """It is empty for a project that recorded nothing."""
+
+    # The rows that the figures are of: those on which the thresholds were chosen.
+    file: str = ""
+    set_name: str | None = None
+    where: tuple[str, ...] = ()
+    prevalence: float | None = None
+    targets: Mapping[str, Approved] = field(default_factory=dict)
+    is_of_earlier_data: bool = False
+
+    def keeping(self, names: Collection[str]) -> "Approval":
+        return replace(self, targets={name: one for name, one in self.targets.items() if name in names})

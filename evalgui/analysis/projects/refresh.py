@@ -1,0 +1,164 @@
+"""Then against now: the thresholds that a project approved, on the data as it is today."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.approval import Approval, Approved
+from evalgui.analysis.choices import Choices, Decision, Rule
+from evalgui.analysis.outcome import Outcome
+from evalgui.analysis.quantities import AREAS
+from evalgui.core.counts import CELLS
+from evalgui.messages import InputError, quoted
+
+_METRICS = ("recall", "precision", "specificity", "f1", "flagged_share", "cost")
+
+
+class Move(NamedTuple):
+    """A threshold that nobody set by hand, and that is no longer the approved one."""
+
+    name: str
+    is_review: bool
+    then: float | None  # None where the goal is out of reach
+    now: float | None
+
+
+class ThenAndNow(NamedTuple):
+    then: Approved
+    kept: Approved | None  # the approved thresholds on today's rows
+    by_goal: Approved | None  # where the goals put them on today's rows
+
+
+def with_thresholds(analysis: Analysis) -> list[str]:
+    """The targets that are judged at a threshold on their scores."""
+    return [name for name in analysis.decided if analysis.targets[name].has_scores]
+
+
+def rows_of(analysis: Analysis) -> Approval:
+    """Name the rows that thresholds are chosen on."""
+    choices, where = analysis.choices, analysis.chosen.predictions.filtered.conditions
+    file = analysis.first_file.table.name
+    return Approval(file, choices.sets.chosen, tuple(map(str, where)), choices.prevalence)
+
+
+def approval_of(analysis: Analysis) -> Approval:
+    """Record the thresholds, and their figures on the rows that they are chosen on."""
+    chosen = analysis.chosen
+    targets = {name: _approved(chosen, chosen.nearest_outcome(name)) for name in with_thresholds(chosen)}
+    return replace(rows_of(analysis), targets=targets)
+
+
+def _approved(analysis: Analysis, outcome: Outcome) -> Approved:
+    target = outcome.target
+    figures: dict[str, float] = {"rows": target.subject.predictions.rows_used}
+    figures |= {key: getattr(target.areas, key) for key in AREAS}
+    if outcome.main.is_reached:
+        offered = {metric.key for metric in analysis.choices.metrics}
+        figures |= {cell: outcome.counts[cell] for cell in CELLS if target.ranking.has_labels}
+        figures |= {key: outcome.value(key) for key in _METRICS if key in offered}
+    main, review = (
+        float(point.threshold) if point and point.is_reached else None
+        for point in (outcome.main, outcome.review)
+    )
+    return Approved(main, review, {k: float(v) if math.isfinite(v) else None for k, v in figures.items()})
+
+
+def _approved_targets(analysis: Analysis) -> dict[str, Approved]:
+    approval, present = analysis.choices.approval, set(with_thresholds(analysis.chosen))
+    return {name: one for name, one in approval.targets.items() if name in present} if approval else {}
+
+
+def moves(analysis: Analysis) -> list[Move]:
+    return list(_moves(analysis)) if analysis.choices.approval else []
+
+
+def _moves(analysis: Analysis) -> Iterator[Move]:
+    for name, approved in _approved_targets(analysis).items():
+        outcome = analysis.chosen.nearest_outcome(name)
+        for point, then in zip(outcome.points, (approved.threshold, approved.review), strict=False):
+            now, is_review = float(point.threshold) if point.is_reached else None, point is outcome.review
+            # Their texts are compared, since "flag nothing" is a NaN.
+            if point.rule.threshold is None and str(now) != str(then) and not (is_review and then is None):
+                yield Move(name, is_review, then, now)
+
+
+def open_moves(analysis: Analysis) -> list[Move]:
+    """The moves that new data has caused, and that the user has neither taken back nor accepted."""
+    approval = analysis.choices.approval
+    is_open = approval and approval.is_of_earlier_data and not analysis.choices.accepts_move
+    return moves(analysis) if is_open else []
+
+
+def then_and_now(analysis: Analysis, only: str | None = None) -> dict[str, ThenAndNow]:
+    """It is empty unless the data has changed or a threshold has moved."""
+    approval, chosen = analysis.choices.approval, analysis.chosen
+    if not (approval and (approval.is_of_earlier_data or moves(analysis))):
+        return {}
+
+    def judged(name: str, decision: Decision) -> Approved:
+        return _approved(chosen, Outcome(chosen.targets[name], decision, chosen.choices.parameters))
+
+    found = {}
+    for name, then in _approved_targets(analysis).items():
+        if only not in (None, name):
+            continue
+        freed = _freed(analysis.choices.decision_for(name))
+        kept = None if then.threshold is None else judged(name, _kept(freed, then, over_typed=True))
+        can_move = any(rule and rule.threshold is None for rule in (freed.rule, freed.review))
+        found[name] = ThenAndNow(then, kept, judged(name, freed) if can_move else None)
+    return found
+
+
+def _kept(decision: Decision, approved: Approved, over_typed: bool) -> Decision:
+    def kept(rule: Rule, threshold: float | None) -> Rule:
+        stays = threshold is None or (rule.threshold is not None and not over_typed)
+        return rule if stays else replace(rule, threshold=threshold, typed=None)
+
+    review = decision.review and kept(decision.review, approved.review)
+    return replace(decision, rule=kept(decision.rule, approved.threshold), review=review)
+
+
+def _freed(decision: Decision) -> Decision:
+    def freed(rule: Rule) -> Rule:
+        return replace(rule, threshold=None, typed=None) if rule.goal or rule.capacity else rule
+
+    return replace(decision, rule=freed(decision.rule), review=decision.review and freed(decision.review))
+
+
+def keeping(choices: Choices, over_typed: bool = False) -> Choices:
+    """Use the approved thresholds. The goals stay, and are only checked. Locked thresholds stay too."""
+    decisions = dict(choices.decisions)
+    for name, approved in choices.approval.targets.items() if choices.approval else ():
+        decision = choices.decision_for(name)
+        if not decision.is_locked and (kept := _kept(decision, approved, over_typed)) != decision:
+            decisions[name] = kept
+    return replace(choices, decisions=decisions, accepts_move=False)
+
+
+def moving(choices: Choices) -> Choices:
+    """Let the goals set every threshold that is not locked, and accept where they put it."""
+    decisions = {name: one if one.is_locked else _freed(one) for name, one in choices.decisions.items()}
+    return replace(choices, for_all=_freed(choices.for_all), decisions=decisions, accepts_move=True)
+
+
+def check_all_are_kept(analysis: Analysis, option: str | None = None) -> None:
+    """Refuse a threshold that would be found on today's rows, where the project's own was asked for."""
+    approved = _approved_targets(analysis)
+    for name in with_thresholds(analysis.chosen):
+        if all(point.rule.threshold is not None for point in analysis.nearest_outcome(name).points):
+            continue
+        if name in approved:
+            raise InputError(
+                "no_rule",
+                "No threshold meets the project's goal for {name}, so it has no rule to apply.",
+                option=option,
+                name=quoted(name),
+            )
+        raise InputError(
+            "no_saved_threshold",
+            "The project has no threshold for {name} as it is read now; set one by hand.",
+            option="--threshold",
+            name=quoted(name),
+        )

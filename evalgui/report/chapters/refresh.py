@@ -1,0 +1,58 @@
+"""Then and now, in the report of a project whose data has changed or whose threshold has moved."""
+
+from collections.abc import Iterator
+
+from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.approval import Approval, Approved
+from evalgui.analysis.projects.refresh import moves, rows_of, then_and_now
+from evalgui.messages import Message, _
+from evalgui.progress import Progress
+from evalgui.report.json_values import Json, threshold_value, total
+from evalgui.report.parts import Section
+from evalgui.views.then_and_now import comparison_table, moved_notice, rows_compared, unused_approval
+
+
+def sections(analysis: Analysis, progress: Progress) -> list[Section]:
+    if not (compared := then_and_now(analysis)):
+        return []
+    table = comparison_table(analysis, compared)
+    return [Section(_("Then and now"), [rows_compared(analysis), table], is_of_all_sets=True)]
+
+
+def _rows_json(approval: Approval) -> Json:
+    where = list(approval.where)
+    return {
+        "file": approval.file,
+        "set": approval.set_name,
+        "where": where,
+        "prevalence": approval.prevalence,
+    }
+
+
+def _approved_json(one: Approved | None) -> Json | None:
+    if one is None:
+        return None
+    thresholds = {"threshold": one.threshold, "review_threshold": one.review}
+    found: Json = {
+        key: None if value is None else threshold_value(value) for key, value in thresholds.items()
+    }
+    return found | {key: None if value is None else total(value) for key, value in one.figures.items()}
+
+
+def add_json(analysis: Analysis, report: Json, progress: Progress) -> None:
+    approval = analysis.choices.approval
+    if approval and (compared := then_and_now(analysis)):
+        report["then_and_now"] = {
+            "then": _rows_json(approval),
+            "now": _rows_json(rows_of(analysis)),
+            "results": {
+                name: dict(zip(("then", "kept", "moved"), map(_approved_json, three), strict=True))
+                for name, three in compared.items()
+            },
+        }
+
+
+def notices(analysis: Analysis) -> Iterator[Message]:
+    if found := moves(analysis):
+        yield moved_notice(analysis, found).message
+    yield from unused_approval(analysis)

@@ -1,0 +1,101 @@
+"""The approved thresholds against today's data, as a notice, sentences and a table."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.approval import Approval, Approved
+from evalgui.analysis.number_text import UNDEFINED, percent_text, score_text
+from evalgui.analysis.projects.refresh import Move, ThenAndNow, keeping, rows_of, with_thresholds
+from evalgui.analysis.quantities import short_name_of
+from evalgui.analysis.subsets.partition import shown_name
+from evalgui.messages import N_, Message, _, listed, paragraph, quoted
+from evalgui.views.grid import Entry, Grid, count_entry, number_entry
+from evalgui.views.notice import Notice
+
+_FIGURES = ("recall", "precision", "specificity", "flagged_share", "cost", "roc_auc")
+_LINES = (N_("Then"), N_("Now, if kept"), N_("Now, if moved"))
+
+
+def _threshold_text(analysis: Analysis, name: str, threshold: float | None) -> str:
+    return _("out of reach") if threshold is None else score_text(threshold, analysis.targets[name].ranking)
+
+
+def moved_notice(analysis: Analysis, moves: Sequence[Move]) -> Notice:
+    def words(move: Move) -> dict[str, str]:
+        then, now = (_threshold_text(analysis, move.name, one) for one in (move.then, move.now))
+        return {"then": then, "now": now}
+
+    def brief(move: Move) -> str:
+        name = _("{name} (review)").format(name=quoted(move.name)) if move.is_review else quoted(move.name)
+        return "{name} {then} → {now}".format(name=name, **words(move))
+
+    first = moves[0]
+    if len(moves) == 1 and not first.is_review:
+        template = N_("The threshold of {model} has moved: it was {then}, and is now {now}.")
+        message = Message("threshold_moved", template, model=quoted(first.name), **words(first))
+    else:
+        template = N_("Thresholds have moved from the approved ones: {moves}.")
+        message = Message("threshold_moved", template, moves=listed(map(brief, moves), str))
+    if all(move.then is None for move in moves):
+        return Notice(message)
+    return Notice(message, Message("keep_threshold", "Keep the approved threshold"), keeping)
+
+
+def unused_approval(analysis: Analysis) -> Iterator[Message]:
+    """Say so where other models, or another reading of the scores, leave no approved threshold in use."""
+    approval, names = analysis.choices.approval, with_thresholds(analysis.chosen)
+    if not (approval and approval.file) or approval.targets.keys() & set(names):
+        return
+    if found := [name for name in names if analysis.choices.decision_for(name).rule.threshold is None]:
+        template = N_("The project has no threshold for {names} as read now, so one was found afresh.")
+        yield Message("threshold_not_saved", template, names=listed(found))
+
+
+def _rows_text(approval: Approval) -> str:
+    parts = [approval.file]
+    if approval.set_name is not None:
+        parts.append(_("set {name}").format(name=quoted(shown_name(approval.set_name))))
+    parts += approval.where
+    if approval.prevalence is not None:
+        parts.append(_("rescaled to {share} positives").format(share=percent_text(approval.prevalence)))
+    return _(", ").join(parts)
+
+
+def rows_compared(analysis: Analysis) -> str:
+    """Say which rows the figures are of, which need not be the rows in view."""
+    assert analysis.choices.approval is not None
+    then, now = _rows_text(analysis.choices.approval), _rows_text(rows_of(analysis))
+    sentences = [_("Then: {then}. Now: {now}.").format(then=then, now=now)]
+    if analysis.chosen is not analysis:
+        sentences.append(_("These are the rows that thresholds are chosen on, not the rows in view."))
+    return paragraph(sentences)
+
+
+def comparison_table(analysis: Analysis, compared: Mapping[str, ThenAndNow]) -> Grid:
+    """A line for then, one for the approved threshold now, and one for where the goal puts it."""
+    lines = [
+        (name, title, one)
+        for name, three in compared.items()
+        for title, one in zip(_LINES, three, strict=True)
+        if one is not None
+    ]
+    keys = [key for key in _FIGURES if any(one.figures.get(key) is not None for _name, _title, one in lines)]
+    has_review = any(one.review is not None for _name, _title, one in lines)
+
+    def entries(name: str, one: Approved) -> list[Entry]:
+        row = [Entry(_threshold_text(analysis, name, one.threshold))]
+        if has_review:
+            row.append(
+                Entry(UNDEFINED if one.review is None else _threshold_text(analysis, name, one.review))
+            )
+        for key in ("rows", *keys):
+            if (value := one.figures.get(key)) is None:
+                row.append(Entry(UNDEFINED))
+            else:
+                row.append(count_entry(value) if key == "rows" else number_entry(key, value))
+        return row
+
+    headers = ["", _("Threshold"), *([_("Review threshold")] if has_review else []), _("Rows")]
+    rows = [[Entry(_(title)), *entries(name, one)] for name, title, one in lines]
+    grid = Grid([*headers, *map(short_name_of, keys)], rows)
+    return grid.with_names("", (name for name, _title, _one in lines)) if len(analysis.targets) > 1 else grid

@@ -1,0 +1,131 @@
+"""A project's approved thresholds, on next week's data."""
+
+import json
+
+import pytest
+
+from evalgui.cli import run
+from tests.analysis.projects.weeks import CATCH_ALL, FIRST, SECOND, notices, report, saved
+
+NEW = ("--score", "new")
+
+
+@pytest.fixture
+def project(write):
+    return saved(write(FIRST), *NEW, *CATCH_ALL)
+
+
+def threshold(found):
+    return found["models"]["new"]["threshold"]
+
+
+def cells(figures):
+    return [figures[key] for key in ("threshold", "rows", "tp", "fp", "fn", "tn")]
+
+
+def as_format_1(project):
+    document = json.loads(project.read_text("utf-8"))
+    del document["approved"]
+    project.write_text(json.dumps(document | {"format": 1}), "utf-8")
+
+
+def test_unchanged_data_has_nothing_to_compare(project, capsys):
+    found = report(capsys, project)
+    assert "then_and_now" not in found and "threshold_moved" not in notices(found)
+    assert threshold(report(capsys, project, "--keep-threshold")) == threshold(found) == 0.6
+
+
+@pytest.mark.parametrize("way", ["in place", "another file", "format 1"])
+def test_new_data_shows_then_against_now(way, project, write, capsys):
+    if way == "format 1":
+        as_format_1(project)
+    data = ("--data", write(SECOND, "in.csv" if way == "in place" else "next.csv"))
+    found = report(capsys, project, *data)
+    assert threshold(found) == 0.35
+    assert "it was 0.6, and is now 0.35" in notices(found)["threshold_moved"]
+    compared = found["then_and_now"]["results"]["new"]
+    assert cells(compared["then"]) == [0.6, 8, 4, 1, 0, 3]
+    assert cells(compared["kept"]) == [0.6, 10, 4, 1, 1, 4]
+    assert cells(compared["moved"]) == [0.35, 10, 5, 2, 0, 3]
+    assert (compared["then"]["roc_auc"], compared["kept"]["roc_auc"]) == pytest.approx((14 / 16, 21 / 25))
+
+    kept = report(capsys, project, *data, "--keep-threshold", status=1)  # it now misses a positive
+    assert threshold(kept) == 0.6 and "threshold_moved" not in notices(kept)
+    assert kept["then_and_now"] == found["then_and_now"]
+
+
+def test_the_text_report_has_the_table(project, write, capsys):
+    write(SECOND)
+    run(["report", str(project)])
+    lines = [line.split() for line in capsys.readouterr().out.splitlines()]
+    assert ["Now,", "if", "kept", "0.6", "10", "0.8000"] in [line[:6] for line in lines]
+
+
+def test_format_1_cannot_keep_a_threshold_whose_data_has_gone(project, write, capsys):
+    as_format_1(project)
+    write(SECOND)
+    assert threshold(report(capsys, project)) == 0.35
+    assert "in.csv" in report(capsys, project, "--keep-threshold", status=2)
+
+
+def test_the_figures_are_of_the_set_that_is_chosen_on(write, capsys):
+    sets = ("--sets", "part", "--choose-on", "train", "--show-set", "test", "--by", "region")
+    project = saved(write(FIRST), *NEW, *CATCH_ALL, *sets, "--segment", "South")
+    compared = report(capsys, project, "--data", write(SECOND, "next.csv"))["then_and_now"]
+    assert [(compared[time]["file"], compared[time]["set"]) for time in ("then", "now")] == [
+        ("in.csv", "train"),
+        ("next.csv", "train"),
+    ]
+    assert cells(compared["results"]["new"]["then"]) == [0.6, 4, 2, 0, 0, 2]
+    assert cells(compared["results"]["new"]["kept"]) == [0.6, 5, 2, 0, 1, 2]
+
+
+def test_a_review_threshold_is_kept_too(write, capsys):
+    band = ("--review-maximize", "precision", "--review-require", "recall>=1")
+    project = saved(write(FIRST), *NEW, "--threshold", "0.85", *band)
+    write(SECOND)
+    assert "(review) 0.6 → 0.35" in notices(report(capsys, project))["threshold_moved"]
+    assert (
+        report(capsys, project, "--keep-threshold", status=1)["models"]["new"]["review"]["threshold"] == 0.6
+    )
+
+
+def test_a_flag_that_moves_the_goal_is_told_too(project, capsys):
+    assert "now 0.65" in notices(report(capsys, project, "--where", "region=North"))["threshold_moved"]
+    assert "threshold_moved" not in notices(report(capsys, project, "--threshold", "0.7"))
+
+
+def test_saving_over_a_project_replaces_its_approval_only_when_asked(project, write, capsys):
+    write(SECOND)
+    assert run(["report", str(project), "-o", str(project)]) == 0
+    assert "--move-threshold" in capsys.readouterr().err
+    assert "threshold_moved" in notices(report(capsys, project))
+    assert threshold(report(capsys, project, "--keep-threshold", status=1)) == 0.6
+    assert run(["report", str(project), "--move-threshold", "-o", str(project)]) == 0
+    found = report(capsys, project, "--keep-threshold")
+    assert threshold(found) == 0.35 and "then_and_now" not in found
+
+
+def test_a_lock_holds_against_new_data_and_flags(write, capsys):
+    project = saved(write(FIRST), "--score", "old", *NEW, *CATCH_ALL, "--lock")
+    write(SECOND)
+    for flags in ((), ("--move-threshold",), NEW, ("--weight", "amount")):
+        assert threshold(report(capsys, project, *flags, status=1)) == 0.6
+    for flags in (
+        ("--threshold", "0.2"),
+        ("--maximize", "f1"),
+        ("--lower-is-positive",),
+        ("--positive", "0"),
+    ):
+        assert "locked" in report(capsys, project, *flags, status=2)
+    assert threshold(report(capsys, project, "--unlock", "--threshold", "0.2")) == 0.2
+    assert threshold(report(capsys, project, "--unlock", "--move-threshold")) == 0.35
+
+
+def test_flags_that_cannot_apply_are_refused(project, write, capsys):
+    data = project.with_name("in.csv")
+    assert "Only a project" in report(capsys, data, *NEW, "--keep-threshold", status=2)
+    assert "Only a project" in report(capsys, data, *NEW, "--lock", status=2)
+    assert "only one" in report(capsys, project, "--keep-threshold", "--maximize", "f1", status=2)
+    missed = saved(data, *NEW, *CATCH_ALL, "--require", "precision>=1", name="missed.evalgui")
+    assert "no rule" in report(capsys, missed, "--keep-threshold", status=2)
