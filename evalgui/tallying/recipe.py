@@ -12,6 +12,7 @@ from evalgui.predictions.filtering import with_exact_column
 from evalgui.predictions.hidden_rows import hidden_row_doubts
 from evalgui.predictions.loading import NOT_SHOWN_BY_FIRST_ROWS, load_first_rows
 from evalgui.predictions.predictions import CellsQuestion, Predictions, Question, Roles
+from evalgui.predictions.roles.positive import refuse_positive_of_high_scores
 from evalgui.predictions.segments.grouping import refuse_nested
 from evalgui.tables import buffers, dates
 from evalgui.tables.column_use import Use
@@ -23,6 +24,10 @@ from evalgui.tables.vectors import to_vectors
 from evalgui.tallying.request import Request
 
 _DOUBTS = (
+    "positive_from_predictions",
+    "may_lack_truth",
+    "score_from_truth",
+    "other_scores",
     "label_guessed",
     "confidence_of_predicted",
     "may_be_confidence",
@@ -81,7 +86,8 @@ def recipe_for(head: Table, request: Request) -> Recipe:
     for name in segments:
         refuse_nested(head, name)
     try:
-        recipe = _from_predictions(load_first_rows(head, request.roles))
+        first = load_first_rows(head, request.roles)
+        recipe = _from_predictions(first)
     except CellsQuestion as error:
         # A tally can neither order grades nor pass over cells, so it advises neither.
         template = N_(
@@ -91,6 +97,9 @@ def recipe_for(head: Table, request: Request) -> Recipe:
         raise InputError(error.code, template, option="--score", value=said["first"], **said) from None
     except InputError as error:
         recipe = _as_named(head, request.roles, error)
+    else:
+        if request.lower_is_positive:
+            refuse_positive_of_high_scores(first)
     dated = frozenset(name for name in segments if _holds_dates(buffers.whole(head.head[name])))
     doubts = (*recipe.doubts, *hidden_row_doubts(head, where))
     return replace(recipe, segments=segments, dated=dated, amounts=amounts, where=where, doubts=doubts)

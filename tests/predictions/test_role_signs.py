@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from evalgui.cli import run
 from evalgui.predictions.predictions import Question
 from tests.predictions.reading_helpers import codes, finding, load, refusal, repaired, scores
 from tests.running import analysed
@@ -202,6 +203,14 @@ def test_high_scores_reveal_nothing_where_low_ones_are_positive(tmp_path):
     with pytest.raises(Question) as asked:
         analysed(tmp_path / "in.csv", lower_is_positive=True)
     assert asked.value.guess.positives == ("1",)
+
+
+def test_a_tally_says_what_revealed_the_positive_class(tmp_path, capsys):
+    pd.DataFrame({"actual": Y + 1, "predicted": CUT + 1, "score": P}).to_csv(tmp_path / "in.csv", index=False)
+    command = ["tally", str(tmp_path / "in.csv"), "-o", str(tmp_path / "out.parquet")]
+    assert run([*command, "--lower-is-positive"]) == 2
+    assert run(command) == 0
+    assert "“2” is used as the positive class, because “predicted”" in capsys.readouterr().err
 
 
 def test_with_a_score_for_each_class_a_likely_class_is_positive():
