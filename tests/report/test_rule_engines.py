@@ -39,6 +39,12 @@ BAND = {"threshold": "0.7", "review_threshold": "0.3"}
 SCORES = [0.9, 0.7, 0.69, None, 0.3, 0.0, 0.29]
 MODELS = binary(SCORES, "a", b=[0.1, None, 0.8, 0.9, 0.2, 0.7, 0.7])
 ODD_NAME = ' it\'s "p" `q` \\ ; --'
+LOGITS = {
+    "label": list("abca"),
+    "p_a": [2.5, -1.0, 0.0, None],
+    "p_b": [1.0, 3.0, 0.0, 1.0],
+    "p_c": [-4.0, 3.0, 7.5, 0.0],
+}
 CASES = {
     "band": (binary(SCORES), BAND),
     "lower": (binary(SCORES), {"threshold": "0.3", "review_threshold": "0.7", "lower_is_positive": True}),
@@ -73,6 +79,7 @@ CASES = {
     "odd predictions": (confidences("c\\", "it's  ${java.home}"), {"positive": "c\\", **CONFIDENCE}),
     "classes": (classes(["cat", "dog", "fox"]), {"min_confidence": "0.7", "threshold": ["dog=0.4"]}),
     "distances": (classes(["cat", "dog", "fox"]), {"min_confidence": "0.2", "lower_is_positive": True}),
+    "logits": (LOGITS, {"score_is": "logits"}),
     "odd classes": (classes(ODD_CLASSES), {}),
     "many classes": (classes([f"c{number}" for number in range(14)]), {"min_confidence": "1"}),
 }

@@ -142,6 +142,7 @@ def test_a_confidence_is_turned_into_the_positive_score(write):
     ("text", "options", "code"),
     [
         ('label,score\n0,"[0.9, 0.1]"\n1,"[0.2, 0.8]"\n', {}, "no_rule_code"),
+        (ANIMALS + "cat,5,-3,2\n", {"score_is": "logits", "min_confidence": "0.5"}, "no_rule_code"),
         ("label,predicted\n0,0\n1,1\n1,0\n", {}, "no_scores"),
         (PAYMENTS, {"require": ["recall>=1", "precision>=1"]}, "no_decision"),
     ],

@@ -251,7 +251,8 @@ def rule_code(analysis: Analysis, progress: Progress = unwatched) -> Rule:
         files.append(analysis.sets.second_file(stage(progress, 0, 0.1)).basis)
     scores: dict[str, Score]
     if predictions.has_rows:
-        scores = scores_as_code(predictions, stage(progress, 0.1, 1))
+        only_order = all(isinstance(one, Winner) and one.least is None for one in decisions)
+        scores = scores_as_code(predictions, stage(progress, 0.1, 1), only_order)
     else:  # the rows are elsewhere, and their columns bear the models' names
         numbered = enumerate(predictions.scores, 1)
         scores = {name: Notation(OwnColumn(name, position=at, heading=name)) for at, name in numbered}

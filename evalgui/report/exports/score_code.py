@@ -13,6 +13,7 @@ from evalgui.core.arrays import Booleans, Floats
 from evalgui.messages import InputError, listed, quoted
 from evalgui.predictions.missing_codes import codes_for
 from evalgui.predictions.predictions import Predictions
+from evalgui.predictions.roles.logits import softmax
 from evalgui.progress import Progress
 from evalgui.report.exports.decided_rows import numbered_batches, rows_in_batch
 from evalgui.report.exports.dialects import Dialect, ambiguous
@@ -63,10 +64,16 @@ def _series(column: OwnColumn) -> str:
     return f"df[{column.name!r}]"
 
 
-def scores_as_code(predictions: Predictions, progress: Progress) -> dict[str, Score]:
-    """The code that reads each model's, class's or label's score. Raises InputError where none can."""
+def scores_as_code(
+    predictions: Predictions, progress: Progress, only_order: bool = False
+) -> dict[str, Score]:
+    """The code that reads each model's, class's or label's score. Raises InputError where none can.
+
+    With `only_order`, the classes are only compared with each other, so logits do as they are written.
+    """
     roles, table = predictions.roles, predictions.table
-    if roles.score_is == "logits":
+    are_logits = roles.score_is == "logits"
+    if are_logits and not only_order:
         raise InputError(
             "no_rule_code",
             "The rule is on the softmax of {columns}, which code may round differently; save the "
@@ -93,8 +100,10 @@ def scores_as_code(predictions: Predictions, progress: Progress) -> dict[str, Sc
     for target, notation in notations.items() if predicted else ():
         scores[target] = _ScoreFromConfidence(notation, own_column(table, str(predicted)))
     for batch, start in numbered_batches(table, names, progress):
-        for (target, score), name in zip(scores.items(), columns, strict=True):
-            numbers, labelled = notations[target].read(batch[name]), predictions.of(target)
+        read = [one.read(batch[name]) for one, name in zip(notations.values(), columns, strict=True)]
+        read = softmax(read) if are_logits else read
+        for (target, score), name, numbers in zip(scores.items(), columns, read, strict=True):
+            labelled = predictions.of(target)
             for own in (rows for rows in (labelled, labelled.unlabelled) if rows and rows.size):
                 used, places = rows_in_batch(own, start, len(batch))
                 wanted = own.scores[target][used]
