@@ -87,8 +87,9 @@ def test_detection_limits_and_grades_are_read_on_both_sides():
     )
 
 
-def test_a_gap_within_a_column_is_counted():
-    analysis = analysed(written("a.csv", "Well,Sick|2,9|6,|1,7|4,|3,"), negatives="Well")
+@pytest.mark.parametrize("start", ["2,9|6,", "2,|6,9"])
+def test_a_gap_within_a_column_is_counted(start):
+    analysis = analysed(written("a.csv", f"Well,Sick|{start}|1,7|4,|3,"), negatives="Well")
     assert sides(analysis) == ([9, 7], WELL) and analysis.predictions.rows_left_out == 1
 
 

@@ -230,7 +230,7 @@ def _from_columns(table: Table, score: str, negatives: str, progress: Progress) 
                 column=quoted(title),
             )
         # The shorter list ends in blanks. Only a gap within a list is a case with no score.
-        rows = np.arange(present[0], present[-1] + 1)
+        rows = np.arange(present[0] if take_turns else 0, present[-1] + 1)
         titles = {name: name for name in table.names if name != negatives} | {score: title}
         sides.append(Side(table, cells, titles, rows[~filled[other][rows]] if take_turns else rows))
     return SidesTable(sides[0], sides[1], [score])
