@@ -31,7 +31,9 @@ def _limits(events: Floats, totals: Floats, cases: Floats, confidence: float) ->
 
 
 def losing_rows(groups: Sequence[JudgedSubset], confidence: float) -> list[JudgedSubset]:
-    lost, kept = np.reshape([(group.own_left_out, group.own_rows) for group in groups], (-1, 2)).T
+    if len(groups) < 2:
+        return []
+    lost, kept = np.array([(group.own_left_out, group.own_rows) for group in groups], float).T
     own, others = _limits(lost, lost + kept, lost + kept, confidence)
     return [groups[index] for index in np.flatnonzero(own > others + _LEAST_EXTRA_LOSS).tolist()]
 
