@@ -11,6 +11,7 @@ from evalgui.core.areas import Areas, areas
 from evalgui.core.arrays import Booleans, Floats, Numbers
 from evalgui.core.coarse import with_groups
 from evalgui.core.curves import WHOLE, Curve, View, log_fpr_scale, trace
+from evalgui.core.hard_scores import hard_ranking
 from evalgui.core.metrics import METRICS
 from evalgui.core.ranking import Ranking
 from evalgui.core.uncertainty.sample import Design, Sample
@@ -84,6 +85,9 @@ class Subject:
         """Where no row has a label, this ranks the unlabelled ones, so that a threshold can still move."""
         if (unlabelled := self.predictions.unlabelled) and not self.predictions.has_labels:
             return self.ranking_of_unlabelled(unlabelled)
+        rows = self.predictions
+        if rows.task == "multiclass" and not self.has_scores:
+            return hard_ranking(np.asarray(rows.actual), np.asarray(rows.predicted), self.index, rows.weights)
         ranking = Ranking.build(self.actual, self.scores, self.predictions.weights, self.lower_is_positive)
         return with_groups(replace(ranking, terms=self.terms), self.predictions.groups_of(self.name))
 

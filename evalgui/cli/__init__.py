@@ -2,9 +2,11 @@
 
 import argparse
 import io
-import os
+import signal
 import sys
-from collections.abc import Sequence
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -17,7 +19,8 @@ from evalgui.analysis.options.table import OPTIONS
 from evalgui.analysis.outcome import Outcome
 from evalgui.analysis.parsing import parse_file
 from evalgui.analysis.projects.project import is_project
-from evalgui.cli.flags import apply_language, parse, tell
+from evalgui.cli.flags import apply_language, parse
+from evalgui.cli.streams import show, tell
 from evalgui.messages import GENERAL, InputError, _, set_field
 from evalgui.tables.table import SheetQuestion
 
@@ -34,24 +37,38 @@ def run(arguments: Sequence[str]) -> int:
         if list(arguments[:1]) == ["tally"]:
             from evalgui.cli.tally import run_tally
 
-            run_tally(arguments[1:])
+            with _tidy_when_terminated():
+                run_tally(arguments[1:])
             return DONE
         flags = parse(arguments)
         set_field(flags.field or GENERAL)
-        return _report(flags) if flags.command == "report" else _window(flags, asked_language)
+        if flags.command != "report":
+            return _window(flags, asked_language)
+        with _tidy_when_terminated():
+            return _report(flags)
     except InputError as error:
         with_option = _("{problem} ({option}).").format(problem=str(error).rstrip(".。"), option=error.option)
         tell(with_option if error.option else str(error))
-        return BAD_INPUT
+        # A goal that is out of reach leaves no rule and no decided rows to write.
+        return REQUIREMENT_NOT_MET if error.code == "no_decision" else BAD_INPUT
     except MemoryError:
         tell(_("There is not enough memory for this file; close other programs, or use fewer rows."))
         return BAD_INPUT
     except KeyboardInterrupt:
         return INTERRUPTED
-    except BrokenPipeError:
-        # The reader has seen enough. Python would complain again when it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return DONE
+
+
+@contextmanager
+def _tidy_when_terminated() -> Iterator[None]:
+    """A scheduler's request to stop removes the temporary files, as Ctrl+C does."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)
 
 
 def _project(flags: argparse.Namespace) -> Path | None:
@@ -216,7 +233,7 @@ def _report(flags: argparse.Namespace) -> int:
     if flags.dialect or flags.decisions:
         _export(analysis, flags)
     elif flags.output is None:
-        print(printed_report(analysis, flags.format or "text", flags.include_rows), end="", flush=True)
+        show(printed_report(analysis, flags.format or "text", flags.include_rows))
     elif is_project(flags.output):
         _save_project(analysis, flags)
     elif needs_renderer(flags.output):

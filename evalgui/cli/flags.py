@@ -2,7 +2,6 @@
 
 import argparse
 import re
-import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NoReturn
@@ -11,6 +10,7 @@ from evalgui import __version__
 from evalgui.analysis.options.option import SWITCH, Option
 from evalgui.analysis.options.table import GROUPS, LOCK, VIEW
 from evalgui.analysis.samples import SAMPLES
+from evalgui.cli.streams import show, tell
 from evalgui.core.metrics import METRICS
 from evalgui.messages import (
     GENERAL,
@@ -49,7 +49,11 @@ _ARGPARSE_TEXTS = (
 class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         text = _("{program}: {problem} (see {program} --help).").format(program=self.prog, problem=message)
-        self.exit(2, f"{text}\n")
+        tell(text)
+        self.exit(2)
+
+    def _print_message(self, message: str, file: object = None) -> None:
+        show(message)  # the help or the version, whose failure argparse would pass over
 
     def add_field(self) -> None:
         self.add_argument("--field", choices=FIELDS, help=_("the field whose words and figures are used"))
@@ -72,12 +76,6 @@ class _LastValue(argparse.Action):
             text = _("{flag} takes only one value, so {earlier} is ignored in favour of {value}.")
             tell(text.format(flag=flag, earlier=quoted(earlier), value=quoted(value)))
         setattr(flags, self.dest, value)
-
-
-def tell(text: str) -> None:
-    from evalgui.report.parts import printable
-
-    print(printable(text), file=sys.stderr)
 
 
 def _for_argparse(option: Option) -> dict[str, Any]:

@@ -1,8 +1,6 @@
 """`evalgui tally`. Its flags are public: docs/tally.md lists them."""
 
-import signal
 import sys
-import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
@@ -10,6 +8,7 @@ from pathlib import Path
 
 from evalgui.analysis.tallies.tally_options import TALLY_GROUPS, tally_request
 from evalgui.cli.flags import Parser
+from evalgui.cli.streams import show, tell
 from evalgui.messages import GENERAL, _, set_field
 from evalgui.progress import Progress, unwatched
 from evalgui.report.exports.tally_file import save_tally
@@ -20,41 +19,28 @@ def run_tally(arguments: Sequence[str]) -> None:
     flags = _parser().parse_intermixed_args(arguments)
     set_field(flags.field or GENERAL)
     request = tally_request(flags.source, vars(flags))
-    with _tidy_when_terminated(), _progress_line() as progress:
+    with _progress_line() as progress:
         saved = save_tally(request, flags.output, progress)
     for notice in (*saved.doubts, *saved.notices):
-        print(printable(str(notice)), file=sys.stderr)
+        tell(str(notice))
     summary = (
         _("{file}: {rows:,} rows in {entries:,} entries, with close scores grouped.")
         if saved.is_coarse
         else _("{file}: {rows:,} rows in {entries:,} entries, exact.")
     )
-    print(printable(summary.format(file=flags.output, rows=saved.rows, entries=saved.entries)))
-
-
-@contextmanager
-def _tidy_when_terminated() -> Iterator[None]:
-    """A scheduler's request to stop removes the temporary files, as Ctrl+C does."""
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGTERM, before)
+    show(printable(summary.format(file=flags.output, rows=saved.rows, entries=saved.entries)) + "\n")
 
 
 @contextmanager
 def _progress_line() -> Iterator[Progress]:
-    if not sys.stderr.isatty():
+    if not sys.stderr or not sys.stderr.isatty():
         yield unwatched
         return
-    show = partial(print, end="\r", file=sys.stderr, flush=True)
+    overwrite = partial(print, end="\r", file=sys.stderr, flush=True)
     try:
-        yield lambda share: show(f"{share:4.0%}")
+        yield lambda share: overwrite(f"{share:4.0%}")
     finally:
-        show(" " * len("100%"))
+        overwrite(" " * len("100%"))
 
 
 def _parser() -> Parser:

@@ -34,12 +34,12 @@ class ClassScores:
         if weights is not None and len(parts) == 1:
             # First, so that the scratch memory of ordering is free again before the scores are copied.
             order = self.order
-            self._weight_above = _sums_from(len(order), lambda block: weights[order[block]])
+            self._weight_above = sums_from(len(order), lambda block: weights[order[block]])
         self.scores = self._select([scores for _, scores in parts], negate)
         self.size = len(self.scores)
         if weights is not None and len(parts) > 1:
             ordered = self._select([weights] * len(parts))[arrays.stable_order(self.scores)]
-            self._weight_above = _sums_from(self.size, ordered.__getitem__)
+            self._weight_above = sums_from(self.size, ordered.__getitem__)
         arrays.sort_in_place(self.scores)
         self.total = float(self.above(0))
 
@@ -151,7 +151,7 @@ class ClassScores:
             each = cost[rows] if isinstance(cost, np.ndarray) else np.full(len(rows), float(cost))
             return each if self._weights is None else each * self._weights[rows]
 
-        table = _sums_from(self.size, lambda block: costs_of(flagged, order[block]))
+        table = sums_from(self.size, lambda block: costs_of(flagged, order[block]))
         below = 0.0
         for block in blocks_of(self.size):
             sums = _running(costs_of(unflagged, order[block]), below)
@@ -172,7 +172,7 @@ def _running(values: Floats, carried: float) -> Floats:
     return np.cumsum(np.append(carried, values))[1:]
 
 
-def _sums_from(size: int, values_in: Callable[[slice], Floats]) -> Floats:
+def sums_from(size: int, values_in: Callable[[slice], Floats]) -> Floats:
     """The sum of the values from each index on, with a last entry of zero."""
     sums = np.zeros(size + 1)
     for block in reversed(list(blocks_of(size))):

@@ -8,9 +8,10 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from evalgui.gui.view_state import ViewState
-from evalgui.messages import _
+from evalgui.messages import InputError, _
 from evalgui.progress import Progress
-from evalgui.report.saving import save_csv, saving
+from evalgui.report.saving import refuse_other_ending, save_csv, saving
+from evalgui.tables.places import exists
 from evalgui.views.grid import Grid
 
 Writer = Callable[[Path, Progress], None]
@@ -30,7 +31,7 @@ def file_word(title: str) -> str:
 
 
 def export(parent: QWidget, view: ViewState, subject: str, writers: Mapping[str, Writer]) -> bool:
-    """Ask where to save, and start writing. Returns False if the user cancels.
+    """Ask where to save, and start writing. Returns False if nothing is to be written.
 
     `writers` has a writer for each file ending on offer, with the usual ending first.
     """
@@ -44,6 +45,11 @@ def export(parent: QWidget, view: ViewState, subject: str, writers: Mapping[str,
     if not name:
         return False
     path = Path(name)
+    try:
+        refuse_other_ending(path, writers)
+    except InputError as error:
+        view.session.jobs.failed.emit(error)
+        return False
     if path.suffix.lower() not in writers:
         path = _unused(path, kinds.get(kind, next(iter(writers))))
     view.session.errand_asked.emit(
@@ -58,7 +64,7 @@ def export(parent: QWidget, view: ViewState, subject: str, writers: Mapping[str,
 def _unused(path: Path, ending: str) -> Path:
     """Add the ending, and a number if that file exists, since nobody was asked about replacing it."""
     result, number = path.with_name(path.name + ending), 1
-    while result.exists():
+    while exists(result):
         number += 1
         result = path.with_name(f"{path.name} ({number}){ending}")
     return result

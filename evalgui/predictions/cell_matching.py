@@ -19,6 +19,7 @@ from evalgui.tables.class_columns import spelling
 from evalgui.tables.moments import DAY, MomentReader, Span, span_of
 from evalgui.tables.sketch import Sketch
 from evalgui.tables.values import MISSING, NO_NUMBER, CellSource, class_key, to_numbers
+from evalgui.tables.zones import with_usable_zone
 
 Place = Callable[[int], Message]
 AllParts = Callable[[], Iterable[pa.Array]]
@@ -41,7 +42,8 @@ def texts_of(values: pa.Array) -> list[str]:
     """Write values as a condition names them."""
     as_text = pa.types.is_temporal(values.type) or pa.types.is_float32(values.type)
     return [
-        spelling(value) for value in buffers.python_values(values.cast(pa.string()) if as_text else values)
+        spelling(value)
+        for value in buffers.python_values(with_usable_zone(values).cast(pa.string()) if as_text else values)
     ]
 
 

@@ -53,7 +53,7 @@ def printed_report(
     if kind == "json":
         from evalgui.report.json_report import as_text, json_report
 
-        return as_text(json_report(analysis, progress))
+        return as_text(json_report(analysis, progress), is_ascii=True)
     from evalgui.report.writers.text_report import text_report
 
     return text_report(analysis, include_rows)
@@ -74,8 +74,9 @@ def save_report(
         return
     refuse_data_files(path, analysis.choices)
     analysis, progress = analysis.compute(stage(progress, 0, 0.1)), stage(progress, 0.1, 1)
+    content = _content(analysis, kind, include_rows, renderer, progress)
+    progress(1)  # the last chance to cancel
     with saving(path, analysis.choices) as file:
-        content = _content(analysis, kind, include_rows, renderer, progress)
         file.write(content if isinstance(content, bytes) else content.encode(errors="replace"))
 
 
@@ -108,7 +109,9 @@ def _content(
     analysis: Analysis, kind: str, include_rows: int, renderer: Renderer | None, progress: Progress
 ) -> str | bytes:
     if kind == ".json":
-        return printed_report(analysis, "json", progress=progress)
+        from evalgui.report.json_report import as_text, json_report
+
+        return as_text(json_report(analysis, progress))
     if kind in CODE:
         return printed_rule(analysis, "standard" if kind == ".sql" else "python", progress)
     from evalgui.report.readable import whole_report

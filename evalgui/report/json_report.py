@@ -12,7 +12,7 @@ from evalgui.analysis.overview import Overview
 from evalgui.analysis.parsing import requirement_text
 from evalgui.analysis.quantities import AREAS
 from evalgui.messages import GENERAL, using_field
-from evalgui.progress import Progress, unwatched
+from evalgui.progress import Progress, in_stages, unwatched
 from evalgui.report import json_values
 from evalgui.report.chapters.contents import chapters_of, report_notices
 from evalgui.report.json_values import Json, attributes, counts_and_metrics, numbers, threshold_of, total
@@ -20,8 +20,9 @@ from evalgui.report.json_values import Json, attributes, counts_and_metrics, num
 SCHEMA = 1
 
 
-def as_text(report: Json) -> str:
-    return json.dumps(report, indent=2, ensure_ascii=False, allow_nan=False) + "\n"
+def as_text(report: Json, is_ascii: bool = False) -> str:
+    """ASCII is for printing, since a shell may decode the output in the wrong code page."""
+    return json.dumps(report, indent=2, ensure_ascii=is_ascii, allow_nan=False) + "\n"
 
 
 @using_field(GENERAL)  # programs read it, so its sentences are the same in every field
@@ -37,12 +38,15 @@ def json_report(analysis: Analysis, progress: Progress = unwatched) -> Json:
         "rows_skipped": predictions.rows_left_out,
         "rows_filtered": predictions.filtered.removed,
         "settings": _choices_in("settings", choices),
-        "notices": [json_values.message_keys(notice) for notice in report_notices(analysis)],
+        "notices": [],
     }
     report |= _filter_of(analysis)
     report |= _two_classes(analysis) if predictions.task == "binary" else _many_classes(analysis)
-    for chapter in chapters_of(analysis):
-        chapter.add_json(analysis, report, progress)
+    for chapter, step in in_stages(chapters_of(analysis), progress):
+        step(0)
+        chapter.add_json(analysis, report, step)
+    # Last, since they rest on the chapters' slow results, and cannot be cancelled themselves.
+    report["notices"] = [json_values.message_keys(notice) for notice in report_notices(analysis)]
     return report
 
 

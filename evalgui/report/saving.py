@@ -1,19 +1,22 @@
 """Writes files whole or not at all, and never over the user's data."""
 
+import codecs
 import csv
-import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
 
 from evalgui.analysis.choices import Choices
 from evalgui.messages import InputError
+from evalgui.report.drafts import replacing
+from evalgui.tables.places import refuse_overwriting
 from evalgui.tables.table import FileSource
 
 # Arrow reads these patterns too.
 STARTS_A_FORMULA = re.compile("^(?:[\\s\u00a0\u3000]*[=+\\-@＝＋－＠]|[\\t\\r])")
+_AN_ENDING = re.compile(r"\.[A-Za-z]{1,8}")
 PLAIN_NUMBER = re.compile(r"^\s*[+-]?[\d.,]*\d[\d.,]*(?:[eE][+-]?\d+)?%?\s*$")
 
 
@@ -21,13 +24,9 @@ PLAIN_NUMBER = re.compile(r"^\s*[+-]?[\d.,]*\d[\d.,]*(?:[eE][+-]?\d+)?%?\s*$")
 def saving(path: Path, choices: Choices, encoding: str | None = None) -> Iterator[IO[Any]]:
     """A file that replaces `path` once it is complete. Binary unless an encoding is given."""
     refuse_data_files(path, choices)
-    draft = path.parent / f".{os.urandom(6).hex()}.part"
     try:
-        with draft.open("x", encoding=encoding, newline="") if encoding else draft.open("xb") as file:
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
+        with replacing(path) as file:
+            yield codecs.getwriter(encoding)(file) if encoding else file  # type: ignore[misc]
     except OSError as error:
         raise InputError(
             "cannot_save",
@@ -36,22 +35,21 @@ def saving(path: Path, choices: Choices, encoding: str | None = None) -> Iterato
             file=path.name or path,
             cause=error.strerror or error,
         ) from error
-    finally:
-        if draft.exists():
-            draft.unlink()
 
 
 def refuse_data_files(path: Path, choices: Choices) -> None:
-    for source in choices.sources:
-        if isinstance(source, FileSource) and source.path.exists():
-            places = (place for place in (path, *path.resolve().parents) if place.exists())
-            if any(place.samefile(source.path) for place in places):
-                raise InputError(
-                    "would_overwrite",
-                    "Writing {file} would change your data; choose another name or folder.",
-                    option="-o",
-                    file=path.name,
-                )
+    refuse_overwriting(path, (source.path for source in choices.sources if isinstance(source, FileSource)))
+
+
+def refuse_other_ending(path: Path, endings: Collection[str]) -> None:
+    """A name with no ending, such as "model 0.5", is given one later. One such as .docx is a wish."""
+    if path.suffix.lower() not in endings and _AN_ENDING.fullmatch(path.suffix):
+        raise InputError(
+            "unknown_ending",
+            "This cannot be saved as {file}; end its name with one of {endings}.",
+            file=path.name,
+            endings=", ".join(endings),
+        )
 
 
 def as_spreadsheet_text(text: str) -> str:

@@ -17,6 +17,7 @@ from evalgui.messages import InputError, quoted
 from evalgui.tables import buffers
 from evalgui.tables.name_hints import words_of
 from evalgui.tables.values import CellSource, numbers_or_none, to_numbers
+from evalgui.tables.zones import with_usable_zone
 
 DateOrder = Literal["dmy", "mdy", "ymd"]
 Period = Literal["day", "week", "month"]
@@ -78,10 +79,7 @@ def _without_clocks(cells: pa.Array) -> pa.Array:
 
 
 def _calendar_days(cells: pa.Array) -> pa.Array:
-    try:
-        return cells.cast(pa.date32(), safe=False)
-    except pa.ArrowInvalid:  # Windows may lack the table of time zones; UTC needs none
-        return cells.cast(pa.timestamp(cells.type.unit)).cast(pa.date32(), safe=False)
+    return with_usable_zone(cells).cast(pa.date32(), safe=False)
 
 
 def _whole_days(numbers: Floats) -> Floats:

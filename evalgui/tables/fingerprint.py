@@ -50,7 +50,7 @@ def snapshot_of(path: Path) -> Snapshot:
 
 def _is_data(part: Path) -> bool:
     """Tell data from the markers that file managers and engines leave, and from a saved project."""
-    return part.suffix != ".evalgui" and not any(name.startswith((".", "_")) for name in part.parts)
+    return part.suffix != ".evalgui" and not any(name.startswith((".", "_", "~$")) for name in part.parts)
 
 
 def _of_file(path: Path, progress: Progress) -> str:

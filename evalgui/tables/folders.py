@@ -9,7 +9,8 @@ _NO_VALUE = "__HIVE_DEFAULT_PARTITION__"
 
 
 def is_bookkeeping(path: Path) -> bool:
-    return path.name.startswith(("_", ".")) and "=" not in path.name
+    is_lock = path.name.startswith("~$")  # Excel's, beside a file that it has open
+    return is_lock or (path.name.startswith(("_", ".")) and "=" not in path.name)
 
 
 def files_in(folder: Path) -> Iterator[Path]:

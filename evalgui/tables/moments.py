@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 from evalgui.core.arrays import Floats
 from evalgui.messages import InputError, quoted
 from evalgui.tables import buffers, dates
+from evalgui.tables.zones import with_usable_zone
 
 _SECOND = 1_000_000
 DAY = 86_400 * _SECOND
@@ -104,7 +105,7 @@ class MomentReader:
         if pa.types.is_date(cells.type):
             return np.zeros(len(cells))
         if pa.types.is_timestamp(cells.type):
-            local = pc.local_timestamp(cells).cast(pa.timestamp("us"), safe=False)
+            local = pc.local_timestamp(with_usable_zone(cells)).cast(pa.timestamp("us"), safe=False)
             return (buffers.integers(local.cast(pa.int64())) % DAY).astype(float)
         if not buffers.is_text(self._days.type):
             raise no_clock(self._column)

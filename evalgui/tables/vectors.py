@@ -80,6 +80,10 @@ def is_only_scores(kind: pa.DataType) -> bool:
     return any(keys >= set(pair) for pair in (("type", "values"), *_PAIRED_FIELDS))
 
 
+def is_spark_vector(kind: pa.DataType) -> bool:
+    return pa.types.is_struct(kind) and {field.name for field in kind} == _SPARK_FIELDS
+
+
 def to_vectors(column: Column, origin: CellSource) -> Vectors:
     cells = buffers.whole(buffers.decoded(column))
     if buffers.is_text(cells.type):
@@ -88,7 +92,7 @@ def to_vectors(column: Column, origin: CellSource) -> Vectors:
             parsed = [_parsed(text, row, origin) for row, text in enumerate(cells.to_pylist())]
             return _from_objects(parsed, origin)
         return _from_text(cells, origin)
-    if pa.types.is_struct(cells.type) and {field.name for field in cells.type} == _SPARK_FIELDS:
+    if is_spark_vector(cells.type):
         if pc.struct_field(cells, "indices").null_count < len(cells):
             return _from_objects(cells.to_pylist(), origin)
         cells = pc.struct_field(cells, "values")

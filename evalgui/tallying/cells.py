@@ -13,6 +13,7 @@ from evalgui.tables.buffers import Column
 from evalgui.tables.class_columns import spelling
 from evalgui.tables.column_use import Use
 from evalgui.tables.values import CellSource, to_numbers
+from evalgui.tables.zones import with_usable_zone
 
 MOST_VALUES = 20_000
 
@@ -74,7 +75,7 @@ class Spellings:
         coded = _coded(column)
         values = coded.dictionary
         if pa.types.is_temporal(values.type) or pa.types.is_float32(values.type):
-            values = values.cast(pa.string())
+            values = with_usable_zone(values).cast(pa.string())
         texts = (spelling(value) or None for value in values.slice(0, 2 * MOST_VALUES).to_pylist())
         lookup = [self._codes.setdefault(text, len(self._codes)) for text in texts]
         if len(self._codes) > MOST_VALUES or len(lookup) < len(values):

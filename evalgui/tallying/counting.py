@@ -21,6 +21,7 @@ from evalgui.predictions.weights import no_weight
 from evalgui.progress import Progress, stage, unwatched
 from evalgui.tables import buffers
 from evalgui.tables.column_use import Use
+from evalgui.tables.places import refuse_overwriting
 from evalgui.tables.table import Table
 from evalgui.tables.tally_format import Description, description_of
 from evalgui.tables.tally_table import numbers_in
@@ -29,7 +30,7 @@ from evalgui.tallying.cells import MOST_VALUES, too_many_values
 from evalgui.tallying.engine import Engine
 from evalgui.tallying.recipe import Recipe, recipe_for
 from evalgui.tallying.request import MOST_ENTRIES, USUAL_GROUPS, Request
-from evalgui.tallying.sources import Files, find_paths, refuse_overwriting
+from evalgui.tallying.sources import Files, find_paths
 
 _FAULTS = {
     Use.COUNT: N_("Column {column} is empty, negative or not a whole number in some rows; correct them."),

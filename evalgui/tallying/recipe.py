@@ -20,7 +20,7 @@ from evalgui.tables.named_vectors import class_list_column
 from evalgui.tables.sketch import Sketch
 from evalgui.tables.table import Table
 from evalgui.tables.values import CellSource
-from evalgui.tables.vectors import to_vectors
+from evalgui.tables.vectors import is_spark_vector, to_vectors
 from evalgui.tallying.request import Request
 
 _DOUBTS = (
@@ -166,7 +166,7 @@ def _position(predictions: Predictions, column: str) -> int:
     cells = predictions.table.head[column]
     is_typed = hasattr(cells.type, "value_type") and buffers.is_number(cells.type.value_type)
     # Beside a list of classes, each row has its own order.
-    if not is_typed or class_list_column(predictions.table.head):
+    if not (is_typed or is_spark_vector(cells.type)) or class_list_column(predictions.table.head):
         raise _refusal(
             N_(
                 "{column} holds several scores in a cell; put the score of the positive class in its own "

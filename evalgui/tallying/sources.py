@@ -16,6 +16,7 @@ from evalgui.tables.buffers import repeated
 from evalgui.tables.filtered_table import rows_of
 from evalgui.tables.folders import PARQUET_SUFFIXES, files_in, is_bookkeeping, partition_of
 from evalgui.tables.opening import SUFFIXES, open_table
+from evalgui.tables.places import exists
 from evalgui.tables.table import FileSource, MemoryTable, Table
 from evalgui.tables.tally_format import description_of
 from evalgui.tallying.request import Request
@@ -27,8 +28,9 @@ def find_paths(sources: Sequence[str]) -> list[Path]:
     for source in sources:
         path = Path(source).expanduser()
         with reading(path.name or source):
-            is_pattern = glob.has_magic(source) and not path.exists()
-            matches = sorted(glob.glob(str(path), recursive=True)) if is_pattern else []  # noqa: PTH207
+            start, pattern = split_pattern(path)
+            whole = str(Path(glob.escape(str(start)), pattern))
+            matches = sorted(glob.glob(whole, recursive=True)) if glob.has_magic(pattern) else []  # noqa: PTH207
             paths = [match for match in map(Path, matches) if not is_bookkeeping(match)] or [path]
             # A folder that a pattern finds may hold other files that it finds.
             files = set(paths)
@@ -36,6 +38,12 @@ def find_paths(sources: Sequence[str]) -> list[Path]:
                 for part in _parts_of(one):
                     found.setdefault(part.resolve(strict=True), part.absolute())
     return [path for real, path in found.items() if found.keys().isdisjoint(real.parents)]
+
+
+def split_pattern(path: Path) -> tuple[Path, str]:
+    """The start of a path that exists, such as run[1], and the rest, which alone can be a pattern."""
+    start = next(filter(exists, (path, *path.parents)), Path(path.anchor))
+    return start, "/".join(path.parts[len(start.parts) :])
 
 
 def _parts_of(path: Path) -> list[Path]:
@@ -139,14 +147,3 @@ def _with_partition(cells: pa.Table, partition: dict[str, str | None]) -> pa.Tab
     for key, value in partition.items():
         cells = cells.append_column(key, repeated(value, rows))
     return cells
-
-
-def refuse_overwriting(output: Path, sources: Sequence[Path]) -> None:
-    places = [place for place in (output, *output.resolve().parents) if place.exists()]
-    if any(place.samefile(source) for source in sources for place in places):
-        raise InputError(
-            "would_overwrite",
-            "Writing {file} would change your data; choose another name or folder.",
-            option="-o",
-            file=output.name,
-        )

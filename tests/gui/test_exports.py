@@ -195,3 +195,14 @@ def test_the_decisions_can_be_a_workbook(at_payments):
     at_payments.wait()
     with CalamineWorkbook.from_path(path) as book:
         assert [row[-1] for row in book.get_sheet_by_index(0).to_python()].count("flag") == 5
+
+
+@pytest.mark.parametrize("button", ["Report…", None])
+def test_an_ending_that_is_not_offered_is_said(at_payments, button):
+    path = at_payments.save_as("x.docx")
+    if button:
+        at_payments.click(button)
+    else:
+        at_payments.window.saver.save_as()
+    assert "cannot be saved as x.docx" in at_payments.problem()
+    assert not list(path.parent.glob("x.*"))

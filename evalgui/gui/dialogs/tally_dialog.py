@@ -12,13 +12,14 @@ from evalgui.analysis.choices import Choices
 from evalgui.analysis.tallies.start import TallyStart, tally_start
 from evalgui.gui import preferences
 from evalgui.gui.dialogs.file_picker import FilePicker
-from evalgui.gui.dialogs.message_boxes import ask, show_problem
+from evalgui.gui.dialogs.message_boxes import accepts_ending, ask, show_problem
 from evalgui.gui.dialogs.tally_form import TallyForm
 from evalgui.gui.jobs import Jobs
 from evalgui.gui.widgets.basics import STRETCH, Label, ShortLabel, button, column, holder, row, tip
 from evalgui.gui.widgets.dialog import Dialog
 from evalgui.messages import InputError, _, ngettext
 from evalgui.report.exports.tally_file import ENDINGS, SavedTally, save_tally
+from evalgui.tables.places import exists
 from evalgui.tables.table import FileSource
 
 Opening = Callable[[Choices], object]
@@ -122,10 +123,10 @@ class TallyDialog(Dialog):
         name, _kind = QFileDialog.getSaveFileName(
             self, _("Save the tally"), str(self._path), "Parquet (*.parquet)"
         )
-        if not name:
+        if not name or not accepts_ending(self, name, ENDINGS):
             return
         path = Path(name if Path(name).suffix.lower() in ENDINGS else name + ENDINGS[0])
-        if path != Path(name) and path.exists():
+        if path != Path(name) and exists(path):
             text = _("{name} already exists. Replace it?").format(name=path.name)
             ask(self, "replace_question", text, {_("Replace"): partial(self._save_as, path)})
         else:
@@ -199,4 +200,4 @@ def _free_name(source: Path) -> Path:
     stem = source.name.partition(".")[0]
     endings = chain([""], (f"-{number}" for number in count(2)))
     names = (source.parent / f"{stem}.tally{ending}.parquet" for ending in endings)
-    return next(path for path in names if not path.exists())
+    return next(path for path in names if not exists(path))

@@ -13,12 +13,13 @@ from evalgui.analysis.choices import Choices
 from evalgui.analysis.projects.project import ENDING, Project, is_project
 from evalgui.analysis.projects.refresh import keeping, open_moves
 from evalgui.gui import preferences
-from evalgui.gui.dialogs.message_boxes import ask
+from evalgui.gui.dialogs.message_boxes import accepts_ending, ask
 from evalgui.gui.session import Session
 from evalgui.gui.window.recovery import Autosave, RecoveryCopy
 from evalgui.messages import InputError, _, paragraph
 from evalgui.progress import Progress, stage
 from evalgui.tables.fingerprint import fingerprint
+from evalgui.tables.places import exists
 from evalgui.tables.table import FileSource, Source
 from evalgui.views.then_and_now import moved_notice
 
@@ -145,10 +146,10 @@ class ProjectSaver(QObject):
         usual = self.project or data.with_name(data.stem + ENDING)
         kinds = f"{_('evalgui projects')} (*{ENDING})"
         name, _kind = QFileDialog.getSaveFileName(self._window, _("Save the project"), str(usual), kinds)
-        if not name:
+        if not name or not accepts_ending(self._window, name, [ENDING]):
             return
         path = Path(name if is_project(Path(name)) else name + ENDING)
-        if path.name != Path(name).name and path.exists() and path != self.project:
+        if path.name != Path(name).name and exists(path) and path != self.project:
             text = _("{name} already exists. Replace it?").format(name=path.name)
             ask(self._window, "replace_question", text, {_("Replace"): partial(self._save_to, path, then)})
         else:

@@ -23,6 +23,7 @@ from evalgui.tables.dates import DateOrder, Period
 from evalgui.tables.name_hints import MODEL_OUTPUT, Hint, hint_of
 from evalgui.tables.table import Table
 from evalgui.tables.values import MISSING, NO_NUMBER, class_key, numbers_or_none
+from evalgui.tables.zones import with_usable_zone
 
 Grouping = Literal["values", "bins", "day", "week", "month"]
 SharedClass = Literal["negatives", "positives"]
@@ -200,7 +201,9 @@ class _SegmentColumn:
         as_text = pa.types.is_temporal(values.type) or pa.types.is_float32(values.type)
         texts = [
             spelling(value)
-            for value in buffers.python_values(values.cast(pa.string()) if as_text else values)
+            for value in buffers.python_values(
+                with_usable_zone(values).cast(pa.string()) if as_text else values
+            )
         ]
         keys = [class_key(text) for text in texts]
         missing = {*MISSING, MISSING_NAME}

@@ -13,7 +13,7 @@ from evalgui.core.arrays import in_parallel
 from evalgui.core.calibration.benefit import decision_curve, gain_of, gains_curve, top_thresholds
 from evalgui.core.counts import Counts
 from evalgui.messages import Message, _, paragraph
-from evalgui.progress import Progress
+from evalgui.progress import Progress, unwatched
 from evalgui.report import json_values
 from evalgui.report.json_values import Json, attributes, number, numbers, threshold_value, total
 from evalgui.report.parts import Part, Section
@@ -158,9 +158,13 @@ def add_json(analysis: Analysis, report: Json, progress: Progress) -> None:
             entries[name]["gains"] = None if gains.why_no_gains(target) else _gains_json(target, outcome)
 
 
-def calibration_entry(analysis: Analysis, name: str, assessment: Assessment | None) -> Json | None:
+def calibration_entry(
+    analysis: Analysis, name: str, assessment: Assessment | None, progress: Progress = unwatched
+) -> Json | None:
     if assessment is None:
         return None
+    work = assessment.compute if _is_detailed(analysis) else assessment.losses
+    work(progress=progress)
     if not _is_detailed(analysis):
         return _losses_json(assessment)
     return _calibration_json(assessment, analysis.outcome_of(name) if name in analysis.decided else None)

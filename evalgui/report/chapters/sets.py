@@ -88,7 +88,7 @@ def _set_json(one: JudgedSet, progress: Progress) -> Json:
             target["requirements_met"] = not point.fails
         if unlabelled := analysis.unlabelled_outcome(name):
             target["unlabelled"] = unlabelled_json(unlabelled)
-        target["calibration"] = calibration_entry(analysis, name, assessment_of(one, name))
+        target["calibration"] = calibration_entry(analysis, name, assessment_of(one, name), stage(part, 1, 1))
         place_target(entry, name, group, target, analysis)
     if analysis.predictions.task == "binary" and analysis.predictions.has_own_rows:
         entry |= sizes_together(entry, analysis.predictions)

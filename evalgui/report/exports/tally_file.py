@@ -55,10 +55,17 @@ def _check_destination(path: Path) -> None:
         raise InputError(
             "tally_name", "A tally is a Parquet file; give it a name that ends in .parquet.", option="-o"
         )
-    if path.is_dir() or not (path.parent.is_dir() and os.access(path.parent, os.W_OK)):
+    if not _can_be_written(path):
         raise InputError(
             "cannot_save",
             "{file} cannot be written; choose a folder that exists and that you can save files in.",
             option="-o",
             file=path,
         )
+
+
+def _can_be_written(path: Path) -> bool:
+    try:
+        return not path.is_dir() and path.parent.is_dir() and os.access(path.parent, os.W_OK)
+    except OSError:  # such as a name that is too long
+        return False
