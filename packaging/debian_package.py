@@ -20,6 +20,9 @@ INSTALLER = DIST / f"evalgui_{__version__}_amd64.deb"
 
 # Qt needs these and many desktops lack them, which would stop an installation with no network.
 _CARRIED = ("cursor0", "icccm4", "image0", "keysyms1", "render-util0", "util1")
+_QTS_GLIBC = 34  # the minor version that PySide6 is published for
+# Debian's package for this, sse4.2-support, is not on most desktops, so depending on it would need a network.
+_PROCESSOR = "It needs an x86-64-v2 processor (SSE4.2 and POPCNT)."
 _C_LIBRARY = ("ld-linux-x86-64", "libc", "libdl", "libm", "libpthread", "librt", "libutil")
 _XCB_PARTS = ("randr", "render", "shape", "shm", "xfixes")
 _PROVIDERS = {
@@ -99,7 +102,7 @@ def _strip(runtime: Runtime) -> None:
 
 def _oldest_glibc(runtime: Runtime) -> str:
     headers = run("objdump", "--private-headers", *_binaries(runtime))
-    return f"2.{max(map(int, re.findall(r'GLIBC_2[.]([0-9]+)', headers)))}"
+    return f"2.{max(_QTS_GLIBC, *map(int, re.findall(r'GLIBC_2[.]([0-9]+)', headers)))}"
 
 
 def _add_desktop_files(root: Path) -> None:
@@ -136,7 +139,7 @@ def _add_control_files(root: Path, dependencies: list[str]) -> None:
         "Depends": ", ".join(dependencies),
         # Not Recommends: apt would want the network for them.
         "Suggests": "fonts-wqy-microhei | fonts-noto-cjk",
-        "Description": metadata.metadata("evalgui")["Summary"].removesuffix("."),
+        "Description": metadata.metadata("evalgui")["Summary"].removesuffix(".") + f"\n {_PROCESSOR}",
     }
     control = emptied(root / "DEBIAN")
     (control / "control").write_text("".join(f"{name}: {value}\n" for name, value in fields.items()))

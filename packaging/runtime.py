@@ -11,7 +11,7 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
-from tools import HERE, PYTHON, WORK, emptied, remove, retried, run, uv
+from tools import HERE, PYTHON, PYTHON_RELEASE, WORK, emptied, remove, retried, run, uv
 
 
 @dataclass(frozen=True)
@@ -81,7 +81,7 @@ async def _fetch_python(system: System) -> None:
     ]
     records = await rattler.solve(
         ["conda-forge"],
-        [f"python={PYTHON}"],
+        [f"python=={PYTHON_RELEASE}"],
         platforms=[system.conda_name, "noarch"],
         virtual_packages=traits,
     )

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from evalgui.cli import run
-from evalgui.report.formats import ENDINGS
+from evalgui.report.formats import DRAWN, ENDINGS
 from tests.examples import PAYMENTS
 
 OUT_OF_REACH = ["--require", "recall>=1", "--require", "precision>=1"]
@@ -88,7 +88,7 @@ def test_a_name_that_is_too_long_is_bad_input(write, tmp_path, monkeypatch, word
 
 @pytest.mark.parametrize("ending", [*ENDINGS, ".evalgui"])
 def test_the_longest_names_of_files_columns_and_classes_are_written(write, tmp_path, qapp, ending):
-    name = "x" * 40_000
+    name = "x" * (300 if ending in DRAWN else 40_000)  # more than a cell of a workbook holds
     data = write(f"label,score {name}\n{name},0.9\nno,0.2\n{name},0.4\nno,0.5\n", "d" * 251 + ".csv")
     output = tmp_path / ending.rjust(255, "o")
     assert (

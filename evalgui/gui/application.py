@@ -1,9 +1,11 @@
 """Starts the window, in the running QApplication where there is one."""
 
+import os
 import signal
 from collections.abc import Callable
+from pathlib import Path
 
-from PySide6.QtCore import QThread
+from PySide6.QtCore import QLibraryInfo, QThread
 from PySide6.QtWidgets import QApplication
 
 from evalgui.gui.window.crashes import catch_unexpected_errors
@@ -13,6 +15,16 @@ from evalgui.messages import set_field
 
 _own_application: QApplication | None = None
 _windows: set[MainWindow] = set()
+
+
+def reach_fcitx() -> None:
+    """PySide6 comes with no plugin for this Chinese input method, but fcitx 5 also answers as IBus."""
+    asked = os.environ.get("QT_IM_MODULE") or os.environ.get("XMODIFIERS", "")
+    plugins = Path(QLibraryInfo.path(QLibraryInfo.LibraryPath.PluginsPath), "platforminputcontexts")
+    if "fcitx" in asked and not any(plugins.glob("*fcitx*")):
+        # Without the portal, Qt looks for IBus's own program and gives up.
+        os.environ.update(QT_IM_MODULE="ibus", IBUS_USE_PORTAL="1")
+        os.environ.pop("QT_IM_MODULES", None)
 
 
 def run_window(
@@ -27,6 +39,7 @@ def run_window(
     """
     global _own_application
     if QApplication.instance() is None:
+        reach_fcitx()
         _own_application = QApplication(["evalgui"])
         _own_application.setDesktopFileName("evalgui")
         _own_application.setStyle("Fusion")

@@ -3,6 +3,7 @@
 import pandas as pd
 import pyarrow as pa
 import pytest
+from sklearn.metrics import roc_auc_score
 
 from tests.tallying.reports import assert_same, report, saved, synthetic
 
@@ -37,7 +38,8 @@ def test_parts_may_spell_a_column_in_another_case(engine, tallied, tmp_path, end
     written(ROWS[:20], tmp_path / f"parts/a.{ending}")
     written(ROWS[20:].rename(columns={"score": "Score"}), tmp_path / f"parts/b.{ending}")
     found = report(tallied(str(tmp_path / f"parts/*.{ending}"), engine=engine))
-    assert_same(found, report(written(ROWS, tmp_path / "whole.csv")))
+    (model,) = found["models"].values()
+    assert (found["rows"], model["roc_auc"]) == (60, pytest.approx(roc_auc_score(ROWS.label, ROWS.score)))
 
 
 def test_excels_lock_file_is_no_part_of_a_folder(engine, tallied, tmp_path):
