@@ -107,3 +107,10 @@ def test_the_longest_names_of_files_columns_and_classes_are_written(write, tmp_p
         == 0
     )
     assert output.stat().st_size
+
+
+def test_a_project_may_name_data_that_is_too_long_for_this_system(write, tmp_path):
+    project = tmp_path / "a.evalgui"
+    assert run(["report", str(write(PAYMENTS)), "-o", str(project)]) == 0
+    project.write_text(project.read_text("utf-8").replace("in.csv", "长" * 200 + ".csv"), "utf-8")
+    assert run(["report", str(project)]) == 2

@@ -5,6 +5,7 @@ from pathlib import Path
 from evalgui.analysis.analysis import Analysis
 from evalgui.progress import Progress
 from evalgui.tables.fingerprint import fingerprint, fingerprint_as_read, fingerprint_if_unchanged
+from evalgui.tables.places import exists
 from evalgui.tables.table import FileSource
 
 
@@ -21,5 +22,5 @@ def hashes_as_read(analysis: Analysis, progress: Progress) -> dict[Path, str | N
         if read:
             hashes[second.path] = fingerprint_as_read(read[0].table, progress)
         else:
-            hashes[second.path] = fingerprint(second.path, progress) if second.path.exists() else None
+            hashes[second.path] = fingerprint(second.path, progress) if exists(second.path) else None
     return hashes

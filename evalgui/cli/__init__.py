@@ -188,7 +188,7 @@ def _export(analysis: Analysis, flags: argparse.Namespace) -> None:
     elif flags.output:
         save_code(printed_rule(analysis, flags.dialect), analysis.choices, flags.output)
     else:
-        print(printed_rule(analysis, flags.dialect), end="", flush=True)
+        show(printed_rule(analysis, flags.dialect))
 
 
 def _has_review_too_strict(outcome: Outcome) -> bool:

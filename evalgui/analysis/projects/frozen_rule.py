@@ -16,6 +16,7 @@ from evalgui.predictions.predictions import Roles
 from evalgui.progress import Progress, stage
 from evalgui.tables.fingerprint import fingerprint
 from evalgui.tables.opening import open_table
+from evalgui.tables.places import exists
 from evalgui.tables.table import Source
 
 
@@ -71,7 +72,7 @@ def approval_in(project: Project, progress: Progress) -> Approval:
     if approval and approval.file:
         return approval
     for path, saved in own.hashes.items():
-        if not path.exists() or fingerprint(path, lambda _share: progress(0.0)) != saved:
+        if not exists(path) or fingerprint(path, lambda _share: progress(0.0)) != saved:
             raise InputError(
                 "rule_needs_data",
                 "The project's threshold is found on {file}, which is missing or has changed; put that file "

@@ -29,6 +29,7 @@ from evalgui.progress import Progress, stage, unwatched
 from evalgui.tables.access import reading
 from evalgui.tables.fingerprint import fingerprint
 from evalgui.tables.opening import open_table
+from evalgui.tables.places import exists
 from evalgui.tables.table import MemoryTable, name_key
 
 LARGEST_PROJECT = 64_000_000
@@ -49,7 +50,7 @@ def read_project(path: Path, moved: Mapping[Path, Path] | None = None, data: Pat
     places = {**(moved or {}), **({saved.data.path: data.absolute()} if data else {})}
     for place in saved.hashes:
         with reading(place.name):
-            if place not in places and not place.exists():
+            if place not in places and not exists(place):
                 places[place] = _beside(path, place, is_main=place == saved.data.path)
     if not places:
         return saved
@@ -57,7 +58,7 @@ def read_project(path: Path, moved: Mapping[Path, Path] | None = None, data: Pat
     if data is None:
         return project
     beside = path.resolve().parent / saved.data.path.name
-    own = saved.data.path if saved.data.path.exists() else beside
+    own = saved.data.path if exists(saved.data.path) else beside
     return replace(project, as_saved=from_text(text, path, places | {saved.data.path: own}))
 
 
@@ -72,7 +73,7 @@ def data_name(path: Path) -> str:
 
 def _beside(project: Path, place: Path, is_main: bool) -> Path:
     """Look for lost data beside the project, since files sent together often end up in one folder."""
-    if (found := project.resolve().parent / place.name).exists():
+    if exists(found := project.resolve().parent / place.name):
         return found
     error = MissingData(
         "missing_data",
