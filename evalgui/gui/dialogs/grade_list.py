@@ -13,7 +13,8 @@ from evalgui.predictions.grade_order import GradeOrder
 
 def ask_order(parent: QWidget, start: GradeOrder, use: Callable[[GradeOrder], None]) -> None:
     dialog = Dialog(parent, "order_dialog", _("Order of grades"), "columns#grades")
-    grades = QListWidget(objectName="grade_list")
+    grades = QListWidget()
+    grades.setObjectName("grade_list")
     grades.setDragDropMode(QListWidget.DragDropMode.InternalMove)
     grades.setAccessibleName(_("Order of grades"))
     grades.addItems(start.grades)
