@@ -49,6 +49,8 @@ class RuleDialog(Dialog):
         self._column = Choice(_("Column"), self._write, 180, objectName="rule_column", visible=False)
         self._snippet = _Snippet("rule", _("The rule as code"), self._language, self._column)
         self._snippet.show_code("", _("Checking the rule against every row…"))
+        about = _("A number may differ from its threshold in the last digits, so that rounding moves no row.")
+        self._snippet.addWidget(Label(about, "muted", wrap=True))
         command, line = _Snippet("command", _("Command")), command_line(analysis, full_paths=True)
         command.hint.setText(_("Gives the numbers of this view again, with no window."))
         command.show_code(
@@ -58,7 +60,7 @@ class RuleDialog(Dialog):
         self._save = button(_("Save the rule…"), self._save_rule, enabled=False)
         buttons = row(self._save, STRETCH, button(_("Close"), self.accept))
         self.setLayout(column((self._snippet, 1), command, buttons, spacing=10, margins=(14, 12)))
-        self.resize(860, 500)
+        self.resize(860, 480)
         whole, channel = analysis.of_whole_file(), object()
         self._jobs.run(
             channel, lambda progress: rule_code(whole.compute(), progress), self._show, self._explain

@@ -243,7 +243,7 @@ def rule_code(analysis: Analysis, progress: Progress = unwatched) -> Rule:
     if predictions.model_rows:
         raise InputError(
             "no_rule_code",
-            "Stacked models share one column of scores, so one line of code cannot decide for them; save the "
+            "Stacked models share one column of scores, so this code cannot decide for them; save the "
             "data with its decisions instead.",
         )
     decisions, files = decisions_of(analysis), [analysis.first_file]

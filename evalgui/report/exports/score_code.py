@@ -140,7 +140,7 @@ def _notation(predictions: Predictions, target: str, name: str) -> "Notation | G
 def _unwritable(column: str) -> InputError:
     return InputError(
         "no_rule_code",
-        "One line of code cannot read the scores in the form that column {column} has; save them as plain "
+        "This code cannot read the scores in the form that column {column} has; save them as plain "
         "numbers, one column each, or save the data with its decisions instead.",
         column=quoted(column),
     )
