@@ -311,6 +311,12 @@ def test_a_prediction_in_words_with_its_confidence():
     assert scores(load(asked, predicted_as=meanings("cat=1"))) == scores(found)
 
 
+def test_an_odd_cell_does_not_hide_predictions_in_words():
+    rows = "label,predicted,confidence" + "|1,toxic,.9|0,ok,.8" * 20
+    assert refusal(rows + "|1,toxic.,.7").code == "other_predicted_classes"
+    assert scores(load(rows + "|1,unknown,.7")) == {"confidence": [0.9, 0.2] * 20}
+
+
 SAS = "outcome,_LEVEL_,phat|0,{0},.8|1,{0},.3|0,{1},.6|1,{1},.1"
 
 

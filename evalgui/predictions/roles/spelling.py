@@ -56,7 +56,13 @@ def prediction_columns(reading: Reading, known: Sequence[str]) -> list[str]:
 
     def fits(name: str) -> bool:
         is_plain = not columns.hint(name) & (ANY_SCORE | NEVER_INFERRED | Hint.TRUTH | Hint.TRAIT)
-        return is_plain and 0 < len(columns.sketch(name).class_names) <= max(len(known), 2)
+        head = columns.sketch(name).classes
+        if not is_plain or head is None:
+            return False
+        # A few odd cells must not hide the column.
+        sizes = (size for one, size in head.commonest_first() if not conventions.is_stray_word(one))
+        usual, odd = np.split(np.fromiter(sizes, int), [max(len(known), 2)])
+        return len(usual) > 0 and bool(odd.sum() <= conventions.RARE_SHARE * sum(head.counts))
 
     return predicted_candidates(reading, known) or list(filter(fits, reading.free_columns(Hint.PREDICTED)))
 
