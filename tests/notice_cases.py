@@ -27,6 +27,7 @@ class Case:
     other: pd.DataFrame | None = None  # written as other.csv
     tally: str | None = None  # report on a tally of the rows, made with these flags
     saved_with: pd.DataFrame | None = None  # report on a project that was saved when in.csv held these rows
+    saved_by: str = ""  # the flags that it was saved with
     status: int = 0
     hidden: int = 0  # report on a workbook of the rows, with so many of them hidden
 
@@ -151,6 +152,14 @@ ABOUT_RESULTS = [
     Case("data_changed", PLAIN, "", ["in.csv"], saved_with=scored(gap=1)),
     Case(
         "threshold_moved", PLAIN, "--maximize f1 --prevalence 1%", [r"was 0\.5, and is now"], saved_with=PLAIN
+    ),
+    Case(
+        "approved_missing",
+        stacked.two_models().replace("net", "deep"),
+        "",
+        ["net"],
+        saved_with=stacked.two_models(),
+        saved_by="--models-in model",
     ),
     Case("threshold_not_saved", PLAIN, "--lower-is-positive", ["score"], saved_with=PLAIN),
 ]

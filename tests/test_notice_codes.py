@@ -140,7 +140,7 @@ def written(case):
     """Write the files of a case, and return the name of the one to report on."""
     if case.saved_with is not None:
         case.saved_with.to_csv("in.csv", index=False)
-        assert run(["report", "in.csv", "--output", "saved.evalgui"]) == 0
+        assert run(["report", "in.csv", *case.saved_by.split(), "--output", "saved.evalgui"]) == 0
     case.rows.to_csv("in.csv", index=False)
     if case.hidden:
         with pd.ExcelWriter("in.xlsx", engine="xlsxwriter") as book:

@@ -55,7 +55,8 @@ def with_known_names(choices: Choices, predictions: Predictions, names: list[str
     choices = with_thresholds_read(choices, predictions, names)
     class_names = known_class_names(choices.class_names, predictions, choices.may_drop)
     if approval := choices.approval:
-        approved = {spelt(name) or name: one for name, one in approval.targets.items()}
+        staying = (name for name in approval.targets if spelt(name) or name not in choices.left_behind)
+        approved = {spelt(name) or name: approval.targets[name] for name in staying}
         choices = replace(choices, approval=replace(approval, targets=approved))
     return replace(
         choices,

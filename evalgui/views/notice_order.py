@@ -5,11 +5,12 @@ from evalgui.analysis.projects.refresh import open_moves
 from evalgui.messages import Message, quoted
 from evalgui.views.notice import Notice
 from evalgui.views.notices import data_notices, limit_notices
-from evalgui.views.then_and_now import moved_notice
+from evalgui.views.then_and_now import lost_targets, moved_notice
 from evalgui.views.wording import shortfall_text
 
 _WORST_FIRST = (
     "threshold_moved",
+    "approved_missing",
     "data_changed",
     "no_labels",
     "model_without_rows",
@@ -76,6 +77,7 @@ def window_notices(analysis: Analysis) -> list[Notice]:
     notices = [one for one in data_notices(analysis) if one.message.code != "rescaled" or not analysis.target]
     if analysis.target:
         notices += limit_notices(analysis, analysis.target.name)
+    notices += lost_targets(analysis)
     if moves := open_moves(analysis):
         notices.append(moved_notice(analysis, moves))
     if is_out_of_reach(analysis):

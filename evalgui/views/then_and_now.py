@@ -51,6 +51,15 @@ def unused_approval(analysis: Analysis) -> Iterator[Message]:
         yield Message("threshold_not_saved", template, names=listed(found))
 
 
+def lost_targets(analysis: Analysis) -> list[Notice]:
+    """Name what was approved, and is not in the new data. A rule that is shared would not miss it."""
+    approval = analysis.choices.approval
+    names = approval.targets if approval and approval.is_of_earlier_data else {}
+    lost = [name for name in names if name not in analysis.chosen.targets]
+    template = N_("The project approved a threshold for {names}, which is not in these results.")
+    return [Notice(Message("approved_missing", template, names=listed(lost)))] if lost else []
+
+
 def _rows_text(approval: Approval) -> str:
     parts = [approval.file]
     if approval.set_name is not None:

@@ -74,6 +74,8 @@ def _with_roles(choices: Choices, given: dict[str, Any]) -> Choices:
     changed, left = choices.with_roles(roles), _left_behind(choices, roles)
     gone = {name for name in left if name in before.scores and name not in roles.scores}
     decisions = {name: one for name, one in changed.decisions.items() if name not in gone}
+    if roles.positives == before.positives:  # a flag for the negatives must not take it away unseen
+        changed = replace(changed, prevalence=choices.prevalence)
     return replace(changed, decisions=decisions, left_behind=choices.left_behind | left)
 
 
@@ -87,6 +89,7 @@ def _left_behind(choices: Choices, roles: Roles) -> set[str]:
         lower = () if isinstance(choices.lower_is_positive, bool) else choices.lower_is_positive
         names |= {*choices.decisions, *before.scores, *lower, *filter(None, [choices.target])}
         names |= {one.value for one in choices.class_names}
+        names |= set(choices.approval.targets if choices.approval else ())
     return names
 
 

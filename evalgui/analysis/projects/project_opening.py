@@ -156,7 +156,8 @@ def _with_approval(
 
 def _with_columns_meant(project: Project, given: Given) -> Choices:
     """A flag that names a saved column anew, or stands in for a lost one, takes over its choices."""
-    choices, present = project.choices, open_table(project.data).names
+    choices, reading = project.choices, {key: given[key] for key in ("sheet", "encoding") if key in given}
+    present = open_table(replace(project.data, **reading)).names
     roles, keys = choices.roles, set(map(name_key, present))
     for saved, typed in ((roles.scores, given.get("score", ())), (roles.labels, given.get("label", ()))):
         for old, new in product(set(saved) - set(typed), set(typed) - set(saved)):

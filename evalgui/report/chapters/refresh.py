@@ -9,7 +9,13 @@ from evalgui.messages import Message, _
 from evalgui.progress import Progress
 from evalgui.report.json_values import Json, threshold_value, total
 from evalgui.report.parts import Section
-from evalgui.views.then_and_now import comparison_table, moved_notice, rows_compared, unused_approval
+from evalgui.views.then_and_now import (
+    comparison_table,
+    lost_targets,
+    moved_notice,
+    rows_compared,
+    unused_approval,
+)
 
 
 def sections(analysis: Analysis, progress: Progress) -> list[Section]:
@@ -56,3 +62,4 @@ def notices(analysis: Analysis) -> Iterator[Message]:
     if found := moves(analysis):
         yield moved_notice(analysis, found).message
     yield from unused_approval(analysis)
+    yield from (notice.message for notice in lost_targets(analysis))

@@ -103,12 +103,19 @@ def test_a_flag_that_stands_in_for_a_lost_column_takes_over_its_choices(write, c
     assert (found["models"]["v2"]["threshold"], found["positive"]) == (0.8, "0")
 
 
+def test_a_model_under_a_shared_rule_does_not_go_unseen(write, capsys):
+    project = saved(write(STACKED), "--models-in", "model", "--on", "id", "--maximize", "f1")
+    write(STACKED.replace("Net", "Deep"))
+    assert "“Net”" in notices(report(capsys, project))["approved_missing"]
+    assert "approved_missing" not in notices(report(capsys, project, "--where", "model!=Deep"))
+
+
 def test_naming_one_side_keeps_the_other(write, capsys):
     data = write("label,score\n" + "".join(f"{'abcd'[row % 4]},{row / 20}\n" for row in range(20)))
-    project = saved(data, "--positive", "a", "--positive", "b", "--threshold", "0.3")
+    project = saved(data, "--positive", "a", "--positive", "b", "--threshold", "0.3", "--prevalence", "0.1")
     found = report(capsys, project, "--negative", "c")
     assert (found["positive_classes"], found["negative_classes"]) == (["a", "b"], ["c"])
-    assert found["models"]["score"]["threshold"] == 0.3
+    assert (found["models"]["score"]["threshold"], found["settings"]["prevalence"]) == (0.3, 0.1)
     assert report(capsys, project, "--negative", "b")["positive_classes"] == ["a"]
 
 
