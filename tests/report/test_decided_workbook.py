@@ -1,5 +1,8 @@
 """The decided rows as a workbook."""
 
+import errno
+import io
+import tempfile
 import zipfile
 from datetime import date, datetime
 
@@ -11,7 +14,8 @@ from python_calamine import CalamineWorkbook
 
 from evalgui.cli import run
 from evalgui.messages import InputError
-from evalgui.report.exports.decided_workbook import MOST_ROWS
+from evalgui.progress import unwatched
+from evalgui.report.exports.decided_workbook import MOST_ROWS, SheetColumn, write_workbook
 from evalgui.report.formats import save_decisions
 from tests.running import analysed
 
@@ -86,3 +90,19 @@ def test_what_a_workbook_cannot_hold_is_refused_before_anything_is_written(tmp_p
             saved(tmp_path, columns)
         assert [path.name for path in tmp_path.iterdir()] == ["in.parquet"]
     assert saved(tmp_path, large, where="row<4")["row"] == [0, 1, 2, 3]
+
+
+class FullDisk(io.BytesIO):
+    def write(self, _content):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+
+def test_a_full_disk_or_cancelling_leaves_no_copy_of_the_rows(tmp_path, monkeypatch):
+    def cancel(_share):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    for progress, error in [(unwatched, OSError), (cancel, KeyboardInterrupt)]:
+        with pytest.raises(error):
+            write_workbook(FullDisk(), [SheetColumn("a")], [pa.table({"a": [0.5]})], 1, progress)
+        assert not list(tmp_path.iterdir())

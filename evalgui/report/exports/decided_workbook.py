@@ -1,7 +1,9 @@
 """The decided rows as a workbook, in which a text that looks like a number or a formula stays that text."""
 
+import io
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from tempfile import TemporaryDirectory
 from typing import IO, Any
@@ -10,6 +12,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import xlsxwriter
+from xlsxwriter.exceptions import FileCreateError
 
 from evalgui.messages import InputError, quoted
 from evalgui.progress import Progress
@@ -106,6 +109,21 @@ def _days(cells: Column) -> Any:
     return milliseconds / 86_400_000 + _UNIX_DAY
 
 
+@contextmanager
+def _workbook(file: IO[bytes]) -> Iterator[Any]:
+    """Nothing reaches `file` until all is packed. A full disk raises OSError, as in any other writer."""
+    packed = io.BytesIO()
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        options = {"constant_memory": True, "tmpdir": folder, "use_zip64": True}
+        try:
+            with xlsxwriter.Workbook(packed, options) as book:
+                book.set_properties({"created": NO_DATE})
+                yield book
+        except FileCreateError as error:  # in the folder of its drafts
+            raise error.args[0] from None
+    file.write(packed.getbuffer())
+
+
 def write_workbook(
     file: IO[bytes],
     columns: Sequence[SheetColumn],
@@ -113,12 +131,8 @@ def write_workbook(
     rows: int,
     progress: Progress,
 ) -> None:
-    """The `columns` must have learnt these batches. A row at a time is in memory."""
-    with (
-        TemporaryDirectory() as folder,
-        xlsxwriter.Workbook(file, {"constant_memory": True, "tmpdir": folder, "use_zip64": True}) as book,
-    ):
-        book.set_properties({"created": NO_DATE})
+    """The `columns` must have learnt these batches."""
+    with _workbook(file) as book:
         sheet, bold = book.add_worksheet("decisions"), book.add_format({"bold": True, "num_format": "@"})
         styles = [book.add_format({"num_format": column.number_format}) for column in columns]
         sheet.freeze_panes(1, 0)
