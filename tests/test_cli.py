@@ -115,7 +115,8 @@ def test_the_real_command_writes_utf8_and_never_imports_qt(write, kind):
     command = [sys.executable, "-X", "importtime", "-m", "evalgui", "report", path, "--positive", "欺诈"]
     environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
     done = subprocess.run([*command, "--format", kind], capture_output=True, env=environment, check=True)
-    assert "欺诈" in done.stdout.decode()
+    printed = done.stdout.decode()
+    assert "欺诈" in (str(json.loads(printed)) if "json" in done.args else printed)
     imported = {
         line.rpartition("|")[2].strip().partition(".")[0] for line in done.stderr.decode().splitlines()
     }
