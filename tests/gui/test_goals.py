@@ -46,7 +46,7 @@ def test_a_goal_out_of_reach_says_how_near_one_gets(at_payments):
     assert user.text("threshold_verdict") == "The best threshold for this goal."
 
 
-def test_a_goal_stays_live_when_the_class_or_the_file_changes(at_payments, write):
+def test_a_goal_stays_live_when_the_class_changes_but_goes_to_no_other_file(at_payments, write):
     user = at_payments
     user.goal("Highest…", "Highest F1")
     assert user.text("threshold_edit") == "0.65"
@@ -54,7 +54,7 @@ def test_a_goal_stays_live_when_the_class_or_the_file_changes(at_payments, write
     assert user.text("threshold_edit") == "0.05"
     user.browse_to(write("label,score\n1,.9\n0,.3\n1,.2\n0,.1\n", "next.csv"))
     user.press(Qt.Key.Key_O, CONTROL)
-    assert user.text("threshold_edit") == "0.2"
+    assert user.text("threshold_edit") == "0.5"
 
 
 def test_least_cost_asks_for_costs_and_follows_them(at_payments):
