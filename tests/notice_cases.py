@@ -368,6 +368,12 @@ METHODS = [
 
 UNNAMED_MODELS = pd.concat(stacked.cases().drop(columns="patient_id").assign(model=name) for name in "ab")
 ABOUT_STACKS = [
+    Case(
+        "sets_overlap",
+        stacked.in_sets("train", "test").assign(patient=[0] * 10 + list(range(1, 111))),
+        "--sets split --choose-on train --cluster patient",
+        ["patient", "train", "test", "5"],
+    ),
     Case("mixed_sets", stacked.in_sets("train", "test", "test"), "", ["split", "train", "40", "test", "80"]),
     Case("stacked_rows", stacked.two_models(), "", ["patient_id", "2", "forest", "net", "models"], ["tasks"]),
     Case("stacked_rows", stacked.two_tasks(), "", ["patient_id", "G1", "G2", "tasks"], ["models"]),

@@ -85,7 +85,9 @@ class Analysis:
         if place is None or place.is_second_file:
             return self.whole
         basis = replace(place.first_file.with_thresholds_of(chosen), place=replace(place, chosen=chosen))
-        return Analysis(self.whole.choices, basis)
+        # A set with no labels is in view for the sake of its decisions.
+        decides_all = self.choices.decide_unlabelled or not self.whole.predictions.has_labels
+        return Analysis(replace(self.whole.choices, decide_unlabelled=decides_all), basis)
 
     @property
     def target(self) -> Target | None:

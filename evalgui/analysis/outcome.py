@@ -86,6 +86,13 @@ class Outcome:
     def points(self) -> list[OperatingPoint]:
         return [self.main, self.review] if self.review else [self.main]
 
+    def meets_requirements(self, point: OperatingPoint) -> bool | None:
+        """Whether the goal's requirements hold, or None where that takes labels that the rows lack."""
+        if point.fails:
+            return False
+        needs_labels = any(METRICS[one.metric].needs_labels for one in point.rule.requirements)
+        return None if needs_labels and not self.target.ranking.has_labels else True
+
     def value(self, metric: str) -> float:
         return float(METRICS[metric](self.counts, self.parameters))
 

@@ -78,9 +78,13 @@ class Overview:
             self._cells[:, index] = [outcome.counts[cell] if outcome else math.nan for cell in CELLS]
 
     def shortfall(self) -> Message | None:
-        failing = [self.names[index] for index in np.flatnonzero(np.isnan(self.counts.tp))]
+        failing = [name for index, name in enumerate(self.names) if self._is_out_of_reach(index)]
         template = N_("No threshold meets the goal for {names}. Open a label to see how close it comes.")
         return Message("goal_unreachable", template, names=listed(failing)) if failing else None
+
+    def _is_out_of_reach(self, index: int) -> bool:
+        """Rows with no label have no counts either, though their goal was met on other rows."""
+        return math.isnan(self.counts.tp[index]) and self.analysis.outcome_of(self.names[index]) is None
 
     def counts_of(self, index: int) -> Counts:
         return Counts(*map(float, self._cells[:, index]))
@@ -140,7 +144,7 @@ class Overview:
     def why_undefined(self, index: int, key: str) -> Message | None:
         if key not in AT_THRESHOLD:
             return self.analysis.targets[self.names[index]].why_undefined(key)
-        if math.isnan(self.counts.tp[index]):
+        if self._is_out_of_reach(index):
             return Message("goal_unreachable", "No threshold meets this label's goal.")
         return METRICS[key].why_undefined(self.counts_of(index))
 

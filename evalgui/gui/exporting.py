@@ -13,6 +13,7 @@ from evalgui.progress import Progress
 from evalgui.report.saving import refuse_other_ending, save_csv, saving
 from evalgui.tables.places import exists
 from evalgui.views.grid import Grid
+from evalgui.views.sets.captions import set_caption
 
 Writer = Callable[[Path, Progress], None]
 
@@ -70,8 +71,16 @@ def _unused(path: Path, ending: str) -> Path:
     return result
 
 
+def is_of_set_in_view(widget: QWidget) -> bool:
+    """Whether a widget shows that set alone. If not, it or a parent has `is_of_other_sets`."""
+    parent = widget.parentWidget()
+    return not widget.property("is_of_other_sets") and (parent is None or is_of_set_in_view(parent))
+
+
 def export_grid(parent: QWidget, view: ViewState, subject: str, grid: Grid) -> None:
-    choices = view.session.choices
+    choices, analysis = view.session.choices, view.session.analysis
+    if analysis and is_of_set_in_view(parent) and (caption := set_caption(analysis)):
+        grid = grid.with_note(_("Sets"), caption)
 
     def as_csv(path: Path, progress: Progress) -> None:
         save_csv(path, choices, grid.headers, grid.exported())

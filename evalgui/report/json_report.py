@@ -87,7 +87,7 @@ def _point(point: OperatingPoint, outcome: Outcome, choices: Choices) -> Json:
     if goal := point.rule.goal:
         wanted = [requirement_text(requirement) for requirement in goal.requirements]
         result["goal"] = {"maximize" if goal.maximize else "minimize": goal.metric, "require": wanted}
-        result["requirements_met"] = not point.fails
+        result["requirements_met"] = outcome.meets_requirements(point)
     return result | counts_and_metrics(
         point.counts if point.is_reached else None, choices, outcome.parameters
     )

@@ -35,6 +35,12 @@ class Grid:
         rows = [[Entry(name), *row] for name, row in zip(names, self.rows, strict=True)]
         return Grid([header, *self.headers], rows)
 
+    def with_note(self, header: str, text: str) -> "Grid":
+        """Return the grid with a new last column, which says the same of each row."""
+        return Grid(
+            [*self.headers, header] if self.headers else [], [[*row, Entry(text)] for row in self.rows]
+        )
+
     def exported(self) -> Iterator[list[str]]:
         """Numbers lose the mark of doubt here. Where a text keeps it, a last row explains it."""
         yield from ([entry.exported for entry in row] for row in self.rows)

@@ -35,6 +35,7 @@ _WORST_FIRST = (
     "partly_labelled",
     "verification_corrected",
     "mixed_sets",
+    "sets_overlap",
     "repeated_folds",
     "unmatched_rows",
     "more_rows_alone",

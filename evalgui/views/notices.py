@@ -10,6 +10,7 @@ from evalgui.analysis.number_text import area_text, count_text, percent_text, sh
 from evalgui.analysis.overview import Overview
 from evalgui.analysis.projects.project import data_changed
 from evalgui.analysis.recorded import coarse_message, moved_to_limits
+from evalgui.analysis.subsets.partition import shown_name
 from evalgui.analysis.target import Target, no_rows_of
 from evalgui.messages import N_, Message, listed, quoted
 from evalgui.predictions.left_out import ROWS_SKIPPED
@@ -44,7 +45,7 @@ def data_notices(analysis: Analysis) -> list[Notice]:
             notices += _about_model(target, analysis)
     else:
         notices += _about_classes(analysis)
-    notices += [*_about_own_rows(analysis), *_about_missing_labels(analysis)]
+    notices += [*_about_own_rows(analysis), *_about_missing_labels(analysis), *_about_sets(analysis)]
     notices += [*_about_prevalence(analysis), *_about_costs(analysis.choices)]
     notices = with_stacking_notices(analysis, notices)
     # Models share their rows, so a notice about the rows would come once for each.
@@ -96,6 +97,20 @@ def _about_own_rows(analysis: Analysis) -> Iterator[Notice]:
             "Classes cannot be judged on their own rows: a row needs every score to be given a class."
         )
         yield Notice(Message("own_rows_unused", template), Message("turn_off", "Turn it off"), turn_off)
+
+
+def _about_sets(analysis: Analysis) -> Iterator[Notice]:
+    if analysis.choices.sets.column and (shared := analysis.sets.rows_in_chosen_clusters()):
+        sizes = (f"{quoted(shown_name(name))} ({count_text(count)})" for name, count in shared.items())
+        message = Message(
+            "sets_overlap",
+            "Rows in other sets have the same {column} as rows in {chosen}: {sizes}. They are not new cases, "
+            "so the results there may be too good.",
+            column=quoted(analysis.first_file.predictions.roles.cluster),
+            chosen=quoted(shown_name(analysis.sets.chosen)),
+            sizes=listed(sizes, str),
+        )
+        yield Notice(message)
 
 
 def with_cluster(choices: Choices, column: str | None) -> Choices:

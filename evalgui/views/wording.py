@@ -21,6 +21,7 @@ from evalgui.analysis.number_text import (
 )
 from evalgui.analysis.outcome import OperatingPoint, Outcome
 from evalgui.analysis.quantities import meaning_of
+from evalgui.analysis.subsets.applied import AppliedOutcome
 from evalgui.analysis.subsets.partition import shown_name
 from evalgui.analysis.target import GOAL_NEEDS_LABELS, Target
 from evalgui.core.counts import CELLS, Cell
@@ -182,6 +183,11 @@ def shortfall_text(point: OperatingPoint, outcome: Outcome) -> str:
     goal = point.rule.goal
     if goal is None:
         return _("A capacity needs the number of cases a day.")
+    if isinstance(outcome, AppliedOutcome):
+        chosen = outcome.chosen.points[outcome.points.index(point)]
+        if not chosen.is_reached or (chosen.guarantee and chosen.unmet):
+            text = shortfall_text(chosen, outcome.chosen)
+            return _("On the rows that thresholds are chosen on: {text}").format(text=text)
     if goal.needs_labels and not (point.is_reached or outcome.target.ranking.has_labels):
         return str(GOAL_NEEDS_LABELS)
     if guarantee := point.guarantee:
@@ -191,13 +197,7 @@ def shortfall_text(point: OperatingPoint, outcome: Outcome) -> str:
         if not point.is_reached and not (point.solution and point.solution.misses):
             return str(guarantee.message)
     if point.is_reached:
-        return paragraph(
-            _("{requirement} is not met: it is {value}.").format(
-                requirement=capitalised(requirement_text(requirement)),
-                value=metric_estimate(METRICS[requirement.metric], point.counts, outcome.parameters).text,
-            )
-            for requirement in point.unmet
-        )
+        return paragraph(_unmet_text(requirement, point, outcome) for requirement in point.unmet)
     if point.solution and point.solution.misses:
         nearest = (_miss_text(miss, outcome.target) for miss in point.solution.misses)
         return paragraph([_("No threshold meets the goal."), *nearest])
@@ -211,6 +211,14 @@ def shortfall_text(point: OperatingPoint, outcome: Outcome) -> str:
     return _("There is no threshold at which all the requirements are met and {metric} is defined.").format(
         metric=_(metrics[-1].phrase)
     )
+
+
+def _unmet_text(requirement: Requirement, point: OperatingPoint, outcome: Outcome) -> str:
+    found = metric_estimate(METRICS[requirement.metric], point.counts, outcome.parameters)
+    wanted = capitalised(requirement_text(requirement))
+    if math.isnan(found.value):
+        return paragraph([_("{requirement} cannot be checked.").format(requirement=wanted), found.note])
+    return _("{requirement} is not met: it is {value}.").format(requirement=wanted, value=found.text)
 
 
 def _miss_text(miss: NearMiss, target: Target) -> str:

@@ -118,3 +118,13 @@ def test_every_page_shows_any_set(user, frame, write, shown):
         assert user.window.session.analysis.outcome.threshold == threshold and not user.shown(QMessageBox), (
             name
         )
+
+
+def test_a_saved_table_names_its_sets_unless_it_has_them_all(opened):
+    user = opened(sets="part", choose_on="train", show_set="test", by="shop")
+    for page, notes in (("Segments", {"chosen on “train”, judged on “test”"}), ("Sets", set())):
+        user.tab(page)
+        path = user.save_as(f"{page}.csv")
+        user.click(f"{page.lower()}_export")
+        user.qtbot.waitUntil(path.exists)
+        assert set(pd.read_csv(path).get("Sets", pd.Series()).dropna()) == notes

@@ -97,3 +97,13 @@ def test_a_set_of_many_classes_with_no_labels_draws(user, write):
         for page in user.window.findChild(QTabWidget, "tabs").page_names:
             user.tab(page)
     assert user.text("unlabelled_flagged") == "1 of 2 flagged (50.0%)"
+
+
+def test_the_export_offers_to_decide_those_of_a_set_that_is_not_shown(user, write):
+    path = write("site,label,score\na,1,0.9\na,0,0.2\nb,,0.6\nb,,0.1\n")
+    user.open(path, label="label", sets="site", choose_on="a")
+    saved = user.save_as("decided.csv")
+    file_menu(user, "Save the data with")
+    user.click("Decide them too")
+    user.qtbot.waitUntil(saved.exists)
+    assert list(pd.read_csv(saved)["decision"]) == ["flag", "pass", "flag", "pass"]

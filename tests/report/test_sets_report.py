@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -8,6 +9,7 @@ from sklearn.metrics import confusion_matrix
 import evalgui
 from evalgui.cli import run
 from evalgui.messages import InputError
+from evalgui.report.chapters.lead import lead
 from evalgui.report.formats import save_report
 from evalgui.report.json_report import json_report
 from evalgui.report.readable import whole_report
@@ -184,3 +186,76 @@ def test_a_set_with_no_usable_rows_is_reported_with_clusters_and_segments(write,
     found = report_of(write, frame, **TASKS[task], **options)
     assert found["rows"] == found["sets"]["later"]["rows"] == 0
     assert sum(one["rows_skipped"] for one in found["segments"].values()) == sum(frame.part == "later")
+
+
+def with_later_unlabelled():
+    frame = study().dropna()
+    frame.loc[frame.part == "later", ["kind", "a", "b", "c"]] = None
+    return frame
+
+
+ONE_MODEL = {"label": "a", "score": "p_a", "sets": "part", "choose_on": "train"}
+
+
+@pytest.mark.parametrize(("shown", "is_decided"), [("later", True), ("test", False)])
+def test_a_set_with_no_labels_is_decided_in_the_export_if_it_is_shown(write, tmp_path, shown, is_decided):
+    path = write(with_later_unlabelled().to_csv(index=False))
+    save_report(analysed(path, **ONE_MODEL, show_set=shown), tmp_path / "out.csv")
+    later = pd.read_csv(tmp_path / "out.csv").query("part == 'later'")
+    assert set(later.decision.notna()) == {is_decided}
+    assert list(later.decision == "flag") == list((later.p_a >= 0.5) & is_decided)
+
+
+@pytest.mark.parametrize("task", ["multiclass", "multilabel"])
+def test_classes_in_a_set_with_no_labels_claim_no_failed_goal_and_no_figures(write, task):
+    path = write(with_later_unlabelled().to_csv(index=False))
+    analysis = analysed(path, sets="part", choose_on="train", show_set="later", maximize="f1", **TASKS[task])
+    assert [sentence.split()[0] for sentence in lead(analysis)] == ["Rule:", "The"]
+
+
+@pytest.mark.parametrize(("wanted", "is_met"), [("recall>=0.8", None), ("flagged_share<=0.9", True)])
+def test_a_requirement_that_needs_labels_is_not_called_met_without_them(write, wanted, is_met):
+    options = {"maximize": "precision", "require": wanted, "show_set": "later"}
+    report = report_of(write, with_later_unlabelled(), **ONE_MODEL, **options)
+    assert report["models"]["p_a"]["requirements_met"] is is_met
+    assert report["sets"]["later"]["models"]["p_a"]["requirements_met"] is is_met
+
+
+def said(report, code):
+    return [notice["message"] for notice in report["notices"] if notice["code"] == code]
+
+
+def test_why_a_goal_is_out_of_reach_is_said_to_be_about_the_chosen_rows(write):
+    frame, options = study().dropna(), {"maximize": "recall", "require": "specificity>=0.999"}
+    report = report_of(write, frame, **ONE_MODEL, **options, guarantee=True, show_set="test")
+    (message,) = said(report, "goal_unreachable")
+    assert "On the rows that thresholds are chosen on" in message
+    assert f"there are {sum((frame.part == 'train') & (frame.a == 0))}." in message
+
+
+def test_a_threshold_that_is_not_guaranteed_is_not_said_to_fail_where_it_holds(write):
+    frame = study().dropna()
+    options = {"maximize": "recall", "require": "specificity>=0.9", "guarantee": True}
+    frame.loc[(frame.part == "test") & (frame.a == 0), "p_a"] = 0.0
+    analysis = analysed(write(frame.to_csv(index=False)), **ONE_MODEL, **options, show_set="test")
+    by_hand = analysis.choices.with_rule(replace(analysis.choices.rule(), threshold=0.4))
+    (message,) = said(json_report(analysis.with_thresholds(by_hand)), "requirement_not_met")
+    assert "chosen on: At this threshold the data cannot guarantee" in message
+
+
+def test_notices_say_which_model_has_few_rows_of_its_own_or_none(write):
+    frame = study().dropna()
+    frame.loc[frame.part == "later", "p_b"] = np.nan
+    frame.loc[frame[frame.part == "test"].index[20:], "p_b"] = np.nan
+    options = ONE_MODEL | {"score": ["p_a", "p_b"], "maximize": "recall", "require": "specificity>=0.5"}
+    report = report_of(write, frame, **options, own_rows=True, show_set="later")
+    assert any(message.startswith("p_b: “test” has fewer") for message in said(report, "trial_small"))
+    unchecked = "p_b: Specificity ≥ 50% cannot be checked. There are no negative rows."
+    assert unchecked in said(report, "requirement_not_met")
+
+
+def test_sets_with_clusters_of_their_own_do_not_overlap(write):
+    frame = study().dropna()
+    assert said(report_of(write, frame, **ONE_MODEL, cluster="patient"), "sets_overlap")
+    frame["patient"] = frame.part + frame.patient.astype(str)
+    assert not said(report_of(write, frame, "apart.csv", **ONE_MODEL, cluster="patient"), "sets_overlap")

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from evalgui.analysis.basis import Basis, SetPlace
 from evalgui.analysis.file_basis import FileBasis
 from evalgui.analysis.sets import set_names
@@ -10,6 +12,7 @@ from evalgui.analysis.split import Split
 from evalgui.analysis.subsets.partition import Partition
 from evalgui.messages import InputError, listed, quoted
 from evalgui.predictions.predictions import Predictions
+from evalgui.predictions.segments.grouping import count_codes
 from evalgui.predictions.stacks.column_kinds import usual_set_to_choose_on
 from evalgui.progress import Progress, unwatched
 from evalgui.tables.values import class_key
@@ -69,6 +72,18 @@ class SetBases:
         rows = rows or self._file.basis.predictions
         members = self._partition.members(rows)[self.names.index(name)]
         return bool(len(members) and (rows.weights is None or rows.weights[members].any()))
+
+    def rows_in_chosen_clusters(self) -> dict[str, int]:
+        """For each other set that has any, count its rows whose cluster is in the chosen set too."""
+        rows = self._file.basis.predictions
+        if self._partition is None or rows.clusters is None:
+            return {}
+        members = self._partition.members(rows)
+        is_chosen = np.zeros(rows.size, np.bool_)  # by cluster
+        is_chosen[rows.clusters[members[self.names.index(self.chosen)]]] = True
+        counts = count_codes(members.codes[is_chosen[rows.clusters]], len(self._partition.names))
+        found = zip(self._partition.names, map(int, counts), strict=True)
+        return {name: count for name, count in found if count and name != self.chosen}
 
     def _own_basis(self, name: str, progress: Progress) -> Basis:
         if name == self.second:

@@ -60,6 +60,7 @@ class AppliedOutcome(Outcome):
 
     def __init__(self, target: Target, chosen: Outcome) -> None:
         self.target, self.decision, self.parameters = target, chosen.decision, target.own(chosen.parameters)
+        self.chosen = chosen
         self.main = self._applied(chosen.main)
         self.review = chosen.review and self._applied(chosen.review)
 

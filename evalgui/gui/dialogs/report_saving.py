@@ -58,9 +58,10 @@ def save_report_with_rows(parent: QWidget, view: ViewState) -> None:
 
 def save_decisions(parent: QWidget, view: ViewState) -> None:
     """Save the data with decisions, after asking about any rows with no label."""
-    assert view.session.analysis is not None
-    predictions = view.session.analysis.whole.predictions
-    if not (predictions.has_labels and (count := predictions.rows_lacking_a_label)):
+    analysis = view.session.analysis
+    assert analysis is not None
+    count = analysis.file_in_view.predictions.rows_lacking_a_label  # the export covers every set
+    if not (analysis.whole.predictions.has_labels and count):
         _export_decisions(parent, view)
         return
 

@@ -17,6 +17,7 @@ class ThenAndNowPanel(Panel):
 
     def __init__(self, view: ViewState) -> None:
         super().__init__(view)
+        self.setProperty("is_of_other_sets", True)
         self._keep = button(
             _("Keep the approved threshold"), self._commit_keeping, objectName="keep_threshold"
         )

@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QMenu
 
-from evalgui.gui.exporting import export_grid, file_word, view_of
+from evalgui.gui.exporting import export_grid, file_word, is_of_set_in_view, view_of
 from evalgui.gui.widgets.grid_view import copy_rows
 from evalgui.gui.widgets.save_button import SaveButton
 from evalgui.messages import _
@@ -20,7 +20,7 @@ class FigureButton(SaveButton):
     def _figure(self) -> Figure | HeatFigure | None:
         plot: Any = self.parentWidget()
         figure, analysis = plot.figure(), view_of(self).session.analysis
-        if figure is None or analysis is None or plot.property("is_of_all_sets"):
+        if figure is None or analysis is None or not is_of_set_in_view(plot):
             return figure
         return replace(figure, title=captioned(figure.title, analysis))
 

@@ -48,6 +48,8 @@ def _of_target(analysis: Analysis) -> list[str]:
 def _of_classes(overview: Overview) -> list[str]:
     averages = {kind: value_text("f1", values["f1"]) for kind, values in overview.averages.items()}
     sentences = [str(overview.rule)]
+    if not overview.analysis.predictions.has_labels:
+        return [*sentences, *map(str, filter(None, [overview.shortfall()]))]
     if not overview.is_multilabel:
         accuracy = share_text(overview.classes.agreement["accuracy"])
         sentences.append(_("It predicts the right class for {share} of the rows.").format(share=accuracy))

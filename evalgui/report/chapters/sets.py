@@ -85,7 +85,7 @@ def _set_json(one: JudgedSet, progress: Progress) -> Json:
         group, point = one.group(name, part), analysis.nearest_outcome(name).main
         target = target_json(group, point, analysis.choices, None)
         if point.rule.goal:
-            target["requirements_met"] = not point.fails
+            target["requirements_met"] = analysis.nearest_outcome(name).meets_requirements(point)
         if unlabelled := analysis.unlabelled_outcome(name):
             target["unlabelled"] = unlabelled_json(unlabelled)
         target["calibration"] = calibration_entry(analysis, name, assessment_of(one, name), stage(part, 1, 1))

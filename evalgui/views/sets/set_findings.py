@@ -11,11 +11,17 @@ from evalgui.messages import Message, quoted
 from evalgui.views.segments.findings import has_shifted, mix_differs, ranks_worse
 from evalgui.views.wording import shortfall_text
 
+_ABOUT_THE_ROWS = ("trial_mix", "trial_small")  # which name no model, and need to where each has its own
+
 
 def set_findings(sets: Sequence[JudgedSet], name: str) -> Iterator[Message]:
     for other in sets[1:]:
         if name in other.analysis.targets:
-            yield from _differences(sets[0], other, name)
+            for said in _differences(sets[0], other, name):
+                if said.code in _ABOUT_THE_ROWS and sets[0].analysis.first_file.predictions.has_own_rows:
+                    yield Message(said.code, "{name}: {text}", name=name, text=said)
+                else:
+                    yield said
 
 
 def _differences(chosen: JudgedSet, other: JudgedSet, name: str) -> Iterator[Message]:

@@ -53,6 +53,7 @@ def _computation(analysis: Analysis) -> Computation[SetsView | InputError] | Non
 class SetsPage(Panel):
     def __init__(self, view: ViewState) -> None:
         super().__init__(view, is_card=False)
+        self.setProperty("is_of_other_sets", True)
         self._shown: SetsView | None = None
         self._subject: object = None  # what the numbers on show are about
         self._wanted = 0  # the table, or the number of a figure counted from 1
@@ -66,7 +67,6 @@ class SetsPage(Panel):
         self._message = MessagePage("sets_message")
         self._table = GridView(_("The sets side by side"), objectName="sets_table")
         self._plot = LegendPlot("", "sets_plot", wraps=True)
-        self._plot.setProperty("is_of_all_sets", True)
         self._plot_page = holder(column(self._plot.legend, (self._plot, 1), spacing=0))
         self._pages = QStackedWidget()
         for page in (self._message, self._table, self._plot_page):
