@@ -92,6 +92,8 @@ def window_notices(analysis: Analysis) -> list[Notice]:
         rank = _WORST_FIRST.index(code) if code in _WORST_FIRST else len(_WORST_FIRST)
         if code == "more_rows_alone" and not analysis.predictions.size:
             rank = -1  # it is the cause of the others, and has the repair
-        return not casts_doubt(notice, analysis), notice.message.parameters.get("name") in out_of_view, rank
+        # That one names the model that loses most, but is about them all.
+        is_elsewhere = code != "more_rows_alone" and notice.message.parameters.get("name") in out_of_view
+        return not casts_doubt(notice, analysis), is_elsewhere, rank
 
     return sorted(notices, key=place)

@@ -81,7 +81,8 @@ def _from_finding(finding: Finding, analysis: Analysis) -> Notice:
     message, is_part = finding.message, analysis.predictions is not analysis.file_in_view.predictions
     # It counted the file's rows as they were read. A part counts only its own rows again, used or left out.
     is_recounted = finding.counts_rows_used or message.code == ROWS_SKIPPED
-    if is_part and finding.rows is not None and not is_recounted:
+    is_of_tally = message.code == ROWS_SKIPPED and not analysis.predictions.has_rows  # it cannot tell where
+    if is_part and (is_of_tally or (finding.rows is not None and not is_recounted)):
         message = Message(message.code, "In the whole file: {problem}", problem=message)
     return Notice(message, finding.repair_name, repair, finding.rows)
 

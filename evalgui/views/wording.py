@@ -178,6 +178,10 @@ def rows_chosen_on(analysis: Analysis) -> Message | str:
     return quoted(shown_name(analysis.sets.chosen))
 
 
+def of_chosen_rows(text: Message | str) -> str:
+    return _("On the rows that thresholds are chosen on: {text}").format(text=text)
+
+
 def shortfall_text(point: OperatingPoint, outcome: Outcome) -> str:
     """Why a goal is out of reach and how near one can get, or which requirements a threshold fails."""
     goal = point.rule.goal
@@ -186,8 +190,7 @@ def shortfall_text(point: OperatingPoint, outcome: Outcome) -> str:
     if isinstance(outcome, AppliedOutcome):
         chosen = outcome.chosen.points[outcome.points.index(point)]
         if not chosen.is_reached or (chosen.guarantee and chosen.unmet):
-            text = shortfall_text(chosen, outcome.chosen)
-            return _("On the rows that thresholds are chosen on: {text}").format(text=text)
+            return of_chosen_rows(shortfall_text(chosen, outcome.chosen))
     if goal.needs_labels and not (point.is_reached or outcome.target.ranking.has_labels):
         return str(GOAL_NEEDS_LABELS)
     if guarantee := point.guarantee:

@@ -13,7 +13,9 @@ from evalgui.report.chapters.lead import lead
 from evalgui.report.formats import save_report
 from evalgui.report.json_report import json_report
 from evalgui.report.readable import whole_report
+from evalgui.views.notice_order import window_notices
 from evalgui.views.plot import Figure
+from evalgui.views.uncertainty.interval_wording import guarantee_text
 from tests.running import analysed
 
 PARTS = ["train", "test", "later"]
@@ -259,3 +261,24 @@ def test_sets_with_clusters_of_their_own_do_not_overlap(write):
     assert said(report_of(write, frame, **ONE_MODEL, cluster="patient"), "sets_overlap")
     frame["patient"] = frame.part + frame.patient.astype(str)
     assert not said(report_of(write, frame, "apart.csv", **ONE_MODEL, cluster="patient"), "sets_overlap")
+
+
+def test_a_guarantee_in_another_set_is_said_to_come_from_the_chosen_one(write):
+    options = {"maximize": "recall", "require": "specificity>=0.5", "guarantee": True, "show_set": "test"}
+    outcome = analysed(write(study().to_csv(index=False)), **ONE_MODEL, **options).outcome
+    assert "are chosen on: With 95% confidence" in guarantee_text(outcome.main, outcome)
+
+
+def test_own_rows_are_offered_first_though_the_model_that_loses_most_is_not_in_view(write):
+    frame = study().dropna()
+    frame.loc[frame.part != "train", "p_a"] = np.nan
+    analysis = analysed(write(frame.drop(columns="part").to_csv(index=False)), **TASKS["binary"], view="p_a")
+    codes = [notice.message.code for notice in window_notices(analysis)]
+    assert codes.index("more_rows_alone") < codes.index("rows_skipped")
+
+
+def test_the_rows_that_a_tally_left_out_are_said_to_be_of_the_whole_file(write, tmp_path):
+    path, made = write(study().to_csv(index=False)), tmp_path / "tally.parquet"
+    assert run(["tally", str(path), "--label", "a", "--score", "p_a", "--by", "part", "-o", str(made)]) == 0
+    (message,) = said(json_report(analysed(made, sets="part", choose_on="train")), "rows_skipped")
+    assert message.startswith("In the whole file: ") and "of 360" in message

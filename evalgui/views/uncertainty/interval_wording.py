@@ -6,12 +6,14 @@ from functools import partial
 from evalgui.analysis.estimate import Estimate
 from evalgui.analysis.number_text import exact_text, percent_text, share_text, threshold_text, value_text
 from evalgui.analysis.outcome import OperatingPoint, Outcome
+from evalgui.analysis.subsets.applied import AppliedOutcome, SegmentTarget
 from evalgui.core.metrics import METRICS
 from evalgui.core.ranking import Ranking
 from evalgui.core.uncertainty.interval import NEEDS_BOOTSTRAP, NOT_YET, UNDEFINED
 from evalgui.core.uncertainty.optimism import Optimism
 from evalgui.core.uncertainty.partial import PartialRange
 from evalgui.messages import _, paragraph
+from evalgui.views.wording import of_chosen_rows
 
 
 def interval_name(confidence: float) -> str:
@@ -51,11 +53,10 @@ def guarantee_text(point: OperatingPoint, outcome: Outcome) -> str:
     guarantee = point.guarantee
     if guarantee is None:
         return ""
-    if not point.is_reached:
-        return str(guarantee.message)
-    if not guarantee.is_about(outcome.target.ranking):
+    if point.is_reached and isinstance(outcome.target, SegmentTarget):
         return _("A guarantee is for all rows together, and says nothing about one segment.")
-    return str(guarantee.verdict(point.threshold))
+    text = guarantee.verdict(point.threshold) if point.is_reached else guarantee.message
+    return of_chosen_rows(text) if isinstance(outcome, AppliedOutcome) else str(text)
 
 
 def brief_guarantee_text(confidence: float) -> str:
