@@ -11,7 +11,7 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
-from tools import HERE, PYTHON, PYTHON_RELEASE, WORK, emptied, remove, retried, run, uv
+from tools import HERE, PYTHON, WORK, emptied, remove, retried, run, uv
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,7 @@ class System:
     conda_traits: dict[str, str]
     uv_name: str
     standard_library: str
+    python_release: str  # pinned, so that a new build carries the Python that was tried
 
 
 LINUX = System(
@@ -27,8 +28,9 @@ LINUX = System(
     {"__glibc": "2.28", "__linux": "4", "__unix": "0"},
     "x86_64-manylinux_2_34",
     f"lib/python{PYTHON}",
+    f"{PYTHON}.17",
 )
-WINDOWS = System("win-64", {"__win": "10"}, "x86_64-pc-windows-msvc", "Lib")
+WINDOWS = System("win-64", {"__win": "10"}, "x86_64-pc-windows-msvc", "Lib", f"{PYTHON}.16")
 
 
 @dataclass(frozen=True)
@@ -81,7 +83,7 @@ async def _fetch_python(system: System) -> None:
     ]
     records = await rattler.solve(
         ["conda-forge"],
-        [f"python=={PYTHON_RELEASE}"],
+        [f"python=={system.python_release}"],
         platforms=[system.conda_name, "noarch"],
         virtual_packages=traits,
     )

@@ -13,7 +13,6 @@ PROJECT = HERE.parent
 WORK = PROJECT / "build" / "installers"
 DIST = PROJECT / "dist"
 PYTHON = "3.11"
-PYTHON_RELEASE = f"{PYTHON}.17"  # the one that the installers carry
 
 _ENVIRONMENT = WORK / "tools"
 # Each program, and the Debian packages that bring it.
