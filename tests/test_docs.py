@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 import evalgui
+from evalgui.analysis.projects import document
 from evalgui.cli import run
 from evalgui.cli.flags import parse
 from evalgui.core.metrics import METRICS_BY_ANY_NAME
@@ -135,3 +136,8 @@ def test_the_project_shown_opens(write, capsys):
     (example,) = blocks("projects", "json")
     assert run(["report", str(write(example, "shown.evalgui")), "--format", "json"]) == 0
     assert json.loads(capsys.readouterr().out)["models"]["score"]["cost"]["total"] == 1
+
+
+def test_every_key_of_a_project_is_documented():
+    keys = {key for own in document._KEYS.values() for key in own.values() if key}
+    assert keys - words_in_code(read("projects")) == set()
