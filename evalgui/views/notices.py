@@ -10,6 +10,7 @@ from evalgui.analysis.number_text import area_text, count_text, percent_text, sh
 from evalgui.analysis.overview import Overview
 from evalgui.analysis.projects.project import data_changed
 from evalgui.analysis.recorded import coarse_message, moved_to_limits
+from evalgui.analysis.segments.standing import FEW_OF_A_CLASS
 from evalgui.analysis.subsets.partition import shown_name
 from evalgui.analysis.target import Target, no_rows_of
 from evalgui.messages import N_, Message, listed, quoted
@@ -206,7 +207,11 @@ def _about_model(target: Target, analysis: Analysis) -> Iterator[Notice]:
         yield Notice(
             message, _REVERSE, partial(reverse_direction, name=target.name, targets=[*analysis.targets])
         )
-    if auc in (0, 1):
+    # A good model often separates the few cases of a segment or of a further set.
+    is_small_part = (
+        analysis.chosen is not analysis and min(one.size for one in ranking.classes) < FEW_OF_A_CLASS
+    )
+    if auc in (0, 1) and not is_small_part:
         template = N_(
             "{name} separates all {rows:,} rows perfectly, which often means that the label leaked into the "
             "scores."

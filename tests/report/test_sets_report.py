@@ -282,3 +282,12 @@ def test_the_rows_that_a_tally_left_out_are_said_to_be_of_the_whole_file(write, 
     assert run(["tally", str(path), "--label", "a", "--score", "p_a", "--by", "part", "-o", str(made)]) == 0
     (message,) = said(json_report(analysed(made, sets="part", choose_on="train")), "rows_skipped")
     assert message.startswith("In the whole file: ") and "of 360" in message
+
+
+@pytest.mark.parametrize(("size", "is_warned"), [(6, False), (300, True)])
+def test_a_perfect_set_suggests_a_leak_only_if_it_is_not_small(write, size, is_warned):
+    frame = study().dropna()
+    perfect = frame.head(size).assign(part="perfect", p_a=frame.a)
+    report = report_of(write, pd.concat([frame, perfect]), **ONE_MODEL, show_set="perfect")
+    assert report["models"]["p_a"]["roc_auc"] == 1
+    assert bool(said(report, "perfect_separation")) == is_warned
