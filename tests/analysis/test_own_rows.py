@@ -262,7 +262,7 @@ def test_a_filter_and_a_set_give_what_the_cut_down_file_gives(opened):
 def test_the_notice_counts_the_rows_in_view(opened, part):
     south = ROWS[ROWS.site == "south"]
     said = str(notices_of(opened(ROWS, score=["a", "b"], **part))["more_rows_alone"].message)
-    assert f"the {len(south.dropna(subset=['a', 'b']))} rows" in said
+    assert f"only {len(south.dropna(subset=['a', 'b']))} rows" in said
     assert said.endswith(f"has {south.a.count()}.")
 
 
