@@ -17,11 +17,9 @@ from evalgui.core.ranking import Ranking
 from evalgui.messages import InputError
 from evalgui.predictions.predictions import Predictions
 from evalgui.progress import Progress
-from evalgui.tables import memory
 
 MOST_CLASSES = 5000
 _LISTED_PAIRS = 100
-_BYTES_A_ROW_AND_CLASS = 19
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,22 +29,6 @@ class Pooled:
     areas: Areas
     roc: Curve
     pr: Curve
-
-
-def _check_hard_predictions_fit(predictions: Predictions, classes: int) -> None:
-    """Their file is small, but with weights or clusters the intervals need each row for each class."""
-    if predictions.scores or (predictions.roles.weight is None and predictions.clusters is None):
-        return
-    if short := memory.shortage(_BYTES_A_ROW_AND_CLASS * predictions.size * classes):
-        raise InputError(
-            "too_large_for_memory",
-            "With weights or clusters, {rows:,} rows of {classes:,} classes need {needed:,.1f} GB of memory, "
-            "and {free:,.1f} GB is free; close other programs, or leave out the weights and clusters.",
-            rows=predictions.size,
-            classes=classes,
-            needed=short["needed"],
-            free=short["free"],
-        )
 
 
 class ClassSet:
@@ -59,7 +41,6 @@ class ClassSet:
                 classes=len(subjects),
                 limit=MOST_CLASSES,
             )
-        _check_hard_predictions_fit(predictions, len(subjects))
         self.predictions, self.subjects = predictions, subjects
         self.names = [subject.name for subject in subjects]
         self._hand_till: float | None = None

@@ -73,6 +73,14 @@ class Subject:
         """The same question about other rows."""
         return Subject(rows, self.index, self.name, self.lower_is_positive)
 
+    def for_one_use(self) -> "Subject":
+        """Hard predictions of many classes are a small file, so arrays of its rows for each are not kept."""
+        return self.on(self.predictions) if self._is_one_of_many_hard else self
+
+    @property
+    def _is_one_of_many_hard(self) -> bool:
+        return self.predictions.task == "multiclass" and not self.has_scores
+
     def ranking_of_unlabelled(self, rows: Predictions) -> Ranking:
         if rows not in self._unlabelled:
             scores = self.on(rows).scores
@@ -86,7 +94,7 @@ class Subject:
         if (unlabelled := self.predictions.unlabelled) and not self.predictions.has_labels:
             return self.ranking_of_unlabelled(unlabelled)
         rows = self.predictions
-        if rows.task == "multiclass" and not self.has_scores:
+        if self._is_one_of_many_hard:
             return hard_ranking(np.asarray(rows.actual), np.asarray(rows.predicted), self.index, rows.weights)
         ranking = Ranking.build(self.actual, self.scores, self.predictions.weights, self.lower_is_positive)
         return with_groups(replace(ranking, terms=self.terms), self.predictions.groups_of(self.name))

@@ -46,8 +46,8 @@ def _cells(overview: Overview, index: int) -> CellSums:
     if overview.is_multilabel:
         return cells_at(subject.sample, overview.analysis.nearest_outcome(subject.name).threshold)
     if subject.design.is_weighted or subject.design.clusters is not None:
-        actual, design = subject.actual, subject.design
-        return subject.memo("answers", lambda: cells_of(actual, overview.flagged_rows(index), design))
+        own = subject.for_one_use()
+        return subject.memo("answers", lambda: cells_of(own.actual, overview.flagged_rows(index), own.design))
     totals = [overview.counts_of(index)[cell] for cell in CELLS]
     return CellSums(totals, totals)
 
@@ -158,6 +158,7 @@ def _resample(overview: Overview, per_class: list[Intervals], plan: Plan, progre
     means, margins = ClassMeans(), ClassSums()
     areas = AreaSamples([subject.sample for subject in subjects], plan) if subjects[0].has_scores else None
     for index, (subject, own) in enumerate(in_stages(subjects, progress)):
+        subject = subject.for_one_use()
         prevalence, together = _as_in_table(overview, index).prevalence, _drawn_together(overview, subject)
         if areas:
             found, support = areas.add(together, prevalence, stage(own, 0, 0.7))
