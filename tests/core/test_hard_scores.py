@@ -7,9 +7,7 @@ import pytest
 from evalgui.core.counts import CELLS
 from evalgui.core.hard_scores import hard_ranking
 from evalgui.core.ranking import Ranking
-from evalgui.messages import InputError
 from evalgui.report.json_report import json_report
-from evalgui.tables import memory
 from tests.running import analysed
 
 
@@ -32,19 +30,18 @@ def test_it_ranks_as_scores_of_0_and_1_do(index, is_weighted):
 @pytest.fixture
 def many_classes(write):
     label = np.arange(40_000) % 400
-    return write(pd.DataFrame({"label": label, "predicted": np.sort(label), "w": 2}).to_csv(index=False))
+    return write(
+        pd.DataFrame(
+            {"label": label, "predicted": np.sort(label), "w": 2, "site": np.arange(len(label)) % 50}
+        ).to_csv(index=False)
+    )
 
 
-def test_memory_does_not_grow_with_rows_times_classes(many_classes):
+@pytest.mark.parametrize("options", [{}, {"weight": "w"}, {"cluster": "site"}])
+def test_memory_does_not_grow_with_rows_times_classes(many_classes, options):
     tracemalloc.start()
     try:
-        assert json_report(analysed(many_classes))["overall"]["accuracy"] > 0
+        assert json_report(analysed(many_classes, **options))["overall"]["accuracy"] > 0
         assert tracemalloc.get_traced_memory()[1] < 4 * 40_000 * 400
     finally:
         tracemalloc.stop()
-
-
-def test_with_weights_what_cannot_fit_is_refused(many_classes, monkeypatch):
-    monkeypatch.setattr(memory, "available", lambda: 200_000_000)
-    with pytest.raises(InputError, match="40,000 rows of 400 classes"):
-        analysed(many_classes, weight="w")
