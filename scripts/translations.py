@@ -30,6 +30,7 @@ _CODED = (
     "BadCells",
     "CellsQuestion",
     "DateQuestion",
+    "OrderQuestion",
     "SheetQuestion",
     "SpellingQuestion",
     "MissingData",

@@ -152,3 +152,9 @@ def test_an_encoding_given_with_a_project_replaces_the_saved_one(report, tmp_pat
 def test_a_review_threshold_on_the_wrong_side_is_pointed_out(report, write, review, is_empty):
     _status, _out, err = report(write(PAYMENTS), "--threshold", 0.3, "--review-threshold", review)
     assert ("the review band is empty" in err) == is_empty
+
+
+@pytest.mark.parametrize("flag", ["--negatives=controls", "--match-by-position"])
+def test_a_tally_says_which_choices_are_only_for_reports(flag, capsys):
+    assert run(["tally", "in.csv", "-o", "out.parquet", flag]) == 2
+    assert f"A tally cannot be made with {flag.partition('=')[0]};" in capsys.readouterr().err

@@ -6,16 +6,18 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
-from evalgui.analysis.tallies.tally_options import TALLY_GROUPS, tally_request
+from evalgui.analysis.options.table import OPTIONS
+from evalgui.analysis.tallies.tally_options import TALLY_GROUPS, TALLY_OPTIONS, tally_request
 from evalgui.cli.flags import Parser
 from evalgui.cli.streams import show, tell
-from evalgui.messages import GENERAL, _, set_field
+from evalgui.messages import GENERAL, InputError, _, set_field
 from evalgui.progress import Progress, unwatched
 from evalgui.report.exports.tally_file import save_tally
 from evalgui.report.parts import printable
 
 
 def run_tally(arguments: Sequence[str]) -> None:
+    _refuse_report_flags(arguments)
     flags = _parser().parse_intermixed_args(arguments)
     set_field(flags.field or GENERAL)
     request = tally_request(flags.source, vars(flags))
@@ -29,6 +31,17 @@ def run_tally(arguments: Sequence[str]) -> None:
         else _("{file}: {rows:,} rows in {entries:,} entries, exact.")
     )
     show(printable(summary.format(file=flags.output, rows=saved.rows, entries=saved.entries)) + "\n")
+
+
+def _refuse_report_flags(arguments: Sequence[str]) -> None:
+    only_for_reports = set(OPTIONS) - {option.flag for option in TALLY_OPTIONS} - {"--field"}
+    for flag in (argument.partition("=")[0] for argument in arguments):
+        if flag in only_for_reports:
+            raise InputError(
+                "tally_usage",
+                "A tally cannot be made with {flag}; that choice is for `evalgui report` and the window.",
+                flag=flag,
+            )
 
 
 @contextmanager

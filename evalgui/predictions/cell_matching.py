@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from evalgui.core.arrays import Booleans, Floats
+from evalgui.core.terms import Terms
 from evalgui.messages import InputError, Message, UnknownName, listed, quoted
 from evalgui.predictions.conditions import BLANK, Condition, checked, number_of, range_of
 from evalgui.predictions.roles import conventions
@@ -17,6 +18,7 @@ from evalgui.tables import buffers, dates
 from evalgui.tables.buffers import Column
 from evalgui.tables.class_columns import spelling
 from evalgui.tables.moments import DAY, MomentReader, Span, span_of
+from evalgui.tables.score_cells import BadCells, CellRules, read_scores
 from evalgui.tables.sketch import Sketch
 from evalgui.tables.values import MISSING, NO_NUMBER, CellSource, class_key, to_numbers
 from evalgui.tables.zones import with_usable_zone
@@ -118,6 +120,19 @@ class ColumnKind:
         origin = CellSource(self.name, lambda index: place(max(index - len(lead), 0)))
         return to_numbers(pa.concat_arrays([lead, comparable(values)]), origin)[len(lead) :]
 
+    def with_limits(self, values: pa.Array) -> tuple[Floats, Terms] | None:
+        """Read texts as a score's are read, if they are numbers and limits such as `<0.6`."""
+        if not (buffers.is_text(values.type) and buffers.is_text(self.sample.type)):
+            return None
+        cells = pa.concat_arrays([self._values, comparable(values)])
+        try:
+            found = read_scores(cells, CellSource(self.name), CellRules())
+        except BadCells:
+            return None
+        if not (found.terms and found.terms.has_ranges):
+            return None
+        return found.numbers[len(self._values) :], found.terms
+
     def as_stored(self, number: float) -> float:
         """Round a typed number as the cells were, so that 0.7 equals a 0.7 that is stored in 32 bits."""
         with np.errstate(over="ignore"):
@@ -145,7 +160,8 @@ class CellMatcher:
 
     def _check_bound(self, value: str) -> None:
         column = self.column
-        if self._numbers[value] is None or (column.texts and not column.has_numbers):
+        has_numbers = column.has_numbers or column.with_limits(column.sample)
+        if self._numbers[value] is None or (column.texts and not has_numbers):
             raise InputError(
                 "cannot_compare",
                 "Column {column} holds values such as {example}, which cannot be compared with {value}; "
@@ -179,7 +195,7 @@ class CellMatcher:
     def _meet(self, values: pa.Array, place: Place) -> Booleans:
         comparison = self.condition.comparison
         if self.bound is not None:
-            return COMPARE[comparison](self.column.numbers(values, place), self.bound)
+            return COMPARE[comparison](self._comparable_with(self.bound, values, place), self.bound)
         if not self.condition.is_bound:
             return self._equal(values, place) == (comparison == "=")
         # "Up to the 31st" takes in all of that day, and "after the 31st" none of it.
@@ -188,6 +204,28 @@ class CellMatcher:
         return is_later(
             self.column.moments(values, self.needs_clock), start if comparison in ("<", ">=") else end
         )
+
+    def _comparable_with(self, bound: float, values: pa.Array, place: Place) -> Floats:
+        """The cells as numbers. A limit such as `<0.6` will do if all of its range is on one side."""
+        try:
+            return self.column.numbers(values, place)
+        except InputError:
+            if not (limited := self.column.with_limits(values)):
+                raise
+        numbers, terms = limited
+        compare = COMPARE[self.condition.comparison]
+        for end, far in ((terms.below, -np.inf), (terms.above, np.inf)):
+            if compare(end, bound) != compare(far, bound):
+                raise InputError(
+                    "bound_in_range",
+                    "Column {column} holds {limit}, which may be on either side of {value}; choose a value "
+                    "outside that range.",
+                    option="--where",
+                    column=quoted(self.column.name),
+                    limit=quoted(min(terms.numbers, key=lambda text: abs(terms.numbers[text] - end))),
+                    value=self.condition.values[0],
+                )
+        return numbers
 
     def _equal(self, values: pa.Array, place: Place) -> Booleans:
         found = np.zeros(len(values), np.bool_)

@@ -64,6 +64,11 @@ def confidence_source(reading: Reading, score: str, known: list[str], *, alone: 
 def recover(reading: Reading, score: str, source: str, flagged: Booleans, positive: str) -> Floats:
     """Turn the confidence of the predicted class into the positive class's probability."""
     scores = reading.columns.numbers(score)
+    if (infinite := np.isinf(scores)).any():
+        why = Message("infinite_confidence", "an infinite confidence in {column}", column=quoted(score))
+        with reading.only_for([score]):
+            reading.leave_out(infinite, why)
+        scores = np.where(infinite, np.nan, scores)
     sure = evidence.certainty(scores)
     outside = (scores < 0) | (scores > sure * (1 + ROUNDING_PAST_AN_END))
     if outside.any():

@@ -67,7 +67,11 @@ LAYOUTS = (
         (".+_prediction", "positive_class|deployment_approval_status|prediction_status"),
         {"positive_class|deployment_approval_status|prediction_status|explanation_.+": _UNUSED},
     ),
-    KnownExport("SAS", ("_level_",), {"_level_": _UNUSED}),
+    KnownExport(
+        "SAS",
+        ("_level_|_into_",),
+        {"_level_": _UNUSED, "_from_": Hint.TRUTH, "_into_": Hint.PREDICTED, "ip_.+": Hint.PROBABILITY},
+    ),
     KnownExport(
         "SPSS",
         (r"(?-i:PRE)_\d+",),

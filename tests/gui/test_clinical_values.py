@@ -56,3 +56,17 @@ def test_a_threshold_typed_inside_a_range_moves_and_says_so(user, write):
     user.type("threshold_edit", "0.3")
     assert (user.text("threshold_edit"), user.cells) == ("0.6", (2, 2, 0, 1))
     assert "0.3 lies in a range" in user.notices
+
+
+def test_the_classes_of_a_vector_are_put_in_order_and_the_order_can_be_changed(user, write):
+    user.open(write('label,probs\nfraud,"[0.1,0.9]"\nfraud,"[0.2,0.8]"\nok,"[0.7,0.3]"\n'))
+
+    def swap():
+        for name in ("columns_answer1", "grade_down", "order_apply"):
+            user.click(name)
+
+    swap()
+    assert user.cells == (2, 0, 0, 1)
+    user.click(user.button("Columns…"))
+    swap()
+    assert user.cells == (0, 1, 2, 0)

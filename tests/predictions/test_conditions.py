@@ -144,7 +144,7 @@ def test_a_date_stands_for_its_whole_day(cells, text, rows):
         (["train", "test"], "x>3", "cannot_compare", "“train”"),
         ([1, 2], "x>2025-01-31", "cannot_compare", "2025-01-31"),
         (["2025-01-31"], "x>3", "cannot_compare", "“3”"),
-        (["1", "2", "3", "<0.5"], "x<1", "not_a_number", "row 4"),
+        (["1", "2", "3", "n.d."], "x<1", "not_a_number", "row 4"),
         (["01/02/2025", "03/02/2025"], "x>2025-01-15", "unclear_dates", "01/02/2025"),
         ([20250130], "x>2025-01-15 10:00", "no_clock", "date alone"),
         ([[1, 2]], "x=1", "not_filterable", "several values"),
@@ -155,3 +155,19 @@ def test_what_cannot_be_compared_is_refused(cells, text, code, says):
         meeting(cells, text)
     assert refusal.value.code == code
     assert says in str(refusal.value)
+
+
+@pytest.mark.parametrize("lows", [1, 40])
+def test_a_bound_outside_the_ranges_of_limits_is_decided(lows):
+    cells = ["0.6", "5", ">100", "", *["<0.6"] * lows]
+    table = MemoryTable("in.csv", pa.table({"psa": cells}))
+
+    def kept(text):
+        return set(np.array(cells)[rows_meeting(table, parse_condition(text), unwatched)[0]])
+
+    assert kept("psa>1") == {"5", ">100"}
+    assert kept("psa<0.6") == {"<0.6"}
+    assert kept("psa<=100") == {"<0.6", "0.6", "5"}
+    for text, limit in (("psa>0.3", "<0.6"), ("psa<200", ">100")):
+        with pytest.raises(InputError, match=f"{limit}.*either side"):
+            kept(text)

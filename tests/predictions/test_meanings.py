@@ -126,7 +126,7 @@ def test_sorted_scores_with_no_names_are_doubted():
 def test_the_user_can_give_the_order():
     label, shares, _predicted = output(("dog", "fox", "cat"))
     columns = {"label": label, "probability": shares.tolist()}
-    assert refusal(columns).option == "--class-order"
+    assert refusal(columns).option == "--class-order, --predicted"
     assert scores(load(columns, class_order=("dog", "fox", "cat"))) == by_class(("dog", "fox", "cat"), shares)
     assert refusal(columns, class_order=("dog", "dog", "cat")).code == "bad_class_order"
 
@@ -330,3 +330,41 @@ def test_sas_names_the_class_of_its_probability():
 
 def test_sas_rows_for_several_levels_are_not_pooled_silently():
     assert repaired(load(SAS.format(0, 1)), "several_levels").roles.where == (parse_condition("_LEVEL_=0"),)
+
+
+@pytest.mark.parametrize("column", ["confidence", "score"])
+def test_a_failed_row_does_not_hide_a_confidence(column):
+    rows = f"label,predicted,{column}" + "|1,1,.9|0,0,.8|1,0,.6|0,1,.7" * 30
+    found = load(rows + "|1,1,inf|0,0,-inf")
+    assert scores(found) == {column: [0.9, 0.2, 0.4, 0.7] * 30}
+    assert sorted(codes(found)) == ["confidence_of_predicted", "rows_skipped"]
+    assert scores(load(rows + "|1,1,0")) == {column: [0.9, 0.2, 0.4, 0.7] * 30 + [0]}
+
+
+def test_sas_individual_probabilities():
+    found = load("smoker,bad,_FROM_,_INTO_,IP_0,IP_1|0,1,1,1,.1,.9|1,0,0,1,.4,.6|1,0,0,0,.8,.2")
+    assert (found.roles.labels, scores(found)) == (("_FROM_",), {"IP_1": [0.9, 0.6, 0.2]})
+
+
+def test_the_name_of_a_model_is_no_prediction():
+    rows = "response_model,label,verdict|m-1,A,A|m-1,B,B|m-1,A,B|m-1,B,B"
+    assert load(rows, positives=("A",)).roles.predicted == "verdict"
+
+
+def test_unnamed_class_scores_are_found_in_rows_sorted_by_prediction():
+    high = np.linspace(0.01, 0.99, 5000)
+    columns = {"label": np.arange(5000) % 2, "prediction": 1 * (high > 0.5), "seal": high, "other": 1 - high}
+    assert scores(load(columns)) == {"seal": high.tolist()}
+
+
+def test_a_sorted_file_may_lack_a_truth_too():
+    score = np.linspace(0.01, 0.99, 5000)
+    assert codes(load({"label": 1 * (score > 0.5), "score": score})) == ["may_lack_truth"]
+
+
+@pytest.mark.parametrize(
+    "cells", [("III", "I", "II", "II"), ("阳性", "阴性", "阴性", "阳性"), ("9", "<2", "<2", "<2")]
+)
+def test_grades_beside_a_marker_are_offered(cells):
+    rows = "disease,CEA,smoker,strip|1,8.5,yes,{}|0,1.5,no,{}|1,2.5,no,{}|0,3.5,no,{}".format(*cells)
+    assert list(repaired(load(rows, labels=("disease",)), "other_scores").scores) == ["CEA", "strip"]

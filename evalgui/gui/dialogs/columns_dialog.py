@@ -11,7 +11,7 @@ from evalgui.analysis.choices import Choices
 from evalgui.analysis.comparison.choosing import with_roles
 from evalgui.analysis.comparison.pairs import pairs_of
 from evalgui.gui.dialogs.file_picker import FilePicker
-from evalgui.gui.dialogs.grade_list import ask_order
+from evalgui.gui.dialogs.grade_list import ask_class_order, ask_order
 from evalgui.gui.dialogs.roles_form import RolesForm
 from evalgui.gui.exporting import view_of
 from evalgui.gui.session import Session
@@ -22,6 +22,7 @@ from evalgui.gui.widgets.tab_order import step_focus
 from evalgui.messages import InputError, _, paragraph
 from evalgui.predictions.grade_order import GradeOrder
 from evalgui.predictions.predictions import CellsQuestion, Question, Roles
+from evalgui.predictions.roles.class_order import OrderQuestion
 from evalgui.tables.opening import text_preview
 from evalgui.tables.table import FileSource, Table
 from evalgui.views.open_questions import ready_text
@@ -87,7 +88,9 @@ class ColumnsDialog(Dialog):
         if reason and self._is_submitted:
             self._refusal = self.form.answers()[0], reason
             self.form.show_refusal(reason)
-        elif isinstance(reason, CellsQuestion) or (isinstance(reason, Question) and reason.answers):
+        elif isinstance(reason, CellsQuestion | OrderQuestion) or (
+            isinstance(reason, Question) and reason.answers
+        ):
             self._opened_with = reason
         self._is_submitted = False
         self._apply.setEnabled(self.form.isEnabled())
@@ -104,6 +107,10 @@ class ColumnsDialog(Dialog):
         self._offered = [(str(text), partial(self._take, changes)) for text, changes in answers]
         if isinstance(problem, CellsQuestion) and problem.unordered:
             self._offered.insert(0, (_("Put in order…"), partial(self._ask_order, problem.unordered)))
+        if isinstance(problem, OrderQuestion):
+            self._offered.append((_("Put in order…"), partial(self._ask_class_order, problem.classes)))
+        elif problem is None and (classes := self.form.proposal.roles.class_order):
+            self._offered.append((_("Order of classes…"), partial(self._ask_class_order, classes)))
         for order in self.form.proposal.roles.orders if problem is None else ():
             name = _("Order of {column}…").format(column=order.column)
             self._offered.append((name, partial(self._ask_order, order)))
@@ -123,6 +130,9 @@ class ColumnsDialog(Dialog):
             self._take({"orders": (*others, order)})
 
         ask_order(self, start, use)
+
+    def _ask_class_order(self, classes: tuple[str, ...]) -> None:
+        ask_class_order(self, classes, lambda order: self._take({"class_order": order}))
 
     def _take(self, changes: dict[str, Any]) -> None:
         """Take one of the question's own answers, and show the result unless more is open."""

@@ -1,6 +1,6 @@
-"""Puts a column's words in order, from the lowest grade to the highest."""
+"""Puts words in order: a column's grades, or the classes that a vector scores."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtWidgets import QListWidget, QWidget
@@ -13,11 +13,25 @@ from evalgui.predictions.grade_order import GradeOrder
 
 def ask_order(parent: QWidget, start: GradeOrder, use: Callable[[GradeOrder], None]) -> None:
     dialog = Dialog(parent, "order_dialog", _("Order of grades"), "columns#grades")
+    hint = _("Put the lowest grade of {column} at the top, and the highest at the bottom.")
+    hint = hint.format(column=quoted(start.column))
+    _ask(dialog, hint, start.grades, lambda grades: use(GradeOrder(start.column, grades)), can_remove=True)
+
+
+def ask_class_order(parent: QWidget, classes: Sequence[str], use: Callable[[tuple[str, ...]], None]) -> None:
+    dialog = Dialog(parent, "order_dialog", _("Order of classes"), "columns#the-order-of-class-scores")
+    hint = _("Put the classes in the order of their scores, with the first at the top.")
+    _ask(dialog, hint, classes, use, can_remove=False)
+
+
+def _ask(
+    dialog: Dialog, hint: str, words: Sequence[str], use: Callable[[tuple[str, ...]], None], can_remove: bool
+) -> None:
     grades = QListWidget()
     grades.setObjectName("grade_list")
     grades.setDragDropMode(QListWidget.DragDropMode.InternalMove)
-    grades.setAccessibleName(_("Order of grades"))
-    grades.addItems(start.grades)
+    grades.setAccessibleName(dialog.windowTitle())
+    grades.addItems(words)
     grades.setCurrentRow(0)
 
     def move(step: int) -> None:
@@ -31,19 +45,18 @@ def ask_order(parent: QWidget, start: GradeOrder, use: Callable[[GradeOrder], No
             grades.takeItem(grades.currentRow())
 
     def finish() -> None:
-        use(GradeOrder(start.column, tuple(grades.item(line).text() for line in range(grades.count()))))
+        use(tuple(grades.item(line).text() for line in range(grades.count())))
 
-    hint = _("Put the lowest grade of {column} at the top, and the highest at the bottom.")
     moves = column(
         button(_("Move up"), partial(move, -1), objectName="grade_up"),
         button(_("Move down"), partial(move, 1), objectName="grade_down"),
-        button(_("Not a grade"), remove, objectName="grade_remove"),
+        *([button(_("Not a grade"), remove, objectName="grade_remove")] if can_remove else []),
         STRETCH,
     )
     apply = button(_("Apply"), dialog.accept, "primary", default=True, objectName="order_apply")
     dialog.setLayout(
         column(
-            Label(hint.format(column=quoted(start.column)), wrap=True),
+            Label(hint, wrap=True),
             (row((grades, 1), moves), 1),
             row(STRETCH, apply, button(_("Cancel"), dialog.reject)),
             margins=(12, 12),

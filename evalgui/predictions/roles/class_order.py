@@ -42,9 +42,13 @@ def usual_order(size: int, known: Sequence[str]) -> Order | None:
     return tuple(at.get(position, str(position + first)) for position in range(size))
 
 
-def unnamed_vector(
-    names: Sequence[str], size: int, known: Sequence[str], option: str = "--class-order"
-) -> InputError:
+class OrderQuestion(Question):
+    """Asks in which order the `classes` are scored."""
+
+    classes: Order
+
+
+def unnamed_vector(names: Sequence[str], size: int, known: Sequence[str], option: str) -> InputError:
     return InputError(
         "unnamed_vector",
         "Column {column} does not say which of its {size} scores belongs to which of {classes}; "
@@ -100,7 +104,7 @@ class ClassOrder:
                 return self._settled(order, usual, name)
             self._doubt(usual, name, order)
         elif usual is None:
-            raise unnamed_vector(self._names, self._size, self._known)
+            raise self._which_order()
         elif not agreeing:
             self._check_unconfirmed(usual, list(shown))
         return usual
@@ -131,10 +135,10 @@ class ClassOrder:
         """The classes at those positions that a column of predictions reveals."""
         head = self._reading.columns.sketch(column).classes
         if usual and head and not self._reading.roles.predicted_as:
-            at = _positions_shown([one[: len(head.codes)] for one in self._scores], head, self._known)
+            at = positions_shown([one[: len(head.codes)] for one in self._scores], head, self._known)
             if len(at) >= max(2, self._size - 1) and _fits(at, usual):
                 return at  # which spares reading the column
-        return _positions_shown(self._scores, with_given_meanings(self._reading, column), self._known)
+        return positions_shown(self._scores, with_given_meanings(self._reading, column), self._known)
 
     def _indexed_truths(self) -> list[tuple[str, Order]]:
         """Columns that hold the truth again as positions, as Spark's `indexedLabel` does."""
@@ -167,7 +171,7 @@ class ClassOrder:
         if len(unplaced) == 1 and len(at) == self._size - 1:
             at = at | {min(set(range(self._size)) - set(at)): unplaced[0]}
         if len(at) < self._size:
-            raise unnamed_vector(self._names, self._size, self._known)
+            raise self._which_order()
         return tuple(at[position] for position in range(self._size))
 
     def _counted_from_one(self) -> Order:
@@ -240,6 +244,22 @@ class ClassOrder:
     def _has_every_class(self, order: Order) -> bool:
         return set(_usual(self._size, self._known)) <= set(order)
 
+    def _which_order(self) -> InputError:
+        classes = _usual(self._size, self._known)
+        if len(classes) != self._size:
+            return unnamed_vector(self._names, self._size, self._known, "--class-order")
+        question = OrderQuestion(
+            "unnamed_vector",
+            "Column {column} does not say which of its {size} scores belongs to which of {classes}; put the "
+            "classes in order, or choose a column of predictions.",
+            option="--class-order, --predicted",
+            column=listed(self._names),
+            size=self._size,
+            classes=listed(classes),
+        )
+        question.classes = tuple(classes)
+        return question
+
     def _conflict(self, predictions: list[str]) -> Question:
         return Question(
             "which_prediction",
@@ -263,7 +283,7 @@ def _fits(at: dict[int, str], order: Order) -> bool:
     return conventions.counterparts(list(at.values()), order) == list(at)
 
 
-def _positions_shown(scores: list[Floats], predicted: Classes, known: list[str]) -> dict[int, str]:
+def positions_shown(scores: list[Floats], predicted: Classes, known: Sequence[str]) -> dict[int, str]:
     """The class that is predicted where each position has the highest score, if the two go together."""
     names = conventions.respelt(predicted.names, known)
     if len(scores) == len(names) == 2:  # the threshold need not be a half

@@ -11,6 +11,7 @@ from evalgui.tables.class_columns import Classes
 
 _ROUNDING = 0.021  # of a sum of probabilities that were saved with two decimals
 _EXACT = 1e-6
+_FAILURES = 0.01  # of the rows, at most
 _UNLIKELY = 1000  # to one
 RELATED = 0.3  # the kappa above which two columns look like a truth and its prediction
 
@@ -53,11 +54,18 @@ def is_beyond_chance(sizes: Sequence[int]) -> bool:
 
 def certainty(scores: Floats) -> float:
     """The score that stands for being sure: 1, or 100 for percentages."""
-    return 100.0 if np.fmax.reduce(scores, initial=0) > 1 + ROUNDING_PAST_AN_END else 1.0
+    highest = np.fmax.reduce(scores, initial=0, where=np.isfinite(scores))
+    return 100.0 if highest > 1 + ROUNDING_PAST_AN_END else 1.0
 
 
 def _most(sure: float) -> float:
     return sure * (1 + ROUNDING_PAST_AN_END)
+
+
+def _answered(scores: Floats) -> Booleans:
+    """Mark the scores that count as evidence. A model that fails on a row may write `inf` or 0."""
+    finite, zeros = np.isfinite(scores), scores == 0
+    return finite & ~zeros if np.count_nonzero(zeros) <= _FAILURES * len(scores) else finite
 
 
 def fits_confidence(scores: Floats, flagged: Booleans, others: Booleans) -> bool:
@@ -65,7 +73,8 @@ def fits_confidence(scores: Floats, flagged: Booleans, others: Booleans) -> bool
 
     With threshold t, flagged rows are at least t sure and the others at least 1 - t.
     """
-    ranges = _ranges(scores, flagged, others)
+    answered = _answered(scores)
+    ranges = _ranges(scores, flagged & answered, others & answered)
     sure = certainty(scores)
     if not ranges or min(low for low, _ in ranges) <= 0 or max(high for _, high in ranges) > _most(sure):
         return False
@@ -76,7 +85,7 @@ def fits_confidence(scores: Floats, flagged: Booleans, others: Booleans) -> bool
 
 def fits_top_score(scores: Floats, class_count: int) -> bool:
     """Whether these could be the highest of `class_count` probabilities."""
-    present = scores[~np.isnan(scores)]
+    present = scores[_answered(scores)]
     sure = certainty(scores)
     least = sure * (1 / max(class_count, 2) - 0.005)
     return len(present) > 0 and bool(present.min() >= least and present.max() <= _most(sure))

@@ -7,9 +7,12 @@ from evalgui.predictions.cell_rules import cell_rules
 from evalgui.predictions.grade_order import GradeOrder
 from evalgui.predictions.reading import Reading
 from evalgui.predictions.roles import conventions
+from evalgui.predictions.roles.predicted_column import predicted_candidates
 from evalgui.tables.name_hints import NEVER_INFERRED, Hint
 from evalgui.tables.score_cells import BadCells
 from evalgui.tables.values import class_key
+
+_YES_OR_NO = frozenset({"yes", "no", "y", "n", "true", "false", "是", "否", "有", "无", "無"})
 
 
 def ordered_by_user(reading: Reading) -> tuple[str, ...]:
@@ -26,6 +29,20 @@ def graded_columns(reading: Reading, known: Sequence[str], hint: Hint | None = N
         if not columns.hint(name) & (NEVER_INFERRED | Hint.TRUTH | Hint.TRAIT)
         and (columns.rules_of(name).order or columns.sketch(name).has_terms)
         and conventions.unmatched(columns.sketch(name).class_names or [""], known)
+    ]
+
+
+def grades_beside_marker(reading: Reading, known: Sequence[str]) -> list[str]:
+    """The grades and tests that a marker might be compared with. Yes and no are more often a feature."""
+    columns = reading.columns
+    names = dict.fromkeys(
+        [*graded_columns(reading, known), *predicted_candidates(reading, known, named=False)]
+    )
+    return [
+        name
+        for name in names
+        if columns.sketch(name).has_terms
+        and _YES_OR_NO.isdisjoint(map(class_key, columns.sketch(name).class_names))
     ]
 
 

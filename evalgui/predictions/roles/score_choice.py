@@ -8,7 +8,7 @@ from evalgui.predictions.predictions import Question
 from evalgui.predictions.reading import Reading
 from evalgui.predictions.roles import conventions
 from evalgui.predictions.roles.from_truth import calculated_from_truth, note_from_truth
-from evalgui.predictions.roles.graded_columns import ordered_by_user
+from evalgui.predictions.roles.graded_columns import grades_beside_marker, ordered_by_user
 from evalgui.predictions.roles.positive import which_cases
 from evalgui.predictions.roles.predicted_column import only_one, predicted_candidates
 from evalgui.predictions.roles.score_columns import (
@@ -25,6 +25,7 @@ from evalgui.tables.class_columns import Classes
 from evalgui.tables.name_hints import ANY_SCORE, MODEL_OUTPUT, Hint, subject_of
 
 _MOST_GUESSED = 3
+_COMPARE = Message("compare_scores", "Compare them")
 
 
 def likely_scores(reading: Reading, known: Sequence[str]) -> list[str]:
@@ -88,7 +89,11 @@ def _infer_scores(search: ScoreSearch) -> None:
     if len(options) > 1:
         raise _which_score(reading, [name for names in options for name in names], search.unfit)
     if options:
-        reading.settle(scores=tuple(options[0]))
+        scores = options[0]
+        reading.settle(scores=tuple(scores))
+        is_marker = len(scores) == 1 and not reading.columns.hint(scores[0]) & MODEL_OUTPUT
+        if is_marker and two_classes and not predicted and (grades := grades_beside_marker(reading, known)):
+            note_other_scores(reading, grades, _COMPARE, [*scores, *grades])
         return
     named = prediction_columns(reading, known)
     _choose_predicted(reading, named or predicted_candidates(reading, known, named=False))
@@ -107,7 +112,7 @@ def _named_after_truth(reading: Reading, options: list[list[str]]) -> list[list[
     if any(subject_of(name) in {"", *subjects} for name in others):
         return options
     reading.settle(scores=tuple(outputs))
-    note_other_scores(reading, others, Message("compare_scores", "Compare them"), [*outputs, *others])
+    note_other_scores(reading, others, _COMPARE, [*outputs, *others])
     return [outputs]
 
 

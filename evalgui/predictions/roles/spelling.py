@@ -12,7 +12,7 @@ from evalgui.predictions.roles import conventions
 from evalgui.predictions.roles.predicted_column import predicted_candidates
 from evalgui.tables.class_columns import Classes
 from evalgui.tables.column_use import Use
-from evalgui.tables.name_hints import ANY_SCORE, NEVER_INFERRED, Hint
+from evalgui.tables.name_hints import ANY_SCORE, NEVER_INFERRED, Hint, words_of
 from evalgui.tables.values import class_key
 
 
@@ -59,6 +59,8 @@ def prediction_columns(reading: Reading, known: Sequence[str]) -> list[str]:
         head = columns.sketch(name).classes
         if not is_plain or head is None:
             return False
+        if words_of(name)[-1:] == ("model",) and not conventions.are_conventional(head.names):
+            return False  # `response_model` says which model answered
         # A few odd cells must not hide the column.
         sizes = (size for one, size in head.commonest_first() if not conventions.is_stray_word(one))
         usual, odd = np.split(np.fromiter(sizes, int), [max(len(known), 2)])

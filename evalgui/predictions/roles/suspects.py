@@ -103,6 +103,8 @@ def note_if_no_truth(reading: Reading, labels: Sequence[str]) -> None:
     if len(labels) == 1 and not any(columns.hint(name) & MODEL_OUTPUT for name in scores):
         return  # a marker may well separate two groups
     heads = {name: columns.sketch(name).classes for name in labels if not columns.hint(name) & Hint.TRUTH}
+    if len(labels) == 1:  # the first rows of a sorted file hold one class
+        heads = {name: columns.classes(name) for name, head in heads.items() if head}
     large = [name for name, head in heads.items() if head and evidence.is_beyond_chance(head.counts)]
     cuts = cuts_among(reading, large)
     if 2 * len(cuts) < len(labels):

@@ -5,8 +5,10 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from evalgui.predictions.reading import Reading
-from evalgui.predictions.roles import conventions, evidence
+from evalgui.predictions.roles import evidence
+from evalgui.predictions.roles.class_order import positions_shown
 from evalgui.predictions.roles.predicted_column import predicted_candidates
+from evalgui.tables.column_use import Use
 
 _FAR_FROM_ONE = 0.1  # separate outputs for the classes add up only roughly
 
@@ -25,20 +27,17 @@ def runs_of_shares(reading: Reading, names: Sequence[str], size: int) -> Iterato
 
 
 def classes_by_prediction(reading: Reading, names: Sequence[str], known: Sequence[str]) -> tuple[str, ...]:
-    """Return each column's class, if the prediction is always the same class when that column is highest."""
+    """Return each column's class, if the prediction follows which column is the highest."""
     columns = reading.columns
     if len(names) != len(known) or not any(runs_of_shares(reading, names, len(names))):
         return ()
-    values = np.array([columns.sketch(name).numbers for name in names])
-    has_winner = (values == values.max(axis=0)).sum(axis=0) == 1
     for source in predicted_candidates(reading, known)[:1]:
         predicted = columns.sketch(source).classes
-        if predicted is None or not evidence.is_beyond_chance(predicted.counts):
-            continue
-        rows = has_winner & (predicted.codes >= 0)
-        winners, codes = np.unique(np.stack([values.argmax(axis=0)[rows], predicted.codes[rows]]), axis=1)
-        spelt = conventions.respelt(predicted.names, known)
-        classes = tuple(spelt[code] for code in codes)
-        if winners.tolist() == list(range(len(names))) and set(classes) == set(known):
-            return classes
+        scores = [numbers for name in names if (numbers := columns.sketch(name).numbers) is not None]
+        if predicted and len(predicted.names) < len(known):  # the rows may be sorted
+            predicted, scores = columns.classes(source, Use.PREDICTED), list(map(columns.numbers, names))
+        if predicted and evidence.is_beyond_chance(predicted.counts):
+            at = positions_shown(scores, predicted, known)
+            if set(at.values()) == set(known):
+                return tuple(at[position] for position in range(len(names)))
     return ()
