@@ -257,7 +257,7 @@ class ClassOrder:
             size=self._size,
             classes=listed(classes),
         )
-        question.classes = tuple(classes)
+        question.classes = tuple(sorted(classes))  # as scikit-learn has them
         return question
 
     def _conflict(self, predictions: list[str]) -> Question:
