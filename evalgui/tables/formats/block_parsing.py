@@ -94,7 +94,7 @@ class BlockParser:
             return record
         fields = self._dialect.split(record)
         width = len(self._layout.names)
-        if len(fields) < width or any(map(str.strip, fields[len(self._fields) :])):
+        if len(fields) < self._layout.fewest_cells or any(map(str.strip, fields[len(self._fields) :])):
             raise InputError(
                 "ragged",
                 "{file}, {place}, has a different number of cells ({found:,}) than the table has columns "
@@ -104,7 +104,7 @@ class BlockParser:
                 found=len(fields),
                 width=width,
             )
-        fields = fields[:width] + [""] * (len(self._fields) - width)
+        fields = fields[:width] + [""] * (len(self._fields) - min(len(fields), width))
         if '"' in record:
             fields = [field.replace('"', '""') for field in fields]
         return '"' + f'"{separator}"'.join(fields) + '"'

@@ -34,6 +34,7 @@ _SEPARATORS = {
 }
 _SEPARATOR_LINE = re.compile(rb'"?sep=([\t -~])"?[\t ,;]*(?:\r\n?|\n)', re.I)
 _FEWEST_ROWS = 20
+_FEWEST_MEASUREMENTS = 5  # different ones; fewer may be classes
 _BLANKS = b", ;\t\r\n"
 _INCH_MARK = re.compile(rb'(?<=[^,;|\t "])"(?=[^,;|\t\r\n"])')
 _MARKUP = re.compile(rb"\s*<(?:!doctype|html|\?xml|table|meta)", re.I)
@@ -49,6 +50,7 @@ class TextLayout:
     has_header: bool
     remarks: tuple[Message, ...]
     marks: dict[str, Mark]
+    fewest_cells: int  # in any row
 
 
 def _first_lines(text: Text) -> bytes:
@@ -110,6 +112,10 @@ def _choose_dialect(data: bytes) -> Dialect:
     fits = {dialect: _fit(_split(data, dialect)[1]) for dialect in dialects}
     best = max(fits, key=fits.__getitem__, default=Dialect(","))
     fit = fits.get(best, (0, 0, 0))
+    for dialect in () if any(fit) else dialects:
+        rows = _split(data, dialect)[1]
+        if rows and _are_two_lists(rows[0], rows[1:]):
+            return dialect
     if b" " not in data or (any(fit) and best.separator != ","):
         return best if any(fit) else Dialect(",")
     # Spaces part words too, so they count only between numbers or in rows that are all alike.
@@ -131,6 +137,14 @@ def _has_row_names(rows: Sequence[Row], dialect: Dialect, first_quoted: bool) ->
     counted = [row[0] for row in rows] == [str(number + 1) for number in range(len(rows))]
     has_points = any("." in cell and is_number(cell) for row in rows for cell in row)
     return dialect.separator != "," or first_quoted or (counted and has_points)
+
+
+def _are_two_lists(header: Sequence[str], body: Sequence[Row]) -> bool:
+    """Whether two columns hold measurements, as of controls and patients. The second may then end first."""
+    if len(header) != 2:
+        return False
+    columns = [{row[at] for row in body if len(row) > at} - {""} for at in (0, 1)]
+    return all(len(cells) >= _FEWEST_MEASUREMENTS and all(map(is_number, cells)) for cells in columns)
 
 
 def find_layout(text: Text) -> TextLayout:
@@ -188,6 +202,7 @@ def find_layout(text: Text) -> TextLayout:
         heading.has_header,
         tuple(remarks),
         declared_marks(rows, names),
+        1 if heading.has_header and dialect.separator != " " and _are_two_lists(names, body) else len(names),
     )
 
 

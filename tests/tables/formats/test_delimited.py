@@ -277,3 +277,17 @@ def test_remarks_say_how_the_file_was_read(saved, opened):
 def test_pasted_cells(cells):
     table = table_from_text(PLAIN.replace(",", "\t").replace("\n", "\r\n"), "Clipboard")
     assert (cells(table), table.path, table.name) == (CLEAN, None, "Clipboard")
+
+
+@pytest.mark.parametrize("separator", [",", ";", "\t"])
+@pytest.mark.parametrize(("longer", "shorter"), [(8, 6), (40, 6), (900, 300)])
+def test_the_second_of_two_lists_may_end_first(separator, longer, shorter):
+    controls, patients = [f"{n}.5" for n in range(longer)], [f"{n}.25" for n in range(shorter)]
+    lines = map(separator.join, zip(["Controls", *controls], ["Patients", *patients], strict=False))
+    head = table_from_text("\n".join([*lines, *controls[shorter:]]), "in.csv").head
+    assert head.to_pydict() == {"Controls": controls, "Patients": patients + [""] * (longer - shorter)}
+
+
+def test_one_list_with_decimal_commas_is_not_two_lists():
+    with pytest.raises(InputError, match="line 10"):
+        assert table_from_text("".join(f"{n},{n}5\n" for n in range(9)) + "7\n", "in.csv").head
