@@ -45,6 +45,11 @@ LOGITS = {
     "p_b": [1.0, 3.0, 0.0, 1.0],
     "p_c": [-4.0, 3.0, 7.5, 0.0],
 }
+TWO_LOGITS = {
+    "label": [1, 1, 0, 0, 0, 1],
+    "logit_0": [-2.0, 1.1, 0.4, 3.0, 250.0, None],
+    "logit_1": [40.0, 2.3, 0.4, 2.9, -250.0, 1.0],
+}
 CASES = {
     "band": (binary(SCORES), BAND),
     "lower": (binary(SCORES), {"threshold": "0.3", "review_threshold": "0.7", "lower_is_positive": True}),
@@ -80,6 +85,9 @@ CASES = {
     "classes": (classes(["cat", "dog", "fox"]), {"min_confidence": "0.7", "threshold": ["dog=0.4"]}),
     "distances": (classes(["cat", "dog", "fox"]), {"min_confidence": "0.2", "lower_is_positive": True}),
     "logits": (LOGITS, {"score_is": "logits"}),
+    "softmax": (LOGITS, {"score_is": "logits", "min_confidence": "0.6", "threshold": ["b=0.1"]}),
+    "lowest softmax": (LOGITS, {"score_is": "logits", "min_confidence": "0.001", "lower_is_positive": True}),
+    "two logits": (TWO_LOGITS, {"maximize": "f1", "review_threshold": "0.5"}),
     "odd classes": (classes(ODD_CLASSES), {}),
     "many classes": (classes([f"c{number}" for number in range(14)]), {"min_confidence": "1"}),
 }
@@ -121,6 +129,8 @@ def test_the_cases_are_decided_as_written_here(jobs):
     assert [letters(name) for name in ("band", "lower", "grades")] == ["ffr-rpp", "prr-fff", "pfr-f"]
     assert [letters(name) for name in ("limits", "codes", "true or false")] == ["prrfr-", "p--f-p", "fffpf-"]
     assert [letters(name, "decision_a") for name in ("models", "own rows")] == ["f-r-rpp", "ffr-rpp"]
+    assert [letters("two logits"), letters("softmax", "decision_b")] == ["ffrpp-", "ffp-"]
+    assert jobs["softmax"][2]["decision"] == ["a", "abstain", "c", None]
     assert set(jobs["odd classes"][2]["decision"]) == {*ODD_CLASSES, None}
 
 
@@ -136,6 +146,19 @@ def test_spark_decides_as_the_window(jobs, spark):
 def test_the_standard_form_runs_on_sqlite_too(jobs):
     few_classes = {name: one for name, one in jobs.items() if name != "many classes"}
     check(partial(engines.in_sqlite, dialect="standard"), few_classes)
+
+
+def test_a_rule_on_logits_decides_the_float32_rows_that_they_came_from(tmp_path):
+    for seed in range(12):
+        logits = np.random.default_rng(seed).normal(20, 2, (2, 60)).astype(np.float32)
+        written = {f"logit_{at}": [float(str(one)) for one in row] for at, row in enumerate(logits)}
+        labels = (logits[1] - logits[0] + np.resize([1, -1], 60) > 0).astype(int)
+        table, rule, decided = job(
+            tmp_path, {"label": labels, **written}, {"maximize": "f1", "score_is": "logits"}
+        )
+        source = table.cast(pa.schema(dict.fromkeys(table.column_names, pa.float32())))
+        assert "EXP" in rule.sql
+        check(engines.in_sqlite, {seed: (source, rule, decided)})
 
 
 def test_sqlite_takes_more_classes_than_a_function_has_arguments(tmp_path):

@@ -142,7 +142,8 @@ def test_a_confidence_is_turned_into_the_positive_score(write):
     ("text", "options", "code"),
     [
         ('label,score\n0,"[0.9, 0.1]"\n1,"[0.2, 0.8]"\n', {}, "no_rule_code"),
-        (ANIMALS + "cat,5,-3,2\n", {"score_is": "logits", "min_confidence": "0.5"}, "no_rule_code"),
+        (ANIMALS + "cat,5,-9999,2\n", {"score_is": "logits", "min_confidence": "0.5"}, "no_rule_code"),
+        ("label,logit_0,logit_1\n1,-20,20\n0,-17,17\n0,2,-2\n", {"maximize": "f1"}, "no_rule_code"),
         (
             "id,model,label,score\n1,a,1,0.9\n2,a,0,0.1\n1,b,1,0.8\n2,b,0,0.3\n",
             {"models_in": "model", "on": "id"},

@@ -17,6 +17,8 @@ from evalgui.core.arrays import Floats
 
 _SHORT, _SAFE_DIGITS = 6, 15  # every program reads and keeps 15 digits
 _FLOAT32_LIMIT = 1e38
+_LOGIT_BLUR = 1e-5  # how far float32 can move the difference of two logits
+_SOFTMAX_ROUNDING = 1e-12  # two programs agree on a softmax to within a quarter of this share
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,7 @@ class Gap:
     passed: float  # the highest score that is not flagged
     flagged: float  # the lowest that is
     sure: float | None = None  # a score may have been found by taking a stored number from this
+    is_of_softmax: bool = False  # the code works the scores out from logits
 
     @classmethod
     def around(cls, level: float, parts: Iterable[Floats], sure: float | None = None) -> "Gap":
@@ -39,12 +42,16 @@ class Gap:
     def is_too_narrow_for_excel(self) -> bool:
         return math.isclose(self.passed, self.flagged, rel_tol=1e-13)
 
+    @property
+    def is_too_narrow_for_softmax(self) -> bool:
+        return self.is_of_softmax and math.isclose(self.passed, self.flagged, rel_tol=_SOFTMAX_ROUNDING)
+
     def number_for(self, level: float) -> float:
         """A number in the gap that is `level` itself, or else very near it."""
         low, high = max(self._blur(self.passed)), min(self._blur(self.flagged))
         if _has_digits(level, _SAFE_DIGITS) and low < level < high:
             return level
-        if _has_digits(level, _SHORT) or level.is_integer():
+        if not self.is_of_softmax and (_has_digits(level, _SHORT) or level.is_integer()):
             # A typed number stays if it can. So does a score that no type of number changes, such as 7.
             is_exact = _as_float32(level) == level == self.flagged and _as_float32(self.passed) < level
             if is_exact or _as_float32(self.passed) < level < high:
@@ -57,6 +64,9 @@ class Gap:
 
     def _blur(self, score: float) -> list[float]:
         """The ends of the range in which the score may lie once it has been a float32."""
+        if self.is_of_softmax and math.isfinite(score):
+            blur = abs(score) * ((1 - abs(score)) * _LOGIT_BLUR + _SOFTMAX_ROUNDING / 4)
+            return [score - blur, score + blur]
         ends = _float32_range(score)
         return ends + [self.sure - end for end in _float32_range(self.sure - score)] if self.sure else ends
 

@@ -3,7 +3,7 @@
 import math
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 
 import numpy as np
@@ -20,7 +20,7 @@ from evalgui.report.exports.decisions import PASS, Thresholds, Winner, decisions
 from evalgui.report.exports.dialects import DIALECTS, STANDARD, Branch, Dialect, Excel
 from evalgui.report.exports.gap import Gap
 from evalgui.report.exports.own_columns import OwnColumn
-from evalgui.report.exports.score_code import Notation, Score, scores_as_code
+from evalgui.report.exports.score_code import Notation, Score, Share, scores_as_code, softmax_refusal
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class _Test:
         return f"{score} {self.sign} {dialect.number(exact_text(self.number))}"
 
 
-def _test(threshold: float, ranking: Ranking, scores: Iterable[Floats], sure: float | None = None) -> _Test:
+def _test(threshold: float, ranking: Ranking, scores: Iterable[Floats], score: Score) -> _Test:
     sign, level = "<=" if ranking.lower_is_positive else ">=", float(ranking.turn(threshold))
     if level == math.inf:  # SQL has no common way to write infinity
         return _Test(sign[0], ranking.turn(sys.float_info.max))
@@ -59,7 +59,10 @@ def _test(threshold: float, ranking: Ranking, scores: Iterable[Floats], sure: fl
         return _Test(*beside) if beside and beside[0] == sign[0] else _Test(sign, threshold)
     if not math.isfinite(level):
         return _Test(sign, threshold)
-    gap = Gap.around(level, map(ranking.turn, scores), sure and ranking.turn(sure))
+    gap = Gap.around(level, map(ranking.turn, scores), score.sure and ranking.turn(score.sure))
+    gap = replace(gap, is_of_softmax=isinstance(score, Share))
+    if gap.is_too_narrow_for_softmax:
+        raise softmax_refusal([column.name for column in score.columns])
     return _Test(sign, ranking.turn(gap.number_for(level)), gap)
 
 
@@ -126,12 +129,15 @@ class _Contest:
         return self.decision.classes.subjects[0].lower_is_positive
 
     def branches(self, dialect: Dialect) -> tuple[list[Branch], str]:
-        values = [_comparable(score, dialect) for score in self.scores]
+        values = [_comparable(score.for_order, dialect) for score in self.scores]
         *words, abstain = map(dialect.text, self.decision.words)
         best, branches = dialect.best(values, self._is_lowest), []
         if self.is_sure:
+            shares = [_comparable(score, dialect) for score in self.scores]
+            surest = dialect.best(shares, self._is_lowest)
             unsure = [
-                dialect.negated(self.is_sure.written(one, dialect)) for one in ([best] if best else values)
+                dialect.negated(self.is_sure.written(one, dialect))
+                for one in ([surest] if surest else shares)
             ]
             branches.append((unsure[0] if best else dialect.all_of(unsure), abstain))
         if best:
@@ -147,9 +153,12 @@ class _Contest:
         pick = "min" if self._is_lowest else "max"
         winner = f"s.idx{pick}(axis=1)"
         if self.is_sure:
-            is_sure = f"s.{pick}(axis=1).map(lambda best: {self.is_sure.python('best')})"
+            confidence = f"s.{pick}(axis=1)"
+            if isinstance(self.scores[0], Share):
+                confidence = f"(1 / np.exp(s.sub({confidence}, axis=0)).sum(axis=1))"
+            is_sure = f"{confidence}.map(lambda best: {self.is_sure.python('best')})"
             winner += f".where({is_sure}, {self.decision.words[-1]!r})"
-        series = [f"    {name!r}: {score.python()}," for name, score in self.by_class.items()]
+        series = [f"    {name!r}: {score.for_order.python()}," for name, score in self.by_class.items()]
         return _chained(["pd.DataFrame({", *series, "})", ".dropna()", f".pipe(lambda s: {winner})"])
 
 
@@ -193,15 +202,16 @@ class Rule:
     def python(self) -> str:
         """It adds to a pandas DataFrame `df`."""
         lines = [f"# {remark}" for remark in self.remarks(STANDARD)]
+        has_softmax = any(isinstance(score, Share) for part in self.parts for score in part.scores)
+        lines += ["import numpy as np"] if has_softmax else []
         lines += ["import pandas as pd"] if isinstance(self.parts[0], _Contest) else []
         return "\n".join(lines + [f"df[{part.decision.column!r}] = {part.python()}" for part in self.parts])
 
     def expressions(self, dialect: Dialect) -> dict[str, str]:
         found = {}
         for part in self.parts:
-            missing = [
-                (condition, dialect.null) for score in part.scores for condition in score.missing(dialect)
-            ]
+            conditions = dict.fromkeys(one for score in part.scores for one in score.missing(dialect))
+            missing = [(condition, dialect.null) for condition in conditions]
             branches, otherwise = part.branches(dialect)
             checks = dialect.checks(_columns_of([part]))
             found[part.decision.column] = dialect.case([*checks, *missing, *branches], otherwise)
@@ -270,7 +280,7 @@ def _steps(decision: Thresholds, scores: Mapping[str, Score], files: Sequence[Ba
     target = decision.outcome.target
     score = scores[target.name]
     tests = [
-        _test(threshold, target.ranking, _all_scores(target.name, files), score.sure)
+        _test(threshold, target.ranking, _all_scores(target.name, files), score)
         for _word, threshold in decision.steps
     ]
     return _Steps(
@@ -285,7 +295,9 @@ def _contest(decision: Winner, scores: Mapping[str, Score], files: Sequence[Basi
     best = np.minimum if ranking.lower_is_positive else np.maximum
     parts = (rows for file in files for rows in (file.predictions, file.predictions.unlabelled) if rows)
     confidences = (reduce(best, rows.scores.values()) for rows in parts)
-    return _Contest(decision, scores, _test(decision.least, ranking, confidences))
+    return _Contest(
+        decision, scores, _test(decision.least, ranking, confidences, next(iter(scores.values())))
+    )
 
 
 def _all_scores(name: str, files: Sequence[Basis]) -> Iterator[Floats]:

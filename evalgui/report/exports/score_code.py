@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 
 import numpy as np
 import pyarrow as pa
@@ -27,6 +28,8 @@ from evalgui.tables.values import NO_NUMBER, class_key, numbers_or_none
 
 # How a confidence in the negative class became a score: what it is taken from, and the places kept.
 _COMPLEMENTS = ((1, 12), (1, None), (100, 12), (100, None))
+_LARGEST_POWER = 700  # past it, EXP is an error in some databases
+_MOST_LOGITS = 30  # the code for each class names every other one
 
 
 class Score(ABC):
@@ -39,6 +42,11 @@ class Score(ABC):
     @property
     def columns(self) -> list[OwnColumn]:
         return [self.column]
+
+    @property
+    def for_order(self) -> "Score":
+        """What to compare with the other classes, to find the winner."""
+        return self
 
     @property
     def named(self) -> Mapping[str, float]:
@@ -72,14 +80,6 @@ def scores_as_code(
     With `only_order`, the classes are only compared with each other, so logits do as they are written.
     """
     roles, table = predictions.roles, predictions.table
-    are_logits = roles.score_is == "logits"
-    if are_logits and not only_order:
-        raise InputError(
-            "no_rule_code",
-            "The rule is on the softmax of {columns}, which code may round differently; save the "
-            "probabilities in the file, or save the data with its decisions instead.",
-            columns=listed(roles.scores),
-        )
     columns = list(predictions.scores) if predictions.task == "binary" else list(roles.scores)
     if len(columns) != len(predictions.scores) or not set(columns) <= set(table.names):
         raise _unwritable(roles.scores[0])
@@ -87,8 +87,13 @@ def scores_as_code(
         target: _notation(predictions, target, name)
         for target, name in zip(predictions.scores, columns, strict=True)
     }
+    logits = {name: group for name in columns if len(group := _logits_with(name, predictions)) > 1}
+    by_column = {
+        name: _notation(predictions, name, name) for name in set(chain(*logits.values())) - {*columns}
+    }
+    by_column |= dict(zip(columns, notations.values(), strict=True))
     predicted = roles.predicted if roles.confidence_of_predicted else None
-    names = list(dict.fromkeys([*columns, *filter(None, [predicted])]))
+    names = list(dict.fromkeys([*by_column, *filter(None, [predicted])]))
     if nested := sorted(set(names).difference(stored_names(table.head))):
         raise InputError(
             "no_rule_code",
@@ -100,10 +105,14 @@ def scores_as_code(
     for target, notation in notations.items() if predicted else ():
         scores[target] = _ScoreFromConfidence(notation, own_column(table, str(predicted)))
     for batch, start in numbered_batches(table, names, progress):
-        read = [one.read(batch[name]) for one, name in zip(notations.values(), columns, strict=True)]
-        read = softmax(read) if are_logits else read
-        for (target, score), name, numbers in zip(scores.items(), columns, read, strict=True):
-            labelled = predictions.of(target)
+        read = {name: one.read(batch[name]) for name, one in by_column.items()}
+        for group in set(logits.values()):
+            written = [read[name] for name in group]
+            if not only_order and (len(group) > _MOST_LOGITS or _are_far_apart(written)):
+                raise softmax_refusal(group)
+            read |= dict(zip(group, softmax(written), strict=True))
+        for (target, score), name in zip(scores.items(), columns, strict=True):
+            labelled, numbers = predictions.of(target), read[name]
             for own in (rows for rows in (labelled, labelled.unlabelled) if rows and rows.size):
                 used, places = rows_in_batch(own, start, len(batch))
                 wanted = own.scores[target][used]
@@ -117,10 +126,36 @@ def scores_as_code(
                     is_same = np.array_equal(numbers[places], wanted)
                 if not is_same:
                     raise _unwritable(name)
+    for target, name in zip(predictions.scores, columns, strict=True):
+        if name in logits and not only_order:
+            scores[target] = Share(by_column[name], [by_column[one] for one in logits[name] if one != name])
     if roles.own_rows and predictions.task != "multiclass":
         for score in scores.values():
             score.has_gaps = False
     return scores
+
+
+def _logits_with(column: str, predictions: Predictions) -> tuple[str, ...]:
+    """The columns that went through a softmax together with this one."""
+    if predictions.roles.score_is != "logits":
+        return ()
+    if predictions.task == "multiclass":
+        return predictions.roles.scores
+    return predictions.score_columns.get(column, ()) if predictions.task == "binary" else ()
+
+
+def _are_far_apart(logits: Sequence[Floats]) -> bool:
+    rows = np.stack(logits)
+    return bool(np.isinf(rows).any() or (np.ptp(rows, axis=0) > _LARGEST_POWER).any())
+
+
+def softmax_refusal(columns: Sequence[str]) -> InputError:
+    return InputError(
+        "no_rule_code",
+        "The rule is on the softmax of {columns}, which code may round differently; save the "
+        "probabilities in the file, or save the data with its decisions instead.",
+        columns=listed(columns),
+    )
 
 
 def _notation(predictions: Predictions, target: str, name: str) -> "Notation | GradeNotation":
@@ -269,6 +304,33 @@ class Notation(Score):
         if self.missing_numbers:
             python += f".mask(lambda c: c.isin({list(self.missing_numbers)!r}))"
         return python
+
+
+class Share(Score):
+    """One class's probability, by a softmax of its logit and those of the `others`."""
+
+    def __init__(self, own: Score, others: Sequence[Score]) -> None:
+        self._own, self._others = own, others
+        self.has_gaps = any(one.has_gaps for one in (own, *others))
+
+    @property
+    def columns(self) -> list[OwnColumn]:
+        return [one.column for one in (self._own, *self._others)]
+
+    @property
+    def for_order(self) -> Score:
+        return self._own  # equal logits may give shares that differ in the last digit
+
+    def missing(self, dialect: Dialect) -> list[str]:
+        return [condition for one in (self._own, *self._others) for condition in one.missing(dialect)]
+
+    def value(self, dialect: Dialect) -> str:
+        powers = (f"EXP({one.value(dialect)} - {self._own.value(dialect)})" for one in self._others)
+        return f"1 / (1 + {' + '.join(powers)})"
+
+    def python(self) -> str:
+        powers = (f"np.exp({one.python()} - {self._own.python()})" for one in self._others)
+        return f"(1 / (1 + {' + '.join(powers)}))"
 
 
 @dataclass
