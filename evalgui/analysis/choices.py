@@ -253,6 +253,9 @@ class Choices:
         return None
 
 
+_AS_WRITTEN = ("raw", "probability")
+
+
 def _reads_scores_alike(old: Roles, new: Roles) -> bool:
     """Whether a threshold still flags the same rows, in the score columns that both readings have."""
     kept = set(old.scores) & set(new.scores)
@@ -264,9 +267,10 @@ def _reads_scores_alike(old: Roles, new: Roles) -> bool:
     if is_other_class or (set(new.negatives) & set(old.positives) and not new.positives):
         return False
     grades = [{one for one in roles.orders if one.column in kept} for roles in (old, new)]
-    meaning = attrgetter("score_is", "models_in")
+    stays_as_written = old.score_is in (None, *_AS_WRITTEN) and new.score_is in _AS_WRITTEN
+    is_same_scale = stays_as_written or old.score_is == new.score_is
     is_same_order = new.class_order in ((), old.class_order)
-    return is_same_order and grades[0] == grades[1] and meaning(old) == meaning(new)
+    return is_same_order and grades[0] == grades[1] and is_same_scale and old.models_in == new.models_in
 
 
 def _all_but(kind: type, *left_out: str) -> Callable[[Any], object]:

@@ -31,7 +31,7 @@ _REVERSE = Message("reverse", "Reverse the direction")
 
 def data_notices(analysis: Analysis) -> list[Notice]:
     """The notices that moving a threshold cannot change."""
-    notices = [Notice(data_changed(name)) for name in analysis.choices.changed_data]
+    notices = [Notice(data_changed(name, analysis.choices)) for name in analysis.choices.changed_data]
     notices += [_from_finding(finding, analysis) for finding in analysis.predictions.findings]
     if analysis.choices.lower_is_positive is True and analysis.choices.roles.score_is != "logits":
         notices = [notice for notice in notices if notice.message.code != "logits"]  # they are distances

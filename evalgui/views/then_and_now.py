@@ -42,10 +42,11 @@ def moved_notice(analysis: Analysis, moves: Sequence[Move]) -> Notice:
 
 
 def unused_approval(analysis: Analysis) -> Iterator[Message]:
-    """Say so where other models, or another reading of the scores, leave no approved threshold in use."""
+    """Say so where another model, or another reading of the scores, has no approved threshold."""
     approval, names = analysis.choices.approval, with_thresholds(analysis.chosen)
-    if not (approval and approval.file) or approval.targets.keys() & set(names):
+    if not (approval and approval.file):
         return
+    names = [name for name in names if name not in approval.targets]
     if found := [name for name in names if analysis.choices.decision_for(name).rule.threshold is None]:
         template = N_("The project has no threshold for {names} as read now, so one was found afresh.")
         yield Message("threshold_not_saved", template, names=listed(found))
@@ -74,7 +75,11 @@ def rows_compared(analysis: Analysis) -> str:
     """Say which rows the figures are of, which need not be the rows in view."""
     assert analysis.choices.approval is not None
     then, now = _rows_text(analysis.choices.approval), _rows_text(rows_of(analysis))
-    sentences = [_("Then: {then}. Now: {now}.").format(then=then, now=now)]
+    is_changed_in_place = then == now and analysis.choices.approval.is_of_earlier_data
+    if is_changed_in_place:
+        sentences = [_("Then: {rows}, as approved. Now: the data as it is today.").format(rows=then)]
+    else:
+        sentences = [_("Then: {then}. Now: {now}.").format(then=then, now=now)]
     if analysis.chosen is not analysis:
         sentences.append(_("These are the rows that thresholds are chosen on, not the rows in view."))
     return paragraph(sentences)
@@ -108,3 +113,20 @@ def comparison_table(analysis: Analysis, compared: Mapping[str, ThenAndNow]) -> 
     rows = [[Entry(_(title)), *entries(name, one)] for name, title, one in lines]
     grid = Grid([*headers, *map(short_name_of, keys)], rows)
     return grid.with_names("", (name for name, _title, _one in lines)) if len(analysis.targets) > 1 else grid
+
+
+def upright(table: Grid) -> Grid:
+    """The comparison with a row for each figure, for a narrow window. Every threshold comes first."""
+    start = table.headers.count("")  # after the line's title, and any name before it
+    lines = {(tuple(one.text for one in row[: start - 1]), row[start - 1].text): row for row in table.rows}
+    names = dict.fromkeys(name for name, _title in lines)
+    titles = [title for title in map(_, _LINES) if any((name, title) in lines for name in names)]
+
+    def entries(name: tuple[str, ...], at: int) -> list[Entry]:
+        return [lines[name, title][at] if (name, title) in lines else Entry(UNDEFINED) for title in titles]
+
+    figures = list(enumerate(table.headers))[start:]
+    rows = [
+        [*map(Entry, name), Entry(figure), *entries(name, at)] for at, figure in figures for name in names
+    ]
+    return Grid([*table.headers[:start], *titles], rows)

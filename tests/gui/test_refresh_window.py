@@ -131,3 +131,12 @@ def test_no_choice_goes_to_an_unrelated_file(user, write):
     user.wait()
     choices, fresh = user.window.session.choices, Choices(other)
     assert (choices.decision, choices.uncertainty) == (fresh.decision, fresh.uncertainty)
+
+
+def test_then_and_now_stands_upright_in_a_narrow_window(user, project, write):
+    use_new_data(user, write(SECOND, "next.csv"))
+    user.window.resize(960, 540)
+    user.qtbot.waitUntil(lambda: user.table("then_and_now_table")[0][0] == "Threshold")
+    rows = user.table("then_and_now_table")
+    assert rows[:2] == [["Threshold", "0.6", "0.6", "0.35"], ["Rows", "8", "10", "10"]]
+    user.qtbot.waitUntil(lambda: user["then_and_now_table"].horizontalScrollBar().maximum() == 0)

@@ -1,6 +1,7 @@
 """A project's rule on data with no labels. No goal can be solved there, so its thresholds are frozen."""
 
 import math
+from contextlib import suppress
 from dataclasses import replace
 
 from evalgui.analysis.analysis import Analysis, analyse, analyse_again
@@ -86,11 +87,19 @@ def analyse_as_saved(
     choices: Choices, given_roles: Roles | None, progress: Progress, is_same_reading: bool
 ) -> Analysis:
     """Scores that were saved as written stay so, since their thresholds must mean what they meant."""
-    analysis = analyse_again(choices, given_roles, stage(progress, 0, 0.9))
+    as_written = replace(choices, roles=replace(choices.roles, score_is="raw"))
+    try:
+        analysis = analyse_again(choices, given_roles, stage(progress, 0, 0.9))
+    except InputError as error:
+        # Two columns that were saved as two models may have been taken for one model's logits.
+        if error.code != "unknown_target" or choices.roles.score_is is not None:
+            raise
+        with suppress(InputError):
+            return analyse_again(as_written, None, stage(progress, 0.9, 1))
+        raise
     kind = analysis.choices.roles.score_is
     if choices.roles.score_is is None and (kind == "logits" or (kind == "confidence" and is_same_reading)):
         del analysis
-        as_written = replace(choices, roles=replace(choices.roles, score_is="raw"))
         return analyse_again(as_written, None, stage(progress, 0.9, 1))
     progress(1.0)
     return analysis

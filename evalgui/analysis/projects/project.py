@@ -39,7 +39,15 @@ def is_project(path: Path) -> bool:
     return path.suffix.lower() == ENDING
 
 
-def data_changed(file: str) -> Message:
+def data_changed(file: str, choices: Choices) -> Message:
+    then = choices.approval.file if choices.approval else ""
+    if then not in ("", file) and isinstance(choices.source, FileSource) and choices.source.path.name == file:
+        return Message(
+            "data_changed",
+            "The data has changed: the project was approved on {then}, and the numbers are for {file}.",
+            then=then,
+            file=file,
+        )
     return Message(
         "data_changed",
         "{file} has changed since the project was saved. The numbers are for the file as it is now.",

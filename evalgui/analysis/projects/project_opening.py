@@ -14,6 +14,7 @@ from evalgui.analysis.options.option import Given
 from evalgui.analysis.options.rules import two_ways
 from evalgui.analysis.options.table import OPTIONS
 from evalgui.analysis.projects.document import from_text, not_a_project
+from evalgui.analysis.projects.fewer_labels import with_fewer_labels
 from evalgui.analysis.projects.frozen_rule import (
     analyse_as_saved,
     analyse_with_rule,
@@ -110,6 +111,7 @@ def analyse_project(
             return analyse_with_rule(project, asked.source, options, stage(progress, 0.2, 1))
     saved = replace(project.choices, changed_data=tuple(path.name for path in changed))
     saved = _with_approval(saved, project, given, changed, lambda _share: progress(0.2))
+    saved = with_fewer_labels(saved, given, lambda _share: progress(0.2))
     if project.as_saved and is_new:  # its order is for the user to say
         saved = replace(saved, roles=saved.roles.with_position(False))
     if project.table_name and not is_new:

@@ -1,5 +1,7 @@
 """The approved thresholds on new data, beside where the goals would put them."""
 
+from PySide6.QtGui import QResizeEvent
+
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.projects.refresh import keeping, moves, moving, open_moves, then_and_now
@@ -8,7 +10,10 @@ from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import STRETCH, ShortLabel, button, column, row
 from evalgui.gui.widgets.grid_view import GridView
 from evalgui.messages import N_, _
-from evalgui.views.then_and_now import comparison_table, rows_compared
+from evalgui.views.grid import Grid
+from evalgui.views.then_and_now import comparison_table, rows_compared, upright
+
+_TYPICAL_COLUMN = "0.00000000"  # the layout must not depend on the numbers, or it would jump in a drag
 
 
 class ThenAndNowPanel(Panel):
@@ -25,6 +30,7 @@ class ThenAndNowPanel(Panel):
         self._state = ShortLabel(role="muted", objectName="refresh_state")
         self._rows = ShortLabel(role="muted", scale=0.95, objectName="refresh_rows")
         self._table = GridView(_("Then and now"), objectName="then_and_now_table")
+        self._compared = Grid([], [])
         heading = row(self._keep, self._move, self._state, STRETCH, spacing=5)
         self.setLayout(column(heading, self._table, self._rows, margins=(10, 8)))
 
@@ -38,7 +44,8 @@ class ThenAndNowPanel(Panel):
     def follow(self, analysis: Analysis) -> None:
         choices = analysis.choices
         only = choices.target if analysis.basis.classes else None  # classes can be too many for a drag
-        self._table.show_grid(comparison_table(analysis, then_and_now(analysis, only)))
+        self._compared = comparison_table(analysis, then_and_now(analysis, only))
+        self._show_table()
         self._rows.setText(rows_compared(analysis))
         has_moved = bool(moves(analysis)) or _differ(keeping(choices, over_typed=True), keeping(choices))
         is_open = bool(open_moves(analysis))
@@ -50,6 +57,14 @@ class ThenAndNowPanel(Panel):
             self._state.setText(_("It is locked."))
         else:
             self._state.setText(_("It has been moved.") if has_moved else _("It is kept."))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._show_table()
+
+    def _show_table(self) -> None:
+        needed = len(self._compared.headers) * self._table.fontMetrics().horizontalAdvance(_TYPICAL_COLUMN)
+        self._table.show_grid(self._compared if needed <= self._table.width() else upright(self._compared))
 
     def _commit_keeping(self) -> None:
         self.session.commit(keeping(self.session.choices, over_typed=True), _("Keep the approved threshold"))

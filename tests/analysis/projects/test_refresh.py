@@ -129,3 +129,50 @@ def test_flags_that_cannot_apply_are_refused(project, write, capsys):
     assert "only one" in report(capsys, project, "--keep-threshold", "--maximize", "f1", status=2)
     missed = saved(data, *NEW, *CATCH_ALL, "--require", "precision>=1", name="missed.evalgui")
     assert "no rule" in report(capsys, missed, "--keep-threshold", status=2)
+
+
+def test_the_words_tell_another_file_from_a_changed_one(project, write, capsys):
+    other = report(capsys, project, "--data", write(SECOND, "next.csv"))
+    assert "approved on in.csv, and the numbers are for next.csv" in notices(other)["data_changed"]
+    write(SECOND)
+    assert notices(report(capsys, project))["data_changed"].startswith("in.csv has changed since")
+    run(["report", str(project)])
+    assert "Then: in.csv, as approved." in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("kind", ["raw", "probability"])
+def test_saying_that_scores_are_as_written_keeps_their_threshold(kind, write, capsys):
+    project = saved(write(FIRST), *NEW, "--threshold", "0.3")
+    assert threshold(report(capsys, project, "--score-is", kind)) == 0.3
+
+
+def test_one_model_of_two_does_not_lose_its_threshold_unsaid(write, capsys):
+    project = saved(write(FIRST), *NEW, "--score", "old", "--threshold", "0.3")
+    said = notices(report(capsys, project, "--lower-is-positive-for", "old"))["threshold_not_saved"]
+    assert "“old”" in said and "“new”" not in said
+
+
+def test_two_logit_columns_that_were_saved_as_two_models_stay_so(write, capsys):
+    data = write("label,logit_0,logit_1\n1,-2,3\n1,-1,0.5\n0,2,-3\n0,1.5,1\n")
+    project = saved(
+        data, "--score", "logit_0", "--score", "logit_1", "--score-is", "raw", "--threshold", "0.8"
+    )
+    document = json.loads(project.read_text("utf-8"))
+    del document["choices"]["roles"]["score_is"], document["given_roles"]  # as release 0.1.0 saved it
+    project.write_text(json.dumps(document), "utf-8")
+    as_format_1(project)
+    models = report(capsys, project)["models"]
+    assert {name: one["counts"]["fp"] for name, one in models.items()} == {"logit_0": 2, "logit_1": 1}
+
+
+def test_fewer_labels_keep_their_scores_and_locked_thresholds(write, capsys):
+    data = write(
+        "is_spam,is_rude,is_ad,ad_score,rude_score,spam_score\n"
+        "1,0,1,0.9,0.2,0.35\n0,1,1,0.7,0.8,0.1\n1,1,0,0.2,0.6,0.8\n0,0,0,0.3,0.1,0.2\n"
+    )
+    project = saved(data, "--maximize", "f1", "--lock")
+    for flags in ((), ("--score", "spam_score")):
+        one = report(capsys, project, "--label", "IS_SPAM", *flags)["models"]["spam_score"]
+        assert (one["threshold"], one["set_by"], one["counts"]["tp"]) == (0.35, "hand", 2)
+    two = report(capsys, project, "--label", "is_ad", "--label", "is_spam")["per_class"]
+    assert {(one["threshold"], one["set_by"]) for one in two.values()} == {(0.7, "hand"), (0.35, "hand")}
