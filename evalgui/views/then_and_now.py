@@ -1,5 +1,6 @@
 """The approved thresholds against today's data, as a notice, sentences and a table."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 
 from evalgui.analysis.analysis import Analysis
@@ -18,6 +19,13 @@ _LINES = (N_("Then"), N_("Now, if kept"), N_("Now, if moved"))
 
 def _threshold_text(analysis: Analysis, name: str, threshold: float | None) -> str:
     return _("out of reach") if threshold is None else score_text(threshold, analysis.targets[name].ranking)
+
+
+def _threshold_entry(analysis: Analysis, name: str, threshold: float | None) -> Entry:
+    is_number = (
+        threshold is not None and math.isfinite(threshold) and not analysis.targets[name].ranking.terms
+    )
+    return Entry(_threshold_text(analysis, name, threshold), threshold if is_number else None)
 
 
 def moved_notice(analysis: Analysis, moves: Sequence[Move]) -> Notice:
@@ -97,10 +105,10 @@ def comparison_table(analysis: Analysis, compared: Mapping[str, ThenAndNow]) -> 
     has_review = any(one.review is not None for _name, _title, one in lines)
 
     def entries(name: str, one: Approved) -> list[Entry]:
-        row = [Entry(_threshold_text(analysis, name, one.threshold))]
+        row = [_threshold_entry(analysis, name, one.threshold)]
         if has_review:
             row.append(
-                Entry(UNDEFINED if one.review is None else _threshold_text(analysis, name, one.review))
+                Entry(UNDEFINED) if one.review is None else _threshold_entry(analysis, name, one.review)
             )
         for key in ("rows", *keys):
             if (value := one.figures.get(key)) is None:

@@ -89,7 +89,7 @@ def test_missing_data_is_asked_for_and_changed_data_announced(at_payments, write
     assert "in.csv" in user.shown(QMessageBox)[0].text()
     user.browse_to(write(PAYMENTS + PAYMENTS.splitlines()[-1], "later.csv"))
     answer(user, "Find the file…")
-    user.qtbot.waitUntil(lambda: "has changed since" in user.notices)
+    user.qtbot.waitUntil(lambda: "the numbers are for later.csv" in user.notices)
     assert user.window.saver.is_unsaved
     user.press(Qt.Key.Key_S, CONTROL)
     assert "later.csv" in path.read_text("utf-8")

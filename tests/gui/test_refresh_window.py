@@ -139,4 +139,5 @@ def test_then_and_now_stands_upright_in_a_narrow_window(user, project, write):
     user.qtbot.waitUntil(lambda: user.table("then_and_now_table")[0][0] == "Threshold")
     rows = user.table("then_and_now_table")
     assert rows[:2] == [["Threshold", "0.6", "0.6", "0.35"], ["Rows", "8", "10", "10"]]
+    assert user["then_and_now_table"].shown_grid.rows[0][3].value == 0.35  # so it lines up with the figures
     user.qtbot.waitUntil(lambda: user["then_and_now_table"].horizontalScrollBar().maximum() == 0)
