@@ -22,6 +22,7 @@ from evalgui.tables.access import Snapshot
 from evalgui.tables.fingerprint import snapshot_of
 from evalgui.tables.opening import open_table
 from evalgui.tables.table import FileSource, Table
+from evalgui.tables.values import class_key
 
 
 class FileBasis(NamedTuple):
@@ -88,10 +89,18 @@ def _snapshots(choices: Choices) -> dict[Path, Snapshot]:
 def _load(table: Table, choices: Choices, progress: Progress) -> Predictions:
     predictions = load_predictions(table, choices.roles, progress)
     is_inferred = choices.roles.score_is is None and predictions.roles.score_is == "logits"
-    if is_inferred and choices.lower_is_positive is True:  # a higher logit is always the likelier
+    if is_inferred and _denies_logits(choices, predictions):
         del predictions
         return load_predictions(table, replace(choices.roles, score_is="raw"), progress)
     return predictions
+
+
+def _denies_logits(choices: Choices, as_logits: Predictions) -> bool:
+    """A higher logit is always the likelier, and a column that is named as a model is not half of one."""
+    lower = choices.lower_is_positive
+    named = {*choices.decisions, *(() if isinstance(lower, bool) else lower)}
+    halves = set(as_logits.roles.scores) - set(as_logits.scores) if as_logits.task == "binary" else ()
+    return lower is True or not set(map(class_key, named)).isdisjoint(map(class_key, halves))
 
 
 def _read_costs(choices: Choices, predictions: Predictions, progress: Progress) -> Costs:

@@ -165,6 +165,13 @@ def test_two_logit_columns_that_were_saved_as_two_models_stay_so(write, capsys):
     assert {name: one["counts"]["fp"] for name, one in models.items()} == {"logit_0": 2, "logit_1": 1}
 
 
+def test_logit_columns_with_thresholds_of_their_own_stay_two_models(write, capsys):
+    data = write("label,logit_0,logit_1\n1,-2,3\n1,-1,0.5\n0,2,-3\n0,1.5,1\n")
+    flags = "--score logit_0 --score logit_1 --threshold LOGIT_0=1 --threshold logit_1=0.8"
+    models = report(capsys, data, *flags.split())["models"]
+    assert {name: one["counts"]["fp"] for name, one in models.items()} == {"logit_0": 2, "logit_1": 1}
+
+
 def test_fewer_labels_keep_their_scores_and_locked_thresholds(write, capsys):
     data = write(
         "is_spam,is_rude,is_ad,ad_score,rude_score,spam_score\n"
