@@ -63,7 +63,7 @@ def test_labels_are_text_and_numbers_may_be_typed_with_commas(report_by, write):
 
 
 def test_a_word_far_down_a_score_column_is_refused(report_by, write):
-    with pytest.raises(InputError, match="“oops” in column “score”|“score” has cells that .* “oops”"):
+    with pytest.raises(InputError, match=r"“oops” in column “score”|“score” has cells that .* “oops”"):
         report_by(write("label,score\n" + "1,0.5\n0,0.4\n" * 1100 + "1,oops\n"))
 
 
