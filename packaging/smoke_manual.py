@@ -2,6 +2,7 @@
 
 import re
 
+import shiboken6
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QImage, QTextDocument
 from PySide6.QtWidgets import QApplication, QTextBrowser, QWidget
@@ -32,4 +33,5 @@ if __name__ == "__main__":
         pictures = sum(count_pictures(owner, page) for page in TITLES)
         if not pictures:
             raise SystemExit(f"The manual in {language} has no pictures.")
+    shiboken6.delete(owner)  # on Windows, a widget that outlives the application crashes Python's exit
     print(f"the manual shows {len(TITLES)} pages with their pictures, in {' and '.join(LANGUAGES)}")

@@ -229,7 +229,7 @@ def analyse(choices: Choices, previous: Analysis | None = None, progress: Progre
             return Analysis(replace(whole.choices, segment=None), whole.basis)
         raise UnknownName(
             "empty_segment",
-            "Every row of segment {name} is left out; choose another.",
+            "Segment {name} has no usable row with a label; choose another.",
             option="--segment",
             name=quoted(choices.segment),
         ).about(choices.segment, (name for name in partition.names if name != partition.names[segment]))

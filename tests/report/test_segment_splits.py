@@ -151,7 +151,7 @@ def test_each_segment_counts_its_left_out_rows_even_if_it_has_no_other(report):
     assert found["split"]["psi_baseline"] == "2025-02"
     lost = skipped["2025-01"]
     assert said(found, "segment_loses_rows").startswith(f"In 2025-01, {lost} of {lost} rows")
-    with pytest.raises(InputError, match="Every row of segment “2025-01” is left out"):
+    with pytest.raises(InputError, match="Segment “2025-01” has no usable row"):
         report(frame, by="month", segment="2025-01")
 
 

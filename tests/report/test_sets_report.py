@@ -291,3 +291,14 @@ def test_a_perfect_set_suggests_a_leak_only_if_it_is_not_small(write, size, is_w
     report = report_of(write, pd.concat([frame, perfect]), **ONE_MODEL, show_set="perfect")
     assert report["models"]["p_a"]["roc_auc"] == 1
     assert bool(said(report, "perfect_separation")) == is_warned
+
+
+@pytest.mark.parametrize(
+    ("shown", "code"), [("train", "trial_requirement_not_met"), ("test", "requirement_not_met")]
+)
+def test_a_requirement_that_fails_in_another_set_is_said_once(write, shown, code):
+    frame = study().dropna().query("part != 'later'")
+    frame = frame.assign(p_a=frame.p_a.where(frame.part == "train", frame.p_a / 2))
+    options = {"label": "a", "score": "p_a", "maximize": "precision", "require": "recall>=0.9"}
+    notices = report_of(write, frame, sets="part", choose_on="train", show_set=shown, **options)["notices"]
+    assert [one["code"] for one in notices if "requirement" in one["code"]] == [code]

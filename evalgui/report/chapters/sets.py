@@ -3,6 +3,7 @@
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.overview import Overview
 from evalgui.analysis.segments.judged_sets import JudgedSet, judged_sets
+from evalgui.analysis.subsets.partition import shown_name
 from evalgui.messages import Message, _, quoted
 from evalgui.progress import Progress, in_stages, stage
 from evalgui.report.chapters.calibration import calibration_entry
@@ -61,7 +62,11 @@ def notices(analysis: Analysis) -> list[Message]:
         for said in (finding.message for finding in counted):
             found.append(Message(said.code, "In set {name}: {text}", name=quoted(one.name), text=said))
     for name in analysis.chosen.decided:
-        found += set_findings(sets, name)
+        # A requirement that fails in the set in view is among the analysis's own notices.
+        in_view = quoted(shown_name(analysis.sets.in_view))
+        for said in set_findings(sets, name):
+            if (said.code, said.parameters.get("set")) != ("trial_requirement_not_met", in_view):
+                found.append(said)
     return list({str(notice): notice for notice in found}.values())
 
 

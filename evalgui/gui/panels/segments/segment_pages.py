@@ -151,9 +151,12 @@ class SegmentPages(Panel):
         text = _("Choose a column, to see whether the model works for every group and over time.")
         if not splittable_columns(analysis.predictions):
             text = _("This tally was made without segments; make it again with a column to split by.")
+        likely = [
+            name for name in likely_columns(analysis.predictions) if name != analysis.choices.sets.column
+        ]
         answers = {
             _("By {column}").format(column=quoted(name)): partial(self._split.choose_column, name)
-            for name in likely_columns(analysis.predictions)[:_MOST_SUGGESTIONS]
+            for name in likely[:_MOST_SUGGESTIONS]
         }
         self._say(text, answers=answers)
 
