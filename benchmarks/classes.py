@@ -9,7 +9,7 @@ from common import best_of, class_scores, describe
 from sklearn.metrics import average_precision_score, roc_auc_score
 from sklearn.preprocessing import label_binarize
 
-from evalgui.analysis.analysis import analyse
+from evalgui.analysis.analysing import analyse
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.overview import Overview
 from evalgui.core.arrays import in_parallel

@@ -4,11 +4,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from evalgui.analysis.analysis import Analysis, analyse
+from evalgui.analysis.analysing import analyse
+from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.options import Options
 from evalgui.analysis.subject import Subject
 from evalgui.analysis.target import Target
-from evalgui.predictions.predictions import Predictions, Roles
+from evalgui.predictions.column_roles import Roles
+from evalgui.predictions.predictions import Predictions
 from evalgui.tables.arrays_table import table_of_arrays
 
 SHARE = 0.2  # of positives in a file; the smallest of three classes has the same

@@ -9,7 +9,7 @@ from statistics import NormalDist
 import numpy as np
 import pandas as pd
 
-from evalgui.analysis.analysis import analyse
+from evalgui.analysis.analysing import analyse
 from evalgui.analysis.options import Options
 from evalgui.analysis.segments.folds import fold_means
 from evalgui.tables.opening import table_from_frame

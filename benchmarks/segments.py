@@ -14,7 +14,7 @@ import pyarrow as pa
 from common import ROWS, SHARES, best_of, describe, predictions
 from sklearn.metrics import average_precision_score, precision_recall_fscore_support, roc_auc_score
 
-from evalgui.analysis.analysis import analyse
+from evalgui.analysis.analysing import analyse
 from evalgui.analysis.options import Options
 from evalgui.analysis.segments.results import segment_results
 from evalgui.tables.table import MemoryTable

@@ -9,7 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from evalgui.analysis.analysis import Analysis, analyse
+from evalgui.analysis.analysing import analyse
+from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.options import Options, check_keywords
 from evalgui.analysis.options.option import Option
 from evalgui.analysis.options.table import OPTIONS

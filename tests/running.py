@@ -1,6 +1,6 @@
 """Reaches the analysis and the reports with the options that a user would give."""
 
-from evalgui.analysis.analysis import analyse
+from evalgui.analysis.analysing import analyse
 from evalgui.analysis.options import Options
 from evalgui.tables.table import FileSource
 

@@ -7,7 +7,7 @@ import pytest
 
 import evalgui
 from evalgui import messages
-from evalgui.analysis.analysis import analyse
+from evalgui.analysis.analysing import analyse
 from evalgui.analysis.class_names import ClassName, parse_class_name
 from evalgui.cli import run
 from evalgui.report.formats import printed_report

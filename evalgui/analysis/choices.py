@@ -1,8 +1,7 @@
 """Everything the user decides, as one frozen value. Flags, dialogs and undo all produce it."""
 
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field, fields, replace
-from operator import attrgetter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from evalgui.analysis.approval import Approval
@@ -12,8 +11,8 @@ from evalgui.analysis.uncertainty_settings import Settings
 from evalgui.core.counts import Cell
 from evalgui.core.goals import Goal, Requirement
 from evalgui.core.metrics import METRICS, Metric, Parameters
+from evalgui.predictions.column_roles import Roles
 from evalgui.predictions.conditions import Condition
-from evalgui.predictions.predictions import Roles
 from evalgui.tables.table import FileSource, Source
 
 
@@ -271,46 +270,3 @@ def _reads_scores_alike(old: Roles, new: Roles) -> bool:
     is_same_scale = stays_as_written or old.score_is == new.score_is
     is_same_order = new.class_order in ((), old.class_order)
     return is_same_order and grades[0] == grades[1] and is_same_scale and old.models_in == new.models_in
-
-
-def _all_but(kind: type, *left_out: str) -> Callable[[Any], object]:
-    """A function that gives the other fields of a dataclass."""
-    names = [one.name for one in fields(kind) if one.name not in left_out]
-    return attrgetter(*names) if names else lambda _value: None
-
-
-# The quick fields change without a new analysis. Every field that is not named below is slow.
-_QUICK = (
-    "decide_unlabelled",
-    "min_confidence",
-    "second_file",
-    "note",
-    "class_names",
-    "changed_data",
-    "rule_chosen_on",
-    "is_resolved",
-    "left_behind",
-    "approval",
-    "accepts_move",
-)
-_slow_in_choices = _all_but(Choices, *_QUICK, "for_all", "decisions", "uncertainty", "split")
-_slow_in_decision = _all_but(Decision, "pins", "rule", "review", "is_locked")
-_slow_in_rule = _all_but(Rule, "threshold", "capacity", "typed")
-_slow_in_uncertainty = _all_but(Settings, "bootstrap", "seed", "partial")
-_NO_RULE = Rule()
-
-
-def _slow_part_of(decision: Decision) -> object:
-    rule, review = decision.rule, decision.review or _NO_RULE
-    return _slow_in_decision(decision), _slow_in_rule(rule), _slow_in_rule(review)
-
-
-def slow_part(choices: Choices) -> object:
-    """This is equal for two choices that differ only in what is quick. A drag asks for it at each step."""
-    shared = _slow_part_of(choices.for_all)
-    own = {name: part for name, one in choices.decisions.items() if (part := _slow_part_of(one)) != shared}
-    # A split is quick until one of its segments is in view.
-    split = choices.split.of_rows if choices.split and choices.segment is not None else None
-    second_file = None if choices.sets.shown is None else choices.second_file  # likewise
-    slow = _slow_in_choices(choices), _slow_in_uncertainty(choices.uncertainty)
-    return slow, shared, own, split, second_file

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from evalgui.messages import InputError, UnknownName, listed, quoted
-from evalgui.predictions.predictions import PredictedAs, Predictions
+from evalgui.predictions.column_roles import PredictedAs
+from evalgui.predictions.predictions import Predictions
 from evalgui.predictions.roles.conventions import is_all_but
 from evalgui.tables.values import class_key
 

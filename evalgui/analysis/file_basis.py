@@ -14,7 +14,8 @@ from evalgui.analysis.subject import Subject
 from evalgui.analysis.target import Target
 from evalgui.core.counts import Costs
 from evalgui.messages import InputError
-from evalgui.predictions.loading import load_predictions, read_cost
+from evalgui.predictions.further_columns import read_cost
+from evalgui.predictions.loading import load_predictions
 from evalgui.predictions.predictions import Predictions
 from evalgui.predictions.roles.positive import refuse_positive_of_high_scores
 from evalgui.progress import Progress, stage

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from concurrent.futures import Future, wait
 from functools import partial
 
-from evalgui.analysis.analysis import Analysis, analyse
+from evalgui.analysis.analysing import analyse
+from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.choices import Choices
 from evalgui.progress import Cancelled, Progress, stage
 

@@ -11,7 +11,7 @@ from evalgui.analysis.split import Split
 from evalgui.analysis.target import Target
 from evalgui.core.coarse import area_bounds, is_offered
 from evalgui.messages import Message, quoted
-from evalgui.predictions.loading import numeric_columns
+from evalgui.predictions.further_columns import numeric_columns
 from evalgui.predictions.predictions import Predictions
 from evalgui.tables.column_use import Use
 from evalgui.tables.name_hints import Hint, hint_of

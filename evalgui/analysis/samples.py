@@ -13,7 +13,7 @@ from evalgui.analysis.choices import Choices
 from evalgui.analysis.options import Options
 from evalgui.core.arrays import Floats
 from evalgui.messages import N_, _
-from evalgui.predictions.predictions import Roles
+from evalgui.predictions.column_roles import Roles
 from evalgui.tables.table import MemoryTable
 
 Columns = dict[str, Any]

@@ -10,7 +10,8 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from evalgui.analysis.analysis import Analysis, analyse
+from evalgui.analysis.analysing import analyse
+from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.locks import locked
 from evalgui.analysis.options import Options

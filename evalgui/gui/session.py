@@ -8,7 +8,8 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
-from evalgui.analysis.analysis import Analysis, reads_again
+from evalgui.analysis.analysing import reads_again
+from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.approval import Approval
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.head_start import analyse_for_window

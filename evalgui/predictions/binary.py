@@ -9,7 +9,8 @@ from evalgui.predictions import confidence
 from evalgui.predictions.columns import Columns
 from evalgui.predictions.joins.joined_scores import read_joined_score
 from evalgui.predictions.joins.joined_table import label_file, score_file_with
-from evalgui.predictions.predictions import Predictions, Question
+from evalgui.predictions.predictions import Predictions
+from evalgui.predictions.questions import Question
 from evalgui.predictions.reading import Reading
 from evalgui.predictions.roles import conventions
 from evalgui.predictions.roles.graded_columns import graded_scores

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+from evalgui.predictions.column_roles import Roles
 from evalgui.predictions.missing_codes import codes_for, column_and_code
-from evalgui.predictions.predictions import Roles
 from evalgui.tables.score_cells import CellRules
 from evalgui.tables.table import Table, name_key
 

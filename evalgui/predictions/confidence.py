@@ -4,7 +4,7 @@ import numpy as np
 
 from evalgui.core.arrays import ROUNDING_PAST_AN_END, Booleans, Floats
 from evalgui.messages import InputError, Message, quoted
-from evalgui.predictions.predictions import Question
+from evalgui.predictions.questions import Question
 from evalgui.predictions.reading import Reading
 from evalgui.predictions.roles import evidence
 from evalgui.predictions.roles.conventions import counterparts, without_strays

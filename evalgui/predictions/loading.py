@@ -1,50 +1,44 @@
 """A table and column roles become predictions."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-import numpy as np
-
-from evalgui.core.arrays import Floats
-from evalgui.core.counts import Cell
 from evalgui.messages import InputError, Message, quoted
 from evalgui.predictions import identifiers
 from evalgui.predictions.binary import read_binary
 from evalgui.predictions.cell_rules import cell_rules, check_columns
+from evalgui.predictions.column_roles import Roles, Stacking
 from evalgui.predictions.columns import Columns
 from evalgui.predictions.confidence import first_rows_fit
 from evalgui.predictions.filtering import NO_ROWS_MEET, filter_table, in_whole_table
 from evalgui.predictions.hidden_rows import note_hidden_rows
 from evalgui.predictions.joins.joined_labels import join_labels
 from evalgui.predictions.joins.joined_scores import choose_all_scores, join_scores, needs_two_classes
-from evalgui.predictions.joins.joined_table import label_file, label_title, main_table, score_files
+from evalgui.predictions.joins.joined_table import label_file, label_title, main_table
 from evalgui.predictions.joins.matrices import class_matrix
 from evalgui.predictions.joins.two_groups import asking_about_groups
 from evalgui.predictions.joins.two_sides import inferred_among, own_table, stack_sides
 from evalgui.predictions.multiclass import is_multiclass, read_multiclass
 from evalgui.predictions.multilabel import read_flags, read_lists
 from evalgui.predictions.no_labels import plainly_lacks_labels, read_without_labels
-from evalgui.predictions.predictions import Finding, Predictions, Question, Roles, Stacking
+from evalgui.predictions.predictions import Finding, Predictions
+from evalgui.predictions.questions import Question
 from evalgui.predictions.reading import Reading
 from evalgui.predictions.roles.label_column import choose_label, label_candidates
 from evalgui.predictions.roles.pairing import flag_columns, holds_lists
 from evalgui.predictions.roles.positive import refuse_grouped_classes
 from evalgui.predictions.roles.predicted_column import predicted_candidates
 from evalgui.predictions.roles.score_choice import choose_scores, likely_scores
-from evalgui.predictions.roles.score_columns import could_be_score
 from evalgui.predictions.roles.score_groups import group_scores
 from evalgui.predictions.roles.suspects import note_if_no_truth, note_if_predicted
 from evalgui.predictions.stacks.paired_models import pair_models
 from evalgui.predictions.stacks.surveying import Suspects, cluster_repeats
 from evalgui.predictions.tally_loading import read_tally
 from evalgui.predictions.verification import corrected
-from evalgui.predictions.weights import amounts
 from evalgui.progress import Progress, stage, unwatched
-from evalgui.tables.column_marks import Mark
 from evalgui.tables.column_use import Use
-from evalgui.tables.name_hints import ANY_SCORE, Hint, words_of
-from evalgui.tables.sketch import Sketch
+from evalgui.tables.name_hints import Hint, words_of
 from evalgui.tables.table import Table
 from evalgui.tables.tally_table import TallyTable
 
@@ -135,55 +129,6 @@ def _load_filtered(table: Table, roles: Roles, progress: Progress) -> Prediction
             raise error if error.code == question.code else question from None
         predictions = _load(cut, roles, stage(progress, 0.7, 1))
     return in_whole_table(predictions, filtered)
-
-
-def read_amounts(predictions: Predictions, name: str, progress: Progress = unwatched) -> Floats:
-    """Read a column's numbers for the rows in use. Raises InputError unless all are finite."""
-    table = predictions.table
-    return amounts(Columns(table, progress), table.find(name, Use.COST), predictions.rows)
-
-
-def read_cost(predictions: Predictions, name: str, cells: Collection[Cell], progress: Progress) -> Floats:
-    """Read a column as the cost of `cells`. It can be blank in rows of a class that never falls in them."""
-    sides = {cell in ("tp", "fn") for cell in cells}
-    if predictions.task != "binary" or not predictions.has_rows or len(sides) > 1:
-        return read_amounts(predictions, name, progress)
-    costs = np.zeros(predictions.size)
-    paying = np.flatnonzero(predictions.actual == sides.pop())
-    costs[paying] = read_amounts(replace(predictions, rows=predictions.table_rows(paying)), name, progress)
-    return costs
-
-
-def classes_in(table: Table, column: str, progress: Progress = unwatched) -> list[tuple[str, int]]:
-    """The classes of a column with their row counts, commonest first."""
-    if (known := table.known_class_sizes()) is not None:
-        return known
-    return Columns(table, progress).classes(table.find(column, Use.LABEL)).commonest_first()
-
-
-def numeric_columns(table: Table) -> list[str]:
-    """The columns whose first rows are numbers."""
-    return [name for name in table.names if Sketch(table.head[name]).numbers is not None]
-
-
-def other_scores(predictions: Predictions) -> list[str]:
-    """The unused columns that could be another model's score, going by the first rows."""
-    if not predictions.has_rows:
-        return [n for n in predictions.table.columns_for(Use.SCORE) if n not in predictions.roles.scores]
-    if predictions.model_rows:
-        return []
-    columns = Columns(predictions.table, unwatched)
-    columns.names = inferred_among(predictions.table)
-    columns.only_if_named -= {name for name, mark in columns.marks.items() if mark is Mark.FIELD}
-    free = Reading(columns, predictions.roles).free_columns()
-    if files := score_files(predictions.table):
-        # A further file's copy of the label or of an amount is no model.
-        ids = {one.on for one in predictions.roles.joined}
-        titles = {name: title for file in files for name, title in file.titles.items()}
-        own = set(columns.names).difference(titles)
-        copies = {name for name, title in titles.items() if title in own}
-        free = [n for n in free if n not in ids and (n not in copies or columns.hint(titles[n]) & ANY_SCORE)]
-    return [n for n in free if could_be_score(columns, n) and columns.sketch(n).numbers is not None]
 
 
 def _with_exact_names(table: Table, roles: Roles) -> Roles:

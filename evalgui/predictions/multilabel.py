@@ -8,7 +8,8 @@ import numpy as np
 from evalgui.core.arrays import Booleans, Floats
 from evalgui.messages import InputError, Message, listed, quoted
 from evalgui.predictions.multiclass import class_without_score, note_absent
-from evalgui.predictions.predictions import Predictions, Question
+from evalgui.predictions.predictions import Predictions
+from evalgui.predictions.questions import Question
 from evalgui.predictions.reading import Reading
 from evalgui.predictions.roles import conventions, evidence
 from evalgui.predictions.roles.label_column import empty_label

@@ -7,8 +7,9 @@ import numpy as np
 from evalgui.messages import InputError, Message
 from evalgui.predictions import identifiers
 from evalgui.predictions.binary import read_binary
+from evalgui.predictions.column_roles import Roles
 from evalgui.predictions.columns import Columns
-from evalgui.predictions.predictions import Predictions, Roles
+from evalgui.predictions.predictions import Predictions
 from evalgui.predictions.reading import Reading
 from evalgui.predictions.roles.label_column import empty_label
 from evalgui.predictions.roles.label_fit import OUTCOME, could_be_label, name_rank

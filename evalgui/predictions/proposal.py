@@ -5,8 +5,10 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from evalgui.messages import InputError
+from evalgui.predictions.column_roles import Roles
 from evalgui.predictions.loading import NOT_SHOWN_BY_FIRST_ROWS, load_first_rows, load_predictions
-from evalgui.predictions.predictions import Predictions, Question, Roles
+from evalgui.predictions.predictions import Predictions
+from evalgui.predictions.questions import Question
 from evalgui.progress import Progress
 from evalgui.tables.table import MemoryTable, Table
 

@@ -12,9 +12,11 @@ import numpy as np
 from evalgui.core.arrays import Booleans, Floats, Integers, picked, positions_of
 from evalgui.messages import N_, InputError, Message, listed
 from evalgui.predictions.clusters import cluster_codes
+from evalgui.predictions.column_roles import Roles, Task
 from evalgui.predictions.columns import Columns
 from evalgui.predictions.left_out import LeftOut, reasons_message
-from evalgui.predictions.predictions import CellsQuestion, Finding, Predictions, Question, Roles, Task
+from evalgui.predictions.predictions import Finding, Predictions
+from evalgui.predictions.questions import CellsQuestion, Question
 from evalgui.predictions.score_findings import cell_notes, terms_by_target, unusable_cells, with_stored_orders
 from evalgui.predictions.survey import Survey
 from evalgui.predictions.weights import row_weights

@@ -10,10 +10,10 @@ from evalgui.core.arrays import Booleans, Integers, positions_of
 from evalgui.core.terms import Terms
 from evalgui.messages import N_, Message, listed, quoted
 from evalgui.predictions.cell_rules import cell_rules
+from evalgui.predictions.column_roles import Roles
 from evalgui.predictions.columns import Columns
 from evalgui.predictions.grade_order import GradeOrder
 from evalgui.predictions.missing_codes import likely_codes
-from evalgui.predictions.predictions import Roles
 from evalgui.tables.score_cells import ScoreCells
 from evalgui.tables.table import name_key
 

@@ -9,11 +9,12 @@ from evalgui.core.arrays import Booleans, Floats, Integers
 from evalgui.core.coarse import Groups
 from evalgui.messages import N_, InputError, Message, listed, quoted
 from evalgui.predictions.cell_matching import CellMatcher
+from evalgui.predictions.column_roles import Roles
 from evalgui.predictions.columns import Columns
 from evalgui.predictions.conditions import filter_key, parse_condition
 from evalgui.predictions.filtering import kind_of, no_rows_left, rows_meeting, with_exact_column
 from evalgui.predictions.left_out import left_out_message
-from evalgui.predictions.predictions import Filtered, Finding, Predictions, Roles, TallyFacts
+from evalgui.predictions.predictions import Filtered, Finding, Predictions, TallyFacts
 from evalgui.predictions.reading import Reading
 from evalgui.predictions.roles.conventions import counterparts
 from evalgui.predictions.roles.label_column import empty_label

@@ -4,8 +4,8 @@ import numpy as np
 
 from evalgui.core.arrays import Booleans, Floats, Integers, picked
 from evalgui.messages import N_, InputError, Message, quoted
+from evalgui.predictions.column_roles import Roles
 from evalgui.predictions.columns import Columns
-from evalgui.predictions.predictions import Roles
 from evalgui.tables.buffers import decoded, index_array, is_number
 from evalgui.tables.class_columns import spelling
 from evalgui.tables.column_use import Use

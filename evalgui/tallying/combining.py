@@ -15,8 +15,8 @@ import pyarrow.parquet as pq
 from evalgui.core.arrays import Floats, Numbers
 from evalgui.core.coarse import Groups
 from evalgui.messages import N_, InputError, Message
+from evalgui.predictions.column_roles import Roles
 from evalgui.predictions.conditions import filter_key, parse_condition
-from evalgui.predictions.predictions import Roles
 from evalgui.predictions.roles.conventions import counterparts
 from evalgui.progress import Progress, stage
 from evalgui.tables import buffers, tally_format

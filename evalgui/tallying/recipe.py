@@ -7,11 +7,13 @@ import numpy as np
 import pyarrow as pa
 
 from evalgui.messages import N_, InputError, Message, quoted
+from evalgui.predictions.column_roles import Roles
 from evalgui.predictions.conditions import Condition
 from evalgui.predictions.filtering import with_exact_column
 from evalgui.predictions.hidden_rows import hidden_row_doubts
 from evalgui.predictions.loading import NOT_SHOWN_BY_FIRST_ROWS, load_first_rows
-from evalgui.predictions.predictions import CellsQuestion, Predictions, Question, Roles
+from evalgui.predictions.predictions import Predictions
+from evalgui.predictions.questions import CellsQuestion, Question
 from evalgui.predictions.roles.positive import refuse_positive_of_high_scores
 from evalgui.predictions.segments.grouping import refuse_nested
 from evalgui.tables import buffers, dates

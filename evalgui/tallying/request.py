@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from evalgui.core.counts import Cell
-from evalgui.predictions.predictions import Roles
+from evalgui.predictions.column_roles import Roles
 
 EngineName = Literal["duckdb", "spark"]
 # What to do where an exact tally would be very large.

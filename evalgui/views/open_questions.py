@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from evalgui.messages import InputError, _, listed
-from evalgui.predictions.predictions import Question, Roles
+from evalgui.predictions.column_roles import Roles
 from evalgui.predictions.proposal import Proposal
+from evalgui.predictions.questions import Question
 from evalgui.predictions.roles.conventions import alarm_among, are_conventional
 
 Part = Literal["label", "scores", "sides", "joined", "rare"]  # of the dialog

@@ -10,7 +10,7 @@ from evalgui.analysis.comparison.pairs import first_target
 from evalgui.analysis.number_text import count_text
 from evalgui.analysis.split import Split
 from evalgui.messages import N_, Message, listed, quoted
-from evalgui.predictions.predictions import Stacking
+from evalgui.predictions.column_roles import Stacking
 from evalgui.predictions.stacks import evidence
 from evalgui.views.notice import Notice
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from evalgui.analysis.analysis import analyse
+from evalgui.analysis.analysing import analyse
 from evalgui.analysis.choices import Rule
 from evalgui.core.goals import Goal
 from evalgui.messages import InputError

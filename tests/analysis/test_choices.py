@@ -8,7 +8,7 @@ import pytest
 from evalgui.analysis.choices import Decision, Pin, Rule
 from evalgui.core.goals import Goal, Requirement
 from evalgui.messages import InputError
-from evalgui.predictions.predictions import Roles
+from evalgui.predictions.column_roles import Roles
 from tests.running import chosen
 
 FILE = Path("in.csv")

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from evalgui.analysis.analysis import analyse
+from evalgui.analysis.analysing import analyse
 from evalgui.analysis.choices import Rule
 from evalgui.analysis.command import command_words
 from evalgui.cli import run

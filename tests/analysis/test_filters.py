@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import evalgui
-from evalgui.analysis.analysis import analyse
+from evalgui.analysis.analysing import analyse
 from evalgui.cli import run
 from evalgui.messages import InputError
 from evalgui.predictions.conditions import parse_condition

@@ -1,6 +1,6 @@
 """A part of the rows knows its own left-out rows."""
 
-from evalgui.analysis.analysis import analyse
+from evalgui.analysis.analysing import analyse
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.split import Split
 from evalgui.tables.table import FileSource

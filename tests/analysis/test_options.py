@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 import evalgui
-from evalgui.analysis.analysis import analyse
+from evalgui.analysis.analysing import analyse
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.command import command_words
 from evalgui.analysis.options import Options
@@ -18,7 +18,7 @@ from evalgui.analysis.options.table import OPTIONS, is_about_reading
 from evalgui.analysis.projects.project_opening import analyse_project, read_project
 from evalgui.cli import run
 from evalgui.messages import InputError
-from evalgui.predictions.predictions import Joined, Roles, Truth
+from evalgui.predictions.column_roles import Joined, Roles, Truth
 from evalgui.progress import unwatched
 from evalgui.report.chapters.record import record
 from evalgui.report.exports.project_file import save_project

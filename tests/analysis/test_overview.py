@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from sklearn import metrics
 
-from evalgui.analysis.analysis import analyse
+from evalgui.analysis.analysing import analyse
 from evalgui.analysis.overview import Overview
 from evalgui.views.class_tables import class_table
 from evalgui.views.curve_plots import class_plot

@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from evalgui.analysis.analysis import analyse
+from evalgui.analysis.analysing import analyse
 from evalgui.analysis.choices import Choices
 from evalgui.tables.table import FileSource
 from evalgui.views.curve_plots import curve_plot

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from evalgui.analysis import head_start
-from evalgui.analysis.analysis import analyse, analyse_again
+from evalgui.analysis.analysing import analyse, analyse_again
 from evalgui.analysis.choices import Choices
 from evalgui.progress import Cancelled, unwatched
 from evalgui.tables.table import FileSource

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from evalgui.analysis.analysis import analyse
+from evalgui.analysis.analysing import analyse
 from evalgui.cli import run
 from evalgui.messages import InputError
 from evalgui.report.json_report import json_report

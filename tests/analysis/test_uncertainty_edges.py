@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import evalgui
-from evalgui.analysis.analysis import analyse
+from evalgui.analysis.analysing import analyse
 from evalgui.analysis.options import Options
 from evalgui.progress import unwatched
 from evalgui.tables.arrays_table import table_of_arrays

@@ -6,7 +6,7 @@ import pytest
 
 import evalgui
 from evalgui.cli import run
-from evalgui.predictions.predictions import Question
+from evalgui.predictions.questions import Question
 from evalgui.report.json_report import json_report
 from tests.running import analysed
 

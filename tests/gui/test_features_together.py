@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from evalgui.analysis.analysis import analyse
+from evalgui.analysis.analysing import analyse
 from evalgui.gui.window.main_window import MainWindow
 from evalgui.report.json_report import json_report
 from tests.gui.user import User

@@ -7,8 +7,8 @@ import pyarrow as pa
 import pytest
 
 from evalgui.messages import InputError
+from evalgui.predictions.column_roles import Roles
 from evalgui.predictions.loading import load_predictions
-from evalgui.predictions.predictions import Roles
 from evalgui.tables.table import MemoryTable
 
 

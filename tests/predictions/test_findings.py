@@ -7,14 +7,9 @@ import pyarrow.parquet as pq
 import pytest
 
 from evalgui.messages import InputError
-from evalgui.predictions.loading import (
-    classes_in,
-    load_predictions,
-    numeric_columns,
-    other_scores,
-    read_amounts,
-)
-from evalgui.predictions.predictions import Roles
+from evalgui.predictions.column_roles import Roles
+from evalgui.predictions.further_columns import classes_in, numeric_columns, other_scores, read_amounts
+from evalgui.predictions.loading import load_predictions
 from evalgui.tables.table import HEAD_ROWS, MemoryTable
 from tests.predictions.reading_helpers import codes, finding, load, refusal, repaired, scores, table
 
@@ -182,10 +177,11 @@ def test_clean_files_load_without_pandas(tmp_path):
     pq.write_table(pa.table({"id": [1, 2], "label": [1, 0], "score": [0.9, 0.2]}), tmp_path / "in.parquet")
     script = """
 import sys, pathlib
-from evalgui.predictions import loading, predictions
+from evalgui.predictions import loading
+from evalgui.predictions.column_roles import Roles
 from evalgui.tables import opening, table
 for path in pathlib.Path(sys.argv[1]).iterdir():
-    assert loading.load_predictions(opening.open_table(table.FileSource(path)), predictions.Roles()).size == 2
+    assert loading.load_predictions(opening.open_table(table.FileSource(path)), Roles()).size == 2
 assert "pandas" not in sys.modules
 """
     subprocess.run([sys.executable, "-c", script, tmp_path], check=True)

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from evalgui.predictions.loading import other_scores
-from evalgui.predictions.predictions import Joined, Truth
+from evalgui.predictions.column_roles import Joined, Truth
+from evalgui.predictions.further_columns import other_scores
 from evalgui.tables.table import FileSource
 from tests.predictions.reading_helpers import codes, finding, load, refusal, scores
 

@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 
 from evalgui.messages import InputError
-from evalgui.predictions.loading import read_cost
-from evalgui.predictions.predictions import Question, Truth
+from evalgui.predictions.column_roles import Truth
+from evalgui.predictions.further_columns import read_cost
+from evalgui.predictions.questions import Question
 from evalgui.progress import unwatched
 from evalgui.tables.table import FileSource
 from tests.predictions.reading_helpers import finding, load, refusal, repaired, scores

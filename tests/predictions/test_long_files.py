@@ -11,8 +11,9 @@ import pytest
 from evalgui.core import repeats
 from evalgui.messages import InputError
 from evalgui.predictions import identifiers
-from evalgui.predictions.loading import load_predictions, read_amounts
-from evalgui.predictions.predictions import Roles, Truth
+from evalgui.predictions.column_roles import Roles, Truth
+from evalgui.predictions.further_columns import read_amounts
+from evalgui.predictions.loading import load_predictions
 from evalgui.progress import Cancelled
 from evalgui.tables import limits, memory
 from evalgui.tables.formats import delimited, parquet, spool

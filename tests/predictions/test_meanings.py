@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from scipy.special import softmax
 
+from evalgui.predictions.column_roles import PredictedAs
 from evalgui.predictions.conditions import parse_condition
-from evalgui.predictions.predictions import PredictedAs
 from tests.predictions.reading_helpers import codes, load, refusal, repaired, scores
 
 SIZE = 90

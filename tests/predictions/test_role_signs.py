@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from evalgui.cli import run
-from evalgui.predictions.predictions import Question
+from evalgui.predictions.questions import Question
 from tests.predictions.reading_helpers import codes, finding, load, refusal, repaired, scores
 from tests.running import analysed
 

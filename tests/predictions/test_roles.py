@@ -3,8 +3,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from evalgui.predictions.loading import load_predictions, other_scores
-from evalgui.predictions.predictions import Question
+from evalgui.predictions.further_columns import other_scores
+from evalgui.predictions.loading import load_predictions
+from evalgui.predictions.questions import Question
 from evalgui.tables.opening import open_table
 from evalgui.tables.table import HEAD_ROWS, FileSource
 from tests.predictions.reading_helpers import codes, finding, load, refusal, repaired, scores

@@ -5,7 +5,7 @@ import pandas as pd
 import pyarrow as pa
 import pytest
 
-from evalgui.analysis.analysis import analyse
+from evalgui.analysis.analysing import analyse
 from evalgui.analysis.options import Options
 from evalgui.messages import InputError
 from evalgui.predictions.segments.grouping import likely_columns, read_segments

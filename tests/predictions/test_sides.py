@@ -8,7 +8,7 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 import evalgui
-from evalgui.analysis.analysis import analyse
+from evalgui.analysis.analysing import analyse
 from evalgui.analysis.command import command_words
 from evalgui.analysis.projects.project_opening import analyse_project, read_project
 from evalgui.cli import run

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from evalgui.analysis.analysis import analyse
+from evalgui.analysis.analysing import analyse
 from evalgui.analysis.assessment import Assessment
 from evalgui.progress import unwatched
 from evalgui.report.chapters import calibration

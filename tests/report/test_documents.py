@@ -15,7 +15,7 @@ import pytest
 from python_calamine import CalamineWorkbook
 
 from evalgui import __version__
-from evalgui.analysis.analysis import analyse
+from evalgui.analysis.analysing import analyse
 from evalgui.analysis.options import Options
 from evalgui.cli import run
 from evalgui.gui.plots.pdf_mending import mended

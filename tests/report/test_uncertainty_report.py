@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import evalgui
-from evalgui.analysis.analysis import analyse
+from evalgui.analysis.analysing import analyse
 from evalgui.analysis.options import Options
 from evalgui.analysis.overview import Overview
 from evalgui.analysis.uncertainty_settings import parse_confidence, parse_partial

@@ -9,7 +9,7 @@ import pyarrow.feather
 import pyarrow.parquet as pq
 import pytest
 
-from evalgui.predictions.loading import other_scores
+from evalgui.predictions.further_columns import other_scores
 from evalgui.tables import limits
 from evalgui.tables.opening import open_table, table_from_frame
 from evalgui.tables.table import FileSource

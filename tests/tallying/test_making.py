@@ -13,7 +13,7 @@ import pytest
 
 from evalgui import InputError
 from evalgui.cli import run
-from evalgui.predictions.predictions import Roles
+from evalgui.predictions.column_roles import Roles
 from evalgui.progress import Cancelled
 from evalgui.report.exports.tally_file import save_tally
 from evalgui.tables.opening import open_table

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from evalgui.analysis.analysis import analyse
+from evalgui.analysis.analysing import analyse
 from evalgui.analysis.comparison import choosing
 from evalgui.analysis.comparison.pairs import auc_tests, threshold_tests
 from evalgui.core.goals import Goal

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from evalgui.analysis.analysis import analyse
+from evalgui.analysis.analysing import analyse
 from evalgui.predictions.column_contents import ColumnRange, read_contents
 from evalgui.predictions.conditions import parse_condition
 from evalgui.progress import unwatched

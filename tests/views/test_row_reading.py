@@ -5,7 +5,7 @@ from dataclasses import replace
 import pyarrow as pa
 import pytest
 
-from evalgui.analysis.analysis import analyse
+from evalgui.analysis.analysing import analyse
 from evalgui.tables.table import MemoryTable
 from evalgui.views.rows.columns import column_order, text_columns
 from evalgui.views.rows.row_facts import position_of, row_facts

@@ -8,8 +8,8 @@ from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.choices import Choices, Decision, Rule
 from evalgui.analysis.comparison.pairs import has_models
 from evalgui.core.goals import Goal, Requirement
+from evalgui.predictions.column_roles import Joined, Roles
 from evalgui.predictions.joins.joined_table import joined_titles, score_file_with, score_files
-from evalgui.predictions.predictions import Joined, Roles
 from evalgui.tables.table import FileSource
 
 

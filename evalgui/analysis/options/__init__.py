@@ -14,7 +14,7 @@ from evalgui.analysis.options.table import OPTIONS, PLAIN_OPTIONS
 from evalgui.analysis.parsing import parse_file
 from evalgui.analysis.split import Sets, Split
 from evalgui.messages import InputError
-from evalgui.predictions.predictions import Roles
+from evalgui.predictions.column_roles import Roles
 from evalgui.tables.table import Source, name_key
 from evalgui.tables.values import class_key
 

@@ -10,7 +10,7 @@ from evalgui.analysis.options.option import Flag, Given, value_at, with_value
 from evalgui.analysis.options.table import OPTIONS, PLAIN_OPTIONS
 from evalgui.analysis.parsing import parse_file, refusal
 from evalgui.messages import N_, InputError, listed
-from evalgui.predictions.predictions import Joined, Negatives, Stacking, Truth
+from evalgui.predictions.column_roles import Joined, Negatives, Stacking, Truth
 from evalgui.tables.table import FileSource
 
 _FILE_OPTIONS = [option for option in PLAIN_OPTIONS if option.parse is parse_file]

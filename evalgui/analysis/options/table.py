@@ -13,9 +13,9 @@ from evalgui.analysis.number_text import count_text, percent_text
 from evalgui.analysis.options.option import SWITCH, Line, Option
 from evalgui.analysis.split import DateOrder, Grouping, SharedClass
 from evalgui.messages import N_, listed
+from evalgui.predictions.column_roles import ScoreKind, Task
 from evalgui.predictions.conditions import parse_condition
 from evalgui.predictions.grade_order import parse_order
-from evalgui.predictions.predictions import ScoreKind, Task
 from evalgui.predictions.segments.merging import parse_merge
 
 # Each record reads: the flag, what it takes, its help; then its field, its parser and where else it shows.

@@ -30,9 +30,9 @@ from evalgui.analysis.uncertainty_settings import Settings
 from evalgui.core.goals import Goal, Requirement
 from evalgui.core.uncertainty.partial import PartialRange
 from evalgui.messages import InputError
+from evalgui.predictions.column_roles import Joined, Negatives, PredictedAs, Roles, Stacking, Truth
 from evalgui.predictions.conditions import Condition
 from evalgui.predictions.grade_order import GradeOrder
-from evalgui.predictions.predictions import Joined, Negatives, PredictedAs, Roles, Stacking, Truth
 from evalgui.predictions.segments.merging import Merge
 from evalgui.tables.table import FileSource, Source
 

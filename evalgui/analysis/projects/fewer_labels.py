@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from evalgui.analysis.analysis import analyse
+from evalgui.analysis.analysing import analyse
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.options.option import Given
 from evalgui.progress import Progress

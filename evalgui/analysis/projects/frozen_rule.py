@@ -4,7 +4,8 @@ import math
 from contextlib import suppress
 from dataclasses import replace
 
-from evalgui.analysis.analysis import Analysis, analyse, analyse_again
+from evalgui.analysis.analysing import analyse, analyse_again
+from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.approval import Approval
 from evalgui.analysis.choices import Choices, Decision, Rule
 from evalgui.analysis.options import Options
@@ -12,8 +13,8 @@ from evalgui.analysis.projects.project import Project
 from evalgui.analysis.projects.refresh import approval_of, check_all_are_kept, keeping
 from evalgui.analysis.sets.second_file import choices_for
 from evalgui.messages import InputError
+from evalgui.predictions.column_roles import Roles
 from evalgui.predictions.no_labels import without_labels
-from evalgui.predictions.predictions import Roles
 from evalgui.progress import Progress, stage
 from evalgui.tables.fingerprint import fingerprint
 from evalgui.tables.opening import open_table

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from evalgui.analysis.choices import Choices
 from evalgui.messages import InputError, Message
-from evalgui.predictions.predictions import Roles
+from evalgui.predictions.column_roles import Roles
 from evalgui.tables.table import FileSource
 
 ENDING = ".evalgui"

@@ -6,7 +6,8 @@ from dataclasses import replace
 from itertools import product
 from pathlib import Path
 
-from evalgui.analysis.analysis import Analysis, analyse_again
+from evalgui.analysis.analysing import analyse_again
+from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.approval import Approval
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.options import Options

@@ -14,10 +14,11 @@ from evalgui.analysis.options.table import OPTIONS
 from evalgui.analysis.recorded import coarse_message
 from evalgui.messages import N_, InputError, Message, listed
 from evalgui.predictions.cell_rules import with_rules_for
+from evalgui.predictions.column_roles import Roles
 from evalgui.predictions.conditions import Condition, conditions_text, filter_key, parse_condition
 from evalgui.predictions.joins.joined_table import label_file
 from evalgui.predictions.no_labels import has_lost_labels, without_labels
-from evalgui.predictions.predictions import Predictions, Roles
+from evalgui.predictions.predictions import Predictions
 from evalgui.progress import Progress, stage
 from evalgui.tables.column_use import Use
 from evalgui.tables.opening import open_table

@@ -7,8 +7,9 @@ from pathlib import Path
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.split import Split
 from evalgui.messages import InputError
+from evalgui.predictions.column_roles import Roles
 from evalgui.predictions.loading import load_first_rows
-from evalgui.predictions.predictions import Question, Roles
+from evalgui.predictions.questions import Question
 from evalgui.progress import Progress
 from evalgui.tables.sketch import Sketch
 from evalgui.tables.table import FileSource, Table

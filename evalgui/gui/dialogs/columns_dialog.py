@@ -20,8 +20,9 @@ from evalgui.gui.widgets.dialog import Dialog
 from evalgui.gui.widgets.grid_view import GridView
 from evalgui.gui.widgets.tab_order import step_focus
 from evalgui.messages import InputError, _, paragraph
+from evalgui.predictions.column_roles import Roles
 from evalgui.predictions.grade_order import GradeOrder
-from evalgui.predictions.predictions import CellsQuestion, Question, Roles
+from evalgui.predictions.questions import CellsQuestion, Question
 from evalgui.predictions.roles.class_order import OrderQuestion
 from evalgui.tables.opening import text_preview
 from evalgui.tables.table import FileSource, Table

@@ -4,7 +4,7 @@ from typing import Any
 
 from evalgui.gui.widgets.basics import Choice
 from evalgui.messages import _
-from evalgui.predictions.predictions import Joined, Truth
+from evalgui.predictions.column_roles import Joined, Truth
 from evalgui.tables.table import Table
 
 _POSITION = object()

@@ -11,8 +11,8 @@ from evalgui.gui.dialogs.join_key import JoinKey
 from evalgui.gui.jobs import Jobs
 from evalgui.gui.widgets.basics import STRETCH, Label, ShortLabel, button, column, row
 from evalgui.messages import _
+from evalgui.predictions.column_roles import Joined
 from evalgui.predictions.joins.joined_table import joined_titles
-from evalgui.predictions.predictions import Joined
 from evalgui.tables.table import FileSource, Table
 
 FileColumn = tuple[Path | None, str]  # a column's file, or None for the main one, and its name there

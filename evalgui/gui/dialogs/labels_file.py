@@ -10,7 +10,7 @@ from evalgui.gui.dialogs.join_key import JoinKey
 from evalgui.gui.jobs import Jobs
 from evalgui.gui.widgets.basics import STRETCH, Choice, ShortLabel, button, row
 from evalgui.messages import _
-from evalgui.predictions.predictions import Truth
+from evalgui.predictions.column_roles import Truth
 from evalgui.tables.table import Table
 
 

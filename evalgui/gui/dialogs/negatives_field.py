@@ -9,7 +9,7 @@ from evalgui.gui.dialogs.file_picker import FurtherFile, browse
 from evalgui.gui.jobs import Jobs
 from evalgui.gui.widgets.basics import STRETCH, Choice, column, row
 from evalgui.messages import _
-from evalgui.predictions.predictions import Negatives
+from evalgui.predictions.column_roles import Negatives
 from evalgui.tables.table import FileSource, Table
 
 _THE_FILE, _BROWSE = object(), object()

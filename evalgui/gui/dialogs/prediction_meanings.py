@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from evalgui.gui.widgets.basics import STRETCH, Choice, Label, row
 from evalgui.messages import _
-from evalgui.predictions.predictions import PredictedAs
+from evalgui.predictions.column_roles import PredictedAs
 from evalgui.predictions.proposal import Proposal
 from evalgui.predictions.roles.spelling import SpellingQuestion
 

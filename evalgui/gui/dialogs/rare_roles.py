@@ -11,7 +11,7 @@ from evalgui.gui.dialogs.prediction_meanings import PredictionMeanings
 from evalgui.gui.jobs import Jobs
 from evalgui.gui.widgets.basics import STRETCH, Choice, column, form, row
 from evalgui.messages import _
-from evalgui.predictions.predictions import Roles, Stacking
+from evalgui.predictions.column_roles import Roles, Stacking
 from evalgui.tables.table import Table
 from evalgui.views.wording import TASK_NAMES
 

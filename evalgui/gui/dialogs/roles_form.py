@@ -15,8 +15,8 @@ from evalgui.gui.dialogs.sides_chooser import SidesChooser
 from evalgui.gui.jobs import Jobs
 from evalgui.gui.widgets.basics import STRETCH, Choice, button, column, row
 from evalgui.messages import InputError, _
-from evalgui.predictions.loading import classes_in
-from evalgui.predictions.predictions import Joined, Roles
+from evalgui.predictions.column_roles import Joined, Roles
+from evalgui.predictions.further_columns import classes_in
 from evalgui.predictions.proposal import Proposal, propose
 from evalgui.predictions.roles.conventions import respelt
 from evalgui.predictions.roles.spelling import SpellingQuestion

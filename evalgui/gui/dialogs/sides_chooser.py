@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from evalgui.gui.widgets.basics import Label, ShortLabel, column, tip
 from evalgui.gui.widgets.glimpse_list import GlimpseList
 from evalgui.messages import _, listed, ngettext
-from evalgui.predictions.predictions import Roles
+from evalgui.predictions.column_roles import Roles
 from evalgui.predictions.roles.positive import MOST_NAMED, other_side
 
 _MOST_OFFERED = 1000

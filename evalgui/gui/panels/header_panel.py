@@ -7,7 +7,7 @@ from evalgui.gui.panels.panel import Panel
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import Choice, Label, ShortLabel, row, tip
 from evalgui.messages import _
-from evalgui.predictions.loading import other_scores
+from evalgui.predictions.further_columns import other_scores
 from evalgui.views import wording
 from evalgui.views.computation import Computation
 

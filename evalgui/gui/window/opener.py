@@ -9,7 +9,8 @@ from PySide6.QtCore import QMimeData, QObject, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from evalgui.analysis.analysis import Analysis, analyse_again
+from evalgui.analysis.analysing import analyse_again
+from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.approval import Approval
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.head_start import ready_for_window
@@ -25,7 +26,7 @@ from evalgui.gui.session import Session
 from evalgui.gui.window.project_saver import ProjectSaver, WorkSource, version_of
 from evalgui.gui.window.recovery import RecoveryCopy
 from evalgui.messages import InputError, UnknownName, _
-from evalgui.predictions.predictions import Question
+from evalgui.predictions.questions import Question
 from evalgui.progress import Progress
 from evalgui.tables.opening import SUFFIXES, table_from_text
 from evalgui.tables.table import FileSource, Source

@@ -10,10 +10,11 @@ import pyarrow.compute as pc
 
 from evalgui.core.arrays import Integers, positions_of
 from evalgui.messages import N_, InputError, Message, quoted
+from evalgui.predictions.column_roles import Joined, Roles, Truth
 from evalgui.predictions.columns import Columns
 from evalgui.predictions.identifiers import repeats
 from evalgui.predictions.joins.joined_table import main_table
-from evalgui.predictions.predictions import Joined, Question, Roles, Truth
+from evalgui.predictions.questions import Question
 from evalgui.predictions.reading import Reading
 from evalgui.tables import buffers
 from evalgui.tables.filtered_table import FilteredTable

@@ -7,13 +7,14 @@ import pyarrow as pa
 
 from evalgui.core.arrays import Booleans, Integers
 from evalgui.messages import N_, InputError, Message, quoted
+from evalgui.predictions.column_roles import Roles, Truth
 from evalgui.predictions.columns import Columns
 from evalgui.predictions.joins.by_position import leave_out_headers, note_other_order, repeated_columns
 from evalgui.predictions.joins.joined_table import JoinedFile, JoinedTable
 from evalgui.predictions.joins.matrices import class_matrix, label_matrix
 from evalgui.predictions.joins.row_matching import match_rows, note_unused
 from evalgui.predictions.known_exports import layout_of
-from evalgui.predictions.predictions import Question, Roles, Truth
+from evalgui.predictions.questions import Question
 from evalgui.predictions.reading import Reading
 from evalgui.predictions.roles import conventions
 from evalgui.predictions.roles.label_fit import OUTCOME, could_be_label, name_rank

@@ -10,13 +10,14 @@ import numpy as np
 from evalgui.core.arrays import Booleans, Floats
 from evalgui.messages import N_, InputError, Message, listed, quoted
 from evalgui.predictions import confidence
+from evalgui.predictions.column_roles import Joined, Roles
 from evalgui.predictions.columns import Columns
 from evalgui.predictions.joins import joined_table
 from evalgui.predictions.joins.by_position import note_other_order
 from evalgui.predictions.joins.joined_table import JoinedFile, JoinedTable, joined_titles, score_file_with
 from evalgui.predictions.joins.matrices import class_matrix
 from evalgui.predictions.joins.row_matching import match_rows, note_unused
-from evalgui.predictions.predictions import Joined, Question, Roles
+from evalgui.predictions.questions import Question
 from evalgui.predictions.reading import Reading
 from evalgui.predictions.roles import conventions
 from evalgui.predictions.roles.label_fit import LABEL, could_be_label, name_rank

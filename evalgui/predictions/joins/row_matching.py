@@ -8,10 +8,11 @@ import pyarrow.compute as pc
 
 from evalgui.core.arrays import Integers
 from evalgui.messages import InputError, Message, listed, quoted
+from evalgui.predictions.column_roles import Joined, Roles, Truth
 from evalgui.predictions.columns import Columns
 from evalgui.predictions.identifiers import repeats
 from evalgui.predictions.joins.by_position import rows_by_position, with_offer_of_position
-from evalgui.predictions.predictions import Joined, Question, Roles, Truth
+from evalgui.predictions.questions import Question
 from evalgui.predictions.reading import Reading
 from evalgui.tables import buffers
 from evalgui.tables.column_use import Use

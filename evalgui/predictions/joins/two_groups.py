@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from evalgui.messages import Message, quoted
+from evalgui.predictions.column_roles import Negatives
 from evalgui.predictions.columns import Columns
 from evalgui.predictions.joins.two_sides import is_filled
-from evalgui.predictions.predictions import Negatives, Question
+from evalgui.predictions.questions import Question
 from evalgui.predictions.reading import Reading
 from evalgui.tables.name_hints import ANY_SCORE, NEVER_INFERRED, Hint
 

@@ -9,8 +9,9 @@ import pyarrow.compute as pc
 
 from evalgui.core.arrays import Booleans, Integers, positions_of
 from evalgui.messages import InputError, Message, listed, quoted
+from evalgui.predictions.column_roles import Negatives, Roles
 from evalgui.predictions.columns import Columns
-from evalgui.predictions.predictions import Negatives, Question, Roles
+from evalgui.predictions.questions import Question
 from evalgui.predictions.roles.score_columns import could_be_score
 from evalgui.progress import Progress, stage, unwatched
 from evalgui.tables import buffers, memory

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from evalgui.predictions.column_roles import Roles
 from evalgui.predictions.columns import Columns
-from evalgui.predictions.predictions import Roles
 from evalgui.predictions.reading import Reading
 from evalgui.predictions.roles.label_column import label_candidates
 from evalgui.predictions.roles.label_fit import OUTCOME, TRAIT, could_be_label, name_rank

@@ -7,7 +7,8 @@ import numpy as np
 
 from evalgui.core.arrays import Floats
 from evalgui.messages import InputError, Message, listed, quoted
-from evalgui.predictions.predictions import PredictedAs, Question
+from evalgui.predictions.column_roles import PredictedAs
+from evalgui.predictions.questions import Question
 from evalgui.predictions.reading import Reading
 from evalgui.predictions.roles import conventions, evidence
 from evalgui.predictions.roles.predicted_column import predicted_candidates

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from evalgui.messages import N_, InputError, Message, listed, quoted
-from evalgui.predictions.predictions import Question
+from evalgui.predictions.questions import Question
 from evalgui.predictions.reading import Reading
 from evalgui.predictions.roles import evidence, suspects
 from evalgui.predictions.roles.label_fit import could_be_label

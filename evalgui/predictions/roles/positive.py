@@ -6,7 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from evalgui.messages import N_, InputError, Message, listed, quoted
-from evalgui.predictions.predictions import Predictions, Question
+from evalgui.predictions.predictions import Predictions
+from evalgui.predictions.questions import Question
 from evalgui.predictions.reading import Reading
 from evalgui.predictions.roles import conventions, evidence
 from evalgui.predictions.roles.matching import Matcher

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from evalgui.messages import listed
-from evalgui.predictions.predictions import Question
+from evalgui.predictions.questions import Question
 from evalgui.predictions.reading import Reading
 from evalgui.predictions.roles import conventions, evidence
 from evalgui.tables.column_use import Use

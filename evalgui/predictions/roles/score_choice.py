@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import islice
 
 from evalgui.messages import N_, Message, listed
-from evalgui.predictions.predictions import Question
+from evalgui.predictions.questions import Question
 from evalgui.predictions.reading import Reading
 from evalgui.predictions.roles import conventions
 from evalgui.predictions.roles.from_truth import calculated_from_truth, note_from_truth

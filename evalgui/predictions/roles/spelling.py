@@ -6,7 +6,8 @@ from itertools import permutations
 import numpy as np
 
 from evalgui.messages import InputError, Message, listed, quoted
-from evalgui.predictions.predictions import PredictedAs, Question
+from evalgui.predictions.column_roles import PredictedAs
+from evalgui.predictions.questions import Question
 from evalgui.predictions.reading import Reading
 from evalgui.predictions.roles import conventions
 from evalgui.predictions.roles.predicted_column import predicted_candidates

@@ -9,8 +9,9 @@ import pyarrow.compute as pc
 from evalgui.core.arrays import Booleans, Integers
 from evalgui.core.repeats import repeated_numbers
 from evalgui.messages import InputError, listed, quoted
+from evalgui.predictions.column_roles import Roles
 from evalgui.predictions.columns import Columns
-from evalgui.predictions.predictions import Question, Roles
+from evalgui.predictions.questions import Question
 from evalgui.predictions.stacks.column_kinds import (
     case_columns,
     holds_folds,

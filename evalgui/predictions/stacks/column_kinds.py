@@ -6,8 +6,8 @@ from typing import Literal
 
 import pyarrow as pa
 
+from evalgui.predictions.column_roles import Roles
 from evalgui.predictions.columns import Columns
-from evalgui.predictions.predictions import Roles
 from evalgui.predictions.reading import Reading
 from evalgui.tables.name_hints import Hint, words_of
 

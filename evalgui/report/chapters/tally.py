@@ -4,14 +4,15 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
-from evalgui.analysis.analysis import Analysis, analyse
+from evalgui.analysis.analysing import analyse
+from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.quantities import AREAS, name_of
 from evalgui.analysis.recorded import bounds_text, moved_thresholds
 from evalgui.analysis.target import Target
 from evalgui.core.coarse import area_bounds
 from evalgui.messages import Message, _
-from evalgui.predictions.predictions import Question
+from evalgui.predictions.questions import Question
 from evalgui.progress import Progress
 from evalgui.report.json_values import Json, attributes, total
 from evalgui.report.parts import Section

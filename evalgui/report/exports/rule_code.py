@@ -20,7 +20,8 @@ from evalgui.report.exports.decisions import PASS, Thresholds, Winner, decisions
 from evalgui.report.exports.dialects import DIALECTS, STANDARD, Branch, Dialect, Excel
 from evalgui.report.exports.gap import Gap
 from evalgui.report.exports.own_columns import OwnColumn
-from evalgui.report.exports.score_code import Notation, Score, Share, scores_as_code, softmax_refusal
+from evalgui.report.exports.score_code import scores_as_code, softmax_refusal
+from evalgui.report.exports.score_notations import Notation, Score, Share
 
 
 @dataclass(frozen=True)

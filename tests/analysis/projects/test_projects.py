@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from evalgui.analysis.analysis import analyse
+from evalgui.analysis.analysing import analyse
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.command import command_words
 from evalgui.analysis.options import Options

@@ -2,7 +2,7 @@
 
 import pytest
 
-from evalgui.analysis.analysis import analyse
+from evalgui.analysis.analysing import analyse
 from evalgui.analysis.comparison import choosing
 from evalgui.analysis.projects.project_opening import analyse_project, read_project
 from evalgui.analysis.renaming import renamed, without

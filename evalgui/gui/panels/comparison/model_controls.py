@@ -15,7 +15,7 @@ from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import Label, caption, row
 from evalgui.gui.widgets.menus import add_tick, menu_button
 from evalgui.messages import _, quoted
-from evalgui.predictions.loading import other_scores
+from evalgui.predictions.further_columns import other_scores
 from evalgui.views.own_rows import with_own_rows
 
 
