@@ -224,6 +224,15 @@ ABOUT_READING = [
         ["cat"],
     ),
     Case("unused_scores", TAGS, "", ["threat_score"], ["spam_score", "abuse_score"]),
+    Case(
+        "unscored_labels",
+        TAGS.assign(hate=TAGS.abuse[::-1].to_numpy(), mobile=TAGS.spam[::-1].to_numpy())[
+            ["spam", "hate", "abuse", "mobile", "spam_score", "abuse_score"]
+        ],
+        "",
+        ["hate"],
+        ["mobile"],
+    ),
 ]
 
 ABOUT_INTERVALS = [

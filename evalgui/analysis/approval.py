@@ -24,6 +24,9 @@ class Approval:
     prevalence: float | None = None
     targets: Mapping[str, Approved] = field(default_factory=dict)
     is_of_earlier_data: bool = False
+    lost_class_rules: bool = (
+        False  # other scores have cleared the classes' thresholds or the minimum confidence
+    )
 
     def keeping(self, names: Collection[str]) -> "Approval":
         return replace(self, targets={name: one for name, one in self.targets.items() if name in names})

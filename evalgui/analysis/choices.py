@@ -206,12 +206,16 @@ class Choices:
             class_names=self.class_names if same_labels else (),
         )
         if not _reads_scores_alike(self.roles, roles):
+            approval = self.approval
+            if approval and self.roles.task == "multiclass":
+                had_rules = bool(approval.targets) or self.min_confidence is not None
+                approval = replace(approval, lost_class_rules=had_rules)
             return replace(
                 changed,
                 for_all=self.decision.without_thresholds(),
                 decisions={name: one.without_thresholds() for name, one in self.decisions.items()},
                 min_confidence=None,
-                approval=self.approval and self.approval.keeping(()),
+                approval=approval and approval.keeping(()),
             )
         if set(roles.scores) <= set(self.roles.scores):
             return changed

@@ -54,6 +54,11 @@ def unused_approval(analysis: Analysis) -> Iterator[Message]:
     approval, names = analysis.choices.approval, with_thresholds(analysis.chosen)
     if not (approval and approval.file):
         return
+    if approval.lost_class_rules and not names and analysis.choices.min_confidence is None:
+        template = N_(
+            "The project's thresholds and minimum confidence were for other scores, so none is used."
+        )
+        yield Message("threshold_not_saved", template)
     names = [name for name in names if name not in approval.targets]
     if found := [name for name in names if analysis.choices.decision_for(name).rule.threshold is None]:
         template = N_("The project has no threshold for {names} as read now, so one was found afresh.")

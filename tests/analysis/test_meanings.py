@@ -74,9 +74,9 @@ def test_a_second_file_is_read_as_the_first(write, first, second, scores):
     assert [own.tolist() for own in load_predictions(table, choices.roles).scores.values()] == [scores]
 
 
-def test_no_rule_is_written_for_a_softmax(write):
+def test_no_rule_is_written_for_a_softmax_that_would_overflow(write):
     with pytest.raises(InputError, match="softmax"):
-        rule_code(analysed(write("label,logit_0,logit_1\n1,-1,2\n0,3,1\n")))
+        rule_code(analysed(write("label,logit_0,logit_1\n1,-1,2\n0,900,1\n")))
 
 
 def test_a_tally_refuses_logits_and_follows_the_order(tmp_path):

@@ -103,6 +103,7 @@ _KEYS: dict[type, dict[str, str | None]] = {
         "prevalence": "prevalence",
         "targets": "targets",
         "is_of_earlier_data": "of_earlier_data",
+        "lost_class_rules": None,
     },
     Approved: {"threshold": "threshold", "review": "review", "figures": "figures"},
     Rule: {"threshold": "threshold", "goal": "goal", "capacity": "capacity", "typed": "threshold_text"},

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 
+from evalgui.messages import N_, Message, listed
 from evalgui.predictions.reading import Reading
 from evalgui.predictions.roles import conventions
 from evalgui.predictions.roles.label_fit import LABEL, name_rank
@@ -76,17 +77,33 @@ def flag_columns(reading: Reading, among: Sequence[str], title_of: Callable[[str
     pairs = score_pairs(reading, [title_of(name) for name in flags])
     position = {name: index for index, name in enumerate(usable)}
     paired = sorted((name for name in flags if title_of(name) in pairs), key=position.__getitem__)
-    if len(paired) < 2 or reading.roles.task == "multilabel":
-        return paired if len(paired) > 1 else []
-    # Beside `y_true`, the columns `forest` and `forest_score` are one model's output.
-    others = [name for name in inputs if title_of(name) not in pairs]
-    if any(name_rank(columns, name) >= LABEL and not subject_of(name) for name in others):
+    if len(paired) < 2:
         return []
-    if rivals_of(reading, paired[0], others):
-        cuts = [name for name in paired if is_cut_of(reading, name, pairs[title_of(name)])]
-        if 2 * len(cuts) >= len(paired):
+    others = [name for name in inputs if title_of(name) not in pairs]
+    if reading.roles.task != "multilabel":
+        # Beside `y_true`, the columns `forest` and `forest_score` are one model's output.
+        if any(name_rank(columns, name) >= LABEL and not subject_of(name) for name in others):
             return []
+        if rivals_of(reading, paired[0], others):
+            cuts = [name for name in paired if is_cut_of(reading, name, pairs[title_of(name)])]
+            if 2 * len(cuts) >= len(paired):
+                return []
+    if not reading.roles.scores:
+        _note_unscored(reading, usable, paired, [name for name in others if name in flags])
     return paired
+
+
+def _note_unscored(reading: Reading, order: list[str], labels: list[str], flags: list[str]) -> None:
+    """A 0/1 column with no score may be a feature, unless it is among the labels or named like them."""
+    between = set(order[order.index(labels[0]) : order.index(labels[-1])])
+    shared = set.intersection(*(set(words_of(name)) for name in labels)) - {"is", "has"}
+    is_one_run = between <= {*labels, *flags}
+    unscored = [
+        name for name in flags if (is_one_run and name in between) or shared.intersection(words_of(name))
+    ]
+    if unscored:
+        template = N_("These look like labels but have no score column, so they are not judged: {columns}.")
+        reading.note(Message("unscored_labels", template, columns=listed(unscored)))
 
 
 def _is_named_like_score(reading: Reading, name: str, subjects: set[str]) -> bool:

@@ -172,6 +172,13 @@ def test_logit_columns_with_thresholds_of_their_own_stay_two_models(write, capsy
     assert {name: one["counts"]["fp"] for name, one in models.items()} == {"logit_0": 2, "logit_1": 1}
 
 
+@pytest.mark.parametrize("rule", [(), ("--min-confidence", "0.6"), ("--threshold", "a=0.4")])
+def test_class_rules_that_other_scores_clear_are_mentioned(write, capsys, rule):
+    project = saved(write("label,logit_a,logit_b,logit_c\na,2,-1,0\nb,-2,3,1\nc,0,-1,2\na,1,2,-3\n"), *rule)
+    codes = [one["code"] for one in report(capsys, project, "--score-is", "raw")["notices"]]
+    assert ("threshold_not_saved" in codes) == bool(rule)
+
+
 def test_fewer_labels_keep_their_scores_and_locked_thresholds(write, capsys):
     data = write(
         "is_spam,is_rude,is_ad,ad_score,rude_score,spam_score\n"
