@@ -59,6 +59,10 @@ class Analysis:
         chosen = self.basis.place and self.basis.place.chosen
         return Analysis(self.choices.with_sets(shown=None), chosen) if chosen else None
 
+    def chosen_for(self, name: str) -> "Analysis":
+        """As `chosen`, but a class that only a second file has takes its threshold from the rows in view."""
+        return self.chosen if name in self.chosen.targets else self
+
     @property
     def is_held_out(self) -> bool:
         """Whether the rows in view had no part in choosing the thresholds."""
@@ -117,9 +121,8 @@ class Analysis:
         """
         decision, known = self.choices.decision_for(name), self._outcomes.get(name)
         if known is None or known.decision is not decision:
-            # A second file can have a class that the first has not.
-            if self.chosen is not self and name in self.chosen.targets:
-                known = AppliedOutcome(self.targets[name], self.chosen.nearest_outcome(name))
+            if (chosen := self.chosen_for(name)) is not self:
+                known = AppliedOutcome(self.targets[name], chosen.nearest_outcome(name))
             else:
                 known = Outcome(self.targets[name], decision, self.choices.parameters)
             self._outcomes[name] = known
@@ -129,7 +132,7 @@ class Analysis:
         """What a target's rule comes to on the rows with no label, if there are any."""
         if (rows := self.predictions.of(name).unlabelled) is None:
             return None
-        reference = self.chosen.targets.get(name, self.targets[name])
+        reference = self.chosen_for(name).targets[name]
         return UnlabelledOutcome(rows, reference, self.nearest_outcome(name), self._unlabelled_volume(name))
 
     def _unlabelled_volume(self, name: str) -> float | None:

@@ -183,9 +183,13 @@ class Choices:
     def with_rule_for_all(self, rule: Rule) -> "Choices":
         return replace(replace(self, target=None).with_rule(rule), target=self.target)
 
+    def with_same_scores(self, **roles: Any) -> "Choices":
+        """Change roles that leave the scores as they are, such as the clusters, so that thresholds stay."""
+        return replace(self, roles=replace(self.roles, **roles))
+
     def with_filter(self, where: Iterable[Condition]) -> "Choices":
         """Judge other rows of the same reading. Thresholds, pins and goals stay."""
-        return replace(self, roles=replace(self.roles, where=tuple(dict.fromkeys(where))))
+        return self.with_same_scores(where=tuple(dict.fromkeys(where)))
 
     def with_roles(self, roles: Roles) -> "Choices":
         """Read the data another way. Goals stay, and so do the thresholds of scores that are unchanged."""

@@ -23,8 +23,7 @@ def locked(analysis: Analysis, names: Iterable[str]) -> Choices:
                 option="--lock",
                 name=quoted(name),
             )
-        chosen = analysis.chosen if name in analysis.chosen.targets else analysis
-        outcome = chosen.nearest_outcome(name)
+        outcome = analysis.chosen_for(name).nearest_outcome(name)
         rules = [
             point.rule if point.rule.threshold is not None else replace(point.rule, threshold=point.threshold)
             for point in outcome.points

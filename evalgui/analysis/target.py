@@ -51,7 +51,7 @@ class Target:
         self, subject: Subject, costs: Costs, prevalence: float | None, same_costs: "Target | None" = None
     ) -> None:
         self.subject, self.name, self.has_scores = subject, subject.name, subject.has_scores
-        self.costs, self._prevalence, self.memo = costs, prevalence, Memo()
+        self.costs, self.memo = costs, Memo()
         self.asked_prevalence = prevalence  # which cannot apply to rows of one class
         if same_costs and "_costed" in vars(same_costs):
             vars(self)["_costed"] = same_costs._costed
@@ -63,12 +63,12 @@ class Target:
 
     @property
     def is_rescaled(self) -> bool:
-        return self._prevalence is not None and self.subject.ranking.has_both_classes
+        return self.asked_prevalence is not None and self.subject.ranking.has_both_classes
 
     @property
     def prevalence(self) -> float | None:
         """The share of positives that the counts are rescaled to, if they are."""
-        return self._prevalence if self.is_rescaled else None
+        return self.asked_prevalence if self.is_rescaled else None
 
     @lazy
     def ranking(self) -> Ranking:

@@ -16,12 +16,11 @@ from evalgui.predictions.conditions import BLANK, Condition, checked, number_of,
 from evalgui.predictions.roles import conventions
 from evalgui.tables import buffers, dates
 from evalgui.tables.buffers import Column
-from evalgui.tables.class_columns import spelling
+from evalgui.tables.class_columns import texts_of
 from evalgui.tables.moments import DAY, MomentReader, Span, span_of
 from evalgui.tables.score_cells import BadCells, CellRules, read_scores
 from evalgui.tables.sketch import Sketch
-from evalgui.tables.values import MISSING, NO_NUMBER, CellSource, class_key, to_numbers
-from evalgui.tables.zones import with_usable_zone
+from evalgui.tables.values import MISSING, NO_NUMBER, CellSource, class_key, missing_keys, to_numbers
 
 Place = Callable[[int], Message]
 AllParts = Callable[[], Iterable[pa.Array]]
@@ -38,15 +37,6 @@ def comparable(cells: pa.Array) -> pa.Array:
     if pa.types.is_float16(kind):
         return cells.cast(pa.float32())
     return cells.cast(pa.large_string()) if pa.types.is_null(kind) or buffers.is_text(cells.type) else cells
-
-
-def texts_of(values: pa.Array) -> list[str]:
-    """Write values as a condition names them."""
-    as_text = pa.types.is_temporal(values.type) or pa.types.is_float32(values.type)
-    return [
-        spelling(value)
-        for value in buffers.python_values(with_usable_zone(values).cast(pa.string()) if as_text else values)
-    ]
 
 
 def _keys_of(values: pa.Array) -> pa.Array:
@@ -99,10 +89,7 @@ class ColumnKind:
 
     @cached_property
     def blank_keys(self) -> frozenset[str]:
-        filled = [text for text in self.texts if class_key(text) not in MISSING]
-        if filled and all(re.fullmatch("[A-Z]{2,5}", text) for text in filled):
-            return MISSING - {"na"}  # among such codes, it is North America or Namibia
-        return MISSING
+        return missing_keys(self.texts)
 
     @cached_property
     def _reader(self) -> MomentReader:

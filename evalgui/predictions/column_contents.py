@@ -12,13 +12,14 @@ import pyarrow.compute as pc
 
 from evalgui.core.arrays import Floats
 from evalgui.messages import InputError
-from evalgui.predictions.cell_matching import ColumnKind, comparable, texts_of
+from evalgui.predictions.cell_matching import ColumnKind, comparable
 from evalgui.predictions.conditions import BLANK, number_of
 from evalgui.predictions.filtering import column_parts, kind_of
 from evalgui.predictions.joins.joined_table import main_table
 from evalgui.predictions.predictions import Predictions
 from evalgui.progress import Progress
 from evalgui.tables import buffers, dates
+from evalgui.tables.class_columns import texts_of
 from evalgui.tables.column_use import Use
 from evalgui.tables.moments import day_text
 from evalgui.tables.table import Table

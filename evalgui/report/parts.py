@@ -40,7 +40,7 @@ class Section:
     sheet: str = ""  # its sheet in a workbook, if not the summary
     in_brief: list[Part] | None = None  # what a terminal gets, if not all
     in_full: Callable[[], list[Part]] | None = None  # what a workbook gets, if more than fits on pages
-    is_of_all_sets: bool = False  # the title of any other says which set it is of
+    is_of_other_sets: bool = False  # the title of any other says which set it is of
 
 
 @dataclass(frozen=True)

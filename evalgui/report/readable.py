@@ -38,7 +38,7 @@ def results(
     for chapter, step in in_stages(chapters_of(analysis), stage(progress, 0.2, 0.9)):
         found += chapter.sections(analysis, step)
     found += example_rows(analysis, include_rows, stage(progress, 0.9, 1))
-    found = [one if one.is_of_all_sets else _with_set_named(one, analysis) for one in found]
+    found = [one if one.is_of_other_sets else _with_set_named(one, analysis) for one in found]
     if note.strip():
         found.insert(0, Section(_("Note"), [*note.splitlines()]))
     about = f"{wording.data_summary(analysis)} · {wording.columns_used(analysis.predictions)}"

@@ -14,6 +14,7 @@ from evalgui.messages import InputError, quoted
 from evalgui.tables import buffers
 from evalgui.tables.buffers import Column
 from evalgui.tables.values import MISSING, CellSource, class_key
+from evalgui.tables.zones import with_usable_zone
 
 _CACHED_ROWS = 1 << 15
 _FEW = 8
@@ -103,6 +104,13 @@ def spelling(value: object) -> str:
     if isinstance(value, bytes):
         return value.decode(errors="backslashreplace").strip()
     return "" if value is None else str(value).strip()
+
+
+def texts_of(values: pa.Array) -> list[str]:
+    """Spell each value. Cast to text, a float32 keeps its short form, and a time needs no pandas."""
+    if pa.types.is_temporal(values.type) or pa.types.is_float32(values.type):
+        values = with_usable_zone(values).cast(pa.string())
+    return [spelling(value) for value in buffers.python_values(values)]
 
 
 def _from_small_numbers(column: Column) -> tuple[list[str], Integers] | None:

@@ -232,7 +232,8 @@ class _WrittenScores:
                 if class_key(text) not in MISSING:
                     words.setdefault(class_key(text), text.strip())
         shown = self._words(places[:_EXAMPLES])
-        examples = listed([*map(quoted, shown), *["…"] * (len(places) > len(shown))], str)
+        more = ["…"] if len(places) > len(shown) else []
+        examples = listed([*map(quoted, shown), *more], str)
         if not has_scores and words:
             template = N_(
                 "Column {column} holds words ({values}); put them in order as grades, or choose another "
@@ -252,7 +253,7 @@ class _WrittenScores:
                 "Column {column} has cells that are not numbers ({count:,} in all): {values}; the first is "
                 "in {place}. Correct them, or leave those rows out."
             )
-        flags = ["--order"] * bool(words) + ["--skip-bad-cells"] * has_scores
+        flags = [flag for flag, helps in (("--order", words), ("--skip-bad-cells", has_scores)) if helps]
         error = BadCells(
             "not_a_number",
             template,

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
@@ -265,3 +265,11 @@ class _TypedNumbers:
 
     def _replace(self, pattern: str, replacement: str) -> None:
         self._text = pc.replace_substring_regex(self._text, pattern, replacement)
+
+
+def missing_keys(texts: Iterable[str]) -> frozenset[str]:
+    """The keys that mean missing in a column with these values."""
+    filled = [text for text in texts if class_key(text) not in MISSING]
+    if filled and all(re.fullmatch("[A-Z]{2,5}", text) for text in filled):
+        return MISSING - {"na"}  # among such codes, it is North America or Namibia
+    return MISSING

@@ -10,10 +10,9 @@ from evalgui.core.arrays import Floats, Integers
 from evalgui.messages import InputError, Message, quoted
 from evalgui.tables import buffers
 from evalgui.tables.buffers import Column
-from evalgui.tables.class_columns import spelling
+from evalgui.tables.class_columns import texts_of
 from evalgui.tables.column_use import Use
 from evalgui.tables.values import CellSource, to_numbers
-from evalgui.tables.zones import with_usable_zone
 
 MOST_VALUES = 20_000
 
@@ -73,12 +72,9 @@ class Spellings:
 
     def codes(self, column: Column) -> Integers:
         coded = _coded(column)
-        values = coded.dictionary
-        if pa.types.is_temporal(values.type) or pa.types.is_float32(values.type):
-            values = with_usable_zone(values).cast(pa.string())
-        texts = (spelling(value) or None for value in values.slice(0, 2 * MOST_VALUES).to_pylist())
+        texts = (text or None for text in texts_of(coded.dictionary.slice(0, 2 * MOST_VALUES)))
         lookup = [self._codes.setdefault(text, len(self._codes)) for text in texts]
-        if len(self._codes) > MOST_VALUES or len(lookup) < len(values):
+        if len(self._codes) > MOST_VALUES or len(lookup) < len(coded.dictionary):
             raise too_many_values(self._column, self._use)
         indices = buffers.integers(coded.indices) if coded.null_count else buffers.view(coded.indices)
         return np.array([*lookup, 0], np.int32)[indices]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from evalgui.analysis.analysis import Analysis
+from evalgui.messages import InputError
 from evalgui.progress import Progress
 
 Result = TypeVar("Result")
@@ -29,3 +30,11 @@ class Computation(Generic[Result]):
 
 # Says what has to be computed for an analysis, or gives None where nothing has.
 Topic = Callable[[Analysis], Computation[Result] | None]
+
+
+def result_or_problem(work: Callable[[Progress], Result], progress: Progress) -> Result | InputError:
+    """For a page that shows a problem with its column or file itself, where the user can mend it."""
+    try:
+        return work(progress)
+    except InputError as problem:
+        return problem

@@ -18,7 +18,7 @@ from evalgui.predictions.left_out import ROWS_SKIPPED
 from evalgui.predictions.predictions import Finding
 from evalgui.predictions.verification import lacks_weights
 from evalgui.views.notice import Notice
-from evalgui.views.own_rows import more_rows_alone, rows_differ, with_own_rows
+from evalgui.views.own_rows import more_rows_alone, rows_differ
 from evalgui.views.partly_labelled import about_verification
 from evalgui.views.sides import sides_of
 from evalgui.views.stacking_notices import with_stacking_notices
@@ -71,14 +71,14 @@ def all_notices(analysis: Analysis) -> list[Notice]:
 def limit_notices(analysis: Analysis, name: str) -> list[Notice]:
     if not analysis.targets[name].subject.terms:
         return []
-    chosen = analysis.chosen if name in analysis.chosen.targets else analysis
+    chosen = analysis.chosen_for(name)
     return list(map(Notice, moved_to_limits(analysis.nearest_outcome(name), chosen.nearest_outcome(name))))
 
 
 def _from_finding(finding: Finding, analysis: Analysis) -> Notice:
     repair = partial(Choices.with_roles, roles=finding.repair) if finding.repair else None
     if finding.repair and finding.message.code == "possible_clusters":
-        repair = partial(with_cluster, column=finding.repair.cluster)
+        repair = partial(Choices.with_same_scores, cluster=finding.repair.cluster)
     message, is_part = finding.message, analysis.predictions is not analysis.file_in_view.predictions
     # It counted the file's rows as they were read. A part counts only its own rows again, used or left out.
     is_recounted = finding.counts_rows_used or message.code == ROWS_SKIPPED
@@ -89,7 +89,7 @@ def _from_finding(finding: Finding, analysis: Analysis) -> Notice:
 
 
 def _about_own_rows(analysis: Analysis) -> Iterator[Notice]:
-    turn_on, turn_off = (partial(with_own_rows, is_on=is_on) for is_on in (True, False))
+    turn_on, turn_off = (partial(Choices.with_same_scores, own_rows=is_on) for is_on in (True, False))
     if message := more_rows_alone(analysis):
         yield Notice(message, Message("use_own_rows", "Judge each on its own rows"), turn_on)
     if message := rows_differ(analysis):
@@ -113,11 +113,6 @@ def _about_sets(analysis: Analysis) -> Iterator[Notice]:
             sizes=listed(sizes, str),
         )
         yield Notice(message)
-
-
-def with_cluster(choices: Choices, column: str | None) -> Choices:
-    """Unlike other changes of role, this one leaves the scores as they are, so thresholds stay."""
-    return replace(choices, roles=replace(choices.roles, cluster=column))
 
 
 def reverse_direction(choices: Choices, name: str, targets: Iterable[str] = ()) -> Choices:
@@ -147,11 +142,6 @@ def _without_labels(analysis: Analysis) -> Iterator[Notice]:
         yield Notice(Message("needs_labels", text))
 
 
-def with_correction(choices: Choices, is_on: bool) -> Choices:
-    """The scores stay as they are, and so do the thresholds."""
-    return replace(choices, roles=replace(choices.roles, correct_verification=is_on))
-
-
 def _about_missing_labels(analysis: Analysis) -> Iterator[Notice]:
     for name in analysis.targets:
         rows, found = analysis.whole.predictions.of(name), analysis.verification(name)
@@ -159,11 +149,12 @@ def _about_missing_labels(analysis: Analysis) -> Iterator[Notice]:
             continue
         if analysis.choices.roles.correct_verification:
             undo = Message("as_read", "Turn the correction off")
-            yield Notice(message, undo, partial(with_correction, is_on=False))
+            yield Notice(message, undo, partial(Choices.with_same_scores, correct_verification=False))
         elif found and (found.gap or lacks_weights(rows)):
             yield Notice(message)
         else:
-            yield Notice(message, Message("correct", "Correct for it"), partial(with_correction, is_on=True))
+            repair = partial(Choices.with_same_scores, correct_verification=True)
+            yield Notice(message, Message("correct", "Correct for it"), repair)
 
 
 def _one_class(target: Target, choices: Choices) -> Message:

@@ -1,19 +1,11 @@
 """What is said where the models or labels have different rows."""
 
-from dataclasses import replace
-
 from evalgui.analysis.analysis import Analysis
-from evalgui.analysis.choices import Choices
 from evalgui.messages import N_, Message, _, quoted
 from evalgui.views.grid import Entry, count_entry
 
 # Fewer rows than this, or a smaller share of a model's rows, are not worth another notice.
 _FEW_ROWS, _SMALL_SHARE = 3, 0.05
-
-
-def with_own_rows(choices: Choices, is_on: bool) -> Choices:
-    """The scores stay as they are, so the thresholds stay too."""
-    return replace(choices, roles=replace(choices.roles, own_rows=is_on))
 
 
 def more_rows_alone(analysis: Analysis) -> Message | None:

@@ -109,10 +109,5 @@ def _about_folds(folds: evidence.RepeatedFolds, choices: Choices) -> Notice:
     message = Message("repeated_folds", template, **words)
     if folds.id_column is None and choices.roles.folds:
         return Notice(message)
-    return Notice(message, button, partial(with_folds, column=folds.column, cluster=folds.id_column))
-
-
-def with_folds(choices: Choices, column: str | None, cluster: str | None = None) -> Choices:
-    """The scores stay as they are, and so do the thresholds."""
-    roles = choices.roles
-    return replace(choices, roles=replace(roles, folds=column, cluster=cluster or roles.cluster))
+    repair = partial(Choices.with_same_scores, folds=folds.column)
+    return Notice(message, button, partial(repair, cluster=folds.id_column) if folds.id_column else repair)

@@ -40,7 +40,7 @@ class SegmentTarget(AppliedTarget):
         super().__init__(subject, costs, None, whole)
         self._whole, self._partition, self._segment = whole, partition, segment
         if whole.is_rescaled and subject.ranking.has_both_classes:
-            self._prevalence = self.ranking.prevalence
+            self.asked_prevalence = self.ranking.prevalence
 
     @lazy
     def ranking(self) -> Ranking:

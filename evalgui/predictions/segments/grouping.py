@@ -17,13 +17,12 @@ from evalgui.predictions.segments.column_codes import MOST_VALUES, DistinctValue
 from evalgui.predictions.segments.number_bins import bin_edges, bin_names
 from evalgui.progress import Progress, stage, unwatched
 from evalgui.tables import buffers, dates
-from evalgui.tables.class_columns import spelling
+from evalgui.tables.class_columns import spelling, texts_of
 from evalgui.tables.column_use import Use
 from evalgui.tables.dates import DateOrder, Period
 from evalgui.tables.name_hints import MODEL_OUTPUT, Hint, hint_of
 from evalgui.tables.table import Table
-from evalgui.tables.values import MISSING, NO_NUMBER, class_key, numbers_or_none
-from evalgui.tables.zones import with_usable_zone
+from evalgui.tables.values import NO_NUMBER, class_key, missing_keys, numbers_or_none
 
 Grouping = Literal["values", "bins", "day", "week", "month"]
 SharedClass = Literal["negatives", "positives"]
@@ -196,20 +195,10 @@ class _SegmentColumn:
 
     def by_values(self) -> Segments:
         self._refuse_too_many(self._distinct)
-        values = self._distinct.values
-        # As text, a float32 keeps its short form, and a time needs no pandas.
-        as_text = pa.types.is_temporal(values.type) or pa.types.is_float32(values.type)
-        texts = [
-            spelling(value)
-            for value in buffers.python_values(
-                with_usable_zone(values).cast(pa.string()) if as_text else values
-            )
-        ]
+        texts = texts_of(self._distinct.values)
         keys = [class_key(text) for text in texts]
-        missing = {*MISSING, MISSING_NAME}
-        others = [text for text, key in zip(texts, keys, strict=True) if key not in missing]
-        if others and all(re.fullmatch("[A-Z]{2,5}", text) for text in others):
-            missing.remove("na")  # among such codes, it is North America or Namibia
+        others = (text for text, key in zip(texts, keys, strict=True) if key != MISSING_NAME)
+        missing = {*missing_keys(others), MISSING_NAME}
         name_of: dict[str, str] = {}
         for key, text in zip(keys, texts, strict=True):
             if key not in missing and (key not in name_of or len(text) < len(name_of[key])):

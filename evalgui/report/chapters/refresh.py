@@ -22,7 +22,7 @@ def sections(analysis: Analysis, progress: Progress) -> list[Section]:
     if not (compared := then_and_now(analysis)):
         return []
     table = comparison_table(analysis, compared)
-    return [Section(_("Then and now"), [rows_compared(analysis), table], is_of_all_sets=True)]
+    return [Section(_("Then and now"), [rows_compared(analysis), table], is_of_other_sets=True)]
 
 
 def _rows_json(approval: Approval) -> Json:

@@ -45,7 +45,9 @@ def _section(analysis: Analysis, name: str | None, progress: Progress) -> Sectio
     is_drawn = not analysis.basis.classes or name == analysis.choices.target
     methods = _("Thresholds were chosen on one set only, and applied unchanged to the other sets.")
     parts = [*words, *tables, *(view.figures if is_drawn else ())]
-    return Section(title, parts, methods, _("Sets"), in_full=lambda: [*words, view.grid], is_of_all_sets=True)
+    return Section(
+        title, parts, methods, _("Sets"), in_full=lambda: [*words, view.grid], is_of_other_sets=True
+    )
 
 
 def notices(analysis: Analysis) -> list[Message]:

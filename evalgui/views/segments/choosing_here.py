@@ -7,6 +7,7 @@ import numpy as np
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.basis import Focus
 from evalgui.analysis.choices import Choices
+from evalgui.analysis.sets.set_changes import with_sets_column
 from evalgui.analysis.sets.set_names import MOST_SETS
 from evalgui.views.filters import Conditions, narrowed, of_segment
 
@@ -14,7 +15,7 @@ from evalgui.views.filters import Conditions, narrowed, of_segment
 def can_choose_here(analysis: Analysis) -> bool:
     """A set that is held back for testing is not offered, nor are rows that no filter can pick out."""
     focus, target = analysis.basis.focus, analysis.target
-    if focus is None or target is None or not target.has_scores or analysis.chosen is not analysis.whole:
+    if focus is None or target is None or not target.has_scores or analysis.is_held_out:
         return False
     return _can_be_a_set(focus, analysis.choices) or bool(_conditions(focus))
 
@@ -25,7 +26,7 @@ def choosing_here(analysis: Analysis) -> Choices:
     assert focus is not None
     if _can_be_a_set(focus, choices):
         column, name = focus.partition.segments.column, focus.partition.names[focus.segment]
-        return replace(choices, split=None).with_sets(column=column, chosen=name, shown=None)
+        return with_sets_column(choices, column, name)
     return choices.with_filter(narrowed(choices.roles.where, _conditions(focus)))
 
 

@@ -16,7 +16,6 @@ from evalgui.gui.widgets.basics import Label, caption, row
 from evalgui.gui.widgets.menus import add_tick, menu_button
 from evalgui.messages import _, quoted
 from evalgui.predictions.further_columns import other_scores
-from evalgui.views.own_rows import with_own_rows
 
 
 class _ModelControls(QWidget):
@@ -66,7 +65,7 @@ class ModelEditor(_ModelControls):
         menu.addSeparator()
         if self._analysis.predictions.has_rows:
             is_on = choices.roles.own_rows
-            switched = with_own_rows(choices, not is_on)
+            switched = choices.with_same_scores(own_rows=not is_on)
             switch = partial(self._session.commit, switched, _("Change which rows are used"))
             add_tick(menu, _("Judge each on its own rows"), is_on, switch)
         directions, removals = menu.addMenu(_("Lower means positive for")), menu.addMenu(_("Remove"))

@@ -15,18 +15,9 @@ from evalgui.gui.widgets.grid_view import GridView
 from evalgui.gui.widgets.message_page import MessagePage
 from evalgui.messages import N_, InputError, _, quoted
 from evalgui.predictions.segments.grouping import likely_columns
-from evalgui.progress import Progress
-from evalgui.views.computation import Computation
+from evalgui.views.computation import Computation, result_or_problem
 from evalgui.views.grid import doubt_note
 from evalgui.views.segments.folds_view import FoldsView, folds_view
-from evalgui.views.stacking_notices import with_folds
-
-
-def _view_or_problem(analysis: Analysis, progress: Progress) -> FoldsView | InputError:
-    try:
-        return folds_view(analysis, analysis.choices.target, progress)
-    except InputError as problem:
-        return problem
 
 
 def _folds(analysis: Analysis) -> Computation[FoldsView | InputError] | None:
@@ -34,7 +25,7 @@ def _folds(analysis: Analysis) -> Computation[FoldsView | InputError] | None:
     if not choices.roles.folds:
         return None
     return Computation(
-        partial(_view_or_problem, analysis),
+        partial(result_or_problem, partial(folds_view, analysis, choices.target)),
         depends_on=(analysis.basis, choices.target, choices.uncertainty, choices.parameters),
         moving=(choices.for_all, choices.decisions),
         resamples=True,
@@ -87,7 +78,7 @@ class FoldsPanel(Panel):
     def _choose(self, name: str | None) -> None:
         self._column.setFocus()  # a button that was pressed is about to go
         if name != self.session.choices.roles.folds:
-            self.session.commit(with_folds(self.session.choices, name), _("Change the folds"))
+            self.session.commit(self.session.choices.with_same_scores(folds=name), _("Change the folds"))
 
     def _say(self, text: str, role: str = "muted") -> None:
         self._message.say(text, role)

@@ -27,7 +27,7 @@ from evalgui.messages import InputError, _, quoted
 from evalgui.predictions.segments.grouping import likely_columns, splittable_columns
 from evalgui.progress import Progress
 from evalgui.tables.dates import DateQuestion
-from evalgui.views.computation import Computation
+from evalgui.views.computation import Computation, result_or_problem
 from evalgui.views.grid import brief_doubt_legend, doubt_legend
 from evalgui.views.rows.left_out_rows import left_out_rows
 from evalgui.views.segments.segment_figures import figure_name
@@ -42,12 +42,8 @@ _BESIDE, _BENEATH = QBoxLayout.Direction.LeftToRight, QBoxLayout.Direction.TopTo
 _SEARCHED_FROM = 30  # segments
 
 
-def _view_or_problem(analysis: Analysis, progress: Progress) -> Shown:
-    """A problem with the column is shown in the tab, where it can be mended."""
-    try:
-        view = segments_view(analysis, analysis.choices.target, progress)
-    except InputError as problem:
-        return problem
+def _finished_view(analysis: Analysis, progress: Progress) -> SegmentsView:
+    view = segments_view(analysis, analysis.choices.target, progress)
     _unused = view.over_time, view.has_doubts  # made here, off the window's thread
     return view
 
@@ -134,7 +130,7 @@ class SegmentPages(Panel):
             return None
         targets = tuple(analysis.whole.targets.values())
         return Computation(
-            partial(_view_or_problem, analysis),
+            partial(result_or_problem, partial(_finished_view, analysis)),
             depends_on=(targets, self._subject, choices.split, choices.uncertainty, choices.parameters),
             moving=(choices.for_all, choices.decisions),
             resamples=True,

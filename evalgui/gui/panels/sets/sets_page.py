@@ -18,18 +18,9 @@ from evalgui.gui.widgets.grid_view import GridView
 from evalgui.gui.widgets.message_page import MessagePage
 from evalgui.messages import InputError, _
 from evalgui.predictions.segments.grouping import splittable_columns
-from evalgui.progress import Progress
-from evalgui.views.computation import Computation
+from evalgui.views.computation import Computation, result_or_problem
 from evalgui.views.grid import brief_doubt_legend, doubt_legend, doubt_note, with_limits_apart
 from evalgui.views.sets.sets_view import SetsView, sets_view
-
-
-def _view_or_problem(analysis: Analysis, progress: Progress) -> SetsView | InputError:
-    """A problem with the second file is shown on the page, where it can be mended."""
-    try:
-        return sets_view(analysis, analysis.choices.target, progress)
-    except InputError as problem:
-        return problem
 
 
 def _subject(analysis: Analysis) -> tuple[object, ...]:
@@ -43,7 +34,7 @@ def _computation(analysis: Analysis) -> Computation[SetsView | InputError] | Non
     choices, targets = analysis.choices, tuple(analysis.first_file.targets.values())
     settings = choices.sets.second_name, choices.uncertainty, choices.parameters
     return Computation(
-        partial(_view_or_problem, analysis),
+        partial(result_or_problem, partial(sets_view, analysis, choices.target)),
         depends_on=(targets, _subject(analysis), settings),
         moving=(choices.for_all, choices.decisions),
         resamples=True,

@@ -16,7 +16,6 @@ from evalgui.gui.widgets.flow_layout import FlowLayout
 from evalgui.gui.widgets.number_box import NumberBox
 from evalgui.messages import _
 from evalgui.tables.tally_table import NO_CLUSTERS
-from evalgui.views.notices import with_cluster
 
 
 def _labelled(field: QWidget) -> tuple[QWidget, QWidget]:
@@ -101,7 +100,7 @@ class UncertaintyControls(QWidget):
         self._session.change_uncertainty(_("Change the confidence level"), confidence=confidence)
 
     def _set_cluster(self, name: str | None) -> None:
-        self._session.commit(with_cluster(self._session.choices, name), _("Change the clusters"))
+        self._session.commit(self._session.choices.with_same_scores(cluster=name), _("Change the clusters"))
 
     def _set_partial(self, metric: PartialMetric | None) -> None:
         span = self._session.choices.uncertainty.partial or PartialRange("specificity", 0.9, 1.0)
