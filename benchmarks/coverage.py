@@ -11,6 +11,7 @@ from dataclasses import asdict, replace
 from statistics import fmean, stdev
 
 import numpy as np
+from coverage_tables import Cells, print_table
 from coverage_worlds import WORLDS, World
 
 from evalgui.analysis.overview import Overview
@@ -68,7 +69,6 @@ GOALS = {
 }
 
 Trial = dict[str, tuple[float, Interval]]  # by the figure's name: its estimate and its interval
-Cells = dict[str, str]  # a column of a table, by the name of each line
 
 
 def estimates(target: Target, world: World) -> dict[str, float]:
@@ -191,26 +191,28 @@ PARTS: dict[str, tuple[Callable[[World, list[int], int], Iterator[tuple[Cells, C
     "guarantees": (guarantee_columns, ("Kept, % (given, %)", "Kept without a guarantee, %")),
     "optimism": (optimism_columns, ("Error of what to expect", "Error of what was seen")),
 }
+# Studies with populations of their own. Each takes the number of runs, and prints its tables.
+STUDIES: dict[str, Callable[[int], None]] = {}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=500)
-    parser.add_argument("--parts", nargs="+", choices=PARTS, default=list(PARTS))
+    parser.add_argument("--parts", nargs="+", choices=[*PARTS, *STUDIES], default=[*PARTS, *STUDIES])
     parser.add_argument("--worlds", nargs="+", choices=WORLDS, default=list(WORLDS))
     parser.add_argument("--sizes", nargs="+", type=int, default=SIZES)
     asked = parser.parse_args()
     print(f"Each cell is for {' / '.join(map(str, asked.sizes))} positives.")
     print(f"* under {LEAST:.0%}, but a warning goes with the excess of misses; ! under it with no warning.")
     for part in asked.parts:
+        if part in STUDIES:
+            STUDIES[part](asked.runs)
+            continue
         measure, titles = PARTS[part]
         found = {name: list(measure(WORLDS[name], asked.sizes, asked.runs)) for name in asked.worlds}
         found = {name: sizes for name, sizes in found.items() if sizes}
         for index, title in enumerate(titles if found else ()):
-            print(f"\n| {title} | {' | '.join(found)} |\n|---{'|---' * len(found)}|")
-            for line in next(iter(found.values()))[0][index]:
-                cells = (" / ".join(size[index][line] for size in sizes) for sizes in found.values())
-                print(f"| {line} | {' | '.join(cells)} |", flush=True)
+            print_table(title, {name: [size[index] for size in sizes] for name, sizes in found.items()})
 
 
 if __name__ == "__main__":

@@ -20,6 +20,7 @@ TITLES = {
     "rows-in-use": N_("Rows in use"),
     "metrics": N_("Metrics"),
     "uncertainty": N_("Uncertainty"),
+    "coverage": N_("Measured coverage"),
     "models": N_("Models"),
     "segments": N_("Segments"),
     "calibration": N_("Calibration"),
