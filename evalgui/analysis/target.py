@@ -20,6 +20,7 @@ from evalgui.messages import Message, quoted
 from evalgui.progress import Progress, unwatched
 
 DefaultReason = Literal["half", "youden", "middle", "hard"]
+DEFAULT_GOAL = Goal("youden")  # for scores that are not probabilities
 NO_SCORES = Message("no_scores", "There are only predicted classes, and no scores to draw a curve from.")
 GOAL_NEEDS_LABELS = Message(
     "goal_needs_labels",
@@ -100,7 +101,7 @@ class Target:
             return 1.0, "hard"
         if ranking.holds_probabilities:
             return 0.5, "half"
-        best = GoalSearch(ranking, Parameters()).solve(Goal("youden")) if ranking.has_both_classes else None
+        best = GoalSearch(ranking, Parameters()).solve(DEFAULT_GOAL) if ranking.has_both_classes else None
         if best is not None:
             return best, "youden"
         larger = max(ranking.classes, key=lambda rows: rows.size)

@@ -7,6 +7,7 @@ from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.comparison.shared_rows import Pair, shared_rows, shared_subjects
 from evalgui.analysis.subject import Subject
 from evalgui.analysis.target import Target
+from evalgui.analysis.uncertainty.tuning import tuned_by
 from evalgui.core.arrays import Booleans, in_parallel
 from evalgui.core.comparison.auc_test import ScoredModel, compare_aucs
 from evalgui.core.comparison.differences import Difference, with_holm
@@ -121,8 +122,7 @@ def flagged_by(analysis: Analysis, name: str) -> Booleans:
 
 
 def were_tuned(analysis: Analysis) -> bool:
-    origins = (analysis.nearest_outcome(name).main.origin for name in analysis.targets)
-    return not analysis.is_held_out and any(origin in ("goal", "youden") for origin in origins)
+    return any(tuned_by(analysis, name) for name in analysis.targets)
 
 
 def flags_state(analysis: Analysis, name: str) -> Hashable:

@@ -1,31 +1,56 @@
-"""The bootstrap's larger results, each computed only when it is shown: curve bands and optimism."""
+"""Whether a threshold was tuned on the rows in view, and what choosing it again on resamples shows."""
+
+from typing import NamedTuple
 
 from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.target import DEFAULT_GOAL
 from evalgui.analysis.uncertainty.interval_sample import evidence_of
 from evalgui.analysis.uncertainty.intervals import lacks_cost_spread
+from evalgui.core.goals import Goal
 from evalgui.core.uncertainty.optimism import Optimism, optimism
 from evalgui.progress import Progress, unwatched
 
 
-def is_tuned(analysis: Analysis, name: str) -> bool:
-    """Whether a goal has found a threshold on the rows in view, in a way that can be repeated."""
+class Tuning(NamedTuple):
+    """A goal, and the threshold that it found."""
+
+    goal: Goal
+    threshold: float
+
+
+def tuned_by(analysis: Analysis, name: str) -> Goal | None:
+    """The goal that chose a target's threshold on the rows in view. The default Youden's J is one too.
+
+    It is None for a threshold that was set by hand, is the default 0.5, or was chosen on another set.
+    A segment's rows had their part in the choice, which was made on `analysis.whole`.
+    """
+    if analysis.chosen_for(name) not in (analysis, analysis.whole):
+        return None
+    point = analysis.nearest_outcome(name).main
+    return DEFAULT_GOAL if point.origin == "youden" else point.rule.goal if point.origin == "goal" else None
+
+
+def repeatable_tuning(analysis: Analysis, name: str) -> Tuning | None:
+    """The choice that resamples of the rows in view can repeat. A goal's stays while a hand overrules it."""
     outcome = analysis.nearest_outcome(name)
-    goal, solution = outcome.main.rule.goal, outcome.main.solution
-    if analysis.chosen is not analysis or not (goal and solution) or solution.threshold is None:
-        return False
-    target = outcome.target
-    lacks_costs = "cost" in goal.metrics and lacks_cost_spread(target)
-    return target.has_scores and target.ranking.has_both_classes and not lacks_costs
+    target, point = outcome.target, outcome.main
+    if analysis.chosen is not analysis or not (target.has_scores and target.ranking.has_both_classes):
+        return None
+    if point.origin == "youden":
+        return Tuning(DEFAULT_GOAL, point.threshold)
+    goal, threshold = point.rule.goal, point.solution and point.solution.threshold
+    if goal is None or threshold is None or ("cost" in goal.metrics and lacks_cost_spread(target)):
+        return None
+    return Tuning(goal, threshold)
 
 
 def optimism_of(analysis: Analysis, name: str, progress: Progress = unwatched) -> Optimism | None:
     """Estimate how the goal's threshold does on new data, even if another has been set by hand."""
     plan, outcome = analysis.choices.uncertainty.plan, analysis.nearest_outcome(name)
-    if plan is None or not is_tuned(analysis, name):
+    if plan is None or (tuning := repeatable_tuning(analysis, name)) is None:
         return None
-    target, goal, solution = outcome.target, outcome.main.rule.goal, outcome.main.solution
-    assert goal and solution and solution.threshold is not None
-    threshold, parameters, ranking = solution.threshold, outcome.parameters, target.ranking
+    target, (goal, threshold) = outcome.target, tuning
+    parameters, ranking = outcome.parameters, target.ranking
     (sample, prevalence), costs = evidence_of(target, progress), target.costs
     return target.memo(
         ("optimism", goal, parameters, plan),

@@ -22,6 +22,7 @@ _MOST_GUARANTEES = 200  # each takes a search of its own
 
 @dataclass(frozen=True)
 class Optimism:
+    goal: Goal
     seen: dict[str, float]
     expected: dict[str, float]  # the mean on the rows left out
     wander: tuple[float, float]  # thresholds, ascending, between which most choices fell; NaN if none
@@ -102,4 +103,4 @@ def optimism(
         strict, loose = ranking.turn(of_cut[np.quantile(picked, [tail, 1 - tail], method="nearest")]).tolist()
         wander = (strict, loose) if ranking.lower_is_positive else (loose, strict)
     values = {key: float(METRICS[key](seen, parameters)) for key in keys}
-    return Optimism(values, expected, wander, plan.samples, len(picked))
+    return Optimism(goal, values, expected, wander, plan.samples, len(picked))

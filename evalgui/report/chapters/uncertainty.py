@@ -6,7 +6,7 @@ from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.overview import Overview
 from evalgui.analysis.uncertainty.class_intervals import class_intervals
 from evalgui.analysis.uncertainty.intervals import outcome_intervals, partial_area
-from evalgui.analysis.uncertainty.tuning import optimism_of
+from evalgui.analysis.uncertainty.tuning import optimism_of, tuned_by
 from evalgui.core.uncertainty.optimism import Optimism
 from evalgui.messages import Message, _
 from evalgui.progress import Progress, in_stages, stage
@@ -30,7 +30,7 @@ def _parts(analysis: Analysis, progress: Progress) -> Iterator[Part]:
         found = class_intervals(overview, stage(progress, 0, 0.5))
         yield class_interval_table(overview, found)
         yield report_table(other_estimates(overview, found), settings.confidence)
-    if any(point.origin == "goal" for point in points) and not analysis.is_held_out:
+    if any(point.origin in ("goal", "youden") for point in points) and not analysis.is_held_out:
         yield _("A threshold tuned on these rows tends to do worse on new ones than its intervals suggest.")
     for name, own in in_stages(analysis.decided, stage(progress, 0.5, 1)):
         yield from (f"{name}: {text}" for text in _about_threshold(analysis, name, own) if text)
@@ -48,7 +48,7 @@ def _about_threshold(analysis: Analysis, name: str, progress: Progress) -> Itera
     for point in outcome.points:
         if not point.fails:
             yield interval_wording.guarantee_text(point, outcome)
-    if outcome.main.origin == "goal" and (found := optimism_of(analysis, name, progress)):
+    if tuned_by(analysis, name) and (found := optimism_of(analysis, name, progress)):
         yield interval_wording.expectation_text(found, outcome.main)
         yield interval_wording.wander_text(found, outcome.target.ranking, outcome.parameters.confidence)
 
@@ -82,7 +82,7 @@ def add_json(analysis: Analysis, report: Json, progress: Progress) -> None:
                     "method": guarantee.method and guarantee.method.code,
                     "message": interval_wording.guarantee_text(point, outcome),
                 }
-        if outcome.main.origin == "goal" and (optimism := optimism_of(analysis, name, stage(own, 0.6, 1))):
+        if tuned_by(analysis, name) and (optimism := optimism_of(analysis, name, stage(own, 0.6, 1))):
             entry["optimism"] = _optimism(optimism)
 
 

@@ -67,8 +67,7 @@ def brief_guarantee_text(confidence: float) -> str:
 
 def expectation_text(found: Optimism, point: OperatingPoint) -> str:
     """What to expect of the goal's own metrics, beside what was seen."""
-    goal = point.rule.goal
-    assert goal is not None
+    goal = found.goal
     if math.isnan(found.expected[goal.metric]):
         return _("There are too few rows to tell what to expect on new data.")
 
@@ -77,7 +76,7 @@ def expectation_text(found: Optimism, point: OperatingPoint) -> str:
         write = share_text if METRICS[key].kind == "share" else partial(value_text, key)
         values = {"expected": write(found.expected[key]), "seen": write(found.seen[key])}
         figures.append(template.format(metric=_(METRICS[key].phrase), **values))
-    if point.origin == "goal":
+    if point.origin != "hand":
         return _("On new data, expect {figures}.").format(figures=_(", ").join(figures))
     return _("At the goal's threshold, expect {figures}.").format(figures=_(", ").join(figures))
 

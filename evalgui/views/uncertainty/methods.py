@@ -6,7 +6,7 @@ from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.comparison.pairs import first_target
 from evalgui.analysis.number_text import percent_text
 from evalgui.analysis.outcome import OperatingPoint
-from evalgui.analysis.uncertainty.tuning import is_tuned
+from evalgui.analysis.uncertainty.tuning import repeatable_tuning
 from evalgui.messages import _, paragraph
 
 
@@ -69,7 +69,9 @@ def _thresholds(analysis: Analysis) -> Iterator[str]:
             " 2018); others follow Learn-then-Test (Angelopoulos et al. 2025), and several requirements share"
             " the risk equally."
         )
-    if analysis.choices.uncertainty.bootstrap and any(is_tuned(analysis, name) for name in analysis.decided):
+    if analysis.choices.uncertainty.bootstrap and any(
+        repeatable_tuning(analysis, name) for name in analysis.decided
+    ):
         yield _(
             "What to expect on new data comes from choosing the threshold again on each bootstrap sample and"
             " judging it on the rows left out (Efron 1983)."

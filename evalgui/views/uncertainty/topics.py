@@ -10,7 +10,7 @@ from evalgui.analysis.uncertainty import intervals
 from evalgui.analysis.uncertainty.class_intervals import class_intervals
 from evalgui.analysis.uncertainty.interval_sample import is_quick
 from evalgui.analysis.uncertainty.intervals import Intervals
-from evalgui.analysis.uncertainty.tuning import is_tuned, optimism_of
+from evalgui.analysis.uncertainty.tuning import optimism_of, repeatable_tuning
 from evalgui.core.uncertainty.optimism import Optimism
 from evalgui.core.uncertainty.rates import RateIntervals
 from evalgui.progress import Progress, stage
@@ -70,9 +70,13 @@ def bands(analysis: Analysis) -> Computation[dict[CurveKind, Series]] | None:
 
 def optimism(analysis: Analysis) -> Computation[Optimism | None] | None:
     target, choices = analysis.target, analysis.choices
-    if target is None or not choices.uncertainty.bootstrap or not is_tuned(analysis, target.name):
+    if (
+        target is None
+        or not choices.uncertainty.bootstrap
+        or not (tuning := repeatable_tuning(analysis, target.name))
+    ):
         return None
-    asked = target, choices.rule().goal, choices.parameters, choices.uncertainty.plan
+    asked = target, tuning.goal, choices.parameters, choices.uncertainty.plan
     return Computation(partial(optimism_of, analysis, target.name), asked, resamples=True)
 
 

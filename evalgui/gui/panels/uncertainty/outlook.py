@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from evalgui.analysis.analysis import Analysis
-from evalgui.analysis.uncertainty.tuning import is_tuned
+from evalgui.analysis.uncertainty.tuning import repeatable_tuning, tuned_by
 from evalgui.analysis.uncertainty_settings import USUAL_SAMPLES
 from evalgui.core.uncertainty.optimism import Optimism
 from evalgui.gui.session import Session
@@ -36,8 +36,9 @@ class Outlook(QWidget):
         if shown == self._shown:
             return
         self._shown = shown
-        is_about_this_threshold = outcome.main.origin == "goal"
-        self.setVisible(is_tuned(analysis, outcome.target.name) and (is_about_this_threshold or bool(found)))
+        is_about_this_threshold = bool(tuned_by(analysis, outcome.target.name))
+        can_repeat = bool(repeatable_tuning(analysis, outcome.target.name))
+        self.setVisible(can_repeat and (is_about_this_threshold or bool(found)))
         self._ask.setVisible(not settings.bootstrap)
         self._expectation.set_role("" if found and is_about_this_threshold else "muted")
         if found is None:

@@ -5,6 +5,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.uncertainty.tuning import tuned_by
 from evalgui.gui.panels.panel import Panel
 from evalgui.gui.panels.uncertainty.uncertainty_controls import UncertaintyControls
 from evalgui.gui.view_state import ViewState
@@ -52,7 +53,7 @@ class UncertaintyPanel(_IntervalsPanel):
         parts += map(self.result, (topics.auc, topics.resampled_areas, topics.resampled_rates))
         found = {key: interval for part in parts if part for key, interval in part.items()}
         optimism = self.result(topics.optimism)
-        expected = optimism.expected if optimism and outcome.main.origin == "goal" else {}
+        expected = optimism.expected if optimism and tuned_by(analysis, outcome.target.name) else {}
         estimates = [*(self.result(topics.areas) or []), *interval_tables.metric_estimates(analysis, outcome)]
         estimates = [one.with_interval_from(found, is_complete=None not in parts) for one in estimates]
         grid = interval_tables.window_table(estimates, confidence, expected)
