@@ -16,13 +16,13 @@ from evalgui.core.comparison.differences import (
     NO_SPREAD,
     TOO_LITTLE,
     Difference,
-    student_tails,
     with_holm,
 )
 from evalgui.core.comparison.mcnemar import discords
 from evalgui.core.comparison.places import Places
 from evalgui.core.comparison.precision_test import compare_precisions
 from evalgui.core.ranking import Ranking
+from evalgui.core.uncertainty.distributions import student_tails
 from evalgui.core.uncertainty.sample import Design, Sample
 from evalgui.core.uncertainty.whole_draws import Plan
 

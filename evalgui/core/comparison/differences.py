@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from evalgui.core.uncertainty.distributions import beta_fraction, normal_quantile, student_quantile
+from evalgui.core.uncertainty.distributions import normal_quantile, student_quantile, student_tails
 from evalgui.messages import Message
 
 TOO_LITTLE = Message("too_little", "A test needs two or more independent cases of each class.")
@@ -28,18 +28,6 @@ class Difference:
     p: float = math.nan  # two-sided
     p_holm: float = math.nan
     reason: Message | None = None
-
-
-def student_tails(t: float, freedom: float) -> float:
-    """P(|T| ≥ |t|), by the incomplete beta function."""
-    if not t:
-        return 1.0
-    a, x, rest = freedom / 2, freedom / (freedom + t * t), t * t / (freedom + t * t)
-    logarithm = math.lgamma(a + 0.5) - math.lgamma(a) - a * math.log1p(t * t / freedom)
-    front = math.exp(logarithm) * math.sqrt(rest / math.pi)
-    if x < (a + 1) / (a + 2.5):
-        return front * beta_fraction(a, 0.5, x) / a
-    return 1 - 2 * front * beta_fraction(0.5, a, rest)
 
 
 def two_sided(z: float, freedom: float | None) -> float:

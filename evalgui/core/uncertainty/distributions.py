@@ -6,6 +6,7 @@ from functools import lru_cache
 from statistics import NormalDist
 
 _TINY = 1e-300
+_ALMOST_NORMAL = 1e5  # degrees of freedom beyond which one term of a series gives t to nine digits
 
 
 @lru_cache(maxsize=64)
@@ -14,21 +15,45 @@ def normal_quantile(confidence: float) -> float:
     return NormalDist().inv_cdf((1 + confidence) / 2)
 
 
+def _student_density(t: float, freedom: float) -> float:
+    a = freedom / 2
+    logarithm = math.lgamma(a + 0.5) - math.lgamma(a) - (a + 0.5) * math.log1p(t * t / freedom)
+    return math.exp(logarithm) / math.sqrt(freedom * math.pi)
+
+
+def student_tails(t: float, freedom: float) -> float:
+    """P(|T| ≥ |t|), by the incomplete beta function. Less than one degree of freedom counts as one."""
+    if not t:
+        return 1.0
+    freedom = max(freedom, 1)
+    a, x, rest = freedom / 2, freedom / (freedom + t * t), t * t / (freedom + t * t)
+    front = abs(t) * _student_density(t, freedom)
+    if x < (a + 1) / (a + 2.5):
+        return front * beta_fraction(a, 0.5, x) / a
+    return 1 - 2 * front * beta_fraction(0.5, a, rest)
+
+
+@lru_cache(maxsize=256)
 def student_quantile(confidence: float, freedom: float) -> float:
-    """The t of a two-sided interval: by its series in 1/freedom, and under 3 that of 1 or 2 degrees."""
-    if freedom < 2:
-        return math.tan(math.pi * confidence / 2)
-    if freedom < 3:
-        return confidence * math.sqrt(2 / (1 - confidence**2))
-    z = normal_quantile(confidence)
-    s = z * z
-    terms = (
-        (s + 1) / 4,
-        ((5 * s + 16) * s + 3) / 96,
-        (((3 * s + 19) * s + 17) * s - 15) / 384,
-        ((((79 * s + 776) * s + 1482) * s - 1920) * s - 945) / 92160,
-    )
-    return z * (1 + sum(term / freedom**power for power, term in enumerate(terms, 1)))
+    """The t of a two-sided interval. It inverts `student_tails`, so that p-values and intervals agree."""
+    t, freedom = normal_quantile(confidence), max(freedom, 1)
+    if freedom > _ALMOST_NORMAL:
+        return t * (1 + (t * t + 1) / (4 * freedom))
+    while True:  # Newton's steps never overshoot, as the tails are convex and z is below t
+        step = (student_tails(t, freedom) - (1 - confidence)) / (2 * _student_density(t, freedom))
+        t += step
+        if not step > 1e-9 * t:
+            return t
+
+
+def chi_square_tail(value: float, freedom: int) -> float:
+    """P(χ² ≥ value) for one or more whole degrees of freedom, as a finite sum."""
+    half = value / 2
+    if half <= 0 or math.isinf(half):
+        return float(half <= 0)
+    powers = (freedom / 2 - step for step in range(1, freedom // 2 + 1))
+    tail = sum(math.exp(power * math.log(half) - half - math.lgamma(power + 1)) for power in powers)
+    return min(tail + (math.erfc(math.sqrt(half)) if freedom % 2 else 0.0), 1.0)
 
 
 def binomial_cdf(k: float, n: float, p: float) -> float:

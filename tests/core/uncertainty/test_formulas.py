@@ -44,7 +44,21 @@ def test_binomial_tails(k, n, p):
 @pytest.mark.parametrize("confidence", [0.8, 0.95, 0.99])
 def test_student_quantiles(confidence, freedom):
     exact = stats.t.ppf((1 + confidence) / 2, freedom)
-    assert distributions.student_quantile(confidence, freedom) == pytest.approx(exact, rel=0.01)
+    assert distributions.student_quantile(confidence, freedom) == pytest.approx(exact, rel=1e-8)
+
+
+@pytest.mark.parametrize("freedom", [0, 0.4, 1, 1.5, 1.99, 2.7, 3, 41.3, 9e4, 2e5])
+def test_the_p_value_at_the_limit_of_an_interval_is_its_risk(freedom):
+    for confidence in (0.5, 0.95, 0.9999):
+        t = distributions.student_quantile(confidence, freedom)
+        assert distributions.student_tails(t, freedom) == pytest.approx(1 - confidence, rel=1e-7)
+
+
+@pytest.mark.parametrize("freedom", [1, 2, 3, 8, 49, 3000])
+def test_chi_square_tails(freedom):
+    for value in (0, 1e-9, 0.7, freedom, 1.3 * freedom + 9, 400, float("inf")):
+        exact = stats.chi2.sf(value, freedom)
+        assert distributions.chi_square_tail(value, freedom) == pytest.approx(exact, rel=1e-9, abs=0)
 
 
 @pytest.mark.parametrize("cells", [(26, 14, 15, 58), (10, 0, 0, 7), (1, 3, 9, 10**9)])
