@@ -178,12 +178,13 @@ def limits(actual, p, design, prevalence=None):
     return np.array([one[:2] for one in (slope, *bin_intervals(sample, found, prevalence, 0.95))])
 
 
-def test_plain_intervals_are_walds_and_wilsons():
+def test_plain_intervals_are_sandwiches_and_wilsons():
     actual, p = drawn(500)
     found, estimate = limits(actual, p, Design()), fitted(ranked(actual, p))
     terms = np.column_stack([np.ones(500), np.log(p / (1 - p))])
     mean = 1 / (1 + np.exp(-terms @ [estimate.intercept_with_slope, estimate.slope.value]))
-    error = math.sqrt(np.linalg.inv(terms.T * (mean * (1 - mean)) @ terms)[1, 1])
+    bread = np.linalg.inv(terms.T * (mean * (1 - mean)) @ terms)
+    error = math.sqrt((bread @ (terms.T * (actual - mean) ** 2 @ terms) @ bread)[1, 1])
     assert found[0] == pytest.approx([estimate.slope.value - Z * error, estimate.slope.value + Z * error])
     n, share = (p <= 0.1).sum(), actual[p <= 0.1].mean()
     assert (found[1] - share) ** 2 == pytest.approx(Z**2 * found[1] * (1 - found[1]) / n)

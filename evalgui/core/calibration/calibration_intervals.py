@@ -19,7 +19,6 @@ from evalgui.core.uncertainty.sample import Sample
 from evalgui.messages import Message
 from evalgui.progress import Progress, unwatched
 
-WALD = Message("wald", "Wald")
 SANDWICH = Message("sandwich", "Wald, robust (sandwich) variance")
 _RUNS_AT_ONCE = 2048
 
@@ -58,21 +57,20 @@ def estimate_interval(
         return interval.UNDEFINED
     if sample.fewest_cases < 1 + 1e-9:
         return interval.TOO_LITTLE
-    quantile, variance, method = normal_quantile(confidence), estimate.variance, WALD
+    # The variance that the model implies holds only where the probabilities are right, which is the question.
     is_rescaled = scale != (1.0, 1.0)
-    if is_rescaled or sample.design.is_weighted or sample.clusters:
-        # Rescaling fixes each class's total, so only the spread within a class counts.
-        influence = [
-            factor * (values - is_rescaled * np.average(values, weights=one.weights))
-            for factor, values, one in zip(scale, estimate.influence, runs, strict=True)
-        ]
-        variance, method = _robust_variance(influence, runs, sample), SANDWICH
-        if sample.clusters:
-            quantile = student_quantile(confidence, sample.cluster_count - 1)
+    # Rescaling fixes each class's total, so only the spread within a class counts.
+    influence = [
+        factor * (values - is_rescaled * np.average(values, weights=one.weights))
+        for factor, values, one in zip(scale, estimate.influence, runs, strict=True)
+    ]
+    variance, quantile = _robust_variance(influence, runs, sample), normal_quantile(confidence)
+    if sample.clusters:
+        quantile = student_quantile(confidence, sample.cluster_count - 1)
     if not variance > 1e-12 * estimate.variance:
         return interval.NO_SPREAD
     reach = quantile * math.sqrt(variance)
-    return Interval(estimate.value - reach, estimate.value + reach, method, sample.caveat)
+    return Interval(estimate.value - reach, estimate.value + reach, SANDWICH, sample.caveat)
 
 
 def _robust_variance(influence: list[Floats], runs: list[Runs], sample: Sample) -> float:
