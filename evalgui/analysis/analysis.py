@@ -98,6 +98,9 @@ class Analysis:
         """The target in view, or None in the overview of all classes."""
         return None if self.choices.target is None else self.targets[self.choices.target]
 
+    def title_of(self, name: str) -> str:
+        return self.choices.title_of(name)
+
     @property
     def rows_in_view(self) -> Predictions:
         """The rows of the target in view, or in the overview those of all targets."""

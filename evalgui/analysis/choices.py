@@ -6,6 +6,7 @@ from typing import Any
 
 from evalgui.analysis.approval import Approval
 from evalgui.analysis.class_names import ClassName
+from evalgui.analysis.model_names import ModelName
 from evalgui.analysis.split import Sets, Split
 from evalgui.analysis.uncertainty_settings import Settings
 from evalgui.core.counts import Cell
@@ -92,6 +93,7 @@ class Choices:
     decide_unlabelled: bool = False  # the exported data has decisions for rows with no label too
     note: str = ""
     class_names: tuple[ClassName, ...] = ()
+    model_names: tuple[ModelName, ...] = ()
     changed_data: tuple[str, ...] = field(default=(), compare=False)  # files unlike their project's
     rule_chosen_on: str = field(default="", compare=False)  # the data of a project whose rule was taken
     is_resolved: bool = False  # the names are as the data spells them, not as the user typed them
@@ -131,6 +133,10 @@ class Choices:
     def missing_setting(self, goal: Goal) -> Metric | None:
         """The first metric of `goal` that needs costs or a volume that have not been given."""
         return next((METRICS[key] for key in goal.metrics if not self.supports(METRICS[key])), None)
+
+    def title_of(self, target: str) -> str:
+        """What people read for a model. Keys, flags and exported rules keep the name that the data has."""
+        return next((one.name for one in self.model_names if one.model == target), target)
 
     def is_lower_positive(self, target: str) -> bool:
         lower = self.lower_is_positive

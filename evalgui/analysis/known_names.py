@@ -6,6 +6,7 @@ from functools import partial
 
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.class_names import known_class_names
+from evalgui.analysis.model_names import distinct_names, split_after_model
 from evalgui.analysis.split import Split
 from evalgui.analysis.typed_thresholds import with_thresholds_read
 from evalgui.core.counts import Cell
@@ -54,6 +55,17 @@ def with_known_names(choices: Choices, predictions: Predictions, names: list[str
     choices = replace(choices, roles=predictions.roles, lower_is_positive=lower, decisions=decisions)
     choices = with_thresholds_read(choices, predictions, names)
     class_names = known_class_names(choices.class_names, predictions, choices.may_drop)
+    named = [split_after_model(one, names) for one in choices.model_names]
+    models = known((one.model for one in named), "--model-name")
+    titles = {models[one.model]: one.name for one in named if one.model in models}
+    if titles and predictions.task != "binary":
+        if not all(map(choices.may_drop, models)):
+            raise InputError(
+                "model_name_not_binary",
+                "Only the models of a task of two classes take names.",
+                option="--model-name",
+            )
+        titles = {}
     if approval := choices.approval:
         staying = (name for name in approval.targets if spelt(name) or name not in choices.left_behind)
         approved = {spelt(name) or name: approval.targets[name] for name in staying}
@@ -63,6 +75,7 @@ def with_known_names(choices: Choices, predictions: Predictions, names: list[str
         split=split,
         target=target,
         class_names=class_names,
+        model_names=distinct_names(titles, names) if titles else (),
         costs=_known_costs(choices, predictions),
         is_resolved=True,
         left_behind=frozenset(),

@@ -68,6 +68,7 @@ def without(choices: Choices, error: UnknownName) -> Choices:
                 choices,
                 decisions={other: one for other, one in choices.decisions.items() if other != name},
                 lower_is_positive=turned if isinstance(turned, bool) else turned - {name},
+                model_names=tuple(one for one in choices.model_names if one.model != name),
                 target=None if choices.target == name else choices.target,
             )
         case "unknown_set":
@@ -101,7 +102,7 @@ def _with_target_renamed(choices: Choices, old: str, new: str) -> Choices:
 
     lower, approval = choices.lower_is_positive, choices.approval
     return replace(
-        choices,
+        _replaced(choices, ["model_names.*.model"], old, new),
         lower_is_positive=lower if isinstance(lower, bool) else frozenset(keyed(dict.fromkeys(lower))),
         decisions=keyed(choices.decisions),
         target=new if choices.target == old else choices.target,

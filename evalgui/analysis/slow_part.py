@@ -22,6 +22,7 @@ _QUICK = (
     "second_file",
     "note",
     "class_names",
+    "model_names",
     "changed_data",
     "rule_chosen_on",
     "is_resolved",

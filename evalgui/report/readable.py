@@ -94,4 +94,4 @@ def _target_section(analysis: Analysis, name: str, said: list[str]) -> Section:
         return Section(
             _("{name} against the rest").format(name=name), parts, sheet="" if is_in_view else _("Classes")
         )
-    return Section(_("Results for {name}").format(name=name), parts)
+    return Section(_("Results for {name}").format(name=analysis.title_of(name)), parts)

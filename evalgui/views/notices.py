@@ -64,7 +64,7 @@ def all_notices(analysis: Analysis) -> list[Notice]:
             code = "requirement_not_met" if point.is_reached else "goal_unreachable"
             is_review = point is outcome.review
             template = N_("{name}, review threshold: {text}") if is_review else N_("{name}: {text}")
-            notices.append(Notice(Message(code, template, name=name, text=shortfall_text(point, outcome))))
+            notices.append(Notice(Message(code, template, name=analysis.title_of(name), text=shortfall_text(point, outcome))))
     return notices
 
 
@@ -172,9 +172,9 @@ def _one_class(target: Target, choices: Choices) -> Message:
 
 
 def _about_model(target: Target, analysis: Analysis) -> Iterator[Notice]:
-    subject, ranking, name = target.subject, target.ranking, quoted(target.name)
+    subject, ranking, name = target.subject, target.ranking, quoted(analysis.title_of(target.name))
     if not subject.predictions.size:
-        yield Notice(no_rows_of(target.name))
+        yield Notice(no_rows_of(analysis.title_of(target.name)))
         return
     if not ranking.has_both_classes:
         message = _one_class(target, analysis.choices)
@@ -247,7 +247,7 @@ def _about_classes(analysis: Analysis) -> Iterator[Notice]:
         )
         yield Notice(Message("perfect_separation", template), doubts_columns=True)
     few = [
-        f"{quoted(target.name)} ({count_text(target.ranking.positives.size)})"
+        f"{quoted(analysis.title_of(target.name))} ({count_text(target.ranking.positives.size)})"
         for target in analysis.chosen.targets.values()
         if target.has_scores
         and analysis.choices.decision_for(target.name).goals

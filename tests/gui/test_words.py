@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QTabBar, QW
 from evalgui import messages
 from evalgui.gui import preferences
 from evalgui.gui.application import run_window
-from evalgui.gui.dialogs.class_names import name_classes
+from evalgui.gui.dialogs.naming import name_classes, name_models
+from tests.test_model_names import markers
 from tests.examples import PAYMENTS
 from tests.field_words import GLOSSARIES, general_terms_in
 
@@ -62,3 +63,18 @@ def test_naming_the_classes_is_one_step_that_can_be_undone(user, write):
     user.window.session.history.undo()
     assert "Predicted positive" in words_of(user.window)
     assert "Cancer" not in words_of(user.window)
+
+
+def test_models_are_named_in_one_step_and_never_alike(user, write):
+    user.open(write(markers()), score=["col_a", "col_b"])
+    user.tab("Models")
+    name_models(user.window, user.window.session)
+    user["model_name_0"].setText("col_b")
+    user.click("Apply")
+    assert "Two models would be called" in user.text("names_problem")
+    user["model_name_0"].setText("CA19-9")
+    user.click("Apply")
+    assert "“CA19-9” ranks better" in user.text("models_verdict")
+    assert user["target_choice"].currentText() == "CA19-9"
+    user.undo()
+    assert "“col_a” ranks better" in user.text("models_verdict")

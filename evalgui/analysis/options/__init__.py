@@ -49,9 +49,12 @@ class Options:
         if "class_name" in self.given:
             typed = {one.value for one in choices.class_names}
             choices = replace(choices, left_behind=choices.left_behind - typed)
+        if "model_name" in self.given:
+            typed = {one.model for one in choices.model_names}
+            choices = replace(choices, left_behind=choices.left_behind - typed)
         if "view" in self.given:  # it is applied after the reading
             choices = replace(choices, target=None)
-        if self.given.keys() & {"class_name", "where", "by", "cross", "segment"}:
+        if self.given.keys() & {"class_name", "model_name", "where", "by", "cross", "segment"}:
             choices = replace(choices, is_resolved=False)
         choices = with_rules(with_file_settings(choices, self.given), self.given)
         check_rules(choices)
@@ -88,7 +91,7 @@ def _left_behind(choices: Choices, roles: Roles) -> set[str]:
     if has_other_targets or has_other_sides:
         lower = () if isinstance(choices.lower_is_positive, bool) else choices.lower_is_positive
         names |= {*choices.decisions, *before.scores, *lower, *filter(None, [choices.target])}
-        names |= {one.value for one in choices.class_names}
+        names |= {one.value for one in choices.class_names} | {one.model for one in choices.model_names}
         names |= set(choices.approval.targets if choices.approval else ())
     return names
 

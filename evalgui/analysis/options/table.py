@@ -9,6 +9,7 @@ from typing import get_args
 from evalgui.analysis import parsing
 from evalgui.analysis import uncertainty_settings as uncertainty
 from evalgui.analysis.class_names import parse_class_name, parse_predicted_as
+from evalgui.analysis.model_names import parse_model_name
 from evalgui.analysis.number_text import count_text, percent_text
 from evalgui.analysis.options.option import SWITCH, Line, Option
 from evalgui.analysis.split import DateOrder, Grouping, SharedClass
@@ -159,6 +160,10 @@ GROUPS: dict[str, list[Option]] = {
                "class_names", parse_class_name, write=str, repeats=True, saved_as="class_names",
                is_saved_if_used=True,
                in_record=Line(N_("Class names"), lambda names: listed(names, str)), on_second_file="no"),
+        Option("--model-name", "MODEL=NAME", N_("what to call a model in legends, tables and sentences"),
+               "model_names", parse_model_name, write=str, repeats=True, saved_as="model_names",
+               is_saved_if_used=True, on_second_file="no",
+               in_record=Line(N_("Model names"), lambda names: "; ".join(map(str, names)))),
         Option("--note", "TEXT", N_("your reasons, kept in projects and reports"),
                "note", write=lambda _note: None, on_second_file="no"),
     ],

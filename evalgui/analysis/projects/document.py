@@ -20,6 +20,7 @@ from evalgui import __version__
 from evalgui.analysis.approval import Approval, Approved
 from evalgui.analysis.choices import Choices, Decision, Pin, Rule
 from evalgui.analysis.class_names import ClassName
+from evalgui.analysis.model_names import ModelName
 from evalgui.analysis.number_text import exact_text
 from evalgui.analysis.options import check_values
 from evalgui.analysis.options.table import OPTIONS
@@ -109,6 +110,7 @@ _KEYS: dict[type, dict[str, str | None]] = {
     Rule: {"threshold": "threshold", "goal": "goal", "capacity": "capacity", "typed": "threshold_text"},
     Pin: {"name": "name", "threshold": "threshold"},
     ClassName: {"value": "value", "name": "name"},
+    ModelName: {"model": "model", "name": "name"},
     PredictedAs: {"prediction": "prediction", "meaning": "meaning"},
     GradeOrder: {"column": "column", "grades": "grades"},
     Merge: {"name": "name", "values": "values"},

@@ -41,6 +41,7 @@ def analyse_with_rule(
         decisions={name: _without_goals(one) for name, one in saved.decisions.items()},
         target=saved.target,
         class_names=saved.class_names,
+        model_names=saved.model_names,
         rule_chosen_on=own.table_name or own.data.path.name,
         is_resolved=False,
         left_behind=frozenset([*lacking, *(one.value for one in saved.class_names)]),

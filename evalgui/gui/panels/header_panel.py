@@ -59,7 +59,8 @@ class HeaderPanel(Panel):
         analysis, self._others = self.analysis, others
         overviews = {"binary": "", "multiclass": _("All classes"), "multilabel": _("All labels")}
         names = dict.fromkeys([*analysis.targets, *others])
-        self._target.offer_names(names, analysis.choices.target, none=overviews[analysis.predictions.task])
+        first = [(overview, None)] if (overview := overviews[analysis.predictions.task]) else []
+        self._target.offer([*first, *((analysis.title_of(n), n) for n in names)], analysis.choices.target)
         for widget in (self._target_name, self._target):
             widget.setVisible(self._target.count() > 1)
 

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QFrame
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.basis import Basis
-from evalgui.analysis.class_names import ClassName
 from evalgui.gui.computations import Task
 from evalgui.gui.view_state import ViewState
 from evalgui.views.computation import Result, Topic
@@ -31,7 +30,7 @@ class Panel(QFrame):
         super().__init__()
         self.view, self.session = view, view.session
         self._drawn: Basis | None = None
-        self._class_names: tuple[ClassName, ...] = ()  # as drawn
+        self._names: object = None  # of the classes and the models, as drawn
         self._watches: list[_Watch] = []
         self._topics: set[Topic[Any]] = set()  # those asked for in the last refresh
         self.setProperty("role", "card" if is_card else "")
@@ -83,8 +82,9 @@ class Panel(QFrame):
                 self.forget()
             return
         before, self._topics = self._topics, set()
-        if analysis.basis is not self._drawn or analysis.choices.class_names != self._class_names:
-            self._drawn, self._class_names = analysis.basis, analysis.choices.class_names
+        names = analysis.choices.class_names, analysis.choices.model_names
+        if analysis.basis is not self._drawn or names != self._names:
+            self._drawn, self._names = analysis.basis, names
             for watch in self._watches:
                 watch.version = None
             self.draw(analysis)

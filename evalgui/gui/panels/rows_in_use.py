@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QMenu
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.subsets.partition import shown_name
-from evalgui.gui.dialogs.class_names import name_classes
+from evalgui.gui.dialogs.naming import name_classes, name_models
 from evalgui.gui.panels.filters.filter_chips import FilterChips
 from evalgui.gui.panels.panel import Panel
 from evalgui.gui.view_state import ViewState
@@ -74,6 +74,7 @@ class RowsInUsePanel(Panel):
         action.setEnabled(bool(self.analysis.predictions.negative_classes))
         menu.addAction(_("Choose the classes on each side…"), self.view.columns_asked.emit)
         menu.addAction(_("Name the classes…"), partial(name_classes, self, self.session))
+        menu.addAction(_("Name the models…"), partial(name_models, self, self.session))
 
     def _swap(self) -> None:
         choices = self.session.choices.with_roles(self.analysis.first_file.predictions.swapped_roles)

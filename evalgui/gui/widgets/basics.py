@@ -220,7 +220,9 @@ def form(*fields: QWidget) -> QFormLayout:
     """Return a form in which each field is labelled with its accessible name."""
     layout = QFormLayout()
     for field in fields:
-        layout.addRow(field.accessibleName(), field)
+        label = Label(caption(field.accessibleName()))
+        label.setBuddy(field)
+        layout.addRow(label, field)
     return layout
 
 

@@ -79,7 +79,7 @@ def _methods(assessment: Assessment) -> Iterator[str]:
 def _calibration_section(
     analysis: Analysis, target: Target, assessment: Assessment | None, outcome: Outcome | None
 ) -> Section:
-    title = _("Calibration of {name}").format(name=target.name)
+    title = _("Calibration of {name}").format(name=analysis.title_of(target.name))
     if assessment is None:
         return Section(title, [str(why_no_probabilities(analysis, target))])
     ranking, estimates = assessment.ranking, calibration_figures.calibration_estimates(assessment)
@@ -101,7 +101,7 @@ def _calibration_section(
 
 
 def _gains_section(target: Target, outcome: Outcome | None) -> Section:
-    title = _("Gains and lift of {name}").format(name=target.name)
+    title = _("Gains and lift of {name}").format(name=analysis.title_of(target.name))
     if reason := gains.why_no_gains(target):
         return Section(title, [str(reason)])
     note, curve = mix_note(target), gains_curve(target.ranking)
@@ -129,7 +129,7 @@ def _side_by_side(analysis: Analysis, assessments: dict[str, Assessment]) -> Sec
     lines = zip(assessments, found, strict=True)
     rows = [[*size_entry(analysis, name), *map(value_entry, estimates)] for name, estimates in lines]
     grid = Grid([*size_header(analysis), *(one.name for one in found[0])], rows)
-    grid = grid.with_names(_(TARGET_NAMES[analysis.predictions.task]), assessments)
+    grid = grid.with_names(_(TARGET_NAMES[analysis.predictions.task]), map(analysis.title_of, assessments))
     if is_of_models:  # each has a section of its own, with its notes
         return Section(title, [grid])
     parts.append(grid)
@@ -139,7 +139,7 @@ def _side_by_side(analysis: Analysis, assessments: dict[str, Assessment]) -> Sec
             names_of.setdefault(str(note), []).append(name)
     for text, names in names_of.items():
         is_of_all = len(names) == len(assessments)
-        parts.append(text if is_of_all else _("{name}: {text}").format(name=", ".join(names), text=text))
+        parts.append(text if is_of_all else _("{name}: {text}").format(name=", ".join(map(analysis.title_of, names)), text=text))
     methods = _(
         "Each class's calibration was assessed against the rest. The log loss is not clipped,"
         " and the calibration intercept holds the slope at 1."

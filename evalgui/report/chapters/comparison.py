@@ -54,7 +54,7 @@ def _test_parts(analysis: Analysis, tests: Tests, progress: Progress) -> Iterato
     yield verdict.threshold_method(analysis)
     yield from (model_tables.mcnemar_table(analysis, discords, among) for among in discords)
     yield _("Where the models disagree:")
-    yield model_tables.disagreement_table(discords)
+    yield model_tables.disagreement_table(analysis, discords)
 
 
 def add_json(analysis: Analysis, report: Json, progress: Progress) -> None:

@@ -98,7 +98,7 @@ def target_figures(analysis: Analysis, progress: Progress) -> Iterator[Part]:
     for kind, area in AREA_OF.items():
         plot, curve = curve_plot(analysis, kind)
         if curve is not None:
-            title = f"{_(CURVE_NAMES[kind])} · {area_label(target, area)} · {target.name}"
+            title = f"{_(CURVE_NAMES[kind])} · {area_label(target, area)} · {analysis.title_of(target.name)}"
             markers = curve_markers(outcome, kind) if outcome else ()
             yield Figure(title, with_band(plot, bands.get(kind)), markers)
     axis = ScoreAxis(target.axis_ranking, suitable_scale(target.axis_ranking))

@@ -66,7 +66,7 @@ def _errors(analysis: Analysis) -> Iterator[tuple[str, Predictions, Integers]]:
         if outcome := analysis.outcome_of(name):
             template = _("{errors} of {name}, nearest the threshold first")
             for cell in ("fp", "fn"):
-                title = template.format(errors=_(CELL_NAMES[cell]), name=name)
+                title = template.format(errors=_(CELL_NAMES[cell]), name=analysis.title_of(name))
                 yield title, predictions.of(name), outcome.target.ranking.rows(cell, outcome.threshold)
 
 

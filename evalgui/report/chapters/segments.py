@@ -37,7 +37,7 @@ def sections(analysis: Analysis, progress: Progress) -> list[Section]:
 def _segments_section(analysis: Analysis, name: str | None, progress: Progress) -> Section:
     view = segments_view(analysis, name, progress, needs_reach=True)
     template = _("All classes by {column}") if name is None else _("{name} by {column}")
-    title = template.format(name=name, column=view.segments.title)
+    title = template.format(name=name and analysis.title_of(name), column=view.segments.title)
     words: list[Part] = [*chosen_rule(analysis, name), *map(str, view.sentences)]
     groups, parts = view.listed(), list(words)
     if len(groups) > MOST_DOTS and view.segments.grouping == "values":

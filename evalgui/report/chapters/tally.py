@@ -26,7 +26,7 @@ def sections(analysis: Analysis, progress: Progress) -> list[Section]:
         return []
     found = []
     rows = [
-        [Entry(name), Entry(name_of(key)), *map(Entry, bounds_text(bounds), bounds)]
+        [Entry(analysis.title_of(name)), Entry(name_of(key)), *map(Entry, bounds_text(bounds), bounds)]
         for name, target in analysis.targets.items()
         for key, bounds in area_bounds(target.ranking).items()
     ]

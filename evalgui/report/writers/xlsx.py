@@ -82,7 +82,7 @@ def _thresholds(analysis: Analysis, progress: Progress) -> Iterator[Part]:
         own = analysis.with_thresholds(replace(analysis.choices, target=name))
         grids[name] = threshold_table(own, analysis.choices.metrics)[1]
     first = grids[names[0]]
-    rows = [[Entry(name), *row] for name, grid in grids.items() for row in grid.rows]
+    rows = [[Entry(analysis.title_of(name)), *row] for name, grid in grids.items() for row in grid.rows]
     kind = _("Class") if analysis.basis.classes else _("Model")
     yield Grid([kind, *first.headers], rows) if len(names) > 1 else first
     if len(names) < len(analysis.targets):

@@ -44,12 +44,12 @@ def among_others(
         return plot, curve
     names, active = list(analysis.targets), analysis.outcome.target.name
     others = (
-        curve_series(other, kind, names.index(name), "thin", name, names.index(name) or names.index(active))
+        curve_series(other, kind, names.index(name), "thin", analysis.title_of(name), names.index(name) or names.index(active))
         for name, other in model_curves(analysis, kind, view, progress).items()
         if name != active
     )
     own = [replace(one, colour=names.index(active)) if one.colour == 0 else one for one in plot.series]
-    return replace(plot, series=(*own[:-1], *others, replace(own[-1], name=active, pattern=0))), curve
+    return replace(plot, series=(*own[:-1], *others, replace(own[-1], name=analysis.title_of(active), pattern=0))), curve
 
 
 def overlay_plot(
@@ -70,7 +70,7 @@ def overlay_plot(
     for colour, (name, target) in enumerate(analysis.targets.items()):
         if name in curves and name not in hidden:
             size = "".join(f", n = {entry.text}" for entry in size_entry(analysis, name))
-            legend = f"{name} ({area_label(target, area)}{size})"
+            legend = f"{analysis.title_of(name)} ({area_label(target, area)}{size})"
             lines.append(curve_series(curves[name], kind, colour, "line", legend, pattern=colour))
             if name != undotted:
                 dots += curve_plots.threshold_dot(analysis.outcome_of(name), kind, colour)

@@ -51,7 +51,7 @@ def out_of_reach_entry(analysis: Analysis, name: str) -> Entry:
 
 def model_row(analysis: Analysis, name: str) -> list[Entry]:
     outcome, metrics = analysis.outcome_of(name), compared_metrics(analysis)
-    row = [Entry(name), *size_entry(analysis, name), *area_entries(analysis.targets[name])]
+    row = [Entry(analysis.title_of(name)), *size_entry(analysis, name), *area_entries(analysis.targets[name])]
     if outcome is None:
         return row + [out_of_reach_entry(analysis, name)] * (1 + len(metrics) + len(CELLS))
     number = None if is_in_words(outcome.threshold, outcome.target.ranking) else outcome.threshold
@@ -79,7 +79,8 @@ def _test_row(analysis: Analysis, pair: Pair, test: Difference, figures: list[En
     confidence = analysis.choices.uncertainty.confidence
     shared = [count_entry(rows_of_pair(analysis, pair))] if analysis.predictions.has_own_rows else []
     p_values = (_entry(p_text(p, confidence), p, test) for p in (test.p, test.p_holm))
-    return [*map(Entry, pair), *shared, *figures, *p_values, _better(pair, test, confidence)]
+    titles = analysis.title_of(pair[0]), analysis.title_of(pair[1])
+    return [*map(Entry, titles), *shared, *figures, *p_values, _better(titles, test, confidence)]
 
 
 def _test_headers(analysis: Analysis, *figures: str) -> list[str]:
@@ -119,12 +120,13 @@ def mcnemar_table(analysis: Analysis, discords: Discords, among: Among) -> Grid:
     return Grid(_test_headers(analysis, *headers), rows)
 
 
-def disagreement_table(discords: Discords) -> Grid:
+def disagreement_table(analysis: Analysis, discords: Discords) -> Grid:
     rows = []
     for (a, b), caught in discords["positives"].items():
         spared = discords["negatives"][a, b]
+        first, second = Entry(analysis.title_of(a)), Entry(analysis.title_of(b))
         rows += [
-            [Entry(a), Entry(b), _count(caught.first_only, caught), _count(spared.second_only, spared)],
-            [Entry(b), Entry(a), _count(caught.second_only, caught), _count(spared.first_only, spared)],
+            [first, second, _count(caught.first_only, caught), _count(spared.second_only, spared)],
+            [second, first, _count(caught.second_only, caught), _count(spared.first_only, spared)],
         ]
     return Grid([_("Flagged by"), _("But not by"), _("Positives caught"), _("False alarms")], rows)

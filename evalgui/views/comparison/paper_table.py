@@ -26,7 +26,7 @@ def _row(analysis: Analysis, name: str, progress: Progress) -> list[Entry]:
     target, outcome = analysis.targets[name], analysis.outcome_of(name)
     parameters = analysis.choices.parameters
     intervals = auc_intervals(target.subject, parameters.confidence, progress)
-    row = [Entry(name), *size_entry(analysis, name)]
+    row = [Entry(analysis.title_of(name)), *size_entry(analysis, name)]
     row += [_entry(area_estimate(target, "roc_auc").with_interval_from(intervals))]
     if outcome is None:
         return row + [out_of_reach_entry(analysis, name)._replace(value=None)] * (1 + len(_RATES))

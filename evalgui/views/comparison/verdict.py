@@ -63,12 +63,12 @@ def _reversal(analysis: Analysis, names: list[str]) -> Message:
         return Message(
             "direction_reversed",
             "The directions of {names} look reversed (worse than chance); reverse them before comparing.",
-            names=listed(names),
+            names=listed(map(analysis.title_of, names)),
         )
     return Message(
         "direction_reversed",
         "The direction of {name} looks reversed (AUC {auc}, worse than chance); reverse it before comparing.",
-        name=quoted(names[0]),
+        name=quoted(analysis.title_of(names[0])),
         auc=area_text(analysis.targets[names[0]].areas.roc_auc),
     )
 
@@ -86,12 +86,13 @@ def verdict(analysis: Analysis, tests: Tests) -> Message:
     best, *others = sorted(aucs, key=lambda name: -aucs[name])
     against = {name: tests.get((best, name)) or tests[name, best] for name in others}
     confidence = analysis.choices.uncertainty.confidence
-    words = {"best": quoted(best), "auc": area_text(aucs[best])}
+    words = {"best": quoted(analysis.title_of(best)), "auc": area_text(aucs[best])}
     if len(others) == 1:
-        words |= {"other": quoted(others[0]), "other_auc": area_text(aucs[others[0]])}
+        words |= {"other": quoted(analysis.title_of(others[0])), "other_auc": area_text(aucs[others[0]])}
         return _of_two(against[others[0]], confidence, words)
     beaten = [name for name in others if against[name].p_holm < 1 - confidence]
-    close = [name for name in others if name not in beaten]
+    close = [analysis.title_of(name) for name in others if name not in beaten]
+    beaten = [*map(analysis.title_of, beaten)]
     code = "too_close" if close else "better"
     return Message(code, _of_many(close, beaten), close=listed(close), beaten=listed(beaten), **words)
 
@@ -102,8 +103,8 @@ def _on_shared_rows(analysis: Analysis, tests: Tests) -> Message:
     if len(tests) == 1:
         ((pair, test),) = tests.items()
         best, other = sorted(shared_subjects(analysis, pair), key=lambda one: -one.areas.roc_auc)
-        words = {"best": quoted(best.name), "auc": area_text(best.areas.roc_auc)}
-        words |= {"other": quoted(other.name), "other_auc": area_text(other.areas.roc_auc)}
+        words = {"best": quoted(analysis.title_of(best.name)), "auc": area_text(best.areas.roc_auc)}
+        words |= {"other": quoted(analysis.title_of(other.name)), "other_auc": area_text(other.areas.roc_auc)}
         found, template = (
             _of_two(test, confidence, words),
             N_("{text} This is on the {count:,} rows that both have."),
@@ -120,7 +121,7 @@ def _on_shared_rows(analysis: Analysis, tests: Tests) -> Message:
         else:
             groups[_CLOSE if {(leader, name), (name, leader)} & tested.keys() else _UNTESTED].append(name)
     parts = [
-        Message("pairs", key, best=quoted(leader), names=listed(one)) for key, one in groups.items() if one
+        Message("pairs", key, best=quoted(analysis.title_of(leader)), names=listed(map(analysis.title_of, one))) for key, one in groups.items() if one
     ]
     code = "better" if len(groups[_BEATS]) == len(analysis.targets) - 1 else "too_close"
     return Message(

@@ -19,14 +19,15 @@ def set_findings(sets: Sequence[JudgedSet], name: str) -> Iterator[Message]:
         if name in other.analysis.targets:
             for said in _differences(sets[0], other, name):
                 if said.code in _ABOUT_THE_ROWS and sets[0].analysis.first_file.predictions.has_own_rows:
-                    yield Message(said.code, "{name}: {text}", name=name, text=said)
+                    yield Message(said.code, "{name}: {text}", name=other.analysis.title_of(name), text=said)
                 else:
                     yield said
 
 
 def _differences(chosen: JudgedSet, other: JudgedSet, name: str) -> Iterator[Message]:
     first, second, applied = chosen.group(name), other.group(name), other.analysis.nearest_outcome(name)
-    confidence, model, title = applied.parameters.confidence, quoted(name), quoted(shown_name(other.name))
+    called = other.analysis.title_of(name)
+    confidence, model, title = applied.parameters.confidence, quoted(called), quoted(shown_name(other.name))
     unlabelled = other.analysis.unlabelled_outcome(name)
     if has_shifted(first, second) or (
         unlabelled and is_large(unlabelled.psi, sum(first.standing.cases), unlabelled.rows.size)
@@ -37,7 +38,7 @@ def _differences(chosen: JudgedSet, other: JudgedSet, name: str) -> Iterator[Mes
     if applied.main.unmet and applied.main.is_reached:
         text = shortfall_text(applied.main, applied)
         yield Message(
-            "trial_requirement_not_met", "{name}, on {set}: {text}", name=name, set=title, text=text
+            "trial_requirement_not_met", "{name}, on {set}: {text}", name=called, set=title, text=text
         )
     if ranks_worse(first, second, confidence):
         yield Message("trial_ranks_worse", "{name} ranks clearly worse on {set}.", name=model, set=title)

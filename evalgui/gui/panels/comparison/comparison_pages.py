@@ -106,7 +106,7 @@ class ModelPages(Panel):
 
     def follow(self, analysis: Analysis) -> None:
         choices, topic = analysis.choices, self._topic
-        models = (tuple(analysis.targets.values()), choices.uncertainty.confidence)
+        models = (tuple(analysis.targets.values()), choices.uncertainty.confidence, choices.model_names)
         if (question := (models, self._page, topic, choices.uncertainty)) != self._question:
             if models != self._models:
                 self._verdict.setText(_("Comparing…"))

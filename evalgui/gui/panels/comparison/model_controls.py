@@ -9,6 +9,7 @@ from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.comparison import choosing
 from evalgui.core.goals import Goal
+from evalgui.gui.dialogs.naming import name_models
 from evalgui.gui.dialogs.joined_files import ask_scores_file
 from evalgui.gui.panels.goal_sentence import GoalSentence
 from evalgui.gui.view_state import ViewState
@@ -63,6 +64,7 @@ class ModelEditor(_ModelControls):
         for text, add in self.additions().items():
             menu.addAction(caption(text), add)
         menu.addSeparator()
+        menu.addAction(_("Name the models…"), partial(name_models, self, self._session))
         if self._analysis.predictions.has_rows:
             is_on = choices.roles.own_rows
             switched = choices.with_same_scores(own_rows=not is_on)
@@ -70,9 +72,9 @@ class ModelEditor(_ModelControls):
             add_tick(menu, _("Judge each on its own rows"), is_on, switch)
         directions, removals = menu.addMenu(_("Lower means positive for")), menu.addMenu(_("Remove"))
         for name in self._analysis.targets:
-            add_tick(directions, name, choices.is_lower_positive(name), partial(self.reverse, [name]))
+            add_tick(directions, choices.title_of(name), choices.is_lower_positive(name), partial(self.reverse, [name]))
             remove = partial(self._commit, _("Remove a model"), choosing.without_model, name)
-            removals.addAction(caption(name), remove)
+            removals.addAction(caption(choices.title_of(name)), remove)
         removals.setEnabled(choices.roles.models_in is None)  # a stacked model is removed by a filter
 
     def _browse(self) -> None:
@@ -100,7 +102,7 @@ class GoalForAll(_ModelControls):
         )
         for text, goal in offers:
             if goal:
-                name = quoted(analysis.outcome.target.name)
+                name = quoted(analysis.title_of(analysis.outcome.target.name))
                 match = partial(self._commit, _("Change the goal"), choosing.with_others_matched, goal)
                 menu.addAction(caption(text.format(name=name)), match)
 

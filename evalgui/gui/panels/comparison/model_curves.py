@@ -119,7 +119,7 @@ class _OverlayPlot(PlotView):
             analysis = self._analysis
             name, index, distance = nearest_model(curves, analysis.choices.target, x, y, self.to_pixels)
             curve = curves[name]
-            text = f"{name}\n{point_text(analysis.targets[name], float(curve.thresholds[index]))}"
+            text = f"{analysis.title_of(name)}\n{point_text(analysis.targets[name], float(curve.thresholds[index]))}"
             marker = Marker(curve.x[index], curve.y[index])
             self.show_hover((marker, text) if distance < NEAR_PIXELS else None)
 
@@ -134,6 +134,7 @@ class _ModelList(CheckList):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setResizeMode(self.ResizeMode.Adjust)
         self._areas: dict[str, str] = {}
+        self._titles: list[str] = []
 
     @property
     def switched_off(self) -> set[str]:
@@ -143,10 +144,11 @@ class _ModelList(CheckList):
     def show_models(self, analysis: Analysis) -> None:
         hidden, current = self.switched_off, self.currentRow()
         self._areas = {name: legend_details(analysis, name) for name in analysis.targets}
+        self._titles = [*map(analysis.title_of, analysis.targets)]
         with QSignalBlocker(self):
             self.offer(list(self._areas), set(self._areas) - hidden)
             self.setCurrentRow(current)
-            for index, (name, areas) in enumerate(self._areas.items()):
+            for index, (name, areas) in enumerate(zip(self._titles, self._areas.values(), strict=True)):
                 sample = Series(np.empty(0), np.empty(0), index, pattern=index)
                 self.item(index).setData(_Role.DecorationRole, swatch_picture(sample))
                 self.item(index).setToolTip(tip(f"{name}\n{areas}"))
@@ -159,10 +161,10 @@ class _ModelList(CheckList):
         tall = (2 + max((text.count("\n") for text in self._areas.values()), default=0)) * line + 4
         has_areas = count * tall <= height and areas_width <= widest
         columns = 2 if count * line > height >= (count + 1) // 2 * line and room.width() >= _WIDE else 1
-        wanted = max([*map(metrics.horizontalAdvance, self._areas), areas_width if has_areas else 0])
+        wanted = max([*map(metrics.horizontalAdvance, self._titles), areas_width if has_areas else 0])
         text_width = min(wanted, widest if columns == 1 else 2 * widest // 3)
         width = text_width + _BESIDE_TEXT
-        names = shortened(metrics, list(self._areas), text_width)
+        names = shortened(metrics, self._titles, text_width)
         with QSignalBlocker(self):
             for index, (name, areas) in enumerate(zip(names, self._areas.values(), strict=True)):
                 self.item(index).setText(f"{name}\n{areas}" if has_areas else name)

@@ -18,7 +18,7 @@ class ModelTable(GridView):
         super().__init__(_("Models"), sortable=True, objectName="models_table")
         self._view = view
         self._outcomes: list[Outcome] = []
-        self._in_view: str | None = None
+        self._in_view: tuple[str | None, object] | None = None  # with the names of the models
         self.picked.connect(self._open)
 
     def forget(self) -> None:
@@ -28,10 +28,12 @@ class ModelTable(GridView):
         names, before = list(analysis.targets), self._outcomes
         self._outcomes = [analysis.nearest_outcome(name) for name in names]
         is_new = [one.target for one in before] != list(analysis.targets.values())
-        if is_new or self.headers != model_headers(analysis) or analysis.choices.target != self._in_view:
-            self._in_view = analysis.choices.target
+        in_view = analysis.choices.target, analysis.choices.model_names
+        if is_new or self.headers != model_headers(analysis) or in_view != self._in_view:
+            self._in_view = in_view
             self.show_grid(model_table(analysis))
-            self.selectRow([entries[0].text for entries in self.shown_grid.rows].index(self._in_view or ""))
+            titles = [entries[0].text for entries in self.shown_grid.rows]
+            self.selectRow(titles.index(analysis.title_of(analysis.outcome.target.name)))
             return
         for index, name in enumerate(names):
             if self._outcomes[index] is not before[index]:

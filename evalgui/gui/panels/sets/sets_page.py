@@ -25,7 +25,7 @@ from evalgui.views.sets.sets_view import SetsView, sets_view
 
 def _subject(analysis: Analysis) -> tuple[object, ...]:
     choices = analysis.choices
-    return choices.sets.column, choices.sets.chosen, choices.second_file, choices.target
+    return choices.sets.column, choices.sets.chosen, choices.second_file, choices.target, choices.model_names
 
 
 def _computation(analysis: Analysis) -> Computation[SetsView | InputError] | None:
