@@ -61,7 +61,10 @@ def test_a_name_that_cannot_apply_is_refused(write, given, code):
 
 def test_a_project_keeps_the_names_of_the_models_that_stay(write, tmp_path, capsys):
     project, names = tmp_path / "a.evalgui", [f"--model-name={model}={name}" for model, name in NAMES.items()]
-    assert run(["report", str(write(markers())), "--score=col_a", "--score=col_b", *names, "-o", str(project)]) == 0
+    assert (
+        run(["report", str(write(markers())), "--score=col_a", "--score=col_b", *names, "-o", str(project)])
+        == 0
+    )
     assert read_project(project).choices.title_of("col_b") == "CEA, serum"
     assert run(["report", str(project), "--score=col_a"]) == 0
     assert "when CA19-9 ≥" in capsys.readouterr().out

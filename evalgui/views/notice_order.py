@@ -85,7 +85,9 @@ def window_notices(analysis: Analysis) -> list[Notice]:
         text = shortfall_text(analysis.outcome.main, analysis.outcome)
         notices.append(Notice(Message("goal_unreachable", "{text}", text=text)))
 
-    out_of_view = {quoted(analysis.title_of(name)) for name in analysis.targets if name != analysis.choices.target}
+    out_of_view = {
+        quoted(analysis.title_of(name)) for name in analysis.targets if name != analysis.choices.target
+    }
 
     def place(notice: Notice) -> tuple[bool, bool, int]:
         code = notice.message.code

@@ -64,7 +64,11 @@ def all_notices(analysis: Analysis) -> list[Notice]:
             code = "requirement_not_met" if point.is_reached else "goal_unreachable"
             is_review = point is outcome.review
             template = N_("{name}, review threshold: {text}") if is_review else N_("{name}: {text}")
-            notices.append(Notice(Message(code, template, name=analysis.title_of(name), text=shortfall_text(point, outcome))))
+            notices.append(
+                Notice(
+                    Message(code, template, name=analysis.title_of(name), text=shortfall_text(point, outcome))
+                )
+            )
     return notices
 
 

@@ -20,7 +20,9 @@ def more_rows_alone(analysis: Analysis) -> Message | None:
     template = N_("The models share only {shared:,} rows; {name} has {own:,}.")
     if analysis.predictions.task == "multilabel":
         template = N_("The labels share only {shared:,} rows; {name} has {own:,}.")
-    return Message("more_rows_alone", template, shared=shared, name=quoted(analysis.title_of(name)), own=shared + lost)
+    return Message(
+        "more_rows_alone", template, shared=shared, name=quoted(analysis.title_of(name)), own=shared + lost
+    )
 
 
 def rows_differ(analysis: Analysis) -> Message | None:
@@ -37,7 +39,11 @@ def rows_differ(analysis: Analysis) -> Message | None:
 def size_sentence(analysis: Analysis, name: str) -> list[str]:
     template = _("{name} is judged on its own rows (n = {count:,}).")
     count = analysis.predictions.of(name).rows_used
-    return [template.format(name=quoted(analysis.title_of(name)), count=count)] if analysis.predictions.has_own_rows else []
+    return (
+        [template.format(name=quoted(analysis.title_of(name)), count=count)]
+        if analysis.predictions.has_own_rows
+        else []
+    )
 
 
 def size_header(analysis: Analysis) -> list[str]:

@@ -41,7 +41,9 @@ def moved_notice(analysis: Analysis, moves: Sequence[Move]) -> Notice:
     first = moves[0]
     if len(moves) == 1 and not first.is_review:
         template = N_("The threshold of {model} has moved: it was {then}, and is now {now}.")
-        message = Message("threshold_moved", template, model=quoted(analysis.title_of(first.name)), **words(first))
+        message = Message(
+            "threshold_moved", template, model=quoted(analysis.title_of(first.name)), **words(first)
+        )
     else:
         template = N_("Thresholds have moved from the approved ones: {moves}.")
         message = Message("threshold_moved", template, moves=listed(map(brief, moves), str))
@@ -126,14 +128,18 @@ def comparison_table(analysis: Analysis, compared: Mapping[str, ThenAndNow]) -> 
     headers = ["", _("Threshold"), *([_("Review threshold")] if has_review else []), _("Rows")]
     rows = [[Entry(_(title)), *entries(name, one)] for name, title, one in lines]
     grid = Grid([*headers, *map(short_name_of, keys)], rows)
-    return grid.with_names("", (analysis.title_of(name) for name, _title, _one in lines)) if len(analysis.targets) > 1 else grid
+    return (
+        grid.with_names("", (analysis.title_of(name) for name, _title, _one in lines))
+        if len(analysis.targets) > 1
+        else grid
+    )
 
 
 def upright(table: Grid) -> Grid:
     """The comparison with a row for each figure, for a narrow window. Every threshold comes first."""
     start = table.headers.count("")  # after the line's title, and any name before it
     lines = {(tuple(one.text for one in row[: start - 1]), row[start - 1].text): row for row in table.rows}
-    names = dict.fromkeys(analysis.title_of(name) for name, _title in lines)
+    names = dict.fromkeys(name for name, _title in lines)
     titles = [title for title in map(_, _LINES) if any((name, title) in lines for name in names)]
 
     def entries(name: tuple[str, ...], at: int) -> list[Entry]:

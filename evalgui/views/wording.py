@@ -108,7 +108,9 @@ def rule_text(target: Target, threshold: float, choices: Choices) -> str:
     comparison, value = comparison_parts(text, target.ranking)
     return template.format(
         positive=name,
-        score=choices.title_of(target.name) if target.subject.predictions.task == "binary" else _("its score"),
+        score=choices.title_of(target.name)
+        if target.subject.predictions.task == "binary"
+        else _("its score"),
         sign=comparison,
         threshold=value,
     )

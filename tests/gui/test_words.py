@@ -9,9 +9,9 @@ from evalgui import messages
 from evalgui.gui import preferences
 from evalgui.gui.application import run_window
 from evalgui.gui.dialogs.naming import name_classes, name_models
-from tests.test_model_names import markers
 from tests.examples import PAYMENTS
 from tests.field_words import GLOSSARIES, general_terms_in
+from tests.test_model_names import markers
 
 
 def words_of(window):

@@ -105,7 +105,13 @@ class CurvePanel(Panel):
         view = self._plot.values_in_view
         work = partial(among_others, analysis, self._kind, view)
         is_quick = view == WHOLE and not pairs_of(analysis)
-        return Computation(work, (analysis.basis, analysis.choices.model_names), (view,), follows_drag=True, is_quick=is_quick)
+        return Computation(
+            work,
+            (analysis.basis, analysis.choices.model_names),
+            (view,),
+            follows_drag=True,
+            is_quick=is_quick,
+        )
 
     def _show_earlier(self, task: Task[Drawing]) -> None:
         if self._bare is None or (task.earlier and task.earlier[0] is not self._bare):

@@ -61,7 +61,7 @@ def sections(analysis: Analysis, progress: Progress) -> list[Section]:
         target = analysis.targets[name]
         outcome = analysis.outcome_of(name) if name == in_view or name in analysis.decided else None
         found.append(_calibration_section(analysis, target, assessments.get(name), outcome))
-        found.append(_gains_section(target, outcome))
+        found.append(_gains_section(analysis, target, outcome))
     return [replace(one, sheet=_("Calibration")) for one in found]
 
 
@@ -100,7 +100,7 @@ def _calibration_section(
     return Section(title, parts, paragraph(_methods(assessment)), in_brief=brief)
 
 
-def _gains_section(target: Target, outcome: Outcome | None) -> Section:
+def _gains_section(analysis: Analysis, target: Target, outcome: Outcome | None) -> Section:
     title = _("Gains and lift of {name}").format(name=analysis.title_of(target.name))
     if reason := gains.why_no_gains(target):
         return Section(title, [str(reason)])
@@ -139,7 +139,11 @@ def _side_by_side(analysis: Analysis, assessments: dict[str, Assessment]) -> Sec
             names_of.setdefault(str(note), []).append(name)
     for text, names in names_of.items():
         is_of_all = len(names) == len(assessments)
-        parts.append(text if is_of_all else _("{name}: {text}").format(name=", ".join(map(analysis.title_of, names)), text=text))
+        parts.append(
+            text
+            if is_of_all
+            else _("{name}: {text}").format(name=", ".join(map(analysis.title_of, names)), text=text)
+        )
     methods = _(
         "Each class's calibration was assessed against the rest. The log loss is not clipped,"
         " and the calibration intercept holds the slope at 1."

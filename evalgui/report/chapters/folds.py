@@ -31,7 +31,11 @@ def sections(analysis: Analysis, progress: Progress) -> list[Section]:
 
 def _section(analysis: Analysis, name: str | None, progress: Progress) -> Section:
     view = folds_view(analysis, name, progress, needs_reach=True)
-    title = _("All classes in each fold") if name is None else _("{name} in each fold").format(name=analysis.title_of(name))
+    title = (
+        _("All classes in each fold")
+        if name is None
+        else _("{name} in each fold").format(name=analysis.title_of(name))
+    )
     words: list[Part] = [view.headline, *map(str, view.notes), *chosen_rule(analysis, name)]
     parts = [*words, *figure_tables(view.folds, view.folds.groups)]
     if name is None or not analysis.basis.classes or name == analysis.choices.target:

@@ -126,7 +126,10 @@ def _rows(analysis: Analysis) -> Iterator[Fact]:
         yield _("Judged on"), Entry(shown_name(analysis.sets.in_view))
     yield _("Rows used"), count_entry(predictions.rows_used)
     for name, own in predictions.by_model.items() if predictions.has_own_rows else ():
-        yield _("Rows used for {name}").format(name=quoted(analysis.title_of(name))), count_entry(own.rows_used)
+        yield (
+            _("Rows used for {name}").format(name=quoted(analysis.title_of(name))),
+            count_entry(own.rows_used),
+        )
     yield _("Rows left out"), count_entry(predictions.rows_left_out)
     if predictions.unlabelled:
         yield _("Of those, with a score and no label"), count_entry(predictions.unlabelled.size)

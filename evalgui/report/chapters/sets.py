@@ -37,7 +37,11 @@ def sections(analysis: Analysis, progress: Progress) -> list[Section]:
 
 def _section(analysis: Analysis, name: str | None, progress: Progress) -> Section:
     view = sets_view(analysis, name, progress)
-    title = _("All classes in each set") if name is None else _("{name} in each set").format(name=analysis.title_of(name))
+    title = (
+        _("All classes in each set")
+        if name is None
+        else _("{name} in each set").format(name=analysis.title_of(name))
+    )
     words: list[Part] = [*chosen_rule(analysis.chosen, name), *map(str, [*view.findings, *view.notes])]
     first, *others = view.columns
     step = _SETS_ON_A_PAGE - 1  # each table begins with the set that is chosen on

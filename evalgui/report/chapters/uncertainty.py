@@ -33,7 +33,9 @@ def _parts(analysis: Analysis, progress: Progress) -> Iterator[Part]:
     if any(point.origin in ("goal", "youden") for point in points) and not analysis.is_held_out:
         yield _("A threshold tuned on these rows tends to do worse on new ones than its intervals suggest.")
     for name, own in in_stages(analysis.decided, stage(progress, 0.5, 1)):
-        yield from (f"{analysis.title_of(name)}: {text}" for text in _about_threshold(analysis, name, own) if text)
+        yield from (
+            f"{analysis.title_of(name)}: {text}" for text in _about_threshold(analysis, name, own) if text
+        )
     if any(point.guarantee and not point.fails for point in points):
         yield _("A guarantee is one-sided, so a two-sided interval may go a little past its limit.")
     if not settings.bootstrap:

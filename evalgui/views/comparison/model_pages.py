@@ -82,7 +82,9 @@ def _table_of(analysis: Analysis, topic: Topic, progress: Progress) -> TableWith
         return TableWithNotes(grid, [verdict.precision_method(analysis), *of_areas])
     discords = pairs.threshold_tests(analysis, progress)
     if topic == "disagreements":
-        return TableWithNotes(model_tables.disagreement_table(analysis, discords), _disagreement_notes(analysis))
+        return TableWithNotes(
+            model_tables.disagreement_table(analysis, discords), _disagreement_notes(analysis)
+        )
     grid = model_tables.mcnemar_table(analysis, discords, topic)
     return TableWithNotes(grid, [verdict.threshold_method(analysis), *of_pairs])
 

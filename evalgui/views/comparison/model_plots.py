@@ -44,12 +44,21 @@ def among_others(
         return plot, curve
     names, active = list(analysis.targets), analysis.outcome.target.name
     others = (
-        curve_series(other, kind, names.index(name), "thin", analysis.title_of(name), names.index(name) or names.index(active))
+        curve_series(
+            other,
+            kind,
+            names.index(name),
+            "thin",
+            analysis.title_of(name),
+            names.index(name) or names.index(active),
+        )
         for name, other in model_curves(analysis, kind, view, progress).items()
         if name != active
     )
     own = [replace(one, colour=names.index(active)) if one.colour == 0 else one for one in plot.series]
-    return replace(plot, series=(*own[:-1], *others, replace(own[-1], name=analysis.title_of(active), pattern=0))), curve
+    return replace(
+        plot, series=(*own[:-1], *others, replace(own[-1], name=analysis.title_of(active), pattern=0))
+    ), curve
 
 
 def overlay_plot(

@@ -121,7 +121,11 @@ def _on_shared_rows(analysis: Analysis, tests: Tests) -> Message:
         else:
             groups[_CLOSE if {(leader, name), (name, leader)} & tested.keys() else _UNTESTED].append(name)
     parts = [
-        Message("pairs", key, best=quoted(analysis.title_of(leader)), names=listed(map(analysis.title_of, one))) for key, one in groups.items() if one
+        Message(
+            "pairs", key, best=quoted(analysis.title_of(leader)), names=listed(map(analysis.title_of, one))
+        )
+        for key, one in groups.items()
+        if one
     ]
     code = "better" if len(groups[_BEATS]) == len(analysis.targets) - 1 else "too_close"
     return Message(

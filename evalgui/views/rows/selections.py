@@ -324,7 +324,10 @@ class Disagreement(Selection):
     order = _SUREST_FIRST
 
     def title(self, analysis: Analysis) -> str:
-        names = {"flagger": quoted(analysis.title_of(self.flagger)), "other": quoted(analysis.title_of(self.other))}
+        names = {
+            "flagger": quoted(analysis.title_of(self.flagger)),
+            "other": quoted(analysis.title_of(self.other)),
+        }
         if self.of_positives:
             return _("Caught by {flagger}, missed by {other}").format(**names)
         return _("False alarms of {flagger}, but not of {other}").format(**names)

@@ -9,8 +9,8 @@ from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.comparison import choosing
 from evalgui.core.goals import Goal
-from evalgui.gui.dialogs.naming import name_models
 from evalgui.gui.dialogs.joined_files import ask_scores_file
+from evalgui.gui.dialogs.naming import name_models
 from evalgui.gui.panels.goal_sentence import GoalSentence
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import Label, caption, row
@@ -72,7 +72,12 @@ class ModelEditor(_ModelControls):
             add_tick(menu, _("Judge each on its own rows"), is_on, switch)
         directions, removals = menu.addMenu(_("Lower means positive for")), menu.addMenu(_("Remove"))
         for name in self._analysis.targets:
-            add_tick(directions, choices.title_of(name), choices.is_lower_positive(name), partial(self.reverse, [name]))
+            add_tick(
+                directions,
+                choices.title_of(name),
+                choices.is_lower_positive(name),
+                partial(self.reverse, [name]),
+            )
             remove = partial(self._commit, _("Remove a model"), choosing.without_model, name)
             removals.addAction(caption(choices.title_of(name)), remove)
         removals.setEnabled(choices.roles.models_in is None)  # a stacked model is removed by a filter

@@ -119,7 +119,8 @@ class _OverlayPlot(PlotView):
             analysis = self._analysis
             name, index, distance = nearest_model(curves, analysis.choices.target, x, y, self.to_pixels)
             curve = curves[name]
-            text = f"{analysis.title_of(name)}\n{point_text(analysis.targets[name], float(curve.thresholds[index]))}"
+            point = point_text(analysis.targets[name], float(curve.thresholds[index]))
+            text = f"{analysis.title_of(name)}\n{point}"
             marker = Marker(curve.x[index], curve.y[index])
             self.show_hover((marker, text) if distance < NEAR_PIXELS else None)
 
