@@ -37,7 +37,7 @@ def why_no_probabilities(analysis: Analysis, target: Target) -> Message | None:
             return Message(
                 "not_probabilities",
                 "{name} holds grades, not probabilities, so calibration and net benefit do not apply.",
-                name=quoted(other.name),
+                name=quoted(analysis.title_of(other.name)),
             )
         if not ranking.holds_probabilities:
             low, high = (threshold_text(score, ranking) for score in ranking.score_range)
@@ -45,7 +45,7 @@ def why_no_probabilities(analysis: Analysis, target: Target) -> Message | None:
                 "not_probabilities",
                 "The scores of {name} range from {low} to {high}, so they are not probabilities. "
                 "Calibration and net benefit read a score of 0.8 as an 80% chance, and so do not apply.",
-                name=quoted(other.name),
+                name=quoted(analysis.title_of(other.name)),
                 low=low,
                 high=high,
             )
