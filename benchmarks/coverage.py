@@ -40,8 +40,8 @@ FIGURES = {
     "youden": "Youden's J",
     "lr_positive": "LR+",
     "lr_negative": "LR−",
+    "diagnostic_odds_ratio": "Odds ratio",
     "roc_auc": "AUC",
-    "roc_auc_logit": "AUC, cautious",
     "average_precision": "AP",
     "partial_auc": "Partial AUC",
     "f1": "F1",
@@ -76,7 +76,6 @@ def estimates(target: Target, world: World) -> dict[str, float]:
     found = {key: float(METRICS[key](counts, PARAMETERS)) for key in FIGURES if key in METRICS}
     found["cost"] /= counts.total  # which grows with the file
     found["partial_auc"] = intervals.partial_area(target.subject, SPAN)
-    found["roc_auc_logit"] = target.areas.roc_auc
     every = ranking.counts(np.append(np.inf, ranking.spaced_levels(max(ranking.size // 50_000, 1))[-2::-1]))
     recall, fpr, precision = (METRICS[key](every) for key in ("recall", "fpr", "precision"))
     found["roc"] = float(np.interp(BAND_AT["roc"], fpr, recall))

@@ -98,6 +98,7 @@ def metrics(c, beta=2, volume=1000):
         "youden": recall + specificity - 1,
         "lr_positive": _over(recall, 1 - specificity),
         "lr_negative": _over(1 - recall, specificity),
+        "diagnostic_odds_ratio": _over(tp * tn, fp * fn),
         "corner_distance": math.hypot(1 - recall, 1 - specificity),
         "flagged": tp + fp,
         "flagged_share": (tp + fp) / total,

@@ -366,6 +366,7 @@ METHODS = [
     Case("delong_weighted", WEIGHTED, "--weight w", ["roc_auc"]),
     Case("delong_clustered", TEN_WARDS, "--cluster ward", ["roc_auc"]),
     Case("delong_logit", PLAIN, "", ["roc_auc_logit"], ["roc_auc"]),
+    Case("logit_newcombe", scored(30, gap=0.5), "", ["roc_auc_recommended"], ["roc_auc"]),
     Case("ledell_logit", stacked.in_folds(), "--folds fold", ["mean_roc_auc"]),
     Case("separation_bound", SEPARATED, "", ["roc_auc"]),
     Case("bootstrap_percentile", PLAIN, "--bootstrap 100", ["f1", "mcc"], ["average_precision"]),

@@ -27,11 +27,6 @@ _AREAS = (
     ),
 )
 _OTHERS = (
-    _index(
-        "roc_auc_logit",
-        N_("ROC AUC, cautious interval"),
-        N_("The same AUC, with an interval that is more reliable with few cases or errors."),
-    ),
     _index("partial_auc", N_("Partial AUC"), N_("The area under one part of the ROC curve.")),
     _index(
         "partial_auc_standardised",

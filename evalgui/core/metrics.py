@@ -36,6 +36,7 @@ NEGATIVES = Need(("fp", "tn"), Message("no_negatives", "There are no negative ro
 FLAGS = Need(("tp", "fp"), Message("nothing_flagged", "Nothing is flagged."))
 PASSES = Need(("fn", "tn"), Message("all_flagged", "Every row is flagged."))
 ALARMS = Need(("fp",), Message("no_false_positives", "There are no false positives to divide by."))
+MISSES = Need(("fn",), Message("no_false_negatives", "There are no false negatives to divide by."))
 CLEARANCES = Need(("tn",), Message("no_true_negatives", "There are no true negatives to divide by."))
 BOTH = (POSITIVES, NEGATIVES)
 NO_LABELS = Message("no_labels", "These rows have no labels.")
@@ -282,6 +283,19 @@ _TABLE = (
         higher_is_better=False,
         kind="ratio",
         limits=(0, math.inf),
+    ),
+    Metric(
+        "diagnostic_odds_ratio",
+        N_("Diagnostic odds ratio"),
+        N_("How many times higher the odds of a flag are for a positive row than for a negative one."),
+        N_("diagnostic odds ratio"),
+        "({tp} × {tn}) / ({fp} × {fn})",
+        lambda c, _: ratio(c.tp, c.fn) * ratio(c.tn, c.fp),
+        (*BOTH, ALARMS, MISSES),
+        kind="ratio",
+        limits=(0, math.inf),
+        aliases=("dor",),
+        short_name=N_("DOR"),
     ),
     Metric(
         "corner_distance",

@@ -52,6 +52,8 @@ def limits(interval: Interval) -> list[float | None] | None:
 def interval_keys(intervals: dict[str, Interval]) -> Json:
     """Give the three keys about intervals, without those that need a bootstrap that was not asked for."""
     asked = {key: one for key, one in intervals.items() if one.reason is not NEEDS_BOOTSTRAP.reason}
+    if "roc_auc_delong" in asked:  # in JSON, `roc_auc` has always been DeLong's
+        asked["roc_auc_recommended"], asked["roc_auc"] = asked["roc_auc"], asked.pop("roc_auc_delong")
     return {
         "intervals": {key: limits(one) for key, one in asked.items()},
         "interval_methods": {key: one.method.code for key, one in asked.items() if one.method},

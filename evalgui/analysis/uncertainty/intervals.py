@@ -13,6 +13,7 @@ from evalgui.core.coarse import area_bounds
 from evalgui.core.metrics import Parameters
 from evalgui.core.ranking import Ranking
 from evalgui.core.uncertainty import bootstrap, delong, interval
+from evalgui.core.uncertainty.auc_interval import ChanceTest, against_chance, all_auc_intervals
 from evalgui.core.uncertainty.cell_sums import cells_at
 from evalgui.core.uncertainty.interval import Interval
 from evalgui.core.uncertainty.partial import PartialRange, partial_auc
@@ -52,18 +53,31 @@ def _with_slack(found: Interval, ranking: Ranking, area: str, value: float, most
     return found._replace(low=max(low, 0.0), high=min(high, most))
 
 
-def auc_intervals(subject: Subject, confidence: float, progress: Progress = unwatched) -> Intervals:
-    """Give DeLong's interval as `roc_auc`, and the more cautious logit one as `roc_auc_logit`."""
+def _auc_variance(subject: Subject, progress: Progress) -> float | Interval:
+    """Give DeLong's variance, or the empty interval that says why there is none."""
     auc = subject.areas.roc_auc
     if math.isnan(auc):
-        both = (interval.UNDEFINED,) * 2
-    elif sample_of(subject, progress).fewest_cases < 2 - 1e-9:
-        both = (interval.TOO_LITTLE,) * 2
-    else:
-        variance = subject.memo("auc_variance", lambda: delong.auc_variance(subject.sample, auc, progress))
-        both = delong.auc_intervals(subject.sample, auc, variance, confidence)
-    widened = (_with_slack(one, subject.ranking, "roc_auc", auc) for one in both)
-    return dict(zip(("roc_auc", "roc_auc_logit"), widened, strict=True))
+        return interval.UNDEFINED
+    if sample_of(subject, progress).fewest_cases < 2 - 1e-9:
+        return interval.TOO_LITTLE
+    return subject.memo("auc_variance", lambda: delong.auc_variance(subject.sample, auc, progress))
+
+
+def auc_intervals(subject: Subject, confidence: float, progress: Progress = unwatched) -> Intervals:
+    """Give the recommended interval as `roc_auc`. The two that it is made from are only for JSON."""
+    keys, auc = ("roc_auc", "roc_auc_delong", "roc_auc_logit"), subject.areas.roc_auc
+    if isinstance(variance := _auc_variance(subject, progress), Interval):
+        return dict.fromkeys(keys, variance)
+    found = all_auc_intervals(subject.sample, auc, variance, confidence)
+    widened = (_with_slack(one, subject.ranking, "roc_auc", auc) for one in found)
+    return dict(zip(keys, widened, strict=True))
+
+
+def chance_test(subject: Subject, confidence: float, progress: Progress = unwatched) -> ChanceTest:
+    if isinstance(variance := _auc_variance(subject, progress), Interval):
+        return ChanceTest(reason=variance.reason)
+    shown = auc_intervals(subject, confidence)["roc_auc"]
+    return against_chance(subject.sample, subject.areas.roc_auc, variance, shown, confidence)
 
 
 def partial_area(subject: Subject, span: PartialRange, progress: Progress = unwatched) -> float:

@@ -16,14 +16,7 @@ from evalgui.progress import Progress, stage, unwatched
 # The plain interval is symmetric, and falls short when the smaller class holds less misranking than this.
 FEW_MISRANKED = 15
 _VERY_FEW_MISRANKED = 5
-_LOPSIDED = Message(
-    "auc_interval_narrow",
-    "With so few cases or errors it may be too narrow; the interval on the logit scale is safer.",
-)
-_FEW_OUT_OF_ORDER = Message(
-    "few_errors",
-    "Very few rows are ranked wrongly, so it may be too narrow; the interval on the logit scale is safer.",
-)
+_LOPSIDED = Message("auc_interval_narrow", "With so few cases or errors it may be too narrow.")
 _SEPARATED = Message(
     "few_errors",
     "No pair of rows is ranked wrongly, so DeLong's interval would have zero width; this is a cautious "
@@ -111,7 +104,7 @@ def auc_intervals(
     misranked = cases * min(auc, 1 - auc)
     caveat = _LOPSIDED if sample.caveat or misranked < FEW_MISRANKED else None
     if misranked < _VERY_FEW_MISRANKED:
-        caveat = _FEW_OUT_OF_ORDER
+        caveat = interval.FEW_ERRORS
     careful_caveat = interval.FEW_ERRORS if misranked < 1 else sample.caveat
     return (
         Interval(max(auc - reach, 0.0), min(auc + reach, 1.0), method, caveat),

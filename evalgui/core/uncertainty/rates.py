@@ -32,7 +32,11 @@ _SHARES = {
     "flagged_share": ((TP, FP), (FN, TN)),
 }
 _WITHIN_A_CLASS = ("recall", "specificity", "fpr", "fnr")
-_RATIOS = {"lr_positive": ("recall", "fpr"), "lr_negative": ("fnr", "specificity")}
+_RATIOS = {
+    "lr_positive": ("recall", "fpr"),
+    "lr_negative": ("fnr", "specificity"),
+    "diagnostic_odds_ratio": ("recall", "fpr"),  # of their odds
+}
 CLOSED_FORMS = (*_SHARES, *_RATIOS, "flagged_per_day", "balanced_accuracy", "youden")
 
 
@@ -125,13 +129,19 @@ class RateIntervals:
 
     def _ratio(self, key: str) -> Interval:
         top, bottom = (self._shares[part] for part in _RATIOS[key])
-        if not (top.value > 0 and bottom.value > 0 and top.limits.exists and bottom.limits.exists):
+        is_odds = key == "diagnostic_odds_ratio"
+        over, under = (1 - share.value if is_odds else 1.0 for share in (top, bottom))
+        if not (
+            top.value * over > 0 and bottom.value * under > 0 and top.limits.exists and bottom.limits.exists
+        ):
             return self.combined(key)  # zero has no logarithm
         a, b = (math.sqrt((1 - share.value) / (share.value * share.size)) for share in (top, bottom))
+        a, b = a / over, b / under
         variance = a * a + b * b - 2 * self._correlation(top, bottom) * a * b
         if not variance > 0:
             return interval.NO_SPREAD
-        value, factor = top.value / bottom.value, math.exp(min(self._z * math.sqrt(variance), 300))
+        value = (top.value / over) / (bottom.value / under)
+        factor = math.exp(min(self._z * math.sqrt(variance), 300))
         return Interval(value / factor, value * factor, interval.LOG_METHOD, self._caveat(self._thin))
 
     def combined(self, key: str, prices: Mapping[Cell, float] | None = None) -> Interval:

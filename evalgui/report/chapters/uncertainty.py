@@ -5,14 +5,15 @@ from collections.abc import Iterator
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.overview import Overview
 from evalgui.analysis.uncertainty.class_intervals import class_intervals
-from evalgui.analysis.uncertainty.intervals import outcome_intervals, partial_area
+from evalgui.analysis.uncertainty.intervals import chance_test, outcome_intervals, partial_area
 from evalgui.analysis.uncertainty.tuning import optimism_of, tuned_by
 from evalgui.core.uncertainty.optimism import Optimism
 from evalgui.messages import Message, _
 from evalgui.progress import Progress, in_stages, stage
-from evalgui.report.json_values import Json, interval_keys, numbers, threshold_value
+from evalgui.report.json_values import Json, attributes, interval_keys, numbers, threshold_value
 from evalgui.report.parts import Part, Section
 from evalgui.views.uncertainty import interval_wording
+from evalgui.views.uncertainty.against_chance import chance_parts
 from evalgui.views.uncertainty.doubts import doubts
 from evalgui.views.uncertainty.interval_tables import class_interval_table, other_estimates, report_table
 from evalgui.views.uncertainty.methods import all_points, methods_text
@@ -25,6 +26,7 @@ def sections(analysis: Analysis, progress: Progress) -> list[Section]:
 def _parts(analysis: Analysis, progress: Progress) -> Iterator[Part]:
     settings, points = analysis.choices.uncertainty, all_points(analysis)
     yield interval_wording.meaning_text(settings.confidence)
+    yield from chance_parts(analysis)
     if analysis.basis.classes:
         overview = Overview(analysis)
         found = class_intervals(overview, stage(progress, 0, 0.5))
@@ -66,6 +68,10 @@ def add_json(analysis: Analysis, report: Json, progress: Progress) -> None:
         for kind, intervals in found.averages.items():
             report["averages"][kind] |= interval_keys(intervals)
         report["overall"] |= interval_keys(found.overall)
+    for name, target in analysis.targets.items():
+        test = chance_test(target.subject, settings.confidence)
+        note = test.reason or test.caveat
+        entries[name]["roc_auc_test"] = attributes(test, "standard_error", "p") | {"note": note and note.code}
     if span := settings.partial:
         for name, target in analysis.targets.items():
             area = partial_area(target.subject, span)

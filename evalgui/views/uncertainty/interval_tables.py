@@ -37,9 +37,7 @@ def area_estimates(
     target: Target, span: PartialRange | None, progress: Progress = unwatched
 ) -> list[Estimate]:
     """The areas, and both forms of the partial AUC if `span` is given, which is slow."""
-    found, auc = [area_estimate(target, key) for key in AREAS], area_estimate(target, "roc_auc")
-    if not auc.reason:
-        found.insert(1, auc._replace(key="roc_auc_logit"))
+    found = [area_estimate(target, key) for key in AREAS]
     return found + _partial_estimates(target, span, progress) if span else found
 
 

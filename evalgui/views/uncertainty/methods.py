@@ -7,6 +7,7 @@ from evalgui.analysis.comparison.pairs import first_target
 from evalgui.analysis.number_text import percent_text
 from evalgui.analysis.outcome import OperatingPoint
 from evalgui.analysis.uncertainty.tuning import repeatable_tuning
+from evalgui.core.uncertainty.auc_interval import ENOUGH_MISRANKED
 from evalgui.messages import _, paragraph
 
 
@@ -22,16 +23,22 @@ def all_points(analysis: Analysis) -> list[OperatingPoint]:
 def _intervals(analysis: Analysis) -> Iterator[str]:
     choices, settings = analysis.choices, analysis.choices.uncertainty
     design = first_target(analysis).subject.design
+    yield _("Intervals are two-sided at {confidence} confidence.").format(
+        confidence=percent_text(settings.confidence)
+    )
+    yield _("Rates have Wilson intervals (Wilson 1927).")
     yield _(
-        "Intervals are two-sided at {confidence} confidence. Rates have Wilson intervals (Wilson 1927), and"
-        " likelihood ratios those of the log method (Simel et al. 1991). Balanced accuracy and Youden's J"
-        " combine the Wilson limits of their rates (MOVER; Zou and Donner 2008)."
-    ).format(confidence=percent_text(settings.confidence))
+        "Likelihood ratios and the diagnostic odds ratio have those of the log method (Simel et al. 1991)."
+        " Balanced accuracy and Youden's J combine the limits of their rates (MOVER; Zou and Donner 2008)."
+    )
     if analysis.predictions.scores:
         yield _(
-            "The interval of the ROC AUC is that of DeLong et al. (1988); the cautious one, which is more "
-            "reliable with few cases or errors, is calculated on the logit scale."
-        )
+            "The ROC AUC's standard error and its two-sided test against 0.5 are those of DeLong et al."
+            " (1988). So is its interval where the size of the smaller class times the share of wrongly"
+            " ranked pairs is at least {enough}; otherwise it takes the outer limits of DeLong's interval on"
+            " the logit scale and of Newcombe's score interval (2006). An AUC of exactly 0 or 1 has an exact"
+            " binomial bound."
+        ).format(enough=ENOUGH_MISRANKED)
     if design.is_weighted:
         yield _(
             "Weights are handled with linearised variances and effective sample sizes (Kish 1965), which "

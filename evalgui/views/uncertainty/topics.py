@@ -11,6 +11,7 @@ from evalgui.analysis.uncertainty.class_intervals import class_intervals
 from evalgui.analysis.uncertainty.interval_sample import is_quick
 from evalgui.analysis.uncertainty.intervals import Intervals
 from evalgui.analysis.uncertainty.tuning import optimism_of, repeatable_tuning
+from evalgui.core.uncertainty.auc_interval import ChanceTest
 from evalgui.core.uncertainty.optimism import Optimism
 from evalgui.core.uncertainty.rates import RateIntervals
 from evalgui.progress import Progress, stage
@@ -43,6 +44,13 @@ def auc(analysis: Analysis) -> Computation[Intervals] | None:
         return None
     asked = target.subject, analysis.choices.uncertainty.confidence
     return Computation(partial(intervals.auc_intervals, *asked), asked)
+
+
+def against_chance(analysis: Analysis) -> Computation[ChanceTest] | None:
+    if (target := analysis.target) is None:
+        return None
+    asked = target.subject, analysis.choices.uncertainty.confidence
+    return Computation(partial(intervals.chance_test, *asked), asked)
 
 
 def resampled_areas(analysis: Analysis) -> Computation[Intervals] | None:

@@ -14,6 +14,7 @@ from evalgui.gui.widgets.grid_view import GridView
 from evalgui.messages import N_, _, paragraph
 from evalgui.views.grid import doubt_note
 from evalgui.views.uncertainty import interval_tables, interval_wording, topics
+from evalgui.views.uncertainty.against_chance import with_chance_rows
 from evalgui.views.uncertainty.methods import methods_text
 
 _MOST_LINES = 15
@@ -57,6 +58,8 @@ class UncertaintyPanel(_IntervalsPanel):
         estimates = [*(self.result(topics.areas) or []), *interval_tables.metric_estimates(analysis, outcome)]
         estimates = [one.with_interval_from(found, is_complete=None not in parts) for one in estimates]
         grid = interval_tables.window_table(estimates, confidence, expected)
+        if estimates[0].key == "roc_auc" and not estimates[0].reason:
+            grid = with_chance_rows(grid, self.result(topics.against_chance), confidence)
         self._table.show_grid(grid)
         promise = "" if outcome.main.fails else interval_wording.guarantee_text(outcome.main, outcome)
         notes = paragraph([doubt_note(grid.rows), promise])

@@ -1,0 +1,86 @@
+"""The interval of the ROC AUC that is shown, and the test of the AUC against chance."""
+
+import math
+from typing import NamedTuple
+
+from evalgui.core.uncertainty import interval
+from evalgui.core.uncertainty.delong import auc_intervals
+from evalgui.core.uncertainty.distributions import normal_quantile, student_tails
+from evalgui.core.uncertainty.interval import Interval
+from evalgui.core.uncertainty.sample import Sample
+from evalgui.messages import Message
+
+# DeLong's interval held in simulation once the smaller class has this many cases' worth of misranking.
+ENOUGH_MISRANKED = 25
+_FEW_CASES = 10  # under this many of a class, no method could be checked to hold
+_INTERVAL_DISAGREES = Message(
+    "few_rows", "With so few cases this p may be too small. The interval includes 0.5, and is more reliable."
+)
+
+
+class AucIntervals(NamedTuple):
+    recommended: Interval
+    delong: Interval
+    logit: Interval
+
+
+class ChanceTest(NamedTuple):
+    """DeLong's standard error of an AUC, and the two-sided p of its test against 0.5."""
+
+    standard_error: float = math.nan
+    p: float = math.nan
+    reason: Message | None = None  # why there is no p
+    caveat: Message | None = None  # why the p may be too small
+
+
+def newcombe_limits(auc: float, cases: list[float], z: float) -> tuple[float, float]:
+    """Give the score interval of Newcombe (2006, method 5), whose variance is that of each possible AUC."""
+    others, pairs = sum(cases) / 2 - 1, cases[0] * cases[1]
+
+    def limit(outside: float) -> float:
+        inside = auc
+        for _ in range(50):
+            area = (inside + outside) / 2
+            variance = area * (1 - area) * (1 + others * ((1 - area) / (2 - area) + area / (1 + area)))
+            is_inside = (area - auc) ** 2 <= z * z * variance / pairs
+            inside, outside = (area, outside) if is_inside else (inside, area)
+        return inside
+
+    return limit(0.0), limit(1.0)
+
+
+def all_auc_intervals(sample: Sample, auc: float, variance: float, confidence: float) -> AucIntervals:
+    """Recommend DeLong's interval where it holds, and else the outer limits of the logit and Newcombe's."""
+    usual, logit = auc_intervals(sample, auc, variance, confidence)
+    cases = sample.fewest_cases
+    misranked = cases * min(auc, 1 - auc)
+    if auc in (0, 1) or not usual.exists or (misranked >= ENOUGH_MISRANKED and not usual.caveat):
+        return AucIntervals(usual, usual, logit)
+    low, high = newcombe_limits(auc, sample.cases, normal_quantile(confidence))
+    # Kish's size says little about a few clusters, or about a few rows that carry the weight.
+    is_plain = not (sample.clusters or sample.has_uneven_weights)
+    caveat = None if is_plain and cases >= _FEW_CASES - 1e-6 else sample.caveat
+    if misranked < 1:
+        caveat = interval.FEW_ERRORS
+    outer = Interval(min(low, logit.low), max(high, logit.high), interval.LOGIT_NEWCOMBE, caveat)
+    return AucIntervals(outer, usual, logit)
+
+
+def against_chance(
+    sample: Sample, auc: float, variance: float, shown: Interval, confidence: float
+) -> ChanceTest:
+    """Test an AUC against 0.5. With clusters it takes Student's t, as DeLong's interval does.
+
+    The p is in doubt where it rules out chance and the interval that is `shown` does not.
+    """
+    if variance < 1e-28:
+        return ChanceTest(0.0, reason=interval.NO_SPREAD.reason)
+    error = math.sqrt(variance)
+    distance = abs(auc - 0.5) / error
+    p = (
+        student_tails(distance, sample.fewest_cases - 1)
+        if sample.clusters
+        else math.erfc(distance / math.sqrt(2))
+    )
+    disagrees = p < 1 - confidence and shown.low < 0.5 < shown.high
+    return ChanceTest(error, p, caveat=_INTERVAL_DISAGREES if disagrees else None)
