@@ -7,6 +7,7 @@ from typing import Any
 from evalgui.analysis.approval import Approval
 from evalgui.analysis.class_names import ClassName
 from evalgui.analysis.model_names import ModelName
+from evalgui.analysis.report_choices import ReportChoices
 from evalgui.analysis.split import Sets, Split
 from evalgui.analysis.uncertainty_settings import Settings
 from evalgui.core.counts import Cell
@@ -92,6 +93,7 @@ class Choices:
     second_file: FileSource | None = None  # a second file on which the threshold is tried, frozen
     decide_unlabelled: bool = False  # the exported data has decisions for rows with no label too
     note: str = ""
+    report: ReportChoices = field(default_factory=ReportChoices)
     class_names: tuple[ClassName, ...] = ()
     model_names: tuple[ModelName, ...] = ()
     changed_data: tuple[str, ...] = field(default=(), compare=False)  # files unlike their project's

@@ -73,6 +73,7 @@ def with_known_names(choices: Choices, predictions: Predictions, names: list[str
     return replace(
         choices,
         split=split,
+        report=replace(choices.report, splits=_known_further_splits(choices, predictions)),
         target=target,
         class_names=class_names,
         model_names=distinct_names(titles, names) if titles else (),
@@ -85,6 +86,11 @@ def with_known_names(choices: Choices, predictions: Predictions, names: list[str
 def _known_costs(choices: Choices, predictions: Predictions) -> dict[Cell, float | str]:
     find = partial(predictions.table.find, use=Use.COST)
     return {cell: find(cost) if isinstance(cost, str) else cost for cell, cost in choices.costs.items()}
+
+
+def _known_further_splits(choices: Choices, predictions: Predictions) -> tuple[str, ...]:
+    found = (_known_split(Split(name), predictions, choices.is_resolved) for name in choices.report.splits)
+    return tuple(dict.fromkeys(split.column for split in found if split))
 
 
 def _known_split(split: Split, predictions: Predictions, is_resolved: bool) -> Split | None:

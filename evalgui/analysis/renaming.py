@@ -27,6 +27,7 @@ _COLUMNS = (
     "sets.column",
     "split.column",
     "split.cross",
+    "report.splits.*",
 )
 _FIELDS = {  # by the code of the error, for the names that are neither columns nor targets
     "unknown_segment": ("segment",),
@@ -85,6 +86,8 @@ def _without_column(choices: Choices, name: str) -> Choices:
     if split and name in (split.column, split.cross):
         rest = None if split.column == name else replace(split, cross=None)
         choices = replace(choices, split=rest, segment=None)
+    further = tuple(column for column in choices.report.splits if column != name)
+    choices = with_value(choices, "report.splits", further)
     if choices.sets.column == name:
         choices = replace(choices, sets=Sets(second_name=choices.sets.second_name))
     choices = choices.with_filter(one for one in roles.where if one.column != name)

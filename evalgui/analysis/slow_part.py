@@ -21,6 +21,7 @@ _QUICK = (
     "min_confidence",
     "second_file",
     "note",
+    "report",
     "class_names",
     "model_names",
     "changed_data",

@@ -22,7 +22,7 @@ from evalgui.analysis.parsing import parse_file
 from evalgui.analysis.projects.project import is_project
 from evalgui.cli.flags import apply_language, parse
 from evalgui.cli.streams import show, tell
-from evalgui.messages import GENERAL, InputError, _, set_field
+from evalgui.messages import GENERAL, InputError, _, listed, set_field
 from evalgui.tables.table import SheetQuestion
 
 DONE, REQUIREMENT_NOT_MET, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
@@ -84,6 +84,10 @@ def _project(flags: argparse.Namespace) -> Path | None:
 
 
 def _options(flags: argparse.Namespace) -> Options:
+    if flags.sections:
+        from evalgui.report.sections import section_keys
+
+        section_keys(OPTIONS["--sections"].read(flags.sections))  # a slip is told before the data is read
     return Options(**given_among(OPTIONS.values(), vars(flags)))
 
 
@@ -161,7 +165,17 @@ def _check_output(flags: argparse.Namespace) -> None:
             )
         )
     if flags.include_rows and kind not in READABLE:
-        tell(_("Only text, HTML, PDF and workbooks list rows, so --include-rows is ignored."))
+        tell(_("Only a report for reading lists rows, so --include-rows is ignored."))
+    if (flags.title or flags.sections) and kind not in READABLE and not is_project(flags.output or Path()):
+        tell(_("Only a report for reading has a title and sections, so they are ignored."))
+
+
+def _tell_of_absent_sections(analysis: Analysis) -> None:
+    from evalgui.report.sections import SECTIONS
+
+    named = (SECTIONS[key] for key in analysis.choices.report.sections if key in SECTIONS)
+    if absent := [kind.key for kind in named if not kind.is_offered(analysis)]:
+        tell(_("These sections do not apply here, and are left out: {names}.").format(names=listed(absent)))
 
 
 def _check_export(flags: argparse.Namespace) -> None:
@@ -231,6 +245,8 @@ def _report(flags: argparse.Namespace) -> int:
         tell(_("Only a multiclass task has a minimum confidence, so --min-confidence is ignored."))
     if any(map(_has_review_too_strict, map(analysis.nearest_outcome, analysis.decided))):
         tell(_("The review threshold is stricter than the main one, so the review band is empty."))
+    if flags.sections:
+        _tell_of_absent_sections(analysis)
     if flags.dialect or flags.decisions:
         _export(analysis, flags)
     elif flags.output is None:

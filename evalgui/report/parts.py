@@ -1,10 +1,13 @@
 """What a readable report is made of."""
 
+import math
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
+import unicodedata
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from evalgui.messages import paragraph
 from evalgui.views.grid import Grid
 from evalgui.views.plot import Figure, HeatFigure
 
@@ -13,6 +16,10 @@ _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffc\ufffe\uffff]"
 
 class Matrix(Grid):
     """Actual classes down and predicted ones across. A page shades it, and prints each entry's tip."""
+
+
+class SmallPrint(str):
+    """A paragraph that a page sets in small type."""
 
 
 class Highlight(NamedTuple):
@@ -41,6 +48,12 @@ class Section:
     in_brief: list[Part] | None = None  # what a terminal gets, if not all
     in_full: Callable[[], list[Part]] | None = None  # what a workbook gets, if more than fits on pages
     is_of_other_sets: bool = False  # the title of any other says which set it is of
+    rank: int = 0  # on a single page, a lower one gets its room first
+
+    def joined(self, other: "Section") -> "Section":
+        """Add the parts of a section of the same title. Neither may have a brief or a full form."""
+        methods = paragraph([self.methods, other.methods])
+        return replace(self, parts=[*self.parts, *other.parts], methods=methods)
 
 
 @dataclass(frozen=True)
@@ -49,7 +62,13 @@ class Report:
     lead: list[str]  # the decision in a sentence, and then what it comes to
     about: str  # the data
     sections: list[Section]
-    warning: str = ""  # that there are notices further on
+    doubts: Sequence[str] = ()  # for the first page: a heading, and the notices that put the numbers in doubt
+    is_one_page: bool = False
+    tallest_figure: float = math.inf  # millimetres
+
+
+def text_width(text: str) -> int:
+    return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text)
 
 
 def printable(text: str) -> str:

@@ -2,8 +2,8 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
 
 from evalgui.analysis.estimate import Estimate
 from evalgui.analysis.number_text import DOUBT, count_text, exact_text, percent_text, value_text
@@ -29,6 +29,10 @@ class Entry(NamedTuple):
 class Grid:
     headers: Sequence[str]
     rows: Sequence[Sequence[Entry]]
+    title: str = ""  # for a caption, where the title of its section in a report does not say enough
+
+    def titled(self, title: str) -> Self:
+        return replace(self, title=title)
 
     def with_names(self, header: str, names: Iterable[str]) -> "Grid":
         """Return the grid with a new first column, which names each row."""

@@ -84,7 +84,10 @@ def window_notices(analysis: Analysis) -> list[Notice]:
     if is_out_of_reach(analysis):
         text = shortfall_text(analysis.outcome.main, analysis.outcome)
         notices.append(Notice(Message("goal_unreachable", "{text}", text=text)))
+    return worst_first(notices, analysis)
 
+
+def worst_first(notices: list[Notice], analysis: Analysis) -> list[Notice]:
     out_of_view = {
         quoted(analysis.title_of(name)) for name in analysis.targets if name != analysis.choices.target
     }

@@ -141,7 +141,7 @@ def _without_labels(analysis: Analysis) -> Iterator[Notice]:
     if count := predictions.rows_left_out - predictions.unlabelled.size:
         text = N_("Some rows ({count:,}) get no decision, because they have no score or are repeats.")
         yield Notice(Message("rows_undecided", text, count=count))
-    if choices.split or choices.roles.folds or choices.costs or choices.prevalence:
+    if any((choices.split, choices.report.splits, choices.roles.folds, choices.costs, choices.prevalence)):
         text = N_("Costs, a prevalence, folds and segments need labels, so they are not applied.")
         yield Notice(Message("needs_labels", text))
 

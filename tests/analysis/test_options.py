@@ -117,6 +117,9 @@ EXAMPLES = {
     "--show-set": ("东", f"{ONE} --sets site --choose-on west"),
     "--try-on": ("all.csv", ONE),
     "--try-as": ("Later on", f"{ONE} --try-on all.csv"),
+    "--title": ("For the board", ONE),
+    "--sections": ("committee,gains", ONE),
+    "--also-by": ("site", ONE),
     "--view": ("rival", TWO),
 }
 
@@ -319,6 +322,7 @@ def test_only_the_quick_choices_keep_the_analysis():
         "min_confidence",
         "second_file",
         "note",
+        "report",
         "class_names",
         "model_names",
         "changed_data",

@@ -54,7 +54,7 @@ class Options:
             choices = replace(choices, left_behind=choices.left_behind - typed)
         if "view" in self.given:  # it is applied after the reading
             choices = replace(choices, target=None)
-        if self.given.keys() & {"class_name", "model_name", "where", "by", "cross", "segment"}:
+        if self.given.keys() & {"class_name", "model_name", "where", "by", "also_by", "cross", "segment"}:
             choices = replace(choices, is_resolved=False)
         choices = with_rules(with_file_settings(choices, self.given), self.given)
         check_rules(choices)

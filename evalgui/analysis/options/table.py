@@ -12,6 +12,7 @@ from evalgui.analysis.class_names import parse_class_name, parse_predicted_as
 from evalgui.analysis.model_names import parse_model_name
 from evalgui.analysis.number_text import count_text, percent_text
 from evalgui.analysis.options.option import SWITCH, Line, Option
+from evalgui.analysis.report_choices import parse_sections
 from evalgui.analysis.split import DateOrder, Grouping, SharedClass
 from evalgui.messages import N_, listed
 from evalgui.predictions.column_roles import ScoreKind, Task
@@ -218,6 +219,15 @@ GROUPS: dict[str, list[Option]] = {
                "split.fixed_prevalence", parsing.parse_prevalence, on_second_file="no"),
         Option("--segment", "NAME", N_("evaluate only this segment, at the overall threshold"),
                "segment", on_second_file="no"),
+    ],
+    N_("what a report holds"): [
+        Option("--title", "TEXT", N_("of the report (default: the name of the data)"),
+               "report.title", is_saved_if_used=True, on_second_file="no"),
+        Option("--sections", "LIST", N_("committee (one page), paper, everything, or names of sections"),
+               "report.sections", parse_sections, write=",".join, repeats=True, joined_by=",",
+               is_saved_if_used=True, on_second_file="no"),
+        Option("--also-by", "COL", N_("a further split of the rows, on its own; repeatable"),
+               "report.splits", repeats=True, is_saved_if_used=True, on_second_file="no"),
     ],
 }
 # fmt: on

@@ -26,6 +26,7 @@ from evalgui.analysis.options import check_values
 from evalgui.analysis.options.table import OPTIONS
 from evalgui.analysis.parsing import parse_threshold
 from evalgui.analysis.projects.project import Project
+from evalgui.analysis.report_choices import ReportChoices
 from evalgui.analysis.split import Sets, Split
 from evalgui.analysis.uncertainty_settings import Settings
 from evalgui.core.goals import Goal, Requirement
@@ -80,6 +81,7 @@ _KEYS: dict[type, dict[str, str | None]] = {
         "uncertainty": "uncertainty",
         "sets": "sets",
         "split": "split",
+        "report": "report",
         "changed_data": None,
         "rule_chosen_on": None,
         "is_resolved": None,
@@ -92,6 +94,7 @@ _KEYS: dict[type, dict[str, str | None]] = {
     Settings: _option_keys("uncertainty"),
     Sets: _option_keys("sets"),
     Split: _option_keys("split"),
+    ReportChoices: _option_keys("report"),
     Truth: {"source": "source", **_option_keys("roles.truth")},
     Joined: {"source": "source", "on": "on", "by_position": "match_by_position"},
     Negatives: {"source": "source", "column": "column"},
@@ -126,6 +129,7 @@ _KEYS: dict[type, dict[str, str | None]] = {
 }
 _SAVED_IF_USED = {one.saved_as or one.keyword for one in OPTIONS.values() if one.is_saved_if_used}
 _SAVED_IF_USED |= {"sets", "threshold_text", "locked"}
+_SAVED_IF_USED |= {"report"}
 _SAVED_AS_CONFIDENCE = {None: None, "confidence": True, "probability": False}
 
 

@@ -50,19 +50,47 @@ def _assessed(analysis: Analysis, progress: Progress) -> dict[str, Assessment]:
     return {one.target.name: one for one in in_parallel(assess, range(len(targets)), size)}
 
 
+def has_probabilities(analysis: Analysis) -> bool:
+    targets = list(analysis.targets.values())
+    own = targets[:1] if analysis.predictions.task == "multiclass" else targets  # a class answers for all
+    return any(not why_no_probabilities(analysis, target) for target in own)
+
+
+def _shown(analysis: Analysis) -> list[Target]:
+    """The target in view, and then the other models."""
+    in_view = analysis.choices.target
+    shown = [one for name, one in analysis.targets.items() if name == in_view or not analysis.basis.classes]
+    return sorted(shown, key=lambda target: target.name != in_view)
+
+
+def with_gains(analysis: Analysis) -> list[Target]:
+    return [target for target in _shown(analysis) if not gains.why_no_gains(target)]
+
+
 def sections(analysis: Analysis, progress: Progress) -> list[Section]:
-    if not analysis.predictions.scores:
-        return []
-    assessments, in_view, found = _assessed(analysis, progress), analysis.choices.target, []
+    assessments, found = _assessed(analysis, progress), []
     if analysis.basis.classes or len(assessments) > 1:
         found.append(_side_by_side(analysis, assessments))
-    shown = [name for name in analysis.targets if name == in_view or not analysis.basis.classes]
-    for name in sorted(shown, key=lambda name: name != in_view):
-        target = analysis.targets[name]
-        outcome = analysis.outcome_of(name) if name == in_view or name in analysis.decided else None
-        found.append(_calibration_section(analysis, target, assessments.get(name), outcome))
-        found.append(_gains_section(analysis, target, outcome))
+    for target in (target for target in _shown(analysis) if target.name in assessments):
+        outcome = analysis.outcome_of(target.name)
+        found.append(_calibration_section(analysis, target, assessments[target.name], outcome))
     return [replace(one, sheet=_("Calibration")) for one in found]
+
+
+def gains_sections(analysis: Analysis, progress: Progress) -> list[Section]:
+    """The models that are not in view get a sentence each, and their tables only in a workbook."""
+    found = {
+        one.name: _gains_section(analysis, one, analysis.outcome_of(one.name)) for one in with_gains(analysis)
+    }
+    own = [found.pop(name) for name in list(found) if name == analysis.choices.target]
+    lines: list[Part] = [
+        _("{name}: {text}").format(name=analysis.title_of(name), text=paragraph(one.in_brief))
+        for name, one in found.items()
+        if one.in_brief
+    ]
+    tables = [part for one in found.values() for part in (one.title, *one.parts)]
+    others = Section(_("Gains and lift of the other models"), lines, in_full=lambda: tables)
+    return [replace(one, sheet=_("Calibration")) for one in (*own, others)]
 
 
 def _methods(assessment: Assessment) -> Iterator[str]:
@@ -77,13 +105,11 @@ def _methods(assessment: Assessment) -> Iterator[str]:
 
 
 def _calibration_section(
-    analysis: Analysis, target: Target, assessment: Assessment | None, outcome: Outcome | None
+    analysis: Analysis, target: Target, assessment: Assessment, outcome: Outcome | None
 ) -> Section:
     title = _("Calibration of {name}").format(name=analysis.title_of(target.name))
-    if assessment is None:
-        return Section(title, [str(why_no_probabilities(analysis, target))])
     ranking, estimates = assessment.ranking, calibration_figures.calibration_estimates(assessment)
-    notes, bins = [*map(str, assessment.notes)], bin_table(assessment)
+    notes, bins = [*map(str, assessment.notes)], bin_table(assessment).titled(_("Bins"))
     table = calibration_figures.calibration_table(assessment)
     benefit = [calibration_plots.benefit_text(ranking, outcome.threshold)] if outcome else []
     reasons = [str(one.reason) for one in estimates if one.reason and one.interval]
@@ -95,15 +121,20 @@ def _calibration_section(
         parts.append(_("{name}: {text}").format(name=one.name, text=said))
     markers = calibration_plots.decision_markers(outcome) if outcome else ()
     curve = Figure(_("Decision curve"), calibration_plots.decision_plot(ranking), markers)
-    parts += [bins, meaning_of("net_benefit"), *benefit, curve, calibration_plots.benefit_table(ranking)]
+    parts += [
+        bins,
+        meaning_of("net_benefit"),
+        *benefit,
+        curve,
+        calibration_plots.benefit_table(ranking).titled(_("Net benefit")),
+    ]
     brief: list[Part] = [*notes, table, bins, *benefit, *reasons]
-    return Section(title, parts, paragraph(_methods(assessment)), in_brief=brief)
+    on_pages = parts if target.name == analysis.choices.target else [*notes, diagram, table, *benefit]
+    return Section(title, on_pages, paragraph(_methods(assessment)), in_brief=brief, in_full=lambda: parts)
 
 
 def _gains_section(analysis: Analysis, target: Target, outcome: Outcome | None) -> Section:
     title = _("Gains and lift of {name}").format(name=analysis.title_of(target.name))
-    if reason := gains.why_no_gains(target):
-        return Section(title, [str(reason)])
     note, curve = mix_note(target), gains_curve(target.ranking)
     parts: list[Part] = [str(note)] if note else []
     if outcome:
@@ -121,8 +152,6 @@ def _side_by_side(analysis: Analysis, assessments: dict[str, Assessment]) -> Sec
     title = _("Calibration of each model") if is_of_models else _("Calibration of each against the rest")
     lacking = next((target for name, target in analysis.targets.items() if name not in assessments), None)
     parts: list[Part] = [str(why_no_probabilities(analysis, lacking))] if lacking else []
-    if not assessments:
-        return Section(title, parts)
     is_detailed = _is_detailed(analysis)
     figures = calibration_figures.calibration_estimates if is_detailed else calibration_figures.loss_estimates
     found = [figures(one) for one in assessments.values()]
@@ -131,7 +160,7 @@ def _side_by_side(analysis: Analysis, assessments: dict[str, Assessment]) -> Sec
     grid = Grid([*size_header(analysis), *(one.name for one in found[0])], rows)
     grid = grid.with_names(_(TARGET_NAMES[analysis.predictions.task]), map(analysis.title_of, assessments))
     if is_of_models:  # each has a section of its own, with its notes
-        return Section(title, [grid])
+        return Section(title, [grid, *parts])
     parts.append(grid)
     names_of: dict[str, list[str]] = {}
     for name, assessment in assessments.items():

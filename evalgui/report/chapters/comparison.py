@@ -18,17 +18,18 @@ from evalgui.views.curve_plots import AREA_OF
 
 
 def sections(analysis: Analysis, progress: Progress) -> list[Section]:
-    if not pairs_of(analysis):
-        return []
-    tests = auc_tests(analysis, stage(progress, 0, 0.3))
+    tests = auc_tests(analysis, progress)
     parts: list[Part] = [
         str(verdict.verdict(analysis, tests)),
         model_tables.model_table(analysis),
         *(overlay_figure(analysis, kind, model_curves(analysis, kind)) for kind in AREA_OF),
     ]
-    if why_unpaired(analysis):
-        return [Section(_("Models compared"), parts, sheet=_("Models"))]
-    parts += _test_parts(analysis, tests, stage(progress, 0.3, 1))
+    return [Section(_("Models compared"), parts, sheet=_("Models"))]
+
+
+def test_sections(analysis: Analysis, progress: Progress) -> list[Section]:
+    tests = auc_tests(analysis, stage(progress, 0, 0.3))
+    parts = [*_test_parts(analysis, tests, stage(progress, 0.3, 1))]
     methods = (
         _(verdict.ON_SHARED_ROWS)
         if analysis.predictions.has_own_rows

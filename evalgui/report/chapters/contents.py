@@ -1,4 +1,4 @@
-"""The further parts of a report. A new one is a module with these three functions, and a line here."""
+"""The chapters that add to the JSON report and to the notices. `report/sections.py` has what is read."""
 
 from collections.abc import Iterable
 from typing import Protocol
@@ -17,13 +17,10 @@ from evalgui.report.chapters import (
     uncertainty,
 )
 from evalgui.report.json_values import Json
-from evalgui.report.parts import Section
 from evalgui.views.notices import all_notices
 
 
 class Chapter(Protocol):
-    def sections(self, analysis: Analysis, progress: Progress) -> list[Section]: ...
-
     def add_json(self, analysis: Analysis, report: Json, progress: Progress) -> None: ...
 
     def notices(self, analysis: Analysis) -> Iterable[Message]: ...

@@ -29,13 +29,10 @@ _HIGHLIGHTED = 3  # of the field's figures, beside the AUC
 
 def decision_parts(analysis: Analysis, outcome: Outcome) -> Iterator[Part]:
     target, choices, settings = outcome.target, analysis.choices, analysis.choices.uncertainty
-    intervals = outcome_intervals(outcome, settings, unwatched)
-    areas = [one.with_interval_from(intervals) for one in area_estimates(target, settings.partial)]
     yield from size_sentence(analysis, target.name)
     if not outcome.main.is_reached:
         yield wording.origin_text(outcome.main)
         yield wording.shortfall_text(outcome.main, outcome)
-        yield report_table(areas, settings.confidence)
         return
     yield paragraph(
         [wording.rule_text(target, outcome.threshold, choices), wording.origin_text(outcome.main)]
@@ -49,26 +46,41 @@ def decision_parts(analysis: Analysis, outcome: Outcome) -> Iterator[Part]:
         yield from _unlabelled_parts(analysis, target.name)
         return
     yield binary_matrix(outcome, choices)
-    estimates = [*(one.with_interval_from(intervals) for one in metric_estimates(analysis, outcome)), *areas]
-    first = current_field().figures
-    estimates.sort(key=lambda one: first.index(one.key) if one.key in first else len(first))
-    highlighted = (*first[:_HIGHLIGHTED], "roc_auc")
+    estimates, highlighted = (
+        _estimates(analysis, outcome),
+        (*current_field().figures[:_HIGHLIGHTED], "roc_auc"),
+    )
     yield Highlights([_highlight(one, settings.confidence) for one in estimates if one.key in highlighted])
-    yield report_table(estimates, settings.confidence)
     if figures := threshold_tables.consequences(outcome):
-        yield Grid([], [[Entry(name), entry] for name, entry in figures])
+        yield Grid([], [[Entry(name), entry] for name, entry in figures], _("What it comes to"))
     if review := outcome.review:
         if not review.is_reached:
             yield f"{_('Review band')}: {wording.shortfall_text(review, outcome)}"
         else:
             yield paragraph([wording.review_text(outcome), wording.origin_text(review)])
-            yield threshold_tables.band_table(outcome, choices)
+            yield threshold_tables.band_table(outcome, choices).titled(_("Review band"))
     yield from _unlabelled_parts(analysis, target.name)
+
+
+def metric_parts(analysis: Analysis, outcome: Outcome) -> Iterator[Part]:
+    if outcome.target.ranking.has_labels or not outcome.main.is_reached:
+        confidence = analysis.choices.uncertainty.confidence
+        yield report_table(_estimates(analysis, outcome), confidence).titled(_("All metrics"))
+
+
+def _estimates(analysis: Analysis, outcome: Outcome) -> list[Estimate]:
+    """The field's own figures come first. A goal that is out of reach leaves only the areas."""
+    settings, first = analysis.choices.uncertainty, current_field().figures
+    intervals = outcome_intervals(outcome, settings, unwatched)
+    found = [*metric_estimates(analysis, outcome)] if outcome.main.is_reached else []
+    found += area_estimates(outcome.target, settings.partial)
+    found.sort(key=lambda one: first.index(one.key) if one.key in first else len(first))
+    return [one.with_interval_from(intervals) for one in found]
 
 
 def _unlabelled_parts(analysis: Analysis, name: str) -> Iterator[Part]:
     if outcome := analysis.unlabelled_outcome(name):
-        yield unlabelled_table(outcome)
+        yield unlabelled_table(outcome).titled(_("Rows with no label"))
         if not outcome.shift.reason:
             yield shift_sentence(outcome)
 
@@ -79,7 +91,7 @@ def binary_matrix(outcome: Outcome, choices: Choices) -> Matrix:
     cells = {cell: count_entry(outcome.counts[cell])._replace(tip=_(tip)) for cell, tip in tips}
     positive, negative = (Entry(_("Actual {name}").format(name=side.word)) for side in sides)
     rows = [[positive, cells["tp"], cells["fn"]], [negative, cells["fp"], cells["tn"]]]
-    return Matrix(["", *(side.predicted for side in sides)], rows)
+    return Matrix(["", *(side.predicted for side in sides)], rows, _("Confusion matrix"))
 
 
 def _highlight(estimate: Estimate, confidence: float) -> Highlight:
@@ -88,7 +100,7 @@ def _highlight(estimate: Estimate, confidence: float) -> Highlight:
     return Highlight(estimate.name, estimate.text, detail)
 
 
-def target_figures(analysis: Analysis, progress: Progress) -> Iterator[Part]:
+def curve_figures(analysis: Analysis, progress: Progress) -> Iterator[Part]:
     target = analysis.target
     if target is None or not target.has_scores:
         return
@@ -101,12 +113,20 @@ def target_figures(analysis: Analysis, progress: Progress) -> Iterator[Part]:
             title = f"{_(CURVE_NAMES[kind])} · {area_label(target, area)} · {analysis.title_of(target.name)}"
             markers = curve_markers(outcome, kind) if outcome else ()
             yield Figure(title, with_band(plot, bands.get(kind)), markers)
+    if outcome:
+        yield _("The black dots mark the threshold; dashed curves show chance.")
+
+
+def score_figures(analysis: Analysis) -> Iterator[Part]:
+    target = analysis.target
+    assert target is not None
+    outcome = analysis.outcome_of(target.name)
     axis = ScoreAxis(target.axis_ranking, suitable_scale(target.axis_ranking))
     plot = histogram_plot(analysis, axis, as_counts=False)
     markers = score_markers(outcome, axis) if outcome else ()
     yield Figure(_("Scores by actual class, each class scaled to its own size"), plot, markers)
     if outcome:
-        yield _("The black dots and the black line mark the threshold; dashed curves show chance.")
+        yield _("The black line marks the threshold.")
         if outcome.review:
             yield _("Purple marks the threshold for review.")
     if plot.regions:

@@ -38,7 +38,7 @@ def _section(analysis: Analysis, name: str | None, progress: Progress) -> Sectio
     )
     words: list[Part] = [view.headline, *map(str, view.notes), *chosen_rule(analysis, name)]
     parts = [*words, *figure_tables(view.folds, view.folds.groups)]
-    if name is None or not analysis.basis.classes or name == analysis.choices.target:
+    if name in (None, analysis.choices.target):
         parts.append(Figure(_("ROC of each fold"), view.plot))
     methods = _(
         "The mean AUC over the folds has the influence-curve interval of LeDell, Petersen and van der Laan "

@@ -1,12 +1,21 @@
 """How a report opens: the decision in a sentence, what it comes to, and on which data."""
 
+import math
+
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.number_text import share_text, value_text
 from evalgui.analysis.overview import Overview
 from evalgui.messages import _, quoted
+from evalgui.report.chapters.contents import report_notices
+from evalgui.report.parts import text_width
 from evalgui.views import wording
+from evalgui.views.notice import Notice
+from evalgui.views.notice_order import casts_doubt, worst_first
 from evalgui.views.own_rows import size_sentence
 from evalgui.views.sets.captions import set_sentence
+
+_ROOM_FOR_DOUBTS = 16  # lines of the first page
+_LETTERS_IN_A_LINE = 100
 
 
 def lead(analysis: Analysis) -> list[str]:
@@ -23,6 +32,31 @@ def lead(analysis: Analysis) -> list[str]:
             )
         )
     return sentences
+
+
+def rows_sentence(analysis: Analysis) -> list[str]:
+    """Count the rows. Where none has a label, the decision's own sentence does that."""
+    rows = analysis.predictions
+    if not rows.has_labels:
+        return []
+    template = _("Rows used: {used:,}. Rows left out: {left_out:,}.")
+    return [template.format(used=rows.rows_used, left_out=rows.rows_left_out)]
+
+
+def notices_in_place(analysis: Analysis) -> tuple[list[str], list[str]]:
+    """Return the lines for the first page, worst first, and the notices that follow the results."""
+    notices = worst_first([*map(Notice, report_notices(analysis))], analysis)
+    in_doubt = {str(notice.message): casts_doubt(notice, analysis) for notice in notices}
+    doubts = [text for text, is_doubt in in_doubt.items() if is_doubt]
+    first, lines = [], 0
+    for text in doubts:
+        lines += math.ceil(text_width(text) / _LETTERS_IN_A_LINE)
+        if lines <= _ROOM_FOR_DOUBTS:
+            first.append(text)
+    others = [text for text in in_doubt if text not in first]
+    if more := len(doubts) - len(first):
+        first.append(_("Further notices of this kind, too many for this page: {count:,}.").format(count=more))
+    return [_("Read this before relying on these numbers:"), *first] if first else [], others
 
 
 def _of_target(analysis: Analysis) -> list[str]:

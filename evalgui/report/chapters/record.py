@@ -14,16 +14,16 @@ from evalgui.analysis.outcome import OperatingPoint, Outcome
 from evalgui.analysis.overview import Overview
 from evalgui.analysis.subsets.partition import shown_name
 from evalgui.core.counts import CELLS
-from evalgui.messages import _, paragraph, quoted
+from evalgui.messages import _, listed, paragraph, quoted
 from evalgui.predictions.conditions import conditions_text
 from evalgui.progress import Progress
-from evalgui.report.parts import Section
+from evalgui.report.parts import Section, SmallPrint
 from evalgui.tables.fingerprint import fingerprint_as_read
 from evalgui.tables.table import FileSource
 from evalgui.views import wording
 from evalgui.views.grid import Entry, Grid, count_entry
 from evalgui.views.own_rows import rows_differ
-from evalgui.views.uncertainty.methods import all_points
+from evalgui.views.uncertainty.methods import all_points, methods_text
 
 Fact = tuple[str, Entry]
 _LONGEST_COMMAND = 1000  # letters; it names each score column
@@ -31,6 +31,8 @@ _LONGEST_COMMAND = 1000  # letters; it names each score column
 
 def methods(analysis: Analysis, sections: Sequence[Section]) -> str:
     sentences = [*_general_methods(analysis), *(one.methods for one in sections if one.methods)]
+    if analysis.predictions.has_labels:  # intervals stand in many sections
+        sentences.append(methods_text(analysis))
     return paragraph(dict.fromkeys(sentences))
 
 
@@ -84,11 +86,24 @@ def _general_methods(analysis: Analysis) -> Iterator[str]:
 
 
 def record(analysis: Analysis, progress: Progress) -> Grid:
+    return Grid([], [[Entry(name), entry] for name, entry in _facts(analysis, progress)])
+
+
+def short_record(analysis: Analysis, progress: Progress) -> SmallPrint:
+    """The record as one paragraph, for a single page. Of many rules it has the first."""
+    texts: dict[str, list[str]] = {}
+    for name, entry in _facts(analysis, progress):
+        texts.setdefault(name, []).append(entry.text)
+    lines = (_("{name}: {text}").format(name=name, text=listed(own, str)) for name, own in texts.items())
+    return SmallPrint(" · ".join(lines))
+
+
+def _facts(analysis: Analysis, progress: Progress) -> list[Fact]:
     whole = analysis.whole
     facts = [*_files(whole, progress), *_rows(analysis), *_rules(analysis.chosen), *_settings(whole)]
     if (command := command_line(analysis)) and len(command) <= _LONGEST_COMMAND:
         facts.append((_("Command"), Entry(command)))
-    return Grid([], [[Entry(name), entry] for name, entry in facts])
+    return facts
 
 
 def _files(analysis: Analysis, progress: Progress) -> Iterator[Fact]:

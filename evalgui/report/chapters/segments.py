@@ -1,14 +1,16 @@
 """Segments in a report. docs/segments.md lists the public JSON keys."""
 
 from dataclasses import replace
+from itertools import product
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.comparison.pairs import first_target
 from evalgui.analysis.number_text import percent_text
 from evalgui.analysis.segments.results import partition_of, segment_results
 from evalgui.analysis.segments.standing import FEW_OF_A_CLASS
-from evalgui.messages import Message, _
-from evalgui.progress import Progress, in_stages
+from evalgui.analysis.split import Split
+from evalgui.messages import Message, _, quoted
+from evalgui.progress import Progress, in_stages, stage
 from evalgui.report.json_values import Json
 from evalgui.report.parts import Part, Section
 from evalgui.report.subset_json import segments_json
@@ -22,15 +24,24 @@ from evalgui.views.segments.segment_views import class_segments, segments_view
 _PLOTTED = ("roc_auc", "recall", "precision", "accuracy", "macro_f1")
 
 
+def _further_splits(analysis: Analysis) -> list[Analysis]:
+    """The set in view at the same thresholds, once for each further column that the report splits by."""
+    whole, own = analysis.whole, analysis.choices.split
+    splits = [split for split in map(Split, analysis.choices.report.splits) if split != own]
+    return whole.memo(
+        "further_splits", lambda: [whole.with_thresholds(replace(whole.choices, split=one)) for one in splits]
+    )
+
+
 def sections(analysis: Analysis, progress: Progress) -> list[Section]:
     choices, found = analysis.choices, []
     if analysis.basis.focus:
         found.append(Section(_("One segment"), [*map(str, remarks.focus_notices(analysis))]))
     # None stands for all classes together.
     names = [None, *analysis.decided] if analysis.basis.classes else [*analysis.decided]
-    for name, part in in_stages(names, progress):
-        if choices.split:
-            found.append(_segments_section(analysis, name, part))
+    splits = [*([analysis] if choices.split else []), *_further_splits(analysis)]
+    for (one, name), part in in_stages(list(product(splits, names)), progress):
+        found.append(_segments_section(one, name, part))
     return [replace(one, sheet=_("Segments")) for one in found]
 
 
@@ -49,7 +60,7 @@ def _segments_section(analysis: Analysis, name: str | None, progress: Progress) 
     elif not view.over_time:
         parts += map(str, view.left_off_the_plot)
     parts += figure_tables(view, groups)
-    if name is None or not analysis.basis.classes or name == analysis.choices.target:
+    if name in (None, analysis.choices.target):
         charts = view.over_time or [view.dots(key) for key in _PLOTTED if key in view.keys]
         parts += [Figure(chart.title, chart.plot) for chart in charts]
     methods = _(
@@ -67,21 +78,28 @@ def _segments_section(analysis: Analysis, name: str | None, progress: Progress) 
 
 
 def notices(analysis: Analysis) -> list[Message]:
-    found, choices = list(remarks.focus_notices(analysis)), analysis.choices
-    if choices.split:
-        found += partition_of(analysis).segments.remarks
-        if analysis.basis.classes:
-            found += remarks.small_segments(class_segments(analysis))
-        else:
-            results = segment_results(analysis, first_target(analysis).name)
-            found += [
-                *remarks.small_segments(results.groups),
-                *remarks.rescaling(results),
-                *remarks.sharing(results),
-            ]
+    found = list(remarks.focus_notices(analysis))
+    if analysis.choices.split:
+        found += _split_notices(analysis)
+    for one in _further_splits(analysis):
+        column = quoted(partition_of(one).segments.title)
+        found += (
+            Message(said.code, "{name}: {text}", name=column, text=said) for said in _split_notices(one)
+        )
     return list({str(notice): notice for notice in found}.values())
+
+
+def _split_notices(analysis: Analysis) -> list[Message]:
+    found = [*partition_of(analysis).segments.remarks]
+    if analysis.basis.classes:
+        return [*found, *remarks.small_segments(class_segments(analysis))]
+    results = segment_results(analysis, first_target(analysis).name)
+    found += remarks.small_segments(results.groups)
+    return [*found, *remarks.rescaling(results), *remarks.sharing(results)]
 
 
 def add_json(analysis: Analysis, report: Json, progress: Progress) -> None:
     if analysis.choices.split:
         report |= segments_json(analysis, progress)
+    if further := _further_splits(analysis):
+        report["further_splits"] = [segments_json(one, stage(progress, 1, 1)) for one in further]

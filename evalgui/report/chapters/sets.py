@@ -24,8 +24,6 @@ _SETS_ON_A_PAGE = 3
 
 
 def sections(analysis: Analysis, progress: Progress) -> list[Section]:
-    if not analysis.choices.has_sets:
-        return []
     others = judged_sets(analysis, stage(progress, 0, 0.4))[1:]
     decided = [
         name for name in analysis.chosen.decided if any(name in one.analysis.targets for one in others)
@@ -46,7 +44,7 @@ def _section(analysis: Analysis, name: str | None, progress: Progress) -> Sectio
     first, *others = view.columns
     step = _SETS_ON_A_PAGE - 1  # each table begins with the set that is chosen on
     tables = [side_by_side([first, *others[start : start + step]]) for start in range(0, len(others), step)]
-    is_drawn = not analysis.basis.classes or name == analysis.choices.target
+    is_drawn = name == analysis.choices.target
     methods = _("Thresholds were chosen on one set only, and applied unchanged to the other sets.")
     parts = [*words, *tables, *(view.figures if is_drawn else ())]
     return Section(

@@ -22,8 +22,6 @@ from evalgui.views.threshold_tables import area_entries
 
 
 def sections(analysis: Analysis, progress: Progress) -> list[Section]:
-    if analysis.predictions.tally is None:
-        return []
     found = []
     rows = [
         [Entry(analysis.title_of(name)), Entry(name_of(key)), *map(Entry, bounds_text(bounds), bounds)]

@@ -41,10 +41,7 @@ def _parts(analysis: Analysis, progress: Progress) -> Iterator[Part]:
     if any(point.guarantee and not point.fails for point in points):
         yield _("A guarantee is one-sided, so a two-sided interval may go a little past its limit.")
     if not settings.bootstrap:
-        yield _(
-            "The intervals that are left blank, and what to expect on new data, need the bootstrap:"
-            " tick it in the Uncertainty tab, or add --bootstrap 1000."
-        )
+        yield _("No bootstrap was run, so the intervals that need one are left blank.")
 
 
 def _about_threshold(analysis: Analysis, name: str, progress: Progress) -> Iterator[str]:

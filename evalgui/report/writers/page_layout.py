@@ -11,8 +11,7 @@ import numpy as np
 from evalgui.analysis.number_text import UNDEFINED
 from evalgui.core.arrays import ratio
 from evalgui.report.paper import COLUMN_WIDTH, Drawing, Paper, suitable_paper
-from evalgui.report.parts import Highlights, Matrix, Part, Report, Section
-from evalgui.report.writers.text_report import text_width
+from evalgui.report.parts import Highlights, Matrix, Part, Report, Section, text_width
 from evalgui.views.grid import Entry, Grid, doubt_note
 from evalgui.views.heat import cell_colours
 

@@ -1,10 +1,9 @@
 """The report as plain text, for a terminal."""
 
-import unicodedata
 from dataclasses import replace
 
 from evalgui.analysis.analysis import Analysis
-from evalgui.report.parts import Report, printable
+from evalgui.report.parts import Report, printable, text_width
 from evalgui.report.readable import results
 from evalgui.views.grid import Grid, doubt_note
 
@@ -17,7 +16,7 @@ def text_report(analysis: Analysis, include_rows: int = 0) -> str:
 
 
 def plain_text(report: Report) -> str:
-    lines = [*_heading(report.title), *map(printable, (*report.lead, report.about)), report.warning, ""]
+    lines = [*_heading(report.title), *map(printable, (*report.lead, report.about, "", *report.doubts)), ""]
     for section in report.sections:
         if any(isinstance(part, str | Grid) for part in section.parts):
             lines += _heading(section.title)
@@ -33,10 +32,6 @@ def plain_text(report: Report) -> str:
 
 def _heading(title: str) -> list[str]:
     return [printable(title), "=" * text_width(title)]
-
-
-def text_width(text: str) -> int:
-    return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text)
 
 
 def _aligned(grid: Grid) -> list[str]:

@@ -16,9 +16,8 @@ from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.number_text import DOUBT
 from evalgui.messages import _
 from evalgui.progress import Progress
-from evalgui.report.parts import Part, Report, Section
+from evalgui.report.parts import Part, Report, Section, text_width
 from evalgui.report.saving import STARTS_A_FORMULA
-from evalgui.report.writers.text_report import text_width
 from evalgui.views.grid import Entry, Grid, doubt_note, with_limits_apart
 from evalgui.views.threshold_tables import threshold_table
 
@@ -46,7 +45,7 @@ def write_text(sheet: Any, row: int, column: int, text: str, style: Any) -> None
 
 def report_workbook(report: Report, analysis: Analysis, progress: Progress) -> bytes:
     decision, *others = report.lead
-    opening: list[Part] = [*filter(None, (*others, report.title, report.about, report.warning))]
+    opening: list[Part] = [*filter(None, (*others, report.title, report.about, *report.doubts))]
     sheets = {_("Summary"): [Section(decision, opening)]}
     if analysis.predictions.scores:
         sheets[_("Thresholds")] = [Section("", [*_thresholds(analysis, progress)])]

@@ -1,0 +1,126 @@
+"""The table of a report's sections, in their order, and the ready choices among them.
+
+A new section is one record in `SECTIONS`, and its key in the lists that should have it. `--sections`, the
+dialog and every kind of readable report follow from that.
+"""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.comparison.pairs import pairs_of, why_unpaired
+from evalgui.analysis.projects.refresh import then_and_now
+from evalgui.messages import N_, InputError, field, quoted
+from evalgui.progress import Progress
+from evalgui.report.chapters import (
+    calibration,
+    comparison,
+    folds,
+    refresh,
+    results,
+    segments,
+    sets,
+    tally,
+    uncertainty,
+)
+from evalgui.report.parts import Section
+
+
+@dataclass(frozen=True)
+class SectionKind:
+    """Something that a report may hold. Sections that are written with one title become one."""
+
+    key: str  # public, in `--sections` and in projects
+    name: str
+    write: Callable[[Analysis, Progress], list[Section]] | None  # None for those that close a report
+    applies: Callable[[Analysis], object] = lambda _analysis: True  # must be quick
+    needs_labels: bool = True
+    is_drawn: bool = False  # it has only figures, so text and workbooks pass over it
+
+    def is_offered(self, analysis: Analysis) -> bool:
+        return (analysis.predictions.has_labels or not self.needs_labels) and bool(self.applies(analysis))
+
+
+def _has_splits(analysis: Analysis) -> object:
+    return analysis.choices.split or analysis.choices.report.splits
+
+
+# fmt: off
+SECTIONS = {kind.key: kind for kind in (
+    SectionKind("note", N_("Note"), results.note_sections,
+                lambda analysis: analysis.choices.note.strip(), needs_labels=False),
+    SectionKind("results", N_("Main results"), results.main_sections, needs_labels=False),
+    SectionKind("metrics", N_("All metrics"), results.metric_sections, results.judged, needs_labels=False),
+    SectionKind("curves", N_("Curves"), results.curve_sections,
+                lambda analysis: analysis.predictions.scores or analysis.basis.classes, is_drawn=True),
+    SectionKind("scores", N_("Distribution of the scores"), results.score_sections,
+                lambda analysis: analysis.target and analysis.target.has_scores,
+                needs_labels=False, is_drawn=True),
+    SectionKind("other-models", N_("Results for each other model"), results.rival_sections,
+                results.rivals, needs_labels=False),
+    SectionKind("then-and-now", N_("Then and now"), refresh.sections, then_and_now, needs_labels=False),
+    SectionKind("sets", N_("Sets"), sets.sections,
+                lambda analysis: analysis.choices.has_sets, needs_labels=False),
+    SectionKind("uncertainty", N_("Uncertainty"), uncertainty.sections),
+    SectionKind("models", N_("Models compared"), comparison.sections, pairs_of),
+    SectionKind("model-tests", N_("Tests between models"), comparison.test_sections,
+                lambda analysis: pairs_of(analysis) and not why_unpaired(analysis)),
+    SectionKind("folds", N_("Folds"), folds.sections, lambda analysis: analysis.choices.roles.folds),
+    SectionKind("segments", N_("Segments"), segments.sections, _has_splits),
+    SectionKind("calibration", N_("Calibration"), calibration.sections, calibration.has_probabilities),
+    SectionKind("gains", N_("Gains and lift"), calibration.gains_sections, calibration.with_gains),
+    SectionKind("tally", N_("Tally"), tally.sections,
+                lambda analysis: analysis.predictions.tally is not None, needs_labels=False),
+    SectionKind("methods", N_("Methods"), None, needs_labels=False),
+    SectionKind("record", N_("Record"), None, needs_labels=False),  # every report has it
+)}
+# fmt: on
+
+
+@dataclass(frozen=True)
+class ReadyChoice:
+    name: str
+    sections: tuple[str, ...]
+
+
+def _all_but(*keys: str) -> tuple[str, ...]:
+    return tuple(key for key in SECTIONS if key not in keys)
+
+
+ONE_PAGE = "committee"
+READY_CHOICES = {
+    # What does not fit on the page is left out, from the end of this list.
+    ONE_PAGE: ReadyChoice(
+        N_("One page for a committee"), ("results", "then-and-now", "note", "models", "sets", "curves")
+    ),
+    "paper": ReadyChoice(N_("A paper"), _all_but("other-models", "gains")),
+    "everything": ReadyChoice(N_("Everything"), _all_but()),
+}
+_OF_FIELD = {"medicine": ("paper",), "credit": _all_but("other-models", "model-tests")}
+
+
+def asked_for(keys: tuple[str, ...]) -> tuple[str, ...]:
+    """The keys that the user gave, or else those of the field."""
+    return keys or _OF_FIELD.get(field(), ("everything",))
+
+
+def section_keys(keys: Iterable[str]) -> list[str]:
+    """Put its sections in the place of each ready choice. An unknown key raises InputError."""
+    found: list[str] = []
+    for key in keys:
+        if key not in READY_CHOICES and key not in SECTIONS:
+            raise InputError(
+                "unknown_section",
+                "A report has no section {name}; choose from {names}.",
+                option="--sections",
+                name=quoted(key),
+                names=", ".join([*READY_CHOICES, *SECTIONS]),
+            )
+        found += READY_CHOICES[key].sections if key in READY_CHOICES else [key]
+    return found
+
+
+def chosen_sections(analysis: Analysis) -> list[SectionKind]:
+    """The sections that are asked for and apply, in the order of the report."""
+    keys = section_keys(asked_for(analysis.choices.report.sections))
+    return [kind for key, kind in SECTIONS.items() if key in keys and kind.is_offered(analysis)]
