@@ -8,6 +8,7 @@ from evalgui.analysis.number_text import exact_text
 from evalgui.analysis.outcome import OperatingPoint
 from evalgui.analysis.overview import CLASS_AREAS, Overview
 from evalgui.analysis.subsets.unlabelled import UnlabelledOutcome
+from evalgui.core.comparison.differences import Difference
 from evalgui.core.counts import CELLS, Counts
 from evalgui.core.metrics import Parameters
 from evalgui.core.uncertainty.interval import NEEDS_BOOTSTRAP, Interval
@@ -102,3 +103,12 @@ def classes_json(overview: Overview) -> Json:
     if overview.analysis.predictions.by_model:
         overall["complete_rows"] = overview.classes.complete.size
     return {"per_class": per_class, "averages": averages, "overall": overall}
+
+
+def difference_json(test: Difference) -> Json:
+    return {
+        "difference": number(test.value),
+        **attributes(test, "z", "p", "p_holm"),
+        "reason": message_keys(test.reason) if test.reason else None,
+        "interval": None if number(test.low) is None else [test.low, test.high],
+    }

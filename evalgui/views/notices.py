@@ -13,6 +13,7 @@ from evalgui.analysis.recorded import coarse_message, moved_to_limits
 from evalgui.analysis.segments.standing import FEW_OF_A_CLASS
 from evalgui.analysis.subsets.partition import shown_name
 from evalgui.analysis.target import Target, no_rows_of
+from evalgui.analysis.uncertainty.intervals import is_reversed
 from evalgui.messages import N_, Message, listed, quoted
 from evalgui.predictions.left_out import ROWS_SKIPPED
 from evalgui.predictions.predictions import Finding
@@ -190,7 +191,7 @@ def _about_model(target: Target, analysis: Analysis) -> Iterator[Notice]:
     if coarse := coarse_message(target):
         yield Notice(coarse)
     auc, rows = target.areas.roc_auc, subject.predictions.rows_used
-    if auc < 0.5 - 1e-12:
+    if is_reversed(subject, analysis.choices.uncertainty.confidence):
         message = Message(
             "worse_than_chance",
             "{name} has an AUC of {auc}, worse than chance: the direction of its scores may be reversed, or "
@@ -202,6 +203,9 @@ def _about_model(target: Target, analysis: Analysis) -> Iterator[Notice]:
         yield Notice(
             message, _REVERSE, partial(reverse_direction, name=target.name, targets=[*analysis.targets])
         )
+    elif auc < 0.5 - 1e-12:
+        template = N_("{name} has an AUC of {auc}, no better than chance on these rows.")
+        yield Notice(Message("worse_than_chance", template, name=name, auc=area_text(auc)))
     # A good model often separates the few cases of a segment or of a further set.
     is_small_part = (
         analysis.chosen is not analysis and min(one.size for one in ranking.classes) < FEW_OF_A_CLASS
@@ -235,7 +239,9 @@ def _about_model(target: Target, analysis: Analysis) -> Iterator[Notice]:
 
 def _about_classes(analysis: Analysis) -> Iterator[Notice]:
     targets = [target for target in analysis.targets.values() if target.has_scores]
-    if backwards := [target.name for target in targets if target.areas.roc_auc < 0.5 - 1e-12]:
+    confidence = analysis.choices.uncertainty.confidence
+    under_half = [target for target in targets if target.areas.roc_auc < 0.5 - 1e-12]
+    if backwards := [target.name for target in under_half if is_reversed(target.subject, confidence)]:
         message = Message(
             "worse_than_chance",
             "The AUC is under 0.5, worse than chance, for {names}.",
@@ -245,6 +251,9 @@ def _about_classes(analysis: Analysis) -> Iterator[Notice]:
             yield Notice(message, _REVERSE, partial(reverse_direction, name=backwards[0]))
         else:
             yield Notice(message)
+    if useless := [target.name for target in under_half if target.name not in backwards]:
+        template = N_("The AUC is no better than chance for {names}.")
+        yield Notice(Message("worse_than_chance", template, names=listed(useless)))
     if targets and all(target.areas.roc_auc == 1 for target in targets):
         template = N_(
             "Every class is separated perfectly, which often means that the label leaked into the scores."

@@ -140,7 +140,7 @@ def test_student_tails(freedom):
 
 def mcnemar(actual, first, second, design=PLAIN):
     weights = np.ones(len(actual)) if design.weights is None else design.weights
-    return discords(actual, first, second, design, (weights[actual].sum(), weights[~actual].sum()))
+    return discords(actual, first, second, design, (weights[actual].sum(), weights[~actual].sum()), 0.95)
 
 
 @pytest.mark.parametrize("seed", range(6))

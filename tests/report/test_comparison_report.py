@@ -29,7 +29,7 @@ def test_pairs_come_in_column_order_with_every_test(write):
     assert precision["interval"][0] < precision["difference"] < precision["interval"][1]
     assert (mcnemar["only_a_right"], mcnemar["only_b_right"], mcnemar["p"]) == (2, 4, pytest.approx(44 / 64))
     assert (mcnemar["positives"]["difference"], mcnemar["negatives"]["only_b_right"]) == (-0.25, 2)
-    assert found["verdict"]["code"] == "direction_reversed"
+    assert found["verdict"]["code"] == "too_close"  # ten rows cannot show that “falling” is reversed
     assert "few_to_compare" in {notice["code"] for notice in found["notices"]}
 
 
@@ -57,7 +57,7 @@ def test_one_model_and_a_tally_have_no_pairs(write, tmp_path):
         ({"weight": "falling"}, "with sampling weights"),
         ({"cluster": "id", "bootstrap": 100}, "Whole clusters are resampled."),
         ({"prevalence": 0.1}, "not rescaled to the prevalence"),
-        ({"maximize": "f1"}, "although they were tuned on these rows"),
+        ({"maximize": "f1"}, "so McNemar's test does not apply"),
     ],
 )
 def test_the_text_gives_the_verdict_and_the_method(write, options, words):

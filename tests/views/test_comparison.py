@@ -15,7 +15,8 @@ from evalgui.messages import InputError
 from evalgui.tables.table import FileSource
 from evalgui.views.comparison.model_pages import disagreement_at, findings
 from evalgui.views.comparison.model_plots import among_others
-from evalgui.views.comparison.verdict import p_text, verdict
+from evalgui.views.comparison.verdict import verdict
+from evalgui.views.difference_table import p_text
 from evalgui.views.rows.selections import Disagreement
 from tests.models_example import BOTH, MODELS, scores_file
 from tests.running import analysed, cells

@@ -7,6 +7,7 @@ from dataclasses import replace
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.choices import Choices, Decision, Rule
 from evalgui.analysis.comparison.pairs import has_models
+from evalgui.analysis.outcome import Outcome
 from evalgui.core.goals import Goal, Requirement
 from evalgui.predictions.column_roles import Joined, Roles
 from evalgui.predictions.joins.joined_table import joined_titles, score_file_with, score_files
@@ -111,7 +112,20 @@ def with_others_matched(analysis: Analysis, goal: Goal) -> Choices:
 
 def same_recall(analysis: Analysis) -> Goal | None:
     """Catch as many as the model in view does now, with the fewest false alarms."""
-    outcome = analysis.chosen.outcome
+    return _at_recall_of(analysis.chosen.outcome)
+
+
+def same_workload(analysis: Analysis) -> Goal:
+    """Flag no more than the model in view does now, and catch the most."""
+    return _at_workload_of(analysis.chosen.outcome)
+
+
+def matching_goals(outcome: Outcome) -> list[Goal | None]:
+    """The goals that would match another model to this outcome."""
+    return [_at_recall_of(outcome), _at_workload_of(outcome)]
+
+
+def _at_recall_of(outcome: Outcome) -> Goal | None:
     if math.isnan(recall := outcome.value("recall")):
         return None
     # Rounded down by less than one row, so that the goal is short and still gives this very recall.
@@ -121,7 +135,6 @@ def same_recall(analysis: Analysis) -> Goal | None:
     return Goal("specificity", True, (Requirement("recall", True, least),))
 
 
-def same_workload(analysis: Analysis) -> Goal:
-    """Flag no more than the model in view does now, and catch the most."""
-    flagged = math.ceil(float(analysis.chosen.outcome.counts.flagged) * 100 - 1e-6) / 100
+def _at_workload_of(outcome: Outcome) -> Goal:
+    flagged = math.ceil(float(outcome.counts.flagged) * 100 - 1e-6) / 100
     return Goal("recall", True, (Requirement("flagged", False, flagged),))

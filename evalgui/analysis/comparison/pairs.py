@@ -133,8 +133,12 @@ def flags_state(analysis: Analysis, name: str) -> Hashable:
 
 def threshold_tests(analysis: Analysis, progress: Progress = unwatched) -> Discords:
     """Run McNemar's test on the file's own rows, with each model at its own threshold."""
+    return analysis.memo("threshold_tests", lambda: _threshold_tests(analysis, progress))
+
+
+def _threshold_tests(analysis: Analysis, progress: Progress) -> Discords:
     first, pairs = first_target(analysis).subject, pairs_of(analysis)
-    reason = why_unpaired(analysis)
+    reason, confidence = why_unpaired(analysis), analysis.choices.uncertainty.confidence
     usable = [name for name in analysis.targets if not reason and analysis.outcome_of(name)]
     flags = {name: flagged_by(analysis, name) for name in usable}
 
@@ -151,7 +155,7 @@ def threshold_tests(analysis: Analysis, progress: Progress = unwatched) -> Disco
         if not both.predictions.size:
             return dict.fromkeys(AMONG, Discord(test=Difference(reason=TOO_FEW_SHARED)))
         totals = both.ranking.positives.total, both.ranking.negatives.total
-        return discords(both.actual, flags_of(both), flags_of(other), both.design, totals)
+        return discords(both.actual, flags_of(both), flags_of(other), both.design, totals, confidence)
 
     found = in_parallel(test, range(len(pairs)), first.predictions.size)
     results: Discords = {among: {} for among in AMONG}

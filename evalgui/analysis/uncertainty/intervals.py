@@ -22,11 +22,12 @@ from evalgui.progress import Progress, stage, unwatched
 from evalgui.tables.tally_table import NO_COST_INTERVAL
 
 Intervals = dict[str, Interval]
+_PLAINLY_REVERSED = 5  # over the root of the smaller class: ten times the most that a standard error can be
 
 
 def are_resamples_quick(target: Target, settings: Settings) -> bool:
     """Whether `resampled_intervals` is quick enough for the window's own thread."""
-    is_by_row = target.subject.design.clusters is not None or _has_cost_column(target)
+    is_by_row = target.subject.design.clusters is not None or has_cost_column(target)
     samples = settings.bootstrap
     return not samples or (samples <= USUAL_SAMPLES and not is_by_row and is_quick(target))
 
@@ -80,6 +81,21 @@ def chance_test(subject: Subject, confidence: float, progress: Progress = unwatc
     return against_chance(subject.sample, subject.areas.roc_auc, variance, shown, confidence)
 
 
+def is_reversed(subject: Subject, confidence: float) -> bool:
+    """Whether the AUC is under 0.5 beyond chance. A useless marker falls a little under it half the time."""
+    auc, design = subject.areas.roc_auc, subject.design
+    if not auc < 0.5:
+        return False
+    fewest = min(rows.size for rows in subject.ranking.classes)
+    if (
+        design.weights is None
+        and design.clusters is None
+        and 0.5 - auc > _PLAINLY_REVERSED / math.sqrt(fewest)
+    ):
+        return True  # which spares a large file the pass over its rows
+    return auc_intervals(subject, confidence)["roc_auc_logit"].high < 0.5
+
+
 def partial_area(subject: Subject, span: PartialRange, progress: Progress = unwatched) -> float:
     """The partial AUC before it is standardised."""
     if not subject.has_scores:
@@ -118,12 +134,12 @@ def area_intervals(target: Target, settings: Settings, progress: Progress = unwa
     return exact | resampled_area_intervals(target, settings, stage(progress, 0.3, 1))
 
 
-def _has_cost_column(target: Target) -> bool:
+def has_cost_column(target: Target) -> bool:
     return any(isinstance(cost, np.ndarray) for cost in target.costs.values())
 
 
 def lacks_cost_spread(target: Target) -> bool:
-    return _has_cost_column(target) and not target.subject.predictions.has_rows
+    return has_cost_column(target) and not target.subject.predictions.has_rows
 
 
 def resampled_intervals(

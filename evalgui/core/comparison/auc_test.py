@@ -8,11 +8,14 @@ from typing import NamedTuple
 import numpy as np
 
 from evalgui.core.arrays import CACHE_BLOCK, Booleans, Floats, in_parallel
-from evalgui.core.comparison.differences import TOO_LITTLE, Difference, wald, with_holm
+from evalgui.core.comparison.differences import TOO_LITTLE, Difference, wald, with_doubts
 from evalgui.core.comparison.places import Places
 from evalgui.core.ranking import Ranking
 from evalgui.core.uncertainty.sample import Sample
 from evalgui.progress import Progress, stage, unwatched
+
+_FEW_MISRANKED = 5  # in whole cases of the smaller class
+_UNSEEN_LOSS = 0.5  # a case that the model knows nothing about is out of order with half of the other class
 
 
 class ScoredModel(NamedTuple):
@@ -40,8 +43,15 @@ def compare_aucs(
     of_negatives = _add_class(1, actual, models, sample, of_clusters, stage(progress, share, 1))
     variances = of_positives + of_negatives + _squared_differences(of_clusters)
     freedom = sample.fewest_cases - 1 if sample.cluster_count else None
-    pairs = zip(values, variances, strict=True)
-    return with_holm([wald(value, math.sqrt(variance), confidence, freedom) for value, variance in pairs])
+    tests, cautious = [], []
+    for (first, second), variance in zip(combinations(models, 2), variances, strict=True):
+        value, cases = first.auc - second.auc, sample.fewest_cases
+        tests.append(wald(value, math.sqrt(variance), confidence, freedom))
+        # A model whose errors are rare but gross may show none, and then its spread is not seen either.
+        unseen = 1 / cases if cases * (1 - max(first.auc, second.auc)) < _FEW_MISRANKED else 0.0
+        lead = max(abs(value) - _UNSEEN_LOSS * unseen, 0.0)
+        cautious.append(wald(lead, math.sqrt(variance + _UNSEEN_LOSS * unseen**2), confidence, freedom))
+    return with_doubts(tests, cautious, confidence)
 
 
 def _add_class(

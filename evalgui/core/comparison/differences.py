@@ -14,6 +14,10 @@ ALIKE = Message(
 NO_SPREAD = Message(
     "no_spread", "The difference does not vary from row to row here, so its uncertainty cannot be measured."
 )
+FEW_ERRORS = Message(
+    "few_errors_to_compare",
+    "So few rows are ranked wrongly that the lead may be luck: a few unlucky cases could undo it.",
+)
 _NEGLIGIBLE = 1e-15
 
 
@@ -24,10 +28,12 @@ class Difference:
     value: float = math.nan
     low: float = math.nan
     high: float = math.nan
-    z: float = math.nan
+    z: float = math.nan  # or t, where there is `freedom`
     p: float = math.nan  # two-sided
     p_holm: float = math.nan
     reason: Message | None = None
+    freedom: float | None = None
+    doubt: Message | None = None  # why a small p-value may mislead
 
 
 def two_sided(z: float, freedom: float | None) -> float:
@@ -39,12 +45,13 @@ def wald(value: float, error: float, confidence: float, freedom: float | None) -
     """The test and interval of a difference between two shares, from its standard `error`."""
     if error < _NEGLIGIBLE:
         if abs(value) < _NEGLIGIBLE:
-            return Difference(0.0, z=0.0, p=1.0, reason=ALIKE)
+            return Difference(0.0, z=0.0, p=1.0, reason=ALIKE, freedom=freedom)
         return Difference(value, reason=NO_SPREAD)
     quantile = normal_quantile(confidence) if freedom is None else student_quantile(confidence, freedom)
     reach = error * quantile
     z = value / error
-    return Difference(value, max(value - reach, -1.0), min(value + reach, 1.0), z, two_sided(z, freedom))
+    limits = max(value - reach, -1.0), min(value + reach, 1.0)
+    return Difference(value, *limits, z, two_sided(z, freedom), freedom=freedom)
 
 
 def with_holm(family: Sequence[Difference]) -> list[Difference]:
@@ -55,3 +62,13 @@ def with_holm(family: Sequence[Difference]) -> list[Difference]:
         highest = max(highest, min((len(tested) - rank) * p, 1.0))
         adjusted[index] = replace(family[index], p_holm=highest)
     return adjusted
+
+
+def with_doubts(
+    family: Sequence[Difference], cautious: Sequence[Difference], confidence: float
+) -> list[Difference]:
+    """Adjust by Holm, and doubt each finding that does not stand in its `cautious` form as well."""
+    return [
+        replace(test, doubt=FEW_ERRORS) if test.p_holm < 1 - confidence <= other.p_holm else test
+        for test, other in zip(with_holm(family), with_holm(cautious), strict=True)
+    ]

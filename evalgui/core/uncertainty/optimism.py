@@ -30,7 +30,7 @@ class Optimism:
     reached: int  # the samples in which some threshold met the goal
 
 
-def _candidates(ranking: Ranking, threshold: float) -> Floats:
+def candidates(ranking: Ranking, threshold: float) -> Floats:
     """Ascending levels: every score where they are few, otherwise densest around the chosen one."""
     picks = [np.array([ranking.lowest_level])]
     steps = np.geomspace(1, max(ranking.size, 2), _MOST_OF_A_CLASS // 2).astype(np.int64)
@@ -63,6 +63,18 @@ def _guaranteed(drawn: Resamples, goal: Goal, prevalence: float | None, paramete
     return usable
 
 
+def choose_cuts(
+    drawn: Resamples, counts: Counts, goal: Goal, prevalence: float | None, parameters: Parameters
+) -> Integers:
+    """Solve the goal on each sample, whose `counts` these are. The cut is -1 where it is out of reach."""
+    certified = _guaranteed(drawn, goal, prevalence, parameters) if goal.is_guaranteed else None
+    return _best_cuts(counts, goal.merit(counts, parameters, certified))
+
+
+def plan_for(goal: Goal, plan: Plan) -> Plan:
+    return replace(plan, samples=min(plan.samples, _MOST_GUARANTEES)) if goal.is_guaranteed else plan
+
+
 def optimism(
     sample: Sample,
     ranking: Ranking,
@@ -76,15 +88,13 @@ def optimism(
 ) -> Optimism:
     """Solve the goal again on each sample. `ranking` and `threshold` are those of all rows, with costs."""
     keys = dict.fromkeys([*goal.metrics, "precision", "recall", "specificity"])
-    samples = min(plan.samples, _MOST_GUARANTEES) if goal.is_guaranteed else plan.samples
-    plan = replace(plan, samples=samples, left_out=True)
-    levels, seen = _candidates(ranking.decidable, threshold), ranking.counts(threshold)
+    plan = replace(plan_for(goal, plan), left_out=True)
+    levels, seen = candidates(ranking.decidable, threshold), ranking.counts(threshold)
     total, costs = float(seen.total), costs if "cost" in keys else {}
     choices, judged = [], []
     for drawn, left in resample(sample, cuts_at(ranking, levels), plan, progress, costs):
         counts = drawn.counts(prevalence, total, costs)
-        certified = _guaranteed(drawn, goal, prevalence, parameters) if goal.is_guaranteed else None
-        chosen = _best_cuts(counts, goal.merit(counts, parameters, certified))
+        chosen = choose_cuts(drawn, counts, goal, prevalence, parameters)
         reached = np.flatnonzero(chosen >= 0)
         rest = left.counts(prevalence, total, costs)
         cells = np.broadcast_arrays(rest.tp, rest.fp, rest.fn, rest.tn, rest.cost)

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.comparison import pairs
+from evalgui.analysis.comparison.at_thresholds import rate_tests
 from evalgui.analysis.comparison.pairs import Tests, auc_tests, pairs_of, threshold_tests, why_unpaired
 from evalgui.analysis.comparison.shared_rows import rows_of_pair
-from evalgui.core.comparison.differences import Difference
 from evalgui.core.comparison.mcnemar import Discord
+from evalgui.core.comparison.threshold_test import TESTED_RATES
 from evalgui.messages import Message, _, paragraph
 from evalgui.progress import Progress, stage
-from evalgui.report.json_values import Json, attributes, message_keys, number, total
+from evalgui.report.json_values import Json, difference_json, message_keys, total
 from evalgui.report.parts import Part, Section
 from evalgui.views.comparison import model_tables, verdict
 from evalgui.views.comparison.model_plots import model_curves, overlay_figure
@@ -20,7 +21,7 @@ from evalgui.views.curve_plots import AREA_OF
 def sections(analysis: Analysis, progress: Progress) -> list[Section]:
     tests = auc_tests(analysis, progress)
     parts: list[Part] = [
-        str(verdict.verdict(analysis, tests)),
+        paragraph([verdict.verdict(analysis, tests), verdict.doubt(tests)]),
         model_tables.model_table(analysis),
         *(overlay_figure(analysis, kind, model_curves(analysis, kind)) for kind in AREA_OF),
     ]
@@ -49,11 +50,11 @@ def _test_parts(analysis: Analysis, tests: Tests, progress: Progress) -> Iterato
     yield model_tables.area_table(analysis, tests, "roc_auc")
     if analysis.choices.uncertainty.bootstrap:
         yield verdict.precision_method(analysis)
-        precisions = pairs.precision_tests(analysis, stage(progress, 0, 0.8))
+        precisions = pairs.precision_tests(analysis, stage(progress, 0, 0.5))
         yield model_tables.area_table(analysis, precisions, "average_precision")
-    discords = threshold_tests(analysis, stage(progress, 0.8, 1))
+    discords = rate_tests(analysis, stage(progress, 0.5, 1))
     yield verdict.threshold_method(analysis)
-    yield from (model_tables.mcnemar_table(analysis, discords, among) for among in discords)
+    yield from (model_tables.rate_table(analysis, discords, among) for among in discords)
     yield _("Where the models disagree:")
     yield model_tables.disagreement_table(analysis, discords)
 
@@ -67,33 +68,28 @@ def add_json(analysis: Analysis, report: Json, progress: Progress) -> None:
     report["verdict"] = message_keys(verdict.verdict(analysis, tests))
     if why_unpaired(analysis):
         return
-    precisions = pairs.precision_tests(analysis, stage(progress, 0.3, 0.9))
-    discords = threshold_tests(analysis, stage(progress, 0.9, 1))
+    precisions = pairs.precision_tests(analysis, stage(progress, 0.3, 0.6))
+    rates, discords = rate_tests(analysis, stage(progress, 0.6, 1)), threshold_tests(analysis)
     for (a, b), test in tests.items():
         mcnemar = _discord(discords["all"][a, b])
         mcnemar |= {among: _discord(discords[among][a, b]) for among in ("positives", "negatives")}
-        further = {"average_precision": _area_test(precisions[a, b]), "mcnemar": mcnemar}
+        further = {"average_precision": difference_json(precisions[a, b]), "mcnemar": mcnemar}
+        further["at_thresholds"] = {
+            TESTED_RATES[among]: difference_json(rates[among][a, b].test)
+            for among in ("positives", "negatives")
+        }
         rows = rows_of_pair(analysis, (a, b))
-        report["comparisons"].append({"a": a, "b": b, "rows": rows, **_area_test(test), **further})
-
-
-def _test(test: Difference) -> Json:
-    return {
-        "difference": number(test.value),
-        **attributes(test, "z", "p", "p_holm"),
-        "reason": message_keys(test.reason) if test.reason else None,
-    }
-
-
-def _area_test(test: Difference) -> Json:
-    return _test(test) | {"interval": None if number(test.low) is None else [test.low, test.high]}
+        report["comparisons"].append({"a": a, "b": b, "rows": rows, **difference_json(test), **further})
 
 
 def _discord(discord: Discord) -> Json:
     counts = {"only_a_right": total(discord.first_only), "only_b_right": total(discord.second_only)}
-    return counts | _test(discord.test)
+    return counts | {key: value for key, value in difference_json(discord.test).items() if key != "interval"}
 
 
 def notices(analysis: Analysis) -> list[Message]:
-    notice = (why_unpaired(analysis) or verdict.caveat(analysis)) if pairs_of(analysis) else None
-    return [notice] if notice else []
+    if not pairs_of(analysis):
+        return []
+    if reason := why_unpaired(analysis):
+        return [reason]
+    return list(filter(None, [verdict.caveat(analysis), verdict.doubt(auc_tests(analysis))]))

@@ -6,11 +6,13 @@ from typing import Literal
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.comparison import pairs
+from evalgui.analysis.comparison.at_thresholds import TUNED_NEEDS_BOOTSTRAP, is_tuned, rate_tests
 from evalgui.analysis.comparison.choosing import shared_goal
 from evalgui.analysis.comparison.pairs import auc_tests, flags_state, rescaled_to, why_unpaired
 from evalgui.analysis.number_text import percent_text
 from evalgui.analysis.quantities import name_of, short_name_of
 from evalgui.core.comparison.mcnemar import AMONG, Among
+from evalgui.core.comparison.threshold_test import TESTED_RATES
 from evalgui.messages import _, paragraph
 from evalgui.progress import Progress, stage, unwatched
 from evalgui.views.comparison import model_tables, verdict
@@ -24,7 +26,7 @@ Topic = Test | Literal["paper", "disagreements"]
 
 def names_of_tests() -> dict[Test, str]:
     names: dict[Test, str] = {"auc": short_name_of("roc_auc"), "precision": name_of("average_precision")}
-    for among, key in model_tables.TESTED_RATES.items():
+    for among, key in TESTED_RATES.items():
         names[among] = _("{figure} at the thresholds").format(figure=short_name_of(key))
     return names
 
@@ -46,6 +48,13 @@ def depends_on_thresholds(topic: Topic | None) -> bool:
     return topic in (*AMONG, "paper", "disagreements")
 
 
+def is_resampled(analysis: Analysis, topic: Topic | None) -> bool:
+    """Whether the topic's table takes the bootstrap."""
+    if topic in AMONG:
+        return any(is_tuned(analysis, pair) for pair in pairs.pairs_of(analysis))
+    return topic == "precision"
+
+
 def thresholds_state(analysis: Analysis, topic: Topic | None) -> Hashable:
     """Return a value that changes whenever a move of a threshold changes the topic's table."""
     if not depends_on_thresholds(topic):
@@ -56,8 +65,9 @@ def thresholds_state(analysis: Analysis, topic: Topic | None) -> Hashable:
 
 def findings(analysis: Analysis, topic: Topic | None, progress: Progress = unwatched) -> Findings:
     share = 0.3 if topic not in (None, "auc") else 1.0
-    found = verdict.verdict(analysis, auc_tests(analysis, stage(progress, 0, share)))
-    sentences = found, verdict.caveat(analysis) if found.code == "better" else None
+    tests = auc_tests(analysis, stage(progress, 0, share))
+    found = verdict.verdict(analysis, tests)
+    sentences = found, verdict.doubt(tests) or (verdict.caveat(analysis) if found.code == "better" else None)
     table = _table_of(analysis, topic, stage(progress, share, 1)) if topic else None
     return Findings(paragraph(sentences), table)
 
@@ -80,12 +90,14 @@ def _table_of(analysis: Analysis, topic: Topic, progress: Progress) -> TableWith
         tests = pairs.precision_tests(analysis, progress)
         grid = model_tables.area_table(analysis, tests, "average_precision")
         return TableWithNotes(grid, [verdict.precision_method(analysis), *of_areas])
-    discords = pairs.threshold_tests(analysis, progress)
     if topic == "disagreements":
+        discords = pairs.threshold_tests(analysis, progress)
         return TableWithNotes(
             model_tables.disagreement_table(analysis, discords), _disagreement_notes(analysis)
         )
-    grid = model_tables.mcnemar_table(analysis, discords, topic)
+    if is_resampled(analysis, topic) and not analysis.choices.uncertainty.bootstrap:
+        return TableWithNotes(None, [str(TUNED_NEEDS_BOOTSTRAP)], needs_bootstrap=True)
+    grid = model_tables.rate_table(analysis, rate_tests(analysis, progress), topic)
     return TableWithNotes(grid, [verdict.threshold_method(analysis), *of_pairs])
 
 

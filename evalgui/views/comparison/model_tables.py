@@ -5,23 +5,18 @@ import math
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.comparison.pairs import Discords, Tests
 from evalgui.analysis.comparison.shared_rows import Pair, rows_of_pair
-from evalgui.analysis.estimate import Estimate
-from evalgui.analysis.number_text import UNDEFINED, count_text, is_in_words, threshold_text, value_text
+from evalgui.analysis.number_text import UNDEFINED, count_text, is_in_words, threshold_text
 from evalgui.analysis.outcome import Outcome
 from evalgui.analysis.quantities import AREAS, short_name_of
-from evalgui.core.comparison.differences import Difference
 from evalgui.core.comparison.mcnemar import Among, Discord
+from evalgui.core.comparison.threshold_test import TESTED_RATES
 from evalgui.core.counts import CELLS
-from evalgui.core.uncertainty.interval import Interval
 from evalgui.messages import _
-from evalgui.views.comparison.verdict import p_text
-from evalgui.views.grid import Entry, Grid, count_entry, limit_entries, limit_headers, value_entry
+from evalgui.views.difference_table import with_tests
+from evalgui.views.grid import Entry, Grid, count_entry, value_entry
 from evalgui.views.own_rows import size_entry, size_header
 from evalgui.views.threshold_tables import area_entries, compared_metrics
 from evalgui.views.wording import comparison_text, origin_text, shortfall_text
-
-# What McNemar's test compares, by the rows that it counts.
-TESTED_RATES: dict[Among, str] = {"positives": "recall", "negatives": "specificity", "all": "accuracy"}
 
 
 def model_headers(analysis: Analysis) -> list[str]:
@@ -64,60 +59,38 @@ def model_table(analysis: Analysis) -> Grid:
     return Grid(model_headers(analysis), [model_row(analysis, name) for name in analysis.targets])
 
 
-def _entry(text: str, value: float, test: Difference) -> Entry:
-    return Entry(text, value, str(test.reason or "") if math.isnan(value) else "")
+def _test_headers(analysis: Analysis) -> list[str]:
+    return [_("Model A"), _("Model B"), *([_("Shared rows")] if analysis.predictions.has_own_rows else [])]
 
 
-def _better(pair: Pair, test: Difference, confidence: float) -> Entry:
-    """Name the better model, going by the adjusted p-value."""
-    if math.isnan(test.p):
-        return Entry(UNDEFINED, None, str(test.reason))
-    return Entry(pair[test.value < 0] if test.p_holm < 1 - confidence else _("too close to tell"))
-
-
-def _test_row(analysis: Analysis, pair: Pair, test: Difference, figures: list[Entry]) -> list[Entry]:
-    confidence = analysis.choices.uncertainty.confidence
+def _names(analysis: Analysis, pair: Pair) -> list[Entry]:
     shared = [count_entry(rows_of_pair(analysis, pair))] if analysis.predictions.has_own_rows else []
-    p_values = (_entry(p_text(p, confidence), p, test) for p in (test.p, test.p_holm))
-    titles = analysis.title_of(pair[0]), analysis.title_of(pair[1])
-    return [*map(Entry, titles), *shared, *figures, *p_values, _better(titles, test, confidence)]
-
-
-def _test_headers(analysis: Analysis, *figures: str) -> list[str]:
-    shared = [_("Shared rows")] if analysis.predictions.has_own_rows else []
-    return [_("Model A"), _("Model B"), *shared, *figures, "p", _("p (Holm)"), _("Better")]
-
-
-def _difference_header(key: str) -> str:
-    return _("{figure}, A − B").format(figure=short_name_of(key))
+    return [*map(Entry, pair), *shared]
 
 
 def area_table(analysis: Analysis, tests: Tests, key: str) -> Grid:
     """List the paired tests of the area with this key."""
-    confidence, rows = analysis.choices.uncertainty.confidence, []
-    for pair, test in tests.items():
-        limits = Interval(test.low, test.high) if math.isfinite(test.low) else Interval(reason=test.reason)
-        difference = Estimate(
-            key, test.value, test.reason if math.isnan(test.value) else None, interval=limits
-        )
-        z = _entry(UNDEFINED if math.isnan(test.z) else f"{test.z:.2f}", test.z, test)
-        figures = [value_entry(difference), *limit_entries(difference), z]
-        rows.append(_test_row(analysis, pair, test, figures))
-    return Grid(_test_headers(analysis, _difference_header(key), *limit_headers(confidence), "z"), rows)
+    confidence = analysis.choices.uncertainty.confidence
+    names = Grid(_test_headers(analysis), [_names(analysis, pair) for pair in tests])
+    return with_tests(names, tests, key, confidence)
 
 
 def _count(value: float, discord: Discord) -> Entry:
-    return _entry(count_text(value), value, discord.test)
+    return Entry(count_text(value), value, str(discord.test.reason or "") if math.isnan(value) else "")
 
 
-def mcnemar_table(analysis: Analysis, discords: Discords, among: Among) -> Grid:
-    key, rows = TESTED_RATES[among], []
-    for pair, discord in discords[among].items():
-        figures = [_count(discord.first_only, discord), _count(discord.second_only, discord)]
-        figures.append(_entry(value_text(key, discord.test.value), discord.test.value, discord.test))
-        rows.append(_test_row(analysis, pair, discord.test, figures))
-    headers = _("Only A is right"), _("Only B is right"), _difference_header(key)
-    return Grid(_test_headers(analysis, *headers), rows)
+def rate_table(analysis: Analysis, discords: Discords, among: Among) -> Grid:
+    """List the tests of one rate at the thresholds."""
+    counts = Grid(
+        [*_test_headers(analysis), _("Only A is right"), _("Only B is right")],
+        [
+            [*_names(analysis, pair), _count(one.first_only, one), _count(one.second_only, one)]
+            for pair, one in discords[among].items()
+        ],
+    )
+    tests = {pair: one.test for pair, one in discords[among].items()}
+    confidence = analysis.choices.uncertainty.confidence
+    return with_tests(counts, tests, TESTED_RATES[among], confidence, has_statistic=False)
 
 
 def disagreement_table(analysis: Analysis, discords: Discords) -> Grid:

@@ -4,24 +4,23 @@ import math
 from collections.abc import Iterable
 
 from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.comparison.at_thresholds import TUNED_NEEDS_BOOTSTRAP, is_tuned, plan_at_thresholds
 from evalgui.analysis.comparison.pairs import (
     Tests,
     first_target,
     pairs_of,
     rescaled_to,
-    were_tuned,
 )
 from evalgui.analysis.comparison.shared_rows import Pair, rows_of_pair, shared_subjects
-from evalgui.analysis.number_text import UNDEFINED, area_text, percent_text
+from evalgui.analysis.number_text import area_text, percent_text
 from evalgui.analysis.subject import Subject
-from evalgui.core.comparison.differences import ALIKE, Difference
+from evalgui.analysis.uncertainty.intervals import is_reversed
+from evalgui.core.comparison.differences import ALIKE, FEW_ERRORS, Difference
 from evalgui.core.comparison.mcnemar import is_exact
-from evalgui.core.uncertainty.distributions import normal_quantile
 from evalgui.core.uncertainty.sample import FEW_CASES
 from evalgui.messages import N_, Message, _, listed, paragraph, quoted
+from evalgui.views.difference_table import p_clause
 
-_PLAINLY_REVERSED = 0.05  # this far under chance, however few the rows
-_SMALLEST_P = 1e-4
 ON_SHARED_ROWS = N_("Each pair is tested on the rows that both have, and its difference is of those rows.")
 
 
@@ -31,31 +30,9 @@ _CLOSE = N_("Too close to tell {best} from {names}.")
 _UNTESTED = N_("{best} could not be tested against {names}.")
 
 
-def p_text(p: float, confidence: float) -> str:
-    """Write a p-value with enough digits to show on which side of the limit it lies."""
-    if math.isnan(p):
-        return UNDEFINED
-    if p < _SMALLEST_P:
-        return f"< {_SMALLEST_P:.4f}"
-    limit, places = round(1 - confidence, 12), 4
-    while places < 10 and (round(p, places) < limit) != (p < limit):
-        places += 1
-    return f"{p:.{places}f}"
-
-
-def looks_reversed(subject: Subject) -> bool:
-    """A useless model falls a little under 0.5 half the time, and that says nothing of its direction."""
-    positives, negatives = (
-        rows.total if subject.design.counts is not None else rows.size for rows in subject.ranking.classes
-    )
-    if math.isnan(auc := subject.areas.roc_auc):
-        return False
-    chance = normal_quantile(0.95) * math.sqrt((positives + negatives + 1) / (12 * positives * negatives))
-    return 0.5 - auc > min(chance, _PLAINLY_REVERSED)
-
-
 def reversed_models(analysis: Analysis) -> list[str]:
-    return [name for name, target in analysis.targets.items() if looks_reversed(target.subject)]
+    confidence = analysis.choices.uncertainty.confidence
+    return [name for name, target in analysis.targets.items() if is_reversed(target.subject, confidence)]
 
 
 def _reversal(analysis: Analysis, names: list[str]) -> Message:
@@ -157,7 +134,7 @@ def _of_many(close: list[str], beaten: list[str]) -> str:
 def _of_two(test: Difference, confidence: float, words: dict[str, str]) -> Message:
     if test.reason is ALIKE:
         return Message("alike", "{best} and {other} rank these rows equally well (AUC {auc}).", **words)
-    p = ("p " if test.p < _SMALLEST_P else "p = ") + p_text(test.p, confidence)
+    p = p_clause(test.p, confidence)
     if test.p < 1 - confidence:
         template = N_(
             "{best} ranks better than {other}: AUC {auc} against {other_auc}, which is unlikely to be chance "
@@ -171,6 +148,14 @@ def _of_two(test: Difference, confidence: float, words: dict[str, str]) -> Messa
         p=p,
         **words,
     )
+
+
+def doubt(tests: Tests) -> Message | None:
+    """Warn of a lead that rests on too few errors."""
+    leaders = dict.fromkeys(_winner_first(pair, test)[0] for pair, test in tests.items() if test.doubt)
+    if not leaders:
+        return None
+    return Message(FEW_ERRORS.code, "{name}: {text}", name=listed(leaders), text=FEW_ERRORS)
 
 
 def caveat(analysis: Analysis) -> Message | None:
@@ -219,14 +204,24 @@ def precision_method(analysis: Analysis) -> str:
 
 
 def threshold_method(analysis: Analysis) -> str:
-    first = first_target(analysis)
-    sentences = [
-        _("Errors at the thresholds are compared by McNemar's exact test.")
-        if is_exact(first.subject.design)
-        else _("Errors at the thresholds are compared by McNemar's test, adjusted for weights and clusters.")
-    ]
+    design, plan = first_target(analysis).subject.design, plan_at_thresholds(analysis)
+    tuned, sentences = [is_tuned(analysis, pair) for pair in pairs_of(analysis)], []
+    if not all(tuned):
+        sentences.append(
+            _("Errors at fixed thresholds are compared by McNemar's exact test, with Bonett–Price intervals.")
+            if is_exact(design)
+            else _("Errors at fixed thresholds are compared by McNemar's test for weights and clusters.")
+        )
+    if any(tuned) and plan is None:
+        sentences.append(str(TUNED_NEEDS_BOOTSTRAP))
+    elif any(tuned) and plan:
+        template = _(
+            "Rates at tuned thresholds are compared by a paired bootstrap that chooses the thresholds afresh "
+            "in each sample ({samples:,} samples, seed {seed}), with Student's t."
+        )
+        sentences.append(template.format(samples=plan.samples, seed=plan.seed))
+        if design.clusters is not None:
+            sentences.append(_("Whole clusters are resampled."))
     if rescaled_to(analysis):
         sentences.append(_("It counts the file's own rows, and they are not rescaled to the prevalence."))
-    if were_tuned(analysis):
-        sentences.append(_("It assumes fixed thresholds, although they were tuned on these rows."))
     return paragraph(sentences)

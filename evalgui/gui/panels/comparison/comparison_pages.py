@@ -126,7 +126,9 @@ class ModelPages(Panel):
         topic = self._topic
         work = partial(model_pages.findings, analysis, topic)
         thresholds = model_pages.thresholds_state(analysis, topic)
-        return Computation(work, (self._question,), (thresholds,), resamples=topic == "precision")
+        return Computation(
+            work, (self._question,), (thresholds,), resamples=model_pages.is_resampled(analysis, topic)
+        )
 
     def forget(self) -> None:
         self._models = self._question = None

@@ -1,0 +1,78 @@
+"""Tests of differences as columns of a table, and p-values as text."""
+
+import math
+from collections.abc import Iterable, Mapping
+
+from evalgui.analysis.estimate import Estimate
+from evalgui.analysis.number_text import UNDEFINED
+from evalgui.analysis.quantities import short_name_of
+from evalgui.core.comparison.differences import Difference
+from evalgui.core.uncertainty.interval import Interval
+from evalgui.messages import _
+from evalgui.views.grid import Entry, Grid, limit_entries, limit_headers, value_entry
+
+_SMALLEST_P = 1e-4
+
+
+def p_text(p: float, confidence: float) -> str:
+    """Write a p-value with enough digits to show on which side of the limit it lies."""
+    if math.isnan(p):
+        return UNDEFINED
+    if p < _SMALLEST_P:
+        return f"< {_SMALLEST_P:.4f}"
+    limit, places = round(1 - confidence, 12), 4
+    while places < 10 and (round(p, places) < limit) != (p < limit):
+        places += 1
+    return f"{p:.{places}f}"
+
+
+def p_clause(p: float, confidence: float) -> str:
+    """Write "p = 0.0312" or "p < 0.0001"."""
+    return ("p " if p < _SMALLEST_P else "p = ") + p_text(p, confidence)
+
+
+def difference_estimate(key: str, test: Difference) -> Estimate:
+    limits = Interval(reason=test.reason)
+    if math.isfinite(test.low):
+        limits = Interval(test.low, test.high, caveat=test.doubt)
+    return Estimate(key, test.value, test.reason if math.isnan(test.value) else None, interval=limits)
+
+
+def _entry(text: str, value: float, test: Difference) -> Entry:
+    return Entry(text, value, str(test.reason or "") if math.isnan(value) else "")
+
+
+def _better(pair: tuple[str, str], test: Difference, confidence: float) -> Entry:
+    """Name the better of the two, going by the adjusted p-value."""
+    if math.isnan(test.p):
+        return Entry(UNDEFINED, None, str(test.reason))
+    if test.p_holm >= 1 - confidence:
+        return Entry(_("too close to tell"))
+    if test.doubt:
+        return Entry(_("perhaps {name}").format(name=pair[test.value < 0]), None, str(test.doubt))
+    return Entry(pair[test.value < 0])
+
+
+def _statistic_name(tests: Iterable[Difference]) -> str:
+    return "z" if all(test.freedom is None for test in tests) else "t"
+
+
+def with_tests(
+    grid: Grid,
+    tests: Mapping[tuple[str, str], Difference],
+    key: str,
+    confidence: float,
+    has_statistic: bool = True,
+) -> Grid:
+    """Add to each row of `grid` one pair's difference in the figure `key`, and its test."""
+    rows = []
+    for row, (pair, test) in zip(grid.rows, tests.items(), strict=True):
+        difference = difference_estimate(key, test)
+        row = [*row, value_entry(difference), *limit_entries(difference)]
+        if has_statistic:
+            row.append(_entry(UNDEFINED if math.isnan(test.z) else f"{test.z:.2f}", test.z, test))
+        row += (_entry(p_text(p, confidence), p, test) for p in (test.p, test.p_holm))
+        rows.append([*row, _better(pair, test, confidence)])
+    headers = [*grid.headers, _("{figure}, A − B").format(figure=short_name_of(key))]
+    headers += [*limit_headers(confidence), *([_statistic_name(tests.values())] if has_statistic else [])]
+    return Grid([*headers, "p", _("p (Holm)"), _("Better")], rows)
