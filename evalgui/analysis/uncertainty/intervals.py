@@ -93,7 +93,7 @@ def is_reversed(subject: Subject, confidence: float) -> bool:
         and 0.5 - auc > _PLAINLY_REVERSED / math.sqrt(fewest)
     ):
         return True  # which spares a large file the pass over its rows
-    return auc_intervals(subject, confidence)["roc_auc_logit"].high < 0.5
+    return auc_intervals(subject, confidence)["roc_auc"].high < 0.5
 
 
 def partial_area(subject: Subject, span: PartialRange, progress: Progress = unwatched) -> float:

@@ -10,7 +10,7 @@ from evalgui.analysis.quantities import name_of
 from evalgui.analysis.uncertainty.intervals import auc_intervals, chance_test
 from evalgui.core.uncertainty.auc_interval import ChanceTest
 from evalgui.messages import _
-from evalgui.views.comparison.verdict import p_text
+from evalgui.views.difference_table import p_text
 from evalgui.views.grid import Entry, Grid, interval_entry, value_entry
 from evalgui.views.wording import TARGET_NAMES
 
