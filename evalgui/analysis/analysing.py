@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.choices import Choices
+from evalgui.analysis.combined_model import with_combination
 from evalgui.analysis.file_basis import FileBasis, read_file, reads_otherwise
 from evalgui.analysis.sets.set_bases import SetBases
 from evalgui.messages import InputError, UnknownName, listed, quoted
@@ -71,7 +72,7 @@ def analyse_again(choices: Choices, given_roles: Roles | None, progress: Progres
 def _of_shown_set(choices: Choices, previous: Analysis | None, progress: Progress) -> Analysis:
     earlier = FileBasis(previous.choices, previous.first_file) if previous else None
     if choices.sets.column is None and choices.sets.shown is None:
-        return Analysis(*read_file(choices, earlier, progress))
-    file = read_file(choices, earlier, stage(progress, 0, 0.7))
+        return Analysis(*read_file(choices, earlier, progress, combine=with_combination))
+    file = read_file(choices, earlier, stage(progress, 0, 0.7), combine=with_combination)
     sets = SetBases(file, stage(progress, 0.7, 0.85), choices.is_resolved)
     return Analysis(*sets.shown(stage(progress, 0.85, 1)))

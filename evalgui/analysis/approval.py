@@ -3,6 +3,8 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 
+from evalgui.predictions.equation import COMBINED
+
 
 @dataclass(frozen=True)
 class Approved:
@@ -23,10 +25,12 @@ class Approval:
     where: tuple[str, ...] = ()
     prevalence: float | None = None
     targets: Mapping[str, Approved] = field(default_factory=dict)
+    equation: tuple[float, ...] = ()  # of the combined model: its intercept, and then its coefficients
     is_of_earlier_data: bool = False
     lost_class_rules: bool = (
         False  # other scores have cleared the classes' thresholds or the minimum confidence
     )
 
     def keeping(self, names: Collection[str]) -> "Approval":
-        return replace(self, targets={name: one for name, one in self.targets.items() if name in names})
+        targets = {name: one for name, one in self.targets.items() if name in names}
+        return replace(self, targets=targets, equation=self.equation if COMBINED in targets else ())

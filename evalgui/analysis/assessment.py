@@ -4,6 +4,7 @@ import math
 from typing import Literal
 
 from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.held_out_target import held_out_target
 from evalgui.analysis.lazy import Memo
 from evalgui.analysis.number_text import count_text, percent_text, threshold_text
 from evalgui.analysis.target import Target, no_rows_of
@@ -72,13 +73,18 @@ class Assessment:
     """The calibration of a target with probabilities. Each part is computed when first asked for."""
 
     def __init__(self, analysis: Analysis, target: Target) -> None:
-        self.target, self.ranking = target, target.ranking
+        # A fit is always calibrated on its own rows, so those are judged by their cross-validated scores.
+        self._asked_about, self.target = target, held_out_target(target)
+        self.ranking, self.is_cross_validated = self.target.ranking, self.target is not target
         self.confidence = analysis.choices.uncertainty.confidence
         self.mix_note = mix_note(target)
         self._memo = Memo()
 
     def is_of(self, analysis: Analysis) -> bool:
-        return analysis.target is self.target and analysis.choices.uncertainty.confidence == self.confidence
+        return (
+            analysis.target is self._asked_about
+            and analysis.choices.uncertainty.confidence == self.confidence
+        )
 
     def compute(self, binning: Binning = "width", progress: Progress = unwatched) -> "Assessment":
         self.losses(stage(progress, 0, 0.35))
@@ -128,6 +134,12 @@ class Assessment:
     def notes(self) -> list[Message]:
         """What a reader of these figures has to know."""
         subject, found = self.target.subject, [self.mix_note]
+        if self.is_cross_validated:
+            template = N_(
+                "Calibration is judged by cross-validation: each probability is from a fit that left its "
+                "row out."
+            )
+            found.append(Message("cross_validated", template))
         if subject.lower_is_positive:
             template = N_("Lower means positive, so the probability of {positive} is 1 minus the score.")
             found.append(Message("one_minus_score", template, positive=quoted(subject.positive)))

@@ -9,6 +9,7 @@ import numpy as np
 
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.class_set import ClassSet
+from evalgui.analysis.combining.fit import Fit
 from evalgui.analysis.lazy import Memo, lazy
 from evalgui.analysis.split import Split
 from evalgui.analysis.subject import Subject
@@ -69,6 +70,7 @@ class Basis:
     read_cache: ReadCache
     focus: "Focus | None" = None  # where all of the above is that of one segment
     place: "SetPlace | None" = None  # where it is that of one set, or of a segment of one
+    fit: Fit | None = None  # in the first file's basis, if the combined model was fitted on its chosen set
 
     @lazy
     def class_totals(self) -> tuple[float, float]:
@@ -105,7 +107,8 @@ class Basis:
 
         if earlier and made_from == self.targets:
             return earlier
-        basis = self._part(partition, index, earlier, target_of, corrected)
+        fit = self.fit if self.fit and self.fit.set_name == partition.names[index] else None
+        basis = self._part(partition, index, earlier, target_of, corrected, fit)
         kept[index] = self.targets, basis
         return basis
 
@@ -125,6 +128,7 @@ class Basis:
         earlier: "Basis | None",
         target_of: Callable[[Subject, Costs, Target], Target],
         adapted: Callable[[Predictions], Predictions] = lambda rows: rows,
+        fit: Fit | None = None,
     ) -> "Basis":
         predictions = earlier.predictions if earlier else adapted(partition.predictions_in(segment))
         costs: dict[Predictions, Costs] = {}  # targets on the same rows share theirs
@@ -135,7 +139,9 @@ class Basis:
                 costs[rows] = _costs_at(whole.costs, partition.members(rows)[segment])
             subject = earlier.targets[name].subject if earlier else None
             if subject is None or subject.lower_is_positive != lower:
-                subject = Subject(predictions.of(name), whole.subject.index, name, lower)
+                subject = Subject(
+                    predictions.of(name), whole.subject.index, name, lower, fit.validation if fit else None
+                )
             targets[name] = target_of(subject, costs[rows], whole)
         read_cache = earlier.read_cache if earlier else ReadCache(predictions)
         return Basis(

@@ -6,6 +6,7 @@ from typing import Any
 
 from evalgui.analysis.approval import Approval
 from evalgui.analysis.class_names import ClassName
+from evalgui.analysis.combining_choice import Combining
 from evalgui.analysis.model_names import ModelName
 from evalgui.analysis.report_choices import ReportChoices
 from evalgui.analysis.split import Sets, Split
@@ -15,6 +16,7 @@ from evalgui.core.goals import Goal, Requirement
 from evalgui.core.metrics import METRICS, Metric, Parameters
 from evalgui.predictions.column_roles import Roles
 from evalgui.predictions.conditions import Condition
+from evalgui.predictions.equation import COMBINED
 from evalgui.tables.table import FileSource, Source
 
 
@@ -88,6 +90,7 @@ class Choices:
     min_confidence: float | None = None  # multiclass: how sure the model must be to answer
     uncertainty: Settings = field(default_factory=Settings)
     sets: Sets = field(default_factory=Sets)
+    combining: Combining = field(default_factory=Combining)
     split: Split | None = None
     segment: str | None = None  # the segment of `split` that the whole workbench is focused on
     second_file: FileSource | None = None  # a second file on which the threshold is tried, frozen
@@ -141,6 +144,8 @@ class Choices:
         return next((one.name for one in self.model_names if one.model == target), target)
 
     def is_lower_positive(self, target: str) -> bool:
+        if target == COMBINED and self.combining.is_on:  # it is the probability of a positive
+            return False
         lower = self.lower_is_positive
         return lower if isinstance(lower, bool) else target in lower
 
@@ -174,6 +179,17 @@ class Choices:
     def with_sets(self, **changes: str | None) -> "Choices":
         """Change the sets. A segment in view goes, since another set may not have it."""
         return replace(self, sets=replace(self.sets, **changes), segment=None)
+
+    def with_combining(self, combining: Combining) -> "Choices":
+        """Combine other markers, or none. Thresholds on the scores of the old equation go, and goals stay."""
+        if not (self.combining.is_on or combining.is_on):
+            return self
+        decisions = {name: one for name, one in self.decisions.items() if name != COMBINED}
+        if combining.is_on and (own := self.decision_for(COMBINED).without_thresholds()) != self.for_all:
+            decisions[COMBINED] = own
+        approval = self.approval and self.approval.keeping(self.approval.targets.keys() - {COMBINED})
+        target = None if self.target == COMBINED and not combining.is_on else self.target
+        return replace(self, combining=combining, decisions=decisions, approval=approval, target=target)
 
     def with_pin(self, name: str, threshold: float) -> "Choices":
         """Pin a threshold of the target in view. Without a name, the pin takes the first free number."""
@@ -227,11 +243,13 @@ class Choices:
                 for_all=self.decision.without_thresholds(),
                 decisions={name: one.without_thresholds() for name, one in self.decisions.items()},
                 min_confidence=None,
+                combining=self.combining.refitted,
                 approval=approval and approval.keeping(()),
             )
         if set(roles.scores) <= set(self.roles.scores):
             return changed
         staying = {name: self.for_all for name in roles.scores if name in self.roles.scores}
+        staying |= {COMBINED: self.for_all} if self.combining.is_on else {}
         for_all = self.decision.without_thresholds()  # for the new models
         own = {name: one for name, one in {**staying, **self.decisions}.items() if one != for_all}
         return replace(changed, for_all=for_all, decisions=own)
@@ -263,7 +281,8 @@ class Choices:
         for name, one in before.decisions.items():
             if one.is_locked and name not in self.left_behind - self.decisions.keys():
                 is_turned = self.is_lower_positive(name) != before.is_lower_positive(name)
-                if is_turned or self.decision_for(name).thresholds != one.thresholds:
+                is_refitted = name == COMBINED and self.combining != before.combining
+                if is_turned or is_refitted or self.decision_for(name).thresholds != one.thresholds:
                     return name
         return None
 

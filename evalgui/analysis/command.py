@@ -15,6 +15,7 @@ from evalgui.analysis.parsing import requirement_text
 from evalgui.analysis.samples import SampleTable
 from evalgui.core.ranking import Ranking
 from evalgui.messages import GENERAL, field
+from evalgui.predictions.equation import COMBINED
 from evalgui.tables.table import FileSource
 
 _PLAIN_ON_WINDOWS = re.compile(r"[\w.:\\/-]+")
@@ -47,6 +48,8 @@ def command_words(analysis: Analysis, full_paths: bool = False) -> list[str] | N
     else:
         return None
     flags = [(option.flag, value) for option in PLAIN_OPTIONS for value in option.written(choices)]
+    if [*choices.combining.markers, COMBINED] == list(analysis.first_file.targets):
+        flags = [(flag, value) for flag, value in flags if flag != "--marker"]
     flags += [*file_flags(choices), *_rule_flags(analysis)]
     for flag, value in sorted(flags, key=lambda pair: order.index(pair[0])):
         if value is True:

@@ -12,6 +12,8 @@ from evalgui.core.metrics import Metric, Parameters
 from evalgui.core.uncertainty.interval import NEEDS_BOOTSTRAP, NO_METHOD, NOT_YET, OF_THIS_FILE, Interval
 from evalgui.messages import Message, _
 
+_TOO_FEW_TO_SPLIT = Message("too_few_to_split", "It needs two or more independent cases of each class.")
+
 
 class Estimate(NamedTuple):
     key: str  # in `QUANTITIES`
@@ -109,3 +111,17 @@ def metric_estimate(metric: Metric, counts: Counts, parameters: Parameters) -> E
 
 def area_estimate(target: Target, key: str) -> Estimate:
     return Estimate(key, getattr(target.areas, key), target.why_undefined(key))
+
+
+def validated_estimates(target: Target) -> list[Estimate]:
+    """The cross-validated AUC, if the target was fitted on its rows. Show it wherever their AUC is shown."""
+    if (validation := target.subject.validation) is None:
+        return []
+    reason = _TOO_FEW_TO_SPLIT if math.isnan(validation.roc_auc) else None
+    return [Estimate("cross_validated_roc_auc", validation.roc_auc, reason)]
+
+
+def validated_text(target: Target) -> str:
+    """The same, as words to follow the AUC. It is empty for any other target."""
+    values = (area_text(one.value) for one in validated_estimates(target))
+    return "".join(_(", cross-validated {auc}").format(auc=value) for value in values)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from evalgui.analysis.basis import Basis, ReadCache, class_set_of
 from evalgui.analysis.choices import Choices
+from evalgui.analysis.combining.fit import Fit
 from evalgui.analysis.known_names import with_known_names
 from evalgui.analysis.recorded import with_recorded
 from evalgui.analysis.subject import Subject
@@ -31,6 +32,14 @@ class FileBasis(NamedTuple):
     basis: Basis
 
 
+class Models(NamedTuple):
+    """The rows with any model that is combined from the file's own, and the choices that name its markers."""
+
+    choices: Choices
+    predictions: Predictions
+    fit: Fit | None = None
+
+
 def reads_otherwise(choices: Choices, before: Choices) -> bool:
     return (choices.source, choices.roles) != (before.source, before.roles)
 
@@ -40,18 +49,23 @@ def read_file(
     previous: FileBasis | None,
     progress: Progress,
     adapted: Callable[[Predictions], Predictions] = lambda predictions: predictions,
+    combine: Callable[[Choices, Predictions, FileBasis | None, Progress], Models] | None = None,
 ) -> FileBasis:
     if previous and previous.choices.source == choices.source:
         table = previous.basis.table
     else:
         table = open_table(choices.source, stage(progress, 0, 0.1))
+    read_by, fit = 0.5 if choices.combining.is_on else 0.9, None
     if previous is None or reads_otherwise(choices, previous.choices):
         previous, joined = None, _snapshots(choices)
-        predictions = adapted(_load(table, choices, stage(progress, 0.1, 0.9)))
+        predictions = adapted(_load(table, choices, stage(progress, 0.1, read_by)))
         if any(map(choices.is_lower_positive, predictions.scores)):
             refuse_positive_of_high_scores(predictions)
     else:
-        predictions = previous.basis.predictions
+        predictions, joined = previous.basis.predictions, dict(previous.basis.read_cache.joined)
+    if combine:
+        choices, predictions, fit = combine(choices, predictions, previous, stage(progress, read_by, 0.9))
+        previous = previous if previous and previous.basis.predictions is predictions else None
     names = list(predictions.scores) or (
         [str(predictions.roles.predicted)] if predictions.task == "binary" else list(predictions.classes)
     )
@@ -59,14 +73,16 @@ def read_file(
 
     same_costs = previous is not None and previous.choices.costs == choices.costs
     costs: dict[Predictions, Costs] = {}  # targets on the same rows share theirs
-    targets = {}
+    targets, validation = {}, fit.validation if fit and fit.set_name is None else None
     for index, name in enumerate(names):
         rows, lower = predictions.of(name), choices.is_lower_positive(name)
         old = previous.basis.targets[name] if previous else None
         if rows not in costs:
             costs[rows] = old.costs if old and same_costs else _read_costs(choices, rows, progress)
         if old is None or old.subject.lower_is_positive != lower:
-            targets[name] = Target(Subject(rows, index, name, lower), costs[rows], choices.prevalence)
+            targets[name] = Target(
+                Subject(rows, index, name, lower, validation), costs[rows], choices.prevalence
+            )
         elif previous and same_costs and previous.choices.prevalence == choices.prevalence:
             targets[name] = old
         else:
@@ -74,7 +90,7 @@ def read_file(
 
     classes = class_set_of(predictions, targets, previous.basis if previous else None)
     read_cache = previous.basis.read_cache if previous else ReadCache(predictions, joined)
-    return FileBasis(choices, Basis(table, predictions, targets, classes, read_cache))
+    return FileBasis(choices, Basis(table, predictions, targets, classes, read_cache, fit=fit))
 
 
 def _snapshots(choices: Choices) -> dict[Path, Snapshot]:

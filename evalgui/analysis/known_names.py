@@ -10,7 +10,7 @@ from evalgui.analysis.model_names import distinct_names, split_after_model
 from evalgui.analysis.split import Split
 from evalgui.analysis.typed_thresholds import with_thresholds_read
 from evalgui.core.counts import Cell
-from evalgui.messages import InputError
+from evalgui.messages import N_, InputError
 from evalgui.predictions.predictions import Predictions, unknown_target
 from evalgui.tables.column_use import Use
 from evalgui.tables.values import class_key
@@ -21,8 +21,9 @@ def with_known_names(choices: Choices, predictions: Predictions, names: list[str
     if predictions.filtered.unknown_value and not choices.is_resolved:
         raise predictions.filtered.unknown_value
     spellings = {class_key(name): name for name in names}
-    if len(predictions.roles.scores) == len(names) and not predictions.model_rows:
-        spellings = dict(zip(map(class_key, predictions.roles.scores), names, strict=True)) | spellings
+    read = [name for name in names if not predictions.is_combined(name)]
+    if len(predictions.roles.scores) == len(read) and not predictions.model_rows:
+        spellings = dict(zip(map(class_key, predictions.roles.scores), read, strict=True)) | spellings
 
     def spelt(name: str) -> str | None:
         return name if name in names else spellings.get(class_key(name))
@@ -37,6 +38,9 @@ def with_known_names(choices: Choices, predictions: Predictions, names: list[str
     lower = choices.lower_is_positive
     if not isinstance(lower, bool):
         lower = frozenset(known(lower, "--lower-is-positive-for").values())
+        if any(map(predictions.is_combined, lower)):
+            template = N_("The combined score is the probability of a positive, so it cannot be reversed.")
+            raise InputError("combined_reversed", template, option="--lower-is-positive-for")
         if predictions.task != "binary" and 0 < len(lower) < len(names):
             raise InputError(
                 "mixed_directions",

@@ -14,7 +14,7 @@ def can_lock(analysis: Analysis, name: str) -> bool:
 
 def locked(analysis: Analysis, names: Iterable[str]) -> Choices:
     """Fix these targets' thresholds where they are. Their goals stay, and are only checked."""
-    decisions = dict(analysis.choices.decisions)
+    decisions, combining = dict(analysis.choices.decisions), analysis.choices.combining
     for name in names:
         if not can_lock(analysis, name):
             raise InputError(
@@ -30,4 +30,6 @@ def locked(analysis: Analysis, names: Iterable[str]) -> Choices:
         ]
         review = rules[1] if outcome.review else None
         decisions[name] = replace(outcome.decision, rule=rules[0], review=review, is_locked=True)
-    return replace(analysis.choices, decisions=decisions)
+        if (equation := analysis.predictions.equation) and analysis.predictions.is_combined(name):
+            combining = replace(combining, kept=equation.numbers)  # a new fit would flag other rows
+    return replace(analysis.choices, decisions=decisions, combining=combining)

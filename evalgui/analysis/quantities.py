@@ -27,6 +27,11 @@ _AREAS = (
     ),
 )
 _OTHERS = (
+    _index(
+        "cross_validated_roc_auc",
+        N_("Cross-validated AUC"),
+        N_("The AUC on rows that were left out of the fit, which is nearer to what new rows will give."),
+    ),
     _index("partial_auc", N_("Partial AUC"), N_("The area under one part of the ROC curve.")),
     _index(
         "partial_auc_standardised",

@@ -29,6 +29,7 @@ _COLUMNS = (
     "split.cross",
     "report.splits.*",
 )
+_MARKERS = ("combining.markers.*", "combining.logged.*", "combining.as_log_odds.*")
 _FIELDS = {  # by the code of the error, for the names that are neither columns nor targets
     "unknown_segment": ("segment",),
     "empty_segment": ("segment",),
@@ -103,6 +104,7 @@ def _with_target_renamed(choices: Choices, old: str, new: str) -> Choices:
         others = {name: one for name, one in by_name.items() if name != old}
         return others | ({new: by_name[old]} if old in by_name else {})
 
+    choices = _replaced(choices, _MARKERS, old, new)
     lower, approval = choices.lower_is_positive, choices.approval
     return replace(
         _replaced(choices, ["model_names.*.model"], old, new),

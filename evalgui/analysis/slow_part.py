@@ -51,4 +51,5 @@ def slow_part(choices: Choices) -> object:
     split = choices.split.of_rows if choices.split and choices.segment is not None else None
     second_file = None if choices.sets.shown is None else choices.second_file  # likewise
     slow = _slow_in_choices(choices), _slow_in_uncertainty(choices.uncertainty)
-    return slow, shared, own, split, second_file
+    seed = choices.uncertainty.seed if choices.combining.is_on else None  # of the cross-validation
+    return slow, seed, shared, own, split, second_file

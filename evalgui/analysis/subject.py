@@ -14,6 +14,7 @@ from evalgui.core.curves import WHOLE, Curve, View, log_fpr_scale, trace
 from evalgui.core.hard_scores import hard_ranking
 from evalgui.core.metrics import METRICS
 from evalgui.core.ranking import Ranking
+from evalgui.core.regression.cross_validation import CrossValidation
 from evalgui.core.uncertainty.sample import Design, Sample
 from evalgui.messages import Message
 from evalgui.predictions.predictions import Predictions
@@ -39,7 +40,16 @@ def design_of(predictions: Predictions) -> Design:
 class Subject:
     """A target's rows in the file's own mix. It outlives changes of cost, prevalence and goal."""
 
-    def __init__(self, predictions: Predictions, index: int, name: str, lower_is_positive: bool) -> None:
+    def __init__(
+        self,
+        predictions: Predictions,
+        index: int,
+        name: str,
+        lower_is_positive: bool,
+        validation: CrossValidation | None = None,
+    ) -> None:
+        # Where the scores were fitted on these very rows, this says how they do on others.
+        self.validation = validation if predictions.is_combined(name) else None
         self.predictions, self.index, self.name = predictions, index, name
         self.memo = Memo()
         self.design = design_of(predictions)

@@ -14,6 +14,7 @@ from evalgui.core.terms import Terms
 from evalgui.messages import InputError, Message, UnknownName, listed, quoted
 from evalgui.predictions.column_roles import Roles, Task
 from evalgui.predictions.conditions import Condition
+from evalgui.predictions.equation import COMBINED, Equation
 from evalgui.predictions.left_out import ROWS_SKIPPED, LeftOut, left_out_message
 from evalgui.predictions.model_rows import ModelRows
 from evalgui.predictions.survey import Survey
@@ -126,6 +127,10 @@ class Predictions:
     filtered: Filtered = field(default_factory=Filtered)
     # For each model or label, the table's rows that are left out only because another one lacks them.
     spare_rows: Mapping[str, Integers] = field(default_factory=dict)
+    equation: Equation | None = None  # where one of the models is combined from others, and has no column
+
+    def is_combined(self, model: str | None) -> bool:
+        return model == COMBINED and self.equation is not None
 
     def with_models(self, by_model: Mapping[str, "Predictions"]) -> "Predictions":
         """Put in models or labels that each have their own rows."""
@@ -210,6 +215,8 @@ class Predictions:
 
     def terms_of(self, model: str) -> Terms | None:
         """The file's own words for a model's or a label's scores. Stacked models share one column's."""
+        if self.is_combined(model):
+            return None
         return next(iter(self.terms.values()), None) if self.model_rows else self.terms.get(model)
 
     def groups_of(self, model: str) -> Groups | None:
@@ -223,7 +230,9 @@ class Predictions:
     def table_rows(self, positions: Integers, model: str | None = None) -> Integers:
         """The table's rows at these positions. Name the `model` to get its own, where models are stacked."""
         rows = positions if self.rows is None else self.rows[positions]
-        return self.model_rows.own(model, rows) if self.model_rows and model else rows
+        if self.model_rows and model and not self.is_combined(model):
+            return self.model_rows.own(model, rows)
+        return rows
 
     @property
     def all_rows(self) -> Integers:

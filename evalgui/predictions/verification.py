@@ -29,8 +29,9 @@ class Verification:
 
 
 def outputs_of(rows: Predictions) -> dict[str, Floats]:
-    """Each model's scores, or the hard predictions as 0 and 1."""
-    return dict(rows.scores) or {str(rows.roles.predicted): np.asarray(rows.predicted, float)}
+    """The scores that the file has of each model, or the hard predictions as 0 and 1."""
+    scores = {name: own for name, own in rows.scores.items() if not rows.is_combined(name)}
+    return scores or {str(rows.roles.predicted): np.asarray(rows.predicted, float)}
 
 
 def verification_of(predictions: Predictions) -> Verification | None:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.choices import Choices
+from evalgui.analysis.estimate import validated_estimates
 from evalgui.analysis.number_text import rates_as_decimals, score_text
 from evalgui.analysis.options.table import OPTIONS
 from evalgui.analysis.outcome import OperatingPoint, Outcome
@@ -127,6 +128,7 @@ def _outcome(analysis: Analysis, name: str) -> Json:
 
 def _model(analysis: Analysis, name: str) -> Json:
     areas = attributes(analysis.targets[name].areas, *AREAS)
+    areas |= {one.key: json_values.number(one.value) for one in validated_estimates(analysis.targets[name])}
     return {"rows": analysis.predictions.of(name).rows_used} | areas | _outcome(analysis, name)
 
 

@@ -14,6 +14,7 @@ from evalgui.messages import N_, InputError, field, quoted
 from evalgui.progress import Progress
 from evalgui.report.chapters import (
     calibration,
+    combination,
     comparison,
     folds,
     refresh,
@@ -62,6 +63,8 @@ SECTIONS = {kind.key: kind for kind in (
     SectionKind("sets", N_("Sets"), sets.sections,
                 lambda analysis: analysis.choices.has_sets, needs_labels=False),
     SectionKind("uncertainty", N_("Uncertainty"), uncertainty.sections),
+    SectionKind("combination", N_("Combined markers"), combination.sections,
+                lambda analysis: analysis.choices.combining.is_on, needs_labels=False),
     SectionKind("models", N_("Models compared"), comparison.sections, pairs_of),
     SectionKind("model-tests", N_("Tests between models"), comparison.test_sections,
                 lambda analysis: pairs_of(analysis) and not why_unpaired(analysis)),

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Generator, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain, count
 from pathlib import Path
 from types import MappingProxyType
 
@@ -213,3 +214,10 @@ class MemoryTable(Table):
 
 
 Source = FileSource | Table
+
+
+def unused_name(name: str, taken: Collection[str]) -> str:
+    """`name`, with a number if it is taken. Letter case is ignored, as databases ignore it."""
+    folded = {other.casefold() for other in taken}
+    candidates = chain([name], (f"{name}_{number}" for number in count(2)))
+    return next(one for one in candidates if one.casefold() not in folded)

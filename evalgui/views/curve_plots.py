@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.estimate import validated_text
 from evalgui.analysis.number_text import area_text, value_text
 from evalgui.analysis.outcome import Outcome
 from evalgui.analysis.overview import Overview
@@ -42,7 +43,8 @@ def curve_axes(kind: CurveKind) -> tuple[Axis, Axis]:
 
 def area_label(target: Target, area: str) -> str:
     """Write an area after its short name, as in "AUC 0.9123"."""
-    return f"{short_name_of(area)} {area_text(getattr(target.areas, area))}"
+    validated = validated_text(target) if area == "roc_auc" else ""
+    return f"{short_name_of(area)} {area_text(getattr(target.areas, area))}{validated}"
 
 
 def with_log_fpr(plot: Plot, target: Target) -> Plot:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping
 
+from evalgui.analysis.comparison.fitted import is_nested
 from evalgui.analysis.estimate import Estimate
 from evalgui.analysis.number_text import UNDEFINED
 from evalgui.analysis.quantities import short_name_of
@@ -48,6 +49,8 @@ def _better(pair: tuple[str, str], test: Difference, confidence: float) -> Entry
         return Entry(UNDEFINED, None, str(test.reason))
     if test.p_holm >= 1 - confidence:
         return Entry(_("too close to tell"))
+    if is_nested(test):
+        return Entry(_("the others add to it"), None, str(test.reason))
     if test.doubt:
         return Entry(_("perhaps {name}").format(name=pair[test.value < 0]), None, str(test.doubt))
     return Entry(pair[test.value < 0])

@@ -10,6 +10,7 @@ from evalgui.views.wording import shortfall_text
 
 _WORST_FIRST = (
     "threshold_moved",
+    "equation_kept",
     "approved_missing",
     "data_changed",
     "no_labels",
@@ -32,6 +33,7 @@ _WORST_FIRST = (
     "perfect_separation",
     "may_be_confidence",
     "goal_unreachable",
+    "fitted_here",
     "partly_labelled",
     "verification_corrected",
     "mixed_sets",

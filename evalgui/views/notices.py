@@ -18,6 +18,7 @@ from evalgui.messages import N_, Message, listed, quoted
 from evalgui.predictions.left_out import ROWS_SKIPPED
 from evalgui.predictions.predictions import Finding
 from evalgui.predictions.verification import lacks_weights
+from evalgui.views.combining.fit_notices import fit_notices
 from evalgui.views.notice import Notice
 from evalgui.views.own_rows import more_rows_alone, rows_differ
 from evalgui.views.partly_labelled import about_verification
@@ -45,6 +46,7 @@ def data_notices(analysis: Analysis) -> list[Notice]:
     if analysis.predictions.task == "binary":
         for target in analysis.targets.values():
             notices += _about_model(target, analysis)
+        notices += fit_notices(analysis)
     else:
         notices += _about_classes(analysis)
     notices += [*_about_own_rows(analysis), *_about_missing_labels(analysis), *_about_sets(analysis)]
@@ -220,6 +222,8 @@ def _about_model(target: Target, analysis: Analysis) -> Iterator[Notice]:
     if distinct == 1:
         template = N_("{name} is the same in every row, so it cannot rank the rows.")
         yield Notice(Message("few_distinct_scores", template, name=name), doubts_columns=True)
+    elif analysis.predictions.is_combined(target.name):
+        return
     elif distinct <= FEW_SCORES and rows >= 3 * distinct and not ranking.has_grades:
         message = Message(
             "few_distinct_scores",

@@ -7,7 +7,7 @@ import numpy as np
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.choices import Choices
-from evalgui.analysis.estimate import area_estimate, metric_estimate
+from evalgui.analysis.estimate import area_estimate, metric_estimate, validated_text
 from evalgui.analysis.number_text import is_in_words, threshold_text
 from evalgui.analysis.outcome import Outcome
 from evalgui.analysis.quantities import AREAS, name_of, short_name_of
@@ -30,7 +30,8 @@ def threshold_entry(threshold: float, outcome: Outcome) -> Entry:
 
 
 def area_entries(target: Target) -> list[Entry]:
-    return [value_entry(area_estimate(target, key)) for key in AREAS]
+    auc, *others = (value_entry(area_estimate(target, key)) for key in AREAS)
+    return [auc._replace(text=auc.text + validated_text(target)), *others]
 
 
 def _threshold_rows(outcome: Outcome, thresholds: Sequence[float], metrics: Sequence[Metric]) -> Grid:

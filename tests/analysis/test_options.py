@@ -80,6 +80,11 @@ EXAMPLES = {
     "--skip-bad-cells": (None, ONE),
     "--where": ("site!=东", ONE),
     "--own-rows": (None, TWO),
+    "--combine": (None, TWO),
+    "--marker": ("rival", f"{TWO} --combine"),
+    "--log": ("amount", f"{TWO} --score amount --combine"),
+    "--log-odds": ("rival", f"{TWO} --where rival>0 --combine"),
+    "--equation": ("-1.5,2,0.25", f"{TWO} --combine"),
     "--threshold": ("-inf", ONE),
     "--maximize": ("f1", ONE),
     "--minimize": ("fpr", ONE),
@@ -167,7 +172,7 @@ def printed_json(capsys, *words):
 
 
 # These act on a project, and are no choices.
-OF_PROJECTS = ("--data", "--keep-threshold", "--move-threshold", "--lock", "--unlock")
+OF_PROJECTS = ("--data", "--keep-threshold", "--move-threshold", "--refit", "--lock", "--unlock")
 
 
 @pytest.mark.parametrize("flag", [flag for flag in OPTIONS if flag not in OF_PROJECTS])

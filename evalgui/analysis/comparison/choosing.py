@@ -6,10 +6,12 @@ from dataclasses import replace
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.choices import Choices, Decision, Rule
+from evalgui.analysis.combining_choice import Combining
 from evalgui.analysis.comparison.pairs import has_models
 from evalgui.analysis.outcome import Outcome
 from evalgui.core.goals import Goal, Requirement
 from evalgui.predictions.column_roles import Joined, Roles
+from evalgui.predictions.equation import COMBINED
 from evalgui.predictions.joins.joined_table import joined_titles, score_file_with, score_files
 from evalgui.tables.table import FileSource
 
@@ -22,8 +24,11 @@ def with_roles(analysis: Analysis, roles: Roles) -> Choices:
     others_stay = replace(choices.roles, scores=roles.scores, joined=roles.joined) == roles
     if not (others_stay and staying and has_models(analysis)):
         return choices.with_roles(roles)
+    terms = [term._replace(marker=staying.get(term.marker, term.marker)) for term in choices.combining.terms]
+    staying |= {COMBINED: COMBINED} if terms else {}
     return replace(
         choices,
+        combining=replace(Combining.of(terms), kept=choices.combining.kept),
         roles=roles,
         lower_is_positive=frozenset(staying[old] for old in staying if choices.is_lower_positive(old))
         or False,
@@ -59,6 +64,8 @@ def with_file(analysis: Analysis, source: FileSource) -> Choices:
 
 def without_model(analysis: Analysis, name: str) -> Choices:
     """Remove a model, and also its joined file if no other column of that is in use."""
+    if analysis.predictions.is_combined(name):
+        return analysis.choices.with_combining(Combining())
     roles, table = analysis.choices.roles, analysis.first_file.predictions.table
     gone = analysis.predictions.score_columns.get(name, (name,))
     scores = tuple(column for column in roles.scores if column not in gone)

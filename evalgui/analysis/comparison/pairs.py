@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable
 from itertools import combinations
 
 from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.comparison.fitted import with_nested_tests, without_flattered
 from evalgui.analysis.comparison.shared_rows import Pair, shared_rows, shared_subjects
 from evalgui.analysis.subject import Subject
 from evalgui.analysis.target import Target
@@ -77,7 +78,8 @@ def auc_tests(analysis: Analysis, progress: Progress = unwatched) -> Tests:
         return compare_aucs(subjects[0].actual, models, subjects[0].sample, confidence, share)
 
     key = "paired_auc", _directions(analysis), confidence
-    return first_target(analysis).subject.memo(key, lambda: _paired_tests(analysis, test, progress))
+    tests = first_target(analysis).subject.memo(key, lambda: _paired_tests(analysis, test, progress))
+    return with_nested_tests(analysis, tests)
 
 
 def precision_tests(analysis: Analysis, progress: Progress = unwatched) -> Tests:
@@ -99,7 +101,8 @@ def precision_tests(analysis: Analysis, progress: Progress = unwatched) -> Tests
         return compare_precisions([subject.sample for subject in subjects], values, prevalence, plan, share)
 
     key = "paired_precision", _directions(analysis), prevalence, plan
-    return first_target(analysis).subject.memo(key, lambda: _paired_tests(analysis, test, progress))
+    tests = first_target(analysis).subject.memo(key, lambda: _paired_tests(analysis, test, progress))
+    return without_flattered(analysis, tests)
 
 
 def rescaled_to(analysis: Analysis) -> float | None:
@@ -160,7 +163,8 @@ def _threshold_tests(analysis: Analysis, progress: Progress) -> Discords:
     found = in_parallel(test, range(len(pairs)), first.predictions.size)
     results: Discords = {among: {} for among in AMONG}
     for among, by_pair in results.items():
-        adjusted = with_holm([one[among].test for one in found])
+        tests = dict(zip(pairs, with_holm([one[among].test for one in found]), strict=True))
+        adjusted = without_flattered(analysis, tests).values()
         for pair, one, holm in zip(pairs, found, adjusted, strict=True):
             by_pair[pair] = one[among]._replace(test=holm)
     return results

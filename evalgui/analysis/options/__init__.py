@@ -44,6 +44,7 @@ class Options:
         choices = _with_split(choices, parts.pop("split", {}), "segment" in self.given)
         choices = replace(choices, **parts.pop("", {}))
         choices = _with_sets(choices, parts.pop("sets", {}), "try_on" in self.given)
+        choices = _with_combining(choices, parts.pop("combining", {}), "refit" in self.given)
         for part, values in parts.items():
             choices = replace(choices, **{part: replace(getattr(choices, part), **values)})
         if "class_name" in self.given:
@@ -125,6 +126,21 @@ def _with_sets(choices: Choices, given: dict[str, Any], has_new_file: bool) -> C
     if choices.second_file is None and sets.second_name is not None:
         raise InputError("no_second_file", "Name the second file.", option="--try-on")
     return choices if sets == choices.sets else replace(choices, sets=sets, is_resolved=False)
+
+
+def _with_combining(choices: Choices, given: dict[str, Any], refits: bool) -> Choices:
+    """Other markers or scales make another model, which takes no threshold or equation from the old one."""
+    before = choices.combining
+    asked = replace(before, **given)
+    if not asked.is_on and (given or refits):
+        raise InputError("not_combined", "Ask for the markers to be combined first.", option="--combine")
+    if asked != before and before.is_on:
+        unnamed = {name for name in (*before.logged, *before.as_log_odds) if "markers" in given}
+        choices = choices.with_combining(replace(asked, kept=given.get("kept", ())))
+        return replace(choices, is_resolved=False, left_behind=choices.left_behind | unnamed)
+    if asked != before:  # a project's own thresholds are on other scores
+        return replace(choices.with_combining(asked), is_resolved=False)
+    return replace(choices, combining=before.refitted) if refits else choices
 
 
 def check_keywords(function: str, names: Iterable[str], known: Collection[str]) -> None:

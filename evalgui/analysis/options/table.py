@@ -9,6 +9,7 @@ from typing import get_args
 from evalgui.analysis import parsing
 from evalgui.analysis import uncertainty_settings as uncertainty
 from evalgui.analysis.class_names import parse_class_name, parse_predicted_as
+from evalgui.analysis.combining_choice import equation_text, parse_equation
 from evalgui.analysis.model_names import parse_model_name
 from evalgui.analysis.number_text import count_text, percent_text
 from evalgui.analysis.options.option import SWITCH, Line, Option
@@ -113,6 +114,21 @@ GROUPS: dict[str, list[Option]] = {
         Option("--where", '"COL>=V"', N_("keep the rows that meet it; also =, !=, <, <=, > and COL=a|b"),
                "roles.where", parse_condition, write=str, repeats=True, is_saved_if_used=True,
                on_second_file="no"),  # each condition goes there if its column does
+    ],
+    N_("combining markers"): [
+        Option("--combine", SWITCH, N_("add the model \"combined\": a logistic regression on the scores"),
+               "combining.is_on", on_second_file="no"),
+        Option("--marker", "COL", N_("combine only these scores; repeat it for each"),
+               "combining.markers", repeats=True, saved_as="markers", on_second_file="no"),
+        Option("--log", "COL", N_("use this marker's natural logarithm; repeatable"),
+               "combining.logged", repeats=True, on_second_file="no"),
+        Option("--log-odds", "COL", N_("use this probability's log-odds, as to recalibrate it"),
+               "combining.as_log_odds", repeats=True, on_second_file="no"),
+        Option("--equation", "B0,B1,B2", N_("use this intercept and these coefficients, and fit nothing"),
+               "combining.kept", parse_equation, write=equation_text, repeats=True, joined_by=",",
+               is_saved_if_used=True, on_second_file="no"),
+        Option("--refit", SWITCH, N_("with a project: fit its equation again on the data as it is now"),
+               together=True, is_keyword=False),
     ],
     N_("threshold"): [
         Option("--threshold", "[NAME=]T", N_("for all, or for one model or label"),

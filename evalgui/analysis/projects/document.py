@@ -20,6 +20,7 @@ from evalgui import __version__
 from evalgui.analysis.approval import Approval, Approved
 from evalgui.analysis.choices import Choices, Decision, Pin, Rule
 from evalgui.analysis.class_names import ClassName
+from evalgui.analysis.combining_choice import Combining
 from evalgui.analysis.model_names import ModelName
 from evalgui.analysis.number_text import exact_text
 from evalgui.analysis.options import check_values
@@ -80,6 +81,7 @@ _KEYS: dict[type, dict[str, str | None]] = {
         "decisions": "decisions",
         "uncertainty": "uncertainty",
         "sets": "sets",
+        "combining": "combining",
         "split": "split",
         "report": "report",
         "changed_data": None,
@@ -93,6 +95,7 @@ _KEYS: dict[type, dict[str, str | None]] = {
     Roles: _option_keys("roles"),
     Settings: _option_keys("uncertainty"),
     Sets: _option_keys("sets"),
+    Combining: _option_keys("combining"),
     Split: _option_keys("split"),
     ReportChoices: _option_keys("report"),
     Truth: {"source": "source", **_option_keys("roles.truth")},
@@ -106,6 +109,7 @@ _KEYS: dict[type, dict[str, str | None]] = {
         "where": "filter",
         "prevalence": "prevalence",
         "targets": "targets",
+        "equation": "equation",
         "is_of_earlier_data": "of_earlier_data",
         "lost_class_rules": None,
     },
@@ -128,8 +132,8 @@ _KEYS: dict[type, dict[str, str | None]] = {
     PartialRange: {"metric": "metric", "low": "low", "high": "high"},
 }
 _SAVED_IF_USED = {one.saved_as or one.keyword for one in OPTIONS.values() if one.is_saved_if_used}
-_SAVED_IF_USED |= {"sets", "threshold_text", "locked"}
 _SAVED_IF_USED |= {"report"}
+_SAVED_IF_USED |= {"sets", "combining", "threshold_text", "locked"}
 _SAVED_AS_CONFIDENCE = {None: None, "confidence": True, "probability": False}
 
 

@@ -40,6 +40,7 @@ def analyse_with_rule(
         for_all=_without_goals(saved.for_all),
         decisions={name: _without_goals(one) for name, one in saved.decisions.items()},
         target=saved.target,
+        combining=saved.combining,
         class_names=saved.class_names,
         model_names=saved.model_names,
         rule_chosen_on=own.table_name or own.data.path.name,
@@ -56,6 +57,8 @@ def analyse_with_rule(
 
 def is_set_by_hand(saved: Choices) -> bool:
     decisions = map(saved.decision_for, {*saved.roles.scores, *saved.decisions})
+    if saved.combining.is_on and not saved.combining.kept:
+        return False
     return all(rule.threshold is not None for one in decisions for rule in (one.rule, one.review) if rule)
 
 

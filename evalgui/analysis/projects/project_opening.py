@@ -23,7 +23,7 @@ from evalgui.analysis.projects.frozen_rule import (
     is_set_by_hand,
 )
 from evalgui.analysis.projects.project import Project, RefusedChoices
-from evalgui.analysis.projects.refresh import check_all_are_kept, keeping, moving
+from evalgui.analysis.projects.refresh import check_all_are_kept, keeping, moving, with_approved_equation
 from evalgui.analysis.renaming import with_column_renamed
 from evalgui.messages import InputError
 from evalgui.predictions.no_labels import has_lost_labels
@@ -152,6 +152,10 @@ def _with_approval(
         with suppress(InputError):  # format 1, and its data has gone: there is nothing to compare with
             approval = approval_in(project, progress)
     saved = replace(saved, approval=replace(approval, is_of_earlier_data=True) if is_earlier else approval)
+    if keeps and "refit" in given:
+        raise two_ways("--keep-threshold, --refit")
+    if is_earlier:
+        saved = with_approved_equation(saved)
     if "move_threshold" in given:
         return moving(saved.unlocked(saved.decisions) if "unlock" in given else saved)
     return keeping(saved) if keeps else saved

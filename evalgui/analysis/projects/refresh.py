@@ -47,7 +47,8 @@ def approval_of(analysis: Analysis) -> Approval:
     """Record the thresholds, and their figures on the rows that they are chosen on."""
     chosen = analysis.chosen
     targets = {name: _approved(chosen, chosen.nearest_outcome(name)) for name in with_thresholds(chosen)}
-    return replace(rows_of(analysis), targets=targets)
+    equation = chosen.predictions.equation
+    return replace(rows_of(analysis), targets=targets, equation=equation.numbers if equation else ())
 
 
 def _approved(analysis: Analysis, outcome: Outcome) -> Approved:
@@ -134,7 +135,14 @@ def keeping(choices: Choices, over_typed: bool = False) -> Choices:
         decision = choices.decision_for(name)
         if not decision.is_locked and (kept := _kept(decision, approved, over_typed)) != decision:
             decisions[name] = kept
-    return replace(choices, decisions=decisions, accepts_move=False)
+    return replace(with_approved_equation(choices), decisions=decisions, accepts_move=False)
+
+
+def with_approved_equation(choices: Choices) -> Choices:
+    """Score the rows by the combined model that was approved, and do not fit it again."""
+    if not (choices.approval and choices.approval.equation and choices.combining.is_on):
+        return choices
+    return replace(choices, combining=replace(choices.combining, kept=choices.approval.equation))
 
 
 def moving(choices: Choices) -> Choices:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from evalgui.analysis.basis import Basis
 from evalgui.analysis.choices import Choices
+from evalgui.analysis.combining.scoring import with_combined
 from evalgui.analysis.file_basis import FileBasis, read_file
 from evalgui.analysis.options.option import with_value
 from evalgui.analysis.options.table import OPTIONS
@@ -16,6 +17,7 @@ from evalgui.messages import N_, InputError, Message, listed
 from evalgui.predictions.cell_rules import with_rules_for
 from evalgui.predictions.column_roles import Roles
 from evalgui.predictions.conditions import Condition, conditions_text, filter_key, parse_condition
+from evalgui.predictions.equation import COMBINED
 from evalgui.predictions.joins.joined_table import label_file
 from evalgui.predictions.no_labels import has_lost_labels, without_labels
 from evalgui.predictions.predictions import Predictions
@@ -64,7 +66,7 @@ def read_second_file(first: FileBasis, progress: Progress) -> SecondFile:
         choices, lacking = choices_for(first.choices, table)
         where, unapplied = _filter_for(first.basis.predictions, table, choices.roles)
         choices = replace(choices, roles=earlier.choices.roles) if earlier else choices.with_filter(where)
-        adapted = partial(_as_in_first_file, first.basis.targets)
+        adapted = partial(_with_models_of, first.basis)
         second = read_file(choices, earlier, stage(progress, 0.1, 1), adapted)
     except InputError as error:
         option = "--try-on, --per-file" if isinstance(error, SheetQuestion) else "--try-on"
@@ -72,7 +74,17 @@ def read_second_file(first: FileBasis, progress: Progress) -> SecondFile:
             error.code, "In the second file: {problem}", option=option, problem=error.message
         ) from error
     kept.second_files = {version: second}
+    if first.basis.predictions.equation and not second.basis.predictions.equation:
+        lacking.append(COMBINED)
     return SecondFile(second.basis, lacking, unapplied)
+
+
+def _with_models_of(first: Basis, second: Predictions) -> Predictions:
+    """The first file's equation scores the second file too, if that has all its markers."""
+    second, equation = _as_in_first_file(first.targets, second), first.predictions.equation
+    if equation and second.has_rows and all(term.marker in second.scores for term in equation.terms):
+        return with_combined(second, equation)
+    return second
 
 
 def _as_in_first_file(names: Iterable[str], second: Predictions) -> Predictions:

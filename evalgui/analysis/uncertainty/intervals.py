@@ -18,6 +18,7 @@ from evalgui.core.uncertainty.cell_sums import cells_at
 from evalgui.core.uncertainty.interval import Interval
 from evalgui.core.uncertainty.partial import PartialRange, partial_auc
 from evalgui.core.uncertainty.rates import RateIntervals
+from evalgui.messages import N_, Message
 from evalgui.progress import Progress, stage, unwatched
 from evalgui.tables.tally_table import NO_COST_INTERVAL
 
@@ -77,6 +78,9 @@ def auc_intervals(subject: Subject, confidence: float, progress: Progress = unwa
 def chance_test(subject: Subject, confidence: float, progress: Progress = unwatched) -> ChanceTest:
     if isinstance(variance := _auc_variance(subject, progress), Interval):
         return ChanceTest(reason=variance.reason)
+    if subject.validation:
+        template = N_("A model beats 0.5 on the rows of its own fit; see its test against no marker instead.")
+        return ChanceTest(reason=Message("fitted_here", template))
     shown = auc_intervals(subject, confidence)["roc_auc"]
     return against_chance(subject.sample, subject.areas.roc_auc, variance, shown, confidence)
 
@@ -84,7 +88,7 @@ def chance_test(subject: Subject, confidence: float, progress: Progress = unwatc
 def is_reversed(subject: Subject, confidence: float) -> bool:
     """Whether the AUC is under 0.5 beyond chance. A useless marker falls a little under it half the time."""
     auc, design = subject.areas.roc_auc, subject.design
-    if not auc < 0.5:
+    if not auc < 0.5 or subject.predictions.is_combined(subject.name):  # its direction is fitted
         return False
     fewest = min(rows.size for rows in subject.ranking.classes)
     if (

@@ -46,6 +46,20 @@ def student_quantile(confidence: float, freedom: float) -> float:
             return t
 
 
+def f_tail(value: float, upper: int, lower: int) -> float:
+    """P(F ≥ value) for these degrees of freedom, by the incomplete beta function."""
+    if value <= 0:
+        return 1.0
+    a, b, total = lower / 2, upper / 2, lower + upper * value
+    x, rest = lower / total, upper * value / total
+    front = math.exp(
+        math.lgamma(a + b) - math.lgamma(a) - math.lgamma(b) + a * math.log(x) + b * math.log(rest)
+    )
+    if x < (a + 1) / (a + b + 2):
+        return front * beta_fraction(a, b, x) / a
+    return 1 - front * beta_fraction(b, a, rest) / b
+
+
 def chi_square_tail(value: float, freedom: int) -> float:
     """P(χ² ≥ value) for one or more whole degrees of freedom, as a finite sum."""
     half = value / 2

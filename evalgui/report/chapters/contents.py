@@ -8,6 +8,7 @@ from evalgui.messages import Message
 from evalgui.progress import Progress
 from evalgui.report.chapters import (
     calibration,
+    combination,
     comparison,
     folds,
     refresh,
@@ -26,7 +27,17 @@ class Chapter(Protocol):
     def notices(self, analysis: Analysis) -> Iterable[Message]: ...
 
 
-CHAPTERS: tuple[Chapter, ...] = (refresh, sets, uncertainty, comparison, folds, segments, calibration, tally)
+CHAPTERS: tuple[Chapter, ...] = (
+    refresh,
+    sets,
+    uncertainty,
+    combination,
+    comparison,
+    folds,
+    segments,
+    calibration,
+    tally,
+)
 _NEED_LABELS: tuple[Chapter, ...] = (uncertainty, comparison, folds, segments, calibration)
 
 

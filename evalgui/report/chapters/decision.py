@@ -48,7 +48,7 @@ def decision_parts(analysis: Analysis, outcome: Outcome) -> Iterator[Part]:
     yield binary_matrix(outcome, choices)
     estimates, highlighted = (
         _estimates(analysis, outcome),
-        (*current_field().figures[:_HIGHLIGHTED], "roc_auc"),
+        (*current_field().figures[:_HIGHLIGHTED], "roc_auc", "cross_validated_roc_auc"),
     )
     yield Highlights([_highlight(one, settings.confidence) for one in estimates if one.key in highlighted])
     if figures := threshold_tables.consequences(outcome):

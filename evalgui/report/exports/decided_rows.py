@@ -18,7 +18,7 @@ from evalgui.core.arrays import Integers
 from evalgui.messages import InputError
 from evalgui.predictions.predictions import Predictions
 from evalgui.progress import Progress, stage, unwatched
-from evalgui.report.exports.decisions import Thresholds, Winner, decisions_of, unused_name
+from evalgui.report.exports.decisions import Thresholds, Winner, decisions_of
 from evalgui.report.exports.own_columns import written_name
 from evalgui.report.saving import PLAIN_NUMBER, STARTS_A_FORMULA, saving, write_rows
 from evalgui.tables import buffers
@@ -26,8 +26,9 @@ from evalgui.tables.buffers import Column
 from evalgui.tables.cell_text import as_text
 from evalgui.tables.column_marks import stored_names
 from evalgui.tables.formats.arrow_columns import written_out
-from evalgui.tables.table import Table
+from evalgui.tables.table import Table, unused_name
 from evalgui.tables.tally_table import NO_ROWS
+from evalgui.views.rows.combined_column import combined_column, with_combined_column
 
 _GROUP_BYTES = 1 << 26  # of a Parquet row group
 
@@ -55,7 +56,10 @@ def _save_workbook(analysis: Analysis, path: Path, progress: Progress) -> None:
             rows += len(batch)
             check_size(rows, batch.num_columns)
             columns = columns or [
-                SheetColumn(written_name(predictions.table, name), name in predictions.roles.scores)
+                SheetColumn(
+                    written_name(predictions.table, name),
+                    name in (*predictions.roles.scores, *combined_column(predictions)),
+                )
                 for name in batch.column_names
             ]
             for column, cells in zip(columns, batch.columns, strict=True):
@@ -90,10 +94,12 @@ def _decided_batches(analysis: Analysis, progress: Progress) -> Generator[pa.Tab
         unlabelled = decision.predictions.unlabelled if is_asked else None
         parts = [decision, decision.on(unlabelled)] if unlabelled else [decision]
         columns.append((decision.column, buffers.text_array(decision.words), parts))
-    if analysis.predictions.model_rows:
-        yield from _stacked_batches(table, [part for *_, parts in columns for part in parts], progress)
-        return
-    for batch, start in numbered_batches(table, stored_names(table.head), progress):
+    batches = numbered_batches(table, stored_names(table.head), progress)
+    if analysis.predictions.model_rows:  # the combined model has no rows of its own, and takes a case's first
+        stacked, columns = (columns[:-1], columns[-1:]) if analysis.predictions.equation else (columns, [])
+        batches = _with_stacked(batches, [part for *_, parts in stacked for part in parts])
+    for batch, start in batches:
+        batch = with_combined_column(batch, analysis.predictions, np.arange(start, start + len(batch)))
         for name, words, parts in columns:
             codes = np.full(len(batch), -1)
             for decision in parts:
@@ -103,9 +109,9 @@ def _decided_batches(analysis: Analysis, progress: Progress) -> Generator[pa.Tab
         yield batch
 
 
-def _stacked_batches(
-    table: Table, decisions: list[Thresholds | Winner], progress: Progress
-) -> Iterator[pa.Table]:
+def _with_stacked(
+    batches: Iterator[tuple[pa.Table, int]], decisions: list[Thresholds | Winner]
+) -> Iterator[tuple[pa.Table, int]]:
     """Stacked models get one column, in which each row has its own model's decision."""
     rows, codes = [], []
     for decision in decisions:
@@ -116,9 +122,9 @@ def _stacked_batches(
     decided, words = np.concatenate(rows), buffers.text_array(Thresholds.words)
     by_row = np.full(int(decided.max()) + 2, -1, np.int8)  # the last stands for all later rows
     by_row[decided] = np.concatenate(codes)
-    for batch, start in numbered_batches(table, stored_names(table.head), progress):
+    for batch, start in batches:
         found = by_row.take(np.arange(start, start + len(batch)), mode="clip").astype(np.int32)
-        yield batch.append_column(decisions[0].column, words.take(buffers.index_array(found)))
+        yield batch.append_column(decisions[0].column, words.take(buffers.index_array(found))), start
 
 
 def _filtered(batches: Iterator[pa.Table], predictions: Predictions) -> Iterator[pa.Table]:

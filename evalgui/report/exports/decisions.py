@@ -1,9 +1,7 @@
 """The decisions that an analysis makes about a row: one for each column that an export adds."""
 
-from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain, count
 
 import numpy as np
 
@@ -13,6 +11,7 @@ from evalgui.analysis.outcome import Outcome
 from evalgui.core.arrays import Floats, Integers
 from evalgui.messages import InputError
 from evalgui.predictions.predictions import Predictions
+from evalgui.tables.table import unused_name
 from evalgui.views import wording
 
 # Programs read these, so they are never translated.
@@ -99,7 +98,8 @@ def decisions_of(analysis: Analysis) -> list[Thresholds | Winner]:
     decided = set(analysis.decided)
     for name, target in analysis.targets.items():
         if name in decided or (name == analysis.choices.target and target.has_scores):
-            found.append(Thresholds(column(None if is_alone else name), analysis.nearest_outcome(name)))
+            is_plain = is_alone and not analysis.predictions.is_combined(name)
+            found.append(Thresholds(column(None if is_plain else name), analysis.nearest_outcome(name)))
     if isinstance(first := found[0], Thresholds) and not any(isinstance(d, Winner) or d.steps for d in found):
         raise InputError(
             "no_decision",
@@ -107,10 +107,3 @@ def decisions_of(analysis: Analysis) -> list[Thresholds | Winner]:
             reason=wording.shortfall_text(first.outcome.main, first.outcome),
         )
     return found
-
-
-def unused_name(name: str, taken: Collection[str]) -> str:
-    """`name`, with a number if it is taken. Letter case is ignored, as databases ignore it."""
-    folded = {other.casefold() for other in taken}
-    candidates = chain([name], (f"{name}_{number}" for number in count(2)))
-    return next(one for one in candidates if one.casefold() not in folded)

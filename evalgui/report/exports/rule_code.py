@@ -16,6 +16,7 @@ from evalgui.core.ranking import Ranking
 from evalgui.messages import InputError, _, quoted
 from evalgui.predictions.conditions import conditions_text
 from evalgui.progress import Progress, stage, unwatched
+from evalgui.report.exports.combined_code import CombinedScore
 from evalgui.report.exports.decisions import PASS, Thresholds, Winner, decisions_of
 from evalgui.report.exports.dialects import DIALECTS, STANDARD, Branch, Dialect, Excel
 from evalgui.report.exports.gap import Gap
@@ -53,6 +54,8 @@ class _Test:
 
 def _test(threshold: float, ranking: Ranking, scores: Iterable[Floats], score: Score) -> _Test:
     sign, level = "<=" if ranking.lower_is_positive else ">=", float(ranking.turn(threshold))
+    if isinstance(score, CombinedScore):
+        return _Test(sign, score.level_of(_clear_of_scores(threshold, scores)))
     if level == math.inf:  # SQL has no common way to write infinity
         return _Test(sign[0], ranking.turn(sys.float_info.max))
     if terms := ranking.terms:  # people typed these scores, and there is no gap between <0.6 and 0.6
@@ -65,6 +68,20 @@ def _test(threshold: float, ranking: Ranking, scores: Iterable[Floats], score: S
     if gap.is_too_narrow_for_softmax:
         raise softmax_refusal([column.name for column in score.columns])
     return _Test(sign, ranking.turn(gap.number_for(level)), gap)
+
+
+def _clear_of_scores(threshold: float, scores: Iterable[Floats]) -> float:
+    """Move a combined model's threshold just off its scores, which another program rounds differently."""
+    if not 0 < threshold <= 1:
+        return threshold
+    gap = replace(Gap.around(threshold, scores), is_of_softmax=True)
+    if gap.is_too_narrow_for_softmax:
+        raise InputError(
+            "no_rule_code",
+            "The scores on the two sides of this threshold differ only by rounding; move it a little, or "
+            "save the data with its decisions instead.",
+        )
+    return gap.number_for(threshold)
 
 
 @dataclass(frozen=True)
@@ -203,8 +220,10 @@ class Rule:
     def python(self) -> str:
         """It adds to a pandas DataFrame `df`."""
         lines = [f"# {remark}" for remark in self.remarks(STANDARD)]
-        has_softmax = any(isinstance(score, Share) for part in self.parts for score in part.scores)
-        lines += ["import numpy as np"] if has_softmax else []
+        needs_numpy = any(
+            isinstance(score, Share | CombinedScore) for part in self.parts for score in part.scores
+        )
+        lines += ["import numpy as np"] if needs_numpy else []
         lines += ["import pandas as pd"] if isinstance(self.parts[0], _Contest) else []
         return "\n".join(lines + [f"df[{part.decision.column!r}] = {part.python()}" for part in self.parts])
 
@@ -222,6 +241,8 @@ class Rule:
         columns = _columns_of(self.parts)
         # Excel finds a column with no heading by its place.
         remarks = [one.remark for one in columns if one.heading or not isinstance(dialect, Excel)]
+        if any(isinstance(part.scores[0], CombinedScore) for part in self.parts):
+            remarks.append(_("The combined model is compared as log-odds, which are ln(p / (1 - p))."))
         if self.filter:
             remark = _(
                 "The rule was made for the rows where {filter}. This code decides every row that it is given."

@@ -5,12 +5,15 @@ from itertools import chain
 
 import numpy as np
 
+from evalgui.analysis.combining.scoring import without_combined
 from evalgui.core.arrays import Floats
 from evalgui.messages import InputError, listed, quoted
+from evalgui.predictions.equation import COMBINED
 from evalgui.predictions.missing_codes import codes_for
 from evalgui.predictions.predictions import Predictions
 from evalgui.predictions.roles.logits import softmax
 from evalgui.progress import Progress
+from evalgui.report.exports.combined_code import CombinedScore
 from evalgui.report.exports.decided_rows import numbered_batches, rows_in_batch
 from evalgui.report.exports.own_columns import own_column
 from evalgui.report.exports.score_notations import (
@@ -38,6 +41,9 @@ def scores_as_code(
 
     With `only_order`, the classes are only compared with each other, so logits do as they are written.
     """
+    if equation := predictions.equation:
+        markers = scores_as_code(without_combined(predictions), progress)
+        return markers | {COMBINED: CombinedScore(equation, markers)}
     roles, table = predictions.roles, predictions.table
     columns = list(predictions.scores) if predictions.task == "binary" else list(roles.scores)
     if len(columns) != len(predictions.scores) or not set(columns) <= set(table.names):

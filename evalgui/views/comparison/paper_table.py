@@ -2,7 +2,7 @@
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.comparison.pairs import rescaled_to, were_tuned
-from evalgui.analysis.estimate import Estimate, area_estimate
+from evalgui.analysis.estimate import Estimate, area_estimate, validated_text
 from evalgui.analysis.number_text import percent_text
 from evalgui.analysis.quantities import paper_name_of
 from evalgui.analysis.uncertainty.intervals import auc_intervals, rate_intervals
@@ -27,7 +27,8 @@ def _row(analysis: Analysis, name: str, progress: Progress) -> list[Entry]:
     parameters = analysis.choices.parameters
     intervals = auc_intervals(target.subject, parameters.confidence, progress)
     row = [Entry(analysis.title_of(name)), *size_entry(analysis, name)]
-    row += [_entry(area_estimate(target, "roc_auc").with_interval_from(intervals))]
+    auc = _entry(area_estimate(target, "roc_auc").with_interval_from(intervals))
+    row.append(auc._replace(text=auc.text + validated_text(target)))
     if outcome is None:
         return row + [out_of_reach_entry(analysis, name)._replace(value=None)] * (1 + len(_RATES))
     intervals = rate_intervals(target, outcome.threshold, parameters)

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.comparison.at_thresholds import TUNED_NEEDS_BOOTSTRAP, is_tuned, plan_at_thresholds
+from evalgui.analysis.comparison.fitted import FLATTERED, fit_in_view
 from evalgui.analysis.comparison.pairs import (
     Tests,
     first_target,
@@ -19,6 +20,7 @@ from evalgui.core.comparison.differences import ALIKE, FEW_ERRORS, Difference
 from evalgui.core.comparison.mcnemar import is_exact
 from evalgui.core.uncertainty.sample import FEW_CASES
 from evalgui.messages import N_, Message, _, listed, paragraph, quoted
+from evalgui.views.comparison.fitted_verdict import fitted_verdict, nested_method
 from evalgui.views.difference_table import p_clause
 
 ON_SHARED_ROWS = N_("Each pair is tested on the rows that both have, and its difference is of those rows.")
@@ -52,6 +54,8 @@ def _reversal(analysis: Analysis, names: list[str]) -> Message:
 
 def verdict(analysis: Analysis, tests: Tests) -> Message:
     """Say whether the model with the highest AUC beats the others, by DeLong's tests adjusted by Holm."""
+    if fitted := fitted_verdict(analysis, tests):
+        return fitted
     if names := reversed_models(analysis):
         return _reversal(analysis, names)
     if all(math.isnan(test.p) for test in tests.values()):
@@ -178,6 +182,10 @@ def _has_few(analysis: Analysis) -> bool:
 
 
 def auc_method(analysis: Analysis) -> str:
+    return paragraph([_delong_method(analysis), nested_method(analysis)])
+
+
+def _delong_method(analysis: Analysis) -> str:
     design = first_target(analysis).subject.design
     if design.clusters is not None:
         return _("AUCs are compared by DeLong's paired test for clusters, with Student's t.")
@@ -222,6 +230,8 @@ def threshold_method(analysis: Analysis) -> str:
         sentences.append(template.format(samples=plan.samples, seed=plan.seed))
         if design.clusters is not None:
             sentences.append(_("Whole clusters are resampled."))
+    if fit_in_view(analysis):
+        sentences.append(str(FLATTERED))
     if rescaled_to(analysis):
         sentences.append(_("It counts the file's own rows, and they are not rescaled to the prevalence."))
     return paragraph(sentences)

@@ -8,6 +8,7 @@ from evalgui.analysis.analysis import Analysis
 from evalgui.tables.buffers import Column
 from evalgui.tables.sketch import Sketch
 from evalgui.tables.table import Table
+from evalgui.views.rows.combined_column import combined_column
 from evalgui.views.rows.selections import Selection
 
 _FEWEST_WORDS = 3  # in a cell of free text, on average
@@ -47,7 +48,8 @@ def _words_a_cell(cells: Column) -> float:
 
 def column_order(analysis: Analysis, selection: Selection, texts: Sequence[str]) -> ColumnOrder:
     predictions, targets = analysis.predictions, selection.targets(analysis)
-    roles, positions = predictions.roles, {name: index for index, name in enumerate(predictions.table.names)}
+    names = [*predictions.table.names, *combined_column(predictions)]
+    roles, positions = predictions.roles, {name: index for index, name in enumerate(names)}
 
     def of_targets(columns: Sequence[str]) -> Sequence[str]:
         """Where each class or label has its own column, keep those that the selection is about."""
@@ -62,6 +64,8 @@ def column_order(analysis: Analysis, selection: Selection, texts: Sequence[str])
     if predictions.task == "binary":
         labels = placed([*roles.labels, roles.predicted])
         scores = placed([] if predictions.model_rows else targets) or placed(roles.scores)
+        if any(map(predictions.is_combined, targets)):
+            scores = placed([names[-1], *analysis.choices.combining.markers[: _MOST_SCORES - 1]])
     else:
         labels = placed([*of_targets(roles.labels), roles.predicted])
         scores = placed(of_targets(roles.scores))

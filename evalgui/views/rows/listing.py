@@ -1,7 +1,7 @@
 """Lists of the file's rows: searched, sorted and fetched a page at a time."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -16,6 +16,7 @@ from evalgui.tables.buffers import python_values
 from evalgui.tables.cell_text import as_text, cell_text
 from evalgui.tables.table import Table
 from evalgui.views.rows.columns import ColumnOrder, column_order, text_columns
+from evalgui.views.rows.combined_column import combined_at, combined_column, with_combined_column
 from evalgui.views.rows.search import Search
 from evalgui.views.rows.selections import CellRows, Selection
 from evalgui.views.rows.sorting import SortKeys, sort_keys
@@ -61,7 +62,7 @@ class RowList:
 
     @property
     def names(self) -> list[str]:
-        return self.analysis.predictions.table.names
+        return [*self.analysis.predictions.table.names, *combined_column(self.analysis.predictions)]
 
     def is_of(self, analysis: Analysis) -> bool:
         """Whether it lists the same data and target, at whatever threshold."""
@@ -74,11 +75,14 @@ class RowList:
         numbers = self._numbers(start, size, finding)
         if not self.store.has(numbers):
             if not table.takes_a_pass:
-                return RowPage(numbers, table.take(numbers, fetching))
+                return self._page_of(numbers, table.take(numbers, fetching))
             ahead = start, max(size, rows_in(table, _AHEAD_BYTES))
             first, count = (0, len(self)) if self.store.suits(len(self)) else ahead
             self.store.take(self._numbers(first, count, finding), fetching)
-        return RowPage(numbers, self.store.take(numbers, fetching))
+        return self._page_of(numbers, self.store.take(numbers, fetching))
+
+    def _page_of(self, numbers: Integers, cells: pa.Table) -> RowPage:
+        return RowPage(numbers, with_combined_column(cells, self.analysis.predictions, numbers))
 
     def _numbers(self, start: int, size: int, progress: Progress) -> Integers:
         selection, stop = self.query.selection, min(start + size, len(self))
@@ -98,6 +102,7 @@ class RowList:
             during = stage(progress, block.start / len(self), block.stop / len(self))
             numbers = self._numbers(block.start, block.stop - block.start, stage(during, 0, 0.05))
             cells = (self.store if self.store.has(numbers) else table).take(numbers, stage(during, 0.05, 0.3))
+            cells = self._page_of(numbers, cells).cells
             for few in blocks_of(len(cells), _CELLS_AT_ONCE // len(self.names) + 1):
                 during(0.3 + 0.7 * few.start / len(cells))
                 texts = (as_text(column).to_pylist() for column in cells[few].columns)
@@ -129,6 +134,8 @@ class RowFinder:
         search = self._search = (
             self._search if self._search and self._search.text == text else Search(self.table, text)
         )
+        if name in combined_column(analysis.predictions):
+            return self._by_combined_score(analysis, query, progress)
         keys = self._keys if self._keys and self._keys.name == name else None
         keys = self._keys = None if name is None else keys or SortKeys(self.table, name)
         columns = column_order(analysis, selection, self._text_columns)
@@ -153,6 +160,15 @@ class RowFinder:
         if keys and len(rows):
             rows = self._sorted(rows, numbers_of, keys, query.descending, stage(progress, middle, 1))
         return RowList(analysis, query, rows, before_search, self._store, columns)
+
+    def _by_combined_score(self, analysis: Analysis, query: Query, progress: Progress) -> RowList:
+        found = self.find(analysis, replace(query, sort_by=None), progress)
+        rows = (
+            _rows_of(query.selection, analysis, slice(None), unwatched) if found.rows is None else found.rows
+        )
+        scores = combined_at(analysis.predictions, query.selection.table_rows(analysis, rows))
+        order = np.argsort(-scores if query.descending else scores, kind="stable")
+        return replace(found, query=query, rows=rows[order])
 
     def _matches(self, search: Search, numbers: Integers, progress: Progress) -> Booleans:
         if self._store.suits(len(numbers)):

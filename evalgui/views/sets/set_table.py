@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from evalgui.analysis.assessment import Assessment
-from evalgui.analysis.estimate import Estimate
+from evalgui.analysis.estimate import Estimate, validated_estimates
 from evalgui.analysis.number_text import value_text
 from evalgui.analysis.overview import Overview
 from evalgui.analysis.quantities import AREAS, QUANTITIES, meaning_of, short_name_of
@@ -61,7 +61,9 @@ def target_column(one: JudgedSet, name: str, assessment: Assessment | None) -> S
 def _figures(one: JudgedSet, name: str, assessment: Assessment | None) -> dict[str, Entry | Estimate]:
     analysis, group = one.analysis, one.group(name)
     keys = ["prevalence", *AREAS] if analysis.targets[name].has_scores else ["prevalence"]
-    figures = _named(map(group.estimate, keys))
+    estimates = [*map(group.estimate, keys)]
+    estimates[2:2] = validated_estimates(analysis.targets[name])
+    figures = _named(estimates)
     if outcome := analysis.outcome_of(name):
         keys = [*(wanted.metric for wanted in outcome.main.rule.requirements), *_FIRST]
         figures |= _named(map(group.estimate, keys))

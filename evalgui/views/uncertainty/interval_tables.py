@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from evalgui.analysis.analysis import Analysis
-from evalgui.analysis.estimate import Estimate, area_estimate
+from evalgui.analysis.estimate import Estimate, area_estimate, validated_estimates
 from evalgui.analysis.outcome import Outcome
 from evalgui.analysis.overview import AVERAGES, CLASS_FIGURES, Overview
 from evalgui.analysis.quantities import AREAS, short_name_of
@@ -38,6 +38,7 @@ def area_estimates(
 ) -> list[Estimate]:
     """The areas, and both forms of the partial AUC if `span` is given, which is slow."""
     found = [area_estimate(target, key) for key in AREAS]
+    found[1:1] = validated_estimates(target)
     return found + _partial_estimates(target, span, progress) if span else found
 
 

@@ -1,0 +1,1 @@
+"""Logistic regression, which is all the fitting that evalgui does."""

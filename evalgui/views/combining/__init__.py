@@ -1,0 +1,1 @@
+"""The combined model as people read it."""
