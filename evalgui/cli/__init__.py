@@ -41,6 +41,12 @@ def run(arguments: Sequence[str]) -> int:
             with _tidy_when_terminated():
                 run_tally(arguments[1:])
             return DONE
+        if list(arguments[:1]) == ["plan"]:
+            from evalgui.cli.plan import run_plan
+
+            with _tidy_when_terminated():
+                run_plan(arguments[1:], lambda flags: _with_in_view(_analysis(flags), flags.view))
+            return DONE
         flags = parse(arguments)
         set_field(flags.field or GENERAL)
         if flags.command != "report":

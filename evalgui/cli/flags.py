@@ -58,6 +58,13 @@ class Parser(argparse.ArgumentParser):
     def add_field(self) -> None:
         self.add_argument("--field", choices=FIELDS, help=_("the field whose words and figures are used"))
 
+    def add_value(self, flag: str, metavar: str, meaning: str) -> None:
+        self.add_argument(flag, action=_LastValue, metavar=metavar, help=meaning)
+
+    def add_unlisted(self, options: Sequence[Option]) -> None:
+        for option in options:
+            self.add_argument(option.flag, **_for_argparse(option) | {"help": argparse.SUPPRESS})
+
     def add_groups(self, groups: Mapping[str, Sequence[Option]]) -> None:
         for title, options in groups.items():
             group = self.add_argument_group(_(title))
@@ -120,7 +127,8 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
         if is_report
         else _(
             "Judge a classifier and choose its threshold. `evalgui report` does it with no window,"
-            " and `evalgui tally` reduces a table that is too large to open."
+            " `evalgui tally` reduces a table that is too large to open, and `evalgui plan` finds the size"
+            " of the next study."
         ),
         epilog=_("Metrics: {keys}.").format(keys=", ".join(METRICS)),
         allow_abbrev=False,
@@ -155,10 +163,10 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     parser.add_groups(GROUPS)
     if not is_report and (flag := next((a for a in arguments if a in ("-o", "--output", "--format")), None)):
         parser.error(_("{flag} belongs to `evalgui report`").format(flag=flag))
-    return parser.parse_args(_with_negative_values_attached(arguments[1:] if is_report else arguments))
+    return parser.parse_args(with_negative_values_attached(arguments[1:] if is_report else arguments))
 
 
-def _with_negative_values_attached(arguments: Sequence[str]) -> list[str]:
+def with_negative_values_attached(arguments: Sequence[str]) -> list[str]:
     """Attach a value such as -1e-5 or -inf to its flag, since argparse would take it for another flag."""
     joined: list[str] = []
     for argument in arguments:

@@ -36,8 +36,7 @@ def export(parent: QWidget, view: ViewState, subject: str, writers: Mapping[str,
 
     `writers` has a writer for each file ending on offer, with the usual ending first.
     """
-    assert view.session.analysis is not None
-    data = view.session.analysis.first_file.table.path
+    data = view.session.analysis.first_file.table.path if view.session.analysis else None
     kinds = {f"{ending[1:].upper()} (*{ending})": ending for ending in writers}
     suggestion = data.with_name(f"{data.stem}-{subject}") if data else Path.home() / subject
     name, kind = QFileDialog.getSaveFileName(
@@ -78,7 +77,8 @@ def is_of_set_in_view(widget: QWidget) -> bool:
 
 
 def export_grid(parent: QWidget, view: ViewState, subject: str, grid: Grid) -> None:
-    choices, analysis = view.session.choices, view.session.analysis
+    analysis = view.session.analysis
+    choices = view.session.choices if analysis else None
     if analysis and is_of_set_in_view(parent) and (caption := set_caption(analysis)):
         grid = grid.with_note(_("Sets"), caption)
 

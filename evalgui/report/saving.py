@@ -21,9 +21,10 @@ PLAIN_NUMBER = re.compile(r"^\s*[+-]?[\d.,]*\d[\d.,]*(?:[eE][+-]?\d+)?%?\s*$")
 
 
 @contextmanager
-def saving(path: Path, choices: Choices, encoding: str | None = None) -> Iterator[IO[Any]]:
+def saving(path: Path, choices: Choices | None, encoding: str | None = None) -> Iterator[IO[Any]]:
     """A file that replaces `path` once it is complete. Binary unless an encoding is given."""
-    refuse_data_files(path, choices)
+    if choices:  # a study can be planned with no data open
+        refuse_data_files(path, choices)
     try:
         with replacing(path) as file:
             yield codecs.getwriter(encoding)(file) if encoding else file  # type: ignore[misc]
@@ -61,7 +62,9 @@ def write_rows(file: IO[str], rows: Iterable[Sequence[str]], dialect: str = "exc
     csv.writer(file, dialect).writerows(map(as_spreadsheet_text, row) for row in rows)
 
 
-def save_csv(path: Path, choices: Choices, headers: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+def save_csv(
+    path: Path, choices: Choices | None, headers: Sequence[str], rows: Iterable[Sequence[str]]
+) -> None:
     # Excel reads a CSV file as UTF-8 only if it starts with a byte order mark.
     with saving(path, choices, "utf-8-sig") as file:
         write_rows(file, [headers])

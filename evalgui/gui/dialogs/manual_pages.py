@@ -21,6 +21,7 @@ TITLES = {
     "metrics": N_("Metrics"),
     "uncertainty": N_("Uncertainty"),
     "coverage": N_("Measured coverage"),
+    "planning": N_("Sample size"),
     "models": N_("Models"),
     "segments": N_("Segments"),
     "calibration": N_("Calibration"),

@@ -32,7 +32,7 @@ def usual_paper(figure: Drawing) -> Paper:
     return replace(paper, has_title=False, **numbers)
 
 
-def _save(figure: Drawing, paper: Paper, choices: Choices, path: Path, progress: Progress) -> None:
+def _save(figure: Drawing, paper: Paper, choices: Choices | None, path: Path, progress: Progress) -> None:
     content = _KINDS[path.suffix.lower()](figure, paper)
     progress(1.0)
     with saving(path, choices) as file:
@@ -103,7 +103,8 @@ class FigureDialog(Dialog):
         self._finish()
 
     def _ask_where(self) -> None:
-        writer = partial(_save, self._figure, self._paper, self._view.session.choices)
+        session = self._view.session
+        writer = partial(_save, self._figure, self._paper, session.choices if session.analysis else None)
         writers = dict.fromkeys([self._kind.value, *_KINDS], writer)
         if export(self, self._view, file_word(self._figure.title), writers):
             self._finish()

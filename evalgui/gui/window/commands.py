@@ -19,6 +19,7 @@ from evalgui.gui.dialogs.note import edit_note
 from evalgui.gui.dialogs.report_saving import save_decisions, save_report, save_report_with_rows
 from evalgui.gui.panels.comparison.models_tab import ModelsPanel
 from evalgui.gui.panels.panel import Panel, has_threshold
+from evalgui.gui.panels.planning.plan_page import plan_next_study
 from evalgui.gui.panels.segments.segments_tab import SegmentsPanel
 from evalgui.gui.panels.sets.second_file_controls import ask_second_file
 from evalgui.gui.panels.sets.sets_tab import SetsPanel
@@ -156,6 +157,7 @@ MENUS: dict[str, tuple[Command | Submenu | None, ...]] = {
         Command(N_("Read the file &again"), lambda w: w.opener.reload(), "F5", _anything),
         Command(N_("Use a ne&w data file…"), lambda w: w.opener.use_new_data(), "", _anything),
         Command(N_("&Make a tally…"), lambda w: w.opener.make_tally()),
+        Command(N_("Plan a study's sample si&ze…"), lambda w: plan_next_study(w, w.view)),
         None,
         Command(N_("Sa&ve the project"), lambda w: w.saver.save(), Key.Save, _anything),
         Command(N_("Save the projec&t as…"), lambda w: w.saver.save_as(), "Ctrl+Shift+S", _anything),

@@ -19,6 +19,7 @@ from evalgui.gui.panels.comparison.models_tab import ModelsPanel
 from evalgui.gui.panels.curves_tab import CurvesPanel
 from evalgui.gui.panels.panel import Panel
 from evalgui.gui.panels.pins import PinsPanel
+from evalgui.gui.panels.planning.plan_page import SampleSizePanel
 from evalgui.gui.panels.review import ReviewPanel
 from evalgui.gui.panels.rows.worst_errors import WorstErrorsPanel
 from evalgui.gui.panels.segments.folds_page import FoldsPanel
@@ -82,6 +83,7 @@ TABS = (
             UncertaintyPanel: "uncertainty",
             ClassUncertaintyPanel: "uncertainty",
             CalibrationPanel: "calibration",
+            SampleSizePanel: "planning",
         },
     ),
 )

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QPushButton, QSizePolicy, QWi
 
 from evalgui.analysis.samples import SAMPLES
 from evalgui.gui import preferences
+from evalgui.gui.panels.planning.plan_page import plan_without_pilot
 from evalgui.gui.theme import resource
 from evalgui.gui.widgets.basics import (
     STRETCH,
@@ -44,6 +45,7 @@ class WelcomePanel(QWidget):
             spacing=2,
         )
         open_file = button(_("Open a file…"), opener.browse, "primary", objectName="open_button")
+        plan = button(_("Plan a study's sample size…"), partial(plan_without_pilot, self), "flat")
         samples = QGridLayout()
         for index, (key, sample) in enumerate(SAMPLES.items()):
             tile = self._sample_button(key, _(sample.title), _(sample.description))
@@ -53,7 +55,7 @@ class WelcomePanel(QWidget):
         content = column(
             STRETCH,
             row(icon, words, STRETCH, spacing=14),
-            row(open_file, button(_("Paste a table"), opener.paste), STRETCH),
+            row(open_file, button(_("Paste a table"), opener.paste), STRETCH, plan),
             card(row(title(_("Try a sample")), Label(_("synthetic data"), "muted"), STRETCH), samples),
             self._recent_card,
             STRETCH,

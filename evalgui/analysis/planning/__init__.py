@@ -1,0 +1,1 @@
+"""From assumptions and a pilot to the size of the next study."""

@@ -1,0 +1,113 @@
+"""What the rows in view say about the next study."""
+
+import math
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.comparison.pairs import has_models, why_unpaired
+from evalgui.analysis.comparison.shared_rows import shared_subjects
+from evalgui.analysis.number_text import rate_text, rates_as_decimals
+from evalgui.analysis.planning.assumptions import ASSUMPTIONS, RATES, Values
+from evalgui.analysis.subject import Subject
+from evalgui.analysis.uncertainty.interval_sample import sample_of
+from evalgui.core.comparison.auc_test import ScoredModel
+from evalgui.core.planning.auc_power import Parts, obuchowski_parts, standing_covariances
+from evalgui.progress import Progress, unwatched
+
+# With less misranking than this in the smaller class, a pilot's variance is too uncertain to plan on.
+_FEWEST_MISRANKED = 5
+# The requirements that bound a rate from below, and whether they are written as its complement.
+_BOUNDS = {
+    ("recall", True): ("min_sensitivity", False),
+    ("fnr", False): ("min_sensitivity", True),
+    ("specificity", True): ("min_specificity", False),
+    ("fpr", False): ("min_specificity", True),
+}
+
+
+@dataclass(frozen=True)
+class PilotAreas:
+    names: tuple[str, ...]  # of one model, or of a pair
+    values: Values = field(default_factory=dict)
+    scales: tuple[Parts, ...] = ()  # each model's variance over the formula's; none where it is not used
+
+
+@dataclass(frozen=True)
+class Pilot:
+    positives: float
+    negatives: float
+    values: Values  # all but those of the areas
+    alone: PilotAreas
+    pair: PilotAreas | None  # on the rows that both models have
+    is_tuned: bool  # the threshold was chosen on these rows
+    is_clustered: bool
+
+    def areas_for(self, question: str) -> PilotAreas:
+        return self.pair if self.pair and question == "paired" else self.alone
+
+    def values_for(self, question: str) -> Values:
+        return self.values | self.areas_for(question).values
+
+
+def rivals_of(analysis: Analysis) -> list[str]:
+    """The models that the one in view can be paired with."""
+    can_pair = has_models(analysis) and not why_unpaired(analysis)
+    return [name for name in analysis.targets if can_pair and name != analysis.choices.target]
+
+
+def pilot_of(analysis: Analysis, rival: str | None = None, progress: Progress = unwatched) -> Pilot:
+    """Read the target in view, and `rival` as the second model. Values are rounded as they are shown."""
+    outcome = analysis.outcome
+    target, subject = outcome.target, outcome.target.subject
+    positives, negatives = (float(rows.total) for rows in subject.ranking.classes)
+    values: Values = {}
+    if outcome.parameters.confidence != ASSUMPTIONS["confidence"].default:
+        values["confidence"] = outcome.parameters.confidence
+    if target.prevalence:
+        values["prevalence"] = target.prevalence
+    elif positives and negatives:
+        values["ratio"] = round(ratio, 1) if (ratio := negatives / positives) > 10 else float(f"{ratio:.3g}")
+    for key, metric in zip(RATES, ("recall", "specificity"), strict=True):
+        if outcome.main.is_reached and not math.isnan(rate := outcome.value(metric)):
+            values[key] = _rounded(rate)
+    for wanted in outcome.main.rule.requirements:
+        if bound := _BOUNDS.get((wanted.metric, wanted.at_least)):
+            values[bound[0]] = round(1 - wanted.value, 12) if bound[1] else wanted.value
+    pair = None
+    if rival is not None:
+        key = "pilot", rival, analysis.targets[rival].subject.lower_is_positive
+        pair = subject.memo(key, lambda: _areas(shared_subjects(analysis, (target.name, rival)), progress))
+    alone = subject.memo("pilot", partial(_areas, [subject], progress))
+    alone, pair = _titled(alone, analysis), pair and _titled(pair, analysis)
+    is_tuned = outcome.main.origin in ("goal", "youden") and not analysis.is_held_out
+    return Pilot(positives, negatives, values, alone, pair, is_tuned, subject.design.clusters is not None)
+
+
+def _titled(areas: PilotAreas, analysis: Analysis) -> PilotAreas:
+    return replace(areas, names=tuple(map(analysis.title_of, areas.names)))
+
+
+def _rounded(value: float) -> float:
+    with rates_as_decimals():
+        return float(rate_text(value, 3))
+
+
+def _areas(subjects: list[Subject], progress: Progress) -> PilotAreas:
+    first, names = subjects[0], tuple(subject.name for subject in subjects)
+    if not (first.has_scores and first.ranking.has_both_classes):
+        return PilotAreas(names)
+    models = [ScoredModel(one.scores, one.ranking, one.areas.roc_auc) for one in subjects]
+    values: Values = {key: _rounded(one.auc) for key, one in zip(("auc", "second_auc"), models, strict=False)}
+    parts = standing_covariances(first.actual, models, first.design.weights, progress)
+    covariance = sum(part / rows.total for part, rows in zip(parts, first.ranking.classes, strict=True))
+    if len(models) == 2 and (product := covariance[0, 0] * covariance[1, 1]) > 1e-60:
+        values["correlation"] = _rounded(covariance[0, 1] / math.sqrt(product))
+    misranked = sample_of(first, progress).fewest_cases * min(min(one.auc, 1 - one.auc) for one in models)
+    if misranked < _FEWEST_MISRANKED or parts.diagonal(axis1=1, axis2=2).sum(axis=0).min() < 1e-12:
+        return PilotAreas(names, values)
+    scales = []
+    for index, model in enumerate(models):
+        of_positives, of_negatives = parts[:, index, index] / obuchowski_parts(model.auc)
+        scales.append((float(of_positives), float(of_negatives)))
+    return PilotAreas(names, values, tuple(scales))

@@ -1,0 +1,1 @@
+"""The size of a study that is still to be made."""

@@ -1,0 +1,1 @@
+"""A planned study in words and as a plot."""
