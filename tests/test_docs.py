@@ -68,14 +68,15 @@ def test_the_reference_lists_exactly_the_flags(capsys):
     assert listed == flags_of("report", capsys)
 
 
-def test_every_flag_of_tally_is_documented(capsys):
-    assert flags_of("tally", capsys) - words_in_code(read("tally")) <= {"--help"}
+@pytest.mark.parametrize(("command", "page"), [("tally", "tally"), ("plan", "planning")])
+def test_every_flag_of_another_command_is_documented(command, page, capsys):
+    assert flags_of(command, capsys) - words_in_code(read(page)) <= {"--help"}
 
 
 @each_page
 def test_the_commands_shown_have_valid_flags(page):
     for arguments in commands(page):
-        if arguments[0] != "tally":
+        if arguments[0] not in ("tally", "plan"):
             assert parse(arguments).command in ("report", "window")
 
 

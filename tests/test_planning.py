@@ -168,7 +168,7 @@ def test_a_pilot_gives_its_rates_and_goal_and_typed_values_count_first(plan, pil
         ("--sensitivity 0.9 --min-sensitivity 0.95", "must be above"),
         ("--sensitivity 0.9 --min-sensitivity 0.89999", "over 1,000,000"),
         ("--sensitivity 0.9 --min-sensitivity 0.8 --specificity 0.9", "--min-specificity"),
-        ("--sample news", "--view"),
+        ("--sample tickets", "--view"),
     ],
 )
 def test_impossible_input_gets_one_sentence(capsys, flags, words):

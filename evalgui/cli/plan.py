@@ -21,7 +21,7 @@ from evalgui.views.notices import data_notices
 _TELLING = {
     "guarantee": ("min_sensitivity", "min_specificity"),
     "paired": ("second_auc", "correlation", "against"),
-    "width": ("margin", "exact", *RATES),
+    "width": ("margin", "exact_binomial", *RATES),
 }
 
 

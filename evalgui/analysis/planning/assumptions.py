@@ -108,7 +108,7 @@ ASSUMPTIONS = {
     "one_sided": Assumption(
         N_("One-sided"), N_("test in the expected direction only"), (*_AUCS, "width"), None, 0.0
     ),
-    "exact": Assumption(
+    "exact_binomial": Assumption(
         N_("Exact limits"), N_("plan for Clopper–Pearson limits, and not Wilson's"), ("width",), None, 0.0
     ),
 }

@@ -73,7 +73,7 @@ def plan_study(question: str, typed: Values, pilot: Pilot | None = None) -> Stud
             "A prevalence settles the ratio of negatives to positives, so give only one of the two.",
             option="--ratio, --prevalence",
         )
-    ratio = 1 / values["prevalence"] - 1 if "prevalence" in values else _needed(values, "ratio")
+    ratio = values["ratio"] if "ratio" in values else 1 / _needed(values, "prevalence") - 1
     scales = pilot.areas_for(question).scales if pilot and "auc" in values else ()
     if question == "paired" and len(scales) < 2:
         scales = ()
@@ -150,7 +150,7 @@ def _estimated(values: dict[str, float], risk: float) -> list[RateClaim]:
     for key in [key for key in RATES if key in values] or RATES[:1]:
         _check_above(values, key, "margin")
         bound = round(values[key] - values["margin"], 12)
-        claims.append(RateClaim(RATES.index(key), values[key], bound, risk, bool(values["exact"])))
+        claims.append(RateClaim(RATES.index(key), values[key], bound, risk, bool(values["exact_binomial"])))
     return claims
 
 
