@@ -36,6 +36,9 @@ _LIBRARY_PARTS = (
     *(f"pyarrow/_{part}.*" for part in ("azurefs", "flight", "gcsfs", "hdfs", "orc", "s3fs", "substrait")),
     *("pyarrow/_pyarrow_cpp_tests.*", "pyarrow/include", "pyarrow/includes", "pyarrow/src"),
     *("pyqtgraph/examples", "pyqtgraph/opengl", "pyqtgraph/flowchart", "pyqtgraph/icons/peegee"),
+    # python-docx needs only lxml.etree, and the packed form of its template.
+    *(f"lxml/{part}" for part in ("builder.*", "html", "includes", "isoschematron", "objectify.*", "sax.*")),
+    "docx/templates/default-docx-template",
     *("shiboken6/include", "shiboken6/lib"),
     # One C++ runtime serves the whole process: Python's, which is the newest.
     *(f"{folder}/{name}*.dll" for folder in ("PySide6", "shiboken6") for name in ("msvcp", "vcruntime")),

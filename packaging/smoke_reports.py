@@ -2,6 +2,7 @@
 
 import json
 import re
+import zipfile
 from collections.abc import Callable
 from pathlib import Path
 
@@ -24,6 +25,13 @@ def _text(path: Path) -> str:
 
 def _pdf_text(path: Path) -> str:
     return run("pdftotext", path, "-")
+
+
+def _is_word_report(path: Path) -> bool:
+    """The footer and the figures each need other files of python-docx."""
+    with zipfile.ZipFile(path) as parts:
+        has_all = {"word/footer1.xml", "word/media/image1.png"} <= set(parts.namelist())
+        return has_all and _AUC_TEXT in parts.read("word/document.xml").decode()
 
 
 def _cells(path: Path) -> list[object]:
@@ -52,6 +60,7 @@ REPORT_CHECKS: dict[str, Callable[[Path], bool]] = {
     ".txt": lambda path: _AUC_TEXT in _text(path),
     ".html": lambda path: _AUC_TEXT in _text(path) and "svg" in _text(path),
     ".pdf": lambda path: _AUC_TEXT in _pdf_text(path),
+    ".docx": _is_word_report,
     ".xlsx": lambda path: ROC_AUC in _cells(path),
     ".csv": lambda path: _flags_known_rows(pd.read_csv(path)),
     ".parquet": lambda path: _flags_known_rows(pd.read_parquet(path)),

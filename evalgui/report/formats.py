@@ -9,9 +9,10 @@ from evalgui.analysis.choices import Choices
 from evalgui.messages import InputError
 from evalgui.progress import Progress, stage, unwatched
 from evalgui.report.paper import Drawing, Paper, Piece
+from evalgui.report.parts import Report
 from evalgui.report.saving import refuse_data_files, saving
 
-DRAWN = (".html", ".pdf")
+DRAWN = (".html", ".pdf", ".docx")
 READABLE = (*DRAWN, ".xlsx", ".txt")
 REPORTS = (*READABLE, ".json")
 DATA = (".csv", ".parquet")  # the rows, with a decision column
@@ -25,6 +26,7 @@ class Renderer:
     """What only Qt can do, handed in by the caller."""
 
     svg: Callable[[Drawing, Paper], str]
+    png: Callable[[Drawing, Paper], bytes]
     pdf: Callable[[str, Sequence[Piece], Progress], bytes]  # given the title
 
 
@@ -67,7 +69,7 @@ def save_report(
     include_rows: int = 0,
     renderer: Renderer | None = None,
 ) -> None:
-    """`include_rows` is how many rows of each kind of error to list. HTML and PDF need the `renderer`."""
+    """`include_rows` is how many rows of each kind of error to list. Those in `DRAWN` need the `renderer`."""
     kind = kind_of(path)
     if kind in DATA:
         save_decisions(analysis, path, progress)
@@ -105,6 +107,14 @@ def save_code(code: str, choices: Choices, path: Path) -> None:
         file.write(code.encode(errors="replace"))
 
 
+def readable_report(analysis: Analysis, progress: Progress, include_rows: int, with_figures: bool) -> Report:
+    from evalgui.report.readable import whole_report
+    from evalgui.report.writers.one_page import on_one_page
+
+    report = whole_report(analysis, progress, include_rows, with_figures)
+    return on_one_page(report) if report.is_one_page else report
+
+
 def _content(
     analysis: Analysis, kind: str, include_rows: int, renderer: Renderer | None, progress: Progress
 ) -> str | bytes:
@@ -114,9 +124,7 @@ def _content(
         return as_text(json_report(analysis, progress))
     if kind in CODE:
         return printed_rule(analysis, "standard" if kind == ".sql" else "python", progress)
-    from evalgui.report.readable import whole_report
-
-    report = whole_report(analysis, stage(progress, 0, 0.8), include_rows, with_figures=kind in DRAWN)
+    report = readable_report(analysis, stage(progress, 0, 0.7), include_rows, with_figures=kind in DRAWN)
     if kind == ".txt":
         from evalgui.report.writers.text_report import plain_text
 
@@ -125,9 +133,13 @@ def _content(
         from evalgui.report.writers.xlsx import report_workbook
 
         return report_workbook(report, analysis, stage(progress, 0.8, 1))
+    assert renderer is not None
+    if kind == ".docx":
+        from evalgui.report.writers.word import word_file
+
+        return word_file(report, renderer.png, stage(progress, 0.7, 1))
     from evalgui.report.writers.html_pages import html_page, pdf_pieces
 
-    assert renderer is not None
     if kind == ".html":
         return html_page(report, renderer.svg)
     return renderer.pdf(report.title, pdf_pieces(report), stage(progress, 0.8, 1))

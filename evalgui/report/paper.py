@@ -8,6 +8,7 @@ from evalgui.views.plot import Figure, HeatFigure
 Drawing = Figure | HeatFigure
 
 TEXT_WIDTH = 174  # millimetres: a report's page, and the two columns of most journals
+TEXT_HEIGHT = 261
 COLUMN_WIDTH = 85
 _LINE = 3.8
 _LETTERS_A_MM = 0.6

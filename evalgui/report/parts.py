@@ -5,12 +5,14 @@ import re
 import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
 from typing import NamedTuple
 
 from evalgui.messages import paragraph
 from evalgui.views.grid import Grid
 from evalgui.views.plot import Figure, HeatFigure
 
+NO_DATE = datetime(2000, 1, 1)  # the same report must be the same file
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffc\ufffe\uffff]")
 
 
@@ -48,7 +50,7 @@ class Section:
     in_brief: list[Part] | None = None  # what a terminal gets, if not all
     in_full: Callable[[], list[Part]] | None = None  # what a workbook gets, if more than fits on pages
     is_of_other_sets: bool = False  # the title of any other says which set it is of
-    rank: int = 0  # on a single page, a lower one gets its room first
+    rank: float = math.inf  # on a single page, a lower one gets its room first
 
     def joined(self, other: "Section") -> "Section":
         """Add the parts of a section of the same title. Neither may have a brief or a full form."""

@@ -43,7 +43,7 @@ def refuse_data_files(path: Path, choices: Choices) -> None:
 
 
 def refuse_other_ending(path: Path, endings: Collection[str]) -> None:
-    """A name with no ending, such as "model 0.5", is given one later. One such as .docx is a wish."""
+    """A name with no ending, such as "model 0.5", is given one later. One such as .pptx is a wish."""
     if path.suffix.lower() not in endings and _AN_ENDING.fullmatch(path.suffix):
         raise InputError(
             "unknown_ending",

@@ -7,9 +7,10 @@ document is laid out again to move a page break.
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtCore import QBuffer, QHashSeed, QPointF, QRectF, QSizeF, QUuid
+from PySide6.QtCore import QBuffer, QHashSeed, QPointF, QRectF, QSizeF, Qt, QUuid
 from PySide6.QtGui import (
     QAbstractTextDocumentLayout,
+    QImage,
     QPageSize,
     QPainter,
     QPalette,
@@ -24,11 +25,11 @@ from evalgui.gui.plots.paper_painter import paint_figure
 from evalgui.gui.plots.pdf_mending import mended
 from evalgui.messages import _
 from evalgui.progress import Progress
-from evalgui.report.paper import COLUMN_WIDTH, TEXT_WIDTH, Piece
+from evalgui.report.paper import COLUMN_WIDTH, TEXT_HEIGHT, TEXT_WIDTH, Piece
 from evalgui.report.parts import printable
 
 _PAGE = QPageSize(QPageSize.PageSizeId.A4)
-_BODY = QRectF(*(round(mm * PIXELS_PER_MM) for mm in ((210 - TEXT_WIDTH) / 2, 16, TEXT_WIDTH, 261)))
+_BODY = QRectF(*(round(mm * PIXELS_PER_MM) for mm in ((210 - TEXT_WIDTH) / 2, 16, TEXT_WIDTH, TEXT_HEIGHT)))
 _GAP, _ABOVE_A_HEADING = 6, 16
 _KEPT_WHOLE, _LEAST_START = 280, 110  # a taller table may break, once this much of it is on the page
 _NO_METADATA = b'<x:xmpmeta xmlns:x="adobe:ns:meta/"/>'
@@ -49,13 +50,7 @@ def as_pages(title: str, pieces: Sequence[Piece], progress: Progress) -> bytes:
         with QPainter(writer) as painter:
             for number, page in enumerate(pages, 1):
                 progress(0.5 + 0.5 * number / len(pages))
-                for place, paint in page:
-                    painter.save()
-                    painter.translate(_BODY.topLeft() + place)
-                    paint(painter)
-                    painter.restore()
-                place_in_report = _("Page {page} of {pages}").format(page=number, pages=len(pages))
-                _paint_footer(painter, title, place_in_report)
+                _paint_page(painter, page, title, number, len(pages))
                 if number < len(pages):
                     writer.newPage()
 
@@ -66,6 +61,33 @@ def as_pages(title: str, pieces: Sequence[Piece], progress: Progress) -> bytes:
     finally:
         QHashSeed.resetRandomGlobalSeed()
     return mended(content)
+
+
+def as_pictures(
+    title: str, pieces: Sequence[Piece], width: int, most: int, progress: Progress
+) -> tuple[list[QImage], int]:
+    """Return pictures of the first pages, each `width` pixels wide, and the number of all pages."""
+    buffer, pictures = QBuffer(), []
+    writer = pdf_writer(buffer, _PAGE, "")  # it only measures, so that the pages break as in the file
+    pages, size = _pages(writer, pieces, progress), _PAGE.size(QPageSize.Unit.Millimeter) * PIXELS_PER_MM
+    for number, page in enumerate(pages[:most], 1):
+        progress(0.5 + 0.5 * number / len(pages))
+        picture = QImage(width, round(width * size.height() / size.width()), QImage.Format.Format_RGB32)
+        picture.fill(Qt.GlobalColor.white)
+        with QPainter(picture) as painter:
+            painter.scale(width / size.width(), width / size.width())
+            _paint_page(painter, page, title, number, len(pages))
+        pictures.append(picture)
+    return pictures, len(pages)
+
+
+def _paint_page(painter: QPainter, page: PdfPage, title: str, number: int, count: int) -> None:
+    for place, paint in page:
+        painter.save()
+        painter.translate(_BODY.topLeft() + place)
+        paint(painter)
+        painter.restore()
+    _paint_footer(painter, title, _("Page {page} of {pages}").format(page=number, pages=count))
 
 
 def _document(writer: QPdfWriter, text: str, width: float, page_height: float = -1) -> QTextDocument:

@@ -4,7 +4,7 @@ import sys
 
 from PySide6.QtWidgets import QApplication
 
-from evalgui.gui.plots.figure_files import as_svg
+from evalgui.gui.plots.figure_files import as_png, as_svg
 from evalgui.gui.plots.pdf_pages import as_pages
 from evalgui.report.formats import Renderer
 
@@ -12,7 +12,7 @@ _own_application: QApplication | None = None
 
 
 def renderer() -> Renderer:
-    return Renderer(as_svg, as_pages)
+    return Renderer(as_svg, as_png, as_pages)
 
 
 def windowless_renderer() -> Renderer:

@@ -11,7 +11,7 @@ import numpy as np
 from evalgui.analysis.number_text import UNDEFINED
 from evalgui.core.arrays import ratio
 from evalgui.report.paper import COLUMN_WIDTH, Drawing, Paper, suitable_paper
-from evalgui.report.parts import Highlights, Matrix, Part, Report, Section, text_width
+from evalgui.report.parts import Highlights, Matrix, Part, Report, Section, SmallPrint, text_width
 from evalgui.views.grid import Entry, Grid, doubt_note
 from evalgui.views.heat import cell_colours
 
@@ -30,6 +30,8 @@ class PageTable:
     kinds: Sequence[str]  # of each column: number, short or long
     is_narrow: bool
     shades: Sequence[Sequence[str]] = ()  # of a matrix: each count's colour
+    title: str = ""  # for its caption, in Word
+    is_continued: bool = False  # it has further columns of the table before it
 
     @property
     def footnotes(self) -> list[str]:
@@ -40,7 +42,7 @@ class PageTable:
 
 
 class PageBlock(NamedTuple):
-    kind: Literal["head", "heading", "text", "table", "matrix", "highlights", "figure"]
+    kind: Literal["head", "heading", "text", "small", "table", "matrix", "highlights", "figure"]
     part: Report | str | PageTable | Highlights | tuple[Drawing, Paper]
     is_half: bool = False  # of the page's width
 
@@ -52,13 +54,13 @@ def page_rows(report: Report) -> Iterator[PageRow]:
     yield (PageBlock("head", report),)
     for section in report.sections:
         yield (PageBlock("heading", section.title),)
-        yield from _section_rows(section)
+        yield from section_rows(section, report.tallest_figure)
 
 
-def _section_rows(section: Section) -> list[PageRow]:
+def section_rows(section: Section, tallest_figure: float) -> list[PageRow]:
     rows: list[PageRow] = []
     for part in section.parts:
-        for row in _rows_of(part, _has_room_beside(rows)):
+        for row in _rows_of(part, _has_room_beside(rows), tallest_figure):
             if _has_room_beside(rows) and len(row) == 1 and row[0].is_half:
                 rows[-1] += row
             else:
@@ -71,18 +73,19 @@ def _has_room_beside(rows: list[PageRow]) -> bool:
     return bool(rows) and len(rows[-1]) == 1 and rows[-1][0].is_half and rows[-1][0].kind != "table"
 
 
-def _rows_of(part: Part, has_room_beside: bool) -> Iterator[PageRow]:
+def _rows_of(part: Part, has_room_beside: bool, tallest_figure: float) -> Iterator[PageRow]:
     if isinstance(part, str):
         if part.strip():
-            yield (PageBlock("text", part),)
+            yield (PageBlock("small" if isinstance(part, SmallPrint) else "text", part),)
     elif isinstance(part, Highlights):
         yield (PageBlock("highlights", part, is_half=True),)
     elif isinstance(part, Grid):
-        for table in _tables(part):
+        for table in page_tables(part, _LETTERS_ACROSS):
             pieces = [table] if table.shades or has_room_beside else _folded(table)
             yield tuple(PageBlock("matrix" if one.shades else "table", one, one.is_narrow) for one in pieces)
     else:
         paper = suitable_paper(part)
+        paper = replace(paper, height=min(paper.height, tallest_figure))
         yield (PageBlock("figure", (part, paper), paper.width <= COLUMN_WIDTH),)
 
 
@@ -94,7 +97,7 @@ def _folded(table: PageTable) -> list[PageTable]:
     return [replace(table, rows=rows) for rows in (table.rows[:middle], table.rows[middle:])]
 
 
-def _tables(grid: Grid) -> Iterator[PageTable]:
+def page_tables(grid: Grid, letters_across: int) -> Iterator[PageTable]:
     """Drop a grid's empty columns, and divide it to fit the page. Each part repeats the first column."""
     if not grid.rows:
         return
@@ -103,7 +106,7 @@ def _tables(grid: Grid) -> Iterator[PageTable]:
     used = [index for index, column in enumerate(columns) if not index or any(e.text for e in column)]
     widths = {index: _least_width(headers[index], columns[index]) for index in used}
     shades = _shades(grid) if isinstance(grid, Matrix) else []
-    for group in _groups(widths, headers):
+    for group in _groups(widths, headers, letters_across):
         kinds = [_kind(columns[index]) for index in group]
         is_pair = bool(shades) and len(columns) == 3  # its long names wrap
         fits_half = len(group) <= _COLUMNS_IN_HALF and sum(widths[i] for i in group) <= _LETTERS_IN_HALF
@@ -116,7 +119,7 @@ def _tables(grid: Grid) -> Iterator[PageTable]:
         )
 
 
-def _groups(widths: dict[int, int], headers: Sequence[str]) -> list[list[int]]:
+def _groups(widths: dict[int, int], headers: Sequence[str], letters_across: int) -> list[list[int]]:
     """Divide the columns evenly. A header that recurs, such as "Interval", stays with the one before."""
     first, *others = widths
     units: list[list[int]] = []
@@ -125,7 +128,7 @@ def _groups(widths: dict[int, int], headers: Sequence[str]) -> list[list[int]]:
             units[-1].append(index)
         else:
             units.append([index])
-    room, total = _LETTERS_ACROSS - widths[first], sum(widths[index] for index in others)
+    room, total = letters_across - widths[first], sum(widths[index] for index in others)
     share = total / max(math.ceil(total / room), 1)
     groups, taken = [[first]], 0
     for unit in units:

@@ -6,7 +6,6 @@ import re
 import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from datetime import datetime
 from functools import cache
 from typing import Any
 
@@ -16,7 +15,7 @@ from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.number_text import DOUBT
 from evalgui.messages import _
 from evalgui.progress import Progress
-from evalgui.report.parts import Part, Report, Section, text_width
+from evalgui.report.parts import NO_DATE, Part, Report, Section, text_width
 from evalgui.report.saving import STARTS_A_FORMULA
 from evalgui.views.grid import Entry, Grid, doubt_note, with_limits_apart
 from evalgui.views.threshold_tables import threshold_table
@@ -25,7 +24,6 @@ _MOST_THRESHOLD_TABLES = 30
 _NARROWEST, _WIDEST, _TEXT_COLUMNS = 12, 44, 8
 _LONGEST_PARAGRAPH = 1200  # letters, since a row is at most 27 lines high
 _ACCENT, _HEADER = "#3439b0", "#f2f4f8"
-NO_DATE = datetime(2000, 1, 1)  # the same report must be the same file
 _DECIMAL = re.compile(r"[+-]?[\d,]+(?:\.(?P<places>\d+))?(?P<percent>%?)")
 
 

@@ -1,0 +1,90 @@
+"""Makes a report fit on one page, with the same content in PDF and in Word.
+
+Word lays its pages out only when it opens a file, so heights are estimated, in millimetres. Each estimate
+allows for whichever of the two needs more.
+"""
+
+import math
+from dataclasses import replace
+
+from evalgui.messages import _, listed
+from evalgui.report.paper import COLUMN_WIDTH, TEXT_HEIGHT, suitable_paper
+from evalgui.report.parts import Part, Report, Section, SmallPrint, text_width
+from evalgui.report.writers.page_layout import PageTable
+from evalgui.report.writers.word_layout import table_lines, word_rows
+from evalgui.views.plot import Figure, HeatFigure
+
+_GAP, _CELL_PADDING, _SHADED_PADDING, _TABLE_LINE = 1.6, 0.9, 3.2, 4.0
+_LOWEST_FIGURE = 48
+_LINE_OF_A_POINT, _LETTERS_OF_A_POINT = 0.46, 980  # a line's height, and its letters, in type of size 1
+
+
+def on_one_page(report: Report) -> Report:
+    """Keep the sections that fit, and one row of figures. The record names the sections that do not."""
+    *sections, record = report.sections
+    room = TEXT_HEIGHT - _head_height(report) - _height(record)
+    fitted, left_out = _fitted(report, sections, room)
+    if left_out:  # the line that names them needs room too
+        fitted, left_out = _fitted(report, sections, room - _text(_absence(sections), 8))
+        record = replace(record, parts=[*record.parts, _absence(left_out)])
+    return replace(fitted, sections=[*fitted.sections, record])
+
+
+def _absence(sections: list[Section]) -> SmallPrint:
+    titles = listed(one.title for one in sections)
+    return SmallPrint(_("Left out to fit one page: {sections}.").format(sections=titles))
+
+
+def _fitted(report: Report, sections: list[Section], room: float) -> tuple[Report, list[Section]]:
+    kept: dict[int, Section] = {}
+    tallest = report.tallest_figure
+    for index in sorted(range(len(sections)), key=lambda index: sections[index].rank):
+        section = sections[index]
+        if isinstance(section.parts[0], Figure | HeatFigure):
+            section = replace(section, parts=_first_figures(section.parts))
+            tallest = math.floor(room - _height(section, 0))
+            if tallest < _LOWEST_FIGURE:
+                continue
+        else:
+            parts = [part for part in section.parts if not isinstance(part, Figure | HeatFigure)]
+            section = replace(section, parts=parts)
+        if (height := _height(section, tallest)) <= room:
+            kept[index], room = section, room - height
+    left_out = [one for index, one in enumerate(sections) if index not in kept]
+    return replace(report, sections=[kept[index] for index in sorted(kept)], tallest_figure=tallest), left_out
+
+
+def _first_figures(parts: list[Part]) -> list[Part]:
+    """One row of figures, and all the words."""
+    figures = [part for part in parts if isinstance(part, Figure | HeatFigure)]
+    is_pair = all(suitable_paper(figure).width <= COLUMN_WIDTH for figure in figures[:2])
+    return [*figures[: 2 if is_pair else 1], *(part for part in parts if isinstance(part, str))]
+
+
+def _text(text: str, points: float = 10) -> float:
+    lines = math.ceil(text_width(text) * points / _LETTERS_OF_A_POINT)
+    return lines * points * _LINE_OF_A_POINT + _GAP
+
+
+def _head_height(report: Report) -> float:
+    decision, *others = report.lead
+    large = _text(report.title, 16) + _text(decision, 18)
+    lines = sum(_text(line, 10.5) - _GAP for line in (*others, *report.doubts))
+    return large + lines + _text(report.about, 8.5) + 2 * _GAP
+
+
+def _height(section: Section, tallest_figure: float = math.inf) -> float:
+    height = _text(section.title, 12) + 2 * _GAP
+    for row in word_rows(section, tallest_figure):
+        part = row[0].part
+        if isinstance(part, str):
+            height += _text(part, 8 if isinstance(part, SmallPrint) else 10)
+        elif isinstance(part, PageTable):
+            padding = _SHADED_PADDING if part.shades else _CELL_PADDING
+            height += sum(lines * _TABLE_LINE + padding for lines in table_lines(part))
+            height += _text(part.title, 10.5) + _GAP + sum(_text(note, 8) for note in part.footnotes)
+        else:
+            figures = [block.part for block in row if isinstance(block.part, tuple)]
+            caption = _text(" " * 24 + "".join(figure.title for figure, _paper in figures), 9.5)
+            height += max(paper.height for _figure, paper in figures) + caption + 2 * _GAP
+    return height

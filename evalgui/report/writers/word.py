@@ -1,0 +1,148 @@
+"""A report as a Word file, with headings, three-line tables and numbered captions that Word knows as such."""
+
+import io
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from docx.enum.table import WD_CELL_VERTICAL_ALIGNMENT
+from docx.enum.text import WD_ALIGN_PARAGRAPH
+from docx.shared import Mm
+from docx.table import _Row
+from docx.text.paragraph import Paragraph
+
+from evalgui.messages import _, paragraph
+from evalgui.progress import Progress
+from evalgui.report.paper import TEXT_WIDTH, Drawing, Paper
+from evalgui.report.parts import Report, SmallPrint, printable
+from evalgui.report.writers import word_styles
+from evalgui.report.writers.page_layout import PageRow, PageTable
+from evalgui.report.writers.word_layout import column_widths, is_crowded, word_rows
+from evalgui.report.writers.word_styles import element
+
+_KEPT_WHOLE = 16  # rows; a longer table may break, with its header on each page
+_NUMBER = "\0"  # stands for a caption's number in its translated text
+AsPng = Callable[[Drawing, Paper], bytes]
+
+
+def word_file(report: Report, as_png: AsPng, progress: Progress) -> bytes:
+    writer = _WordWriter(report, as_png)
+    for index, section in enumerate(report.sections):
+        writer.heading(section.title)
+        for row in word_rows(section, report.tallest_figure):
+            progress(index / len(report.sections))
+            writer.add(row)
+    return word_styles.as_bytes(writer.document)
+
+
+def _add_field(line: Paragraph, instruction: str, shown: str) -> None:
+    """Add something that Word keeps up to date itself, such as a caption's number."""
+    code = element("instrText")
+    code.text = instruction
+    for part in (element("fldChar", fldCharType="begin"), code, element("fldChar", fldCharType="separate")):
+        line.add_run().element.append(part)
+    line.add_run(shown)
+    line.add_run().element.append(element("fldChar", fldCharType="end"))
+
+
+class _WordWriter:
+    def __init__(self, report: Report, as_png: AsPng) -> None:
+        self.document, self._as_png = word_styles.new_document(printable(report.title)), as_png
+        self._numbers: Counter[str] = Counter()
+        self._is_under_table = False
+        self._text(report.title, "Title")
+        self._text(report.lead[0], "Decision")
+        self._text(paragraph(report.lead[1:]))
+        self._text(report.about, "Small Print")
+        if report.doubts:
+            self._text(report.doubts[0]).runs[0].bold = True
+        for doubt in report.doubts[1:]:
+            self._text(doubt, "List Bullet")
+        footer = self.document.sections[0].footer.paragraphs[0]
+        footer.alignment = WD_ALIGN_PARAGRAPH.CENTER
+        _add_field(footer, "PAGE", "1")
+
+    def heading(self, title: str) -> None:
+        self._text(title, "Heading 1")
+
+    def add(self, row: PageRow) -> None:
+        part = row[0].part
+        if isinstance(part, str):
+            line = self._text(part, "Small Print" if isinstance(part, SmallPrint) else "Normal")
+            if self._is_under_table:
+                line.paragraph_format.space_before = Mm(2)
+        elif isinstance(part, PageTable):
+            self._table(part)
+        else:
+            self._figures([block.part for block in row if isinstance(block.part, tuple)])
+        self._is_under_table = isinstance(part, PageTable)
+
+    def _text(self, text: str, style: str = "Normal") -> Paragraph:
+        self._is_under_table = False
+        return self.document.add_paragraph(printable(text), style)
+
+    def _caption(self, sequence: str, template: str, title: str) -> Paragraph:
+        self._numbers[sequence] += 1
+        before, after = template.format(number=_NUMBER, title=printable(title)).split(_NUMBER)
+        line = self._text(before, "Caption")
+        _add_field(line, f"SEQ {sequence} \\* ARABIC", str(self._numbers[sequence]))
+        line.add_run(after)
+        return line
+
+    def _figures(self, figures: Sequence[tuple[Drawing, Paper]]) -> None:
+        line, titles = self._text("", "Figure"), [printable(figure.title) for figure, _paper in figures]
+        for (figure, paper), title in zip(figures, titles, strict=True):
+            picture = io.BytesIO(self._as_png(figure, replace(paper, has_title=False)))
+            line.add_run().add_picture(picture, Mm(paper.width))._inline.docPr.set("descr", title)
+        both = _("Left: {left}. Right: {right}.").format(left=titles[0], right=titles[-1])
+        self._caption("Figure", _("Figure {number}. {title}"), both if titles[1:] else titles[0])
+
+    def _table(self, table: PageTable) -> None:
+        if table.is_continued:
+            caption = self._text(
+                _("Table {number} (continued)").format(number=self._numbers["Table"]), "Caption"
+            )
+        else:
+            caption = self._caption("Table", _("Table {number}. {title}"), table.title)
+        caption.paragraph_format.keep_with_next = True
+        made = self.document.add_table(0, len(table.kinds), word_styles.TABLE_STYLE)
+        made.autofit = False
+        for column, width in zip(made.columns, column_widths(table), strict=True):
+            column.width = Mm(TEXT_WIDTH * width)
+        # The rules are also on the table itself, so that they stay when it is pasted into a manuscript.
+        made._tbl.tblPr.insert_element_before(word_styles.outer_rules(), "w:tblLayout")
+        style = self.document.styles["Small Table Text" if is_crowded(table) else "Table Text"].style_id
+        lines = [table.headers or [_("Item"), _("Value")], *([one.text for one in row] for row in table.rows)]
+        for index, texts in enumerate(lines):
+            is_last = index == len(lines) - 1
+            stays = bool(table.footnotes) if is_last else index < 2 or len(lines) <= _KEPT_WHOLE
+            _fill(made.add_row(), texts, table.kinds, style, is_header=not index, stays_with_next=stays)
+        for footnote in table.footnotes:
+            self._text(footnote, "Small Print")
+
+
+def _fill(
+    row: _Row,
+    texts: Sequence[str],
+    kinds: Sequence[str],
+    style: str,
+    *,
+    is_header: bool,
+    stays_with_next: bool,
+) -> None:
+    properties = row._tr.get_or_add_trPr()
+    properties.append(element("cantSplit"))
+    if is_header:
+        properties.append(element("tblHeader"))
+    for cell, text, kind in zip(row.cells, texts, kinds, strict=False):
+        line = cell.paragraphs[0]
+        line._p.style = style  # by its ID, since finding a style by name for each cell is slow
+        run = line.add_run(printable(text))
+        if kind == "number":
+            line.alignment = WD_ALIGN_PARAGRAPH.RIGHT
+        if stays_with_next:
+            line.paragraph_format.keep_with_next = True
+        if is_header:
+            run.bold = True
+            cell._tc.get_or_add_tcPr().append(word_styles.header_rule())
+            cell.vertical_alignment = WD_CELL_VERTICAL_ALIGNMENT.BOTTOM
