@@ -9,7 +9,7 @@ from evalgui.report.chapters.example_rows import example_rows
 from evalgui.report.chapters.lead import lead, notices_in_place, rows_sentence
 from evalgui.report.chapters.record import methods, record, short_record
 from evalgui.report.parts import Report, Section
-from evalgui.report.sections import ONE_PAGE, SECTIONS, asked_for, chosen_sections, section_keys
+from evalgui.report.sections import SECTIONS, asked_for, chosen_sections, section_keys
 from evalgui.views import wording
 from evalgui.views.plot import Figure, HeatFigure
 from evalgui.views.sets.captions import captioned
@@ -46,7 +46,7 @@ def whole_report(
 ) -> Report:
     """The results, with the notices, the methods and the record. It holds no date and no folder's name."""
     report = results(analysis, stage(progress, 0, 0.8), include_rows, with_figures)
-    is_one_page = with_figures and not include_rows and analysis.choices.report.sections == (ONE_PAGE,)
+    is_one_page = with_figures and not include_rows and analysis.choices.report.is_one_page
     doubts, others = notices_in_place(analysis)
     sections = [*report.sections]
     if others:

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.comparison.pairs import pairs_of, why_unpaired
 from evalgui.analysis.projects.refresh import then_and_now
+from evalgui.analysis.report_choices import ONE_PAGE
 from evalgui.messages import N_, InputError, field, quoted
 from evalgui.progress import Progress
 from evalgui.report.chapters import (
@@ -90,7 +91,6 @@ def _all_but(*keys: str) -> tuple[str, ...]:
     return tuple(key for key in SECTIONS if key not in keys)
 
 
-ONE_PAGE = "committee"
 READY_CHOICES = {
     # What does not fit on the page is left out, from the end of this list.
     ONE_PAGE: ReadyChoice(

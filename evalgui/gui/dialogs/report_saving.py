@@ -1,13 +1,11 @@
 """Saves a report, the data with its decisions, or the rule as code."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QInputDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from evalgui.gui.dialogs.message_boxes import ask
 from evalgui.gui.exporting import export
@@ -15,18 +13,6 @@ from evalgui.gui.view_state import ViewState
 from evalgui.messages import _
 from evalgui.progress import Progress
 from evalgui.report import formats
-
-_USUAL_ROWS, _MOST_ROWS = 10, 1000
-
-
-def _export_report(parent: QWidget, view: ViewState, endings: Iterable[str], include_rows: int = 0) -> None:
-    from evalgui.gui.plots.renderer import renderer
-
-    assert view.session.analysis is not None
-    writer = partial(
-        formats.save_report, view.session.analysis, include_rows=include_rows, renderer=renderer()
-    )
-    export(parent, view, "report", dict.fromkeys(endings, writer))
 
 
 def _export_decisions(parent: QWidget, view: ViewState, **changes: Any) -> None:
@@ -40,20 +26,9 @@ def _export_decisions(parent: QWidget, view: ViewState, **changes: Any) -> None:
 
 
 def save_report(parent: QWidget, view: ViewState) -> None:
-    _export_report(parent, view, formats.REPORTS)
+    from evalgui.gui.dialogs.report_dialog import ReportDialog  # it loads all that a report needs
 
-
-def save_report_with_rows(parent: QWidget, view: ViewState) -> None:
-    dialog = QInputDialog(parent.window())
-    dialog.setObjectName("rows_dialog")
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    dialog.setWindowTitle(_("Report with example rows"))
-    text = _("Readers will see every column of these rows.\nNumber of rows to list for each kind of error:")
-    dialog.setLabelText(text)
-    dialog.setIntRange(1, _MOST_ROWS)
-    dialog.setIntValue(_USUAL_ROWS)
-    dialog.intValueSelected.connect(partial(_export_report, parent, view, formats.READABLE))
-    dialog.open()
+    ReportDialog(parent, view).open()
 
 
 def save_decisions(parent: QWidget, view: ViewState) -> None:

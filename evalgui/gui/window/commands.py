@@ -16,7 +16,7 @@ from evalgui.analysis.samples import SAMPLES
 from evalgui.gui import preferences
 from evalgui.gui.dialogs.about import show_about
 from evalgui.gui.dialogs.note import edit_note
-from evalgui.gui.dialogs.report_saving import save_decisions, save_report, save_report_with_rows
+from evalgui.gui.dialogs.report_saving import save_decisions, save_report
 from evalgui.gui.panels.comparison.models_tab import ModelsPanel
 from evalgui.gui.panels.panel import Panel, has_threshold
 from evalgui.gui.panels.planning.plan_page import plan_next_study
@@ -167,9 +167,6 @@ MENUS: dict[str, tuple[Command | Submenu | None, ...]] = {
         Command(N_("Try on a seco&nd file…"), _try_second_file, "", _anything),
         Command(N_("Ta&ke a project's rule…"), lambda w: w.opener.take_rule(), "", _is_unlabelled_file),
         Command(N_("Save a r&eport…"), lambda w: save_report(w, w.view), "Ctrl+R", _anything),
-        Command(
-            N_("Save a report with e&xample rows…"), lambda w: save_report_with_rows(w, w.view), "", _has_rows
-        ),
         Command(N_("Save the data with &decisions…"), lambda w: save_decisions(w, w.view), "", _has_rows),
         Command(N_("The r&ule as code…"), _show_rule, "", _anything),
         None,

@@ -39,8 +39,16 @@ def rows_sentence(analysis: Analysis) -> list[str]:
     rows = analysis.predictions
     if not rows.has_labels:
         return []
-    template = _("Rows used: {used:,}. Rows left out: {left_out:,}.")
-    return [template.format(used=rows.rows_used, left_out=rows.rows_left_out)]
+    template, whole = (
+        _("Rows used: {used:,}. Rows left out: {left_out:,}."),
+        analysis.file_in_view.predictions,
+    )
+    counts = template.format(used=rows.rows_used, left_out=rows.rows_left_out)
+    if whole.rows_left_out == rows.rows_left_out:
+        return [counts]
+    template = _("In the whole file, {left_out:,} of {total:,} rows were left out.")
+    total = whole.rows_used + whole.rows_left_out
+    return [counts, template.format(left_out=whole.rows_left_out, total=total)]
 
 
 def notices_in_place(analysis: Analysis) -> tuple[list[str], list[str]]:

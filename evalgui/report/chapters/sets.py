@@ -1,5 +1,7 @@
 """The sets side by side in a report. docs/rows-in-use.md lists the public JSON keys."""
 
+from collections.abc import Sequence
+
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.overview import Overview
 from evalgui.analysis.segments.judged_sets import JudgedSet, judged_sets
@@ -16,11 +18,14 @@ from evalgui.report.subset_json import (
     target_json,
 )
 from evalgui.report.subset_parts import chosen_rule
+from evalgui.views.fields import current_field
+from evalgui.views.grid import Grid
 from evalgui.views.sets.set_findings import set_findings
-from evalgui.views.sets.set_table import side_by_side
+from evalgui.views.sets.set_table import SetColumn, in_short, side_by_side
 from evalgui.views.sets.sets_view import assessment_of, sets_view
 
 _SETS_ON_A_PAGE = 3
+_MAIN_FIGURES = 4  # of the field's, for a model that is not in view, or on a single page
 
 
 def sections(analysis: Analysis, progress: Progress) -> list[Section]:
@@ -41,15 +46,27 @@ def _section(analysis: Analysis, name: str | None, progress: Progress) -> Sectio
         else _("{name} in each set").format(name=analysis.title_of(name))
     )
     words: list[Part] = [*chosen_rule(analysis.chosen, name), *map(str, [*view.findings, *view.notes])]
-    first, *others = view.columns
-    step = _SETS_ON_A_PAGE - 1  # each table begins with the set that is chosen on
-    tables = [side_by_side([first, *others[start : start + step]]) for start in range(0, len(others), step)]
-    is_drawn = name == analysis.choices.target
-    methods = _("Thresholds were chosen on one set only, and applied unchanged to the other sets.")
-    parts = [*words, *tables, *(view.figures if is_drawn else ())]
+    tables = brief = _tables(view.columns)
+    is_in_view = name == analysis.choices.target
+    if name is not None and (analysis.choices.report.is_one_page or not is_in_view):
+        wanted = (one.metric for one in analysis.choices.decision_for(name).rule.requirements)
+        keys = {"roc_auc", *current_field().figures[:_MAIN_FIGURES], *wanted}
+        brief = _tables([in_short(column, keys) for column in view.columns])
     return Section(
-        title, parts, methods, _("Sets"), in_full=lambda: [*words, view.grid], is_of_other_sets=True
+        title,
+        [*words, *brief, *(view.figures if is_in_view else ())],
+        _("Thresholds were chosen on one set only, and applied unchanged to the other sets."),
+        _("Sets"),
+        in_brief=[*words, *tables],
+        in_full=lambda: [*words, view.grid],
+        is_of_other_sets=True,
     )
+
+
+def _tables(columns: Sequence[SetColumn]) -> list[Grid]:
+    first, *others = columns
+    step = _SETS_ON_A_PAGE - 1  # each table begins with the set that is chosen on
+    return [side_by_side([first, *others[start : start + step]]) for start in range(0, len(others), step)]
 
 
 def notices(analysis: Analysis) -> list[Message]:

@@ -16,7 +16,8 @@ from xlsxwriter.exceptions import FileCreateError
 
 from evalgui.messages import InputError, quoted
 from evalgui.progress import Progress
-from evalgui.report.writers.xlsx import NO_DATE, Exact, write_text
+from evalgui.report.parts import NO_DATE
+from evalgui.report.writers.xlsx import Exact, write_text
 from evalgui.tables import buffers
 from evalgui.tables.buffers import Column
 from evalgui.tables.cell_text import as_text

@@ -4,6 +4,7 @@ import io
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import zip_longest
 
 from docx.enum.table import WD_CELL_VERTICAL_ALIGNMENT
 from docx.enum.text import WD_ALIGN_PARAGRAPH
@@ -29,9 +30,10 @@ def word_file(report: Report, as_png: AsPng, progress: Progress) -> bytes:
     writer = _WordWriter(report, as_png)
     for index, section in enumerate(report.sections):
         writer.heading(section.title)
-        for row in word_rows(section, report.tallest_figure):
+        rows = list(word_rows(section, report.tallest_figure))
+        for row, after in zip_longest(rows, rows[1:]):
             progress(index / len(report.sections))
-            writer.add(row)
+            writer.add(row, introduces=bool(after) and after[0].kind == "table")
     return word_styles.as_bytes(writer.document)
 
 
@@ -65,12 +67,14 @@ class _WordWriter:
     def heading(self, title: str) -> None:
         self._text(title, "Heading 1")
 
-    def add(self, row: PageRow) -> None:
+    def add(self, row: PageRow, introduces: bool) -> None:
         part = row[0].part
         if isinstance(part, str):
             line = self._text(part, "Small Print" if isinstance(part, SmallPrint) else "Normal")
             if self._is_under_table:
                 line.paragraph_format.space_before = Mm(2)
+            if introduces:
+                line.paragraph_format.keep_with_next = True
         elif isinstance(part, PageTable):
             self._table(part)
         else:
@@ -93,7 +97,10 @@ class _WordWriter:
         line, titles = self._text("", "Figure"), [printable(figure.title) for figure, _paper in figures]
         for (figure, paper), title in zip(figures, titles, strict=True):
             picture = io.BytesIO(self._as_png(figure, replace(paper, has_title=False)))
-            line.add_run().add_picture(picture, Mm(paper.width))._inline.docPr.set("descr", title)
+            inline = line.add_run().add_picture(picture, Mm(paper.width))._inline
+            inline.docPr.set("descr", title)
+            for side in "TBLR":  # without these LibreOffice leaves gaps, and two figures need two lines
+                inline.set(f"dist{side}", "0")
         both = _("Left: {left}. Right: {right}.").format(left=titles[0], right=titles[-1])
         self._caption("Figure", _("Figure {number}. {title}"), both if titles[1:] else titles[0])
 

@@ -1,7 +1,7 @@
 """The sets side by side: a row for each figure, and a value and an interval for each set."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from evalgui.analysis.assessment import Assessment
@@ -72,6 +72,13 @@ def _figures(one: JudgedSet, name: str, assessment: Assessment | None) -> dict[s
     if outcome:
         figures |= _named(group.estimate(metric.key) for metric in analysis.choices.metrics)
     return figures
+
+
+def in_short(column: SetColumn, keys: Collection[str]) -> SetColumn:
+    """Keep only the figures with these keys."""
+    figures = column.figures.items()
+    kept = {name: one for name, one in figures if isinstance(one, Estimate) and one.key in keys}
+    return column._replace(figures=kept)
 
 
 def side_by_side(columns: Sequence[SetColumn]) -> Grid:
