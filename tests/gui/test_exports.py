@@ -124,16 +124,17 @@ def test_the_matrix_copies_as_a_table(at_payments):
 def test_reports_are_saved_from_the_window(at_payments, name, start):
     path = at_payments.save_as(name)
     at_payments.click("Report…")
+    at_payments.click("Save…")
     at_payments.wait()
     assert path.read_bytes().startswith(start)
 
 
 def test_example_rows_are_asked_for_first(at_payments):
     path = at_payments.save_as("a.txt")
-    report_saving.save_report_with_rows(at_payments.window, at_payments.window.view)
-    assert not path.exists()
-    at_payments["rows_dialog"].accept()
-    at_payments.wait()
+    at_payments.click("Report…")
+    assert at_payments["report_rows"].value() == 0
+    at_payments["report_rows"].setValue(10)
+    at_payments.click("Save…")
     assert "seventh" in path.read_text("utf-8")
 
 
@@ -199,10 +200,11 @@ def test_the_decisions_can_be_a_workbook(at_payments):
 
 @pytest.mark.parametrize("button", ["Report…", None])
 def test_an_ending_that_is_not_offered_is_said(at_payments, button):
-    path = at_payments.save_as("x.docx")
+    path = at_payments.save_as("x.pptx")
     if button:
         at_payments.click(button)
+        at_payments.click("Save…")
     else:
         at_payments.window.saver.save_as()
-    assert "cannot be saved as x.docx" in at_payments.problem()
+    assert "cannot be saved as x.pptx" in at_payments.problem()
     assert not list(path.parent.glob("x.*"))

@@ -91,6 +91,14 @@ def command(text, file=None):
     return trigger
 
 
+def save_report(file):
+    def save(user):
+        command("Save a report…", file)(user)
+        user.button("Save…").click()
+
+    return save
+
+
 def open_another(user):
     user.window.opener.open_source(FileSource(user.folder / "classes.csv"))
 
@@ -110,8 +118,10 @@ WORK = {
     "rule dialog": ("models.csv", command("The rule as code"), None),
     "tally dialog": ("models.csv", command("Make a tally"), None),
     "project": ("models.csv", command("Save the project", "out.evalgui"), "out.evalgui"),
-    "page": ("models.csv", command("Save a report…", "out.html"), "out.html"),
-    "pdf": ("models.csv", command("Save a report…", "out.pdf"), "out.pdf"),
+    "page": ("models.csv", save_report("out.html"), "out.html"),
+    "pdf": ("models.csv", save_report("out.pdf"), "out.pdf"),
+    "word": ("models.csv", save_report("out.docx"), "out.docx"),
+    "report preview": ("models.csv", command("Save a report…"), None),
     "decisions": ("models.csv", command("Save the data with decisions", "out.csv"), "out.csv"),
 }
 

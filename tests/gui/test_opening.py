@@ -199,6 +199,7 @@ def test_a_report_is_saved_from_the_window(at_payments):
     at_payments.type("threshold_edit", "0.8")
     path = at_payments.save_as("report.txt")
     at_payments.click("Report…")
+    at_payments.click("Save…")
     assert "Flag as yes when score ≥ 0.8." in path.read_text("utf-8")
 
 

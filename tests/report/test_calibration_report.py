@@ -83,10 +83,11 @@ def test_a_goal_out_of_reach_has_no_figures_at_a_threshold(write):
     assert found["gains"]["at_threshold"] is found["calibration"]["net_benefit"]["at_threshold"] is None
 
 
-def test_other_scores_have_gains_and_a_reason_for_the_rest(write):
+def test_other_scores_have_gains_and_no_section_on_calibration(write):
     found = model(write(MARKER))
     assert (found["calibration"], found["gains"]["top"][-1]["lift"]) == (None, 1)
-    assert "range from 40 to 44, so they are not probabilities" in text_report(analysed(write(MARKER)))
+    text = text_report(analysed(write(MARKER)))
+    assert "Gains and lift of score" in text and "Calibration" not in text
 
 
 def test_an_infinite_score_is_a_threshold_in_words(write):
@@ -164,10 +165,11 @@ def test_very_many_classes_get_their_losses_alone(write, monkeypatch):
 
 def test_the_class_in_view_has_its_plots_and_methods(write):
     analysis = analysed(write(ANIMALS))
-    sections = calibration.sections(analyse(replace(analysis.choices, target="dog"), analysis), unwatched)
+    of_dogs = analyse(replace(analysis.choices, target="dog"), analysis)
+    sections = [*calibration.sections(of_dogs, unwatched), *calibration.gains_sections(of_dogs, unwatched)]
     titles = [part.title for section in sections for part in section.parts if isinstance(part, Figure)]
     assert titles == ["Reliability diagram", "Decision curve", "Cumulative gains", "Lift"]
-    assert all(section.methods for section in sections)
+    assert all(section.methods for section in sections if section.parts)
 
 
 @pytest.mark.parametrize("binning", ["width", "count"])

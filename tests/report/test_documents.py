@@ -65,7 +65,7 @@ def test_the_page_leads_with_the_decision_and_closes_with_the_record(report, tmp
     assert page.texts("p")[0] == "Flag as yes when score ≥ 0.6."
     assert sum("Catches 3 of 4" in line for line in page.texts("p")) == 1
     assert page.texts("h2")[:2] == ["Results for score", "Curves"]
-    assert page.texts("h2")[-3:] == ["Notices", "Methods", "Record"]
+    assert page.texts("h2")[-2:] == ["Methods", "Record"]
     cells = page.texts("td")
     facts = dict(pairwise(cells))
     assert facts["SHA-256"] == hashlib.sha256(text.encode()).hexdigest()
@@ -120,7 +120,7 @@ def test_the_matrix_has_key_figures_beside_it_and_notices_are_announced(report):
     after = dict(pairwise(page.texts("p")))
     assert (after["True positives"], after["False positives"], after["False negatives"]) == ("3", "2", "1")
     assert (after["Precision (PPV)"], after["ROC AUC"]) == ("0.6000", "0.8333")
-    assert page.texts("td")[0].startswith("Read the notices")
+    assert page.texts("b")[0].startswith("Read this before")
 
 
 def test_a_file_that_has_changed_lends_the_report_no_hash(write, tmp_path):

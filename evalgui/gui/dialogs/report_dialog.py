@@ -67,7 +67,7 @@ class ReportDialog(Dialog):
         self._title = QLineEdit(self._report.title, placeholderText=analysis.basis.table.name)
         self._title.setAccessibleName(_("Title"))
         self._title.textEdited.connect(lambda text: self._change(title=text.strip()))
-        self._ready = Choice(_("Ready choice"), self._choose_ready)
+        self._ready = Choice(_("Ready choice"), self._choose_ready, widest=_SIDE)
         self._sections, self._splits = CheckList(_("Sections")), CheckList(_("Also split by"))
         self._sections.setMaximumHeight(_SIZE.height())
         columns = splittable_columns(analysis.predictions) if analysis.predictions.has_labels else []
@@ -93,7 +93,8 @@ class ReportDialog(Dialog):
     def _lay_out(self) -> None:
         side = QWidget()
         side.setFixedWidth(_SIDE)
-        parts = column(form(self._title, self._ready), Label(_("Sections"), "muted"), (self._sections, 3))
+        parts = column(Label(_("Title"), "muted"), self._title, Label(_("Sections"), "muted"), self._ready)
+        parts.addWidget(self._sections, 3)
         if self._splits.count():
             parts.addLayout(column(Label(_("Also split by"), "muted"), self._splits), 1)
         parts.addLayout(form(self._rows, self._format))

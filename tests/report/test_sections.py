@@ -1,0 +1,184 @@
+"""What a report holds, its first page, its single page and its Word file. The data is synthetic."""
+
+import json
+import re
+import shutil
+import subprocess
+import time
+from pathlib import Path
+
+import docx
+import numpy as np
+import pandas as pd
+import pytest
+
+from evalgui.cli import run
+from evalgui.gui.plots.renderer import renderer
+from evalgui.messages import InputError, set_language, using_field
+from evalgui.report.formats import save_report
+from evalgui.report.json_report import json_report
+from evalgui.report.readable import whole_report
+from evalgui.report.sections import READY_CHOICES, SECTIONS
+from evalgui.views.grid import Grid
+from tests.examples import ANIMALS, POSTS
+from tests.running import analysed
+
+MARKERS = [f"marker{number}" for number in range(6)]
+SIX = {"label": "ill", "score": MARKERS}
+ONE = {"label": "ill", "score": "marker0"}
+
+
+@pytest.fixture
+def sheet(write):
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame({"ill": np.arange(200) % 2})
+    for name in MARKERS:
+        frame[name] = (20 + 4 * frame["ill"] + 5 * random.normal(size=200)).round(2)
+    frame.loc[:59, "marker5"] = np.nan
+    frame["sex"], frame["site"] = random.choice(["F", "M"], 200), random.choice(["north", "south"], 200)
+    return write(frame.to_csv(index=False))
+
+
+def titles(analysis):
+    return [section.title for section in whole_report(analysis, with_figures=True).sections]
+
+
+def saved(analysis, path):
+    save_report(analysis, path, renderer=renderer())
+    return path
+
+
+def pages(path):
+    return len(re.findall(rb"/Type ?/Page\b", path.read_bytes()))
+
+
+def test_sections_come_in_the_report_s_order_and_the_record_stays(sheet):
+    found = titles(analysed(sheet, **ONE, sections="gains, Results"))
+    assert found == ["Results for marker0", "Gains and lift of marker0", "Record"]
+
+
+def test_every_section_is_in_the_manual_and_every_ready_choice_has_known_ones():
+    manual = (Path(__file__).parents[2] / "docs/reports.md").read_text("utf-8")
+    assert [key for key in (*SECTIONS, *READY_CHOICES) if f"`{key}`" not in manual] == []
+    assert {key for choice in READY_CHOICES.values() for key in choice.sections} == set(SECTIONS)
+
+
+def test_a_field_sets_the_default_sections_and_json_has_all(sheet):
+    analysis = analysed(sheet, **SIX)
+    with using_field("medicine"):
+        assert "Results for marker1" not in titles(analysis)
+        assert "Results for marker1" in titles(analysed(sheet, **SIX, sections="everything"))
+    assert "Results for marker1" in titles(analysis)
+    assert json_report(analysed(sheet, **SIX, sections="committee", title="x")) == json_report(analysis)
+
+
+def test_the_command_names_a_section_that_is_unknown_or_does_not_apply(sheet, capsys):
+    command = ["report", str(sheet), "--label", "ill", "--score", "marker0", "--sections"]
+    assert run([*command, "curvs"]) == 2
+    assert "no section “curvs”; choose from committee, paper" in capsys.readouterr().err
+    assert run([*command, "results,calibration"]) == 0
+    assert "left out: “calibration”" in capsys.readouterr().err
+
+
+def test_the_first_page_has_the_goal_the_rows_and_the_doubts(sheet):
+    report = whole_report(analysed(sheet, **SIX, maximize="f1"))
+    assert report.lead[1].startswith("Goal:") and "Rows used: 140. Rows left out: 60." in report.lead
+    assert any(line.startswith("Rows left out: 60 of 200") for line in report.doubts)
+    assert not whole_report(analysed(sheet, **ONE)).doubts
+    of_a_set = whole_report(analysed(sheet, **SIX, sets="site", choose_on="north"))
+    assert "In the whole file, 60 of 200 rows were left out." in of_a_set.lead
+
+
+def test_six_markers_make_a_short_report_that_names_no_flag_and_no_empty_section(qapp, sheet, tmp_path):
+    analysis = analysed(sheet, **SIX)
+    *sections, _record = whole_report(analysis).sections
+    text = " ".join(part for one in sections for part in one.parts if isinstance(part, str))
+    assert " --" not in text and "not apply" not in text
+    assert pages(saved(analysis, tmp_path / "all.pdf")) <= 12
+
+
+def test_each_further_split_is_what_it_would_be_alone(sheet):
+    both, alone = analysed(sheet, **ONE, by="sex", also_by="SITE"), analysed(sheet, **ONE, by="site")
+
+    def tables(analysis):
+        (section,) = (one for one in whole_report(analysis).sections if one.title == "marker0 by site")
+        return [list(part.exported()) for part in section.parts if isinstance(part, Grid)]
+
+    assert "marker0 by sex" in titles(both) and tables(both) == tables(alone)
+    assert json_report(both)["further_splits"][0]["segments"] == json_report(alone)["segments"]
+    with pytest.raises(InputError, match="sight"):
+        analysed(sheet, **ONE, also_by="sight")
+
+
+def test_a_project_keeps_the_title_and_sections_only_if_they_are_used(sheet, tmp_path):
+    project = tmp_path / "a.evalgui"
+    run(["report", str(sheet), "--label", "ill", "--score", "marker0", "-o", str(project)])
+    assert "report" not in json.loads(project.read_text())["choices"]
+    run(["report", str(project), "--title", "March", "--sections", "paper", "-o", str(project)])
+    assert json.loads(project.read_text())["choices"]["report"] == {"title": "March", "sections": ["paper"]}
+
+
+@pytest.fixture
+def crowded(sheet, write):
+    options = {"sets": "site", "choose_on": "north", "note": "A reason. " * 300, "title": "Long title " * 12}
+    options |= {"cost": "fp=1,fn=5", "volume": "1000", "review_threshold": "15", "sections": "committee"}
+    return analysed(sheet, **SIX, **options)
+
+
+@pytest.mark.parametrize("data", [ANIMALS, POSTS], ids=["classes", "labels"])
+def test_a_committee_gets_one_page_of_classes_or_labels(qapp, write, tmp_path, data):
+    assert pages(saved(analysed(write(data), sections="committee"), tmp_path / "a.pdf")) == 1
+
+
+def test_one_page_names_what_did_not_fit(qapp, crowded, tmp_path):
+    assert pages(saved(crowded, tmp_path / "a.pdf")) == 1
+    *_, record, absence = docx.Document(saved(crowded, tmp_path / "a.docx")).paragraphs
+    assert "SHA-256" in record.text and absence.text.startswith("Left out to fit one page: “Note”")
+
+
+@pytest.mark.skipif(not shutil.which("lowriter"), reason="needs LibreOffice Writer")
+def test_one_page_is_one_page_in_a_word_processor(qapp, crowded, sheet, tmp_path):
+    plain = analysed(sheet, **ONE, sections="committee")
+    files = [saved(crowded, tmp_path / "a.docx"), saved(plain, tmp_path / "b.docx")]
+    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+    command = ["lowriter", profile, "--headless", "--convert-to", "pdf", "--outdir", tmp_path, *files]
+    subprocess.run(command, check=True, capture_output=True)
+    assert [pages(file.with_suffix(".pdf")) for file in files] == [1, 1]
+    assert len(docx.Document(files[1]).inline_shapes) == 2
+
+
+def test_word_has_three_line_tables_under_numbered_captions(qapp, sheet, tmp_path):
+    document = docx.Document(saved(analysed(sheet, **ONE, threshold="22"), tmp_path / "a.docx"))
+    frame = pd.read_csv(sheet)
+    flagged = frame["marker0"] >= 22
+    counts = [str((flagged == side)[frame["ill"] == 1].sum()) for side in (True, False)]
+    assert [cell.text for cell in document.tables[0].rows[1].cells][1:] == counts
+    for number, table in enumerate((one._tbl for one in document.tables), 1):
+        assert table.getprevious().text.startswith(f"Table {number}. ")
+        assert table.getprevious().xpath("string(.//w:instrText)").startswith("SEQ Table")
+        rules = table.xpath(".//w:tblBorders/* | w:tr[1]/w:tc[1]//w:tcBorders/* | w:tr[2]//w:tcBorders/*")
+        assert [rule.tag.rpartition("}")[2] for rule in rules] == ["top", "bottom", "bottom"]
+        assert table.xpath("w:tr[w:trPr/w:tblHeader]") == table.xpath("w:tr[1]")
+    under_figures = [line._p.getnext().text for line in document.paragraphs if line.style.name == "Figure"]
+    assert [text[:9] for text in under_figures] == ["Figure 1.", "Figure 2.", "Figure 3."]
+
+
+def test_word_is_the_same_file_at_another_time(qapp, sheet, tmp_path, monkeypatch):
+    first = saved(analysed(sheet, **ONE, sections="committee"), tmp_path / "a.docx")
+    monkeypatch.setattr(time, "time", lambda: 2e9)
+    second = saved(analysed(sheet, **ONE, sections="committee"), tmp_path / "b.docx")
+    assert first.read_bytes() == second.read_bytes()
+
+
+def test_users_text_stays_text_in_word_and_chinese_has_its_fonts(qapp, write, tmp_path):
+    data = write(ANIMALS.replace("cat", "<w:b/>{x}").replace("dog", "狗\x01&"))
+    set_language("zh_CN")
+    try:
+        document = docx.Document(saved(analysed(data, title="甲\0\x0b{number}"), tmp_path / "a.docx"))
+    finally:
+        set_language("en")
+    assert document.paragraphs[0].text == document.core_properties.title == "甲  {number}"
+    assert {"<w:b/>{x}", "狗 &"} <= {cell.text for cell in document.tables[0].rows[0].cells}
+    assert document.tables[0]._tbl.getprevious().text.startswith("表1")
+    for style in {line.style.name for line in document.paragraphs}:
+        assert document.styles[style].element.xpath("string(.//w:rFonts/@w:eastAsia)") in ("SimSun", "SimHei")
