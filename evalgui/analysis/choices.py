@@ -82,6 +82,7 @@ class Choices:
     lower_is_positive: bool | frozenset[str] = False  # for all targets, or for those named
     costs: Mapping[Cell, float | str] = field(default_factory=dict)  # a number or a column
     prevalence: float | None = None
+    is_prevalence_confirmed: bool = False  # the file's own share of positives is the real one
     volume: float | None = None
     beta: float = Parameters.beta
     for_all: Decision = Decision()
@@ -231,6 +232,7 @@ class Choices:
             roles=roles,
             lower_is_positive=lower,
             prevalence=self.prevalence if same_class else None,
+            is_prevalence_confirmed=self.is_prevalence_confirmed and same_labels,
             class_names=self.class_names if same_labels else (),
         )
         if not _reads_scores_alike(self.roles, roles):

@@ -22,6 +22,7 @@ _QUICK = (
     "second_file",
     "note",
     "report",
+    "is_prevalence_confirmed",
     "class_names",
     "model_names",
     "changed_data",
@@ -34,7 +35,7 @@ _QUICK = (
 _slow_in_choices = _all_but(Choices, *_QUICK, "for_all", "decisions", "uncertainty", "split")
 _slow_in_decision = _all_but(Decision, "pins", "rule", "review", "is_locked")
 _slow_in_rule = _all_but(Rule, "threshold", "capacity", "typed")
-_slow_in_uncertainty = _all_but(Settings, "bootstrap", "seed", "partial")
+_slow_in_uncertainty = _all_but(Settings, "bootstrap", "seed", "partial", "is_unasked", "is_declined")
 _NO_RULE = Rule()
 
 

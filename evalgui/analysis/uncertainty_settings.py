@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 from evalgui.analysis.number_text import exact_text
 from evalgui.analysis.parsing import parse_number, refusal
@@ -23,6 +24,14 @@ class Settings:
     bootstrap: int | None = None  # how many samples; None resamples nothing
     seed: int = 0
     partial: PartialRange | None = None
+    is_unasked: bool = field(default=False, compare=False)  # the window has turned the bootstrap on
+    is_declined: bool = field(default=False, compare=False)  # the user has turned it off
+
+    def revised(self, **changes: Any) -> "Settings":
+        """Apply the user's changes. Once they have decided about the bootstrap, the window does not."""
+        if "bootstrap" in changes:
+            changes |= {"is_unasked": False, "is_declined": changes["bootstrap"] is None}
+        return replace(self, **changes)
 
     @property
     def plan(self) -> Plan | None:

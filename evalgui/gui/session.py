@@ -14,6 +14,7 @@ from evalgui.analysis.approval import Approval
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.head_start import analyse_for_window
 from evalgui.analysis.options.rules import locked_error
+from evalgui.analysis.uncertainty.unasked import with_unasked_bootstrap
 from evalgui.gui.computations import Computations
 from evalgui.gui.jobs import Jobs, Work
 from evalgui.messages import _
@@ -136,7 +137,7 @@ class Session(QObject):
         self.move(self.choices.with_threshold(threshold, review), _("Move the threshold"), final)
 
     def change_uncertainty(self, step: str, **changes: Any) -> None:
-        self.commit(replace(self.choices, uncertainty=replace(self.choices.uncertainty, **changes)), step)
+        self.commit(replace(self.choices, uncertainty=self.choices.uncertainty.revised(**changes)), step)
 
     def end_drag(self, step: str | None = None) -> None:
         self.commit(self.choices, step or _("Move the threshold"))
@@ -166,6 +167,7 @@ class Session(QObject):
         if self._is_opening:
             self._is_opening, self._wanted = False, None
             before = self.analysis if self._is_reloading else None
+            analysis = with_unasked_bootstrap(analysis)
             self._show(analysis)
             self._committed = analysis.choices
             self.data_replaced.emit(before)
@@ -187,6 +189,7 @@ class Session(QObject):
 
     def _settle(self, analysis: Analysis) -> None:
         was_pending, self._wanted = self.is_pending, None
+        analysis = with_unasked_bootstrap(analysis)
         self._show(analysis)
         step, self._step = self._step, None
         if step and self._committed and self._committed != analysis.choices:

@@ -45,6 +45,7 @@ class Options:
         choices = replace(choices, **parts.pop("", {}))
         choices = _with_sets(choices, parts.pop("sets", {}), "try_on" in self.given)
         choices = _with_combining(choices, parts.pop("combining", {}), "refit" in self.given)
+        choices = replace(choices, uncertainty=choices.uncertainty.revised(**parts.pop("uncertainty", {})))
         for part, values in parts.items():
             choices = replace(choices, **{part: replace(getattr(choices, part), **values)})
         if "class_name" in self.given:

@@ -168,6 +168,8 @@ GROUPS: dict[str, list[Option]] = {
         Option("--prevalence", "P", N_("rescale the classes to this share of positives"),
                "prevalence", parsing.parse_prevalence,
                in_json="settings.prevalence", in_record=Line(N_("Prevalence"), percent_text)),
+        Option("--confirm-prevalence", SWITCH, N_("the file's share of positives is the real one"),
+               "is_prevalence_confirmed", is_saved_if_used=True),
         Option("--volume", "N", N_("cases a day"),
                "volume", parsing.above_zero(example="200000"),
                in_json="settings.volume", in_record=Line(N_("Cases a day"), count_text)),

@@ -93,7 +93,7 @@ _KEYS: dict[type, dict[str, str | None]] = {
         **_option_keys(""),
     },
     Roles: _option_keys("roles"),
-    Settings: _option_keys("uncertainty"),
+    Settings: {**_option_keys("uncertainty"), "is_unasked": None, "is_declined": "bootstrap_declined"},
     Sets: _option_keys("sets"),
     Combining: _option_keys("combining"),
     Split: _option_keys("split"),
@@ -133,7 +133,7 @@ _KEYS: dict[type, dict[str, str | None]] = {
 }
 _SAVED_IF_USED = {one.saved_as or one.keyword for one in OPTIONS.values() if one.is_saved_if_used}
 _SAVED_IF_USED |= {"report"}
-_SAVED_IF_USED |= {"sets", "combining", "threshold_text", "locked"}
+_SAVED_IF_USED |= {"sets", "combining", "threshold_text", "locked", "bootstrap_declined"}
 _SAVED_AS_CONFIDENCE = {None: None, "confidence": True, "probability": False}
 
 

@@ -3,7 +3,7 @@
 import math
 
 from PySide6.QtCore import QEvent, QPoint, Qt
-from PySide6.QtWidgets import QFrame, QToolTip
+from PySide6.QtWidgets import QFrame, QToolTip, QWidget
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.estimate import Estimate, metric_name
@@ -12,6 +12,7 @@ from evalgui.core.metrics import METRICS, Metric
 from evalgui.core.uncertainty.rates import CLOSED_FORMS
 from evalgui.gui.dialogs.metric_picker import MetricPicker, chosen_metrics
 from evalgui.gui.panels.panel import Panel
+from evalgui.gui.panels.prevalence_caution import PrevalenceCaution
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import (
     RIGHT,
@@ -29,6 +30,7 @@ from evalgui.gui.widgets.basics import (
 from evalgui.messages import _
 from evalgui.views import wording
 from evalgui.views.grid import brief_doubt_legend, doubt_legend
+from evalgui.views.prevalence_caution import PREDICTIVE_VALUES, assumed_prevalence
 from evalgui.views.uncertainty import topics
 from evalgui.views.uncertainty.interval_wording import interval_name, interval_sentence
 
@@ -37,7 +39,7 @@ _DIGITS_AS_ZERO = str.maketrans("123456789", "0" * 9)
 
 
 class Readout(QFrame):
-    def __init__(self, metric: Metric, view: ViewState) -> None:
+    def __init__(self, metric: Metric, view: ViewState, *marks: QWidget) -> None:
         super().__init__()
         self._is_pointed_at = False
         self.shown_metric, self._view = metric, view
@@ -49,7 +51,7 @@ class Readout(QFrame):
         self.value = Label(bold=True, objectName=f"{metric.key}_readout", alignment=RIGHT)
         self.limits = Label(role="muted", scale=0.9, objectName=f"{metric.key}_interval", alignment=RIGHT)
         self._shape = ("", -1)
-        self.setLayout(row((self.name, 1), self.value, self.limits, spacing=6, margins=(4, 0)))
+        self.setLayout(row((self.name, 1), *marks, self.value, self.limits, spacing=6, margins=(4, 0)))
 
     def make_room(self, limits: str) -> None:
         """Take room for `limits` from the name. Intervals of the usual length change no layout in a drag."""
@@ -100,7 +102,8 @@ class ReadoutsPanel(Panel):
         self._pick = button(_("Choose metrics…"), self._open_picker, objectName="pick_metrics")
         settings = button(_("Costs and prevalence…"), lambda: view.settings_asked.emit(True))
         settings.setObjectName("costs_button")
-        self._list = column(STRETCH, spacing=1)
+        self._caution = PrevalenceCaution(view)
+        self._list = column(self._caution, STRETCH, spacing=1)
         area = scrolling(self._list)
         area.setMinimumHeight(3 * self.fontMetrics().lineSpacing() + 18)
         self._level = Label(role="muted", scale=0.9)
@@ -123,14 +126,21 @@ class ReadoutsPanel(Panel):
             readout.name.setText(metric_name(readout.shown_metric, choices.parameters))
         for readout in self._readouts.values():
             readout.setVisible(readout in self._shown)
+        self._caution.show_share(self._assumed_prevalence(analysis), is_forced=True)
+
+    def _assumed_prevalence(self, analysis: Analysis) -> float | None:
+        is_shown = any(readout.shown_metric.key in PREDICTIVE_VALUES for readout in self._shown)
+        return assumed_prevalence(analysis, analysis.outcome.target) if is_shown else None
 
     def _readout(self, key: str) -> Readout:
         if key not in self._readouts:
-            self._readouts[key] = Readout(METRICS[key], self.view)
+            marks = [self._caution.new_mark(key)] if key in PREDICTIVE_VALUES else []
+            self._readouts[key] = Readout(METRICS[key], self.view, *marks)
         return self._readouts[key]
 
     def follow(self, analysis: Analysis) -> None:
         outcome = analysis.outcome
+        self._caution.show_share(self._assumed_prevalence(analysis))
         rates, resampled = self.result(topics.rates), self.result(topics.resampled_rates) or {}
         for readout in self._shown:
             key = readout.shown_metric.key

@@ -55,7 +55,7 @@ class StatusLine(QFrame):
             self._session.jobs.cancel(errand)
         self._errands.clear()
         self._session.cancel()
-        if self._is_resampling:
+        if self._is_resampling and not self._session.choices.uncertainty.is_unasked:
             self._session.change_uncertainty(_(_CANCEL_BOOTSTRAP), bootstrap=None)
         self._computations.stop()
 

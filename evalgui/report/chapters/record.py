@@ -79,6 +79,8 @@ def _general_methods(analysis: Analysis) -> Iterator[str]:
             "weighted by the inverse of the share of rows with a similar score that have a label. The "
             "intervals treat these as sampling weights."
         )
+    if choices.is_prevalence_confirmed and not choices.prevalence:
+        yield _("The share of positives in the data was confirmed as the real prevalence.")
     if choices.prevalence and any(target.is_rescaled for target in analysis.whole.targets.values()):
         yield _("Counts at a threshold are rescaled to {share} positives, keeping their total.").format(
             share=percent_text(choices.prevalence)

@@ -1,7 +1,7 @@
 """The models with their intervals, as a paper would print them."""
 
 from evalgui.analysis.analysis import Analysis
-from evalgui.analysis.comparison.pairs import rescaled_to, were_tuned
+from evalgui.analysis.comparison.pairs import first_target, rescaled_to, were_tuned
 from evalgui.analysis.estimate import Estimate, area_estimate, validated_text
 from evalgui.analysis.number_text import percent_text
 from evalgui.analysis.quantities import paper_name_of
@@ -11,6 +11,7 @@ from evalgui.progress import Progress, in_stages, unwatched
 from evalgui.views.comparison.model_tables import cutoff_text, out_of_reach_entry
 from evalgui.views.grid import Entry, Grid, doubt_note
 from evalgui.views.own_rows import rows_differ, size_entry, size_header
+from evalgui.views.prevalence_caution import caution_on_paper
 from evalgui.views.wording import origin_text
 
 _RATES = ("recall", "specificity", "precision", "npv")
@@ -50,4 +51,5 @@ def paper_table(analysis: Analysis, progress: Progress = unwatched) -> tuple[Gri
         )
     if prevalence := rescaled_to(analysis):
         notes.append(_("PPV and NPV are for a prevalence of {share}.").format(share=percent_text(prevalence)))
+    notes += caution_on_paper(analysis, first_target(analysis))
     return Grid([_("Model"), *size_header(analysis), auc, _("Threshold"), *rates], rows), notes

@@ -35,6 +35,9 @@ def resampled_rates(analysis: Analysis) -> Computation[Intervals] | None:
     settings = analysis.choices.uncertainty
     asked = target, analysis.outcome.threshold, analysis.outcome.parameters, settings
     work = partial(intervals.resampled_intervals, *asked)
+    if settings.is_unasked:  # so it must cost a drag nothing, and waits until that rests
+        moving = (analysis.outcome.threshold,)
+        return Computation(work, (target, analysis.outcome.parameters, settings), moving, resamples=True)
     quick = intervals.are_resamples_quick(target, settings)
     return Computation(work, asked if settings.bootstrap else (target,), is_quick=quick, resamples=True)
 
