@@ -36,9 +36,10 @@ def caution_text(share: float) -> str:
     ).format(share=share_text(share))
 
 
-def caution_on_paper(analysis: Analysis, target: Target) -> list[str]:
+def caution_on_paper(analysis: Analysis, target: Target, is_marked: bool = False) -> list[str]:
     """The note that goes under a table with these figures, if they need one."""
     if (share := assumed_prevalence(analysis, target)) is None:
         return []
     advice = _("Give the real prevalence, or confirm this one (--prevalence, --confirm-prevalence).")
-    return [messages.paragraph([caution_text(share), advice])]
+    note = messages.paragraph([caution_text(share), advice])
+    return [f"{MARK} {note}" if is_marked else note]

@@ -5,6 +5,7 @@ import pytest
 from PySide6.QtCore import QEvent, QSettings
 from PySide6.QtWidgets import QApplication
 
+from evalgui.analysis.uncertainty import unasked
 from evalgui.gui.window.main_window import MainWindow
 from tests.examples import PAYMENTS
 from tests.gui.user import User
@@ -13,6 +14,13 @@ from tests.gui.user import User
 @pytest.fixture(autouse=True)
 def isolated_settings(tmp_path):
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "settings"))
+
+
+@pytest.fixture(autouse=True)
+def bootstrap_only_when_asked(request, monkeypatch):
+    """Most tests treat their small files as large ones, which spares each of them the resampling."""
+    if not getattr(request.module, "RESAMPLES_UNASKED", False):
+        monkeypatch.setattr(unasked, "MOST_SECONDS", 0)
 
 
 @pytest.fixture

@@ -30,24 +30,35 @@ def tuned_by(analysis: Analysis, name: str) -> Goal | None:
     return DEFAULT_GOAL if point.origin == "youden" else point.rule.goal if point.origin == "goal" else None
 
 
-def repeatable_tuning(analysis: Analysis, name: str) -> Tuning | None:
+def repeatable_tuning(analysis: Analysis, name: str, review: bool = False) -> Tuning | None:
     """The choice that resamples of the rows in view can repeat. A goal's stays while a hand overrules it."""
     outcome = analysis.nearest_outcome(name)
-    target, point = outcome.target, outcome.main
+    target, point = outcome.target, outcome.points[-1 if review else 0]
     if analysis.chosen is not analysis or not (target.has_scores and target.ranking.has_both_classes):
         return None
     if point.origin == "youden":
         return Tuning(DEFAULT_GOAL, point.threshold)
-    goal, threshold = point.rule.goal, point.solution and point.solution.threshold
+    goal, threshold = point.rule.goal, point.solution.threshold if point.solution else None
     if goal is None or threshold is None or ("cost" in goal.metrics and lacks_cost_spread(target)):
         return None
     return Tuning(goal, threshold)
 
 
-def optimism_of(analysis: Analysis, name: str, progress: Progress = unwatched) -> Optimism | None:
+def curve_goal(analysis: Analysis, name: str, review: bool = False) -> Goal | None:
+    """The goal, where the figures at its threshold make a claim such as "specificity at 90% recall"."""
+    outcome = analysis.nearest_outcome(name)
+    point = outcome.review if review else outcome.main
+    if point is None or point.origin != "goal" or not point.rule.requirements:
+        return None
+    return point.rule.goal if repeatable_tuning(analysis, name, review) else None
+
+
+def optimism_of(
+    analysis: Analysis, name: str, progress: Progress = unwatched, review: bool = False
+) -> Optimism | None:
     """Estimate how the goal's threshold does on new data, even if another has been set by hand."""
     plan, outcome = analysis.choices.uncertainty.plan, analysis.nearest_outcome(name)
-    if plan is None or (tuning := repeatable_tuning(analysis, name)) is None:
+    if plan is None or (tuning := repeatable_tuning(analysis, name, review)) is None:
         return None
     target, (goal, threshold) = outcome.target, tuning
     parameters, ranking = outcome.parameters, target.ranking

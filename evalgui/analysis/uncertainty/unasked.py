@@ -1,5 +1,6 @@
 """The bootstrap that the window runs without being asked, where that takes under a second."""
 
+import math
 from dataclasses import replace
 
 from evalgui.analysis.analysis import Analysis
@@ -7,15 +8,18 @@ from evalgui.analysis.uncertainty_settings import USUAL_SAMPLES
 
 # The time is estimated from the size, and never measured, so a file gives the same numbers on any machine.
 MOST_SECONDS = 1.0
-_SECONDS_A_TARGET = 0.03
-_SECONDS_A_STEP, _MOST_STEPS = 1e-4, 1500  # beyond so many rows, neighbours are drawn together
-_SECONDS_A_ROW = 1e-6
+# Seconds for each row up to so many. Neighbours are drawn together, so further rows cost ever less.
+_SECONDS_A_ROW = {300: 1e-4, 2000: 1e-4, 100_000: 5e-6, math.inf: 2e-7}
+_WHOLE_DRAWS = 2.5  # how much slower it is to draw clusters, or rows with costs of their own
+_FURTHER_TARGET = 0.25  # only the target in view gets bands and what to expect
 
 
 def is_bootstrap_quick(analysis: Analysis) -> bool:
-    rows = analysis.file_in_view.predictions.size
-    each = _SECONDS_A_TARGET + _SECONDS_A_STEP * min(rows, _MOST_STEPS) + _SECONDS_A_ROW * rows
-    return len(analysis.targets) * each < MOST_SECONDS
+    choices, rows = analysis.choices, analysis.file_in_view.predictions.size
+    seconds = sum(each * min(rows, most) for most, each in _SECONDS_A_ROW.items())
+    if choices.roles.cluster or any(isinstance(cost, str) for cost in choices.costs.values()):
+        seconds *= _WHOLE_DRAWS
+    return seconds * (1 + _FURTHER_TARGET * (len(analysis.targets) - 1)) < MOST_SECONDS
 
 
 def with_unasked_bootstrap(analysis: Analysis) -> Analysis:

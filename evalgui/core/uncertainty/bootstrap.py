@@ -28,7 +28,7 @@ RESAMPLED = tuple(key for key in METRICS if key not in (*CLOSED_FORMS, "flagged"
 # A cell with fewer cases than this varies more than its resamples show.
 FEW_TO_RESAMPLE = 10
 _UNSEEN_NEGATIVES = 0.4  # times z²: about the fewest that keep the coverage in simulation
-_FEW_NEGATIVES = Message(
+FEW_NEGATIVES = Message(
     "few_rows", "A few negatives represent many, so the value itself tends to be too high."
 )
 
@@ -98,6 +98,18 @@ def _percentile_interval(
     return Interval(min(low, value), max(high, value), interval.PERCENTILE, caveat)
 
 
+def unseen_negatives(sample: Sample, prevalence: float | None, confidence: float) -> float:
+    """The weight, in the file's own mix, of top-scoring negatives that the file may be too small to show.
+
+    It is zero unless a negative outweighs a positive.
+    """
+    totals = [float(rows.total) for rows in sample.ranking.classes]
+    positive, negative = (float(one) / total for one, total in zip(sample.squares, totals, strict=True))
+    if prevalence:
+        positive *= prevalence * totals[1] / ((1 - prevalence) * totals[0])
+    return _UNSEEN_NEGATIVES * normal_quantile(confidence) ** 2 * max(negative - positive, 0)
+
+
 def _flattery(sample: Sample, cuts: Cut, prevalence: float | None, confidence: float) -> float:
     """The share by which average precision may be too high where a negative outweighs a positive.
 
@@ -107,11 +119,7 @@ def _flattery(sample: Sample, cuts: Cut, prevalence: float | None, confidence: f
     seen = as_one_sample(sample.ranking, cuts)
     scales = seen.scales(prevalence, 1.0)
     tp, fp = seen.tp * scales[0], seen.fp * scales[1]
-    positive, negative = (
-        scale * squares / rows.total
-        for scale, squares, rows in zip(scales, sample.squares, sample.ranking.classes, strict=True)
-    )
-    unseen = _UNSEEN_NEGATIVES * normal_quantile(confidence) ** 2 * np.maximum(negative - positive, 0)
+    unseen = scales[1] * unseen_negatives(sample, prevalence, confidence)
     with_them, without = (average_precision_of(Resamples(tp, fp + added), None)[0] for added in (unseen, 0))
     return float(1 - with_them / without)
 
@@ -123,7 +131,7 @@ def _lowered(found: Interval, value: float, flattery: float) -> Interval:
     odds, least, fair = (share / (1 - share) for share in (value, found.low, value * (1 - flattery)))
     spread, bias = math.log(odds / least), math.log(odds / fair)
     low = 1 / (1 + math.exp(math.hypot(spread, bias)) / odds)
-    return found._replace(low=low, caveat=found.caveat or (_FEW_NEGATIVES if bias > spread else None))
+    return found._replace(low=low, caveat=found.caveat or (FEW_NEGATIVES if bias > spread else None))
 
 
 def area_intervals(

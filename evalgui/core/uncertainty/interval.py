@@ -30,6 +30,7 @@ LOGIT_NEWCOMBE = Message("logit_newcombe", "Outer limits of logit and Newcombe")
 SEPARATION_BOUND = Message("separation_bound", "Bound from separate pairs")
 PERCENTILE = Message("bootstrap_percentile", "Bootstrap, percentile")
 PERCENTILE_WIDENED = Message("bootstrap_widened", "Bootstrap, widened to Wilson limits")
+ON_CURVE = Message("bootstrap_on_curve", "Bootstrap, threshold chosen afresh")
 BOOTSTRAP_LOGIT = Message("bootstrap_logit", "Bootstrap, logit scale")
 
 FEW_ERRORS = Message("few_errors", "It is based on very few errors, so it may be too narrow.")

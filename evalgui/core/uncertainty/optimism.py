@@ -10,7 +10,12 @@ from evalgui.core.counts import Costs, Counts
 from evalgui.core.goals import TOLERANCE, Goal
 from evalgui.core.metrics import METRICS, Parameters
 from evalgui.core.ranking import Ranking
+from evalgui.core.uncertainty import interval
+from evalgui.core.uncertainty.bootstrap import FEW_NEGATIVES, FEW_TO_RESAMPLE, tail_share, unseen_negatives
+from evalgui.core.uncertainty.cell_sums import FN, FP, CellSums, cells_at
 from evalgui.core.uncertainty.guarantees import certify_all
+from evalgui.core.uncertainty.interval import Interval
+from evalgui.core.uncertainty.rates import CLOSED_FORMS, FEW_IN_A_CELL, RateIntervals
 from evalgui.core.uncertainty.resampling import Resamples, cuts_at, resample, spread_scores
 from evalgui.core.uncertainty.sample import Sample
 from evalgui.core.uncertainty.whole_draws import Plan
@@ -18,6 +23,7 @@ from evalgui.progress import Progress, unwatched
 
 _MOST_OF_A_CLASS = 512
 _MOST_GUARANTEES = 200  # each takes a search of its own
+_ERRORS_OF = {"precision": FP, "npv": FN}
 
 
 @dataclass(frozen=True)
@@ -28,6 +34,8 @@ class Optimism:
     wander: tuple[float, float]  # thresholds, ascending, between which most choices fell; NaN if none
     samples: int
     reached: int  # the samples in which some threshold met the goal
+    on_curve: Interval | None = None  # of the best value that meets the requirements, if the goal has any
+    is_rough: bool = False  # too few rows lie beyond the threshold to tell what to expect of its floor
 
 
 def candidates(ranking: Ranking, threshold: float) -> Floats:
@@ -63,16 +71,47 @@ def _guaranteed(drawn: Resamples, goal: Goal, prevalence: float | None, paramete
     return usable
 
 
+def _merit(
+    drawn: Resamples, counts: Counts, goal: Goal, prevalence: float | None, parameters: Parameters
+) -> Floats:
+    certified = _guaranteed(drawn, goal, prevalence, parameters) if goal.is_guaranteed else None
+    return goal.merit(counts, parameters, certified)
+
+
 def choose_cuts(
     drawn: Resamples, counts: Counts, goal: Goal, prevalence: float | None, parameters: Parameters
 ) -> Integers:
     """Solve the goal on each sample, whose `counts` these are. The cut is -1 where it is out of reach."""
-    certified = _guaranteed(drawn, goal, prevalence, parameters) if goal.is_guaranteed else None
-    return _best_cuts(counts, goal.merit(counts, parameters, certified))
+    return _best_cuts(counts, _merit(drawn, counts, goal, prevalence, parameters))
 
 
 def plan_for(goal: Goal, plan: Plan) -> Plan:
     return replace(plan, samples=min(plan.samples, _MOST_GUARANTEES)) if goal.is_guaranteed else plan
+
+
+def _floors(goal: Goal) -> list[str]:
+    """Precision and NPV, if the goal sets a floor on them. Neither moves steadily with the threshold."""
+    return [one.metric for one in goal.requirements if one.at_least and one.metric in _ERRORS_OF]
+
+
+def _on_curve(
+    goal: Goal, value: float, merits: Floats, sample: Sample, cells: CellSums, fixed: Interval, plan: Plan
+) -> Interval:
+    """The percentiles of each sample's best merit, and no narrower than the interval at a `fixed` threshold.
+
+    The worse limit comes from the first row of `merits`, and the better from the second. A sample in which
+    no threshold meets the goal counts as the worst value: leaving it out would flatter.
+    """
+    if sample.fewest_cases < 2:
+        return interval.TOO_LITTLE
+    beyond = max(round(tail_share(plan.confidence, sample.fewest_cases) * (plan.samples + 1)) - 1, 0)
+    ends = np.sort(merits)[[0, 1], [beyond, -1 - beyond]] * (1 if goal.maximize else -1)
+    values = [value, *ends.clip(*METRICS[goal.metric].limits).tolist(), *(fixed[:2] if fixed.exists else ())]
+    if min(values) == max(values):
+        return interval.NO_SPREAD
+    has_few_errors = min(cells.cases(FP), cells.cases(FN)) < FEW_IN_A_CELL - 1e-6
+    caveat = interval.FEW_ERRORS if has_few_errors else sample.caveat
+    return Interval(min(values), max(values), interval.ON_CURVE, caveat)
 
 
 def optimism(
@@ -91,10 +130,17 @@ def optimism(
     plan = replace(plan_for(goal, plan), left_out=True)
     levels, seen = candidates(ranking.decidable, threshold), ranking.counts(threshold)
     total, costs = float(seen.total), costs if "cost" in keys else {}
-    choices, judged = [], []
+    floors = [] if goal.is_guaranteed else _floors(goal)
+    unseen = unseen_negatives(sample, prevalence, plan.confidence) if "precision" in floors else 0.0
+    choices, judged, merits = [], [], []
     for drawn, left in resample(sample, cuts_at(ranking, levels), plan, progress, costs):
         counts = drawn.counts(prevalence, total, costs)
-        chosen = choose_cuts(drawn, counts, goal, prevalence, parameters)
+        merit = wary = _merit(drawn, counts, goal, prevalence, parameters)
+        if unseen:
+            wary_counts = drawn._replace(fp=drawn.fp + unseen).counts(prevalence, total, costs)
+            wary = goal.merit(wary_counts, parameters)
+        merits.append([wary.max(axis=1), merit.max(axis=1)])
+        chosen = _best_cuts(counts, merit)
         reached = np.flatnonzero(chosen >= 0)
         rest = left.counts(prevalence, total, costs)
         cells = np.broadcast_arrays(rest.tp, rest.fp, rest.fn, rest.tn, rest.cost)
@@ -113,4 +159,15 @@ def optimism(
         strict, loose = ranking.turn(of_cut[np.quantile(picked, [tail, 1 - tail], method="nearest")]).tolist()
         wander = (strict, loose) if ranking.lower_is_positive else (loose, strict)
     values = {key: float(METRICS[key](seen, parameters)) for key in keys}
-    return Optimism(goal, values, expected, wander, plan.samples, len(picked))
+    # Under a floor, the rows left out err low by about as much as the rows seen err high.
+    expected |= {key: (expected[key] + values[key]) / 2 for key in floors}
+    found = Optimism(goal, values, expected, wander, plan.samples, len(picked))
+    if not goal.requirements:
+        return found
+    sums, key = cells_at(sample, threshold), goal.metric
+    fixed = RateIntervals(sums, prevalence, parameters).of(key) if key in CLOSED_FORMS else interval.NO_METHOD
+    on_curve = _on_curve(goal, values[key], np.hstack(merits), sample, sums, fixed, plan)
+    if unseen:
+        on_curve = on_curve._replace(caveat=on_curve.caveat or FEW_NEGATIVES)
+    is_rough = any(sums.cases(_ERRORS_OF[floor]) < FEW_TO_RESAMPLE - 1e-6 for floor in floors)
+    return replace(found, on_curve=on_curve, is_rough=is_rough)

@@ -33,6 +33,7 @@ from evalgui.views.grid import brief_doubt_legend, doubt_legend
 from evalgui.views.prevalence_caution import PREDICTIVE_VALUES, assumed_prevalence
 from evalgui.views.uncertainty import topics
 from evalgui.views.uncertainty.interval_wording import interval_name, interval_sentence
+from evalgui.views.uncertainty.on_curve import claimed
 
 _USUAL_INTERVAL = "0.0000–0.0000*"
 _DIGITS_AS_ZERO = str.maketrans("123456789", "0" * 9)
@@ -142,10 +143,12 @@ class ReadoutsPanel(Panel):
         outcome = analysis.outcome
         self._caution.show_share(self._assumed_prevalence(analysis))
         rates, resampled = self.result(topics.rates), self.result(topics.resampled_rates) or {}
+        optimism = self.result(topics.optimism)
         for readout in self._shown:
             key = readout.shown_metric.key
             intervals = {key: rates.of(key)} if rates and key in CLOSED_FORMS else resampled
-            readout.estimate = outcome.estimate(key).with_interval_from(intervals, is_complete=False)
+            estimate = outcome.estimate(key).with_interval_from(intervals, is_complete=False)
+            readout.estimate = claimed(estimate, analysis, optimism)
             readout.show_outcome(outcome)
         longest = max([_USUAL_INTERVAL, *(readout.limits.text() for readout in self._shown)], key=len)
         for readout in self._shown:

@@ -9,6 +9,7 @@ from evalgui.analysis.number_text import threshold_text
 from evalgui.analysis.outcome import Outcome
 from evalgui.analysis.parsing import parse_threshold
 from evalgui.core.goals import Goal
+from evalgui.core.uncertainty.optimism import Optimism
 from evalgui.gui.panels.goal_sentence import GoalSentence
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import RIGHT, STRETCH, FixedSpace, ShortLabel, button, column, row, tip
@@ -16,6 +17,7 @@ from evalgui.gui.widgets.number_box import NumberBox
 from evalgui.messages import _
 from evalgui.views import wording
 from evalgui.views.uncertainty.interval_wording import brief_guarantee_text, guarantee_text
+from evalgui.views.uncertainty.on_curve import claim_text
 
 _STEPPING_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 _FROM_THE_ROWS = ("goal", "unreachable", "capacity", "youden", "middle")
@@ -45,6 +47,7 @@ class RuleEditor(QWidget):
         bottom = row(*buttons, STRETCH, self._back, spacing=2)
         self.setLayout(column(top, self._goal, (verdict, 1), bottom, spacing=3))
         self._complaint = ""
+        self.claim: Optimism | None = None  # the goal on resampled rows, if it has a requirement
 
     def show_outcome(self, outcome: Outcome) -> None:
         point, has_scores = outcome.points[-1 if self._review else 0], outcome.target.has_scores
@@ -65,6 +68,8 @@ class RuleEditor(QWidget):
             text = _("Locked. Nothing moves it until you unlock it.")
         elif point.guarantee and point.guarantee.is_about(outcome.target.ranking):
             text = brief_guarantee_text(point.guarantee.confidence)
+        elif self.claim:
+            text = claim_text(self.claim, outcome.parameters.confidence, is_brief=True)
         elif point.origin == "goal":
             text = _("The best threshold for this goal.")
         else:

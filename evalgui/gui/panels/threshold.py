@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QMenu
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.locks import can_lock
 from evalgui.analysis.number_text import threshold_text
+from evalgui.analysis.uncertainty.tuning import curve_goal
 from evalgui.gui.panels.panel import Panel
 from evalgui.gui.panels.pins import PinsPanel
 from evalgui.gui.panels.review import about_bands, open_review_band
@@ -18,6 +19,7 @@ from evalgui.messages import _
 from evalgui.views import wording
 from evalgui.views.notices import reverse_direction
 from evalgui.views.segments.choosing_here import can_choose_here, choosing_here
+from evalgui.views.uncertainty import topics
 
 
 class ThresholdPanel(Panel):
@@ -52,6 +54,8 @@ class ThresholdPanel(Panel):
         self._can_choose_here = can_choose_here(analysis)
 
     def follow(self, analysis: Analysis) -> None:
+        is_claim = curve_goal(analysis, analysis.outcome.target.name)
+        self._editor.claim = self.result(topics.optimism) if is_claim else None
         self._editor.show_outcome(analysis.outcome)
         # A threshold set by hand holds its goal off, and "Back to goal" has this room.
         outcome, is_locked = analysis.outcome, analysis.outcome.decision.is_locked

@@ -18,10 +18,12 @@ from evalgui.views.fields import current_field
 from evalgui.views.grid import Entry, Grid, count_entry
 from evalgui.views.own_rows import size_sentence
 from evalgui.views.plot import Figure
+from evalgui.views.prevalence_caution import assumed_prevalence, caution_on_paper, is_stressed, marked
 from evalgui.views.score_plots import histogram_plot, score_markers
 from evalgui.views.sides import sides_of
 from evalgui.views.uncertainty.curve_bands import curve_bands_of, with_band
 from evalgui.views.uncertainty.interval_tables import area_estimates, metric_estimates, report_table
+from evalgui.views.uncertainty.on_curve import claim_intervals, claim_note
 from evalgui.views.unlabelled import shift_sentence, unlabelled_table
 
 _HIGHLIGHTED = 3  # of the field's figures, beside the AUC
@@ -51,6 +53,9 @@ def decision_parts(analysis: Analysis, outcome: Outcome) -> Iterator[Part]:
         (*current_field().figures[:_HIGHLIGHTED], "roc_auc", "cross_validated_roc_auc"),
     )
     yield Highlights([_highlight(one, settings.confidence) for one in estimates if one.key in highlighted])
+    yield from claim_note(analysis, [target.name])
+    if is_stressed():
+        yield from caution_on_paper(analysis, target, is_marked=True)
     if figures := threshold_tables.consequences(outcome):
         yield Grid([], [[Entry(name), entry] for name, entry in figures], _("What it comes to"))
     if review := outcome.review:
@@ -66,15 +71,22 @@ def metric_parts(analysis: Analysis, outcome: Outcome) -> Iterator[Part]:
     if outcome.target.ranking.has_labels or not outcome.main.is_reached:
         confidence = analysis.choices.uncertainty.confidence
         yield report_table(_estimates(analysis, outcome), confidence).titled(_("All metrics"))
+        yield from claim_note(analysis, [outcome.target.name])
+        if outcome.main.is_reached:
+            yield from caution_on_paper(analysis, outcome.target, is_marked=is_stressed())
 
 
 def _estimates(analysis: Analysis, outcome: Outcome) -> list[Estimate]:
     """The field's own figures come first. A goal that is out of reach leaves only the areas."""
     settings, first = analysis.choices.uncertainty, current_field().figures
-    intervals = outcome_intervals(outcome, settings, unwatched)
+    intervals = outcome_intervals(outcome, settings, unwatched) | claim_intervals(
+        analysis, outcome.target.name
+    )
     found = [*metric_estimates(analysis, outcome)] if outcome.main.is_reached else []
     found += area_estimates(outcome.target, settings.partial)
     found.sort(key=lambda one: first.index(one.key) if one.key in first else len(first))
+    if assumed_prevalence(analysis, outcome.target) is not None:
+        found = [*map(marked, found)]
     return [one.with_interval_from(intervals) for one in found]
 
 

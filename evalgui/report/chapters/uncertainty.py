@@ -6,17 +6,26 @@ from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.overview import Overview
 from evalgui.analysis.uncertainty.class_intervals import class_intervals
 from evalgui.analysis.uncertainty.intervals import chance_test, outcome_intervals, partial_area
-from evalgui.analysis.uncertainty.tuning import optimism_of, tuned_by
+from evalgui.analysis.uncertainty.tuning import curve_goal, optimism_of, tuned_by
 from evalgui.core.uncertainty.optimism import Optimism
 from evalgui.messages import Message, _
 from evalgui.progress import Progress, in_stages, stage
-from evalgui.report.json_values import Json, attributes, interval_keys, numbers, threshold_value
+from evalgui.report.json_values import (
+    Json,
+    attributes,
+    interval_keys,
+    limits,
+    number,
+    numbers,
+    threshold_value,
+)
 from evalgui.report.parts import Part, Section
 from evalgui.views.uncertainty import interval_wording
 from evalgui.views.uncertainty.against_chance import chance_parts
 from evalgui.views.uncertainty.doubts import doubts
 from evalgui.views.uncertainty.interval_tables import class_interval_table, other_estimates, report_table
 from evalgui.views.uncertainty.methods import all_points, methods_text
+from evalgui.views.uncertainty.on_curve import claim_text
 
 
 def sections(analysis: Analysis, progress: Progress) -> list[Section]:
@@ -52,6 +61,14 @@ def _about_threshold(analysis: Analysis, name: str, progress: Progress) -> Itera
     if tuned_by(analysis, name) and (found := optimism_of(analysis, name, progress)):
         yield interval_wording.expectation_text(found, outcome.main)
         yield interval_wording.wander_text(found, outcome.target.ranking, outcome.parameters.confidence)
+    for claim in filter(None, _claims(analysis, name, progress)):
+        yield claim_text(claim, outcome.parameters.confidence)
+
+
+def _claims(analysis: Analysis, name: str, progress: Progress) -> Iterator[Optimism | None]:
+    """For the main and the review threshold, the resampled goal if it has a requirement."""
+    for review in (False, True):
+        yield optimism_of(analysis, name, progress, review) if curve_goal(analysis, name, review) else None
 
 
 def add_json(analysis: Analysis, report: Json, progress: Progress) -> None:
@@ -89,6 +106,22 @@ def add_json(analysis: Analysis, report: Json, progress: Progress) -> None:
                 }
         if tuned_by(analysis, name) and (optimism := optimism_of(analysis, name, stage(own, 0.6, 1))):
             entry["optimism"] = _optimism(optimism)
+        claims = _claims(analysis, name, stage(own, 1, 1))
+        for place, claim in zip((entry, entry.get("review")), claims, strict=True):
+            if place and claim:
+                place["on_curve"] = _on_curve(claim)
+
+
+def _on_curve(found: Optimism) -> Json:
+    key, interval = found.goal.metric, found.on_curve
+    assert interval is not None
+    note = interval.reason or interval.caveat
+    return {
+        "metric": key,
+        "value": number(found.seen[key]),
+        "interval": limits(interval),
+        "note": note and note.code,
+    }
 
 
 def _optimism(found: Optimism) -> Json:

@@ -12,6 +12,7 @@ from evalgui.views.comparison.model_tables import cutoff_text, out_of_reach_entr
 from evalgui.views.grid import Entry, Grid, doubt_note
 from evalgui.views.own_rows import rows_differ, size_entry, size_header
 from evalgui.views.prevalence_caution import caution_on_paper
+from evalgui.views.uncertainty.on_curve import claim_intervals, claim_note
 from evalgui.views.wording import origin_text
 
 _RATES = ("recall", "specificity", "precision", "npv")
@@ -33,6 +34,7 @@ def _row(analysis: Analysis, name: str, progress: Progress) -> list[Entry]:
     if outcome is None:
         return row + [out_of_reach_entry(analysis, name)._replace(value=None)] * (1 + len(_RATES))
     intervals = rate_intervals(target, outcome.threshold, parameters)
+    intervals |= claim_intervals(analysis, name, progress)
     rates = (_entry(outcome.estimate(key).with_interval_from(intervals)) for key in _RATES)
     return [*row, Entry(cutoff_text(outcome), None, origin_text(outcome.main)), *rates]
 
@@ -49,6 +51,7 @@ def paper_table(analysis: Analysis, progress: Progress = unwatched) -> tuple[Gri
         notes.append(
             _("The thresholds were tuned on these rows, so expect somewhat worse results on new ones.")
         )
+    notes += claim_note(analysis, [*analysis.targets])
     if prevalence := rescaled_to(analysis):
         notes.append(_("PPV and NPV are for a prevalence of {share}.").format(share=percent_text(prevalence)))
     notes += caution_on_paper(analysis, first_target(analysis))

@@ -76,9 +76,14 @@ def expectation_text(found: Optimism, point: OperatingPoint) -> str:
         write = share_text if METRICS[key].kind == "share" else partial(value_text, key)
         values = {"expected": write(found.expected[key]), "seen": write(found.seen[key])}
         figures.append(template.format(metric=_(METRICS[key].phrase), **values))
-    if point.origin != "hand":
-        return _("On new data, expect {figures}.").format(figures=_(", ").join(figures))
-    return _("At the goal's threshold, expect {figures}.").format(figures=_(", ").join(figures))
+    is_elsewhere = point.origin == "hand"
+    text = (
+        _("At the goal's threshold, expect {figures}.")
+        if is_elsewhere
+        else _("On new data, expect {figures}.")
+    )
+    warning = _("With so few errors, this is only a rough guess.") if found.is_rough else ""
+    return paragraph([text.format(figures=_(", ").join(figures)), warning])
 
 
 def brief_wander_text(found: Optimism, ranking: Ranking) -> str:

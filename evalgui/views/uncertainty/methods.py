@@ -6,7 +6,7 @@ from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.comparison.pairs import first_target
 from evalgui.analysis.number_text import percent_text
 from evalgui.analysis.outcome import OperatingPoint
-from evalgui.analysis.uncertainty.tuning import repeatable_tuning
+from evalgui.analysis.uncertainty.tuning import curve_goal, repeatable_tuning
 from evalgui.core.uncertainty.auc_interval import ENOUGH_MISRANKED
 from evalgui.messages import _, paragraph
 
@@ -83,3 +83,9 @@ def _thresholds(analysis: Analysis) -> Iterator[str]:
             "What to expect on new data comes from choosing the threshold again on each bootstrap sample and"
             " judging it on the rows left out (Efron 1983)."
         )
+        if any(curve_goal(analysis, name) for name in analysis.decided):
+            yield _(
+                "The best value under a requirement has a percentile interval, with the threshold chosen"
+                " afresh in each sample. Under a floor on precision or NPV, its expected value is the mean of"
+                " the one seen and the one on the rows left out."
+            )

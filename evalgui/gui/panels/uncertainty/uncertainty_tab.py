@@ -16,6 +16,7 @@ from evalgui.views.grid import doubt_note
 from evalgui.views.uncertainty import interval_tables, interval_wording, topics
 from evalgui.views.uncertainty.against_chance import with_chance_rows
 from evalgui.views.uncertainty.methods import methods_text
+from evalgui.views.uncertainty.on_curve import claimed
 
 _MOST_LINES = 15
 
@@ -57,6 +58,7 @@ class UncertaintyPanel(_IntervalsPanel):
         expected = optimism.expected if optimism and tuned_by(analysis, outcome.target.name) else {}
         estimates = [*(self.result(topics.areas) or []), *interval_tables.metric_estimates(analysis, outcome)]
         estimates = [one.with_interval_from(found, is_complete=None not in parts) for one in estimates]
+        estimates = [claimed(one, analysis, optimism) for one in estimates]
         grid = interval_tables.window_table(estimates, confidence, expected)
         if estimates[0].key == "roc_auc" and not estimates[0].reason:
             grid = with_chance_rows(grid, self.result(topics.against_chance), confidence)
