@@ -138,7 +138,7 @@ def test_a_report_speaks_the_field_throughout(capsys, write, field, language):
     ("field", "first"),
     [
         ("general", ["Precision (PPV)", "Recall (sensitivity, TPR)", "Specificity"]),
-        ("medicine", ["Sensitivity", "Specificity", "PPV"]),
+        ("medicine", ["Sensitivity", "Specificity", "PPV †"]),
         ("credit", ["Decline rate", "Bads caught", "Bad rate of the declined"]),
     ],
 )

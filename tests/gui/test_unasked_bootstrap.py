@@ -19,12 +19,12 @@ def markers(write):
 
 def test_a_small_file_is_resampled_with_nothing_to_undo_or_save(user, markers):
     user.open(markers)
-    analysis = user.session.analysis
+    analysis = user.window.session.analysis
     low, high = json_report(analysis)["models"]["score"]["intervals"]["f1"]
     assert user.text("f1_interval") == f"{low:.4f}–{high:.4f}"
     assert user.text("expectation").startswith("On new data, expect Youden's J")
     assert "--bootstrap 1000" in command_line(analysis)
-    assert not user.session.history.count()
+    assert not user.window.session.history.count()
     assert not user.window.isWindowModified()
 
 
@@ -33,23 +33,23 @@ def test_a_bootstrap_that_was_turned_off_stays_off(user, markers, tmp_path):
     user.tab("Uncertainty")
     user.click("bootstrap_tick", QPoint(7, 8))
     assert user.text("f1_interval") == ""
-    save_project(user.session.analysis, tmp_path / "off.evalgui")
+    save_project(user.window.session.analysis, tmp_path / "off.evalgui")
     user.undo()
     assert user.text("f1_interval")
     user.open(tmp_path / "off.evalgui")
-    assert user.session.choices.uncertainty.bootstrap is None
+    assert user.window.session.choices.uncertainty.bootstrap is None
     user.open(markers, bootstrap=0)
-    assert user.session.choices.uncertainty.bootstrap is None
+    assert user.window.session.choices.uncertainty.bootstrap is None
 
 
 def test_the_goal_and_its_figure_show_the_interval_of_the_claim(user, markers):
     user.open(markers, maximize="specificity", require="recall>=0.9")
-    low, high = json_report(user.session.analysis)["models"]["score"]["on_curve"]["interval"]
+    low, high = json_report(user.window.session.analysis)["models"]["score"]["on_curve"]["interval"]
     assert user.text("specificity_interval") == f"{low:.4f}–{high:.4f}"
     assert f"{low:.4f}–{high:.4f}" in user.text("threshold_verdict")
-    user.session.move_threshold(1.0)
+    user.window.session.move_threshold(1.0)
     user.wait()
-    fixed = json_report(user.session.analysis)["models"]["score"]["intervals"]["specificity"]
+    fixed = json_report(user.window.session.analysis)["models"]["score"]["intervals"]["specificity"]
     assert user.text("specificity_interval") == "{:.4f}–{:.4f}".format(*fixed)
 
 
