@@ -36,7 +36,8 @@ def test_a_bootstrap_that_was_turned_off_stays_off(user, markers, tmp_path):
     save_project(user.window.session.analysis, tmp_path / "off.evalgui")
     user.undo()
     assert user.text("f1_interval")
-    user.open(tmp_path / "off.evalgui")
+    user.window.opener.open_project(tmp_path / "off.evalgui")
+    user.wait()
     assert user.window.session.choices.uncertainty.bootstrap is None
     user.open(markers, bootstrap=0)
     assert user.window.session.choices.uncertainty.bootstrap is None
