@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import NamedTuple
 
-from evalgui.messages import paragraph
 from evalgui.views.grid import Grid
 from evalgui.views.plot import Figure, HeatFigure
 
@@ -45,16 +44,20 @@ Part = str | Grid | Highlights | Figure | HeatFigure
 class Section:
     title: str
     parts: list[Part]
-    methods: str = ""  # how its numbers were computed, for the methods paragraph
+    methods: str | tuple[str, ...] = ""  # how its numbers were computed; one that recurs is said once
     sheet: str = ""  # its sheet in a workbook, if not the summary
     in_brief: list[Part] | None = None  # what a terminal gets, if not all
     in_full: Callable[[], list[Part]] | None = None  # what a workbook gets, if more than fits on pages
     is_of_other_sets: bool = False  # the title of any other says which set it is of
     rank: float = math.inf  # on a single page, a lower one gets its room first
 
+    @property
+    def method_texts(self) -> tuple[str, ...]:
+        return (self.methods,) if isinstance(self.methods, str) else self.methods
+
     def joined(self, other: "Section") -> "Section":
         """Add the parts of a section of the same title. Neither may have a brief or a full form."""
-        methods = paragraph([self.methods, other.methods])
+        methods = (*self.method_texts, *other.method_texts)
         return replace(self, parts=[*self.parts, *other.parts], methods=methods)
 
 

@@ -43,6 +43,10 @@ class SectionKind:
         return (analysis.predictions.has_labels or not self.needs_labels) and bool(self.applies(analysis))
 
 
+def _has_tests(analysis: Analysis) -> object:
+    return pairs_of(analysis) and not why_unpaired(analysis)
+
+
 def _has_splits(analysis: Analysis) -> object:
     return analysis.choices.split or analysis.choices.report.splits
 
@@ -67,8 +71,9 @@ SECTIONS = {kind.key: kind for kind in (
     SectionKind("combination", N_("Combined markers"), combination.sections,
                 lambda analysis: analysis.choices.combining.is_on, needs_labels=False),
     SectionKind("models", N_("Models compared"), comparison.sections, pairs_of),
-    SectionKind("model-tests", N_("Tests between models"), comparison.test_sections,
-                lambda analysis: pairs_of(analysis) and not why_unpaired(analysis)),
+    SectionKind("model-tests", N_("Tests between models"), comparison.area_test_sections, _has_tests),
+    SectionKind("threshold-tests", N_("Tests at the thresholds"), comparison.threshold_test_sections,
+                _has_tests),
     SectionKind("folds", N_("Folds"), folds.sections, lambda analysis: analysis.choices.roles.folds),
     SectionKind("segments", N_("Segments"), segments.sections, _has_splits),
     SectionKind("calibration", N_("Calibration"), calibration.sections, calibration.has_probabilities),
@@ -94,12 +99,13 @@ def _all_but(*keys: str) -> tuple[str, ...]:
 READY_CHOICES = {
     # What does not fit on the page is left out, from the end of this list.
     ONE_PAGE: ReadyChoice(
-        N_("One page for a committee"), ("results", "then-and-now", "note", "models", "sets", "curves")
+        N_("One page for a committee"),
+        ("results", "then-and-now", "note", "combination", "models", "sets", "curves"),
     ),
-    "paper": ReadyChoice(N_("A paper"), _all_but("other-models", "gains")),
+    "paper": ReadyChoice(N_("A paper"), _all_but("other-models", "threshold-tests", "gains")),
     "everything": ReadyChoice(N_("Everything"), _all_but()),
 }
-_OF_FIELD = {"medicine": ("paper",), "credit": _all_but("other-models", "model-tests")}
+_OF_FIELD = {"medicine": ("paper",), "credit": _all_but("other-models", "threshold-tests")}
 
 
 def asked_for(keys: tuple[str, ...]) -> tuple[str, ...]:

@@ -27,6 +27,7 @@ def chosen_rule(analysis: Analysis, name: str | None) -> list[Part]:
 def figure_tables(view: SegmentsView, groups: Sequence[JudgedSubset]) -> Iterator[Part]:
     """The figures in up to three tables, so that each fits a page."""
     rates = [key for key in view.keys if key not in (*_WITHOUT_THRESHOLD, *_WORKLOAD)]
-    for offered in (_WITHOUT_THRESHOLD, rates, _WORKLOAD):
+    titles = _("At any threshold"), _("At this threshold"), _("Workload")
+    for offered, title in zip((_WITHOUT_THRESHOLD, rates, _WORKLOAD), titles, strict=True):
         if keys := [key for key in offered if key in view.keys]:
-            yield segment_table(view.segments.title, groups, keys, view.fixed)
+            yield segment_table(view.segments.title, groups, keys, view.fixed).titled(title)

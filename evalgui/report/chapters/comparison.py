@@ -1,12 +1,12 @@
 """The comparison of models in a report."""
 
-from collections.abc import Iterator
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.comparison import pairs
 from evalgui.analysis.comparison.at_thresholds import rate_tests
-from evalgui.analysis.comparison.pairs import Tests, auc_tests, pairs_of, threshold_tests, why_unpaired
+from evalgui.analysis.comparison.pairs import auc_tests, pairs_of, threshold_tests, why_unpaired
 from evalgui.analysis.comparison.shared_rows import rows_of_pair
+from evalgui.analysis.quantities import short_name_of
 from evalgui.core.comparison.mcnemar import Discord
 from evalgui.core.comparison.threshold_test import TESTED_RATES
 from evalgui.messages import Message, _, paragraph
@@ -28,35 +28,40 @@ def sections(analysis: Analysis, progress: Progress) -> list[Section]:
     return [Section(_("Models compared"), parts, sheet=_("Models"))]
 
 
-def test_sections(analysis: Analysis, progress: Progress) -> list[Section]:
-    tests = auc_tests(analysis, stage(progress, 0, 0.3))
-    parts = [*_test_parts(analysis, tests, stage(progress, 0.3, 1))]
+def area_test_sections(analysis: Analysis, progress: Progress) -> list[Section]:
+    table = model_tables.area_table(analysis, auc_tests(analysis, stage(progress, 0, 0.4)), "roc_auc")
+    parts: list[Part] = [_(verdict.ON_SHARED_ROWS)] if analysis.predictions.has_own_rows else []
+    parts += [verdict.auc_method(analysis), table.titled(_difference("roc_auc"))]
+    if analysis.choices.uncertainty.bootstrap:
+        precisions = pairs.precision_tests(analysis, stage(progress, 0.4, 1))
+        table = model_tables.area_table(analysis, precisions, "average_precision")
+        parts += [verdict.precision_method(analysis), table.titled(_difference("average_precision"))]
+    return [_tests_section(analysis, parts, verdict.auc_method(analysis), verdict.precision_method(analysis))]
+
+
+def threshold_test_sections(analysis: Analysis, progress: Progress) -> list[Section]:
+    discords = rate_tests(analysis, progress)
+    parts: list[Part] = [verdict.threshold_method(analysis)]
+    for among in discords:
+        table = model_tables.rate_table(analysis, discords, among)
+        parts.append(table.titled(_difference(TESTED_RATES[among])))
+    parts += [_("Where the models disagree:"), model_tables.disagreement_table(analysis, discords)]
+    return [_tests_section(analysis, parts, verdict.threshold_method(analysis))]
+
+
+def _difference(key: str) -> str:
+    return _("Differences in {figure}").format(figure=short_name_of(key))
+
+
+def _tests_section(analysis: Analysis, parts: list[Part], *tests: str) -> Section:
     methods = (
         _(verdict.ON_SHARED_ROWS)
         if analysis.predictions.has_own_rows
         else _("All models are evaluated on the same rows."),
-        verdict.auc_method(analysis),
-        verdict.precision_method(analysis),
-        verdict.threshold_method(analysis),
+        *tests,
         _("The p-values are two-sided, and Holm's adjustment covers all pairs of models within each test."),
     )
-    return [Section(_("Models compared"), parts, paragraph(methods), sheet=_("Models"))]
-
-
-def _test_parts(analysis: Analysis, tests: Tests, progress: Progress) -> Iterator[Part]:
-    if analysis.predictions.has_own_rows:
-        yield _(verdict.ON_SHARED_ROWS)
-    yield verdict.auc_method(analysis)
-    yield model_tables.area_table(analysis, tests, "roc_auc")
-    if analysis.choices.uncertainty.bootstrap:
-        yield verdict.precision_method(analysis)
-        precisions = pairs.precision_tests(analysis, stage(progress, 0, 0.5))
-        yield model_tables.area_table(analysis, precisions, "average_precision")
-    discords = rate_tests(analysis, stage(progress, 0.5, 1))
-    yield verdict.threshold_method(analysis)
-    yield from (model_tables.rate_table(analysis, discords, among) for among in discords)
-    yield _("Where the models disagree:")
-    yield model_tables.disagreement_table(analysis, discords)
+    return Section(_("Models compared"), parts, methods, sheet=_("Models"))
 
 
 def add_json(analysis: Analysis, report: Json, progress: Progress) -> None:

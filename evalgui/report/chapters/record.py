@@ -30,7 +30,7 @@ _LONGEST_COMMAND = 1000  # letters; it names each score column
 
 
 def methods(analysis: Analysis, sections: Sequence[Section]) -> str:
-    sentences = [*_general_methods(analysis), *(one.methods for one in sections if one.methods)]
+    sentences = [*_general_methods(analysis), *(text for one in sections for text in one.method_texts)]
     if analysis.predictions.has_labels:  # intervals stand in many sections
         sentences.append(methods_text(analysis))
     return paragraph(dict.fromkeys(sentences))
