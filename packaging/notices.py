@@ -26,7 +26,7 @@ def library_notices(runtime: Runtime) -> dict[str, str]:
     notices["Qt, third-party code"] = (
         "Qt's wheels carry no notices for the code that Qt includes. These are the ones that Debian\n"
         "records for its own, earlier, release of Qt 6; they also cover parts that are not bundled here.\n\n"
-        + "\n\n".join(debian_notice(package) for package in ("libqt6core6", "libqt6svg6"))
+        + "\n\n".join(debian_notice(package) for package in ("libqt6core6", "libqt6svg6", "libtiff6"))
     )
     return notices
 

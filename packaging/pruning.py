@@ -10,7 +10,7 @@ from tools import PYTHON, remove
 # pyqtgraph imports the OpenGL modules whether or not they are used.
 QT_MODULES = ("QtCore", "QtGui", "QtWidgets", "QtSvg", "QtOpenGL", "QtOpenGLWidgets")
 QT_PLUGINS = (
-    *("qxcb", "qwindows", "qoffscreen", "qsvg", "qsvgicon", "qxdgdesktopportal"),
+    *("qxcb", "qwindows", "qoffscreen", "qsvg", "qsvgicon", "qtiff", "qxdgdesktopportal"),
     *("composeplatforminputcontextplugin", "ibusplatforminputcontextplugin"),
 )
 QT_TRANSLATIONS = ("qtbase_zh_CN.qm", "qtbase_zh_TW.qm")

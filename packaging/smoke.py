@@ -27,6 +27,7 @@ from evalgui.tables.opening import ENCODINGS, SUFFIXES
 # Each runs in the installed Python and must not raise: for what only a mouse would reach.
 PROBES = (
     "from PySide6.QtGui import QImageWriter as W; assert b'png' in W.supportedImageFormats()",
+    "from PySide6.QtGui import QImageWriter as W; assert b'tiff' in W.supportedImageFormats()",
     "from PySide6.QtGui import QImageReader as R; assert b'svg' in R.supportedImageFormats()",
     "from PySide6.QtCore import QLibraryInfo as L, QTranslator as T\n"
     "assert T().load('qtbase_zh_CN', L.path(L.LibraryPath.TranslationsPath))",

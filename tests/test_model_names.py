@@ -25,7 +25,9 @@ def markers(first="col_a"):
     return "\n".join(lines)
 
 
-@pytest.mark.parametrize("more", [{}, {"by": "site"}, {"sets": "site"}, {"folds": "site"}])
+@pytest.mark.parametrize(
+    "more", [{}, {"by": "site"}, {"sets": "site", "choose_on": "east"}, {"folds": "site"}]
+)
 def test_a_report_has_the_columns_names_only_where_it_tells_how_the_file_was_read(write, more):
     analysis = analysed(write(markers()), score=[*NAMES], model_name=NAMES, **more)
     report = printed_report(analysis, "text", 0)

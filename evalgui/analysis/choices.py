@@ -7,6 +7,7 @@ from typing import Any
 from evalgui.analysis.approval import Approval
 from evalgui.analysis.class_names import ClassName
 from evalgui.analysis.combining_choice import Combining
+from evalgui.analysis.figure_style import PLAIN, FigureStyle
 from evalgui.analysis.model_names import ModelName
 from evalgui.analysis.report_choices import ReportChoices
 from evalgui.analysis.split import Sets, Split
@@ -100,6 +101,7 @@ class Choices:
     report: ReportChoices = field(default_factory=ReportChoices)
     class_names: tuple[ClassName, ...] = ()
     model_names: tuple[ModelName, ...] = ()
+    figures: FigureStyle = PLAIN
     changed_data: tuple[str, ...] = field(default=(), compare=False)  # files unlike their project's
     rule_chosen_on: str = field(default="", compare=False)  # the data of a project whose rule was taken
     is_resolved: bool = False  # the names are as the data spells them, not as the user typed them

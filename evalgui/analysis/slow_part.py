@@ -25,6 +25,7 @@ _QUICK = (
     "is_prevalence_confirmed",
     "class_names",
     "model_names",
+    "figures",
     "changed_data",
     "rule_chosen_on",
     "is_resolved",

@@ -7,13 +7,15 @@ from dataclasses import replace
 import numpy as np
 
 from evalgui.analysis.analysis import Analysis
-from evalgui.analysis.estimate import validated_text
+from evalgui.analysis.estimate import Estimate, area_estimate, validated_text
+from evalgui.analysis.figure_style import curve_key
 from evalgui.analysis.number_text import area_text, value_text
 from evalgui.analysis.outcome import Outcome
 from evalgui.analysis.overview import Overview
 from evalgui.analysis.quantities import short_name_of
 from evalgui.analysis.subject import CURVE_METRICS, CurveKind, trace_curve
 from evalgui.analysis.target import Target
+from evalgui.analysis.uncertainty.intervals import auc_intervals, resampled_area_intervals
 from evalgui.core.arrays import Floats, Numbers, ratio
 from evalgui.core.counts import Counts
 from evalgui.core.curves import WHOLE, Curve, Polyline, View, exact_outlines, log_fpr_scale, mean_curve
@@ -21,7 +23,8 @@ from evalgui.core.goals import Goal
 from evalgui.core.metrics import METRICS
 from evalgui.messages import N_, _
 from evalgui.progress import Progress, unwatched
-from evalgui.views.plot import Axis, Colour, Marker, Plot, Region, Series, Style
+from evalgui.views.own_rows import size_entry
+from evalgui.views.plot import Axis, Colour, LegendEntry, Marker, Plot, Region, Series, Style
 from evalgui.views.wording import comparison_text
 
 AREA_OF: dict[CurveKind, str] = {"roc": "roc_auc", "pr": "average_precision"}
@@ -37,8 +40,27 @@ ToPixels = Callable[[Numbers, Numbers], tuple[Numbers, Numbers]]
 
 
 def curve_axes(kind: CurveKind) -> tuple[Axis, Axis]:
-    x, y = _AXIS_NAMES[kind]
-    return Axis(_(x), is_rate=True), Axis(_(y), is_rate=True)
+    (x, y), (across, up) = _AXIS_NAMES[kind], CURVE_METRICS[kind]
+    return Axis(_(x), is_rate=True, metric=across), Axis(_(y), is_rate=True, metric=up)
+
+
+def target_entry(analysis: Analysis, name: str, kind: CurveKind) -> LegendEntry:
+    """What a legend on paper says of the curve of a model, a class or a label."""
+    rows = analysis.predictions
+    key = curve_key(rows.roles.labels[0] if rows.task == "multiclass" and rows.roles.labels else None, name)
+    size = "".join(entry.text for entry in size_entry(analysis, name))
+    area = area_estimate(analysis.targets[name], AREA_OF[kind])
+    return LegendEntry(name, "" if rows.task == "binary" else key, area, name, size)
+
+
+def with_area_interval(
+    area: Estimate, analysis: Analysis, name: str, progress: Progress = unwatched
+) -> Estimate:
+    """Average precision has an interval only where there is a bootstrap."""
+    target, settings = analysis.targets[name], analysis.choices.uncertainty
+    if area.key == "roc_auc":
+        return area.with_interval_from(auc_intervals(target.subject, settings.confidence, progress))
+    return area.with_interval_from(resampled_area_intervals(target, settings, progress))
 
 
 def area_label(target: Target, area: str) -> str:
@@ -61,12 +83,15 @@ def curve_series(
     style: Style = "line",
     name: str = "",
     pattern: int | None = None,
+    entry: LegendEntry | None = None,
 ) -> Series:
     if kind == "roc":
-        return Series(curve.x, curve.y, colour, style, name, thresholds=curve.thresholds, pattern=pattern)
+        return Series(
+            curve.x, curve.y, colour, style, name, thresholds=curve.thresholds, pattern=pattern, entry=entry
+        )
     ends = curve.thresholds[1:][~np.isnan(curve.y[1:])]
     thresholds = np.column_stack([np.full(len(ends), np.nan), ends]).ravel()
-    return Series(*curve.steps(), colour, style, name, thresholds=thresholds, pattern=pattern)
+    return Series(*curve.steps(), colour, style, name, thresholds=thresholds, pattern=pattern, entry=entry)
 
 
 def chance_line(kind: CurveKind, prevalence: float) -> Series:
@@ -89,7 +114,7 @@ def curve_plot(analysis: Analysis, kind: CurveKind, view: View = WHOLE) -> tuple
     if kind == "pr" and target.is_rescaled:
         own = target.subject.curve(kind) if view == WHOLE else trace_curve(target.subject.ranking, kind, view)
         series.append(curve_series(own, kind, 0, "faint", _("in the file's mix")))
-    series.append(curve_series(curve, kind))
+    series.append(curve_series(curve, kind, entry=target_entry(analysis, target.name, kind)))
     return Plot(*curve_axes(kind), series, regions), curve
 
 
@@ -195,13 +220,33 @@ def class_plot(
         if target.name in shown:
             name, curve = f"{target.name} {area_text(values[index])}", trace_curve(ranking, kind)
             place = shown.index(target.name)
-            series.append(curve_series(curve, kind, place + 1, "thin", name, pattern=place + 2))
+            entry = target_entry(overview.analysis, target.name, kind)
+            if entry.area and entry.area.value != values[index]:  # of another mix than the target's own
+                entry = replace(entry, area=Estimate(area, values[index]), target=None)
+            series.append(curve_series(curve, kind, place + 1, "thin", name, place + 2, entry))
+
+    def of_average(key: str, name: str) -> LegendEntry:
+        return LegendEntry(name, curve_key(None, key), Estimate(area, averages[key][area]))
+
     if not math.isnan(micro := averages["micro"][area]):
         curve = pooled.roc if kind == "roc" else pooled.pr
-        series.append(curve_series(curve, kind, 0, "line", f"{_('micro')} {area_text(micro)}", pattern=0))
+        series.append(
+            curve_series(
+                curve, kind, 0, "line", f"{_('micro')} {area_text(micro)}", 0, of_average("micro", _("micro"))
+            )
+        )
     if outlines:
         name = f"{_('macro')} {area_text(averages['macro'][area])}"
-        series.append(Series(*mean_curve(outlines, plot.x.log), "ink", "line", name, pattern=1))
+        series.append(
+            Series(
+                *mean_curve(outlines, plot.x.log),
+                "ink",
+                "line",
+                name,
+                pattern=1,
+                entry=of_average("macro", _("macro")),
+            )
+        )
     return replace(plot, series=series)
 
 

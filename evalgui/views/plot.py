@@ -3,10 +3,13 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import accumulate
 from typing import Literal
 
 import numpy as np
 
+from evalgui.analysis.estimate import Estimate
+from evalgui.analysis.figure_style import PLAIN, FigureStyle
 from evalgui.analysis.number_text import are_percentages, percent_text
 from evalgui.core.arrays import Floats, Numbers, ratio
 from evalgui.core.curves import LogScale, Polyline, Span, View
@@ -24,6 +27,17 @@ _PADDING = 0.015
 _LONGEST_LOG_STEP = 0.02  # in powers of ten
 
 
+@dataclass(frozen=True)
+class LegendEntry:
+    """What paper says of a curve or a group. Its name stands apart from its numbers, and can be changed."""
+
+    name: str
+    key: str  # of a given name, from `curve_key`; empty for a model
+    area: Estimate | None = None
+    target: str | None = None  # of the analysis in view, if the area's interval is still to be found
+    rows: str = ""  # how many, where that is worth saying
+
+
 @dataclass(frozen=True, eq=False)
 class Series:
     x: Floats
@@ -34,6 +48,8 @@ class Series:
     meaning: str = ""  # among exported points, where it has no name
     thresholds: Floats | None = None  # of each point, for export; NaN at a corner that no threshold gives
     pattern: int | None = None  # of one curve among several: the number of its dashes and marks; 0 is plain
+    width: float | None = None  # in pixels, where it is not that of its style
+    entry: LegendEntry | None = None  # on paper, in place of `name`
 
 
 def band(x: Floats, low: Floats, high: Floats, colour: Colour = 0, name: str = "") -> Series:
@@ -60,6 +76,8 @@ class Axis:
     value_at: Callable[[Floats], Floats] | None = None  # what places stand for, on a bent or a date axis
     log: LogScale | None = None
     is_rate: bool = False  # its ticks are percentages when rates are
+    metric: str = ""  # the key of what it shows, on a ROC or precision–recall plot
+    groups: tuple[LegendEntry, ...] = ()  # those that its ticks name, in a dot plot
 
     @property
     def title(self) -> str:
@@ -116,6 +134,10 @@ class Plot:
     def whole(self) -> View:
         return self.x.whole, self.y.whole
 
+    @property
+    def is_square(self) -> bool:
+        return bool(self.x.metric and self.y.metric)
+
     def places(self, series: Series) -> Polyline:
         """Return where to draw a series. A logarithmic x axis bends sloping lines, which get more points."""
         x, y = np.asarray(series.x, float), np.asarray(series.y, float)
@@ -148,6 +170,29 @@ class Marker:
 
 
 @dataclass(frozen=True, eq=False)
+class Legend:
+    """A legend on paper: each series, with a text under each header."""
+
+    headers: tuple[str, ...]
+    rows: Sequence[tuple[Series, tuple[str, ...]]]
+    note: str = ""
+
+    @property
+    def further_lines(self) -> int:
+        return bool(self.headers) + bool(self.note)
+
+    def widths(self, measure: Callable[[str], float], gap: float) -> list[float]:
+        """Return where each column starts, counted from the start of the names, and then the whole width."""
+        lines = [("", *self.headers), *((series.name, *cells) for series, cells in self.rows if any(cells))]
+        *starts, end = accumulate(max(map(measure, column)) + gap for column in zip(*lines, strict=True))
+        # A name with no numbers may run on beneath the headers.
+        return [
+            *starts,
+            max(end - gap, measure(self.note), *(measure(one.name) for one, _cells in self.rows)),
+        ]
+
+
+@dataclass(frozen=True, eq=False)
 class Figure:
     """A plot as it stands in a report or a file."""
 
@@ -155,6 +200,8 @@ class Figure:
     plot: Plot
     markers: Sequence[Marker] = ()
     view: View | None = None  # the places of a zoomed part
+    style: FigureStyle = PLAIN
+    legend: Legend | None = None  # `styled` gives it, with the style
 
 
 @dataclass(frozen=True, eq=False)
@@ -164,3 +211,4 @@ class HeatFigure:
     title: str
     heat: Heat
     view: View | None = None  # the columns and the rows of a zoomed part
+    style: FigureStyle = PLAIN

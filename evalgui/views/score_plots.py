@@ -24,7 +24,7 @@ _ENOUGH_TO_DRAW = 50  # rows with no label; a few would make spikes that flatten
 _PLACES = 1200  # about one a pixel
 
 
-def _score_axis(axis: ScoreAxis) -> Axis:
+def score_axis(axis: ScoreAxis) -> Axis:
     ticks = tuple(
         (float(axis.position(score)), score_text(score, axis.ranking)) for score in axis.tick_scores()
     )
@@ -85,7 +85,7 @@ def histogram_plot(analysis: Analysis, axis: ScoreAxis, as_counts: bool) -> Plot
     regions = tuple(Region(span) for span in allowed_spans(analysis, axis))
     name = _("Count") if as_counts else _("Share of the class")
     up = Axis(span=(0, 1.05 * top), ticks=None if as_counts else (), name=name)
-    return Plot(_score_axis(axis), up, series, regions)
+    return Plot(score_axis(axis), up, series, regions)
 
 
 def line_markers(outcome: Outcome, place: Callable[[float], float]) -> list[Marker]:
@@ -168,7 +168,7 @@ def tradeoff_plot(
         top = min(top, least + rise) if rise else top
     are_rates = all(metric.kind == "share" for metric in metrics)
     up = Axis(span=(bottom, top if top > bottom else bottom + 1), is_rate=are_rates)
-    return Plot(_score_axis(axis), up, series, regions)
+    return Plot(score_axis(axis), up, series, regions)
 
 
 def coverage_plot(sureness: Ranking) -> Plot:

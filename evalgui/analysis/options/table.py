@@ -10,6 +10,7 @@ from evalgui.analysis import parsing
 from evalgui.analysis import uncertainty_settings as uncertainty
 from evalgui.analysis.class_names import parse_class_name, parse_predicted_as
 from evalgui.analysis.combining_choice import equation_text, parse_equation
+from evalgui.analysis.figure_style import parse_style, style_text
 from evalgui.analysis.model_names import parse_model_name
 from evalgui.analysis.number_text import count_text, percent_text
 from evalgui.analysis.options.option import SWITCH, Line, Option
@@ -183,6 +184,9 @@ GROUPS: dict[str, list[Option]] = {
                "model_names", parse_model_name, write=str, repeats=True, saved_as="model_names",
                is_saved_if_used=True, on_second_file="no",
                in_record=Line(N_("Model names"), lambda names: "; ".join(map(str, names)))),
+        Option("--figure", "KEY=VALUE", N_("how figures look, such as lines=grey,axes=sensitivity"),
+               "figures", parse_style, write=style_text, repeats=True, joined_by=",", saved_as="figures",
+               is_saved_if_used=True, on_second_file="no"),
         Option("--note", "TEXT", N_("your reasons, kept in projects and reports"),
                "note", write=lambda _note: None, on_second_file="no"),
     ],

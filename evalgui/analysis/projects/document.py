@@ -21,6 +21,7 @@ from evalgui.analysis.approval import Approval, Approved
 from evalgui.analysis.choices import Choices, Decision, Pin, Rule
 from evalgui.analysis.class_names import ClassName
 from evalgui.analysis.combining_choice import Combining
+from evalgui.analysis.figure_style import CurveName, FigureStyle
 from evalgui.analysis.model_names import ModelName
 from evalgui.analysis.number_text import exact_text
 from evalgui.analysis.options import check_values
@@ -118,6 +119,8 @@ _KEYS: dict[type, dict[str, str | None]] = {
     Pin: {"name": "name", "threshold": "threshold"},
     ClassName: {"value": "value", "name": "name"},
     ModelName: {"model": "model", "name": "name"},
+    FigureStyle: {one.name: one.name for one in fields(FigureStyle)},  # they are the keys of --figure too
+    CurveName: {"key": "key", "name": "name"},
     PredictedAs: {"prediction": "prediction", "meaning": "meaning"},
     GradeOrder: {"column": "column", "grades": "grades"},
     Merge: {"name": "name", "values": "values"},

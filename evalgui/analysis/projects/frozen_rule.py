@@ -43,6 +43,7 @@ def analyse_with_rule(
         combining=saved.combining,
         class_names=saved.class_names,
         model_names=saved.model_names,
+        figures=saved.figures,
         rule_chosen_on=own.table_name or own.data.path.name,
         is_resolved=False,
         left_behind=frozenset([*lacking, *(one.value for one in saved.class_names)]),

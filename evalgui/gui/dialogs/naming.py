@@ -11,21 +11,10 @@ from evalgui.analysis.model_names import distinct_names
 from evalgui.gui.session import Session
 from evalgui.gui.widgets.basics import STRETCH, Label, button, column, form, problem_label, row, scrolling
 from evalgui.gui.widgets.dialog import Dialog
+from evalgui.gui.widgets.name_boxes import name_box, typed_names
 from evalgui.messages import InputError, _
 
 _MOST_UNSCROLLED = 10
-
-
-def name_box(value: str, name: str, object_name: str, title: str) -> QLineEdit:
-    """Make a box for the name of `value`. Left empty, it stands for the value itself."""
-    box = QLineEdit(name, placeholderText=value)
-    box.setObjectName(object_name)
-    box.setAccessibleName(title)
-    return box
-
-
-def typed_names(boxes: dict[str, QLineEdit]) -> dict[str, str]:
-    return {value: " ".join(box.text().split()) for value, box in boxes.items() if box.text().strip()}
 
 
 def name_classes(parent: QWidget, session: Session) -> None:

@@ -4,13 +4,16 @@ import re
 from collections.abc import Callable
 
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
+from PySide6.QtGui import QImage, QImageWriter, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
 from evalgui.gui.plots.look import PAPER_FAMILIES, PIXELS_PER_INCH, PIXELS_PER_MM
 from evalgui.gui.plots.paper_painter import paint_figure
 from evalgui.gui.plots.pdf_mending import mended
+from evalgui.messages import InputError
 from evalgui.report.paper import Drawing, Paper
+
+_LZW = 1
 
 
 def written(write: Callable[[QBuffer], object]) -> bytes:
@@ -37,6 +40,20 @@ def as_png(figure: Drawing, paper: Paper) -> bytes:
     return written(lambda buffer: as_image(figure, paper).save(buffer, "PNG"))  # type: ignore[call-overload]
 
 
+def as_tiff(figure: Drawing, paper: Paper) -> bytes:
+    """Write 8 bits a channel, with no transparency and LZW compression, as journals ask."""
+
+    def write(buffer: QBuffer) -> None:
+        image, writer = as_image(figure, paper), QImageWriter(buffer, b"tiff")
+        writer.setCompression(_LZW)
+        if figure.style.lines == "grey":
+            image.convertTo(QImage.Format.Format_Grayscale8)
+        if not writer.write(image):
+            raise InputError("no_tiff", "This installation of Qt cannot write TIFF; save a PNG file instead.")
+
+    return written(write)
+
+
 def as_svg(figure: Drawing, paper: Paper) -> str:
     """One <svg> element, which is a file as it stands."""
 
@@ -54,9 +71,10 @@ def as_svg(figure: Drawing, paper: Paper) -> str:
     )
     # Qt writes a group for every change of pen, its own name as the title, and only the first font.
     text = re.sub(r"<g [^>]*>\s*</g>\s*|<(title|desc)>[^<]*</\1>\s*", "", text)
-    families = ", ".join(f"'{family}'" for family in PAPER_FAMILIES)
+    families = ", ".join(f"'{family}'" for family in PAPER_FAMILIES[figure.style.font])
+    generic = "serif" if figure.style.font == "serif" else "sans-serif"
     text = re.sub(r'\s+font-family="[^"]*"', "", text)
-    return text.replace("<svg", f'<svg font-family="{families}, sans-serif"', 1)
+    return text.replace("<svg", f'<svg font-family="{families}, {generic}"', 1)
 
 
 def pdf_writer(buffer: QBuffer, page: QPageSize, title: str) -> QPdfWriter:

@@ -1,6 +1,7 @@
 """What can be done with any plot: copy it, save it as a figure, or save its points."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
@@ -39,11 +40,16 @@ class FigureButton(SaveButton):
         return is_copy
 
     def _copy(self) -> None:
-        from evalgui.gui.plots.figure_dialog import usual_paper
         from evalgui.gui.plots.figure_files import as_image
+        from evalgui.report.paper import saved_paper
+        from evalgui.views.paper_figures import for_paper
 
-        if figure := self._figure:
-            QGuiApplication.clipboard().setImage(as_image(figure, usual_paper(figure)))
+        def copy(ready: Figure | HeatFigure) -> None:
+            QGuiApplication.clipboard().setImage(as_image(ready, saved_paper(ready)))
+
+        session = view_of(self).session
+        if (figure := self._figure) and session.analysis:
+            session.jobs.run("copy_figure", partial(for_paper, figure, session.analysis), copy)
 
     def _save(self) -> None:
         from evalgui.gui.plots.figure_dialog import FigureDialog

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, QSize
 from PySide6.QtGui import QFont, QFontMetrics
 
 from evalgui.core.curves import Span, View
-from evalgui.gui.plots.look import Look, elided
+from evalgui.gui.plots.look import Look, elided, wrapped
 from evalgui.gui.widgets.short_names import shortened
 from evalgui.messages import _
 from evalgui.views.heat import Heat
@@ -15,6 +15,7 @@ from evalgui.views.plot import Axis, Marker, Plot, Ticks
 
 _TOP = 7
 _TICK_GAP = 11
+_MOST_NAME_LINES = 3
 _PIN_NAME_WIDTH, _CLASS_NAME_WIDTH = 120, 96
 
 
@@ -51,6 +52,15 @@ def _shortened_ticks(metrics: QFontMetrics, ticks: Ticks, room: float) -> Ticks:
     return [(place, text) for (place, _whole), text in zip(ticks, texts, strict=True)]
 
 
+def _group_names(metrics: QFontMetrics, axis: Axis, width: float, look: Look) -> Ticks:
+    """No group may lose its name. Paper has room to wrap them, and the window shortens them."""
+    ticks = axis.ticks or ()
+    room = width / len(ticks) - 4
+    if not look.is_paper:
+        return _shortened_ticks(metrics, [(place, text.replace("\n", ", ")) for place, text in ticks], room)
+    return [(place, "\n".join(wrapped(metrics, text, room, _MOST_NAME_LINES))) for place, text in ticks]
+
+
 def plot_frame(
     plot: Plot, view: View, size: QSize, look: Look, right_margin: int = 17, corner: int = 0
 ) -> Frame:
@@ -64,7 +74,11 @@ def plot_frame(
     font = look.font(0.95)
     metrics = QFontMetrics(font)
     line, x_label, y_label = metrics.height(), label_of(plot.x), label_of(plot.y)
-    height = max(size.height() - _TOP - line - 4 - (line + 1 if x_label else 0), 1)
+    names = (
+        _group_names(metrics, plot.x, size.width() - right_margin - 4 * line, look) if plot.x.groups else []
+    )
+    tick_lines = max((text.count("\n") + 1 for _place, text in names), default=1)
+    height = max(size.height() - _TOP - tick_lines * line - 4 - (line + 1 if x_label else 0), 1)
     y_ticks: Ticks = []
     least_step = 1.15 * metrics.capHeight() * (view[1][1] - view[1][0]) / height
     for place, text in plot.y.ticks_in(view[1], height / (2 * line)):
@@ -82,9 +96,11 @@ def plot_frame(
         if middle - half > taken + _TICK_GAP and middle + half <= size.width():
             x_ticks.append((place, elided(metrics, text, size.width())))
             taken = middle + half
-    x = _side(x_ticks, x_label, area.center().x(), size.width() - corner, metrics, plot.x.ticks != ())
+    x = _side(
+        names or x_ticks, x_label, area.center().x(), size.width() - corner, metrics, plot.x.ticks != ()
+    )
     y = _side(y_ticks, y_label, size.height() - area.center().y(), size.height(), metrics, plot.y.ticks != ())
-    return Frame(size, area, font, x, y, has_grid=y.has_line and not plot.note)
+    return Frame(size, area, font, x, y, has_grid=y.has_line and not (plot.note or names))
 
 
 def heat_frame(heat: Heat, view: View, size: QSize, look: Look, right_margin: int = 1) -> Frame:

@@ -28,7 +28,8 @@ def shades(heat: Heat, columns: range, rows: range, area: QRectF, look: Look) ->
 
     strength = pooled(heat.strength[rows.start : rows.stop, columns.start : columns.stop])
     is_right = pooled(np.array(rows)[:, None] == np.array(columns))
-    return cell_colours(strength, is_right, ON_WHITE if look.is_paper else inks())
+    colours = cell_colours(strength, is_right, ON_WHITE if look.is_paper else inks())
+    return colours.mean(axis=2, keepdims=True).astype(np.uint8).repeat(3, 2) if look.is_grey else colours
 
 
 def paint_numbers(

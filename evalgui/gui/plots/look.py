@@ -1,28 +1,38 @@
 """The colours, fonts and pens that a picture is drawn with: the window's, or those for paper."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPainterPath, QPen
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPainterPath, QPen, qGray
 
+from evalgui.analysis.figure_style import PLAIN, FigureStyle
 from evalgui.gui import theme
 from evalgui.gui.plots.patterns import marks_at, pattern_of
 from evalgui.report.parts import printable
-from evalgui.views.plot import Marker, Region, Series
+from evalgui.views.plot import Colour, Marker, Region, Series
 
 PIXELS_PER_INCH = 96  # a picture's own unit, whatever it is drawn on
 PIXELS_PER_MM = PIXELS_PER_INCH / 25.4
 # The Latin faces share their widths, so text stays in place when an SVG is opened on another system.
-PAPER_FAMILIES = (
-    *("Arial", "Helvetica", "Liberation Sans", "DejaVu Sans"),
-    *("Microsoft YaHei", "PingFang SC", "Noto Sans CJK SC", "Source Han Sans SC"),
-)
+PAPER_FAMILIES = {
+    "sans": (
+        *("Arial", "Helvetica", "Liberation Sans", "DejaVu Sans"),
+        *("Microsoft YaHei", "PingFang SC", "Noto Sans CJK SC", "Source Han Sans SC"),
+    ),
+    "serif": (
+        *("Times New Roman", "Times", "Liberation Serif", "DejaVu Serif"),
+        *("SimSun", "Songti SC", "Noto Serif CJK SC", "Source Han Serif SC"),
+    ),
+}
 PAPER_TEXT_PIXELS = 12
 CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
+FROM_LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip
 _WIDTHS = {"line": 2.0, "dashed": 1.0, "filled": 1.0, "thin": 1.2, "faint": 1.5, "halo": 9.0, "dots": 7.0}
 _OPACITIES = {"faint": 0.35, "halo": 0.3}
+_WORD = re.compile(r"[（“]*(?:[\u3400-\u9fff]|[^\s\u3400-\u9fff]+)[，）”]*\s*")
 _FILL_OPACITIES = {"filled": 0.35, "band": 0.18}
 _MARKER_COLOURS = {"threshold": "ink", "review": "review", "pin": "muted"}
 
@@ -32,12 +42,16 @@ class Look:
     colour: Callable[..., QColor]  # of a name, and perhaps an opacity
     font: Callable[..., QFont]  # at a scale, and perhaps bold
     is_paper: bool = False
+    is_grey: bool = False
 
     def pen(self, series: Series) -> QPen:
         """Return the pen of a line. For dots, it gives their colour and their diameter."""
         if series.style == "band":
             return QPen(Qt.PenStyle.NoPen)
-        pen = QPen(self.colour(series.colour, _OPACITIES.get(series.style, 1.0)), _WIDTHS[series.style])
+        pen = QPen(
+            self.colour(series.colour, _OPACITIES.get(series.style, 1.0)),
+            series.width or _WIDTHS[series.style],
+        )
         pen.setCapStyle(Qt.PenCapStyle.RoundCap if series.style == "halo" else Qt.PenCapStyle.FlatCap)
         if series.style == "dashed":
             pen.setDashPattern([5, 4])
@@ -84,7 +98,7 @@ class Look:
         elif series.style == "dots":
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(pen.color())
-            painter.drawEllipse(middle, 3.5, 3.5)
+            painter.drawEllipse(middle, pen.widthF() / 2, pen.widthF() / 2)
         else:
             # A short sample needs a broad line to show its colour.
             if not self.is_paper and series.style == "dashed":
@@ -109,10 +123,24 @@ def elided(metrics: QFontMetrics, text: str, room: float) -> str:
     return text if fits else metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(room))
 
 
-def _paper_font(scale: float = 1.0, bold: bool = False) -> QFont:
+def wrapped(metrics: QFontMetrics, text: str, room: float, most_lines: int) -> list[str]:
+    """Break each line of `text` between words or Chinese characters. What needs too many lines is cut."""
+    result = []
+    for paragraph in text.split("\n"):
+        lines = [""]
+        for word in _WORD.findall(printable(paragraph)):
+            is_full = metrics.horizontalAdvance(lines[-1] + word.rstrip()) > room
+            if is_full and lines[-1] and len(lines) < most_lines:
+                lines.append("")
+            lines[-1] += word
+        result += [elided(metrics, line.strip(), room) for line in lines]
+    return result
+
+
+def _paper_font(kind: str, scale: float = 1.0, bold: bool = False) -> QFont:
     """One size for all text: a journal sets a least size, and the whole picture is scaled to it."""
-    result = QFont(list(PAPER_FAMILIES))
-    result.setStyleHint(QFont.StyleHint.SansSerif)
+    result = QFont(list(PAPER_FAMILIES[kind]))
+    result.setStyleHint(QFont.StyleHint.Serif if kind == "serif" else QFont.StyleHint.SansSerif)
     result.setPixelSize(PAPER_TEXT_PIXELS)
     result.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
     result.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)
@@ -120,5 +148,23 @@ def _paper_font(scale: float = 1.0, bold: bool = False) -> QFont:
     return result
 
 
+_IN_COLOUR = replace(theme.LIGHT, muted=theme.LIGHT.ink)
+# Three greys and four dashes tell twelve curves apart.
+_FOR_GREY = replace(
+    _IN_COLOUR, ink="#000", muted="#000", positive="#222", negative="#999", series=("#000", "#555", "#888")
+)
+
+
+def _grey(name: Colour | str, opacity: float = 1.0) -> QColor:
+    level = qGray(theme.colour(name, theme=_FOR_GREY).rgb())
+    return QColor(level, level, level, round(255 * opacity))
+
+
+def paper_look(style: FigureStyle) -> Look:
+    is_grey = style.lines == "grey"
+    colour = _grey if is_grey else partial(theme.colour, theme=_IN_COLOUR)
+    return Look(colour, partial(_paper_font, style.font), is_paper=True, is_grey=is_grey)
+
+
 SCREEN = Look(theme.colour, theme.font)
-PAPER = Look(partial(theme.colour, theme=replace(theme.LIGHT, muted=theme.LIGHT.ink)), _paper_font, True)
+PAPER = paper_look(PLAIN)

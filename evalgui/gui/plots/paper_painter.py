@@ -4,28 +4,35 @@ Reports are written in background jobs, where no pyqtgraph scene may live. A sce
 and unscaled lines into an SVG file.
 """
 
-import math
+from dataclasses import replace
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFontMetrics, QImage, QPainter, QPen
+from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from evalgui.core.arrays import Numbers
 from evalgui.core.curves import View
-from evalgui.gui.plots.frame import Frame, heat_frame, legend_lines, pin_name, plot_frame
+from evalgui.gui.plots.frame import Frame, heat_frame, pin_name, plot_frame
 from evalgui.gui.plots.heat_cells import paint_numbers, shades
-from evalgui.gui.plots.look import CENTRED, PAPER, PAPER_TEXT_PIXELS, PIXELS_PER_INCH, PIXELS_PER_MM, elided
+from evalgui.gui.plots.look import (
+    CENTRED,
+    FROM_LEFT,
+    PAPER_TEXT_PIXELS,
+    PIXELS_PER_INCH,
+    PIXELS_PER_MM,
+    Look,
+    paper_look,
+    wrapped,
+)
+from evalgui.gui.plots.paper_legend import LegendPainting
 from evalgui.gui.plots.patterns import marks_along
-from evalgui.gui.widgets.short_names import shortened
-from evalgui.messages import _
-from evalgui.report.paper import Drawing, Paper
+from evalgui.report.paper import MOST_TITLE_LINES, Corner, Drawing, Paper
 from evalgui.report.parts import printable
-from evalgui.views.plot import Figure, HeatFigure, Marker, Plot, Series
+from evalgui.views.plot import Figure, HeatFigure, Marker, Series
 
-_EDGE, _GAP, _SHORTEST_NAME = 4, 12, 70
+_EDGE = 4
 _MOST_DRAWN_CELLS = 60  # across; larger matrices become an image
-_LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip
 
 
 def paint_figure(painter: QPainter, figure: Drawing, paper: Paper) -> None:
@@ -38,60 +45,42 @@ def paint_figure(painter: QPainter, figure: Drawing, paper: Paper) -> None:
     painter.fillRect(QRectF(0, 0, width, height), Qt.GlobalColor.white)
     painter.translate(_EDGE, _EDGE)
     size = QSize(int(width) - 2 * _EDGE, int(height) - 2 * _EDGE)
+    look = paper_look(figure.style)
     if paper.has_title:
-        painter.setFont(PAPER.font(bold=True))
-        painter.setPen(PAPER.colour("ink"))
-        line = painter.fontMetrics().height() + 2
-        title = elided(painter.fontMetrics(), figure.title, size.width())
-        painter.drawText(QRectF(0, 0, size.width(), line), _LEFT, title)
-        painter.translate(0, line)
-        size -= QSize(0, line)
-    painter.setFont(PAPER.font())
+        painter.setFont(look.font(bold=True))
+        painter.setPen(look.colour("ink"))
+        line = painter.fontMetrics().height() + 1
+        for text in wrapped(painter.fontMetrics(), printable(figure.title), size.width(), MOST_TITLE_LINES):
+            painter.drawText(QRectF(0, 0, size.width(), line), FROM_LEFT, text)
+            painter.translate(0, line)
+            size -= QSize(0, line)
+    painter.setFont(look.font())
     if isinstance(figure, HeatFigure):
         view = figure.view or figure.heat.whole
-        _Painting(painter, heat_frame(figure.heat, view, size, PAPER), view).matrix(figure)
+        _Painting(painter, heat_frame(figure.heat, view, size, look), view, look).matrix(figure)
     else:
-        view = figure.view or figure.plot.whole
-        size -= QSize(0, _paint_legend(painter, figure.plot, size))
-        _Painting(painter, plot_frame(figure.plot, view, size, PAPER), view).plot(figure)
+        _paint_plot(painter, figure, size, paper.legend_corner, look)
     painter.restore()
 
 
-def _paint_legend(painter: QPainter, plot: Plot, size: QSize) -> int:
-    """Paint the legend along the bottom, on one line or else in columns, and return its height."""
-    metrics = QFontMetrics(PAPER.font())
-    line, named = metrics.height() + 1, [series for series in plot.series if series.name]
-    if not named:
-        return 0
-    swatch, room = max(map(PAPER.swatch_length, named)) + 5, size.width() + _GAP
-    names = [printable(series.name) for series in named]
-    widths = [swatch + metrics.horizontalAdvance(name) + _GAP for name in names]
-    most_lines = max(size.height() // (2 * line), 1)
-    if sum(widths) > room:
-        # Names are cut to make more columns only where the lines would take over half of the figure.
-        needed = min(math.ceil(len(named) / most_lines), room // (swatch + _SHORTEST_NAME + _GAP))
-        width = min(room // max(room // max(widths), needed, 1), max(widths))
-        names, widths = shortened(metrics, names, width - swatch - _GAP), [width] * len(named)
-    lines = legend_lines(widths, room)
-    count, start = min(len(lines), most_lines), (room - sum(widths[entry] for entry in lines[0])) / 2
-    for index, entries in enumerate(lines[:count]):
-        left, top = start, size.height() - (count - index) * line
-        if index == count - 1 and len(lines) > count:
-            rest = _("and {count} more").format(count=len(named) - entries[0])
-            painter.setPen(PAPER.colour("ink"))
-            painter.drawText(QRectF(0, top, size.width(), line), CENTRED, rest)
-            break
-        for entry in entries:
-            sample_start = left + swatch - 5 - PAPER.swatch_length(named[entry])
-            PAPER.paint_swatch(painter, named[entry], QPointF(sample_start, top + line / 2))
-            painter.setPen(PAPER.colour("ink"))
-            painter.drawText(QRectF(left + swatch, top, size.width(), line), _LEFT, names[entry])
-            left += widths[entry]
-    return count * line + 3
+def _paint_plot(painter: QPainter, figure: Figure, size: QSize, corner: Corner | None, look: Look) -> None:
+    plot, view = figure.plot, figure.view or figure.plot.whole
+    legend = figure.legend and LegendPainting(painter, figure.legend, look)
+    if legend and not corner:
+        size -= QSize(0, legend.below(size))
+    frame = plot_frame(plot, view, size, look)
+    if plot.is_square:
+        excess = round(frame.area.width() - frame.area.height())
+        frame = plot_frame(plot, view, size - QSize(max(excess, 0), max(-excess, 0)), look)
+        painter.translate(max(excess, 0) / 2, max(-excess, 0) / 2)
+    _Painting(painter, replace(frame, has_grid=frame.has_grid and figure.style.grid), view, look).plot(figure)
+    if legend and corner:
+        legend.inside(frame.area, corner)
 
 
 class _Painting:
-    def __init__(self, painter: QPainter, frame: Frame, view: View) -> None:
+    def __init__(self, painter: QPainter, frame: Frame, view: View, look: Look) -> None:
+        self._look = look
         self._painter, self._frame, self._area, self._view = painter, frame, frame.area, view
 
     def _pixels(self, x: Numbers, y: Numbers) -> tuple[Numbers, Numbers]:
@@ -107,13 +96,13 @@ class _Painting:
         for region in plot.regions:
             (left, right), (bottom, top) = plot.corners(region)
             shaded = QRectF(self._point(left, top), self._point(right, bottom))
-            self._painter.fillRect(shaded.intersected(self._area), PAPER.shade(region))
+            self._painter.fillRect(shaded.intersected(self._area), self._look.shade(region))
         self._lines()
         for series in sorted(plot.series, key=lambda one: one.style != "band"):
             self._series(series, *self._pixels(*plot.places(series)))
         for series in plot.series:  # over all lines, which would hide them
             marks = marks_along(series.pattern, *self._pixels(*plot.places(series)), self._area)
-            PAPER.paint_marks(self._painter, series, marks)
+            self._look.paint_marks(self._painter, series, marks)
         self._painter.setBrush(Qt.BrushStyle.NoBrush)
         self._texts()
         flags = CENTRED | Qt.TextFlag.TextWordWrap
@@ -127,7 +116,7 @@ class _Painting:
         def cell_rect(row: int, column: int) -> QRectF:
             return QRectF(self._point(column, row), self._point(column + 1, row + 1))
 
-        pixels = shades(figure.heat, columns, rows, self._area, PAPER)
+        pixels = shades(figure.heat, columns, rows, self._area, self._look)
         if pixels.shape[:2] == (len(rows), len(columns)) and max(pixels.shape) <= _MOST_DRAWN_CELLS:
             for down, across in np.argwhere((pixels < 255).any(axis=2)).tolist():
                 shade = QColor(*pixels[down, across].tolist())
@@ -137,21 +126,21 @@ class _Painting:
             (height, width, _colours), data = pixels.shape, pixels.tobytes()
             image = QImage(data, width, height, 3 * width, QImage.Format.Format_RGB888)
             painter.drawImage(self._area, image.copy())
-        painter.setPen(PAPER.colour("guide"))
+        painter.setPen(self._look.colour("guide"))
         painter.drawRect(self._area)
         self._texts()
-        paint_numbers(painter, figure.heat, columns, rows, cell_rect, PAPER)
+        paint_numbers(painter, figure.heat, columns, rows, cell_rect, self._look)
 
     def _lines(self) -> None:
         painter, frame, area = self._painter, self._frame, self._area
-        painter.setPen(PAPER.colour("line" if frame.has_grid else "guide"))
+        painter.setPen(self._look.colour("line" if frame.has_grid else "ink"))
         for place, _text in frame.x.ticks:
             x = self._point(place, 0).x()
             painter.drawLine(QLineF(x, area.bottom(), x, area.top() if frame.has_grid else area.bottom() + 3))
         for place, _text in frame.y.ticks:
             y = self._point(0, place).y()
             painter.drawLine(QLineF(area.left(), y, area.right() if frame.has_grid else area.left() - 3, y))
-        painter.setPen(PAPER.colour("guide"))
+        painter.setPen(self._look.colour("ink"))
         for side, end in ((frame.x, area.bottomRight()), (frame.y, area.topLeft())):
             if side.has_line:
                 painter.drawLine(area.bottomLeft(), end)
@@ -159,26 +148,27 @@ class _Painting:
     def _texts(self) -> None:
         painter, frame, area = self._painter, self._frame, self._area
         line, height = painter.fontMetrics().height(), frame.size.height()
-        painter.setPen(PAPER.colour("muted"))
+        painter.setPen(self._look.colour("muted"))
         for place, text in frame.y.ticks:
             box = QRectF(0, self._point(0, place).y() - line / 2, area.left() - 5, line)
-            painter.drawText(box, _LEFT | Qt.AlignmentFlag.AlignRight, text)
+            painter.drawText(box, FROM_LEFT | Qt.AlignmentFlag.AlignRight, text)
         x_ticks = [(self._point(place, 0).x(), text) for place, text in frame.x.ticks]
         label_top, ticks_top = (0, line) if frame.is_matrix else (height - line, area.bottom() + 4)
         if not frame.has_upright_names:
             for x, text in x_ticks:
-                painter.drawText(QRectF(x - 1, ticks_top, 2, line), CENTRED, text)
-        painter.drawText(QRectF(frame.x.label_start, label_top, 1, line), _LEFT, frame.x.label)
+                for index, part in enumerate(text.split("\n")):
+                    painter.drawText(QRectF(x - 1, ticks_top + index * line, 2, line), CENTRED, part)
+        painter.drawText(QRectF(frame.x.label_start, label_top, 1, line), FROM_LEFT, frame.x.label)
         painter.save()
         painter.rotate(-90)
-        painter.drawText(QRectF(frame.y.label_start - height, 0, 1, line), _LEFT, frame.y.label)
+        painter.drawText(QRectF(frame.y.label_start - height, 0, 1, line), FROM_LEFT, frame.y.label)
         if frame.has_upright_names:
             for x, text in x_ticks:
-                painter.drawText(QRectF(4 - area.top(), x - line / 2, 1, line), _LEFT, text)
+                painter.drawText(QRectF(4 - area.top(), x - line / 2, 1, line), FROM_LEFT, text)
         painter.restore()
 
     def _series(self, series: Series, x: Numbers, y: Numbers) -> None:
-        painter, pen, known = self._painter, PAPER.pen(series), np.isfinite(x) & np.isfinite(y)
+        painter, pen, known = self._painter, self._look.pen(series), np.isfinite(x) & np.isfinite(y)
         if not known.any():
             return
         # Not every program that opens an SVG honours a clip, so there is one only where it is needed.
@@ -187,7 +177,7 @@ class _Painting:
         painter.save()
         if not all(map(room.contains, corners)):
             painter.setClipRect(room)
-        if fill := PAPER.fill(series):
+        if fill := self._look.fill(series):
             outline = pg.arrayToQPath(x[known], y[known])
             if series.style == "filled":
                 for end in x[known][[-1, 0]]:
@@ -203,12 +193,12 @@ class _Painting:
         painter.restore()
 
     def _marker(self, marker: Marker, point: QPointF) -> None:
-        painter, area, pen = self._painter, self._area, PAPER.marker_pen(marker)
+        painter, area, pen = self._painter, self._area, self._look.marker_pen(marker)
         if marker.y is None:
             painter.setPen(pen)
             painter.drawLine(QLineF(point.x(), area.top(), point.x(), area.bottom()))
         elif area.adjusted(-1, -1, 1, 1).contains(point):
-            painter.setPen(QPen(PAPER.colour("card"), 1.5))
+            painter.setPen(QPen(self._look.colour("card"), 1.5))
             painter.setBrush(pen.color())
             painter.drawEllipse(point, pen.widthF() / 2, pen.widthF() / 2)
         else:

@@ -17,6 +17,7 @@ from evalgui.gui.panels.classes.coverage import CoveragePanel
 from evalgui.gui.panels.classes.overview_panel import AllClassesTab
 from evalgui.gui.panels.comparison.models_tab import ModelsPanel
 from evalgui.gui.panels.curves_tab import CurvesPanel
+from evalgui.gui.panels.dot_plot_page import DotPlotPanel
 from evalgui.gui.panels.panel import Panel
 from evalgui.gui.panels.pins import PinsPanel
 from evalgui.gui.panels.planning.plan_page import SampleSizePanel
@@ -69,6 +70,7 @@ TABS = (
             ThenAndNowPanel: "projects#new-data",
             FoldsPanel: "rows-in-use#stacked-rows-and-folds",
             AllClassesTab: _CLASSES,
+            DotPlotPanel: "reports#the-dot-plot",
         },
     ),
     Tab(

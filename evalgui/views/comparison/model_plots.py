@@ -11,7 +11,15 @@ from evalgui.core.curves import WHOLE, Curve, View
 from evalgui.messages import N_, _
 from evalgui.progress import Progress, unwatched
 from evalgui.views import curve_plots
-from evalgui.views.curve_plots import AREA_OF, ToPixels, area_label, chance_line, curve_axes, curve_series
+from evalgui.views.curve_plots import (
+    AREA_OF,
+    ToPixels,
+    area_label,
+    chance_line,
+    curve_axes,
+    curve_series,
+    target_entry,
+)
 from evalgui.views.own_rows import size_entry
 from evalgui.views.plot import Figure, Plot
 
@@ -51,6 +59,7 @@ def among_others(
             "thin",
             analysis.title_of(name),
             names.index(name) or names.index(active),
+            target_entry(analysis, name, kind),
         )
         for name, other in model_curves(analysis, kind, view, progress).items()
         if name != active
@@ -80,7 +89,11 @@ def overlay_plot(
         if name in curves and name not in hidden:
             size = "".join(f", n = {entry.text}" for entry in size_entry(analysis, name))
             legend = f"{analysis.title_of(name)} ({area_label(target, area)}{size})"
-            lines.append(curve_series(curves[name], kind, colour, "line", legend, pattern=colour))
+            lines.append(
+                curve_series(
+                    curves[name], kind, colour, "line", legend, colour, target_entry(analysis, name, kind)
+                )
+            )
             if name != undotted:
                 dots += curve_plots.threshold_dot(analysis.outcome_of(name), kind, colour)
     return replace(plot, series=(*lines, *dots))

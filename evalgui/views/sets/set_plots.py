@@ -1,10 +1,13 @@
 """The curves of all sets on one plot. A set keeps its colour and its dashes on each."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from evalgui.analysis.assessment import Assessment
+from evalgui.analysis.estimate import area_estimate
+from evalgui.analysis.figure_style import curve_key
 from evalgui.analysis.segments.judged_sets import JudgedSet
 from evalgui.analysis.subject import CurveKind
 from evalgui.analysis.subsets.partition import shown_name
@@ -17,8 +20,14 @@ from evalgui.views.curve_plots import (
     curve_axes,
     curve_series,
     threshold_dot,
+    with_area_interval,
 )
-from evalgui.views.plot import Plot, Series
+from evalgui.views.plot import LegendEntry, Plot, Series
+
+
+def _entry(one: JudgedSet) -> LegendEntry:
+    column = None if one.is_second_file else one.analysis.choices.sets.column
+    return LegendEntry(shown_name(one.name), curve_key(column, one.name))
 
 
 def curves_plot(sets: Sequence[JudgedSet], name: str, kind: CurveKind) -> Plot:
@@ -29,7 +38,11 @@ def curves_plot(sets: Sequence[JudgedSet], name: str, kind: CurveKind) -> Plot:
         target = one.analysis.targets[name]
         if not target.why_undefined(area):
             legend = f"{shown_name(one.name)} ({area_label(target, area)})"
-            lines.append(curve_series(target.curve(kind), kind, colour, "line", legend, pattern=colour))
+            estimate = area_estimate(target, area)
+            if kind == "roc":  # the table of sets has found this interval already
+                estimate = with_area_interval(estimate, one.analysis, name)
+            entry = replace(_entry(one), area=estimate)
+            lines.append(curve_series(target.curve(kind), kind, colour, "line", legend, colour, entry))
             dots += threshold_dot(one.analysis.outcome_of(name), kind, colour)
     return Plot(*curve_axes(kind), (*lines, *dots))
 
@@ -40,7 +53,17 @@ def calibration_plot(sets: Sequence[JudgedSet], assessments: Mapping[str, Assess
     for colour, one in enumerate(sets):
         if one.name in assessments:
             points = bin_points(assessments[one.name], "count")
-            series.append(Series(points.x, points.y, colour, "thin", shown_name(one.name), pattern=colour))
+            series.append(
+                Series(
+                    points.x,
+                    points.y,
+                    colour,
+                    "thin",
+                    shown_name(one.name),
+                    pattern=colour,
+                    entry=_entry(one),
+                )
+            )
             series.append(Series(points.x, points.y, colour, "dots", meaning=_("observed")))
             reach = max(reach, float(np.nanmax([points.x, points.y])))
     top = min(1.1 * reach, 1.0) or 1.0
