@@ -38,7 +38,6 @@ class FigureStyle:
     grid: bool = True
     font: Literal["sans", "serif"] = "sans"
     text_size: int = 8  # points
-    dot_plot: bool = False  # reports have one
     dot_axis: Literal["auto", "linear", "log"] = "auto"
     names: tuple[CurveName, ...] = ()
     # These are of saved figures. A report lays out its own.

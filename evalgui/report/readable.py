@@ -11,6 +11,7 @@ from evalgui.report.chapters.record import methods, record, short_record
 from evalgui.report.parts import Report, Section
 from evalgui.report.sections import SECTIONS, asked_for, chosen_sections, section_keys
 from evalgui.views import wording
+from evalgui.views.paper_figures import for_paper
 from evalgui.views.plot import Figure, HeatFigure
 from evalgui.views.sets.captions import captioned
 
@@ -32,6 +33,8 @@ def results(
                 found.append(replace(section, rank=keys.index(kind.key)))
     found += example_rows(analysis, include_rows, stage(progress, 0.9, 1))
     found = [_with_set_named(one, analysis) for one in found if one.parts]
+    if with_figures:
+        found = [_with_figures_styled(one, analysis) for one in found]
     name, title = analysis.basis.table.name, analysis.choices.report.title.strip()
     about = [
         name if title else "",
@@ -57,6 +60,13 @@ def whole_report(
     sections.append(Section(_("Record"), [facts], sheet=_("Record")))
     opening = [*report.lead, *rows_sentence(analysis)]
     return replace(report, lead=opening, sections=sections, doubts=doubts, is_one_page=is_one_page)
+
+
+def _with_figures_styled(section: Section, analysis: Analysis) -> Section:
+    parts = [
+        for_paper(one, analysis) if isinstance(one, Figure | HeatFigure) else one for one in section.parts
+    ]
+    return replace(section, parts=parts)
 
 
 def _with_set_named(section: Section, analysis: Analysis) -> Section:

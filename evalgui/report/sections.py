@@ -26,6 +26,7 @@ from evalgui.report.chapters import (
     uncertainty,
 )
 from evalgui.report.parts import Section
+from evalgui.views.dot_plot import can_draw_dots
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,7 @@ SECTIONS = {kind.key: kind for kind in (
     SectionKind("scores", N_("Distribution of the scores"), results.score_sections,
                 lambda analysis: analysis.target and analysis.target.has_scores,
                 needs_labels=False, is_drawn=True),
+    SectionKind("dot-plot", N_("Dot plot"), results.dot_sections, can_draw_dots, is_drawn=True),
     SectionKind("other-models", N_("Results for each other model"), results.rival_sections,
                 results.rivals, needs_labels=False),
     SectionKind("then-and-now", N_("Then and now"), refresh.sections, then_and_now, needs_labels=False),
@@ -105,7 +107,7 @@ READY_CHOICES = {
     "paper": ReadyChoice(N_("A paper"), _all_but("other-models", "threshold-tests", "gains")),
     "everything": ReadyChoice(N_("Everything"), _all_but()),
 }
-_OF_FIELD = {"medicine": ("paper",), "credit": _all_but("other-models", "threshold-tests")}
+_OF_FIELD = {"medicine": ("paper",), "credit": _all_but("dot-plot", "other-models", "threshold-tests")}
 
 
 def asked_for(keys: tuple[str, ...]) -> tuple[str, ...]:

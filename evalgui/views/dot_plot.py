@@ -15,7 +15,7 @@ from evalgui.core.score_axis import ScoreAxis, suitable_scale
 from evalgui.messages import _
 from evalgui.predictions.segments.grouping import segments_of_table
 from evalgui.progress import Progress, in_stages, stage, unwatched
-from evalgui.views.plot import Axis, Figure, LegendEntry, Plot, Series
+from evalgui.views.plot import Axis, Colour, Figure, LegendEntry, Plot, Series
 from evalgui.views.score_plots import score_axis
 from evalgui.views.sides import sides_of
 from evalgui.views.wording import comparison_text
@@ -65,7 +65,7 @@ def dots_of(analysis: Analysis, progress: Progress = unwatched) -> Dots:
         scores, median = spaced_scores(subject.scores[members], weights, min(size, MOST_DOTS))
         is_thinned |= size > MOST_DOTS
         heights = axis.position(scores)
-        colour = "positive" if subject.actual[members.argmax()] else "negative"
+        colour: Colour = "positive" if subject.actual[members.argmax()] else "negative"
         across = place + _spread(heights, len(groups))
         swarms.append(Series(across, heights, colour, "dots", meaning=group.name, width=_DIAMETER))
         medians += [(place + side * _MEDIAN_WIDTH / 2, axis.position(median)) for side in (-1, 1, math.nan)]
@@ -102,7 +102,7 @@ def spaced_scores(scores: Floats, weights: Floats | None, count: int) -> tuple[F
         ordered, ends = scores[order], weights[order].cumsum()
     picked = ordered[ends.searchsorted((np.arange(count) + 0.5) / count * ends[-1])]
     picked[[0, -1]] = ordered[[0, -1]]
-    low, high = (float(ordered[ends.searchsorted(ends[-1] / 2, side)]) for side in ("left", "right"))  # type: ignore[call-overload]
+    low, high = (float(ordered[ends.searchsorted(ends[-1] / 2, side)]) for side in ("left", "right"))
     return picked, low / 2 + high / 2
 
 

@@ -10,10 +10,9 @@ from evalgui.analysis.estimate import Estimate
 from evalgui.analysis.figure_style import FigureStyle, curve_key
 from evalgui.analysis.number_text import DOUBT, percent_text
 from evalgui.analysis.quantities import short_name_of
-from evalgui.messages import N_, _
+from evalgui.messages import N_, _, field
 from evalgui.progress import Progress, in_stages, unwatched
 from evalgui.views.curve_plots import with_area_interval
-from evalgui.views.fields import current_field
 from evalgui.views.grid import brief_doubt_legend
 from evalgui.views.plot import Axis, Figure, HeatFigure, Legend, LegendEntry, Plot, Series
 
@@ -86,7 +85,7 @@ def _name(series: Series, choices: Choices) -> str:
 
 
 def _axis(axis: Axis, style: FigureStyle) -> Axis:
-    is_medical = style.axes == "sensitivity" or (style.axes == "auto" and current_field().key == "medicine")
+    is_medical = style.axes == "sensitivity" or (style.axes == "auto" and field() == "medicine")
     return replace(axis, label=_(_MEDICAL_AXES[axis.metric])) if axis.metric and is_medical else axis
 
 

@@ -36,7 +36,7 @@ class DotPlotPanel(Panel):
         super().__init__(view)
         self._dots: Dots | None = None
         self._plot = LegendPlot(_("Dot plot"), "dot_plot")
-        Dragging(self._plot, self.session, lambda _x, y: self._dots and self._dots.axis.threshold(y))
+        Dragging(self._plot, self.session, lambda _x, y: self._dots.axis.threshold(y) if self._dots else None)
         self._plot.setCursor(Qt.CursorShape.SplitVCursor)
         self._scale = Choice(_("Score axis"), self._choose_scale, objectName="dot_axis")
         heading = row(self._plot.legend, STRETCH, self._scale)

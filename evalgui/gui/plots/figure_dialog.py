@@ -54,7 +54,6 @@ _PAGES = {
         "axes": N_("Names of the axes"),
         "grid": N_("Show the grid"),
         "thresholds": N_("Mark thresholds on the curves"),
-        "dot_plot": N_("Put a dot plot in reports"),
     },
 }
 _OFFERS = {
@@ -105,7 +104,8 @@ class FigureDialog(Dialog):
             pages.addTab(scrolling(column(form(*boxes), STRETCH, margins=(8, 8))), _("Names"))
         pages.setMinimumWidth(390)
         self._status = Label(role="muted", objectName="figure_status")
-        self._preview = QLabel(objectName="figure_preview")
+        self._preview = QLabel()
+        self._preview.setObjectName("figure_preview")
         self._preview.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._preview.setFixedSize(*_PREVIEW)
         hint = _("Keep these choices for reports and other figures, without saving this one")

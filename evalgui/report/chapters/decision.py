@@ -125,7 +125,7 @@ def curve_figures(analysis: Analysis, progress: Progress) -> Iterator[Part]:
             title = f"{_(CURVE_NAMES[kind])} · {area_label(target, area)} · {analysis.title_of(target.name)}"
             markers = curve_markers(outcome, kind) if outcome else ()
             yield Figure(title, with_band(plot, bands.get(kind)), markers)
-    if outcome:
+    if outcome and analysis.choices.figures.thresholds:
         yield _("The black dots mark the threshold; dashed curves show chance.")
 
 
@@ -137,9 +137,14 @@ def score_figures(analysis: Analysis) -> Iterator[Part]:
     plot = histogram_plot(analysis, axis, as_counts=False)
     markers = score_markers(outcome, axis) if outcome else ()
     yield Figure(_("Scores by actual class, each class scaled to its own size"), plot, markers)
+    is_grey = analysis.choices.figures.lines == "grey"
     if outcome:
         yield _("The black line marks the threshold.")
-        if outcome.review:
-            yield _("Purple marks the threshold for review.")
-    if plot.regions:
+    if outcome and outcome.review and is_grey:
+        yield _("The grey line marks the threshold for review.")
+    elif outcome and outcome.review:
+        yield _("Purple marks the threshold for review.")
+    if plot.regions and is_grey:
+        yield _("Shading marks where the goal's requirements are met.")
+    elif plot.regions:
         yield _("Green marks where the goal's requirements are met.")

@@ -12,6 +12,7 @@ from evalgui.report.chapters.decision import curve_figures, decision_parts, metr
 from evalgui.report.chapters.lead import lead
 from evalgui.report.parts import Part, Section
 from evalgui.views import threshold_tables
+from evalgui.views.dot_plot import dot_figure, dots_of
 
 
 def note_sections(analysis: Analysis, progress: Progress) -> list[Section]:
@@ -52,6 +53,10 @@ def main_sections(analysis: Analysis, progress: Progress) -> list[Section]:
 
 def metric_sections(analysis: Analysis, progress: Progress) -> list[Section]:
     return [_section(analysis, name, _metrics(analysis, name)) for name in judged(analysis)]
+
+
+def dot_sections(analysis: Analysis, progress: Progress) -> list[Section]:
+    return [Section(_("Curves"), [dot_figure(analysis, dots_of(analysis, progress))])]
 
 
 def rival_sections(analysis: Analysis, progress: Progress) -> list[Section]:
