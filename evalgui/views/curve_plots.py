@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from evalgui.analysis.analysis import Analysis
-from evalgui.analysis.estimate import Estimate, area_estimate, validated_text
+from evalgui.analysis.estimate import Estimate, area_estimate, validated_estimates, validated_text
 from evalgui.analysis.figure_style import curve_key
 from evalgui.analysis.number_text import area_text, value_text
 from evalgui.analysis.outcome import Outcome
@@ -50,7 +50,8 @@ def target_entry(analysis: Analysis, name: str, kind: CurveKind) -> LegendEntry:
     key = curve_key(rows.roles.labels[0] if rows.task == "multiclass" and rows.roles.labels else None, name)
     size = "".join(entry.text for entry in size_entry(analysis, name))
     area = area_estimate(analysis.targets[name], AREA_OF[kind])
-    return LegendEntry(name, "" if rows.task == "binary" else key, area, name, size)
+    validated = tuple(validated_estimates(analysis.targets[name])) if kind == "roc" else ()
+    return LegendEntry(name, "" if rows.task == "binary" else key, area, name, size, validated)
 
 
 def with_area_interval(

@@ -8,7 +8,7 @@ from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.estimate import Estimate
 from evalgui.analysis.figure_style import FigureStyle, curve_key
-from evalgui.analysis.number_text import DOUBT, percent_text
+from evalgui.analysis.number_text import DOUBT, UNDEFINED, percent_text
 from evalgui.analysis.quantities import short_name_of
 from evalgui.messages import N_, _, field
 from evalgui.progress import Progress, in_stages, unwatched
@@ -117,8 +117,14 @@ def _legend(series: list[Series], choices: Choices) -> Legend | None:
         columns[header] = [_area_text(area, style) if area else "" for area in areas]
     columns = {header: texts for header, texts in columns.items() if any(texts)}
     rows = [(one, tuple(texts[index] for texts in columns.values())) for index, one in enumerate(named)]
-    note = brief_doubt_legend() if any(area.doubt for area in ranged) else ""
-    return Legend(tuple(columns), rows, note) if rows else None
+    notes = [
+        _("{name}: cross-validated {auc}").format(name=one.name, auc=_area_text(validated, style))
+        for one in named
+        for validated in _entry(one).validated
+        if first
+    ]
+    notes += [brief_doubt_legend()] if any(area.doubt for area in ranged) else []
+    return Legend(tuple(columns), rows, tuple(notes)) if rows else None
 
 
 def _area_text(area: Estimate, style: FigureStyle) -> str:
@@ -127,6 +133,8 @@ def _area_text(area: Estimate, style: FigureStyle) -> str:
         texts = [f"{value:.{places}f}" for places in range(style.places, 5)]
         return next((one for one in texts if float(one) < 1), texts[0] if value >= 1 else texts[-1])
 
+    if area.reason:
+        return UNDEFINED
     if area.limits is None or style.areas != "interval":
         return text(area.value)
     low, high = area.limits

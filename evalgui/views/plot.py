@@ -36,6 +36,7 @@ class LegendEntry:
     area: Estimate | None = None
     target: str | None = None  # of the analysis in view, if the area's interval is still to be found
     rows: str = ""  # how many, where that is worth saying
+    validated: tuple[Estimate, ...] = ()  # what must stand beside the AUC of a fit on its own rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -175,11 +176,11 @@ class Legend:
 
     headers: tuple[str, ...]
     rows: Sequence[tuple[Series, tuple[str, ...]]]
-    note: str = ""
+    notes: tuple[str, ...] = ()
 
     @property
     def further_lines(self) -> int:
-        return bool(self.headers) + bool(self.note)
+        return bool(self.headers) + len(self.notes)
 
     def widths(self, measure: Callable[[str], float], gap: float) -> list[float]:
         """Return where each column starts, counted from the start of the names, and then the whole width."""
@@ -188,7 +189,7 @@ class Legend:
         # A name with no numbers may run on beneath the headers.
         return [
             *starts,
-            max(end - gap, measure(self.note), *(measure(one.name) for one, _cells in self.rows)),
+            max(end - gap, *map(measure, self.notes), *(measure(one.name) for one, _cells in self.rows)),
         ]
 
 

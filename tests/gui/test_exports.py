@@ -42,7 +42,7 @@ def rows_of(path):
 def test_a_png_has_the_chosen_size_and_is_white_in_the_dark_theme(at_payments):
     user = at_payments
     user.window.set_preference("theme", "dark")
-    image = QImage(str(saved_figure(user, "roc_plot", "roc.png", width=127, height=100, resolution=200)))
+    image = QImage(str(saved_figure(user, "roc_plot", "roc.png", width=127, height=100, dpi=200)))
     assert (image.width(), image.height(), image.dotsPerMeterX()) == (1000, 787, 7874)
     colours = [image.pixelColor(x, y).name() for x in range(0, 1000, 5) for y in range(0, 787, 5)]
     assert colours.count("#ffffff") > 0.8 * len(colours)

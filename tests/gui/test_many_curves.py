@@ -22,6 +22,7 @@ from evalgui.gui.widgets.short_names import shortened
 from evalgui.report.formats import save_report
 from evalgui.report.paper import suitable_paper
 from evalgui.views.heat import Heat
+from evalgui.views.paper_figures import for_paper
 from evalgui.views.plot import Series
 from tests.examples import ANIMALS, PAYMENTS, POSTS
 
@@ -124,6 +125,7 @@ def test_the_models_tab_and_its_figure_name_all_twenty(at_twenty):
     user = at_twenty
     user.tab("Models")
     legend, figure = user["models_legend"], user["models_roc_plot"].figure()
+    figure = for_paper(figure, user.window.session.analysis)
     assert len({legend.item(index).text() for index in range(legend.count())}) == 20
     texts = "".join(ElementTree.fromstring(as_svg(figure, suitable_paper(figure))).itertext())
     assert all(name in texts for name in MODELS)

@@ -15,8 +15,7 @@ from evalgui.core.curves import LogScale
 from evalgui.gui.plots.figure_files import as_svg
 from evalgui.gui.plots.legend import Legend
 from evalgui.gui.theme import colour
-from evalgui.progress import unwatched
-from evalgui.report.chapters.decision import curve_figures
+from evalgui.report.chapters.decision import score_figures
 from evalgui.report.paper import suitable_paper
 from evalgui.views.plot import Axis, Figure, Plot, Series
 from evalgui.views.plot_points import points_table
@@ -189,7 +188,7 @@ def test_a_skewed_marker_has_a_log_axis_in_the_window_and_in_a_report(user, writ
     values = np.append(np.geomspace(1, 1000, 99), 0)
     user.open(write("label,score\n" + "".join(f"{n % 2},{value}\n" for n, value in enumerate(values))))
     assert user["axis_choice"].currentText() == "Axis: logarithmic"
-    parts = curve_figures(user.window.session.analysis, unwatched)
+    parts = score_figures(user.window.session.analysis)
     histogram = [part for part in parts if isinstance(part, Figure)][-1]
     assert histogram.plot.x.ticks == user["score_plot"].plot.x.ticks
     assert {"0", "10", "100"} <= set(svg_texts(histogram))

@@ -57,7 +57,7 @@ def _group_names(metrics: QFontMetrics, axis: Axis, width: float, look: Look) ->
     ticks = axis.ticks or ()
     room = width / len(ticks) - 4
     if not look.is_paper:
-        return _shortened_ticks(metrics, [(place, text.replace("\n", ", ")) for place, text in ticks], room)
+        return _shortened_ticks(metrics, [(place, text.replace("\n", " · ")) for place, text in ticks], room)
     return [(place, "\n".join(wrapped(metrics, text, room, _MOST_NAME_LINES))) for place, text in ticks]
 
 

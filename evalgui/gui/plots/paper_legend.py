@@ -40,7 +40,7 @@ class LegendPainting:
         self._painter.setBrush(self._look.colour("card", 0.92))
         self._painter.drawRect(QRectF(left, top, width, height))
         self._column(range(len(legend.rows)), left + _PADDING, top + _PADDING / 2)
-        self._text(legend.note, left + _PADDING + self._sample, top + height - self._line - _PADDING / 2)
+        self._notes(legend.notes, left + _PADDING, top + height - _PADDING / 2)
 
     def below(self, size: QSize) -> int:
         """Paint along the bottom, on one line or else in columns, and return the height that this takes."""
@@ -56,18 +56,18 @@ class LegendPainting:
         needed = min(math.ceil(count / most_lines), room // narrowest)
         columns = int(min(max(room // (self._whole_width + _GAP), needed, 1), count))
         self._fit(room / columns - _GAP)
-        lines, notes = math.ceil(count / columns), [legend.note]
+        lines, notes = math.ceil(count / columns), [*legend.notes]
         if lines > most_lines:
-            lines = max(most_lines - (not legend.note), 1)
+            lines = max(most_lines - 1, 1)
             notes.insert(0, _("and {count} more").format(count=count - lines * columns))
-        columns, note = min(columns, math.ceil(count / lines)), "   ".join(filter(None, notes))
-        height = (lines + bool(legend.headers) + bool(note)) * line
+        columns = min(columns, math.ceil(count / lines))
+        height = (lines + bool(legend.headers) + len(notes)) * line
         step = self._whole_width + _GAP
         left = (room - columns * step) / 2
         for column in range(columns):
             entries = range(column * lines, min((column + 1) * lines, count))
             self._column(entries, left + column * step, size.height() - height)
-        self._text(note, left + self._sample, size.height() - line)
+        self._notes(notes, left, size.height())
         return height + 3
 
     @property
@@ -91,6 +91,10 @@ class LegendPainting:
             self._text(self._names[entry], left + self._sample, top)
             self._cells(cells, left, top)
             top += self._line
+
+    def _notes(self, notes: Sequence[str], left: float, bottom: float) -> None:
+        for index, note in enumerate(shortened(self._metrics, notes, self._width + 1)):
+            self._text(note, left + self._sample, bottom - (len(notes) - index) * self._line)
 
     def _cells(self, texts: Sequence[str], left: float, top: float) -> None:
         for start, text in zip(self._starts, texts, strict=True):

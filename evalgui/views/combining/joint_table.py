@@ -39,7 +39,10 @@ def joint_table(
     headers = [_("Rule"), *([] if "" in by_set else [_("Set")])]
     headers += [header for key in _RATES for header in (short_name_of(key), _("Interval"))]
     outcomes = [analysis.chosen.nearest_outcome(name) for name in markers]
-    cutoffs = (f"{one.target.name} {comparison_text(one.target, one.threshold)}" for one in outcomes)
+    cutoffs = (
+        f"{analysis.title_of(one.target.name)} {comparison_text(one.target, one.threshold)}"
+        for one in outcomes
+    )
     notes = [
         _("Each marker is positive at its own threshold: {thresholds}.").format(
             thresholds=listed(cutoffs, str)

@@ -65,7 +65,7 @@ def _test_headers(analysis: Analysis) -> list[str]:
 
 def _names(analysis: Analysis, pair: Pair) -> list[Entry]:
     shared = [count_entry(rows_of_pair(analysis, pair))] if analysis.predictions.has_own_rows else []
-    return [*map(Entry, pair), *shared]
+    return [*(Entry(analysis.title_of(name)) for name in pair), *shared]
 
 
 def area_table(analysis: Analysis, tests: Tests, key: str) -> Grid:

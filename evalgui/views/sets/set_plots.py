@@ -19,6 +19,7 @@ from evalgui.views.curve_plots import (
     chance_line,
     curve_axes,
     curve_series,
+    target_entry,
     threshold_dot,
     with_area_interval,
 )
@@ -38,10 +39,11 @@ def curves_plot(sets: Sequence[JudgedSet], name: str, kind: CurveKind) -> Plot:
         target = one.analysis.targets[name]
         if not target.why_undefined(area):
             legend = f"{shown_name(one.name)} ({area_label(target, area)})"
+            entry = target_entry(one.analysis, name, kind)
             estimate = area_estimate(target, area)
             if kind == "roc":  # the table of sets has found this interval already
                 estimate = with_area_interval(estimate, one.analysis, name)
-            entry = replace(_entry(one), area=estimate)
+            entry = replace(_entry(one), area=estimate, validated=entry.validated)
             lines.append(curve_series(target.curve(kind), kind, colour, "line", legend, colour, entry))
             dots += threshold_dot(one.analysis.outcome_of(name), kind, colour)
     return Plot(*curve_axes(kind), (*lines, *dots))

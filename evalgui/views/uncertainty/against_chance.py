@@ -43,7 +43,9 @@ def chance_parts(analysis: Analysis) -> Iterator[Grid]:
         if not auc.reason:
             method = Entry(str(auc.interval.method or "") if auc.interval else "")
             test = chance_entries(chance_test(target.subject, confidence), confidence)
-            rows.append([Entry(name), value_entry(auc), interval_entry(auc), *test, method])
+            rows.append(
+                [Entry(analysis.title_of(name)), value_entry(auc), interval_entry(auc), *test, method]
+            )
     if rows:
         first = _(TARGET_NAMES[analysis.predictions.task]), name_of("roc_auc"), _("Interval")
         yield Grid([*first, _("Standard error"), _("p against 0.5"), _("Interval method")], rows)
