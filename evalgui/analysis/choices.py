@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
 from evalgui.analysis.approval import Approval
@@ -291,6 +292,7 @@ class Choices:
         return None
 
 
+DEFAULT_CHOICES = Choices(FileSource(Path()))
 _AS_WRITTEN = ("raw", "probability")
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import TypeVar
 
 from evalgui.analysis.analysis import Analysis
-from evalgui.analysis.choices import Choices
+from evalgui.analysis.choices import DEFAULT_CHOICES, Choices
 from evalgui.analysis.estimate import Estimate
 from evalgui.analysis.figure_style import FigureStyle, curve_key
 from evalgui.analysis.number_text import DOUBT, UNDEFINED, percent_text
@@ -25,15 +25,17 @@ _MEDICAL_AXES = {
 _DASHES, _SHAPES = 4, 8  # patterns are numbered: dashes alone, then every shape with each of the dashes
 
 
-def for_paper(figure: AnyFigure, analysis: Analysis, progress: Progress = unwatched) -> AnyFigure:
-    if analysis.choices.figures.areas == "interval":
+def for_paper(figure: AnyFigure, analysis: Analysis | None, progress: Progress = unwatched) -> AnyFigure:
+    """A study's plan has figures, though no data is open."""
+    choices = analysis.choices if analysis else DEFAULT_CHOICES
+    if choices.figures.areas == "interval":
         figure = with_intervals(figure, analysis, progress)
-    return styled(figure, analysis.choices)
+    return styled(figure, choices)
 
 
-def with_intervals(figure: AnyFigure, analysis: Analysis, progress: Progress = unwatched) -> AnyFigure:
+def with_intervals(figure: AnyFigure, analysis: Analysis | None, progress: Progress = unwatched) -> AnyFigure:
     """This is the slow part, which no style changes."""
-    if not isinstance(figure, Figure):
+    if analysis is None or not isinstance(figure, Figure):
         return figure
     series = []
     for one, step in in_stages(figure.plot.series, progress):

@@ -2,18 +2,15 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass, replace
-from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from evalgui.analysis.choices import Choices
+from evalgui.analysis.choices import DEFAULT_CHOICES, Choices
 from evalgui.analysis.parsing import as_typed
 from evalgui.messages import InputError, listed, quoted
-from evalgui.tables.table import FileSource
 
 SWITCH = None  # what a flag takes if it has no value
-_DEFAULTS = Choices(FileSource(Path()))
 Given = Mapping[str, Any]  # by keyword, what the user typed or passed; a repeated flag has a tuple of texts
 Flag = tuple[str, object]  # a flag to print, with its value; True stands for a switch
 
@@ -81,7 +78,7 @@ class Option:
     def written(self, choices: Choices) -> list[object]:
         """Write the value as it is typed, once for each use of the flag. The default needs no flag."""
         value = self.value(choices)
-        if value is None or value == self.value(_DEFAULTS):
+        if value is None or value == self.value(DEFAULT_CHOICES):
             return []
         items = value if self.repeats and not self.joined_by else [value]
         return [typed for typed in map(self.write, items) if typed is not None]

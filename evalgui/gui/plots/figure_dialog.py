@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QPixmap
 from PySide6.QtWidgets import QCheckBox, QLabel, QLineEdit, QSpinBox, QWidget
 
-from evalgui.analysis.choices import Choices
+from evalgui.analysis.choices import DEFAULT_CHOICES, Choices
 from evalgui.analysis.figure_style import LIMITS, CurveName
 from evalgui.analysis.model_names import distinct_names
 from evalgui.gui.exporting import export, file_word
@@ -75,7 +75,7 @@ _OFFERS = {
 }
 
 
-def _save(figure: Drawing, choices: Choices, path: Path, progress: Progress) -> None:
+def _save(figure: Drawing, choices: Choices | None, path: Path, progress: Progress) -> None:
     content = _WRITERS[path.suffix.lower()](figure, saved_paper(figure))
     progress(1.0)
     with saving(path, choices) as file:
@@ -87,9 +87,10 @@ class FigureDialog(Dialog):
 
     def __init__(self, parent: QWidget, view: ViewState, figure: Drawing) -> None:
         super().__init__(parent, "figure_dialog", _("Save as a figure"), "reports#figures-and-tables")
-        assert view.session.analysis is not None
+        analysis = view.session.analysis
         self._view, self._figure, self._has_intervals = view, figure, False
-        self._choices, self._models = view.session.choices, [*view.session.analysis.targets]
+        self._choices = view.session.choices if analysis else DEFAULT_CHOICES
+        self._models = [*analysis.targets] if analysis else []
         self._fields: dict[str, QWidget] = {}
         self._curve_names: dict[str, QLineEdit] = {}
         self._model_names: dict[str, QLineEdit] = {}
@@ -116,8 +117,9 @@ class FigureDialog(Dialog):
         ]
         foot = row((self._status, 1), *self._buttons, button(_("Cancel"), self.reject))
         self.setLayout(column(row(pages, self._preview, spacing=16), foot, spacing=12, margins=(14, 12)))
+        self._buttons[0].setVisible(analysis is not None)  # without data there is no project to keep them
         jobs, channel = view.session.jobs, object()
-        jobs.run(channel, partial(with_intervals, figure, view.session.analysis), self._show_intervals)
+        jobs.run(channel, partial(with_intervals, figure, analysis), self._show_intervals)
         self.finished.connect(lambda: jobs.cancel(channel))
         self._show()
 
@@ -203,9 +205,10 @@ class FigureDialog(Dialog):
 
     def _finish(self) -> None:
         session, named = self._view.session, self._named()
-        choices = replace(session.choices, figures=named.figures, model_names=named.model_names)
-        if choices != session.choices:
-            session.commit(choices, _("Change the figures"))
+        if session.analysis:
+            choices = replace(session.choices, figures=named.figures, model_names=named.model_names)
+            if choices != session.choices:
+                session.commit(choices, _("Change the figures"))
         self.accept()
 
     def _copy(self) -> None:
@@ -213,7 +216,7 @@ class FigureDialog(Dialog):
         self._finish()
 
     def _ask_where(self) -> None:
-        writer = partial(_save, self._styled, self._view.session.choices)
+        writer = partial(_save, self._styled, self._choices if self._view.session.analysis else None)
         writers = dict.fromkeys([f".{self._choices.figures.file}", *_WRITERS], writer)
         if export(self, self._view, file_word(self._figure.title), writers):
             self._finish()

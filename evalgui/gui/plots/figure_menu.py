@@ -48,7 +48,7 @@ class FigureButton(SaveButton):
             QGuiApplication.clipboard().setImage(as_image(ready, saved_paper(ready)))
 
         session = view_of(self).session
-        if (figure := self._figure) and session.analysis:
+        if figure := self._figure:
             session.jobs.run("copy_figure", partial(for_paper, figure, session.analysis), copy)
 
     def _save(self) -> None:

@@ -1,6 +1,5 @@
 """The comparison of models in a report."""
 
-
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.comparison import pairs
 from evalgui.analysis.comparison.at_thresholds import rate_tests
@@ -21,7 +20,7 @@ from evalgui.views.curve_plots import AREA_OF
 def sections(analysis: Analysis, progress: Progress) -> list[Section]:
     tests = auc_tests(analysis, progress)
     parts: list[Part] = [
-        paragraph([verdict.verdict(analysis, tests), verdict.doubt(tests)]),
+        paragraph([verdict.verdict(analysis, tests), verdict.doubt(analysis, tests)]),
         model_tables.model_table(analysis),
         *(overlay_figure(analysis, kind, model_curves(analysis, kind)) for kind in AREA_OF),
     ]
@@ -97,4 +96,4 @@ def notices(analysis: Analysis) -> list[Message]:
         return []
     if reason := why_unpaired(analysis):
         return [reason]
-    return list(filter(None, [verdict.caveat(analysis), verdict.doubt(auc_tests(analysis))]))
+    return list(filter(None, [verdict.caveat(analysis), verdict.doubt(analysis, auc_tests(analysis))]))

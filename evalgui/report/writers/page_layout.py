@@ -85,7 +85,8 @@ def _rows_of(part: Part, has_room_beside: bool, tallest_figure: float) -> Iterat
             yield tuple(PageBlock("matrix" if one.shades else "table", one, one.is_narrow) for one in pieces)
     else:
         paper = suitable_paper(part)
-        paper = replace(paper, height=min(paper.height, tallest_figure))
+        if paper.height > tallest_figure:
+            paper = suitable_paper(part, height=tallest_figure)
         yield (PageBlock("figure", (part, paper), paper.width <= COLUMN_WIDTH),)
 
 

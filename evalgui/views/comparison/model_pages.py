@@ -67,7 +67,10 @@ def findings(analysis: Analysis, topic: Topic | None, progress: Progress = unwat
     share = 0.3 if topic not in (None, "auc") else 1.0
     tests = auc_tests(analysis, stage(progress, 0, share))
     found = verdict.verdict(analysis, tests)
-    sentences = found, verdict.doubt(tests) or (verdict.caveat(analysis) if found.code == "better" else None)
+    sentences = (
+        found,
+        verdict.doubt(analysis, tests) or (verdict.caveat(analysis) if found.code == "better" else None),
+    )
     table = _table_of(analysis, topic, stage(progress, share, 1)) if topic else None
     return Findings(paragraph(sentences), table)
 

@@ -68,11 +68,15 @@ def _names(analysis: Analysis, pair: Pair) -> list[Entry]:
     return [*(Entry(analysis.title_of(name)) for name in pair), *shared]
 
 
+def _titled(analysis: Analysis, tests: Tests) -> Tests:
+    return {(analysis.title_of(a), analysis.title_of(b)): test for (a, b), test in tests.items()}
+
+
 def area_table(analysis: Analysis, tests: Tests, key: str) -> Grid:
     """List the paired tests of the area with this key."""
     confidence = analysis.choices.uncertainty.confidence
     names = Grid(_test_headers(analysis), [_names(analysis, pair) for pair in tests])
-    return with_tests(names, tests, key, confidence)
+    return with_tests(names, _titled(analysis, tests), key, confidence)
 
 
 def _count(value: float, discord: Discord) -> Entry:
@@ -90,7 +94,7 @@ def rate_table(analysis: Analysis, discords: Discords, among: Among) -> Grid:
     )
     tests = {pair: one.test for pair, one in discords[among].items()}
     confidence = analysis.choices.uncertainty.confidence
-    return with_tests(counts, tests, TESTED_RATES[among], confidence, has_statistic=False)
+    return with_tests(counts, _titled(analysis, tests), TESTED_RATES[among], confidence, has_statistic=False)
 
 
 def disagreement_table(analysis: Analysis, discords: Discords) -> Grid:

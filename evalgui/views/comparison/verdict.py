@@ -154,12 +154,14 @@ def _of_two(test: Difference, confidence: float, words: dict[str, str]) -> Messa
     )
 
 
-def doubt(tests: Tests) -> Message | None:
+def doubt(analysis: Analysis, tests: Tests) -> Message | None:
     """Warn of a lead that rests on too few errors."""
     leaders = dict.fromkeys(_winner_first(pair, test)[0] for pair, test in tests.items() if test.doubt)
     if not leaders:
         return None
-    return Message(FEW_ERRORS.code, "{name}: {text}", name=listed(leaders), text=FEW_ERRORS)
+    return Message(
+        FEW_ERRORS.code, "{name}: {text}", name=listed(map(analysis.title_of, leaders)), text=FEW_ERRORS
+    )
 
 
 def caveat(analysis: Analysis) -> Message | None:
