@@ -19,6 +19,17 @@ _CLASS_SHARES = (0.5, 0.3, SHARE)
 _TABLE = table_of_arrays({"unused": [0]})[0]
 
 
+def subject_of(
+    actual: np.ndarray,
+    scores: np.ndarray,
+    weights: np.ndarray | None = None,
+    clusters: np.ndarray | None = None,
+) -> Subject:
+    roles = Roles(weight=None if weights is None else "weight", cluster=None if clusters is None else "id")
+    read = _TABLE, roles, "binary", ("0", "1"), actual, {"score": scores}, np.empty(0, int)
+    return Subject(Predictions(*read, weights=weights, clusters=clusters), 0, "score", False)
+
+
 @dataclass(frozen=True)
 class World:
     """Scores are unit normals, shifted by `separation` for positives."""
@@ -54,18 +65,8 @@ class World:
         actual = lots < SHARE
         scores = noise + self.separation * actual
         weights = self._weights(random, noise, actual)
-        predictions = Predictions(
-            _TABLE,
-            Roles(weight="weight" if self.has_weights else None, cluster="id" if self.has_clusters else None),
-            "binary",
-            ("0", "1"),
-            actual,
-            {"score": scores.round() if self.has_ties else scores},
-            np.empty(0, int),
-            weights=weights,
-            clusters=clusters,
-        )
-        return Target(Subject(predictions, 0, "score", False), COSTS, self.prevalence)
+        subject = subject_of(actual, scores.round() if self.has_ties else scores, weights, clusters)
+        return Target(subject, COSTS, self.prevalence)
 
     def classes(self, random: np.random.Generator, positives: int, **options: object) -> Analysis:
         """A file of three classes."""

@@ -117,7 +117,9 @@ class Choices:
 
     @property
     def parameters(self) -> Parameters:
-        return Parameters(self.beta, self.volume, self.uncertainty.confidence)
+        return Parameters(
+            self.beta, self.volume, self.uncertainty.confidence, self.uncertainty.exact_binomial
+        )
 
     @property
     def sources(self) -> list[Source]:

@@ -24,6 +24,7 @@ class Settings:
     bootstrap: int | None = None  # how many samples; None resamples nothing
     seed: int = 0
     partial: PartialRange | None = None
+    exact_binomial: bool = False
     is_unasked: bool = field(default=False, compare=False)  # the window has turned the bootstrap on
     is_declined: bool = field(default=False, compare=False)  # the user has turned it off
 

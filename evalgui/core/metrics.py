@@ -18,6 +18,7 @@ class Parameters:
     beta: float = 2.0
     volume: float | None = None  # cases a day
     confidence: float = 0.95  # of intervals and guarantees
+    is_exact: bool = False  # whether rates get exact binomial limits, in place of Wilson's
 
     def for_part_of_a_day(self, share: float) -> "Parameters":
         return replace(self, volume=self.volume and self.volume * share)

@@ -204,6 +204,8 @@ GROUPS: dict[str, list[Option]] = {
         Option("--partial-auc", "specificity=0.9:1", N_("or a range of recall"),
                "uncertainty.partial", uncertainty.parse_partial, write=uncertainty.partial_text,
                saved_as="partial"),
+        Option("--exact-binomial", SWITCH, N_("Clopper–Pearson limits for rates, in place of Wilson's"),
+               "uncertainty.exact_binomial", is_saved_if_used=True),
     ],
     N_("sets, such as training and validation rows"): [
         Option("--sets", "COL", N_("the column that says which set a row is in"),

@@ -8,7 +8,7 @@ import numpy as np
 
 from evalgui.analysis.subsets.partition import Members
 from evalgui.analysis.target import Target
-from evalgui.core.arrays import Floats, Integers, blocks_of
+from evalgui.core.arrays import Floats, Integers, blocks_of, ratio
 from evalgui.core.counts import CELLS, Counts
 from evalgui.core.uncertainty.cell_sums import CellSums, cell_numbers
 from evalgui.progress import Progress, in_stages
@@ -30,7 +30,9 @@ class SegmentCells:
         """The cells with the prevalence as a weight, since a segment's mix is estimated and not given."""
         cells, scale = self.cells, np.tile(self.scale, 2)
         products = cells.products and (cells.products * np.outer(scale, scale)).tolist()
-        return CellSums((cells.totals * scale).tolist(), (cells.squares * scale**2).tolist(), products, True)
+        totals, squares = (cells.totals * scale).tolist(), (cells.squares * scale**2).tolist()
+        (positive, negative), factor = cells.weight_ratios, float(ratio(*self.scale))
+        return CellSums(totals, squares, products, True, (positive * factor, float(ratio(negative, factor))))
 
 
 def count_segments(
@@ -58,8 +60,9 @@ def count_segments(
     squared = (squares if design.is_weighted else totals).reshape(size, 4).tolist()
     paid_in = (costs.reshape(size, 4) @ np.tile(scale, 2)).tolist() if target.costs else [math.nan] * size
     products = by_cluster.products(size).tolist() if by_cluster else [None] * size
+    ratios = subject.sample.weight_ratios if design.is_weighted else (0.0, 0.0)
     for own, square, cost, product in zip(sums, squared, paid_in, products, strict=True):
-        yield SegmentCells(CellSums(own, square, product, design.is_weighted), scale, cost)
+        yield SegmentCells(CellSums(own, square, product, design.is_weighted, ratios), scale, cost)
 
 
 def count_sharing(

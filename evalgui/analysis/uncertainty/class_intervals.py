@@ -9,7 +9,7 @@ from evalgui.analysis.overview import AT_THRESHOLD, Overview
 from evalgui.analysis.subject import Subject, design_of
 from evalgui.analysis.target import Target
 from evalgui.analysis.uncertainty.intervals import Intervals, area_intervals, rates_at, resampled_intervals
-from evalgui.core.arrays import Floats, ratio
+from evalgui.core.arrays import Booleans, Floats, ratio
 from evalgui.core.counts import CELLS, Counts
 from evalgui.core.metrics import METRICS
 from evalgui.core.uncertainty import interval
@@ -46,10 +46,16 @@ def _cells(overview: Overview, index: int) -> CellSums:
     if overview.is_multilabel:
         return cells_at(subject.sample, overview.analysis.nearest_outcome(subject.name).threshold)
     if subject.design.is_weighted or subject.design.clusters is not None:
-        own = subject.for_one_use()
-        return subject.memo("answers", lambda: cells_of(own.actual, overview.flagged_rows(index), own.design))
+        return subject.memo(
+            "answers", lambda: _answer_cells(subject.for_one_use(), overview.flagged_rows(index))
+        )
     totals = [overview.counts_of(index)[cell] for cell in CELLS]
     return CellSums(totals, totals)
+
+
+def _answer_cells(subject: Subject, flagged: Booleans) -> CellSums:
+    cells = cells_of(subject.actual, flagged, subject.design)
+    return replace(cells, weight_ratios=subject.sample.weight_ratios) if cells.is_weighted else cells
 
 
 def _as_in_table(overview: Overview, index: int) -> Target:

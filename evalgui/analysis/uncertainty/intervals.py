@@ -10,14 +10,18 @@ from evalgui.analysis.target import Target
 from evalgui.analysis.uncertainty.interval_sample import evidence_of, is_quick, sample_of
 from evalgui.analysis.uncertainty_settings import USUAL_SAMPLES, Settings
 from evalgui.core.coarse import area_bounds
+from evalgui.core.counts import CELLS
 from evalgui.core.metrics import Parameters
 from evalgui.core.ranking import Ranking
 from evalgui.core.uncertainty import bootstrap, delong, interval
+from evalgui.core.uncertainty.amounts import total_interval
 from evalgui.core.uncertainty.auc_interval import ChanceTest, against_chance, all_auc_intervals
-from evalgui.core.uncertainty.cell_sums import cells_at
+from evalgui.core.uncertainty.cell_sums import cell_numbers, cells_at
 from evalgui.core.uncertainty.interval import Interval
 from evalgui.core.uncertainty.partial import PartialRange, partial_auc
 from evalgui.core.uncertainty.rates import RateIntervals
+from evalgui.core.uncertainty.unseen import unseen_weights
+from evalgui.core.uncertainty.whole_draws import Plan
 from evalgui.messages import N_, Message
 from evalgui.progress import Progress, stage, unwatched
 from evalgui.tables.tally_table import NO_COST_INTERVAL
@@ -159,12 +163,38 @@ def resampled_intervals(
     if (plan := settings.plan) is None:
         keys = (key for key in bootstrap.RESAMPLED if key != "cost" or target.costs)
         return dict.fromkeys(keys, interval.NEEDS_BOOTSTRAP)
-    costs = {} if lacks_cost_spread(target) else target.costs
+    by_row = has_cost_column(target)
     sample, prevalence = evidence_of(target, progress)
+    costs, part = ({}, stage(progress, 0, 0.3)) if by_row else (target.costs, progress)
     found = bootstrap.threshold_intervals(
-        sample, target.ranking, threshold, prevalence, costs, parameters, plan, progress
+        sample, target.ranking, threshold, prevalence, costs, parameters, plan, part
     )
-    return found | {"cost": Interval(reason=NO_COST_INTERVAL)} if lacks_cost_spread(target) else found
+    if by_row:
+        found["cost"] = _cost_interval(target, threshold, parameters, plan, stage(progress, 0.3, 1))
+    return found
+
+
+def _cost_interval(
+    target: Target, threshold: float, parameters: Parameters, plan: Plan, progress: Progress
+) -> Interval:
+    """Give the interval of a total cost that has a column in it."""
+    if lacks_cost_spread(target):
+        return Interval(reason=NO_COST_INTERVAL)
+    (sample, prevalence), actual = evidence_of(target), target.subject.actual
+    if sample.fewest_cases < 2:
+        return interval.TOO_LITTLE
+    cell = cell_numbers(actual, target.ranking.flags(target.subject.scores, threshold))
+    prices = [target.costs.get(name, 0.0) for name in CELLS]
+    mix = (actual, prevalence) if prevalence else None
+    found = total_interval(np.choose(cell, prices), sample.design, plan, progress, mix)
+    # No sample fills an empty cell, so its rows may cost more than any sample shows.
+    cells = cells_at(sample, threshold)
+    priced = [index for index, name in enumerate(CELLS) if np.any(target.costs.get(name, 0.0))]
+    if not found.caveat and any(cells.cases(index) < bootstrap.FEW_TO_RESAMPLE for index in priced):
+        found = found._replace(caveat=interval.FEW_ERRORS)
+    if not found.caveat and set(priced) & set(unseen_weights(cells, parameters.confidence)):
+        found = found._replace(caveat=interval.UNEVEN_WEIGHTS)
+    return found._replace(caveat=found.caveat or sample.caveat)
 
 
 def outcome_intervals(outcome: Outcome, settings: Settings, progress: Progress = unwatched) -> Intervals:

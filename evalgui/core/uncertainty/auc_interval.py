@@ -8,6 +8,7 @@ from evalgui.core.uncertainty.delong import auc_intervals
 from evalgui.core.uncertainty.distributions import normal_quantile, student_tails
 from evalgui.core.uncertainty.interval import Interval
 from evalgui.core.uncertainty.sample import Sample
+from evalgui.core.uncertainty.unseen import unseen_of_classes, widened
 from evalgui.messages import Message
 
 # DeLong's interval held in simulation once the smaller class has this many cases' worth of misranking.
@@ -52,18 +53,24 @@ def newcombe_limits(auc: float, cases: list[float], z: float) -> tuple[float, fl
 def all_auc_intervals(sample: Sample, auc: float, variance: float, confidence: float) -> AucIntervals:
     """Recommend DeLong's interval where it holds, and else the outer limits of the logit and Newcombe's."""
     usual, logit = auc_intervals(sample, auc, variance, confidence)
+    misranked = sample.fewest_cases * min(auc, 1 - auc)
+    holds = auc in (0, 1) or not usual.exists or (misranked >= ENOUGH_MISRANKED and not usual.caveat)
+    found = usual if holds else _outer_limits(sample, auc, logit, confidence)
+    # An unseen row that scores like the other class is in order with half of that class.
+    lacking = zip(unseen_of_classes(sample, confidence), sample.ranking.classes, strict=True)
+    moved = (auc + (0.5 - auc) * weight / (rows.total + weight) for weight, rows in lacking)
+    return AucIntervals(widened(found, auc, moved), usual, logit)
+
+
+def _outer_limits(sample: Sample, auc: float, logit: Interval, confidence: float) -> Interval:
     cases = sample.fewest_cases
-    misranked = cases * min(auc, 1 - auc)
-    if auc in (0, 1) or not usual.exists or (misranked >= ENOUGH_MISRANKED and not usual.caveat):
-        return AucIntervals(usual, usual, logit)
     low, high = newcombe_limits(auc, sample.cases, normal_quantile(confidence))
     # Kish's size says little about a few clusters, or about a few rows that carry the weight.
     is_plain = not (sample.clusters or sample.has_uneven_weights)
     caveat = None if is_plain and cases >= _FEW_CASES - 1e-6 else sample.caveat
-    if misranked < 1:
+    if cases * min(auc, 1 - auc) < 1:
         caveat = interval.FEW_ERRORS
-    outer = Interval(min(low, logit.low), max(high, logit.high), interval.LOGIT_NEWCOMBE, caveat)
-    return AucIntervals(outer, usual, logit)
+    return Interval(min(low, logit.low), max(high, logit.high), interval.LOGIT_NEWCOMBE, caveat)
 
 
 def against_chance(

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from dataclasses import replace
 from statistics import NormalDist
 
 import numpy as np
@@ -20,6 +21,7 @@ from evalgui.core.uncertainty.partial import PartialRange
 from evalgui.core.uncertainty.rates import CLOSED_FORMS, FEW_IN_A_CELL, RateIntervals
 from evalgui.core.uncertainty.resampling import Resamples, as_one_sample, curve_cuts, cuts_at, resample
 from evalgui.core.uncertainty.sample import Sample
+from evalgui.core.uncertainty.unseen import unseen_of_classes, widened
 from evalgui.core.uncertainty.whole_draws import Plan
 from evalgui.messages import Message
 from evalgui.progress import Progress, stage, unwatched
@@ -158,7 +160,22 @@ def area_intervals(
     if span:
         value, limits = values["partial_auc"], (0, span.width)
         found["partial_auc"] = logit_interval(value, np.concatenate(partials), plan, cases, caveat, limits)
+    if not any(unseen := unseen_of_classes(sample, plan.confidence)):
+        return found
+    filled = _with_unseen_rows(as_one_sample(sample.ranking, cuts), *unseen)
+    for key, value in values.items():
+        part = span if key == "partial_auc" else None
+        areas = partial_auc_of(filled, part) if part else average_precision_of(filled, prevalence)
+        moved = (value + areas[1:] - areas[0]).tolist()
+        found[key] = widened(found[key], value, moved, (0, part.width if part else 1))
     return found
+
+
+def _with_unseen_rows(seen: Resamples, positives: float, negatives: float) -> Resamples:
+    """Give the file itself, and then with that weight of either class added, scoring like the other class."""
+    recall, fpr = seen.rates()
+    tp, fp = seen.tp + positives * fpr, seen.fp + negatives * recall
+    return Resamples(np.vstack([seen.tp, tp, seen.tp]), np.vstack([seen.fp, seen.fp, fp]))
 
 
 def threshold_intervals(
@@ -171,14 +188,16 @@ def threshold_intervals(
     plan: Plan,
     progress: Progress = unwatched,
 ) -> dict[str, Interval]:
-    """Bootstrap the metrics in `RESAMPLED`. `ranking` is the sample's, under the costs and prevalence."""
+    """Bootstrap the metrics in `RESAMPLED`. `ranking` is the sample's, under the costs and prevalence.
+
+    `costs` are one number for each cell; a cost from a column has its interval from `amounts`.
+    """
     cuts = cuts_at(ranking, np.array([ranking.turn(threshold)]))
     cells, seen = cells_at(sample, threshold, stage(progress, 0, 0.3)), ranking.counts(threshold)
-    resampled = resample(sample, cuts, plan, stage(progress, 0.3, 1), costs)
+    resampled = resample(sample, cuts, plan, stage(progress, 0.3, 1))
     batches = [drawn.counts(prevalence, float(seen.total), costs) for (drawn,) in resampled]
-    prices = {cell: cost * seen.total for cell, cost in costs.items() if not isinstance(cost, np.ndarray)}
-    known = prices if len(prices) == len(costs) else None
-    return metric_intervals(sample, cells, seen, batches, prevalence, parameters, plan, known)
+    prices = {cell: cost * seen.total for cell, cost in costs.items()}
+    return metric_intervals(sample, cells, seen, batches, prevalence, parameters, plan, prices)
 
 
 def metric_intervals(
@@ -192,18 +211,18 @@ def metric_intervals(
     prices: Mapping[Cell, float] | None = None,
 ) -> dict[str, Interval]:
     """Turn samples into intervals. Each of `batches` has three cuts, and the middle one is the decision."""
-    rates = RateIntervals(cells, prevalence, parameters)
+    rates = RateIntervals(cells, prevalence, replace(parameters, is_exact=False))
     thin = {cell for cell in range(4) if cells.cases(cell) < FEW_TO_RESAMPLE - 1e-6}
 
     def interval_of(key: str) -> Interval:
-        metric, can_widen = METRICS[key], key != "cost" or prices is not None
-        weak = {cell for cell in thin if not can_widen or cells.cases(cell) < FEW_IN_A_CELL - 1e-6}
+        metric = METRICS[key]
+        weak = {cell for cell in thin if cells.cases(cell) < FEW_IN_A_CELL - 1e-6}
         caveat = interval.FEW_ERRORS if weak & {FP, FN} else interval.FEW_ROWS if weak else sample.caveat
         value = float(metric(seen, parameters))
         samples = np.concatenate([metric(counts, parameters)[:, 1] for counts in batches])
         found = _percentile_interval(value, samples, plan, sample.fewest_cases, caveat)
         # Resampling never fills an empty cell, so where one is thin the Wilson limits widen the result.
-        if not (thin and can_widen and (wider := rates.combined(key, prices)).exists):
+        if not (thin and (wider := rates.combined(key, prices)).exists):
             return found
         if not found.exists:
             return wider._replace(caveat=caveat)
@@ -211,4 +230,5 @@ def metric_intervals(
         return Interval(low, high, interval.PERCENTILE_WIDENED, caveat)
 
     has_costs = isinstance(batches[0].cost, np.ndarray)
-    return {key: interval_of(key) for key in RESAMPLED if key != "cost" or has_costs}
+    keys = (key for key in RESAMPLED if key != "cost" or has_costs)
+    return {key: rates.with_unseen_rows(key, interval_of(key), prices) for key in keys}

@@ -20,6 +20,7 @@ class CellSums:
     squares: Sequence[float]  # of the rows' weights
     products: Sequence[Sequence[float]] | None = None  # of each cluster's totals in two cells, summed
     is_weighted: bool = False
+    weight_ratios: tuple[float, float] = (0.0, 0.0)  # those of the `Sample`
 
     def covariance(self, first: dict[int, float], second: dict[int, float]) -> float:
         """Give the covariance of two sums of cells, each given as its coefficients."""
@@ -55,7 +56,7 @@ def cells_at(sample: Sample, threshold: float, progress: Progress = unwatched) -
         ]
         products = [[float(a @ b) for b in sums] for a in sums]
     totals = [float(total) for total in (counts.tp, counts.fp, counts.fn, counts.tn)]
-    return CellSums(totals, [float(square) for square in squares], products, sample.design.is_weighted)
+    return CellSums(totals, [*map(float, squares)], products, sample.design.is_weighted, sample.weight_ratios)
 
 
 def cell_numbers(actual: Booleans, flagged: Booleans) -> Integers:

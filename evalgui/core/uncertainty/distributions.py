@@ -133,3 +133,20 @@ def highest_rate(k: float, n: float, risk: float) -> float:
         middle = (low + high) / 2
         low, high = (low, middle) if binomial_cdf(k, n, middle) <= risk else (middle, high)
     return high
+
+
+def exact_lower_limit(k: float, n: float, risk: float) -> float:
+    """The Clopper–Pearson lower limit of a rate seen k times in n. Neither needs to be whole."""
+    if k <= 0:
+        return 0.0
+    a, b = k, n - k + 1
+    target = math.log(risk * a) + math.lgamma(a) + math.lgamma(b) - math.lgamma(a + b)
+    logit = math.log(a / b) - math.sqrt(1 / a + 1 / b)
+    for _ in range(50):  # Newton's steps, which are safe as the tail's logarithm is concave in the logit
+        rest = -math.log1p(math.exp(logit))
+        fraction = beta_fraction(a, b, math.exp(logit + rest))
+        step = (a * (logit + rest) + b * rest + math.log(fraction) - target) * fraction / a
+        logit -= step
+        if abs(step) < 1e-10:
+            break
+    return math.exp(logit) / (1 + math.exp(logit))

@@ -8,14 +8,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evalgui.core.arrays import Numbers
+from evalgui.core.arrays import Numbers, ratio
 from evalgui.core.counts import Cell, Counts
 from evalgui.core.metrics import METRICS, Parameters
 from evalgui.core.uncertainty import interval
 from evalgui.core.uncertainty.cell_sums import FN, FP, TN, TP, CellSums
-from evalgui.core.uncertainty.distributions import normal_quantile, student_quantile
+from evalgui.core.uncertainty.distributions import exact_lower_limit, normal_quantile, student_quantile
 from evalgui.core.uncertainty.interval import Interval
 from evalgui.core.uncertainty.sample import FEW_CASES, effective_size
+from evalgui.core.uncertainty.unseen import unseen_weights, widened
 from evalgui.messages import Message
 
 FEW_IN_A_CELL = 5
@@ -47,6 +48,20 @@ def wilson(share: Numbers, size: Numbers, z: float) -> tuple[Numbers, Numbers]:
     return share**2 / (share + pull + reach), 1 - (1 - share) ** 2 / (1 - share + pull + reach)
 
 
+def clopper_pearson(share: float, size: float, confidence: float) -> tuple[float, float]:
+    """The exact binomial interval. At an effective size it is that of Korn and Graubard (1998)."""
+    low, rest = (exact_lower_limit(part * size, size, (1 - confidence) / 2) for part in (share, 1 - share))
+    return low, 1 - rest
+
+
+def _priced(shares: Counts, prices: Mapping[Cell, float] | None) -> Counts:
+    return (
+        replace(shares, cost=sum(price * shares[cell] for cell, price in prices.items()))
+        if prices
+        else shares
+    )
+
+
 class _Share(NamedTuple):
     value: float
     size: float  # of a plain sample that is as precise
@@ -64,6 +79,7 @@ class RateIntervals:
         self._thin = [cell for cell in (FP, FN, TP, TN) if cells.cases(cell) < FEW_IN_A_CELL - 1e-6]
         self._shares = {key: self._share(*_SHARES[key]) for key in _WITHIN_A_CLASS}
         self._has_both = not math.isnan(self._shares["recall"].value + self._shares["fpr"].value)
+        self._unseen = unseen_weights(cells, parameters.confidence)
         self._moved: tuple[Counts, list[list[float]]] | None = None
 
     def all(self) -> dict[str, Interval]:
@@ -71,11 +87,31 @@ class RateIntervals:
         return {key: self.of(key) for key in keys}
 
     def of(self, key: str) -> Interval:
-        if key in _WITHIN_A_CLASS:
-            return self._shares[key].limits
         if key == "flagged_per_day":
             share, volume = self.of("flagged_share"), self._parameters.volume or math.nan
             return share._replace(low=share.low * volume, high=share.high * volume)
+        return self.with_unseen_rows(key, self._from_seen_rows(key))
+
+    def with_unseen_rows(
+        self, key: str, found: Interval, prices: Mapping[Cell, float] | None = None
+    ) -> Interval:
+        """Widen the interval of any metric of the counts, where a cell may lack heavy rows."""
+        if not self._unseen:
+            return found
+        totals = np.array([self._cells.totals] * (1 + len(self._unseen)), float)
+        totals[1:][range(len(self._unseen)), [*self._unseen]] += [*self._unseen.values()]
+        counts = Counts(*totals.T)
+        share = self._prevalence or counts.positives / counts.total
+        up, down = ratio(share, counts.positives), ratio(1 - share, counts.negatives)
+        if not self._has_both:
+            up = down = 1 / counts.total
+        shares = Counts(counts.tp * up, counts.fp * down, counts.fn * up, counts.tn * down)
+        value, *moved = METRICS[key](_priced(shares, prices), self._parameters).tolist()
+        return widened(found, value, moved, METRICS[key].limits)
+
+    def _from_seen_rows(self, key: str) -> Interval:
+        if key in _WITHIN_A_CLASS:
+            return self._shares[key].limits
         # Across classes of unequal weight, a share with an empty cell would look far surer than it is.
         if key in _SHARES and not (self._has_both and (self._prevalence or not self._cells.is_even)):
             return self._share(*_SHARES[key]).limits
@@ -93,9 +129,13 @@ class RateIntervals:
             return _Share(value, math.nan, influence, interval.TOO_LITTLE)
         sides = (side for side in (counted, others) if all(cell in self._thin for cell in side))
         thin = [cell for side in sides for cell in side]
-        method = interval.WILSON if self._is_plain else interval.WILSON_EFFECTIVE
-        limits = Interval(*wilson(value, size, self._z), method, self._caveat(thin, whole))
-        return _Share(value, size, influence, limits)
+        if self._parameters.is_exact:
+            limits = clopper_pearson(value, size, self._parameters.confidence)
+            method = interval.EXACT if self._is_plain else interval.EXACT_EFFECTIVE
+        else:
+            limits = wilson(value, size, self._z)
+            method = interval.WILSON if self._is_plain else interval.WILSON_EFFECTIVE
+        return _Share(value, size, influence, Interval(*limits, method, self._caveat(thin, whole)))
 
     def _effective_size(self, value: float, total: float, influence: dict[int, float], is_mix: bool) -> float:
         cells = self._cells
@@ -154,10 +194,8 @@ class RateIntervals:
         if not (self._shares["recall"].limits.exists and self._shares["fpr"].limits.exists):
             return interval.TOO_LITTLE
         counts, correlations = self._moved = self._moved or self._move_each()
-        if prices:
-            counts = replace(counts, cost=sum(price * counts[cell] for cell, price in prices.items()))
         metric = METRICS[key]
-        value, *moved = metric(counts, self._parameters).tolist()
+        value, *moved = metric(_priced(counts, prices), self._parameters).tolist()
         if math.isnan(value):
             return interval.UNDEFINED
         shifts = [(low - value, high - value) for low, high in zip(moved[::2], moved[1::2], strict=True)]
@@ -175,7 +213,8 @@ class RateIntervals:
         least, greatest = metric.limits
         thin = (cell for cell in self._thin if key not in _SHARES or cell in sum(_SHARES[key], ()))
         low, high = max(value - reaches[0], least), min(value + reaches[1], greatest)
-        return Interval(float(low), float(high), interval.COMBINED, self._caveat(thin))
+        method = interval.EXACT_COMBINED if self._parameters.is_exact else interval.COMBINED
+        return Interval(float(low), float(high), method, self._caveat(thin))
 
     def _move_each(self) -> tuple[Counts, list[list[float]]]:
         """Give the counts as seen and with each rate at either limit, and the correlations of the rates."""

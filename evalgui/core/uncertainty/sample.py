@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from evalgui.core.arrays import CACHE_BLOCK, Booleans, Floats, Integers, Numbers, blocks_of
+from evalgui.core.arrays import CACHE_BLOCK, Booleans, Floats, Integers, Numbers, blocks_of, ratio
 from evalgui.core.class_scores import ClassScores
 from evalgui.core.ranking import Cut, Ranking
 from evalgui.core.uncertainty.interval import FEW_CLUSTERS, FEW_ROWS, UNEVEN_WEIGHTS
@@ -15,6 +15,7 @@ from evalgui.progress import Progress, unwatched
 # Under this many independent cases of a class, the large-sample methods fall short in simulation.
 FEW_CASES = 50
 _STRIDE = 8
+_COMPARED = 64  # scores of each class, at which the weights of the classes are compared
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,6 +99,34 @@ class Sample:
         """Add the weighted `values` of a block of one class's sorted rows to their clusters."""
         weights, order = self.design.weights, self.ranking.classes[side].order[block]
         np.add.at(totals, self.clusters[side][block], values if weights is None else values * weights[order])
+
+    @cached_property
+    def weight_ratios(self) -> tuple[float, float]:
+        """What a positive weighs against a negative of the same score, and the reverse; 0 if unknown.
+
+        Each is a lower quartile, so weights that only vary at random give no large ratio.
+        """
+        if not (self.design.is_weighted and self.ranking.has_both_classes):
+            return 0.0, 0.0
+        positives, negatives = (rows.scores for rows in self.ranking.classes)
+        overlap = (
+            positives[: max(positives.searchsorted(negatives[-1], "right"), 1)],
+            negatives[min(negatives.searchsorted(positives[0]), len(negatives) - 1) :],
+        )
+        scores = np.concatenate([own[np.arange(_COMPARED) * len(own) // _COMPARED] for own in overlap])
+        ratios = ratio(self._weight_near(0, scores), self._weight_near(1, scores))
+        if not len(ratios := ratios[ratios > 0]):
+            return 0.0, 0.0
+        return float(np.quantile(ratios, 0.25)), float(np.quantile(1 / ratios, 0.25))
+
+    def _weight_near(self, side: int, scores: Floats) -> Floats:
+        """The weight of one class's row at each score: else the next positive up, or negative down."""
+        rows = self.ranking.classes[side]
+        near = rows.scores.searchsorted(scores, "right") - 1 if side else rows.scores.searchsorted(scores)
+        tied = rows.scores.take(near, mode="clip")
+        start, stop = rows.scores.searchsorted(tied), rows.scores.searchsorted(tied, "right")
+        squares = self.squares_from(side, start) - self.squares_from(side, stop)
+        return ratio(squares, rows.above(start) - rows.above(stop))
 
     @property
     def fewest_cases(self) -> float:

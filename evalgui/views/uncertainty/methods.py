@@ -6,8 +6,10 @@ from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.comparison.pairs import first_target
 from evalgui.analysis.number_text import percent_text
 from evalgui.analysis.outcome import OperatingPoint
+from evalgui.analysis.uncertainty import intervals
 from evalgui.analysis.uncertainty.tuning import curve_goal, repeatable_tuning
 from evalgui.core.uncertainty.auc_interval import ENOUGH_MISRANKED
+from evalgui.core.uncertainty.interval import UNSEEN_ROWS
 from evalgui.messages import _, paragraph
 
 
@@ -26,7 +28,15 @@ def _intervals(analysis: Analysis) -> Iterator[str]:
     yield _("Intervals are two-sided at {confidence} confidence.").format(
         confidence=percent_text(settings.confidence)
     )
-    yield _("Rates have Wilson intervals (Wilson 1927).")
+    if not settings.exact_binomial:
+        yield _("Rates have Wilson intervals (Wilson 1927).")
+    elif design.is_weighted or design.clusters is not None:
+        yield _(
+            "Rates have Clopper–Pearson intervals at the effective sample size (Korn and Graubard 1998),"
+            " which are approximate."
+        )
+    else:
+        yield _("Rates have exact binomial intervals (Clopper and Pearson 1934).")
     yield _(
         "Likelihood ratios and the diagnostic odds ratio have those of the log method (Simel et al. 1991)."
         " Balanced accuracy and Youden's J combine the limits of their rates (MOVER; Zou and Donner 2008)."
@@ -43,6 +53,11 @@ def _intervals(analysis: Analysis) -> Iterator[str]:
         yield _(
             "Weights are handled with linearised variances and effective sample sizes (Kish 1965), which "
             "never exceed the number of rows."
+        )
+    if design.is_weighted and any(_has_unseen_rows(analysis, name) for name in analysis.targets):
+        yield _(
+            "The weights depend on the score, so the limits also allow for z² unseen rows of one class, each"
+            " as heavy as the rows sampled at such scores."
         )
     if design.clusters is not None:
         yield _(
@@ -62,11 +77,21 @@ def _intervals(analysis: Analysis) -> Iterator[str]:
             " samples with seed {seed}: percentiles for metrics at a threshold, and the standard error on the"
             " logit scale for areas and averages."
         ).format(samples=settings.bootstrap, seed=settings.seed)
+        if intervals.has_cost_column(first_target(analysis)):
+            yield _("A total cost from a column has a bootstrap-t interval (Efron and Tibshirani 1993).")
         if design.is_weighted or choices.prevalence:
             yield _(
                 "Where a negative outweighs a positive, the lower limit of average precision allows for"
                 " negatives at the top that the file is too small to show."
             )
+
+
+def _has_unseen_rows(analysis: Analysis, name: str) -> bool:
+    target, parameters = analysis.targets[name], analysis.choices.parameters
+    found = intervals.auc_intervals(target.subject, parameters.confidence)
+    if name in analysis.decided and (outcome := analysis.outcome_of(name)):
+        found |= intervals.rate_intervals(target, outcome.threshold, parameters)
+    return any(one.method is UNSEEN_ROWS for one in found.values())
 
 
 def _thresholds(analysis: Analysis) -> Iterator[str]:

@@ -38,6 +38,9 @@ class UncertaintyControls(QWidget):
         self._problem = problem_label(objectName="uncertainty_problem")
         self._confidence = self._box("confidence_level_edit", _("Confidence level"), self._set_confidence)
         self._cluster = Choice(_("Clusters"), self._set_cluster, widest=130, objectName="cluster_choice")
+        self._exact = QCheckBox(_("Exact binomial"))
+        self._exact.setObjectName("exact_tick")
+        self._exact.clicked.connect(self._set_exact)
         self._partial = Choice(_("Partial AUC"), self._set_partial, objectName="partial_choice")
         self._partial.offer([(_("none"), None), (_("specificity"), "specificity"), (_("recall"), "recall")])
         self._low = self._box("partial_from_edit", _("Start of the range"), self._set_range)
@@ -50,6 +53,10 @@ class UncertaintyControls(QWidget):
         self._seed = self._box("seed_edit", _("Seed"), self._set_seed)
         self._plan = _group(*_labelled(self._samples), *_labelled(self._seed))
         about_ids = _("The column shared by rows that belong together, such as a patient's or a card's ID.")
+        about_exact = _(
+            "Give rates Clopper–Pearson limits, which are a little wider than Wilson's. With weights or"
+            " clusters they use the effective sample size, and are no longer exact."
+        )
         about_area = _("The area under the part of the ROC curve in which you will work.")
         about_bootstrap = _(
             "Resample the rows for the remaining intervals, for bands on the curves and for what to expect "
@@ -61,6 +68,7 @@ class UncertaintyControls(QWidget):
             _group(*_labelled(self._cluster), hint=about_ids),
             self._partial_group,
             _group(self._bootstrap, self._plan, hint=about_bootstrap),
+            _group(self._exact, hint=about_exact),
         )
         self.setLayout(column(flow, self._problem, spacing=3))
 
@@ -86,6 +94,7 @@ class UncertaintyControls(QWidget):
         self._shown = chosen
         self._problem.say("")
         self._confidence.show_text(percent_text(chosen.confidence))
+        self._exact.setChecked(chosen.exact_binomial)
         self._partial.set_value(span and span.metric)
         self._range.setVisible(span is not None)
         self._low.show_text(percent_text(span.low) if span else "")
@@ -98,6 +107,9 @@ class UncertaintyControls(QWidget):
     def _set_confidence(self, text: str) -> None:
         confidence = uncertainty_settings.parse_confidence(text)
         self._session.change_uncertainty(_("Change the confidence level"), confidence=confidence)
+
+    def _set_exact(self, is_on: bool) -> None:
+        self._session.change_uncertainty(_("Change the limits of rates"), exact_binomial=is_on)
 
     def _set_cluster(self, name: str | None) -> None:
         self._session.commit(self._session.choices.with_same_scores(cluster=name), _("Change the clusters"))

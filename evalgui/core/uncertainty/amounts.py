@@ -1,0 +1,75 @@
+"""Intervals of sums of a per-row amount, such as a cost from a column, which is often very skewed."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from evalgui.core.arrays import Booleans, Floats, ratio
+from evalgui.core.uncertainty import interval
+from evalgui.core.uncertainty.distributions import normal_quantile
+from evalgui.core.uncertainty.interval import Interval
+from evalgui.core.uncertainty.sample import Design
+from evalgui.core.uncertainty.whole_draws import Plan, resampled_sums
+from evalgui.progress import Progress, unwatched
+
+# Lyapunov's ratio says how far a sum is from normal; it is 1/√n for n equal rows. Coverage falls from here.
+_DOMINATED = 0.25
+_LONGEST_REACH = 6  # times z: samples without the few large rows have hardly any spread, and a t without end
+
+
+def total_interval(
+    amounts: Floats,
+    design: Design,
+    plan: Plan,
+    progress: Progress = unwatched,
+    mix: tuple[Booleans, float] | None = None,
+) -> Interval:
+    """Give the interval of the weighted sum of `amounts`, for as many rows as these.
+
+    `amounts` has a value for each input row, and 0 for a row that does not count. With `mix`, the true
+    classes and a prevalence, the sum is rescaled to that prevalence.
+    """
+    weights = np.ones(len(amounts)) if design.weights is None else design.weights
+    parts = [(mix[0], mix[1]), (~mix[0], 1 - mix[1])] if mix else [(slice(None), 1.0)]
+    total, value, influence = float(weights.sum()), 0.0, np.empty(len(amounts))
+    for rows, share in parts:
+        own, own_weights = amounts[rows], weights[rows]
+        mean = float(ratio(own @ own_weights, float(own_weights.sum())))
+        value += share * total * mean
+        influence[rows] = (own - mean) * own_weights * ratio(share * total, float(own_weights.sum()))
+    found = studentised_interval(value, influence, design, plan, progress)
+    if found.exists and amounts.min() >= 0:
+        return found._replace(low=max(found.low, 0.0))
+    return found._replace(high=min(found.high, 0.0)) if found.exists and amounts.max() <= 0 else found
+
+
+def studentised_interval(
+    value: float, influence: Floats, design: Design, plan: Plan, progress: Progress = unwatched
+) -> Interval:
+    """Give the bootstrap-t interval of any figure, from how far each input row moves it.
+
+    `influence` includes the rows' weights, and sums to 0. For a ratio of two sums it is
+    weight × (top − value × bottom) / the weighted sum of bottom.
+    """
+    if not math.isfinite(value):
+        return interval.UNDEFINED
+    units, counts = Design(), design.counts
+    if design.clusters is not None:
+        influence, counts = np.bincount(design.clusters, influence), None
+    elif counts is not None:
+        influence, units = influence / np.maximum(counts, 1), replace(units, weights=counts, counts=counts)
+    sizes = abs(influence)
+    if not sizes.max(initial=0) > 1e-13 * abs(value) / len(sizes):
+        return interval.NO_SPREAD if len(sizes) > 1 else interval.TOO_LITTLE
+    spread = sizes * sizes if counts is None else sizes * sizes * counts
+    error = math.sqrt(spread.sum())
+    layers = [influence.__getitem__, lambda block: influence[block] ** 2]
+    batches = resampled_sums(units, np.zeros(len(sizes), np.int8), 1, plan, progress, layers)
+    drawn, shift, squares = np.concatenate([sums[..., 0] for (sums,) in batches], axis=1)
+    errors = np.sqrt(np.maximum(squares - shift**2 / np.maximum(drawn, 1), 1e-24 * error**2))
+    tail, longest = (1 - plan.confidence) / 2, _LONGEST_REACH * normal_quantile(plan.confidence)
+    least, most = np.quantile(shift / errors, [tail, 1 - tail], method="weibull").clip(-longest, longest)
+    caveat = interval.FEW_DOMINATE if spread @ sizes / error**3 > _DOMINATED else None
+    low, high = value - max(float(most), 0) * error, value - min(float(least), 0) * error
+    return Interval(low, high, interval.STUDENTISED, caveat)
