@@ -343,12 +343,16 @@ VERDICTS = [
     Case("not_tested", WEAKER, "", ["tally"], tally=BOTH),
 ]
 
+REST_SAMPLED = pd.DataFrame(
+    {"label": [0, 1] * 50 + [0] * 50, "score": np.linspace(0.55, 0.025, 150), "w": [1] * 100 + [50] * 50}
+)
 NOTES = [
     Case("near_chance", stacked.in_folds(scored(gap=0)), "--folds fold", ["mean_roc_auc"]),
     Case("few_errors", NEARLY_SEPARATED, "", ["recall", "roc_auc"]),
     Case("few_rows", PLAIN, "--threshold 0.95", ["recall"]),
     Case("few_clusters", TEN_WARDS, "--cluster ward", ["recall"]),
     Case("uneven_weights", ONE_HEAVY_ROW, "--weight w", ["roc_auc_logit"]),
+    Case("few_dominate", ONE_HEAVY_ROW, "--cost fp=w,fn=w,tp=w,tn=w --bootstrap 100", ["cost"], ["f1"]),
     Case("auc_interval_narrow", scored(30, gap=0.5), "", ["roc_auc"], ["roc_auc_logit"]),
     Case("undefined", PLAIN, "--threshold inf", ["precision"], ["recall"]),
     Case("too_little", PLAIN[99:], "", ["roc_auc"], ["specificity"]),
@@ -360,6 +364,11 @@ NOTES = [
 METHODS = [
     Case("wilson", PLAIN, "", ["recall", "precision"], ["roc_auc"]),
     Case("wilson_effective", WEIGHTED, "--weight w", ["recall", "specificity"], ["roc_auc"]),
+    Case("clopper_pearson", PLAIN, "--exact-binomial", ["recall", "precision"], ["roc_auc"]),
+    Case("clopper_pearson_effective", WEIGHTED, "--weight w --exact-binomial", ["recall"]),
+    Case("mover_exact", PLAIN, "--exact-binomial", ["youden"], ["recall"]),
+    Case("unseen_rows", REST_SAMPLED, "--weight w --threshold 0.2", ["recall", "roc_auc_recommended"]),
+    Case("bootstrap_t", WEIGHTED, "--cost fp=1,fn=w --bootstrap 100", ["cost"], ["f1"]),
     Case("log", PLAIN, "", ["lr_positive", "lr_negative"], ["recall"]),
     Case("mover", PLAIN, "", ["balanced_accuracy", "youden"], ["recall"]),
     Case("delong", PLAIN, "", ["roc_auc"], ["roc_auc_logit"]),

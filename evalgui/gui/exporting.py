@@ -83,7 +83,7 @@ def export_grid(parent: QWidget, view: ViewState, subject: str, grid: Grid) -> N
         grid = grid.with_note(_("Sets"), caption)
 
     def as_csv(path: Path, progress: Progress) -> None:
-        save_csv(path, choices, grid.headers, grid.exported())
+        save_csv(path, choices, grid.exported_headers, grid.exported())
 
     def as_workbook(path: Path, progress: Progress) -> None:
         from evalgui.report.writers.xlsx import table_workbook

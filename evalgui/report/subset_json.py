@@ -30,9 +30,12 @@ def target_json(group: Group, point: OperatingPoint, choices: Choices, fixed: fl
     entry |= {"threshold": threshold_of(point), "small": group.is_small}
     entry |= counts_and_metrics(group.counts if point.is_reached else None, choices, group.parameters)
     entry["intervals"] = _intervals(group, {key: key for key in ("prevalence", *areas, *rates)})
+    notes = {key: group.estimate(key).doubt for key in entry["intervals"]}
     if delong := group.standing.intervals.get("roc_auc_delong"):
         shown = entry["intervals"]["roc_auc"]
         entry["intervals"] |= {"roc_auc": json_values.limits(delong), "roc_auc_recommended": shown}
+        notes |= {"roc_auc": delong.caveat, "roc_auc_recommended": notes["roc_auc"]}
+    entry["interval_notes"] = {key: note.code for key, note in notes.items() if note}
     if fixed:
         keys = {"average_precision": "fixed_average_precision"}
         if point.is_reached:

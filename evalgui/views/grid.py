@@ -45,11 +45,33 @@ class Grid:
             [*self.headers, header] if self.headers else [], [[*row, Entry(text)] for row in self.rows]
         )
 
+    @property
+    def _has_doubtful_numbers(self) -> bool:
+        return any(entry.is_doubtful and entry.value is not None for row in self.rows for entry in row)
+
+    @property
+    def exported_headers(self) -> list[str]:
+        """The headers over `exported`."""
+        return (
+            [*self.headers, _("In doubt")] if self.headers and self._has_doubtful_numbers else [*self.headers]
+        )
+
     def exported(self) -> Iterator[list[str]]:
-        """Numbers lose the mark of doubt here. Where a text keeps it, a last row explains it."""
-        yield from ([entry.exported for entry in row] for row in self.rows)
+        """Numbers stay numbers, so a last column names those in doubt. A text keeps its mark and its note."""
+        has_column = self._has_doubtful_numbers
+        for row in self.rows:
+            yield [*(entry.exported for entry in row), *([self._doubts_in(row)] if has_column else [])]
         if note := doubt_note([entry for entry in row if entry.value is None] for row in self.rows):
-            yield [note, *[""] * (len(self.headers) - 1)]
+            yield [note, *[""] * (len(self.exported_headers) - 1)]
+
+    def _doubts_in(self, row: Sequence[Entry]) -> str:
+        by_reason: dict[str, list[str]] = {}
+        for header, entry in zip(self.headers or [DOUBT] * len(row), row, strict=False):
+            if entry.is_doubtful and entry.value is not None:
+                by_reason.setdefault(entry.tip or doubt_legend(), []).append(header)
+        return " ".join(
+            _("{name}: {text}").format(name=" / ".join(names), text=why) for why, names in by_reason.items()
+        )
 
 
 def count_entry(value: float) -> Entry:

@@ -1,7 +1,7 @@
 """A plot as a plain value. pyqtgraph draws it on screen, and a painter on paper."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import accumulate
 from typing import Literal
@@ -64,6 +64,12 @@ def whiskers(at: Floats, low: Floats, high: Floats, colour: Colour = 0, upright:
     across, along = np.repeat(at, 3).astype(float), np.column_stack([low, high, low * np.nan]).ravel()
     x, y = (across, along) if upright else (along, across)
     return Series(x, y, colour, "thin", meaning=_("Interval"))
+
+
+def doubtful_whiskers(at: Floats, low: Floats, high: Floats, upright: bool = True) -> list[Series]:
+    """The strokes of intervals that are in doubt, if any: they are dashed, and named in the legend."""
+    dashed = replace(whiskers(at, low, high, "guide", upright), style="dashed", name=_("Interval in doubt"))
+    return [dashed] if len(at) else []
 
 
 @dataclass(frozen=True)

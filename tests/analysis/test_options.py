@@ -108,6 +108,7 @@ EXAMPLES = {
     "--confidence": ("0.9", ONE),
     "--bootstrap": ("100", ONE),
     "--seed": ("1", ONE),
+    "--exact-binomial": (None, ONE),
     "--partial-auc": ("recall=0.5:1", ONE),
     "--by": ("site", ONE),
     "--by-each": ("values", f"{ONE} --by amount"),

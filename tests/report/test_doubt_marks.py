@@ -4,13 +4,17 @@ import zipfile
 
 import pytest
 
+from evalgui.analysis.estimate import Estimate
+from evalgui.core.uncertainty.interval import FEW_ERRORS, Interval
 from evalgui.progress import unwatched
-from evalgui.report.parts import Report
+from evalgui.report.parts import Highlights, Report
 from evalgui.report.readable import results
 from evalgui.report.writers.html_pages import html_page, pdf_pieces
 from evalgui.report.writers.text_report import plain_text
 from evalgui.report.writers.xlsx import report_workbook, table_workbook
 from evalgui.views.comparison.paper_table import paper_table
+from evalgui.views.plot import Figure
+from evalgui.views.uncertainty.interval_tables import report_table
 from tests.models_example import BOTH, MODELS
 from tests.report.test_documents import sheets_of
 from tests.report.test_segments_report import payments
@@ -64,3 +68,26 @@ def test_sound_intervals_have_neither_mark_nor_note(tmp_path):
     text = plain_text(only(analysis, "score by shop"))
     assert "–0." in text
     assert "*" not in text
+
+
+def test_a_csv_file_keeps_numbers_and_names_those_in_doubt():
+    estimates = [
+        Estimate("recall", 0.5, interval=Interval(0.25, 0.75, caveat=caveat)) for caveat in (FEW_ERRORS, None)
+    ]
+    grid = report_table(estimates, 0.95)
+    marked, sound = grid.exported()
+    assert grid.exported_headers == [*grid.headers, "In doubt"]
+    assert marked[2:4] == ["0.25", "0.75"]
+    assert (marked[-1], sound[-1]) == (f"95% from / 95% to: {FEW_ERRORS}", "")
+    assert report_table(estimates[1:], 0.95).exported_headers == grid.headers
+
+
+def test_figures_and_highlights_mark_their_intervals(write):
+    analysis = analysed(write(MODELS), **BOTH, by="ward", bootstrap=100)
+    parts = [part for section in results(analysis).sections for part in section.parts]
+    legends = {one.title: [s.name for s in one.plot.series] for one in parts if isinstance(one, Figure)}
+    assert "Interval in doubt" in legends["Reliability diagram"]
+    assert any("Interval in doubt" in names for title, names in legends.items() if "ward" in title)
+    assert any("95% band, pointwise* may be too narrow" in names for names in legends.values())
+    details = [item.detail for one in parts if isinstance(one, Highlights) for item in one.items]
+    assert "95% CI 0.1500–0.8500* may be too narrow" in details

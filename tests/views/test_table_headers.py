@@ -165,7 +165,7 @@ def test_the_tables_of_one_model(analysis, files):
     checked = {key for grid in (figures, costs, losses) for key in down(grid, 1, expected)}
     assert checked == set(expected) - {"prevalence"}
     estimates = [*area_estimates(outcome.target, None), *metric_estimates(analysis, outcome)]
-    assert len(down(window_table(estimates, 0.95, {}), 2, expected)) == 22
+    assert len(down(window_table(estimates, 0.95, {}), 2, expected)) == 23
     assert len(across(pin_table(analysis), "now", expected)) == 7
     assert len(across(threshold_table(analysis, analysis.choices.metrics)[1], "0.4", expected)) == 20
 

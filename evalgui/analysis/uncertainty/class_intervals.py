@@ -91,6 +91,7 @@ def class_intervals(overview: Overview, progress: Progress = unwatched) -> Class
     right, all_rows = right_rows(overview), _any_rows(overview)
     samples = _resample(overview, per_class, plan, stage(progress, 0.4, 1)) if plan else {}
     cases = [_cells(overview, index).cases(TP, FN) for index in range(size)] if plan else []
+    lacks_rows = any(one.method is interval.UNSEEN_ROWS for own in per_class for one in own.values())
     exact = {("overall", "accuracy"), *(() if overview.is_multilabel else _AS_ACCURACY)}
 
     def interval_of(kind: str, key: str, value: float) -> Interval:
@@ -103,6 +104,7 @@ def class_intervals(overview: Overview, progress: Progress = unwatched) -> Class
         if plan is None:
             return interval.NEEDS_BOOTSTRAP
         evidence, caveat = _evidence(kind, [count for count in cases if count], all_rows or right)
+        caveat = caveat or (interval.UNEVEN_WEIGHTS if lacks_rows else None)
         limits = METRICS[key].limits if key in METRICS else (0, 1)
         if key == "hamming_loss":  # its errors are its value, where those of the others are what is missing
             found = logit_interval(1 - value, 1 - samples[kind, key], plan, evidence, caveat)

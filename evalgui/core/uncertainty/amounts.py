@@ -14,7 +14,7 @@ from evalgui.core.uncertainty.whole_draws import Plan, resampled_sums
 from evalgui.progress import Progress, unwatched
 
 # Lyapunov's ratio says how far a sum is from normal; it is 1/√n for n equal rows. Coverage falls from here.
-_DOMINATED = 0.25
+_DOMINATED = 0.3
 _LONGEST_REACH = 6  # times z: samples without the few large rows have hardly any spread, and a t without end
 
 

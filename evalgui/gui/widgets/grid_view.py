@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from evalgui.analysis.number_text import DOUBT
 from evalgui.gui.exporting import export_grid, file_word, view_of
 from evalgui.gui.theme import font
 from evalgui.gui.widgets.grid_model import GridModel, Index
@@ -122,7 +123,7 @@ class GridButton(SaveButton):
 
     def fill(self, menu: QMenu) -> None:
         grid, owner = self._grid, self.parentWidget()
-        menu.addAction(_("Copy the table"), lambda: copy_rows([grid().headers, *grid().exported()]))
+        menu.addAction(_("Copy the table"), lambda: copy_rows([grid().exported_headers, *grid().exported()]))
         if isinstance(owner, CopyingTable):
             selected = menu.addAction(_("Copy the selected rows"), owner.copy)
             selected.setEnabled(owner.selectionModel().hasSelection())
@@ -200,7 +201,8 @@ class GridView(PickingTable):
         return sorted(self._model.order[index.row()] for index in self.selectionModel().selectedRows())
 
     def copied_text(self, index: QModelIndex) -> str:
-        return self._model.entry(index).exported
+        entry = self._model.entry(index)
+        return entry.exported + DOUBT * (entry.is_doubtful and entry.value is not None)
 
     def show_grid(self, grid: Grid) -> None:
         """Show a grid. Only what differs is repainted, so a table can follow a drag."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.estimate import Estimate
-from evalgui.analysis.number_text import percent_text
+from evalgui.analysis.number_text import DOUBT, percent_text
 from evalgui.analysis.outcome import Outcome
 from evalgui.analysis.uncertainty.intervals import outcome_intervals
 from evalgui.core.score_axis import ScoreAxis, suitable_scale
@@ -15,7 +15,7 @@ from evalgui.report.parts import Highlight, Highlights, Matrix, Part
 from evalgui.views import threshold_tables, wording
 from evalgui.views.curve_plots import AREA_OF, CURVE_NAMES, area_label, curve_markers, curve_plot
 from evalgui.views.fields import current_field
-from evalgui.views.grid import Entry, Grid, count_entry
+from evalgui.views.grid import Entry, Grid, brief_doubt_legend, count_entry
 from evalgui.views.own_rows import size_sentence
 from evalgui.views.plot import Figure
 from evalgui.views.prevalence_caution import assumed_prevalence, caution_on_paper, is_stressed, marked
@@ -107,8 +107,9 @@ def binary_matrix(outcome: Outcome, choices: Choices) -> Matrix:
 
 
 def _highlight(estimate: Estimate, confidence: float) -> Highlight:
-    is_trusted = estimate.limits and not estimate.doubt  # one in doubt is in the table, with its note
-    detail = f"{percent_text(confidence)} CI {estimate.interval_text}" if is_trusted else ""
+    detail = f"{percent_text(confidence)} CI {estimate.interval_text}" if estimate.limits else ""
+    if estimate.doubt:  # the table that explains the mark may not be in the report
+        detail = detail.removesuffix(DOUBT) + brief_doubt_legend()
     return Highlight(estimate.name, estimate.text, detail)
 
 

@@ -18,7 +18,7 @@ def class_files(overview: Overview) -> dict[str, Callable[[Path, Progress], None
         grid = class_table(overview)
         if shows_thresholds(overview):  # a program will read these, and averages are no labels
             grid = Grid(grid.headers, grid.rows[: len(overview.names)])
-        save_csv(path, choices, grid.headers, grid.exported())
+        save_csv(path, choices, grid.exported_headers, grid.exported())
 
     def as_json(path: Path, progress: Progress) -> None:
         with saving(path, choices, "utf-8") as file:

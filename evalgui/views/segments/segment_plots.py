@@ -12,7 +12,18 @@ from evalgui.analysis.subsets.shift import MODERATE
 from evalgui.core.arrays import Booleans, Floats
 from evalgui.messages import N_, _
 from evalgui.views.grid import brief_doubt_legend
-from evalgui.views.plot import Axis, Colour, Marker, Plot, Region, Series, Style, band, whiskers
+from evalgui.views.plot import (
+    Axis,
+    Colour,
+    Marker,
+    Plot,
+    Region,
+    Series,
+    Style,
+    band,
+    doubtful_whiskers,
+    whiskers,
+)
 from evalgui.views.segments.segment_figures import figure_name, size_note
 
 MOST_DOTS = 100
@@ -89,6 +100,10 @@ def _figures(groups: Sequence[JudgedSubset], key: str) -> Floats:
     return np.array(rows, float).reshape(-1, 3).T
 
 
+def _in_doubt(groups: Sequence[JudgedSubset], key: str) -> Booleans:
+    return np.array([group.estimate(key).doubt is not None for group in groups], bool)
+
+
 def _ticks(places: Floats, groups: Sequence[JudgedSubset]) -> tuple[tuple[float, str], ...]:
     return tuple(zip(places.tolist(), (group.title for group in groups), strict=True))
 
@@ -119,12 +134,14 @@ def dot_chart(
         return Series(x, y, colour, style, title)
 
     drawn = [] if math.isnan(overall) else [series(ends, np.full(2, overall), "ink", "dashed", _("All rows"))]
+    in_doubt = _in_doubt(groups, key)
+    drawn += doubtful_whiskers(places[in_doubt], figures[1, in_doubt], figures[2, in_doubt], is_upright)
     kinds: tuple[tuple[Colour, str, bool], ...] = ((0, name, False), ("guide", _("Small segment"), True))
     for colour, title, wanted in kinds:
         if (chosen := is_small == wanted).any():
-            values, low, high = figures[:, chosen]
-            drawn.append(whiskers(places[chosen], low, high, colour, is_upright))
-            drawn.append(series(places[chosen], values, colour, "dots", title))
+            sound = chosen & ~in_doubt
+            drawn.append(whiskers(places[sound], figures[1, sound], figures[2, sound], colour, is_upright))
+            drawn.append(series(places[chosen], figures[0, chosen], colour, "dots", title))
     across = Axis("", (ends[0], ends[1]), _ticks(places, groups), column)
     along = _axis(np.append(figures, overall), name, name, [key], from_zero=False)
     note = groups[0].estimate(key).note if groups and np.isnan(figures[0]).all() else ""
@@ -154,6 +171,9 @@ def time_charts(
             drawn += _course(periods, places, key, colour, index, figure_name(key, fixed))
             if key in limits:
                 drawn.append(Series(np.array(across.span), np.full(2, limits[key]), colour, "dashed"))
+        doubts = [np.vstack([places, _figures(periods, key)[1:]])[:, _in_doubt(periods, key)] for key in own]
+        at, low, high = np.hstack(doubts)
+        drawn = [*doubtful_whiskers(at, low, high), *drawn]
         along = _axis(np.concatenate([series.y for series in drawn]), "", _(title), own, from_zero=True)
         plot = Plot(across, along, tuple(series for series in drawn if len(series.x)))
         told = [key for key in _TOLD_WITH_FLAGS if key in keys and "flagged_share" in own]
