@@ -11,6 +11,7 @@ from dataclasses import asdict, replace
 from statistics import fmean, stdev
 
 import numpy as np
+from coverage_areas import areas_and_amounts
 from coverage_planning import planning_study
 from coverage_tables import Cells, print_table
 from coverage_tuned import tuned_study
@@ -193,7 +194,7 @@ PARTS: dict[str, tuple[Callable[[World, list[int], int], Iterator[tuple[Cells, C
     "optimism": (optimism_columns, ("Error of what to expect", "Error of what was seen")),
 }
 # Studies with populations of their own. Each takes the number of runs, and prints its tables.
-STUDIES: dict[str, Callable[[int], None]] = {"planning": planning_study, "tuned": tuned_study}
+STUDIES: dict[str, Callable[[int], None]] = {"areas": areas_and_amounts, "planning": planning_study, "tuned": tuned_study}
 
 
 def main() -> None:

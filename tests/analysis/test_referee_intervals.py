@@ -1,4 +1,4 @@
-"""The recommended AUC interval, its test, exact limits, the odds ratio, unseen heavy rows and skewed costs."""
+"""The AUC's interval and test, exact limits, the odds ratio, unseen heavy rows and skewed costs."""
 
 import json
 

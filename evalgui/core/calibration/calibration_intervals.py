@@ -45,7 +45,7 @@ def bin_intervals(
             products = [[float(a @ b) for b in parts] for a in parts]
         totals = [*map(float, inside), *np.subtract([rows.total for rows in classes], inside).tolist()]
         squares = [*squared.tolist(), *np.subtract(sample.squares, squared).tolist()]
-        cells = CellSums(totals, squares, products, sample.design.is_weighted)
+        cells = CellSums(totals, squares, products, sample.design.is_weighted, sample.weight_ratios)
         yield RateIntervals(cells, prevalence, parameters).of("precision")
 
 

@@ -14,7 +14,7 @@ from evalgui.core.curves import Curve
 from evalgui.core.ranking import Cut, Ranking
 from evalgui.messages import _
 from evalgui.views.grid import Entry, Grid, number_entry
-from evalgui.views.plot import Axis, Marker, Plot, Series, whiskers
+from evalgui.views.plot import Axis, Marker, Plot, Series, doubtful_whiskers, whiskers
 from evalgui.views.score_plots import line_markers
 
 RISK_STEPS = 1000  # of the drawn decision curve, and of a threshold dragged along it
@@ -29,12 +29,14 @@ def bin_points(assessment: Assessment, binning: Binning) -> Curve:
 def reliability_plot(assessment: Assessment, binning: Binning = "width") -> Plot:
     points = bin_points(assessment, binning)
     low, high = np.array([limits[:2] for _one, limits in assessment.bins(binning)]).T
+    in_doubt = np.array([limits.caveat is not None for _one, limits in assessment.bins(binning)])
     # With rare positives, bins of equal count all lie in one corner.
     reach = float(np.nanmax([points.x, points.y, high]))
     top = 1.0 if binning == "width" or not reach else min(1.1 * reach, 1.0)
     series = (
         ideal_line(top),
-        whiskers(points.x, low, high),
+        whiskers(points.x[~in_doubt], low[~in_doubt], high[~in_doubt]),
+        *doubtful_whiskers(points.x[in_doubt], low[in_doubt], high[in_doubt]),
         Series(points.x, points.y, 0, "faint", meaning=_("Line through the dots")),
         Series(points.x, points.y, 0, "dots", _("observed")),
     )
