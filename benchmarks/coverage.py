@@ -194,7 +194,11 @@ PARTS: dict[str, tuple[Callable[[World, list[int], int], Iterator[tuple[Cells, C
     "optimism": (optimism_columns, ("Error of what to expect", "Error of what was seen")),
 }
 # Studies with populations of their own. Each takes the number of runs, and prints its tables.
-STUDIES: dict[str, Callable[[int], None]] = {"areas": areas_and_amounts, "planning": planning_study, "tuned": tuned_study}
+STUDIES: dict[str, Callable[[int], None]] = {
+    "areas": areas_and_amounts,
+    "planning": planning_study,
+    "tuned": tuned_study,
+}
 
 
 def main() -> None:

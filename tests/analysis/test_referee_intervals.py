@@ -44,7 +44,7 @@ def auc_and_error(frame):
 
 
 def test_few_errors_get_the_outer_limits_of_logit_and_newcombe_everywhere(report):
-    frame = normals(20, 60, 2.5).assign(site="a")
+    frame = normals(20, 60, 2.5, seed=1).assign(site="a")
     auc, _error = auc_and_error(frame)
 
     def excess(a):

@@ -78,12 +78,12 @@ def test_a_csv_file_keeps_numbers_and_names_those_in_doubt():
     marked, sound = grid.exported()
     assert grid.exported_headers == [*grid.headers, "In doubt"]
     assert marked[2:4] == ["0.25", "0.75"]
-    assert (marked[-1], sound[-1]) == (f"95% from / 95% to: {FEW_ERRORS}", "")
+    assert (marked[-1], sound[-1]) == (f"95% from / 95% to: {LEGEND}", "")
     assert report_table(estimates[1:], 0.95).exported_headers == grid.headers
 
 
 def test_figures_and_highlights_mark_their_intervals(write):
-    analysis = analysed(write(MODELS), **BOTH, by="ward", bootstrap=100)
+    analysis = analysed(write(MODELS), score="old", by="ward", bootstrap=100)
     parts = [part for section in results(analysis).sections for part in section.parts]
     legends = {one.title: [s.name for s in one.plot.series] for one in parts if isinstance(one, Figure)}
     assert "Interval in doubt" in legends["Reliability diagram"]

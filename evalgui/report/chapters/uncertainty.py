@@ -24,7 +24,7 @@ from evalgui.views.uncertainty import interval_wording
 from evalgui.views.uncertainty.against_chance import chance_parts
 from evalgui.views.uncertainty.doubts import doubts
 from evalgui.views.uncertainty.interval_tables import class_interval_table, other_estimates, report_table
-from evalgui.views.uncertainty.methods import all_points, methods_text
+from evalgui.views.uncertainty.methods import all_points, methods_text, rate_method_text
 from evalgui.views.uncertainty.on_curve import claim_text
 
 
@@ -35,6 +35,8 @@ def sections(analysis: Analysis, progress: Progress) -> list[Section]:
 def _parts(analysis: Analysis, progress: Progress) -> Iterator[Part]:
     settings, points = analysis.choices.uncertainty, all_points(analysis)
     yield interval_wording.meaning_text(settings.confidence)
+    if settings.exact_binomial:
+        yield rate_method_text(analysis)
     yield from chance_parts(analysis)
     if analysis.basis.classes:
         overview = Overview(analysis)

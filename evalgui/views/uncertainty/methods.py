@@ -22,21 +22,25 @@ def all_points(analysis: Analysis) -> list[OperatingPoint]:
     return [point for name in analysis.decided for point in analysis.nearest_outcome(name).points]
 
 
+def rate_method_text(analysis: Analysis) -> str:
+    design = first_target(analysis).subject.design
+    if not analysis.choices.uncertainty.exact_binomial:
+        return _("Rates have Wilson intervals (Wilson 1927).")
+    if design.is_weighted or design.clusters is not None:
+        return _(
+            "Rates have Clopper–Pearson intervals at the effective sample size (Korn and Graubard 1998),"
+            " which are approximate."
+        )
+    return _("Rates have exact binomial intervals (Clopper and Pearson 1934).")
+
+
 def _intervals(analysis: Analysis) -> Iterator[str]:
     choices, settings = analysis.choices, analysis.choices.uncertainty
     design = first_target(analysis).subject.design
     yield _("Intervals are two-sided at {confidence} confidence.").format(
         confidence=percent_text(settings.confidence)
     )
-    if not settings.exact_binomial:
-        yield _("Rates have Wilson intervals (Wilson 1927).")
-    elif design.is_weighted or design.clusters is not None:
-        yield _(
-            "Rates have Clopper–Pearson intervals at the effective sample size (Korn and Graubard 1998),"
-            " which are approximate."
-        )
-    else:
-        yield _("Rates have exact binomial intervals (Clopper and Pearson 1934).")
+    yield rate_method_text(analysis)
     yield _(
         "Likelihood ratios and the diagnostic odds ratio have those of the log method (Simel et al. 1991)."
         " Balanced accuracy and Youden's J combine the limits of their rates (MOVER; Zou and Donner 2008)."

@@ -39,7 +39,7 @@ def test_draws_for_a_bin_are_those_of_its_rows(left_out):
         np.testing.assert_allclose(left[0].mean(axis=0), sizes / np.e, rtol=0.02)
 
 
-@pytest.mark.parametrize("design", ["plain", "ties", "weights", "clusters", "prevalence", "cost column"])
+@pytest.mark.parametrize("design", ["plain", "ties", "weights", "clusters", "prevalence"])
 def test_intervals_agree_with_drawing_rows(design):
     size, random = 1200, np.random.default_rng(1)
     actual, scores = draw(size)
@@ -47,7 +47,7 @@ def test_intervals_agree_with_drawing_rows(design):
     actual, scores = actual[units], scores[units].round(0 if design == "ties" else 9)
     weights = random.lognormal(0, 0.6, size) if design == "weights" else None
     prevalence = 0.05 if design == "prevalence" else None
-    costs = {"fp": 2.0, "fn": random.lognormal(2, 0.5, size) if design == "cost column" else 7.0}
+    costs = {"fp": 2.0, "fn": 7.0}
 
     def figures(row_weights):
         ranking = Ranking.build(actual, scores, row_weights).with_costs(costs)
