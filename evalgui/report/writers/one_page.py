@@ -1,10 +1,11 @@
 """Makes a report fit on one page, with the same content in PDF and in Word.
 
 Word lays its pages out only when it opens a file, so heights are estimated, in millimetres. Each estimate
-allows for whichever of the two needs more.
+is Word's, which needs more room than a PDF, with a little to spare.
 """
 
 import math
+import unicodedata
 from dataclasses import replace
 
 from evalgui.messages import _, listed
@@ -14,9 +15,11 @@ from evalgui.report.writers.page_layout import PageTable
 from evalgui.report.writers.word_layout import table_lines, word_rows
 from evalgui.views.plot import Figure, HeatFigure
 
-_GAP, _CELL_PADDING, _SHADED_PADDING, _TABLE_LINE = 1.6, 0.9, 3.2, 4.0
+_GAP, _CELL_PADDING, _SHADED_PADDING, _TABLE_LINE = 1.5, 0.8, 3.2, 3.9
 _LOWEST_FIGURE = 48
-_LINE_OF_A_POINT, _LETTERS_OF_A_POINT = 0.46, 980  # a line's height, and its letters, in type of size 1
+_LINE_OF_A_POINT = 0.46
+_POINTS_ACROSS = 475  # of a line, less what is lost where it breaks
+_LETTER_WIDTHS = {"Ll": 0.44, "Zs": 0.27, "Po": 0.3, "Pd": 0.4, "Nd": 0.52}  # in ems, by Unicode category
 
 
 def on_one_page(report: Report) -> Report:
@@ -61,16 +64,22 @@ def _first_figures(parts: list[Part]) -> list[Part]:
     return [*figures[: 2 if is_pair else 1], *(part for part in parts if isinstance(part, str))]
 
 
+def _letter_width(letter: str) -> float:
+    if not letter.isascii():
+        return 1 if text_width(letter) > 1 else 0.7
+    return _LETTER_WIDTHS.get(unicodedata.category(letter), 0.7)
+
+
 def _text(text: str, points: float = 10) -> float:
-    lines = math.ceil(text_width(text) * points / _LETTERS_OF_A_POINT)
+    lines = math.ceil(sum(map(_letter_width, text)) * points / _POINTS_ACROSS)
     return lines * points * _LINE_OF_A_POINT + _GAP
 
 
 def _head_height(report: Report) -> float:
     decision, *others = report.lead
-    large = _text(report.title, 16) + _text(decision, 18)
-    lines = sum(_text(line, 10.5) - _GAP for line in (*others, *report.doubts))
-    return large + lines + _text(report.about, 8.5) + 2 * _GAP
+    large = _text(report.title, 16.5) + _text(decision, 14)
+    lines = sum(_text(line, 10.3) - _GAP for line in (*others, *report.doubts))
+    return large + lines + _text(report.about, 8.5)
 
 
 def _height(section: Section, tallest_figure: float = math.inf) -> float:
@@ -80,11 +89,11 @@ def _height(section: Section, tallest_figure: float = math.inf) -> float:
         if isinstance(part, str):
             height += _text(part, 8 if isinstance(part, SmallPrint) else 10)
         elif isinstance(part, PageTable):
-            padding = _SHADED_PADDING if part.shades else _CELL_PADDING
+            padding = _SHADED_PADDING if len(part.shades) > 2 else _CELL_PADDING
             height += sum(lines * _TABLE_LINE + padding for lines in table_lines(part))
-            height += _text(part.title, 10.5) + _GAP + sum(_text(note, 8) for note in part.footnotes)
+            height += _text(part.title, 10) + _GAP + sum(_text(note, 8) for note in part.footnotes)
         else:
             figures = [block.part for block in row if isinstance(block.part, tuple)]
-            caption = _text(" " * 24 + "".join(figure.title for figure, _paper in figures), 9.5)
+            caption = _text("x" * 24 + "".join(figure.title for figure, _paper in figures), 9.5)
             height += max(paper.height for _figure, paper in figures) + caption + 2 * _GAP
     return height
