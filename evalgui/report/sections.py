@@ -102,7 +102,7 @@ READY_CHOICES = {
     # What does not fit on the page is left out, from the end of this list.
     ONE_PAGE: ReadyChoice(
         N_("One page for a committee"),
-        ("results", "then-and-now", "note", "combination", "models", "sets", "curves"),
+        ("results", "then-and-now", "sets", "note", "combination", "models", "curves"),
     ),
     "paper": ReadyChoice(N_("A paper"), _all_but("other-models", "threshold-tests", "gains")),
     "everything": ReadyChoice(N_("Everything"), _all_but()),

@@ -40,6 +40,5 @@ def caution_on_paper(analysis: Analysis, target: Target, is_marked: bool = False
     """The note that goes under a table with these figures, if they need one."""
     if (share := assumed_prevalence(analysis, target)) is None:
         return []
-    advice = _("Give the real prevalence, or confirm this one (--prevalence, --confirm-prevalence).")
-    note = messages.paragraph([caution_text(share), advice])
+    note = caution_text(share)
     return [f"{MARK} {note}" if is_marked else note]

@@ -16,7 +16,7 @@ from evalgui.report.writers.word_layout import table_lines, word_rows
 from evalgui.views.plot import Figure, HeatFigure
 
 _GAP, _CELL_PADDING, _SHADED_PADDING, _TABLE_LINE = 1.5, 0.8, 3.2, 3.9
-_LOWEST_FIGURE = 48
+_LOWEST_FIGURE = 0.62  # of its usual height
 _LINE_OF_A_POINT = 0.46
 _POINTS_ACROSS = 475  # of a line, less what is lost where it breaks
 _LETTER_WIDTHS = {"Ll": 0.44, "Zs": 0.27, "Po": 0.3, "Pd": 0.4, "Nd": 0.52}  # in ems, by Unicode category
@@ -43,18 +43,23 @@ def _fitted(report: Report, sections: list[Section], room: float) -> tuple[Repor
     tallest = report.tallest_figure
     for index in sorted(range(len(sections)), key=lambda index: sections[index].rank):
         section = sections[index]
-        if isinstance(section.parts[0], Figure | HeatFigure):
+        if isinstance(first := section.parts[0], Figure | HeatFigure):
             section = replace(section, parts=_first_figures(section.parts))
             tallest = math.floor(room - _height(section, 0))
-            if tallest < _LOWEST_FIGURE:
+            if tallest < _LOWEST_FIGURE * suitable_paper(first).height:
                 continue
         else:
             parts = [part for part in section.parts if not isinstance(part, Figure | HeatFigure)]
-            section = replace(section, parts=parts)
+            section = replace(section, parts=[part for part in parts if not _is_in_head(part, report)])
         if (height := _height(section, tallest)) <= room:
             kept[index], room = section, room - height
+    shown = [kept[index] for index in sorted(kept) if kept[index].parts]
     left_out = [one for index, one in enumerate(sections) if index not in kept]
-    return replace(report, sections=[kept[index] for index in sorted(kept)], tallest_figure=tallest), left_out
+    return replace(report, sections=shown, tallest_figure=tallest), left_out
+
+
+def _is_in_head(part: Part, report: Report) -> bool:
+    return isinstance(part, str) and part in (*report.lead, *report.doubts)
 
 
 def _first_figures(parts: list[Part]) -> list[Part]:
