@@ -54,7 +54,15 @@ _OTHERS = (
     _index(
         "psi",
         N_("Shift (PSI)"),
-        N_("How far the scores have shifted: under 0.1 is a small shift, and over 0.25 is a large one."),
+        N_(
+            "How far the scores have shifted. It shows a shift only above the PSI by chance; then under 0.1 "
+            "is a small one, and over 0.25 a large one."
+        ),
+    ),
+    _index(
+        "psi_floor",
+        N_("PSI by chance"),
+        N_("With this many cases and no shift at all, PSI stays at or under this value 95% of the time."),
     ),
     # Figures of all classes together.
     Quantity("macro_precision", N_("Macro precision"), _MACRO),

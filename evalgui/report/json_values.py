@@ -77,7 +77,7 @@ def counts_and_metrics(counts: Counts | None, choices: Choices, parameters: Para
 def unlabelled_json(outcome: UnlabelledOutcome) -> Json:
     found: Json = {"rows": outcome.rows.size, "total": total(outcome.total)}
     found |= {"flagged": total(outcome.flagged), "flagged_share": number(outcome.share(outcome.flagged))}
-    found["psi"] = number(outcome.psi)
+    found |= numbers({"psi": outcome.shift.psi, "psi_floor": outcome.shift.floor})
     workload = {"flagged": outcome.flagged}
     if outcome.in_review is not None:
         workload["review"] = outcome.in_review

@@ -11,7 +11,7 @@ from evalgui.views import wording
 from evalgui.views.segments.segment_figures import segment_table
 from evalgui.views.segments.segment_views import SegmentsView
 
-_WITHOUT_THRESHOLD = ("prevalence", *AREAS, "fixed_average_precision", "psi")
+_WITHOUT_THRESHOLD = ("prevalence", *AREAS, "fixed_average_precision", "psi", "psi_floor")
 _WORKLOAD = ("fp", "fn", "flagged", "flagged_share", "flagged_per_day", "cost")
 
 

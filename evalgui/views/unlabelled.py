@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 
-from evalgui.analysis.number_text import count_text, share_text
+from evalgui.analysis.number_text import count_text, share_text, value_text
 from evalgui.analysis.quantities import name_of
 from evalgui.analysis.subsets.unlabelled import UnlabelledOutcome
 from evalgui.messages import _
@@ -33,8 +33,9 @@ def _workload(outcome: UnlabelledOutcome) -> Iterator[str]:
     if outcome.in_review is not None and not math.isnan(outcome.in_review):
         template = _("{daily} reviews a day") if outcome.volume else _("{count} to review ({share})")
         yield template.format(**_words(outcome, outcome.in_review))
-    if not (shift := outcome.shift).reason:
-        yield f"{shift.name} {shift.text}"
+    if not math.isnan((shift := outcome.shift).psi):
+        text = f"{name_of('psi')} {value_text('psi', shift.psi)}"
+        yield text if shift.psi > shift.floor else _("{shift}, within chance").format(shift=text)
 
 
 def unlabelled_table(outcome: UnlabelledOutcome) -> Grid:
@@ -58,6 +59,7 @@ def unlabelled_table(outcome: UnlabelledOutcome) -> Grid:
 
 
 def shift_sentence(outcome: UnlabelledOutcome) -> str:
-    return _("The shift (PSI) from the labelled rows to those with no label is {value}.").format(
-        value=outcome.shift.text
-    )
+    return _(
+        "The shift (PSI) from the labelled rows to those with no label is {value}; chance alone gives up to"
+        " {floor}."
+    ).format(value=value_text("psi", outcome.shift.psi), floor=value_text("psi", outcome.shift.floor))

@@ -27,7 +27,7 @@ class JudgedSet:
     def _count(self, name: str, progress: Progress) -> Group:
         outcome, choices = self.analysis.nearest_outcome(name), self.analysis.choices
         target, threshold, settings = outcome.target, outcome.threshold, choices.uncertainty
-        baseline = Baseline(self.analysis.chosen.targets[name].subject.ranking)
+        baseline = Baseline(self.analysis.chosen.targets[name].subject)
         standing = standing_of(target, baseline, None, settings, stage(progress, 0, 0.6))
         resampled = resampled_intervals(
             target, threshold, choices.parameters, settings, stage(progress, 0.6, 0.8)

@@ -39,6 +39,7 @@ from evalgui.progress import Progress, stage, unwatched
 
 _OF_SCORES = (*AREAS, "fixed_average_precision")
 _NO_WEIGHT = Message("no_weight", "Every row has a weight of zero.")
+_IS_BASELINE = Message("is_baseline", "Shifts are measured from these rows.")
 NO_ROWS = Message("no_rows_used", "Every row is left out.")
 # The figures of one class only, with its place in `Standing.cases`.
 _OF_ONE_CLASS = {"recall": 0, "fnr": 0, "fn": 0, "specificity": 1, "fpr": 1, "fp": 1}
@@ -49,7 +50,7 @@ _BY_CLASS = np.array([[1, 0, 1, 0], [0, 0, 0, 0], [0, 1, 0, 1], [0, 0, 0, 0]])
 class Group(JudgedSubset):
     """One target in a segment or a file. Each estimate is computed when it is first asked for.
 
-    It has the metrics, the areas, `prevalence`, `psi`, `fixed_precision` and `fixed_average_precision`.
+    It has the metrics, the areas, `prevalence`, `psi`, `psi_floor` and the figures at a fixed prevalence.
     """
 
     def __init__(
@@ -82,6 +83,8 @@ class Group(JudgedSubset):
             return math.nan
         if key in self.standing.values:
             return float(self.standing.values[key])
+        if key in ("psi", "psi_floor"):
+            return self.standing.shift.psi if key == "psi" else self.standing.shift.floor
         if key in ("fp", "fn"):
             return float(getattr(counts, key))
         if key == "prevalence":
@@ -96,6 +99,8 @@ class Group(JudgedSubset):
         counts = self.counts
         if not counts.total:
             return _NO_WEIGHT if self.rows else NO_ROWS
+        if key == "psi_floor":
+            return _IS_BASELINE
         if key in METRICS:
             return METRICS[key].why_undefined(counts) or _NO_WEIGHT
         one_class = METRICS["youden"].why_undefined(counts)

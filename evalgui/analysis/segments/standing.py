@@ -8,7 +8,7 @@ import numpy as np
 from evalgui.analysis.subject import Subject
 from evalgui.analysis.subsets.applied import SegmentTarget
 from evalgui.analysis.subsets.partition import Partition, subset
-from evalgui.analysis.subsets.shift import ENOUGH_ROWS, Baseline
+from evalgui.analysis.subsets.shift import ENOUGH_ROWS, Baseline, Shift
 from evalgui.analysis.target import Target
 from evalgui.analysis.uncertainty.intervals import auc_intervals, resampled_area_intervals
 from evalgui.analysis.uncertainty_settings import Settings
@@ -29,8 +29,9 @@ class Standing:
     positives: float  # before any prevalence
     negatives: float
     cases: list[float]  # independent ones, in each class
-    values: dict[str, float]  # the areas and the shift
+    values: dict[str, float]  # the areas
     intervals: dict[str, Interval]
+    shift: Shift
 
     @property
     def is_small(self) -> bool:
@@ -47,7 +48,7 @@ def standing_of(
 ) -> Standing:
     subject, ranking = target.subject, target.subject.ranking
     settings = Settings(settings.confidence, settings.bootstrap, settings.seed)
-    values = vars(target.areas) | {"psi": baseline.psi(ranking)}
+    values = dict(vars(target.areas))
     intervals = auc_intervals(subject, settings.confidence, progress)
     intervals |= resampled_area_intervals(target, settings, progress)
     if fixed:
@@ -57,7 +58,7 @@ def standing_of(
             found = resampled_area_intervals(at_fixed, settings, progress)
             intervals["fixed_average_precision"] = found["average_precision"]
     totals = (ranking.positives.total, ranking.negatives.total) if ranking.has_labels else (0.0, 0.0)
-    return Standing(subject.predictions.rows_used, *totals, subject.sample.cases, values, intervals)
+    return Standing(subject.predictions.rows_used, *totals, subject.sample.cases, values, intervals, baseline.shift_of(subject))
 
 
 def standings_in(
@@ -87,10 +88,12 @@ def standings_in(
 
     def measure(segment: int) -> Standing:
         progress(before[segment])
-        return standing_of(target_in(segment), baseline, fixed, settings, lambda _: progress(before[segment]))
+        target = first_target if first_target and segment == first else target_in(segment)
+        return standing_of(target, baseline, fixed, settings, lambda _: progress(before[segment]))
 
     first = _first_period(partition, subject)
-    baseline = Baseline((subject if first is None else target_in(first).subject).ranking)
+    first_target = None if first is None else target_in(first)
+    baseline = Baseline(first_target.subject) if first_target else Baseline(subject, holds_the_rest=True)
     is_shared = all(int(size) in _SHARED_AMONG_CORES for size in (members.sizes.mean(), members.sizes.max()))
     each = in_parallel(measure, range(len(partition.names)), subject.predictions.size if is_shared else 0)
     partition.measured[subject] = asked, (each, first)

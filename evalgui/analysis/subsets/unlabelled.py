@@ -2,11 +2,9 @@
 
 import math
 
-from evalgui.analysis.estimate import Estimate
 from evalgui.analysis.outcome import OperatingPoint, Outcome
-from evalgui.analysis.subsets.shift import Baseline
-from evalgui.analysis.target import NO_SCORES, Target
-from evalgui.core.metrics import NO_LABELS
+from evalgui.analysis.subsets.shift import Baseline, Shift
+from evalgui.analysis.target import Target
 from evalgui.predictions.predictions import Predictions
 
 
@@ -36,14 +34,11 @@ class UnlabelledOutcome:
         return self.share(count) * (self.volume or math.nan)
 
     @property
-    def shift(self) -> Estimate:
-        """The population stability index, from the labelled rows of the reference to these."""
+    def shift(self) -> Shift:
+        """The shift from the labelled rows of the reference to these. It needs labels there, and scores."""
         reference = self._reference
         if not (reference.has_scores and reference.predictions.has_labels):
-            return Estimate("psi", math.nan, NO_LABELS if reference.has_scores else NO_SCORES)
-        baseline = reference.memo("baseline", lambda: Baseline(reference.ranking))
-        return Estimate("psi", baseline.psi(self.ranking))
-
-    @property
-    def psi(self) -> float:
-        return self.shift.value
+            return Shift(math.nan)
+        baseline = reference.memo("baseline", lambda: Baseline(reference))
+        own = self.outcome.target.subject
+        return own.memo(("shift", baseline, self.rows), lambda: baseline.shift_to(self.ranking, self.rows))

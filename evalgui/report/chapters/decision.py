@@ -1,5 +1,6 @@
 """One target's threshold, matrix, metrics and curves, for a readable report."""
 
+import math
 from collections.abc import Iterator
 
 from evalgui.analysis.analysis import Analysis
@@ -93,7 +94,7 @@ def _estimates(analysis: Analysis, outcome: Outcome) -> list[Estimate]:
 def _unlabelled_parts(analysis: Analysis, name: str) -> Iterator[Part]:
     if outcome := analysis.unlabelled_outcome(name):
         yield unlabelled_table(outcome).titled(_("Rows with no label"))
-        if not outcome.shift.reason:
+        if not math.isnan(outcome.shift.psi):
             yield shift_sentence(outcome)
 
 

@@ -12,7 +12,6 @@ from evalgui.analysis.number_text import count_text, decimal_text, rate_text, sh
 from evalgui.analysis.quantities import QUANTITIES
 from evalgui.analysis.segments.judged_subset import JudgedSubset
 from evalgui.analysis.segments.results import Group, SegmentResults, values_of
-from evalgui.analysis.subsets.shift import is_large
 from evalgui.core.arrays import Floats
 from evalgui.core.counts import Cell
 from evalgui.core.uncertainty.distributions import normal_quantile
@@ -174,15 +173,11 @@ def _changes(results: SegmentResults) -> Iterator[Message]:
             "The class mix differs in {names}, which changes precision and AP but not AUC.",
             names=_names(results.periods, mixed),
         )
-    first = results.groups[results.baseline or 0]
-    if shifted := [period for period in results.periods if has_shifted(first, period)]:
+    periods = results.periods
+    if shifted := [period for period in periods if period.standing.shift.is_large(len(periods))]:
         yield Message(
             "scores_shift", "The scores have shifted in {names}.", names=_names(results.periods, shifted)
         )
-
-
-def has_shifted(first: Group, second: Group) -> bool:
-    return is_large(second.value("psi"), sum(first.standing.cases), sum(second.standing.cases))
 
 
 def _names(periods: Sequence[JudgedSubset], groups: Sequence[JudgedSubset]) -> str:

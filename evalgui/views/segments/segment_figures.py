@@ -41,7 +41,8 @@ def shown_keys(results: SegmentResults, has_threshold: bool = True) -> list[str]
         if results.outcome.parameters.volume:
             keys.append("flagged_per_day")
         keys += [one.metric for one in results.requirements if not QUANTITIES[one.metric].grows_with_rows]
-    return [key for key in dict.fromkeys([*keys, "psi"]) if results.fixed or not key.startswith("fixed_")]
+    keys += ["psi", "psi_floor"]
+    return [key for key in dict.fromkeys(keys) if results.fixed or not key.startswith("fixed_")]
 
 
 def figure_name(key: str, fixed: float | None) -> str:

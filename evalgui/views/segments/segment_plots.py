@@ -159,7 +159,7 @@ def time_charts(
     limits: Mapping[str, float],
 ) -> list[Chart]:
     """Plot the figures over time, those of one scale together. `limits` are drawn as dashed lines."""
-    places, limits = np.array(times, float) - times[0], {**limits, "psi": MODERATE}
+    places = np.array(times, float) - times[0]
     room = max(0.5, places[-1] / 40)
     across, charts = Axis("", (-room, places[-1] + room), _ticks(places, periods), column), []
     for title, offered in _OVER_TIME.items():
@@ -169,6 +169,8 @@ def time_charts(
         for index, key in enumerate(own):
             colour = _COLOURS.get(key, index)
             drawn += _course(periods, places, key, colour, index, figure_name(key, fixed))
+            if key == "psi":
+                drawn += _chance_of_shift(periods, places)
             if key in limits:
                 drawn.append(Series(np.array(across.span), np.full(2, limits[key]), colour, "dashed"))
         doubts = [np.vstack([places, _figures(periods, key)[1:]])[:, _in_doubt(periods, key)] for key in own]
@@ -177,8 +179,17 @@ def time_charts(
         along = _axis(np.concatenate([series.y for series in drawn]), "", _(title), own, from_zero=True)
         plot = Plot(across, along, tuple(series for series in drawn if len(series.x)))
         told = [key for key in _TOLD_WITH_FLAGS if key in keys and "flagged_share" in own]
+        told += ["psi_floor"] if "psi" in own else []
         charts.append(Chart(_(title), plot, periods, places, [*own, *told], fixed))
     return charts
+
+
+def _chance_of_shift(periods: Sequence[JudgedSubset], places: Floats) -> list[Series]:
+    """Shade what chance gives. The line of a moderate shift never runs inside that."""
+    floors = _figures(periods, "psi_floor")[0]
+    known = ~np.isnan(floors)
+    shade = band(places, np.zeros(len(places)), floors, "guide", figure_name("psi_floor", None))
+    return [shade, Series(places[known], np.maximum(floors[known], MODERATE), "guide", "dashed")]
 
 
 def _course(

@@ -6,9 +6,8 @@ from evalgui.analysis.number_text import share_text
 from evalgui.analysis.segments.judged_sets import JudgedSet
 from evalgui.analysis.segments.standing import FEW_OF_A_CLASS
 from evalgui.analysis.subsets.partition import shown_name
-from evalgui.analysis.subsets.shift import is_large
 from evalgui.messages import Message, quoted
-from evalgui.views.segments.findings import has_shifted, mix_differs, ranks_worse
+from evalgui.views.segments.findings import mix_differs, ranks_worse
 from evalgui.views.wording import shortfall_text
 
 _ABOUT_THE_ROWS = ("trial_mix", "trial_small")  # which name no model, and need to where each has its own
@@ -29,9 +28,7 @@ def _differences(chosen: JudgedSet, other: JudgedSet, name: str) -> Iterator[Mes
     called = other.analysis.title_of(name)
     confidence, model, title = applied.parameters.confidence, quoted(called), quoted(shown_name(other.name))
     unlabelled = other.analysis.unlabelled_outcome(name)
-    if has_shifted(first, second) or (
-        unlabelled and is_large(unlabelled.psi, sum(first.standing.cases), unlabelled.rows.size)
-    ):
+    if second.standing.shift.is_large() or (unlabelled and unlabelled.shift.is_large()):
         yield Message("trial_shift", "The scores of {name} have shifted in {set}.", name=model, set=title)
     if not second.rows:
         return

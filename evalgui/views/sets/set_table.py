@@ -54,7 +54,8 @@ def target_column(one: JudgedSet, name: str, assessment: Assessment | None) -> S
         sizes[_("Rows with no label")] = count_entry(unlabelled.rows.size)
         sizes[_("No label: flagged")] = count_entry(unlabelled.flagged)
         sizes[_("No label: share flagged")] = number_entry("flagged_share", share)
-        sizes[_("No label: PSI")] = number_entry("psi", unlabelled.psi)
+        sizes[_("No label: PSI")] = number_entry("psi", unlabelled.shift.psi)
+        sizes[_("No label: PSI by chance")] = number_entry("psi_floor", unlabelled.shift.floor)
     return SetColumn(shown_name(one.name), sizes, _figures(one, name, assessment) if predictions.size else {})
 
 
@@ -68,7 +69,8 @@ def _figures(one: JudgedSet, name: str, assessment: Assessment | None) -> dict[s
         keys = [*(wanted.metric for wanted in outcome.main.rule.requirements), *_FIRST]
         figures |= _named(map(group.estimate, keys))
         figures |= {_(CELL_NAMES[cell]): count_entry(group.counts[cell]) for cell in CELLS}
-    figures |= _named([group.estimate("psi"), *(calibration_estimates(assessment) if assessment else ())])
+    figures |= _named(map(group.estimate, ("psi", "psi_floor")))
+    figures |= _named(calibration_estimates(assessment) if assessment else ())
     if outcome:
         figures |= _named(group.estimate(metric.key) for metric in analysis.choices.metrics)
     return figures
