@@ -35,7 +35,6 @@ def analyse(choices: Choices, previous: Analysis | None = None, progress: Progre
                 names=listed(partition.names),
             ).about(choices.segment, partition.names)
         return Analysis(replace(whole.choices, segment=None), whole.basis)
-    weights = whole.predictions.weights
     if not partition.members(whole.predictions).sizes[segment]:
         if choices.is_resolved:  # another reading of the file has left it no rows
             return Analysis(replace(whole.choices, segment=None), whole.basis)
@@ -45,13 +44,6 @@ def analyse(choices: Choices, previous: Analysis | None = None, progress: Progre
             option="--segment",
             name=quoted(choices.segment),
         ).about(choices.segment, (name for name in partition.names if name != partition.names[segment]))
-    if weights is not None and not weights[partition.members(whole.predictions)[segment]].any():
-        raise InputError(
-            "weightless_segment",
-            "Every row of segment {name} has a weight of zero; choose another.",
-            option="--segment",
-            name=quoted(choices.segment),
-        )
     focus = earlier.focus if earlier else None
     is_same = focus and (focus.partition, focus.segment) == (partition, segment)
     basis = whole.basis.within(partition, segment, earlier if is_same else None)

@@ -8,11 +8,16 @@ from evalgui.analysis.held_out_target import held_out_target
 from evalgui.analysis.lazy import Memo
 from evalgui.analysis.number_text import count_text, percent_text, threshold_text
 from evalgui.analysis.target import Target, no_rows_of
+from evalgui.analysis.uncertainty.interval_sample import evidence_of
 from evalgui.core.calibration import reliability
-from evalgui.core.calibration.calibration_intervals import bin_intervals, estimate_interval
-from evalgui.core.calibration.fit import Fit, class_runs, fit
+from evalgui.core.calibration.benefit import decision_curve
+from evalgui.core.calibration.calibration_intervals import benefit_interval, bin_intervals, estimate_interval
+from evalgui.core.calibration.fit import Fit, Runs, class_runs, fit
+from evalgui.core.calibration.means import Means, means
 from evalgui.core.calibration.reliability import Bin, Losses
+from evalgui.core.calibration.smooth import FEWEST_CASES, SmoothCurve, smooth_curve
 from evalgui.core.metrics import NO_LABELS
+from evalgui.core.uncertainty.cell_sums import cells_along, cells_at
 from evalgui.core.uncertainty.interval import Interval
 from evalgui.messages import N_, Message, quoted
 from evalgui.progress import Progress, stage, unwatched
@@ -87,20 +92,50 @@ class Assessment:
         )
 
     def compute(self, binning: Binning = "width", progress: Progress = unwatched) -> "Assessment":
-        self.losses(stage(progress, 0, 0.35))
-        self.fit(stage(progress, 0.35, 0.85))
-        self.bins(binning, stage(progress, 0.85, 1))
+        self.losses(stage(progress, 0, 0.2))
+        self.means(stage(progress, 0.2, 0.45))
+        self.fit(stage(progress, 0.45, 0.75))
+        self.smooth()
+        self.bins(binning, stage(progress, 0.8, 0.9))
+        self.benefit_intervals(stage(progress, 0.9, 1))
         return self
 
     def losses(self, progress: Progress = unwatched) -> Losses:
         return self._memo("losses", lambda: reliability.losses(self.ranking, progress))
+
+    def means(self, progress: Progress = unwatched) -> Means:
+        subject = self.target.subject
+        return self._memo("means", lambda: means(self.ranking, subject.sample, self.confidence, progress))
+
+    def _runs(self, progress: Progress = unwatched) -> list[Runs]:
+        return self._memo("runs", lambda: class_runs(self.ranking, progress))
+
+    def smooth(self) -> SmoothCurve | None:
+        if self.fit()[0].slope.reason:
+            return None
+        sample, scale = self.target.subject.sample, self.ranking.scale
+        return self._memo("smooth", lambda: smooth_curve(self._runs(), sample, scale, self.confidence))
+
+    def benefit_intervals(self, progress: Progress = unwatched) -> list[Interval]:
+        """Give the interval of the model's net benefit at each risk of `decision_curve`."""
+        return self._memo("benefit", lambda: self._benefit_intervals(progress))
+
+    def _benefit_intervals(self, progress: Progress) -> list[Interval]:
+        (sample, prevalence), curve = evidence_of(self.target), decision_curve(self.ranking)
+        each = zip(cells_along(sample, curve.levels, progress), curve.risks.tolist(), strict=True)
+        return [benefit_interval(cells, risk, prevalence, self.confidence) for cells, risk in each]
+
+    def benefit_interval_at(self, threshold: float) -> Interval:
+        sample, prevalence = evidence_of(self.target)
+        risk = float(reliability.probability(self.ranking, self.ranking.turn(threshold)))
+        return benefit_interval(cells_at(sample, threshold), risk, prevalence, self.confidence)
 
     def fit(self, progress: Progress = unwatched) -> tuple[Fit, dict[str, Interval]]:
         """Fit the calibration line, and give the intervals of its `slope` and `intercept`."""
         return self._memo("fit", lambda: self._fit(progress))
 
     def _fit(self, progress: Progress) -> tuple[Fit, dict[str, Interval]]:
-        runs = class_runs(self.ranking, progress)
+        runs = self._runs(progress)
         found, sample = fit(self.ranking, runs), self.target.subject.sample
         return found, {
             key: estimate_interval(estimate, runs, sample, self.ranking.scale, self.confidence)
@@ -117,8 +152,9 @@ class Assessment:
         return list(zip(found, intervals, strict=True))
 
     def intervals(self) -> list[Interval]:
-        """List the intervals of the slope, the intercept and each bin of equal width."""
-        return [*self.fit()[1].values(), *(limits for _bin, limits in self.bins())]
+        """List the intervals of the figures, of each bin of equal width and of the net benefit."""
+        figures = (*self.means().intervals.values(), *self.fit()[1].values())
+        return [*figures, *(limits for _bin, limits in self.bins()), *self.benefit_intervals()]
 
     @property
     def why_no_log_loss(self) -> Message | None:
@@ -129,6 +165,13 @@ class Assessment:
             "The log loss is infinite, because a probability of exactly 0 or 1 was wrong (cases: {count}).",
             count=count_text(reliability.certainties(self.ranking).wrong),
         )
+
+    @property
+    def why_no_smooth_curve(self) -> Message | None:
+        if self.smooth():
+            return None
+        template = N_("A smooth curve needs a slope, varied probabilities and {least} cases of each class.")
+        return Message("no_smooth_curve", template, least=FEWEST_CASES)
 
     @property
     def notes(self) -> list[Message]:
@@ -149,7 +192,8 @@ class Assessment:
         found.append(self.why_no_log_loss)
         if certain := sum(reliability.certainties(self.ranking)):
             template = N_(
-                "The slope and intercept leave out probabilities of exactly 0 or 1 (cases: {count})."
+                "The slope, intercept and smooth curve leave out probabilities of exactly 0 or 1"
+                " (cases: {count})."
             )
             found.append(Message("certainties_left_out", template, count=count_text(certain)))
         return [note for note in found if note]

@@ -110,6 +110,15 @@ _OTHERS = (
         N_("0 is ideal. Under 0 the probabilities are too high on average; over 0 they are too low."),
         short_name=N_("Intercept"),
     ),
+    _index(
+        "observed_expected",
+        N_("Observed / expected"),
+        N_(
+            "The positives divided by the sum of the probabilities. 1 is ideal. Under 1 the probabilities "
+            "are too high on average; over 1 they are too low."
+        ),
+        short_name=N_("O/E"),
+    ),
     Quantity("mean_predicted", N_("Predicted"), N_("The mean of the rows' probabilities.")),
     Quantity("observed", N_("Observed"), N_("The share of the rows that are positive.")),
     _index(

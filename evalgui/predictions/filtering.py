@@ -142,6 +142,7 @@ def in_whole_table(predictions: Predictions, filtered: Filtered) -> Predictions:
             findings=tuple(replace(one, rows=numbered(one.rows)) for one in part.findings),
             left_out=tuple(replace(one, rows=picked(kept, one.rows)) for one in part.left_out),
             unlabelled=part.unlabelled and moved(part.unlabelled),
+            weightless=part.weightless and moved(part.weightless),
             by_model={name: moved(own) for name, own in part.by_model.items()},
             spare_rows={name: picked(kept, rows) for name, rows in part.spare_rows.items()},
             model_rows=part.model_rows and part.model_rows.renumbered(kept),

@@ -8,6 +8,7 @@ from evalgui.core.arrays import Integers
 from evalgui.messages import N_, Message
 
 ROWS_SKIPPED = "rows_skipped"
+WEIGHTLESS = Message("weightless", "a count or weight of zero")
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,7 +15,7 @@ from evalgui.messages import InputError, Message, UnknownName, listed, quoted
 from evalgui.predictions.column_roles import Roles, Task
 from evalgui.predictions.conditions import Condition
 from evalgui.predictions.equation import COMBINED, Equation
-from evalgui.predictions.left_out import ROWS_SKIPPED, LeftOut, left_out_message
+from evalgui.predictions.left_out import ROWS_SKIPPED, WEIGHTLESS, LeftOut, left_out_message
 from evalgui.predictions.model_rows import ModelRows
 from evalgui.predictions.survey import Survey
 from evalgui.tables.filtered_table import FilteredTable
@@ -123,6 +123,9 @@ class Predictions:
     left_out: tuple[LeftOut, ...] = ()
     # The left-out rows that have scores and no label, as if all were negative.
     unlabelled: "Predictions | None" = None
+    weightless: "Predictions | None" = (
+        None  # the left-out rows that weigh nothing, which still get a decision
+    )
     correction: Floats | None = None  # the factor in each of `weights` that stands for unlabelled rows
     filtered: Filtered = field(default_factory=Filtered)
     # For each model or label, the table's rows that are left out only because another one lacks them.
@@ -209,7 +212,8 @@ class Predictions:
         """Say which rows are left out, in place of what was said before. Their finding comes first."""
         result = replace(self, left_out=tuple(one for one in left_out if len(one.rows)))
         findings = [finding for finding in self.findings if finding.message.code != ROWS_SKIPPED]
-        if counts := [(one.why, len(one.rows)) for one in result.left_out]:
+        counts = [(one.why, len(one.rows)) for one in result.left_out]
+        if any(why is not WEIGHTLESS for why, _count in counts):  # an empty cell of a table is no news
             findings.insert(0, Finding(left_out_message(counts, self.size), rows=result.skipped))
         return replace(result, findings=tuple(findings))
 

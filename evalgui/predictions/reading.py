@@ -14,7 +14,7 @@ from evalgui.messages import N_, InputError, Message, listed
 from evalgui.predictions.clusters import cluster_codes
 from evalgui.predictions.column_roles import Roles, Task
 from evalgui.predictions.columns import Columns
-from evalgui.predictions.left_out import LeftOut, reasons_message
+from evalgui.predictions.left_out import WEIGHTLESS, LeftOut, reasons_message
 from evalgui.predictions.predictions import Finding, Predictions
 from evalgui.predictions.questions import CellsQuestion, Question
 from evalgui.predictions.score_findings import cell_notes, terms_by_target, unusable_cells, with_stored_orders
@@ -164,7 +164,10 @@ class Reading:
         usable = self._usable(whole)
         for place, note in reversed(self._last_notes):
             self._notes, later = self._notes[:place], self._notes[place:]
-            note(self._gone(whole.size))
+            gone = self._gone(whole.size)
+            if usable.weightless:
+                gone[usable.weightless.rows] = True
+            note(gone)
             self._notes += later
         self.columns.forget()
         predictions = replace(self._cut(usable), findings=self.findings())
@@ -179,8 +182,29 @@ class Reading:
         if only_decides:
             return found
         weights, counts = row_weights(self.columns, self.roles, rows)
-        clusters = cluster_codes(self.columns, self.roles.cluster, rows) if self.roles.cluster else None
-        return replace(found, weights=weights, counts=counts, clusters=clusters)
+        found = replace(found, weights=weights, counts=counts)
+        if weights is not None and not weights.all():
+            found = self._without_weightless(found, weights > 0)
+        clusters = cluster_codes(self.columns, self.roles.cluster, found.rows) if self.roles.cluster else None
+        return replace(found, clusters=clusters)
+
+    def _without_weightless(self, found: Predictions, weighs: Booleans) -> Predictions:
+        """Leave out the rows that weigh nothing, so that their scores and clusters move no figure."""
+        kept, gone = (positions_of(weighs, wanted) for wanted in (True, False))
+        weights, counts = (
+            None if one is None else picked(one, kept) for one in (found.weights, found.counts)
+        )
+        if found.rows is not None:
+            kept, gone = picked(found.rows, kept), picked(found.rows, gone)
+        others = replace(found, rows=gone, scores=dict(found.scores), left_out=(), unlabelled=None)
+        return replace(
+            found,
+            rows=kept,
+            weights=weights,
+            counts=counts,
+            left_out=(*found.left_out, LeftOut(WEIGHTLESS, gone)),
+            weightless=self._cut(replace(others, weights=None, counts=None)),
+        )
 
     def _cut(self, usable: Predictions) -> Predictions:
         """Keep only the rows in use. The scores are replaced one by one, which spares a copy of them all."""

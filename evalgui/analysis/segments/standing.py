@@ -58,7 +58,14 @@ def standing_of(
             found = resampled_area_intervals(at_fixed, settings, progress)
             intervals["fixed_average_precision"] = found["average_precision"]
     totals = (ranking.positives.total, ranking.negatives.total) if ranking.has_labels else (0.0, 0.0)
-    return Standing(subject.predictions.rows_used, *totals, subject.sample.cases, values, intervals, baseline.shift_of(subject))
+    return Standing(
+        subject.predictions.rows_used,
+        *totals,
+        subject.sample.cases,
+        values,
+        intervals,
+        baseline.shift_of(subject),
+    )
 
 
 def standings_in(
@@ -107,6 +114,4 @@ def _first_period(partition: Partition, subject: Subject) -> int | None:
         return None
     codes, size = partition.members(predictions).codes, len(partition.names) + 1
     rows = count_codes(codes, size, predictions.counts)[:periods]
-    if predictions.weights is not None:
-        rows *= count_codes(codes, size, predictions.weights)[:periods] > 0
     return int(np.argmax(rows >= min(ENOUGH_ROWS, rows.max())))

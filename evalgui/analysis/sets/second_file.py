@@ -104,6 +104,7 @@ def _as_in_first_file(names: Iterable[str], second: Predictions) -> Predictions:
             by_model={spelled(name): adapted(own) for name, own in rows.by_model.items()},
             spare_rows={spelled(name): spare for name, spare in rows.spare_rows.items()},
             unlabelled=rows.unlabelled and adapted(rows.unlabelled),
+            weightless=rows.weightless and adapted(rows.weightless),
             tally=rows.tally
             and replace(rows.tally, groups={spelled(name): own for name, own in rows.tally.groups.items()}),
             findings=tuple(replace(one, repair=None, repair_name=None) for one in rows.findings),

@@ -114,11 +114,11 @@ class Partition:
         codes, own = self.segments.codes, [segment, len(self.names)] if self.segments.shared else [segment]
         return [replace(one, rows=one.rows[np.isin(picked(codes, one.rows), own)]) for one in whole.left_out]
 
-    def unlabelled_in(self, segment: int, whole: Predictions) -> Predictions | None:
-        if whole.unlabelled is None:
+    def _others_in(self, segment: int, others: Predictions | None) -> Predictions | None:
+        if others is None:
             return None
-        positions = positions_of(self.segments.of(whole.unlabelled) == segment)
-        return subset(whole.unlabelled, positions) if len(positions) else None
+        positions = positions_of(self.segments.of(others) == segment)
+        return subset(others, positions) if len(positions) else None
 
     def predictions_in(self, segment: int) -> Predictions:
         def part_of(whole: Predictions) -> Predictions:
@@ -127,7 +127,10 @@ class Partition:
                 return part
             codes = self.segments.codes
             spare = {name: rows[picked(codes, rows) == segment] for name, rows in whole.spare_rows.items()}
-            part = replace(part, unlabelled=self.unlabelled_in(segment, whole), spare_rows=spare)
+            unlabelled, weightless = (
+                self._others_in(segment, one) for one in (whole.unlabelled, whole.weightless)
+            )
+            part = replace(part, unlabelled=unlabelled, weightless=weightless, spare_rows=spare)
             return part.with_findings_recounted().with_left_out(self.left_out_in(segment, whole))
 
         part = part_of(self.predictions)
@@ -161,6 +164,7 @@ def subset(
         tally=predictions.tally and replace(predictions.tally, left_out=0),
         left_out=(),
         unlabelled=None,
+        weightless=None,
         by_model={},
         spare_rows={},
     )

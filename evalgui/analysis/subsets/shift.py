@@ -74,7 +74,7 @@ def _independent_cases(rows: Predictions, by_cluster: bool = True) -> float:
 
 
 def _edges(ranking: Ranking, cases: float) -> Floats:
-    """The levels that start a bin: the deciles, and both sides of each score that a tenth of the rows share."""
+    """Bins start at the deciles, and on both sides of each score that a tenth of the rows share."""
     total = ranking.total
     deciles = (ranking.loosest_within(total * n / _BINS * (1 + 1e-12)) for n in range(1, _BINS))
     levels = np.fmin([ranking.turn(decile) for decile in deciles], ranking.highest_level)
@@ -86,7 +86,7 @@ def _edges(ranking: Ranking, cases: float) -> Floats:
 
 
 class Baseline:
-    """Bins of a subject's scores, in the file's own mix. `holds_the_rest` if the others are among its rows."""
+    """Bins of a subject's scores, in the file's own mix. It `holds_the_rest` if it is of all rows."""
 
     def __init__(self, subject: Subject, holds_the_rest: bool = False) -> None:
         self._rows, self._holds_the_rest = _ranked_rows(subject), holds_the_rest

@@ -28,14 +28,15 @@ class DecisionCurve(NamedTuple):
     risks: Floats
     model: Floats
     treat_all: Floats
+    levels: Floats  # from which each risk treats
 
 
 def decision_curve(ranking: Ranking, steps: int = 100) -> DecisionCurve:
     """Compute the net benefit of treating from each multiple of 1/`steps` between 0 and 1 upwards."""
     multiples = np.arange(1, steps)
-    risks = multiples / steps
-    treated = ranking.counts_at(ranking.cut(level_of_fraction(ranking, multiples, steps)))
-    return DecisionCurve(risks, net_benefit(treated, risks), net_benefit(ranking.counts_at(Cut(0, 0)), risks))
+    risks, levels = multiples / steps, level_of_fraction(ranking, multiples, steps)
+    treated, everyone = ranking.counts_at(ranking.cut(levels)), ranking.counts_at(Cut(0, 0))
+    return DecisionCurve(risks, net_benefit(treated, risks), net_benefit(everyone, risks), levels)
 
 
 class Gain(NamedTuple):

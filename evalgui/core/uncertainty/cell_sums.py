@@ -1,11 +1,12 @@
 """The four cells at a threshold, with the sums of squares that their variances come from."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from evalgui.core.arrays import Booleans, Integers
+from evalgui.core.arrays import Booleans, Floats, Integers
+from evalgui.core.ranking import Cut
 from evalgui.core.uncertainty.sample import Design, Sample, effective_size
 from evalgui.progress import Progress, stage, unwatched
 
@@ -44,9 +45,6 @@ class CellSums:
 def cells_at(sample: Sample, threshold: float, progress: Progress = unwatched) -> CellSums:
     """Sum the cells at a threshold. It takes two binary searches, or with clusters a pass over the rows."""
     cut = sample.ranking.cut_at(threshold)
-    counts = sample.ranking.counts_at(cut)
-    flagged, whole = sample.squares_above(cut), sample.squares
-    squares = [*flagged, whole[0] - flagged[0], whole[1] - flagged[1]]
     products = None
     if sample.clusters:
         spans = [*(slice(index, None) for index in cut), *map(slice, cut)]
@@ -55,8 +53,36 @@ def cells_at(sample: Sample, threshold: float, progress: Progress = unwatched) -
             for cell, span in enumerate(spans)
         ]
         products = [[float(a @ b) for b in sums] for a in sums]
+    return _with_products(sample, cut, products)
+
+
+def _with_products(sample: Sample, cut: Cut, products: list[list[float]] | None) -> CellSums:
+    counts = sample.ranking.counts_at(cut)
+    flagged, whole = sample.squares_above(cut), sample.squares
+    squares = [*flagged, whole[0] - flagged[0], whole[1] - flagged[1]]
     totals = [float(total) for total in (counts.tp, counts.fp, counts.fn, counts.tn)]
     return CellSums(totals, [*map(float, squares)], products, sample.design.is_weighted, sample.weight_ratios)
+
+
+def cells_along(sample: Sample, levels: Floats, progress: Progress = unwatched) -> Iterator[CellSums]:
+    """Sum the cells at each of some ascending levels. Clusters take one pass over the rows for all."""
+    ranking = sample.ranking
+    if not sample.clusters:
+        yield from (cells_at(sample, ranking.turn(level)) for level in levels)
+        return
+    sums = np.zeros((4, sample.cluster_count))
+    sums[:2] = [sample.by_cluster(side, slice(None)) for side in (0, 1)]
+    whole, passed = sums[:2].copy(), (0, 0)
+    for index, level in enumerate(levels):
+        progress(index / len(levels))
+        cut = ranking.cut(level)
+        for side in (0, 1):
+            sample.add_by_cluster(sums[FN + side], side, slice(passed[side], cut[side]))
+        np.subtract(whole, sums[2:], out=sums[:2])
+        for side in (0, 1):  # what is left by rounding is no case
+            sums[side] *= sums[side] > 1e-12 * whole[side]
+        passed = cut
+        yield _with_products(sample, cut, (sums @ sums.T).tolist())
 
 
 def cell_numbers(actual: Booleans, flagged: Booleans) -> Integers:

@@ -71,15 +71,21 @@ def pair_models(stacked: Predictions, progress: Progress) -> Predictions:
             option="--own-rows",
             column=quoted(stacking.column),
         )
-    unlabelled = None
-    if stacked.unlabelled:
-        unlabelled = _Pairs(stacked.unlabelled, key, models, used).predictions(bool(paired.by_model))
-    by_model = dict(paired.by_model)
-    for name, own in by_model.items():
-        rest = unlabelled.of(name) if unlabelled else None
-        by_model[name] = replace(own, unlabelled=rest if rest and rest.size else None)
+    unlabelled, weightless = (
+        others and _Pairs(others, key, models, used).predictions(bool(paired.by_model))
+        for others in (stacked.unlabelled, stacked.weightless)
+    )
+    by_model = {
+        name: replace(own, unlabelled=_rows_of(name, unlabelled), weightless=_rows_of(name, weightless))
+        for name, own in paired.by_model.items()
+    }
     findings = (*paired.findings, *_findings(pairs, key))
-    return replace(paired, roles=roles, findings=findings, unlabelled=unlabelled, by_model=by_model)
+    paired = replace(paired, unlabelled=unlabelled, weightless=weightless)
+    return replace(paired, roles=roles, findings=findings, by_model=by_model)
+
+
+def _rows_of(name: str, others: Predictions | None) -> Predictions | None:
+    return others.of(name) if others and others.of(name).size else None
 
 
 class _Pairs:

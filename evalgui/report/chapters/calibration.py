@@ -11,6 +11,7 @@ from evalgui.analysis.quantities import meaning_of
 from evalgui.analysis.target import Target
 from evalgui.core.arrays import in_parallel
 from evalgui.core.calibration.benefit import decision_curve, gain_of, gains_curve, top_thresholds
+from evalgui.core.calibration.smooth import SmoothCurve
 from evalgui.core.counts import Counts
 from evalgui.messages import Message, _, paragraph
 from evalgui.progress import Progress, unwatched
@@ -99,6 +100,12 @@ def _methods(assessment: Assessment) -> Iterator[str]:
         " regression of the outcome on the predicted log-odds: its slope, and its intercept with the"
         " slope held at 1. The reliability diagram has ten bins of equal width, closed on the right."
     )
+    yield _("Observed over expected is the number of positives divided by the sum of the probabilities.")
+    if curve := assessment.smooth():
+        yield _(
+            "The smooth curve is a logistic regression on a restricted cubic spline of the log-odds with"
+            " {count} knots, and its band is pointwise, from the robust variance."
+        ).format(count=len(curve.knots))
     if names := dict.fromkeys(str(one.method) for one in assessment.intervals() if one.method):
         yield _("Calibration intervals: {methods}.").format(methods="; ".join(names))
     yield _("Net benefit is (TP − FP × t / (1 − t)) / n, treating the probabilities of t or more.")
@@ -111,23 +118,21 @@ def _calibration_section(
     ranking, estimates = assessment.ranking, calibration_figures.calibration_estimates(assessment)
     notes, bins = [*map(str, assessment.notes)], bin_table(assessment).titled(_("Bins"))
     table = calibration_figures.calibration_table(assessment)
-    benefit = [calibration_plots.benefit_text(ranking, outcome.threshold)] if outcome else []
+    benefit = []
+    if outcome:
+        interval = assessment.benefit_interval_at(outcome.threshold)
+        benefit.append(calibration_plots.benefit_text(ranking, outcome.threshold, interval))
     reasons = [str(one.reason) for one in estimates if one.reason and one.interval]
     diagram = Figure(_("Reliability diagram"), calibration_plots.reliability_plot(assessment))
-    parts: list[Part] = [*notes, diagram, table]
+    parts: list[Part] = [*notes, diagram, *map(str, filter(None, [assessment.why_no_smooth_curve])), table]
     for one in estimates:
         # An infinite log loss is explained among the notes.
         said = one.reason if math.isnan(one.value) else calibration_figures.meaning_for(assessment, one.key)
         parts.append(_("{name}: {text}").format(name=one.name, text=said))
     markers = calibration_plots.decision_markers(outcome) if outcome else ()
-    curve = Figure(_("Decision curve"), calibration_plots.decision_plot(ranking), markers)
-    parts += [
-        bins,
-        meaning_of("net_benefit"),
-        *benefit,
-        curve,
-        calibration_plots.benefit_table(ranking).titled(_("Net benefit")),
-    ]
+    curve = Figure(_("Decision curve"), calibration_plots.decision_plot(ranking, assessment), markers)
+    benefits = calibration_plots.benefit_table(assessment).titled(_("Net benefit"))
+    parts += [bins, meaning_of("net_benefit"), *benefit, curve, benefits]
     brief: list[Part] = [*notes, table, bins, *benefit, *reasons]
     on_pages = parts if target.name == analysis.choices.target else [*notes, diagram, table, *benefit]
     return Section(title, on_pages, paragraph(_methods(assessment)), in_brief=brief, in_full=lambda: parts)
@@ -160,6 +165,9 @@ def _side_by_side(analysis: Analysis, assessments: dict[str, Assessment]) -> Sec
     grid = Grid([*size_header(analysis), *(one.name for one in found[0])], rows)
     grid = grid.with_names(_(TARGET_NAMES[analysis.predictions.task]), map(analysis.title_of, assessments))
     if is_of_models:  # each has a section of its own, with its notes
+        if calibration_plots.models_beside(analysis):
+            curves = calibration_plots.models_decision_plot(analysis)
+            parts.append(Figure(_("Decision curve of each model"), curves))
         return Section(title, [grid, *parts])
     parts.append(grid)
     names_of: dict[str, list[str]] = {}
@@ -214,16 +222,21 @@ def _gain_json(counts: Counts) -> Json:
 def _calibration_json(assessment: Assessment, outcome: Outcome | None) -> Json:
     ranking, (fit, intervals) = assessment.ranking, assessment.fit()
     curve = decision_curve(ranking)
-    reasons = dict.fromkeys(estimate.reason for estimate in (fit.slope, fit.intercept))
+    means, smooth = assessment.means(), assessment.smooth()
+    undefined = (one.reason for one in calibration_figures.calibration_estimates(assessment) if one.interval)
+    reasons = dict.fromkeys(undefined)
     at_threshold = None
     if outcome:
         model, treat_all = calibration_plots.benefits_at(ranking, outcome.threshold)
         at_threshold = numbers({"model": model, "treat_all": treat_all})
+        at_threshold["interval"] = json_values.limits(assessment.benefit_interval_at(outcome.threshold))
     return _losses_json(assessment) | {
         "slope": number(fit.slope.value),
         "intercept": number(fit.intercept.value),
         "intercept_with_slope": number(fit.intercept_with_slope),
-        **json_values.interval_keys(intervals),
+        "observed_expected": number(means.observed_expected),
+        **json_values.interval_keys(intervals | means.intervals),
+        "smooth": smooth and _smooth_json(smooth),
         "notes": [json_values.message_keys(note) for note in (*assessment.notes, *reasons) if note],
         "bins": [
             {
@@ -241,8 +254,15 @@ def _calibration_json(assessment: Assessment, outcome: Outcome | None) -> Json:
             "thresholds": curve.risks.tolist(),
             "model": curve.model.tolist(),
             "treat_all": curve.treat_all.tolist(),
+            "intervals": [json_values.limits(one) for one in assessment.benefit_intervals()],
         },
     }
+
+
+def _smooth_json(curve: SmoothCurve) -> Json:
+    keys = ("predicted", "observed", "low", "high", "knots")
+    found: Json = {key: list(map(number, getattr(curve, key))) for key in keys}
+    return found | {"interval_note": curve.caveat and curve.caveat.code}
 
 
 def _gains_json(target: Target, outcome: Outcome | None) -> Json:

@@ -46,6 +46,8 @@ def _general_methods(analysis: Analysis) -> Iterator[str]:
         return
     if analysis.whole.predictions.rows_left_out:
         yield _("Rows that could not be used were left out, and nothing was imputed.")
+    if analysis.whole.predictions.weightless:
+        yield _("Rows with a count or weight of zero were left out of every figure.")
     if differ := rows_differ(analysis):
         yield str(differ)
     if predictions.scores:

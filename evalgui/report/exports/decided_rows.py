@@ -87,12 +87,13 @@ def rows_in_batch(predictions: Predictions, start: int, size: int) -> tuple[slic
 
 
 def _decided_batches(analysis: Analysis, progress: Progress) -> Generator[pa.Table]:
-    """The table in batches, with decisions added. A row that is left out gets none, unless asked for."""
+    """The table in batches, with decisions added. A row that lacks a label gets none, unless asked for."""
     table, columns = analysis.predictions.table, []
     is_asked = analysis.choices.decide_unlabelled or not analysis.predictions.has_labels
     for decision in decisions_of(analysis):
         unlabelled = decision.predictions.unlabelled if is_asked else None
-        parts = [decision, decision.on(unlabelled)] if unlabelled else [decision]
+        others = filter(None, (unlabelled, decision.predictions.weightless))
+        parts = [decision, *map(decision.on, others)]
         columns.append((decision.column, buffers.text_array(decision.words), parts))
     batches = numbered_batches(table, stored_names(table.head), progress)
     if analysis.predictions.model_rows:  # the combined model has no rows of its own, and takes a case's first

@@ -1,4 +1,4 @@
-"""The four figures of calibration, each with its meaning."""
+"""The figures of calibration, each with its meaning."""
 
 import math
 
@@ -7,10 +7,11 @@ from evalgui.analysis.estimate import Estimate
 from evalgui.analysis.number_text import value_text
 from evalgui.analysis.quantities import meaning_of
 from evalgui.core.calibration.reliability import base_rate_losses
-from evalgui.messages import _
+from evalgui.messages import Message, _
 from evalgui.views.grid import Entry, Grid, limit_entries, limit_headers, value_entry
 
-FIGURES = ("brier", "log_loss", "slope", "intercept")
+FIGURES = ("brier", "log_loss", "slope", "intercept", "observed_expected")
+_NONE_EXPECTED = Message("none_expected", "Every probability is 0, so no positives are expected.")
 _FITTED_PLACES = 7  # the fit is no more exact than this, so a perfect intercept reads as 0
 
 
@@ -24,10 +25,13 @@ def loss_estimates(assessment: Assessment) -> list[Estimate]:
 
 def calibration_estimates(assessment: Assessment) -> list[Estimate]:
     """Return an estimate for each of `FIGURES`, in that order."""
-    (fit, intervals), found = assessment.fit(), loss_estimates(assessment)
+    (fit, intervals), means = assessment.fit(), assessment.means()
+    brier, log_loss = loss_estimates(assessment)
+    found = [brier._replace(interval=means.intervals["brier"]), log_loss]
     for key, fitted in (("slope", fit.slope), ("intercept", fit.intercept)):
         found.append(Estimate(key, round(fitted.value, _FITTED_PLACES), fitted.reason, intervals[key]))
-    return found
+    value, key = means.observed_expected, "observed_expected"
+    return [*found, Estimate(key, value, _NONE_EXPECTED if math.isnan(value) else None, means.intervals[key])]
 
 
 def meaning_for(assessment: Assessment, key: str) -> str:

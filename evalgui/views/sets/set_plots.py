@@ -12,7 +12,14 @@ from evalgui.analysis.segments.judged_sets import JudgedSet
 from evalgui.analysis.subject import CurveKind
 from evalgui.analysis.subsets.partition import shown_name
 from evalgui.messages import _
-from evalgui.views.calibration.calibration_plots import bin_points, ideal_line, reliability_axes
+from evalgui.views.calibration.calibration_plots import (
+    benefit_lines,
+    benefit_plot,
+    bin_points,
+    ideal_line,
+    reliability_axes,
+    smooth_series,
+)
 from evalgui.views.curve_plots import (
     AREA_OF,
     area_label,
@@ -55,18 +62,25 @@ def calibration_plot(sets: Sequence[JudgedSet], assessments: Mapping[str, Assess
     for colour, one in enumerate(sets):
         if one.name in assessments:
             points = bin_points(assessments[one.name], "count")
-            series.append(
-                Series(
-                    points.x,
-                    points.y,
-                    colour,
-                    "thin",
-                    shown_name(one.name),
-                    pattern=colour,
-                    entry=_entry(one),
-                )
-            )
+            name = shown_name(one.name)
+            joined = Series(points.x, points.y, colour, "thin", name, pattern=colour)
+            *shade, line = smooth_series(assessments[one.name], colour, name, colour) or [joined]
+            series += [*shade, replace(line, entry=_entry(one))]
             series.append(Series(points.x, points.y, colour, "dots", meaning=_("observed")))
             reach = max(reach, float(np.nanmax([points.x, points.y])))
     top = min(1.1 * reach, 1.0) or 1.0
     return Plot(*reliability_axes(top), (ideal_line(top), *series))
+
+
+def decisions_plot(sets: Sequence[JudgedSet], assessments: Mapping[str, Assessment]) -> Plot:
+    """The sets differ in their mix, so each has its own line for treating all."""
+    series = []
+    for colour, one in enumerate(sets):
+        if one.name in assessments:
+            name, (risks, model, treat_all) = (
+                shown_name(one.name),
+                benefit_lines(assessments[one.name].ranking),
+            )
+            series.append(Series(risks, treat_all, colour, "faint", _("{name}: treat all").format(name=name)))
+            series.append(Series(risks, model, colour, "line", name, pattern=colour, entry=_entry(one)))
+    return benefit_plot(series, max(one.ranking.prevalence for one in assessments.values()))

@@ -14,7 +14,7 @@ from evalgui.progress import Progress, in_stages, stage, unwatched
 from evalgui.views.grid import Grid
 from evalgui.views.plot import Figure
 from evalgui.views.sets.set_findings import set_findings
-from evalgui.views.sets.set_plots import calibration_plot, curves_plot
+from evalgui.views.sets.set_plots import calibration_plot, curves_plot, decisions_plot
 from evalgui.views.sets.set_table import SetColumn, classes_column, side_by_side, target_column
 
 
@@ -58,6 +58,7 @@ def sets_view(analysis: Analysis, name: str | None, progress: Progress = unwatch
         figures.append(Figure(_("Precision–recall of each set"), curves_plot(sets, name, "pr")))
     if assessments:
         figures.append(Figure(_("Calibration of each set"), calibration_plot(sets, assessments)))
+        figures.append(Figure(_("Decision curve of each set"), decisions_plot(sets, assessments)))
     return SetsView(columns, notes, list(set_findings(sets, name)), figures)
 
 

@@ -9,6 +9,7 @@ from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.assessment import Assessment, mix_note, why_no_probabilities
 from evalgui.analysis.number_text import DOUBT, PENDING
 from evalgui.analysis.quantities import short_name_of
+from evalgui.analysis.uncertainty.interval_sample import is_quick
 from evalgui.gui.panels.calibration.probability_panels import DecisionCurvePanel, ReliabilityView
 from evalgui.gui.panels.panel import Panel, has_threshold
 from evalgui.gui.view_state import ViewState
@@ -20,7 +21,7 @@ from evalgui.views.computation import Computation
 from evalgui.views.grid import brief_doubt_legend
 from evalgui.views.uncertainty.interval_wording import interval_sentence
 
-_WIDTH_FOR_LIMITS = 700
+_WIDTH_FOR_LIMITS = 860
 
 
 class CalibrationPanel(Panel):
@@ -60,6 +61,7 @@ class CalibrationPanel(Panel):
     def forget(self) -> None:
         self._assessment, self._bins_have_doubts = None, False
         self._reliability.show_pending("")
+        self._decision.show_band(None)
 
     def draw(self, analysis: Analysis) -> None:
         if self._assessment and self._assessment.is_of(analysis):
@@ -77,10 +79,13 @@ class CalibrationPanel(Panel):
         self._arrange()
 
     def follow(self, analysis: Analysis) -> None:
-        outcome = analysis.outcome
-        self._effect.setText(
-            benefit_text(outcome.target.ranking, outcome.threshold) if self._assessment else ""
-        )
+        outcome, assessment = analysis.outcome, self._assessment
+        if assessment is None:
+            self._effect.setText("")
+            return
+        interval = assessment.benefit_interval_at(outcome.threshold) if is_quick(outcome.target) else None
+        self._effect.setText(benefit_text(outcome.target.ranking, outcome.threshold, interval))
+        self._explain_doubt()
 
     def _arrange(self) -> None:
         has_probabilities = self._assessment is not None
@@ -92,7 +97,7 @@ class CalibrationPanel(Panel):
     def _explain_doubt(self) -> None:
         """Say what the mark of doubt means, while the readouts or the table of bins show one."""
         is_in_table = self._reliability.shows_table and self._bins_have_doubts
-        is_marked = is_in_table or any(limits.text().endswith(DOUBT) for limits in self._limits.values())
+        is_marked = is_in_table or any(DOUBT in one.text() for one in (self._effect, *self._limits.values()))
         self._doubt.setText(brief_doubt_legend() if is_marked else "")
 
     def _assess(self, analysis: Analysis) -> Computation[Assessment] | None:
@@ -111,6 +116,8 @@ class CalibrationPanel(Panel):
                 part.setToolTip(tip(f"{meaning_for(assessment, key)}\n{about}".strip()))
         self._show_notes(list(assessment.notes))
         self._reliability.show_bins(assessment)
+        self._decision.show_band(assessment)
+        self.follow(self.analysis)
         self._bins_have_doubts = any(one.caveat for _bin, one in assessment.bins(self._reliability.binning))
         self._explain_doubt()
 

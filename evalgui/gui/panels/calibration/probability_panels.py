@@ -96,6 +96,7 @@ class DecisionCurvePanel(Panel):
     def __init__(self, view: ViewState) -> None:
         super().__init__(view, is_card=False)
         self._plot = LegendPlot(_("Decision curve"), "decision_plot")
+        self._assessment: Assessment | None = None
         Dragging(self._plot, self.session, self._threshold_at)
         name = title(_("Decision curve"))
         hint = _("The model is worth using where it is better than both treating all and treating none.")
@@ -106,8 +107,18 @@ class DecisionCurvePanel(Panel):
     def applies(analysis: Analysis) -> bool:
         return has_threshold(analysis) and analysis.outcome.target.ranking.holds_probabilities
 
+    def show_band(self, assessment: Assessment | None) -> None:
+        self._assessment = assessment
+        if assessment:
+            self.draw(self.analysis)
+            self.follow(self.analysis)
+
     def draw(self, analysis: Analysis) -> None:
-        plot = calibration_plots.decision_plot(analysis.outcome.target.ranking)
+        assessment = self._assessment if self._assessment and self._assessment.is_of(analysis) else None
+        if analysis.target.name in calibration_plots.models_beside(analysis):
+            plot = calibration_plots.models_decision_plot(analysis, assessment)
+        else:
+            plot = calibration_plots.decision_plot(analysis.outcome.target.ranking, assessment)
         self._plot.show_with_legend(plot, last_first=True)
 
     def follow(self, analysis: Analysis) -> None:
