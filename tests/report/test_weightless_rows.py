@@ -26,7 +26,7 @@ def drawn(size, seed):
             "kind": np.array(["cat", "dog", "owl"])[kind],
             "n": random.integers(1, 4, size),
         }
-        | {"site": random.choice(["east", "west"], size), "part": random.choice(["train", "test"], size)}
+        | {"site": random.choice(["east", "west"], size), "part": random.choice(["old", "new"], size)}
         | {"age": random.uniform(20, 80, size).round(1), "who": random.integers(0, 150, size)}
         | {"day": random.choice(["2025-02-10", "2025-03-10", "2025-04-10"], size)}
         | {"fold": random.integers(1, 4, size), "amount": random.uniform(1, 9, size).round()}
@@ -40,16 +40,16 @@ def with_weightless(rows):
     return pd.concat([added[:20], rows[:100], added[20:], rows[100:]], ignore_index=True)
 
 
-def figures(found):
-    """Drop what describes the file, and the parts of it that only have rows that are left out."""
-    if isinstance(found, list):
-        return [figures(one) for one in found]
-    if not isinstance(found, dict):
-        return found
+def figures(found, path=""):
+    """Each value under its path, but for the number of rows left out."""
+    if not isinstance(found, dict | list):
+        return {path: found}
+    parts = found.items() if isinstance(found, dict) else enumerate(found)
     return {
-        key: figures(one)
-        for key, one in found.items()
-        if key != "rows_skipped" and not (isinstance(one, dict) and one.get("rows") == 0)
+        inner: value
+        for key, one in parts
+        if key != "rows_skipped"
+        for inner, value in figures(one, f"{path}/{key}").items()
     }
 
 
@@ -61,13 +61,14 @@ def figures(found):
         ONE | {"threshold": 0.5, "bootstrap": 100, "prevalence": 0.1},
         ONE | {"lower_is_positive": True, "cluster": "who", "bootstrap": 100},
         ONE | {"maximize": "precision", "require": ["recall>=0.8"], "bootstrap": 100},
-        ONE | {"cost_fn": "amount", "cost_fp": 2, "minimize": "cost"},
+        ONE | {"cost": "fp=2,fn=amount", "minimize": "cost"},
         ONE | {"by": "site", "cluster": "who"},
         ONE | {"by": "age"},
         ONE | {"by": "day"},
-        ONE | {"sets": "part", "choose_on": "train"},
+        ONE | {"by": "day", "where": ["part=new"]},
+        ONE | {"sets": "part", "choose_on": "old"},
         ONE | {"folds": "fold"},
-        ONE | {"where": ["part=test"]},
+        ONE | {"where": ["part=new"]},
         TWO | {"bootstrap": 100},
         TWO | {"cluster": "who", "own_rows": True},
         {"label": "kind", "score": ["p_cat", "p_dog", "p_owl"], "by": "site", "bootstrap": 100},
@@ -85,7 +86,7 @@ def test_the_whole_report_stays_the_same(write, role, options):
     assert figures(more) == figures(plain)
 
 
-@pytest.mark.parametrize("options", [{}, {"where": ["part=test"]}, {"by": "site", "segment": "east"}])
+@pytest.mark.parametrize("options", [{}, {"where": ["part=new"]}, {"by": "site", "segment": "east"}])
 def test_they_still_get_a_decision(write, tmp_path, options):
     path = write(with_weightless(drawn(SIZE, 0)).to_csv(index=False))
     analysis = analysed(path, **ONE, weight="n", threshold=0.5, **options)
@@ -99,6 +100,8 @@ def test_stacked_models_decide_them_too(write, tmp_path):
     rows = with_weightless(drawn(SIZE, 0)).reset_index(names="id")
     stacked = rows.melt(["id", "y", "n"], ["a", "b"], "model", "p")
     options = {"label": "y", "score": ["p"], "models_in": "model", "weight": "n", "threshold": 0.5}
-    save_decided_rows(analysed(write(stacked.to_csv(index=False)), **options), tmp_path / "out.csv", unwatched)
+    save_decided_rows(
+        analysed(write(stacked.to_csv(index=False)), **options), tmp_path / "out.csv", unwatched
+    )
     decided = pd.read_csv(tmp_path / "out.csv")
     assert decided.decision.tolist() == np.where(decided.p >= 0.5, "flag", "pass").tolist()

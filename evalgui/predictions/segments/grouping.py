@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from itertools import compress
 from typing import Literal, get_args
 
 import numpy as np
@@ -12,6 +13,7 @@ import pyarrow as pa
 from evalgui.core.arrays import Booleans, Floats, Integers, blocks_of, picked
 from evalgui.messages import N_, InputError, Message, quoted
 from evalgui.predictions.filtering import cut_down
+from evalgui.predictions.left_out import WEIGHTLESS
 from evalgui.predictions.predictions import Filtered, Predictions
 from evalgui.predictions.segments.column_codes import MOST_VALUES, DistinctValues, read_distinct, read_numbers
 from evalgui.predictions.segments.number_bins import bin_edges, bin_names
@@ -178,6 +180,8 @@ class _SegmentColumn:
     @property
     def usual_grouping(self) -> Grouping | Literal["dates"]:
         numbers = self._present
+        if self._numbers is not None and self._predictions.weightless:
+            numbers = self._numbers[self._values_in_use(self._distinct) & ~np.isnan(self._numbers)]
         if not len(numbers):
             return "dates" if self._has_dates else "values"
         if self._has_dates and (dates.is_named_as_date(self._column) or dates.is_compact(numbers)):
@@ -189,6 +193,13 @@ class _SegmentColumn:
             buffers.is_text(values.type) and any(re.match(r"0\d", text) for text in values.to_pylist())
         )
         return "values" if is_code or len(numbers) <= _FEW_WHOLE_NUMBERS else "bins"
+
+    def _values_in_use(self, distinct: DistinctValues) -> Booleans:
+        """Mark the values that the rows in use have, so that weightless rows do not choose the grouping."""
+        size, rows = len(distinct.values), self._predictions.rows
+        if distinct.parts is None or rows is None or not self._predictions.weightless:
+            return np.ones(size, np.bool_)
+        return count_codes(picked(np.concatenate(distinct.parts), rows), size + 1)[1:] > 0
 
     def _segments(self, grouping: Grouping, names: list[str], codes: Integers) -> Segments:
         return Segments(self._column, grouping, (*names, MISSING_NAME), codes, self._groupings)
@@ -261,7 +272,8 @@ class _SegmentColumn:
             self._refuse_too_many(distinct)
         values = distinct.values if distinct is not self._distinct else without_clock(distinct.values)
         found = dates.to_dates(values, self._column, order)
-        period = dates.usual_period(found) if wanted == "dates" else wanted
+        in_use = replace(found, days=list(compress(found.days, self._values_in_use(distinct))))
+        period = dates.usual_period(in_use) if wanted == "dates" else wanted
         if not found.has_days:
             self._groupings = tuple(one for one in self._groupings if one not in ("day", "week"))
             if period != "month":
@@ -289,9 +301,10 @@ def _bin_codes(numbers: Floats, edges: list[float]) -> Integers:
 
 
 def count_left_out(segments: Segments, predictions: Predictions, with_shared: bool = True) -> Integers:
-    """How many rows each segment has lost, as `Partition.left_out_in` lists them. A tally has none here."""
+    """How many rows each segment has lost. Weightless ones are no loss, and a tally has none here."""
     size = len(segments.names)
-    each = (count_codes(picked(segments.codes, one.rows), size + 1) for one in predictions.left_out)
+    lost = (one.rows for one in predictions.left_out if one.why is not WEIGHTLESS)
+    each = (count_codes(picked(segments.codes, rows), size + 1) for rows in lost)
     counts = sum(each, np.zeros(size + 1)).astype(np.int64)
     return counts[:size] + (counts[size] if segments.shared and with_shared else 0)
 

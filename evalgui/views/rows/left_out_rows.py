@@ -8,6 +8,7 @@ from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.segments.results import partition_of
 from evalgui.analysis.subsets.partition import shown_name
 from evalgui.messages import _, quoted
+from evalgui.predictions.left_out import WEIGHTLESS
 from evalgui.predictions.predictions import Predictions
 from evalgui.views.rows.selections import NoticeRows
 
@@ -32,4 +33,5 @@ def _judged_rows(analysis: Analysis) -> Predictions:
 def left_out_rows(analysis: Analysis, segment: str) -> LeftOutRows:
     partition, whole = partition_of(analysis.whole), _judged_rows(analysis)
     reasons = partition.left_out_in(partition.names.index(segment), whole)
-    return LeftOutRows(np.sort(np.concatenate([one.rows for one in reasons])), segment, whole)
+    lost = [one.rows for one in reasons if one.why is not WEIGHTLESS]
+    return LeftOutRows(np.sort(np.concatenate(lost)), segment, whole)
