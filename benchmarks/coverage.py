@@ -12,6 +12,7 @@ from statistics import fmean, stdev
 
 import numpy as np
 from coverage_areas import areas_and_amounts
+from coverage_calibration import calibration_study
 from coverage_planning import planning_study
 from coverage_tables import Cells, print_table
 from coverage_tuned import tuned_study
@@ -196,6 +197,7 @@ PARTS: dict[str, tuple[Callable[[World, list[int], int], Iterator[tuple[Cells, C
 # Studies with populations of their own. Each takes the number of runs, and prints its tables.
 STUDIES: dict[str, Callable[[int], None]] = {
     "areas": areas_and_amounts,
+    "calibration": calibration_study,
     "planning": planning_study,
     "tuned": tuned_study,
 }

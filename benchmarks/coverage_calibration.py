@@ -1,4 +1,4 @@
-"""How often the intervals of calibration hold the truth, and how often PSI shows a shift that is not there."""
+"""How often calibration intervals hold the truth, and how often PSI shows a shift that is not there."""
 
 from collections import defaultdict
 from statistics import fmean
@@ -7,9 +7,10 @@ import numpy as np
 from coverage_tables import Cells, print_table
 
 import evalgui
+from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.assessment import Assessment
 from evalgui.analysis.subsets.shift import Baseline
-from evalgui.core.arrays import expit
+from evalgui.core.regression.logistic import probabilities
 
 SIZES, MONTHS = (200, 2000), (60, 600)
 POPULATION = 400_000
@@ -29,7 +30,15 @@ SCORES = {
 }
 
 
-def drawn(random, size, centre=-1.0, stretch=1.0, offset=0.0, design=None, lowest=-np.inf):
+def drawn(
+    random: np.random.Generator,
+    size: int,
+    centre: float = -1.0,
+    stretch: float = 1.0,
+    offset: float = 0.0,
+    design: str = "",
+    lowest: float = -np.inf,
+) -> Analysis:
     """Analyse a synthetic file. Weights undo sampling one negative in four; a cluster has five rows."""
     if design == "weight":
         size *= 2
@@ -39,7 +48,7 @@ def drawn(random, size, centre=-1.0, stretch=1.0, offset=0.0, design=None, lowes
     chance = random.random(size)
     if design == "cluster":  # half of a cluster's rows share their luck
         chance = np.where(random.random(size) < 0.5, random.random(size // 5).repeat(5), chance)
-    actual, scores = chance < expit(odds), expit(stretch * np.maximum(odds, lowest) + offset)
+    actual, scores = chance < probabilities(odds), probabilities(stretch * np.maximum(odds, lowest) + offset)
     options = {"cluster": np.arange(size) // 5} if design == "cluster" else {}
     if design == "weight":
         kept = actual | (random.random(size) < 0.25)
@@ -73,7 +82,7 @@ def _calibration(world: dict, size: int, runs: int, truth: Assessment) -> Cells:
             held[f"Net benefit at {risk:.0%}"].append(limits.low <= true <= limits.high)
         if curve := found.smooth():
             odds = np.log(curve.predicted / (1 - curve.predicted))
-            true = expit((odds - world.get("offset", 0.0)) / world.get("stretch", 1.0))
+            true = probabilities((odds - world.get("offset", 0.0)) / world.get("stretch", 1.0))
             held["Smooth curve, pointwise"].append(np.mean((curve.low <= true) & (true <= curve.high)))
     return {name: f"{100 * fmean(each):.0f}" for name, each in held.items()}
 

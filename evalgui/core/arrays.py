@@ -144,12 +144,6 @@ def _mend(order: Integers, values_at: Callable[[Any], Floats]) -> None:
             return
 
 
-def expit(log_odds: Numbers) -> Numbers:
-    """Turn log-odds into probabilities, without overflow."""
-    tail = np.exp(-np.abs(log_odds))
-    return np.where(log_odds < 0, tail, 1) / (1 + tail)
-
-
 def ratio(numerator: Numbers, denominator: Numbers) -> Numbers:
     """The quotient, or NaN where the denominator is zero."""
     if isinstance(denominator, float):

@@ -115,7 +115,8 @@ def combined(
 ) -> Generator[pa.Table]:
     cutters = _cutters(paths, description, groups, stage(progress, 0, 0.3))
     spellings = [Spellings(name, Use.SEGMENT) for name in (description.label, *description.segments)]
-    query = queries.add_up(STREAM, len(description.segments), len(description.sums))
+    weight_at = bool(description.count) + bool(description.weight)
+    query = queries.add_up(STREAM, len(description.segments), len(description.sums), weight_at)
     stream = partial(_stream, paths, description, cutters, spellings)
     with closing(database.run(query, stream, stage(progress, 0.3, 1))) as parts:
         yield from map(partial(with_texts, spellings), parts)

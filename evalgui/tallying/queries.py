@@ -43,12 +43,16 @@ def survey(recipe: Recipe, rows: str, hash_function: str, estimate: bool) -> str
     return f"SELECT {', '.join(columns)} FROM {rows} GROUP BY label ORDER BY label"
 
 
-def _grouped(rows: str, segments: int, is_coarse: bool, highest: str, sums: Sequence[str]) -> str:
+def _grouped(
+    rows: str, segments: int, is_coarse: bool, highest: str, sums: Sequence[str], weight: str | None
+) -> str:
+    """Rows with no `weight` get entries of their own, so that they can be left out on opening."""
     keys = ", ".join(["model", "label", *segment_aliases(segments)])
     totals = ", ".join(f"{total} AS total{index}" for index, total in enumerate(sums))
+    parts = ("cell" if is_coarse else "score") + (f", {weight} = 0" if weight else "")
     return (
         f"SELECT {keys}, min(score) AS lowest, nullif(max({highest}), min(score)) AS highest, {totals} "
-        f"FROM {rows} GROUP BY {keys}, {'cell' if is_coarse else 'score'} ORDER BY {keys}, lowest"
+        f"FROM {rows} GROUP BY {keys}, {parts} ORDER BY {keys}, lowest"
     )
 
 
@@ -58,10 +62,14 @@ def count(recipe: Recipe, rows: str, is_coarse: bool) -> str:
     sums += [_product(recipe), _product(recipe, "weight")] if recipe.roles.weight else []
     sums += [_product(recipe, factor.alias) for factor in recipe.factors if factor.use is Use.AMOUNT]
     totals = ["count(*)", *(f"sum({term})" for term in sums)]
-    return _grouped(rows, len(recipe.segments), is_coarse, "score", totals)
+    weight = _product(recipe) if recipe.roles.count or recipe.roles.weight else None
+    return _grouped(rows, len(recipe.segments), is_coarse, "score", totals, weight)
 
 
-def add_up(rows: str, segments: int, sums: int) -> str:
-    """Write the query that adds up entries, which have `highest`, and their rows and sums as sum0…"""
+def add_up(rows: str, segments: int, sums: int, weight_at: int) -> str:
+    """Write the query that adds up entries, which have `highest`, and their rows and sums as sum0…
+
+    `weight_at` is the number of the sum that is their whole weight.
+    """
     totals = ["CAST(sum(sum0) AS BIGINT)", *(f"sum(sum{index + 1})" for index in range(sums))]
-    return _grouped(rows, segments, True, "highest", totals)
+    return _grouped(rows, segments, True, "highest", totals, f"sum{weight_at}")

@@ -125,7 +125,7 @@ def test_repeated_ids(ids):
 
 def test_counts_and_weights_multiply_and_are_only_offered():
     text = "label,score,n,w|1,.9,9000000000,.5|0,.2,0,2|0,,x,-1|0,.1,3,2"
-    assert load(text, count="N", weight="w").weights.tolist() == [4.5e9, 0, 6]
+    assert load(text, count="N", weight="w").weights.tolist() == [4.5e9, 6]
     found = load("label,score,count|1,.9,4|0,.2,5")
     assert found.weights is None
     assert repaired(found, "unused_weights").weights.tolist() == [4, 5]

@@ -44,12 +44,11 @@ SCORED = (
     "partial_auc.{metric,from,to,raw,standardised},"
     "gains.{rescaled,{at_threshold,top}.{flagged_share,gain,lift},top.threshold},"
     f"calibration.{{brier,log_loss,rescaled,intercept,intercept_with_slope,slope,notes.{MESSAGE},"
-    f"{with_intervals('intercept,slope')},bins.{{interval,mean_predicted,observed,positives,range,total}},"
-    "net_benefit.{at_threshold.{model,treat_all},model,thresholds,treat_all}}"
+    "observed_expected,smooth.{predicted,observed,low,high,knots,interval_note},"
+    f"{with_intervals('intercept,slope,brier,observed_expected')},bins.{{interval,mean_predicted,observed,positives,range,total}},"
+    "net_benefit.{at_threshold.{model,treat_all,interval},intervals,model,thresholds,treat_all}}"
 )
-IN_A_PART = (
-    f"{AREAS},prevalence,psi,small,threshold,{COUNTS},{METRICS},intervals.{{{RATES},{AREAS},prevalence}}"
-)
+IN_A_PART = f"{AREAS},prevalence,psi,psi_floor,small,threshold,{COUNTS},{METRICS},intervals.{{{RATES},{AREAS},prevalence}}"
 IN_A_SEGMENT = (
     f"{IN_A_PART},at_fixed_prevalence.{{prevalence,{{,intervals.}}{{average_precision,precision}}}}"
 )

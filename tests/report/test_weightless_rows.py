@@ -70,6 +70,7 @@ def figures(found, path=""):
         ONE | {"folds": "fold"},
         ONE | {"where": ["part=new"]},
         TWO | {"bootstrap": 100},
+        TWO | {"combine": True},
         TWO | {"cluster": "who", "own_rows": True},
         {"label": "kind", "score": ["p_cat", "p_dog", "p_owl"], "by": "site", "bootstrap": 100},
     ],
@@ -94,6 +95,12 @@ def test_they_still_get_a_decision(write, tmp_path, options):
     decided = pd.read_csv(tmp_path / "out.csv").query("n == 0 and site == 'east'")
     assert len(decided)
     assert decided.decision.tolist() == np.where(decided.a >= 0.5, "flag", "pass").tolist()
+
+
+def test_a_combined_model_decides_them_too(write, tmp_path):
+    path = write(with_weightless(drawn(SIZE, 0)).to_csv(index=False))
+    save_decided_rows(analysed(path, **TWO, count="n", combine=True), tmp_path / "out.csv", unwatched)
+    assert pd.read_csv(tmp_path / "out.csv").decision_combined.notna().all()
 
 
 def test_stacked_models_decide_them_too(write, tmp_path):

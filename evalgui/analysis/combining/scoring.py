@@ -22,6 +22,9 @@ def rows_with_all(predictions: Predictions, markers: Sequence[str]) -> Predictio
     unlabelled = [own.unlabelled for own in each if own.unlabelled]
     if len(unlabelled) == len(each) and (shared := _shared(unlabelled)).size:
         rows = replace(rows, unlabelled=shared)
+    weightless = [own.weightless for own in each if own.weightless]
+    if len(weightless) == len(each) and (shared := _shared(weightless)).size:
+        rows = replace(rows, weightless=shared)
     left_out: list[LeftOut] = []
     for one in (one for own in each for one in own.left_out):  # a row stays under its first reason
         new = np.setdiff1d(one.rows, np.concatenate([one.rows[:0], *(seen.rows for seen in left_out)]))
@@ -49,8 +52,8 @@ def with_combined(predictions: Predictions, equation: Equation) -> Predictions:
 
     def scored(rows: Predictions) -> Predictions:
         scores = {**rows.scores, COMBINED: equation.scores(rows.scores)}
-        unlabelled = rows.unlabelled and scored(rows.unlabelled)
-        return replace(rows, scores=scores, unlabelled=unlabelled, equation=equation)
+        unlabelled, weightless = (others and scored(others) for others in (rows.unlabelled, rows.weightless))
+        return replace(rows, scores=scores, unlabelled=unlabelled, weightless=weightless, equation=equation)
 
     if not predictions.by_model:
         return scored(predictions)
@@ -66,5 +69,6 @@ def without_combined(rows: Predictions) -> Predictions:
         scores={name: scores for name, scores in rows.scores.items() if name != COMBINED},
         by_model={name: own for name, own in rows.by_model.items() if name != COMBINED},
         unlabelled=rows.unlabelled and without_combined(rows.unlabelled),
+        weightless=rows.weightless and without_combined(rows.weightless),
         equation=None,
     )

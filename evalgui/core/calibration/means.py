@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evalgui.core.arrays import Floats, expit, ratio
+from evalgui.core.arrays import Floats, ratio
 from evalgui.core.calibration.calibration_intervals import interval_around
 from evalgui.core.calibration.reliability import ScoreBatch, batches, class_progress
 from evalgui.core.ranking import Ranking
+from evalgui.core.regression.logistic import probabilities
 from evalgui.core.uncertainty import interval
 from evalgui.core.uncertainty.interval import Interval
 from evalgui.core.uncertainty.sample import Sample
@@ -52,7 +53,8 @@ def means(ranking: Ranking, sample: Sample, confidence: float, progress: Progres
     if 0 < brier < 1:
         error = errors[0] / total / (brier * (1 - brier))
         of_brier = interval_around(math.log(brier / (1 - brier)), error, sample, confidence, _LOGIT_SCALE)
-        of_brier = of_brier._replace(low=expit(of_brier.low), high=expit(of_brier.high))
+        low, high = probabilities(np.array(of_brier[:2])).tolist()
+        of_brier = of_brier._replace(low=low, high=high)
     if found > 0:
         of_ratio = interval_around(math.log(found), errors[1] / expected, sample, confidence, _LOG_SCALE)
         low, high = np.exp(np.minimum(of_ratio[:2], 700)).tolist()

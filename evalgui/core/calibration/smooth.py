@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evalgui.core.arrays import Floats, expit
+from evalgui.core.arrays import Floats
 from evalgui.core.calibration.calibration_intervals import interval_around, robust_covariance
-from evalgui.core.calibration.fit import Runs, _regress
+from evalgui.core.calibration.fit import Runs
+from evalgui.core.regression.logistic import Regression, probabilities
 from evalgui.core.uncertainty.sample import Sample
 from evalgui.messages import Message
 
@@ -55,6 +56,7 @@ def smooth_curve(
         return None
     odds = np.concatenate([one.log_odds for one in runs])
     weights = np.concatenate([one.weights for one in runs])
+    positives = len(runs[0].weights)
     tail = min(_BEYOND_AN_END / sum(sample.cases), 0.05)
     ends = _quantiles(runs, scale, [tail, 1 - tail])
     if ends[0] == ends[1]:
@@ -63,23 +65,25 @@ def smooth_curve(
     for knots in [*(np.unique(_quantiles(runs, scale, shares)) for shares in offered), ends]:
         if len(knots) < 3 and knots is not ends:
             continue
-        terms, positives = _terms(odds, knots), len(runs[0].weights)
-        last, found = _regress(terms, 0.0, weights, positives, [0.0] * len(knots))
-        if last.reason:
+        regression = Regression(_terms(odds, knots), np.arange(len(odds)) < positives, weights)
+        solution = regression.solve(np.zeros(len(knots)))
+        if solution.is_settled:  # its covariance is from before the last step, so take one more
+            solution = regression.solve(solution.coefficients)
+        if not solution.is_settled:
             continue
-        fitted = expit(found @ terms)
-        inverse = np.linalg.inv(terms * (weights * fitted * (1 - fitted)) @ terms.T)
-        influence = inverse @ terms * ((np.arange(len(odds)) < positives) - fitted)
+        found = solution.coefficients
+        influence = solution.covariance @ regression.terms * regression.residuals(found)
         covariance = robust_covariance(np.split(influence, [positives], axis=1), runs, sample, scale)
         places = _places(ends)
         at = _terms(places, knots)
         centres, errors = found @ at, np.sqrt(np.maximum((covariance @ at * at).sum(axis=0), 0))
         limits = [interval_around(*point, sample, confidence) for point in zip(centres, errors, strict=True)]
-        low, high = expit(np.array([one[:2] for one in limits]).T)
-        return SmoothCurve(expit(places), expit(centres), low, high, expit(knots), sample.caveat)
+        low, high = probabilities(np.array([one[:2] for one in limits]).T)
+        predicted, observed = probabilities(places), probabilities(centres)
+        return SmoothCurve(predicted, observed, low, high, probabilities(knots), sample.caveat)
     return None
 
 
 def _places(ends: Floats) -> Floats:
-    evenly = np.linspace(*expit(ends), _POINTS)[1:-1].clip(1e-300, 1 - 1e-16)
+    evenly = np.linspace(*probabilities(ends), _POINTS)[1:-1].clip(1e-300, 1 - 1e-16)
     return np.sort([*np.linspace(*ends, _POINTS), *np.log(evenly / (1 - evenly))])

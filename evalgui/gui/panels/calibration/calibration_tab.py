@@ -21,7 +21,7 @@ from evalgui.views.computation import Computation
 from evalgui.views.grid import brief_doubt_legend
 from evalgui.views.uncertainty.interval_wording import interval_sentence
 
-_WIDTH_FOR_LIMITS = 860
+_WIDTH_FOR_LIMITS = 700
 
 
 class CalibrationPanel(Panel):
@@ -36,8 +36,8 @@ class CalibrationPanel(Panel):
         self._limits = {key: Label(role="muted", scale=0.9) for key in FIGURES}
         self._readouts = {}
         for key, value in self._values.items():
-            readout = row(ShortLabel(short_name_of(key)), value, self._limits[key], spacing=5)
-            self._readouts[key] = holder(readout)
+            readout = row(ShortLabel(short_name_of(key)), value, STRETCH, spacing=5)
+            self._readouts[key] = holder(column(readout, self._limits[key], spacing=0))
         self._doubt = ShortLabel(role="muted", scale=0.9, objectName="calibration_doubt")
         self._figures = holder(row(*self._readouts.values(), STRETCH, self._doubt, spacing=18))
         self._note = Label(role="muted", scale=0.95, wrap=True, objectName="calibration_note")
