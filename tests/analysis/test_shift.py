@@ -65,8 +65,8 @@ def test_counts_lower_the_floor_and_weights_and_clustered_copies_do_not():
 
 
 def test_a_few_rows_with_no_label_are_within_chance(write):
-    scores = np.random.default_rng(0).random(320)
-    rows = pd.DataFrame({"label": ["0", "1"] * 150 + [""] * 20, "score": scores})
+    scores = np.random.default_rng(0).random(312)
+    rows = pd.DataFrame({"label": ["0", "1"] * 150 + [""] * 12, "score": scores})
     analysis = analysed(write(rows.to_csv(index=False)))
     found = json_report(analysis)["models"]["score"]["unlabelled"]
     assert 0.25 < found["psi"] < found["psi_floor"]

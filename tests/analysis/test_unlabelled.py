@@ -41,7 +41,7 @@ def test_a_file_with_every_label_has_no_such_key(write):
 
 def test_weights_count_in_the_share_and_the_workload(write):
     found = unlabelled_json(write(MIXED), weight="n", threshold=0.5, review_threshold=0.3, volume=100)
-    del found["psi"]
+    del found["psi"], found["psi_floor"]
     assert found == {
         "rows": 4,
         "total": 25,

@@ -85,7 +85,7 @@ def test_the_fit_is_logistic_regression(case):
 def test_net_benefit_treats_a_probability_at_the_threshold(case):
     ranking, actual, p, weights = case
     curve = decision_curve(ranking)
-    for risk, model, treat_all in zip(*curve, strict=True):
+    for risk, model, treat_all in zip(*curve[:3], strict=True):
         worth = np.where(actual, 1, -risk / (1 - risk))
         assert model == pytest.approx(np.average(worth * (p >= risk), weights=weights), abs=1e-12)
         assert treat_all == pytest.approx(np.average(worth, weights=weights), abs=1e-12)

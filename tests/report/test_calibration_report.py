@@ -65,7 +65,9 @@ def test_the_exported_points_of_the_decision_curve_are_true_far_below_the_plot(w
 def test_the_figures_at_the_threshold(write):
     found = model(write(PAYMENTS), threshold=0.6)
     benefit = {"model": (3 - 1.5) / 10, "treat_all": (4 - 6 * 1.5) / 10}
+    low, high = found["calibration"]["net_benefit"]["at_threshold"].pop("interval")
     assert found["calibration"]["net_benefit"]["at_threshold"] == pytest.approx(benefit)
+    assert low < benefit["model"] < high
     assert found["gains"]["at_threshold"] == pytest.approx(
         {"flagged_share": 0.4, "gain": 0.75, "lift": 1.875}
     )

@@ -126,7 +126,7 @@ def test_a_group_against_all_controls_equals_a_file_of_just_those_rows(report, o
     rows = frame[frame.stage.isna() | (frame.stage == "stage 2")]
     alone = report(rows.assign(stage="stage 2"), by="stage", **options)["segments"]["stage 2"]
     for entry in (alone, found["segments"]["stage 2"]):
-        del entry["models"]["score"]["psi"]
+        del entry["models"]["score"]["psi"], entry["models"]["score"]["psi_floor"]
     assert_same(found["segments"]["stage 2"], alone)
     focused = report(frame, by="stage", against_all=shared, segment="stage 2", **options)
     assert (focused["rows"], focused["rows_skipped"]) == (rows.score.count(), rows.score.isna().sum())
