@@ -45,7 +45,8 @@ SCORED = (
     "gains.{rescaled,{at_threshold,top}.{flagged_share,gain,lift},top.threshold},"
     f"calibration.{{brier,log_loss,rescaled,intercept,intercept_with_slope,slope,notes.{MESSAGE},"
     "observed_expected,smooth.{predicted,observed,low,high,knots,interval_note},"
-    f"{with_intervals('intercept,slope,brier,observed_expected')},bins.{{interval,mean_predicted,observed,positives,range,total}},"
+    f"{with_intervals('intercept,slope,brier,observed_expected')},"
+    "bins.{interval,mean_predicted,observed,positives,range,total},"
     "net_benefit.{at_threshold.{model,treat_all,interval},intervals,model,thresholds,treat_all}}"
 )
 IN_A_PART = f"{AREAS},prevalence,psi,psi_floor,small,threshold,{COUNTS},{METRICS},intervals.{{{RATES},{AREAS},prevalence}}"
