@@ -65,7 +65,7 @@ def test_counts_lower_the_floor_and_weights_and_clustered_copies_do_not():
 
 
 def test_a_few_rows_with_no_label_are_within_chance(write):
-    scores = np.random.default_rng(0).random(312)
+    scores = np.append(np.linspace(0, 1, 300), np.linspace(0.15, 1, 12))
     rows = pd.DataFrame({"label": ["0", "1"] * 150 + [""] * 12, "score": scores})
     analysis = analysed(write(rows.to_csv(index=False)))
     found = json_report(analysis)["models"]["score"]["unlabelled"]

@@ -49,7 +49,10 @@ SCORED = (
     "bins.{interval,mean_predicted,observed,positives,range,total},"
     "net_benefit.{at_threshold.{model,treat_all,interval},intervals,model,thresholds,treat_all}}"
 )
-IN_A_PART = f"{AREAS},prevalence,psi,psi_floor,small,threshold,{COUNTS},{METRICS},intervals.{{{RATES},{AREAS},prevalence}}"
+IN_A_PART = (
+    f"{AREAS},prevalence,psi,psi_floor,small,threshold,{COUNTS},{METRICS},"
+    f"intervals.{{{RATES},{AREAS},prevalence}}"
+)
 IN_A_SEGMENT = (
     f"{IN_A_PART},at_fixed_prevalence.{{prevalence,{{,intervals.}}{{average_precision,precision}}}}"
 )

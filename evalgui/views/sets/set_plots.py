@@ -65,7 +65,8 @@ def calibration_plot(sets: Sequence[JudgedSet], assessments: Mapping[str, Assess
             name = shown_name(one.name)
             joined = Series(points.x, points.y, colour, "thin", name, pattern=colour)
             *shade, line = smooth_series(assessments[one.name], colour, name, colour) or [joined]
-            series += [*shade, replace(line, entry=_entry(one))]
+            # On paper an entry stands in for the name, and would hide a doubt about the band.
+            series += [*shade, replace(line, entry=_entry(one)) if line.name == name else line]
             series.append(Series(points.x, points.y, colour, "dots", meaning=_("observed")))
             reach = max(reach, float(np.nanmax([points.x, points.y])))
     top = min(1.1 * reach, 1.0) or 1.0
