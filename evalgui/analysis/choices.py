@@ -147,7 +147,8 @@ class Choices:
 
     def title_of(self, target: str) -> str:
         """What people read for a model. Keys, flags and exported rules keep the name that the data has."""
-        return next((one.name for one in self.model_names if one.model == target), target)
+        usual = self.combining.title if target == COMBINED and self.combining.is_on else target
+        return next((one.name for one in self.model_names if one.model == target), usual)
 
     def is_lower_positive(self, target: str) -> bool:
         if target == COMBINED and self.combining.is_on:  # it is the probability of a positive

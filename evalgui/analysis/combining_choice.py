@@ -1,11 +1,12 @@
 """The user's choice of which markers to combine, and how."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from evalgui.analysis.number_text import exact_text
 from evalgui.analysis.parsing import parse_number, refusal
-from evalgui.messages import N_
+from evalgui.messages import N_, _
 from evalgui.predictions.equation import Term
 
 
@@ -18,7 +19,7 @@ class Combining:
     kept: tuple[float, ...] = ()  # an intercept and the markers' coefficients, to use in place of a fit
 
     @classmethod
-    def of(cls, terms: "list[Term]") -> "Combining":
+    def of(cls, terms: Sequence[Term]) -> "Combining":
         logged = tuple(term.marker for term in terms if term.scale == "log")
         as_log_odds = tuple(term.marker for term in terms if term.scale == "log_odds")
         return cls(bool(terms), tuple(term.marker for term in terms), logged, as_log_odds)
@@ -28,6 +29,15 @@ class Combining:
         return tuple(
             Term(name, "log" if name in self.logged else "log_odds" if name in self.as_log_odds else "plain")
             for name in self.markers
+        )
+
+    @property
+    def title(self) -> str:
+        """What people read for the model. One marker alone is only put on the scale of probabilities."""
+        return (
+            _("{name}, recalibrated").format(name=self.markers[0])
+            if len(self.markers) == 1
+            else _("combined")
         )
 
     @property

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.comparison.choosing import matching_goals
+from evalgui.analysis.comparison.fitted import FLATTERED
 from evalgui.analysis.comparison.pairs import Discords, pairs_of, threshold_tests
 from evalgui.analysis.comparison.shared_rows import Pair, shared_subjects
 from evalgui.analysis.subject import Subject, design_of
@@ -55,6 +56,7 @@ def _rate_tests(analysis: Analysis, progress: Progress) -> Discords:
     fixed = threshold_tests(analysis, stage(progress, 0, 0.2))
     tests = {pair: {among: fixed[among][pair].test for among in AMONG} for pair in pairs_of(analysis)}
     tuned = [pair for pair in tests if is_tuned(analysis, pair) and not math.isnan(tests[pair]["all"].value)]
+    tuned = [pair for pair in tuned if tests[pair]["all"].reason is not FLATTERED]
     known: dict[object, dict[Among, Floats]] = {}
     for pair, part in in_stages(tuned, stage(progress, 0.2, 1)):
         values = {among: test.value for among, test in tests[pair].items() if not math.isnan(test.value)}

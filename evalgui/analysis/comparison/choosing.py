@@ -6,12 +6,13 @@ from dataclasses import replace
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.choices import Choices, Decision, Rule
+from evalgui.analysis.combined_model import why_not_combinable
 from evalgui.analysis.combining_choice import Combining
 from evalgui.analysis.comparison.pairs import has_models
 from evalgui.analysis.outcome import Outcome
 from evalgui.core.goals import Goal, Requirement
 from evalgui.predictions.column_roles import Joined, Roles
-from evalgui.predictions.equation import COMBINED
+from evalgui.predictions.equation import COMBINED, Term
 from evalgui.predictions.joins.joined_table import joined_titles, score_file_with, score_files
 from evalgui.tables.table import FileSource
 
@@ -145,3 +146,19 @@ def _at_recall_of(outcome: Outcome) -> Goal | None:
 def _at_workload_of(outcome: Outcome) -> Goal:
     flagged = math.ceil(float(outcome.counts.flagged) * 100 - 1e-6) / 100
     return Goal("recall", True, (Requirement("flagged", False, flagged),))
+
+
+def can_recalibrate(analysis: Analysis) -> bool:
+    predictions = analysis.first_file.predictions
+    is_read = not predictions.is_combined(analysis.choices.target)
+    return is_read and analysis.chosen.predictions.has_labels and why_not_combinable(predictions) is None
+
+
+def recalibrated(analysis: Analysis) -> Choices:
+    """Fit the model in view alone, and show the result. A probability enters as its log-odds if it can."""
+    name = analysis.outcome.target.name
+    rows = analysis.first_file.predictions.of(name)
+    parts = [part.scores[name] for part in (rows, rows.unlabelled) if part and part.size]
+    has_log_odds = all(scores.min() > 0 and scores.max() < 1 for scores in parts)
+    combining = Combining.of([Term(name, "log_odds" if has_log_odds else "plain")])
+    return replace(analysis.choices.with_combining(combining), target=COMBINED)

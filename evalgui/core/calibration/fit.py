@@ -8,6 +8,7 @@ import numpy as np
 from evalgui.core.arrays import Floats, Integers
 from evalgui.core.calibration.reliability import batches, class_progress, uncertain_span
 from evalgui.core.ranking import Ranking
+from evalgui.core.regression.logistic import Regression
 from evalgui.messages import Message
 from evalgui.progress import Progress, unwatched
 
@@ -15,7 +16,6 @@ from evalgui.progress import Progress, unwatched
 # At these sizes a class of up to 10,000 rows stays whole, and a larger one's fit moves by about 1e-7.
 _RUNS = 1 << 14
 _WIDEST_RUN = 2.0**-10
-_MOST_STEPS = 200
 
 ONE_CLASS = Message("fit_one_class", "It needs rows of both classes with a probability between 0 and 1.")
 CONSTANT = Message("fit_constant", "It needs more than one probability between 0 and 1.")
@@ -92,7 +92,7 @@ def fit(ranking: Ranking, runs: list[Runs]) -> Fit:
     intercept, _ = _regress(ones[None], odds, weights, positives, [base - middle])
     if reason := _why_no_slope(ranking, runs):
         return Fit(Coefficient(reason=reason), intercept)
-    slope, found = _regress(np.stack([ones, odds - middle]), 0.0, weights, positives, [base, 0.0])
+    slope, found = _regress(np.stack([ones, odds - middle]), None, weights, positives, [base, 0.0])
     return Fit(slope, intercept, float(found[0] - slope.value * middle))
 
 
@@ -109,35 +109,13 @@ def _why_no_slope(ranking: Ranking, runs: list[Runs]) -> Message | None:
 
 
 def _regress(
-    terms: Floats, offset: Floats | float, weights: Floats, positives: int, start: list[float]
+    terms: Floats, offset: Floats | None, weights: Floats, positives: int, start: list[float]
 ) -> tuple[Coefficient, Floats]:
-    """Give the last coefficient and all of them, by Newton's method, halving each step that overshoots."""
-    signs = np.where(np.arange(len(weights)) < positives, 1.0, -1.0)
-
-    def judge(coefficients: Floats) -> tuple[float, Floats, Floats]:
-        """The loss, each run's residual, and its share of the curvature."""
-        margins = signs * (coefficients @ terms + offset)
-        tail = np.exp(-np.abs(margins))
-        loss = weights @ (np.log1p(tail) - np.minimum(margins, 0))
-        return float(loss), signs * np.where(margins < 0, 1, tail) / (1 + tail), tail / (1 + tail) ** 2
-
-    found = np.array(start)
-    loss, residuals, curvature = judge(found)
-    reach = 8.0  # in log-odds; far from the answer the loss is flat, and a full step has no bounds
-    for _ in range(_MOST_STEPS):
-        information = (terms * (weights * curvature)) @ terms.T
-        if not 1e-250 < abs(np.linalg.det(information)) < math.inf:
-            break
-        inverse = np.linalg.inv(information)
-        step = inverse @ (terms @ (weights * residuals))
-        size = float(np.abs(step @ terms).max())
-        if size < 1e-7 * max(1.0, float(np.abs(found @ terms).max())):
-            influence = tuple(np.split(inverse[-1] @ terms * residuals, [positives]))
-            found = found + step
-            return Coefficient(float(found[-1]), None, float(inverse[-1, -1]), influence), found
-        if size > reach:
-            step, reach = step * reach / size, 2 * reach
-        while (tried := judge(found + step))[0] > loss * (1 + 1e-13):
-            step = step / 2
-        found, (loss, residuals, curvature) = found + step, tried
-    return Coefficient(reason=UNSETTLED), found * math.nan
+    """Give the last coefficient, and all of them."""
+    regression = Regression(terms, np.arange(len(weights)) < positives, weights, offset)
+    solution = regression.solve(np.array(start))
+    found, last = solution.coefficients, solution.covariance[-1]
+    if not solution.is_settled:
+        return Coefficient(reason=UNSETTLED), found * math.nan
+    influence = tuple(np.split(last @ terms * regression.residuals(found), [positives]))
+    return Coefficient(float(found[-1]), None, float(last[-1]), influence), found

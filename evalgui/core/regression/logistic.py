@@ -61,7 +61,7 @@ class Regression:
 
     def solve(self, start: Floats, progress: Progress = unwatched, tolerance: float = 1e-7) -> Solution:
         """Use Newton's method, halving each step that overshoots."""
-        found = start
+        found, lightest = start, self.weights.min(initial=math.inf, where=self.weights > 0)
         loss, slope, information = self._judged(found)
         reach = 8.0  # in log-odds; far from the answer the loss is flat, and a full step has no bounds
         for count in range(_MOST_STEPS):
@@ -77,7 +77,7 @@ class Regression:
             while (tried := self._judged(found + step))[0] > loss * (1 + 1e-13):
                 step = step / 2
             found, (loss, slope, information) = found + step, tried
-            if self.offset is None and loss < 1e-9 * self.weights.mean():  # the classes are separated
+            if self.offset is None and loss < lightest * math.log(2):  # no row is on the wrong side
                 break
         return Solution(found, loss, np.full_like(information, math.nan), False)
 

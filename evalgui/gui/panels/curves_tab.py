@@ -6,7 +6,7 @@ from PySide6.QtGui import QResizeEvent
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.comparison.pairs import pairs_of
-from evalgui.analysis.estimate import area_estimate
+from evalgui.analysis.estimate import area_estimate, validated_estimates
 from evalgui.analysis.number_text import area_text
 from evalgui.analysis.quantities import meaning_of, short_name_of
 from evalgui.analysis.subject import CurveKind, Subject
@@ -50,6 +50,7 @@ class CurvePanel(Panel):
         self.watch(self._traced, self._show, self._show_earlier)
         self._area = Label(role="accent", bold=True, objectName=f"{AREA_OF[kind]}_readout")
         self._interval = ShortLabel(role="muted", scale=0.9, objectName=f"{AREA_OF[kind]}_interval")
+        self._validated = Label(role="accent", bold=True, visible=False, objectName=f"{kind}_validated")
         self._doubt = Label(role="muted", scale=0.9)
         area_name = Label(short_name_of(AREA_OF[kind]), "accent", bold=True)
         area = row(area_name, self._area, self._interval, spacing=4)
@@ -57,7 +58,7 @@ class CurvePanel(Panel):
         self._plot.zoomed.connect(self._offer_zoom)
         heading = row(title(_(CURVE_NAMES[kind])), area, STRETCH, self._zoom, spacing=10)
         legend = row(self._plot.legend, STRETCH, self._doubt)
-        self.setLayout(column(heading, legend, self._plot, spacing=0, margins=(10, 4)))
+        self.setLayout(column(heading, self._validated, legend, self._plot, spacing=0, margins=(10, 4)))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._offer_zoom()
@@ -72,6 +73,8 @@ class CurvePanel(Panel):
     def draw(self, analysis: Analysis) -> None:
         target, area = analysis.outcome.target, AREA_OF[self._kind]
         self._area.setText(area_text(getattr(target.areas, area)))
+        validated = validated_estimates(target) if self._kind == "roc" else []
+        self._validated.say("".join(f"{one.name} {area_text(one.value)}" for one in validated))
         self._area.setToolTip(tip(str(target.why_undefined(area) or meaning_of(area))))
         self._plot.show_hover(None)
         self._bare = self._band = self._interval_state = None

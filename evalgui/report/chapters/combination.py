@@ -13,16 +13,14 @@ from evalgui.views.combining.joint_table import joint_table
 
 
 def sections(analysis: Analysis, progress: Progress) -> list[Section]:
-    if (equation := analysis.first_file.predictions.equation) is None:
-        return []
     parts: list[Part] = [
-        paragraph([equation_texts.equation_line(equation)]),
+        equation_texts.equation_line(analysis),
         *filter(None, [equation_texts.auc_sentence(analysis)]),
-        equation_texts.coefficient_table(analysis),
+        equation_texts.coefficient_table(analysis).titled(_("Logistic regression")),
         paragraph(equation_texts.fit_notes(analysis)),
     ]
     grid, notes = joint_table(analysis, analysis.choices.combining.markers, progress)
-    parts += [grid, paragraph(notes)] if grid else []
+    parts += [grid.titled(_("Both or either positive")), paragraph(notes)] if grid else []
     methods, title = equation_texts.method_text(analysis), _("Combined markers")
     return [Section(title, parts, methods, sheet=title, is_of_other_sets=not analysis.basis.focus)]
 

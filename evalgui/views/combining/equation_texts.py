@@ -22,12 +22,20 @@ def _number_text(value: float, digits: int = _DIGITS) -> str:
     return (f"{Decimal(text):f}" if 1e-7 < abs(value) < 1e7 else text).replace("-", "−")
 
 
-def equation_line(equation: Equation) -> str:
+def _titled(analysis: Analysis) -> Equation:
+    equation = analysis.first_file.predictions.equation
+    assert equation is not None
+    terms = (term._replace(marker=analysis.title_of(term.marker)) for term in equation.terms)
+    return Equation(tuple(terms), equation.numbers)
+
+
+def equation_line(analysis: Analysis) -> str:
+    equation = _titled(analysis)
     terms = (
         f"{'−' if number < 0 else '+'} {_number_text(abs(number))} × {term}"
         for term, number in equation.coefficients.items()
     )
-    return f"logit({COMBINED}) = {_number_text(equation.intercept)} {' '.join(terms)}"
+    return f"logit(P) = {_number_text(equation.intercept)} {' '.join(terms)}"
 
 
 def _odds_entries(ratios: tuple[float, ...]) -> list[Entry]:
@@ -38,8 +46,7 @@ def _odds_entries(ratios: tuple[float, ...]) -> list[Entry]:
 
 
 def coefficient_table(analysis: Analysis) -> Grid:
-    equation, fit = analysis.first_file.predictions.equation, analysis.first_file.fit
-    assert equation is not None
+    equation, fit = _titled(analysis), analysis.first_file.fit
     confidence, rows = analysis.choices.uncertainty.confidence, []
     names = [_("Intercept"), *map(str, equation.terms)]
     for index, (name, number) in enumerate(zip(names, equation.numbers, strict=True)):
@@ -83,7 +90,8 @@ def _test_text(test: NestedTest, confidence: float) -> str:
 
 def fit_notes(analysis: Analysis) -> list[str]:
     """The sentences under the table of coefficients."""
-    notes, confidence = [fit_sentence(analysis)], analysis.choices.uncertainty.confidence
+    notes = [_("P is the model's score: the probability of a positive."), fit_sentence(analysis)]
+    confidence = analysis.choices.uncertainty.confidence
     if fit := analysis.first_file.fit:
         text = (
             _("Robust Wald test against no marker: {test}.")
@@ -94,7 +102,9 @@ def fit_notes(analysis: Analysis) -> list[str]:
         notes.append(_("Each odds ratio is for one unit more of its term, with the others held fixed."))
     if graded := [name for name in analysis.choices.combining.markers if _grades(analysis, name)]:
         notes += [
-            _("In {name}, {grades}.").format(name=quoted(name), grades=_grades(analysis, name))
+            _("In {name}, {grades}.").format(
+                name=quoted(analysis.title_of(name)), grades=_grades(analysis, name)
+            )
             for name in graded
         ]
     if analysis.choices.prevalence:
@@ -130,4 +140,5 @@ def method_text(analysis: Analysis) -> str:
         sentences.append(text.format(folds=validation.folds, repeats=validation.repeats, seed=settings.seed))
         if fit.freedom is not None:
             sentences.append(_("Each cluster is kept whole."))
+        sentences.append(_("Its calibration on the rows of the fit is that of the cross-validated scores."))
     return paragraph(sentences)

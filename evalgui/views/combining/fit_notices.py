@@ -22,7 +22,7 @@ def _refitted(choices: Choices) -> Choices:
 def fit_notices(analysis: Analysis) -> Iterator[Notice]:
     if analysis.first_file.predictions.equation is None:
         return
-    name, fit = quoted(COMBINED), analysis.first_file.fit
+    name, fit = quoted(analysis.title_of(COMBINED)), analysis.first_file.fit
     if fit is None:
         template = N_(
             "{name} keeps an equation that was given or approved earlier, and is not fitted again. If these "
@@ -58,7 +58,7 @@ def fit_notices(analysis: Analysis) -> Iterator[Notice]:
             "markers_collinear",
             "The other markers say nearly the same as {names} (variance inflation up to {factor:,.0f}), so "
             "those odds ratios are unsteady; leave one out.",
-            names=listed(alike),
+            names=listed(map(analysis.title_of, alike)),
             factor=max(fit.inflation.values()),
         )
         yield Notice(message)

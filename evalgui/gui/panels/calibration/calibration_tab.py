@@ -7,14 +7,25 @@ from PySide6.QtGui import QResizeEvent
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.assessment import Assessment, mix_note, why_no_probabilities
+from evalgui.analysis.comparison.choosing import can_recalibrate, recalibrated
 from evalgui.analysis.number_text import DOUBT, PENDING
 from evalgui.analysis.quantities import short_name_of
 from evalgui.analysis.uncertainty.interval_sample import is_quick
 from evalgui.gui.panels.calibration.probability_panels import DecisionCurvePanel, ReliabilityView
 from evalgui.gui.panels.panel import Panel, has_threshold
 from evalgui.gui.view_state import ViewState
-from evalgui.gui.widgets.basics import STRETCH, FixedSpace, Label, ShortLabel, column, holder, row, tip
-from evalgui.messages import N_, paragraph
+from evalgui.gui.widgets.basics import (
+    STRETCH,
+    FixedSpace,
+    Label,
+    ShortLabel,
+    button,
+    column,
+    holder,
+    row,
+    tip,
+)
+from evalgui.messages import N_, _, paragraph
 from evalgui.views.calibration.calibration_figures import FIGURES, calibration_estimates, meaning_for
 from evalgui.views.calibration.calibration_plots import benefit_text
 from evalgui.views.computation import Computation
@@ -50,7 +61,12 @@ class CalibrationPanel(Panel):
         plots = holder(row((self._reliability, 1), (self._decision, 1), spacing=10))
         for part in (self._reliability, self._decision):
             part.hide()
-        effect = FixedSpace(self._effect)
+        hint = _(
+            "Turn the scores into probabilities by a logistic regression. It adds one more model, in "
+            "place of any combined one."
+        )
+        self._recalibrate = button(_("Recalibrate"), self._fit_again, "flat", hint, objectName="recalibrate")
+        effect = row((FixedSpace(self._effect), 1), self._recalibrate)
         self.setLayout(column(self._figures, self._note, (plots, 1), effect, spacing=3, margins=(10, 6)))
         self.watch(self._assess, self._show, lambda task: self._reliability.show_pending(task.note))
 
@@ -63,7 +79,11 @@ class CalibrationPanel(Panel):
         self._reliability.show_pending("")
         self._decision.show_band(None)
 
+    def _fit_again(self) -> None:
+        self.session.commit(recalibrated(self.analysis), _("Recalibrate"))
+
     def draw(self, analysis: Analysis) -> None:
+        self._recalibrate.setVisible(can_recalibrate(analysis))
         if self._assessment and self._assessment.is_of(analysis):
             return
         self.forget()

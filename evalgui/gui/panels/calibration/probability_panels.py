@@ -80,7 +80,7 @@ class ReliabilityView(QWidget):
             self._list_rows(nearest_point(self._shown[1], x, y, self._plot.to_pixels)[0])
 
     def _list_rows(self, index: int) -> None:
-        if self._shown:
+        if self._shown and not self._shown[0].is_cross_validated:  # such bins are not ranges of the scores
             assessment = self._shown[0]
             self._view.select(bin_rows(assessment.ranking, assessment.bins(self.binning)[index][0]))
 

@@ -9,9 +9,11 @@ from PySide6.QtWidgets import QButtonGroup, QStackedWidget
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.comparison.choosing import unshared_goal
+from evalgui.analysis.comparison.fitted import fit_in_view
 from evalgui.analysis.comparison.pairs import has_models
 from evalgui.analysis.uncertainty_settings import USUAL_SAMPLES
 from evalgui.gui.computations import Task
+from evalgui.gui.panels.comparison.combining_page import CombiningPage
 from evalgui.gui.panels.comparison.model_controls import GoalForAll, ModelEditor
 from evalgui.gui.panels.comparison.model_curves import ModelCurves
 from evalgui.gui.panels.comparison.model_grids import DisagreementTable, ModelTable
@@ -29,13 +31,14 @@ from evalgui.views.comparison.verdict import reversed_models
 from evalgui.views.computation import Computation
 from evalgui.views.grid import Grid
 
-Page = Literal["curves", "table", "paper", "tests", "disagreements"]
+Page = Literal["curves", "table", "paper", "tests", "disagreements", "combine"]
 _PAGES: dict[Page, str] = {
     "curves": N_("Curves"),
     "table": N_("Table"),
     "paper": N_("For a paper"),
     "tests": N_("Tests"),
     "disagreements": N_("Disagreements"),
+    "combine": N_("Combine"),
 }
 _LETTERS_ON_BUTTONS = 50
 
@@ -87,8 +90,8 @@ class ModelPages(Panel):
             "disagreements": DisagreementTable(view),
         }
         self._grids["paper"].setFont(font(0.88))  # so that five figures with intervals fit side by side
-        self._pages = _Stack()
-        for widget in (self._message, self._curves, self._table, *self._grids.values()):
+        self._pages, self._combining = _Stack(), CombiningPage(view)
+        for widget in (self._message, self._curves, self._table, self._combining, *self._grids.values()):
             self._pages.addWidget(widget)
         named = {"verdict": self._verdict, "reverse": self._reverse, "test": self._test, "notes": self._notes}
         for name, widget in (*named.items(), *self._grids.items()):
@@ -141,7 +144,9 @@ class ModelPages(Panel):
         self._updating.clear()
         self.setFocusProxy((are_several and self._switches.checkedButton()) or self._message)
         self._verdict.setVisible(are_several)
-        self._reverse.setVisible(are_several and bool(reversed_models(analysis)))
+        self._reverse.setVisible(
+            are_several and not fit_in_view(analysis) and bool(reversed_models(analysis))
+        )
         has_thresholds = page == "table" or model_pages.depends_on_thresholds(self._topic)
         self._goal.setVisible(are_several and has_thresholds)
         self._test.setVisible(are_several and page == "tests")
@@ -157,6 +162,8 @@ class ModelPages(Panel):
         elif page in self._grids:
             self._grids[page].show_grid(Grid([], []))
             self._pages.setCurrentWidget(self._grids[page])
+        elif page == "combine":
+            self._pages.setCurrentWidget(self._combining)
         else:
             self._pages.setCurrentWidget(self._curves if page == "curves" else self._table)
 
