@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from tests import stacked_examples as stacked
+from tests.combining_examples import markers
 
 # Where in a JSON report a code stands. A refusal has no report: it is exit status 2 and a sentence.
 NOTICE, FINDING, VERDICT, NOTE, METHOD, REFUSAL = "notice", "finding", "verdict", "note", "method", "refusal"
@@ -415,11 +416,20 @@ REFUSALS = [
     Case("tally_roles", WEIGHTED, "--weight w", ["tally", "--weight"], tally="", status=2),
 ]
 
+COMBINED = "--label label --score a --score b --combine"
+ABOUT_COMBINING = [
+    Case("fitted_here", markers(), COMBINED, ["combined", "cross-validated"]),
+    Case("few_cases_to_combine", markers(45), COMBINED, ["15", "20"]),
+    Case("markers_collinear", markers().eval("b = a + noise / 10"), COMBINED, ["a", "b"]),
+    Case("equation_kept", markers(), f"{COMBINED} --equation=-1,1,0.01", ["combined"]),
+]
+
 CASES = {
     NOTICE: ABOUT_RESULTS
     + ABOUT_READING
     + ABOUT_INTERVALS
     + ABOUT_MODELS
+    + ABOUT_COMBINING
     + ABOUT_SEGMENTS
     + ABOUT_TALLIES
     + ABOUT_STACKS,

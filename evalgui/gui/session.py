@@ -101,6 +101,7 @@ class Session(QObject):
 
         def since(choices: Choices) -> Choices:
             is_alike = (choices.roles, choices.lower_is_positive) == (saved.roles, saved.lower_is_positive)
+            is_alike &= choices.combining == saved.combining
             return replace(choices, changed_data=(), approval=saved.approval if is_alike else Approval())
 
         for change in map(self.history.command, range(self.history.count())):

@@ -50,7 +50,21 @@ TWO_LOGITS = {
     "logit_0": [-2.0, 1.1, 0.4, 3.0, 250.0, None],
     "logit_1": [40.0, 2.3, 0.4, 2.9, -250.0, 1.0],
 }
+MARKERS = {
+    "label": [1, 1, 0, 1, 0, 0, 1, 0, 1, 0, 0, 1, 1, 0],
+    "a": [2.5, -1.0, 0.0, 0.3, 1.2, -0.7, None, 0.4, 1.9, -2.0, 0.8, 0.1, 9000.0, -9000.0],
+    "b": ["12", "<0.6", "3.5", "40", "<0.6", "7", "2", "NA", "1.5", "20", "2.2", "0.9", "5", "5"],
+    "c": ["high", "low", "low", "mid", "high", "mid", "low", "low", "mid", "low", None, "high", "low", "low"],
+    "p": [0.9, 0.2, 0.3, 0.6, 0.7, 0.1, 0.5, 0.4, 0.8, 0.35, 0.55, 0.45, 0.5, 0.5],
+}
+COMBINING = {"combine": True, "maximize": "f1", "review_require": "recall>=1"}
 CASES = {
+    "combined": (MARKERS, {"score": ["a", "b"], "log": "b", **COMBINING}),
+    "combined grades": (
+        MARKERS,
+        {"score": ["a", "c"], "order": "c=low,mid,high", "own_rows": True, **COMBINING},
+    ),
+    "recalibrated": (MARKERS, {"score": ["p"], "log_odds": "p", **COMBINING}),
     "band": (binary(SCORES), BAND),
     "lower": (binary(SCORES), {"threshold": "0.3", "review_threshold": "0.7", "lower_is_positive": True}),
     "negative": (binary([-1e-7, -2.5, 3e-9, -1e-6]), {"threshold": "-1e-7"}),

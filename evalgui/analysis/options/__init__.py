@@ -141,7 +141,7 @@ def _with_combining(choices: Choices, given: dict[str, Any], refits: bool) -> Ch
         return replace(choices, is_resolved=False, left_behind=choices.left_behind | unnamed)
     if asked != before:  # a project's own thresholds are on other scores
         return replace(choices.with_combining(asked), is_resolved=False)
-    return replace(choices, combining=before.refitted) if refits else choices
+    return choices.with_combining(before.refitted) if refits and before.kept else choices
 
 
 def check_keywords(function: str, names: Iterable[str], known: Collection[str]) -> None:

@@ -82,11 +82,12 @@ def auc_intervals(subject: Subject, confidence: float, progress: Progress = unwa
 def chance_test(subject: Subject, confidence: float, progress: Progress = unwatched) -> ChanceTest:
     if isinstance(variance := _auc_variance(subject, progress), Interval):
         return ChanceTest(reason=variance.reason)
+    shown = auc_intervals(subject, confidence)["roc_auc"]
+    test = against_chance(subject.sample, subject.areas.roc_auc, variance, shown, confidence)
     if subject.validation:
         template = N_("A model beats 0.5 on the rows of its own fit; see its test against no marker instead.")
-        return ChanceTest(reason=Message("fitted_here", template))
-    shown = auc_intervals(subject, confidence)["roc_auc"]
-    return against_chance(subject.sample, subject.areas.roc_auc, variance, shown, confidence)
+        return ChanceTest(test.standard_error, reason=Message("fitted_here", template))
+    return test
 
 
 def is_reversed(subject: Subject, confidence: float) -> bool:

@@ -18,7 +18,7 @@ _DIGITS = 5
 def _number_text(value: float, digits: int = _DIGITS) -> str:
     if not math.isfinite(value):
         return UNDEFINED if math.isnan(value) else "∞"
-    text = f"{value:.{digits}g}"
+    text = f"{value:#.{digits}g}"
     return (f"{Decimal(text):f}" if 1e-7 < abs(value) < 1e7 else text).replace("-", "−")
 
 

@@ -1,7 +1,6 @@
 """What to know before trusting the combined model."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.choices import Choices
@@ -16,7 +15,7 @@ _MOST_INFLATION = 10
 
 
 def _refitted(choices: Choices) -> Choices:
-    return replace(choices, combining=choices.combining.refitted)
+    return choices.with_combining(choices.combining.refitted)
 
 
 def fit_notices(analysis: Analysis) -> Iterator[Notice]:

@@ -5,7 +5,9 @@ from dataclasses import replace
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.comparison.pairs import first_target, pairs_of
-from evalgui.analysis.quantities import AREAS
+from evalgui.analysis.estimate import validated_estimates
+from evalgui.analysis.number_text import area_text
+from evalgui.analysis.quantities import AREAS, short_name_of
 from evalgui.analysis.subject import CurveKind
 from evalgui.core.curves import WHOLE, Curve, View
 from evalgui.messages import N_, _
@@ -109,9 +111,11 @@ def overlay_figure(analysis: Analysis, kind: CurveKind, curves: Curves, view: Vi
 
 
 def legend_details(analysis: Analysis, name: str) -> str:
-    """A line of the model's areas, and one for its rows where it has its own."""
-    areas = "  ".join(area_label(analysis.targets[name], area) for area in AREAS)
-    return "\n".join([areas, *(f"n = {entry.text}" for entry in size_entry(analysis, name))])
+    """A line of the model's areas, and one each for a cross-validated AUC and for rows of its own."""
+    target = analysis.targets[name]
+    areas = "  ".join(f"{short_name_of(area)} {area_text(getattr(target.areas, area))}" for area in AREAS)
+    validated = (f"{one.name} {area_text(one.value)}" for one in validated_estimates(target))
+    return "\n".join([areas, *validated, *(f"n = {entry.text}" for entry in size_entry(analysis, name))])
 
 
 def nearest_model(

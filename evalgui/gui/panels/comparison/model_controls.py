@@ -72,12 +72,9 @@ class ModelEditor(_ModelControls):
             add_tick(menu, _("Judge each on its own rows"), is_on, switch)
         directions, removals = menu.addMenu(_("Lower means positive for")), menu.addMenu(_("Remove"))
         for name in self._analysis.targets:
-            add_tick(
-                directions,
-                choices.title_of(name),
-                choices.is_lower_positive(name),
-                partial(self.reverse, [name]),
-            )
+            if not self._analysis.predictions.is_combined(name):
+                reverse = partial(self.reverse, [name])
+                add_tick(directions, choices.title_of(name), choices.is_lower_positive(name), reverse)
             remove = partial(self._commit, _("Remove a model"), choosing.without_model, name)
             removals.addAction(caption(choices.title_of(name)), remove)
         removals.setEnabled(choices.roles.models_in is None)  # a stacked model is removed by a filter
