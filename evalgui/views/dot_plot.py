@@ -40,6 +40,7 @@ class Dots:
 
     plot: Plot
     axis: ScoreAxis
+    score_at: dict[float, float]  # by height, since the axis itself would round them and lose a zero
 
 
 def can_draw_dots(analysis: Analysis) -> bool:
@@ -57,6 +58,7 @@ def dots_of(analysis: Analysis, progress: Progress = unwatched) -> Dots:
     axis = ScoreAxis(subject.ranking, suitable_scale(subject.ranking) if wanted == "auto" else wanted)
     label = subject.name if rows.task == "multilabel" else next(iter(rows.roles.labels), None)
     swarms, medians, entries, is_thinned = [], [], [], False
+    score_at: dict[float, float] = {}
     for (place, group), step in in_stages([*enumerate(groups)], stage(progress, 0.5, 1)):
         step(0)
         members = group.members
@@ -64,11 +66,12 @@ def dots_of(analysis: Analysis, progress: Progress = unwatched) -> Dots:
         weights = None if rows.weights is None else rows.weights[members]
         scores, median = spaced_scores(subject.scores[members], weights, min(size, MOST_DOTS))
         is_thinned |= size > MOST_DOTS
-        heights = axis.position(scores)
+        heights, middle = axis.position(scores), float(axis.position(median))
+        score_at |= {middle: median, **dict(zip(heights.tolist(), scores.tolist(), strict=True))}
         colour: Colour = "positive" if subject.actual[members.argmax()] else "negative"
         across = place + _spread(heights, len(groups))
         swarms.append(Series(across, heights, colour, "dots", meaning=group.name, width=_DIAMETER))
-        medians += [(place + side * _MEDIAN_WIDTH / 2, axis.position(median)) for side in (-1, 1, math.nan)]
+        medians += [(place + side * _MEDIAN_WIDTH / 2, middle) for side in (-1, 1, math.nan)]
         entries.append(LegendEntry(group.name, curve_key(label, group.value), rows=count_text(size)))
     x, y = np.array(medians, float).T
     lines = Series(x, np.where(np.isnan(x), np.nan, y), "ink", "line", _("Median"))
@@ -76,7 +79,7 @@ def dots_of(analysis: Analysis, progress: Progress = unwatched) -> Dots:
         swarms.append(Series(np.empty(0), np.empty(0), "guide", "dots", remark, width=_DIAMETER))
     ticks = tuple((float(place), group.name) for place, group in enumerate(groups))
     across_axis = Axis(span=(-0.5, len(groups) - 0.5), ticks=ticks, groups=tuple(entries))
-    return Dots(Plot(across_axis, score_axis(axis), (lines, *swarms)), axis)
+    return Dots(Plot(across_axis, score_axis(axis), (lines, *swarms)), axis, score_at)
 
 
 def dot_figure(analysis: Analysis, dots: Dots) -> Figure:
@@ -85,11 +88,13 @@ def dot_figure(analysis: Analysis, dots: Dots) -> Figure:
     scales = {"log": _("{axis}, log scale"), "log_odds": _("{axis}, log-odds scale")}
     up = replace(dots.plot.y, label=scales.get(axis.scale, "{axis}").format(axis=name))
     medians, *swarms = dots.plot.series
-    series = [*swarms, medians]
+    series, score_at = [*swarms, medians], dict(dots.score_at)
     if (outcome := analysis.outcome_of(target.name)) and not math.isnan(outcome.threshold):
         height = np.full(2, axis.threshold_position(outcome.threshold))
+        score_at.setdefault(float(height[0]), outcome.threshold)
         text = f"{_('Threshold')} {comparison_text(target, outcome.threshold)}"
         series.append(Series(np.array(dots.plot.x.span), height, "ink", "dashed", text))
+    up = replace(up, value_at=lambda heights: np.array([score_at[height] for height in heights.tolist()]))
     return Figure(_("{name} by actual class").format(name=name), replace(dots.plot, y=up, series=series))
 
 
@@ -140,4 +145,6 @@ def _spread(heights: Floats, groups: int) -> Floats:
     first = levels.searchsorted(levels)
     rank, crowd = np.arange(len(levels)) - first, levels.searchsorted(levels, "right") - first
     steps = np.where(rank % 2, (rank + 1) // 2, -(rank // 2)) - (crowd % 2 == 0) / 2
-    return steps * np.minimum(groups / _DOTS_ACROSS, _SWARM_WIDTH / crowd)
+    # Where ties are too many to stand apart, the width still shows which score has more of them.
+    widest = _SWARM_WIDTH * np.maximum(crowd / crowd.max(), 0.4)
+    return steps * np.minimum(groups / _DOTS_ACROSS, widest / crowd)

@@ -130,14 +130,13 @@ def _legend(series: list[Series], choices: Choices) -> Legend | None:
 
 
 def _area_text(area: Estimate, style: FigureStyle) -> str:
-    def text(value: float) -> str:
-        """A value that falls short of 1 gets the places that show it, up to the four of the window."""
-        texts = [f"{value:.{places}f}" for places in range(style.places, 5)]
-        return next((one for one in texts if float(one) < 1), texts[0] if value >= 1 else texts[-1])
-
+    """An area that would round to 1 gets more places, up to the four of the window."""
     if area.reason:
         return UNDEFINED
+    places = style.places
+    while places < 4 and area.value < 1 <= round(area.value, places):
+        places += 1
     if area.limits is None or style.areas != "interval":
-        return text(area.value)
-    low, high = area.limits
-    return f"{text(area.value)} ({text(low)}–{text(high)}){DOUBT if area.doubt else ''}"
+        return f"{area.value:.{places}f}"
+    value, low, high = (f"{number:.{places}f}" for number in (area.value, *area.limits))
+    return f"{value} ({low}–{high}){DOUBT if area.doubt else ''}"

@@ -51,7 +51,7 @@ def _names(figure: Figure) -> Iterator[str]:
 
 
 def _entries(axis: Axis, places: Floats) -> list[Entry]:
-    names = {} if axis.value_at else dict(axis.ticks or ())
+    names = {} if axis.value_at or axis.groups else dict(axis.ticks or ())
     values = axis.value_at(places) if axis.value_at else places
     return [
         Entry(names[value]) if value in names else Entry(exact_text(value), value)

@@ -48,9 +48,9 @@ def test_the_dot_plot_moves_the_threshold_and_takes_names_for_its_groups(at_coho
     user = at_cohort
     user.tab("Dot plot")
     plot = user["dot_plot"]
-    user.drag(plot, user.at(plot, 1, 0.4), user.at(plot, 1, 0.6))
+    user.drag(plot, user.at("dot_plot", 1, 0.4), user.at("dot_plot", 1, 0.6))
     assert plot.plot.series[-1].y == pytest.approx([0.6, 0.6], abs=0.02)
-    assert user.window.session.choices.rule().threshold == pytest.approx(plot.plot.y.value_at(0.6), rel=0.2)
+    assert user.window.session.choices.rule().threshold == plot.plot.y.value_at(plot.plot.series[-1].y)[0]
     choose(user, "dot_plot", "Save as a figure")
     user["figure_pages"].setCurrentIndex(2)
     user["figure_name_0"].setText("Healthy")

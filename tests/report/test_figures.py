@@ -19,6 +19,7 @@ from evalgui.report.readable import results
 from evalgui.views.dot_plot import MOST_DOTS, dot_figure, dots_of, spaced_scores
 from evalgui.views.paper_figures import for_paper
 from evalgui.views.plot import Figure
+from evalgui.views.plot_points import points_table
 from tests.running import analysed
 
 
@@ -105,7 +106,7 @@ def test_a_tiff_for_grey_print_is_lossless_and_has_its_resolution(judged, qapp):
     (start,) = struct.unpack_from("<I", content, 4)
     (count,) = struct.unpack_from("<H", content, start)
     tags = dict(struct.unpack_from("<H6xI", content, start + 2 + 12 * index) for index in range(count))
-    assert (tags[256], tags[259], tags[277], tags[296]) == (2008, 5, 1, 2)  # wide, LZW, one channel, inches
+    assert (tags[256], tags[259], tags[258], tags[296]) == (2008, 5, 8, 2)  # wide, LZW, 8 bits, inches
     dots, inches = struct.unpack_from("<II", content, tags[282])
     assert dots / inches == 600
     assert drawn.allGray()
@@ -160,6 +161,14 @@ def test_a_large_group_is_thinned_evenly_and_says_so(judged):
     assert "At most 300 dots a group, evenly spaced by rank" in [
         one.name for one, _cells in figure.legend.rows
     ]
+
+
+def test_the_dot_plots_points_are_the_scores_themselves_even_a_zero_on_a_log_axis(judged):
+    table = cohort(markers=1)
+    table.loc[0, "m0"] = 0
+    analysis = judged(table, figure="dot_axis=log")
+    rows = points_table(dot_figure(analysis, dots_of(analysis))).rows
+    assert [row[2].value for row in rows if row[0].text == "1"] == sorted(table.m0[table.diagnosis == 1])
 
 
 def test_counted_rows_are_drawn_as_if_they_were_repeated():
