@@ -6,6 +6,7 @@ from evalgui.analysis.outcome import OperatingPoint
 from evalgui.analysis.overview import Overview
 from evalgui.analysis.quantities import AREAS
 from evalgui.analysis.segments.class_summaries import segment_overviews, summary_of
+from evalgui.analysis.segments.group_tests import GroupTests, homogeneity, pair_tests
 from evalgui.analysis.segments.results import Group, partition_of, segment_results
 from evalgui.analysis.subsets.partition import subset
 from evalgui.core.uncertainty.rates import CLOSED_FORMS
@@ -44,6 +45,10 @@ def target_json(group: Group, point: OperatingPoint, choices: Choices, fixed: fl
         at_fixed |= {name: number(group.value(key)) for name, key in keys.items()}
         entry["at_fixed_prevalence"] = at_fixed | {"intervals": _intervals(group, keys)}
     return entry
+
+
+def pairs_json(tests: GroupTests) -> list[Json]:
+    return [{"a": a.name, "b": b.name, **json_values.difference_json(test)} for (a, b), test in tests.items()]
 
 
 def all_classes_json(overview: Overview) -> Json:
@@ -87,6 +92,7 @@ def segments_json(analysis: Analysis, progress: Progress) -> Json:
     if partition.segments.shared:
         split["against_all"] = partition.segments.shared
     split |= {"segment": choices.segment, "psi_baseline": None, "findings": {}}
+    split |= {"homogeneity": {}, "comparisons": {}}
     for name, share in in_stages(analysis.decided, stage(progress, 0.5, 1)):
         results = segment_results(analysis, name, share)
         for group in (group for group in results.groups if group.name in entries):
@@ -94,6 +100,8 @@ def segments_json(analysis: Analysis, progress: Progress) -> Json:
             place_target(entries[group.name], name, group, target, analysis)
         split["psi_baseline"] = None if results.baseline is None else partition.names[results.baseline]
         split["findings"][name] = [message_keys(one) for one in findings(results)]
+        split["homogeneity"][name] = number(homogeneity(results.groups)[0])
+        split["comparisons"][name] = pairs_json(pair_tests(results.groups))
     whole = partition.predictions
     if whole.task == "binary" and whole.has_own_rows:
         for segment, name in enumerate(partition.names):

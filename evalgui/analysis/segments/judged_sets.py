@@ -1,10 +1,12 @@
 """Every set at the thresholds of the one that is chosen on."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.segments.group_tests import GroupTests, pair_tests
 from evalgui.analysis.segments.results import Group
 from evalgui.analysis.segments.segment_cells import count_segments
 from evalgui.analysis.segments.standing import standing_of
@@ -46,3 +48,10 @@ def judged_sets(analysis: Analysis, progress: Progress = unwatched) -> list[Judg
         own = Analysis(choices, sets.basis_of(name, part))
         found.append(JudgedSet(name, own, name == sets.second, analysis))
     return found
+
+
+def set_tests(sets: Sequence[JudgedSet], name: str) -> GroupTests:
+    """Test a target's AUC between the sets that have it."""
+    return pair_tests(
+        [one.group(name) for one in sets if name in one.analysis.targets], first_is_reference=True
+    )

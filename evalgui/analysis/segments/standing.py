@@ -1,7 +1,7 @@
 """What a group of rows comes to whatever the threshold. Segments are sorted one at a time, and not kept."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,9 +10,10 @@ from evalgui.analysis.subsets.applied import SegmentTarget
 from evalgui.analysis.subsets.partition import Partition, subset
 from evalgui.analysis.subsets.shift import ENOUGH_ROWS, Baseline, Shift
 from evalgui.analysis.target import Target
-from evalgui.analysis.uncertainty.intervals import auc_intervals, resampled_area_intervals
+from evalgui.analysis.uncertainty.intervals import auc_intervals, chance_test, resampled_area_intervals
 from evalgui.analysis.uncertainty_settings import Settings
 from evalgui.core.arrays import in_parallel, picked
+from evalgui.core.comparison.between_groups import GroupAuc, SharedUnits
 from evalgui.core.uncertainty.interval import Interval
 from evalgui.predictions.segments.grouping import count_codes
 from evalgui.progress import Progress
@@ -32,6 +33,7 @@ class Standing:
     values: dict[str, float]  # the areas
     intervals: dict[str, Interval]
     shift: Shift
+    auc: GroupAuc  # for the tests between groups
 
     @property
     def is_small(self) -> bool:
@@ -58,14 +60,24 @@ def standing_of(
             found = resampled_area_intervals(at_fixed, settings, progress)
             intervals["fixed_average_precision"] = found["average_precision"]
     totals = (ranking.positives.total, ranking.negatives.total) if ranking.has_labels else (0.0, 0.0)
-    return Standing(
-        subject.predictions.rows_used,
-        *totals,
-        subject.sample.cases,
-        values,
-        intervals,
-        baseline.shift_of(subject),
-    )
+    cases, error = subject.sample.cases, chance_test(subject, settings.confidence).standard_error
+    auc = GroupAuc(target.areas.roc_auc, error**2, cases, subject.design.clusters is not None)
+    return Standing(subject.predictions.rows_used, *totals, cases, values, intervals, baseline.shift_of(subject), auc)
+
+
+def _shared_units(partition: Partition, subject: Subject) -> SharedUnits | None:
+    """The clusters or rows that tie segments together, if any lie in more than one."""
+    clusters, codes = subject.design.clusters, partition.members(subject.predictions).codes
+    if clusters is None:
+        return (
+            SharedUnits(len(codes), len(partition.names))
+            if partition.segments.shared and len(codes)
+            else None
+        )
+    segment_of = np.zeros(int(clusters.max(initial=0)) + 1, codes.dtype)
+    segment_of[clusters] = codes
+    is_spanning = partition.segments.shared or (segment_of[clusters] != codes).any()
+    return SharedUnits(len(segment_of), len(partition.names)) if is_spanning else None
 
 
 def standings_in(
@@ -96,8 +108,15 @@ def standings_in(
     def measure(segment: int) -> Standing:
         progress(before[segment])
         target = first_target if first_target and segment == first else target_in(segment)
-        return standing_of(target, baseline, fixed, settings, lambda _: progress(before[segment]))
+        found = standing_of(target, baseline, fixed, settings, lambda _: progress(before[segment]))
+        if shared is None or math.isnan(found.auc.variance):
+            return found
+        clusters, rows = subject.design.clusters, members[segment]
+        units = rows if clusters is None else clusters[rows]
+        direction = shared.direction(target.subject.sample, found.auc.auc, units)
+        return replace(found, auc=found.auc._replace(direction=direction))
 
+    shared = _shared_units(partition, subject)
     first = _first_period(partition, subject)
     first_target = None if first is None else target_in(first)
     baseline = Baseline(first_target.subject) if first_target else Baseline(subject, holds_the_rest=True)

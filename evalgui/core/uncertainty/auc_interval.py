@@ -34,16 +34,20 @@ class ChanceTest(NamedTuple):
     caveat: Message | None = None  # why the p may be too small
 
 
+def newcombe_variance(auc: float, cases: list[float]) -> float:
+    """The variance that an AUC of this size usually has, with so many cases of each class."""
+    others = sum(cases) / 2 - 1
+    return auc * (1 - auc) * (1 + others * ((1 - auc) / (2 - auc) + auc / (1 + auc))) / math.prod(cases)
+
+
 def newcombe_limits(auc: float, cases: list[float], z: float) -> tuple[float, float]:
     """Give the score interval of Newcombe (2006, method 5), whose variance is that of each possible AUC."""
-    others, pairs = sum(cases) / 2 - 1, cases[0] * cases[1]
 
     def limit(outside: float) -> float:
         inside = auc
         for _ in range(50):
             area = (inside + outside) / 2
-            variance = area * (1 - area) * (1 + others * ((1 - area) / (2 - area) + area / (1 + area)))
-            is_inside = (area - auc) ** 2 <= z * z * variance / pairs
+            is_inside = (area - auc) ** 2 <= z * z * newcombe_variance(area, cases)
             inside, outside = (area, outside) if is_inside else (inside, area)
         return inside
 

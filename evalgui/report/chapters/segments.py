@@ -59,7 +59,8 @@ def _segments_section(analysis: Analysis, name: str | None, progress: Progress) 
         groups = groups[:MOST_DOTS]
     elif not view.over_time:
         parts += map(str, view.left_off_the_plot)
-    parts += figure_tables(view, groups)
+    tests: list[Part] = list(filter(None, [view.method, view.pairs]))
+    parts += [*figure_tables(view, groups), *tests]
     if name in (None, analysis.choices.target):
         charts = view.over_time or [view.dots(key) for key in _PLOTTED if key in view.keys]
         parts += [Figure(chart.title, chart.plot) for chart in charts]
@@ -76,7 +77,7 @@ def _segments_section(analysis: Analysis, name: str | None, progress: Progress) 
         least=FEW_OF_A_CLASS,
         rows=wording.rows_chosen_on(analysis),
     )
-    return Section(title, parts, methods, in_full=lambda: [*words, view.exported()])
+    return Section(title, parts, methods, in_full=lambda: [*words, view.exported(), *tests])
 
 
 def notices(analysis: Analysis) -> list[Message]:

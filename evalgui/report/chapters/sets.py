@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.overview import Overview
-from evalgui.analysis.segments.judged_sets import JudgedSet, judged_sets
+from evalgui.analysis.segments.judged_sets import JudgedSet, judged_sets, set_tests
 from evalgui.analysis.subsets.partition import shown_name
 from evalgui.messages import Message, _, quoted
 from evalgui.progress import Progress, in_stages, stage
@@ -13,6 +13,7 @@ from evalgui.report.json_values import Json, unlabelled_json
 from evalgui.report.parts import Part, Section
 from evalgui.report.subset_json import (
     all_classes_json,
+    pairs_json,
     place_target,
     sizes_together,
     target_json,
@@ -20,6 +21,7 @@ from evalgui.report.subset_json import (
 from evalgui.report.subset_parts import chosen_rule
 from evalgui.views.fields import current_field
 from evalgui.views.grid import Grid
+from evalgui.views.segments.auc_differences import method_of_pairs
 from evalgui.views.sets.set_findings import set_findings
 from evalgui.views.sets.set_table import SetColumn, in_short, side_by_side
 from evalgui.views.sets.sets_view import assessment_of, sets_view
@@ -46,19 +48,20 @@ def _section(analysis: Analysis, name: str | None, progress: Progress) -> Sectio
         else _("{name} in each set").format(name=analysis.title_of(name))
     )
     words: list[Part] = [*chosen_rule(analysis.chosen, name), *map(str, [*view.findings, *view.notes])]
-    tables = brief = _tables(view.columns)
+    tests: list[Part] = [method_of_pairs(), view.pairs] if view.pairs else []
+    tables = brief = [*_tables(view.columns), *tests]
     is_in_view = name == analysis.choices.target
     if name is not None and (analysis.choices.report.is_one_page or not is_in_view):
         wanted = (one.metric for one in analysis.choices.decision_for(name).rule.requirements)
         keys = {"roc_auc", *current_field().figures[:_MAIN_FIGURES], *wanted}
-        brief = _tables([in_short(column, keys) for column in view.columns])
+        brief = [*_tables([in_short(column, keys) for column in view.columns]), *map(str, view.differences)]
     return Section(
         title,
         [*words, *brief, *(view.figures if is_in_view else ())],
         _("Thresholds were chosen on one set only, and applied unchanged to the other sets."),
         _("Sets"),
         in_brief=[*words, *tables],
-        in_full=lambda: [*words, view.grid],
+        in_full=lambda: [*words, view.grid, *tests],
         is_of_other_sets=True,
     )
 
@@ -95,10 +98,12 @@ def add_json(analysis: Analysis, report: Json, progress: Progress) -> None:
     if not analysis.choices.has_sets:
         return
     report |= {"chosen_on": analysis.sets.chosen, "judged_on": analysis.sets.in_view, "sets": {}}
-    for one, part in in_stages(judged_sets(analysis, stage(progress, 0, 0.4)), stage(progress, 0.4, 1)):
+    sets = judged_sets(analysis, stage(progress, 0, 0.4))
+    for one, part in in_stages(sets, stage(progress, 0.4, 1)):
         report["sets"][one.name] = entry = _set_json(one, part)
         if one.is_second_file:
             report["second_file"] = {"file": one.analysis.basis.table.name} | entry
+    report["set_comparisons"] = {name: pairs_json(set_tests(sets, name)) for name in analysis.chosen.decided}
 
 
 def _set_json(one: JudgedSet, progress: Progress) -> Json:

@@ -17,11 +17,12 @@ from evalgui.core.counts import Cell
 from evalgui.core.uncertainty.distributions import normal_quantile
 from evalgui.messages import N_, Message, _, listed, quoted
 from evalgui.predictions.segments.grouping import MISSING_NAME
+from evalgui.views.segments.auc_differences import overall_finding
 from evalgui.views.segments.heavy_segments import losing_rows, making_errors
 from evalgui.views.wording import requirement_text
 
 # With millions of rows every difference is certain, so it has to be this large as well.
-_LEAST_AUC_CHANGE, _LEAST_RECALL_DROP, _LEAST_MIX_CHANGE = 0.01, 0.05, 0.2
+LEAST_AUC_CHANGE, _LEAST_RECALL_DROP, _LEAST_MIX_CHANGE = 0.01, 0.05, 0.2
 _MEDIAN_ERROR = math.sqrt(math.pi / 2)  # of a median, in standard errors of the mean
 _MOST_RUNS = 6
 _WORKLOADS = ("flagged_share", "flagged_per_day")  # a budget binds every period, but not every category
@@ -82,17 +83,14 @@ def findings(results: SegmentResults) -> Iterator[Message]:
     if is_reached and shared != "negatives":
         yield from _errors(results, "fp", making_errors(results.groups, "fp", confidence))
     auc = _Figures.of(groups, "roc_auc", confidence)
-    if worse := auc.lower(_LEAST_AUC_CHANGE):
+    if worse := auc.lower(LEAST_AUC_CHANGE):
         template = N_("The model ranks worse in {names}: AUC is as low as {value}, against {usual}.")
         yield _difference("ranks_worse", template, results, worse, "roc_auc", auc.usual)
-    elif better := auc.higher(_LEAST_AUC_CHANGE):
+    elif better := auc.higher(LEAST_AUC_CHANGE):
         template = N_("The model ranks better in {names}: AUC is as high as {value}, against {usual}.")
         yield _difference("ranks_better", template, results, better, "roc_auc", auc.usual)
-    elif not math.isnan(auc.usual):
-        template = N_(
-            "AUC does not clearly differ among the {count:,} segments that are large enough to judge."
-        )
-        yield Message("ranks_alike", template, count=len(auc.groups))
+    else:
+        yield from overall_finding(results, LEAST_AUC_CHANGE)
     if is_reached:
         yield from _unmet(results, groups)
         recall = _Figures.of(groups, "recall", confidence)
@@ -193,10 +191,6 @@ def _names(periods: Sequence[JudgedSubset], groups: Sequence[JudgedSubset]) -> s
     if len(names) > _MOST_RUNS:
         names[_MOST_RUNS:] = ["…"]
     return _(", ").join(names)
-
-
-def ranks_worse(first: Group, second: Group, confidence: float) -> bool:
-    return second in _Figures.of([first, second], "roc_auc", confidence).lower(_LEAST_AUC_CHANGE)
 
 
 def mix_differs(first: Group, second: Group, confidence: float) -> bool:

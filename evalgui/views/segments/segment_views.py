@@ -11,6 +11,7 @@ from evalgui.analysis.lazy import lazy
 from evalgui.analysis.overview import Overview
 from evalgui.analysis.quantities import AREAS
 from evalgui.analysis.segments.class_summaries import segment_summaries, summary_of
+from evalgui.analysis.segments.group_tests import pair_tests
 from evalgui.analysis.segments.judged_subset import JudgedSubset
 from evalgui.analysis.segments.results import SegmentResults, partition_of, segment_results
 from evalgui.core.metrics import METRICS
@@ -20,6 +21,7 @@ from evalgui.progress import Progress, unwatched
 from evalgui.tables.values import class_key
 from evalgui.views.grid import Grid, with_limits_apart
 from evalgui.views.segments import remarks
+from evalgui.views.segments.auc_differences import method_of_segments, pairs_table
 from evalgui.views.segments.findings import findings, lost_rows
 from evalgui.views.segments.segment_figures import segment_table, shown_keys
 from evalgui.views.segments.segment_plots import MOST_DOTS, Chart, dot_chart, time_charts
@@ -37,6 +39,8 @@ class SegmentsView:
     limits: Mapping[str, float] = field(default_factory=dict)  # that the goal sets on figures
     could_share: SharedClass | None = None  # a class that lies in one segment only
     cautions: Sequence[Message] = ()  # to be read before the findings
+    pairs: Grid | None = None  # the tests of the AUC between each two segments
+    method: str = ""  # of the tests of the AUC
 
     @property
     def sentences(self) -> list[Message]:
@@ -108,6 +112,8 @@ def _view_of_target(results: SegmentResults, needs_reach: bool) -> SegmentsView:
         limits,
         could_share,
         list(remarks.sharing(results)),
+        pairs_table(pair_tests(results.groups), outcome.parameters.confidence),
+        method_of_segments(results),
     )
 
 

@@ -3,27 +3,30 @@
 from collections.abc import Iterator, Sequence
 
 from evalgui.analysis.number_text import share_text
-from evalgui.analysis.segments.judged_sets import JudgedSet
+from evalgui.analysis.segments.group_tests import GroupTests
+from evalgui.analysis.segments.judged_sets import JudgedSet, set_tests
 from evalgui.analysis.segments.standing import FEW_OF_A_CLASS
 from evalgui.analysis.subsets.partition import shown_name
+from evalgui.core.comparison.differences import Difference
 from evalgui.messages import Message, quoted
-from evalgui.views.segments.findings import mix_differs, ranks_worse
+from evalgui.views.segments.findings import LEAST_AUC_CHANGE, mix_differs
 from evalgui.views.wording import shortfall_text
 
 _ABOUT_THE_ROWS = ("trial_mix", "trial_small")  # which name no model, and need to where each has its own
 
 
 def set_findings(sets: Sequence[JudgedSet], name: str) -> Iterator[Message]:
+    tests = set_tests(sets, name)
     for other in sets[1:]:
         if name in other.analysis.targets:
-            for said in _differences(sets[0], other, name):
+            for said in _differences(sets[0], other, name, tests):
                 if said.code in _ABOUT_THE_ROWS and sets[0].analysis.first_file.predictions.has_own_rows:
                     yield Message(said.code, "{name}: {text}", name=other.analysis.title_of(name), text=said)
                 else:
                     yield said
 
 
-def _differences(chosen: JudgedSet, other: JudgedSet, name: str) -> Iterator[Message]:
+def _differences(chosen: JudgedSet, other: JudgedSet, name: str, tests: GroupTests) -> Iterator[Message]:
     first, second, applied = chosen.group(name), other.group(name), other.analysis.nearest_outcome(name)
     called = other.analysis.title_of(name)
     confidence, model, title = applied.parameters.confidence, quoted(called), quoted(shown_name(other.name))
@@ -37,7 +40,8 @@ def _differences(chosen: JudgedSet, other: JudgedSet, name: str) -> Iterator[Mes
         yield Message(
             "trial_requirement_not_met", "{name}, on {set}: {text}", name=called, set=title, text=text
         )
-    if ranks_worse(first, second, confidence):
+    test = tests.get((first, second), Difference())
+    if test.value > LEAST_AUC_CHANGE and test.p_holm < 1 - confidence and not test.doubt:
         yield Message("trial_ranks_worse", "{name} ranks clearly worse on {set}.", name=model, set=title)
     if mix_differs(first, second, confidence):
         yield Message(

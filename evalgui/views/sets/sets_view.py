@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.assessment import Assessment, why_no_probabilities
 from evalgui.analysis.lazy import lazy
-from evalgui.analysis.segments.judged_sets import JudgedSet, judged_sets
+from evalgui.analysis.segments.judged_sets import JudgedSet, judged_sets, set_tests
 from evalgui.analysis.sets.set_bases import lacks_target
 from evalgui.analysis.subsets.partition import shown_name
 from evalgui.messages import Message, _, quoted
 from evalgui.progress import Progress, in_stages, stage, unwatched
 from evalgui.views.grid import Grid
 from evalgui.views.plot import Figure
+from evalgui.views.segments.auc_differences import pair_sentences, pairs_table
 from evalgui.views.sets.set_findings import set_findings
 from evalgui.views.sets.set_plots import calibration_plot, curves_plot, decisions_plot
 from evalgui.views.sets.set_table import SetColumn, classes_column, side_by_side, target_column
@@ -24,6 +25,8 @@ class SetsView:
     notes: Sequence[Message]
     findings: Sequence[Message] = ()
     figures: Sequence[Figure] = ()
+    pairs: Grid | None = None  # the tests of the AUC between each two sets
+    differences: Sequence[Message] = ()  # those against the set that is chosen on, as sentences
 
     @lazy
     def grid(self) -> Grid:
@@ -59,7 +62,11 @@ def sets_view(analysis: Analysis, name: str | None, progress: Progress = unwatch
     if assessments:
         figures.append(Figure(_("Calibration of each set"), calibration_plot(sets, assessments)))
         figures.append(Figure(_("Decision curve of each set"), decisions_plot(sets, assessments)))
-    return SetsView(columns, notes, list(set_findings(sets, name)), figures)
+    tests, confidence = set_tests(sets, name), analysis.choices.uncertainty.confidence
+    of_chosen = {pair: test for pair, test in tests.items() if pair[0].name == sets[0].name}
+    differences = list(pair_sentences(of_chosen, confidence))
+    findings = list(set_findings(sets, name))
+    return SetsView(columns, notes, findings, figures, pairs_table(tests, confidence), differences)
 
 
 def assessment_of(one: JudgedSet, name: str) -> Assessment | None:

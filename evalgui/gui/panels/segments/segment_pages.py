@@ -21,6 +21,7 @@ from evalgui.gui.panels.segments.segments_table import SegmentsTable
 from evalgui.gui.panels.segments.split_controls import AGAINST_ALL, DATE_ORDERS, SplitControls
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import STRETCH, Choice, Label, button, column, holder, row, tip
+from evalgui.gui.widgets.grid_view import GridView
 from evalgui.gui.widgets.message_page import Answers, MessagePage
 from evalgui.gui.widgets.number_box import NumberBox
 from evalgui.messages import InputError, _, quoted
@@ -35,7 +36,7 @@ from evalgui.views.segments.segment_views import SegmentsView, segments_view
 from evalgui.views.wording import rows_chosen_on
 
 Shown = SegmentsView | InputError
-Form = Literal["time", "table", "plot"]
+Form = Literal["time", "table", "plot", "tests"]
 _MOST_SUGGESTIONS = 3
 _NARROWEST_NOTES = 330  # pixels
 _BESIDE, _BENEATH = QBoxLayout.Direction.LeftToRight, QBoxLayout.Direction.TopToBottom
@@ -64,8 +65,9 @@ class SegmentPages(Panel):
         self._key = Choice(_("Figure"), self._choose_key, widest=150, objectName="segments_figure")
         self._export = button(_("Export…"), self._export_table, objectName="segments_export")
         self._message, self._table, self._charts = MessagePage("segments_message"), SegmentsTable(), Charts()
+        self._tests = GridView(_("Tests of the AUC between segments"), objectName="segments_tests")
         self._pages = QStackedWidget()
-        for page in (self._message, self._table, self._charts):
+        for page in (self._message, self._table, self._charts, self._tests):
             self._pages.addWidget(page)
         self._table.picked.connect(self._focus_on)
         self._table.left_out_picked.connect(self._list_left_out)
@@ -167,6 +169,7 @@ class SegmentPages(Panel):
         choices, shown, form = self._choices, self._shown, self._current_form()
         forms = [(_("Over time"), "time")] if shown and shown.over_time else []
         forms += [(_("Table"), "table"), (_("Plot"), "plot")]
+        forms += [(_("Tests"), "tests")] if shown and shown.pairs else []
         self._form.offer(forms, form)
         self._form.setVisible(shown is not None)
         self._split.show_split(choices.split, shown.segments if shown else None)
@@ -217,7 +220,8 @@ class SegmentPages(Panel):
 
     def _current_form(self) -> Form:
         has_time = bool(self._shown and self._shown.over_time)
-        if self._wanted_form and (has_time or self._wanted_form != "time"):
+        is_offered = {"time": has_time, "tests": bool(self._shown and self._shown.pairs)}
+        if self._wanted_form and is_offered.get(self._wanted_form, True):
             return self._wanted_form
         return "time" if has_time else "table"
 
@@ -248,6 +252,8 @@ class SegmentPages(Panel):
         if form == "table":
             self._table.show_view(shown)
             self._table.show_focus(self._focused)
+        elif form == "tests" and shown.pairs:
+            self._tests.show_grid(shown.pairs)
         elif form == "time":
             self._charts.show_charts(shown.over_time, self._focused)
         else:
@@ -257,8 +263,10 @@ class SegmentPages(Panel):
         chosen = self._choices.split.fixed_prevalence
         self._fixed.show_text(percent_text(chosen) if chosen else "")
         self._fixed.setPlaceholderText(share_text(shown.fixed) if shown.fixed else "")
-        self._show_notes(shown, [*shown.cautions, *(shown.left_off_the_plot if form == "plot" else ())])
-        self._arrange(self._table if form == "table" else self._charts)
+        of_page: dict[Form, Sequence[object]] = {"plot": shown.left_off_the_plot, "tests": [shown.method]}
+        self._show_notes(shown, [*shown.cautions, *of_page.get(form, ())])
+        pages: dict[Form, QWidget] = {"table": self._table, "tests": self._tests}
+        self._arrange(pages.get(form, self._charts))
 
     def _answers_to(self, error: InputError) -> Answers:
         orders = error.orders if isinstance(error, DateQuestion) else ()
@@ -301,6 +309,8 @@ class SegmentPages(Panel):
             self._split.change(against_all=self._shown.could_share)
 
     def _export_table(self) -> None:
-        if shown := self._shown:
+        if self._shown and self._shown.pairs and self._current_form() == "tests":
+            export_grid(self, self.view, "segment_tests", self._shown.pairs)
+        elif shown := self._shown:
             save = partial(export_grid, self, self.view, "segments")
             self.session.errand_asked.emit(_("Calculating…"), lambda _progress: shown.exported(), "", save)

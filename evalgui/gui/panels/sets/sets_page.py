@@ -121,7 +121,9 @@ class SetsPage(Panel):
             self._say(str(result), "problem")
             return
         self._shown = result
-        self._notes.say([*result.findings, *result.notes], "" if result.findings else "muted")
+        self._notes.say(
+            [*result.findings, *result.differences, *result.notes], "" if result.findings else "muted"
+        )
         self._export.show()
         self._choose_form(self._wanted)
 
