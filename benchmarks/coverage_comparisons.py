@@ -88,9 +88,7 @@ def segments(random: Random, positives: int, aucs: list[float], tie: str = "") -
         "Any pair, with no warning": any(
             t.p_holm < 0.05 and not t.doubt for t in pair_tests(results.groups).values()
         ),
-        "Said to differ": bool(
-            codes & {"ranks_worse", "ranks_better", "ranks_differ", "ranks_differ_slightly"}
-        ),
+        "Said to differ": bool(codes & {"ranks_worse", "ranks_better", "ranks_differ"}),
     }
 
 

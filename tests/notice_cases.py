@@ -246,6 +246,7 @@ ABOUT_INTERVALS = [
 ]
 
 ABOUT_MODELS = [
+    Case("few_errors_to_compare", models(scored(gap=9).score, scored(gap=3.4)), BOTH, ["new"], ["old"]),
     Case("few_to_compare", models(scored(49, gap=1).score, scored(49)), BOTH, ["50"]),
     Case("unscored_rows", WITH_IDS, JOINED, ["other.csv", "6"], other=SCORES[6:]),
     Case("unmatched_scores", WITH_IDS[4:], JOINED, ["other.csv.*in.csv", "4", "r0"], other=SCORES),
@@ -323,7 +324,9 @@ FINDINGS = [
         ["west", "80 of 200"],
         ["north"],
     ),
-    Case("ranks_alike", sites(scored(29)), "--by site", ["2"], ["3"]),
+    Case("ranks_alike", sites(scored(9)), "--by site", ["2"], ["3"]),
+    Case("ranks_differ", sites(scored(29, gap=0.1)), "--by site", [r"0\.52\d* in .west"]),
+    Case("ranks_unclear", sites(scored(9, gap=-1.5)), "--by site", ["west"]),
     Case("recall_lower", sites(scored(shift=-1)), "--by site", ["west", r"0\.40*.*0\.770*"], ["north"]),
     Case(
         "segment_requirement_not_met",

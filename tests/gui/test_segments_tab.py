@@ -310,3 +310,18 @@ def test_choosing_is_not_offered_in_a_set_that_is_held_back(opened, frame):
     user = opened(frame, by="shop", segment="north", maximize="f1", **sets)
     assert user.text("threshold_verdict") == "Chosen on “2025-01”, and only checked here."
     assert not user.shown(name="choose_here")
+
+
+def test_the_tests_between_segments_are_a_page_that_can_be_exported(opened, frame):
+    user = opened(frame, by="shop")
+    user.choose("segments_form", "Tests")
+    first, second, difference, *_rest = user.table("segments_tests")[0]
+    aucs = {
+        name: roc_auc_score(rows.label, rows.score)
+        for name, rows in frame.fillna("(missing)").groupby("shop")
+    }
+    path = user.save_as("tests.csv")
+    user.click("segments_export")
+    assert pd.read_csv(path)["AUC, A − B"][0] == pytest.approx(aucs[first] - aucs[second])
+    assert difference.endswith(f"{abs(aucs[first] - aucs[second]):.4f}")
+    assert "Cochran's Q" in user.text("segments_notes")

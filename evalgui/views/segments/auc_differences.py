@@ -49,7 +49,7 @@ def overall_finding(results: SegmentResults, least: float) -> Iterator[Message]:
     if p < 1 - confidence:
         is_slight = high.value("roc_auc") - low.value("roc_auc") <= least
         yield Message(
-            "ranks_differ_slightly" if is_slight else "ranks_differ",
+            "ranks_differ",
             _SLIGHT if is_slight else _DIFFERS,
             low=area_text(low.value("roc_auc")),
             high=area_text(high.value("roc_auc")),
