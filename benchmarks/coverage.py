@@ -13,6 +13,7 @@ from statistics import fmean, stdev
 import numpy as np
 from coverage_areas import areas_and_amounts
 from coverage_calibration import calibration_study
+from coverage_comparisons import comparisons_study
 from coverage_planning import planning_study
 from coverage_tables import Cells, print_table
 from coverage_tuned import tuned_study
@@ -200,6 +201,7 @@ STUDIES: dict[str, Callable[[int], None]] = {
     "calibration": calibration_study,
     "planning": planning_study,
     "tuned": tuned_study,
+    "comparisons": comparisons_study,
 }
 
 

@@ -134,7 +134,7 @@ def shares(trial: Callable[..., Found], positives: int, world: dict[str, object]
     return {line: f"{100 * np.mean([one[line] for one in found]):.0f}" for line in found[0]}
 
 
-def comparisons(runs: int) -> None:
+def comparisons_study(runs: int) -> None:
     for title, (trial, sizes, worlds) in TABLES.items():
         print(f"\nFor {' / '.join(map(str, sizes))} positives:")
         columns = {

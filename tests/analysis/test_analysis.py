@@ -82,7 +82,7 @@ def test_reading_can_be_cancelled(write):
 
 
 def test_an_auc_under_half_is_kept_and_the_reversal_offered(write):
-    analysis = analysed(write(PAYMENTS), positive="no")
+    analysis = analysed(write(PAYMENTS + 3 * PAYMENTS.partition("\n")[2]), positive="no")
     assert analysis.target.areas.roc_auc == 4 / 24
     repaired = analyse(notices(analysis)["worse_than_chance"].repair(analysis.choices), analysis)
     assert repaired.target.areas.roc_auc == 20 / 24

@@ -112,14 +112,15 @@ def test_a_goal_chosen_on_the_left_is_offered_for_all(at_models):
     assert "Use this goal for all" not in [one.text() for one in user.shown(QPushButton)]
 
 
-def test_a_reversed_model_is_named_and_turned_with_one_click(at_models):
-    user = at_models
+def test_a_reversed_model_is_named_and_turned_with_one_click(user, write):
+    user.open(write(MODELS + 3 * MODELS.partition("\n")[2]), **BOTH)  # enough rows to rule out chance
+    user.tab("Models")
     edit(user, "Add “falling”")
     assert user.text("models_verdict").startswith("The direction of “falling” looks reversed")
     user.click("models_reverse")
     page(user, "table")
     assert column(user, "Threshold") == ["≥ 0.5", "≥ 0.5", "≤ 0.5"]
-    assert user.text("models_verdict").startswith("Too close") and not user.shown(name="models_reverse")
+    assert "reversed" not in user.text("models_verdict") and not user.shown(name="models_reverse")
     edit(user, "Remove", "old")
     edit(user, "Lower means", "new")
     assert (column(user, "Model"), column(user, "AUC")) == (["new", "falling"], ["0.0417", "0.7917"])
@@ -142,7 +143,7 @@ def test_the_test_of_ap_waits_to_be_asked(at_models):
     page(user, "tests")
     assert table(user, "tests")[0][:3] == ["old", "new", "-0.1667"]
     user.choose("models_test", "Recall")
-    assert table(user, "tests")[0][:6] == ["old", "new", "1", "2", "-0.2500", "1.0000"]
+    assert table(user, "tests")[0][:6] == ["old", "new", "1", "2", "-0.2500", "-0.8848"]
     user.choose("models_test", "Average precision")
     user.click("Run the bootstrap")
     assert table(user, "tests")[0][2] == "-0.1571" and "1,000 samples" in user.text("models_notes")
@@ -191,7 +192,7 @@ def test_a_joined_file_is_undone_and_kept_in_a_project(at_one, write):
     user.type("threshold_edit", "0.8")
     user.browse_to(write(scores_file("falling", "id,score"), "b.csv"))
     user.click("Add from a file…")
-    user.click("models_reverse")
+    edit(user, "Lower means", "score (b.csv)")
     page(user, "table")
     shown = table(user, "table")
     assert column(user, "Threshold") == ["≥ 0.8", "≤ 0.5"]

@@ -179,7 +179,7 @@ def test_changing_the_positive_class_keeps_nothing_of_the_old_one(at_payments):
 
 
 def test_a_model_worse_than_chance_is_offered_its_reversal(user, write):
-    user.open(write(PAYMENTS), positive="no")
+    user.open(write(PAYMENTS + 3 * PAYMENTS.partition("\n")[2]), positive="no")
     assert "worse than chance" in user.notices
     user.click("Reverse the direction")
     assert (user.text("roc_auc_readout"), user.text("direction_button")) == ("0.8333", "≤")

@@ -184,7 +184,8 @@ def test_the_tables_of_segments_and_of_a_second_file(analysis, files):
     expected = truths(north.label, north.score)
     expected["flagged_per_day"] *= len(north) / len(files[0])  # it has only its part of a day's cases
     exported = across(segments_view(analysis, "score").exported(), "north", expected)
-    printed = [key for grid in grids_of(analysis, "score by shop") for key in across(grid, "north", expected)]
+    of_figures = [grid for grid in grids_of(analysis, "score by shop") if grid.headers[0] == "shop"]
+    printed = [key for grid in of_figures for key in across(grid, "north", expected)]
     assert (len(exported), Counter(printed)) == (10, Counter(exported))
     for column, frame in zip((1, 3), files, strict=True):
         grid = sets_view(analysis, "score").grid

@@ -62,7 +62,9 @@ def standing_of(
     totals = (ranking.positives.total, ranking.negatives.total) if ranking.has_labels else (0.0, 0.0)
     cases, error = subject.sample.cases, chance_test(subject, settings.confidence).standard_error
     auc = GroupAuc(target.areas.roc_auc, error**2, cases, subject.design.clusters is not None)
-    return Standing(subject.predictions.rows_used, *totals, cases, values, intervals, baseline.shift_of(subject), auc)
+    return Standing(
+        subject.predictions.rows_used, *totals, cases, values, intervals, baseline.shift_of(subject), auc
+    )
 
 
 def _shared_units(partition: Partition, subject: Subject) -> SharedUnits | None:

@@ -70,7 +70,7 @@ def _segments_section(analysis: Analysis, name: str | None, progress: Progress) 
         "it has fewer than {least} independent cases of a class. PSI compares the shares of the scores in "
         "the baseline's deciles, counting an empty one as 0.01%; the PSI by chance is its 95th percentile in "
         "simulated groups with as many independent cases and no shift. "
-        "A segment is reported as different only if "
+        "A segment is singled out only if "
         "it differs from the median segment after a Bonferroni adjustment."
     ).format(
         confidence=percent_text(analysis.choices.uncertainty.confidence),

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 
 from evalgui.analysis.number_text import area_text, percent_text
+from evalgui.analysis.quantities import short_name_of
 from evalgui.analysis.segments.group_tests import MOST_COMPARED, GroupTests, homogeneity, pair_tests
 from evalgui.analysis.segments.results import SegmentResults
 from evalgui.core.comparison.between_groups import FEWEST_FOR_HOMOGENEITY
@@ -19,7 +20,8 @@ def pairs_table(tests: GroupTests, confidence: float) -> Grid | None:
     """Give the table of the pairs, unless none of them has an AUC on both sides."""
     named = {(a.title, b.title): test for (a, b), test in tests.items() if not math.isnan(test.value)}
     names = Grid(["A", "B"], [[*map(Entry, pair)] for pair in named])
-    return with_tests(names, named, "roc_auc", confidence) if named else None
+    title = _("Differences in {figure}").format(figure=short_name_of("roc_auc"))
+    return with_tests(names, named, "roc_auc", confidence).titled(title) if named else None
 
 
 def pair_sentences(tests: GroupTests, confidence: float) -> Iterator[Message]:
