@@ -60,7 +60,7 @@ def _auc_cells(question: str, typed: Values, shape: Shape, runs: int) -> dict[st
     if question == "paired":
         covariance = parts.sum(axis=0)
         typed = typed | {"correlation": covariance[0, 1] / np.sqrt(covariance.diagonal().prod())}
-    pilot = Pilot(*_PILOT, {}, PilotAreas((), {}, scales), None, False, False)
+    pilot = Pilot({}, PilotAreas((), *_PILOT, {}, scales), None, False, False)
 
     def succeeds(size: Size) -> bool:
         actual, models = _models(random, size, aucs, shape)

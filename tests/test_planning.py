@@ -181,3 +181,9 @@ def test_impossible_input_gets_one_sentence(capsys, flags, words):
 def test_the_protocol_is_written_in_chinese_with_a_clinicians_words(capsys):
     assert run(["plan", "--auc", "0.7", "--power", "0.9", "--lang", "zh", "--field", "medicine"]) == 0
     assert "检验效能 90%，为证明 AUC 高于 0.5，需要 41 例病例和 41 例对照" in capsys.readouterr().out
+
+
+def test_a_pair_is_read_on_the_rows_that_both_models_have(plan, write):
+    lines = (f"{i % 2},{i % 7 + i % 2},{i % 5 + 2 * (i % 2) if i < 60 else ''}\n" for i in range(100))
+    path = write("y,a,b\n" + "".join(lines))
+    assert size(plan("--score a --score b --own-rows --question paired", path)["pilot"]) == (30, 30)

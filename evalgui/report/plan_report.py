@@ -49,9 +49,10 @@ def plan_json(plan: StudyPlan) -> Json:
     report["assumptions"] = {
         key: value if ASSUMPTIONS[key].parse else bool(value) for key, value in plan.values.items()
     }
-    if pilot := plan.pilot:
+    if plan.pilot:
+        pilot = plan.pilot.areas_for(plan.question)
         report["pilot"] = {
-            "models": list(pilot.areas_for(plan.question).names),
+            "models": list(pilot.names),
             "positives": pilot.positives,
             "negatives": pilot.negatives,
             "taken": [*plan.taken, "variance"] if plan.has_pilot_variance else list(plan.taken),

@@ -29,14 +29,14 @@ _BOUNDS = {
 @dataclass(frozen=True)
 class PilotAreas:
     names: tuple[str, ...]  # of one model, or of a pair
+    positives: float
+    negatives: float
     values: Values = field(default_factory=dict)
     scales: tuple[Parts, ...] = ()  # each model's variance over the formula's; none where it is not used
 
 
 @dataclass(frozen=True)
 class Pilot:
-    positives: float
-    negatives: float
     values: Values  # all but those of the areas
     alone: PilotAreas
     pair: PilotAreas | None  # on the rows that both models have
@@ -81,7 +81,7 @@ def pilot_of(analysis: Analysis, rival: str | None = None, progress: Progress = 
     alone = subject.memo("pilot", partial(_areas, [subject], progress))
     alone, pair = _titled(alone, analysis), pair and _titled(pair, analysis)
     is_tuned = outcome.main.origin in ("goal", "youden") and not analysis.is_held_out
-    return Pilot(positives, negatives, values, alone, pair, is_tuned, subject.design.clusters is not None)
+    return Pilot(values, alone, pair, is_tuned, subject.design.clusters is not None)
 
 
 def _titled(areas: PilotAreas, analysis: Analysis) -> PilotAreas:
@@ -95,8 +95,9 @@ def _rounded(value: float) -> float:
 
 def _areas(subjects: list[Subject], progress: Progress) -> PilotAreas:
     first, names = subjects[0], tuple(subject.name for subject in subjects)
+    positives, negatives = (float(rows.total) for rows in first.ranking.classes)
     if not (first.has_scores and first.ranking.has_both_classes):
-        return PilotAreas(names)
+        return PilotAreas(names, positives, negatives)
     models = [ScoredModel(one.scores, one.ranking, one.areas.roc_auc) for one in subjects]
     values: Values = {key: _rounded(one.auc) for key, one in zip(("auc", "second_auc"), models, strict=False)}
     parts = standing_covariances(first.actual, models, first.design.weights, progress)
@@ -105,9 +106,9 @@ def _areas(subjects: list[Subject], progress: Progress) -> PilotAreas:
         values["correlation"] = _rounded(covariance[0, 1] / math.sqrt(product))
     misranked = sample_of(first, progress).fewest_cases * min(min(one.auc, 1 - one.auc) for one in models)
     if misranked < _FEWEST_MISRANKED or parts.diagonal(axis1=1, axis2=2).sum(axis=0).min() < 1e-12:
-        return PilotAreas(names, values)
+        return PilotAreas(names, positives, negatives, values)
     scales = []
     for index, model in enumerate(models):
         of_positives, of_negatives = parts[:, index, index] / obuchowski_parts(model.auc)
         scales.append((float(of_positives), float(of_negatives)))
-    return PilotAreas(names, values, tuple(scales))
+    return PilotAreas(names, positives, negatives, values, tuple(scales))

@@ -123,13 +123,14 @@ def protocol_text(plan: StudyPlan) -> str:
 
 def pilot_text(plan: StudyPlan) -> str:
     """Say what was taken from the pilot, if there is one."""
-    if (pilot := plan.pilot) is None:
+    if plan.pilot is None:
         return ""
+    pilot = plan.pilot.areas_for(plan.question)
     taken = [f"{_(ASSUMPTIONS[key].name)} = {written(key, plan.values[key])}" for key in plan.taken]
     if plan.has_pilot_variance:
         taken.append(_("the AUC's variance"))
     text = _("The pilot is {names}, with {positives} positives and {negatives} negatives.").format(
-        names=listed(pilot.areas_for(plan.question).names),
+        names=listed(pilot.names),
         positives=count_text(pilot.positives),
         negatives=count_text(pilot.negatives),
     )

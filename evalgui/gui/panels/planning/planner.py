@@ -4,7 +4,7 @@ import math
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtGui import QGuiApplication, QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from evalgui.analysis.planning.assumptions import ASSUMPTIONS, QUESTIONS, RATES, Values
@@ -19,6 +19,7 @@ from evalgui.views.planning import plan_wording
 from evalgui.views.planning.power_plot import power_plot
 from evalgui.views.plot import Axis, Plot
 
+_ROOM_OF_INPUTS = 100  # pixels, for three lines
 _MIXES = ("ratio", "prevalence")  # one box holds whichever is chosen
 _EXAMPLES: Values = {"auc": 0.8, "second_auc": 0.7, "sensitivity": 0.9}  # where there is no pilot
 
@@ -47,11 +48,9 @@ class Planner(QWidget):
         self._notes = Label(role="muted", scale=0.95, wrap=True, objectName="plan_notes")
         self._plot = PlotView(_("Power against size"))
         self._plot.setObjectName("plan_plot")
-        self._plot.setMinimumHeight(150)
-        self._plot.setMaximumHeight(380)
         heading = row(Label(_("For the protocol"), bold=True), self._copy, STRETCH)
         words = column(self._answer, self._chance, self._notes, heading, self._protocol, STRETCH)
-        self._results = holder(row((words, 3), (column((self._plot, 100), STRETCH), 2), spacing=12))
+        self._results = holder(row((words, 3), (column(self._plot, STRETCH), 2), spacing=12))
         self.setLayout(column(scrolling(column(holder(self._inputs()), (self._results, 1), spacing=8))))
         self._show()
 
@@ -83,6 +82,10 @@ class Planner(QWidget):
         field.setToolTip(tip(meaning[:1].upper() + meaning[1:]))
         self._boxes[key] = box
         return field
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """The words may need scrolling, but the plot should be seen whole."""
+        self._plot.setFixedHeight(min(max(self.height() - _ROOM_OF_INPUTS, 150), 380))
 
     def set_pilot(self, pilot: Pilot | None) -> None:
         self._pilot = pilot
