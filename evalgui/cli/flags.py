@@ -63,7 +63,7 @@ class Parser(argparse.ArgumentParser):
 
     def add_unlisted(self, options: Sequence[Option]) -> None:
         for option in options:
-            self.add_argument(option.flag, **_for_argparse(option) | {"help": argparse.SUPPRESS})
+            self.add_argument(option.flag, **_for_argparse(option)).help = argparse.SUPPRESS
 
     def add_groups(self, groups: Mapping[str, Sequence[Option]]) -> None:
         for title, options in groups.items():

@@ -64,6 +64,8 @@ def pilot_of(analysis: Analysis, rival: str | None = None, progress: Progress = 
     values: Values = {}
     if outcome.parameters.confidence != ASSUMPTIONS["confidence"].default:
         values["confidence"] = outcome.parameters.confidence
+    if analysis.choices.uncertainty.exact_binomial:
+        values["exact_binomial"] = 1.0
     if target.prevalence:
         values["prevalence"] = target.prevalence
     elif positives and negatives:
@@ -76,8 +78,8 @@ def pilot_of(analysis: Analysis, rival: str | None = None, progress: Progress = 
             values[bound[0]] = round(1 - wanted.value, 12) if bound[1] else wanted.value
     pair = None
     if rival is not None:
-        key = "pilot", rival, analysis.targets[rival].subject.lower_is_positive
-        pair = subject.memo(key, lambda: _areas(shared_subjects(analysis, (target.name, rival)), progress))
+        asked = "pilot", rival, analysis.targets[rival].subject.lower_is_positive
+        pair = subject.memo(asked, lambda: _areas(shared_subjects(analysis, (target.name, rival)), progress))
     alone = subject.memo("pilot", partial(_areas, [subject], progress))
     alone, pair = _titled(alone, analysis), pair and _titled(pair, analysis)
     is_tuned = outcome.main.origin in ("goal", "youden") and not analysis.is_held_out
@@ -101,7 +103,7 @@ def _areas(subjects: list[Subject], progress: Progress) -> PilotAreas:
     models = [ScoredModel(one.scores, one.ranking, one.areas.roc_auc) for one in subjects]
     values: Values = {key: _rounded(one.auc) for key, one in zip(("auc", "second_auc"), models, strict=False)}
     parts = standing_covariances(first.actual, models, first.design.weights, progress)
-    covariance = sum(part / rows.total for part, rows in zip(parts, first.ranking.classes, strict=True))
+    covariance = parts[0] / positives + parts[1] / negatives
     if len(models) == 2 and (product := covariance[0, 0] * covariance[1, 1]) > 1e-60:
         values["correlation"] = _rounded(covariance[0, 1] / math.sqrt(product))
     misranked = sample_of(first, progress).fewest_cases * min(min(one.auc, 1 - one.auc) for one in models)

@@ -93,10 +93,9 @@ def _name(key: str) -> Message:
 
 
 def _check_taken(key: str, value: float) -> None:
-    parse = ASSUMPTIONS[key].parse
-    assert parse is not None
     try:
-        parse(value)
+        if parse := ASSUMPTIONS[key].parse:
+            parse(value)
     except InputError:
         raise InputError(
             "unusable_pilot",

@@ -126,7 +126,10 @@ def pilot_text(plan: StudyPlan) -> str:
     if plan.pilot is None:
         return ""
     pilot = plan.pilot.areas_for(plan.question)
-    taken = [f"{_(ASSUMPTIONS[key].name)} = {written(key, plan.values[key])}" for key in plan.taken]
+    taken = []
+    for key in plan.taken:
+        name, is_number = _(ASSUMPTIONS[key].name), ASSUMPTIONS[key].parse is not None
+        taken.append(f"{name} = {written(key, plan.values[key])}" if is_number else name)
     if plan.has_pilot_variance:
         taken.append(_("the AUC's variance"))
     text = _("The pilot is {names}, with {positives} positives and {negatives} negatives.").format(
