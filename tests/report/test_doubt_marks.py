@@ -84,10 +84,10 @@ def test_a_csv_file_keeps_numbers_and_names_those_in_doubt():
 
 def test_figures_and_highlights_mark_their_intervals(write):
     analysis = analysed(write(MODELS), score="old", by="ward", bootstrap=100)
-    parts = [part for section in results(analysis).sections for part in section.parts]
+    parts = [part for section in results(analysis, with_figures=True).sections for part in section.parts]
     legends = {one.title: [s.name for s in one.plot.series] for one in parts if isinstance(one, Figure)}
     assert "Interval in doubt" in legends["Reliability diagram"]
     assert any("Interval in doubt" in names for title, names in legends.items() if "ward" in title)
-    assert any("95% band, pointwise* may be too narrow" in names for names in legends.values())
+    assert any("95% band, in doubt" in names for names in legends.values())
     details = [item.detail for one in parts if isinstance(one, Highlights) for item in one.items]
     assert "95% CI 0.1500–0.8500* may be too narrow" in details

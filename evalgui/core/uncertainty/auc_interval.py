@@ -13,7 +13,6 @@ from evalgui.messages import Message
 
 # DeLong's interval held in simulation once the smaller class has this many cases' worth of misranking.
 ENOUGH_MISRANKED = 25
-_FEW_CASES = 10  # under this many of a class, no method could be checked to hold
 _INTERVAL_DISAGREES = Message(
     "few_rows", "With so few cases this p may be too small. The interval includes 0.5, and is more reliable."
 )
@@ -67,13 +66,8 @@ def all_auc_intervals(sample: Sample, auc: float, variance: float, confidence: f
 
 
 def _outer_limits(sample: Sample, auc: float, logit: Interval, confidence: float) -> Interval:
-    cases = sample.fewest_cases
     low, high = newcombe_limits(auc, sample.cases, normal_quantile(confidence))
-    # Kish's size says little about a few clusters, or about a few rows that carry the weight.
-    is_plain = not (sample.clusters or sample.has_uneven_weights)
-    caveat = None if is_plain and cases >= _FEW_CASES - 1e-6 else sample.caveat
-    if cases * min(auc, 1 - auc) < 1:
-        caveat = interval.FEW_ERRORS
+    caveat = interval.FEW_ERRORS if sample.fewest_cases * min(auc, 1 - auc) < 1 else sample.grave_caveat
     return Interval(min(low, logit.low), max(high, logit.high), interval.LOGIT_NEWCOMBE, caveat)
 
 

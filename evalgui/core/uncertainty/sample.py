@@ -14,6 +14,7 @@ from evalgui.progress import Progress, unwatched
 
 # Under this many independent cases of a class, the large-sample methods fall short in simulation.
 FEW_CASES = 50
+_VERY_FEW_CASES = 10
 _STRIDE = 8
 _COMPARED = 64  # scores of each class, at which the weights of the classes are compared
 
@@ -141,6 +142,12 @@ class Sample:
         if self.clusters:
             return FEW_CLUSTERS
         return UNEVEN_WEIGHTS if self.has_uneven_weights and min(self._row_counts) >= FEW_CASES else FEW_ROWS
+
+    @property
+    def grave_caveat(self) -> Message | None:
+        """Why even the methods that are made for small samples are in doubt here."""
+        is_plain = not (self.clusters or self.has_uneven_weights)
+        return None if is_plain and self.fewest_cases >= _VERY_FEW_CASES - 1e-6 else self.caveat
 
     @property
     def has_uneven_weights(self) -> bool:

@@ -12,7 +12,6 @@ from evalgui.core.uncertainty.unseen import unseen_of_classes
 from evalgui.core.uncertainty.whole_draws import Plan
 from evalgui.messages import _
 from evalgui.progress import Progress, unwatched
-from evalgui.views.grid import brief_doubt_legend
 from evalgui.views.plot import Plot, Series, band
 
 
@@ -23,8 +22,8 @@ def curve_bands_of(target: Target, plan: Plan, progress: Progress = unwatched) -
         return {}
     bands = target.memo(("bands", plan), lambda: curve_bands(sample, prevalence, plan, progress))
     name = _("{confidence} band, pointwise").format(confidence=percent_text(plan.confidence))
-    if sample.caveat or any(unseen_of_classes(sample, plan.confidence)):
-        name += brief_doubt_legend()
+    if sample.grave_caveat or any(unseen_of_classes(sample, plan.confidence)):
+        name = _("{confidence} band, in doubt").format(confidence=percent_text(plan.confidence))
     return {"roc": band(*bands["roc"], name=name), "pr": band(*bands["pr"], name=name)}
 
 
