@@ -60,7 +60,7 @@ class FigureButton(SaveButton):
     def _copy_points(self) -> None:
         if figure := self._figure:
             grid = points_table(figure)
-            copy_rows([grid.headers, *grid.exported()])
+            copy_rows([grid.exported_headers, *grid.exported()])
 
     def _save_points(self) -> None:
         if figure := self._figure:
