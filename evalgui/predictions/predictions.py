@@ -59,6 +59,7 @@ class TallyFacts:
 
     left_out: int = 0  # rows of the source
     groups: Mapping[str, Groups] = field(default_factory=dict)  # of the models whose scores are coarsened
+    weightless: int = 0  # further rows of the source, left out because they weigh nothing
 
     @property
     def is_coarse(self) -> bool:
@@ -189,7 +190,9 @@ class Predictions:
 
     @property
     def rows_left_out(self) -> int:
-        return self.tally.left_out if self.tally else sum(len(one.rows) for one in self.left_out)
+        if self.tally:
+            return self.tally.left_out + self.tally.weightless
+        return sum(len(one.rows) for one in self.left_out)
 
     @property
     def rows_in_file(self) -> int:

@@ -103,7 +103,7 @@ def read_tally(table: TallyTable, roles: Roles, progress: Progress) -> Predictio
     for name in models:
         used = entries_of[name][classes.used[entries_of[name]]]
         _check_weights(table, weights[used])
-        left_out = classes.left_out + int(rows[used[weights[used] == 0]].sum())
+        weightless = int(rows[used[weights[used] == 0]].sum())
         used = used[weights[used] > 0]
         ranked, coarse = _ranked(scores[used], highest[used])
         if coarse:
@@ -121,7 +121,7 @@ def read_tally(table: TallyTable, roles: Roles, progress: Progress) -> Predictio
             findings=findings,
             counts=own_counts,
             given_roles=given,
-            tally=TallyFacts(left_out, groups),
+            tally=TallyFacts(classes.left_out, groups, weightless),
             source_rows=rows[used],
             squared_weights=None if squares is None else squares[used],
             negative_classes=classes.negatives,

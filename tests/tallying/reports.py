@@ -28,8 +28,12 @@ def assert_same(tally, direct, without=()):
         kept = {key: value for key, value in found.items() if not key.startswith(_NOT_IN_A_TALLY)}
         return {key: leaf for key, leaf in flat(kept).items() if not any(part in key for part in without)}
 
+    def close_to(key, leaf):
+        # A fit pools nearly equal scores, and a tally's entries pool a little differently.
+        return pytest.approx(leaf, rel=1e-6 if "/smooth/" in key else 1e-9, abs=1e-12)
+
     assert comparable(tally) == {
-        key: pytest.approx(leaf, rel=1e-9, abs=1e-12) if isinstance(leaf, float) else leaf
+        key: close_to(key, leaf) if isinstance(leaf, float) else leaf
         for key, leaf in comparable(direct).items()
     }
 
