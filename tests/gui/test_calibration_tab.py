@@ -45,6 +45,7 @@ def test_each_plot_moves_the_threshold_and_follows_it(at_tab):
     assert at_tab.cells == (2, 0, 2, 6)
     at_tab.tab("Calibration")
     assert at_tab["decision_plot"].markers[-1].x == 0.85
+    assert [one.style for one in at_tab["decision_plot"].plot.series].count("band") == 1
     at_tab.drag(at_tab["decision_plot"], *(at_tab.at("decision_plot", x) for x in (0.6, 0.4, 0.3)))
     assert at_tab.cells == (4, 3, 0, 3)
     at_tab.undo()

@@ -77,7 +77,8 @@ def smooth_curve(
         places = _places(ends)
         at = _terms(places, knots)
         centres, errors = found @ at, np.sqrt(np.maximum((covariance @ at * at).sum(axis=0), 0))
-        limits = [interval_around(*point, sample, confidence) for point in zip(centres, errors, strict=True)]
+        points = zip(centres, errors, strict=True)
+        limits = [interval_around(centre, error, sample, confidence) for centre, error in points]
         low, high = probabilities(np.array([one[:2] for one in limits]).T)
         predicted, observed = probabilities(places), probabilities(centres)
         return SmoothCurve(predicted, observed, low, high, probabilities(knots), sample.caveat)
@@ -85,5 +86,6 @@ def smooth_curve(
 
 
 def _places(ends: Floats) -> Floats:
-    evenly = np.linspace(*probabilities(ends), _POINTS)[1:-1].clip(1e-300, 1 - 1e-16)
-    return np.sort([*np.linspace(*ends, _POINTS), *np.log(evenly / (1 - evenly))])
+    (first, last), (lowest, highest) = ends, probabilities(ends)
+    evenly = np.linspace(lowest, highest, _POINTS)[1:-1].clip(1e-300, 1 - 1e-16)
+    return np.sort([*np.linspace(first, last, _POINTS), *np.log(evenly / (1 - evenly))])

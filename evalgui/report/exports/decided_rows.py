@@ -93,7 +93,7 @@ def _decided_batches(analysis: Analysis, progress: Progress) -> Generator[pa.Tab
     for decision in decisions_of(analysis):
         unlabelled = decision.predictions.unlabelled if is_asked else None
         others = filter(None, (unlabelled, decision.predictions.weightless))
-        parts = [decision, *map(decision.on, others)]
+        parts: list[Thresholds | Winner] = [decision, *(decision.on(rows) for rows in others)]
         columns.append((decision.column, buffers.text_array(decision.words), parts))
     batches = numbered_batches(table, stored_names(table.head), progress)
     if analysis.predictions.model_rows:  # the combined model has no rows of its own, and takes a case's first

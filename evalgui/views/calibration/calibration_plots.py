@@ -115,11 +115,11 @@ def decision_plot(ranking: Ranking, assessment: Assessment | None = None) -> Plo
 
 def models_decision_plot(analysis: Analysis, assessment: Assessment | None = None) -> Plot:
     """Plot `models_beside`, each in its usual colour. The model in view is last, and may get a band."""
-    colours, ranking = list(analysis.targets), analysis.target.ranking
-    series = []
-    for name in sorted(models_beside(analysis), key=lambda name: name == analysis.target.name):
+    colours, in_view, series = list(analysis.targets), analysis.choices.target, []
+    ranking = analysis.targets[models_beside(analysis)[0]].ranking  # they all have the same mix
+    for name in sorted(models_beside(analysis), key=lambda name: name == in_view):
         colour, (risks, model, treat_all) = colours.index(name), benefit_lines(analysis.targets[name].ranking)
-        series += _benefit_band(assessment, colour) if name == analysis.target.name else []
+        series += _benefit_band(assessment, colour) if name == in_view else []
         series.append(Series(risks, model, colour, "line", analysis.title_of(name), pattern=colour))
     return benefit_plot(
         [Series(risks, treat_all, "guide", "thin", _("treat all")), *series], ranking.prevalence

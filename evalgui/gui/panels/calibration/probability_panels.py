@@ -115,7 +115,7 @@ class DecisionCurvePanel(Panel):
 
     def draw(self, analysis: Analysis) -> None:
         assessment = self._assessment if self._assessment and self._assessment.is_of(analysis) else None
-        if analysis.target.name in calibration_plots.models_beside(analysis):
+        if analysis.choices.target in calibration_plots.models_beside(analysis):
             plot = calibration_plots.models_decision_plot(analysis, assessment)
         else:
             plot = calibration_plots.decision_plot(analysis.outcome.target.ranking, assessment)
