@@ -19,7 +19,7 @@ from evalgui.report.parts import Report, SmallPrint, printable
 from evalgui.report.writers import word_styles
 from evalgui.report.writers.page_layout import PageRow, PageTable
 from evalgui.report.writers.word_layout import column_widths, is_crowded, word_rows
-from evalgui.report.writers.word_styles import element
+from evalgui.report.writers.word_styles import add_text, element
 
 _KEPT_WHOLE = 16  # rows; a longer table may break, with its header on each page
 _NUMBER = "\0"  # stands for a caption's number in its translated text
@@ -57,7 +57,7 @@ class _WordWriter:
         self._text(paragraph(report.lead[1:]))
         self._text(report.about, "Small Print")
         if report.doubts:
-            self._text(report.doubts[0]).runs[0].bold = True
+            self._text(report.doubts[0], is_bold=True)
         for doubt in report.doubts[1:]:
             self._text(doubt, "List Bullet")
         footer = self.document.sections[0].footer.paragraphs[0]
@@ -66,6 +66,7 @@ class _WordWriter:
 
     def heading(self, title: str) -> None:
         self._text(title, "Heading 1")
+        self._is_under_table = False
 
     def add(self, row: PageRow, introduces: bool) -> None:
         part = row[0].part
@@ -81,16 +82,17 @@ class _WordWriter:
             self._figures([block.part for block in row if isinstance(block.part, tuple)])
         self._is_under_table = isinstance(part, PageTable)
 
-    def _text(self, text: str, style: str = "Normal") -> Paragraph:
-        self._is_under_table = False
-        return self.document.add_paragraph(printable(text), style)
+    def _text(self, text: str, style: str = "Normal", is_bold: bool = False) -> Paragraph:
+        line = self.document.add_paragraph(style=style)
+        add_text(line, text, is_bold)
+        return line
 
     def _caption(self, sequence: str, template: str, title: str) -> Paragraph:
         self._numbers[sequence] += 1
         before, after = template.format(number=_NUMBER, title=printable(title)).split(_NUMBER)
         line = self._text(before, "Caption")
         _add_field(line, f"SEQ {sequence} \\* ARABIC", str(self._numbers[sequence]))
-        line.add_run(after)
+        add_text(line, after)
         return line
 
     def _figures(self, figures: Sequence[tuple[Drawing, Paper]]) -> None:
@@ -144,12 +146,11 @@ def _fill(
     for cell, text, kind in zip(row.cells, texts, kinds, strict=False):
         line = cell.paragraphs[0]
         line._p.style = style  # by its ID, since finding a style by name for each cell is slow
-        run = line.add_run(printable(text))
+        add_text(line, text, is_bold=is_header)
         if kind == "number":
             line.alignment = WD_ALIGN_PARAGRAPH.RIGHT
         if stays_with_next:
             line.paragraph_format.keep_with_next = True
         if is_header:
-            run.bold = True
             cell._tc.get_or_add_tcPr().append(word_styles.header_rule())
             cell.vertical_alignment = WD_CELL_VERTICAL_ALIGNMENT.BOTTOM

@@ -1,6 +1,7 @@
 """An empty Word document with a report's page and styles, and how it becomes the same bytes each time."""
 
 import io
+import re
 import zipfile
 from typing import Any, NamedTuple
 
@@ -12,10 +13,11 @@ from docx.opc.constants import RELATIONSHIP_TYPE
 from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 from docx.shared import Mm, Pt, RGBColor
+from docx.text.paragraph import Paragraph
 
 from evalgui.messages import language
 from evalgui.report.paper import TEXT_HEIGHT, TEXT_WIDTH
-from evalgui.report.parts import NO_DATE
+from evalgui.report.parts import NO_DATE, printable
 
 TABLE_STYLE = "Three-line Table"
 _LATIN, _CHINESE, _CHINESE_HEADINGS = "Times New Roman", "SimSun", "SimHei"
@@ -52,6 +54,17 @@ def element(tag: str, *children: Any, **attributes: object) -> Any:
     made = OxmlElement(f"w:{tag}", {qn(f"w:{name}"): str(value) for name, value in attributes.items()})
     made.extend(children)
     return made
+
+
+def add_text(line: Paragraph, text: str, is_bold: bool = False) -> None:
+    """In Chinese, quotation marks get the Chinese font, which they would not beside a Latin name."""
+    pieces = re.split("([“”])", printable(text)) if language() == "zh_CN" else [printable(text)]
+    for index, piece in enumerate(pieces):
+        run = line.add_run(piece)
+        if index % 2:
+            run.font.name = _CHINESE
+        if is_bold:
+            run.bold = True
 
 
 def rule(side: str, is_thick: bool = False) -> Any:
