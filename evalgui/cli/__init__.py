@@ -22,7 +22,7 @@ from evalgui.analysis.parsing import parse_file
 from evalgui.analysis.projects.project import is_project
 from evalgui.cli.flags import apply_language, parse
 from evalgui.cli.streams import show, tell
-from evalgui.messages import GENERAL, InputError, _, listed, set_field
+from evalgui.messages import GENERAL, InputError, _, listed, quoted, set_field
 from evalgui.tables.table import SheetQuestion
 
 DONE, REQUIREMENT_NOT_MET, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
@@ -177,11 +177,13 @@ def _check_output(flags: argparse.Namespace) -> None:
 
 
 def _tell_of_absent_sections(analysis: Analysis) -> None:
-    from evalgui.report.sections import SECTIONS
+    from evalgui.report.sections import SECTIONS, chosen_sections
 
     named = (SECTIONS[key] for key in analysis.choices.report.sections if key in SECTIONS)
     if absent := [kind.key for kind in named if not kind.is_offered(analysis)]:
         tell(_("These sections do not apply here, and are left out: {names}.").format(names=listed(absent)))
+    if SECTIONS["segments"].is_offered(analysis) and SECTIONS["segments"] not in chosen_sections(analysis):
+        tell(_("The rows are split, but {name} is not among the sections.").format(name=quoted("segments")))
 
 
 def _check_export(flags: argparse.Namespace) -> None:

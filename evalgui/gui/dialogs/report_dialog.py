@@ -76,7 +76,8 @@ class ReportDialog(Dialog):
         self._splits.offer(list(dict.fromkeys([*self._report.splits, *columns])), self._report.splits)
         self._sections.itemChanged.connect(self._tick_section)
         self._splits.itemChanged.connect(self._tick_split)
-        self._rows = QSpinBox(maximum=_MOST_ROWS, singleStep=5, specialValueText=_("No rows"))
+        self._rows = QSpinBox(maximum=_MOST_ROWS, singleStep=5)
+        self._rows.setSpecialValueText(_("No rows"))
         self._rows.setAccessibleName(_("Example rows"))
         self._rows.setToolTip(
             tip(_("How many rows to list for each kind of error. Readers see every column."))

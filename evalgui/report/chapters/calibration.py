@@ -134,7 +134,9 @@ def _calibration_section(
     benefits = calibration_plots.benefit_table(assessment).titled(_("Net benefit"))
     parts += [bins, meaning_of("net_benefit"), *benefit, curve, benefits]
     brief: list[Part] = [*notes, table, bins, *benefit, *reasons]
-    on_pages = parts if target.name == analysis.choices.target else [*notes, diagram, table, *benefit]
+    on_pages: list[Part] = (
+        parts if target.name == analysis.choices.target else [*notes, diagram, table, *benefit]
+    )
     return Section(title, on_pages, paragraph(_methods(assessment)), in_brief=brief, in_full=lambda: parts)
 
 

@@ -79,8 +79,8 @@ def _figures(one: JudgedSet, name: str, assessment: Assessment | None) -> dict[s
 def in_short(column: SetColumn, keys: Collection[str]) -> SetColumn:
     """Keep only the figures with these keys."""
     figures = column.figures.items()
-    kept = {name: one for name, one in figures if isinstance(one, Estimate) and one.key in keys}
-    return column._replace(figures=kept)
+    kept = ((name, one) for name, one in figures if isinstance(one, Estimate) and one.key in keys)
+    return column._replace(figures=dict(kept))
 
 
 def side_by_side(columns: Sequence[SetColumn]) -> Grid:
