@@ -48,7 +48,7 @@ def _odds_entries(ratios: tuple[float, ...]) -> list[Entry]:
 def coefficient_table(analysis: Analysis) -> Grid:
     equation, fit = _titled(analysis), analysis.first_file.fit
     confidence, rows = analysis.choices.uncertainty.confidence, []
-    names = [_("Intercept"), *map(str, equation.terms)]
+    names = [_("Intercept"), *map(str, _titled(analysis).terms)]
     for index, (name, number) in enumerate(zip(names, equation.numbers, strict=True)):
         row = [Entry(name), Entry(_number_text(number), number)]
         if fit:
