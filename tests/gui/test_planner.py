@@ -34,6 +34,7 @@ def test_its_plot_is_saved_with_no_file(user):
     assert "Sample size,13,0.80" in points.read_text("utf-8-sig")
     picture = user.save_as("power.png")
     saver._save()
+    user.wait()
     assert user.shown(FigureDialog)
     user.click("Save…")
     assert picture.read_bytes().startswith(b"\x89PNG")
