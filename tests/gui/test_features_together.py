@@ -9,6 +9,7 @@ from evalgui.report.json_report import json_report
 from tests.gui.user import User
 from tests.gui.wanderer import ROLES, Wanderer, on_show, write_synthetic_files
 
+RESAMPLES_UNASKED = True
 SEEDS = range(*map(int, os.environ.get("EVALGUI_TEST_SEEDS", "0:4").split(":")))
 
 
