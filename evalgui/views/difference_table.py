@@ -9,7 +9,7 @@ from evalgui.analysis.number_text import UNDEFINED
 from evalgui.analysis.quantities import short_name_of
 from evalgui.core.comparison.differences import Difference
 from evalgui.core.uncertainty.interval import Interval
-from evalgui.messages import _
+from evalgui.messages import Message, _
 from evalgui.views.grid import Entry, Grid, limit_entries, limit_headers, value_entry
 
 _SMALLEST_P = 1e-4
@@ -32,10 +32,10 @@ def p_clause(p: float, confidence: float) -> str:
     return ("p " if p < _SMALLEST_P else "p = ") + p_text(p, confidence)
 
 
-def difference_estimate(key: str, test: Difference) -> Estimate:
+def difference_estimate(key: str, test: Difference, caveat: Message | None = None) -> Estimate:
     limits = Interval(reason=test.reason)
     if math.isfinite(test.low):
-        limits = Interval(test.low, test.high, caveat=test.doubt)
+        limits = Interval(test.low, test.high, caveat=test.doubt or caveat)
     return Estimate(key, test.value, test.reason if math.isnan(test.value) else None, interval=limits)
 
 
@@ -66,11 +66,15 @@ def with_tests(
     key: str,
     confidence: float,
     has_statistic: bool = True,
+    caveat: Message | None = None,
 ) -> Grid:
-    """Add to each row of `grid` one pair's difference in the figure `key`, and its test."""
+    """Add to each row of `grid` one pair's difference in the figure `key`, and its test.
+
+    A `caveat` puts all the intervals in doubt.
+    """
     rows = []
     for row, (pair, test) in zip(grid.rows, tests.items(), strict=True):
-        difference = difference_estimate(key, test)
+        difference = difference_estimate(key, test, caveat)
         row = [*row, value_entry(difference), *limit_entries(difference)]
         if has_statistic:
             row.append(_entry(UNDEFINED if math.isnan(test.z) else f"{test.z:.2f}", test.z, test))

@@ -158,3 +158,16 @@ def test_classes_and_averages_have_intervals(user, write, text, first):
     user.click("bootstrap_tick", TICK)
     macro = next(row for row in user.table("interval_table") if row[0] == "Macro average")
     assert width(macro[3]) > 0
+
+
+def test_exact_limits_are_ticked_and_undone_and_the_auc_has_its_test(user, visits):
+    user.open(visits)
+    user.tab("Uncertainty")
+    user.click("exact_tick", TICK)
+    tp, _fp, fn, _tn = map(int, user.cells)
+    low, high = stats.binomtest(tp, tp + fn).proportion_ci()
+    assert user.text("recall_interval") == f"{low:.4f}–{high:.4f}"
+    values = {row[0]: row[2] for row in user.table("interval_table")}
+    assert values["p of the AUC against 0.5"] == "< 0.0001"
+    user.undo()
+    assert user.text("recall_interval") == wilson(tp, fn)

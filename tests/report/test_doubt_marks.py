@@ -4,6 +4,7 @@ import zipfile
 
 import pytest
 
+from evalgui.analysis.comparison.pairs import auc_tests
 from evalgui.analysis.estimate import Estimate
 from evalgui.core.uncertainty.interval import FEW_ERRORS, Interval
 from evalgui.progress import unwatched
@@ -12,6 +13,7 @@ from evalgui.report.readable import results
 from evalgui.report.writers.html_pages import html_page, pdf_pieces
 from evalgui.report.writers.text_report import plain_text
 from evalgui.report.writers.xlsx import report_workbook, table_workbook
+from evalgui.views.comparison.model_tables import area_table
 from evalgui.views.comparison.paper_table import paper_table
 from evalgui.views.plot import Figure
 from evalgui.views.uncertainty.interval_tables import report_table
@@ -91,3 +93,8 @@ def test_figures_and_highlights_mark_their_intervals(write):
     assert any("95% band, in doubt" in names for names in legends.values())
     details = [item.detail for one in parts if isinstance(one, Highlights) for item in one.items]
     assert "95% CI 0.1500–0.8500* may be too narrow" in details
+
+
+def test_a_difference_of_areas_from_few_cases_is_marked(analysis):
+    grid = area_table(analysis, auc_tests(analysis), "roc_auc")
+    assert grid.rows[0][grid.headers.index("95% from")].text.endswith("*")

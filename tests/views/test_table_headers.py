@@ -167,7 +167,7 @@ def test_the_tables_of_one_model(analysis, files):
     estimates = [*area_estimates(outcome.target, None), *metric_estimates(analysis, outcome)]
     assert len(down(window_table(estimates, 0.95, {}), 2, expected)) == 23
     assert len(across(pin_table(analysis), "now", expected)) == 7
-    assert len(across(threshold_table(analysis, analysis.choices.metrics)[1], "0.4", expected)) == 20
+    assert len(across(threshold_table(analysis, analysis.choices.metrics)[1], "0.4", expected)) == 21
 
 
 @pytest.mark.parametrize("model", ["score", "other"])

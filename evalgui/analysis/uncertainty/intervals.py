@@ -185,12 +185,12 @@ def _cost_interval(
     if sample.fewest_cases < 2:
         return interval.TOO_LITTLE
     cell = cell_numbers(actual, target.ranking.flags(target.subject.scores, threshold))
-    prices = [target.costs.get(name, 0.0) for name in CELLS]
+    prices = [np.asarray(target.costs.get(name, 0.0), float) for name in CELLS]
     mix = (actual, prevalence) if prevalence else None
     found = total_interval(np.choose(cell, prices), sample.design, plan, progress, mix)
     # No sample fills an empty cell, so its rows may cost more than any sample shows.
     cells = cells_at(sample, threshold)
-    priced = [index for index, name in enumerate(CELLS) if np.any(target.costs.get(name, 0.0))]
+    priced = [index for index, price in enumerate(prices) if price.any()]
     if not found.caveat and any(cells.cases(index) < bootstrap.FEW_TO_RESAMPLE for index in priced):
         found = found._replace(caveat=interval.FEW_ERRORS)
     if not found.caveat and set(priced) & set(unseen_weights(cells, parameters.confidence)):

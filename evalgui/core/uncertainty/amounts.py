@@ -56,7 +56,7 @@ def studentised_interval(
         return interval.UNDEFINED
     units, counts = Design(), design.counts
     if design.clusters is not None:
-        influence, counts = np.bincount(design.clusters, influence), None
+        influence, counts = np.asarray(np.bincount(design.clusters, influence), float), None
     elif counts is not None:
         influence, units = influence / np.maximum(counts, 1), replace(units, weights=counts, counts=counts)
     sizes = abs(influence)

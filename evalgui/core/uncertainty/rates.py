@@ -198,6 +198,7 @@ class RateIntervals:
         value, *moved = metric(_priced(counts, prices), self._parameters).tolist()
         if math.isnan(value):
             return interval.UNDEFINED
+        moved = [value if math.isnan(one) else one for one in moved]  # an exact limit can round to 0
         shifts = [(low - value, high - value) for low, high in zip(moved[::2], moved[1::2], strict=True)]
         reaches = []
         for side in (-1, 1):

@@ -12,6 +12,7 @@ from evalgui.core.comparison.mcnemar import Among, Discord
 from evalgui.core.comparison.threshold_test import TESTED_RATES
 from evalgui.core.counts import CELLS
 from evalgui.messages import _
+from evalgui.views.comparison import verdict
 from evalgui.views.difference_table import with_tests
 from evalgui.views.grid import Entry, Grid, count_entry, value_entry
 from evalgui.views.own_rows import size_entry, size_header
@@ -76,7 +77,7 @@ def area_table(analysis: Analysis, tests: Tests, key: str) -> Grid:
     """List the paired tests of the area with this key."""
     confidence = analysis.choices.uncertainty.confidence
     names = Grid(_test_headers(analysis), [_names(analysis, pair) for pair in tests])
-    return with_tests(names, _titled(analysis, tests), key, confidence)
+    return with_tests(names, _titled(analysis, tests), key, confidence, caveat=verdict.caveat(analysis))
 
 
 def _count(value: float, discord: Discord) -> Entry:
