@@ -437,7 +437,7 @@ CASES = {
     + ABOUT_TALLIES
     + ABOUT_STACKS,
     FINDING: FINDINGS,
-    VERDICT: VERDICTS,
+    VERDICT: [*VERDICTS, Case("markers_add", markers(), COMBINED, ["combined", "cross-validated"])],
     NOTE: NOTES,
     METHOD: METHODS,
     REFUSAL: REFUSALS,

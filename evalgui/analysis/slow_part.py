@@ -6,6 +6,7 @@ from operator import attrgetter
 from typing import Any
 
 from evalgui.analysis.choices import Choices, Decision, Rule
+from evalgui.analysis.combining_choice import Combining
 from evalgui.analysis.uncertainty_settings import Settings
 
 
@@ -37,7 +38,7 @@ _slow_in_choices = _all_but(Choices, *_QUICK, "for_all", "decisions", "uncertain
 _slow_in_decision = _all_but(Decision, "pins", "rule", "review", "is_locked")
 _slow_in_rule = _all_but(Rule, "threshold", "capacity", "typed")
 _slow_in_uncertainty = _all_but(Settings, "bootstrap", "seed", "partial", "is_unasked", "is_declined")
-_NO_RULE = Rule()
+_NO_RULE, _NOT_COMBINING = Rule(), Combining()
 
 
 def _slow_part_of(decision: Decision) -> object:
@@ -53,5 +54,7 @@ def slow_part(choices: Choices) -> object:
     split = choices.split.of_rows if choices.split and choices.segment is not None else None
     second_file = None if choices.sets.shown is None else choices.second_file  # likewise
     slow = _slow_in_choices(choices), _slow_in_uncertainty(choices.uncertainty)
-    seed = choices.uncertainty.seed if choices.combining.is_on else None  # of the cross-validation
+    seed = (
+        choices.uncertainty.seed if choices.combining != _NOT_COMBINING else None
+    )  # of the cross-validation
     return slow, seed, shared, own, split, second_file

@@ -53,11 +53,22 @@ def codes(analysis):
     return {notice.message.code for notice in all_notices(analysis)}
 
 
-def covariance_parts(rows, weights):
-    terms = np.c_[np.ones(len(rows)), rows[BOTH]]
-    fitted = oracle(rows, weights=weights).predict_proba(rows[BOTH])[:, 1]
-    inverse = np.linalg.inv(terms.T * (weights * fitted * (1 - fitted)) @ terms)
-    return inverse, terms * (weights * (rows["label"].to_numpy() - fitted))[:, None]
+def standard_errors(weights, groups=None):
+    """Those of the model, or with `groups` from one Newton step after leaving out each of them."""
+    terms, fitted = (
+        np.c_[np.ones(len(ROWS)), ROWS[BOTH]],
+        oracle(ROWS, weights=weights).predict_proba(ROWS[BOTH])[:, 1],
+    )
+
+    def information(used):
+        return terms.T * (used * weights * fitted * (1 - fitted)) @ terms
+
+    if groups is None:
+        return np.sqrt(np.diag(np.linalg.inv(information(1))))
+    residuals = weights * (ROWS["label"].to_numpy() - fitted)
+    each = (np.asarray(groups == group) for group in set(groups))
+    steps = [np.linalg.solve(information(~own), terms[own].T @ residuals[own]) for own in each]
+    return np.sqrt(np.square(steps).sum(axis=0))
 
 
 def test_the_equation_odds_ratios_and_likelihood_ratios(combined):
@@ -65,7 +76,7 @@ def test_the_equation_odds_ratios_and_likelihood_ratios(combined):
     found, fitted = report["combination"], model.predict_proba(ROWS[BOTH])[:, 1]
     assert [found["intercept"], *found["coefficients"].values()] == numbers(model)
     assert report["models"]["combined"]["roc_auc"] == pytest.approx(roc_auc_score(ROWS["label"], fitted))
-    error = np.sqrt(covariance_parts(ROWS, np.ones(len(ROWS)))[0][1, 1])
+    error = standard_errors(np.ones(len(ROWS)))[1]
     limits = np.exp(stats.norm.interval(0.95, model.coef_[0, 0], error))
     assert found["terms"]["a"]["interval"] == pytest.approx(limits)
     alone = oracle(ROWS, ["a"]).predict_proba(ROWS[["a"]])
@@ -88,12 +99,10 @@ def test_a_logarithm_and_a_direction(combined):
 
 def test_weights_and_clusters_get_a_sandwich_and_walds_test(combined):
     weights = ROWS["times"].to_numpy(float)
-    inverse, scores = covariance_parts(ROWS, weights)
     fit = combined(weight="times").first_file.fit
     assert fit.equation.numbers == numbers(oracle(ROWS, weights=weights))
-    assert fit.errors == pytest.approx(np.sqrt(np.diag(inverse @ scores.T @ scores @ inverse)), rel=1e-5)
-    sums = pd.DataFrame(scores).groupby(ROWS["ward"]).sum().to_numpy()
-    errors = np.sqrt(np.diag(inverse @ sums.T @ sums @ inverse) * 40 / 39)
+    assert fit.errors == pytest.approx(standard_errors(weights, ROWS.index), rel=1e-5)
+    errors = standard_errors(weights, ROWS["ward"])
     analysis = combined(weight="times", cluster="ward")
     test = auc_tests(analysis)["a", "combined"]
     assert test.p == pytest.approx(2 * stats.t.sf(fit.equation.numbers[2] / errors[2], 39), rel=1e-4)

@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evalgui.core.arrays import Floats
+from evalgui.core.arrays import Floats, Integers
 from evalgui.core.regression.logistic import Regression, Solution
 from evalgui.core.uncertainty.distributions import chi_square_tail, f_tail
 from evalgui.core.uncertainty.sample import Design
 from evalgui.progress import Progress, unwatched
+
+_MANY_CLUSTERS = 5000
 
 
 class NestedTest(NamedTuple):
@@ -26,21 +28,46 @@ def is_robust(design: Design) -> bool:
     return design.is_weighted or design.clusters is not None
 
 
+def _curvature(residuals: Floats) -> Floats:
+    """Give p(1 − p) of each row."""
+    return np.abs(residuals) * (1 - np.abs(residuals))
+
+
 class Inference:
     def __init__(self, regression: Regression, solution: Solution, design: Design) -> None:
         self._regression, self._solution, self.is_robust = regression, solution, is_robust(design)
         self.covariance = solution.covariance
         self.freedom: int | None = None  # for Student's t, where there are clusters
-        if not self.is_robust:
-            return
-        moves = solution.covariance @ regression.terms * regression.residuals(solution.coefficients)
-        if design.clusters is None:
-            self.covariance = (moves * design.squares(slice(None))) @ moves.T
-            return
-        sums = np.stack([np.bincount(design.clusters, move * regression.weights) for move in moves])
-        count = int(np.count_nonzero(np.bincount(design.clusters, regression.weights)))
-        self.freedom = count - 1
-        self.covariance = sums @ sums.T * (count / (count - 1) if count > len(moves) else math.nan)
+        if design.clusters is not None:
+            sums = np.bincount(design.clusters, regression.weights)
+            self.freedom = int(np.count_nonzero(sums)) - 1
+            has_enough = self.freedom >= len(solution.coefficients)
+            self.covariance = self._between(design.clusters) if has_enough else self.covariance * math.nan
+        elif self.is_robust:
+            self.covariance = self._between_rows(design)
+
+    def _between_rows(self, design: Design) -> Floats:
+        """The sandwich. Residuals are enlarged by their leverage (HC3), or it is too small in small files."""
+        regression, residuals = self._regression, self._regression.residuals(self._solution.coefficients)
+        moves = self._solution.covariance @ regression.terms
+        weights = regression.weights / (1 if design.counts is None else np.maximum(design.counts, 1))
+        leverage = weights * _curvature(residuals) * (moves * regression.terms).sum(axis=0)
+        moves *= residuals / (1 - leverage)
+        return (moves * design.squares(slice(None))) @ moves.T
+
+    def _between(self, clusters: Integers) -> Floats:
+        """The same between clusters (Mancl and DeRouen). Among many, no cluster has any leverage."""
+        terms, weights = self._regression.terms, self._regression.weights
+        residuals, inverse = (
+            self._regression.residuals(self._solution.coefficients),
+            self._solution.covariance,
+        )
+        moves = inverse @ np.stack([np.bincount(clusters, term * weights * residuals) for term in terms])
+        if moves.shape[1] <= _MANY_CLUSTERS:
+            curvature = weights * _curvature(residuals)
+            own = np.array([[np.bincount(clusters, a * b * curvature) for a in terms] for b in terms]).T
+            moves = (np.linalg.pinv(np.eye(len(terms)) - inverse @ own) @ moves.T[:, :, None])[:, :, 0].T
+        return moves @ moves.T
 
     def against(self, kept: list[int], progress: Progress = unwatched) -> NestedTest:
         """Test the model against the one with only the intercept, which is term 0, and the `kept` terms."""

@@ -90,7 +90,7 @@ def _test_text(test: NestedTest, confidence: float) -> str:
 
 def fit_notes(analysis: Analysis) -> list[str]:
     """The sentences under the table of coefficients."""
-    notes = [_("P is the model's score: the probability of a positive."), fit_sentence(analysis)]
+    notes = [_("P is the probability of a positive, on which the threshold is set."), fit_sentence(analysis)]
     confidence = analysis.choices.uncertainty.confidence
     if fit := analysis.first_file.fit:
         text = (

@@ -24,8 +24,8 @@ def fit_notices(analysis: Analysis) -> Iterator[Notice]:
     name, fit = quoted(analysis.title_of(COMBINED)), analysis.first_file.fit
     if fit is None:
         template = N_(
-            "{name} keeps an equation that was given or approved earlier, and is not fitted again. If these "
-            "rows include those that it came from, its results here are too good."
+            "{name} keeps an equation that was given or approved earlier, and is not fitted again. If it came "
+            "from some of these rows, its results here are too good."
         )
         if analysis.chosen.predictions.has_labels:
             yield Notice(
@@ -35,8 +35,8 @@ def fit_notices(analysis: Analysis) -> Iterator[Notice]:
     if fit_in_view(analysis):
         message = Message(
             "fitted_here",
-            "{name} is judged on rows that it was fitted on, so its figures are too good: its AUC is "
-            "{auc} on the rows of the fit, and {validated} when cross-validated.",
+            "{name} is judged on the rows of its own fit, so its figures are too good: its AUC is {auc} "
+            "there, and {validated} when cross-validated.",
             name=name,
             auc=area_text(analysis.chosen.targets[COMBINED].areas.roc_auc),
             validated=area_text(fit.validation.roc_auc),

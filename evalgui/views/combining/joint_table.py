@@ -10,7 +10,7 @@ from evalgui.analysis.uncertainty.tuning import tuned_by
 from evalgui.core.counts import CELLS
 from evalgui.messages import _, listed
 from evalgui.progress import Progress, unwatched
-from evalgui.views.grid import Entry, Grid, count_entry, doubt_note, interval_entry, value_entry
+from evalgui.views.grid import Entry, Grid, count_entry, interval_entry, value_entry
 from evalgui.views.wording import comparison_text
 
 _RATES = ("recall", "specificity", "precision", "npv")
@@ -52,7 +52,4 @@ def joint_table(
         notes.append(
             _("The thresholds were tuned on these rows, so expect somewhat worse results on new ones.")
         )
-    return Grid([*headers, *(cell.upper() for cell in CELLS)], rows), [
-        *notes,
-        *filter(None, [doubt_note(rows)]),
-    ]
+    return Grid([*headers, *(cell.upper() for cell in CELLS)], rows), notes

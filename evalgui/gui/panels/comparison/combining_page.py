@@ -31,7 +31,7 @@ from evalgui.predictions.equation import COMBINED, Term
 from evalgui.views.combining import equation_texts
 from evalgui.views.combining.joint_table import joint_table
 from evalgui.views.computation import Computation
-from evalgui.views.grid import Grid
+from evalgui.views.grid import Grid, doubt_note
 
 _LIST_WIDTH, _LONGEST_NAME = 190, 105
 _Table = tuple[Grid | None, list[str]]
@@ -139,4 +139,4 @@ class CombiningPage(Panel):
         self._grid.show_grid(grid or Grid([], []))
         self._grid.setFixedHeight(self._grid.height_of(len(grid.rows) + 2) if grid else 0)
         self._grid.setVisible(grid is not None)
-        self._notes.say(paragraph(notes))
+        self._notes.say(paragraph([*notes, doubt_note(grid.rows if grid else [])]))
