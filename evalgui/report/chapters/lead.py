@@ -9,6 +9,7 @@ from evalgui.messages import _, quoted
 from evalgui.report.chapters.contents import report_notices
 from evalgui.report.parts import text_width
 from evalgui.views import wording
+from evalgui.views.combining.equation_texts import equation_line
 from evalgui.views.notice import Notice
 from evalgui.views.notice_order import casts_doubt, worst_first
 from evalgui.views.own_rows import size_sentence
@@ -76,6 +77,8 @@ def _of_target(analysis: Analysis) -> list[str]:
     rule = wording.rule_text(chosen.target, chosen.threshold, analysis.choices)
     sentences = [rule, wording.origin_text(chosen.main), wording.effect_sentence(outcome, analysis.choices)]
     sentences += size_sentence(analysis, outcome.target.name)
+    if analysis.predictions.is_combined(outcome.target.name):  # the rule means nothing without it
+        sentences.append(equation_line(analysis))
     if chosen.review and chosen.review.is_reached:
         sentences.append(wording.review_text(chosen))
     if outcome.main.unmet:

@@ -24,8 +24,8 @@ def fit_notices(analysis: Analysis) -> Iterator[Notice]:
     name, fit = quoted(analysis.title_of(COMBINED)), analysis.first_file.fit
     if fit is None:
         template = N_(
-            "{name} keeps an equation that was given or approved earlier, and is not fitted again. If it came "
-            "from some of these rows, its results here are too good."
+            "{name} keeps an equation that was given or approved earlier, and is not fitted again. If it "
+            "came from some of these rows, its results here are too good."
         )
         if analysis.chosen.predictions.has_labels:
             yield Notice(
