@@ -10,7 +10,7 @@ from evalgui.analysis.subsets.applied import SegmentTarget
 from evalgui.analysis.subsets.partition import Partition, subset
 from evalgui.analysis.subsets.shift import ENOUGH_ROWS, Baseline, Shift
 from evalgui.analysis.target import Target
-from evalgui.analysis.uncertainty.intervals import auc_intervals, chance_test, resampled_area_intervals
+from evalgui.analysis.uncertainty.intervals import auc_intervals, auc_variance_of, resampled_area_intervals
 from evalgui.analysis.uncertainty_settings import Settings
 from evalgui.core.arrays import in_parallel, picked
 from evalgui.core.comparison.between_groups import GroupAuc, SharedUnits
@@ -60,8 +60,9 @@ def standing_of(
             found = resampled_area_intervals(at_fixed, settings, progress)
             intervals["fixed_average_precision"] = found["average_precision"]
     totals = (ranking.positives.total, ranking.negatives.total) if ranking.has_labels else (0.0, 0.0)
-    cases, error = subject.sample.cases, chance_test(subject, settings.confidence).standard_error
-    auc = GroupAuc(target.areas.roc_auc, error**2, cases, subject.design.clusters is not None)
+    cases, variance = subject.sample.cases, auc_variance_of(subject, progress)
+    variance = math.nan if isinstance(variance, Interval) else variance
+    auc = GroupAuc(target.areas.roc_auc, variance, cases, subject.design.clusters is not None)
     return Standing(
         subject.predictions.rows_used, *totals, cases, values, intervals, baseline.shift_of(subject), auc
     )
@@ -70,12 +71,10 @@ def standing_of(
 def _shared_units(partition: Partition, subject: Subject) -> SharedUnits | None:
     """The clusters or rows that tie segments together, if any lie in more than one."""
     clusters, codes = subject.design.clusters, partition.members(subject.predictions).codes
+    if not len(codes):
+        return None
     if clusters is None:
-        return (
-            SharedUnits(len(codes), len(partition.names))
-            if partition.segments.shared and len(codes)
-            else None
-        )
+        return SharedUnits(len(codes), len(partition.names)) if partition.segments.shared else None
     segment_of = np.zeros(int(clusters.max(initial=0)) + 1, codes.dtype)
     segment_of[clusters] = codes
     is_spanning = partition.segments.shared or (segment_of[clusters] != codes).any()

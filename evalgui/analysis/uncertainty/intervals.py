@@ -59,7 +59,7 @@ def _with_slack(found: Interval, ranking: Ranking, area: str, value: float, most
     return found._replace(low=max(low, 0.0), high=min(high, most))
 
 
-def _auc_variance(subject: Subject, progress: Progress) -> float | Interval:
+def auc_variance_of(subject: Subject, progress: Progress) -> float | Interval:
     """Give DeLong's variance, or the empty interval that says why there is none."""
     auc = subject.areas.roc_auc
     if math.isnan(auc):
@@ -72,7 +72,7 @@ def _auc_variance(subject: Subject, progress: Progress) -> float | Interval:
 def auc_intervals(subject: Subject, confidence: float, progress: Progress = unwatched) -> Intervals:
     """Give the recommended interval as `roc_auc`. The two that it is made from are only for JSON."""
     keys, auc = ("roc_auc", "roc_auc_delong", "roc_auc_logit"), subject.areas.roc_auc
-    if isinstance(variance := _auc_variance(subject, progress), Interval):
+    if isinstance(variance := auc_variance_of(subject, progress), Interval):
         return dict.fromkeys(keys, variance)
     found = all_auc_intervals(subject.sample, auc, variance, confidence)
     widened = (_with_slack(one, subject.ranking, "roc_auc", auc) for one in found)
@@ -80,7 +80,7 @@ def auc_intervals(subject: Subject, confidence: float, progress: Progress = unwa
 
 
 def chance_test(subject: Subject, confidence: float, progress: Progress = unwatched) -> ChanceTest:
-    if isinstance(variance := _auc_variance(subject, progress), Interval):
+    if isinstance(variance := auc_variance_of(subject, progress), Interval):
         return ChanceTest(reason=variance.reason)
     shown = auc_intervals(subject, confidence)["roc_auc"]
     test = against_chance(subject.sample, subject.areas.roc_auc, variance, shown, confidence)

@@ -19,7 +19,7 @@ _SLIGHT = N_("AUC differs among the segments ({p}), but only slightly: from {low
 def pairs_table(tests: GroupTests, confidence: float) -> Grid | None:
     """Give the table of the pairs, unless none of them has an AUC on both sides."""
     named = {(a.title, b.title): test for (a, b), test in tests.items() if not math.isnan(test.value)}
-    names = Grid(["A", "B"], [[*map(Entry, pair)] for pair in named])
+    names = Grid([_("Group A"), _("Group B")], [[*map(Entry, pair)] for pair in named])
     title = _("Differences in {figure}").format(figure=short_name_of("roc_auc"))
     return with_tests(names, named, "roc_auc", confidence).titled(title) if named else None
 
