@@ -192,7 +192,7 @@ def test_a_joined_file_is_undone_and_kept_in_a_project(at_one, write):
     user.type("threshold_edit", "0.8")
     user.browse_to(write(scores_file("falling", "id,score"), "b.csv"))
     user.click("Add from a file…")
-    edit(user, "Lower means", "score (b.csv)")
+    edit(user, "Lower means", "score")
     page(user, "table")
     shown = table(user, "table")
     assert column(user, "Threshold") == ["≥ 0.8", "≤ 0.5"]

@@ -8,6 +8,8 @@ from scipy import special, stats
 from evalgui.analysis.analysing import analyse
 from evalgui.analysis.comparison import choosing
 from evalgui.analysis.comparison.at_thresholds import rate_tests
+from evalgui.analysis.segments.group_tests import pair_tests
+from evalgui.analysis.segments.results import segment_results
 from evalgui.report.json_report import json_report
 from evalgui.report.writers.text_report import text_report
 from evalgui.views.comparison.model_pages import findings
@@ -67,7 +69,7 @@ def test_the_bootstrap_chooses_both_thresholds_afresh(opened, case):
 
     assert test.value == pytest.approx(difference(slice(None)))
     drawn = np.array([difference(one) for one in np.random.default_rng(0).integers(0, 400, (600, 400))])
-    assert error_of(test, test.freedom) == pytest.approx(np.mean((drawn - test.value) ** 2) ** 0.5, rel=0.12)
+    assert error_of(test, test.freedom) == pytest.approx(drawn.std(), rel=0.12)
 
 
 def test_the_samples_are_paired(opened):
@@ -233,3 +235,10 @@ def test_sets_and_files_are_tested_as_segments_are(opened, tmp_path):
     frame[frame.site == "s1"].to_csv(tmp_path / "later.csv", index=False)
     report = json_report(opened(frame[frame.site == "s0"], score="score", try_on=tmp_path / "later.csv"))
     assert report["set_comparisons"]["score"][0]["p"] == wanted["p"]
+
+
+def test_few_clusters_are_not_taken_for_few_errors(opened):
+    frame = sites(1.3, 1, size=2400).assign(id=np.arange(4800) // 100)
+    groups = segment_results(opened(frame, score="score", by="site", cluster="id"), "score").groups
+    (pair,) = pair_tests(groups).values()
+    assert pair.p < 0.05 and pair.doubt is None

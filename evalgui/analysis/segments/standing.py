@@ -62,7 +62,9 @@ def standing_of(
     totals = (ranking.positives.total, ranking.negatives.total) if ranking.has_labels else (0.0, 0.0)
     cases, variance = subject.sample.cases, auc_variance_of(subject, progress)
     variance = math.nan if isinstance(variance, Interval) else variance
-    auc = GroupAuc(target.areas.roc_auc, variance, cases, subject.design.clusters is not None)
+    auc = GroupAuc(
+        target.areas.roc_auc, variance, cases, subject.sample.row_cases, bool(subject.sample.clusters)
+    )
     return Standing(
         subject.predictions.rows_used, *totals, cases, values, intervals, baseline.shift_of(subject), auc
     )

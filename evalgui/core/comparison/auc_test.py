@@ -45,7 +45,7 @@ def compare_aucs(
     freedom = sample.fewest_cases - 1 if sample.cluster_count else None
     tests, cautious = [], []
     for (first, second), variance in zip(combinations(models, 2), variances, strict=True):
-        value, cases = first.auc - second.auc, sample.fewest_cases
+        value, cases = first.auc - second.auc, min(sample.row_cases)
         tests.append(wald(value, math.sqrt(variance), confidence, freedom))
         # A model whose errors are rare but gross may show none, and then its spread is not seen either.
         unseen = 1 / cases if cases * (1 - max(first.auc, second.auc)) < _FEW_MISRANKED else 0.0

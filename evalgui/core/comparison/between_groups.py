@@ -22,12 +22,13 @@ class GroupAuc(NamedTuple):
     auc: float
     variance: float  # DeLong's; NaN where it cannot be measured
     cases: list[float]  # independent ones, in each class
-    is_clustered: bool = False
+    row_cases: list[float]  # the same, as if there were no clusters
+    is_clustered: bool
     direction: Floats | None = None  # from `SharedUnits`; the product of two is their correlation
 
     @property
     def has_few_errors(self) -> bool:
-        return min(self.cases) * min(self.auc, 1 - self.auc) < ENOUGH_MISRANKED
+        return min(self.row_cases) * min(self.auc, 1 - self.auc) < ENOUGH_MISRANKED
 
 
 class SharedUnits:
@@ -82,7 +83,7 @@ def compare_groups(pairs: Sequence[tuple[GroupAuc, GroupAuc]], confidence: float
         # A group that is lucky in its few cases shows little spread too, so it takes that of the common AUC.
         fewest = [min(group.cases) for group in pair]
         common = float(np.average([group.auc for group in pair], weights=fewest))
-        floors = [newcombe_variance(common, group.cases) * group.has_few_errors for group in pair]
+        floors = [newcombe_variance(common, group.row_cases) * group.has_few_errors for group in pair]
         own = [group.variance or floor for group, floor in zip(pair, floors, strict=True)]
         sizes = [min(group.cases) if group.is_clustered else sum(group.cases) for group in pair]
         tests.append(_test(pair, own, sizes, confidence))

@@ -1,11 +1,10 @@
 """The paired bootstrap of rates at tuned thresholds, which are chosen afresh in every sample."""
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
 
-from evalgui.core.arrays import Floats
+from evalgui.core.arrays import Floats, Integers
 from evalgui.core.comparison.differences import TOO_LITTLE, Difference, wald
 from evalgui.core.comparison.mcnemar import AMONG, Among
 from evalgui.core.counts import Costs
@@ -60,10 +59,10 @@ class Thresholded:
         return dict(zip(AMONG, np.hstack(found), strict=True))
 
 
-def _rates_at(drawn: Resamples, cuts: np.ndarray) -> Floats:
+def _rates_at(drawn: Resamples, cuts: Integers) -> Floats:
     samples = np.arange(len(cuts))
-    ends = (np.column_stack([totals[samples, cuts], totals[:, -1]]) for totals in (drawn.tp, drawn.fp))
-    counts = Resamples(*ends).counts(None, 1.0)
+    tp, fp = (np.column_stack([totals[samples, cuts], totals[:, -1]]) for totals in (drawn.tp, drawn.fp))
+    counts = Resamples(tp, fp).counts(None, 1.0)
     rates = np.array([np.asarray(METRICS[TESTED_RATES[among]](counts))[:, 0] for among in AMONG])
     return np.where(cuts >= 0, rates, np.nan)
 
@@ -75,5 +74,4 @@ def resampled_difference(value: float, resampled: Floats, cases: float, confiden
         return Difference(value, reason=TOO_LITTLE)
     if len(found) < len(resampled) / 2:
         return Difference(value, reason=RARELY_REACHED)
-    # Measured from the value and not from their mean, so that the flattery of tuning counts as error too.
-    return wald(value, math.sqrt(float(np.mean((found - value) ** 2))), confidence, cases - 1)
+    return wald(value, float(found.std(ddof=1)), confidence, cases - 1)

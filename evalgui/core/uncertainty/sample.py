@@ -135,6 +135,12 @@ class Sample:
         return min((cases for cases in self.cases if cases), default=0.0)
 
     @property
+    def row_cases(self) -> list[float]:
+        """As `cases`, as if there were no clusters."""
+        classes = zip(self.ranking.classes, self.squares, strict=True)
+        return [effective_size(rows.total, float(squares)) for rows, squares in classes]
+
+    @property
     def caveat(self) -> Message | None:
         """Why methods that assume a large sample are in doubt here."""
         if self.fewest_cases >= FEW_CASES - 1e-6:
