@@ -160,6 +160,7 @@ def test_format_1_opens_whole():
 def test_every_choice_is_saved(project):
     (positive,) = read_project(project).choices.roles.positives
     rare = ["--class-name", f"{positive}=Fraud", "--decide-unlabelled", "--try-as", "Later"]
+    rare += ["--confirm-prevalence"]
     rare += ["--try-on", str(read_project(project).data.path)]
     assert run(["report", str(project), *rare, "-o", str(project)]) < 2
     saved = json.loads(project.read_text("utf-8"))["choices"]
