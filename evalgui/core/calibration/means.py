@@ -46,7 +46,7 @@ def means(ranking: Ranking, sample: Sample, confidence: float, progress: Progres
     # What a row of each class would hold if it left the two figures as they are.
     neutral = np.array([[brier, expected / (observed or math.nan)], [brier, 0.0]])
     if ranking.scale != (1.0, 1.0):  # each class's total is then fixed, so only the spread within it counts
-        neutral = sums / [[rows.total] for rows in ranking.classes]
+        neutral = sums / [[rows.total or 1.0] for rows in ranking.classes]
     errors = np.sqrt(_variances(ranking, sample, neutral, stage(progress, 0.4, 1))).tolist()
 
     of_brier, of_ratio = interval.NO_SPREAD, interval.NO_SPREAD if expected else interval.UNDEFINED
