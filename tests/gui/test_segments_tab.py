@@ -113,7 +113,9 @@ def test_the_plot_has_a_dot_and_an_interval_for_each_segment(opened, frame):
     dots = {one.name: one.x for one in series if one.style == "dots"}
     assert sorted([*dots["Recall"], *dots["Small segment"]]) == pytest.approx(expected, abs=5e-4)
     assert len(dots["Small segment"]) == 1
-    assert sum(np.isfinite(one.x).sum() for one in series if one.style == "thin") == 2 * len(expected)
+    ends = {one.name: np.isfinite(one.x).sum() for one in series if one.name == "Interval in doubt"}
+    assert ends == {"Interval in doubt": 2}
+    assert sum(np.isfinite(one.x).sum() for one in series if one.style == "thin") == 2 * len(expected) - 2
 
 
 def test_ambiguous_dates_are_asked_about_and_the_answer_can_be_changed(opened, frame):
