@@ -1,7 +1,10 @@
 """Combining markers and recalibrating a score in the window."""
 
+from dataclasses import replace
+
 import pytest
 
+from evalgui.gui.panels.rows.rows_table import RowsTable
 from tests.combining_examples import markers
 
 
@@ -51,3 +54,14 @@ def test_a_score_is_recalibrated_from_the_calibration_page(user, path):
     user.click("recalibrate")
     assert "cross-validation" in user.text("calibration_note")
     assert user.window.session.analysis.title_of("combined") == "a, recalibrated"
+
+
+def test_listed_rows_show_the_combined_score(user, path):
+    user.open(path, label="label", score=["a", "b"], combine=True)
+    session = user.window.session
+    session.commit(replace(session.choices, target="combined"), "view")
+    user.wait()
+    user.tab("Worst errors")
+    tables = user.shown(RowsTable)
+    assert tables and all(table.rows_model.names[-1] == "combined" for table in tables)
+    assert 0 < float(tables[0].rows_model.text(0, len(tables[0].rows_model.names) - 1)) < 1

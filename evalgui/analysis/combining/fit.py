@@ -75,9 +75,8 @@ def fit_markers(rows: Predictions, terms: Sequence[Term], seed: int, progress: P
         )
         raise InputError("markers_repeat", template, option="--marker", names=listed(repeating))
 
-    regression, start = Regression(values, actual, weights), np.zeros(len(values))
-    start[0] = math.log(weights[actual].sum() / weights[~actual].sum())
-    solution = regression.solve(start, stage(progress, 0, 0.25))
+    regression = Regression(values, actual, weights)
+    solution = regression.solve(regression.rough_start(), stage(progress, 0, 0.25))
     if not solution.is_settled:
         raise InputError(
             "markers_separate",

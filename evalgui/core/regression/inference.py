@@ -76,7 +76,7 @@ class Inference:
         if self.is_robust:
             return self._wald(dropped)
         smaller = replace(self._regression, terms=self._regression.terms[kept])
-        loss = smaller.solve(np.zeros(len(kept)), progress, tolerance=1e-5).loss
+        loss = smaller.solve(smaller.rough_start(), progress, tolerance=1e-5).loss
         statistic = max(2 * (loss - self._solution.loss), 0.0)
         return NestedTest(statistic, len(dropped), chi_square_tail(statistic, len(dropped)))
 

@@ -9,6 +9,7 @@ from evalgui.core.arrays import Booleans, Floats, blocks_of
 from evalgui.progress import Progress, unwatched
 
 _MOST_STEPS = 200
+_ENOUGH_FOR_A_START = 50_000
 _WORST_CONDITION = 1e12  # past it, rounding decides where a step goes
 
 
@@ -58,6 +59,15 @@ class Regression:
             slope += terms @ (weights * signs * np.where(margins < 0, 1, tail) / (1 + tail))
             information += (terms * (weights * tail / (1 + tail) ** 2)) @ terms.T
         return loss, slope, information
+
+    def rough_start(self) -> Floats:
+        """Where to start solving: with many rows, at the solution for a few of them."""
+        start, stride = np.zeros(len(self.terms)), len(self.actual) // _ENOUGH_FOR_A_START
+        if stride < 4 or self.offset is not None:
+            return start
+        few = Regression(self.terms[:, ::stride].copy(), self.actual[::stride], self.weights[::stride])
+        solution = few.solve(start)
+        return solution.coefficients if solution.is_settled else start
 
     def solve(self, start: Floats, progress: Progress = unwatched, tolerance: float = 1e-7) -> Solution:
         """Use Newton's method, halving each step that overshoots."""
