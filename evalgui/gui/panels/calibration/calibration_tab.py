@@ -47,7 +47,8 @@ class CalibrationPanel(Panel):
         self._limits = {key: Label(role="muted", scale=0.9) for key in FIGURES}
         self._readouts = {}
         for key, value in self._values.items():
-            readout = row(ShortLabel(short_name_of(key)), value, STRETCH, spacing=5)
+            name = "Brier" if key == "brier" else short_name_of(key)  # five figures share a narrow line
+            readout = row(ShortLabel(name), value, STRETCH, spacing=5)
             self._readouts[key] = holder(column(readout, self._limits[key], spacing=0))
         self._doubt = ShortLabel(role="muted", scale=0.9, objectName="calibration_doubt")
         self._figures = holder(row(*self._readouts.values(), STRETCH, self._doubt, spacing=18))
@@ -71,8 +72,11 @@ class CalibrationPanel(Panel):
         self.watch(self._assess, self._show, lambda task: self._reliability.show_pending(task.note))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        is_wide = self.width() >= _WIDTH_FOR_LIMITS
         for limits in self._limits.values():
-            limits.setVisible(self.width() >= _WIDTH_FOR_LIMITS)
+            limits.setVisible(is_wide)
+        if figures := self._figures.layout():
+            figures.setSpacing(18 if is_wide else 8)
 
     def forget(self) -> None:
         self._assessment, self._bins_have_doubts = None, False
