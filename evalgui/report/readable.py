@@ -8,6 +8,7 @@ from evalgui.progress import Progress, in_stages, stage, unwatched
 from evalgui.report.chapters.example_rows import example_rows
 from evalgui.report.chapters.lead import lead, notices_in_place, rows_sentence
 from evalgui.report.chapters.record import methods, record, short_record
+from evalgui.report.chapters.uncertainty import tuning_caution
 from evalgui.report.parts import Report, Section
 from evalgui.report.sections import SECTIONS, asked_for, chosen_sections, section_keys
 from evalgui.views import wording
@@ -59,6 +60,8 @@ def whole_report(
     facts = (short_record if is_one_page else record)(analysis, stage(progress, 0.8, 1))
     sections.append(Section(_("Record"), [facts], sheet=_("Record")))
     opening = [*report.lead, *rows_sentence(analysis)]
+    if is_one_page:  # it has no section on uncertainty
+        opening += tuning_caution(analysis)
     return replace(report, lead=opening, sections=sections, doubts=doubts, is_one_page=is_one_page)
 
 

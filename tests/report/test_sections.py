@@ -95,7 +95,7 @@ def test_six_markers_make_a_short_report_that_names_no_flag_and_no_empty_section
     analysis = analysed(sheet, **SIX)
     *sections, _record = whole_report(analysis).sections
     text = " ".join(part for one in sections for part in one.parts if isinstance(part, str))
-    assert " --" not in text and "not apply" not in text
+    assert " --" not in text and not [one for one in sections if one.title.startswith("Calibration")]
     assert pages(saved(analysis, tmp_path / "all.pdf")) <= 12
 
 
@@ -146,7 +146,12 @@ def test_one_page_is_one_page_in_a_word_processor(qapp, crowded, sheet, tmp_path
     command = ["lowriter", profile, "--headless", "--convert-to", "pdf", "--outdir", tmp_path, *files]
     subprocess.run(command, check=True, capture_output=True)
     assert [pages(file.with_suffix(".pdf")) for file in files] == [1, 1]
-    assert len(docx.Document(files[1]).inline_shapes) == 2
+
+
+def test_a_plain_page_has_its_curves_and_says_that_the_threshold_was_tuned(qapp, sheet, tmp_path):
+    document = docx.Document(saved(analysed(sheet, **ONE, sections="committee"), tmp_path / "a.docx"))
+    assert len(document.inline_shapes) == 2
+    assert "tends to do worse on new ones" in document.paragraphs[2].text
 
 
 def test_word_has_three_line_tables_under_numbered_captions(qapp, sheet, tmp_path):

@@ -32,6 +32,11 @@ def sections(analysis: Analysis, progress: Progress) -> list[Section]:
     return [Section(_("Uncertainty"), [*_parts(analysis, progress)], methods_text(analysis))]
 
 
+def tuning_caution(analysis: Analysis) -> Iterator[str]:
+    if any(point.origin in ("goal", "youden") for point in all_points(analysis)) and not analysis.is_held_out:
+        yield _("A threshold tuned on these rows tends to do worse on new ones than its intervals suggest.")
+
+
 def _parts(analysis: Analysis, progress: Progress) -> Iterator[Part]:
     settings, points = analysis.choices.uncertainty, all_points(analysis)
     yield interval_wording.meaning_text(settings.confidence)
@@ -43,8 +48,7 @@ def _parts(analysis: Analysis, progress: Progress) -> Iterator[Part]:
         found = class_intervals(overview, stage(progress, 0, 0.5))
         yield class_interval_table(overview, found)
         yield report_table(other_estimates(overview, found), settings.confidence)
-    if any(point.origin in ("goal", "youden") for point in points) and not analysis.is_held_out:
-        yield _("A threshold tuned on these rows tends to do worse on new ones than its intervals suggest.")
+    yield from tuning_caution(analysis)
     for name, own in in_stages(analysis.decided, stage(progress, 0.5, 1)):
         yield from (
             f"{analysis.title_of(name)}: {text}" for text in _about_threshold(analysis, name, own) if text

@@ -8,7 +8,7 @@ import math
 import unicodedata
 from dataclasses import replace
 
-from evalgui.messages import _, listed
+from evalgui.messages import _, listed, paragraph
 from evalgui.report.paper import COLUMN_WIDTH, TEXT_HEIGHT, suitable_paper
 from evalgui.report.parts import Part, Report, Section, SmallPrint, text_width
 from evalgui.report.writers.page_layout import PageTable
@@ -45,7 +45,7 @@ def _fitted(report: Report, sections: list[Section], room: float) -> tuple[Repor
         section = sections[index]
         if isinstance(first := section.parts[0], Figure | HeatFigure):
             section = replace(section, parts=_first_figures(section.parts))
-            tallest = math.floor(room - _height(section, 0))
+            tallest = math.floor(room - _height(section, tallest_figure=1)) + 1
             if tallest < _LOWEST_FIGURE * suitable_paper(first).height:
                 continue
         else:
@@ -83,8 +83,8 @@ def _text(text: str, points: float = 10) -> float:
 def _head_height(report: Report) -> float:
     decision, *others = report.lead
     large = _text(report.title, 16.5) + _text(decision, 14)
-    lines = sum(_text(line, 10.3) - _GAP for line in (*others, *report.doubts))
-    return large + lines + _text(report.about, 8.5)
+    lines = sum(_text(line, 10.3) - _GAP for line in (paragraph(others), *report.doubts))
+    return large + lines + _text(report.about, 8.5) + 2 * _GAP
 
 
 def _height(section: Section, tallest_figure: float = math.inf) -> float:
