@@ -11,6 +11,7 @@ import pyarrow as pa
 
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.options import Options
+from evalgui.analysis.split import Sets
 from evalgui.core.arrays import Floats
 from evalgui.messages import N_, _
 from evalgui.predictions.column_roles import Roles
@@ -59,6 +60,31 @@ def _fraud(random: np.random.Generator) -> Columns:
         "amount": random.lognormal(3.6 + 1.1 * fraud, 1.0).round(2),
         "month": np.array([f"2025-{number:02}" for number in range(1, 13)])[month],
         "channel": random.choice(["online", "shop", "cash machine"], size, p=[0.55, 0.38, 0.07]),
+    }
+
+
+def _credit(random: np.random.Generator) -> Columns:
+    size = 12_000
+    sample = np.repeat(["train", "test", "recent"], [6000, 3600, 2400])
+    is_recent, is_online = sample == "recent", random.random(size) < 0.6
+    sex = random.choice(["female", "male"], size)
+    # The log-odds of a default. The recent applicants are riskier, and have had no time to default.
+    risk = random.normal(-3.1, 1.3, size) + 0.4 * is_online + 0.25 * (sex == "male") + 0.35 * is_recent
+    outcome = np.where(random.random(size) < _probability(risk), "bad", "good")
+
+    def points(noise: float) -> Floats:
+        """Twenty-five more points halve the odds of a default."""
+        return (560 - 25 / np.log(2) * (risk + random.normal(0, noise, size))).round().astype(int)
+
+    return {
+        "application": np.arange(100_001, 100_001 + size),
+        "sample": sample,
+        "outcome": pa.array(outcome, mask=is_recent),
+        "new_score": points(0.4),
+        "old_score": points(1.0),
+        "amount": random.lognormal(8.3, 0.6, size).round(-1),
+        "channel": np.where(is_online, "online", "branch"),
+        "sex": sex,
     }
 
 
@@ -152,6 +178,8 @@ class SyntheticSample:
     description: str
     make: Callable[[np.random.Generator], Columns]
     roles: Roles
+    lower_is_positive: bool = False
+    sets: Sets | None = None
 
     def choices(self, options: Options | None = None) -> Choices:
         name = _("{title} (synthetic)").format(title=_(self.title))
@@ -159,7 +187,12 @@ class SyntheticSample:
         table.key = next(key for key, sample in SAMPLES.items() if sample is self)
         choices = (options or Options()).choices(table)
         given = {role: value for role, value in vars(choices.roles).items() if value}
-        return choices if "labels" in given else replace(choices, roles=replace(self.roles, **given))
+        if "labels" in given:
+            return choices
+        if self.sets and not choices.has_sets:
+            choices = replace(choices, sets=self.sets)
+        lower = choices.lower_is_positive or self.lower_is_positive
+        return replace(choices, roles=replace(self.roles, **given), lower_is_positive=lower)
 
 
 SAMPLES = {
@@ -174,6 +207,14 @@ SAMPLES = {
         N_("1% fraud, with amounts and months"),
         _fraud,
         Roles(labels=("label",), scores=("score",), positives=("fraud",)),
+    ),
+    "credit": SyntheticSample(
+        N_("Loan applications"),
+        N_("Two scorecards, three sets"),
+        _credit,
+        Roles(labels=("outcome",), scores=("new_score", "old_score"), positives=("bad",)),
+        lower_is_positive=True,
+        sets=Sets("sample", "train"),
     ),
     "news": SyntheticSample(
         N_("Fake news"),
