@@ -31,7 +31,7 @@ __all__ = ["InputError", "evaluate", "show", "tally"]
 
 _FIELD = Option("--field", tuple(FIELDS))
 _KEYWORDS = [option.keyword for option in (*OPTIONS.values(), _FIELD) if option.is_keyword]
-_ARRAY_OPTIONS = ("predicted", "count", "weight", "cluster", "by", "cross", "sets", "folds")
+_ARRAY_OPTIONS = ("amount", "predicted", "count", "weight", "cluster", "by", "cross", "sets", "folds")
 
 
 def _or_none(value: float) -> float | None:
@@ -158,9 +158,10 @@ def evaluate(labels: Any = None, scores: Any = None, **options: Any) -> Result:
     """Evaluate arrays, lists or Series of one length, matched by position.
 
     Several columns of scores or labels are a DataFrame or a dict. Keywords mirror the flags of
-    `evalgui report`; `predicted`, `count`, `weight`, `cluster`, `by`, `cross`, `sets`, `folds` and each cost
-    take an array in place of a column, and `where` Booleans in place of conditions. With `negatives`, an
-    array of the negatives' scores, `scores` are the positives'. Raises InputError for bad input.
+    `evalgui report`; `predicted`, `count`, `weight`, `cluster`, `by`, `cross`, `sets`, `folds`, `amount` and
+    each cost take an array in place of a column, and `where` Booleans in place of conditions. With
+    `negatives`, an array of the negatives' scores, `scores` are the positives'. Raises InputError for bad
+    input.
     """
     check_keywords("evaluate", options, _KEYWORDS)
     if roles_by_name := sorted(options.keys() & {"label", "score"}):

@@ -17,11 +17,12 @@ from evalgui.analysis.subsets.applied import AppliedTarget, SegmentTarget
 from evalgui.analysis.subsets.partition import Partition
 from evalgui.analysis.subsets.splitting import segments_of
 from evalgui.analysis.target import Target
-from evalgui.core.arrays import Integers, ratio
+from evalgui.core.arrays import Floats, Integers, ratio
 from evalgui.core.counts import Costs
+from evalgui.predictions.further_columns import AmountColumn, read_amount_column
 from evalgui.predictions.predictions import Predictions
 from evalgui.predictions.verification import Verification, corrected, verification_of
-from evalgui.progress import Progress
+from evalgui.progress import Progress, unwatched
 from evalgui.tables.access import Snapshot
 from evalgui.tables.table import FileSource, Table
 
@@ -33,6 +34,7 @@ class ReadCache:
         self._predictions = predictions
         self.joined = joined or {}  # the further files that these rows came from, as they were then
         self._verifications = Memo()
+        self._amounts: dict[Predictions, AmountColumn] = {}
         self._latest: tuple[Split, Partition] | None = None
         self._of_folds: ReadCache | None = None
         # Only the latest second file is kept, by its name and the time when it was written.
@@ -43,6 +45,13 @@ class ReadCache:
     def verification(self, rows: Predictions) -> Verification | None:
         """How having a label goes with the score, in these rows or in one model's own."""
         return self._verifications(rows, partial(verification_of, rows))
+
+    def amounts(self, rows: Predictions, column: str, progress: Progress = unwatched) -> AmountColumn:
+        """The money of these rows, or of one model's own. Only the latest column is kept."""
+        kept = self._amounts.get(rows)
+        if kept is None or kept.name != column:
+            kept = self._amounts[rows] = read_amount_column(rows, column, progress)
+        return kept
 
     def partition(self, split: Split, progress: Progress) -> Partition:
         latest = self._latest
@@ -100,10 +109,10 @@ class Basis:
         self.read_cache.sets = {partition: kept}
         made_from, earlier = kept.get(index, ({}, None))
 
-        def target_of(subject: Subject, costs: Costs, whole: Target) -> Target:
+        def target_of(subject: Subject, costs: Costs, whole: Target, amounts: Floats | None) -> Target:
             if earlier and made_from[whole.name] is whole:
                 return earlier.targets[whole.name]
-            return Target(subject, costs, whole.asked_prevalence)
+            return Target(subject, costs, whole.asked_prevalence, amounts=amounts)
 
         if earlier and made_from == self.targets:
             return earlier
@@ -117,7 +126,7 @@ class Basis:
         targets = dict(self.targets)
         for name in targets.keys() & chosen.targets.keys():
             own, other = self.targets[name], chosen.targets[name]
-            make = partial(AppliedTarget, own.subject, own.costs, own.asked_prevalence, other)
+            make = partial(AppliedTarget, own.subject, own.costs, own.asked_prevalence, other, own.amounts)
             targets[name] = own.memo(("applied", other), make)
         return replace(self, targets=targets)
 
@@ -126,23 +135,26 @@ class Basis:
         partition: Partition,
         segment: int,
         earlier: "Basis | None",
-        target_of: Callable[[Subject, Costs, Target], Target],
+        target_of: Callable[..., Target],
         adapted: Callable[[Predictions], Predictions] = lambda rows: rows,
         fit: Fit | None = None,
     ) -> "Basis":
         predictions = earlier.predictions if earlier else adapted(partition.predictions_in(segment))
         costs: dict[Predictions, Costs] = {}  # targets on the same rows share theirs
+        amounts: dict[Predictions, Floats] = {}
         targets: dict[str, Target] = {}
         for name, whole in self.targets.items():
             rows, lower = whole.subject.predictions, whole.subject.lower_is_positive
             if rows not in costs:
                 costs[rows] = _costs_at(whole.costs, partition.members(rows)[segment])
+                if whole.amounts is not None:
+                    amounts[rows] = whole.amounts[partition.members(rows)[segment]]
             subject = earlier.targets[name].subject if earlier else None
             if subject is None or subject.lower_is_positive != lower:
                 subject = Subject(
                     predictions.of(name), whole.subject.index, name, lower, fit.validation if fit else None
                 )
-            targets[name] = target_of(subject, costs[rows], whole)
+            targets[name] = target_of(subject, costs[rows], whole, amounts=amounts.get(rows))
         read_cache = earlier.read_cache if earlier else ReadCache(predictions)
         return Basis(
             self.table, predictions, targets, class_set_of(predictions, targets, earlier), read_cache

@@ -82,7 +82,8 @@ class Choices:
     source: Source
     roles: Roles = field(default_factory=Roles)
     lower_is_positive: bool | frozenset[str] = False  # for all targets, or for those named
-    costs: Mapping[Cell, float | str] = field(default_factory=dict)  # a number or a column
+    costs: Mapping[Cell, float | str] = field(default_factory=dict)  # a number, a column or "0.45*column"
+    amount: str | None = None  # the column of money that is shown beside the counts
     prevalence: float | None = None
     is_prevalence_confirmed: bool = False  # the file's own share of positives is the real one
     volume: float | None = None
@@ -142,7 +143,7 @@ class Choices:
         return metric.setting is None or bool(getattr(self, metric.setting))
 
     def missing_setting(self, goal: Goal) -> Metric | None:
-        """The first metric of `goal` that needs costs or a volume that have not been given."""
+        """The first metric of `goal` that needs costs, an amount or a volume that is not given."""
         return next((METRICS[key] for key in goal.metrics if not self.supports(METRICS[key])), None)
 
     def title_of(self, target: str) -> str:

@@ -13,7 +13,8 @@ from evalgui.analysis.known_names import with_known_names
 from evalgui.analysis.recorded import with_recorded
 from evalgui.analysis.subject import Subject
 from evalgui.analysis.target import Target
-from evalgui.core.counts import Costs
+from evalgui.core.arrays import Floats
+from evalgui.core.counts import Cell, Costs
 from evalgui.messages import InputError
 from evalgui.predictions.further_columns import read_cost
 from evalgui.predictions.loading import load_predictions
@@ -22,6 +23,7 @@ from evalgui.predictions.roles.positive import refuse_positive_of_high_scores
 from evalgui.progress import Progress, stage
 from evalgui.tables.access import Snapshot
 from evalgui.tables.fingerprint import snapshot_of
+from evalgui.tables.multiples import Multiple, find_multiple
 from evalgui.tables.opening import open_table
 from evalgui.tables.table import FileSource, Table
 from evalgui.tables.values import class_key
@@ -71,7 +73,9 @@ def read_file(
     )
     choices = with_known_names(with_recorded(choices, predictions), predictions, names)
 
+    read_cache = previous.basis.read_cache if previous else ReadCache(predictions, joined)
     same_costs = previous is not None and previous.choices.costs == choices.costs
+    same_money = same_costs and previous is not None and previous.choices.amount == choices.amount
     costs: dict[Predictions, Costs] = {}  # targets on the same rows share theirs
     targets, validation = {}, fit.validation if fit and fit.set_name is None else None
     for index, name in enumerate(names):
@@ -79,17 +83,19 @@ def read_file(
         old = previous.basis.targets[name] if previous else None
         if rows not in costs:
             costs[rows] = old.costs if old and same_costs else _read_costs(choices, rows, progress)
+        amounts = None
+        if choices.amount is not None:
+            amounts = read_cache.amounts(rows, choices.amount, stage(progress, 0.9, 1)).values
         if old is None or old.subject.lower_is_positive != lower:
-            targets[name] = Target(
-                Subject(rows, index, name, lower, validation), costs[rows], choices.prevalence
-            )
-        elif previous and same_costs and previous.choices.prevalence == choices.prevalence:
+            subject = Subject(rows, index, name, lower, validation)
+            targets[name] = Target(subject, costs[rows], choices.prevalence, amounts=amounts)
+        elif previous and same_money and previous.choices.prevalence == choices.prevalence:
             targets[name] = old
         else:
-            targets[name] = Target(old.subject, costs[rows], choices.prevalence, old if same_costs else None)
+            kept = old if same_money else None
+            targets[name] = Target(old.subject, costs[rows], choices.prevalence, kept, amounts)
 
     classes = class_set_of(predictions, targets, previous.basis if previous else None)
-    read_cache = previous.basis.read_cache if previous else ReadCache(predictions, joined)
     return FileBasis(choices, Basis(table, predictions, targets, classes, read_cache, fit=fit))
 
 
@@ -121,9 +127,15 @@ def _denies_logits(choices: Choices, as_logits: Predictions) -> bool:
 
 
 def _read_costs(choices: Choices, predictions: Predictions, progress: Progress) -> Costs:
-    columns = {}
-    for name in dict.fromkeys(choices.costs.values()):
-        if isinstance(name, str):
-            cells = [cell for cell, cost in choices.costs.items() if cost == name]
-            columns[name] = read_cost(predictions, name, cells, stage(progress, 0.9, 1))
-    return {cell: columns[cost] if isinstance(cost, str) else cost for cell, cost in choices.costs.items()}
+    costs: dict[Cell, float | Floats] = {}
+    multiples: dict[Cell, Multiple] = {}
+    for cell, cost in choices.costs.items():
+        if isinstance(cost, str):
+            multiples[cell] = find_multiple(predictions.table, cost)
+        else:
+            costs[cell] = cost
+    for name in dict.fromkeys(one.column for one in multiples.values()):
+        factors = {cell: one.factor for cell, one in multiples.items() if one.column == name}
+        values = read_cost(predictions, name, factors, stage(progress, 0.9, 1))
+        costs |= {cell: values if factor == 1 else values * factor for cell, factor in factors.items()}
+    return costs

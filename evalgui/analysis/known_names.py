@@ -13,6 +13,7 @@ from evalgui.core.counts import Cell
 from evalgui.messages import N_, InputError
 from evalgui.predictions.predictions import Predictions, unknown_target
 from evalgui.tables.column_use import Use
+from evalgui.tables.multiples import find_multiple
 from evalgui.tables.values import class_key
 
 
@@ -82,14 +83,15 @@ def with_known_names(choices: Choices, predictions: Predictions, names: list[str
         class_names=class_names,
         model_names=distinct_names(titles, names) if titles else (),
         costs=_known_costs(choices, predictions),
+        amount=None if choices.amount is None else predictions.table.find(choices.amount, Use.AMOUNT),
         is_resolved=True,
         left_behind=frozenset(),
     )
 
 
 def _known_costs(choices: Choices, predictions: Predictions) -> dict[Cell, float | str]:
-    find = partial(predictions.table.find, use=Use.COST)
-    return {cell: find(cost) if isinstance(cost, str) else cost for cell, cost in choices.costs.items()}
+    find = partial(find_multiple, predictions.table)
+    return {cell: str(find(cost)) if isinstance(cost, str) else cost for cell, cost in choices.costs.items()}
 
 
 def _known_further_splits(choices: Choices, predictions: Predictions) -> tuple[str, ...]:

@@ -8,6 +8,7 @@ from evalgui.analysis.choices import Choices
 from evalgui.analysis.options.option import value_at, with_value
 from evalgui.analysis.split import Sets
 from evalgui.messages import UnknownName
+from evalgui.tables.multiples import columns_of, multiple_of
 
 _Value = TypeVar("_Value")
 # The fields that hold one column's name or several. A `*` stands for each item of a tuple.
@@ -24,6 +25,7 @@ _COLUMNS = (
     "roles.negative_scores.column",
     "roles.orders.*.column",
     "roles.where.*.column",
+    "amount",
     "sets.column",
     "split.column",
     "split.cross",
@@ -51,8 +53,14 @@ def renamed(choices: Choices, error: UnknownName, name: str) -> Choices:
 def with_column_renamed(choices: Choices, old: str, new: str) -> Choices:
     if old in (*choices.roles.scores, *choices.roles.labels, choices.roles.predicted):
         choices = _with_target_renamed(choices, old, new)
-    costs = {cell: new if cost == old else cost for cell, cost in choices.costs.items()}
+    costs = {cell: _cost_renamed(cost, old, new) for cell, cost in choices.costs.items()}
     return _replaced(replace(choices, costs=costs), _COLUMNS, old, new)
+
+
+def _cost_renamed(cost: float | str, old: str, new: str) -> float | str:
+    if isinstance(cost, str) and (multiple := multiple_of(cost, [old])).column == old:
+        return str(multiple._replace(column=new))
+    return cost
 
 
 def without(choices: Choices, error: UnknownName) -> Choices:
@@ -92,7 +100,8 @@ def _without_column(choices: Choices, name: str) -> Choices:
     if choices.sets.column == name:
         choices = replace(choices, sets=Sets(second_name=choices.sets.second_name))
     choices = choices.with_filter(one for one in roles.where if one.column != name)
-    free = replace(choices, costs={cell: cost for cell, cost in choices.costs.items() if cost != name})
+    costs = {cell: cost for cell, cost in choices.costs.items() if name not in columns_of([cost], [name])}
+    free = _replaced(replace(choices, costs=costs), ["amount"], name, None)
     goals = (goal for one in (choices.for_all, *choices.decisions.values()) for goal in one.goals)
     if not any(map(free.missing_setting, goals)):
         choices = free

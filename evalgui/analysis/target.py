@@ -46,13 +46,19 @@ class Solution:
 
 
 class Target:
-    """A subject under costs and a prevalence. Everything is computed when first read, and kept."""
+    """A subject under costs, amounts and a prevalence. Everything is computed when first read, and kept."""
 
     def __init__(
-        self, subject: Subject, costs: Costs, prevalence: float | None, same_costs: "Target | None" = None
+        self,
+        subject: Subject,
+        costs: Costs,
+        prevalence: float | None,
+        same_costs: "Target | None" = None,
+        amounts: Floats | None = None,
     ) -> None:
         self.subject, self.name, self.has_scores = subject, subject.name, subject.has_scores
         self.costs, self.memo = costs, Memo()
+        self.amounts = amounts  # each row's money, before any weight
         self.asked_prevalence = prevalence  # which cannot apply to rows of one class
         if same_costs and "_costed" in vars(same_costs):
             vars(self)["_costed"] = same_costs._costed
@@ -60,6 +66,8 @@ class Target:
     @lazy
     def _costed(self) -> Ranking:
         ranking = self.subject.ranking
+        if self.amounts is not None and ranking.has_labels:
+            ranking = ranking.with_amounts(self.amounts)
         return ranking.with_costs(self.costs) if self.costs and ranking.has_labels else ranking
 
     @property

@@ -27,6 +27,10 @@ def bounds(ranking: Ranking, metric: Metric, parameters: Parameters, edges: Cut)
         negatives = ranking.scale[1] * np.array(ranking.costs[1].extremes(edges.negatives))
         least, greatest = positives + negatives
         return least, greatest
+    if metric.setting == "amount" and ranking.has_negative_amounts:
+        # Sums with refunds in them rise and fall between the corners.
+        unbounded = np.full(len(edges.positives) - 1, np.inf)
+        return -unbounded, unbounded
     low, high = Cut(*(cuts[:-1] for cuts in edges)), Cut(*(cuts[1:] for cuts in edges))
     corners = corner_values(ranking, metric, parameters, low, high)
     unknown = np.isnan(corners).any(axis=0)

@@ -1,4 +1,4 @@
-"""One class's scores in ascending order, with running totals of weight and cost."""
+"""One class's scores in ascending order, with running totals of weight, cost and amount."""
 
 import threading
 from collections.abc import Callable, Sequence
@@ -140,6 +140,13 @@ class ClassScores:
         if len(nearby) and (nearby.take(below, mode="clip") == scores).any():
             above = self.above(offset + nearby.searchsorted(scores, "right"))
         return above, at_or_above
+
+    def amounts_above(self, amounts: Floats) -> Floats:
+        """The weighted sum of an amount from each cut on. `amounts` has a value for every input row."""
+        order, weights = self.order, self._weights
+        if weights is None:
+            return sums_from(self.size, lambda block: amounts[order[block]])
+        return sums_from(self.size, lambda block: amounts[order[block]] * weights[order[block]])
 
     def costs(self, flagged: float | Floats, unflagged: float | Floats) -> "ClassCosts":
         """What the class costs at each cut. Each cost is one number, or an array over all input rows."""

@@ -23,6 +23,7 @@ class Counts:
     fn: Numbers
     tn: Numbers
     cost: Numbers = float("nan")
+    amounts: "Counts | None" = None  # the money in each cell, where an amount column is named
 
     def __getitem__(self, cell: Cell) -> Numbers:
         return getattr(self, cell)

@@ -41,6 +41,7 @@ MISSES = Need(("fn",), Message("no_false_negatives", "There are no false negativ
 CLEARANCES = Need(("tn",), Message("no_true_negatives", "There are no true negatives to divide by."))
 BOTH = (POSITIVES, NEGATIVES)
 NO_LABELS = Message("no_labels", "These rows have no labels.")
+NO_MONEY = Message("no_money", "The amounts of these rows do not add up to more than zero.")
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,7 @@ class Metric(Quantity):
     higher_is_better: bool = True
     limits: tuple[float, float] = (0, 1)
     aliases: tuple[str, ...] = ()
-    setting: Literal["volume", "costs"] | None = None  # it exists only once this is given
+    setting: Literal["volume", "costs", "amount"] | None = None  # it exists only once this is given
 
     def __call__(self, counts: Counts, parameters: Parameters | None = None) -> Numbers:
         return self.function(counts, parameters or Parameters())
@@ -75,7 +76,7 @@ class Metric(Quantity):
         if isinstance(counts, UnlabelledCounts) and self.needs_labels:
             return NO_LABELS
         unmet = (need.reason for need in self.needs if not any(counts[cell] for cell in need.cells))
-        return next(unmet, None)
+        return next(unmet, NO_MONEY if self.setting == "amount" and math.isnan(self(counts)) else None)
 
 
 def _f_score(c: Counts, beta: float) -> Numbers:
@@ -88,6 +89,21 @@ def _mcc(c: Counts) -> Numbers:
     s = Counts(*(ratio(c[cell], c.total) for cell in CELLS))
     spread = np.sqrt((s.flagged * s.positives) * (s.unflagged * s.negatives))
     return np.clip(ratio(s.tp * s.tn - s.fp * s.fn, spread), -1, 1)
+
+
+# For each share of the money, the cells above the line and those below it.
+MONEY_SHARES: dict[str, tuple[tuple[Cell, ...], tuple[Cell, ...]]] = {
+    "amount_recall": (("tp",), ("tp", "fn")),
+    "amount_precision": (("tp",), ("tp", "fp")),
+    "amount_flagged_share": (("tp", "fp"), CELLS),
+}
+
+
+def _money_share(c: Counts, key: str) -> Numbers:
+    if (amounts := c.amounts) is None:
+        return c.tp * math.nan
+    part, whole = (sum(amounts[cell] for cell in cells) for cells in MONEY_SHARES[key])
+    return ratio(part, whole * (whole > 0))
 
 
 _TABLE = (
@@ -207,6 +223,36 @@ _TABLE = (
         kind="money",
         limits=(-math.inf, math.inf),
         setting="costs",
+    ),
+    Metric(
+        "amount_recall",
+        N_("Money caught"),
+        N_("Of the money in the positive rows, the share that is caught."),
+        N_("money caught"),
+        "{tp} / ({tp} + {fn})",
+        lambda c, _: _money_share(c, "amount_recall"),
+        (POSITIVES,),
+        setting="amount",
+    ),
+    Metric(
+        "amount_precision",
+        N_("Precision by money"),
+        N_("Of the money in the flagged rows, the share that is in positive rows."),
+        N_("precision by money"),
+        "{tp} / ({tp} + {fp})",
+        lambda c, _: _money_share(c, "amount_precision"),
+        (FLAGS,),
+        setting="amount",
+    ),
+    Metric(
+        "amount_flagged_share",
+        N_("Money flagged"),
+        N_("The share of all the money that is in flagged rows."),
+        N_("money flagged"),
+        "({tp} + {fp}) / ({tp} + {fp} + {fn} + {tn})",
+        lambda c, _: _money_share(c, "amount_flagged_share"),
+        higher_is_better=False,
+        setting="amount",
     ),
     Metric(
         "balanced_accuracy",

@@ -40,7 +40,7 @@ class Ranking:
     """A row is flagged when `score >= threshold`, or `<=` where lower is positive.
 
     Thresholds are in the file's units. A *level* is a threshold turned so that higher is always
-    stricter; `turn` converts either way. Prevalence and costs are views that share the sorted scores.
+    stricter; `turn` converts either way. Prevalence, costs and amounts are views of the same scores.
     """
 
     positives: ClassScores
@@ -50,6 +50,8 @@ class Ranking:
     costs: tuple[ClassCosts, ClassCosts] | None = None
     has_labels: bool = True  # without them all rows are in `negatives`, and no cell has a count
     terms: Terms | None = None
+    amounts: tuple[Floats, Floats] | None = None  # each class's money from each cut on
+    has_negative_amounts: bool = False
 
     @classmethod
     def unlabelled(cls, scores: Floats, weights: Floats | None, lower_is_positive: bool) -> "Ranking":
@@ -88,6 +90,11 @@ class Ranking:
         positives = self.positives.costs(costs.get("tp", 0.0), costs.get("fn", 0.0))
         negatives = self.negatives.costs(costs.get("fp", 0.0), costs.get("tn", 0.0))
         return replace(self, costs=(positives, negatives))
+
+    def with_amounts(self, amounts: Floats) -> "Ranking":
+        """Add each input row's amount, so that all counts have `amounts` beside them."""
+        sums = self.positives.amounts_above(amounts), self.negatives.amounts_above(amounts)
+        return replace(self, amounts=sums, has_negative_amounts=bool(amounts.min(initial=0) < 0))
 
     @property
     def decidable(self) -> "Ranking":
@@ -162,7 +169,14 @@ class Ranking:
             cost = positive_scale * self.costs[0].at(cut.positives)
             cost = cost + negative_scale * self.costs[1].at(cut.negatives)
         fn, tn = (self.positives.total - tp) * positive_scale, (self.negatives.total - fp) * negative_scale
-        return Counts(tp * positive_scale, fp * negative_scale, fn, tn, cost)
+        return Counts(tp * positive_scale, fp * negative_scale, fn, tn, cost, self._amounts_at(cut))
+
+    def _amounts_at(self, cut: Cut) -> Counts | None:
+        if self.amounts is None:
+            return None
+        (positives, negatives), (up, down) = self.amounts, self.scale
+        tp, fp = positives[cut.positives], negatives[cut.negatives]
+        return Counts(tp * up, fp * down, (positives[0] - tp) * up, (negatives[0] - fp) * down)
 
     def counts(self, threshold: Numbers) -> Counts:
         return self.counts_at(self.cut_at(threshold))

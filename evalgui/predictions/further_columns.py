@@ -1,7 +1,8 @@
-"""Reads a table's other columns: costs, and those that could take a role."""
+"""Reads a table's other columns: costs, amounts, and those that could take a role."""
 
 from collections.abc import Collection
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -26,6 +27,20 @@ def read_amounts(predictions: Predictions, name: str, progress: Progress = unwat
     """Read a column's numbers for the rows in use. Raises InputError unless all are finite."""
     table = predictions.table
     return amounts(Columns(table, progress), table.find(name, Use.COST), predictions.rows)
+
+
+class AmountColumn(NamedTuple):
+    name: str
+    values: Floats  # for the rows in use; a blank is 0
+    blanks: int
+    negatives: int
+
+
+def read_amount_column(predictions: Predictions, name: str, progress: Progress) -> AmountColumn:
+    values = amounts(Columns(predictions.table, progress), name, predictions.rows, Use.AMOUNT)
+    if blanks := int(np.count_nonzero(np.isnan(values))):
+        values = np.nan_to_num(values)
+    return AmountColumn(name, values, blanks, int(np.count_nonzero(values < 0)))
 
 
 def read_cost(predictions: Predictions, name: str, cells: Collection[Cell], progress: Progress) -> Floats:

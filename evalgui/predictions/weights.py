@@ -25,7 +25,9 @@ _FAULTS = {
 
 
 class _CheckedNumbers:
-    def __init__(self, columns: Columns, name: str, use: Use, rows: Integers | None) -> None:
+    def __init__(
+        self, columns: Columns, name: str, use: Use, rows: Integers | None, may_be_blank: bool = False
+    ) -> None:
         counting = use is Use.COUNT
         self._origin = columns.origin(name, use)
         self._rows = rows
@@ -37,7 +39,8 @@ class _CheckedNumbers:
         self.values = to_numbers(self._cells, CellSource(name, self._place, use), counting=counting)
         if self._cell_rows is not None:
             self.values = picked(self.values, self._cell_rows)
-        self.refuse(np.isnan(self.values), "missing_number")
+        if not may_be_blank:
+            self.refuse(np.isnan(self.values), "missing_number")
         self.refuse(np.isinf(self.values), "infinite_number")
 
     def refuse(self, faulty: Booleans, code: str) -> None:
@@ -57,8 +60,9 @@ class _CheckedNumbers:
         return self._origin.place(position if self._rows is None else int(self._rows[position]))
 
 
-def amounts(columns: Columns, name: str, rows: Integers | None) -> Floats:
-    return _CheckedNumbers(columns, name, Use.COST, rows).values
+def amounts(columns: Columns, name: str, rows: Integers | None, use: Use = Use.COST) -> Floats:
+    """A cost is needed in every row. An amount may be blank, and is then NaN."""
+    return _CheckedNumbers(columns, name, use, rows, may_be_blank=use is Use.AMOUNT).values
 
 
 def no_weight(column: str | None, use: Use) -> InputError:

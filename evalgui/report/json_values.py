@@ -68,8 +68,10 @@ def counts_and_metrics(counts: Counts | None, choices: Choices, parameters: Para
     """`parameters` are those of the rows counted, since a segment has only its part of the volume."""
     if counts is None:
         return {"counts": None, "metrics": None}
+    money = counts.amounts
     return {
         "counts": {cell: total(counts[cell]) for cell in CELLS},
+        **({"amounts": {cell: number(money[cell]) for cell in CELLS}} if money else {}),
         "metrics": {metric.key: number(metric(counts, parameters)) for metric in choices.metrics},
     }
 

@@ -21,7 +21,7 @@ class Use(StrEnum):
     SEGMENT = "--by"
     FILTER = "--where"
     COST = "--cost"
-    AMOUNT = "--amount"  # summed in a tally, to serve as a cost later
+    AMOUNT = "--amount"
 
     @property
     def flag(self) -> str:

@@ -18,8 +18,10 @@ from evalgui.tables.table import MemoryTable, Table, name_key
 from evalgui.tables.tally_format import Description, description_of
 from evalgui.tables.values import CellSource, to_numbers
 
+_NOT_SUMMED = N_("The tally {file} holds no sums of {name}; make it again with that column as an amount.")
 _NOT_KEPT = {
-    Use.COST: N_("The tally {file} holds no sums of {name}; make it again with that column as an amount."),
+    Use.COST: _NOT_SUMMED,
+    Use.AMOUNT: _NOT_SUMMED,
     Use.SCORE: N_("The tally {file} holds no counts for {name}; make it again with that column as a score."),
     Use.SEGMENT: N_("The tally {file} is not split by {name}; make it again with that column as a segment."),
     Use.FILTER: N_("The tally {file} is not split by {name}, so make it again with that filter."),
@@ -110,6 +112,7 @@ class TallyTable(MemoryTable):
     def columns_for(self, use: Use) -> list[str]:
         recorded = self.description
         kept = {Use.COST: recorded.amounts, Use.SCORE: recorded.scores, Use.SEGMENT: recorded.segments}
+        kept[Use.AMOUNT] = recorded.amounts
         kept[Use.FILTER] = (*recorded.segments, recorded.label)
         return list(kept.get(use, ()))
 

@@ -21,6 +21,7 @@ from evalgui.predictions.weights import no_weight
 from evalgui.progress import Progress, stage, unwatched
 from evalgui.tables import buffers
 from evalgui.tables.column_use import Use
+from evalgui.tables.multiples import find_multiple
 from evalgui.tables.places import refuse_overwriting
 from evalgui.tables.table import Table
 from evalgui.tables.tally_format import Description, description_of
@@ -120,7 +121,10 @@ def _count(engine: Engine, request: Request, progress: Progress) -> CountedTally
             map(score_edges.ScoreGrid.around, engine.quantiles(recipe, score_edges.levels(groups), scored))
         )
     roles = recipe.roles
-    costs = {cell: head.find(cost) if isinstance(cost, str) else cost for cell, cost in request.costs.items()}
+    costs = {
+        cell: str(find_multiple(head, cost)) if isinstance(cost, str) else cost
+        for cell, cost in request.costs.items()
+    }
     description = Description(
         label=recipe.label,
         scores=roles.scores,

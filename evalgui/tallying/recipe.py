@@ -18,6 +18,7 @@ from evalgui.predictions.roles.positive import refuse_positive_of_high_scores
 from evalgui.predictions.segments.grouping import refuse_nested
 from evalgui.tables import buffers, dates
 from evalgui.tables.column_use import Use
+from evalgui.tables.multiples import columns_of
 from evalgui.tables.named_vectors import class_list_column
 from evalgui.tables.sketch import Sketch
 from evalgui.tables.table import Table
@@ -81,7 +82,7 @@ def recipe_for(head: Table, request: Request) -> Recipe:
             "cannot_tally",
             "A tally counts all rows of one table; join the files or drop repeated rows first.",
         )
-    costs = (head.find(cost, Use.COST) for cost in request.costs.values() if isinstance(cost, str))
+    costs = (head.find(name, Use.COST) for name in columns_of(request.costs.values(), head.names))
     amounts = tuple(dict.fromkeys([*(head.find(name, Use.AMOUNT) for name in request.amounts), *costs]))
     segments = tuple(dict.fromkeys(head.find(name, Use.SEGMENT) for name in request.segments))
     where = tuple(dict.fromkeys(with_exact_column(one, head) for one in request.roles.where))

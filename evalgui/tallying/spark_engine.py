@@ -22,6 +22,7 @@ from evalgui.tables import buffers, dates
 from evalgui.tables.column_use import Use
 from evalgui.tables.formats.arrow_columns import table_of
 from evalgui.tables.formats.header import unique_names
+from evalgui.tables.multiples import columns_of
 from evalgui.tables.named_vectors import _CLASS_LIST
 from evalgui.tables.table import HEAD_ROWS, Table
 from evalgui.tables.values import CellSource, class_key
@@ -207,7 +208,7 @@ class SparkEngine:
 def _needed(names: list[str], request: Request) -> list[str]:
     """The columns to fetch from the cluster: all of them, unless every role is given."""
     roles = request.roles
-    costs = (cost for cost in request.costs.values() if isinstance(cost, str))
+    costs = columns_of(request.costs.values(), names)
     asked = (
         *roles.labels,
         *roles.scores,

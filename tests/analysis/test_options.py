@@ -99,6 +99,7 @@ EXAMPLES = {
     "--cost": ("fp=1.5,fn=amount", ONE),
     "--prevalence": ("0.02", ONE),
     "--confirm-prevalence": (None, ONE),
+    "--amount": ("amount", ONE),
     "--volume": ("1000", ONE),
     "--beta": ("0.5", ONE),
     "--class-name": ("yes=Paid late", ONE),

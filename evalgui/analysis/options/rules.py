@@ -112,6 +112,8 @@ def check_rules(choices: Choices) -> None:
     lacking = {metric.setting for goal in goals if (metric := choices.missing_setting(goal))}
     if "costs" in lacking:
         raise InputError("no_costs", "A goal on cost needs costs, such as fp=1,fn=10.", option="--cost")
+    if "amount" in lacking:
+        raise InputError("no_amount", "A goal on money needs the column of amounts.", option="--amount")
     if lacking or (capacities and not choices.volume):
         raise InputError(
             "no_volume", "A daily limit needs the number of cases a day, such as 200000.", option="--volume"

@@ -162,10 +162,12 @@ GROUPS: dict[str, list[Option]] = {
                parse=parsing.above_zero(example="500"), together=True),
     ],
     N_("costs and prevalence"): [
-        Option("--cost", "fp=1,fn=10", N_("also tp and tn; a number or a column"),
+        Option("--cost", "fp=1,fn=10", N_("also tp and tn; a number, a column or 0.45*COL"),
                "costs", parsing.parse_costs, write=parsing.costs_text, repeats=True, joined_by=",",
                check=lambda costs: [parsing.parse_cost(cost) for cost in costs.values()],
                saved_as="costs", in_json="settings.cost"),
+        Option("--amount", "COL", N_("show this column's money beside the counts; it is not a weight"),
+               "amount", is_saved_if_used=True, in_record=Line(N_("Amount")), on_second_file="no"),
         Option("--prevalence", "P", N_("rescale the classes to this share of positives"),
                "prevalence", parsing.parse_prevalence,
                in_json="settings.prevalence", in_record=Line(N_("Prevalence"), percent_text)),

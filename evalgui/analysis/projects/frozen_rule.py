@@ -36,6 +36,7 @@ def analyse_with_rule(
         source=source,
         roles=without_labels(choices.roles),
         costs={},
+        amount=None,
         prevalence=None,
         for_all=_without_goals(saved.for_all),
         decisions={name: _without_goals(one) for name, one in saved.decisions.items()},

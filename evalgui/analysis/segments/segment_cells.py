@@ -19,11 +19,12 @@ class SegmentCells:
     cells: CellSums  # in the file's own mix
     scale: tuple[float, float]  # what a prevalence multiplies the positives and the negatives by
     cost: float
+    amounts: Counts | None = None  # after any rescaling, as the cost is
 
     @property
     def counts(self) -> Counts:
         (tp, fp, fn, tn), (up, down) = self.cells.totals, self.scale
-        return Counts(tp * up, fp * down, fn * up, tn * down, self.cost)
+        return Counts(tp * up, fp * down, fn * up, tn * down, self.cost, self.amounts)
 
     @property
     def rescaled(self) -> CellSums:
@@ -40,7 +41,7 @@ def count_segments(
 ) -> Iterator[SegmentCells]:
     subject, design = target.subject, target.subject.design
     actual, scores = subject.actual, subject.scores
-    totals, squares, costs = np.zeros((3, 4 * size))
+    totals, squares, costs, amounts = np.zeros((4, 4 * size))
     by_cluster = _ClusterCells(codes, design.clusters) if design.clusters is not None else None
     for block in blocks_of(len(codes), progress=progress):
         cell = cell_numbers(actual[block], target.ranking.flags(scores[block], threshold))
@@ -53,6 +54,9 @@ def count_segments(
             prices = (target.costs.get(name, 0.0) for name in CELLS)
             paid = np.choose(cell, [one[block] if isinstance(one, np.ndarray) else one for one in prices])
             costs += np.bincount(places, paid if weights is None else paid * weights, 4 * size)
+        if target.amounts is not None:
+            money = target.amounts[block]
+            amounts += np.bincount(places, money if weights is None else money * weights, 4 * size)
         if by_cluster:
             by_cluster.add(block, cell, weights)
     scale = target.ranking.scale
@@ -61,8 +65,10 @@ def count_segments(
     paid_in = (costs.reshape(size, 4) @ np.tile(scale, 2)).tolist() if target.costs else [math.nan] * size
     products = by_cluster.products(size).tolist() if by_cluster else [None] * size
     ratios = subject.sample.weight_ratios if design.is_weighted else (0.0, 0.0)
-    for own, square, cost, product in zip(sums, squared, paid_in, products, strict=True):
-        yield SegmentCells(CellSums(own, square, product, design.is_weighted, ratios), scale, cost)
+    held = (amounts.reshape(size, 4) * np.tile(scale, 2)).tolist()
+    for own, square, cost, product, four in zip(sums, squared, paid_in, products, held, strict=True):
+        cells = CellSums(own, square, product, design.is_weighted, ratios)
+        yield SegmentCells(cells, scale, cost, None if target.amounts is None else Counts(*four))
 
 
 def count_sharing(

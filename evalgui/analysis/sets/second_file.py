@@ -23,6 +23,7 @@ from evalgui.predictions.no_labels import has_lost_labels, without_labels
 from evalgui.predictions.predictions import Predictions
 from evalgui.progress import Progress, stage
 from evalgui.tables.column_use import Use
+from evalgui.tables.multiples import columns_of
 from evalgui.tables.opening import open_table
 from evalgui.tables.table import SheetQuestion, Table, name_key
 from evalgui.tables.tally_table import TallyTable, as_tally
@@ -144,7 +145,7 @@ def choices_for(first: Choices, table: Table) -> tuple[Choices, list[str]]:
         lacking.append(name)
         return None
 
-    has_costs = all(own(cost) for cost in first.costs.values() if isinstance(cost, str))
+    has_costs = all(map(own, columns_of(first.costs.values(), table.names)))
     choices = Choices(table, is_resolved=True)
     for option in OPTIONS.values():
         if option.field and option.on_second_file != "no":
@@ -170,4 +171,5 @@ def choices_for(first: Choices, table: Table) -> tuple[Choices, list[str]]:
         roles = replace(roles, truth=None)
     elif not (roles.truth or roles.negative_scores) and has_lost_labels(roles, table):
         roles = without_labels(roles)
-    return replace(choices, roles=roles, costs=first.costs if has_costs else {}), lacking
+    costs = first.costs if has_costs else {}
+    return replace(choices, roles=roles, costs=costs, amount=own(first.amount)), lacking

@@ -8,6 +8,7 @@ from evalgui.analysis.subject import Subject
 from evalgui.analysis.subsets.day_shares import day_shares
 from evalgui.analysis.subsets.partition import Partition
 from evalgui.analysis.target import DefaultReason, Solution, Target
+from evalgui.core.arrays import Floats
 from evalgui.core.coarse import offered
 from evalgui.core.counts import Costs
 from evalgui.core.goals import Goal
@@ -19,8 +20,15 @@ from evalgui.progress import Progress, unwatched
 class AppliedTarget(Target):
     """A target that takes its thresholds from `chosen`, the same target on other rows."""
 
-    def __init__(self, subject: Subject, costs: Costs, prevalence: float | None, chosen: Target) -> None:
-        super().__init__(subject, costs, prevalence)
+    def __init__(
+        self,
+        subject: Subject,
+        costs: Costs,
+        prevalence: float | None,
+        chosen: Target,
+        amounts: Floats | None = None,
+    ) -> None:
+        super().__init__(subject, costs, prevalence, amounts=amounts)
         self.chosen = chosen
 
     @lazy
@@ -35,9 +43,15 @@ class SegmentTarget(AppliedTarget):
     """A target on one segment. A prevalence rescales by the whole file, so the segments add up to it."""
 
     def __init__(
-        self, subject: Subject, costs: Costs, whole: Target, partition: Partition, segment: int
+        self,
+        subject: Subject,
+        costs: Costs,
+        whole: Target,
+        partition: Partition,
+        segment: int,
+        amounts: Floats | None = None,
     ) -> None:
-        super().__init__(subject, costs, None, whole)
+        super().__init__(subject, costs, None, whole, amounts)
         self._whole, self._partition, self._segment = whole, partition, segment
         if whole.is_rescaled and subject.ranking.has_both_classes:
             self.asked_prevalence = self.ranking.prevalence
