@@ -19,9 +19,12 @@ class Case:
     lower: bool = False
     prevalence: float | None = None
     costs: dict | None = None
+    amounts: np.ndarray | None = None
 
     def ranking(self):
         ranking = Ranking.build(self.actual, self.scores, self.weights, self.lower)
+        if self.amounts is not None:
+            ranking = ranking.with_amounts(self.amounts)
         if self.costs:
             ranking = ranking.with_costs(self.costs)
         return ranking.with_prevalence(self.prevalence) if self.prevalence else ranking
@@ -48,10 +51,12 @@ class Case:
 
     def counts(self, threshold):
         totals = dict.fromkeys(["tp", "fp", "fn", "tn", "cost"], Fraction(0))
+        totals |= {f"{cell} amount": Fraction(0) for cell in ("tp", "fp", "fn", "tn")}
         for row, (cell, weight) in enumerate(zip(self.cells(threshold), self.row_weights(), strict=True)):
             cost = (self.costs or {}).get(cell, 0)
             totals[cell] += weight
             totals["cost"] += weight * Fraction(cost[row] if isinstance(cost, np.ndarray) else cost)
+            totals[f"{cell} amount"] += 0 if self.amounts is None else weight * Fraction(self.amounts[row])
         return totals
 
     def roc_auc(self):
@@ -82,6 +87,7 @@ def metrics(c, beta=2, volume=1000):
     total = tp + fp + fn + tn
     recall, specificity = _over(tp, tp + fn), _over(tn, tn + fp)
     chance = ((tp + fp) * (tp + fn) + (fn + tn) * (fp + tn)) / total**2
+    caught, alarmed, missed, cleared = (c.get(f"{cell} amount", 0) for cell in ("tp", "fp", "fn", "tn"))
     values = {
         "precision": _over(tp, tp + fp),
         "recall": recall,
@@ -104,6 +110,9 @@ def metrics(c, beta=2, volume=1000):
         "flagged_share": (tp + fp) / total,
         "flagged_per_day": volume * (tp + fp) / total,
         "cost": c["cost"],
+        "amount_recall": _over(caught, max(caught + missed, 0)),
+        "amount_precision": _over(caught, max(caught + alarmed, 0)),
+        "amount_flagged_share": _over(caught + alarmed, max(caught + alarmed + missed + cleared, 0)),
     }
     return {key: float(value) for key, value in values.items()}
 
@@ -126,4 +135,5 @@ def random_case(seed, largest=30):
     case = Case(actual, scores, weights, bool(random.random() < 0.3), None, costs[random.integers(3)])
     if case.ranking().has_both_classes and random.random() < 0.3:
         case.prevalence = float(random.choice([0.002, 0.25, 0.9]))
+    case.amounts = amounts if random.random() < 0.3 else np.maximum(amounts, 0)
     return case

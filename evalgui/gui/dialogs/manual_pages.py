@@ -25,6 +25,7 @@ TITLES = {
     "models": N_("Models"),
     "segments": N_("Segments"),
     "calibration": N_("Calibration"),
+    "money": N_("Money and bands"),
     "reports": N_("Reports"),
     "projects": N_("Projects"),
     "tally": N_("Tally"),
