@@ -59,7 +59,6 @@ class TallyFacts:
 
     left_out: int = 0  # rows of the source
     groups: Mapping[str, Groups] = field(default_factory=dict)  # of the models whose scores are coarsened
-    weightless: int = 0  # further rows of the source, left out because they weigh nothing
 
     @property
     def is_coarse(self) -> bool:
@@ -124,9 +123,8 @@ class Predictions:
     left_out: tuple[LeftOut, ...] = ()
     # The left-out rows that have scores and no label, as if all were negative.
     unlabelled: "Predictions | None" = None
-    weightless: "Predictions | None" = (
-        None  # the left-out rows that weigh nothing, which still get a decision
-    )
+    # The left-out rows that weigh nothing, which still get a decision.
+    weightless: "Predictions | None" = None
     correction: Floats | None = None  # the factor in each of `weights` that stands for unlabelled rows
     filtered: Filtered = field(default_factory=Filtered)
     # For each model or label, the table's rows that are left out only because another one lacks them.
@@ -189,9 +187,13 @@ class Predictions:
         return float(weights.sum(where=actual)), float(weights.sum(where=~actual))
 
     @property
+    def rows_weightless(self) -> int:
+        return self.weightless.rows_used if self.weightless else 0
+
+    @property
     def rows_left_out(self) -> int:
         if self.tally:
-            return self.tally.left_out + self.tally.weightless
+            return self.tally.left_out + self.rows_weightless
         return sum(len(one.rows) for one in self.left_out)
 
     @property

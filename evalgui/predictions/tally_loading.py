@@ -103,8 +103,7 @@ def read_tally(table: TallyTable, roles: Roles, progress: Progress) -> Predictio
     for name in models:
         used = entries_of[name][classes.used[entries_of[name]]]
         _check_weights(table, weights[used])
-        weightless = int(rows[used[weights[used] == 0]].sum())
-        used = used[weights[used] > 0]
+        weightless, used = used[weights[used] == 0], used[weights[used] > 0]
         ranked, coarse = _ranked(scores[used], highest[used])
         if coarse:
             groups[name] = coarse
@@ -121,12 +120,18 @@ def read_tally(table: TallyTable, roles: Roles, progress: Progress) -> Predictio
             findings=findings,
             counts=own_counts,
             given_roles=given,
-            tally=TallyFacts(classes.left_out, groups, weightless),
+            tally=TallyFacts(classes.left_out, groups),
             source_rows=rows[used],
             squared_weights=None if squares is None else squares[used],
             negative_classes=classes.negatives,
             filtered=filtered,
         )
+        if len(weightless):
+            actual, sizes = classes.actual[weightless], rows[weightless]
+            others = Predictions(
+                table, roles, "binary", classes.names, actual, {}, weightless, source_rows=sizes
+            )
+            by_model[name] = replace(by_model[name], weightless=others)
     return by_model[models[0]].with_models(by_model)
 
 

@@ -13,6 +13,7 @@ from evalgui.core.counts import CELLS, Counts
 from evalgui.core.metrics import Parameters
 from evalgui.core.uncertainty.interval import NEEDS_BOOTSTRAP, Interval
 from evalgui.messages import Message
+from evalgui.predictions.predictions import Predictions
 
 Json = dict[str, Any]
 
@@ -23,6 +24,15 @@ def number(value: float) -> float | None:
 
 def total(value: float) -> float | None:
     return int(value) if math.isfinite(value) and value == int(value) else number(value)
+
+
+def row_counts(predictions: Predictions) -> Json:
+    """Rows that weigh nothing are in no figure, but they were read, so they do not count as skipped."""
+    weightless = predictions.rows_weightless
+    return {
+        "rows": predictions.rows_used + weightless,
+        "rows_skipped": predictions.rows_left_out - weightless,
+    }
 
 
 def numbers(values: dict[str, float]) -> Json:

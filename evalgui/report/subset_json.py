@@ -11,7 +11,7 @@ from evalgui.analysis.segments.results import Group, partition_of, segment_resul
 from evalgui.analysis.subsets.partition import subset
 from evalgui.core.uncertainty.rates import CLOSED_FORMS
 from evalgui.predictions.predictions import Predictions
-from evalgui.predictions.segments.grouping import Segments, count_left_out
+from evalgui.predictions.segments.grouping import Segments, count_left_out, count_weightless
 from evalgui.progress import Progress, in_stages, stage
 from evalgui.report import json_values
 from evalgui.report.json_values import Json, counts_and_metrics, message_keys, number, threshold_of, total
@@ -65,7 +65,8 @@ def place_target(entry: Json, name: str, group: Group, target: Json, analysis: A
     task, standing = analysis.predictions.task, group.standing
     if task == "binary":
         sizes = {"positives": total(standing.positives), "negatives": total(standing.negatives)}
-        entry |= {"rows": group.rows, **sizes, "small": group.is_small}
+        entry.setdefault("rows", group.rows)
+        entry |= sizes | {"small": group.is_small}
         entry.setdefault("models", {})[name] = target
     elif task == "multilabel":
         entry["per_class"][name] |= target
@@ -116,8 +117,10 @@ def segments_json(analysis: Analysis, progress: Progress) -> Json:
 def _with_left_out(entries: Json, segments: Segments, whole: Predictions) -> Json:
     """A tally knows how many rows it left out, but not of which segment they were."""
     is_unknown, found = bool(whole.tally and whole.tally.left_out), {}
+    weightless = dict(zip(segments.names, count_weightless(segments, whole).tolist(), strict=True))
     for name, count in zip(segments.names, count_left_out(segments, whole).tolist(), strict=True):
         if name in entries or count:
             no_rows = {"rows": 0, "small": True, "per_class": {}, "averages": {}, "overall": {}}
             found[name] = entries.get(name, no_rows) | {"rows_skipped": None if is_unknown else count}
+            found[name]["rows"] += weightless[name]
     return found

@@ -174,7 +174,7 @@ def test_small_and_one_class_segments_are_marked_and_undefined_is_null(report):
     found = report(frame, by="shop", weight="w")
     kiosk = models(found)["kiosk"]
     assert (kiosk["small"], kiosk["roc_auc"], kiosk["metrics"]["recall"]) == (True, None, None)
-    assert (models(found)["north"]["small"], "closed" in models(found)) == (False, False)
+    assert (models(found)["north"]["small"], models(found)["closed"]["prevalence"]) == (False, None)
     assert "small_segments" in [notice["code"] for notice in found["notices"]]
 
 

@@ -31,5 +31,5 @@ def test_a_tally_with_two_models_segments_counts_weights_and_amounts():
     )
     assert (first["cost"]["total"], second["cost"]["total"]) == pytest.approx((145.36401, 5688.2494))
     segments = found["segments"]
-    assert {name: one["rows"] for name, one in segments.items()} == {"north": 13, "south": 18, "东": 20}
+    assert {name: one["rows"] for name, one in segments.items()} == {"north": 16, "south": 21, "东": 23}
     assert segments["东"]["models"]["second"]["roc_auc"] == pytest.approx(0.3105410)

@@ -161,7 +161,7 @@ def subset(
         clusters=None if clusters is None else numbered_in_order(buffers.index_array(clusters)),
         source_rows=taken(predictions.source_rows),
         squared_weights=taken(predictions.squared_weights),
-        tally=predictions.tally and replace(predictions.tally, left_out=0, weightless=0),
+        tally=predictions.tally and replace(predictions.tally, left_out=0),
         left_out=(),
         unlabelled=None,
         weightless=None,

@@ -309,10 +309,18 @@ def count_left_out(segments: Segments, predictions: Predictions, with_shared: bo
     return counts[:size] + (counts[size] if segments.shared and with_shared else 0)
 
 
+def count_weightless(segments: Segments, predictions: Predictions) -> Integers:
+    size, others = len(segments.names), predictions.weightless
+    if others is None:
+        return np.zeros(size, np.int64)
+    return count_codes(segments.of(others), size + 1, others.source_rows)[:size].astype(np.int64)
+
+
 def without_empty(segments: Segments, predictions: Predictions) -> Segments:
     """A segment whose rows are all left out stays, since its loss is worth seeing."""
     used = count_codes(segments.of(predictions), len(segments.names))
-    return keeping(segments, used + count_left_out(segments, predictions) > 0)
+    unused = count_left_out(segments, predictions) + count_weightless(segments, predictions)
+    return keeping(segments, used + unused > 0)
 
 
 def keeping(segments: Segments, is_kept: Booleans) -> Segments:

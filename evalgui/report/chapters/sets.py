@@ -9,7 +9,7 @@ from evalgui.analysis.subsets.partition import shown_name
 from evalgui.messages import Message, _, quoted
 from evalgui.progress import Progress, in_stages, stage
 from evalgui.report.chapters.calibration import calibration_entry
-from evalgui.report.json_values import Json, unlabelled_json
+from evalgui.report.json_values import Json, row_counts, unlabelled_json
 from evalgui.report.parts import Part, Section
 from evalgui.report.subset_json import (
     all_classes_json,
@@ -108,7 +108,7 @@ def add_json(analysis: Analysis, report: Json, progress: Progress) -> None:
 
 def _set_json(one: JudgedSet, progress: Progress) -> Json:
     analysis = one.analysis
-    entry: Json = {"rows_skipped": analysis.predictions.rows_left_out}
+    entry: Json = {}
     if analysis.basis.classes:
         entry |= all_classes_json(Overview(analysis))
     names = [name for name in analysis.chosen.decided if name in analysis.targets]
@@ -123,4 +123,5 @@ def _set_json(one: JudgedSet, progress: Progress) -> Json:
         place_target(entry, name, group, target, analysis)
     if analysis.predictions.task == "binary" and analysis.predictions.has_own_rows:
         entry |= sizes_together(entry, analysis.predictions)
+    entry |= row_counts(analysis.predictions)
     return entry

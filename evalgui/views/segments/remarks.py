@@ -44,7 +44,7 @@ def small_segments(groups: Sequence[JudgedSubset]) -> Iterator[Message]:
             "Small segments ({count:,} of {total:,}) have fewer than {least} cases of a class, so their "
             "figures can differ just by chance.",
             count=len(small),
-            total=len(groups),
+            total=sum(1 for group in groups if group.rows),
             least=FEW_OF_A_CLASS,
         )
 
