@@ -168,6 +168,56 @@ def _moderation(random: np.random.Generator) -> Columns:
     return {"post": np.arange(1, size + 1), **labels, **scores}
 
 
+_OPENINGS = ("", "", "Honestly, ", "Well, ", "Sorry, but ", "Again: ", "To be fair, ")
+_REMARKS = {
+    "en": (
+        (
+            "thanks for the {thing}, it helped",
+            "the {thing} could be clearer",
+            "where can I find the {thing}?",
+        ),
+        ("only an idiot would post this {thing}", "your {thing} is trash, and so are you", "shut up, clown"),
+        ("what a genius, did a toddler write your {thing}?", "keep your {thing}, genius, nobody wants you"),
+        ("this {thing} is pure genius",),
+        ("recipe", "guide", "video", "review", "photo", "map", "answer"),
+    ),
+    "zh": (
+        ("谢谢分享这个{thing}", "这个{thing}可以再清楚一点", "请问{thing}在哪里"),
+        ("只有白痴才发这种{thing}", "你的{thing}就是垃圾", "闭嘴吧，小丑"),
+        ("真是个人才，{thing}是用脚做的吧", "这种{thing}也敢发，人才啊，快走吧"),
+        ("做出这个{thing}的真是人才",),
+        ("菜谱", "攻略", "视频", "评测", "照片", "地图", "回答"),
+    ),
+}
+
+
+def _comments(random: np.random.Generator) -> Columns:
+    """Sarcasm is missed, talk in the games forum is flagged in the app, and one label in 100 is wrong."""
+    size = 6000
+    toxic, is_sly = random.random(size) < 0.15, random.random(size) < 0.12
+    language = random.choice(["en", "zh"], size, p=[0.7, 0.3])
+    forum = random.choice(["cooking", "games", "travel", "news", "sport"], size)
+    device = random.choice(["app", "web", "tablet"], size, p=[0.45, 0.45, 0.1])
+    kinds = np.where(is_sly, np.where(toxic, 2, 3), toxic)
+    texts = [
+        str(random.choice(_OPENINGS) if code == "en" else "")
+        + str(random.choice(_REMARKS[code][kind])).format(thing=random.choice(_REMARKS[code][-1]))
+        for code, kind in zip(language.tolist(), kinds.tolist(), strict=True)
+    ]
+    signal = random.normal(size=size) + np.where(toxic, 3.3 - 2.2 * is_sly, 0.0)
+    signal += 1.4 * (~toxic & (forum == "games") & (device == "app"))
+    return {
+        "id": np.arange(1, size + 1),
+        "label": np.where(toxic ^ (random.random(size) < 0.01), "toxic", "ok"),
+        "score": _calibrated(signal, 2.8, 0.15),
+        "text": texts,
+        "forum": forum,
+        "device": device,
+        "account_days": random.lognormal(5, 1.2, size).astype(int),
+        "posted": (np.datetime64("2025-01-01") + np.sort(random.integers(0, 181, size))).astype(str),
+    }
+
+
 class SampleTable(MemoryTable):
     key: str  # in SAMPLES
 
@@ -221,6 +271,12 @@ SAMPLES = {
         N_("5,000 headlines to read"),
         _news,
         Roles(labels=("label",), scores=("score",), positives=("fake",)),
+    ),
+    "comments": SyntheticSample(
+        N_("Toxic comments"),
+        N_("Weak spots and a few wrong labels"),
+        _comments,
+        Roles(labels=("label",), scores=("score",), positives=("toxic",)),
     ),
     "tickets": SyntheticSample(
         N_("Support tickets"),

@@ -14,7 +14,7 @@ from evalgui.core.terms import Terms
 from evalgui.messages import InputError, Message, UnknownName, listed, quoted
 from evalgui.predictions.conditions import BLANK, Condition, checked, number_of, range_of
 from evalgui.predictions.roles import conventions
-from evalgui.tables import buffers, dates
+from evalgui.tables import buffers, dates, words
 from evalgui.tables.buffers import Column
 from evalgui.tables.class_columns import texts_of
 from evalgui.tables.moments import DAY, MomentReader, Span, span_of
@@ -129,14 +129,14 @@ class ColumnKind:
 class CellMatcher:
     def __init__(self, condition: Condition, column: ColumnKind) -> None:
         self.condition, self.column = checked(condition), column
-        self._numbers = {value: number_of(value) for value in condition.values}
+        self._numbers = {value: number_of(value) for value in condition.values if not condition.is_on_words}
         self.spans: dict[str, Span] = {}  # of the values that are read as dates
         for value, number in self._numbers.items():
             span = span_of(value) if number is None or not column.has_numbers else None
             if span and column.may_have_dates:
                 self.spans[value] = span
         self.needs_clock = any(end - start < DAY for start, end in self.spans.values())
-        self._texts = set() if condition.is_bound else set(filter(self._is_text, condition.values))
+        self._texts = set() if condition.is_bound else set(filter(self._is_text, self._numbers))
         self._unseen = self._texts
         if condition.is_bound and not self.spans:
             self._check_bound(condition.values[0])
@@ -181,6 +181,10 @@ class CellMatcher:
 
     def _meet(self, values: pa.Array, place: Place) -> Booleans:
         comparison = self.condition.comparison
+        if self.condition.is_on_words:
+            texts = words.lowered(values)
+            found = np.any([words.containing(texts, word) for word in self.condition.values], axis=0)
+            return found == (comparison == "~")
         if self.bound is not None:
             return COMPARE[comparison](self._comparable_with(self.bound, values, place), self.bound)
         if not self.condition.is_bound:

@@ -171,3 +171,30 @@ def test_a_bound_outside_the_ranges_of_limits_is_decided(lows):
     for text, limit in (("psa>0.3", "<0.6"), ("psa<200", ">100")):
         with pytest.raises(InputError, match=f"{limit}.*either side"):
             kept(text)
+
+
+TEXTS = ["A party", "Modern ART.", None, "买art课", "申请退款了", "c++ (free gift)", "café", ""]
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        ("x~art", [1, 3]),
+        ("x!~art", [0, 2, 4, 5, 6, 7]),
+        ("x～退款|Free Gift", [4, 5]),
+        ("x~c++", [5]),
+        ("x~caf", []),
+        ("x~CAFÉ", [6]),
+    ],
+)
+def test_texts_contain_whole_words(text, rows):
+    assert meeting(TEXTS, text) == meeting(pa.array(TEXTS).dictionary_encode(), text) == rows
+
+
+def test_a_tilde_beside_another_sign_is_part_of_a_name_or_a_value():
+    assert parse_condition("a~b=1") == Condition("a~b", "=", ("1",))
+    assert parse_condition("age=20~30") == Condition("age", "=", ("20~30",))
+    odd = Condition("a~b>c", "!~", ("x=1", "p|q", '"'))
+    assert parse_condition(str(odd)) == odd
+    with pytest.raises(InputError, match="Give a word"):
+        parse_condition("text~")

@@ -24,6 +24,7 @@ TITLES = {
     "planning": N_("Sample size"),
     "models": N_("Models"),
     "segments": N_("Segments"),
+    "errors": N_("Errors"),
     "calibration": N_("Calibration"),
     "money": N_("Money and bands"),
     "reports": N_("Reports"),

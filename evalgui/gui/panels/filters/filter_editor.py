@@ -10,7 +10,7 @@ from evalgui.gui.widgets.basics import STRETCH, Choice, Label, button, column, h
 from evalgui.gui.widgets.popup import Popup
 from evalgui.messages import InputError, _
 from evalgui.predictions.column_contents import ColumnContents, filterable_columns, read_contents
-from evalgui.predictions.conditions import SIGNS, Comparison, Condition, checked
+from evalgui.predictions.conditions import SIGNS, WORD_COMPARISONS, Comparison, Condition, checked
 from evalgui.predictions.segments.grouping import likely_columns
 from evalgui.views.filters import Conditions, with_chip
 
@@ -52,8 +52,13 @@ class FilterEditor(Popup):
         self._bounds = _Bound(_("From"), "filter_from", ">=", ">"), _Bound(_("To"), "filter_to", "<=", "<")
         self._range_hint = Label(role="muted", scale=0.95, wrap=True)
         self._range = holder(column(*self._bounds, self._range_hint, STRETCH))
+        self._words = QLineEdit()
+        self._words.setObjectName("filter_words")
+        self._words.setAccessibleName(_("Words"))
+        words_hint = _("A word or a phrase. Put | between several, to look for any of them.")
+        self._words_page = holder(column(self._words, Label(words_hint, "muted", 0.95, wrap=True), STRETCH))
         self._pages = QStackedWidget()
-        for page in (self._waiting, self._values, self._range):
+        for page in (self._waiting, self._values, self._range, self._words_page):
             self._pages.addWidget(page)
         self._problem = problem_label(objectName="filter_problem")
         self._apply = button(_("Apply"), self._submit, "primary", default=True, objectName="filter_apply")
@@ -86,9 +91,13 @@ class FilterEditor(Popup):
         ways = [(_("is one of"), "="), (_("is not one of"), "!=")]
         if span or has_bounds:
             ways.append((_("is in a range"), _RANGE))
+        has_words = any(one.is_on_words for one in chip)
+        if has_words or not span:
+            ways += [(_("contains"), "~"), (_("does not contain"), "!~")]
+        self._words.setText("|".join(chip[0].values) if has_words else "")
         way = chip[0].comparison if chip else _RANGE if contents.is_best_as_range else "="
         self._how.offer(ways, _RANGE if has_bounds else way)
-        self._values.offer(contents.rows_of, chip[0].values if chip and not has_bounds else ())
+        self._values.offer(contents.rows_of, chip[0].values if chip and not (has_bounds or has_words) else ())
         for bound, hint in zip(self._bounds, (span.lowest, span.highest) if span else ("", ""), strict=True):
             bound.show_bound(chip, hint)
         hint = _("Leave one end empty for no limit. Rows with a blank in this column are in no range.")
@@ -99,7 +108,8 @@ class FilterEditor(Popup):
         self._show_page()
 
     def _show_page(self) -> None:
-        self._pages.setCurrentWidget(self._range if self._how.value == _RANGE else self._values)
+        pages = {_RANGE: self._range, **dict.fromkeys(WORD_COMPARISONS, self._words_page)}
+        self._pages.setCurrentWidget(pages.get(self._how.value, self._values))
 
     def _fail(self, error: BaseException) -> None:
         if isinstance(error, InputError):
@@ -115,6 +125,9 @@ class FilterEditor(Popup):
         name = self._column.value
         if self._how.value == _RANGE:
             return tuple(one for bound in self._bounds for one in bound.conditions(name))
+        if self._how.value in WORD_COMPARISONS:
+            words = filter(None, map(str.strip, self._words.text().split("|")))
+            return (checked(Condition(name, self._how.value, tuple(words))),)
         return (Condition(name, self._how.value, self._values.ticked),) if self._values.ticked else ()
 
     def _submit(self) -> None:
