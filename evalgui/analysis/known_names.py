@@ -71,6 +71,8 @@ def with_known_names(choices: Choices, predictions: Predictions, names: list[str
                 option="--model-name",
             )
         titles = {}
+    references = known(filter(None, [choices.report.compare_with]), "--compare-with")
+    reference = next(iter(references.values()), None)
     if approval := choices.approval:
         staying = (name for name in approval.targets if spelt(name) or name not in choices.left_behind)
         approved = {spelt(name) or name: approval.targets[name] for name in staying}
@@ -78,7 +80,9 @@ def with_known_names(choices: Choices, predictions: Predictions, names: list[str
     return replace(
         choices,
         split=split,
-        report=replace(choices.report, splits=_known_further_splits(choices, predictions)),
+        report=replace(
+            choices.report, splits=_known_further_splits(choices, predictions), compare_with=reference
+        ),
         target=target,
         class_names=class_names,
         model_names=distinct_names(titles, names) if titles else (),

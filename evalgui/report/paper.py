@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from evalgui.views.plot import Figure, HeatFigure, Legend
+from evalgui.views.plot import Figure, FlowFigure, HeatFigure, Legend
 
-Drawing = Figure | HeatFigure
+Drawing = Figure | HeatFigure | FlowFigure
 Corner = tuple[bool, bool]  # whether it is on the right, and whether at the top
 
 TEXT_WIDTH = 174  # millimetres: a report's page, and the two columns of most journals
@@ -60,6 +60,8 @@ def suitable_paper(figure: Drawing, width: float = 0, height: float = 0, has_tit
     paper, em = Paper(width, height, style.text_size, style.dpi, has_title), style.text_size * _EM
     title_lines = min(math.ceil(1.1 * _ems(figure.title) * em / (width - em)), MOST_TITLE_LINES)
     title = _LINE * em * title_lines * has_title
+    if isinstance(figure, FlowFigure):
+        return replace(paper, height=height or math.ceil(min(title + figure.lines * 1.4 * em, _TALLEST)))
     if isinstance(figure, HeatFigure):
         return replace(paper, height=height or round(0.9 * width))
     plot = figure.plot
@@ -81,6 +83,8 @@ def suitable_paper(figure: Drawing, width: float = 0, height: float = 0, has_tit
 
 
 def _suitable_width(figure: Drawing) -> float:
+    if isinstance(figure, FlowFigure):
+        return TEXT_WIDTH
     if isinstance(figure, HeatFigure):
         across = max(map(len, figure.heat.cells_in(figure.view or figure.heat.whole)))
         return min(max(COLUMN_WIDTH, 35 + 10 * across), TEXT_WIDTH)

@@ -9,7 +9,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from evalgui.views.grid import Grid
-from evalgui.views.plot import Figure, HeatFigure
+from evalgui.views.plot import Figure, FlowFigure, HeatFigure
 
 NO_DATE = datetime(2000, 1, 1)  # the same report must be the same file
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffc\ufffe\uffff]")
@@ -37,7 +37,7 @@ class Highlights:
 
 
 # Plain text and workbooks take only the paragraphs and the tables.
-Part = str | Grid | Highlights | Figure | HeatFigure
+Part = str | Grid | Highlights | Figure | HeatFigure | FlowFigure
 
 
 @dataclass(frozen=True)
@@ -49,6 +49,7 @@ class Section:
     in_brief: list[Part] | None = None  # what a terminal gets, if not all
     in_full: Callable[[], list[Part]] | None = None  # what a workbook gets, if more than fits on pages
     is_of_other_sets: bool = False  # the title of any other says which set it is of
+    is_in_terminal: bool = True
     rank: float = math.inf  # on a single page, a lower one gets its room first
 
     @property

@@ -55,8 +55,11 @@ def whole_report(
     sections = [*report.sections]
     if others:
         sections.append(Section(_("Notices"), [*others]))
-    if SECTIONS["methods"] in chosen_sections(analysis):
-        sections.append(Section(_("Methods"), [methods(analysis, report.sections)], sheet=_("Record")))
+    if SECTIONS["methods"] in (kinds := chosen_sections(analysis)):
+        is_paper = SECTIONS["paper-text"] in kinds or SECTIONS["paper-table"] in kinds
+        sections.append(
+            Section(_("Methods"), [*methods(analysis, report.sections, is_paper)], sheet=_("Record"))
+        )
     facts = (short_record if is_one_page else record)(analysis, stage(progress, 0.8, 1))
     sections.append(Section(_("Record"), [facts], sheet=_("Record")))
     opening = [*report.lead, *rows_sentence(analysis)]

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.comparison.pairs import pairs_of, why_unpaired
+from evalgui.analysis.comparison.paper_groups import suits_a_paper
 from evalgui.analysis.projects.refresh import then_and_now
 from evalgui.analysis.report_choices import ONE_PAGE
 from evalgui.messages import N_, InputError, field, quoted
@@ -18,6 +19,7 @@ from evalgui.report.chapters import (
     combination,
     comparison,
     folds,
+    manuscript,
     refresh,
     results,
     segments,
@@ -57,6 +59,9 @@ SECTIONS = {kind.key: kind for kind in (
     SectionKind("note", N_("Note"), results.note_sections,
                 lambda analysis: analysis.choices.note.strip(), needs_labels=False),
     SectionKind("results", N_("Main results"), results.main_sections, needs_labels=False),
+    SectionKind("paper-text", N_("Results in words"), manuscript.text_sections, suits_a_paper),
+    SectionKind("paper-table", N_("Table for a paper"), manuscript.table_sections, suits_a_paper),
+    SectionKind("flow", N_("Flow of the counts"), manuscript.flow_sections, suits_a_paper),
     SectionKind("metrics", N_("All metrics"), results.metric_sections, results.judged, needs_labels=False),
     SectionKind("curves", N_("Curves"), results.curve_sections,
                 lambda analysis: analysis.predictions.scores or analysis.basis.classes, is_drawn=True),
@@ -107,7 +112,10 @@ READY_CHOICES = {
     "paper": ReadyChoice(N_("A paper"), _all_but("other-models", "threshold-tests", "gains")),
     "everything": ReadyChoice(N_("Everything"), _all_but()),
 }
-_OF_FIELD = {"medicine": ("paper",), "credit": _all_but("dot-plot", "other-models", "threshold-tests")}
+_OF_FIELD = {
+    "medicine": ("paper",),
+    "credit": _all_but("paper-text", "paper-table", "flow", "dot-plot", "other-models", "threshold-tests"),
+}
 
 
 def asked_for(keys: tuple[str, ...]) -> tuple[str, ...]:

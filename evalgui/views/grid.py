@@ -16,6 +16,7 @@ class Entry(NamedTuple):
     tip: str = ""
     is_doubtful: bool = False  # its text has the mark of doubt, which `doubt_note` explains
     limits: "tuple[Entry, Entry] | None" = None  # of an interval, for a spreadsheet
+    is_heading: bool = False  # it names the rows below it
 
     @property
     def exported(self) -> str:

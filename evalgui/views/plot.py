@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import accumulate
-from typing import Literal
+from typing import ClassVar, Literal
 
 import numpy as np
 
@@ -219,3 +219,24 @@ class HeatFigure:
     heat: Heat
     view: View | None = None  # the columns and the rows of a zoomed part
     style: FigureStyle = PLAIN
+
+
+@dataclass(frozen=True, eq=False)
+class FlowFigure:
+    """A diagram of boxes and arrows. Its heights are in lines of text."""
+
+    BOX: ClassVar[float] = 2.3
+    title: str
+    steps: Sequence[tuple[str, str]]  # each with a line for every reason to leave after it
+    branches: Sequence[Sequence[str]]  # levels, each with two boxes for one of the level above
+    style: FigureStyle = PLAIN
+
+    @staticmethod
+    def gap(gone: str) -> float:
+        """The room under a box. Each reason to leave may take two lines."""
+        return 1.3 + 2 * len(gone.splitlines())
+
+    @property
+    def lines(self) -> float:
+        levels = [*(gone for _kept, gone in self.steps), *[""] * len(self.branches)]
+        return sum(self.BOX + self.gap(gone) for gone in levels) - 1

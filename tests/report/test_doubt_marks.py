@@ -14,7 +14,7 @@ from evalgui.report.writers.html_pages import html_page, pdf_pieces
 from evalgui.report.writers.text_report import plain_text
 from evalgui.report.writers.xlsx import report_workbook, table_workbook
 from evalgui.views.comparison.model_tables import area_table
-from evalgui.views.comparison.paper_table import paper_table
+from evalgui.views.manuscript.paper_table import paper_table
 from evalgui.views.plot import Figure
 from evalgui.views.uncertainty.interval_tables import report_table
 from tests.models_example import BOTH, MODELS

@@ -15,8 +15,8 @@ from evalgui.progress import unwatched
 from evalgui.report.json_report import json_report
 from evalgui.report.readable import whole_report
 from evalgui.report.writers.xlsx import table_workbook
-from evalgui.views.comparison.paper_table import paper_table
 from evalgui.views.grid import Grid, limit_headers
+from evalgui.views.manuscript.paper_table import paper_table
 from evalgui.views.plot import Figure
 from tests.running import analysed
 

@@ -9,7 +9,7 @@ from evalgui.core.goals import Goal
 from evalgui.report.chapters.decision import metric_parts
 from evalgui.report.json_report import json_report
 from evalgui.tables.arrays_table import table_of_arrays
-from evalgui.views.comparison.paper_table import paper_table
+from evalgui.views.manuscript.paper_table import paper_table
 
 RANDOM = np.random.default_rng(5)
 ILL = np.arange(400) % 10 < 3

@@ -12,8 +12,8 @@ from evalgui.analysis.quantities import QUANTITIES
 from evalgui.report.readable import results
 from evalgui.views.class_tables import class_table
 from evalgui.views.comparison.model_tables import model_table
-from evalgui.views.comparison.paper_table import paper_table
 from evalgui.views.grid import Grid
+from evalgui.views.manuscript.paper_table import paper_table
 from evalgui.views.segments.segment_views import segments_view
 from evalgui.views.sets.sets_view import sets_view
 from evalgui.views.threshold_tables import pin_table, threshold_table

@@ -14,7 +14,7 @@ from evalgui.analysis.figure_style import parse_style, style_text
 from evalgui.analysis.model_names import parse_model_name
 from evalgui.analysis.number_text import count_text, percent_text
 from evalgui.analysis.options.option import SWITCH, Line, Option
-from evalgui.analysis.report_choices import parse_sections
+from evalgui.analysis.report_choices import RateForm, parse_columns, parse_places, parse_sections
 from evalgui.analysis.split import DateOrder, Grouping, SharedClass
 from evalgui.messages import N_, listed
 from evalgui.predictions.column_roles import ScoreKind, Task
@@ -254,6 +254,15 @@ GROUPS: dict[str, list[Option]] = {
                is_saved_if_used=True, on_second_file="no"),
         Option("--also-by", "COL", N_("a further split of the rows, on its own; repeatable"),
                "report.splits", repeats=True, is_saved_if_used=True, on_second_file="no"),
+        Option("--table-columns", "LIST", N_("the columns of the table for a paper (default: all)"),
+               "report.table_columns", parse_columns, write=",".join, repeats=True, joined_by=",",
+               is_saved_if_used=True, on_second_file="no"),
+        Option("--table-places", "N", N_("decimal places in that table: 2, 3 or 4 (default: 3)"),
+               "report.table_places", parse_places, is_saved_if_used=True, on_second_file="no"),
+        Option("--table-rates", get_args(RateForm), N_("how that table writes rates"),
+               "report.table_rates", is_saved_if_used=True, on_second_file="no"),
+        Option("--compare-with", "MODEL", N_("the model that each other one is compared with in that table"),
+               "report.compare_with", is_saved_if_used=True, on_second_file="no"),
     ],
 }
 # fmt: on

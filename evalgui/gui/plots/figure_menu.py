@@ -8,7 +8,7 @@ from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from evalgui.gui.exporting import export_grid, file_word, is_of_set_in_view, view_of
-from evalgui.gui.widgets.grid_view import copy_rows
+from evalgui.gui.widgets.clipboard import copy_rows
 from evalgui.gui.widgets.save_button import SaveButton
 from evalgui.messages import _
 from evalgui.views.plot import Figure, HeatFigure

@@ -13,6 +13,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from evalgui.core.arrays import Numbers
 from evalgui.core.curves import View
+from evalgui.gui.plots.flow_painter import paint_flow
 from evalgui.gui.plots.frame import Frame, heat_frame, pin_name, plot_frame
 from evalgui.gui.plots.heat_cells import paint_numbers, shades
 from evalgui.gui.plots.look import (
@@ -29,7 +30,7 @@ from evalgui.gui.plots.paper_legend import LegendPainting
 from evalgui.gui.plots.patterns import marks_along
 from evalgui.report.paper import MOST_TITLE_LINES, Corner, Drawing, Paper
 from evalgui.report.parts import printable
-from evalgui.views.plot import Figure, HeatFigure, Marker, Series
+from evalgui.views.plot import Figure, FlowFigure, HeatFigure, Marker, Series
 
 _EDGE = 4
 _MOST_DRAWN_CELLS = 60  # across; larger matrices become an image
@@ -55,7 +56,9 @@ def paint_figure(painter: QPainter, figure: Drawing, paper: Paper) -> None:
             painter.translate(0, line)
             size -= QSize(0, line)
     painter.setFont(look.font())
-    if isinstance(figure, HeatFigure):
+    if isinstance(figure, FlowFigure):
+        paint_flow(painter, figure, size, look)
+    elif isinstance(figure, HeatFigure):
         view = figure.view or figure.heat.whole
         _Painting(painter, heat_frame(figure.heat, view, size, look), view, look).matrix(figure)
     else:

@@ -1,11 +1,10 @@
 """Table views that copy into a spreadsheet."""
 
-import io
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from PySide6.QtCore import QModelIndex, Qt, Signal
-from PySide6.QtGui import QContextMenuEvent, QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QHeaderView,
@@ -19,11 +18,11 @@ from PySide6.QtWidgets import (
 from evalgui.analysis.number_text import DOUBT
 from evalgui.gui.exporting import export_grid, file_word, view_of
 from evalgui.gui.theme import font
+from evalgui.gui.widgets.clipboard import copy_grid, copy_rows
 from evalgui.gui.widgets.grid_model import GridModel, Index
 from evalgui.gui.widgets.save_button import SaveButton
 from evalgui.gui.widgets.short_names import shortened_among
 from evalgui.messages import _
-from evalgui.report.saving import write_rows
 from evalgui.views.grid import Entry, Grid
 
 PICKING_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space)
@@ -40,12 +39,6 @@ def fitted_widths(widths: list[int], room: int, text_columns: Sequence[int]) -> 
     for index in sorted(text_columns, key=widths.__getitem__, reverse=True):
         tight[index] -= max(min(sum(tight) - room, tight[index] - _NARROWEST_TEXT), 0)
     return tight if sum(tight) <= room else widths
-
-
-def copy_rows(rows: Iterable[Sequence[str]]) -> None:
-    text = io.StringIO()
-    write_rows(text, rows, "excel-tab")
-    QGuiApplication.clipboard().setText(text.getvalue().replace("\r\n", "\n"))
 
 
 class CopyingTable(QTableView):
@@ -123,7 +116,7 @@ class GridButton(SaveButton):
 
     def fill(self, menu: QMenu) -> None:
         grid, owner = self._grid, self.parentWidget()
-        menu.addAction(_("Copy the table"), lambda: copy_rows([grid().exported_headers, *grid().exported()]))
+        menu.addAction(_("Copy the table"), lambda: copy_grid(grid()))
         if isinstance(owner, CopyingTable):
             selected = menu.addAction(_("Copy the selected rows"), owner.copy)
             selected.setEnabled(owner.selectionModel().hasSelection())

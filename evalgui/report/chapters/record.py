@@ -8,7 +8,7 @@ from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.command import command_line
 from evalgui.analysis.file_hashes import hashes_as_read
-from evalgui.analysis.number_text import comparison_parts, exact_text, percent_text, score_text
+from evalgui.analysis.number_text import comparison_parts, exact_text, score_text
 from evalgui.analysis.options.table import OPTIONS
 from evalgui.analysis.outcome import OperatingPoint, Outcome
 from evalgui.analysis.overview import Overview
@@ -22,71 +22,24 @@ from evalgui.tables.fingerprint import fingerprint_as_read
 from evalgui.tables.table import FileSource
 from evalgui.views import wording
 from evalgui.views.grid import Entry, Grid, count_entry
-from evalgui.views.own_rows import rows_differ
-from evalgui.views.uncertainty.methods import all_points, methods_text
+from evalgui.views.uncertainty.methods import general_methods, interval_methods, paper_methods
 
 Fact = tuple[str, Entry]
 _LONGEST_COMMAND = 1000  # letters; it names each score column
 
 
-def methods(analysis: Analysis, sections: Sequence[Section]) -> str:
-    sentences = [*_general_methods(analysis), *(text for one in sections for text in one.method_texts)]
+def methods(analysis: Analysis, sections: Sequence[Section], is_paper: bool) -> list[str]:
+    """A paper's own paragraph comes first. Another has only what the further sections add to it."""
+    first = [*paper_methods(analysis)] if is_paper else []
+    sentences = [
+        *general_methods(analysis, is_paper),
+        *(text for one in sections for text in one.method_texts),
+    ]
     if analysis.predictions.has_labels:  # intervals stand in many sections
-        sentences.append(methods_text(analysis))
-    return paragraph(dict.fromkeys(sentences))
-
-
-def _general_methods(analysis: Analysis) -> Iterator[str]:
-    predictions, choices = analysis.predictions, analysis.choices
-    yield _("The predictions were evaluated with evalgui {version}.").format(version=__version__)
-    if filtered := wording.filter_sentence(analysis.file_in_view.predictions):
-        yield filtered
-    if not predictions.has_labels:
-        yield _("A row is flagged when its score reaches the threshold, so tied scores move together.")
-        return
-    if analysis.whole.predictions.rows_left_out:
-        yield _("Rows that could not be used were left out, and nothing was imputed.")
-    if analysis.whole.predictions.weightless:
-        yield _("Rows with a count or weight of zero were left out of every figure.")
-    if differ := rows_differ(analysis):
-        yield str(differ)
-    if predictions.scores:
-        if predictions.task == "multiclass":
-            yield _("Each row is given the class whose score wins; a tie goes to the first class.")
-        if analysis.decided:
-            yield _("A row is flagged when its score reaches the threshold, so tied scores move together.")
-        yield _(
-            "ROC AUC is the Mann–Whitney probability, with ties counting half, and average precision is the "
-            "step sum over all thresholds, without interpolation."
-        )
-    is_tuned = any(point.origin in ("goal", "youden", "capacity") for point in all_points(analysis))
-    if is_tuned and not analysis.is_held_out:
-        yield _(
-            "Thresholds were chosen among the observed scores of these same rows, so the numbers at a "
-            "threshold may be better than those on new data."
-        )
-    if analysis.basis.classes:
-        yield _(
-            "Each class is judged against the rest. The micro average pools all classes' counts, the macro "
-            "average is the mean of their values, and the weighted average weighs them by support; "
-            "undefined values are left out of both."
-        )
-    if count := choices.roles.count:
-        yield _("Each row counts as many times as column {name} says.").format(name=quoted(count))
-    if weight := choices.roles.weight:
-        yield _("Rows are weighted by column {name}.").format(name=quoted(weight))
-    if predictions.correction is not None:
-        yield _(
-            "Verification bias was corrected by the method of Begg and Greenes: each labelled row is "
-            "weighted by the inverse of the share of rows with a similar score that have a label. The "
-            "intervals treat these as sampling weights."
-        )
-    if choices.is_prevalence_confirmed and not choices.prevalence:
-        yield _("The share of positives in the data was confirmed as the real prevalence.")
-    if choices.prevalence and any(target.is_rescaled for target in analysis.whole.targets.values()):
-        yield _("Counts at a threshold are rescaled to {share} positives, keeping their total.").format(
-            share=percent_text(choices.prevalence)
-        )
+        sentences += interval_methods(analysis)
+    said = paragraph(first)
+    further = paragraph(text for text in dict.fromkeys(sentences) if text not in said)
+    return [*filter(None, [said, further])]
 
 
 def record(analysis: Analysis, progress: Progress) -> Grid:

@@ -24,12 +24,12 @@ from evalgui.views.uncertainty import interval_wording
 from evalgui.views.uncertainty.against_chance import chance_parts
 from evalgui.views.uncertainty.doubts import doubts
 from evalgui.views.uncertainty.interval_tables import class_interval_table, other_estimates, report_table
-from evalgui.views.uncertainty.methods import all_points, methods_text, rate_method_text
+from evalgui.views.uncertainty.methods import all_points, rate_method_text
 from evalgui.views.uncertainty.on_curve import claim_text
 
 
 def sections(analysis: Analysis, progress: Progress) -> list[Section]:
-    return [Section(_("Uncertainty"), [*_parts(analysis, progress)], methods_text(analysis))]
+    return [Section(_("Uncertainty"), [*_parts(analysis, progress)])]
 
 
 def tuning_caution(analysis: Analysis) -> Iterator[str]:

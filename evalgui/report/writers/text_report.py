@@ -11,7 +11,9 @@ from evalgui.views.grid import Grid, doubt_note
 def text_report(analysis: Analysis, include_rows: int = 0) -> str:
     """Write the brief report for a terminal, where a long one would scroll the decision out of sight."""
     report = results(analysis, include_rows=include_rows)
-    sections = [replace(one, parts=one.in_brief or one.parts) for one in report.sections]
+    sections = [
+        replace(one, parts=one.in_brief or one.parts) for one in report.sections if one.is_in_terminal
+    ]
     return plain_text(replace(report, sections=sections))
 
 

@@ -125,7 +125,10 @@ class _WordWriter:
         for index, texts in enumerate(lines):
             is_last = index == len(lines) - 1
             stays = bool(table.footnotes) if is_last else index < 2 or len(lines) <= _KEPT_WHOLE
-            _fill(made.add_row(), texts, table.kinds, style, is_header=not index, stays_with_next=stays)
+            row, is_heading = made.add_row(), bool(index) and table.rows[index - 1][0].is_heading
+            _fill(row, texts, table.kinds, style, is_header=not index, stays_with_next=stays or is_heading)
+            for run in row.cells[0].paragraphs[0].runs if is_heading else ():
+                run.bold = True
         for footnote in table.footnotes:
             self._text(footnote, "Small Print")
 

@@ -16,12 +16,11 @@ from evalgui.core.comparison.threshold_test import TESTED_RATES
 from evalgui.messages import _, paragraph
 from evalgui.progress import Progress, stage, unwatched
 from evalgui.views.comparison import model_tables, verdict
-from evalgui.views.comparison.paper_table import paper_table
 from evalgui.views.grid import Grid
 from evalgui.views.rows.selections import Disagreement
 
 Test = Literal["auc", "precision"] | Among
-Topic = Test | Literal["paper", "disagreements"]
+Topic = Test | Literal["disagreements"]
 
 
 def names_of_tests() -> dict[Test, str]:
@@ -45,7 +44,7 @@ class Findings:
 
 
 def depends_on_thresholds(topic: Topic | None) -> bool:
-    return topic in (*AMONG, "paper", "disagreements")
+    return topic in (*AMONG, "disagreements")
 
 
 def is_resampled(analysis: Analysis, topic: Topic | None) -> bool:
@@ -76,8 +75,6 @@ def findings(analysis: Analysis, topic: Topic | None, progress: Progress = unwat
 
 
 def _table_of(analysis: Analysis, topic: Topic, progress: Progress) -> TableWithNotes:
-    if topic == "paper":
-        return TableWithNotes(*paper_table(analysis, progress))
     if reason := why_unpaired(analysis):
         return TableWithNotes(None, [str(reason)])
     of_pairs = [_("Holm's p is adjusted for testing several pairs.")] if len(analysis.targets) > 2 else []

@@ -1,20 +1,203 @@
-"""How the intervals were made, in sentences that a paper's methods section can take over."""
+"""What was done, in sentences that a paper's methods section can take over."""
 
 from collections.abc import Iterator
 
+from evalgui import __version__
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.comparison.pairs import first_target
+from evalgui.analysis.comparison.paper_groups import partitions, reference_of
 from evalgui.analysis.number_text import percent_text
 from evalgui.analysis.outcome import OperatingPoint
+from evalgui.analysis.subsets.partition import shown_name
+from evalgui.analysis.target import DEFAULT_GOAL
 from evalgui.analysis.uncertainty import intervals
-from evalgui.analysis.uncertainty.tuning import curve_goal, repeatable_tuning
+from evalgui.analysis.uncertainty.tuning import curve_goal, repeatable_tuning, tuned_by
+from evalgui.core.metrics import METRICS
 from evalgui.core.uncertainty.auc_interval import ENOUGH_MISRANKED
 from evalgui.core.uncertainty.interval import UNSEEN_ROWS
-from evalgui.messages import _, paragraph
+from evalgui.messages import N_, _, paragraph, quoted
+from evalgui.predictions.conditions import conditions_text
+from evalgui.views import wording
+from evalgui.views.combining.equation_texts import method_text
+from evalgui.views.comparison import verdict
+from evalgui.views.own_rows import rows_differ
+
+_AREAS = N_(
+    "ROC AUC is the Mann–Whitney probability, with ties counting half, and average precision is the "
+    "step sum over all thresholds, without interpolation."
+)
 
 
 def methods_text(analysis: Analysis) -> str:
-    return paragraph([*_intervals(analysis), *_thresholds(analysis)])
+    return paragraph(interval_methods(analysis))
+
+
+def interval_methods(analysis: Analysis) -> list[str]:
+    return [*_intervals(analysis), *_thresholds(analysis)]
+
+
+def paper_methods(analysis: Analysis) -> Iterator[str]:
+    """The methods behind the table for a paper and its results in words, and no others."""
+    choices, chosen = analysis.choices, analysis.chosen
+    columns = choices.report.columns
+    yield from _rows_in_paper(analysis)
+    yield from _weighting(analysis)
+    if choices.combining.is_on:
+        markers = _(", ").join(map(analysis.title_of, choices.combining.markers))
+        yield _("The combined model used {names}.").format(names=markers)
+        yield method_text(analysis)
+    yield _(
+        "Discrimination was measured by the area under the receiver operating characteristic curve (AUC)."
+    )
+    yield from threshold_sentences(analysis)
+    if any(tuned_by(chosen, name) for name in chosen.targets) and not choices.has_sets:
+        yield _(
+            "Thresholds were chosen and evaluated on the same rows, so their performance may be overstated."
+        )
+    if splits := [partition.segments.title for _split, partition in partitions(analysis)]:
+        text = _(
+            "Segments by {names} were evaluated at the same thresholds, with no adjustment for their number."
+        )
+        yield text.format(names=_(", ").join(splits))
+    yield _level(analysis)
+    yield _auc_method()
+    yield rate_method_text(analysis)
+    if {"lr_positive", "lr_negative"} & set(columns):
+        yield _("Likelihood ratios have intervals by the log method (Simel et al. 1991).")
+    yield from _design_methods(analysis)
+    if choices.uncertainty.bootstrap and any(curve_goal(chosen, name) for name in chosen.targets):
+        yield _(
+            "The best value under a requirement has a percentile interval from {samples:,} bootstrap samples"
+            " (seed {seed}), with the threshold chosen afresh in each."
+        ).format(samples=choices.uncertainty.bootstrap, seed=choices.uncertainty.seed)
+    yield from _guarantees(analysis)
+    yield from reference_sentences(analysis)
+    if "p" in columns or reference_of(analysis):
+        text = _("Tests were two-sided, and P<{risk:g} was considered statistically significant.")
+        yield text.format(risk=round(1 - choices.uncertainty.confidence, 12))
+    yield _("All analyses were performed with evalgui {version}.").format(version=__version__)
+
+
+def _rows_in_paper(analysis: Analysis) -> Iterator[str]:
+    rows = analysis.first_file.predictions
+    yield _("The truth was {name}: {positive} defined the positives, and {negative} the negatives.").format(
+        name=_(", ").join(map(quoted, rows.roles.labels)) or _("the source of each score"),
+        positive=quoted(rows.classes[1]),
+        negative=quoted(rows.classes[0]),
+    )
+    if rows.filtered.conditions:
+        yield _("The inclusion criteria were {filter}.").format(
+            filter=conditions_text(rows.filtered.conditions)
+        )
+    if rows.rows_left_out:
+        reasons = _(", ").join(str(one.why) for one in rows.left_out) or _("missing or unusable data")
+        yield _("Rows were excluded if they had {why}; nothing was imputed.").format(why=reasons)
+    yield str(rows_differ(analysis.whole) or "")
+
+
+def threshold_sentences(analysis: Analysis) -> Iterator[str]:
+    """Say how and on which rows each model's threshold was chosen, and which side of it is positive."""
+    chosen = analysis.chosen
+    ways: dict[str, list[str]] = {}
+    for name in chosen.targets:
+        ways.setdefault(_way(chosen.nearest_outcome(name).main), []).append(analysis.title_of(name))
+    for way, names in ways.items():
+        text = _("The threshold for {names} was {way}.") if len(ways) > 1 else _("Thresholds were {way}.")
+        yield text.format(names=_(", ").join(names), way=way)
+    if analysis.choices.has_sets and any(tuned_by(chosen, name) for name in chosen.targets):
+        text = _("They were chosen on {name} only, and applied unchanged to the other sets.")
+        yield text.format(name=quoted(shown_name(analysis.sets.chosen)))
+    lower = [analysis.title_of(name) for name, one in chosen.targets.items() if one.subject.lower_is_positive]
+    if lower:
+        yield _("For {names}, lower scores indicated a positive result.").format(names=_(", ").join(lower))
+
+
+def _way(point: OperatingPoint) -> str:
+    """A threshold that was set by hand is not called prespecified, which only its author can know."""
+    goal = DEFAULT_GOAL if point.origin == "youden" else point.rule.goal
+    if point.origin == "half":
+        return _("fixed at 0.5")
+    if point.origin == "middle":
+        return _("set at the median")
+    if goal is None or point.origin == "hand":
+        return _("set by the investigators")
+    text = _("chosen to maximise {metric}") if goal.maximize else _("chosen to minimise {metric}")
+    way = text.format(metric=_(METRICS[goal.metric].phrase))
+    if not goal.requirements:
+        return way
+    wanted = _(" and ").join(map(wording.requirement_text, goal.requirements))
+    return _("{way}, subject to {requirements}").format(way=way, requirements=wanted)
+
+
+def reference_sentences(analysis: Analysis) -> Iterator[str]:
+    if (reference := reference_of(analysis)) is None or not analysis.predictions.has_pairs:
+        return
+    yield verdict.auc_method(analysis.chosen)
+    if analysis.predictions.has_own_rows:
+        yield _(verdict.ON_SHARED_ROWS)
+    if len(analysis.targets) > 2:
+        text = _("P values of the comparisons with {name} were adjusted by Holm's method.")
+        yield text.format(name=analysis.title_of(reference))
+
+
+def general_methods(analysis: Analysis, is_paper: bool = False) -> Iterator[str]:
+    """How the rows were used. Beside the methods of a paper, only what those do not say."""
+    predictions = analysis.predictions
+    if is_paper:
+        yield _("A row is flagged when its score reaches the threshold, so tied scores move together.")
+        yield _(_AREAS)
+        return
+    yield _("The predictions were evaluated with evalgui {version}.").format(version=__version__)
+    if filtered := wording.filter_sentence(analysis.file_in_view.predictions):
+        yield filtered
+    if not predictions.has_labels:
+        yield _("A row is flagged when its score reaches the threshold, so tied scores move together.")
+        return
+    if analysis.whole.predictions.rows_left_out:
+        yield _("Rows that could not be used were left out, and nothing was imputed.")
+    if analysis.whole.predictions.weightless:
+        yield _("Rows with a count or weight of zero were left out of every figure.")
+    if differ := rows_differ(analysis):
+        yield str(differ)
+    if predictions.scores:
+        if predictions.task == "multiclass":
+            yield _("Each row is given the class whose score wins; a tie goes to the first class.")
+        if analysis.decided:
+            yield _("A row is flagged when its score reaches the threshold, so tied scores move together.")
+        yield _(_AREAS)
+    is_tuned = any(point.origin in ("goal", "youden", "capacity") for point in all_points(analysis))
+    if is_tuned and not analysis.is_held_out:
+        yield _(
+            "Thresholds were chosen among the observed scores of these same rows, so the numbers at a "
+            "threshold may be better than those on new data."
+        )
+    if analysis.basis.classes:
+        yield _(
+            "Each class is judged against the rest. The micro average pools all classes' counts, the macro "
+            "average is the mean of their values, and the weighted average weighs them by support; "
+            "undefined values are left out of both."
+        )
+    yield from _weighting(analysis)
+
+
+def _weighting(analysis: Analysis) -> Iterator[str]:
+    predictions, choices = analysis.predictions, analysis.choices
+    if count := choices.roles.count:
+        yield _("Each row counts as many times as column {name} says.").format(name=quoted(count))
+    if weight := choices.roles.weight:
+        yield _("Rows are weighted by column {name}.").format(name=quoted(weight))
+    if predictions.correction is not None:
+        yield _(
+            "Verification bias was corrected by the method of Begg and Greenes: each labelled row is "
+            "weighted by the inverse of the share of rows with a similar score that have a label. The "
+            "intervals treat these as sampling weights."
+        )
+    if choices.is_prevalence_confirmed and not choices.prevalence:
+        yield _("The share of positives in the data was confirmed as the real prevalence.")
+    if choices.prevalence and any(target.is_rescaled for target in analysis.whole.targets.values()):
+        yield _("Counts at a threshold are rescaled to {share} positives, keeping their total.").format(
+            share=percent_text(choices.prevalence)
+        )
 
 
 def all_points(analysis: Analysis) -> list[OperatingPoint]:
@@ -37,22 +220,50 @@ def rate_method_text(analysis: Analysis) -> str:
 def _intervals(analysis: Analysis) -> Iterator[str]:
     choices, settings = analysis.choices, analysis.choices.uncertainty
     design = first_target(analysis).subject.design
-    yield _("Intervals are two-sided at {confidence} confidence.").format(
-        confidence=percent_text(settings.confidence)
-    )
+    yield _level(analysis)
     yield rate_method_text(analysis)
     yield _(
         "Likelihood ratios and the diagnostic odds ratio have those of the log method (Simel et al. 1991)."
         " Balanced accuracy and Youden's J combine the limits of their rates (MOVER; Zou and Donner 2008)."
     )
     if analysis.predictions.scores:
+        yield _auc_method()
+    yield from _design_methods(analysis)
+    if settings.partial:
+        yield _("The partial AUC is given raw and standardised as by McClish (1989).")
+    if settings.bootstrap:
         yield _(
-            "The ROC AUC's standard error and its two-sided test against 0.5 are those of DeLong et al."
-            " (1988). So is its interval where the size of the smaller class times the share of wrongly"
-            " ranked pairs is at least {enough}; otherwise it takes the outer limits of DeLong's interval on"
-            " the logit scale and of Newcombe's score interval (2006). An AUC of exactly 0 or 1 has an exact"
-            " binomial bound."
-        ).format(enough=ENOUGH_MISRANKED)
+            "The other intervals come from a Poisson bootstrap (Hanley and MacGibbon 2006) of {samples:,}"
+            " samples with seed {seed}: percentiles for metrics at a threshold, and the standard error on the"
+            " logit scale for areas and averages."
+        ).format(samples=settings.bootstrap, seed=settings.seed)
+        if intervals.has_cost_column(first_target(analysis)):
+            yield _("A total cost from a column has a bootstrap-t interval (Efron and Tibshirani 1993).")
+        if design.is_weighted or choices.prevalence:
+            yield _(
+                "Where a negative outweighs a positive, the lower limit of average precision allows for"
+                " negatives at the top that the file is too small to show."
+            )
+
+
+def _level(analysis: Analysis) -> str:
+    return _("Intervals are two-sided at {confidence} confidence.").format(
+        confidence=percent_text(analysis.choices.uncertainty.confidence)
+    )
+
+
+def _auc_method() -> str:
+    return _(
+        "The ROC AUC's standard error and its two-sided test against 0.5 are those of DeLong et al."
+        " (1988). So is its interval where the size of the smaller class times the share of wrongly"
+        " ranked pairs is at least {enough}; otherwise it takes the outer limits of DeLong's interval on"
+        " the logit scale and of Newcombe's score interval (2006). An AUC of exactly 0 or 1 has an exact"
+        " binomial bound."
+    ).format(enough=ENOUGH_MISRANKED)
+
+
+def _design_methods(analysis: Analysis) -> Iterator[str]:
+    choices, design = analysis.choices, first_target(analysis).subject.design
     if design.is_weighted:
         yield _(
             "Weights are handled with linearised variances and effective sample sizes (Kish 1965), which "
@@ -73,21 +284,15 @@ def _intervals(analysis: Analysis) -> Iterator[str]:
             "The stated prevalence is assumed to be known; figures that depend on it combine the limits of "
             "recall and the false positive rate."
         )
-    if settings.partial:
-        yield _("The partial AUC is given raw and standardised as by McClish (1989).")
-    if settings.bootstrap:
+
+
+def _guarantees(analysis: Analysis) -> Iterator[str]:
+    if any(point.guarantee and point.guarantee.method for point in all_points(analysis)):
         yield _(
-            "The other intervals come from a Poisson bootstrap (Hanley and MacGibbon 2006) of {samples:,}"
-            " samples with seed {seed}: percentiles for metrics at a threshold, and the standard error on the"
-            " logit scale for areas and averages."
-        ).format(samples=settings.bootstrap, seed=settings.seed)
-        if intervals.has_cost_column(first_target(analysis)):
-            yield _("A total cost from a column has a bootstrap-t interval (Efron and Tibshirani 1993).")
-        if design.is_weighted or choices.prevalence:
-            yield _(
-                "Where a negative outweighs a positive, the lower limit of average precision allows for"
-                " negatives at the top that the file is too small to show."
-            )
+            "A guarantee on one class's rate follows the exact order-statistic rule (Wilks 1941; Tong et al."
+            " 2018); others follow Learn-then-Test (Angelopoulos et al. 2025), and several requirements share"
+            " the risk equally."
+        )
 
 
 def _has_unseen_rows(analysis: Analysis, name: str) -> bool:
@@ -99,12 +304,7 @@ def _has_unseen_rows(analysis: Analysis, name: str) -> bool:
 
 
 def _thresholds(analysis: Analysis) -> Iterator[str]:
-    if any(point.guarantee and point.guarantee.method for point in all_points(analysis)):
-        yield _(
-            "A guarantee on one class's rate follows the exact order-statistic rule (Wilks 1941; Tong et al."
-            " 2018); others follow Learn-then-Test (Angelopoulos et al. 2025), and several requirements share"
-            " the risk equally."
-        )
+    yield from _guarantees(analysis)
     if analysis.choices.uncertainty.bootstrap and any(
         repeatable_tuning(analysis, name) for name in analysis.decided
     ):

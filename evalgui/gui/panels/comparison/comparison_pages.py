@@ -17,8 +17,8 @@ from evalgui.gui.panels.comparison.combining_page import CombiningPage
 from evalgui.gui.panels.comparison.model_controls import GoalForAll, ModelEditor
 from evalgui.gui.panels.comparison.model_curves import ModelCurves
 from evalgui.gui.panels.comparison.model_grids import DisagreementTable, ModelTable
+from evalgui.gui.panels.comparison.paper_page import PaperPage
 from evalgui.gui.panels.panel import Panel
-from evalgui.gui.theme import font
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import Choice, Label, button, column, holder, row, scrolling
 from evalgui.gui.widgets.flow_layout import FlowLayout
@@ -85,13 +85,19 @@ class ModelPages(Panel):
         self._message = MessagePage("models_message")
         self._curves, self._table = ModelCurves(view), ModelTable(view)
         self._grids: dict[Page, GridView] = {
-            "paper": GridView(_("Models with intervals")),
             "tests": GridView(_("Paired tests")),
             "disagreements": DisagreementTable(view),
         }
-        self._grids["paper"].setFont(font(0.88))  # so that five figures with intervals fit side by side
+        self._paper = PaperPage(view)
         self._pages, self._combining = _Stack(), CombiningPage(view)
-        for widget in (self._message, self._curves, self._table, self._combining, *self._grids.values()):
+        for widget in (
+            self._message,
+            self._curves,
+            self._table,
+            self._combining,
+            self._paper,
+            *self._grids.values(),
+        ):
             self._pages.addWidget(widget)
         named = {"verdict": self._verdict, "reverse": self._reverse, "test": self._test, "notes": self._notes}
         for name, widget in (*named.items(), *self._grids.items()):
@@ -103,7 +109,7 @@ class ModelPages(Panel):
 
     @property
     def _topic(self) -> Topic | None:
-        if self._page in ("paper", "disagreements"):
+        if self._page == "disagreements":
             return self._page
         return self._test.value if self._page == "tests" else None
 
@@ -140,24 +146,26 @@ class ModelPages(Panel):
     def _arrange(self, analysis: Analysis) -> None:
         """Show the page, without the numbers that are still to come."""
         page, are_several = self._page, len(analysis.targets) > 1
-        self._heading.setVisible(are_several)
+        self._heading.setVisible(are_several or page == "paper")
         self._updating.clear()
         self.setFocusProxy((are_several and self._switches.checkedButton()) or self._message)
-        self._verdict.setVisible(are_several)
+        self._verdict.setVisible(are_several and page != "paper")
         self._reverse.setVisible(
             are_several and not fit_in_view(analysis) and bool(reversed_models(analysis))
         )
-        has_thresholds = page == "table" or model_pages.depends_on_thresholds(self._topic)
+        has_thresholds = page in ("table", "paper") or model_pages.depends_on_thresholds(self._topic)
         self._goal.setVisible(are_several and has_thresholds)
         self._test.setVisible(are_several and page == "tests")
         self._notes.say("")
-        if not are_several:
+        if page == "paper":
+            self._pages.setCurrentWidget(self._paper)
+        elif not are_several:
             ways = self._editor.additions(_LETTERS_ON_BUTTONS)
             self._say(
                 _("Is another model better? Add its scores, to compare the two on the same rows.")
                 if ways
                 else _("This tally holds one model. To compare several, tally their scores together."),
-                ways,
+                {**ways, _("Table and text for a paper"): partial(self._turn_to, "paper")},
             )
         elif page in self._grids:
             self._grids[page].show_grid(Grid([], []))
@@ -196,6 +204,7 @@ class ModelPages(Panel):
 
     def _turn_to(self, page: Page) -> None:
         self._page = page
+        self._switches.buttons()[[*_PAGES].index(page)].setChecked(True)
         self.refresh()
 
     def _reverse_models(self) -> None:

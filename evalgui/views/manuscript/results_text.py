@@ -1,0 +1,110 @@
+"""The results in paragraphs that a paper can take over, with the numbers of its table."""
+
+import math
+from collections.abc import Iterator
+
+from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.comparison.fitted import is_nested
+from evalgui.analysis.comparison.paper_groups import PaperGroup, class_sizes, reference_of, set_groups
+from evalgui.analysis.number_text import DOUBT, count_text
+from evalgui.messages import _, paragraph, quoted, using_field
+from evalgui.predictions.left_out import reasons_message
+from evalgui.predictions.predictions import Predictions
+from evalgui.progress import Progress, in_stages, unwatched
+from evalgui.views.combining.equation_texts import equation_line
+from evalgui.views.grid import doubt_legend
+from evalgui.views.manuscript.marker_figures import MarkerFigures, marker_figures
+from evalgui.views.manuscript.paper_numbers import PaperNumbers
+from evalgui.views.wording import field_of_rows
+
+
+def results_paragraphs(analysis: Analysis, progress: Progress = unwatched) -> list[str]:
+    """Give a paragraph on the rows, and one on the models in each set."""
+    groups, numbers = set_groups(analysis), PaperNumbers(analysis.choices)
+    with using_field(field_of_rows(analysis.predictions)):
+        found = [paragraph(_rows(analysis, groups))]
+    if analysis.first_file.predictions.equation:
+        found.append(_("The combined model was {equation}.").format(equation=equation_line(analysis)))
+    for group, step in in_stages(groups, progress):
+        sentences = []
+        for figures in marker_figures(group.analysis, step):
+            sentences += [*_ranking(group, figures, numbers), *_at_threshold(group, figures, numbers)]
+        found.append(paragraph(sentences))
+    is_marked = any(DOUBT + end in text for text in found for end in ")）")
+    return [*found, doubt_legend()] if is_marked else found
+
+
+def _rows(analysis: Analysis, groups: list[PaperGroup]) -> Iterator[str]:
+    yield from _losses(analysis.first_file.predictions)
+    for name, own in groups:
+        if own.file_in_view is not own.first_file and (losses := paragraph(_losses(own.predictions))):
+            yield _("{name}: {text}").format(name=name, text=losses)
+        positives, negatives = class_sizes(own.predictions)
+        text = _("The analysis included {total} rows: {positives} positives and {negatives} negatives.")
+        if analysis.choices.has_sets:
+            text = _("The set {name} included {total} rows: {positives} positives and {negatives} negatives.")
+        sizes = {"total": positives + negatives, "positives": positives, "negatives": negatives}
+        yield text.format(name=quoted(name), **{key: count_text(size) for key, size in sizes.items()})
+
+
+def _losses(rows: Predictions) -> Iterator[str]:
+    eligible = rows.rows_used + rows.rows_left_out
+    if rows.filtered.removed:
+        text = _("Of {total:,} rows, {count:,} met the inclusion criteria.")
+        yield text.format(total=rows.rows_in_file, count=eligible)
+    if rows.rows_left_out:
+        reasons = [(one.why, len(one.rows)) for one in rows.left_out]
+        text = _("Of {total:,} rows, {count:,} could not be analysed ({why}).")
+        why = reasons_message(reasons) if reasons else _("missing or unusable data")
+        yield text.format(total=eligible, count=rows.rows_left_out, why=why)
+
+
+def _ranking(group: PaperGroup, figures: MarkerFigures, numbers: PaperNumbers) -> Iterator[str]:
+    analysis, chance = group.analysis, figures.chance
+    name, auc = analysis.title_of(figures.name), numbers.in_sentence(figures.auc)
+    if analysis.predictions.has_own_rows:
+        name = _("{name} (n = {count})").format(name=name, count=count_text(sum(figures.sizes)))
+    if figures.auc.limits and not math.isnan(chance.p) and "p" in analysis.choices.report.columns:
+        auc = _("{value} ({level} CI {limits}; {p})").format(
+            value=numbers.number("roc_auc", figures.auc.value),
+            level=numbers.level,
+            limits=numbers.limits(figures.auc),
+            p=numbers.p_clause(chance.p, bool(chance.caveat)),
+        )
+    is_first = analysis.choices.has_sets and figures.name == next(iter(analysis.targets))
+    text = _("In {set}, the AUC of {name} was {auc}.") if is_first else _("The AUC of {name} was {auc}.")
+    yield text.format(set=quoted(group.name), name=name, auc=auc)
+    for validated in figures.validated:
+        yield _("Its cross-validated AUC was {auc}.").format(auc=numbers.in_sentence(validated))
+    if figures.versus and not math.isnan(figures.versus[1].p):
+        (difference, test), reference = figures.versus, str(reference_of(analysis))
+        is_found = test.p_holm < 1 - analysis.choices.uncertainty.confidence
+        if is_nested(test) and is_found:
+            text = _("The combined model fitted significantly better than {marker} alone ({p}).")
+        elif is_nested(test):
+            text = _("The combined model did not fit significantly better than {marker} alone ({p}).")
+        elif is_found:
+            text = _("It differed from that of {name} by {difference}, which was significant ({p}).")
+        else:
+            text = _("It differed from that of {name} by {difference}, which was not significant ({p}).")
+        yield text.format(
+            name=analysis.title_of(reference),
+            marker=analysis.title_of(
+                figures.name if analysis.predictions.is_combined(reference) else reference
+            ),
+            difference=numbers.in_sentence(difference),
+            p=numbers.p_clause(test.p_holm, bool(test.doubt)),
+        )
+
+
+def _at_threshold(group: PaperGroup, figures: MarkerFigures, numbers: PaperNumbers) -> Iterator[str]:
+    if not figures.cutoff:
+        yield _("No threshold met the goal.")
+        return
+    text = _("At a threshold of {cutoff}, sensitivity was {recall} and specificity was {specificity}.")
+    if group.analysis.is_held_out:
+        text = _(
+            "At the fixed threshold of {cutoff}, sensitivity was {recall} and specificity was {specificity}."
+        )
+    rates = {key: numbers.in_sentence(figures.rates[key]) for key in ("recall", "specificity")}
+    yield text.format(cutoff=figures.cutoff, **rates)
