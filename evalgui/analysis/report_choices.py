@@ -23,7 +23,7 @@ class ReportChoices:
     # These are of the table for a paper.
     table_columns: tuple[str, ...] = ()  # with none, it has them all
     table_places: int = 3
-    table_rates: RateForm | None = None  # None leaves it to the preference
+    table_rates: RateForm | None = None  # None leaves it to the preference and the field
     compare_with: str | None = None  # the model that is the reference
 
     @property
@@ -47,8 +47,8 @@ def parse_columns(text: str) -> tuple[str, ...]:
     return keys
 
 
-def parse_places(text: str) -> int:
-    _check_among(text.strip(), tuple(map(str, TABLE_PLACES)))
+def parse_places(text: str | int) -> int:
+    _check_among(str(text).strip(), tuple(map(str, TABLE_PLACES)))
     return int(text)
 
 

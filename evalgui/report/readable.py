@@ -10,7 +10,7 @@ from evalgui.report.chapters.lead import lead, notices_in_place, rows_sentence
 from evalgui.report.chapters.record import methods, record, short_record
 from evalgui.report.chapters.uncertainty import tuning_caution
 from evalgui.report.parts import Report, Section
-from evalgui.report.sections import SECTIONS, asked_for, chosen_sections, section_keys
+from evalgui.report.sections import asked_for, chosen_sections, section_keys
 from evalgui.views import wording
 from evalgui.views.paper_figures import for_paper
 from evalgui.views.plot import Figure, HeatFigure
@@ -55,11 +55,8 @@ def whole_report(
     sections = [*report.sections]
     if others:
         sections.append(Section(_("Notices"), [*others]))
-    if SECTIONS["methods"] in (kinds := chosen_sections(analysis)):
-        is_paper = SECTIONS["paper-text"] in kinds or SECTIONS["paper-table"] in kinds
-        sections.append(
-            Section(_("Methods"), [*methods(analysis, report.sections, is_paper)], sheet=_("Record"))
-        )
+    if "methods" in (keys := {kind.key for kind in chosen_sections(analysis)} - {"record"}):
+        sections.append(Section(_("Methods"), [*methods(analysis, report.sections, keys)], sheet=_("Record")))
     facts = (short_record if is_one_page else record)(analysis, stage(progress, 0.8, 1))
     sections.append(Section(_("Record"), [facts], sheet=_("Record")))
     opening = [*report.lead, *rows_sentence(analysis)]

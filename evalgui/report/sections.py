@@ -54,14 +54,24 @@ def _has_splits(analysis: Analysis) -> object:
     return analysis.choices.split or analysis.choices.report.splits
 
 
+def _is_paper(analysis: Analysis) -> bool:
+    """In a paper, its table takes the place of those that would repeat it."""
+    return "paper" in asked_for(analysis.choices.report.sections) and suits_a_paper(analysis)
+
+
+def _models(analysis: Analysis, progress: Progress) -> list[Section]:
+    return comparison.sections(analysis, progress, has_table=not _is_paper(analysis))
+
+
+def _sets(analysis: Analysis, progress: Progress) -> list[Section]:
+    return sets.sections(analysis, progress, only=analysis.choices.target if _is_paper(analysis) else None)
+
+
 # fmt: off
 SECTIONS = {kind.key: kind for kind in (
     SectionKind("note", N_("Note"), results.note_sections,
                 lambda analysis: analysis.choices.note.strip(), needs_labels=False),
     SectionKind("results", N_("Main results"), results.main_sections, needs_labels=False),
-    SectionKind("paper-text", N_("Results in words"), manuscript.text_sections, suits_a_paper),
-    SectionKind("paper-table", N_("Table for a paper"), manuscript.table_sections, suits_a_paper),
-    SectionKind("flow", N_("Flow of the counts"), manuscript.flow_sections, suits_a_paper),
     SectionKind("metrics", N_("All metrics"), results.metric_sections, results.judged, needs_labels=False),
     SectionKind("curves", N_("Curves"), results.curve_sections,
                 lambda analysis: analysis.predictions.scores or analysis.basis.classes, is_drawn=True),
@@ -69,15 +79,18 @@ SECTIONS = {kind.key: kind for kind in (
                 lambda analysis: analysis.target and analysis.target.has_scores,
                 needs_labels=False, is_drawn=True),
     SectionKind("dot-plot", N_("Dot plot"), results.dot_sections, can_draw_dots, is_drawn=True),
+    SectionKind("paper-text", N_("Results in words"), manuscript.text_sections, suits_a_paper),
+    SectionKind("flow", N_("Flow of the counts"), manuscript.flow_sections, suits_a_paper),
+    SectionKind("paper-table", N_("Table for a paper"), manuscript.table_sections, suits_a_paper),
     SectionKind("other-models", N_("Results for each other model"), results.rival_sections,
                 results.rivals, needs_labels=False),
     SectionKind("then-and-now", N_("Then and now"), refresh.sections, then_and_now, needs_labels=False),
-    SectionKind("sets", N_("Sets"), sets.sections,
+    SectionKind("sets", N_("Sets"), _sets,
                 lambda analysis: analysis.choices.has_sets, needs_labels=False),
     SectionKind("uncertainty", N_("Uncertainty"), uncertainty.sections),
     SectionKind("combination", N_("Combined markers"), combination.sections,
                 lambda analysis: analysis.choices.combining.is_on, needs_labels=False),
-    SectionKind("models", N_("Models compared"), comparison.sections, pairs_of),
+    SectionKind("models", N_("Models compared"), _models, pairs_of),
     SectionKind("model-tests", N_("Tests between models"), comparison.area_test_sections, _has_tests),
     SectionKind("threshold-tests", N_("Tests at the thresholds"), comparison.threshold_test_sections,
                 _has_tests),

@@ -17,6 +17,7 @@ class Entry(NamedTuple):
     is_doubtful: bool = False  # its text has the mark of doubt, which `doubt_note` explains
     limits: "tuple[Entry, Entry] | None" = None  # of an interval, for a spreadsheet
     is_heading: bool = False  # it names the rows below it
+    is_numeric: bool = False  # it is set like a number, though it has no single value
 
     @property
     def exported(self) -> str:

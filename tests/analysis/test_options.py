@@ -129,6 +129,10 @@ EXAMPLES = {
     "--title": ("For the board", ONE),
     "--sections": ("committee,gains", ONE),
     "--also-by": ("site", ONE),
+    "--table-columns": ("roc_auc,counts", ONE),
+    "--table-places": ("2", ONE),
+    "--table-rates": ("percent", ONE),
+    "--compare-with": ("score", ONE),
     "--view": ("rival", TWO),
 }
 

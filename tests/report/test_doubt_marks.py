@@ -57,7 +57,7 @@ def test_a_workbook_keeps_the_limits_as_numbers_and_the_mark_in_their_format(ana
 
 def test_the_paper_table_on_screen_and_exported(analysis, tmp_path):
     grid, notes = paper_table(analysis)
-    assert grid.rows[0][3].text == "0.5000 (0.1500–0.8500*)"
+    assert "0.500 (0.150–0.850*)" in [row[6].text for row in grid.rows]
     assert LEGEND in notes
     assert list(grid.exported())[-1][0] == LEGEND
     (tmp_path / "out.xlsx").write_bytes(table_workbook(grid))

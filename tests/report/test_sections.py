@@ -160,9 +160,12 @@ def test_word_has_three_line_tables_under_numbered_captions(qapp, sheet, tmp_pat
     flagged = frame["marker0"] >= 22
     counts = [str((flagged == side)[frame["ill"] == 1].sum()) for side in (True, False)]
     assert [cell.text for cell in document.tables[0].rows[1].cells][1:] == counts
-    for number, table in enumerate((one._tbl for one in document.tables), 1):
-        assert table.getprevious().text.startswith(f"Table {number}. ")
-        assert table.getprevious().xpath("string(.//w:instrText)").startswith("SEQ Table")
+    number = 0
+    for table in (one._tbl for one in document.tables):
+        if table.getprevious().text != f"Table {number} (continued)":
+            number += 1
+            assert table.getprevious().text.startswith(f"Table {number}. ")
+            assert table.getprevious().xpath("string(.//w:instrText)").startswith("SEQ Table")
         rules = table.xpath(".//w:tblBorders/* | w:tr[1]/w:tc[1]//w:tcBorders/* | w:tr[2]//w:tcBorders/*")
         assert [rule.tag.rpartition("}")[2] for rule in rules] == ["top", "bottom", "bottom"]
         assert table.xpath("w:tr[w:trPr/w:tblHeader]") == table.xpath("w:tr[1]")

@@ -68,7 +68,7 @@ def test_only_a_goal_under_a_requirement_on_these_rows_makes_the_claim():
 def test_the_table_for_a_paper_has_the_interval_of_the_claim_or_says_that_it_has_not():
     low, high = result(bootstrap=200, **AT_90)["on_curve"]["interval"]
     grid, notes = paper_table(analysed(bootstrap=200, **AT_90))
-    assert any(f"{low:.4f}–{high:.4f}" in entry.text for entry in grid.rows[0])
+    assert any(f"{low:.3f}–{high:.3f}" in entry.text for entry in grid.rows[0])
     assert not any("too narrow for this claim" in note for note in notes)
     assert any("too narrow for this claim" in note for note in paper_table(analysed(**AT_90))[1])
 

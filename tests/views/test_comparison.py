@@ -17,6 +17,7 @@ from evalgui.views.comparison.model_pages import disagreement_at, findings
 from evalgui.views.comparison.model_plots import among_others
 from evalgui.views.comparison.verdict import verdict
 from evalgui.views.difference_table import p_text
+from evalgui.views.manuscript.paper_table import paper_table
 from evalgui.views.rows.selections import Disagreement
 from tests.models_example import BOTH, MODELS, scores_file
 from tests.running import analysed, cells
@@ -89,7 +90,7 @@ def test_a_goal_out_of_reach_leaves_no_test_and_no_disagreements(write):
     analysis = analysed(write(MODELS), **BOTH, maximize="f1", require=["recall>=0.75", "precision>=1"])
     assert threshold_tests(analysis)["all"]["old", "new"].test.reason.code == "no_threshold"
     assert not Disagreement("old", "new", True).applies(analysis)
-    assert [row[2] for row in texts(analysis, "paper")] == ["—", "≥ 0.7"]
+    assert [row[5].text for row in paper_table(analysis)[0].rows] == ["—", "≥ 0.7"]
 
 
 def test_a_segment_is_compared_on_its_own_rows(write):
@@ -101,7 +102,7 @@ def test_a_segment_is_compared_on_its_own_rows(write):
 def test_one_class_has_no_verdict(write):
     analysis = analysed(write(MODELS.replace("yes", "no")), **BOTH, label="label", positive="yes")
     assert findings(analysis, "auc").verdict.startswith("There is no conclusion.")
-    assert texts(analysis, "paper")[0][1] == "—"
+    assert paper_table(analysis)[0].rows[0][3].text == "—"
 
 
 @pytest.mark.parametrize("options", [{}, {"prevalence": 0.013}, {"weight": "falling"}])

@@ -13,7 +13,6 @@ from evalgui.report.readable import results
 from evalgui.views.class_tables import class_table
 from evalgui.views.comparison.model_tables import model_table
 from evalgui.views.grid import Grid
-from evalgui.views.manuscript.paper_table import paper_table
 from evalgui.views.segments.segment_views import segments_view
 from evalgui.views.sets.sets_view import sets_view
 from evalgui.views.threshold_tables import pin_table, threshold_table
@@ -175,8 +174,6 @@ def test_the_tables_of_models(analysis, files, model):
     expected = truths(files[0].label, files[0][model])
     assert len(across(model_table(analysis), model, expected)) == 9
     assert len(across(grids_of(analysis, "Calibration of each model")[0], model, expected)) == 2
-    in_paper = across(paper_table(analysis)[0], model, expected)
-    assert in_paper == ["roc_auc", "recall", "specificity", "precision", "npv"]
 
 
 def test_the_tables_of_segments_and_of_a_second_file(analysis, files):

@@ -9,7 +9,7 @@ from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.comparison.pairs import auc_tests, has_models
 from evalgui.analysis.segments.judged_sets import judged_sets
 from evalgui.analysis.split import Split
-from evalgui.analysis.subsets.partition import Partition, shown_name
+from evalgui.analysis.subsets.partition import shown_name
 from evalgui.core.comparison.differences import Difference, with_holm
 from evalgui.core.counts import Counts
 from evalgui.messages import _
@@ -24,6 +24,12 @@ class PaperGroup(NamedTuple):
     analysis: Analysis  # as if these rows were in view
 
 
+class PaperSplit(NamedTuple):
+    title: str
+    groups: list[PaperGroup]  # the largest segments, in their natural order
+    total: int  # of the segments that have rows
+
+
 def suits_a_paper(analysis: Analysis) -> bool:
     return has_models(analysis) and analysis.predictions.has_labels
 
@@ -36,28 +42,22 @@ def set_groups(analysis: Analysis, progress: Progress = unwatched) -> list[Paper
     return [PaperGroup(shown_name(one.name), one.analysis) for one in sets]
 
 
-def partitions(analysis: Analysis, progress: Progress = unwatched) -> list[tuple[Split, Partition]]:
+def segment_groups(analysis: Analysis, progress: Progress = unwatched) -> list[PaperSplit]:
     """Split the set in view by the window's column, and by each further one of the report."""
-    choices, cache = analysis.choices, analysis.whole.basis.read_cache
+    whole, choices = analysis.whole, analysis.choices
     splits = dict.fromkeys(filter(None, [choices.split, *map(Split, choices.report.splits)]))
-    return analysis.whole.memo(
-        "paper_partitions", lambda: [(split, cache.partition(split, progress)) for split in splits]
-    )
+    return whole.memo("paper_splits", lambda: [_split(whole, one, progress) for one in splits])
 
 
-def segment_groups(analysis: Analysis, split: Split, partition: Partition) -> list[PaperGroup]:
-    """List the largest segments, in their natural order."""
-    whole, groups = analysis.whole, []
-    sizes = partition.members(whole.predictions).sizes
+def _split(whole: Analysis, split: Split, progress: Progress) -> PaperSplit:
+    partition, groups = whole.basis.read_cache.partition(split, progress), []
+    sizes, column = partition.members(whole.predictions).sizes, partition.segments.title
     for index in sorted(np.argsort(-sizes, kind="stable")[:MOST_SEGMENTS].tolist()):
         if sizes[index]:
-            name = partition.names[index]
-            own = Analysis(
-                replace(whole.choices, split=split, segment=name), whole.basis.within(partition, index)
-            )
-            title = _("{name}: {text}").format(name=partition.segments.title, text=shown_name(name))
-            groups.append(PaperGroup(title, own))
-    return groups
+            name, basis = partition.names[index], whole.basis.within(partition, index)
+            own = Analysis(replace(whole.choices, split=split, segment=name), basis)
+            groups.append(PaperGroup(_("{name}: {text}").format(name=column, text=shown_name(name)), own))
+    return PaperSplit(column, groups, int(np.count_nonzero(sizes)))
 
 
 def class_sizes(rows: Predictions) -> tuple[float, float]:

@@ -21,9 +21,10 @@ from evalgui.gui.widgets.name_boxes import name_box, typed_names
 from evalgui.gui.widgets.tab_bar import Tabs
 from evalgui.messages import N_, InputError, _
 from evalgui.progress import Progress
-from evalgui.report.paper import Drawing, saved_paper
+from evalgui.report.paper import saved_paper
 from evalgui.report.saving import saving
 from evalgui.views.paper_figures import nameable, styled, with_intervals
+from evalgui.views.plot import Figure, HeatFigure
 
 _PREVIEW = 440, 400
 _WRITERS = {
@@ -75,7 +76,7 @@ _OFFERS = {
 }
 
 
-def _save(figure: Drawing, choices: Choices | None, path: Path, progress: Progress) -> None:
+def _save(figure: Figure | HeatFigure, choices: Choices | None, path: Path, progress: Progress) -> None:
     content = _WRITERS[path.suffix.lower()](figure, saved_paper(figure))
     progress(1.0)
     with saving(path, choices) as file:
@@ -85,7 +86,7 @@ def _save(figure: Drawing, choices: Choices | None, path: Path, progress: Progre
 class FigureDialog(Dialog):
     """Leaving it in any way but Cancel keeps the style and the names, as one undo step."""
 
-    def __init__(self, parent: QWidget, view: ViewState, figure: Drawing) -> None:
+    def __init__(self, parent: QWidget, view: ViewState, figure: Figure | HeatFigure) -> None:
         super().__init__(parent, "figure_dialog", _("Save as a figure"), "reports#figures-and-tables")
         analysis = view.session.analysis
         self._view, self._figure, self._has_intervals = view, figure, False
@@ -170,10 +171,10 @@ class FigureDialog(Dialog):
         return replace(choices, figures=replace(style, names=names), model_names=model_names)
 
     @property
-    def _styled(self) -> Drawing:
+    def _styled(self) -> Figure | HeatFigure:
         return styled(self._figure, self._named())
 
-    def _show_intervals(self, figure: Drawing) -> None:
+    def _show_intervals(self, figure: Figure | HeatFigure) -> None:
         self._figure, self._has_intervals = figure, True
         self._show()
 

@@ -17,11 +17,11 @@ from evalgui.views.comparison.model_plots import model_curves, overlay_figure
 from evalgui.views.curve_plots import AREA_OF
 
 
-def sections(analysis: Analysis, progress: Progress) -> list[Section]:
+def sections(analysis: Analysis, progress: Progress, has_table: bool = True) -> list[Section]:
     tests = auc_tests(analysis, progress)
     parts: list[Part] = [
         paragraph([verdict.verdict(analysis, tests), verdict.doubt(analysis, tests)]),
-        model_tables.model_table(analysis),
+        *([model_tables.model_table(analysis)] if has_table else []),
         *(overlay_figure(analysis, kind, model_curves(analysis, kind)) for kind in AREA_OF),
     ]
     return [Section(_("Models compared"), parts, sheet=_("Models"))]

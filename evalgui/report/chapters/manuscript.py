@@ -1,7 +1,7 @@
 """The sections for a paper: the results in words, the flow of the counts, and the table."""
 
 from evalgui.analysis.analysis import Analysis
-from evalgui.messages import _, paragraph
+from evalgui.messages import _, field, paragraph
 from evalgui.progress import Progress
 from evalgui.report.parts import Part, Section, SmallPrint
 from evalgui.views.grid import doubt_legend
@@ -18,7 +18,7 @@ def _section(analysis: Analysis, title: str, parts: list[Part], tables: list[Par
         in_brief=tables,
         in_full=(lambda: tables) if tables else None,
         is_of_other_sets=True,
-        is_in_terminal=bool(analysis.choices.report.sections),
+        is_in_terminal=bool(analysis.choices.report.sections) or (field() == "medicine" and not tables),
     )
 
 

@@ -17,6 +17,7 @@ from evalgui.core.counts import CELLS
 from evalgui.messages import _, listed, paragraph, quoted
 from evalgui.predictions.conditions import conditions_text
 from evalgui.progress import Progress
+from evalgui.report.chapters.sets import CHOSEN_ON_ONE_SET
 from evalgui.report.parts import Section, SmallPrint
 from evalgui.tables.fingerprint import fingerprint_as_read
 from evalgui.tables.table import FileSource
@@ -28,16 +29,20 @@ Fact = tuple[str, Entry]
 _LONGEST_COMMAND = 1000  # letters; it names each score column
 
 
-def methods(analysis: Analysis, sections: Sequence[Section], is_paper: bool) -> list[str]:
+def methods(analysis: Analysis, sections: Sequence[Section], keys: set[str]) -> list[str]:
     """A paper's own paragraph comes first. Another has only what the further sections add to it."""
-    first = [*paper_methods(analysis)] if is_paper else []
+    is_paper = bool(keys & {"paper-text", "paper-table"})
+    said = paragraph(paper_methods(analysis)) if is_paper else ""
+    if is_paper and keys <= {"paper-text", "paper-table", "flow", "note", "methods"}:
+        return [said]
     sentences = [
         *general_methods(analysis, is_paper),
         *(text for one in sections for text in one.method_texts),
     ]
     if analysis.predictions.has_labels:  # intervals stand in many sections
         sentences += interval_methods(analysis)
-    said = paragraph(first)
+    if is_paper:  # its own words for this name the set
+        sentences = [text for text in sentences if text != _(CHOSEN_ON_ONE_SET)]
     further = paragraph(text for text in dict.fromkeys(sentences) if text not in said)
     return [*filter(None, [said, further])]
 

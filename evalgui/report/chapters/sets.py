@@ -6,7 +6,7 @@ from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.overview import Overview
 from evalgui.analysis.segments.judged_sets import JudgedSet, judged_sets, set_tests
 from evalgui.analysis.subsets.partition import shown_name
-from evalgui.messages import Message, _, quoted
+from evalgui.messages import N_, Message, _, quoted
 from evalgui.progress import Progress, in_stages, stage
 from evalgui.report.chapters.calibration import calibration_entry
 from evalgui.report.json_values import Json, row_counts, unlabelled_json
@@ -26,17 +26,19 @@ from evalgui.views.sets.set_findings import set_findings
 from evalgui.views.sets.set_table import SetColumn, in_short, side_by_side
 from evalgui.views.sets.sets_view import assessment_of, sets_view
 
+CHOSEN_ON_ONE_SET = N_("Thresholds were chosen on one set only, and applied unchanged to the other sets.")
 _SETS_ON_A_PAGE = 3
 _MAIN_FIGURES = 4  # of the field's, for a model that is not in view, or on a single page
 
 
-def sections(analysis: Analysis, progress: Progress) -> list[Section]:
+def sections(analysis: Analysis, progress: Progress, only: str | None = None) -> list[Section]:
     others = judged_sets(analysis, stage(progress, 0, 0.4))[1:]
     decided = [
         name for name in analysis.chosen.decided if any(name in one.analysis.targets for one in others)
     ]
     # None stands for all classes together.
     names = [None, *decided] if analysis.basis.classes and others else [*decided]
+    names = [only] if only in decided else names
     return [_section(analysis, name, part) for name, part in in_stages(names, stage(progress, 0.4, 1))]
 
 
@@ -58,7 +60,7 @@ def _section(analysis: Analysis, name: str | None, progress: Progress) -> Sectio
     return Section(
         title,
         [*words, *brief, *(view.figures if is_in_view else ())],
-        _("Thresholds were chosen on one set only, and applied unchanged to the other sets."),
+        _(CHOSEN_ON_ONE_SET),
         _("Sets"),
         in_brief=[*words, *tables],
         in_full=lambda: [*words, view.grid, *tests],

@@ -151,7 +151,7 @@ def _shades(matrix: Matrix) -> list[list[str]]:
 def _kind(column: Sequence[Entry]) -> str:
     if any(text_width(entry.text) > _WIDEST_COLUMN for entry in column):
         return "long"
-    return "number" if any(entry.value is not None for entry in column) else "short"
+    return "number" if any(entry.value is not None or entry.is_numeric for entry in column) else "short"
 
 
 def _least_width(header: str, column: Sequence[Entry]) -> int:

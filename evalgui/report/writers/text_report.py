@@ -20,9 +20,10 @@ def text_report(analysis: Analysis, include_rows: int = 0) -> str:
 def plain_text(report: Report) -> str:
     lines = [*_heading(report.title), *map(printable, (*report.lead, report.about, "", *report.doubts)), ""]
     for section in report.sections:
-        if any(isinstance(part, str | Grid) for part in section.parts):
+        parts = [part for part in section.parts if isinstance(part, str | Grid)] or section.in_brief or []
+        if parts:
             lines += _heading(section.title)
-        for part in section.parts:
+        for part in parts:
             if isinstance(part, Grid):
                 lines += ["", *_aligned(part), doubt_note(part.rows), ""]
             elif isinstance(part, str):

@@ -1,5 +1,6 @@
 """The counts on the way from the file to the 2×2 table, as STARD asks for them. They always add up."""
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from evalgui.analysis.analysis import Analysis
@@ -12,7 +13,8 @@ from evalgui.views.grid import Entry, Grid, count_entry
 from evalgui.views.plot import FlowFigure
 
 
-class Count(NamedTuple):
+@dataclass(frozen=True)
+class Count:
     name: str
     count: float
 
@@ -62,7 +64,9 @@ def _flow(group: PaperGroup, name: str) -> Flow:
         narrow(Count(group.name, rows.rows_used + rows.rows_left_out), _("In other sets"))
     reasons = tuple(Count(_("Excluded: {why}").format(why=one.why), len(one.rows)) for one in rows.left_out)
     lacking = _("Excluded: no usable {name}").format(name=quoted(analysis.title_of(name)))
-    narrow(Count(_("Analysed"), own.rows_used), lacking if own is not rows else _("Excluded"), reasons)
+    if not rows.has_own_rows:  # a tally knows only how many it lost
+        lacking = _("Excluded: {why}").format(why=_("missing or unusable data"))
+    narrow(Count(_("Analysed"), own.rows_used), lacking, reasons)
     counts, (positives, negatives) = observed_counts(analysis, name), class_sizes(own)
     title = _("Flow of the counts for {name}").format(name=analysis.title_of(name))
     if analysis.choices.has_sets:

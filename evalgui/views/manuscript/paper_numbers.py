@@ -1,13 +1,12 @@
 """Numbers as a journal prints them, with the places and the form of rates that the user chose."""
 
 import math
-from decimal import Decimal
 
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.estimate import Estimate
 from evalgui.analysis.number_text import DOUBT, UNDEFINED, are_percentages, decimal_text, percent_text
 from evalgui.analysis.quantities import QUANTITIES
-from evalgui.messages import _
+from evalgui.messages import _, field
 
 _SMALLEST_P = 0.001
 
@@ -15,40 +14,46 @@ _SMALLEST_P = 0.001
 class PaperNumbers:
     def __init__(self, choices: Choices) -> None:
         self._places, rates = choices.report.table_places, choices.report.table_rates
-        self._are_percentages = are_percentages() if rates is None else rates == "percent"
+        usual = are_percentages() or field() == "medicine"
+        self.are_percentages = usual if rates is None else rates == "percent"
         self._risk = round(1 - choices.uncertainty.confidence, 12)
         self.level = percent_text(choices.uncertainty.confidence)
 
     def unit(self, key: str) -> str:
-        return "%" if self._are_percentages and QUANTITIES[key].kind == "share" else ""
+        return "%" if self.are_percentages and QUANTITIES[key].kind == "share" else ""
 
-    def number(self, key: str, value: float) -> str:
-        """Write a value without its unit. A ratio has one place fewer than an area."""
-        if math.isinf(value):
-            return "∞"
-        text = decimal_text(value, self._places - (QUANTITIES[key].kind == "ratio"))
-        if self.unit(key) and text != UNDEFINED:
-            text = f"{Decimal(text).scaleb(2):f}"
-        return text.replace("-", "−")
+    def texts(self, estimate: Estimate) -> list[str]:
+        """Write the value and any limits without their unit, and all with the same places.
+
+        A ratio has one place fewer than an area. Places are added where rounding would make 0 or 1.
+        """
+        values = [estimate.value, *(estimate.limits or ())]
+        least = self._places - (QUANTITIES[estimate.key].kind == "ratio")
+        needed = (decimal_text(one, least).partition(".")[2] for one in values if math.isfinite(one))
+        places = max([least, *(len(digits) for digits in needed if digits.isdecimal())])
+        scale = 100 if self.unit(estimate.key) else 1
+        places -= 2 * (scale == 100)
+        texts = (UNDEFINED if math.isnan(one) else f"{scale * one:z.{places}f}" for one in values)
+        return [text.replace("inf", "∞").replace("-", "−") for text in texts]
 
     def limits(self, estimate: Estimate, unit: str = "") -> str:
-        low, high = (self.number(estimate.key, limit) + unit for limit in estimate.limits or ())
+        _value, low, high = self.texts(estimate)
         text = _("{low} to {high}") if low.startswith("−") else _("{low}–{high}")
-        return text.format(low=low, high=high) + DOUBT * bool(estimate.doubt)
+        return text.format(low=low + unit, high=high + unit) + DOUBT * bool(estimate.doubt)
 
     def in_cell(self, estimate: Estimate) -> str:
-        value = self.number(estimate.key, estimate.value)
+        value = self.texts(estimate)[0]
         return f"{value} ({self.limits(estimate)})" if estimate.limits else value
 
-    def in_sentence(self, estimate: Estimate) -> str:
+    def in_sentence(self, estimate: Estimate, test: str = "") -> str:
         if math.isnan(estimate.value):
             return _("undefined")
         unit = self.unit(estimate.key)
-        value = self.number(estimate.key, estimate.value) + unit
+        value = self.texts(estimate)[0] + unit
         if not estimate.limits:
             return value
-        text = _("{value} ({level} CI {limits})")
-        return text.format(value=value, level=self.level, limits=self.limits(estimate, unit))
+        text = _("{value} ({level} CI {limits}; {p})") if test else _("{value} ({level} CI {limits})")
+        return text.format(value=value, level=self.level, limits=self.limits(estimate, unit), p=test)
 
     def p(self, p: float) -> str:
         """It has three places, or more where those would hide on which side of the limit it lies."""

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.comparison import paper_groups
+from evalgui.analysis.comparison.fitted import is_nested
 from evalgui.analysis.comparison.pairs import first_target, rescaled_to, were_tuned
-from evalgui.analysis.comparison.paper_groups import MOST_SEGMENTS, PaperGroup, reference_of
-from evalgui.analysis.estimate import Estimate
+from evalgui.analysis.comparison.paper_groups import PaperGroup, reference_of
+from evalgui.analysis.estimate import Estimate, validated_estimates
 from evalgui.analysis.number_text import DOUBT, UNDEFINED, percent_text
 from evalgui.analysis.quantities import paper_name_of, short_name_of
 from evalgui.analysis.report_choices import TABLE_COLUMNS
@@ -24,7 +25,7 @@ from evalgui.views.prevalence_caution import assumed_prevalence, caution_on_pape
 from evalgui.views.uncertainty import methods
 from evalgui.views.uncertainty.on_curve import claim_note
 
-_FITTED = "†"
+_FITTED, _NESTED = "†", "‡"
 _Cells = list[tuple[str, Entry]]  # each under its header
 
 
@@ -39,12 +40,11 @@ def paper_table(analysis: Analysis, progress: Progress = unwatched) -> tuple[Gri
     """Return the table, and the notes that go under it."""
     sets = paper_groups.set_groups(analysis, stage(progress, 0, 0.1))
     groups, notes = [*sets], []
-    for split, partition in paper_groups.partitions(analysis, stage(progress, 0.1, 0.2)):
-        groups += paper_groups.segment_groups(analysis, split, partition)
-        if len(partition.names) > MOST_SEGMENTS:
+    for split in paper_groups.segment_groups(analysis, stage(progress, 0.1, 0.2)):
+        groups += split.groups
+        if split.total > len(split.groups):
             text = _("Of the {total:,} segments by {name}, the {shown} largest are given.")
-            name = quoted(partition.segments.title)
-            notes.append(text.format(total=len(partition.names), name=name, shown=MOST_SEGMENTS))
+            notes.append(text.format(total=split.total, name=quoted(split.title), shown=len(split.groups)))
     if len(groups) > len(sets) and analysis.choices.has_sets:
         notes.append(_("The segments are of {name}.").format(name=quoted(shown_name(analysis.sets.in_view))))
     grid = _grid(analysis, groups, stage(progress, 0.2, 1))
@@ -64,7 +64,7 @@ def _grid(analysis: Analysis, groups: list[PaperGroup], progress: Progress) -> G
             if not index and len(groups) > 1 and not is_by_group:
                 rows.append([Entry(group.name, is_heading=True), *[Entry("")] * len(cells)])
             name = group.name if is_by_group else analysis.title_of(figures.name)
-            rows.append([Entry(name), *(entry for _header, entry in cells)])
+            rows.append([Entry(name), *(entry._replace(is_numeric=True) for _header, entry in cells)])
     return Grid(headers, rows)
 
 
@@ -72,7 +72,8 @@ def _cells(analysis: Analysis, own: Analysis, figures: MarkerFigures) -> Iterato
     numbers, names = PaperNumbers(analysis.choices), column_names()
 
     def with_interval(name: str, unit: str = "") -> str:
-        return _("{name} ({level} CI)").format(name=f"{name}, {unit}" if unit else name, level=numbers.level)
+        text = _("{name} ({level} CI)").format(name=f"{name}, {unit}" if unit else name, level=numbers.level)
+        return text.replace("% CI", "%\N{NO-BREAK SPACE}CI")
 
     def entry(estimate: Estimate) -> Entry:
         return Entry(numbers.in_cell(estimate), None, estimate.note, estimate.doubt is not None)
@@ -86,11 +87,12 @@ def _cells(analysis: Analysis, own: Analysis, figures: MarkerFigures) -> Iterato
     lacking = (
         Entry("") if figures.cutoff else out_of_reach_entry(own.chosen, figures.name)._replace(value=None)
     )
+    untested = _("Not tested, since it was fitted on these rows.") if figures.validated else chance.reason
     rates = {key: entry(estimate) for key, estimate in figures.rates.items()}
     cells: dict[str, _Cells] = {
         "n": [*zip((_("Positives"), _("Negatives")), map(count_entry, figures.sizes), strict=True)],
         "roc_auc": [(with_interval(names["roc_auc"]), auc)],
-        "p": [("P", p_entry(chance.p, chance.reason, chance.caveat))],
+        "p": [("P", p_entry(chance.p, untested, chance.caveat))],
         "threshold": [(names["threshold"], Entry(figures.cutoff) if figures.cutoff else lacking)],
         **{key: [(with_interval(names[key], numbers.unit(key)), rates.get(key, lacking))] for key in RATES},
         "youden": [(names["youden"], rates.get("youden", lacking))],
@@ -103,6 +105,7 @@ def _cells(analysis: Analysis, own: Analysis, figures: MarkerFigures) -> Iterato
         if figures.versus:
             estimate, test = figures.versus
             difference, p = entry(estimate), p_entry(test.p_holm, test.reason, test.doubt)
+            p = p._replace(text=p.text + _NESTED * is_nested(test))
         yield with_interval("Δ" + short_name_of("roc_auc")), difference
         yield "P (ΔAUC)", p
 
@@ -122,10 +125,14 @@ def _notes(analysis: Analysis, sets: list[PaperGroup], grid: Grid) -> Iterator[s
     if reference := reference_of(analysis):
         yield _("ΔAUC is the AUC minus that of {name}.").format(name=analysis.title_of(reference))
         yield from methods.reference_sentences(analysis)
+        if any(row[-1].text.endswith(_NESTED) for row in grid.rows):
+            yield _("{mark} It tests whether the other markers add to the fit, not ΔAUC.").format(
+                mark=_NESTED
+            )
     for target in chosen.targets.values() if "roc_auc" in columns else ():
-        if validation := target.subject.validation:
+        for validated in validated_estimates(target):
             text = _("{mark} Fitted on these rows; the cross-validated AUC is {auc}.")
-            yield text.format(mark=_FITTED, auc=numbers.number("roc_auc", validation.roc_auc))
+            yield text.format(mark=_FITTED, auc=numbers.in_cell(validated))
     if "counts" in columns:
         yield _("TP, true positives; FP, false positives; FN, false negatives; TN, true negatives.")
         if first_target(analysis).subject.design.is_weighted:

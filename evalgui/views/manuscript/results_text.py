@@ -8,6 +8,7 @@ from evalgui.analysis.comparison.fitted import is_nested
 from evalgui.analysis.comparison.paper_groups import PaperGroup, class_sizes, reference_of, set_groups
 from evalgui.analysis.number_text import DOUBT, count_text
 from evalgui.messages import _, paragraph, quoted, using_field
+from evalgui.predictions.equation import COMBINED
 from evalgui.predictions.left_out import reasons_message
 from evalgui.predictions.predictions import Predictions
 from evalgui.progress import Progress, in_stages, unwatched
@@ -62,15 +63,12 @@ def _losses(rows: Predictions) -> Iterator[str]:
 def _ranking(group: PaperGroup, figures: MarkerFigures, numbers: PaperNumbers) -> Iterator[str]:
     analysis, chance = group.analysis, figures.chance
     name, auc = analysis.title_of(figures.name), numbers.in_sentence(figures.auc)
+    if name == COMBINED and analysis.predictions.is_combined(figures.name):
+        name = _("the combined model")
     if analysis.predictions.has_own_rows:
         name = _("{name} (n = {count})").format(name=name, count=count_text(sum(figures.sizes)))
     if figures.auc.limits and not math.isnan(chance.p) and "p" in analysis.choices.report.columns:
-        auc = _("{value} ({level} CI {limits}; {p})").format(
-            value=numbers.number("roc_auc", figures.auc.value),
-            level=numbers.level,
-            limits=numbers.limits(figures.auc),
-            p=numbers.p_clause(chance.p, bool(chance.caveat)),
-        )
+        auc = numbers.in_sentence(figures.auc, numbers.p_clause(chance.p, bool(chance.caveat)))
     is_first = analysis.choices.has_sets and figures.name == next(iter(analysis.targets))
     text = _("In {set}, the AUC of {name} was {auc}.") if is_first else _("The AUC of {name} was {auc}.")
     yield text.format(set=quoted(group.name), name=name, auc=auc)

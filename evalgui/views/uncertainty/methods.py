@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from evalgui import __version__
 from evalgui.analysis.analysis import Analysis
-from evalgui.analysis.comparison.pairs import first_target
-from evalgui.analysis.comparison.paper_groups import partitions, reference_of
+from evalgui.analysis.comparison.pairs import first_target, rescaled_to
+from evalgui.analysis.comparison.paper_groups import reference_of, segment_groups, set_groups
 from evalgui.analysis.number_text import percent_text
 from evalgui.analysis.outcome import OperatingPoint
 from evalgui.analysis.subsets.partition import shown_name
@@ -46,24 +46,22 @@ def paper_methods(analysis: Analysis) -> Iterator[str]:
         markers = _(", ").join(map(analysis.title_of, choices.combining.markers))
         yield _("The combined model used {names}.").format(names=markers)
         yield method_text(analysis)
-    yield _(
-        "Discrimination was measured by the area under the receiver operating characteristic curve (AUC)."
-    )
+    yield _("Discrimination was measured by the area under the ROC curve (AUC).")
     yield from threshold_sentences(analysis)
     if any(tuned_by(chosen, name) for name in chosen.targets) and not choices.has_sets:
-        yield _(
-            "Thresholds were chosen and evaluated on the same rows, so their performance may be overstated."
-        )
-    if splits := [partition.segments.title for _split, partition in partitions(analysis)]:
-        text = _(
-            "Segments by {names} were evaluated at the same thresholds, with no adjustment for their number."
-        )
+        yield _("Thresholds were chosen and evaluated in the same rows, which may overstate performance.")
+    if splits := [split.title for split in segment_groups(analysis)]:
+        text = _("Segments by {names} used the same thresholds, with no adjustment for their number.")
         yield text.format(names=_(", ").join(splits))
     yield _level(analysis)
-    yield _auc_method()
+    groups = [*set_groups(analysis), *(one for split in segment_groups(analysis) for one in split.groups)]
+    areas = {target.areas.roc_auc for one in groups for target in one.analysis.targets.values()}
+    yield from _auc_methods("p" in columns, bool(areas & {0, 1}))
     yield rate_method_text(analysis)
     if {"lr_positive", "lr_negative"} & set(columns):
         yield _("Likelihood ratios have intervals by the log method (Simel et al. 1991).")
+    if (prevalence := rescaled_to(analysis.whole)) and {"precision", "npv"} & set(columns):
+        yield _("PPV and NPV are for a prevalence of {share}.").format(share=percent_text(prevalence))
     yield from _design_methods(analysis)
     if choices.uncertainty.bootstrap and any(curve_goal(chosen, name) for name in chosen.targets):
         yield _(
@@ -83,14 +81,14 @@ def _rows_in_paper(analysis: Analysis) -> Iterator[str]:
     yield _("The truth was {name}: {positive} defined the positives, and {negative} the negatives.").format(
         name=_(", ").join(map(quoted, rows.roles.labels)) or _("the source of each score"),
         positive=quoted(rows.classes[1]),
-        negative=quoted(rows.classes[0]),
+        negative=_(", ").join(map(quoted, rows.negative_classes or rows.classes[:1])),
     )
     if rows.filtered.conditions:
         yield _("The inclusion criteria were {filter}.").format(
             filter=conditions_text(rows.filtered.conditions)
         )
     if rows.rows_left_out:
-        reasons = _(", ").join(str(one.why) for one in rows.left_out) or _("missing or unusable data")
+        reasons = _(", or ").join(str(one.why) for one in rows.left_out) or _("missing or unusable data")
         yield _("Rows were excluded if they had {why}; nothing was imputed.").format(why=reasons)
     yield str(rows_differ(analysis.whole) or "")
 
@@ -100,20 +98,23 @@ def threshold_sentences(analysis: Analysis) -> Iterator[str]:
     chosen = analysis.chosen
     ways: dict[str, list[str]] = {}
     for name in chosen.targets:
-        ways.setdefault(_way(chosen.nearest_outcome(name).main), []).append(analysis.title_of(name))
+        ways.setdefault(_way(chosen, name), []).append(analysis.title_of(name))
     for way, names in ways.items():
         text = _("The threshold for {names} was {way}.") if len(ways) > 1 else _("Thresholds were {way}.")
         yield text.format(names=_(", ").join(names), way=way)
     if analysis.choices.has_sets and any(tuned_by(chosen, name) for name in chosen.targets):
-        text = _("They were chosen on {name} only, and applied unchanged to the other sets.")
+        text = _("Thresholds were determined in {name} only, and applied unchanged to the other sets.")
         yield text.format(name=quoted(shown_name(analysis.sets.chosen)))
     lower = [analysis.title_of(name) for name, one in chosen.targets.items() if one.subject.lower_is_positive]
     if lower:
         yield _("For {names}, lower scores indicated a positive result.").format(names=_(", ").join(lower))
 
 
-def _way(point: OperatingPoint) -> str:
+def _way(analysis: Analysis, name: str) -> str:
     """A threshold that was set by hand is not called prespecified, which only its author can know."""
+    point, earlier = analysis.nearest_outcome(name).main, analysis.choices.rule_chosen_on
+    if earlier and point.origin == "hand":
+        return _("taken from the analysis of {name}").format(name=quoted(earlier))
     goal = DEFAULT_GOAL if point.origin == "youden" else point.rule.goal
     if point.origin == "half":
         return _("fixed at 0.5")
@@ -146,6 +147,7 @@ def general_methods(analysis: Analysis, is_paper: bool = False) -> Iterator[str]
     if is_paper:
         yield _("A row is flagged when its score reaches the threshold, so tied scores move together.")
         yield _(_AREAS)
+        yield from _rescaling(analysis)
         return
     yield _("The predictions were evaluated with evalgui {version}.").format(version=__version__)
     if filtered := wording.filter_sentence(analysis.file_in_view.predictions):
@@ -178,6 +180,7 @@ def general_methods(analysis: Analysis, is_paper: bool = False) -> Iterator[str]
             "undefined values are left out of both."
         )
     yield from _weighting(analysis)
+    yield from _rescaling(analysis)
 
 
 def _weighting(analysis: Analysis) -> Iterator[str]:
@@ -194,6 +197,10 @@ def _weighting(analysis: Analysis) -> Iterator[str]:
         )
     if choices.is_prevalence_confirmed and not choices.prevalence:
         yield _("The share of positives in the data was confirmed as the real prevalence.")
+
+
+def _rescaling(analysis: Analysis) -> Iterator[str]:
+    choices = analysis.choices
     if choices.prevalence and any(target.is_rescaled for target in analysis.whole.targets.values()):
         yield _("Counts at a threshold are rescaled to {share} positives, keeping their total.").format(
             share=percent_text(choices.prevalence)
@@ -227,7 +234,7 @@ def _intervals(analysis: Analysis) -> Iterator[str]:
         " Balanced accuracy and Youden's J combine the limits of their rates (MOVER; Zou and Donner 2008)."
     )
     if analysis.predictions.scores:
-        yield _auc_method()
+        yield from _auc_methods()
     yield from _design_methods(analysis)
     if settings.partial:
         yield _("The partial AUC is given raw and standardised as by McClish (1989).")
@@ -252,14 +259,16 @@ def _level(analysis: Analysis) -> str:
     )
 
 
-def _auc_method() -> str:
-    return _(
-        "The ROC AUC's standard error and its two-sided test against 0.5 are those of DeLong et al."
-        " (1988). So is its interval where the size of the smaller class times the share of wrongly"
-        " ranked pairs is at least {enough}; otherwise it takes the outer limits of DeLong's interval on"
-        " the logit scale and of Newcombe's score interval (2006). An AUC of exactly 0 or 1 has an exact"
-        " binomial bound."
+def _auc_methods(has_test: bool = True, has_extreme: bool = True) -> Iterator[str]:
+    yield _(
+        "The interval of an AUC is that of DeLong et al. (1988) where the size of the smaller class times the"
+        " share of wrongly ranked pairs is at least {enough}; otherwise it takes the outer limits of DeLong's"
+        " interval on the logit scale and of Newcombe's interval (2006)."
     ).format(enough=ENOUGH_MISRANKED)
+    if has_extreme:
+        yield _("An AUC of exactly 0 or 1 has an exact binomial bound.")
+    if has_test:
+        yield _("Each AUC was tested against 0.5 with DeLong's standard error.")
 
 
 def _design_methods(analysis: Analysis) -> Iterator[str]:

@@ -146,7 +146,9 @@ class ModelPages(Panel):
     def _arrange(self, analysis: Analysis) -> None:
         """Show the page, without the numbers that are still to come."""
         page, are_several = self._page, len(analysis.targets) > 1
-        self._heading.setVisible(are_several or page == "paper")
+        for name, switch in zip(_PAGES, self._switches.buttons(), strict=True):
+            switch.setVisible(are_several or name == "paper")
+        self._editor.setVisible(are_several or page == "paper")
         self._updating.clear()
         self.setFocusProxy((are_several and self._switches.checkedButton()) or self._message)
         self._verdict.setVisible(are_several and page != "paper")
@@ -165,7 +167,7 @@ class ModelPages(Panel):
                 _("Is another model better? Add its scores, to compare the two on the same rows.")
                 if ways
                 else _("This tally holds one model. To compare several, tally their scores together."),
-                {**ways, _("Table and text for a paper"): partial(self._turn_to, "paper")},
+                ways,
             )
         elif page in self._grids:
             self._grids[page].show_grid(Grid([], []))
@@ -204,7 +206,6 @@ class ModelPages(Panel):
 
     def _turn_to(self, page: Page) -> None:
         self._page = page
-        self._switches.buttons()[[*_PAGES].index(page)].setChecked(True)
         self.refresh()
 
     def _reverse_models(self) -> None:

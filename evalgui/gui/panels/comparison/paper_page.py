@@ -1,5 +1,6 @@
 """The page for a paper: its table, its methods and results in words, and the flow of its counts."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
@@ -27,6 +28,7 @@ from evalgui.report.paper import saved_paper
 from evalgui.views.computation import Computation
 from evalgui.views.grid import Entry, Grid
 from evalgui.views.manuscript.flow import Flow, flows
+from evalgui.views.manuscript.paper_numbers import PaperNumbers
 from evalgui.views.manuscript.paper_table import column_names, paper_table
 from evalgui.views.manuscript.results_text import results_paragraphs
 from evalgui.views.uncertainty.methods import paper_methods
@@ -41,7 +43,7 @@ class _Manuscript(NamedTuple):
 
     @property
     def counts(self) -> Grid:
-        rows: list[Any] = []
+        rows: list[Sequence[Entry]] = []
         for flow in self.flows:
             rows += [[Entry(flow.title, is_heading=True), Entry("")], *flow.grid().rows]
         return Grid([_("Flow of the counts"), "n"], rows)
@@ -65,7 +67,8 @@ class PaperPage(Panel):
         super().__init__(view, is_card=False)
         self._table = GridView(_("Models with intervals"), objectName="models_paper")
         self._table.setFont(font(0.88))
-        self._text = QPlainTextEdit(readOnly=True, objectName="paper_text")
+        self._text = QPlainTextEdit(readOnly=True)
+        self._text.setObjectName("paper_text")
         self._text.setAccessibleName(_("Methods and results"))
         self._text.setTabChangesFocus(True)
         self._counts = GridView(_("Flow of the counts"), objectName="paper_flow")
@@ -134,7 +137,7 @@ class PaperPage(Panel):
             add_tick(
                 places, str(count), count == chosen.table_places, partial(self._change, table_places=count)
             )
-        is_percent = are_percentages() if chosen.table_rates is None else chosen.table_rates == "percent"
+        is_percent = PaperNumbers(analysis.choices).are_percentages
         switch = partial(self._change, table_rates="decimal" if is_percent else "percent")
         add_tick(menu, _("Rates as percentages"), is_percent, switch)
         references = menu.addMenu(_("Compare each with"))
