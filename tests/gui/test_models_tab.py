@@ -175,7 +175,7 @@ def test_a_tally_shows_curves_and_says_why_it_has_no_tests(user, write, tmp_path
     user.tab("Models")
     assert drawn(user) == ["old", "new"] and "row by row" in user.text("models_verdict")
     page(user, "paper")
-    assert table(user, "paper")[1][3].startswith("0.958 (")
+    assert table(user, "paper")[1][3].startswith("0.9583 (")
     page(user, "disagreements")
     assert not user.shown(name="models_disagreements")
     edit(user, "Remove", "old")
