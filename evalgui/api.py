@@ -112,6 +112,14 @@ class Result:
         return _or_none(self._target().areas.average_precision)
 
     @property
+    def ks(self) -> float | None:
+        return _or_none(self._target().areas.ks)
+
+    @property
+    def gini(self) -> float | None:
+        return _or_none(self._target().areas.gini)
+
+    @property
     def threshold(self) -> float | None:
         """The given, chosen or default threshold; None where no threshold meets the goal."""
         point = self._analysis.nearest_outcome(self._target().name).main

@@ -107,6 +107,8 @@ def metrics(c, beta=2, volume=1000):
         "diagnostic_odds_ratio": _over(tp * tn, fp * fn),
         "corner_distance": math.hypot(1 - recall, 1 - specificity),
         "flagged": tp + fp,
+        "approval_rate": (fn + tn) / total,
+        "false_omission_rate": _over(fn, fn + tn),
         "flagged_share": (tp + fp) / total,
         "flagged_per_day": volume * (tp + fp) / total,
         "cost": c["cost"],

@@ -177,6 +177,10 @@ class Analysis:
                 "A threshold needs scores, and there are only predicted classes.",
                 option="--score",
             )
+        if not self.predictions.scores and self.choices.bands:
+            raise InputError(
+                "no_scores", "Bands need scores, and there are only predicted classes.", option="--score"
+            )
         own = map(self.choices.decision_for, self.targets)
         rules = (rule for decision in own for rule in (decision.rule, decision.review) if rule)
         if not self.chosen.predictions.has_labels and any(rule.needs_labels for rule in rules):

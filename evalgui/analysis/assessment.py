@@ -1,9 +1,9 @@
 """Whether a target's probabilities can be believed, under the chosen weights and prevalence."""
 
 import math
-from typing import Literal
 
 from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.banding import Binning
 from evalgui.analysis.held_out_target import held_out_target
 from evalgui.analysis.lazy import Memo
 from evalgui.analysis.number_text import count_text, percent_text, threshold_text
@@ -22,7 +22,6 @@ from evalgui.core.uncertainty.interval import Interval
 from evalgui.messages import N_, Message, quoted
 from evalgui.progress import Progress, stage, unwatched
 
-Binning = Literal["width", "count"]
 BINNINGS: dict[Binning, str] = {"width": N_("Equal widths"), "count": N_("Equal counts")}
 _TOPS = {"width": reliability.equal_widths, "count": reliability.equal_counts}
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from evalgui.analysis.approval import Approval
+from evalgui.analysis.banding import Banding
 from evalgui.analysis.class_names import ClassName
 from evalgui.analysis.combining_choice import Combining
 from evalgui.analysis.figure_style import PLAIN, FigureStyle
@@ -99,6 +100,7 @@ class Choices:
     segment: str | None = None  # the segment of `split` that the whole workbench is focused on
     second_file: FileSource | None = None  # a second file on which the threshold is tried, frozen
     decide_unlabelled: bool = False  # the exported data has decisions for rows with no label too
+    bands: Banding = field(default_factory=Banding)
     note: str = ""
     report: ReportChoices = field(default_factory=ReportChoices)
     class_names: tuple[ClassName, ...] = ()

@@ -8,7 +8,7 @@ from evalgui.analysis.number_text import DOUBT, PENDING, UNDEFINED, area_text, e
 from evalgui.analysis.quantities import name_of
 from evalgui.analysis.target import Target
 from evalgui.core.counts import Counts
-from evalgui.core.metrics import Metric, Parameters
+from evalgui.core.metrics import WITHOUT_INTERVAL, Metric, Parameters
 from evalgui.core.uncertainty.interval import NEEDS_BOOTSTRAP, NO_METHOD, NOT_YET, OF_THIS_FILE, Interval
 from evalgui.messages import Message, _
 
@@ -24,7 +24,7 @@ class Estimate(NamedTuple):
 
     def with_interval_from(self, intervals: Mapping[str, Interval], is_complete: bool = True) -> "Estimate":
         """Add this quantity's interval. If `intervals` lacks it and is not complete, it is still to come."""
-        if self.key == "flagged":
+        if self.key in WITHOUT_INTERVAL:
             return self._replace(interval=OF_THIS_FILE)
         return self._replace(interval=intervals.get(self.key, NO_METHOD if is_complete else NOT_YET))
 

@@ -130,6 +130,9 @@ def _obstacle(
     for requirement in wanted:
         if requirement.metric == "flagged_per_day" and not parameters.volume:
             return Message("needs_volume", "The goal needs the number of cases a day.")
+        if requirement.metric == "approval_rate" and subject.unlabelled_beside:
+            template = N_("A guarantee rests on labelled rows alone; require the share flagged instead.")
+            return Message("no_guarantee_for_metric", template)
         if not can_certify(requirement, prevalence):
             template = (
                 N_("There is no valid way to guarantee {requirement} under a changed prevalence.")

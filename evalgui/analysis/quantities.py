@@ -26,7 +26,17 @@ _AREAS = (
         short_name=N_("AP"),
     ),
 )
+# These are attributes of `Areas` too, which only the tables of sets and segments have room for.
+_SEPARATION = (
+    _index(
+        "ks",
+        N_("KS"),
+        N_("Kolmogorov–Smirnov: the largest gap between the flagged shares of the two classes."),
+    ),
+    _index("gini", N_("Gini"), N_("2 × AUC − 1: 1 is perfect, and 0 is no better than guessing.")),
+)
 _OTHERS = (
+    *_SEPARATION,
     _index(
         "cross_validated_roc_auc",
         N_("Cross-validated AUC"),
@@ -137,6 +147,13 @@ _OTHERS = (
         N_("Lift is the share of the positives caught, divided by the share of the cases flagged."),
         kind="ratio",
     ),
+    Quantity(
+        "likelihood_ratio",
+        N_("Likelihood ratio"),
+        N_("A band's likelihood ratio is its share of the positives divided by its share of the negatives."),
+        kind="ratio",
+        short_name=N_("LR"),
+    ),
     Quantity("band_share", N_("Share"), N_("The share of all rows that are in this band.")),
     _money("cost_per_case", N_("Cost per case"), N_("The mean cost of a case.")),
     _money("cost_per_day", N_("Cost a day"), N_("The cost of one day's cases.")),
@@ -158,6 +175,7 @@ _OTHERS = (
 
 QUANTITIES: dict[str, Quantity] = {one.key: one for one in (*METRICS.values(), *_AREAS, *_OTHERS)}
 AREAS = tuple(area.key for area in _AREAS)
+SEPARATION = tuple(one.key for one in _SEPARATION)
 
 
 def name_of(key: str, **blanks: str) -> str:

@@ -21,6 +21,7 @@ _QUICK = (
     "decide_unlabelled",
     "min_confidence",
     "second_file",
+    "bands",
     "note",
     "report",
     "is_prevalence_confirmed",

@@ -98,6 +98,14 @@ class Subject:
             self._unlabelled[rows] = replace(ranking, terms=self.terms)
         return self._unlabelled[rows]
 
+    @property
+    def unlabelled_beside(self) -> Ranking | None:
+        """The rows with no label beside labelled ones, unless those are weighted to stand for them."""
+        rows = self.predictions
+        if rows.unlabelled is None or not rows.has_labels or rows.correction is not None:
+            return None
+        return self.ranking_of_unlabelled(rows.unlabelled)
+
     @lazy
     def ranking(self) -> Ranking:
         """Where no row has a label, this ranks the unlabelled ones, so that a threshold can still move."""

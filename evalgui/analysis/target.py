@@ -68,6 +68,8 @@ class Target:
         ranking = self.subject.ranking
         if self.amounts is not None and ranking.has_labels:
             ranking = ranking.with_amounts(self.amounts)
+        if beside := self.subject.unlabelled_beside:
+            ranking = replace(ranking, beside=beside)
         return ranking.with_costs(self.costs) if self.costs and ranking.has_labels else ranking
 
     @property

@@ -1,4 +1,4 @@
-"""ROC AUC and average precision, computed exactly from all rows."""
+"""ROC AUC, average precision, KS and Gini, computed exactly from all rows."""
 
 import math
 from dataclasses import dataclass
@@ -17,6 +17,12 @@ class Areas:
 
     roc_auc: float = math.nan
     average_precision: float = math.nan
+    ks: float = math.nan  # the largest gap between recall and the false positive rate, either way round
+    ks_threshold: float = math.nan  # the strictest that gives this gap; NaN if there is no gap
+
+    @property
+    def gini(self) -> float:
+        return 2 * self.roc_auc - 1
 
 
 @dataclass(frozen=True)
@@ -53,19 +59,40 @@ def precision_at(ranking: Ranking, placed: Placements) -> Floats:
     return np.nan_to_num(ratio(placed.tp, flagged)) if ranking.positives.is_weighted else placed.tp / flagged
 
 
+def _widest_gap(ranking: Ranking, start: int, placed: Placements) -> tuple[float, float]:
+    """Find the widest gap at these positives, times both totals so that whole counts compare exactly.
+
+    Recall leads most at a positive's score, and lags most just above one. The gap comes with its level.
+    """
+    positives, negatives = ranking.classes
+    ahead = placed.tp * negatives.total - placed.fp * positives.total
+    index = len(ahead) - 1 - int(ahead[::-1].argmax())
+    found = float(ahead[index]), float(positives.scores[start + index])
+    stop = start + len(ahead)
+    if placed.fp_above[0] * positives.total - positives.above(stop) * negatives.total < found[0]:
+        return found
+    # Of tied positives only the last has the true gap, and the others have less.
+    behind = placed.fp_above * positives.total - positives.above(np.arange(start, stop) + 1) * negatives.total
+    index = len(behind) - 1 - int(behind[::-1].argmax())
+    level = ranking.first_level_from(ranking.cut_above(positives.scores[start + index]))
+    return max(found, (float(behind[index]), level))
+
+
 def areas(ranking: Ranking) -> Areas:
     """AUC is the Mann–Whitney probability, ties counting half; AP is the step sum of precision."""
     positives, negatives = ranking.classes
 
-    def sums(start: int) -> list[float]:
+    def sums(start: int) -> tuple[list[float], tuple[float, float]]:
         placed = placements(ranking, start, start + _BLOCK)
         outranked = (placed.fp + placed.fp_above) / 2
         terms = (negatives.total - outranked, outranked, precision_at(ranking, placed), 1.0)
-        return [float((placed.weight * term).sum()) for term in terms]
+        return [float((placed.weight * term).sum()) for term in terms], _widest_gap(ranking, start, placed)
 
     if not positives.total:
         return Areas()
-    blocks = in_parallel(sums, range(0, positives.size, _BLOCK), positives.size)
+    blocks, gaps = zip(*in_parallel(sums, range(0, positives.size, _BLOCK), positives.size), strict=True)
     won, lost, precision, weight = (math.fsum(column) for column in zip(*blocks, strict=True))
+    gap, level = max(gaps)
+    ks = ratio(max(gap, 0.0), positives.total * negatives.total)
     # Dividing by these sums, not by the totals, keeps a perfect ranking at exactly 1 under weights.
-    return Areas(ratio(won, won + lost), precision / weight)
+    return Areas(ratio(won, won + lost), precision / weight, ks, ranking.turn(level) if ks > 0 else math.nan)

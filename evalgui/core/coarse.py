@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from evalgui.core.arrays import Floats
+from evalgui.core.arrays import Booleans, Floats
+from evalgui.core.counts import Counts
 from evalgui.core.ranking import Ranking
 
 
@@ -109,5 +110,13 @@ def area_bounds(ranking: Ranking) -> dict[str, tuple[float, float]]:
     if ranking.has_both_classes:
         negatives, halfway = ranking.negatives.total * ranking.scale[1], (fp + fp_above) / 2
         least, most = (mean(1 - np.where(is_tie, halfway, lost) / negatives) for lost in (fp, fp_above))
-        bounds = {"roc_auc": (least, most), **bounds}
+        bounds = {"roc_auc": (least, most), **bounds, "gini": (2 * least - 1, 2 * most - 1)}
+        bounds["ks"] = _ks_bounds(above, with_group, groups.lows == groups.highs)
     return bounds
+
+
+def _ks_bounds(above: Counts, with_group: Counts, is_tie: Booleans) -> tuple[float, float]:
+    """The gap is known at each group's edge. Inside a group, either class may come first."""
+    known = abs(with_group.rate("tp") - with_group.rate("fp"))
+    inside = np.maximum(with_group.rate("tp") - above.rate("fp"), with_group.rate("fp") - above.rate("tp"))
+    return float(known.max()), float(np.where(is_tie, known, inside).max())

@@ -1,7 +1,7 @@
 """The four cells of a confusion matrix."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from evalgui.core.arrays import Floats, Numbers, ratio
@@ -24,6 +24,9 @@ class Counts:
     tn: Numbers
     cost: Numbers = float("nan")
     amounts: "Counts | None" = None  # the money in each cell, where an amount column is named
+
+    # Beside the cells: the weight of the rows with no label that pass, and of all those rows.
+    unlabelled: tuple[Numbers, float] = field(default=(0.0, 0.0), kw_only=True)
 
     def __getitem__(self, cell: Cell) -> Numbers:
         return getattr(self, cell)

@@ -357,6 +357,25 @@ _TABLE = (
         limits=(0, math.sqrt(2)),
     ),
     Metric(
+        "approval_rate",
+        N_("Share passed"),
+        N_("The share of all rows that are not flagged. Rows with no label count too."),
+        N_("share passed"),
+        "({fn} + {tn}) / ({tp} + {fp} + {fn} + {tn})",
+        lambda c, _: ratio(c.unflagged + c.unlabelled[0], c.total + c.unlabelled[1]),
+    ),
+    Metric(
+        "false_omission_rate",
+        N_("Positives among the passed"),
+        N_("Of the labelled rows that are not flagged, the share that are positive. It is 1 − NPV."),
+        N_("share of positives among the passed"),
+        "{fn} / ({fn} + {tn})",
+        lambda c, _: ratio(c.fn, c.unflagged),
+        (PASSES,),
+        higher_is_better=False,
+        aliases=("bad_rate",),
+    ),
+    Metric(
         "flagged",
         N_("Rows flagged"),
         N_("How many of the file's rows are flagged."),
@@ -371,4 +390,5 @@ _TABLE = (
 )
 
 METRICS = {metric.key: metric for metric in _TABLE}
+WITHOUT_INTERVAL = ("flagged", "approval_rate")  # they say what happens to the rows of this very file
 METRICS_BY_ANY_NAME = {name: metric for metric in _TABLE for name in (metric.key, *metric.aliases)}

@@ -52,6 +52,7 @@ class Ranking:
     terms: Terms | None = None
     amounts: tuple[Floats, Floats] | None = None  # each class's money from each cut on
     has_negative_amounts: bool = False
+    beside: "Ranking | None" = None  # the rows with no label, which only the approval rate counts
 
     @classmethod
     def unlabelled(cls, scores: Floats, weights: Floats | None, lower_is_positive: bool) -> "Ranking":
@@ -160,6 +161,26 @@ class Ranking:
         return Cut(*(rows.scores.searchsorted(level, "right") for rows in self.classes))
 
     def counts_at(self, cut: Cut) -> Counts:
+        counts = self._cells_at(cut)
+        return self._with_unlabelled(counts, self._levels_making(cut)) if self.beside else counts
+
+    def _with_unlabelled(self, counts: Counts, level: Numbers) -> Counts:
+        if self.beside is None:
+            return counts
+        rows = self.beside.negatives
+        passed = rows.total - rows.above(rows.scores.searchsorted(level))
+        return replace(counts, unlabelled=(passed, rows.total))
+
+    def _levels_making(self, cut: Cut) -> Numbers:
+        """As `first_level_from`, but for many cuts at once."""
+        level: Numbers = self.level_past_end
+        for rows, index in zip(self.classes, cut, strict=True):
+            if rows.size:
+                first = rows.scores.take(index, mode="clip")
+                level = np.fmin(level, np.where(index < rows.size, first, math.nan))
+        return level
+
+    def _cells_at(self, cut: Cut) -> Counts:
         tp, fp = self.positives.above(cut.positives), self.negatives.above(cut.negatives)
         if not self.has_labels:
             return UnlabelledCounts.of(fp, self.negatives.total - fp)
@@ -179,7 +200,7 @@ class Ranking:
         return Counts(tp * up, fp * down, (positives[0] - tp) * up, (negatives[0] - fp) * down)
 
     def counts(self, threshold: Numbers) -> Counts:
-        return self.counts_at(self.cut_at(threshold))
+        return self._with_unlabelled(self._cells_at(self.cut_at(threshold)), self.turn(threshold))
 
     def span(self, cell: Cell, threshold: float) -> tuple[ClassScores, int, int]:
         """The class that a cell belongs to, and where the cell starts and stops in its sorted rows."""
@@ -259,12 +280,17 @@ class Ranking:
         """The candidate threshold that flags as much as it can without flagging more than `flagged`."""
 
         def fits(level: float) -> bool:
-            return bool(self.counts_at(self.cut(level)).flagged <= flagged)
+            return bool(self._cells_at(self.cut(level)).flagged <= flagged)
 
         if self.decidable is not self:
             return self.decidable.loosest_within(flagged)
         cut = Cut(*(bisect.bisect_left(rows.scores, True, key=fits) for rows in self.classes))
         return self.turn(self.first_level_from(cut))
+
+    def quantiles(self, parts: int) -> list[float]:
+        """The thresholds that part the rows evenly, strictest first. Ties stay together, so some repeat."""
+        total = self.total * (1 + 1e-12)
+        return [self.loosest_within(total * part / parts) for part in range(1, parts)]
 
     def levels_between(self, low: float, high: float) -> Floats:
         """The candidates from the candidate `low` up to but not including `high`, ascending."""

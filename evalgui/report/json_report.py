@@ -127,6 +127,7 @@ def _outcome(analysis: Analysis, name: str) -> Json:
 
 def _model(analysis: Analysis, name: str) -> Json:
     areas = attributes(analysis.targets[name].areas, *AREAS)
+    areas |= json_values.separation_of(analysis.targets[name].areas)
     areas |= {one.key: json_values.number(one.value) for one in validated_estimates(analysis.targets[name])}
     return {"rows": analysis.predictions.of(name).rows_used} | areas | _outcome(analysis, name)
 

@@ -8,6 +8,7 @@ from evalgui.analysis.number_text import exact_text
 from evalgui.analysis.outcome import OperatingPoint
 from evalgui.analysis.overview import CLASS_AREAS, Overview
 from evalgui.analysis.subsets.unlabelled import UnlabelledOutcome
+from evalgui.core.areas import Areas
 from evalgui.core.comparison.differences import Difference
 from evalgui.core.counts import CELLS, Counts
 from evalgui.core.metrics import Parameters
@@ -54,6 +55,15 @@ def threshold_value(threshold: float) -> float | str:
 
 def threshold_of(point: OperatingPoint) -> float | str | None:
     return threshold_value(point.threshold) if point.is_threshold else None
+
+
+def separation_json(ks: float, gini: float, threshold: float) -> Json:
+    place = None if math.isnan(threshold) else threshold_value(threshold)
+    return {"ks": number(ks), "ks_threshold": place, "gini": number(gini)}
+
+
+def separation_of(areas: Areas) -> Json:
+    return separation_json(areas.ks, areas.gini, areas.ks_threshold)
 
 
 def limits(interval: Interval) -> list[float | None] | None:
@@ -108,6 +118,7 @@ def classes_json(overview: Overview) -> Json:
         name: {"rows": target.subject.predictions.rows_used}
         | {"support": total(target.subject.ranking.positives.total)}
         | {key: number(overview.values[key][index]) for key in CLASS_AREAS}
+        | separation_of(target.subject.areas)
         for index, (name, target) in enumerate(overview.analysis.targets.items())
     }
     averages = {kind: numbers(values) for kind, values in overview.averages.items()}

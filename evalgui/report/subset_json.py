@@ -28,6 +28,7 @@ def target_json(group: Group, point: OperatingPoint, choices: Choices, fixed: fl
     rates = [metric.key for metric in choices.metrics if point.is_reached and metric.key in CLOSED_FORMS]
     entry: Json = {"rows": group.rows}
     entry |= {key: number(group.value(key)) for key in (*AREAS, "prevalence", "psi", "psi_floor")}
+    entry |= json_values.separation_json(*map(group.value, ("ks", "gini", "ks_threshold")))
     entry |= {"threshold": threshold_of(point), "small": group.is_small}
     entry |= counts_and_metrics(group.counts if point.is_reached else None, choices, group.parameters)
     entry["intervals"] = _intervals(group, {key: key for key in ("prevalence", *areas, *rates)})

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from evalgui.analysis.analysis import Analysis
-from evalgui.analysis.quantities import AREAS
+from evalgui.analysis.quantities import AREAS, SEPARATION
 from evalgui.analysis.segments.judged_subset import JudgedSubset
 from evalgui.messages import _
 from evalgui.report.parts import Part
@@ -11,7 +11,7 @@ from evalgui.views import wording
 from evalgui.views.segments.segment_figures import segment_table
 from evalgui.views.segments.segment_views import SegmentsView
 
-_WITHOUT_THRESHOLD = ("prevalence", *AREAS, "fixed_average_precision", "psi", "psi_floor")
+_WITHOUT_THRESHOLD = ("prevalence", *AREAS, "fixed_average_precision", *SEPARATION, "psi", "psi_floor")
 _WORKLOAD = ("fp", "fn", "flagged", "flagged_share", "flagged_per_day", "cost")
 
 

@@ -49,11 +49,11 @@ _MEDICINE = {
     **_COSTS,
 }
 _CREDIT = {
-    N_("Approve at least 80%, and decline the riskiest"): Goal(
-        "recall", True, (Requirement("flagged_share", False, 0.2),)
+    N_("Approve at least 80%, at the lowest bad rate"): Goal(
+        "false_omission_rate", False, (Requirement("approval_rate", True, 0.8),)
     ),
     N_("Approve the most, at a bad rate of 5% or less"): Goal(
-        "flagged_share", False, (Requirement("npv", True, 0.95),)
+        "approval_rate", True, (Requirement("false_omission_rate", False, 0.05),)
     ),
     N_("Catch 80% of the bads, and decline the fewest goods"): _highest("specificity", "recall", 0.8),
     N_("Best separation of bads and goods (KS)"): Goal("youden"),
@@ -67,7 +67,11 @@ FIELDS = {
     "medicine": Field(
         N_("Medicine"), ("recall", "specificity", "precision", "npv", "lr_positive", "lr_negative"), _MEDICINE
     ),
-    "credit": Field(N_("Credit"), ("flagged_share", "recall", "precision", "fpr", "npv", "youden"), _CREDIT),
+    "credit": Field(
+        N_("Credit"),
+        ("approval_rate", "false_omission_rate", "recall", "precision", "fpr", "youden"),
+        _CREDIT,
+    ),
 }
 
 

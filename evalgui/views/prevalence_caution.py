@@ -8,7 +8,7 @@ from evalgui.analysis.target import Target
 from evalgui.messages import _
 
 MARK = "†"
-PREDICTIVE_VALUES = ("precision", "npv")
+PREDICTIVE_VALUES = ("precision", "npv", "false_omission_rate")
 
 
 def assumed_prevalence(analysis: Analysis, target: Target) -> float | None:

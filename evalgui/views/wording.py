@@ -63,6 +63,10 @@ def explanation(estimate: Estimate, outcome: Outcome) -> str:
         volume=count_text(parameters.volume or 0),
         **{cell: count_text(counts[cell]) for cell in CELLS},
     )
+    if metric.key == "approval_rate" and counts.unlabelled[1]:
+        symbols = _("(FN + TN + unlabelled rows that pass) / (labelled rows + unlabelled rows)")
+        terms = counts.fn, counts.tn, counts.unlabelled[0], counts.total, counts.unlabelled[1]
+        filled = "({} + {} + {}) / ({} + {})".format(*map(count_text, terms))
     lines = [meaning_of(metric.key), "", symbols, f"= {filled}", f"= {estimate.text} {estimate.note}"]
     return "\n".join(lines).strip()
 

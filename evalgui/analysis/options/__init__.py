@@ -46,6 +46,7 @@ class Options:
         choices = _with_sets(choices, parts.pop("sets", {}), "try_on" in self.given)
         choices = _with_combining(choices, parts.pop("combining", {}), "refit" in self.given)
         choices = replace(choices, uncertainty=choices.uncertainty.revised(**parts.pop("uncertainty", {})))
+        choices = replace(choices, bands=choices.bands.revised(**parts.pop("bands", {})))
         for part, values in parts.items():
             choices = replace(choices, **{part: replace(getattr(choices, part), **values)})
         if "class_name" in self.given:
@@ -162,5 +163,6 @@ def check_values(choices: Choices) -> None:
                 option.parse(typed)
     if choices.split:
         choices.split.check()
+    choices.bands.check()
     check_locks(choices)
     check_rules(choices)

@@ -8,6 +8,7 @@ from typing import get_args
 
 from evalgui.analysis import parsing
 from evalgui.analysis import uncertainty_settings as uncertainty
+from evalgui.analysis.banding import Binning, parse_band_count, parse_band_edges
 from evalgui.analysis.class_names import parse_class_name, parse_predicted_as
 from evalgui.analysis.combining_choice import equation_text, parse_equation
 from evalgui.analysis.figure_style import parse_style, style_text
@@ -245,6 +246,15 @@ GROUPS: dict[str, list[Option]] = {
                "split.fixed_prevalence", parsing.parse_prevalence, on_second_file="no"),
         Option("--segment", "NAME", N_("evaluate only this segment, at the overall threshold"),
                "segment", on_second_file="no"),
+    ],
+    N_("score bands"): [
+        Option("--bands", "N", N_("how many bands the scores are cut into (default: 10)"),
+               "bands.count", parse_band_count, is_saved_if_used=True, on_second_file="no"),
+        Option("--bands-of-equal", get_args(Binning), N_("what the bands have in common (default: count)"),
+               "bands.equal", is_saved_if_used=True, on_second_file="no"),
+        Option("--band-edges", "590,630", N_("your own edges of the bands"),
+               "bands.edges", parse_band_edges, write=parsing.edges_text, repeats=True, joined_by=",",
+               is_saved_if_used=True, on_second_file="no"),
     ],
     N_("what a report holds"): [
         Option("--title", "TEXT", N_("of the report (default: the name of the data)"),

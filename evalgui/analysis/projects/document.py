@@ -18,6 +18,7 @@ from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn, overrid
 
 from evalgui import __version__
 from evalgui.analysis.approval import Approval, Approved
+from evalgui.analysis.banding import Banding
 from evalgui.analysis.choices import Choices, Decision, Pin, Rule
 from evalgui.analysis.class_names import ClassName
 from evalgui.analysis.combining_choice import Combining
@@ -84,6 +85,7 @@ _KEYS: dict[type, dict[str, str | None]] = {
         "sets": "sets",
         "combining": "combining",
         "split": "split",
+        "bands": "score_bands",
         "report": "report",
         "changed_data": None,
         "rule_chosen_on": None,
@@ -98,6 +100,7 @@ _KEYS: dict[type, dict[str, str | None]] = {
     Sets: _option_keys("sets"),
     Combining: _option_keys("combining"),
     Split: _option_keys("split"),
+    Banding: _option_keys("bands"),
     ReportChoices: _option_keys("report"),
     Truth: {"source": "source", **_option_keys("roles.truth")},
     Joined: {"source": "source", "on": "on", "by_position": "match_by_position"},
@@ -135,7 +138,7 @@ _KEYS: dict[type, dict[str, str | None]] = {
     PartialRange: {"metric": "metric", "low": "low", "high": "high"},
 }
 _SAVED_IF_USED = {one.saved_as or one.keyword for one in OPTIONS.values() if one.is_saved_if_used}
-_SAVED_IF_USED |= {"report"}
+_SAVED_IF_USED |= {"report", "score_bands"}
 _SAVED_IF_USED |= {"sets", "combining", "threshold_text", "locked", "bootstrap_declined"}
 _SAVED_AS_CONFIDENCE = {None: None, "confidence": True, "probability": False}
 

@@ -37,6 +37,7 @@ class JudgedSet:
         standing = replace(standing, intervals=standing.intervals | resampled)
         codes = np.broadcast_to(np.uint8(0), target.subject.predictions.size)
         (counted,) = count_segments(target, threshold, codes, 1, stage(progress, 0.8, 1))
+        counted = replace(counted, unlabelled=outcome.counts.unlabelled)
         return Group(self.name, standing, counted, choices.parameters, None)
 
 

@@ -11,9 +11,14 @@ from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.estimate import Estimate
 from evalgui.analysis.lazy import lazy
 from evalgui.analysis.outcome import Outcome
-from evalgui.analysis.quantities import AREAS
+from evalgui.analysis.quantities import AREAS, SEPARATION
 from evalgui.analysis.segments.judged_subset import JudgedSubset
-from evalgui.analysis.segments.segment_cells import SegmentCells, count_segments, count_sharing
+from evalgui.analysis.segments.segment_cells import (
+    SegmentCells,
+    count_segments,
+    count_sharing,
+    with_unlabelled,
+)
 from evalgui.analysis.segments.standing import Standing, is_few, standings_in
 from evalgui.analysis.subsets.day_shares import day_shares
 from evalgui.analysis.subsets.partition import Partition
@@ -37,7 +42,7 @@ from evalgui.predictions.segments.grouping import (
 )
 from evalgui.progress import Progress, stage, unwatched
 
-_OF_SCORES = (*AREAS, "fixed_average_precision")
+_OF_SCORES = (*AREAS, *SEPARATION, "fixed_average_precision")
 _NO_WEIGHT = Message("no_weight", "Every row has a weight of zero.")
 _IS_BASELINE = Message("is_baseline", "Shifts are measured from these rows.")
 NO_ROWS = Message("no_rows_used", "Every row is left out.")
@@ -115,8 +120,8 @@ class Group(JudgedSubset):
             return _with_odds_times(found, up / down)
         if key == "fixed_precision":
             return self._rates_of(cells, self._fixed).of("precision")
-        if key in ("precision", "npv"):
-            return _with_odds_times(self._rates.of(key), up / down if key == "precision" else down / up)
+        if key in ("precision", "npv", "false_omission_rate"):
+            return _with_odds_times(self._rates.of(key), down / up if key == "npv" else up / down)
         return (self._rates if up == down == 1 else self._rates_of(self._counted.rescaled)).of(key)
 
     def _rates_of(self, cells: CellSums, prevalence: float | None = None) -> RateIntervals:
@@ -215,6 +220,8 @@ def _count(whole: Analysis, name: str, progress: Progress) -> SegmentResults:
     parameters = [choices.parameters] * len(partition.names)
     if choices.volume:
         parameters = list(map(choices.parameters.for_part_of_a_day, day_shares(partition, target).tolist()))
+    if target.ranking.beside:
+        counted = with_unlabelled(counted, target, outcome.threshold, partition.segments)
     groups = [
         Group(*part, fixed) for part in zip(partition.names, standings, counted, parameters, strict=True)
     ]

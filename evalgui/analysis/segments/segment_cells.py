@@ -2,15 +2,16 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from evalgui.analysis.subsets.partition import Members
 from evalgui.analysis.target import Target
-from evalgui.core.arrays import Floats, Integers, blocks_of, ratio
+from evalgui.core.arrays import Floats, Integers, Numbers, blocks_of, ratio
 from evalgui.core.counts import CELLS, Counts
 from evalgui.core.uncertainty.cell_sums import CellSums, cell_numbers
+from evalgui.predictions.segments.grouping import Segments, count_codes
 from evalgui.progress import Progress, in_stages
 
 
@@ -20,11 +21,14 @@ class SegmentCells:
     scale: tuple[float, float]  # what a prevalence multiplies the positives and the negatives by
     cost: float
     amounts: Counts | None = None  # after any rescaling, as the cost is
+    unlabelled: tuple[Numbers, float] = field(default=(0.0, 0.0), kw_only=True)  # as in `Counts`
 
     @property
     def counts(self) -> Counts:
         (tp, fp, fn, tn), (up, down) = self.cells.totals, self.scale
-        return Counts(tp * up, fp * down, fn * up, tn * down, self.cost, self.amounts)
+        return Counts(
+            tp * up, fp * down, fn * up, tn * down, self.cost, self.amounts, unlabelled=self.unlabelled
+        )
 
     @property
     def rescaled(self) -> CellSums:
@@ -79,6 +83,19 @@ def count_sharing(
         is_outside = np.ones(len(members.codes), np.uint8)
         is_outside[members[segment]] = 0
         yield next(count_segments(target, threshold, is_outside, 2, part))
+
+
+def with_unlabelled(
+    counted: Iterator[SegmentCells], target: Target, threshold: float, segments: Segments
+) -> Iterator[SegmentCells]:
+    """Add each segment's rows with no label, which its approval rate counts."""
+    rows, size = target.subject.predictions.unlabelled, len(segments.names) + 1
+    assert rows is not None
+    codes, passes = segments.of(rows), ~target.ranking.flags(target.subject.on(rows).scores, threshold)
+    passed = count_codes(codes[passes], size, None if rows.weights is None else rows.weights[passes])
+    totals = count_codes(codes, size, rows.weights)
+    for index, cells in enumerate(counted):
+        yield replace(cells, unlabelled=(float(passed[index]), float(totals[index])))
 
 
 class _ClusterCells:

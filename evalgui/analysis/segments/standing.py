@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from evalgui.analysis.quantities import AREAS, SEPARATION
 from evalgui.analysis.subject import Subject
 from evalgui.analysis.subsets.applied import SegmentTarget
 from evalgui.analysis.subsets.partition import Partition, subset
@@ -50,9 +51,11 @@ def standing_of(
 ) -> Standing:
     subject, ranking = target.subject, target.subject.ranking
     settings = Settings(settings.confidence, settings.bootstrap, settings.seed)
-    values = dict(vars(target.areas))
+    values = {key: getattr(target.areas, key) for key in (*AREAS, *SEPARATION, "ks_threshold")}
     intervals = auc_intervals(subject, settings.confidence, progress)
     intervals |= resampled_area_intervals(target, settings, progress)
+    of_auc = intervals["roc_auc"]
+    intervals["gini"] = of_auc._replace(low=2 * of_auc.low - 1, high=2 * of_auc.high - 1)
     if fixed:
         at_fixed, values["fixed_average_precision"] = Target(subject, {}, fixed), math.nan
         if at_fixed.is_rescaled and subject.has_scores:

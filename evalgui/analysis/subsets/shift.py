@@ -76,8 +76,7 @@ def _independent_cases(rows: Predictions, by_cluster: bool = True) -> float:
 def _edges(ranking: Ranking, cases: float) -> Floats:
     """Bins start at the deciles, and on both sides of each score that a tenth of the rows share."""
     total = ranking.total
-    deciles = (ranking.loosest_within(total * n / _BINS * (1 + 1e-12)) for n in range(1, _BINS))
-    levels = np.fmin([ranking.turn(decile) for decile in deciles], ranking.highest_level)
+    levels = np.fmin([ranking.turn(decile) for decile in ranking.quantiles(_BINS)], ranking.highest_level)
     before = (ranking.last_level_before(ranking.cut(level)) for level in levels)
     near = np.array([*levels, *(level for level in before if level is not None)])
     tied = ranking.counts_at(ranking.cut(near)).flagged - ranking.counts_at(ranking.cut_above(near)).flagged

@@ -11,7 +11,7 @@ from evalgui.core.calibration.reliability import Bin
 from evalgui.core.metrics import Parameters
 from evalgui.core.ranking import Cut
 from evalgui.core.uncertainty import interval
-from evalgui.core.uncertainty.cell_sums import CellSums
+from evalgui.core.uncertainty.cell_sums import CellSums, cells_between
 from evalgui.core.uncertainty.distributions import normal_quantile, student_quantile
 from evalgui.core.uncertainty.interval import Interval
 from evalgui.core.uncertainty.rates import RateIntervals
@@ -31,21 +31,8 @@ def bin_intervals(
     progress: Progress = unwatched,
 ) -> Iterator[Interval]:
     """A bin's observed share is the precision of a rule that flags that bin alone."""
-    classes, parameters = sample.ranking.classes, Parameters(confidence=confidence)
-    by_cluster = [sample.by_cluster(side, slice(None)) for side in (0, 1) if sample.clusters]
-    for index, one in enumerate(bins):
-        progress(index / len(bins))
-        spans = [slice(first, last) for first, last in zip(one.start, one.stop, strict=True)]
-        inside = [rows.above(s.start) - rows.above(s.stop) for rows, s in zip(classes, spans, strict=True)]
-        squared = np.subtract(sample.squares_above(one.start), sample.squares_above(one.stop))
-        products = None
-        if by_cluster:
-            parts = [sample.by_cluster(side, span) for side, span in enumerate(spans)]
-            parts += [whole - part for whole, part in zip(by_cluster, parts, strict=True)]
-            products = [[float(a @ b) for b in parts] for a in parts]
-        totals = [*map(float, inside), *np.subtract([rows.total for rows in classes], inside).tolist()]
-        squares = [*squared.tolist(), *np.subtract(sample.squares, squared).tolist()]
-        cells = CellSums(totals, squares, products, sample.design.is_weighted, sample.weight_ratios)
+    parameters = Parameters(confidence=confidence)
+    for cells in cells_between(sample, [(one.start, one.stop) for one in bins], progress):
         yield RateIntervals(cells, prevalence, parameters).of("precision")
 
 

@@ -131,8 +131,7 @@ def equal_widths(ranking: Ranking) -> list[float]:
 
 def equal_counts(ranking: Ranking) -> list[float]:
     """Give the top levels of bins of about equal weight. Ties stay together, so there may be fewer."""
-    total = ranking.total * (1 + 1e-12)
-    thresholds = (ranking.loosest_within(total * index / BIN_COUNT) for index in range(BIN_COUNT))
+    thresholds = ranking.loosest_within(0), *ranking.quantiles(BIN_COUNT)
     tops = (ranking.last_level_before(ranking.cut_at(threshold)) for threshold in thresholds)
     return sorted({ranking.highest_level, *(top for top in tops if top is not None)})
 

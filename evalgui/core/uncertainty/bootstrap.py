@@ -10,7 +10,7 @@ import numpy as np
 from evalgui.core.arrays import Floats, ratio
 from evalgui.core.counts import Cell, Costs, Counts
 from evalgui.core.curves import Span
-from evalgui.core.metrics import METRICS, MONEY_SHARES, Parameters
+from evalgui.core.metrics import METRICS, MONEY_SHARES, WITHOUT_INTERVAL, Parameters
 from evalgui.core.ranking import Cut, Ranking
 from evalgui.core.uncertainty import interval
 from evalgui.core.uncertainty.cell_sums import FN, FP, CellSums, cells_at
@@ -26,7 +26,7 @@ from evalgui.core.uncertainty.whole_draws import Plan
 from evalgui.messages import Message
 from evalgui.progress import Progress, stage, unwatched
 
-RESAMPLED = tuple(key for key in METRICS if key not in (*CLOSED_FORMS, *MONEY_SHARES, "flagged"))
+RESAMPLED = tuple(key for key in METRICS if key not in (*CLOSED_FORMS, *MONEY_SHARES, *WITHOUT_INTERVAL))
 # A cell with fewer cases than this varies more than its resamples show.
 FEW_TO_RESAMPLE = 10
 _UNSEEN_NEGATIVES = 0.4  # times z²: about the fewest that keep the coverage in simulation

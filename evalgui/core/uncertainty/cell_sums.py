@@ -85,6 +85,27 @@ def cells_along(sample: Sample, levels: Floats, progress: Progress = unwatched) 
         yield _with_products(sample, cut, (sums @ sums.T).tolist())
 
 
+def cells_between(
+    sample: Sample, spans: Sequence[tuple[Cut, Cut]], progress: Progress = unwatched
+) -> Iterator[CellSums]:
+    """Sum the cells of rules that each flag only the rows from one cut up to another."""
+    classes = sample.ranking.classes
+    by_cluster = [sample.by_cluster(side, slice(None)) for side in (0, 1) if sample.clusters]
+    for index, (start, stop) in enumerate(spans):
+        progress(index / len(spans))
+        parts = [slice(first, last) for first, last in zip(start, stop, strict=True)]
+        inside = [rows.above(s.start) - rows.above(s.stop) for rows, s in zip(classes, parts, strict=True)]
+        squared = np.subtract(sample.squares_above(start), sample.squares_above(stop))
+        products = None
+        if by_cluster:
+            sums = [sample.by_cluster(side, part) for side, part in enumerate(parts)]
+            sums += [whole - part for whole, part in zip(by_cluster, sums, strict=True)]
+            products = [[float(a @ b) for b in sums] for a in sums]
+        totals = [*map(float, inside), *np.subtract([rows.total for rows in classes], inside).tolist()]
+        squares = [*squared.tolist(), *np.subtract(sample.squares, squared).tolist()]
+        yield CellSums(totals, squares, products, sample.design.is_weighted, sample.weight_ratios)
+
+
 def cell_numbers(actual: Booleans, flagged: Booleans) -> Integers:
     return np.int8(2) * ~flagged + ~actual
 

@@ -28,12 +28,14 @@ _MONOTONE: dict[str, tuple[RowKind, bool]] = {
     "fpr": ("negatives", True),
     "flagged_share": ("rows", True),
     "flagged_per_day": ("rows", True),
+    "approval_rate": ("rows", False),
 }
 # Whether a metric is about the flagged rows, and whether it can be required from below.
 _WALKED = {
     "precision": (True, True),
     "lr_positive": (True, True),
     "npv": (False, True),
+    "false_omission_rate": (False, False),
     "lr_negative": (False, False),
 }
 _START_SPACING = 3
@@ -168,6 +170,8 @@ class Certifier:
     def _test(self, requirement: Requirement, flagged: bool) -> RiskTest:
         # A threshold is some row's own score, so that row is flagged by construction and is no evidence.
         own_row, limit = int(flagged), requirement.value
+        if requirement.metric == "false_omission_rate":
+            return self._test(Requirement("npv", True, 1 - limit), flagged)
         if requirement.metric in ("precision", "npv"):
             if not self._prevalence:
                 return lambda hits, misses, risk: (

@@ -23,7 +23,7 @@ from evalgui.progress import Progress, unwatched
 
 _MOST_OF_A_CLASS = 512
 _MOST_GUARANTEES = 200  # each takes a search of its own
-_ERRORS_OF = {"precision": FP, "npv": FN}
+_ERRORS_OF = {"precision": FP, "npv": FN, "false_omission_rate": FN}
 
 
 @dataclass(frozen=True)
@@ -91,7 +91,8 @@ def plan_for(goal: Goal, plan: Plan) -> Plan:
 
 def _floors(goal: Goal) -> list[str]:
     """Precision and NPV, if the goal sets a floor on them. Neither moves steadily with the threshold."""
-    return [one.metric for one in goal.requirements if one.at_least and one.metric in _ERRORS_OF]
+    asked = (one.metric for one in goal.requirements if one.at_least == METRICS[one.metric].higher_is_better)
+    return [key for key in asked if key in _ERRORS_OF]
 
 
 def _on_curve(
@@ -132,13 +133,15 @@ def optimism(
     total, costs = float(seen.total), costs if "cost" in keys else {}
     floors = [] if goal.is_guaranteed else _floors(goal)
     unseen = unseen_negatives(sample, prevalence, plan.confidence) if "precision" in floors else 0.0
+    of_cut = np.concatenate([[ranking.level_past_end], levels[::-1], levels[:1]])
+    passed, unlabelled = ranking.counts(ranking.turn(of_cut)).unlabelled  # these rows are not drawn again
     choices, judged, merits = [], [], []
     for drawn, left in resample(sample, cuts_at(ranking, levels), plan, progress, costs):
-        counts = drawn.counts(prevalence, total, costs)
+        counts = replace(drawn.counts(prevalence, total, costs), unlabelled=(passed, unlabelled))
         merit = wary = _merit(drawn, counts, goal, prevalence, parameters)
         if unseen:
             wary_counts = drawn._replace(fp=drawn.fp + unseen).counts(prevalence, total, costs)
-            wary = goal.merit(wary_counts, parameters)
+            wary = goal.merit(replace(wary_counts, unlabelled=counts.unlabelled), parameters)
         merits.append([wary.max(axis=1), merit.max(axis=1)])
         chosen = _best_cuts(counts, merit)
         reached = np.flatnonzero(chosen >= 0)
@@ -153,9 +156,10 @@ def optimism(
     if cells_left.size:
         # A ratio on the few rows that one sample leaves out is biased, so the counts are averaged first.
         mean = Counts(*cells_left.mean(axis=1).tolist())
+        if unlabelled:
+            mean = replace(mean, unlabelled=(passed[picked].mean(), unlabelled))
         expected = {key: float(METRICS[key](mean, parameters)) for key in keys}
         tail = (1 - plan.confidence) / 2
-        of_cut = np.concatenate([[ranking.level_past_end], levels[::-1], levels[:1]])
         strict, loose = ranking.turn(of_cut[np.quantile(picked, [tail, 1 - tail], method="nearest")]).tolist()
         wander = (strict, loose) if ranking.lower_is_positive else (loose, strict)
     values = {key: float(METRICS[key](seen, parameters)) for key in keys}

@@ -29,6 +29,7 @@ _SHARES = {
     "fpr": ((FP,), (TN,)),
     "fnr": ((FN,), (TP,)),
     "npv": ((TN,), (FN,)),
+    "false_omission_rate": ((FN,), (TN,)),
     "accuracy": ((TP, TN), (FP, FN)),
     "flagged_share": ((TP, FP), (FN, TN)),
 }

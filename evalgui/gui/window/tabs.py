@@ -18,11 +18,13 @@ from evalgui.gui.panels.classes.overview_panel import AllClassesTab
 from evalgui.gui.panels.comparison.models_tab import ModelsPanel
 from evalgui.gui.panels.curves_tab import CurvesPanel
 from evalgui.gui.panels.dot_plot_page import DotPlotPanel
+from evalgui.gui.panels.ks_page import KsPanel
 from evalgui.gui.panels.panel import Panel
 from evalgui.gui.panels.pins import PinsPanel
 from evalgui.gui.panels.planning.plan_page import SampleSizePanel
 from evalgui.gui.panels.review import ReviewPanel
 from evalgui.gui.panels.rows.worst_errors import WorstErrorsPanel
+from evalgui.gui.panels.score_bands_page import ScoreBandsPanel
 from evalgui.gui.panels.segments.folds_page import FoldsPanel
 from evalgui.gui.panels.segments.segments_tab import SegmentsPanel
 from evalgui.gui.panels.sets.sets_tab import SetsPanel
@@ -54,6 +56,8 @@ TABS = (
         N_("What if I move the threshold?"),
         {
             TradeOffsPanel: "guide#goals",
+            ScoreBandsPanel: "money#score-bands",
+            KsPanel: "money#ks-and-gini",
             GainsAndLiftPanel: "calibration#what-is-the-model-worth",
             PinsPanel: "guide#pins",
             ReviewPanel: "guide#a-review-band",

@@ -12,6 +12,7 @@ from evalgui.report.chapters import (
     comparison,
     folds,
     refresh,
+    score_bands,
     segments,
     sets,
     tally,
@@ -36,6 +37,7 @@ CHAPTERS: tuple[Chapter, ...] = (
     folds,
     segments,
     calibration,
+    score_bands,
     tally,
 )
 _NEED_LABELS: tuple[Chapter, ...] = (uncertainty, comparison, folds, segments, calibration)

@@ -14,7 +14,7 @@ from evalgui.core.coarse import area_bounds
 from evalgui.messages import Message, _
 from evalgui.predictions.questions import Question
 from evalgui.progress import Progress
-from evalgui.report.json_values import Json, attributes, total
+from evalgui.report.json_values import Json, attributes, separation_of, total
 from evalgui.report.parts import Section
 from evalgui.tables.tally_table import TallyTable
 from evalgui.views.grid import Entry, Grid, count_entry
@@ -74,7 +74,8 @@ def add_json(analysis: Analysis, report: Json, progress: Progress) -> None:
     if classes := _each_class(analysis, progress):
         report |= {"confusion": None, "per_class": {}}
         for name, target in classes.items():
-            support = {"support": total(target.subject.ranking.positives.total)}
+            support: Json = {"support": total(target.subject.ranking.positives.total)}
+            support |= separation_of(target.areas)
             report["per_class"][name] = support | attributes(target.areas, *AREAS) | _bounds_json(target)
 
 

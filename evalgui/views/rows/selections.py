@@ -110,7 +110,7 @@ def rows_between(ranking: Ranking, first: float, second: float) -> Integers:
     return sorted_by(between, ranking.positives.levels_of)[::-1]
 
 
-def _count_between(ranking: Ranking, first: float, second: float) -> int:
+def count_between(ranking: Ranking, first: float, second: float) -> int:
     return abs(int(sum(ranking.cut_at(first)) - sum(ranking.cut_at(second))))
 
 
@@ -139,7 +139,7 @@ class BandRows(Selection):
         return rows[::-1] if self.band == "flag" else rows
 
     def size(self, analysis: Analysis) -> int:
-        return _count_between(self._ranking(analysis), *self._ends(analysis))
+        return count_between(self._ranking(analysis), *self._ends(analysis))
 
 
 @dataclass(frozen=True)
@@ -193,7 +193,7 @@ class ChangedRows(Selection):
         return rows_between(analysis.outcome.target.ranking, *self._ends(analysis))
 
     def size(self, analysis: Analysis) -> int:
-        return _count_between(analysis.outcome.target.ranking, *self._ends(analysis))
+        return count_between(analysis.outcome.target.ranking, *self._ends(analysis))
 
 
 @dataclass(frozen=True)

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from evalgui.analysis.number_text import share_text
-from evalgui.analysis.quantities import AREAS, QUANTITIES, meaning_of, short_name_of
+from evalgui.analysis.quantities import AREAS, QUANTITIES, SEPARATION, meaning_of, short_name_of
 from evalgui.analysis.segments.judged_subset import JudgedSubset
 from evalgui.analysis.segments.results import Group, SegmentResults
 from evalgui.analysis.segments.standing import is_few
-from evalgui.messages import N_, _
+from evalgui.messages import N_, _, field
 from evalgui.views.grid import Entry, Grid, count_entry, interval_entry, value_entry
 
 SMALL = N_("small")
@@ -41,7 +41,9 @@ def shown_keys(results: SegmentResults, has_threshold: bool = True) -> list[str]
         if results.outcome.parameters.volume:
             keys.append("flagged_per_day")
         keys += [one.metric for one in results.requirements if not QUANTITIES[one.metric].grows_with_rows]
-    keys += ["psi", "psi_floor"]
+    if has_threshold and field() == "credit":
+        keys += ["approval_rate", "false_omission_rate"]
+    keys += [*(SEPARATION if target.has_scores and field() != "medicine" else ()), "psi", "psi_floor"]
     return [key for key in dict.fromkeys(keys) if results.fixed or not key.startswith("fixed_")]
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.lazy import lazy
 from evalgui.analysis.overview import Overview
-from evalgui.analysis.quantities import AREAS
+from evalgui.analysis.quantities import AREAS, SEPARATION
 from evalgui.analysis.segments.class_summaries import segment_summaries, summary_of
 from evalgui.analysis.segments.group_tests import pair_tests
 from evalgui.analysis.segments.judged_subset import JudgedSubset
@@ -94,7 +94,7 @@ def _view_of_target(results: SegmentResults, needs_reach: bool) -> SegmentsView:
     outcome = results.outcome
     keys = shown_keys(results, not needs_reach or outcome.main.is_reached)
     overall = {key: outcome.value(key) for key in keys if key in METRICS and not METRICS[key].grows_with_rows}
-    overall |= {key: getattr(outcome.target.areas, key) for key in AREAS}
+    overall |= {key: getattr(outcome.target.areas, key) for key in (*AREAS, *SEPARATION)}
     overall["prevalence"] = outcome.target.ranking.prevalence
     limits = {wanted.metric: wanted.value for wanted in results.requirements}
     if "flagged_per_day" in limits and outcome.parameters.volume:

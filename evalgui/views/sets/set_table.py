@@ -8,7 +8,7 @@ from evalgui.analysis.assessment import Assessment
 from evalgui.analysis.estimate import Estimate, validated_estimates
 from evalgui.analysis.number_text import value_text
 from evalgui.analysis.overview import Overview
-from evalgui.analysis.quantities import AREAS, QUANTITIES, meaning_of, short_name_of
+from evalgui.analysis.quantities import AREAS, QUANTITIES, SEPARATION, meaning_of, short_name_of
 from evalgui.analysis.segments.class_summaries import summary_of
 from evalgui.analysis.segments.judged_sets import JudgedSet
 from evalgui.analysis.subsets.partition import shown_name
@@ -17,6 +17,7 @@ from evalgui.messages import _
 from evalgui.predictions.predictions import Predictions
 from evalgui.views.calibration.calibration_figures import calibration_estimates
 from evalgui.views.grid import Entry, Grid, count_entry, interval_entry, number_entry, value_entry
+from evalgui.views.threshold_tables import threshold_entry
 from evalgui.views.wording import CELL_NAMES
 
 _FIRST = ("recall", "specificity", "precision", "npv", "f1", "flagged_share", "flagged")
@@ -61,10 +62,12 @@ def target_column(one: JudgedSet, name: str, assessment: Assessment | None) -> S
 
 def _figures(one: JudgedSet, name: str, assessment: Assessment | None) -> dict[str, Entry | Estimate]:
     analysis, group = one.analysis, one.group(name)
-    keys = ["prevalence", *AREAS] if analysis.targets[name].has_scores else ["prevalence"]
+    keys = ["prevalence", *AREAS, *SEPARATION] if analysis.targets[name].has_scores else ["prevalence"]
     estimates = [*map(group.estimate, keys)]
     estimates[2:2] = validated_estimates(analysis.targets[name])
     figures = _named(estimates)
+    if not math.isnan(at_ks := group.value("ks_threshold")):
+        figures[_("Threshold of KS")] = threshold_entry(at_ks, analysis.nearest_outcome(name))
     if outcome := analysis.outcome_of(name):
         keys = [*(wanted.metric for wanted in outcome.main.rule.requirements), *_FIRST]
         figures |= _named(map(group.estimate, keys))

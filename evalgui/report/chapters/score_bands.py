@@ -1,0 +1,123 @@
+"""Score bands and the KS plot in a report. docs/money.md lists the public JSON keys."""
+
+import math
+
+from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.score_bands import ScoreBand, score_bands
+from evalgui.analysis.segments.judged_sets import judged_sets
+from evalgui.core.metrics import METRICS
+from evalgui.core.score_axis import ScoreAxis, suitable_scale
+from evalgui.messages import Message, _, field, paragraph
+from evalgui.progress import Progress, in_stages
+from evalgui.report.json_values import Json, limits, number, total
+from evalgui.report.parts import Part, Section, SmallPrint
+from evalgui.views.ks_plot import ks_plot, ks_text
+from evalgui.views.plot import Figure
+from evalgui.views.score_bands import AT_THE_EDGE, band_columns, band_grid, band_notes
+from evalgui.views.score_plots import score_markers
+from evalgui.views.sets.captions import captioned
+
+_OWN = (
+    "range",
+    "rows",
+    "total",
+    "unlabelled",
+    "positives",
+    "prevalence",
+    "order",
+    "interval",
+    "likelihood_ratio",
+)
+_AMOUNTS = ("range", "amount", "positive_amount")
+_ON_ONE_PAGE = ("range", "rows", "positives", "prevalence", "order", "interval", *AT_THE_EDGE[:3])
+
+
+def has_scores(analysis: Analysis) -> bool:
+    return analysis.target is not None and analysis.target.has_scores
+
+
+def _is_wanted(analysis: Analysis, key: str) -> bool:
+    """Only a lender gets these unasked."""
+    asked = analysis.choices.report.sections
+    return key in asked or "everything" in asked or field() == "credit" or bool(analysis.choices.bands)
+
+
+def _each_set(analysis: Analysis) -> list[Analysis]:
+    """The rows in view, and then the other sets that have this target."""
+    if not analysis.choices.has_sets or analysis.basis.focus:
+        return [analysis]
+    others = (one.analysis for one in judged_sets(analysis) if one.name != analysis.sets.in_view)
+    return [analysis, *(one for one in others if analysis.choices.target in one.targets)]
+
+
+def sections(analysis: Analysis, progress: Progress) -> list[Section]:
+    if not _is_wanted(analysis, "bands"):
+        return []
+    sets = [analysis] if analysis.choices.report.is_one_page else _each_set(analysis)
+    return [_section(one, part) for one, part in in_stages(sets, progress)]
+
+
+def _section(analysis: Analysis, progress: Progress) -> Section:
+    name = analysis.outcome.target.name
+    bands = score_bands(analysis, name, progress)
+    columns, notes = band_columns(analysis, name, bands), paragraph(band_notes(analysis, name, bands))
+    tables: list[Part] = [band_grid(columns, _ON_ONE_PAGE)]
+    if not analysis.choices.report.is_one_page and "prevalence" in columns:
+        at_edges = band_grid(columns, ("range", "edge", *AT_THE_EDGE)).titled(_("At each band's edge"))
+        tables = [band_grid(columns, _OWN), at_edges]
+        tables += [band_grid(columns, _AMOUNTS).titled(_("Amount"))] if "amount" in columns else []
+    return Section(
+        captioned(_("Score bands of {name}").format(name=analysis.title_of(name)), analysis),
+        [*tables, SmallPrint(notes)],
+        _("A band's likelihood ratio is its share of the positives divided by its share of the negatives."),
+        _("Score bands"),
+        in_full=lambda: [band_grid(columns), notes],
+        is_of_other_sets=True,
+    )
+
+
+def ks_sections(analysis: Analysis, progress: Progress) -> list[Section]:
+    figures: list[Part] = []
+    sentences: list[Part] = []
+    for one in _each_set(analysis) if _is_wanted(analysis, "ks") else ():
+        target = one.outcome.target
+        if not target.why_undefined("ks"):
+            axis, outcome = (
+                ScoreAxis(target.ranking, suitable_scale(target.ranking)),
+                one.outcome_of(target.name),
+            )
+            title, markers = captioned(_("KS plot"), one), score_markers(outcome, axis) if outcome else ()
+            figures.append(Figure(title, ks_plot(target, axis, one.choices), markers))
+            sentences.append(_("{name}: {text}").format(name=title, text=ks_text(target)))
+    return [Section(_("KS and Gini"), [*figures, *sentences], is_of_other_sets=True)]
+
+
+def _band_json(band: ScoreBand) -> Json:
+    found: Json = {"threshold": band.edge if math.isfinite(band.edge) else None}
+    found |= {key: total(getattr(band, key)) for key in ("rows", "positives", "negatives", "unlabelled")}
+    estimates = {"rate": band.rate, "likelihood_ratio": band.likelihood_ratio}
+    found |= {key: number(one.value) for key, one in estimates.items()}
+    found["intervals"] = {key: one.interval and limits(one.interval) for key, one in estimates.items()}
+    found["interval_notes"] = {key: one.doubt.code for key, one in estimates.items() if one.doubt}
+    found["out_of_order"] = band.is_out_of_order
+    found["at_threshold"] = {key: number(METRICS[key](band.counts)) for key in AT_THE_EDGE}
+    if band.counts.amounts:
+        found["amounts"] = dict(zip(("positives", "negatives"), map(number, band.amounts), strict=True))
+    return found
+
+
+def _add_bands(analysis: Analysis, entry: Json, progress: Progress) -> None:
+    results = entry.get("models") or entry.get("per_class") or {}
+    for name, part in in_stages([name for name in analysis.targets if name in results], progress):
+        results[name]["score_bands"] = [*map(_band_json, score_bands(analysis, name, part))]
+
+
+def add_json(analysis: Analysis, report: Json, progress: Progress) -> None:
+    if analysis.choices.bands:
+        _add_bands(analysis, report, progress)
+        for one in judged_sets(analysis) if analysis.choices.has_sets else ():
+            _add_bands(one.analysis, report["sets"][one.name], progress)
+
+
+def notices(analysis: Analysis) -> list[Message]:
+    return []
