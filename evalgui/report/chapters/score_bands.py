@@ -36,10 +36,9 @@ def has_scores(analysis: Analysis) -> bool:
     return analysis.target is not None and analysis.target.has_scores
 
 
-def _is_wanted(analysis: Analysis, key: str) -> bool:
-    """Only a lender gets these unasked."""
-    asked = analysis.choices.report.sections
-    return key in asked or "everything" in asked or field() == "credit" or bool(analysis.choices.bands)
+def _is_printed(analysis: Analysis) -> bool:
+    """A terminal prints the bands unasked only for a lender."""
+    return bool(analysis.choices.bands or analysis.choices.report.sections) or field() == "credit"
 
 
 def _each_set(analysis: Analysis) -> list[Analysis]:
@@ -51,8 +50,6 @@ def _each_set(analysis: Analysis) -> list[Analysis]:
 
 
 def sections(analysis: Analysis, progress: Progress) -> list[Section]:
-    if not _is_wanted(analysis, "bands"):
-        return []
     sets = [analysis] if analysis.choices.report.is_one_page else _each_set(analysis)
     return [_section(one, part) for one, part in in_stages(sets, progress)]
 
@@ -71,6 +68,7 @@ def _section(analysis: Analysis, progress: Progress) -> Section:
         [*tables, SmallPrint(notes)],
         _("A band's likelihood ratio is its share of the positives divided by its share of the negatives."),
         _("Score bands"),
+        in_brief=None if _is_printed(analysis) else [],
         in_full=lambda: [band_grid(columns), notes],
         is_of_other_sets=True,
     )
@@ -79,7 +77,7 @@ def _section(analysis: Analysis, progress: Progress) -> Section:
 def ks_sections(analysis: Analysis, progress: Progress) -> list[Section]:
     figures: list[Part] = []
     sentences: list[Part] = []
-    for one in _each_set(analysis) if _is_wanted(analysis, "ks") else ():
+    for one in _each_set(analysis):
         target = one.outcome.target
         if not target.why_undefined("ks"):
             axis, outcome = (

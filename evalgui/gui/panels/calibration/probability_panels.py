@@ -4,7 +4,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from evalgui.analysis.analysis import Analysis
-from evalgui.analysis.assessment import BINNINGS, Assessment, Binning
+from evalgui.analysis.assessment import BINNINGS, Assessment
+from evalgui.analysis.banding import Binning
 from evalgui.core.curves import Curve
 from evalgui.gui.panels.calibration.gains_panel import under_heading
 from evalgui.gui.panels.dragging import Dragging
