@@ -17,6 +17,7 @@ from evalgui.progress import Progress
 from evalgui.report.chapters import (
     calibration,
     combination,
+    committee,
     comparison,
     folds,
     manuscript,
@@ -72,6 +73,8 @@ def _sets(analysis: Analysis, progress: Progress) -> list[Section]:
 SECTIONS = {kind.key: kind for kind in (
     SectionKind("note", N_("Note"), results.note_sections,
                 lambda analysis: analysis.choices.note.strip(), needs_labels=False),
+    SectionKind("summary", N_("What the threshold comes to"), committee.sections,
+                committee.is_for_lenders, needs_labels=False),
     SectionKind("results", N_("Main results"), results.main_sections, needs_labels=False),
     SectionKind("metrics", N_("All metrics"), results.metric_sections, results.judged, needs_labels=False),
     SectionKind("curves", N_("Curves"), results.curve_sections,
@@ -125,13 +128,14 @@ READY_CHOICES = {
         N_("One page for a committee"),
         ("results", "then-and-now", "sets", "note", "combination", "models", "curves"),
     ),
-    "paper": ReadyChoice(N_("A paper"), _all_but("other-models", "threshold-tests", "gains")),
+    "paper": ReadyChoice(N_("A paper"), _all_but("other-models", "threshold-tests", "gains", "ks")),
     "everything": ReadyChoice(N_("Everything"), _all_but()),
 }
 _OF_FIELD = {
     "medicine": ("paper",),
     "credit": _all_but("paper-text", "paper-table", "flow", "dot-plot", "other-models", "threshold-tests"),
 }
+_LENDERS_PAGE = ("summary", "bands", "then-and-now", "note", "combination", "results", "curves")
 
 
 def asked_for(keys: tuple[str, ...]) -> tuple[str, ...]:
@@ -151,7 +155,10 @@ def section_keys(keys: Iterable[str]) -> list[str]:
                 name=quoted(key),
                 names=", ".join([*READY_CHOICES, *SECTIONS]),
             )
-        found += READY_CHOICES[key].sections if key in READY_CHOICES else [key]
+        if key == ONE_PAGE and field() == "credit":
+            found += _LENDERS_PAGE
+        else:
+            found += READY_CHOICES[key].sections if key in READY_CHOICES else [key]
     return found
 
 

@@ -56,8 +56,8 @@ TABS = (
         N_("What if I move the threshold?"),
         {
             TradeOffsPanel: "guide#goals",
-            ScoreBandsPanel: "money#score-bands",
-            KsPanel: "money#ks-and-gini",
+            ScoreBandsPanel: "money#ks-and-score-bands",
+            KsPanel: "money#ks-and-score-bands",
             GainsAndLiftPanel: "calibration#what-is-the-model-worth",
             PinsPanel: "guide#pins",
             ReviewPanel: "guide#a-review-band",

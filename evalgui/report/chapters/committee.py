@@ -1,0 +1,93 @@
+"""The table that opens a credit committee's page: what the cut-off comes to in each set."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.estimate import area_estimate
+from evalgui.analysis.number_text import UNDEFINED
+from evalgui.analysis.quantities import SEPARATION, short_name_of
+from evalgui.analysis.segments.judged_sets import judged_sets
+from evalgui.analysis.subsets.partition import shown_name
+from evalgui.analysis.subsets.shift import Shift
+from evalgui.analysis.subsets.unlabelled import UnlabelledOutcome
+from evalgui.core.metrics import NO_LABELS
+from evalgui.messages import _, field, paragraph, quoted
+from evalgui.progress import Progress, in_stages
+from evalgui.report.chapters.score_bands import has_scores
+from evalgui.report.parts import Section, SmallPrint
+from evalgui.views.grid import Entry, Grid, count_entry, number_entry, value_entry
+
+_KEYS = ("approval_rate", "prevalence", "false_omission_rate", "cost", *SEPARATION, "psi", "psi_floor")
+
+
+class _Line(NamedTuple):
+    title: str
+    rows: int
+    entries: dict[str, Entry]
+    lacking: str = ""  # why it has no other figures
+
+
+def is_for_lenders(analysis: Analysis) -> bool:
+    return field() == "credit" and has_scores(analysis)
+
+
+def _shift_entries(shift: Shift) -> dict[str, Entry]:
+    return {"psi": number_entry("psi", shift.psi), "psi_floor": number_entry("psi_floor", shift.floor)}
+
+
+def _unlabelled_line(title: str, outcome: UnlabelledOutcome) -> _Line:
+    passed = number_entry("approval_rate", 1 - outcome.share(outcome.flagged))
+    entries = {"approval_rate": passed, **_shift_entries(outcome.shift)}
+    return _Line(title, outcome.rows.size, entries, str(NO_LABELS))
+
+
+def _lines(title: str, analysis: Analysis, name: str, shift: Shift | None) -> Iterator[_Line]:
+    """A set that has rows of both kinds gets a further line for those with no label."""
+    target, unlabelled = analysis.targets[name], analysis.unlabelled_outcome(name)
+    rows = target.subject.predictions
+    if unlabelled and not (rows.has_labels and rows.size):
+        yield _unlabelled_line(title, unlabelled)
+        return
+    entries = {key: value_entry(area_estimate(target, key)) for key in SEPARATION}
+    entries["prevalence"] = number_entry("prevalence", target.ranking.prevalence)
+    if outcome := analysis.outcome_of(name):
+        entries |= {
+            key: value_entry(outcome.estimate(key)) for key in ("approval_rate", "false_omission_rate")
+        }
+        entries |= {"cost": number_entry("cost", outcome.cost.total)} if outcome.cost else {}
+    entries |= _shift_entries(shift) if shift else {}
+    yield _Line(title, rows.rows_used + (unlabelled.rows.size if unlabelled else 0), entries)
+    if unlabelled:
+        yield _unlabelled_line(_("of which with no label"), unlabelled)
+
+
+def _column(key: str, lines: list[_Line]) -> tuple[str, list[Entry]]:
+    entries = [line.entries.get(key, Entry(UNDEFINED, math.nan, line.lacking)) for line in lines]
+    if key == "cost" and any((entry.value or 0) < 0 for entry in entries):
+        return _("Profit"), [number_entry(key, 0 - (one.value or 0))._replace(tip=one.tip) for one in entries]
+    return short_name_of(key), entries
+
+
+def sections(analysis: Analysis, progress: Progress) -> list[Section]:
+    name, lines = analysis.outcome.target.name, list[_Line]()
+    notes = [_("The approval rate counts all applications; the other rates count those with an outcome.")]
+    if analysis.choices.has_sets:
+        sets = [one for one in judged_sets(analysis) if name in one.analysis.targets]
+        for one, part in in_stages(sets, progress):
+            lines += _lines(shown_name(one.name), one.analysis, name, one.group(name, part).standing.shift)
+        rule = _(
+            "Thresholds are chosen on {set} only, and kept for the other sets. PSI is measured against it."
+        )
+        notes.append(rule.format(set=quoted(shown_name(sets[0].name))))
+    else:
+        lines += _lines(_("All rows"), analysis.whole, name, None)
+    columns = [_column(key, lines) for key in _KEYS if any(key in line.entries for line in lines)]
+    headers, entries = zip((_("Rows"), [count_entry(line.rows) for line in lines]), *columns, strict=True)
+    grid = Grid(headers, list(zip(*entries, strict=True))).with_names(
+        _("Set"), (line.title for line in lines)
+    )
+    return [
+        Section(_("What the threshold comes to"), [grid, SmallPrint(paragraph(notes))], is_of_other_sets=True)
+    ]
