@@ -128,6 +128,9 @@ EXAMPLES = {
     "--try-as": ("Later on", f"{ONE} --try-on all.csv"),
     "--title": ("For the board", ONE),
     "--sections": ("committee,gains", ONE),
+    "--bands": ("4", ONE),
+    "--bands-of-equal": ("width", ONE),
+    "--band-edges": ("0.3,0.6", ONE),
     "--also-by": ("site", ONE),
     "--table-columns": ("roc_auc,counts", ONE),
     "--table-places": ("2", ONE),
@@ -332,6 +335,7 @@ def test_only_the_quick_choices_keep_the_analysis():
     assert not analysis.covers(choices.with_sets(column="site"))
     quick = {name for name in plain if analysis.covers(replace(choices, **{name: object()}))}
     assert quick == {
+        "bands",
         "min_confidence",
         "second_file",
         "note",

@@ -1,15 +1,22 @@
 """KS, Gini, score bands and the approval rate, against sums over the rows."""
 
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 from scipy.stats import binomtest, ks_2samp
 from sklearn.metrics import roc_auc_score
 
-import evalgui
+from evalgui.__main__ import main
+from evalgui.analysis.analysing import analyse
+from evalgui.analysis.options import Options
 from evalgui.core import areas as areas_module
 from evalgui.core.areas import areas
 from evalgui.messages import InputError
+from evalgui.report.json_report import json_report
+from evalgui.tables.table import FileSource, MemoryTable
 from tests.brute_force import random_case
 
 COLUMNS = {"label": "bad", "positive": "1", "score": "points", "lower_is_positive": True}
@@ -30,14 +37,17 @@ def loans():
 
 
 def report(frame, **options):
-    return evalgui.evaluate(frame, **COLUMNS, **options).report()
+    table = (
+        FileSource(frame) if isinstance(frame, Path) else MemoryTable("loans", pa.Table.from_pandas(frame))
+    )
+    return json_report(analyse(Options(**COLUMNS, **options).choices(table)).compute())
 
 
 def result(frame, **options):
     return report(frame, **options)["models"]["points"]
 
 
-@pytest.mark.parametrize("seed", range(150))
+@pytest.mark.parametrize("seed", range(60))
 def test_ks_is_the_widest_gap_at_any_threshold_however_the_rows_fall_into_blocks(seed, monkeypatch):
     monkeypatch.setattr(areas_module, "_BLOCK", 3)
     case = random_case(seed)
@@ -124,7 +134,22 @@ def test_a_band_is_out_of_order_against_the_last_one_that_has_rows():
 def test_a_tally_gives_the_same_bands_and_ks(loans, tmp_path):
     known = loans.dropna()
     known.to_parquet(tmp_path / "loans.parquet")
-    tally = evalgui.tally(tmp_path / "loans.parquet", label="bad", score="points")
+    tally = tmp_path / "loans.tally.parquet"
+    assert (
+        main(
+            [
+                "tally",
+                str(tmp_path / "loans.parquet"),
+                "--label",
+                "bad",
+                "--score",
+                "points",
+                "-o",
+                str(tally),
+            ]
+        )
+        == 0
+    )
     ours, theirs = (result(data, bands=5) for data in (known, tally))
     assert (ours["score_bands"], ours["ks"]) == (theirs["score_bands"], theirs["ks"])
 

@@ -115,7 +115,7 @@ def test_a_file_with_no_labels_is_decided_and_has_no_other_figures(write, text):
     report = json_report(analysed(write(text), threshold=0.4, bootstrap=100, volume=10))
     result = report["models"]["score"]
     known = {key: value for key, value in result["metrics"].items() if value is not None}
-    assert known == {"flagged": 2, "flagged_share": 0.5, "flagged_per_day": 5}
+    assert known == {"flagged": 2, "flagged_share": 0.5, "approval_rate": 0.5, "flagged_per_day": 5}
     assert {*result["counts"].values(), result["roc_auc"], report["negatives"]} == {None}
     assert [notice["code"] for notice in report["notices"]] == ["no_labels"]
     assert decisions(write(text), "--threshold", 0.4) == ["flag", "pass", "flag", "pass"]
