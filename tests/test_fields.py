@@ -139,7 +139,7 @@ def test_a_report_speaks_the_field_throughout(capsys, write, field, language):
     [
         ("general", ["Precision (PPV)", "Recall (sensitivity, TPR)", "Specificity"]),
         ("medicine", ["Sensitivity", "Specificity", "PPV †"]),
-        ("credit", ["Decline rate", "Bads caught", "Bad rate of the declined"]),
+        ("credit", ["Approval rate", "Bad rate of the approved", "Bads caught"]),
     ],
 )
 def test_a_report_leads_with_the_figures_of_the_field(capsys, write, field, first):

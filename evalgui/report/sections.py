@@ -91,7 +91,7 @@ SECTIONS = {kind.key: kind for kind in (
     SectionKind("then-and-now", N_("Then and now"), refresh.sections, then_and_now, needs_labels=False),
     SectionKind("sets", N_("Sets"), _sets,
                 lambda analysis: analysis.choices.has_sets, needs_labels=False),
-    SectionKind("bands", N_("Score bands"), score_bands.sections, score_bands.has_scores, needs_labels=False),
+    SectionKind("bands", N_("Score bands"), score_bands.sections, score_bands.has_bands, needs_labels=False),
     SectionKind("ks", N_("KS plot"), score_bands.ks_sections, score_bands.has_scores, is_drawn=True),
     SectionKind("uncertainty", N_("Uncertainty"), uncertainty.sections),
     SectionKind("combination", N_("Combined markers"), combination.sections,

@@ -9,7 +9,7 @@ import pytest
 from scipy.stats import binomtest, ks_2samp
 from sklearn.metrics import roc_auc_score
 
-from evalgui.__main__ import main
+import evalgui
 from evalgui.analysis.analysing import analyse
 from evalgui.analysis.options import Options
 from evalgui.core import areas as areas_module
@@ -134,22 +134,7 @@ def test_a_band_is_out_of_order_against_the_last_one_that_has_rows():
 def test_a_tally_gives_the_same_bands_and_ks(loans, tmp_path):
     known = loans.dropna()
     known.to_parquet(tmp_path / "loans.parquet")
-    tally = tmp_path / "loans.tally.parquet"
-    assert (
-        main(
-            [
-                "tally",
-                str(tmp_path / "loans.parquet"),
-                "--label",
-                "bad",
-                "--score",
-                "points",
-                "-o",
-                str(tally),
-            ]
-        )
-        == 0
-    )
+    tally = evalgui.tally(tmp_path / "loans.parquet", tmp_path / "t.parquet", label="bad", score="points")
     ours, theirs = (result(data, bands=5) for data in (known, tally))
     assert (ours["score_bands"], ours["ks"]) == (theirs["score_bands"], theirs["ks"])
 

@@ -150,9 +150,7 @@ def _gains_section(analysis: Analysis, target: Target, outcome: Outcome | None) 
     for kind, name in gains.GAINS_NAMES.items():
         markers = gains.gains_markers(outcome, kind) if outcome else ()
         parts.append(Figure(_(name), gains.gains_plot(target.ranking, curve, kind), markers))
-    return Section(
-        title, [*parts, gains.gains_table(target.ranking)], meaning_of("lift"), in_brief=brief
-    )
+    return Section(title, [*parts, gains.gains_table(target.ranking)], meaning_of("lift"), in_brief=brief)
 
 
 def _side_by_side(analysis: Analysis, assessments: dict[str, Assessment]) -> Section:

@@ -36,6 +36,12 @@ def has_scores(analysis: Analysis) -> bool:
     return analysis.target is not None and analysis.target.has_scores
 
 
+def has_bands(analysis: Analysis) -> bool:
+    """A medical paper has no use for deciles, so there the bands have to be asked for."""
+    is_asked = analysis.choices.bands or "bands" in analysis.choices.report.sections
+    return has_scores(analysis) and bool(is_asked or field() != "medicine")
+
+
 def _is_printed(analysis: Analysis) -> bool:
     """A terminal prints the bands unasked only for a lender."""
     return bool(analysis.choices.bands or analysis.choices.report.sections) or field() == "credit"
@@ -68,7 +74,7 @@ def _section(analysis: Analysis, progress: Progress) -> Section:
         [*tables, SmallPrint(notes)],
         _("A band's likelihood ratio is its share of the positives divided by its share of the negatives."),
         _("Score bands"),
-        in_brief=None if _is_printed(analysis) else [],
+        is_in_terminal=_is_printed(analysis),
         in_full=lambda: [band_grid(columns), notes],
         is_of_other_sets=True,
     )
