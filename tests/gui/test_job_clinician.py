@@ -35,15 +35,15 @@ def check_the_job(user, patients):
     assert any(label.text().startswith("On new data, expect") for label in user.shown(QLabel))
     with (user.folder / "table.csv").open(encoding="utf-8-sig", newline="") as file:
         rows = {row["Model"]: row for row in csv.DictReader(file)}
-    assert rows["s100b"]["AUC (95% CI)"] == "0.7314 (0.6301–0.8326*)"
+    assert rows["s100b"]["AUC (95% CI)"] == "0.731 (0.615–0.822)"
     is_poor = patients["outcome"] == "Poor"
     for marker in MARKERS:
         poor, good = patients[marker][is_poor], patients[marker][~is_poor]
         best = max((good < cut).mean() for cut in poor if (poor >= cut).mean() >= 0.9)
         cut = float(rows[marker]["Threshold"].removeprefix("≥ "))
         assert (good < cut).mean() == best and (poor >= cut).mean() >= 0.9
-        assert rows[marker]["Sensitivity (95% CI)"].startswith(f"{(poor >= cut).mean():.4f} (")
-        assert rows[marker]["Specificity (95% CI)"].startswith(f"{best:.4f} (")
+        assert rows[marker]["Sensitivity (95% CI)"].startswith(f"{(poor >= cut).mean():.3f} (")
+        assert rows[marker]["Specificity (95% CI)"].startswith(f"{best:.3f} (")
     figure = QImage(str(user.folder / "figure.png"))
     middle = range(figure.width() // 2, figure.width() // 2 + 40)  # wider than a gap between dashes
     colours = {figure.pixelColor(x, y).name() for x in middle for y in range(figure.height())}

@@ -1,5 +1,8 @@
 """The page for a paper, and tables on the clipboard."""
 
+import os
+import subprocess
+import sys
 from xml.etree import ElementTree
 
 from PySide6.QtGui import QGuiApplication
@@ -60,3 +63,13 @@ def test_a_pasted_table_keeps_text_as_text_and_numbers_whole(user):
     assert f"'=1+1\t{1 / 3}\n" in QGuiApplication.clipboard().text()
     copy_rows([["id", "score"], ["007", "-0.5"]])
     assert [cell.get("num") for cell in pasted_cells()[1]] == [None, "-0.5"]
+
+
+def test_the_program_ends_cleanly_with_a_table_on_the_clipboard():
+    code = (
+        "from PySide6.QtGui import QGuiApplication; from evalgui.gui.widgets.clipboard import copy_rows;"
+        "app = QGuiApplication([]); copy_rows([['a', 'b'], ['1', '2']])"
+    )
+    subprocess.run(
+        [sys.executable, "-c", code], env=os.environ | {"QT_QPA_PLATFORM": "offscreen"}, check=True
+    )

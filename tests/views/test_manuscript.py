@@ -121,6 +121,7 @@ def test_mixed_ways_and_a_fit_on_its_own_rows_are_named(analysed):
     said, combined = paragraph(paper_table(analysis)[1]), lines(analysis)[-1]
     assert "for a, b was chosen to maximise Youden's J. The threshold for combined was fixed at 0.5." in said
     assert f"cross-validated AUC is {analysis.first_file.fit.validation.roc_auc:.3f}" in said
+    assert combined["Cross-validated AUC"] == f"{analysis.first_file.fit.validation.roc_auc:.3f}"
     assert (combined["AUC"][-1], combined["P"], combined["P (ΔAUC)"][-1]) == ("†", "—", "‡")
     assert "fitted significantly better than a alone" in paragraph(results_paragraphs(analysis))
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Sequence
 from html import escape
 
-from PySide6.QtCore import QMimeData
+from PySide6.QtCore import QMimeData, QStringListModel
 from PySide6.QtGui import QGuiApplication
 
 from evalgui.report.parts import printable
@@ -36,11 +36,19 @@ def copy_grid(grid: Grid, notes: Sequence[str] = ()) -> None:
 def _copy(lines: Sequence[Sequence[str]], html: str) -> None:
     text, clipboard = io.StringIO(), QGuiApplication.clipboard()
     write_rows(text, lines, "excel-tab")
-    data = QMimeData()
+    data = _empty_mime_data()
     data.setText(text.getvalue().replace("\r\n", "\n"))
     if html:
         data.setHtml(html)
     clipboard.setMimeData(data)
+
+
+def _empty_mime_data() -> QMimeData:
+    """Let Qt make it. The clipboard may outlive Python, and then one made in Python crashes the exit."""
+    model = QStringListModel([""])
+    data = model.mimeData([model.index(0)])
+    data.clear()
+    return data
 
 
 def _text(text: str) -> str:
@@ -49,7 +57,7 @@ def _text(text: str) -> str:
 
 def _cell(entry: Entry, style: str) -> str:
     if entry.value is not None and math.isfinite(entry.value) and not entry.is_doubtful:
-        number = f'x:num="{entry.exported}" sdval="{entry.exported}"'
+        number = f'x:num="{entry.exported}" sdval="{entry.exported}" sdnum="1033;"'
         return f"<td {number} style='{style}text-align:right'>{escape(printable(entry.text))}</td>"
     style += "font-weight:bold;" * entry.is_heading
     return f"<td sdnum=\"1033;0;@\" style='{style}{_AS_TEXT}'>{_text(entry.text)}</td>"

@@ -149,7 +149,9 @@ def _fill(
     for cell, text, kind in zip(row.cells, texts, kinds, strict=False):
         line = cell.paragraphs[0]
         line._p.style = style  # by its ID, since finding a style by name for each cell is slow
-        add_text(line, text, is_bold=is_header)
+        add_text(
+            line, text.replace("% CI", "%\N{NO-BREAK SPACE}CI") if is_header else text, is_bold=is_header
+        )
         if kind == "number":
             line.alignment = WD_ALIGN_PARAGRAPH.RIGHT
         if stays_with_next:

@@ -72,8 +72,7 @@ def _cells(analysis: Analysis, own: Analysis, figures: MarkerFigures) -> Iterato
     numbers, names = PaperNumbers(analysis.choices), column_names()
 
     def with_interval(name: str, unit: str = "") -> str:
-        text = _("{name} ({level} CI)").format(name=f"{name}, {unit}" if unit else name, level=numbers.level)
-        return text.replace("% CI", "%\N{NO-BREAK SPACE}CI")
+        return _("{name} ({level} CI)").format(name=f"{name}, {unit}" if unit else name, level=numbers.level)
 
     def entry(estimate: Estimate) -> Entry:
         return Entry(numbers.in_cell(estimate), None, estimate.note, estimate.doubt is not None)
@@ -98,6 +97,9 @@ def _cells(analysis: Analysis, own: Analysis, figures: MarkerFigures) -> Iterato
         "youden": [(names["youden"], rates.get("youden", lacking))],
         "counts": [(cell.upper(), count_entry(counts[cell]) if counts else lacking) for cell in CELLS],
     }
+    if any(target.subject.validation for target in analysis.chosen.targets.values()):
+        validated = entry(figures.validated[0]) if figures.validated else Entry("")
+        cells["roc_auc"].append((short_name_of("cross_validated_roc_auc"), validated))
     for key in analysis.choices.report.columns:
         yield from cells[key]
     if reference_of(analysis):
