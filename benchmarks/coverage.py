@@ -15,6 +15,7 @@ from coverage_areas import areas_and_amounts
 from coverage_calibration import calibration_study
 from coverage_combining import combining_study
 from coverage_comparisons import comparisons_study
+from coverage_money import money_study
 from coverage_planning import planning_study
 from coverage_tables import Cells, print_table
 from coverage_tuned import tuned_study
@@ -201,6 +202,7 @@ STUDIES: dict[str, Callable[[int], None]] = {
     "areas": areas_and_amounts,
     "calibration": calibration_study,
     "combining": combining_study,
+    "money": money_study,
     "planning": planning_study,
     "tuned": tuned_study,
     "comparisons": comparisons_study,

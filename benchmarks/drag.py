@@ -88,6 +88,7 @@ def main() -> None:
             cost="fp=5,fn=amount",
             minimize="cost",
         )
+        drag("  with an amount", columns, amount="amount", score="score")
     for rows, classes in ((1_000_000, 20), (50_000, 1000)):
         labels, scores = class_scores(rows, classes)
         named = {f"c{k}_score": scores[k] for k in range(classes)}

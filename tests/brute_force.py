@@ -106,6 +106,7 @@ def metrics(c, beta=2, volume=1000):
         "lr_negative": _over(1 - recall, specificity),
         "diagnostic_odds_ratio": _over(tp * tn, fp * fn),
         "corner_distance": math.hypot(1 - recall, 1 - specificity),
+        "larger_error_rate": np.maximum(float(1 - recall), float(1 - specificity)),
         "flagged": tp + fp,
         "approval_rate": (fn + tn) / total,
         "false_omission_rate": _over(fn, fn + tn),

@@ -85,6 +85,7 @@ class Choices:
     lower_is_positive: bool | frozenset[str] = False  # for all targets, or for those named
     costs: Mapping[Cell, float | str] = field(default_factory=dict)  # a number, a column or "0.45*column"
     amount: str | None = None  # the column of money that is shown beside the counts
+    review_cost: float | None = None  # of one row in the review band
     prevalence: float | None = None
     is_prevalence_confirmed: bool = False  # the file's own share of positives is the real one
     volume: float | None = None
@@ -121,7 +122,11 @@ class Choices:
     @property
     def parameters(self) -> Parameters:
         return Parameters(
-            self.beta, self.volume, self.uncertainty.confidence, self.uncertainty.exact_binomial
+            self.beta,
+            self.volume,
+            self.uncertainty.confidence,
+            self.uncertainty.exact_binomial,
+            self.review_cost,
         )
 
     @property

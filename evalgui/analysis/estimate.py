@@ -4,7 +4,16 @@ import math
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from evalgui.analysis.number_text import DOUBT, PENDING, UNDEFINED, area_text, exact_text, number_texts
+from evalgui.analysis.number_text import (
+    DOUBT,
+    PENDING,
+    UNDEFINED,
+    area_text,
+    exact_text,
+    number_texts,
+    profit_text,
+)
+from evalgui.analysis.profit import PROFIT_KEYS
 from evalgui.analysis.quantities import name_of
 from evalgui.analysis.target import Target
 from evalgui.core.counts import Counts
@@ -27,6 +36,19 @@ class Estimate(NamedTuple):
         if self.key in WITHOUT_INTERVAL:
             return self._replace(interval=OF_THIS_FILE)
         return self._replace(interval=intervals.get(self.key, NO_METHOD if is_complete else NOT_YET))
+
+    @property
+    def is_profit(self) -> bool:
+        return self.key in PROFIT_KEYS and self.value < 0
+
+    @property
+    def as_read(self) -> "Estimate":
+        """For a figure that has its name beside it: a negative cost becomes a profit."""
+        if not self.is_profit:
+            return self
+        found = self.interval and self.interval._replace(low=-self.interval.high, high=-self.interval.low)
+        limits = found if self.limits else self.interval
+        return Estimate(PROFIT_KEYS[self.key], -self.value, self.reason, limits)
 
     @property
     def name(self) -> str:
@@ -53,6 +75,8 @@ class Estimate(NamedTuple):
     @property
     def text(self) -> str:
         """The value, with as many places as its limits have."""
+        if self.is_profit:
+            return profit_text(self.as_read.text)
         return number_texts(self.key, self.value, *(self.limits or ()))[0]
 
     @property
@@ -75,6 +99,8 @@ class Estimate(NamedTuple):
     @property
     def texts(self) -> tuple[str, str]:
         """`text` and `interval_text`, which are quicker to write together."""
+        if self.is_profit:
+            return self.text, self.as_read.interval_text
         if (limits := self.limits) is None:
             return self.text, "" if math.isnan(self.value) else self.limit_texts[0]
         value, low, high = number_texts(self.key, self.value, *limits)

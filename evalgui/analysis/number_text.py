@@ -6,11 +6,13 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 
+from evalgui.analysis.profit import PROFIT_KEYS
 from evalgui.analysis.quantities import QUANTITIES
 from evalgui.core.coarse import is_offered
 from evalgui.core.metrics import Metric
 from evalgui.core.quantity import Kind
 from evalgui.core.ranking import Ranking
+from evalgui.messages import _
 
 UNDEFINED = "—"
 PENDING = "…"
@@ -170,7 +172,19 @@ def number_texts(key: str, value: float, *limits: float) -> tuple[str, ...]:
 
 
 def value_text(key: str, value: float) -> str:
+    if key in PROFIT_KEYS and value < 0:
+        return profit_text(amount_text(-value))
     return number_texts(key, value)[0]
+
+
+def profit_text(amount: str) -> str:
+    """How a negative cost reads in a column of costs."""
+    return _("{amount} profit").format(amount=amount)
+
+
+def whole_amount_text(value: float) -> str:
+    """A sum of money where room is short: cents go from a thousand up."""
+    return f"{value:,.0f}" if abs(value) >= 1000 else amount_text(value)
 
 
 def exact_text(value: float) -> str:

@@ -1,7 +1,7 @@
 """What a decision comes to on one target. Once goals are solved, it takes a few binary searches."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from evalgui.analysis.choices import Decision, Rule
@@ -11,7 +11,7 @@ from evalgui.analysis.target import DefaultReason, Solution, Target
 from evalgui.core.arrays import ratio
 from evalgui.core.coarse import offered
 from evalgui.core.counts import Cell, Counts
-from evalgui.core.goals import Requirement
+from evalgui.core.goals import Goal, Requirement
 from evalgui.core.metrics import METRICS, Parameters
 from evalgui.core.ranking import Cut
 
@@ -35,6 +35,11 @@ class OperatingPoint:
         return self.solution.guarantee if self.solution else None
 
     @property
+    def is_about_profit(self) -> bool:
+        """Whether the goal leads to a profit. That stays as it is while a hand moves the threshold."""
+        return bool(self.solution and self.solution.is_profit)
+
+    @property
     def is_reached(self) -> bool:
         return self.origin != "unreachable"
 
@@ -56,6 +61,7 @@ class Band:
     share: float
     per_day: float
     total: float
+    money: float = math.nan
 
 
 @dataclass(frozen=True)
@@ -106,7 +112,9 @@ class Outcome:
         target, ranking = self.target, self.target.ranking
         goal = rule.goal
         is_solved = goal and (target.has_scores or goal.is_guaranteed)
-        solution = target.solve(goal, self.parameters) if goal and is_solved else None
+        solution = None
+        if goal and is_solved:
+            solution = self._solve_review(goal, upper) if upper else target.solve(goal, self.parameters)
         origin: Origin
         if not target.has_scores:
             threshold, origin = target.default
@@ -139,6 +147,24 @@ class Outcome:
         unmet = guarantee.unmet(threshold) if guarantee else self._unmet(rule, counts)
         return OperatingPoint(threshold, counts, origin, rule, solution, unmet)
 
+    def weighs_reviews(self, goal: Goal) -> bool:
+        """Whether this goal, as that of the review threshold, is the least cost with the reviews in it."""
+        is_least_cost = (goal.metric, goal.maximize) == ("cost", False) and "cost" not in goal.metrics[1:]
+        return is_least_cost and self.parameters.review_cost is not None and bool(self.target.costs)
+
+    def _solve_review(self, goal: Goal, upper: OperatingPoint) -> Solution:
+        if not self.weighs_reviews(goal):
+            return self.target.solve(goal, self.parameters)
+        reviewing = self.target.for_reviews(self.parameters.review_cost or 0.0)
+        best = reviewing.solve(goal, self.parameters)
+        flagged, counts = float(reviewing.ranking.counts(upper.threshold).flagged), reviewing.ranking.counts
+        if best.threshold is None or goal.is_guaranteed or counts(best.threshold).flagged >= flagged:
+            return best
+        # The best of all thresholds is stricter than the main one, but a looser one may still be worth it.
+        looser = replace(goal, requirements=(*goal.requirements, Requirement("flagged", True, flagged)))
+        found = reviewing.solve(looser, self.parameters)
+        return best if found.threshold is None else found
+
     def _flags_no_more(self, threshold: float, other: float) -> bool:
         subject, rankings = self.target.subject, [self.target.ranking]
         if unlabelled := subject.predictions.unlabelled:
@@ -164,12 +190,27 @@ class Outcome:
             "review": (lower.tp - upper.tp, lower.fp - upper.fp, lower.flagged - upper.flagged),
             "pass": (lower.fn, lower.tn, lower.unflagged),
         }
-        bands = []
+        bands, held = [], dict.fromkeys(contents, math.nan)
+        if (above := upper.amounts) and (below := lower.amounts):
+            held = {"flag": above.flagged, "review": below.flagged - above.flagged, "pass": below.unflagged}
         for name, content in contents.items():
             positives, negatives, total = map(float, content)
             share = float(ratio(total, upper.total))
-            bands.append(Band(name, positives, negatives, share, self.per_day(total), total))
+            bands.append(
+                Band(name, positives, negatives, share, self.per_day(total), total, float(held[name]))
+            )
         return bands
+
+    @property
+    def review_costs(self) -> dict[str, float]:
+        """What the reviews cost, and the total if each decides rightly. Empty unless a review has a cost."""
+        ranking, review, each = self.target.ranking, self.review, self.parameters.review_cost
+        if review is None or each is None or not review.is_reached:
+            return {}
+        reviews = each * float(review.counts.flagged - self.counts.flagged)
+        # The band's positives end up flagged, and its negatives passed.
+        decided = Cut(ranking.cut_at(review.threshold).positives, ranking.cut_at(self.threshold).negatives)
+        return {"review_cost": reviews, "cost_with_reviews": float(ranking.counts_at(decided).cost) + reviews}
 
     @property
     def cost(self) -> CostSummary | None:

@@ -131,13 +131,26 @@ def parse_metric(text: str, option: str) -> Metric:
     )
 
 
+def _is_profit(text: str) -> bool:
+    return _plain(text).lower() == "profit"
+
+
+def parse_objective(text: str, option: str) -> tuple[str, bool]:
+    """The metric of `--maximize` or `--minimize`, and whether it is to be highest. Profit is minus cost."""
+    maximize = option.endswith("maximize")
+    return ("cost", not maximize) if _is_profit(text) else (parse_metric(text, option).key, maximize)
+
+
 def parse_requirement(text: str, option: str = "--require") -> Requirement:
     parts = _REQUIREMENT.fullmatch(_plain(text))
     if parts is None:
         template = N_('{text} is not a requirement; write it in quotes, with >= or <=, as in "recall>=0.9".')
         raise refusal(text, "bad_requirement", template, option)
+    at_least = parts["sign"] in (">=", "≥")
+    if _is_profit(parts["metric"]):
+        return Requirement("cost", not at_least, 0.0 - parse_limit(METRICS["cost"], parts["value"], option))
     metric = parse_metric(parts["metric"], option)
-    return Requirement(metric.key, parts["sign"] in (">=", "≥"), parse_limit(metric, parts["value"], option))
+    return Requirement(metric.key, at_least, parse_limit(metric, parts["value"], option))
 
 
 def requirement_text(requirement: Requirement) -> str:
@@ -186,7 +199,7 @@ def costs_text(costs: Mapping[Cell, float | str]) -> str:
 def _bad_costs(text: object) -> InputError:
     template = N_(
         "{text} is not a cost; give each of tp, fp, fn and tn at most one number or column,"
-        " as in fp=1,fn=10 or fp=5,fn=amount."
+        " as in fp=1,fn=10 or fp=5,fn=0.45*amount."
     )
     return refusal(text, "bad_costs", template)
 

@@ -9,6 +9,8 @@ from evalgui.messages import N_, _
 
 _index = partial(Quantity, kind="index")
 _money = partial(Quantity, kind="money")
+_PROFIT = N_("The gains minus the costs.")
+_WITH_REVIEWS = N_("It includes the cost of the reviews, and assumes that each review decides correctly.")
 _MACRO = N_("The mean over the classes, in which a rare class counts as much as a common one.")
 
 # Each is an attribute of `core.areas.Areas`, and is shown for every model, segment and second file.
@@ -41,6 +43,12 @@ _OTHERS = (
         "cross_validated_roc_auc",
         N_("Cross-validated AUC"),
         N_("The AUC on rows that were left out of the fit, which is nearer to what new rows will give."),
+    ),
+    Quantity(
+        "equal_error_rate",
+        N_("Equal error rate"),
+        N_("The error rate at the point of the ROC curve where both classes have the same one."),
+        short_name=N_("EER"),
     ),
     _index("partial_auc", N_("Partial AUC"), N_("The area under one part of the ROC curve.")),
     _index(
@@ -157,6 +165,12 @@ _OTHERS = (
     Quantity("band_share", N_("Share"), N_("The share of all rows that are in this band.")),
     _money("cost_per_case", N_("Cost per case"), N_("The mean cost of a case.")),
     _money("cost_per_day", N_("Cost a day"), N_("The cost of one day's cases.")),
+    _money("review_cost", N_("Cost of reviews"), N_("What it costs to review the rows in the review band.")),
+    _money("cost_with_reviews", N_("Total cost with reviews"), _WITH_REVIEWS),
+    _money("profit", N_("Profit"), _PROFIT),
+    _money("profit_per_case", N_("Profit per case"), _PROFIT),
+    _money("profit_per_day", N_("Profit a day"), _PROFIT),
+    _money("profit_with_reviews", N_("Profit with reviews"), _WITH_REVIEWS),
     _money(
         "saving_against_all",
         N_("Saving vs flagging all"),

@@ -13,6 +13,7 @@ from evalgui.core.areas import Areas, areas
 from evalgui.core.arrays import Floats
 from evalgui.core.counts import Costs
 from evalgui.core.curves import WHOLE, Curve, View
+from evalgui.core.equal_error import equal_error_rate
 from evalgui.core.goals import Goal, GoalSearch, NearMiss
 from evalgui.core.metrics import METRICS, Parameters
 from evalgui.core.ranking import Ranking
@@ -43,6 +44,7 @@ class Solution:
     misses: tuple[NearMiss, ...] = ()
     guarantee: Guarantee | None = None
     stand_in: float | None = None  # the nearest threshold, when the goal is out of reach
+    is_profit: bool = False  # the total cost is negative there
 
 
 class Target:
@@ -96,6 +98,10 @@ class Target:
             return self.subject.areas
         return replace(self.subject.areas, average_precision=areas(self.ranking).average_precision)
 
+    @lazy
+    def equal_error_rate(self) -> float:
+        return equal_error_rate(self.subject.ranking) if self.has_scores else math.nan
+
     def curve(self, kind: CurveKind, view: View = WHOLE) -> Curve:
         if view != WHOLE:
             return trace_curve(self.ranking, kind, view)
@@ -136,15 +142,29 @@ class Target:
                 self.subject, self.ranking, self.prevalence, goal, parameters, progress
             )
             if guarantee.threshold is not None:
-                return Solution(guarantee.threshold, guarantee=guarantee)
+                return self._reached(guarantee.threshold, guarantee)
             plain = self.solve_here(replace(goal, guaranteed=False), parameters, progress)
             stand_in = plain.stand_in if plain.threshold is None else plain.threshold
             return Solution(None, plain.misses, guarantee, stand_in)
         search = self._search(parameters, progress)
         if (threshold := search.solve(goal)) is not None:
-            return Solution(threshold)
+            return self._reached(threshold)
         misses = search.near_misses(goal.requirements)
         return Solution(None, tuple(misses), stand_in=misses[0].threshold if misses else None)
+
+    def _reached(self, threshold: float, guarantee: Guarantee | None = None) -> Solution:
+        is_profit = bool(self.ranking.counts(threshold).cost < 0)
+        return Solution(threshold, guarantee=guarantee, is_profit=is_profit)
+
+    def for_reviews(self, review_cost: float) -> "Target":
+        """The rows that thresholds are chosen on, where to flag a row is to review it and decide rightly."""
+        tp, fn, tn = (self.costs.get(cell, 0.0) for cell in ("tp", "fn", "tn"))
+
+        def reviewing() -> Target:
+            costs: Costs = {"tp": tp + review_cost, "fp": tn + review_cost, "fn": fn, "tn": tn}
+            return Target(self.subject, costs, self.asked_prevalence, amounts=self.amounts)
+
+        return self.memo(("reviews", review_cost), reviewing)
 
     def _search(self, parameters: Parameters, progress: Progress) -> GoalSearch:
         # The search needs cells. For a goal about the workload alone, unlabelled rows can pass as negatives.

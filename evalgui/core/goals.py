@@ -57,6 +57,10 @@ class Goal:
         return self.metric, *(requirement.metric for requirement in self.requirements)
 
     @property
+    def needs_amounts(self) -> bool:
+        return any(METRICS[key].setting == "amount" for key in self.metrics)
+
+    @property
     def needs_labels(self) -> bool:
         return self.is_guaranteed or any(METRICS[key].needs_labels for key in self.metrics)
 

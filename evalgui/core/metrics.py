@@ -19,6 +19,7 @@ class Parameters:
     volume: float | None = None  # cases a day
     confidence: float = 0.95  # of intervals and guarantees
     is_exact: bool = False  # whether rates get exact binomial limits, in place of Wilson's
+    review_cost: float | None = None  # of one row in the review band
 
     def for_part_of_a_day(self, share: float) -> "Parameters":
         return replace(self, volume=self.volume and self.volume * share)
@@ -374,6 +375,17 @@ _TABLE = (
         (PASSES,),
         higher_is_better=False,
         aliases=("bad_rate",),
+    ),
+    Metric(
+        "larger_error_rate",
+        N_("Larger error rate"),
+        N_("The larger of the two error rates. It is lowest where they meet, at the equal error rate."),
+        N_("larger error rate"),
+        "max({fn} / ({tp} + {fn}), {fp} / ({fp} + {tn}))",
+        lambda c, _: np.maximum(c.rate("fn"), c.rate("fp")),
+        BOTH,
+        higher_is_better=False,
+        aliases=("eer", "equal_error_rate"),
     ),
     Metric(
         "flagged",

@@ -33,14 +33,14 @@ class AmountColumn(NamedTuple):
     name: str
     values: Floats  # for the rows in use; a blank is 0
     blanks: int
-    negatives: int
+    has_negatives: bool
 
 
 def read_amount_column(predictions: Predictions, name: str, progress: Progress) -> AmountColumn:
     values = amounts(Columns(predictions.table, progress), name, predictions.rows, Use.AMOUNT)
     if blanks := int(np.count_nonzero(np.isnan(values))):
         values = np.nan_to_num(values)
-    return AmountColumn(name, values, blanks, int(np.count_nonzero(values < 0)))
+    return AmountColumn(name, values, blanks, bool(values.min(initial=0) < 0))
 
 
 def read_cost(predictions: Predictions, name: str, cells: Collection[Cell], progress: Progress) -> Floats:

@@ -122,12 +122,15 @@ def _outcome(analysis: Analysis, name: str) -> Json:
         }
         reached = outcome.review.is_reached
         result["review"] = _point(outcome.review, outcome, choices) | {"bands": bands if reached else None}
+        if costs := numbers(outcome.review_costs):
+            result["review"]["cost"] = {"reviews": costs["review_cost"], "total": costs["cost_with_reviews"]}
     return result
 
 
 def _model(analysis: Analysis, name: str) -> Json:
     areas = attributes(analysis.targets[name].areas, *AREAS)
     areas |= json_values.separation_of(analysis.targets[name].areas)
+    areas |= attributes(analysis.targets[name], "equal_error_rate")
     areas |= {one.key: json_values.number(one.value) for one in validated_estimates(analysis.targets[name])}
     return {"rows": analysis.predictions.of(name).rows_used} | areas | _outcome(analysis, name)
 

@@ -12,7 +12,7 @@ from evalgui.views.segments.segment_figures import segment_table
 from evalgui.views.segments.segment_views import SegmentsView
 
 _WITHOUT_THRESHOLD = ("prevalence", *AREAS, "fixed_average_precision", *SEPARATION, "psi", "psi_floor")
-_WORKLOAD = ("fp", "fn", "flagged", "flagged_share", "flagged_per_day", "cost")
+_WORKLOAD = ("fp", "fn", "flagged", "flagged_share", "amount_flagged_share", "flagged_per_day", "cost")
 
 
 def chosen_rule(analysis: Analysis, name: str | None) -> list[Part]:

@@ -18,9 +18,10 @@ from evalgui.analysis.target import Target
 from evalgui.analysis.uncertainty.intervals import auc_intervals, resampled_area_intervals
 from evalgui.core.arrays import Floats, Numbers, ratio
 from evalgui.core.counts import Counts
-from evalgui.core.curves import WHOLE, Curve, Polyline, View, exact_outlines, log_fpr_scale, mean_curve
+from evalgui.core.curves import WHOLE, Curve, Polyline, View, exact_outlines, log_fpr_scale, mean_curve, trace
 from evalgui.core.goals import Goal
 from evalgui.core.metrics import METRICS
+from evalgui.core.ranking import Ranking
 from evalgui.messages import N_, _
 from evalgui.progress import Progress, unwatched
 from evalgui.views.own_rows import size_entry
@@ -115,8 +116,19 @@ def curve_plot(analysis: Analysis, kind: CurveKind, view: View = WHOLE) -> tuple
     if kind == "pr" and target.is_rescaled:
         own = target.subject.curve(kind) if view == WHOLE else trace_curve(target.subject.ranking, kind, view)
         series.append(curve_series(own, kind, 0, "faint", _("in the file's mix")))
+    if kind == "roc":
+        series += money_series(target.ranking, "fpr", view)
     series.append(curve_series(curve, kind, entry=target_entry(analysis, target.name, kind)))
     return Plot(*curve_axes(kind), series, regions), curve
+
+
+def money_series(ranking: Ranking, across: str, view: View = WHOLE) -> list[Series]:
+    """The share of the money caught, to draw beside that of the positives, if the rows have amounts."""
+    caught = METRICS["amount_recall"]
+    if ranking.amounts is None or math.isnan(caught(ranking.counts(0.0))):
+        return []
+    curve = trace(ranking, METRICS[across], caught, view)
+    return [Series(curve.x, curve.y, "ink", "thin", _(caught.phrase), pattern=1)]
 
 
 def _allowed_stretches(target: Target, curve: Curve, kind: CurveKind, runs: Floats) -> Iterator[Series]:
@@ -186,7 +198,8 @@ def nearest_on_line(across: Floats, up: Floats, x: float, y: float) -> tuple[flo
 def point_text(target: Target, threshold: float) -> str:
     counts = target.ranking.counts(threshold)
     lines = []
-    for metric in (METRICS[key] for key in ("precision", "recall", "fpr")):
+    keys = "precision", "recall", *(["amount_recall"] if counts.amounts else []), "fpr"
+    for metric in (METRICS[key] for key in keys):
         lines.append(f"{_(metric.phrase)} {value_text(metric.key, float(metric(counts)))}")
     return "\n".join([f"{_('score')} {comparison_text(target, threshold)}", *lines])
 

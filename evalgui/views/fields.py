@@ -38,6 +38,7 @@ _GENERAL = {
     N_("Best F1: balance precision and recall"): Goal("f1"),
     N_("Best F-beta: weigh recall against precision"): Goal("f_beta"),
     **_YOUDEN,
+    N_("Equal error rate: both classes are wrong equally often"): Goal("larger_error_rate", False),
     **_COSTS,
 }
 _MEDICINE = {

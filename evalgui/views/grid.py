@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 from evalgui.analysis.estimate import Estimate
-from evalgui.analysis.number_text import DOUBT, count_text, exact_text, percent_text, value_text
+from evalgui.analysis.number_text import DOUBT, amount_text, count_text, exact_text, percent_text, value_text
 from evalgui.messages import _
 
 
@@ -78,6 +78,10 @@ class Grid:
 
 def count_entry(value: float) -> Entry:
     return Entry(count_text(value), float(value))
+
+
+def money_entry(value: float) -> Entry:
+    return Entry(amount_text(value), float(value))
 
 
 def doubt_legend() -> str:

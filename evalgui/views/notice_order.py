@@ -42,6 +42,7 @@ _WORST_FIRST = (
     "unmatched_rows",
     "more_rows_alone",
     "rows_skipped",
+    "weight_is_money",
     "unused_weights",
     "repeated_ids",
 )

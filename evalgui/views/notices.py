@@ -19,6 +19,7 @@ from evalgui.predictions.left_out import ROWS_SKIPPED
 from evalgui.predictions.predictions import Finding
 from evalgui.predictions.verification import lacks_weights
 from evalgui.views.combining.fit_notices import fit_notices
+from evalgui.views.money_notices import money_notices, unused_review_cost
 from evalgui.views.notice import Notice
 from evalgui.views.own_rows import more_rows_alone, rows_differ
 from evalgui.views.partly_labelled import about_verification
@@ -50,14 +51,14 @@ def data_notices(analysis: Analysis) -> list[Notice]:
     else:
         notices += _about_classes(analysis)
     notices += [*_about_own_rows(analysis), *_about_missing_labels(analysis), *_about_sets(analysis)]
-    notices += [*_about_prevalence(analysis), *_about_costs(analysis.choices)]
+    notices += [*_about_prevalence(analysis), *money_notices(analysis)]
     notices = with_stacking_notices(analysis, notices)
     # Models share their rows, so a notice about the rows would come once for each.
     return list({str(notice.message): notice for notice in notices}.values())
 
 
 def all_notices(analysis: Analysis) -> list[Notice]:
-    notices = data_notices(analysis)
+    notices = [*data_notices(analysis), *unused_review_cost(analysis.choices)]
     if analysis.basis.classes and (left_out := Overview(analysis).left_out()):
         notices.append(Notice(left_out))
     for name in analysis.decided:
@@ -144,8 +145,17 @@ def _without_labels(analysis: Analysis) -> Iterator[Notice]:
     if count := predictions.rows_left_out - predictions.unlabelled.size:
         text = N_("Some rows ({count:,}) get no decision, because they have no score or are repeats.")
         yield Notice(Message("rows_undecided", text, count=count))
-    if any((choices.split, choices.report.splits, choices.roles.folds, choices.costs, choices.prevalence)):
-        text = N_("Costs, a prevalence, folds and segments need labels, so they are not applied.")
+    if any(
+        (
+            choices.split,
+            choices.report.splits,
+            choices.roles.folds,
+            choices.costs,
+            choices.amount,
+            choices.prevalence,
+        )
+    ):
+        text = N_("Costs, amounts, a prevalence, folds and segments need labels, so they are not applied.")
         yield Notice(Message("needs_labels", text))
 
 
@@ -280,21 +290,6 @@ def _about_classes(analysis: Analysis) -> Iterator[Notice]:
 def has_few_positives(target: Target) -> bool:
     positives, counted = target.ranking.positives, target.subject.predictions.counts is not None
     return (positives.total if counted else positives.size) < FEW_TO_TUNE_ON
-
-
-_FREE_ERRORS = {  # by the only kind of error that has a cost
-    "fn": N_(
-        "False alarms cost nothing, so any number of them is accepted; give them a cost or add a requirement."
-    ),
-    "fp": N_("Misses cost nothing, so almost nothing is flagged; give them a cost or add a requirement."),
-}
-
-
-def _about_costs(choices: Choices) -> Iterator[Notice]:
-    goal, priced = choices.rule().goal, {cell for cell, cost in choices.costs.items() if cost}
-    only_cost = goal and (goal.metric, goal.maximize, goal.requirements) == ("cost", False, ())
-    if only_cost and priced in ({"fn"}, {"fp"}):
-        yield Notice(Message("free_errors", _FREE_ERRORS[priced.pop()]))
 
 
 def _about_prevalence(analysis: Analysis) -> Iterator[Notice]:

@@ -3,8 +3,16 @@
 from dataclasses import replace
 
 from evalgui.analysis.choices import Choices
+from evalgui.analysis.profit import has_gains
 from evalgui.core.goals import Goal, Requirement
+from evalgui.messages import N_
 from evalgui.views.fields import BUDGET, current_field
+
+_OF_MONEY = {N_("Catch the most money within a review budget"): Goal("amount_recall", True, (BUDGET,))}
+_OF_PROFIT = {
+    "Least cost": N_("Highest profit"),
+    "Least cost within a review budget": N_("Highest profit within a review budget"),
+}
 
 
 def _budget(choices: Choices) -> Requirement:
@@ -15,9 +23,13 @@ def _budget(choices: Choices) -> Requirement:
 
 def presets(choices: Choices) -> dict[str, Goal]:
     """Return the current field's goals by their names, which are not yet translated."""
+    goals = {**current_field().presets, **(_OF_MONEY if choices.amount else {})}
+    names = _OF_PROFIT if has_gains(choices.costs) else {}
     return {
-        name: replace(goal, requirements=(_budget(choices),)) if goal.requirements == (BUDGET,) else goal
-        for name, goal in current_field().presets.items()
+        names.get(name, name): (
+            replace(goal, requirements=(_budget(choices),)) if goal.requirements == (BUDGET,) else goal
+        )
+        for name, goal in goals.items()
     }
 
 

@@ -135,6 +135,8 @@ def near_best_text(goal: Goal, runs: Floats, ranking: Ranking, is_checked_only: 
     low, high = ends[::-1] if ranking.lower_is_positive else ends
     span = low if low == high else _("{low} to {high}").format(low=low, high=high)
     words = {"metric": _(METRICS[goal.metric].phrase), "span": span}
+    if goal.metric == "cost" and ranking.counts(float(runs[0, 0])).cost < 0:
+        words["metric"] = _("profit")
     if is_checked_only:
         words["metric"] = _("{metric} in these rows alone").format(**words)
     if len(runs) == 1:
@@ -151,9 +153,12 @@ def tradeoff_plot(
     thresholds[[0, -1]] = axis.threshold(0), axis.threshold(1)
     counts = analysis.outcome.target.ranking.counts(thresholds)
     values = [metric(counts, analysis.outcome.parameters) for metric in metrics]
+    is_profit = [metric.key == "cost" and bool((counts.cost < 0).any()) for metric in metrics]
+    values = [-y if turned else y for y, turned in zip(values, is_profit, strict=True)]
+    names = [_("profit") if turned else _(m.phrase) for m, turned in zip(metrics, is_profit, strict=True)]
     series = tuple(
-        Series(places, y, colour, "line", _(metric.phrase), pattern=colour)
-        for colour, (metric, y) in enumerate(zip(metrics, values, strict=True))
+        Series(places, y, colour, "line", name, pattern=colour)
+        for colour, (name, y) in enumerate(zip(names, values, strict=True))
     )
     defined = np.concatenate([[0.0], *(y[np.isfinite(y)] for y in values)])
     top = 1.0 if all(metric.limits[1] <= 1 for metric in metrics) else float(defined.max())
@@ -163,9 +168,12 @@ def tradeoff_plot(
     bottom = float(defined.min())
     if [metric.setting for metric in metrics] == ["costs"]:
         # One end often costs so much that the valley would look flat.
-        least, cheaper_end = float(values[0].min()), float(values[0][[0, -1]].min())
+        least, cheaper_end = float(counts.cost.min()), float(counts.cost[[0, -1]].min())
         rise = 2 * max(cheaper_end - least, abs(least))
-        top = min(top, least + rise) if rise else top
+        if is_profit[0]:
+            bottom = max(bottom, -least - rise)
+        elif rise:
+            top = min(top, least + rise)
     are_rates = all(metric.kind == "share" for metric in metrics)
     up = Axis(span=(bottom, top if top > bottom else bottom + 1), is_rate=are_rates)
     return Plot(score_axis(axis), up, series, regions)

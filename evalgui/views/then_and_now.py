@@ -13,7 +13,7 @@ from evalgui.messages import N_, Message, _, listed, paragraph, quoted
 from evalgui.views.grid import Entry, Grid, count_entry, number_entry
 from evalgui.views.notice import Notice
 
-_FIGURES = ("recall", "precision", "specificity", "flagged_share", "cost", "roc_auc")
+_FIGURES = ("recall", "amount_recall", "precision", "specificity", "flagged_share", "cost", "roc_auc")
 _LINES = (N_("Then"), N_("Now, if kept"), N_("Now, if moved"))
 
 

@@ -8,19 +8,29 @@ import numpy as np
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.estimate import area_estimate, metric_estimate, validated_text
-from evalgui.analysis.number_text import is_in_words, threshold_text
+from evalgui.analysis.number_text import amount_text, is_in_words, threshold_text
 from evalgui.analysis.outcome import Outcome
-from evalgui.analysis.quantities import AREAS, name_of, short_name_of
+from evalgui.analysis.profit import as_read
+from evalgui.analysis.quantities import AREAS, meaning_of, name_of, short_name_of
 from evalgui.analysis.target import Target
 from evalgui.core.counts import CELLS
 from evalgui.core.metrics import METRICS, Metric
 from evalgui.messages import _
-from evalgui.views.grid import Entry, Grid, count_entry, number_entry, value_entry
+from evalgui.views.grid import Entry, Grid, count_entry, money_entry, number_entry, value_entry
 from evalgui.views.sides import sides_of
 from evalgui.views.wording import BAND_NAMES
 
 _LISTED_THRESHOLDS = 200
-_COMPARED = ("precision", "recall", "specificity", "f1", "flagged_share", "flagged_per_day", "cost")
+_COMPARED = (
+    "precision",
+    "recall",
+    "amount_recall",
+    "specificity",
+    "f1",
+    "flagged_share",
+    "flagged_per_day",
+    "cost",
+)
 
 
 def threshold_entry(threshold: float, outcome: Outcome) -> Entry:
@@ -78,11 +88,12 @@ def band_table(outcome: Outcome, choices: Choices) -> Grid:
     headers = [_("Band"), short_name_of("band_share"), _("Total"), *(side.title for side in sides)]
     if outcome.parameters.volume:
         headers.append(_("A day"))
+    has_money = outcome.counts.amounts is not None
     for band in outcome.bands:
         row = [Entry(_(BAND_NAMES[band.name])), number_entry("band_share", band.share)]
         row += map(count_entry, (band.total, band.positives, band.negatives, band.per_day))
-        rows.append(row[: len(headers)])
-    return Grid(headers, rows)
+        rows.append(row[: len(headers)] + ([money_entry(band.money)] if has_money else []))
+    return Grid([*headers, _("Amount")] if has_money else headers, rows)
 
 
 def consequences(outcome: Outcome) -> list[tuple[str, Entry]]:
@@ -91,7 +102,18 @@ def consequences(outcome: Outcome) -> list[tuple[str, Entry]]:
     if cost := outcome.cost:
         values = {"cost": cost.total, "cost_per_case": cost.per_case, "cost_per_day": cost.per_day}
         values |= {key: getattr(cost, key) for key in ("saving_against_all", "saving_against_none")}
+    values |= outcome.review_costs
     counts = outcome.counts
     daily = {"flagged_per_day": counts.flagged, "caught_per_day": counts.tp, "missed_per_day": counts.fn}
     values |= {key: outcome.per_day(count) for key, count in daily.items()}
-    return [(name_of(key), number_entry(key, one)) for key, one in values.items() if not math.isnan(one)]
+    read = (as_read(key, value) for key, value in values.items() if not math.isnan(value))
+    return [(name_of(key), number_entry(key, value)) for key, value in read]
+
+
+def review_cost_text(outcome: Outcome) -> str:
+    """Say what the reviews cost, and what is assumed of them. It is empty unless a review has a cost."""
+    costs = outcome.review_costs
+    read = [as_read(key, value) for key, value in costs.items() if not math.isnan(value)]
+    line = _("{figure}: {value}")
+    figures = " · ".join(line.format(figure=name_of(key), value=amount_text(one)) for key, one in read)
+    return f"{figures}\n{meaning_of('cost_with_reviews')}" if len(read) > 1 else figures

@@ -55,6 +55,8 @@ def explanation(estimate: Estimate, outcome: Outcome) -> str:
     """A metric's meaning, its formula in symbols, and the formula with today's counts."""
     metric = METRICS[estimate.key]
     counts, parameters = outcome.counts, outcome.parameters
+    if metric.setting == "amount" and counts.amounts:
+        counts = counts.amounts
     symbols = metric.formula.format(beta="β", volume=_("volume"), **{cell: cell.upper() for cell in CELLS})
     if not outcome.target.ranking.has_labels:
         return "\n".join([meaning_of(metric.key), "", f"{estimate.text} {estimate.note}"]).strip()
@@ -142,19 +144,36 @@ def effect_sentence(outcome: Outcome, choices: Choices) -> str:
     return text.format(positive=name, **words)
 
 
+def money_sentence(outcome: Outcome, choices: Choices) -> str:
+    """Put the share of the money that is caught beside that of the rows. It is empty where there is none."""
+    if outcome.counts.amounts is None or math.isnan(money := outcome.value("amount_recall")):
+        return ""
+    name = sides_of(outcome.target.subject, choices)[0].name
+    text = (
+        _("Catches {recall} of the “{positive}” rows, and {money} of their money.")
+        if name
+        else _("Catches {recall} of the positives, and {money} of their money.")
+    )
+    return text.format(positive=name, recall=share_text(outcome.value("recall")), money=share_text(money))
+
+
 def requirement_text(requirement: Requirement) -> str:
     metric = METRICS[requirement.metric]
+    if metric.key == "cost" and requirement.value < 0:
+        return f"{_('profit')} {'≤' if requirement.at_least else '≥'} {exact_text(-requirement.value)}"
     limit = number_text.limit_text(metric, requirement.value)
     return f"{_(metric.phrase)} {'≥' if requirement.at_least else '≤'} {limit}"
 
 
-def objective_text(key: str, maximize: bool) -> str:
+def objective_text(key: str, maximize: bool, is_profit: bool = False) -> str:
+    if key == "cost" and is_profit:
+        return _("Lowest {metric}").format(metric=_("profit")) if maximize else _("Highest profit")
     template = _("Highest {metric}") if maximize else _("Lowest {metric}")
     return template.format(metric=_(METRICS[key].phrase))
 
 
-def goal_text(goal: Goal) -> str:
-    objective = objective_text(goal.metric, goal.maximize)
+def goal_text(goal: Goal, is_profit: bool = False) -> str:
+    objective = objective_text(goal.metric, goal.maximize, is_profit)
     if not goal.requirements:
         return objective
     wanted = _(" and ").join(map(requirement_text, goal.requirements))
@@ -171,7 +190,7 @@ def origin_text(point: OperatingPoint) -> str:
             capacity=count_text(point.rule.capacity or 0)
         )
     if point.rule.goal and (point.origin == "goal" or not point.is_reached):
-        return _("Goal: {goal}.").format(goal=goal_text(point.rule.goal))
+        return _("Goal: {goal}.").format(goal=goal_text(point.rule.goal, point.is_about_profit))
     if point.origin == "hand" and point.rule.threshold is None:
         return _("Until you set it, the band contains a tenth of the rows that would pass.")
     return _(_ORIGINS[point.origin])
@@ -213,6 +232,8 @@ def shortfall_text(point: OperatingPoint, outcome: Outcome) -> str:
     metrics = [METRICS[key] for key in (*(wanted.metric for wanted in goal.requirements), goal.metric)]
     if any(metric.setting == "costs" for metric in metrics) and not outcome.target.ranking.costs:
         return _("The goal needs costs.")
+    if goal.needs_amounts and not outcome.target.ranking.amounts:
+        return _("A goal on money needs the column of amounts.")
     if any(metric.setting == "volume" for metric in metrics) and not outcome.parameters.volume:
         return _("The goal needs the number of cases a day.")
     if not outcome.target.ranking.has_both_classes:

@@ -100,6 +100,7 @@ EXAMPLES = {
     "--prevalence": ("0.02", ONE),
     "--confirm-prevalence": (None, ONE),
     "--amount": ("amount", ONE),
+    "--review-cost": ("2.5", f"{ONE} --review-threshold 0.2"),
     "--volume": ("1000", ONE),
     "--beta": ("0.5", ONE),
     "--class-name": ("yes=Paid late", ONE),

@@ -33,7 +33,8 @@ def test_every_metric_equals_its_definition_on_arrays_and_numbers(seed):
         for key, metric in METRICS.items():
             assert metric(counts, PARAMETERS) == pytest.approx(row[key], abs=1e-9, nan_ok=True)
             assert not math.isnan(row[key]) or metric.why_undefined(counts)
-            assert not (row[key] < metric.limits[0] or row[key] > metric.limits[1])
+            if metric.setting != "amount" or case.amounts.min() >= 0:
+                assert not (row[key] < metric.limits[0] or row[key] > metric.limits[1])
 
 
 @pytest.mark.parametrize("seed", range(30))
@@ -63,7 +64,10 @@ def test_bounds_hold_every_value_between_two_thresholds(seed):
 @pytest.mark.parametrize("key", [key for key in METRICS if key != "cost"])
 def test_the_formula_shown_is_the_one_computed(key):
     counts = Counts(26.0, 14.0, 15.0, 58.0)
-    shown = METRICS[key].formula.format(beta=2, volume=1000, **{cell: counts[cell] for cell in CELLS})
+    counts = Counts(1.0, 2.0, 3.0, 4.0, amounts=counts) if METRICS[key].setting == "amount" else counts
+    shown = METRICS[key].formula.format(
+        beta=2, volume=1000, **{c: (counts.amounts or counts)[c] for c in CELLS}
+    )
     python = shown.translate(str.maketrans({"×": "*", "−": "-", "²": "**2", "√": "sqrt"}))
     assert eval(python, {"sqrt": math.sqrt}) == pytest.approx(METRICS[key](counts, PARAMETERS))
 

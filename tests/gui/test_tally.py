@@ -34,7 +34,7 @@ def cost_menu(user):
 def offered_costs(user):
     menu = cost_menu(user)
     menu.aboutToShow.emit()
-    return {action.text(): action.isEnabled() for action in menu.actions()}
+    return {action.text(): action.isEnabled() for action in menu.actions() if action.text()}
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -153,7 +153,7 @@ def test_costs_come_only_from_summed_amounts(user, write, tmp_path):
     user.choose(form.amount, "amount")
     user.click("Make the tally")
     user.click("costs_button")
-    assert offered_costs(user) == {"amount": True}
+    assert offered_costs(user) == {"amount": True, "A multiple of": True}
     user.pick(cost_menu(user), "amount")
     assert user.text("cost_readout") == "40"
     user.type("cost_fn", "shop")
@@ -169,7 +169,7 @@ def test_costs_come_only_from_summed_amounts(user, write, tmp_path):
 def test_an_id_is_not_offered_as_a_cost(user, write):
     user.open(write(SHOPS.replace("shop", "shop_id")))
     user.click("costs_button")
-    assert offered_costs(user) == {"amount": True}
+    assert offered_costs(user) == {"amount": True, "A multiple of": True}
 
 
 def test_a_bare_number_over_one_is_a_percentage_of_positives(at_payments):

@@ -9,7 +9,7 @@ from evalgui.analysis.comparison.fitted import FLATTERED
 from evalgui.analysis.comparison.pairs import Discords, pairs_of, threshold_tests
 from evalgui.analysis.comparison.shared_rows import Pair, shared_subjects
 from evalgui.analysis.subject import Subject, design_of
-from evalgui.analysis.uncertainty.intervals import has_cost_column
+from evalgui.analysis.uncertainty.intervals import is_about_a_column
 from evalgui.analysis.uncertainty.tuning import tuned_by
 from evalgui.core.arrays import Floats
 from evalgui.core.comparison.differences import Difference, with_holm
@@ -109,8 +109,7 @@ def _can_repeat(analysis: Analysis, pair: Pair, goals: list[Goal | None]) -> boo
     """Models on rows of their own share their draws, which leaves no room for own weights or row costs."""
     if not analysis.predictions.has_own_rows:
         return True
-    has_cost_goal = any(goal and "cost" in goal.metrics for goal in goals)
-    is_by_row = has_cost_goal and has_cost_column(analysis.targets[pair[0]])
+    is_by_row = any(goal and is_about_a_column(goal, analysis.targets[pair[0]]) for goal in goals)
     return not (is_by_row or analysis.choices.roles.correct_verification)
 
 
@@ -126,5 +125,12 @@ def _thresholded(analysis: Analysis, judged: Subject, goal: Goal | None) -> Thre
 
     samples = drawn_with_all(target.subject), drawn_with_all(judged)
     return Thresholded(
-        *samples, target.ranking, outcome.threshold, goal, target.prevalence, target.costs, outcome.parameters
+        *samples,
+        target.ranking,
+        outcome.threshold,
+        goal,
+        target.prevalence,
+        target.costs,
+        outcome.parameters,
+        target.amounts,
     )

@@ -74,8 +74,8 @@ def _rule(given: Given, prefix: str) -> tuple[Rule, dict[str, Rule]]:
     required = given.get(OPTIONS[f"{prefix}require"].keyword, ())
     requirements = tuple(parsing.parse_requirement(text, f"{prefix}require") for text in required)
     if aims:
-        metric = parsing.parse_metric(given[OPTIONS[aims[0]].keyword], aims[0])
-        return Rule(goal=Goal(metric.key, aims[0].endswith("maximize"), requirements)), named
+        metric, maximize = parsing.parse_objective(given[OPTIONS[aims[0]].keyword], aims[0])
+        return Rule(goal=Goal(metric, maximize, requirements)), named
     return replace(by_hand, goal=Goal("youden", True, requirements) if requirements else None), named
 
 

@@ -13,7 +13,7 @@ from evalgui.analysis.class_names import parse_class_name, parse_predicted_as
 from evalgui.analysis.combining_choice import equation_text, parse_equation
 from evalgui.analysis.figure_style import parse_style, style_text
 from evalgui.analysis.model_names import parse_model_name
-from evalgui.analysis.number_text import count_text, percent_text
+from evalgui.analysis.number_text import count_text, exact_text, percent_text
 from evalgui.analysis.options.option import SWITCH, Line, Option
 from evalgui.analysis.report_choices import RateForm, parse_columns, parse_places, parse_sections
 from evalgui.analysis.split import DateOrder, Grouping, SharedClass
@@ -161,6 +161,9 @@ GROUPS: dict[str, list[Option]] = {
         Option("--review-require", '"METRIC>=V"', repeats=True, together=True),
         Option("--review-capacity", "N", N_("fill this many reviews a day; needs --volume"),
                parse=parsing.above_zero(example="500"), together=True),
+        Option("--review-cost", "C", N_("the cost of reviewing one row"),
+               "review_cost", parsing.above_zero(example="5"), is_saved_if_used=True,
+               in_record=Line(N_("Cost of a review"), exact_text)),
     ],
     N_("costs and prevalence"): [
         Option("--cost", "fp=1,fn=10", N_("also tp and tn; a number, a column or 0.45*COL"),

@@ -13,7 +13,7 @@ from evalgui.analysis.quantities import AREAS
 from evalgui.core.counts import CELLS
 from evalgui.messages import InputError, quoted
 
-_METRICS = ("recall", "precision", "specificity", "f1", "flagged_share", "cost")
+_METRICS = ("recall", "amount_recall", "precision", "specificity", "f1", "flagged_share", "cost")
 
 
 class Move(NamedTuple):

@@ -38,6 +38,9 @@ class AppliedTarget(Target):
     def solve(self, goal: Goal, parameters: Parameters, progress: Progress = unwatched) -> Solution:
         return self.chosen.solve(goal, parameters, progress)
 
+    def for_reviews(self, review_cost: float) -> Target:
+        return self.chosen.for_reviews(review_cost)
+
 
 class SegmentTarget(AppliedTarget):
     """A target on one segment. A prevalence rescales by the whole file, so the segments add up to it."""

@@ -61,7 +61,13 @@ class TallyStart:
                 request = replace(request, segments=(split.column, cross))
         source = FileSource(tally)
         return request, replace(
-            kept, source=source, roles=Roles(), split=split, segment=None, changed_data=()
+            kept,
+            source=source,
+            roles=Roles(),
+            split=split,
+            segment=None,
+            amount=kept.amount and amount,
+            changed_data=(),
         )
 
 

@@ -58,7 +58,7 @@ TALLY_GROUPS: dict[str, list[Option]] = {
         OPTIONS["--weight"],
         OPTIONS["--where"],
         Option("--by", "COL", N_("count each segment of this column separately; repeatable"), repeats=True),
-        Option("--amount", "COL", N_("sum this column, for use as a cost; repeatable"), repeats=True),
+        Option("--amount", "COL", N_("sum this column, to be an amount or a cost; repeatable"), repeats=True),
         replace(OPTIONS["--cost"], takes="fp=1,fn=amount", help=N_("record costs, and sum their columns")),
         OPTIONS["--other-classes"],
         replace(OPTIONS["--score-is"], takes=("probability", "raw"),

@@ -11,10 +11,11 @@ from evalgui.analysis.uncertainty.interval_sample import evidence_of, is_quick, 
 from evalgui.analysis.uncertainty_settings import USUAL_SAMPLES, Settings
 from evalgui.core.coarse import area_bounds
 from evalgui.core.counts import CELLS
-from evalgui.core.metrics import Parameters
+from evalgui.core.goals import Goal
+from evalgui.core.metrics import MONEY_SHARES, Parameters
 from evalgui.core.ranking import Ranking
 from evalgui.core.uncertainty import bootstrap, delong, interval
-from evalgui.core.uncertainty.amounts import total_interval
+from evalgui.core.uncertainty.amounts import share_interval, total_interval
 from evalgui.core.uncertainty.auc_interval import ChanceTest, against_chance, all_auc_intervals
 from evalgui.core.uncertainty.cell_sums import cell_numbers, cells_at
 from evalgui.core.uncertainty.interval import Interval
@@ -23,7 +24,7 @@ from evalgui.core.uncertainty.rates import RateIntervals
 from evalgui.core.uncertainty.unseen import unseen_weights
 from evalgui.core.uncertainty.whole_draws import Plan
 from evalgui.messages import N_, Message
-from evalgui.progress import Progress, stage, unwatched
+from evalgui.progress import Progress, in_stages, stage, unwatched
 from evalgui.tables.tally_table import NO_COST_INTERVAL
 
 Intervals = dict[str, Interval]
@@ -34,6 +35,7 @@ def are_resamples_quick(target: Target, settings: Settings) -> bool:
     """Whether `resampled_intervals` is quick enough for the window's own thread."""
     is_by_row = target.subject.design.clusters is not None or has_cost_column(target)
     samples = settings.bootstrap
+    is_by_row = is_by_row or target.amounts is not None
     return not samples or (samples <= USUAL_SAMPLES and not is_by_row and is_quick(target))
 
 
@@ -113,9 +115,12 @@ def partial_area(subject: Subject, span: PartialRange, progress: Progress = unwa
 
 
 def resampled_area_intervals(target: Target, settings: Settings, progress: Progress = unwatched) -> Intervals:
-    """Give the intervals of average precision and, where a range is set, of both partial AUCs."""
+    """Give the intervals of average precision, the equal error rate and any partial AUCs."""
     span, plan = settings.partial, settings.plan
-    values = {"average_precision": target.areas.average_precision}
+    values = {
+        "average_precision": target.areas.average_precision,
+        "equal_error_rate": target.equal_error_rate,
+    }
     if span:
         values["partial_auc"] = partial_area(target.subject, span)
     if not (target.has_scores and target.ranking.has_labels):
@@ -130,12 +135,13 @@ def resampled_area_intervals(target: Target, settings: Settings, progress: Progr
         )
     ranking, areas = target.ranking, target.areas
     precision = _with_slack(found["average_precision"], ranking, "average_precision", areas.average_precision)
+    whole = {"average_precision": precision, "equal_error_rate": found["equal_error_rate"]}
     if span is None:
-        return {"average_precision": precision}
+        return whole
     # Part of the area can be off by no more than the whole.
     raw = _with_slack(found["partial_auc"], ranking, "roc_auc", areas.roc_auc, span.width)
     scaled = raw._replace(low=span.standardised(raw.low), high=span.standardised(raw.high))
-    return {"average_precision": precision, "partial_auc": raw, "partial_auc_standardised": scaled}
+    return {**whole, "partial_auc": raw, "partial_auc_standardised": scaled}
 
 
 def area_intervals(target: Target, settings: Settings, progress: Progress = unwatched) -> Intervals:
@@ -147,8 +153,9 @@ def has_cost_column(target: Target) -> bool:
     return any(isinstance(cost, np.ndarray) for cost in target.costs.values())
 
 
-def lacks_cost_spread(target: Target) -> bool:
-    return has_cost_column(target) and not target.subject.predictions.has_rows
+def is_about_a_column(goal: Goal, target: Target) -> bool:
+    """Whether solving the goal takes each row's own cost or amount."""
+    return goal.needs_amounts or ("cost" in goal.metrics and has_cost_column(target))
 
 
 def resampled_intervals(
@@ -159,27 +166,44 @@ def resampled_intervals(
     progress: Progress = unwatched,
 ) -> Intervals:
     """Give the intervals of the metrics at a threshold that need the bootstrap."""
+    shares = () if target.amounts is None else MONEY_SHARES
     if not target.ranking.has_labels:
-        return dict.fromkeys(bootstrap.RESAMPLED, interval.UNDEFINED)
+        return dict.fromkeys((*bootstrap.RESAMPLED, *shares), interval.UNDEFINED)
     if (plan := settings.plan) is None:
         keys = (key for key in bootstrap.RESAMPLED if key != "cost" or target.costs)
-        return dict.fromkeys(keys, interval.NEEDS_BOOTSTRAP)
+        return dict.fromkeys((*keys, *shares), interval.NEEDS_BOOTSTRAP)
     by_row = has_cost_column(target)
     sample, prevalence = evidence_of(target, progress)
-    costs, part = ({}, stage(progress, 0, 0.3)) if by_row else (target.costs, progress)
+    costs, part = {} if by_row else target.costs, stage(progress, 0, 0.3 if by_row or shares else 1)
     found = bootstrap.threshold_intervals(
         sample, target.ranking, threshold, prevalence, costs, parameters, plan, part
     )
     if by_row:
-        found["cost"] = _cost_interval(target, threshold, parameters, plan, stage(progress, 0.3, 1))
+        found["cost"] = _cost_interval(target, threshold, parameters, plan, stage(progress, 0.3, 0.6))
+    for key, part in in_stages(list(shares), stage(progress, 0.6, 1)):
+        found[key] = _money_interval(target, key, threshold, plan, part)
     return found
+
+
+def _money_interval(target: Target, key: str, threshold: float, plan: Plan, progress: Progress) -> Interval:
+    assert target.amounts is not None
+    if not target.subject.predictions.has_rows:
+        return Interval(reason=NO_COST_INTERVAL)
+    (sample, prevalence), actual = evidence_of(target), target.subject.actual
+    if sample.fewest_cases < 2:
+        return interval.TOO_LITTLE
+    cell = cell_numbers(actual, target.ranking.flags(target.subject.scores, threshold))
+    part, whole = (np.isin(CELLS, cells)[cell] * target.amounts for cells in MONEY_SHARES[key])
+    mix = (actual, prevalence) if prevalence else None
+    found = share_interval(part, whole, sample.design, plan, progress, mix)
+    return found._replace(caveat=found.caveat or sample.caveat) if found.exists else found
 
 
 def _cost_interval(
     target: Target, threshold: float, parameters: Parameters, plan: Plan, progress: Progress
 ) -> Interval:
     """Give the interval of a total cost that has a column in it."""
-    if lacks_cost_spread(target):
+    if not target.subject.predictions.has_rows:
         return Interval(reason=NO_COST_INTERVAL)
     (sample, prevalence), actual = evidence_of(target), target.subject.actual
     if sample.fewest_cases < 2:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.target import DEFAULT_GOAL
 from evalgui.analysis.uncertainty.interval_sample import evidence_of
-from evalgui.analysis.uncertainty.intervals import lacks_cost_spread
+from evalgui.analysis.uncertainty.intervals import is_about_a_column
 from evalgui.core.goals import Goal
 from evalgui.core.uncertainty.optimism import Optimism, optimism
 from evalgui.progress import Progress, unwatched
@@ -39,8 +39,10 @@ def repeatable_tuning(analysis: Analysis, name: str, review: bool = False) -> Tu
     if point.origin == "youden":
         return Tuning(DEFAULT_GOAL, point.threshold)
     goal, threshold = point.rule.goal, point.solution.threshold if point.solution else None
-    if goal is None or threshold is None or ("cost" in goal.metrics and lacks_cost_spread(target)):
+    if goal is None or threshold is None or (review and outcome.weighs_reviews(goal)):
         return None
+    if is_about_a_column(goal, target) and not target.subject.predictions.has_rows:
+        return None  # a tally does not know how its sums vary
     return Tuning(goal, threshold)
 
 
@@ -65,5 +67,7 @@ def optimism_of(
     (sample, prevalence), costs = evidence_of(target, progress), target.costs
     return target.memo(
         ("optimism", goal, parameters, plan),
-        lambda: optimism(sample, ranking, goal, threshold, prevalence, costs, parameters, plan, progress),
+        lambda: optimism(
+            sample, ranking, goal, threshold, prevalence, costs, parameters, plan, progress, target.amounts
+        ),
     )

@@ -17,7 +17,11 @@ _FURTHER_TARGET = 0.25  # only the target in view gets bands and what to expect
 def is_bootstrap_quick(analysis: Analysis) -> bool:
     choices, rows = analysis.choices, analysis.file_in_view.predictions.size
     seconds = sum(each * min(rows, most) for most, each in _SECONDS_A_ROW.items())
-    if choices.roles.cluster or any(isinstance(cost, str) for cost in choices.costs.values()):
+    if (
+        choices.roles.cluster
+        or choices.amount
+        or any(isinstance(cost, str) for cost in choices.costs.values())
+    ):
         seconds *= _WHOLE_DRAWS
     return seconds * (1 + _FURTHER_TARGET * (len(analysis.targets) - 1)) < MOST_SECONDS
 

@@ -37,6 +37,7 @@ class Thresholded:
     prevalence: float | None
     costs: Costs
     parameters: Parameters
+    amounts: Floats | None = None
 
     def resampled(self, plan: Plan, progress: Progress = unwatched) -> dict[Among, Floats]:
         """Give each sample's rates in the file's own mix, and NaN where it cannot meet the goal."""
@@ -47,7 +48,9 @@ class Thresholded:
         is_part = self.judged_on is not self.chosen_on
         costs = self.costs if self.goal and "cost" in self.goal.metrics else {}
         by_row = costs if any(isinstance(cost, np.ndarray) for cost in costs.values()) else None
-        batches = resample_whole(self.chosen_on, cuts_at(self.ranking, levels), plan, progress, by_row)
+        amounts = self.amounts if self.goal and self.goal.needs_amounts else None
+        cuts = cuts_at(self.ranking, levels)
+        batches = resample_whole(self.chosen_on, cuts, plan, progress, by_row, amounts)
         of_part = resample_whole(self.judged_on, cuts_at(self.judged_on.ranking, levels), plan, unwatched)
         total, found = float(self.ranking.counts(self.threshold).total), []
         for (drawn,) in batches:

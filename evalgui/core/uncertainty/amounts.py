@@ -9,12 +9,14 @@ from evalgui.core.arrays import Booleans, Floats, ratio
 from evalgui.core.uncertainty import interval
 from evalgui.core.uncertainty.distributions import normal_quantile
 from evalgui.core.uncertainty.interval import Interval
+from evalgui.core.uncertainty.rates import wilson
 from evalgui.core.uncertainty.sample import Design
 from evalgui.core.uncertainty.whole_draws import Plan, resampled_sums
 from evalgui.progress import Progress, unwatched
 
 # Lyapunov's ratio says how far a sum is from normal; it is 1/√n for n equal rows. Coverage falls from here.
 _DOMINATED = 0.3
+_FEW_ON_A_SIDE = 2  # equal rows that the smaller side of a share is worth
 _LONGEST_REACH = 6  # times z: samples without the few large rows have hardly any spread, and a t without end
 
 
@@ -30,6 +32,57 @@ def total_interval(
     `amounts` has a value for each input row, and 0 for a row that does not count. With `mix`, the true
     classes and a prevalence, the sum is rescaled to that prevalence.
     """
+    found = studentised_interval(*_total_of(amounts, design, mix), design, plan, progress)
+    if found.exists and amounts.min() >= 0:
+        return found._replace(low=max(found.low, 0.0))
+    return found._replace(high=min(found.high, 0.0)) if found.exists and amounts.max() <= 0 else found
+
+
+def share_interval(
+    part: Floats,
+    whole: Floats,
+    design: Design,
+    plan: Plan,
+    progress: Progress = unwatched,
+    mix: tuple[Booleans, float] | None = None,
+) -> Interval:
+    """Give the interval of one sum of amounts as a share of another. The arguments are as for a total.
+
+    Samples cannot show a large row that the file lacks on one side, but Wilson's limits allow for it, with
+    as many equal rows as the amounts are worth. So the interval takes the outer limits of both.
+    """
+    (top, moves_top), (bottom, moves_bottom) = _total_of(part, design, mix), _total_of(whole, design, mix)
+    if not bottom > 0:
+        return interval.UNDEFINED
+    value = top / bottom
+    found = studentised_interval(value, (moves_top - value * moves_bottom) / bottom, design, plan, progress)
+    if whole.min() < 0:  # then it is no share between 0 and 1
+        return found
+    rows = _effective_rows(whole, design, mix)
+    low, high = wilson(min(value, 1.0), rows, normal_quantile(plan.confidence))
+    if found.exists:
+        low, high = min(low, found.low), max(high, found.high)
+    caveat = interval.FEW_DOMINATE if rows * min(value, 1 - value) < _FEW_ON_A_SIDE else None
+    return Interval(
+        max(min(low, value), 0.0), min(max(high, value), 1.0), interval.STUDENTISED_WILSON, caveat
+    )
+
+
+def _effective_rows(amounts: Floats, design: Design, mix: tuple[Booleans, float] | None) -> float:
+    """Kish's number of equal rows, or clusters, that these amounts are worth."""
+    weights = np.ones(len(amounts)) if design.weights is None else design.weights
+    held = amounts * weights
+    if mix:
+        held *= np.where(mix[0], mix[1] / (weights @ mix[0]), (1 - mix[1]) / (weights @ ~mix[0]))
+    if design.clusters is not None:
+        squares = np.bincount(design.clusters, held) ** 2
+    else:
+        squares = held**2 if design.counts is None else held**2 / np.maximum(design.counts, 1)
+    return float(held.sum() ** 2 / squares.sum())
+
+
+def _total_of(amounts: Floats, design: Design, mix: tuple[Booleans, float] | None) -> tuple[float, Floats]:
+    """The weighted sum, and how far each row moves it."""
     weights = np.ones(len(amounts)) if design.weights is None else design.weights
     parts = [(mix[0], mix[1]), (~mix[0], 1 - mix[1])] if mix else [(slice(None), 1.0)]
     total, value, influence = float(weights.sum()), 0.0, np.empty(len(amounts))
@@ -38,10 +91,7 @@ def total_interval(
         mean = float(ratio(own @ own_weights, float(own_weights.sum())))
         value += share * total * mean
         influence[rows] = (own - mean) * own_weights * ratio(share * total, float(own_weights.sum()))
-    found = studentised_interval(value, influence, design, plan, progress)
-    if found.exists and amounts.min() >= 0:
-        return found._replace(low=max(found.low, 0.0))
-    return found._replace(high=min(found.high, 0.0)) if found.exists and amounts.max() <= 0 else found
+    return value, influence
 
 
 def studentised_interval(

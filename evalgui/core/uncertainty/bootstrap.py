@@ -10,6 +10,7 @@ import numpy as np
 from evalgui.core.arrays import Floats, ratio
 from evalgui.core.counts import Cell, Costs, Counts
 from evalgui.core.curves import Span
+from evalgui.core.equal_error import crossings
 from evalgui.core.metrics import METRICS, MONEY_SHARES, WITHOUT_INTERVAL, Parameters
 from evalgui.core.ranking import Cut, Ranking
 from evalgui.core.uncertainty import interval
@@ -144,12 +145,14 @@ def area_intervals(
     plan: Plan,
     progress: Progress = unwatched,
 ) -> dict[str, Interval]:
-    """Bootstrap `average_precision` and, with a `span`, the raw `partial_auc`, around the file's `values`."""
+    """Bootstrap the `values`: `average_precision`, and any `equal_error_rate` or raw `partial_auc`."""
     if not sample.ranking.has_both_classes:
         return dict.fromkeys(values, interval.TOO_LITTLE)
-    precisions, partials, cuts = [], [], curve_cuts(sample.ranking)
+    precisions, partials, errors, cuts = [], [], [], curve_cuts(sample.ranking)
     for (drawn,) in resample(sample, cuts, plan, progress):
         precisions.append(average_precision_of(drawn, prevalence))
+        if "equal_error_rate" in values:
+            errors.append(crossings(*drawn.rates()))
         if span:
             partials.append(partial_auc_of(drawn, span))
     cases, caveat = sample.fewest_cases, sample.caveat
@@ -160,12 +163,21 @@ def area_intervals(
     if span:
         value, limits = values["partial_auc"], (0, span.width)
         found["partial_auc"] = logit_interval(value, np.concatenate(partials), plan, cases, caveat, limits)
+    if errors:
+        value = values["equal_error_rate"]
+        few = interval.FEW_ERRORS if value * cases < FEW_IN_A_CELL else None
+        found["equal_error_rate"] = _percentile_interval(
+            value, np.concatenate(errors), plan, cases, few or caveat
+        )
     if not any(unseen := unseen_of_classes(sample, plan.confidence)):
         return found
     filled = _with_unseen_rows(as_one_sample(sample.ranking, cuts), *unseen)
     for key, value in values.items():
         part = span if key == "partial_auc" else None
-        areas = partial_auc_of(filled, part) if part else average_precision_of(filled, prevalence)
+        if key == "equal_error_rate":
+            areas = crossings(*filled.rates())
+        else:
+            areas = partial_auc_of(filled, part) if part else average_precision_of(filled, prevalence)
         moved = (value + areas[1:] - areas[0]).tolist()
         found[key] = widened(found[key], value, moved, (0, part.width if part else 1))
     return found

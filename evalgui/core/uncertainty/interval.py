@@ -26,6 +26,7 @@ EXACT_EFFECTIVE = Message("clopper_pearson_effective", "Clopper–Pearson, effec
 EXACT_COMBINED = Message("mover_exact", "Clopper–Pearson limits combined (MOVER)")
 UNSEEN_ROWS = Message("unseen_rows", "Widened for unseen heavy rows")
 STUDENTISED = Message("bootstrap_t", "Bootstrap-t")
+STUDENTISED_WILSON = Message("bootstrap_t_wilson", "Outer limits of bootstrap-t and Wilson")
 LOG_METHOD = Message("log", "Log method")
 DELONG = Message("delong", "DeLong")
 DELONG_WEIGHTED = Message("delong_weighted", "DeLong, weighted")

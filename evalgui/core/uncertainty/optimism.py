@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from evalgui.core.arrays import Booleans, Floats, Integers
-from evalgui.core.counts import Costs, Counts
+from evalgui.core.counts import CELLS, Costs, Counts
 from evalgui.core.goals import TOLERANCE, Goal
 from evalgui.core.metrics import METRICS, Parameters
 from evalgui.core.ranking import Ranking
@@ -125,6 +125,7 @@ def optimism(
     parameters: Parameters,
     plan: Plan,
     progress: Progress = unwatched,
+    amounts: Floats | None = None,
 ) -> Optimism:
     """Solve the goal again on each sample. `ranking` and `threshold` are those of all rows, with costs."""
     keys = dict.fromkeys([*goal.metrics, "precision", "recall", "specificity"])
@@ -136,7 +137,8 @@ def optimism(
     of_cut = np.concatenate([[ranking.level_past_end], levels[::-1], levels[:1]])
     passed, unlabelled = ranking.counts(ranking.turn(of_cut)).unlabelled  # these rows are not drawn again
     choices, judged, merits = [], [], []
-    for drawn, left in resample(sample, cuts_at(ranking, levels), plan, progress, costs):
+    amounts = amounts if goal.needs_amounts else None
+    for drawn, left in resample(sample, cuts_at(ranking, levels), plan, progress, costs, amounts):
         counts = replace(drawn.counts(prevalence, total, costs), unlabelled=(passed, unlabelled))
         merit = wary = _merit(drawn, counts, goal, prevalence, parameters)
         if unseen:
@@ -146,7 +148,8 @@ def optimism(
         chosen = _best_cuts(counts, merit)
         reached = np.flatnonzero(chosen >= 0)
         rest = left.counts(prevalence, total, costs)
-        cells = np.broadcast_arrays(rest.tp, rest.fp, rest.fn, rest.tn, rest.cost)
+        money = [rest.amounts[cell] for cell in CELLS] if rest.amounts else []
+        cells = np.broadcast_arrays(rest.tp, rest.fp, rest.fn, rest.tn, rest.cost, *money)
         judged.append(np.array([cell[reached, chosen[reached]] for cell in cells]))
         choices.append(chosen[reached])
 
@@ -155,7 +158,8 @@ def optimism(
     expected, wander = dict.fromkeys(keys, math.nan), (math.nan, math.nan)
     if cells_left.size:
         # A ratio on the few rows that one sample leaves out is biased, so the counts are averaged first.
-        mean = Counts(*cells_left.mean(axis=1).tolist())
+        tp, fp, fn, tn, cost, *money = cells_left.mean(axis=1).tolist()
+        mean = Counts(tp, fp, fn, tn, cost, Counts(*money) if money else None)
         if unlabelled:
             mean = replace(mean, unlabelled=(passed[picked].mean(), unlabelled))
         expected = {key: float(METRICS[key](mean, parameters)) for key in keys}

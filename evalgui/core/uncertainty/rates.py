@@ -39,7 +39,7 @@ _RATIOS = {
     "lr_negative": ("fnr", "specificity"),
     "diagnostic_odds_ratio": ("recall", "fpr"),  # of their odds
 }
-CLOSED_FORMS = (*_SHARES, *_RATIOS, "flagged_per_day", "balanced_accuracy", "youden")
+CLOSED_FORMS = (*_SHARES, *_RATIOS, "flagged_per_day", "balanced_accuracy", "youden", "larger_error_rate")
 
 
 def wilson(share: Numbers, size: Numbers, z: float) -> tuple[Numbers, Numbers]:
@@ -113,10 +113,19 @@ class RateIntervals:
     def _from_seen_rows(self, key: str) -> Interval:
         if key in _WITHIN_A_CLASS:
             return self._shares[key].limits
+        if key == "larger_error_rate":
+            return self._larger(self._shares["fnr"].limits, self._shares["fpr"].limits)
         # Across classes of unequal weight, a share with an empty cell would look far surer than it is.
         if key in _SHARES and not (self._has_both and (self._prevalence or not self._cells.is_even)):
             return self._share(*_SHARES[key]).limits
         return self._ratio(key) if key in _RATIOS else self.combined(key)
+
+    @staticmethod
+    def _larger(first: Interval, second: Interval) -> Interval:
+        """The larger of two rates lies between the larger lower limit and the larger upper one."""
+        if not (first.exists and second.exists):
+            return second if first.exists else first
+        return max(first, second, key=lambda one: one.high)._replace(low=max(first.low, second.low))
 
     def _share(self, counted: tuple[int, ...], others: tuple[int, ...], is_mix: bool = False) -> _Share:
         cells, whole = self._cells, counted + others

@@ -5,6 +5,7 @@ then add up to one Poisson number, so independent rows cost one draw a bin howev
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -26,6 +27,7 @@ class Resamples(NamedTuple):
     tp: Floats
     fp: Floats
     costs: tuple[Floats, Floats] | None = None  # each class's, where a cost is a column
+    amounts: "Resamples | None" = None  # the money flagged
 
     def rates(self) -> tuple[Floats, Floats]:
         """Give each sample's recall and false positive rate at each cut."""
@@ -40,13 +42,16 @@ class Resamples(NamedTuple):
 
     def counts(self, prevalence: float | None, total: float, costs: Costs | None = None) -> Counts:
         up, down = self.scales(prevalence, total)
-        tp, fp = self.tp * up, self.fp * down
-        cells = tp, fp, tp[:, -1:] - tp, fp[:, -1:] - fp
+        counts = self._scaled(up, down)
+        if self.amounts:
+            counts = replace(counts, amounts=self.amounts._scaled(up, down))
         if self.costs:
-            return Counts(*cells, cost=self.costs[0] * up + self.costs[1] * down)
-        if not costs:
-            return Counts(*cells)
-        return Counts(*cells, cost=sum(costs.get(c, 0.0) * n for c, n in zip(CELLS, cells, strict=True)))
+            return replace(counts, cost=self.costs[0] * up + self.costs[1] * down)
+        return replace(counts, cost=sum(costs.get(c, 0.0) * counts[c] for c in CELLS)) if costs else counts
+
+    def _scaled(self, up: Numbers, down: Numbers) -> Counts:
+        tp, fp = self.tp * up, self.fp * down
+        return Counts(tp, fp, tp[:, -1:] - tp, fp[:, -1:] - fp)
 
 
 def cuts_at(ranking: Ranking, levels: Floats) -> Cut:
@@ -107,7 +112,12 @@ class _Bins:
 
 
 def resample_whole(
-    sample: Sample, cuts: Cut, plan: Plan, progress: Progress, costs: Costs | None = None
+    sample: Sample,
+    cuts: Cut,
+    plan: Plan,
+    progress: Progress,
+    costs: Costs | None = None,
+    amounts: Floats | None = None,
 ) -> Iterator[list[Resamples]]:
     """As `resample`, drawing whole rows or clusters: rankings of the same rows get the same samples."""
     ranking, width = sample.ranking, len(cuts.positives)
@@ -126,24 +136,31 @@ def resample_whole(
             [_running(layer, steps, width) for layer in layers]
             for layers, steps in zip(np.split(sums, [split], axis=2), filled, strict=True)
         )
+        money = None if amounts is None else Resamples(positives.pop(), negatives.pop())
         if not costs:
-            return Resamples(positives[0], negatives[0])
+            return Resamples(positives[0], negatives[0], None, money)
         spent = [flagged + passed[:, -1:] - passed for _, flagged, passed in (positives, negatives)]
-        return Resamples(positives[0], negatives[0], (spent[0], spent[1]))
+        return Resamples(positives[0], negatives[0], (spent[0], spent[1]), money)
 
     prices = [price(CELLS[:2]), price(CELLS[2:])] if costs else []
+    prices += [] if amounts is None else [amounts.__getitem__]
     for batch in resampled_sums(sample.design, bins, split + len(filled[1]), plan, progress, prices):
         yield [running_totals(sums) for sums in batch]
 
 
 def resample(
-    sample: Sample, cuts: Cut, plan: Plan, progress: Progress, costs: Costs | None = None
+    sample: Sample,
+    cuts: Cut,
+    plan: Plan,
+    progress: Progress,
+    costs: Costs | None = None,
+    amounts: Floats | None = None,
 ) -> Iterator[list[Resamples]]:
     """Yield batches of samples and, if the plan asks for them, of the rows that each left out."""
     ranking, random = sample.ranking, np.random.default_rng(plan.seed)
     by_row = costs if any(isinstance(cost, np.ndarray) for cost in (costs or {}).values()) else None
-    if sample.clusters or by_row:
-        yield from resample_whole(sample, cuts, plan, progress, by_row)
+    if sample.clusters or by_row or amounts is not None:
+        yield from resample_whole(sample, cuts, plan, progress, by_row, amounts)
         return
     seen, squares = as_one_sample(ranking, cuts), sample.squares_above(cuts)
     classes = _Bins(seen.tp[0], squares[0]), _Bins(seen.fp[0], squares[1])

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
+from evalgui.analysis.choices import Choices
 from evalgui.analysis.quantities import meaning_of, name_of
 from evalgui.core.metrics import METRICS
 from evalgui.gui import preferences
@@ -13,8 +14,9 @@ from evalgui.gui.widgets.popup import Popup
 from evalgui.messages import _, field
 from evalgui.views.fields import current_field
 
-# Those that need costs or a volume come by themselves, once that is given.
-_OFFERED = [key for key, metric in METRICS.items() if metric.setting is None]
+# These come by themselves, once amounts, costs or a volume are given.
+UNASKED = ("flagged_per_day", "cost", "amount_recall")
+_OFFERED = [key for key in METRICS if key not in UNASKED]
 
 
 def chosen_metrics() -> list[str]:
@@ -26,9 +28,10 @@ def chosen_metrics() -> list[str]:
 class MetricPicker(Popup):
     changed = Signal()
 
-    def __init__(self, parent: QWidget) -> None:
+    def __init__(self, parent: QWidget, choices: Choices) -> None:
         super().__init__(parent)
-        self._ticks = {key: QCheckBox(name_of(key)) for key in _OFFERED}
+        offered = [key for key in _OFFERED if choices.supports(METRICS[key])]
+        self._ticks = {key: QCheckBox(name_of(key)) for key in offered}
         grid = QGridLayout()
         grid.setVerticalSpacing(2)
         for index, (key, tick) in enumerate(self._ticks.items()):
@@ -38,13 +41,13 @@ class MetricPicker(Popup):
             tick.clicked.connect(self._read_ticks)
             grid.addWidget(tick, *divmod(index, 2))
         usual = button(_("The usual six"), lambda: self._choose(current_field().figures))
-        every = button(_("All"), lambda: self._choose(_OFFERED), objectName="all_metrics")
+        every = button(_("All"), lambda: self._choose(offered), objectName="all_metrics")
         self.fill(grid, row(usual, every, STRETCH, button(_("Close"), self.close)))
 
     def _read_ticks(self) -> None:
         """A figure that is newly ticked goes to the end, which lets the user set the order."""
-        keys = dict.fromkeys([*chosen_metrics(), *_OFFERED])
-        self._choose([key for key in keys if self._ticks[key].isChecked()])
+        keys = dict.fromkeys([*chosen_metrics(), *self._ticks])
+        self._choose([key for key in keys if key not in self._ticks or self._ticks[key].isChecked()])
 
     def _choose(self, keys: Iterable[str]) -> None:
         preferences.write_list(f"figures/{field()}", keys)

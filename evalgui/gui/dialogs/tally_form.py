@@ -10,6 +10,7 @@ from evalgui.gui.widgets.basics import STRETCH, Choice, column, form, row, tip
 from evalgui.gui.widgets.check_list import CheckList
 from evalgui.messages import _
 from evalgui.predictions.roles.positive import side_name
+from evalgui.tables.multiples import columns_of
 from evalgui.tallying.request import Request
 
 
@@ -28,7 +29,7 @@ class TallyForm(QWidget):
             edit.setPlaceholderText(_("Automatic"))
         self.scores = CheckList(_("Scores"))
         self.count, self.weight = Choice(_("Count")), Choice(_("Weight"))
-        self.segments, self.amount = Choice(_("Segments")), Choice(_("Amount for costs"))
+        self.segments, self.amount = Choice(_("Segments")), Choice(_("Amount"))
         self.coarsen = QCheckBox(_("If there are millions of different scores, group close ones"))
         hint = _("Counts stay exact at every threshold offered, and AUC is given with its bounds.")
         self.coarsen.setToolTip(tip(hint))
@@ -47,7 +48,7 @@ class TallyForm(QWidget):
             (self.count, roles.count),
             (self.weight, roles.weight),
             (self.segments, choices.split and choices.split.column),
-            (self.amount, next((cost for cost in choices.costs.values() if isinstance(cost, str)), None)),
+            (self.amount, choices.amount or next(iter(columns_of(choices.costs.values(), ())), None)),
         ):
             field.offer_names(names, start.column(name), none=_("None"))
 

@@ -1,4 +1,4 @@
-"""Costs, prevalence and volume: the world in which the threshold will be used."""
+"""Costs, amounts, prevalence and volume: the world in which the threshold will be used."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -17,6 +17,7 @@ from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import (
     RIGHT,
     STRETCH,
+    Choice,
     FixedSpace,
     Label,
     ShortLabel,
@@ -35,7 +36,7 @@ from evalgui.gui.widgets.menus import menu_button
 from evalgui.gui.widgets.number_box import NumberBox
 from evalgui.gui.widgets.slider import Slider
 from evalgui.messages import _
-from evalgui.tables.column_use import Use
+from evalgui.tables.multiples import find_multiple, multiple_of
 from evalgui.views import wording
 from evalgui.views.prevalence_scale import place_of, prevalence_at
 from evalgui.views.threshold_tables import consequences
@@ -52,7 +53,9 @@ class CircumstancesPanel(Panel):
         self._remark = Label(role="muted", scale=0.95, wrap=True, objectName="prevalence_remark")
         self._remark_about = 0.0  # the prevalence with which the remark is shown
         self._costs = {
-            cell: self._box(f"cost_{cell}", _(wording.CELL_NAMES[cell]), partial(self._set_cost, cell), "0")
+            cell: self._box(
+                f"cost_{cell}", _(wording.CELL_NAMES[cell]), partial(self._set_cost, cell), "0", 14
+            )
             for cell in _COST_ORDER
         }
         self._prevalence = self._box("prevalence_edit", _("Prevalence"), self._set_prevalence)
@@ -61,6 +64,8 @@ class CircumstancesPanel(Panel):
         self._reset = button(_("Reset"), partial(self._set_prevalence, ""), "flat", _("Use the file's mix"))
         self._volume = self._box("volume_edit", _("Cases a day"), self._set_volume)
         self._beta = self._box("beta_edit", _("β of F-beta"), self._set_beta)
+        self._amount = Choice(_("Amount"), self._set_amount, 140, objectName="amount_choice")
+        self._amount.setToolTip(tip(_("Show this column's money beside the counts. It is not a weight.")))
         self._figures = column(spacing=0)
         self._values: dict[str, Label] = {}
 
@@ -68,11 +73,13 @@ class CircumstancesPanel(Panel):
         costs.setSpacing(3)
         for line, (cell, box) in enumerate(self._costs.items()):
             costs.addWidget(ShortLabel(box.accessibleName()), line, 0)
-            box.setToolTip(tip(_("Type a number, or the name of a column.")))
+            box.setToolTip(tip(_("Type a number, a column, or a multiple of one such as 0.45*amount.")))
             costs.addWidget(box, line, 1)
             picker = menu_button("", partial(self._offer_columns, cell), hint=_("Choose a column"))
             picker.setFixedWidth(24)
             costs.addWidget(picker, line, 2)
+        costs.addWidget(ShortLabel(_("Amount beside the counts")), len(_COST_ORDER), 0)
+        costs.addWidget(self._amount, len(_COST_ORDER), 1, 1, 2)
         costs.setColumnStretch(0, 1)
         hint = ShortLabel(_("of one row; a gain is negative"), "muted", 0.95)
         mix = row(ShortLabel(_("Share of positives")), STRETCH, self._reset, self._prevalence, spacing=2)
@@ -91,16 +98,24 @@ class CircumstancesPanel(Panel):
         is_wide, direction = self.width() >= _WIDTH_FOR_THREE_PARTS, QBoxLayout.Direction
         self._parts.setDirection(direction.LeftToRight if is_wide else direction.TopToBottom)
 
-    def _box(self, name: str, label: str, apply: Callable[[str], None], placeholder: str = "") -> NumberBox:
-        width = self.fontMetrics().horizontalAdvance("0") * 10 + 6
+    def _box(
+        self, name: str, label: str, apply: Callable[[str], None], placeholder: str = "", digits: int = 10
+    ) -> NumberBox:
+        width = self.fontMetrics().horizontalAdvance("0") * digits + 6
         box = NumberBox(label, apply, width, objectName=name, placeholderText=placeholder, alignment=RIGHT)
         box.complained.connect(self._problem.say)
         return box
 
     def _offer_columns(self, cell: Cell, menu: QMenu) -> None:
         predictions = self.analysis.predictions
-        for name in cost_columns(predictions):
+        names = cost_columns(predictions)
+        for name in names:
             menu.addAction(caption(name), partial(self._use_cost, cell, name))
+        if names:
+            menu.addSeparator()
+            multiples = menu.addMenu(_("A multiple of"))
+            for name in names:
+                multiples.addAction(caption(name), partial(self._start_multiple, cell, name))
         if not predictions.has_rows and menu.isEmpty():
             menu.addAction(_("This tally has no sums of a column; make it again with an amount")).setEnabled(
                 False
@@ -108,11 +123,26 @@ class CircumstancesPanel(Panel):
         elif menu.isEmpty():
             menu.addAction(_("No other column holds numbers")).setEnabled(False)
 
+    def _start_multiple(self, cell: Cell, name: str) -> None:
+        """Write the column after a factor, which is selected so that typing replaces it."""
+        box, cost = self._costs[cell], self.session.choices.costs.get(cell, 1.0)
+        factor = exact_text(multiple_of(cost).factor if isinstance(cost, str) else cost)
+        box.setFocus()
+        box.setText(f"{factor}*{name}")
+        box.setModified(True)
+        box.setSelection(0, len(factor))
+
+    def draw(self, analysis: Analysis) -> None:
+        amount = analysis.choices.amount
+        names = dict.fromkeys([*cost_columns(analysis.first_file.predictions), *filter(None, [amount])])
+        self._amount.offer_names(names, amount, _("None"))
+
     def follow(self, analysis: Analysis) -> None:
         choices, own = self.session.choices, analysis.outcome.target.subject.ranking
         for cell, box in self._costs.items():
             cost = choices.costs.get(cell, "")
             box.show_text(cost if isinstance(cost, str) else exact_text(cost))
+        self._amount.set_value(choices.amount)
         self._prevalence.show_text(percent_text(choices.prevalence) if choices.prevalence else "")
         self._prevalence.setPlaceholderText(share_text(own.prevalence))
         self._slider.show_share(place_of(choices.prevalence or own.prevalence))
@@ -140,12 +170,15 @@ class CircumstancesPanel(Panel):
     def _set_cost(self, cell: Cell, text: str) -> None:
         cost = parsing.parse_cost(text) if text.strip() else None
         table = self.analysis.first_file.predictions.table
-        self._use_cost(cell, table.find(cost, Use.COST) if isinstance(cost, str) else cost)
+        self._use_cost(cell, str(find_multiple(table, cost)) if isinstance(cost, str) else cost)
 
     def _use_cost(self, cell: Cell, cost: float | str | None) -> None:
         costs = {**self.session.choices.costs, cell: cost}
         kept = {key: value for key, value in costs.items() if value is not None}
         self.session.commit(replace(self.session.choices, costs=kept), _("Change the costs"))
+
+    def _set_amount(self, name: str | None) -> None:
+        self.session.commit(replace(self.session.choices, amount=name), _("Change the amount"))
 
     def _set_prevalence(self, text: str) -> None:
         # The box shows a percentage, so 2 can only mean 2%, and 0.2 may have been meant as 0.2%.

@@ -26,6 +26,7 @@ class GoalSentence(QWidget):
         self.setObjectName(name)
         self._view, self._prompt = view, prompt
         self._goal: Goal | None = None
+        self._is_profit = False
         self._objective = menu_button(prompt, self._fill_menu)
         self._guarantee = QCheckBox(_("guaranteed"), self)
         self._guarantee.setObjectName(f"{name}_guarantee")
@@ -40,17 +41,19 @@ class GoalSentence(QWidget):
         self._words = FlowLayout(self._objective)
         self.setLayout(self._words)
 
-    def show_goal(self, goal: Goal | None) -> None:
-        if goal == self._goal:
+    def show_goal(self, goal: Goal | None, is_profit: bool = False) -> None:
+        if (goal, is_profit) == (self._goal, self._is_profit):
             return
-        self._goal = goal
+        self._goal, self._is_profit = goal, is_profit
         for kept in (self._objective, self._guarantee):
             self._words.removeWidget(kept)
         self._guarantee.setVisible(bool(goal and goal.requirements))
         self._guarantee.setChecked(bool(goal and goal.guaranteed))
         empty(self._words)
         self._words.addWidget(self._objective)
-        self._objective.setText(objective_text(goal.metric, goal.maximize) if goal else self._prompt)
+        self._objective.setText(
+            objective_text(goal.metric, goal.maximize, is_profit) if goal else self._prompt
+        )
         if goal is None:
             return
         parts: list[QWidget] = []

@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QAbstractButton, QGridLayout, QSizePolicy
 
 from evalgui.analysis.analysis import Analysis
-from evalgui.analysis.number_text import count_text, rate_text
+from evalgui.analysis.number_text import count_text, rate_text, whole_amount_text
 from evalgui.core.counts import Cell
 from evalgui.gui.panels.panel import Panel
 from evalgui.gui.theme import colour, font, inks
@@ -24,6 +24,7 @@ from evalgui.views.sides import sides_of
 _PLACES: dict[Cell, tuple[int, int]] = {"tp": (1, 1), "fn": (1, 2), "fp": (2, 1), "tn": (2, 2)}
 _TOP = (Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop).value
 _BOTTOM = (Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignBottom).value
+_MONEY_LINE = 0.9  # of the height of a line
 
 
 class CellButton(QAbstractButton):
@@ -35,12 +36,13 @@ class CellButton(QAbstractButton):
         self._name = _(wording.CELL_NAMES[cell])
         self._is_right = cell in ("tp", "tn")
         self._fonts = font(0.95), font(1.75, bold=True), font(1.2, bold=True)
-        self.count, self.share, self._strength = "", "", 0.0
+        self.count, self.share, self.money, self._strength = "", "", "", 0.0
         self.is_selected = self.is_lit = self.is_dimmed = False
         self._is_compact = False
 
     def sizeHint(self) -> QSize:
-        return QSize(100, round(self.fontMetrics().height() * (2.45 if self._is_compact else 4.3)))
+        lines = (2.45 if self._is_compact else 4.3) + _MONEY_LINE * bool(self.money)
+        return QSize(100, round(self.fontMetrics().height() * lines))
 
     def set_compact(self, is_compact: bool) -> None:
         """A compact cell has its name over its count, and leaves its share to the tooltip."""
@@ -54,6 +56,15 @@ class CellButton(QAbstractButton):
             self.count, self.share = texts
             self._strength = min(share, 1.0) if share > 0 else 0.0
             self.setAccessibleName(f"{self._name}: {self.count}")
+            self.update()
+
+    def show_money(self, money: str) -> None:
+        """Show the cell's sum of the amounts in a line of its own. An empty text takes the line away."""
+        if money != self.money:
+            had_line, self.money = bool(self.money), money
+            self.setAccessibleDescription(money)
+            if had_line != bool(money):
+                self.updateGeometry()
             self.update()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -77,6 +88,9 @@ class CellButton(QAbstractButton):
             painter.drawRoundedRect(box, 6, 6)
             painter.setPen(colour("ink"))
             painter.setFont(small)
+            if self.money:
+                painter.drawText(box.adjusted(0, 0, 0, -2), _BOTTOM, self.money)
+                box.adjust(0, 0, 0, -_MONEY_LINE * self.fontMetrics().height())
             if self._is_compact:
                 painter.drawText(box.adjusted(0, 1, 0, 0), _TOP, self._name)
                 painter.setFont(medium if len(self.count) < 12 else small)
@@ -155,16 +169,19 @@ class MatrixPanel(Panel):
         for predicted, actual, side in zip(self._predicted, self._actual, sides, strict=True):
             predicted.setText(side.predicted)
             actual.setText(side.word)
-        self._caveat.setText(wording.counts_caveat(analysis))
+        amount = analysis.choices.amount
+        self._caveat.setText(wording.counts_caveat(analysis) or (f"Σ {amount}" if amount else ""))
         self._has_rule = analysis.predictions.task == "multiclass" and subject.has_scores
         self._rule.setVisible(self._has_rule and not self._is_compact)
         self._mark_selection()
 
     def follow(self, analysis: Analysis) -> None:
-        outcome = analysis.outcome
+        outcome, money = analysis.outcome, analysis.outcome.counts.amounts
         for cell, widget in self._cells.items():
             widget.show_count(outcome.counts[cell], outcome.share_of_class(cell))
-        self._sentence.setText(wording.effect_sentence(outcome, analysis.choices))
+            widget.show_money(f"Σ {whole_amount_text(float(money[cell]))}" if money else "")
+        sentence = wording.money_sentence(outcome, analysis.choices)
+        self._sentence.setText(sentence or wording.effect_sentence(outcome, analysis.choices))
         if self._is_compact:
             self._hint()
 

@@ -10,7 +10,7 @@ from evalgui.analysis.estimate import Estimate, metric_name
 from evalgui.analysis.outcome import Outcome
 from evalgui.core.metrics import METRICS, Metric
 from evalgui.core.uncertainty.rates import CLOSED_FORMS
-from evalgui.gui.dialogs.metric_picker import MetricPicker, chosen_metrics
+from evalgui.gui.dialogs.metric_picker import UNASKED, MetricPicker, chosen_metrics
 from evalgui.gui.panels.panel import Panel
 from evalgui.gui.panels.prevalence_caution import PrevalenceCaution
 from evalgui.gui.view_state import ViewState
@@ -65,13 +65,16 @@ class Readout(QFrame):
 
     def show_outcome(self, outcome: Outcome) -> None:
         """Show `estimate`, which is of this outcome."""
-        value, interval = self.estimate.texts
+        estimate = self.estimate.as_read
+        value, interval = estimate.texts
+        if self.estimate.key == "cost":
+            self.name.setText(estimate.name)
         self.value.setText(value)
         self.limits.setText(interval)
         self.setAccessibleName(f"{self.name.text()}: {value}")
         # Wording every formula at every step would slow a drag.
         if self._is_pointed_at or math.isnan(self.estimate.value):
-            limits = interval_sentence(self.estimate, outcome.parameters.confidence)
+            limits = interval_sentence(estimate, outcome.parameters.confidence)
             self.setToolTip(tip(f"{wording.explanation(self.estimate, outcome)}\n\n{limits}".strip()))
             self.name.setToolTip("")  # so that the row's own shows
         if self._is_pointed_at:
@@ -117,9 +120,8 @@ class ReadoutsPanel(Panel):
         choices = analysis.choices
         goal = choices.rule().goal
         in_goal = goal.metrics if goal else ()
-        # What the user asked for by giving costs or a volume comes first.
-        given = [key for key, metric in METRICS.items() if metric.setting]
-        keys = dict.fromkeys([*given, *chosen_metrics(), *in_goal])
+        # What the user asked for by giving amounts, costs or a volume comes first.
+        keys = dict.fromkeys([*UNASKED, *chosen_metrics(), *in_goal])
         self._shown = [self._readout(key) for key in keys if choices.supports(METRICS[key])]
         self._level.setText(interval_name(choices.uncertainty.confidence))
         for place, readout in enumerate(self._shown):
@@ -159,6 +161,6 @@ class ReadoutsPanel(Panel):
             self._doubt.setToolTip(tip(legend and doubt_legend()))
 
     def _open_picker(self) -> None:
-        picker = MetricPicker(self)
+        picker = MetricPicker(self, self.session.choices)
         picker.changed.connect(self.redraw)
         picker.open_below(self._pick)

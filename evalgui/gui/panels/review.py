@@ -1,5 +1,7 @@
 """A second, looser threshold that makes three bands: flag, review and pass."""
 
+from dataclasses import replace
+
 from PySide6.QtWidgets import QStackedLayout
 
 from evalgui.analysis.analysis import Analysis
@@ -9,13 +11,24 @@ from evalgui.analysis.parsing import parse_positive
 from evalgui.gui.panels.panel import Panel, has_threshold
 from evalgui.gui.panels.rule_editor import RuleEditor
 from evalgui.gui.view_state import ViewState
-from evalgui.gui.widgets.basics import STRETCH, Label, ShortLabel, button, column, holder, row, scrolling
+from evalgui.gui.widgets.basics import (
+    LEFT,
+    STRETCH,
+    FixedSpace,
+    Label,
+    ShortLabel,
+    button,
+    column,
+    holder,
+    row,
+    scrolling,
+)
 from evalgui.gui.widgets.grid_view import GridView
 from evalgui.gui.widgets.number_box import NumberBox
 from evalgui.messages import N_, _
 from evalgui.views import wording
 from evalgui.views.rows.selections import BandRows
-from evalgui.views.threshold_tables import band_table
+from evalgui.views.threshold_tables import band_table, review_cost_text
 
 
 def about_bands() -> str:
@@ -65,13 +78,19 @@ class ReviewPanel(Panel):
         super().__init__(view)
         add = button(_("Add a review band"), lambda: open_review_band(view), "primary")
         self._capacity = NumberBox(_("Reviews a day"), self._set_capacity, 80, objectName="review_capacity")
+        self._cost = NumberBox(_("Cost of a review"), self._set_cost, 80, objectName="review_cost")
+        self._totals = ShortLabel(role="muted", scale=0.95, wrap=True, objectName="review_totals")
         self._problem = ShortLabel(role="problem", scale=0.95)
-        self._capacity.complained.connect(self._problem.setText)
+        for box in (self._capacity, self._cost):
+            box.complained.connect(self._problem.setText)
         self._table = GridView(_("Bands"), objectName="band_table")
         self._table.setFixedHeight(self._table.height_of(4) + 14)
         self._table.picked.connect(self._list_rows)
         lead, unit = Label(_("Fill a capacity of"), "muted"), Label(_("a day"), "muted")
-        capacity = row(lead, self._capacity, unit, STRETCH, spacing=5)
+        price = Label(_("Cost of a review"), "muted", indent=18)
+        capacity = row(lead, self._capacity, unit, price, self._cost, STRETCH, spacing=5)
+        self._totals.setAlignment(LEFT)
+        totals = FixedSpace(self._totals, 2)
         hint = Label(
             _("Click a band to list its rows. Its threshold is on the left."), "muted", 0.95, wrap=True
         )
@@ -81,7 +100,7 @@ class ReviewPanel(Panel):
         self._pages = QStackedLayout(self)
         self._pages.addWidget(holder(invitation))
         self._pages.addWidget(
-            scrolling(column(self._table, hint, capacity, self._problem, STRETCH, margins=(12, 9)))
+            scrolling(column(self._table, hint, capacity, self._problem, totals, STRETCH, margins=(12, 9)))
         )
 
     def follow(self, analysis: Analysis) -> None:
@@ -90,10 +109,17 @@ class ReviewPanel(Panel):
         if outcome.review:
             capacity = outcome.review.rule.capacity
             self._capacity.show_text(exact_text(capacity) if capacity else "")
+            cost = self.session.choices.review_cost
+            self._cost.show_text(exact_text(cost) if cost else "")
+            self._totals.setText(review_cost_text(outcome))
             self._table.show_grid(band_table(outcome, analysis.choices))
 
     def _list_rows(self, index: int) -> None:
         self.view.select(BandRows(self.analysis.outcome.bands[index].name))
+
+    def _set_cost(self, text: str) -> None:
+        cost = parse_positive(text, "--review-cost", "5") if text.strip() else None
+        self.session.commit(replace(self.session.choices, review_cost=cost), _("Change the costs"))
 
     def _set_capacity(self, text: str) -> None:
         choices = self.session.choices

@@ -59,7 +59,7 @@ class RuleEditor(QWidget):
         self._box.setReadOnly(is_locked)
         self._goal.setEnabled(not is_locked)
         self._goal.setVisible(has_scores)
-        self._goal.show_goal(point.rule.goal)
+        self._goal.show_goal(point.rule.goal, point.is_about_profit)
         has_goal = bool(point.rule.goal or point.rule.capacity)
         self._back.setVisible(point.origin == "hand" and has_goal and not is_locked)
         if point.fails:

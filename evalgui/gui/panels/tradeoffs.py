@@ -34,7 +34,7 @@ class TradeOffsPanel(Panel):
 
     def __init__(self, view: ViewState) -> None:
         super().__init__(view)
-        self._chosen = {"precision", "recall", "f1", "cost"}
+        self._chosen = {"precision", "recall", "f1", "cost", "amount_recall"}
         self._thresholds: list[float] = []
         # Rates share one plot. Costs, counts and ratios have scales of their own, so they share another.
         self._plots = [
@@ -81,7 +81,9 @@ class TradeOffsPanel(Panel):
 
     def _mark_near_best(self, result: tuple[Goal, Floats]) -> None:
         is_checked_only = self.analysis.chosen is not self.analysis
-        self._near_best.setText(near_best_text(*result, self.view.axis.ranking, is_checked_only))
+        self._near_best.setText(
+            near_best_text(*result, self.analysis.outcome.target.ranking, is_checked_only)
+        )
         self._draw_plots(result[1])
 
     def _draw_plots(self, near_best_runs: Floats | None) -> None:

@@ -3,6 +3,7 @@
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.combining.fit import Fit
 from evalgui.analysis.comparison.joint_rules import JointRule, joint_rules, joint_rules_by_set
+from evalgui.core.metrics import MONEY_SHARES
 from evalgui.core.regression.inference import NestedTest
 from evalgui.messages import Message, _, paragraph
 from evalgui.progress import Progress
@@ -33,7 +34,8 @@ def add_json(analysis: Analysis, report: Json, progress: Progress) -> None:
     def rule_json(rule: JointRule) -> Json:
         outcome = rule.outcome
         figures = counts_and_metrics(outcome.counts, analysis.choices, outcome.parameters)
-        figures["metrics"].pop("cost", None)  # the rules are not priced
+        for key in ("cost", *MONEY_SHARES):  # the rules are not priced
+            figures["metrics"].pop(key, None)
         return figures | interval_keys(rule.intervals)
 
     found = report["combination"] = {

@@ -66,7 +66,9 @@ def _lines(title: str, analysis: Analysis, name: str, shift: Shift | None) -> It
 def _column(key: str, lines: list[_Line]) -> tuple[str, list[Entry]]:
     entries = [line.entries.get(key, Entry(UNDEFINED, math.nan, line.lacking)) for line in lines]
     if key == "cost" and any((entry.value or 0) < 0 for entry in entries):
-        return _("Profit"), [number_entry(key, 0 - (one.value or 0))._replace(tip=one.tip) for one in entries]
+        return _("Profit"), [
+            number_entry("profit", 0 - (one.value or 0))._replace(tip=one.tip) for one in entries
+        ]
     return short_name_of(key), entries
 
 

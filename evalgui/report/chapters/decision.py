@@ -9,14 +9,15 @@ from evalgui.analysis.estimate import Estimate
 from evalgui.analysis.number_text import DOUBT, percent_text
 from evalgui.analysis.outcome import Outcome
 from evalgui.analysis.uncertainty.intervals import outcome_intervals
+from evalgui.core.counts import CELLS, Cell
 from evalgui.core.score_axis import ScoreAxis, suitable_scale
-from evalgui.messages import _, paragraph
+from evalgui.messages import _, paragraph, quoted
 from evalgui.progress import Progress, unwatched
 from evalgui.report.parts import Highlight, Highlights, Matrix, Part
 from evalgui.views import threshold_tables, wording
 from evalgui.views.curve_plots import AREA_OF, CURVE_NAMES, area_label, curve_markers, curve_plot
 from evalgui.views.fields import current_field
-from evalgui.views.grid import Entry, Grid, brief_doubt_legend, count_entry
+from evalgui.views.grid import Entry, Grid, brief_doubt_legend, count_entry, money_entry
 from evalgui.views.own_rows import size_sentence
 from evalgui.views.plot import Figure
 from evalgui.views.prevalence_caution import assumed_prevalence, caution_on_paper, is_stressed, marked
@@ -49,6 +50,9 @@ def decision_parts(analysis: Analysis, outcome: Outcome) -> Iterator[Part]:
         yield from _unlabelled_parts(analysis, target.name)
         return
     yield binary_matrix(outcome, choices)
+    if outcome.counts.amounts:
+        yield from filter(None, [wording.money_sentence(outcome, choices)])
+        yield money_matrix(outcome, choices)
     estimates, highlighted = (
         _estimates(analysis, outcome),
         (*current_field().figures[:_HIGHLIGHTED], "roc_auc", "cross_validated_roc_auc"),
@@ -65,6 +69,8 @@ def decision_parts(analysis: Analysis, outcome: Outcome) -> Iterator[Part]:
         else:
             yield paragraph([wording.review_text(outcome), wording.origin_text(review)])
             yield threshold_tables.band_table(outcome, choices).titled(_("Review band"))
+            if outcome.review_costs and outcome.cost:
+                yield _("The total with reviews assumes that each review decides correctly.")
     yield from _unlabelled_parts(analysis, target.name)
 
 
@@ -99,12 +105,25 @@ def _unlabelled_parts(analysis: Analysis, name: str) -> Iterator[Part]:
 
 
 def binary_matrix(outcome: Outcome, choices: Choices) -> Matrix:
+    entries = {cell: count_entry(outcome.counts[cell]) for cell in CELLS}
+    return _matrix(outcome, choices, entries, _("Confusion matrix"))
+
+
+def money_matrix(outcome: Outcome, choices: Choices) -> Matrix:
+    assert outcome.counts.amounts is not None
+    entries = {cell: money_entry(outcome.counts.amounts[cell]) for cell in CELLS}
+    title = _("Sums of {column}").format(column=quoted(choices.amount))
+    return _matrix(outcome, choices, entries, title, corner=f"Σ {choices.amount}")
+
+
+def _matrix(
+    outcome: Outcome, choices: Choices, entries: dict[Cell, Entry], title: str, corner: str = ""
+) -> Matrix:
     sides = sides_of(outcome.target.subject, choices)
-    tips = wording.CELL_NAMES.items()
-    cells = {cell: count_entry(outcome.counts[cell])._replace(tip=_(tip)) for cell, tip in tips}
+    cells = {cell: entries[cell]._replace(tip=_(tip)) for cell, tip in wording.CELL_NAMES.items()}
     positive, negative = (Entry(_("Actual {name}").format(name=side.word)) for side in sides)
     rows = [[positive, cells["tp"], cells["fn"]], [negative, cells["fp"], cells["tn"]]]
-    return Matrix(["", *(side.predicted for side in sides)], rows, _("Confusion matrix"))
+    return Matrix([corner, *(side.predicted for side in sides)], rows, title)
 
 
 def _highlight(estimate: Estimate, confidence: float) -> Highlight:

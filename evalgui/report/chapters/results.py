@@ -34,7 +34,7 @@ def judged(analysis: Analysis) -> list[str]:
     decided, names = set(analysis.decided), []
     for name, target in analysis.targets.items():
         decision = choices.decision_for(name)
-        has_more = decision.review or decision.pins or choices.costs or choices.volume
+        has_more = decision.review or decision.pins or choices.costs or choices.amount or choices.volume
         is_in_view = name == choices.target
         has_section = name in decided and (task != "multilabel" or has_more)
         if (is_in_view and target.has_scores) or (has_section and (is_in_view or task != "binary")):

@@ -12,7 +12,7 @@ from typing import Any
 import xlsxwriter
 
 from evalgui.analysis.analysis import Analysis
-from evalgui.analysis.number_text import DOUBT
+from evalgui.analysis.number_text import DOUBT, amount_text, profit_text
 from evalgui.messages import _
 from evalgui.progress import Progress
 from evalgui.report.parts import NO_DATE, Part, Report, Section, text_width
@@ -171,6 +171,8 @@ def _placed(column: int, side: str) -> dict[str, object]:
 def _as_shown(entry: Entry, value: float) -> tuple[float, str]:
     """The number, and the format in which it reads as in the other reports."""
     text, mark = entry.text.removesuffix(DOUBT).replace("−", "-"), f'"{DOUBT}"' if entry.is_doubtful else ""
+    if value < 0 and text == profit_text(amount_text(-value)):  # it keeps its sign, so that costs add up
+        return value, '#,##0.00;"' + profit_text('"#,##0.00"') + '"'
     if not (parts := _DECIMAL.fullmatch(text)):
         return value, "General" + mark
     places = len(parts["places"] or "")

@@ -15,7 +15,7 @@ from evalgui.core.curves import Curve
 from evalgui.core.metrics import METRICS
 from evalgui.core.ranking import Ranking
 from evalgui.messages import N_, Message, _
-from evalgui.views.curve_plots import point_markers
+from evalgui.views.curve_plots import money_series, point_markers
 from evalgui.views.grid import Entry, Grid, number_entry
 from evalgui.views.plot import Axis, Marker, Plot, Series
 from evalgui.views.wording import sign
@@ -45,8 +45,9 @@ def gains_plot(ranking: Ranking, gains: Curve, kind: GainsKind) -> Plot:
     if kind == "lift":
         shares, lifts = lift_line(gains)
         return Plot(*_axes(kind, float(lifts.max())), (chance, Series(shares, lifts, name=_("model"))))
+    money = money_series(ranking, "flagged_share")
     best = Series(np.array([0, ranking.prevalence, 1]), np.array([0.0, 1, 1]), "guide", "thin", _("perfect"))
-    return Plot(*_axes(kind), (chance, best, Series(gains.x, gains.y, name=_("model"))))
+    return Plot(*_axes(kind), (chance, best, *money, Series(gains.x, gains.y, name=_("model"))))
 
 
 def pickable(gains: Curve, kind: GainsKind) -> Curve:
@@ -85,12 +86,12 @@ def gain_point_text(target: Target, threshold: float) -> str:
 
 
 def gains_table(ranking: Ranking) -> Grid:
-    rows = []
+    rows, money = [], ["amount_recall"] if ranking.amounts else []
     for threshold in top_thresholds(ranking):
         share, gain, lift = gain_of(ranking.counts(threshold))
         number = None if is_in_words(threshold, ranking) else threshold
         row = [number_entry("flagged_share", share), Entry(threshold_text(threshold, ranking), number)]
-        rows.append([*row, number_entry("recall", gain), number_entry("lift", lift)])
-    return Grid(
-        [short_name_of("flagged_share"), _("Threshold"), _("Share caught"), short_name_of("lift")], rows
-    )
+        row += number_entry("recall", gain), number_entry("lift", lift)
+        rows.append(row + [number_entry(key, METRICS[key](ranking.counts(threshold))) for key in money])
+    headers = [short_name_of("flagged_share"), _("Threshold"), _("Share caught"), short_name_of("lift")]
+    return Grid([*headers, *map(short_name_of, money)], rows)

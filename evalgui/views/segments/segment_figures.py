@@ -32,10 +32,13 @@ def shown_keys(results: SegmentResults, has_threshold: bool = True) -> list[str]
     if target.has_scores:
         keys += [*AREAS, "fixed_average_precision"]
     if has_threshold:
-        keys += ["precision", "fixed_precision", "recall", "specificity"]
+        keys += ["precision", "fixed_precision", "recall"]
+        keys += ["specificity"] if target.amounts is None else ["amount_recall", "specificity"]
         if any(group.rows and 0 in group.standing.cases for group in results.groups):
             keys += ["fp", "fn"]  # with one class, the errors say more than the few rates that are defined
         keys += ["flagged", "flagged_share"]
+        if target.amounts is not None:
+            keys.append("amount_flagged_share")
         if target.costs:
             keys.append("cost")
         if results.outcome.parameters.volume:
@@ -69,8 +72,10 @@ def segment_table(
     if any(notes := [size_note(group) for group in groups]):
         columns.append((_("Note"), [Entry(note) for note in notes]))
     for key in keys:
-        estimates = [group.estimate(key) for group in groups]
-        columns.append((figure_name(key, fixed), [value_entry(one) for one in estimates]))
+        estimates, shown = [group.estimate(key) for group in groups], key
+        if estimates and all(one.is_profit for one in estimates):
+            estimates, shown = [one.as_read for one in estimates], "profit"
+        columns.append((figure_name(shown, fixed), [value_entry(one) for one in estimates]))
         if any(one.limits for one in estimates):
             columns.append((_("Interval"), [interval_entry(one) for one in estimates]))
     headers, entries = zip(*columns, strict=True)

@@ -36,6 +36,7 @@ _COLOURS: dict[str, Colour] = {
     "precision": 3,
     "fixed_precision": 0,
     "recall": 1,
+    "amount_recall": 2,
     "roc_auc": 1,
     "average_precision": 3,
     "fixed_average_precision": 0,
@@ -43,7 +44,7 @@ _COLOURS: dict[str, Colour] = {
 _OVER_TIME = {
     N_("Class mix and flags"): ("prevalence", "flagged_share"),
     N_("Ranking"): (*AREAS, "fixed_average_precision", "macro_roc_auc", "macro_average_precision"),
-    N_("At the threshold"): ("recall", "precision", "fixed_precision"),
+    N_("At the threshold"): ("recall", "amount_recall", "precision", "fixed_precision"),
     N_("All classes"): ("accuracy", "exact_match", "macro_f1"),
     N_("Shift in scores"): ("psi",),
 }

@@ -16,7 +16,15 @@ from evalgui.core.counts import CELLS
 from evalgui.messages import _
 from evalgui.predictions.predictions import Predictions
 from evalgui.views.calibration.calibration_figures import calibration_estimates
-from evalgui.views.grid import Entry, Grid, count_entry, interval_entry, number_entry, value_entry
+from evalgui.views.grid import (
+    Entry,
+    Grid,
+    count_entry,
+    interval_entry,
+    money_entry,
+    number_entry,
+    value_entry,
+)
 from evalgui.views.threshold_tables import threshold_entry
 from evalgui.views.wording import CELL_NAMES
 
@@ -70,8 +78,13 @@ def _figures(one: JudgedSet, name: str, assessment: Assessment | None) -> dict[s
         figures[_("Threshold of KS")] = threshold_entry(at_ks, analysis.nearest_outcome(name))
     if outcome := analysis.outcome_of(name):
         keys = [*(wanted.metric for wanted in outcome.main.rule.requirements), *_FIRST]
+        if analysis.choices.amount:
+            keys.insert(keys.index("recall") + 1, "amount_recall")
         figures |= _named(map(group.estimate, keys))
         figures |= {_(CELL_NAMES[cell]): count_entry(group.counts[cell]) for cell in CELLS}
+        if money := group.counts.amounts:
+            title = _("{cell}: amount")
+            figures |= {title.format(cell=_(CELL_NAMES[cell])): money_entry(money[cell]) for cell in CELLS}
     figures |= _named(map(group.estimate, ("psi", "psi_floor")))
     figures |= _named(calibration_estimates(assessment) if assessment else ())
     if outcome:
@@ -97,6 +110,9 @@ def side_by_side(columns: Sequence[SetColumn]) -> Grid:
     for name in dict.fromkeys(names):
         figures = [column.sizes.get(name) or column.figures.get(name, _NO_VALUE) for column in columns]
         estimates = [one for one in figures if isinstance(one, Estimate)]
+        if estimates and all(one.is_profit for one in estimates):
+            figures = [one.as_read if isinstance(one, Estimate) else one for one in figures]
+            name = estimates[0].as_read.name
         row = [Entry(name, tip=_meaning(estimates[0].key) if estimates else "")]
         for column, one in zip(columns, figures, strict=True):
             row.append(value_entry(one) if isinstance(one, Estimate) else one)

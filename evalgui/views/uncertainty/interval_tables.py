@@ -39,6 +39,7 @@ def area_estimates(
     """The areas, and both forms of the partial AUC if `span` is given, which is slow."""
     found = [area_estimate(target, key) for key in AREAS]
     found[1:1] = validated_estimates(target)
+    found.append(Estimate("equal_error_rate", target.equal_error_rate, target.why_undefined("roc_auc")))
     return found + _partial_estimates(target, span, progress) if span else found
 
 
@@ -52,7 +53,7 @@ def _partial_estimates(target: Target, span: PartialRange, progress: Progress = 
 
 def report_table(estimates: list[Estimate], confidence: float) -> Grid:
     rows = []
-    for estimate in estimates:
+    for estimate in (one.as_read for one in estimates):
         low, high = limit_entries(estimate)
         note = Entry(estimate.note if low.text else "")
         # The note says why a value is undefined, so a page need not repeat that under the table.
@@ -64,13 +65,16 @@ def report_table(estimates: list[Estimate], confidence: float) -> Grid:
 def window_table(estimates: list[Estimate], confidence: float, expected: Mapping[str, float]) -> Grid:
     """List estimates with their methods and, where `expected` has it, what to expect on new data."""
     rows = []
-    for estimate in estimates:
-        key, found = estimate.key, estimate.interval
+    for signed in estimates:
+        estimate, sign = signed.as_read, -1 if signed.is_profit else 1
+        key, found = signed.key, estimate.interval
         method = estimate.reason or (found and found is not NOT_YET and (found.method or found.reason))
         row = [Entry(estimate.name), Entry(str(method or ""), None, estimate.note), value_entry(estimate)]
         row += limit_entries(estimate)
         if expected:
-            row.append(number_entry(key, expected[key]) if key in expected else Entry("", math.nan))
+            row.append(
+                number_entry(estimate.key, sign * expected[key]) if key in expected else Entry("", math.nan)
+            )
         rows.append(row)
     headers = [_("Metric"), _("Interval method"), _("Value"), *limit_headers(confidence)]
     return Grid([*headers, _("On new data")] if expected else headers, rows)

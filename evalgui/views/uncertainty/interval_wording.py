@@ -4,7 +4,14 @@ import math
 from functools import partial
 
 from evalgui.analysis.estimate import Estimate
-from evalgui.analysis.number_text import exact_text, percent_text, share_text, threshold_text, value_text
+from evalgui.analysis.number_text import (
+    amount_text,
+    exact_text,
+    percent_text,
+    share_text,
+    threshold_text,
+    value_text,
+)
 from evalgui.analysis.outcome import OperatingPoint, Outcome
 from evalgui.analysis.subsets.applied import AppliedOutcome, SegmentTarget
 from evalgui.core.metrics import METRICS
@@ -75,7 +82,11 @@ def expectation_text(found: Optimism, point: OperatingPoint) -> str:
     for key in dict.fromkeys([*(wanted.metric for wanted in goal.requirements), goal.metric]):
         write = share_text if METRICS[key].kind == "share" else partial(value_text, key)
         values = {"expected": write(found.expected[key]), "seen": write(found.seen[key])}
-        figures.append(template.format(metric=_(METRICS[key].phrase), **values))
+        phrase = _(METRICS[key].phrase)
+        if key == "cost" and min(found.expected[key], found.seen[key]) < 0:
+            phrase = _("profit")
+            values = {"expected": amount_text(-found.expected[key]), "seen": amount_text(-found.seen[key])}
+        figures.append(template.format(metric=phrase, **values))
     is_elsewhere = point.origin == "hand"
     text = (
         _("At the goal's threshold, expect {figures}.")

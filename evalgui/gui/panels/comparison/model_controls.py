@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.comparison import choosing
+from evalgui.analysis.profit import has_gains
 from evalgui.core.goals import Goal
 from evalgui.gui.dialogs.joined_files import ask_scores_file
 from evalgui.gui.dialogs.naming import name_models
@@ -94,7 +95,7 @@ class GoalForAll(_ModelControls):
         self.setLayout(row(Label(_("For all models"), "muted"), (self._goal, 1), match))
 
     def show_analysis(self, analysis: Analysis) -> None:
-        self._goal.show_goal(choosing.shared_goal(analysis))
+        self._goal.show_goal(choosing.shared_goal(analysis), has_gains(analysis.choices.costs))
 
     def _fill(self, menu: QMenu) -> None:
         analysis = self._analysis

@@ -8,6 +8,7 @@ from PySide6.QtGui import QIcon
 
 from evalgui.gui.widgets.basics import tip
 from evalgui.gui.widgets.grid_model import ROOT, Index
+from evalgui.tables.multiples import columns_of
 from evalgui.views.rows.listing import RowList, RowPage
 
 _LONGEST_CELL, _LONGEST_TIP, _SHORTEST_TIP = 400, 1500, 20
@@ -94,8 +95,8 @@ class RowsModel(QAbstractTableModel):
         return str(self.number(section) + 1)
 
     def _heading(self, name: str, role: int) -> object:
-        costs = self.rows.analysis.choices.costs if self.rows is not None else {}
-        if role == _FIRST_ORDER and name in costs.values():
+        choices = self.rows.analysis.choices if role == _FIRST_ORDER and self.rows is not None else None
+        if choices and name in (choices.amount, *columns_of(choices.costs.values(), [name])):
             return Qt.SortOrder.DescendingOrder.value  # the costliest rows are the ones to read
         if role == _TIP:
             return tip(name)
