@@ -116,4 +116,4 @@ def review_cost_text(outcome: Outcome) -> str:
     read = [as_read(key, value) for key, value in costs.items() if not math.isnan(value)]
     line = _("{figure}: {value}")
     figures = " · ".join(line.format(figure=name_of(key), value=amount_text(one)) for key, one in read)
-    return f"{figures}\n{meaning_of('cost_with_reviews')}" if len(read) > 1 else figures
+    return f"{figures} · {meaning_of('cost_with_reviews')}" if len(read) > 1 else figures

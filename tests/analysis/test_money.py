@@ -102,7 +102,7 @@ def test_a_goal_on_money_is_repeated_on_resamples_and_needs_the_column(loans):
 
 def test_equal_amounts_give_about_the_interval_of_recall_and_skewed_ones_a_wider_one():
     def intervals(amount):
-        found = evalgui.evaluate(LOANS.label, LOANS.score, amount=amount, bootstrap=500).report
+        found = evalgui.evaluate(LOANS.label, LOANS.score, amount=amount, bootstrap=500).to_dict()
         return next(iter(found["models"].values()))["intervals"]
 
     equal, skewed = intervals(np.full(400, 7)), intervals(LOANS.loan)
@@ -158,7 +158,7 @@ def test_a_negative_total_reads_as_profit_and_json_keeps_its_sign(loans, capsys)
 
 def test_a_loss_never_reads_as_profit_on_the_committees_page(write, capsys):
     rows = "label,score,part\n1,.9,a\n0,.1,a\n1,.2,b\n0,.1,b\n"
-    flags = "--sets part --choose-on a --cost fn=50,tn=-8 --field credit --sections committee"
+    flags = "--sets part --choose-on a --cost fn=50,tn=-8 --field credit --sections summary"
     run(["report", str(write(rows)), *flags.split()])
     text = capsys.readouterr().out
     assert "-42" in text

@@ -44,4 +44,4 @@ def test_a_review_gets_its_cost_beside_the_band(user, write):
     user.open(write(LOANS), label="label", score="score", cost="fn=loan,fp=10", review_threshold=0.2)
     user.tab("Review band")
     user.type("review_cost", "3")
-    assert user.text("review_totals").startswith("Cost of reviews: 6 · Total cost with reviews: 16\n")
+    assert user.text("review_totals").startswith("Cost of reviews: 6 · Total cost with reviews: 16 · ")

@@ -246,6 +246,11 @@ def _intervals(analysis: Analysis) -> Iterator[str]:
         ).format(samples=settings.bootstrap, seed=settings.seed)
         if intervals.has_cost_column(first_target(analysis)):
             yield _("A total cost from a column has a bootstrap-t interval (Efron and Tibshirani 1993).")
+        if choices.amount:
+            yield _(
+                "A share of the money has the outer limits of a bootstrap-t interval and of Wilson's, with "
+                "Kish's effective sample size."
+            )
         if design.is_weighted or choices.prevalence:
             yield _(
                 "Where a negative outweighs a positive, the lower limit of average precision allows for"
