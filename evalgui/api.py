@@ -31,7 +31,18 @@ __all__ = ["InputError", "evaluate", "show", "tally"]
 
 _FIELD = Option("--field", tuple(FIELDS))
 _KEYWORDS = [option.keyword for option in (*OPTIONS.values(), _FIELD) if option.is_keyword]
-_ARRAY_OPTIONS = ("amount", "predicted", "count", "weight", "cluster", "by", "cross", "sets", "folds")
+_ARRAY_OPTIONS = (
+    "amount",
+    "predicted",
+    "count",
+    "weight",
+    "cluster",
+    "by",
+    "cross",
+    "sets",
+    "folds",
+    "threshold_by",
+)
 
 
 def _or_none(value: float) -> float | None:
@@ -124,6 +135,12 @@ class Result:
         """The given, chosen or default threshold; None where no threshold meets the goal."""
         point = self._analysis.nearest_outcome(self._target().name).main
         return point.threshold if point.is_threshold else None
+
+    @property
+    def segment_thresholds(self) -> dict[str, float]:
+        """With `threshold_by`, the segments that have their own. All others take `threshold`."""
+        rule = self._analysis.nearest_outcome(self._target().name).segment_rule
+        return {one.segment: one.threshold for one in rule.thresholds} if rule else {}
 
     def at(self, threshold: float | str | None = None) -> Point:
         """Counts and metrics when `score >= threshold` is flagged, or `<=` where lower is positive.

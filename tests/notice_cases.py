@@ -432,6 +432,15 @@ ABOUT_COMBINING = [
     Case("equation_kept", markers(), f"{COMBINED} --equation=-1,1,0.01", ["combined"]),
 ]
 
+BY_SITE = scored(site=["east", "west"] * 98 + ["north"] * 4)
+OWN = "--threshold-by site --maximize recall"
+ABOUT_OWN_THRESHOLDS = [
+    Case("segment_thresholds", BY_SITE, OWN, ["site", "common", "unlawful"]),
+    Case("common_fallback", BY_SITE, OWN, ["north", "30"], ["east"]),
+    Case("budget_not_shared", BY_SITE, f"{OWN} --require precision>=0.6 --share-budget", ["alone"]),
+    Case("segment_not_found", BY_SITE, f"{OWN} --segment-threshold wets=0.4", ["wets"]),
+]
+
 CASES = {
     NOTICE: ABOUT_RESULTS
     + ABOUT_READING
@@ -439,6 +448,7 @@ CASES = {
     + ABOUT_MODELS
     + ABOUT_COMBINING
     + ABOUT_SEGMENTS
+    + ABOUT_OWN_THRESHOLDS
     + ABOUT_TALLIES
     + ABOUT_STACKS,
     FINDING: FINDINGS,

@@ -12,6 +12,7 @@ from evalgui.analysis.sets.set_bases import SetBases
 from evalgui.analysis.slow_part import slow_part
 from evalgui.analysis.subsets.applied import AppliedOutcome
 from evalgui.analysis.subsets.day_shares import unlabelled_day_shares
+from evalgui.analysis.subsets.own_thresholds import outcome_for
 from evalgui.analysis.subsets.unlabelled import UnlabelledOutcome
 from evalgui.analysis.target import GOAL_NEEDS_LABELS, Target
 from evalgui.core.arrays import in_parallel
@@ -127,7 +128,9 @@ class Analysis:
             if (chosen := self.chosen_for(name)) is not self:
                 known = AppliedOutcome(self.targets[name], chosen.nearest_outcome(name))
             else:
-                known = Outcome(self.targets[name], decision, self.choices.parameters)
+                known = outcome_for(
+                    self.targets[name], decision, self.choices.parameters, self.choices.threshold_by
+                )
             self._outcomes[name] = known
         return known
 

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 
+from evalgui.analysis.threshold_by import SegmentThreshold
 from evalgui.predictions.equation import COMBINED
 
 
@@ -13,6 +14,7 @@ class Approved:
     threshold: float | None
     review: float | None = None
     figures: Mapping[str, float | None] = field(default_factory=dict)  # None where undefined
+    segments: tuple[SegmentThreshold, ...] = ()  # those with a threshold of their own
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,7 @@ class Approval:
     prevalence: float | None = None
     targets: Mapping[str, Approved] = field(default_factory=dict)
     equation: tuple[float, ...] = ()  # of the combined model: its intercept, and then its coefficients
+    threshold_by: str | None = None  # the column of those segments
     is_of_earlier_data: bool = False
     lost_class_rules: bool = (
         False  # other scores have cleared the classes' thresholds or the minimum confidence

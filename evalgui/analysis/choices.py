@@ -13,6 +13,7 @@ from evalgui.analysis.figure_style import PLAIN, FigureStyle
 from evalgui.analysis.model_names import ModelName
 from evalgui.analysis.report_choices import ReportChoices
 from evalgui.analysis.split import Sets, Split
+from evalgui.analysis.threshold_by import SegmentThreshold, ThresholdBy
 from evalgui.analysis.uncertainty_settings import Settings
 from evalgui.core.counts import Cell
 from evalgui.core.goals import Goal, Requirement
@@ -20,7 +21,7 @@ from evalgui.core.metrics import METRICS, Metric, Parameters
 from evalgui.predictions.column_roles import Roles
 from evalgui.predictions.conditions import Condition
 from evalgui.predictions.equation import COMBINED
-from evalgui.tables.table import FileSource, Source
+from evalgui.tables.table import FileSource, Source, name_key
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,7 @@ class Rule:
     goal: Goal | None = None
     capacity: float | None = None  # for a review threshold: fill this many reviews a day
     typed: str | None = field(default=None, compare=False)  # the threshold's text, until the data is read
+    segments: tuple[SegmentThreshold, ...] = ()  # those whose own threshold is set by hand
 
     @property
     def requirements(self) -> tuple[Requirement, ...]:
@@ -66,7 +68,8 @@ class Decision:
     def thresholds(self) -> list[str]:
         """Those set by hand, as texts, since "flag nothing" is a NaN and so unequal to itself."""
         rules = (rule for rule in (self.rule, self.review) if rule)
-        return [str(None if rule.threshold is None else float(rule.threshold)) for rule in rules]
+        common = [str(None if rule.threshold is None else float(rule.threshold)) for rule in rules]
+        return common + [f"{one.segment}={float(one.threshold)}" for one in self.rule.segments]
 
     @property
     def goals(self) -> tuple[Goal, ...]:
@@ -75,7 +78,7 @@ class Decision:
     def without_thresholds(self) -> "Decision":
         """Keep only the goals, which still make sense on other scores."""
         review = self.review and replace(self.review, threshold=None, typed=None)
-        return Decision(replace(self.rule, threshold=None, typed=None), review)
+        return Decision(replace(self.rule, threshold=None, typed=None, segments=()), review)
 
 
 @dataclass(frozen=True)
@@ -97,6 +100,7 @@ class Choices:
     uncertainty: Settings = field(default_factory=Settings)
     sets: Sets = field(default_factory=Sets)
     combining: Combining = field(default_factory=Combining)
+    threshold_by: ThresholdBy = field(default_factory=ThresholdBy)
     split: Split | None = None
     segment: str | None = None  # the segment of `split` that the whole workbench is focused on
     second_file: FileSource | None = None  # a second file on which the threshold is tried, frozen
@@ -189,7 +193,19 @@ class Choices:
 
     def with_threshold(self, threshold: float | None, review: bool = False) -> "Choices":
         """Set the threshold by hand, or with None return to the goal."""
-        return self.with_rule(replace(self.rule(review), threshold=threshold, typed=None), review)
+        rule = replace(self.rule(review), threshold=threshold, typed=None)
+        return self.with_rule(replace(rule, segments=()) if threshold is None else rule, review)
+
+    def with_threshold_by(self, by: ThresholdBy) -> "Choices":
+        """Thresholds that were set by hand for the segments of another column go."""
+
+        def cleared(decision: Decision) -> Decision:
+            return replace(decision, rule=replace(decision.rule, segments=()))
+
+        if name_key(by.column or "") == name_key(self.threshold_by.column or ""):
+            return replace(self, threshold_by=by)
+        decisions = {name: cleared(one) for name, one in self.decisions.items()}
+        return replace(self, threshold_by=by, for_all=cleared(self.for_all), decisions=decisions)
 
     def with_sets(self, **changes: str | None) -> "Choices":
         """Change the sets. A segment in view goes, since another set may not have it."""

@@ -91,6 +91,7 @@ def _rule_flags(analysis: Analysis) -> Iterator[Flag]:
         for name, point in points.items():
             if point.is_reached:
                 yield f"{prefix}threshold", f"{name}={score_text(point.threshold, rankings[name])}"
+                yield from _segment_flags(point.fixed_rule, rankings[name], f"@{name}")
     if any(rule.goal and rule.goal.is_guaranteed for rule in printed):
         yield "--guarantee", True
     usual = next(iter(analysis.targets)) if analysis.predictions.task == "binary" else None
@@ -98,7 +99,13 @@ def _rule_flags(analysis: Analysis) -> Iterator[Flag]:
         yield "--view", choices.target
 
 
+def _segment_flags(rule: Rule, ranking: Ranking, model: str = "") -> Iterator[Flag]:
+    for one in rule.segments:
+        yield "--segment-threshold", f"{one.segment}={score_text(one.threshold, ranking)}{model}"
+
+
 def _flags_of(rule: Rule, prefix: str, ranking: Ranking) -> Iterator[Flag]:
+    yield from _segment_flags(rule, ranking)
     if rule.threshold is not None:
         yield f"{prefix}threshold", score_text(rule.threshold, ranking)
     elif rule.capacity is not None:

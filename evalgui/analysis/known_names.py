@@ -7,7 +7,9 @@ from functools import partial
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.class_names import known_class_names
 from evalgui.analysis.model_names import distinct_names, split_after_model
+from evalgui.analysis.segment_rule import values_of
 from evalgui.analysis.split import Split
+from evalgui.analysis.threshold_by import ThresholdBy
 from evalgui.analysis.typed_thresholds import with_thresholds_read
 from evalgui.core.counts import Cell
 from evalgui.messages import N_, InputError
@@ -58,7 +60,7 @@ def with_known_names(choices: Choices, predictions: Predictions, names: list[str
     target = names[0] if in_view is None and predictions.task == "binary" else in_view
     decisions = {new: choices.decisions[old] for old, new in known(choices.decisions, "--threshold").items()}
     choices = replace(choices, roles=predictions.roles, lower_is_positive=lower, decisions=decisions)
-    choices = with_thresholds_read(choices, predictions, names)
+    choices = with_thresholds_read(_with_known_threshold_by(choices, predictions), predictions, names)
     class_names = known_class_names(choices.class_names, predictions, choices.may_drop)
     named = [split_after_model(one, names) for one in choices.model_names]
     models = known((one.model for one in named), "--model-name")
@@ -91,6 +93,26 @@ def with_known_names(choices: Choices, predictions: Predictions, names: list[str
         is_resolved=True,
         left_behind=frozenset(),
     )
+
+
+def _with_known_threshold_by(choices: Choices, predictions: Predictions) -> Choices:
+    by, decisions = choices.threshold_by, (choices.for_all, *choices.decisions.values())
+    if by.column is None:
+        return choices
+    if predictions.task != "binary" or not predictions.scores:
+        if choices.is_resolved:  # the user has asked for another reading
+            return choices.with_threshold_by(ThresholdBy())
+        template = N_("Only the scores of a question with two classes can have a threshold for each segment.")
+    elif any(one.review or any(goal.is_guaranteed for goal in one.goals) for one in decisions):
+        template = N_("A threshold for each segment cannot go with a review band or a guarantee; remove one.")
+    else:
+        try:
+            column = values_of(predictions, predictions.table.find(by.column, Use.SEGMENT)).column
+        except InputError as error:
+            error.option = "--threshold-by"
+            raise
+        return replace(choices, threshold_by=replace(by, column=column))
+    raise InputError("no_segment_thresholds", template, option="--threshold-by")
 
 
 def _known_costs(choices: Choices, predictions: Predictions) -> dict[Cell, float | str]:

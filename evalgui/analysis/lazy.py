@@ -20,6 +20,13 @@ class lazy(Generic[Value]):
         return vars(instance).setdefault(self._compute.__name__, self._compute(instance))
 
 
+def forget_lazy(instance: object) -> None:
+    """Drop every value that `lazy` has kept on this object."""
+    for kind in type(instance).__mro__:
+        for name in (name for name, one in vars(kind).items() if isinstance(one, lazy)):
+            vars(instance).pop(name, None)
+
+
 class Memo(dict[Hashable, Any]):
     """Keeps results by what they depend on. Two threads may compute one at once; neither ever waits."""
 

@@ -24,10 +24,7 @@ def locked(analysis: Analysis, names: Iterable[str]) -> Choices:
                 name=quoted(name),
             )
         outcome = analysis.chosen_for(name).nearest_outcome(name)
-        rules = [
-            point.rule if point.rule.threshold is not None else replace(point.rule, threshold=point.threshold)
-            for point in outcome.points
-        ]
+        rules = [point.fixed_rule for point in outcome.points]
         review = rules[1] if outcome.review else None
         decisions[name] = replace(outcome.decision, rule=rules[0], review=review, is_locked=True)
         if (equation := analysis.predictions.equation) and analysis.predictions.is_combined(name):

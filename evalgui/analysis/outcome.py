@@ -1,22 +1,39 @@
 """What a decision comes to on one target. Once goals are solved, it takes a few binary searches."""
 
 import math
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from copy import copy
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from evalgui.analysis.choices import Decision, Rule
 from evalgui.analysis.estimate import Estimate, metric_estimate
 from evalgui.analysis.guarantee import Guarantee
+from evalgui.analysis.segment_rule import Deciding, SegmentRule
 from evalgui.analysis.target import DefaultReason, Solution, Target
-from evalgui.core.arrays import ratio
+from evalgui.core.arrays import Booleans, ratio
 from evalgui.core.coarse import offered
 from evalgui.core.counts import Cell, Counts
 from evalgui.core.goals import Goal, Requirement
 from evalgui.core.metrics import METRICS, Parameters
 from evalgui.core.ranking import Cut
+from evalgui.predictions.predictions import Predictions
 
 Origin = DefaultReason | Literal["hand", "goal", "unreachable", "capacity"]
 BandName = Literal["flag", "review", "pass"]
+Fallback = Literal["small", "blank", "unreachable"]
+
+
+@dataclass(frozen=True, eq=False)
+class OwnThresholds:
+    """The thresholds of segments, and how they came about. It may be that no segment has one."""
+
+    rule: SegmentRule
+    goal: Goal | None = None  # None where all are set by hand
+    free: tuple[str, ...] = ()  # the segments that the goal was solved for
+    fallbacks: Mapping[str, Fallback] = field(default_factory=dict)  # why the goal gave these none
+    is_shared: bool = False
+    gap: float = 0.0  # a shared budget could make the goal's metric better by at most this
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +46,17 @@ class OperatingPoint:
     rule: Rule
     solution: Solution | None
     unmet: tuple[Requirement, ...]
+    own: OwnThresholds | None = None  # `threshold` is then the common one, and `counts` follow the whole rule
+
+    @property
+    def fixed_rule(self) -> Rule:
+        """The rule with every threshold set by hand where it is now."""
+        segments = self.own.rule.thresholds if self.own else ()
+        return (
+            self.rule
+            if self.rule.threshold is not None
+            else replace(self.rule, threshold=self.threshold, segments=segments)
+        )
 
     @property
     def guarantee(self) -> Guarantee | None:
@@ -87,6 +115,40 @@ class Outcome:
     @property
     def counts(self) -> Counts:
         return self.main.counts
+
+    @property
+    def segment_rule(self) -> SegmentRule | None:
+        """The segments' own thresholds, if any has one."""
+        own = self.main.own
+        return own.rule if own and own.rule.thresholds else None
+
+    @property
+    def deciding(self) -> Deciding:
+        """Use this to find, count or resample the rows behind `counts`, since segments may differ."""
+        rule = self.segment_rule
+        return rule.deciding(self.target, self.threshold) if rule else Deciding(self.target, self.threshold)
+
+    @property
+    def common_counts(self) -> Counts:
+        """The counts if every segment took the common threshold."""
+        return self.target.ranking.counts(self.threshold)
+
+    def flags_of(self, rows: Predictions) -> Booleans:
+        """Mark those of any rows with this target's scores that the main rule flags."""
+        (target, threshold), rule = self.deciding, self.segment_rule
+        scores = rule.stand_in_scores(self.target, rows) if rule else target.subject.on(rows).scores
+        return target.ranking.flags(scores, threshold)
+
+    def with_own(self, own: OwnThresholds) -> "Outcome":
+        outcome = copy(self)
+        outcome.main = replace(self.main, own=own)
+        outcome._recount()
+        return outcome
+
+    def _recount(self) -> None:
+        if self.segment_rule:
+            counts = self.deciding.counts
+            self.main = replace(self.main, counts=counts, unmet=self._unmet(self.main.rule, counts))
 
     @property
     def points(self) -> list[OperatingPoint]:

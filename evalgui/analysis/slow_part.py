@@ -7,6 +7,7 @@ from typing import Any
 
 from evalgui.analysis.choices import Choices, Decision, Rule
 from evalgui.analysis.combining_choice import Combining
+from evalgui.analysis.threshold_by import ThresholdBy
 from evalgui.analysis.uncertainty_settings import Settings
 
 
@@ -39,7 +40,7 @@ _slow_in_choices = _all_but(Choices, *_QUICK, "for_all", "decisions", "uncertain
 _slow_in_decision = _all_but(Decision, "pins", "rule", "review", "is_locked")
 _slow_in_rule = _all_but(Rule, "threshold", "capacity", "typed")
 _slow_in_uncertainty = _all_but(Settings, "bootstrap", "seed", "partial", "is_unasked", "is_declined")
-_NO_RULE, _NOT_COMBINING = Rule(), Combining()
+_NO_RULE, _NOT_COMBINING, _ONE_FOR_ALL = Rule(), Combining(), ThresholdBy()
 
 
 def _slow_part_of(decision: Decision) -> object:
@@ -58,4 +59,8 @@ def slow_part(choices: Choices) -> object:
     seed = (
         choices.uncertainty.seed if choices.combining != _NOT_COMBINING else None
     )  # of the cross-validation
-    return slow, seed, shared, own, split, second_file
+    # A review band is quick, but it must be refused where segments have thresholds.
+    has_band = choices.threshold_by != _ONE_FOR_ALL and any(
+        d.review for d in (choices.for_all, *choices.decisions.values())
+    )
+    return slow, seed, shared, own, split, second_file, has_band

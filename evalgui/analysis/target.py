@@ -1,13 +1,14 @@
 """One two-class question: a model, or one class or label against the rest."""
 
 import math
+from copy import copy
 from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 
 from evalgui.analysis.guarantee import Guarantee, solve_guaranteed
-from evalgui.analysis.lazy import Memo, lazy
+from evalgui.analysis.lazy import Memo, forget_lazy, lazy
 from evalgui.analysis.subject import CurveKind, Subject, trace_curve
 from evalgui.core.areas import Areas, areas
 from evalgui.core.arrays import Floats
@@ -64,6 +65,13 @@ class Target:
         self.asked_prevalence = prevalence  # which cannot apply to rows of one class
         if same_costs and "_costed" in vars(same_costs):
             vars(self)["_costed"] = same_costs._costed
+
+    def with_subject(self, subject: Subject) -> "Target":
+        """The same costs and prevalence, for the same rows with other scores."""
+        twin = copy(self)
+        forget_lazy(twin)
+        twin.subject, twin.memo = subject, Memo()
+        return twin
 
     @lazy
     def _costed(self) -> Ranking:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from evalgui.analysis.choices import Choices, Decision, Rule
 from evalgui.analysis.parsing import parse_number, parse_threshold
+from evalgui.analysis.threshold_by import FLAG, SegmentThreshold
 from evalgui.core.ranking import FLAG_NOTHING
 from evalgui.core.terms import Terms
 from evalgui.predictions.predictions import Predictions
@@ -24,7 +25,12 @@ def _with_each_rule(decision: Decision, change: Callable[[Rule, str], Rule]) -> 
 
 
 def _read(decision: Decision, terms: Terms | None) -> Decision:
+    def read_own(one: SegmentThreshold) -> SegmentThreshold:
+        return SegmentThreshold(one.segment, parse_threshold(one.typed, FLAG, terms)) if one.typed else one
+
     def read(rule: Rule, option: str) -> Rule:
+        if any(one.typed for one in rule.segments):
+            rule = replace(rule, segments=tuple(map(read_own, rule.segments)))
         if rule.typed is None:
             return rule
         return replace(rule, threshold=parse_threshold(rule.typed, option, terms), typed=None)
@@ -50,6 +56,9 @@ def with_grades_written(choices: Choices, predictions: Predictions) -> Choices:
 
     def written(name: str, grades: Mapping[float, str]) -> Decision:
         def write(rule: Rule, _option: str) -> Rule:
+            rule = replace(
+                rule, segments=tuple(replace(one, typed=grades.get(one.threshold)) for one in rule.segments)
+            )
             return rule if rule.threshold is None else replace(rule, typed=grades.get(rule.threshold))
 
         return _with_each_rule(choices.decision_for(name), write)

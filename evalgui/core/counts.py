@@ -31,6 +31,15 @@ class Counts:
     def __getitem__(self, cell: Cell) -> Numbers:
         return getattr(self, cell)
 
+    def plus(self, other: "Counts", times: float = 1.0) -> "Counts":
+        """Add the totals of other labelled rows, or with -1 take them away."""
+        tp, fp, fn, tn = (self[cell] + times * other[cell] for cell in CELLS)
+        amounts = self.amounts and other.amounts and self.amounts.plus(other.amounts, times)
+        passed, total = (
+            mine + times * theirs for mine, theirs in zip(self.unlabelled, other.unlabelled, strict=True)
+        )
+        return Counts(tp, fp, fn, tn, self.cost + times * other.cost, amounts, unlabelled=(passed, total))
+
     def rate(self, cell: Cell) -> Numbers:
         """Give a cell's share of its true class: that of "tp" is the true positive rate, and so on."""
         return ratio(self[cell], self.positives if cell in ("tp", "fn") else self.negatives)

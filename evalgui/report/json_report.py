@@ -84,6 +84,10 @@ def _point(point: OperatingPoint, outcome: Outcome, choices: Choices) -> Json:
     result: Json = {"threshold": threshold_of(point), "set_by": point.origin}
     if outcome.target.subject.terms and point.is_threshold:
         result["threshold_text"] = score_text(point.threshold, outcome.target.ranking)
+    if point.own:
+        result["segment_thresholds"] = {
+            one.segment: json_values.threshold_value(one.threshold) for one in point.own.rule.thresholds
+        }
     if goal := point.rule.goal:
         wanted = [requirement_text(requirement) for requirement in goal.requirements]
         result["goal"] = {"maximize" if goal.maximize else "minimize": goal.metric, "require": wanted}

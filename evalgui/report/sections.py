@@ -24,6 +24,7 @@ from evalgui.report.chapters import (
     refresh,
     results,
     score_bands,
+    segment_thresholds,
     segments,
     sets,
     tally,
@@ -93,6 +94,8 @@ SECTIONS = {kind.key: kind for kind in (
                 lambda analysis: analysis.choices.has_sets, needs_labels=False),
     SectionKind("bands", N_("Score bands"), score_bands.sections, score_bands.has_bands, needs_labels=False),
     SectionKind("ks", N_("KS plot"), score_bands.ks_sections, score_bands.has_scores, is_drawn=True),
+    SectionKind("segment-thresholds", N_("A threshold for each segment"), segment_thresholds.sections,
+                lambda analysis: analysis.choices.threshold_by.column, needs_labels=False),
     SectionKind("uncertainty", N_("Uncertainty"), uncertainty.sections),
     SectionKind("combination", N_("Combined markers"), combination.sections,
                 lambda analysis: analysis.choices.combining.is_on, needs_labels=False),
@@ -126,7 +129,7 @@ READY_CHOICES = {
     # What does not fit on the page is left out, from the end of this list.
     ONE_PAGE: ReadyChoice(
         N_("One page for a committee"),
-        ("results", "then-and-now", "sets", "note", "combination", "models", "curves"),
+        ("results", "then-and-now", "sets", "segment-thresholds", "note", "combination", "models", "curves"),
     ),
     "paper": ReadyChoice(N_("A paper"), _all_but("other-models", "threshold-tests", "gains", "ks")),
     "everything": ReadyChoice(N_("Everything"), _all_but()),

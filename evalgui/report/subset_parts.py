@@ -21,7 +21,7 @@ def chosen_rule(analysis: Analysis, name: str | None) -> list[Part]:
     outcome = analysis.whole.outcome_of(name)
     if outcome is None:
         return [_("No threshold meets the goal, so there are no figures at a threshold.")]
-    return [wording.rule_text(outcome.target, outcome.threshold, analysis.choices)]
+    return [wording.whole_rule_text(outcome, analysis.choices)]
 
 
 def figure_tables(view: SegmentsView, groups: Sequence[JudgedSubset]) -> Iterator[Part]:

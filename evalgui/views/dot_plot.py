@@ -92,7 +92,8 @@ def dot_figure(analysis: Analysis, dots: Dots) -> Figure:
     if (outcome := analysis.outcome_of(target.name)) and not math.isnan(outcome.threshold):
         height = np.full(2, axis.threshold_position(outcome.threshold))
         score_at.setdefault(float(height[0]), outcome.threshold)
-        text = f"{_('Threshold')} {comparison_text(target, outcome.threshold)}"
+        title = _("Common threshold") if outcome.segment_rule else _("Threshold")
+        text = f"{title} {comparison_text(target, outcome.threshold)}"
         series.append(Series(np.array(dots.plot.x.span), height, "ink", "dashed", text))
     up = replace(up, value_at=lambda heights: np.array([score_at[height] for height in heights.tolist()]))
     return Figure(_("{name} by actual class").format(name=name), replace(dots.plot, y=up, series=series))

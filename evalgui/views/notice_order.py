@@ -5,6 +5,7 @@ from evalgui.analysis.projects.refresh import open_moves
 from evalgui.messages import Message, quoted
 from evalgui.views.notice import Notice
 from evalgui.views.notices import data_notices, limit_notices
+from evalgui.views.segments.threshold_notices import threshold_by_notices
 from evalgui.views.then_and_now import lost_targets, moved_notice
 from evalgui.views.wording import shortfall_text
 
@@ -59,6 +60,7 @@ _MILD = frozenset(
         "tally_no_confusion",
         "unlabelled_unweighted",
         "own_rows",
+        "common_fallback",
         "nothing_to_correct",
     }
 )
@@ -81,6 +83,7 @@ def window_notices(analysis: Analysis) -> list[Notice]:
     notices = [one for one in data_notices(analysis) if one.message.code != "rescaled" or not analysis.target]
     if analysis.target:
         notices += limit_notices(analysis, analysis.target.name)
+        notices += map(Notice, threshold_by_notices(analysis, analysis.target.name))
     notices += lost_targets(analysis)
     if moves := open_moves(analysis):
         notices.append(moved_notice(analysis, moves))

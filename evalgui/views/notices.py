@@ -10,8 +10,8 @@ from evalgui.analysis.number_text import area_text, count_text, percent_text, sh
 from evalgui.analysis.overview import Overview
 from evalgui.analysis.projects.project import data_changed
 from evalgui.analysis.recorded import coarse_message, moved_to_limits
-from evalgui.analysis.segments.standing import FEW_OF_A_CLASS
 from evalgui.analysis.subsets.partition import shown_name
+from evalgui.analysis.subsets.smallness import FEW_OF_A_CLASS
 from evalgui.analysis.target import Target, no_rows_of
 from evalgui.analysis.uncertainty.intervals import is_reversed
 from evalgui.messages import N_, Message, listed, quoted
@@ -23,6 +23,7 @@ from evalgui.views.money_notices import money_notices, unused_review_cost
 from evalgui.views.notice import Notice
 from evalgui.views.own_rows import more_rows_alone, rows_differ
 from evalgui.views.partly_labelled import about_verification
+from evalgui.views.segments.threshold_notices import threshold_by_notices
 from evalgui.views.sides import sides_of
 from evalgui.views.stacking_notices import with_stacking_notices
 from evalgui.views.wording import shortfall_text
@@ -64,6 +65,8 @@ def all_notices(analysis: Analysis) -> list[Notice]:
     for name in analysis.decided:
         outcome = analysis.nearest_outcome(name)
         notices += limit_notices(analysis, name)
+        said = {str(notice.message) for notice in notices} if outcome.main.own else set()
+        notices += (Notice(one) for one in threshold_by_notices(analysis, name) if str(one) not in said)
         for point in (point for point in outcome.points if point.fails):
             code = "requirement_not_met" if point.is_reached else "goal_unreachable"
             is_review = point is outcome.review

@@ -36,10 +36,11 @@ def moved_notice(analysis: Analysis, moves: Sequence[Move]) -> Notice:
     def brief(move: Move) -> str:
         name = quoted(analysis.title_of(move.name))
         name = _("{name} (review)").format(name=name) if move.is_review else name
+        name = name if move.segment is None else f"{name} ({move.segment})"
         return "{name} {then} → {now}".format(name=name, **words(move))
 
     first = moves[0]
-    if len(moves) == 1 and not first.is_review:
+    if len(moves) == 1 and not first.is_review and first.segment is None:
         template = N_("The threshold of {model} has moved: it was {then}, and is now {now}.")
         message = Message(
             "threshold_moved", template, model=quoted(analysis.title_of(first.name)), **words(first)
@@ -114,6 +115,11 @@ def comparison_table(analysis: Analysis, compared: Mapping[str, ThenAndNow]) -> 
 
     def entries(name: str, one: Approved) -> list[Entry]:
         row = [_threshold_entry(analysis, name, one.threshold)]
+        if one.segments:
+            own = (
+                f"{each.segment} {_threshold_text(analysis, name, each.threshold)}" for each in one.segments
+            )
+            row = [Entry(_("{own}; otherwise {common}").format(own=listed(own, str), common=row[0].text))]
         if has_review:
             row.append(
                 Entry(UNDEFINED) if one.review is None else _threshold_entry(analysis, name, one.review)

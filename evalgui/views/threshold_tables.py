@@ -18,7 +18,7 @@ from evalgui.core.metrics import METRICS, Metric
 from evalgui.messages import _
 from evalgui.views.grid import Entry, Grid, count_entry, money_entry, number_entry, value_entry
 from evalgui.views.sides import sides_of
-from evalgui.views.wording import BAND_NAMES
+from evalgui.views.wording import BAND_NAMES, current_name
 
 _LISTED_THRESHOLDS = 200
 _COMPARED = (
@@ -80,7 +80,7 @@ def pin_table(analysis: Analysis) -> Grid:
     outcome, pins = analysis.outcome, analysis.outcome.decision.pins
     thresholds = [outcome.threshold, *(pin.threshold for pin in pins)]
     grid = _threshold_rows(outcome, thresholds, compared_metrics(analysis))
-    return grid.with_names(_("Pin"), [_("now"), *(pin.name for pin in pins)])
+    return grid.with_names(_("Pin"), [current_name(outcome), *(pin.name for pin in pins)])
 
 
 def band_table(outcome: Outcome, choices: Choices) -> Grid:

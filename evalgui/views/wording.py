@@ -122,6 +122,46 @@ def rule_text(target: Target, threshold: float, choices: Choices) -> str:
     )
 
 
+def whole_rule_text(outcome: Outcome, choices: Choices) -> str:
+    """The rule with each segment's own threshold, if any has one."""
+    target, rule = outcome.target, outcome.segment_rule
+    common = rule_text(target, outcome.threshold, choices)
+    if rule is None:
+        return common
+    own = (f"{quoted(one.segment)} {own_threshold_text(target, one.threshold)}" for one in rule.thresholds)
+    return _("Each {column} has its own threshold: {own}. For any other row: {common}").format(
+        column=quoted(rule.column), own=listed(own, str), common=common
+    )
+
+
+def all_thresholds_text(outcome: Outcome) -> str:
+    """List every segment's own threshold, and then the common one."""
+    target, own = outcome.target, outcome.main.fixed_rule.segments
+    texts = (f"{quoted(one.segment)} {own_threshold_text(target, one.threshold)}" for one in own)
+    common = own_threshold_text(target, outcome.threshold)
+    return _("{own}; otherwise {common}").format(own=_(", ").join(texts), common=common)
+
+
+def own_threshold_text(target: Target, threshold: float) -> str:
+    """Such as `≥ 0.5`, with every digit."""
+    text = score_text(threshold, target.ranking)
+    return text if math.isnan(threshold) else " ".join(comparison_parts(text, target.ranking))
+
+
+def current_name(outcome: Outcome) -> str:
+    """What to call the threshold beside pins, each of which is one threshold for all rows."""
+    return _("common threshold") if outcome.segment_rule else _("now")
+
+
+def about_common(text: str, outcome: Outcome) -> str:
+    """Mark a text that cannot follow the segments' own thresholds."""
+    return (
+        _("With the common threshold for all rows: {text}").format(text=text)
+        if outcome.segment_rule
+        else text
+    )
+
+
 def effect_sentence(outcome: Outcome, choices: Choices) -> str:
     """Say how many rows the threshold catches, and how many false alarms it raises."""
     counts, name = outcome.counts, sides_of(outcome.target.subject, choices)[0].name

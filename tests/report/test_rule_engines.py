@@ -58,7 +58,26 @@ MARKERS = {
     "p": [0.9, 0.2, 0.3, 0.6, 0.7, 0.1, 0.5, 0.4, 0.8, 0.35, 0.55, 0.45, 0.5, 0.5],
 }
 COMBINING = {"combine": True, "maximize": "f1", "review_require": "recall>=1"}
+SITES = ["it's", " IT'S", "猫", "Éa", None, "other", "猫"]
+BY_SITE = {"threshold": "0.7", "threshold_by": "site", "segment_threshold": ["it's=0.8", "猫=0.1"]}
+BY_CODE = BY_SITE | {"segment_threshold": ["1=none", "2=0.3"]}
 CASES = {
+    "by site": (binary(SCORES, site=SITES), BY_SITE),
+    "by accent": (binary(SCORES, site=[*SITES[::-1][1:], "Éa"]), BY_SITE | {"segment_threshold": ["éa=0.2"]}),
+    "by code": (binary(SCORES, site=[1, 3, 2, 1, 2, 2, None]), BY_CODE),
+    "by switch": (
+        binary(SCORES, site=[True, False] * 3 + [True]),
+        BY_SITE | {"segment_threshold": ["true=0.3"]},
+    ),
+    "grades by site": (
+        binary(["high", "mid", "mid", "low"], site=list("aabb")),
+        {
+            "order": "score=low,mid,high",
+            "threshold": "high",
+            "threshold_by": "site",
+            "segment_threshold": "b=mid",
+        },
+    ),
     "combined": (MARKERS, {"score": ["a", "b"], "log": "b", **COMBINING}),
     "combined grades": (
         MARKERS,
@@ -144,6 +163,11 @@ def test_the_cases_are_decided_as_written_here(jobs):
     assert [letters(name) for name in ("limits", "codes", "true or false")] == ["prrfr-", "p--f-p", "fffpf-"]
     assert [letters(name, "decision_a") for name in ("models", "own rows")] == ["f-r-rpp", "ffr-rpp"]
     assert [letters("two logits"), letters("softmax", "decision_b")] == ["ffrpp-", "ffp-"]
+    assert [letters(name) for name in ("by site", "by code", "grades by site")] == [
+        "fpf-ppf",
+        "pff-fpp",
+        "fpfp",
+    ]
     assert jobs["softmax"][2]["decision"] == ["a", "abstain", "c", None]
     assert set(jobs["odd classes"][2]["decision"]) == {*ODD_CLASSES, None}
 

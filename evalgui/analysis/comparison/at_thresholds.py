@@ -27,6 +27,9 @@ TUNED_NEEDS_BOOTSTRAP = Message(
     "Thresholds were tuned on these rows, so McNemar's test does not apply; the test that does needs the "
     "bootstrap.",
 )
+TUNED_BY_SEGMENT = Message(
+    "not_repeatable", "Each segment's threshold was tuned on these rows; compare the models on another set."
+)
 NOT_REPEATABLE = Message(
     "not_repeatable",
     "Thresholds were tuned on other rows than the two models are tested on, with costs or weights that the "
@@ -79,6 +82,8 @@ def _resampled_tests(
 ) -> dict[Among, Difference]:
     """Test a pair's differences. `known` keeps each model's samples for its other pairs."""
     plan, goals = plan_at_thresholds(analysis), _goals_of(analysis, pair)
+    if any(analysis.nearest_outcome(name).segment_rule for name in pair):
+        return {among: Difference(value, reason=TUNED_BY_SEGMENT) for among, value in values.items()}
     if plan is None or not _can_repeat(analysis, pair, goals):
         reason = NOT_REPEATABLE if plan else TUNED_NEEDS_BOOTSTRAP
         return {among: Difference(value, reason=reason) for among, value in values.items()}

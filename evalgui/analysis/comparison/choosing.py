@@ -105,7 +105,10 @@ def with_goal_for_all(analysis: Analysis, goal: Goal | None) -> Choices:
     if goal:
         return choices
     decisions = {
-        name: replace(choices.decision_for(name), rule=Rule(analysis.chosen.nearest_outcome(name).threshold))
+        name: replace(
+            choices.decision_for(name),
+            rule=replace(analysis.chosen.nearest_outcome(name).main.fixed_rule, goal=None),
+        )
         for name in analysis.targets
         if not choices.decision_for(name).is_locked
     }

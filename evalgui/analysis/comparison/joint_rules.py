@@ -35,7 +35,7 @@ def joint_rules(
     if not rows.size:
         return {}
     reached = list(filter(None, outcomes))
-    votes = sum(one.target.ranking.flags(rows.scores[one.target.name], one.threshold) for one in reached)
+    votes = sum(one.flags_of(rows) for one in reached)
     voted = replace(rows, scores={"votes": np.asarray(votes, float)}, terms={}, unlabelled=None)
     target = Target(Subject(voted, 0, "votes", False), {}, reached[0].target.prevalence)
     found = {}

@@ -120,8 +120,7 @@ def _untested(analysis: Analysis, area: str, reason: Message) -> Tests:
 
 
 def flagged_by(analysis: Analysis, name: str) -> Booleans:
-    outcome = analysis.nearest_outcome(name)
-    return outcome.target.ranking.flags(outcome.target.subject.scores, outcome.threshold)
+    return analysis.nearest_outcome(name).deciding.flags
 
 
 def were_tuned(analysis: Analysis) -> bool:
@@ -130,8 +129,8 @@ def were_tuned(analysis: Analysis) -> bool:
 
 def flags_state(analysis: Analysis, name: str) -> Hashable:
     """Give a key that changes whenever the rows that a model flags do."""
-    target, outcome = analysis.targets[name], analysis.outcome_of(name)
-    return target.subject, outcome and target.ranking.cut_at(outcome.threshold)
+    target, threshold = analysis.nearest_outcome(name).deciding
+    return target.subject, analysis.outcome_of(name) and target.ranking.cut_at(threshold)
 
 
 def threshold_tests(analysis: Analysis, progress: Progress = unwatched) -> Discords:

@@ -71,7 +71,7 @@ def class_sizes(rows: Predictions) -> tuple[float, float]:
 def observed_counts(analysis: Analysis, name: str) -> Counts | None:
     """The 2×2 table before any rescaling to a prevalence, or None where the goal is out of reach."""
     outcome = analysis.outcome_of(name)
-    return outcome.target.subject.ranking.counts(outcome.threshold) if outcome else None
+    return outcome.deciding.target.subject.ranking.counts(outcome.deciding.threshold) if outcome else None
 
 
 def reference_of(analysis: Analysis) -> str | None:

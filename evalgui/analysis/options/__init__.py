@@ -9,7 +9,13 @@ from typing import Any
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.options.files import joining_roles, with_file_settings
 from evalgui.analysis.options.option import SWITCH, given_among
-from evalgui.analysis.options.rules import check_locks, check_rules, locked_error, with_rules
+from evalgui.analysis.options.rules import (
+    check_locks,
+    check_rules,
+    locked_error,
+    with_rules,
+    with_segment_thresholds,
+)
 from evalgui.analysis.options.table import OPTIONS, PLAIN_OPTIONS
 from evalgui.analysis.parsing import parse_file
 from evalgui.analysis.split import Sets, Split
@@ -45,6 +51,7 @@ class Options:
         choices = replace(choices, **parts.pop("", {}))
         choices = _with_sets(choices, parts.pop("sets", {}), "try_on" in self.given)
         choices = _with_combining(choices, parts.pop("combining", {}), "refit" in self.given)
+        choices = choices.with_threshold_by(replace(choices.threshold_by, **parts.pop("threshold_by", {})))
         choices = replace(choices, uncertainty=choices.uncertainty.revised(**parts.pop("uncertainty", {})))
         choices = replace(choices, bands=choices.bands.revised(**parts.pop("bands", {})))
         for part, values in parts.items():
@@ -60,6 +67,7 @@ class Options:
         if self.given.keys() & {"class_name", "model_name", "where", "by", "also_by", "cross", "segment"}:
             choices = replace(choices, is_resolved=False)
         choices = with_rules(with_file_settings(choices, self.given), self.given)
+        choices = with_segment_thresholds(choices, self.given)
         check_rules(choices)
         if locked := choices.broken_lock(base):
             raise locked_error(locked)

@@ -6,6 +6,7 @@ from evalgui.analysis import parsing
 from evalgui.analysis.choices import Choices, Decision, Rule
 from evalgui.analysis.options.option import Given
 from evalgui.analysis.options.table import OPTIONS
+from evalgui.analysis.threshold_by import SegmentThreshold, parse_segment_threshold
 from evalgui.analysis.typed_thresholds import typed_rule
 from evalgui.core.goals import Goal
 from evalgui.core.metrics import METRICS, Metric
@@ -58,6 +59,27 @@ def with_rules(choices: Choices, given: Given) -> Choices:
     return replace(choices, for_all=for_all, decisions=decisions, is_resolved=is_resolved, left_behind=left)
 
 
+def with_segment_thresholds(choices: Choices, given: Given) -> Choices:
+    """Each threshold replaces that of its segment, for one model or for all."""
+    for text in given.get("segment_threshold", ()):
+        model, new = parse_segment_threshold(text)
+
+        def revised(decision: Decision, new: SegmentThreshold = new) -> Decision:
+            others = (
+                one for one in decision.rule.segments if class_key(one.segment) != class_key(new.segment)
+            )
+            return replace(decision, rule=replace(decision.rule, segments=(*others, new)))
+
+        if model is None:
+            decisions = {name: revised(one) for name, one in choices.decisions.items()}
+            choices = replace(choices, for_all=revised(choices.for_all), decisions=decisions)
+        else:
+            key = next((known for known in choices.decisions if class_key(known) == class_key(model)), model)
+            decisions = {**choices.decisions, key: revised(choices.decision_for(key))}
+            choices = replace(choices, decisions=decisions, is_resolved=False)
+    return choices
+
+
 def _rule(given: Given, prefix: str) -> tuple[Rule, dict[str, Rule]]:
     """The rule for all targets, and the thresholds of named ones, from the flags that begin with `prefix`."""
     by_hand, named = Rule(), {}
@@ -105,6 +127,11 @@ def check_rules(choices: Choices) -> None:
     capacities = [one.review.capacity for one in decisions if one.review and one.review.capacity is not None]
     for capacity in capacities:
         _CAPACITY.read(capacity)
+    by = choices.threshold_by
+    if by.column is None and (by.shares_budget or any(one.rule.segments for one in decisions)):
+        raise InputError(
+            "no_threshold_by", "Name the column whose values each get a threshold.", option="--threshold-by"
+        )
     for goal in goals:
         _metric(goal.metric)
         for requirement in goal.requirements:

@@ -31,6 +31,7 @@ from evalgui.analysis.parsing import parse_threshold
 from evalgui.analysis.projects.project import Project
 from evalgui.analysis.report_choices import ReportChoices
 from evalgui.analysis.split import Sets, Split
+from evalgui.analysis.threshold_by import SegmentThreshold, ThresholdBy
 from evalgui.analysis.uncertainty_settings import Settings
 from evalgui.core.goals import Goal, Requirement
 from evalgui.core.uncertainty.partial import PartialRange
@@ -84,6 +85,7 @@ _KEYS: dict[type, dict[str, str | None]] = {
         "uncertainty": "uncertainty",
         "sets": "sets",
         "combining": "combining",
+        "threshold_by": "threshold_by",
         "split": "split",
         "bands": "score_bands",
         "report": "report",
@@ -99,6 +101,8 @@ _KEYS: dict[type, dict[str, str | None]] = {
     Settings: {**_option_keys("uncertainty"), "is_unasked": None, "is_declined": "bootstrap_declined"},
     Sets: _option_keys("sets"),
     Combining: _option_keys("combining"),
+    ThresholdBy: _option_keys("threshold_by"),
+    SegmentThreshold: {"segment": "segment", "threshold": "threshold", "typed": "threshold_text"},
     Split: _option_keys("split"),
     Banding: _option_keys("bands"),
     ReportChoices: _option_keys("report"),
@@ -114,11 +118,23 @@ _KEYS: dict[type, dict[str, str | None]] = {
         "prevalence": "prevalence",
         "targets": "targets",
         "equation": "equation",
+        "threshold_by": "threshold_by",
         "is_of_earlier_data": "of_earlier_data",
         "lost_class_rules": None,
     },
-    Approved: {"threshold": "threshold", "review": "review", "figures": "figures"},
-    Rule: {"threshold": "threshold", "goal": "goal", "capacity": "capacity", "typed": "threshold_text"},
+    Approved: {
+        "threshold": "threshold",
+        "review": "review",
+        "figures": "figures",
+        "segments": "segment_thresholds",
+    },
+    Rule: {
+        "threshold": "threshold",
+        "goal": "goal",
+        "capacity": "capacity",
+        "typed": "threshold_text",
+        "segments": "segment_thresholds",
+    },
     Pin: {"name": "name", "threshold": "threshold"},
     ClassName: {"value": "value", "name": "name"},
     ModelName: {"model": "model", "name": "name"},
@@ -138,7 +154,7 @@ _KEYS: dict[type, dict[str, str | None]] = {
     PartialRange: {"metric": "metric", "low": "low", "high": "high"},
 }
 _SAVED_IF_USED = {one.saved_as or one.keyword for one in OPTIONS.values() if one.is_saved_if_used}
-_SAVED_IF_USED |= {"report", "score_bands"}
+_SAVED_IF_USED |= {"report", "score_bands", "threshold_by", "segment_thresholds"}
 _SAVED_IF_USED |= {"sets", "combining", "threshold_text", "locked", "bootstrap_declined"}
 _SAVED_AS_CONFIDENCE = {None: None, "confidence": True, "probability": False}
 

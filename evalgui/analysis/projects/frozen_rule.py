@@ -71,7 +71,8 @@ def _without_goals(decision: Decision) -> Decision:
 def _alone(rule: Rule) -> Rule:
     """A project's grade may be absent from the new rows, so only a text with no number yet is read again."""
     is_unread = rule.threshold is not None and math.isnan(rule.threshold)
-    return Rule(rule.threshold, typed=rule.typed if is_unread else None)
+    own = tuple(one if math.isnan(one.threshold) else replace(one, typed=None) for one in rule.segments)
+    return Rule(rule.threshold, typed=rule.typed if is_unread else None, segments=own)
 
 
 def approval_in(project: Project, progress: Progress) -> Approval:

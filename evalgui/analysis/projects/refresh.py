@@ -10,8 +10,11 @@ from evalgui.analysis.approval import Approval, Approved
 from evalgui.analysis.choices import Choices, Decision, Rule
 from evalgui.analysis.outcome import Outcome
 from evalgui.analysis.quantities import AREAS
+from evalgui.analysis.subsets.own_thresholds import outcome_for
+from evalgui.analysis.threshold_by import ThresholdBy
 from evalgui.core.counts import CELLS
 from evalgui.messages import InputError, quoted
+from evalgui.tables.values import class_key
 
 _METRICS = ("recall", "amount_recall", "precision", "specificity", "f1", "flagged_share", "cost")
 
@@ -23,6 +26,7 @@ class Move(NamedTuple):
     is_review: bool
     then: float | None  # None where the goal is out of reach
     now: float | None
+    segment: str | None = None
 
 
 class ThenAndNow(NamedTuple):
@@ -48,7 +52,12 @@ def approval_of(analysis: Analysis) -> Approval:
     chosen = analysis.chosen
     targets = {name: _approved(chosen, chosen.nearest_outcome(name)) for name in with_thresholds(chosen)}
     equation = chosen.predictions.equation
-    return replace(rows_of(analysis), targets=targets, equation=equation.numbers if equation else ())
+    return replace(
+        rows_of(analysis),
+        targets=targets,
+        equation=equation.numbers if equation else (),
+        threshold_by=analysis.choices.threshold_by.column,
+    )
 
 
 def _approved(analysis: Analysis, outcome: Outcome) -> Approved:
@@ -63,7 +72,8 @@ def _approved(analysis: Analysis, outcome: Outcome) -> Approved:
         float(point.threshold) if point and point.is_reached else None
         for point in (outcome.main, outcome.review)
     )
-    return Approved(main, review, {k: float(v) if math.isfinite(v) else None for k, v in figures.items()})
+    defined = {key: float(value) if math.isfinite(value) else None for key, value in figures.items()}
+    return Approved(main, review, defined, outcome.segment_rule.thresholds if outcome.segment_rule else ())
 
 
 def _approved_targets(analysis: Analysis) -> dict[str, Approved]:
@@ -83,6 +93,19 @@ def _moves(analysis: Analysis) -> Iterator[Move]:
             # Their texts are compared, since "flag nothing" is a NaN.
             if point.rule.threshold is None and str(now) != str(then) and not (is_review and then is None):
                 yield Move(name, is_review, then, now)
+        if outcome.main.rule.threshold is None and outcome.main.is_reached and approved.threshold is not None:
+            yield from _segment_moves(name, approved, outcome)
+
+
+def _segment_moves(name: str, approved: Approved, outcome: Outcome) -> Iterator[Move]:
+    """A segment with no threshold of its own, then or now, is at the common one."""
+    both = approved.segments, outcome.main.fixed_rule.segments
+    before, after = ({class_key(one.segment): one.threshold for one in side} for side in both)
+    typed = {class_key(one.segment) for one in outcome.main.rule.segments}
+    for key, segment in {class_key(one.segment): one.segment for side in both for one in side}.items():
+        then, now = before.get(key, approved.threshold), float(after.get(key, outcome.threshold))
+        if key not in typed and str(then) != str(now):
+            yield Move(name, False, then, now, segment)
 
 
 def open_moves(analysis: Analysis) -> list[Move]:
@@ -98,15 +121,19 @@ def then_and_now(analysis: Analysis, only: str | None = None) -> dict[str, ThenA
     if not (approval and (approval.is_of_earlier_data or moves(analysis))):
         return {}
 
-    def judged(name: str, decision: Decision) -> Approved:
-        return _approved(chosen, Outcome(chosen.targets[name], decision, chosen.choices.parameters))
+    def judged(name: str, decision: Decision, by: ThresholdBy = chosen.choices.threshold_by) -> Approved:
+        return _approved(chosen, outcome_for(chosen.targets[name], decision, chosen.choices.parameters, by))
 
     found = {}
     for name, then in _approved_targets(analysis).items():
         if only not in (None, name):
             continue
         freed = _freed(analysis.choices.decision_for(name))
-        kept = None if then.threshold is None else judged(name, _kept(freed, then, over_typed=True))
+        kept = (
+            None
+            if then.threshold is None
+            else judged(name, _kept(freed, then, over_typed=True), ThresholdBy(approval.threshold_by))
+        )
         can_move = any(rule and rule.threshold is None for rule in (freed.rule, freed.review))
         found[name] = ThenAndNow(then, kept, judged(name, freed) if can_move else None)
     return found
@@ -118,18 +145,25 @@ def _kept(decision: Decision, approved: Approved, over_typed: bool) -> Decision:
         return rule if stays else replace(rule, threshold=threshold, typed=None)
 
     review = decision.review and kept(decision.review, approved.review)
-    return replace(decision, rule=kept(decision.rule, approved.threshold), review=review)
+    if (rule := kept(decision.rule, approved.threshold)) is not decision.rule:
+        own = (*approved.segments, *(() if over_typed else rule.segments))
+        rule = replace(rule, segments=tuple({class_key(one.segment): one for one in own}.values()))
+    return replace(decision, rule=rule, review=review)
 
 
 def _freed(decision: Decision) -> Decision:
     def freed(rule: Rule) -> Rule:
-        return replace(rule, threshold=None, typed=None) if rule.goal or rule.capacity else rule
+        if rule.threshold is None or not (rule.goal or rule.capacity):
+            return rule
+        return replace(rule, threshold=None, typed=None, segments=())
 
     return replace(decision, rule=freed(decision.rule), review=decision.review and freed(decision.review))
 
 
 def keeping(choices: Choices, over_typed: bool = False) -> Choices:
     """Use the approved thresholds. The goals stay, and are only checked. Locked thresholds stay too."""
+    if choices.approval and (column := choices.approval.threshold_by):
+        choices = choices.with_threshold_by(replace(choices.threshold_by, column=column))
     decisions = dict(choices.decisions)
     for name, approved in choices.approval.targets.items() if choices.approval else ():
         decision = choices.decision_for(name)

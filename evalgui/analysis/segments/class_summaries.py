@@ -9,7 +9,7 @@ from evalgui.analysis.estimate import Estimate
 from evalgui.analysis.overview import AT_THRESHOLD, CLASS_FIGURES, Overview
 from evalgui.analysis.segments.judged_subset import JudgedSubset
 from evalgui.analysis.segments.results import NO_ROWS, count_rows, partition_of
-from evalgui.analysis.segments.standing import FEW_OF_A_CLASS
+from evalgui.analysis.subsets.smallness import FEW_OF_A_CLASS
 from evalgui.analysis.uncertainty.class_intervals import right_rows
 from evalgui.core.uncertainty.rates import RateIntervals
 from evalgui.progress import Progress, stage

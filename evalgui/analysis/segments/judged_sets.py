@@ -28,15 +28,15 @@ class JudgedSet:
 
     def _count(self, name: str, progress: Progress) -> Group:
         outcome, choices = self.analysis.nearest_outcome(name), self.analysis.choices
-        target, threshold, settings = outcome.target, outcome.threshold, choices.uncertainty
+        target, settings = outcome.target, choices.uncertainty
         baseline = Baseline(self.analysis.chosen.targets[name].subject)
         standing = standing_of(target, baseline, None, settings, stage(progress, 0, 0.6))
         resampled = resampled_intervals(
-            target, threshold, choices.parameters, settings, stage(progress, 0.6, 0.8)
+            *outcome.deciding, choices.parameters, settings, stage(progress, 0.6, 0.8)
         )
         standing = replace(standing, intervals=standing.intervals | resampled)
         codes = np.broadcast_to(np.uint8(0), target.subject.predictions.size)
-        (counted,) = count_segments(target, threshold, codes, 1, stage(progress, 0.8, 1))
+        (counted,) = count_segments(*outcome.deciding, codes, 1, stage(progress, 0.8, 1))
         counted = replace(counted, unlabelled=outcome.counts.unlabelled)
         return Group(self.name, standing, counted, choices.parameters, None)
 

@@ -19,9 +19,10 @@ from evalgui.analysis.segments.segment_cells import (
     count_sharing,
     with_unlabelled,
 )
-from evalgui.analysis.segments.standing import Standing, is_few, standings_in
+from evalgui.analysis.segments.standing import Standing, standings_in
 from evalgui.analysis.subsets.day_shares import day_shares
 from evalgui.analysis.subsets.partition import Partition
+from evalgui.analysis.subsets.smallness import is_few
 from evalgui.analysis.subsets.splitting import MOST_SHARING
 from evalgui.analysis.target import NO_SCORES
 from evalgui.core.arrays import Floats, ratio
@@ -214,14 +215,14 @@ def _count(whole: Analysis, name: str, progress: Progress) -> SegmentResults:
     )
     members, counting = partition.members(target.subject.predictions), stage(progress, 0.9, 1)
     if partition.segments.shared:
-        counted = count_sharing(target, outcome.threshold, members, counting)
+        counted = count_sharing(*outcome.deciding, members, counting)
     else:
-        counted = count_segments(target, outcome.threshold, members.codes, len(partition.names), counting)
+        counted = count_segments(*outcome.deciding, members.codes, len(partition.names), counting)
     parameters = [choices.parameters] * len(partition.names)
     if choices.volume:
         parameters = list(map(choices.parameters.for_part_of_a_day, day_shares(partition, target).tolist()))
     if target.ranking.beside:
-        counted = with_unlabelled(counted, target, outcome.threshold, partition.segments)
+        counted = with_unlabelled(counted, *outcome.deciding, partition.segments)
     groups = [
         Group(*part, fixed) for part in zip(partition.names, standings, counted, parameters, strict=True)
     ]

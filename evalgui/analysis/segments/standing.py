@@ -10,6 +10,7 @@ from evalgui.analysis.subject import Subject
 from evalgui.analysis.subsets.applied import SegmentTarget
 from evalgui.analysis.subsets.partition import Partition, subset
 from evalgui.analysis.subsets.shift import ENOUGH_ROWS, Baseline, Shift
+from evalgui.analysis.subsets.smallness import is_few
 from evalgui.analysis.target import Target
 from evalgui.analysis.uncertainty.intervals import auc_intervals, auc_variance_of, resampled_area_intervals
 from evalgui.analysis.uncertainty_settings import Settings
@@ -19,7 +20,6 @@ from evalgui.core.uncertainty.interval import Interval
 from evalgui.predictions.segments.grouping import count_codes
 from evalgui.progress import Progress
 
-FEW_OF_A_CLASS = 30
 _MOST_COPIED = 1 << 25  # rows: beyond this, memory matters more than the time that a grouped copy saves
 # Tiny segments would only fight over the interpreter, and huge ones over the memory.
 _SHARED_AMONG_CORES = range(20_000, 8_000_000)
@@ -40,10 +40,6 @@ class Standing:
     def is_small(self) -> bool:
         """Whether a class that it has is scarce. One that it lacks only leaves some figures undefined."""
         return is_few(min((cases for cases in self.cases if cases > 0), default=0))
-
-
-def is_few(cases: float) -> bool:
-    return cases < FEW_OF_A_CLASS - 1e-6
 
 
 def standing_of(

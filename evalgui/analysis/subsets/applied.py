@@ -80,6 +80,7 @@ class AppliedOutcome(Outcome):
         self.chosen = chosen
         self.main = self._applied(chosen.main)
         self.review = chosen.review and self._applied(chosen.review)
+        self._recount()
 
     def _applied(self, point: OperatingPoint) -> OperatingPoint:
         threshold = offered(self.target.ranking, point.threshold)

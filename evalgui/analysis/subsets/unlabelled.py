@@ -24,7 +24,11 @@ class UnlabelledOutcome:
         self.in_review = self._flagged_at(outcome.review) - self.flagged if outcome.review else None
 
     def _flagged_at(self, point: OperatingPoint) -> float:
-        return float(self.ranking.counts(point.threshold).flagged) if point.is_reached else math.nan
+        ranking, threshold = self.ranking, point.threshold
+        if self.outcome.segment_rule:
+            target, threshold = self.outcome.deciding
+            ranking = target.subject.ranking_of_unlabelled(target.subject.predictions.unlabelled or self.rows)
+        return float(ranking.counts(threshold).flagged) if point.is_reached else math.nan
 
     def share(self, count: float) -> float:
         return count / self.total if self.total else math.nan

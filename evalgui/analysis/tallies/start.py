@@ -59,6 +59,8 @@ class TallyStart:
             split = kept.split
             if cross := self.column(split.cross):
                 request = replace(request, segments=(split.column, cross))
+        if (own := self.column(kept.threshold_by.column)) and own not in request.segments:
+            request = replace(request, segments=(*request.segments, own))
         source = FileSource(tally)
         return request, replace(
             kept,

@@ -70,7 +70,7 @@ def class_rates(overview: Overview, index: int) -> Intervals:
     if not overview.is_multilabel:
         return RateIntervals(_cells(overview, index), None, parameters).all()
     outcome = analysis.outcome_of(overview.names[index])
-    return rates_at(outcome.target, outcome.threshold, parameters).all() if outcome else {}
+    return rates_at(*outcome.deciding, parameters).all() if outcome else {}
 
 
 def class_intervals(overview: Overview, progress: Progress = unwatched) -> ClassIntervals:

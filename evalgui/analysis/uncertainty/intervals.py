@@ -224,8 +224,8 @@ def _cost_interval(
 
 def outcome_intervals(outcome: Outcome, settings: Settings, progress: Progress = unwatched) -> Intervals:
     """Give all of a target's intervals, or only those of the areas where its goal is out of reach."""
-    target, threshold, parameters = outcome.target, outcome.threshold, outcome.parameters
-    found = area_intervals(target, settings, stage(progress, 0, 0.7))
+    (target, threshold), parameters = outcome.deciding, outcome.parameters
+    found = area_intervals(outcome.target, settings, stage(progress, 0, 0.7))
     if not outcome.main.is_reached:
         return found
     found |= rate_intervals(target, threshold, parameters, stage(progress, 0.7, 0.7))

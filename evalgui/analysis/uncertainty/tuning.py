@@ -36,6 +36,8 @@ def repeatable_tuning(analysis: Analysis, name: str, review: bool = False) -> Tu
     target, point = outcome.target, outcome.points[-1 if review else 0]
     if analysis.chosen is not analysis or not (target.has_scores and target.ranking.has_both_classes):
         return None
+    if outcome.segment_rule:  # resamples choose one threshold; `threshold_gain.py` judges these
+        return None
     if point.origin == "youden":
         return Tuning(DEFAULT_GOAL, point.threshold)
     goal, threshold = point.rule.goal, point.solution.threshold if point.solution else None

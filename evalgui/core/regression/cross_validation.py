@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from evalgui.core.areas import areas
-from evalgui.core.arrays import Floats, Integers, positions_of, ratio
+from evalgui.core.arrays import Booleans, Floats, Integers, positions_of, ratio
 from evalgui.core.ranking import Ranking
 from evalgui.core.regression.logistic import Regression, probabilities
 from evalgui.core.uncertainty.sample import Design
@@ -41,7 +41,7 @@ def cross_validate(
 ) -> CrossValidation:
     """Average the AUC within the folds. Pooling the scores of different fits would bias it downwards."""
     size, generator = len(regression.actual), np.random.default_rng(seed)
-    splitter = _Splitter(regression, design)
+    splitter = Splitter(regression.actual, regression.weights, design)
     folds = min(_FOLDS_OF_MANY if size > _MANY_ROWS else _MOST_FOLDS, splitter.fewest)
     repeats = min(_MOST_REPEATS, math.ceil(_ENOUGH_ROWS / size))
     if folds < 2:
@@ -65,13 +65,13 @@ def cross_validate(
     return CrossValidation(float(ratio(won, pairs)), folds, repeats, held_out)
 
 
-class _Splitter:
+class Splitter:
     """Deals units to the folds in turn, one stratum after another. A unit is a cluster, or else a case."""
 
-    def __init__(self, regression: Regression, design: Design) -> None:
+    def __init__(self, actual: Booleans, weights: Floats, design: Design) -> None:
         self._clusters, self._counts = design.clusters, None
-        has_weight = regression.weights > 0
-        positive, negative = regression.actual & has_weight, ~regression.actual & has_weight
+        has_weight = weights > 0
+        positive, negative = actual & has_weight, ~actual & has_weight
         if design.clusters is not None:
             positive, negative = (np.bincount(design.clusters, side) > 0 for side in (positive, negative))
         elif design.counts is not None:

@@ -14,7 +14,7 @@ from evalgui.gui.panels.goal_sentence import GoalSentence
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import RIGHT, STRETCH, FixedSpace, ShortLabel, button, column, row, tip
 from evalgui.gui.widgets.number_box import NumberBox
-from evalgui.messages import _
+from evalgui.messages import _, quoted
 from evalgui.views import wording
 from evalgui.views.uncertainty.interval_wording import brief_guarantee_text, guarantee_text
 from evalgui.views.uncertainty.on_curve import claim_text
@@ -70,12 +70,21 @@ class RuleEditor(QWidget):
             text = brief_guarantee_text(point.guarantee.confidence)
         elif self.claim:
             text = claim_text(self.claim, outcome.parameters.confidence, is_brief=True)
+        elif rule := outcome.segment_rule:
+            text = _(
+                "The common threshold. The figures follow each {column}'s own, where it has one."
+            ).format(column=quoted(rule.column))
         elif point.origin == "goal":
             text = _("The best threshold for this goal.")
         else:
             text = wording.origin_text(point)
         analysis = self._session.analysis
-        if analysis and analysis.chosen is not analysis and point.origin in _FROM_THE_ROWS:
+        if (
+            analysis
+            and analysis.chosen is not analysis
+            and point.origin in _FROM_THE_ROWS
+            and not outcome.segment_rule
+        ):
             checked = _("Chosen on {rows}, and only checked here.").format(
                 rows=wording.rows_chosen_on(analysis)
             )
@@ -98,8 +107,8 @@ class RuleEditor(QWidget):
 
     def _set_goal(self, goal: Goal | None) -> None:
         assert self._session.analysis is not None
-        here = self._session.analysis.outcome.points[-1 if self._review else 0].threshold
-        rule = Rule(goal=goal) if goal else Rule(here)
+        here = self._session.analysis.outcome.points[-1 if self._review else 0]
+        rule = Rule(goal=goal) if goal else Rule(here.threshold, segments=here.fixed_rule.segments)
         self._session.commit(self._session.choices.with_rule(rule, self._review), _("Change the goal"))
 
     def _return_to_goal(self) -> None:

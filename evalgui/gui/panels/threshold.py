@@ -68,6 +68,7 @@ class ThresholdPanel(Panel):
         self._lock.setEnabled(can_lock(analysis, outcome.target.name))
         for control in (self._sign, self._band):
             control.setEnabled(outcome.target.has_scores and not is_locked)
+        self._band.setEnabled(self._band.isEnabled() and not analysis.choices.threshold_by.column)
         count = len(analysis.outcome.decision.pins)
         self._pins.setText(str(count))
         self._pins.setVisible(bool(count))

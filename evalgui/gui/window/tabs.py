@@ -27,6 +27,7 @@ from evalgui.gui.panels.rows.worst_errors import WorstErrorsPanel
 from evalgui.gui.panels.score_bands_page import ScoreBandsPanel
 from evalgui.gui.panels.segments.folds_page import FoldsPanel
 from evalgui.gui.panels.segments.segments_tab import SegmentsPanel
+from evalgui.gui.panels.segments.thresholds_page import SegmentThresholdsPanel
 from evalgui.gui.panels.sets.sets_tab import SetsPanel
 from evalgui.gui.panels.then_and_now import ThenAndNowPanel
 from evalgui.gui.panels.tradeoffs import TradeOffsPanel
@@ -70,6 +71,7 @@ TABS = (
         N_("Does it work for everyone, and next month?"),
         {
             SegmentsPanel: "segments",
+            SegmentThresholdsPanel: "money#a-threshold-for-each-segment",
             SetsPanel: "rows-in-use#sets",
             ThenAndNowPanel: "projects#new-data",
             FoldsPanel: "rows-in-use#stacked-rows-and-folds",

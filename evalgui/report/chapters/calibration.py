@@ -23,7 +23,7 @@ from evalgui.views.calibration.bins import bin_table, probability_span
 from evalgui.views.grid import Grid, value_entry
 from evalgui.views.own_rows import size_entry, size_header
 from evalgui.views.plot import Figure
-from evalgui.views.wording import TARGET_NAMES
+from evalgui.views.wording import TARGET_NAMES, about_common
 
 # Past this many classes or labels, each gets only its Brier score and log loss.
 MOST_IN_DETAIL = 100
@@ -121,7 +121,9 @@ def _calibration_section(
     benefit = []
     if outcome:
         interval = assessment.benefit_interval_at(outcome.threshold)
-        benefit.append(calibration_plots.benefit_text(ranking, outcome.threshold, interval))
+        benefit.append(
+            about_common(calibration_plots.benefit_text(ranking, outcome.threshold, interval), outcome)
+        )
     reasons = [str(one.reason) for one in estimates if one.reason and one.interval]
     diagram = Figure(_("Reliability diagram"), calibration_plots.reliability_plot(assessment))
     parts: list[Part] = [*notes, diagram, *map(str, filter(None, [assessment.why_no_smooth_curve])), table]

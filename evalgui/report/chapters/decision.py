@@ -38,9 +38,7 @@ def decision_parts(analysis: Analysis, outcome: Outcome) -> Iterator[Part]:
         yield wording.origin_text(outcome.main)
         yield wording.shortfall_text(outcome.main, outcome)
         return
-    yield paragraph(
-        [wording.rule_text(target, outcome.threshold, choices), wording.origin_text(outcome.main)]
-    )
+    yield paragraph([wording.whole_rule_text(outcome, choices), wording.origin_text(outcome.main)])
     yield wording.effect_sentence(outcome, choices)
     if not target.ranking.has_labels:
         if review := outcome.review:

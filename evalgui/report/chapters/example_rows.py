@@ -67,9 +67,10 @@ def _errors(analysis: Analysis) -> Iterator[tuple[str, Predictions, Integers]]:
     for name in analysis.targets if in_view is None else [in_view]:
         if outcome := analysis.outcome_of(name):
             template = _("{errors} of {name}, nearest the threshold first")
+            target, threshold = outcome.deciding
             for cell in ("fp", "fn"):
                 title = template.format(errors=_(CELL_NAMES[cell]), name=analysis.title_of(name))
-                yield title, predictions.of(name), outcome.target.ranking.rows(cell, outcome.threshold)
+                yield title, predictions.of(name), target.ranking.rows(cell, threshold)
 
 
 def _entry(text: str) -> Entry:

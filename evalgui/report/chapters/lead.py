@@ -74,7 +74,7 @@ def _of_target(analysis: Analysis) -> list[str]:
         headline = _("No threshold meets the goal.")
         nearest = wording.shortfall_text(chosen.main, chosen).removeprefix(headline).strip()
         return [headline, nearest, wording.origin_text(chosen.main)]
-    rule = wording.rule_text(chosen.target, chosen.threshold, analysis.choices)
+    rule = wording.whole_rule_text(chosen, analysis.choices)
     sentences = [rule, wording.origin_text(chosen.main), wording.effect_sentence(outcome, analysis.choices)]
     sentences += size_sentence(analysis, outcome.target.name)
     if analysis.predictions.is_combined(outcome.target.name):  # the rule means nothing without it

@@ -132,6 +132,8 @@ def _exact_rule(outcome: Outcome, point: OperatingPoint, choices: Choices) -> st
     target = outcome.target
     if not point.is_reached:
         return f"{target.name}: {wording.shortfall_text(point, outcome)}"
+    if outcome.segment_rule:
+        return f"{target.name}: {wording.all_thresholds_text(outcome)}"
     if not target.has_scores or math.isnan(point.threshold):
         return f"{target.name}: {wording.rule_text(target, point.threshold, choices)}"
     return " ".join(

@@ -42,6 +42,8 @@ def _approved_json(one: Approved | None) -> Json | None:
     found: Json = {
         key: None if value is None else threshold_value(value) for key, value in thresholds.items()
     }
+    if one.segments:
+        found["segment_thresholds"] = {each.segment: threshold_value(each.threshold) for each in one.segments}
     return found | {key: None if value is None else total(value) for key, value in one.figures.items()}
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.class_set import ClassSet
 from evalgui.analysis.outcome import Outcome
-from evalgui.core.arrays import Floats, Integers
+from evalgui.core.arrays import Booleans, Floats, Integers
 from evalgui.messages import InputError
 from evalgui.predictions.predictions import Predictions
 from evalgui.tables.table import unused_name
@@ -45,11 +45,17 @@ class Thresholds:
         subject = self.outcome.target.subject
         return (subject.on(self.other_rows) if self.other_rows else subject).scores
 
+    @cached_property
+    def _flags(self) -> Booleans:
+        return self.outcome.flags_of(self.predictions)
+
     def on(self, rows: Predictions) -> "Thresholds":
         return replace(self, other_rows=rows)
 
     def codes(self, rows: slice) -> Integers:
         """The decision about each of these rows, as an index in `words`, or -1 where there is none."""
+        if self.outcome.segment_rule:
+            return np.where(self._flags[rows], self.words.index(FLAG), 0).astype(np.int32)
         scores = self._scores[rows]
         codes = np.full(len(scores), 0 if self.steps else -1, np.int32)
         for word, threshold in reversed(self.steps):

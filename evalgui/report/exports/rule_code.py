@@ -12,17 +12,19 @@ from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.basis import Basis
 from evalgui.analysis.number_text import exact_text
 from evalgui.core.arrays import Floats
+from evalgui.core.coarse import offered
 from evalgui.core.ranking import Ranking
 from evalgui.messages import InputError, _, quoted
 from evalgui.predictions.conditions import conditions_text
 from evalgui.progress import Progress, stage, unwatched
 from evalgui.report.exports.combined_code import CombinedScore
-from evalgui.report.exports.decisions import PASS, Thresholds, Winner, decisions_of
+from evalgui.report.exports.decisions import FLAG, PASS, Thresholds, Winner, decisions_of
 from evalgui.report.exports.dialects import DIALECTS, STANDARD, Branch, Dialect, Excel
 from evalgui.report.exports.gap import Gap
-from evalgui.report.exports.own_columns import OwnColumn
+from evalgui.report.exports.own_columns import OwnColumn, own_column
 from evalgui.report.exports.score_code import scores_as_code, softmax_refusal
 from evalgui.report.exports.score_notations import Notation, Score, Share
+from evalgui.report.exports.segment_code import InSegment, segment_tests
 
 
 @dataclass(frozen=True)
@@ -90,8 +92,10 @@ class _Steps:
 
     decision: Thresholds
     score: Score
-    tests: Sequence[_Test]  # one for each of the decision's steps
+    steps: Sequence[tuple[str, float]]  # each decision's word and its threshold
+    tests: Sequence[_Test]  # one for each step
     others: Sequence[Score]  # all models are judged on the same rows, so a row needs these too
+    own: Sequence[tuple[InSegment, "_Steps"]] = ()  # the segments that have their own threshold
 
     @property
     def scores(self) -> list[Score]:
@@ -101,7 +105,7 @@ class _Steps:
         """The cells that are decided by their text, such as grades, under each decision's word."""
         ranking, found = self.decision.outcome.target.ranking, dict[str, list[str]]()
         for text, score in self.score.named.items():
-            reached = (word for word, at in self.decision.steps if ranking.turn(score) >= ranking.turn(at))
+            reached = (word for word, at in self.steps if ranking.turn(score) >= ranking.turn(at))
             found.setdefault(next(reached, PASS), []).append(text)
         return found
 
@@ -113,21 +117,32 @@ class _Steps:
         if value is None:
             branches = [branch for branch in branches if branch[1] != PASS]
         else:
-            steps = zip(self.tests, self.decision.steps, strict=True)
+            steps = zip(self.tests, self.steps, strict=True)
             branches += [(test.written(value, dialect), word) for test, (word, _threshold) in steps]
-        return [(condition, dialect.text(word)) for condition, word in branches], dialect.text(PASS)
+        own = [(segment.written(dialect), steps._inline(dialect)) for segment, steps in self.own]
+        return own + [(condition, dialect.text(word)) for condition, word in branches], dialect.text(PASS)
+
+    def _inline(self, dialect: Dialect) -> str:
+        branches, code = self.branches(dialect)
+        for condition, word in reversed(branches):
+            code = dialect.either(condition, word, code)
+        return code
 
     def python(self) -> str:
         if not self.tests:
             return "None"
+        own = (f".mask({one.python()},\n          {''.join(steps._chain())})" for one, steps in self.own)
+        return _chained([*self._chain(), *own])
+
+    def _chain(self) -> list[str]:
         if self.score.value(STANDARD) is None:
             tests = {word: f"s in {texts!r}" for word, texts in self._named().items() if word != PASS}
         else:
-            steps = zip(self.tests, self.decision.steps, strict=True)
+            steps = zip(self.tests, self.steps, strict=True)
             tests = {word: test.python("s") for test, (word, _threshold) in steps}
         choice = " ".join([*(f"{word!r} if {test} else" for word, test in tests.items()), repr(PASS)])
         others = [f".where({other.python()}.notna())" for other in self.others]
-        return _chained([self.score.python(), *others, f".map(lambda s: {choice}, na_action='ignore')"])
+        return [self.score.python(), *others, f".map(lambda s: {choice}, na_action='ignore')"]
 
 
 @dataclass(frozen=True)
@@ -262,7 +277,11 @@ class Rule:
 
 
 def _columns_of(parts: Iterable[_Steps | _Contest]) -> list[OwnColumn]:
-    return list(dict.fromkeys(column for part in parts for score in part.scores for column in score.columns))
+    columns = []
+    for part in parts:
+        columns += [column for score in part.scores for column in score.columns]
+        columns += [segment.column for segment, _steps in part.own] if isinstance(part, _Steps) else []
+    return list(dict.fromkeys(columns))
 
 
 def rule_code(analysis: Analysis, progress: Progress = unwatched) -> Rule:
@@ -301,13 +320,20 @@ def rule_code(analysis: Analysis, progress: Progress = unwatched) -> Rule:
 def _steps(decision: Thresholds, scores: Mapping[str, Score], files: Sequence[Basis]) -> _Steps:
     target = decision.outcome.target
     score = scores[target.name]
-    tests = [
-        _test(threshold, target.ranking, _all_scores(target.name, files), score)
-        for _word, threshold in decision.steps
-    ]
-    return _Steps(
-        decision, score, tests, [one for one in scores.values() if one.has_gaps and one is not score]
-    )
+    others = [one for one in scores.values() if one.has_gaps and one is not score]
+
+    def at(steps: Sequence[tuple[str, float]]) -> _Steps:
+        tests = [_test(one, target.ranking, _all_scores(target.name, files), score) for _word, one in steps]
+        return _Steps(decision, score, steps, tests, others)
+
+    if (rule := decision.outcome.segment_rule) is None:
+        return at(decision.steps)
+    rows = target.subject.predictions
+    column = OwnColumn(rule.column, position=len(scores) + 1, heading=rule.column)  # of a tally's rows
+    column = own_column(rows.table, rows.table.find(rule.column)) if rows.has_rows else column
+    segments = segment_tests(rule, column, (file.predictions.table for file in files))
+    own = (at([(FLAG, offered(target.ranking, one.threshold))]) for one in rule.thresholds)
+    return replace(at(decision.steps), own=list(zip(segments, own, strict=True)))
 
 
 def _contest(decision: Winner, scores: Mapping[str, Score], files: Sequence[Basis]) -> _Contest:

@@ -10,8 +10,8 @@ from evalgui.analysis.uncertainty.tuning import tuned_by
 from evalgui.core.counts import CELLS
 from evalgui.messages import _, listed
 from evalgui.progress import Progress, unwatched
+from evalgui.views.comparison.model_tables import cutoff_text
 from evalgui.views.grid import Entry, Grid, count_entry, interval_entry, value_entry
-from evalgui.views.wording import comparison_text
 
 _RATES = ("recall", "specificity", "precision", "npv")
 
@@ -39,10 +39,7 @@ def joint_table(
     headers = [_("Rule"), *([] if "" in by_set else [_("Set")])]
     headers += [header for key in _RATES for header in (short_name_of(key), _("Interval"))]
     outcomes = [analysis.chosen.nearest_outcome(name) for name in markers]
-    cutoffs = (
-        f"{analysis.title_of(one.target.name)} {comparison_text(one.target, one.threshold)}"
-        for one in outcomes
-    )
+    cutoffs = (f"{analysis.title_of(one.target.name)} {cutoff_text(one)}" for one in outcomes)
     notes = [
         _("Each marker is positive at its own threshold: {thresholds}.").format(
             thresholds=listed(cutoffs, str)

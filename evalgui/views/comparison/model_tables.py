@@ -35,6 +35,8 @@ def model_headers(analysis: Analysis) -> list[str]:
 
 def cutoff_text(outcome: Outcome) -> str:
     """Write the threshold after ≥ or ≤, which gives the model's direction."""
+    if rule := outcome.segment_rule:
+        return _("by {column}").format(column=rule.column)
     shown = threshold_text(outcome.threshold, outcome.target.ranking)
     return shown if math.isnan(outcome.threshold) else comparison_text(outcome.target, outcome.threshold)
 
@@ -50,7 +52,11 @@ def model_row(analysis: Analysis, name: str) -> list[Entry]:
     row = [Entry(analysis.title_of(name)), *size_entry(analysis, name), *area_entries(analysis.targets[name])]
     if outcome is None:
         return row + [out_of_reach_entry(analysis, name)] * (1 + len(metrics) + len(CELLS))
-    number = None if is_in_words(outcome.threshold, outcome.target.ranking) else outcome.threshold
+    number = (
+        None
+        if outcome.segment_rule or is_in_words(outcome.threshold, outcome.target.ranking)
+        else outcome.threshold
+    )
     row.append(Entry(cutoff_text(outcome), number, origin_text(outcome.main)))
     row += (value_entry(outcome.estimate(metric.key)) for metric in metrics)
     return row + [count_entry(outcome.counts[cell]) for cell in CELLS]

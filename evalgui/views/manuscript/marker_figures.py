@@ -15,6 +15,7 @@ from evalgui.views.comparison import verdict
 from evalgui.views.comparison.model_tables import cutoff_text
 from evalgui.views.difference_table import difference_estimate
 from evalgui.views.uncertainty.on_curve import claim_intervals
+from evalgui.views.wording import all_thresholds_text
 
 RATES = ("recall", "specificity", "precision", "npv", "lr_positive", "lr_negative")
 
@@ -44,7 +45,7 @@ def _figures(analysis: Analysis, name: str, test: Difference | None, progress: P
     target, parameters = analysis.targets[name], analysis.choices.parameters
     intervals, rates = auc_intervals(target.subject, parameters.confidence, progress), {}
     if outcome := analysis.outcome_of(name):
-        intervals |= rate_intervals(target, outcome.threshold, parameters)
+        intervals |= rate_intervals(*outcome.deciding, parameters)
         intervals |= claim_intervals(analysis, name, progress)
         rates = {key: outcome.estimate(key).with_interval_from(intervals) for key in RATES}
         rates["youden"] = outcome.estimate("youden")
@@ -64,6 +65,8 @@ def _figures(analysis: Analysis, name: str, test: Difference | None, progress: P
 def _cutoff(analysis: Analysis, name: str) -> str:
     """Write it once for all sets: with the fewest digits that give the same counts in each of them."""
     outcome = analysis.chosen.nearest_outcome(name)
+    if outcome.segment_rule:
+        return all_thresholds_text(outcome)
     text = cutoff_text(outcome)
     if not analysis.choices.has_sets:
         return text

@@ -111,8 +111,8 @@ class RowList:
 
 def _rows_of(selection: Selection, analysis: Analysis, part: slice, progress: Progress) -> Integers:
     if isinstance(selection, CellRows):
-        outcome = analysis.outcome
-        return outcome.target.ranking.rows(selection.cell, outcome.threshold, part, progress)
+        target, threshold = analysis.outcome.deciding
+        return target.ranking.rows(selection.cell, threshold, part, progress)
     return selection.rows(analysis)[part]
 
 
@@ -145,8 +145,8 @@ class RowFinder:
         is_huge = isinstance(selection, CellRows) and selection.size(analysis) > _HUGE_ROWS
         cell = selection.cell if isinstance(selection, CellRows) and is_huge else None
         if cell:
-            outcome = analysis.outcome
-            rows = outcome.target.ranking.members(cell, outcome.threshold, stage(progress, 0, 0.15))
+            target, threshold = analysis.outcome.deciding
+            rows = target.ranking.members(cell, threshold, stage(progress, 0, 0.15))
         else:
             rows = _rows_of(selection, analysis, slice(None), stage(progress, 0, 0.15))
         before_search, middle = len(rows), 0.6 if text and keys else 1.0 if text else 0.15
@@ -154,7 +154,7 @@ class RowFinder:
         if text:
             rows = rows[self._matches(search, numbers_of(rows), stage(progress, 0.15, middle))]
         if cell and keys is None:
-            rows = analysis.outcome.target.ranking.nearest_first(cell, rows, stage(progress, 1, 1))
+            rows = analysis.outcome.deciding.target.ranking.nearest_first(cell, rows, stage(progress, 1, 1))
         if query.is_reversed:
             rows = rows[::-1]
         if keys and len(rows):

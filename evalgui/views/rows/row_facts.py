@@ -33,7 +33,7 @@ def row_facts(analysis: Analysis, position: int | None) -> dict[str, str]:
         score = float(target.subject.scores[position])
         if target.has_scores:
             facts[_("Score")] = score_text(score, target.ranking)
-        facts[_("Decision")] = _decision(analysis.outcome, score)
+        facts[_("Decision")] = _decision(analysis.outcome, position)
     elif classes and analysis.predictions.task == "multiclass":
         facts |= _answer(classes, analysis.choices.min_confidence, position)
     return facts
@@ -48,7 +48,7 @@ def unlabelled_facts(analysis: Analysis, number: int) -> dict[str, str] | None:
     facts, score = {_("True class"): _("no label")}, float(target.subject.on(rows).scores[position])
     if target.has_scores:
         facts[_("Score")] = score_text(score, target.ranking)
-    return facts | {_("Decision"): _decision(analysis.outcome, score)}
+    return facts | {_("Decision"): _decision(analysis.outcome, position, is_labelled=False)}
 
 
 def _true_class(analysis: Analysis, position: int) -> str:
@@ -63,12 +63,16 @@ def _true_class(analysis: Analysis, position: int) -> str:
     return (positive if subject.actual[position] else negative).word
 
 
-def _decision(outcome: Outcome, score: float) -> str:
+def _decision(outcome: Outcome, position: int, is_labelled: bool = True) -> str:
     if not outcome.main.is_reached:
         return _("none, because no threshold meets the goal")
-    for band, point in zip(("flag", "review"), outcome.points, strict=False):
-        if point.is_reached and outcome.target.ranking.flags(np.array(score), point.threshold):
-            return _(BAND_NAMES[band])
+    (target, threshold), review = outcome.deciding, outcome.review
+    subject, unlabelled = target.subject, target.subject.predictions.unlabelled
+    score = (subject.on(unlabelled) if unlabelled and not is_labelled else subject).scores[position]
+    if target.ranking.flags(score, threshold):
+        return _(BAND_NAMES["flag"])
+    if review and review.is_reached and target.ranking.flags(score, review.threshold):
+        return _(BAND_NAMES["review"])
     return _(BAND_NAMES["pass"])
 
 

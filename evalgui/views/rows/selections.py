@@ -16,7 +16,7 @@ from evalgui.core.counts import Cell
 from evalgui.core.ranking import FLAG_NOTHING, Ranking
 from evalgui.messages import N_, _, ngettext, quoted, using_field
 from evalgui.predictions.predictions import Predictions
-from evalgui.views.wording import BAND_NAMES, CELL_NAMES, field_of_rows
+from evalgui.views.wording import BAND_NAMES, CELL_NAMES, current_name, field_of_rows
 
 WORST_FIRST = N_("worst first")
 _NEAREST_FIRST = N_("nearest the threshold first")
@@ -70,9 +70,8 @@ class Selection(ABC):
     def state(self, analysis: Analysis) -> Hashable:
         """A value that changes whenever the selected rows may have changed."""
         outcome = analysis.outcome
-        ranking = outcome.target.ranking
-        cuts = (ranking.cut(ranking.turn(point.threshold)) for point in outcome.points)
-        return outcome.target.subject, *cuts
+        cuts = (outcome.target.ranking.cut_at(point.threshold) for point in outcome.points)
+        return outcome.deciding.target.subject, *cuts
 
     def size(self, analysis: Analysis) -> int | None:
         """The number of rows, where that is known at once."""
@@ -95,10 +94,12 @@ class CellRows(Selection):
         return self.order, WORST_FIRST if self.cell in ("fp", "fn") else _SUREST_FIRST
 
     def rows(self, analysis: Analysis) -> Integers:
-        return analysis.outcome.target.ranking.rows(self.cell, analysis.outcome.threshold)
+        target, threshold = analysis.outcome.deciding
+        return target.ranking.rows(self.cell, threshold)
 
     def size(self, analysis: Analysis) -> int:
-        _rows, start, stop = analysis.outcome.target.ranking.span(self.cell, analysis.outcome.threshold)
+        target, threshold = analysis.outcome.deciding
+        _rows, start, stop = target.ranking.span(self.cell, threshold)
         return stop - start
 
 
@@ -129,7 +130,8 @@ class BandRows(Selection):
 
     def _ends(self, analysis: Analysis) -> tuple[float, float]:
         ranking = self._ranking(analysis)
-        upper, lower = analysis.outcome.threshold, analysis.outcome.points[-1].threshold
+        upper, review = analysis.outcome.deciding.threshold, analysis.outcome.review
+        lower = review.threshold if review else upper
         if self.band == "flag":
             return upper, FLAG_NOTHING
         return lower, upper if self.band == "review" else ranking.turn(ranking.lowest_level)
@@ -156,18 +158,20 @@ class UnlabelledRows(BandRows):
         return outcome.main.is_reached and (self.band != "review" or outcome.review is not None)
 
     def _unlabelled(self, analysis: Analysis) -> Predictions:
-        rows = analysis.outcome.target.subject.predictions.unlabelled
+        rows = analysis.outcome.deciding.target.subject.predictions.unlabelled
         assert rows is not None
         return rows
 
     def _ranking(self, analysis: Analysis) -> Ranking:
-        return analysis.outcome.target.subject.ranking_of_unlabelled(self._unlabelled(analysis))
+        return analysis.outcome.deciding.target.subject.ranking_of_unlabelled(self._unlabelled(analysis))
 
     def table_rows(self, analysis: Analysis, rows: Integers) -> Integers:
         return self._unlabelled(analysis).table_rows(rows, analysis.choices.target)
 
     def state(self, analysis: Analysis) -> Hashable:
-        return analysis.outcome.target.subject, *map(self._ranking(analysis).cut_at, self._ends(analysis))
+        return analysis.outcome.deciding.target.subject, *map(
+            self._ranking(analysis).cut_at, self._ends(analysis)
+        )
 
 
 @dataclass(frozen=True)
@@ -179,7 +183,9 @@ class ChangedRows(Selection):
     order = _LIKELIEST_FIRST
 
     def title(self, analysis: Analysis) -> str:
-        first, second = (pin.name if pin else _("now") for pin in (self.first, self.second))
+        first, second = (
+            pin.name if pin else current_name(analysis.outcome) for pin in (self.first, self.second)
+        )
         return _("Changed between “{first}” and “{second}”").format(first=first, second=second)
 
     def applies(self, analysis: Analysis) -> bool:

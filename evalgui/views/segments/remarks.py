@@ -6,8 +6,8 @@ from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.number_text import count_text, percent_text
 from evalgui.analysis.segments.judged_subset import JudgedSubset
 from evalgui.analysis.segments.results import SegmentResults
-from evalgui.analysis.segments.standing import FEW_OF_A_CLASS
 from evalgui.analysis.subsets.partition import shown_name
+from evalgui.analysis.subsets.smallness import FEW_OF_A_CLASS
 from evalgui.core.coarse import CoarseRanking
 from evalgui.messages import N_, Message, quoted
 from evalgui.views.wording import rows_chosen_on

@@ -6,7 +6,7 @@ from evalgui.analysis.number_text import share_text
 from evalgui.analysis.quantities import AREAS, QUANTITIES, SEPARATION, meaning_of, short_name_of
 from evalgui.analysis.segments.judged_subset import JudgedSubset
 from evalgui.analysis.segments.results import Group, SegmentResults
-from evalgui.analysis.segments.standing import is_few
+from evalgui.analysis.subsets.smallness import is_few
 from evalgui.messages import N_, _, field
 from evalgui.views.grid import Entry, Grid, count_entry, interval_entry, value_entry
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from evalgui.analysis.number_text import share_text
 from evalgui.analysis.segments.group_tests import GroupTests
 from evalgui.analysis.segments.judged_sets import JudgedSet, set_tests
-from evalgui.analysis.segments.standing import FEW_OF_A_CLASS
 from evalgui.analysis.subsets.partition import shown_name
+from evalgui.analysis.subsets.smallness import FEW_OF_A_CLASS
 from evalgui.core.comparison.differences import Difference
 from evalgui.messages import Message, quoted
 from evalgui.views.segments.findings import LEAST_AUC_CHANGE, mix_differs

@@ -29,7 +29,7 @@ def doubts(analysis: Analysis) -> Iterator[Message]:
     for index, (name, target) in enumerate(analysis.targets.items()):
         found = list(class_rates(overview, index).values()) if overview else []
         if name in decided and (outcome := analysis.outcome_of(name)):
-            found += rate_intervals(target, outcome.threshold, parameters).values()
+            found += rate_intervals(*outcome.deciding, parameters).values()
         caveats, sample = [one.caveat for one in found], target.subject.for_one_use().sample
         if sample.has_uneven_weights:
             caveats.append(UNEVEN_WEIGHTS)

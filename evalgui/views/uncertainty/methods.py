@@ -313,7 +313,7 @@ def _has_unseen_rows(analysis: Analysis, name: str) -> bool:
     target, parameters = analysis.targets[name], analysis.choices.parameters
     found = intervals.auc_intervals(target.subject, parameters.confidence)
     if name in analysis.decided and (outcome := analysis.outcome_of(name)):
-        found |= intervals.rate_intervals(target, outcome.threshold, parameters)
+        found |= intervals.rate_intervals(*outcome.deciding, parameters)
     return any(one.method is UNSEEN_ROWS for one in found.values())
 
 

@@ -25,18 +25,18 @@ from evalgui.views.uncertainty.interval_tables import area_estimates
 def rates(analysis: Analysis) -> Computation[RateIntervals] | None:
     if (target := analysis.target) is None:
         return None
-    asked = target, analysis.outcome.threshold, analysis.outcome.parameters
+    asked = *analysis.outcome.deciding, analysis.outcome.parameters
     return Computation(partial(intervals.rates_at, *asked), asked, is_quick=is_quick(target))
 
 
 def resampled_rates(analysis: Analysis) -> Computation[Intervals] | None:
-    if (target := analysis.target) is None:
+    if analysis.target is None:
         return None
-    settings = analysis.choices.uncertainty
-    asked = target, analysis.outcome.threshold, analysis.outcome.parameters, settings
+    settings, (target, threshold) = analysis.choices.uncertainty, analysis.outcome.deciding
+    asked = target, threshold, analysis.outcome.parameters, settings
     work = partial(intervals.resampled_intervals, *asked)
     if settings.is_unasked:  # so it must cost a drag nothing, and waits until that rests
-        moving = (analysis.outcome.threshold,)
+        moving = (threshold,)
         return Computation(work, (target, analysis.outcome.parameters, settings), moving, resamples=True)
     quick = intervals.are_resamples_quick(target, settings)
     return Computation(work, asked if settings.bootstrap else (target,), is_quick=quick, resamples=True)

@@ -31,6 +31,7 @@ from evalgui.views.calibration.calibration_plots import benefit_text
 from evalgui.views.computation import Computation
 from evalgui.views.grid import brief_doubt_legend
 from evalgui.views.uncertainty.interval_wording import interval_sentence
+from evalgui.views.wording import about_common
 
 _WIDTH_FOR_LIMITS = 700
 
@@ -108,7 +109,9 @@ class CalibrationPanel(Panel):
             self._effect.setText("")
             return
         interval = assessment.benefit_interval_at(outcome.threshold) if is_quick(outcome.target) else None
-        self._effect.setText(benefit_text(outcome.target.ranking, outcome.threshold, interval))
+        self._effect.setText(
+            about_common(benefit_text(outcome.target.ranking, outcome.threshold, interval), outcome)
+        )
         self._explain_doubt()
 
     def _arrange(self) -> None:
