@@ -133,7 +133,7 @@ def test_a_band_is_out_of_order_against_the_last_one_that_has_rows():
 
 def test_a_tally_gives_the_same_bands_and_ks(loans, tmp_path):
     known = loans.dropna()
-    known.to_parquet(tmp_path / "loans.parquet")
+    known[["bad", "points"]].to_parquet(tmp_path / "loans.parquet")
     tally = evalgui.tally(tmp_path / "loans.parquet", tmp_path / "t.parquet", label="bad", score="points")
     ours, theirs = (result(data, bands=5) for data in (known, tally))
     assert (ours["score_bands"], ours["ks"]) == (theirs["score_bands"], theirs["ks"])
