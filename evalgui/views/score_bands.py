@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.banding import USUAL_BANDS
 from evalgui.analysis.estimate import Estimate, metric_estimate
-from evalgui.analysis.number_text import UNDEFINED, comparison_parts, is_in_words, score_text
+from evalgui.analysis.number_text import UNDEFINED, amount_text, comparison_parts, is_in_words, score_text
 from evalgui.analysis.quantities import short_name_of
 from evalgui.analysis.score_bands import ScoreBand
 from evalgui.core.arrays import Integers
@@ -16,7 +16,7 @@ from evalgui.core.metrics import METRICS
 from evalgui.core.ranking import Ranking
 from evalgui.messages import N_, _
 from evalgui.predictions.predictions import Predictions
-from evalgui.views.grid import Entry, Grid, count_entry, interval_entry, number_entry, value_entry
+from evalgui.views.grid import Entry, Grid, count_entry, interval_entry, value_entry
 from evalgui.views.rows.selections import Selection, count_between, rows_between
 from evalgui.views.wording import rows_chosen_on
 
@@ -46,6 +46,10 @@ def _edge_entry(edge: float, ranking: Ranking) -> Entry:
     if math.isinf(edge):
         return Entry(UNDEFINED, math.nan)
     return Entry(score_text(edge, ranking), None if is_in_words(edge, ranking) else edge)
+
+
+def _money(amount: float) -> Entry:
+    return Entry(amount_text(amount), amount)
 
 
 def _order_entry(band: ScoreBand) -> Entry:
@@ -85,10 +89,10 @@ def band_columns(analysis: Analysis, name: str, bands: Sequence[ScoreBand]) -> C
             add([metric_estimate(metric, one.counts, parameters) for one in bands])
     if bands[0].counts.amounts:
         amounts = [one.amounts for one in bands]
-        columns["amount"] = _("Amount"), [number_entry("cost", sum(pair)) for pair in amounts]
+        columns["amount"] = _("Amount"), [_money(sum(pair)) for pair in amounts]
         columns["positive_amount"] = (
             _("Amount in positives"),
-            [number_entry("cost", pair[0]) for pair in amounts],
+            [_money(pair[0]) for pair in amounts],
         )
     return columns
 

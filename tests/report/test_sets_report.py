@@ -129,7 +129,7 @@ def test_every_chapter_and_figure_names_its_rows(write):
     chapters = [one for one in report.sections if one.title not in ("Notices", "Methods", "Record")]
     own = [one for one in chapters if not one.is_of_other_sets]
     figures = [part for one in own for part in one.parts if isinstance(part, Figure)]
-    assert len(own) > 5 and len(figures) > 5 and len(chapters) == len(own) + 5
+    assert len(own) > 5 and len(figures) > 5 and len(chapters) == len(own) + 9
     assert all(one.title.endswith("(chosen on “train”, judged on “test”)") for one in (*own, *figures))
     assert "The numbers are for “test”; thresholds were chosen on “train”." in report.lead
     assert "these same rows" not in report.sections[-2].parts[0]

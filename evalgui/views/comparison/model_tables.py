@@ -5,13 +5,14 @@ import math
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.comparison.pairs import Discords, Tests
 from evalgui.analysis.comparison.shared_rows import Pair, rows_of_pair
+from evalgui.analysis.estimate import area_estimate
 from evalgui.analysis.number_text import UNDEFINED, count_text, is_in_words, threshold_text
 from evalgui.analysis.outcome import Outcome
-from evalgui.analysis.quantities import AREAS, short_name_of
+from evalgui.analysis.quantities import AREAS, SEPARATION, short_name_of
 from evalgui.core.comparison.mcnemar import Among, Discord
 from evalgui.core.comparison.threshold_test import TESTED_RATES
 from evalgui.core.counts import CELLS
-from evalgui.messages import _
+from evalgui.messages import _, field
 from evalgui.views.comparison import verdict
 from evalgui.views.difference_table import with_tests
 from evalgui.views.grid import Entry, Grid, count_entry, value_entry
@@ -20,8 +21,13 @@ from evalgui.views.threshold_tables import area_entries, compared_metrics
 from evalgui.views.wording import comparison_text, origin_text, shortfall_text
 
 
+def _separation() -> tuple[str, ...]:
+    """Lenders compare scorecards by these. For others they would only widen the table."""
+    return SEPARATION if field() == "credit" else ()
+
+
 def model_headers(analysis: Analysis) -> list[str]:
-    areas = map(short_name_of, AREAS)
+    areas = map(short_name_of, (*AREAS, *_separation()))
     metrics = (short_name_of(metric.key) for metric in compared_metrics(analysis))
     return [
         _("Model"),
@@ -50,6 +56,7 @@ def out_of_reach_entry(analysis: Analysis, name: str) -> Entry:
 def model_row(analysis: Analysis, name: str) -> list[Entry]:
     outcome, metrics = analysis.outcome_of(name), compared_metrics(analysis)
     row = [Entry(analysis.title_of(name)), *size_entry(analysis, name), *area_entries(analysis.targets[name])]
+    row += (value_entry(area_estimate(analysis.targets[name], key)) for key in _separation())
     if outcome is None:
         return row + [out_of_reach_entry(analysis, name)] * (1 + len(metrics) + len(CELLS))
     number = (
