@@ -73,13 +73,19 @@ class Point:
             int(one) if one.is_integer() else _or_none(one) for one in cells
         )
 
+    @property
+    def amounts(self) -> dict[str, float] | None:
+        """The money in each of the four cells, if an `amount` was given."""
+        money = self._counts.amounts
+        return {cell: float(money[cell]) for cell in CELLS} if money else None
+
     def __getattr__(self, name: str) -> float | None:
         if name not in METRICS_BY_ANY_NAME:
             raise AttributeError(f"there is no metric {name!r}")
         return _or_none(METRICS_BY_ANY_NAME[name](self._counts, self._parameters))
 
     def __dir__(self) -> list[str]:
-        return [*CELLS, *METRICS_BY_ANY_NAME]
+        return [*CELLS, "amounts", *METRICS_BY_ANY_NAME]
 
     def __repr__(self) -> str:
         return f"Point(tp={self.tp}, fp={self.fp}, fn={self.fn}, tn={self.tn})"
@@ -129,6 +135,10 @@ class Result:
     @property
     def gini(self) -> float | None:
         return _or_none(self._target().areas.gini)
+
+    @property
+    def equal_error_rate(self) -> float | None:
+        return _or_none(self._target().equal_error_rate)
 
     @property
     def threshold(self) -> float | None:

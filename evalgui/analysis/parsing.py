@@ -138,6 +138,8 @@ def _is_profit(text: str) -> bool:
 def parse_objective(text: str, option: str) -> tuple[str, bool]:
     """The metric of `--maximize` or `--minimize`, and whether it is to be highest. Profit is minus cost."""
     maximize = option.endswith("maximize")
+    if _plain(text).lower() in ("eer", "equal_error_rate"):  # no threshold changes it, but this goal finds it
+        return "larger_error_rate", maximize
     return ("cost", not maximize) if _is_profit(text) else (parse_metric(text, option).key, maximize)
 
 

@@ -385,7 +385,6 @@ _TABLE = (
         lambda c, _: np.maximum(c.rate("fn"), c.rate("fp")),
         BOTH,
         higher_is_better=False,
-        aliases=("eer", "equal_error_rate"),
     ),
     Metric(
         "flagged",

@@ -102,7 +102,7 @@ def test_a_goal_on_money_is_repeated_on_resamples_and_needs_the_column(loans):
 
 def test_equal_amounts_give_about_the_interval_of_recall_and_skewed_ones_a_wider_one():
     def intervals(amount):
-        found = evalgui.evaluate(LOANS.label, LOANS.score, amount=amount, bootstrap=500).to_dict()
+        found = evalgui.evaluate(LOANS.label, LOANS.score, amount=amount, bootstrap=500).report()
         return next(iter(found["models"].values()))["intervals"]
 
     equal, skewed = intervals(np.full(400, 7)), intervals(LOANS.loan)
@@ -184,6 +184,12 @@ def test_the_repair_of_a_squared_column_takes_the_weight_away(loans):
     (notice,) = (one for one in all_notices(analysis) if one.message.code == "weight_is_money")
     repaired = notice.repair(analysis.choices)
     assert (repaired.roles.weight, repaired.costs) == (None, analysis.choices.costs)
+
+
+def test_python_gives_the_amounts_the_equal_error_rate_and_its_threshold():
+    found = evalgui.evaluate([1, 1, 0, 0], [4, 2, 3, 1], amount=[10, 30, 5, 2], minimize="eer")
+    assert (found.equal_error_rate, found.at().larger_error_rate) == (0.5, 0.5)
+    assert (found.at(3).amounts, found.at(3).amount_recall) == ({"tp": 10, "fp": 5, "fn": 30, "tn": 2}, 0.25)
 
 
 @pytest.mark.parametrize("seed", range(60))

@@ -49,6 +49,8 @@ def test_a_value_and_its_limits_have_the_same_places_and_rounding_hides_nothing(
     set_percentages(as_percentages)
     for numbers in ESTIMATES:
         estimate = Estimate(key, numbers[0], interval=Interval(*numbers[1:]))
+        if estimate.is_profit:
+            estimate, numbers = estimate.as_read, (-numbers[0], -numbers[2], -numbers[1])
         texts = (estimate.text, *estimate.limit_texts)
         (places,) = {len(text.replace("%", "00").partition(".")[2]) for text in texts}
         assert {text.endswith("%") for text in texts} == {as_percentages and QUANTITIES[key].kind == "share"}
