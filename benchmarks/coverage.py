@@ -17,6 +17,7 @@ from coverage_combining import combining_study
 from coverage_comparisons import comparisons_study
 from coverage_money import money_study
 from coverage_planning import planning_study
+from coverage_ratios import ratios_study
 from coverage_segment_thresholds import segment_thresholds_study
 from coverage_tables import Cells, print_table
 from coverage_tuned import tuned_study
@@ -208,6 +209,7 @@ STUDIES: dict[str, Callable[[int], None]] = {
     "tuned": tuned_study,
     "segment-thresholds": segment_thresholds_study,
     "comparisons": comparisons_study,
+    "ratios": ratios_study,
 }
 
 

@@ -1,5 +1,8 @@
 """Synthetic models whose disagreements can be worked out by hand."""
 
+from evalgui.analysis.comparison.swaps import SECOND_ONLY, Cutoff
+from evalgui.views.rows.swap_rows import SwapRows
+
 # At 0.5, old flags a b e f, and new flags a c d g. `falling` is old, upside down.
 MODELS = """id,label,old,new,falling,ward
 a,yes,0.9,0.95,0.1,x
@@ -14,6 +17,10 @@ i,no,0.05,0.15,0.95,x
 j,no,0.15,0.05,0.85,y
 """
 BOTH = {"score": ["old", "new"]}
+
+
+def flagged_only_by(flagger, other, among):
+    return SwapRows((Cutoff(flagger), Cutoff(other)), SECOND_ONLY, among)
 
 
 def scores_file(column="new", header="id,new", without=""):

@@ -1,12 +1,20 @@
 """Reaches the analysis and the reports with the options that a user would give."""
 
+import pandas as pd
+import pyarrow as pa
+
 from evalgui.analysis.analysing import analyse
 from evalgui.analysis.options import Options
-from evalgui.tables.table import FileSource
+from evalgui.tables.table import FileSource, MemoryTable
 
 
 def chosen(path, **options):
-    return Options(**options).choices(FileSource(path))
+    """A DataFrame may stand in for the file."""
+    is_frame = isinstance(path, pd.DataFrame)
+    source = (
+        MemoryTable("", pa.Table.from_pandas(path, preserve_index=False)) if is_frame else FileSource(path)
+    )
+    return Options(**options).choices(source)
 
 
 def analysed(path, **options):

@@ -11,6 +11,8 @@ _index = partial(Quantity, kind="index")
 _money = partial(Quantity, kind="money")
 _PROFIT = N_("The gains minus the costs.")
 _WITH_REVIEWS = N_("It includes the cost of the reviews, and assumes that each review decides correctly.")
+_ratio = partial(Quantity, kind="ratio")
+_TO_REFERENCE = N_("A segment's rate divided by that of the reference group; 1 means that they are equal.")
 _MACRO = N_("The mean over the classes, in which a rare class counts as much as a common one.")
 
 # Each is an attribute of `core.areas.Areas`, and is shown for every model, segment and second file.
@@ -82,6 +84,9 @@ _OTHERS = (
         N_("PSI by chance"),
         N_("With this many cases and no shift at all, PSI stays at or under this value 95% of the time."),
     ),
+    _ratio("approval_ratio", N_("Ratio of shares passed"), _TO_REFERENCE),
+    _ratio("fpr_ratio", N_("Ratio of false positive rates"), _TO_REFERENCE),
+    _ratio("fnr_ratio", N_("Ratio of false negative rates"), _TO_REFERENCE),
     # Figures of all classes together.
     Quantity("macro_precision", N_("Macro precision"), _MACRO),
     Quantity("macro_recall", N_("Macro recall"), _MACRO),

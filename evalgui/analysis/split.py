@@ -25,6 +25,7 @@ class Split:
     merges: tuple[Merge, ...] = ()
     cross: str | None = None  # a second column, whose grouping is always inferred
     against_all: SharedClass | None = None  # every segment is given all rows of this class
+    reference: str | None = None  # the segment that the others' rates are divided by
 
     def revised(self, **changes: Any) -> "Split":
         """Make the changes. What was chosen for another way of grouping goes."""
@@ -38,6 +39,8 @@ class Split:
             implied["edges"] = ()
         if grouping != "values":
             implied["merges"] = ()
+        if changes.keys() - {"fixed_prevalence"}:
+            implied["reference"] = None  # the new segments may not have it
         return replace(self, **implied | changes)
 
     def check(self) -> None:
@@ -54,6 +57,9 @@ class Split:
         if self.cross is not None and self.against_all:
             template = N_("Crossed columns cannot share a class; filter on the second column instead.")
             raise InputError("crossed_and_shared", template, option="--against-all")
+        if self.reference is not None and self.against_all:
+            template = N_("Segments that share a class have no ratios; give no reference, or share no class.")
+            raise InputError("reference_and_shared", template, option="--reference")
 
     @property
     def title(self) -> str:
@@ -62,7 +68,7 @@ class Split:
     @property
     def of_rows(self) -> "Split":
         """The part that decides which row falls in which segment."""
-        return replace(self, fixed_prevalence=None)
+        return replace(self, fixed_prevalence=None, reference=None)
 
 
 @dataclass(frozen=True)

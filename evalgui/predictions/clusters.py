@@ -1,13 +1,16 @@
 """The column that says which rows belong together."""
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from evalgui.core.arrays import Integers
 from evalgui.messages import InputError, quoted
 from evalgui.predictions.columns import Columns
+from evalgui.progress import unwatched
 from evalgui.tables import buffers
 from evalgui.tables.column_use import Use
+from evalgui.tables.table import Table
 from evalgui.tables.values import to_ids
 
 
@@ -16,14 +19,24 @@ def numbered_in_order(ids: pa.Array) -> Integers:
     return buffers.integers(pc.dictionary_encode(ids).indices)
 
 
-def cluster_codes(columns: Columns, name: str, rows: Integers | None) -> Integers:
-    """The cluster of each row in use."""
+def _codes_of(columns: Columns, name: str, rows: Integers | None) -> Integers:
     cells = columns.cells(name)
     # Whole numbers are their own IDs, and as text they would take several times the memory.
     ids = buffers.whole(cells) if pa.types.is_integer(cells.type) else to_ids(cells, name, Use.CLUSTER)
     if rows is not None:
         ids = ids.take(buffers.index_array(rows))
-    codes = numbered_in_order(ids)
+    return numbered_in_order(ids)
+
+
+def clusters_with_gaps(table: Table, name: str, rows: Integers) -> Integers:
+    """Give the cluster of each of these rows. A row with no label may have none, and so stands alone."""
+    codes = _codes_of(Columns(table, unwatched), name, rows)
+    return np.where(codes < 0, codes.max() + np.cumsum(codes < 0), codes)
+
+
+def cluster_codes(columns: Columns, name: str, rows: Integers | None) -> Integers:
+    """The cluster of each row in use."""
+    codes = _codes_of(columns, name, rows)
     if codes.min() < 0:
         position = int(codes.argmin())
         raise InputError(

@@ -52,7 +52,7 @@ def verification_of(predictions: Predictions) -> Verification | None:
     missing = sum(highest * one.total - one.labelled for one in ranges)
     positives = np.count_nonzero(predictions.actual) if cases is None else cases[predictions.actual].sum()
     matters = highest >= _LEAST_RATIO * lowest and missing >= _LEAST_MISSING * positives
-    unlabelled_share = _weight(others) / (_weight(others) + _weight(_as_read(predictions)))
+    unlabelled_share = _weight(others) / (_weight(others) + _weight(as_read(predictions)))
     return Verification(column, found[column], bool(matters), unlabelled_share)
 
 
@@ -83,7 +83,7 @@ def corrected(predictions: Predictions) -> Predictions:
         return predictions
     if predictions.by_model:
         return predictions.with_models({name: corrected(own) for name, own in predictions.by_model.items()})
-    rows = _as_read(predictions)
+    rows = as_read(predictions)
     found, others = verification_of(rows), rows.unlabelled
     if found is None or others is None or found.gap or lacks_weights(rows):
         return rows
@@ -96,7 +96,7 @@ def corrected(predictions: Predictions) -> Predictions:
     )
 
 
-def _as_read(rows: Predictions) -> Predictions:
+def as_read(rows: Predictions) -> Predictions:
     if rows.correction is None or rows.weights is None:
         return rows
     weights = rows.weights / rows.correction if rows.roles.weight else rows.counts

@@ -21,12 +21,14 @@ from evalgui.report.chapters import (
     comparison,
     folds,
     manuscript,
+    ratios,
     refresh,
     results,
     score_bands,
     segment_thresholds,
     segments,
     sets,
+    swaps,
     tally,
     uncertainty,
 )
@@ -103,8 +105,11 @@ SECTIONS = {kind.key: kind for kind in (
     SectionKind("model-tests", N_("Tests between models"), comparison.area_test_sections, _has_tests),
     SectionKind("threshold-tests", N_("Tests at the thresholds"), comparison.threshold_test_sections,
                 _has_tests),
+    SectionKind("swap-sets", N_("Swap sets"), swaps.sections, swaps.swaps_of, needs_labels=False),
     SectionKind("folds", N_("Folds"), folds.sections, lambda analysis: analysis.choices.roles.folds),
     SectionKind("segments", N_("Segments"), segments.sections, _has_splits),
+    SectionKind("ratios", N_("Ratios against a reference group"), ratios.sections, ratios.has_reference,
+                needs_labels=False),
     SectionKind("calibration", N_("Calibration"), calibration.sections, calibration.has_probabilities),
     SectionKind("gains", N_("Gains and lift"), calibration.gains_sections, calibration.with_gains),
     SectionKind("tally", N_("Tally"), tally.sections,
@@ -131,14 +136,26 @@ READY_CHOICES = {
         N_("One page for a committee"),
         ("results", "then-and-now", "sets", "segment-thresholds", "note", "combination", "models", "curves"),
     ),
-    "paper": ReadyChoice(N_("A paper"), _all_but("other-models", "threshold-tests", "gains", "ks")),
+    "paper": ReadyChoice(
+        N_("A paper"), _all_but("other-models", "threshold-tests", "swap-sets", "gains", "ks")
+    ),
     "everything": ReadyChoice(N_("Everything"), _all_but()),
 }
 _OF_FIELD = {
     "medicine": ("paper",),
     "credit": _all_but("paper-text", "paper-table", "flow", "dot-plot", "other-models", "threshold-tests"),
 }
-_LENDERS_PAGE = ("summary", "bands", "then-and-now", "note", "combination", "results", "curves")
+_LENDERS_PAGE = (
+    "summary",
+    "bands",
+    "swap-sets",
+    "ratios",
+    "then-and-now",
+    "note",
+    "combination",
+    "results",
+    "curves",
+)
 
 
 def asked_for(keys: tuple[str, ...]) -> tuple[str, ...]:

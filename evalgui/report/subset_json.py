@@ -7,6 +7,7 @@ from evalgui.analysis.overview import Overview
 from evalgui.analysis.quantities import AREAS
 from evalgui.analysis.segments.class_summaries import segment_overviews, summary_of
 from evalgui.analysis.segments.group_tests import GroupTests, homogeneity, pair_tests
+from evalgui.analysis.segments.ratios import reference_ratios
 from evalgui.analysis.segments.results import Group, partition_of, segment_results
 from evalgui.analysis.subsets.partition import subset
 from evalgui.core.uncertainty.rates import CLOSED_FORMS
@@ -16,6 +17,7 @@ from evalgui.progress import Progress, in_stages, stage
 from evalgui.report import json_values
 from evalgui.report.json_values import Json, counts_and_metrics, message_keys, number, threshold_of, total
 from evalgui.views.segments.findings import findings
+from evalgui.views.segments.ratio_views import ratio_findings
 
 
 def _intervals(group: Group, keys: dict[str, str]) -> Json:
@@ -101,7 +103,9 @@ def segments_json(analysis: Analysis, progress: Progress) -> Json:
             target = target_json(group, results.outcome.main, choices, results.fixed)
             place_target(entries[group.name], name, group, target, analysis)
         split["psi_baseline"] = None if results.baseline is None else partition.names[results.baseline]
-        split["findings"][name] = [message_keys(one) for one in findings(results)]
+        ratios = reference_ratios(analysis, name)
+        found = [*(ratio_findings(ratios) if ratios else ()), *findings(results)]
+        split["findings"][name] = [message_keys(one) for one in found]
         split["homogeneity"][name] = number(homogeneity(results.groups)[0])
         split["comparisons"][name] = pairs_json(pair_tests(results.groups))
     whole = partition.predictions

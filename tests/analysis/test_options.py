@@ -121,6 +121,7 @@ EXAMPLES = {
     "--edges": ("-0.5,0.25", f"{ONE} --by rival"),
     "--merge": ("All=东", f"{ONE} --by site"),
     "--cross": ("day", f"{ONE} --by site --date-order mdy"),
+    "--reference": ("东", f"{ONE} --by site"),
     "--against-all": ("negatives", f"{ONE} --by site"),
     "--date-order": ("mdy", f"{ONE} --by day"),
     "--fixed-prevalence": ("0.1", f"{ONE} --by site"),

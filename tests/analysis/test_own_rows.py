@@ -20,7 +20,8 @@ from evalgui.report.exports.score_code import scores_as_code
 from evalgui.report.json_report import json_report
 from evalgui.views.comparison.model_pages import findings
 from evalgui.views.notices import data_notices
-from evalgui.views.rows.selections import CellRows, Disagreement
+from evalgui.views.rows.selections import CellRows
+from tests.models_example import flagged_only_by
 from tests.running import analysed
 
 MODELS = ["a", "b", "c"]
@@ -132,7 +133,7 @@ def test_lists_and_exports_are_of_the_right_rows(opened, tmp_path):
     is_positive = ROWS.label == 1
     missed = list(ROWS.index[is_positive & (ROWS.b < 0.5)])
     assert listed(CellRows("fn")) == missed
-    assert listed(Disagreement("c", "a", True)) == list(
+    assert listed(flagged_only_by("c", "a", "positives")) == list(
         ROWS.index[is_positive & (ROWS.c >= 0.5) & (ROWS.a < 0.5)]
     )
     (section,) = example_rows(analysis, 1000, unwatched)

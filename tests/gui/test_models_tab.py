@@ -126,16 +126,21 @@ def test_a_reversed_model_is_named_and_turned_with_one_click(user, write):
     assert (column(user, "Model"), column(user, "AUC")) == (["new", "falling"], ["0.0417", "0.7917"])
 
 
-def test_disagreements_click_through_and_follow_the_threshold(at_models):
+def test_swap_sets_click_through_and_follow_the_threshold(at_models):
     user = at_models
-    page(user, "disagreements")
-    assert table(user, "disagreements") == [["old", "new", "1", "2"], ["new", "old", "2", "1"]]
-    click_cell(user, "models_disagreements", 0, 3)
+    page(user, "swaps")
+    assert [row[:4] for row in table(user, "swaps")] == [
+        ["Passed by both", "3", "0", "3"],
+        ["Passed by “old” only", "3", "2", "1"],
+        ["Passed by “new” only", "3", "1", "2"],
+        ["Passed by neither", "1", "1", "0"],
+    ]
+    click_cell(user, "models_swaps", 2, 3)
     assert user.column() == ["e", "f"]
-    click_cell(user, "models_disagreements", 1, 2)
-    assert user.column() == ["d", "c"] and "Caught by “new”, missed by “old”" in user.text("rows_title")
+    click_cell(user, "models_swaps", 1, 2)
+    assert user.column() == ["d", "c"] and "Passed by “old” only, yes" in user.text("rows_title")
     user.type("threshold_edit", "0.4")
-    assert (table(user, "disagreements")[1][2], user.column()) == ("1", ["d"])
+    assert (table(user, "swaps")[1][2], user.column()) == ("1", ["d"])
 
 
 def test_the_test_of_ap_waits_to_be_asked(at_models):
@@ -176,8 +181,8 @@ def test_a_tally_shows_curves_and_says_why_it_has_no_tests(user, write, tmp_path
     assert drawn(user) == ["old", "new"] and "row by row" in user.text("models_verdict")
     page(user, "paper")
     assert table(user, "paper")[1][3].startswith("0.9583 (")
-    page(user, "disagreements")
-    assert not user.shown(name="models_disagreements")
+    page(user, "swaps")
+    assert not user.shown(name="models_swaps")
     edit(user, "Remove", "old")
     assert user.cells == (3, 1, 1, 5)
     user.press(Qt.Key.Key_L, CONTROL)

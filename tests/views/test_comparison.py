@@ -13,13 +13,12 @@ from evalgui.analysis.comparison.pairs import auc_tests, threshold_tests
 from evalgui.core.goals import Goal
 from evalgui.messages import InputError
 from evalgui.tables.table import FileSource
-from evalgui.views.comparison.model_pages import disagreement_at, findings
+from evalgui.views.comparison.model_pages import findings
 from evalgui.views.comparison.model_plots import among_others
 from evalgui.views.comparison.verdict import verdict
 from evalgui.views.difference_table import p_text
 from evalgui.views.manuscript.paper_table import paper_table
-from evalgui.views.rows.selections import Disagreement
-from tests.models_example import BOTH, MODELS, scores_file
+from tests.models_example import BOTH, MODELS, flagged_only_by, scores_file
 from tests.running import analysed, cells
 
 
@@ -81,22 +80,23 @@ def test_a_p_value_is_never_rounded_across_the_limit():
 @pytest.mark.parametrize("options", [{}, {"prevalence": 0.01}])
 def test_each_count_of_disagreements_is_that_of_its_rows(write, options):
     analysis = analysed(write(MODELS), **BOTH, **options)
-    assert texts(analysis, "disagreements") == [["old", "new", "1", "2"], ["new", "old", "2", "1"]]
-    rows = [disagreement_at(analysis, row, column).rows(analysis) for row in (0, 1) for column in (2, 3)]
+    assert [row[2:4] for row in texts(analysis, "swaps")[1:3]] == [["2", "1"], ["1", "2"]]
+    table = findings(analysis, "swaps").table.swaps
+    rows = [table.rows_at(row, column).rows(analysis) for row in (2, 1) for column in (2, 3)]
     assert [one.tolist() for one in rows] == [[1], [4, 5], [3, 2], [6]]
 
 
 def test_a_goal_out_of_reach_leaves_no_test_and_no_disagreements(write):
     analysis = analysed(write(MODELS), **BOTH, maximize="f1", require=["recall>=0.75", "precision>=1"])
     assert threshold_tests(analysis)["all"]["old", "new"].test.reason.code == "no_threshold"
-    assert not Disagreement("old", "new", True).applies(analysis)
+    assert not flagged_only_by("old", "new", "positives").applies(analysis)
     assert [row[5].text for row in paper_table(analysis)[0].rows] == ["—", "≥ 0.7"]
 
 
 def test_a_segment_is_compared_on_its_own_rows(write):
     analysis = analysed(write(MODELS), **BOTH, by="ward", segment="x")
     assert auc_tests(analysis)["old", "new"].value == pytest.approx(5 / 6 - 1)
-    assert texts(analysis, "disagreements") == [["old", "new", "0", "1"], ["new", "old", "1", "1"]]
+    assert [row[2:4] for row in texts(analysis, "swaps")[1:3]] == [["1", "1"], ["0", "1"]]
 
 
 def test_one_class_has_no_verdict(write):

@@ -18,9 +18,9 @@ from evalgui.views.rows.selections import (
     CellRows,
     ChangedRows,
     ConfusionRows,
-    Disagreement,
     WrongAnswers,
 )
+from tests.models_example import flagged_only_by
 
 RANDOM, ROWS = np.random.default_rng(3), 400
 LABELS = [None, *RANDOM.integers(0, 2, ROWS - 1).tolist()]
@@ -98,12 +98,18 @@ def test_changed_rows_and_a_bin(order, sign, lower):
 
 
 @pytest.mark.parametrize("lower", [False, True])
-@pytest.mark.parametrize(("order", "sign"), [(SUREST, -1), (LEAST_SURE, 1)])
-def test_a_disagreement(order, sign, lower):
+@pytest.mark.parametrize(("order", "sign"), [(LIKELY, -1), (UNLIKELY, 1)])
+def test_a_swap_set(order, sign, lower):
     def belongs(row):
         return LABELS[row] == 0 and B[row] > 50 > A[row]
 
-    check(analysed(LABELS, "ab", lower), Disagreement("b", "a", False), order, belongs, lambda n: sign * B[n])
+    check(
+        analysed(LABELS, "ab", lower),
+        flagged_only_by("b", "a", "negatives"),
+        order,
+        belongs,
+        lambda n: sign * B[n],
+    )
 
 
 def answer(row):

@@ -9,8 +9,9 @@ from evalgui.analysis.analysing import analyse
 from evalgui.tables.table import MemoryTable
 from evalgui.views.rows.columns import column_order, text_columns
 from evalgui.views.rows.row_facts import position_of, row_facts
-from evalgui.views.rows.selections import CellRows, ConfusionRows, Disagreement, WrongAnswers
+from evalgui.views.rows.selections import CellRows, ConfusionRows, WrongAnswers
 from tests.examples import ANIMALS, PAYMENTS, POSTS
+from tests.models_example import flagged_only_by
 from tests.running import analysed
 
 MODELS = "id,old,new,label\na,.1,.2,0\nb,.7,.9,1\nc,.6,.4,0\n"
@@ -39,7 +40,13 @@ def test_free_text_is_told_from_names_dates_and_numbers():
     ("text", "options", "target", "selection", "first"),
     [
         (MODELS, {"score": ["old", "new"]}, "new", CellRows("fn"), ["label", "new"]),
-        (MODELS, {"score": ["old", "new"]}, "old", Disagreement("new", "old", True), ["label", "new", "old"]),
+        (
+            MODELS,
+            {"score": ["old", "new"]},
+            "old",
+            flagged_only_by("new", "old", "positives"),
+            ["label", "new", "old"],
+        ),
         ("id,p_no,p_yes,label\na,.9,.1,no\nb,.2,.8,yes\n", {}, None, CellRows("fn"), ["label", "p_yes"]),
         (ANIMALS, {}, "fox", CellRows("fn"), ["label", "p_fox"]),
         (ANIMALS, {"score": ["p_fox", "p_cat", "p_dog"]}, "dog", CellRows("fn"), ["label", "p_dog"]),

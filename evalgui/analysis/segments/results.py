@@ -118,12 +118,16 @@ class Group(JudgedSubset):
         cells, (up, down) = self._counted.cells, self._counted.scale
         if key == "prevalence":
             found = self._rates_of(_by_class(cells)).of("recall")._replace(caveat=None)
-            return _with_odds_times(found, up / down)
+            return with_odds_times(found, up / down)
         if key == "fixed_precision":
             return self._rates_of(cells, self._fixed).of("precision")
         if key in ("precision", "npv", "false_omission_rate"):
-            return _with_odds_times(self._rates.of(key), down / up if key == "npv" else up / down)
+            return with_odds_times(self._rates.of(key), down / up if key == "npv" else up / down)
         return (self._rates if up == down == 1 else self._rates_of(self._counted.rescaled)).of(key)
+
+    def rate_interval(self, key: str, parameters: Parameters) -> Interval:
+        """Give the interval of a rate within one class, at any confidence."""
+        return RateIntervals(self._counted.cells, None, parameters).of(key)
 
     def _rates_of(self, cells: CellSums, prevalence: float | None = None) -> RateIntervals:
         return RateIntervals(cells, prevalence, self.parameters)
@@ -133,7 +137,7 @@ class Group(JudgedSubset):
         return self._rates_of(self._counted.cells)
 
 
-def _with_odds_times(found: Interval, factor: float) -> Interval:
+def with_odds_times(found: Interval, factor: float) -> Interval:
     """Rescaling the classes multiplies the odds of one against the other, and so moves the limits exactly."""
     low, high = (limit * factor / (limit * factor + (1 - limit)) for limit in (found.low, found.high))
     return found if factor == 1 else found._replace(low=low, high=high)

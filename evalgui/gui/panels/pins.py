@@ -2,16 +2,18 @@
 
 from dataclasses import replace
 
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QLineEdit, QStackedWidget
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.choices import Pin
 from evalgui.gui.exporting import export_grid
 from evalgui.gui.panels.panel import Panel, has_threshold
+from evalgui.gui.panels.pin_swaps import PinSwaps
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import STRETCH, ShortLabel, button, column, row
 from evalgui.gui.widgets.grid_view import GridView
 from evalgui.messages import N_, _
+from evalgui.views.grid import with_limits_apart
 from evalgui.views.rows.selections import ChangedRows
 from evalgui.views.threshold_tables import pin_table
 
@@ -40,10 +42,23 @@ class PinsPanel(Panel):
         add, export = button(_("Pin this threshold"), self._add), button(_("Export…"), self._export)
         heading = row(self._name, add, STRETCH, *self._for_a_pin, export, spacing=5)
         hint = _("Click a pin, or two with Ctrl, to list the rows whose decision changes.")
-        self.setLayout(column(heading, self._table, ShortLabel(hint, "muted", 0.95), margins=(10, 8)))
+        self._hint = ShortLabel(hint, "muted", 0.95)
+        self._switch = button(_("Swap sets"), self.refresh, objectName="pin_swaps_button")
+        self._switch.setCheckable(True)
+        self._pages, self._swaps = QStackedWidget(), PinSwaps(view)
+        for page in (self._table, self._swaps):
+            self._pages.addWidget(page)
+        footing = row((self._hint, 1), STRETCH, self._switch, spacing=5)
+        self.setLayout(column(heading, (self._pages, 1), footing, margins=(10, 8)))
 
     def follow(self, analysis: Analysis) -> None:
-        self._table.show_grid(pin_table(analysis))
+        has_pins = bool(analysis.choices.decision.pins)
+        shows_swaps = has_pins and self._switch.isChecked()
+        self._switch.setVisible(has_pins)
+        self._hint.setVisible(not shows_swaps)
+        self._pages.setCurrentWidget(self._swaps if shows_swaps else self._table)
+        if not shows_swaps:
+            self._table.show_grid(pin_table(analysis))
         self._enable_buttons()
 
     def _selected(self) -> list[Pin | None]:
@@ -51,8 +66,9 @@ class PinsPanel(Panel):
         return [pins[index] for index in self._table.selected_rows() if index < len(pins)]
 
     def _enable_buttons(self) -> None:
+        is_listed = self.session.analysis is not None and self._pages.currentWidget() is self._table
         for widget in self._for_a_pin:
-            widget.setEnabled(self.session.analysis is not None and any(self._selected()))
+            widget.setEnabled(is_listed and any(self._selected()))
 
     def _add(self) -> None:
         self.view.pin(self._name.text())
@@ -86,4 +102,7 @@ class PinsPanel(Panel):
         self.session.commit(self.session.choices.with_decision(pins=tuple(pins)), step)
 
     def _export(self) -> None:
-        export_grid(self, self.view, "pins", pin_table(self.analysis))
+        if self._pages.currentWidget() is self._swaps:
+            export_grid(self, self.view, "swap_sets", with_limits_apart(self._swaps.table.shown_grid))
+        else:
+            export_grid(self, self.view, "pins", pin_table(self.analysis))

@@ -44,7 +44,6 @@ def threshold_test_sections(analysis: Analysis, progress: Progress) -> list[Sect
     for among in discords:
         table = model_tables.rate_table(analysis, discords, among)
         parts.append(table.titled(_difference(TESTED_RATES[among])))
-    parts += [_("Where the models disagree:"), model_tables.disagreement_table(analysis, discords)]
     return [_tests_section(analysis, parts, verdict.threshold_method(analysis))]
 
 

@@ -27,6 +27,7 @@ _PLOTTED = ("roc_auc", "recall", "precision", "accuracy", "macro_f1")
 def _further_splits(analysis: Analysis) -> list[Analysis]:
     """The set in view at the same thresholds, once for each further column that the report splits by."""
     whole, own = analysis.whole, analysis.choices.split
+    own = own and replace(own, reference=None)
     splits = [split for split in map(Split, analysis.choices.report.splits) if split != own]
     return whole.memo(
         "further_splits", lambda: [whole.with_thresholds(replace(whole.choices, split=one)) for one in splits]

@@ -9,6 +9,7 @@ from evalgui.analysis.comparison import pairs
 from evalgui.analysis.comparison.at_thresholds import TUNED_NEEDS_BOOTSTRAP, is_tuned, rate_tests
 from evalgui.analysis.comparison.choosing import shared_goal
 from evalgui.analysis.comparison.pairs import auc_tests, flags_state, rescaled_to, why_unpaired
+from evalgui.analysis.comparison.swaps import model_swaps, swap_state
 from evalgui.analysis.number_text import percent_text
 from evalgui.analysis.quantities import name_of, short_name_of
 from evalgui.core.comparison.mcnemar import AMONG, Among
@@ -16,11 +17,11 @@ from evalgui.core.comparison.threshold_test import TESTED_RATES
 from evalgui.messages import _, paragraph
 from evalgui.progress import Progress, stage, unwatched
 from evalgui.views.comparison import model_tables, verdict
+from evalgui.views.comparison.swap_table import SwapTable, swap_table
 from evalgui.views.grid import Grid
-from evalgui.views.rows.selections import Disagreement
 
 Test = Literal["auc", "precision"] | Among
-Topic = Test | Literal["disagreements"]
+Topic = Test | Literal["swaps"]
 
 
 def names_of_tests() -> dict[Test, str]:
@@ -35,6 +36,7 @@ class TableWithNotes:
     grid: Grid | None  # None where the notes say why there is no table
     notes: list[str]
     needs_bootstrap: bool = False
+    swaps: SwapTable | None = None  # where the grid is theirs
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,7 @@ class Findings:
 
 
 def depends_on_thresholds(topic: Topic | None) -> bool:
-    return topic in (*AMONG, "disagreements")
+    return topic in (*AMONG, "swaps")
 
 
 def is_resampled(analysis: Analysis, topic: Topic | None) -> bool:
@@ -58,6 +60,8 @@ def thresholds_state(analysis: Analysis, topic: Topic | None) -> Hashable:
     """Return a value that changes whenever a move of a threshold changes the topic's table."""
     if not depends_on_thresholds(topic):
         return None
+    if topic == "swaps":  # a threshold can move past rows with no label alone
+        return tuple(swap_state(analysis, swap) for swap in model_swaps(analysis))
     rules = (analysis.choices.decision_for(name).rule for name in analysis.targets)
     return *rules, *(flags_state(analysis, name) for name in analysis.targets)
 
@@ -81,6 +85,9 @@ def _table_of(analysis: Analysis, topic: Topic, progress: Progress) -> TableWith
     if analysis.predictions.has_own_rows:
         of_pairs.insert(0, _(verdict.ON_SHARED_ROWS))
     of_areas = [*of_pairs, *map(str, filter(None, [verdict.caveat(analysis)]))]
+    if topic == "swaps":
+        table = swap_table(analysis, model_swaps(analysis), progress)
+        return TableWithNotes(table.grid, table.notes_on_screen, swaps=table)
     if topic == "auc":
         grid = model_tables.area_table(analysis, auc_tests(analysis), "roc_auc")
         return TableWithNotes(grid, [verdict.auc_method(analysis), *of_areas])
@@ -90,26 +97,10 @@ def _table_of(analysis: Analysis, topic: Topic, progress: Progress) -> TableWith
         tests = pairs.precision_tests(analysis, progress)
         grid = model_tables.area_table(analysis, tests, "average_precision")
         return TableWithNotes(grid, [verdict.precision_method(analysis), *of_areas])
-    if topic == "disagreements":
-        discords = pairs.threshold_tests(analysis, progress)
-        return TableWithNotes(
-            model_tables.disagreement_table(analysis, discords), _disagreement_notes(analysis)
-        )
     if is_resampled(analysis, topic) and not analysis.choices.uncertainty.bootstrap:
         return TableWithNotes(None, [str(TUNED_NEEDS_BOOTSTRAP)], needs_bootstrap=True)
     grid = model_tables.rate_table(analysis, rate_tests(analysis, progress), topic)
     return TableWithNotes(grid, [verdict.threshold_method(analysis), *of_pairs])
-
-
-def _disagreement_notes(analysis: Analysis) -> list[str]:
-    notes = [_("Click a count to list its rows below.")]
-    if analysis.predictions.has_own_rows:
-        notes.append(_("Only the rows that both models have are counted."))
-    if analysis.predictions.weights is not None:
-        notes.append(_("The counts are sums of the rows' counts or weights."))
-    if rescaled_to(analysis):
-        notes.append(_("They come straight from the file, and are not rescaled to the prevalence."))
-    return notes
 
 
 def table_notes(analysis: Analysis) -> list[str]:
@@ -122,9 +113,3 @@ def table_notes(analysis: Analysis) -> list[str]:
             _("The classes are rescaled to {share} positives.").format(share=percent_text(prevalence))
         )
     return notes
-
-
-def disagreement_at(analysis: Analysis, row: int, column: int) -> Disagreement:
-    """The rows behind a cell of the table of disagreements, whose fourth column has the false alarms."""
-    both_ways = [ordered for pair in pairs.pairs_of(analysis) for ordered in (pair, pair[::-1])]
-    return Disagreement(*both_ways[row], of_positives=column != 3)

@@ -109,15 +109,3 @@ def rate_table(analysis: Analysis, discords: Discords, among: Among) -> Grid:
     tests = {pair: one.test for pair, one in discords[among].items()}
     confidence = analysis.choices.uncertainty.confidence
     return with_tests(counts, _titled(analysis, tests), TESTED_RATES[among], confidence, has_statistic=False)
-
-
-def disagreement_table(analysis: Analysis, discords: Discords) -> Grid:
-    rows = []
-    for (a, b), caught in discords["positives"].items():
-        spared = discords["negatives"][a, b]
-        first, second = Entry(analysis.title_of(a)), Entry(analysis.title_of(b))
-        rows += [
-            [first, second, _count(caught.first_only, caught), _count(spared.second_only, spared)],
-            [second, first, _count(caught.second_only, caught), _count(spared.first_only, spared)],
-        ]
-    return Grid([_("Flagged by"), _("But not by"), _("Positives caught"), _("False alarms")], rows)

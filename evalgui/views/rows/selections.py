@@ -8,25 +8,23 @@ import numpy as np
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.choices import Pin
-from evalgui.analysis.comparison.pairs import flagged_by, flags_state, has_models, why_unpaired
-from evalgui.analysis.comparison.shared_rows import shared_rows
 from evalgui.analysis.outcome import BandName
 from evalgui.core.arrays import Integers, sorted_by, stable_order
 from evalgui.core.counts import Cell
 from evalgui.core.ranking import FLAG_NOTHING, Ranking
-from evalgui.messages import N_, _, ngettext, quoted, using_field
+from evalgui.messages import N_, _, ngettext, using_field
 from evalgui.predictions.predictions import Predictions
 from evalgui.views.wording import BAND_NAMES, CELL_NAMES, current_name, field_of_rows
 
 WORST_FIRST = N_("worst first")
 _NEAREST_FIRST = N_("nearest the threshold first")
 _SUREST_FIRST = N_("most confident first")
-_LIKELIEST_FIRST = N_("most likely positive first")
+LIKELIEST_FIRST = N_("most likely positive first")
 _FILE_ORDER = N_("in the file's order")
 _REVERSED = {
     _NEAREST_FIRST: N_("farthest from the threshold first"),
     _SUREST_FIRST: N_("least confident first"),
-    _LIKELIEST_FIRST: N_("least likely positive first"),
+    LIKELIEST_FIRST: N_("least likely positive first"),
 }
 
 
@@ -180,7 +178,7 @@ class ChangedRows(Selection):
 
     first: Pin | None
     second: Pin | None
-    order = _LIKELIEST_FIRST
+    order = LIKELIEST_FIRST
 
     def title(self, analysis: Analysis) -> str:
         first, second = (
@@ -318,44 +316,3 @@ def first_selection(analysis: Analysis) -> Selection | None:
     classes = analysis.basis.classes
     pairs = classes.most_confused if classes and analysis.predictions.task == "multiclass" else []
     return ConfusionRows(*pairs[0]) if pairs else None
-
-
-@dataclass(frozen=True)
-class Disagreement(Selection):
-    """The rows that one model flags and another does not."""
-
-    flagger: str
-    other: str
-    of_positives: bool
-    order = _SUREST_FIRST
-
-    def title(self, analysis: Analysis) -> str:
-        names = {
-            "flagger": quoted(analysis.title_of(self.flagger)),
-            "other": quoted(analysis.title_of(self.other)),
-        }
-        if self.of_positives:
-            return _("Caught by {flagger}, missed by {other}").format(**names)
-        return _("False alarms of {flagger}, but not of {other}").format(**names)
-
-    def applies(self, analysis: Analysis) -> bool:
-        is_paired, names = has_models(analysis) and not why_unpaired(analysis), (self.flagger, self.other)
-        return is_paired and all(name in analysis.targets and analysis.outcome_of(name) for name in names)
-
-    def state(self, analysis: Analysis) -> Hashable:
-        return flags_state(analysis, self.flagger), flags_state(analysis, self.other)
-
-    def targets(self, analysis: Analysis) -> list[str]:
-        return [self.flagger, self.other]
-
-    def table_rows(self, analysis: Analysis, rows: Integers) -> Integers:
-        return analysis.predictions.of(self.flagger).table_rows(rows, self.flagger)
-
-    def rows(self, analysis: Analysis) -> Integers:
-        subject = analysis.targets[self.flagger].subject
-        own, other = subject.predictions, analysis.predictions.of(self.other)
-        passed = np.zeros(own.size, np.bool_)
-        passed[shared_rows(own, other)] = ~flagged_by(analysis, self.other)[shared_rows(other, own)]
-        only = flagged_by(analysis, self.flagger) & passed
-        rows = (only & (subject.actual == self.of_positives)).nonzero()[0]
-        return rows[stable_order(-subject.ranking.turn(subject.scores[rows]))]

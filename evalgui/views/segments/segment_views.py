@@ -23,6 +23,7 @@ from evalgui.views.grid import Grid, with_limits_apart
 from evalgui.views.segments import remarks
 from evalgui.views.segments.auc_differences import method_of_segments, pairs_table
 from evalgui.views.segments.findings import findings, lost_rows
+from evalgui.views.segments.ratio_views import RatiosView
 from evalgui.views.segments.segment_figures import segment_table, shown_keys
 from evalgui.views.segments.segment_plots import MOST_DOTS, Chart, dot_chart, time_charts
 
@@ -41,6 +42,7 @@ class SegmentsView:
     cautions: Sequence[Message] = ()  # to be read before the findings
     pairs: Grid | None = None  # the tests of the AUC between each two segments
     method: str = ""  # of the tests of the AUC
+    ratios: RatiosView | None = None  # for the window; a report gives them a section of their own
 
     @property
     def sentences(self) -> list[Message]:

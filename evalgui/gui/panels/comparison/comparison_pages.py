@@ -1,4 +1,4 @@
-"""The Models tab's verdict, and its pages: curves, tables, tests and disagreements."""
+"""The Models tab's verdict, and its pages: curves, tables, tests and swap sets."""
 
 from collections.abc import Hashable
 from functools import partial
@@ -16,9 +16,10 @@ from evalgui.gui.computations import Task
 from evalgui.gui.panels.comparison.combining_page import CombiningPage
 from evalgui.gui.panels.comparison.model_controls import GoalForAll, ModelEditor
 from evalgui.gui.panels.comparison.model_curves import ModelCurves
-from evalgui.gui.panels.comparison.model_grids import DisagreementTable, ModelTable
+from evalgui.gui.panels.comparison.model_grids import ModelTable
 from evalgui.gui.panels.comparison.paper_page import PaperPage
 from evalgui.gui.panels.panel import Panel
+from evalgui.gui.panels.swap_grid import SwapGrid
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import Choice, Label, button, column, holder, row, scrolling
 from evalgui.gui.widgets.flow_layout import FlowLayout
@@ -31,13 +32,13 @@ from evalgui.views.comparison.verdict import reversed_models
 from evalgui.views.computation import Computation
 from evalgui.views.grid import Grid
 
-Page = Literal["curves", "table", "paper", "tests", "disagreements", "combine"]
+Page = Literal["curves", "table", "paper", "tests", "swaps", "combine"]
 _PAGES: dict[Page, str] = {
     "curves": N_("Curves"),
     "table": N_("Table"),
     "paper": N_("For a paper"),
     "tests": N_("Tests"),
-    "disagreements": N_("Disagreements"),
+    "swaps": N_("Swap sets"),
     "combine": N_("Combine"),
 }
 _LETTERS_ON_BUTTONS = 50
@@ -84,9 +85,10 @@ class ModelPages(Panel):
         self._notes = Label(role="muted", scale=0.95, wrap=True)
         self._message = MessagePage("models_message")
         self._curves, self._table = ModelCurves(view), ModelTable(view)
+        self._swaps = SwapGrid(view)
         self._grids: dict[Page, GridView] = {
             "tests": GridView(_("Paired tests")),
-            "disagreements": DisagreementTable(view),
+            "swaps": self._swaps,
         }
         self._paper = PaperPage(view)
         self._pages, self._combining = _Stack(), CombiningPage(view)
@@ -109,14 +111,16 @@ class ModelPages(Panel):
 
     @property
     def _topic(self) -> Topic | None:
-        if self._page == "disagreements":
+        if self._page == "swaps":
             return self._page
         return self._test.value if self._page == "tests" else None
 
     def follow(self, analysis: Analysis) -> None:
         choices, topic = analysis.choices, self._topic
         models = (tuple(analysis.targets.values()), choices.uncertainty.confidence, choices.model_names)
-        if (question := (models, self._page, topic, choices.uncertainty)) != self._question:
+        if (
+            question := (models, self._page, topic, choices.uncertainty, choices.class_names)
+        ) != self._question:
             if models != self._models:
                 self._verdict.setText(_("Comparing…"))
             self._models, self._question = models, question
@@ -184,6 +188,8 @@ class ModelPages(Panel):
             self._show_sheet(findings.table)
 
     def _show_sheet(self, sheet: TableWithNotes) -> None:
+        if sheet.swaps:
+            self._swaps.show_table(sheet.swaps)
         if sheet.grid:
             self._grids[self._page].show_grid(sheet.grid)
             self._pages.setCurrentWidget(self._grids[self._page])

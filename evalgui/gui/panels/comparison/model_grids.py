@@ -1,13 +1,10 @@
 """The Models tab's tables that answer a click."""
 
-from PySide6.QtWidgets import QAbstractItemView
-
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.outcome import Outcome
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.grid_view import GridView
 from evalgui.messages import _
-from evalgui.views.comparison.model_pages import disagreement_at
 from evalgui.views.comparison.model_tables import model_headers, model_row, model_table
 
 
@@ -41,16 +38,3 @@ class ModelTable(GridView):
 
     def _open(self, index: int) -> None:
         self._view.show_target(self._outcomes[index].target.name)
-
-
-class DisagreementTable(GridView):
-    def __init__(self, view: ViewState) -> None:
-        super().__init__(_("Disagreements"))
-        self._view = view
-        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectItems)
-        self.picked.connect(self._list_rows)
-
-    def _list_rows(self, row: int) -> None:
-        analysis = self._view.session.analysis
-        assert analysis is not None
-        self._view.select(disagreement_at(analysis, row, self.currentIndex().column()))

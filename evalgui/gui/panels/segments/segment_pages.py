@@ -1,6 +1,7 @@
 """The Segments tab's controls, and its pages: over time, a table and a plot."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Literal
 
@@ -26,17 +27,19 @@ from evalgui.gui.widgets.message_page import Answers, MessagePage
 from evalgui.gui.widgets.number_box import NumberBox
 from evalgui.messages import InputError, _, quoted
 from evalgui.predictions.segments.grouping import likely_columns, splittable_columns
-from evalgui.progress import Progress
+from evalgui.progress import Progress, stage
 from evalgui.tables.dates import DateQuestion
 from evalgui.views.computation import Computation, result_or_problem
-from evalgui.views.grid import brief_doubt_legend, doubt_legend
+from evalgui.views.grid import brief_doubt_legend, doubt_legend, doubt_note, with_limits_apart
 from evalgui.views.rows.left_out_rows import left_out_rows
+from evalgui.views.segments.ratio_views import RatiosView, ratios_view
 from evalgui.views.segments.segment_figures import figure_name
 from evalgui.views.segments.segment_views import SegmentsView, segments_view
 from evalgui.views.wording import rows_chosen_on
 
 Shown = SegmentsView | InputError
-Form = Literal["time", "table", "plot", "tests"]
+Form = Literal["time", "table", "plot", "tests", "ratios", "ratio_plot"]
+_OF_RATIOS = ("ratios", "ratio_plot")
 _MOST_SUGGESTIONS = 3
 _NARROWEST_NOTES = 330  # pixels
 _BESIDE, _BENEATH = QBoxLayout.Direction.LeftToRight, QBoxLayout.Direction.TopToBottom
@@ -44,7 +47,11 @@ _SEARCHED_FROM = 30  # segments
 
 
 def _finished_view(analysis: Analysis, progress: Progress) -> SegmentsView:
-    view = segments_view(analysis, analysis.choices.target, progress)
+    name, split = analysis.choices.target, analysis.choices.split
+    view = segments_view(analysis, name, stage(progress, 0, 0.9))
+    if name is not None and split and split.reference is not None:
+        ratios = ratios_view(analysis, name, stage(progress, 0.9, 1))
+        view = replace(view, ratios=ratios, findings=[*ratios.findings, *view.findings])
     _unused = view.over_time, view.has_doubts  # made here, off the window's thread
     return view
 
@@ -63,11 +70,15 @@ class SegmentPages(Panel):
         self._split = SplitControls(self.session)
         self._form = Choice(_("Show as"), self._choose_form, objectName="segments_form")
         self._key = Choice(_("Figure"), self._choose_key, widest=150, objectName="segments_figure")
+        self._reference = Choice(
+            _("Reference group"), self._choose_reference, widest=170, objectName="segments_reference"
+        )
         self._export = button(_("Export…"), self._export_table, objectName="segments_export")
         self._message, self._table, self._charts = MessagePage("segments_message"), SegmentsTable(), Charts()
         self._tests = GridView(_("Tests of the AUC between segments"), objectName="segments_tests")
+        self._ratios = GridView(_("Ratios against a reference group"), objectName="segments_ratios")
         self._pages = QStackedWidget()
-        for page in (self._message, self._table, self._charts, self._tests):
+        for page in (self._message, self._table, self._charts, self._tests, self._ratios):
             self._pages.addWidget(page)
         self._table.picked.connect(self._focus_on)
         self._table.left_out_picked.connect(self._list_left_out)
@@ -89,6 +100,7 @@ class SegmentPages(Panel):
         rest = row(
             self._form,
             self._key,
+            self._reference,
             self._search,
             self._checked,
             STRETCH,
@@ -170,7 +182,10 @@ class SegmentPages(Panel):
         forms = [(_("Over time"), "time")] if shown and shown.over_time else []
         forms += [(_("Table"), "table"), (_("Plot"), "plot")]
         forms += [(_("Tests"), "tests")] if shown and shown.pairs else []
+        if self._can_have_ratios():
+            forms += [(_("Ratios"), "ratios"), (_("Plot of ratios"), "ratio_plot")]
         self._form.offer(forms, form)
+        self._reference.setVisible(shown is not None and form in _OF_RATIOS)
         self._form.setVisible(shown is not None)
         self._split.show_split(choices.split, shown.segments if shown else None)
         self._key.setVisible(shown is not None and form == "plot")
@@ -183,12 +198,17 @@ class SegmentPages(Panel):
         self._resample.setVisible(
             has_ap and is_in_view and not (could_share or choices.uncertainty.bootstrap)
         )
-        self._doubt.setVisible(page is self._table and shown is not None and shown.has_doubts)
+        has_doubts = page is self._table and shown is not None and shown.has_doubts
+        self._doubt.setVisible(
+            has_doubts or (page is self._ratios and bool(doubt_note(self._ratios.shown_grid.rows)))
+        )
         self._export.setVisible(shown is not None)
         checked = _("One threshold, chosen on {rows}.").format(rows=rows_chosen_on(self.analysis))
         has_threshold = shown and self.analysis.target and self.analysis.target.has_scores
         self._checked.setText(checked if has_threshold else "")
-        self._fixed_row.setVisible(shown is not None and choices.target is not None)
+        self._fixed_row.setVisible(
+            shown is not None and choices.target is not None and form not in _OF_RATIOS
+        )
         self._pages.setCurrentWidget(page)
         self._place_controls()
         self._place_notes()
@@ -200,7 +220,7 @@ class SegmentPages(Panel):
     def _place_controls(self) -> None:
         """The controls take two lines if they must. A caption that has no room goes to the notes."""
         first = self._split.sizeHint().width()
-        others = (self._form, self._key, self._search, self._export)
+        others = (self._form, self._key, self._reference, self._search, self._export)
         rest = sum(part.sizeHint().width() + 6 for part in others if not part.isHidden())
         is_one_line = first + rest <= self.width()
         self._heading.setDirection(_BESIDE if is_one_line else _BENEATH)
@@ -221,9 +241,18 @@ class SegmentPages(Panel):
     def _current_form(self) -> Form:
         has_time = bool(self._shown and self._shown.over_time)
         is_offered = {"time": has_time, "tests": bool(self._shown and self._shown.pairs)}
+        split = self._choices.split if self._choices else None
+        has_ratios = self._can_have_ratios() and split is not None and split.reference is not None
+        is_offered |= dict.fromkeys(_OF_RATIOS, has_ratios)
         if self._wanted_form and is_offered.get(self._wanted_form, True):
             return self._wanted_form
-        return "time" if has_time else "table"
+        return "ratios" if has_ratios else "time" if has_time else "table"
+
+    def _can_have_ratios(self) -> bool:
+        choices = self._choices
+        return bool(
+            choices and choices.target is not None and choices.split and not choices.split.against_all
+        )
 
     def _say(self, text: str, role: str = "muted", answers: Answers | None = None) -> None:
         self._shown = None
@@ -249,6 +278,9 @@ class SegmentPages(Panel):
         shown, form = self._shown, self._current_form()
         if shown is None or self._choices is None or self._choices.split is None:
             return
+        if form in _OF_RATIOS:
+            self._show_ratios(shown, as_plot=form == "ratio_plot")
+            return
         if form == "table":
             self._table.show_view(shown)
             self._table.show_focus(self._focused)
@@ -268,6 +300,21 @@ class SegmentPages(Panel):
         pages: dict[Form, QWidget] = {"table": self._table, "tests": self._tests}
         self._arrange(pages.get(form, self._charts))
 
+    def _show_ratios(self, shown: SegmentsView, as_plot: bool) -> None:
+        ratios = shown.ratios or RatiosView([])  # they are on their way
+        against = _("against {name}")
+        groups = [(against.format(name=group.title), group.name) for group in shown.groups]
+        self._reference.offer([(_("(nothing)"), None), *groups], ratios.reference)
+        if as_plot:
+            self._charts.show_charts(ratios.charts, self._focused)
+        else:
+            self._ratios.show_grid(ratios.grid)
+        self._notes.say(ratios.notes)
+        self._arrange(self._charts if as_plot else self._ratios)
+
+    def _choose_reference(self, name: str | None) -> None:
+        self._split.change(reference=name)
+
     def _answers_to(self, error: InputError) -> Answers:
         orders = error.orders if isinstance(error, DateQuestion) else ()
         return {_(DATE_ORDERS[one]): partial(self._split.change, date_order=one) for one in orders}
@@ -279,7 +326,9 @@ class SegmentPages(Panel):
             self._show_notes(self._shown, self._shown.cautions)
 
     def _choose_form(self, form: Form) -> None:
-        self._wanted_form = form
+        self._wanted_form, split = form, self.session.choices.split
+        if form in _OF_RATIOS and self._shown and split and split.reference is None:
+            self._choose_reference(max(self._shown.groups, key=lambda group: group.rows).name)
         self.refresh()
         self._show_segments()
 
@@ -311,6 +360,8 @@ class SegmentPages(Panel):
     def _export_table(self) -> None:
         if self._shown and self._shown.pairs and self._current_form() == "tests":
             export_grid(self, self.view, "segment_tests", self._shown.pairs)
+        elif self._shown and self._shown.ratios and self._current_form() in _OF_RATIOS:
+            export_grid(self, self.view, "ratios", with_limits_apart(self._shown.ratios.grid))
         elif shown := self._shown:
             save = partial(export_grid, self, self.view, "segments")
             self.session.errand_asked.emit(_("Calculating…"), lambda _progress: shown.exported(), "", save)
