@@ -13,6 +13,7 @@ from statistics import fmean, stdev
 import numpy as np
 from coverage_areas import areas_and_amounts
 from coverage_calibration import calibration_study
+from coverage_class_models import class_models_study
 from coverage_combining import combining_study
 from coverage_comparisons import comparisons_study
 from coverage_money import money_study
@@ -203,6 +204,7 @@ PARTS: dict[str, tuple[Callable[[World, list[int], int], Iterator[tuple[Cells, C
 STUDIES: dict[str, Callable[[int], None]] = {
     "areas": areas_and_amounts,
     "calibration": calibration_study,
+    "class_models": class_models_study,
     "combining": combining_study,
     "money": money_study,
     "planning": planning_study,

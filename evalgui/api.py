@@ -221,6 +221,8 @@ def evaluate(labels: Any = None, scores: Any = None, **options: Any) -> Result:
         for doubt in table.doubts:
             warnings.warn(str(doubt), stacklevel=2)
         roles: dict[str, Any] = {role: names[role][0] for role in _ARRAY_OPTIONS if role in names}
+        if further := names.get("predicted", [])[1:]:
+            options["also_predicted"] = further
         chosen = Options(label=names.get("label"), score=names.get("score"), **roles, **options)
         analysis = analyse(chosen.choices(table))
         analysis.check_goals()

@@ -33,6 +33,8 @@ class ReadCache:
     def __init__(self, predictions: Predictions, joined: Mapping[Path, Snapshot] | None = None) -> None:
         self._predictions = predictions
         self.joined = joined or {}  # the further files that these rows came from, as they were then
+        # The latest basis of each model of many classes or labels. The caches of all of them share it.
+        self.models: dict[str | None, tuple[Choices, Basis]] = {}
         self._verifications = Memo()
         self._amounts: dict[Predictions, AmountColumn] = {}
         self._latest: tuple[Split, Partition] | None = None

@@ -1,6 +1,6 @@
 """Everything the user decides, as one frozen value. Flags, dialogs and undo all produce it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -82,6 +82,22 @@ class Decision:
 
 
 @dataclass(frozen=True)
+class ModelRules:
+    """The fields of `Choices` that each model of many classes or labels has for itself."""
+
+    for_all: Decision = Decision()
+    decisions: Mapping[str, Decision] = field(default_factory=dict)
+    min_confidence: float | None = None
+
+    def without_thresholds(self) -> "ModelRules":
+        decisions = {name: one.without_thresholds() for name, one in self.decisions.items()}
+        return ModelRules(self.for_all.without_thresholds(), decisions)
+
+
+FURTHER_MODELS = ""  # in `rival_rules`, it stands for the models that are still to be read
+
+
+@dataclass(frozen=True)
 class Choices:
     source: Source
     roles: Roles = field(default_factory=Roles)
@@ -97,6 +113,8 @@ class Choices:
     decisions: Mapping[str, Decision] = field(default_factory=dict)  # targets that differ from `for_all`
     target: str | None = None  # the one in view; None is the overview of all classes
     min_confidence: float | None = None  # multiclass: how sure the model must be to answer
+    model: str | None = None  # the one in view, of several with many classes or labels
+    rival_rules: Mapping[str, ModelRules] = field(default_factory=dict)  # of the others
     uncertainty: Settings = field(default_factory=Settings)
     sets: Sets = field(default_factory=Sets)
     combining: Combining = field(default_factory=Combining)
@@ -178,6 +196,28 @@ class Choices:
     def rule(self, review: bool = False) -> Rule:
         return (self.decision.review or Rule()) if review else self.decision.rule
 
+    @property
+    def rules(self) -> ModelRules:
+        return ModelRules(self.for_all, self.decisions, self.min_confidence)
+
+    def with_rules(self, rules: ModelRules) -> "Choices":
+        return replace(self, **vars(rules))
+
+    def showing(self, model: str | None) -> "Choices":
+        """Bring another model of many classes or labels into view, with its own thresholds."""
+        if self.model is None or model is None or model not in self.rival_rules:
+            return self
+        rivals = {**self.rival_rules, self.model: self.rules}
+        approval = self.approval and self.approval.keeping(
+            ()
+        )  # its figures are of the model that was in view
+        return replace(self.with_rules(rivals.pop(model)), model=model, rival_rules=rivals, approval=approval)
+
+    def with_each_model(self, change: Callable[["Choices"], "Choices"]) -> "Choices":
+        """Make a change to the rules of the model in view, and likewise to those of its rivals."""
+        rivals = {name: change(self.with_rules(rules)).rules for name, rules in self.rival_rules.items()}
+        return replace(change(self), rival_rules=rivals)
+
     def with_decision(self, **changes: Any) -> "Choices":
         """Change the decision of the target in view, or in the overview of all that are not locked."""
         if self.target is not None:
@@ -250,6 +290,14 @@ class Choices:
         """Read the data another way. Goals stay, and so do the thresholds of scores that are unchanged."""
         if roles.where != self.roles.where and replace(roles, where=self.roles.where) == self.roles:
             return self.with_filter(roles.where)
+        if _adds_class_models(self.roles, roles):
+            further = {FURTHER_MODELS: self.rules.without_thresholds()}
+            return replace(self, roles=roles, rival_rules={**self.rival_rules, **further})
+        if self.model and not (
+            _has_same_models(self.roles, roles) and _reads_scores_alike(self.roles, roles)
+        ):
+            alone = replace(self.with_rules(self.rules.without_thresholds()), model=None, rival_rules={})
+            return replace(alone, approval=self.approval and self.approval.keeping(())).with_roles(roles)
         same_class = (roles.labels, roles.positives) == (self.roles.labels, self.roles.positives)
         same_class &= roles.negatives == self.roles.negatives
         same_labels = not self.roles.labels or roles.labels == self.roles.labels
@@ -299,9 +347,9 @@ class Choices:
         if approval := self.approval:
             same = [n for n in approval.targets if turned.is_lower_positive(n) == self.is_lower_positive(n)]
             approval = approval.keeping(same)
-        return replace(
-            turned, for_all=self.for_all.without_thresholds(), decisions=decisions, approval=approval
-        )
+        rivals = {name: rules.without_thresholds() for name, rules in self.rival_rules.items()}
+        turned = replace(turned, for_all=self.for_all.without_thresholds(), rival_rules=rivals)
+        return replace(turned, decisions=decisions, approval=approval)
 
     def unlocked(self, names: Iterable[str]) -> "Choices":
         """The thresholds stay where they are."""
@@ -310,6 +358,11 @@ class Choices:
 
     def broken_lock(self, before: "Choices") -> str | None:
         """Name a target that is locked in `before`, and whose thresholds these choices would change."""
+        models = before.model, *before.rival_rules
+        locks = (self.showing(model)._own_broken_lock(before.showing(model)) for model in models)
+        return next(filter(None, locks), None)
+
+    def _own_broken_lock(self, before: "Choices") -> str | None:
         for name, one in before.decisions.items():
             if one.is_locked and name not in self.left_behind - self.decisions.keys():
                 is_turned = self.is_lower_positive(name) != before.is_lower_positive(name)
@@ -321,6 +374,18 @@ class Choices:
 
 DEFAULT_CHOICES = Choices(FileSource(Path()))
 _AS_WRITTEN = ("raw", "probability")
+
+
+def _has_same_models(old: Roles, new: Roles) -> bool:
+    fields = ("scores", "predicted", "also_predicted", "joined", "models_in")
+    return all(getattr(old, name) == getattr(new, name) for name in fields)
+
+
+def _adds_class_models(old: Roles, new: Roles) -> bool:
+    """Whether all that changes is that further models of many classes or labels follow the earlier ones."""
+    lists = {name: getattr(new, name)[: len(getattr(old, name))] for name in ("also_predicted", "joined")}
+    earlier = replace(new, scores=new.scores[: len(old.scores) or None], **lists)
+    return old.task in ("multiclass", "multilabel") and new != old and earlier == old
 
 
 def _reads_scores_alike(old: Roles, new: Roles) -> bool:

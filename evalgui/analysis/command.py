@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.choices import Rule
+from evalgui.analysis.class_comparison.models import analysis_of
 from evalgui.analysis.number_text import exact_text, score_text
 from evalgui.analysis.options.files import file_flags
 from evalgui.analysis.options.option import Flag
@@ -50,7 +51,7 @@ def command_words(analysis: Analysis, full_paths: bool = False) -> list[str] | N
     flags = [(option.flag, value) for option in PLAIN_OPTIONS for value in option.written(choices)]
     if [*choices.combining.markers, COMBINED] == list(analysis.first_file.targets):
         flags = [(flag, value) for flag, value in flags if flag != "--marker"]
-    flags += [*file_flags(choices), *_rule_flags(analysis)]
+    flags += [*file_flags(choices), *_rule_flags(analysis), *_rival_flags(analysis)]
     for flag, value in sorted(flags, key=lambda pair: order.index(pair[0])):
         if value is True:
             words.append(flag)
@@ -102,6 +103,17 @@ def _rule_flags(analysis: Analysis) -> Iterator[Flag]:
 def _segment_flags(rule: Rule, ranking: Ranking, model: str = "") -> Iterator[Flag]:
     for one in rule.segments:
         yield "--segment-threshold", f"{one.segment}={score_text(one.threshold, ranking)}{model}"
+
+
+def _rival_flags(analysis: Analysis) -> Iterator[Flag]:
+    """Another model of many classes or labels gets its thresholds, unless the same flags serve it."""
+    for model, rules in analysis.choices.rival_rules.items():
+        if rules == analysis.choices.rules and not rules.decisions:
+            continue
+        rival = analysis_of(analysis, model)
+        for name in dict.fromkeys([*analysis.decided, *rival.decided]) if rival.predictions.scores else ():
+            if outcome := rival.outcome_of(name):
+                yield "--threshold", f"{model}:{name}={score_text(outcome.threshold, outcome.target.ranking)}"
 
 
 def _flags_of(rule: Rule, prefix: str, ranking: Ranking) -> Iterator[Flag]:

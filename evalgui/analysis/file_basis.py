@@ -10,6 +10,7 @@ from evalgui.analysis.basis import Basis, ReadCache, class_set_of
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.combining.fit import Fit
 from evalgui.analysis.known_names import with_known_names
+from evalgui.analysis.model_in_view import with_model_in_view
 from evalgui.analysis.recorded import with_recorded
 from evalgui.analysis.subject import Subject
 from evalgui.analysis.target import Target
@@ -65,6 +66,11 @@ def read_file(
             refuse_positive_of_high_scores(predictions)
     else:
         predictions, joined = previous.basis.predictions, dict(previous.basis.read_cache.joined)
+    models = previous.basis.read_cache.models if previous else {}
+    choices, predictions = with_model_in_view(choices, predictions)
+    if previous and previous.basis.predictions is not predictions:
+        previous = FileBasis(*models[predictions.model]) if predictions.model in models else None
+        predictions = previous.basis.predictions if previous else predictions
     if combine:
         choices, predictions, fit = combine(choices, predictions, previous, stage(progress, read_by, 0.9))
         previous = previous if previous and previous.basis.predictions is predictions else None
@@ -96,7 +102,10 @@ def read_file(
             targets[name] = Target(old.subject, costs[rows], choices.prevalence, kept, amounts)
 
     classes = class_set_of(predictions, targets, previous.basis if previous else None)
-    return FileBasis(choices, Basis(table, predictions, targets, classes, read_cache, fit=fit))
+    found = FileBasis(choices, Basis(table, predictions, targets, classes, read_cache, fit=fit))
+    if predictions.model:
+        read_cache.models, models[predictions.model] = models, found
+    return found
 
 
 def _snapshots(choices: Choices) -> dict[Path, Snapshot]:

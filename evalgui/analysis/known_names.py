@@ -25,8 +25,8 @@ def with_known_names(choices: Choices, predictions: Predictions, names: list[str
         raise predictions.filtered.unknown_value
     spellings = {class_key(name): name for name in names}
     read = [name for name in names if not predictions.is_combined(name)]
-    if len(predictions.roles.scores) == len(read) and not predictions.model_rows:
-        spellings = dict(zip(map(class_key, predictions.roles.scores), read, strict=True)) | spellings
+    if len(predictions.own_scores) == len(read) and not predictions.model_rows:
+        spellings = dict(zip(map(class_key, predictions.own_scores), read, strict=True)) | spellings
 
     def spelt(name: str) -> str | None:
         return name if name in names else spellings.get(class_key(name))
@@ -62,23 +62,26 @@ def with_known_names(choices: Choices, predictions: Predictions, names: list[str
     choices = replace(choices, roles=predictions.roles, lower_is_positive=lower, decisions=decisions)
     choices = with_thresholds_read(_with_known_threshold_by(choices, predictions), predictions, names)
     class_names = known_class_names(choices.class_names, predictions, choices.may_drop)
-    named = [split_after_model(one, names) for one in choices.model_names]
-    models = known((one.model for one in named), "--model-name")
-    titles = {models[one.model]: one.name for one in named if one.model in models}
-    if titles and predictions.task != "binary":
-        if not all(map(choices.may_drop, models)):
-            raise InputError(
-                "model_name_not_binary",
-                "Only the models of a task of two classes take names.",
-                option="--model-name",
-            )
-        titles = {}
     references = known(filter(None, [choices.report.compare_with]), "--compare-with")
     reference = next(iter(references.values()), None)
     if approval := choices.approval:
         staying = (name for name in approval.targets if spelt(name) or name not in choices.left_behind)
         approved = {spelt(name) or name: approval.targets[name] for name in staying}
         choices = replace(choices, approval=replace(approval, targets=approved))
+    if predictions.model:  # from here on, the names are those of models
+        names = predictions.class_models
+        spellings = {class_key(name): name for name in names}
+    named = [split_after_model(one, names) for one in choices.model_names]
+    models = known((one.model for one in named), "--model-name")
+    titles = {models[one.model]: one.name for one in named if one.model in models}
+    if titles and predictions.task != "binary" and not predictions.model:
+        if not all(map(choices.may_drop, models)):
+            raise InputError(
+                "model_name_not_binary",
+                "With many classes or labels, models take names only where there are several.",
+                option="--model-name",
+            )
+        titles = {}
     return replace(
         choices,
         split=split,

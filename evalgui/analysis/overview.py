@@ -25,6 +25,12 @@ OVERALL = {
     "multiclass": {key: key for key in ("accuracy", "mcc", "kappa", "roc_auc_hand_till")},
     "multilabel": {"accuracy": "exact_match", "hamming_loss": "hamming_loss"},
 }
+# The rows of a multilabel task that are counted across its labels, by their keys in JSON.
+ANY_LABEL = {
+    "flagged": N_("Flagged by any label"),
+    "fn": N_("With a miss"),
+    "fp": N_("With a false alarm"),
+}
 WHICH_AVERAGE = N_(
     "The micro average follows the large classes; macro counts every class equally; weighted counts each by "
     "its support (its number of rows)."
@@ -174,6 +180,32 @@ class Overview:
             errors, own = self.flagged_rows(index) != subject.actual, subject.predictions
             wrong |= errors if own is complete else errors[own.shared_with(complete)]
         return wrong
+
+    def any_label_rows(self, progress: Progress = unwatched) -> dict[str, Booleans]:
+        """Mark the rows of `ANY_LABEL`, among all that some label has."""
+        rows = self.analysis.predictions
+        found = {key: np.zeros(rows.size, np.bool_) for key in ANY_LABEL}
+        for index, subject in enumerate(self.classes.subjects):
+            progress(index / len(self.names))
+            flagged, own = (
+                self.flagged_rows(index),
+                self.classes.places_of(subject) if rows.by_model else slice(None),
+            )
+            found["flagged"][own] |= flagged
+            found["fn"][own] |= subject.actual & ~flagged
+            found["fp"][own] |= flagged & ~subject.actual
+        return found
+
+    def any_label(self, progress: Progress = unwatched) -> dict[str, float]:
+        """Count those rows in the file's own mix. They are undefined while a goal is out of reach."""
+        if not self.is_multilabel:
+            return {}
+        if np.isnan(self.counts.tp).any():
+            return dict.fromkeys(ANY_LABEL, math.nan)
+        weights, found = self.analysis.predictions.weights, self.any_label_rows(progress)
+        return {
+            key: float(rows.sum() if weights is None else weights[rows].sum()) for key, rows in found.items()
+        }
 
     def whole_rows(self) -> Message | None:
         """Say which rows the figures of all labels together are of, where the labels have different rows."""

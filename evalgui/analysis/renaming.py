@@ -18,6 +18,7 @@ _COLUMNS = (
     "roles.labels.*",
     "roles.scores.*",
     "roles.predicted",
+    "roles.also_predicted.*",
     "roles.truth.on",
     "roles.joined.*.on",
     "roles.models_in.column",

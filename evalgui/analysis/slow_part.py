@@ -21,6 +21,7 @@ def _all_but(kind: type, *left_out: str) -> Callable[[Any], object]:
 _QUICK = (
     "decide_unlabelled",
     "min_confidence",
+    "rival_rules",
     "second_file",
     "bands",
     "note",

@@ -93,6 +93,7 @@ class Roles:
     folds: str | None = None  # of a cross-validation
     predicted_as: tuple[PredictedAs, ...] = ()
     class_order: tuple[str, ...] = ()  # the class of each score in a vector, or of each numbered column
+    also_predicted: tuple[str, ...] = ()  # further models' hard predictions
 
     @property
     def confidence_of_predicted(self) -> bool | None:

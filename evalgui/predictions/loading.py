@@ -14,7 +14,7 @@ from evalgui.predictions.confidence import first_rows_fit
 from evalgui.predictions.filtering import NO_ROWS_MEET, filter_table, in_whole_table
 from evalgui.predictions.hidden_rows import note_hidden_rows
 from evalgui.predictions.joins.joined_labels import join_labels
-from evalgui.predictions.joins.joined_scores import choose_all_scores, join_scores, needs_two_classes
+from evalgui.predictions.joins.joined_scores import choose_all_scores, join_scores
 from evalgui.predictions.joins.joined_table import label_file, label_title, main_table
 from evalgui.predictions.joins.matrices import class_matrix
 from evalgui.predictions.joins.two_groups import asking_about_groups
@@ -151,10 +151,12 @@ def _with_exact_names(table: Table, roles: Roles) -> Roles:
         cluster=find(roles.cluster, Use.CLUSTER),
         folds=find(roles.folds, Use.FOLDS),
     )
+    further = find_all(roles.also_predicted, Use.PREDICTED)
+    roles = replace(roles, also_predicted=tuple(name for name in further if name != roles.predicted))
     if stacking := roles.models_in:
         models = table.find(stacking.column, Use.MODELS)
         roles = replace(roles, models_in=Stacking(models, find(stacking.on, Use.JOIN_ID)))
-    outputs = {*roles.scores, roles.predicted}
+    outputs = {*roles.scores, roles.predicted, *roles.also_predicted}
     for name in roles.labels:
         if name in outputs:
             raise InputError(
@@ -212,8 +214,6 @@ def _read(reading: Reading) -> Predictions:
     _offer_weights(reading)
 
     if len(reading.roles.labels) > 1 or reading.roles.task == "multilabel" or holds_lists(reading, name):
-        if reading.roles.joined:
-            raise needs_two_classes()
         refuse_grouped_classes(reading)
         return read_flags(reading, title_of) if len(reading.roles.labels) > 1 else read_lists(reading)
     label = columns.classes(name)
@@ -231,9 +231,12 @@ def _read(reading: Reading) -> Predictions:
         note_if_no_truth(reading, [name])
     groups, singles = group_scores(reading, label)
     if is_multiclass(reading, label, groups, singles):
-        if reading.roles.joined:
-            raise needs_two_classes()
         return read_multiclass(reading, label, groups, singles)
+    if further := reading.roles.also_predicted:  # two classes' predictions do as scores of two grades
+        models = *(reading.roles.scores or filter(None, [reading.roles.predicted])), *further
+        predicted = reading.roles.predicted if reading.roles.scores else None
+        reading.settle(scores=models, predicted=predicted, also_predicted=())
+        singles = [name for name in models if all(name not in group.columns for group in groups)]
     return read_binary(reading, label, groups, singles)
 
 

@@ -1,10 +1,12 @@
 """One true class a row out of many, with a score for each class or with hard predictions."""
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import replace
 
-from evalgui.core.arrays import Integers
+from evalgui.core.arrays import Floats, Integers
 from evalgui.messages import N_, InputError, Message, listed, quoted
+from evalgui.predictions.class_model import ClassModel
 from evalgui.predictions.predictions import Predictions
 from evalgui.predictions.questions import Question
 from evalgui.predictions.reading import Reading
@@ -21,6 +23,7 @@ from evalgui.predictions.roles.spelling import (
     with_given_meanings,
 )
 from evalgui.tables.class_columns import Classes
+from evalgui.tables.column_use import Use
 
 
 def is_multiclass(reading: Reading, label: Classes, groups: list[ScoreGroup], singles: list[str]) -> bool:
@@ -51,14 +54,15 @@ def read_multiclass(
     reading.settle(positives=())
     if not groups:
         return _read_predictions(reading, label, singles)
-    if len(groups) > 1 or singles:
+    groups = sorted(groups, key=lambda one: min(map(reading.roles.scores.index, one.columns)))
+    if singles:
         reading.settle(scores=groups[0].columns)
         raise Question(
             "several_models",
-            "Only one model at a time can be judged on more than two classes; choose the scores of one, "
-            "such as {columns}.",
+            "Each model needs a score for every class, and {columns} do not make up such a set; choose all "
+            "of its columns, or none.",
             option="--score",
-            columns=listed(groups[0].columns),
+            columns=listed(singles),
         )
     group = groups[0]
     present, scored = set(label.names), set(group.classes)
@@ -75,8 +79,47 @@ def read_multiclass(
         classes, predicted = _predicted(reading, reading.roles.predicted, group.classes)
         if len(classes) > len(group.classes):
             raise class_without_score(classes[len(group.classes) :])
-    scores = dict(zip(group.classes, group.judged_values(reading), strict=True))
+    scores, *others = (_scores_of(reading, one, group.classes, len(groups) > 1) for one in groups)
+    for other, theirs in zip(groups[1:], others, strict=True):
+        reading.add_rival(other.columns, ClassModel(theirs))
+    if extra := _add_predicting_rivals(reading, group.classes)[len(group.classes) :]:
+        raise class_without_score(extra)
     return reading.finish("multiclass", group.classes, actual, scores, predicted)
+
+
+def _scores_of(
+    reading: Reading, group: ScoreGroup, classes: Sequence[str], has_rivals: bool
+) -> dict[str, Floats]:
+    """One model's scores, in the order of `classes`."""
+    order = places_of_classes(group, classes)
+    values = group.judged_values(reading, has_rivals)
+    return {name: values[index] for name, index in zip(classes, order, strict=True)}
+
+
+def places_of_classes(group: ScoreGroup, classes: Sequence[str]) -> list[int]:
+    """Where each of the first model's `classes` is among another model's."""
+    own = conventions.respelt(group.classes, classes)
+    if odd := set(own) ^ set(classes):
+        raise Question(
+            "models_differ_in_classes",
+            "Only some of the models have a score for {classes}; give every model the same classes.",
+            option="--score",
+            classes=listed(sorted(odd)),
+        )
+    places = {name: index for index, name in enumerate(own)}
+    return [places[name] for name in classes]
+
+
+def _add_predicting_rivals(reading: Reading, classes: tuple[str, ...]) -> tuple[str, ...]:
+    """Add the models that have only hard predictions. Return the classes, with any that only they predict."""
+    for column in reading.roles.also_predicted:
+        own = copy(reading)
+        # What a prediction means was said of the first model, and holds for one that spells them alike.
+        if not conventions.unmatched(reading.columns.classes(column, Use.PREDICTED).names, classes):
+            own.settle(predicted_as=())
+        classes, predicted = _predicted(own, column, classes)
+        reading.add_rival([column], ClassModel(predicted=predicted))
+    return classes
 
 
 def class_without_score(classes: Sequence[str]) -> InputError:
@@ -111,6 +154,7 @@ def _read_predictions(reading: Reading, label: Classes, singles: list[str]) -> P
     reading.settle(predicted=source)
     ordered = sorted(label.names, key=_natural_order)
     classes, predicted = _predicted(reading, source, ordered)
+    classes = _add_predicting_rivals(reading, classes)
     if len(classes) < 2:
         classes += (conventions.opposite(classes[0]),)
     confidence = None

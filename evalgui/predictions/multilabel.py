@@ -1,22 +1,34 @@
 """Several labels a row: as a 0/1 column for each, or as a list in one cell."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import reduce
 
 import numpy as np
 
 from evalgui.core.arrays import Booleans, Floats
 from evalgui.messages import InputError, Message, listed, quoted
-from evalgui.predictions.multiclass import class_without_score, note_absent
+from evalgui.predictions.class_model import ClassModel
+from evalgui.predictions.joins.joined_scores import (
+    files_without_role,
+    join_predictions,
+    same_named,
+    which_joined_score,
+)
+from evalgui.predictions.multiclass import class_without_score, note_absent, places_of_classes
 from evalgui.predictions.predictions import Predictions
 from evalgui.predictions.questions import Question
 from evalgui.predictions.reading import Reading
 from evalgui.predictions.roles import conventions, evidence
 from evalgui.predictions.roles.label_column import empty_label
 from evalgui.predictions.roles.pairing import pair_columns, score_pairs
-from evalgui.predictions.roles.score_choice import note_other_scores
-from evalgui.predictions.roles.score_columns import class_columns, named_scores, possible_scores
-from evalgui.predictions.roles.score_groups import ScoreGroup, group_in_cells, match_columns
+from evalgui.predictions.roles.score_choice import COMPARE, note_other_scores
+from evalgui.predictions.roles.score_columns import (
+    class_columns,
+    could_be_score,
+    named_scores,
+    possible_scores,
+)
+from evalgui.predictions.roles.score_groups import ScoreGroup, group_in_cells, match_columns, models_among
 from evalgui.predictions.roles.suspects import note_if_no_truth
 from evalgui.tables.label_lists import LabelLists, to_label_lists
 from evalgui.tables.name_hints import Hint
@@ -26,8 +38,12 @@ from evalgui.tables.values import class_key
 def read_flags(reading: Reading, title_of: Callable[[str], str]) -> Predictions:
     columns, labels = reading.columns, reading.roles.labels
     titles = [title_of(name) for name in labels]
-    vectors = [n for n in reading.roles.scores or named_scores(reading) if columns.sketch(n).is_vector]
-    pairs = {} if reading.roles.scores and vectors else score_pairs(reading, titles)
+    given = reading.roles.scores
+    own, *rivals = _columns_by_model(reading, titles)
+    reading.settle(scores=own)
+    vectors = [n for n in own or named_scores(reading) if columns.sketch(n).is_vector]
+    pairs = {} if own and vectors else score_pairs(reading, titles)
+    reading.settle(scores=given)
     if not pairs and len(vectors) == 1 and columns.vectors(vectors[0]).names:
         group = group_in_cells(reading, vectors[0], titles)
     else:
@@ -35,14 +51,14 @@ def read_flags(reading: Reading, title_of: Callable[[str], str]) -> Predictions:
     position = {name: index for index, name in enumerate(group.classes)}
     if unscored := [title for title in titles if title not in position]:
         raise class_without_score(unscored)
-    if spare := [name for name in reading.roles.scores if name not in group.columns]:
+    if spare := [name for name in own if name not in group.columns]:
         raise Question(
             "score_without_label",
             "No label column has a name that matches {columns}; choose a label column for each score column.",
             option="--label",
             columns=listed(spare),
         )
-    if reading.roles.predicted:
+    if reading.roles.predicted or reading.roles.also_predicted:
         raise InputError(
             "predicted_with_flags",
             "One column of predictions cannot be used for several label columns; give each label's "
@@ -52,7 +68,7 @@ def read_flags(reading: Reading, title_of: Callable[[str], str]) -> Predictions:
     were_inferred = not reading.roles.scores
     reading.settle(scores=tuple(dict.fromkeys(group.column(position[title]) for title in titles)))
     second = _second_model(reading, titles, pairs) if were_inferred else []
-    _note_unpaired(reading, second)
+    _note_unpaired(reading, [*second, *given])
     columns.fetch(labels, reading.roles.scores)
     if were_inferred:
         note_if_no_truth(reading, labels)
@@ -62,7 +78,52 @@ def read_flags(reading: Reading, title_of: Callable[[str], str]) -> Predictions:
             return _flags(reading, name)
 
     actual = np.stack([flags_of(name) for name in labels])
+    for names in rivals + _joined_models(reading, titles, given):
+        if len(names) == 1:
+            _add_rival(reading, group_in_cells(reading, names[0], titles), titles)
+        else:
+            theirs = pair_columns(titles, names)
+            _add_rival(reading, ScoreGroup(tuple(theirs), tuple(theirs.values())), titles)
     return _finish(reading, actual, {title: group.values(columns, position[title]) for title in titles})
+
+
+def _columns_by_model(reading: Reading, labels: Sequence[str]) -> list[tuple[str, ...]]:
+    """Part the chosen score columns into models, in their order. Any that are left go with the first."""
+    names = reading.roles.scores
+    found: list[tuple[str, ...]] = [(name,) for name in names if reading.columns.sketch(name).is_vector]
+    rest = [name for name in names if (name,) not in found]
+    for group in models_among(rest, labels, labels):
+        found.append(group.columns)
+        rest = [name for name in rest if name not in group.columns]
+    while len(pairs := pair_columns(labels, rest)) == len(labels):
+        found.append(tuple(pairs.values()))
+        rest = [name for name in rest if name not in pairs.values()]
+    if len(found) < 2:
+        return [names]
+    first, *others = sorted(found, key=lambda columns: min(map(names.index, columns)))
+    return [(*first, *rest), *others]
+
+
+def _joined_models(reading: Reading, labels: Sequence[str], given: Sequence[str]) -> list[tuple[str, ...]]:
+    """Find the scores of each further file that has no role yet."""
+    found = []
+    for file in files_without_role(reading, given):
+        numeric = [name for name in file.titles if could_be_score(reading.columns, name)]
+        paired = list(pair_columns(labels, numeric).values())
+        names = same_named(file, reading.roles.scores) or (paired if len(paired) == len(labels) else [])
+        if not names:
+            raise which_joined_score(file, file.titles)
+        found.append(tuple(names))
+    return found
+
+
+def _add_rival(reading: Reading, group: ScoreGroup, labels: Sequence[str]) -> None:
+    places = places_of_classes(group, labels)
+    columns = [group.column(index) for index in places]
+    reading.settle(scores=tuple(dict.fromkeys((*reading.roles.scores, *columns))))
+    reading.columns.fetch(numeric=columns)
+    scores = {name: group.values(reading.columns, index) for name, index in zip(labels, places, strict=True)}
+    reading.add_rival(columns, ClassModel(scores))
 
 
 def read_lists(reading: Reading) -> Predictions:
@@ -70,7 +131,9 @@ def read_lists(reading: Reading) -> Predictions:
     truth, known = _lists(reading, label)
     if not known:
         raise empty_label(label)
-    group = _list_scores(reading, known)
+    given = reading.roles.scores
+    own, *rivals = _columns_by_model(reading, known)
+    group = _list_scores(reading, own, known)
     predicted = None
     if group is None and not reading.roles.predicted:
         named = reading.free_columns(Hint.PREDICTED)
@@ -80,15 +143,25 @@ def read_lists(reading: Reading) -> Predictions:
     if reading.roles.predicted:
         predicted, more = _lists(reading, reading.roles.predicted)
         known = list({class_key(name): name for name in [*more, *known]}.values())
+    if group is None:
+        join_predictions(reading, given)
+    others = {name: _lists(reading, name) for name in reading.roles.also_predicted}
+    more = [name for _lists_of, names in others.values() for name in names]
+    known = list({class_key(name): name for name in [*more, *known]}.values())
     classes = group.classes if group else tuple(sorted(known, key=class_key))
     index_of = {class_key(name): index for index, name in enumerate(classes)}
     if unscored := [name for name in known if class_key(name) not in index_of]:
         raise class_without_score(unscored)
     actual = truth.matrix(index_of, len(classes))
+    if group:
+        reading.settle(scores=group.columns)
+        for names in rivals + _joined_models(reading, classes, given):
+            _add_rival(reading, _group_of(reading, names, known), classes)
+    for name, (lists, _names) in others.items():
+        reading.add_rival([name], ClassModel(predicted=lists.matrix(index_of, len(classes))))
     if group is None:
         flagged = predicted.matrix(index_of, len(classes)) if predicted else None
         return reading.finish("multilabel", classes, actual, {}, flagged)
-    reading.settle(scores=group.columns)
     note_absent(reading, [name for name, rows in zip(classes, actual, strict=True) if not rows.any()])
     columns.fetch(numeric=group.columns)
     scores = {name: group.values(columns, index) for index, name in enumerate(classes)}
@@ -105,22 +178,27 @@ def _lists(reading: Reading, name: str) -> tuple[LabelLists, list[str]]:
     return lists, lists.names
 
 
-def _list_scores(reading: Reading, known: list[str]) -> ScoreGroup | None:
-    columns, names = reading.columns, list(reading.roles.scores)
+def _list_scores(reading: Reading, names: Sequence[str], known: list[str]) -> ScoreGroup | None:
+    columns = reading.columns
     if not names:
         vectors = [[name] for name in named_scores(reading) if columns.sketch(name).is_vector]
         options = class_columns(reading, known) or vectors
         if len(options) > 1:
             raise Question(
                 "which_score",
-                "More than one set of columns could be the scores: {columns}; choose one set.",
+                "More than one set of columns could be the scores: {columns}; choose one set, or "
+                "several to compare.",
                 option="--score",
                 columns=listed(name for option in options for name in option),
             )
         if not options:
             return None
         names = options[0]
-    if len(names) == 1 and columns.sketch(names[0]).is_vector:
+    return _group_of(reading, names, known)
+
+
+def _group_of(reading: Reading, names: Sequence[str], known: list[str]) -> ScoreGroup:
+    if len(names) == 1 and reading.columns.sketch(names[0]).is_vector:
         return group_in_cells(reading, names[0], known)
     return match_columns(names, known)
 
@@ -161,7 +239,7 @@ def _second_model(reading: Reading, titles: list[str], used: dict[str, str]) -> 
         return []
     others = [pairs[title] for title in titles if title in pairs]
     if len(others) == len(titles):
-        note_other_scores(reading, others, Message("use_other_scores", "Use those instead"), others)
+        note_other_scores(reading, others, COMPARE, [*reading.roles.scores, *others])
     else:
         note_other_scores(reading, others)
     return others

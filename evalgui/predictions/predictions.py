@@ -12,6 +12,7 @@ from evalgui.core.arrays import Booleans, Floats, Integers
 from evalgui.core.coarse import Groups
 from evalgui.core.terms import Terms
 from evalgui.messages import InputError, Message, UnknownName, listed, quoted
+from evalgui.predictions.class_model import ClassModel
 from evalgui.predictions.column_roles import Roles, Task
 from evalgui.predictions.conditions import Condition
 from evalgui.predictions.equation import COMBINED, Equation
@@ -114,7 +115,7 @@ class Predictions:
     source_rows: Integers | None = None  # how many rows of the user's data each of the n stands for
     squared_weights: Floats | None = None  # the sum of the squared weights of those rows
     by_model: Mapping[str, "Predictions"] = field(default_factory=dict)  # where each has its own rows
-    # The columns of each two-class model that has one for each class.
+    # The columns of each two-class model that has one for each class, or of each of the `class_models`.
     score_columns: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     model_rows: ModelRows | None = None  # where the models were stacked
     terms: Mapping[str, Terms] = field(default_factory=dict)  # of the scores that have grades or limits
@@ -130,13 +131,50 @@ class Predictions:
     # For each model or label, the table's rows that are left out only because another one lacks them.
     spare_rows: Mapping[str, Integers] = field(default_factory=dict)
     equation: Equation | None = None  # where one of the models is combined from others, and has no column
+    # Where there are several models of many classes or labels: whose scores these are, and the others'.
+    model: str | None = None
+    rivals: Mapping[str, ClassModel] = field(default_factory=dict)
+
+    @property
+    def class_models(self) -> list[str]:
+        """The names of the models of many classes or labels, in order. A lone one has no name."""
+        return list(self.score_columns) if self.model else []
+
+    @property
+    def own_scores(self) -> tuple[str, ...]:
+        """The columns that `scores` were read from."""
+        if self.model is None or self.confidence is not None:
+            return self.roles.scores
+        return self.score_columns[self.model] if self.scores else ()
+
+    @property
+    def answers(self) -> ClassModel:
+        return ClassModel(self.scores, self.predicted, self.confidence, self.terms)
+
+    def showing(self, model: str) -> "Predictions":
+        """The same rows, with the scores of another of the `class_models`."""
+        if self.model in (None, model):
+            return self
+        rivals = {**self.rivals, str(self.model): self.answers}
+        turned = replace(
+            self,
+            **vars(
+                rivals.pop(model, ClassModel())
+            ),  # where labels have their own rows, those hold the scores
+            model=model,
+            rivals=rivals,
+            unlabelled=self.unlabelled and self.unlabelled.showing(model),
+            weightless=self.weightless and self.weightless.showing(model),
+        )
+        by_label = {name: own.showing(model) for name, own in self.by_model.items()}
+        return turned.with_models(by_label) if by_label else turned
 
     def is_combined(self, model: str | None) -> bool:
         return model == COMBINED and self.equation is not None
 
     def with_models(self, by_model: Mapping[str, "Predictions"]) -> "Predictions":
         """Put in models or labels that each have their own rows."""
-        scores = {name: own.scores[name] for name, own in by_model.items()}
+        scores = {name: own.scores[name] for name, own in by_model.items() if own.scores}
         return replace(self, scores=scores, by_model=by_model)
 
     @property
@@ -226,7 +264,8 @@ class Predictions:
         """The file's own words for a model's or a label's scores. Stacked models share one column's."""
         if self.is_combined(model):
             return None
-        return next(iter(self.terms.values()), None) if self.model_rows else self.terms.get(model)
+        is_shared = self.model_rows and self.task == "binary"
+        return next(iter(self.terms.values()), None) if is_shared else self.terms.get(model)
 
     def groups_of(self, model: str) -> Groups | None:
         """The groups of close scores, where a tally has coarsened this model's."""
@@ -239,6 +278,7 @@ class Predictions:
     def table_rows(self, positions: Integers, model: str | None = None) -> Integers:
         """The table's rows at these positions. Name the `model` to get its own, where models are stacked."""
         rows = positions if self.rows is None else self.rows[positions]
+        model = self.model or model  # a class or label is on the rows of the model in view
         if self.model_rows and model and not self.is_combined(model):
             return self.model_rows.own(model, rows)
         return rows

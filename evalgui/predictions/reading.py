@@ -5,12 +5,15 @@ from contextlib import contextmanager
 from copy import copy
 from dataclasses import replace
 from functools import reduce
+from itertools import cycle
 from typing import Any, SupportsInt, cast
 
 import numpy as np
 
 from evalgui.core.arrays import Booleans, Floats, Integers, picked, positions_of
+from evalgui.core.terms import Terms
 from evalgui.messages import N_, InputError, Message, listed
+from evalgui.predictions.class_model import ClassModel, model_name, models_at
 from evalgui.predictions.clusters import cluster_codes
 from evalgui.predictions.column_roles import Roles, Task
 from evalgui.predictions.columns import Columns
@@ -41,6 +44,7 @@ class Reading:
         self.roles = roles
         self.lacks_all_labels = False
         self.survey = Survey()
+        self._rivals: list[tuple[tuple[str, ...], ClassModel]] = []  # each with its columns
         self._applied: set[str] = set()  # those of `_MEANINGS` that have had an effect
         self._notes: list[tuple[Finding, dict[str, Any]]] = []  # with the changes that repair each
         self._left_out: list[tuple[Booleans, Message]] = []
@@ -54,7 +58,7 @@ class Reading:
         taken = {*roles.labels, *roles.scores, roles.predicted, roles.count, roles.weight, roles.first_of}
         taken |= {roles.cluster, roles.truth.on if roles.truth else None}
         taken |= {roles.folds, roles.models_in.column if roles.models_in else None}
-        taken |= self.columns.only_if_named
+        taken |= {*self.columns.only_if_named, *roles.also_predicted}
         free = [name for name in self.columns.names if name not in taken]
         return free if hint is None else [name for name in free if self.columns.hint(name) & hint]
 
@@ -124,6 +128,36 @@ class Reading:
     def leave_out_unscored(self, rows: Booleans, names: Iterable[str]) -> None:
         self.leave_out(rows, Message("no_score", "no score for {names}", names=listed(names)))
 
+    def add_rival(self, columns: Iterable[str], model: ClassModel) -> None:
+        """Add a further model of many classes or labels. The first one is given to `finish`."""
+        columns = tuple(dict.fromkeys(columns))
+        self._rivals.append((columns, model))
+        for (label, values), column in zip(model.scores.items(), cycle(columns)):
+            if np.isnan(values.min()):
+                with self.only_for([label]):
+                    self.leave_out_unscored(np.isnan(values), [column])
+
+    def _with_rivals(self, whole: Predictions) -> Predictions:
+        """Name the models, if there are several, and give each the terms of its own columns."""
+
+        def terms(columns: tuple[str, ...], scores: Iterable[str]) -> dict[str, Terms]:
+            return terms_by_target(self.columns, replace(self.roles, scores=columns), list(scores))
+
+        theirs = {name for columns, _model in self._rivals for name in columns}
+        own = tuple(name for name in self.roles.scores if name not in theirs)
+        whole = replace(whole, terms=terms(own, whole.scores))
+        if not self._rivals:
+            return whole
+        own = own if whole.scores else (str(self.roles.predicted),)
+        first = model_name(own, [])
+        named, rivals = {first: own}, {}
+        for columns, model in self._rivals:
+            name = model_name(columns, list(named))
+            named[name] = columns
+            rivals[name] = replace(model, terms=terms(columns, model.scores)) if model.scores else model
+        self._rivals = []  # the arrays of all rows can go once they are cut
+        return replace(whole, model=first, rivals=rivals, score_columns=named)
+
     def finish(
         self,
         task: Task,
@@ -139,9 +173,7 @@ class Reading:
         self._note_cells()
         table = self.columns.table
         whole = Predictions(table, self.roles, task, classes, actual, scores, None, predicted, confidence)
-        whole = replace(
-            whole, survey=self.survey, terms=terms_by_target(self.columns, self.roles, list(scores))
-        )
+        whole = self._with_rivals(replace(whole, survey=self.survey))
         each = self._reading_of_each(scores) if task != "multiclass" and len(scores) > 1 else {}
         self._leave_out_gaps(scores, confidence)
         if each and self.roles.own_rows:
@@ -211,6 +243,7 @@ class Reading:
         if (rows := usable.rows) is not None:
             arrays = {key: getattr(usable, key) for key in ("actual", "predicted", "confidence")}
             cut: dict[str, Any] = {key: picked(one, rows) for key, one in arrays.items() if one is not None}
+            cut["rivals"] = models_at(usable.rivals, rows)
             usable, scores = replace(usable, **cut), cast(dict[str, Floats], usable.scores)
             for name in scores:
                 scores[name] = picked(scores[name], rows)
@@ -253,7 +286,8 @@ class Reading:
         for index, (name, own) in enumerate(each.items()):
             alone = replace(whole, scores={name: whole.scores[name]})
             if whole.task == "multilabel":
-                alone = replace(alone, actual=whole.actual[index], predicted=None)
+                rivals = {model: one.of_label(name, index) for model, one in whole.rivals.items()}
+                alone = replace(alone, actual=whole.actual[index], predicted=None, rivals=rivals)
             usable[name] = own._usable(alone)
             unused &= own._gone(whole.size)
         undecided = unused.copy()
@@ -302,6 +336,7 @@ class Reading:
             rows=positions,
             predicted=None if whole.predicted is None else picked(whole.predicted, positions),
             confidence=None if whole.confidence is None else picked(whole.confidence, positions),
+            rivals=models_at(whole.rivals, positions),
             weights=weights,
             counts=counts,
         )

@@ -198,6 +198,7 @@ def _refuse_what_needs_rows(table: TallyTable, roles: Roles) -> None:
         "--join": roles.joined,
         "--negatives": roles.negative_scores,
         "--models-in": roles.models_in,
+        "--also-predicted": roles.also_predicted,
         "--folds": roles.folds,
         "--first-of": roles.first_of,
         "--own-rows": roles.own_rows,

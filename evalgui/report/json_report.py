@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.choices import Choices
+from evalgui.analysis.class_comparison.paired import all_models
 from evalgui.analysis.estimate import validated_estimates
 from evalgui.analysis.number_text import rates_as_decimals, score_text
 from evalgui.analysis.options.table import OPTIONS
@@ -42,6 +43,10 @@ def json_report(analysis: Analysis, progress: Progress = unwatched) -> Json:
     }
     report |= _filter_of(analysis)
     report |= _two_classes(analysis) if predictions.task == "binary" else _many_classes(analysis)
+    if predictions.model:
+        models = all_models(analysis)
+        report["model"] = predictions.model
+        report["models"] = {name: _many_classes(model) for name, model in models.items()}
     for chapter, step in in_stages(chapters_of(analysis), progress):
         step(0)
         chapter.add_json(analysis, report, step)
@@ -76,6 +81,7 @@ def thresholds_report(analysis: Analysis) -> Json:
         "schema": SCHEMA,
         "rule": "score <= threshold" if lower else "score >= threshold",
         "thresholds": {name: threshold_of(outcome.main) for name, outcome in outcomes.items()},
+        **({"model": analysis.predictions.model} if analysis.predictions.model else {}),
         **_filter_of(analysis),
     }
 
@@ -165,7 +171,9 @@ def _many_classes(analysis: Analysis) -> Json:
             entry |= {"threshold": None, **counts_and_metrics(overview.counts_of(index), choices, own)}
             if name in decided:
                 entry["one_vs_rest"] = _model(analysis, name)
-    if not overview.is_multilabel:
+    if overview.is_multilabel:
+        report["any_label"] = {key: total(count) for key, count in overview.any_label().items()}
+    else:
         names = overview.names
         report["confusion"] = {
             actual: {names[index]: total(row[index]) for index in row.nonzero()[0]}

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.class_comparison.models import model_pairs
 from evalgui.analysis.comparison.pairs import pairs_of, why_unpaired
 from evalgui.analysis.comparison.paper_groups import suits_a_paper
 from evalgui.analysis.projects.refresh import then_and_now
@@ -16,6 +17,7 @@ from evalgui.messages import N_, InputError, field, quoted
 from evalgui.progress import Progress
 from evalgui.report.chapters import (
     calibration,
+    class_comparison,
     combination,
     committee,
     comparison,
@@ -65,7 +67,18 @@ def _is_paper(analysis: Analysis) -> bool:
 
 
 def _models(analysis: Analysis, progress: Progress) -> list[Section]:
+    if model_pairs(analysis):
+        return class_comparison.sections(analysis, progress)
     return comparison.sections(analysis, progress, has_table=not _is_paper(analysis))
+
+
+def _model_tests(analysis: Analysis, progress: Progress) -> list[Section]:
+    write = class_comparison.table_sections if model_pairs(analysis) else comparison.area_test_sections
+    return write(analysis, progress)
+
+
+def _other_models(analysis: Analysis, progress: Progress) -> list[Section]:
+    return (class_comparison if model_pairs(analysis) else results).rival_sections(analysis, progress)
 
 
 def _sets(analysis: Analysis, progress: Progress) -> list[Section]:
@@ -89,8 +102,8 @@ SECTIONS = {kind.key: kind for kind in (
     SectionKind("paper-text", N_("Results in words"), manuscript.text_sections, suits_a_paper),
     SectionKind("flow", N_("Flow of the counts"), manuscript.flow_sections, suits_a_paper),
     SectionKind("paper-table", N_("Table for a paper"), manuscript.table_sections, suits_a_paper),
-    SectionKind("other-models", N_("Results for each other model"), results.rival_sections,
-                results.rivals, needs_labels=False),
+    SectionKind("other-models", N_("Results for each other model"), _other_models,
+                lambda analysis: results.rivals(analysis) or model_pairs(analysis), needs_labels=False),
     SectionKind("then-and-now", N_("Then and now"), refresh.sections, then_and_now, needs_labels=False),
     SectionKind("sets", N_("Sets"), _sets,
                 lambda analysis: analysis.choices.has_sets, needs_labels=False),
@@ -101,8 +114,10 @@ SECTIONS = {kind.key: kind for kind in (
     SectionKind("uncertainty", N_("Uncertainty"), uncertainty.sections),
     SectionKind("combination", N_("Combined markers"), combination.sections,
                 lambda analysis: analysis.choices.combining.is_on, needs_labels=False),
-    SectionKind("models", N_("Models compared"), _models, pairs_of),
-    SectionKind("model-tests", N_("Tests between models"), comparison.area_test_sections, _has_tests),
+    SectionKind("models", N_("Models compared"), _models,
+                lambda analysis: pairs_of(analysis) or model_pairs(analysis)),
+    SectionKind("model-tests", N_("Tests between models"), _model_tests,
+                lambda analysis: _has_tests(analysis) or model_pairs(analysis)),
     SectionKind("threshold-tests", N_("Tests at the thresholds"), comparison.threshold_test_sections,
                 _has_tests),
     SectionKind("swap-sets", N_("Swap sets"), swaps.sections, swaps.swaps_of, needs_labels=False),

@@ -123,6 +123,8 @@ def _from_predictions(predictions: Predictions) -> Recipe:
     roles = predictions.roles
     if predictions.task == "multilabel":
         raise _refusal(N_("A tally holds one label; make one for each label, with its score."), "--label")
+    if predictions.rivals:
+        raise _refusal(N_("A tally holds one model of many classes; make one for each model."), "--score")
     if not predictions.scores:
         raise _refusal(N_("A tally counts scores, and there are only predicted classes."), "--score")
     if predictions.terms:

@@ -6,11 +6,14 @@ from collections.abc import Mapping
 from evalgui.analysis.number_text import UNDEFINED
 from evalgui.analysis.overview import AVERAGES, CLASS_FIGURES, Overview
 from evalgui.analysis.quantities import short_name_of
-from evalgui.messages import _
+from evalgui.core.counts import Cell
+from evalgui.messages import N_, _
 from evalgui.views.grid import Entry, Grid, count_entry, number_entry, value_entry
 from evalgui.views.own_rows import size_entry, size_header
 from evalgui.views.threshold_tables import threshold_entry
 from evalgui.views.wording import TARGET_NAMES
+
+ERROR_NAMES: dict[Cell, str] = {"fn": N_("Misses"), "fp": N_("False alarms")}  # the last columns
 
 
 def shows_thresholds(overview: Overview) -> bool:
@@ -26,6 +29,7 @@ def class_headers(overview: Overview) -> list[str]:
         *size_header(overview.analysis),
         _("Support"),
         *map(short_name_of, CLASS_FIGURES),
+        *map(_, ERROR_NAMES.values()),
     ]
 
 
@@ -38,15 +42,16 @@ def class_row(overview: Overview, index: int) -> list[Entry]:
         else:
             row.append(Entry(UNDEFINED, math.nan, str(overview.why_undefined(index, "recall"))))
     row += [*size_entry(overview.analysis, name), count_entry(overview.support[index])]
-    return row + [value_entry(overview.estimate(index, key)) for key in CLASS_FIGURES]
+    row += [value_entry(overview.estimate(index, key)) for key in CLASS_FIGURES]
+    return row + [count_entry(overview.counts_of(index)[cell]) for cell in ERROR_NAMES]
 
 
 def average_rows(overview: Overview, names: Mapping[str, str] = AVERAGES) -> list[list[Entry]]:
-    blanks = [Entry("")] * (len(class_headers(overview)) - 1 - len(CLASS_FIGURES))
+    blanks = [Entry("")] * (len(class_headers(overview)) - 1 - len(CLASS_FIGURES) - len(ERROR_NAMES))
     rows = []
     for kind, values in overview.averages.items():
         figures = (value_entry(overview.summary(key, values[key])) for key in CLASS_FIGURES)
-        rows.append([Entry(_(names[kind])), *blanks, *figures])
+        rows.append([Entry(_(names[kind])), *blanks, *figures, *[Entry("")] * len(ERROR_NAMES)])
     return rows
 
 

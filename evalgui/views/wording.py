@@ -307,14 +307,16 @@ def _miss_text(miss: NearMiss, target: Target) -> str:
 def columns_used(predictions: Predictions) -> Message:
     roles = predictions.roles
     by_prediction = not predictions.scores or roles.confidence_of_predicted
+    predicted = predictions.score_columns[predictions.model][0] if predictions.model else roles.predicted
     apart = roles.negative_scores
     negatives = apart and (apart.source.sheet or apart.source.path.name if apart.source else apart.column)
     used = [
         (N_("truth: {names}"), not roles.negative_scores and listed(roles.labels)),
         (N_("from {names}"), roles.truth and quoted(roles.truth.source.path.name)),
-        (N_("score: {names}"), listed(roles.scores)),
+        (N_("model in view: {names}"), predictions.model and quoted(predictions.model)),
+        (N_("score: {names}"), listed(predictions.own_scores)),
         (N_("negatives: {names}"), negatives and quoted(negatives)),
-        (N_("prediction: {names}"), by_prediction and roles.predicted and quoted(roles.predicted)),
+        (N_("prediction: {names}"), by_prediction and predicted and quoted(predicted)),
         (N_("models: {names}"), roles.models_in and quoted(roles.models_in.column)),
         (N_("count: {names}"), roles.count and quoted(roles.count)),
         (N_("weight: {names}"), roles.weight and quoted(roles.weight)),

@@ -51,6 +51,8 @@ EXAMPLES = {
     "--decide-unlabelled": (None, ONE),
     "--score": ("rival", "all.csv"),
     "--predicted": ("guess", "all.csv"),
+    "--also-predicted": ("new", "models.csv --predicted old"),
+    "--view-model": ("new", "models.csv --predicted old --also-predicted new"),
     "--positive": ("no", ONE),
     "--negative": ("yes", ONE),
     "--task": ("multiclass", "animals.csv"),
@@ -158,6 +160,7 @@ def folder(tmp_path_factory):
             ROWS[["id", "label"]].assign(model=n, score=ROWS[n]) for n in ("score", "rival")
         ),
         "vectors": ROWS[["label"]].assign(probability=[f"[{1 - one}, {one}]" for one in ROWS["score"]]),
+        "models": pd.DataFrame({"label": [*"abcabc"], "old": [*"abcacb"], "new": [*"abcabb"]}),
         "stray": ROWS.assign(label=["unsure", *ROWS["label"][1:]]),
     }
     for name, rows in parts.items():

@@ -54,7 +54,7 @@ def test_rows_that_only_one_file_has_are_named(file):
         (
             "id,label,p_x,p_y,p_z|a,x,.8,.1,.1|b,y,.1,.8,.1|c,z,.1,.1,.8",
             "id,p|a,.1|b,.2|c,.4",
-            "joined_classes",
+            "several_models",
         ),
     ],
 )

@@ -84,14 +84,14 @@ def _resampled_tests(
     plan, goals = plan_at_thresholds(analysis), _goals_of(analysis, pair)
     if any(analysis.nearest_outcome(name).segment_rule for name in pair):
         return {among: Difference(value, reason=TUNED_BY_SEGMENT) for among, value in values.items()}
-    if plan is None or not _can_repeat(analysis, pair, goals):
+    if plan is None or not can_repeat(analysis, pair[0], goals):
         reason = NOT_REPEATABLE if plan else TUNED_NEEDS_BOOTSTRAP
         return {among: Difference(value, reason=reason) for among, value in values.items()}
     subjects, rates = shared_subjects(analysis, pair), []
     for (subject, goal), part in in_stages(list(zip(subjects, goals, strict=True)), progress):
         key = subject.name, goal, pair if analysis.predictions.has_own_rows else None
         if key not in known:
-            known[key] = _thresholded(analysis, subject, goal).resampled(plan, part)
+            known[key] = thresholded(analysis, subject, goal).resampled(plan, part)
         rates.append(known[key])
     # The spread of either rate comes from both classes, since both move the thresholds.
     cases = subjects[0].sample.fewest_cases
@@ -110,15 +110,15 @@ def _goals_of(analysis: Analysis, pair: Pair) -> list[Goal | None]:
     return goals
 
 
-def _can_repeat(analysis: Analysis, pair: Pair, goals: list[Goal | None]) -> bool:
+def can_repeat(analysis: Analysis, name: str, goals: list[Goal | None]) -> bool:
     """Models on rows of their own share their draws, which leaves no room for own weights or row costs."""
     if not analysis.predictions.has_own_rows:
         return True
-    is_by_row = any(goal and is_about_a_column(goal, analysis.targets[pair[0]]) for goal in goals)
+    is_by_row = any(goal and is_about_a_column(goal, analysis.targets[name]) for goal in goals)
     return not (is_by_row or analysis.choices.roles.correct_verification)
 
 
-def _thresholded(analysis: Analysis, judged: Subject, goal: Goal | None) -> Thresholded:
+def thresholded(analysis: Analysis, judged: Subject, goal: Goal | None) -> Thresholded:
     outcome = analysis.whole.nearest_outcome(judged.name)
     target, rows = outcome.target, analysis.whole.predictions
 

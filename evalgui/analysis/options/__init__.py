@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 from difflib import get_close_matches
+from functools import partial
 from typing import Any
 
 from evalgui.analysis.choices import Choices
@@ -45,7 +46,11 @@ class Options:
                 part, _, name = option.field.rpartition(".")
                 parts[part][name] = option.read(self.given[option.keyword])
         if "unlock" in self.given:
-            base = base.unlocked(base.decisions)
+            base = base.with_each_model(lambda own: own.unlocked(own.decisions))
+        if "view_model" in self.given:
+            typed_key = class_key(str(self.given["view_model"]))
+            base = base.showing(next((one for one in base.rival_rules if class_key(one) == typed_key), None))
+            base = replace(base, is_resolved=False)
         choices = _with_roles(base, parts.pop("roles", {}) | joining_roles(self.given))
         choices = _with_split(choices, parts.pop("split", {}), "segment" in self.given)
         choices = replace(choices, **parts.pop("", {}))
@@ -66,7 +71,8 @@ class Options:
             choices = replace(choices, target=None)
         if self.given.keys() & {"class_name", "model_name", "where", "by", "also_by", "cross", "segment"}:
             choices = replace(choices, is_resolved=False)
-        choices = with_rules(with_file_settings(choices, self.given), self.given)
+        choices = with_file_settings(choices, self.given)
+        choices = choices.with_each_model(partial(with_rules, given=self.given))
         choices = with_segment_thresholds(choices, self.given)
         check_rules(choices)
         if locked := choices.broken_lock(base):
@@ -172,5 +178,6 @@ def check_values(choices: Choices) -> None:
     if choices.split:
         choices.split.check()
     choices.bands.check()
-    check_locks(choices)
-    check_rules(choices)
+    for rules in (choices.rules, *choices.rival_rules.values()):
+        check_locks(choices.with_rules(rules))
+        check_rules(choices.with_rules(rules))

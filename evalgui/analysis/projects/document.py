@@ -19,7 +19,7 @@ from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn, overrid
 from evalgui import __version__
 from evalgui.analysis.approval import Approval, Approved
 from evalgui.analysis.banding import Banding
-from evalgui.analysis.choices import Choices, Decision, Pin, Rule
+from evalgui.analysis.choices import Choices, Decision, ModelRules, Pin, Rule
 from evalgui.analysis.class_names import ClassName
 from evalgui.analysis.combining_choice import Combining
 from evalgui.analysis.figure_style import CurveName, FigureStyle
@@ -82,6 +82,7 @@ _KEYS: dict[type, dict[str, str | None]] = {
         "roles": "roles",
         "for_all": "for_all",
         "decisions": "decisions",
+        "rival_rules": "other_models",
         "uncertainty": "uncertainty",
         "sets": "sets",
         "combining": "combining",
@@ -111,6 +112,7 @@ _KEYS: dict[type, dict[str, str | None]] = {
     Negatives: {"source": "source", "column": "column"},
     Stacking: {"column": "column", "on": "on"},
     Decision: {"rule": "rule", "review": "review", "pins": "pins", "is_locked": "locked"},
+    ModelRules: {"for_all": "for_all", "decisions": "decisions", "min_confidence": "min_confidence"},
     Approval: {
         "file": "file",
         "set_name": "set",
@@ -154,7 +156,7 @@ _KEYS: dict[type, dict[str, str | None]] = {
     PartialRange: {"metric": "metric", "low": "low", "high": "high"},
 }
 _SAVED_IF_USED = {one.saved_as or one.keyword for one in OPTIONS.values() if one.is_saved_if_used}
-_SAVED_IF_USED |= {"report", "score_bands", "threshold_by", "segment_thresholds"}
+_SAVED_IF_USED |= {"other_models", "report", "score_bands", "threshold_by", "segment_thresholds"}
 _SAVED_IF_USED |= {"sets", "combining", "threshold_text", "locked", "bootstrap_declined"}
 _SAVED_AS_CONFIDENCE = {None: None, "confidence": True, "probability": False}
 

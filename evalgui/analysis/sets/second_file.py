@@ -13,7 +13,7 @@ from evalgui.analysis.file_basis import FileBasis, read_file
 from evalgui.analysis.options.option import with_value
 from evalgui.analysis.options.table import OPTIONS
 from evalgui.analysis.recorded import coarse_message
-from evalgui.messages import N_, InputError, Message, listed
+from evalgui.messages import N_, InputError, Message, listed, quoted
 from evalgui.predictions.cell_rules import with_rules_for
 from evalgui.predictions.column_roles import Roles
 from evalgui.predictions.conditions import Condition, conditions_text, filter_key, parse_condition
@@ -74,6 +74,9 @@ def read_second_file(first: FileBasis, progress: Progress) -> SecondFile:
         raise InputError(
             error.code, "In the second file: {problem}", option=option, problem=error.message
         ) from error
+    rows, theirs = first.basis.predictions, second.basis.predictions
+    if rows.model and (theirs.model or rows.class_models[0]) != rows.model:
+        raise lacks_target(second.basis, rows.model)
     kept.second_files = {version: second}
     if first.basis.predictions.equation and not second.basis.predictions.equation:
         lacking.append(COMBINED)
@@ -164,6 +167,7 @@ def choices_for(first: Choices, table: Table) -> tuple[Choices, list[str]]:
     # A model that came from a joined file is left out, unless the second file has its column.
     if first.roles.joined and any(class_key(name) in present for name in roles.scores):
         roles = replace(roles, scores=tuple(filter(own, roles.scores)))
+    roles = replace(roles, also_predicted=tuple(filter(own, roles.also_predicted)))
     roles = with_rules_for(roles, table.names)
     if roles.scores and not roles.confidence_of_predicted:
         roles = replace(roles, predicted=None, predicted_as=())
@@ -173,3 +177,13 @@ def choices_for(first: Choices, table: Table) -> tuple[Choices, list[str]]:
         roles = without_labels(roles)
     costs = first.costs if has_costs else {}
     return replace(choices, roles=roles, costs=costs, amount=own(first.amount)), lacking
+
+
+def lacks_target(second: Basis, name: str) -> InputError:
+    return InputError(
+        "trial_lacks_target",
+        "{file} has nothing for {names}; choose a file with the same columns.",
+        option="--try-on",
+        file=quoted(second.table.name),
+        names=listed([name]),
+    )

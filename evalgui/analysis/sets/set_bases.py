@@ -7,7 +7,7 @@ import numpy as np
 from evalgui.analysis.basis import Basis, SetPlace
 from evalgui.analysis.file_basis import FileBasis
 from evalgui.analysis.sets import set_names
-from evalgui.analysis.sets.second_file import SecondFile, read_second_file
+from evalgui.analysis.sets.second_file import SecondFile, lacks_target, read_second_file
 from evalgui.analysis.split import Split
 from evalgui.analysis.subsets.partition import Partition
 from evalgui.messages import InputError, listed, quoted
@@ -146,13 +146,3 @@ def _partition_by(column: str, file: Basis, progress: Progress) -> Partition:
         raise
     set_names.check_set_count(partition)
     return partition
-
-
-def lacks_target(second: Basis, name: str) -> InputError:
-    return InputError(
-        "trial_lacks_target",
-        "{file} has nothing for {names}; choose a file with the same columns.",
-        option="--try-on",
-        file=quoted(second.table.name),
-        names=listed([name]),
-    )

@@ -22,6 +22,7 @@ from evalgui.core.arrays import (
     positions_of,
 )
 from evalgui.messages import _
+from evalgui.predictions.class_model import models_at
 from evalgui.predictions.clusters import numbered_in_order
 from evalgui.predictions.left_out import LeftOut
 from evalgui.predictions.predictions import Predictions
@@ -155,6 +156,7 @@ def subset(
         rows=positions if predictions.rows is None else taken(predictions.rows),
         predicted=taken(predictions.predicted),
         confidence=taken(predictions.confidence),
+        rivals=models_at(predictions.rivals, positions) if scores is None else {},
         weights=taken(predictions.weights),
         correction=taken(predictions.correction),
         counts=taken(predictions.counts),

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from evalgui.analysis.class_set import ClassSet
 from evalgui.analysis.overview import AT_THRESHOLD, Overview
 from evalgui.analysis.subject import Subject, design_of
 from evalgui.analysis.target import Target
@@ -103,7 +104,7 @@ def class_intervals(overview: Overview, progress: Progress = unwatched) -> Class
             return interval.NO_METHOD
         if plan is None:
             return interval.NEEDS_BOOTSTRAP
-        evidence, caveat = _evidence(kind, [count for count in cases if count], all_rows or right)
+        evidence, caveat = evidence_for(kind, [count for count in cases if count], all_rows or right)
         caveat = caveat or (interval.UNEVEN_WEIGHTS if lacks_rows else None)
         limits = METRICS[key].limits if key in METRICS else (0, 1)
         if key == "hamming_loss":  # its errors are its value, where those of the others are what is missing
@@ -137,16 +138,16 @@ def _any_rows(overview: Overview) -> CellSums | None:
     return cells_of(every, every, design_of(predictions))
 
 
-def _drawn_together(overview: Overview, subject: Subject) -> Sample:
+def drawn_together(classes: ClassSet, subject: Subject) -> Sample:
     """A label's sample, in which a row is drawn as often as it is for every other label."""
-    predictions = overview.analysis.predictions
+    predictions = classes.predictions
     if not predictions.by_model:
         return subject.sample
-    part_of = design_of(predictions), overview.classes.places_of(subject)
+    part_of = design_of(predictions), classes.places_of(subject)
     return Sample(subject.ranking, replace(subject.design, part_of=part_of))
 
 
-def _evidence(kind: str, cases: list[float], right: CellSums) -> tuple[float, Message | None]:
+def evidence_for(kind: str, cases: list[float], right: CellSums) -> tuple[float, Message | None]:
     """How many independent cases an average rests on, given those of each class that has any."""
     evidence = min(right.cases(TP, FN), sum(cases))
     if kind == "macro" and cases:
@@ -167,7 +168,10 @@ def _resample(overview: Overview, per_class: list[Intervals], plan: Plan, progre
     areas = AreaSamples([subject.sample for subject in subjects], plan) if subjects[0].has_scores else None
     for index, (subject, own) in enumerate(in_stages(subjects, progress)):
         subject = subject.for_one_use()
-        prevalence, together = _as_in_table(overview, index).prevalence, _drawn_together(overview, subject)
+        prevalence, together = (
+            _as_in_table(overview, index).prevalence,
+            drawn_together(overview.classes, subject),
+        )
         if areas:
             found, support = areas.add(together, prevalence, stage(own, 0, 0.7))
             for key, values in found.items():

@@ -41,6 +41,11 @@ class Thresholded:
 
     def resampled(self, plan: Plan, progress: Progress = unwatched) -> dict[Among, Floats]:
         """Give each sample's rates in the file's own mix, and NaN where it cannot meet the goal."""
+        counts = self.resampled_totals(plan, progress).counts(None, 1.0)
+        return {among: np.asarray(METRICS[TESTED_RATES[among]](counts))[:, 0] for among in AMONG}
+
+    def resampled_totals(self, plan: Plan, progress: Progress = unwatched) -> Resamples:
+        """As `resampled`, but give the weights at two cuts: the sample's threshold, and flagging all."""
         if self.goal is None:
             levels = np.array([self.ranking.turn(self.threshold)])
         else:
@@ -58,16 +63,14 @@ class Thresholded:
             if self.goal:
                 counts = drawn.counts(self.prevalence, total, costs)
                 chosen = choose_cuts(drawn, counts, self.goal, self.prevalence, self.parameters)
-            found.append(_rates_at(next(of_part)[0] if is_part else drawn, chosen))
-        return dict(zip(AMONG, np.hstack(found), strict=True))
+            found.append(_totals_at(next(of_part)[0] if is_part else drawn, chosen))
+        return Resamples(*np.hstack(found))
 
 
-def _rates_at(drawn: Resamples, cuts: Integers) -> Floats:
+def _totals_at(drawn: Resamples, cuts: Integers) -> Floats:
     samples = np.arange(len(cuts))
     tp, fp = (np.column_stack([totals[samples, cuts], totals[:, -1]]) for totals in (drawn.tp, drawn.fp))
-    counts = Resamples(tp, fp).counts(None, 1.0)
-    rates = np.array([np.asarray(METRICS[TESTED_RATES[among]](counts))[:, 0] for among in AMONG])
-    return np.where(cuts >= 0, rates, np.nan)
+    return np.where(cuts[:, None] >= 0, [tp, fp], np.nan)
 
 
 def resampled_difference(value: float, resampled: Floats, cases: float, confidence: float) -> Difference:

@@ -33,7 +33,8 @@ def name_classes(parent: QWidget, session: Session) -> None:
 
 def name_models(parent: QWidget, session: Session) -> None:
     assert session.analysis is not None
-    models, given = [*session.analysis.targets], {one.model: one.name for one in session.choices.model_names}
+    models = session.analysis.predictions.class_models or [*session.analysis.targets]
+    given = {one.model: one.name for one in session.choices.model_names}
     boxes = {
         model: name_box(model, given.get(model, ""), f"model_name_{index}", model)
         for index, model in enumerate(models)

@@ -15,7 +15,7 @@ from evalgui.gui.panels.classes.class_curves import ClassPrPanel, ClassRocPanel
 from evalgui.gui.panels.classes.confusion import ConfusedPairsPanel, ConfusionPanel
 from evalgui.gui.panels.classes.coverage import CoveragePanel
 from evalgui.gui.panels.classes.overview_panel import AllClassesTab
-from evalgui.gui.panels.comparison.models_tab import ModelsPanel
+from evalgui.gui.panels.comparison.models_tab import ClassModelsPanel, ModelsPanel
 from evalgui.gui.panels.curves_tab import CurvesPanel
 from evalgui.gui.panels.dot_plot_page import DotPlotPanel
 from evalgui.gui.panels.ks_page import KsPanel
@@ -65,7 +65,11 @@ TABS = (
             CoveragePanel: _CLASSES,
         },
     ),
-    Tab(N_("Models"), N_("Which is better?"), {ModelsPanel: "models"}),
+    Tab(
+        N_("Models"),
+        N_("Which is better?"),
+        {ModelsPanel: "models", ClassModelsPanel: "models#many-classes-or-labels"},
+    ),
     Tab(
         N_("Groups"),
         N_("Does it work for everyone, and next month?"),

@@ -1,5 +1,6 @@
 """Further models' scores from other files, joined on an ID."""
 
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from copy import copy
 from dataclasses import replace
@@ -21,11 +22,13 @@ from evalgui.predictions.questions import Question
 from evalgui.predictions.reading import Reading
 from evalgui.predictions.roles import conventions
 from evalgui.predictions.roles.label_fit import LABEL, could_be_label, name_rank
+from evalgui.predictions.roles.predicted_column import predicted_candidates
 from evalgui.predictions.roles.score_choice import choose_scores
 from evalgui.predictions.roles.spelling import predicted_classes
 from evalgui.progress import Progress, stage, unwatched
 from evalgui.tables.class_columns import Classes
 from evalgui.tables.column_use import Use
+from evalgui.tables.name_hints import Hint, hint_of
 from evalgui.tables.opening import open_table
 from evalgui.tables.table import name_key
 from evalgui.tables.values import CellSource
@@ -103,16 +106,67 @@ def choose_all_scores(reading: Reading, label: Classes) -> None:
         if question.code != "no_score":  # the main file may hold the labels alone
             raise
     own = [name for name in reading.roles.scores if not score_file_with(table, name)]
+    if _has_only_predictions(reading, label, own):
+        join_predictions(reading, roles.scores)
     for file in joined_table.score_files(table):
-        if not {*roles.scores, roles.count, roles.weight, roles.cluster} & set(file.titles):
+        if file in files_without_role(reading, roles.scores):
             matrix = list(file.titles) if list(file.titles) in reading.columns.matrices else []
-            added = matrix or _same_named(file, own) or _inferred_scores(reading, file, label)
+            added = matrix or same_named(file, own) or _inferred_scores(reading, file, label)
             reading.settle(scores=(*reading.roles.scores, *added))
         _note_renamed(reading, file)
         _note_other_labels(reading, file, label)
 
 
-def _same_named(file: JoinedFile, names: list[str]) -> list[str]:
+def files_without_role(reading: Reading, scores: Sequence[str]) -> list[JoinedFile]:
+    """The further files that give none of these `scores`, and no other column that is in use."""
+    roles = reading.roles
+    used = {*scores, roles.predicted, *roles.also_predicted, roles.count, roles.weight, roles.cluster}
+    return [file for file in joined_table.score_files(reading.columns.table) if not used & set(file.titles)]
+
+
+def _has_only_predictions(reading: Reading, label: Classes, scores: list[str]) -> bool:
+    """Whether the main table predicts one of many classes, at most with its confidence."""
+    roles = reading.roles
+    if (
+        roles.names_a_side
+        or roles.task == "binary"
+        or len(conventions.without_strays(label, or_rare=True)) < 3
+    ):
+        return False
+    if len(scores) > 1 or any(reading.columns.sketch(name).is_vector for name in scores):
+        return False
+    if len(found := predicted_candidates(reading, label.names)) == 1:
+        reading.settle(predicted=found[0])
+    return len(found) == 1
+
+
+def join_predictions(reading: Reading, scores: Sequence[str]) -> None:
+    """Take the hard predictions of each further file that has no role yet as one more model."""
+    for file in files_without_role(reading, scores):
+        named = [name for name, title in file.titles.items() if hint_of(title) == Hint.PREDICTED]
+        found = same_named(file, [str(reading.roles.predicted)]) or named or list(file.titles)
+        if len(found) != 1:
+            raise Question(
+                "which_prediction",
+                "Cannot tell which column of {file} is the prediction; choose from {columns}.",
+                option="--also-predicted",
+                file=file.table.name,
+                columns=listed(found),
+            )
+        reading.settle(also_predicted=(*reading.roles.also_predicted, *found))
+
+
+def which_joined_score(file: JoinedFile, columns: Iterable[str]) -> Question:
+    return Question(
+        "which_joined_score",
+        "Cannot tell which column of {file} is the score; choose from {columns}.",
+        option="--score",
+        file=file.table.name,
+        columns=listed(columns),
+    )
+
+
+def same_named(file: JoinedFile, names: Sequence[str]) -> list[str]:
     """The file's columns of these names, if it has them all."""
     joined = {name_key(title): name for name, title in file.titles.items()}
     found = [joined.get(name_key(name)) for name in names]
@@ -121,20 +175,14 @@ def _same_named(file: JoinedFile, names: list[str]) -> list[str]:
 
 def _inferred_scores(reading: Reading, file: JoinedFile, label: Classes) -> list[str]:
     columns, name_of = Columns(file.table, unwatched), {title: name for name, title in file.titles.items()}
-    copies = _same_named(file, list(reading.roles.labels)) if file.table.has_header else []
+    copies = same_named(file, list(reading.roles.labels)) if file.table.has_header else []
     labels = {file.titles[name] for name in copies}
     columns.names = [title for title in name_of if title not in labels]
     own = Reading(columns, Roles(positives=reading.roles.positives, negatives=reading.roles.negatives))
     with suppress(Question):
         choose_scores(own, label)
     if not own.roles.scores:
-        raise Question(
-            "which_joined_score",
-            "Cannot tell which column of {file} is the score; choose from {columns}.",
-            option="--score",
-            file=file.table.name,
-            columns=listed(name_of[title] for title in columns.names),
-        )
+        raise which_joined_score(file, (name_of[title] for title in columns.names))
     return [name_of[title] for title in own.roles.scores]
 
 
@@ -160,7 +208,7 @@ def _own_label(reading: Reading, file: JoinedFile) -> str | None:
     columns = Columns(file.table, unwatched)
     telling = (own for own, title in file.titles.items() if name_rank(columns, title) > LABEL)
     plain = (own for own in telling if could_be_label(columns, file.titles[own]))
-    found = next(iter(_same_named(file, [title])), None) or next(plain, None)
+    found = next(iter(same_named(file, [title])), None) or next(plain, None)
     return found if found and found != name and reading.columns.sketch(found).classes else None
 
 
@@ -215,7 +263,7 @@ def read_joined_score(reading: Reading, name: str, classes: tuple[str, str]) -> 
 def needs_two_classes() -> InputError:
     return InputError(
         "joined_classes",
-        "Models from other files can be compared on two classes only; remove those files, or choose a "
-        "positive class and one score for each model.",
+        "A joined file predicts other classes than the two that are judged; remove that file, or choose "
+        "other classes.",
         option="--join",
     )

@@ -31,10 +31,13 @@ def are_logit_pair(reading: Reading, names: Sequence[str], known: Sequence[str])
     return is_output and rows.shape[1] > 1 and bool(np.cov(rows)[0, 1] < 0)
 
 
-def judged_scores(reading: Reading, names: Sequence[str], scores: list[Floats]) -> list[Floats]:
+def judged_scores(
+    reading: Reading, names: Sequence[str], scores: list[Floats], has_rivals: bool = False
+) -> list[Floats]:
     """One model's scores for each class, from the columns `names`, after a softmax if they are logits."""
     said, rows = reading.roles.score_is, _some_rows(scores)
-    if not rows.size or (_are_shares(rows) and _are_probabilities(rows)):
+    # Among several models, the logits may be another one's.
+    if not rows.size or ((has_rivals or _are_shares(rows)) and _are_probabilities(rows)):
         return scores
     is_likely = _look_like_logits(names, rows)
     if said == "logits" or (said is None and is_likely):

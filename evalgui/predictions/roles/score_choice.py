@@ -25,7 +25,7 @@ from evalgui.tables.class_columns import Classes
 from evalgui.tables.name_hints import ANY_SCORE, MODEL_OUTPUT, Hint, subject_of
 
 _MOST_GUESSED = 3
-_COMPARE = Message("compare_scores", "Compare them")
+COMPARE = Message("compare_scores", "Compare them")
 
 
 def likely_scores(reading: Reading, known: Sequence[str]) -> list[str]:
@@ -93,7 +93,7 @@ def _infer_scores(search: ScoreSearch) -> None:
         reading.settle(scores=tuple(scores))
         is_marker = len(scores) == 1 and not reading.columns.hint(scores[0]) & MODEL_OUTPUT
         if is_marker and two_classes and not predicted and (grades := grades_beside_marker(reading, known)):
-            note_other_scores(reading, grades, _COMPARE, [*scores, *grades])
+            note_other_scores(reading, grades, COMPARE, [*scores, *grades])
         return
     named = prediction_columns(reading, known)
     _choose_predicted(reading, named or predicted_candidates(reading, known, named=False))
@@ -112,7 +112,7 @@ def _named_after_truth(reading: Reading, options: list[list[str]]) -> list[list[
     if any(subject_of(name) in {"", *subjects} for name in others):
         return options
     reading.settle(scores=tuple(outputs))
-    note_other_scores(reading, others, _COMPARE, [*outputs, *others])
+    note_other_scores(reading, others, COMPARE, [*outputs, *others])
     return [outputs]
 
 

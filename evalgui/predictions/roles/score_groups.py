@@ -1,7 +1,7 @@
 """Score columns that together are one model, with a score for each class."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from evalgui.core.arrays import Floats
@@ -35,10 +35,10 @@ class ScoreGroup:
             return columns.vectors(self.columns[0]).values[index]
         return columns.numbers(self.columns[index])
 
-    def judged_values(self, reading: Reading) -> list[Floats]:
+    def judged_values(self, reading: Reading, has_rivals: bool = False) -> list[Floats]:
         """Each class's score, where a row has just one class."""
         written = [self.values(reading.columns, index) for index in range(len(self.classes))]
-        return judged_scores(reading, self.columns, written)
+        return judged_scores(reading, self.columns, written, has_rivals)
 
 
 def known_classes(label: Classes) -> list[str]:
@@ -99,6 +99,19 @@ def match_columns(names: Sequence[str], known: Sequence[str]) -> ScoreGroup:
     return ScoreGroup(tuple(class_of[column] for column in names), tuple(names))
 
 
+def models_among(names: Sequence[str], known: Sequence[str], needed: Collection[str]) -> list[ScoreGroup]:
+    """Part columns into the models that score all `needed` classes, each with those for absent classes."""
+    families = [one for one in Matcher(known).families(names) if set(needed) <= set(one.class_of.values())]
+    members: dict[int, list[str]] = {}
+    for name in names:
+        fitting = [at for at, one in enumerate(families) if name in one.class_of]
+        fitting = fitting or [at for at, one in enumerate(families) if one.rest_of(name)]
+        if fitting:
+            closest = max(fitting, key=lambda at: len(families[at].prefix + families[at].suffix))
+            members.setdefault(closest, []).append(name)
+    return [match_columns(columns, known) for columns in members.values()]
+
+
 def are_class_scores(columns: Columns, names: Sequence[str], known: Sequence[str]) -> bool:
     """Whether columns look like one model's scores for more than two classes, and not like markers."""
     sketches = [columns.sketch(name) for name in names]
@@ -135,6 +148,9 @@ def _by_name(reading: Reading, names: list[str], label: Classes) -> list[ScoreGr
     usual = set(known) - set(conventions.strays(label, or_rare=True))
     families = Matcher(known).families(names)
     complete = [family for family in families if usual <= set(family.class_of.values())]
+    if len(usual) > 2 and complete and sum(len(family.class_of) > 1 for family in families) > 1:
+        several = models_among(names, known, usual)
+        return [one for one in several if roles.task or are_class_scores(reading.columns, one.columns, known)]
     together = match_columns(names, known)
     if set(together.classes) != set(known) and (classes := classes_by_prediction(reading, names, known)):
         return [ScoreGroup(classes, tuple(names))]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import cycle
 from typing import Any
 
 import numpy as np
@@ -21,7 +22,8 @@ MOST_MODELS = 100
 
 
 def can_pair(stacked: Predictions) -> bool:
-    return stacked.task == "binary" and len(stacked.scores) == 1 and not stacked.roles.first_of
+    is_one_model = len(stacked.scores) == 1 if stacked.task == "binary" else not stacked.rivals
+    return is_one_model and not (stacked.roles.first_of or stacked.by_model)
 
 
 def pair_models(stacked: Predictions, progress: Progress) -> Predictions:
@@ -38,8 +40,8 @@ def pair_models(stacked: Predictions, progress: Progress) -> Predictions:
     if not can_pair(stacked):
         raise InputError(
             "stacked_classes",
-            "The models in {column} can be compared only with two classes, one score and all repeated rows "
-            "kept; choose a positive class and one score, or use the models as segments.",
+            "The models in {column} can be compared only with one model's scores in a row, and all repeated "
+            "rows kept; choose fewer scores, or use the models as segments.",
             option="--models-in",
             column=quoted(stacking.column),
         )
@@ -63,7 +65,7 @@ def pair_models(stacked: Predictions, progress: Progress) -> Predictions:
     pairs = _Pairs(stacked, key, models, used)
     _refuse_differences(pairs, key)
     roles = replace(stacked.roles, models_in=replace(stacking, on=next(iter(key.columns), None)))
-    paired = pairs.predictions(roles.own_rows)
+    paired = pairs.predictions(roles.own_rows and stacked.task == "binary")
     if paired is None:
         raise InputError(
             "no_shared_rows",
@@ -118,23 +120,29 @@ class _Pairs:
     def _cases(self, kept: Booleans, names: list[str]) -> Predictions:
         """Take these cases, with the scores of these models."""
         stacked, first, positions = self.stacked, self.first[kept], self.positions.by_model
-        (scores,) = stacked.scores.values()
+        models = {name: stacked.answers.at(positions[name][kept]) for name in names}
+        answers: dict[str, Any]
+        if stacked.task == "binary":
+            scores = {name: next(iter(model.scores.values())) for name, model in models.items()}
+            answers = {"scores": scores, "predicted": None, "score_columns": {}}
+        else:
+            columns = stacked.roles.scores if stacked.scores else (stacked.roles.predicted,)
+            answers = {**vars(models.pop(names[0])), "model": names[0], "rivals": models}
+            answers["score_columns"] = dict.fromkeys(names, columns)
 
         def taken(values: Any) -> Any:
-            return None if values is None else values[first]
+            return None if values is None else values[..., first]
 
         clusters = taken(stacked.clusters)
         found = replace(
             stacked,
             actual=taken(stacked.actual),
-            scores={name: scores[positions[name][kept]] for name in names},
             rows=self._rows.first[kept],
             model_rows=self._rows,
-            predicted=None,
             weights=taken(stacked.weights),
             counts=taken(stacked.counts),
             clusters=None if clusters is None else np.unique(clusters, return_inverse=True)[1],
-            score_columns={},
+            **answers,
         )
         lacking = listed(name for name in names if (positions[name] < 0).any())
         gaps = LeftOut(Message("no_score", "no score for {names}", names=lacking), self._rows.first[~kept])
@@ -157,13 +165,14 @@ def _refuse_differences(pairs: _Pairs, key: CaseKey) -> None:
     stacked, roles = pairs.stacked, pairs.stacked.roles
     assert roles.models_in is not None
     is_by_order = not key.columns and len(pairs.names) > 1
+    truths = np.atleast_2d(stacked.actual)  # one for each label
     if is_by_order and (
-        pairs.positions.first_difference(stacked.actual, pairs.first)
-        or not order_is_telling(stacked.actual[pairs.first])
+        any(pairs.positions.first_difference(truth, pairs.first) for truth in truths)
+        or not any(order_is_telling(truth[pairs.first]) for truth in truths)
     ):
         raise no_id(roles.models_in.column)
     of_a_case = (
-        (roles.labels[0], stacked.actual),
+        *zip(cycle(roles.labels), truths),
         (roles.count, stacked.counts),
         (roles.weight, stacked.weights),
         (roles.cluster, stacked.clusters),

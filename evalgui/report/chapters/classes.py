@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from evalgui.analysis.analysis import Analysis
-from evalgui.analysis.overview import WHICH_AVERAGE, Overview
+from evalgui.analysis.overview import ANY_LABEL, WHICH_AVERAGE, Overview
 from evalgui.analysis.quantities import short_name_of
 from evalgui.messages import _
 from evalgui.progress import Progress
@@ -28,6 +28,8 @@ def class_sections(overview: Overview, said: list[str]) -> Iterator[Section]:
         yield Section(_("Confusion matrix"), [matrix], sheet=sheet)
     estimates = overview.overall_estimates().values()
     overall = [[Entry(one.name), Entry(one.text, one.value), Entry(one.note)] for one in estimates]
+    counted = overview.any_label().items()
+    overall += [[Entry(_(ANY_LABEL[key])), count_entry(count), Entry("")] for key, count in counted]
     parts: list[Part] = [str(overview.rule), class_table(overview), _(WHICH_AVERAGE), Grid([], overall)]
     if whole_rows := overview.whole_rows():
         parts.append(str(whole_rows))

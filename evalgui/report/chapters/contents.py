@@ -8,6 +8,7 @@ from evalgui.messages import Message
 from evalgui.progress import Progress
 from evalgui.report.chapters import (
     calibration,
+    class_comparison,
     combination,
     comparison,
     folds,
@@ -38,6 +39,7 @@ CHAPTERS: tuple[Chapter, ...] = (
     combination,
     comparison,
     swaps,
+    class_comparison,
     folds,
     segments,
     segment_thresholds,
@@ -46,7 +48,7 @@ CHAPTERS: tuple[Chapter, ...] = (
     score_bands,
     tally,
 )
-_NEED_LABELS: tuple[Chapter, ...] = (uncertainty, comparison, folds, segments, calibration)
+_NEED_LABELS: tuple[Chapter, ...] = (uncertainty, comparison, class_comparison, folds, segments, calibration)
 
 
 def chapters_of(analysis: Analysis) -> list[Chapter]:

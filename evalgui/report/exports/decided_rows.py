@@ -96,7 +96,12 @@ def _decided_batches(analysis: Analysis, progress: Progress) -> Generator[pa.Tab
         parts: list[Thresholds | Winner] = [decision, *(decision.on(rows) for rows in others)]
         columns.append((decision.column, buffers.text_array(decision.words), parts))
     batches = numbered_batches(table, stored_names(table.head), progress)
-    if analysis.predictions.model_rows:  # the combined model has no rows of its own, and takes a case's first
+    if analysis.predictions.model_rows and analysis.predictions.model:  # only the model in view decides
+        for _name, _words, parts in columns:
+            batches = _with_stacked(batches, parts)
+        columns = []
+    elif analysis.predictions.model_rows:
+        # the combined model has no rows of its own, and takes a case's first
         stacked, columns = (columns[:-1], columns[-1:]) if analysis.predictions.equation else (columns, [])
         batches = _with_stacked(batches, [part for *_, parts in stacked for part in parts])
     for batch, start in batches:
@@ -116,12 +121,12 @@ def _with_stacked(
     """Stacked models get one column, in which each row has its own model's decision."""
     rows, codes = [], []
     for decision in decisions:
-        assert isinstance(decision, Thresholds)
         own = decision.predictions
-        rows.append(own.table_rows(np.arange(own.size), decision.outcome.target.name))
+        model = decision.outcome.target.name if isinstance(decision, Thresholds) else None
+        rows.append(own.table_rows(np.arange(own.size), model))
         codes.append(decision.codes(slice(None)))
-    decided, words = np.concatenate(rows), buffers.text_array(Thresholds.words)
-    by_row = np.full(int(decided.max()) + 2, -1, np.int8)  # the last stands for all later rows
+    decided, words = np.concatenate(rows), buffers.text_array(decisions[0].words)
+    by_row = np.full(int(decided.max()) + 2, -1, np.int16)  # the last stands for all later rows
     by_row[decided] = np.concatenate(codes)
     for batch, start in batches:
         found = by_row.take(np.arange(start, start + len(batch)), mode="clip").astype(np.int32)

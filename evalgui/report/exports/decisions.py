@@ -100,7 +100,9 @@ def decisions_of(analysis: Analysis) -> list[Thresholds | Winner]:
     found: list[Thresholds | Winner] = []
     if analysis.basis.classes and analysis.predictions.task == "multiclass":
         found.append(Winner(column(None), analysis.basis.classes, analysis.choices.min_confidence))
-    is_alone = len(analysis.targets) == 1 or analysis.predictions.model_rows is not None
+    is_alone = len(analysis.targets) == 1 or bool(
+        analysis.predictions.model_rows and not analysis.predictions.model
+    )
     decided = set(analysis.decided)
     for name, target in analysis.targets.items():
         if name in decided or (name == analysis.choices.target and target.has_scores):

@@ -45,7 +45,7 @@ def scores_as_code(
         markers = scores_as_code(without_combined(predictions), progress)
         return markers | {COMBINED: CombinedScore(equation, markers)}
     roles, table = predictions.roles, predictions.table
-    columns = list(predictions.scores) if predictions.task == "binary" else list(roles.scores)
+    columns = list(predictions.scores) if predictions.task == "binary" else list(predictions.own_scores)
     if len(columns) != len(predictions.scores) or not set(columns) <= set(table.names):
         raise unwritable(roles.scores[0])
     notations = {
@@ -105,7 +105,7 @@ def _logits_with(column: str, predictions: Predictions) -> tuple[str, ...]:
     if predictions.roles.score_is != "logits":
         return ()
     if predictions.task == "multiclass":
-        return predictions.roles.scores
+        return predictions.own_scores
     return predictions.score_columns.get(column, ()) if predictions.task == "binary" else ()
 
 

@@ -46,9 +46,14 @@ def _words_a_cell(cells: Column) -> float:
     return sum(len(_WORD.findall(text)) for text in texts) / len(texts)
 
 
+def listed_columns(analysis: Analysis, selection: Selection) -> list[str]:
+    predictions = analysis.predictions
+    return [*predictions.table.names, *combined_column(predictions), *selection.added_names(analysis)]
+
+
 def column_order(analysis: Analysis, selection: Selection, texts: Sequence[str]) -> ColumnOrder:
     predictions, targets = analysis.predictions, selection.targets(analysis)
-    names = [*predictions.table.names, *combined_column(predictions)]
+    names = listed_columns(analysis, selection)
     roles, positions = predictions.roles, {name: index for index, name in enumerate(names)}
 
     def of_targets(columns: Sequence[str]) -> Sequence[str]:
@@ -67,8 +72,10 @@ def column_order(analysis: Analysis, selection: Selection, texts: Sequence[str])
         if any(map(predictions.is_combined, targets)):
             scores = placed([names[-1], *analysis.choices.combining.markers[: _MOST_SCORES - 1]])
     else:
-        labels = placed([*of_targets(roles.labels), roles.predicted])
-        scores = placed(of_targets(roles.scores))
+        answers = selection.added_names(analysis) or [*filter(None, [roles.predicted]), *roles.also_predicted]
+        labels = placed([*of_targets(roles.labels), *answers])
+        models = predictions.score_columns.values() if selection.added_names(analysis) else ()
+        scores = placed([name for own in models or [predictions.own_scores] for name in of_targets(own)])
     with_roles = {*roles.labels, *roles.scores, roles.predicted}
     free = placed([name for name in texts if name not in with_roles])
     if len(scores) > _MOST_SCORES:

@@ -15,7 +15,7 @@ from evalgui.tables import limits
 from evalgui.tables.buffers import python_values
 from evalgui.tables.cell_text import as_text, cell_text
 from evalgui.tables.table import Table
-from evalgui.views.rows.columns import ColumnOrder, column_order, text_columns
+from evalgui.views.rows.columns import ColumnOrder, column_order, listed_columns, text_columns
 from evalgui.views.rows.combined_column import combined_at, combined_column, with_combined_column
 from evalgui.views.rows.search import Search
 from evalgui.views.rows.selections import CellRows, Selection
@@ -62,7 +62,7 @@ class RowList:
 
     @property
     def names(self) -> list[str]:
-        return [*self.analysis.predictions.table.names, *combined_column(self.analysis.predictions)]
+        return listed_columns(self.analysis, self.query.selection)
 
     def is_of(self, analysis: Analysis) -> bool:
         """Whether it lists the same data and target, at whatever threshold."""
@@ -82,7 +82,13 @@ class RowList:
         return self._page_of(numbers, self.store.take(numbers, fetching))
 
     def _page_of(self, numbers: Integers, cells: pa.Table) -> RowPage:
-        return RowPage(numbers, with_combined_column(cells, self.analysis.predictions, numbers))
+        analysis, selection = self.analysis, self.query.selection
+        cells = with_combined_column(cells, analysis.predictions, numbers)
+        for added in zip(
+            selection.added_names(analysis), selection.added_cells(analysis, numbers), strict=True
+        ):
+            cells = cells.append_column(*added)
+        return RowPage(numbers, cells)
 
     def _numbers(self, start: int, size: int, progress: Progress) -> Integers:
         selection, stop = self.query.selection, min(start + size, len(self))

@@ -5,6 +5,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 
 import numpy as np
+import pyarrow as pa
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.choices import Pin
@@ -20,7 +21,7 @@ WORST_FIRST = N_("worst first")
 _NEAREST_FIRST = N_("nearest the threshold first")
 _SUREST_FIRST = N_("most confident first")
 LIKELIEST_FIRST = N_("most likely positive first")
-_FILE_ORDER = N_("in the file's order")
+FILE_ORDER = N_("in the file's order")
 _REVERSED = {
     _NEAREST_FIRST: N_("farthest from the threshold first"),
     _SUREST_FIRST: N_("least confident first"),
@@ -74,6 +75,14 @@ class Selection(ABC):
     def size(self, analysis: Analysis) -> int | None:
         """The number of rows, where that is known at once."""
         return None
+
+    def added_names(self, analysis: Analysis) -> list[str]:
+        """Name the columns that its list has beyond the file's own."""
+        return []
+
+    def added_cells(self, analysis: Analysis, numbers: Integers) -> list[pa.Array]:
+        """Give those columns for these rows of the table."""
+        return []
 
 
 @dataclass(frozen=True)
@@ -217,7 +226,7 @@ class ConfusionRows(Selection):
 
     def orders(self, analysis: Analysis) -> tuple[str, ...]:
         if not (analysis.basis.classes and analysis.basis.classes.has_confidence):
-            return (_FILE_ORDER,)
+            return (FILE_ORDER,)
         return _SUREST_FIRST if self.actual == self.predicted else WORST_FIRST, _REVERSED[_SUREST_FIRST]
 
     def targets(self, analysis: Analysis) -> list[str]:
@@ -288,7 +297,7 @@ class NoticeRows(Selection):
         return None
 
     def orders(self, analysis: Analysis) -> tuple[str, ...]:
-        return (_FILE_ORDER,)
+        return (FILE_ORDER,)
 
     def after_reload(self, before: Analysis, after: Analysis) -> Selection | None:
         codes = [one.message.code for one in before.predictions.findings if one.rows is self.numbers]

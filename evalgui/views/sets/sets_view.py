@@ -7,7 +7,7 @@ from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.assessment import Assessment, why_no_probabilities
 from evalgui.analysis.lazy import lazy
 from evalgui.analysis.segments.judged_sets import JudgedSet, judged_sets, set_tests
-from evalgui.analysis.sets.set_bases import lacks_target
+from evalgui.analysis.sets.second_file import lacks_target
 from evalgui.analysis.subsets.partition import shown_name
 from evalgui.messages import Message, _, quoted
 from evalgui.progress import Progress, in_stages, stage, unwatched

@@ -9,12 +9,14 @@ from evalgui.gui.theme import font
 from evalgui.gui.widgets.basics import STRETCH, Label, column
 from evalgui.gui.widgets.grid_view import GridView
 from evalgui.messages import _, paragraph
-from evalgui.views.class_tables import average_rows, class_headers, class_row
+from evalgui.views.class_tables import ERROR_NAMES, average_rows, class_headers, class_row
 from evalgui.views.grid import Grid
+from evalgui.views.rows.class_selections import ClassErrors
 
 
 class ClassTable(QWidget):
     opened = Signal(str)
+    listed = Signal(object)  # the selection of a class's misses or false alarms
 
     def __init__(self, name: str, *beneath: QLayout) -> None:
         super().__init__()
@@ -51,4 +53,11 @@ class ClassTable(QWidget):
 
     def _open(self, index: int) -> None:
         assert self.overview is not None
-        self.opened.emit(self.overview.names[index])
+        name, from_end = (
+            self.overview.names[index],
+            self.classes.currentIndex().column() - len(self.classes.headers),
+        )
+        if -from_end <= len(ERROR_NAMES):
+            self.listed.emit(ClassErrors(name, list(ERROR_NAMES)[from_end]))
+        else:
+            self.opened.emit(name)

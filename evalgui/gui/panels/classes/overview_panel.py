@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QLayout
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.choices import Rule
 from evalgui.analysis.estimate import Estimate
-from evalgui.analysis.number_text import PENDING, exact_text
-from evalgui.analysis.overview import OVERALL, Overview
+from evalgui.analysis.number_text import PENDING, count_text, exact_text
+from evalgui.analysis.overview import ANY_LABEL, OVERALL, Overview
 from evalgui.analysis.quantities import meaning_of, name_of
 from evalgui.analysis.typed_thresholds import typed_rule, with_thresholds_read
 from evalgui.core.goals import Goal
@@ -30,10 +30,12 @@ from evalgui.gui.widgets.basics import (
     tip,
     title,
 )
+from evalgui.gui.widgets.flow_layout import FlowLayout
 from evalgui.gui.widgets.number_box import NumberBox
 from evalgui.messages import N_, _
 from evalgui.report.exports.class_files import class_files
 from evalgui.views.computation import Computation
+from evalgui.views.rows.class_selections import AnyLabelRows
 
 
 class _ClassesPanel(Panel):
@@ -42,6 +44,7 @@ class _ClassesPanel(Panel):
         self._rule = ShortLabel(role="muted", scale=0.95, objectName=f"{name}_rule")
         self._table = ClassTable(name, *beneath)
         self._table.opened.connect(view.show_target)
+        self._table.listed.connect(view.select)
         self._export = button(_("Export…"), self._export_table, objectName=f"{name}_export")
 
     def forget(self) -> None:
@@ -79,7 +82,14 @@ class AllClassesTab(_ClassesPanel):
 class OverviewPanel(_ClassesPanel):
     def __init__(self, view: ViewState) -> None:
         figures = row(spacing=16, margins=(0, 8))
-        super().__init__(view, "class", figures)
+        any_label = FlowLayout()
+        super().__init__(view, "class", figures, any_label)
+        self._any_label = {
+            key: button("", partial(view.select, AnyLabelRows(key)), "flat", objectName=f"any_label_{key}")
+            for key in ANY_LABEL
+        }
+        for link in self._any_label.values():
+            any_label.addWidget(link)
         self._figures = figures
         self._hint = ShortLabel(role="muted", scale=0.95)
         self._title = title()
@@ -97,6 +107,7 @@ class OverviewPanel(_ClassesPanel):
         self.setLayout(column(heading, self._setting, self._hint, (self._table, 1), margins=(12, 8)))
         self.setFocusProxy(self._table)
         self.watch(self._overall, self._show_overall, self._wait)
+        self.watch(self._across_labels, self._show_any_label, lambda _task: self._show_any_label({}))
 
     @staticmethod
     def applies(analysis: Analysis) -> bool:
@@ -111,6 +122,8 @@ class OverviewPanel(_ClassesPanel):
             self._title.setText(_("Classes"))
             self._hint.setText(_("Click a class to open it against the rest."))
         self._setting.setVisible(is_multilabel and bool(analysis.predictions.scores))
+        for link in self._any_label.values():
+            link.setVisible(is_multilabel)
         empty(self._figures)
         self._values = {}
         for key, quantity in OVERALL[analysis.predictions.task].items():
@@ -128,6 +141,19 @@ class OverviewPanel(_ClassesPanel):
     def _overall(self, analysis: Analysis) -> Computation[dict[str, Estimate]]:
         rules = analysis.choices.for_all, analysis.choices.decisions
         return Computation(self._overview.overall_estimates, (analysis.basis,), rules)
+
+    def _across_labels(self, analysis: Analysis) -> Computation[dict[str, float]] | None:
+        overview = self._overview
+        return (
+            Computation(overview.any_label, (analysis.basis,), (analysis.choices.rules,))
+            if overview.is_multilabel
+            else None
+        )
+
+    def _show_any_label(self, counts: dict[str, float]) -> None:
+        for key, link in self._any_label.items():
+            count = count_text(counts[key]) if counts else PENDING
+            link.setText(_("{name}: {text}").format(name=_(ANY_LABEL[key]), text=count))
 
     def _wait(self, _task: object) -> None:
         for value in self._values.values():

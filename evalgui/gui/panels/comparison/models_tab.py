@@ -1,5 +1,6 @@
 """The Models tab. What it holds is imported when it is first opened."""
 
+from evalgui.analysis.class_comparison.models import has_class_models
 from evalgui.analysis.comparison.pairs import has_models
 from evalgui.gui.panels.panel import Panel
 from evalgui.gui.view_state import ViewState
@@ -16,5 +17,18 @@ class ModelsPanel(Panel):
 
         super().__init__(view)
         self._pages = ModelPages(view)
+        self.setFocusProxy(self._pages)
+        self.setLayout(column(self._pages, margins=(10, 6)))
+
+
+class ClassModelsPanel(Panel):
+    tab_name = ModelsPanel.tab_name
+    applies = staticmethod(has_class_models)
+
+    def __init__(self, view: ViewState) -> None:
+        from evalgui.gui.panels.comparison.class_model_pages import ClassModelPages
+
+        super().__init__(view)
+        self._pages = ClassModelPages(view)
         self.setFocusProxy(self._pages)
         self.setLayout(column(self._pages, margins=(10, 6)))

@@ -1,0 +1,1 @@
+"""Several models of many classes or labels, on the same rows."""

@@ -1,0 +1,167 @@
+"""The Models tab for many classes or labels: the verdict, the tests by class, and the rows that changed."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+
+from PySide6.QtWidgets import QAbstractItemView, QMenu
+
+from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.class_comparison import editing
+from evalgui.analysis.class_comparison.models import has_class_models, model_pairs, rules_state
+from evalgui.analysis.comparison.choosing import with_file
+from evalgui.analysis.comparison.shared_rows import Pair
+from evalgui.analysis.quantities import short_name_of
+from evalgui.gui.computations import Task
+from evalgui.gui.dialogs.joined_files import ask_scores_file
+from evalgui.gui.dialogs.naming import name_models
+from evalgui.gui.panels.panel import Panel
+from evalgui.gui.view_state import ViewState
+from evalgui.gui.widgets.basics import Choice, Label, ShortLabel, caption, column, holder, row, scrolling
+from evalgui.gui.widgets.flow_layout import FlowLayout
+from evalgui.gui.widgets.grid_view import GridView
+from evalgui.gui.widgets.menus import menu_button
+from evalgui.gui.widgets.message_page import MessagePage
+from evalgui.messages import _, paragraph, quoted
+from evalgui.predictions.column_roles import Roles
+from evalgui.progress import Progress, stage
+from evalgui.views.comparison import class_models
+from evalgui.views.computation import Computation
+from evalgui.views.grid import Grid, doubt_note
+
+_CHANGES = "changes"  # a page, beside one for each figure
+
+
+@dataclass(frozen=True)
+class _Sheet:
+    verdict: str
+    grid: Grid
+    note: str
+    behind: class_models.Listed = field(default_factory=list)
+
+
+def _sheet(analysis: Analysis, pair: Pair, page: str, progress: Progress) -> _Sheet:
+    verdict, rest = (
+        class_models.verdict_text(analysis, pair, stage(progress, 0, 0.5)),
+        stage(progress, 0.5, 1),
+    )
+    if page == _CHANGES:
+        grid, behind = class_models.changes_table(analysis, pair, rest)
+        note = paragraph([class_models.changes_note(analysis, pair), _("Click a count to read its rows.")])
+        return _Sheet(verdict, grid, note, behind)
+    grid = class_models.figure_table(analysis, pair, page, rest)
+    return _Sheet(verdict, grid, paragraph([doubt_note(grid.rows), class_models.rule_note(analysis)]))
+
+
+class ClassModelPages(Panel):
+    applies = staticmethod(has_class_models)
+
+    def __init__(self, view: ViewState) -> None:
+        super().__init__(view, is_card=False)
+        self._behind: class_models.Listed = []
+        self._page = Choice(_("What to compare"), lambda _page: self.refresh(), 190, objectName="models_page")
+        self._pair = Choice(_("Models"), lambda _pair: self.refresh(), 190, objectName="models_pair")
+        self._shown = Choice(_("Model in view"), self._show_model, 150, objectName="models_in_view")
+        in_view = holder(row(Label(_("Model in view"), "muted"), self._shown))
+        edit = menu_button(_("Edit models"), self._fill, objectName="models_edit")
+        self._verdict = Label(bold=True, wrap=True, objectName="models_verdict")
+        self._table = GridView(_("Models compared"), objectName="models_classes")
+        self._table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectItems)
+        self._table.setMinimumHeight(self._table.height_of(4))
+        self._table.picked.connect(self._list_rows)
+        self._notes = ShortLabel(role="muted", scale=0.95, objectName="models_notes")
+        heading = FlowLayout(self._page, self._pair, in_view, edit)
+        self._content = scrolling(column(heading, self._verdict, (self._table, 1), self._notes, spacing=4))
+        self._message = MessagePage("models_message")
+        self.setLayout(column(self._content, self._message))
+        self.watch(self._findings, self._show_sheet, self._wait)
+
+    def draw(self, analysis: Analysis) -> None:
+        pairs, title_of = model_pairs(analysis), analysis.title_of
+        self._content.setVisible(bool(pairs))
+        self._message.setVisible(not pairs)
+        self.setFocusProxy(self._page if pairs else self._message)
+        if not pairs:
+            text = _("Is another model better? Add its scores, to compare the two on the same rows.")
+            self._message.say(text, answers=self._additions())
+            return
+        pages = [
+            (_("{figure} by class").format(figure=short_name_of(key)), key)
+            for key in class_models.shown_figures(analysis)
+        ]
+        pages.append((_("Rows that changed"), _CHANGES))
+        page = (
+            self._page.value
+            if self._page.value in dict(pages).values()
+            else class_models.lead_figure(analysis)
+        )
+        self._page.offer(pages, page)
+        pair = self._pair.value if self._pair.value in pairs else pairs[0]
+        self._pair.offer(((" → ".join(map(title_of, one)), one) for one in pairs), pair)
+        self._pair.setVisible(len(pairs) > 1)
+        models = analysis.predictions.class_models
+        self._shown.offer(((title_of(name), name) for name in models), analysis.predictions.model)
+
+    def _findings(self, analysis: Analysis) -> Computation[_Sheet] | None:
+        if not model_pairs(analysis):
+            return None
+        choices, asked = analysis.choices, (self._pair.value, self._page.value)
+        question = analysis.basis, choices.uncertainty, choices.model_names, asked
+        return Computation(partial(_sheet, analysis, *asked), question, (rules_state(analysis),))
+
+    def _show_sheet(self, sheet: _Sheet) -> None:
+        self._behind = sheet.behind
+        self._verdict.setText(sheet.verdict)
+        self._table.show_grid(sheet.grid)
+        self._notes.setText(sheet.note)
+        for widget in (self._verdict, self._table):
+            widget.setEnabled(True)
+
+    def _wait(self, task: Task[_Sheet]) -> None:
+        """The earlier numbers are greyed, and stay so that nothing jumps during a drag."""
+        self._notes.setText(task.note if task.is_stopped else _("Comparing…"))
+        for widget in (self._verdict, self._table):
+            widget.setEnabled(False)
+
+    def _list_rows(self, index: int) -> None:
+        if self._behind and (selection := self._behind[index][self._table.currentIndex().column()]):
+            self.view.select(selection)
+
+    def _show_model(self, name: str) -> None:
+        self.session.commit(self.session.choices.showing(name), _("Change the view"))
+
+    def _additions(self) -> dict[str, Callable[[], None]]:
+        def add(roles: Roles) -> None:
+            self.session.commit(self.session.choices.with_roles(roles), _("Add a model"))
+
+        found = editing.further_models(self.analysis)
+        additions: dict[str, Callable[[], None]] = {
+            _("Add {name}").format(name=quoted(name)): partial(add, roles) for name, roles in found.items()
+        }
+        additions[_("Choose columns…")] = self.view.columns_asked.emit
+        if not self.analysis.predictions.model_rows:
+            additions[_("Add from a file…")] = self._browse
+        return additions
+
+    def _browse(self) -> None:
+        if source := ask_scores_file(self, self.analysis.first_file.table.path):
+            self.session.commit(with_file(self.analysis, source), _("Add a model"))
+
+    def _fill(self, menu: QMenu) -> None:
+        analysis, commit = self.analysis, self.session.commit
+        for text, add in self._additions().items():
+            menu.addAction(caption(text), add)
+        menu.addSeparator()
+        menu.addAction(_("Name the models…"), partial(name_models, self, self.session))
+        if analysis.predictions.scores:
+            name = quoted(analysis.title_of(str(analysis.predictions.model)))
+            text = _("Give all the thresholds and goals of {name}").format(name=name)
+            shared = editing.with_rules_for_all(analysis.choices)
+            menu.addAction(caption(text), partial(commit, shared, _("Set all thresholds")))
+        removals = menu.addMenu(_("Remove"))
+        removals.setEnabled(analysis.predictions.model_rows is None)  # a stacked model is removed by a filter
+        for model in analysis.predictions.class_models if removals.isEnabled() else ():
+            without = editing.without_class_model(analysis, model)
+            removals.addAction(
+                caption(analysis.title_of(model)), partial(commit, without, _("Remove a model"))
+            )
