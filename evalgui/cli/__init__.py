@@ -182,7 +182,8 @@ def _tell_of_absent_sections(analysis: Analysis) -> None:
     named = (SECTIONS[key] for key in analysis.choices.report.sections if key in SECTIONS)
     if absent := [kind.key for kind in named if not kind.is_offered(analysis)]:
         tell(_("These sections do not apply here, and are left out: {names}.").format(names=listed(absent)))
-    if SECTIONS["segments"].is_offered(analysis) and SECTIONS["segments"] not in chosen_sections(analysis):
+    chosen = {kind.key for kind in chosen_sections(analysis)}
+    if SECTIONS["segments"].is_offered(analysis) and not chosen & {"segments", "ratios"}:
         tell(_("The rows are split, but {name} is not among the sections.").format(name=quoted("segments")))
 
 

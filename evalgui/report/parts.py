@@ -70,6 +70,7 @@ class Report:
     sections: list[Section]
     doubts: Sequence[str] = ()  # for the first page: a heading, and the notices that put the numbers in doubt
     is_one_page: bool = False
+    is_dense: bool = False  # a single page of many tables is set in small type, with no captions
     tallest_figure: float = math.inf  # millimetres
 
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from evalgui.analysis.analysis import Analysis
-from evalgui.messages import _
+from evalgui.messages import _, paragraph
 from evalgui.progress import Progress, in_stages, stage, unwatched
 from evalgui.report.chapters.example_rows import example_rows
 from evalgui.report.chapters.lead import lead, notices_in_place, rows_sentence
@@ -57,12 +57,17 @@ def whole_report(
         sections.append(Section(_("Notices"), [*others]))
     if "methods" in (keys := {kind.key for kind in chosen_sections(analysis)} - {"record"}):
         sections.append(Section(_("Methods"), [*methods(analysis, report.sections, keys)], sheet=_("Record")))
-    facts = (short_record if is_one_page else record)(analysis, stage(progress, 0.8, 1))
+    is_dense, last = is_one_page and "summary" in keys, stage(progress, 0.8, 1)
+    facts = short_record(analysis, last, has_command=not is_dense) if is_one_page else record(analysis, last)
     sections.append(Section(_("Record"), [facts], sheet=_("Record")))
     opening = [*report.lead, *rows_sentence(analysis)]
     if is_one_page:  # it has no section on uncertainty
         opening += tuning_caution(analysis)
-    return replace(report, lead=opening, sections=sections, doubts=doubts, is_one_page=is_one_page)
+    if is_dense:
+        opening[1:] = [paragraph(opening[1:])]
+    return replace(
+        report, lead=opening, sections=sections, doubts=doubts, is_one_page=is_one_page, is_dense=is_dense
+    )
 
 
 def _with_figures_styled(section: Section, analysis: Analysis) -> Section:

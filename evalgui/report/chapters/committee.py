@@ -12,9 +12,9 @@ from evalgui.analysis.segments.judged_sets import judged_sets
 from evalgui.analysis.subsets.partition import shown_name
 from evalgui.analysis.subsets.shift import Shift
 from evalgui.analysis.subsets.unlabelled import UnlabelledOutcome
-from evalgui.core.metrics import NO_LABELS
 from evalgui.messages import _, field, paragraph, quoted
 from evalgui.progress import Progress, in_stages
+from evalgui.report.chapters.results import main_sections
 from evalgui.report.chapters.score_bands import has_scores
 from evalgui.report.parts import Section, SmallPrint
 from evalgui.views.grid import Entry, Grid, count_entry, number_entry, value_entry
@@ -26,11 +26,10 @@ class _Line(NamedTuple):
     title: str
     rows: int
     entries: dict[str, Entry]
-    lacking: str = ""  # why it has no other figures
 
 
 def is_for_lenders(analysis: Analysis) -> bool:
-    return field() == "credit" and has_scores(analysis)
+    return field() == "credit" and (has_scores(analysis) or analysis.choices.report.is_one_page)
 
 
 def _shift_entries(shift: Shift) -> dict[str, Entry]:
@@ -40,7 +39,7 @@ def _shift_entries(shift: Shift) -> dict[str, Entry]:
 def _unlabelled_line(title: str, outcome: UnlabelledOutcome) -> _Line:
     passed = number_entry("approval_rate", 1 - outcome.share(outcome.flagged))
     entries = {"approval_rate": passed, **_shift_entries(outcome.shift)}
-    return _Line(title, outcome.rows.size, entries, str(NO_LABELS))
+    return _Line(title, outcome.rows.size, entries)
 
 
 def _lines(title: str, analysis: Analysis, name: str, shift: Shift | None) -> Iterator[_Line]:
@@ -64,7 +63,7 @@ def _lines(title: str, analysis: Analysis, name: str, shift: Shift | None) -> It
 
 
 def _column(key: str, lines: list[_Line]) -> tuple[str, list[Entry]]:
-    entries = [line.entries.get(key, Entry(UNDEFINED, math.nan, line.lacking)) for line in lines]
+    entries = [line.entries.get(key, Entry(UNDEFINED, math.nan)) for line in lines]
     if key == "cost" and any((entry.value or 0) < 0 for entry in entries):
         return _("Profit"), [
             number_entry("profit", 0 - (one.value or 0))._replace(tip=one.tip) for one in entries
@@ -73,10 +72,13 @@ def _column(key: str, lines: list[_Line]) -> tuple[str, list[Entry]]:
 
 
 def sections(analysis: Analysis, progress: Progress) -> list[Section]:
+    if not has_scores(analysis):  # there is no cut-off, so the usual results stand in
+        return main_sections(analysis, progress)
     name, lines = analysis.outcome.target.name, list[_Line]()
-    notes = [_("The approval rate counts all applications; the other rates count those with an outcome.")]
+    notes = [_("The approval rate counts all applications; bad rates, profit, KS and Gini need an outcome.")]
     if analysis.choices.has_sets:
         sets = [one for one in judged_sets(analysis) if name in one.analysis.targets]
+        sets.sort(key=lambda one: not one.analysis.predictions.size)
         for one, part in in_stages(sets, progress):
             lines += _lines(shown_name(one.name), one.analysis, name, one.group(name, part).standing.shift)
         rule = _(

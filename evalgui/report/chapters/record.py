@@ -51,19 +51,19 @@ def record(analysis: Analysis, progress: Progress) -> Grid:
     return Grid([], [[Entry(name), entry] for name, entry in _facts(analysis, progress)])
 
 
-def short_record(analysis: Analysis, progress: Progress) -> SmallPrint:
+def short_record(analysis: Analysis, progress: Progress, has_command: bool) -> SmallPrint:
     """The record as one paragraph, for a single page. Of many rules it has the first."""
     texts: dict[str, list[str]] = {}
-    for name, entry in _facts(analysis, progress):
+    for name, entry in _facts(analysis, progress, has_command):
         texts.setdefault(name, []).append(entry.text)
     lines = (_("{name}: {text}").format(name=name, text=listed(own, str)) for name, own in texts.items())
     return SmallPrint(" · ".join(lines))
 
 
-def _facts(analysis: Analysis, progress: Progress) -> list[Fact]:
+def _facts(analysis: Analysis, progress: Progress, has_command: bool = True) -> list[Fact]:
     whole = analysis.whole
     facts = [*_files(whole, progress), *_rows(analysis), *_rules(analysis.chosen), *_settings(whole)]
-    if (command := command_line(analysis)) and len(command) <= _LONGEST_COMMAND:
+    if has_command and (command := command_line(analysis)) and len(command) <= _LONGEST_COMMAND:
         facts.append((_("Command"), Entry(command)))
     return facts
 

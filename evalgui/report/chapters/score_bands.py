@@ -11,6 +11,7 @@ from evalgui.messages import Message, _, field, paragraph
 from evalgui.progress import Progress, in_stages
 from evalgui.report.json_values import Json, limits, number, total
 from evalgui.report.parts import Part, Section, SmallPrint
+from evalgui.views.grid import Grid
 from evalgui.views.ks_plot import ks_plot, ks_text
 from evalgui.views.plot import Figure
 from evalgui.views.score_bands import AT_THE_EDGE, band_columns, band_grid, band_notes
@@ -29,7 +30,16 @@ _OWN = (
     "likelihood_ratio",
 )
 _AMOUNTS = ("range", "amount", "positive_amount")
-_ON_ONE_PAGE = ("range", "rows", "positives", "prevalence", "order", "interval", *AT_THE_EDGE[:3])
+_ON_ONE_PAGE = (
+    "range",
+    "rows",
+    "positives",
+    "prevalence",
+    "order",
+    "interval",
+    "likelihood_ratio",
+    *AT_THE_EDGE[:3],
+)
 
 
 def has_scores(analysis: Analysis) -> bool:
@@ -64,7 +74,8 @@ def _section(analysis: Analysis, progress: Progress) -> Section:
     name = analysis.outcome.target.name
     bands = score_bands(analysis, name, progress)
     columns, notes = band_columns(analysis, name, bands), paragraph(band_notes(analysis, name, bands))
-    tables: list[Part] = [band_grid(columns, _ON_ONE_PAGE)]
+    brief = band_grid(columns, _ON_ONE_PAGE)  # it has no room to say why a figure is undefined
+    tables: list[Part] = [Grid(brief.headers, [[one._replace(tip="") for one in row] for row in brief.rows])]
     if not analysis.choices.report.is_one_page and "prevalence" in columns:
         at_edges = band_grid(columns, ("range", "edge", *AT_THE_EDGE)).titled(_("At each band's edge"))
         tables = [band_grid(columns, _OWN), at_edges]

@@ -29,12 +29,21 @@ def pdf_pieces(report: Report) -> list[Piece]:
     template = _template("report_pdf.html")
 
     def content(block: PageBlock) -> str | tuple[Drawing, Paper]:
-        return block.part if isinstance(block.part, tuple) else template.render(block._asdict())
+        return (
+            block.part
+            if isinstance(block.part, tuple)
+            else template.render(block._asdict(), is_dense=report.is_dense)
+        )
 
     rows = list(page_rows(report))
     kinds = ["", *(row[0].kind for row in rows), ""]
     return [
-        Piece(tuple(map(content, row)), row[0].is_half, kind == "heading", _introduces(before, kind, after))
+        Piece(
+            tuple(map(content, row)),
+            row[0].is_half,
+            kind == "heading" and not report.is_dense,
+            _introduces(before, kind, after),
+        )
         for row, before, kind, after in zip(rows, kinds, kinds[1:], kinds[2:], strict=False)
     ]
 

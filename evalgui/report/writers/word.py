@@ -49,7 +49,11 @@ def _add_field(line: Paragraph, instruction: str, shown: str) -> None:
 
 class _WordWriter:
     def __init__(self, report: Report, as_png: AsPng) -> None:
-        self.document, self._as_png = word_styles.new_document(printable(report.title)), as_png
+        self.document, self._as_png = (
+            word_styles.new_document(printable(report.title), report.is_dense),
+            as_png,
+        )
+        self._has_captions = not report.is_dense
         self._numbers: Counter[str] = Counter()
         self._is_under_table = False
         self._text(report.title, "Title")
@@ -72,7 +76,7 @@ class _WordWriter:
         part = row[0].part
         if isinstance(part, str):
             line = self._text(part, "Small Print" if isinstance(part, SmallPrint) else "Normal")
-            if self._is_under_table:
+            if self._is_under_table and self._has_captions:
                 line.paragraph_format.space_before = Mm(2)
             if introduces:
                 line.paragraph_format.keep_with_next = True
@@ -106,7 +110,7 @@ class _WordWriter:
         both = _("Left: {left}. Right: {right}.").format(left=titles[0], right=titles[-1])
         self._caption("Figure", _("Figure {number}. {title}"), both if titles[1:] else titles[0])
 
-    def _table(self, table: PageTable) -> None:
+    def _table_caption(self, table: PageTable) -> None:
         if table.is_continued:
             caption = self._text(
                 _("Table {number} (continued)").format(number=self._numbers["Table"]), "Caption"
@@ -114,6 +118,10 @@ class _WordWriter:
         else:
             caption = self._caption("Table", _("Table {number}. {title}"), table.title)
         caption.paragraph_format.keep_with_next = True
+
+    def _table(self, table: PageTable) -> None:
+        if self._has_captions:
+            self._table_caption(table)
         made = self.document.add_table(0, len(table.kinds), word_styles.TABLE_STYLE)
         made.autofit = False
         for column, width in zip(made.columns, column_widths(table), strict=True):

@@ -47,6 +47,15 @@ _STYLES = {
     "Small Print": _Style(8, 10, 2, 2),
     "Footer": _Style(8, 10),
 }
+_DENSE_STYLES = _STYLES | {
+    "Normal": _Style(9, 11, after=2),
+    "Title": _Style(14, 17, after=2, is_bold=True),
+    "Heading 1": _Style(10, 12, 6, 3, is_bold=True, stays_with_next=True),
+    "List Bullet": _Style(9, 11),
+    "Table Text": _Style(8, 10.5),
+    "Small Table Text": _Style(7.5, 10.5),
+    "Small Print": _Style(7, 9, 2, 1),
+}
 
 
 def element(tag: str, *children: Any, **attributes: object) -> Any:
@@ -79,13 +88,13 @@ def header_rule() -> Any:
     return element("tcBorders", rule("bottom"))
 
 
-def new_document(title: str) -> Document:
+def new_document(title: str, is_dense: bool = False) -> Document:
     document = docx.Document()
     page = document.sections[0]
     page.page_width, page.page_height = Mm(210), Mm(297)
     page.left_margin = page.right_margin = Mm((210 - TEXT_WIDTH) / 2)
     page.top_margin, page.bottom_margin, page.footer_distance = Mm(16), Mm(297 - 16 - TEXT_HEIGHT), Mm(10)
-    for name, style in _STYLES.items():
+    for name, style in (_DENSE_STYLES if is_dense else _STYLES).items():
         _define(document, name, style)
     document.styles["Figure"].paragraph_format.alignment = WD_ALIGN_PARAGRAPH.CENTER
     _define_table(document)
