@@ -131,7 +131,7 @@ class Outcome:
     @property
     def common_counts(self) -> Counts:
         """The counts if every segment took the common threshold."""
-        return self.target.ranking.counts(self.threshold)
+        return self.target.ranking.counts(self.threshold) if self.segment_rule else self.counts
 
     def flags_of(self, rows: Predictions) -> Booleans:
         """Mark those of any rows with this target's scores that the main rule flags."""

@@ -5,6 +5,7 @@ further short at that price than a known answer does from the bound can be passe
 in full, unless there is too much of it.
 """
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -43,12 +44,12 @@ def allocate(lists: Sequence[Options], budget: float, most_pairs: int = _MOST_PA
     room, width = bound - known + rounding, max(8, int((most_pairs / len(lists)) ** 0.5))
 
     spends, gains, losses = np.zeros((3, 1))
-    steps, is_exact = [], True
+    steps, passed_over = [], [math.inf]  # the least loss of what each cut leaves unsearched
     for index, (one, own) in enumerate(zip(lists, net, strict=True)):
         own_losses = own.max() - own
         options: Integers = np.flatnonzero(own_losses <= room)
-        is_exact &= len(options) <= width
-        options = _least(options, own_losses, width)
+        options, loss = _least(options, own_losses, width)
+        passed_over.append(loss)
         spends, gains, losses = (
             np.add.outer(so_far, added[options]).ravel()
             for so_far, added in ((spends, one.spends), (gains, one.gains), (losses, own_losses))
@@ -56,8 +57,8 @@ def allocate(lists: Sequence[Options], budget: float, most_pairs: int = _MOST_PA
         kept: Integers = np.flatnonzero((losses <= room) & (spends + cheapest[index + 1 :].sum() <= budget))
         kept = kept[_undominated(spends[kept], gains[kept])]
         if index < len(lists) - 1:
-            is_exact &= len(kept) <= width
-            kept = _least(kept, losses, width)
+            kept, loss = _least(kept, losses, width)
+            passed_over.append(loss)
         spends, gains, losses = spends[kept], gains[kept], losses[kept]
         steps.append((kept // len(options), options[kept % len(options)]))
     if len(gains) and gains.max() >= known - rounding:
@@ -65,8 +66,11 @@ def allocate(lists: Sequence[Options], budget: float, most_pairs: int = _MOST_PA
         known = float(gains[state])
         for index, (earlier, options) in reversed(list(enumerate(steps))):
             picks[index], state = int(options[state]), int(earlier[state])
-    gap = 0.0 if is_exact or bound - known <= rounding else bound - known
-    return Allocation([int(kept[pick]) for kept, pick in zip(worthwhile, picks, strict=True)], gap)
+    gap = bound - min(passed_over) - known
+    return Allocation(
+        [int(kept[pick]) for kept, pick in zip(worthwhile, picks, strict=True)],
+        gap if gap > rounding else 0.0,
+    )
 
 
 def _undominated(spends: Floats, gains: Floats) -> Integers:
@@ -76,8 +80,12 @@ def _undominated(spends: Floats, gains: Floats) -> Integers:
     return order[gains[order] > best_before]
 
 
-def _least(indexes: Integers, losses: Floats, most: int) -> Integers:
-    return np.sort(indexes[losses[indexes].argpartition(most)[:most]]) if len(indexes) > most else indexes
+def _least(indexes: Integers, losses: Floats, most: int) -> tuple[Integers, float]:
+    """Keep those that lose least, and give the least loss of the others."""
+    if len(indexes) <= most:
+        return indexes, math.inf
+    indexes = indexes[losses[indexes].argpartition(most)]
+    return np.sort(indexes[:most]), float(losses[indexes[most]])
 
 
 def _picks_at(lists: Sequence[Options], price: float) -> list[int]:

@@ -165,7 +165,9 @@ def point_markers(outcome: Outcome, place: Callable[[Counts], tuple[float, float
     markers = [Marker(*place(counts(pin.threshold)), "pin", pin.name) for pin in outcome.decision.pins]
     if outcome.review:
         markers.append(Marker(*place(outcome.review.counts), "review"))
-    markers.append(Marker(*place(outcome.counts)))
+    if outcome.segment_rule:  # the curve is that of one threshold, so this point may lie off it
+        markers.append(Marker(*place(outcome.counts), "pin", _("Own thresholds")))
+    markers.append(Marker(*place(outcome.common_counts)))
     return [marker for marker in markers if not math.isnan(marker.x + (marker.y or 0))]
 
 
@@ -268,5 +270,5 @@ def threshold_dot(outcome: Outcome | None, kind: CurveKind, colour: int) -> list
     """Mark a threshold on one of several curves, if it has a place there."""
     if outcome is None:
         return []
-    x, y = (np.array([outcome.value(key)]) for key in CURVE_METRICS[kind])
+    x, y = (np.array([float(METRICS[key](outcome.common_counts))]) for key in CURVE_METRICS[kind])
     return [] if np.isnan(y).any() else [Series(x, y, colour, "dots")]

@@ -128,23 +128,29 @@ def whole_rule_text(outcome: Outcome, choices: Choices) -> str:
     common = rule_text(target, outcome.threshold, choices)
     if rule is None:
         return common
-    own = (f"{quoted(one.segment)} {own_threshold_text(target, one.threshold)}" for one in rule.thresholds)
+    own = _own_texts(outcome, choices.has_sets)
     return _("Each {column} has its own threshold: {own}. For any other row: {common}").format(
         column=quoted(rule.column), own=listed(own, str), common=common
     )
 
 
-def all_thresholds_text(outcome: Outcome) -> str:
+def all_thresholds_text(outcome: Outcome, is_exact: bool) -> str:
     """List every segment's own threshold, and then the common one."""
-    target, own = outcome.target, outcome.main.fixed_rule.segments
-    texts = (f"{quoted(one.segment)} {own_threshold_text(target, one.threshold)}" for one in own)
-    common = own_threshold_text(target, outcome.threshold)
+    texts, common = (
+        _own_texts(outcome, is_exact),
+        own_threshold_text(outcome.target, outcome.threshold, is_exact),
+    )
     return _("{own}; otherwise {common}").format(own=_(", ").join(texts), common=common)
 
 
-def own_threshold_text(target: Target, threshold: float) -> str:
-    """Such as `≥ 0.5`, with every digit."""
-    text = score_text(threshold, target.ranking)
+def _own_texts(outcome: Outcome, is_exact: bool) -> list[str]:
+    target, own = outcome.target, outcome.main.fixed_rule.segments
+    return [f"{quoted(one.segment)} {own_threshold_text(target, one.threshold, is_exact)}" for one in own]
+
+
+def own_threshold_text(target: Target, threshold: float, is_exact: bool) -> str:
+    """Such as `≥ 0.5`. Fewer digits give the same counts in these rows, but may not in another set."""
+    text = (score_text if is_exact else threshold_text)(threshold, target.ranking)
     return text if math.isnan(threshold) else " ".join(comparison_parts(text, target.ranking))
 
 

@@ -14,9 +14,12 @@ from evalgui.cli import run as main
 from evalgui.core.budget import Options, allocate
 from evalgui.core.counts import CELLS
 from evalgui.messages import InputError
+from evalgui.views.curve_plots import curve_markers
 from evalgui.views.notices import all_notices
 from evalgui.views.rows.row_facts import row_facts
 from evalgui.views.rows.selections import CellRows, UnlabelledRows
+from evalgui.views.threshold_tables import pin_table
+from evalgui.views.uncertainty.methods import methods_text
 from tests.running import analysed, cells
 
 ROLES = {"label": "label", "score": "score"}
@@ -126,6 +129,16 @@ def test_each_segment_meets_the_goal_itself_and_the_others_fall_back(saved):
     assert analysis.outcome.main.own.fallbacks == {"post": "small", "(missing)": "blank"}
     said = " ".join(str(notice.message) for notice in all_notices(analysis))
     assert "“post”" in said and "no value in “channel”" in said and "unlawful" in said
+
+
+def test_what_is_about_the_common_threshold_says_so(saved):
+    analysis = analysed(saved(channels()), **BY)
+    outcome, plain = analysis.outcome, analysed(saved(channels()), **ROLES).outcome
+    combined, common = curve_markers(outcome, "roc")
+    assert common == curve_markers(plain, "roc")[0]
+    assert (combined.x, combined.y) == (outcome.value("fpr"), outcome.value("recall")) != (common.x, common.y)
+    assert pin_table(analysis).rows[0][0].text == "common threshold"
+    assert "“channel” had thresholds of their own" in methods_text(analysis)
 
 
 def test_a_daily_limit_is_for_all_segments_together(saved):

@@ -71,9 +71,9 @@ class RuleEditor(QWidget):
         elif self.claim:
             text = claim_text(self.claim, outcome.parameters.confidence, is_brief=True)
         elif rule := outcome.segment_rule:
-            text = _(
-                "The common threshold. The figures follow each {column}'s own, where it has one."
-            ).format(column=quoted(rule.column))
+            text = _("The common threshold. The figures follow the thresholds by {column}.").format(
+                column=quoted(rule.column)
+            )
         elif point.origin == "goal":
             text = _("The best threshold for this goal.")
         else:

@@ -234,6 +234,7 @@ def _calibration_json(assessment: Assessment, outcome: Outcome | None) -> Json:
         model, treat_all = calibration_plots.benefits_at(ranking, outcome.threshold)
         at_threshold = numbers({"model": model, "treat_all": treat_all})
         at_threshold["interval"] = json_values.limits(assessment.benefit_interval_at(outcome.threshold))
+        at_threshold |= {"at_common_threshold": True} if outcome.segment_rule else {}
     return _losses_json(assessment) | {
         "slope": number(fit.slope.value),
         "intercept": number(fit.intercept.value),

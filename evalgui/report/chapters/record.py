@@ -133,7 +133,7 @@ def _exact_rule(outcome: Outcome, point: OperatingPoint, choices: Choices) -> st
     if not point.is_reached:
         return f"{target.name}: {wording.shortfall_text(point, outcome)}"
     if outcome.segment_rule:
-        return f"{target.name}: {wording.all_thresholds_text(outcome)}"
+        return f"{target.name}: {wording.all_thresholds_text(outcome, is_exact=True)}"
     if not target.has_scores or math.isnan(point.threshold):
         return f"{target.name}: {wording.rule_text(target, point.threshold, choices)}"
     return " ".join(

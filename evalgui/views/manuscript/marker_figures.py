@@ -66,7 +66,7 @@ def _cutoff(analysis: Analysis, name: str) -> str:
     """Write it once for all sets: with the fewest digits that give the same counts in each of them."""
     outcome = analysis.chosen.nearest_outcome(name)
     if outcome.segment_rule:
-        return all_thresholds_text(outcome)
+        return all_thresholds_text(outcome, analysis.choices.has_sets)
     text = cutoff_text(outcome)
     if not analysis.choices.has_sets:
         return text

@@ -65,7 +65,14 @@ def threshold_by_notices(analysis: Analysis, name: str) -> list[Message]:
     outcome = analysis.nearest_outcome(name)
     if (own := outcome.main.own) is None:
         return []
-    asked = "threshold_by_notices", own.rule, own.goal, analysis.choices.threshold_by, analysis.title_of(name)
+    asked = (
+        "threshold_by_notices",
+        own.rule,
+        own.goal,
+        outcome.main.origin,
+        analysis.choices.threshold_by,
+        analysis.title_of(name),
+    )
     return outcome.target.memo(asked, lambda: list(_notices(analysis, name, own)))
 
 
@@ -73,7 +80,7 @@ def _notices(analysis: Analysis, name: str, own: OwnThresholds) -> Iterator[Mess
     column, found = quoted(own.rule.column), list[Message]()
     if own.rule.thresholds:
         template = N_(
-            "The matrix and its figures follow each {column}'s own threshold. The slider, curves, bands and "
+            "The matrix and its figures follow the thresholds by {column}. The slider, curves, bands and "
             "pins are about one common threshold. {caution}"
         )
         yield Message("segment_thresholds", template, column=column, caution=LEGAL_CAUTION)
@@ -81,6 +88,8 @@ def _notices(analysis: Analysis, name: str, own: OwnThresholds) -> Iterator[Mess
         found += fallback_notices(own, analysis.targets[name])
     else:
         template = N_("No {column} has a threshold of its own; choose a goal, or set one by hand.")
+        if analysis.choices.decision_for(name).rule.threshold is not None:
+            template = N_("The threshold set by hand is used for every {column}; a goal gives each its own.")
         found.append(Message("common_fallback", template, column=column))
     if (
         own.goal

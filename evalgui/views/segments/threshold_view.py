@@ -50,9 +50,9 @@ def thresholds_view(analysis: Analysis, name: str, progress: Progress = unwatche
     outcome = analysis.whole.nearest_outcome(name)
     if (own := outcome.main.own) is None:
         return ThresholdsView([], Grid([], []), Grid([], []), [shortfall_text(outcome.main, outcome)])
-    segments, thresholds = _threshold_table(outcome, own, stage(progress, 0, 0.2))
+    segments, thresholds = _threshold_table(outcome, own, analysis.choices.has_sets, stage(progress, 0, 0.2))
     gains = gains_of(analysis.whole, name, stage(progress, 0.2, 1))
-    notes = [str(LEGAL_CAUTION), *_about_the_gains(own, gains), *_about_the_search(own)]
+    notes = [str(LEGAL_CAUTION), *_about_the_gains(gains), *_about_the_search(own)]
     targets = [outcome.target]
     if analysis.choices.second_file:
         targets += filter(None, [analysis.sets.second_file().basis.targets.get(name)])
@@ -71,7 +71,9 @@ def _figures(counts: Counts, keys: list[str], outcome: Outcome) -> list[Entry]:
     return [value_entry(metric_estimate(METRICS[key], counts, outcome.parameters)) for key in keys]
 
 
-def _threshold_table(outcome: Outcome, own: OwnThresholds, progress: Progress) -> tuple[list[str], Grid]:
+def _threshold_table(
+    outcome: Outcome, own: OwnThresholds, has_sets: bool, progress: Progress
+) -> tuple[list[str], Grid]:
     target, rows = outcome.target, outcome.target.subject.predictions
     segments, keys = values_of(rows, own.rule.column), _keys(outcome, "flagged_per_day") if rows.size else []
     counted = count_segments(*outcome.deciding, segments.of(rows), len(segments.names), progress)
@@ -86,10 +88,8 @@ def _threshold_table(outcome: Outcome, own: OwnThresholds, progress: Progress) -
     lines = []
     for name in names:
         why = reasons.get(name, "hand" if class_key(name) in typed else "budget" if own.is_shared else "goal")
-        threshold, total = (
-            own_threshold_text(target, thresholds.get(name, outcome.threshold)),
-            counts[name].total,
-        )
+        threshold = own_threshold_text(target, thresholds.get(name, outcome.threshold), has_sets)
+        total = counts[name].total
         line = [Entry(shown_name(name)), Entry(threshold), Entry(_(_SET_BY[why]))]
         figures = (
             _figures(counts[name], keys, outcome) if total else [Entry(UNDEFINED, float("nan"))] * len(keys)
@@ -113,13 +113,13 @@ def _gain_table(outcome: Outcome, gains: list[Gain]) -> Grid:
     return Grid(headers, lines, _("Against one common threshold"))
 
 
-def _about_the_gains(own: OwnThresholds, gains: list[Gain]) -> list[str]:
+def _about_the_gains(gains: list[Gain]) -> list[str]:
     if not gains:
         return []
     if len(gains) == 1:
         text = _("Thresholds that were picked by looking at these rows do worse on others; try another set.")
     elif gains[1].judged_on == "set":
-        text = _("Go by the other sets: the rows that thresholds are chosen on favour having more of them.")
+        text = _("Go by the other sets, since more thresholds always look better where they are chosen.")
     else:
         text = _("Go by the cross-validated lines: there, no row helped to choose its own threshold.")
     return [text, _("A small difference may be chance.")]

@@ -52,6 +52,8 @@ def paper_methods(analysis: Analysis) -> Iterator[str]:
         yield _("Thresholds were chosen and evaluated in the same rows, which may overstate performance.")
     if splits := [split.title for split in segment_groups(analysis)]:
         text = _("Segments by {names} used the same thresholds, with no adjustment for their number.")
+        if choices.threshold_by.column:
+            text = _("Segments by {names} followed that rule, with no adjustment for their number.")
         yield text.format(names=_(", ").join(splits))
     yield _level(analysis)
     groups = [*set_groups(analysis), *(one for split in segment_groups(analysis) for one in split.groups)]
@@ -102,12 +104,26 @@ def threshold_sentences(analysis: Analysis) -> Iterator[str]:
     for way, names in ways.items():
         text = _("The threshold for {names} was {way}.") if len(ways) > 1 else _("Thresholds were {way}.")
         yield text.format(names=_(", ").join(names), way=way)
+    yield from _own_thresholds(analysis)
     if analysis.choices.has_sets and any(tuned_by(chosen, name) for name in chosen.targets):
         text = _("Thresholds were determined in {name} only, and applied unchanged to the other sets.")
         yield text.format(name=quoted(shown_name(analysis.sets.chosen)))
     lower = [analysis.title_of(name) for name, one in chosen.targets.items() if one.subject.lower_is_positive]
     if lower:
         yield _("For {names}, lower scores indicated a positive result.").format(names=_(", ").join(lower))
+
+
+def _own_thresholds(analysis: Analysis) -> Iterator[str]:
+    if (column := analysis.choices.threshold_by.column) is None:
+        return
+    outcomes = [one for one in map(analysis.nearest_outcome, analysis.targets) if one.segment_rule]
+    if outcomes:
+        text = _("Values of {column} had thresholds of their own, and all other rows had a common one.")
+        yield text.format(column=quoted(column))
+    if any(one.main.own and one.main.own.is_shared for one in outcomes):
+        yield _(
+            "They were chosen together, so that the requirement held for all rows and not for each value."
+        )
 
 
 def _way(analysis: Analysis, name: str) -> str:
@@ -318,6 +334,7 @@ def _has_unseen_rows(analysis: Analysis, name: str) -> bool:
 
 
 def _thresholds(analysis: Analysis) -> Iterator[str]:
+    yield from _own_thresholds(analysis)
     yield from _guarantees(analysis)
     if analysis.choices.uncertainty.bootstrap and any(
         repeatable_tuning(analysis, name) for name in analysis.decided

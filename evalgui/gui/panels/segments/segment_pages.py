@@ -204,6 +204,8 @@ class SegmentPages(Panel):
         )
         self._export.setVisible(shown is not None)
         checked = _("One threshold, chosen on {rows}.").format(rows=rows_chosen_on(self.analysis))
+        if self.analysis.target and (rule := self.analysis.outcome.segment_rule):
+            checked = _("Thresholds differ by {column}.").format(column=quoted(rule.column))
         has_threshold = shown and self.analysis.target and self.analysis.target.has_scores
         self._checked.setText(checked if has_threshold else "")
         self._fixed_row.setVisible(

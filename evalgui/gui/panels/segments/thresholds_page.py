@@ -76,6 +76,10 @@ class SegmentThresholdsPanel(Panel):
         choices, is_binary = analysis.choices, analysis.predictions.task == "binary"
         return is_binary and has_threshold(analysis) and bool(choices.split or choices.threshold_by.column)
 
+    @staticmethod
+    def leads(analysis: Analysis) -> bool:
+        return analysis.choices.threshold_by.column is not None
+
     def draw(self, analysis: Analysis) -> None:
         chosen, split = analysis.choices.threshold_by.column, analysis.choices.split
         names = dict.fromkeys(filter(None, [chosen, *splittable_columns(analysis.predictions)]))
