@@ -170,7 +170,7 @@ def test_word_has_three_line_tables_under_numbered_captions(qapp, sheet, tmp_pat
         assert [rule.tag.rpartition("}")[2] for rule in rules] == ["top", "bottom", "bottom"]
         assert table.xpath("w:tr[w:trPr/w:tblHeader]") == table.xpath("w:tr[1]")
     under_figures = [line._p.getnext().text for line in document.paragraphs if line.style.name == "Figure"]
-    assert [text[:9] for text in under_figures] == [f"Figure {number}." for number in range(1, 6)]
+    assert [text[:9] for text in under_figures] == [f"Figure {number}." for number in range(1, 7)]
 
 
 def test_word_is_the_same_file_at_another_time(qapp, sheet, tmp_path, monkeypatch):
