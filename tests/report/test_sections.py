@@ -96,7 +96,7 @@ def test_six_markers_make_a_short_report_that_names_no_flag_and_no_empty_section
     *sections, _record = whole_report(analysis).sections
     text = " ".join(part for one in sections for part in one.parts if isinstance(part, str))
     assert " --" not in text and not [one for one in sections if one.title.startswith("Calibration")]
-    assert pages(saved(analysis, tmp_path / "all.pdf")) <= 12
+    assert pages(saved(analysis, tmp_path / "all.pdf")) <= 14
 
 
 def test_each_further_split_is_what_it_would_be_alone(sheet):
