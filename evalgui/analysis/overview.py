@@ -93,7 +93,7 @@ class Overview:
         return math.isnan(self.counts.tp[index]) and self.analysis.outcome_of(self.names[index]) is None
 
     def counts_of(self, index: int) -> Counts:
-        return Counts(*map(float, self._cells[:, index]))
+        return Counts(*self._cells[:, index].astype(float).tolist())
 
     @property
     def rule(self) -> Message:
@@ -108,7 +108,7 @@ class Overview:
     @property
     def averages(self) -> dict[str, dict[str, float]]:
         pooled = self.classes.pooled
-        summed = Counts(*map(float, np.nansum(self._cells, axis=1)))
+        summed = Counts(*np.nansum(self._cells, axis=1, dtype=float).tolist())
         micro = {key: float(METRICS[key](summed)) for key in AT_THRESHOLD}
         areas = pooled.areas if pooled and not self.is_rescaled else Areas()
         return {

@@ -5,6 +5,7 @@ from functools import partial
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.choices import Choices
+from evalgui.analysis.options.option import with_value
 from evalgui.messages import N_, Message, quoted
 from evalgui.tables.multiples import columns_of
 from evalgui.tables.tally_table import TallyTable
@@ -49,7 +50,7 @@ def _used_twice(analysis: Analysis) -> Iterator[Notice]:
     for role, column in (("weight", roles.weight), ("count", roles.count)):
         if column in money:
             message = Message("weight_is_money", template, column=quoted(column))
-            repair = partial(Choices.with_same_scores, **{role: None})
+            repair = partial(with_value, field=f"roles.{role}", value=None)
             name = Message("remove_weight", "Do not weigh by it")
             yield Notice(message, name, repair) if table.has_rows else Notice(message)
 

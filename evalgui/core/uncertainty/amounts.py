@@ -75,7 +75,7 @@ def _effective_rows(amounts: Floats, design: Design, mix: tuple[Booleans, float]
     if mix:
         held *= np.where(mix[0], mix[1] / (weights @ mix[0]), (1 - mix[1]) / (weights @ ~mix[0]))
     if design.clusters is not None:
-        squares = np.bincount(design.clusters, held) ** 2
+        squares = np.asarray(np.bincount(design.clusters, held), float) ** 2
     else:
         squares = held**2 if design.counts is None else held**2 / np.maximum(design.counts, 1)
     return float(held.sum() ** 2 / squares.sum())
