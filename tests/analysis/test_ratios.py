@@ -14,6 +14,8 @@ from evalgui.cli import run
 from evalgui.core.comparison.group_shares import ratio_limits
 from evalgui.core.uncertainty.interval import Interval
 from evalgui.messages import InputError
+from evalgui.progress import unwatched
+from evalgui.report.chapters.ratios import sections
 from evalgui.report.json_report import json_report
 from evalgui.views.segments.ratio_views import ratio_charts, ratio_findings, ratio_table
 from tests.running import analysed
@@ -179,3 +181,13 @@ def test_the_ratios_follow_the_thresholds_of_segments():
     assert reference_ratios(analysis, "score").others[0].value("approval_ratio") == pytest.approx(
         rates.M / rates.F
     )
+
+
+def test_a_single_page_has_a_line_for_each_segment():
+    analysis = analysed(ROWS, **ASKED, sections=["committee"])
+    (section,) = sections(analysis, unwatched)
+    table, notes = section.parts
+    assert table.headers[:2] == ["sex against “F”", "Share passed"] and "no legal verdict" in notes
+    ratio = reference_ratios(analysis, "score").others[0].estimate("approval_ratio")
+    assert table.rows[0][1].text == f"{ratio.text_with_interval}, beyond chance, under 4/5"
+    assert [row[0].text for row in table.rows] == ["M", "X"]

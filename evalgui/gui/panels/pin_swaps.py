@@ -25,12 +25,12 @@ class PinSwaps(Panel):
             Choice(name, lambda _pin: self.refresh(), widest=150, objectName=f"pin_swap_{key}")
             for key, name in (("first", _("First pin")), ("second", _("Second pin")))
         ]
-        self.table = SwapGrid(view)
-        self.table.setObjectName("pin_swap_table")
+        self._table = SwapGrid(view)
+        self._table.setObjectName("pin_swap_table")
         self._notes = ShortLabel("", "muted", 0.95)
         first, second = self._sides
         heading = row(first, Label("↔", "muted"), second, (self._notes, 1), spacing=6)
-        self.setLayout(column(heading, (self.table, 1), spacing=3))
+        self.setLayout(column(heading, (self._table, 1), spacing=3))
         self.watch(self._computation, self._show, self._wait)
 
     def follow(self, analysis: Analysis) -> None:
@@ -51,7 +51,7 @@ class PinSwaps(Panel):
         )
 
     def _show(self, table: SwapTable) -> None:
-        self.table.show_table(table)
+        self._table.show_table(table)
         self._notes.setText(paragraph(table.notes_on_screen))
 
     def _wait(self, task: Task[SwapTable]) -> None:

@@ -10,10 +10,9 @@ from evalgui.gui.exporting import export_grid
 from evalgui.gui.panels.panel import Panel, has_threshold
 from evalgui.gui.panels.pin_swaps import PinSwaps
 from evalgui.gui.view_state import ViewState
-from evalgui.gui.widgets.basics import STRETCH, ShortLabel, button, column, row
+from evalgui.gui.widgets.basics import STRETCH, ShortLabel, button, column, holder, row
 from evalgui.gui.widgets.grid_view import GridView
 from evalgui.messages import N_, _
-from evalgui.views.grid import with_limits_apart
 from evalgui.views.rows.selections import ChangedRows
 from evalgui.views.threshold_tables import pin_table
 
@@ -45,18 +44,19 @@ class PinsPanel(Panel):
         self._hint = ShortLabel(hint, "muted", 0.95)
         self._switch = button(_("Swap sets"), self.refresh, objectName="pin_swaps_button")
         self._switch.setCheckable(True)
-        self._pages, self._swaps = QStackedWidget(), PinSwaps(view)
-        for page in (self._table, self._swaps):
+        self._list, self._swaps = holder(column(heading, self._table)), PinSwaps(view)
+        self._pages = QStackedWidget()
+        for page in (self._list, self._swaps):
             self._pages.addWidget(page)
         footing = row((self._hint, 1), STRETCH, self._switch, spacing=5)
-        self.setLayout(column(heading, (self._pages, 1), footing, margins=(10, 8)))
+        self.setLayout(column((self._pages, 1), footing, spacing=3, margins=(10, 6)))
 
     def follow(self, analysis: Analysis) -> None:
         has_pins = bool(analysis.choices.decision.pins)
         shows_swaps = has_pins and self._switch.isChecked()
         self._switch.setVisible(has_pins)
         self._hint.setVisible(not shows_swaps)
-        self._pages.setCurrentWidget(self._swaps if shows_swaps else self._table)
+        self._pages.setCurrentWidget(self._swaps if shows_swaps else self._list)
         if not shows_swaps:
             self._table.show_grid(pin_table(analysis))
         self._enable_buttons()
@@ -66,9 +66,8 @@ class PinsPanel(Panel):
         return [pins[index] for index in self._table.selected_rows() if index < len(pins)]
 
     def _enable_buttons(self) -> None:
-        is_listed = self.session.analysis is not None and self._pages.currentWidget() is self._table
         for widget in self._for_a_pin:
-            widget.setEnabled(is_listed and any(self._selected()))
+            widget.setEnabled(self.session.analysis is not None and any(self._selected()))
 
     def _add(self) -> None:
         self.view.pin(self._name.text())
@@ -102,7 +101,4 @@ class PinsPanel(Panel):
         self.session.commit(self.session.choices.with_decision(pins=tuple(pins)), step)
 
     def _export(self) -> None:
-        if self._pages.currentWidget() is self._swaps:
-            export_grid(self, self.view, "swap_sets", with_limits_apart(self._swaps.table.shown_grid))
-        else:
-            export_grid(self, self.view, "pins", pin_table(self.analysis))
+        export_grid(self, self.view, "pins", pin_table(self.analysis))

@@ -22,7 +22,7 @@ def has_reference(analysis: Analysis) -> bool:
 
 
 def sections(analysis: Analysis, progress: Progress) -> list[Section]:
-    """A single page gets the target in view alone, with its table and the cautions."""
+    """A single page gets the target in view alone, with a line for each segment and the cautions."""
     is_compact, in_view = analysis.choices.report.is_one_page, analysis.choices.target
     names = [in_view] if is_compact and in_view else analysis.decided
     found = []
@@ -51,7 +51,7 @@ def _largest(ratios: Ratios, most: int) -> tuple[list[RatioGroup], list[str]]:
 def _compact_parts(ratios: Ratios) -> list[Part]:
     groups, cut = _largest(ratios, _MOST_ON_ONE_PAGE)
     notes = SmallPrint(paragraph([*cut, *ratio_views.ratio_notes(ratios)]))
-    return [ratio_views.ratio_table(ratios, groups), notes]
+    return [ratio_views.brief_ratio_table(ratios, groups), notes]
 
 
 def _section(title: str, ratios: Ratios, rule: list[Part], is_drawn: bool) -> Section:

@@ -107,12 +107,12 @@ def swap_table(
         titles = (swap_title(analysis, swap) for swap in counted for _number in SWAP_SETS)
         grid = Grid([_("Swap set"), *headers], rows).with_names(_("Pair"), titles)
     kinds = [columns[0].among] * (len(grid.headers) - len(columns)) + [column.among for column in columns]
-    return SwapTable(grid, [*notes, *_notes(analysis, counted)], counted, kinds)
+    return SwapTable(grid, [*notes, *_notes(analysis, counted, is_compact)], counted, kinds)
 
 
-def _notes(analysis: Analysis, swaps: Sequence[Swap]) -> list[str]:
+def _notes(analysis: Analysis, swaps: Sequence[Swap], is_compact: bool) -> list[str]:
     notes, rows = [], analysis.predictions.of(swaps[0][0].model)
-    if rows.has_labels and rows.unlabelled:
+    if rows.has_labels and rows.unlabelled and not is_compact:
         notes.append(_("The rows with no label are counted apart, and are in no other column."))
     if analysis.predictions.has_own_rows and any(first.model != second.model for first, second in swaps):
         notes.append(_("Only the rows that both models have are counted."))

@@ -88,7 +88,7 @@ def ratio_notes(ratios: Ratios) -> list[Message]:
     if not ratios.others:
         notes.insert(0, Message("only_reference", "The reference group is the only segment here."))
     elif not any(group.beyond_chance for group in ratios.others):
-        template = N_("No ratio is beyond chance; the intervals show how large a gap could still be.")
+        template = N_("No ratio is beyond chance, given how many are tested; a gap may still exist.")
         notes.insert(0, Message("no_ratio_differs", template))
     if ratios.unlabelled:
         template = N_("The share passed includes the rows with no label ({count:,}).")
@@ -126,6 +126,19 @@ def ratio_table(ratios: Ratios, groups: Sequence[RatioGroup] | None = None) -> G
     return Grid(
         [_("Figure"), ratios.column, _("Rate"), in_reference, _("Ratio"), _("Interval"), _("Finding")], rows
     )
+
+
+def brief_ratio_table(ratios: Ratios, groups: Sequence[RatioGroup]) -> Grid:
+    """One line for each segment, with its ratios side by side."""
+
+    def entry(group: RatioGroup, key: str) -> Entry:
+        ratio = group.estimate(RATIO_OF[key])
+        text = _(", ").join(filter(None, [ratio.text_with_interval, _reading(group, key)]))
+        return Entry(text, None, ratio.note, ratio.doubt is not None)
+
+    first = _("{first} against {second}").format(first=ratios.column, second=quoted(ratios.reference.title))
+    rows = [[Entry(group.title), *(entry(group, key) for key in ratios.rates)] for group in groups]
+    return Grid([first, *map(name_of, ratios.rates)], rows)
 
 
 def ratio_charts(ratios: Ratios) -> list[Chart]:

@@ -30,7 +30,7 @@ from evalgui.predictions.segments.grouping import likely_columns, splittable_col
 from evalgui.progress import Progress, stage
 from evalgui.tables.dates import DateQuestion
 from evalgui.views.computation import Computation, result_or_problem
-from evalgui.views.grid import brief_doubt_legend, doubt_legend, doubt_note, with_limits_apart
+from evalgui.views.grid import brief_doubt_legend, doubt_legend, doubt_note
 from evalgui.views.rows.left_out_rows import left_out_rows
 from evalgui.views.segments.ratio_views import RatiosView, ratios_view
 from evalgui.views.segments.segment_figures import figure_name
@@ -202,7 +202,7 @@ class SegmentPages(Panel):
         self._doubt.setVisible(
             has_doubts or (page is self._ratios and bool(doubt_note(self._ratios.shown_grid.rows)))
         )
-        self._export.setVisible(shown is not None)
+        self._export.setVisible(shown is not None and form not in _OF_RATIOS)  # those have their own button
         checked = _("One threshold, chosen on {rows}.").format(rows=rows_chosen_on(self.analysis))
         if self.analysis.target and (rule := self.analysis.outcome.segment_rule):
             checked = _("Thresholds differ by {column}.").format(column=quoted(rule.column))
@@ -362,8 +362,6 @@ class SegmentPages(Panel):
     def _export_table(self) -> None:
         if self._shown and self._shown.pairs and self._current_form() == "tests":
             export_grid(self, self.view, "segment_tests", self._shown.pairs)
-        elif self._shown and self._shown.ratios and self._current_form() in _OF_RATIOS:
-            export_grid(self, self.view, "ratios", with_limits_apart(self._shown.ratios.grid))
         elif shown := self._shown:
             save = partial(export_grid, self, self.view, "segments")
             self.session.errand_asked.emit(_("Calculating…"), lambda _progress: shown.exported(), "", save)
