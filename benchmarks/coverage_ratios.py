@@ -2,6 +2,7 @@
 
 import math
 from statistics import NormalDist
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -16,7 +17,8 @@ from evalgui.tables.table import MemoryTable
 
 PREVALENCE, GAP, THRESHOLD, STRICTER = 0.2, 1.5, 0.8, 0.2
 SIZES = (60, 600)  # rows of each group
-WORLDS: dict[str, dict[str, float]] = {
+SWAP_RATE = "A swap set's rate is covered"
+WORLDS: dict[str, dict[str, Any]] = {
     "2 equal": {},
     "10 equal": {"groups": 10},
     "Weights": {"is_weighted": True},
@@ -75,9 +77,7 @@ def one_file(
         swap = Cutoff("score"), Cutoff("score", Pin("", STRICTER))
         inside = [NormalDist(mean).cdf(THRESHOLD) - NormalDist(mean).cdf(STRICTER) for mean in (GAP, 0)]
         truth = PREVALENCE * inside[0] / (PREVALENCE * inside[0] + (1 - PREVALENCE) * inside[1])
-        found["A swap set's rate is covered"] = _holds(
-            swap_sets(analysis, swap)[FIRST_ONLY].rate.limits, truth
-        )
+        found[SWAP_RATE] = _holds(swap_sets(analysis, swap)[FIRST_ONLY].rate.limits, truth)
     return found
 
 
@@ -90,10 +90,8 @@ def ratios_study(runs: int) -> None:
     for name, world in WORLDS.items():
         cells: list[Cells] = []
         for size in SIZES:
-            files = [one_file(random, size, **world) for _ in range(runs)]  # type: ignore[arg-type]
+            files = [one_file(random, size, **world) for _ in range(runs)]
             shares = {line: f"{100 * np.nanmean([one[line] for one in files]):.0f}" for line in files[0]}
-            cells.append(
-                {**shares, "A swap set's rate is covered": shares.get("A swap set's rate is covered", "–")}
-            )
+            cells.append(shares | {SWAP_RATE: shares.get(SWAP_RATE, "–")})
         columns[name] = cells
     print_table("%", columns)

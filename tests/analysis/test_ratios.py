@@ -191,3 +191,18 @@ def test_a_single_page_has_a_line_for_each_segment():
     ratio = reference_ratios(analysis, "score").others[0].estimate("approval_ratio")
     assert table.rows[0][1].text == f"{ratio.text_with_interval}, beyond chance, under 4/5"
     assert [row[0].text for row in table.rows] == ["M", "X"]
+
+
+def test_limits_that_say_nothing_give_a_ratio_that_says_nothing():
+    low, high = ratio_limits(0.5, Interval(1e-200, 1), 0.1, Interval(1e-200, 1), 0.9)
+    assert low < 1e-6 and high > 1e6
+
+
+def test_classes_with_no_threshold_say_why_they_have_no_ratios():
+    scores = pd.DataFrame(np.random.default_rng(0).dirichlet([1, 1, 1], SIZE), columns=list("abc"))
+    rows = scores.assign(label=scores.idxmax(axis=1), sex=ROWS.sex)
+    without, given = (
+        json_report(analysed(rows, **ASKED | {"score": list("abc"), "threshold": t})) for t in (None, 0.4)
+    )
+    assert "no_ratios" in [one["code"] for one in without["notices"]]
+    assert given["segments"]["F"]["per_class"]["a"]["one_vs_rest"]["ratios"]["approval_rate"] == 1

@@ -40,22 +40,22 @@ class PinsPanel(Panel):
         ]
         add, export = button(_("Pin this threshold"), self._add), button(_("Export…"), self._export)
         heading = row(self._name, add, STRETCH, *self._for_a_pin, export, spacing=5)
-        hint = _("Click a pin, or two with Ctrl, to list the rows whose decision changes.")
-        self._hint = ShortLabel(hint, "muted", 0.95)
+        self._hint = ShortLabel("", "muted", 0.95)
         self._switch = button(_("Swap sets"), self.refresh, objectName="pin_swaps_button")
         self._switch.setCheckable(True)
         self._list, self._swaps = holder(column(heading, self._table)), PinSwaps(view)
         self._pages = QStackedWidget()
         for page in (self._list, self._swaps):
             self._pages.addWidget(page)
-        footing = row((self._hint, 1), STRETCH, self._switch, spacing=5)
+        footing = row((self._hint, 1), self._switch, spacing=5)
         self.setLayout(column((self._pages, 1), footing, spacing=3, margins=(10, 6)))
 
     def follow(self, analysis: Analysis) -> None:
         has_pins = bool(analysis.choices.decision.pins)
         shows_swaps = has_pins and self._switch.isChecked()
         self._switch.setVisible(has_pins)
-        self._hint.setVisible(not shows_swaps)
+        hint = _("Click a pin, or two with Ctrl, to list the rows whose decision changes.")
+        self._hint.setText("" if shows_swaps else hint)
         self._pages.setCurrentWidget(self._swaps if shows_swaps else self._list)
         if not shows_swaps:
             self._table.show_grid(pin_table(analysis))

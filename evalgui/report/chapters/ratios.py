@@ -72,9 +72,11 @@ def _section(title: str, ratios: Ratios, rule: list[Part], is_drawn: bool) -> Se
 
 
 def notices(analysis: Analysis) -> list[Message]:
-    """There are none, but an unknown reference is refused even where the report leaves its section out."""
+    """An unknown reference is refused even where the report leaves its section out."""
     if (split := analysis.choices.split) and split.reference is not None:
         reference_in(partition_of(analysis.whole), split.reference)
+        if not analysis.decided:
+            return [Message("no_ratios", "Ratios need a threshold; give a class a threshold or a goal.")]
     return []
 
 
