@@ -20,6 +20,7 @@ class ReportChoices:
     title: str = ""  # without one, the report has the name of the data
     sections: tuple[str, ...] = ()  # keys of sections or of ready choices; with none, the field's own
     splits: tuple[str, ...] = ()  # further columns to split the rows by, each on its own
+    finds_failures: bool = False  # it searches for weak spots
     # These are of the table for a paper.
     table_columns: tuple[str, ...] = ()  # with none, it has them all
     table_places: int = 3

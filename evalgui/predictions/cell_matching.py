@@ -39,7 +39,7 @@ def comparable(cells: pa.Array) -> pa.Array:
     return cells.cast(pa.large_string()) if pa.types.is_null(kind) or buffers.is_text(cells.type) else cells
 
 
-def _keys_of(values: pa.Array) -> pa.Array:
+def keys_of(values: pa.Array) -> pa.Array:
     """Each value's `class_key`. Python sees only the unusual texts, since IDs come in millions."""
     if not (buffers.is_text(values.type) or pa.types.is_integer(values.type)):
         return buffers.text_array([class_key(text) for text in texts_of(values)])
@@ -268,7 +268,7 @@ class CellMatcher:
 
     def _equal_texts(self, values: pa.Array) -> Booleans:
         coded = pc.dictionary_encode(values)
-        keys, wanted = _keys_of(coded.dictionary), sorted(frozenset().union(*self._keys.values()))
+        keys, wanted = keys_of(coded.dictionary), sorted(frozenset().union(*self._keys.values()))
         matches = buffers.flags(pc.is_in(keys, value_set=buffers.text_array(wanted)))
         if self._unseen:
             seen = set(keys.filter(buffers.flag_array(matches)).to_pylist())

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 from dataclasses import replace
-from functools import partial
+from functools import partial, reduce
 
 import numpy as np
 import pyarrow as pa
@@ -59,6 +59,13 @@ def rows_meeting(
     if table.is_long and not unknown:
         cell_cache.keep(table, condition, buffers.flag_array(meets))
     return meets, unknown
+
+
+def rows_meeting_all(table: Table, where: Sequence[Condition], progress: Progress) -> Booleans:
+    """Mark the rows that meet every condition. A text that no row has is no error here."""
+    exact = (with_exact_column(one, table) for one in where)
+    marks = (rows_meeting(table, one, step)[0] for one, step in in_stages(list(exact), progress))
+    return reduce(np.logical_and, marks)
 
 
 def no_rows_left(conditions: Sequence[Condition]) -> InputError:

@@ -278,6 +278,8 @@ GROUPS: dict[str, list[Option]] = {
         Option("--sections", "LIST", N_("committee (one page), paper, everything, or names of sections"),
                "report.sections", parse_sections, write=",".join, repeats=True, joined_by=",",
                is_saved_if_used=True, on_second_file="no"),
+        Option("--find-failures", SWITCH, N_("search the other columns for weak spots"),
+               "report.finds_failures", is_saved_if_used=True, on_second_file="no"),
         Option("--also-by", "COL", N_("a further split of the rows, on its own; repeatable"),
                "report.splits", repeats=True, is_saved_if_used=True, on_second_file="no"),
         Option("--table-columns", "LIST", N_("the columns of the table for a paper (default: all)"),

@@ -21,13 +21,12 @@ def bin_edges(numbers: Floats, masses: Floats, bins: int) -> list[float]:
     lasts = np.unique(running.searchsorted(share * np.arange(1, bins) * (1 - 1e-12)).clip(0, len(values) - 2))
     floors = np.minimum(running.searchsorted(running[lasts] - _SLACK * share), lasts)
     edges = (
-        _roundest(float(values[low]), float(values[last + 1]))
-        for low, last in zip(floors, lasts, strict=True)
+        roundest(float(values[low]), float(values[last + 1])) for low, last in zip(floors, lasts, strict=True)
     )
     return sorted(set(edges))
 
 
-def _roundest(above: float, at_most: float) -> float:
+def roundest(above: float, at_most: float) -> float:
     if above < 0 <= at_most:
         return 0.0
     candidates = (
@@ -36,11 +35,14 @@ def _roundest(above: float, at_most: float) -> float:
     return next(candidate for candidate in candidates if candidate > above)
 
 
+def edge_text(edge: float) -> str:
+    return (
+        f"{Decimal(repr(edge)).normalize():f}" if 1e-6 < abs(edge) < 1e15 else repr(edge).removesuffix(".0")
+    )
+
+
 def bin_names(edges: list[float]) -> list[str]:
     if not edges:
         return ["-∞ – ∞"]
-    texts = [
-        f"{Decimal(repr(edge)).normalize():f}" if 1e-6 < abs(edge) < 1e15 else repr(edge).removesuffix(".0")
-        for edge in edges
-    ]
+    texts = list(map(edge_text, edges))
     return [f"<{texts[0]}", *(f"{low} – <{high}" for low, high in pairwise(texts)), f"≥{texts[-1]}"]

@@ -21,6 +21,7 @@ from evalgui.report.chapters import (
     swaps,
     tally,
     uncertainty,
+    weak_spots,
 )
 from evalgui.report.json_values import Json
 from evalgui.views.notices import all_notices
@@ -46,9 +47,18 @@ CHAPTERS: tuple[Chapter, ...] = (
     ratios,
     calibration,
     score_bands,
+    weak_spots,
     tally,
 )
-_NEED_LABELS: tuple[Chapter, ...] = (uncertainty, comparison, class_comparison, folds, segments, calibration)
+_NEED_LABELS: tuple[Chapter, ...] = (
+    weak_spots,
+    uncertainty,
+    comparison,
+    class_comparison,
+    folds,
+    segments,
+    calibration,
+)
 
 
 def chapters_of(analysis: Analysis) -> list[Chapter]:

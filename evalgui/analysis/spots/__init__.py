@@ -1,0 +1,1 @@
+"""Weak spots: where a model fails, and whether that holds in other sets."""

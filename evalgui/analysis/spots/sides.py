@@ -1,0 +1,74 @@
+"""One kind of error of one target, as the cases that a search or a check looks at."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.comparison.pairs import flagged_by
+from evalgui.analysis.comparison.shared_rows import shared_rows
+from evalgui.core.arrays import Booleans, Floats, Integers, picked, positions_of
+from evalgui.core.spots.evidence import Cases
+from evalgui.core.uncertainty.sample import Design
+
+Error = Literal["fn", "fp"]
+
+
+@dataclass(frozen=True)
+class Question:
+    target: str
+    error: Error
+    rival: str | None = None  # another model: only the errors that it does not make count
+    by_top_class: bool = False  # with many classes, a row is flagged if this class wins, at no threshold
+
+    def can_be_asked(self, analysis: Analysis) -> bool:
+        names = filter(None, (self.target, self.rival))
+        if not all(name in analysis.targets and analysis.predictions.of(name).size for name in names):
+            return False
+        return self.by_top_class or all(map(analysis.outcome_of, filter(None, (self.target, self.rival))))
+
+
+@dataclass(frozen=True, eq=False)
+class Side:
+    """The positives or the negatives. Rows that weigh nothing are not among them."""
+
+    positions: Integers  # in the target's arrays
+    table_rows: Integers
+    cases: Cases
+    all_errors: Booleans  # with those that a rival makes too
+    amounts: Floats | None
+
+
+def _flags(analysis: Analysis, question: Question) -> Booleans:
+    if question.by_top_class and (classes := analysis.basis.classes):
+        return classes.answers[0] == analysis.targets[question.target].subject.index
+    return flagged_by(analysis, question.target)
+
+
+def side_of(analysis: Analysis, question: Question) -> Side:
+    target = analysis.targets[question.target]
+    subject, rows = target.subject.for_one_use(), target.subject.predictions
+    is_on_side = subject.actual == (question.error == "fn")
+    wrong = _flags(analysis, question) != subject.actual
+    cases = Cases(wrong, _simplest(subject.design))
+    if rows.weights is not None:
+        is_on_side &= rows.weights > 0
+    if question.rival:
+        other = analysis.predictions.of(question.rival)
+        is_shared, rival_wrong = np.zeros((2, rows.size), np.bool_)
+        is_shared[shared_rows(rows, other)] = True
+        rival_flags = flagged_by(analysis, question.rival)[shared_rows(other, rows)]
+        rival_wrong[is_shared] = rival_flags != subject.actual[is_shared]
+        is_on_side &= is_shared
+        cases = Cases(wrong & ~rival_wrong, cases.design, rival_wrong & ~wrong)
+    positions = positions_of(is_on_side)
+    amounts = None if target.amounts is None else picked(target.amounts, positions)
+    return Side(positions, rows.table_rows(positions), cases.at(positions), picked(wrong, positions), amounts)
+
+
+def _simplest(design: Design) -> Design:
+    """Clusters of one row each are no clusters, and the exact test finds more."""
+    if design.clusters is not None and design.counts is None and np.bincount(design.clusters).max() == 1:
+        return replace(design, clusters=None)
+    return design

@@ -1,0 +1,1 @@
+"""The search for groups of rows with too many errors."""

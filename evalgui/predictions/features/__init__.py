@@ -1,0 +1,1 @@
+"""The other columns of a file, coded for the search for weak spots."""
