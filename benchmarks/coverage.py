@@ -20,6 +20,7 @@ from coverage_money import money_study
 from coverage_planning import planning_study
 from coverage_ratios import ratios_study
 from coverage_segment_thresholds import segment_thresholds_study
+from coverage_spots import spots_study
 from coverage_tables import Cells, print_table
 from coverage_tuned import tuned_study
 from coverage_worlds import WORLDS, World
@@ -207,6 +208,7 @@ STUDIES: dict[str, Callable[[int], None]] = {
     "class_models": class_models_study,
     "combining": combining_study,
     "money": money_study,
+    "spots": spots_study,
     "planning": planning_study,
     "tuned": tuned_study,
     "segment-thresholds": segment_thresholds_study,

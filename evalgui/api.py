@@ -195,8 +195,8 @@ def evaluate(labels: Any = None, scores: Any = None, **options: Any) -> Result:
     Several columns of scores or labels are a DataFrame or a dict. Keywords mirror the flags of
     `evalgui report`; `predicted`, `count`, `weight`, `cluster`, `by`, `cross`, `sets`, `folds`, `amount` and
     each cost take an array in place of a column, and `where` Booleans in place of conditions. With
-    `negatives`, an array of the negatives' scores, `scores` are the positives'. Raises InputError for bad
-    input.
+    `negatives`, an array of the negatives' scores, `scores` are the positives'. `find_failures` takes
+    the columns to search for weak spots. Raises InputError for bad input.
     """
     check_keywords("evaluate", options, _KEYWORDS)
     if roles_by_name := sorted(options.keys() & {"label", "score"}):
@@ -206,6 +206,8 @@ def evaluate(labels: Any = None, scores: Any = None, **options: Any) -> Result:
     given = {role: options.pop(role, None) for role in _ARRAY_OPTIONS}
     if np.asarray(options.get("where")).dtype.kind == "b":
         given["where"], options["where"] = options["where"], "where=true"
+    if np.iterable(options.get("find_failures")):
+        given["searched"], options["find_failures"] = options["find_failures"], True
     costs = options.get("cost")
     if isinstance(costs, Mapping):
         arrays = {

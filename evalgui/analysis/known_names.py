@@ -140,4 +140,7 @@ def _known_split(split: Split, predictions: Predictions, is_resolved: bool) -> S
     if is_resolved and predictions.task != "binary":
         split = replace(split, against_all=None)
     column = known(split.column)
-    return None if column is None else replace(split, column=column, cross=known(split.cross))
+    where = tuple(replace(one, column=name) for one in split.where if (name := known(one.column)))
+    if column is None or len(where) < len(split.where):
+        return None
+    return replace(split, column=column, cross=known(split.cross), where=where)

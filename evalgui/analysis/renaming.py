@@ -30,6 +30,7 @@ _COLUMNS = (
     "sets.column",
     "split.column",
     "split.cross",
+    "split.where.*.column",
     "report.splits.*",
 )
 _MARKERS = ("combining.markers.*", "combining.logged.*", "combining.as_log_odds.*")

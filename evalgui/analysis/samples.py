@@ -168,47 +168,43 @@ def _moderation(random: np.random.Generator) -> Columns:
     return {"post": np.arange(1, size + 1), **labels, **scores}
 
 
-_OPENINGS = ("", "", "Honestly, ", "Well, ", "Sorry, but ", "Again: ", "To be fair, ")
-_REMARKS = {
+_REMARKS = {  # what anyone may write; then what is added to it: nothing, an insult, sarcasm or praise
     "en": (
-        (
-            "thanks for the {thing}, it helped",
-            "the {thing} could be clearer",
-            "where can I find the {thing}?",
-        ),
-        ("only an idiot would post this {thing}", "your {thing} is trash, and so are you", "shut up, clown"),
-        ("what a genius, did a toddler write your {thing}?", "keep your {thing}, genius, nobody wants you"),
-        ("this {thing} is pure genius",),
+        ("I saw your {thing}.", "The {thing} could be clearer.", "Where is the rest of the {thing}?"),
+        ("", "", " Thanks anyway.", " Maybe next time."),
+        (" Only an idiot would post it.", " It is trash, and so are you.", " Shut up, clown."),
+        (" Did a toddler help you, genius?", " Nobody wants you here, genius."),
+        (" Pure genius, well done.",),
         ("recipe", "guide", "video", "review", "photo", "map", "answer"),
     ),
     "zh": (
-        ("谢谢分享这个{thing}", "这个{thing}可以再清楚一点", "请问{thing}在哪里"),
-        ("只有白痴才发这种{thing}", "你的{thing}就是垃圾", "闭嘴吧，小丑"),
-        ("真是个人才，{thing}是用脚做的吧", "这种{thing}也敢发，人才啊，快走吧"),
-        ("做出这个{thing}的真是人才",),
+        ("看了你的{thing}。", "这个{thing}可以再清楚一点。", "{thing}的下半部分在哪里？"),
+        ("", "", "谢谢分享。", "下次再看。"),
+        ("只有白痴才发这个。", "垃圾，你也是。", "闭嘴吧，小丑。"),
+        ("用脚做的吧，真是人才。", "人才啊，这里没人欢迎你。"),
+        ("做得真好，人才！",),
         ("菜谱", "攻略", "视频", "评测", "照片", "地图", "回答"),
     ),
 }
 
 
 def _comments(random: np.random.Generator) -> Columns:
-    """Sarcasm is missed, talk in the games forum is flagged in the app, and one label in 100 is wrong."""
+    """Sarcasm is missed, talk in the games forum is flagged in the app, and a few labels are wrong."""
     size = 6000
     toxic, is_sly = random.random(size) < 0.15, random.random(size) < 0.12
     language = random.choice(["en", "zh"], size, p=[0.7, 0.3])
     forum = random.choice(["cooking", "games", "travel", "news", "sport"], size)
     device = random.choice(["app", "web", "tablet"], size, p=[0.45, 0.45, 0.1])
-    kinds = np.where(is_sly, np.where(toxic, 2, 3), toxic)
-    texts = [
-        str(random.choice(_OPENINGS) if code == "en" else "")
-        + str(random.choice(_REMARKS[code][kind])).format(thing=random.choice(_REMARKS[code][-1]))
-        for code, kind in zip(language.tolist(), kinds.tolist(), strict=True)
-    ]
+    kinds = np.where(is_sly, np.where(toxic, 3, 4), 1 + toxic)
+    texts = []
+    for code, kind in zip(language.tolist(), kinds.tolist(), strict=True):
+        start, end, thing = (str(random.choice(_REMARKS[code][part])) for part in (0, kind, -1))
+        texts.append(start.format(thing=thing) + end)
     signal = random.normal(size=size) + np.where(toxic, 3.3 - 2.2 * is_sly, 0.0)
     signal += 1.4 * (~toxic & (forum == "games") & (device == "app"))
     return {
         "id": np.arange(1, size + 1),
-        "label": np.where(toxic ^ (random.random(size) < 0.01), "toxic", "ok"),
+        "label": np.where(toxic ^ (random.random(size) < 0.004), "toxic", "ok"),
         "score": _calibrated(signal, 2.8, 0.15),
         "text": texts,
         "forum": forum,

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from evalgui.messages import N_, InputError
+from evalgui.predictions.conditions import Condition
 from evalgui.predictions.segments.grouping import CROSS, Grouping, SharedClass
 from evalgui.predictions.segments.merging import Merge
 from evalgui.tables.dates import DateOrder
@@ -26,6 +27,7 @@ class Split:
     cross: str | None = None  # a second column, whose grouping is always inferred
     against_all: SharedClass | None = None  # every segment is given all rows of this class
     reference: str | None = None  # the segment that the others' rates are divided by
+    where: tuple[Condition, ...] = ()  # two segments: the rows that meet all of these, and the rest
 
     def revised(self, **changes: Any) -> "Split":
         """Make the changes. What was chosen for another way of grouping goes."""
@@ -45,6 +47,9 @@ class Split:
 
     def check(self) -> None:
         """Refuse choices that cannot hold together."""
+        if self.where and (self.grouping or self.merges or self.column != self.where[0].column):
+            template = N_("Conditions make the segments by themselves; give no other column and no grouping.")
+            raise InputError("conditions_not_alone", template, option="--by-where")
         if self.edges and (self.bins or self.grouping != "bins"):
             template = N_("Edges set the bins by themselves; give no number of bins and no other grouping.")
             raise InputError("edges_not_alone", template, option="--edges")
@@ -63,7 +68,8 @@ class Split:
 
     @property
     def title(self) -> str:
-        return self.column if self.cross is None else self.column + CROSS + self.cross
+        columns = dict.fromkeys([self.column, *(one.column for one in self.where)])
+        return CROSS.join([*columns, *filter(None, [self.cross])])
 
     @property
     def of_rows(self) -> "Split":

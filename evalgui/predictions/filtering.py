@@ -61,10 +61,16 @@ def rows_meeting(
     return meets, unknown
 
 
-def rows_meeting_all(table: Table, where: Sequence[Condition], progress: Progress) -> Booleans:
-    """Mark the rows that meet every condition. A text that no row has is no error here."""
-    exact = (with_exact_column(one, table) for one in where)
-    marks = (rows_meeting(table, one, step)[0] for one, step in in_stages(list(exact), progress))
+def rows_meeting_all(
+    table: Table, where: Sequence[Condition], progress: Progress, refuses_unknown: bool = False
+) -> Booleans:
+    """Mark the rows that meet every condition. A text that no row has is an error only if that is asked."""
+    marks = []
+    for condition, step in in_stages(where, progress):
+        meets, unknown = rows_meeting(table, with_exact_column(condition, table), step)
+        if unknown and refuses_unknown:
+            raise unknown
+        marks.append(meets)
     return reduce(np.logical_and, marks)
 
 

@@ -126,7 +126,7 @@ SECTIONS = {kind.key: kind for kind in (
     SectionKind("segments", N_("Segments"), segments.sections, _has_splits),
     SectionKind("ratios", N_("Ratios against a reference group"), ratios.sections, ratios.has_reference,
                 needs_labels=False),
-    SectionKind(weak_spots.KEY, N_("Weak spots"), weak_spots.sections, weak_spots.are_wanted),
+    SectionKind(weak_spots.SECTION, N_("Weak spots"), weak_spots.sections, weak_spots.are_wanted),
     SectionKind("calibration", N_("Calibration"), calibration.sections, calibration.has_probabilities),
     SectionKind("gains", N_("Gains and lift"), calibration.gains_sections, calibration.with_gains),
     SectionKind("tally", N_("Tally"), tally.sections,

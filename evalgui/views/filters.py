@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from evalgui.predictions.conditions import BLANK, SIGNS, Condition
-from evalgui.predictions.segments.grouping import MISSING_NAME, Segments
+from evalgui.predictions.segments.grouping import MISSING_NAME, REST_NAME, Segments
 from evalgui.tables.values import class_key
 
 Conditions = tuple[Condition, ...]
@@ -89,6 +89,8 @@ def of_segment(segments: Segments, name: str) -> Picked:
 
 def _of_own_rows(segments: Segments, name: str) -> Picked:
     column = segments.column
+    if segments.where:  # a row must meet all conditions of a filter, so none can keep just the rest
+        return Picked(() if name == REST_NAME else segments.where)
     if name == MISSING_NAME and segments.remarks:
         return Picked()  # it also holds the cells that could not be read
     if segments.grouping != "bins" or name == MISSING_NAME:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.number_text import amount_text, share_text
+from evalgui.analysis.spots.sides import Question
 from evalgui.analysis.spots.weak_spots import Measure, Search, WeakSpot, weak_spots, worst_first
 from evalgui.core.spots.screening import most_paired
 from evalgui.core.spots.search import RISK
@@ -12,28 +13,26 @@ from evalgui.predictions.conditions import BLANK, Condition
 from evalgui.predictions.features.coding import Reason
 from evalgui.progress import Progress, in_stages
 from evalgui.views.filters import Conditions, chip_text, chips_of
+from evalgui.views.sides import sides_of
 
 _EFFECTS = {
     "fn": N_(
-        "misses {rate} of {positive} ({errors:,} of {rows:,}), against {elsewhere} elsewhere; {share} of "
+        "misses {rate} of {kind} ({errors:,} of {rows:,}), against {elsewhere} elsewhere; {share} of "
         "all misses."
     ),
     "fp": N_(
-        "wrongly flags {rate} of {negative} ({errors:,} of {rows:,}), against {elsewhere} elsewhere; "
+        "wrongly flags {rate} of {kind} ({errors:,} of {rows:,}), against {elsewhere} elsewhere; "
         "{share} of all false alarms."
     ),
 }
 _AGAINST_RIVAL = {
-    "fn": N_(
-        "{model} misses {rate} of {positive} ({errors:,} of {rows:,}), where {rival} misses {rival_rate}."
-    ),
+    "fn": N_("{model} misses {rate} of {kind} ({errors:,} of {rows:,}), where {rival} misses {rival_rate}."),
     "fp": N_(
-        "{model} wrongly flags {rate} of {negative} ({errors:,} of {rows:,}), where {rival} flags "
-        "{rival_rate}."
+        "{model} wrongly flags {rate} of {kind} ({errors:,} of {rows:,}), where {rival} flags {rival_rate}."
     ),
 }
 _LEFT_OUT: dict[Reason, str] = {
-    "restates": N_("Left out, as they restate the label, the score or the prediction: {columns}."),
+    "restates": N_("Left out, as they closely follow the label, the score or the prediction: {columns}."),
     "id": N_("Left out as IDs: {columns}."),
     "one_value": N_("Left out, as they have one value: {columns}."),
     "unreadable": N_("Left out, as some cells cannot be read as numbers or dates: {columns}."),
@@ -66,6 +65,10 @@ class SpotsView:
 def _chip_text(chip: Conditions) -> str:
     if chip == (Condition(chip[0].column, "=", (BLANK,)),):
         return _("{column} is blank").format(column=chip[0].column)
+    if chip[0].comparison in ("=", "~") and len(chip[0].values) > 1:
+        values = (quoted(one) if chip[0].is_on_words else one or _("(missing)") for one in chip[0].values)
+        template = _("{column} contains {words}") if chip[0].is_on_words else "{column} = {words}"
+        return template.format(column=chip[0].column, words=_(" or ").join(values))
     return chip_text(chip)
 
 
@@ -89,21 +92,24 @@ def _check_text(name: str, check: Measure | None) -> str:
     )
 
 
+def _kind_text(analysis: Analysis, question: Question) -> str:
+    """Name the positives, or for false alarms the negatives."""
+    side = sides_of(analysis.targets[question.target].subject, analysis.choices)[question.error == "fp"]
+    if analysis.predictions.task != "binary":
+        template = _("the {name} rows") if side.is_positive else _("the rows that are not {name}")
+        return template.format(name=quoted(question.target))
+    if side.name:
+        return _("the {name} rows").format(name=quoted(side.name))
+    return _("the positives") if side.is_positive else _("the negatives")
+
+
 def line_of(analysis: Analysis, spot: WeakSpot) -> SpotLine:
     question, found = spot.question, spot.found
-    subject, names = analysis.targets[question.target].subject, analysis.choices.class_names
-    negative, positive = _("the other classes"), quoted(subject.positive)
-    if analysis.predictions.task == "binary":
-        called = {one.value: one.name for one in names}
-        negative, positive = (quoted(called.get(one, one)) for one in analysis.predictions.classes)
-    elif question.error == "fp":
-        negative = _("the rows that are not {name}").format(name=positive)
     effect = _((_AGAINST_RIVAL if found.rival else _EFFECTS)[question.error]).format(
         rate=_rate_text(found.counts.inside.rate),
         elsewhere=_rate_text(found.counts.elsewhere.rate),
         share=_rate_text(found.counts.share_of_errors),
-        positive=positive,
-        negative=negative,
+        kind=_kind_text(analysis, question),
         errors=found.errors,
         rows=found.rows,
         model=quoted(analysis.title_of(question.target)),

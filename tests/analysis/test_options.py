@@ -139,6 +139,8 @@ EXAMPLES = {
     "--bands-of-equal": ("width", ONE),
     "--band-edges": ("0.3,0.6", ONE),
     "--also-by": ("site", ONE),
+    "--find-failures": (None, ONE),
+    "--by-where": ("site=a", ONE),
     "--table-columns": ("roc_auc,counts", ONE),
     "--table-places": ("2", ONE),
     "--table-rates": ("percent", ONE),

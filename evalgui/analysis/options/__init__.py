@@ -69,7 +69,16 @@ class Options:
             choices = replace(choices, left_behind=choices.left_behind - typed)
         if "view" in self.given:  # it is applied after the reading
             choices = replace(choices, target=None)
-        if self.given.keys() & {"class_name", "model_name", "where", "by", "also_by", "cross", "segment"}:
+        if self.given.keys() & {
+            "class_name",
+            "model_name",
+            "where",
+            "by",
+            "by_where",
+            "also_by",
+            "cross",
+            "segment",
+        }:
             choices = replace(choices, is_resolved=False)
         choices = with_file_settings(choices, self.given)
         choices = choices.with_each_model(partial(with_rules, given=self.given))
@@ -115,6 +124,8 @@ def _left_behind(choices: Choices, roles: Roles) -> set[str]:
 
 def _with_split(choices: Choices, given: dict[str, Any], has_segment: bool) -> Choices:
     """A column starts a new split. The segment in view goes when the split changes."""
+    if "where" in given:
+        given = {"column": given["where"][0].column} | given
     split = Split(given["column"]) if "column" in given else choices.split
     if split is None:
         if given or has_segment:

@@ -238,6 +238,9 @@ GROUPS: dict[str, list[Option]] = {
     N_("segments"): [
         Option("--by", "COL", N_("split the rows by this column"),
                "split.column", saved_as="column", on_second_file="no"),
+        Option("--by-where", '"COL=V"', N_("split into the rows that meet it and the rest; repeatable"),
+               "split.where", parse_condition, write=str, repeats=True, is_saved_if_used=True,
+               on_second_file="no"),
         Option("--by-each", get_args(Grouping), N_("how to group its values (default: automatic)"),
                "split.grouping", saved_as="grouping", on_second_file="no"),
         Option("--bins", "N", N_("how many bins a number is split into"),

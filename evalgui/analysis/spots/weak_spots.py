@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import get_args
+from typing import NamedTuple, get_args
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from evalgui.analysis.segments.judged_sets import judged_sets
 from evalgui.analysis.spots.sides import Error, Question, Side, side_of
 from evalgui.core.arrays import Integers, picked, ratio
 from evalgui.core.spots.evidence import evidence_of
-from evalgui.core.spots.search import RISK, find_spots
+from evalgui.core.spots.search import RISK, are_alike, find_spots
 from evalgui.core.spots.terms import Term, rows_in
 from evalgui.messages import InputError
 from evalgui.predictions.conditions import Condition
@@ -146,16 +146,42 @@ def _search(analysis: Analysis, name: str, by_top_class: bool, progress: Progres
         codes = [picked(one.codes, side.table_rows) for one in features]
         if not question.rival:
             errors[question.error] = int(np.count_nonzero(side.all_errors))
+        found = []
         for spot, p in find_spots(features, codes, side.cases, searches, step):
             where = coded.conditions(tuple(Term(used[feature], levels) for feature, levels in spot))
-            spots.append(
-                WeakSpot(question, where, _measure(analysis, question, side, rows_in(spot, codes), p))
-            )
+            found.append(_Group(where, rows_in(spot, codes), p))
+        for where, rows, p in _with_words_joined(found, side):
+            spots.append(WeakSpot(question, where, _measure(analysis, question, side, rows, p)))
     others = _other_sets(analysis)
     spots = _with_checks(spots, others, stage(progress, 0.9, 1))
     compared = list(dict.fromkeys(one.rival for one in questions if one.rival))
     columns = list(dict.fromkeys(one.column for one in features))
     return Search(worst_first(spots), columns, left_out, len(features), errors, compared, list(others))
+
+
+class _Group(NamedTuple):
+    where: tuple[Condition, ...]
+    rows: Integers
+    p: float
+
+    @property
+    def column_of_words(self) -> str | None:
+        return self.where[0].column if len(self.where) == 1 and self.where[0].is_on_words else None
+
+
+def _with_words_joined(groups: list[_Group], side: Side) -> list[_Group]:
+    """Words of one column that do as badly share a sentence."""
+    kept: list[_Group] = []
+    for one in groups:
+        for index, earlier in enumerate(kept):
+            is_same_column = one.column_of_words and one.column_of_words == earlier.column_of_words
+            if is_same_column and are_alike(side.cases, earlier.rows, one.rows):
+                words = replace(one.where[0], values=earlier.where[0].values + one.where[0].values)
+                kept[index] = _Group((words,), np.union1d(earlier.rows, one.rows), max(earlier.p, one.p))
+                break
+        else:
+            kept.append(one)
+    return kept
 
 
 def worst_first(spots: list[WeakSpot]) -> list[WeakSpot]:

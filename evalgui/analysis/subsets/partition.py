@@ -26,13 +26,14 @@ from evalgui.predictions.class_model import models_at
 from evalgui.predictions.clusters import numbered_in_order
 from evalgui.predictions.left_out import LeftOut
 from evalgui.predictions.predictions import Predictions
-from evalgui.predictions.segments.grouping import CROSS, MISSING_NAME, Segments, count_codes
+from evalgui.predictions.segments.grouping import CROSS, MISSING_NAME, REST_NAME, Segments, count_codes
 from evalgui.tables import buffers
 from evalgui.tables.values import class_key
 
 
 def shown_name(name: str) -> str:
-    return CROSS.join(_("(missing)") if part == MISSING_NAME else part for part in name.split(CROSS))
+    own = {MISSING_NAME: _("(missing)"), REST_NAME: _("(the rest)")}
+    return CROSS.join(own.get(part, part) for part in name.split(CROSS))
 
 
 class Members:

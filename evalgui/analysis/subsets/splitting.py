@@ -14,6 +14,7 @@ from evalgui.predictions.segments.grouping import (
     count_codes,
     keeping,
     read_segments,
+    segments_meeting,
     segments_of_table,
     without_empty,
 )
@@ -25,9 +26,11 @@ MOST_SHARING = 100  # segments: each one goes through all the shared rows again
 
 def segments_of(predictions: Predictions, split: Split, progress: Progress) -> Segments:
     asked = split.column, split.grouping, split.bins, split.date_order
-    segments = segments_of_table(
-        predictions, *asked, stage(progress, 0, 0.5 if split.cross else 1), split.edges
-    )
+    first = stage(progress, 0, 0.5 if split.cross else 1)
+    if split.where:
+        segments = segments_meeting(predictions.table, split.where, first)
+    else:
+        segments = segments_of_table(predictions, *asked, first, split.edges)
     _refuse_model_traits(segments, predictions)
     if split.merges:
         segments = merged(segments, split.merges, bool(predictions.filtered.conditions))

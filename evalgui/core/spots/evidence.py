@@ -28,7 +28,7 @@ class Cases:
     """The positives, among which misses are sought, or the negatives, for false alarms."""
 
     errors: Booleans
-    design: Design = Design()
+    design: Design
     # With two models `errors` are those that only one makes, and these are those that only the other makes.
     rival_errors: Booleans | None = None
 

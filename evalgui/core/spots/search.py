@@ -19,6 +19,7 @@ _ROUGHNESS = 4.0  # a test finds at most this much more evidence than the screen
 _NARROWED_PAIRS, _NARROWED_SINGLES = 3, 2
 _TESTED = 8  # of each size
 _OPEN_END = 2.0  # the evidence that it takes to give a range another end
+_CORE_ODDS = 2.0  # a part of a spot needs this odds ratio to get a sentence of its own
 _SAME_RATE, _SAME_ODDS = 3.0, 1.5  # the deviance, and the odds ratio, under which two rates are alike
 
 
@@ -86,7 +87,11 @@ class _Rest:
         if not _is_mixed(cases):
             return None
         candidates = self._screen.narrower(spot, np.arange(len(rows)), codes, cases, Totals.of(cases))
-        return self._surest(candidates[:_TESTED], codes, cases, progress)
+        core = self._surest(candidates[:_TESTED], codes, cases, progress)
+        is_plain = core is None or are_alike(
+            cases, rows_in(core.spot, codes), np.arange(len(rows)), _CORE_ODDS
+        )
+        return None if is_plain else core
 
     def _with_best_ends(self, spot: Spot) -> Spot:
         """The screen tries only some ends of a range. Move them to where the errors start and stop."""
@@ -145,7 +150,7 @@ def _one_for_each_cause(
     for one in found:
         for index, earlier in enumerate(kept):
             union = _union(earlier.spot, one.spot, features)
-            if union and _are_alike(earlier.spot, one.spot, codes, cases):
+            if union and are_alike(cases, rows_in(earlier.spot, codes), rows_in(one.spot, codes)):
                 kept[index] = Found(union, max(earlier.p, one.p))
                 break
             if _is_rim(one.spot, earlier.spot, features):
@@ -155,9 +160,13 @@ def _one_for_each_cause(
 
     def is_needed(one: Found) -> bool:
         """Where two causes meet there is no third, and a spot must stand out with all its rows."""
-        inside = cases.at(rows_in(one.spot, codes))
-        wider = sum(_lies_in(one.spot, other.spot) for other in kept if other is not one)
-        return wider < 2 and inside.wrong * cases.total > cases.wrong * inside.total
+        inside = cases.at(rows := rows_in(one.spot, codes))
+        wider = [
+            other.spot for other in kept if len(other.spot) < len(one.spot) and _lies_in(one.spot, other.spot)
+        ]
+        if wider and (len(wider) > 1 or are_alike(cases, rows, rows_in(wider[0], codes), _CORE_ODDS)):
+            return False
+        return inside.wrong * cases.total > cases.wrong * inside.total
 
     return list(filter(is_needed, kept))
 
@@ -190,12 +199,12 @@ def _union(first: Spot, second: Spot, features: Sequence[Feature]) -> Spot | Non
     return (*(term for term in first if term in second), Term(one.feature, levels))
 
 
-def _are_alike(first: Spot, second: Spot, codes: Sequence[Integers], cases: Cases) -> bool:
-    rows = rows_in(first, codes)
-    one, other = cases.at(rows), cases.at(np.setdiff1d(rows_in(second, codes), rows, assume_unique=True))
+def are_alike(cases: Cases, rows: Integers, more: Integers, odds_ratio: float = _SAME_ODDS) -> bool:
+    """Whether those of `more` that are not among the `rows` have much the same rate of errors."""
+    one, other = cases.at(rows), cases.at(more[~np.isin(more, rows, kind="table")])
     odds = sorted((one.wrong * (other.total - other.wrong), other.wrong * (one.total - one.wrong)))
     gap = deviance(one.wrong, one.total, one.wrong + other.wrong, one.total + other.total)
-    return bool(gap * cases.evidence_per_weight < _SAME_RATE or odds[1] < _SAME_ODDS * odds[0])
+    return bool(gap * cases.evidence_per_weight < _SAME_RATE or odds[1] < odds_ratio * odds[0])
 
 
 def _is_rim(spot: Spot, core: Spot, features: Sequence[Feature]) -> bool:

@@ -29,6 +29,7 @@ from evalgui.gui.panels.segments.folds_page import FoldsPanel
 from evalgui.gui.panels.segments.segments_tab import SegmentsPanel
 from evalgui.gui.panels.segments.thresholds_page import SegmentThresholdsPanel
 from evalgui.gui.panels.sets.sets_tab import SetsPanel
+from evalgui.gui.panels.spots_page import WeakSpotsPanel
 from evalgui.gui.panels.then_and_now import ThenAndNowPanel
 from evalgui.gui.panels.tradeoffs import TradeOffsPanel
 from evalgui.gui.panels.uncertainty.uncertainty_tab import ClassUncertaintyPanel, UncertaintyPanel
@@ -86,7 +87,12 @@ TABS = (
     Tab(
         N_("Errors"),
         N_("Where does it fail?"),
-        {WorstErrorsPanel: "guide#the-rows", ConfusionPanel: _CLASSES, ConfusedPairsPanel: _CLASSES},
+        {
+            WeakSpotsPanel: "errors#weak-spots",
+            WorstErrorsPanel: "guide#the-rows",
+            ConfusionPanel: _CLASSES,
+            ConfusedPairsPanel: _CLASSES,
+        },
     ),
     Tab(
         N_("Trust"),

@@ -12,7 +12,8 @@ import pyarrow as pa
 
 from evalgui.core.arrays import Booleans, Floats, Integers, blocks_of, picked
 from evalgui.messages import N_, InputError, Message, quoted
-from evalgui.predictions.filtering import cut_down
+from evalgui.predictions.conditions import Condition
+from evalgui.predictions.filtering import cut_down, rows_meeting_all
 from evalgui.predictions.left_out import WEIGHTLESS
 from evalgui.predictions.predictions import Filtered, Predictions
 from evalgui.predictions.segments.column_codes import MOST_VALUES, DistinctValues, read_distinct, read_numbers
@@ -31,6 +32,7 @@ SharedClass = Literal["negatives", "positives"]
 
 CROSS = " × "  # joins the names of two columns, and of their segments
 MISSING_NAME = "(missing)"  # a key in JSON and in projects, so it is translated only where it is shown
+REST_NAME = "(the rest)"  # likewise
 USUAL_BINS, MOST_BINS = 5, 1000
 _FEW_WHOLE_NUMBERS, _FEW_FRACTIONS = 31, 10  # up to these, each number is a segment
 _SAMPLED_FOR_BINS = 1_000_000
@@ -54,10 +56,12 @@ class Segments:
     merged: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # the values under each new name
     crossing: "Crossing | None" = None  # `column` and its grouping are then those of the first of the two
     shared: SharedClass | None = None  # every segment has all rows of this class, whatever their codes
+    where: tuple[Condition, ...] = ()  # what the rows of the first segment meet, if the other is the rest
 
     @property
     def title(self) -> str:
-        return self.column + CROSS + self.crossing.second.column if self.crossing else self.column
+        columns = dict.fromkeys([self.column, *(one.column for one in self.where)])
+        return CROSS.join([*columns, *([self.crossing.second.column] if self.crossing else [])])
 
     def of(self, predictions: Predictions) -> Integers:
         return self.codes if predictions.rows is None else picked(self.codes, predictions.rows)
@@ -145,6 +149,13 @@ def segments_of_table(
     if chosen == "bins":
         return cells.by_edges(list(edges) or cells.even_edges(min(bins or USUAL_BINS, MOST_BINS)))
     return cells.by_period(chosen, date_order)
+
+
+def segments_meeting(table: Table, where: tuple[Condition, ...], progress: Progress) -> Segments:
+    """The rows that meet all conditions, and the rest."""
+    codes = (~rows_meeting_all(table, where, progress, refuses_unknown=True)).view(np.uint8)
+    names = "; ".join(map(str, where)), REST_NAME
+    return Segments(where[0].column, "values", names, codes, ("values",), where=where)
 
 
 def refuse_nested(table: Table, column: str) -> None:

@@ -11,13 +11,13 @@ from evalgui.views.grid import Entry, Grid, count_entry
 from evalgui.views.weak_spots import SpotLine, spots_view
 from evalgui.views.wording import CELL_NAMES
 
-KEY = "weak-spots"
+SECTION = "weak-spots"
 
 
 def are_wanted(analysis: Analysis) -> bool:
     """The search reads every column, so a report has it only if it is asked for."""
     wanted = analysis.choices.report
-    return wanted.finds_failures or KEY in wanted.sections
+    return wanted.finds_failures or SECTION in wanted.sections
 
 
 def _check_rows(analysis: Analysis) -> None:
@@ -47,9 +47,9 @@ def _section(analysis: Analysis, name: str | None, needs_name: bool, progress: P
         title = _("Weak spots of {name}").format(name=analysis.title_of(name))
     methods = _(
         "Weak spots were sought among the positives and the negatives apart, by Fisher's exact test, or by "
-        "empirical likelihood under weights or clusters. A weighted Bonferroni correction over all groups that "
-        "could be tried keeps the chance of any false finding at 5% or less. Their rates were chosen for being "
-        "high, so expect them to be somewhat lower on new data."
+        "empirical likelihood under weights or clusters. A weighted Bonferroni correction over all groups "
+        "that could be tried keeps the chance of any false finding at 5% or less. Their rates were chosen "
+        "for being high, so expect them to be somewhat lower on new data."
     )
     table = [_grid(analysis, view.lines)] if view.lines else []
     return Section(title, parts, methods, _("Weak spots"), in_full=lambda: [*parts, *table])

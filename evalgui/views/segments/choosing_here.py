@@ -33,6 +33,7 @@ def choosing_here(analysis: Analysis) -> Choices:
 def _can_be_a_set(focus: Focus, choices: Choices) -> bool:
     segments = focus.partition.segments
     is_plain = segments.grouping == "values" and not (segments.merged or segments.crossing or segments.shared)
+    is_plain &= not segments.where
     return is_plain and choices.sets.column is None and len(segments.names) <= MOST_SETS
 
 

@@ -19,7 +19,7 @@ from evalgui.gui.panels.panel import Panel
 from evalgui.gui.panels.segments.charts import Charts
 from evalgui.gui.panels.segments.notes import NotesLine
 from evalgui.gui.panels.segments.segments_table import SegmentsTable
-from evalgui.gui.panels.segments.split_controls import AGAINST_ALL, DATE_ORDERS, SplitControls
+from evalgui.gui.panels.segments.split_controls import AGAINST_ALL, DATE_ORDERS, SplitControls, split_name
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import STRETCH, Choice, Label, button, column, holder, row, tip
 from evalgui.gui.widgets.grid_view import GridView
@@ -124,7 +124,7 @@ class SegmentPages(Panel):
 
     def follow(self, analysis: Analysis) -> None:
         choices, seen, self._choices = analysis.choices, self._choices, analysis.choices
-        if seen and (choices.split and choices.split.column) != (seen.split and seen.split.column):
+        if seen and split_name(choices.split) != split_name(seen.split):
             self._wanted_form = None
         rows = choices.split.of_rows if choices.split else None
         subject = (analysis.whole.predictions, choices.target, rows)

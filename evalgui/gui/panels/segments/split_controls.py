@@ -14,6 +14,7 @@ from evalgui.gui.session import Session
 from evalgui.gui.widgets.basics import Choice, Label, caption, row
 from evalgui.gui.widgets.menus import add_tick, menu_button
 from evalgui.messages import N_, _, quoted
+from evalgui.predictions.conditions import conditions_text
 from evalgui.predictions.segments.grouping import USUAL_BINS, Segments, splittable_columns
 
 _GROUPINGS: dict[Grouping, str] = {
@@ -34,6 +35,10 @@ AGAINST_ALL: dict[SharedClass, str] = {
 }
 _BIN_COUNTS = (2, 3, 4, 5, 10, 20)
 _MOST_LISTED = 2000  # values to tick, or columns in a menu
+
+
+def split_name(split: Split | None) -> str | None:
+    return None if split is None else conditions_text(split.where) or split.column
 
 
 class SplitControls(QWidget):
@@ -58,7 +63,9 @@ class SplitControls(QWidget):
         names = dict.fromkeys([*splittable_columns(analysis.predictions), *([split.column] if split else [])])
         self._columns = list(names)
         none = _("(nothing)") if split else _("Choose…")
-        self._column.offer_names(names, split.column if split else None, none)
+        if split and split.where:
+            names = {conditions_text(split.where): None} | names
+        self._column.offer_names(names, split_name(split), none)
 
     def show_split(self, split: Split | None, segments: Segments | None) -> None:
         """Show the split. Without `segments` its column has not been read, so every grouping is offered."""
@@ -97,7 +104,8 @@ class SplitControls(QWidget):
             add_tick(columns, name or _("(nothing)"), name == split.cross, partial(self.change, cross=name))
         own = self._segments.crossing.first if self._segments and self._segments.crossing else self._segments
         merge = menu.addAction(_("Merge values…"), partial(self._ask_merge, own, split))
-        merge.setEnabled(own is not None and own.grouping == "values" and 1 < len(own.names) <= _MOST_LISTED)
+        has_values = own is not None and own.grouping == "values" and not own.where
+        merge.setEnabled(own is not None and has_values and 1 < len(own.names) <= _MOST_LISTED)
         for one in split.merges:
             others = tuple(other for other in split.merges if other is not one)
             text = _("Split {name} again").format(name=quoted(one.name))
@@ -114,7 +122,7 @@ class SplitControls(QWidget):
 
     def choose_column(self, name: str | None) -> None:
         split = self._session.choices.split
-        if name != (split and split.column):
+        if name != split_name(split):
             fixed = split.fixed_prevalence if split else None
             self._use(None if name is None else Split(name, fixed_prevalence=fixed))
 
