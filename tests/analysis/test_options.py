@@ -140,7 +140,7 @@ EXAMPLES = {
     "--band-edges": ("0.3,0.6", ONE),
     "--also-by": ("site", ONE),
     "--find-failures": (None, ONE),
-    "--by-where": ("site=a", ONE),
+    "--by-where": ("site=东", ONE),
     "--table-columns": ("roc_auc,counts", ONE),
     "--table-places": ("2", ONE),
     "--table-rates": ("percent", ONE),

@@ -83,7 +83,7 @@ def test_the_exact_test_is_fishers(counts):
         ("amount >= 500", ["amount>=500"]),
         ("age != age", ["age="]),
         ("hour < 3 or hour > 21", ["hour=0|1|2|22|23"]),
-        ("'2025-05' <= day < '2025-07'", ["day>=2025-05-05", "day<=2025-06-29"]),
+        ("'2025-05' <= day < '2025-07'", ["day>=2025-05-01", "day<=2025-06-30"]),
         (r"note.str.contains('\\brefund\\b')", ["note~refund"]),
         ("留言.str.contains('优惠券') and card == 'debit'", ["card=debit", "留言~优惠券"]),
     ],

@@ -40,7 +40,7 @@ def test_a_spot_becomes_a_filter_a_segment_or_part_of_reports_in_one_step_each(o
     user.click("spot_1_segment")
     assert user["split_column"].currentText() == "channel = web; goods = gifts"
     assert user["segments_table"].model().rowCount() >= 2
-    user.choose("split_column", "channel")
+    user.choose("split_column", "goods")
     assert not user.window.session.choices.split.where
 
 

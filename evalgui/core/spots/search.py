@@ -63,7 +63,7 @@ class _Rest:
             narrower += self._screen.narrower(parent.spot, rows, self._codes, self._cases, totals)[:2]
         candidates = best_first([*singles[:_TESTED], *pairs[:_TESTED], *best_first(narrower)[:_TESTED]])
         found = self._surest(candidates, self._codes, self._cases, progress)
-        found = found and found._replace(spot=self._with_best_ends(found.spot))
+        found = found and found._replace(spot=self._without_idle_terms(self._with_best_ends(found.spot)))
         while found and len(found.spot) < MOST_TERMS and (core := self._core_of(found.spot, progress)):
             found = Found(self._with_best_ends(core.spot), max(core.p, found.p))
         return found
@@ -92,6 +92,14 @@ class _Rest:
             cases, rows_in(core.spot, codes), np.arange(len(rows)), _CORE_ODDS
         )
         return None if is_plain else core
+
+    def _without_idle_terms(self, spot: Spot) -> Spot:
+        """A term is idle if the rows that it shuts out do as badly."""
+        for term in spot:
+            others = tuple(one for one in spot if one != term)
+            if others and are_alike(self._cases, rows_in(spot, self._codes), rows_in(others, self._codes)):
+                spot = others
+        return spot
 
     def _with_best_ends(self, spot: Spot) -> Spot:
         """The screen tries only some ends of a range. Move them to where the errors start and stop."""

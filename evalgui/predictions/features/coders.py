@@ -181,6 +181,8 @@ class Periods(_Ordered):
         each = (days, mondays, days.astype("datetime64[M]"), days.astype("datetime64[Y]"))
         periods = [np.unique(one).astype("datetime64[D]") for one in each]
         self._starts = next((one for one in periods if len(one) <= _MOST_LEVELS), periods[-1][-_MOST_LEVELS:])
+        if self._starts is periods[1]:  # things change with the month more often than on a Monday
+            self._starts = np.union1d(periods[1], periods[2][1:])
         self._digits = 7 if all(str(day).endswith("-01") for day in self._starts) else 10
         self._earliest, self._latest = np.inf, -np.inf
         super().__init__(kind, (self._starts[1:].astype(np.int64) * DAY).tolist(), sample)
