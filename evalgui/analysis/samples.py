@@ -170,16 +170,27 @@ def _moderation(random: np.random.Generator) -> Columns:
 
 _REMARKS = {  # what anyone may write; then what is added to it: nothing, an insult, sarcasm or praise
     "en": (
-        ("I saw your {thing}.", "The {thing} could be clearer.", "Where is the rest of the {thing}?"),
-        ("", "", " Thanks anyway.", " Maybe next time."),
+        (
+            "I saw your {thing}.",
+            "The {thing} could be clearer.",
+            "Where is the rest of the {thing}?",
+            "Not sure about this {thing}.",
+            "Another {thing} already?",
+        ),
+        ("",),
         (" Only an idiot would post it.", " It is trash, and so are you.", " Shut up, clown."),
         (" Did a toddler help you, genius?", " Nobody wants you here, genius."),
         (" Pure genius, well done.",),
         ("recipe", "guide", "video", "review", "photo", "map", "answer"),
     ),
     "zh": (
-        ("看了你的{thing}。", "这个{thing}可以再清楚一点。", "{thing}的下半部分在哪里？"),
-        ("", "", "谢谢分享。", "下次再看。"),
+        (
+            "看了你的{thing}。",
+            "这个{thing}可以再清楚一点。",
+            "{thing}的下半部分在哪里？",
+            "又发新{thing}了？",
+        ),
+        ("",),
         ("只有白痴才发这个。", "垃圾，你也是。", "闭嘴吧，小丑。"),
         ("用脚做的吧，真是人才。", "人才啊，这里没人欢迎你。"),
         ("做得真好，人才！",),

@@ -114,10 +114,11 @@ def _coded(analysis: Analysis, progress: Progress) -> CodedColumns:
 
 def _restating(analysis: Analysis, name: str, coded: CodedColumns) -> set[str]:
     subject = analysis.targets[name].subject.for_one_use()
-    rows, classes = subject.predictions, []
+    rows = subject.predictions
+    classes: list[Integers] = []
     positions = np.flatnonzero(np.isin(rows.all_rows, coded.sampled, kind="table"))
     if rows.task == "multiclass" and analysis.basis.classes:
-        classes = [np.asarray(rows.actual)[positions], analysis.basis.classes.answers[0][positions]]
+        classes = [rows.actual[positions].astype(int), analysis.basis.classes.answers[0][positions]]
     results = Results(subject.actual[positions], subject.scores[positions], classes)
     sampled = rows.table_rows(positions)
     return {one.column for one in coded.features if results.are_restated_by(one, one.codes[sampled])}
@@ -136,9 +137,9 @@ def _search(analysis: Analysis, name: str, by_top_class: bool, progress: Progres
         memo = analysis.targets[model].subject.memo
         return memo(("restating", *coded.coders), partial(_restating, analysis, model, coded))
 
-    left_out = coded.left_out | dict.fromkeys(
-        sorted(set().union(*map(restating, (name, *rivals)))), "restates"
-    )
+    left_out = dict(coded.left_out)
+    for column in sorted(set().union(*map(restating, (name, *rivals)))):
+        left_out[column] = "restates"
     used = [index for index, one in enumerate(coded.features) if one.column not in left_out]
     features, spots, errors = [coded.features[index] for index in used], [], {}
     for question, step in in_stages(questions, stage(progress, 0.4, 0.9)):

@@ -78,7 +78,8 @@ class Cases:
         design = self.design
         weights = np.ones(len(self.errors)) if design.weights is None else design.weights
         if design.clusters is not None:
-            totals, errors = (np.bincount(design.clusters, one) for one in (weights, weights * self.errors))
+            each = (weights, weights * self.errors)
+            totals, errors = (np.bincount(design.clusters, one).astype(float, copy=False) for one in each)
             return _Units(totals[totals > 0], errors[totals > 0], np.ones(np.count_nonzero(totals)))
         copies = np.ones(len(weights)) if design.counts is None else np.maximum(design.counts, 1)
         return _Units(weights / copies, weights / copies * self.errors, copies)

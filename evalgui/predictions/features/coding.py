@@ -59,7 +59,7 @@ def other_columns(predictions: Predictions) -> list[str]:
     roles, head = predictions.roles, predictions.table.head
     keys = (one.on for one in (roles.truth, roles.models_in, *roles.joined) if one)
     used = {*roles.labels, *roles.scores, roles.predicted, roles.count, roles.weight, roles.cluster, *keys}
-    used |= {roles.first_of, roles.folds, roles.models_in and roles.models_in.column}
+    used |= {roles.first_of, roles.folds, roles.models_in.column if roles.models_in else None}
     used |= {name for names in predictions.score_columns.values() for name in names}
     used |= {name for name, mark in marks_of(head).items() if mark is Mark.PART}
     return [one.name for one in head.schema if one.name not in used and not pa.types.is_nested(one.type)]

@@ -27,7 +27,7 @@ def _follows(codes: Integers, order: Integers) -> bool:
     """Whether the level seldom changes along this order. A column with one level passes."""
     by_luck = len(codes) - float((np.bincount(codes) ** 2).sum()) / len(codes)
     changes = np.count_nonzero(np.diff(codes[order]))
-    return changes <= max(_FEW_CHANGES * by_luck, 1 if by_luck > 3 else 0)
+    return int(changes) <= max(_FEW_CHANGES * by_luck, 1 if by_luck > 3 else 0)
 
 
 class Results:

@@ -108,8 +108,8 @@ class FilterEditor(Popup):
         self._show_page()
 
     def _show_page(self) -> None:
-        pages = {_RANGE: self._range, **dict.fromkeys(WORD_COMPARISONS, self._words_page)}
-        self._pages.setCurrentWidget(pages.get(self._how.value, self._values))
+        of_cells = self._words_page if self._how.value in WORD_COMPARISONS else self._values
+        self._pages.setCurrentWidget(self._range if self._how.value == _RANGE else of_cells)
 
     def _fail(self, error: BaseException) -> None:
         if isinstance(error, InputError):
