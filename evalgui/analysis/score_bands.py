@@ -64,7 +64,9 @@ class ScoreBand:
 
 
 def _equal_counts(ranking: Ranking, count: int) -> list[float]:
-    inner = [edge for edge in ranking.quantiles(count) if 0 < sum(ranking.cut_at(edge)) < ranking.size]
+    # Where the strictest score alone has more rows than a band should, it is a band of its own.
+    levels = np.fmin(ranking.turn(np.array(ranking.quantiles(count))), ranking.highest_level)
+    inner = ranking.turn(levels[levels > ranking.lowest_level]).tolist()
     # An edge is the very number that is shown, so that other sets are cut where the table says.
     return inner if ranking.terms else [float(short_number_text(edge, ranking)) for edge in inner]
 

@@ -14,6 +14,8 @@ from evalgui.analysis.analysing import analyse
 from evalgui.analysis.options import Options
 from evalgui.core import areas as areas_module
 from evalgui.core.areas import areas
+from evalgui.core.coarse import Groups, area_bounds, with_groups
+from evalgui.core.ranking import Ranking
 from evalgui.messages import InputError
 from evalgui.report.json_report import json_report
 from evalgui.tables.table import FileSource, MemoryTable
@@ -124,11 +126,31 @@ def test_edges_are_fixed_on_the_chosen_set(loans, equal):
         assert [band["rows"] for band in bands] == np.bincount(np.searchsorted(edges, rows.points)).tolist()
 
 
+def test_a_segment_keeps_the_edges_of_all_rows(loans):
+    found, web = report(loans, by="channel", bands=3), loans.dropna().query("channel == 'web'")
+    edges = [band["threshold"] for band in found["models"]["points"]["score_bands"][:-1]]
+    bands = found["segments"]["web"]["models"]["points"]["score_bands"]
+    assert [band["rows"] for band in bands] == np.bincount(np.searchsorted(edges, web.points)).tolist()
+
+
 def test_a_band_is_out_of_order_against_the_last_one_that_has_rows():
     frame = pd.DataFrame({"bad": list("10001100"), "points": [1, 1, 1, 1, 3, 3, 3, 4]})
     bands = result(frame, band_edges=[1, 2, 3])["score_bands"]
     assert [band["out_of_order"] for band in bands] == [False, False, True, False]
     assert bands[1]["rate"] is None
+
+
+def test_a_tie_larger_than_a_band_is_a_band():
+    frame = pd.DataFrame({"bad": list("11010"), "points": [1, 1, 1, 1, 2]})
+    assert [band["rows"] for band in result(frame, bands=2)["score_bands"]] == [4, 1]
+
+
+def test_grouped_scores_give_bounds_on_ks_that_are_reached():
+    actual, scores = np.array([1, 1, 0, 0, 1, 0], bool), np.array([9.0, 5, 4, 3, 1, 0])
+    groups = Groups(np.array([0.0, 3, 9]), np.array([1.0, 5, 9]))
+    coarse = with_groups(Ranking.build(actual, groups.ends(scores)), groups)
+    exact = areas(Ranking.build(actual, scores))
+    assert area_bounds(coarse)["ks"] == pytest.approx((1 / 3, exact.ks))
 
 
 def test_a_tally_gives_the_same_bands_and_ks(loans, tmp_path):

@@ -10,8 +10,12 @@ from pathlib import Path
 import docx
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 
+from evalgui.analysis.analysing import analyse
+from evalgui.analysis.options import Options
+from evalgui.analysis.samples import SAMPLES
 from evalgui.cli import run
 from evalgui.gui.plots.renderer import renderer
 from evalgui.messages import InputError, set_language, using_field
@@ -146,6 +150,34 @@ def test_one_page_is_one_page_in_a_word_processor(qapp, crowded, sheet, tmp_path
     command = ["lowriter", profile, "--headless", "--convert-to", "pdf", "--outdir", tmp_path, *files]
     subprocess.run(command, check=True, capture_output=True)
     assert [pages(file.with_suffix(".pdf")) for file in files] == [1, 1]
+
+
+def lenders_page(**options):
+    options |= {"cost": "fn=0.45*amount,tn=-0.08*amount", "threshold": "620", "sections": "committee"}
+    return analyse(SAMPLES["credit"].choices(Options(by="sex", reference="female", **options))).compute()
+
+
+@using_field("credit")
+def test_a_lenders_page_has_each_sets_figures_the_bands_the_swap_set_and_the_ratios(qapp, tmp_path):
+    analysis = lenders_page()
+    summary, bands, swaps, ratios = docx.Document(saved(analysis, tmp_path / "a.docx")).tables
+    headers, *lines = ([cell.text for cell in row.cells] for row in summary.rows)
+    train, test, recent = (dict(zip(headers, line, strict=True)) for line in lines)
+    rows = pa.table(SAMPLES["credit"].make(np.random.default_rng(7))).to_pandas().query("new_score > 620")
+    approved = rows[rows["sample"] == "test"]
+    is_bad = approved.outcome == "bad"
+    assert test["Profit"] == f"{approved.amount @ np.where(is_bad, -0.45, 0.08):,.2f}"
+    assert test["Bad rate of the approved"] == f"{is_bad.mean():.4f}"
+    assert recent["Approval rate"] == f"{(rows['sample'] == 'recent').sum() / 2400:.4f}"
+    assert (train["Set"], train["KS"], train["Gini"], recent["KS"]) == ("train", "0.4224", "0.5767", "—")
+    assert (len(bands.rows), len(swaps.rows)) == (11, 5)
+    assert "male" in [cell.text for cell in ratios.rows[1].cells]
+
+
+@using_field("credit")
+@pytest.mark.parametrize("bands", [10, 22, 33, 43])
+def test_a_lenders_page_is_one_page_however_full(qapp, tmp_path, bands):
+    assert pages(saved(lenders_page(bands=bands), tmp_path / "a.pdf")) == 1
 
 
 def test_a_plain_page_has_its_curves_and_says_that_the_threshold_was_tuned(qapp, sheet, tmp_path):

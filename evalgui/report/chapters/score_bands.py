@@ -1,10 +1,12 @@
 """Score bands and the KS plot in a report. docs/money.md lists the public JSON keys."""
 
 import math
+from dataclasses import replace
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.score_bands import ScoreBand, score_bands
 from evalgui.analysis.segments.judged_sets import judged_sets
+from evalgui.analysis.segments.results import partition_of
 from evalgui.core.metrics import METRICS
 from evalgui.core.score_axis import ScoreAxis, suitable_scale
 from evalgui.messages import Message, _, field, paragraph
@@ -132,6 +134,11 @@ def add_json(analysis: Analysis, report: Json, progress: Progress) -> None:
         _add_bands(analysis, report, progress)
         for one in judged_sets(analysis) if analysis.choices.has_sets else ():
             _add_bands(one.analysis, report["sets"][one.name], progress)
+        if "segments" in report:
+            whole, partition = analysis.whole, partition_of(analysis.whole)
+            for index, name in enumerate(partition.names):
+                own = Analysis(replace(whole.choices, segment=name), whole.basis.within(partition, index))
+                _add_bands(own, report["segments"].get(name, {}), progress)
 
 
 def notices(analysis: Analysis) -> list[Message]:
