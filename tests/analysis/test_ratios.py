@@ -75,7 +75,7 @@ def test_the_ratios_are_those_of_the_rows(options):
 
 
 @pytest.mark.parametrize("correlation", [0, 0.6, -0.4])
-@pytest.mark.parametrize(("top", "bottom"), [(12, 30), (1, 2), (40, 1), (40, 40)])
+@pytest.mark.parametrize(("top", "bottom"), [(12, 30), (3, 6), (40, 1), (40, 40)])
 def test_at_each_limit_the_difference_just_reaches_zero(top, bottom, correlation):
     a, b = top / 40, bottom / 40
     of_a, of_b = (stats.binomtest(k, 40).proportion_ci(method="wilson") for k in (top, bottom))

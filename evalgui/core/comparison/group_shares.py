@@ -92,7 +92,7 @@ def ratio_limits(
 def _lower_limit(top: float, low: float, bottom: float, high: float, correlation: float) -> float:
     """Give the smaller root of Fieller's quadratic."""
     constant = max(low * (2 * top - low), 0.0)
-    # Limits that say almost nothing must not seem to cancel each other through their correlation.
+    # Limits that say little must not seem to cancel each other through their correlation.
     middle = max(top * bottom - correlation * (top - low) * (high - bottom), 0.0)
     divisor = middle + math.sqrt(max(middle**2 - constant * high * (2 * bottom - high), 0.0))
     return constant / divisor if divisor > 0 else 0.0
