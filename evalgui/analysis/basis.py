@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from evalgui.predictions.corrections.placing import Placed
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.class_set import ClassSet
 from evalgui.analysis.combining.fit import Fit
@@ -82,6 +83,7 @@ class Basis:
     focus: "Focus | None" = None  # where all of the above is that of one segment
     place: "SetPlace | None" = None  # where it is that of one set, or of a segment of one
     fit: Fit | None = None  # in the first file's basis, if the combined model was fitted on its chosen set
+    corrections: Placed | None = None  # in the first file's basis
 
     @lazy
     def class_totals(self) -> tuple[float, float]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from evalgui.predictions.corrections.correction import Correction, merged
 from evalgui.analysis.approval import Approval
 from evalgui.analysis.banding import Banding
 from evalgui.analysis.class_names import ClassName
@@ -124,6 +125,9 @@ class Choices:
     second_file: FileSource | None = None  # a second file on which the threshold is tried, frozen
     decide_unlabelled: bool = False  # the exported data has decisions for rows with no label too
     bands: Banding = field(default_factory=Banding)
+    corrections: tuple[Correction, ...] = ()
+    # Those of a reader who is still at work. They change no figure yet, so no list moves and no key waits.
+    new_corrections: tuple[Correction, ...] = ()
     note: str = ""
     report: ReportChoices = field(default_factory=ReportChoices)
     class_names: tuple[ClassName, ...] = ()
@@ -158,6 +162,10 @@ class Choices:
         joins = [one.source for one in further if one and one.source]
         files = [one for name, one in vars(self).items() if name != "source" and isinstance(one, FileSource)]
         return [self.source, *joins, *files]
+
+    @property
+    def all_corrections(self) -> tuple[Correction, ...]:
+        return merged(self.corrections, self.new_corrections) if self.new_corrections else self.corrections
 
     @property
     def has_sets(self) -> bool:

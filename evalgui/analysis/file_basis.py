@@ -6,6 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from evalgui.analysis.combining.scoring import without_combined
+from evalgui.predictions.corrections.placing import place, with_changes
 from evalgui.analysis.basis import Basis, ReadCache, class_set_of
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.combining.fit import Fit
@@ -66,6 +68,12 @@ def read_file(
             refuse_positive_of_high_scores(predictions)
     else:
         predictions, joined = previous.basis.predictions, dict(previous.basis.read_cache.joined)
+    placed = previous.basis.corrections if previous else None
+    if choices.corrections != (previous.choices.corrections if previous else ()):
+        as_read, placed, previous = placed.as_read if placed else without_combined(predictions), None, None
+        if choices.corrections:
+            placed = place(choices.corrections, as_read, stage(progress, read_by, read_by))
+        predictions = with_changes(as_read, placed.changes) if placed else as_read
     models = previous.basis.read_cache.models if previous else {}
     choices, predictions = with_model_in_view(choices, predictions)
     if previous and previous.basis.predictions is not predictions:
@@ -102,7 +110,7 @@ def read_file(
             targets[name] = Target(old.subject, costs[rows], choices.prevalence, kept, amounts)
 
     classes = class_set_of(predictions, targets, previous.basis if previous else None)
-    found = FileBasis(choices, Basis(table, predictions, targets, classes, read_cache, fit=fit))
+    found = FileBasis(choices, Basis(table, predictions, targets, classes, read_cache, fit=fit, corrections=placed))
     if predictions.model:
         read_cache.models, models[predictions.model] = models, found
     return found

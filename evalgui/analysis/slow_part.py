@@ -25,6 +25,7 @@ _QUICK = (
     "second_file",
     "bands",
     "note",
+    "new_corrections",
     "report",
     "is_prevalence_confirmed",
     "class_names",

@@ -82,6 +82,7 @@ EXAMPLES = {
     "--skip-bad-cells": (None, ONE),
     "--where": ("site!=东", ONE),
     "--own-rows": (None, TWO),
+    "--corrections": ("checked.csv", ONE),
     "--combine": (None, TWO),
     "--marker": ("rival", f"{TWO} --combine"),
     "--log": ("amount", f"{TWO} --score amount --combine"),
@@ -157,6 +158,7 @@ def folder(tmp_path_factory):
         "scores": ROWS[["id", "code", "score"]],
         "labels": ROWS[["id", "code", "label"]][2:],
         "rival": ROWS[["id", "rival"]],
+        "checked": ROWS[["id", "guess"]][:4],
         "by_code": ROWS[["code", "rival"]].rename(columns={"rival": "third"}),
         "stacked": pd.concat(
             ROWS[["id", "label"]].assign(model=n, score=ROWS[n]) for n in ("score", "rival")
@@ -349,6 +351,7 @@ def test_only_the_quick_choices_keep_the_analysis():
         "min_confidence",
         "second_file",
         "note",
+        "new_corrections",
         "report",
         "class_names",
         "model_names",

@@ -7,6 +7,8 @@ from difflib import get_close_matches
 from functools import partial
 from typing import Any
 
+from evalgui.analysis.checking.corrections_table import check_corrections
+from evalgui.predictions.corrections.correction import merged
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.options.files import joining_roles, with_file_settings
 from evalgui.analysis.options.option import SWITCH, given_among
@@ -61,6 +63,9 @@ class Options:
         choices = replace(choices, bands=choices.bands.revised(**parts.pop("bands", {})))
         for part, values in parts.items():
             choices = replace(choices, **{part: replace(getattr(choices, part), **values)})
+        if "corrections" in self.given:  # a project keeps those that it has
+            together = merged(base.all_corrections, choices.corrections)
+            choices = replace(choices, corrections=together, new_corrections=())
         if "class_name" in self.given:
             typed = {one.value for one in choices.class_names}
             choices = replace(choices, left_behind=choices.left_behind - typed)
@@ -189,6 +194,7 @@ def check_values(choices: Choices) -> None:
     if choices.split:
         choices.split.check()
     choices.bands.check()
+    check_corrections(choices.new_corrections)
     for rules in (choices.rules, *choices.rival_rules.values()):
         check_locks(choices.with_rules(rules))
         check_rules(choices.with_rules(rules))

@@ -6,6 +6,7 @@ report's record all come from here. A new choice needs its record here and its f
 
 from typing import get_args
 
+from evalgui.analysis.checking import corrections_table
 from evalgui.analysis import parsing
 from evalgui.analysis import uncertainty_settings as uncertainty
 from evalgui.analysis.banding import Binning, parse_band_count, parse_band_edges
@@ -115,6 +116,9 @@ GROUPS: dict[str, list[Option]] = {
                "roles.first_of", on_second_file="if it has the column"),
         Option("--own-rows", SWITCH, N_("judge each model or label on every row that it has"),
                "roles.own_rows", is_saved_if_used=True),
+        Option("--corrections", "FILE", N_("a table of corrected labels, such as the window exports"),
+               "corrections", corrections_table.read_corrections, write=corrections_table.file_name,
+               check=corrections_table.check_corrections, is_saved_if_used=True, on_second_file="no"),
     ],
     N_("which rows"): [
         Option("--where", '"COL>=V"', N_("keep the rows that meet it; also =, !=, <, <=, > and COL=a|b"),

@@ -16,6 +16,7 @@ from typing import Any
 import cattrs
 from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn, override
 
+from evalgui.predictions.corrections.correction import Correction
 from evalgui import __version__
 from evalgui.analysis.approval import Approval, Approved
 from evalgui.analysis.banding import Banding
@@ -90,6 +91,7 @@ _KEYS: dict[type, dict[str, str | None]] = {
         "split": "split",
         "bands": "score_bands",
         "report": "report",
+        "new_corrections": "new_corrections",
         "changed_data": None,
         "rule_chosen_on": None,
         "is_resolved": None,
@@ -137,6 +139,21 @@ _KEYS: dict[type, dict[str, str | None]] = {
         "typed": "threshold_text",
         "segments": "segment_thresholds",
     },
+    Correction: {
+        "verdict": "verdict",
+        "label": "label",
+        "was": "file_label",
+        "column": "column",
+        "id_column": "id_column",
+        "id": "id",
+        "row": "row",
+        "data": "data_hash",
+        "model_agreed": "model_agreed",
+        "is_blind": "blind",
+        "model": "model",
+        "threshold": "threshold",
+        "loaded_from": None,
+    },
     Pin: {"name": "name", "threshold": "threshold"},
     ClassName: {"value": "value", "name": "name"},
     ModelName: {"model": "model", "name": "name"},
@@ -157,6 +174,7 @@ _KEYS: dict[type, dict[str, str | None]] = {
 }
 _SAVED_IF_USED = {one.saved_as or one.keyword for one in OPTIONS.values() if one.is_saved_if_used}
 _SAVED_IF_USED |= {"other_models", "report", "score_bands", "threshold_by", "segment_thresholds"}
+_SAVED_IF_USED |= {"new_corrections"}
 _SAVED_IF_USED |= {"sets", "combining", "threshold_text", "locked", "bootstrap_declined"}
 _SAVED_AS_CONFIDENCE = {None: None, "confidence": True, "probability": False}
 

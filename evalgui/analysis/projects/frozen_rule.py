@@ -45,6 +45,8 @@ def analyse_with_rule(
         class_names=saved.class_names,
         model_names=saved.model_names,
         figures=saved.figures,
+        # They are about the project's own file, and not about others that its rule is lent to.
+        corrections=saved.all_corrections if project.as_saved is None else (),
         rule_chosen_on=own.table_name or own.data.path.name,
         is_resolved=False,
         left_behind=frozenset([*lacking, *(one.value for one in saved.class_names)]),
