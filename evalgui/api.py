@@ -4,6 +4,7 @@ import math
 import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,7 @@ import numpy as np
 
 from evalgui.analysis.analysing import analyse
 from evalgui.analysis.analysis import Analysis
-from evalgui.analysis.options import Options, check_keywords
+from evalgui.analysis.options import Options, check_keywords, corrections_table
 from evalgui.analysis.options.option import Option
 from evalgui.analysis.options.table import OPTIONS
 from evalgui.analysis.parsing import parse_threshold
@@ -170,6 +171,11 @@ class Result:
             raise InputError("goal_unreachable", "No threshold meets the goal; give one, as in at(0.5).")
         return Point(outcome.counts, outcome.parameters)
 
+    def corrections(self) -> list[dict[str, str]]:
+        """The rows of the table of corrections, as the window exports it."""
+        rows = corrections_table.table_rows(self._analysis.choices.all_corrections)
+        return [dict(zip(corrections_table.HEADERS, row, strict=True)) for row in rows]
+
     def report(self) -> dict[str, Any]:
         """What `evalgui report --format json` prints, notices included."""
         from evalgui.report.json_report import json_report
@@ -196,14 +202,15 @@ def evaluate(labels: Any = None, scores: Any = None, **options: Any) -> Result:
     `evalgui report`; `predicted`, `count`, `weight`, `cluster`, `by`, `cross`, `sets`, `folds`, `amount` and
     each cost take an array in place of a column, and `where` Booleans in place of conditions. With
     `negatives`, an array of the negatives' scores, `scores` are the positives'. `find_failures` takes
-    the columns to search for weak spots. Raises InputError for bad input.
+    the columns to search for weak spots. `corrections`, a file or a DataFrame, finds its rows in the
+    array `ids`. Raises InputError for bad input.
     """
-    check_keywords("evaluate", options, _KEYWORDS)
+    check_keywords("evaluate", options, [*_KEYWORDS, "ids"])
     if roles_by_name := sorted(options.keys() & {"label", "score"}):
         raise TypeError(f"evaluate() takes the arrays `labels` and `scores`, not {roles_by_name[0]!r}")
     if labels is None and scores is None and options.get("predicted") is None:
         raise TypeError("evaluate() needs the arrays `labels` and `scores`")
-    given = {role: options.pop(role, None) for role in _ARRAY_OPTIONS}
+    given = {role: options.pop(role, None) for role in (*_ARRAY_OPTIONS, "ids")}
     if np.asarray(options.get("where")).dtype.kind == "b":
         given["where"], options["where"] = options["where"], "where=true"
     if np.iterable(options.get("find_failures")):
@@ -226,7 +233,11 @@ def evaluate(labels: Any = None, scores: Any = None, **options: Any) -> Result:
         if further := names.get("predicted", [])[1:]:
             options["also_predicted"] = further
         chosen = Options(label=names.get("label"), score=names.get("score"), **roles, **options)
-        analysis = analyse(chosen.choices(table))
+        choices = chosen.choices(table)
+        if "ids" in names:
+            by_ids = (replace(one, id_column=names["ids"][0]) for one in choices.corrections)
+            choices = replace(choices, corrections=tuple(by_ids))
+        analysis = analyse(choices)
         analysis.check_goals()
     return Result(analysis, next(iter(analysis.targets)) if len(analysis.targets) == 1 else None)
 

@@ -7,7 +7,6 @@ from pathlib import Path
 
 import numpy as np
 
-from evalgui.predictions.corrections.placing import Placed
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.class_set import ClassSet
 from evalgui.analysis.combining.fit import Fit
@@ -20,6 +19,7 @@ from evalgui.analysis.subsets.splitting import segments_of
 from evalgui.analysis.target import Target
 from evalgui.core.arrays import Floats, Integers, ratio
 from evalgui.core.counts import Costs
+from evalgui.predictions.corrections.placing import Placed
 from evalgui.predictions.further_columns import AmountColumn, read_amount_column
 from evalgui.predictions.predictions import Predictions
 from evalgui.predictions.verification import Verification, corrected, verification_of

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from evalgui.predictions.corrections.correction import Correction, merged
 from evalgui.analysis.approval import Approval
 from evalgui.analysis.banding import Banding
 from evalgui.analysis.class_names import ClassName
@@ -21,6 +20,7 @@ from evalgui.core.goals import Goal, Requirement
 from evalgui.core.metrics import METRICS, Metric, Parameters
 from evalgui.predictions.column_roles import Roles
 from evalgui.predictions.conditions import Condition
+from evalgui.predictions.corrections.correction import Correction, merged
 from evalgui.predictions.equation import COMBINED
 from evalgui.tables.table import FileSource, Source, name_key
 

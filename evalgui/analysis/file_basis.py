@@ -6,11 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from evalgui.analysis.combining.scoring import without_combined
-from evalgui.predictions.corrections.placing import place, with_changes
 from evalgui.analysis.basis import Basis, ReadCache, class_set_of
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.combining.fit import Fit
+from evalgui.analysis.combining.scoring import without_combined
 from evalgui.analysis.known_names import with_known_names
 from evalgui.analysis.model_in_view import with_model_in_view
 from evalgui.analysis.recorded import with_recorded
@@ -19,6 +18,7 @@ from evalgui.analysis.target import Target
 from evalgui.core.arrays import Floats
 from evalgui.core.counts import Cell, Costs
 from evalgui.messages import InputError
+from evalgui.predictions.corrections.placing import place, with_changes
 from evalgui.predictions.further_columns import read_cost
 from evalgui.predictions.loading import load_predictions
 from evalgui.predictions.predictions import Predictions

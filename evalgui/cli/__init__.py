@@ -158,7 +158,7 @@ def _check_output(flags: argparse.Namespace) -> None:
         raise InputError("no_project", "Only a project can hold a lock; save one.", option="--lock, -o")
     if flags.include_rows < 0:
         raise InputError("bad_rows", "The number of rows cannot be negative.", option="--include-rows")
-    if flags.dialect or flags.decisions:
+    if flags.dialect or flags.decisions or flags.export_corrections:
         _check_export(flags)
         return
     kind = printed = ".json" if flags.format == "json" else ".txt"
@@ -191,7 +191,9 @@ def _check_export(flags: argparse.Namespace) -> None:
     from evalgui.report.formats import DECIDED, rule_endings
 
     flag, endings = ("--dialect", rule_endings(flags.dialect)) if flags.dialect else ("--decisions", DECIDED)
-    if flags.output.suffix.lower() not in endings if flags.output else flags.decisions:
+    if flags.export_corrections:
+        flag, endings = "--export-corrections", (".csv",)
+    if flags.output.suffix.lower() not in endings if flags.output else not flags.dialect:
         raise InputError(
             "unknown_ending",
             "With {flag}, name a file that ends with one of {endings}.",
@@ -206,8 +208,11 @@ def _check_export(flags: argparse.Namespace) -> None:
 
 def _export(analysis: Analysis, flags: argparse.Namespace) -> None:
     from evalgui.report.formats import printed_rule, save_code, save_decisions
+    from evalgui.report.saving import save_corrections
 
-    if flags.decisions:
+    if flags.export_corrections:
+        save_corrections(analysis.choices, flags.output)
+    elif flags.decisions:
         save_decisions(analysis, flags.output)
     elif flags.output:
         save_code(printed_rule(analysis, flags.dialect), analysis.choices, flags.output)
@@ -256,7 +261,7 @@ def _report(flags: argparse.Namespace) -> int:
         tell(_("The review threshold is stricter than the main one, so the review band is empty."))
     if flags.sections:
         _tell_of_absent_sections(analysis)
-    if flags.dialect or flags.decisions:
+    if flags.dialect or flags.decisions or flags.export_corrections:
         _export(analysis, flags)
     elif flags.output is None:
         show(printed_report(analysis, flags.format or "text", flags.include_rows))

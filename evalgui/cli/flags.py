@@ -157,6 +157,7 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
         )
         export = parser.add_mutually_exclusive_group().add_argument
         export("--dialect", choices=DIALECTS, help=_("give the rule as code in this form, and no report"))
+        export("--export-corrections", action="store_true", help=_("make -o x.csv the corrections of labels"))
         export("--decisions", action="store_true", help=_("make -o x.xlsx the data with decisions"))
         for option in (VIEW, LOCK):
             add(option.flag, **_for_argparse(option))

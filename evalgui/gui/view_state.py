@@ -12,6 +12,7 @@ from evalgui.core.counts import Cell
 from evalgui.core.score_axis import Scale, ScoreAxis, suitable_scale
 from evalgui.gui.session import Session
 from evalgui.messages import _
+from evalgui.views.rows.blind_rows import BlindRows
 from evalgui.views.rows.bookmark import Bookmark, Place
 from evalgui.views.rows.selections import Selection, first_selection
 
@@ -101,6 +102,9 @@ class ViewState(QObject):
         if self.drawer != "full":
             self._before_full = self.drawer
         self.drawer = drawer
+        if drawer != "full" and isinstance(self._selection, BlindRows):  # it is only for marking
+            self._selection = None
+            self.selection_changed.emit()
         self.drawer_changed.emit()
 
     def open_drawer(self) -> None:

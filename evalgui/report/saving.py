@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from evalgui.analysis.choices import Choices
+from evalgui.analysis.options import corrections_table
 from evalgui.messages import InputError
 from evalgui.report.drafts import replacing
 from evalgui.tables.places import refuse_overwriting
@@ -69,3 +70,7 @@ def save_csv(
     with saving(path, choices, "utf-8-sig") as file:
         write_rows(file, [headers])
         write_rows(file, rows)
+
+
+def save_corrections(choices: Choices, path: Path) -> None:
+    save_csv(path, choices, corrections_table.HEADERS, corrections_table.table_rows(choices.all_corrections))

@@ -21,6 +21,7 @@ from evalgui.report.chapters import (
     combination,
     committee,
     comparison,
+    corrections,
     folds,
     manuscript,
     ratios,
@@ -106,6 +107,8 @@ SECTIONS = {kind.key: kind for kind in (
     SectionKind("other-models", N_("Results for each other model"), _other_models,
                 lambda analysis: results.rivals(analysis) or model_pairs(analysis), needs_labels=False),
     SectionKind("then-and-now", N_("Then and now"), refresh.sections, then_and_now, needs_labels=False),
+    SectionKind("corrections", N_("Labels checked by hand"), corrections.sections,
+                lambda analysis: analysis.choices.all_corrections, needs_labels=False),
     SectionKind("sets", N_("Sets"), _sets,
                 lambda analysis: analysis.choices.has_sets, needs_labels=False),
     SectionKind("bands", N_("Score bands"), score_bands.sections, score_bands.has_bands, needs_labels=False),
@@ -151,7 +154,7 @@ READY_CHOICES = {
     # What does not fit on the page is left out, from the end of this list.
     ONE_PAGE: ReadyChoice(
         N_("One page for a committee"),
-        ("results", "then-and-now", "sets", "segment-thresholds", "note", "combination", "models", "curves"),
+        ("results", "then-and-now", "corrections", "sets", "segment-thresholds", "note", "combination", "models", "curves"),
     ),
     "paper": ReadyChoice(
         N_("A paper"), _all_but("other-models", "threshold-tests", "swap-sets", "gains", "ks")

@@ -13,7 +13,10 @@ _WORST_FIRST = (
     "threshold_moved",
     "equation_kept",
     "approved_missing",
+    "corrections_waiting",
+    "corrections_held",
     "data_changed",
+    "only_errors_read",
     "no_labels",
     "model_without_rows",
     "one_class",
@@ -61,6 +64,8 @@ _MILD = frozenset(
         "unlabelled_unweighted",
         "own_rows",
         "common_fallback",
+        "labels_corrected",
+        "labels_given",
         "nothing_to_correct",
     }
 )

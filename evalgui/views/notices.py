@@ -20,6 +20,7 @@ from evalgui.predictions.predictions import Finding
 from evalgui.predictions.verification import lacks_weights
 from evalgui.views.combining.fit_notices import fit_notices
 from evalgui.views.money_notices import money_notices, unused_review_cost
+from evalgui.views.corrections import correction_notices
 from evalgui.views.notice import Notice
 from evalgui.views.own_rows import more_rows_alone, rows_differ
 from evalgui.views.partly_labelled import about_verification
@@ -36,6 +37,7 @@ _REVERSE = Message("reverse", "Reverse the direction")
 def data_notices(analysis: Analysis) -> list[Notice]:
     """The notices that moving a threshold cannot change."""
     notices = [Notice(data_changed(name, analysis.choices)) for name in analysis.choices.changed_data]
+    notices += correction_notices(analysis)
     notices += [_from_finding(finding, analysis) for finding in analysis.predictions.findings]
     if analysis.choices.lower_is_positive is True and analysis.choices.roles.score_is != "logits":
         notices = [notice for notice in notices if notice.message.code != "logits"]  # they are distances

@@ -1,1 +1,1 @@
-"""Checking labels by hand: the marks, their table, and the random samples that are read blind."""
+"""Checking labels by hand: the marks, and the random samples that are read blind."""

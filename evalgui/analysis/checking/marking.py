@@ -12,7 +12,6 @@ from evalgui.predictions.corrections.placing import (
     NOT_IN_USE,
     UNLABELLED,
     Spot,
-    class_index,
     class_names,
     classes_at,
 )
@@ -46,7 +45,7 @@ def marks_of(analysis: Analysis) -> dict[Spot, Correction]:
     predictions, found = file.predictions, dict(file.corrections.marks if file.corrections else {})
     own_hash, is_multilabel = waiting and data_hash(predictions.table), predictions.task == "multilabel"
     columns = predictions.classes if is_multilabel else [_label_column(predictions)]
-    known = {name for name in {one.label for one in waiting} if not name or class_index(predictions, name) is not None}
+    known = (None, *class_names(predictions))
     for one in waiting:
         if one.row and one.data == own_hash and one.column in columns and one.label in known:
             found[Spot(one.row - 1, one.column if is_multilabel else None)] = one

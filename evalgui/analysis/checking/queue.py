@@ -130,12 +130,14 @@ def random_keys(rows: Integers) -> Integers:
 
 
 def _stratum(rows: Predictions, scores: Floats, members: Integers) -> Stratum:
-    keys = random_keys(rows.table_rows(members))
+    numbers = members if rows.rows is None else rows.rows[members]
+    keys = random_keys(numbers)
     lowest = np.argpartition(keys, _LONGEST)[:_LONGEST] if len(keys) > _LONGEST else np.arange(len(keys))
-    first = members[lowest[keys[lowest].argsort()]]
+    lowest = lowest[keys[lowest].argsort()]
+    first = members[lowest]
     weights = np.ones(len(first)) if rows.weights is None else rows.weights[first]
     total = len(members) if rows.weights is None else rows.weights[members].sum()
-    return Stratum(len(members), float(total), rows.table_rows(first), weights, scores[first])
+    return Stratum(len(members), float(total), numbers[lowest], weights, scores[first])
 
 
 class Sampled(NamedTuple):
@@ -208,3 +210,10 @@ def _of_unlabelled(analysis: Analysis, queue: Queue, samples: list[list[Correcti
         figures["precision"] = _share(summed(caught), flagged)
         figures["recall"] = share_of(summed(caught), summed(missed))
     return figures
+
+
+def all_estimates(analysis: Analysis) -> list[Sampled]:
+    """What each queue of the rows in view has shown, if any of its rows have been read."""
+    begun = {one.was == NO_LABEL for one in analysis.choices.all_corrections if one.is_blind}
+    draws = filter(None, (draw_of(analysis, is_unlabelled) for is_unlabelled in sorted(begun)))
+    return [found for draw in draws if (found := estimates(analysis, queue_of(analysis, draw))).read]

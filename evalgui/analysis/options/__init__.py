@@ -7,9 +7,8 @@ from difflib import get_close_matches
 from functools import partial
 from typing import Any
 
-from evalgui.analysis.checking.corrections_table import check_corrections
-from evalgui.predictions.corrections.correction import merged
 from evalgui.analysis.choices import Choices
+from evalgui.analysis.options.corrections_table import check_corrections
 from evalgui.analysis.options.files import joining_roles, with_file_settings
 from evalgui.analysis.options.option import SWITCH, given_among
 from evalgui.analysis.options.rules import (
@@ -24,6 +23,7 @@ from evalgui.analysis.parsing import parse_file
 from evalgui.analysis.split import Sets, Split
 from evalgui.messages import InputError
 from evalgui.predictions.column_roles import Roles
+from evalgui.predictions.corrections.correction import merged
 from evalgui.tables.table import Source, name_key
 from evalgui.tables.values import class_key
 

@@ -6,7 +6,6 @@ report's record all come from here. A new choice needs its record here and its f
 
 from typing import get_args
 
-from evalgui.analysis.checking import corrections_table
 from evalgui.analysis import parsing
 from evalgui.analysis import uncertainty_settings as uncertainty
 from evalgui.analysis.banding import Binning, parse_band_count, parse_band_edges
@@ -15,6 +14,7 @@ from evalgui.analysis.combining_choice import equation_text, parse_equation
 from evalgui.analysis.figure_style import parse_style, style_text
 from evalgui.analysis.model_names import parse_model_name
 from evalgui.analysis.number_text import count_text, exact_text, percent_text
+from evalgui.analysis.options.corrections_table import check_corrections, file_name, read_corrections
 from evalgui.analysis.options.option import SWITCH, Line, Option
 from evalgui.analysis.report_choices import RateForm, parse_columns, parse_places, parse_sections
 from evalgui.analysis.split import DateOrder, Grouping, SharedClass
@@ -117,8 +117,8 @@ GROUPS: dict[str, list[Option]] = {
         Option("--own-rows", SWITCH, N_("judge each model or label on every row that it has"),
                "roles.own_rows", is_saved_if_used=True),
         Option("--corrections", "FILE", N_("a table of corrected labels, such as the window exports"),
-               "corrections", corrections_table.read_corrections, write=corrections_table.file_name,
-               check=corrections_table.check_corrections, is_saved_if_used=True, on_second_file="no"),
+               "corrections", read_corrections, write=file_name,
+               check=check_corrections, is_saved_if_used=True, on_second_file="no"),
     ],
     N_("which rows"): [
         Option("--where", '"COL>=V"', N_("keep the rows that meet it; also =, !=, <, <=, > and COL=a|b"),

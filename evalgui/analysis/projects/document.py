@@ -16,7 +16,6 @@ from typing import Any
 import cattrs
 from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn, override
 
-from evalgui.predictions.corrections.correction import Correction
 from evalgui import __version__
 from evalgui.analysis.approval import Approval, Approved
 from evalgui.analysis.banding import Banding
@@ -39,6 +38,7 @@ from evalgui.core.uncertainty.partial import PartialRange
 from evalgui.messages import InputError
 from evalgui.predictions.column_roles import Joined, Negatives, PredictedAs, Roles, Stacking, Truth
 from evalgui.predictions.conditions import Condition
+from evalgui.predictions.corrections.correction import Correction
 from evalgui.predictions.grade_order import GradeOrder
 from evalgui.predictions.segments.merging import Merge
 from evalgui.tables.table import FileSource, Source

@@ -77,6 +77,8 @@ def can_be_tallied(choices: Choices) -> bool:
     """Whether the choices are for all rows of one table on disk."""
     roles = choices.roles
     needs_rows = roles.truth or roles.joined or roles.first_of or roles.own_rows or roles.models_in
+    if choices.all_corrections:  # a tally would count the file's own labels
+        return False
     return isinstance(choices.source, FileSource) and not needs_rows and not roles.negative_scores
 
 

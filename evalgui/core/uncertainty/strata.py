@@ -44,7 +44,9 @@ def summed(parts: Iterable[Bounded]) -> Bounded:
     parts = list(parts)
     value = sum(one.value for one in parts)
     below = math.hypot(*(one.value - one.low for one in parts))
-    return Bounded(value, max(value - below, 0.0), value + math.hypot(*(one.high - one.value for one in parts)))
+    return Bounded(
+        value, max(value - below, 0.0), value + math.hypot(*(one.high - one.value for one in parts))
+    )
 
 
 def share_of(part: Bounded, rest: Bounded) -> Bounded:

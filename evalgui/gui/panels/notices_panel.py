@@ -70,6 +70,7 @@ class NoticesPanel(Panel):
         of_project = (
             [(one.name, one.is_review) for one in open_moves(analysis)],
             analysis.choices.changed_data,
+            analysis.choices.new_corrections,
         )
         texts = [str(one.message) for one in moved]
         return self._can_take_back(), is_out_of_reach(analysis), texts, of_project

@@ -114,7 +114,9 @@ class ProjectSaver(QObject):
             return False
         choices = self._session.choices
         has_pins = any(decision.pins for decision in (choices.for_all, *choices.decisions.values()))
-        return bool(self.project or self._saved is None or has_pins or choices.note)
+        return bool(
+            self.project or self._saved is None or has_pins or choices.note or choices.all_corrections
+        )
 
     def _follow(self) -> None:
         if self._session.analysis and self.is_unsaved:

@@ -55,13 +55,19 @@ class Autosave(QObject):
         self._session = session
         self._copy = RecoveryCopy(_home() / uuid.uuid4().hex)
         self._work: tuple[Analysis, Path | None] | None = None
-        self._timer = QTimer(self, singleShot=True, interval=_DELAY_MS)
+        self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._write)
 
     def keep(self, analysis: Analysis, project: Path | None) -> None:
-        if isinstance(analysis.choices.source, FileSource) or analysis.predictions.size <= _MOST_ROWS_TO_COPY:
+        choices = analysis.choices
+        has_marks = bool(choices.corrections or choices.new_corrections)
+        if (
+            has_marks
+            or isinstance(choices.source, FileSource)
+            or analysis.predictions.size <= _MOST_ROWS_TO_COPY
+        ):
             self._work = (analysis, project)
-            self._timer.start()
+            self._timer.start(0 if has_marks else _DELAY_MS)  # a quick reader would put it off for ever
 
     def adopt(self, copy: RecoveryCopy) -> None:
         self.forget()

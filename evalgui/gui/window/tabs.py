@@ -23,6 +23,7 @@ from evalgui.gui.panels.panel import Panel
 from evalgui.gui.panels.pins import PinsPanel
 from evalgui.gui.panels.planning.plan_page import SampleSizePanel
 from evalgui.gui.panels.review import ReviewPanel
+from evalgui.gui.panels.rows.checking_page import CheckingPanel
 from evalgui.gui.panels.rows.worst_errors import WorstErrorsPanel
 from evalgui.gui.panels.score_bands_page import ScoreBandsPanel
 from evalgui.gui.panels.segments.folds_page import FoldsPanel
@@ -92,6 +93,7 @@ TABS = (
             WorstErrorsPanel: "guide#the-rows",
             ConfusionPanel: _CLASSES,
             ConfusedPairsPanel: _CLASSES,
+            CheckingPanel: "errors#reading-and-correcting",
         },
     ),
     Tab(

@@ -29,16 +29,17 @@ class Correction:
     threshold: float | None = None  # and at which threshold
     loaded_from: str = field(default="", compare=False)  # the name of a table's file
 
-    @property
-    def place(self) -> tuple[object, ...]:
-        """Two corrections of one place are about the same label of the same row."""
-        return (self.column, self.id_column, self.id) if self.id else (self.column, self.data, self.row)
-
 
 def merged(earlier: Iterable[Correction], later: Iterable[Correction]) -> tuple[Correction, ...]:
-    """Of two corrections of one place, the later stays."""
+    """Of two corrections of one label, the later stays. In one file, rows that share an ID stay apart."""
     found: dict[object, Correction] = {}
+    latest_data = {}
     for one in (*earlier, *later):
-        found.pop(one.place, None)
-        found[one.place] = one
-    return tuple(found.values())
+        place = one.column, one.id_column, one.id, one.data, one.row
+        found.pop(place, None)
+        found[place], latest_data[one.column, one.id_column, one.id] = one, one.data
+    return tuple(
+        one
+        for one in found.values()
+        if not one.id or one.data == latest_data[one.column, one.id_column, one.id]
+    )

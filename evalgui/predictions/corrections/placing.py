@@ -118,7 +118,9 @@ def place(corrections: Sequence[Correction], predictions: Predictions, progress:
 def _label_of(column: str, predictions: Predictions) -> str | None:
     """Which of several labels a column is, or _OTHER_COLUMN. A column that has gone may have been renamed."""
     if predictions.task == "multilabel":
-        return next((one for one in predictions.classes if class_key(one) == class_key(column)), _OTHER_COLUMN)
+        return next(
+            (one for one in predictions.classes if class_key(one) == class_key(column)), _OTHER_COLUMN
+        )
     others = set(predictions.table.names) - set(predictions.roles.labels)
     return _OTHER_COLUMN if name_key(column) in map(name_key, others) else None
 

@@ -80,12 +80,13 @@ def rows_with_ids(table: Table, name: str, ids: list[str], progress: Progress) -
 
 def case_rows(predictions: Predictions, rows: Integers) -> Integers:
     """Give the row that stands for the case of each of `rows`. It differs only where models are stacked."""
-    if (stacked := predictions.model_rows) is None:
-        return rows
     first_of: dict[int, int] = {}
-    for own in stacked.by_model.values():
-        cases = np.flatnonzero(np.isin(own, rows))
-        first_of.update(zip(own[cases].tolist(), stacked.first[cases].tolist(), strict=True))
+    for stacked in (
+        one.model_rows for one in (predictions, predictions.unlabelled) if one and one.model_rows
+    ):
+        for own in stacked.by_model.values():
+            cases = np.flatnonzero(np.isin(own, rows))
+            first_of.update(zip(own[cases].tolist(), stacked.first[cases].tolist(), strict=True))
     return np.array([first_of.get(row, row) for row in rows.tolist()], np.int64)
 
 

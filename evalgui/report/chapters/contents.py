@@ -11,6 +11,7 @@ from evalgui.report.chapters import (
     class_comparison,
     combination,
     comparison,
+    corrections,
     folds,
     ratios,
     refresh,
@@ -35,6 +36,7 @@ class Chapter(Protocol):
 
 CHAPTERS: tuple[Chapter, ...] = (
     refresh,
+    corrections,
     sets,
     uncertainty,
     combination,

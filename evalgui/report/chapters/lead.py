@@ -10,6 +10,7 @@ from evalgui.report.chapters.contents import report_notices
 from evalgui.report.parts import text_width
 from evalgui.views import wording
 from evalgui.views.combining.equation_texts import equation_line
+from evalgui.views.corrections import changed_message
 from evalgui.views.notice import Notice
 from evalgui.views.notice_order import casts_doubt, worst_first
 from evalgui.views.own_rows import size_sentence
@@ -22,6 +23,8 @@ _LETTERS_IN_A_LINE = 100
 def lead(analysis: Analysis) -> list[str]:
     is_of_one = analysis.target and (analysis.target.has_scores or not analysis.basis.classes)
     sentences = _of_target(analysis) if is_of_one else _of_classes(Overview(analysis))
+    if changed := changed_message(analysis):
+        sentences.append(str(changed))
     if filtered := wording.filter_sentence(analysis.file_in_view.predictions):
         sentences.append(filtered)
     if analysis.choices.has_sets:

@@ -25,10 +25,12 @@ class ColumnOrder:
     first: tuple[int, ...] = ()  # the label and the score
     texts: tuple[int, ...] = ()  # the longest first
     then: tuple[int, ...] = ()  # scores that are too many to stand before the text
+    hidden: tuple[int, ...] = ()
 
     def of(self, count: int) -> list[int]:
         """Order all of `count` columns."""
-        return list(dict.fromkeys([*self.first, *self.texts, *self.then, *range(count)]))
+        order = dict.fromkeys([*self.first, *self.texts, *self.then, *range(count)])
+        return sorted(order, key=self.hidden.__contains__)
 
 
 def text_columns(table: Table) -> list[str]:
@@ -78,6 +80,8 @@ def column_order(analysis: Analysis, selection: Selection, texts: Sequence[str])
         scores = placed([name for own in models or [predictions.own_scores] for name in of_targets(own)])
     with_roles = {*roles.labels, *roles.scores, roles.predicted}
     free = placed([name for name in texts if name not in with_roles])
+    if hidden := placed(sorted(selection.hidden_columns(analysis))):
+        return ColumnOrder(labels, free, hidden=hidden)
     if len(scores) > _MOST_SCORES:
         return ColumnOrder(labels, free, scores)
     return ColumnOrder(tuple(dict.fromkeys(labels + scores)), free)

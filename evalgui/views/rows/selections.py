@@ -53,6 +53,9 @@ class Selection(ABC):
         """Name the models, classes or labels whose scores put a row into this selection."""
         return [] if analysis.choices.target is None else [analysis.choices.target]
 
+    def hidden_columns(self, analysis: Analysis) -> set[str]:
+        return set()
+
     def after_reload(self, before: Analysis, after: Analysis) -> "Selection | None":
         """Return the same selection in the file as it is now, or None if it has gone."""
         return self

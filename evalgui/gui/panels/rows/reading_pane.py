@@ -7,7 +7,10 @@ from PySide6.QtGui import QKeyEvent, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit, QSizePolicy
 
 from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.checking.marking import can_correct
 from evalgui.gui.panels.panel import Panel
+from evalgui.gui.panels.rows.marking_bar import MarkingBar
+from evalgui.gui.panels.rows.picture import Picture, picture_among
 from evalgui.gui.panels.rows.rows_table import RowsTable, step_of
 from evalgui.gui.theme import colour, font
 from evalgui.gui.view_state import THRESHOLD_KEYS, ViewState
@@ -35,10 +38,14 @@ class ReadingPane(Panel):
         self._text.setObjectName("reading_text")
         self._text.setAccessibleName(_("The whole row"))
         self._text.setFont(font())
-        for control in (self._text, self._previous, self._next):
+        self._picture, self._marking = Picture(self.session.jobs), MarkingBar(view, table)
+        self._picture.hide()
+        for control in (self._text, self._previous, self._next, table):
             control.installEventFilter(self)
         heading = row((self._place, 1), self._previous, self._next, spacing=4)
-        self.setLayout(column(heading, self._facts, (self._text, 1), spacing=4))
+        self.setLayout(
+            column(heading, self._facts, (self._picture, 2), (self._text, 1), self._marking, spacing=4)
+        )
         table.place_changed.connect(self.refresh)
 
     @staticmethod
@@ -47,10 +54,13 @@ class ReadingPane(Panel):
 
     def draw(self, analysis: Analysis) -> None:
         self.forget()  # the theme may have changed
+        self._picture.hide()
+        self._marking.setVisible(can_correct(analysis))
 
     def forget(self) -> None:
         self._shown = None
         self._text.clear()
+        self._picture.show_file(None)
 
     def follow(self, analysis: Analysis) -> None:
         model, current = self._table.rows_model, self._table.currentIndex().row()
@@ -67,9 +77,10 @@ class ReadingPane(Panel):
             self._shown, self._position = shown, position_of(analysis.rows_in_view, number)
             self._write_cells(rows, current)
         self._place.setText(_("{position:,} of {count:,}").format(position=current + 1, count=len(rows)))
-        facts = (unlabelled_facts(analysis, number) or row_facts(analysis, self._position)).items()
+        facts = self._marking.blind_facts() or unlabelled_facts(analysis, number)
+        facts = facts or row_facts(analysis, self._position)
         self._facts.setText(
-            "\n".join(_("{name}: {text}").format(name=name, text=text) for name, text in facts)
+            "\n".join(_("{name}: {text}").format(name=name, text=text) for name, text in facts.items())
         )
 
     def _write_cells(self, rows: RowList, current: int) -> None:
@@ -79,26 +90,36 @@ class ReadingPane(Panel):
         self._text.clear()
         cursor = QTextCursor(self._text.document())
         cursor.beginEditBlock()
-        for index in dict.fromkeys([*texts, *range(len(names))]):
-            cell = self._table.rows_model.text(current, index)
+        shown = (index for index in (*texts, *range(len(names))) if index not in rows.columns.hidden)
+        cells = {index: self._table.rows_model.text(current, index) for index in shown}
+        self._show_picture(picture_among(cells.values()))
+        for index, cell in cells.items():
             is_text = index in texts
             cursor.insertText(f"{names[index]}\n" if is_text else f"{names[index]}: ", muted)
             cursor.insertText(f"{cell}\n\n" if is_text else f"{cell}\n", plain)
         cursor.endEditBlock()
         self._text.moveCursor(QTextCursor.MoveOperation.Start)
 
+    def _show_picture(self, named: str | None) -> None:
+        """Once a row has had a picture its room stays, so that the text does not jump."""
+        data = self.analysis.file_in_view.table.path
+        self._picture.show_file(named, data.parent if data else None)
+        if named:
+            self._picture.show()
+
     def _step(self, rows: int) -> None:
         self._table.setFocus()  # so that the arrow keys go on from here, and leave the threshold alone
         self._table.step(rows)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress and (rows := step_of(event)):
+        if not (isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress):
+            return False
+        if rows := step_of(event):
             self._table.step(rows)
-            return True
-        return False
+        return bool(rows) or self._marking.take_key(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        event.setAccepted(event.key() in THRESHOLD_KEYS)
+        event.setAccepted(event.key() in THRESHOLD_KEYS or self._marking.take_key(event))
 
     def keyReleaseEvent(self, event: QKeyEvent) -> None:
         event.accept()

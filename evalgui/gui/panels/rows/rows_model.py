@@ -9,6 +9,7 @@ from PySide6.QtGui import QIcon
 from evalgui.gui.widgets.basics import tip
 from evalgui.gui.widgets.grid_model import ROOT, Index
 from evalgui.tables.multiples import columns_of
+from evalgui.tables.buffers import Column
 from evalgui.views.rows.listing import RowList, RowPage
 
 _LONGEST_CELL, _LONGEST_TIP, _SHORTEST_TIP = 400, 1500, 20
@@ -67,6 +68,10 @@ class RowsModel(QAbstractTableModel):
     def text(self, row: int, column: int) -> str:
         page, within = self._page_of(row)
         return page.text(within, column)
+
+    def cell(self, row: int, name: str) -> Column:
+        page, within = self._page_of(row)
+        return page.cells[name].slice(within, 1)
 
     def number(self, row: int) -> int:
         """Return the number of a listed row in the file's table, counted from 0."""

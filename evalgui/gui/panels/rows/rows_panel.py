@@ -17,6 +17,7 @@ from evalgui.gui.widgets.basics import RIGHT, Choice, FixedSpace, ShortLabel, bu
 from evalgui.messages import _
 from evalgui.tables.tally_table import NO_ROWS
 from evalgui.views.computation import Computation
+from evalgui.views.rows.blind_rows import BlindRows
 from evalgui.views.rows.selections import Selection, counted_title
 
 _MARGINS = (12, 4)
@@ -77,7 +78,7 @@ class RowsPanel(Panel):
     def follow(self, analysis: Analysis) -> None:
         has_rows = analysis.predictions.has_rows
         selection = self.view.selection if has_rows else None
-        self._tools.setEnabled(selection is not None)
+        self._tools.setEnabled(selection is not None and not isinstance(selection, BlindRows))
         if selection is None:
             self._heading.title.setText(_("Click a cell to list its rows") if has_rows else _("Rows"))
             return
@@ -128,6 +129,8 @@ class RowsPanel(Panel):
             self._sort(None, False)
 
     def _sort(self, name: str | None, descending: bool) -> None:
+        if isinstance(self.view.selection, BlindRows):  # only its own order is a random sample
+            return
         self._bookmark.sort_by, self._bookmark.descending = name, descending
         self._ask_again()
 

@@ -97,6 +97,7 @@ class RowsTable(CopyingTable):
         header, metrics, query = self.horizontalHeader(), self.fontMetrics(), rows.query
         for visual, column in enumerate(rows.columns.of(len(rows.names))):
             header.moveSection(header.visualIndex(column), visual)
+            header.setSectionHidden(column, column in rows.columns.hidden)
         order = Qt.SortOrder.DescendingOrder if query.descending else Qt.SortOrder.AscendingOrder
         with QSignalBlocker(self):
             header.setSortIndicator(rows.names.index(query.sort_by) if query.sort_by else -1, order)

@@ -13,8 +13,8 @@ from evalgui.tables.opening import open_table, table_from_frame
 from evalgui.tables.table import Table, name_key
 from evalgui.tables.values import to_ids
 
-HEADERS = ("id_column", "id", "row", "column", "file_label", "verdict", "label")
-HEADERS += ("model_agreed", "blind", "model", "threshold", "data_hash")  # type: ignore[assignment]
+HEADERS = ["id_column", "id", "row", "column", "file_label", "verdict", "label"]
+HEADERS += ["model_agreed", "blind", "model", "threshold", "data_hash"]
 USUAL_NAME = "corrections.csv"
 _MOST_ROWS = 100_000  # more would not fit into a project
 _SAID = {None: "", True: "yes", False: "no"}
