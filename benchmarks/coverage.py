@@ -14,6 +14,7 @@ import numpy as np
 from coverage_areas import areas_and_amounts
 from coverage_calibration import calibration_study
 from coverage_class_models import class_models_study
+from coverage_checking import checking_study
 from coverage_combining import combining_study
 from coverage_comparisons import comparisons_study
 from coverage_money import money_study
@@ -206,6 +207,7 @@ STUDIES: dict[str, Callable[[int], None]] = {
     "areas": areas_and_amounts,
     "calibration": calibration_study,
     "class_models": class_models_study,
+    "checking": checking_study,
     "combining": combining_study,
     "money": money_study,
     "spots": spots_study,

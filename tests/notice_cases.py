@@ -155,6 +155,34 @@ ABOUT_RESULTS = [
         ["recall", r"0\.770*"],
         status=1,
     ),
+    Case(
+        "labels_corrected",
+        WITH_IDS,
+        "--corrections other.csv",
+        ["3"],
+        other=WITH_IDS[["id"]][:3].assign(label=0),
+    ),
+    Case(
+        "only_errors_read",
+        WITH_IDS,
+        "--corrections other.csv",
+        ["blind"],
+        other=WITH_IDS[["id"]][:3].assign(label=0),
+    ),
+    Case(
+        "corrections_held",
+        PLAIN,
+        "--corrections other.csv",
+        ["3"],
+        other=WITH_IDS[["id"]][:3].assign(label=0),
+    ),
+    Case(
+        "labels_given",
+        changed(WITH_IDS, "label", None, 2),
+        "--corrections other.csv",
+        ["2"],
+        other=WITH_IDS[["id"]][:3].assign(label=1),
+    ),
     Case("data_changed", PLAIN, "", ["in.csv"], saved_with=scored(gap=1)),
     Case(
         "threshold_moved", PLAIN, "--maximize f1 --prevalence 1%", [r"was 0\.5, and is now"], saved_with=PLAIN

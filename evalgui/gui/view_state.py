@@ -102,10 +102,10 @@ class ViewState(QObject):
         if self.drawer != "full":
             self._before_full = self.drawer
         self.drawer = drawer
+        self.drawer_changed.emit()
         if drawer != "full" and isinstance(self._selection, BlindRows):  # it is only for marking
             self._selection = None
             self.selection_changed.emit()
-        self.drawer_changed.emit()
 
     def open_drawer(self) -> None:
         self.set_drawer("few" if self.drawer == "shut" else self.drawer)

@@ -4,8 +4,10 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+import numpy as np
+
 from evalgui.analysis.analysis import Analysis
-from evalgui.analysis.checking.marking import with_all_applied
+from evalgui.analysis.checking.marking import can_correct, label_in_view, marks_of, with_all_applied
 from evalgui.analysis.checking.queue import Sampled
 from evalgui.analysis.estimate import Estimate, area_estimate
 from evalgui.analysis.number_text import UNDEFINED, count_text, percent_text, share_text, threshold_text
@@ -91,6 +93,21 @@ def marks_sentence(corrections: Sequence[Correction]) -> str:
     return paragraph([checked if sum(counts.values()) > counts["given"] else "", given]).format(**counts)
 
 
+def row_signs(analysis: Analysis, is_blind: bool) -> dict[int, str]:
+    """A sign for each marked row of the table. A blind reader sees only those of the blind samples."""
+    if not (analysis.choices.corrections or analysis.choices.new_corrections) or not can_correct(analysis):
+        return {}
+    signs, label = {}, label_in_view(analysis)
+    for spot, mark in marks_of(analysis).items():
+        if label in (None, spot.label) and (mark.is_blind or not is_blind) and signs.get(spot.row) != "✎":
+            signs[spot.row] = {"right": "✓", "wrong": "✎", "unsure": "?"}[mark.verdict]
+    if stacked := analysis.first_file.predictions.model_rows:
+        first = np.intersect1d(list(signs), stacked.first)
+        for model in stacked.by_model:
+            signs |= dict(zip(stacked.own(model, first).tolist(), map(signs.__getitem__, first), strict=True))
+    return signs
+
+
 def _with_limits(found: Bounded) -> str:
     if math.isnan(found.value):
         return UNDEFINED
@@ -116,8 +133,9 @@ def estimate_sentences(sampled: Sampled, confidence: float) -> str:
         return _("Rows read blind: {read:,}. An estimate needs a few more.").format(read=sampled.read)
     if "wrong_share" in figures:
         template = _(
-            "Rows read blind: {read:,}. The share of wrong labels in the file is about {wrong_share}: "
-            "{wrong_among_errors} among the model's errors, and {wrong_among_agreeing} elsewhere."
+            "Rows read blind: {read:,}. The share of wrong labels, before any correction, is about "
+            "{wrong_share}: {wrong_among_errors} among the model's errors, and "
+            "{wrong_among_agreeing} elsewhere."
         )
     else:
         template = _("Rows labelled blind: {read:,}. Estimates for all rows with no label: {figures}.")
@@ -154,7 +172,9 @@ def _figures(analysis: Analysis, progress: Progress) -> dict[str, Entry]:
     found = {one.name: value_entry(one) for one in areas}
     if outcome := analysis.outcome_of(target.name):
         if target.has_scores:
-            found[_("Threshold")] = Entry(threshold_text(outcome.threshold, target.ranking))
+            found[_("Threshold")] = Entry(
+                threshold_text(outcome.threshold, target.ranking), outcome.threshold
+            )
         keys = ["recall", "precision", "specificity", "f1", *(["cost"] if outcome.cost else [])]
         rates: list[Estimate] = list(map(outcome.estimate, keys))
         found |= {one.name: value_entry(one) for one in rates}

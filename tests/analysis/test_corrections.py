@@ -133,7 +133,8 @@ def test_classes_and_labels_are_corrected(report):
         table.to_csv("checked.csv", index=False)
         found = report(f"in.csv {flags} --corrections checked.csv")
         assert figures(found) == figures(report(f"fixed.csv {flags}"))
-        assert found["corrections"]["before"]["macro"] == report(f"in.csv {flags}")["macro"]
+        before = report(f"in.csv {flags}")["averages"]["macro"]
+        assert found["corrections"]["before"]["averages"]["macro"].items() <= before.items()
 
 
 def marked(analysis, numbers):

@@ -48,12 +48,17 @@ def test_twenty_rows_take_twenty_keys_and_the_list_stays(user, write):
         read_project(copy).choices.new_corrections == session.choices.new_corrections
         and user.window.saver.has_much_to_lose
     )
+    signs = [user["rows_table"].model().headerData(row, Qt.Orientation.Vertical) for row in (0, 1, 2, 20)]
+    assert signs == ["✎ 30", "✓ 29", "? 28", "10"]
+    keys.press(Key.Key_W)
+    session.history.undo()
+    assert (len(marks(user)), user.text("reading_place")) == (20, "21 of 30")
     keys.press(Key.Key_Escape)
-    assert user.cells == ("30", "0", "20", "40") and path.read_text() == MISSES
+    assert user.cells == (30, 0, 20, 40) and path.read_text() == MISSES
     user.tab("Check labels")
     assert ["False negatives", "30", "20"] in user.table("before_and_after")
     user.undo()
-    assert user.cells[2] == "30" and "(10) are not in the figures yet" in user.notices()[0]
+    assert user.cells[2] == 30 and "(10) are not in the figures yet" in user.notices
     user.undo()
     assert len(marks(user)) == 19
 
@@ -66,10 +71,10 @@ def test_corrections_are_exported_removed_and_loaded(user, write):
     user.save_as("out.csv")
     for text in ("Export…", "Remove all corrections"):
         user.pick(user["corrections_menu"].menu(), text)
-    assert user.cells[2] == "30"
+    assert user.cells[2] == 30
     user.browse_to(user.folder / "out.csv")
     user.pick(user["corrections_menu"].menu(), "Load a table…")
-    assert (user.window.session.choices, user.cells[2]) == (before, "29")
+    assert (user.window.session.choices, user.cells[2]) == (before, 29)
 
 
 def test_a_digit_gives_one_of_many_classes(user, write):

@@ -152,7 +152,7 @@ _KEYS: dict[type, dict[str, str | None]] = {
         "is_blind": "blind",
         "model": "model",
         "threshold": "threshold",
-        "loaded_from": None,
+        "loaded_from": "loaded_from",
     },
     Pin: {"name": "name", "threshold": "threshold"},
     ClassName: {"value": "value", "name": "name"},

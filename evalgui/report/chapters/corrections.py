@@ -60,8 +60,8 @@ def _results(analysis: Analysis, progress: Progress) -> Json:
         }
     if analysis.basis.classes:
         overview = Overview(analysis)
-        found |= json_values.numbers(overview.overall(progress))
-        found |= {kind: json_values.numbers(values) for kind, values in overview.averages.items()}
+        found["overall"] = json_values.numbers(overview.overall(progress))
+        found["averages"] = {kind: json_values.numbers(values) for kind, values in overview.averages.items()}
     return found
 
 

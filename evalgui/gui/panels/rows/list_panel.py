@@ -17,6 +17,8 @@ from evalgui.messages import _
 from evalgui.progress import Progress, stage
 from evalgui.report.saving import save_csv
 from evalgui.views.computation import Computation
+from evalgui.views.corrections import row_signs
+from evalgui.views.rows.blind_rows import BlindRows
 from evalgui.views.rows.bookmark import Bookmark
 from evalgui.views.rows.listing import PAGE_ROWS, Query, RowFinder, RowList, RowPage
 from evalgui.views.rows.selections import Selection
@@ -53,6 +55,7 @@ class ListPanel(Panel):
         self._finder: RowFinder | None = None
         self._query: Query | None = None
         self._more: tuple[RowList, int] | None = None  # a list, and where its next page starts
+        self._signed: object = None  # what the signs of the marks were last found for
         self.status = ""
         self.count: int | None = None  # of the selection's rows before any search, once they are found
         self.setLayout(column(table))
@@ -66,7 +69,7 @@ class ListPanel(Panel):
         return analysis.predictions.has_rows
 
     def draw(self, analysis: Analysis) -> None:
-        table = analysis.predictions.table
+        table, self._signed = analysis.predictions.table, None
         if self._finder is None or self._finder.table is not table:
             self._finder = RowFinder(table)
             self._table.forget_widths()
@@ -78,6 +81,10 @@ class ListPanel(Panel):
     def follow(self, analysis: Analysis) -> None:
         selection, shown = self._selection(), self._table.rows_model.rows
         self._query = self._bookmark.turn_to(selection, analysis) if selection else None
+        is_blind = isinstance(selection, BlindRows)
+        if self._signed != (signed := (analysis.choices.new_corrections, is_blind)):
+            self._signed = signed
+            self._table.rows_model.show_signs(row_signs(analysis, is_blind))
         # Rows of another cell or another reading must not stand under this title, even briefly.
         if shown is not None and not (shown.query.selection == selection and shown.is_of(analysis)):
             self._table.show_nothing()

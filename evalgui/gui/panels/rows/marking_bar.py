@@ -15,8 +15,7 @@ from evalgui.analysis.checking.queue import estimates
 from evalgui.gui.panels.panel import Panel
 from evalgui.gui.panels.rows.rows_table import RowsTable
 from evalgui.gui.view_state import ViewState
-from evalgui.gui.widgets.basics import FixedSpace, ShortLabel, button, caption, column
-from evalgui.gui.widgets.flow_layout import FlowLayout
+from evalgui.gui.widgets.basics import STRETCH, FixedSpace, ShortLabel, button, caption, column, row
 from evalgui.messages import _
 from evalgui.predictions.corrections.correction import NO_LABEL, Correction, Verdict
 from evalgui.predictions.corrections.placing import NOT_IN_USE, UNLABELLED, Spot, class_names, classes_at
@@ -52,18 +51,25 @@ class MarkingBar(Panel):
         self._id_column: str | None = None
         self._marked: Table | None = None  # the data that was marked since the pane was opened
         self._said: object = None  # what the note was last written for
+        self._read_at: dict[int, int] = {}  # the table's row that was marked, by the undo step before it
         self._buttons = {
             key: button("", partial(self.press, key), objectName=f"mark_{name}")
             for key, name in (("R", "right"), ("W", "wrong"), ("1", "positive"), ("0", "negative"))
         }
         self._buttons["U"] = button(_("Unsure (U)"), partial(self.press, "U"), objectName="mark_unsure")
+        self.setStyleSheet("QPushButton { padding-left: 4px; padding-right: 4px; }")  # for a narrow pane
         self._mark = ShortLabel(bold=True, objectName="mark_state")
         self._note = ShortLabel(role="muted", scale=0.95, wrap=True, objectName="mark_note")
         self._menu = QMenu(self)
         self._menu.setStyleSheet("QMenu { menu-scrollable: 1; }")
-        parts = FixedSpace(self._mark), FlowLayout(*self._buttons.values()), FixedSpace(self._note, lines=2)
+        parts = (
+            FixedSpace(self._mark),
+            row(*self._buttons.values(), STRETCH, spacing=3),
+            FixedSpace(self._note, lines=2),
+        )
         self.setLayout(column(*parts, spacing=2))
         table.place_changed.connect(self.refresh)
+        self.session.history.indexChanged.connect(self._go_back)
         view.drawer_changed.connect(self._apply_on_leaving)
 
     def draw(self, analysis: Analysis) -> None:
@@ -110,10 +116,10 @@ class MarkingBar(Panel):
         model, current = self._table.rows_model, self._table.currentIndex().row()
         if model.rows is None or not model.rows.is_of(self.analysis) or current != self._table.place.current:
             return None
-        row = case_rows(self.analysis.first_file.predictions, np.array([model.number(current)]))[0]
+        number = case_rows(self.analysis.first_file.predictions, np.array([model.number(current)]))[0]
         predictions = self.analysis.predictions
         first = predictions.classes[0] if predictions.task == "multilabel" else None
-        return Spot(int(row), marking.label_in_view(self.analysis) or first)
+        return Spot(int(number), marking.label_in_view(self.analysis) or first)
 
     def _class_shown(self, spot: Spot) -> int:
         """The class that "right" and "wrong" are about. A blind reader is shown the file's own."""
@@ -237,16 +243,24 @@ class MarkingBar(Panel):
         if not found:
             return
         self._marked = analysis.first_file.table
+        self._read_at[self.session.history.index()] = self._table.rows_model.number(current)
         self.session.commit(marking.with_new(self.session.choices, found), _("Mark a label"))
         if current + 1 == len(self._table.rows_model.rows or ()):
             self.session.announced.emit(_("That was the last row. Press Esc to apply the corrections."))
         self._table.setFocus()  # so that the keys go on from here after a click
         self._table.step(1)
 
+    def _go_back(self, step: int) -> None:
+        """Undoing a mark returns to its row, so that the next key mends the slip."""
+        number, current = self._read_at.pop(step, None), self._table.place.current
+        listed = None if number is None else self._table.rows_model.row_of(number)
+        if listed is not None and current is not None and self.isVisible():
+            self._table.step(listed - current)
+
     def _apply_on_leaving(self) -> None:
         analysis = self.session.analysis
         if self.view.drawer == "full" or analysis is None:
             return
-        marked, self._marked = self._marked, None
+        marked, self._marked, self._read_at = self._marked, None, {}
         if marked is analysis.first_file.table and self.session.choices.new_corrections:
             self.session.commit(marking.with_all_applied(self.session.choices), _("Apply the corrections"))

@@ -28,6 +28,12 @@ class RowsModel(QAbstractTableModel):
         self._starts: list[int] = []  # the position in the list of each page's first row
         self._fetched = 0
         self._marks: dict[str, QIcon] = {}
+        self._signs: dict[int, str] = {}  # of the marks on labels, by the table's row
+
+    def show_signs(self, signs: dict[int, str]) -> None:
+        self._signs = signs
+        if self._fetched:
+            self.headerDataChanged.emit(Qt.Orientation.Vertical, 0, self._fetched - 1)
 
     def mark_sorted(self, marks: dict[str, QIcon]) -> None:
         self._marks = marks
@@ -97,7 +103,8 @@ class RowsModel(QAbstractTableModel):
             return self._heading(self.names[section], role) if section < len(self.names) else None
         if role != _DISPLAY or section >= self._fetched:
             return None
-        return str(self.number(section) + 1)
+        number = self.number(section)
+        return f"{self._signs.get(number, '')} {number + 1}".lstrip()
 
     def _heading(self, name: str, role: int) -> object:
         choices = self.rows.analysis.choices if role == _FIRST_ORDER and self.rows is not None else None

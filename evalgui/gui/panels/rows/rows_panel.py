@@ -21,7 +21,7 @@ from evalgui.views.rows.blind_rows import BlindRows
 from evalgui.views.rows.selections import Selection, counted_title
 
 _MARGINS = (12, 4)
-_NARROWEST, _NARROWEST_PANE = 450, 170
+_NARROWEST, _NARROWEST_PANE = 450, 250
 
 
 class RowsPanel(Panel):

@@ -108,7 +108,7 @@ class RowsTable(CopyingTable):
         # A fixed width spares Qt from measuring a thousand row numbers.
         predictions = rows.analysis.file_in_view.predictions
         digits = len(str(predictions.rows_in_file))
-        self.verticalHeader().setFixedWidth(metrics.horizontalAdvance("0" * digits) + 18)
+        self.verticalHeader().setFixedWidth(metrics.horizontalAdvance("0" * digits) + 28)
         self._fit()
         self.go_to(place)
 
