@@ -13,8 +13,8 @@ from statistics import fmean, stdev
 import numpy as np
 from coverage_areas import areas_and_amounts
 from coverage_calibration import calibration_study
-from coverage_class_models import class_models_study
 from coverage_checking import checking_study
+from coverage_class_models import class_models_study
 from coverage_combining import combining_study
 from coverage_comparisons import comparisons_study
 from coverage_money import money_study

@@ -110,7 +110,9 @@ def read_file(
             targets[name] = Target(old.subject, costs[rows], choices.prevalence, kept, amounts)
 
     classes = class_set_of(predictions, targets, previous.basis if previous else None)
-    found = FileBasis(choices, Basis(table, predictions, targets, classes, read_cache, fit=fit, corrections=placed))
+    found = FileBasis(
+        choices, Basis(table, predictions, targets, classes, read_cache, fit=fit, corrections=placed)
+    )
     if predictions.model:
         read_cache.models, models[predictions.model] = models, found
     return found

@@ -154,7 +154,17 @@ READY_CHOICES = {
     # What does not fit on the page is left out, from the end of this list.
     ONE_PAGE: ReadyChoice(
         N_("One page for a committee"),
-        ("results", "then-and-now", "corrections", "sets", "segment-thresholds", "note", "combination", "models", "curves"),
+        (
+            "results",
+            "then-and-now",
+            "corrections",
+            "sets",
+            "segment-thresholds",
+            "note",
+            "combination",
+            "models",
+            "curves",
+        ),
     ),
     "paper": ReadyChoice(
         N_("A paper"), _all_but("other-models", "threshold-tests", "swap-sets", "gains", "ks")

@@ -82,6 +82,7 @@ def stacked(frame):
         ("--score score --score rival --combine", None),
         ("--score score --positive 0 --lower-is-positive", None),
         ("--score score --try-on other.csv", None),
+        ("--score score --threshold-by site --maximize f1", None),
         ("--models-in model", stacked),
         ("--score score --truth labels.csv --on id", lambda frame: frame.drop(columns="label")),
     ],
@@ -268,3 +269,14 @@ def test_the_limits_of_a_share_solve_their_equation():
     _value, low, high = share_of(part, rest)
     assert (1 - low) * 30 - low * 10 == pytest.approx(np.hypot((1 - low) * 10, low * 30))
     assert high * 10 - (1 - high) * 30 == pytest.approx(np.hypot((1 - high) * 15, high * 8))
+
+
+def test_several_models_of_many_classes_share_the_corrections(report):
+    frame = rows()[["id"]].assign(truth=rows().site, old=rows().site.shift(1, fill_value="a"))
+    frame = frame.assign(new=frame.truth.where(rows().label == 1, "b"))
+    frame.to_csv("in.csv", index=False)
+    frame.assign(truth=frame.truth.mask(frame.index < 2, "c")).to_csv("fixed.csv", index=False)
+    frame[["id"]][:2].assign(label="c").to_csv("checked.csv", index=False)
+    flags = "--label truth --predicted old --also-predicted new"
+    found = report(f"in.csv {flags} --corrections checked.csv")
+    assert figures(found) == figures(report(f"fixed.csv {flags}")) != figures(report(f"in.csv {flags}"))

@@ -86,9 +86,8 @@ def _model_agrees(analysis: Analysis, spot: Spot, true_class: int) -> bool | Non
         return None
     if classes and rows.task == "multiclass":
         return int(classes.answers[0][position]) == true_class
-    outcome = analysis.nearest_outcome(str(name))
-    score = outcome.target.subject.scores[position]
-    return bool(outcome.target.ranking.flags(score, outcome.threshold)) == bool(true_class)
+    target, threshold = analysis.nearest_outcome(str(name)).deciding
+    return bool(target.ranking.flags(target.subject.scores[position], threshold)) == bool(true_class)
 
 
 def with_new(choices: Choices, corrections: list[Correction]) -> Choices:

@@ -7,7 +7,7 @@ or segment is in view. So only the rows before the first unmarked one are counte
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -39,11 +39,11 @@ class Draw(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Stratum:
-    size: int
-    total: float  # the weight of all its rows
-    rows: Integers  # the table's, in the order of their keys
+    members: Integers  # as positions among the rows in view
+    total: float  # their weight
+    first: Integers  # those that can be drawn, in the order of their keys
+    rows: Integers  # the table's rows at `first`
     weights: Floats
-    scores: Floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +51,7 @@ class Queue:
     draw: Draw
     label: str | None  # which of several
     strata: list[Stratum]  # the model's errors and then the rest; or from the likeliest positives down
+    cuts: dict[object, list[tuple["_Side", ...]]] = field(default_factory=dict)
 
     def _is_read(self, marks: Mapping[Spot, Correction], row: int) -> bool:
         mark = marks.get(Spot(row, self.label))
@@ -107,7 +108,7 @@ def _queue(analysis: Analysis, subject: Subject, draw: Draw) -> Queue:
         else:
             is_error = subject.ranking.flags(scores, threshold) != subject.on(file).actual[places]
         groups = [np.flatnonzero(is_error), np.flatnonzero(~is_error)]
-    return Queue(draw, label_in_view(analysis), [_stratum(rows, scores, group) for group in groups])
+    return Queue(draw, label_in_view(analysis), [_stratum(rows, group) for group in groups])
 
 
 def _by_score(levels: Floats, flagged: Booleans) -> list[Integers]:
@@ -129,15 +130,18 @@ def random_keys(rows: Integers) -> Integers:
     return (keys ^ (keys >> np.uint64(31))).view(np.int64)
 
 
-def _stratum(rows: Predictions, scores: Floats, members: Integers) -> Stratum:
+def _stratum(rows: Predictions, members: Integers) -> Stratum:
     numbers = members if rows.rows is None else rows.rows[members]
     keys = random_keys(numbers)
     lowest = np.argpartition(keys, _LONGEST)[:_LONGEST] if len(keys) > _LONGEST else np.arange(len(keys))
     lowest = lowest[keys[lowest].argsort()]
     first = members[lowest]
     weights = np.ones(len(first)) if rows.weights is None else rows.weights[first]
-    total = len(members) if rows.weights is None else rows.weights[members].sum()
-    return Stratum(len(members), float(total), numbers[lowest], weights, scores[first])
+    return Stratum(members, _weight(rows, members), first, numbers[lowest], weights)
+
+
+def _weight(rows: Predictions, positions: Integers) -> float:
+    return float(len(positions) if rows.weights is None else rows.weights[positions].sum())
 
 
 class Sampled(NamedTuple):
@@ -170,7 +174,9 @@ def _of_wrong_labels(analysis: Analysis, queue: Queue, samples: list[list[Correc
     found, confidence = [], analysis.choices.uncertainty.confidence
     for one, sample in zip(queue.strata, samples, strict=True):
         sure, is_wrong = _sure(sample), np.array([mark.verdict == "wrong" for mark in sample], np.bool_)
-        found.append(stratum_total(one.total, one.size, one.weights[sure], is_wrong[sure], confidence))
+        found.append(
+            stratum_total(one.total, len(one.members), one.weights[sure], is_wrong[sure], confidence)
+        )
     errors, others = queue.strata
     return {
         "wrong_share": _share(summed(found), errors.total + others.total),
@@ -179,35 +185,53 @@ def _of_wrong_labels(analysis: Analysis, queue: Queue, samples: list[list[Correc
     }
 
 
+class _Side(NamedTuple):
+    """The flagged rows of a stratum, or the others."""
+
+    total: float
+    size: int
+    holds: Booleans  # which of the stratum's `rows`
+
+
+def _sides(analysis: Analysis, queue: Queue) -> list[tuple[_Side, ...]]:
+    """Cut each stratum at today's thresholds. The latest cut is kept, so that a key visits no row."""
+    outcome, rows = analysis.outcome, analysis.rows_in_view.unlabelled
+    assert rows is not None
+    key, known = (str(outcome.threshold), outcome.segment_rule), queue.cuts
+    if (found := known.get(key)) is None:
+        flagged, found = outcome.flags_of(rows), []
+        for one in queue.strata:
+            own, first = flagged[one.members], flagged[one.first]
+            parts = (one.members[own], first), (one.members[~own], ~first)
+            found.append(tuple(_Side(_weight(rows, part), len(part), holds) for part, holds in parts))
+        known.clear()
+        known[key] = found
+    return found
+
+
 def _of_unlabelled(analysis: Analysis, queue: Queue, samples: list[list[Correction]]) -> dict[str, Bounded]:
-    """Estimate at today's threshold, which may cut a stratum in two. The size of each part is known."""
-    outcome, confidence = analysis.outcome, analysis.choices.uncertainty.confidence
-    subject, rows = outcome.target.subject, analysis.rows_in_view
-    assert rows.unlabelled is not None
-    ranking = subject.ranking_of_unlabelled(rows.unlabelled)
-    flagged = float(ranking.counts(outcome.threshold).flagged)
-    size_left, total_left = ranking.size - int(sum(ranking.cut_at(outcome.threshold))), flagged
-    positive = subject.index if rows.task == "multiclass" else 1
+    outcome, rows, confidence = (
+        analysis.outcome,
+        analysis.rows_in_view,
+        analysis.choices.uncertainty.confidence,
+    )
+    positive = outcome.target.subject.index if rows.task == "multiclass" else 1
     given = {mark.label for sample in samples for mark in sample if mark.label}
     positives = {name for name in given if class_index(rows, name) == positive}
     caught: list[Bounded] = []
     missed: list[Bounded] = []
-    for one, sample in zip(queue.strata, samples, strict=True):
-        size = min(size_left, one.size)
-        total = one.total if size == one.size else max(total_left, 0.0) if size else 0.0
-        size_left, total_left = size_left - size, total_left - total
-        sure = _sure(sample)
-        weights, is_flagged = one.weights[sure], ranking.flags(one.scores[sure], outcome.threshold)
-        is_yes = np.array([mark.label in positives for mark in sample], np.bool_)[sure]
-        parts = (caught, total, size, is_flagged), (missed, one.total - total, one.size - size, ~is_flagged)
-        for side, weight, count, inside in parts:
-            part = stratum_total(weight, count, weights[inside], is_yes[inside], confidence)
+    cuts = _sides(analysis, queue)
+    for one, sample, sides in zip(queue.strata, samples, cuts, strict=True):
+        sure, is_yes = _sure(sample), np.array([mark.label in positives for mark in sample], np.bool_)
+        for found, side in zip((caught, missed), sides, strict=True):
+            read = sure[side.holds[sure]]
+            part = stratum_total(side.total, side.size, one.weights[read], is_yes[read], confidence)
             if math.isnan(part.value) and len(sure):  # a sliver with no row read keeps its widest limits
-                part = part._replace(value=weight * float(is_yes.mean()))
-            side.append(part)
-    figures = {"prevalence": _share(summed([*caught, *missed]), ranking.total)}
+                part = part._replace(value=side.total * float(is_yes[sure].mean()))
+            found.append(part)
+    figures = {"prevalence": _share(summed([*caught, *missed]), sum(one.total for one in queue.strata))}
     if outcome.main.is_reached:
-        figures["precision"] = _share(summed(caught), flagged)
+        figures["precision"] = _share(summed(caught), sum(sides[0].total for sides in cuts))
         figures["recall"] = share_of(summed(caught), summed(missed))
     return figures
 

@@ -37,7 +37,8 @@ class BlindRows(NoticeRows):
     def hidden_columns(self, analysis: Analysis) -> set[str]:
         predictions = analysis.predictions
         roles = predictions.roles
-        outputs = {*roles.scores, *filter(None, [roles.predicted]), *combined_column(predictions)}
+        outputs = {*roles.scores, *roles.also_predicted, *filter(None, [roles.predicted])}
+        outputs |= set(combined_column(predictions))
         outputs |= {name for columns in predictions.score_columns.values() for name in columns}
         for name in set(predictions.table.names) - set(roles.labels):
             if hint_of(name) & MODEL_OUTPUT or _TELLING.intersection(words_of(name)):

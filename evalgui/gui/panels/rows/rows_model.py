@@ -8,8 +8,8 @@ from PySide6.QtGui import QIcon
 
 from evalgui.gui.widgets.basics import tip
 from evalgui.gui.widgets.grid_model import ROOT, Index
-from evalgui.tables.multiples import columns_of
 from evalgui.tables.buffers import Column
+from evalgui.tables.multiples import columns_of
 from evalgui.views.rows.listing import RowList, RowPage
 
 _LONGEST_CELL, _LONGEST_TIP, _SHORTEST_TIP = 400, 1500, 20
