@@ -175,7 +175,16 @@ _OF_FIELD = {
     "medicine": ("paper",),
     "credit": _all_but("paper-text", "paper-table", "flow", "dot-plot", "other-models", "threshold-tests"),
 }
-_LENDERS_PAGE = ("summary", "bands", "swap-sets", "ratios", "then-and-now", "corrections", "note", "combination")
+_LENDERS_PAGE = (
+    "summary",
+    "bands",
+    "swap-sets",
+    "ratios",
+    "then-and-now",
+    "corrections",
+    "note",
+    "combination",
+)
 
 
 def asked_for(keys: tuple[str, ...]) -> tuple[str, ...]:
