@@ -125,6 +125,8 @@ class Roles:
         if bool(roles.negative_scores) != bool(self.negative_scores):  # the true class is another
             fresh = replace(self, labels=(), no_labels=False, task=None, positives=(), negatives=())
             roles = replace(fresh, **answers)
+        if not set(self.joined) <= set(roles.joined) and "also_predicted" not in answers:
+            roles = replace(roles, also_predicted=())  # the files that stay give theirs again
         if "no_labels" not in answers and (answers.get("labels") or answers.get("truth")):
             roles = replace(roles, no_labels=False)
         elif answers.get("no_labels") and not answers.keys() & {"labels", "truth"}:

@@ -49,6 +49,19 @@ def test_the_overview_leads_to_the_rows_of_its_errors(user, write):
     flagged = (frame[columns_of("old")] >= 0.5).any(axis=1).sum()
     user.click(user.button(f"Flagged by any label: {flagged}"))
     assert user.text("rows_title") == f"Flagged by any label: {flagged} rows"
+    user["class_errors"].click()
     click_cell(user, "class_table", 1, len(user["class_table"].headers) - 2)
     missed = ((frame.cow == 1) & (frame.old_cow < 0.5)).sum()
     assert user.text("rows_title").endswith(f"for “cow”: {missed} rows")
+
+
+def test_a_model_from_a_file_starts_without_the_first_ones_thresholds(user, write, tmp_path):
+    frame = multilabel()
+    frame[["id", *columns_of("new")]].to_csv(tmp_path / "new.csv", index=False)
+    user.open(write(frame.drop(columns=columns_of("new")).to_csv(index=False)), threshold="cat=0.3")
+    user.tab("Models")
+    user.browse_to(tmp_path / "new.csv")
+    user.click(user.button("Add from a file…"))
+    assert float(user.table("class_table")[0][1]) == 0.3
+    user.choose("models_in_view", "new")
+    assert float(user.table("class_table")[0][1]) == 0.5

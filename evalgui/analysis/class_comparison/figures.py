@@ -7,7 +7,12 @@ import numpy as np
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.class_comparison.changes import Decided, flags_of
-from evalgui.analysis.comparison.at_thresholds import NOT_REPEATABLE, can_repeat, thresholded
+from evalgui.analysis.comparison.at_thresholds import (
+    NOT_REPEATABLE,
+    TUNED_BY_SEGMENT,
+    can_repeat,
+    thresholded,
+)
 from evalgui.analysis.comparison.pairs import NO_THRESHOLD
 from evalgui.analysis.overview import CLASS_AREAS
 from evalgui.analysis.target import NO_SCORES
@@ -49,6 +54,8 @@ def rate_figures(model: Analysis, compared: list[Decided], plan: Plan, progress:
             if not decided.at_threshold:
                 drawn = resampled_cells(subject.actual, flags, subject.design, plan, part)
                 cells[:, 1:] = _cells_of(drawn.tp[:, 1:], drawn.fp[:, 1:])
+            elif model.nearest_outcome(decided.name).segment_rule:
+                found.reasons[decided] = TUNED_BY_SEGMENT
             elif can_repeat(model, decided.name, [goal]):
                 drawn = thresholded(model, subject, goal).resampled_totals(plan, part)
                 cells[:, 1:] = _cells_of(drawn.tp, drawn.fp)

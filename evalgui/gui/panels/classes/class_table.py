@@ -1,10 +1,12 @@
 """The sortable table of classes or labels, with their averages beneath."""
 
+from typing import TypeVar
+
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QLayout, QWidget
 
 from evalgui.analysis.analysis import Analysis
-from evalgui.analysis.overview import AVERAGES, BRIEF_AVERAGES, WHICH_AVERAGE, Overview
+from evalgui.analysis.overview import AVERAGES, BRIEF_AVERAGES, CLASS_AREAS, WHICH_AVERAGE, Overview
 from evalgui.gui.theme import font
 from evalgui.gui.widgets.basics import STRETCH, Label, column
 from evalgui.gui.widgets.grid_view import GridView
@@ -12,6 +14,8 @@ from evalgui.messages import _, paragraph
 from evalgui.views.class_tables import ERROR_NAMES, average_rows, class_headers, class_row
 from evalgui.views.grid import Grid
 from evalgui.views.rows.class_selections import ClassErrors
+
+Item = TypeVar("Item")
 
 
 class ClassTable(QWidget):
@@ -23,6 +27,8 @@ class ClassTable(QWidget):
         self.overview: Overview | None = None
         self.classes = GridView(_("Classes"), sortable=True, objectName=f"{name}_table")
         self.classes.picked.connect(self._open)
+        self.errors = QCheckBox(_("Misses and false alarms"), objectName=f"{name}_errors")
+        self.errors.toggled.connect(self._show_other_columns)
         self._averages = GridView(_("Averages"), objectName=f"{name}_averages")
         self._averages.setFont(font(bold=True))
         self._averages.horizontalHeader().hide()
@@ -40,16 +46,26 @@ class ClassTable(QWidget):
     def show_analysis(self, analysis: Analysis) -> None:
         earlier = self.overview if self.overview and self.overview.analysis.basis is analysis.basis else None
         overview = self.overview = Overview(analysis, earlier)
-        headers = class_headers(overview)
-        self._averages.show_grid(Grid(headers, average_rows(overview, BRIEF_AVERAGES)))
+        headers = self._cut(class_headers(overview))
+        self._averages.show_grid(Grid(headers, [*map(self._cut, average_rows(overview, BRIEF_AVERAGES))]))
         if earlier is None:
-            rows = [class_row(overview, index) for index in range(len(overview.names))]
+            rows = [self._cut(class_row(overview, index)) for index in range(len(overview.names))]
             self.classes.setMaximumHeight(self.classes.height_of(len(rows) + 1) + 16)
             self.classes.show_grid(Grid(headers, rows))
         for index in overview.changed if earlier else ():
-            self.classes.update_row(index, class_row(overview, index))
+            self.classes.update_row(index, self._cut(class_row(overview, index)))
         advice = _(WHICH_AVERAGE), overview.whole_rows(), overview.left_out()
         self._advice.setText(paragraph(advice))
+
+    def _cut(self, row: list[Item]) -> list[Item]:
+        """There is room for the areas or for the counts of errors, which follow them."""
+        start = -len(ERROR_NAMES)
+        return row[: start - len(CLASS_AREAS)] + row[start:] if self.errors.isChecked() else row[:start]
+
+    def _show_other_columns(self) -> None:
+        if self.overview:
+            analysis, self.overview = self.overview.analysis, None
+            self.show_analysis(analysis)
 
     def _open(self, index: int) -> None:
         assert self.overview is not None
@@ -57,7 +73,7 @@ class ClassTable(QWidget):
             self.overview.names[index],
             self.classes.currentIndex().column() - len(self.classes.headers),
         )
-        if -from_end <= len(ERROR_NAMES):
+        if self.errors.isChecked() and -from_end <= len(ERROR_NAMES):
             self.listed.emit(ClassErrors(name, list(ERROR_NAMES)[from_end]))
         else:
             self.opened.emit(name)

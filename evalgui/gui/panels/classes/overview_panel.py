@@ -72,7 +72,11 @@ class AllClassesTab(_ClassesPanel):
     def __init__(self, view: ViewState) -> None:
         super().__init__(view, "all_classes")
         back = button(_("Back to the overview"), partial(view.show_target, None))
-        self.setLayout(column(row(self._rule, STRETCH, back, self._export), self._table, margins=(10, 7)))
+        self.setLayout(
+            column(
+                row(self._rule, STRETCH, self._table.errors, back, self._export), self._table, margins=(10, 7)
+            )
+        )
 
     @staticmethod
     def applies(analysis: Analysis) -> bool:
@@ -104,7 +108,8 @@ class OverviewPanel(_ClassesPanel):
         self._setting = holder(column(setting, self._problem))
         self._values: dict[str, Label] = {}
         heading = row(self._title, self._rule, STRETCH, self._export)
-        self.setLayout(column(heading, self._setting, self._hint, (self._table, 1), margins=(12, 8)))
+        hint = row((self._hint, 1), self._table.errors)
+        self.setLayout(column(heading, self._setting, hint, (self._table, 1), margins=(12, 8)))
         self.setFocusProxy(self._table)
         self.watch(self._overall, self._show_overall, self._wait)
         self.watch(self._across_labels, self._show_any_label, lambda _task: self._show_any_label({}))

@@ -85,10 +85,7 @@ class ClassModelPages(Panel):
             text = _("Is another model better? Add its scores, to compare the two on the same rows.")
             self._message.say(text, answers=self._additions())
             return
-        pages = [
-            (_("{figure} by class").format(figure=short_name_of(key)), key)
-            for key in class_models.shown_figures(analysis)
-        ]
+        pages = [(short_name_of(key), key) for key in class_models.shown_figures(analysis)]
         pages.append((_("Rows that changed"), _CHANGES))
         page = (
             self._page.value
