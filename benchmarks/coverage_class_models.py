@@ -66,7 +66,8 @@ def _cells(task: str, design: str, truth: dict[str, Comparison], runs: int) -> C
         seen["One of two equal models is called better"].append(
             verdict(equal, ("old", "new")).code == "better"
         )
-    return {name: f"{100 * np.mean(values):.0f}" for name, values in seen.items()}
+    untried = {f"{kind}: roc_auc holds": "–" for kind in ("One class", "An average")}
+    return untried | {name: f"{100 * np.mean(values):.0f}" for name, values in seen.items()}
 
 
 def class_models_study(runs: int) -> None:

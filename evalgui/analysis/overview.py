@@ -28,8 +28,8 @@ OVERALL = {
 # The rows of a multilabel task that are counted across its labels, by their keys in JSON.
 ANY_LABEL = {
     "flagged": N_("Flagged by any label"),
-    "fn": N_("With a miss"),
-    "fp": N_("With a false alarm"),
+    "fn": N_("With misses"),
+    "fp": N_("With false alarms"),
 }
 WHICH_AVERAGE = N_(
     "The micro average follows the large classes; macro counts every class equally; weighted counts each by "

@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from copy import copy
 from dataclasses import replace
+from functools import partial
 
 from evalgui.core.arrays import Floats, Integers
 from evalgui.messages import N_, InputError, Message, listed, quoted
 from evalgui.predictions.class_model import ClassModel
+from evalgui.predictions.joins.joined_table import score_file_with
 from evalgui.predictions.predictions import Predictions
 from evalgui.predictions.questions import Question
 from evalgui.predictions.reading import Reading
@@ -55,8 +57,12 @@ def read_multiclass(
     if not groups:
         return _read_predictions(reading, label, singles)
     groups = sorted(groups, key=lambda one: min(map(reading.roles.scores.index, one.columns)))
+    file_of = partial(score_file_with, reading.columns.table)
+    singles = singles or [
+        n for one in groups for n in one.columns if file_of(n) is not file_of(one.columns[0])
+    ]
     if singles:
-        reading.settle(scores=groups[0].columns)
+        reading.settle(scores=tuple(name for name in groups[0].columns if name not in singles))
         raise Question(
             "several_models",
             "Each model needs a score for every class, and {columns} do not make up such a set; choose all "

@@ -120,7 +120,7 @@ REFUSED = [
     (two_models().drop(columns="label"), {}, "without labels"),
     (NO_ID, {}, "Cannot tell which rows"),
     (NO_ID.sort_values(["model", "label"]), {}, "Cannot tell which rows"),
-    (two_models().assign(other=0.5), {"score": ["score", "other"]}, "one score"),
+    (two_models().assign(other=0.5), {"score": ["score", "other"]}, "one model.s scores"),
     (in_folds(two_models()), {"by": "fold", "segment": "Fold1"}, "“fold” differs between line"),
 ]
 

@@ -9,7 +9,6 @@ from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.class_comparison.changes import Decided, flags_of
 from evalgui.analysis.comparison.at_thresholds import (
     NOT_REPEATABLE,
-    TUNED_BY_SEGMENT,
     can_repeat,
     thresholded,
 )
@@ -54,8 +53,6 @@ def rate_figures(model: Analysis, compared: list[Decided], plan: Plan, progress:
             if not decided.at_threshold:
                 drawn = resampled_cells(subject.actual, flags, subject.design, plan, part)
                 cells[:, 1:] = _cells_of(drawn.tp[:, 1:], drawn.fp[:, 1:])
-            elif model.nearest_outcome(decided.name).segment_rule:
-                found.reasons[decided] = TUNED_BY_SEGMENT
             elif can_repeat(model, decided.name, [goal]):
                 drawn = thresholded(model, subject, goal).resampled_totals(plan, part)
                 cells[:, 1:] = _cells_of(drawn.tp, drawn.fp)
