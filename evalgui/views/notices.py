@@ -186,7 +186,9 @@ def _one_class(target: Target, choices: Choices) -> Message:
         template = N_("No row is {absent}, so anything that needs both classes is undefined.")
     else:
         template = N_("There are no {absent}, so anything that needs both classes is undefined.")
-    if ranking.positives.size and ranking.negatives.size:
+    weightless = target.subject.predictions.weightless
+    is_binary = target.subject.predictions.task == "binary"
+    if weightless and is_binary and (weightless.actual != bool(ranking.positives.total)).any():
         template = N_(
             "The rows of {absent} all count as 0, so anything that needs both classes is undefined."
         )

@@ -12,6 +12,7 @@ from evalgui.analysis.analysing import analyse
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.command import command_words
 from evalgui.analysis.options import Options
+from evalgui.analysis.projects import document
 from evalgui.analysis.projects.project_opening import MissingData, analyse_project, read_project
 from evalgui.cli import run
 from evalgui.messages import InputError
@@ -164,10 +165,19 @@ def test_every_choice_is_saved(project):
     rare += ["--try-on", str(read_project(project).data.path)]
     assert run(["report", str(project), *rare, "-o", str(project)]) < 2
     saved = json.loads(project.read_text("utf-8"))["choices"]
-    assert len(saved) == len(
-        {field.name for field in fields(Choices)}
-        - {"changed_data", "rule_chosen_on", "is_resolved", "left_behind", "approval", "accepts_move"}
-    )
+    keys = document._KEYS[Choices]
+    unsaved = {field.name for field in fields(Choices) if not keys[field.name]}
+    assert unsaved == {
+        "changed_data",
+        "rule_chosen_on",
+        "is_resolved",
+        "left_behind",
+        "approval",
+        "accepts_move",
+    }
+    # Some keys are written only when they are used; tests/analysis/test_options.py uses each.
+    assert set(filter(None, keys.values())) - set(saved) <= document._SAVED_IF_USED
+    assert {"class_names", "decide_unlabelled", "confirm_prevalence"} <= set(saved)
     assert "trial" in saved and not {"changed_data", "is_resolved", "second_file"} & set(saved)
 
 
