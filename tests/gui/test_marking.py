@@ -178,3 +178,23 @@ def test_a_mounted_share_is_not_entered_unless_the_data_is_on_it(tmp_path, monke
         assert local_paths.local_file(text, home) is None
     assert local_paths.local_file("a.png", share) == share / "a.png"
     assert local_paths.local_file(f"{home}/a.png", share) == home / "a.png"
+
+
+def test_a_mark_on_one_of_stacked_models_follows_its_case_into_a_changed_file(user, write):
+    lines = [
+        f"r{n},{name},{n % 2},{n * k % 17 / 17:.3f}" for name, k in (("a", 3), ("b", 5)) for n in range(40)
+    ]
+    path = write("\n".join(["id,model,label,score", *lines]))
+    user.open(path, models_in="model", threshold=0.5)
+    user.window.view.show_target("b")
+    user.wait()
+    keys = read(user, CellRows("fn"))
+    first = user.column()[0]
+    keys.press(Key.Key_W, Key.Key_Escape)
+    lines.reverse()
+    path.write_text("\n".join(["id,model,label,score", *lines]))
+    user.window.opener.reload()
+    user.wait()
+    rows = user.window.session.analysis.predictions
+    positives = {lines[row].split(",")[0] for row in rows.all_rows[rows.actual]}
+    assert positives == {f"r{n}" for n in range(1, 40, 2)} - {first} and len(positives) == 19

@@ -20,6 +20,7 @@ from evalgui.predictions.conditions import conditions_text
 from evalgui.views import wording
 from evalgui.views.combining.equation_texts import method_text
 from evalgui.views.comparison import verdict
+from evalgui.views.corrections import changed_message
 from evalgui.views.own_rows import rows_differ
 
 _AREAS = N_(
@@ -85,6 +86,7 @@ def _rows_in_paper(analysis: Analysis) -> Iterator[str]:
         positive=quoted(rows.classes[1]),
         negative=_(", ").join(map(quoted, rows.negative_classes or rows.classes[:1])),
     )
+    yield str(changed_message(analysis) or "")
     if rows.filtered.conditions:
         yield _("The inclusion criteria were {filter}.").format(
             filter=conditions_text(rows.filtered.conditions)
@@ -168,6 +170,8 @@ def general_methods(analysis: Analysis, is_paper: bool = False) -> Iterator[str]
     yield _("The predictions were evaluated with evalgui {version}.").format(version=__version__)
     if filtered := wording.filter_sentence(analysis.file_in_view.predictions):
         yield filtered
+    if changed := changed_message(analysis):
+        yield str(changed)
     if not predictions.has_labels:
         yield _("A row is flagged when its score reaches the threshold, so tied scores move together.")
         return
