@@ -172,7 +172,7 @@ def _figures(analysis: Analysis, progress: Progress) -> dict[str, Entry]:
     found = {one.name: value_entry(one) for one in areas}
     if outcome := analysis.outcome_of(target.name):
         if target.has_scores:
-            found[_("Threshold")] = Entry(
+            found[_("Common threshold") if analysis.choices.threshold_by.column else _("Threshold")] = Entry(
                 threshold_text(outcome.threshold, target.ranking), outcome.threshold
             )
         keys = ["recall", "precision", "specificity", "f1", *(["cost"] if outcome.cost else [])]
