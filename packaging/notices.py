@@ -11,6 +11,7 @@ from evalgui.gui.licences import FOLDER_NAME, licence_of, title_of
 
 _COMMON = Path("/usr/share/common-licenses")
 _COMMON_NAMES = ("Apache-2.0", "GPL-2", "GPL-3", "LGPL-2.1", "LGPL-3", "MPL-2.0", "CC0-1.0")
+_INSIDE_QT = ("libqt6core6", "libqt6svg6", "libtiff6", "libjpeg62-turbo", "libwebp7")
 
 
 def library_notices(runtime: Runtime) -> dict[str, str]:
@@ -26,7 +27,7 @@ def library_notices(runtime: Runtime) -> dict[str, str]:
     notices["Qt, third-party code"] = (
         "Qt's wheels carry no notices for the code that Qt includes. These are the ones that Debian\n"
         "records for its own, earlier, release of Qt 6; they also cover parts that are not bundled here.\n\n"
-        + "\n\n".join(debian_notice(package) for package in ("libqt6core6", "libqt6svg6", "libtiff6"))
+        + "\n\n".join(debian_notice(package) for package in _INSIDE_QT)
     )
     return notices
 

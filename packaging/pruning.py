@@ -11,6 +11,7 @@ from tools import PYTHON, remove
 QT_MODULES = ("QtCore", "QtGui", "QtWidgets", "QtSvg", "QtOpenGL", "QtOpenGLWidgets")
 QT_PLUGINS = (
     *("qxcb", "qwindows", "qoffscreen", "qsvg", "qsvgicon", "qtiff", "qxdgdesktopportal"),
+    *("qjpeg", "qgif", "qwebp"),  # for the pictures that rows name
     *("composeplatforminputcontextplugin", "ibusplatforminputcontextplugin"),
 )
 QT_TRANSLATIONS = ("qtbase_zh_CN.qm", "qtbase_zh_TW.qm")

@@ -29,6 +29,8 @@ PROBES = (
     "from PySide6.QtGui import QImageWriter as W; assert b'png' in W.supportedImageFormats()",
     "from PySide6.QtGui import QImageWriter as W; assert b'tiff' in W.supportedImageFormats()",
     "from PySide6.QtGui import QImageReader as R; assert b'svg' in R.supportedImageFormats()",
+    "from PySide6.QtGui import QImageReader as R\n"
+    "assert all(kind in R.supportedImageFormats() for kind in (b'jpeg', b'gif', b'webp'))",
     "from PySide6.QtCore import QLibraryInfo as L, QTranslator as T\n"
     "assert T().load('qtbase_zh_CN', L.path(L.LibraryPath.TranslationsPath))",
     "import psutil; assert psutil.virtual_memory().available",

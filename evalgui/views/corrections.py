@@ -97,7 +97,8 @@ def row_signs(analysis: Analysis, is_blind: bool) -> dict[int, str]:
     """A sign for each marked row of the table. A blind reader sees only those of the blind samples."""
     if not (analysis.choices.corrections or analysis.choices.new_corrections) or not can_correct(analysis):
         return {}
-    signs, label = {}, label_in_view(analysis)
+    signs: dict[int, str] = {}
+    label = label_in_view(analysis)
     for spot, mark in marks_of(analysis).items():
         if label in (None, spot.label) and (mark.is_blind or not is_blind) and signs.get(spot.row) != "✎":
             signs[spot.row] = {"right": "✓", "wrong": "✎", "unsure": "?"}[mark.verdict]
