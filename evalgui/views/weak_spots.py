@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.number_text import amount_text, share_text
-from evalgui.analysis.spots.sides import Question
+from evalgui.analysis.spots.sides import Question, model_of
 from evalgui.analysis.spots.weak_spots import Measure, Search, WeakSpot, weak_spots, worst_first
 from evalgui.core.spots.screening import most_paired
 from evalgui.core.spots.search import RISK
@@ -17,18 +17,18 @@ from evalgui.views.sides import sides_of
 
 _EFFECTS = {
     "fn": N_(
-        "misses {rate} of {kind} ({errors:,} of {rows:,}), against {elsewhere} elsewhere; {share} of "
-        "all misses."
+        "{rate} of {kind} are missed ({errors:,} of {rows:,}), against {elsewhere} elsewhere. That is "
+        "{share} of all misses."
     ),
     "fp": N_(
-        "wrongly flags {rate} of {kind} ({errors:,} of {rows:,}), against {elsewhere} elsewhere; "
-        "{share} of all false alarms."
+        "{rate} of {kind} are false alarms ({errors:,} of {rows:,}), against {elsewhere} elsewhere. That "
+        "is {share} of all false alarms."
     ),
 }
 _AGAINST_RIVAL = {
-    "fn": N_("{model} misses {rate} of {kind} ({errors:,} of {rows:,}), where {rival} misses {rival_rate}."),
+    "fn": N_("{rate} of {kind} are missed by {model} ({errors:,} of {rows:,}), and {other} by {rival}."),
     "fp": N_(
-        "{model} wrongly flags {rate} of {kind} ({errors:,} of {rows:,}), where {rival} flags {rival_rate}."
+        "{rate} of {kind} are false alarms with {model} ({errors:,} of {rows:,}), and {other} with {rival}."
     ),
 }
 _LEFT_OUT: dict[Reason, str] = {
@@ -112,9 +112,9 @@ def line_of(analysis: Analysis, spot: WeakSpot) -> SpotLine:
         kind=_kind_text(analysis, question),
         errors=found.errors,
         rows=found.rows,
-        model=quoted(analysis.title_of(question.target)),
+        model=quoted(analysis.title_of(model_of(analysis, question.target))),
         rival=question.rival and quoted(analysis.title_of(question.rival)),
-        rival_rate=found.rival and _rate_text(found.rival.rate),
+        other=found.rival and _rate_text(found.rival.rate),
     )
     remarks = [_check_text(name, check) for name, check in spot.checks.items()]
     if found.money and not found.rival:
@@ -169,9 +169,9 @@ def spots_view(analysis: Analysis, name: str | None, progress: Progress) -> Spot
         heading = (
             _("Where {model} is worse than {rival}")
             if worse
-            else _("No group was found where {model} is worse than {rival}.")
+            else _("No group was found where {model} falls especially behind {rival}.")
         )
-        titles = (quoted(analysis.title_of(one)) for one in (names[0], rival))
+        titles = (quoted(analysis.title_of(one)) for one in (model_of(analysis, names[0]), rival))
         groups.append((heading.format(model=next(titles), rival=next(titles)), worse))
     if doubtful := [spot for spot in spots if not spot.is_confirmed]:
         groups.append((_("Found, but not confirmed in another set"), doubtful))

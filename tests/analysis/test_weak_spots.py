@@ -146,12 +146,10 @@ def test_two_causes_are_two_sentences_ordered_by_errors_or_by_money():
     frame = cases()
     frame["score"] = scores(frame, frame.amount >= 500, frame.goods == "toys")
     assert places(result_of(frame)["failures"]) == [("fp", "goods=toys"), ("fn", "amount>=500")]
-    first, second = result_of(frame, amount="amount")["failures"][::-1]
-    large = frame.query("label == 1 and amount >= 500 and score < 0.5")
-    costly = max((first, second), key=lambda spot: spot["excess_amount"])
-    assert costly is second and next(one for one in (first, second) if one["error"] == "fn")[
-        "amount"
-    ] == pytest.approx(large.amount.sum())
+    frame["loss"] = frame.amount**2
+    costly, _cheap = result_of(frame, amount="loss")["failures"]
+    inside = frame.query(f"label == 1 and score < 0.5 and {costly['where'][0]}")
+    assert (costly["error"], costly["amount"]) == ("fn", pytest.approx(inside.loss.sum()))
     assert places(result_of(frame, cost="fn=20,fp=1")["failures"])[0] == ("fn", "amount>=500")
 
 
@@ -223,6 +221,9 @@ def test_each_class_and_each_label_is_searched():
     found = json_report(analysis_of(classes, score=None, predicted="guess"))["per_class"]
     expected = {"cat": [("fn", "goods=toys")], "dog": [("fp", "goods=toys")], "fox": []}
     assert {name: places(one["failures"]) for name, one in found.items()} == expected
+    both = classes.assign(old=np.where(frame.hour == 0, "fox", truth))
+    found = json_report(analysis_of(both, score=None, predicted=["guess", "old"], bootstrap=100))["per_class"]
+    assert places(found["cat"]["worse_than"]["old"]) == [("fn", "goods=toys")]
     other = frame.assign(label=frame.label.to_numpy()[::-1])
     frame = frame.assign(
         a=frame.label, b=other.label, pa=scores(frame), pb=scores(other, frame.card == "debit")
@@ -242,9 +243,9 @@ def test_the_sentence_the_rows_and_the_segment_agree():
     frauds = frame[(frame.label == 1) & (frame.card == "debit")]
     missed, own = frauds.score < 0.5, inside[frauds.index]
     assert line.sentence == (
-        f"channel = web and goods = gifts: misses {missed[own].mean():.0%} of the “fraud” rows "
-        f"({sum(missed & own)} of {sum(own)}), against {missed[~own].mean():.1%} elsewhere; "
-        f"{own[missed].mean():.0%} of all misses."
+        f"channel = web and goods = gifts: {missed[own].mean():.0%} of the “fraud” rows are missed "
+        f"({sum(missed & own)} of {sum(own)}), against {missed[~own].mean():.1%} elsewhere. "
+        f"That is {own[missed].mean():.0%} of all misses."
     )
     listed = SpotRows(line.spot.question, line.spot.where)
     worst_first = frauds[missed & own].sort_values("score").index.tolist()

@@ -6,7 +6,8 @@ from typing import Literal
 import numpy as np
 
 from evalgui.analysis.analysis import Analysis
-from evalgui.analysis.comparison.pairs import flagged_by
+from evalgui.analysis.class_comparison.models import analysis_of
+from evalgui.analysis.comparison.pairs import flagged_by, has_models
 from evalgui.analysis.comparison.shared_rows import shared_rows
 from evalgui.core.arrays import Booleans, Floats, Integers, picked, positions_of
 from evalgui.core.spots.evidence import Cases
@@ -23,10 +24,32 @@ class Question:
     by_top_class: bool = False  # with many classes, a row is flagged if this class wins, at no threshold
 
     def can_be_asked(self, analysis: Analysis) -> bool:
-        names = filter(None, (self.target, self.rival))
-        if not all(name in analysis.targets and analysis.predictions.of(name).size for name in names):
+        if self.target not in analysis.targets or not analysis.predictions.of(self.target).size:
             return False
-        return self.by_top_class or all(map(analysis.outcome_of, filter(None, (self.target, self.rival))))
+        if not (self.by_top_class or analysis.outcome_of(self.target)):
+            return False
+        if self.rival is None:
+            return True
+        if self.rival not in rivals_of(analysis, self.target):
+            return False
+        other, question = self.for_rival(analysis)
+        return question.can_be_asked(other)
+
+    def for_rival(self, analysis: Analysis) -> tuple[Analysis, "Question"]:
+        """The same question about the other model. With many classes, that has an analysis of its own."""
+        assert self.rival is not None
+        if analysis.predictions.model:
+            return analysis_of(analysis, self.rival), replace(self, rival=None)
+        return analysis, replace(self, target=self.rival, rival=None)
+
+
+def model_of(analysis: Analysis, target: str) -> str:
+    return analysis.predictions.model or target
+
+
+def rivals_of(analysis: Analysis, target: str) -> list[str]:
+    models = list(analysis.targets) if has_models(analysis) else analysis.predictions.class_models
+    return [other for other in models if other != model_of(analysis, target)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,10 +78,11 @@ def side_of(analysis: Analysis, question: Question) -> Side:
     if rows.weights is not None:
         is_on_side &= rows.weights > 0
     if question.rival:
-        other = analysis.predictions.of(question.rival)
+        rival, asked = question.for_rival(analysis)
+        other = rival.predictions.of(asked.target)
         is_shared, rival_wrong = np.zeros((2, rows.size), np.bool_)
         is_shared[shared_rows(rows, other)] = True
-        rival_flags = flagged_by(analysis, question.rival)[shared_rows(other, rows)]
+        rival_flags = _flags(rival, asked)[shared_rows(other, rows)]
         rival_wrong[is_shared] = rival_flags != subject.actual[is_shared]
         is_on_side &= is_shared
         cases = Cases(wrong & ~rival_wrong, cases.design, rival_wrong & ~wrong)

@@ -8,9 +8,8 @@ from typing import NamedTuple, get_args
 import numpy as np
 
 from evalgui.analysis.analysis import Analysis
-from evalgui.analysis.comparison.pairs import has_models
 from evalgui.analysis.segments.judged_sets import judged_sets
-from evalgui.analysis.spots.sides import Error, Question, Side, side_of
+from evalgui.analysis.spots.sides import Error, Question, Side, rivals_of, side_of
 from evalgui.core.arrays import Integers, picked, ratio
 from evalgui.core.spots.evidence import evidence_of
 from evalgui.core.spots.search import RISK, are_alike, find_spots
@@ -90,11 +89,9 @@ class Search:
 def searchable_columns(analysis: Analysis) -> list[str]:
     if not analysis.predictions.has_rows:
         return []
-    return [name for name in other_columns(analysis.predictions) if name != analysis.choices.sets.column]
-
-
-def rivals_of(analysis: Analysis, name: str) -> list[str]:
-    return [other for other in analysis.targets if other != name] if has_models(analysis) else []
+    first = next(iter(analysis.targets.values())).subject  # it is asked at each step of a drag
+    names = first.memo("other_columns", partial(other_columns, analysis.predictions))
+    return [name for name in names if name != analysis.choices.sets.column]
 
 
 def weak_spots(
@@ -112,7 +109,7 @@ def _coded(analysis: Analysis, progress: Progress) -> CodedColumns:
     return first.memo(("coded", *names), partial(code_columns, rows, names, progress))
 
 
-def _restating(analysis: Analysis, name: str, coded: CodedColumns) -> set[str]:
+def _restating(analysis: Analysis, name: str, coded: CodedColumns) -> list[str]:
     subject = analysis.targets[name].subject.for_one_use()
     rows = subject.predictions
     classes: list[Integers] = []
@@ -121,7 +118,7 @@ def _restating(analysis: Analysis, name: str, coded: CodedColumns) -> set[str]:
         classes = [rows.actual[positions].astype(int), analysis.basis.classes.answers[0][positions]]
     results = Results(subject.actual[positions], subject.scores[positions], classes)
     sampled = rows.table_rows(positions)
-    return {one.column for one in coded.features if results.are_restated_by(one, one.codes[sampled])}
+    return [one.column for one in coded.features if results.are_restated_by(one, one.codes[sampled])]
 
 
 def _search(analysis: Analysis, name: str, by_top_class: bool, progress: Progress) -> Search:
@@ -133,13 +130,13 @@ def _search(analysis: Analysis, name: str, by_top_class: bool, progress: Progres
     questions = [one for one in asked if one.can_be_asked(analysis)]
     searches = 2 * len(analysis.targets) * (1 + len(rivals))
 
-    def restating(model: str) -> set[str]:
-        memo = analysis.targets[model].subject.memo
-        return memo(("restating", *coded.coders), partial(_restating, analysis, model, coded))
-
     left_out = dict(coded.left_out)
-    for column in sorted(set().union(*map(restating, (name, *rivals)))):
-        left_out[column] = "restates"
+    models = [(analysis, name)]
+    models += [(other, one.target) for other, one in (q.for_rival(analysis) for q in questions if q.rival)]
+    for own, target in dict.fromkeys(models):
+        memo = own.targets[target].subject.memo
+        for column in memo(("restating", *coded.coders), partial(_restating, own, target, coded)):
+            left_out[column] = "restates"
     used = [index for index, one in enumerate(coded.features) if one.column not in left_out]
     features, spots, errors = [coded.features[index] for index in used], [], {}
     for question, step in in_stages(questions, stage(progress, 0.4, 0.9)):

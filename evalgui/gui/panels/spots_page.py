@@ -43,7 +43,7 @@ def _spots(analysis: Analysis) -> Computation[SpotsView | InputError]:
             choices.class_names,
             choices.model_names,
         ),
-        moving=(choices.for_all, choices.decisions),
+        moving=(choices.for_all, choices.decisions, choices.rival_rules),
     )
 
 
@@ -101,9 +101,7 @@ class WeakSpotsPanel(Panel):
         self._lines.addWidget(Label(view.searched, "muted", 0.95, wrap=True, objectName="spots_searched"))
 
     def _line(self, line: SpotLine, name: str) -> QWidget:
-        spot, effect = line.spot, line.effect
-        if effect[0].isascii():
-            effect = effect[0].upper() + effect[1:]
+        spot = line.spot
         rows = partial(self.view.select, SpotRows(spot.question, spot.where))
         actions = (
             ("rows", _("Rows"), rows, _("List these errors")),
@@ -119,7 +117,7 @@ class WeakSpotsPanel(Panel):
             button(text, act, "flat", hint, objectName=f"{name}_{key}") for key, text, act, hint in actions
         )
         place = Label(line.place, bold=True, wrap=True, objectName=name)
-        words = Label(paragraph([effect, line.remarks]), wrap=True, objectName=f"{name}_effect")
+        words = Label(paragraph([line.effect, line.remarks]), wrap=True, objectName=f"{name}_effect")
         return holder(column(row((place, 1), *buttons, spacing=2), words, spacing=0))
 
     def _filter(self, where: Conditions) -> None:

@@ -59,7 +59,12 @@ def other_columns(predictions: Predictions) -> list[str]:
     roles, head = predictions.roles, predictions.table.head
     keys = (one.on for one in (roles.truth, roles.models_in, *roles.joined) if one)
     used = {*roles.labels, *roles.scores, roles.predicted, roles.count, roles.weight, roles.cluster, *keys}
-    used |= {roles.first_of, roles.folds, roles.models_in.column if roles.models_in else None}
+    used |= {
+        *roles.also_predicted,
+        roles.first_of,
+        roles.folds,
+        roles.models_in.column if roles.models_in else None,
+    }
     used |= {name for names in predictions.score_columns.values() for name in names}
     used |= {name for name, mark in marks_of(head).items() if mark is Mark.PART}
     return [one.name for one in head.schema if one.name not in used and not pa.types.is_nested(one.type)]
@@ -103,7 +108,7 @@ def _coder_for(kind: ColumnKind, sample: pa.Array, word_features: int) -> Coder 
     values, numbers = pc.unique(sample), _numbers_or_none(kind, sample)
     if len(values) < 2:
         return "one_value"
-    if len(values) > _FEW_VALUES and hint_of(kind.name) & Hint.ID:
+    if hint_of(kind.name) & Hint.ID and len(values) > min(_FEW_VALUES, len(sample) / 2):
         return "id"
     filled = np.empty(0) if numbers is None else numbers[np.isfinite(numbers)]
     may_be_dates = not len(filled) or dates.is_named_as_date(kind.name) or dates.is_compact(filled)

@@ -1,7 +1,7 @@
 """The errors in a weak spot, as a list of rows."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.comparison.pairs import flags_state
@@ -29,22 +29,24 @@ class SpotRows(Selection):
     def applies(self, analysis: Analysis) -> bool:
         has_columns = all(one.column in analysis.predictions.table.names for one in self.where)
         is_in_view = analysis.choices.target in (None, self.question.target)
-        return has_columns and is_in_view and self.question.can_be_asked(analysis)
+        return has_columns and is_in_view and replace(self.question, rival=None).can_be_asked(analysis)
 
     def orders(self, analysis: Analysis) -> tuple[str, ...]:
         return (WORST_FIRST,)
 
     def targets(self, analysis: Analysis) -> list[str]:
-        return list(filter(None, (self.question.target, self.question.rival)))
+        names = (self.question.target, self.question.rival or "")
+        return [name for name in names if name in analysis.targets]
 
     def state(self, analysis: Analysis) -> Hashable:
-        return tuple(flags_state(analysis, name) for name in self.targets(analysis))
+        return flags_state(analysis, self.question.target)
 
     def table_rows(self, analysis: Analysis, rows: Integers) -> Integers:
         return analysis.predictions.of(self.question.target).table_rows(rows, self.question.target)
 
     def rows(self, analysis: Analysis) -> Integers:
-        side, subject = side_of(analysis, self.question), analysis.targets[self.question.target].subject
+        side = side_of(analysis, replace(self.question, rival=None))
+        subject = analysis.targets[self.question.target].subject
         meets = picked(rows_meeting_all(analysis.predictions.table, self.where, unwatched), side.table_rows)
         rows = side.positions[meets & side.all_errors]
         levels = subject.ranking.turn(subject.scores[rows])
