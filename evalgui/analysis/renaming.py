@@ -94,8 +94,9 @@ def _without_column(choices: Choices, name: str) -> Choices:
     roles, split = choices.roles, choices.split
     if name in (*roles.labels, *roles.scores, roles.predicted):
         return choices
-    if split and name in (split.column, split.cross):
-        rest = None if split.column == name else replace(split, cross=None)
+    own = (split.column, *(one.column for one in split.where)) if split else ()
+    if split and name in (*own, split.cross):
+        rest = None if name in own else replace(split, cross=None)
         choices = replace(choices, split=rest, segment=None)
     further = tuple(column for column in choices.report.splits if column != name)
     choices = with_value(choices, "report.splits", further)

@@ -91,6 +91,8 @@ def segments_json(analysis: Analysis, progress: Progress) -> Json:
         overviews = segment_overviews(analysis, stage(progress, 0.2, 0.5))
         entries = {name: all_classes_json(overview) for name, overview in overviews}
     split: Json = {"column": partition.segments.column, "grouping": partition.segments.grouping}
+    if partition.segments.where:
+        split["where"] = list(map(str, partition.segments.where))
     if crossing := partition.segments.crossing:
         split["cross"] = crossing.second.column
     if partition.segments.shared:

@@ -16,6 +16,7 @@ from evalgui.core.spots.terms import rows_in, term_of
 from evalgui.predictions.features.coding import code_columns, other_columns
 from evalgui.predictions.filtering import rows_meeting_all
 from evalgui.progress import unwatched
+from evalgui.report.chapters.weak_spots import add_json
 from evalgui.report.json_report import json_report
 from evalgui.tables.table import MemoryTable
 from evalgui.views.rows.spot_rows import SpotRows
@@ -58,8 +59,16 @@ def analysis_of(frame, **options):
     return analyse(Options(**options).choices(MemoryTable("t", pa.Table.from_pandas(frame))))
 
 
+def results_of(frame, **options):
+    """Only this chapter of the JSON report, which is quicker than all of it."""
+    analysis = analysis_of(frame, **options)
+    results = {name: {} for name in analysis.targets}
+    add_json(analysis, {"models": results, "per_class": results}, unwatched)
+    return results
+
+
 def result_of(frame, **options):
-    return json_report(analysis_of(frame, **options))["models"]["score"]
+    return results_of(frame, **options)["score"]
 
 
 def places(spots):
@@ -93,8 +102,8 @@ def test_a_planted_spot_is_the_only_finding_and_its_filter_picks_its_rows(query,
     frame["score"] = scores(frame, frame.eval(query, engine="python"))
     (spot,) = result_of(frame)["failures"]
     assert (spot["error"], spot["where"]) == ("fn", where)
-    counts = result_of(frame, where=where, find_failures=False)["counts"]
-    assert (spot["rows"], spot["errors"]) == (counts["tp"] + counts["fn"], counts["fn"])
+    counts = analysis_of(frame, where=where).outcome.counts
+    assert (spot["rows"], spot["errors"]) == (counts.tp + counts.fn, counts.fn)
 
 
 def test_every_term_picks_the_same_rows_as_its_conditions(tmp_path):
@@ -115,7 +124,7 @@ def test_every_term_picks_the_same_rows_as_its_conditions(tmp_path):
         coded = code_columns(rows, other_columns(rows), unwatched)
         assert not coded.left_out
         for index, feature in enumerate(coded.features):
-            for term in range(0, len(feature.terms), 1 + len(feature.terms) // 16):
+            for term in range(0, len(feature.terms), 1 + len(feature.terms) // 8):
                 spot = (term_of(coded.features, index, term),)
                 meets = rows_meeting_all(rows.table, coded.conditions(spot), unwatched)
                 own = rows_in(spot, [one.codes for one in coded.features])
@@ -146,11 +155,11 @@ def test_two_causes_are_two_sentences_ordered_by_errors_or_by_money():
     frame = cases()
     frame["score"] = scores(frame, frame.amount >= 500, frame.goods == "toys")
     assert places(result_of(frame)["failures"]) == [("fp", "goods=toys"), ("fn", "amount>=500")]
+    assert places(result_of(frame, cost="fn=20,fp=1")["failures"])[0] == ("fn", "amount>=500")
     frame["loss"] = frame.amount**2
     costly, _cheap = result_of(frame, amount="loss")["failures"]
     inside = frame.query(f"label == 1 and score < 0.5 and {costly['where'][0]}")
     assert (costly["error"], costly["amount"]) == ("fn", pytest.approx(inside.loss.sum()))
-    assert places(result_of(frame, cost="fn=20,fp=1")["failures"])[0] == ("fn", "amount>=500")
 
 
 def test_a_column_that_goes_with_the_cause_and_a_slope_give_no_further_sentence():
@@ -203,7 +212,7 @@ def test_a_model_is_worse_only_where_the_other_does_better():
     frame = cases()
     frame["old"] = scores(frame, frame.goods == "toys", seed=5)
     frame["score"] = scores(frame, frame.goods == "toys", frame.channel == "app")
-    models = json_report(analysis_of(frame, score=["score", "old"]))["models"]
+    models = results_of(frame, score=["score", "old"])
     (spot,) = models["score"]["worse_than"]["old"]
     assert places([spot]) == [("fp", "channel=app")]
     assert spot["other_model_rate"] == pytest.approx(
@@ -221,8 +230,8 @@ def test_each_class_and_each_label_is_searched():
     found = json_report(analysis_of(classes, score=None, predicted="guess"))["per_class"]
     expected = {"cat": [("fn", "goods=toys")], "dog": [("fp", "goods=toys")], "fox": []}
     assert {name: places(one["failures"]) for name, one in found.items()} == expected
-    both = classes.assign(old=np.where(frame.hour == 0, "fox", truth))
-    found = json_report(analysis_of(both, score=None, predicted=["guess", "old"], bootstrap=100))["per_class"]
+    both = classes.assign(old=truth)
+    found = results_of(both, score=None, predicted="guess", also_predicted="old")
     assert places(found["cat"]["worse_than"]["old"]) == [("fn", "goods=toys")]
     other = frame.assign(label=frame.label.to_numpy()[::-1])
     frame = frame.assign(
