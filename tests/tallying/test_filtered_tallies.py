@@ -42,7 +42,7 @@ def path(tmp_path):
         ("parquet", ["REGION=North|东", "gappy>=1", "time<=2025-01-31"]),
         ("parquet", ["part=late", "odd!=it's; --", "n!=0"]),
         ("csv", ["written>2025-01-30", 'odd="a|b"|', "gappy<3", "first>=0.2"]),
-        ("csv", ["time>=2025-01-10 12:00", "amount!=50..<100"]),
+        ("csv", ["time>=2025-01-10 12:00", "amount!=50..<100", "odd!~IT's"]),
     ],
 )
 def test_a_filtered_tally_equals_the_filtered_report(tallied, engine, path, kind, where):

@@ -30,7 +30,8 @@ Reason = Literal["id", "restates", "one_value", "unreadable", "too_many"]
 _SAMPLED, _SAMPLED_BYTES = 10_000, 16_000_000
 _MOST_BYTES, _MOST_COLUMNS = 400_000_000, 300  # of codes; the search needs twice as much again
 _WORD_BYTES, _WORD_FEATURES = 100_000_000, 50  # of one column
-_FEW_VALUES = 50  # up to these, a column is categories whatever its name or its texts
+_FEW_VALUES = 50  # up to these, a column may be named as an ID and still be searched
+_FEW_TEXTS = 20  # up to these, texts are categories however long they are
 _PROSE = re.compile(rf"\w\W*\s+\W*\w+\W*\s+\W*\w|[{UNSPACED}]\W?[{UNSPACED}]{{4}}")
 _TWO_WORDS = re.compile(rf"[^\W\d]\W*\s+\W*[^\W\d]|[{UNSPACED}]{{4}}")
 
@@ -116,7 +117,7 @@ def _coder_for(kind: ColumnKind, sample: pa.Array, word_features: int) -> Coder 
         return Periods(kind, moments)
     if len(filled):
         return "id" if _are_ids(kind.name, filled) else Numbers(kind, filled)
-    if len(values) <= _FEW_VALUES:
+    if len(values) <= _FEW_TEXTS:
         return Categories(kind, sample)
     texts = values.drop_null()[:200].to_pylist() if buffers.is_text(values.type) else []
     are_many = 2 * len(values) > len(sample) - sample.null_count
