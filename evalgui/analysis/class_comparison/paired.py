@@ -14,7 +14,7 @@ from evalgui.analysis.comparison.pairs import NO_THRESHOLD
 from evalgui.analysis.comparison.shared_rows import Pair
 from evalgui.analysis.overview import AVERAGES, CLASS_AREAS, Overview
 from evalgui.analysis.subject import design_of
-from evalgui.analysis.uncertainty.class_intervals import evidence_for, right_rows
+from evalgui.analysis.uncertainty.class_intervals import AS_ACCURACY, evidence_for, right_rows
 from evalgui.analysis.uncertainty.tuning import tuned_by
 from evalgui.analysis.uncertainty_settings import USUAL_SAMPLES
 from evalgui.core.arrays import Floats, ratio
@@ -101,6 +101,9 @@ def _compare(analysis: Analysis, key: str, progress: Progress) -> Comparison:
         for kind in AVERAGES:
             values = [_average(own, classes, kind, key) for own in both]
             found[pair, kind] = _resampled(values, *evidence_for(kind, positives, all_rows), reason, plan)
+    if analysis.predictions.task == "multiclass":  # one number must not get two tests
+        for (pair, _whole), accuracy in compare_whole_rows(analysis).items():
+            found |= {(pair, kind): accuracy for kind in AVERAGES if (kind, key) in AS_ACCURACY}
     families = [[place for place in found if isinstance(place[1], Decided)]]
     for family in families + [[place for place in found if place[1] == kind] for kind in AVERAGES]:
         found |= _adjusted({place: found[place] for place in family})
@@ -152,6 +155,10 @@ def _two_class_test(pair: list[Analysis], decided: Decided, key: str) -> Differe
 
 def compare_whole_rows(analysis: Analysis, progress: Progress = unwatched) -> Comparison:
     """Test the accuracy, or the exact match of all labels, by McNemar's test."""
+    return analysis.memo("whole_row_tests", lambda: _compare_whole_rows(analysis, progress))
+
+
+def _compare_whole_rows(analysis: Analysis, progress: Progress) -> Comparison:
     models, found = all_models(analysis, progress), Comparison()
     for pair in model_pairs(analysis):
         old, new = (models[name] for name in pair)

@@ -26,7 +26,7 @@ from evalgui.progress import Progress, in_stages, stage, unwatched
 
 _RARE_CLASSES = Message("few_rows", "Some classes have very few rows, so it may be too narrow.")
 # With one answer a row, these all equal the accuracy.
-_AS_ACCURACY = (("micro", "precision"), ("micro", "recall"), ("micro", "f1"), ("weighted", "recall"))
+AS_ACCURACY = (("micro", "precision"), ("micro", "recall"), ("micro", "f1"), ("weighted", "recall"))
 
 Samples = dict[tuple[str, str], Floats]
 
@@ -93,7 +93,7 @@ def class_intervals(overview: Overview, progress: Progress = unwatched) -> Class
     samples = _resample(overview, per_class, plan, stage(progress, 0.4, 1)) if plan else {}
     cases = [_cells(overview, index).cases(TP, FN) for index in range(size)] if plan else []
     lacks_rows = any(one.method is interval.UNSEEN_ROWS for own in per_class for one in own.values())
-    exact = {("overall", "accuracy"), *(() if overview.is_multilabel else _AS_ACCURACY)}
+    exact = {("overall", "accuracy"), *(() if overview.is_multilabel else AS_ACCURACY)}
 
     def interval_of(kind: str, key: str, value: float) -> Interval:
         if math.isnan(value):

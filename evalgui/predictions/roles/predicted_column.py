@@ -43,8 +43,9 @@ def only_one(candidates: list[str]) -> str:
     if len(candidates) > 1:
         raise Question(
             "which_prediction",
-            "More than one column could be the prediction: {columns}; choose one.",
-            option="--predicted",
+            "More than one column could be the prediction: {columns}; choose one, and the others can then "
+            "be compared with it.",
+            option="--predicted, --also-predicted",
             columns=listed(candidates),
         )
     return candidates[0]

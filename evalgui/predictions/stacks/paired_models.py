@@ -113,6 +113,8 @@ class _Pairs:
             return self._cases(np.ones_like(is_shared), []).with_models(by_model)
         if not is_shared.any():
             return None
+        if self.stacked.task != "binary":  # such models always share their rows
+            return self._cases(is_shared, self.names)
         spare = {name: self._rows.by_model[name][own & ~is_shared] for name, own in has.items()}
         spare_rows = {name: np.sort(rows) for name, rows in spare.items() if len(rows)}
         return replace(self._cases(is_shared, self.names), spare_rows=spare_rows)

@@ -101,7 +101,7 @@ def figure_table(analysis: Analysis, pair: Pair, key: str, progress: Progress = 
     order |= {kind: own[kind] for kind in AVERAGES}
     order |= own
     old, new = map(analysis.title_of, pair)
-    headers = [_(TARGET_NAMES[analysis.predictions.task]), f"A: {old}", f"B: {new}"]
+    headers = [short_name_of(key), f"A: {old}", f"B: {new}"]
     confidence, grids = analysis.choices.uncertainty.confidence, []
     for subject, one in order.items():
         figure = whole_figure(analysis) if subject == WHOLE_ROWS else key
@@ -116,10 +116,11 @@ def changes_table(analysis: Analysis, pair: Pair, progress: Progress = unwatched
     models, task = paired.all_models(analysis, stage(progress, 0, 0.5)), analysis.predictions.task
     subjects: list[Decided | None] = [None, *decisions_compared(list(models.values()))]
     rows, behind = [], Listed()
+    whole = _("All classes") if task == "multiclass" else _("Whole answer")
     for index, decided in enumerate(subjects):
         progress(0.5 + index / len(subjects) / 2)
         changes = changes_between(models[pair[0]], models[pair[1]], decided)
-        rows.append([Entry(_name_of(analysis, decided) if decided else _("Whole answer"))])
+        rows.append([Entry(_name_of(analysis, decided) if decided else whole)])
         behind.append([None])
         for change in CHANGES:
             if changes and change in changes.marks:
