@@ -15,7 +15,7 @@ def test_a_second_model_is_added_and_its_broken_rows_are_read(user, write):
     user.tab("Models")
     user.click(user.button("Add “new”"))
     assert user.text("models_verdict").startswith("“new” is better than “old”")
-    user.choose("models_page", "Rows that changed")
+    user.click("models_changes")
     click_cell(user, "models_classes", 0, 2)
     count = ((answers(frame, "old") == frame.label) & (answers(frame, "new") != frame.label)).sum()
     assert user.text("rows_title") == f"Broken, from “old” to “new”: {count} rows"

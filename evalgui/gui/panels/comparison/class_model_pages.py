@@ -17,7 +17,17 @@ from evalgui.gui.dialogs.joined_files import ask_scores_file
 from evalgui.gui.dialogs.naming import name_models
 from evalgui.gui.panels.panel import Panel
 from evalgui.gui.view_state import ViewState
-from evalgui.gui.widgets.basics import Choice, Label, ShortLabel, caption, column, holder, row, scrolling
+from evalgui.gui.widgets.basics import (
+    Choice,
+    Label,
+    ShortLabel,
+    button,
+    caption,
+    column,
+    holder,
+    row,
+    scrolling,
+)
 from evalgui.gui.widgets.flow_layout import FlowLayout
 from evalgui.gui.widgets.grid_view import GridView
 from evalgui.gui.widgets.menus import menu_button
@@ -59,7 +69,9 @@ class ClassModelPages(Panel):
     def __init__(self, view: ViewState) -> None:
         super().__init__(view, is_card=False)
         self._behind: class_models.Listed = []
-        self._page = Choice(_("What to compare"), lambda _page: self.refresh(), 190, objectName="models_page")
+        self._page = Choice(_("What to compare"), self._show_figure, 130, objectName="models_page")
+        self._changes = button(_("Rows that changed"), self.refresh, objectName="models_changes")
+        self._changes.setCheckable(True)
         self._pair = Choice(_("Models"), lambda _pair: self.refresh(), 190, objectName="models_pair")
         self._shown = Choice(_("Model in view"), self._show_model, 150, objectName="models_in_view")
         in_view = holder(row(Label(_("Model in view"), "muted"), self._shown))
@@ -70,7 +82,7 @@ class ClassModelPages(Panel):
         self._table.setMinimumHeight(self._table.height_of(4))
         self._table.picked.connect(self._list_rows)
         self._notes = ShortLabel(role="muted", scale=0.95, objectName="models_notes")
-        heading = FlowLayout(self._page, self._pair, in_view, edit)
+        heading = FlowLayout(self._page, self._changes, self._pair, in_view, edit)
         self._content = scrolling(column(heading, self._verdict, (self._table, 1), self._notes, spacing=4))
         self._message = MessagePage("models_message")
         self.setLayout(column(self._content, self._message))
@@ -86,7 +98,6 @@ class ClassModelPages(Panel):
             self._message.say(text, answers=self._additions())
             return
         pages = [(short_name_of(key), key) for key in class_models.shown_figures(analysis)]
-        pages.append((_("Rows that changed"), _CHANGES))
         page = (
             self._page.value
             if self._page.value in dict(pages).values()
@@ -102,7 +113,10 @@ class ClassModelPages(Panel):
     def _findings(self, analysis: Analysis) -> Computation[_Sheet] | None:
         if not model_pairs(analysis):
             return None
-        choices, asked = analysis.choices, (self._pair.value, self._page.value)
+        choices, asked = (
+            analysis.choices,
+            (self._pair.value, _CHANGES if self._changes.isChecked() else self._page.value),
+        )
         question = analysis.basis, choices.uncertainty, choices.model_names, asked
         return Computation(partial(_sheet, analysis, *asked), question, (rules_state(analysis),))
 
@@ -123,6 +137,10 @@ class ClassModelPages(Panel):
     def _list_rows(self, index: int) -> None:
         if self._behind and (selection := self._behind[index][self._table.currentIndex().column()]):
             self.view.select(selection)
+
+    def _show_figure(self, _key: str) -> None:
+        self._changes.setChecked(False)
+        self.refresh()
 
     def _show_model(self, name: str) -> None:
         self.session.commit(self.session.choices.showing(name), _("Change the view"))
