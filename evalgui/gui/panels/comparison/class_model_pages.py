@@ -57,7 +57,7 @@ def _sheet(analysis: Analysis, pair: Pair, page: str, progress: Progress) -> _Sh
     )
     if page == _CHANGES:
         grid, behind = class_models.changes_table(analysis, pair, rest)
-        note = paragraph([class_models.changes_note(analysis, pair), _("Click a count to read its rows.")])
+        note = paragraph([_("Click a count to read its rows."), class_models.changes_note(analysis, pair)])
         return _Sheet(verdict, grid, note, behind)
     grid = class_models.figure_table(analysis, pair, page, rest)
     return _Sheet(verdict, grid, paragraph([doubt_note(grid.rows), class_models.rule_note(analysis)]))
