@@ -344,10 +344,10 @@ def test_only_the_quick_choices_keep_the_analysis():
     )
     plain = {field.name for field in fields(Choices)} - {"for_all", "decisions", "uncertainty", "split"}
     plain.remove("sets")
-        "rival_rules",
     assert not analysis.covers(choices.with_sets(column="site"))
     quick = {name for name in plain if analysis.covers(replace(choices, **{name: object()}))}
     assert quick == {
+        "rival_rules",
         "bands",
         "min_confidence",
         "second_file",
