@@ -198,3 +198,12 @@ def test_a_mark_on_one_of_stacked_models_follows_its_case_into_a_changed_file(us
     rows = user.window.session.analysis.predictions
     positives = {lines[row].split(",")[0] for row in rows.all_rows[rows.actual]}
     assert positives == {f"r{n}" for n in range(1, 40, 2)} - {first} and len(positives) == 19
+
+
+@pytest.mark.parametrize("ending", ["png", "jpg", "bmp", "webp", "tif", "tiff"])
+def test_each_kind_of_picture_is_read(qapp, tmp_path, ending):
+    picture = QImage(16, 8, QImage.Format.Format_RGB32)
+    picture.fill(Qt.GlobalColor.white)
+    assert picture.save(str(tmp_path / f"white.{ending}"))
+    found = read_picture(f"white.{ending}", tmp_path, unwatched)
+    assert (found.size(), found.pixel(0, 0)) == (picture.size(), picture.pixel(0, 0))

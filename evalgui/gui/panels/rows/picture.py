@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QWidget
 
 from evalgui.gui.jobs import Jobs
 from evalgui.gui.theme import colour
-from evalgui.messages import _
+from evalgui.messages import N_, _
 from evalgui.progress import Progress
 from evalgui.tables.local_paths import is_address, local_file
 
@@ -19,6 +19,7 @@ _NAMES_A_PICTURE = re.compile(r"[^\n\x00]{1,1000}\.(?:png|jpe?g|gif|bmp|webp|tif
 _FORMATS = (b"png", b"jpeg", b"gif", b"bmp", b"webp", b"tiff", b"tif")  # SVG could name further files
 _MOST_BYTES, _MOST_PIXELS = 64_000_000, 64_000_000
 _LARGEST = QSize(1600, 1600)
+_TOO_LARGE, _BROKEN = N_("The picture is too large to show."), N_("The picture cannot be read.")
 _KEEP_SHAPE = Qt.AspectRatioMode.KeepAspectRatio
 
 
@@ -34,26 +35,30 @@ def read_picture(text: str, folder: Path | None, progress: Progress) -> QImage |
         return _("The picture is at an address, and evalgui fetches nothing.")
     if (path := local_file(text, folder)) is None:
         return _("The picture is not on this computer.")
-    too_large, broken = _("The picture is too large to show."), _("The picture cannot be read.")
     try:
         if path.stat().st_size > _MOST_BYTES:
-            return too_large
+            return _(_TOO_LARGE)
         content = QBuffer()
         content.setData(QByteArray(path.read_bytes()))
     except OSError:
-        return broken
+        return _(_BROKEN)
     progress(0.5)
+    return _decoded(content)
+
+
+def _decoded(content: QBuffer) -> QImage | str:
+    """The reader must end before its buffer does, or Qt crashes as it closes a TIFF file."""
     reader = QImageReader(content)
     reader.setAutoTransform(True)
     if reader.format().data() not in _FORMATS:
-        return broken
+        return _(_BROKEN)
     size = reader.size()
     if size.width() * size.height() > _MOST_PIXELS:
-        return too_large
+        return _(_TOO_LARGE)
     if size.boundedTo(_LARGEST) != size:
         reader.setScaledSize(size.scaled(_LARGEST, _KEEP_SHAPE).expandedTo(QSize(1, 1)))
     image = reader.read()
-    return broken if image.isNull() else image
+    return _(_BROKEN) if image.isNull() else image
 
 
 class Picture(QWidget):
