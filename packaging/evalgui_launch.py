@@ -21,7 +21,7 @@ def main() -> int:
         log = record(description)
         sentence = _("evalgui had an unexpected error. Details: {details}").format(details=log or description)
         print(sentence, file=sys.stderr)
-        if {"report", "tally"}.isdisjoint(sys.argv):
+        if {"report", "tally", "plan"}.isdisjoint(sys.argv):
             _show(sentence, description, log)
         return UNEXPECTED_ERROR
 

@@ -24,7 +24,9 @@ def test_bad_input_keeps_its_own_status_and_is_not_logged(launch, tmp_path):
     assert not (tmp_path / "errors.log").exists()
 
 
-@pytest.mark.parametrize(("command", "dialogs"), [("report", 0), ("tally", 0), ("scores.csv", 1)])
+@pytest.mark.parametrize(
+    ("command", "dialogs"), [("report", 0), ("tally", 0), ("plan", 0), ("scores.csv", 1)]
+)
 def test_an_unexpected_error_is_logged_and_stops_no_script_with_a_dialog(
     launch, monkeypatch, tmp_path, capsys, command, dialogs
 ):
