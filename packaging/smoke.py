@@ -6,11 +6,13 @@ import subprocess
 from pathlib import Path
 
 from installed import Installed, expect
+from smoke_choices import answers_every_choice, plans_a_study, writes_choices_to_word
 from smoke_files import NAME, TABLE, WRITERS, is_known_answer, write_parquet_folder
 from smoke_imports import library_imports, own_files_absent_from
 from smoke_reports import reopens_moved_project, reports_in_chinese, writes_every_report
 from smoke_window import (
     opens_project_by_double_click,
+    reads_pictures_and_writes_tiff,
     reports_unexpected_errors,
     shows_every_tab,
     shows_manual,
@@ -27,16 +29,16 @@ from evalgui.tables.opening import ENCODINGS, SUFFIXES
 # Each runs in the installed Python and must not raise: for what only a mouse would reach.
 PROBES = (
     "from PySide6.QtGui import QImageWriter as W; assert b'png' in W.supportedImageFormats()",
-    "from PySide6.QtGui import QImageWriter as W; assert b'tiff' in W.supportedImageFormats()",
     "from PySide6.QtGui import QImageReader as R; assert b'svg' in R.supportedImageFormats()",
-    "from PySide6.QtGui import QImageReader as R\n"
-    "assert all(kind in R.supportedImageFormats() for kind in (b'jpeg', b'gif', b'webp'))",
     "from PySide6.QtCore import QLibraryInfo as L, QTranslator as T\n"
     "assert T().load('qtbase_zh_CN', L.path(L.LibraryPath.TranslationsPath))",
     "import psutil; assert psutil.virtual_memory().available",
     "import pandas; pandas.Timestamp(0, tz='Asia/Shanghai')",
 )
-LICENSED = ("Qt", "PySide6_Essentials", "python", "numpy", "pandas", "pyarrow", "pyqtgraph", "duckdb")
+LICENSED = (
+    *("Qt", "PySide6_Essentials", "python", "numpy", "pandas", "pyarrow", "pyqtgraph", "duckdb"),
+    *("python-docx", "lxml"),
+)
 
 
 def smoke(program: Installed) -> None:
@@ -45,6 +47,9 @@ def smoke(program: Installed) -> None:
         opens_every_format,
         opens_every_sample,
         writes_every_report,
+        answers_every_choice,
+        writes_choices_to_word,
+        plans_a_study,
         reopens_moved_project,
         reports_in_chinese,
         tallies,
@@ -54,6 +59,7 @@ def smoke(program: Installed) -> None:
         shows_window_and_licences,
         shows_every_tab,
         shows_manual,
+        reads_pictures_and_writes_tiff,
         shows_window_in_chinese,
         opens_project_by_double_click,
         reports_unexpected_errors,

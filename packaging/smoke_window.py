@@ -14,8 +14,11 @@ from tools import HERE, run
 # Flags, and a tab that must come with them.
 _TOURS = {
     "--sample fraud --score score --score old_score --by month": "Models",
+    "--sample credit --field credit --amount amount --bands 5 --threshold-by channel": "Bands",
+    "--sample screening --score risk --score marker --combine --find-failures": "Errors",
     "--sample tickets": "Confusion",
 }
+_PICTURES = [f"图片.{ending}" for ending in ("png", "jpg", "gif", "bmp", "webp", "tiff")]
 
 
 def _photograph(program: Installed, subject: str) -> None:
@@ -57,6 +60,18 @@ def shows_manual(program: Installed) -> None:
     shutil.copy(HERE / "smoke_manual.py", program.folder)
     command = (*program.python, "-I", "-B", "smoke_manual.py")
     print(f"ok: {run(*command, cwd=program.folder, timeout=screen.PATIENCE_SECONDS).strip()}")
+
+
+def reads_pictures_and_writes_tiff(program: Installed) -> None:
+    """ImageMagick makes the pictures and reads the figure, so that Qt is not its own judge."""
+    for name in _PICTURES:
+        run("convert", "-size", "16x16", "xc:#808080", program.folder / name)
+    shutil.copy(HERE / "smoke_pictures.py", program.folder)
+    command = (*program.python, "-I", "-B", "smoke_pictures.py", f"{NAME}.csv", "figure.tiff", *_PICTURES)
+    colours = run(*command, cwd=program.folder, timeout=screen.PATIENCE_SECONDS).split()
+    expect(colours == ["#808080"] * len(_PICTURES), f"reads the pictures {', '.join(_PICTURES)}")
+    *form, colour_count = run("identify", "-format", "%m %C %x %k", program.folder / "figure.tiff").split()
+    expect(form == ["TIFF", "LZW", "300"] and int(colour_count) > 10, "saves a figure as TIFF")
 
 
 def shows_window_in_chinese(program: Installed) -> None:
