@@ -1,4 +1,4 @@
-"""Build an installer into dist/, on Debian 12. See docs/installing.md."""
+"""Build an installer into dist/, on Debian 12. See docs/maintaining.md."""
 
 import argparse
 import os
@@ -7,10 +7,10 @@ from importlib import import_module
 
 from tools import DIST, enter_build_environment, require
 
-LARGEST_INSTALLER = 110_000_000
+LARGEST_INSTALLER = 80_000_000
 _COMMON_TOOLS = ("apt-get", "dpkg-deb", "objdump", "rsvg-convert")
 _KINDS = {
-    "deb": ("debian_package", ("ar", "strip", "xz")),
+    "deb": ("debian_package", ("ar", "nm", "strip", "xz")),
     "windows": ("windows_installer", ("icotool", "makensis", "x86_64-w64-mingw32-gcc")),
 }
 

@@ -7,6 +7,7 @@ from importlib import metadata
 from pathlib import Path
 
 from icons import ICON, SIZES, write_png
+from icu_data import trim_icu
 from native import is_native
 from notices import debian_notice, library_notices, python_notices, write_notices
 from pruning import prune
@@ -49,8 +50,10 @@ _PROVIDERS = {
 def build(is_fast: bool) -> Path:
     root = emptied(WORK / "deb")
     runtime = assemble(LINUX, root / "opt/evalgui")
-    notices = library_notices(runtime) | _carry_x11_helpers(runtime) | {"ICU": debian_notice("libicu72")}
+    notices = library_notices(runtime) | _carry_x11_helpers(runtime)
+    notices["ICU"] = "The data that Qt does not use has been left out.\n\n" + debian_notice("libicu72")
     wanted = prune(runtime)
+    trim_icu(runtime.libraries / "PySide6")
     write_notices(runtime, notices | python_notices(runtime))
     _strip(runtime)
     compile_ahead(runtime)
@@ -66,7 +69,7 @@ def _pack(root: Path, is_fast: bool) -> None:
     parts = emptied(WORK / "deb-parts")
     run("dpkg-deb", "--root-owner-group", "-Znone", "--build", root, parts / "plain.deb")
     run("ar", "x", "plain.deb", cwd=parts)
-    filters = ("--x86", f"--lzma2=preset={0 if is_fast else 9}")
+    filters = ("--x86", f"--lzma2=preset={0 if is_fast else 9},lc=4,pb=0")  # code has no alignment
     run("xz", "--threads=0", *filters, "control.tar", "data.tar", cwd=parts)
     INSTALLER.unlink(missing_ok=True)
     run("ar", "rc", INSTALLER, "debian-binary", "control.tar.xz", "data.tar.xz", cwd=parts)

@@ -12,6 +12,14 @@ from evalgui.gui.licences import FOLDER_NAME, licence_of, title_of
 _COMMON = Path("/usr/share/common-licenses")
 _COMMON_NAMES = ("Apache-2.0", "GPL-2", "GPL-3", "LGPL-2.1", "LGPL-3", "MPL-2.0", "CC0-1.0")
 _INSIDE_QT = ("libqt6core6", "libqt6svg6", "libtiff6", "libjpeg62-turbo", "libwebp7")
+_ICONV = """
+
+--- iconv ---
+
+lxml's file etree holds GNU libiconv, under the licence "Licence text, LGPL-2.1" in this list. You may
+replace the folder lxml under site-packages with a compatible build, changed or not. The sources are at
+https://pypi.org/project/lxml/ and https://www.gnu.org/software/libiconv/
+"""
 
 
 def library_notices(runtime: Runtime) -> dict[str, str]:
@@ -20,6 +28,8 @@ def library_notices(runtime: Runtime) -> dict[str, str]:
     for library in metadata.distributions(path=[str(runtime.libraries)]):
         if library.name != "evalgui":
             notices[title_of(library)] = licence_of(library) + _rust_crates(library)
+        if library.name == "lxml":
+            notices[title_of(library)] += _ICONV
         if library.name == "shiboken6":
             terms = (HERE / "qt_notice.txt").read_text().format(version=library.version)
             texts = [terms, notices["Licence text, LGPL-3"], notices["Licence text, GPL-3"]]

@@ -24,6 +24,7 @@ _PACKAGES = {
     "icotool": "icoutils",
     "import": "imagemagick",
     "makensis": "nsis",
+    "nm": "binutils",
     "objdump": "binutils",
     "openbox": "openbox",
     "pdftotext": "poppler-utils",
@@ -94,7 +95,8 @@ def enter_build_environment() -> None:
     settings = {**os.environ, "UV_PROJECT_ENVIRONMENT": str(_ENVIRONMENT)}
     run(_uv_program(), "sync", "--locked", "--python", PYTHON, *groups, cwd=PROJECT, env=settings)
     python = _ENVIRONMENT / "bin" / "python"
-    os.execv(python, [str(python), "-u", *sys.argv])
+    # Byte code is smaller without the columns of each line, which mean nothing once the sources are gone.
+    os.execv(python, [str(python), "-u", "-X", "no_debug_ranges", *sys.argv])
 
 
 def _uv_program() -> str:

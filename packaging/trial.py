@@ -1,4 +1,4 @@
-"""Install what build.py wrote to dist/, run the smoke script on it and remove it. See docs/installing.md."""
+"""Install what build.py wrote to dist/, run the smoke script on it and remove it. See docs/maintaining.md."""
 
 import argparse
 import os

@@ -1,5 +1,8 @@
 """The parts of the build that need no tools. packaging/trial.py tries the installers themselves."""
 
+import struct
+
+import icu_data
 import native
 import pytest
 import tools
@@ -47,6 +50,41 @@ def test_pruning_keeps_what_is_loaded_and_names_what_the_system_must_provide(tre
     folder = tree(kept | unused)
     assert prune(Runtime(WINDOWS, folder)) == {"KERNEL32.dll", "icuuc.dll"}
     assert files_in(folder) == set(kept)
+
+
+def icu_library(items):
+    """ICU's table of contents and its items, after some other bytes."""
+    names = b"".join(name + b"\0" for name in items)
+    name_at = 4 + 8 * len(items)
+    table, content_at = struct.pack("<I", len(items)), name_at + len(names)
+    for name, content in items.items():
+        table += struct.pack("<II", name_at, content_at)
+        name_at, content_at = name_at + len(name) + 1, content_at + len(content)
+    return b"ELF" + struct.pack("<H10x4s", 16, b"CmnD") + table + names + b"".join(items.values())
+
+
+def test_icu_keeps_its_other_items_where_they_were():
+    items = {
+        b"i/brkitr/cj.dict": b"WORDS",
+        b"i/coll/zh.res": b"SORT",
+        b"i/unit/zh.res": b"KG",
+        b"i/zu": b"ZU",
+    }
+    library = icu_library(items)
+    trimmed, table = icu_data.without_unused(library), 19
+    assert len(trimmed) == len(library) and trimmed.endswith(b"\0\0\0\0\0SORT\0\0ZU")
+    count, *places = struct.unpack_from("<5I", trimmed, table)
+    assert count == 2
+    assert [trimmed[table + place :].split(b"\0")[0] for place in places] == [
+        *(b"i/coll/zh.res", b"SORT"),
+        *(b"i/zu", b"ZU"),
+    ]
+
+
+def test_a_new_use_of_icu_stops_the_build(tree, monkeypatch):
+    monkeypatch.setattr(icu_data, "run", lambda *_: "  U ucol_open_73\n  U ubrk_open_73\n  U malloc\n")
+    with pytest.raises(SystemExit, match="Check that ubrk_open_73 need"):
+        icu_data.trim_icu(tree({"libicudata.so.73": "", "libQt6Core.so.6": ""}))
 
 
 def test_only_the_lgpl_libraries_keep_their_sources(tree):
