@@ -206,7 +206,8 @@ def test_qt_keeps_every_piece_of_code_in_a_page(qapp, file):
 
 
 def test_every_page_for_users_is_listed():
-    assert {file.stem for file in FOLDER.glob("*.md")} - set(TITLES) == {"architecture", "performance"}
+    unlisted = {file.stem for file in FOLDER.glob("*.md")} - set(TITLES)
+    assert unlisted == {"architecture", "maintaining", "performance"}
 
 
 def heading_levels(file):
