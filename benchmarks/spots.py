@@ -6,6 +6,7 @@ report from a Parquet file instead.
 
 import argparse
 import itertools
+import os
 import resource
 import subprocess
 import sys
@@ -13,6 +14,8 @@ import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the program does; idle threads would count as time
 
 import numpy as np
 import pyarrow as pa
@@ -64,6 +67,19 @@ def beside_others(with_sliceline: bool) -> None:
     print(f"evalgui, up to threes: {own:.3f} s; the first time, with reading and coding: {first:.3f} s")
     bare = seconds(count_pairs)
     print(f"bincount of the rows and the errors, pairs: {bare:.3f} s; evalgui takes {own / bare:.1f}× that")
+    fine = np.random.default_rng(1).random(codes.shape) + codes
+    numbers = pa.table(
+        {
+            "label": table["label"],
+            "score": table["score"],
+            **dict(zip(table.column_names[2:], fine, strict=True)),
+        }
+    )
+    other = analyse(Options(label="label", score="score").choices(MemoryTable("synthetic", numbers)))
+    ranges = seconds(lambda: weak_spots(other.with_thresholds(other.choices), "score"))
+    print(
+        f"evalgui, where all columns are numbers with 64 ranges: {ranges:.3f} s, or {ranges / bare:.1f}× that"
+    )
     if with_sliceline:
         from sliceline import Slicefinder
 
