@@ -132,6 +132,7 @@ ABOUT_RESULTS = [
     ),
     Case("no_scores", HARD, "", ["curves"]),
     Case("worse_than_chance", scored(gap=-1.5), "", ["score", r"0\.14\d*"]),
+    Case("near_chance", scored(gap=0.1), "", ["score", r"0\.52\d*"]),
     Case("worse_than_chance", ANIMALS.assign(p_owl=1 - ANIMALS.p_owl), "", ["owl"], ["cat", "dog"]),
     Case("perfect_separation", SEPARATED, "", ["score", "200"]),
     Case("few_distinct_scores", PLAIN.assign(score=(PLAIN.score * 4).round() / 4), "", ["score", "5"]),

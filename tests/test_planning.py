@@ -101,6 +101,16 @@ def test_enough_are_drawn_to_be_sure_of_the_positives():
     assert stats.binom.sf(138, total - 1, 0.09) < 0.9 <= stats.binom.sf(138, total, 0.09)
 
 
+def test_the_protocol_of_a_small_study_recruits_the_size_that_has_the_power(plan, capsys):
+    report = plan("--auc 0.9 --prevalence 10%")
+    assert (size(report), size(report["for_interval"])) == ((4, 36), (12, 108))
+    assert "asks for 4 positives and 36 negatives" in report["protocol"]
+    assert report["protocol"].endswith("The total sample size is 120.")
+    assert "until there are 12 positives" in report["notices"][-1]["message"]
+    run(["plan", "--auc", "0.9", "--prevalence", "10%"])
+    assert capsys.readouterr().out.startswith("12 positives and 108 negatives: recruit 120 in all.")
+
+
 def test_it_says_where_the_formula_is_off(plan):
     assert plan("--auc 0.9")["for_interval"]["positives"] == 16
     assert "plan_high_auc" in codes(plan("--auc 0.95 --null-auc 0.9"))
@@ -180,7 +190,7 @@ def test_impossible_input_gets_one_sentence(capsys, flags, words):
 
 def test_the_protocol_is_written_in_chinese_with_a_clinicians_words(capsys):
     assert run(["plan", "--auc", "0.7", "--power", "0.9", "--lang", "zh", "--field", "medicine"]) == 0
-    assert "检验效能 90%，为证明 AUC 高于 0.5，需要 41 例病例和 41 例对照" in capsys.readouterr().out
+    assert "的公式需要 41 例病例和 41 例对照" in capsys.readouterr().out
 
 
 def test_a_pair_is_read_on_the_rows_that_both_models_have(plan, write):

@@ -34,6 +34,7 @@ class FigureStyle:
     lines: Literal["dashes", "solid", "grey"] = "dashes"
     marks: Literal["auto", "all", "none"] = "auto"  # shapes along the curves; by default from the fifth
     thresholds: bool = True  # their dots on the curves, and the shading of the goal
+    band: bool = True  # the bootstrap's, around ROC and precision–recall curves, in the window too
     axes: Literal["auto", "sensitivity", "rates"] = "auto"  # by default as the field has them
     grid: bool = True
     font: Literal["sans", "serif"] = "sans"

@@ -36,6 +36,10 @@ class Highlights:
     items: list[Highlight]
 
 
+class HighlightNote(str):
+    """A note under the highlights. Plain text has none of those, and gives it under the table."""
+
+
 # Plain text and workbooks take only the paragraphs and the tables.
 Part = str | Grid | Highlights | Figure | HeatFigure | FlowFigure
 

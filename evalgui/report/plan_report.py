@@ -23,7 +23,7 @@ def plan_text(plan: StudyPlan) -> str:
     parts = [
         [plan_wording.headline(plan), plan_wording.chance_text(plan)],
         [_("For the protocol"), f"  {plan_wording.protocol_text(plan)}"],
-        [_("Power against size"), *table],
+        [_("Power by the formula") if plan.count_for_interval else _("Power against size"), *table],
         [plan_wording.pilot_text(plan), *map(str, plan_wording.cautions(plan))],
     ]
     blocks = ("\n".join(printable(line) for line in lines if line) for lines in parts)

@@ -85,7 +85,7 @@ def money_entry(value: float) -> Entry:
 
 
 def doubt_legend() -> str:
-    return _("{mark} Too few errors or cases to trust this interval.").format(mark=DOUBT)
+    return _("{mark} This interval may be too narrow, as when errors or cases are few.").format(mark=DOUBT)
 
 
 def brief_doubt_legend() -> str:

@@ -34,6 +34,7 @@ _WORST_FIRST = (
     "predicted_as",
     "logits",
     "worse_than_chance",
+    "near_chance",
     "perfect_separation",
     "may_be_confidence",
     "goal_unreachable",

@@ -13,7 +13,7 @@ from evalgui.analysis.recorded import coarse_message, moved_to_limits
 from evalgui.analysis.subsets.partition import shown_name
 from evalgui.analysis.subsets.smallness import FEW_OF_A_CLASS
 from evalgui.analysis.target import Target, no_rows_of
-from evalgui.analysis.uncertainty.intervals import is_reversed
+from evalgui.analysis.uncertainty.intervals import is_reversed, is_useless
 from evalgui.messages import N_, Message, listed, quoted
 from evalgui.predictions.left_out import ROWS_SKIPPED
 from evalgui.predictions.predictions import Finding
@@ -31,6 +31,7 @@ from evalgui.views.wording import shortfall_text
 
 FEW_SCORES = 5
 FEW_TO_TUNE_ON = 20
+_NO_BETTER = N_("{name} has an AUC of {auc}, no better than chance on these rows.")
 _REVERSE = Message("reverse", "Reverse the direction")
 
 
@@ -210,7 +211,8 @@ def _about_model(target: Target, analysis: Analysis) -> Iterator[Notice]:
     if coarse := coarse_message(target):
         yield Notice(coarse)
     auc, rows = target.areas.roc_auc, subject.predictions.rows_used
-    if is_reversed(subject, analysis.choices.uncertainty.confidence):
+    confidence = analysis.choices.uncertainty.confidence
+    if is_reversed(subject, confidence):
         message = Message(
             "worse_than_chance",
             "{name} has an AUC of {auc}, worse than chance: the direction of its scores may be reversed, or "
@@ -223,8 +225,7 @@ def _about_model(target: Target, analysis: Analysis) -> Iterator[Notice]:
             message, _REVERSE, partial(reverse_direction, name=target.name, targets=[*analysis.targets])
         )
     elif auc < 0.5 - 1e-12:
-        template = N_("{name} has an AUC of {auc}, no better than chance on these rows.")
-        yield Notice(Message("worse_than_chance", template, name=name, auc=area_text(auc)))
+        yield Notice(Message("worse_than_chance", _NO_BETTER, name=name, auc=area_text(auc)))
     # A good model often separates the few cases of a segment or of a further set.
     is_small_part = (
         analysis.chosen is not analysis and min(one.size for one in ranking.classes) < FEW_OF_A_CLASS
@@ -236,6 +237,8 @@ def _about_model(target: Target, analysis: Analysis) -> Iterator[Notice]:
         )
         yield Notice(Message("perfect_separation", template, name=name, rows=rows), doubts_columns=True)
     distinct = ranking.distinct_scores(FEW_SCORES + 1)
+    if distinct > 1 and analysis.chosen is analysis and is_useless(subject, confidence):
+        yield Notice(Message("near_chance", _NO_BETTER, name=name, auc=area_text(auc)))
     if distinct == 1:
         template = N_("{name} is the same in every row, so it cannot rank the rows.")
         yield Notice(Message("few_distinct_scores", template, name=name), doubts_columns=True)

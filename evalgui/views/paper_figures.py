@@ -55,10 +55,19 @@ def styled(figure: AnyFigure, choices: Choices) -> AnyFigure:
     if not style.thresholds and plot.x.metric:
         series = [one for one in series if one.style not in ("dots", "halo")]
         plot, markers = replace(plot, regions=()), ()
+    if not style.band and has_curve_band(figure):
+        series = [one for one in series if one.style != "band"]
     series = [*_patterned(series, style)]
     plot = replace(plot, x=_axis(plot.x, style), y=_axis(plot.y, style), series=series)
     legend = None if style.legend == "none" else _legend(series, choices)
     return replace(figure, plot=plot, markers=markers, style=style, legend=legend)
+
+
+def has_curve_band(figure: Figure | HeatFigure) -> bool:
+    """Whether it is a ROC or precision–recall curve with a band. Calibration always keeps its bands."""
+    if not isinstance(figure, Figure) or not figure.plot.x.metric:
+        return False
+    return any(one.style == "band" for one in figure.plot.series)
 
 
 def with_groups_named(plot: Plot, style: FigureStyle) -> Plot:

@@ -3,8 +3,12 @@ import pytest
 from PySide6.QtCore import QPoint
 
 from evalgui.analysis.command import command_line
+from evalgui.progress import unwatched
+from evalgui.report.chapters.decision import curve_figures
 from evalgui.report.exports.project_file import save_project
 from evalgui.report.json_report import json_report
+from evalgui.views.paper_figures import styled
+from evalgui.views.plot import Figure
 
 RESAMPLES_UNASKED = True
 
@@ -62,3 +66,32 @@ def test_confirming_the_prevalence_takes_the_mark_away(user, markers):
     assert user.text("precision_readout") == precision
     user.undo()
     assert mark.isVisible()
+
+
+def bands_in(plot):
+    return [series for series in plot.series if series.style == "band"]
+
+
+def bands_on_paper(analysis):
+    figures = [part for part in curve_figures(analysis, unwatched) if isinstance(part, Figure)]
+    return [band for figure in figures for band in bands_in(figure.plot)]
+
+
+def test_the_curves_stay_bare_until_their_bands_are_asked_for(user, markers):
+    user.open(markers)
+    session = user.window.session
+    assert not bands_in(user["roc_plot"].plot) + bands_on_paper(session.analysis)
+    assert "band=no" in command_line(session.analysis)
+    user.tab("Uncertainty")
+    user.click("band_tick", QPoint(7, 8))
+    user.tab("Curves")
+    assert bands_in(user["roc_plot"].plot) and len(bands_on_paper(session.analysis)) == 2
+    figure = Figure("ROC", user["roc_plot"].plot)
+    assert bands_in(styled(figure, session.choices).plot)
+    user.undo()
+    assert not bands_in(user["roc_plot"].plot) + bands_in(styled(figure, session.choices).plot)
+
+
+def test_a_bootstrap_that_was_asked_for_has_its_bands(user, markers):
+    user.open(markers, bootstrap=200)
+    assert bands_in(user["roc_plot"].plot)

@@ -242,3 +242,17 @@ def test_few_clusters_are_not_taken_for_few_errors(opened):
     groups = segment_results(opened(frame, score="score", by="site", cluster="id"), "score").groups
     (pair,) = pair_tests(groups).values()
     assert pair.p < 0.05 and pair.doubt is None
+
+
+@pytest.mark.parametrize(
+    ("size", "gap", "codes"),
+    [(100, 0.1, ["near_chance"]), (100, -0.1, ["worse_than_chance"]), (2000, 0.2, []), (10, 0.2, [])],
+)
+def test_a_useless_marker_is_called_so_on_both_sides_of_a_half(opened, size, gap, codes):
+    notices = [one.message for one in data_notices(opened(scored(size, size, gap)))]
+    assert [one.code for one in notices if "no better than chance" in str(one)] == codes
+
+
+def test_plain_text_gives_the_note_on_a_claim_once(opened):
+    text = text_report(opened(scored(), maximize="specificity", require="recall>=0.9"))
+    assert text.count("is too narrow for this claim") == 1

@@ -22,7 +22,7 @@ from tests.report.test_documents import sheets_of
 from tests.report.test_segments_report import payments
 from tests.running import analysed
 
-LEGEND = "* Too few errors or cases to trust this interval."
+LEGEND = "* This interval may be too narrow, as when errors or cases are few."
 # Wilson's intervals for the recall of `old`: one of two in a ward, and two of four in the file.
 SECTIONS = {"old by ward": "0.0945–0.9055*", "old in each set": "0.1500–0.8500*"}
 

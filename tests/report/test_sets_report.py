@@ -13,6 +13,7 @@ from evalgui.report.chapters.lead import lead
 from evalgui.report.formats import save_report
 from evalgui.report.json_report import json_report
 from evalgui.report.readable import whole_report
+from evalgui.report.writers.text_report import text_report
 from evalgui.views.notice_order import window_notices
 from evalgui.views.plot import Figure
 from evalgui.views.uncertainty.interval_wording import guarantee_text
@@ -261,6 +262,19 @@ def test_sets_with_clusters_of_their_own_do_not_overlap(write):
     assert said(report_of(write, frame, **ONE_MODEL, cluster="patient"), "sets_overlap")
     frame["patient"] = frame.part + frame.patient.astype(str)
     assert not said(report_of(write, frame, "apart.csv", **ONE_MODEL, cluster="patient"), "sets_overlap")
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"cluster": "patient"}, "take the sets as independent"),
+        ({"maximize": "specificity", "require": "recall>=0.9"}, "the interval here takes the threshold as"),
+    ],
+)
+def test_the_sets_say_what_their_intervals_leave_out(write, options, words):
+    path = write(study().dropna().to_csv(index=False))
+    assert words in text_report(analysed(path, **ONE_MODEL, **options).compute())
+    assert words not in text_report(analysed(path, **ONE_MODEL).compute())
 
 
 def test_a_guarantee_in_another_set_is_said_to_come_from_the_chosen_one(write):

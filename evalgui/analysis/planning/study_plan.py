@@ -41,6 +41,10 @@ class StudyPlan:
         count = replace(self.study, test=logit).count_for(self.values["power"])
         return count if count and count > self.count else None
 
+    @property
+    def advised_count(self) -> int:
+        return self.count_for_interval or self.count
+
     def recruited(self, count: int) -> Size:
         return self.study.size(count).before_dropout(self.values["dropout"])
 

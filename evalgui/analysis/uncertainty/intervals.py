@@ -28,7 +28,8 @@ from evalgui.progress import Progress, in_stages, stage, unwatched
 from evalgui.tables.tally_table import NO_COST_INTERVAL
 
 Intervals = dict[str, Interval]
-_PLAINLY_REVERSED = 5  # over the root of the smaller class: ten times the most that a standard error can be
+_WEAK_AUC, _FAIR_AUC = 0.6, 0.7
+_PLAIN_GAP = 5  # over the root of the smaller class: ten times the most that a standard error can be
 
 
 def are_resamples_quick(target: Target, settings: Settings) -> bool:
@@ -94,17 +95,25 @@ def chance_test(subject: Subject, confidence: float, progress: Progress = unwatc
 
 def is_reversed(subject: Subject, confidence: float) -> bool:
     """Whether the AUC is under 0.5 beyond chance. A useless marker falls a little under it half the time."""
-    auc, design = subject.areas.roc_auc, subject.design
-    if not auc < 0.5 or subject.predictions.is_combined(subject.name):  # its direction is fitted
+    if not subject.areas.roc_auc < 0.5 or subject.predictions.is_combined(subject.name):  # it is fitted
+        return False
+    return _is_plainly_not_chance(subject) or auc_intervals(subject, confidence)["roc_auc"].high < 0.5
+
+
+def is_useless(subject: Subject, confidence: float) -> bool:
+    """Whether an AUC a little over 0.5 could be chance, with rows enough to rule out a fair one."""
+    if not 0.5 - 1e-12 <= subject.areas.roc_auc < _WEAK_AUC or _is_plainly_not_chance(subject):
+        return False
+    interval = auc_intervals(subject, confidence)["roc_auc"]
+    return interval.low <= 0.5 and interval.high < _FAIR_AUC
+
+
+def _is_plainly_not_chance(subject: Subject) -> bool:
+    """This spares a large file the pass over its rows."""
+    if subject.design.weights is not None or subject.design.clusters is not None:
         return False
     fewest = min(rows.size for rows in subject.ranking.classes)
-    if (
-        design.weights is None
-        and design.clusters is None
-        and 0.5 - auc > _PLAINLY_REVERSED / math.sqrt(fewest)
-    ):
-        return True  # which spares a large file the pass over its rows
-    return auc_intervals(subject, confidence)["roc_auc"].high < 0.5
+    return abs(subject.areas.roc_auc - 0.5) > _PLAIN_GAP / math.sqrt(fewest)
 
 
 def partial_area(subject: Subject, span: PartialRange, progress: Progress = unwatched) -> float:

@@ -30,6 +30,7 @@ def with_unasked_bootstrap(analysis: Analysis) -> Analysis:
     """Turn the bootstrap on where it is quick, unless the user has decided.
 
     It goes into the choices, so that reports, projects and the printed command give the window's numbers.
+    It is there to fill in the intervals, so the curves stay bare until the user asks for their bands.
     """
     settings = analysis.choices.uncertainty
     if settings.is_declined or (settings.bootstrap and not settings.is_unasked):
@@ -38,4 +39,5 @@ def with_unasked_bootstrap(analysis: Analysis) -> Analysis:
     if is_wanted == bool(settings.bootstrap):
         return analysis
     settings = replace(settings, bootstrap=USUAL_SAMPLES if is_wanted else None, is_unasked=is_wanted)
-    return analysis.with_thresholds(replace(analysis.choices, uncertainty=settings))
+    figures = replace(analysis.choices.figures, band=not is_wanted)
+    return analysis.with_thresholds(replace(analysis.choices, uncertainty=settings, figures=figures))

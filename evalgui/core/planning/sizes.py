@@ -79,7 +79,10 @@ class Study:
         safe = _FEWEST
         while self._least_chance(safe, safe, spare=1) < wanted:  # a tooth is one error deep
             safe = math.ceil(safe * 1.05)
-        stride = 1
+        safe = bisect.bisect_left(
+            range(safe), wanted, int(safe / 1.05), key=lambda count: self._least_chance(count, count, spare=1)
+        )
+        safe, stride = max(safe, _FEWEST), 1
         while stride and safe > _FEWEST:
             first = max(safe - stride, _FEWEST)
             if self._least_chance(first, safe - 1) >= wanted:

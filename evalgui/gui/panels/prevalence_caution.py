@@ -49,6 +49,7 @@ class PrevalenceCaution(QWidget):
             self._text.setToolTip(hint)
 
     def _offer_answers(self, menu: QMenu) -> None:
+        menu.addAction(_("This figure depends on the prevalence")).setEnabled(False)
         text = _("{share} is the real prevalence").format(share=share_text(self._share or 0))
         menu.addAction(text, self._confirm)
         menu.addAction(_("Give another prevalence…"), self._ask_for_another)

@@ -23,7 +23,7 @@ from evalgui.messages import N_, InputError, _
 from evalgui.progress import Progress
 from evalgui.report.paper import saved_paper
 from evalgui.report.saving import saving
-from evalgui.views.paper_figures import nameable, styled, with_intervals
+from evalgui.views.paper_figures import has_curve_band, nameable, styled, with_intervals
 from evalgui.views.plot import Figure, HeatFigure
 
 _PREVIEW = 440, 400
@@ -55,6 +55,7 @@ _PAGES = {
         "axes": N_("Names of the axes"),
         "grid": N_("Show the grid"),
         "thresholds": N_("Mark thresholds on the curves"),
+        "band": N_("Bands on the curves"),
     },
 }
 _OFFERS = {
@@ -102,6 +103,7 @@ class FigureDialog(Dialog):
             switches = [field for field in fields if isinstance(field, QCheckBox)]
             layout = column(form(*fields[: -len(switches)]), *switches, STRETCH, margins=(8, 8))
             pages.addTab(scrolling(layout), _(title))
+        self._fields["band"].setVisible(has_curve_band(figure))
         if boxes := self._name_boxes():
             pages.addTab(scrolling(column(form(*boxes), STRETCH, margins=(8, 8))), _("Names"))
         pages.setMinimumWidth(390)

@@ -13,7 +13,7 @@ from evalgui.core.counts import CELLS, Cell
 from evalgui.core.score_axis import ScoreAxis, suitable_scale
 from evalgui.messages import _, paragraph, quoted
 from evalgui.progress import Progress, unwatched
-from evalgui.report.parts import Highlight, Highlights, Matrix, Part
+from evalgui.report.parts import Highlight, HighlightNote, Highlights, Matrix, Part
 from evalgui.views import threshold_tables, wording
 from evalgui.views.curve_plots import AREA_OF, CURVE_NAMES, area_label, curve_markers, curve_plot
 from evalgui.views.fields import current_field
@@ -56,9 +56,9 @@ def decision_parts(analysis: Analysis, outcome: Outcome) -> Iterator[Part]:
         (*current_field().figures[:_HIGHLIGHTED], "roc_auc", "cross_validated_roc_auc"),
     )
     yield Highlights([_highlight(one, settings.confidence) for one in estimates if one.key in highlighted])
-    yield from claim_note(analysis, [target.name])
+    yield from map(HighlightNote, claim_note(analysis, [target.name]))
     if is_stressed():
-        yield from caution_on_paper(analysis, target, is_marked=True)
+        yield from map(HighlightNote, caution_on_paper(analysis, target, is_marked=True))
     if figures := threshold_tables.consequences(outcome):
         yield Grid([], [[Entry(name), entry] for name, entry in figures], _("What it comes to"))
     if review := outcome.review:
@@ -136,7 +136,7 @@ def curve_figures(analysis: Analysis, progress: Progress) -> Iterator[Part]:
     if target is None or not target.has_scores:
         return
     outcome = analysis.outcome_of(target.name)
-    plan = analysis.choices.uncertainty.plan
+    plan = analysis.choices.uncertainty.plan if analysis.choices.figures.band else None
     bands = curve_bands_of(target, plan, progress) if plan and target.ranking.has_labels else {}
     for kind, area in AREA_OF.items():
         plot, curve = curve_plot(analysis, kind)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from evalgui.analysis.analysis import Analysis
-from evalgui.report.parts import Report, printable, text_width
+from evalgui.report.parts import HighlightNote, Report, printable, text_width
 from evalgui.report.readable import results
 from evalgui.views.grid import Grid, doubt_note
 
@@ -26,7 +26,7 @@ def plain_text(report: Report) -> str:
         for part in parts:
             if isinstance(part, Grid):
                 lines += ["", *_aligned(part), doubt_note(part.rows), ""]
-            elif isinstance(part, str):
+            elif isinstance(part, str) and not isinstance(part, HighlightNote):
                 lines.append(printable(part))
         lines.append("")
     kept = [line for before, line in zip(["", *lines], lines, strict=False) if line or before]

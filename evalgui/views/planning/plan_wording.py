@@ -36,6 +36,7 @@ def _slots(plan: StudyPlan) -> dict[str, str]:
     """What the sentences can name."""
     slots = {key: written(key, value) for key, value in plan.values.items()}
     slots["size"], slots["chance"] = size_text(plan.size), share_text(plan.chance)
+    slots["advised"] = size_text(plan.study.size(plan.advised_count))
     slots["level"] = percent_text(round(1 - plan.values["confidence"], 12))
     slots["sided"] = _("one-sided") if plan.values.get("one_sided") else _("two-sided")
     if plan.study.claims:
@@ -49,29 +50,23 @@ def _slots(plan: StudyPlan) -> dict[str, str]:
 
 def headline(plan: StudyPlan) -> str:
     text = _("{size}: recruit {total:,} in all.")
-    return text.format(size=size_text(plan.size), total=plan.recruited(plan.count).total)
+    count = plan.advised_count
+    return text.format(size=size_text(plan.study.size(count)), total=plan.recruited(count).total)
 
 
 def chance_text(plan: StudyPlan) -> str:
     """How likely a study of this size is to succeed. For a width, that is far less than people expect."""
     slots = _slots(plan)
+    if plan.count_for_interval:
+        return _(
+            "The usual formula asks for only {size}, but so small a study often falls short of its power."
+        ).format(**slots)
     if plan.study.test:
-        shown = _("By the formula, the power is {chance}.").format(**slots)
-        return paragraph([shown, _size_for_interval(plan)])
+        return _("By the formula, the power is {chance}.").format(**slots)
     if plan.question == "guarantee":
         return _("The chance of success is {chance}.").format(**slots)
     shown = _("Width is not power: the chance of showing {bounds} is {chance}.").format(**slots)
     return paragraph([shown, _size_for_power(plan, slots)])
-
-
-def _size_for_interval(plan: StudyPlan) -> str:
-    if (count := plan.count_for_interval) is None:
-        return ""
-    text = _(
-        "The formula can be optimistic for so small a study: a confidence interval that suits small samples "
-        "takes {size}, with {total:,} recruited."
-    )
-    return text.format(size=size_text(plan.study.size(count)), total=plan.recruited(count).total)
 
 
 def _size_for_power(plan: StudyPlan, slots: dict[str, str]) -> str:
@@ -102,22 +97,31 @@ _PROTOCOLS = {
 }
 
 
+_SMALL_STUDY = N_(
+    "Assuming a true AUC of {auc}, the formula of Obuchowski, Lieber and Wians (2004) asks for {size} to "
+    "show an AUC above {null_auc} with a power of {power}, at a {sided} significance level of {level}. As "
+    "it overstates the power of small studies, the size was raised to {advised}, which give that power for a "
+    "confidence interval on the logit scale."
+)
+
+
 def protocol_text(plan: StudyPlan) -> str:
     slots = _slots(plan)
-    sentences = [_(_PROTOCOLS[plan.question]).format(**slots)]
+    sentences = [_(_SMALL_STUDY if plan.count_for_interval else _PROTOCOLS[plan.question]).format(**slots)]
     if plan.question == "guarantee" and len(plan.study.claims) > 1:
         sentences.append(_("The two requirements share the risk of error equally."))
     if plan.has_pilot_variance:
         sentences.append(_("The variance was scaled to DeLong's estimate in a pilot study."))
     if "prevalence" in slots:
         sentences.append(_("The expected prevalence is {prevalence}.").format(**slots))
-    recruited = plan.recruited(plan.count)
+    recruited = plan.recruited(plan.advised_count)
     if plan.values["dropout"]:
         text = _("Allowing for a dropout of {dropout}, the total sample size is {total:,} ({recruited}).")
     else:
         text = _("The total sample size is {total:,}.")
     sentences.append(text.format(**slots, total=recruited.total, recruited=size_text(recruited)))
-    sentences.append(_size_for_power(plan, slots) if plan.question == "width" else _size_for_interval(plan))
+    if plan.question == "width":
+        sentences.append(_size_for_power(plan, slots))
     return paragraph(sentences)
 
 
@@ -146,14 +150,15 @@ def cautions(plan: StudyPlan) -> list[Message]:
     if prevalence := plan.values.get("prevalence"):
         side = plan.study.side if plan.study.claims else int(prevalence > 0.5)
         share = (1 - prevalence if side else prevalence) * (1 - plan.values["dropout"])
+        needed = plan.study.size(plan.advised_count)[side]
         found.append(
             Message(
                 "plan_random_mix",
                 "The mix of those recruited varies by chance. Recruit until there are {count:,} {kind} with "
                 "a result, or take {total:,} in all to be {likely} sure of that many.",
-                count=plan.size[side],
+                count=needed,
                 kind=Message("negatives", "negatives") if side else Message("positives", "positives"),
-                total=draws_for(plan.size[side], share, _LIKELY),
+                total=draws_for(needed, share, _LIKELY),
                 likely=percent_text(_LIKELY),
             )
         )
@@ -186,7 +191,7 @@ def _of_pilot(plan: StudyPlan, pilot: Pilot) -> Iterator[Message]:
 
 
 def _of_aucs(plan: StudyPlan) -> Iterator[Message]:
-    if min(plan.size) < _FEW_FOR_FORMULA:
+    if min(plan.study.size(plan.advised_count)) < _FEW_FOR_FORMULA:
         yield Message(
             "plan_small_study",
             "With under {few} in a class, the real power can be far below the formula's, so take more if "

@@ -1,6 +1,6 @@
 """All that the window and a report show of the sets side by side, for one target or for all classes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from evalgui.analysis.analysis import Analysis
@@ -9,6 +9,7 @@ from evalgui.analysis.lazy import lazy
 from evalgui.analysis.segments.judged_sets import JudgedSet, judged_sets, set_tests
 from evalgui.analysis.sets.second_file import lacks_target
 from evalgui.analysis.subsets.partition import shown_name
+from evalgui.analysis.uncertainty.tuning import curve_goal
 from evalgui.messages import Message, _, quoted
 from evalgui.progress import Progress, in_stages, stage, unwatched
 from evalgui.views.grid import Grid
@@ -17,6 +18,7 @@ from evalgui.views.segments.auc_differences import pair_sentences, pairs_table
 from evalgui.views.sets.set_findings import set_findings
 from evalgui.views.sets.set_plots import calibration_plot, curves_plot, decisions_plot
 from evalgui.views.sets.set_table import SetColumn, classes_column, side_by_side, target_column
+from evalgui.views.wording import goal_text
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +68,27 @@ def sets_view(analysis: Analysis, name: str | None, progress: Progress = unwatch
     of_chosen = {pair: test for pair, test in tests.items() if pair[0].name == sets[0].name}
     differences = list(pair_sentences(of_chosen, confidence))
     findings = list(set_findings(sets, name))
+    notes += _limits_of_intervals(sets, name)
     return SetsView(columns, notes, findings, figures, pairs_table(tests, confidence), differences)
+
+
+def _limits_of_intervals(sets: Sequence[JudgedSet], name: str) -> Iterator[Message]:
+    chosen = sets[0].analysis
+    if goal := curve_goal(chosen, name):
+        yield Message(
+            "sets_fixed_threshold",
+            "{goal}: in {set}, the interval here takes the threshold as fixed, and is too narrow for this "
+            "claim.",
+            set=quoted(shown_name(sets[0].name)),
+            goal=goal_text(goal),
+        )
+    if len(sets) > 1 and (cluster := chosen.choices.roles.cluster):
+        yield Message(
+            "sets_taken_as_independent",
+            "The tests take the sets as independent. If two sets share values of {column}, the intervals and "
+            "p-values of their differences are only approximate.",
+            column=quoted(cluster),
+        )
 
 
 def assessment_of(one: JudgedSet, name: str) -> Assessment | None:

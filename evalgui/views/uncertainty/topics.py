@@ -74,7 +74,7 @@ def areas(analysis: Analysis) -> Computation[list[Estimate]] | None:
 
 def bands(analysis: Analysis) -> Computation[dict[CurveKind, Series]] | None:
     target, plan = analysis.target, analysis.choices.uncertainty.plan
-    if target is None or plan is None or not target.ranking.has_labels:
+    if target is None or plan is None or not (target.ranking.has_labels and analysis.choices.figures.band):
         return None
     return Computation(partial(curve_bands_of, target, plan), (target, plan), resamples=True)
 

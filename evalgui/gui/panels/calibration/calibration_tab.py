@@ -60,7 +60,7 @@ class CalibrationPanel(Panel):
         self._reliability.binning_changed.connect(self.refresh)
         self._reliability.table_toggled.connect(self._arrange)
         self._decision = DecisionCurvePanel(view)
-        plots = holder(row((self._reliability, 1), (self._decision, 1), spacing=10))
+        plots = holder(row((self._reliability, 6), (self._decision, 5), spacing=10))
         for part in (self._reliability, self._decision):
             part.hide()
         hint = _(

@@ -55,13 +55,12 @@ class Planner(QWidget):
         self._show()
 
     def _inputs(self) -> FlowLayout:
-        inputs = FlowLayout(self._question, *filter(None, [self._beside_question]))
+        inputs = FlowLayout(self._question, self._reset, *filter(None, [self._beside_question]))
         for key, field in self._fields.items():
             if key not in _MIXES:
                 inputs.addWidget(field)
             elif key == _MIXES[0]:
                 inputs.addWidget(holder(row(self._mix, *(self._fields[mix] for mix in _MIXES), spacing=4)))
-        inputs.addWidget(self._reset)
         return inputs
 
     def _field(self, key: str) -> QWidget:

@@ -51,7 +51,10 @@ class UncertaintyControls(QWidget):
         self._bootstrap.clicked.connect(self._set_bootstrap)
         self._samples = self._box("samples_edit", _("Samples"), self._set_samples)
         self._seed = self._box("seed_edit", _("Seed"), self._set_seed)
-        self._plan = _group(*_labelled(self._samples), *_labelled(self._seed))
+        self._band = QCheckBox(_("Bands on the curves"))
+        self._band.setObjectName("band_tick")
+        self._band.clicked.connect(self._set_band)
+        self._plan = _group(*_labelled(self._samples), *_labelled(self._seed), self._band)
         about_ids = _("The column shared by rows that belong together, such as a patient's or a card's ID.")
         about_exact = _(
             "Give rates Clopper–Pearson limits, which are a little wider than Wilson's. With weights or"
@@ -67,8 +70,8 @@ class UncertaintyControls(QWidget):
             _group(*_labelled(self._confidence)),
             _group(*_labelled(self._cluster), hint=about_ids),
             self._partial_group,
-            _group(self._bootstrap, self._plan, hint=about_bootstrap),
             _group(self._exact, hint=about_exact),
+            _group(self._bootstrap, self._plan, hint=about_bootstrap),
         )
         self.setLayout(column(flow, self._problem, spacing=3))
 
@@ -84,11 +87,13 @@ class UncertaintyControls(QWidget):
         self._cluster.setEnabled(bool(names))
         self._cluster.setToolTip("" if analysis.predictions.has_rows else tip(str(NO_CLUSTERS)))
         self._partial_group.setVisible(bool(analysis.predictions.scores))
+        self._band.setVisible(bool(analysis.predictions.scores))
 
     def show_settings(self) -> None:
         choices = self._session.choices
         chosen, span = choices.uncertainty, choices.uncertainty.partial
         self._cluster.set_value(choices.roles.cluster)
+        self._band.setChecked(choices.figures.band)
         if chosen == self._shown:
             return
         self._shown = chosen
@@ -110,6 +115,11 @@ class UncertaintyControls(QWidget):
 
     def _set_exact(self, is_on: bool) -> None:
         self._session.change_uncertainty(_("Change the limits of rates"), exact_binomial=is_on)
+
+    def _set_band(self, is_on: bool) -> None:
+        choices = self._session.choices
+        figures = replace(choices.figures, band=is_on)
+        self._session.commit(replace(choices, figures=figures), _("Change the figures"))
 
     def _set_cluster(self, name: str | None) -> None:
         self._session.commit(self._session.choices.with_same_scores(cluster=name), _("Change the clusters"))
