@@ -27,7 +27,8 @@ class ClassTable(QWidget):
         self.overview: Overview | None = None
         self.classes = GridView(_("Classes"), sortable=True, objectName=f"{name}_table")
         self.classes.picked.connect(self._open)
-        self.errors = QCheckBox(_("Misses and false alarms"), objectName=f"{name}_errors")
+        self.errors = QCheckBox(_("Misses and false alarms"))
+        self.errors.setObjectName(f"{name}_errors")
         self.errors.toggled.connect(self._show_other_columns)
         self._averages = GridView(_("Averages"), objectName=f"{name}_averages")
         self._averages.setFont(font(bold=True))
