@@ -187,6 +187,14 @@ def _tell_of_absent_sections(analysis: Analysis) -> None:
         tell(_("The rows are split, but {name} is not among the sections.").format(name=quoted("segments")))
 
 
+def _tell_of_unused_names(analysis: Analysis) -> None:
+    from evalgui.report.readable import unused_curve_names
+
+    if unused := unused_curve_names(analysis):
+        text = _("No figure of this report has {keys}, so the new name is not used.")
+        tell(text.format(keys=listed(unused)))
+
+
 def _check_export(flags: argparse.Namespace) -> None:
     from evalgui.report.formats import DECIDED, rule_endings
 
@@ -268,6 +276,8 @@ def _report(flags: argparse.Namespace) -> int:
     elif is_project(flags.output):
         _save_project(analysis, flags)
     elif needs_renderer(flags.output):
+        if flags.figure:
+            _tell_of_unused_names(analysis)
         from evalgui.gui.plots.renderer import windowless_renderer
 
         save_report(analysis, flags.output, include_rows=flags.include_rows, renderer=windowless_renderer())

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.figure_style import curve_key
 from evalgui.messages import _, paragraph
 from evalgui.progress import Progress, in_stages, stage, unwatched
 from evalgui.report.chapters.example_rows import example_rows
@@ -12,7 +13,7 @@ from evalgui.report.chapters.uncertainty import tuning_caution
 from evalgui.report.parts import Report, Section
 from evalgui.report.sections import asked_for, chosen_sections, section_keys
 from evalgui.views import wording
-from evalgui.views.paper_figures import for_paper
+from evalgui.views.paper_figures import for_paper, nameable
 from evalgui.views.plot import Figure, HeatFigure
 from evalgui.views.sets.captions import captioned
 
@@ -68,6 +69,21 @@ def whole_report(
     return replace(
         report, lead=opening, sections=sections, doubts=doubts, is_one_page=is_one_page, is_dense=is_dense
     )
+
+
+def unused_curve_names(analysis: Analysis) -> list[str]:
+    """Give the keys of the names that the user gave, and that no figure of the report has."""
+    if not (names := analysis.choices.figures.names):
+        return []
+    parts = (part for one in results(analysis, with_figures=True).sections for part in one.parts)
+    entries = [entry for part in parts if isinstance(part, Figure) for entry in nameable(part)]
+    # A curve that is known only by its name has the new one by now.
+    keys = {entry.key for entry in entries}
+    return [
+        one.key
+        for one in names
+        if one.key not in keys and not (one.key.startswith("curve:") and curve_key(None, one.name) in keys)
+    ]
 
 
 def _with_figures_styled(section: Section, analysis: Analysis) -> Section:

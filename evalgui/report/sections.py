@@ -14,7 +14,7 @@ from evalgui.analysis.comparison.paper_groups import suits_a_paper
 from evalgui.analysis.projects.refresh import then_and_now
 from evalgui.analysis.report_choices import ONE_PAGE
 from evalgui.messages import N_, InputError, field, quoted
-from evalgui.progress import Progress
+from evalgui.progress import Progress, stage
 from evalgui.report.chapters import (
     calibration,
     class_comparison,
@@ -71,7 +71,12 @@ def _is_paper(analysis: Analysis) -> bool:
 def _models(analysis: Analysis, progress: Progress) -> list[Section]:
     if model_pairs(analysis):
         return class_comparison.sections(analysis, progress)
-    return comparison.sections(analysis, progress, has_table=not _is_paper(analysis))
+    if not _is_paper(analysis):
+        return comparison.sections(analysis, progress)
+    return [
+        *comparison.sections(analysis, stage(progress, 0, 0.5), has_table=False),
+        *comparison.other_set_sections(analysis, stage(progress, 0.5, 1)),
+    ]
 
 
 def _model_tests(analysis: Analysis, progress: Progress) -> list[Section]:

@@ -46,6 +46,15 @@ def with_intervals(figure: AnyFigure, analysis: Analysis | None, progress: Progr
     return replace(figure, plot=replace(figure.plot, series=series))
 
 
+def of_other_rows(figure: Figure, own: Analysis) -> Figure:
+    """Give it the intervals of its own rows, so that `for_paper` does not add those of the rows in view."""
+    series = [
+        replace(one, entry=replace(one.entry, target=None)) if one.entry else one
+        for one in with_intervals(figure, own).plot.series
+    ]
+    return replace(figure, plot=replace(figure.plot, series=series))
+
+
 def styled(figure: AnyFigure, choices: Choices) -> AnyFigure:
     style = choices.figures
     if not isinstance(figure, Figure):

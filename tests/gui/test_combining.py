@@ -65,3 +65,49 @@ def test_listed_rows_show_the_combined_score(user, path):
     tables = user.shown(RowsTable)
     assert tables and all(table.rows_model.names[-1] == "combined" for table in tables)
     assert 0 < float(tables[0].rows_model.text(0, len(tables[0].rows_model.names) - 1)) < 1
+
+
+def test_separation_is_refused_plainly_and_the_result_stays(user, tmp_path):
+    markers().assign(a=lambda rows: rows.a + 20 * rows.label).to_csv(tmp_path / "apart.csv", index=False)
+    user.open(tmp_path / "apart.csv", label="label", score=["a", "b"])
+    user.tab("Models")
+    user.click("models_combine_button")
+    user.click("combine_apply")
+    assert "“a”" in user.problem()
+    assert list(user.window.session.analysis.targets) == ["a", "b"]
+
+
+@pytest.mark.parametrize("own_rows", [False, True])
+def test_a_count_of_a_rule_leads_to_its_rows_in_its_set(user, tmp_path, own_rows):
+    rows = markers()
+    rows.loc[::7, "a"], rows.loc[::5, "b"] = None, None
+    rows.to_csv(tmp_path / "gaps.csv", index=False)
+    options = {"sets": "site", "choose_on": "north", "threshold": ["a=0.5", "b=150"], "own_rows": own_rows}
+    user.open(tmp_path / "gaps.csv", label="label", score=["a", "b"], **options)
+    user.tab("Models")
+    user.click("models_combine_button")
+    user.choose("combine_shown", "Both or either positive")
+    for line, cell, wanted in (
+        (3, "FP", "site == 'south' and label == 0 and (a >= 0.5 or b >= 150)"),
+        (0, "FN", "site == 'north' and label == 1 and not (a >= 0.5 and b >= 150)"),
+    ):
+        grid = user["combine_table"]
+        grid.setCurrentIndex(grid.model().index(line, grid.headers.index(cell)))
+        grid.pick(line)
+        user.wait()
+        analysis, selection = user.window.session.analysis, user.window.view.selection
+        listed = selection.table_rows(analysis, selection.rows(analysis))
+        assert sorted(listed) == [*rows.dropna().query(wanted).index]
+
+
+def test_the_buttons_that_add_a_model_are_whole_in_a_small_window(user, tmp_path):
+    rows = markers()[["label", "a", "b", "noise"]].rename(
+        columns={"b": "second_marker", "noise": "third_marker"}
+    )
+    rows.to_csv(tmp_path / "three.csv", index=False)
+    user.window.resize(960, 540)
+    user.open(tmp_path / "three.csv", label="label", score=["a"])
+    user.tab("Models")
+    for text in ("Add “second_marker”", "Add “third_marker”", "Add from a file…"):
+        button = user.button(text)
+        assert button.visibleRegion().boundingRect().width() >= button.sizeHint().width()

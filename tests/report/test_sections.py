@@ -100,7 +100,7 @@ def test_six_markers_make_a_short_report_that_names_no_flag_and_no_empty_section
     *sections, _record = whole_report(analysis).sections
     text = " ".join(part for one in sections for part in one.parts if isinstance(part, str))
     assert " --" not in text and not [one for one in sections if one.title.startswith("Calibration")]
-    assert pages(saved(analysis, tmp_path / "all.pdf")) <= 14
+    assert pages(saved(analysis, tmp_path / "all.pdf")) <= 12
 
 
 def test_each_further_split_is_what_it_would_be_alone(sheet):
@@ -146,10 +146,11 @@ def test_one_page_names_what_did_not_fit(qapp, crowded, tmp_path):
 def test_one_page_is_one_page_in_a_word_processor(qapp, crowded, sheet, tmp_path):
     plain = analysed(sheet, **ONE, sections="committee")
     files = [saved(crowded, tmp_path / "a.docx"), saved(plain, tmp_path / "b.docx")]
+    files.append(saved(analysed(sheet, **SIX, sections="committee"), tmp_path / "c.docx"))
     profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
     command = ["lowriter", profile, "--headless", "--convert-to", "pdf", "--outdir", tmp_path, *files]
     subprocess.run(command, check=True, capture_output=True)
-    assert [pages(file.with_suffix(".pdf")) for file in files] == [1, 1]
+    assert [pages(file.with_suffix(".pdf")) for file in files] == [1, 1, 1]
 
 
 def lenders_page(**options):
@@ -224,3 +225,16 @@ def test_users_text_stays_text_in_word_and_chinese_has_its_fonts(qapp, write, tm
     assert document.tables[0]._tbl.getprevious().text.startswith("表1")
     for style in {line.style.name for line in document.paragraphs}:
         assert document.styles[style].element.xpath("string(.//w:rFonts/@w:eastAsia)") in ("SimSun", "SimHei")
+
+
+def test_six_markers_keep_their_curves_on_one_page(qapp, sheet, tmp_path):
+    analysis = analysed(sheet, **SIX, sections="committee")
+    assert len(docx.Document(saved(analysis, tmp_path / "a.docx")).inline_shapes) == 2
+    assert pages(saved(analysis, tmp_path / "a.pdf")) == 1
+
+
+def test_a_curve_s_name_that_no_figure_has_is_told(qapp, sheet, tmp_path, capsys):
+    command = ["report", str(sheet), "--label", "ill", "--score", "marker0", "--sets", "site"]
+    command += ["--choose-on", "north", "--sections", "sets,dot-plot", "-o", str(tmp_path / "a.html")]
+    assert run([*command, "--figure", "site:north=A,site:suoth=B,curve:Median=Middle"]) == 0
+    assert "No figure of this report has “site:suoth”, so" in capsys.readouterr().err

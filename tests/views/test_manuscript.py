@@ -15,6 +15,7 @@ from evalgui.tables.table import FileSource
 from evalgui.views.manuscript.flow import flows
 from evalgui.views.manuscript.paper_table import paper_table
 from evalgui.views.manuscript.results_text import results_paragraphs
+from evalgui.views.uncertainty.doubts import doubts
 from evalgui.views.uncertainty.methods import paper_methods
 
 RANDOM, ROW = np.random.default_rng(3), np.arange(300)
@@ -160,3 +161,53 @@ def test_a_paper_says_each_thing_once(analysed):
     text = plain_text(whole_report(analysed(sections="paper", **SETS)))
     assert text.count("Wilson 1927") == text.count("Diagnostic performance") == 1
     assert text.count("Records in the file") == 2 and "b in each set" not in text
+
+
+def test_a_threshold_set_by_hand_has_its_caveat_in_the_methods_and_under_the_table(analysed):
+    typed, tuned = analysed(["b"], threshold=0.5), analysed(["b"])
+    for said in (paragraph(paper_methods(typed)), paragraph(paper_table(typed)[1])):
+        assert "unless it was prespecified" in said
+    assert "prespecified" not in paragraph(paper_methods(tuned))
+
+
+def test_the_text_has_each_segment_of_the_model_in_view(analysed):
+    text = results_paragraphs(analysed(["b", "c"], threshold=0.5, by="sex", **SETS))[3]
+    assert text.startswith("The segments are of “first”.") and "AUC of c" not in text
+    for sex, rows in DATA[DATA.cohort == "first"].groupby("sex"):
+        own = text.partition(f"In “sex: {sex}”, ")[2].partition("In “")[0]
+        assert own.startswith(f"the AUC of b (n = 90) was {roc_auc_score(rows.ill, rows.b):.3f}")
+        assert f"sensitivity was {(rows.b[rows.ill == 1] >= 0.5).mean():.3f}" in own
+
+
+def test_the_text_has_the_rules_that_join_the_markers_in_each_set(analysed):
+    analysis = analysed(combine=True, threshold=0.5, **SETS)
+    ill = DATA.dropna().query("ill == 1")
+    for text, (_name, rows) in zip(results_paragraphs(analysis)[2:4], ill.groupby("cohort"), strict=True):
+        a, b = rows.a >= 0.5, rows.b >= 0.5
+        assert f"“Both positive”, sensitivity was {(a & b).mean():.3f}" in text
+        assert f"“Either positive”, sensitivity was {(a | b).mean():.3f}" in text
+    assert "Two further rules" in paragraph(paper_methods(analysis))
+
+
+def test_a_paper_has_the_curves_and_tests_of_the_validation_set_with_its_own_intervals(analysed):
+    analysis = analysed(sections="paper", **SETS)
+    sections = {one.title: one for one in whole_report(analysis, with_figures=True).sections}
+    _verdict, figure, _method, tests = sections[
+        "Models compared (chosen on “first”, judged on “second”)"
+    ].parts
+    a, b = lines(analysis)[-2:]
+    assert [texts for _series, texts in figure.legend.rows] == [(a["AUC"],), (b["AUC"],)]
+    rows = DATA.dropna().query("cohort == 'second'")
+    difference = roc_auc_score(rows.ill, rows.a) - roc_auc_score(rows.ill, rows.b)
+    assert tests.rows[0][2].value == pytest.approx(difference)
+
+
+@pytest.mark.parametrize("names", [["c"], "c", {"c"}])
+def test_names_given_as_the_direction_reverse_only_those_models(analysed, names):
+    targets = analysed(["b", "c"], lower_is_positive=names).targets
+    assert [one.subject.lower_is_positive for one in targets.values()] == [False, True]
+
+
+def test_a_notice_of_few_clusters_uses_the_given_name(analysed):
+    notices = doubts(analysed(["b"], cluster="times", model_name="b=CRP"))
+    assert "“CRP”" in str({one.code: one for one in notices}["few_clusters"])

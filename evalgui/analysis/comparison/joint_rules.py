@@ -24,23 +24,36 @@ class JointRule(NamedTuple):
     intervals: Intervals
 
 
+def votes_of(analysis: Analysis, markers: Sequence[str]) -> Subject | None:
+    """Score each row that has all the markers by how many of them are positive."""
+    if not can_join(analysis, markers):
+        return None
+    rows = rows_with_all(analysis.predictions, markers)
+    if not rows.size:
+        return None
+    votes = sum(analysis.nearest_outcome(name).flags_of(rows) for name in markers)
+    voted = replace(rows, scores={"votes": np.asarray(votes, float)}, terms={}, unlabelled=None)
+    return Subject(voted, 0, "votes", False)
+
+
+def can_join(analysis: Analysis, markers: Sequence[str]) -> bool:
+    are_decided = all(name in analysis.targets and analysis.outcome_of(name) for name in markers)
+    return len(markers) > 1 and are_decided and analysis.predictions.has_pairs
+
+
+def votes_needed(joining: Joining, markers: Sequence[str]) -> int:
+    return len(markers) if joining == "both" else 1
+
+
 def joint_rules(
     analysis: Analysis, markers: Sequence[str], progress: Progress = unwatched
 ) -> dict[Joining, JointRule]:
     """It is empty unless there are several markers, and each has labelled rows and a threshold here."""
-    outcomes = [analysis.outcome_of(name) if name in analysis.targets else None for name in markers]
-    if len(markers) < 2 or not all(outcomes) or not analysis.predictions.has_pairs:
+    if (votes := votes_of(analysis, markers)) is None:
         return {}
-    rows = rows_with_all(analysis.predictions, markers)
-    if not rows.size:
-        return {}
-    reached = list(filter(None, outcomes))
-    votes = sum(one.flags_of(rows) for one in reached)
-    voted = replace(rows, scores={"votes": np.asarray(votes, float)}, terms={}, unlabelled=None)
-    target = Target(Subject(voted, 0, "votes", False), {}, reached[0].target.prevalence)
-    found = {}
+    target, found = Target(votes, {}, analysis.targets[markers[0]].prevalence), {}
     for joining, step in in_stages(JOININGS, progress):
-        least, parameters = len(markers) if joining == "both" else 1, reached[0].parameters
+        least, parameters = votes_needed(joining, markers), analysis.nearest_outcome(markers[0]).parameters
         outcome = Outcome(target, Decision(Rule(float(least))), parameters)
         found[joining] = JointRule(outcome, rate_intervals(target, least, parameters, step))
     return found

@@ -87,6 +87,10 @@ class Option:
 def given_among(options: Iterable[Option], values: Mapping[str, Any]) -> Given:
     """The values that these options were really given. None, False and an empty list give nothing."""
     given = {}
+    if np.iterable(lower := values.get("lower_is_positive")):
+        # Names, as a project holds them, must not turn every model round.
+        names = _several(lower) + _several(values.get("lower_is_positive_for"))
+        values = {**values, "lower_is_positive": None, "lower_is_positive_for": names}
     for option in options:
         value = values.get(option.keyword)
         if option.repeats:

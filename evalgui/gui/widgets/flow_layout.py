@@ -7,8 +7,9 @@ _GAP = 5
 
 
 class FlowLayout(QLayout):
-    def __init__(self, *widgets: QWidget) -> None:
+    def __init__(self, *widgets: QWidget, is_centred: bool = False) -> None:
         super().__init__()
+        self._is_centred = is_centred
         self._items: list[QLayoutItem] = []
         self.setContentsMargins(0, 0, 0, 0)
         for widget in widgets:
@@ -40,8 +41,11 @@ class FlowLayout(QLayout):
 
     def setGeometry(self, rect: QRect) -> None:
         super().setGeometry(rect)
-        for item, place in self._places(rect.width()):
-            item.setGeometry(place.translated(rect.topLeft()))
+        places = self._places(rect.width())
+        spare = {place.top(): rect.width() - place.right() - 1 for _item, place in places}  # of each line
+        for item, place in places:
+            indent = spare[place.top()] // 2 if self._is_centred else 0
+            item.setGeometry(place.translated(rect.left() + indent, rect.top()))
 
     def _line_height(self) -> int:
         return max((item.sizeHint().height() for item in self._items if not item.isEmpty()), default=0)

@@ -5,7 +5,8 @@ from collections.abc import Callable, Mapping
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from evalgui.gui.widgets.basics import STRETCH, Label, button, column, empty, row
+from evalgui.gui.widgets.basics import STRETCH, Label, button, column, empty
+from evalgui.gui.widgets.flow_layout import FlowLayout
 
 Answers = Mapping[str, Callable[[], object]]
 
@@ -14,9 +15,8 @@ class MessagePage(QWidget):
     def __init__(self, name: str) -> None:
         super().__init__()
         self._text = Label(wrap=True, objectName=name, alignment=Qt.AlignmentFlag.AlignCenter)
-        self._answers = row()
-        centred = row(STRETCH, self._answers, STRETCH)
-        self.setLayout(column(STRETCH, self._text, centred, STRETCH, margins=(40, 0)))
+        self._answers = FlowLayout(is_centred=True)
+        self.setLayout(column(STRETCH, self._text, self._answers, STRETCH, margins=(40, 0)))
 
     def say(self, text: str, role: str = "muted", answers: Answers | None = None) -> None:
         self._text.setText(text)

@@ -20,7 +20,7 @@ def sections(analysis: Analysis, progress: Progress) -> list[Section]:
         equation_texts.coefficient_table(analysis).titled(_("Logistic regression")),
         paragraph(equation_texts.fit_notes(analysis)),
     ]
-    grid, notes = joint_table(analysis, analysis.choices.combining.markers, progress)
+    grid, notes, _lines = joint_table(analysis, analysis.choices.combining.markers, progress)
     parts += [grid.titled(_("Both or either positive")), paragraph(notes)] if grid else []
     methods, title = equation_texts.method_text(analysis), _("Combined markers")
     return [Section(title, parts, methods, sheet=title, is_of_other_sets=not analysis.basis.focus)]

@@ -14,6 +14,8 @@ from evalgui.report.parts import Part, Section
 from evalgui.views import threshold_tables
 from evalgui.views.dot_plot import dot_figure, dots_of
 
+_RIVALS_IN_FULL = 2
+
 
 def note_sections(analysis: Analysis, progress: Progress) -> list[Section]:
     return [Section(_("Note"), [*analysis.choices.note.splitlines()], is_of_other_sets=True)]
@@ -60,10 +62,15 @@ def dot_sections(analysis: Analysis, progress: Progress) -> list[Section]:
 
 
 def rival_sections(analysis: Analysis, progress: Progress) -> list[Section]:
-    found = []
-    for name, step in in_stages(rivals(analysis), progress):
+    """Where there are many, pages leave out their long tables of metrics, which text and workbooks keep."""
+    found, names = [], rivals(analysis)
+    for name, step in in_stages(names, progress):
         step(0)
-        found.append(_section(analysis, name, [*_decision(analysis, name, []), *_metrics(analysis, name)]))
+        decision = _decision(analysis, name, [])
+        section = _section(analysis, name, [*decision, *_metrics(analysis, name)])
+        if len(names) > _RIVALS_IN_FULL and not analysis.choices.decision_for(name).pins:
+            section = replace(section, parts=decision, in_brief=section.parts, in_full=section.parts.copy)
+        found.append(section)
     return found
 
 

@@ -11,7 +11,7 @@ from evalgui.analysis.comparison.swaps import (
     why_no_swap,
 )
 from evalgui.messages import Message, _, paragraph
-from evalgui.progress import Progress, in_stages
+from evalgui.progress import Progress, in_stages, unwatched
 from evalgui.report.json_values import Json, number, threshold_value
 from evalgui.report.parts import Part, Section, SmallPrint
 from evalgui.views.comparison.swap_table import swap_table
@@ -28,11 +28,24 @@ def swaps_of(analysis: Analysis) -> list[Swap]:
 
 
 def sections(analysis: Analysis, progress: Progress) -> list[Section]:
-    """A single page gets one swap of the model in view, with fewer columns."""
+    """Pages get the swaps of the model in view, and a single page one of them, with fewer columns."""
     swaps, is_compact = swaps_of(analysis), analysis.choices.report.is_one_page
-    if is_compact:
-        in_view = [swap for swap in swaps if analysis.choices.target in [one.model for one in swap]]
-        swaps = (in_view or swaps)[:1]
+    in_view = [swap for swap in swaps if _is_in_view(analysis, swap)] or swaps
+    parts = _parts(analysis, in_view[:1] if is_compact else in_view, progress)
+    methods = _(
+        "A swap set holds the rows that two rules both pass, that only one passes, or that neither does. The "
+        "interval of its rate takes the thresholds as fixed."
+    )
+    title = _("Swap sets")
+    return [Section(title, parts, methods, title, in_full=lambda: _parts(analysis, swaps, unwatched))]
+
+
+def _is_in_view(analysis: Analysis, swap: Swap) -> bool:
+    return any(one.model == analysis.choices.target for one in swap)
+
+
+def _parts(analysis: Analysis, swaps: list[Swap], progress: Progress) -> list[Part]:
+    is_compact = analysis.choices.report.is_one_page
     parts: list[Part] = []
     notes: list[str] = []
     for swap, part in in_stages(swaps, progress):
@@ -42,11 +55,7 @@ def sections(analysis: Analysis, progress: Progress) -> list[Section]:
         notes += table.notes
     if notes:
         parts.append(SmallPrint(paragraph(dict.fromkeys(notes))))
-    methods = _(
-        "A swap set holds the rows that two rules both pass, that only one passes, or that neither does. The "
-        "interval of its rate takes the thresholds as fixed."
-    )
-    return [Section(_("Swap sets"), parts, methods, sheet=_("Swap sets"))]
+    return parts
 
 
 def _rules(analysis: Analysis, swap: Swap) -> str:

@@ -37,7 +37,13 @@ _LETTER_WIDTHS = {"Ll": 0.44, "Zs": 0.27, "Po": 0.3, "Pd": 0.4, "Nd": 0.52}  # i
 
 
 def on_one_page(report: Report) -> Report:
-    """Keep the sections that fit, and one row of figures. The record names the sections that do not."""
+    """Keep the sections that fit, and one row of figures. Smaller type is used if it lets more of them in."""
+    usual, dense = _cut(report), _cut(replace(report, is_dense=True))
+    return dense if len(dense.sections) > len(usual.sections) else usual
+
+
+def _cut(report: Report) -> Report:
+    """The record names the sections that do not fit."""
     *sections, record = report.sections
     sizes = _sizes_of(report)
     room = TEXT_HEIGHT - _head_height(report) - _height(record, sizes)

@@ -5,32 +5,47 @@ from collections.abc import Iterator
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.comparison.fitted import is_nested
-from evalgui.analysis.comparison.paper_groups import PaperGroup, class_sizes, reference_of, set_groups
+from evalgui.analysis.comparison.joint_rules import joint_rules
+from evalgui.analysis.comparison.paper_groups import (
+    PaperGroup,
+    PaperSplit,
+    class_sizes,
+    reference_of,
+    segment_groups,
+    set_groups,
+)
 from evalgui.analysis.number_text import DOUBT, count_text
+from evalgui.analysis.subsets.partition import shown_name
 from evalgui.messages import _, paragraph, quoted, using_field
 from evalgui.predictions.equation import COMBINED
 from evalgui.predictions.left_out import reasons_message
 from evalgui.predictions.predictions import Predictions
-from evalgui.progress import Progress, in_stages, unwatched
+from evalgui.progress import Progress, in_stages, stage, unwatched
 from evalgui.views.combining.equation_texts import equation_line
 from evalgui.views.grid import doubt_legend
 from evalgui.views.manuscript.marker_figures import MarkerFigures, marker_figures
 from evalgui.views.manuscript.paper_numbers import PaperNumbers
+from evalgui.views.rows.joint_rows import joining_name
 from evalgui.views.wording import field_of_rows
+
+_RATES = ("recall", "specificity")
 
 
 def results_paragraphs(analysis: Analysis, progress: Progress = unwatched) -> list[str]:
-    """Give a paragraph on the rows, and one on the models in each set."""
+    """Give a paragraph on the rows, one on the models in each set, and one on each split."""
     groups, numbers = set_groups(analysis), PaperNumbers(analysis.choices)
     with using_field(field_of_rows(analysis.predictions)):
         found = [paragraph(_rows(analysis, groups))]
     if analysis.first_file.predictions.equation:
         found.append(_("The combined model was {equation}.").format(equation=equation_line(analysis)))
-    for group, step in in_stages(groups, progress):
-        sentences = []
+    for group, step in in_stages(groups, stage(progress, 0, 0.7)):
+        sentences: list[str] = []
         for figures in marker_figures(group.analysis, step):
-            sentences += [*_ranking(group, figures, numbers), *_at_threshold(group, figures, numbers)]
-        found.append(paragraph(sentences))
+            sentences += _ranking(group, figures, numbers, analysis.choices.has_sets and not sentences)
+            sentences += _at_threshold(group, figures, numbers)
+        found.append(paragraph([*sentences, *_joined(group.analysis, numbers)]))
+    for split, step in in_stages(segment_groups(analysis), stage(progress, 0.7, 1)):
+        found.append(paragraph(_segments(analysis, split, numbers, step)))
     is_marked = any(DOUBT + end in text for text in found for end in ")）")
     return [*found, doubt_legend()] if is_marked else found
 
@@ -60,17 +75,44 @@ def _losses(rows: Predictions) -> Iterator[str]:
         yield text.format(total=eligible, count=rows.rows_left_out, why=why)
 
 
-def _ranking(group: PaperGroup, figures: MarkerFigures, numbers: PaperNumbers) -> Iterator[str]:
+def _joined(analysis: Analysis, numbers: PaperNumbers) -> Iterator[str]:
+    markers = analysis.choices.combining.markers if analysis.choices.combining.is_on else ()
+    for joining, (outcome, intervals) in joint_rules(analysis, markers).items():
+        rates = {
+            key: numbers.in_sentence(outcome.estimate(key).with_interval_from(intervals)) for key in _RATES
+        }
+        text = _("With the rule {rule}, sensitivity was {recall} and specificity was {specificity}.")
+        yield text.format(rule=quoted(joining_name(joining, len(markers))), **rates)
+
+
+def _segments(
+    analysis: Analysis, split: PaperSplit, numbers: PaperNumbers, progress: Progress
+) -> Iterator[str]:
+    """Only the model in view is put in words. The table has the others."""
+    if analysis.choices.has_sets:
+        yield _("The segments are of {name}.").format(name=quoted(shown_name(analysis.sets.in_view)))
+    if split.total > len(split.groups):
+        text = _("Of the {total:,} segments by {name}, the {shown} largest are given.")
+        yield text.format(total=split.total, name=quoted(split.title), shown=len(split.groups))
+    for group, step in in_stages(split.groups, progress):
+        for figures in marker_figures(group.analysis, step):
+            if figures.name == analysis.choices.target:
+                yield from _ranking(group, figures, numbers, names_group=True)
+                yield from _at_threshold(group, figures, numbers)
+
+
+def _ranking(
+    group: PaperGroup, figures: MarkerFigures, numbers: PaperNumbers, names_group: bool
+) -> Iterator[str]:
     analysis, chance = group.analysis, figures.chance
     name, auc = analysis.title_of(figures.name), numbers.in_sentence(figures.auc)
     if name == COMBINED and analysis.predictions.is_combined(figures.name):
         name = _("the combined model")
-    if analysis.predictions.has_own_rows:
+    if analysis.predictions.has_own_rows or analysis.basis.focus:
         name = _("{name} (n = {count})").format(name=name, count=count_text(sum(figures.sizes)))
     if figures.auc.limits and not math.isnan(chance.p) and "p" in analysis.choices.report.columns:
         auc = numbers.in_sentence(figures.auc, numbers.p_clause(chance.p, bool(chance.caveat)))
-    is_first = analysis.choices.has_sets and figures.name == next(iter(analysis.targets))
-    text = _("In {set}, the AUC of {name} was {auc}.") if is_first else _("The AUC of {name} was {auc}.")
+    text = _("In {set}, the AUC of {name} was {auc}.") if names_group else _("The AUC of {name} was {auc}.")
     yield text.format(set=quoted(group.name), name=name, auc=auc)
     for validated in figures.validated:
         yield _("Its cross-validated AUC was {auc}.").format(auc=numbers.in_sentence(validated))
@@ -104,5 +146,5 @@ def _at_threshold(group: PaperGroup, figures: MarkerFigures, numbers: PaperNumbe
         text = _(
             "At the fixed threshold of {cutoff}, sensitivity was {recall} and specificity was {specificity}."
         )
-    rates = {key: numbers.in_sentence(figures.rates[key]) for key in ("recall", "specificity")}
+    rates = {key: numbers.in_sentence(figures.rates[key]) for key in _RATES}
     yield text.format(cutoff=figures.cutoff, **rates)

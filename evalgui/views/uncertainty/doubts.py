@@ -35,11 +35,11 @@ def doubts(analysis: Analysis) -> Iterator[Message]:
             caveats.append(UNEVEN_WEIGHTS)
         auc = auc_intervals(target.subject, parameters.confidence)["roc_auc"]
         if auc.exists and target.subject.areas.roc_auc in (0, 1):
-            names["separated"].append(name)
+            names["separated"].append(analysis.title_of(name))
         elif auc.exists:
             caveats += [auc.caveat, sample.caveat]
         for code in {caveat.code for caveat in caveats if caveat} & set(names):
-            names[code].append(name)
+            names[code].append(analysis.title_of(name))
     for doubt, template in _TEMPLATES.items():
         if names[doubt]:
             yield Message(

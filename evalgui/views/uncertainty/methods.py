@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from evalgui import __version__
 from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.comparison.joint_rules import joint_rules
 from evalgui.analysis.comparison.pairs import first_target, rescaled_to
 from evalgui.analysis.comparison.paper_groups import reference_of, segment_groups, set_groups
 from evalgui.analysis.number_text import percent_text
@@ -23,6 +24,7 @@ from evalgui.views.comparison import verdict
 from evalgui.views.corrections import changed_message
 from evalgui.views.own_rows import rows_differ
 
+_BY_HAND = N_("set by the investigators")
 _AREAS = N_(
     "ROC AUC is the Mann–Whitney probability, with ties counting half, and average precision is the "
     "step sum over all thresholds, without interpolation."
@@ -47,6 +49,8 @@ def paper_methods(analysis: Analysis) -> Iterator[str]:
         markers = _(", ").join(map(analysis.title_of, choices.combining.markers))
         yield _("The combined model used {names}.").format(names=markers)
         yield method_text(analysis)
+        if joint_rules(chosen, choices.combining.markers):
+            yield _("Two further rules required all, or any, of them to be positive at their own thresholds.")
     yield _("Discrimination was measured by the area under the ROC curve (AUC).")
     yield from threshold_sentences(analysis)
     if any(tuned_by(chosen, name) for name in chosen.targets) and not choices.has_sets:
@@ -106,6 +110,8 @@ def threshold_sentences(analysis: Analysis) -> Iterator[str]:
     for way, names in ways.items():
         text = _("The threshold for {names} was {way}.") if len(ways) > 1 else _("Thresholds were {way}.")
         yield text.format(names=_(", ").join(names), way=way)
+    if _(_BY_HAND) in ways:
+        yield _("A threshold set by the investigators may overstate performance, unless it was prespecified.")
     yield from _own_thresholds(analysis)
     if analysis.choices.has_sets and any(tuned_by(chosen, name) for name in chosen.targets):
         text = _("Thresholds were determined in {name} only, and applied unchanged to the other sets.")
@@ -139,7 +145,7 @@ def _way(analysis: Analysis, name: str) -> str:
     if point.origin == "middle":
         return _("set at the median")
     if goal is None or point.origin == "hand":
-        return _("set by the investigators")
+        return _(_BY_HAND)
     text = _("chosen to maximise {metric}") if goal.maximize else _("chosen to minimise {metric}")
     way = text.format(metric=_(METRICS[goal.metric].phrase))
     if not goal.requirements:

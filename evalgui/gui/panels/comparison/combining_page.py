@@ -29,12 +29,11 @@ from evalgui.gui.widgets.grid_view import GridView
 from evalgui.messages import _, paragraph, quoted
 from evalgui.predictions.equation import COMBINED, Term
 from evalgui.views.combining import equation_texts
-from evalgui.views.combining.joint_table import joint_table
+from evalgui.views.combining.joint_table import JointTable, joint_table
 from evalgui.views.computation import Computation
 from evalgui.views.grid import Grid, doubt_note
 
 _LIST_WIDTH, _LONGEST_NAME = 190, 105
-_Table = tuple[Grid | None, list[str]]
 
 
 class CombiningPage(Panel):
@@ -56,6 +55,9 @@ class CombiningPage(Panel):
         self._equation = Label(wrap=True, objectName="combine_equation")
         self._equation.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._grid = GridView(_("Combined markers"), objectName="combine_table")
+        self._grid.setSelectionBehavior(GridView.SelectionBehavior.SelectItems)
+        self._grid.picked.connect(self._list_rows)
+        self._table = JointTable(None, [])
         self._notes = Label(role="muted", scale=0.95, wrap=True, objectName="combine_notes")
         left = holder(column(self._shown, (markers, 1), self._apply, spacing=4))
         left.setFixedWidth(_LIST_WIDTH)
@@ -70,14 +72,15 @@ class CombiningPage(Panel):
         predictions = analysis.first_file.predictions
         self._equation.say("")
         if self._shown.value == "rules":
-            self._show_table((None, []))
+            self._show_table(JointTable(None, []))
             return
         if predictions.equation:
             self._equation.say(equation_texts.equation_line(analysis))
-            self._show_table((equation_texts.coefficient_table(analysis), equation_texts.fit_notes(analysis)))
+            grid = equation_texts.coefficient_table(analysis)
+            self._show_table(JointTable(grid, equation_texts.fit_notes(analysis)))
         else:
             hint = _("Tick the markers to combine. A logistic regression on them becomes one more model.")
-            self._show_table((None, [str(why_not_combinable(predictions) or hint)]))
+            self._show_table(JointTable(None, [str(why_not_combinable(predictions) or hint)]))
 
     def follow(self, analysis: Analysis) -> None:
         predictions, combining = analysis.first_file.predictions, analysis.choices.combining
@@ -125,7 +128,7 @@ class CombiningPage(Panel):
         choices = self.session.choices.with_combining(Combining.of(self._terms()))
         self.session.commit(replace(choices, target=COMBINED), _("Combine markers"))
 
-    def _rules(self, analysis: Analysis) -> Computation[_Table] | None:
+    def _rules(self, analysis: Analysis) -> Computation[JointTable] | None:
         if self._shown.value != "rules":
             return None
         markers = [term.marker for term in self._terms()]
@@ -134,8 +137,17 @@ class CombiningPage(Panel):
         rules = tuple(choices.decision_for(name) for name in markers)
         return Computation(partial(joint_table, analysis, markers), depends_on, rules)
 
-    def _show_table(self, table: _Table) -> None:
-        grid, notes = table
+    def _list_rows(self, line: int) -> None:
+        """Rows are listed from the set in view, so a count of another set brings that into view."""
+        if found := self._table.rows_at(line, self._grid.currentIndex().column()):
+            name, rows = found
+            if name and name != self.analysis.sets.in_view:
+                self.session.commit(self.session.choices.with_sets(shown=name), _("Show another set"))
+            self.view.select(rows)
+
+    def _show_table(self, table: JointTable) -> None:
+        self._table, (grid, notes, lines) = table, table
+        notes = [*notes, _("Click a count to list its rows below.")] if lines else notes
         self._grid.show_grid(grid or Grid([], []))
         self._grid.setFixedHeight(self._grid.height_of(len(grid.rows) + 2) if grid else 0)
         self._grid.setVisible(grid is not None)
