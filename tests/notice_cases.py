@@ -132,7 +132,7 @@ ABOUT_RESULTS = [
     ),
     Case("no_scores", HARD, "", ["curves"]),
     Case("worse_than_chance", scored(gap=-1.5), "", ["score", r"0\.14\d*"]),
-    Case("near_chance", scored(gap=0.1), "", ["score", r"0\.52\d*"]),
+    Case("no_better_than_chance", scored(gap=0.1), "", ["score", r"0\.52\d*"]),
     Case("worse_than_chance", ANIMALS.assign(p_owl=1 - ANIMALS.p_owl), "", ["owl"], ["cat", "dog"]),
     Case("perfect_separation", SEPARATED, "", ["score", "200"]),
     Case("few_distinct_scores", PLAIN.assign(score=(PLAIN.score * 4).round() / 4), "", ["score", "5"]),
@@ -385,7 +385,7 @@ REST_SAMPLED = pd.DataFrame(
     {"label": [0, 1] * 50 + [0] * 50, "score": np.linspace(0.55, 0.025, 150), "w": [1] * 100 + [50] * 50}
 )
 NOTES = [
-    Case("near_chance", stacked.in_folds(scored(gap=0)), "--folds fold", ["mean_roc_auc"]),
+    Case("no_better_than_chance", stacked.in_folds(scored(gap=0)), "--folds fold", ["mean_roc_auc"]),
     Case("few_errors", NEARLY_SEPARATED, "", ["recall", "roc_auc"]),
     Case("few_rows", PLAIN, "--threshold 0.95", ["recall"]),
     Case("few_clusters", TEN_WARDS, "--cluster ward", ["recall"]),

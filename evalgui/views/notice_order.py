@@ -34,7 +34,7 @@ _WORST_FIRST = (
     "predicted_as",
     "logits",
     "worse_than_chance",
-    "near_chance",
+    "no_better_than_chance",
     "perfect_separation",
     "may_be_confidence",
     "goal_unreachable",

@@ -238,7 +238,7 @@ def _about_model(target: Target, analysis: Analysis) -> Iterator[Notice]:
         yield Notice(Message("perfect_separation", template, name=name, rows=rows), doubts_columns=True)
     distinct = ranking.distinct_scores(FEW_SCORES + 1)
     if distinct > 1 and analysis.chosen is analysis and is_useless(subject, confidence):
-        yield Notice(Message("near_chance", _NO_BETTER, name=name, auc=area_text(auc)))
+        yield Notice(Message("no_better_than_chance", _NO_BETTER, name=name, auc=area_text(auc)))
     if distinct == 1:
         template = N_("{name} is the same in every row, so it cannot rank the rows.")
         yield Notice(Message("few_distinct_scores", template, name=name), doubts_columns=True)

@@ -246,7 +246,12 @@ def test_few_clusters_are_not_taken_for_few_errors(opened):
 
 @pytest.mark.parametrize(
     ("size", "gap", "codes"),
-    [(100, 0.1, ["near_chance"]), (100, -0.1, ["worse_than_chance"]), (2000, 0.2, []), (10, 0.2, [])],
+    [
+        (100, 0.1, ["no_better_than_chance"]),
+        (100, -0.1, ["worse_than_chance"]),
+        (2000, 0.2, []),
+        (10, 0.2, []),
+    ],
 )
 def test_a_useless_marker_is_called_so_on_both_sides_of_a_half(opened, size, gap, codes):
     notices = [one.message for one in data_notices(opened(scored(size, size, gap)))]

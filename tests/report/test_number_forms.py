@@ -141,8 +141,9 @@ def test_json_and_exported_numbers_are_the_same_in_both_forms(analysis):
 
 def test_a_percentage_in_a_workbook_is_a_number_with_a_format(analysis):
     set_percentages(True)
-    grid = next(grid for grid in parts_of(analysis, Grid) if "Recall" in grid.headers)
-    entry = grid.rows[0][grid.headers.index("Recall")]
+    grids = (grid for grid in parts_of(analysis, Grid) if "Recall" in grid.headers)
+    recalls = (row[grid.headers.index("Recall")] for grid in grids for row in grid.rows)
+    entry = next(one for one in recalls if one.text != "100.00%")
     with zipfile.ZipFile(io.BytesIO(table_workbook(Grid(["Recall"], [[entry]])))) as book:
         sheet, styles = (book.read(f"xl/{name}.xml").decode() for name in ("worksheets/sheet1", "styles"))
     assert float(re.findall(r"<v>(.*?)</v>", sheet)[-1]) == entry.value < 1
