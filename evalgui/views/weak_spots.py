@@ -121,7 +121,7 @@ def line_of(analysis: Analysis, spot: WeakSpot) -> SpotLine:
         money = _("These errors come to {total} in {column}, where {expected} would be expected.").format(
             total=amount_text(round(found.money.inside.errors, 2)),
             column=quoted(analysis.choices.amount),
-            expected=amount_text(round(found.money.inside.errors - found.money.excess, 2)),
+            expected=amount_text(float(f"{found.money.inside.errors - found.money.excess:.3g}")),
         )
         remarks.insert(0, money)
     return SpotLine(spot, place_text(spot.where), effect, paragraph(remarks))
