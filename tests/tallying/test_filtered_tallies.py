@@ -100,3 +100,8 @@ def test_only_tallies_with_the_same_filter_are_combined(tallied, path):
     assert report(tallied([one, same]))["rows_filtered"] == 2 * HEAD_ROWS
     with pytest.raises(InputError, match="differ in the filter"):
         tallied([one, other])
+
+
+def test_a_tally_cannot_be_searched_for_weak_spots(tallied, path):
+    with pytest.raises(InputError, match="cannot be searched"):
+        report(tallied(path, by="region", **ROLES), find_failures=True)
