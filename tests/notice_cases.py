@@ -385,7 +385,7 @@ REST_SAMPLED = pd.DataFrame(
     {"label": [0, 1] * 50 + [0] * 50, "score": np.linspace(0.55, 0.025, 150), "w": [1] * 100 + [50] * 50}
 )
 NOTES = [
-    Case("no_better_than_chance", stacked.in_folds(scored(gap=0)), "--folds fold", ["mean_roc_auc"]),
+    Case("near_chance", stacked.in_folds(scored(gap=0)), "--folds fold", ["mean_roc_auc"]),
     Case("few_errors", NEARLY_SEPARATED, "", ["recall", "roc_auc"]),
     Case("few_rows", PLAIN, "--threshold 0.95", ["recall"]),
     Case("few_clusters", TEN_WARDS, "--cluster ward", ["recall"]),
