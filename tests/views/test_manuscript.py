@@ -1,5 +1,7 @@
 """The table, the text and the flow for a paper. All data is synthetic."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -211,3 +213,12 @@ def test_names_given_as_the_direction_reverse_only_those_models(analysed, names)
 def test_a_notice_of_few_clusters_uses_the_given_name(analysed):
     notices = doubts(analysed(["b"], cluster="times", model_name="b=CRP"))
     assert "“CRP”" in str({one.code: one for one in notices}["few_clusters"])
+
+
+def test_a_paper_s_tables_have_the_cross_validated_auc_beside_the_apparent_one(analysed):
+    analysis = analysed(combine=True, sections="paper", **SETS)
+    report = whole_report(analysis.with_thresholds(replace(analysis.choices, target="combined")))
+    sections = {one.title.partition(" (")[0]: one for one in report.sections}
+    for title in ("combined in each set", "Uncertainty"):
+        names = [row[0].text for part in sections[title].parts for row in getattr(part, "rows", ())]
+        assert any("Cross-validated" in name for name in names), title

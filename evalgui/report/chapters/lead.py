@@ -81,7 +81,7 @@ def _of_target(analysis: Analysis) -> list[str]:
     sentences = [rule, wording.origin_text(chosen.main), wording.effect_sentence(outcome, analysis.choices)]
     sentences += size_sentence(analysis, outcome.target.name)
     if analysis.predictions.is_combined(outcome.target.name):  # the rule means nothing without it
-        sentences.append(equation_line(analysis))
+        sentences.append(_("The equation is {equation}.").format(equation=equation_line(analysis)))
     if chosen.review and chosen.review.is_reached:
         sentences.append(wording.review_text(chosen))
     if outcome.main.unmet:

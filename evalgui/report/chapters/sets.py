@@ -56,7 +56,7 @@ def _section(analysis: Analysis, name: str | None, progress: Progress, is_short:
     is_in_view = name == analysis.choices.target
     if name is not None and (is_short or analysis.choices.report.is_one_page or not is_in_view):
         wanted = (one.metric for one in analysis.choices.decision_for(name).rule.requirements)
-        keys = {"roc_auc", *current_field().figures[:_MAIN_FIGURES], *wanted}
+        keys = {"roc_auc", "cross_validated_roc_auc", *current_field().figures[:_MAIN_FIGURES], *wanted}
         brief = [*_tables([in_short(column, keys) for column in view.columns]), *map(str, view.differences)]
     return Section(
         title,

@@ -84,7 +84,7 @@ def _fitted(report: Report, sections: list[Section], room: float) -> tuple[Repor
 
 
 def _is_in_head(part: Part, report: Report) -> bool:
-    return isinstance(part, str) and part in (*report.lead, *report.doubts)
+    return isinstance(part, str) and any(part in line for line in (*report.lead, *report.doubts))
 
 
 def _first_figures(parts: list[Part]) -> list[Part]:

@@ -37,18 +37,17 @@ def joint_table(analysis: Analysis, markers: Sequence[str], progress: Progress =
     by_set, rows = joint_rules_by_set(analysis, markers, progress), []
     for set_name, rules in by_set.items():
         for joining, (outcome, intervals) in rules.items():
-            row = [
-                Entry(joining_name(joining, len(markers))),
-                *([Entry(shown_name(set_name))] if set_name else []),
-            ]
+            name = joining_name(joining, len(markers))
+            if set_name:  # in the first column, which a table that is continued repeats
+                name = _("{name}: {text}").format(name=shown_name(set_name), text=name)
+            row = [Entry(name)]
             for key in _RATES:
                 estimate = outcome.estimate(key).with_interval_from(intervals)
                 row += [value_entry(estimate), interval_entry(estimate)]
             rows.append(row + [count_entry(outcome.counts[cell]) for cell in CELLS])
     if not rows:
         return JointTable(None, [_("These rules need two or more markers, each with a threshold.")])
-    headers = [_("Rule"), *([] if "" in by_set else [_("Set")])]
-    headers += [header for key in _RATES for header in (short_name_of(key), _("Interval"))]
+    headers = [_("Rule"), *(header for key in _RATES for header in (short_name_of(key), _("Interval")))]
     outcomes = [analysis.chosen.nearest_outcome(name) for name in markers]
     cutoffs = (f"{analysis.title_of(one.target.name)} {cutoff_text(one)}" for one in outcomes)
     notes = [

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 
 from evalgui.analysis.analysis import Analysis
-from evalgui.analysis.estimate import area_estimate
+from evalgui.analysis.estimate import area_estimate, validated_estimates
 from evalgui.analysis.number_text import DOUBT, PENDING, decimal_text
 from evalgui.analysis.quantities import name_of
 from evalgui.analysis.uncertainty.intervals import auc_intervals, chance_test
@@ -46,6 +46,9 @@ def chance_parts(analysis: Analysis) -> Iterator[Grid]:
             rows.append(
                 [Entry(analysis.title_of(name)), value_entry(auc), interval_entry(auc), *test, method]
             )
+            for validated in validated_estimates(target):
+                title = _("{name}: {text}").format(name=analysis.title_of(name), text=validated.name)
+                rows.append([Entry(title), value_entry(validated), *[Entry("", math.nan)] * 3, Entry("")])
     if rows:
         first = _(TARGET_NAMES[analysis.predictions.task]), name_of("roc_auc"), _("Interval")
         yield Grid([*first, _("Standard error"), _("p against 0.5"), _("Interval method")], rows)
