@@ -17,7 +17,6 @@ from evalgui.analysis.comparison.pairs import auc_tests
 from evalgui.analysis.subject import design_of
 from evalgui.cli import run
 from evalgui.core.regression.cross_validation import Splitter
-from evalgui.core.regression.logistic import Regression
 from evalgui.core.uncertainty.distributions import f_tail
 from evalgui.messages import InputError
 from evalgui.report.formats import save_report
@@ -131,9 +130,7 @@ def test_cross_validation_is_seeded_and_sees_through_noise(combined):
 def test_folds_keep_clusters_whole_and_classes_even(combined):
     def folds(**options):
         rows = combined(**options).predictions
-        splitter = Splitter(
-            Regression(np.ones((1, rows.size)), rows.actual, np.ones(rows.size)), design_of(rows)
-        )
+        splitter = Splitter(rows.actual, np.ones(rows.size), design_of(rows))
         return pd.Series(np.argmax(list(splitter.shares(5, np.random.default_rng(0))), axis=0))
 
     assert (folds(cluster="ward").groupby(ROWS["ward"]).nunique() == 1).all()

@@ -23,7 +23,8 @@ from evalgui.report.formats import save_report
 from evalgui.report.json_report import json_report
 from evalgui.report.readable import whole_report
 from evalgui.report.sections import READY_CHOICES, SECTIONS
-from evalgui.views.grid import Grid
+from evalgui.report.writers.page_layout import page_tables
+from evalgui.views.grid import Entry, Grid
 from tests.examples import ANIMALS, POSTS
 from tests.running import analysed
 
@@ -238,3 +239,9 @@ def test_a_curve_s_name_that_no_figure_has_is_told(qapp, sheet, tmp_path, capsys
     command += ["--choose-on", "north", "--sections", "sets,dot-plot", "-o", str(tmp_path / "a.html")]
     assert run([*command, "--figure", "site:north=A,site:suoth=B,curve:Median=Middle"]) == 0
     assert "No figure of this report has “site:suoth”, so" in capsys.readouterr().err
+
+
+def test_a_wide_table_is_divided_evenly_with_no_stub_at_its_end():
+    row = [Entry("x" * letters) for letters in (8, *[21] * 8, 3, 3, 3, 3)]
+    parts = page_tables(Grid([str(place) for place in range(len(row))], [row]), 115)
+    assert [len(part.headers) - 1 for part in parts] == [3, 3, 6]

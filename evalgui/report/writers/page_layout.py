@@ -130,16 +130,20 @@ def _groups(widths: dict[int, int], headers: Sequence[str], letters_across: int)
         else:
             units.append([index])
     room, total = letters_across - widths[first], sum(widths[index] for index in others)
-    share = total / max(math.ceil(total / room), 1)
-    groups, taken = [[first]], 0
-    for unit in units:
-        width = sum(widths[index] for index in unit)
-        if taken and (taken >= share or taken + width > room):
-            groups.append([first])
-            taken = 0
-        groups[-1] += unit
-        taken += width
-    return groups
+
+    def divided(parts: int) -> list[list[int]]:
+        groups, taken = [[first]], 0
+        for unit in units:
+            width = sum(widths[index] for index in unit)
+            if taken and (taken >= total / parts or taken + width > room):
+                groups.append([first])
+                taken = 0
+            groups[-1] += unit
+            taken += width
+        return groups
+
+    # Where the fewest parts do not hold all columns, the rest would make a stub of a last part.
+    return divided(len(divided(max(math.ceil(total / room), 1))))
 
 
 def _shades(matrix: Matrix) -> list[list[str]]:

@@ -50,7 +50,7 @@ def paper_methods(analysis: Analysis) -> Iterator[str]:
         yield _("The combined model used {names}.").format(names=markers)
         yield method_text(analysis)
         if joint_rules(chosen, choices.combining.markers):
-            yield _("Two further rules required all, or any, of them to be positive at their own thresholds.")
+            yield _("Two further rules required all markers, or any, to be positive at their own thresholds.")
     yield _("Discrimination was measured by the area under the ROC curve (AUC).")
     yield from threshold_sentences(analysis)
     if any(tuned_by(chosen, name) for name in chosen.targets) and not choices.has_sets:
