@@ -222,3 +222,9 @@ def test_a_paper_s_tables_have_the_cross_validated_auc_beside_the_apparent_one(a
     for title in ("combined in each set", "Uncertainty"):
         names = [row[0].text for part in sections[title].parts for row in getattr(part, "rows", ())]
         assert any("Cross-validated" in name for name in names), title
+
+
+def test_a_combined_model_is_not_tested_against_chance_in_a_segment_of_its_own_rows(analysed):
+    found = [line for line in lines(analysed(combine=True, by="sex", **SETS)) if line["Model"] == "combined"]
+    marks = [(line["AUC"].endswith("†"), line["P"] == "—") for line in found]
+    assert marks == [(True, True), (False, False), (True, True), (True, True)]

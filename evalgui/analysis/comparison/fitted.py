@@ -29,6 +29,11 @@ def fit_in_view(analysis: Analysis) -> Fit | None:
     return None if analysis.is_held_out else analysis.first_file.fit
 
 
+def is_fitted_here(analysis: Analysis, name: str) -> bool:
+    """It holds in a segment of the rows of the fit too."""
+    return analysis.predictions.is_combined(name) and fit_in_view(analysis) is not None
+
+
 def without_flattered(analysis: Analysis, tests: dict[Pair, Difference]) -> dict[Pair, Difference]:
     """Keep the difference and drop the test, wherever a test would take the fitted scores for given ones."""
     if fit_in_view(analysis) is None:

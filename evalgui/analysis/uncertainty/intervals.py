@@ -82,12 +82,14 @@ def auc_intervals(subject: Subject, confidence: float, progress: Progress = unwa
     return dict(zip(keys, widened, strict=True))
 
 
-def chance_test(subject: Subject, confidence: float, progress: Progress = unwatched) -> ChanceTest:
+def chance_test(
+    subject: Subject, confidence: float, is_fitted_here: bool, progress: Progress = unwatched
+) -> ChanceTest:
     if isinstance(variance := auc_variance_of(subject, progress), Interval):
         return ChanceTest(reason=variance.reason)
     shown = auc_intervals(subject, confidence)["roc_auc"]
     test = against_chance(subject.sample, subject.areas.roc_auc, variance, shown, confidence)
-    if subject.validation:
+    if is_fitted_here:
         template = N_("A model beats 0.5 on the rows of its own fit; see its test against no marker instead.")
         return ChanceTest(test.standard_error, reason=Message("fitted_here", template))
     return test

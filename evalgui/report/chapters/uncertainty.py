@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.comparison.fitted import is_fitted_here
 from evalgui.analysis.overview import Overview
 from evalgui.analysis.uncertainty.class_intervals import class_intervals
 from evalgui.analysis.uncertainty.intervals import chance_test, outcome_intervals, partial_area
@@ -89,7 +90,7 @@ def add_json(analysis: Analysis, report: Json, progress: Progress) -> None:
             report["averages"][kind] |= interval_keys(intervals)
         report["overall"] |= interval_keys(found.overall)
     for name, target in analysis.targets.items():
-        test = chance_test(target.subject, settings.confidence)
+        test = chance_test(target.subject, settings.confidence, is_fitted_here(analysis, name))
         note = test.reason or test.caveat
         entries[name]["roc_auc_test"] = attributes(test, "standard_error", "p") | {"note": note and note.code}
     if span := settings.partial:

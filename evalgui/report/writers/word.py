@@ -122,6 +122,9 @@ class _WordWriter:
     def _table(self, table: PageTable) -> None:
         if self._has_captions:
             self._table_caption(table)
+        elif self._is_under_table:  # Word would join the two
+            gap = self._text("", "Small Print").paragraph_format
+            gap.space_before, gap.space_after, gap.line_spacing = Mm(0), Mm(0), Mm(1.5)
         made = self.document.add_table(0, len(table.kinds), word_styles.TABLE_STYLE)
         made.autofit = False
         for column, width in zip(made.columns, column_widths(table), strict=True):

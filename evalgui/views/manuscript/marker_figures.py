@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.comparison.fitted import is_fitted_here
 from evalgui.analysis.comparison.paper_groups import class_sizes, observed_counts, reference_tests
 from evalgui.analysis.estimate import Estimate, area_estimate, validated_estimates
 from evalgui.analysis.number_text import comparison_parts, score_text
@@ -54,7 +55,7 @@ def _figures(analysis: Analysis, name: str, test: Difference | None, progress: P
         class_sizes(target.subject.predictions),
         area_estimate(target, "roc_auc").with_interval_from(intervals),
         validated_estimates(target),
-        chance_test(target.subject, parameters.confidence),
+        chance_test(target.subject, parameters.confidence, is_fitted_here(analysis, name)),
         (difference_estimate("roc_auc", test, verdict.caveat(analysis)), test) if test else None,
         _cutoff(analysis, name) if outcome else "",
         rates,

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.comparison import paper_groups
-from evalgui.analysis.comparison.fitted import is_nested
+from evalgui.analysis.comparison.fitted import is_fitted_here, is_nested
 from evalgui.analysis.comparison.pairs import first_target, rescaled_to, were_tuned
 from evalgui.analysis.comparison.paper_groups import PaperGroup, reference_of
 from evalgui.analysis.estimate import Estimate, validated_estimates
@@ -81,12 +81,13 @@ def _cells(analysis: Analysis, own: Analysis, figures: MarkerFigures) -> Iterato
         is_doubtful = bool(doubt) and not math.isnan(p)
         return Entry(numbers.p(p) + DOUBT * is_doubtful, p, str(reason or doubt or ""), is_doubtful)
 
+    is_fitted = is_fitted_here(own, figures.name)
     auc, chance, counts = entry(figures.auc), figures.chance, figures.counts
-    auc = auc._replace(text=auc.text + _FITTED * bool(figures.validated))
+    auc = auc._replace(text=auc.text + _FITTED * is_fitted)
     lacking = (
         Entry("") if figures.cutoff else out_of_reach_entry(own.chosen, figures.name)._replace(value=None)
     )
-    untested = _("Not tested, since it was fitted on these rows.") if figures.validated else chance.reason
+    untested = _("Not tested, since it was fitted on these rows.") if is_fitted else chance.reason
     rates = {key: entry(estimate) for key, estimate in figures.rates.items()}
     cells: dict[str, _Cells] = {
         "n": [*zip((_("Positives"), _("Negatives")), map(count_entry, figures.sizes), strict=True)],

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 
 from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.comparison.fitted import is_fitted_here
 from evalgui.analysis.estimate import area_estimate, validated_estimates
 from evalgui.analysis.number_text import DOUBT, PENDING, decimal_text
 from evalgui.analysis.quantities import name_of
@@ -42,7 +43,9 @@ def chance_parts(analysis: Analysis) -> Iterator[Grid]:
         auc = area_estimate(target, "roc_auc").with_interval_from(auc_intervals(target.subject, confidence))
         if not auc.reason:
             method = Entry(str(auc.interval.method or "") if auc.interval else "")
-            test = chance_entries(chance_test(target.subject, confidence), confidence)
+            test = chance_entries(
+                chance_test(target.subject, confidence, is_fitted_here(analysis, name)), confidence
+            )
             rows.append(
                 [Entry(analysis.title_of(name)), value_entry(auc), interval_entry(auc), *test, method]
             )

@@ -3,6 +3,7 @@
 from functools import partial
 
 from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.comparison.fitted import is_fitted_here
 from evalgui.analysis.estimate import Estimate
 from evalgui.analysis.overview import Overview
 from evalgui.analysis.subject import CurveKind
@@ -52,7 +53,7 @@ def auc(analysis: Analysis) -> Computation[Intervals] | None:
 def against_chance(analysis: Analysis) -> Computation[ChanceTest] | None:
     if (target := analysis.target) is None:
         return None
-    asked = target.subject, analysis.choices.uncertainty.confidence
+    asked = target.subject, analysis.choices.uncertainty.confidence, is_fitted_here(analysis, target.name)
     return Computation(partial(intervals.chance_test, *asked), asked)
 
 
