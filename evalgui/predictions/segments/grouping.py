@@ -74,7 +74,7 @@ class Crossing:
     pairs: Mapping[str, tuple[int, int]]  # for each name, its segment in the first and in the second
 
 
-def count_codes(codes: Integers, size: int, weights: Floats | None = None) -> Floats:
+def count_codes(codes: Integers, size: int, weights: Floats | Integers | None = None) -> Floats:
     """Count each code in blocks: at once, `bincount` would widen every code to eight bytes."""
     totals = np.zeros(size)
     for block in blocks_of(len(codes)):
