@@ -3,9 +3,13 @@
 Run it on a screen, or under `xvfb-run`. Steps come at 60 a second, as from a mouse.
 """
 
-import sys
+# ruff: noqa: E402
 import tempfile
 import time
+
+from evalgui.__main__ import prepare_process
+
+prepare_process()  # as the application does, before numpy starts its threads
 
 import numpy as np
 import pyarrow as pa
@@ -69,7 +73,6 @@ def main() -> None:
     describe("PySide6-Essentials", "pyqtgraph")
     application = QApplication([])
     application.setStyle("Fusion")
-    sys.setswitchinterval(0.0005)  # as the application does
     for share in SHARES:
         for rows in (10_000, ROWS):
             labels, scores = predictions(rows, share)
@@ -89,6 +92,7 @@ def main() -> None:
             minimize="cost",
         )
         drag("  with an amount", columns, amount="amount", score="score")
+        drag("  and the score bands in view", columns, tab="Score bands", amount="amount", score="score")
     for rows, classes in ((1_000_000, 20), (50_000, 1000)):
         labels, scores = class_scores(rows, classes)
         named = {f"c{k}_score": scores[k] for k in range(classes)}

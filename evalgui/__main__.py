@@ -15,7 +15,8 @@ def main() -> int:
         return UNEXPECTED_ERROR
 
 
-def start() -> int:
+def prepare_process() -> None:
+    """Call this before numpy is imported."""
     if platform.machine().lower() in ("x86_64", "amd64"):
         # numpy's AVX-512 sort is several times slower than its AVX2 one on AMD Zen 4.
         os.environ.setdefault("NPY_DISABLE_CPU_FEATURES", "X86_V4 AVX512_ICL AVX512_SPR")
@@ -23,6 +24,10 @@ def start() -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Neither a drag nor a reading thread should wait the usual 5 ms for its turn in the interpreter.
     sys.setswitchinterval(0.0005)
+
+
+def start() -> int:
+    prepare_process()
     from evalgui.cli import run
 
     return run(sys.argv[1:])

@@ -15,8 +15,9 @@ from evalgui.analysis.subsets.day_shares import unlabelled_day_shares
 from evalgui.analysis.subsets.own_thresholds import outcome_for
 from evalgui.analysis.subsets.unlabelled import UnlabelledOutcome
 from evalgui.analysis.target import GOAL_NEEDS_LABELS, Target
-from evalgui.core.arrays import in_parallel
+from evalgui.core.arrays import Floats, in_parallel
 from evalgui.messages import InputError
+from evalgui.predictions.corrections.row_identity import positions_among
 from evalgui.predictions.predictions import Predictions
 from evalgui.predictions.verification import Verification
 from evalgui.progress import Progress, stage, unwatched
@@ -139,7 +140,21 @@ class Analysis:
         if (rows := self.predictions.of(name).unlabelled) is None:
             return None
         reference = self.chosen_for(name).targets[name]
-        return UnlabelledOutcome(rows, reference, self.nearest_outcome(name), self._unlabelled_volume(name))
+        volume, amounts = self._unlabelled_volume(name), self.unlabelled_amounts(name)
+        return UnlabelledOutcome(rows, reference, self.nearest_outcome(name), volume, amounts)
+
+    def unlabelled_amounts(self, name: str) -> Floats | None:
+        """The money of each row with no label, if there are such rows and an amount column."""
+        rows, column, file = self.predictions.of(name).unlabelled, self.choices.amount, self.file_in_view
+        in_file = file.predictions.of(name).unlabelled
+        if rows is None or in_file is None or column is None:
+            return None
+
+        def pick() -> Floats:
+            values = file.read_cache.unlabelled_amounts(in_file, column).values
+            return values if rows is in_file else values[positions_among(in_file, rows.all_rows)]
+
+        return self.targets[name].memo(("unlabelled_amounts", column), pick)
 
     def _unlabelled_volume(self, name: str) -> float | None:
         """How many cases of a day the rows with no label stand for.

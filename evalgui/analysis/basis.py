@@ -19,6 +19,7 @@ from evalgui.analysis.subsets.splitting import segments_of
 from evalgui.analysis.target import Target
 from evalgui.core.arrays import Floats, Integers, ratio
 from evalgui.core.counts import Costs
+from evalgui.messages import InputError
 from evalgui.predictions.corrections.placing import Placed
 from evalgui.predictions.further_columns import AmountColumn, read_amount_column
 from evalgui.predictions.predictions import Predictions
@@ -55,6 +56,14 @@ class ReadCache:
         if kept is None or kept.name != column:
             kept = self._amounts[rows] = read_amount_column(rows, column, progress)
         return kept
+
+    def unlabelled_amounts(self, rows: Predictions, column: str) -> AmountColumn:
+        """As `amounts`, for rows with no label. Text there stops nothing, but makes their sums NaN."""
+        try:
+            return self.amounts(rows, column)
+        except InputError:
+            unknown = self._amounts[rows] = AmountColumn(column, np.full(rows.size, np.nan), 0, False)
+            return unknown
 
     def partition(self, split: Split, progress: Progress) -> Partition:
         latest = self._latest

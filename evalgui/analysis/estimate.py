@@ -44,11 +44,14 @@ class Estimate(NamedTuple):
     @property
     def as_read(self) -> "Estimate":
         """For a figure that has its name beside it: a negative cost becomes a profit."""
-        if not self.is_profit:
-            return self
+        return self.as_profit if self.is_profit else self
+
+    @property
+    def as_profit(self) -> "Estimate":
+        """A cost with its sign turned, for a column of profits, in which a loss is negative."""
         found = self.interval and self.interval._replace(low=-self.interval.high, high=-self.interval.low)
         limits = found if self.limits else self.interval
-        return Estimate(PROFIT_KEYS[self.key], -self.value, self.reason, limits)
+        return Estimate(PROFIT_KEYS[self.key], 0 - self.value, self.reason, limits)
 
     @property
     def name(self) -> str:

@@ -100,6 +100,8 @@ def read_file(
         amounts = None
         if choices.amount is not None:
             amounts = read_cache.amounts(rows, choices.amount, stage(progress, 0.9, 1)).values
+            if rows.unlabelled:
+                read_cache.unlabelled_amounts(rows.unlabelled, choices.amount)
         if old is None or old.subject.lower_is_positive != lower:
             subject = Subject(rows, index, name, lower, validation)
             targets[name] = Target(subject, costs[rows], choices.prevalence, amounts=amounts)

@@ -18,6 +18,11 @@ def as_read(key: str, value: float) -> tuple[str, float]:
     return (PROFIT_KEYS[key], -value) if key in PROFIT_KEYS and value < 0 else (key, value)
 
 
+def column_key(key: str, costs: Mapping[Cell, float | str]) -> str:
+    """The quantity that a table shows. It goes by the costs, so that no heading changes during a drag."""
+    return PROFIT_KEYS[key] if key in PROFIT_KEYS and has_gains(costs) else key
+
+
 def has_gains(costs: Mapping[Cell, float | str]) -> bool:
     """Whether some cell's cost is written with a minus sign."""
     return any((multiple_of(cost).factor if isinstance(cost, str) else cost) < 0 for cost in costs.values())

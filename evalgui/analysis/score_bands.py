@@ -1,7 +1,7 @@
 """Score bands. Their edges are fixed on the rows that thresholds are chosen on, and kept for all others."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
@@ -10,6 +10,7 @@ from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.banding import USUAL_BANDS, Banding
 from evalgui.analysis.estimate import Estimate
 from evalgui.analysis.number_text import short_number_text
+from evalgui.analysis.subsets.unlabelled import unlabelled_money
 from evalgui.analysis.target import Target
 from evalgui.analysis.uncertainty.interval_sample import evidence_of
 from evalgui.core.arrays import Floats, blocks_of, ratio
@@ -38,6 +39,8 @@ class ScoreBand:
     rate: Estimate
     likelihood_ratio: Estimate
     is_out_of_order: bool  # its rate is above that of the band before it
+    # The money in the rows with no label: those of the band, and those that pass at its edge.
+    unlabelled_amounts: tuple[float, float] | None = None
 
     @property
     def positives(self) -> float:
@@ -57,6 +60,12 @@ class ScoreBand:
         here, before = self.counts.amounts, self.stricter.amounts
         assert here is not None and before is not None
         return float(here.tp - before.tp), float(here.fp - before.fp)
+
+    @property
+    def passed_amount(self) -> float:
+        """The money that passes at its edge, in the rows that the approval rate counts."""
+        labelled = float(self.counts.amounts.unflagged) if self.counts.amounts else 0.0
+        return labelled + (self.unlabelled_amounts[1] if self.unlabelled_amounts else 0.0)
 
     @property
     def unlabelled(self) -> float:
@@ -98,7 +107,17 @@ def score_bands(analysis: Analysis, name: str, progress: Progress = unwatched) -
     target, choices = analysis.targets[name], analysis.choices
     edges = band_edges(analysis.chosen_for(name).targets[name].ranking, choices.bands)
     key = "score_bands", tuple(edges), choices.parameters
-    return target.memo(key, lambda: _bands(target, edges, choices.parameters, progress))
+    bands = target.memo(key, lambda: _bands(target, edges, choices.parameters, progress))
+    amounts = analysis.unlabelled_amounts(name)
+    if amounts is None or (target.ranking.has_labels and not target.ranking.beside):
+        return bands
+    return [_with_unlabelled_money(band, target, amounts) for band in bands]
+
+
+def _with_unlabelled_money(band: ScoreBand, target: Target, amounts: Floats) -> ScoreBand:
+    above, _rest = unlabelled_money(target, amounts, band.before)
+    flagged, passed = unlabelled_money(target, amounts, band.edge)
+    return replace(band, unlabelled_amounts=(flagged - above, passed))
 
 
 def _bands(target: Target, edges: list[float], parameters: Parameters, progress: Progress) -> list[ScoreBand]:

@@ -107,6 +107,8 @@ def unlabelled_json(outcome: UnlabelledOutcome) -> Json:
             "review": total(outcome.in_review),
             "review_share": number(outcome.share(outcome.in_review)),
         }
+    if outcome.money:
+        found["amounts"] = {band: number(amount) for band, amount in outcome.money.items()}
     if outcome.volume:
         found["per_day"] = {key: number(outcome.per_day(count)) for key, count in workload.items()}
     return found

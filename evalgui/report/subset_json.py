@@ -17,7 +17,7 @@ from evalgui.progress import Progress, in_stages, stage
 from evalgui.report import json_values
 from evalgui.report.json_values import Json, counts_and_metrics, message_keys, number, threshold_of, total
 from evalgui.views.segments.findings import findings
-from evalgui.views.segments.ratio_views import ratio_findings
+from evalgui.views.segments.ratio_views import ratio_findings, unasked_findings
 
 
 def _intervals(group: Group, keys: dict[str, str]) -> Json:
@@ -106,7 +106,11 @@ def segments_json(analysis: Analysis, progress: Progress) -> Json:
             place_target(entries[group.name], name, group, target, analysis)
         split["psi_baseline"] = None if results.baseline is None else partition.names[results.baseline]
         ratios = reference_ratios(analysis, name)
-        found = [*(ratio_findings(ratios) if ratios else ()), *findings(results)]
+        found = [
+            *(ratio_findings(ratios) if ratios else ()),
+            *findings(results),
+            *unasked_findings(analysis, name),
+        ]
         split["findings"][name] = [message_keys(one) for one in found]
         split["homogeneity"][name] = number(homogeneity(results.groups)[0])
         split["comparisons"][name] = pairs_json(pair_tests(results.groups))

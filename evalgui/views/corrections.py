@@ -9,10 +9,11 @@ import numpy as np
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.checking.marking import can_correct, label_in_view, marks_of, with_all_applied
 from evalgui.analysis.checking.queue import Sampled
-from evalgui.analysis.estimate import Estimate, area_estimate
+from evalgui.analysis.estimate import area_estimate
 from evalgui.analysis.number_text import UNDEFINED, count_text, percent_text, share_text, threshold_text
 from evalgui.analysis.overview import AVERAGES, CLASS_FIGURES, Overview
-from evalgui.analysis.quantities import short_name_of
+from evalgui.analysis.profit import column_key
+from evalgui.analysis.quantities import name_of, short_name_of
 from evalgui.core.counts import CELLS
 from evalgui.core.uncertainty.strata import Bounded
 from evalgui.messages import N_, Message, _, listed, paragraph
@@ -21,6 +22,7 @@ from evalgui.predictions.corrections.row_identity import positions_among
 from evalgui.progress import Progress
 from evalgui.views.grid import Entry, Grid, count_entry, value_entry
 from evalgui.views.notice import Notice
+from evalgui.views.threshold_tables import column_entry
 from evalgui.views.wording import CELL_NAMES
 
 ENOUGH_AGREEING = 10  # rows read blind on which the model agrees with the label
@@ -144,6 +146,7 @@ def estimate_sentences(sampled: Sampled, confidence: float) -> str:
     return paragraph(
         [
             template.format(read=sampled.read, figures=brief_estimates(sampled), **figures),
+            _("These errors are those of the common threshold.") if sampled.is_about_common else "",
             _("The ranges are {confidence} intervals.").format(confidence=percent_text(confidence)),
             unsure if sampled.unsure else "",
         ]
@@ -177,7 +180,10 @@ def _figures(analysis: Analysis, progress: Progress) -> dict[str, Entry]:
                 threshold_text(outcome.threshold, target.ranking), outcome.threshold
             )
         keys = ["recall", "precision", "specificity", "f1", *(["cost"] if outcome.cost else [])]
-        rates: list[Estimate] = list(map(outcome.estimate, keys))
-        found |= {one.name: value_entry(one) for one in rates}
+        choices = analysis.choices
+        found |= {
+            name_of(column_key(key, choices.costs)): column_entry(outcome.estimate(key), choices)
+            for key in keys
+        }
         found |= {_(CELL_NAMES[cell]): count_entry(float(outcome.counts[cell])) for cell in CELLS}
     return found

@@ -84,6 +84,13 @@ def money_entry(value: float) -> Entry:
     return Entry(amount_text(value), float(value))
 
 
+def unlabelled_money_entry(value: float) -> Entry:
+    """Only rows with no label may have text for an amount."""
+    return money_entry(value)._replace(
+        tip=_("Some amounts of these rows are not numbers.") * math.isnan(value)
+    )
+
+
 def doubt_legend() -> str:
     return _("{mark} This interval may be too narrow, as when errors or cases are few.").format(mark=DOUBT)
 

@@ -59,12 +59,15 @@ def _odd_amounts(analysis: Analysis) -> Iterator[Notice]:
     if analysis.choices.amount is None:
         return
     for target in analysis.file_in_view.targets.values():
-        column = analysis.file_in_view.read_cache.amounts(target.subject.predictions, analysis.choices.amount)
-        name = quoted(column.name)
-        if column.blanks:
+        rows, cache = target.subject.predictions, analysis.file_in_view.read_cache
+        parts = [cache.amounts(rows, analysis.choices.amount)]
+        if rows.unlabelled:
+            parts.append(cache.unlabelled_amounts(rows.unlabelled, analysis.choices.amount))
+        name = quoted(analysis.choices.amount)
+        if blanks := sum(one.blanks for one in parts):
             template = N_("{column} is blank in {count:,} of the rows; they count as holding no money.")
-            yield Notice(Message("blank_amounts", template, column=name, count=column.blanks))
-        if column.has_negatives:
+            yield Notice(Message("blank_amounts", template, column=name, count=blanks))
+        if any(one.has_negatives for one in parts):
             template = N_(
                 "{column} has negative amounts. They are subtracted, so a share of the money can be under "
                 "0% or over 100%."

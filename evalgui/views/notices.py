@@ -151,17 +151,12 @@ def _without_labels(analysis: Analysis) -> Iterator[Notice]:
     if count := predictions.rows_left_out - predictions.unlabelled.size:
         text = N_("Some rows ({count:,}) get no decision, because they have no score or are repeats.")
         yield Notice(Message("rows_undecided", text, count=count))
-    if any(
-        (
-            choices.split,
-            choices.report.splits,
-            choices.roles.folds,
-            choices.costs,
-            choices.amount,
-            choices.prevalence,
+    has_segments = choices.report.splits or (choices.split and choices.split.reference is None)
+    if has_segments or choices.roles.folds or choices.costs or choices.prevalence:
+        text = N_(
+            "Costs, a prevalence and folds need labels, so they are not applied. Segments have only the "
+            "ratio of the shares passed."
         )
-    ):
-        text = N_("Costs, amounts, a prevalence, folds and segments need labels, so they are not applied.")
         yield Notice(Message("needs_labels", text))
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.banding import USUAL_BANDS
 from evalgui.analysis.estimate import Estimate, metric_estimate
-from evalgui.analysis.number_text import UNDEFINED, amount_text, comparison_parts, is_in_words, score_text
+from evalgui.analysis.number_text import UNDEFINED, comparison_parts, is_in_words, score_text
 from evalgui.analysis.quantities import short_name_of
 from evalgui.analysis.score_bands import ScoreBand
 from evalgui.core.arrays import Integers
@@ -16,12 +16,21 @@ from evalgui.core.metrics import METRICS
 from evalgui.core.ranking import Ranking
 from evalgui.messages import N_, _
 from evalgui.predictions.predictions import Predictions
-from evalgui.views.grid import Entry, Grid, count_entry, interval_entry, value_entry
+from evalgui.views.grid import (
+    Entry,
+    Grid,
+    count_entry,
+    interval_entry,
+    money_entry,
+    unlabelled_money_entry,
+    value_entry,
+)
 from evalgui.views.rows.selections import Selection, count_between, rows_between
 from evalgui.views.wording import rows_chosen_on
 
 OUT_OF_ORDER = "▲"
 AT_THE_EDGE = ("approval_rate", "false_omission_rate", "recall", "fpr", "youden")
+AMOUNTS = ("amount", "positive_amount", "unlabelled_amount", "passed")
 _OPPOSITE = {"≥": "<", ">": "≤", "≤": ">", "<": "≥"}
 _KINDS = {
     "count": N_("The bands have equal counts in {rows}, as far as tied scores allow."),
@@ -46,10 +55,6 @@ def _edge_entry(edge: float, ranking: Ranking) -> Entry:
     if math.isinf(edge):
         return Entry(UNDEFINED, math.nan)
     return Entry(score_text(edge, ranking), None if is_in_words(edge, ranking) else edge)
-
-
-def _money(amount: float) -> Entry:
-    return Entry(amount_text(amount), amount)
 
 
 def _order_entry(band: ScoreBand) -> Entry:
@@ -89,11 +94,17 @@ def band_columns(analysis: Analysis, name: str, bands: Sequence[ScoreBand]) -> C
             add([metric_estimate(metric, one.counts, parameters) for one in bands])
     if bands[0].counts.amounts:
         amounts = [one.amounts for one in bands]
-        columns["amount"] = _("Amount"), [_money(sum(pair)) for pair in amounts]
-        columns["positive_amount"] = (
-            _("Amount in positives"),
-            [_money(pair[0]) for pair in amounts],
+        columns["amount"] = _("Amount"), [money_entry(sum(pair)) for pair in amounts]
+        columns["positive_amount"] = _("Amount in positives"), [money_entry(pair[0]) for pair in amounts]
+    if others := [
+        unlabelled_money_entry(one.unlabelled_amounts[0]) for one in bands if one.unlabelled_amounts
+    ]:
+        columns["unlabelled_amount"] = (
+            _("Amount with no label") if ranking.has_labels else _("Amount"),
+            others,
         )
+    if others or bands[0].counts.amounts:
+        columns["passed"] = _("Amount passed"), [unlabelled_money_entry(one.passed_amount) for one in bands]
     return columns
 
 
@@ -112,6 +123,8 @@ def band_notes(analysis: Analysis, name: str, bands: Sequence[ScoreBand]) -> Ite
     elif not all(is_offered(ranking, edge) for edge in asked.edges):
         yield _("An edge inside a group of scores that cannot be told apart was moved to the group's end.")
     yield _("The share passed and the figures after it are for a threshold at the band's edge.")
+    if analysis.choices.threshold_by.column:
+        yield _("That is one threshold for all segments.")
     if any(one.is_out_of_order for one in bands):
         yield _order_legend()
 

@@ -5,13 +5,14 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.approval import Approval, Approved
+from evalgui.analysis.estimate import Estimate
 from evalgui.analysis.number_text import UNDEFINED, percent_text, score_text
 from evalgui.analysis.projects.refresh import Move, ThenAndNow, keeping, rows_of, with_thresholds
-from evalgui.analysis.quantities import short_name_of
 from evalgui.analysis.subsets.partition import shown_name
 from evalgui.messages import N_, Message, _, listed, paragraph, quoted
-from evalgui.views.grid import Entry, Grid, count_entry, number_entry
+from evalgui.views.grid import Entry, Grid, count_entry
 from evalgui.views.notice import Notice
+from evalgui.views.threshold_tables import column_entry, column_name
 
 _FIGURES = ("recall", "amount_recall", "precision", "specificity", "flagged_share", "cost", "roc_auc")
 _LINES = (N_("Then"), N_("Now, if kept"), N_("Now, if moved"))
@@ -128,12 +129,16 @@ def comparison_table(analysis: Analysis, compared: Mapping[str, ThenAndNow]) -> 
             if (value := one.figures.get(key)) is None:
                 row.append(Entry(UNDEFINED))
             else:
-                row.append(count_entry(value) if key == "rows" else number_entry(key, value))
+                row.append(
+                    count_entry(value)
+                    if key == "rows"
+                    else column_entry(Estimate(key, value), analysis.choices)
+                )
         return row
 
     headers = ["", _("Threshold"), *([_("Review threshold")] if has_review else []), _("Rows")]
     rows = [[Entry(_(title)), *entries(name, one)] for name, title, one in lines]
-    grid = Grid([*headers, *map(short_name_of, keys)], rows)
+    grid = Grid([*headers, *(column_name(key, analysis.choices) for key in keys)], rows)
     return (
         grid.with_names("", (analysis.title_of(name) for name, _title, _one in lines))
         if len(analysis.targets) > 1

@@ -7,10 +7,10 @@ import numpy as np
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.choices import Choices
-from evalgui.analysis.estimate import area_estimate, metric_estimate, validated_text
+from evalgui.analysis.estimate import Estimate, area_estimate, metric_estimate, validated_text
 from evalgui.analysis.number_text import amount_text, is_in_words, threshold_text
 from evalgui.analysis.outcome import Outcome
-from evalgui.analysis.profit import as_read
+from evalgui.analysis.profit import as_read, column_key
 from evalgui.analysis.quantities import AREAS, meaning_of, name_of, short_name_of
 from evalgui.analysis.target import Target
 from evalgui.core.counts import CELLS
@@ -44,14 +44,27 @@ def area_entries(target: Target) -> list[Entry]:
     return [auc._replace(text=auc.text + validated_text(target)), *others]
 
 
-def _threshold_rows(outcome: Outcome, thresholds: Sequence[float], metrics: Sequence[Metric]) -> Grid:
-    rows = []
+def column_name(key: str, choices: Choices) -> str:
+    """The header over `column_entry`."""
+    return short_name_of(column_key(key, choices.costs))
+
+
+def column_entry(estimate: Estimate, choices: Choices) -> Entry:
+    """Where some costs are gains, a table has profits in place of costs."""
+    is_turned = column_key(estimate.key, choices.costs) != estimate.key
+    return value_entry(estimate.as_profit if is_turned else estimate)
+
+
+def _threshold_rows(analysis: Analysis, thresholds: Sequence[float], metrics: Sequence[Metric]) -> Grid:
+    outcome, choices, rows = analysis.outcome, analysis.choices, []
     for threshold in thresholds:
         counts = outcome.target.ranking.counts(threshold)
         row = [threshold_entry(threshold, outcome), *(count_entry(counts[cell]) for cell in CELLS)]
-        row += (value_entry(metric_estimate(metric, counts, outcome.parameters)) for metric in metrics)
+        row += (
+            column_entry(metric_estimate(metric, counts, outcome.parameters), choices) for metric in metrics
+        )
         rows.append(row)
-    names = (short_name_of(metric.key) for metric in metrics)
+    names = (column_name(metric.key, choices) for metric in metrics)
     return Grid([_("Threshold"), *(cell.upper() for cell in CELLS), *names], rows)
 
 
@@ -72,14 +85,14 @@ def threshold_table(analysis: Analysis, metrics: Sequence[Metric]) -> tuple[list
         levels = np.concatenate(steps)
     solved = [ranking.turn(point.threshold) for point in outcome.points if point.origin == "goal"]
     thresholds = ranking.turn(np.unique([*levels, *solved, ranking.level_past_end])[::-1]).tolist()
-    return thresholds, _threshold_rows(outcome, thresholds, metrics)
+    return thresholds, _threshold_rows(analysis, thresholds, metrics)
 
 
 def pin_table(analysis: Analysis) -> Grid:
     """List the figures at the current threshold, and then at each pin."""
     outcome, pins = analysis.outcome, analysis.outcome.decision.pins
     thresholds = [outcome.threshold, *(pin.threshold for pin in pins)]
-    grid = _threshold_rows(outcome, thresholds, compared_metrics(analysis))
+    grid = _threshold_rows(analysis, thresholds, compared_metrics(analysis))
     return grid.with_names(_("Pin"), [current_name(outcome), *(pin.name for pin in pins)])
 
 

@@ -3,11 +3,12 @@
 import math
 from collections.abc import Iterator
 
-from evalgui.analysis.number_text import count_text, share_text, value_text
+from evalgui.analysis.number_text import count_text, share_text, value_text, whole_amount_text
+from evalgui.analysis.outcome import BandName
 from evalgui.analysis.quantities import name_of
 from evalgui.analysis.subsets.unlabelled import UnlabelledOutcome
 from evalgui.messages import _
-from evalgui.views.grid import Entry, Grid, count_entry, number_entry
+from evalgui.views.grid import Entry, Grid, count_entry, number_entry, unlabelled_money_entry
 from evalgui.views.wording import BAND_NAMES
 
 
@@ -23,11 +24,13 @@ def flagged_text(outcome: UnlabelledOutcome) -> str:
 
 
 def workload_text(outcome: UnlabelledOutcome) -> str:
-    """The flags a day, the review band and the shift, as far as each is known."""
+    """The money passed, the flags a day, the review band and the shift, as far as each is known."""
     return " · ".join(_workload(outcome))
 
 
 def _workload(outcome: UnlabelledOutcome) -> Iterator[str]:
+    if outcome.money and not math.isnan(passed := outcome.money["pass"]):
+        yield _("Σ {amount} passed").format(amount=whole_amount_text(passed))
     if outcome.volume and not math.isnan(outcome.flagged):
         yield _("{daily} flags a day").format(**_words(outcome, outcome.flagged))
     if outcome.in_review is not None and not math.isnan(outcome.in_review):
@@ -40,7 +43,7 @@ def _workload(outcome: UnlabelledOutcome) -> Iterator[str]:
 
 def unlabelled_table(outcome: UnlabelledOutcome) -> Grid:
     """One line for each decision."""
-    counts = {"flag": outcome.flagged}
+    counts: dict[BandName, float] = {"flag": outcome.flagged}
     if outcome.in_review is not None and not math.isnan(outcome.in_review):
         counts["review"] = outcome.in_review
     counts["pass"] = outcome.total - sum(counts.values())
@@ -55,7 +58,9 @@ def unlabelled_table(outcome: UnlabelledOutcome) -> Grid:
             number_entry("band_share", outcome.share(count)),
         ]
         rows.append([*row, count_entry(outcome.per_day(count))][: len(headers)])
-    return Grid(headers, rows)
+        if outcome.money and outcome.outcome.main.is_reached:
+            rows[-1].append(unlabelled_money_entry(outcome.money[band]))
+    return Grid([*headers, _("Amount")][: len(rows[0])], rows)
 
 
 def shift_sentence(outcome: UnlabelledOutcome) -> str:

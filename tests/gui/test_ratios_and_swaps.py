@@ -40,3 +40,17 @@ def test_the_swap_sets_of_a_pin_follow_the_threshold_and_click_through(user, wri
     assert user.column() == ["c", "g"]
     user.type("threshold_edit", "0.2")
     assert (user.table("pin_swap_table")[1][1], user.column()) == ("3", ["c", "g", "d"])
+
+
+def test_rows_with_no_label_have_the_ratio_of_the_shares_passed(user, write):
+    rows = "F,0.1\n" * 80 + "F,0.9\n" * 20 + "M,0.1\n" * 30 + "M,0.9\n" * 30
+    user.open(write("sex,score\n" + rows), no_labels=True)
+    user.tab("Segments")
+    user.click("By “sex”")
+    assert [row[:5] for row in user.table("segments_ratios")] == [
+        ["Share passed", "M", "0.5000", "0.8000", "0.6250"]
+    ]
+    user.choose("segments_reference", "against M")
+    assert user.table("segments_ratios")[0][4] == "1.6000"
+    user.choose("segments_form", "Plot of ratios")
+    assert user["segments_plot_0"].isVisible()

@@ -48,3 +48,15 @@ def test_the_ks_page_offers_the_threshold_of_the_widest_gap(at_bands):
     assert at_bands.text("ks_text").startswith("KS is 0.5000, and Gini is 0.5833.")
     at_bands.click("ks_use")
     assert at_bands.cells == (3, 2, 0, 2)
+
+
+def test_the_amounts_take_the_place_of_the_further_rates(user, write):
+    user.open(
+        write("label,score,loan\n1,0.9,5\n0,0.2,7\n,0.1,30\n,0.8,400\n"), amount="loan", band_edges="0.5"
+    )
+    user.tab("Score bands")
+    assert "Amount" not in user["score_bands"].headers
+    user.click("bands_amounts")
+    assert [row[-4:] for row in user.table("score_bands")] == [["5", "5", "400", "37"], ["7", "0", "30", "0"]]
+    click_cell(user, 1, "Amount with no label")
+    assert user.column(2) == ["30"]

@@ -6,7 +6,9 @@ from tests.analysis.test_segment_thresholds import ROLES, channels, counted
 def test_a_split_leads_to_own_thresholds_a_shared_budget_and_one_by_hand(user, tmp_path):
     rows = channels()
     rows.to_csv(tmp_path / "in.csv", index=False)
-    user.open(tmp_path / "in.csv", **ROLES, by="channel", maximize="recall", require="fpr<=0.1")
+    user.open(tmp_path / "in.csv", **ROLES, maximize="recall", require="fpr<=0.1")
+    user.tab("Segments")
+    user.click("By “channel”")
     at_first = user.cells
 
     def shown():

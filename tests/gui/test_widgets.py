@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel, QPushButton
 
+from evalgui.gui.widgets.glimpse_list import GlimpseList
 from evalgui.gui.widgets.grid_view import GridView
 from evalgui.gui.window.welcome import WelcomePanel
 from evalgui.views.grid import Entry, Grid
@@ -90,3 +91,14 @@ def test_rows_keep_room_for_an_exponent(user, write):
     user.click("cell_tp")
     user.click("cell_tn")
     assert user.column(2) == ["1.99122500572108e-05"] and is_whole(user["rows_table"], 2)
+
+
+def test_a_click_on_a_ticked_round_box_leaves_it_ticked(qtbot):
+    names = GlimpseList("Classes", "classes")
+    qtbot.addWidget(names)
+    names.offer_glimpses({"Good": "", "Bad": ""}, ["Bad"])
+    names.set_takes_one(True)
+    for line, name in ((1, "Bad"), (0, "Good")):
+        place = names.visualItemRect(names.item(line)).center()
+        qtbot.mouseClick(names.viewport(), Qt.MouseButton.LeftButton, pos=place)
+        assert names.checked == (name,)

@@ -150,6 +150,7 @@ class Sampled(NamedTuple):
     read: int
     unsure: int  # of those read; they are taken to be like the others of their stratum
     figures: dict[str, Bounded]
+    is_about_common: bool = False  # its errors are the common threshold's, though segments have their own
 
 
 def estimates(analysis: Analysis, queue: Queue) -> Sampled:
@@ -157,7 +158,8 @@ def estimates(analysis: Analysis, queue: Queue) -> Sampled:
     samples = [queue.sample(one, marks) for one in queue.strata]
     figures = (_of_unlabelled if queue.draw.is_unlabelled else _of_wrong_labels)(analysis, queue, samples)
     read = [mark for sample in samples for mark in sample]
-    return Sampled(len(read), sum(mark.verdict == "unsure" for mark in read), figures)
+    is_about_common = not queue.draw.is_unlabelled and bool(analysis.target and analysis.outcome.segment_rule)
+    return Sampled(len(read), sum(mark.verdict == "unsure" for mark in read), figures, is_about_common)
 
 
 def _sure(sample: list[Correction]) -> Integers:

@@ -16,7 +16,7 @@ from evalgui.analysis.estimate import Estimate
 from evalgui.analysis.segments.results import with_odds_times
 from evalgui.core.arrays import Booleans, Floats, Integers, ratio
 from evalgui.core.comparison.group_shares import Share, group_shares
-from evalgui.messages import InputError, Message
+from evalgui.messages import Message
 from evalgui.predictions.predictions import Predictions
 from evalgui.predictions.segments.grouping import count_codes
 from evalgui.progress import Progress, unwatched
@@ -154,16 +154,12 @@ def _rate(share: Share, odds: float, analysis: Analysis) -> Estimate:
 
 def _unlabelled_totals(analysis: Analysis, swap: Swap) -> tuple[Floats, Floats]:
     """Give the weight and the amount of each set's rows with no label."""
-    rows, column = rows_of(analysis, swap[0], is_labelled=False), analysis.choices.amount
+    rows, amounts = rows_of(analysis, swap[0], is_labelled=False), analysis.unlabelled_amounts(swap[0].model)
     unknown = np.full(len(SWAP_SETS), np.nan)
     if rows is None:
         return unknown, unknown
     shared, numbers = swap_numbers(analysis, swap, is_labelled=False)
     weights = None if rows.weights is None else rows.weights[shared]
-    if column is None:
-        return _totals(numbers, weights), unknown
-    try:
-        money = analysis.basis.read_cache.amounts(rows, column).values[shared]
-    except InputError:  # no other figure needs these cells, so they may hold anything
+    if amounts is None or np.isnan(money := amounts[shared]).any():
         return _totals(numbers, weights), unknown
     return _totals(numbers, weights), _totals(numbers, money if weights is None else money * weights)

@@ -86,6 +86,27 @@ def reference_ratios(analysis: Analysis, name: str, progress: Progress = unwatch
     return whole.memo(("ratios", name), lambda: _ratios(whole, name, reference, stage(progress, 0.2, 1)))
 
 
+def ratios_to_largest(analysis: Analysis, name: str, progress: Progress = unwatched) -> Ratios | None:
+    """Give the ratios that the user would get by taking the largest segment as the reference."""
+    whole = analysis.whole
+    if whole.outcome_of(name) is None:
+        return None
+
+    def find() -> Ratios:
+        largest = int(_sizes(decided_rows(whole.targets[name]), partition_of(whole)).argmax())
+        return _ratios(whole, name, largest, progress)
+
+    return whole.memo(("ratios_to_largest", name), find)
+
+
+def _sizes(decided: DecidedRows, partition: Partition) -> Floats:
+    rows = np.zeros(len(partition.names))
+    for one in decided.parts:
+        sizes = None if one.source_rows is None else one.source_rows.astype(float)
+        rows += count_codes(partition.segments.of(one), len(rows), sizes)
+    return rows
+
+
 def _ratios(whole: Analysis, name: str, reference: int, progress: Progress) -> Ratios:
     partition, outcome = partition_of(whole), whole.nearest_outcome(name)
     target, parameters = outcome.target, whole.choices.parameters
@@ -100,11 +121,7 @@ def _ratios(whole: Analysis, name: str, reference: int, progress: Progress) -> R
         if unlabelled
         else rates["approval_rate"]
     )
-    rows = np.zeros(len(partition.names))
-    for one in decided.parts:
-        sizes = None if one.source_rows is None else one.source_rows.astype(float)
-        rows += count_codes(partition.segments.of(one), len(rows), sizes)
-    groups = list(map(RatioGroup, partition.names, map(int, rows)))
+    groups = list(map(RatioGroup, partition.names, map(int, _sizes(decided, partition))))
     for (key, own), part in in_stages(list(rates.items()), stage(progress, 0.8, 1)):
         bottom = own[reference]
         usual_limits, strict_limits = bottom.interval(parameters), bottom.interval(strict)

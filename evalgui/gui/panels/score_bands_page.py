@@ -4,6 +4,8 @@ import math
 from dataclasses import replace
 from functools import partial
 
+from PySide6.QtWidgets import QCheckBox
+
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.assessment import BINNINGS
 from evalgui.analysis.banding import USUAL_BANDS, Banding, Binning, parse_band_count, parse_band_edges
@@ -17,7 +19,9 @@ from evalgui.gui.widgets.number_box import NumberBox
 from evalgui.messages import N_, _, paragraph
 from evalgui.views.computation import Computation
 from evalgui.views.grid import Grid, doubt_note
-from evalgui.views.score_bands import ScoreBandRows, band_columns, band_grid, band_notes
+from evalgui.views.score_bands import AMOUNTS, ScoreBandRows, band_columns, band_grid, band_notes
+
+_BESIDE_AMOUNTS = ("range", "edge", "rows", "total", "unlabelled", "positives", "prevalence", "approval_rate")
 
 
 def _bands(analysis: Analysis) -> Computation[list[ScoreBand]]:
@@ -46,8 +50,15 @@ class ScoreBandsPanel(Panel):
             box.complained.connect(self._say)
         self._say("")
         self._table = GridView(_("Score bands"), objectName="score_bands")
+        self._table.wrap_headers()
+        self._amounts = QCheckBox(_("Amounts"))
+        self._amounts.setObjectName("bands_amounts")
+        self._amounts.hide()
+        self._amounts.toggled.connect(self._show_again)
         self._table.picked.connect(self._pick)
-        controls = row(self._kind, self._count, Label(_("Edges")), self._edges, FixedSpace(self._hint))
+        controls = row(
+            self._kind, self._count, Label(_("Edges")), self._edges, self._amounts, FixedSpace(self._hint)
+        )
         self.setLayout(column(controls, self._table, FixedSpace(self._notes), spacing=4, margins=(10, 6)))
         self.watch(_bands, self._show, lambda _task: self.forget())
 
@@ -68,11 +79,20 @@ class ScoreBandsPanel(Panel):
     def _show(self, bands: list[ScoreBand]) -> None:
         analysis, name = self.analysis, self.analysis.outcome.target.name
         columns = band_columns(analysis, name, bands)
-        self._bands, self._keys, grid = bands, list(columns), band_grid(columns)
+        self._amounts.setVisible("passed" in columns)
+        if "passed" in columns and self._amounts.isChecked():
+            self._keys = [key for key in columns if key in (*_BESIDE_AMOUNTS, *AMOUNTS)]
+        else:
+            self._keys = [key for key in columns if key not in AMOUNTS]
+        self._bands, grid = bands, band_grid(columns, self._keys)
         self._table.show_grid(grid)
         notes = paragraph([*band_notes(analysis, name, bands), doubt_note(grid.rows)])
         self._notes.setText(notes)
         self._notes.setToolTip(tip(notes))
+
+    def _show_again(self) -> None:
+        if self._bands:
+            self._show(self._bands)
 
     def _say(self, problem: str) -> None:
         text = problem or _("Click a band to list its rows, or its threshold to use it.")
@@ -87,9 +107,8 @@ class ScoreBandsPanel(Panel):
             self.session.move_threshold(band.edge)
         else:
             ends = band.before, band.edge
-            self.view.select(
-                ScoreBandRows(subject.name, subject.lower_is_positive, *ends, key == "unlabelled")
-            )
+            is_unlabelled = key in ("unlabelled", "unlabelled_amount") and subject.predictions.has_labels
+            self.view.select(ScoreBandRows(subject.name, subject.lower_is_positive, *ends, is_unlabelled))
 
     def _use(self, banding: Banding) -> None:
         self.session.commit(replace(self.session.choices, bands=banding), _("Change the score bands"))

@@ -91,7 +91,7 @@ class GlimpseList(CheckList):
     def _tick_run(self, lines: Iterable[int], state: Qt.CheckState) -> None:
         """A run of ticks is one pick."""
         if self._takes_one:
-            super()._tick_run([self.currentRow()], state)
+            super()._tick_run([self.currentRow()], Qt.CheckState.Checked)  # a round box is not unticked
             return
         with QSignalBlocker(self):
             super()._tick_run(lines, state)

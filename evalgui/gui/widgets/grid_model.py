@@ -13,7 +13,7 @@ Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
 _Role = Qt.ItemDataRole
 _DISPLAY, _TIP, _ALIGNMENT = _Role.DisplayRole.value, _Role.ToolTipRole.value, _Role.TextAlignmentRole.value
-_LONGEST_WITHOUT_TIP = 14
+_LONGEST_WITHOUT_TIP, _LONGEST_UNBROKEN = 14, 8
 
 
 def _sort_key(entry: Entry) -> tuple[float, str]:
@@ -33,6 +33,7 @@ class GridModel(QAbstractTableModel):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.headers: list[str] = []
+        self.wraps_headers = False
         self.entries: list[Sequence[Entry]] = []
         self.order: list[int] = []  # the grid's rows as they stand on screen
 
@@ -41,6 +42,15 @@ class GridModel(QAbstractTableModel):
         """The columns that hold names. These may be cut short, since a tooltip shows a long name whole."""
         columns = enumerate(zip(*self.entries, strict=True))
         return [index for index, entries in columns if _are_names(entries)]
+
+    def header_lines(self, column: int) -> list[str]:
+        """Where headers wrap, a long one is broken at the space that is nearest to its middle."""
+        text = self.headers[column]
+        spaces = [place for place, letter in enumerate(text) if letter == " "]
+        if not (self.wraps_headers and spaces and len(text) > _LONGEST_UNBROKEN):
+            return [text]
+        middle = min(spaces, key=lambda place: abs(2 * place - len(text)))
+        return [text[:middle], text[middle + 1 :]]
 
     def has_shape_of(self, grid: Grid) -> bool:
         return list(grid.headers) == self.headers and len(grid.rows) == len(self.entries)
@@ -99,7 +109,7 @@ class GridModel(QAbstractTableModel):
         if orientation != Qt.Orientation.Horizontal or section >= len(self.headers):
             return None
         if role == _DISPLAY:
-            return self.headers[section]
+            return "\n".join(self.header_lines(section))
         if role == _ALIGNMENT:
             return RIGHT if self.entries and self.entries[-1][section].value is not None else LEFT
         if role == _TIP and len(self.headers[section]) > _LONGEST_WITHOUT_TIP:

@@ -82,7 +82,8 @@ class CopyingTable(QTableView):
         if not ranges:
             rows, columns = list(range(model.rowCount())), list(range(model.columnCount()))
         lines = [[self.copied_text(model.index(row, column)) for column in columns] for row in rows]
-        headers = [str(model.headerData(column, Qt.Orientation.Horizontal)) for column in columns]
+        shown = (str(model.headerData(column, Qt.Orientation.Horizontal)) for column in columns)
+        headers = [text.replace("\n", " ") for text in shown]
         copy_rows(lines if len(rows) == len(columns) == 1 else [headers, *lines])
 
     def copied_text(self, index: QModelIndex) -> str:
@@ -184,6 +185,11 @@ class GridView(PickingTable):
     def headers(self) -> list[str]:
         return self._model.headers
 
+    def wrap_headers(self) -> None:
+        """Give long headers two lines, in a table of many short numbers."""
+        self._model.wraps_headers = True
+        self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideNone)
+
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         self.save_button.show_menu_at(event.globalPos())
 
@@ -230,9 +236,10 @@ class GridView(PickingTable):
 
     def natural_widths(self) -> list[int]:
         header_metrics, widths = self.horizontalHeader().fontMetrics(), []
-        for index, header in enumerate(self.headers):
+        for index in range(len(self.headers)):
             longest = sorted((row[index].text for row in self._model.entries), key=len)[-3:]
-            of_header = 0 if self._body else min(header_metrics.horizontalAdvance(header), _WIDEST)
+            header = max(map(header_metrics.horizontalAdvance, self._model.header_lines(index)))
+            of_header = 0 if self._body else min(header, _WIDEST)
             widths.append(max([of_header, *map(self._width_of, longest)]) + _PADDING)
         return widths
 

@@ -35,7 +35,7 @@ class Workbench(QWidget):
         # Before the panels' own connections, so that only those on show will draw.
         self._session.changed.connect(self._follow)
         self._arranged_for: Callable[[], Basis | None] = lambda: None
-        self._approval: Approval | None = None
+        self._pages_for: tuple[Approval | None, bool] | None = None
         self._header = HeaderPanel(view, SetSwitch(view), *buttons)
         second_line = row(RowsInUsePanel(view), (NoticesPanel(view), 1))
         self._threshold, self._matrix = ThresholdPanel(view), MatrixPanel(view)
@@ -70,8 +70,9 @@ class Workbench(QWidget):
         """Spare a drag the arranging, which depends on no threshold."""
         if (analysis := self._session.analysis) is None:
             return
-        if analysis.basis is not self._arranged_for() or analysis.choices.approval is not self._approval:
-            self._arranged_for, self._approval = weakref.ref(analysis.basis), analysis.choices.approval
+        pages_for = analysis.choices.approval, analysis.choices.split is None  # quick, but each brings a page
+        if analysis.basis is not self._arranged_for() or pages_for != self._pages_for:
+            self._arranged_for, self._pages_for = weakref.ref(analysis.basis), pages_for
             self._arrange()
         self._review.setVisible(ReviewThresholdPanel.applies(analysis))
 

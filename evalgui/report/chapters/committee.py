@@ -17,9 +17,18 @@ from evalgui.progress import Progress, in_stages
 from evalgui.report.chapters.results import main_sections
 from evalgui.report.chapters.score_bands import has_scores
 from evalgui.report.parts import Section, SmallPrint
-from evalgui.views.grid import Entry, Grid, count_entry, number_entry, value_entry
+from evalgui.views.grid import Entry, Grid, count_entry, number_entry, unlabelled_money_entry, value_entry
 
-_KEYS = ("approval_rate", "prevalence", "false_omission_rate", "cost", *SEPARATION, "psi", "psi_floor")
+_KEYS = (
+    "approval_rate",
+    "passed",
+    "prevalence",
+    "false_omission_rate",
+    "cost",
+    *SEPARATION,
+    "psi",
+    "psi_floor",
+)
 
 
 class _Line(NamedTuple):
@@ -39,6 +48,8 @@ def _shift_entries(shift: Shift) -> dict[str, Entry]:
 def _unlabelled_line(title: str, outcome: UnlabelledOutcome) -> _Line:
     passed = number_entry("approval_rate", 1 - outcome.share(outcome.flagged))
     entries = {"approval_rate": passed, **_shift_entries(outcome.shift)}
+    if outcome.money and outcome.outcome.main.is_reached:
+        entries["passed"] = unlabelled_money_entry(outcome.money["pass"])
     return _Line(title, outcome.rows.size, entries)
 
 
@@ -56,6 +67,11 @@ def _lines(title: str, analysis: Analysis, name: str, shift: Shift | None) -> It
             key: value_entry(outcome.estimate(key)) for key in ("approval_rate", "false_omission_rate")
         }
         entries |= {"cost": number_entry("cost", outcome.cost.total)} if outcome.cost else {}
+        if money := outcome.counts.amounts:
+            beside = (
+                unlabelled.money["pass"] if unlabelled and unlabelled.money and target.ranking.beside else 0
+            )
+            entries["passed"] = unlabelled_money_entry(float(money.unflagged) + beside)
     entries |= _shift_entries(shift) if shift else {}
     yield _Line(title, rows.rows_used + (unlabelled.rows.size if unlabelled else 0), entries)
     if unlabelled:
@@ -68,7 +84,7 @@ def _column(key: str, lines: list[_Line]) -> tuple[str, list[Entry]]:
         return _("Profit"), [
             number_entry("profit", 0 - (one.value or 0))._replace(tip=one.tip) for one in entries
         ]
-    return short_name_of(key), entries
+    return _("Amount passed") if key == "passed" else short_name_of(key), entries
 
 
 def sections(analysis: Analysis, progress: Progress) -> list[Section]:

@@ -6,6 +6,7 @@ from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.number_text import share_text, value_text
 from evalgui.analysis.overview import Overview
 from evalgui.messages import _, quoted
+from evalgui.predictions.predictions import Predictions
 from evalgui.report.chapters.contents import report_notices
 from evalgui.report.parts import text_width
 from evalgui.views import wording
@@ -43,16 +44,26 @@ def rows_sentence(analysis: Analysis) -> list[str]:
     rows = analysis.predictions
     if not rows.has_labels:
         return []
-    template, whole = (
-        _("Rows used: {used:,}. Rows left out: {left_out:,}."),
-        analysis.file_in_view.predictions,
-    )
-    counts = template.format(used=rows.rows_used, left_out=rows.rows_left_out)
-    if whole.rows_left_out == rows.rows_left_out:
-        return [counts]
-    template = _("In the whole file, {left_out:,} of {total:,} rows were left out.")
+    whole = analysis.file_in_view.predictions
+    (unlabelled, left_out), (all_unlabelled, all_left_out) = _unused(rows), _unused(whole)
+    template = _("Rows used: {used:,}. Rows left out: {left_out:,}.")
+    sentences = [template.format(used=rows.rows_used, left_out=left_out)]
+    if unlabelled:
+        sentences.append(_("Rows with a decision but no label: {count:,}.").format(count=unlabelled))
     total = whole.rows_used + whole.rows_left_out
-    return [counts, template.format(left_out=whole.rows_left_out, total=total)]
+    if all_left_out != left_out:
+        template = _("In the whole file, {left_out:,} of {total:,} rows were left out.")
+        sentences.append(template.format(left_out=all_left_out, total=total))
+    if all_unlabelled != unlabelled:
+        template = _("In the whole file, {count:,} of {total:,} rows have a decision but no label.")
+        sentences.append(template.format(count=all_unlabelled, total=total))
+    return sentences
+
+
+def _unused(rows: Predictions) -> tuple[int, int]:
+    """Count the rows that lack only a label, and the others that are not evaluated."""
+    unlabelled = rows.unlabelled.rows_used if rows.unlabelled else 0
+    return unlabelled, rows.rows_left_out - unlabelled
 
 
 def notices_in_place(analysis: Analysis) -> tuple[list[str], list[str]]:

@@ -16,7 +16,7 @@ from evalgui.report.parts import Part, Section, SmallPrint
 from evalgui.views.grid import Grid
 from evalgui.views.ks_plot import ks_plot, ks_text
 from evalgui.views.plot import Figure
-from evalgui.views.score_bands import AT_THE_EDGE, band_columns, band_grid, band_notes
+from evalgui.views.score_bands import AMOUNTS, AT_THE_EDGE, band_columns, band_grid, band_notes
 from evalgui.views.score_plots import score_markers
 from evalgui.views.sets.captions import captioned
 
@@ -31,7 +31,6 @@ _OWN = (
     "interval",
     "likelihood_ratio",
 )
-_AMOUNTS = ("range", "amount", "positive_amount")
 _ON_ONE_PAGE = (
     "range",
     "rows",
@@ -81,7 +80,8 @@ def _section(analysis: Analysis, progress: Progress) -> Section:
     if not analysis.choices.report.is_one_page and "prevalence" in columns:
         at_edges = band_grid(columns, ("range", "edge", *AT_THE_EDGE)).titled(_("At each band's edge"))
         tables = [band_grid(columns, _OWN), at_edges]
-        tables += [band_grid(columns, _AMOUNTS).titled(_("Amount"))] if "amount" in columns else []
+    if not analysis.choices.report.is_one_page and "passed" in columns:
+        tables.append(band_grid(columns, ("range", *AMOUNTS)).titled(_("Amount")))
     return Section(
         captioned(_("Score bands of {name}").format(name=analysis.title_of(name)), analysis),
         [*tables, SmallPrint(notes)],
@@ -120,6 +120,10 @@ def _band_json(band: ScoreBand) -> Json:
     found["at_threshold"] = {key: number(METRICS[key](band.counts)) for key in AT_THE_EDGE}
     if band.counts.amounts:
         found["amounts"] = dict(zip(("positives", "negatives"), map(number, band.amounts), strict=True))
+    if band.unlabelled_amounts:
+        found.setdefault("amounts", {})["unlabelled"] = number(band.unlabelled_amounts[0])
+    if "amounts" in found:
+        found["amounts"]["passed"] = number(band.passed_amount)
     return found
 
 

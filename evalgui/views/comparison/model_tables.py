@@ -17,7 +17,7 @@ from evalgui.views.comparison import verdict
 from evalgui.views.difference_table import with_tests
 from evalgui.views.grid import Entry, Grid, count_entry, value_entry
 from evalgui.views.own_rows import size_entry, size_header
-from evalgui.views.threshold_tables import area_entries, compared_metrics
+from evalgui.views.threshold_tables import area_entries, column_entry, column_name, compared_metrics
 from evalgui.views.wording import comparison_text, origin_text, shortfall_text
 
 
@@ -28,7 +28,7 @@ def _separation() -> tuple[str, ...]:
 
 def model_headers(analysis: Analysis) -> list[str]:
     areas = map(short_name_of, (*AREAS, *_separation()))
-    metrics = (short_name_of(metric.key) for metric in compared_metrics(analysis))
+    metrics = (column_name(metric.key, analysis.choices) for metric in compared_metrics(analysis))
     return [
         _("Model"),
         *size_header(analysis),
@@ -65,7 +65,7 @@ def model_row(analysis: Analysis, name: str) -> list[Entry]:
         else outcome.threshold
     )
     row.append(Entry(cutoff_text(outcome), number, origin_text(outcome.main)))
-    row += (value_entry(outcome.estimate(metric.key)) for metric in metrics)
+    row += (column_entry(outcome.estimate(metric.key), analysis.choices) for metric in metrics)
     return row + [count_entry(outcome.counts[cell]) for cell in CELLS]
 
 

@@ -1,6 +1,5 @@
 """Swap sets as a table, in which each number leads to its rows."""
 
-import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -8,11 +7,19 @@ from typing import NamedTuple
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.comparison.pairs import rescaled_to
 from evalgui.analysis.comparison.swaps import SWAP_SETS, Swap, SwapSet, rows_of, swap_sets, why_no_swap
-from evalgui.analysis.number_text import UNDEFINED
 from evalgui.analysis.quantities import name_of
 from evalgui.messages import _, quoted
 from evalgui.progress import Progress, in_stages, unwatched
-from evalgui.views.grid import Entry, Grid, count_entry, doubt_note, interval_entry, number_entry, value_entry
+from evalgui.views.grid import (
+    Entry,
+    Grid,
+    count_entry,
+    doubt_note,
+    interval_entry,
+    money_entry,
+    unlabelled_money_entry,
+    value_entry,
+)
 from evalgui.views.rows.swap_rows import Among, SwapRows, cutoff_names, set_name
 from evalgui.views.sides import sides_of
 
@@ -51,12 +58,6 @@ def swap_title(analysis: Analysis, swap: Swap) -> str:
     return _("{first} against {second}").format(first=first, second=second)
 
 
-def _money(value: float) -> Entry:
-    if math.isnan(value):
-        return Entry(UNDEFINED, value, _("Some amounts of these rows are not numbers."))
-    return number_entry("cost", value)
-
-
 def _columns(analysis: Analysis, swaps: Sequence[Swap]) -> list[_Column]:
     columns, amount = [], analysis.choices.amount
     of_amount = _("{column}, {rows}")
@@ -72,15 +73,20 @@ def _columns(analysis: Analysis, swaps: Sequence[Swap]) -> list[_Column]:
         if amount:
             header = of_amount.format(column=amount, rows=positives.title)
             columns += [
-                _Column(amount, "labelled", lambda one: _money(one.amount)),
-                _Column(header, "positives", lambda one: _money(one.positive_amount), is_detail=True),
+                _Column(amount, "labelled", lambda one: money_entry(one.amount)),
+                _Column(header, "positives", lambda one: money_entry(one.positive_amount), is_detail=True),
             ]
     if any(rows_of(analysis, first, is_labelled=False) for first, _second in swaps):
         columns.append(_Column(_("No label"), "unlabelled", lambda one: count_entry(one.unlabelled)))
         if amount:
             header = of_amount.format(column=amount, rows=_("No label"))
             columns.append(
-                _Column(header, "unlabelled", lambda one: _money(one.unlabelled_amount), is_detail=True)
+                _Column(
+                    header,
+                    "unlabelled",
+                    lambda one: unlabelled_money_entry(one.unlabelled_amount),
+                    is_detail=True,
+                )
             )
     return columns
 

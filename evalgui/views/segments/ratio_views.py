@@ -9,18 +9,27 @@ import numpy as np
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.number_text import percent_text, share_text
 from evalgui.analysis.quantities import name_of
-from evalgui.analysis.segments.ratios import FOUR_FIFTHS, RATIO_OF, RatioGroup, Ratios, reference_ratios
+from evalgui.analysis.segments.ratios import (
+    FOUR_FIFTHS,
+    RATIO_OF,
+    RatioGroup,
+    Ratios,
+    ratios_to_largest,
+    reference_ratios,
+)
+from evalgui.analysis.segments.results import partition_of
 from evalgui.messages import N_, InputError, Message, _, listed, quoted
 from evalgui.progress import Progress
 from evalgui.views.grid import Entry, Grid, interval_entry, value_entry
 from evalgui.views.plot import Series
-from evalgui.views.segments.segment_plots import Chart, dot_chart
+from evalgui.views.segments.segment_plots import MOST_DOTS, Chart, dot_chart
 from evalgui.views.segments.threshold_notices import LEGAL_CAUTION
 
 NO_LEGAL_VERDICT = Message(
     "no_legal_verdict", "A ratio is no legal verdict, and four fifths is only a rule of thumb."
 )
 _MOST_TOLD = 2  # segments for each rate; further ones are only named
+_LEAST_GAP = 0.01  # in the share passed, to be told unasked: with millions of rows every gap is certain
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,21 +41,38 @@ class RatiosView:
     findings: Sequence[Message] = ()
     grid: Grid = field(default_factory=lambda: Grid([], []))
     charts: Sequence[Chart] = ()
+    groups: Sequence[RatioGroup] = ()
 
 
 def ratios_view(analysis: Analysis, name: str, progress: Progress) -> RatiosView:
+    """Until a reference is chosen, the largest segment is it."""
+    split = analysis.choices.split
+    find = reference_ratios if split and split.reference is not None else ratios_to_largest
     try:
-        ratios = reference_ratios(analysis, name, progress)
+        ratios = find(analysis, name, progress)
     except InputError as problem:
         return RatiosView([problem], findings=[problem.message])
     if ratios is None:
-        split = analysis.choices.split
         text = _("No threshold meets the goal, so there are no figures at a threshold.")
         return RatiosView([text], split.reference if split else None)
     findings = list(ratio_findings(ratios))
     notes = [*ratio_notes(ratios), *findings, ratio_method(ratios)]
     told = [*findings, NO_LEGAL_VERDICT] if findings else []
-    return RatiosView(notes, ratios.reference.name, told, ratio_table(ratios), ratio_charts(ratios))
+    groups = [ratios.reference, *ratios.others]
+    return RatiosView(notes, ratios.reference.name, told, ratio_table(ratios), ratio_charts(ratios), groups)
+
+
+def unasked_findings(analysis: Analysis, name: str) -> list[Message]:
+    """Where no reference is chosen, tell a gap to the largest segment in the share passed all the same."""
+    split, segments = analysis.choices.split, partition_of(analysis.whole).segments
+    if split is None or split.reference is not None or segments.times or segments.shared:
+        return []
+    if not 1 < len(segments.names) <= MOST_DOTS or (ratios := ratios_to_largest(analysis, name)) is None:
+        return []
+    usual = ratios.reference.value("approval_rate")
+    apart = [one for one in ratios.others if abs(one.value("approval_rate") - usual) >= _LEAST_GAP]
+    found = list(ratio_findings(replace(ratios, others=apart, rates=["approval_rate"])))
+    return [*found, NO_LEGAL_VERDICT] if found else []
 
 
 def ratio_findings(ratios: Ratios) -> Iterator[Message]:

@@ -73,8 +73,8 @@ def segment_table(
         columns.append((_("Note"), [Entry(note) for note in notes]))
     for key in keys:
         estimates, shown = [group.estimate(key) for group in groups], key
-        if estimates and all(one.is_profit for one in estimates):
-            estimates, shown = [one.as_read for one in estimates], "profit"
+        if any(one.is_profit for one in estimates):
+            estimates, shown = [one.as_profit for one in estimates], "profit"
         columns.append((figure_name(shown, fixed), [value_entry(one) for one in estimates]))
         if any(one.limits for one in estimates):
             columns.append((_("Interval"), [interval_entry(one) for one in estimates]))

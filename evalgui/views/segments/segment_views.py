@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -23,7 +23,7 @@ from evalgui.views.grid import Grid, with_limits_apart
 from evalgui.views.segments import remarks
 from evalgui.views.segments.auc_differences import method_of_segments, pairs_table
 from evalgui.views.segments.findings import findings, lost_rows
-from evalgui.views.segments.ratio_views import RatiosView
+from evalgui.views.segments.ratio_views import RatiosView, unasked_findings
 from evalgui.views.segments.segment_figures import segment_table, shown_keys
 from evalgui.views.segments.segment_plots import MOST_DOTS, Chart, dot_chart, time_charts
 
@@ -132,7 +132,8 @@ def segments_view(
     With `needs_reach`, no threshold stands in for a goal that is out of reach.
     """
     if name is not None:
-        return _view_of_target(segment_results(analysis, name, progress), needs_reach)
+        view = _view_of_target(segment_results(analysis, name, progress), needs_reach)
+        return replace(view, findings=[*view.findings, *unasked_findings(analysis, name)])
     groups = class_segments(analysis, progress)
     segments, overview = partition_of(analysis).segments, Overview(analysis.whole)
     left_out = Message("left_out_of_average", "An average leaves out the classes for which it is undefined.")

@@ -52,6 +52,12 @@ def fallbacks_of(own: OwnThresholds, target: Target) -> dict[str, str]:
 
 def fallback_notices(own: OwnThresholds, target: Target) -> Iterator[Message]:
     found, template = fallbacks_of(own, target), N_("{reason} These rows take the common threshold.")
+    if "small" in found.values() and values_of(target.subject.predictions, own.rule.column).groupings[1:]:
+        text = N_(
+            "Each number or date in {column} is a segment by itself. For a threshold for each range or "
+            "period, add a column that names them."
+        )
+        yield Message("common_fallback", text, column=quoted(own.rule.column))
     for why, text in _WHY.items():
         if names := [name for name in found if found[name] == why]:
             reason = Message(

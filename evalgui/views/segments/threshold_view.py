@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.choices import Choices
 from evalgui.analysis.estimate import metric_estimate
 from evalgui.analysis.number_text import UNDEFINED, value_text
 from evalgui.analysis.outcome import Outcome, OwnThresholds
-from evalgui.analysis.quantities import short_name_of
 from evalgui.analysis.segment_rule import values_of
 from evalgui.analysis.segments.segment_cells import count_segments, with_unlabelled
 from evalgui.analysis.segments.threshold_gain import Gain, gains_of
@@ -16,13 +16,14 @@ from evalgui.core.metrics import METRICS
 from evalgui.messages import N_, _, quoted
 from evalgui.progress import Progress, stage, unwatched
 from evalgui.tables.values import class_key
-from evalgui.views.grid import Entry, Grid, count_entry, value_entry
+from evalgui.views.grid import Entry, Grid, count_entry
 from evalgui.views.segments.threshold_notices import (
     LEGAL_CAUTION,
     fallback_notices,
     fallbacks_of,
     segments_in_file,
 )
+from evalgui.views.threshold_tables import column_entry, column_name
 from evalgui.views.wording import own_threshold_text, shortfall_text
 
 _MOST_FALLBACKS = 100  # that are listed, the largest first
@@ -50,14 +51,14 @@ def thresholds_view(analysis: Analysis, name: str, progress: Progress = unwatche
     outcome = analysis.whole.nearest_outcome(name)
     if (own := outcome.main.own) is None:
         return ThresholdsView([], Grid([], []), Grid([], []), [shortfall_text(outcome.main, outcome)])
-    segments, thresholds = _threshold_table(outcome, own, analysis.choices.has_sets, stage(progress, 0, 0.2))
+    segments, thresholds = _threshold_table(outcome, own, analysis.choices, stage(progress, 0, 0.2))
     gains = gains_of(analysis.whole, name, stage(progress, 0.2, 1))
     notes = [str(LEGAL_CAUTION), *_about_the_gains(gains), *_about_the_search(own)]
     targets = [outcome.target]
     if analysis.choices.second_file:
         targets += filter(None, [analysis.sets.second_file().basis.targets.get(name)])
     notes += dict.fromkeys(str(one) for target in targets for one in fallback_notices(own, target))
-    return ThresholdsView(segments, thresholds, _gain_table(outcome, gains), notes)
+    return ThresholdsView(segments, thresholds, _gain_table(outcome, gains, analysis.choices), notes)
 
 
 def _keys(outcome: Outcome, *left_out: str) -> list[str]:
@@ -67,12 +68,12 @@ def _keys(outcome: Outcome, *left_out: str) -> list[str]:
     return [key for key in dict.fromkeys(keys) if key not in left_out]
 
 
-def _figures(counts: Counts, keys: list[str], outcome: Outcome) -> list[Entry]:
-    return [value_entry(metric_estimate(METRICS[key], counts, outcome.parameters)) for key in keys]
+def _figures(counts: Counts, keys: list[str], outcome: Outcome, choices: Choices) -> list[Entry]:
+    return [column_entry(metric_estimate(METRICS[key], counts, outcome.parameters), choices) for key in keys]
 
 
 def _threshold_table(
-    outcome: Outcome, own: OwnThresholds, has_sets: bool, progress: Progress
+    outcome: Outcome, own: OwnThresholds, choices: Choices, progress: Progress
 ) -> tuple[list[str], Grid]:
     target, rows = outcome.target, outcome.target.subject.predictions
     segments, keys = values_of(rows, own.rule.column), _keys(outcome, "flagged_per_day") if rows.size else []
@@ -88,18 +89,22 @@ def _threshold_table(
     lines = []
     for name in names:
         why = reasons.get(name, "hand" if class_key(name) in typed else "budget" if own.is_shared else "goal")
-        threshold = own_threshold_text(target, thresholds.get(name, outcome.threshold), has_sets)
+        threshold = own_threshold_text(target, thresholds.get(name, outcome.threshold), choices.has_sets)
         total = counts[name].total
         line = [Entry(shown_name(name)), Entry(threshold), Entry(_(_SET_BY[why]))]
         figures = (
-            _figures(counts[name], keys, outcome) if total else [Entry(UNDEFINED, float("nan"))] * len(keys)
+            _figures(counts[name], keys, outcome, choices)
+            if total
+            else [Entry(UNDEFINED, float("nan"))] * len(keys)
         )
         lines.append([*line, count_entry(total), *figures] if keys else line)
     headers = [own.rule.column, _("Threshold"), _("Set by"), *([_("Total")] if keys else [])]
-    return names, Grid([*headers, *map(short_name_of, keys)], lines, _("Each segment's threshold"))
+    return names, Grid(
+        [*headers, *(column_name(key, choices) for key in keys)], lines, _("Each segment's threshold")
+    )
 
 
-def _gain_table(outcome: Outcome, gains: list[Gain]) -> Grid:
+def _gain_table(outcome: Outcome, gains: list[Gain], choices: Choices) -> Grid:
     keys, lines = _keys(outcome), []
     for gain in sorted(gains, key=lambda one: one.judged_on == "chosen"):  # the fair figures come first
         rows = _("These rows") if gain.set_name is None else quoted(shown_name(gain.set_name))
@@ -108,8 +113,8 @@ def _gain_table(outcome: Outcome, gains: list[Gain]) -> Grid:
         elif gain.judged_on == "chosen" and gain.set_name is not None:
             rows = _("{name} (chosen on)").format(name=rows)
         for rule, counts in ((_("One common"), gain.common), (_("For each segment"), gain.own)):
-            lines.append([Entry(rows), Entry(rule), *_figures(counts, keys, outcome)])
-    headers = [_("Judged on"), _("Threshold"), *map(short_name_of, keys)]
+            lines.append([Entry(rows), Entry(rule), *_figures(counts, keys, outcome, choices)])
+    headers = [_("Judged on"), _("Threshold"), *(column_name(key, choices) for key in keys)]
     return Grid(headers, lines, _("Against one common threshold"))
 
 

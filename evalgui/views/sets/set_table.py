@@ -23,6 +23,7 @@ from evalgui.views.grid import (
     interval_entry,
     money_entry,
     number_entry,
+    unlabelled_money_entry,
     value_entry,
 )
 from evalgui.views.threshold_tables import threshold_entry
@@ -63,6 +64,8 @@ def target_column(one: JudgedSet, name: str, assessment: Assessment | None) -> S
         sizes[_("Rows with no label")] = count_entry(unlabelled.rows.size)
         sizes[_("No label: flagged")] = count_entry(unlabelled.flagged)
         sizes[_("No label: share flagged")] = number_entry("flagged_share", share)
+        if unlabelled.money and unlabelled.outcome.main.is_reached:
+            sizes[_("No label: amount passed")] = unlabelled_money_entry(unlabelled.money["pass"])
         sizes[_("No label: PSI")] = number_entry("psi", unlabelled.shift.psi)
         sizes[_("No label: PSI by chance")] = number_entry("psi_floor", unlabelled.shift.floor)
     return SetColumn(shown_name(one.name), sizes, _figures(one, name, assessment) if predictions.size else {})
@@ -110,9 +113,9 @@ def side_by_side(columns: Sequence[SetColumn]) -> Grid:
     for name in dict.fromkeys(names):
         figures = [column.sizes.get(name) or column.figures.get(name, _NO_VALUE) for column in columns]
         estimates = [one for one in figures if isinstance(one, Estimate)]
-        if estimates and all(one.is_profit for one in estimates):
-            figures = [one.as_read if isinstance(one, Estimate) else one for one in figures]
-            name = estimates[0].as_read.name
+        if any(one.is_profit for one in estimates):
+            figures = [one.as_profit if isinstance(one, Estimate) else one for one in figures]
+            name = estimates[0].as_profit.name
         row = [Entry(name, tip=_meaning(estimates[0].key) if estimates else "")]
         for column, one in zip(columns, figures, strict=True):
             row.append(value_entry(one) if isinstance(one, Estimate) else one)

@@ -12,6 +12,7 @@ from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.number_text import percent_text, share_text
 from evalgui.analysis.parsing import parse_prevalence
+from evalgui.analysis.segments.results import partition_of
 from evalgui.analysis.uncertainty_settings import USUAL_SAMPLES
 from evalgui.gui.computations import Task
 from evalgui.gui.exporting import export_grid
@@ -48,6 +49,9 @@ _SEARCHED_FROM = 30  # segments
 
 def _finished_view(analysis: Analysis, progress: Progress) -> SegmentsView:
     name, split = analysis.choices.target, analysis.choices.split
+    if name is not None and not analysis.whole.predictions.has_labels:
+        ratios = ratios_view(analysis, name, progress)
+        return SegmentsView(partition_of(analysis.whole).segments, ratios.groups, [], {}, [], ratios=ratios)
     view = segments_view(analysis, name, stage(progress, 0, 0.9))
     if name is not None and split and split.reference is not None:
         ratios = ratios_view(analysis, name, stage(progress, 0.9, 1))
@@ -180,7 +184,7 @@ class SegmentPages(Panel):
         assert self._choices is not None
         choices, shown, form = self._choices, self._shown, self._current_form()
         forms = [(_("Over time"), "time")] if shown and shown.over_time else []
-        forms += [(_("Table"), "table"), (_("Plot"), "plot")]
+        forms += [(_("Table"), "table"), (_("Plot"), "plot")] if self._has_labels() else []
         forms += [(_("Tests"), "tests")] if shown and shown.pairs else []
         if self._can_have_ratios():
             forms += [(_("Ratios"), "ratios"), (_("Plot of ratios"), "ratio_plot")]
@@ -240,7 +244,12 @@ class SegmentPages(Panel):
         has_room = self.width() - taken >= _NARROWEST_NOTES
         self._footing.setDirection(_BESIDE if has_room else _BENEATH)
 
+    def _has_labels(self) -> bool:
+        return self.analysis.whole.predictions.has_labels
+
     def _current_form(self) -> Form:
+        if not self._has_labels():
+            return "ratio_plot" if self._wanted_form == "ratio_plot" else "ratios"
         has_time = bool(self._shown and self._shown.over_time)
         is_offered = {"time": has_time, "tests": bool(self._shown and self._shown.pairs)}
         split = self._choices.split if self._choices else None
@@ -329,7 +338,7 @@ class SegmentPages(Panel):
 
     def _choose_form(self, form: Form) -> None:
         self._wanted_form, split = form, self.session.choices.split
-        if form in _OF_RATIOS and self._shown and split and split.reference is None:
+        if form in _OF_RATIOS and self._shown and split and split.reference is None and self._has_labels():
             self._choose_reference(max(self._shown.groups, key=lambda group: group.rows).name)
         self.refresh()
         self._show_segments()

@@ -9,6 +9,7 @@ from evalgui.messages import N_
 
 class SegmentsPanel(Panel):
     tab_name = N_("Segments")
+    needs_labels = False  # the shares passed can still be compared
 
     def __init__(self, view: ViewState) -> None:
         from evalgui.gui.panels.segments.segment_pages import SegmentPages
