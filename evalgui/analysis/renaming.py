@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.options.option import value_at, with_value
 from evalgui.analysis.split import Sets
+from evalgui.analysis.threshold_by import ThresholdBy
 from evalgui.messages import UnknownName
 from evalgui.tables.multiples import columns_of, multiple_of
 
@@ -27,6 +28,7 @@ _COLUMNS = (
     "roles.orders.*.column",
     "roles.where.*.column",
     "amount",
+    "threshold_by.column",
     "sets.column",
     "split.column",
     "split.cross",
@@ -37,6 +39,7 @@ _MARKERS = ("combining.markers.*", "combining.logged.*", "combining.as_log_odds.
 _FIELDS = {  # by the code of the error, for the names that are neither columns nor targets
     "unknown_segment": ("segment",),
     "empty_segment": ("segment",),
+    "unknown_reference": ("split.reference",),
     "unknown_set": ("sets.chosen", "sets.shown"),
     "unknown_value": ("roles.where.*.values.*",),
     "unknown_class_name": ("class_names.*.value",),
@@ -85,6 +88,8 @@ def without(choices: Choices, error: UnknownName) -> Choices:
             )
         case "unknown_set":
             return _replaced(choices, ["sets.shown"], name, None)
+        case "unknown_reference":
+            return _replaced(choices, _FIELDS[error.code], name, None)
         case "unknown_segment" | "empty_segment":
             return replace(choices, segment=None)
     return replace(choices, class_names=tuple(one for one in choices.class_names if one.value != name))
@@ -100,6 +105,8 @@ def _without_column(choices: Choices, name: str) -> Choices:
         choices = replace(choices, split=rest, segment=None)
     further = tuple(column for column in choices.report.splits if column != name)
     choices = with_value(choices, "report.splits", further)
+    if choices.threshold_by.column == name:
+        choices = choices.with_threshold_by(ThresholdBy())
     if choices.sets.column == name:
         choices = replace(choices, sets=Sets(second_name=choices.sets.second_name))
     choices = choices.with_filter(one for one in roles.where if one.column != name)
@@ -131,7 +138,7 @@ def _replaced(choices: Choices, fields: Iterable[str], old: str, new: Any) -> Ch
     for field in fields:
         head, star, rest = field.partition(".*")
         if star:
-            items = (f"{head}.{index}{rest}" for index in range(len(value_at(choices, head))))
+            items = (f"{head}.{index}{rest}" for index in range(len(value_at(choices, head) or ())))
             choices = _replaced(choices, items, old, new)
         elif value_at(choices, field) == old:
             choices = with_value(choices, field, new)

@@ -4,7 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from evalgui.analysis.renaming import renamed, without
 from evalgui.cli import run
+from evalgui.messages import UnknownName
 from evalgui.report.chapters.lead import rows_sentence
 from evalgui.report.json_report import json_report
 from evalgui.views.comparison.model_tables import model_table
@@ -12,7 +14,7 @@ from evalgui.views.notices import all_notices
 from evalgui.views.segments.threshold_view import thresholds_view
 from evalgui.views.threshold_tables import pin_table
 from evalgui.views.unlabelled import unlabelled_table
-from tests.running import analysed
+from tests.running import analysed, chosen
 
 _RANDOM, _SIZE = np.random.default_rng(8), 2400
 LOANS = pd.DataFrame(
@@ -126,3 +128,14 @@ def test_thresholds_by_a_column_of_numbers_say_that_it_has_no_ranges(write, colu
     analysis = analysed(write(LOANS[:200].to_csv(index=False)), **ROLES, threshold_by=column)
     notes = " ".join(thresholds_view(analysis, "points").notes)
     assert "Too small" in notes and ("is a segment by itself" in notes) == is_told
+
+
+@pytest.mark.parametrize(
+    ("rest", "option", "meant"), [({}, "threshold_by", "channel"), ({"by": "sex"}, "reference", "F")]
+)
+def test_a_name_that_new_data_lacks_can_be_replaced_or_given_up(loans, rest, option, meant):
+    with pytest.raises(UnknownName) as refusal:
+        json_report(analysed(loans, **ROLES, **rest, **{option: "gone"}))
+    choices = chosen(loans, **ROLES, **rest, **{option: "gone"})
+    assert renamed(choices, refusal.value, meant) == chosen(loans, **ROLES, **rest, **{option: meant})
+    assert without(choices, refusal.value) == chosen(loans, **ROLES, **rest)
