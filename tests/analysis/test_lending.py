@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.stats import fisher_exact
 
 from evalgui.analysis.renaming import renamed, without
 from evalgui.cli import run
@@ -139,3 +140,16 @@ def test_a_name_that_new_data_lacks_can_be_replaced_or_given_up(loans, rest, opt
     choices = chosen(loans, **ROLES, **rest, **{option: "gone"})
     assert renamed(choices, refusal.value, meant) == chosen(loans, **ROLES, **rest, **{option: meant})
     assert without(choices, refusal.value) == chosen(loans, **ROLES, **rest)
+
+
+@pytest.mark.parametrize(("size", "is_found"), [(500, False), (900, True)])
+def test_29_against_24_percent_declined_is_found_where_fishers_test_finds_it(write, size, is_found):
+    declined = {"M": size * 29 // 100, "F": size * 24 // 100}
+    rows = [
+        f"{row % 2},{0.9 if row < count else 0.1},{sex}"
+        for sex, count in declined.items()
+        for row in range(size)
+    ]
+    report = json_report(analysed(write("\n".join(["label,score,sex", *rows])), by="sex"))
+    assert (fisher_exact([[count, size - count] for count in declined.values()]).pvalue < 0.05) == is_found
+    assert ("ratio_differs" in [one["code"] for one in report["split"]["findings"]["score"]]) == is_found

@@ -115,7 +115,9 @@ def _ratios(whole: Analysis, name: str, reference: int, progress: Progress) -> R
     if whole.predictions.has_labels:
         judged = segment_results(whole, name, stage(progress, 0.2, 0.8)).groups
         rates |= {key: _errors(key, judged, outcome, partition, reference) for key in ("fpr", "fnr")}
-    tested, strict = list(rates), _adjusted(parameters, rates.values(), reference)
+    tested, of_errors = list(rates), _adjusted(parameters, rates.values(), reference)
+    # The share passed is the main question, and so does not pay for the two further ones.
+    of_passed = _adjusted(parameters, [rates["approval_rate"]], reference)
     rates["passed_share"] = (
         _passed(labelled_rows(target), outcome, partition, reference)
         if unlabelled
@@ -123,7 +125,7 @@ def _ratios(whole: Analysis, name: str, reference: int, progress: Progress) -> R
     )
     groups = list(map(RatioGroup, partition.names, map(int, _sizes(decided, partition))))
     for (key, own), part in in_stages(list(rates.items()), stage(progress, 0.8, 1)):
-        bottom = own[reference]
+        bottom, strict = own[reference], of_passed if key == "approval_rate" else of_errors
         usual_limits, strict_limits = bottom.interval(parameters), bottom.interval(strict)
         for group, top in zip(groups, own, strict=True):
             part(0)
@@ -144,7 +146,7 @@ def _ratios(whole: Analysis, name: str, reference: int, progress: Progress) -> R
 
 
 def _adjusted(parameters: Parameters, rates: Iterable[list[_Rate]], reference: int) -> Parameters:
-    """Adjust by Bonferroni for every ratio. That far into the tails, Wilson's limits would be too short."""
+    """Adjust by Bonferroni for these ratios. That far into the tails, Wilson's limits would be too short."""
     testable = (own for own in rates if not math.isnan(own[reference].value))
     tests = sum(sum(not math.isnan(one.value) for one in own) - 1 for own in testable)
     return replace(parameters, confidence=1 - (1 - parameters.confidence) / max(tests, 1), is_exact=True)

@@ -127,7 +127,8 @@ def ratio_method(ratios: Ratios) -> str:
         "A ratio is a segment's rate divided by that of the reference group. Its {confidence} interval "
         "combines the limits of the two rates (MOVER-R), and allows for weights and for clusters, also those "
         "that lie in both groups. A ratio is beyond chance if its interval from exact limits excludes 1 "
-        "after a Bonferroni adjustment for all the ratios."
+        "after a Bonferroni adjustment: for the number of segments in the share passed, and for all the "
+        "ratios in the error rates."
     ).format(confidence=percent_text(ratios.confidence))
 
 
