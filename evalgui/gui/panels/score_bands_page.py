@@ -83,7 +83,7 @@ class ScoreBandsPanel(Panel):
         if "passed" in columns and self._amounts.isChecked():
             self._keys = [key for key in columns if key in (*_BESIDE_AMOUNTS, *AMOUNTS)]
         else:
-            self._keys = [key for key in columns if key not in AMOUNTS]
+            self._keys = [key for key in columns if key not in (*AMOUNTS, "youden")]  # KS has its own page
         self._bands, grid = bands, band_grid(columns, self._keys)
         self._table.show_grid(grid)
         notes = paragraph([*band_notes(analysis, name, bands), doubt_note(grid.rows)])
