@@ -221,7 +221,13 @@ def test_the_category_where_a_requirement_fails_is_named(report):
     frame = payments(6000).assign(shop=lambda rows: np.where(rows.index % 5, "town", "port"))
     frame["score"] *= np.where(frame.shop == "port", 0.5, 1)
     found = report(frame, by="shop", maximize="specificity", require="recall>=0.8")
-    assert codes(found) == ["ranks_alike", "segment_requirement_not_met", "recall_lower"]
+    assert codes(found) == [
+        "ranks_alike",
+        "segment_requirement_not_met",
+        "recall_lower",
+        "ratio_differs",
+        "no_legal_verdict",
+    ]
     assert all("“port”" in finding["message"] for finding in found["split"]["findings"]["score"][1:])
 
 
