@@ -71,8 +71,7 @@ def unasked_findings(analysis: Analysis, name: str) -> list[Message]:
         return []
     usual = ratios.reference.value("approval_rate")
     apart = [one for one in ratios.others if abs(one.value("approval_rate") - usual) >= _LEAST_GAP]
-    found = list(ratio_findings(replace(ratios, others=apart, rates=["approval_rate"])))
-    return [*found, NO_LEGAL_VERDICT] if found else []
+    return list(ratio_findings(replace(ratios, others=apart, rates=["approval_rate"])))
 
 
 def ratio_findings(ratios: Ratios) -> Iterator[Message]:

@@ -23,7 +23,7 @@ from evalgui.views.grid import Grid, with_limits_apart
 from evalgui.views.segments import remarks
 from evalgui.views.segments.auc_differences import method_of_segments, pairs_table
 from evalgui.views.segments.findings import findings, lost_rows
-from evalgui.views.segments.ratio_views import RatiosView, unasked_findings
+from evalgui.views.segments.ratio_views import NO_LEGAL_VERDICT, RatiosView, unasked_findings
 from evalgui.views.segments.segment_figures import segment_table, shown_keys
 from evalgui.views.segments.segment_plots import MOST_DOTS, Chart, dot_chart, time_charts
 
@@ -133,7 +133,8 @@ def segments_view(
     """
     if name is not None:
         view = _view_of_target(segment_results(analysis, name, progress), needs_reach)
-        return replace(view, findings=[*view.findings, *unasked_findings(analysis, name)])
+        gaps = unasked_findings(analysis, name)
+        return replace(view, findings=[*view.findings, *gaps, NO_LEGAL_VERDICT]) if gaps else view
     groups = class_segments(analysis, progress)
     segments, overview = partition_of(analysis).segments, Overview(analysis.whole)
     left_out = Message("left_out_of_average", "An average leaves out the classes for which it is undefined.")
