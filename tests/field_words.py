@@ -18,7 +18,7 @@ _TERMS = {
 # What is typed, and names that every field uses.
 _ALLOWED = re.compile(
     r"\{[^}]*\}|--[a-z-]+|[a-z_]+[<>]?=|range of specificity or recall|average precision|risk threshold"
-    r"|平均精确率|阈值概率",
+    r"|flags of|other flags|no flags|平均精确率|阈值概率",
     re.IGNORECASE,
 )
 
