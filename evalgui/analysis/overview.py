@@ -9,7 +9,7 @@ from evalgui.analysis.estimate import Estimate
 from evalgui.analysis.quantities import short_name_of
 from evalgui.core.all_classes import average, class_counts, exact_match
 from evalgui.core.areas import Areas
-from evalgui.core.arrays import Booleans, Floats, ratio
+from evalgui.core.arrays import Booleans, Floats, marked_weight, ratio
 from evalgui.core.counts import CELLS, Counts
 from evalgui.core.metrics import METRICS
 from evalgui.messages import N_, Message, listed
@@ -203,9 +203,7 @@ class Overview:
         if np.isnan(self.counts.tp).any():
             return dict.fromkeys(ANY_LABEL, math.nan)
         weights, found = self.analysis.predictions.weights, self.any_label_rows(progress)
-        return {
-            key: float(rows.sum() if weights is None else weights[rows].sum()) for key, rows in found.items()
-        }
+        return {key: marked_weight(weights, rows) for key, rows in found.items()}
 
     def whole_rows(self) -> Message | None:
         """Say which rows the figures of all labels together are of, where the labels have different rows."""

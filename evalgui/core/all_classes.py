@@ -5,7 +5,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from evalgui.core.arrays import Booleans, Floats, Integers, blocks_of, in_parallel, ratio, stable_order
+from evalgui.core.arrays import (
+    Booleans,
+    Floats,
+    Integers,
+    blocks_of,
+    in_parallel,
+    ratio,
+    stable_order,
+    weights_or_ones,
+)
 from evalgui.core.counts import Counts
 from evalgui.core.ranking import Ranking
 from evalgui.progress import Progress, unwatched
@@ -84,7 +93,7 @@ def hand_till(
 def average(values: Floats, weights: Floats | None = None) -> float:
     """The mean of the defined values; NaN if there are none."""
     defined = ~np.isnan(values)
-    shares = np.ones(len(values)) if weights is None else weights
+    shares = weights_or_ones(weights, len(values))
     return ratio(float((values[defined] * shares[defined]).sum()), float(shares[defined].sum()))
 
 

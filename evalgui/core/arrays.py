@@ -149,3 +149,15 @@ def ratio(numerator: Numbers, denominator: Numbers) -> Numbers:
     if isinstance(denominator, float):
         return numerator / denominator if denominator else numerator * np.nan
     return numerator / np.where(denominator == 0, np.nan, denominator)
+
+
+def weights_or_ones(weights: Floats | None, size: int) -> Floats:
+    return np.ones(size) if weights is None else weights
+
+
+def total_weight(weights: Floats | None, size: int) -> float:
+    return float(size if weights is None else weights.sum())
+
+
+def marked_weight(weights: Floats | None, marks: Booleans) -> float:
+    return float(np.count_nonzero(marks) if weights is None else weights[marks].sum())

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from evalgui.core.arrays import Floats
+from evalgui.core.arrays import Floats, total_weight
 from evalgui.core.labelling import Labelling, Rows, ScoreRange
 from evalgui.predictions.predictions import Predictions
 
@@ -52,12 +52,9 @@ def verification_of(predictions: Predictions) -> Verification | None:
     missing = sum(highest * one.total - one.labelled for one in ranges)
     positives = np.count_nonzero(predictions.actual) if cases is None else cases[predictions.actual].sum()
     matters = highest >= _LEAST_RATIO * lowest and missing >= _LEAST_MISSING * positives
-    unlabelled_share = _weight(others) / (_weight(others) + _weight(as_read(predictions)))
+    without, with_label = (total_weight(rows.weights, rows.size) for rows in (others, as_read(predictions)))
+    unlabelled_share = without / (without + with_label)
     return Verification(column, found[column], bool(matters), unlabelled_share)
-
-
-def _weight(rows: Predictions) -> float:
-    return float(rows.size if rows.weights is None else rows.weights.sum())
 
 
 def _cases(rows: Predictions) -> Floats | None:

@@ -7,7 +7,7 @@ import numpy as np
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.comparison.pairs import flagged_by
 from evalgui.analysis.overview import Overview
-from evalgui.core.arrays import Booleans
+from evalgui.core.arrays import Booleans, marked_weight
 from evalgui.predictions.predictions import Predictions
 
 Change = Literal["mended", "broken", "still_wrong"]
@@ -26,8 +26,7 @@ class Changes(NamedTuple):
     marks: dict[Change, Booleans]  # of those rows; a decision of yes or no has no `still_wrong`
 
     def weight(self, change: Change) -> float:
-        marks, weights = self.marks.get(change, False), self.rows.weights
-        return float(np.count_nonzero(marks) if weights is None else weights.sum(where=marks))
+        return marked_weight(self.rows.weights, self.marks[change]) if change in self.marks else 0.0
 
 
 def decisions_compared(models: list[Analysis]) -> list[Decided]:

@@ -17,7 +17,7 @@ from evalgui.analysis.subject import design_of
 from evalgui.analysis.uncertainty.class_intervals import AS_ACCURACY, evidence_for, right_rows
 from evalgui.analysis.uncertainty.tuning import tuned_by
 from evalgui.analysis.uncertainty_settings import USUAL_SAMPLES
-from evalgui.core.arrays import Floats, ratio
+from evalgui.core.arrays import Floats, ratio, total_weight
 from evalgui.core.comparison.auc_test import ScoredModel, compare_aucs
 from evalgui.core.comparison.differences import Difference, with_holm
 from evalgui.core.comparison.mcnemar import discords
@@ -166,7 +166,7 @@ def _compare_whole_rows(analysis: Analysis, progress: Progress) -> Comparison:
             found[pair, WHOLE_ROWS] = Compared(math.nan, math.nan, Difference(reason=NO_THRESHOLD))
             continue
         cells = [right_rows(Overview(model)) for model in (old, new)]
-        total = float(changes.rows.size if changes.rows.weights is None else changes.rows.weights.sum())
+        total = total_weight(changes.rows.weights, changes.rows.size)
         first, second = (float(ratio(own.totals[TP], total)) for own in cells)
         # Only the rows that one of them has right matter to the test.
         rights, design = (changes.marks["broken"], changes.marks["mended"]), design_of(changes.rows)

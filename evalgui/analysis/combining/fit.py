@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from evalgui.analysis.subject import design_of
-from evalgui.core.arrays import Floats
+from evalgui.core.arrays import Floats, weights_or_ones
 from evalgui.core.comparison.differences import two_sided
 from evalgui.core.regression.cross_validation import CrossValidation, cross_validate
 from evalgui.core.regression.inference import Inference, NestedTest, unexplained_shares
@@ -55,7 +55,7 @@ class Fit:
 def fit_markers(rows: Predictions, terms: Sequence[Term], seed: int, progress: Progress) -> Fit:
     """Raises InputError where the likelihood has no single maximum."""
     design, actual = design_of(rows), np.asarray(rows.actual, bool)
-    weights = np.ones(rows.size) if rows.weights is None else rows.weights
+    weights = weights_or_ones(rows.weights, rows.size)
     counts = (weights > 0) * (1 if rows.counts is None else rows.counts)
     cases = round(counts[actual].sum()), round(counts[~actual].sum())
     _check_cases(cases, len(terms))

@@ -12,7 +12,7 @@ from evalgui.analysis.outcome import Outcome
 from evalgui.analysis.segment_rule import values_of
 from evalgui.analysis.segments.judged_sets import judged_sets
 from evalgui.analysis.subsets.own_thresholds import members_of, ranking_of_part, thresholds_for, unlabelled_in
-from evalgui.core.arrays import Floats, Integers
+from evalgui.core.arrays import Floats, Integers, weights_or_ones
 from evalgui.core.counts import Counts
 from evalgui.core.goals import GoalSearch
 from evalgui.core.ranking import Ranking
@@ -66,7 +66,7 @@ def cross_validated(
     typed = replace(own.rule, thresholds=outcome.decision.rule.segments).by_code(segments)
     free = [segments.names.index(name) for name in own.free]
     parts = {code: members[code] for code in (*free, *typed)}
-    weights = np.ones(rows.size) if rows.weights is None else rows.weights
+    weights = weights_or_ones(rows.weights, rows.size)
     splitter, generator = (
         Splitter(target.subject.actual, weights, target.subject.design),
         np.random.default_rng(seed),

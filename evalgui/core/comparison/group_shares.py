@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evalgui.core.arrays import Booleans, Floats, Integers, blocks_of, ratio
+from evalgui.core.arrays import Booleans, Floats, Integers, blocks_of, ratio, weights_or_ones
 from evalgui.core.metrics import Parameters
 from evalgui.core.uncertainty.cell_sums import FN, TP, CellSums
 from evalgui.core.uncertainty.interval import Interval
@@ -66,7 +66,7 @@ def correlations_with(
     """How each group's share goes with that of the reference, through the clusters that lie in both."""
     if design.clusters is None or not len(groups):
         return np.zeros(size)
-    weights = np.ones(len(groups)) if design.weights is None else design.weights
+    weights = weights_or_ones(design.weights, len(groups))
     shares = ratio(np.bincount(groups, is_counted * weights, size), np.bincount(groups, weights, size))
     keys, units = np.unique(design.clusters.astype(np.int64) * size + groups, return_inverse=True)
     residuals = np.bincount(units, (is_counted - np.nan_to_num(shares)[groups]) * weights)

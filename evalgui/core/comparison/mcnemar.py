@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from evalgui.core.arrays import Booleans, Integers
+from evalgui.core.arrays import Booleans, Integers, marked_weight
 from evalgui.core.comparison.differences import Difference, wald
 from evalgui.core.uncertainty.distributions import binomial_cdf, normal_quantile
 from evalgui.core.uncertainty.sample import Design, effective_size
@@ -48,17 +48,13 @@ def discords(
     }
 
 
-def _weight_of(rows: Booleans, design: Design) -> float:
-    return float(np.count_nonzero(rows) if design.weights is None else design.weights.sum(where=rows))
-
-
 def _discord(
     differs: Booleans, first_is_right: Booleans, design: Design, total: float, confidence: float
 ) -> Discord:
     if not total:
         return Discord(0.0, 0.0, Difference(reason=NO_SUCH_ROWS))
-    won = _weight_of(differs & first_is_right, design)
-    lost = _weight_of(differs & ~first_is_right, design)
+    won = marked_weight(design.weights, differs & first_is_right)
+    lost = marked_weight(design.weights, differs & ~first_is_right)
     if is_exact(design):
         return Discord(won, lost, _exact(won, lost, total, confidence))
     return Discord(

@@ -7,7 +7,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evalgui.core.arrays import Booleans, Floats, Integers, Numbers, picked
+from evalgui.core.arrays import (
+    Booleans,
+    Floats,
+    Integers,
+    Numbers,
+    marked_weight,
+    picked,
+    total_weight,
+    weights_or_ones,
+)
 from evalgui.core.uncertainty.sample import Design
 
 _MOST_SUMMED = 2000  # terms of a tail; a geometric series bounds the rest
@@ -44,11 +53,11 @@ class Cases:
         weights = self.design.weights
         if amounts is not None:
             weights = amounts if weights is None else amounts * weights
-        return float(np.count_nonzero(marks) if weights is None else weights[marks].sum())
+        return marked_weight(weights, marks)
 
     @cached_property
     def total(self) -> float:
-        return float(len(self.errors) if self.design.weights is None else self.design.weights.sum())
+        return total_weight(self.design.weights, len(self.errors))
 
     @cached_property
     def wrong(self) -> float:
@@ -76,7 +85,7 @@ class Cases:
 
     def units(self) -> _Units:
         design = self.design
-        weights = np.ones(len(self.errors)) if design.weights is None else design.weights
+        weights = weights_or_ones(design.weights, len(self.errors))
         if design.clusters is not None:
             each = (weights, weights * self.errors)
             totals, errors = (np.bincount(design.clusters, one).astype(float, copy=False) for one in each)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from evalgui.core.arrays import Booleans, Floats, ratio
+from evalgui.core.arrays import Booleans, Floats, ratio, weights_or_ones
 from evalgui.core.uncertainty import interval
 from evalgui.core.uncertainty.distributions import normal_quantile
 from evalgui.core.uncertainty.interval import Interval
@@ -70,7 +70,7 @@ def share_interval(
 
 def _effective_rows(amounts: Floats, design: Design, mix: tuple[Booleans, float] | None) -> float:
     """Kish's number of equal rows, or clusters, that these amounts are worth."""
-    weights = np.ones(len(amounts)) if design.weights is None else design.weights
+    weights = weights_or_ones(design.weights, len(amounts))
     held = amounts * weights
     if mix:
         held *= np.where(mix[0], mix[1] / (weights @ mix[0]), (1 - mix[1]) / (weights @ ~mix[0]))
@@ -83,7 +83,7 @@ def _effective_rows(amounts: Floats, design: Design, mix: tuple[Booleans, float]
 
 def _total_of(amounts: Floats, design: Design, mix: tuple[Booleans, float] | None) -> tuple[float, Floats]:
     """The weighted sum, and how far each row moves it."""
-    weights = np.ones(len(amounts)) if design.weights is None else design.weights
+    weights = weights_or_ones(design.weights, len(amounts))
     parts = [(mix[0], mix[1]), (~mix[0], 1 - mix[1])] if mix else [(slice(None), 1.0)]
     total, value, influence = float(weights.sum()), 0.0, np.empty(len(amounts))
     for rows, share in parts:
