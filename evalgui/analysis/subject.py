@@ -10,6 +10,7 @@ from evalgui.analysis.lazy import Memo, lazy
 from evalgui.core.areas import Areas, areas
 from evalgui.core.arrays import Booleans, Floats, Numbers
 from evalgui.core.coarse import with_groups
+from evalgui.core.comparison.auc_test import ScoredModel
 from evalgui.core.curves import WHOLE, Curve, View, log_fpr_scale, trace
 from evalgui.core.hard_scores import hard_ranking
 from evalgui.core.metrics import METRICS
@@ -70,6 +71,10 @@ class Subject:
     @lazy
     def actual(self) -> Booleans:
         return self._against_the_rest(self.predictions.actual)
+
+    @property
+    def scored_model(self) -> ScoredModel:
+        return ScoredModel(self.scores, self.ranking, self.areas.roc_auc)
 
     @property
     def scores(self) -> Floats:

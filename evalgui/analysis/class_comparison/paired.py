@@ -18,8 +18,8 @@ from evalgui.analysis.uncertainty.class_intervals import AS_ACCURACY, evidence_f
 from evalgui.analysis.uncertainty.tuning import tuned_by
 from evalgui.analysis.uncertainty_settings import USUAL_SAMPLES
 from evalgui.core.arrays import Floats, ratio, total_weight
-from evalgui.core.comparison.auc_test import ScoredModel, compare_aucs
-from evalgui.core.comparison.differences import Difference, with_holm
+from evalgui.core.comparison.auc_test import compare_aucs
+from evalgui.core.comparison.differences import Difference, with_holm_by_key
 from evalgui.core.comparison.mcnemar import discords
 from evalgui.core.comparison.threshold_test import resampled_difference
 from evalgui.core.uncertainty.cell_sums import FN, TP, cells_of
@@ -111,8 +111,8 @@ def _compare(analysis: Analysis, key: str, progress: Progress) -> Comparison:
 
 
 def _adjusted(family: Comparison) -> Comparison:
-    tests = with_holm([one.test for one in family.values()])
-    return {place: one._replace(test=test) for (place, one), test in zip(family.items(), tests, strict=True)}
+    tests = with_holm_by_key({place: one.test for place, one in family.items()})
+    return {place: one._replace(test=tests[place]) for place, one in family.items()}
 
 
 def _average(figures: Figures, classes: list[Decided], kind: str, key: str) -> Floats:
@@ -141,7 +141,7 @@ def _two_class_test(pair: list[Analysis], decided: Decided, key: str) -> Differe
     subjects = [model.targets[decided.name].subject.for_one_use() for model in pair]
     subject, confidence = subjects[0], pair[0].choices.uncertainty.confidence
     if key == "roc_auc":
-        scored = [ScoredModel(one.scores, one.ranking, one.areas.roc_auc) for one in subjects]
+        scored = [one.scored_model for one in subjects]
         return compare_aucs(subject.actual, scored, subject.sample, confidence)[0]
     was_tuned = decided.at_threshold and any(tuned_by(model, decided.name) for model in pair)
     if key not in ("recall", "specificity") or was_tuned:

@@ -12,7 +12,7 @@ from evalgui.analysis.subject import Subject, design_of
 from evalgui.analysis.uncertainty.intervals import is_about_a_column
 from evalgui.analysis.uncertainty.tuning import tuned_by
 from evalgui.core.arrays import Floats
-from evalgui.core.comparison.differences import Difference, with_holm
+from evalgui.core.comparison.differences import Difference, with_holm_by_key
 from evalgui.core.comparison.mcnemar import AMONG, Among
 from evalgui.core.comparison.threshold_test import Thresholded, resampled_difference
 from evalgui.core.goals import Goal
@@ -67,7 +67,7 @@ def _rate_tests(analysis: Analysis, progress: Progress) -> Discords:
     return {
         among: {
             pair: fixed[among][pair]._replace(test=test)
-            for pair, test in zip(tests, with_holm([one[among] for one in tests.values()]), strict=True)
+            for pair, test in with_holm_by_key({pair: one[among] for pair, one in tests.items()}).items()
         }
         for among in AMONG
     }

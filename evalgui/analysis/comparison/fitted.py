@@ -6,7 +6,7 @@ from dataclasses import replace
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.combining.fit import Fit
 from evalgui.analysis.comparison.shared_rows import Pair
-from evalgui.core.comparison.differences import TOO_LITTLE, Difference, with_holm
+from evalgui.core.comparison.differences import TOO_LITTLE, Difference, with_holm_by_key
 from evalgui.messages import Message
 from evalgui.predictions.equation import COMBINED
 
@@ -38,10 +38,8 @@ def without_flattered(analysis: Analysis, tests: dict[Pair, Difference]) -> dict
     """Keep the difference and drop the test, wherever a test would take the fitted scores for given ones."""
     if fit_in_view(analysis) is None:
         return tests
-    kept = [
-        Difference(one.value, reason=FLATTERED) if COMBINED in pair else one for pair, one in tests.items()
-    ]
-    return dict(zip(tests, with_holm(kept), strict=True))
+    flattered = {pair: Difference(tests[pair].value, reason=FLATTERED) for pair in tests if COMBINED in pair}
+    return with_holm_by_key(tests | flattered)
 
 
 def with_nested_tests(analysis: Analysis, tests: dict[Pair, Difference]) -> dict[Pair, Difference]:
@@ -53,7 +51,7 @@ def with_nested_tests(analysis: Analysis, tests: dict[Pair, Difference]) -> dict
         method = ROBUST_WALD if fit.is_robust else LIKELIHOOD_RATIO
         reason = TOO_LITTLE if math.isnan(nested.p) else method
         tests[marker, COMBINED] = replace(tests[marker, COMBINED], p=nested.p, reason=reason)
-    return dict(zip(tests, with_holm(list(tests.values())), strict=True))
+    return with_holm_by_key(tests)
 
 
 def is_nested(test: Difference) -> bool:

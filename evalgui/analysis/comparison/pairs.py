@@ -10,7 +10,7 @@ from evalgui.analysis.subject import Subject
 from evalgui.analysis.target import Target
 from evalgui.analysis.uncertainty.tuning import tuned_by
 from evalgui.core.arrays import Booleans, in_parallel
-from evalgui.core.comparison.auc_test import ScoredModel, compare_aucs
+from evalgui.core.comparison.auc_test import compare_aucs
 from evalgui.core.comparison.differences import Difference, with_holm
 from evalgui.core.comparison.mcnemar import AMONG, Among, Discord, discords
 from evalgui.core.comparison.precision_test import compare_precisions
@@ -74,7 +74,7 @@ def auc_tests(analysis: Analysis, progress: Progress = unwatched) -> Tests:
     confidence = analysis.choices.uncertainty.confidence
 
     def test(subjects: list[Subject], share: Progress) -> list[Difference]:
-        models = [ScoredModel(one.scores, one.ranking, one.areas.roc_auc) for one in subjects]
+        models = [one.scored_model for one in subjects]
         return compare_aucs(subjects[0].actual, models, subjects[0].sample, confidence, share)
 
     key = "paired_auc", _directions(analysis), confidence

@@ -10,7 +10,7 @@ from evalgui.analysis.comparison.pairs import auc_tests, has_models
 from evalgui.analysis.segments.judged_sets import judged_sets
 from evalgui.analysis.split import Split
 from evalgui.analysis.subsets.partition import shown_name
-from evalgui.core.comparison.differences import Difference, with_holm
+from evalgui.core.comparison.differences import Difference, with_holm_by_key
 from evalgui.core.counts import Counts
 from evalgui.messages import _
 from evalgui.predictions.predictions import Predictions
@@ -90,4 +90,4 @@ def reference_tests(analysis: Analysis, progress: Progress = unwatched) -> dict[
             found[first] = test
         elif first == reference:
             found[second] = replace(test, value=-test.value, low=-test.high, high=-test.low, z=-test.z)
-    return dict(zip(found, with_holm([*found.values()]), strict=True))
+    return with_holm_by_key(found)

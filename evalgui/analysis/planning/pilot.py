@@ -11,7 +11,6 @@ from evalgui.analysis.number_text import rate_text, rates_as_decimals
 from evalgui.analysis.planning.assumptions import ASSUMPTIONS, RATES, Values
 from evalgui.analysis.subject import Subject
 from evalgui.analysis.uncertainty.interval_sample import sample_of
-from evalgui.core.comparison.auc_test import ScoredModel
 from evalgui.core.planning.auc_power import Parts, obuchowski_parts, standing_covariances
 from evalgui.progress import Progress, unwatched
 
@@ -100,7 +99,7 @@ def _areas(subjects: list[Subject], progress: Progress) -> PilotAreas:
     positives, negatives = (float(rows.total) for rows in first.ranking.classes)
     if not (first.has_scores and first.ranking.has_both_classes):
         return PilotAreas(names, positives, negatives)
-    models = [ScoredModel(one.scores, one.ranking, one.areas.roc_auc) for one in subjects]
+    models = [one.scored_model for one in subjects]
     values: Values = {key: _rounded(one.auc) for key, one in zip(("auc", "second_auc"), models, strict=False)}
     parts = standing_covariances(first.actual, models, first.design.weights, progress)
     covariance = parts[0] / positives + parts[1] / negatives

@@ -1,8 +1,9 @@
 """The result of testing one difference, and Holm's adjustment for testing several."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 from evalgui.core.uncertainty.distributions import normal_quantile, student_quantile, student_tails
 from evalgui.messages import Message
@@ -19,6 +20,8 @@ FEW_ERRORS = Message(
     "So few rows are ranked wrongly that the lead may be luck: a few unlucky cases could undo it.",
 )
 _NEGLIGIBLE = 1e-15
+
+Key = TypeVar("Key")
 
 
 @dataclass(frozen=True)
@@ -62,6 +65,10 @@ def with_holm(family: Sequence[Difference]) -> list[Difference]:
         highest = max(highest, min((len(tested) - rank) * p, 1.0))
         adjusted[index] = replace(family[index], p_holm=highest)
     return adjusted
+
+
+def with_holm_by_key(family: Mapping[Key, Difference]) -> dict[Key, Difference]:
+    return dict(zip(family, with_holm([*family.values()]), strict=True))
 
 
 def with_doubts(
