@@ -13,7 +13,7 @@ from evalgui.core.arrays import in_parallel
 from evalgui.core.calibration.benefit import decision_curve, gain_of, gains_curve, top_thresholds
 from evalgui.core.calibration.smooth import SmoothCurve
 from evalgui.core.counts import Counts
-from evalgui.messages import Message, _, paragraph
+from evalgui.messages import _, paragraph
 from evalgui.progress import Progress, unwatched
 from evalgui.report import json_values
 from evalgui.report.json_values import Json, attributes, number, numbers, threshold_value, total
@@ -280,8 +280,3 @@ def _gains_json(target: Target, outcome: Outcome | None) -> Json:
             for threshold in top_thresholds(ranking)
         ],
     }
-
-
-def notices(analysis: Analysis) -> list[Message]:
-    """What qualifies these figures stands beside them, and concerns nothing else."""
-    return []

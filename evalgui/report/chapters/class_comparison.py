@@ -8,7 +8,7 @@ from evalgui.analysis.class_comparison.models import model_pairs
 from evalgui.analysis.class_comparison.paired import FIGURES, WHOLE_ROWS, Compared
 from evalgui.analysis.comparison.shared_rows import Pair
 from evalgui.analysis.overview import AVERAGES, Overview
-from evalgui.messages import Message, _, quoted
+from evalgui.messages import _, quoted
 from evalgui.progress import Progress, in_stages, stage
 from evalgui.report.json_values import Json, difference_json, message_keys, number, total
 from evalgui.report.parts import Part, Section
@@ -85,7 +85,3 @@ def _compared(one: Compared) -> Json:
     doubt = one.test.doubt or one.caveat
     found = {"a": number(one.first), "b": number(one.second), **difference_json(one.test)}
     return found | {"doubt": message_keys(doubt) if doubt else None}
-
-
-def notices(analysis: Analysis) -> list[Message]:
-    return []

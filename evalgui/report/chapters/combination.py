@@ -5,7 +5,7 @@ from evalgui.analysis.combining.fit import Fit
 from evalgui.analysis.comparison.joint_rules import JointRule, joint_rules, joint_rules_by_set
 from evalgui.core.metrics import MONEY_SHARES
 from evalgui.core.regression.inference import NestedTest
-from evalgui.messages import Message, _, paragraph
+from evalgui.messages import _, paragraph
 from evalgui.progress import Progress
 from evalgui.report.json_values import Json, attributes, counts_and_metrics, interval_keys, number
 from evalgui.report.parts import Part, Section
@@ -75,7 +75,3 @@ def _fit_json(fit: Fit, analysis: Analysis) -> Json:
 
 def _test_json(test: NestedTest) -> Json:
     return attributes(test, "statistic", "p") | {"degrees_of_freedom": test.freedom}
-
-
-def notices(analysis: Analysis) -> list[Message]:
-    return []

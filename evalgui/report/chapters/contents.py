@@ -1,6 +1,5 @@
 """The chapters that add to the JSON report and to the notices. `report/sections.py` has what is read."""
 
-from collections.abc import Iterable
 from typing import Protocol
 
 from evalgui.analysis.analysis import Analysis
@@ -31,8 +30,6 @@ from evalgui.views.notices import all_notices
 class Chapter(Protocol):
     def add_json(self, analysis: Analysis, report: Json, progress: Progress) -> None: ...
 
-    def notices(self, analysis: Analysis) -> Iterable[Message]: ...
-
 
 CHAPTERS: tuple[Chapter, ...] = (
     refresh,
@@ -52,6 +49,7 @@ CHAPTERS: tuple[Chapter, ...] = (
     weak_spots,
     tally,
 )
+_WITH_NOTICES = (refresh, sets, uncertainty, comparison, folds, segments, ratios, tally)
 _NEED_LABELS: tuple[Chapter, ...] = (
     weak_spots,
     uncertainty,
@@ -69,4 +67,5 @@ def chapters_of(analysis: Analysis) -> list[Chapter]:
 
 def report_notices(analysis: Analysis) -> list[Message]:
     own = [notice.message for notice in all_notices(analysis)]
-    return [*own, *(message for chapter in chapters_of(analysis) for message in chapter.notices(analysis))]
+    chapters = (one for one in _WITH_NOTICES if one in chapters_of(analysis))
+    return [*own, *(message for chapter in chapters for message in chapter.notices(analysis))]

@@ -9,7 +9,7 @@ from evalgui.analysis.checking.marking import before_corrections, has_changes
 from evalgui.analysis.checking.queue import Sampled, all_estimates
 from evalgui.analysis.overview import Overview
 from evalgui.analysis.quantities import AREAS
-from evalgui.messages import Message, _, quoted
+from evalgui.messages import _, quoted
 from evalgui.progress import Progress
 from evalgui.report import json_values
 from evalgui.report.json_values import Json, attributes, counts_and_metrics, threshold_of
@@ -87,7 +87,3 @@ def add_json(analysis: Analysis, report: Json, progress: Progress) -> None:
         found["before"] = _results(before_corrections(analysis, progress), progress)
         found["after"] = _results(analysis, progress)
     report["corrections"] = found
-
-
-def notices(analysis: Analysis) -> Iterator[Message]:
-    yield from ()  # they are among those of the data, which the window shows too

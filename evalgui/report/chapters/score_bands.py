@@ -9,7 +9,7 @@ from evalgui.analysis.segments.judged_sets import judged_sets
 from evalgui.analysis.segments.results import partition_of
 from evalgui.core.metrics import METRICS
 from evalgui.core.score_axis import ScoreAxis, suitable_scale
-from evalgui.messages import Message, _, field, paragraph
+from evalgui.messages import _, field, paragraph
 from evalgui.progress import Progress, in_stages
 from evalgui.report.json_values import Json, limits, number, total
 from evalgui.report.parts import Part, Section, SmallPrint
@@ -143,7 +143,3 @@ def add_json(analysis: Analysis, report: Json, progress: Progress) -> None:
             for index, name in enumerate(partition.names):
                 own = Analysis(replace(whole.choices, segment=name), whole.basis.within(partition, index))
                 _add_bands(own, report["segments"].get(name, {}), progress)
-
-
-def notices(analysis: Analysis) -> list[Message]:
-    return []

@@ -2,7 +2,7 @@
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.segments.threshold_gain import gains_of
-from evalgui.messages import Message, _
+from evalgui.messages import _
 from evalgui.progress import Progress, in_stages
 from evalgui.report.json_values import Json, counts_and_metrics
 from evalgui.report.parts import Section
@@ -22,10 +22,6 @@ def sections(analysis: Analysis, progress: Progress) -> list[Section]:
         tables = [grid for grid in (view.thresholds, view.gains) if grid.rows]
         found.append(Section(title, [*tables, *view.notes]))
     return found
-
-
-def notices(analysis: Analysis) -> list[Message]:
-    return []  # the window has them too, so they come with the others
 
 
 def add_json(analysis: Analysis, report: Json, progress: Progress) -> None:

@@ -10,7 +10,7 @@ from evalgui.analysis.comparison.swaps import (
     swap_sets,
     why_no_swap,
 )
-from evalgui.messages import Message, _, paragraph
+from evalgui.messages import _, paragraph
 from evalgui.progress import Progress, in_stages, unwatched
 from evalgui.report.json_values import Json, number, threshold_value
 from evalgui.report.parts import Part, Section, SmallPrint
@@ -66,10 +66,6 @@ def _rules(analysis: Analysis, swap: Swap) -> str:
 
     named = zip(cutoff_names(analysis, swap), map(rule_of, swap), strict=True)
     return paragraph(_("{name}: {text}").format(name=name, text=rule) for name, rule in named)
-
-
-def notices(analysis: Analysis) -> list[Message]:
-    return []
 
 
 def add_json(analysis: Analysis, report: Json, progress: Progress) -> None:

@@ -3,7 +3,7 @@
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.spots.weak_spots import Measure, Search, WeakSpot, weak_spots
 from evalgui.core.spots.search import RISK
-from evalgui.messages import N_, InputError, Message, _
+from evalgui.messages import N_, InputError, _
 from evalgui.progress import Progress, in_stages
 from evalgui.report.json_values import Json, number
 from evalgui.report.parts import Part, Section, SmallPrint
@@ -66,10 +66,6 @@ def _grid(analysis: Analysis, lines: list[SpotLine]) -> Grid:
 
     headers = [_("Weak spot"), _("Kind of error"), _("Name"), _("Compared with"), _("Rows"), _("Errors")]
     return Grid([*headers, _("Error rate"), _("Rate to compare with"), "p"], list(map(entries, lines)))
-
-
-def notices(analysis: Analysis) -> list[Message]:
-    return []
 
 
 def add_json(analysis: Analysis, report: Json, progress: Progress) -> None:
