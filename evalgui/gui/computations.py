@@ -43,7 +43,10 @@ class Task(Generic[Result]):
     @property
     def note(self) -> str:
         """What to show in place of the result."""
-        return _("The work was stopped.") if self.is_stopped else _("Calculating…")
+        return self.note_or(_("Calculating…"))
+
+    def note_or(self, while_working: str) -> str:
+        return _("The work was stopped.") if self.is_stopped else while_working
 
     def change_to(self, computation: Computation[Result]) -> None:
         if computation.depends_on != self.computation.depends_on:

@@ -55,4 +55,4 @@ class PinSwaps(Panel):
         self._notes.setText(paragraph(table.notes_on_screen))
 
     def _wait(self, task: Task[SwapTable]) -> None:
-        self._notes.setText(task.note if task.is_stopped else _("updating…"))
+        self._notes.setText(task.note_or(_("updating…")))

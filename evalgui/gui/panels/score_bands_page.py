@@ -13,12 +13,12 @@ from evalgui.analysis.parsing import edges_text
 from evalgui.analysis.score_bands import ScoreBand, band_edges, score_bands
 from evalgui.gui.panels.panel import Panel, has_threshold
 from evalgui.gui.view_state import ViewState
-from evalgui.gui.widgets.basics import Choice, FixedSpace, Label, ShortLabel, column, row, tip
+from evalgui.gui.widgets.basics import Choice, FixedSpace, Label, ShortLabel, column, row
 from evalgui.gui.widgets.grid_view import GridView
 from evalgui.gui.widgets.number_box import NumberBox
 from evalgui.messages import N_, _, paragraph
 from evalgui.views.computation import Computation
-from evalgui.views.grid import Grid, doubt_note
+from evalgui.views.grid import doubt_note
 from evalgui.views.score_bands import AMOUNTS, ScoreBandRows, band_columns, band_grid, band_notes
 
 _BESIDE_AMOUNTS = ("range", "edge", "rows", "total", "unlabelled", "positives", "prevalence", "approval_rate")
@@ -55,7 +55,7 @@ class ScoreBandsPanel(Panel):
         self._amounts.setObjectName("bands_amounts")
         self._amounts.hide()
         self._amounts.toggled.connect(self._show_again)
-        self._table.picked.connect(self._pick)
+        self._table.cell_picked.connect(self._pick)
         controls = row(
             self._kind, self._count, Label(_("Edges")), self._edges, self._amounts, FixedSpace(self._hint)
         )
@@ -73,7 +73,7 @@ class ScoreBandsPanel(Panel):
 
     def forget(self) -> None:
         self._bands = []
-        self._table.show_grid(Grid([], []))
+        self._table.show_grid(None)
         self._notes.setText("")
 
     def _show(self, bands: list[ScoreBand]) -> None:
@@ -86,22 +86,18 @@ class ScoreBandsPanel(Panel):
             self._keys = [key for key in columns if key not in (*AMOUNTS, "youden")]  # KS has its own page
         self._bands, grid = bands, band_grid(columns, self._keys)
         self._table.show_grid(grid)
-        notes = paragraph([*band_notes(analysis, name, bands), doubt_note(grid.rows)])
-        self._notes.setText(notes)
-        self._notes.setToolTip(tip(notes))
+        self._notes.setText(paragraph([*band_notes(analysis, name, bands), doubt_note(grid.rows)]))
 
     def _show_again(self) -> None:
         if self._bands:
             self._show(self._bands)
 
     def _say(self, problem: str) -> None:
-        text = problem or _("Click a band to list its rows, or its threshold to use it.")
-        self._hint.setText(text)
-        self._hint.setToolTip(tip(text))
+        self._hint.setText(problem or _("Click a band to list its rows, or its threshold to use it."))
         self._hint.set_role("problem" if problem else "muted")
 
-    def _pick(self, index: int) -> None:
-        band, key = self._bands[index], self._keys[self._table.currentIndex().column()]
+    def _pick(self, line: int, place: int) -> None:
+        band, key = self._bands[line], self._keys[place]
         subject = self.analysis.outcome.target.subject
         if key == "edge" and math.isfinite(band.edge):
             self.session.move_threshold(band.edge)

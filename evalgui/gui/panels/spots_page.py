@@ -79,7 +79,7 @@ class WeakSpotsPanel(Panel):
 
     def _wait(self, task: Task[SpotsView | InputError]) -> None:
         """The spots of the threshold before stay in sight during a drag, but greyed."""
-        self._heading.setText(task.note if task.is_stopped else _("Searching for weak spots…"))
+        self._heading.setText(task.note_or(_("Searching for weak spots…")))
         self._list.setEnabled(False)
         if task.earlier is None:
             empty(self._lines)

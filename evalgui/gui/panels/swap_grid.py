@@ -6,7 +6,6 @@ from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.grid_view import GridView
 from evalgui.messages import _
 from evalgui.views.comparison.swap_table import SwapTable
-from evalgui.views.grid import Grid
 
 
 class SwapGrid(GridView):
@@ -15,11 +14,11 @@ class SwapGrid(GridView):
         self._view = view
         self._table = SwapTable(None, [])
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectItems)
-        self.picked.connect(self._list_rows)
+        self.cell_picked.connect(self._list_rows)
 
     def show_table(self, table: SwapTable) -> None:
         self._table = table
-        self.show_grid(table.grid or Grid([], []))
+        self.show_grid(table.grid)
 
-    def _list_rows(self, row: int) -> None:
-        self._view.select(self._table.rows_at(row, self.currentIndex().column()))
+    def _list_rows(self, row: int, column: int) -> None:
+        self._view.select(self._table.rows_at(row, column))

@@ -161,6 +161,7 @@ class GridView(PickingTable):
     """Shows a `Grid`. Rows are told by their place in the grid, however the view is sorted."""
 
     picked = Signal(int)  # clicked, or Enter pressed
+    cell_picked = Signal(int, int)  # the same, with the column
 
     def __init__(self, name: str, sortable: bool = False, **properties: Any) -> None:
         super().__init__(name, **properties)
@@ -194,7 +195,9 @@ class GridView(PickingTable):
         self.save_button.show_menu_at(event.globalPos())
 
     def pick(self, row: int) -> None:
-        self.picked.emit(self._model.order[row])
+        line, column = self._model.order[row], self.currentIndex().column()
+        self.picked.emit(line)
+        self.cell_picked.emit(line, column)
 
     def selected_rows(self) -> list[int]:
         return sorted(self._model.order[index.row()] for index in self.selectionModel().selectedRows())
@@ -203,8 +206,9 @@ class GridView(PickingTable):
         entry = self._model.entry(index)
         return entry.exported + DOUBT * (entry.is_doubtful and entry.value is not None)
 
-    def show_grid(self, grid: Grid) -> None:
-        """Show a grid. Only what differs is repainted, so a table can follow a drag."""
+    def show_grid(self, grid: Grid | None) -> None:
+        """Show a grid, or with None nothing. Only what differs is repainted, so it can follow a drag."""
+        grid = grid or Grid([], [])
         is_new, is_large = not self._model.has_shape_of(grid), len(grid.rows) > _FOLLOWS_A_DRAG
         if is_new:
             self._model.start_with(grid)

@@ -18,7 +18,6 @@ from evalgui.messages import _
 from evalgui.views.calibration import calibration_plots
 from evalgui.views.calibration.bins import bin_rows, bin_table, bin_text
 from evalgui.views.curve_plots import nearest_point
-from evalgui.views.grid import Grid
 from evalgui.views.plot import Axis, Marker, Plot
 
 
@@ -64,7 +63,7 @@ class ReliabilityView(QWidget):
         self._shown = None
         self._plot.show_hover(None)
         self._plot.show_plot(Plot(Axis(_("Predicted probability")), Axis(_("Observed share")), note=text))
-        self._table.show_grid(Grid([], []))
+        self._table.show_grid(None)
 
     def show_bins(self, assessment: Assessment) -> None:
         self._shown = assessment, calibration_plots.bin_points(assessment, self.binning)

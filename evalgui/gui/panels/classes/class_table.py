@@ -26,7 +26,7 @@ class ClassTable(QWidget):
         super().__init__()
         self.overview: Overview | None = None
         self.classes = GridView(_("Classes"), sortable=True, objectName=f"{name}_table")
-        self.classes.picked.connect(self._open)
+        self.classes.cell_picked.connect(self._open)
         self.errors = QCheckBox(_("Misses and false alarms"))
         self.errors.setObjectName(f"{name}_errors")
         self.errors.toggled.connect(self._show_other_columns)
@@ -68,12 +68,9 @@ class ClassTable(QWidget):
             analysis, self.overview = self.overview.analysis, None
             self.show_analysis(analysis)
 
-    def _open(self, index: int) -> None:
+    def _open(self, index: int, place: int) -> None:
         assert self.overview is not None
-        name, from_end = (
-            self.overview.names[index],
-            self.classes.currentIndex().column() - len(self.classes.headers),
-        )
+        name, from_end = self.overview.names[index], place - len(self.classes.headers)
         if self.errors.isChecked() and -from_end <= len(ERROR_NAMES):
             self.listed.emit(ClassErrors(name, list(ERROR_NAMES)[from_end]))
         else:

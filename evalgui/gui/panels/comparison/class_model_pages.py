@@ -80,7 +80,7 @@ class ClassModelPages(Panel):
         self._table = GridView(_("Models compared"), objectName="models_classes")
         self._table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectItems)
         self._table.setMinimumHeight(self._table.height_of(4))
-        self._table.picked.connect(self._list_rows)
+        self._table.cell_picked.connect(self._list_rows)
         self._notes = ShortLabel(role="muted", scale=0.95, objectName="models_notes")
         heading = FlowLayout(self._page, self._changes, self._pair, in_view, edit)
         self._content = scrolling(column(heading, self._verdict, (self._table, 1), self._notes, spacing=4))
@@ -130,12 +130,12 @@ class ClassModelPages(Panel):
 
     def _wait(self, task: Task[_Sheet]) -> None:
         """The earlier numbers are greyed, and stay so that nothing jumps during a drag."""
-        self._notes.setText(task.note if task.is_stopped else _("Comparing…"))
+        self._notes.setText(task.note_or(_("Comparing…")))
         for widget in (self._verdict, self._table):
             widget.setEnabled(False)
 
-    def _list_rows(self, index: int) -> None:
-        if self._behind and (selection := self._behind[index][self._table.currentIndex().column()]):
+    def _list_rows(self, line: int, place: int) -> None:
+        if self._behind and (selection := self._behind[line][place]):
             self.view.select(selection)
 
     def _show_figure(self, _key: str) -> None:

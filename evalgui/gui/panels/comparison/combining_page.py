@@ -31,7 +31,7 @@ from evalgui.predictions.equation import COMBINED, Term
 from evalgui.views.combining import equation_texts
 from evalgui.views.combining.joint_table import JointTable, joint_table
 from evalgui.views.computation import Computation
-from evalgui.views.grid import Grid, doubt_note
+from evalgui.views.grid import doubt_note
 
 _LIST_WIDTH, _LONGEST_NAME = 190, 105
 
@@ -56,7 +56,7 @@ class CombiningPage(Panel):
         self._equation.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._grid = GridView(_("Combined markers"), objectName="combine_table")
         self._grid.setSelectionBehavior(GridView.SelectionBehavior.SelectItems)
-        self._grid.picked.connect(self._list_rows)
+        self._grid.cell_picked.connect(self._list_rows)
         self._table = JointTable(None, [])
         self._notes = Label(role="muted", scale=0.95, wrap=True, objectName="combine_notes")
         left = holder(column(self._shown, (markers, 1), self._apply, spacing=4))
@@ -137,9 +137,9 @@ class CombiningPage(Panel):
         rules = tuple(choices.decision_for(name) for name in markers)
         return Computation(partial(joint_table, analysis, markers), depends_on, rules)
 
-    def _list_rows(self, line: int) -> None:
+    def _list_rows(self, line: int, place: int) -> None:
         """Rows are listed from the set in view, so a count of another set brings that into view."""
-        if found := self._table.rows_at(line, self._grid.currentIndex().column()):
+        if found := self._table.rows_at(line, place):
             name, rows = found
             if name and name != self.analysis.sets.in_view:
                 self.session.commit(self.session.choices.with_sets(shown=name), _("Show another set"))
@@ -148,7 +148,7 @@ class CombiningPage(Panel):
     def _show_table(self, table: JointTable) -> None:
         self._table, (grid, notes, lines) = table, table
         notes = [*notes, _("Click a count to list its rows below.")] if lines else notes
-        self._grid.show_grid(grid or Grid([], []))
+        self._grid.show_grid(grid)
         self._grid.setFixedHeight(self._grid.height_of(len(grid.rows) + 2) if grid else 0)
         self._grid.setVisible(grid is not None)
         self._notes.say(paragraph([*notes, doubt_note(grid.rows if grid else [])]))

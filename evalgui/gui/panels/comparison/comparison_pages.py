@@ -30,7 +30,6 @@ from evalgui.views.comparison import model_pages
 from evalgui.views.comparison.model_pages import Findings, TableWithNotes, Topic
 from evalgui.views.comparison.verdict import reversed_models
 from evalgui.views.computation import Computation
-from evalgui.views.grid import Grid
 
 Page = Literal["curves", "table", "paper", "tests", "swaps", "combine"]
 _PAGES: dict[Page, str] = {
@@ -174,7 +173,7 @@ class ModelPages(Panel):
                 ways,
             )
         elif page in self._grids:
-            self._grids[page].show_grid(Grid([], []))
+            self._grids[page].show_grid(None)
             self._pages.setCurrentWidget(self._grids[page])
         elif page == "combine":
             self._pages.setCurrentWidget(self._combining)

@@ -18,7 +18,7 @@ from evalgui.gui.panels.panel import Panel
 from evalgui.gui.plots.figure_files import as_image
 from evalgui.gui.theme import font
 from evalgui.gui.view_state import ViewState
-from evalgui.gui.widgets.basics import Choice, ShortLabel, caption, column, row, tip
+from evalgui.gui.widgets.basics import Choice, ShortLabel, caption, column, row
 from evalgui.gui.widgets.clipboard import copy_grid
 from evalgui.gui.widgets.grid_view import GridView
 from evalgui.gui.widgets.menus import add_tick, menu_button
@@ -99,12 +99,11 @@ class PaperPage(Panel):
         )
         self._text.setPlainText("\n\n".join(parts))
         self._note.setText(notes)
-        self._note.setToolTip(tip(notes))
         self._pages.setEnabled(True)
         self._copy.setEnabled(True)
 
     def _wait(self, task: Task[_Manuscript]) -> None:
-        self._note.setText(task.note if task.is_stopped else _("updating…"))
+        self._note.setText(task.note_or(_("updating…")))
         self._pages.setEnabled(False)
         self._copy.setEnabled(False)
 

@@ -62,7 +62,7 @@ class CheckingPanel(Panel):
         heading = row(self._blind, self._label, STRETCH, menu, spacing=5)
         self.setLayout(column(heading, row((text, 1), (self._table, 1), spacing=12), margins=(10, 8)))
         self.watch(_sampled, self._say, lambda task: self._say(task.earlier or []))
-        self.watch(self._compared, self._show, lambda task: self._show(task.earlier))
+        self.watch(self._compared, self._table.show_grid, lambda task: self._table.show_grid(task.earlier))
 
     @staticmethod
     def applies(analysis: Analysis) -> bool:
@@ -70,7 +70,7 @@ class CheckingPanel(Panel):
 
     def draw(self, analysis: Analysis) -> None:
         self._table.setVisible(_before(analysis) is not None)
-        self._show(None)
+        self._table.show_grid(None)
         self._say([])
         self._blind.setVisible(analysis.predictions.has_labels)
         self._label.setVisible(analysis.rows_in_view.unlabelled is not None)
@@ -94,9 +94,6 @@ class CheckingPanel(Panel):
         before = before.with_thresholds(marking.without_corrections(analysis.choices))
         work = partial(corrections.before_and_after, before, analysis)
         return Computation(work, (analysis.basis,), (analysis,), follows_drag=True)
-
-    def _show(self, grid: Grid | None) -> None:
-        self._table.show_grid(grid or Grid([], []))
 
     def _say(self, samples: list[Sampled]) -> None:
         analysis = self.analysis

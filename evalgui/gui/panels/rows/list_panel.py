@@ -128,7 +128,7 @@ class ListPanel(Panel):
             self._table.show_nothing()
         elif task.earlier:
             self._show_rows(task.earlier)
-        self._say(task.note if task.is_stopped else _("updating…"))
+        self._say(task.note_or(_("updating…")))
 
     def _say(self, status: str, count: int | None = None) -> None:
         self.status, self.count = status, count
