@@ -5,7 +5,8 @@ import io
 from dataclasses import dataclass, fields
 from typing import Any, Literal, get_args
 
-from evalgui.messages import InputError, listed, quoted
+from evalgui.analysis.parsing import check_among
+from evalgui.messages import InputError, quoted
 
 # The least and the most of each number. A width or a height of 0 leaves it to the figure.
 LIMITS = {
@@ -88,10 +89,7 @@ def _parsed(key: str, text: str) -> Any:
             most=most,
         )
     allowed = {word: word for word in get_args(_KINDS[key])} or _SWITCHES
-    if text not in allowed:
-        raise InputError(
-            "bad_value", "{value} is not one of {allowed}.", value=quoted(text), allowed=listed(allowed)
-        )
+    check_among(text, allowed)
     return allowed[text]
 
 

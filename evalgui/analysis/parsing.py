@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from decimal import Decimal
 from functools import partial
 from pathlib import Path
@@ -49,6 +49,12 @@ def parse_number(text: object) -> float | None:
 def refusal(text: object, code: str, template: str, option: str | None = None, **more: object) -> InputError:
     """Make the error for typed `text`, which `template` quotes. `Option.read` adds the flag by itself."""
     return InputError(code, template, option=option, text=quoted(text), **more)
+
+
+def check_among(text: object, allowed: Collection[str], written: Callable[[object], str] = quoted) -> None:
+    if text not in allowed:
+        template = N_("{value} is not one of {allowed}.")
+        raise InputError("bad_value", template, value=quoted(text), allowed=listed(allowed, written))
 
 
 def parse_threshold(text: object, option: str = "--threshold", terms: Terms | None = None) -> float:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from evalgui.messages import InputError, quoted
+from evalgui.analysis.parsing import check_among
 
 RateForm = Literal["percent", "decimal"]
 TABLE_PLACES = (2, 3, 4)
@@ -44,17 +44,10 @@ def parse_sections(text: str) -> tuple[str, ...]:
 def parse_columns(text: str) -> tuple[str, ...]:
     keys = tuple(dict.fromkeys(_SYNONYMS.get(key, key) for key in parse_sections(text)))
     for key in keys:
-        _check_among(key, TABLE_COLUMNS)
+        check_among(key, TABLE_COLUMNS, str)
     return keys
 
 
 def parse_places(text: str | int) -> int:
-    _check_among(str(text).strip(), tuple(map(str, TABLE_PLACES)))
+    check_among(str(text).strip(), tuple(map(str, TABLE_PLACES)), str)
     return int(text)
-
-
-def _check_among(text: str, allowed: tuple[str, ...]) -> None:
-    if text not in allowed:
-        raise InputError(
-            "bad_value", "{value} is not one of {allowed}.", value=quoted(text), allowed=", ".join(allowed)
-        )

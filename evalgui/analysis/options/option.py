@@ -7,8 +7,8 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from evalgui.analysis.choices import DEFAULT_CHOICES, Choices
-from evalgui.analysis.parsing import as_typed
-from evalgui.messages import InputError, listed, quoted
+from evalgui.analysis.parsing import as_typed, check_among
+from evalgui.messages import InputError
 
 SWITCH = None  # what a flag takes if it has no value
 Given = Mapping[str, Any]  # by keyword, what the user typed or passed; a repeated flag has a tuple of texts
@@ -63,13 +63,8 @@ class Option:
             raise
 
     def _parsed(self, text: Any) -> Any:
-        if isinstance(self.takes, tuple) and text not in self.takes:
-            raise InputError(
-                "bad_value",
-                "{value} is not one of {allowed}.",
-                value=quoted(text),
-                allowed=listed(self.takes),
-            )
+        if isinstance(self.takes, tuple):
+            check_among(text, self.takes)
         return self.parse(text)
 
     def value(self, choices: Choices) -> Any:
