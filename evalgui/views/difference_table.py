@@ -16,12 +16,16 @@ _SMALLEST_P = 1e-4
 
 
 def p_text(p: float, confidence: float) -> str:
-    """Write a p-value with enough digits to show on which side of the limit it lies."""
     if math.isnan(p):
         return UNDEFINED
     if p < _SMALLEST_P:
         return f"< {_SMALLEST_P:.4f}"
-    limit, places = round(1 - confidence, 12), 4
+    return p_digits(p, confidence, 4)
+
+
+def p_digits(p: float, confidence: float, places: int) -> str:
+    """Add places where so few would hide on which side of the limit it lies."""
+    limit = round(1 - confidence, 12)
     while places < 10 and (round(p, places) < limit) != (p < limit):
         places += 1
     return f"{p:.{places}f}"

@@ -12,7 +12,7 @@ from evalgui.analysis.split import Split
 from evalgui.analysis.subsets.partition import shown_name
 from evalgui.core.comparison.differences import Difference, with_holm_by_key
 from evalgui.core.counts import Counts
-from evalgui.messages import _
+from evalgui.messages import _, quoted
 from evalgui.predictions.predictions import Predictions
 from evalgui.progress import Progress, unwatched
 
@@ -28,6 +28,16 @@ class PaperSplit(NamedTuple):
     title: str
     groups: list[PaperGroup]  # the largest segments, in their natural order
     total: int  # of the segments that have rows
+
+    @property
+    def shortening_note(self) -> str:
+        text, shown = (
+            _("Of the {total:,} segments by {name}, the {shown} largest are given."),
+            len(self.groups),
+        )
+        return (
+            text.format(total=self.total, name=quoted(self.title), shown=shown) if self.total > shown else ""
+        )
 
 
 def suits_a_paper(analysis: Analysis) -> bool:

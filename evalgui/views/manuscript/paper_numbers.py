@@ -7,6 +7,7 @@ from evalgui.analysis.estimate import Estimate
 from evalgui.analysis.number_text import DOUBT, UNDEFINED, are_percentages, decimal_text, percent_text
 from evalgui.analysis.quantities import QUANTITIES
 from evalgui.messages import _, field
+from evalgui.views.difference_table import p_digits
 
 _SMALLEST_P = 0.001
 
@@ -16,8 +17,8 @@ class PaperNumbers:
         self._places, rates = choices.report.table_places, choices.report.table_rates
         usual = are_percentages() or field() == "medicine"
         self.are_percentages = usual if rates is None else rates == "percent"
-        self._risk = round(1 - choices.uncertainty.confidence, 12)
-        self.level = percent_text(choices.uncertainty.confidence)
+        self._confidence = choices.uncertainty.confidence
+        self.level = percent_text(self._confidence)
 
     def unit(self, key: str) -> str:
         return "%" if self.are_percentages and QUANTITIES[key].kind == "share" else ""
@@ -56,13 +57,11 @@ class PaperNumbers:
         return text.format(value=value, level=self.level, limits=self.limits(estimate, unit), p=test)
 
     def p(self, p: float) -> str:
-        """It has three places, or more where those would hide on which side of the limit it lies."""
         if math.isnan(p):
             return UNDEFINED
         if p < _SMALLEST_P:
             return f"<{_SMALLEST_P}"
-        places = next((n for n in range(3, 10) if (round(p, n) < self._risk) == (p < self._risk)), 10)
-        return f"{p:.{places}f}"
+        return p_digits(p, self._confidence, 3)
 
     def p_clause(self, p: float, is_doubtful: bool) -> str:
         return ("P" if p < _SMALLEST_P else "P=") + self.p(p) + DOUBT * is_doubtful

@@ -42,9 +42,7 @@ def paper_table(analysis: Analysis, progress: Progress = unwatched) -> tuple[Gri
     groups, notes = [*sets], []
     for split in paper_groups.segment_groups(analysis, stage(progress, 0.1, 0.2)):
         groups += split.groups
-        if split.total > len(split.groups):
-            text = _("Of the {total:,} segments by {name}, the {shown} largest are given.")
-            notes.append(text.format(total=split.total, name=quoted(split.title), shown=len(split.groups)))
+        notes.append(split.shortening_note)
     if len(groups) > len(sets) and analysis.choices.has_sets:
         notes.append(_("The segments are of {name}.").format(name=quoted(shown_name(analysis.sets.in_view))))
     grid = _grid(analysis, groups, stage(progress, 0.2, 1))

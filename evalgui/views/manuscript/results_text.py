@@ -91,9 +91,7 @@ def _segments(
     """Only the model in view is put in words. The table has the others."""
     if analysis.choices.has_sets:
         yield _("The segments are of {name}.").format(name=quoted(shown_name(analysis.sets.in_view)))
-    if split.total > len(split.groups):
-        text = _("Of the {total:,} segments by {name}, the {shown} largest are given.")
-        yield text.format(total=split.total, name=quoted(split.title), shown=len(split.groups))
+    yield split.shortening_note
     for group, step in in_stages(split.groups, progress):
         for figures in marker_figures(group.analysis, step):
             if figures.name == analysis.choices.target:
