@@ -56,3 +56,10 @@ def set_tests(sets: Sequence[JudgedSet], name: str) -> GroupTests:
     return pair_tests(
         [one.group(name) for one in sets if name in one.analysis.targets], first_is_reference=True
     )
+
+
+def sets_out_of_view(analysis: Analysis) -> list[JudgedSet]:
+    """Other sets have no such segment as may be in view, so there are none then."""
+    if not analysis.choices.has_sets or analysis.basis.focus:
+        return []
+    return [one for one in judged_sets(analysis) if one.name != analysis.sets.in_view]

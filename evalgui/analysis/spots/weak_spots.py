@@ -8,7 +8,7 @@ from typing import NamedTuple, get_args
 import numpy as np
 
 from evalgui.analysis.analysis import Analysis
-from evalgui.analysis.segments.judged_sets import judged_sets
+from evalgui.analysis.segments.judged_sets import sets_out_of_view
 from evalgui.analysis.spots.sides import Error, Question, Side, rivals_of, side_of
 from evalgui.core.arrays import Integers, picked, ratio
 from evalgui.core.spots.evidence import evidence_of
@@ -150,7 +150,9 @@ def _search(analysis: Analysis, name: str, by_top_class: bool, progress: Progres
             found.append(_Group(where, rows_in(spot, codes), p))
         for where, rows, p in _with_words_joined(found, side):
             spots.append(WeakSpot(question, where, _measure(analysis, question, side, rows, p)))
-    others = _other_sets(analysis)
+    others = {
+        one.name: one.analysis for one in sets_out_of_view(analysis) if one.analysis.predictions.has_labels
+    }
     spots = _with_checks(spots, others, stage(progress, 0.9, 1))
     compared = list(dict.fromkeys(one.rival for one in questions if one.rival))
     columns = list(dict.fromkeys(one.column for one in features))
@@ -221,14 +223,6 @@ def _worth(analysis: Analysis, question: Question) -> float:
     if target.amounts is None and all(isinstance(costs.get(cell), float | int) for cell in get_args(Error)):
         worth *= abs(float(costs[question.error]))
     return worth
-
-
-def _other_sets(analysis: Analysis) -> dict[str, Analysis]:
-    """Other sets have no such segment as may be in view, so they confirm nothing then."""
-    if not analysis.choices.has_sets or analysis.basis.focus:
-        return {}
-    others = (one for one in judged_sets(analysis) if one.name != analysis.sets.in_view)
-    return {one.name: one.analysis for one in others if one.analysis.predictions.has_labels}
 
 
 def _with_checks(spots: list[WeakSpot], sets: dict[str, Analysis], progress: Progress) -> list[WeakSpot]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.score_bands import ScoreBand, score_bands
-from evalgui.analysis.segments.judged_sets import judged_sets
+from evalgui.analysis.segments.judged_sets import judged_sets, sets_out_of_view
 from evalgui.analysis.segments.results import partition_of
 from evalgui.core.metrics import METRICS
 from evalgui.core.score_axis import ScoreAxis, suitable_scale
@@ -60,9 +60,7 @@ def _is_printed(analysis: Analysis) -> bool:
 
 def _each_set(analysis: Analysis) -> list[Analysis]:
     """The rows in view, and then the other sets that have this target."""
-    if not analysis.choices.has_sets or analysis.basis.focus:
-        return [analysis]
-    others = (one.analysis for one in judged_sets(analysis) if one.name != analysis.sets.in_view)
+    others = (one.analysis for one in sets_out_of_view(analysis))
     return [analysis, *(one for one in others if analysis.choices.target in one.targets)]
 
 

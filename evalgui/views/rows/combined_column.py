@@ -4,6 +4,7 @@ import numpy as np
 import pyarrow as pa
 
 from evalgui.core.arrays import Floats, Integers
+from evalgui.predictions.corrections.row_identity import positions_among
 from evalgui.predictions.equation import COMBINED
 from evalgui.predictions.predictions import Predictions
 from evalgui.tables import buffers
@@ -19,10 +20,8 @@ def combined_at(predictions: Predictions, numbers: Integers) -> Floats:
     """The scores of these rows of the table, and NaN for a row that has none."""
     found, labelled = np.full(len(numbers), np.nan), predictions.of(COMBINED)
     for own in (rows for rows in (labelled, labelled.unlabelled) if rows and rows.size):
-        if own.rows is None:
-            return own.scores[COMBINED][numbers]
-        places = np.minimum(own.rows.searchsorted(numbers.astype(own.rows.dtype)), own.size - 1)
-        found = np.where(own.rows[places] == numbers, own.scores[COMBINED][places], found)
+        places = positions_among(own, numbers)
+        found = np.where(places >= 0, own.scores[COMBINED][places], found)
     return found
 
 
