@@ -227,3 +227,8 @@ class Analysis:
         work = self.predictions.size * len(targets) if len(targets) > 1 else 0
         in_parallel(compute_one, range(len(targets)), work)
         return self
+
+
+def has_threshold(analysis: Analysis) -> bool:
+    """Whether one target is in view, and has scores to set a threshold on."""
+    return analysis.target is not None and analysis.target.has_scores

@@ -7,7 +7,7 @@ dialog and every kind of readable report follow from that.
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.analysis import Analysis, has_threshold
 from evalgui.analysis.class_comparison.models import model_pairs
 from evalgui.analysis.comparison.pairs import pairs_of, why_unpaired
 from evalgui.analysis.comparison.paper_groups import suits_a_paper
@@ -102,8 +102,7 @@ SECTIONS = {kind.key: kind for kind in (
     SectionKind("metrics", N_("All metrics"), results.metric_sections, results.judged, needs_labels=False),
     SectionKind("curves", N_("Curves"), results.curve_sections,
                 lambda analysis: analysis.predictions.scores or analysis.basis.classes, is_drawn=True),
-    SectionKind("scores", N_("Distribution of the scores"), results.score_sections,
-                lambda analysis: analysis.target and analysis.target.has_scores,
+    SectionKind("scores", N_("Distribution of the scores"), results.score_sections, has_threshold,
                 needs_labels=False, is_drawn=True),
     SectionKind("dot-plot", N_("Dot plot"), results.dot_sections, can_draw_dots, is_drawn=True),
     SectionKind("paper-text", N_("Results in words"), manuscript.text_sections, suits_a_paper),
@@ -117,7 +116,7 @@ SECTIONS = {kind.key: kind for kind in (
     SectionKind("sets", N_("Sets"), _sets,
                 lambda analysis: analysis.choices.has_sets, needs_labels=False),
     SectionKind("bands", N_("Score bands"), score_bands.sections, score_bands.has_bands, needs_labels=False),
-    SectionKind("ks", N_("KS plot"), score_bands.ks_sections, score_bands.has_scores, is_drawn=True),
+    SectionKind("ks", N_("KS plot"), score_bands.ks_sections, has_threshold, is_drawn=True),
     SectionKind("segment-thresholds", N_("A threshold for each segment"), segment_thresholds.sections,
                 lambda analysis: analysis.choices.threshold_by.column, needs_labels=False),
     SectionKind("uncertainty", N_("Uncertainty"), uncertainty.sections),

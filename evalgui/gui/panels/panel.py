@@ -123,7 +123,3 @@ class Panel(QFrame):
     def _stop_listening(self) -> None:
         topics, self._topics = self._topics, set()
         self.session.computations.release(self.refresh, topics)
-
-
-def has_threshold(analysis: Analysis) -> bool:
-    return analysis.target is not None and analysis.target.has_scores

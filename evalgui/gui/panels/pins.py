@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QLineEdit, QStackedWidget
 
-from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.analysis import Analysis, has_threshold
 from evalgui.analysis.choices import Pin
 from evalgui.gui.exporting import export_grid
-from evalgui.gui.panels.panel import Panel, has_threshold
+from evalgui.gui.panels.panel import Panel
 from evalgui.gui.panels.pin_swaps import PinSwaps
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import STRETCH, ShortLabel, button, column, holder, row

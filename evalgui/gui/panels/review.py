@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QStackedLayout
 
-from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.analysis import Analysis, has_threshold
 from evalgui.analysis.choices import Rule
 from evalgui.analysis.number_text import exact_text
 from evalgui.analysis.parsing import parse_positive
-from evalgui.gui.panels.panel import Panel, has_threshold
+from evalgui.gui.panels.panel import Panel
 from evalgui.gui.panels.rule_editor import RuleEditor
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import (

@@ -6,12 +6,12 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox
 
-from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.analysis import Analysis, has_threshold
 from evalgui.analysis.assessment import BINNINGS
 from evalgui.analysis.banding import USUAL_BANDS, Banding, Binning, parse_band_count, parse_band_edges
 from evalgui.analysis.parsing import edges_text
 from evalgui.analysis.score_bands import ScoreBand, band_edges, score_bands
-from evalgui.gui.panels.panel import Panel, has_threshold
+from evalgui.gui.panels.panel import Panel
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import Choice, FixedSpace, Label, ShortLabel, column, row
 from evalgui.gui.widgets.grid_view import GridView

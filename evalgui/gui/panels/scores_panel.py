@@ -3,11 +3,11 @@
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QWheelEvent
 
-from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.analysis import Analysis, has_threshold
 from evalgui.core.score_axis import possible_scales
 from evalgui.gui.panels.dragging import Dragging
 from evalgui.gui.panels.legend_plot import LegendPlot
-from evalgui.gui.panels.panel import Panel, has_threshold
+from evalgui.gui.panels.panel import Panel
 from evalgui.gui.panels.uncertainty.outlook import Outlook
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import STRETCH, Choice, button, column, holder, row, title

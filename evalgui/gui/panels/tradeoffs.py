@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu, QStackedWidget
 
-from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.analysis import Analysis, has_threshold
 from evalgui.analysis.quantities import name_of
 from evalgui.core.arrays import Floats
 from evalgui.core.goals import Goal
@@ -12,7 +12,7 @@ from evalgui.core.metrics import METRICS, Metric
 from evalgui.gui.exporting import export_grid
 from evalgui.gui.panels.dragging import Dragging
 from evalgui.gui.panels.legend_plot import LegendPlot
-from evalgui.gui.panels.panel import Panel, has_threshold
+from evalgui.gui.panels.panel import Panel
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import LEFT, Choice, FixedSpace, ShortLabel, button, column, holder, row
 from evalgui.gui.widgets.grid_view import GridView

@@ -8,7 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication, QMainWindow, QMenu
 
-from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.analysis import Analysis, has_threshold
 from evalgui.analysis.comparison.pairs import has_models
 from evalgui.analysis.locks import can_lock
 from evalgui.analysis.projects.project import is_project
@@ -18,7 +18,7 @@ from evalgui.gui.dialogs.about import show_about
 from evalgui.gui.dialogs.note import edit_note
 from evalgui.gui.dialogs.report_saving import save_decisions, save_report
 from evalgui.gui.panels.comparison.models_tab import ModelsPanel
-from evalgui.gui.panels.panel import Panel, has_threshold
+from evalgui.gui.panels.panel import Panel
 from evalgui.gui.panels.planning.plan_page import plan_next_study
 from evalgui.gui.panels.segments.segments_tab import SegmentsPanel
 from evalgui.gui.panels.sets.second_file_controls import ask_second_file

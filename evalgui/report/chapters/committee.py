@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.analysis import Analysis, has_threshold
 from evalgui.analysis.estimate import area_estimate
 from evalgui.analysis.number_text import UNDEFINED
 from evalgui.analysis.quantities import SEPARATION, short_name_of
@@ -15,7 +15,6 @@ from evalgui.analysis.subsets.unlabelled import UnlabelledOutcome
 from evalgui.messages import _, field, paragraph, quoted
 from evalgui.progress import Progress, in_stages
 from evalgui.report.chapters.results import main_sections
-from evalgui.report.chapters.score_bands import has_scores
 from evalgui.report.parts import Section, SmallPrint
 from evalgui.views.grid import Entry, Grid, count_entry, number_entry, unlabelled_money_entry, value_entry
 
@@ -38,7 +37,7 @@ class _Line(NamedTuple):
 
 
 def is_for_lenders(analysis: Analysis) -> bool:
-    return field() == "credit" and (has_scores(analysis) or analysis.choices.report.is_one_page)
+    return field() == "credit" and (has_threshold(analysis) or analysis.choices.report.is_one_page)
 
 
 def _shift_entries(shift: Shift) -> dict[str, Entry]:
@@ -88,7 +87,7 @@ def _column(key: str, lines: list[_Line]) -> tuple[str, list[Entry]]:
 
 
 def sections(analysis: Analysis, progress: Progress) -> list[Section]:
-    if not has_scores(analysis):  # there is no cut-off, so the usual results stand in
+    if not has_threshold(analysis):  # there is no cut-off, so the usual results stand in
         return main_sections(analysis, progress)
     name, lines = analysis.outcome.target.name, list[_Line]()
     notes = [_("The approval rate counts all applications; bad rates, profit, KS and Gini need an outcome.")]

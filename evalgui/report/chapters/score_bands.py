@@ -3,7 +3,7 @@
 import math
 from dataclasses import replace
 
-from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.analysis import Analysis, has_threshold
 from evalgui.analysis.score_bands import ScoreBand, score_bands
 from evalgui.analysis.segments.judged_sets import judged_sets, sets_out_of_view
 from evalgui.analysis.segments.results import partition_of
@@ -43,14 +43,10 @@ _ON_ONE_PAGE = (
 )
 
 
-def has_scores(analysis: Analysis) -> bool:
-    return analysis.target is not None and analysis.target.has_scores
-
-
 def has_bands(analysis: Analysis) -> bool:
     """A medical paper has no use for deciles, so there the bands have to be asked for."""
     is_asked = analysis.choices.bands or "bands" in analysis.choices.report.sections
-    return has_scores(analysis) and bool(is_asked or field() != "medicine")
+    return has_threshold(analysis) and bool(is_asked or field() != "medicine")
 
 
 def _is_printed(analysis: Analysis) -> bool:

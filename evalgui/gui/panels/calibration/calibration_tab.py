@@ -5,14 +5,14 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 
-from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.analysis import Analysis, has_threshold
 from evalgui.analysis.assessment import Assessment, mix_note, why_no_probabilities
 from evalgui.analysis.comparison.choosing import can_recalibrate, recalibrated
 from evalgui.analysis.number_text import DOUBT, PENDING
 from evalgui.analysis.quantities import short_name_of
 from evalgui.analysis.uncertainty.interval_sample import is_quick
 from evalgui.gui.panels.calibration.probability_panels import DecisionCurvePanel, ReliabilityView
-from evalgui.gui.panels.panel import Panel, has_threshold
+from evalgui.gui.panels.panel import Panel
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import (
     STRETCH,

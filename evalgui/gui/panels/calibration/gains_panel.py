@@ -3,11 +3,11 @@
 from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QVBoxLayout
 
-from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.analysis import Analysis, has_threshold
 from evalgui.core.calibration.benefit import gains_curve
 from evalgui.gui.panels.dragging import CurveDragging
 from evalgui.gui.panels.legend_plot import LegendPlot
-from evalgui.gui.panels.panel import Panel, has_threshold
+from evalgui.gui.panels.panel import Panel
 from evalgui.gui.theme import font
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import STRETCH, FixedSpace, LayoutPart, ShortLabel, column, row, title

@@ -3,14 +3,14 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
-from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.analysis import Analysis, has_threshold
 from evalgui.analysis.assessment import BINNINGS, Assessment
 from evalgui.analysis.banding import Binning
 from evalgui.core.curves import Curve
 from evalgui.gui.panels.calibration.gains_panel import under_heading
 from evalgui.gui.panels.dragging import Dragging
 from evalgui.gui.panels.legend_plot import LegendPlot
-from evalgui.gui.panels.panel import Panel, has_threshold
+from evalgui.gui.panels.panel import Panel
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import STRETCH, Choice, button, holder, row, tip, title
 from evalgui.gui.widgets.grid_view import GridView
