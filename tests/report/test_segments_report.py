@@ -226,7 +226,6 @@ def test_the_category_where_a_requirement_fails_is_named(report):
         "segment_requirement_not_met",
         "recall_lower",
         "ratio_differs",
-        "no_legal_verdict",
     ]
     assert all("“port”" in finding["message"] for finding in found["split"]["findings"]["score"][1:])
 
