@@ -17,6 +17,7 @@ from evalgui.tables.column_marks import stored_names
 from evalgui.tables.tally_table import NO_ROWS
 from evalgui.views.grid import Entry, Grid
 from evalgui.views.rows.combined_column import combined_column, with_combined_column
+from evalgui.views.rows.corrected_columns import corrected_columns, with_corrected_columns
 from evalgui.views.wording import CELL_NAMES
 
 _LONGEST_CELL = 300
@@ -44,9 +45,11 @@ def _lists(analysis: Analysis, limit: int, progress: Progress) -> Iterator[Part]
         return
     numbers = np.concatenate([rows for _title, _size, rows in kinds])
     cells = with_combined_column(table.take(numbers, progress), analysis.predictions, numbers)
+    cells = with_corrected_columns(cells, analysis, numbers)
     roles = analysis.predictions.roles
     shown = {*stored_names(table.head), *roles.labels, *roles.scores, roles.predicted}
-    names = [name for name in table.names if name in shown] + combined_column(analysis.predictions)
+    names = [name for name in table.names if name in shown]
+    names += [*corrected_columns(analysis), *combined_column(analysis.predictions)]
     texts = zip(*(map(cell_text, python_values(cells[name])) for name in names), strict=True)
     for title, size, rows in kinds:
         yield _("{kind}: {shown:,} of {total:,}.").format(kind=title, shown=len(rows), total=size)

@@ -3,7 +3,7 @@
 import codecs
 import io
 from collections.abc import Generator, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import IO
 
@@ -14,6 +14,7 @@ import pyarrow.csv
 import pyarrow.parquet as pq
 
 from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.class_comparison.models import analysis_of
 from evalgui.core.arrays import Integers
 from evalgui.messages import InputError
 from evalgui.predictions.predictions import Predictions
@@ -29,6 +30,7 @@ from evalgui.tables.formats.arrow_columns import written_out
 from evalgui.tables.table import Table, unused_name
 from evalgui.tables.tally_table import NO_ROWS
 from evalgui.views.rows.combined_column import combined_column, with_combined_column
+from evalgui.views.rows.corrected_columns import with_corrected_columns
 
 _GROUP_BYTES = 1 << 26  # of a Parquet row group
 
@@ -91,13 +93,16 @@ def _decided_batches(analysis: Analysis, progress: Progress) -> Generator[pa.Tab
     table, columns = analysis.predictions.table, []
     is_asked = analysis.choices.decide_unlabelled or not analysis.predictions.has_labels
     for decision in decisions_of(analysis):
-        unlabelled = decision.predictions.unlabelled if is_asked else None
-        others = filter(None, (unlabelled, decision.predictions.weightless))
-        parts: list[Thresholds | Winner] = [decision, *(decision.on(rows) for rows in others)]
-        columns.append((decision.column, buffers.text_array(decision.words), parts))
+        columns.append((decision.column, buffers.text_array(decision.words), _parts(decision, is_asked)))
     batches = numbered_batches(table, stored_names(table.head), progress)
-    if analysis.predictions.model_rows and analysis.predictions.model:  # only the model in view decides
-        for _name, _words, parts in columns:
+    if analysis.predictions.model_rows and analysis.predictions.model:
+        by_column = {name: parts for name, _words, parts in columns}
+        for rival in analysis.predictions.rivals:
+            model = analysis_of(analysis, rival).of_whole_file()
+            with suppress(InputError):  # its goal is out of reach, so its rows get no decision
+                for decision in decisions_of(model):
+                    by_column.setdefault(decision.column, []).extend(_parts(decision, is_asked))
+        for parts in by_column.values():
             batches = _with_stacked(batches, parts)
         columns = []
     elif analysis.predictions.model_rows:
@@ -105,7 +110,9 @@ def _decided_batches(analysis: Analysis, progress: Progress) -> Generator[pa.Tab
         stacked, columns = (columns[:-1], columns[-1:]) if analysis.predictions.equation else (columns, [])
         batches = _with_stacked(batches, [part for *_, parts in stacked for part in parts])
     for batch, start in batches:
-        batch = with_combined_column(batch, analysis.predictions, np.arange(start, start + len(batch)))
+        numbers = np.arange(start, start + len(batch))
+        batch = with_corrected_columns(batch, analysis, numbers)
+        batch = with_combined_column(batch, analysis.predictions, numbers)
         for name, words, parts in columns:
             codes = np.full(len(batch), -1)
             for decision in parts:
@@ -113,6 +120,13 @@ def _decided_batches(analysis: Analysis, progress: Progress) -> Generator[pa.Tab
                 codes[places] = decision.codes(used)
             batch = batch.append_column(name, words.take(buffers.index_array(codes)))
         yield batch
+
+
+def _parts(decision: Thresholds | Winner, with_unlabelled: bool) -> list[Thresholds | Winner]:
+    """The decision about the rows in use, and the same about those that count for nothing."""
+    rows = decision.predictions
+    others = filter(None, (rows.unlabelled if with_unlabelled else None, rows.weightless))
+    return [decision, *(decision.on(one) for one in others)]
 
 
 def _with_stacked(

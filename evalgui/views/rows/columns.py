@@ -9,6 +9,7 @@ from evalgui.tables.buffers import Column
 from evalgui.tables.sketch import Sketch
 from evalgui.tables.table import Table
 from evalgui.views.rows.combined_column import combined_column
+from evalgui.views.rows.corrected_columns import corrected_columns
 from evalgui.views.rows.selections import Selection
 
 _FEWEST_WORDS = 3  # in a cell of free text, on average
@@ -50,7 +51,8 @@ def _words_a_cell(cells: Column) -> float:
 
 def listed_columns(analysis: Analysis, selection: Selection) -> list[str]:
     predictions = analysis.predictions
-    return [*predictions.table.names, *combined_column(predictions), *selection.added_names(analysis)]
+    added = *corrected_columns(analysis), *combined_column(predictions), *selection.added_names(analysis)
+    return [*predictions.table.names, *added]
 
 
 def column_order(analysis: Analysis, selection: Selection, texts: Sequence[str]) -> ColumnOrder:
@@ -69,13 +71,13 @@ def column_order(analysis: Analysis, selection: Selection, texts: Sequence[str])
         return tuple(dict.fromkeys(positions[name] for name in names if name in positions))
 
     if predictions.task == "binary":
-        labels = placed([*roles.labels, roles.predicted])
+        labels = placed([*roles.labels, *corrected_columns(analysis), roles.predicted])
         scores = placed([] if predictions.model_rows else targets) or placed(roles.scores)
         if any(map(predictions.is_combined, targets)):
             scores = placed([names[-1], *analysis.choices.combining.markers[: _MOST_SCORES - 1]])
     else:
         answers = selection.added_names(analysis) or [*filter(None, [roles.predicted]), *roles.also_predicted]
-        labels = placed([*of_targets(roles.labels), *answers])
+        labels = placed([*of_targets(roles.labels), *corrected_columns(analysis), *answers])
         models = predictions.score_columns.values() if selection.added_names(analysis) else ()
         scores = placed([name for own in models or [predictions.own_scores] for name in of_targets(own)])
     with_roles = {*roles.labels, *roles.scores, roles.predicted}

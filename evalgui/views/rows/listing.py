@@ -17,6 +17,7 @@ from evalgui.tables.cell_text import as_text, cell_text
 from evalgui.tables.table import Table
 from evalgui.views.rows.columns import ColumnOrder, column_order, listed_columns, text_columns
 from evalgui.views.rows.combined_column import combined_at, combined_column, with_combined_column
+from evalgui.views.rows.corrected_columns import with_corrected_columns
 from evalgui.views.rows.search import Search
 from evalgui.views.rows.selections import CellRows, Selection
 from evalgui.views.rows.sorting import SortKeys, sort_keys
@@ -83,6 +84,7 @@ class RowList:
 
     def _page_of(self, numbers: Integers, cells: pa.Table) -> RowPage:
         analysis, selection = self.analysis, self.query.selection
+        cells = with_corrected_columns(cells, analysis, numbers)
         cells = with_combined_column(cells, analysis.predictions, numbers)
         for added in zip(
             selection.added_names(analysis), selection.added_cells(analysis, numbers), strict=True
