@@ -84,17 +84,21 @@ def _joined_on(reading: Reading, index: int, on: str) -> dict[str, tuple[Joined,
 
 def _note_missing(reading: Reading, file: JoinedFile) -> None:
     missing, name = file.rows < 0, file.table.name
-    if missing.any():
-        with reading.only_for(file.titles):
-            reading.leave_out(missing, Message("no_match", "no match in {second}", second=name))
+
+    def note(gone: Booleans) -> None:
         template = N_(
             "The rows that are not in {file} ({count:,}) are left out for every model, so that all are "
             "judged on the same rows."
         )
-        if reading.roles.own_rows:
+        if reading.roles.own_rows and not gone[missing].all():
             template = N_("The rows that are not in {file} ({count:,}) are left out for its models.")
         message = Message("unscored_rows", template, file=name, count=int(missing.sum()))
         reading.note(message, rows=np.flatnonzero(missing))
+
+    if missing.any():
+        with reading.only_for(file.titles):
+            reading.leave_out(missing, Message("no_match", "no match in {second}", second=name))
+        reading.note_last(note)
 
 
 def choose_all_scores(reading: Reading, label: Classes) -> None:
