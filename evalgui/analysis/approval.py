@@ -27,6 +27,8 @@ class Approval:
     where: tuple[str, ...] = ()
     prevalence: float | None = None
     targets: Mapping[str, Approved] = field(default_factory=dict)
+    # The same for each model of many classes or labels that is not in view.
+    rivals: Mapping[str, Mapping[str, Approved]] = field(default_factory=dict)
     equation: tuple[float, ...] = ()  # of the combined model: its intercept, and then its coefficients
     threshold_by: str | None = None  # the column of those segments
     is_of_earlier_data: bool = False
@@ -35,5 +37,16 @@ class Approval:
     )
 
     def keeping(self, names: Collection[str]) -> "Approval":
-        targets = {name: one for name, one in self.targets.items() if name in names}
-        return replace(self, targets=targets, equation=self.equation if COMBINED in targets else ())
+        def kept(targets: Mapping[str, Approved]) -> dict[str, Approved]:
+            return {name: one for name, one in targets.items() if name in names}
+
+        targets, rivals = kept(self.targets), {model: kept(own) for model, own in self.rivals.items()}
+        equation = self.equation if COMBINED in targets else ()
+        return replace(self, targets=targets, rivals=rivals, equation=equation)
+
+    def turned(self, in_view: str | None, model: str | None) -> "Approval":
+        """The same record, for when `model` comes into view."""
+        if in_view is None or model is None:
+            return self
+        rivals = {**self.rivals, in_view: self.targets}
+        return replace(self, targets=rivals.pop(model, {}), rivals=rivals)

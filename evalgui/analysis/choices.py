@@ -216,9 +216,7 @@ class Choices:
         if self.model is None or model is None or model not in self.rival_rules:
             return self
         rivals = {**self.rival_rules, self.model: self.rules}
-        approval = self.approval and self.approval.keeping(
-            ()
-        )  # its figures are of the model that was in view
+        approval = self.approval and self.approval.turned(self.model, model)
         return replace(self.with_rules(rivals.pop(model)), model=model, rival_rules=rivals, approval=approval)
 
     def with_each_model(self, change: Callable[["Choices"], "Choices"]) -> "Choices":

@@ -102,7 +102,8 @@ class Session(QObject):
         def since(choices: Choices) -> Choices:
             is_alike = (choices.roles, choices.lower_is_positive) == (saved.roles, saved.lower_is_positive)
             is_alike &= choices.combining == saved.combining
-            return replace(choices, changed_data=(), approval=saved.approval if is_alike else Approval())
+            approval = saved.approval and saved.approval.turned(saved.model, choices.model)
+            return replace(choices, changed_data=(), approval=approval if is_alike else Approval())
 
         for change in map(self.history.command, range(self.history.count())):
             assert isinstance(change, _Change)

@@ -1,6 +1,7 @@
 """Models of many classes or labels are compared as scikit-learn and two-class comparisons would have it."""
 
 import json
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,10 @@ from sklearn import metrics
 import evalgui
 from evalgui.analysis.class_comparison.changes import CHANGES, Decided
 from evalgui.analysis.command import command_words
+from evalgui.analysis.projects.project_opening import read_project
 from evalgui.cli import run
+from evalgui.progress import unwatched
+from evalgui.report.exports.decided_rows import save_decided_rows
 from evalgui.report.json_report import json_report
 from evalgui.views.rows.class_selections import AnyLabelRows, ChangedAnswers, ClassErrors
 from evalgui.views.rows.listing import Query, RowFinder
@@ -166,6 +170,83 @@ def test_each_models_thresholds_survive_a_project_and_the_printed_command(opened
         models = json.loads(capsys.readouterr().out)["models"]
         found = [[one["threshold"] for one in models[name]["per_class"].values()] for name in MODELS]
         assert found == [[0.4, 0.4, 0.4], [0.4, 0.4, 0.7]]
+
+
+def test_a_project_keeps_every_models_approved_thresholds(opened, capsys):
+    def thresholds(*words):
+        capsys.readouterr()
+        assert run([*words, "--format", "json"]) == 0
+        models = json.loads(capsys.readouterr().out)["models"]
+        return {name: [one["threshold"] for one in models[name]["per_class"].values()] for name in MODELS}
+
+    words = command_words(opened(multilabel(), maximize="f1"))
+    approved = thresholds(*words)
+    assert run([*words, "-o", "saved.evalgui"]) == 0
+    saved = read_project(Path("saved.evalgui")).choices
+    assert [one.threshold for one in saved.showing("new").approval.targets.values()] == approved["new"]
+    assert saved.showing("new").showing("old").approval == saved.approval
+    multilabel(seed=1).to_csv("rows.csv", index=False)
+    assert thresholds("report", "saved.evalgui", "--move-threshold")["new"] != approved["new"]
+    for model in MODELS:
+        assert thresholds("report", "saved.evalgui", "--keep-threshold", "--view-model", model) == approved
+
+
+def stacked_scores(frame):
+    def block(model):
+        scores = {f"p_{name}": frame[f"{model}_{name}"] for name in CLASSES}
+        return frame[["id", "label", "site"]].assign(model=model, **scores, answer=answers(frame, model))
+
+    return pd.concat([block("old"), block("new")[::-1]], ignore_index=True)
+
+
+@pytest.mark.parametrize("options", [{}, {"sets": "site", "choose_on": "a", "view_model": "new"}])
+def test_stacked_rows_each_get_their_own_models_decision(opened, options):
+    frame = stacked_scores(multiclass())
+    analysis = opened(frame.drop(columns="answer"), score=None, models_in="model", **options)
+    save_decided_rows(analysis.of_whole_file(), Path("decided.csv"), unwatched)
+    assert list(pd.read_csv("decided.csv").decision) == list(frame.answer)
+
+
+@pytest.mark.parametrize("is_stacked", [False, True])
+def test_corrections_reach_every_model_and_show_beside_the_files_label(opened, is_stacked):
+    def on(frame, **options):
+        if is_stacked:
+            return opened(
+                stacked_scores(frame).drop(columns="answer"), score=None, models_in="model", **options
+            )
+        return opened(frame, **options)
+
+    frame = multiclass()
+    changed = frame.index.isin(frame.index[frame.label != "cow"][:30])
+    mended = frame.assign(label=np.where(changed, "cow", frame.label))
+    mended.loc[changed, ["id", "label"]].to_csv("checked.csv", index=False)
+    wanted = json_report(on(mended, view_model="new"))
+    analysis = on(frame, corrections="checked.csv", view_model="new")
+    found = json_report(analysis)
+    assert (found["comparisons"], found["models"]) == (wanted["comparisons"], wanted["models"])
+    save_decided_rows(analysis, Path("decided.csv"), unwatched)
+    lists = [listed(analysis, ChangedAnswers(MODELS, change)) for change in CHANGES]
+    for rows in (pd.read_csv("decided.csv", keep_default_na=False), pd.concat(lists)):
+        is_changed = rows.id.isin(frame.id[changed])
+        assert is_changed.any() and "cow" not in set(rows.label[is_changed])
+        assert list(rows.corrected_label) == list(np.where(is_changed, "cow", ""))
+
+
+def test_each_corrected_label_gets_its_own_column(opened):
+    frame = multilabel()
+    checked = {"id": ["r1", "r2"], "column": ["cat", "dog"], "label": [1 - frame.cat[1], 1 - frame.dog[2]]}
+    pd.DataFrame(checked).to_csv("checked.csv", index=False)
+    save_decided_rows(opened(frame, corrections="checked.csv"), Path("decided.csv"), unwatched)
+    found = pd.read_csv("decided.csv").filter(like="corrected").stack().dropna().to_dict()
+    assert found == {(1, "corrected_cat"): checked["label"][0], (2, "corrected_dog"): checked["label"][1]}
+
+
+def test_classes_are_not_said_to_have_their_own_rows(opened):
+    frame = multiclass()
+    frame[["id", *columns_of("new")]][:-20].to_csv("new.csv", index=False)
+    analysis = opened(frame.drop(columns=columns_of("new")), score=None, join="new.csv", own_rows=True)
+    notices = {one["code"]: one["message"] for one in json_report(analysis)["notices"]}
+    assert "(20) are left out for every model" in notices["unscored_rows"]
 
 
 def test_a_text_report_has_the_verdict_and_the_tables(opened, capsys):

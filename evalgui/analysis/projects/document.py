@@ -121,6 +121,7 @@ _KEYS: dict[type, dict[str, str | None]] = {
         "where": "filter",
         "prevalence": "prevalence",
         "targets": "targets",
+        "rivals": "other_models",
         "equation": "equation",
         "threshold_by": "threshold_by",
         "is_of_earlier_data": "of_earlier_data",

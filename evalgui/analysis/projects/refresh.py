@@ -8,6 +8,7 @@ from typing import NamedTuple
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.approval import Approval, Approved
 from evalgui.analysis.choices import Choices, Decision, Rule
+from evalgui.analysis.class_comparison.models import analysis_of
 from evalgui.analysis.outcome import Outcome
 from evalgui.analysis.quantities import AREAS
 from evalgui.analysis.subsets.own_thresholds import outcome_for
@@ -49,12 +50,16 @@ def rows_of(analysis: Analysis) -> Approval:
 
 def approval_of(analysis: Analysis) -> Approval:
     """Record the thresholds, and their figures on the rows that they are chosen on."""
-    chosen = analysis.chosen
-    targets = {name: _approved(chosen, chosen.nearest_outcome(name)) for name in with_thresholds(chosen)}
-    equation = chosen.predictions.equation
+
+    def targets(model: Analysis) -> dict[str, Approved]:
+        chosen = model.chosen
+        return {name: _approved(chosen, chosen.nearest_outcome(name)) for name in with_thresholds(chosen)}
+
+    equation = analysis.chosen.predictions.equation
     return replace(
         rows_of(analysis),
-        targets=targets,
+        targets=targets(analysis),
+        rivals={name: targets(analysis_of(analysis, name)) for name in analysis.predictions.rivals},
         equation=equation.numbers if equation else (),
         threshold_by=analysis.choices.threshold_by.column,
     )
@@ -162,6 +167,11 @@ def _freed(decision: Decision) -> Decision:
 
 def keeping(choices: Choices, over_typed: bool = False) -> Choices:
     """Use the approved thresholds. The goals stay, and are only checked. Locked thresholds stay too."""
+    rivals = {name: _keeping(choices.showing(name), over_typed).rules for name in choices.rival_rules}
+    return replace(_keeping(choices, over_typed), rival_rules=rivals)
+
+
+def _keeping(choices: Choices, over_typed: bool) -> Choices:
     if choices.approval and (column := choices.approval.threshold_by):
         choices = choices.with_threshold_by(replace(choices.threshold_by, column=column))
     decisions = dict(choices.decisions)
@@ -181,6 +191,10 @@ def with_approved_equation(choices: Choices) -> Choices:
 
 def moving(choices: Choices) -> Choices:
     """Let the goals set every threshold that is not locked, and accept where they put it."""
+    return choices.with_each_model(_moving)
+
+
+def _moving(choices: Choices) -> Choices:
     decisions = {name: one if one.is_locked else _freed(one) for name, one in choices.decisions.items()}
     return replace(choices, for_all=_freed(choices.for_all), decisions=decisions, accepts_move=True)
 
