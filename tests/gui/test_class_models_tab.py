@@ -49,7 +49,6 @@ def test_the_overview_leads_to_the_rows_of_its_errors(user, write):
     flagged = (frame[columns_of("old")] >= 0.5).any(axis=1).sum()
     user.click(user.button(f"Flagged by any label: {flagged}"))
     assert user.text("rows_title") == f"Flagged by any label: {flagged} rows"
-    user["class_errors"].click()
     click_cell(user, "class_table", 1, len(user["class_table"].headers) - 2)
     missed = ((frame.cow == 1) & (frame.old_cow < 0.5)).sum()
     assert user.text("rows_title").endswith(f"for “cow”: {missed} rows")

@@ -51,6 +51,7 @@ def test_a_class_opens_the_workbench_under_its_own_rule(at_animals):
 
 def test_each_legend_holds_the_reported_area(at_animals):
     user = at_animals
+    user["class_areas"].click()
     for tab, plot, column in (("ROC", "class_roc_plot", 5), ("Precision–recall", "class_pr_plot", 6)):
         user.tab(tab)
         drawn = {s.name: np.trapezoid(s.y, s.x) for s in user[plot].plot.series if s.name}

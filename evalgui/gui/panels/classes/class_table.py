@@ -27,9 +27,9 @@ class ClassTable(QWidget):
         self.overview: Overview | None = None
         self.classes = GridView(_("Classes"), sortable=True, objectName=f"{name}_table")
         self.classes.cell_picked.connect(self._open)
-        self.errors = QCheckBox(_("Misses and false alarms"))
-        self.errors.setObjectName(f"{name}_errors")
-        self.errors.toggled.connect(self._show_other_columns)
+        self.areas = QCheckBox(_("AUC and AP"))
+        self.areas.setObjectName(f"{name}_areas")
+        self.areas.toggled.connect(self._show_other_columns)
         self._averages = GridView(_("Averages"), objectName=f"{name}_averages")
         self._averages.setFont(font(bold=True))
         self._averages.horizontalHeader().hide()
@@ -61,7 +61,7 @@ class ClassTable(QWidget):
     def _cut(self, row: list[Item]) -> list[Item]:
         """There is room for the areas or for the counts of errors, which follow them."""
         start = -len(ERROR_NAMES)
-        return row[: start - len(CLASS_AREAS)] + row[start:] if self.errors.isChecked() else row[:start]
+        return row[:start] if self.areas.isChecked() else row[: start - len(CLASS_AREAS)] + row[start:]
 
     def _show_other_columns(self) -> None:
         if self.overview:
@@ -71,7 +71,7 @@ class ClassTable(QWidget):
     def _open(self, index: int, place: int) -> None:
         assert self.overview is not None
         name, from_end = self.overview.names[index], place - len(self.classes.headers)
-        if self.errors.isChecked() and -from_end <= len(ERROR_NAMES):
+        if not self.areas.isChecked() and -from_end <= len(ERROR_NAMES):
             self.listed.emit(ClassErrors(name, list(ERROR_NAMES)[from_end]))
         else:
             self.opened.emit(name)

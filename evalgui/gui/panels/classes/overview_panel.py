@@ -74,7 +74,7 @@ class AllClassesTab(_ClassesPanel):
         back = button(_("Back to the overview"), partial(view.show_target, None))
         self.setLayout(
             column(
-                row(self._rule, STRETCH, self._table.errors, back, self._export), self._table, margins=(10, 7)
+                row(self._rule, STRETCH, self._table.areas, back, self._export), self._table, margins=(10, 7)
             )
         )
 
@@ -108,7 +108,7 @@ class OverviewPanel(_ClassesPanel):
         self._setting = holder(column(setting, self._problem))
         self._values: dict[str, Label] = {}
         heading = row(self._title, self._rule, STRETCH, self._export)
-        hint = row((self._hint, 1), self._table.errors)
+        hint = row((self._hint, 1), self._table.areas)
         self.setLayout(column(heading, self._setting, hint, (self._table, 1), margins=(12, 8)))
         self.setFocusProxy(self._table)
         self.watch(self._overall, self._show_overall, self._wait)
