@@ -9,7 +9,7 @@ from evalgui.tables.buffers import Column
 from evalgui.tables.sketch import Sketch
 from evalgui.tables.table import Table
 from evalgui.views.rows.combined_column import combined_column
-from evalgui.views.rows.corrected_columns import corrected_columns
+from evalgui.views.rows.corrected_columns import corrected_columns, corrected_name
 from evalgui.views.rows.selections import Selection
 
 _FEWEST_WORDS = 3  # in a cell of free text, on average
@@ -71,13 +71,14 @@ def column_order(analysis: Analysis, selection: Selection, texts: Sequence[str])
         return tuple(dict.fromkeys(positions[name] for name in names if name in positions))
 
     if predictions.task == "binary":
-        labels = placed([*roles.labels, *corrected_columns(analysis), roles.predicted])
+        labels = placed([*roles.labels, corrected_name(predictions), roles.predicted])
         scores = placed([] if predictions.model_rows else targets) or placed(roles.scores)
         if any(map(predictions.is_combined, targets)):
             scores = placed([names[-1], *analysis.choices.combining.markers[: _MOST_SCORES - 1]])
     else:
         answers = selection.added_names(analysis) or [*filter(None, [roles.predicted]), *roles.also_predicted]
-        labels = placed([*of_targets(roles.labels), *corrected_columns(analysis), *answers])
+        corrected = [corrected_name(predictions, name) for name in targets or predictions.classes]
+        labels = placed([*of_targets(roles.labels), *corrected, *answers])
         models = predictions.score_columns.values() if selection.added_names(analysis) else ()
         scores = placed([name for own in models or [predictions.own_scores] for name in of_targets(own)])
     with_roles = {*roles.labels, *roles.scores, roles.predicted}

@@ -7,8 +7,14 @@ import pyarrow.compute as pc
 from evalgui.analysis.analysis import Analysis
 from evalgui.core.arrays import Integers
 from evalgui.predictions.corrections.placing import Placed
+from evalgui.predictions.predictions import Predictions
 from evalgui.tables import buffers
 from evalgui.tables.table import unused_name
+
+
+def corrected_name(predictions: Predictions, label: str | None = None) -> str:
+    own = label if predictions.task == "multilabel" else "label"
+    return unused_name(f"corrected_{own}", predictions.table.names)
 
 
 def corrected_columns(analysis: Analysis) -> dict[str, dict[int, str]]:
@@ -23,7 +29,7 @@ def _columns(placed: Placed) -> dict[str, dict[int, str]]:
         spots = [spot for spot in placed.changes if spot.label == label]
         first, stacked = np.array([spot.row for spot in spots]), as_read.model_rows
         blocks = [stacked.own(model, first) for model in stacked.by_model] if stacked else [first]
-        found[unused_name(f"corrected_{label or 'label'}", as_read.table.names)] = {
+        found[corrected_name(as_read, label)] = {
             row: str(placed.marks[spot].label)
             for rows in blocks
             for row, spot in zip(rows.tolist(), spots, strict=True)
