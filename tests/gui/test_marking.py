@@ -8,11 +8,13 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
 
+from evalgui.analysis.options.corrections_table import export_reminder
 from evalgui.analysis.projects.project_opening import read_project
 from evalgui.gui import preferences
 from evalgui.gui.panels.rows.picture import read_picture
 from evalgui.progress import unwatched
 from evalgui.tables import local_paths
+from evalgui.views.rows.listing import Query, RowFinder
 from evalgui.views.rows.selections import CellRows, ConfusionRows
 from tests.gui.user import Keyboard
 
@@ -57,6 +59,9 @@ def test_twenty_rows_take_twenty_keys_and_the_list_stays(user, write):
     assert user.cells == (30, 0, 20, 40) and path.read_text() == MISSES
     user.tab("Check labels")
     assert ["False negatives", "30", "20"] in user.table("before_and_after")
+    rows = RowFinder(session.analysis.predictions.table).find(session.analysis, Query(CellRows("tn")))
+    assert [row[rows.names.index("corrected_label")] for row in rows.texts()].count("0") == 10
+    assert "export the corrections as corrections.csv" in export_reminder(session.choices.corrections)
     user.undo()
     assert user.cells[2] == 30 and "(10) are not in the figures yet" in user.notices
     user.undo()

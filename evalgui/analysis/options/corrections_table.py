@@ -7,7 +7,7 @@ from typing import Any, cast, get_args
 
 from evalgui.analysis.number_text import exact_text
 from evalgui.analysis.parsing import parse_file, parse_threshold
-from evalgui.messages import InputError, quoted
+from evalgui.messages import InputError, _, quoted
 from evalgui.predictions.corrections.correction import NO_LABEL, Correction, Verdict, merged
 from evalgui.tables.opening import open_table, table_from_frame
 from evalgui.tables.table import Table, name_key
@@ -32,8 +32,19 @@ def table_rows(corrections: Sequence[Correction]) -> Iterator[list[str]]:
 
 def file_name(corrections: Sequence[Correction]) -> str:
     """The file that a command has to name. Corrections that no file holds yet must be exported first."""
+    return _loaded_from(corrections) or USUAL_NAME
+
+
+def export_reminder(corrections: Sequence[Correction]) -> str:
+    """What must be done before the command can run. It is empty if its file is there already."""
+    if not corrections or _loaded_from(corrections):
+        return ""
+    return _("Before you run it, export the corrections as {file}.").format(file=USUAL_NAME)
+
+
+def _loaded_from(corrections: Sequence[Correction]) -> str:
     names = {one.loaded_from for one in corrections}
-    return (names.pop() if len(names) == 1 else "") or USUAL_NAME
+    return names.pop() if len(names) == 1 else ""
 
 
 def check_corrections(corrections: Sequence[Correction]) -> None:

@@ -4,11 +4,12 @@ from PySide6.QtGui import QFontDatabase, QGuiApplication
 from PySide6.QtWidgets import QPlainTextEdit, QVBoxLayout, QWidget
 
 from evalgui.analysis.command import command_line
+from evalgui.analysis.options.corrections_table import export_reminder
 from evalgui.gui.dialogs.report_saving import save_rule
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import STRETCH, Choice, Label, button, column, row
 from evalgui.gui.widgets.dialog import Dialog
-from evalgui.messages import InputError, _
+from evalgui.messages import InputError, _, paragraph
 from evalgui.report.exports.dialects import DIALECTS
 from evalgui.report.exports.rule_code import Rule, rule_code
 
@@ -52,7 +53,10 @@ class RuleDialog(Dialog):
         about = _("A number may differ from its threshold in the last digits, so that rounding moves no row.")
         self._snippet.addWidget(Label(about, "muted", wrap=True))
         command, line = _Snippet("command", _("Command")), command_line(analysis, full_paths=True)
-        command.hint.setText(_("Gives the numbers of this view again, with no window."))
+        reminder = export_reminder(analysis.choices.corrections) if line else ""
+        command.hint.setText(
+            paragraph([_("Gives the numbers of this view again, with no window."), reminder])
+        )
         command.show_code(
             line or "", "" if line else _("The command needs a file, and pasted data has none.")
         )

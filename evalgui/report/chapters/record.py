@@ -9,6 +9,7 @@ from evalgui.analysis.choices import Choices
 from evalgui.analysis.command import command_line
 from evalgui.analysis.file_hashes import hashes_as_read
 from evalgui.analysis.number_text import comparison_parts, exact_text, score_text
+from evalgui.analysis.options.corrections_table import export_reminder
 from evalgui.analysis.options.table import OPTIONS
 from evalgui.analysis.outcome import OperatingPoint, Outcome
 from evalgui.analysis.overview import Overview
@@ -65,6 +66,8 @@ def _facts(analysis: Analysis, progress: Progress, has_command: bool = True) -> 
     facts = [*_files(whole, progress), *_rows(analysis), *_rules(analysis.chosen), *_settings(whole)]
     if has_command and (command := command_line(analysis)) and len(command) <= _LONGEST_COMMAND:
         facts.append((_("Command"), Entry(command)))
+        if reminder := export_reminder(analysis.choices.corrections):
+            facts.append((_("Note"), Entry(reminder)))
     return facts
 
 
