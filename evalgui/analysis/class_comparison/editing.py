@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.choices import Choices
+from evalgui.analysis.comparison.choosing import files_in_use
 from evalgui.predictions.class_model import model_name
 from evalgui.predictions.column_roles import Roles
 from evalgui.predictions.columns import Columns
-from evalgui.predictions.joins.joined_table import score_files
 from evalgui.predictions.reading import Reading
 from evalgui.predictions.roles.predicted_column import share_classes
 from evalgui.predictions.roles.score_columns import class_columns, named_scores
@@ -48,9 +48,7 @@ def without_class_model(analysis: Analysis, model: str) -> Choices:
     predicted, further = roles.predicted, [name for name in roles.also_predicted if name not in gone]
     if model == rows.class_models[0]:  # the column of predictions goes with the first model
         predicted = None if scores else further.pop(0)
-    used = {*scores, predicted, *further, roles.count, roles.weight, roles.cluster}
-    files = zip(roles.joined, score_files(rows.table), strict=True)
-    joined = tuple(one for one, file in files if used & set(file.titles))
+    joined = files_in_use(analysis, [*scores, predicted, *further])
     rivals = {name: rules for name, rules in choices.rival_rules.items() if name != model}
     return replace(choices, rival_rules=rivals).with_same_scores(
         scores=scores, predicted=predicted, also_predicted=tuple(further), joined=joined

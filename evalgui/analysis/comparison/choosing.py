@@ -63,16 +63,22 @@ def with_file(analysis: Analysis, source: FileSource) -> Choices:
     return with_roles(analysis, replace(roles, joined=(*roles.joined, Joined(source, on))))
 
 
+def files_in_use(analysis: Analysis, outputs: Iterable[str | None]) -> tuple[Joined, ...]:
+    """The joined files that hold one of these columns, or the counts, weights or clusters."""
+    roles = analysis.choices.roles
+    used = {*outputs, roles.count, roles.weight, roles.cluster}
+    files = zip(roles.joined, score_files(analysis.first_file.predictions.table), strict=True)
+    return tuple(one for one, file in files if used & set(file.titles))
+
+
 def without_model(analysis: Analysis, name: str) -> Choices:
     """Remove a model, and also its joined file if no other column of that is in use."""
     if analysis.predictions.is_combined(name):
         return analysis.choices.with_combining(Combining())
-    roles, table = analysis.choices.roles, analysis.first_file.predictions.table
+    roles = analysis.choices.roles
     gone = analysis.predictions.score_columns.get(name, (name,))
     scores = tuple(column for column in roles.scores if column not in gone)
-    used = {*scores, roles.count, roles.weight, roles.cluster}
-    files = zip(roles.joined, score_files(table), strict=True)
-    joined = tuple(one for one, file in files if used & set(file.titles))
+    joined = files_in_use(analysis, scores)
     renamed = _columns_under(analysis, joined)
     scores = tuple(renamed[column] for column in scores)
     return with_roles(analysis, replace(roles, scores=scores, joined=joined))

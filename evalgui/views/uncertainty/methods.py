@@ -25,6 +25,7 @@ from evalgui.views.corrections import changed_message
 from evalgui.views.own_rows import rows_differ
 
 _BY_HAND = N_("set by the investigators")
+_TIES = N_("A row is flagged when its score reaches the threshold, so tied scores move together.")
 _AREAS = N_(
     "ROC AUC is the Mann–Whitney probability, with ties counting half, and average precision is the "
     "step sum over all thresholds, without interpolation."
@@ -169,7 +170,7 @@ def general_methods(analysis: Analysis, is_paper: bool = False) -> Iterator[str]
     """How the rows were used. Beside the methods of a paper, only what those do not say."""
     predictions = analysis.predictions
     if is_paper:
-        yield _("A row is flagged when its score reaches the threshold, so tied scores move together.")
+        yield _(_TIES)
         yield _(_AREAS)
         yield from _rescaling(analysis)
         return
@@ -179,7 +180,7 @@ def general_methods(analysis: Analysis, is_paper: bool = False) -> Iterator[str]
     if changed := changed_message(analysis):
         yield str(changed)
     if not predictions.has_labels:
-        yield _("A row is flagged when its score reaches the threshold, so tied scores move together.")
+        yield _(_TIES)
         return
     if analysis.whole.predictions.rows_left_out:
         yield _("Rows that could not be used were left out, and nothing was imputed.")
@@ -191,7 +192,7 @@ def general_methods(analysis: Analysis, is_paper: bool = False) -> Iterator[str]
         if predictions.task == "multiclass":
             yield _("Each row is given the class whose score wins; a tie goes to the first class.")
         if analysis.decided:
-            yield _("A row is flagged when its score reaches the threshold, so tied scores move together.")
+            yield _(_TIES)
         yield _(_AREAS)
     is_tuned = any(point.origin in ("goal", "youden", "capacity") for point in all_points(analysis))
     if is_tuned and not analysis.is_held_out:
