@@ -11,7 +11,7 @@ from evalgui.analysis.analysing import analyse
 from evalgui.analysis.checking.marking import correction_of, with_new
 from evalgui.analysis.checking.queue import all_estimates, draw_of, queue_of
 from evalgui.analysis.options import Options
-from evalgui.predictions.corrections.placing import Spot
+from evalgui.predictions.corrections.placing import LabelCell
 from evalgui.tables.table import MemoryTable
 
 ROWS, READ = 5000, (50, 200)
@@ -48,7 +48,7 @@ def _one_run(random: np.random.Generator, world: str, is_unlabelled: bool) -> li
     draw = draw_of(analysis, is_unlabelled)
     assert draw is not None
     rows = queue_of(analysis, draw).unread({})[: max(READ)].tolist()
-    said = filter(None, (correction_of(analysis, Spot(row), int(truth[row])) for row in rows))
+    said = filter(None, (correction_of(analysis, LabelCell(row), int(truth[row])) for row in rows))
     marks = [replace(one, is_blind=True, model=draw.model, threshold=draw.threshold) for one in said]
     found = (all_estimates(analysis.with_thresholds(with_new(analysis.choices, marks[:n])))[0] for n in READ)
     return [

@@ -9,7 +9,7 @@ from coverage_tables import Cells, print_table
 from evalgui.analysis.analysing import analyse
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.class_comparison.changes import Decided
-from evalgui.analysis.class_comparison.paired import Comparison, compare
+from evalgui.analysis.class_comparison.paired import ClassTests, compare
 from evalgui.analysis.options import Options
 from evalgui.tables.table import MemoryTable
 from evalgui.views.comparison.class_models import verdict
@@ -49,7 +49,7 @@ def _analysis(task: str, design: str, size: int, gain: float, random: np.random.
     return analyse(options.choices(MemoryTable("synthetic", pa.table(columns | labels | scores))))
 
 
-def _cells(task: str, design: str, truth: dict[str, Comparison], runs: int) -> Cells:
+def _cells(task: str, design: str, truth: dict[str, ClassTests], runs: int) -> Cells:
     random, seen = np.random.default_rng([*f"{task} {design}".encode()]), defaultdict(list)
     for _ in range(runs):
         unequal, equal = (_analysis(task, design, SIZE, gain, random) for gain in (0.4, 0))

@@ -9,7 +9,7 @@ import numpy as np
 
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.class_set import ClassSet
-from evalgui.analysis.combining.fit import Fit
+from evalgui.analysis.combining.fit import MarkerFit
 from evalgui.analysis.lazy import Memo, lazy
 from evalgui.analysis.split import Split
 from evalgui.analysis.subject import Subject
@@ -91,7 +91,9 @@ class Basis:
     read_cache: ReadCache
     focus: "Focus | None" = None  # where all of the above is that of one segment
     place: "SetPlace | None" = None  # where it is that of one set, or of a segment of one
-    fit: Fit | None = None  # in the first file's basis, if the combined model was fitted on its chosen set
+    fit: MarkerFit | None = (
+        None  # in the first file's basis, if the combined model was fitted on its chosen set
+    )
     corrections: Placed | None = None  # in the first file's basis
 
     @lazy
@@ -150,7 +152,7 @@ class Basis:
         earlier: "Basis | None",
         target_of: Callable[..., Target],
         adapted: Callable[[Predictions], Predictions] = lambda rows: rows,
-        fit: Fit | None = None,
+        fit: MarkerFit | None = None,
     ) -> "Basis":
         predictions = earlier.predictions if earlier else adapted(partition.predictions_in(segment))
         costs: dict[Predictions, Costs] = {}  # targets on the same rows share theirs

@@ -8,7 +8,7 @@ import numpy as np
 
 from evalgui.analysis.basis import Basis, ReadCache
 from evalgui.analysis.choices import Choices
-from evalgui.analysis.combining.fit import Fit, fit_markers
+from evalgui.analysis.combining.fit import MarkerFit, fit_markers
 from evalgui.analysis.combining.scoring import rows_with_all, with_combined, without_combined
 from evalgui.analysis.combining_choice import Combining
 from evalgui.analysis.file_basis import FileBasis, Models
@@ -103,7 +103,7 @@ def _with_known_markers(choices: Choices, predictions: Predictions) -> Choices:
     return choices.with_combining(found.refitted if len(markers) > 1 else Combining())
 
 
-def _fit(choices: Choices, predictions: Predictions, progress: Progress) -> Fit:
+def _fit(choices: Choices, predictions: Predictions, progress: Progress) -> MarkerFit:
     if not predictions.has_labels:
         template = N_("No row has a label, so no equation can be fitted; give one, or take a project's rule.")
         raise InputError("fit_needs_labels", template, option="--equation")

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from evalgui.analysis.basis import Basis, ReadCache, class_set_of
 from evalgui.analysis.choices import Choices
-from evalgui.analysis.combining.fit import Fit
+from evalgui.analysis.combining.fit import MarkerFit
 from evalgui.analysis.combining.scoring import without_combined
 from evalgui.analysis.known_names import with_known_names
 from evalgui.analysis.model_in_view import with_model_in_view
@@ -42,7 +42,7 @@ class Models(NamedTuple):
 
     choices: Choices
     predictions: Predictions
-    fit: Fit | None = None
+    fit: MarkerFit | None = None
 
 
 def reads_otherwise(choices: Choices, before: Choices) -> bool:

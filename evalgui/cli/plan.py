@@ -7,7 +7,7 @@ from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.options.option import given_among
 from evalgui.analysis.options.table import GROUPS, OPTIONS, VIEW
 from evalgui.analysis.planning.assumptions import ASSUMPTIONS, QUESTIONS, RATES, Values, flag_of
-from evalgui.analysis.planning.pilot import Pilot, pilot_of, rivals_of
+from evalgui.analysis.planning.pilot import Pilot, pairable_models, pilot_of
 from evalgui.analysis.planning.study_plan import plan_study, written
 from evalgui.analysis.samples import SAMPLES
 from evalgui.cli.flags import Parser, with_negative_values_attached
@@ -98,7 +98,7 @@ def _pilot(analysis: Analysis, question: str, rival: str | None) -> Pilot:
         raise InputError("plan_usage", "A plan is for one class or label, so name one.", option="--view")
     if not analysis.rows_in_view.has_labels:
         raise InputError("plan_usage", "A pilot needs the true classes.", option="--label")
-    rivals = rivals_of(analysis) if question == "paired" else []
+    rivals = pairable_models(analysis) if question == "paired" else []
     if (rival is not None and rival not in rivals) or (rival is None and len(rivals) > 1):
         raise InputError(
             "plan_usage",

@@ -17,7 +17,7 @@ _MOST_PAIRS = 8_000_000  # of a partial answer and an option, over all lists
 _ROUNDING = 1e-12
 
 
-class Options(NamedTuple):
+class Alternatives(NamedTuple):
     spends: Floats
     gains: Floats
 
@@ -27,10 +27,14 @@ class Allocation(NamedTuple):
     gap: float  # the best possible gains at most this much more; 0 where this is the best
 
 
-def allocate(lists: Sequence[Options], budget: float, most_pairs: int = _MOST_PAIRS) -> Allocation | None:
+def allocate(
+    lists: Sequence[Alternatives], budget: float, most_pairs: int = _MOST_PAIRS
+) -> Allocation | None:
     """Among equal gains it spends least. It is None where even the cheapest options pass the budget."""
     worthwhile = [_undominated(*one) for one in lists]
-    lists = [Options(one.spends[kept], one.gains[kept]) for one, kept in zip(lists, worthwhile, strict=True)]
+    lists = [
+        Alternatives(one.spends[kept], one.gains[kept]) for one, kept in zip(lists, worthwhile, strict=True)
+    ]
     cheapest = np.array([one.spends[0] for one in lists])
     if cheapest.sum() > budget:
         return None
@@ -88,16 +92,16 @@ def _least(indexes: Integers, losses: Floats, most: int) -> tuple[Integers, floa
     return np.sort(indexes[:most]), float(losses[indexes[most]])
 
 
-def _picks_at(lists: Sequence[Options], price: float) -> list[int]:
+def _picks_at(lists: Sequence[Alternatives], price: float) -> list[int]:
     return [int(np.argmax(one.gains - price * one.spends)) for one in lists]
 
 
-def _totals(lists: Sequence[Options], picks: Sequence[int]) -> tuple[float, float]:
+def _totals(lists: Sequence[Alternatives], picks: Sequence[int]) -> tuple[float, float]:
     spent, gained = np.sum([(one.spends[at], one.gains[at]) for one, at in zip(lists, picks, strict=True)], 0)
     return float(spent), float(gained)
 
 
-def _price(lists: Sequence[Options], budget: float) -> float:
+def _price(lists: Sequence[Alternatives], budget: float) -> float:
     """The lowest price of a unit of the budget at which the lists' own choices stay within it."""
     over, within = _totals(lists, _picks_at(lists, 0.0)), _totals(lists, [0] * len(lists))
     if over[0] <= budget:
@@ -111,7 +115,7 @@ def _price(lists: Sequence[Options], budget: float) -> float:
         over, within = (found, within) if found[0] > budget else (over, found)
 
 
-def _topped_up(lists: Sequence[Options], picks: list[int], budget: float) -> list[int]:
+def _topped_up(lists: Sequence[Alternatives], picks: list[int], budget: float) -> list[int]:
     """Let each list in turn take the most that the others leave of the budget, which also ends any excess."""
     left, picks = budget - _totals(lists, picks)[0], list(picks)
     for index in [*range(len(lists))] * 2:

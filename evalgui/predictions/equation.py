@@ -11,7 +11,7 @@ from evalgui.core.regression.logistic import probabilities
 from evalgui.messages import N_, InputError, quoted
 
 COMBINED = "combined"  # programs read the model's name, so it is never translated
-Scale = Literal["plain", "log", "log_odds"]
+TermScale = Literal["plain", "log", "log_odds"]
 _OUT_OF_RANGE = {
     "plain": N_(
         "{name} is infinite in some rows ({count:,}), so it cannot be combined; leave those rows out."
@@ -31,7 +31,7 @@ class Term(NamedTuple):
     """A marker, and the scale on which it enters the equation."""
 
     marker: str
-    scale: Scale = "plain"
+    scale: TermScale = "plain"
 
     def __str__(self) -> str:
         return {"plain": "{}", "log": "ln({})", "log_odds": "logit({})"}[self.scale].format(self.marker)

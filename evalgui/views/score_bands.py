@@ -37,7 +37,7 @@ _KINDS = {
     "width": N_("The bands have equal widths, over the scores in {rows}."),
 }
 
-Columns = dict[str, tuple[str, list[Entry]]]  # by key, each column's header and entries
+BandColumns = dict[str, tuple[str, list[Entry]]]  # by key, each column's header and entries
 
 
 def range_text(before: float, edge: float, ranking: Ranking) -> str:
@@ -66,10 +66,10 @@ def _order_legend() -> str:
     return text.format(mark=OUT_OF_ORDER)
 
 
-def band_columns(analysis: Analysis, name: str, bands: Sequence[ScoreBand]) -> Columns:
+def band_columns(analysis: Analysis, name: str, bands: Sequence[ScoreBand]) -> BandColumns:
     """Give each band's own figures, and then those of a threshold at its edge."""
     ranking, parameters = analysis.targets[name].ranking, analysis.choices.parameters
-    columns: Columns = {
+    columns: BandColumns = {
         "range": (_("Score"), [Entry(range_text(one.before, one.edge, ranking)) for one in bands]),
         "edge": (_("Threshold"), [_edge_entry(one.edge, ranking) for one in bands]),
         "rows": (_("Rows"), [count_entry(one.rows) for one in bands]),
@@ -108,7 +108,7 @@ def band_columns(analysis: Analysis, name: str, bands: Sequence[ScoreBand]) -> C
     return columns
 
 
-def band_grid(columns: Columns, keys: Collection[str] | None = None) -> Grid:
+def band_grid(columns: BandColumns, keys: Collection[str] | None = None) -> Grid:
     headers, entries = zip(*(one for key, one in columns.items() if keys is None or key in keys), strict=True)
     return Grid(list(headers), list(zip(*entries, strict=True)))
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.number_text import amount_text, share_text
-from evalgui.analysis.spots.sides import Question, model_of
-from evalgui.analysis.spots.weak_spots import Measure, Search, WeakSpot, weak_spots, worst_first
+from evalgui.analysis.spots.sides import SpotQuestion, model_of
+from evalgui.analysis.spots.weak_spots import Measure, SpotSearch, WeakSpot, weak_spots, worst_first
 from evalgui.core.spots.screening import most_paired
 from evalgui.core.spots.search import RISK
 from evalgui.messages import N_, _, listed, paragraph, quoted
@@ -92,7 +92,7 @@ def _check_text(name: str, check: Measure | None) -> str:
     )
 
 
-def _kind_text(analysis: Analysis, question: Question) -> str:
+def _kind_text(analysis: Analysis, question: SpotQuestion) -> str:
     """Name the positives, or for false alarms the negatives."""
     side = sides_of(analysis.targets[question.target].subject, analysis.choices)[question.error == "fp"]
     if analysis.predictions.task != "binary":
@@ -127,7 +127,7 @@ def line_of(analysis: Analysis, spot: WeakSpot) -> SpotLine:
     return SpotLine(spot, place_text(spot.where), effect, paragraph(remarks))
 
 
-def _searched_text(analysis: Analysis, searches: list[Search]) -> str:
+def _searched_text(analysis: Analysis, searches: list[SpotSearch]) -> str:
     columns = list(dict.fromkeys(name for one in searches for name in one.columns))
     left_out = {name: why for one in searches for name, why in one.left_out.items() if name not in columns}
     misses, alarms = (sum(one.errors.get(error, 0) for one in searches) for error in ("fn", "fp"))

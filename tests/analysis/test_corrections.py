@@ -15,7 +15,7 @@ from evalgui.analysis.options import Options
 from evalgui.analysis.projects.project_opening import analyse_project, read_project
 from evalgui.cli import run
 from evalgui.core.uncertainty.strata import Bounded, share_of
-from evalgui.predictions.corrections.placing import Spot
+from evalgui.predictions.corrections.placing import LabelCell
 from evalgui.report.exports.project_file import save_project
 from evalgui.report.json_report import json_report
 from evalgui.tables.opening import table_from_frame
@@ -140,7 +140,7 @@ def test_classes_and_labels_are_corrected(report):
 
 def marked(analysis, numbers):
     """Flip these rows' labels, tied to their numbers alone."""
-    spots = [Spot(row) for row in numbers]
+    spots = [LabelCell(row) for row in numbers]
     found = [marking.correction_of(analysis, one, 1 - marking.class_in_file(analysis, one)) for one in spots]
     return analyse(marking.with_all_applied(marking.with_new(analysis.choices, found)), analysis)
 
@@ -215,7 +215,9 @@ def read_blind(analysis, truth, count, is_unlabelled):
     queue = queue_of(analysis, draw_of(analysis, is_unlabelled))
     drawn = {"is_blind": True, "model": queue.draw.model, "threshold": queue.draw.threshold}
     unread = queue.unread(marking.marks_of(analysis))[:count].tolist()
-    found = [replace(marking.correction_of(analysis, Spot(row), int(truth[row])), **drawn) for row in unread]
+    found = [
+        replace(marking.correction_of(analysis, LabelCell(row), int(truth[row])), **drawn) for row in unread
+    ]
     return analyse(marking.with_all_applied(marking.with_new(analysis.choices, found)), analysis), unread
 
 

@@ -11,7 +11,7 @@ import evalgui
 from evalgui.analysis.command import command_words
 from evalgui.analysis.segments.threshold_gain import gains_of
 from evalgui.cli import run as main
-from evalgui.core.budget import Options, allocate
+from evalgui.core.budget import Alternatives, allocate
 from evalgui.core.counts import CELLS
 from evalgui.messages import InputError
 from evalgui.views.curve_plots import curve_markers
@@ -81,7 +81,7 @@ def test_an_allocation_is_the_best_or_within_its_gap(most_pairs):
         spends = generator.integers(-5, 400, (3, 25)) / (1 if seed % 2 else 7)
         gains = spends + generator.integers(0, 9, (3, 25)) * generator.random()
         budget = generator.uniform(0, spends.max(axis=1).sum())
-        found = allocate([Options(*one) for one in zip(spends, gains, strict=True)], budget, most_pairs)
+        found = allocate([Alternatives(*one) for one in zip(spends, gains, strict=True)], budget, most_pairs)
         spent, gained = (np.add.outer(np.add.outer(a, b), c) for a, b, c in (spends, gains))
         if found is None:
             assert spent.min() > budget

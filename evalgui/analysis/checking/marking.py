@@ -11,7 +11,7 @@ from evalgui.predictions.corrections.correction import NO_LABEL, Correction, Ver
 from evalgui.predictions.corrections.placing import (
     NOT_IN_USE,
     UNLABELLED,
-    Spot,
+    LabelCell,
     class_names,
     classes_at,
 )
@@ -35,11 +35,11 @@ def label_in_view(analysis: Analysis) -> str | None:
     return analysis.choices.target if analysis.predictions.task == "multilabel" else None
 
 
-def class_in_file(analysis: Analysis, spot: Spot) -> int:
+def class_in_file(analysis: Analysis, spot: LabelCell) -> int:
     return int(classes_at(as_read(analysis), np.array([spot.row]), spot.label)[0])
 
 
-def marks_of(analysis: Analysis) -> dict[Spot, Correction]:
+def marks_of(analysis: Analysis) -> dict[LabelCell, Correction]:
     """All that has been said of the file's rows, applied or not."""
     file, waiting = analysis.first_file, analysis.choices.new_corrections
     predictions, found = file.predictions, dict(file.corrections.marks if file.corrections else {})
@@ -48,7 +48,7 @@ def marks_of(analysis: Analysis) -> dict[Spot, Correction]:
     known = (None, *class_names(predictions))
     for one in waiting:
         if one.row and one.data == own_hash and one.column in columns and one.label in known:
-            found[Spot(one.row - 1, one.column if is_multilabel else None)] = one
+            found[LabelCell(one.row - 1, one.column if is_multilabel else None)] = one
     return found
 
 
@@ -56,7 +56,7 @@ def _label_column(predictions: Predictions) -> str:
     return ", ".join(predictions.roles.labels)
 
 
-def correction_of(analysis: Analysis, spot: Spot, answer: int | Verdict) -> Correction | None:
+def correction_of(analysis: Analysis, spot: LabelCell, answer: int | Verdict) -> Correction | None:
     """`answer` is the true class, as its position among `class_names`, or else "right" or "unsure".
 
     It gives None where that cannot be said: of a row that is left out, or "right" of one with no label.
@@ -78,7 +78,7 @@ def correction_of(analysis: Analysis, spot: Spot, answer: int | Verdict) -> Corr
     return replace(found, verdict="wrong", label=names[answer])
 
 
-def _model_agrees(analysis: Analysis, spot: Spot, true_class: int) -> bool | None:
+def _model_agrees(analysis: Analysis, spot: LabelCell, true_class: int) -> bool | None:
     name, classes = spot.label or analysis.choices.target, analysis.basis.classes
     rows = analysis.predictions.of(name) if name else analysis.predictions
     position = int(positions_among(rows, np.array([spot.row]))[0])

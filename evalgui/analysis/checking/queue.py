@@ -19,7 +19,7 @@ from evalgui.analysis.subject import Subject
 from evalgui.core.arrays import Booleans, Floats, Integers
 from evalgui.core.uncertainty.strata import Bounded, share_of, stratum_total, summed
 from evalgui.predictions.corrections.correction import NO_LABEL, Correction
-from evalgui.predictions.corrections.placing import Spot, class_index
+from evalgui.predictions.corrections.placing import LabelCell, class_index
 from evalgui.predictions.corrections.row_identity import positions_among
 from evalgui.predictions.predictions import Predictions
 
@@ -53,11 +53,11 @@ class Queue:
     strata: list[Stratum]  # the model's errors and then the rest; or from the likeliest positives down
     cuts: dict[object, list[tuple["_Side", ...]]] = field(default_factory=dict)
 
-    def _is_read(self, marks: Mapping[Spot, Correction], row: int) -> bool:
-        mark = marks.get(Spot(row, self.label))
+    def _is_read(self, marks: Mapping[LabelCell, Correction], row: int) -> bool:
+        mark = marks.get(LabelCell(row, self.label))
         return mark is not None and mark.is_blind
 
-    def unread(self, marks: Mapping[Spot, Correction]) -> Integers:
+    def unread(self, marks: Mapping[LabelCell, Correction]) -> Integers:
         """The table's rows that are still to be read, with the strata mixed in equal parts."""
         random, turns = np.random.default_rng(0), []
         for one in self.strata:
@@ -65,9 +65,9 @@ class Queue:
         rows = np.concatenate([one.rows for one in self.strata])[np.concatenate(turns).argsort()]
         return rows[[not self._is_read(marks, row) for row in rows.tolist()]]
 
-    def sample(self, stratum: Stratum, marks: Mapping[Spot, Correction]) -> list[Correction]:
+    def sample(self, stratum: Stratum, marks: Mapping[LabelCell, Correction]) -> list[Correction]:
         rows = takewhile(lambda row: self._is_read(marks, row), stratum.rows.tolist())
-        return [marks[Spot(row, self.label)] for row in rows]
+        return [marks[LabelCell(row, self.label)] for row in rows]
 
 
 def draw_of(analysis: Analysis, is_unlabelled: bool) -> Draw | None:

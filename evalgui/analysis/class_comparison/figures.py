@@ -27,16 +27,16 @@ from evalgui.messages import Message
 from evalgui.progress import Progress, in_stages
 
 RATES = ("recall", "precision", "f1", "specificity")
-Subject = Decided | str  # or the kind of an average
+Scope = Decided | str  # or the kind of an average
 
 
 @dataclass
 class Figures:
     """Each array holds the file's own value first, and then that of each bootstrap sample."""
 
-    values: dict[tuple[Subject, str], Floats] = field(default_factory=dict)
-    support: dict[Subject, Floats] = field(default_factory=dict)
-    reasons: dict[Subject, Message] = field(default_factory=dict)  # why there are no samples, or no value
+    values: dict[tuple[Scope, str], Floats] = field(default_factory=dict)
+    support: dict[Scope, Floats] = field(default_factory=dict)
+    reasons: dict[Scope, Message] = field(default_factory=dict)  # why there are no samples, or no value
 
 
 def rate_figures(model: Analysis, compared: list[Decided], plan: Plan, progress: Progress) -> Figures:
@@ -76,7 +76,7 @@ def area_figures(model: Analysis, compared: list[Decided], plan: Plan, progress:
     assert classes is not None
     if classes.pooled is None:
         nothing = np.full(1 + plan.samples, math.nan)
-        subjects: list[Subject] = [*compared, "micro"]
+        subjects: list[Scope] = [*compared, "micro"]
         undefined = {(one, key): nothing for one in subjects for key in CLASS_AREAS}
         return Figures(undefined, dict.fromkeys(compared, nothing), dict.fromkeys(compared, NO_SCORES))
     samples = AreaSamples([subject.sample for subject in classes.subjects], plan)

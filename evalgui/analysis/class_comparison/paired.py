@@ -8,7 +8,7 @@ import numpy as np
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.class_comparison.changes import Decided, changes_between, decisions_compared, flags_of
-from evalgui.analysis.class_comparison.figures import RATES, Figures, Subject, area_figures, rate_figures
+from evalgui.analysis.class_comparison.figures import RATES, Figures, Scope, area_figures, rate_figures
 from evalgui.analysis.class_comparison.models import analysis_of, model_pairs
 from evalgui.analysis.comparison.pairs import NO_THRESHOLD
 from evalgui.analysis.comparison.shared_rows import Pair
@@ -43,7 +43,7 @@ class Compared(NamedTuple):
     caveat: Message | None = None  # why its interval may be too narrow
 
 
-Comparison = dict[tuple[Pair, Subject], Compared]
+ClassTests = dict[tuple[Pair, Scope], Compared]
 
 
 def all_models(analysis: Analysis, progress: Progress = unwatched) -> dict[str, Analysis]:
@@ -65,12 +65,12 @@ def is_tuned(*models: Analysis) -> bool:
     return any(tuned_by(model, name) for model in models for name in model.decided)
 
 
-def compare(analysis: Analysis, key: str, progress: Progress = unwatched) -> Comparison:
+def compare(analysis: Analysis, key: str, progress: Progress = unwatched) -> ClassTests:
     """Test one of `FIGURES`. Holm covers all classes and pairs; for an average, all pairs."""
     return analysis.memo(("class_tests", key), lambda: _compare(analysis, key, progress))
 
 
-def _compare(analysis: Analysis, key: str, progress: Progress) -> Comparison:
+def _compare(analysis: Analysis, key: str, progress: Progress) -> ClassTests:
     models, plan = all_models(analysis, stage(progress, 0, 0.2)), plan_of(analysis)
     compared = decisions_compared(list(models.values()))
     classes, measure = compared[: len(analysis.targets)], rate_figures if key in RATES else area_figures
@@ -81,7 +81,7 @@ def _compare(analysis: Analysis, key: str, progress: Progress) -> Comparison:
     }
     samples = {one: analysis.targets[one.name].subject.for_one_use().sample for one in compared}
     cases = {one: (sample.fewest_cases, sample.caveat) for one, sample in samples.items()}
-    found: Comparison = {}
+    found: ClassTests = {}
     for pair, part in in_stages(model_pairs(analysis), stage(progress, 0.8, 1)):
         both = [figures[name] for name in pair]
         for one, step in in_stages(compared, part):
@@ -110,7 +110,7 @@ def _compare(analysis: Analysis, key: str, progress: Progress) -> Comparison:
     return found
 
 
-def _adjusted(family: Comparison) -> Comparison:
+def _adjusted(family: ClassTests) -> ClassTests:
     tests = with_holm_by_key({place: one.test for place, one in family.items()})
     return {place: one._replace(test=tests[place]) for place, one in family.items()}
 
@@ -153,13 +153,13 @@ def _two_class_test(pair: list[Analysis], decided: Decided, key: str) -> Differe
     return found["positives" if key == "recall" else "negatives"].test
 
 
-def compare_whole_rows(analysis: Analysis, progress: Progress = unwatched) -> Comparison:
+def compare_whole_rows(analysis: Analysis, progress: Progress = unwatched) -> ClassTests:
     """Test the accuracy, or the exact match of all labels, by McNemar's test."""
     return analysis.memo("whole_row_tests", lambda: _compare_whole_rows(analysis, progress))
 
 
-def _compare_whole_rows(analysis: Analysis, progress: Progress) -> Comparison:
-    models, found = all_models(analysis, progress), Comparison()
+def _compare_whole_rows(analysis: Analysis, progress: Progress) -> ClassTests:
+    models, found = all_models(analysis, progress), ClassTests()
     for pair in model_pairs(analysis):
         old, new = (models[name] for name in pair)
         if (changes := changes_between(old, new)) is None:

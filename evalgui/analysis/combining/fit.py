@@ -23,14 +23,14 @@ _EXACTLY_EXPLAINED = 1e-10  # the share of a marker's variance that only roundin
 _ENOUGH_FOR_A_MEDIAN = 10_000
 
 
-class Coefficient(NamedTuple):
+class OddsTest(NamedTuple):
     error: float
     p: float
     odds_ratios: tuple[float, ...]  # the estimate and its two limits
 
 
 @dataclass(frozen=True, eq=False)
-class Fit:
+class MarkerFit:
     equation: Equation
     errors: tuple[float, ...]  # the standard errors of the equation's numbers
     freedom: int | None  # for Student's t, where there are clusters
@@ -42,17 +42,17 @@ class Fit:
     validation: CrossValidation
     set_name: str | None = None  # where a column splits the file into sets
 
-    def coefficient(self, index: int, confidence: float) -> Coefficient:
+    def coefficient(self, index: int, confidence: float) -> OddsTest:
         """Give Wald's interval and test of one of the equation's numbers."""
         value, error = self.equation.numbers[index], self.errors[index]
         quantile = student_quantile(confidence, self.freedom) if self.freedom else normal_quantile(confidence)
         with np.errstate(over="ignore"):
             ratios = np.exp([value, value - quantile * error, value + quantile * error])
         p = two_sided(value / error, self.freedom) if error > 0 else math.nan
-        return Coefficient(error, p, tuple(map(float, ratios)))
+        return OddsTest(error, p, tuple(map(float, ratios)))
 
 
-def fit_markers(rows: Predictions, terms: Sequence[Term], seed: int, progress: Progress) -> Fit:
+def fit_markers(rows: Predictions, terms: Sequence[Term], seed: int, progress: Progress) -> MarkerFit:
     """Raises InputError where the likelihood has no single maximum."""
     design, actual = design_of(rows), np.asarray(rows.actual, bool)
     weights = weights_or_ones(rows.weights, rows.size)
@@ -88,7 +88,7 @@ def fit_markers(rows: Predictions, terms: Sequence[Term], seed: int, progress: P
     inference, against_marker = Inference(regression, solution, design), {}
     for name, step in in_stages(names if len(names) > 1 else [], stage(progress, 0.25, 0.6)):
         against_marker[name] = inference.against([names.index(name) + 1], step)
-    return Fit(
+    return MarkerFit(
         Equation(tuple(terms), tuple(map(float, to_units @ solution.coefficients))),
         tuple(map(float, np.sqrt(np.diag(to_units @ inference.covariance @ to_units.T)))),
         inference.freedom,

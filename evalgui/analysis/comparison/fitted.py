@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 
 from evalgui.analysis.analysis import Analysis
-from evalgui.analysis.combining.fit import Fit
+from evalgui.analysis.combining.fit import MarkerFit
 from evalgui.analysis.comparison.shared_rows import Pair
 from evalgui.core.comparison.differences import TOO_LITTLE, Difference, with_holm_by_key
 from evalgui.messages import Message
@@ -24,7 +24,7 @@ ROBUST_WALD = Message(
 )
 
 
-def fit_in_view(analysis: Analysis) -> Fit | None:
+def fit_in_view(analysis: Analysis) -> MarkerFit | None:
     """The fit of the combined model, if the rows in view are among those that it was fitted on."""
     return None if analysis.is_held_out else analysis.first_file.fit
 

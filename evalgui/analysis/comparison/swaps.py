@@ -15,7 +15,7 @@ from evalgui.analysis.comparison.shared_rows import shared_rows, shared_subjects
 from evalgui.analysis.estimate import Estimate
 from evalgui.analysis.segments.results import with_odds_times
 from evalgui.core.arrays import Booleans, Floats, Integers, ratio
-from evalgui.core.comparison.group_shares import Share, group_shares
+from evalgui.core.comparison.group_shares import GroupShare, group_shares
 from evalgui.messages import Message
 from evalgui.predictions.predictions import Predictions
 from evalgui.predictions.segments.grouping import count_codes
@@ -144,7 +144,7 @@ def _totals(numbers: Integers, weights: Floats | None) -> Floats:
     return count_codes(numbers, len(SWAP_SETS), weights)
 
 
-def _rate(share: Share, odds: float, analysis: Analysis) -> Estimate:
+def _rate(share: GroupShare, odds: float, analysis: Analysis) -> Estimate:
     value = float(ratio(share.counted * odds, share.counted * odds + share.others))
     if math.isnan(value):
         return Estimate("prevalence", value, _EMPTY)

@@ -49,7 +49,7 @@ class Pilot:
         return self.values | self.areas_for(question).values
 
 
-def rivals_of(analysis: Analysis) -> list[str]:
+def pairable_models(analysis: Analysis) -> list[str]:
     """The models that the one in view can be paired with."""
     can_pair = has_models(analysis) and not why_unpaired(analysis)
     return [name for name in analysis.targets if can_pair and name != analysis.choices.target]

@@ -24,30 +24,32 @@ _FOLDS_OF_MANY, _MANY_ROWS = 3, 300_000
 _ENOUGH_ROWS = 10_000  # held out over all repeats
 
 
-class Gain(NamedTuple):
+class RuleGain(NamedTuple):
     judged_on: Literal["chosen", "cross_validated", "set"]
     set_name: str | None
     common: Counts
     own: Counts
 
 
-def gains_of(analysis: Analysis, name: str, progress: Progress = unwatched) -> list[Gain]:
+def gains_of(analysis: Analysis, name: str, progress: Progress = unwatched) -> list[RuleGain]:
     """The rows that are chosen on come first. With no other labelled set, they are cross-validated."""
     return analysis.memo(("threshold_gains", name), lambda: _gains(analysis, name, progress))
 
 
-def _gains(analysis: Analysis, name: str, progress: Progress) -> list[Gain]:
+def _gains(analysis: Analysis, name: str, progress: Progress) -> list[RuleGain]:
     chosen, has_sets = analysis.chosen.nearest_outcome(name), analysis.choices.has_sets
     if not (chosen.segment_rule and chosen.target.ranking.has_labels):
         return []
-    found = [Gain("chosen", analysis.sets.chosen if has_sets else None, chosen.common_counts, chosen.counts)]
+    found = [
+        RuleGain("chosen", analysis.sets.chosen if has_sets else None, chosen.common_counts, chosen.counts)
+    ]
     for one in judged_sets(analysis, stage(progress, 0, 0.3))[1:] if has_sets else ():
         if name in one.analysis.targets and one.analysis.predictions.of(name).size:
             outcome = one.analysis.nearest_outcome(name)
-            found.append(Gain("set", one.name, outcome.common_counts, outcome.counts))
+            found.append(RuleGain("set", one.name, outcome.common_counts, outcome.counts))
     if len(found) == 1:
         held_out = cross_validated(chosen, analysis.choices.uncertainty.seed, stage(progress, 0.3, 1))
-        found += [Gain("cross_validated", found[0].set_name, *held_out)] if held_out else []
+        found += [RuleGain("cross_validated", found[0].set_name, *held_out)] if held_out else []
     return found
 
 

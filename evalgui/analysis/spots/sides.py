@@ -17,7 +17,7 @@ Error = Literal["fn", "fp"]
 
 
 @dataclass(frozen=True)
-class Question:
+class SpotQuestion:
     target: str
     error: Error
     rival: str | None = None  # another model: only the errors that it does not make count
@@ -35,7 +35,7 @@ class Question:
         other, question = self.for_rival(analysis)
         return question.can_be_asked(other)
 
-    def for_rival(self, analysis: Analysis) -> tuple[Analysis, "Question"]:
+    def for_rival(self, analysis: Analysis) -> tuple[Analysis, "SpotQuestion"]:
         """The same question about the other model. With many classes, that has an analysis of its own."""
         assert self.rival is not None
         if analysis.predictions.model:
@@ -53,7 +53,7 @@ def rivals_of(analysis: Analysis, target: str) -> list[str]:
 
 
 @dataclass(frozen=True, eq=False)
-class Side:
+class SideCases:
     """The positives or the negatives. Rows that weigh nothing are not among them."""
 
     positions: Integers  # in the target's arrays
@@ -63,13 +63,13 @@ class Side:
     amounts: Floats | None
 
 
-def _flags(analysis: Analysis, question: Question) -> Booleans:
+def _flags(analysis: Analysis, question: SpotQuestion) -> Booleans:
     if question.by_top_class and (classes := analysis.basis.classes):
         return classes.answers[0] == analysis.targets[question.target].subject.index
     return flagged_by(analysis, question.target)
 
 
-def side_of(analysis: Analysis, question: Question) -> Side:
+def side_of(analysis: Analysis, question: SpotQuestion) -> SideCases:
     target = analysis.targets[question.target]
     subject, rows = target.subject.for_one_use(), target.subject.predictions
     is_on_side = subject.actual == (question.error == "fn")
@@ -88,7 +88,9 @@ def side_of(analysis: Analysis, question: Question) -> Side:
         cases = Cases(wrong & ~rival_wrong, cases.design, rival_wrong & ~wrong)
     positions = positions_of(is_on_side)
     amounts = None if target.amounts is None else picked(target.amounts, positions)
-    return Side(positions, rows.table_rows(positions), cases.at(positions), picked(wrong, positions), amounts)
+    return SideCases(
+        positions, rows.table_rows(positions), cases.at(positions), picked(wrong, positions), amounts
+    )
 
 
 def _simplest(design: Design) -> Design:

@@ -9,11 +9,11 @@ import numpy as np
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.segments.judged_sets import sets_out_of_view
-from evalgui.analysis.spots.sides import Error, Question, Side, rivals_of, side_of
+from evalgui.analysis.spots.sides import Error, SideCases, SpotQuestion, rivals_of, side_of
 from evalgui.core.arrays import Integers, picked, ratio
 from evalgui.core.spots.evidence import evidence_of
 from evalgui.core.spots.search import RISK, are_alike, find_spots
-from evalgui.core.spots.terms import Term, rows_in
+from evalgui.core.spots.terms import SpotTerm, rows_in
 from evalgui.messages import InputError
 from evalgui.predictions.conditions import Condition
 from evalgui.predictions.features.coding import CodedColumns, Reason, code_columns, other_columns
@@ -23,7 +23,7 @@ from evalgui.progress import Progress, in_stages, stage, unwatched
 
 
 @dataclass(frozen=True)
-class Share:
+class ErrorShare:
     """Errors among some of the positives or the negatives, as weights or as money."""
 
     errors: float
@@ -36,8 +36,8 @@ class Share:
 
 @dataclass(frozen=True)
 class Contrast:
-    inside: Share
-    elsewhere: Share
+    inside: ErrorShare
+    elsewhere: ErrorShare
 
     @property
     def excess(self) -> float:
@@ -57,14 +57,14 @@ class Measure:
     errors: int
     counts: Contrast
     money: Contrast | None
-    rival: Share | None  # the other model's errors in the spot
+    rival: ErrorShare | None  # the other model's errors in the spot
     harm: float  # the errors or the money beyond the expected, by which spots are ordered
     p: float
 
 
 @dataclass(frozen=True)
 class WeakSpot:
-    question: Question
+    question: SpotQuestion
     where: tuple[Condition, ...]
     found: Measure
     checks: dict[str, Measure | None] = field(default_factory=dict)  # None where a set cannot tell
@@ -76,7 +76,7 @@ class WeakSpot:
 
 
 @dataclass(frozen=True)
-class Search:
+class SpotSearch:
     spots: list[WeakSpot]  # worst first
     columns: list[str]
     left_out: dict[str, Reason]
@@ -96,7 +96,7 @@ def searchable_columns(analysis: Analysis) -> list[str]:
 
 def weak_spots(
     analysis: Analysis, name: str, by_top_class: bool = False, progress: Progress = unwatched
-) -> Search:
+) -> SpotSearch:
     return analysis.memo(
         ("spots", name, by_top_class), partial(_search, analysis, name, by_top_class, progress)
     )
@@ -121,11 +121,13 @@ def _restating(analysis: Analysis, name: str, coded: CodedColumns) -> list[str]:
     return [one.column for one in coded.features if results.are_restated_by(one, one.codes[sampled])]
 
 
-def _search(analysis: Analysis, name: str, by_top_class: bool, progress: Progress) -> Search:
+def _search(analysis: Analysis, name: str, by_top_class: bool, progress: Progress) -> SpotSearch:
     coded = _coded(analysis, stage(progress, 0, 0.4))
     rivals = rivals_of(analysis, name)
     asked = (
-        Question(name, error, rival, by_top_class) for rival in (None, *rivals) for error in get_args(Error)
+        SpotQuestion(name, error, rival, by_top_class)
+        for rival in (None, *rivals)
+        for error in get_args(Error)
     )
     questions = [one for one in asked if one.can_be_asked(analysis)]
     searches = 2 * len(analysis.targets) * (1 + len(rivals))
@@ -146,7 +148,7 @@ def _search(analysis: Analysis, name: str, by_top_class: bool, progress: Progres
             errors[question.error] = int(np.count_nonzero(side.all_errors))
         found = []
         for spot, p in find_spots(features, codes, side.cases, searches, step):
-            where = coded.conditions(tuple(Term(used[feature], levels) for feature, levels in spot))
+            where = coded.conditions(tuple(SpotTerm(used[feature], levels) for feature, levels in spot))
             found.append(_Group(where, rows_in(spot, codes), p))
         for where, rows, p in _with_words_joined(found, side):
             spots.append(WeakSpot(question, where, _measure(analysis, question, side, rows, p)))
@@ -156,7 +158,7 @@ def _search(analysis: Analysis, name: str, by_top_class: bool, progress: Progres
     spots = _with_checks(spots, others, stage(progress, 0.9, 1))
     compared = list(dict.fromkeys(one.rival for one in questions if one.rival))
     columns = list(dict.fromkeys(one.column for one in features))
-    return Search(worst_first(spots), columns, left_out, len(features), errors, compared, list(others))
+    return SpotSearch(worst_first(spots), columns, left_out, len(features), errors, compared, list(others))
 
 
 class _Group(NamedTuple):
@@ -169,7 +171,7 @@ class _Group(NamedTuple):
         return self.where[0].column if len(self.where) == 1 and self.where[0].is_on_words else None
 
 
-def _with_words_joined(groups: list[_Group], side: Side) -> list[_Group]:
+def _with_words_joined(groups: list[_Group], side: SideCases) -> list[_Group]:
     """Words of one column that do as badly share a sentence."""
     kept: list[_Group] = []
     for one in groups:
@@ -188,21 +190,26 @@ def worst_first(spots: list[WeakSpot]) -> list[WeakSpot]:
     return sorted(spots, key=lambda one: -one.found.harm)
 
 
-def _measure(analysis: Analysis, question: Question, side: Side, rows: Integers, p: float) -> Measure:
+def _measure(
+    analysis: Analysis, question: SpotQuestion, side: SideCases, rows: Integers, p: float
+) -> Measure:
     cases, wrong, inside = side.cases, side.all_errors, np.zeros(len(side.positions), np.bool_)
     inside[rows] = True
 
     def contrast(amounts: np.ndarray | None) -> Contrast:
         parts = (inside, ~inside)
         return Contrast(
-            *(Share(cases.weight_of(one & wrong, amounts), cases.weight_of(one, amounts)) for one in parts)
+            *(
+                ErrorShare(cases.weight_of(one & wrong, amounts), cases.weight_of(one, amounts))
+                for one in parts
+            )
         )
 
     counts, money = contrast(None), None if side.amounts is None else contrast(side.amounts)
     harm, rival = (money or counts).excess, None
     if cases.rival_errors is not None:
         only_own, only_rival = inside & cases.errors, inside & cases.rival_errors
-        rival = Share(cases.weight_of(inside & wrong & ~only_own | only_rival), counts.inside.size)
+        rival = ErrorShare(cases.weight_of(inside & wrong & ~only_own | only_rival), counts.inside.size)
         harm = cases.weight_of(only_own, side.amounts) - cases.weight_of(only_rival, side.amounts)
     harm *= _worth(analysis, question)
     copies = cases.design.counts
@@ -212,7 +219,7 @@ def _measure(analysis: Analysis, question: Question, side: Side, rows: Integers,
     return Measure(size, errors, counts, money, rival, harm, p)
 
 
-def _worth(analysis: Analysis, question: Question) -> float:
+def _worth(analysis: Analysis, question: SpotQuestion) -> float:
     """What one error counts for, under a prevalence, and under costs if both errors have a fixed one."""
     target, costs = analysis.targets[question.target], analysis.choices.costs
     worth = 1.0

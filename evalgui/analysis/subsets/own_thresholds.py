@@ -13,7 +13,7 @@ from evalgui.analysis.subsets.smallness import is_few
 from evalgui.analysis.target import DEFAULT_GOAL, Target
 from evalgui.analysis.threshold_by import SegmentThreshold, ThresholdBy
 from evalgui.core.arrays import Floats, Integers, positions_of
-from evalgui.core.budget import Options, allocate
+from evalgui.core.budget import Alternatives, allocate
 from evalgui.core.counts import Counts
 from evalgui.core.goals import TOLERANCE, Goal, GoalSearch
 from evalgui.core.metrics import METRICS, Parameters
@@ -159,13 +159,13 @@ def _shared(
         return lambda counts: sign * (metric(counts, parameters) - metric(start, parameters))
 
     spend, gain = change(limit.metric, not limit.at_least), change(goal.metric, goal.maximize)
-    lists: list[Options] = []
+    lists: list[Alternatives] = []
     candidates: list[Floats] = []
     for ranking in (one.decidable for one in free.values()):
         levels = ranking.levels_between(ranking.lowest_level, ranking.level_past_end)
         candidates.append(ranking.turn(np.append(levels, ranking.level_past_end)[::-1]))
         together = start.plus(ranking.counts(common), -1).plus(ranking.counts(candidates[-1]))
-        lists.append(Options(spend(together), gain(together)))
+        lists.append(Alternatives(spend(together), gain(together)))
     used = float(METRICS[limit.metric](start, parameters))
     budget = used - limit.value if limit.at_least else limit.value - used
     found = allocate(lists, budget + max(TOLERANCE, abs(limit.value) * 1e-14) / 2)

@@ -13,7 +13,7 @@ from evalgui.core.uncertainty.rates import RateIntervals
 from evalgui.core.uncertainty.sample import Design
 
 
-class Share(NamedTuple):
+class GroupShare(NamedTuple):
     """A share with the sums behind it. The rows that it counts stand as `tp`, and the others as `fn`."""
 
     cells: CellSums
@@ -34,7 +34,7 @@ class Share(NamedTuple):
         return RateIntervals(self.cells, None, parameters).of("recall")
 
 
-def group_shares(is_counted: Booleans, groups: Integers, size: int, design: Design) -> list[Share]:
+def group_shares(is_counted: Booleans, groups: Integers, size: int, design: Design) -> list[GroupShare]:
     """Give the share of each group's rows that are counted. The groups are numbered below `size`."""
     totals, squares = np.zeros((2, size, 4))
     for block in blocks_of(len(groups)):
@@ -45,7 +45,7 @@ def group_shares(is_counted: Booleans, groups: Integers, size: int, design: Desi
             squares += np.bincount(places, design.squares(block), 4 * size).reshape(size, 4)
     products = [None] * size if design.clusters is None else _products(is_counted, groups, size, design)
     sums = zip(totals.tolist(), (squares if design.is_weighted else totals).tolist(), products, strict=True)
-    return [Share(CellSums(*one, design.is_weighted)) for one in sums]
+    return [GroupShare(CellSums(*one, design.is_weighted)) for one in sums]
 
 
 def _products(is_counted: Booleans, groups: Integers, size: int, design: Design) -> list[list[list[float]]]:

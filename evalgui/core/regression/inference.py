@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from evalgui.core.arrays import Floats, Integers
-from evalgui.core.regression.logistic import Regression, Solution
+from evalgui.core.regression.logistic import Maximum, Regression
 from evalgui.core.uncertainty.distributions import chi_square_tail, f_tail
 from evalgui.core.uncertainty.sample import Design
 from evalgui.progress import Progress, unwatched
@@ -34,7 +34,7 @@ def _curvature(residuals: Floats) -> Floats:
 
 
 class Inference:
-    def __init__(self, regression: Regression, solution: Solution, design: Design) -> None:
+    def __init__(self, regression: Regression, solution: Maximum, design: Design) -> None:
         self._regression, self._solution, self.is_robust = regression, solution, is_robust(design)
         self.covariance = solution.covariance
         self.freedom: int | None = None  # for Student's t, where there are clusters

@@ -19,7 +19,7 @@ def probabilities(log_odds: Floats) -> Floats:
 
 
 @dataclass(frozen=True, eq=False)
-class Solution:
+class Maximum:
     """Unless it `is_settled`, the likelihood has no maximum, and this is where the search for one ended."""
 
     coefficients: Floats
@@ -69,7 +69,7 @@ class Regression:
         solution = few.solve(start)
         return solution.coefficients if solution.is_settled else start
 
-    def solve(self, start: Floats, progress: Progress = unwatched, tolerance: float = 1e-7) -> Solution:
+    def solve(self, start: Floats, progress: Progress = unwatched, tolerance: float = 1e-7) -> Maximum:
         """Use Newton's method, halving each step that overshoots."""
         found, lightest = start, self.weights.min(initial=math.inf, where=self.weights > 0)
         loss, slope, information = self._judged(found)
@@ -81,7 +81,7 @@ class Regression:
             step = inverse @ slope
             moves = np.abs(step @ self.terms)
             if (moves < tolerance * np.maximum(np.abs(found @ self.terms), 1)).all():
-                return Solution(found + step, loss, inverse, True)
+                return Maximum(found + step, loss, inverse, True)
             if (size := float(moves.max())) > reach:
                 step, reach = step * reach / size, 2 * reach
             while (tried := self._judged(found + step))[0] > loss * (1 + 1e-13):
@@ -89,7 +89,7 @@ class Regression:
             found, (loss, slope, information) = found + step, tried
             if self.offset is None and loss < lightest * math.log(2):  # no row is on the wrong side
                 break
-        return Solution(found, loss, np.full_like(information, math.nan), False)
+        return Maximum(found, loss, np.full_like(information, math.nan), False)
 
 
 def _inverse(information: Floats) -> Floats | None:

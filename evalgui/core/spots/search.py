@@ -9,7 +9,7 @@ import numpy as np
 from evalgui.core.arrays import Integers, picked
 from evalgui.core.spots.evidence import Cases, deviance, evidence_of, others_than
 from evalgui.core.spots.screening import Candidate, Screen, Totals, best_first, level_counts
-from evalgui.core.spots.terms import MOST_TERMS, Feature, Prices, Spot, Term, rows_in
+from evalgui.core.spots.terms import MOST_TERMS, Feature, Prices, Spot, SpotTerm, rows_in
 from evalgui.progress import Progress, stage, unwatched
 
 RISK = 0.05
@@ -23,7 +23,7 @@ _CORE_ODDS = 2.0  # a part of a spot needs this odds ratio to get a sentence of 
 _SAME_RATE, _SAME_ODDS = 3.0, 1.5  # the deviance, and the odds ratio, under which two rates are alike
 
 
-class Found(NamedTuple):
+class FoundSpot(NamedTuple):
     spot: Spot
     p: float  # adjusted for all that could have been found
 
@@ -51,7 +51,7 @@ class _Rest:
         for index, own in enumerate(self._codes):
             self._codes[index] = picked(own, others)
 
-    def clearest(self, progress: Progress) -> Found | None:
+    def clearest(self, progress: Progress) -> FoundSpot | None:
         if not _is_mixed(self._cases):
             return None
         totals = Totals.of(self._cases)
@@ -65,22 +65,22 @@ class _Rest:
         found = self._surest(candidates, self._codes, self._cases, progress)
         found = found and found._replace(spot=self._without_idle_terms(self._with_best_ends(found.spot)))
         while found and len(found.spot) < MOST_TERMS and (core := self._core_of(found.spot, progress)):
-            found = Found(self._with_best_ends(core.spot), max(core.p, found.p))
+            found = FoundSpot(self._with_best_ends(core.spot), max(core.p, found.p))
         return found
 
     def _surest(
         self, candidates: list[Candidate], codes: Sequence[Integers], cases: Cases, progress: Progress
-    ) -> Found | None:
+    ) -> FoundSpot | None:
         best, most = None, _NEEDED
         for merit, spot in candidates:
             if merit + _ROUGHNESS < most:
                 break
             progress(0)
             if (evidence := evidence_of(cases, rows_in(spot, codes)) - self._prices.of(spot)) > most:
-                best, most = Found(spot, math.exp(-evidence)), evidence
+                best, most = FoundSpot(spot, math.exp(-evidence)), evidence
         return best
 
-    def _core_of(self, spot: Spot, progress: Progress) -> Found | None:
+    def _core_of(self, spot: Spot, progress: Progress) -> FoundSpot | None:
         """A part of the spot that is clearly worse than its other rows. Those get their own turn later."""
         rows = rows_in(spot, self._codes)
         codes, cases = [picked(own, rows) for own in self._codes], self._cases.at(rows)
@@ -122,7 +122,7 @@ class _Rest:
             is_near = (starts <= max(term.levels)) & (stops > min(term.levels))
             if (is_allowed := is_near & (ends > 0) & totals.stands_out(errors, right)).any():
                 best = int(np.where(is_allowed, fits, -np.inf).argmax())
-                moved = Term(term.feature, frozenset(range(starts[best], stops[best])))
+                moved = SpotTerm(term.feature, frozenset(range(starts[best], stops[best])))
                 spot = (*spot[:index], moved, *spot[index + 1 :])
         return spot
 
@@ -137,7 +137,7 @@ def find_spots(
     cases: Cases,
     searches: int = 1,
     progress: Progress = unwatched,
-) -> list[Found]:
+) -> list[FoundSpot]:
     """Search the cases, whose `codes` these are. So many `searches` share the risk of a false finding."""
     if not (features and _is_mixed(cases)):
         return []
@@ -152,21 +152,21 @@ def find_spots(
 
 
 def _one_for_each_cause(
-    found: list[Found], features: Sequence[Feature], codes: Sequence[Integers], cases: Cases
-) -> list[Found]:
-    kept: list[Found] = []
+    found: list[FoundSpot], features: Sequence[Feature], codes: Sequence[Integers], cases: Cases
+) -> list[FoundSpot]:
+    kept: list[FoundSpot] = []
     for one in found:
         for index, earlier in enumerate(kept):
             union = _union(earlier.spot, one.spot, features)
             if union and are_alike(cases, rows_in(earlier.spot, codes), rows_in(one.spot, codes)):
-                kept[index] = Found(union, max(earlier.p, one.p))
+                kept[index] = FoundSpot(union, max(earlier.p, one.p))
                 break
             if _is_rim(one.spot, earlier.spot, features):
                 break
         else:
             kept.append(one)
 
-    def is_needed(one: Found) -> bool:
+    def is_needed(one: FoundSpot) -> bool:
         """Where two causes meet there is no third, and a spot must stand out with all its rows."""
         inside = cases.at(rows := rows_in(one.spot, codes))
         wider = [
@@ -204,7 +204,7 @@ def _union(first: Spot, second: Spot, features: Sequence[Feature]) -> Spot | Non
         or levels >= set(range(feature.ordered or 256))
     ):
         return None
-    return (*(term for term in first if term in second), Term(one.feature, levels))
+    return (*(term for term in first if term in second), SpotTerm(one.feature, levels))
 
 
 def are_alike(cases: Cases, rows: Integers, more: Integers, odds_ratio: float = _SAME_ODDS) -> bool:
@@ -218,7 +218,7 @@ def are_alike(cases: Cases, rows: Integers, more: Integers, odds_ratio: float = 
 def _is_rim(spot: Spot, core: Spot, features: Sequence[Feature]) -> bool:
     """Whether the spot only carries on the ranges of an earlier one, as where errors grow with a number."""
 
-    def touches(own: Term, term: Term) -> bool:
+    def touches(own: SpotTerm, term: SpotTerm) -> bool:
         is_range = max(own.levels | term.levels) < features[term.feature].ordered
         widened = {level + step for level in term.levels for step in (-1, 0, 1)}
         return own == term or (own.feature == term.feature and is_range and bool(own.levels & widened))

@@ -25,16 +25,16 @@ class Feature:
     can_list: bool = False  # whether any of its levels can be named together, and not only neighbours
 
 
-class Term(NamedTuple):
+class SpotTerm(NamedTuple):
     feature: int
     levels: frozenset[int]
 
 
-Spot = tuple[Term, ...]
+Spot = tuple[SpotTerm, ...]
 
 
-def term_of(features: Sequence[Feature], feature: int, index: int) -> Term:
-    return Term(feature, frozenset(np.flatnonzero(features[feature].terms[index]).tolist()))
+def term_of(features: Sequence[Feature], feature: int, index: int) -> SpotTerm:
+    return SpotTerm(feature, frozenset(np.flatnonzero(features[feature].terms[index]).tolist()))
 
 
 def rows_in(spot: Spot, codes: Sequence[Integers]) -> Integers:

@@ -27,7 +27,7 @@ _OTHER_CLASS = N_("the data has no such class")
 _OTHER_LABEL = N_("the row's label in the file is no longer the one that was read")
 
 
-class Spot(NamedTuple):
+class LabelCell(NamedTuple):
     """One label of the data."""
 
     row: int  # of the table, counted from 0
@@ -37,8 +37,8 @@ class Spot(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Placed:
     as_read: Predictions
-    marks: Mapping[Spot, Correction]  # those on rows in use, each with `was` filled in
-    changes: Mapping[Spot, int]  # the new class, as its position among the classes
+    marks: Mapping[LabelCell, Correction]  # those on rows in use, each with `was` filled in
+    changes: Mapping[LabelCell, int]  # the new class, as its position among the classes
     held: Mapping[str, int]  # how many are held back for each reason
 
     def changed_rows(self, among: Predictions) -> Integers:
@@ -80,8 +80,8 @@ def classes_at(predictions: Predictions, rows: Integers, label: str | None) -> I
 def place(corrections: Sequence[Correction], predictions: Predictions, progress: Progress) -> Placed:
     if not predictions.has_rows:
         return Placed(predictions, {}, {}, {_NO_ROWS: len(corrections)})
-    marks: dict[Spot, Correction] = {}
-    changes: dict[Spot, int] = {}
+    marks: dict[LabelCell, Correction] = {}
+    changes: dict[LabelCell, int] = {}
     reasons: list[str] = []
     by_label: dict[str | None, list[tuple[int, Correction]]] = {}
     labels = {column: _label_of(column, predictions) for column in {one.column for one in corrections}}
@@ -105,7 +105,10 @@ def place(corrections: Sequence[Correction], predictions: Predictions, progress:
             elif one.was is not None and index_of[one.was] != now and not (one.label and new == now):
                 reasons.append(_OTHER_LABEL)
             else:
-                spot, was = Spot(row, label), NO_LABEL if now == UNLABELLED else class_names(predictions)[now]
+                spot, was = (
+                    LabelCell(row, label),
+                    NO_LABEL if now == UNLABELLED else class_names(predictions)[now],
+                )
                 marks[spot] = replace(one, was=was)
                 if one.label and new == now:  # the file has it so already
                     marks[spot] = replace(one, was=was, verdict="right", label=None, is_blind=False)
@@ -158,7 +161,7 @@ def _rows_of(
     return list(map(only_row, corrections, found))
 
 
-def with_changes(predictions: Predictions, changes: Mapping[Spot, int]) -> Predictions:
+def with_changes(predictions: Predictions, changes: Mapping[LabelCell, int]) -> Predictions:
     """Give these rows their new true classes. Scores and weights are shared, not copied."""
 
     def changed(own: Predictions, only: str | None = None) -> Predictions:

@@ -132,7 +132,7 @@ class _Ordered(Coder):
     def _before(self, level: int) -> Condition: ...
 
 
-class Numbers(_Ordered):
+class Ranges(_Ordered):
     def __init__(self, kind: ColumnKind, sample: Floats) -> None:
         sample = sample[np.isfinite(sample)]
         values = np.unique(sample)

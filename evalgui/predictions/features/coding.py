@@ -14,7 +14,7 @@ from evalgui.core.spots.terms import Feature, Spot
 from evalgui.messages import InputError
 from evalgui.predictions.cell_matching import ColumnKind, comparable
 from evalgui.predictions.conditions import Condition
-from evalgui.predictions.features.coders import Categories, Coder, Numbers, Periods
+from evalgui.predictions.features.coders import Categories, Coder, Periods, Ranges
 from evalgui.predictions.features.word_coder import Words
 from evalgui.predictions.filtering import kind_of
 from evalgui.predictions.predictions import Predictions
@@ -116,7 +116,7 @@ def _coder_for(kind: ColumnKind, sample: pa.Array, word_features: int) -> Coder 
     if may_be_dates and kind.may_have_dates and not np.isnan(moments := kind.moments(sample)).all():
         return Periods(kind, moments)
     if len(filled):
-        return "id" if _are_ids(kind.name, filled) else Numbers(kind, filled)
+        return "id" if _are_ids(kind.name, filled) else Ranges(kind, filled)
     if len(values) <= _FEW_TEXTS:
         return Categories(kind, sample)
     texts = values.drop_null()[:200].to_pylist() if buffers.is_text(values.type) else []
@@ -149,7 +149,7 @@ def code_columns(predictions: Predictions, names: list[str], progress: Progress)
         else:
             left_out[name] = coder
     parts: dict[str, list[Integers]] = {name: [] for name in coders}
-    numeric = [name for name, coder in coders.items() if isinstance(coder, Numbers)]
+    numeric = [name for name, coder in coders.items() if isinstance(coder, Ranges)]
     if coders:
         with closing(table.typed_batches(list(coders), numeric, stage(progress, 0.3, 1))) as batches:
             for batch in batches:

@@ -3,7 +3,7 @@
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.class_comparison import paired
 from evalgui.analysis.class_comparison.changes import Decided, changes_between, decisions_compared
-from evalgui.analysis.class_comparison.figures import Subject
+from evalgui.analysis.class_comparison.figures import Scope
 from evalgui.analysis.class_comparison.models import model_pairs
 from evalgui.analysis.class_comparison.paired import FIGURES, WHOLE_ROWS, Compared
 from evalgui.analysis.comparison.shared_rows import Pair
@@ -51,7 +51,7 @@ def add_json(analysis: Analysis, report: Json, progress: Progress) -> None:
     tests = {key: paired.compare(analysis, key, part) for key, part in in_stages(FIGURES, progress)}
     models, whole = paired.all_models(analysis), paired.compare_whole_rows(analysis)
 
-    def figures(pair: Pair, subject: Subject) -> Json:
+    def figures(pair: Pair, subject: Scope) -> Json:
         return {key: _compared(own[pair, subject]) for key, own in tests.items() if (pair, subject) in own}
 
     def changed(pair: Pair, decided: Decided | None) -> Json | None:

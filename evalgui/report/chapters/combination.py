@@ -1,7 +1,7 @@
 """The combined model in a report: its equation, its odds ratios, and the rules that join the markers."""
 
 from evalgui.analysis.analysis import Analysis
-from evalgui.analysis.combining.fit import Fit
+from evalgui.analysis.combining.fit import MarkerFit
 from evalgui.analysis.comparison.joint_rules import JointRule, joint_rules, joint_rules_by_set
 from evalgui.core.metrics import MONEY_SHARES
 from evalgui.core.regression.inference import NestedTest
@@ -54,7 +54,7 @@ def add_json(analysis: Analysis, report: Json, progress: Progress) -> None:
         }
 
 
-def _fit_json(fit: Fit, analysis: Analysis) -> Json:
+def _fit_json(fit: MarkerFit, analysis: Analysis) -> Json:
     settings, terms = analysis.choices.uncertainty, {}
     for index, term in enumerate(fit.equation.terms, 1):
         one = fit.coefficient(index, settings.confidence)

@@ -1,7 +1,7 @@
 """Weak spots in a report. docs/errors.md lists the public JSON keys."""
 
 from evalgui.analysis.analysis import Analysis
-from evalgui.analysis.spots.weak_spots import Measure, Search, WeakSpot, weak_spots
+from evalgui.analysis.spots.weak_spots import Measure, SpotSearch, WeakSpot, weak_spots
 from evalgui.core.spots.search import RISK
 from evalgui.messages import N_, InputError, _
 from evalgui.progress import Progress, in_stages
@@ -80,7 +80,7 @@ def add_json(analysis: Analysis, report: Json, progress: Progress) -> None:
             results[name]["one_vs_rest"] |= _search_json(weak_spots(analysis, name, False, step))
 
 
-def _search_json(search: Search) -> Json:
+def _search_json(search: SpotSearch) -> Json:
     def listed(rival: str | None) -> list[Json]:
         return [_spot_json(one) for one in search.spots if one.is_confirmed and one.question.rival == rival]
 

@@ -5,7 +5,7 @@ import math
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.class_comparison import paired
 from evalgui.analysis.class_comparison.changes import CHANGES, Decided, changes_between, decisions_compared
-from evalgui.analysis.class_comparison.figures import Subject
+from evalgui.analysis.class_comparison.figures import Scope
 from evalgui.analysis.class_comparison.paired import FIGURES, WHOLE_ROWS, Compared
 from evalgui.analysis.comparison.pairs import NO_THRESHOLD
 from evalgui.analysis.comparison.shared_rows import Pair
@@ -19,7 +19,7 @@ from evalgui.views.grid import Entry, Grid, count_entry, number_entry
 from evalgui.views.rows.class_selections import CHANGE_NAMES, ChangedAnswers
 from evalgui.views.wording import TARGET_NAMES
 
-Listed = list[list[ChangedAnswers | None]]  # the rows behind each entry of a grid
+RowsBehind = list[list[ChangedAnswers | None]]  # the rows behind each entry of a grid
 
 
 def lead_figure(analysis: Analysis) -> str:
@@ -84,7 +84,7 @@ def verdict_text(analysis: Analysis, pair: Pair, progress: Progress = unwatched)
     return paragraph(sentences)
 
 
-def _name_of(analysis: Analysis, subject: Subject) -> str:
+def _name_of(analysis: Analysis, subject: Scope) -> str:
     if not isinstance(subject, Decided):
         return short_name_of(whole_figure(analysis)) if subject == WHOLE_ROWS else _(AVERAGES[subject])
     is_usual = subject.at_threshold == (analysis.predictions.task == "multilabel")
@@ -95,7 +95,7 @@ def figure_table(analysis: Analysis, pair: Pair, key: str, progress: Progress = 
     """The averages of one figure, and then each class. The lead figure has the accuracy on top."""
     tests = paired.compare(analysis, key, progress)
     own = {subject: one for (of, subject), one in tests.items() if of == pair}
-    order: dict[Subject, Compared] = {}
+    order: dict[Scope, Compared] = {}
     if key == lead_figure(analysis):
         order[WHOLE_ROWS] = paired.compare_whole_rows(analysis)[pair, WHOLE_ROWS]
     order |= {kind: own[kind] for kind in AVERAGES}
@@ -112,10 +112,10 @@ def figure_table(analysis: Analysis, pair: Pair, key: str, progress: Progress = 
     return Grid(headers, [grid.rows[0] for grid in grids], short_name_of(key))
 
 
-def changes_table(analysis: Analysis, pair: Pair, progress: Progress = unwatched) -> tuple[Grid, Listed]:
+def changes_table(analysis: Analysis, pair: Pair, progress: Progress = unwatched) -> tuple[Grid, RowsBehind]:
     models, task = paired.all_models(analysis, stage(progress, 0, 0.5)), analysis.predictions.task
     subjects: list[Decided | None] = [None, *decisions_compared(list(models.values()))]
-    rows, behind = [], Listed()
+    rows, behind = [], RowsBehind()
     whole = _("All classes") if task == "multiclass" else _("Whole answer")
     for index, decided in enumerate(subjects):
         progress(0.5 + index / len(subjects) / 2)

@@ -20,13 +20,13 @@ from evalgui.views.grid import (
     unlabelled_money_entry,
     value_entry,
 )
-from evalgui.views.rows.swap_rows import Among, SwapRows, cutoff_names, set_name
+from evalgui.views.rows.swap_rows import SwapPart, SwapRows, cutoff_names, set_name
 from evalgui.views.sides import sides_of
 
 
 class _Column(NamedTuple):
     header: str
-    among: Among
+    among: SwapPart
     entry: Callable[[SwapSet], Entry]
     is_detail: bool = False  # a single page has no room for it
 
@@ -36,7 +36,7 @@ class SwapTable:
     grid: Grid | None  # None where the notes say why there is no table
     notes: list[str]
     swaps: Sequence[Swap] = ()
-    kinds: Sequence[Among] = ()  # of the rows behind each column
+    kinds: Sequence[SwapPart] = ()  # of the rows behind each column
 
     @property
     def notes_on_screen(self) -> list[str]:

@@ -15,7 +15,7 @@ from evalgui.predictions.predictions import Predictions
 from evalgui.views.rows.selections import LIKELIEST_FIRST, Selection
 from evalgui.views.sides import sides_of
 
-Among = Literal["labelled", "positives", "negatives", "unlabelled"]
+SwapPart = Literal["labelled", "positives", "negatives", "unlabelled"]
 
 
 def cutoff_names(analysis: Analysis, swap: Swap) -> list[str]:
@@ -35,7 +35,7 @@ def set_name(analysis: Analysis, swap: Swap, number: int) -> str:
 class SwapRows(Selection):
     swap: Swap
     number: int
-    among: Among = "labelled"
+    among: SwapPart = "labelled"
     order = LIKELIEST_FIRST
 
     def title(self, analysis: Analysis) -> str:

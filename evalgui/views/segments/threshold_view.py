@@ -9,7 +9,7 @@ from evalgui.analysis.number_text import UNDEFINED, value_text
 from evalgui.analysis.outcome import Outcome, OwnThresholds
 from evalgui.analysis.segment_rule import values_of
 from evalgui.analysis.segments.segment_cells import count_segments, with_unlabelled
-from evalgui.analysis.segments.threshold_gain import Gain, gains_of
+from evalgui.analysis.segments.threshold_gain import RuleGain, gains_of
 from evalgui.analysis.subsets.partition import shown_name
 from evalgui.core.counts import Counts
 from evalgui.core.metrics import METRICS
@@ -104,7 +104,7 @@ def _threshold_table(
     )
 
 
-def _gain_table(outcome: Outcome, gains: list[Gain], choices: Choices) -> Grid:
+def _gain_table(outcome: Outcome, gains: list[RuleGain], choices: Choices) -> Grid:
     keys, lines = _keys(outcome), []
     for gain in sorted(gains, key=lambda one: one.judged_on == "chosen"):  # the fair figures come first
         rows = _("These rows") if gain.set_name is None else quoted(shown_name(gain.set_name))
@@ -118,7 +118,7 @@ def _gain_table(outcome: Outcome, gains: list[Gain], choices: Choices) -> Grid:
     return Grid(headers, lines, _("Against one common threshold"))
 
 
-def _about_the_gains(gains: list[Gain]) -> list[str]:
+def _about_the_gains(gains: list[RuleGain]) -> list[str]:
     if not gains:
         return []
     if len(gains) == 1:

@@ -47,7 +47,7 @@ class _Sheet:
     verdict: str
     grid: Grid
     note: str
-    behind: class_models.Listed = field(default_factory=list)
+    behind: class_models.RowsBehind = field(default_factory=list)
 
 
 def _sheet(analysis: Analysis, pair: Pair, page: str, progress: Progress) -> _Sheet:
@@ -68,7 +68,7 @@ class ClassModelPages(Panel):
 
     def __init__(self, view: ViewState) -> None:
         super().__init__(view, is_card=False)
-        self._behind: class_models.Listed = []
+        self._behind: class_models.RowsBehind = []
         self._page = Choice(_("What to compare"), self._show_figure, 130, objectName="models_page")
         self._changes = button(_("Rows that changed"), self.refresh, objectName="models_changes")
         self._changes.setCheckable(True)

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from evalgui.analysis.analysis import Analysis
-from evalgui.analysis.planning.pilot import Pilot, pilot_of, rivals_of
+from evalgui.analysis.planning.pilot import Pilot, pairable_models, pilot_of
 from evalgui.gui.panels.panel import Panel
 from evalgui.gui.panels.planning.planner import Planner
 from evalgui.gui.view_state import ViewState
@@ -28,7 +28,7 @@ class SampleSizePanel(Panel):
         self.watch(self._pilot, self._planner.set_pilot, lambda _task: self._planner.wait_for_pilot())
 
     def follow(self, analysis: Analysis) -> None:
-        names = rivals_of(analysis)
+        names = pairable_models(analysis)
         if (rivals := [(analysis.title_of(name), name) for name in names]) != self._rivals:
             self._rivals, chosen = rivals, self._rival.value
             self._rival.offer(rivals, chosen if chosen in names else next(iter(names), None))

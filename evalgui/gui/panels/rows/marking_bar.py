@@ -18,7 +18,7 @@ from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import STRETCH, FixedSpace, ShortLabel, button, caption, column, row
 from evalgui.messages import _
 from evalgui.predictions.corrections.correction import NO_LABEL, Correction, Verdict
-from evalgui.predictions.corrections.placing import NOT_IN_USE, UNLABELLED, Spot, class_names, classes_at
+from evalgui.predictions.corrections.placing import NOT_IN_USE, UNLABELLED, LabelCell, class_names, classes_at
 from evalgui.predictions.corrections.row_identity import case_rows, data_hash, id_column, positions_among
 from evalgui.tables.table import Table
 from evalgui.tables.values import to_ids
@@ -111,7 +111,7 @@ class MarkingBar(Panel):
         selection = rows.query.selection if rows is not None else None
         return selection if isinstance(selection, BlindRows) else None
 
-    def _spot(self) -> Spot | None:
+    def _spot(self) -> LabelCell | None:
         """The label that a key would mark. There is none while the table is on its way to another row."""
         model, current = self._table.rows_model, self._table.currentIndex().row()
         if model.rows is None or not model.rows.is_of(self.analysis) or current != self._table.place.current:
@@ -119,9 +119,9 @@ class MarkingBar(Panel):
         number = case_rows(self.analysis.first_file.predictions, np.array([model.number(current)]))[0]
         predictions = self.analysis.predictions
         first = predictions.classes[0] if predictions.task == "multilabel" else None
-        return Spot(int(number), marking.label_in_view(self.analysis) or first)
+        return LabelCell(int(number), marking.label_in_view(self.analysis) or first)
 
-    def _class_shown(self, spot: Spot) -> int:
+    def _class_shown(self, spot: LabelCell) -> int:
         """The class that "right" and "wrong" are about. A blind reader is shown the file's own."""
         rows = marking.as_read(self.analysis) if self._blind else self.analysis.first_file.predictions
         return int(classes_at(rows, np.array([spot.row]), spot.label)[0])
@@ -180,7 +180,9 @@ class MarkingBar(Panel):
         analysis, now = self.analysis, self._class_shown(spot)
         task, classes = analysis.predictions.task, analysis.basis.classes
         is_whole_row = task == "multilabel" and analysis.target is None
-        spots = [Spot(spot.row, name) for name in analysis.predictions.classes] if is_whole_row else [spot]
+        spots = (
+            [LabelCell(spot.row, name) for name in analysis.predictions.classes] if is_whole_row else [spot]
+        )
         answers = self._class_answers(spot)
         if key == "U":
             self._record(dict.fromkeys(spots, "unsure"))
@@ -196,7 +198,7 @@ class MarkingBar(Panel):
         elif found := [answer for own, _name, answer in answers if own == key]:
             found[0]()
 
-    def _class_answers(self, spot: Spot) -> list[tuple[str, str, Callable[[], None]]]:
+    def _class_answers(self, spot: LabelCell) -> list[tuple[str, str, Callable[[], None]]]:
         """Each class or label that can be given: its key if it has one, its name, and what gives it."""
         predictions = self.analysis.predictions
         asks_one_label = self._blind or (self.analysis.target and self._class_shown(spot) == UNLABELLED)
@@ -208,12 +210,12 @@ class MarkingBar(Panel):
             for index, name in enumerate(predictions.classes)
         ]
 
-    def _give(self, spot: Spot, index: int) -> None:
+    def _give(self, spot: LabelCell, index: int) -> None:
         """Give the row this class. One label of several is added, or taken away if the row has it."""
         if spot.label is None:
             self._record({spot: index})
         else:
-            spot = Spot(spot.row, self.analysis.predictions.classes[index])
+            spot = LabelCell(spot.row, self.analysis.predictions.classes[index])
             self._record({spot: int(self._class_shown(spot) != 1)})
 
     def _offer(self, answers: list[tuple[str, str, Callable[[], None]]]) -> None:
@@ -222,7 +224,7 @@ class MarkingBar(Panel):
             self._menu.addAction(f"&{key}  {caption(name)}" if key else caption(name), give)
         self._menu.popup(self._buttons["W"].mapToGlobal(self._buttons["W"].rect().bottomLeft()))
 
-    def _record(self, answers: dict[Spot, int | Verdict]) -> None:
+    def _record(self, answers: dict[LabelCell, int | Verdict]) -> None:
         analysis, current = self.analysis, self._table.currentIndex().row()
         if (shown := self._spot()) is None or any(spot.row != shown.row for spot in answers):
             return  # the list has changed under an open menu
