@@ -369,6 +369,14 @@ FINDINGS = [
         ["west", "recall"],
         ["north"],
     ),
+    Case("ratio_differs", sites(scored(shift=-1)), "--by site", ["west", "beyond chance"]),
+    Case(
+        "more_ratios_differ",
+        pd.concat(scored(shift=-shift).assign(site=f"site{shift}") for shift in range(4)),
+        "--by site --threshold 0.5",
+        ["site1"],
+        ["site[023]"],
+    ),
     Case("mix_changes", months(scored(40, 160)), "--by day --by-each month", ["2025-03"], ["2025-0[12]"]),
     Case("scores_shift", months(scored(shift=1.5)), "--by day --by-each month", ["2025-03"], ["2025-0[12]"]),
 ]
