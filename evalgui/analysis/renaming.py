@@ -80,7 +80,7 @@ def without(choices: Choices, error: UnknownName) -> Choices:
         case "unknown_target":
             turned = choices.lower_is_positive
             return replace(
-                choices,
+                _replaced(choices, ["report.compare_with"], name, None),
                 decisions={other: one for other, one in choices.decisions.items() if other != name},
                 lower_is_positive=turned if isinstance(turned, bool) else turned - {name},
                 model_names=tuple(one for one in choices.model_names if one.model != name),
@@ -126,7 +126,7 @@ def _with_target_renamed(choices: Choices, old: str, new: str) -> Choices:
     choices = _replaced(choices, _MARKERS, old, new)
     lower, approval = choices.lower_is_positive, choices.approval
     return replace(
-        _replaced(choices, ["model_names.*.model"], old, new),
+        _replaced(choices, ["model_names.*.model", "report.compare_with"], old, new),
         lower_is_positive=lower if isinstance(lower, bool) else frozenset(keyed(dict.fromkeys(lower))),
         decisions=keyed(choices.decisions),
         target=new if choices.target == old else choices.target,

@@ -36,6 +36,9 @@ SAVED_NAMES = {
     "filter value": (FIRST, (*NEW, "--where", "region!=North"), "North", "Upper"),
     "model": (STACKED, ("--models-in", "model", "--on", "id", "--threshold", "Net=0.3"), "Net", "Deep"),
     "model in view": (STACKED, ("--models-in", "model", "--on", "id", "--view", "Net"), "Net", "Deep"),
+    "reference model": (STACKED, ("--models-in", "model", "--on", "id", "--compare-with=Net"), "Net", "Deep"),
+    "amount": (FIRST, (*NEW, "--amount", "amount"), "amount", "loss"),
+    "thresholds by": (FIRST, (*NEW, "--threshold-by", "region"), "region", "area"),
     "class name": (
         FIRST.replace("\n0,", "\nwell,"),
         (*NEW, "--positive=1", "--class-name=well=OK"),
