@@ -9,11 +9,10 @@ import numpy as np
 
 from evalgui.analysis.subject import design_of
 from evalgui.core.arrays import Floats, weights_or_ones
-from evalgui.core.comparison.differences import two_sided
 from evalgui.core.regression.cross_validation import CrossValidation, cross_validate
 from evalgui.core.regression.inference import Inference, NestedTest, unexplained_shares
 from evalgui.core.regression.logistic import Regression
-from evalgui.core.uncertainty.distributions import normal_quantile, student_quantile
+from evalgui.core.uncertainty.distributions import normal_quantile, student_quantile, two_sided
 from evalgui.messages import N_, InputError, listed, quoted
 from evalgui.predictions.equation import Equation, Term
 from evalgui.predictions.predictions import Predictions

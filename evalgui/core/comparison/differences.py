@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from evalgui.core.uncertainty.distributions import normal_quantile, student_quantile, student_tails
+from evalgui.core.uncertainty.distributions import normal_quantile, student_quantile, two_sided
 from evalgui.messages import Message
 
 TOO_LITTLE = Message("too_little", "A test needs two or more independent cases of each class.")
@@ -38,10 +38,9 @@ class Difference:
     freedom: float | None = None
     doubt: Message | None = None  # why a small p-value may mislead
 
-
-def two_sided(z: float, freedom: float | None) -> float:
-    """The two-sided p-value: by Student's t given degrees of `freedom`, else by the normal distribution."""
-    return math.erfc(abs(z) / math.sqrt(2)) if freedom is None else student_tails(z, freedom)
+    def is_significant(self, confidence: float) -> bool:
+        """Go by the adjusted p-value. Without one it is False."""
+        return self.p_holm < 1 - confidence
 
 
 def wald(value: float, error: float, confidence: float, freedom: float | None) -> Difference:

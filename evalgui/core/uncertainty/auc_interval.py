@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from evalgui.core.uncertainty import interval
 from evalgui.core.uncertainty.delong import auc_intervals
-from evalgui.core.uncertainty.distributions import normal_quantile, student_tails
+from evalgui.core.uncertainty.distributions import normal_quantile, two_sided
 from evalgui.core.uncertainty.interval import Interval
 from evalgui.core.uncertainty.sample import Sample
 from evalgui.core.uncertainty.unseen import unseen_of_classes, widened
@@ -81,11 +81,6 @@ def against_chance(
     if variance < 1e-28:
         return ChanceTest(0.0, reason=interval.NO_SPREAD.reason)
     error = math.sqrt(variance)
-    distance = abs(auc - 0.5) / error
-    p = (
-        student_tails(distance, sample.fewest_cases - 1)
-        if sample.clusters
-        else math.erfc(distance / math.sqrt(2))
-    )
+    p = two_sided(abs(auc - 0.5) / error, sample.fewest_cases - 1 if sample.clusters else None)
     disagrees = p < 1 - confidence and shown.low < 0.5 < shown.high
     return ChanceTest(error, p, caveat=_INTERVAL_DISAGREES if disagrees else None)

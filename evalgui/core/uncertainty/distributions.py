@@ -150,3 +150,8 @@ def exact_lower_limit(k: float, n: float, risk: float) -> float:
         if abs(step) < 1e-10:
             break
     return math.exp(logit) / (1 + math.exp(logit))
+
+
+def two_sided(z: float, freedom: float | None) -> float:
+    """The two-sided p-value: by Student's t given degrees of `freedom`, else by the normal distribution."""
+    return math.erfc(abs(z) / math.sqrt(2)) if freedom is None else student_tails(z, freedom)

@@ -55,7 +55,7 @@ def verdict(analysis: Analysis, pair: Pair, progress: Progress = unwatched) -> M
     if math.isnan(test.p):
         return Message("not_tested", "{best} and {other} cannot be compared. {why}", why=test.reason, **words)
     words |= {"figure": figure, "high": high, "low": low, "p": p_clause(test.p_holm, confidence)}
-    if test.p_holm < 1 - confidence:
+    if test.is_significant(confidence):
         return Message(
             "better", "{best} is better than {other}. {figure}: {high} against {low} ({p}).", **words
         )
@@ -65,13 +65,13 @@ def verdict(analysis: Analysis, pair: Pair, progress: Progress = unwatched) -> M
 
 def verdict_text(analysis: Analysis, pair: Pair, progress: Progress = unwatched) -> str:
     """The verdict, and the classes in which the second model is worse or better."""
-    key, limit = lead_figure(analysis), 1 - analysis.choices.uncertainty.confidence
+    key, confidence = lead_figure(analysis), analysis.choices.uncertainty.confidence
     sentences: list[object] = [verdict(analysis, pair, stage(progress, 0, 0.5))]
     tests = paired.compare(analysis, key, stage(progress, 0.5, 1))
     found = {
         _name_of(analysis, subject): one.test
         for (own, subject), one in tests.items()
-        if own == pair and isinstance(subject, Decided) and one.test.p_holm < limit
+        if own == pair and isinstance(subject, Decided) and one.test.is_significant(confidence)
     }
     words = {"figure": short_name_of(key), "model": quoted(analysis.title_of(pair[1]))}
     texts = (

@@ -17,9 +17,11 @@ def fitted_verdict(analysis: Analysis, tests: Mapping[Pair, Difference]) -> Mess
         return None
     if analysis.basis.focus:
         return Message("not_tested", "There is no conclusion. {reason}", reason=FLATTERED)
-    limit = 1 - analysis.choices.uncertainty.confidence
+    confidence = analysis.choices.uncertainty.confidence
     nested = {marker: test for (marker, _other), test in tests.items() if is_nested(test)}
-    enough = [analysis.title_of(marker) for marker, test in nested.items() if not test.p_holm < limit]
+    enough = [
+        analysis.title_of(marker) for marker, test in nested.items() if not test.is_significant(confidence)
+    ]
     if not nested:
         code, template = (
             "not_tested",

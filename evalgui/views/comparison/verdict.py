@@ -71,7 +71,7 @@ def verdict(analysis: Analysis, tests: Tests) -> Message:
     if len(others) == 1:
         words |= {"other": quoted(analysis.title_of(others[0])), "other_auc": area_text(aucs[others[0]])}
         return _of_two(against[others[0]], confidence, words)
-    beaten = [name for name in others if against[name].p_holm < 1 - confidence]
+    beaten = [name for name in others if against[name].is_significant(confidence)]
     close = [analysis.title_of(name) for name in others if name not in beaten]
     beaten = [*map(analysis.title_of, beaten)]
     code = "too_close" if close else "better"
@@ -92,7 +92,7 @@ def _on_shared_rows(analysis: Analysis, tests: Tests) -> Message:
         )
         return Message(found.code, template, count=rows_of_pair(analysis, pair), text=found)
     tested = {pair: test for pair, test in tests.items() if not math.isnan(test.p)}
-    wins = [_winner_first(pair, test) for pair, test in tested.items() if test.p_holm < 1 - confidence]
+    wins = [_winner_first(pair, test) for pair, test in tested.items() if test.is_significant(confidence)]
     leads = [_winner_first(pair, test)[0] for pair, test in tested.items()]
     leader = max(analysis.targets, key=lambda name: (sum(a == name for a, _b in wins), leads.count(name)))
     groups: dict[str, list[str]] = {template: [] for template in (_BEATS, _LOSES, _CLOSE, _UNTESTED)}

@@ -116,7 +116,7 @@ def _ranking(
         yield _("Its cross-validated AUC was {auc}.").format(auc=numbers.in_sentence(validated))
     if figures.versus and not math.isnan(figures.versus[1].p):
         (difference, test), reference = figures.versus, str(reference_of(analysis))
-        is_found = test.p_holm < 1 - analysis.choices.uncertainty.confidence
+        is_found = test.is_significant(analysis.choices.uncertainty.confidence)
         if is_nested(test) and is_found:
             text = _("The combined model fitted significantly better than {marker} alone ({p}).")
         elif is_nested(test):

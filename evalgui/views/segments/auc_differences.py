@@ -47,7 +47,7 @@ def overall_finding(results: SegmentResults, least: float) -> Iterator[Message]:
         return
     low, *_others, high = sorted(tested, key=lambda group: group.value("roc_auc"))
     words = {"count": len(tested), "p": p_clause(p, confidence)}
-    differing = [pair for pair, test in pair_tests(results.groups).items() if test.p_holm < 1 - confidence]
+    differing = [pair for pair, test in pair_tests(results.groups).items() if test.is_significant(confidence)]
     if p < 1 - confidence:
         is_slight = high.value("roc_auc") - low.value("roc_auc") <= least
         yield Message(

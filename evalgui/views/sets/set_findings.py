@@ -41,7 +41,7 @@ def _differences(chosen: JudgedSet, other: JudgedSet, name: str, tests: GroupTes
             "trial_requirement_not_met", "{name}, on {set}: {text}", name=called, set=title, text=text
         )
     test = tests.get((first, second), Difference())
-    if test.value > LEAST_AUC_CHANGE and test.p_holm < 1 - confidence and not test.doubt:
+    if test.value > LEAST_AUC_CHANGE and test.is_significant(confidence) and not test.doubt:
         yield Message("trial_ranks_worse", "{name} ranks clearly worse on {set}.", name=model, set=title)
     if mix_differs(first, second, confidence):
         yield Message(
