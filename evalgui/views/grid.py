@@ -27,11 +27,19 @@ class Entry(NamedTuple):
         return "" if math.isnan(self.value) else exact_text(self.value)
 
 
+NO_NUMBER = Entry("", math.nan)  # a blank in a column of numbers
+
+
 @dataclass(frozen=True)
 class Grid:
     headers: Sequence[str]
     rows: Sequence[Sequence[Entry]]
     title: str = ""  # for a caption, where the title of its section in a report does not say enough
+
+    @classmethod
+    def of_columns(cls, columns: Iterable[tuple[str, Sequence[Entry]]]) -> Self:
+        headers, entries = zip(*columns, strict=True)
+        return cls(list(headers), list(zip(*entries, strict=True)))
 
     def titled(self, title: str) -> Self:
         return replace(self, title=title)

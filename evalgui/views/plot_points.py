@@ -9,7 +9,7 @@ import numpy as np
 from evalgui.analysis.number_text import exact_text
 from evalgui.core.arrays import Floats
 from evalgui.messages import N_, _
-from evalgui.views.grid import Entry, Grid
+from evalgui.views.grid import NO_NUMBER, Entry, Grid
 from evalgui.views.plot import Axis, Figure, HeatFigure
 
 _UNNAMED = {
@@ -34,7 +34,7 @@ def points_table(figure: Figure | HeatFigure) -> Grid:
     for marker in figure.markers:
         if marker.y is not None:
             place = (*_entries(plot.x, np.array([marker.x])), *_entries(plot.y, np.array([marker.y])))
-            rows.append([Entry(marker.name or _(_MARKERS[marker.kind])), *place, Entry("", math.nan)])
+            rows.append([Entry(marker.name or _(_MARKERS[marker.kind])), *place, NO_NUMBER])
     headers = [_("Series"), plot.x.title or "x", plot.y.title or _("Value")]
     if any(series.thresholds is not None for series in plot.series):
         headers.append(_("Threshold"))

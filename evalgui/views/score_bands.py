@@ -109,8 +109,7 @@ def band_columns(analysis: Analysis, name: str, bands: Sequence[ScoreBand]) -> B
 
 
 def band_grid(columns: BandColumns, keys: Collection[str] | None = None) -> Grid:
-    headers, entries = zip(*(one for key, one in columns.items() if keys is None or key in keys), strict=True)
-    return Grid(list(headers), list(zip(*entries, strict=True)))
+    return Grid.of_columns(one for key, one in columns.items() if keys is None or key in keys)
 
 
 def band_notes(analysis: Analysis, name: str, bands: Sequence[ScoreBand]) -> Iterator[str]:

@@ -103,10 +103,8 @@ def sections(analysis: Analysis, progress: Progress) -> list[Section]:
     else:
         lines += _lines(_("All rows"), analysis.whole, name, None)
     columns = [_column(key, lines) for key in _KEYS if any(key in line.entries for line in lines)]
-    headers, entries = zip((_("Rows"), [count_entry(line.rows) for line in lines]), *columns, strict=True)
-    grid = Grid(headers, list(zip(*entries, strict=True))).with_names(
-        _("Set"), (line.title for line in lines)
-    )
+    columns.insert(0, (_("Rows"), [count_entry(line.rows) for line in lines]))
+    grid = Grid.of_columns(columns).with_names(_("Set"), (line.title for line in lines))
     return [
         Section(_("What the threshold comes to"), [grid, SmallPrint(paragraph(notes))], is_of_other_sets=True)
     ]

@@ -10,7 +10,7 @@ from evalgui.core.regression.inference import NestedTest
 from evalgui.messages import _, paragraph, quoted
 from evalgui.predictions.equation import COMBINED, Equation
 from evalgui.views.difference_table import p_clause, p_text
-from evalgui.views.grid import Entry, Grid, limit_headers
+from evalgui.views.grid import NO_NUMBER, Entry, Grid, limit_headers
 
 _DIGITS = 5
 
@@ -53,7 +53,7 @@ def coefficient_table(analysis: Analysis) -> Grid:
         row = [Entry(name), Entry(_number_text(number), number)]
         if fit:
             one = fit.coefficient(index, confidence)
-            odds = _odds_entries(one.odds_ratios) if index else [Entry("", math.nan)] * 3
+            odds = _odds_entries(one.odds_ratios) if index else [NO_NUMBER] * 3
             row += [
                 Entry(_number_text(one.error, 3), one.error),
                 *odds,

@@ -15,7 +15,7 @@ from evalgui.analysis.quantities import short_name_of
 from evalgui.messages import N_, Message, _, listed, paragraph, quoted
 from evalgui.progress import Progress, stage, unwatched
 from evalgui.views.difference_table import p_clause, with_tests
-from evalgui.views.grid import Entry, Grid, count_entry, number_entry
+from evalgui.views.grid import NO_NUMBER, Entry, Grid, count_entry, number_entry
 from evalgui.views.rows.class_selections import CHANGE_NAMES, ChangedAnswers
 from evalgui.views.wording import TARGET_NAMES
 
@@ -127,9 +127,7 @@ def changes_table(analysis: Analysis, pair: Pair, progress: Progress = unwatched
                 rows[-1].append(count_entry(changes.weight(change)))
                 behind[-1].append(ChangedAnswers(pair, change, decided))
             else:
-                rows[-1].append(
-                    Entry("", math.nan) if changes else Entry(UNDEFINED, math.nan, str(NO_THRESHOLD))
-                )
+                rows[-1].append(NO_NUMBER if changes else Entry(UNDEFINED, math.nan, str(NO_THRESHOLD)))
                 behind[-1].append(None)
     headers = [
         _("True class") if task == "multiclass" else _(TARGET_NAMES[task]),

@@ -78,5 +78,4 @@ def segment_table(
         columns.append((figure_name(shown, fixed), [value_entry(one) for one in estimates]))
         if any(one.limits for one in estimates):
             columns.append((_("Interval"), [interval_entry(one) for one in estimates]))
-    headers, entries = zip(*columns, strict=True)
-    return Grid(list(headers), list(zip(*entries, strict=True)))
+    return Grid.of_columns(columns)

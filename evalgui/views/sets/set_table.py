@@ -17,6 +17,7 @@ from evalgui.messages import _
 from evalgui.predictions.predictions import Predictions
 from evalgui.views.calibration.calibration_figures import calibration_estimates
 from evalgui.views.grid import (
+    NO_NUMBER,
     Entry,
     Grid,
     count_entry,
@@ -30,7 +31,6 @@ from evalgui.views.threshold_tables import threshold_entry
 from evalgui.views.wording import CELL_NAMES
 
 _FIRST = ("recall", "specificity", "precision", "npv", "f1", "flagged_share", "flagged")
-_NO_VALUE = Entry("", math.nan)
 
 
 class SetColumn(NamedTuple):
@@ -111,7 +111,7 @@ def side_by_side(columns: Sequence[SetColumn]) -> Grid:
     names = [name for column in columns for name in column.sizes]
     names += [name for column in columns for name in column.figures]
     for name in dict.fromkeys(names):
-        figures = [column.sizes.get(name) or column.figures.get(name, _NO_VALUE) for column in columns]
+        figures = [column.sizes.get(name) or column.figures.get(name, NO_NUMBER) for column in columns]
         estimates = [one for one in figures if isinstance(one, Estimate)]
         if any(one.is_profit for one in estimates):
             figures = [one.as_profit if isinstance(one, Estimate) else one for one in figures]
@@ -132,9 +132,9 @@ def _meaning(key: str) -> str:
 
 def _change(estimates: Sequence[Estimate]) -> Entry:
     if len(estimates) < 2 or QUANTITIES[estimates[0].key].grows_with_rows:  # the sets differ in size
-        return _NO_VALUE
+        return NO_NUMBER
     first, second = estimates
     if not math.isfinite(change := second.value - first.value):
-        return _NO_VALUE
+        return NO_NUMBER
     sign = "+" if change > 0 else "−" if change < 0 else ""
     return Entry(sign + value_text(first.key, abs(change)), change)

@@ -12,7 +12,7 @@ from evalgui.analysis.uncertainty.intervals import auc_intervals, chance_test
 from evalgui.core.uncertainty.auc_interval import ChanceTest
 from evalgui.messages import _
 from evalgui.views.difference_table import p_text
-from evalgui.views.grid import Entry, Grid, interval_entry, value_entry
+from evalgui.views.grid import NO_NUMBER, Entry, Grid, interval_entry, value_entry
 from evalgui.views.wording import TARGET_NAMES
 
 
@@ -31,7 +31,7 @@ def with_chance_rows(grid: Grid, test: ChanceTest | None, confidence: float) -> 
     """Add the test under the AUC, which is the first row of the window's table."""
     entries = chance_entries(test, confidence) if test else (Entry(PENDING, math.nan),) * 2
     method = Entry(str(test.reason) if test and test.reason else _("DeLong"))
-    blanks = [Entry("", math.nan)] * (len(grid.headers) - 3)
+    blanks = [NO_NUMBER] * (len(grid.headers) - 3)
     rows = ([Entry(name), method, entry, *blanks] for name, entry in zip(_names(), entries, strict=True))
     return Grid(grid.headers, [grid.rows[0], *rows, *grid.rows[1:]])
 
@@ -51,7 +51,7 @@ def chance_parts(analysis: Analysis) -> Iterator[Grid]:
             )
             for validated in validated_estimates(target):
                 title = _("{name}: {text}").format(name=analysis.title_of(name), text=validated.name)
-                rows.append([Entry(title), value_entry(validated), *[Entry("", math.nan)] * 3, Entry("")])
+                rows.append([Entry(title), value_entry(validated), *[NO_NUMBER] * 3, Entry("")])
     if rows:
         first = _(TARGET_NAMES[analysis.predictions.task]), name_of("roc_auc"), _("Interval")
         yield Grid([*first, _("Standard error"), _("p against 0.5"), _("Interval method")], rows)

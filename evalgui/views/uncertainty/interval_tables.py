@@ -1,6 +1,5 @@
 """Figures beside their intervals, for the window and the reports."""
 
-import math
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -17,6 +16,7 @@ from evalgui.core.uncertainty.partial import PartialRange
 from evalgui.messages import _
 from evalgui.progress import Progress, unwatched
 from evalgui.views.grid import (
+    NO_NUMBER,
     Entry,
     Grid,
     interval_entry,
@@ -72,9 +72,7 @@ def window_table(estimates: list[Estimate], confidence: float, expected: Mapping
         row = [Entry(estimate.name), Entry(str(method or ""), None, estimate.note), value_entry(estimate)]
         row += limit_entries(estimate)
         if expected:
-            row.append(
-                number_entry(estimate.key, sign * expected[key]) if key in expected else Entry("", math.nan)
-            )
+            row.append(number_entry(estimate.key, sign * expected[key]) if key in expected else NO_NUMBER)
         rows.append(row)
     headers = [_("Metric"), _("Interval method"), _("Value"), *limit_headers(confidence)]
     return Grid([*headers, _("On new data")] if expected else headers, rows)
