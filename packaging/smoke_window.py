@@ -14,8 +14,8 @@ from tools import HERE, run
 # Flags, and a tab that must come with them.
 _TOURS = {
     "--sample fraud --score score --score old_score --by month": "Models",
-    "--sample credit --field credit --amount amount --bands 5 --threshold-by channel": "Bands",
-    "--sample screening --score risk --score marker --combine --find-failures": "Errors",
+    "--sample credit --field credit --amount amount --bands 5 --threshold-by channel": "Score bands",
+    "--sample screening --score risk --score marker --combine --find-failures": "Weak spots",
     "--sample tickets": "Confusion",
 }
 _PICTURES = [f"图片.{ending}" for ending in ("png", "jpg", "gif", "bmp", "webp", "tiff")]
