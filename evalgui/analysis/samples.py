@@ -242,12 +242,13 @@ class SyntheticSample:
         name = _("{title} (synthetic)").format(title=_(self.title))
         table = SampleTable(name, pa.table(self.make(np.random.default_rng(7))))
         table.key = next(key for key, sample in SAMPLES.items() if sample is self)
-        choices = (options or Options()).choices(table)
+        options, base = options or Options(), Choices(table)
+        if self.sets and options.given.keys().isdisjoint(("label", "try_on")):
+            base = replace(base, sets=self.sets)
+        choices = options.over(base)
         given = {role: value for role, value in vars(choices.roles).items() if value}
         if "labels" in given:
             return choices
-        if self.sets and not choices.has_sets:
-            choices = replace(choices, sets=self.sets)
         lower = choices.lower_is_positive or self.lower_is_positive
         return replace(choices, roles=replace(self.roles, **given), lower_is_positive=lower)
 

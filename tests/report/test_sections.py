@@ -159,6 +159,11 @@ def lenders_page(**options):
     return analyse(SAMPLES["credit"].choices(Options(by="sex", reference="female", **options))).compute()
 
 
+def test_the_credit_sample_can_be_chosen_on_another_of_its_sets():
+    sets = SAMPLES["credit"].choices(Options(choose_on="test")).sets
+    assert (sets.column, sets.chosen) == ("sample", "test")
+
+
 @using_field("credit")
 def test_a_lenders_page_has_each_sets_figures_the_bands_the_swap_set_and_the_ratios(qapp, tmp_path):
     analysis = lenders_page()
