@@ -26,11 +26,11 @@ from coverage_tables import Cells, print_table
 from coverage_tuned import tuned_study
 from coverage_worlds import WORLDS, World
 
+from evalgui.analysis.choice_parts.uncertainty_settings import Settings
 from evalgui.analysis.overview import Overview
 from evalgui.analysis.target import Target
 from evalgui.analysis.uncertainty import intervals
 from evalgui.analysis.uncertainty.class_intervals import class_intervals
-from evalgui.analysis.uncertainty_settings import Settings
 from evalgui.core.goals import Goal, Requirement
 from evalgui.core.metrics import METRICS, Parameters
 from evalgui.core.uncertainty.bands import curve_bands

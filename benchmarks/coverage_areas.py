@@ -8,9 +8,9 @@ import numpy as np
 from coverage_tables import Cells, print_table
 from coverage_worlds import WORLDS, subject_of
 
+from evalgui.analysis.choice_parts.uncertainty_settings import Settings
 from evalgui.analysis.target import Target
 from evalgui.analysis.uncertainty import intervals
-from evalgui.analysis.uncertainty_settings import Settings
 from evalgui.core.metrics import METRICS, Parameters
 from evalgui.core.uncertainty.interval import UNSEEN_ROWS, Interval
 

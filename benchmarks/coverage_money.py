@@ -6,9 +6,9 @@ import numpy as np
 from coverage_tables import Cells, print_table
 from coverage_worlds import WORLDS, World
 
+from evalgui.analysis.choice_parts.uncertainty_settings import Settings
 from evalgui.analysis.target import Target
 from evalgui.analysis.uncertainty import intervals
-from evalgui.analysis.uncertainty_settings import Settings
 from evalgui.core.metrics import METRICS, MONEY_SHARES, Parameters
 
 _PARAMETERS, _SIZES, _POPULATION, _SAMPLES = Parameters(), (30, 300), 400_000, 200

@@ -107,8 +107,8 @@ class Driver:
 def use(expected: list[str]) -> None:
     from PySide6.QtCore import Qt
 
+    from evalgui.analysis.choice_parts.split import Split
     from evalgui.analysis.choices import Rule
-    from evalgui.analysis.split import Split
     from evalgui.core.goals import Goal
 
     user = Driver()

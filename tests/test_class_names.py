@@ -8,7 +8,7 @@ import pytest
 import evalgui
 from evalgui import messages
 from evalgui.analysis.analysing import analyse
-from evalgui.analysis.class_names import ClassName, parse_class_name
+from evalgui.analysis.choice_parts.class_names import ClassName, parse_class_name
 from evalgui.cli import run
 from evalgui.report.formats import printed_report
 from evalgui.views.notices import data_notices

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 
-from evalgui.analysis.threshold_by import SegmentThreshold
+from evalgui.analysis.choice_parts.threshold_by import SegmentThreshold
 from evalgui.predictions.equation import COMBINED
 
 

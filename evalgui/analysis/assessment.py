@@ -3,8 +3,8 @@
 import math
 
 from evalgui.analysis.analysis import Analysis
-from evalgui.analysis.banding import Binning
-from evalgui.analysis.held_out_target import held_out_target
+from evalgui.analysis.choice_parts.banding import Binning
+from evalgui.analysis.combining.held_out_target import held_out_target
 from evalgui.analysis.lazy import Memo
 from evalgui.analysis.number_text import count_text, percent_text, threshold_text
 from evalgui.analysis.target import Target, no_rows_of

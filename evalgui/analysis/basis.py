@@ -7,11 +7,11 @@ from pathlib import Path
 
 import numpy as np
 
+from evalgui.analysis.choice_parts.split import Split
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.class_set import ClassSet
 from evalgui.analysis.combining.fit import MarkerFit
 from evalgui.analysis.lazy import Memo, lazy
-from evalgui.analysis.split import Split
 from evalgui.analysis.subject import Subject
 from evalgui.analysis.subsets.applied import AppliedTarget, SegmentTarget
 from evalgui.analysis.subsets.partition import Partition

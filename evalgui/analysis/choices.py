@@ -6,15 +6,15 @@ from pathlib import Path
 from typing import Any
 
 from evalgui.analysis.approval import Approval
-from evalgui.analysis.banding import Banding
-from evalgui.analysis.class_names import ClassName
-from evalgui.analysis.combining_choice import Combining
-from evalgui.analysis.figure_style import PLAIN, FigureStyle
-from evalgui.analysis.model_names import ModelName
-from evalgui.analysis.report_choices import ReportChoices
-from evalgui.analysis.split import Sets, Split
-from evalgui.analysis.threshold_by import SegmentThreshold, ThresholdBy
-from evalgui.analysis.uncertainty_settings import Settings
+from evalgui.analysis.choice_parts.banding import Banding
+from evalgui.analysis.choice_parts.class_names import ClassName
+from evalgui.analysis.choice_parts.combining_choice import Combining
+from evalgui.analysis.choice_parts.figure_style import PLAIN, FigureStyle
+from evalgui.analysis.choice_parts.model_names import ModelName
+from evalgui.analysis.choice_parts.report_choices import ReportChoices
+from evalgui.analysis.choice_parts.split import Sets, Split
+from evalgui.analysis.choice_parts.threshold_by import SegmentThreshold, ThresholdBy
+from evalgui.analysis.choice_parts.uncertainty_settings import Settings
 from evalgui.core.counts import Cell
 from evalgui.core.goals import Goal, Requirement
 from evalgui.core.metrics import METRICS, Metric, Parameters

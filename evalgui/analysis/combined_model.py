@@ -7,10 +7,10 @@ from dataclasses import replace
 import numpy as np
 
 from evalgui.analysis.basis import Basis, ReadCache
+from evalgui.analysis.choice_parts.combining_choice import Combining
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.combining.fit import MarkerFit, fit_markers
 from evalgui.analysis.combining.scoring import rows_with_all, with_combined, without_combined
-from evalgui.analysis.combining_choice import Combining
 from evalgui.analysis.file_basis import FileBasis, Models
 from evalgui.analysis.sets.set_bases import SetBases
 from evalgui.messages import N_, InputError, quoted

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 
+from evalgui.analysis.choice_parts.class_names import known_class_names
+from evalgui.analysis.choice_parts.model_names import distinct_names, split_after_model
+from evalgui.analysis.choice_parts.split import Split
+from evalgui.analysis.choice_parts.threshold_by import ThresholdBy
 from evalgui.analysis.choices import Choices
-from evalgui.analysis.class_names import known_class_names
-from evalgui.analysis.model_names import distinct_names, split_after_model
 from evalgui.analysis.segment_rule import values_of
-from evalgui.analysis.split import Split
-from evalgui.analysis.threshold_by import ThresholdBy
 from evalgui.analysis.typed_thresholds import with_thresholds_read
 from evalgui.core.counts import Cell
 from evalgui.messages import N_, InputError

@@ -4,10 +4,10 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 
+from evalgui.analysis.choice_parts.split import Split
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.number_text import exact_text, score_text
 from evalgui.analysis.outcome import Outcome
-from evalgui.analysis.split import Split
 from evalgui.analysis.target import Target
 from evalgui.core.coarse import area_bounds, is_offered
 from evalgui.messages import Message, quoted

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any, TypeVar
 
+from evalgui.analysis.choice_parts.split import Sets
+from evalgui.analysis.choice_parts.threshold_by import ThresholdBy
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.options.option import value_at, with_value
-from evalgui.analysis.split import Sets
-from evalgui.analysis.threshold_by import ThresholdBy
 from evalgui.messages import UnknownName
 from evalgui.tables.multiples import columns_of, multiple_of
 

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from evalgui.analysis.choice_parts.split import Sets
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.options import Options
-from evalgui.analysis.split import Sets
 from evalgui.core.arrays import Floats
 from evalgui.messages import N_, _
 from evalgui.predictions.column_roles import Roles

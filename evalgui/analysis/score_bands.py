@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from evalgui.analysis.analysis import Analysis
-from evalgui.analysis.banding import USUAL_BANDS, Banding
+from evalgui.analysis.choice_parts.banding import USUAL_BANDS, Banding
 from evalgui.analysis.estimate import Estimate
 from evalgui.analysis.number_text import short_number_text
 from evalgui.analysis.subsets.unlabelled import unlabelled_money

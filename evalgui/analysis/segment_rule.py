@@ -13,9 +13,9 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from evalgui.analysis.choice_parts.threshold_by import SegmentThreshold
 from evalgui.analysis.subject import Subject
 from evalgui.analysis.target import Target
-from evalgui.analysis.threshold_by import SegmentThreshold
 from evalgui.core.arrays import Booleans, Floats, blocks_of
 from evalgui.core.coarse import offered
 from evalgui.core.counts import Counts

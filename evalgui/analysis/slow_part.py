@@ -5,10 +5,10 @@ from dataclasses import fields
 from operator import attrgetter
 from typing import Any
 
+from evalgui.analysis.choice_parts.combining_choice import Combining
+from evalgui.analysis.choice_parts.threshold_by import ThresholdBy
+from evalgui.analysis.choice_parts.uncertainty_settings import Settings
 from evalgui.analysis.choices import Choices, Decision, Rule
-from evalgui.analysis.combining_choice import Combining
-from evalgui.analysis.threshold_by import ThresholdBy
-from evalgui.analysis.uncertainty_settings import Settings
 
 
 def _all_but(kind: type, *left_out: str) -> Callable[[Any], object]:

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
+from evalgui.analysis.choice_parts.threshold_by import FLAG, SegmentThreshold
 from evalgui.analysis.choices import Choices, Decision, Rule
 from evalgui.analysis.parsing import parse_number, parse_threshold
-from evalgui.analysis.threshold_by import FLAG, SegmentThreshold
 from evalgui.core.ranking import FLAG_NOTHING
 from evalgui.core.terms import Terms
 from evalgui.predictions.predictions import Predictions

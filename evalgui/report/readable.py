@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from evalgui.analysis.analysis import Analysis
-from evalgui.analysis.figure_style import curve_key
+from evalgui.analysis.choice_parts.figure_style import curve_key
 from evalgui.messages import _, paragraph
 from evalgui.progress import Progress, in_stages, stage, unwatched
 from evalgui.report.chapters.example_rows import example_rows
@@ -13,7 +13,7 @@ from evalgui.report.chapters.uncertainty import tuning_caution
 from evalgui.report.parts import Report, Section
 from evalgui.report.sections import asked_for, chosen_sections, section_keys
 from evalgui.views import wording
-from evalgui.views.paper_figures import for_paper, nameable
+from evalgui.views.manuscript.paper_figures import for_paper, nameable
 from evalgui.views.plot import Figure, HeatFigure
 from evalgui.views.sets.captions import captioned
 

@@ -8,11 +8,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from evalgui.analysis.analysis import Analysis, has_threshold
+from evalgui.analysis.choice_parts.report_choices import ONE_PAGE
 from evalgui.analysis.class_comparison.models import model_pairs
 from evalgui.analysis.comparison.pairs import pairs_of, why_unpaired
 from evalgui.analysis.comparison.paper_groups import suits_a_paper
 from evalgui.analysis.projects.refresh import then_and_now
-from evalgui.analysis.report_choices import ONE_PAGE
 from evalgui.messages import N_, InputError, field, quoted
 from evalgui.progress import Progress, stage
 from evalgui.report.chapters import (

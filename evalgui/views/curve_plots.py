@@ -7,8 +7,8 @@ from dataclasses import replace
 import numpy as np
 
 from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.choice_parts.figure_style import curve_key
 from evalgui.analysis.estimate import Estimate, area_estimate, validated_estimates, validated_text
-from evalgui.analysis.figure_style import curve_key
 from evalgui.analysis.number_text import area_text, value_text
 from evalgui.analysis.outcome import Outcome
 from evalgui.analysis.overview import Overview

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from evalgui.analysis.analysis import Analysis
-from evalgui.analysis.figure_style import curve_key
+from evalgui.analysis.choice_parts.figure_style import curve_key
 from evalgui.analysis.number_text import count_text
 from evalgui.analysis.subject import Subject
 from evalgui.core.arrays import Booleans, Floats

@@ -19,7 +19,7 @@ from evalgui.predictions.left_out import ROWS_SKIPPED
 from evalgui.predictions.predictions import Finding
 from evalgui.predictions.verification import lacks_weights
 from evalgui.views.combining.fit_notices import fit_notices
-from evalgui.views.corrections import correction_notices
+from evalgui.views.errors.corrections import correction_notices
 from evalgui.views.money_notices import money_notices, unused_review_cost
 from evalgui.views.notice import Notice
 from evalgui.views.own_rows import more_rows_alone, rows_differ

@@ -8,8 +8,8 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
+from evalgui.analysis.choice_parts.figure_style import PLAIN, FigureStyle
 from evalgui.analysis.estimate import Estimate
-from evalgui.analysis.figure_style import PLAIN, FigureStyle
 from evalgui.analysis.number_text import are_percentages, percent_text
 from evalgui.core.arrays import Floats, Numbers, ratio
 from evalgui.core.curves import LogScale, Polyline, Span, View

@@ -5,10 +5,10 @@ from dataclasses import replace
 from functools import partial
 
 from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.choice_parts.split import Split
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.comparison.pairs import first_target
 from evalgui.analysis.number_text import count_text
-from evalgui.analysis.split import Split
 from evalgui.messages import N_, Message, listed, quoted
 from evalgui.predictions.column_roles import Stacking
 from evalgui.predictions.stacks import evidence

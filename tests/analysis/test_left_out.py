@@ -1,8 +1,8 @@
 """A part of the rows knows its own left-out rows."""
 
 from evalgui.analysis.analysing import analyse
+from evalgui.analysis.choice_parts.split import Split
 from evalgui.analysis.choices import Choices
-from evalgui.analysis.split import Split
 from evalgui.tables.table import FileSource
 
 SITES = "site,label,score\na,1,0.9\na,0,0.2\na,,0.5\nb,1,\nc,1,0.8\nc,0,\nc,,0.1\nc,0,0.3\n"

@@ -8,8 +8,8 @@ import pytest
 from scipy import stats
 
 import evalgui
+from evalgui.analysis.choice_parts.split import Split
 from evalgui.analysis.segments.ratios import reference_ratios
-from evalgui.analysis.split import Split
 from evalgui.cli import run
 from evalgui.core.comparison.group_shares import ratio_limits
 from evalgui.core.uncertainty.interval import Interval

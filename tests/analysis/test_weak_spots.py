@@ -19,8 +19,8 @@ from evalgui.progress import unwatched
 from evalgui.report.chapters.weak_spots import add_json
 from evalgui.report.json_report import json_report
 from evalgui.tables.table import MemoryTable
+from evalgui.views.errors.weak_spots import spots_view
 from evalgui.views.rows.spot_rows import SpotRows
-from evalgui.views.weak_spots import spots_view
 from tests.running import analysed
 
 SIZE = 6000

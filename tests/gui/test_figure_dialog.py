@@ -3,7 +3,7 @@
 import pytest
 from PySide6.QtGui import QImageReader
 
-from evalgui.analysis.figure_style import PLAIN
+from evalgui.analysis.choice_parts.figure_style import PLAIN
 from tests.gui.test_exports import choose
 from tests.report.test_figures import cohort
 

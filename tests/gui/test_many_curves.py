@@ -22,7 +22,7 @@ from evalgui.gui.widgets.short_names import shortened
 from evalgui.report.formats import save_report
 from evalgui.report.paper import suitable_paper
 from evalgui.views.heat import Heat
-from evalgui.views.paper_figures import for_paper
+from evalgui.views.manuscript.paper_figures import for_paper
 from evalgui.views.plot import Series
 from tests.examples import ANIMALS, PAYMENTS, POSTS
 

@@ -2,7 +2,7 @@ import docx
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from evalgui.analysis.report_choices import ReportChoices
+from evalgui.analysis.choice_parts.report_choices import ReportChoices
 
 
 def tick(user, name, text):

@@ -6,8 +6,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMessageBox
 from sklearn.metrics import f1_score, recall_score, roc_auc_score
 
+from evalgui.analysis.choice_parts.split import Sets
 from evalgui.analysis.segments import results
-from evalgui.analysis.split import Sets
 from tests.gui.user import CONTROL
 from tests.report.test_segments_report import payments
 

@@ -7,7 +7,7 @@ from evalgui.progress import unwatched
 from evalgui.report.chapters.decision import curve_figures
 from evalgui.report.exports.project_file import save_project
 from evalgui.report.json_report import json_report
-from evalgui.views.paper_figures import styled
+from evalgui.views.manuscript.paper_figures import styled
 from evalgui.views.plot import Figure
 
 RESAMPLES_UNASKED = True

@@ -10,14 +10,14 @@ import pytest
 from PySide6.QtGui import QImage
 from sklearn.metrics import roc_auc_score
 
-from evalgui.analysis.figure_style import CurveName, FigureStyle, parse_style, style_text
+from evalgui.analysis.choice_parts.figure_style import CurveName, FigureStyle, parse_style, style_text
 from evalgui.analysis.uncertainty.intervals import auc_intervals
 from evalgui.gui.plots.figure_files import as_image, as_svg, as_tiff
 from evalgui.messages import InputError
 from evalgui.report.paper import COLUMN_WIDTH, saved_paper, suitable_paper
 from evalgui.report.readable import results
 from evalgui.views.dot_plot import MOST_DOTS, dot_figure, dots_of, spaced_scores
-from evalgui.views.paper_figures import for_paper
+from evalgui.views.manuscript.paper_figures import for_paper
 from evalgui.views.plot import Figure
 from evalgui.views.plot_points import points_table
 from tests.running import analysed

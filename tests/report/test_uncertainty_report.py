@@ -7,9 +7,9 @@ import pytest
 
 import evalgui
 from evalgui.analysis.analysing import analyse
+from evalgui.analysis.choice_parts.uncertainty_settings import parse_confidence, parse_partial
 from evalgui.analysis.options import Options
 from evalgui.analysis.overview import Overview
-from evalgui.analysis.uncertainty_settings import parse_confidence, parse_partial
 from evalgui.core.uncertainty.partial import PartialRange
 from evalgui.messages import InputError
 from evalgui.report.json_report import json_report

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.choice_parts.uncertainty_settings import USUAL_SAMPLES
 from evalgui.analysis.class_comparison.changes import Decided, changes_between, decisions_compared, flags_of
 from evalgui.analysis.class_comparison.figures import RATES, Figures, Scope, area_figures, rate_figures
 from evalgui.analysis.class_comparison.models import analysis_of, model_pairs
@@ -16,7 +17,6 @@ from evalgui.analysis.overview import AVERAGES, CLASS_AREAS, Overview
 from evalgui.analysis.subject import design_of
 from evalgui.analysis.uncertainty.class_intervals import AS_ACCURACY, evidence_for, right_rows
 from evalgui.analysis.uncertainty.tuning import tuned_by
-from evalgui.analysis.uncertainty_settings import USUAL_SAMPLES
 from evalgui.core.arrays import Floats, ratio, total_weight
 from evalgui.core.comparison.auc_test import compare_aucs
 from evalgui.core.comparison.differences import Difference, with_holm_by_key

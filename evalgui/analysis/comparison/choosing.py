@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.choice_parts.combining_choice import Combining
 from evalgui.analysis.choices import Choices, Decision, Rule
 from evalgui.analysis.combined_model import why_not_combinable
-from evalgui.analysis.combining_choice import Combining
 from evalgui.analysis.comparison.pairs import has_models
 from evalgui.analysis.outcome import Outcome
 from evalgui.core.goals import Goal, Requirement

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.choice_parts.split import Split
 from evalgui.analysis.comparison.pairs import auc_tests, has_models
 from evalgui.analysis.segments.judged_sets import judged_sets
-from evalgui.analysis.split import Split
 from evalgui.analysis.subsets.partition import shown_name
 from evalgui.core.comparison.differences import Difference, with_holm_by_key
 from evalgui.core.counts import Counts

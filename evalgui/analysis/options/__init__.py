@@ -7,6 +7,7 @@ from difflib import get_close_matches
 from functools import partial
 from typing import Any
 
+from evalgui.analysis.choice_parts.split import Sets, Split
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.options.corrections_table import check_corrections
 from evalgui.analysis.options.files import joining_roles, with_file_settings
@@ -20,7 +21,6 @@ from evalgui.analysis.options.rules import (
 )
 from evalgui.analysis.options.table import OPTIONS, PLAIN_OPTIONS
 from evalgui.analysis.parsing import parse_file
-from evalgui.analysis.split import Sets, Split
 from evalgui.messages import InputError
 from evalgui.predictions.column_roles import Roles
 from evalgui.predictions.corrections.correction import merged

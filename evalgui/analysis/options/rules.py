@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from evalgui.analysis import parsing
+from evalgui.analysis.choice_parts.threshold_by import SegmentThreshold, parse_segment_threshold
 from evalgui.analysis.choices import Choices, Decision, Rule
 from evalgui.analysis.options.option import Given
 from evalgui.analysis.options.table import OPTIONS
-from evalgui.analysis.threshold_by import SegmentThreshold, parse_segment_threshold
 from evalgui.analysis.typed_thresholds import typed_rule
 from evalgui.core.goals import Goal
 from evalgui.core.metrics import METRICS, Metric

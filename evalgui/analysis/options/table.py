@@ -7,17 +7,17 @@ report's record all come from here. A new choice needs its record here and its f
 from typing import get_args
 
 from evalgui.analysis import parsing
-from evalgui.analysis import uncertainty_settings as uncertainty
-from evalgui.analysis.banding import Binning, parse_band_count, parse_band_edges
-from evalgui.analysis.class_names import parse_class_name, parse_predicted_as
-from evalgui.analysis.combining_choice import equation_text, parse_equation
-from evalgui.analysis.figure_style import parse_style, style_text
-from evalgui.analysis.model_names import parse_model_name
+from evalgui.analysis.choice_parts import uncertainty_settings as uncertainty
+from evalgui.analysis.choice_parts.banding import Binning, parse_band_count, parse_band_edges
+from evalgui.analysis.choice_parts.class_names import parse_class_name, parse_predicted_as
+from evalgui.analysis.choice_parts.combining_choice import equation_text, parse_equation
+from evalgui.analysis.choice_parts.figure_style import parse_style, style_text
+from evalgui.analysis.choice_parts.model_names import parse_model_name
+from evalgui.analysis.choice_parts.report_choices import RateForm, parse_columns, parse_places, parse_sections
+from evalgui.analysis.choice_parts.split import DateOrder, Grouping, SharedClass
 from evalgui.analysis.number_text import count_text, exact_text, percent_text
 from evalgui.analysis.options.corrections_table import check_corrections, file_name, read_corrections
 from evalgui.analysis.options.option import SWITCH, Line, Option
-from evalgui.analysis.report_choices import RateForm, parse_columns, parse_places, parse_sections
-from evalgui.analysis.split import DateOrder, Grouping, SharedClass
 from evalgui.messages import N_, listed
 from evalgui.predictions.column_roles import ScoreKind, Task
 from evalgui.predictions.conditions import parse_condition

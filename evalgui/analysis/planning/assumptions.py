@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from evalgui.analysis.choice_parts.uncertainty_settings import parse_confidence
 from evalgui.analysis.parsing import parse_number, refusal
-from evalgui.analysis.uncertainty_settings import parse_confidence
 from evalgui.messages import N_
 
 QUESTIONS = {

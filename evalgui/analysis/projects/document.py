@@ -18,21 +18,21 @@ from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn, overrid
 
 from evalgui import __version__
 from evalgui.analysis.approval import Approval, Approved
-from evalgui.analysis.banding import Banding
+from evalgui.analysis.choice_parts.banding import Banding
+from evalgui.analysis.choice_parts.class_names import ClassName
+from evalgui.analysis.choice_parts.combining_choice import Combining
+from evalgui.analysis.choice_parts.figure_style import CurveName, FigureStyle
+from evalgui.analysis.choice_parts.model_names import ModelName
+from evalgui.analysis.choice_parts.report_choices import ReportChoices
+from evalgui.analysis.choice_parts.split import Sets, Split
+from evalgui.analysis.choice_parts.threshold_by import SegmentThreshold, ThresholdBy
+from evalgui.analysis.choice_parts.uncertainty_settings import Settings
 from evalgui.analysis.choices import Choices, Decision, ModelRules, Pin, Rule
-from evalgui.analysis.class_names import ClassName
-from evalgui.analysis.combining_choice import Combining
-from evalgui.analysis.figure_style import CurveName, FigureStyle
-from evalgui.analysis.model_names import ModelName
 from evalgui.analysis.number_text import exact_text
 from evalgui.analysis.options import check_values
 from evalgui.analysis.options.table import OPTIONS
 from evalgui.analysis.parsing import parse_threshold
 from evalgui.analysis.projects.project import Project
-from evalgui.analysis.report_choices import ReportChoices
-from evalgui.analysis.split import Sets, Split
-from evalgui.analysis.threshold_by import SegmentThreshold, ThresholdBy
-from evalgui.analysis.uncertainty_settings import Settings
 from evalgui.core.goals import Goal, Requirement
 from evalgui.core.uncertainty.partial import PartialRange
 from evalgui.messages import InputError

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.approval import Approval, Approved
+from evalgui.analysis.choice_parts.threshold_by import ThresholdBy
 from evalgui.analysis.choices import Choices, Decision, Rule
 from evalgui.analysis.class_comparison.models import analysis_of
 from evalgui.analysis.outcome import Outcome
 from evalgui.analysis.quantities import AREAS
 from evalgui.analysis.subsets.own_thresholds import outcome_for
-from evalgui.analysis.threshold_by import ThresholdBy
 from evalgui.core.counts import CELLS
 from evalgui.messages import InputError, quoted
 from evalgui.tables.values import class_key

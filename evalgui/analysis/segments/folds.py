@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.choice_parts.split import Split
 from evalgui.analysis.estimate import Estimate
 from evalgui.analysis.segments.results import partition_of
-from evalgui.analysis.split import Split
 from evalgui.analysis.subject import Subject
 from evalgui.analysis.subsets.partition import Partition, subset
 from evalgui.analysis.target import NO_SCORES

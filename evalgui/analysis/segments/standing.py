@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from evalgui.analysis.choice_parts.uncertainty_settings import Settings
 from evalgui.analysis.quantities import AREAS, SEPARATION
 from evalgui.analysis.subject import Subject
 from evalgui.analysis.subsets.applied import SegmentTarget
@@ -13,7 +14,6 @@ from evalgui.analysis.subsets.shift import ENOUGH_ROWS, Baseline, Shift
 from evalgui.analysis.subsets.smallness import is_few
 from evalgui.analysis.target import Target
 from evalgui.analysis.uncertainty.intervals import auc_intervals, auc_variance_of, resampled_area_intervals
-from evalgui.analysis.uncertainty_settings import Settings
 from evalgui.core.arrays import in_parallel, picked
 from evalgui.core.comparison.between_groups import GroupAuc, SharedUnits
 from evalgui.core.uncertainty.interval import Interval

@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from evalgui.analysis.basis import Basis, SetPlace
+from evalgui.analysis.choice_parts.split import Split
 from evalgui.analysis.file_basis import FileBasis
 from evalgui.analysis.sets import set_names
 from evalgui.analysis.sets.second_file import SecondFile, lacks_target, read_second_file
-from evalgui.analysis.split import Split
 from evalgui.analysis.subsets.partition import Partition
 from evalgui.messages import InputError, listed, quoted
 from evalgui.predictions.predictions import Predictions

@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
+from evalgui.analysis.choice_parts.threshold_by import SegmentThreshold, ThresholdBy
 from evalgui.analysis.choices import Decision
 from evalgui.analysis.outcome import Fallback, Outcome, OwnThresholds
 from evalgui.analysis.segment_rule import SegmentRule, values_of
 from evalgui.analysis.subsets.partition import Members, subset
 from evalgui.analysis.subsets.smallness import is_few
 from evalgui.analysis.target import DEFAULT_GOAL, Target
-from evalgui.analysis.threshold_by import SegmentThreshold, ThresholdBy
 from evalgui.core.arrays import Floats, Integers, positions_of
 from evalgui.core.budget import Alternatives, allocate
 from evalgui.core.counts import Counts

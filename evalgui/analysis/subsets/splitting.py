@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from evalgui.analysis.split import Split
+from evalgui.analysis.choice_parts.split import Split
 from evalgui.messages import N_, InputError, quoted
 from evalgui.predictions.predictions import Predictions
 from evalgui.predictions.segments.crossing import crossed

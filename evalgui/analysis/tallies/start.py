@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from evalgui.analysis.choice_parts.split import Split
 from evalgui.analysis.choices import Choices
-from evalgui.analysis.split import Split
 from evalgui.messages import InputError
 from evalgui.predictions.column_roles import Roles
 from evalgui.predictions.loading import load_first_rows

@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
+from evalgui.analysis.choice_parts.uncertainty_settings import USUAL_SAMPLES, Settings
 from evalgui.analysis.outcome import Outcome
 from evalgui.analysis.subject import Subject
 from evalgui.analysis.target import Target
 from evalgui.analysis.uncertainty.interval_sample import evidence_of, is_quick, sample_of
-from evalgui.analysis.uncertainty_settings import USUAL_SAMPLES, Settings
 from evalgui.core.coarse import area_bounds
 from evalgui.core.counts import CELLS
 from evalgui.core.goals import Goal

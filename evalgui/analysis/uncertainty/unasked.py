@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 
 from evalgui.analysis.analysis import Analysis
-from evalgui.analysis.uncertainty_settings import USUAL_SAMPLES
+from evalgui.analysis.choice_parts.uncertainty_settings import USUAL_SAMPLES
 
 # The time is estimated from the size, and never measured, so a file gives the same numbers on any machine.
 MOST_SECONDS = 1.0

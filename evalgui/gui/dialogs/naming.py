@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
+from evalgui.analysis.choice_parts.class_names import ClassName
+from evalgui.analysis.choice_parts.model_names import distinct_names
 from evalgui.analysis.choices import Choices
-from evalgui.analysis.class_names import ClassName
-from evalgui.analysis.model_names import distinct_names
 from evalgui.gui.session import Session
 from evalgui.gui.widgets.basics import STRETCH, Label, button, column, form, problem_label, row, scrolling
 from evalgui.gui.widgets.dialog import Dialog

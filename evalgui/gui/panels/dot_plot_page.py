@@ -16,7 +16,7 @@ from evalgui.gui.widgets.basics import STRETCH, Choice, column, row
 from evalgui.messages import N_, _
 from evalgui.views.computation import Computation
 from evalgui.views.dot_plot import Dots, can_draw_dots, dot_figure, dots_of
-from evalgui.views.paper_figures import with_groups_named
+from evalgui.views.manuscript.paper_figures import with_groups_named
 from evalgui.views.plot import Axis, Plot
 
 _SCALES = {"auto": N_("Axis: automatic"), "linear": N_("Axis: linear"), "log": N_("Axis: logarithmic")}

@@ -8,9 +8,9 @@ from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.locks import can_lock
 from evalgui.analysis.number_text import threshold_text
 from evalgui.analysis.uncertainty.tuning import curve_goal
+from evalgui.gui.panels.bands.pins import PinsPanel
+from evalgui.gui.panels.bands.review import about_bands, open_review_band
 from evalgui.gui.panels.panel import Panel
-from evalgui.gui.panels.pins import PinsPanel
-from evalgui.gui.panels.review import about_bands, open_review_band
 from evalgui.gui.panels.rule_editor import RuleEditor
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import button, caption, column

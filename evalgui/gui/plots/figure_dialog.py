@@ -9,9 +9,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QPixmap
 from PySide6.QtWidgets import QCheckBox, QLabel, QLineEdit, QSpinBox, QWidget
 
+from evalgui.analysis.choice_parts.figure_style import LIMITS, CurveName
+from evalgui.analysis.choice_parts.model_names import distinct_names
 from evalgui.analysis.choices import DEFAULT_CHOICES, Choices
-from evalgui.analysis.figure_style import LIMITS, CurveName
-from evalgui.analysis.model_names import distinct_names
 from evalgui.gui.exporting import export, file_word
 from evalgui.gui.plots.figure_files import as_image, as_pdf, as_png, as_svg, as_tiff
 from evalgui.gui.view_state import ViewState
@@ -23,7 +23,7 @@ from evalgui.messages import N_, InputError, _
 from evalgui.progress import Progress
 from evalgui.report.paper import saved_paper
 from evalgui.report.saving import saving
-from evalgui.views.paper_figures import has_curve_band, nameable, styled, with_intervals
+from evalgui.views.manuscript.paper_figures import has_curve_band, nameable, styled, with_intervals
 from evalgui.views.plot import Figure, HeatFigure
 
 _PREVIEW = 440, 400

@@ -42,7 +42,7 @@ class FigureButton(SaveButton):
     def _copy(self) -> None:
         from evalgui.gui.plots.figure_files import as_image
         from evalgui.report.paper import saved_paper
-        from evalgui.views.paper_figures import for_paper
+        from evalgui.views.manuscript.paper_figures import for_paper
 
         def copy(ready: Figure | HeatFigure) -> None:
             QGuiApplication.clipboard().setImage(as_image(ready, saved_paper(ready)))

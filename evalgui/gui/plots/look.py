@@ -8,7 +8,7 @@ from functools import partial
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPainterPath, QPen, qGray
 
-from evalgui.analysis.figure_style import PLAIN, FigureStyle
+from evalgui.analysis.choice_parts.figure_style import PLAIN, FigureStyle
 from evalgui.gui import theme
 from evalgui.gui.plots.patterns import marks_at, pattern_of
 from evalgui.report.parts import printable

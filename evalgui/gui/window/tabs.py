@@ -9,6 +9,11 @@ from PySide6.QtWidgets import QSizePolicy, QTabWidget, QWidget
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.gui import preferences
+from evalgui.gui.panels.bands.ks_page import KsPanel
+from evalgui.gui.panels.bands.pins import PinsPanel
+from evalgui.gui.panels.bands.review import ReviewPanel
+from evalgui.gui.panels.bands.score_bands_page import ScoreBandsPanel
+from evalgui.gui.panels.bands.tradeoffs import TradeOffsPanel
 from evalgui.gui.panels.calibration.calibration_tab import CalibrationPanel
 from evalgui.gui.panels.calibration.gains_panel import GainsAndLiftPanel
 from evalgui.gui.panels.classes.class_curves import ClassPrPanel, ClassRocPanel
@@ -18,21 +23,16 @@ from evalgui.gui.panels.classes.overview_panel import AllClassesTab
 from evalgui.gui.panels.comparison.models_tab import ClassModelsPanel, ModelsPanel
 from evalgui.gui.panels.curves_tab import CurvesPanel
 from evalgui.gui.panels.dot_plot_page import DotPlotPanel
-from evalgui.gui.panels.ks_page import KsPanel
 from evalgui.gui.panels.panel import Panel
-from evalgui.gui.panels.pins import PinsPanel
 from evalgui.gui.panels.planning.plan_page import SampleSizePanel
-from evalgui.gui.panels.review import ReviewPanel
 from evalgui.gui.panels.rows.checking_page import CheckingPanel
+from evalgui.gui.panels.rows.spots_page import WeakSpotsPanel
 from evalgui.gui.panels.rows.worst_errors import WorstErrorsPanel
-from evalgui.gui.panels.score_bands_page import ScoreBandsPanel
 from evalgui.gui.panels.segments.folds_page import FoldsPanel
 from evalgui.gui.panels.segments.segments_tab import SegmentsPanel
 from evalgui.gui.panels.segments.thresholds_page import SegmentThresholdsPanel
 from evalgui.gui.panels.sets.sets_tab import SetsPanel
-from evalgui.gui.panels.spots_page import WeakSpotsPanel
 from evalgui.gui.panels.then_and_now import ThenAndNowPanel
-from evalgui.gui.panels.tradeoffs import TradeOffsPanel
 from evalgui.gui.panels.uncertainty.uncertainty_tab import ClassUncertaintyPanel, UncertaintyPanel
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import column

@@ -8,13 +8,13 @@ from PySide6.QtWidgets import QWidget
 
 from evalgui.analysis.approval import Approval
 from evalgui.analysis.basis import Basis
+from evalgui.gui.panels.bands.review import ReviewThresholdPanel
 from evalgui.gui.panels.classes.overview_panel import OverviewPanel
 from evalgui.gui.panels.comparison.models_tab import ModelsPanel
 from evalgui.gui.panels.header_panel import HeaderPanel
 from evalgui.gui.panels.matrix import MatrixPanel
 from evalgui.gui.panels.notices_panel import NoticesPanel
 from evalgui.gui.panels.readouts import ReadoutsPanel
-from evalgui.gui.panels.review import ReviewThresholdPanel
 from evalgui.gui.panels.rows_in_use import RowsInUsePanel
 from evalgui.gui.panels.sets.set_switch import SetSwitch
 from evalgui.gui.panels.threshold import ThresholdPanel

@@ -18,7 +18,7 @@ from evalgui.report.parts import Part, Section
 from evalgui.views.comparison import model_tables, verdict
 from evalgui.views.comparison.model_plots import model_curves, overlay_figure
 from evalgui.views.curve_plots import AREA_OF
-from evalgui.views.paper_figures import of_other_rows
+from evalgui.views.manuscript.paper_figures import of_other_rows
 from evalgui.views.sets.captions import captioned
 
 

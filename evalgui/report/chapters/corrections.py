@@ -14,7 +14,7 @@ from evalgui.progress import Progress
 from evalgui.report import json_values
 from evalgui.report.json_values import Json, attributes, counts_and_metrics, threshold_of
 from evalgui.report.parts import Part, Section
-from evalgui.views import corrections
+from evalgui.views.errors import corrections
 
 
 def _samples(analysis: Analysis) -> Iterator[tuple[str | None, Sampled]]:

@@ -11,7 +11,7 @@ from evalgui.report.chapters.contents import report_notices
 from evalgui.report.parts import text_width
 from evalgui.views import wording
 from evalgui.views.combining.equation_texts import equation_line
-from evalgui.views.corrections import changed_message
+from evalgui.views.errors.corrections import changed_message
 from evalgui.views.notice import Notice
 from evalgui.views.notice_order import casts_doubt, worst_first
 from evalgui.views.own_rows import size_sentence

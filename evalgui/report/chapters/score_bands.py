@@ -13,10 +13,10 @@ from evalgui.messages import _, field, paragraph
 from evalgui.progress import Progress, in_stages
 from evalgui.report.json_values import Json, limits, number, total
 from evalgui.report.parts import Part, Section, SmallPrint
+from evalgui.views.bands.ks_plot import ks_plot, ks_text
+from evalgui.views.bands.score_bands import AMOUNTS, AT_THE_EDGE, band_columns, band_grid, band_notes
 from evalgui.views.grid import Grid
-from evalgui.views.ks_plot import ks_plot, ks_text
 from evalgui.views.plot import Figure
-from evalgui.views.score_bands import AMOUNTS, AT_THE_EDGE, band_columns, band_grid, band_notes
 from evalgui.views.score_plots import score_markers
 from evalgui.views.sets.captions import captioned
 

@@ -4,10 +4,10 @@ from dataclasses import replace
 from itertools import product
 
 from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.choice_parts.split import Split
 from evalgui.analysis.comparison.pairs import first_target
 from evalgui.analysis.number_text import percent_text
 from evalgui.analysis.segments.results import partition_of, segment_results
-from evalgui.analysis.split import Split
 from evalgui.analysis.subsets.smallness import FEW_OF_A_CLASS
 from evalgui.messages import Message, _, quoted
 from evalgui.progress import Progress, in_stages, stage

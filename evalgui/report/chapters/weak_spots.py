@@ -7,8 +7,8 @@ from evalgui.messages import N_, InputError, _
 from evalgui.progress import Progress, in_stages
 from evalgui.report.json_values import Json, number
 from evalgui.report.parts import Part, Section, SmallPrint
+from evalgui.views.errors.weak_spots import SpotLine, spots_view
 from evalgui.views.grid import Entry, Grid, count_entry
-from evalgui.views.weak_spots import SpotLine, spots_view
 from evalgui.views.wording import CELL_NAMES
 
 SECTION = "weak-spots"

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.assessment import Assessment, why_no_probabilities
-from evalgui.analysis.banding import Binning
+from evalgui.analysis.choice_parts.banding import Binning
 from evalgui.analysis.estimate import Estimate
 from evalgui.analysis.number_text import count_text, exact_text, value_text
 from evalgui.analysis.quantities import short_name_of

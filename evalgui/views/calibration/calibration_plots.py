@@ -8,7 +8,7 @@ import numpy as np
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.assessment import Assessment, why_no_probabilities
-from evalgui.analysis.banding import Binning
+from evalgui.analysis.choice_parts.banding import Binning
 from evalgui.analysis.estimate import Estimate
 from evalgui.analysis.number_text import decimal_text, percent_text, rate_text
 from evalgui.analysis.outcome import Outcome

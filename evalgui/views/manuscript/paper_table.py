@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 
 from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.choice_parts.report_choices import TABLE_COLUMNS
 from evalgui.analysis.comparison import paper_groups
 from evalgui.analysis.comparison.fitted import is_fitted_here, is_nested
 from evalgui.analysis.comparison.pairs import first_target, rescaled_to, were_tuned
@@ -11,7 +12,6 @@ from evalgui.analysis.comparison.paper_groups import PaperGroup, reference_of
 from evalgui.analysis.estimate import Estimate, validated_estimates
 from evalgui.analysis.number_text import DOUBT, UNDEFINED, percent_text
 from evalgui.analysis.quantities import paper_name_of, short_name_of
-from evalgui.analysis.report_choices import TABLE_COLUMNS
 from evalgui.analysis.subsets.partition import shown_name
 from evalgui.core.counts import CELLS
 from evalgui.messages import _, quoted

@@ -10,9 +10,9 @@ from evalgui.core.arrays import Integers, picked, stable_order
 from evalgui.messages import _
 from evalgui.predictions.filtering import rows_meeting_all
 from evalgui.progress import unwatched
+from evalgui.views.errors.weak_spots import place_text
 from evalgui.views.filters import Conditions
 from evalgui.views.rows.selections import WORST_FIRST, Selection
-from evalgui.views.weak_spots import place_text
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from evalgui.analysis.assessment import Assessment
+from evalgui.analysis.choice_parts.figure_style import curve_key
 from evalgui.analysis.estimate import area_estimate
-from evalgui.analysis.figure_style import curve_key
 from evalgui.analysis.segments.judged_sets import JudgedSet
 from evalgui.analysis.subject import CurveKind
 from evalgui.analysis.subsets.partition import shown_name

@@ -21,7 +21,7 @@ from evalgui.predictions.conditions import conditions_text
 from evalgui.views import wording
 from evalgui.views.combining.equation_texts import method_text
 from evalgui.views.comparison import verdict
-from evalgui.views.corrections import changed_message
+from evalgui.views.errors.corrections import changed_message
 from evalgui.views.own_rows import rows_differ
 
 _BY_HAND = N_("set by the investigators")

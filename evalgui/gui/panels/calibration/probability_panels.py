@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QWidget
 
 from evalgui.analysis.analysis import Analysis, has_threshold
 from evalgui.analysis.assessment import BINNINGS, Assessment
-from evalgui.analysis.banding import Binning
+from evalgui.analysis.choice_parts.banding import Binning
 from evalgui.core.curves import Curve
 from evalgui.gui.panels.calibration.gains_panel import under_heading
 from evalgui.gui.panels.dragging import Dragging

@@ -7,8 +7,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QGridLayout
 
 from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.choice_parts.combining_choice import Combining
 from evalgui.analysis.combined_model import why_not_combinable
-from evalgui.analysis.combining_choice import Combining
 from evalgui.analysis.comparison.pairs import has_models
 from evalgui.gui.panels.panel import Panel
 from evalgui.gui.view_state import ViewState

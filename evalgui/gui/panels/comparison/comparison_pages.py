@@ -8,18 +8,18 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QButtonGroup, QStackedWidget
 
 from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.choice_parts.uncertainty_settings import USUAL_SAMPLES
 from evalgui.analysis.comparison.choosing import unshared_goal
 from evalgui.analysis.comparison.fitted import fit_in_view
 from evalgui.analysis.comparison.pairs import has_models
-from evalgui.analysis.uncertainty_settings import USUAL_SAMPLES
 from evalgui.gui.computations import Task
 from evalgui.gui.panels.comparison.combining_page import CombiningPage
 from evalgui.gui.panels.comparison.model_controls import GoalForAll, ModelEditor
 from evalgui.gui.panels.comparison.model_curves import ModelCurves
 from evalgui.gui.panels.comparison.model_grids import ModelTable
 from evalgui.gui.panels.comparison.paper_page import PaperPage
+from evalgui.gui.panels.comparison.swap_grid import SwapGrid
 from evalgui.gui.panels.panel import Panel
-from evalgui.gui.panels.swap_grid import SwapGrid
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import Choice, Label, button, column, holder, row, scrolling
 from evalgui.gui.widgets.flow_layout import FlowLayout

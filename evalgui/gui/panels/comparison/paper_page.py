@@ -9,9 +9,9 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMenu, QPlainTextEdit, QStackedWidget
 
 from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.choice_parts.report_choices import TABLE_COLUMNS, TABLE_PLACES
 from evalgui.analysis.comparison.paper_groups import reference_of, suits_a_paper
 from evalgui.analysis.number_text import are_percentages
-from evalgui.analysis.report_choices import TABLE_COLUMNS, TABLE_PLACES
 from evalgui.gui.computations import Task
 from evalgui.gui.dialogs.naming import name_models
 from evalgui.gui.panels.panel import Panel

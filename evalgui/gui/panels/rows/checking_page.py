@@ -21,8 +21,8 @@ from evalgui.predictions.corrections.correction import Correction, merged
 from evalgui.predictions.corrections.row_identity import data_hash
 from evalgui.progress import Progress
 from evalgui.report.saving import save_corrections
-from evalgui.views import corrections
 from evalgui.views.computation import Computation
+from evalgui.views.errors import corrections
 from evalgui.views.grid import Grid
 from evalgui.views.rows.blind_rows import blind_rows
 from evalgui.views.rows.bookmark import Place

@@ -17,7 +17,7 @@ from evalgui.messages import _
 from evalgui.progress import Progress, stage
 from evalgui.report.saving import save_csv
 from evalgui.views.computation import Computation
-from evalgui.views.corrections import row_signs
+from evalgui.views.errors.corrections import row_signs
 from evalgui.views.rows.blind_rows import BlindRows
 from evalgui.views.rows.bookmark import Bookmark
 from evalgui.views.rows.listing import PAGE_ROWS, Query, RowFinder, RowList, RowPage

@@ -22,8 +22,8 @@ from evalgui.predictions.corrections.placing import NOT_IN_USE, UNLABELLED, Labe
 from evalgui.predictions.corrections.row_identity import case_rows, data_hash, id_column, positions_among
 from evalgui.tables.table import Table
 from evalgui.tables.values import to_ids
-from evalgui.views import corrections
 from evalgui.views.computation import Computation
+from evalgui.views.errors import corrections
 from evalgui.views.rows.blind_rows import BlindRows
 from evalgui.views.sides import sides_of
 

@@ -9,11 +9,11 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QLineEdit, QStackedWidget, QWidget
 
 from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.choice_parts.uncertainty_settings import USUAL_SAMPLES
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.number_text import percent_text, share_text
 from evalgui.analysis.parsing import parse_prevalence
 from evalgui.analysis.segments.results import partition_of
-from evalgui.analysis.uncertainty_settings import USUAL_SAMPLES
 from evalgui.gui.computations import Task
 from evalgui.gui.exporting import export_grid
 from evalgui.gui.panels.panel import Panel

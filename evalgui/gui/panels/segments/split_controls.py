@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QWidget
 
 from evalgui.analysis.analysis import Analysis
-from evalgui.analysis.split import DateOrder, Grouping, SharedClass, Split
+from evalgui.analysis.choice_parts.split import DateOrder, Grouping, SharedClass, Split
 from evalgui.gui.panels.segments.split_popups import ask_edges, ask_merge
 from evalgui.gui.session import Session
 from evalgui.gui.widgets.basics import Choice, Label, caption, row

@@ -6,10 +6,10 @@ from functools import partial
 from PySide6.QtWidgets import QCheckBox, QStackedWidget
 
 from evalgui.analysis.analysis import Analysis, has_threshold
+from evalgui.analysis.choice_parts.threshold_by import SegmentThreshold, ThresholdBy
 from evalgui.analysis.number_text import score_text
 from evalgui.analysis.parsing import parse_threshold
 from evalgui.analysis.subsets.own_thresholds import has_budget, must_share
-from evalgui.analysis.threshold_by import SegmentThreshold, ThresholdBy
 from evalgui.gui.computations import Task
 from evalgui.gui.panels.panel import Panel
 from evalgui.gui.panels.segments.notes import NotesLine

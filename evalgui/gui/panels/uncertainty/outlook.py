@@ -5,8 +5,8 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.choice_parts.uncertainty_settings import USUAL_SAMPLES
 from evalgui.analysis.uncertainty.tuning import repeatable_tuning, tuned_by
-from evalgui.analysis.uncertainty_settings import USUAL_SAMPLES
 from evalgui.core.uncertainty.optimism import Optimism
 from evalgui.gui.session import Session
 from evalgui.gui.widgets.basics import STRETCH, ShortLabel, button, row, tip

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from evalgui.analysis import uncertainty_settings
 from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.choice_parts import uncertainty_settings
+from evalgui.analysis.choice_parts.uncertainty_settings import cluster_columns
 from evalgui.analysis.number_text import percent_text
-from evalgui.analysis.uncertainty_settings import cluster_columns
 from evalgui.core.uncertainty.partial import PartialMetric, PartialRange
 from evalgui.gui.session import Session
 from evalgui.gui.widgets.basics import RIGHT, Choice, Label, column, holder, problem_label, row, tip

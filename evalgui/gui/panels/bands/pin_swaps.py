@@ -6,8 +6,8 @@ from evalgui.analysis.analysis import Analysis, has_threshold
 from evalgui.analysis.choices import Pin
 from evalgui.analysis.comparison.swaps import Cutoff, Swap, pin_swaps, swap_state
 from evalgui.gui.computations import Task
+from evalgui.gui.panels.comparison.swap_grid import SwapGrid
 from evalgui.gui.panels.panel import Panel
-from evalgui.gui.panels.swap_grid import SwapGrid
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import Choice, Label, ShortLabel, column, row
 from evalgui.messages import _, paragraph

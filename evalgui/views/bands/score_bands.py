@@ -5,7 +5,7 @@ from collections.abc import Collection, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 
 from evalgui.analysis.analysis import Analysis
-from evalgui.analysis.banding import USUAL_BANDS
+from evalgui.analysis.choice_parts.banding import USUAL_BANDS
 from evalgui.analysis.estimate import Estimate, metric_estimate
 from evalgui.analysis.number_text import UNDEFINED, comparison_parts, is_in_words, score_text
 from evalgui.analysis.quantities import short_name_of

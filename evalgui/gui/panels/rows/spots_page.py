@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from evalgui.analysis.analysis import Analysis
-from evalgui.analysis.split import Split
+from evalgui.analysis.choice_parts.split import Split
 from evalgui.analysis.spots.weak_spots import searchable_columns
 from evalgui.gui.computations import Task
 from evalgui.gui.panels.panel import Panel
@@ -27,9 +27,9 @@ from evalgui.gui.widgets.basics import (
 from evalgui.messages import N_, InputError, _, paragraph
 from evalgui.report.chapters.weak_spots import SECTION
 from evalgui.views.computation import Computation, result_or_problem
+from evalgui.views.errors.weak_spots import SpotLine, SpotsView, spots_view
 from evalgui.views.filters import Conditions, narrowed
 from evalgui.views.rows.spot_rows import SpotRows
-from evalgui.views.weak_spots import SpotLine, SpotsView, spots_view
 
 
 def _spots(analysis: Analysis) -> Computation[SpotsView | InputError]:

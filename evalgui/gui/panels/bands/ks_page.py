@@ -9,7 +9,7 @@ from evalgui.gui.panels.panel import Panel
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import LEFT, FixedSpace, ShortLabel, button, column, row
 from evalgui.messages import N_, _
-from evalgui.views.ks_plot import ks_plot, ks_text
+from evalgui.views.bands.ks_plot import ks_plot, ks_text
 from evalgui.views.score_plots import score_markers
 
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 from typing import TypeVar
 
 from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.choice_parts.figure_style import FigureStyle, curve_key
 from evalgui.analysis.choices import DEFAULT_CHOICES, Choices
 from evalgui.analysis.estimate import Estimate
-from evalgui.analysis.figure_style import FigureStyle, curve_key
 from evalgui.analysis.number_text import DOUBT, UNDEFINED, percent_text
 from evalgui.analysis.quantities import short_name_of
 from evalgui.messages import N_, _, field

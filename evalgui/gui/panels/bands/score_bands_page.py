@@ -8,7 +8,13 @@ from PySide6.QtWidgets import QCheckBox
 
 from evalgui.analysis.analysis import Analysis, has_threshold
 from evalgui.analysis.assessment import BINNINGS
-from evalgui.analysis.banding import USUAL_BANDS, Banding, Binning, parse_band_count, parse_band_edges
+from evalgui.analysis.choice_parts.banding import (
+    USUAL_BANDS,
+    Banding,
+    Binning,
+    parse_band_count,
+    parse_band_edges,
+)
 from evalgui.analysis.parsing import edges_text
 from evalgui.analysis.score_bands import ScoreBand, band_edges, score_bands
 from evalgui.gui.panels.panel import Panel
@@ -17,9 +23,9 @@ from evalgui.gui.widgets.basics import Choice, FixedSpace, Label, ShortLabel, co
 from evalgui.gui.widgets.grid_view import GridView
 from evalgui.gui.widgets.number_box import NumberBox
 from evalgui.messages import N_, _, paragraph
+from evalgui.views.bands.score_bands import AMOUNTS, ScoreBandRows, band_columns, band_grid, band_notes
 from evalgui.views.computation import Computation
 from evalgui.views.grid import doubt_note
-from evalgui.views.score_bands import AMOUNTS, ScoreBandRows, band_columns, band_grid, band_notes
 
 _BESIDE_AMOUNTS = ("range", "edge", "rows", "total", "unlabelled", "positives", "prevalence", "approval_rate")
 

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QLineEdit, QStackedWidget
 from evalgui.analysis.analysis import Analysis, has_threshold
 from evalgui.analysis.choices import Pin
 from evalgui.gui.exporting import export_grid
+from evalgui.gui.panels.bands.pin_swaps import PinSwaps
 from evalgui.gui.panels.panel import Panel
-from evalgui.gui.panels.pin_swaps import PinSwaps
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import STRETCH, ShortLabel, button, column, holder, row
 from evalgui.gui.widgets.grid_view import GridView

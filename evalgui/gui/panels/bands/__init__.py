@@ -1,0 +1,1 @@
+"""The pages of the Bands tab: what happens if the threshold moves."""

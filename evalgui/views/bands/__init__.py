@@ -1,0 +1,1 @@
+"""Score bands and the KS plot."""

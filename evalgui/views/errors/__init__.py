@@ -1,0 +1,1 @@
+"""Weak spots, and labels that were checked by hand."""
