@@ -14,10 +14,10 @@ def test_a_missing_picture_or_page_stops_the_trial(qtbot, tmp_path, monkeypatch)
     monkeypatch.setattr(manual_pages, "FOLDER", folder)
     owner = QWidget()
     qtbot.addWidget(owner)
-    assert count_pictures(owner, "guide") > 0
+    assert count_pictures(owner, "segments") > 0
     (folder / "images/months.png").unlink()
     with pytest.raises(SystemExit, match=r"images/months\.png"):
-        count_pictures(owner, "guide")
+        count_pictures(owner, "segments")
     (folder / "tally.md").unlink()
     with pytest.raises(FileNotFoundError):
         count_pictures(owner, "tally")

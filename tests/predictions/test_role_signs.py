@@ -133,7 +133,8 @@ def test_a_label_may_be_named_like_a_score(name, ending):
 def test_a_second_model_of_several_labels_is_offered():
     cells = {"spam": Y, "abuse": Z, "rf_spam": P, "rf_abuse": PZ}
     other = repaired(load(cells | {"svm_abuse": PZ2, "svm_spam": P2}), "other_scores")
-    assert scores(other) == {"spam": P2.tolist(), "abuse": PZ2.tolist()}
+    assert scores(other) == {"spam": P.tolist(), "abuse": PZ.tolist()}
+    assert scores(other.rivals["svm"]) == {"spam": P2.tolist(), "abuse": PZ2.tolist()}
     assert codes(load(cells | {"logit_spam": np.log(P), "logit_abuse": np.log(PZ)})) == []
 
 

@@ -9,7 +9,7 @@ from evalgui.report.json_report import json_report
 from tests.running import analysed
 
 # What needs the rows themselves.
-_NOT_IN_A_TALLY = ("comparison", "verdict", "tally", "notices")
+_NOT_IN_A_TALLY = ("comparison", "swap_sets", "verdict", "tally", "notices")
 
 
 def report(path, **options):
@@ -32,10 +32,14 @@ def assert_same(tally, direct, without=()):
         # A fit pools nearly equal scores, and a tally's entries pool a little differently.
         return pytest.approx(leaf, rel=1e-6 if "/smooth/" in key else 1e-9, abs=1e-12)
 
-    assert comparable(tally) == {
+    found = comparable(tally)
+    expected = {
         key: close_to(key, leaf) if isinstance(leaf, float) else leaf
         for key, leaf in comparable(direct).items()
     }
+    assert found == expected, sorted(
+        key for key in found | expected if found.get(key, ...) != expected.get(key)
+    )
 
 
 def synthetic(rows=600, seed=0, places=2):
