@@ -185,6 +185,12 @@ def _tell_of_absent_sections(analysis: Analysis) -> None:
     chosen = {kind.key for kind in chosen_sections(analysis)}
     if SECTIONS["segments"].is_offered(analysis) and not chosen & {"segments", "ratios"}:
         tell(_("The rows are split, but {name} is not among the sections.").format(name=quoted("segments")))
+    if analysis.choices.report.finds_failures and "weak-spots" not in chosen:
+        tell(
+            _("Weak spots are asked for, but {name} is not among the sections.").format(
+                name=quoted("weak-spots")
+            )
+        )
 
 
 def _tell_of_unused_names(analysis: Analysis) -> None:

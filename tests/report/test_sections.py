@@ -85,6 +85,8 @@ def test_the_command_names_a_section_that_is_unknown_or_does_not_apply(sheet, ca
     assert "left out: “calibration”" in capsys.readouterr().err
     assert run([*command, "committee", "--by", "sex"]) == 0
     assert "“segments” is not among the sections" in capsys.readouterr().err
+    assert run([*command, "results", "--find-failures"]) == 0
+    assert "“weak-spots” is not among the sections" in capsys.readouterr().err
 
 
 def test_the_first_page_has_the_goal_the_rows_and_the_doubts(sheet):
