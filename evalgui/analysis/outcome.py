@@ -77,6 +77,11 @@ class OperatingPoint:
         return self.is_reached and self.origin != "hard"
 
     @property
+    def is_tuned(self) -> bool:
+        """Whether a goal chose it. The default Youden's J is one too."""
+        return self.origin in ("goal", "youden")
+
+    @property
     def fails(self) -> bool:
         return not self.is_reached or bool(self.unmet)
 

@@ -81,7 +81,7 @@ def pilot_of(analysis: Analysis, rival: str | None = None, progress: Progress = 
         pair = subject.memo(asked, lambda: _areas(shared_subjects(analysis, (target.name, rival)), progress))
     alone = subject.memo("pilot", partial(_areas, [subject], progress))
     alone, pair = _titled(alone, analysis), pair and _titled(pair, analysis)
-    is_tuned = outcome.main.origin in ("goal", "youden") and not analysis.is_held_out
+    is_tuned = outcome.main.is_tuned and not analysis.is_held_out
     return Pilot(values, alone, pair, is_tuned, subject.design.clusters is not None)
 
 

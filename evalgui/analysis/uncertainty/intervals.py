@@ -9,6 +9,7 @@ from evalgui.analysis.outcome import Outcome
 from evalgui.analysis.subject import Subject
 from evalgui.analysis.target import Target
 from evalgui.analysis.uncertainty.interval_sample import evidence_of, is_quick, sample_of
+from evalgui.core.arrays import Floats
 from evalgui.core.coarse import area_bounds
 from evalgui.core.counts import CELLS
 from evalgui.core.goals import Goal
@@ -21,6 +22,7 @@ from evalgui.core.uncertainty.cell_sums import cell_numbers, cells_at
 from evalgui.core.uncertainty.interval import Interval
 from evalgui.core.uncertainty.partial import PartialRange, partial_auc
 from evalgui.core.uncertainty.rates import RateIntervals
+from evalgui.core.uncertainty.sample import Sample
 from evalgui.core.uncertainty.unseen import unseen_weights
 from evalgui.core.uncertainty.whole_draws import Plan
 from evalgui.messages import N_, Message
@@ -189,41 +191,40 @@ def resampled_intervals(
     found = bootstrap.threshold_intervals(
         sample, target.ranking, threshold, prevalence, costs, parameters, plan, part
     )
-    if by_row:
-        found["cost"] = _cost_interval(target, threshold, parameters, plan, stage(progress, 0.3, 0.6))
-    for key, part in in_stages(list(shares), stage(progress, 0.6, 1)):
-        found[key] = _money_interval(target, key, threshold, plan, part)
+    if by_row or shares:
+        of_columns = ["cost", *shares] if by_row else [*shares]
+        found |= _column_intervals(target, of_columns, threshold, parameters, plan, stage(progress, 0.3, 1))
     return found
 
 
-def _money_interval(target: Target, key: str, threshold: float, plan: Plan, progress: Progress) -> Interval:
-    assert target.amounts is not None
+def _column_intervals(
+    target: Target, keys: list[str], threshold: float, parameters: Parameters, plan: Plan, progress: Progress
+) -> Intervals:
+    """Give the intervals that take each row's own money: an amount's shares, and a cost from a column."""
     if not target.subject.predictions.has_rows:
-        return Interval(reason=NO_COST_INTERVAL)
+        return dict.fromkeys(keys, Interval(reason=NO_COST_INTERVAL))
     (sample, prevalence), actual = evidence_of(target), target.subject.actual
     if sample.fewest_cases < 2:
-        return interval.TOO_LITTLE
+        return dict.fromkeys(keys, interval.TOO_LITTLE)
     cell = cell_numbers(actual, target.ranking.flags(target.subject.scores, threshold))
-    part, whole = (np.isin(CELLS, cells)[cell] * target.amounts for cells in MONEY_SHARES[key])
-    mix = (actual, prevalence) if prevalence else None
-    found = share_interval(part, whole, sample.design, plan, progress, mix)
-    return found._replace(caveat=found.caveat or sample.caveat) if found.exists else found
+    mix, found = (actual, prevalence) if prevalence else None, {}
+    for key, step in in_stages(keys, progress):
+        if key == "cost":
+            prices = [np.asarray(target.costs.get(name, 0.0), float) for name in CELLS]
+            total = total_interval(np.choose(cell, prices), sample.design, plan, step, mix)
+            found[key] = _with_cost_caveat(total, prices, sample, threshold, parameters)
+        else:
+            assert target.amounts is not None
+            part, whole = (np.isin(CELLS, cells)[cell] * target.amounts for cells in MONEY_SHARES[key])
+            share = share_interval(part, whole, sample.design, plan, step, mix)
+            found[key] = share._replace(caveat=share.caveat or sample.caveat) if share.exists else share
+    return found
 
 
-def _cost_interval(
-    target: Target, threshold: float, parameters: Parameters, plan: Plan, progress: Progress
+def _with_cost_caveat(
+    found: Interval, prices: list[Floats], sample: Sample, threshold: float, parameters: Parameters
 ) -> Interval:
-    """Give the interval of a total cost that has a column in it."""
-    if not target.subject.predictions.has_rows:
-        return Interval(reason=NO_COST_INTERVAL)
-    (sample, prevalence), actual = evidence_of(target), target.subject.actual
-    if sample.fewest_cases < 2:
-        return interval.TOO_LITTLE
-    cell = cell_numbers(actual, target.ranking.flags(target.subject.scores, threshold))
-    prices = [np.asarray(target.costs.get(name, 0.0), float) for name in CELLS]
-    mix = (actual, prevalence) if prevalence else None
-    found = total_interval(np.choose(cell, prices), sample.design, plan, progress, mix)
-    # No sample fills an empty cell, so its rows may cost more than any sample shows.
+    """No sample fills an empty cell, so its rows may cost more than any sample shows."""
     cells = cells_at(sample, threshold)
     priced = [index for index, price in enumerate(prices) if price.any()]
     if not found.caveat and any(cells.cases(index) < bootstrap.FEW_TO_RESAMPLE for index in priced):

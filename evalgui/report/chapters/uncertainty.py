@@ -34,7 +34,7 @@ def sections(analysis: Analysis, progress: Progress) -> list[Section]:
 
 
 def tuning_caution(analysis: Analysis) -> Iterator[str]:
-    if any(point.origin in ("goal", "youden") for point in all_points(analysis)) and not analysis.is_held_out:
+    if any(point.is_tuned for point in all_points(analysis)) and not analysis.is_held_out:
         yield _("A threshold tuned on these rows tends to do worse on new ones than its intervals suggest.")
 
 

@@ -194,7 +194,7 @@ def general_methods(analysis: Analysis, is_paper: bool = False) -> Iterator[str]
         if analysis.decided:
             yield _(_TIES)
         yield _(_AREAS)
-    is_tuned = any(point.origin in ("goal", "youden", "capacity") for point in all_points(analysis))
+    is_tuned = any(point.is_tuned or point.origin == "capacity" for point in all_points(analysis))
     if is_tuned and not analysis.is_held_out:
         yield _(
             "Thresholds were chosen among the observed scores of these same rows, so the numbers at a "
