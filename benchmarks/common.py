@@ -1,15 +1,28 @@
 """Synthetic data and timing that the benchmarks share."""
 
+import argparse
+import compileall
 import os
 import platform
+import shutil
+import subprocess
+import sys
+import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from importlib.metadata import version
+from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 
 ROWS = 10_000_000
 SHARES = (0.01, 0.5)
+TODAY, RELEASE = "today", "release"
+
+Environment = dict[str, str]
+Result = TypeVar("Result")
 
 
 def predictions(rows: int, share: float, seed: int = 0) -> tuple[np.ndarray, np.ndarray]:
@@ -38,6 +51,50 @@ def best_of(repeats: int, work: Callable[[], object]) -> tuple[float, object]:
         result = work()
         times.append(time.perf_counter() - start)
     return min(times), result
+
+
+def command_line(description: str) -> argparse.ArgumentParser:
+    """A parser that knows `--release`, whose value is for `versions`."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--release", type=Path, metavar="FOLDER", help="an older checkout to measure as well")
+    return parser
+
+
+@contextmanager
+def versions(release: Path | None) -> Iterator[dict[str, Environment]]:
+    """The environments in which a child process imports today's evalgui, and the release's if there is one.
+
+    Children keep their bytecode, as installed programs do, and have none of the user's preferences.
+    """
+    benchmarks = Path(__file__).resolve().parent
+    with tempfile.TemporaryDirectory() as folder:
+        roots = {TODAY: benchmarks.parent}
+        if release:
+            roots[RELEASE] = Path(folder, "installed")
+            package = shutil.copytree(release / "evalgui", roots[RELEASE] / "evalgui")
+            shutil.copytree(release / "resources", package / "resources")
+            compileall.compile_dir(package, quiet=1)
+        yield {
+            name: os.environ
+            | {
+                "PYTHONPATH": f"{root}{os.pathsep}{benchmarks}",
+                "PYTHONSAFEPATH": "1",  # or the working folder's evalgui would come first
+                "PYTHONDONTWRITEBYTECODE": "",
+                "XDG_CONFIG_HOME": str(Path(folder, name)),
+            }
+            for name, root in roots.items()
+        }
+
+
+def python_output(environment: Environment, *arguments: str | Path) -> str:
+    """What a child Python prints."""
+    return subprocess.check_output([sys.executable, *arguments], env=environment, encoding="utf-8")
+
+
+def in_turns(repeats: int, works: dict[str, Callable[[], Result]]) -> dict[str, list[Result]]:
+    """Each work's results. They take turns, so that a machine whose speed drifts treats all alike."""
+    rounds = [{name: work() for name, work in works.items()} for _ in range(repeats)]
+    return {name: [results[name] for results in rounds] for name in works}
 
 
 def describe(*packages: str) -> None:
