@@ -1,42 +1,65 @@
-"""AUC and AP of 10M rows through `evalgui.evaluate`, beside scikit-learn, rapidstats and scors."""
+"""AUC and AP of 10M rows through `evalgui.evaluate`, beside scikit-learn, rapidstats and scors.
 
+Each runs in a process of its own, and they take turns.
+"""
+
+import json
 from functools import partial
+from importlib import import_module
 
 import numpy as np
-import rapidstats.metrics
-import scors
-from common import ROWS, SHARES, best_of, describe, predictions
-from sklearn.metrics import average_precision_score, roc_auc_score
-
-import evalgui
-
-
-def ours(labels: np.ndarray, scores: np.ndarray) -> tuple[float | None, float | None]:
-    result = evalgui.evaluate(labels, scores)
-    return result.roc_auc, result.average_precision
-
+from common import (
+    ROWS,
+    SHARES,
+    TODAY,
+    Environment,
+    best_of,
+    command_line,
+    describe,
+    in_turns,
+    predictions,
+    python_output,
+    versions,
+)
 
 PEERS = {
-    "scikit-learn": (roc_auc_score, average_precision_score),
-    "rapidstats": (rapidstats.metrics.roc_auc, rapidstats.metrics.average_precision),
-    "scors": (scors.roc_auc, scors.average_precision),
+    "scikit-learn": ("sklearn.metrics", "roc_auc_score", "average_precision_score"),
+    "rapidstats": ("rapidstats.metrics", "roc_auc", "average_precision"),
+    "scors": ("scors", "roc_auc", "average_precision"),
 }
+ROUNDS = 2
 
 
-def theirs(name: str, labels: np.ndarray, scores: np.ndarray) -> list[float]:
-    return [area(labels, scores) for area in PEERS[name]]
+def areas(name: str, labels: np.ndarray, scores: np.ndarray) -> list[float]:
+    if name in PEERS:
+        module, *functions = PEERS[name]
+        return [getattr(import_module(module), function)(labels, scores) for function in functions]
+    result = import_module("evalgui").evaluate(labels, scores)
+    return [result.roc_auc, result.average_precision]
+
+
+def measure(name: str, share: float) -> None:
+    work = partial(areas, name, *predictions(ROWS, share))
+    print(json.dumps(best_of(2 if name in PEERS else 10, work)))
+
+
+def measured(name: str, share: float, environment: Environment) -> tuple[float, list[float]]:
+    return json.loads(python_output(environment, "-c", f"import areas; areas.measure({name!r}, {share})"))
 
 
 def main() -> None:
+    flags = command_line(__doc__).parse_args()
     describe(*PEERS)
-    for share in SHARES:
-        labels, scores = predictions(ROWS, share)
-        seconds, areas = best_of(7, partial(ours, labels, scores))
-        print(f"{share:.0%} positives: evalgui {seconds:.3f} s")
-        for name in PEERS:
-            peer_seconds, peer_areas = best_of(2, partial(theirs, name, labels, scores))
-            np.testing.assert_allclose(areas, peer_areas, rtol=1e-7)
-            print(f"  {name:13} {peer_seconds:6.2f} s  {peer_seconds / seconds:5.1f}×")
+    with versions(flags.release) as environments:
+        environments |= dict.fromkeys(PEERS, environments[TODAY])
+        for share in SHARES:
+            works = {name: partial(measured, name, share, one) for name, one in environments.items()}
+            best = {name: min(runs) for name, runs in in_turns(ROUNDS, works).items()}
+            seconds, expected = best.pop(TODAY)
+            print(f"{share:.0%} positives: evalgui {seconds:.3f} s")
+            for name, (other_seconds, found) in best.items():
+                np.testing.assert_allclose(found, expected, rtol=1e-7)
+                print(f"  {name:13} {other_seconds:6.3f} s  {other_seconds / seconds:5.1f}×")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,8 @@
+import gc
 import io
 import subprocess
 import sys
+import tracemalloc
 
 import numpy as np
 import pandas as pd
@@ -143,3 +145,16 @@ def test_a_column_s_name_is_no_keyword_of_evaluate():
 
 def test_a_result_lists_its_models():
     assert list(evalgui.evaluate(LABELS, {"old": SCORES, "new": -SCORES})) == ["old", "new"]
+
+
+def test_a_dropped_result_frees_its_rows_without_the_garbage_collector():
+    labels, scores = np.tile(LABELS, 20_000), np.tile(SCORES, 20_000)
+    assert evalgui.evaluate(LABELS, SCORES).roc_auc == 20 / 24  # so that nothing is imported later
+    gc.disable()
+    tracemalloc.start()
+    try:
+        assert evalgui.evaluate(labels, scores).roc_auc == 20 / 24
+        assert tracemalloc.get_traced_memory()[0] < scores.nbytes / 10
+    finally:
+        tracemalloc.stop()
+        gc.enable()

@@ -29,7 +29,6 @@ class Areas:
 class Placements:
     """How some positives rank among all rows. Each array has an unscaled weight for each positive."""
 
-    weight: Floats
     tp: Floats  # positives at or above its score
     fp: Floats  # negatives at or above its score
     fp_above: Floats  # negatives strictly above its score
@@ -38,18 +37,16 @@ class Placements:
 def placements(ranking: Ranking, start: int, stop: int) -> Placements:
     positives, negatives = ranking.classes
     scores = positives.scores[start:stop]
-    index = np.arange(start, start + len(scores) + 1)
-    from_here = positives.above(index)
+    index = np.arange(start, start + len(scores))
     fp_above, fp = negatives.outranking(scores)
-    tp = from_here[:-1]
+    tp = positives.above(index)
     tie_start = positives.scores.searchsorted(scores[0])
     repeats = scores[1:] == scores[:-1]
     if tie_start < start or repeats.any():
-        first = index[:-1].copy()
-        first[0] = tie_start
-        first[1:][repeats] = 0
-        tp = positives.above(np.maximum.accumulate(first))
-    return Placements(from_here[:-1] - from_here[1:], tp, fp, fp_above)
+        index[0] = tie_start
+        index[1:][repeats] = 0
+        tp = positives.above(np.maximum.accumulate(index))
+    return Placements(tp, fp, fp_above)
 
 
 def precision_at(ranking: Ranking, placed: Placements) -> Floats:
@@ -84,13 +81,18 @@ def areas(ranking: Ranking) -> Areas:
 
     def sums(start: int) -> tuple[list[float], tuple[float, float]]:
         placed = placements(ranking, start, start + _BLOCK)
-        outranked = (placed.fp + placed.fp_above) / 2
-        terms = (negatives.total - outranked, outranked, precision_at(ranking, placed), 1.0)
-        return [float((placed.weight * term).sum()) for term in terms], _widest_gap(ranking, start, placed)
+        outranked = placed.fp if placed.fp is placed.fp_above else (placed.fp + placed.fp_above) / 2
+        terms = (negatives.total - outranked, outranked, precision_at(ranking, placed))
+        if positives.is_weighted:
+            weight = positives.weights_in(slice(start, start + len(outranked)))
+            totals = [float((weight * term).sum()) for term in (*terms, 1.0)]
+        else:
+            totals = [*(float(term.sum()) for term in terms), len(outranked)]
+        return totals, _widest_gap(ranking, start, placed)
 
     if not positives.total:
         return Areas()
-    blocks, gaps = zip(*in_parallel(sums, range(0, positives.size, _BLOCK), positives.size), strict=True)
+    blocks, gaps = zip(*in_parallel(sums, range(0, positives.size, _BLOCK), ranking.size), strict=True)
     won, lost, precision, weight = (math.fsum(column) for column in zip(*blocks, strict=True))
     gap, level = max(gaps)
     ks = ratio(max(gap, 0.0), positives.total * negatives.total)

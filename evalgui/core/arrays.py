@@ -34,24 +34,26 @@ def are_probabilities(lowest: float, highest: float) -> bool:
 
 def in_parallel(work: Callable[[Item], Result], items: Iterable[Item], size: int) -> list[Result]:
     """Run `work` on each item, in threads if `size`, the total number of rows, is large enough."""
-    if not _can_spread(size):
+    if not can_spread(size):
         return [work(item) for item in items]
     with ThreadPoolExecutor(_WORKERS, _WORKER_NAME) as pool:
         return list(pool.map(work, items))
 
 
-def _can_spread(size: int) -> bool:
+def can_spread(size: int) -> bool:
+    """Tell whether `in_parallel` would use threads for this many rows."""
     nested = threading.current_thread().name.startswith(_WORKER_NAME)
     return size >= WORTH_THREADS and _WORKERS > 1 and not nested
 
 
-def select_into(out: Floats, values: Floats, mask: Booleans, wanted: bool) -> None:
-    """Fill `out` with `values[mask == wanted]`. Working in blocks is faster and needs no large index."""
-    filled = 0
-    for block in blocks_of(len(values)):
-        found = (mask[block] if wanted else ~mask[block]).nonzero()[0]
-        values[block].take(found, out=out[filled : filled + len(found)], mode="clip")
-        filled += len(found)
+def extremes(values: Floats) -> tuple[float, float]:
+    """Give the lowest and the highest value, leaving out NaN. There must be at least one value."""
+
+    def of_block(block: slice) -> tuple[float, float]:
+        return np.fmin.reduce(values[block]), np.fmax.reduce(values[block])
+
+    lows, highs = zip(*in_parallel(of_block, blocks_of(len(values), WORTH_THREADS), len(values)), strict=True)
+    return float(np.fmin.reduce(lows)), float(np.fmax.reduce(highs))
 
 
 def blocks_of(size: int, step: int = CACHE_BLOCK, *, progress: Progress = unwatched) -> Iterator[slice]:
@@ -86,7 +88,7 @@ def picked(values: NDArray[Any], rows: Integers) -> NDArray[Any]:
 
 
 def sort_in_place(values: NDArray[Any]) -> None:
-    if not _can_spread(len(values)):
+    if not can_spread(len(values)):
         values.sort()
         return
     middle = len(values) // 2

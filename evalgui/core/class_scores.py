@@ -8,11 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from evalgui.core import arrays
-from evalgui.core.arrays import Booleans, Floats, Integers, Numbers, blocks_of, sorted_by
+from evalgui.core.arrays import Floats, Integers, Numbers, blocks_of, sorted_by
+from evalgui.core.class_sorting import LabelsAndScores, class_values, sorted_class_values
 from evalgui.progress import Progress, unwatched
-
-# The true classes and the scores of some rows. A pooled (micro) ranking is made of several such pairs.
-LabelsAndScores = tuple[Booleans, Floats]
 
 # With more rows than this, a page of them is found by a pass over the scores, not by ordering them all.
 ALWAYS_ORDERED = 1 << 24
@@ -35,23 +33,13 @@ class ClassScores:
             # First, so that the scratch memory of ordering is free again before the scores are copied.
             order = self.order
             self._weight_above = sums_from(len(order), lambda block: weights[order[block]])
-        self.scores = self._select([scores for _, scores in parts], negate)
+        elif weights is not None:
+            order = arrays.stable_order(class_values(parts, wanted, negate))
+            ordered = class_values([(actual, weights) for actual, _ in parts], wanted)[order]
+            self._weight_above = sums_from(len(order), ordered.__getitem__)
+        self.scores = sorted_class_values(parts, wanted, negate)
         self.size = len(self.scores)
-        if weights is not None and len(parts) > 1:
-            ordered = self._select([weights] * len(parts))[arrays.stable_order(self.scores)]
-            self._weight_above = sums_from(self.size, ordered.__getitem__)
-        arrays.sort_in_place(self.scores)
         self.total = float(self.above(0))
-
-    def _select(self, columns: Sequence[Floats], negate: bool = False) -> Floats:
-        positives = [int(np.count_nonzero(actual)) for actual, _ in self._parts]
-        sizes = positives if self._wanted else [len(c) - n for c, n in zip(columns, positives, strict=True)]
-        selected = np.empty(sum(sizes))
-        start = 0
-        for (actual, _), column, size in zip(self._parts, columns, sizes, strict=True):
-            arrays.select_into(selected[start : start + size], column, actual, self._wanted)
-            start += size
-        return np.negative(selected, out=selected) if negate else selected
 
     def with_ends_tied(self, low: float, high: float) -> "ClassScores":
         """The same rows, in which the scores up to `low` are all −∞, and those from `high` on are `high`."""

@@ -7,7 +7,8 @@ from weakref import WeakValueDictionary
 import numpy as np
 
 from evalgui.core.arrays import Floats, Integers, Numbers
-from evalgui.core.class_scores import ClassScores, LabelsAndScores, sums_from
+from evalgui.core.class_scores import ClassScores, sums_from
+from evalgui.core.class_sorting import LabelsAndScores
 from evalgui.core.ranking import Ranking
 
 _steps: WeakValueDictionary[int, Floats] = WeakValueDictionary()

@@ -19,7 +19,8 @@ from evalgui.core.arrays import (
     ratio,
     sorted_by,
 )
-from evalgui.core.class_scores import ClassCosts, ClassScores, LabelsAndScores
+from evalgui.core.class_scores import ClassCosts, ClassScores
+from evalgui.core.class_sorting import LabelsAndScores
 from evalgui.core.counts import Cell, Costs, Counts, UnlabelledCounts
 from evalgui.core.terms import Terms
 from evalgui.progress import Progress, unwatched

@@ -1,5 +1,6 @@
 """A table and column roles become predictions."""
 
+import weakref
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -93,7 +94,9 @@ def _load(table: Table, roles: Roles, progress: Progress) -> Predictions:
 
 def _follow_cell_rules(reading: Reading, file: Table) -> None:
     check_columns(reading.roles, reading.columns.table)
-    reading.columns.rules_of = lambda name: cell_rules(reading.roles, name, file)
+    # Held weakly, or the two would keep each other, and every column that was read, in memory.
+    current = weakref.proxy(reading)
+    reading.columns.rules_of = lambda name: cell_rules(current.roles, name, file)
 
 
 def _begin(table: Table, roles: Roles, progress: Progress) -> Reading:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from evalgui.core.arrays import Floats
+from evalgui.core.arrays import Floats, extremes
 from evalgui.tables.table import name_key
 
 _USUAL_CODE = re.compile(r"-[1-9]|-?(9+[789]|8{2,}|7{2,})(\.9+)?|-[1-9]0{2,}")
@@ -29,10 +29,10 @@ def codes_for(column: str, missing: Iterable[str], *, bare: bool = True) -> list
 
 
 def likely_codes(scores: Floats) -> list[float]:
-    """The values at either end of the scores that look like codes. Most columns cost only two passes."""
+    """The values at either end of the scores that look like codes. Most columns cost only one pass."""
     rest, codes = scores, list[float]()
     while len(rest):
-        low, high = float(np.fmin.reduce(rest)), float(np.fmax.reduce(rest))
+        low, high = extremes(rest)
         ends = [end for end in (low, high) if _USUAL_CODE.fullmatch(f"{end:.7g}")]
         if not ends:
             return _standing_apart(codes, rest, low, high)

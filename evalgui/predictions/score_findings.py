@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from evalgui.core.arrays import Booleans, Integers, positions_of
+from evalgui.core.arrays import Booleans, Integers, extremes, positions_of
 from evalgui.core.terms import Terms
 from evalgui.messages import N_, Message, listed, quoted
 from evalgui.predictions.cell_rules import cell_rules
@@ -79,7 +79,7 @@ def cell_notes(columns: Columns, roles: Roles) -> Iterator[CellNote]:
 
 def _about_codes(name: str, cells: ScoreCells, codes: list[float], roles: Roles) -> CellNote:
     is_code, texts = np.isin(cells.numbers, codes), [f"{code:.7g}" for code in codes]
-    others = cells.numbers[~is_code]
+    low, high = extremes(cells.numbers[~is_code])
     message = Message(
         "missing_code",
         "{column} has the value {values} ({count:,} in all), and its other scores run from {low:.4g} to "
@@ -87,8 +87,8 @@ def _about_codes(name: str, cells: ScoreCells, codes: list[float], roles: Roles)
         column=quoted(name),
         values=listed(texts, str),
         count=int(np.count_nonzero(is_code)),
-        low=float(np.fmin.reduce(others)),
-        high=float(np.fmax.reduce(others)),
+        low=low,
+        high=high,
     )
     button = Message("treat_as_missing", "Treat {values} as missing", values=listed(texts, str))
     missing = (*roles.missing, *(f"{name}={text}" for text in texts))
