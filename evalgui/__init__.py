@@ -5,7 +5,7 @@ The public names are those in `__all__`; the modules below them are not public.
 
 from typing import TYPE_CHECKING, Any
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["InputError", "evaluate", "show", "tally"]
 
 if TYPE_CHECKING:
