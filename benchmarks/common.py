@@ -19,7 +19,7 @@ import numpy as np
 
 ROWS = 10_000_000
 SHARES = (0.01, 0.5)
-TODAY, RELEASE = "today", "release"
+TODAY, RELEASE, PEER = "today", "release", "peer"
 
 Environment = dict[str, str]
 Result = TypeVar("Result")
@@ -95,6 +95,17 @@ def in_turns(repeats: int, works: dict[str, Callable[[], Result]]) -> dict[str, 
     """Each work's results. They take turns, so that a machine whose speed drifts treats all alike."""
     rounds = [{name: work() for name, work in works.items()} for _ in range(repeats)]
     return {name: [results[name] for results in rounds] for name in works}
+
+
+def race(title: str, repeats: int, works: dict[str, Callable[[], tuple[float, str]]]) -> None:
+    """Print each work's shortest time beside the peer's. A work returns its seconds and its answer."""
+    runs = in_turns(repeats, works)
+    answers = {answer for results in runs.values() for _, answer in results}
+    assert len(answers) == 1, runs
+    best = {name: min(results)[0] for name, results in runs.items()}
+    peer = best.pop(PEER)
+    ours = "; ".join(f"{name} {seconds:.2f} s, {peer / seconds:.1f}×" for name, seconds in best.items())
+    print(f"{title}: {PEER} {peer:.2f} s; {ours}", flush=True)
 
 
 def describe(*packages: str) -> None:

@@ -1,20 +1,22 @@
-"""From starting the process to the first picture of a 10M-row CSV, beside a script that prints two areas.
+"""From starting the process to the first picture of a CSV file, beside a script that prints two areas.
+
+python benchmarks/launch.py [--release FOLDER] [--rows N] [--repeats N]
 
 Run it on a screen, or under `xvfb-run`.
 """
 
-import os
 import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.csv
-from common import ROWS, SHARES, describe, predictions
+from common import PEER, ROWS, SHARES, TODAY, Environment, command_line, describe, predictions, race, versions
 
-PEER = """
+SCRIPT = """
 import sys, pandas
 from sklearn.metrics import average_precision_score, roc_auc_score
 frame = pandas.read_csv(sys.argv[1])
@@ -29,7 +31,7 @@ import os, sys
 from evalgui.__main__ import main
 
 def watch(event, arguments):
-    if event == "import" and arguments[0] == "evalgui.gui.window.main_window":
+    if event == "import" and arguments[0].endswith(".main_window"):
         from PySide6.QtCore import QTimer
         from PySide6.QtWidgets import QApplication, QWidget
         run = QApplication.exec
@@ -49,32 +51,28 @@ main()
 """
 
 
-def first_line(script: str, path: Path, repeats: int) -> tuple[float, str]:
-    times = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        environment = os.environ | {"XDG_CONFIG_HOME": str(path.parent)}
-        with subprocess.Popen(
-            [sys.executable, "-c", script, path], stdout=subprocess.PIPE, text=True, env=environment
-        ) as process:
-            line = process.stdout.readline()
-            times.append(time.perf_counter() - start)
-    return min(times), line
+def first_line(script: str, path: Path, environment: Environment) -> tuple[float, str]:
+    start = time.perf_counter()
+    command = [sys.executable, "-c", script, path]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as process:
+        line = process.stdout.readline()
+        return time.perf_counter() - start, line
 
 
 def main() -> None:
+    parser = command_line(__doc__)
+    parser.add_argument("--rows", type=int, default=ROWS)
+    parser.add_argument("--repeats", type=int, default=3)
+    flags = parser.parse_args()
     describe("pyarrow", "pandas", "scikit-learn")
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, versions(flags.release) as environments:
         path = Path(folder, "predictions.csv")
+        works = {name: partial(first_line, OURS, path, environments[name]) for name in environments}
+        works[PEER] = partial(first_line, SCRIPT, path, environments[TODAY])
         for share in SHARES:
-            labels, scores = predictions(ROWS, share)
+            labels, scores = predictions(flags.rows, share)
             pyarrow.csv.write_csv(pa.table({"label": labels.astype("int8"), "score": scores}), path)
-            (peer, expected), (seconds, shown) = first_line(PEER, path, 2), first_line(OURS, path, 5)
-            assert shown == expected, (shown, expected)
-            size = f"{path.stat().st_size / 1e6:.0f} MB"
-            print(
-                f"{share:.0%} positives, {size}: {seconds:.2f} s against {peer:.2f} s, {peer / seconds:.1f}×"
-            )
+            race(f"{share:.0%} positives, {path.stat().st_size / 1e6:.0f} MB", flags.repeats, works)
 
 
 if __name__ == "__main__":
