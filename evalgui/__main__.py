@@ -1,8 +1,12 @@
 """The application's entry point."""
 
+import atexit
+import gc
 import os
 import platform
 import sys
+
+from evalgui.importing import collector_paused
 
 UNEXPECTED_ERROR = 3  # Python's own 1 would mean that a requirement is not met
 
@@ -28,8 +32,10 @@ def prepare_process() -> None:
 
 def start() -> int:
     prepare_process()
-    from evalgui.cli import run
+    with collector_paused():
+        from evalgui.cli import run
 
+    atexit.register(gc.freeze)  # the system takes the memory back quicker than the collector would
     return run(sys.argv[1:])
 
 

@@ -22,6 +22,7 @@ from evalgui.analysis.parsing import parse_file
 from evalgui.analysis.projects.project import is_project
 from evalgui.cli.flags import apply_language, parse
 from evalgui.cli.streams import show, tell
+from evalgui.importing import collector_paused, load_pyside
 from evalgui.messages import GENERAL, InputError, _, listed, quoted, set_field
 from evalgui.tables.table import SheetQuestion
 
@@ -112,16 +113,16 @@ def _choices(flags: argparse.Namespace) -> Choices | None:
 
 
 def _window(flags: argparse.Namespace, asked_language: str | None) -> int:
-    # PySide's start walks over sys.modules, and aborts if another thread imports meanwhile.
-    import PySide6.QtCore  # noqa: F401
+    with collector_paused():
+        # PySide's start walks over sys.modules, and aborts if another thread imports meanwhile.
+        load_pyside()
+        from evalgui.analysis.head_start import HeadStart
 
-    from evalgui.analysis.head_start import HeadStart
-
-    project = _project(flags)
-    choices = None if project else _choices(flags)
-    head_start = HeadStart(choices) if choices else None  # the file is read while Qt loads
-    from evalgui.gui.application import run_window
-    from evalgui.gui.window.main_window import MainWindow
+        project = _project(flags)
+        choices = None if project else _choices(flags)
+        head_start = HeadStart(choices) if choices else None  # the file is read while Qt loads
+        from evalgui.gui.application import run_window
+        from evalgui.gui.window.main_window import MainWindow
 
     def start(window: MainWindow) -> None:
         if project:
@@ -258,8 +259,9 @@ def _save_project(analysis: Analysis, flags: argparse.Namespace) -> None:
 
 
 def _report(flags: argparse.Namespace) -> int:
-    from evalgui.report.chapters.contents import report_notices
-    from evalgui.report.formats import needs_renderer, printed_report, save_report
+    with collector_paused():
+        from evalgui.report.chapters.contents import report_notices
+        from evalgui.report.formats import needs_renderer, printed_report, save_report
 
     _check_output(flags)
     try:

@@ -1,5 +1,7 @@
 """Repeated, stratified cross-validation of a logistic regression. Clusters stay whole."""
 
+from __future__ import annotations  # naming np.random at import would load it on every start
+
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace

@@ -15,7 +15,7 @@ from evalgui.progress import Progress, unwatched
 
 _POINTS = 200
 # Finer near zero, where a rare class's curve does all its rising.
-_FPR = np.unique(np.concatenate([np.linspace(0, 1, _POINTS + 1)[1:], np.geomspace(1e-4, 4e-3, 12)]))
+_FPR = np.concatenate([np.geomspace(1e-4, 4e-3, 12), np.linspace(0, 1, _POINTS + 1)[1:]])
 _RECALL = np.linspace(0, 1, _POINTS + 1)[1:-1]
 
 

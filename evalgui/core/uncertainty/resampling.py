@@ -4,6 +4,8 @@ Each row, or cluster, is drawn a Poisson(1) number of times. The draws of the ro
 then add up to one Poisson number, so independent rows cost one draw a bin however many they are.
 """
 
+from __future__ import annotations  # naming np.random at import would load it on every start
+
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
@@ -27,7 +29,7 @@ class Resamples(NamedTuple):
     tp: Floats
     fp: Floats
     costs: tuple[Floats, Floats] | None = None  # each class's, where a cost is a column
-    amounts: "Resamples | None" = None  # the money flagged
+    amounts: Resamples | None = None  # the money flagged
 
     def rates(self) -> tuple[Floats, Floats]:
         """Give each sample's recall and false positive rate at each cut."""

@@ -3,6 +3,8 @@
 The draws depend on the design and the plan alone, so that several calls see the same samples.
 """
 
+from __future__ import annotations  # naming np.random at import would load it on every start
+
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass

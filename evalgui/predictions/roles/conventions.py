@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Container, Sequence
+from functools import lru_cache
 from itertools import compress, permutations
 
 from evalgui.core.arrays import Booleans
@@ -66,6 +67,7 @@ _DECORATED = re.compile(
 )
 
 
+@lru_cache(maxsize=1 << 14)
 def plain_key(name: str) -> str:
     """A class's key without a tool's decoration: Weka's `2:yes` is `yes`, and `LABEL_1` is `1`."""
     key = class_key(name)
@@ -86,8 +88,10 @@ def polarity(name: str) -> bool | None:
 
 def are_conventional(names: Sequence[str]) -> bool:
     """Whether these are a positive and a negative class, or one of the two."""
+    if not 1 <= len(names) <= 2:
+        return False
     sides = [polarity(name) for name in names]
-    return bool(sides) and None not in sides and len(set(sides)) == len(sides)
+    return None not in sides and len(set(sides)) == len(sides)
 
 
 def opposite(name: str) -> str:
@@ -182,7 +186,7 @@ def strays(label: Classes, *, or_rare: bool) -> list[str]:
     usual = [name for name in label.names if not is_stray_name(name)]
     if len(usual) < 2 or not are_conventional(usual):
         # Beside `mild` and `severe`, `none` is a class.
-        usual = [name for name in label.names if name in usual or plain_key(name) == "none"]
+        usual = [name for name in label.names if not is_stray_name(name) or plain_key(name) == "none"]
     if len(usual) < 2:
         usual = [name for name in label.names if not is_stray_word(name)]
     if len(usual) > 2 and or_rare:

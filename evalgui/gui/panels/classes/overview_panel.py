@@ -33,7 +33,6 @@ from evalgui.gui.widgets.basics import (
 from evalgui.gui.widgets.flow_layout import FlowLayout
 from evalgui.gui.widgets.number_box import NumberBox
 from evalgui.messages import N_, _
-from evalgui.report.exports.class_files import class_files
 from evalgui.views.computation import Computation
 from evalgui.views.rows.class_selections import AnyLabelRows
 
@@ -61,6 +60,8 @@ class _ClassesPanel(Panel):
 
     def _export_table(self) -> None:
         name = "thresholds" if self._overview.is_multilabel else "classes"
+        from evalgui.report.exports.class_files import class_files  # the first picture needs no report
+
         export(self, self.view, name, class_files(self._overview))
 
 

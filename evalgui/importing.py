@@ -1,0 +1,29 @@
+"""What makes the imports at the program's start quicker."""
+
+import builtins
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Imports make many objects and hardly any garbage, so searching for it only delays the start."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        # This files the new objects as old ones, which are seldom searched.
+        gc.freeze()
+        gc.unfreeze()
+        if was_enabled:
+            gc.enable()
+
+
+def load_pyside() -> None:
+    """PySide would read the source of every later import, for its `__feature__` spellings. We use none."""
+    plain_import = builtins.__import__
+    import PySide6.QtCore  # noqa: F401
+
+    builtins.__import__ = plain_import
