@@ -78,7 +78,7 @@ class Analysis:
 
     @property
     def file_in_view(self) -> Basis:
-        """As `first_file`, unless the second file is in view."""
+        """The basis of all rows of the file in view, which may be the second file."""
         return self.whole.basis if self.basis.place and self.basis.place.is_second_file else self.first_file
 
     @property

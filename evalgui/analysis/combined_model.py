@@ -90,10 +90,8 @@ def _with_known_markers(choices: Choices, predictions: Predictions) -> Choices:
         return tuple(dict.fromkeys(match for match in found.values() if match and match in among))
 
     markers = known(asked.markers or models, "--marker", models)
-    logged, as_log_odds = (
-        known(asked.logged, "--log", [*markers]),
-        known(asked.as_log_odds, "--log-odds", [*markers]),
-    )
+    logged = known(asked.logged, "--log", [*markers])
+    as_log_odds = known(asked.as_log_odds, "--log-odds", [*markers])
     if both := set(logged) & set(as_log_odds):
         template = N_("{name} can enter the equation as its logarithm or as its log-odds, but not as both.")
         raise InputError("two_scales", template, option="--log, --log-odds", name=quoted(min(both)))

@@ -187,10 +187,8 @@ class Overview:
         found = {key: np.zeros(rows.size, np.bool_) for key in ANY_LABEL}
         for index, subject in enumerate(self.classes.subjects):
             progress(index / len(self.names))
-            flagged, own = (
-                self.flagged_rows(index),
-                self.classes.places_of(subject) if rows.by_model else slice(None),
-            )
+            flagged = self.flagged_rows(index)
+            own = self.classes.places_of(subject) if rows.by_model else slice(None)
             found["flagged"][own] |= flagged
             found["fn"][own] |= subject.actual & ~flagged
             found["fp"][own] |= flagged & ~subject.actual

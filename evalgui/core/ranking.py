@@ -173,7 +173,7 @@ class Ranking:
         return replace(counts, unlabelled=(passed, rows.total))
 
     def _levels_making(self, cut: Cut) -> Numbers:
-        """As `first_level_from`, but for many cuts at once."""
+        """Do what `first_level_from` does, for many cuts at once."""
         level: Numbers = self.level_past_end
         for rows, index in zip(self.classes, cut, strict=True):
             if rows.size:

@@ -31,7 +31,7 @@ def note_hidden_rows(reading: Reading) -> None:
 
 
 def hidden_row_doubts(head: Table, where: Sequence[Condition]) -> list[Message]:
-    """For a tally, whose first rows cannot say how many are hidden."""
+    """Warn of rows to be filtered out of a tally, whose first rows cannot say how many there are."""
     return [
         Message(
             "hidden_rows",

@@ -156,11 +156,10 @@ class Predictions:
         if self.model in (None, model):
             return self
         rivals = {**self.rivals, str(self.model): self.answers}
+        answers = rivals.pop(model, ClassModel())  # where labels have their own rows, those hold the scores
         turned = replace(
             self,
-            **vars(
-                rivals.pop(model, ClassModel())
-            ),  # where labels have their own rows, those hold the scores
+            **vars(answers),
             model=model,
             rivals=rivals,
             unlabelled=self.unlabelled and self.unlabelled.showing(model),

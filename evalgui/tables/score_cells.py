@@ -101,7 +101,7 @@ def without_missing_classes(classes: Classes, rules: CellRules) -> Classes:
 
 
 def code_numbers(missing: Sequence[str]) -> list[float]:
-    """Those of the missing values that are numbers."""
+    """Give the codes for a missing value that are numbers, such as 999."""
     found = (numbers_or_none(buffers.text_array([text])) for text in missing)
     return [float(numbers[0]) for numbers in found if numbers is not None and np.isfinite(numbers[0])]
 

@@ -23,10 +23,8 @@ def containing(texts: pa.Array, word: str) -> Booleans:
     found = buffers.flags(pc.match_substring(texts, word)).copy()
     is_break = buffers.flags(pc.match_substring_regex(buffers.text_array([word[0], word[-1]]), WORD_BREAK))
     if found.any() and not is_break.all():
-        before, after = (
-            "" if is_break[0] else f"(?:^|{WORD_BREAK})",
-            "" if is_break[1] else f"(?:$|{WORD_BREAK})",
-        )
+        before = "" if is_break[0] else f"(?:^|{WORD_BREAK})"
+        after = "" if is_break[1] else f"(?:$|{WORD_BREAK})"
         literal = re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", word)
         likely = texts.take(buffers.index_array(np.flatnonzero(found)))
         found[found] = buffers.flags(pc.match_substring_regex(likely, before + literal + after))

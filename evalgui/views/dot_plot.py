@@ -115,7 +115,8 @@ def spaced_scores(scores: Floats, weights: Floats | None, count: int) -> tuple[F
 def _remark(subject: Subject, is_thinned: bool) -> str:
     if subject.design.is_weighted:
         return _("Dots stand for equal shares of a group's weight")
-    return _("At most {count} dots a group, evenly spaced by rank").format(count=MOST_DOTS) * is_thinned
+    template = _("At most {count} dots a group, evenly spaced by rank")
+    return template.format(count=MOST_DOTS) if is_thinned else ""
 
 
 def _groups(analysis: Analysis, progress: Progress) -> list[_Group]:

@@ -314,9 +314,7 @@ def _about_prevalence(analysis: Analysis) -> Iterator[Notice]:
         text = N_("Counts are rescaled to {share} positives; the file has {own}.")
         words["own"] = share_text(analysis.basis.prevalence)
     else:
-        code, text = (
-            "not_rescaled",
-            N_("The prevalence is not applied, because that needs rows of both classes."),
-        )
+        code = "not_rescaled"
+        text = N_("The prevalence is not applied, because that needs rows of both classes.")
     undo = partial(replace, prevalence=None)
     yield Notice(Message(code, text, **words), Message("own_mix", "Use the file's mix"), undo)

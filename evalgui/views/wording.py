@@ -136,10 +136,8 @@ def whole_rule_text(outcome: Outcome, choices: Choices) -> str:
 
 def all_thresholds_text(outcome: Outcome, is_exact: bool) -> str:
     """List every segment's own threshold, and then the common one."""
-    texts, common = (
-        _own_texts(outcome, is_exact),
-        own_threshold_text(outcome.target, outcome.threshold, is_exact),
-    )
+    texts = _own_texts(outcome, is_exact)
+    common = own_threshold_text(outcome.target, outcome.threshold, is_exact)
     return _("{own}; otherwise {common}").format(own=_(", ").join(texts), common=common)
 
 

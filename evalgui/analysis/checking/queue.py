@@ -212,11 +212,9 @@ def _sides(analysis: Analysis, queue: Queue) -> list[tuple[_Side, ...]]:
 
 
 def _of_unlabelled(analysis: Analysis, queue: Queue, samples: list[list[Correction]]) -> dict[str, Bounded]:
-    outcome, rows, confidence = (
-        analysis.outcome,
-        analysis.rows_in_view,
-        analysis.choices.uncertainty.confidence,
-    )
+    outcome = analysis.outcome
+    rows = analysis.rows_in_view
+    confidence = analysis.choices.uncertainty.confidence
     positive = outcome.target.subject.index if rows.task == "multiclass" else 1
     given = {mark.label for sample in samples for mark in sample if mark.label}
     positives = {name for name in given if class_index(rows, name) == positive}

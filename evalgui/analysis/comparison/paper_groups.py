@@ -31,10 +31,8 @@ class PaperSplit(NamedTuple):
 
     @property
     def shortening_note(self) -> str:
-        text, shown = (
-            _("Of the {total:,} segments by {name}, the {shown} largest are given."),
-            len(self.groups),
-        )
+        text = _("Of the {total:,} segments by {name}, the {shown} largest are given.")
+        shown = len(self.groups)
         return (
             text.format(total=self.total, name=quoted(self.title), shown=shown) if self.total > shown else ""
         )

@@ -69,10 +69,8 @@ def cross_validated(
     free = [segments.names.index(name) for name in own.free]
     parts = {code: members[code] for code in (*free, *typed)}
     weights = weights_or_ones(rows.weights, rows.size)
-    splitter, generator = (
-        Splitter(target.subject.actual, weights, target.subject.design),
-        np.random.default_rng(seed),
-    )
+    splitter = Splitter(target.subject.actual, weights, target.subject.design)
+    generator = np.random.default_rng(seed)
     folds = min(_FOLDS_OF_MANY if rows.size > _MANY_ROWS else FOLDS, splitter.fewest)
     repeats = min(_MOST_REPEATS, math.ceil(_ENOUGH_ROWS / rows.size))
 

@@ -89,7 +89,7 @@ def members_of(target: Target, column: str) -> Members:
 
 
 def _large_segments(target: Target, members: Members) -> list[int]:
-    """Those with enough independent cases of both classes."""
+    """Give the codes of the segments that have enough independent cases of both classes."""
     subject, size = target.subject, len(members.sizes)
     rows = subject.predictions
     sides = 2 * members.codes.astype(np.min_scalar_type(2 * size)) + subject.actual
@@ -103,10 +103,8 @@ def _large_segments(target: Target, members: Members) -> list[int]:
 def _solve(
     target: Target, by_hand: SegmentRule, goal: Goal, parameters: Parameters, shares: bool, common: float
 ) -> OwnThresholds:
-    segments, members = (
-        values_of(target.subject.predictions, by_hand.column),
-        members_of(target, by_hand.column),
-    )
+    segments = values_of(target.subject.predictions, by_hand.column)
+    members = members_of(target, by_hand.column)
     names, typed = segments.names, by_hand.by_code(segments)
     large = [code for code in _large_segments(target, members) if names[code] != MISSING_NAME]
     free = {

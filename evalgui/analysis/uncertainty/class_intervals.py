@@ -168,10 +168,8 @@ def _resample(overview: Overview, per_class: list[Intervals], plan: Plan, progre
     areas = AreaSamples([subject.sample for subject in subjects], plan) if subjects[0].has_scores else None
     for index, (subject, own) in enumerate(in_stages(subjects, progress)):
         subject = subject.for_one_use()
-        prevalence, together = (
-            _as_in_table(overview, index).prevalence,
-            drawn_together(overview.classes, subject),
-        )
+        prevalence = _as_in_table(overview, index).prevalence
+        together = drawn_together(overview.classes, subject)
         if areas:
             found, support = areas.add(together, prevalence, stage(own, 0, 0.7))
             for key, values in found.items():

@@ -58,10 +58,8 @@ class Inference:
     def _between(self, clusters: Integers) -> Floats:
         """The same between clusters (Mancl and DeRouen). Among many, no cluster has any leverage."""
         terms, weights = self._regression.terms, self._regression.weights
-        residuals, inverse = (
-            self._regression.residuals(self._solution.coefficients),
-            self._solution.covariance,
-        )
+        residuals = self._regression.residuals(self._solution.coefficients)
+        inverse = self._solution.covariance
         moves = inverse @ np.stack([np.bincount(clusters, term * weights * residuals) for term in terms])
         if moves.shape[1] <= _MANY_CLUSTERS:
             curvature = weights * _curvature(residuals)

@@ -92,11 +92,9 @@ class Screen:
 
     def _count_pairs(self, codes: Sequence[Integers], cases: Cases, progress: Progress) -> dict[int, Floats]:
         """For each feature: (2, its terms, the terms of all its partners)."""
-        terms, weights, found = (
-            [one.terms[:_PAIRED_TERMS] for one in self._features],
-            cases.design.weights,
-            {},
-        )
+        terms = [one.terms[:_PAIRED_TERMS] for one in self._features]
+        weights = cases.design.weights
+        found = {}
         done, work = 0, sum(map(len, self._partners.values()))
         for one, others in self._partners.items():
             levels = 2 * terms[one].shape[1]

@@ -136,7 +136,7 @@ class Sample:
 
     @property
     def row_cases(self) -> list[float]:
-        """As `cases`, as if there were no clusters."""
+        """The number of independent cases that each class would have if there were no clusters."""
         classes = zip(self.ranking.classes, self.squares, strict=True)
         return [effective_size(rows.total, float(squares)) for rows, squares in classes]
 

@@ -18,10 +18,8 @@ class _Snippet(QVBoxLayout):
     def __init__(self, name: str, title: str, *controls: QWidget) -> None:
         super().__init__()
         self._code = ""
-        self.text, self.hint = (
-            QPlainTextEdit(readOnly=True, tabChangesFocus=True),
-            Label("", "muted", wrap=True),
-        )
+        self.text = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
+        self.hint = Label("", "muted", wrap=True)
         self.text.setObjectName(f"{name}_text")
         self.text.setAccessibleName(title)
         self.text.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))

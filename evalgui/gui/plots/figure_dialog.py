@@ -186,11 +186,9 @@ class FigureDialog(Dialog):
         except InputError as error:
             self._say(str(error.message), can_finish=False)
             return
-        paper, ratio, is_image = (
-            saved_paper(figure),
-            self.devicePixelRatioF(),
-            figure.style.file in ("png", "tiff"),
-        )
+        paper = saved_paper(figure)
+        ratio = self.devicePixelRatioF()
+        is_image = figure.style.file in ("png", "tiff")
         self._fields["dpi"].setEnabled(is_image)
         pixels = _("{width:,} × {height:,} pixels").format(width=paper.pixels[0], height=paper.pixels[1])
         size = f"{paper.width:g} × {paper.height:g} mm · {pixels if is_image else _('Sharp at any size')}"

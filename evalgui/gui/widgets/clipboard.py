@@ -59,7 +59,8 @@ def _cell(entry: Entry, style: str) -> str:
     if entry.value is not None and math.isfinite(entry.value) and not entry.is_doubtful:
         number = f'x:num="{entry.exported}" sdval="{entry.exported}" sdnum="1033;"'
         return f"<td {number} style='{style}text-align:right'>{escape(printable(entry.text))}</td>"
-    style += "font-weight:bold;" * entry.is_heading
+    if entry.is_heading:
+        style += "font-weight:bold;"
     return f"<td sdnum=\"1033;0;@\" style='{style}{_AS_TEXT}'>{_text(entry.text)}</td>"
 
 

@@ -170,11 +170,9 @@ class ProjectSaver(QObject):
             self._session.commit(choices, step)
             self._write(path, then)
 
-        choices, keep, accept = (
-            self._session.choices,
-            _("Keep the approved threshold"),
-            _("Approve the new one"),
-        )
+        choices = self._session.choices
+        keep = _("Keep the approved threshold")
+        accept = _("Approve the new one")
         answers = {
             keep: partial(save_with, keeping(choices), keep),
             accept: partial(save_with, replace(choices, accepts_move=True), accept),

@@ -105,10 +105,8 @@ def place(corrections: Sequence[Correction], predictions: Predictions, progress:
             elif one.was is not None and index_of[one.was] != now and not (one.label and new == now):
                 reasons.append(_OTHER_LABEL)
             else:
-                spot, was = (
-                    LabelCell(row, label),
-                    NO_LABEL if now == UNLABELLED else class_names(predictions)[now],
-                )
+                spot = LabelCell(row, label)
+                was = NO_LABEL if now == UNLABELLED else class_names(predictions)[now]
                 marks[spot] = replace(one, was=was)
                 if one.label and new == now:  # the file has it so already
                     marks[spot] = replace(one, was=was, verdict="right", label=None, is_blind=False)

@@ -69,12 +69,10 @@ def note_other_scores(
 
 
 def _infer_scores(search: ScoreSearch) -> None:
-    reading, known, two_classes, predicted = (
-        search.reading,
-        search.known,
-        search.two_classes,
-        search.predicted,
-    )
+    reading = search.reading
+    known = search.known
+    two_classes = search.two_classes
+    predicted = search.predicted
     options = next((found for source in SOURCES if (found := source(search)) is not None), [])
     if len(options) > 1 and all(len(names) == 1 for names in options):
         confidences = [names for names in options if reading.columns.hint(names[0]) & Hint.CONFIDENCE]

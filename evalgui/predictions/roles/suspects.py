@@ -98,7 +98,7 @@ def _answered_by(reading: Reading, label: str, rivals: list[str]) -> list[str]:
 
 
 def note_if_no_truth(reading: Reading, labels: Sequence[str]) -> None:
-    """Tell the user if the columns that were taken for the truth, for want of another, follow the scores."""
+    """Tell the user if the columns that were taken for the truth, as the only ones, follow the scores."""
     columns, scores = reading.columns, reading.roles.scores
     if len(labels) == 1 and not any(columns.hint(name) & MODEL_OUTPUT for name in scores):
         return  # a marker may well separate two groups

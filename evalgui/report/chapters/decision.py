@@ -51,10 +51,8 @@ def decision_parts(analysis: Analysis, outcome: Outcome) -> Iterator[Part]:
     if outcome.counts.amounts:
         yield from filter(None, [wording.money_sentence(outcome, choices)])
         yield money_matrix(outcome, choices)
-    estimates, highlighted = (
-        _estimates(analysis, outcome),
-        (*current_field().figures[:_HIGHLIGHTED], "roc_auc", "cross_validated_roc_auc"),
-    )
+    estimates = _estimates(analysis, outcome)
+    highlighted = (*current_field().figures[:_HIGHLIGHTED], "roc_auc", "cross_validated_roc_auc")
     yield Highlights([_highlight(one, settings.confidence) for one in estimates if one.key in highlighted])
     yield from map(HighlightNote, claim_note(analysis, [target.name]))
     if is_stressed():

@@ -96,11 +96,9 @@ def add_json(analysis: Analysis, report: Json, progress: Progress) -> None:
 
 def _path_to(name: str, analysis: Analysis) -> list[str]:
     task = analysis.predictions.task
-    return (
-        ["models", name]
-        if task == "binary"
-        else ["per_class", name, *["one_vs_rest"] * (task == "multiclass")]
-    )
+    if task == "binary":
+        return ["models", name]
+    return ["per_class", name, "one_vs_rest"] if task == "multiclass" else ["per_class", name]
 
 
 def _ratios_json(group: RatioGroup) -> Json:

@@ -93,10 +93,8 @@ def ks_sections(analysis: Analysis, progress: Progress) -> list[Section]:
     for one in _each_set(analysis):
         target = one.outcome.target
         if not target.why_undefined("ks"):
-            axis, outcome = (
-                ScoreAxis(target.ranking, suitable_scale(target.ranking)),
-                one.outcome_of(target.name),
-            )
+            axis = ScoreAxis(target.ranking, suitable_scale(target.ranking))
+            outcome = one.outcome_of(target.name)
             title, markers = captioned(_("KS plot"), one), score_markers(outcome, axis) if outcome else ()
             figures.append(Figure(title, ks_plot(target, axis, one.choices), markers))
             sentences.append(_("{name}: {text}").format(name=title, text=ks_text(target)))

@@ -49,10 +49,8 @@ def _add_field(line: Paragraph, instruction: str, shown: str) -> None:
 
 class _WordWriter:
     def __init__(self, report: Report, as_png: AsPng) -> None:
-        self.document, self._as_png = (
-            word_styles.new_document(printable(report.title), report.is_dense),
-            as_png,
-        )
+        self.document = word_styles.new_document(printable(report.title), report.is_dense)
+        self._as_png = as_png
         self._has_captions = not report.is_dense
         self._numbers: Counter[str] = Counter()
         self._is_under_table = False

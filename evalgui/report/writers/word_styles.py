@@ -120,12 +120,10 @@ def _define(document: Document, name: str, wanted: _Style) -> None:
     for inherited in style.element.xpath("w:rPr | w:pPr/w:pBdr"):  # the template's fonts and colours
         inherited.getparent().remove(inherited)
     font, layout = style.font, style.paragraph_format
-    font.name, font.size, font.bold, font.color.rgb = (
-        _LATIN,
-        Pt(wanted.size),
-        wanted.is_bold,
-        RGBColor(0, 0, 0),
-    )
+    font.name = _LATIN
+    font.size = Pt(wanted.size)
+    font.bold = wanted.is_bold
+    font.color.rgb = RGBColor(0, 0, 0)
     style.element.rPr.rFonts.set(qn("w:eastAsia"), _CHINESE_HEADINGS if wanted.is_bold else _CHINESE)
     layout.space_before, layout.space_after = Pt(wanted.before), Pt(wanted.after)
     layout.line_spacing = Pt(wanted.line) if wanted.line else 1.0

@@ -23,10 +23,8 @@ def fitted_verdict(analysis: Analysis, tests: Mapping[Pair, Difference]) -> Mess
         analysis.title_of(marker) for marker, test in nested.items() if not test.is_significant(confidence)
     ]
     if not nested:
-        code, template = (
-            "not_tested",
-            N_("{name} has an AUC of {auc} here, and {validated} when cross-validated."),
-        )
+        code = "not_tested"
+        template = N_("{name} has an AUC of {auc} here, and {validated} when cross-validated.")
     elif enough:
         code = "too_close"
         template = N_(

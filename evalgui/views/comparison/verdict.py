@@ -86,10 +86,8 @@ def _on_shared_rows(analysis: Analysis, tests: Tests) -> Message:
         best, other = sorted(shared_subjects(analysis, pair), key=lambda one: -one.areas.roc_auc)
         words = {"best": quoted(analysis.title_of(best.name)), "auc": area_text(best.areas.roc_auc)}
         words |= {"other": quoted(analysis.title_of(other.name)), "other_auc": area_text(other.areas.roc_auc)}
-        found, template = (
-            _of_two(test, confidence, words),
-            N_("{text} This is on the {count:,} rows that both have."),
-        )
+        found = _of_two(test, confidence, words)
+        template = N_("{text} This is on the {count:,} rows that both have.")
         return Message(found.code, template, count=rows_of_pair(analysis, pair), text=found)
     tested = {pair: test for pair, test in tests.items() if not math.isnan(test.p)}
     wins = [_winner_first(pair, test) for pair, test in tested.items() if test.is_significant(confidence)]

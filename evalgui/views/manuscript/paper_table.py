@@ -112,11 +112,9 @@ def _cells(analysis: Analysis, own: Analysis, figures: MarkerFigures) -> Iterato
 
 
 def _notes(analysis: Analysis, sets: list[PaperGroup], grid: Grid) -> Iterator[str]:
-    columns, chosen, numbers = (
-        analysis.choices.report.columns,
-        analysis.chosen,
-        PaperNumbers(analysis.choices),
-    )
+    columns = analysis.choices.report.columns
+    chosen = analysis.chosen
+    numbers = PaperNumbers(analysis.choices)
     yield from methods.threshold_sentences(analysis)
     if were_tuned(chosen) and not analysis.choices.has_sets:
         yield _("The thresholds were tuned on these rows, so expect somewhat worse results on new ones.")

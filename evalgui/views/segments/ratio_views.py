@@ -133,9 +133,11 @@ def ratio_method(ratios: Ratios) -> str:
 
 def _reading(group: RatioGroup, key: str) -> str:
     ratio = group.value(RATIO_OF[key])
-    words = [_("beyond chance")] * (key in group.beyond_chance)
-    words += [_("under 4/5")] * (ratio < FOUR_FIFTHS - 1e-12)
-    words += [_("over 5/4")] * (ratio > 1 / FOUR_FIFTHS + 1e-12)
+    words = [_("beyond chance")] if key in group.beyond_chance else []
+    if ratio < FOUR_FIFTHS - 1e-12:
+        words.append(_("under 4/5"))
+    elif ratio > 1 / FOUR_FIFTHS + 1e-12:
+        words.append(_("over 5/4"))
     return _(", ").join(words)
 
 

@@ -39,10 +39,8 @@ def segments_in_file(target: Target, column: str) -> list[str]:
 def fallbacks_of(own: OwnThresholds, target: Target) -> dict[str, str]:
     """The segments of the target's file that take the common threshold, each with the key of its reason."""
     taken = {class_key(one.segment) for one in own.rule.thresholds}
-    known, other = (
-        {class_key(name): why for name, why in own.fallbacks.items()},
-        "unseen" if own.goal else "unset",
-    )
+    known = {class_key(name): why for name, why in own.fallbacks.items()}
+    other = "unseen" if own.goal else "unset"
     return {
         name: "blank" if name == MISSING_NAME else known.get(class_key(name), other)
         for name in segments_in_file(target, own.rule.column)

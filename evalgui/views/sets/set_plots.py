@@ -78,10 +78,8 @@ def decisions_plot(sets: Sequence[JudgedSet], assessments: Mapping[str, Assessme
     series = []
     for colour, one in enumerate(sets):
         if one.name in assessments:
-            name, (risks, model, treat_all) = (
-                shown_name(one.name),
-                benefit_lines(assessments[one.name].ranking),
-            )
+            name = shown_name(one.name)
+            risks, model, treat_all = benefit_lines(assessments[one.name].ranking)
             series.append(Series(risks, treat_all, colour, "faint", _("{name}: treat all").format(name=name)))
             series.append(Series(risks, model, colour, "line", name, pattern=colour, entry=_entry(one)))
     return benefit_plot(series, max(one.ranking.prevalence for one in assessments.values()))

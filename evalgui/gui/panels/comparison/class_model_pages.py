@@ -51,10 +51,8 @@ class _Sheet:
 
 
 def _sheet(analysis: Analysis, pair: Pair, page: str, progress: Progress) -> _Sheet:
-    verdict, rest = (
-        class_models.verdict_text(analysis, pair, stage(progress, 0, 0.5)),
-        stage(progress, 0.5, 1),
-    )
+    verdict = class_models.verdict_text(analysis, pair, stage(progress, 0, 0.5))
+    rest = stage(progress, 0.5, 1)
     if page == _CHANGES:
         grid, behind = class_models.changes_table(analysis, pair, rest)
         note = paragraph([_("Click a count to read its rows."), class_models.changes_note(analysis, pair)])
@@ -113,10 +111,8 @@ class ClassModelPages(Panel):
     def _findings(self, analysis: Analysis) -> Computation[_Sheet] | None:
         if not model_pairs(analysis):
             return None
-        choices, asked = (
-            analysis.choices,
-            (self._pair.value, _CHANGES if self._changes.isChecked() else self._page.value),
-        )
+        choices = analysis.choices
+        asked = (self._pair.value, _CHANGES if self._changes.isChecked() else self._page.value)
         question = analysis.basis, choices.uncertainty, choices.model_names, asked
         return Computation(partial(_sheet, analysis, *asked), question, (rules_state(analysis),))
 

@@ -68,10 +68,8 @@ class FilterEditor(Popup):
         self.setProperty("manual_page", "rows-in-use#filter")
         self._channel = channel = object()
         self.finished.connect(lambda: session.jobs.cancel(channel))
-        names, used = (
-            filterable_columns(self._predictions),
-            {one.column for one in session.choices.roles.where},
-        )
+        names = filterable_columns(self._predictions)
+        used = {one.column for one in session.choices.roles.where}
         likely = [name for name in likely_columns(self._predictions) if name not in used]
         self._column.offer_names(names, chip[0].column if chip else next(iter(likely or names)))
         self._read(self._column.value)
