@@ -1,10 +1,13 @@
 """Time and peak memory of the real window on large Parquet and CSV files of synthetic payments.
 
     python benchmarks/large.py [ROWS ...] [--folder FOLDER] [--formats parquet csv] [--no-peer]
+        [--cases plain filter weights filter+weights] [--release FOLDER]
 
-Run it on a screen, or under `xvfb-run`. Each file gets a fresh process, which opens it and then does
-what a user would. The peer is pandas with scikit-learn, printing the two areas; it is left out where
-it would not fit in memory. Files in a named folder are kept for the next run: 100M rows take 6 GB.
+Run it on a screen, or under `xvfb-run`. Each file and case gets a fresh process, which opens it and then
+does what a user would. On Linux each step has its own peak, which includes what earlier steps still hold.
+The peer is pandas with scikit-learn, printing the two areas; it is left out where it would not fit in memory.
+`--release` names an unpacked older version, which goes through its own steps and gives the peak so far.
+Files in a named folder are kept for the next run: 100M rows take 6 GB.
 """
 
 import argparse
@@ -20,6 +23,7 @@ import psutil
 from common import describe
 
 SIZES = (10**6, 10**7, 10**8)
+CASES = ("plain", "filter", "weights", "filter+weights")
 PEER_BYTES_A_ROW = 100
 PEER = """
 import sys, pandas
@@ -54,18 +58,28 @@ def peer(path: Path) -> str:
     return areas
 
 
-def run(path: Path, rows: int, with_peer: bool) -> None:
+def print_heading(title: str) -> None:
+    print(f"\n| {title} | Time | CPU time | Peak memory | Longest pause of the window |")
+    print("|---|---|---|---|---|", flush=True)
+
+
+def run(path: Path, rows: int, flags: argparse.Namespace) -> None:
     # In another process: on Linux a child's peak memory starts from its parent's.
     with ProcessPoolExecutor(1) as helper:
         helper.submit(generate, path, rows).result()
-    print(f"\n{rows:,} rows, {path.suffix[1:]}, {path.stat().st_size / 1e6:,.0f} MB\n")
-    print(
-        "| Step | Time | CPU time | Peak memory so far | Longest pause of the window |\n|---|---|---|---|---|"
-    )
-    fits = rows * PEER_BYTES_A_ROW < psutil.virtual_memory().available
-    expected = [peer(path)] if with_peer and fits else []
-    sys.stdout.flush()
-    subprocess.run([sys.executable, Path(__file__).with_name("large_window.py"), path, *expected], check=True)
+    print(f"\n{rows:,} rows, {path.suffix[1:]}, {path.stat().st_size / 1e6:,.0f} MB")
+    expected, driver = [], Path(__file__).with_name("large_window.py")
+    if not flags.no_peer and rows * PEER_BYTES_A_ROW < psutil.virtual_memory().available:
+        print_heading("The peer")
+        expected = [peer(path)]
+    if flags.release:
+        print_heading("The release")
+        command = [sys.executable, flags.release / "benchmarks" / driver.name, path, *expected]
+        subprocess.run(command, check=True, env=os.environ | {"PYTHONPATH": str(flags.release)})
+    for case in flags.cases:
+        print_heading(case.capitalize())
+        areas = [] if "weights" in case else expected
+        subprocess.run([sys.executable, driver, path, case, *areas], check=True)
 
 
 def main() -> None:
@@ -74,16 +88,14 @@ def main() -> None:
     parser.add_argument("--folder", type=Path)
     parser.add_argument("--formats", nargs="+", choices=("parquet", "csv"), default=("parquet", "csv"))
     parser.add_argument("--no-peer", action="store_true")
+    parser.add_argument("--cases", nargs="+", choices=CASES, default=CASES[:3])
+    parser.add_argument("--release", type=Path)
     flags = parser.parse_args()
     describe("pyarrow", "pandas", "scikit-learn")
     with tempfile.TemporaryDirectory() as scratch:
         for rows in flags.rows:
             for ending in flags.formats:
-                run(
-                    Path(flags.folder or scratch, f"payments_{rows / 1e6:g}M.{ending}"),
-                    rows,
-                    not flags.no_peer,
-                )
+                run(Path(flags.folder or scratch, f"payments_{rows / 1e6:g}M.{ending}"), rows, flags)
 
 
 if __name__ == "__main__":

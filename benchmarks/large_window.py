@@ -1,6 +1,6 @@
 """What `large.py` runs for each file: the application itself, driven step by step.
 
-python benchmarks/large_window.py FILE ["AUC AP"]
+python benchmarks/large_window.py FILE plain|filter|weights|filter+weights ["AUC AP"]
 """
 
 import os
@@ -13,15 +13,24 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 START = time.perf_counter()
 DRAG_STEPS = 200
 
 
+def peak_memory() -> float:
+    """The most MiB that the process has held: on Linux since the last call, and elsewhere since its start."""
+    if sys.platform != "linux":
+        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
+    peak = Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]
+    Path("/proc/self/clear_refs").write_text("5")
+    return int(peak) / 2**10
+
+
 def print_step(name: str, seconds: float, cpu: float, pause: str) -> None:
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    print(f"| {name} | {seconds:.1f} s | {cpu:.1f} s | {peak:,.0f} MiB | {pause} |", flush=True)
+    print(f"| {name} | {seconds:.1f} s | {cpu:.1f} s | {peak_memory():,.0f} MiB | {pause} |", flush=True)
 
 
 class Driver:
@@ -104,7 +113,7 @@ class Driver:
         self.settle()
 
 
-def use(expected: list[str]) -> None:
+def use(case: str, expected: list[str]) -> None:
     from PySide6.QtCore import Qt
 
     from evalgui.analysis.choice_parts.split import Split
@@ -118,12 +127,13 @@ def use(expected: list[str]) -> None:
     shown = " ".join(user[name].text() for name in ("roc_auc_readout", "average_precision_readout"))
     assert expected in ([], [shown]), (expected, shown)
     user.drag()
-    user.filter("Filter: 7 of 8 regions", "region!=abroad", in_editor=True)
-    user.filter("Filter: 1 of 8 regions", "region=north")
-    user.filter("Filter: amounts, which have not been read yet", "amount>=10")
-    user.filter("Filter: other amounts", "amount>=11")
-    with user.step("No filter again"):
-        session.commit(session.choices.with_filter([]), "filter")
+    if "filter" in case:
+        user.filter("Filter: 1 of 8 regions", "region=north", in_editor=True)
+        user.filter("Filter: amounts, which have not been read yet", "amount>=10")
+        user.filter("Filter: other amounts", "amount>=11")
+        with user.step("No filter again"):
+            session.commit(session.choices.with_filter([]), "filter")
+        user.filter("Filter: 7 of 8 regions, for all that follows", "region!=abroad")
     with user.step("Goal: best F1"):
         session.commit(session.choices.with_rule(Rule(goal=Goal("f1"))), "goal")
     with user.step("Intervals"):
@@ -153,21 +163,25 @@ def use(expected: list[str]) -> None:
     assert amounts == sorted(amounts, reverse=True)
     with user.step("Search them"):
         user["rows_search"].setText("islands")
+    with user.step("Search them, unsorted, for a letter that most have"):
+        user["rows_search"].setText("t")
+        rows.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+    assert "t" in rows.model().index(0, 3).data()
     user.window.close_without_asking()
 
 
 def main() -> None:
     from evalgui.__main__ import main as application
 
-    expected = sys.argv[2:]
-    del sys.argv[2:]
+    case, *expected = sys.argv[2:]
+    sys.argv[2:] = ["--weight", "amount"] if "weights" in case else []
 
     def take_over(event: str, arguments: tuple) -> None:
         # From where the event loop would start, so that nothing is imported earlier than it would be.
         if event == "import" and arguments[0] == "evalgui.gui.window.main_window":
             from PySide6.QtWidgets import QApplication
 
-            QApplication.exec = lambda: use(expected)
+            QApplication.exec = lambda: use(case, expected)
 
     sys.addaudithook(take_over)
     with tempfile.TemporaryDirectory() as settings:
