@@ -26,6 +26,7 @@ from evalgui.predictions.predictions import Predictions
 from evalgui.predictions.verification import Verification, corrected, verification_of
 from evalgui.progress import Progress, unwatched
 from evalgui.tables.access import Snapshot
+from evalgui.tables.gathering import release_unused
 from evalgui.tables.table import FileSource, Table
 
 
@@ -69,6 +70,7 @@ class ReadCache:
         latest = self._latest
         if latest is None or latest[0] != split.of_rows:
             segments = segments_of(self._predictions, split, progress)
+            release_unused()
             latest = self._latest = split.of_rows, Partition(segments, self._predictions)
         return latest[1]
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from evalgui.core import arrays
-from evalgui.core.arrays import Floats, Integers, Numbers, blocks_of, sorted_by
+from evalgui.core.arrays import Booleans, Floats, Integers, Numbers, blocks_of, sorted_by
 from evalgui.core.class_sorting import LabelsAndScores, class_values, sorted_class_values
 from evalgui.progress import Progress, unwatched
 
@@ -91,19 +91,10 @@ class ClassScores:
                 wanted_low, wanted_high = wanted_low - len(lowest), wanted_high - len(highest)
         return sorted_by(np.concatenate(found), self.levels_of)
 
-    def members_between(self, start: int, stop: int, progress: Progress = unwatched) -> Integers:
-        """The rows of `order[start:stop]` in the input's order. Neither end may split tied scores."""
-        actual = self._parts[0][0]
-        members, filled = np.empty(stop - start, arrays.index_type(len(actual))), 0
-        if start >= stop:
-            return members
-        for block in blocks_of(len(actual), progress=progress):
-            levels = self.levels_of(block)
-            inside = (levels >= self.scores[start]) & (levels <= self.scores[stop - 1])
-            found = (inside & (actual[block] == self._wanted)).nonzero()[0]
-            members[filled : filled + len(found)] = found + block.start
-            filled += len(found)
-        return members
+    def is_between(self, start: int, stop: int, block: slice) -> Booleans:
+        """Mark a block's rows that are in `order[start:stop]`, which is not empty and splits no tie."""
+        levels, is_own = self.levels_of(block), self._parts[0][0][block] == self._wanted
+        return (levels >= self.scores[start]) & (levels <= self.scores[stop - 1]) & is_own
 
     @property
     def is_weighted(self) -> bool:

@@ -17,7 +17,6 @@ from evalgui.core.arrays import (
     are_probabilities,
     in_parallel,
     ratio,
-    sorted_by,
 )
 from evalgui.core.class_scores import ClassCosts, ClassScores
 from evalgui.core.class_sorting import LabelsAndScores
@@ -218,16 +217,6 @@ class Ranking:
         if cell in ("tp", "fp"):
             return rows.order_between(start + first, start + last, progress)
         return rows.order_between(stop - last, stop - first, progress)[::-1]
-
-    def members(self, cell: Cell, threshold: float, progress: Progress = unwatched) -> Integers:
-        """A cell's rows in the order of the input. For a huge cell this is much quicker than `rows`."""
-        rows, start, stop = self.span(cell, threshold)
-        return rows.members_between(start, stop, progress)
-
-    def nearest_first(self, cell: Cell, members: Integers, progress: Progress = unwatched) -> Integers:
-        """Sort some of a cell's `members` into the order that `rows` gives them."""
-        ascending = sorted_by(members, self.positives.levels_of, progress)
-        return ascending if cell in ("tp", "fp") else ascending[::-1]
 
     @property
     def lowest_level(self) -> float:

@@ -33,6 +33,7 @@ class Columns:
         self.score_of: dict[str, str] = {}  # the nameless column that scores each label
         self.rules_of: Callable[[str], CellRules] = lambda _name: CellRules()
         self.score_cells: dict[str, ScoreCells] = {}  # what was found on the way to each column's numbers
+        self.summed: set[str | None] = set()  # the columns of weights, counts and money
         self.layout = layout_of_table(table.head)
         self.marks = marks_of(table.head)
         self.only_if_named = only_if_named(table.head, self.marks)
@@ -82,7 +83,7 @@ class Columns:
         progress = stage(self._progress, start, self._done)
         if rows := self.table.estimated_rows:
             needed = rows * sum(self._bytes_a_row(name, name in hinted) for name in names)
-            memory.check_fits(self.table.name, rows, needed)
+            memory.check_fits(self.table.name, (self.table.cut_from or self.table).estimated_rows, needed)
         if self.table.is_long:
             for name, cells in gather_kept(self.table, names, hinted, progress).items():
                 store = self._faults if isinstance(cells, InputError) else self._cells
@@ -94,6 +95,8 @@ class Columns:
 
     def _bytes_a_row(self, name: str, is_hinted: bool) -> int:
         """What a column needs by the end of the analysis: numbers are kept twice, once in order."""
+        if name in self.summed:
+            return 21  # the numbers, the order of the scores, and running sums in that order
         if self.sketch(name).is_vector:
             return 2 * bytes_a_row(self.table.head[name])
         if is_hinted:

@@ -8,20 +8,22 @@ from functools import partial, reduce
 import numpy as np
 import pyarrow as pa
 
-from evalgui.core.arrays import Booleans, Integers, picked
+from evalgui.core.arrays import Booleans, Integers, blocks_of, picked
 from evalgui.messages import InputError
 from evalgui.predictions.cell_matching import CellMatcher, ColumnKind
 from evalgui.predictions.conditions import Condition, conditions_text
 from evalgui.predictions.joins.joined_table import JoinedFile, JoinedTable
 from evalgui.predictions.predictions import Filtered, Predictions
 from evalgui.progress import Progress, in_stages, unwatched
-from evalgui.tables import buffers, cell_cache
+from evalgui.tables import buffers, cell_cache, memory
 from evalgui.tables.column_use import Use
 from evalgui.tables.filtered_table import FilteredTable
 from evalgui.tables.table import Table, name_key
 
 # What the first rows of a file cannot settle about a filter.
 NO_ROWS_MEET = ("no_rows_left", "unknown_value", "unclear_dates")
+_BYTES_TO_MARK = 3
+_BYTES_A_KEPT_ROW = 21  # its number in the file, and at the least a label and a ranked score
 
 
 def column_parts(
@@ -94,6 +96,7 @@ def filter_table(
 
     The table's own conditions come first, since a join needs each ID once.
     """
+    memory.check_fits(table.name, table.estimated_rows, _BYTES_TO_MARK * table.estimated_rows)
     own_names = set(map(name_key, table.names))
     exact, unknown = {}, None
     kept: Booleans | None = None
@@ -115,6 +118,8 @@ def filter_table(
         if not kept.any():
             raise missing or no_rows_left(where)
     assert kept is not None
+    if table.estimated_rows:
+        memory.check_fits(table.name, len(kept), _BYTES_A_KEPT_ROW * int(np.count_nonzero(kept)))
     cut = FilteredTable(table, kept, lambda _share: progress(1.0))
     conditions = tuple(dict.fromkeys(exact[given] for given in where))
     return cut, Filtered(conditions, len(kept) - len(cut.rows), cut, matched, unknown)
@@ -166,10 +171,17 @@ def in_whole_table(predictions: Predictions, filtered: Filtered) -> Predictions:
     return moved(predictions)
 
 
-def cut_down(predictions: Predictions) -> tuple[FilteredTable, Integers]:
+def cut_down(predictions: Predictions) -> tuple[FilteredTable, Integers | None]:
     """The rows that the filter keeps, with any joined columns, and where the predictions are among them."""
     cut = predictions.filtered.table
     assert cut is not None and predictions.rows is not None
     if predictions.table is not cut.whole:
         cut = FilteredTable(predictions.table, cut.kept)
-    return cut, picked(np.cumsum(cut.kept, dtype=cut.rows.dtype) - 1, predictions.rows)
+    if len(predictions.rows) == len(cut.rows):
+        return cut, None
+    places = np.empty(len(predictions.rows), cut.rows.dtype)
+    for block in blocks_of(len(places)):
+        own = predictions.rows[block].astype(places.dtype)
+        first, stop = cut.rows.searchsorted(own[0]), cut.rows.searchsorted(own[-1], "right")
+        places[block] = first + cut.rows[first:stop].searchsorted(own)
+    return cut, places

@@ -254,6 +254,7 @@ def _read_ahead(reading: Reading, labels: list[str], ids: str | None, suspects: 
         predicted = predicted_candidates(reading, known)[:1]
         written += [name for name in predicted if not scores or first_rows_fit(reading, scores[0], name)]
     numbered = [ids] if ids and columns.sketch(ids).numbers is not None else []
+    columns.summed |= {roles.weight, roles.count}
     columns.fetch([*written, *suspects], [*scores, *filter(None, [roles.weight]), *numbered])
 
 

@@ -31,6 +31,7 @@ class _CheckedNumbers:
         counting = use is Use.COUNT
         self._origin = columns.origin(name, use)
         self._rows = rows
+        columns.summed.add(name)
         self._cells = decoded(columns.cells(name, numeric=not counting))
         self._cell_rows = rows
         if rows is not None and not is_number(self._cells.type):

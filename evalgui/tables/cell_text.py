@@ -1,16 +1,11 @@
-"""Cells as the list of rows writes them, and a pass over some of a table's rows."""
-
-from collections.abc import Iterator, Sequence
+"""Cells as the list of rows writes them."""
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from evalgui.core.arrays import Booleans, Integers
-from evalgui.progress import Progress
 from evalgui.tables import buffers
 from evalgui.tables.buffers import Column
-from evalgui.tables.table import Table
 
 
 def cell_text(value: object) -> str:
@@ -46,17 +41,3 @@ def _floats_as_text(numbers: pa.Array) -> pa.Array:
     sources[odd] = len(texts) + np.arange(len(odd))
     written = _written_singly(numbers.take(buffers.index_array(odd)))
     return pa.concat_arrays([texts, written]).take(buffers.index_array(sources))
-
-
-def wanted_cells(
-    table: Table, names: Sequence[str], wanted: Booleans, progress: Progress
-) -> Iterator[tuple[Integers, pa.Table]]:
-    """The numbers and cells of the `wanted` rows, a batch at a time."""
-    start = 0
-    for batch in table.batches(names, progress):
-        rows = np.flatnonzero(wanted[start : start + len(batch)])
-        if len(rows):
-            yield start + rows, batch if len(rows) == len(batch) else batch.take(buffers.index_array(rows))
-        start += len(batch)
-        if start >= len(wanted):
-            return

@@ -56,8 +56,9 @@ def gather(
 
 
 def release_unused() -> None:
-    """Arrow keeps freed memory for itself, where numpy cannot use it."""
+    """Arrow keeps freed memory for itself, where numpy cannot use it. The C library keeps some too."""
     pa.default_memory_pool().release_unused()
+    pa.system_memory_pool().release_unused()
 
 
 def _narrowest(low: int, high: int) -> np.dtype[Any] | None:
@@ -96,25 +97,16 @@ def _narrowed(chunk: pa.Array) -> pa.Array:
     return chunk
 
 
-class _GatheredNumbers:
-    """One array that is filled in place. Whole numbers stay whole, so that long IDs keep every digit."""
+class NumberReader:
+    """Turns a column's parts, in order, into numbers. Whole ones stay whole, so IDs keep every digit."""
 
-    def __init__(self, table: Table, name: str, room: int) -> None:
-        self._table, self._name, self._room = table, name, room
-        self._values: NDArray[Any] = np.empty(0, np.int8)
-        self._size = 0
+    def __init__(self, table: Table, name: str) -> None:
+        self._table, self._name, self._size = table, name, 0
 
-    def add(self, cells: Column) -> None:
-        for chunk in buffers.chunks_of(cells):
-            values = self._numbers_in(chunk)
-            end, kind = self._size + len(values), np.promote_types(self._values.dtype, values.dtype)
-            if end > len(self._values) or kind != self._values.dtype:
-                self._room = self._room if end <= self._room else 2 * end
-                larger = np.empty(self._room, kind)
-                larger[: self._size] = self._values[: self._size]
-                self._values = larger
-            self._values[self._size : end] = values
-            self._size = end
+    def next_numbers(self, chunk: pa.Array) -> NDArray[Any]:
+        numbers = self._numbers_in(chunk)
+        self._size += len(chunk)
+        return numbers
 
     def _numbers_in(self, chunk: pa.Array) -> NDArray[Any]:
         if pa.types.is_integer(chunk.type) and not chunk.null_count:
@@ -134,6 +126,27 @@ class _GatheredNumbers:
             return self._table.place(row if row < lead else self._size + row - lead)
 
         return CellSource(self._name, place)
+
+
+class _GatheredNumbers:
+    """One array that is filled in place."""
+
+    def __init__(self, table: Table, name: str, room: int) -> None:
+        self._reader, self._room = NumberReader(table, name), room
+        self._values: NDArray[Any] = np.empty(0, np.int8)
+        self._size = 0
+
+    def add(self, cells: Column) -> None:
+        for chunk in buffers.chunks_of(cells):
+            values = self._reader.next_numbers(chunk)
+            end, kind = self._size + len(values), np.promote_types(self._values.dtype, values.dtype)
+            if end > len(self._values) or kind != self._values.dtype:
+                self._room = self._room if end <= self._room else 2 * end
+                larger = np.empty(self._room, kind)
+                larger[: self._size] = self._values[: self._size]
+                self._values = larger
+            self._values[self._size : end] = values
+            self._size = end
 
     def whole(self) -> Column:
         self._values.resize(self._size, refcheck=False)

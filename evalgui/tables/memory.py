@@ -59,6 +59,12 @@ def shortage(needed: int) -> dict[str, float] | None:
     return {"needed": needed / limits.GIGABYTE, "free": free / limits.GIGABYTE}
 
 
+def require(needed: int, code: str, template: str) -> None:
+    """Refuse work that will not fit. The template is given the gigabytes `needed` and `free`."""
+    if short := shortage(needed):
+        raise InputError(code, template, needed=short["needed"], free=short["free"])
+
+
 def check_fits(file: str, rows: int, needed: int) -> None:
     if short := shortage(needed):
         raise InputError(

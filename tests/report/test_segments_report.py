@@ -103,10 +103,13 @@ def test_every_segment_equals_pandas_and_sklearn_at_the_overall_threshold(report
         assert (model["metrics"]["cost"], model["threshold"]) == (pytest.approx(paid @ rows.used), threshold)
 
 
-def test_a_file_too_long_for_a_grouped_copy_gives_the_same(report, monkeypatch):
-    expected = report(payments(), by="shop")["segments"]
-    monkeypatch.setattr("evalgui.analysis.segments.standing._MOST_COPIED", 0)
-    assert report(payments(), by="shop")["segments"] == expected
+@pytest.mark.parametrize("scanned", [0, 32])
+@pytest.mark.parametrize("more", [{}, {"where": ["score>0.2"], "against_all": "negatives"}])
+def test_a_file_too_long_for_a_grouped_copy_gives_the_same(report, monkeypatch, scanned, more):
+    expected = report(payments(), by="shop", **more)["segments"]
+    monkeypatch.setattr("evalgui.analysis.subsets.partition._MOST_COPIED", 0)
+    monkeypatch.setattr("evalgui.analysis.subsets.partition._MOST_SCANNED", scanned)
+    assert report(payments(), by="shop", **more)["segments"] == expected
 
 
 def test_each_model_keeps_its_own_threshold_and_direction(report):

@@ -1,17 +1,23 @@
 import datetime
+from functools import partial
+from itertools import count, product
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.csv
 import pyarrow.parquet as pq
 import pytest
 
 from evalgui.analysis.analysing import analyse
 from evalgui.analysis.options import Options
+from evalgui.core.arrays import blocks_of
 from evalgui.core.counts import CELLS
 from evalgui.messages import InputError
+from evalgui.progress import Cancelled, unwatched
 from evalgui.tables import limits, memory
 from evalgui.tables.cell_text import as_text, cell_text
 from evalgui.tables.table import FileSource, MemoryTable
+from evalgui.views.rows import huge_order, listing, sorting
 from evalgui.views.rows import search as row_search
 from evalgui.views.rows import store as row_store
 from evalgui.views.rows.listing import Query, RowFinder
@@ -111,10 +117,11 @@ def test_a_search_ignores_case_in_any_script(text, found):
 
 
 @pytest.mark.parametrize("analysis", ["short", "long"], indirect=True)
-def test_a_sort_that_cannot_fit_is_refused(analysis, monkeypatch):
+@pytest.mark.parametrize(("bytes_a_row", "work"), [(1, "Listing"), (30, "Sorting")])
+def test_a_list_or_a_sort_that_cannot_fit_is_refused(analysis, monkeypatch, bytes_a_row, work):
     monkeypatch.setattr(memory, "_ALWAYS_TRIED", 0)
-    monkeypatch.setattr(memory, "available", lambda: 100)
-    with pytest.raises(InputError, match="Sorting these rows needs"):
+    monkeypatch.setattr(memory, "available", lambda: bytes_a_row * len(true_negatives()))
+    with pytest.raises(InputError, match=f"{work} these rows needs"):
         RowFinder(analysis.predictions.table).find(analysis, Query(CellRows("tn"), "", "note"))
 
 
@@ -124,3 +131,80 @@ def test_floats_are_searched_as_they_are_shown(kind):
     odd = [0.0, -0.0, 1e-4, 1e9, 999999999.0, np.inf, -np.inf, np.nan, None]
     column = pa.array([*sized, *sized.round(), *odd], kind)
     assert [text or "" for text in as_text(column).to_pylist()] == list(map(cell_text, column.to_pylist()))
+
+
+ODD = {
+    "score": np.round(COLUMNS["score"], 1).tolist(),
+    "rising": list(range(ROWS)),
+    "extreme": [(np.inf, None, -np.inf, 0.0, -0.0, np.nan, 1.5)[n % 7] for n in range(ROWS)],
+    "sparse": [n % 3 if n % 40 == 0 else None for n in range(ROWS)],
+    "word": [("b", "", "A", None, "a", "É")[n % 6] for n in range(ROWS)],
+    "mostly": [str(n % 50) for n in range(ROWS - 1)] + ["many"],  # its first rows look like numbers
+}
+ALL = COLUMNS | ODD
+
+
+@pytest.fixture(params=["kept.parquet", "unkept.parquet", "unkept.csv"])
+def huge(request, tmp_path, monkeypatch):
+    """Give a function that analyses a file whose every cell is huge, and takes many passes to order."""
+    for module, name in ((limits, "MANY_ROWS"), (limits, "LARGEST_CACHE"), (row_store, "_STORED_BYTES")):
+        monkeypatch.setattr(module, name, 0)
+    monkeypatch.setattr(listing, "_HUGE_ROWS", 0)
+    monkeypatch.setattr(listing, "_AHEAD_BYTES", 0)
+    monkeypatch.setattr(huge_order, "_STEP", 10)
+    for module in (huge_order, sorting):
+        monkeypatch.setattr(module, "blocks_of", partial(blocks_of, step=97))
+    if request.param.startswith("unkept"):
+        monkeypatch.setattr(limits, "LARGEST_CELL_CACHE", 0)
+    path = tmp_path / request.param
+    if path.suffix == ".csv":
+        pyarrow.csv.write_csv(pa.table(ALL), path)
+    else:
+        pq.write_table(pa.table(ALL), path, row_group_size=600)
+    return lambda **more: analyse(Options(label="label", score="score", **more).choices(FileSource(path)))
+
+
+def in_steps(rows):
+    parts = (rows.numbers_from(start, 90, unwatched) for start in range(0, len(rows), 90))
+    return [number for part in parts for number in part.tolist()]
+
+
+@pytest.mark.parametrize("name", [name for name in ALL if name not in ("label", "score")])
+def test_a_huge_list_is_sorted_a_part_at_a_time_with_ties_in_the_order_of_the_file(huge, name):
+    analysis = huge(where=["number>-100"], weight="rising")
+    cells = [cell.lower() if isinstance(cell, str) else cell for cell in ALL[name]]
+    listed = [n for n in range(ROWS) if ALL["label"][n] == 0 and ALL["score"][n] < 0.5]
+    listed = [n for n in listed if ALL["number"][n] > -100]
+    empty = [n for n in listed if cells[n] in (None, "") or cells[n] != cells[n]]
+    finder = RowFinder(analysis.predictions.table)
+    for descending in (False, True):
+        filled = sorted((n for n in listed if n not in empty), key=cells.__getitem__, reverse=descending)
+        assert in_steps(finder.find(analysis, Query(CellRows("tn"), "", name, descending))) == filled + empty
+    found = finder.find(analysis, Query(CellRows("tn"), "west", name, True))
+    wanted = [n for n in filled + empty if ALL["shop"][n] == "West"]
+    assert (found.page(0).numbers.tolist(), found.before_search) == (wanted, len(listed))
+
+
+@pytest.mark.parametrize("huge", ["unkept.parquet"], indirect=True)
+@pytest.mark.parametrize("lower", [False, True])
+def test_a_search_of_a_huge_list_keeps_its_order_from_either_end(huge, lower):
+    analysis = huge(where=["number>-100"], lower_is_positive=lower)
+    finder = RowFinder(analysis.predictions.table)
+    for cell, is_reversed in product(CELLS, (False, True)):
+        whole = in_steps(finder.find(analysis, Query(CellRows(cell), is_reversed=is_reversed)))
+        found = finder.find(analysis, Query(CellRows(cell), "east", is_reversed=is_reversed))
+        assert in_steps(found) == [n for n in whole if ALL["shop"][n] == "east"] != []
+
+
+def test_a_cancelled_pass_loses_no_row_of_a_huge_list(huge):
+    analysis, query = huge(), Query(CellRows("tn"), "", "amount")
+    rows, calls = RowFinder(analysis.predictions.table).find(analysis, query), count()
+    rows.numbers_from(0, 20, unwatched)
+
+    def cancelling(_share):
+        if next(calls) == 15:
+            raise Cancelled
+
+    with pytest.raises(Cancelled):
+        rows.numbers_from(20, 20, cancelling)
+    assert in_steps(rows) == in_steps(RowFinder(analysis.predictions.table).find(analysis, query))

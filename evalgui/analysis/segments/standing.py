@@ -9,7 +9,7 @@ from evalgui.analysis.choice_parts.uncertainty_settings import Settings
 from evalgui.analysis.quantities import AREAS, SEPARATION
 from evalgui.analysis.subject import Subject
 from evalgui.analysis.subsets.applied import SegmentTarget
-from evalgui.analysis.subsets.partition import Partition, subset
+from evalgui.analysis.subsets.partition import Partition, bytes_a_copied_row, check_room_to_split, subset
 from evalgui.analysis.subsets.shift import ENOUGH_ROWS, Baseline, Shift
 from evalgui.analysis.subsets.smallness import is_few
 from evalgui.analysis.target import Target
@@ -20,9 +20,9 @@ from evalgui.core.uncertainty.interval import Interval
 from evalgui.predictions.segments.grouping import count_codes
 from evalgui.progress import Progress
 
-_MOST_COPIED = 1 << 25  # rows: beyond this, memory matters more than the time that a grouped copy saves
 # Tiny segments would only fight over the interpreter, and huge ones over the memory.
 _SHARED_AMONG_CORES = range(20_000, 8_000_000)
+_AT_ONCE = 2  # of those, at the least
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,7 +96,13 @@ def standings_in(
 
     # One pass that groups the scores is several times faster than picking each segment's from all over.
     own = subject.predictions.scores.get(subject.name)
-    is_copied = own is not None and len(own) <= _MOST_COPIED and not partition.segments.shared
+    is_copied = own is not None and not members.is_huge and not partition.segments.shared
+    first = _first_period(partition, subject)
+    is_shared = all(int(size) in _SHARED_AMONG_CORES for size in (members.sizes.mean(), members.sizes.max()))
+    at_once = np.sort(members.sizes)[::-1][: (_AT_ONCE if is_shared else 1) + (first is not None)].sum()
+    check_room_to_split(
+        at_once * bytes_a_copied_row(subject.predictions, 1) + 8 * len(members.codes) * is_copied
+    )
     grouped = members.grouped(own) if own is not None and is_copied else None
 
     def target_in(segment: int) -> Target:
@@ -119,10 +125,8 @@ def standings_in(
         return replace(found, auc=found.auc._replace(direction=direction))
 
     shared = _shared_units(partition, subject)
-    first = _first_period(partition, subject)
     first_target = None if first is None else target_in(first)
     baseline = Baseline(first_target.subject) if first_target else Baseline(subject, holds_the_rest=True)
-    is_shared = all(int(size) in _SHARED_AMONG_CORES for size in (members.sizes.mean(), members.sizes.max()))
     each = in_parallel(measure, range(len(partition.names)), subject.predictions.size if is_shared else 0)
     partition.measured[subject] = asked, (each, first)
     return each, first

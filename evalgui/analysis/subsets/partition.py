@@ -1,7 +1,7 @@
 """Which rows are in which segment. It is read once, and shared by every analysis of the same data."""
 
 import threading
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from dataclasses import replace
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 
 from evalgui.analysis.subject import Subject
 from evalgui.core.arrays import (
-    CACHE_BLOCK,
     Booleans,
     Floats,
     Integers,
@@ -21,14 +20,34 @@ from evalgui.core.arrays import (
     picked,
     positions_of,
 )
-from evalgui.messages import _
+from evalgui.messages import N_, _
 from evalgui.predictions.class_model import models_at
 from evalgui.predictions.clusters import numbered_in_order
 from evalgui.predictions.left_out import LeftOut
 from evalgui.predictions.predictions import Predictions
 from evalgui.predictions.segments.grouping import CROSS, MISSING_NAME, REST_NAME, Segments, count_codes
-from evalgui.tables import buffers
+from evalgui.tables import buffers, memory
 from evalgui.tables.values import class_key
+
+_MOST_COPIED = 1 << 25  # rows: beyond this, memory matters more than the time that a grouped copy saves
+_MOST_SCANNED = 32  # segments
+
+
+def check_room_to_split(needed: int) -> None:
+    template = N_(
+        "Splitting these rows needs {needed:,.1f} GB of memory, and {free:,.1f} GB is free; "
+        "close other programs, or filter the rows first."
+    )
+    memory.require(needed, "too_many_to_split", template)
+
+
+def bytes_a_copied_row(predictions: Predictions, models: int) -> int:
+    """What a row of a `subset` takes by the time that the scores of so many models or classes are ranked."""
+    is_ordered = predictions.weights is not None or predictions.clusters is not None
+    each = 17 + 4 * is_ordered + 9 * (predictions.weights is not None)
+    others = predictions.rows, predictions.weights, predictions.counts, predictions.correction
+    clusters = 0 if predictions.clusters is None else 24
+    return 4 + models * each + sum(one.itemsize for one in others if one is not None) + clusters
 
 
 def shown_name(name: str) -> str:
@@ -43,25 +62,40 @@ class Members:
         self.codes = codes
         self.sizes = count_codes(codes, size).astype(np.int64)
         self._starts = np.append(0, np.cumsum(self.sizes))
-        self._places: Integers = np.empty(len(codes), index_type(len(codes)))  # of each row, once grouped
+        self.is_huge = len(codes) > _MOST_COPIED
+        # A huge file's rows are not worth four bytes each, where a few quick passes find them all.
+        is_scanned = self.is_huge and size <= _MOST_SCANNED
+        self._places = [] if self.is_huge else list(self._placed())
+        self._order = None if is_scanned else self._ordered()
+
+    def _placed(self) -> Iterator[tuple[slice, Integers]]:
+        """Where each block's rows go once grouped. One argsort of all would take far more memory."""
         free = self._starts[:-1].copy()
-        # A counting sort in blocks: one argsort of all rows would take three times the memory.
-        for span in blocks_of(len(codes)):
-            block = codes[span]
-            sizes = np.bincount(block, minlength=size)
-            places = np.repeat(free - np.cumsum(sizes) + sizes, sizes) + np.arange(len(block))
-            self._places[span][block.argsort(kind="stable")] = places
+        for span in blocks_of(len(self.codes)):
+            block = self.codes[span]
+            sizes = np.bincount(block, minlength=len(free))
+            places = np.empty(len(block), index_type(len(self.codes)))
+            first = np.repeat(free - np.cumsum(sizes) + sizes, sizes)
+            places[block.argsort(kind="stable")] = first + np.arange(len(block))
             free += sizes
-        self._order = self.grouped(np.arange(len(codes), dtype=self._places.dtype))
+            yield span, places
+
+    def _ordered(self) -> Integers:
+        check_room_to_split(4 * len(self.codes))
+        order = np.empty(len(self.codes), index_type(len(self.codes)))
+        for span, places in self._places or self._placed():
+            order[places.astype(np.intp)] = np.arange(span.start, span.stop, dtype=order.dtype)
+        return order
 
     def grouped(self, values: NDArray[Any]) -> NDArray[Any]:
-        """Reorder one value for each row, so that each segment's values lie together."""
+        """Reorder one value for each row, so that each segment's values lie together. Not if `is_huge`."""
         result = np.empty_like(values)
 
-        def place(block: slice) -> None:
-            result[self._places[block].astype(np.intp)] = values[block]
+        def place(block: tuple[slice, Integers]) -> None:
+            span, places = block
+            result[places.astype(np.intp)] = values[span]
 
-        in_parallel(place, blocks_of(len(values), 4 * CACHE_BLOCK), len(values))
+        in_parallel(place, self._places, len(values))
         return result
 
     def span(self, segment: int) -> slice:
@@ -69,6 +103,8 @@ class Members:
 
     def __getitem__(self, segment: int) -> Integers:
         """The positions of a segment's rows among the predictions, ascending."""
+        if self._order is None:
+            return positions_of(self.codes == int(segment))
         return self._order[self.span(segment)]
 
 
@@ -135,7 +171,9 @@ class Partition:
             part = replace(part, unlabelled=unlabelled, weightless=weightless, spare_rows=spare)
             return part.with_findings_recounted().with_left_out(self.left_out_in(segment, whole))
 
-        part = part_of(self.predictions)
+        whole = self.predictions
+        check_room_to_split(self.members(whole).sizes[segment] * bytes_a_copied_row(whole, len(whole.scores)))
+        part = part_of(whole)
         by_model = {name: part_of(own) for name, own in self.predictions.by_model.items()}
         return part.with_models(by_model) if by_model else part
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from evalgui.analysis.subject import Subject, design_of
-from evalgui.core.arrays import Floats
+from evalgui.core.arrays import Floats, blocks_of
 from evalgui.core.ranking import Ranking
 from evalgui.core.uncertainty.sample import effective_size
 from evalgui.predictions.predictions import Predictions
@@ -70,7 +70,9 @@ def _independent_cases(rows: Predictions, by_cluster: bool = True) -> float:
         totals = np.bincount(design.clusters, design.weights).astype(float)
         return effective_size(float(totals.sum()), float(totals @ totals))
     total = rows.size if design.weights is None else float(design.weights.sum())
-    return effective_size(total, float(design.squares(slice(None)).sum())) if design.is_weighted else total
+    if not design.is_weighted:
+        return total
+    return effective_size(total, sum(float(design.squares(block).sum()) for block in blocks_of(rows.size)))
 
 
 def _edges(ranking: Ranking, cases: float) -> Floats:

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from evalgui.analysis.choice_parts.split import Split
+from evalgui.analysis.subsets.partition import check_room_to_split
 from evalgui.messages import N_, InputError, quoted
 from evalgui.predictions.predictions import Predictions
 from evalgui.predictions.segments.crossing import crossed
@@ -22,9 +23,11 @@ from evalgui.predictions.segments.merging import merged
 from evalgui.progress import Progress, stage
 
 MOST_SHARING = 100  # segments: each one goes through all the shared rows again
+_BYTES_TO_READ = 3  # for each row of the file: its code, while that is being made
 
 
 def segments_of(predictions: Predictions, split: Split, progress: Progress) -> Segments:
+    check_room_to_split(_BYTES_TO_READ * predictions.table.estimated_rows)
     asked = split.column, split.grouping, split.bins, split.date_order
     first = stage(progress, 0, 0.5 if split.cross else 1)
     if split.where:

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from evalgui.core.arrays import CACHE_BLOCK, Booleans, Floats, Integers, Numbers, blocks_of, ratio
-from evalgui.core.class_scores import ClassScores
+from evalgui.core.class_scores import ClassScores, sums_from
 from evalgui.core.ranking import Cut, Ranking
 from evalgui.core.uncertainty.interval import FEW_CLUSTERS, FEW_ROWS, UNEVEN_WEIGHTS
 from evalgui.messages import Message
@@ -50,9 +50,12 @@ class _RunningSquares:
 
     def __init__(self, rows: ClassScores, design: Design) -> None:
         self._order, self._design = rows.order, design
-        blocks = (design.squares(rows.order[block]) for block in blocks_of(rows.size, CACHE_BLOCK))
-        strides = [np.add.reduceat(squares, np.arange(0, len(squares), _STRIDE)) for squares in blocks]
-        self._kept = np.concatenate([*strides, [0.0]])[::-1].cumsum()[::-1]
+
+        def of_strides(block: slice) -> Floats:
+            squares = design.squares(self._order[block.start * _STRIDE : block.stop * _STRIDE])
+            return np.add.reduceat(squares, np.arange(0, len(squares), _STRIDE))
+
+        self._kept = sums_from(-(-rows.size // _STRIDE), of_strides)
 
     def above(self, index: Numbers) -> Numbers:
         following = -(-index // _STRIDE)

@@ -1,26 +1,27 @@
 """Lists of the file's rows: searched, sorted and fetched a page at a time."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import partial
 
 import numpy as np
 import pyarrow as pa
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.lazy import lazy
-from evalgui.core.arrays import Booleans, Floats, Integers, blocks_of, sorted_by
+from evalgui.core.arrays import Booleans, Integers, blocks_of, picked
+from evalgui.messages import N_
 from evalgui.progress import Progress, stage, unwatched
-from evalgui.tables import limits
+from evalgui.tables import limits, memory
 from evalgui.tables.buffers import python_values
 from evalgui.tables.cell_text import as_text, cell_text
 from evalgui.tables.table import Table
 from evalgui.views.rows.columns import ColumnOrder, column_order, listed_columns, text_columns
 from evalgui.views.rows.combined_column import combined_at, combined_column, with_combined_column
 from evalgui.views.rows.corrected_columns import with_corrected_columns
+from evalgui.views.rows.huge_order import HugeCell, HugeOrder
 from evalgui.views.rows.search import Search
 from evalgui.views.rows.selections import CellRows, Selection
-from evalgui.views.rows.sorting import SortKeys, sort_keys
+from evalgui.views.rows.sorting import SortKeys, check_room_to_sort, order_of, sort_keys
 from evalgui.views.rows.store import RowStore, rows_in
 
 PAGE_ROWS = 1000
@@ -28,6 +29,7 @@ PAGE_ROWS = 1000
 _AHEAD_BYTES = 4 * limits.MEGABYTE
 _EXPORT_BYTES = 192 * limits.MEGABYTE
 _HUGE_ROWS = 4_000_000
+_BYTES_TO_LIST = 24  # for each row of a selection that has to be ordered whole
 _CELLS_AT_ONCE = 20_000  # as Python's strings, whose making holds up the window
 
 
@@ -53,13 +55,14 @@ class RowPage:
 class RowList:
     analysis: Analysis
     query: Query
-    rows: Integers | None  # None for all of a cell, unsorted, which is found a part at a time
+    # The table's rows. None for all of a cell, unsorted, which is found a part at a time.
+    numbers: Integers | HugeOrder | None
     before_search: int
     store: RowStore
     columns: ColumnOrder
 
     def __len__(self) -> int:
-        return self.before_search if self.rows is None else len(self.rows)
+        return self.before_search if self.numbers is None else len(self.numbers)
 
     @property
     def names(self) -> list[str]:
@@ -72,14 +75,15 @@ class RowList:
 
     def page(self, start: int, progress: Progress = unwatched, size: int = PAGE_ROWS) -> RowPage:
         table = self.analysis.predictions.table
-        finding, fetching = stage(progress, 0, 0.1), stage(progress, 0.1, 1)
-        numbers = self._numbers(start, size, finding)
+        share = 0.5 if isinstance(self.numbers, HugeOrder) else 0.1
+        finding, fetching = stage(progress, 0, share), stage(progress, share, 1)
+        numbers = self.numbers_from(start, size, finding)
         if not self.store.has(numbers):
             if not table.takes_a_pass:
                 return self._page_of(numbers, table.take(numbers, fetching))
             ahead = start, max(size, rows_in(table, _AHEAD_BYTES))
             first, count = (0, len(self)) if self.store.suits(len(self)) else ahead
-            self.store.take(self._numbers(first, count, finding), fetching)
+            self.store.take(self.numbers_from(first, count, finding), fetching)
         return self._page_of(numbers, self.store.take(numbers, fetching))
 
     def _page_of(self, numbers: Integers, cells: pa.Table) -> RowPage:
@@ -92,11 +96,13 @@ class RowList:
             cells = cells.append_column(*added)
         return RowPage(numbers, cells)
 
-    def _numbers(self, start: int, size: int, progress: Progress) -> Integers:
+    def numbers_from(self, start: int, size: int, progress: Progress) -> Integers:
         selection, stop = self.query.selection, min(start + size, len(self))
-        if self.rows is not None:
-            rows = self.rows[start:stop]
-        elif self.query.is_reversed:
+        if isinstance(self.numbers, HugeOrder):
+            return self.numbers.between(start, stop, progress)
+        if self.numbers is not None:
+            return self.numbers[start:stop]
+        if self.query.is_reversed:
             mirrored = slice(len(self) - stop, len(self) - start)
             rows = _rows_of(selection, self.analysis, mirrored, progress)[::-1]
         else:
@@ -108,7 +114,7 @@ class RowList:
         table = self.analysis.predictions.table
         for block in blocks_of(len(self), rows_in(table, _EXPORT_BYTES)):
             during = stage(progress, block.start / len(self), block.stop / len(self))
-            numbers = self._numbers(block.start, block.stop - block.start, stage(during, 0, 0.05))
+            numbers = self.numbers_from(block.start, block.stop - block.start, stage(during, 0, 0.05))
             cells = (self.store if self.store.has(numbers) else table).take(numbers, stage(during, 0.05, 0.3))
             cells = self._page_of(numbers, cells).cells
             for few in blocks_of(len(cells), _CELLS_AT_ONCE // len(self.names) + 1):
@@ -122,6 +128,14 @@ def _rows_of(selection: Selection, analysis: Analysis, part: slice, progress: Pr
         target, threshold = analysis.outcome.deciding
         return target.ranking.rows(selection.cell, threshold, part, progress)
     return selection.rows(analysis)[part]
+
+
+def _check_room(needed: int) -> None:
+    template = N_(
+        "Listing these rows needs {needed:,.1f} GB of memory, and {free:,.1f} GB is free; "
+        "close other programs, or filter the rows first."
+    )
+    memory.require(needed, "too_many_to_list", template)
 
 
 class RowFinder:
@@ -149,56 +163,50 @@ class RowFinder:
         columns = column_order(analysis, selection, self._text_columns)
         if isinstance(selection, CellRows) and not text and keys is None:
             return RowList(analysis, query, None, selection.size(analysis), self._store, columns)
+        middle = 0.6 if text and keys else 1.0 if text else 0.15
+        finding, searching = stage(progress, 0, 0.15), stage(progress, 0.15, middle)
         # Ordering a huge cell takes far longer than the search or the sort that would then undo it.
-        is_huge = isinstance(selection, CellRows) and selection.size(analysis) > _HUGE_ROWS
-        cell = selection.cell if isinstance(selection, CellRows) and is_huge else None
-        if cell:
-            target, threshold = analysis.outcome.deciding
-            rows = target.ranking.members(cell, threshold, stage(progress, 0, 0.15))
+        if isinstance(selection, CellRows) and (before_search := selection.size(analysis)) > _HUGE_ROWS:
+            _check_room(self.table.estimated_rows * (2 if text else 1))  # marks, and verdicts
+            cell = HugeCell(selection, analysis)
+            wanted = cell.marks(finding)
+            if text:
+                search.narrow(wanted, searching)
+            if keys is None:
+                order = cell.nearest_first(wanted, query.is_reversed)
+                return RowList(analysis, query, order, before_search, self._store, columns)
+            # Ties keep the order of the cases, which a stacked model's own rows need not have in the table.
+            if not (self._store.suits(int(np.count_nonzero(wanted))) or analysis.predictions.model_rows):
+                order = HugeOrder(wanted, keys.read, query.descending)
+                return RowList(analysis, query, order, before_search, self._store, columns)
+            numbers = cell.in_input_order(wanted)
         else:
-            rows = _rows_of(selection, analysis, slice(None), stage(progress, 0, 0.15))
-        before_search, middle = len(rows), 0.6 if text and keys else 1.0 if text else 0.15
-        numbers_of = partial(selection.table_rows, analysis)
-        if text:
-            rows = rows[self._matches(search, numbers_of(rows), stage(progress, 0.15, middle))]
-        if cell and keys is None:
-            rows = analysis.outcome.deciding.target.ranking.nearest_first(cell, rows, stage(progress, 1, 1))
+            _check_room((selection.size(analysis) or 0) * _BYTES_TO_LIST)
+            numbers = selection.table_rows(analysis, _rows_of(selection, analysis, slice(None), finding))
+            before_search = len(numbers)
+            numbers = numbers[self._matches(search, numbers, searching)] if text else numbers
         if query.is_reversed:
-            rows = rows[::-1]
-        if keys and len(rows):
-            rows = self._sorted(rows, numbers_of, keys, query.descending, stage(progress, middle, 1))
-        return RowList(analysis, query, rows, before_search, self._store, columns)
+            numbers = numbers[::-1]
+        if keys and len(numbers):
+            numbers = self._sorted(numbers, keys, query.descending, stage(progress, middle, 1))
+        return RowList(analysis, query, numbers, before_search, self._store, columns)
 
     def _by_combined_score(self, analysis: Analysis, query: Query, progress: Progress) -> RowList:
         found = self.find(analysis, replace(query, sort_by=None), progress)
-        rows = (
-            _rows_of(query.selection, analysis, slice(None), unwatched) if found.rows is None else found.rows
-        )
-        scores = combined_at(analysis.predictions, query.selection.table_rows(analysis, rows))
-        order = np.argsort(-scores if query.descending else scores, kind="stable")
-        return replace(found, query=query, rows=rows[order])
+        check_room_to_sort(len(found))
+        numbers = found.numbers_from(0, len(found), unwatched)
+        order = order_of(combined_at(analysis.predictions, numbers), query.descending)
+        return replace(found, query=query, numbers=picked(numbers, order))
 
     def _matches(self, search: Search, numbers: Integers, progress: Progress) -> Booleans:
         if self._store.suits(len(numbers)):
             return search.is_in(self._store.take(numbers, progress))
         return search.matches(numbers, progress)
 
-    def _sorted(
-        self,
-        rows: Integers,
-        numbers_of: Callable[[Integers], Integers],
-        keys: SortKeys,
-        descending: bool,
-        progress: Progress,
-    ) -> Integers:
-        reading, sorting = stage(progress, 0, 0.6), stage(progress, 0.6, 1)
-
-        def turned(values: Floats) -> Floats:
-            values = values * np.float64(-1 if descending else 1)
-            return np.where(np.isnan(values), np.nan, values)  # a NaN with a sign would come first
-
-        if self._store.suits(len(rows)):
-            own = sort_keys(self._store.take(numbers_of(rows), reading)[keys.name])
-            return rows[sorted_by(np.arange(len(rows)), lambda some: turned(own[some]), sorting)]
-        by_row = keys.covering(numbers_of(rows), reading)
-        return sorted_by(rows, lambda some: turned(by_row[numbers_of(some)]), sorting)
+    def _sorted(self, numbers: Integers, keys: SortKeys, descending: bool, progress: Progress) -> Integers:
+        reading = stage(progress, 0, 0.6)
+        if self._store.suits(len(numbers)):
+            own = sort_keys(self._store.take(numbers, reading)[keys.name])
+        else:
+            own = keys.of(numbers, reading)
+        return picked(numbers, order_of(own, descending, stage(progress, 0.6, 1)))

@@ -4,11 +4,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from evalgui.core.arrays import Booleans, Integers, picked
+from evalgui.core.arrays import Booleans, Integers, blocks_of, picked
 from evalgui.progress import Progress
 from evalgui.tables import buffers
 from evalgui.tables.buffers import Column
-from evalgui.tables.cell_text import as_text, wanted_cells
+from evalgui.tables.cell_text import as_text
 from evalgui.tables.table import Table
 
 _UNSEEN, _LACKS, _HOLDS = range(3)
@@ -31,24 +31,41 @@ class Search:
         self._names = [field.name for field in table.head.schema if _could_hold(field.type, text)]
 
     def matches(self, numbers: Integers, progress: Progress) -> Booleans:
+        wanted = np.zeros(int(numbers.max(initial=-1)) + 1, bool)
+        wanted[numbers] = True
+        self.narrow(wanted, progress)
+        return picked(wanted, numbers)
+
+    def narrow(self, wanted: Booleans, progress: Progress) -> None:
+        """Clear the marks of those of the table's rows that lack the text."""
         if not self._names:
-            return np.zeros(len(numbers), bool)
-        verdicts, size = self._verdicts, int(numbers.max(initial=-1)) + 1
+            wanted[:] = False
+            return
+        verdicts, size = self._verdicts, len(wanted)
         if size > len(verdicts) and self._table.is_long:
             verdicts = np.pad(verdicts, (0, size - len(verdicts)))
         elif size > len(verdicts):
             batches = self._table.batches(self._names, progress)
             verdicts = np.concatenate(list(map(self._judge, batches)))
         self._verdicts = verdicts
-        unseen = picked(verdicts, numbers) == _UNSEEN
-        if np.count_nonzero(unseen) > _FETCHED_SINGLY:
-            wanted = np.zeros(size, bool)
-            wanted[numbers] = unseen
-            for rows, cells in wanted_cells(self._table, self._names, wanted, progress):
-                verdicts[rows] = self._judge(cells)
-        elif unseen.any():
-            verdicts[numbers[unseen]] = self._judge(self._table.take(numbers[unseen], progress))
-        return picked(verdicts, numbers) == _HOLDS
+
+        def unseen(start: int, stop: int) -> Integers:
+            return start + np.flatnonzero(wanted[start:stop] & (verdicts[:size][start:stop] == _UNSEEN))
+
+        blocks = list(blocks_of(size))
+        count = sum(len(unseen(block.start, block.stop)) for block in blocks)
+        if count > _FETCHED_SINGLY:
+            start = 0
+            for batch in self._table.typed_batches(self._names, (), progress):
+                if len(rows := unseen(start, start + len(batch))):
+                    verdicts[rows] = self._judge(batch.take(buffers.index_array(rows - start)))
+                if (start := start + len(batch)) >= size:
+                    break
+        elif count:
+            rows = np.concatenate([unseen(block.start, block.stop) for block in blocks])
+            verdicts[rows] = self._judge(self._table.take(rows, progress))
+        for block in blocks:
+            wanted[block] &= verdicts[block] == _HOLDS
 
     def _judge(self, cells: pa.Table) -> Integers:
         return np.where(self.is_in(cells), _HOLDS, _LACKS).astype(np.int8)
@@ -56,8 +73,13 @@ class Search:
     def is_in(self, cells: pa.Table) -> Booleans:
         found = np.zeros(len(cells), bool)
         for name in self._names:
-            found |= self._is_in(as_text(cells[name]))
+            found |= np.concatenate([found[:0], *map(self._is_in_part, buffers.chunks_of(cells[name]))])
         return found
+
+    def _is_in_part(self, cells: pa.Array) -> Booleans:
+        if pa.types.is_dictionary(cells.type) and len(cells.dictionary) < len(cells):
+            return np.append(self._is_in(as_text(cells.dictionary)), False)[buffers.integers(cells.indices)]
+        return self._is_in(as_text(cells))
 
     def _is_in(self, texts: Column) -> Booleans:
         text = self.text.lower()

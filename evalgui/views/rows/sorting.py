@@ -1,95 +1,161 @@
-"""A number for each of a table's rows that sorts as its cell does; NaN where the cell is empty."""
+"""Keys that sort as a table's cells do. An empty cell comes last in either direction."""
 
-from typing import Any
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
-from evalgui.core.arrays import Floats, Integers
-from evalgui.messages import InputError
-from evalgui.progress import Progress
+from evalgui.core.arrays import (
+    Booleans,
+    Floats,
+    Integers,
+    Result,
+    blocks_of,
+    index_type,
+    picked,
+    sorted_by,
+)
+from evalgui.messages import N_, InputError
+from evalgui.predictions.filtering import column_parts
+from evalgui.progress import Progress, stage, unwatched
 from evalgui.tables import buffers, memory
 from evalgui.tables.buffers import Column
-from evalgui.tables.cell_text import as_text, wanted_cells
-from evalgui.tables.gathering import bytes_a_row, gather, release_unused
+from evalgui.tables.cell_text import as_text
+from evalgui.tables.gathering import NumberReader, bytes_a_row, release_unused
 from evalgui.tables.sketch import Sketch
-from evalgui.tables.table import Table, has_few_values
+from evalgui.tables.table import Table
 from evalgui.tables.values import CellSource, numbers_or_none, to_numbers
+
+# Parts of a pass: keys, which are floats or lower-case texts, and the table's rows that have them.
+KeyedRows = Iterator[tuple[pa.Array, Integers]]
+_RowsIn = Callable[[int, int], Integers]  # the wanted ones among the table's rows from a start to a stop
+_BYTES_TO_SORT = 32  # for each listed row, beside any text
 
 
 class SortKeys:
-    """A column's keys for sorting. They are kept, so that the list can follow a drag."""
+    """A column's keys. A long table's are read for each sort, from the file or from its kept cells."""
 
     def __init__(self, table: Table, name: str) -> None:
         self._table, self.name = table, name
-        self._keys: NDArray[Any] | None = None
+        self._of_short: Floats | None = None
+        self._has_numbers = Sketch(table.head[name]).numbers is not None
 
-    def covering(self, numbers: Integers, progress: Progress) -> NDArray[Any]:
-        """A key for each row of the table. Only those of the rows `numbers` are sure to be right."""
-        if self._keys is None:
-            _check_room(8 * self._table.estimated_rows + 12 * len(numbers))
-            self._keys = self._of_long(progress) if self._table.is_long else self._of_short(progress)
-        return self._of_some(numbers, progress) if self._keys is None else self._keys
+    def of(self, numbers: Integers, progress: Progress) -> Floats:
+        """A number for each of these rows of the table, which sorts as its cell does."""
+        text = 0 if self._has_numbers else 2 * bytes_a_row(self._table.head[self.name])
+        check_room_to_sort(len(numbers), text)
+        if not self._table.is_long:
+            return picked(self._all_keys(progress), numbers)
+        order = order_of(numbers, False, stage(progress, 0, 0.2))
+        ascending = picked(numbers, order)
 
-    def _of_short(self, progress: Progress) -> Floats:
-        return sort_keys(self._table.read([self.name], [self.name], progress).column(0))
+        def rows_in(start: int, stop: int) -> Integers:
+            return ascending[slice(*ascending.searchsorted(np.array([start, stop], ascending.dtype)))]
 
-    def _of_long(self, progress: Progress) -> NDArray[Any] | None:
-        """The keys of a long table. None for text of many values, which would take too much memory."""
-        table, name, head = self._table, self.name, self._table.head[self.name]
-        if Sketch(head).numbers is not None:
-            cells = gather(table, [name], [name], progress)[name]
-            return None if isinstance(cells, InputError) else buffers.view(cells.chunk(0))
-        if buffers.is_text(head.type) and has_few_values(head):
-            return _ranks_of_codes(gather(table, [name], (), progress)[name])
-        return None
-
-    def _of_some(self, numbers: Integers, progress: Progress) -> Floats:
-        size = int(numbers.max()) + 1
-        _check_room(9 * size + len(numbers) * (2 * bytes_a_row(self._table.head[self.name]) + 32))
-        wanted = np.zeros(size, bool)
-        wanted[numbers] = True
-        batches = wanted_cells(self._table, [self.name], wanted, progress)
-        keys = np.zeros(size)
-        keys[wanted] = _ranks(pa.concat_tables(cells for _, cells in batches).column(0))
+        ranks = self._pass(rows_in, _ranks_of_parts, stage(progress, 0.2, 1))
+        keys = np.empty(len(numbers))
+        keys[order] = ranks
+        del ranks
         release_unused()
         return keys
+
+    def read(self, wanted: Booleans, reader: Callable[[KeyedRows], Result], progress: Progress) -> Result:
+        """Hand the keys of the `wanted` rows to `reader`, in the table's order."""
+        return self._pass(lambda start, stop: start + np.flatnonzero(wanted[start:stop]), reader, progress)
+
+    def _all_keys(self, progress: Progress) -> Floats:
+        if self._of_short is None:
+            self._of_short = sort_keys(self._table.read([self.name], [self.name], progress).column(0))
+        return self._of_short
+
+    def _pass(self, rows_in: _RowsIn, reader: Callable[[KeyedRows], Result], progress: Progress) -> Result:
+        if self._has_numbers:
+            with suppress(InputError):  # a later cell may be no number, and then all sort as text
+                return reader(self._keyed(rows_in, True, progress))
+        found = reader(self._keyed(rows_in, False, progress))
+        self._has_numbers = False
+        return found
+
+    def _keyed(self, rows_in: _RowsIn, numeric: bool, progress: Progress) -> KeyedRows:
+        start, reached = 0, 0.0
+
+        def note(share: float) -> None:
+            nonlocal reached
+            progress(reached := share)
+
+        for cells in self._parts(numeric, note):
+            for block in blocks_of(len(cells)):
+                progress(reached)  # kept cells take no reading, which would have allowed a cancel
+                rows = rows_in(start + block.start, start + block.stop)
+                if len(rows):
+                    own = cells.take(buffers.index_array(rows - start))
+                    yield own if numeric or not self._table.is_long else _keys_of(own), rows
+            start += len(cells)
+
+    def _parts(self, numeric: bool, progress: Progress) -> Iterator[pa.Array]:
+        if not self._table.is_long:
+            return iter([buffers.number_array(self._all_keys(progress))])
+        parts = column_parts(self._table, self.name, progress, numeric)
+        if not numeric:
+            return parts
+        numbers = map(NumberReader(self._table, self.name).next_numbers, parts)
+        return (buffers.number_array(some.astype(np.float64, copy=False)) for some in numbers)
+
+
+def order_of(keys: Floats | Integers, descending: bool, progress: Progress = unwatched) -> Integers:
+    """The stable order of the keys, with NaN last."""
+
+    def turned(some: Integers) -> Floats:
+        values = keys[some] * np.float64(-1 if descending else 1)
+        return np.where(np.isnan(values), np.nan, values)  # a NaN with a sign would come first
+
+    return sorted_by(np.arange(len(keys), dtype=index_type(len(keys))), turned, progress)
 
 
 def sort_keys(column: Column) -> Floats:
     numbers = numbers_or_none(column)
-    return _ranks(column) if numbers is None else numbers
+    return ranks_of_keys(_keys_of(column)) if numbers is None else numbers
 
 
-def _check_room(needed: int) -> None:
-    if short := memory.shortage(needed):
-        raise InputError(
-            "too_many_to_sort",
-            "Sorting these rows needs {needed:,.1f} GB of memory, and {free:,.1f} GB is free; "
-            "close other programs, or search first so that fewer rows are listed.",
-            needed=short["needed"],
-            free=short["free"],
-        )
+def check_room_to_sort(rows: int, text_bytes: int = 0) -> None:
+    template = N_(
+        "Sorting these rows needs {needed:,.1f} GB of memory, and {free:,.1f} GB is free; "
+        "close other programs, or search first so that fewer rows are listed."
+    )
+    memory.require(rows * (_BYTES_TO_SORT + text_bytes), "too_many_to_sort", template)
 
 
-def _ranks(column: Column) -> Floats:
-    if pa.types.is_temporal(column.type) and not pa.types.is_interval(column.type):
-        ticks = column.cast(pa.int64() if column.type.bit_width == 64 else pa.int32())
-        return to_numbers(ticks, CellSource())
-    texts = pc.utf8_lower(as_text(column))
-    ranks = to_numbers(pc.rank(texts, tiebreaker="dense"), CellSource())
-    return np.where(buffers.integers(pc.binary_length(texts)) > 0, ranks, np.nan)
+def _keys_of(cells: Column) -> Column:
+    """Give times as floats, and all else as lower-case text, which is null where it would be empty."""
+    if pa.types.is_temporal(cells.type) and not pa.types.is_interval(cells.type):
+        ticks = cells.cast(pa.int64() if cells.type.bit_width == 64 else pa.int32())
+        return buffers.number_array(to_numbers(ticks, CellSource()))
+    if isinstance(cells, pa.DictionaryArray) and len(cells.dictionary) < len(cells):
+        return _keys_of(cells.dictionary).take(cells.indices)
+    texts = pc.utf8_lower(as_text(cells))
+    is_filled = buffers.flag_array(buffers.integers(pc.binary_length(texts)) > 0)
+    return pc.if_else(is_filled, texts, pa.nulls(1, texts.type)[0])
 
 
-def _ranks_of_codes(column: Column) -> NDArray[Any]:
-    chunks = buffers.chunks_of(column)
-    ranks = _ranks(pa.concat_arrays([chunk.dictionary for chunk in chunks]))
-    keys = np.empty(len(column), np.float32 if len(ranks) < 2**24 else np.float64)
+def ranks_of_keys(keys: Column) -> Floats:
+    if not buffers.is_text(keys.type):
+        return to_numbers(keys, CellSource())
+    ranks = to_numbers(pc.rank(keys, tiebreaker="dense"), CellSource())
+    return np.where(buffers.flags(keys.is_valid()), ranks, np.nan)
+
+
+def _ranks_of_parts(parts: KeyedRows) -> Floats:
+    """Each part's texts are held as codes, so that a text which many rows have is ranked only a few times."""
+    held = [pc.dictionary_encode(keys) if buffers.is_text(keys.type) else keys for keys, _rows in parts]
+    if not pa.types.is_dictionary(held[0].type):
+        return ranks_of_keys(pa.chunked_array(held))
+    ranks = ranks_of_keys(pa.concat_arrays([part.dictionary for part in held]))
+    keys = np.empty(sum(map(len, held)))
     row = first = 0
-    for chunk in chunks:
-        own = np.append(ranks[first : first + len(chunk.dictionary)], np.nan)
-        keys[row : row + len(chunk)] = own[buffers.integers(chunk.indices)]
-        row, first = row + len(chunk), first + len(chunk.dictionary)
+    for part in held:
+        own = np.append(ranks[first : first + len(part.dictionary)], np.nan)
+        keys[row : row + len(part)] = own[buffers.integers(part.indices)]
+        row, first = row + len(part), first + len(part.dictionary)
     return keys
