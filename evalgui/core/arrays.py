@@ -87,6 +87,10 @@ def picked(values: NDArray[Any], rows: Integers) -> NDArray[Any]:
     return result
 
 
+def picked_or_none(values: NDArray[Any] | None, rows: Integers) -> NDArray[Any] | None:
+    return None if values is None else picked(values, rows)
+
+
 def sort_in_place(values: NDArray[Any]) -> None:
     if not can_spread(len(values)):
         values.sort()

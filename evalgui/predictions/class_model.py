@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
 
-from evalgui.core.arrays import Booleans, Floats, Integers, picked
+from evalgui.core.arrays import Booleans, Floats, Integers, picked, picked_or_none
 from evalgui.core.terms import Terms
 from evalgui.tables.table import unused_name
 
@@ -26,8 +26,8 @@ class ClassModel:
         return replace(
             self,
             scores={name: picked(scores, positions) for name, scores in self.scores.items()},
-            predicted=None if self.predicted is None else picked(self.predicted, positions),
-            confidence=None if self.confidence is None else picked(self.confidence, positions),
+            predicted=picked_or_none(self.predicted, positions),
+            confidence=picked_or_none(self.confidence, positions),
         )
 
     def of_label(self, name: str, index: int) -> "ClassModel":

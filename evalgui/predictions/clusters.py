@@ -19,10 +19,11 @@ def numbered_in_order(ids: pa.Array) -> Integers:
     return buffers.integers(pc.dictionary_encode(ids).indices)
 
 
-def _codes_of(columns: Columns, name: str, rows: Integers | None) -> Integers:
+def id_codes(columns: Columns, name: str, use: Use, rows: Integers | None = None) -> Integers:
+    """Number the IDs of a column, or only of these `rows`, as `numbered_in_order` does."""
     cells = columns.cells(name)
     # Whole numbers are their own IDs, and as text they would take several times the memory.
-    ids = buffers.whole(cells) if pa.types.is_integer(cells.type) else to_ids(cells, name, Use.CLUSTER)
+    ids = buffers.whole(cells) if pa.types.is_integer(cells.type) else to_ids(cells, name, use)
     if rows is not None:
         ids = ids.take(buffers.index_array(rows))
     return numbered_in_order(ids)
@@ -30,13 +31,13 @@ def _codes_of(columns: Columns, name: str, rows: Integers | None) -> Integers:
 
 def clusters_with_gaps(table: Table, name: str, rows: Integers) -> Integers:
     """Give the cluster of each of these rows. A row with no label may have none, and so stands alone."""
-    codes = _codes_of(Columns(table, unwatched), name, rows)
+    codes = id_codes(Columns(table, unwatched), name, Use.CLUSTER, rows)
     return np.where(codes < 0, codes.max() + np.cumsum(codes < 0), codes)
 
 
 def cluster_codes(columns: Columns, name: str, rows: Integers | None) -> Integers:
     """The cluster of each row in use."""
-    codes = _codes_of(columns, name, rows)
+    codes = id_codes(columns, name, Use.CLUSTER, rows)
     if codes.min() < 0:
         position = int(codes.argmin())
         raise InputError(

@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from evalgui.core.arrays import Booleans, positions_of
 from evalgui.core.repeats import repeated_numbers
 from evalgui.messages import N_, InputError, Message, quoted
+from evalgui.predictions.clusters import numbered_in_order
 from evalgui.predictions.columns import Columns
 from evalgui.predictions.reading import Reading
 from evalgui.tables import buffers
@@ -26,7 +27,7 @@ ALWAYS_CHECKED_ROWS = 1_000_000
 def repeats(ids: pa.Array) -> Booleans:
     """The rows whose ID an earlier row has."""
     # Codes are given out in order of first appearance, so a first row is one that sets a new highest code.
-    codes = buffers.integers(pc.dictionary_encode(ids).indices)
+    codes = numbered_in_order(ids)
     repeated = codes >= 0
     repeated[1:] &= codes[1:] <= np.maximum.accumulate(codes)[:-1]
     repeated[:1] = False

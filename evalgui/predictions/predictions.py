@@ -8,11 +8,11 @@ from typing import SupportsInt
 
 import numpy as np
 
-from evalgui.core.arrays import Booleans, Floats, Integers
+from evalgui.core.arrays import Booleans, Floats, Integers, picked, picked_or_none
 from evalgui.core.coarse import Groups
 from evalgui.core.terms import Terms
 from evalgui.messages import InputError, Message, UnknownName, listed, quoted
-from evalgui.predictions.class_model import ClassModel
+from evalgui.predictions.class_model import ClassModel, models_at
 from evalgui.predictions.column_roles import Roles, Task
 from evalgui.predictions.conditions import Condition
 from evalgui.predictions.equation import COMBINED, Equation
@@ -249,6 +249,30 @@ class Predictions:
         """The table's rows that were left out, for any reason."""
         parts = [one.rows for one in self.left_out] or [np.empty(0, np.intp)]
         return parts[0] if len(parts) == 1 else np.sort(np.concatenate(parts))
+
+    def at(self, positions: Integers, scores: Mapping[str, Floats] | None = None) -> "Predictions":
+        """Take these positions of every array. Pass their `scores` if you have them, or want only some.
+
+        The clusters keep their numbers, and all that is said of other rows stays. `subset` sees to those.
+        """
+        rivals = models_at(self.rivals, positions) if scores is None else {}
+        if scores is None:
+            scores = {name: picked(own, positions) for name, own in self.scores.items()}
+        return replace(
+            self,
+            actual=picked(self.actual, positions),
+            scores=scores,
+            rivals=rivals,
+            rows=positions if self.rows is None else picked(self.rows, positions),
+            predicted=picked_or_none(self.predicted, positions),
+            confidence=picked_or_none(self.confidence, positions),
+            weights=picked_or_none(self.weights, positions),
+            correction=picked_or_none(self.correction, positions),
+            counts=picked_or_none(self.counts, positions),
+            clusters=picked_or_none(self.clusters, positions),
+            source_rows=picked_or_none(self.source_rows, positions),
+            squared_weights=picked_or_none(self.squared_weights, positions),
+        )
 
     def with_left_out(self, left_out: Iterable[LeftOut]) -> "Predictions":
         """Say which rows are left out, in place of what was said before. Their finding comes first."""

@@ -10,7 +10,7 @@ from typing import Any, SupportsInt, cast
 
 import numpy as np
 
-from evalgui.core.arrays import Booleans, Floats, Integers, picked, positions_of
+from evalgui.core.arrays import Booleans, Floats, Integers, picked, picked_or_none, positions_of
 from evalgui.core.terms import Terms
 from evalgui.messages import N_, InputError, Message, listed
 from evalgui.predictions.class_model import ClassModel, model_name, models_at
@@ -223,9 +223,7 @@ class Reading:
     def _without_weightless(self, found: Predictions, weighs: Booleans) -> Predictions:
         """Leave out the rows that weigh nothing, so that their scores and clusters move no figure."""
         kept, gone = (positions_of(weighs, wanted) for wanted in (True, False))
-        weights, counts = (
-            None if one is None else picked(one, kept) for one in (found.weights, found.counts)
-        )
+        weights, counts = picked_or_none(found.weights, kept), picked_or_none(found.counts, kept)
         if found.rows is not None:
             kept, gone = picked(found.rows, kept), picked(found.rows, gone)
         others = replace(found, rows=gone, scores=dict(found.scores), left_out=(), unlabelled=None)
@@ -328,18 +326,8 @@ class Reading:
             )
             self.note(message, rows=positions)
             weights, counts, roles = None, None, replace(roles, count=None, weight=None)
-        return replace(
-            whole,
-            roles=roles,
-            actual=np.zeros_like(picked(whole.actual, positions)),
-            scores={name: picked(scores, positions) for name, scores in whole.scores.items()},
-            rows=positions,
-            predicted=None if whole.predicted is None else picked(whole.predicted, positions),
-            confidence=None if whole.confidence is None else picked(whole.confidence, positions),
-            rivals=models_at(whole.rivals, positions),
-            weights=weights,
-            counts=counts,
-        )
+        part = whole.at(positions)
+        return replace(part, roles=roles, actual=np.zeros_like(part.actual), weights=weights, counts=counts)
 
     def findings(self) -> tuple[Finding, ...]:
         """Return what the user should be told. Each repair starts from the roles as they are now."""

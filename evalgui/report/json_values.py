@@ -1,9 +1,11 @@
 """Numbers as strict JSON holds them."""
 
 import math
+from collections.abc import Mapping
 from typing import Any
 
 from evalgui.analysis.choices import Choices
+from evalgui.analysis.estimate import Estimate
 from evalgui.analysis.number_text import exact_text
 from evalgui.analysis.outcome import OperatingPoint
 from evalgui.analysis.overview import CLASS_AREAS, Overview
@@ -70,6 +72,19 @@ def limits(interval: Interval) -> list[float | None] | None:
     return [number(interval.low), number(interval.high)] if interval.exists else None
 
 
+def note_codes(notes: Mapping[str, Message | None]) -> Json:
+    return {key: note.code for key, note in notes.items() if note}
+
+
+def estimates_json(estimates: Mapping[str, Estimate]) -> Json:
+    """Give each value under its key, with the `intervals` and the `interval_notes` of them all."""
+    return {
+        **{key: number(one.value) for key, one in estimates.items()},
+        "intervals": {key: one.limits and list(map(number, one.limits)) for key, one in estimates.items()},
+        "interval_notes": note_codes({key: one.doubt for key, one in estimates.items()}),
+    }
+
+
 def interval_keys(intervals: dict[str, Interval]) -> Json:
     """Give the three keys about intervals, without those that need a bootstrap that was not asked for."""
     asked = {key: one for key, one in intervals.items() if one.reason is not NEEDS_BOOTSTRAP.reason}
@@ -78,9 +93,7 @@ def interval_keys(intervals: dict[str, Interval]) -> Json:
     return {
         "intervals": {key: limits(one) for key, one in asked.items()},
         "interval_methods": {key: one.method.code for key, one in asked.items() if one.method},
-        "interval_notes": {
-            key: note.code for key, one in asked.items() if (note := one.reason or one.caveat)
-        },
+        "interval_notes": note_codes({key: one.reason or one.caveat for key, one in asked.items()}),
     }
 
 

@@ -39,7 +39,7 @@ def target_json(group: Group, point: OperatingPoint, choices: Choices, fixed: fl
         shown = entry["intervals"]["roc_auc"]
         entry["intervals"] |= {"roc_auc": json_values.limits(delong), "roc_auc_recommended": shown}
         notes |= {"roc_auc": delong.caveat, "roc_auc_recommended": notes["roc_auc"]}
-    entry["interval_notes"] = {key: note.code for key, note in notes.items() if note}
+    entry["interval_notes"] = json_values.note_codes(notes)
     if fixed:
         keys = {"average_precision": "fixed_average_precision"}
         if point.is_reached:

@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from evalgui.messages import InputError, quoted
 from evalgui.tables import memory
-from evalgui.tables.buffers import number_array
+from evalgui.tables.buffers import flag_array, number_array
 from evalgui.tables.indexes import other_order
 from evalgui.tables.opening import table_from_frame
 from evalgui.tables.table import MemoryTable, Table
@@ -102,8 +102,6 @@ def _column(values: Any, name: str) -> tuple[pa.ChunkedArray, tuple[str, ...]]:
 def _from_numbers(array: Any) -> pa.Array:
     """Copy numbers or Booleans into Arrow without `pa.array`, which would import pandas."""
     if array.dtype.kind == "b":
-        return pa.Array.from_buffers(
-            pa.bool_(), len(array), [None, pa.py_buffer(np.packbits(array, bitorder="little"))]
-        )
+        return flag_array(array)
     copy = array.astype(np.float64 if array.dtype.kind == "f" else array.dtype.newbyteorder("="))
     return number_array(copy)

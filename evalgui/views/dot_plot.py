@@ -11,6 +11,7 @@ from evalgui.analysis.choice_parts.figure_style import curve_key
 from evalgui.analysis.number_text import count_text
 from evalgui.analysis.subject import Subject
 from evalgui.core.arrays import Booleans, Floats
+from evalgui.core.quantiles import Quantiles
 from evalgui.core.score_axis import ScoreAxis, suitable_scale
 from evalgui.messages import _
 from evalgui.predictions.segments.grouping import segments_of_table
@@ -101,15 +102,10 @@ def dot_figure(analysis: Analysis, dots: Dots) -> Figure:
 
 def spaced_scores(scores: Floats, weights: Floats | None, count: int) -> tuple[Floats, float]:
     """Return `count` of the scores, evenly spaced by rank from the lowest to the highest, and the median."""
-    if weights is None:
-        ordered, ends = np.sort(scores), np.arange(1.0, len(scores) + 1)
-    else:
-        order = np.argsort(scores)
-        ordered, ends = scores[order], weights[order].cumsum()
-    picked = ordered[ends.searchsorted((np.arange(count) + 0.5) / count * ends[-1])]
-    picked[[0, -1]] = ordered[[0, -1]]
-    low, high = (float(ordered[ends.searchsorted(ends[-1] / 2, side)]) for side in ("left", "right"))
-    return picked, low / 2 + high / 2
+    quantiles = Quantiles(scores, weights)
+    spaced = quantiles.at((np.arange(count) + 0.5) / count)
+    spaced[[0, -1]] = quantiles.ordered[[0, -1]]
+    return spaced, quantiles.median
 
 
 def _remark(subject: Subject, is_thinned: bool) -> str:

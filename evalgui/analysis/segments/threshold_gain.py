@@ -19,8 +19,7 @@ from evalgui.core.ranking import Ranking
 from evalgui.core.regression.cross_validation import Splitter
 from evalgui.progress import Progress, stage, unwatched
 
-FOLDS, _MOST_REPEATS = 10, 3
-_FOLDS_OF_MANY, _MANY_ROWS = 3, 300_000
+_MOST_FOLDS, _MOST_REPEATS = 10, 3
 _ENOUGH_ROWS = 10_000  # held out over all repeats
 
 
@@ -71,7 +70,7 @@ def cross_validated(
     weights = weights_or_ones(rows.weights, rows.size)
     splitter = Splitter(target.subject.actual, weights, target.subject.design)
     generator = np.random.default_rng(seed)
-    folds = min(_FOLDS_OF_MANY if rows.size > _MANY_ROWS else FOLDS, splitter.fewest)
+    folds = splitter.folds(_MOST_FOLDS)
     repeats = min(_MOST_REPEATS, math.ceil(_ENOUGH_ROWS / rows.size))
 
     def ranked(shares: Floats, of_unlabelled: float) -> tuple[Ranking, dict[int, Ranking]]:

@@ -9,7 +9,7 @@ from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.class_comparison.models import analysis_of
 from evalgui.analysis.comparison.pairs import flagged_by, has_models
 from evalgui.analysis.comparison.shared_rows import shared_rows
-from evalgui.core.arrays import Booleans, Floats, Integers, picked, positions_of
+from evalgui.core.arrays import Booleans, Floats, Integers, picked, picked_or_none, positions_of
 from evalgui.core.spots.evidence import Cases
 from evalgui.core.uncertainty.sample import Design
 
@@ -87,7 +87,7 @@ def side_of(analysis: Analysis, question: SpotQuestion) -> SideCases:
         is_on_side &= is_shared
         cases = Cases(wrong & ~rival_wrong, cases.design, rival_wrong & ~wrong)
     positions = positions_of(is_on_side)
-    amounts = None if target.amounts is None else picked(target.amounts, positions)
+    amounts = picked_or_none(target.amounts, positions)
     return SideCases(
         positions, rows.table_rows(positions), cases.at(positions), picked(wrong, positions), amounts
     )

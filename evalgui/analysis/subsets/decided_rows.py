@@ -25,7 +25,7 @@ class DecidedRows:
 
 def labelled_rows(target: Target) -> DecidedRows:
     rows = target.subject.predictions
-    return DecidedRows((rows,), _rescaled(target.subject.design, target))
+    return DecidedRows((rows,), rescaled_design(target.subject.design, target))
 
 
 def decided_rows(target: Target) -> DecidedRows:
@@ -36,7 +36,8 @@ def decided_rows(target: Target) -> DecidedRows:
     return target.memo("decided_rows", lambda: _together(target, as_read(rows), others))
 
 
-def _rescaled(design: Design, target: Target) -> Design:
+def rescaled_design(design: Design, target: Target) -> Design:
+    """Put the factors that give the target its prevalence into the weights of its rows."""
     if not target.is_rescaled:
         return design
     scale = np.where(target.subject.actual, *target.ranking.scale)
@@ -46,7 +47,7 @@ def _rescaled(design: Design, target: Target) -> Design:
 
 
 def _together(target: Target, rows: Predictions, others: Predictions) -> DecidedRows:
-    own, theirs = _rescaled(design_of(rows), target), design_of(others)
+    own, theirs = rescaled_design(design_of(rows), target), design_of(others)
 
     def joined(first: Floats | None, second: Floats | None) -> Floats | None:
         if first is None and second is None:

@@ -21,7 +21,6 @@ from evalgui.core.arrays import (
     positions_of,
 )
 from evalgui.messages import N_, _
-from evalgui.predictions.class_model import models_at
 from evalgui.predictions.clusters import numbered_in_order
 from evalgui.predictions.left_out import LeftOut
 from evalgui.predictions.predictions import Predictions
@@ -182,26 +181,11 @@ def subset(
     predictions: Predictions, positions: Integers, scores: dict[str, Floats] | None = None
 ) -> Predictions:
     """Take the rows at `positions`. Pass their `scores` if you have them, or want only some models."""
-
-    def taken(values: Any) -> Any:
-        return None if values is None else picked(values, positions)
-
     assert not predictions.by_model or scores == {}, "each model has its own positions"
-    clusters = taken(predictions.clusters)
+    part = predictions.at(positions, scores)
     return replace(
-        predictions,
-        actual=taken(predictions.actual),
-        scores={name: taken(own) for name, own in predictions.scores.items()} if scores is None else scores,
-        rows=positions if predictions.rows is None else taken(predictions.rows),
-        predicted=taken(predictions.predicted),
-        confidence=taken(predictions.confidence),
-        rivals=models_at(predictions.rivals, positions) if scores is None else {},
-        weights=taken(predictions.weights),
-        correction=taken(predictions.correction),
-        counts=taken(predictions.counts),
-        clusters=None if clusters is None else numbered_in_order(buffers.index_array(clusters)),
-        source_rows=taken(predictions.source_rows),
-        squared_weights=taken(predictions.squared_weights),
+        part,
+        clusters=None if part.clusters is None else numbered_in_order(buffers.index_array(part.clusters)),
         tally=predictions.tally and replace(predictions.tally, left_out=0),
         left_out=(),
         unlabelled=None,

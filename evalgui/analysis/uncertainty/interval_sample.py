@@ -1,11 +1,8 @@
 """The sample that a target's intervals rest on."""
 
-from dataclasses import replace
-
-import numpy as np
-
 from evalgui.analysis.subject import Subject
 from evalgui.analysis.subsets.applied import SegmentTarget
+from evalgui.analysis.subsets.decided_rows import rescaled_design
 from evalgui.analysis.target import Target
 from evalgui.core.ranking import Ranking
 from evalgui.core.uncertainty.sample import Sample
@@ -48,9 +45,7 @@ def _has_estimated_mix(target: Target) -> bool:
 
 
 def _with_scale_as_weights(target: Target) -> Sample:
-    subject, design = target.subject, target.subject.design
-    scale = np.where(subject.actual, *target.ranking.scale)
-    weights = scale if design.weights is None else scale * design.weights
-    squared = None if design.squared is None else design.squared * scale**2
-    ranking = Ranking.build(subject.actual, subject.scores, weights, subject.lower_is_positive)
-    return Sample(ranking, replace(design, weights=weights, squared=squared, is_weighted=True))
+    subject, design = target.subject, rescaled_design(target.subject.design, target)
+    return Sample(
+        Ranking.build(subject.actual, subject.scores, design.weights, subject.lower_is_positive), design
+    )

@@ -7,6 +7,7 @@ import numpy as np
 from evalgui.core.arrays import Floats
 from evalgui.core.calibration.calibration_intervals import interval_around, robust_covariance
 from evalgui.core.calibration.fit import Runs
+from evalgui.core.quantiles import Quantiles
 from evalgui.core.regression.logistic import Regression, probabilities
 from evalgui.core.uncertainty.sample import Sample
 from evalgui.messages import Message
@@ -42,10 +43,8 @@ def _terms(odds: Floats, knots: Floats) -> Floats:
 def _quantiles(runs: list[Runs], scale: tuple[float, float], shares: list[float]) -> Floats:
     """Log-odds at these shares of the rows, in the file's own mix. Rounding reunites ties."""
     odds = np.concatenate([one.log_odds for one in runs])
-    order = odds.argsort()
     weights = np.concatenate([one.weights / factor for one, factor in zip(runs, scale, strict=True)])
-    passed = weights[order].cumsum()
-    return odds[order[passed.searchsorted(np.array(shares) * passed[-1] * (1 - 1e-9))]].round(9)
+    return Quantiles(odds, weights).at(np.array(shares) * (1 - 1e-9)).round(9)
 
 
 def smooth_curve(

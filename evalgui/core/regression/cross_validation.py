@@ -44,7 +44,7 @@ def cross_validate(
     """Average the AUC within the folds. Pooling the scores of different fits would bias it downwards."""
     size, generator = len(regression.actual), np.random.default_rng(seed)
     splitter = Splitter(regression.actual, regression.weights, design)
-    folds = min(_FOLDS_OF_MANY if size > _MANY_ROWS else _MOST_FOLDS, splitter.fewest)
+    folds = splitter.folds(_MOST_FOLDS)
     repeats = min(_MOST_REPEATS, math.ceil(_ENOUGH_ROWS / size))
     if folds < 2:
         return CrossValidation(math.nan, 0, 0)
@@ -81,9 +81,13 @@ class Splitter:
         self._strata = [
             positions_of(one) for one in (positive & ~negative, positive & negative, ~positive & negative)
         ]
-        self._size = len(positive)
+        self._size, self._rows = len(positive), len(actual)
         sizes = 1 if self._counts is None else self._counts
         self.fewest = int(min((sizes * positive).sum(), (sizes * negative).sum()))
+
+    def folds(self, usual: int) -> int:
+        """Give the number of folds. It is under `usual` for very many rows, or for too few of a class."""
+        return min(_FOLDS_OF_MANY if self._rows > _MANY_ROWS else usual, self.fewest)
 
     def shares(self, folds: int, generator: np.random.Generator) -> Iterator[Floats]:
         """Yield, for each fold, the share of each row that is in it."""

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +14,7 @@ from evalgui.core.arrays import (
     Numbers,
     marked_weight,
     picked,
+    picked_or_none,
     total_weight,
     weights_or_ones,
 )
@@ -42,12 +43,10 @@ class Cases:
     rival_errors: Booleans | None = None
 
     def at(self, rows: Integers) -> "Cases":
-        def part(values: Numbers) -> Numbers:
-            return None if values is None else picked(values, rows)
-
+        part = partial(picked_or_none, rows=rows)
         old = self.design
         design = Design(part(old.weights), part(old.counts), part(old.clusters), old.is_weighted)
-        return Cases(part(self.errors), design, part(self.rival_errors))
+        return Cases(picked(self.errors, rows), design, part(self.rival_errors))
 
     def weight_of(self, marks: Booleans, amounts: Floats | None = None) -> float:
         weights = self.design.weights

@@ -3,12 +3,11 @@
 from dataclasses import dataclass
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from evalgui.core.arrays import Booleans, Integers
 from evalgui.core.repeats import repeated_numbers
 from evalgui.messages import InputError, listed, quoted
+from evalgui.predictions.clusters import id_codes
 from evalgui.predictions.column_roles import Roles
 from evalgui.predictions.columns import Columns
 from evalgui.predictions.questions import Question
@@ -19,7 +18,6 @@ from evalgui.predictions.stacks.column_kinds import (
     repeats_in,
     unused_columns,
 )
-from evalgui.tables import buffers
 from evalgui.tables.class_columns import Classes
 from evalgui.tables.column_use import Use
 from evalgui.tables.values import to_ids
@@ -31,12 +29,6 @@ _FEWEST_CHANGES = 4  # of class from one row to the next: a file sorted by class
 class CaseKey:
     columns: tuple[str, ...]  # the ID first; none where rows are paired by their order
     cases: Integers  # of each of the table's rows, numbered from 0; -1 where it has no ID
-
-
-def id_codes(columns: Columns, name: str) -> Integers:
-    cells = columns.cells(name)
-    ids = buffers.whole(cells) if pa.types.is_integer(cells.type) else to_ids(cells, name, Use.JOIN_ID)
-    return buffers.integers(pc.dictionary_encode(ids).indices)
 
 
 def places_in_blocks(blocks: Integers) -> Integers:
@@ -67,7 +59,10 @@ class KeyFinder:
         columns.fetch([*self._ids, *self._repeats, *self._folds])
 
     def find(self) -> CaseKey:
-        keys = [self._with_folds(CaseKey((name,), id_codes(self._columns, name))) for name in self._ids]
+        keys = [
+            self._with_folds(CaseKey((name,), id_codes(self._columns, name, Use.JOIN_ID)))
+            for name in self._ids
+        ]
         shared = [key for key in keys if self._is_shared(key)]
         if self._stacking.on and not shared:
             raise InputError(

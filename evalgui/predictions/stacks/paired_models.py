@@ -131,21 +131,9 @@ class _Pairs:
             columns = stacked.roles.scores if stacked.scores else (stacked.roles.predicted,)
             answers = {**vars(models.pop(names[0])), "model": names[0], "rivals": models}
             answers["score_columns"] = dict.fromkeys(names, columns)
-
-        def taken(values: Any) -> Any:
-            return None if values is None else values[..., first]
-
-        clusters = taken(stacked.clusters)
-        found = replace(
-            stacked,
-            actual=taken(stacked.actual),
-            rows=self._rows.first[kept],
-            model_rows=self._rows,
-            weights=taken(stacked.weights),
-            counts=taken(stacked.counts),
-            clusters=None if clusters is None else np.unique(clusters, return_inverse=True)[1],
-            **answers,
-        )
+        found = replace(stacked.at(first, {}), rows=self._rows.first[kept], model_rows=self._rows, **answers)
+        if found.clusters is not None:
+            found = replace(found, clusters=np.unique(found.clusters, return_inverse=True)[1])
         lacking = listed(name for name in names if (positions[name] < 0).any())
         gaps = LeftOut(Message("no_score", "no score for {names}", names=lacking), self._rows.first[~kept])
         return found.with_left_out(_once_a_case([gaps, *stacked.left_out], self._key, found.all_rows))

@@ -5,7 +5,7 @@ from evalgui.analysis.segments.ratios import RATIO_OF, RatioGroup, Ratios, refer
 from evalgui.analysis.segments.results import partition_of
 from evalgui.messages import Message, _, paragraph, quoted
 from evalgui.progress import Progress, in_stages
-from evalgui.report.json_values import Json, number
+from evalgui.report.json_values import Json, estimates_json, number
 from evalgui.report.parts import Part, Section, SmallPrint
 from evalgui.report.subset_parts import chosen_rule
 from evalgui.views.grid import with_limits_apart
@@ -104,9 +104,7 @@ def _path_to(name: str, analysis: Analysis) -> list[str]:
 def _ratios_json(group: RatioGroup) -> Json:
     estimates = {key: group.estimate(ratio) for key, ratio in RATIO_OF.items() if key in group.estimates}
     return {
-        **{key: number(one.value) for key, one in estimates.items()},
+        **estimates_json(estimates),
         "rates": {key: number(group.value(key)) for key in estimates},
-        "intervals": {key: one.limits and list(map(number, one.limits)) for key, one in estimates.items()},
-        "interval_notes": {key: one.doubt.code for key, one in estimates.items() if one.doubt},
         "beyond_chance": list(group.beyond_chance),
     }

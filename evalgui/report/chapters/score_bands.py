@@ -11,7 +11,7 @@ from evalgui.core.metrics import METRICS
 from evalgui.core.score_axis import ScoreAxis, suitable_scale
 from evalgui.messages import _, field, paragraph
 from evalgui.progress import Progress, in_stages
-from evalgui.report.json_values import Json, limits, number, total
+from evalgui.report.json_values import Json, estimates_json, number, total
 from evalgui.report.parts import Part, Section, SmallPrint
 from evalgui.views.bands.ks_plot import ks_plot, ks_text
 from evalgui.views.bands.score_bands import AMOUNTS, AT_THE_EDGE, band_columns, band_grid, band_notes
@@ -104,10 +104,7 @@ def ks_sections(analysis: Analysis, progress: Progress) -> list[Section]:
 def _band_json(band: ScoreBand) -> Json:
     found: Json = {"threshold": band.edge if math.isfinite(band.edge) else None}
     found |= {key: total(getattr(band, key)) for key in ("rows", "positives", "negatives", "unlabelled")}
-    estimates = {"rate": band.rate, "likelihood_ratio": band.likelihood_ratio}
-    found |= {key: number(one.value) for key, one in estimates.items()}
-    found["intervals"] = {key: one.interval and limits(one.interval) for key, one in estimates.items()}
-    found["interval_notes"] = {key: one.doubt.code for key, one in estimates.items() if one.doubt}
+    found |= estimates_json({"rate": band.rate, "likelihood_ratio": band.likelihood_ratio})
     found["out_of_order"] = band.is_out_of_order
     found["at_threshold"] = {key: number(METRICS[key](band.counts)) for key in AT_THE_EDGE}
     if band.counts.amounts:
