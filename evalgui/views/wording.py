@@ -39,6 +39,7 @@ CELL_NAMES: dict[Cell, str] = {
     "fn": N_("False negatives"),
     "tn": N_("True negatives"),
 }
+WRONG_LABELS = {"fn": N_("Missed"), "fp": N_("Wrongly flagged")}  # of a row that has several
 BAND_NAMES = {"flag": N_("Flag"), "review": N_("Review"), "pass": N_("Pass")}
 TASK_NAMES = {"binary": N_("Two classes"), "multiclass": N_("Multiclass"), "multilabel": N_("Multilabel")}
 TARGET_NAMES = {"binary": N_("Model"), "multiclass": N_("Class"), "multilabel": N_("Label")}

@@ -55,6 +55,13 @@ def without_class_model(analysis: Analysis, model: str) -> Choices:
     )
 
 
+def has_goal_of_its_own(choices: Choices) -> bool:
+    """Whether one goal sets every threshold of the model in view, and some other model lacks it."""
+    rule = choices.shared_rule
+    others = (choices.with_rules(rules).shared_rule for rules in choices.rival_rules.values())
+    return rule.goal is not None and rule.threshold is None and any(other != rule for other in others)
+
+
 def with_rules_for_all(choices: Choices) -> Choices:
     """Give every model the thresholds and goals of the one in view. Its locks stay its own."""
     return replace(

@@ -219,7 +219,7 @@ class ColumnsDialog(Dialog):
         if self._is_submitted and not self._session.is_pending:
             analysis = self._session.analysis
             self.accept()
-            if analysis and pairs_of(analysis) and self._adds_scores:
+            if analysis and (pairs_of(analysis) or analysis.predictions.class_models) and self._adds_scores:
                 view_of(self).models_added.emit()
 
     def done(self, result: int) -> None:

@@ -30,7 +30,9 @@ class HeaderPanel(Panel):
         self._target = Choice(_("Model or class"), self._choose_target, widest=190)
         self._target.setObjectName("target_choice")
         self._others: list[str] = []
-        controls = (self._target_name, self._target)
+        self._model_name = Label(_("Model"), "muted")
+        self._model = Choice(_("Model in view"), self._choose_model, 130, objectName="models_in_view")
+        controls = (self._model_name, self._model, self._target_name, self._target)
         self.setLayout(row(self._name, (self._summary, 1), sets, *controls, *buttons, margins=(2, 0)))
         self.watch(_other_scores, self._offer_targets)
 
@@ -49,11 +51,16 @@ class HeaderPanel(Panel):
         self._target_name.setText(names[predictions.task])
         self._others = [name for name in self._others if is_binary and name in table.names]
         self._offer_targets(self._others)
+        models = predictions.class_models
+        self._model.offer(((analysis.title_of(name), name) for name in models), predictions.model)
+        for widget in (self._model_name, self._model):
+            widget.setVisible(len(models) > 1)
 
     def follow(self, analysis: Analysis) -> None:
         # A choice that was refused or cancelled must not stay on show.
         if not self.session.is_pending:
             self._target.set_value(analysis.choices.target)
+            self._model.set_value(analysis.predictions.model)
 
     def _offer_targets(self, others: list[str]) -> None:
         analysis, self._others = self.analysis, others
@@ -63,6 +70,9 @@ class HeaderPanel(Panel):
         self._target.offer([*first, *((analysis.title_of(n), n) for n in names)], analysis.choices.target)
         for widget in (self._target_name, self._target):
             widget.setVisible(self._target.count() > 1)
+
+    def _choose_model(self, name: str) -> None:
+        self.session.commit(self.session.choices.showing(name), _("Change the view"))
 
     def _choose_target(self, name: str | None) -> None:
         choices = self.session.choices

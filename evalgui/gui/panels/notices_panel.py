@@ -25,6 +25,7 @@ from evalgui.gui.widgets.basics import (
 )
 from evalgui.gui.widgets.popup import Popup
 from evalgui.messages import _
+from evalgui.predictions.roles.score_choice import COMPARE
 from evalgui.views.notice import Notice
 from evalgui.views.notice_order import casts_doubt, is_out_of_reach, window_notices
 from evalgui.views.notices import limit_notices
@@ -141,6 +142,8 @@ class NoticesPanel(Panel):
         name = str(notice.repair_name)
         self._repaired = (name, self.session.history.index() + 1)
         self.session.commit(notice.repair(self.session.choices), name)
+        if notice.repair_name is COMPARE:
+            self.view.models_added.emit()
 
     def _dismiss(self, notice: Notice) -> None:
         self.view.dismissed.add(str(notice.message))

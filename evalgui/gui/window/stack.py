@@ -13,7 +13,7 @@ from evalgui.gui.widgets.basics import column, holder
 from evalgui.gui.window.tabs import QuestionTabs, Slot
 
 _ANY_HEIGHT = 16_777_215  # Qt's own word for no limit
-_SCORES_SHARE, _DRAWER_SHARE = 0.205, 0.22  # of the height, until the user moves a handle
+_SCORES_SHARE, _DRAWER_SHARE, _OVERVIEW_SHARE = 0.205, 0.22, 0.33  # of the height, until the user moves a handle
 _LOWEST_DRAWER, _SETTINGS_HEIGHT = 140, 170
 _HIGH_SCREEN = 850  # from this height there is room to start with the drawer open
 
@@ -64,6 +64,11 @@ class Stack(QSplitter):
         return "window/scores_when_low" if self._is_compact else "window/scores"
 
     @property
+    def _drawer_share(self) -> tuple[str, float]:
+        """Its name among the preferences, and its usual value. An overview has no scores above it."""
+        return ("overview_drawer", _OVERVIEW_SHARE) if self.scores.isHidden() else ("drawer", _DRAWER_SHARE)
+
+    @property
     def _is_full(self) -> bool:
         return self._view.drawer == "full" and not self._rows.isHidden() and not self._bottom.isHidden()
 
@@ -95,7 +100,7 @@ class Stack(QSplitter):
     def _share_height(self) -> None:
         height = self.height()
         scores = round(_remembered_share("scores", _SCORES_SHARE) * height)
-        bottom = max(round(_remembered_share("drawer", _DRAWER_SHARE) * height), _LOWEST_DRAWER)
+        bottom = max(round(_remembered_share(*self._drawer_share) * height), _LOWEST_DRAWER)
         if not self._settings.isHidden():
             bottom = max(bottom, _SETTINGS_HEIGHT)
         scores = self._limited(self.scores, scores, self._is_folded)
@@ -123,7 +128,7 @@ class Stack(QSplitter):
         if not (self._is_folded or self.scores.isHidden()):
             preferences.write("window/scores_share", self.scores.height() / self.height())
         if not (self._is_shut or self._is_full or self._bottom.isHidden()):
-            preferences.write("window/drawer_share", self._bottom.height() / self.height())
+            preferences.write(f"window/{self._drawer_share[0]}_share", self._bottom.height() / self.height())
 
     def _toggle_scores(self) -> None:
         preferences.write(self._fold_key, "open" if self._is_folded else "folded")

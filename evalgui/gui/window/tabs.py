@@ -90,7 +90,7 @@ TABS = (
         N_("Where does it fail?"),
         {
             WeakSpotsPanel: "errors#weak-spots",
-            WorstErrorsPanel: "guide#the-rows",
+            WorstErrorsPanel: "errors#reading-and-correcting",
             ConfusionPanel: _CLASSES,
             ConfusedPairsPanel: _CLASSES,
             CheckingPanel: "errors#reading-and-correcting",

@@ -58,7 +58,7 @@ def note_other_scores(
     """Name the columns that were passed over. `button` offers to use `scores`."""
     message = Message(
         "other_scores",
-        "{used} is judged. These could be a model's scores too, but are not used: {columns}.",
+        "The results are for {used}. These could be a model's scores too, but are not used: {columns}.",
         used=listed(reading.roles.scores or [reading.roles.predicted]),
         columns=listed(others),
     )

@@ -1,7 +1,8 @@
 """The rows behind the numbers of all classes or labels, and those that changed between two such models."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import reduce
 from itertools import compress
 
 import numpy as np
@@ -12,14 +13,14 @@ from evalgui.analysis.class_comparison.changes import Change, Decided, changes_b
 from evalgui.analysis.class_comparison.models import analysis_of, rules_state
 from evalgui.analysis.comparison.shared_rows import Pair
 from evalgui.analysis.overview import ANY_LABEL, Overview
-from evalgui.core.arrays import Booleans, Integers
+from evalgui.core.arrays import Booleans, Floats, Integers, stable_order
 from evalgui.core.counts import Cell
 from evalgui.messages import N_, _, quoted
 from evalgui.predictions.predictions import Predictions
 from evalgui.tables import buffers
 from evalgui.tables.table import unused_name
-from evalgui.views.rows.selections import FILE_ORDER, Selection
-from evalgui.views.wording import BAND_NAMES, CELL_NAMES
+from evalgui.views.rows.selections import FILE_ORDER, WORST_FIRST, Selection
+from evalgui.views.wording import BAND_NAMES, CELL_NAMES, WRONG_LABELS
 
 CHANGE_NAMES: dict[Change, str] = {
     "mended": N_("Mended"),
@@ -91,6 +92,54 @@ class AnyLabelRows(_ClassRows):
 
 
 @dataclass(frozen=True)
+class AnyLabelErrors(AnyLabelRows):
+    """The rows with a miss, or with a false alarm. A row stands where the model's surest error puts it."""
+
+    def orders(self, analysis: Analysis) -> tuple[str, ...]:
+        return (WORST_FIRST if analysis.predictions.scores else FILE_ORDER,)
+
+    def targets(self, analysis: Analysis) -> list[str]:
+        return []  # a column for each label would leave no room for the text
+
+    def _sign(self, analysis: Analysis) -> int:
+        """What turns a score so that the worst error has the lowest."""
+        is_lower = next(iter(analysis.targets.values())).subject.lower_is_positive
+        return -1 if is_lower == (self.key == "fn") else 1
+
+    def _turned_scores(self, analysis: Analysis) -> Iterator[Floats]:
+        """Give each label's turned scores for all rows, with NaN where it does not make this error."""
+        overview, rows = Overview(analysis), analysis.predictions
+        for index, subject in enumerate(overview.classes.subjects):
+            flagged = overview.flagged_rows(index)
+            is_error = subject.actual & ~flagged if self.key == "fn" else flagged & ~subject.actual
+            turned = np.full(rows.size, np.nan, np.result_type(subject.scores, np.float32))
+            own = overview.classes.places_of(subject) if rows.by_model else slice(None)
+            turned[own] = np.where(is_error, subject.scores, np.nan)
+            yield turned * self._sign(analysis)
+
+    def rows(self, analysis: Analysis) -> Integers:
+        worst = reduce(np.fmin, self._turned_scores(analysis))
+        rows = np.flatnonzero(~np.isnan(worst))
+        return rows[stable_order(worst[rows])]
+
+    def added_names(self, analysis: Analysis) -> list[str]:
+        rows = analysis.predictions
+        names = [_(WRONG_LABELS[self.key]), *([_("Score")] if rows.scores and not rows.terms else [])]
+        return [unused_name(name, rows.table.names) for name in names]
+
+    def added_cells(self, analysis: Analysis, numbers: Integers) -> list[pa.Array]:
+        places = _positions(analysis.predictions, numbers)
+        turned = np.array([own[places] for own in self._turned_scores(analysis)])
+        labels = _label_lists(analysis.predictions.classes, ~np.isnan(turned))
+        worst = buffers.number_array(np.fmin.reduce(turned) * self._sign(analysis))
+        return [labels, worst][: len(self.added_names(analysis))]
+
+
+def any_label_selection(key: str) -> AnyLabelRows:
+    return AnyLabelErrors(key) if key in WRONG_LABELS else AnyLabelRows(key)
+
+
+@dataclass(frozen=True)
 class ChangedAnswers(_ClassRows):
     """The rows that the second model of a pair answers otherwise, with a column of each model's answers."""
 
@@ -146,9 +195,15 @@ class ChangedAnswers(_ClassRows):
         elif model.predictions.task == "multiclass":
             texts, codes = names, model.basis.classes.answers[0][_positions(in_view.predictions, numbers)]
         else:
-            kinds, codes = np.unique([flags(name) for name in names], axis=1, return_inverse=True)
-            texts = [_(", ").join(compress(names, kind)) or _("no label") for kind in kinds.T]
-        return buffers.text_array(texts).take(buffers.index_array(codes.reshape(-1)))
+            return _label_lists(names, np.array([flags(name) for name in names]))
+        return buffers.text_array(texts).take(buffers.index_array(codes))
+
+
+def _label_lists(names: Sequence[str], marks: Booleans) -> pa.Array:
+    """Name the marked labels of each row. `marks` has a line for each label."""
+    kinds, codes = np.unique(marks, axis=1, return_inverse=True)
+    texts = [_(", ").join(compress(names, kind)) or _("no label") for kind in kinds.T]
+    return buffers.text_array(texts).take(buffers.index_array(codes.reshape(-1)))
 
 
 def _positions(rows: Predictions, numbers: Integers) -> Integers:

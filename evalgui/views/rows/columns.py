@@ -77,7 +77,7 @@ def column_order(analysis: Analysis, selection: Selection, texts: Sequence[str])
             scores = placed([names[-1], *analysis.choices.combining.markers[: _MOST_SCORES - 1]])
     else:
         answers = selection.added_names(analysis) or [*filter(None, [roles.predicted]), *roles.also_predicted]
-        corrected = [corrected_name(predictions, name) for name in targets or predictions.classes]
+        corrected = [corrected_name(predictions, name) for name in targets]
         labels = placed([*of_targets(roles.labels), *corrected, *answers])
         models = predictions.score_columns.values() if selection.added_names(analysis) else ()
         scores = placed([name for own in models or [predictions.own_scores] for name in of_targets(own)])

@@ -9,7 +9,7 @@ from evalgui.analysis.outcome import Outcome
 from evalgui.messages import _, listed
 from evalgui.predictions.predictions import Predictions
 from evalgui.views.sides import sides_of
-from evalgui.views.wording import BAND_NAMES
+from evalgui.views.wording import BAND_NAMES, WRONG_LABELS
 
 
 def position_of(predictions: Predictions, number: int) -> int | None:
@@ -36,7 +36,24 @@ def row_facts(analysis: Analysis, position: int | None) -> dict[str, str]:
         facts[_("Decision")] = _decision(analysis.outcome, position)
     elif classes and analysis.predictions.task == "multiclass":
         facts |= _answer(classes, analysis.choices.min_confidence, position)
+    elif classes:
+        facts |= _wrong_labels(analysis, position)
     return facts
+
+
+def _wrong_labels(analysis: Analysis, position: int) -> dict[str, str]:
+    """Name the labels that the model missed and those that it flagged wrongly, each with its score."""
+    rows, found = analysis.predictions, dict[str, list[str]]()
+    number = position if rows.rows is None else int(rows.rows[position])
+    for name, target in analysis.targets.items():
+        outcome, own = analysis.outcome_of(name), position_of(target.subject.predictions, number)
+        if outcome is None or own is None:
+            continue
+        score, is_true = target.subject.scores[own], target.subject.actual[own]
+        if target.ranking.flags(score, outcome.threshold) != is_true:
+            text = f"{name} ({score_text(float(score), target.ranking)})" if target.has_scores else name
+            found.setdefault(_(WRONG_LABELS["fn" if is_true else "fp"]), []).append(text)
+    return {kind: _(", ").join(texts) for kind, texts in found.items()}
 
 
 def unlabelled_facts(analysis: Analysis, number: int) -> dict[str, str] | None:

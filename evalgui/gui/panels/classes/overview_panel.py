@@ -34,7 +34,7 @@ from evalgui.gui.widgets.flow_layout import FlowLayout
 from evalgui.gui.widgets.number_box import NumberBox
 from evalgui.messages import N_, _
 from evalgui.views.computation import Computation
-from evalgui.views.rows.class_selections import AnyLabelRows
+from evalgui.views.rows.class_selections import any_label_selection
 
 
 class _ClassesPanel(Panel):
@@ -90,7 +90,7 @@ class OverviewPanel(_ClassesPanel):
         any_label = FlowLayout()
         super().__init__(view, "class", figures, any_label)
         self._any_label = {
-            key: button("", partial(view.select, AnyLabelRows(key)), "flat", objectName=f"any_label_{key}")
+            key: button("", partial(view.select, any_label_selection(key)), "flat", objectName=f"any_label_{key}")
             for key in ANY_LABEL
         }
         for link in self._any_label.values():

@@ -24,8 +24,6 @@ from evalgui.gui.widgets.basics import (
     button,
     caption,
     column,
-    holder,
-    row,
     scrolling,
 )
 from evalgui.gui.widgets.flow_layout import FlowLayout
@@ -71,8 +69,9 @@ class ClassModelPages(Panel):
         self._changes = button(_("Rows that changed"), self.refresh, objectName="models_changes")
         self._changes.setCheckable(True)
         self._pair = Choice(_("Models"), lambda _pair: self.refresh(), 190, objectName="models_pair")
-        self._shown = Choice(_("Model in view"), self._show_model, 150, objectName="models_in_view")
-        in_view = holder(row(Label(_("Model in view"), "muted"), self._shown))
+        self._same_goal = button(
+            _("Give all models this goal"), self._share_rules, "flat", objectName="models_same_goal"
+        )
         edit = menu_button(_("Edit models"), self._fill, objectName="models_edit")
         self._verdict = Label(bold=True, wrap=True, objectName="models_verdict")
         self._table = GridView(_("Models compared"), objectName="models_classes")
@@ -80,7 +79,7 @@ class ClassModelPages(Panel):
         self._table.setMinimumHeight(self._table.height_of(4))
         self._table.cell_picked.connect(self._list_rows)
         self._notes = ShortLabel(role="muted", scale=0.95, objectName="models_notes")
-        heading = FlowLayout(self._page, self._changes, self._pair, in_view, edit)
+        heading = FlowLayout(self._page, self._changes, self._pair, edit, self._same_goal)
         self._content = scrolling(column(heading, self._verdict, (self._table, 1), self._notes, spacing=4))
         self._message = MessagePage("models_message")
         self.setLayout(column(self._content, self._message))
@@ -105,8 +104,9 @@ class ClassModelPages(Panel):
         pair = self._pair.value if self._pair.value in pairs else pairs[0]
         self._pair.offer(((" → ".join(map(title_of, one)), one) for one in pairs), pair)
         self._pair.setVisible(len(pairs) > 1)
-        models = analysis.predictions.class_models
-        self._shown.offer(((title_of(name), name) for name in models), analysis.predictions.model)
+
+    def follow(self, analysis: Analysis) -> None:
+        self._same_goal.setVisible(editing.has_goal_of_its_own(analysis.choices))
 
     def _findings(self, analysis: Analysis) -> Computation[_Sheet] | None:
         if not model_pairs(analysis):
@@ -138,8 +138,8 @@ class ClassModelPages(Panel):
         self._changes.setChecked(False)
         self.refresh()
 
-    def _show_model(self, name: str) -> None:
-        self.session.commit(self.session.choices.showing(name), _("Change the view"))
+    def _share_rules(self) -> None:
+        self.session.commit(editing.with_rules_for_all(self.session.choices), _("Set all thresholds"))
 
     def _additions(self) -> dict[str, Callable[[], None]]:
         def add(roles: Roles) -> None:
@@ -167,8 +167,7 @@ class ClassModelPages(Panel):
         if analysis.predictions.scores:
             name = quoted(analysis.title_of(str(analysis.predictions.model)))
             text = _("Give all the thresholds and goals of {name}").format(name=name)
-            shared = editing.with_rules_for_all(analysis.choices)
-            menu.addAction(caption(text), partial(commit, shared, _("Set all thresholds")))
+            menu.addAction(caption(text), self._share_rules)
         removals = menu.addMenu(_("Remove"))
         removals.setEnabled(analysis.predictions.model_rows is None)  # a stacked model is removed by a filter
         for model in analysis.predictions.class_models if removals.isEnabled() else ():

@@ -16,7 +16,7 @@ from evalgui.gui.panels.panel import Panel
 from evalgui.gui.panels.rows.rows_table import RowsTable
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import STRETCH, FixedSpace, ShortLabel, button, caption, column, row
-from evalgui.messages import _
+from evalgui.messages import _, quoted
 from evalgui.predictions.corrections.correction import NO_LABEL, Correction, Verdict
 from evalgui.predictions.corrections.placing import NOT_IN_USE, UNLABELLED, LabelCell, class_names, classes_at
 from evalgui.predictions.corrections.row_identity import case_rows, data_hash, id_column, positions_among
@@ -95,8 +95,9 @@ class MarkingBar(Panel):
             one.setEnabled(now != NOT_IN_USE)
         if not is_hashed and analysis.choices.new_corrections:
             return
-        mark = marking.marks_of(analysis).get(spot) if spot else None
-        self._mark.setText(self._mark_text(mark if mark and (mark.is_blind or not blind) else None))
+        marks = marking.marks_of(analysis)
+        found = [marks[one] for one in self._spots_like(spot) if one in marks] if spot else []
+        self._mark.setText(self._mark_text([one for one in found if one.is_blind or not blind]))
         state = analysis.choices.new_corrections, blind, blind and analysis
         if self._said != state:
             self._said = state
@@ -121,6 +122,15 @@ class MarkingBar(Panel):
         first = predictions.classes[0] if predictions.task == "multilabel" else None
         return LabelCell(int(number), marking.label_in_view(self.analysis) or first)
 
+    @property
+    def _is_whole_row(self) -> bool:
+        return self.analysis.predictions.task == "multilabel" and self.analysis.target is None
+
+    def _spots_like(self, spot: LabelCell) -> list[LabelCell]:
+        """With all labels in view, a mark is about each of the row's labels."""
+        labels = self.analysis.predictions.classes if self._is_whole_row else [spot.label]
+        return [LabelCell(spot.row, label) for label in labels]
+
     def _class_shown(self, spot: LabelCell) -> int:
         """The class that "right" and "wrong" are about. A blind reader is shown the file's own."""
         rows = marking.as_read(self.analysis) if self._blind else self.analysis.first_file.predictions
@@ -139,12 +149,15 @@ class MarkingBar(Panel):
         now = self._class_shown(spot) if (spot := self._spot()) else UNLABELLED
         return {_("True class"): _("no label") if now < 0 else self._name_of(now)}
 
-    def _mark_text(self, mark: Correction | None) -> str:
-        if mark is None:
+    def _mark_text(self, marks: list[Correction]) -> str:
+        if self._is_whole_row and (turned := [one for one in marks if one.label]):
+            texts = {"1": _("Added {name}"), "0": _("Removed {name}")}
+            return _(", ").join(texts[str(one.label)].format(name=quoted(one.column)) for one in turned)
+        if not marks:
             return (
                 _("Is the label right?") if not (self._blind and self._blind.queue.draw.is_unlabelled) else ""
             )
-        if not mark.label:
+        if not (mark := marks[0]).label:
             return _("Marked as right") if mark.verdict == "right" else _("Marked as unsure")
         names = class_names(self.analysis.predictions)
         name = self._name_of(names.index(mark.label)) if mark.label in names else mark.label
@@ -157,10 +170,9 @@ class MarkingBar(Panel):
             sampled = estimates(analysis, blind.queue)
             read = _("Rows counted: {count:,}").format(count=sampled.read)
             return f"{read} · {corrections.brief_estimates(sampled)}"
-        if warning := corrections.one_sided_message(analysis.choices.all_corrections):
-            return str(warning)
-        if not analysis.basis.classes:
-            return ""
+        warning = corrections.one_sided_message(analysis.choices.all_corrections)
+        if not analysis.basis.classes or (warning and analysis.target):  # an overview needs its keys
+            return str(warning or "")
         names = analysis.predictions.classes
         return "  ".join(f"{key}: {name}" for key, name in zip(_class_keys(names), names, strict=False))
 
@@ -179,16 +191,12 @@ class MarkingBar(Panel):
             return
         analysis, now = self.analysis, self._class_shown(spot)
         task, classes = analysis.predictions.task, analysis.basis.classes
-        is_whole_row = task == "multilabel" and analysis.target is None
-        spots = (
-            [LabelCell(spot.row, name) for name in analysis.predictions.classes] if is_whole_row else [spot]
-        )
-        answers = self._class_answers(spot)
+        spots, answers = self._spots_like(spot), self._class_answers(spot)
         if key == "U":
             self._record(dict.fromkeys(spots, "unsure"))
         elif key == "R" and now >= 0:
             self._record({one: known for one in spots if (known := self._class_shown(one)) >= 0})
-        elif key == "W" and (task == "multiclass" or is_whole_row):
+        elif key == "W" and (task == "multiclass" or self._is_whole_row):
             self._offer(answers)
         elif key == "W" and now >= 0:
             self._record({spot: 1 - now})
@@ -206,9 +214,15 @@ class MarkingBar(Panel):
             return [(str(side), self._name_of(side), partial(self._record, {spot: side})) for side in (1, 0)]
         keys = _class_keys(predictions.classes)
         return [
-            (keys[index] if index < len(keys) else "", name, partial(self._give, spot, index))
+            (keys[index] if index < len(keys) else "", self._answer_name(spot, name), partial(self._give, spot, index))
             for index, name in enumerate(predictions.classes)
         ]
+
+    def _answer_name(self, spot: LabelCell, name: str) -> str:
+        if spot.label is None:
+            return name
+        has_it = self._class_shown(LabelCell(spot.row, name)) == 1
+        return (_("Remove {name}") if has_it else _("Add {name}")).format(name=quoted(name))
 
     def _give(self, spot: LabelCell, index: int) -> None:
         """Give the row this class. One label of several is added, or taken away if the row has it."""
