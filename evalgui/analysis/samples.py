@@ -156,6 +156,13 @@ _RULES = {
     "adult": (0.02, 3.4),
     "threat": (0.002, 2.8),
 }
+_BREACHES = {
+    "spam": " Cheap watches on my page!",
+    "insult": " Only an idiot would post it.",
+    "scam": " Send me your card number to claim a prize.",
+    "adult": " Explicit videos in my profile.",
+    "threat": " I know where you live.",
+}
 
 
 def _moderation(random: np.random.Generator) -> Columns:
@@ -165,7 +172,17 @@ def _moderation(random: np.random.Generator) -> Columns:
         labels[name] = (random.random(size) < share).astype(int)
         signal = random.normal(size=size) + separation * labels[name]
         scores[f"{name}_score"] = _calibrated(signal, separation, share)
-    return {"post": np.arange(1, size + 1), **labels, **scores}
+    for name, (share, separation) in _RULES.items():
+        older = separation * (1.1 if name == "scam" else 0.8)  # the new model lost ground on one label
+        scores[f"old_{name}"] = _calibrated(random.normal(size=size) + older * labels[name], older, share)
+    # About one post in a hundred says what its labels do not.
+    said = {name: own.astype(bool) ^ (random.random(size) < 0.002) for name, own in labels.items()}
+    starts, things = (random.choice(_REMARKS["en"][part], size).tolist() for part in (0, -1))
+    texts = [
+        start.format(thing=thing) + "".join(_BREACHES[name] for name in _RULES if said[name][row])
+        for row, (start, thing) in enumerate(zip(starts, things, strict=True))
+    ]
+    return {"post": np.arange(1, size + 1), **labels, **scores, "text": texts}
 
 
 _REMARKS = {  # what anyone may write; then what is added to it: nothing, an insult, sarcasm or praise
@@ -222,6 +239,7 @@ def _comments(random: np.random.Generator) -> Columns:
         "device": device,
         "account_days": random.lognormal(5, 1.2, size).astype(int),
         "posted": (np.datetime64("2025-01-01") + np.sort(random.integers(0, 181, size))).astype(str),
+        "old_score": _calibrated(random.normal(size=size) + 2.0 * toxic, 2.0, 0.15),
     }
 
 

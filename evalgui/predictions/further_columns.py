@@ -61,6 +61,11 @@ def classes_in(table: Table, column: str, progress: Progress = unwatched) -> lis
     return Columns(table, progress).classes(table.find(column, Use.LABEL)).commonest_first()
 
 
+def has_further_columns(predictions: Predictions) -> bool:
+    """Whether the file has more than a label and a score, and so something to filter or to split by."""
+    return len(predictions.table.names) > 2 or not predictions.has_rows
+
+
 def numeric_columns(table: Table) -> list[str]:
     """The columns whose first rows are numbers."""
     return [name for name in table.names if Sketch(table.head[name]).numbers is not None]

@@ -34,6 +34,7 @@ class ColumnLists(QWidget):
         hint = _("Tick every column of numbers in the list, except IDs and similar columns.")
         every = button(_("Tick all numeric"), self._tick_numeric, "flat", hint, objectName="tick_numeric")
         none = button(_("Untick all"), self._untick, "flat", objectName="untick_scores")
+        self._shortcuts = self._search, every, none
         self._ticked = ShortLabel(role="muted", scale=0.95, objectName="scores_ticked")
         for heading in (self.label_heading, self.score_heading):
             heading.setMinimumHeight(every.sizeHint().height())
@@ -54,6 +55,8 @@ class ColumnLists(QWidget):
     def offer_scores(self, offer: ColumnOffer, checked: Sequence[str]) -> None:
         self._offer = offer
         self.scores.offer_glimpses(offer.ordered([*checked, *offer.scores]), checked)
+        for shortcut in self._shortcuts:
+            shortcut.setVisible(self.scores.count() > 2)  # one of them is the true class
         self._arrange()
 
     def show_inferred(self, labels: Sequence[str], scores: Sequence[str]) -> None:

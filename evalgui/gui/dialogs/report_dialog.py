@@ -18,6 +18,7 @@ from evalgui.gui.widgets.check_list import CheckList
 from evalgui.gui.widgets.dialog import Dialog
 from evalgui.gui.widgets.page_view import PageView
 from evalgui.messages import N_, InputError, _, field
+from evalgui.predictions.further_columns import has_further_columns
 from evalgui.predictions.segments.grouping import splittable_columns
 from evalgui.progress import Progress, stage
 from evalgui.report import formats
@@ -70,7 +71,8 @@ class ReportDialog(Dialog):
         self._ready = Choice(_("Ready choice"), self._choose_ready, widest=_SIDE)
         self._sections, self._splits = CheckList(_("Sections")), CheckList(_("Also split by"))
         self._sections.setMaximumHeight(_SIZE.height())
-        columns = splittable_columns(analysis.predictions) if analysis.predictions.has_labels else []
+        rows = analysis.predictions
+        columns = splittable_columns(rows) if rows.has_labels and has_further_columns(rows) else []
         own = analysis.choices.split and analysis.choices.split.title
         columns = [name for name in columns if name not in (own, analysis.choices.sets.column)]
         self._splits.offer(list(dict.fromkeys([*self._report.splits, *columns])), self._report.splits)

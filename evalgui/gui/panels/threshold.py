@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QMenu
 
 from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.choices import Rule
 from evalgui.analysis.locks import can_lock
 from evalgui.analysis.number_text import threshold_text
 from evalgui.analysis.uncertainty.tuning import curve_goal
@@ -62,7 +63,8 @@ class ThresholdPanel(Panel):
         is_held = is_locked or (outcome.main.origin == "hand" and outcome.main.rule.goal)
         offers_here = self._can_choose_here and not is_held
         self._here.setVisible(offers_here)
-        self._lock.setVisible(not offers_here)  # there is room for one, and the Edit menu has the lock too
+        is_chosen = is_locked or outcome.main.rule != Rule()
+        self._lock.setVisible(is_chosen and not offers_here)  # there is room for one; the Edit menu has it too
         self._lock.setText(_("Unlock") if is_locked else _("Lock"))
         self._lock.setAccessibleName(self._lock.text())
         self._lock.setEnabled(can_lock(analysis, outcome.target.name))

@@ -19,7 +19,12 @@ def zoom_buttons(plot: SceneView) -> QHBoxLayout:
     closer.setToolTip(tip(f"{_('Zoom in')}\n{zoom_help()}"))
     further = button("−", partial(plot.zoom_by, 0.5), "flat", _("Zoom out"))
     reset = button(_("Reset"), plot.reset_zoom, "flat", _("Show the whole plot"))
-    return row(closer, further, reset, spacing=0)
+    policy = reset.sizePolicy()
+    policy.setRetainSizeWhenHidden(True)  # so that + stays under the pointer
+    reset.setSizePolicy(policy)
+    reset.hide()
+    plot.zoomed.connect(lambda: reset.setVisible(plot.zoom is not None))
+    return row(reset, closer, further, spacing=0)
 
 
 def add_log_switch(plot: PlotView, view: ViewState) -> None:

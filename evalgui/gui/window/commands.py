@@ -146,6 +146,8 @@ def _offer_preference(window: Window, menu: QMenu, key: str, names: dict[str, st
         add_tick(menu, name, value == current, partial(window.preference_chosen.emit, key, value))
 
 
+# A command that needs one of these is left out of its menu until it can be used. Others are greyed.
+RARE_NEEDS = (_is_unlabelled_file, _is_a_class, _is_a_segment)
 Key = QKeySequence.StandardKey
 MENUS: dict[str, tuple[Command | Submenu | None, ...]] = {
     N_("&File"): (

@@ -15,7 +15,7 @@ from evalgui.gui.session import Session
 from evalgui.gui.theme import apply_theme, resource
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import button, column, holder
-from evalgui.gui.window.commands import Window, build_menus
+from evalgui.gui.window.commands import RARE_NEEDS, Window, build_menus
 from evalgui.gui.window.crashes import show_error
 from evalgui.gui.window.languages import apply_wording
 from evalgui.gui.window.opener import Opener, dropped_path
@@ -122,7 +122,9 @@ class MainWindow(Window):
             if not is_reading:
                 self._workbench.setFocus()
         for action, needs in self._dependent_actions:
-            action.setEnabled(analysis is not None and not is_reading and needs(analysis))
+            applies = analysis is not None and needs(analysis)
+            action.setVisible(applies or needs not in RARE_NEEDS)
+            action.setEnabled(applies and not is_reading)
 
     def _show_error(self, error: BaseException) -> None:
         dialogs: list[QWidget] = [d for d in self.findChildren(QDialog, "columns_dialog") if d.isVisible()]

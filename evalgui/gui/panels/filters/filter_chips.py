@@ -14,6 +14,7 @@ from evalgui.gui.widgets.basics import button, caption, empty, holder, row, tip
 from evalgui.gui.widgets.menus import menu_button
 from evalgui.messages import _, ngettext
 from evalgui.predictions.conditions import conditions_text, filter_key
+from evalgui.predictions.further_columns import has_further_columns
 from evalgui.views.filters import Conditions, chip_text, chips_of, with_chip
 
 _WIDEST_CHIP, _WIDEST_ENTRY, _GAP = 230, 480, 4
@@ -84,6 +85,7 @@ class FilterChips(Panel):
     def draw(self, analysis: Analysis) -> None:
         conditions = analysis.first_file.predictions.filtered.conditions
         chips = chips_of(conditions)
+        self._add.setVisible(bool(chips) or has_further_columns(analysis.predictions))
         self._folded.setText(
             ngettext("{count} filter", "{count} filters", len(chips)).format(count=len(chips))
         )

@@ -13,7 +13,7 @@ from evalgui.analysis.options import corrections_table
 from evalgui.gui.exporting import export
 from evalgui.gui.panels.panel import Panel
 from evalgui.gui.view_state import ViewState
-from evalgui.gui.widgets.basics import STRETCH, FixedSpace, ShortLabel, button, column, row, tip
+from evalgui.gui.widgets.basics import STRETCH, FixedSpace, ShortLabel, button, caption, column, row
 from evalgui.gui.widgets.grid_view import GridView
 from evalgui.gui.widgets.menus import menu_button
 from evalgui.messages import N_, _, paragraph
@@ -55,6 +55,9 @@ class CheckingPanel(Panel):
         super().__init__(view)
         self._blind = button(_("Read a blind sample"), partial(self._start, False), objectName="blind_sample")
         self._label = button(_("Label a sample"), partial(self._start, True), objectName="label_sample")
+        self._labels = QMenu(self)
+        self._labels.setStyleSheet("QMenu { menu-scrollable: 1; }")
+        self._asked: tuple[str, bool] | None = None  # the class whose sample starts once it is in view
         menu = menu_button(_("Corrections"), self._fill_menu, objectName="corrections_menu")
         self._said = ShortLabel(wrap=True, objectName="checking_text")
         self._table = GridView(_("Before and after"), objectName="before_and_after")
@@ -74,19 +77,16 @@ class CheckingPanel(Panel):
         self._say([])
         self._blind.setVisible(analysis.predictions.has_labels)
         self._label.setVisible(analysis.rows_in_view.unlabelled is not None)
-        for one, is_unlabelled in ((self._blind, False), (self._label, True)):
-            one.setEnabled(draw_of(analysis, is_unlabelled) is not None)
-            one.setToolTip(tip("" if one.isEnabled() else self._why_not(analysis)))
+        for one in (self._blind, self._label):
+            one.setEnabled(marking.can_correct(analysis))
 
     def follow(self, analysis: Analysis) -> None:
         if _sampled(analysis) is None:
             self._say([])
-
-    @staticmethod
-    def _why_not(analysis: Analysis) -> str:
-        if not marking.can_correct(analysis):
-            return _("To correct the labels of the second file, open that file itself.")
-        return _("Choose one class or label first.")
+        if self._asked and not self.session.is_pending:
+            (name, is_unlabelled), self._asked = self._asked, None
+            if analysis.choices.target == name:
+                self._start(is_unlabelled)
 
     def _compared(self, analysis: Analysis) -> Computation[Grid] | None:
         if (before := self.result(_before)) is None:
@@ -109,14 +109,24 @@ class CheckingPanel(Panel):
                     "mark each with one key. The estimates sharpen as you go. Your file is never changed."
                 )
             ]
-        if not (self._blind.isEnabled() or self._label.isEnabled()):
-            texts.append(self._why_not(analysis))
+        if not marking.can_correct(analysis):
+            texts.append(_("To correct the labels of the second file, open that file itself."))
         self._said.setText(paragraph(texts))
 
     def _start(self, is_unlabelled: bool) -> None:
         if draw := draw_of(self.analysis, is_unlabelled):
             work, done = partial(_ready_queue, self.analysis, draw), partial(self._read, self.analysis)
             self.session.errand_asked.emit(_("Drawing a sample…"), work, "", done)
+        elif self.analysis.target is None:  # a sample is of one class or label
+            self._labels.clear()
+            for name in self.analysis.targets:
+                self._labels.addAction(caption(name), partial(self._start_with, name, is_unlabelled))
+            below = self._label if is_unlabelled else self._blind
+            self._labels.popup(below.mapToGlobal(below.rect().bottomLeft()))
+
+    def _start_with(self, name: str, is_unlabelled: bool) -> None:
+        self._asked = name, is_unlabelled
+        self.view.show_target(name)
 
     def _read(self, asked: Analysis, queue: Queue) -> None:
         if (analysis := self.session.analysis) is None or analysis.basis is not asked.basis:

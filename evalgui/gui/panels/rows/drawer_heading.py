@@ -65,6 +65,7 @@ class DrawerHeading(QWidget):
     def show_state(self, drawer: Drawer) -> None:
         for own, one in self._buttons.items():
             one.setChecked(own == drawer)
+        self._buttons["shut"].setVisible(drawer != "shut")
         self.setCursor(Qt.CursorShape.PointingHandCursor if drawer == "shut" else Qt.CursorShape.ArrowCursor)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
