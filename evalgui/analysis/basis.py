@@ -99,6 +99,11 @@ class Basis:
     corrections: Placed | None = None  # in the first file's basis
 
     @lazy
+    def memo(self) -> Memo:
+        """Results that outlast a drag."""
+        return Memo()
+
+    @lazy
     def class_totals(self) -> tuple[float, float]:
         """The weight of the positives and of the negatives, among the rows that any model uses."""
         if self.predictions.has_own_rows or not self.predictions.has_labels:

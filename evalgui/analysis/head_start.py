@@ -8,6 +8,7 @@ from functools import partial
 from evalgui.analysis.analysing import analyse
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.choices import Choices
+from evalgui.analysis.projects.refresh import open_moves
 from evalgui.progress import Cancelled, Progress, stage
 
 
@@ -19,6 +20,7 @@ def ready_for_window(analysing: Callable[[Progress], Analysis], progress: Progre
     """Run `analysing`, and then compute all that the first screen draws."""
     analysis = analysing(stage(progress, 0, 0.7))
     analysis.compute(stage(progress, 0.7, 0.95))
+    open_moves(analysis)  # it takes the other models' thresholds
     target = analysis.target
     if target and target.has_scores:
         target.curve("roc")

@@ -38,10 +38,11 @@ def moved_notice(analysis: Analysis, moves: Sequence[Move]) -> Notice:
         name = quoted(analysis.title_of(move.name))
         name = _("{name} (review)").format(name=name) if move.is_review else name
         name = name if move.segment is None else f"{name} ({move.segment})"
+        name = name if move.rival is None else f"{name} ({analysis.title_of(move.rival)})"
         return "{name} {then} → {now}".format(name=name, **words(move))
 
     first = moves[0]
-    if len(moves) == 1 and not first.is_review and first.segment is None:
+    if len(moves) == 1 and not first.is_review and first.segment is None and first.rival is None:
         template = N_("The threshold of {model} has moved: it was {then}, and is now {now}.")
         message = Message(
             "threshold_moved", template, model=quoted(analysis.title_of(first.name)), **words(first)

@@ -243,6 +243,19 @@ def test_each_class_and_each_label_is_searched():
     assert [places(one["failures"]) for one in found.values()] == [[], [("fn", "card=debit")]]
 
 
+def test_two_classes_that_are_confused_in_one_place_make_one_sentence():
+    random = np.random.default_rng(0)
+    label, site = random.integers(0, 3, 3000), random.choice(["north", "south", "west"], 3000)
+    seen = np.where((site == "west") & (label == 0), 1, label)
+    powers = np.exp(2.5 * np.eye(3)[seen] + random.normal(size=(3000, 3)))
+    frame = pd.DataFrame(powers / powers.sum(axis=1, keepdims=True), columns=["p_a", "p_b", "p_c"])
+    analysis = analysis_of(frame.assign(label=np.array([*"abc"])[label], site=site), score=list(frame))
+    view = spots_view(analysis, None, unwatched)
+    (line,) = view.groups[0][1]
+    assert line.place == "site = west" and "“a” rows are missed" in line.sentence
+    assert "not “b” are false alarms" in line.sentence and len(view.lines) == 2
+
+
 def test_the_sentence_the_rows_and_the_segment_agree():
     frame = cases()
     inside = frame.eval("goods == 'gifts' and channel == 'web'")

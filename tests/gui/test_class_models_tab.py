@@ -1,5 +1,8 @@
 """Old against new with many classes or labels, in the window."""
 
+from PySide6.QtWidgets import QApplication
+
+from tests.analysis.projects.weeks import saved
 from tests.class_models import MODELS, answers, columns_of, multiclass, multilabel
 
 
@@ -64,3 +67,45 @@ def test_a_model_from_a_file_starts_without_the_first_ones_thresholds(user, writ
     assert float(user.table("class_table")[0][1]) == 0.3
     user.choose("models_in_view", "new")
     assert float(user.table("class_table")[0][1]) == 0.5
+
+
+def test_rows_change_from_the_old_model_to_the_new_in_either_order(user, write):
+    frame = multiclass()
+    user.open(write(frame.to_csv(index=False)), score=columns_of("new", "old"))
+    user.tab("Models")
+    user.click("models_changes")
+    click_cell(user, "models_classes", 0, 1)
+    count = ((answers(frame, "old") != frame.label) & (answers(frame, "new") == frame.label)).sum()
+    assert user.text("rows_title") == f"Mended, from “old” to “new”: {count} rows"
+
+
+def test_the_worst_errors_of_all_classes_are_the_surest_wrong_answers(user, write):
+    frame = multiclass()
+    user.open(write(frame.to_csv(index=False)), score=columns_of("old"))
+    user.tab("Worst errors")
+    sureness = frame[columns_of("old")].max(axis=1)[answers(frame, "old") != frame.label]
+    (table,) = user.shown(name="worst_fp_table") + user.shown(name="worst_fn_table")
+    ids = [row[0] for row in user.table(table.objectName())]
+    assert ids == list(frame.id[sureness.sort_values(ascending=False).index])
+
+
+def test_a_blind_sample_starts_from_the_overview_of_labels(user, write):
+    user.open(write(multilabel().to_csv(index=False)), score=columns_of("old"))
+    user.tab("Check labels")
+    user.click("blind_sample")
+    user.pick(QApplication.activePopupWidget(), "cow")
+    assert user["target_choice"].currentText() == "cow" and user.text("rows_title").startswith("Blind")
+
+
+def test_a_threshold_that_moved_in_the_model_out_of_view_is_announced(user, write):
+    data = write(multilabel().to_csv(index=False))
+    scores = [word for name in columns_of(*MODELS) for word in ("--score", name)]
+    project = saved(data, *scores, "--maximize", "f1")
+    frame = multilabel()
+    frame["new_dog"] /= 2
+    frame.to_csv(data, index=False)
+    user.window.opener.open_project(project)
+    user.wait()
+    assert user["models_in_view"].currentText() == "old" and "“dog” (new) 0." in user.notices
+    user.click("keep_threshold")
+    assert "have moved" not in user.notices

@@ -3,7 +3,7 @@
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QPushButton
 
 from evalgui.gui.panels.rows.rows_panel import RowsPanel
 from evalgui.gui.panels.rows.worst_errors import WorstErrorsPanel
@@ -61,9 +61,10 @@ def test_the_buttons_choose_the_height(at_payments):
     user, states = at_payments, ("shut", "few", "full")
     for state, parts in (("full", 2), ("few", 1), ("few", 1), ("shut", 0)):
         user.click(f"rows_{state}")
-        assert [one for one in states if user[f"rows_{one}"].isChecked()] == [state]
+        buttons = {one: user.window.findChild(QPushButton, f"rows_{one}") for one in states}
+        assert [one for one in states if buttons[one].isChecked()] == [state]
         assert len(user.shown(name="rows_table") + user.shown(name="reading_text")) == parts
-        assert "rows" in user[f"rows_{state}"].accessibleName()
+        assert "rows" in buttons[state].accessibleName()
 
 
 @pytest.mark.parametrize("is_multilabel", [False, True])
@@ -263,11 +264,11 @@ def test_the_worst_errors_lead_to_the_same_row_in_the_drawer(at_payments):
     show_worst_errors(user)
     assert [row[0] for row in user.table("worst_fp_table")] == list("cefh")
     assert user.text("worst_fn_none") == "There are no misses at this threshold."
-    user.click_row("worst_fp_table", 2)
+    user.read_row("worst_fp_table", 2)
     assert (user.column(), current_id(user), user.text("reading_place")) == (list("cefh"), "f", "3 of 4")
     assert user["rows_order"].currentText() == "worst first"
     user.press(Key.Key_Escape)
-    user.click_row("worst_fp_table", 1)
+    user.read_row("worst_fp_table", 1)
     assert current_id(user) == "e"
     user.press(Key.Key_Escape)
     user.type("threshold_edit", "0.9")
@@ -280,5 +281,5 @@ def test_a_worst_error_beyond_the_first_page_is_opened(user, write):
     show_worst_errors(user)
     user["worst_fn_table"].scrollToBottom()
     user.wait()
-    user.click_row("worst_fn_table", 1700)
+    user.read_row("worst_fn_table", 1700)
     assert (current_id(user), user.text("reading_place")) == ("r1700", "1,701 of 2,500")

@@ -153,6 +153,14 @@ class User:
         table.scrollTo(table.model().index(row, 0))
         self.click(table.viewport(), table.visualRect(table.model().index(row, 0)).center(), modifier)
 
+    def read_row(self, name, row):
+        """Double-click a row of a list."""
+        table = self[name]
+        table.scrollTo(index := table.model().index(row, table.horizontalHeader().logicalIndex(0)))
+        for send in (QTest.mouseClick, QTest.mouseDClick):
+            send(table.viewport(), LEFT, PLAIN, table.visualRect(index).center())
+        self.wait()
+
     def click_header(self, name, column):
         header = self[name].horizontalHeader()
         self.click(header.viewport(), QPoint(header.sectionViewportPosition(column) + 20, 8))

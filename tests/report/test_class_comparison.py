@@ -17,7 +17,7 @@ from evalgui.cli import run
 from evalgui.progress import unwatched
 from evalgui.report.exports.decided_rows import save_decided_rows
 from evalgui.report.json_report import json_report
-from evalgui.views.rows.class_selections import AnyLabelRows, ChangedAnswers, ClassErrors
+from evalgui.views.rows.class_selections import AnyLabelErrors, AnyLabelRows, ChangedAnswers, ClassErrors
 from evalgui.views.rows.listing import Query, RowFinder
 from tests.class_models import CLASSES, MODELS, answers, columns_of, multiclass, multilabel
 from tests.running import analysed
@@ -153,6 +153,12 @@ def test_the_rows_of_labels_are_counted_and_listed(opened):
     for key, count in json_report(analysis)["any_label"].items():
         ids = list(frame.id[wanted[key].any(axis=1)])
         assert (list(listed(analysis, AnyLabelRows(key)).id), count) == (ids, len(ids))
+    for key, sign, column in (("fn", 1, "Missed"), ("fp", -1, "Wrongly flagged")):
+        worst = (sign * frame[columns_of("old")]).where(wanted[key]).min(axis=1).dropna().sort_values()
+        rows = listed(analysis, AnyLabelErrors(key))
+        assert list(rows.id) == list(frame.id[worst.index])
+        assert list(rows.Score.astype(float)) == pytest.approx(list(sign * worst))
+        assert list(rows[column]) == [", ".join(np.array(CLASSES)[wanted[key][at]]) for at in worst.index]
     assert list(listed(analysis, ClassErrors("cat", "fp")).id) == list(frame.id[wanted["fp"][:, 0]])
     broken = listed(analysis, ChangedAnswers(MODELS, "broken", Decided("cat", True)))
     assert list(broken.id) == list(frame.id[(old == truth)[:, 0] & (new != truth)[:, 0]])

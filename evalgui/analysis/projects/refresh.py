@@ -28,6 +28,7 @@ class Move(NamedTuple):
     then: float | None  # None where the goal is out of reach
     now: float | None
     segment: str | None = None
+    rival: str | None = None  # its model of many classes or labels, if that is not the one in view
 
 
 class ThenAndNow(NamedTuple):
@@ -87,7 +88,20 @@ def _approved_targets(analysis: Analysis) -> dict[str, Approved]:
 
 
 def moves(analysis: Analysis) -> list[Move]:
-    return list(_moves(analysis)) if analysis.choices.approval else []
+    return [*_moves(analysis), *_rivals_moves(analysis)] if analysis.choices.approval else []
+
+
+def _rivals_moves(analysis: Analysis) -> list[Move]:
+    """The first call is slow. It is kept with the basis, since a drag moves no other model's threshold."""
+
+    def find() -> list[Move]:
+        rivals = analysis.predictions.rivals
+        return [one._replace(rival=name) for name in rivals for one in _moves(analysis_of(analysis, name))]
+
+    choices = analysis.choices
+    if not (choices.approval and choices.approval.rivals):
+        return []
+    return analysis.basis.memo(repr((choices.rival_rules, choices.approval.rivals)), find)
 
 
 def _moves(analysis: Analysis) -> Iterator[Move]:

@@ -64,7 +64,9 @@ class ThresholdPanel(Panel):
         offers_here = self._can_choose_here and not is_held
         self._here.setVisible(offers_here)
         is_chosen = is_locked or outcome.main.rule != Rule()
-        self._lock.setVisible(is_chosen and not offers_here)  # there is room for one; the Edit menu has it too
+        self._lock.setVisible(
+            is_chosen and not offers_here
+        )  # there is room for one; the Edit menu has it too
         self._lock.setText(_("Unlock") if is_locked else _("Lock"))
         self._lock.setAccessibleName(self._lock.text())
         self._lock.setEnabled(can_lock(analysis, outcome.target.name))

@@ -14,11 +14,13 @@ from evalgui.analysis.overview import AVERAGES, CLASS_AREAS, OVERALL
 from evalgui.analysis.quantities import short_name_of
 from evalgui.messages import N_, Message, _, listed, paragraph, quoted
 from evalgui.progress import Progress, stage, unwatched
+from evalgui.tables.name_hints import words_of
 from evalgui.views.difference_table import p_clause, with_tests
 from evalgui.views.grid import NO_NUMBER, Entry, Grid, count_entry, number_entry
 from evalgui.views.rows.class_selections import CHANGE_NAMES, ChangedAnswers
 from evalgui.views.wording import TARGET_NAMES
 
+_AGES = {"old": 1, "previous": 1, "baseline": 1, "旧": 1, "旧模型": 1, "new": -1, "新": -1, "新模型": -1}
 RowsBehind = list[list[ChangedAnswers | None]]  # the rows behind each entry of a grid
 
 
@@ -112,7 +114,14 @@ def figure_table(analysis: Analysis, pair: Pair, key: str, progress: Progress = 
     return Grid(headers, [grid.rows[0] for grid in grids], short_name_of(key))
 
 
+def _older_first(analysis: Analysis, pair: Pair) -> Pair:
+    """Go by names such as `old` and `new`, and otherwise by the order of the columns."""
+    first, second = (sum(_AGES.get(word, 0) for word in words_of(analysis.title_of(name))) for name in pair)
+    return (pair[1], pair[0]) if second > first else pair
+
+
 def changes_table(analysis: Analysis, pair: Pair, progress: Progress = unwatched) -> tuple[Grid, RowsBehind]:
+    pair = _older_first(analysis, pair)
     models, task = paired.all_models(analysis, stage(progress, 0, 0.5)), analysis.predictions.task
     subjects: list[Decided | None] = [None, *decisions_compared(list(models.values()))]
     rows, behind = [], RowsBehind()
@@ -137,7 +146,7 @@ def changes_table(analysis: Analysis, pair: Pair, progress: Progress = unwatched
 
 
 def changes_note(analysis: Analysis, pair: Pair) -> str:
-    old, new = (quoted(analysis.title_of(name)) for name in pair)
+    old, new = (quoted(analysis.title_of(name)) for name in _older_first(analysis, pair))
     text = _("Mended: {old} is wrong and {new} is right. Broken: the reverse.").format(old=old, new=new)
     is_multilabel = analysis.predictions.task == "multilabel"
     return paragraph([text, is_multilabel and _("A whole answer is right when all its labels are.")])

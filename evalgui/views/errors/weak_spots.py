@@ -1,6 +1,6 @@
 """Weak spots in sentences, and what was searched for them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.number_text import amount_text, share_text
@@ -46,6 +46,7 @@ class SpotLine:
     place: str
     effect: str
     remarks: str  # its money, and what other sets say
+    also: tuple["SpotLine", ...] = ()  # other classes' spots in the same place, which `remarks` tell of
 
     @property
     def sentence(self) -> str:
@@ -59,7 +60,7 @@ class SpotsView:
 
     @property
     def lines(self) -> list[SpotLine]:
-        return [line for _heading, lines in self.groups for line in lines]
+        return [one for _heading, lines in self.groups for line in lines for one in (line, *line.also)]
 
 
 def _chip_text(chip: Conditions) -> str:
@@ -127,6 +128,16 @@ def line_of(analysis: Analysis, spot: WeakSpot) -> SpotLine:
     return SpotLine(spot, place_text(spot.where), effect, paragraph(remarks))
 
 
+def _one_for_each_place(lines: list[SpotLine]) -> list[SpotLine]:
+    """One class's misses are another's false alarms, so what is found in one place is told together."""
+    found: dict[str, SpotLine] = {}
+    for line in lines:
+        if (first := found.setdefault(line.place, line)) is not line:
+            remarks = paragraph([first.remarks, line.effect, line.remarks])
+            found[line.place] = replace(first, remarks=remarks, also=(*first.also, line))
+    return list(found.values())
+
+
 def _searched_text(analysis: Analysis, searches: list[SpotSearch]) -> str:
     columns = list(dict.fromkeys(name for one in searches for name in one.columns))
     left_out = {name: why for one in searches for name, why in one.left_out.items() if name not in columns}
@@ -176,4 +187,6 @@ def spots_view(analysis: Analysis, name: str | None, progress: Progress) -> Spot
     if doubtful := [spot for spot in spots if not spot.is_confirmed]:
         groups.append((_("Found, but not confirmed in another set"), doubtful))
     lines = [(heading, [line_of(analysis, spot) for spot in members]) for heading, members in groups]
+    if by_top_class:
+        lines = [(heading, _one_for_each_place(own)) for heading, own in lines]
     return SpotsView(lines, _searched_text(analysis, searches))

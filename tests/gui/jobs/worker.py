@@ -28,6 +28,10 @@ class Worker(User):
     def click(self, target, place=None, modifier=PLAIN):
         super().click(self._count("click", target), place, modifier)
 
+    def read_row(self, name, row):
+        self._count("double-click in", name)
+        super().read_row(name, row)
+
     def drag(self, widget, *places):
         super().drag(self._count("drag in", widget), *places)
 

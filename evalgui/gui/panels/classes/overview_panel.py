@@ -90,7 +90,9 @@ class OverviewPanel(_ClassesPanel):
         any_label = FlowLayout()
         super().__init__(view, "class", figures, any_label)
         self._any_label = {
-            key: button("", partial(view.select, any_label_selection(key)), "flat", objectName=f"any_label_{key}")
+            key: button(
+                "", partial(view.select, any_label_selection(key)), "flat", objectName=f"any_label_{key}"
+            )
             for key in ANY_LABEL
         }
         for link in self._any_label.values():

@@ -214,7 +214,11 @@ class MarkingBar(Panel):
             return [(str(side), self._name_of(side), partial(self._record, {spot: side})) for side in (1, 0)]
         keys = _class_keys(predictions.classes)
         return [
-            (keys[index] if index < len(keys) else "", self._answer_name(spot, name), partial(self._give, spot, index))
+            (
+                keys[index] if index < len(keys) else "",
+                self._answer_name(spot, name),
+                partial(self._give, spot, index),
+            )
             for index, name in enumerate(predictions.classes)
         ]
 
