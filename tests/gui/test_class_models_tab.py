@@ -109,3 +109,13 @@ def test_a_threshold_that_moved_in_the_model_out_of_view_is_announced(user, writ
     assert user["models_in_view"].currentText() == "old" and "“dog” (new) 0." in user.notices
     user.click("keep_threshold")
     assert "have moved" not in user.notices
+
+
+def test_a_label_whose_goal_is_out_of_reach_does_not_hide_the_other_errors(user, write):
+    frame = multilabel()
+    frame["new_dog"] = 0.5
+    options = {"score": columns_of("new"), "maximize": "recall", "require": "precision>=0.9"}
+    user.open(write(frame.to_csv(index=False)), **options)
+    user.tab("Worst errors")
+    assert user.text("worst_fn_title").startswith("With misses, apart from “dog”: ")
+    assert {row[-2] for row in user.table("worst_fn_table")} == {"cat", "cow", "cat, cow"}

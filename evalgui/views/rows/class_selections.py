@@ -15,7 +15,7 @@ from evalgui.analysis.comparison.shared_rows import Pair
 from evalgui.analysis.overview import ANY_LABEL, Overview
 from evalgui.core.arrays import Booleans, Floats, Integers, stable_order
 from evalgui.core.counts import Cell
-from evalgui.messages import N_, _, quoted
+from evalgui.messages import N_, _, listed, quoted
 from evalgui.predictions.predictions import Predictions
 from evalgui.tables import buffers
 from evalgui.tables.table import unused_name
@@ -95,6 +95,15 @@ class AnyLabelRows(_ClassRows):
 class AnyLabelErrors(AnyLabelRows):
     """The rows with a miss, or with a false alarm. A row stands where the model's surest error puts it."""
 
+    def title(self, analysis: Analysis) -> str:
+        title = super().title(analysis)
+        lacking = [name for name in analysis.targets if not analysis.outcome_of(name)]
+        return _("{rows}, apart from {names}").format(rows=title, names=listed(lacking)) if lacking else title
+
+    def applies(self, analysis: Analysis) -> bool:
+        """A label whose goal is out of reach has no errors to list, and must not hide those of the others."""
+        return analysis.predictions.task == "multilabel" and any(map(analysis.outcome_of, analysis.targets))
+
     def orders(self, analysis: Analysis) -> tuple[str, ...]:
         return (WORST_FIRST if analysis.predictions.scores else FILE_ORDER,)
 
@@ -114,7 +123,8 @@ class AnyLabelErrors(AnyLabelRows):
             is_error = subject.actual & ~flagged if self.key == "fn" else flagged & ~subject.actual
             turned = np.full(rows.size, np.nan, np.result_type(subject.scores, np.float32))
             own = overview.classes.places_of(subject) if rows.by_model else slice(None)
-            turned[own] = np.where(is_error, subject.scores, np.nan)
+            if analysis.outcome_of(subject.name):
+                turned[own] = np.where(is_error, subject.scores, np.nan)
             yield turned * self._sign(analysis)
 
     def rows(self, analysis: Analysis) -> Integers:

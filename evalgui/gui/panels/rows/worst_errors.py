@@ -51,7 +51,7 @@ class _Errors(Panel):
 
     def follow(self, analysis: Analysis) -> None:
         selection = self._selection_in_view()
-        count = selection and selection.size(analysis)
+        count = selection.size(analysis) if selection else None
         count = self._list.count if selection and count is None else count
         name = selection.title(analysis) if selection and analysis.target is None else self._name
         self._title.setText(name if count is None else counted_title(name, count, analysis))
@@ -62,7 +62,7 @@ class _Errors(Panel):
         self._none.setText(self._if_none if selection else str(Overview(analysis).shortfall()))
         self._none.setVisible(is_empty)
         # A hidden list does no work, so one that counts its own rows stays in view.
-        self._list.setVisible(not is_empty or analysis.target is None)
+        self._list.setVisible(not is_empty or (selection is not None and analysis.target is None))
 
     def _follow_data(self, before: Analysis | None) -> None:
         if before is None:
