@@ -8,6 +8,7 @@ from typing import Any
 from evalgui.messages import InputError
 from evalgui.progress import Progress, unwatched
 from evalgui.tables.access import Snapshot, empty, first_bytes, reading
+from evalgui.tables.folders import PARQUET_SUFFIXES
 from evalgui.tables.formats.text import Text, codec_name, is_gzipped
 from evalgui.tables.nested_fields import with_fields
 from evalgui.tables.table import Source, Table
@@ -22,7 +23,7 @@ _ARFF = ("arff", "read")
 _READERS = {
     **dict.fromkeys((".csv", ".tsv", ".tab", ".txt", ".psv", ".dat", ".gz"), _TEXT),
     **dict.fromkeys((".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"), _WORKBOOK),
-    **dict.fromkeys((".parquet", ".parq", ".pq"), _PARQUET),
+    **dict.fromkeys(PARQUET_SUFFIXES, _PARQUET),
     **dict.fromkeys((".feather", ".arrow"), ("feather", "read")),
     **dict.fromkeys((".json", ".jsonl", ".ndjson"), _JSON),
     ".arff": _ARFF,

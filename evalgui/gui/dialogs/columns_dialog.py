@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QPlainTextEdit, QStackedWidget, QWidget
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.comparison.choosing import with_roles
@@ -15,7 +15,7 @@ from evalgui.gui.dialogs.grade_list import ask_class_order, ask_order
 from evalgui.gui.dialogs.roles_form import RolesForm
 from evalgui.gui.exporting import view_of
 from evalgui.gui.session import Session
-from evalgui.gui.widgets.basics import Label, ShortLabel, button, column, holder, row, tip
+from evalgui.gui.widgets.basics import Label, ShortLabel, button, column, holder, row, stacked, tip
 from evalgui.gui.widgets.dialog import Dialog
 from evalgui.gui.widgets.grid_view import GridView
 from evalgui.gui.widgets.tab_order import step_focus
@@ -59,9 +59,7 @@ class ColumnsDialog(Dialog):
         self._raw.setObjectName("preview_text")
         self.form = RolesForm(session.jobs, self._cells)
         self.form.checked.connect(self._show_questions)
-        self._pages = QStackedWidget()
-        self._pages.addWidget(self.form)
-        self._pages.addWidget(self._raw)
+        self._pages = stacked(self.form, self._raw)
         self._apply = button(_("Show the result"), self._submit, "primary", objectName="columns_apply")
         self._apply.setDefault(True)
         self._further = holder(self.form.further_buttons)

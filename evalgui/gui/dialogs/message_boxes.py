@@ -1,13 +1,11 @@
 """Questions and problems, in boxes that do not block the event loop."""
 
-from collections.abc import Callable, Collection, Mapping
-from pathlib import Path
+from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QMessageBox, QWidget
 
-from evalgui.messages import InputError, _
-from evalgui.report.saving import refuse_other_ending
+from evalgui.messages import _
 
 
 def _message_box(parent: QWidget, icon: QMessageBox.Icon, text: str) -> QMessageBox:
@@ -20,16 +18,6 @@ def _message_box(parent: QWidget, icon: QMessageBox.Icon, text: str) -> QMessage
 def show_problem(parent: QWidget, text: str) -> None:
     if not any(box.isVisible() and box.text() == text for box in parent.findChildren(QMessageBox)):
         _message_box(parent, QMessageBox.Icon.Warning, text).open()
-
-
-def accepts_ending(parent: QWidget, name: str, endings: Collection[str]) -> bool:
-    """Whether a file can be saved under this name. If not, the user is told."""
-    try:
-        refuse_other_ending(Path(name), endings)
-    except InputError as error:
-        show_problem(parent, str(error))
-        return False
-    return True
 
 
 def ask(parent: QWidget, name: str, text: str, answers: Mapping[str, Callable[[], object]]) -> None:

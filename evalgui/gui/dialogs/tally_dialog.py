@@ -12,13 +12,15 @@ from evalgui.analysis.choices import Choices
 from evalgui.analysis.tallies.start import TallyStart, tally_start
 from evalgui.gui import preferences
 from evalgui.gui.dialogs.file_picker import FilePicker
-from evalgui.gui.dialogs.message_boxes import accepts_ending, ask, show_problem
+from evalgui.gui.dialogs.message_boxes import show_problem
+from evalgui.gui.dialogs.save_place import ask_where_to_save
 from evalgui.gui.dialogs.tally_form import TallyForm
 from evalgui.gui.jobs import Jobs
 from evalgui.gui.widgets.basics import STRETCH, Label, ShortLabel, button, column, holder, row, tip
 from evalgui.gui.widgets.dialog import Dialog
 from evalgui.messages import InputError, _, ngettext
-from evalgui.report.exports.tally_file import ENDINGS, SavedTally, save_tally
+from evalgui.report.exports.tally_file import SavedTally, save_tally
+from evalgui.tables.folders import PARQUET_SUFFIXES
 from evalgui.tables.places import exists
 from evalgui.tables.table import FileSource
 
@@ -120,17 +122,7 @@ class TallyDialog(Dialog):
         self._make.setFocus()
 
     def _choose_path(self) -> None:
-        name, _kind = QFileDialog.getSaveFileName(
-            self, _("Save the tally"), str(self._path), "Parquet (*.parquet)"
-        )
-        if not name or not accepts_ending(self, name, ENDINGS):
-            return
-        path = Path(name if Path(name).suffix.lower() in ENDINGS else name + ENDINGS[0])
-        if path != Path(name) and exists(path):
-            text = _("{name} already exists. Replace it?").format(name=path.name)
-            ask(self, "replace_question", text, {_("Replace"): partial(self._save_as, path)})
-        else:
-            self._save_as(path)
+        ask_where_to_save(self, _("Save the tally"), self._path, "Parquet", PARQUET_SUFFIXES, self._save_as)
 
     def _save_as(self, path: Path) -> None:
         self._path = path

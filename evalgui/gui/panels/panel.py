@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QFrame
+from PySide6.QtWidgets import QFrame, QWidget
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.basis import Basis
 from evalgui.gui.computations import Task
 from evalgui.gui.view_state import ViewState
+from evalgui.gui.widgets.basics import column
 from evalgui.views.computation import Result, Topic
 
 
@@ -92,6 +93,11 @@ class Panel(QFrame):
         for watch in self._watches:
             self._deliver(watch)
         self.session.computations.release(self.refresh, before - self._topics)
+
+    def hold(self, contents: QWidget) -> None:
+        """Fill the panel with one widget. A tab does so if it imports its contents only when it is opened."""
+        self.setLayout(column(contents, margins=(10, 6)))
+        self.setFocusProxy(contents)
 
     def redraw(self) -> None:
         self._drawn = None

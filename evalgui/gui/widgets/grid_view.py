@@ -58,12 +58,6 @@ class CopyingTable(QTableView):
     def height_of(self, rows: int) -> int:
         return rows * self.verticalHeader().defaultSectionSize()
 
-    def spread_columns(self, widths: Sequence[int]) -> None:
-        """Give the columns these widths, and equal shares of the room that is left."""
-        spare = max(self.viewport().width() - sum(widths), 0) // max(len(widths), 1)
-        for column, width in enumerate(widths):
-            self.setColumnWidth(column, width + spare)
-
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Copy):
             self.copy()

@@ -6,21 +6,21 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from evalgui.analysis.analysing import analyse
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.choices import Choices
-from evalgui.analysis.projects.project import ENDING, Project, is_project
+from evalgui.analysis.projects.project import ENDING, Project
 from evalgui.analysis.projects.refresh import keeping, open_moves
 from evalgui.gui import preferences
-from evalgui.gui.dialogs.message_boxes import accepts_ending, ask
+from evalgui.gui.dialogs.message_boxes import ask
+from evalgui.gui.dialogs.save_place import ask_where_to_save
 from evalgui.gui.session import Session
 from evalgui.gui.window.recovery import Autosave, RecoveryCopy
 from evalgui.messages import InputError, _, paragraph
 from evalgui.progress import Progress, stage
 from evalgui.tables.fingerprint import fingerprint
-from evalgui.tables.places import exists
 from evalgui.tables.table import FileSource, Source
 from evalgui.views.then_and_now import moved_notice
 
@@ -147,16 +147,8 @@ class ProjectSaver(QObject):
         assert self._session.analysis is not None
         data = self._session.analysis.first_file.table.path or Path.home() / "project"
         usual = self.project or data.with_name(data.stem + ENDING)
-        kinds = f"{_('evalgui projects')} (*{ENDING})"
-        name, _kind = QFileDialog.getSaveFileName(self._window, _("Save the project"), str(usual), kinds)
-        if not name or not accepts_ending(self._window, name, [ENDING]):
-            return
-        path = Path(name if is_project(Path(name)) else name + ENDING)
-        if path.name != Path(name).name and exists(path) and path != self.project:
-            text = _("{name} already exists. Replace it?").format(name=path.name)
-            ask(self._window, "replace_question", text, {_("Replace"): partial(self._save_to, path, then)})
-        else:
-            self._save_to(path, then)
+        save, kind = partial(self._save_to, then=then), _("evalgui projects")
+        ask_where_to_save(self._window, _("Save the project"), usual, kind, [ENDING], save, self.project)
 
     def _save_to(self, path: Path, then: Callable[[], object] | None) -> None:
         """Ask first, if that would replace an approved threshold with one that new data has moved."""

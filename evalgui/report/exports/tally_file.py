@@ -13,11 +13,10 @@ from evalgui.messages import InputError, Message
 from evalgui.progress import Progress, stage, unwatched
 from evalgui.report.saving import saving
 from evalgui.tables import tally_format
+from evalgui.tables.folders import PARQUET_SUFFIXES
 from evalgui.tables.table import MemoryTable
 from evalgui.tallying.counting import counting
 from evalgui.tallying.request import Request
-
-ENDINGS = (".parquet", ".parq", ".pq")
 
 
 @dataclass
@@ -51,7 +50,7 @@ def save_tally(request: Request, path: Path, progress: Progress = unwatched) -> 
 
 def _check_destination(path: Path) -> None:
     """Refuse a path that cannot be written before the count starts, since that may take hours."""
-    if path.suffix.lower() not in ENDINGS:
+    if path.suffix.lower() not in PARQUET_SUFFIXES:
         raise InputError(
             "tally_name", "A tally is a Parquet file; give it a name that ends in .parquet.", option="-o"
         )

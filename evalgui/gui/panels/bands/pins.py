@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from PySide6.QtWidgets import QLineEdit, QStackedWidget
+from PySide6.QtWidgets import QLineEdit
 
 from evalgui.analysis.analysis import Analysis, has_threshold
 from evalgui.analysis.choices import Pin
@@ -10,7 +10,7 @@ from evalgui.gui.exporting import export_grid
 from evalgui.gui.panels.bands.pin_swaps import PinSwaps
 from evalgui.gui.panels.panel import Panel
 from evalgui.gui.view_state import ViewState
-from evalgui.gui.widgets.basics import STRETCH, ShortLabel, button, column, holder, row
+from evalgui.gui.widgets.basics import STRETCH, ShortLabel, button, column, holder, row, stacked
 from evalgui.gui.widgets.grid_view import GridView
 from evalgui.messages import N_, _
 from evalgui.views.rows.selections import ChangedRows
@@ -44,9 +44,7 @@ class PinsPanel(Panel):
         self._switch = button(_("Swap sets"), self.refresh, objectName="pin_swaps_button")
         self._switch.setCheckable(True)
         self._list, self._swaps = holder(column(heading, self._table)), PinSwaps(view)
-        self._pages = QStackedWidget()
-        for page in (self._list, self._swaps):
-            self._pages.addWidget(page)
+        self._pages = stacked(self._list, self._swaps)
         footing = row((self._hint, 1), self._switch, spacing=5)
         self.setLayout(column((self._pages, 1), footing, spacing=3, margins=(10, 6)))
 

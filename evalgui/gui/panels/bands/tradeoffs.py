@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QMenu, QStackedWidget
+from PySide6.QtWidgets import QMenu
 
 from evalgui.analysis.analysis import Analysis, has_threshold
 from evalgui.analysis.quantities import name_of
@@ -14,7 +14,17 @@ from evalgui.gui.panels.dragging import Dragging
 from evalgui.gui.panels.legend_plot import LegendPlot
 from evalgui.gui.panels.panel import Panel
 from evalgui.gui.view_state import ViewState
-from evalgui.gui.widgets.basics import LEFT, Choice, FixedSpace, ShortLabel, button, column, holder, row
+from evalgui.gui.widgets.basics import (
+    LEFT,
+    Choice,
+    FixedSpace,
+    ShortLabel,
+    button,
+    column,
+    holder,
+    row,
+    stacked,
+)
 from evalgui.gui.widgets.grid_view import GridView
 from evalgui.gui.widgets.menus import add_tick, menu_button
 from evalgui.messages import N_, _
@@ -46,9 +56,7 @@ class TradeOffsPanel(Panel):
             Dragging(plot, self.session, lambda x, _y: view.axis.threshold(x))
         self._table = GridView(_("Thresholds"), sortable=True, objectName="threshold_table")
         self._table.picked.connect(lambda index: self.session.move_threshold(self._thresholds[index]))
-        self._pages = QStackedWidget()
-        self._pages.addWidget(holder(row(*((half, 1) for half in self._halves))))
-        self._pages.addWidget(self._table)
+        self._pages = stacked(holder(row(*((half, 1) for half in self._halves))), self._table)
         self._form = Choice(_("Show as"), self._show_page, objectName="tradeoff_form")
         self._form.offer([(_("Plot"), 0), (_("Table"), 1)], 0)
         metrics = menu_button(_("Metrics"), self._fill_menu)

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Literal
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QButtonGroup, QStackedWidget
+from PySide6.QtWidgets import QButtonGroup
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.choice_parts.uncertainty_settings import USUAL_SAMPLES
@@ -24,7 +24,7 @@ from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import Choice, Label, button, column, holder, row, scrolling
 from evalgui.gui.widgets.flow_layout import FlowLayout
 from evalgui.gui.widgets.grid_view import GridView
-from evalgui.gui.widgets.message_page import Answers, MessagePage
+from evalgui.gui.widgets.message_page import ResultPages
 from evalgui.messages import N_, _, paragraph
 from evalgui.views.comparison import model_pages
 from evalgui.views.comparison.model_pages import Findings, TableWithNotes, Topic
@@ -43,7 +43,7 @@ _PAGES: dict[Page, str] = {
 _LETTERS_ON_BUTTONS = 50
 
 
-class _Stack(QStackedWidget):
+class _SmallPages(ResultPages):
     """The pages ask for little room. In a window with even less, the tab scrolls."""
 
     def sizeHint(self) -> QSize:
@@ -82,7 +82,6 @@ class ModelPages(Panel):
         switches = FlowLayout(*self._switches.buttons(), self._test)
         self._heading = holder(row((switches, 1), self._updating, self._editor))
         self._notes = Label(role="muted", scale=0.95, wrap=True)
-        self._message = MessagePage("models_message")
         self._curves, self._table = ModelCurves(view), ModelTable(view)
         self._swaps = SwapGrid(view)
         self._grids: dict[Page, GridView] = {
@@ -90,16 +89,9 @@ class ModelPages(Panel):
             "swaps": self._swaps,
         }
         self._paper = PaperPage(view)
-        self._pages, self._combining = _Stack(), CombiningPage(view)
-        for widget in (
-            self._message,
-            self._curves,
-            self._table,
-            self._combining,
-            self._paper,
-            *self._grids.values(),
-        ):
-            self._pages.addWidget(widget)
+        self._combining = CombiningPage(view)
+        pages = self._curves, self._table, self._combining, self._paper, *self._grids.values()
+        self._pages = _SmallPages("models_message", *pages)
         named = {"verdict": self._verdict, "reverse": self._reverse, "test": self._test, "notes": self._notes}
         for name, widget in (*named.items(), *self._grids.items()):
             widget.setObjectName(f"models_{name}")
@@ -153,7 +145,7 @@ class ModelPages(Panel):
             switch.setVisible(are_several or name == "paper")
         self._editor.setVisible(are_several or page == "paper")
         self._updating.clear()
-        self.setFocusProxy((are_several and self._switches.checkedButton()) or self._message)
+        self.setFocusProxy((are_several and self._switches.checkedButton()) or self._pages.message)
         self._verdict.setVisible(are_several and page != "paper")
         self._reverse.setVisible(
             are_several and not fit_in_view(analysis) and bool(reversed_models(analysis))
@@ -166,11 +158,11 @@ class ModelPages(Panel):
             self._pages.setCurrentWidget(self._paper)
         elif not are_several:
             ways = self._editor.additions(_LETTERS_ON_BUTTONS)
-            self._say(
+            self._pages.say(
                 _("Is another model better? Add its scores, to compare the two on the same rows.")
                 if ways
                 else _("This tally holds one model. To compare several, tally their scores together."),
-                ways,
+                answers=ways,
             )
         elif page in self._grids:
             self._grids[page].show_grid(None)
@@ -195,19 +187,15 @@ class ModelPages(Panel):
             self._notes.say(paragraph(sheet.notes))
         else:
             answers = {_("Run the bootstrap"): self._start_bootstrap} if sheet.needs_bootstrap else {}
-            self._say(paragraph(sheet.notes), answers)
-
-    def _say(self, text: str, answers: Answers) -> None:
-        self._message.say(text, answers=answers)
-        self._pages.setCurrentWidget(self._message)
+            self._pages.say(paragraph(sheet.notes), answers=answers)
 
     def _wait(self, task: Task[Findings]) -> None:
         self._updating.setText("" if task.is_stopped else _("updating…"))
         if self._verdict.text() in ("", _("Comparing…")):
             self._verdict.setText("" if task.is_stopped else _("Comparing…"))
-        if self._topic and (task.is_stopped or self._message.isVisible()):
+        if self._topic and (task.is_stopped or self._pages.message.isVisible()):
             self._notes.say("")
-            self._say(task.note, {})
+            self._pages.say(task.note)
 
     def _turn_to(self, page: Page) -> None:
         self._page = page

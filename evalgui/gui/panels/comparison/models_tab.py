@@ -4,7 +4,6 @@ from evalgui.analysis.class_comparison.models import has_class_models
 from evalgui.analysis.comparison.pairs import has_models
 from evalgui.gui.panels.panel import Panel
 from evalgui.gui.view_state import ViewState
-from evalgui.gui.widgets.basics import column
 from evalgui.messages import N_
 
 
@@ -16,9 +15,7 @@ class ModelsPanel(Panel):
         from evalgui.gui.panels.comparison.comparison_pages import ModelPages
 
         super().__init__(view)
-        self._pages = ModelPages(view)
-        self.setFocusProxy(self._pages)
-        self.setLayout(column(self._pages, margins=(10, 6)))
+        self.hold(ModelPages(view))
 
 
 class ClassModelsPanel(Panel):
@@ -29,6 +26,4 @@ class ClassModelsPanel(Panel):
         from evalgui.gui.panels.comparison.class_model_pages import ClassModelPages
 
         super().__init__(view)
-        self._pages = ClassModelPages(view)
-        self.setFocusProxy(self._pages)
-        self.setLayout(column(self._pages, margins=(10, 6)))
+        self.hold(ClassModelPages(view))

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QMenu, QPlainTextEdit, QStackedWidget
+from PySide6.QtWidgets import QMenu, QPlainTextEdit
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.choice_parts.report_choices import TABLE_COLUMNS, TABLE_PLACES
@@ -18,7 +18,7 @@ from evalgui.gui.panels.panel import Panel
 from evalgui.gui.plots.figure_files import as_image
 from evalgui.gui.theme import font
 from evalgui.gui.view_state import ViewState
-from evalgui.gui.widgets.basics import Choice, ShortLabel, caption, column, row
+from evalgui.gui.widgets.basics import Choice, ShortLabel, caption, column, row, stacked
 from evalgui.gui.widgets.clipboard import copy_grid
 from evalgui.gui.widgets.grid_view import GridView
 from evalgui.gui.widgets.menus import add_tick, menu_button
@@ -72,9 +72,7 @@ class PaperPage(Panel):
         self._text.setAccessibleName(_("Methods and results"))
         self._text.setTabChangesFocus(True)
         self._counts = GridView(_("Flow of the counts"), objectName="paper_flow")
-        self._pages = QStackedWidget()
-        for page in (self._table, self._text, self._counts):
-            self._pages.addWidget(page)
+        self._pages = stacked(self._table, self._text, self._counts)
         shown = Choice(_("What to show"), self._pages.setCurrentIndex, objectName="paper_part")
         shown.offer(
             zip((_("Table"), _("Methods and results"), _("Flow of the counts")), range(3), strict=True), 0

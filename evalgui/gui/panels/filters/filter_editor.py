@@ -2,11 +2,21 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from evalgui.gui.panels.filters.value_list import ValueList
 from evalgui.gui.session import Session
-from evalgui.gui.widgets.basics import STRETCH, Choice, Label, button, column, holder, problem_label, row
+from evalgui.gui.widgets.basics import (
+    STRETCH,
+    Choice,
+    Label,
+    button,
+    column,
+    holder,
+    problem_label,
+    row,
+    stacked,
+)
 from evalgui.gui.widgets.popup import Popup
 from evalgui.messages import InputError, _
 from evalgui.predictions.column_contents import ColumnContents, filterable_columns, read_contents
@@ -57,9 +67,7 @@ class FilterEditor(Popup):
         self._words.setAccessibleName(_("Words"))
         words_hint = _("A word or a phrase. Put | between several, to look for any of them.")
         self._words_page = holder(column(self._words, Label(words_hint, "muted", 0.95, wrap=True), STRETCH))
-        self._pages = QStackedWidget()
-        for page in (self._waiting, self._values, self._range, self._words_page):
-            self._pages.addWidget(page)
+        self._pages = stacked(self._waiting, self._values, self._range, self._words_page)
         self._problem = problem_label(objectName="filter_problem")
         self._apply = button(_("Apply"), self._submit, "primary", default=True, objectName="filter_apply")
         self._column.setMinimumWidth(80)

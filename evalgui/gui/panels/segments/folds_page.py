@@ -2,8 +2,6 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QStackedWidget
-
 from evalgui.analysis.analysis import Analysis
 from evalgui.gui.computations import Task
 from evalgui.gui.panels.legend_plot import LegendPlot
@@ -12,8 +10,8 @@ from evalgui.gui.panels.segments.notes import NotesLine
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import STRETCH, Choice, Label, ShortLabel, column, holder, row
 from evalgui.gui.widgets.grid_view import GridView
-from evalgui.gui.widgets.message_page import MessagePage
-from evalgui.messages import N_, InputError, _, quoted
+from evalgui.gui.widgets.message_page import ResultPages, by_column_answers
+from evalgui.messages import N_, InputError, _
 from evalgui.predictions.segments.grouping import likely_columns
 from evalgui.views.computation import Computation, result_or_problem
 from evalgui.views.grid import doubt_note
@@ -41,14 +39,12 @@ class FoldsPanel(Panel):
         self._headline = ShortLabel(objectName="folds_mean")
         self._plot = LegendPlot(_("ROC of each fold"), "folds_plot")
         self._table = GridView(_("Folds"), sortable=True, objectName="folds_table")
-        self._message, self._notes = MessagePage("folds_message"), NotesLine()
+        self._notes = NotesLine()
         curves = column((self._plot, 1), self._plot.legend, spacing=0)
         self._results = holder(
             column(self._headline, (row((curves, 2), (self._table, 3), spacing=8), 1), spacing=3)
         )
-        self._pages = QStackedWidget()
-        for page in (self._message, self._results):
-            self._pages.addWidget(page)
+        self._pages = ResultPages("folds_message", self._results)
         heading = row(Label(_("Folds"), "muted"), self._column, STRETCH, spacing=8)
         self.setLayout(column(heading, (self._pages, 1), self._notes, spacing=3, margins=(10, 6)))
         self.setFocusProxy(self._column)
@@ -70,10 +66,7 @@ class FoldsPanel(Panel):
         self._say("")
         if not chosen:
             text = _("Choose the column of folds, to see each fold's curve and their mean AUC.")
-            use = {
-                _("By {column}").format(column=quoted(name)): partial(self._choose, name) for name in likely
-            }
-            self._message.say(text, answers=use)
+            self._pages.say(text, answers=by_column_answers(likely, self._choose))
 
     def _choose(self, name: str | None) -> None:
         self._column.setFocus()  # a button that was pressed is about to go
@@ -81,13 +74,12 @@ class FoldsPanel(Panel):
             self.session.commit(self.session.choices.with_same_scores(folds=name), _("Change the folds"))
 
     def _say(self, text: str, role: str = "muted") -> None:
-        self._message.say(text, role)
+        self._pages.say(text, role)
         self._notes.say([])
-        self._pages.setCurrentWidget(self._message)
 
     def _wait(self, task: Task[FoldsView | InputError]) -> None:
         """Figures of the same rows stay in sight while a drag updates them."""
-        if task.is_stopped or self._pages.currentWidget() is self._message:
+        if task.is_stopped or self._pages.currentWidget() is self._pages.message:
             self._say(task.note)
 
     def _show(self, view: FoldsView | InputError) -> None:

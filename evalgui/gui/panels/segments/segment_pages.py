@@ -6,7 +6,7 @@ from functools import partial
 from typing import Literal
 
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QBoxLayout, QLineEdit, QStackedWidget, QWidget
+from PySide6.QtWidgets import QBoxLayout, QLineEdit, QWidget
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.choice_parts.uncertainty_settings import USUAL_SAMPLES
@@ -24,7 +24,7 @@ from evalgui.gui.panels.segments.split_controls import AGAINST_ALL, DATE_ORDERS,
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import STRETCH, Choice, Label, button, column, holder, row, tip
 from evalgui.gui.widgets.grid_view import GridView
-from evalgui.gui.widgets.message_page import Answers, MessagePage
+from evalgui.gui.widgets.message_page import Answers, ResultPages, by_column_answers
 from evalgui.gui.widgets.number_box import NumberBox
 from evalgui.messages import InputError, _, quoted
 from evalgui.predictions.segments.grouping import likely_columns, splittable_columns
@@ -78,12 +78,10 @@ class SegmentPages(Panel):
             _("Reference group"), self._choose_reference, widest=170, objectName="segments_reference"
         )
         self._export = button(_("Export…"), self._export_table, objectName="segments_export")
-        self._message, self._table, self._charts = MessagePage("segments_message"), SegmentsTable(), Charts()
+        self._table, self._charts = SegmentsTable(), Charts()
         self._tests = GridView(_("Tests of the AUC between segments"), objectName="segments_tests")
         self._ratios = GridView(_("Ratios against a reference group"), objectName="segments_ratios")
-        self._pages = QStackedWidget()
-        for page in (self._message, self._table, self._charts, self._tests, self._ratios):
-            self._pages.addWidget(page)
+        self._pages = ResultPages("segments_message", self._table, self._charts, self._tests, self._ratios)
         self._table.picked.connect(self._focus_on)
         self._table.left_out_picked.connect(self._list_left_out)
         self._charts.picked.connect(self._focus_on)
@@ -168,11 +166,7 @@ class SegmentPages(Panel):
         likely = [
             name for name in likely_columns(analysis.predictions) if name != analysis.choices.sets.column
         ]
-        answers = {
-            _("By {column}").format(column=quoted(name)): partial(self._split.choose_column, name)
-            for name in likely[:_MOST_SUGGESTIONS]
-        }
-        self._say(text, answers=answers)
+        self._say(text, answers=by_column_answers(likely[:_MOST_SUGGESTIONS], self._split.choose_column))
 
     def forget(self) -> None:
         self._shown = self._choices = self._subject = self._wanted_form = None
@@ -267,11 +261,11 @@ class SegmentPages(Panel):
 
     def _say(self, text: str, role: str = "muted", answers: Answers | None = None) -> None:
         self._shown = None
-        if self._message.isAncestorOf(self.window().focusWidget()):
+        if self._pages.message.isAncestorOf(self.window().focusWidget()):
             self._split.setFocus()  # the button that was pressed is about to go
-        self._message.say(text, role, answers)
+        self._pages.say(text, role, answers)
         self._notes.say([])
-        self._arrange(self._message)
+        self._arrange(self._pages.message)
 
     def _show_notes(self, view: SegmentsView, first: Sequence[object] = ()) -> None:
         self._notes.say([*first, *view.findings, *view.notes], "" if view.findings else "muted")

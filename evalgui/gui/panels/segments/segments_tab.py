@@ -3,7 +3,6 @@
 from evalgui.analysis.analysis import Analysis
 from evalgui.gui.panels.panel import Panel
 from evalgui.gui.view_state import ViewState
-from evalgui.gui.widgets.basics import column
 from evalgui.messages import N_
 
 
@@ -15,9 +14,7 @@ class SegmentsPanel(Panel):
         from evalgui.gui.panels.segments.segment_pages import SegmentPages
 
         super().__init__(view)
-        self._pages = SegmentPages(view)
-        self.setLayout(column(self._pages, margins=(10, 6)))
-        self.setFocusProxy(self._pages)
+        self.hold(SegmentPages(view))
 
     @staticmethod
     def applies(analysis: Analysis) -> bool:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtWidgets import QCheckBox, QStackedWidget
+from PySide6.QtWidgets import QCheckBox
 
 from evalgui.analysis.analysis import Analysis, has_threshold
 from evalgui.analysis.choice_parts.threshold_by import SegmentThreshold, ThresholdBy
@@ -16,9 +16,9 @@ from evalgui.gui.panels.segments.notes import NotesLine
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import STRETCH, Choice, Label, column, holder, row, tip
 from evalgui.gui.widgets.grid_view import GridView
-from evalgui.gui.widgets.message_page import MessagePage
+from evalgui.gui.widgets.message_page import ResultPages, by_column_answers
 from evalgui.gui.widgets.number_box import NumberBox
-from evalgui.messages import N_, InputError, _, paragraph, quoted
+from evalgui.messages import N_, InputError, _, paragraph
 from evalgui.predictions.segments.grouping import MISSING_NAME, splittable_columns
 from evalgui.tables.values import class_key
 from evalgui.views.computation import Computation, result_or_problem
@@ -59,12 +59,10 @@ class SegmentThresholdsPanel(Panel):
         self._table = GridView(_("Each segment's threshold"), objectName="segment_thresholds_table")
         self._table.picked.connect(self._pick)
         self._gains = GridView(_("Against one common threshold"), objectName="threshold_gains_table")
-        self._message, self._notes = MessagePage("thresholds_message"), NotesLine("thresholds")
+        self._notes = NotesLine("thresholds")
         self._box.complained.connect(self._notes.lead_with)
         self._results = holder(column((self._table, 1), (self._gains, 1), spacing=4))
-        self._pages = QStackedWidget()
-        for page in (self._message, self._results):
-            self._pages.addWidget(page)
+        self._pages = ResultPages("thresholds_message", self._results)
         lead = Label(_("A threshold for each"), "muted")
         heading = row(lead, self._column, self._share, STRETCH, self._box, spacing=8)
         self.setLayout(column(heading, (self._pages, 1), self._notes, spacing=3, margins=(10, 6)))
@@ -86,10 +84,9 @@ class SegmentThresholdsPanel(Panel):
         self._column.offer_names(names, chosen, _("(nothing)") if chosen else _("Choose…"))
         if not chosen:
             text = _("Give each segment its own threshold: by the goal, within one budget, or by hand.")
-            columns = [split.column] if split else []
-            use = {_("By {column}").format(column=quoted(one)): partial(self._choose, one) for one in columns}
+            use = by_column_answers([split.column] if split else [], self._choose)
             self._say("")
-            self._message.say(paragraph([text, LEGAL_CAUTION]), answers=use)
+            self._pages.say(paragraph([text, LEGAL_CAUTION]), answers=use)
 
     def follow(self, analysis: Analysis) -> None:
         by, decision = analysis.choices.threshold_by, analysis.choices.decision
@@ -137,9 +134,8 @@ class SegmentThresholdsPanel(Panel):
 
     def _say(self, text: str, role: str = "muted") -> None:
         self._segments = []
-        self._message.say(text, role)
+        self._pages.say(text, role)
         self._notes.say([])
-        self._pages.setCurrentWidget(self._message)
 
     def _wait(self, task: Task[ThresholdsView | InputError]) -> None:
         self._say(task.note)

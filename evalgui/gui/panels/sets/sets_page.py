@@ -2,8 +2,6 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QStackedWidget
-
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.sets.set_changes import with_sets_column
 from evalgui.gui.computations import Task
@@ -15,7 +13,7 @@ from evalgui.gui.panels.sets.second_file_controls import SecondFileControls, ask
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import STRETCH, Choice, Label, button, column, holder, row, tip
 from evalgui.gui.widgets.grid_view import GridView
-from evalgui.gui.widgets.message_page import MessagePage
+from evalgui.gui.widgets.message_page import ResultPages
 from evalgui.messages import InputError, _
 from evalgui.predictions.segments.grouping import splittable_columns
 from evalgui.views.computation import Computation, result_or_problem
@@ -55,13 +53,10 @@ class SetsPage(Panel):
         self._ask = button(_("Add a file or sheet…"), ask, "flat", objectName="second_file_button")
         self._export = button(_("Export…"), self._export_table, objectName="sets_export")
         self._second_file = SecondFileControls(self.session)
-        self._message = MessagePage("sets_message")
         self._table = GridView(_("The sets side by side"), objectName="sets_table")
         self._plot = LegendPlot("", "sets_plot", wraps=True)
         self._plot_page = holder(column(self._plot.legend, (self._plot, 1), spacing=0))
-        self._pages = QStackedWidget()
-        for page in (self._message, self._table, self._plot_page):
-            self._pages.addWidget(page)
+        self._pages = ResultPages("sets_message", self._table, self._plot_page)
         self._notes = NotesLine("sets")
         self._doubt = Label(brief_doubt_legend(), "muted", 0.9, objectName="sets_doubt")
         self._doubt.setToolTip(tip(doubt_legend()))
@@ -109,9 +104,8 @@ class SetsPage(Panel):
 
     def _say(self, text: str, role: str = "muted") -> None:
         self._shown = None
-        self._message.say(text, role)
+        self._pages.say(text, role)
         self._notes.say([])
-        self._pages.setCurrentWidget(self._message)
         for part in (self._form, self._export, self._doubt):
             part.hide()
 

@@ -3,7 +3,6 @@
 from evalgui.analysis.analysis import Analysis
 from evalgui.gui.panels.panel import Panel
 from evalgui.gui.view_state import ViewState
-from evalgui.gui.widgets.basics import column
 from evalgui.messages import N_
 
 
@@ -15,9 +14,7 @@ class SetsPanel(Panel):
         from evalgui.gui.panels.sets.sets_page import SetsPage
 
         super().__init__(view)
-        page = SetsPage(view)
-        self.setLayout(column(page, margins=(10, 6)))
-        self.setFocusProxy(page)
+        self.hold(SetsPage(view))
 
     @staticmethod
     def applies(analysis: Analysis) -> bool:
