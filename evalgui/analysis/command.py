@@ -4,6 +4,7 @@ import os
 import re
 import shlex
 from collections.abc import Iterator
+from dataclasses import replace
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.choices import Rule
@@ -48,6 +49,8 @@ def command_words(analysis: Analysis, full_paths: bool = False) -> list[str] | N
         words = ["report", re.sub("^-", "./-", text(choices.source))]
     else:
         return None
+    if choices.uncertainty.is_unasked:  # the window, not the user, has turned the curves' bands off
+        choices = replace(choices, figures=replace(choices.figures, band=True))
     flags = [(option.flag, value) for option in PLAIN_OPTIONS for value in option.written(choices)]
     if [*choices.combining.markers, COMBINED] == list(analysis.first_file.targets):
         flags = [(flag, value) for flag, value in flags if flag != "--marker"]

@@ -1,7 +1,7 @@
 """How numbers are written. Rounding never turns a small value into 0, or nearly all into all."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
@@ -225,24 +225,25 @@ def is_in_words(threshold: float, ranking: Ranking) -> bool:
     return bool(ranking.terms and (ranking.terms.grades or ranking.terms.limit_beside(threshold)))
 
 
-def threshold_text(threshold: float, ranking: Ranking) -> str:
+def threshold_text(threshold: float, ranking: Ranking, others: Sequence[Ranking] = ()) -> str:
     """As `short_number_text`, but a grade or a limit is written as the file has it."""
     if is_in_words(threshold, ranking):
         return score_text(threshold, ranking)
-    return short_number_text(threshold, ranking)
+    return short_number_text(threshold, ranking, others)
 
 
-def short_number_text(threshold: float, ranking: Ranking) -> str:
-    """Write the fewest digits that give the same counts when typed back; all, if it is no candidate."""
+def short_number_text(threshold: float, ranking: Ranking, others: Sequence[Ranking] = ()) -> str:
+    """Write the fewest digits that give the same counts, in `others` too; all, if it is no candidate."""
     whole = exact_text(threshold)
     if not math.isfinite(threshold) or float(f"{threshold:.{_WHOLE_DIGITS}g}") == threshold:
         return whole
     if ranking.snap(threshold) != threshold:
         return whole
-    cut = ranking.cut_at(threshold)
+    cuts = [(one, one.cut_at(threshold)) for one in (ranking, *others)]
     for digits in range(_FEWEST_DIGITS, 17):
         for rounding in (ROUND_FLOOR, ROUND_CEILING):
             rounded = float(Context(digits, rounding).create_decimal(float(threshold)))
-            if math.isfinite(rounded) and ranking.cut_at(rounded) == cut and is_offered(ranking, rounded):
+            is_same = math.isfinite(rounded) and all(one.cut_at(rounded) == cut for one, cut in cuts)
+            if is_same and is_offered(ranking, rounded):
                 return exact_text(rounded)
     return whole

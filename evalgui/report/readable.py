@@ -8,10 +8,11 @@ from evalgui.messages import _, paragraph
 from evalgui.progress import Progress, in_stages, stage, unwatched
 from evalgui.report.chapters.example_rows import example_rows
 from evalgui.report.chapters.lead import lead, notices_in_place, rows_sentence
+from evalgui.report.chapters.paper_forms import opening
 from evalgui.report.chapters.record import methods, record, short_record
 from evalgui.report.chapters.uncertainty import tuning_caution
 from evalgui.report.parts import Report, Section
-from evalgui.report.sections import asked_for, chosen_sections, section_keys
+from evalgui.report.sections import asked_for, chosen_sections, is_paper, section_keys
 from evalgui.views import wording
 from evalgui.views.manuscript.paper_figures import for_paper, nameable
 from evalgui.views.plot import Figure, HeatFigure
@@ -22,7 +23,7 @@ def results(
     analysis: Analysis, progress: Progress = unwatched, include_rows: int = 0, with_figures: bool = False
 ) -> Report:
     """The decision and its numbers. A terminal gets only this, since its notices go to standard error."""
-    kinds = [kind for kind in chosen_sections(analysis) if with_figures or not kind.is_drawn]
+    kinds = [kind for kind in chosen_sections(analysis, with_figures) if with_figures or not kind.is_drawn]
     keys = section_keys(asked_for(analysis.choices.report.sections))
     found: list[Section] = []
     for kind, step in in_stages(kinds, stage(progress, 0, 0.9)):
@@ -38,6 +39,8 @@ def results(
     if with_figures:
         found = [_with_figures_styled(one, analysis) for one in found]
     name, title = analysis.basis.table.name, analysis.choices.report.title.strip()
+    if with_figures and is_paper(analysis):
+        return Report(title or name, opening(analysis, stage(progress, 1, 1)), name if title else "", found)
     about = [
         name if title else "",
         wording.data_summary(analysis),
@@ -56,18 +59,18 @@ def whole_report(
     sections = [*report.sections]
     if others:
         sections.append(Section(_("Notices"), [*others]))
-    if "methods" in (keys := {kind.key for kind in chosen_sections(analysis)} - {"record"}):
+    if "methods" in (keys := {kind.key for kind in chosen_sections(analysis, with_figures)} - {"record"}):
         sections.append(Section(_("Methods"), [*methods(analysis, report.sections, keys)], sheet=_("Record")))
     is_dense, last = is_one_page and "summary" in keys, stage(progress, 0.8, 1)
     facts = short_record(analysis, last, has_command=not is_dense) if is_one_page else record(analysis, last)
     sections.append(Section(_("Record"), [facts], sheet=_("Record")))
-    opening = [*report.lead, *rows_sentence(analysis)]
+    said = [*report.lead, *([] if with_figures and is_paper(analysis) else rows_sentence(analysis))]
     if is_one_page:  # it has no section on uncertainty
-        opening += tuning_caution(analysis)
+        said += tuning_caution(analysis)
     if is_dense:
-        opening[1:] = [paragraph(opening[1:])]
+        said[1:] = [paragraph(said[1:])]
     return replace(
-        report, lead=opening, sections=sections, doubts=doubts, is_one_page=is_one_page, is_dense=is_dense
+        report, lead=said, sections=sections, doubts=doubts, is_one_page=is_one_page, is_dense=is_dense
     )
 
 

@@ -5,16 +5,16 @@ dialog and every kind of readable report follow from that.
 """
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from evalgui.analysis.analysis import Analysis, has_threshold
-from evalgui.analysis.choice_parts.report_choices import ONE_PAGE
+from evalgui.analysis.choice_parts.report_choices import ONE_PAGE, PAPER
 from evalgui.analysis.class_comparison.models import model_pairs
 from evalgui.analysis.comparison.pairs import pairs_of, why_unpaired
 from evalgui.analysis.comparison.paper_groups import suits_a_paper
 from evalgui.analysis.projects.refresh import then_and_now
 from evalgui.messages import N_, InputError, field, quoted
-from evalgui.progress import Progress, stage
+from evalgui.progress import Progress
 from evalgui.report.chapters import (
     calibration,
     class_comparison,
@@ -24,6 +24,7 @@ from evalgui.report.chapters import (
     corrections,
     folds,
     manuscript,
+    paper_forms,
     ratios,
     refresh,
     results,
@@ -38,6 +39,7 @@ from evalgui.report.chapters import (
 )
 from evalgui.report.parts import Section
 from evalgui.views.dot_plot import can_draw_dots
+from evalgui.views.uncertainty.methods import all_points
 
 
 @dataclass(frozen=True)
@@ -63,20 +65,8 @@ def _has_splits(analysis: Analysis) -> object:
     return analysis.choices.split or analysis.choices.report.splits
 
 
-def _is_paper(analysis: Analysis) -> bool:
-    """In a paper, its table takes the place of those that would repeat it."""
-    return "paper" in asked_for(analysis.choices.report.sections) and suits_a_paper(analysis)
-
-
 def _models(analysis: Analysis, progress: Progress) -> list[Section]:
-    if model_pairs(analysis):
-        return class_comparison.sections(analysis, progress)
-    if not _is_paper(analysis):
-        return comparison.sections(analysis, progress)
-    return [
-        *comparison.sections(analysis, stage(progress, 0, 0.5), has_table=False),
-        *comparison.other_set_sections(analysis, stage(progress, 0.5, 1)),
-    ]
+    return (class_comparison if model_pairs(analysis) else comparison).sections(analysis, progress)
 
 
 def _model_tests(analysis: Analysis, progress: Progress) -> list[Section]:
@@ -86,10 +76,6 @@ def _model_tests(analysis: Analysis, progress: Progress) -> list[Section]:
 
 def _other_models(analysis: Analysis, progress: Progress) -> list[Section]:
     return (class_comparison if model_pairs(analysis) else results).rival_sections(analysis, progress)
-
-
-def _sets(analysis: Analysis, progress: Progress) -> list[Section]:
-    return sets.sections(analysis, progress, only=analysis.choices.target if _is_paper(analysis) else None)
 
 
 # fmt: off
@@ -113,7 +99,7 @@ SECTIONS = {kind.key: kind for kind in (
     SectionKind("then-and-now", N_("Then and now"), refresh.sections, then_and_now, needs_labels=False),
     SectionKind("corrections", N_("Labels checked by hand"), corrections.sections,
                 lambda analysis: analysis.choices.all_corrections, needs_labels=False),
-    SectionKind("sets", N_("Sets"), _sets,
+    SectionKind("sets", N_("Sets"), sets.sections,
                 lambda analysis: analysis.choices.has_sets, needs_labels=False),
     SectionKind("bands", N_("Score bands"), score_bands.sections, score_bands.has_bands, needs_labels=False),
     SectionKind("ks", N_("KS plot"), score_bands.ks_sections, has_threshold, is_drawn=True),
@@ -144,6 +130,40 @@ SECTIONS = {kind.key: kind for kind in (
 # fmt: on
 
 
+def _has_more_than_rates(analysis: Analysis) -> object:
+    choices = analysis.choices
+    has_money = choices.costs or choices.amount or choices.volume
+    return has_money or choices.decision.review or analysis.predictions.unlabelled
+
+
+def _has_more_metrics(analysis: Analysis) -> object:
+    return analysis.choices.decision.pins or analysis.choices.uncertainty.partial
+
+
+# A paper's pages begin with these, in this order, and each has the form that is given here.
+_FORMS_IN_A_PAPER = {
+    **{
+        key: SECTIONS[key].write
+        for key in ("note", "paper-text", "flow", "paper-table", "combination", "curves")
+    },
+    "models": paper_forms.model_sections,
+    "model-tests": paper_forms.model_test_sections,
+    "dot-plot": paper_forms.dot_sections,
+    "sets": paper_forms.set_sections,
+    "segments": paper_forms.segment_sections,
+    "calibration": paper_forms.calibration_sections,
+}
+# These would repeat its table, so a paper has each only if it has something more to tell, or is named.
+_NEEDED_IN_A_PAPER: dict[str, Callable[[Analysis], object]] = {
+    "results": _has_more_than_rates,
+    "metrics": _has_more_metrics,
+    "curves": lambda analysis: not pairs_of(analysis),
+    "scores": lambda _analysis: False,
+    "bands": lambda analysis: analysis.choices.bands,
+    "uncertainty": lambda analysis: any(point.guarantee for point in all_points(analysis)),
+}
+
+
 @dataclass(frozen=True)
 class ReadyChoice:
     name: str
@@ -170,13 +190,13 @@ READY_CHOICES = {
             "curves",
         ),
     ),
-    "paper": ReadyChoice(
+    PAPER: ReadyChoice(
         N_("A paper"), _all_but("other-models", "threshold-tests", "swap-sets", "gains", "ks")
     ),
     "everything": ReadyChoice(N_("Everything"), _all_but()),
 }
 _OF_FIELD = {
-    "medicine": ("paper",),
+    "medicine": (PAPER,),
     "credit": _all_but("paper-text", "paper-table", "flow", "dot-plot", "other-models", "threshold-tests"),
 }
 _LENDERS_PAGE = (
@@ -215,7 +235,29 @@ def section_keys(keys: Iterable[str]) -> list[str]:
     return found
 
 
-def chosen_sections(analysis: Analysis) -> list[SectionKind]:
+def is_paper(analysis: Analysis) -> bool:
+    """Whether the report's pages are laid out as a paper, around its text and its table."""
+    asked = {*asked_for(analysis.choices.report.sections)}
+    is_ticked = {"paper-text", "paper-table"} <= asked and not {"results", "metrics"} <= asked
+    if not ((PAPER in asked or is_ticked) and "everything" not in asked and suits_a_paper(analysis)):
+        return False
+    return (
+        not analysis.basis.focus and analysis.predictions.size > 0 and analysis.chosen.outcome.main.is_reached
+    )
+
+
+def repeated_in_a_paper(analysis: Analysis) -> set[str]:
+    """The keys of the sections that a paper's pages do without."""
+    named = analysis.choices.report.sections
+    needs = _NEEDED_IN_A_PAPER.items() if is_paper(analysis) else ()
+    return {key for key, is_needed in needs if key not in named and not is_needed(analysis)}
+
+
+def chosen_sections(analysis: Analysis, on_pages: bool = False) -> list[SectionKind]:
     """The sections that are asked for and apply, in the order of the report."""
-    keys = section_keys(asked_for(analysis.choices.report.sections))
-    return [kind for key, kind in SECTIONS.items() if key in keys and kind.is_offered(analysis)]
+    keys, kinds = {*section_keys(asked_for(analysis.choices.report.sections))}, SECTIONS
+    if on_pages and is_paper(analysis):
+        keys -= repeated_in_a_paper(analysis)
+        kinds = {key: replace(SECTIONS[key], write=write) for key, write in _FORMS_IN_A_PAPER.items()}
+        kinds |= {key: kind for key, kind in SECTIONS.items() if key not in kinds}
+    return [kind for key, kind in kinds.items() if key in keys and kind.is_offered(analysis)]

@@ -95,7 +95,7 @@ def rule_lead_in(analysis: Analysis) -> str:
     return _("Flag as {name} when score").format(name=name) if name else _("Flag as positive when score")
 
 
-def rule_text(target: Target, threshold: float, choices: Choices) -> str:
+def rule_text(target: Target, threshold: float, choices: Choices, written: str = "") -> str:
     name = sides_of(target.subject, choices)[0].name
     if not target.has_scores:
         if name is None:
@@ -111,7 +111,7 @@ def rule_text(target: Target, threshold: float, choices: Choices) -> str:
         else _("Flag as positive when {score} {sign} {threshold}.")
     )
     # Fewer digits that give the same counts in one set may not in another.
-    text = (score_text if choices.has_sets else threshold_text)(threshold, target.ranking)
+    text = written or (score_text if choices.has_sets else threshold_text)(threshold, target.ranking)
     comparison, value = comparison_parts(text, target.ranking)
     return template.format(
         positive=name,
@@ -123,10 +123,10 @@ def rule_text(target: Target, threshold: float, choices: Choices) -> str:
     )
 
 
-def whole_rule_text(outcome: Outcome, choices: Choices) -> str:
+def whole_rule_text(outcome: Outcome, choices: Choices, written: str = "") -> str:
     """The rule with each segment's own threshold, if any has one."""
     target, rule = outcome.target, outcome.segment_rule
-    common = rule_text(target, outcome.threshold, choices)
+    common = rule_text(target, outcome.threshold, choices, written)
     if rule is None:
         return common
     own = _own_texts(outcome, choices.has_sets)

@@ -13,6 +13,7 @@ TABLE_COLUMNS = (
 )
 _SYNONYMS = {"auc": "roc_auc", "cutoff": "threshold", "sensitivity": "recall", "ppv": "precision"}
 ONE_PAGE = "committee"  # the ready choice that is made to fit on a page
+PAPER = "paper"
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """Changes of the choices that concern several models: which they are, and a goal that evens them."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from evalgui.analysis.analysis import Analysis
@@ -10,7 +10,10 @@ from evalgui.analysis.choices import Choices, Decision, Rule
 from evalgui.analysis.combined_model import why_not_combinable
 from evalgui.analysis.comparison.pairs import has_models
 from evalgui.analysis.outcome import Outcome
+from evalgui.analysis.uncertainty.tuning import tuned_by
+from evalgui.core.arrays import Floats
 from evalgui.core.goals import Goal, Requirement
+from evalgui.core.score_axis import suitable_scale
 from evalgui.predictions.column_roles import Joined, Roles
 from evalgui.predictions.equation import COMBINED, Term
 from evalgui.predictions.joins.joined_table import joined_titles, score_file_with, score_files
@@ -157,6 +160,36 @@ def _at_workload_of(outcome: Outcome) -> Goal:
     return Goal("recall", True, (Requirement("flagged", False, flagged),))
 
 
+def combined(analysis: Analysis, terms: Sequence[Term]) -> Choices:
+    """Combine the markers, and show the result.
+
+    A new model takes the goal that chose its markers' thresholds, so that it is compared on equal terms.
+    """
+    choices = replace(analysis.choices.with_combining(Combining.of(terms)), target=COMBINED)
+    goals = {name: tuned_by(analysis.chosen, name) for name in analysis.chosen.targets}
+    goal, *others = {goals.get(term.marker) for term in terms} - {None} or {None}
+    if analysis.choices.combining.is_on or choices.rule().goal or goal is None or others:
+        return choices
+    is_shared = set(goals.values()) == {goal}
+    return choices.with_rule_for_all(Rule(goal=goal)) if is_shared else choices.with_rule(Rule(goal=goal))
+
+
+def skewed_markers(analysis: Analysis) -> list[str]:
+    """The markers that are drawn on a logarithmic axis, and have a logarithm in every row of the file."""
+    rows = analysis.first_file.predictions
+    return [
+        name
+        for name, target in analysis.chosen.targets.items()
+        if not rows.is_combined(name) and suitable_scale(target.ranking) == "log"
+        if all(scores.min() > 0 and scores.max() < math.inf for scores in _all_scores(analysis, name))
+    ]
+
+
+def _all_scores(analysis: Analysis, name: str) -> list[Floats]:
+    rows = analysis.first_file.predictions.of(name)
+    return [part.scores[name] for part in (rows, rows.unlabelled, rows.weightless) if part and part.size]
+
+
 def can_recalibrate(analysis: Analysis) -> bool:
     predictions = analysis.first_file.predictions
     is_read = not predictions.is_combined(analysis.choices.target)
@@ -166,8 +199,6 @@ def can_recalibrate(analysis: Analysis) -> bool:
 def recalibrated(analysis: Analysis) -> Choices:
     """Fit the model in view alone, and show the result. A probability enters as its log-odds if it can."""
     name = analysis.outcome.target.name
-    rows = analysis.first_file.predictions.of(name)
-    parts = [part.scores[name] for part in (rows, rows.unlabelled) if part and part.size]
-    has_log_odds = all(scores.min() > 0 and scores.max() < 1 for scores in parts)
+    has_log_odds = all(scores.min() > 0 and scores.max() < 1 for scores in _all_scores(analysis, name))
     combining = Combining.of([Term(name, "log_odds" if has_log_odds else "plain")])
     return replace(analysis.choices.with_combining(combining), target=COMBINED)

@@ -9,6 +9,7 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QLineEdit, QSpinBox, QWidget
 
 from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.choice_parts.report_choices import PAPER
 from evalgui.gui.exporting import export
 from evalgui.gui.plots.pdf_pages import as_pictures
 from evalgui.gui.plots.renderer import renderer
@@ -17,12 +18,12 @@ from evalgui.gui.widgets.basics import Choice, Label, ShortLabel, button, column
 from evalgui.gui.widgets.check_list import CheckList
 from evalgui.gui.widgets.dialog import Dialog
 from evalgui.gui.widgets.page_view import PageView
-from evalgui.messages import N_, InputError, _, field
+from evalgui.messages import N_, InputError, _
 from evalgui.predictions.further_columns import has_further_columns
 from evalgui.predictions.segments.grouping import splittable_columns
 from evalgui.progress import Progress, stage
 from evalgui.report import formats
-from evalgui.report.sections import READY_CHOICES, SECTIONS, asked_for, section_keys
+from evalgui.report.sections import READY_CHOICES, SECTIONS, asked_for, repeated_in_a_paper, section_keys
 from evalgui.report.writers.html_pages import pdf_pieces
 
 _FORMATS = {
@@ -86,9 +87,10 @@ class ReportDialog(Dialog):
         )
         self._rows.setEnabled(analysis.predictions.has_rows and analysis.predictions.has_labels)
         self._rows.valueChanged.connect(self._follow)
-        self._format = Choice(_("Format"))
-        usual = ".docx" if field() == "medicine" else ".pdf"
-        self._format.offer(((_(name), ending) for ending, name in _FORMATS.items()), usual)
+        self._format = Choice(_("Format"), self._choose_format)
+        self._format.offer((_(name), ending) for ending, name in _FORMATS.items())
+        self._chosen_format: str | None = None
+        self._suggest_format()
         self._pages, self._status = PageView(_("Preview")), ShortLabel("", "muted")
         for name in ("title", "ready", "sections", "splits", "rows", "format", "pages", "status"):
             getattr(self, f"_{name}").setObjectName(f"report_{name}")
@@ -117,7 +119,8 @@ class ReportDialog(Dialog):
     def _keys(self) -> list[str]:
         """The sections that are wanted, with those that do not apply for now."""
         known = (key for key in asked_for(self._report.sections) if key in SECTIONS or key in READY_CHOICES)
-        return section_keys(known)
+        repeated = repeated_in_a_paper(self._analysis)
+        return [key for key in section_keys(known) if key not in repeated]
 
     def _change(self, **changes: Any) -> None:
         self._report = replace(self._report, **changes)
@@ -125,6 +128,16 @@ class ReportDialog(Dialog):
 
     def _choose_ready(self, key: str | None) -> None:
         self._change(sections=(key,) if key else self._in_order(self._keys))
+        if key:
+            self._suggest_format()
+
+    def _choose_format(self, ending: str) -> None:
+        self._chosen_format = ending
+
+    def _suggest_format(self) -> None:
+        """A paper is there to be edited, so it is for Word until the user says otherwise."""
+        usual = ".docx" if PAPER in asked_for(self._report.sections) else ".pdf"
+        self._format.set_value(self._chosen_format or usual)
 
     def _in_order(self, keys: list[str]) -> tuple[str, ...]:
         return tuple(key for key in SECTIONS if key in keys or key == "record")

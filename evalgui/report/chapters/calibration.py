@@ -78,6 +78,23 @@ def sections(analysis: Analysis, progress: Progress) -> list[Section]:
     return [replace(one, sheet=_("Calibration")) for one in found]
 
 
+def short_sections(analysis: Analysis, progress: Progress) -> list[Section]:
+    """Give each model's figures and plots, without the tables behind the plots or what the figures mean."""
+    found = []
+    for name, assessment in _assessed(analysis, progress).items():
+        section = _calibration_section(analysis, assessment.target, assessment, analysis.outcome_of(name))
+        estimates = calibration_figures.calibration_estimates(assessment)
+        said = [*calibration_figures.findings(assessment), *assessment.notes, assessment.why_no_smooth_curve]
+        said += (one.reason for one in estimates if one.interval)
+        parts: list[Part] = [
+            paragraph(dict.fromkeys(map(str, filter(None, said)))),
+            calibration_figures.calibration_table(assessment),
+            *(one for one in section.parts if isinstance(one, Figure)),
+        ]
+        found.append(Section(section.title, parts, tuple(_methods(assessment))))
+    return found
+
+
 def gains_sections(analysis: Analysis, progress: Progress) -> list[Section]:
     """The models that are not in view get a sentence each, and their tables only in a workbook."""
     found = {
@@ -126,6 +143,7 @@ def _calibration_section(
         )
     reasons = [str(one.reason) for one in estimates if one.reason and one.interval]
     diagram = Figure(_("Reliability diagram"), calibration_plots.reliability_plot(assessment))
+    notes[:0] = calibration_figures.findings(assessment)
     parts: list[Part] = [*notes, diagram, *map(str, filter(None, [assessment.why_no_smooth_curve])), table]
     for one in estimates:
         # An infinite log loss is explained among the notes.

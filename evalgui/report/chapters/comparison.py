@@ -1,63 +1,41 @@
 """The comparison of models in a report."""
 
-from dataclasses import replace
-
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.comparison import pairs
 from evalgui.analysis.comparison.at_thresholds import rate_tests
 from evalgui.analysis.comparison.pairs import auc_tests, pairs_of, threshold_tests, why_unpaired
-from evalgui.analysis.comparison.paper_groups import set_groups
 from evalgui.analysis.comparison.shared_rows import rows_of_pair
 from evalgui.analysis.quantities import short_name_of
 from evalgui.core.comparison.mcnemar import Discord
 from evalgui.core.comparison.threshold_test import TESTED_RATES
 from evalgui.messages import Message, _, paragraph
-from evalgui.progress import Progress, in_stages, stage
+from evalgui.progress import Progress, stage
 from evalgui.report.json_values import Json, difference_json, message_keys, total
 from evalgui.report.parts import Part, Section
 from evalgui.views.comparison import model_tables, verdict
 from evalgui.views.comparison.model_plots import model_curves, overlay_figure
 from evalgui.views.curve_plots import AREA_OF
-from evalgui.views.manuscript.paper_figures import of_other_rows
-from evalgui.views.sets.captions import captioned
 
 
-def sections(analysis: Analysis, progress: Progress, has_table: bool = True) -> list[Section]:
+def sections(analysis: Analysis, progress: Progress) -> list[Section]:
     tests = auc_tests(analysis, progress)
     parts: list[Part] = [
         paragraph([verdict.verdict(analysis, tests), verdict.doubt(analysis, tests)]),
-        *([model_tables.model_table(analysis)] if has_table else []),
+        model_tables.model_table(analysis),
         *(overlay_figure(analysis, kind, model_curves(analysis, kind)) for kind in AREA_OF),
     ]
     return [Section(_("Models compared"), parts, sheet=_("Models"))]
 
 
-def other_set_sections(analysis: Analysis, progress: Progress) -> list[Section]:
-    """The curves and the tests in each set that is not in view, since a paper rests on its validation."""
-    found = []
-    others = [one.analysis for one in set_groups(analysis) if analysis.choices.has_sets]
-    for own, step in in_stages(
-        [one for one in others if one.sets.in_view != analysis.sets.in_view], progress
-    ):
-        if not pairs_of(own) or not (curves := model_curves(own, "roc")):
-            continue
-        tests, figure = auc_tests(own, step), of_other_rows(overlay_figure(own, "roc", curves), own)
-        parts: list[Part] = [
-            paragraph([verdict.verdict(own, tests), verdict.doubt(own, tests)]),
-            replace(figure, title=captioned(figure.title, own)),
-        ]
-        if not why_unpaired(own):
-            table = model_tables.area_table(own, tests, "roc_auc")
-            parts += [verdict.auc_method(own), table.titled(_difference("roc_auc"))]
-        title = captioned(_("Models compared"), own)
-        found.append(Section(title, parts, sheet=_("Models"), is_of_other_sets=True))
-    return found
+def auc_test_section(analysis: Analysis, progress: Progress) -> Section:
+    table = model_tables.area_table(analysis, auc_tests(analysis, progress), "roc_auc")
+    parts: list[Part] = [_(verdict.ON_SHARED_ROWS)] if analysis.predictions.has_own_rows else []
+    parts += [verdict.auc_method(analysis), table.titled(_difference("roc_auc"))]
+    return _tests_section(analysis, parts, verdict.auc_method(analysis))
 
 
 def area_test_sections(analysis: Analysis, progress: Progress) -> list[Section]:
-    table = model_tables.area_table(analysis, auc_tests(analysis, stage(progress, 0, 0.4)), "roc_auc")
-    parts: list[Part] = [_(verdict.ON_SHARED_ROWS)] if analysis.predictions.has_own_rows else []
-    parts += [verdict.auc_method(analysis), table.titled(_difference("roc_auc"))]
+    parts = auc_test_section(analysis, stage(progress, 0, 0.4)).parts
     if analysis.choices.uncertainty.bootstrap:
         precisions = pairs.precision_tests(analysis, stage(progress, 0.4, 1))
         table = model_tables.area_table(analysis, precisions, "average_precision")

@@ -24,10 +24,7 @@ _LETTERS_IN_A_LINE = 100
 def lead(analysis: Analysis) -> list[str]:
     is_of_one = analysis.target and (analysis.target.has_scores or not analysis.basis.classes)
     sentences = _of_target(analysis) if is_of_one else _of_classes(Overview(analysis))
-    if changed := changed_message(analysis):
-        sentences.append(str(changed))
-    if filtered := wording.filter_sentence(analysis.file_in_view.predictions):
-        sentences.append(filtered)
+    sentences += scope(analysis)
     if analysis.choices.has_sets:
         sentences.append(set_sentence(analysis))
     if analysis.basis.focus:
@@ -37,6 +34,12 @@ def lead(analysis: Analysis) -> list[str]:
             )
         )
     return sentences
+
+
+def scope(analysis: Analysis) -> list[str]:
+    """Say which labels were changed, and which rows were filtered out."""
+    said = changed_message(analysis), wording.filter_sentence(analysis.file_in_view.predictions)
+    return [*map(str, filter(None, said))]
 
 
 def rows_sentence(analysis: Analysis) -> list[str]:
@@ -93,6 +96,12 @@ def _of_target(analysis: Analysis) -> list[str]:
     sentences += size_sentence(analysis, outcome.target.name)
     if analysis.predictions.is_combined(outcome.target.name):  # the rule means nothing without it
         sentences.append(_("The equation is {equation}.").format(equation=equation_line(analysis)))
+    return [*sentences, *cautions(analysis)]
+
+
+def cautions(analysis: Analysis) -> list[str]:
+    """What a reader must know beside a threshold that meets its goal."""
+    outcome, chosen, sentences = analysis.outcome, analysis.chosen.outcome, []
     if chosen.review and chosen.review.is_reached:
         sentences.append(wording.review_text(chosen))
     if outcome.main.unmet:

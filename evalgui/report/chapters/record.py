@@ -34,13 +34,12 @@ def methods(analysis: Analysis, sections: Sequence[Section], keys: set[str]) -> 
     """A paper's own paragraph comes first. Another has only what the further sections add to it."""
     is_paper = bool(keys & {"paper-text", "paper-table"})
     said = paragraph(paper_methods(analysis)) if is_paper else ""
-    if is_paper and keys <= {"paper-text", "paper-table", "flow", "note", "methods"}:
-        return [said]
+    has_more_figures = not is_paper or bool(keys & {"results", "metrics", "curves", "uncertainty"})
     sentences = [
-        *general_methods(analysis, is_paper),
+        *(general_methods(analysis, is_paper) if has_more_figures else ()),
         *(text for one in sections for text in one.method_texts),
     ]
-    if analysis.predictions.has_labels:  # intervals stand in many sections
+    if has_more_figures and analysis.predictions.has_labels:  # intervals stand in many sections
         sentences += interval_methods(analysis)
     if is_paper:  # its own words for this name the set
         sentences = [text for text in sentences if text != _(CHOSEN_ON_ONE_SET)]

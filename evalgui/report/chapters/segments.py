@@ -34,19 +34,22 @@ def _further_splits(analysis: Analysis) -> list[Analysis]:
     )
 
 
+def splits_of(analysis: Analysis) -> list[Analysis]:
+    return [*([analysis] if analysis.choices.split else []), *_further_splits(analysis)]
+
+
 def sections(analysis: Analysis, progress: Progress) -> list[Section]:
-    choices, found = analysis.choices, []
+    found = []
     if analysis.basis.focus:
         found.append(Section(_("One segment"), [*map(str, remarks.focus_notices(analysis))]))
     # None stands for all classes together.
     names = [None, *analysis.decided] if analysis.basis.classes else [*analysis.decided]
-    splits = [*([analysis] if choices.split else []), *_further_splits(analysis)]
-    for (one, name), part in in_stages(list(product(splits, names)), progress):
-        found.append(_segments_section(one, name, part))
+    for (one, name), part in in_stages(list(product(splits_of(analysis), names)), progress):
+        found.append(section(one, name, part))
     return [replace(one, sheet=_("Segments")) for one in found]
 
 
-def _segments_section(analysis: Analysis, name: str | None, progress: Progress) -> Section:
+def section(analysis: Analysis, name: str | None, progress: Progress) -> Section:
     view = segments_view(analysis, name, progress, needs_reach=True)
     template = _("All classes by {column}") if name is None else _("{name} by {column}")
     title = template.format(name=name and analysis.title_of(name), column=view.segments.title)

@@ -31,19 +31,18 @@ _SETS_ON_A_PAGE = 3
 _MAIN_FIGURES = 4  # of the field's, for a model that is not in view, or on a single page
 
 
-def sections(analysis: Analysis, progress: Progress, only: str | None = None) -> list[Section]:
+def sections(analysis: Analysis, progress: Progress) -> list[Section]:
     others = judged_sets(analysis, stage(progress, 0, 0.4))[1:]
     decided = [
         name for name in analysis.chosen.decided if any(name in one.analysis.targets for one in others)
     ]
     # None stands for all classes together.
     names = [None, *decided] if analysis.basis.classes and others else [*decided]
-    names = [only] if only in decided else names
     stages = in_stages(names, stage(progress, 0.4, 1))
-    return [_section(analysis, name, part, is_short=only in decided) for name, part in stages]
+    return [_section(analysis, name, part) for name, part in stages]
 
 
-def _section(analysis: Analysis, name: str | None, progress: Progress, is_short: bool) -> Section:
+def _section(analysis: Analysis, name: str | None, progress: Progress) -> Section:
     view = sets_view(analysis, name, progress)
     title = (
         _("All classes in each set")
@@ -54,7 +53,7 @@ def _section(analysis: Analysis, name: str | None, progress: Progress, is_short:
     tests: list[Part] = [method_of_pairs(), view.pairs] if view.pairs else []
     tables = brief = [*_tables(view.columns), *tests]
     is_in_view = name == analysis.choices.target
-    if name is not None and (is_short or analysis.choices.report.is_one_page or not is_in_view):
+    if name is not None and (analysis.choices.report.is_one_page or not is_in_view):
         wanted = (one.metric for one in analysis.choices.decision_for(name).rule.requirements)
         keys = {"roc_auc", "cross_validated_roc_auc", *current_field().figures[:_MAIN_FIGURES], *wanted}
         brief = [*_tables([in_short(column, keys) for column in view.columns]), *map(str, view.differences)]

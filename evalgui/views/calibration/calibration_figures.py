@@ -34,6 +34,26 @@ def calibration_estimates(assessment: Assessment) -> list[Estimate]:
     return [*found, Estimate(key, value, _NONE_EXPECTED if math.isnan(value) else None, means.intervals[key])]
 
 
+def findings(assessment: Assessment) -> list[str]:
+    """Say in words which of the average and the slope has an interval that leaves out its ideal of 1."""
+    meanings = {
+        "observed_expected": (
+            _("The probabilities seem too high on average."),
+            _("The probabilities seem too low on average."),
+        ),
+        "slope": (
+            _("The probabilities seem too extreme: the slope is under 1."),
+            _("The probabilities seem too cautious: the slope is over 1."),
+        ),
+    }
+    limits = {one.key: one.limits for one in calibration_estimates(assessment)}
+    found = []
+    for key, (under, over) in meanings.items():
+        low, high = limits[key] or (1, 1)
+        found += [under] if high < 1 else [over] if low > 1 else []
+    return found
+
+
 def meaning_for(assessment: Assessment, key: str) -> str:
     """A figure's meaning. That of a loss says what a model without any skill would score on these rows."""
     plain = getattr(base_rate_losses(assessment.ranking.prevalence), key, math.nan)

@@ -6,6 +6,7 @@ from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.comparison.fitted import fit_in_view
 from evalgui.analysis.number_text import area_text
+from evalgui.analysis.subsets.partition import shown_name
 from evalgui.messages import N_, Message, listed, quoted
 from evalgui.predictions.equation import COMBINED
 from evalgui.views.notice import Notice
@@ -16,6 +17,15 @@ _MOST_INFLATION = 10
 
 def _refitted(choices: Choices) -> Choices:
     return choices.with_combining(choices.combining.refitted)
+
+
+def _with_other_set(message: Message, analysis: Analysis) -> Notice:
+    """Where there is just one other set, offer to judge the model there."""
+    others = [name for name in analysis.sets.names if name != analysis.sets.chosen]
+    if len(others) != 1:
+        return Notice(message)
+    repair = Message("judge_on", "Judge it on {set}", set=quoted(shown_name(others[0])))
+    return Notice(message, repair, lambda choices: choices.with_sets(shown=others[0]))
 
 
 def fit_notices(analysis: Analysis) -> Iterator[Notice]:
@@ -41,7 +51,7 @@ def fit_notices(analysis: Analysis) -> Iterator[Notice]:
             auc=area_text(analysis.chosen.targets[COMBINED].areas.roc_auc),
             validated=area_text(fit.validation.roc_auc),
         )
-        yield Notice(message)
+        yield _with_other_set(message, analysis)
     if min(fit.cases) < CASES_A_MARKER * len(fit.inflation):
         message = Message(
             "few_cases_to_combine",

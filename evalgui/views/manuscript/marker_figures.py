@@ -1,12 +1,13 @@
 """What a paper says of one model on some rows. The table and the text both read it, so they agree."""
 
+import math
 from typing import NamedTuple
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.comparison.fitted import is_fitted_here
 from evalgui.analysis.comparison.paper_groups import class_sizes, observed_counts, reference_tests
 from evalgui.analysis.estimate import Estimate, area_estimate, validated_estimates
-from evalgui.analysis.number_text import comparison_parts, score_text
+from evalgui.analysis.number_text import comparison_parts, threshold_text
 from evalgui.analysis.uncertainty.intervals import auc_intervals, chance_test, rate_intervals
 from evalgui.core.comparison.differences import Difference
 from evalgui.core.counts import Counts
@@ -64,20 +65,16 @@ def _figures(analysis: Analysis, name: str, test: Difference | None, progress: P
 
 
 def _cutoff(analysis: Analysis, name: str) -> str:
-    """Write it once for all sets: with the fewest digits that give the same counts in each of them."""
     outcome = analysis.chosen.nearest_outcome(name)
     if outcome.segment_rule:
         return all_thresholds_text(outcome, analysis.choices.has_sets)
-    text = cutoff_text(outcome)
-    if not analysis.choices.has_sets:
-        return text
-    sets, ranking = analysis.sets, outcome.target.ranking
-    exact = " ".join(comparison_parts(score_text(outcome.threshold, ranking), ranking))
-    if text == exact or ranking.terms:
-        return text
-    short = float(text.split()[-1])
-    targets = (sets.basis_of(one).targets.get(name) for one in sets.names)
-    is_same = all(
-        one.ranking.cut_at(short) == one.ranking.cut_at(outcome.threshold) for one in targets if one
-    )
-    return text if is_same else exact
+    if math.isnan(outcome.threshold):
+        return cutoff_text(outcome)
+    return " ".join(comparison_parts(written_for_all_sets(analysis, name), outcome.target.ranking))
+
+
+def written_for_all_sets(analysis: Analysis, name: str) -> str:
+    """Write a threshold with the fewest digits that give the same counts in every set."""
+    outcome, sets = analysis.chosen.nearest_outcome(name), analysis.sets
+    targets = [sets.basis_of(one).targets.get(name) for one in sets.names if analysis.choices.has_sets]
+    return threshold_text(outcome.threshold, outcome.target.ranking, [one.ranking for one in targets if one])

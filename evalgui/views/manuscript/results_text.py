@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 
 from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.assessment import Assessment, why_no_probabilities
 from evalgui.analysis.comparison.fitted import is_nested
 from evalgui.analysis.comparison.joint_rules import joint_rules
 from evalgui.analysis.comparison.paper_groups import (
@@ -21,6 +22,7 @@ from evalgui.predictions.equation import COMBINED
 from evalgui.predictions.left_out import reasons_message
 from evalgui.predictions.predictions import Predictions
 from evalgui.progress import Progress, in_stages, stage, unwatched
+from evalgui.views.calibration.calibration_figures import calibration_estimates
 from evalgui.views.combining.equation_texts import equation_line
 from evalgui.views.grid import doubt_legend
 from evalgui.views.manuscript.marker_figures import MarkerFigures, marker_figures
@@ -46,8 +48,35 @@ def results_paragraphs(analysis: Analysis, progress: Progress = unwatched) -> li
         found.append(paragraph([*sentences, *_joined(group.analysis, numbers)]))
     for split, step in in_stages(segment_groups(analysis), stage(progress, 0.7, 1)):
         found.append(paragraph(_segments(analysis, split, numbers, step)))
-    is_marked = any(DOUBT + end in text for text in found for end in ")）")
-    return [*found, doubt_legend()] if is_marked else found
+    return _with_legend(found)
+
+
+def summary_sentences(analysis: Analysis, progress: Progress = unwatched) -> list[str]:
+    """Give the rows, and the results of the model in view in each set."""
+    groups, numbers = set_groups(analysis), PaperNumbers(analysis.choices)
+    with using_field(field_of_rows(analysis.predictions)):
+        found = [*_rows(analysis, groups)]
+    for group, step in in_stages(groups, progress):
+        found += _in_view(analysis, group, numbers, analysis.choices.has_sets, stage(step, 0, 0.5))
+        found += _calibration(group.analysis, numbers, stage(step, 0.5, 1))
+    return _with_legend(found)
+
+
+def _calibration(analysis: Analysis, numbers: PaperNumbers, progress: Progress) -> Iterator[str]:
+    """Only a validation set can tell whether the probabilities hold on other people."""
+    target = analysis.target
+    if target and analysis.is_held_out and not why_no_probabilities(analysis, target):
+        found = {
+            one.key: one
+            for one in calibration_estimates(Assessment(analysis, target).compute(progress=progress))
+        }
+        texts = {key: numbers.in_sentence(found[key]) for key in ("slope", "intercept")}
+        yield _("The calibration slope was {slope}, and the intercept was {intercept}.").format(**texts)
+
+
+def _with_legend(texts: list[str]) -> list[str]:
+    is_marked = any(DOUBT + end in text for text in texts for end in ")）")
+    return [*texts, doubt_legend()] if is_marked else texts
 
 
 def _rows(analysis: Analysis, groups: list[PaperGroup]) -> Iterator[str]:
@@ -93,10 +122,16 @@ def _segments(
         yield _("The segments are of {name}.").format(name=quoted(shown_name(analysis.sets.in_view)))
     yield split.shortening_note
     for group, step in in_stages(split.groups, progress):
-        for figures in marker_figures(group.analysis, step):
-            if figures.name == analysis.choices.target:
-                yield from _ranking(group, figures, numbers, names_group=True)
-                yield from _at_threshold(group, figures, numbers)
+        yield from _in_view(analysis, group, numbers, True, step)
+
+
+def _in_view(
+    analysis: Analysis, group: PaperGroup, numbers: PaperNumbers, names_group: bool, progress: Progress
+) -> Iterator[str]:
+    for figures in marker_figures(group.analysis, progress):
+        if figures.name == analysis.choices.target:
+            yield from _ranking(group, figures, numbers, names_group)
+            yield from _at_threshold(group, figures, numbers)
 
 
 def _ranking(

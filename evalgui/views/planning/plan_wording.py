@@ -210,7 +210,7 @@ def _of_aucs(plan: StudyPlan) -> Iterator[Message]:
         yield Message(
             "plan_shape",
             "The formula assumes bell-shaped scores. If some positives look just like negatives, it asks for "
-            "too few positives; a pilot would tell.",
+            "too few positives; a large pilot would tell.",
         )
 
 

@@ -16,7 +16,7 @@ from evalgui.analysis.uncertainty.tuning import curve_goal, repeatable_tuning, t
 from evalgui.core.metrics import METRICS
 from evalgui.core.uncertainty.auc_interval import ENOUGH_MISRANKED
 from evalgui.core.uncertainty.interval import UNSEEN_ROWS
-from evalgui.messages import N_, _, paragraph, quoted
+from evalgui.messages import N_, _, listed, paragraph, quoted
 from evalgui.predictions.conditions import conditions_text
 from evalgui.views import wording
 from evalgui.views.combining.equation_texts import method_text
@@ -99,6 +99,13 @@ def _rows_in_paper(analysis: Analysis) -> Iterator[str]:
     if rows.rows_left_out:
         reasons = _(", or ").join(str(one.why) for one in rows.left_out) or _("missing or unusable data")
         yield _("Rows were excluded if they had {why}; nothing was imputed.").format(why=reasons)
+    for name in rows.scores:
+        if (terms := rows.terms_of(name)) and terms.has_ranges:
+            text = _("Values of {name} given only as a limit ({values}) counted as just beyond that limit.")
+            yield text.format(
+                name=analysis.title_of(name),
+                values=listed(sorted(terms.numbers, key=terms.numbers.__getitem__)),
+            )
     yield str(rows_differ(analysis.whole) or "")
 
 

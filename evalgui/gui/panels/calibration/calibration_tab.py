@@ -26,7 +26,12 @@ from evalgui.gui.widgets.basics import (
     tip,
 )
 from evalgui.messages import N_, _, paragraph
-from evalgui.views.calibration.calibration_figures import FIGURES, calibration_estimates, meaning_for
+from evalgui.views.calibration.calibration_figures import (
+    FIGURES,
+    calibration_estimates,
+    findings,
+    meaning_for,
+)
 from evalgui.views.calibration.calibration_plots import benefit_text
 from evalgui.views.computation import Computation
 from evalgui.views.grid import brief_doubt_legend
@@ -141,7 +146,7 @@ class CalibrationPanel(Panel):
             about = estimate.reason or interval_sentence(estimate, assessment.confidence)
             for part in (self._readouts[key], *self._readouts[key].findChildren(Label)):
                 part.setToolTip(tip(f"{meaning_for(assessment, key)}\n{about}".strip()))
-        self._show_notes(list(assessment.notes))
+        self._show_notes([*findings(assessment), *assessment.notes])
         self._reliability.show_bins(assessment)
         self._decision.show_band(assessment)
         self.follow(self.analysis)

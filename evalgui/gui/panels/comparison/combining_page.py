@@ -1,6 +1,5 @@
 """The page on which markers are ticked and combined, with the equation and the rules that join them."""
 
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -9,13 +8,17 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.choice_parts.combining_choice import Combining
 from evalgui.analysis.combined_model import why_not_combinable
+from evalgui.analysis.comparison.choosing import combined, skewed_markers
 from evalgui.analysis.comparison.pairs import has_models
+from evalgui.analysis.sets.set_changes import with_sets_column
 from evalgui.gui.panels.panel import Panel
+from evalgui.gui.panels.sets.sets_tab import SetsPanel
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import (
     STRETCH,
     Choice,
     Label,
+    ShortLabel,
     button,
     caption,
     column,
@@ -26,8 +29,9 @@ from evalgui.gui.widgets.basics import (
     tip,
 )
 from evalgui.gui.widgets.grid_view import GridView
-from evalgui.messages import _, paragraph, quoted
-from evalgui.predictions.equation import COMBINED, Term
+from evalgui.messages import _, listed, paragraph, quoted
+from evalgui.predictions.equation import Term
+from evalgui.predictions.segments.grouping import likely_columns, splittable_columns
 from evalgui.views.combining import equation_texts
 from evalgui.views.combining.joint_table import JointTable, joint_table
 from evalgui.views.computation import Computation
@@ -59,9 +63,17 @@ class CombiningPage(Panel):
         self._grid.cell_picked.connect(self._list_rows)
         self._table = JointTable(None, [])
         self._notes = Label(role="muted", scale=0.95, wrap=True, objectName="combine_notes")
+        self._skewed: list[str] = []
+        self._skew = Label(role="muted", scale=0.95, wrap=True, objectName="combine_skew")
+        self._log = button(_("Combine with their logarithms"), self._combine_logs, objectName="combine_logs")
+        self._log_offer = holder(column(self._skew, row(self._log, STRETCH), spacing=4))
+        name = _("Fit on one set, and validate on the others")
+        self._sets = Choice(name, self._validate, 200, objectName="combine_sets")
+        self._sets_offer = holder(row(ShortLabel(name), self._sets, STRETCH))
         left = holder(column(self._shown, (markers, 1), self._apply, spacing=4))
         left.setFixedWidth(_LIST_WIDTH)
-        right = scrolling(column(self._equation, self._grid, self._notes, STRETCH, spacing=4))
+        offers = column(self._log_offer, self._sets_offer, margins=(0, 4))
+        right = scrolling(column(self._equation, self._grid, self._notes, offers, STRETCH, spacing=4))
         self.setLayout(row(left, (right, 1), spacing=10))
         self.watch(self._rules, self._show_table, lambda task: self._notes.say(task.note))
 
@@ -71,6 +83,11 @@ class CombiningPage(Panel):
     def draw(self, analysis: Analysis) -> None:
         predictions = analysis.first_file.predictions
         self._equation.say("")
+        self._skewed = [] if why_not_combinable(predictions) else skewed_markers(analysis)
+        can_validate = analysis.first_file.fit is not None and not analysis.choices.has_sets
+        names = [*likely_columns(predictions), *splittable_columns(predictions)] if can_validate else []
+        self._sets.offer_names(dict.fromkeys(names), None, _("Choose their column…"))
+        self._sets_offer.setVisible(bool(names))
         if self._shown.value == "rules":
             self._show_table(JointTable(None, []))
             return
@@ -94,6 +111,10 @@ class CombiningPage(Panel):
         self._apply.setEnabled(
             bool(terms) and terms != combining.terms and not why_not_combinable(predictions)
         )
+        skewed = [names[marker] for marker in self._lacking_logs()]
+        text = _("A few very high values may decide the fit, since these markers are skewed: {names}.")
+        self._skew.setText(text.format(names=listed(skewed)))
+        self._log_offer.setVisible(bool(skewed) and self._shown.value == "equation")
 
     def _offer(self, names: dict[str, str], combining: Combining) -> None:
         empty(self._list)
@@ -125,8 +146,23 @@ class CombiningPage(Panel):
         return Combining(True, tuple(used), tuple(logged), combining.as_log_odds).terms
 
     def _combine(self) -> None:
-        choices = self.session.choices.with_combining(Combining.of(self._terms()))
-        self.session.commit(replace(choices, target=COMBINED), _("Combine markers"))
+        self.session.commit(combined(self.analysis, self._terms()), _("Combine markers"))
+
+    def _lacking_logs(self) -> list[str]:
+        return [
+            term.marker for term in self._terms() if term.scale == "plain" and term.marker in self._skewed
+        ]
+
+    def _combine_logs(self) -> None:
+        for marker in self._lacking_logs():
+            self._ticks[marker][1].setChecked(True)
+        self._combine()
+
+    def _validate(self, column: str | None) -> None:
+        if column:
+            self._sets.set_value(None)  # the column may be refused
+            self.session.commit(with_sets_column(self.session.choices, column), _("Change the sets"))
+            self.view.tab_asked.emit(SetsPanel.tab_name)
 
     def _rules(self, analysis: Analysis) -> Computation[JointTable] | None:
         if self._shown.value != "rules":

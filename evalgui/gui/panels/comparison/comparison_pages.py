@@ -150,7 +150,7 @@ class ModelPages(Panel):
         self._reverse.setVisible(
             are_several and not fit_in_view(analysis) and bool(reversed_models(analysis))
         )
-        has_thresholds = page in ("table", "paper") or model_pages.depends_on_thresholds(self._topic)
+        has_thresholds = page not in self._grids or model_pages.depends_on_thresholds(self._topic)
         self._goal.setVisible(are_several and has_thresholds)
         self._test.setVisible(are_several and page == "tests")
         self._notes.say("")
@@ -199,6 +199,8 @@ class ModelPages(Panel):
 
     def _turn_to(self, page: Page) -> None:
         self._page = page
+        if self.focusWidget() in self._switches.buttons():  # two buttons would look chosen
+            self._switches.checkedButton().setFocus()
         self.refresh()
 
     def _reverse_models(self) -> None:
