@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from evalgui.gui.panels.rows.rows_table import RowsTable
@@ -111,3 +112,37 @@ def test_the_buttons_that_add_a_model_are_whole_in_a_small_window(user, tmp_path
     for text in ("Add “second_marker”", "Add “third_marker”", "Add from a file…"):
         button = user.button(text)
         assert button.visibleRegion().boundingRect().width() >= button.sizeHint().width()
+
+
+@pytest.mark.parametrize(
+    ("options", "origins"),
+    [
+        ({}, ["goal", "goal", "goal"]),
+        ({"threshold": "a=1"}, ["hand", "youden", "goal"]),
+        ({"threshold": ["a=1", "b=1"]}, ["hand", "hand", "half"]),
+    ],
+)
+def test_a_new_combination_takes_the_goal_of_its_markers_and_moves_none_of_them(user, path, options, origins):
+    def points():
+        analysis = user.window.session.analysis
+        return [analysis.outcome_of(name).main for name in analysis.targets]
+
+    user.open(path, label="label", score=["a", "b"], **options)
+    before = [point.threshold for point in points()]
+    user.tab("Models")
+    user.click("models_combine_button")
+    user.click("combine_apply")
+    assert [point.origin for point in points()] == origins
+    assert [point.threshold for point in points()[:2]] == before
+
+
+def test_logarithms_are_offered_only_for_skewed_markers_that_have_one(user, write):
+    frame = markers()
+    frame["skewed"] = np.exp(2 * frame["noise"])
+    frame["with_zero"] = np.exp(2 * frame["a"]).mask(frame.index == 0, 0)
+    user.open(write(frame.to_csv(index=False)), label="label", score=["a", "skewed", "with_zero"])
+    user.tab("Models")
+    user.click("models_combine_button")
+    user.click("combine_logs")
+    assert user.window.session.choices.combining.logged == ("skewed",)
+    assert not user.shown(name="combine_logs")

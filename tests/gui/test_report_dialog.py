@@ -54,3 +54,24 @@ def test_looking_changes_nothing(at_payments):
     at_payments.click("Report…")
     at_payments.click("Close")
     assert at_payments.window.session.history.count() == steps
+
+
+def test_a_paper_is_for_word_and_keeps_its_form_when_a_section_is_ticked(at_payments):
+    user, path = at_payments, at_payments.save_as("out")
+    user.click("Report…")
+    user.choose("report_ready", "A paper")
+    assert user["report_format"].currentText() == "Word"
+    assert "Main results" not in user["report_sections"].checked
+    tick(user, "report_sections", "Main results")
+    user.click("Save…")
+    lines = docx.Document(path.with_suffix(".docx")).paragraphs
+    headings = [line.text for line in lines if line.style.name == "Heading 1"]
+    assert headings[0] == "Results in words" and "Results for score" in headings
+
+
+def test_a_chosen_format_stays_for_a_paper(at_payments):
+    at_payments.click("Report…")
+    at_payments.choose("report_format", "Web page")
+    at_payments.choose("report_ready", "A paper")
+    assert at_payments["report_format"].currentText() == "Web page"
+    at_payments.click("Close")

@@ -81,7 +81,7 @@ def test_the_curves_stay_bare_until_their_bands_are_asked_for(user, markers):
     user.open(markers)
     session = user.window.session
     assert not bands_in(user["roc_plot"].plot) + bands_on_paper(session.analysis)
-    assert "band=no" in command_line(session.analysis)
+    assert "--figure" not in command_line(session.analysis)
     user.tab("Uncertainty")
     user.click("band_tick", QPoint(7, 8))
     user.tab("Curves")

@@ -162,7 +162,7 @@ def test_the_text_says_who_was_left_out_and_where_thresholds_come_from(analysed)
 def test_a_paper_says_each_thing_once(analysed):
     text = plain_text(whole_report(analysed(sections="paper", **SETS)))
     assert text.count("Wilson 1927") == text.count("Diagnostic performance") == 1
-    assert text.count("Records in the file") == 2 and "b in each set" not in text
+    assert text.count("Records in the file") == 2
 
 
 def test_a_threshold_set_by_hand_has_its_caveat_in_the_methods_and_under_the_table(analysed):

@@ -8,6 +8,8 @@ from evalgui.analysis.choices import Rule
 from evalgui.analysis.number_text import threshold_text
 from evalgui.analysis.outcome import Outcome
 from evalgui.analysis.parsing import parse_threshold
+from evalgui.analysis.subsets.applied import AppliedTarget
+from evalgui.analysis.target import Target
 from evalgui.core.goals import Goal
 from evalgui.core.uncertainty.optimism import Optimism
 from evalgui.gui.panels.goal_sentence import GoalSentence
@@ -21,6 +23,14 @@ from evalgui.views.uncertainty.on_curve import claim_text
 
 _STEPPING_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 _FROM_THE_ROWS = ("goal", "unreachable", "capacity", "youden", "middle")
+
+
+def _box_text(threshold: float, target: Target) -> str:
+    """A threshold from other rows keeps the short form that it has there, if that gives these counts too."""
+    text = threshold_text(threshold, target.ranking)
+    if isinstance(target, AppliedTarget):
+        return min(text, threshold_text(threshold, target.chosen.ranking, [target.ranking]), key=len)
+    return text
 
 
 class RuleEditor(QWidget):
@@ -51,7 +61,7 @@ class RuleEditor(QWidget):
 
     def show_outcome(self, outcome: Outcome) -> None:
         point, has_scores = outcome.points[-1 if self._review else 0], outcome.target.has_scores
-        self._box.show_text(threshold_text(point.threshold, outcome.target.ranking) if has_scores else "")
+        self._box.show_text(_box_text(point.threshold, outcome.target) if has_scores else "")
         if not self._box.isModified():
             self._complaint = ""
         is_locked = outcome.decision.is_locked

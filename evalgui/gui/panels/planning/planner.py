@@ -133,6 +133,7 @@ class Planner(QWidget):
 
     def _show(self) -> None:
         question = self._question.value
+        self._copy.setText(_("Copy"))
         typed = self._with_examples(question)
         self._show_inputs(assumed(question, typed, self._pilot))
         try:
@@ -178,3 +179,4 @@ class Planner(QWidget):
             box.finish()  # a click on a button leaves the focus, and so an unfinished number, in its box
         if text := self._protocol.text():
             QGuiApplication.clipboard().setText(text)
+            self._copy.setText(_("Copied"))

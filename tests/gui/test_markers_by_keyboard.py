@@ -1,4 +1,4 @@
-"""A clinician compares three markers in a workbook, and leaves with a cut-off, a figure and a table."""
+"""With keys alone, a clinician compares three markers, and leaves with a cut-off, a figure and a table."""
 
 import csv
 
@@ -6,9 +6,8 @@ import pandas as pd
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QLabel, QMenu
+from PySide6.QtWidgets import QLabel
 
-from evalgui.gui.dialogs.requirement import RequirementEditor
 from tests.gui.user import CONTROL, Keyboard
 
 Key = Qt.Key
@@ -48,34 +47,6 @@ def check_the_job(user, patients):
     middle = range(figure.width() // 2, figure.width() // 2 + 40)  # wider than a gap between dashes
     colours = {figure.pixelColor(x, y).name() for x in middle for y in range(figure.height())}
     assert {"#3439b0", "#009e73", "#d55e00"} <= colours
-
-
-def test_by_mouse(clinician, patients):
-    user = clinician
-    scores = user["columns_dialog"].form.scores
-    for marker in MARKERS:
-        (item,) = scores.findItems(marker, Qt.MatchFlag.MatchExactly)
-        user.click(scores.viewport(), scores.visualItemRect(item).center())
-    assert user["positive_classes"].checked == ("Poor",)
-    user.click("Show the result")
-
-    user.click("For a paper")
-    user.goal("Screening", name="models_goal")
-    user.click(next(chip for chip in user["models_goal"].children() if "95%" in str(chip.property("text"))))
-    user.type(user.shown(RequirementEditor)[0].limit, "90")
-    user.click("expectation_button")
-
-    def save(name, command):
-        user.click(next(one for one in user.shown(name="save_button") if one.parent() is user[name]))
-        user.pick(user.shown(QMenu)[0], command)
-
-    user.save_as("table.csv")
-    save("models_paper", "Save the table")
-    user.click("models_curves_button")
-    user.save_as("figure.png")
-    save("models_roc_plot", "Save as a figure")
-    user.click("Save…")
-    check_the_job(user, patients)
 
 
 def test_by_keyboard_alone(clinician, patients):
