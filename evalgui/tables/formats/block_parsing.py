@@ -12,6 +12,7 @@ import pyarrow.csv
 from evalgui.messages import InputError
 from evalgui.tables.formats.blocks import Block, line_at
 from evalgui.tables.formats.header import is_number
+from evalgui.tables.formats.narrowing import narrowed
 from evalgui.tables.formats.records import line_ends
 from evalgui.tables.formats.text import Text, check_utf8
 from evalgui.tables.formats.text_layout import TextLayout
@@ -47,14 +48,16 @@ class BlockParser:
         self._fields = layout.names + [f" {at}" for at in range(len(layout.names), layout.fields)]
         self._blank = "^[" + "".join(rf"\x{code:02x}" for code in layout.dialect.blanks) + "]*$"
 
-    def parse(self, block: Block, types: Types) -> pa.Table:
+    def parse(self, block: Block, types: Types, narrows: bool = False) -> pa.Table:
         """The block's rows. A NUMBER column that holds anything else here comes as TEXT."""
         check_utf8(block.data)
-        if self._dialect.separator == "\t" and len(block.quoting.marks):
+        if self._dialect.separator == "\t" and block.quoting.has_quotes:
             self._check_no_rows_are_quoted(block)
         if block.quoting.standard:
+            narrow = narrowed(block, self._dialect.separator, self._fields, types) if narrows else None
+            data, fields = narrow or (block.data, self._fields)
             with suppress(pa.ArrowInvalid):
-                cells = self._read(block.data, types, quotes=len(block.quoting.marks) > 0)
+                cells = self._read(data, fields, types, quotes=block.quoting.has_quotes)
                 if not all(map(self._has_blank, cells.itercolumns())):
                     return cells
         starts, ends = self._dialect.rows(block.data, block.quoting)
@@ -111,14 +114,14 @@ class BlockParser:
 
     def _read_leniently(self, data: bytes, types: Types, tidied: bool = False) -> pa.Table:
         as_text = {name: TEXT if kind == NUMBER else kind for name, kind in types.items()}
-        cells = self._read(data, as_text, quotes=tidied or self._dialect.quotes)
+        cells = self._read(data, self._fields, as_text, quotes=tidied or self._dialect.quotes)
         columns = [as_numbers(cells[name]) if kind == NUMBER else cells[name] for name, kind in types.items()]
         return pa.Table.from_arrays(columns, list(types))
 
-    def _read(self, data: bytes, types: Types, quotes: bool) -> pa.Table:
+    def _read(self, data: bytes | pa.Buffer, fields: list[str], types: Types, quotes: bool) -> pa.Table:
         return pyarrow.csv.read_csv(
             pa.BufferReader(data or b"\n"),
-            pyarrow.csv.ReadOptions(column_names=self._fields, use_threads=False, block_size=len(data) + 1),
+            pyarrow.csv.ReadOptions(column_names=fields, use_threads=False, block_size=len(data) + 1),
             pyarrow.csv.ParseOptions(
                 delimiter=self._dialect.separator, quote_char=quotes and '"', newlines_in_values=quotes
             ),

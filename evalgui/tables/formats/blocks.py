@@ -2,7 +2,7 @@
 
 from collections.abc import Generator, Iterable
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -71,7 +71,7 @@ def blocks(text: Text, layout: TextLayout, size: int, progress: Progress = unwat
                 file=text.name,
                 place=line_at(text, offset + quoting.unclosed),
             )
-        quoting = Quoting(quoting.marks[:-1], standard=False)
+        quoting = replace(quoting, standard=False)
     if data:
         yield Block(offset, data, quoting)
 

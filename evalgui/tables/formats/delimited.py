@@ -26,6 +26,7 @@ from evalgui.tables.table import HEAD_ROWS, FileSource, Table, has_few_values, t
 
 BLOCK_BYTES = 2 * limits.MEGABYTE
 _BLOCK_BYTES_A_COLUMN = 8192  # in a wide file, so that a block still holds hundreds of rows
+_BYTES_WORTH_NARROWING = 64  # in a row, for each column that is wanted
 _MOST_THREADS = 8
 _ROWS_AT_ONCE = 2000
 
@@ -75,14 +76,19 @@ class DelimitedTable(Table):
     def _parts(self, types: Types, progress: Progress) -> Generator[pa.Table]:
         """Blocks are cut on this thread and parsed on all cores, a few ahead of their use."""
         threads = min(pa.cpu_count(), _MOST_THREADS)
+        has_long_rows = self._size > self.estimated_rows * len(types) * _BYTES_WORTH_NARROWING
+        narrows = has_long_rows and len(types) < self._layout.fields
+        size = max(self._block_size, 2 * BLOCK_BYTES) if narrows else self._block_size
+        # Once glibc has taken back this much at once, it reuses the blocks' memory and does not map it anew.
+        np.empty(16 * limits.MEGABYTE, np.uint8)
         ahead: deque[Future[pa.Table]] = deque()
         with (
             self._snapshot.reading(),
             ThreadPoolExecutor(threads) as pool,
-            closing(blocks(self._text, self._layout, self._block_size, progress)) as cut,
+            closing(blocks(self._text, self._layout, size, progress)) as cut,
         ):
             for block in cut:
-                ahead.append(pool.submit(self._parser.parse, block, types))
+                ahead.append(pool.submit(self._parser.parse, block, types, narrows))
                 if len(ahead) > 2 * threads:
                     yield ahead.popleft().result()
             while ahead:

@@ -13,8 +13,10 @@ from functools import cached_property
 import numpy as np
 
 from evalgui.core.arrays import Booleans, Integers
+from evalgui.tables.formats import bits
+from evalgui.tables.formats.bits import Bits, Places
 
-_QUOTE, _LINE_FEED, _RETURN = b'"\n\r'
+_QUOTE, LINE_FEED, RETURN = b'"\n\r'
 _VECTOR = r"\[[-+0-9.eE, ]*\]"
 
 
@@ -28,9 +30,9 @@ def _among(characters: bytes) -> Booleans:
 def line_ends(data: bytes) -> Integers:
     """The position just past each line end, be it LF, CRLF or CR."""
     codes = np.frombuffer(data, np.uint8)
-    ends = codes == _LINE_FEED
+    ends = codes == LINE_FEED
     if b"\r" in data:
-        returns = codes == _RETURN
+        returns = codes == RETURN
         returns[:-1] &= ~ends[1:]
         ends |= returns
     return np.flatnonzero(ends) + 1
@@ -43,14 +45,24 @@ def last_line_end(data: bytes, before: int) -> int:
 
 @dataclass(frozen=True)
 class Quoting:
-    """The quotation marks that open and close fields in a piece of text."""
+    """Which bytes of a piece of text are inside quotes."""
 
-    marks: Integers  # ascending; an odd number of them before a position puts it inside quotes
+    places: Places
     standard: bool  # whether pyarrow reads the text as this grammar does
+    inside: Bits | None = None  # None where nothing is quoted
+    unclosed: int | None = None  # the position of a last mark that has no pair, and so quotes nothing
+
+    @classmethod
+    def of_marks(cls, places: Places, standard: bool, marks: Bits, inside: Bits) -> "Quoting":
+        unclosed = bits.end_of_last(marks) - 1 if bits.count(marks) % 2 else None
+        return cls(places, standard, inside if unclosed is None else bits.before(inside, unclosed), unclosed)
 
     @property
-    def unclosed(self) -> int | None:
-        return int(self.marks[-1]) if len(self.marks) % 2 else None
+    def has_quotes(self) -> bool:
+        return self.inside is not None and bool(self.inside.any())
+
+    def unquoted(self, places: Bits) -> Bits:
+        return places if self.inside is None else places & ~self.inside
 
 
 @dataclass(frozen=True)
@@ -85,17 +97,23 @@ class Dialect:
     def quoting(self, data: bytes) -> Quoting:
         """Find the quotation marks that enclose fields. `data` must begin at the start of a record."""
         standard = not (self.backslashes and b"\\" in data) and not self._is_padded(data)
+        places = Places(data)
         if not self.quotes or b'"' not in data:
-            return Quoting(np.empty(0, np.intp), standard)
-        codes = np.frombuffer(data, np.uint8)
-        marks = np.flatnonzero(codes == _QUOTE)
-        edges = _among(b'\r\n"' + self.separator.encode())
-        # At either end of the data, clipping gives the mark itself, which counts as an edge.
-        before, after = codes.take(marks[::2] - 1, mode="clip"), codes.take(marks[1::2] + 1, mode="clip")
-        if standard and edges.take(before).all() and edges.take(after).all():
-            return Quoting(marks, standard=True)
+            return Quoting(places, standard)
+        marks = places[_QUOTE]
+        inside = bits.between_pairs(marks)
+        plain = bits.before(
+            ~(marks | places[ord(self.separator)] | places[LINE_FEED] | places[RETURN]), len(data)
+        )
+        # No plain character may stand before a mark that opens, or after one that closes.
+        misplaced = (bits.following(plain) & marks & inside) | (bits.following(marks & ~inside) & plain)
+        if standard and not misplaced.any():
+            return Quoting.of_marks(places, True, marks, inside)
         found = [at for field in self._quoted_field.finditer(data) for at in (field.start(1), field.start(2))]
-        return Quoting(np.array([at for at in found if at >= 0], np.intp), standard=False)
+        is_mark = np.zeros(len(data), bool)
+        is_mark[[at for at in found if at >= 0]] = True
+        marks = bits.packed(is_mark)
+        return Quoting.of_marks(places, False, marks, bits.between_pairs(marks))
 
     def _is_padded(self, data: bytes) -> bool:
         return self.separator == " " and (
@@ -109,17 +127,19 @@ class Dialect:
         # A last CR may be half of a CRLF.
         end = last_line_end(data, len(data) - data.endswith(b"\r"))
         quoting = self.quoting(data[:end] if b'"' in data else data)
-        marks = quoting.marks
-        while (before := int(np.searchsorted(marks, end))) % 2:
-            end = last_line_end(data, int(marks[before - 1]))
-        return end, Quoting(marks[:before], quoting.standard)
+        if quoting.inside is None:
+            return end, quoting
+        if quoting.unclosed is not None:
+            breaks = quoting.unquoted(quoting.places[LINE_FEED] | quoting.places[RETURN])
+            end = bits.end_of_last(bits.before(breaks, quoting.unclosed))
+        return end, Quoting(quoting.places, quoting.standard, bits.before(quoting.inside, end))
 
     def rows(self, data: bytes, quoting: Quoting | None = None) -> tuple[Integers, Integers]:
         """The starts and ends of the records that are not blank, line ends included."""
-        marks = (quoting or self.quoting(data)).marks
+        inside = (quoting or self.quoting(data)).inside
         ends = line_ends(data)
-        if len(marks) > 1:
-            ends = ends[np.searchsorted(marks[: len(marks) // 2 * 2], ends) % 2 == 0]
+        if inside is not None:
+            ends = ends[~bits.are_set(inside, ends - 1)]
         if len(data) > (ends[-1] if len(ends) else 0):
             ends = np.append(ends, len(data))
         starts = np.append(0, ends)[:-1]

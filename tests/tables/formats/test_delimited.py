@@ -11,7 +11,8 @@ import pytest
 from evalgui.messages import InputError
 from evalgui.progress import Cancelled
 from evalgui.tables import limits
-from evalgui.tables.formats import blocks, delimited
+from evalgui.tables.formats import block_parsing, blocks, delimited
+from evalgui.tables.formats.narrowing import narrowed
 from evalgui.tables.opening import table_from_text
 
 CLEAN = {"label": ["1", "0", "0"], "score": ["0.9", "0.2", "0.6"]}
@@ -291,3 +292,73 @@ def test_the_second_of_two_lists_may_end_first(separator, longer, shorter):
 def test_one_list_with_decimal_commas_is_not_two_lists():
     with pytest.raises(InputError, match="line 10"):
         assert table_from_text("".join(f"{n},{n}5\n" for n in range(9)) + "7\n", "in.csv").head
+
+
+def random_rows(seed, separator):
+    """Rows of six cells, of which the third is long."""
+    draw = random.Random(seed)
+    pieces = ["a", "0.5", " ", "欺诈", '"', "\n", "\r\n", "\r", separator]
+    return [
+        ["".join(draw.choices(pieces, k=draw.randrange(400 if at == 2 else 4))) for at in range(5)]
+        + [f"r{row}"]
+        for row in range(120)
+    ]
+
+
+@pytest.fixture
+def narrowed_blocks(monkeypatch):
+    """Says of each block that was offered for narrowing whether it was narrowed."""
+    outcomes = []
+
+    def watched(*arguments):
+        narrow = narrowed(*arguments)
+        outcomes.append(narrow is not None)
+        return narrow
+
+    monkeypatch.setattr(block_parsing, "narrowed", watched)
+    monkeypatch.setattr(delimited, "BLOCK_BYTES", 1000)
+    monkeypatch.setattr(delimited, "_BLOCK_BYTES_A_COLUMN", 1)
+    return outcomes
+
+
+@pytest.mark.parametrize("quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
+@pytest.mark.parametrize(("separator", "end"), [(",", "\n"), (",", "\r\n"), (";", "\r")])
+def test_a_few_columns_of_long_rows(saved, opened, narrowed_blocks, quoting, separator, end):
+    rows, lines = random_rows(quoting, separator), []
+    for row in [list("abcdef"), *rows]:
+        line = io.StringIO()
+        csv.writer(line, delimiter=separator, quoting=quoting).writerow(row)
+        lines.append(line.getvalue().removesuffix("\r\n"))
+    table = opened(saved(f"sep={separator}\n" + end.join(lines)))
+    for names in ("a", "b", "c", "f", "ab", "af", "ed", "bdf"):
+        expected = {name: [row["abcdef".index(name)] for row in rows] for name in names}
+        assert table.read(list(names)).to_pydict() == expected
+    assert any(narrowed_blocks) == (end != "\r")
+
+
+LONG_ROW = f'1,0.5,"{"word, " * 60}",x\n'
+LONG_ROWS = "label,score,text,more\n" + LONG_ROW * 2100  # more than the head
+
+
+@pytest.mark.parametrize(
+    "odd",
+    [LONG_ROW.replace("x", "x,y") + LONG_ROW.replace(",x", ""), "1,0.5,a\rb,x\n", "1,0.5\n"],
+    ids=["one more and one fewer", "a lone return", "short"],
+)
+def test_a_ragged_row_is_refused_though_its_last_cells_are_not_read(saved, opened, narrowed_blocks, odd):
+    table = opened(saved(LONG_ROWS + odd + LONG_ROW * 9))
+    with pytest.raises(InputError, match="line 2,102, has a different number of cells"):
+        table.read(["label", "score"], ["score"])
+    assert any(narrowed_blocks)
+
+
+def test_blank_lines_among_long_rows_are_no_rows(saved, opened, narrowed_blocks):
+    table = opened(saved(LONG_ROWS + ",,,\n" + LONG_ROW * 20 + "\n" + ",,a,\n" + LONG_ROW))
+    assert table.read(["score"], ["score"])["score"].to_pylist() == [0.5] * 2120 + [None, 0.5]
+    assert any(narrowed_blocks)
+
+
+def test_the_encoding_of_a_cell_that_is_not_read_is_checked(saved, opened, narrowed_blocks):
+    table = opened(saved(LONG_ROWS.encode() + "1,0.5,是,x\n".encode("gbk")))
+    with pytest.raises(InputError, match="encoding"):
+        table.read(["label"])
