@@ -1,109 +1,98 @@
-"""One step of a slider drag with its repaint, in the real window, with the list of rows following.
+"""One step of a slider drag with its repaint, on every page of the real window, with the rows following.
 
-Run it on a screen, or under `xvfb-run`. Steps come at 60 a second, as from a mouse.
+Run it on a screen, or under `xvfb-run -s "-screen 0 1366x768x24"`. Steps come at 60 a second, as from a
+mouse. With `--release` the two windows take turns. The release shows its curves where it lacks a page, and
+goes without an option that it lacks.
 """
 
-# ruff: noqa: E402
-import tempfile
-import time
-
-from evalgui.__main__ import prepare_process
-
-prepare_process()  # as the application does, before numpy starts its threads
+import json
+import re
+import subprocess
+import sys
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
 
 import numpy as np
-import pyarrow as pa
-from common import ROWS, SHARES, class_scores, describe, predictions
-from PySide6.QtCore import QPoint, QSettings, Qt
-from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QWidget
+from common import RELEASE, ROWS, TODAY, Environment, command_line, describe, in_turns, versions
 
-from evalgui.analysis.options import Options
-from evalgui.gui.window.main_window import MainWindow
-from evalgui.tables.table import MemoryTable
+ONE = {"label": "label", "score": "score"}
+MODELS = {"label": "label", "score": ["score", "old", "older"], "by": "channel", "amount": "amount"}
+# Each has a table, its options, and the pages to drag on. None stands for all pages.
+CASES = {
+    "Two columns": ("two columns", ONE, ["Curves", "Trade-offs", "Uncertainty"]),
+    "Three models, segments, an amount": ("payments", MODELS, None),
+    "Thresholds by channel": ("payments", ONE | {"threshold_by": "channel"}, ["Own thresholds"]),
+    "Sets, folds, a review band": (
+        "payments",
+        ONE | {"sets": "part", "choose_on": "test", "folds": "channel", "review_threshold": 0.05},
+        ["Review band", "Sets", "Folds"],
+    ),
+    "Weights, costs, a goal": (
+        "payments",
+        ONE | {"weight": "w", "cost": "fp=5,fn=amount", "minimize": "cost"},
+        ["Curves"],
+    ),
+    "20 classes, 1/10 of the rows": ("20 classes", {}, ["Curves", "All classes"]),
+    "1,000 labels, 1/200 of the rows": ("1,000 labels", {}, ["All classes"]),
+}
 
-STEPS = 300
-FRAME = 1 / 60
+
+class Window:
+    """A `User` of `drag_window.py`, in a process of its own."""
+
+    def __init__(self, environment: Environment) -> None:
+        command, pipe = [sys.executable, Path(__file__).with_name("drag_window.py")], subprocess.PIPE
+        self.process = subprocess.Popen(command, env=environment, stdin=pipe, stdout=pipe, text=True)
+
+    def ask(self, *call: object) -> Any:
+        print(json.dumps(call), file=self.process.stdin, flush=True)
+        return json.loads(self.process.stdout.readline())
 
 
-def settle(window: MainWindow) -> None:
-    while True:
-        QApplication.processEvents()
-        if window.session.is_idle:
-            return
-        time.sleep(0.005)
-
-
-def drag(
-    name: str,
-    columns: dict[str, np.ndarray],
-    target: str | None = None,
-    tab: str = "Curves",
-    **options: object,
-) -> None:
-    window = MainWindow()
-    window.resize(1280, 720)
-    window.show()
-    window.session.open(Options(**options).choices(MemoryTable(name, pa.table(columns))))
-    settle(window)
-    if target:
-        window.view.show_target(target)
-        settle(window)
-    window.view.tab_asked.emit(tab)
-    QTest.mouseClick(window.findChild(QWidget, "cell_fp"), Qt.MouseButton.LeftButton)
-    settle(window)
-    slider, times, thresholds = window.findChild(QWidget, "threshold_slider"), [], set()
-    QTest.mousePress(slider, Qt.MouseButton.LeftButton)
-    for share in np.linspace(0.1, 0.9, STEPS):
-        start = time.perf_counter()
-        QTest.mouseMove(slider, QPoint(round(slider.x_of(share)), 10))
-        QApplication.processEvents()
-        QApplication.processEvents()  # a repaint that a layout asked for
-        times.append(time.perf_counter() - start)
-        thresholds.add(window.session.analysis.outcome.threshold)
-        time.sleep(max(FRAME - times[-1], 0))
-    QTest.mouseRelease(slider, Qt.MouseButton.LeftButton)
-    assert len(thresholds) > STEPS / 2
-    median, slow = np.percentile(times, [50, 95]) * 1000
-    print(f"{name:46} median {median:4.1f} ms   95th percentile {slow:4.1f} ms")
-    window.close_without_asking()
+def shown_pages(windows: dict[str, Window], rows: int, cases: str, pages: str) -> Iterator[str]:
+    """Bring each page that is asked for on show in all windows, and yield its name."""
+    for case, (table, options, own_pages) in CASES.items():
+        if not re.search(cases, case):
+            continue
+        print(f"| **{case}** |")
+        for window in windows.values():
+            window.ask("open", table, rows, options)
+        for page in filter(partial(re.search, pages), own_pages or windows[TODAY].ask("pages")):
+            assert page in windows[TODAY].ask("pages")
+            for form in windows[TODAY].ask("show", page) or [""]:
+                for window in windows.values():
+                    window.ask("show", page, form)
+                yield f"{page}: {form}" if form else page
 
 
 def main() -> None:
+    parser = command_line(__doc__)
+    parser.add_argument("--rows", type=int, default=ROWS)
+    parser.add_argument("--drags", type=int, default=2, help="of one second each, on each page")
+    parser.add_argument("--cases", default="", metavar="PATTERN", help=f"of: {'; '.join(CASES)}")
+    parser.add_argument("--pages", default="", metavar="PATTERN", help="such as 'Curves|Models'")
+    asked = parser.parse_args()
     describe("PySide6-Essentials", "pyqtgraph")
-    application = QApplication([])
-    application.setStyle("Fusion")
-    for share in SHARES:
-        for rows in (10_000, ROWS):
-            labels, scores = predictions(rows, share)
-            drag(f"{rows:,} rows, {share:.0%} positives", {"label": labels, "score": scores})
-        random = np.random.default_rng(1)
-        columns = {
-            "label": labels,
-            "score": scores,
-            "amount": random.lognormal(3, 1, ROWS),
-            "w": random.random(ROWS),
-        }
-        drag(
-            "  with weights, a cost column and a goal",
-            columns,
-            weight="w",
-            cost="fp=5,fn=amount",
-            minimize="cost",
-        )
-        drag("  with an amount", columns, amount="amount", score="score")
-        drag("  and the score bands in view", columns, tab="Score bands", amount="amount", score="score")
-    for rows, classes in ((1_000_000, 20), (50_000, 1000)):
-        labels, scores = class_scores(rows, classes)
-        named = {f"c{k}_score": scores[k] for k in range(classes)}
-        drag(
-            f"{rows:,} × {classes:,} classes", {"label": np.char.add("c", labels.astype(str)), **named}, "c3"
-        )
-        truth = {f"c{k}": labels == k for k in range(classes)}
-        drag("  as labels, with the averages following", truth | named, "c3", "All classes")
+    print(f"| {asked.rows:,} rows | Median, 95th percentile | The release's | Quicker at the 95th |")
+    print("|---|---|---|---|")
+    ratios = []
+    with versions(asked.release) as environments:
+        windows = {name: Window(environment) for name, environment in environments.items()}
+        for page in shown_pages(windows, asked.rows, asked.cases, asked.pages):
+            drags = in_turns(asked.drags, {name: partial(one.ask, "drag") for name, one in windows.items()})
+            steps = {name: np.percentile(times, [50, 95]) * 1000 for name, times in drags.items()}
+            cells = [f"{median:4.1f}, {slow:4.1f} ms" for median, slow in steps.values()]
+            if asked.release:
+                ratios.append(steps[RELEASE][1] / steps[TODAY][1])
+                cells.append(f"{ratios[-1]:.2f}×")
+            print(f"| {page:34} | {' | '.join(cells)} |", flush=True)
+        for window in windows.values():
+            window.process.communicate()
+    if ratios:
+        print(f"\nQuicker by {min(ratios):.2f}× at the least, and by {np.median(ratios):.2f}× at the median.")
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as settings:
-        QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, settings)
-        main()
+    main()
