@@ -3,7 +3,6 @@
 It also runs on release 3ba1563, whose modules, tabs and options differ.
 """
 
-# ruff: noqa: E402
 import json
 import os
 import sys

@@ -1,10 +1,5 @@
-"""Five models in each of 24 months, beside a pandas and scikit-learn loop; then the drag with the tabs open.
+"""Five models in each of 24 months, beside a pandas and scikit-learn loop."""
 
-The drag needs a screen, or `xvfb-run`. Pass `--no-drag` to leave it out.
-"""
-
-import sys
-import tempfile
 import time
 from collections.abc import Callable
 
@@ -89,24 +84,8 @@ def race(share: float) -> None:
         print(f"  {name:35} {seconds:6.2f} s {seconds / mine:5.1f}×   processor time {work:6.2f} s")
 
 
-def drags() -> None:
-    from drag import drag
-    from PySide6.QtCore import QSettings
-    from PySide6.QtWidgets import QApplication
-
-    QApplication([]).setStyle("Fusion")
-    sys.setswitchinterval(0.0005)  # as the application does
-    columns = columns_of(SHARES[0])
-    with tempfile.TemporaryDirectory() as settings:
-        QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, settings)
-        for tab in ("Curves", "Segments", "Models", "Calibration"):
-            drag(f"A drag step with {tab} open", columns, tab=tab, **OPTIONS)
-
-
 if __name__ == "__main__":
     describe("pandas", "scikit-learn")
     print(f"{ROWS:,} rows, {len(MODELS)} models, 24 months")
     for one in SHARES:
         race(one)
-    if "--no-drag" not in sys.argv:
-        drags()

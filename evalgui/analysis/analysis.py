@@ -108,7 +108,7 @@ class Analysis:
         """The rows of the target in view, or in the overview those of all targets."""
         return self.target.subject.predictions if self.target else self.predictions
 
-    @property
+    @lazy
     def outcome(self) -> Outcome:
         """The nearest outcome of the target in view."""
         assert self.choices.target is not None, "the overview has no single outcome"

@@ -33,9 +33,9 @@ class Estimate(NamedTuple):
 
     def with_interval_from(self, intervals: Mapping[str, Interval], is_complete: bool = True) -> "Estimate":
         """Add this quantity's interval. If `intervals` lacks it and is not complete, it is still to come."""
-        if self.key in WITHOUT_INTERVAL:
-            return self._replace(interval=OF_THIS_FILE)
-        return self._replace(interval=intervals.get(self.key, NO_METHOD if is_complete else NOT_YET))
+        missing = NO_METHOD if is_complete else NOT_YET
+        interval = OF_THIS_FILE if self.key in WITHOUT_INTERVAL else intervals.get(self.key, missing)
+        return Estimate(self.key, self.value, self.reason, interval, self.own_name)
 
     @property
     def is_profit(self) -> bool:
@@ -135,7 +135,8 @@ def metric_name(metric: Metric, parameters: Parameters) -> str:
 def metric_estimate(metric: Metric, counts: Counts, parameters: Parameters) -> Estimate:
     value = float(metric(counts, parameters))
     reason = metric.why_undefined(counts) if math.isnan(value) else None
-    return Estimate(metric.key, value, reason, own_name=metric_name(metric, parameters))
+    own_name = metric_name(metric, parameters) if "{beta}" in metric.formula else ""
+    return Estimate(metric.key, value, reason, None, own_name)
 
 
 def area_estimate(target: Target, key: str) -> Estimate:

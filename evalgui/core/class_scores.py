@@ -102,7 +102,7 @@ class ClassScores:
 
     def above(self, index: Numbers) -> Numbers:
         """The weight of the rows from `index` on."""
-        return float(self.size) - index if self._weight_above is None else self._weight_above[index]
+        return np.float64(self.size) - index if self._weight_above is None else self._weight_above[index]
 
     def weights_in(self, span: slice) -> Floats:
         """Give the weight of each sorted row in `span`."""

@@ -103,7 +103,10 @@ class ScoreAxis:
 
     def position(self, score: Numbers) -> Numbers:
         """Give the positions of scores or thresholds on the axis. Flagging nothing lies at the strict end."""
-        place = np.minimum(np.maximum(_interpolate(self._straighten(score), self._knots, self._places), 0), 1)
+        place = _interpolate(self._straighten(score), self._knots, self._places)
+        if isinstance(place, float) and 0 <= place <= 1:
+            return place
+        place = np.minimum(np.maximum(place, 0), 1)
         return np.where(np.isnan(place), float(not self.ranking.lower_is_positive), place)
 
     def threshold_position(self, threshold: float) -> float:

@@ -4,6 +4,7 @@ import itertools
 import time
 from collections.abc import Callable, Collection
 from functools import partial
+from operator import attrgetter
 from typing import Any, Generic
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -17,6 +18,7 @@ Listener = Callable[[], object]
 _REST_SECONDS = 0.07  # a drag has to rest this long before work starts again
 _FOLLOW_SECONDS = 0.25  # between two runs of work that follows a drag
 _TICK_MS = 20
+_YIELD_SECONDS = 0.001
 _versions = itertools.count()
 
 
@@ -48,14 +50,14 @@ class Task(Generic[Result]):
     def note_or(self, while_working: str) -> str:
         return _("The work was stopped.") if self.is_stopped else while_working
 
-    def change_to(self, computation: Computation[Result]) -> None:
+    def change_to(self, computation: Computation[Result], is_dragged: bool) -> None:
         if computation.depends_on != self.computation.depends_on:
             self.abandon()
             self.ready_at = 0.0
         elif computation.moving != self.computation.moving:
             if self.is_done:
                 self.earlier = self.result
-            if not computation.follows_drag and time.monotonic() < self.ready_at:
+            if not computation.follows_drag and (is_dragged or time.monotonic() < self.ready_at):
                 self.ready_at = time.monotonic() + _REST_SECONDS
             if self.is_pending:  # what is on show stays, so a drag is spared drawing it again
                 self.computation = computation
@@ -92,6 +94,7 @@ class Computations(QObject):
     def __init__(self, jobs: Jobs) -> None:
         super().__init__(jobs)
         self._jobs = jobs
+        self.is_dragged = False  # threads then start between the steps, so as to hold up none
         self._tasks: dict[Topic[Any], Task[Any]] = {}
         self._ticks = QTimer(self, singleShot=True, interval=_TICK_MS)
         self._ticks.timeout.connect(self._start_waiting)
@@ -109,9 +112,9 @@ class Computations(QObject):
         if (task := self._tasks.get(topic)) is None:
             task = self._tasks[topic] = Task(computation)
         was_stopped = task.is_stopped
-        task.change_to(computation)
+        task.change_to(computation, self.is_dragged)
         task.listeners.add(listener)
-        self._start(task)
+        self._start(task, must_wait=self.is_dragged)
         if was_stopped:
             self.changed.emit()
         return task
@@ -145,17 +148,21 @@ class Computations(QObject):
         self.changed.emit()
 
     def _start_waiting(self) -> None:
-        for task in self.pending:
-            self._start(task)
+        """In a drag one thread starts at a time, so that their results do not all come in one step."""
+        must_wait = False
+        for task in sorted(self.pending, key=attrgetter("ready_at")):
+            was_running = task.running
+            self._start(task, must_wait)
+            must_wait |= self.is_dragged and task.running is not was_running
 
-    def _start(self, task: Task[Any]) -> None:
+    def _start(self, task: Task[Any], must_wait: bool = False) -> None:
         computation = task.computation
         if task.is_pending and computation.is_quick:
             task.abandon()
             task.take(computation, computation.work(unwatched))
         if not task.is_pending or task.running:
             return
-        if time.monotonic() < task.ready_at:
+        if must_wait or time.monotonic() < task.ready_at:
             if not self._ticks.isActive():
                 self._ticks.start()
             return
@@ -195,4 +202,5 @@ def _work(task: Task[Result], computation: Computation[Result], progress: Progre
             raise Cancelled
         progress(share)
 
+    time.sleep(_YIELD_SECONDS)  # or the window, which has just started this thread, would wait for its turn
     return computation.work(checked)

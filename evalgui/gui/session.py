@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from evalgui.analysis.analysing import reads_again
@@ -20,6 +20,7 @@ from evalgui.gui.jobs import Jobs, Work
 from evalgui.messages import _
 
 _ANALYSIS = "analysis"
+_REST_MS = 150
 
 
 class _Change(QUndoCommand):
@@ -41,6 +42,7 @@ class _Change(QUndoCommand):
 class Session(QObject):
     changed = Signal()  # there is a new analysis
     opened = Signal()  # and it is of data that has just been read
+    dragged = Signal()  # in place of `changed`, where a drag goes on and only its threshold differs
     # Just before `opened`, with the earlier analysis if the same data was read again, and else None.
     data_replaced = Signal(object)
     pending_changed = Signal()
@@ -61,10 +63,13 @@ class Session(QObject):
         self._committed: Choices | None = None
         self._step: str | None = None  # what to call the undo step once the wanted choices hold
         self._is_opening = self._is_reloading = False
+        self._dragged_review: bool | None = None  # None unless the analysis on show came from a drag
+        self._rest = QTimer(self, singleShot=True, interval=_REST_MS)
+        self._rest.timeout.connect(self.changed)  # for whatever the steps of a drag have left out
 
     @property
     def is_idle(self) -> bool:
-        return self.jobs.is_idle and not self.computations.pending
+        return self.jobs.is_idle and not (self.computations.pending or self._rest.isActive())
 
     @property
     def choices(self) -> Choices:
@@ -136,7 +141,16 @@ class Session(QObject):
         self.preview(choices)
 
     def move_threshold(self, threshold: float, review: bool = False, final: bool = True) -> None:
-        self.move(self.choices.with_threshold(threshold, review), _("Move the threshold"), final)
+        choices = self.choices.with_threshold(threshold, review)
+        if self.analysis and self._dragged_review == review and not (final or self.is_pending):
+            # The first step has passed the locks, and has shown all else that a threshold by hand changes.
+            self.analysis, self.computations.is_dragged = self.analysis.with_thresholds(choices), True
+            self._rest.start()
+            self.dragged.emit()
+            return
+        self.move(choices, _("Move the threshold"), final)
+        if not final and self.analysis and self.analysis.choices is choices:
+            self._dragged_review = review
 
     def change_uncertainty(self, step: str, **changes: Any) -> None:
         self.commit(replace(self.choices, uncertainty=self.choices.uncertainty.revised(**changes)), step)
@@ -151,6 +165,7 @@ class Session(QObject):
 
     def close(self, finish: Callable[[Hashable], bool] = lambda _channel: False) -> None:
         self.jobs.shut_down(finish)
+        self._rest.stop()
         self.analysis = self._wanted = self._committed = None
         self.computations.clear()
         self.history.clear()
@@ -186,6 +201,8 @@ class Session(QObject):
 
     def _show(self, analysis: Analysis) -> None:
         before, self.analysis = self.analysis, analysis
+        self._dragged_review, self.computations.is_dragged = None, False
+        self._rest.stop()
         if before and before.first_file.predictions is not analysis.first_file.predictions:
             self.computations.clear()
 

@@ -103,6 +103,7 @@ DARK = Theme(
 )
 
 _active = LIGHT
+DIGITS_AS_ZERO = str.maketrans("123456789", "0" * 9)  # it keeps a text's width in `font`
 
 
 def resource(name: str) -> Path:
@@ -132,8 +133,10 @@ def apply_theme(window: QWidget, choice: str) -> None:
 
 def colour(name: Colour | str, opacity: float = 1.0, theme: Theme | None = None) -> QColor:
     theme = theme or _active
-    result = QColor(theme.series[name % len(theme.series)] if isinstance(name, int) else getattr(theme, name))
-    result.setAlphaF(opacity)
+    code = theme.series[name % len(theme.series)] if isinstance(name, int) else getattr(theme, name)
+    result = QColor.fromRgb(int(code[1:], 16))  # quicker than from its text
+    if opacity != 1:
+        result.setAlphaF(opacity)
     return result
 
 

@@ -83,7 +83,8 @@ def dots_of(analysis: Analysis, progress: Progress = unwatched) -> Dots:
     return Dots(Plot(across_axis, score_axis(axis), (lines, *swarms)), axis, score_at)
 
 
-def dot_figure(analysis: Analysis, dots: Dots) -> Figure:
+def dot_figure(analysis: Analysis, dots: Dots, is_moving: bool = False) -> Figure:
+    """While the threshold `is_moving`, the legend only names its line, and a marker has to show it."""
     target, axis = analysis.outcome.target, dots.axis
     name = analysis.title_of(target.name)
     scales = {"log": _("{axis}, log scale"), "log_odds": _("{axis}, log-odds scale")}
@@ -95,7 +96,8 @@ def dot_figure(analysis: Analysis, dots: Dots) -> Figure:
         score_at.setdefault(float(height[0]), outcome.threshold)
         title = _("Common threshold") if outcome.segment_rule else _("Threshold")
         text = f"{title} {comparison_text(target, outcome.threshold)}"
-        series.append(Series(np.array(dots.plot.x.span), height, "ink", "dashed", text))
+        line = Series(np.array(dots.plot.x.span), height, "ink", "dashed", text)
+        series.append(replace(line, y=height * np.nan, name=title) if is_moving else line)
     up = replace(up, value_at=lambda heights: np.array([score_at[height] for height in heights.tolist()]))
     return Figure(_("{name} by actual class").format(name=name), replace(dots.plot, y=up, series=series))
 

@@ -168,11 +168,11 @@ class Plot:
 
 @dataclass(frozen=True)
 class Marker:
-    """What moves with a threshold: a point, or with no `y` an upright line."""
+    """What moves with a threshold: a point, with no `y` an upright line, or on screen a `level` line."""
 
     x: float
     y: float | None = None
-    kind: Literal["threshold", "review", "pin"] = "threshold"
+    kind: Literal["threshold", "review", "pin", "level"] = "threshold"
     name: str = ""
 
 

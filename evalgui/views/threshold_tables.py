@@ -88,9 +88,9 @@ def threshold_table(analysis: Analysis, metrics: Sequence[Metric]) -> tuple[list
     return thresholds, _threshold_rows(analysis, thresholds, metrics)
 
 
-def pin_table(analysis: Analysis) -> Grid:
+def pin_table(analysis: Analysis, with_pins: bool = True) -> Grid:
     """List the figures at the current threshold, and then at each pin."""
-    outcome, pins = analysis.outcome, analysis.outcome.decision.pins
+    outcome, pins = analysis.outcome, analysis.outcome.decision.pins if with_pins else ()
     thresholds = [outcome.threshold, *(pin.threshold for pin in pins)]
     grid = _threshold_rows(analysis, thresholds, compared_metrics(analysis))
     return grid.with_names(_("Pin"), [current_name(outcome), *(pin.name for pin in pins)])

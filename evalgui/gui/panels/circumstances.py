@@ -95,6 +95,7 @@ class CircumstancesPanel(Panel):
         self.setFocusProxy(self._costs["fn"])
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
         is_wide, direction = self.width() >= _WIDTH_FOR_THREE_PARTS, QBoxLayout.Direction
         self._parts.setDirection(direction.LeftToRight if is_wide else direction.TopToBottom)
 

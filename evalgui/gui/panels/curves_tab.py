@@ -61,6 +61,7 @@ class CurvePanel(Panel):
         self.setLayout(column(heading, self._validated, legend, self._plot, spacing=0, margins=(10, 4)))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
         self._offer_zoom()
 
     def _offer_zoom(self) -> None:
@@ -82,8 +83,11 @@ class CurvePanel(Panel):
             self._subject = target.subject
             self._plot.reset_zoom()
 
-    def follow(self, analysis: Analysis) -> None:
+    def follow_drag(self, analysis: Analysis) -> None:
         self._plot.show_markers(curve_markers(analysis.outcome, self._kind) if self._dragging.curve else [])
+
+    def follow(self, analysis: Analysis) -> None:
+        self.follow_drag(analysis)
         self._show_interval(analysis)
         if (band := (self.result(topics.bands) or {}).get(self._kind)) is not self._band:
             self._band = band
@@ -137,6 +141,7 @@ class CurvePanel(Panel):
 class CurvesPanel(Panel):
     tab_name = N_("Curves")
     needs_labels = False  # it says why there are none
+    shows_threshold = False
 
     def __init__(self, view: ViewState) -> None:
         super().__init__(view, is_card=False)

@@ -17,7 +17,7 @@ from evalgui.messages import N_, _
 from evalgui.views.computation import Computation
 from evalgui.views.dot_plot import Dots, can_draw_dots, dot_figure, dots_of
 from evalgui.views.manuscript.paper_figures import with_groups_named
-from evalgui.views.plot import Axis, Plot
+from evalgui.views.plot import Axis, Figure, Marker, Plot
 
 _SCALES = {"auto": N_("Axis: automatic"), "linear": N_("Axis: linear"), "log": N_("Axis: logarithmic")}
 
@@ -45,6 +45,7 @@ class DotPlotPanel(Panel):
 
     def forget(self) -> None:
         self._dots = None
+        self._plot.show_markers([])
         self._plot.show_with_legend(Plot(Axis(ticks=()), Axis(ticks=())))
 
     def draw(self, analysis: Analysis) -> None:
@@ -56,9 +57,19 @@ class DotPlotPanel(Panel):
         if self._scale.value is None:
             self._scale.set_value("linear")
         if self._dots and self._dots is self.result(_dots):
-            figure = dot_figure(analysis, self._dots)
-            self._plot.setAccessibleName(figure.title)
-            self._plot.show_with_legend(with_groups_named(figure.plot, analysis.choices.figures))
+            self._plot.show_markers([])
+            self._show_figure(dot_figure(analysis, self._dots))
+
+    def follow_drag(self, analysis: Analysis) -> None:
+        if self._dots:
+            if not self._plot.markers:
+                self._show_figure(dot_figure(analysis, self._dots, is_moving=True))
+            height = self._dots.axis.threshold_position(analysis.outcome.threshold)
+            self._plot.show_markers([Marker(0, height, "level")])
+
+    def _show_figure(self, figure: Figure) -> None:
+        self._plot.setAccessibleName(figure.title)
+        self._plot.show_with_legend(with_groups_named(figure.plot, self.analysis.choices.figures))
 
     def _show(self, dots: Dots) -> None:
         self._dots = dots

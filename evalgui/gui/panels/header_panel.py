@@ -20,6 +20,8 @@ def _other_scores(analysis: Analysis) -> Computation[list[str]] | None:
 
 
 class HeaderPanel(Panel):
+    shows_threshold = False
+
     def __init__(self, view: ViewState, sets: QWidget, *buttons: QWidget) -> None:
         super().__init__(view, is_card=False)
         self._name = ShortLabel(scale=1.25, bold=True, maximumWidth=330)

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QAbstractButton, QGridLayout, QSizePolicy
 
@@ -24,6 +24,8 @@ from evalgui.views.sides import sides_of
 _PLACES: dict[Cell, tuple[int, int]] = {"tp": (1, 1), "fn": (1, 2), "fp": (2, 1), "tn": (2, 2)}
 _TOP = (Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop).value
 _BOTTOM = (Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignBottom).value
+_MIDDLE = Qt.AlignmentFlag.AlignCenter.value
+_SMOOTH, _NO_PEN = QPainter.RenderHint.Antialiasing, QPen(Qt.PenStyle.NoPen)
 _MONEY_LINE = 0.9  # of the height of a line
 
 
@@ -35,6 +37,7 @@ class CellButton(QAbstractButton):
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self._name = _(wording.CELL_NAMES[cell])
         self._is_right = cell in ("tp", "tn")
+        self._of_row = _("{share} of row")
         self._fonts = font(0.95), font(1.75, bold=True), font(1.2, bold=True)
         self.count, self.share, self.money, self._strength = "", "", "", 0.0
         self.is_selected = self.is_lit = self.is_dimmed = False
@@ -51,7 +54,7 @@ class CellButton(QAbstractButton):
         self.update()
 
     def show_count(self, count: float, share: float) -> None:
-        texts = count_text(count), _("{share} of row").format(share=rate_text(share))
+        texts = count_text(count), self._of_row.format(share=rate_text(share))
         if texts != (self.count, self.share):
             self.count, self.share = texts
             self._strength = min(share, 1.0) if share > 0 else 0.0
@@ -74,34 +77,35 @@ class CellButton(QAbstractButton):
             event.ignore()  # the arrow keys go on to move the threshold
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        box = QRectF(self.rect()).adjusted(1, 1, -1, -1)
+        width, height = self.width() - 2, self.height() - 2
         small, large, medium = self._fonts
         with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setOpacity(0.3 if self.is_dimmed or not self.isEnabled() else 1)
+            painter.setRenderHint(_SMOOTH)
+            if self.is_dimmed or not self.isEnabled():
+                painter.setOpacity(0.3)
             painter.setBrush(QColor(*cell_colour(self._strength, self._is_right, inks())))
             if self.is_lit or self.is_selected or self.hasFocus():
                 style = Qt.PenStyle.SolidLine if self.is_lit or self.is_selected else Qt.PenStyle.DotLine
                 painter.setPen(QPen(colour("accent" if self.is_lit else "ink"), 2, style))
             else:
-                painter.setPen(Qt.PenStyle.NoPen if self._strength else QPen(colour("line")))
-            painter.drawRoundedRect(box, 6, 6)
+                painter.setPen(_NO_PEN if self._strength else QPen(colour("line")))
+            painter.drawRoundedRect(1, 1, width, height, 6, 6)
             painter.setPen(colour("ink"))
             painter.setFont(small)
             if self.money:
-                painter.drawText(box.adjusted(0, 0, 0, -2), _BOTTOM, self.money)
-                box.adjust(0, 0, 0, -_MONEY_LINE * self.fontMetrics().height())
+                painter.drawText(1, 1, width, height - 2, _BOTTOM, self.money)
+                height -= round(_MONEY_LINE * self.fontMetrics().height())
             if self._is_compact:
-                painter.drawText(box.adjusted(0, 1, 0, 0), _TOP, self._name)
+                painter.drawText(1, 2, width, height, _TOP, self._name)
                 painter.setFont(medium if len(self.count) < 12 else small)
-                painter.drawText(box, _BOTTOM, self.count)
+                painter.drawText(1, 1, width, height, _BOTTOM, self.count)
                 return
-            painter.drawText(box.adjusted(0, 3, 0, 0), _TOP, self._name)
-            painter.drawText(box.adjusted(0, 0, 0, -3), _BOTTOM, self.share)
+            painter.drawText(1, 4, width, height, _TOP, self._name)
+            painter.drawText(1, 1, width, height - 3, _BOTTOM, self.share)
             painter.setFont(large)
-            if len(self.count) > 5 and painter.fontMetrics().horizontalAdvance(self.count) > box.width() - 6:
+            if len(self.count) > 5 and painter.fontMetrics().horizontalAdvance(self.count) > width - 6:
                 painter.setFont(medium if len(self.count) < 15 else small)
-            painter.drawText(box, Qt.AlignmentFlag.AlignCenter, self.count)
+            painter.drawText(1, 1, width, height, _MIDDLE, self.count)
 
 
 class MatrixPanel(Panel):

@@ -4,15 +4,18 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtGui import QHideEvent, QPalette, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.basis import Basis
 from evalgui.gui.computations import Task
+from evalgui.gui.theme import colour
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import column
 from evalgui.views.computation import Result, Topic
+
+_CORNER = 8  # the radius of a card's corners in the style sheet
 
 
 @dataclass
@@ -26,6 +29,7 @@ class _Watch:
 class Panel(QFrame):
     tab_name = ""
     needs_labels = True  # as a page of a tab, it is not offered where no row has a label
+    shows_threshold = True  # False spares a drag a panel in which nothing depends on one
 
     def __init__(self, view: ViewState, is_card: bool = True) -> None:
         super().__init__()
@@ -34,7 +38,11 @@ class Panel(QFrame):
         self._names: object = None  # of the classes and the models, as drawn
         self._watches: list[_Watch] = []
         self._topics: set[Topic[Any]] = set()  # those asked for in the last refresh
+        self._follows_steps = False
         self.setProperty("role", "card" if is_card else "")
+        # Qt paints nothing behind an opaque widget, so new text no longer has the rounded card drawn again.
+        self._ground = QWidget(self, autoFillBackground=True) if is_card else None
+        self._colour_ground()
         self.session.changed.connect(self.refresh)
 
     @staticmethod
@@ -50,7 +58,17 @@ class Panel(QFrame):
         """Show what depends on the data."""
 
     def follow(self, analysis: Analysis) -> None:
-        """Show what depends on the threshold. It runs at every step of a drag, and when a result comes."""
+        """Show what depends on the threshold. It runs at every change, and when a result comes."""
+
+    def follow_drag(self, analysis: Analysis) -> None:
+        """Show a further step of a drag. A panel may do less here, since only the threshold has moved."""
+        self.follow(analysis)
+        self.deliver_results()
+
+    def deliver_results(self) -> None:
+        """Bring all that is watched up to date."""
+        for watch in self._watches:
+            self._deliver(watch)
 
     def forget(self) -> None:
         """Let go of data that is no longer open."""
@@ -82,6 +100,7 @@ class Panel(QFrame):
                 self._drawn = None
                 self.forget()
             return
+        self._follow_steps(self.shows_threshold)
         before, self._topics = self._topics, set()
         names = analysis.choices.class_names, analysis.choices.model_names
         if analysis.basis is not self._drawn or names != self._names:
@@ -90,8 +109,7 @@ class Panel(QFrame):
                 watch.version = None
             self.draw(analysis)
         self.follow(analysis)
-        for watch in self._watches:
-            self._deliver(watch)
+        self.deliver_results()
         self.session.computations.release(self.refresh, before - self._topics)
 
     def hold(self, contents: QWidget) -> None:
@@ -101,7 +119,16 @@ class Panel(QFrame):
 
     def redraw(self) -> None:
         self._drawn = None
+        self._colour_ground()
         self.refresh()
+
+    def _colour_ground(self) -> None:
+        if self._ground:
+            self._ground.setPalette(QPalette(colour("card")))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self._ground:
+            self._ground.setGeometry(self.rect().adjusted(_CORNER, 1, -_CORNER, -1))
 
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
@@ -126,6 +153,15 @@ class Panel(QFrame):
         elif watch.wait:
             watch.wait(task)
 
+    def _follow_steps(self, follows: bool) -> None:
+        if follows != self._follows_steps:
+            self._follows_steps, dragged = follows, self.session.dragged
+            (dragged.connect if follows else dragged.disconnect)(self._take_step)
+
+    def _take_step(self) -> None:
+        self.follow_drag(self.analysis)
+
     def _stop_listening(self) -> None:
+        self._follow_steps(False)
         topics, self._topics = self._topics, set()
         self.session.computations.release(self.refresh, topics)

@@ -13,6 +13,7 @@ from evalgui.core.uncertainty.rates import CLOSED_FORMS
 from evalgui.gui.dialogs.metric_picker import UNASKED, MetricPicker, chosen_metrics
 from evalgui.gui.panels.panel import Panel
 from evalgui.gui.panels.prevalence_caution import PrevalenceCaution
+from evalgui.gui.theme import DIGITS_AS_ZERO
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import (
     RIGHT,
@@ -36,7 +37,6 @@ from evalgui.views.uncertainty.interval_wording import interval_name, interval_s
 from evalgui.views.uncertainty.on_curve import claimed
 
 _USUAL_INTERVAL = "0.0000–0.0000*"
-_DIGITS_AS_ZERO = str.maketrans("123456789", "0" * 9)
 
 
 class Readout(QFrame):
@@ -51,12 +51,13 @@ class Readout(QFrame):
         self.name = ShortLabel()
         self.value = Label(bold=True, objectName=f"{metric.key}_readout", alignment=RIGHT)
         self.limits = Label(role="muted", scale=0.9, objectName=f"{metric.key}_interval", alignment=RIGHT)
+        self.texts = ("", "")  # of the value and the interval
         self._shape = ("", -1)
         self.setLayout(row((self.name, 1), *marks, self.value, self.limits, spacing=6, margins=(4, 0)))
 
     def make_room(self, limits: str) -> None:
         """Take room for `limits` from the name. Intervals of the usual length change no layout in a drag."""
-        value = self.value.text().translate(_DIGITS_AS_ZERO)  # all digits have one width
+        value = self.texts[0].translate(DIGITS_AS_ZERO)
         if (shape := (value, len(limits))) != self._shape:
             self._shape = shape
             height = self.value.fontMetrics().lineSpacing() + 3
@@ -66,7 +67,7 @@ class Readout(QFrame):
     def show_outcome(self, outcome: Outcome) -> None:
         """Show `estimate`, which is of this outcome."""
         estimate = self.estimate.as_read
-        value, interval = estimate.texts
+        value, interval = self.texts = estimate.texts
         if self.estimate.key == "cost":
             self.name.setText(estimate.name)
         self.value.setText(value)
@@ -142,8 +143,11 @@ class ReadoutsPanel(Panel):
         return self._readouts[key]
 
     def follow(self, analysis: Analysis) -> None:
-        outcome = analysis.outcome
         self._caution.show_share(self._assumed_prevalence(analysis))
+        self.follow_drag(analysis)
+
+    def follow_drag(self, analysis: Analysis) -> None:
+        outcome = analysis.outcome
         rates, resampled = self.result(topics.rates), self.result(topics.resampled_rates) or {}
         optimism = self.result(topics.optimism)
         for readout in self._shown:
@@ -152,7 +156,7 @@ class ReadoutsPanel(Panel):
             estimate = outcome.estimate(key).with_interval_from(intervals, is_complete=False)
             readout.estimate = claimed(estimate, analysis, optimism)
             readout.show_outcome(outcome)
-        longest = max([_USUAL_INTERVAL, *(readout.limits.text() for readout in self._shown)], key=len)
+        longest = max([_USUAL_INTERVAL, *(readout.texts[1] for readout in self._shown)], key=len)
         for readout in self._shown:
             readout.make_room(longest)
         legend = brief_doubt_legend() if any(one.estimate.doubt for one in self._shown) else ""

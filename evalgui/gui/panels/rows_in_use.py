@@ -27,6 +27,8 @@ _IN_THE_MIDDLE = Qt.TextElideMode.ElideMiddle
 
 
 class RowsInUsePanel(Panel):
+    shows_threshold = False
+
     def __init__(self, view: ViewState) -> None:
         super().__init__(view, is_card=False)
         self._sides = menu_button("", self._fill_sides, objectName="sides_button")

@@ -61,9 +61,6 @@ class RuleEditor(QWidget):
 
     def show_outcome(self, outcome: Outcome) -> None:
         point, has_scores = outcome.points[-1 if self._review else 0], outcome.target.has_scores
-        self._box.show_text(_box_text(point.threshold, outcome.target) if has_scores else "")
-        if not self._box.isModified():
-            self._complaint = ""
         is_locked = outcome.decision.is_locked
         self._box.setEnabled(has_scores)
         self._box.setReadOnly(is_locked)
@@ -72,9 +69,17 @@ class RuleEditor(QWidget):
         self._goal.show_goal(point.rule.goal, point.is_about_profit)
         has_goal = bool(point.rule.goal or point.rule.capacity)
         self._back.setVisible(point.origin == "hand" and has_goal and not is_locked)
+        self.show_threshold(outcome)
+
+    def show_threshold(self, outcome: Outcome) -> None:
+        """Show the number and the verdict, which is all that a drag changes."""
+        point, has_scores = outcome.points[-1 if self._review else 0], outcome.target.has_scores
+        self._box.show_text(_box_text(point.threshold, outcome.target) if has_scores else "")
+        if not self._box.isModified():
+            self._complaint = ""
         if point.fails:
             text = wording.shortfall_text(point, outcome)
-        elif is_locked:
+        elif outcome.decision.is_locked:
             text = _("Locked. Nothing moves it until you unlock it.")
         elif point.guarantee and point.guarantee.is_about(outcome.target.ranking):
             text = brief_guarantee_text(point.guarantee.confidence)

@@ -73,9 +73,14 @@ class ScoresPanel(Panel):
         self._plot.show_with_legend(histogram_plot(analysis, axis, self._heights.value))
         self.slider.set_track(allowed_spans(analysis, axis), fills_right=not axis.ranking.lower_is_positive)
 
+    def follow_drag(self, analysis: Analysis) -> None:
+        axis = self.view.axis
+        self._plot.show_markers(score_markers(analysis.outcome, axis))
+        if not self.slider.isSliderDown():
+            self.slider.show_share(*axis.slider_place(analysis.outcome.threshold))
+
     def follow(self, analysis: Analysis) -> None:
-        self._plot.show_markers(score_markers(analysis.outcome, self.view.axis))
-        self.slider.show_share(*self.view.axis.slider_place(analysis.outcome.threshold))
+        self.follow_drag(analysis)
         found = self.result(topics.optimism)
         self._outlook.show_optimism(analysis, found)
         span = wander_span(self.view.axis, found.wander) if found and found.reached else None

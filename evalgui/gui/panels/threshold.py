@@ -54,6 +54,9 @@ class ThresholdPanel(Panel):
         self._pin.setEnabled(target.has_scores)
         self._can_choose_here = can_choose_here(analysis)
 
+    def follow_drag(self, analysis: Analysis) -> None:
+        self._editor.show_threshold(analysis.outcome)
+
     def follow(self, analysis: Analysis) -> None:
         is_claim = curve_goal(analysis, analysis.outcome.target.name)
         self._editor.claim = self.result(topics.optimism) if is_claim else None

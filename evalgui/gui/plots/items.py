@@ -54,6 +54,6 @@ def dot_item(diameter: float, rim: QPen, fill: QColor, ratio: float) -> pg.Targe
 
 def marker_item(marker: Marker, ratio: float) -> pg.InfiniteLine | pg.TargetItem:
     pen = SCREEN.marker_pen(marker)
-    if marker.y is None:
-        return pg.InfiniteLine(pen=in_pixels(pen, ratio))
+    if marker.y is None or marker.kind == "level":
+        return pg.InfiniteLine(angle=90 if marker.y is None else 0, pen=in_pixels(pen, ratio))
     return dot_item(pen.widthF(), QPen(colour("card"), 1.5), pen.color(), ratio)

@@ -34,7 +34,7 @@ _WIDTHS = {"line": 2.0, "dashed": 1.0, "filled": 1.0, "thin": 1.2, "faint": 1.5,
 _OPACITIES = {"faint": 0.35, "halo": 0.3}
 _WORD = re.compile(r"[（“]*(?:[\u3400-\u9fff]|[^\s\u3400-\u9fff]+)[，）”]*\s*")
 _FILL_OPACITIES = {"filled": 0.35, "band": 0.18}
-_MARKER_COLOURS = {"threshold": "ink", "review": "review", "pin": "muted"}
+_MARKER_COLOURS = {"threshold": "ink", "level": "ink", "review": "review", "pin": "muted"}
 
 
 @dataclass(frozen=True)
@@ -81,10 +81,11 @@ class Look:
         return self.colour(region.colour, 0.1 if region.colour == "allowed" else 0.3)
 
     def marker_pen(self, marker: Marker) -> QPen:
-        """Return the pen of an upright line. For a dot, it gives its colour and its diameter."""
+        """Return the pen of a line. For a dot, it gives its colour and its diameter."""
         ink, is_pin = self.colour(_MARKER_COLOURS[marker.kind]), marker.kind == "pin"
-        if marker.y is None:
-            return QPen(ink, 1, Qt.PenStyle.DashLine) if is_pin else QPen(ink, 2)
+        if marker.y is None or marker.kind == "level":
+            is_dashed = is_pin or marker.kind == "level"
+            return QPen(ink, 1, Qt.PenStyle.DashLine) if is_dashed else QPen(ink, 2)
         return QPen(ink, 9 if is_pin else 11 if self.is_paper else 13)
 
     def paint_swatch(self, painter: QPainter, series: Series, left: QPointF) -> None:

@@ -173,6 +173,8 @@ class PlotView(SceneView):
                 x, y = map(int, self.to_pixels(marker.x, marker.y or 0))
                 if marker.y is None:
                     rects.append(QRect(x - 3, 0, 7, self.height()))
+                elif marker.kind == "level":
+                    rects.append(QRect(0, y - 3, self.width(), 7))
                 else:
                     rects.append(QRect(x - _REACH, y - _REACH, 2 * _REACH + 1, 2 * _REACH + 1))
         return rects
@@ -191,6 +193,7 @@ class PlotView(SceneView):
                 painter.translate(self.plot.x.place(marker.x), marker.y or 0)
                 if marker.y is None:
                     painter.rotate(90)
+                if isinstance(item, pg.InfiniteLine):
                     item.boundingRect()  # pyqtgraph works out a line's ends here
                 item.paint(painter)
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from PySide6.QtCore import QModelIndex, Qt, Signal
-from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence, QResizeEvent
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QHeaderView,
@@ -17,9 +17,10 @@ from PySide6.QtWidgets import (
 
 from evalgui.analysis.number_text import DOUBT
 from evalgui.gui.exporting import export_grid, file_word, view_of
-from evalgui.gui.theme import font
+from evalgui.gui.theme import DIGITS_AS_ZERO, font
 from evalgui.gui.widgets.clipboard import copy_grid, copy_rows
 from evalgui.gui.widgets.grid_model import GridModel, Index
+from evalgui.gui.widgets.plain_cells import paint_cells, spans
 from evalgui.gui.widgets.save_button import SaveButton
 from evalgui.gui.widgets.short_names import shortened_among
 from evalgui.messages import _
@@ -27,7 +28,7 @@ from evalgui.views.grid import Entry, Grid
 
 PICKING_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space)
 _FOLLOWS_A_DRAG = 12  # larger tables are shown anew only when the data changes
-_PADDING, _LEAST_PADDING = 18, 14
+_PADDING, _LEAST_PADDING, _MARGIN = 18, 14, 6
 _NARROWEST_TEXT, _WIDEST = 90, 170
 
 
@@ -144,11 +145,16 @@ class _NameCells(QStyledItemDelegate):
 
     def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
         super().initStyleOption(option, index)
-        name, names = option.text, self._names.get(index.column(), set())
-        metrics, room = self._table.fontMetrics(), self._room(index.column())
+        option.text = self.shown(option.text, index.column())
+
+    def shown(self, name: str, column: int) -> str:
+        if (names := self._names.get(column)) is None:
+            return name
+        metrics, room = self._table.fontMetrics(), self._room(column)
         start = metrics.elidedText(name, Qt.TextElideMode.ElideRight, room).removesuffix("…")
         if start != name and any(other != name and other.startswith(start) for other in names):
-            option.text = shortened_among(metrics, name, names, room)
+            return shortened_among(metrics, name, names, room)
+        return name
 
 
 class GridView(PickingTable):
@@ -180,10 +186,25 @@ class GridView(PickingTable):
     def headers(self) -> list[str]:
         return self._model.headers
 
+    @property
+    def rows_in_view(self) -> list[int]:
+        rows = spans(self.verticalHeader(), 0, self.viewport().height() - 1)
+        return [self._model.order[row] for row, _top, _height in rows]
+
     def wrap_headers(self) -> None:
         """Give long headers two lines, in a table of many short numbers."""
         self._model.wraps_headers = True
         self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideNone)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self.hasFocus():
+            super().paintEvent(event)
+        else:
+            paint_cells(self, event.rect(), self._cell, _MARGIN)
+
+    def _cell(self, row: int, column: int) -> tuple[str, bool]:
+        entry = self._model.entries[self._model.order[row]][column]
+        return self._name_cells.shown(entry.text, column), entry.value is not None
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         self.save_button.show_menu_at(event.globalPos())
@@ -222,7 +243,9 @@ class GridView(PickingTable):
         before = self._model.entries[row]
         self._model.update_row(row, entries)
         if any(
-            entry.text != old.text and self._width_of(entry.text) + _LEAST_PADDING > self.columnWidth(column)
+            entry.text != old.text
+            and entry.text.translate(DIGITS_AS_ZERO) != old.text.translate(DIGITS_AS_ZERO)
+            and self._width_of(entry.text) + _LEAST_PADDING > self.columnWidth(column)
             for column, (entry, old) in enumerate(zip(entries, before, strict=True))
         ):
             (self._body or self).fit_columns()

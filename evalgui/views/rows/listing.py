@@ -1,7 +1,7 @@
 """Lists of the file's rows: searched, sorted and fetched a page at a time."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pyarrow as pa
@@ -28,6 +28,7 @@ PAGE_ROWS = 1000
 # Where any fetch reads through the file, many pages are fetched at once, and an export needs few fetches.
 _AHEAD_BYTES = 4 * limits.MEGABYTE
 _EXPORT_BYTES = 192 * limits.MEGABYTE
+_WORDED_TOGETHER = 16  # rows of a column, which Arrow gives in hardly more time than one
 _HUGE_ROWS = 4_000_000
 _BYTES_TO_LIST = 24  # for each row of a selection that has to be ordered whole
 _CELLS_AT_ONCE = 20_000  # as Python's strings, whose making holds up the window
@@ -46,9 +47,17 @@ class Query:
 class RowPage:
     numbers: Integers  # the table's rows
     cells: pa.Table
+    _texts: dict[tuple[int, int], list[str]] = field(default_factory=dict)
+
+    def is_like(self, other: "RowPage") -> bool:
+        return np.array_equal(self.numbers, other.numbers) and self.cells.equals(other.cells)
 
     def text(self, row: int, column: int) -> str:
-        return cell_text(python_values(self.cells.column(column).slice(row, 1))[0])
+        within = row % _WORDED_TOGETHER
+        if (key := (row - within, column)) not in self._texts:
+            cells = self.cells.column(column).slice(row - within, _WORDED_TOGETHER)
+            self._texts[key] = list(map(cell_text, python_values(cells)))
+        return self._texts[key][within]
 
 
 @dataclass(frozen=True, eq=False)

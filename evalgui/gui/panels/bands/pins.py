@@ -59,6 +59,10 @@ class PinsPanel(Panel):
             self._table.show_grid(pin_table(analysis))
         self._enable_buttons()
 
+    def follow_drag(self, analysis: Analysis) -> None:
+        if self._list.isVisible():
+            self._table.update_row(0, pin_table(analysis, with_pins=False).rows[0])
+
     def _selected(self) -> list[Pin | None]:
         pins = (None, *self.analysis.choices.decision.pins)
         return [pins[index] for index in self._table.selected_rows() if index < len(pins)]

@@ -78,6 +78,7 @@ class CalibrationPanel(Panel):
         self.watch(self._assess, self._show, lambda task: self._reliability.show_pending(task.note))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
         is_wide = self.width() >= _WIDTH_FOR_LIMITS
         for limits in self._limits.values():
             limits.setVisible(is_wide)

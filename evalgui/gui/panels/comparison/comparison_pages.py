@@ -124,6 +124,11 @@ class ModelPages(Panel):
             self._table.show_analysis(analysis)
             self._notes.say(paragraph(model_pages.table_notes(analysis)))
 
+    def follow_drag(self, analysis: Analysis) -> None:
+        if self._page == "table" and len(analysis.targets) > 1:
+            self._table.show_analysis(analysis)
+        self.deliver_results()
+
     def _findings(self, analysis: Analysis) -> Computation[Findings] | None:
         if len(analysis.targets) < 2:
             return None

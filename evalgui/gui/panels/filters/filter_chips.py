@@ -70,6 +70,8 @@ class _ChipLine(QWidget):
 
 
 class FilterChips(Panel):
+    shows_threshold = False
+
     def __init__(self, view: ViewState) -> None:
         super().__init__(view, is_card=False)
         self._folded = menu_button("", self._list_chips, objectName="filter_list")

@@ -24,6 +24,7 @@ from evalgui.views.rows.listing import PAGE_ROWS, Query, RowFinder, RowList, Row
 from evalgui.views.rows.selections import Selection
 
 Listed = tuple[RowList, RowPage]
+_COLUMNS_IN_VIEW = 12
 
 
 def _share_of_finding(query: Query, if_slow: float) -> float:
@@ -33,7 +34,10 @@ def _share_of_finding(query: Query, if_slow: float) -> float:
 def _first_page(finder: RowFinder, analysis: Analysis, query: Query, progress: Progress) -> Listed:
     share = _share_of_finding(query, 0.7)
     rows = finder.find(analysis, query, stage(progress, 0, share))
-    return rows, rows.page(0, stage(progress, share, 1))
+    page = rows.page(0, stage(progress, share, 1))
+    for index in rows.columns.of(len(rows.names))[:_COLUMNS_IN_VIEW] if len(rows) else ():
+        page.text(0, index)  # the page keeps its texts, so a drag need not wait for them
+    return rows, page
 
 
 def _save(finder: RowFinder, analysis: Analysis, query: Query, path: Path, progress: Progress) -> None:
@@ -77,6 +81,9 @@ class ListPanel(Panel):
     def forget(self) -> None:
         self._finder = self._more = None
         self._table.show_nothing()
+
+    def follow_drag(self, analysis: Analysis) -> None:
+        self.deliver_results()
 
     def follow(self, analysis: Analysis) -> None:
         selection, shown = self._selection(), self._table.rows_model.rows
@@ -131,8 +138,9 @@ class ListPanel(Panel):
         self._say(task.note_or(_("updating…")))
 
     def _say(self, status: str, count: int | None = None) -> None:
-        self.status, self.count = status, count
-        self.status_changed.emit()
+        if (status, count) != (self.status, self.count):
+            self.status, self.count = status, count
+            self.status_changed.emit()
 
     def _show_rows(self, listed: Listed) -> None:
         if listed[0] is not self._table.rows_model.rows:

@@ -36,17 +36,25 @@ class RowsModel(QAbstractTableModel):
             self.headerDataChanged.emit(Qt.Orientation.Vertical, 0, self._fetched - 1)
 
     def mark_sorted(self, marks: dict[str, QIcon]) -> None:
-        self._marks = marks
-        if self.names:
+        before, self._marks = self._marks, marks
+        if self.names and (marks or before):
             self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(self.names) - 1)
 
     def show_rows(self, rows: RowList | None, first: RowPage | None) -> None:
-        self.beginResetModel()
+        names, fetched = rows.names if rows is not None else [], len(first.numbers) if first else 0
+        # A drag brings one list after another of the same shape, and a reset would lay all out again.
+        has_same_shape = fetched > 0 and (names, fetched) == (self.names, self._fetched)
+        is_same = has_same_shape and first is not None and first.is_like(self._pages[0])
+        if not has_same_shape:
+            self.beginResetModel()
         self.rows, self._pages = rows, [first] if first else []
         self._starts = [0] if first else []
-        self.names = rows.names if rows is not None else []
-        self._fetched = len(first.numbers) if first else 0
-        self.endResetModel()
+        self.names, self._fetched = names, fetched
+        if not has_same_shape:
+            self.endResetModel()
+        elif not is_same:
+            self.dataChanged.emit(self.index(0, 0), self.index(fetched - 1, len(names) - 1))
+            self.headerDataChanged.emit(Qt.Orientation.Vertical, 0, fetched - 1)
 
     def append(self, page: RowPage) -> None:
         self.beginInsertRows(ROOT, self._fetched, self._fetched + len(page.numbers) - 1)
@@ -75,6 +83,14 @@ class RowsModel(QAbstractTableModel):
         page, within = self._page_of(row)
         return page.text(within, column)
 
+    def line(self, row: int, column: int) -> str:
+        """The text as the table shows it."""
+        return " ".join(self.text(row, column)[:_LONGEST_CELL].splitlines())
+
+    def row_title(self, row: int) -> str:
+        number = self.number(row)
+        return f"{self._signs.get(number, '')} {number + 1}".lstrip()
+
     def cell(self, row: int, name: str) -> Column:
         page, within = self._page_of(row)
         return page.cells[name].slice(within, 1)
@@ -93,7 +109,7 @@ class RowsModel(QAbstractTableModel):
 
     def data(self, index: Index, role: int = _DISPLAY) -> str | None:
         if role == _DISPLAY:
-            return " ".join(self.text(index.row(), index.column())[:_LONGEST_CELL].splitlines())
+            return self.line(index.row(), index.column())
         if role == _TIP and len(text := self.text(index.row(), index.column())) > _SHORTEST_TIP:
             return tip(text[:_LONGEST_TIP])
         return None
@@ -101,10 +117,7 @@ class RowsModel(QAbstractTableModel):
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> object:
         if orientation == Qt.Orientation.Horizontal:
             return self._heading(self.names[section], role) if section < len(self.names) else None
-        if role != _DISPLAY or section >= self._fetched:
-            return None
-        number = self.number(section)
-        return f"{self._signs.get(number, '')} {number + 1}".lstrip()
+        return self.row_title(section) if role == _DISPLAY and section < self._fetched else None
 
     def _heading(self, name: str, role: int) -> object:
         choices = self.rows.analysis.choices if role == _FIRST_ORDER and self.rows is not None else None

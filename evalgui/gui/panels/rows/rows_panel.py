@@ -75,6 +75,13 @@ class RowsPanel(Panel):
                 self._search.setText(self._bookmark.search)
         self._arrange()
 
+    def follow_drag(self, analysis: Analysis) -> None:
+        selection = self.view.selection if analysis.predictions.has_rows else None
+        if selection and (count := selection.size(analysis)) is not None:
+            self._heading.title.setText(counted_title(selection.title(analysis), count, analysis))
+        else:
+            self.refresh()
+
     def follow(self, analysis: Analysis) -> None:
         has_rows = analysis.predictions.has_rows
         selection = self.view.selection if has_rows else None
@@ -176,6 +183,7 @@ class RowsPanel(Panel):
         self._second_line.invalidate()  # likewise for the tools
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
         if self.session.analysis:
             self._place_tools()
 

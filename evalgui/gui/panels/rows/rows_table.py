@@ -3,25 +3,28 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QItemSelectionModel, QModelIndex, QPoint, QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QItemSelectionModel, QModelIndex, QPoint, QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import (
     QContextMenuEvent,
     QGuiApplication,
     QIcon,
     QKeyEvent,
     QPainter,
+    QPaintEvent,
     QPixmap,
     QResizeEvent,
 )
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QHeaderView, QMenu
 
 from evalgui.gui.exporting import view_of
 from evalgui.gui.panels.filters.filter_menu import add_filter_actions
 from evalgui.gui.panels.rows.column_widths import ColumnWidths
 from evalgui.gui.panels.rows.rows_model import RowsModel
+from evalgui.gui.theme import colour
 from evalgui.gui.view_state import THRESHOLD_KEYS
 from evalgui.gui.widgets.basics import LEFT, RIGHT
 from evalgui.gui.widgets.grid_view import CopyingTable
+from evalgui.gui.widgets.plain_cells import paint_cells, spans
 from evalgui.messages import _
 from evalgui.predictions.column_contents import filterable_columns
 from evalgui.views.filters import of_cell
@@ -29,6 +32,7 @@ from evalgui.views.rows.bookmark import Place
 from evalgui.views.rows.listing import RowList, RowPage
 
 _STEPS = {Qt.Key.Key_Down: 1, Qt.Key.Key_J: 1, Qt.Key.Key_Up: -1, Qt.Key.Key_K: -1}
+_MARGIN, _NUMBER_MARGIN = 3, 6  # as Qt and the style sheet have them
 _WHOLE_ROW = QItemSelectionModel.SelectionFlag.ClearAndSelect | QItemSelectionModel.SelectionFlag.Rows
 
 
@@ -50,6 +54,25 @@ def _arrow(points_down: bool) -> QIcon:
     return QIcon(picture)
 
 
+class _RowNumbers(QHeaderView):
+    def sizeHint(self) -> QSize:
+        """Its width is fixed, which spares Qt from measuring hundreds of row numbers."""
+        return self.minimumSize()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        model = self.model()
+        if self.selectionModel().hasSelection() or not isinstance(model, RowsModel):
+            super().paintEvent(event)
+            return
+        with QPainter(self.viewport()) as painter:
+            painter.setPen(colour("muted"))
+            for row, top, height in spans(self, 0, self.height()):
+                painter.fillRect(0, top, self.width(), height, colour("window"))
+                painter.drawText(
+                    0, top, self.width() - _NUMBER_MARGIN, height, RIGHT.value, model.row_title(row)
+                )
+
+
 class RowsTable(CopyingTable):
     sort_asked = Signal(object, bool)  # a column's name or None, and whether descending
     reading_asked = Signal()  # of the current row
@@ -62,6 +85,10 @@ class RowsTable(CopyingTable):
         self._widths: ColumnWidths | None = None
         self._dragged_widths: dict[int, int] = {}
         self._is_fitting = False
+        numbers = _RowNumbers(Qt.Orientation.Vertical, self, sectionsClickable=True, highlightSections=True)
+        numbers.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        numbers.setDefaultSectionSize(self.height_of(1))
+        self.setVerticalHeader(numbers)
         self.rows_model = RowsModel(self)
         self.setModel(self.rows_model)
         self.setMinimumHeight(self.height_of(3))
@@ -92,8 +119,19 @@ class RowsTable(CopyingTable):
         self.place_changed.emit()
 
     def show_rows(self, rows: RowList, page: RowPage, place: Place) -> None:
-        self._is_in_place = False
+        before, count = self.rows_model.rows, self.rows_model.rowCount()
+        was_in_place, self._is_in_place = self._is_in_place and place == self.place, False
+        self.selectionModel().clear()
         self.rows_model.show_rows(rows, page)
+        is_alike = (
+            before
+            and before.is_of(rows.analysis)
+            and (before.query, before.columns) == (rows.query, rows.columns)
+        )
+        if is_alike and was_in_place and place == Place() and count == len(page.numbers) and self._widths:
+            self._is_in_place = True  # as in a drag, where only the texts change
+            self.place_changed.emit()
+            return
         header, metrics, query = self.horizontalHeader(), self.fontMetrics(), rows.query
         for visual, column in enumerate(rows.columns.of(len(rows.names))):
             header.moveSection(header.visualIndex(column), visual)
@@ -105,7 +143,6 @@ class RowsTable(CopyingTable):
         if len(page.numbers) and (self._widths is None or self._widths.columns != rows.columns):
             self._widths = ColumnWidths(rows, page, metrics)
             self.horizontalScrollBar().setValue(0)
-        # A fixed width spares Qt from measuring a thousand row numbers.
         predictions = rows.analysis.file_in_view.predictions
         digits = len(str(predictions.rows_in_file))
         self.verticalHeader().setFixedWidth(metrics.horizontalAdvance("0" * digits) + 28)
@@ -179,6 +216,13 @@ class RowsTable(CopyingTable):
         was_in_view = place.current is not None and 0 <= place.current - place.top < rows_before
         if was_in_view and self._is_in_place and event.size().height() < event.oldSize().height():
             self.step(0)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self.hasFocus() or self.selectionModel().hasSelection():
+            super().paintEvent(event)
+        else:
+            line = self.rows_model.line
+            paint_cells(self, event.rect(), lambda row, column: (line(row, column), False), _MARGIN)
 
     def _ask_sort(self, column: int, order: Qt.SortOrder) -> None:
         names = self.rows_model.names

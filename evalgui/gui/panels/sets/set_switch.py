@@ -13,6 +13,8 @@ _WIDEST = 120
 
 
 class SetSwitch(Panel):
+    shows_threshold = False
+
     def __init__(self, view: ViewState) -> None:
         super().__init__(view, is_card=False)
         self.setProperty("manual_page", "rows-in-use#sets")

@@ -5,14 +5,17 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.estimate import Estimate
+from evalgui.analysis.outcome import Outcome
 from evalgui.analysis.uncertainty.tuning import tuned_by
+from evalgui.core.uncertainty.rates import CLOSED_FORMS
 from evalgui.gui.panels.panel import Panel
 from evalgui.gui.panels.uncertainty.uncertainty_controls import UncertaintyControls
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import STRETCH, FixedSpace, Label, button, column, row, scrolling
 from evalgui.gui.widgets.grid_view import GridView
 from evalgui.messages import N_, _, paragraph
-from evalgui.views.grid import doubt_note
+from evalgui.views.grid import Grid, doubt_note
 from evalgui.views.uncertainty import interval_tables, interval_wording, topics
 from evalgui.views.uncertainty.against_chance import with_chance_rows
 from evalgui.views.uncertainty.methods import methods_text
@@ -50,22 +53,43 @@ class UncertaintyPanel(_IntervalsPanel):
     def follow(self, analysis: Analysis) -> None:
         self._controls.show_settings()
         outcome = analysis.outcome
-        rates, confidence = self.result(topics.rates), outcome.parameters.confidence
-        parts = [rates.all() if rates else None]
+        estimates = [*(self.result(topics.areas) or []), *interval_tables.metric_estimates(analysis, outcome)]
+        grid = self._grid(analysis, estimates)
+        if estimates[0].key == "roc_auc" and not estimates[0].reason:
+            grid = with_chance_rows(grid, self.result(topics.against_chance), outcome.parameters.confidence)
+        self._table.show_grid(grid)
+        self._show_note(outcome, grid)
+
+    def follow_drag(self, analysis: Analysis) -> None:
+        """Only the rows in view follow. The metrics are the last of the table."""
+        outcome, metrics = analysis.outcome, analysis.choices.metrics
+        first = self._table.model().rowCount() - len(metrics)
+        rows = [index for index in self._table.rows_in_view if index >= first]
+        grid = self._grid(analysis, [outcome.estimate(metrics[index - first].key) for index in rows])
+        if grid.headers != self._table.headers:
+            self.refresh()
+            return
+        for index, entries in zip(rows, grid.rows, strict=True):
+            self._table.update_row(index, entries)
+        self._show_note(outcome, self._table.shown_grid)
+
+    def _grid(self, analysis: Analysis, estimates: list[Estimate]) -> Grid:
+        outcome, rates = analysis.outcome, self.result(topics.rates)
+        parts = [
+            {one.key: rates.of(one.key) for one in estimates if one.key in CLOSED_FORMS} if rates else None
+        ]
         parts += map(self.result, (topics.auc, topics.resampled_areas, topics.resampled_rates))
         found = {key: interval for part in parts if part for key, interval in part.items()}
         optimism = self.result(topics.optimism)
         expected = optimism.expected if optimism and tuned_by(analysis, outcome.target.name) else {}
-        estimates = [*(self.result(topics.areas) or []), *interval_tables.metric_estimates(analysis, outcome)]
         estimates = [one.with_interval_from(found, is_complete=None not in parts) for one in estimates]
         estimates = [claimed(one, analysis, optimism) for one in estimates]
-        grid = interval_tables.window_table(estimates, confidence, expected)
-        if estimates[0].key == "roc_auc" and not estimates[0].reason:
-            grid = with_chance_rows(grid, self.result(topics.against_chance), confidence)
-        self._table.show_grid(grid)
+        return interval_tables.window_table(estimates, outcome.parameters.confidence, expected)
+
+    def _show_note(self, outcome: Outcome, grid: Grid) -> None:
         promise = "" if outcome.main.fails else interval_wording.guarantee_text(outcome.main, outcome)
         notes = paragraph([doubt_note(grid.rows), promise])
-        self._note.setText(notes or interval_wording.meaning_text(confidence))
+        self._note.setText(notes or interval_wording.meaning_text(outcome.parameters.confidence))
 
 
 class ClassUncertaintyPanel(_IntervalsPanel):
