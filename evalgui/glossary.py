@@ -23,7 +23,7 @@ def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-class Terms:
+class Replacer:
     """Replaces words and phrases in one pass. Of those that start at one place, the longest wins."""
 
     def __init__(self, terms: Mapping[str, str]) -> None:
@@ -50,7 +50,7 @@ class Glossary:
         path = files("evalgui.resources") / "locale" / f"{field}.{language}.toml"
         self.parts = tomllib.loads(path.read_text("utf-8"))
         terms = self.parts["terms"] | {phrase: phrase for phrase in self.parts["keep"]}
-        self._about_files, self._about_cases = Terms(terms), Terms(terms | self.parts["rows"])
+        self._about_files, self._about_cases = Replacer(terms), Replacer(terms | self.parts["rows"])
 
     def reword(self, english: str, general: str) -> str:
         """Put `general`, which is the text `english` in this language, into the field's words."""

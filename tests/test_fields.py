@@ -11,7 +11,7 @@ from evalgui import messages
 from evalgui.analysis.command import command_words
 from evalgui.cli import run
 from evalgui.core.metrics import METRICS
-from evalgui.glossary import Glossary, Terms
+from evalgui.glossary import Glossary, Replacer
 from evalgui.report.formats import printed_report
 from evalgui.report.json_report import json_report
 from evalgui.views.fields import FIELDS
@@ -76,7 +76,9 @@ def test_no_two_metrics_share_a_name(field, language):
 
 
 def test_terms_keep_capitals_and_mend_articles():
-    terms = Terms({"row": "application", "header row": "header row", "NPV": "good rate", "recall": "catch"})
+    terms = Replacer(
+        {"row": "application", "header row": "header row", "NPV": "good rate", "recall": "catch"}
+    )
     text = "A row, an NPV, a header row, Row, {row}, --row, arrow, recall>=0.9"
     assert terms.replace_in(text) == (
         "An application, a good rate, a header row, Application, {row}, --row, arrow, recall>=0.9"

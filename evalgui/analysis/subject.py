@@ -88,6 +88,13 @@ class Subject:
         """The same question about other rows."""
         return Subject(rows, self.index, self.name, self.lower_is_positive)
 
+    def sample_within(self, rows: Predictions) -> Sample:
+        """The sample in which a row is drawn as often as for every other model or label of `rows`."""
+        if self.predictions is rows:
+            return self.sample
+        part_of = design_of(rows), rows.shared_with(self.predictions)
+        return Sample(self.ranking, replace(self.design, part_of=part_of))
+
     def for_one_use(self) -> "Subject":
         """Hard predictions of many classes are a small file, so arrays of its rows for each are not kept."""
         return self.on(self.predictions) if self._is_one_of_many_hard else self

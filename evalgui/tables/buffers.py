@@ -120,6 +120,11 @@ def index_array(rows: Integers) -> pa.Array:
     return pa.Array.from_buffers(pa.int64(), len(rows), [pa.py_buffer(valid), pa.py_buffer(data)])
 
 
+def with_nulls(cells: pa.Array, marks: Booleans) -> pa.Array:
+    """Make the marked cells null."""
+    return cells.take(index_array(np.where(marks, -1, np.arange(len(cells))))) if marks.any() else cells
+
+
 def flag_array(marks: Booleans) -> pa.Array:
     return pa.Array.from_buffers(
         pa.bool_(), len(marks), [None, pa.py_buffer(np.packbits(marks, bitorder="little"))]

@@ -171,8 +171,7 @@ class _WrittenScores:
     def _as_numbers(self) -> ScoreCells:
         coded, signed = self._called_missing(), self._matching(_LIMIT)
         bare = pc.replace_substring_regex(self._texts, _LIMIT, r"\1") if signed.any() else self._texts
-        if coded.any():
-            bare = bare.take(buffers.index_array(np.where(coded, -1, np.arange(len(bare)))))
+        bare = buffers.with_nulls(bare, coded)
         origin = replace(self._origin, place=lambda index: self._origin.place(self._first_row(index)))
         numbers, bad = numbers_among(bare, origin)
         coded |= _is_code(numbers, self._rules.missing) & ~signed

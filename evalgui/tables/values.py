@@ -82,7 +82,7 @@ def to_ids(column: Column, name: str, use: Use | None = None) -> pa.Array:
     if use is not Use.MODELS and buffers.flags(pc.match_substring(text, ".0")).any():
         text = pc.replace_substring_regex(text, r"^(-?\d+)\.0+$", r"\1")
     empty = buffers.integers(pc.binary_length(text)) == 0
-    return text.take(buffers.index_array(np.where(empty, -1, np.arange(len(text))))) if empty.any() else text
+    return buffers.with_nulls(text, empty)
 
 
 def numbers_or_none(column: Column) -> Floats | None:

@@ -108,7 +108,7 @@ def to_vectors(column: Column, origin: CellSource) -> Vectors:
 def _from_text(cells: pa.Array, origin: CellSource) -> Vectors:
     bare = pc.utf8_trim_whitespace(pc.replace_substring_regex(cells, _WRAPPERS, " "))
     missing = buffers.flags(pc.is_in(pc.utf8_lower(bare), value_set=buffers.text_array(sorted(MISSING))))
-    bare = bare.take(buffers.index_array(np.where(missing, -1, np.arange(len(bare)))))
+    bare = buffers.with_nulls(bare, missing)
     # With semicolons between the numbers, a comma marks decimals.
     semicolons = buffers.flags(pc.match_substring(bare, ";")).any()
     return _from_lists(pc.split_pattern_regex(bare, r"\s*;\s*" if semicolons else r"\s*,\s*|\s+"), origin)

@@ -62,7 +62,7 @@ def _about_sets(found: list[evidence.MixedSets], choices: Choices) -> Iterator[N
         yield Notice(message, Message("use_sets", "Separate the sets"), repair)
 
 
-def _about_stack(stack: evidence.Stack) -> Notice:
+def _about_stack(stack: evidence.StackedBlocks) -> Notice:
     if stack.id_column is None:
         template = N_(
             "The rows are stacked in {count:,} blocks, one for each {column} ({values}), and the results "
@@ -87,7 +87,7 @@ def _about_stack(stack: evidence.Stack) -> Notice:
     return Notice(message, Message("use_segments", "Show as segments"), repair)
 
 
-def _as_models(choices: Choices, stack: evidence.Stack) -> Choices:
+def _as_models(choices: Choices, stack: evidence.StackedBlocks) -> Choices:
     if _splits_by(choices, stack.column):
         choices = replace(choices, split=None, segment=None)
     return choices.with_roles(replace(choices.roles, models_in=Stacking(stack.column, stack.id_column)))

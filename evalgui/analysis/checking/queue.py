@@ -51,7 +51,7 @@ class Queue:
     draw: Draw
     label: str | None  # which of several
     strata: list[Stratum]  # the model's errors and then the rest; or from the likeliest positives down
-    cuts: dict[object, list[tuple["_Side", ...]]] = field(default_factory=dict)
+    cuts: dict[object, list[tuple["_StratumPart", ...]]] = field(default_factory=dict)
 
     def _is_read(self, marks: Mapping[LabelCell, Correction], row: int) -> bool:
         mark = marks.get(LabelCell(row, self.label))
@@ -187,7 +187,7 @@ def _of_wrong_labels(analysis: Analysis, queue: Queue, samples: list[list[Correc
     }
 
 
-class _Side(NamedTuple):
+class _StratumPart(NamedTuple):
     """The flagged rows of a stratum, or the others."""
 
     total: float
@@ -195,7 +195,7 @@ class _Side(NamedTuple):
     holds: Booleans  # which of the stratum's `rows`
 
 
-def _sides(analysis: Analysis, queue: Queue) -> list[tuple[_Side, ...]]:
+def _sides(analysis: Analysis, queue: Queue) -> list[tuple[_StratumPart, ...]]:
     """Cut each stratum at today's thresholds. The latest cut is kept, so that a key visits no row."""
     outcome, rows = analysis.outcome, analysis.rows_in_view.unlabelled
     assert rows is not None
@@ -205,7 +205,7 @@ def _sides(analysis: Analysis, queue: Queue) -> list[tuple[_Side, ...]]:
         for one in queue.strata:
             own, first = flagged[one.members], flagged[one.first]
             parts = (one.members[own], first), (one.members[~own], ~first)
-            found.append(tuple(_Side(_weight(rows, part), len(part), holds) for part, holds in parts))
+            found.append(tuple(_StratumPart(_weight(rows, part), len(part), holds) for part, holds in parts))
         known.clear()
         known[key] = found
     return found

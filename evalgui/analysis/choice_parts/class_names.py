@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from evalgui.messages import InputError, UnknownName, listed, quoted
+from evalgui.messages import N_, InputError, UnknownName, listed, quoted
 from evalgui.predictions.column_roles import PredictedAs
 from evalgui.predictions.predictions import Predictions
 from evalgui.predictions.roles.conventions import is_all_but
@@ -22,26 +22,21 @@ class ClassName:
         return f"{self.value}={self.name}"
 
 
-def parse_class_name(text: str) -> ClassName:
+def _two_parts(text: str, code: str, template: str) -> tuple[str, str]:
     found = _VALUE_AND_NAME.fullmatch(text)
     if found is None:
-        raise InputError(
-            "bad_class_name",
-            "{text} does not name a class; write VALUE=NAME, such as 1=Cancer.",
-            text=quoted(text),
-        )
-    return ClassName(found[1].strip(), found[2].strip())
+        raise InputError(code, template, text=quoted(text))
+    return found[1].strip(), found[2].strip()
+
+
+def parse_class_name(text: str) -> ClassName:
+    template = N_("{text} does not name a class; write VALUE=NAME, such as 1=Cancer.")
+    return ClassName(*_two_parts(text, "bad_class_name", template))
 
 
 def parse_predicted_as(text: str) -> PredictedAs:
-    found = _VALUE_AND_NAME.fullmatch(text)
-    if found is None:
-        raise InputError(
-            "bad_predicted_as",
-            "{text} does not say what a prediction means; write PREDICTION=CLASS, such as spam=1.",
-            text=quoted(text),
-        )
-    return PredictedAs(found[1].strip(), found[2].strip())
+    template = N_("{text} does not say what a prediction means; write PREDICTION=CLASS, such as spam=1.")
+    return PredictedAs(*_two_parts(text, "bad_predicted_as", template))
 
 
 def known_class_names(

@@ -1,14 +1,13 @@
 """Two models at their thresholds: McNemar's test where these were fixed beforehand, else a bootstrap."""
 
 import math
-from dataclasses import replace
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.comparison.choosing import matching_goals
 from evalgui.analysis.comparison.fitted import FLATTERED
 from evalgui.analysis.comparison.pairs import Discords, pairs_of, threshold_tests
 from evalgui.analysis.comparison.shared_rows import Pair, shared_subjects
-from evalgui.analysis.subject import Subject, design_of
+from evalgui.analysis.subject import Subject
 from evalgui.analysis.uncertainty.intervals import is_about_a_column
 from evalgui.analysis.uncertainty.tuning import tuned_by
 from evalgui.core.arrays import Floats
@@ -17,7 +16,6 @@ from evalgui.core.comparison.mcnemar import AMONG, Among
 from evalgui.core.comparison.threshold_test import Thresholded, resampled_difference
 from evalgui.core.goals import Goal
 from evalgui.core.uncertainty.optimism import plan_for
-from evalgui.core.uncertainty.sample import Sample
 from evalgui.core.uncertainty.whole_draws import Plan
 from evalgui.messages import Message
 from evalgui.progress import Progress, in_stages, stage, unwatched
@@ -121,14 +119,7 @@ def can_repeat(analysis: Analysis, name: str, goals: list[Goal | None]) -> bool:
 def thresholded(analysis: Analysis, judged: Subject, goal: Goal | None) -> Thresholded:
     outcome = analysis.whole.nearest_outcome(judged.name)
     target, rows = outcome.target, analysis.whole.predictions
-
-    def drawn_with_all(subject: Subject) -> Sample:
-        if subject.predictions is rows:
-            return subject.sample
-        part_of = design_of(rows), rows.shared_with(subject.predictions)
-        return Sample(subject.ranking, replace(subject.design, part_of=part_of))
-
-    samples = drawn_with_all(target.subject), drawn_with_all(judged)
+    samples = target.subject.sample_within(rows), judged.sample_within(rows)
     return Thresholded(
         *samples,
         target.ranking,

@@ -101,7 +101,7 @@ class _Averager:
             if _is_blank(self._partition.segments, name) or not len(positions := members[index]):
                 continue
             rows = subset(own, positions, {subject.name: own.scores[subject.name][positions]})
-            part = Subject(rows, subject.index, subject.name, subject.lower_is_positive)
+            part = subject.on(rows)
             if own is not self._rows:
                 positions = self._rows.all_rows.searchsorted(rows.all_rows)
             if part.ranking.has_both_classes:

@@ -19,6 +19,7 @@ from evalgui.core.arrays import Floats
 from evalgui.core.comparison.group_shares import correlations_with, group_shares, ratio_limits
 from evalgui.core.metrics import METRICS, Parameters
 from evalgui.core.uncertainty import interval
+from evalgui.core.uncertainty.distributions import bonferroni
 from evalgui.core.uncertainty.interval import Interval
 from evalgui.core.uncertainty.sample import Design
 from evalgui.messages import Message, UnknownName, listed, quoted
@@ -149,7 +150,7 @@ def _adjusted(parameters: Parameters, rates: Iterable[list[_Rate]], reference: i
     """Adjust by Bonferroni for these ratios. That far into the tails, Wilson's limits would be too short."""
     testable = (own for own in rates if not math.isnan(own[reference].value))
     tests = sum(sum(not math.isnan(one.value) for one in own) - 1 for own in testable)
-    return replace(parameters, confidence=1 - (1 - parameters.confidence) / max(tests, 1), is_exact=True)
+    return replace(parameters, confidence=bonferroni(parameters.confidence, tests), is_exact=True)
 
 
 def _passed(rows: DecidedRows, outcome: Outcome, partition: Partition, reference: int) -> list[_Rate]:

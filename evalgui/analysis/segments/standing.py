@@ -110,7 +110,7 @@ def standings_in(
         if own is not None:
             scores[subject.name] = picked(own, rows) if grouped is None else grouped[members.span(segment)]
         part = subset(subject.predictions, rows, scores)
-        own_subject = Subject(part, subject.index, subject.name, subject.lower_is_positive)
+        own_subject = subject.on(part)
         return SegmentTarget(own_subject, {}, whole, partition, segment)
 
     def measure(segment: int) -> Standing:

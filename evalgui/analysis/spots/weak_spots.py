@@ -9,7 +9,7 @@ import numpy as np
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.segments.judged_sets import sets_out_of_view
-from evalgui.analysis.spots.sides import Error, SideCases, SpotQuestion, rivals_of, side_of
+from evalgui.analysis.spots.spot_question import Error, SideCases, SpotQuestion, rivals_of, side_of
 from evalgui.core.arrays import Integers, picked, ratio
 from evalgui.core.spots.evidence import evidence_of
 from evalgui.core.spots.search import RISK, are_alike, find_spots

@@ -140,11 +140,7 @@ def _any_rows(overview: Overview) -> CellSums | None:
 
 def drawn_together(classes: ClassSet, subject: Subject) -> Sample:
     """A label's sample, in which a row is drawn as often as it is for every other label."""
-    predictions = classes.predictions
-    if not predictions.by_model:
-        return subject.sample
-    part_of = design_of(predictions), classes.places_of(subject)
-    return Sample(subject.ranking, replace(subject.design, part_of=part_of))
+    return subject.sample_within(classes.predictions) if classes.predictions.by_model else subject.sample
 
 
 def evidence_for(kind: str, cases: list[float], right: CellSums) -> tuple[float, Message | None]:

@@ -15,6 +15,11 @@ def normal_quantile(confidence: float) -> float:
     return NormalDist().inv_cdf((1 + confidence) / 2)
 
 
+def bonferroni(confidence: float, count: int) -> float:
+    """The confidence that each of `count` intervals needs, for all to hold together with `confidence`."""
+    return 1 - (1 - confidence) / max(count, 1)
+
+
 def _student_density(t: float, freedom: float) -> float:
     a = freedom / 2
     logarithm = math.lgamma(a + 0.5) - math.lgamma(a) - (a + 0.5) * math.log1p(t * t / freedom)

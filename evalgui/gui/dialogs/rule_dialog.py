@@ -11,7 +11,7 @@ from evalgui.gui.widgets.basics import STRETCH, Choice, Label, button, column, r
 from evalgui.gui.widgets.dialog import Dialog
 from evalgui.messages import InputError, _, paragraph
 from evalgui.report.exports.dialects import DIALECTS
-from evalgui.report.exports.rule_code import Rule, rule_code
+from evalgui.report.exports.rule_code import RuleCode, rule_code
 
 
 class _Snippet(QVBoxLayout):
@@ -41,7 +41,7 @@ class RuleDialog(Dialog):
         super().__init__(parent, "rule_dialog", _("The rule as code"), "reports#the-rule-as-code")
         self._view, self._jobs, analysis = view, view.session.jobs, view.session.analysis
         assert analysis is not None
-        self._rule: Rule | None = None
+        self._rule: RuleCode | None = None
         self._language = Choice(_("Form of the rule"), self._write, objectName="rule_language", enabled=False)
         titles = {_(dialect.title): name for name, dialect in DIALECTS.items()}  # two names share the first
         self._language.offer([*titles.items(), ("Python", "python")], "postgresql")
@@ -69,7 +69,7 @@ class RuleDialog(Dialog):
         )
         self.finished.connect(lambda: view.session.jobs.cancel(channel))
 
-    def _show(self, rule: Rule) -> None:
+    def _show(self, rule: RuleCode) -> None:
         self._rule = rule
         self._column.offer_names(rule.columns, rule.columns[0])
         self._language.setEnabled(True)
@@ -104,7 +104,7 @@ class RuleDialog(Dialog):
             self._jobs.failed.emit(error)
 
 
-def _hint(language: str, rule: Rule) -> str:
+def _hint(language: str, rule: RuleCode) -> str:
     if language == "python":
         return _("For a pandas DataFrame called df.")
     if language == "excel":

@@ -20,7 +20,7 @@ _PIN_NAME_WIDTH, _CLASS_NAME_WIDTH = 120, 96
 
 
 @dataclass(frozen=True)
-class Side:
+class AxisTexts:
     """What one axis shows, shortened to fit."""
 
     ticks: Ticks
@@ -34,17 +34,19 @@ class Frame:
     size: QSize
     area: QRectF  # of the data
     font: QFont
-    x: Side
-    y: Side
+    x: AxisTexts
+    y: AxisTexts
     has_grid: bool = False
     is_matrix: bool = False  # x is at the top, and y runs downwards
     has_upright_names: bool = False
 
 
-def _side(ticks: Ticks, label: str, middle: float, room: int, metrics: QFontMetrics, has_line: bool) -> Side:
+def _side(
+    ticks: Ticks, label: str, middle: float, room: int, metrics: QFontMetrics, has_line: bool
+) -> AxisTexts:
     label = elided(metrics, label, room)
     length = metrics.horizontalAdvance(label)
-    return Side(ticks, label, min(max(middle - length / 2, 0), room - length), has_line)
+    return AxisTexts(ticks, label, min(max(middle - length / 2, 0), room - length), has_line)
 
 
 def _shortened_ticks(metrics: QFontMetrics, ticks: Ticks, room: float) -> Ticks:

@@ -27,7 +27,7 @@ from evalgui.tables.values import NO_NUMBER
 POSITIVE, NEGATIVE = "positive", "negative"
 
 
-class Side:
+class SideRows:
     """Some rows of a table. `titles` gives each column's title there, by its name once stacked."""
 
     def __init__(
@@ -46,7 +46,7 @@ class Side:
 class SidesTable(MemoryTable):
     """The positives' rows and then the negatives', after a column `label` that says which is which."""
 
-    def __init__(self, positives: Side, negatives: Side, scores: Sequence[str]) -> None:
+    def __init__(self, positives: SideRows, negatives: SideRows, scores: Sequence[str]) -> None:
         self.own, self.scores = positives.table, list(scores)  # the columns that both sides could score by
         self._sides = positives, negatives
         names = list(dict.fromkeys([*positives.cells, *negatives.cells]))
@@ -79,7 +79,7 @@ class SidesTable(MemoryTable):
         return Message("place_in_file", "{place} of {file}", place=side.place(own), file=where)
 
 
-def _stacked(name: str, sides: Sequence[Side]) -> Column:
+def _stacked(name: str, sides: Sequence[SideRows]) -> Column:
     """One column for both sides. It is empty for a side that lacks it."""
     kinds = {side.cells[name].type for side in sides if name in side.cells} - {pa.null()} or {pa.null()}
     kind = next(iter(kinds))
@@ -170,8 +170,8 @@ def stack_tables(table: Table, other: Table, chosen: Sequence[str], progress: Pr
             columns=listed(lacking or table.names),
         )
     own = dict(zip(table.names, table.names, strict=True))
-    positives = Side(table, _read_whole(table, stage(progress, 0, 0.5)), own)
-    return SidesTable(positives, Side(other, _read_whole(other, stage(progress, 0.5, 1)), titles), scores)
+    positives = SideRows(table, _read_whole(table, stage(progress, 0, 0.5)), own)
+    return SidesTable(positives, SideRows(other, _read_whole(other, stage(progress, 0.5, 1)), titles), scores)
 
 
 def _paired_titles(table: Table, other: Table) -> dict[str, str]:
@@ -233,7 +233,7 @@ def _from_columns(table: Table, score: str, negatives: str, progress: Progress) 
         # The shorter list ends in blanks. Only a gap within a list is a case with no score.
         rows = np.arange(present[0] if take_turns else 0, present[-1] + 1)
         titles = {name: name for name in table.names if name != negatives} | {score: title}
-        sides.append(Side(table, cells, titles, rows[~filled[other][rows]] if take_turns else rows))
+        sides.append(SideRows(table, cells, titles, rows[~filled[other][rows]] if take_turns else rows))
     return SidesTable(sides[0], sides[1], [score])
 
 

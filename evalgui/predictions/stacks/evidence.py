@@ -27,7 +27,7 @@ class MixedSets:
 
 
 @dataclass(frozen=True)
-class Stack:
+class StackedBlocks:
     column: str
     values: list[str]
     id_column: str | None
@@ -127,7 +127,7 @@ def _fold_codes(predictions: Predictions, sample: CaseSample) -> list[Integers]:
     return [survey.values[name].codes[sample.rows] for name in (survey.folds, survey.repeats) if name]
 
 
-def stack_in(predictions: Predictions) -> Stack | None:
+def stack_in(predictions: Predictions) -> StackedBlocks | None:
     survey, sample = predictions.survey, _in_use(predictions)
     for column in survey.stacks:
         sizes, what = _sizes_in(predictions, column), kinds.stacks_what(column)
@@ -142,12 +142,12 @@ def stack_in(predictions: Predictions) -> Stack | None:
                 keys = _kinds_a_case(sample, blocks, *_fold_codes(predictions, sample))
                 is_paired = same == 1 and keys.sum() == len(blocks) and what in ("models", None)
                 fits = can_pair(predictions) and len(sizes) <= MOST_MODELS and not predictions.model_rows
-                return Stack(column, list(sizes), sample.column, same == 1, bool(is_paired and fits))
+                return StackedBlocks(column, list(sizes), sample.column, same == 1, bool(is_paired and fits))
         if what in ("models", "tasks") and not survey.has_ids and not (sample and sample.column):
             known = codes[codes >= 0]
             is_in_blocks = np.count_nonzero(known[1:] != known[:-1]) < len(survey.values[column].names)
             if are_even(list(sizes.values())) and (is_in_blocks or len(set(sizes.values())) == 1):
-                return Stack(column, list(sizes), None, False, False)
+                return StackedBlocks(column, list(sizes), None, False, False)
     return None
 
 

@@ -213,7 +213,7 @@ def _chained(lines: Iterable[str]) -> str:
 
 
 @dataclass(frozen=True)
-class Rule:
+class RuleCode:
     """A rule whose reading of the scores has been checked. Writing it in any language takes no time."""
 
     source: str  # the table that SQL selects from
@@ -284,7 +284,7 @@ def _columns_of(parts: Iterable[_Steps | _Contest]) -> list[OwnColumn]:
     return list(dict.fromkeys(columns))
 
 
-def rule_code(analysis: Analysis, progress: Progress = unwatched) -> Rule:
+def rule_code(analysis: Analysis, progress: Progress = unwatched) -> RuleCode:
     """Pass `of_whole_file`. Raises InputError where no code would decide as the analysis does."""
     predictions = analysis.predictions
     if not predictions.scores:
@@ -314,7 +314,7 @@ def rule_code(analysis: Analysis, progress: Progress = unwatched) -> Rule:
     table = analysis.basis.table
     source = table.name.partition(".")[0] if table.path and predictions.has_rows else ""
     conditions = predictions.filtered.conditions
-    return Rule(source or "data", parts, conditions_text(conditions) if conditions else "")
+    return RuleCode(source or "data", parts, conditions_text(conditions) if conditions else "")
 
 
 def _steps(decision: Thresholds, scores: Mapping[str, Score], files: Sequence[Basis]) -> _Steps:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.number_text import amount_text, share_text
-from evalgui.analysis.spots.sides import SpotQuestion, model_of
+from evalgui.analysis.spots.spot_question import SpotQuestion, model_of
 from evalgui.analysis.spots.weak_spots import Measure, SpotSearch, WeakSpot, weak_spots, worst_first
 from evalgui.core.spots.screening import most_paired
 from evalgui.core.spots.search import RISK

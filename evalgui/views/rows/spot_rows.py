@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.comparison.pairs import flags_state
-from evalgui.analysis.spots.sides import SpotQuestion, side_of
+from evalgui.analysis.spots.spot_question import SpotQuestion, side_of
 from evalgui.core.arrays import Integers, picked, stable_order
 from evalgui.messages import _
 from evalgui.predictions.filtering import rows_meeting_all

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +13,7 @@ from evalgui.analysis.segments.judged_subset import JudgedSubset
 from evalgui.analysis.segments.results import Group, SegmentResults, values_of
 from evalgui.core.arrays import Floats
 from evalgui.core.counts import Cell
-from evalgui.core.uncertainty.distributions import normal_quantile
+from evalgui.core.uncertainty.distributions import bonferroni, normal_quantile
 from evalgui.messages import N_, Message, _, listed, quoted
 from evalgui.predictions.segments.grouping import MISSING_NAME
 from evalgui.views.segments.auc_differences import overall_finding
@@ -41,7 +40,7 @@ class _Figures(NamedTuple):
         large = (group for group in groups if not group.is_small_for(key))
         known = {group: limits for group in large if (limits := group.estimate(key).limits)}
         values, (low, high) = values_of(list(known), key), np.reshape(list(known.values()), (-1, 2)).T
-        strict = NormalDist().inv_cdf(1 - (1 - confidence) / (2 * max(len(known), 1)))
+        strict = normal_quantile(bonferroni(confidence, len(known)))
         widening = strict / normal_quantile(confidence)
         below = values - low
         if key == "roc_auc" and known:

@@ -4,7 +4,6 @@ Each is held against all the other rows together, so it needs only one class, an
 """
 
 from collections.abc import Sequence
-from statistics import NormalDist
 
 import numpy as np
 
@@ -12,6 +11,7 @@ from evalgui.analysis.segments.judged_subset import JudgedSubset
 from evalgui.analysis.segments.results import Group
 from evalgui.core.arrays import Floats, ratio
 from evalgui.core.counts import Cell
+from evalgui.core.uncertainty.distributions import bonferroni, normal_quantile
 from evalgui.core.uncertainty.rates import wilson
 
 _LEAST_EXTRA_LOSS = 0.1  # of a segment's rows, beyond what the others lose
@@ -22,7 +22,7 @@ _FEWEST_EVENTS = 5  # with fewer, the score interval is too narrow
 
 def _limits(events: Floats, totals: Floats, cases: Floats, confidence: float) -> tuple[Floats, Floats]:
     """The least that each segment's rate may be, and the most that the rate of all the others may be."""
-    z = NormalDist().inv_cdf(1 - (1 - confidence) / (2 * len(events)))
+    z = normal_quantile(bonferroni(confidence, len(events)))
     with np.errstate(all="ignore"):
         own = ratio(events, totals)
         others = np.clip(ratio(events.sum() - events, totals.sum() - totals), 0, 1)
