@@ -175,8 +175,10 @@ def _moderation(random: np.random.Generator) -> Columns:
     for name, (share, separation) in _RULES.items():
         older = separation * (1.1 if name == "scam" else 0.8)  # the new model lost ground on one label
         scores[f"old_{name}"] = _calibrated(random.normal(size=size) + older * labels[name], older, share)
-    # About one post in a hundred says what its labels do not.
-    said = {name: own.astype(bool) ^ (random.random(size) < 0.002) for name, own in labels.items()}
+    said = {}
+    for name, label in labels.items():  # half of the surest errors are slips of the labeller
+        is_slip = (abs(scores[f"{name}_score"] - label) > 0.97) & (random.random(size) < 0.5)
+        said[name] = label != is_slip
     starts, things = (random.choice(_REMARKS["en"][part], size).tolist() for part in (0, -1))
     texts = [
         start.format(thing=thing) + "".join(_BREACHES[name] for name in _RULES if said[name][row])

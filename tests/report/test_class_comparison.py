@@ -270,3 +270,10 @@ def test_python_takes_a_matrix_or_predictions_for_each_model():
     ).report()
     assert by_scores["comparisons"][0]["accuracy"] == hard["comparisons"][0]["accuracy"]
     assert list(hard["models"]) == list(by_scores["models"]) == list(MODELS)
+
+
+def test_averages_of_different_labels_have_no_difference(opened):
+    frame = multilabel().assign(old_dog=0.5)
+    (found,) = json_report(opened(frame, maximize="recall", require="precision>=0.9"))["comparisons"]
+    assert [found["averages"][kind]["f1"]["difference"] for kind in ("macro", "weighted")] == [None, None]
+    assert found["per_class"]["cat"]["f1"]["difference"] < 0

@@ -101,6 +101,8 @@ def _compare(analysis: Analysis, key: str, progress: Progress) -> ClassTests:
         for kind in AVERAGES:
             values = [_average(own, classes, kind, key) for own in both]
             found[pair, kind] = _resampled(values, *evidence_for(kind, positives, all_rows), reason, plan)
+            if reason is NO_THRESHOLD:  # the two averages may be of different labels
+                found[pair, kind] = found[pair, kind]._replace(test=Difference(reason=reason))
     if analysis.predictions.task == "multiclass":  # one number must not get two tests
         for (pair, _whole), accuracy in compare_whole_rows(analysis).items():
             found |= {(pair, kind): accuracy for kind in AVERAGES if (kind, key) in AS_ACCURACY}
