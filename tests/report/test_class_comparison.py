@@ -277,3 +277,17 @@ def test_averages_of_different_labels_have_no_difference(opened):
     (found,) = json_report(opened(frame, maximize="recall", require="precision>=0.9"))["comparisons"]
     assert [found["averages"][kind]["f1"]["difference"] for kind in ("macro", "weighted")] == [None, None]
     assert found["per_class"]["cat"]["f1"]["difference"] < 0
+
+
+def test_a_list_is_sorted_and_searched_by_its_corrected_labels(opened):
+    frame = multiclass().drop(columns=columns_of("new"))
+    changed = frame[(frame.label == "cat") & (answers(frame, "old") == "dog")].id[-3:]
+    pd.DataFrame({"id": changed, "label": "cow"}).to_csv("checked.csv", index=False)
+    analysis = opened(frame, score=columns_of("old"), corrections="checked.csv")
+
+    def ids(**query):
+        rows = RowFinder(analysis.predictions.table).find(analysis, Query(ClassErrors("dog", "fp"), **query))
+        return [row[0] for row in rows.texts()]
+
+    assert ids(sort_by="corrected_label")[:3] == list(changed) != ids()[:3]
+    assert set(ids(search="COW")) == set(ids()) & {*changed, *frame.id[frame.label == "cow"]}

@@ -95,14 +95,15 @@ def _compare(analysis: Analysis, key: str, progress: Progress) -> ClassTests:
                 caveat = samples[one].caveat if key == "roc_auc" else samples[one].grave_caveat
                 found[pair, one] = found[pair, one]._replace(test=test, caveat=caveat)
         reason = next((own.reasons[one] for own in both for one in classes if one in own.reasons), None)
+        lacks_threshold = any(own.reasons.get(one) is NO_THRESHOLD for own in both for one in classes)
         rows = np.ones(analysis.predictions.size, np.bool_)
         all_rows = cells_of(rows, rows, design_of(analysis.predictions))
         positives = [samples[one].cases[0] for one in classes if samples[one].cases[0]]
         for kind in AVERAGES:
             values = [_average(own, classes, kind, key) for own in both]
             found[pair, kind] = _resampled(values, *evidence_for(kind, positives, all_rows), reason, plan)
-            if reason is NO_THRESHOLD:  # the two averages may be of different labels
-                found[pair, kind] = found[pair, kind]._replace(test=Difference(reason=reason))
+            if lacks_threshold:  # the two averages may be of different labels
+                found[pair, kind] = found[pair, kind]._replace(test=Difference(reason=NO_THRESHOLD))
     if analysis.predictions.task == "multiclass":  # one number must not get two tests
         for (pair, _whole), accuracy in compare_whole_rows(analysis).items():
             found |= {(pair, kind): accuracy for kind in AVERAGES if (kind, key) in AS_ACCURACY}

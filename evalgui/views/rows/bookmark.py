@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from evalgui.analysis.analysis import Analysis
-from evalgui.views.rows.combined_column import combined_column
+from evalgui.views.rows.columns import listed_columns
 from evalgui.views.rows.listing import Query
 from evalgui.views.rows.selections import Selection
 
@@ -37,10 +37,7 @@ class Bookmark:
 
     def turn_to(self, selection: Selection, analysis: Analysis) -> Query:
         """Return the query for this selection. The place is kept only if the list is the same as before."""
-        if self.sort_by and self.sort_by not in (
-            *analysis.predictions.table.names,
-            *combined_column(analysis.predictions),
-        ):
+        if self.sort_by and self.sort_by not in listed_columns(analysis, selection):
             self.sort_by, self.descending = None, False
         is_reversed = self.sort_by is None and self.order in selection.orders(analysis)[1:]
         query = Query(selection, self.search, self.sort_by, self.descending, is_reversed)

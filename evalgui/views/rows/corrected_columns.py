@@ -37,6 +37,12 @@ def _columns(placed: Placed) -> dict[str, dict[int, str]]:
     return found
 
 
+def corrected_to(analysis: Analysis, text: str) -> Integers:
+    """The table's rows whose corrected label holds `text`, whatever its case."""
+    labels = (one for by_row in corrected_columns(analysis).values() for one in by_row.items())
+    return np.array([row for row, label in labels if text.lower() in label.lower()], np.int64)
+
+
 def with_corrected_columns(cells: pa.Table, analysis: Analysis, numbers: Integers) -> pa.Table:
     """`cells` are those of the table's rows `numbers`. A row whose label stands gets a blank."""
     for name, by_row in corrected_columns(analysis).items():

@@ -11,13 +11,13 @@ from evalgui.analysis.lazy import lazy
 from evalgui.core.arrays import Booleans, Integers, blocks_of, picked
 from evalgui.messages import N_
 from evalgui.progress import Progress, stage, unwatched
-from evalgui.tables import limits, memory
+from evalgui.tables import buffers, limits, memory
 from evalgui.tables.buffers import python_values
 from evalgui.tables.cell_text import as_text, cell_text
 from evalgui.tables.table import Table
 from evalgui.views.rows.columns import ColumnOrder, column_order, listed_columns, text_columns
-from evalgui.views.rows.combined_column import combined_at, combined_column, with_combined_column
-from evalgui.views.rows.corrected_columns import with_corrected_columns
+from evalgui.views.rows.combined_column import with_combined_column
+from evalgui.views.rows.corrected_columns import corrected_to, with_corrected_columns
 from evalgui.views.rows.huge_order import HugeCell, HugeOrder
 from evalgui.views.rows.search import Search
 from evalgui.views.rows.selections import CellRows, Selection
@@ -96,6 +96,9 @@ class RowList:
         return self._page_of(numbers, self.store.take(numbers, fetching))
 
     def _page_of(self, numbers: Integers, cells: pa.Table) -> RowPage:
+        return RowPage(numbers, self.with_added_columns(numbers, cells))
+
+    def with_added_columns(self, numbers: Integers, cells: pa.Table) -> pa.Table:
         analysis, selection = self.analysis, self.query.selection
         cells = with_corrected_columns(cells, analysis, numbers)
         cells = with_combined_column(cells, analysis.predictions, numbers)
@@ -103,7 +106,7 @@ class RowList:
             selection.added_names(analysis), selection.added_cells(analysis, numbers), strict=True
         ):
             cells = cells.append_column(*added)
-        return RowPage(numbers, cells)
+        return cells
 
     def numbers_from(self, start: int, size: int, progress: Progress) -> Integers:
         selection, stop = self.query.selection, min(start + size, len(self))
@@ -165,8 +168,8 @@ class RowFinder:
         search = self._search = (
             self._search if self._search and self._search.text == text else Search(self.table, text)
         )
-        if name in combined_column(analysis.predictions):
-            return self._by_combined_score(analysis, query, progress)
+        if name is not None and name not in self.table.names:
+            return self._by_added_column(analysis, query, progress)
         keys = self._keys if self._keys and self._keys.name == name else None
         keys = self._keys = None if name is None else keys or SortKeys(self.table, name)
         columns = column_order(analysis, selection, self._text_columns)
@@ -180,7 +183,10 @@ class RowFinder:
             cell = HugeCell(selection, analysis)
             wanted = cell.marks(finding)
             if text:
+                corrected = corrected_to(analysis, text)
+                corrected = corrected[wanted[corrected]]
                 search.narrow(wanted, searching)
+                wanted[corrected] = True
             if keys is None:
                 order = cell.nearest_first(wanted, query.is_reversed)
                 return RowList(analysis, query, order, before_search, self._store, columns)
@@ -193,18 +199,22 @@ class RowFinder:
             _check_room((selection.size(analysis) or 0) * _BYTES_TO_LIST)
             numbers = selection.table_rows(analysis, _rows_of(selection, analysis, slice(None), finding))
             before_search = len(numbers)
-            numbers = numbers[self._matches(search, numbers, searching)] if text else numbers
+            if text:
+                is_corrected = np.isin(numbers, corrected_to(analysis, text))
+                numbers = numbers[self._matches(search, numbers, searching) | is_corrected]
         if query.is_reversed:
             numbers = numbers[::-1]
         if keys and len(numbers):
             numbers = self._sorted(numbers, keys, query.descending, stage(progress, middle, 1))
         return RowList(analysis, query, numbers, before_search, self._store, columns)
 
-    def _by_combined_score(self, analysis: Analysis, query: Query, progress: Progress) -> RowList:
+    def _by_added_column(self, analysis: Analysis, query: Query, progress: Progress) -> RowList:
         found = self.find(analysis, replace(query, sort_by=None), progress)
         check_room_to_sort(len(found))
         numbers = found.numbers_from(0, len(found), unwatched)
-        order = order_of(combined_at(analysis.predictions, numbers), query.descending)
+        only_numbers = pa.table([buffers.index_array(numbers)], names=self.table.names[:1])
+        cells = found.with_added_columns(numbers, only_numbers)[query.sort_by]
+        order = order_of(sort_keys(cells), query.descending)
         return replace(found, query=query, numbers=picked(numbers, order))
 
     def _matches(self, search: Search, numbers: Integers, progress: Progress) -> Booleans:
