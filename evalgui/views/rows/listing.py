@@ -184,6 +184,7 @@ class RowFinder:
             wanted = cell.marks(finding)
             if text:
                 corrected = corrected_to(analysis, text)
+                corrected = corrected[corrected < len(wanted)]
                 corrected = corrected[wanted[corrected]]
                 search.narrow(wanted, searching)
                 wanted[corrected] = True
