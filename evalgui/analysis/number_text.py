@@ -177,6 +177,10 @@ def value_text(key: str, value: float) -> str:
     return number_texts(key, value)[0]
 
 
+def doubt_mark(is_doubtful: object) -> str:
+    return DOUBT if is_doubtful else ""
+
+
 def profit_text(amount: str) -> str:
     """How a negative cost reads in a column of costs."""
     return _("{amount} profit").format(amount=amount)

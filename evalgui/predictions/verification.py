@@ -52,7 +52,9 @@ def verification_of(predictions: Predictions) -> Verification | None:
     missing = sum(highest * one.total - one.labelled for one in ranges)
     positives = np.count_nonzero(predictions.actual) if cases is None else cases[predictions.actual].sum()
     matters = highest >= _LEAST_RATIO * lowest and missing >= _LEAST_MISSING * positives
-    without, with_label = (total_weight(rows.weights, rows.size) for rows in (others, as_read(predictions)))
+    without, with_label = (
+        total_weight(rows.weights, rows.size) for rows in (others, without_verification_weights(predictions))
+    )
     unlabelled_share = without / (without + with_label)
     return Verification(column, found[column], bool(matters), unlabelled_share)
 
@@ -80,7 +82,7 @@ def corrected(predictions: Predictions) -> Predictions:
         return predictions
     if predictions.by_model:
         return predictions.with_models({name: corrected(own) for name, own in predictions.by_model.items()})
-    rows = as_read(predictions)
+    rows = without_verification_weights(predictions)
     found, others = verification_of(rows), rows.unlabelled
     if found is None or others is None or found.gap or lacks_weights(rows):
         return rows
@@ -93,7 +95,7 @@ def corrected(predictions: Predictions) -> Predictions:
     )
 
 
-def as_read(rows: Predictions) -> Predictions:
+def without_verification_weights(rows: Predictions) -> Predictions:
     if rows.correction is None or rows.weights is None:
         return rows
     weights = rows.weights / rows.correction if rows.roles.weight else rows.counts

@@ -94,9 +94,8 @@ def money_entry(value: float) -> Entry:
 
 def unlabelled_money_entry(value: float) -> Entry:
     """Only rows with no label may have text for an amount."""
-    return money_entry(value)._replace(
-        tip=_("Some amounts of these rows are not numbers.") * math.isnan(value)
-    )
+    tip = _("Some amounts of these rows are not numbers.") if math.isnan(value) else ""
+    return money_entry(value)._replace(tip=tip)
 
 
 def doubt_legend() -> str:

@@ -12,7 +12,10 @@ from evalgui.core.arrays import Floats, weights_or_ones
 from evalgui.core.regression.cross_validation import CrossValidation, cross_validate
 from evalgui.core.regression.inference import Inference, NestedTest, unexplained_shares
 from evalgui.core.regression.logistic import Regression
-from evalgui.core.uncertainty.distributions import normal_quantile, student_quantile, two_sided
+from evalgui.core.uncertainty.distributions import (
+    two_sided,
+    two_sided_quantile,
+)
 from evalgui.messages import N_, InputError, listed, quoted
 from evalgui.predictions.equation import Equation, Term
 from evalgui.predictions.predictions import Predictions
@@ -44,7 +47,7 @@ class MarkerFit:
     def coefficient(self, index: int, confidence: float) -> OddsTest:
         """Give Wald's interval and test of one of the equation's numbers."""
         value, error = self.equation.numbers[index], self.errors[index]
-        quantile = student_quantile(confidence, self.freedom) if self.freedom else normal_quantile(confidence)
+        quantile = two_sided_quantile(confidence, self.freedom or None)
         with np.errstate(over="ignore"):
             ratios = np.exp([value, value - quantile * error, value + quantile * error])
         p = two_sided(value / error, self.freedom) if error > 0 else math.nan

@@ -11,7 +11,7 @@ from evalgui.core.arrays import Booleans, Floats
 from evalgui.core.uncertainty.sample import Design
 from evalgui.predictions.clusters import clusters_with_gaps
 from evalgui.predictions.predictions import Predictions
-from evalgui.predictions.verification import as_read
+from evalgui.predictions.verification import without_verification_weights
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +33,7 @@ def decided_rows(target: Target) -> DecidedRows:
     rows = target.subject.predictions
     if (others := rows.unlabelled) is None:
         return labelled_rows(target)
-    return target.memo("decided_rows", lambda: _together(target, as_read(rows), others))
+    return target.memo("decided_rows", lambda: _together(target, without_verification_weights(rows), others))
 
 
 def rescaled_design(design: Design, target: Target) -> Design:

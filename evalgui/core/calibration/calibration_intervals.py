@@ -12,7 +12,7 @@ from evalgui.core.metrics import Parameters
 from evalgui.core.ranking import Cut
 from evalgui.core.uncertainty import interval
 from evalgui.core.uncertainty.cell_sums import CellSums, cells_between
-from evalgui.core.uncertainty.distributions import normal_quantile, student_quantile
+from evalgui.core.uncertainty.distributions import two_sided_quantile
 from evalgui.core.uncertainty.interval import Interval
 from evalgui.core.uncertainty.rates import RateIntervals
 from evalgui.core.uncertainty.sample import Sample
@@ -56,8 +56,7 @@ def interval_around(
         return interval.TOO_LITTLE
     if not error > 1e-12:
         return interval.NO_SPREAD
-    freedom = sample.cluster_count - 1
-    quantile = student_quantile(confidence, freedom) if sample.clusters else normal_quantile(confidence)
+    quantile = two_sided_quantile(confidence, sample.cluster_count - 1 if sample.clusters else None)
     return Interval(value - quantile * error, value + quantile * error, method, sample.caveat)
 
 

@@ -5,7 +5,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from evalgui.core.uncertainty.distributions import normal_quantile, student_quantile, two_sided
+from evalgui.core.uncertainty.distributions import (
+    two_sided,
+    two_sided_quantile,
+)
 from evalgui.messages import Message
 
 TOO_LITTLE = Message("too_little", "A test needs two or more independent cases of each class.")
@@ -49,8 +52,7 @@ def wald(value: float, error: float, confidence: float, freedom: float | None) -
         if abs(value) < _NEGLIGIBLE:
             return Difference(0.0, z=0.0, p=1.0, reason=ALIKE, freedom=freedom)
         return Difference(value, reason=NO_SPREAD)
-    quantile = normal_quantile(confidence) if freedom is None else student_quantile(confidence, freedom)
-    reach = error * quantile
+    reach = error * two_sided_quantile(confidence, freedom)
     z = value / error
     limits = max(value - reach, -1.0), min(value + reach, 1.0)
     return Difference(value, *limits, z, two_sided(z, freedom), freedom=freedom)

@@ -160,3 +160,8 @@ def exact_lower_limit(k: float, n: float, risk: float) -> float:
 def two_sided(z: float, freedom: float | None) -> float:
     """The two-sided p-value: by Student's t given degrees of `freedom`, else by the normal distribution."""
     return math.erfc(abs(z) / math.sqrt(2)) if freedom is None else student_tails(z, freedom)
+
+
+def two_sided_quantile(confidence: float, freedom: float | None) -> float:
+    """The number of standard errors in half of the interval that agrees with `two_sided`."""
+    return normal_quantile(confidence) if freedom is None else student_quantile(confidence, freedom)

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from evalgui.analysis.number_text import DOUBT
+from evalgui.analysis.number_text import doubt_mark
 from evalgui.gui.exporting import export_grid, file_word, view_of
 from evalgui.gui.theme import DIGITS_AS_ZERO, font
 from evalgui.gui.widgets.clipboard import copy_grid, copy_rows
@@ -219,7 +219,7 @@ class GridView(PickingTable):
 
     def copied_text(self, index: QModelIndex) -> str:
         entry = self._model.entry(index)
-        return entry.exported + DOUBT * (entry.is_doubtful and entry.value is not None)
+        return entry.exported + doubt_mark(entry.is_doubtful and entry.value is not None)
 
     def show_grid(self, grid: Grid | None) -> None:
         """Show a grid, or with None nothing. Only what differs is repainted, so it can follow a drag."""

@@ -8,7 +8,7 @@ from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.choice_parts.figure_style import FigureStyle, curve_key
 from evalgui.analysis.choices import DEFAULT_CHOICES, Choices
 from evalgui.analysis.estimate import Estimate
-from evalgui.analysis.number_text import DOUBT, UNDEFINED, percent_text
+from evalgui.analysis.number_text import UNDEFINED, doubt_mark, percent_text
 from evalgui.analysis.quantities import short_name_of
 from evalgui.messages import N_, _, field
 from evalgui.progress import Progress, in_stages, unwatched
@@ -157,4 +157,4 @@ def _area_text(area: Estimate, style: FigureStyle) -> str:
     if area.limits is None or style.areas != "interval":
         return f"{area.value:.{places}f}"
     value, low, high = (f"{number:.{places}f}" for number in (area.value, *area.limits))
-    return f"{value} ({low}–{high}){DOUBT if area.doubt else ''}"
+    return f"{value} ({low}–{high}){doubt_mark(area.doubt)}"

@@ -4,7 +4,13 @@ import math
 
 from evalgui.analysis.choices import Choices
 from evalgui.analysis.estimate import Estimate
-from evalgui.analysis.number_text import DOUBT, UNDEFINED, are_percentages, decimal_text, percent_text
+from evalgui.analysis.number_text import (
+    UNDEFINED,
+    are_percentages,
+    decimal_text,
+    doubt_mark,
+    percent_text,
+)
 from evalgui.analysis.quantities import QUANTITIES
 from evalgui.messages import _, field
 from evalgui.views.difference_table import p_digits
@@ -40,7 +46,7 @@ class PaperNumbers:
     def limits(self, estimate: Estimate, unit: str = "") -> str:
         _value, low, high = self.texts(estimate)
         text = _("{low} to {high}") if low.startswith("−") else _("{low}–{high}")
-        return text.format(low=low + unit, high=high + unit) + DOUBT * bool(estimate.doubt)
+        return text.format(low=low + unit, high=high + unit) + doubt_mark(estimate.doubt)
 
     def in_cell(self, estimate: Estimate) -> str:
         value = self.texts(estimate)[0]
@@ -64,4 +70,4 @@ class PaperNumbers:
         return p_digits(p, self._confidence, 3)
 
     def p_clause(self, p: float, is_doubtful: bool) -> str:
-        return ("P" if p < _SMALLEST_P else "P=") + self.p(p) + DOUBT * is_doubtful
+        return ("P" if p < _SMALLEST_P else "P=") + self.p(p) + doubt_mark(is_doubtful)

@@ -10,7 +10,7 @@ from evalgui.analysis.comparison.fitted import is_fitted_here, is_nested
 from evalgui.analysis.comparison.pairs import first_target, rescaled_to, were_tuned
 from evalgui.analysis.comparison.paper_groups import PaperGroup, reference_of
 from evalgui.analysis.estimate import Estimate, validated_estimates
-from evalgui.analysis.number_text import DOUBT, UNDEFINED, percent_text
+from evalgui.analysis.number_text import UNDEFINED, doubt_mark, percent_text
 from evalgui.analysis.quantities import paper_name_of, short_name_of
 from evalgui.analysis.subsets.partition import shown_name
 from evalgui.core.counts import CELLS
@@ -77,7 +77,7 @@ def _cells(analysis: Analysis, own: Analysis, figures: MarkerFigures) -> Iterato
 
     def p_entry(p: float, reason: object, doubt: object) -> Entry:
         is_doubtful = bool(doubt) and not math.isnan(p)
-        return Entry(numbers.p(p) + DOUBT * is_doubtful, p, str(reason or doubt or ""), is_doubtful)
+        return Entry(numbers.p(p) + doubt_mark(is_doubtful), p, str(reason or doubt or ""), is_doubtful)
 
     is_fitted = is_fitted_here(own, figures.name)
     auc, chance, counts = entry(figures.auc), figures.chance, figures.counts

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.comparison.fitted import is_fitted_here
 from evalgui.analysis.estimate import area_estimate, validated_estimates
-from evalgui.analysis.number_text import DOUBT, PENDING, decimal_text
+from evalgui.analysis.number_text import PENDING, decimal_text, doubt_mark
 from evalgui.analysis.quantities import name_of
 from evalgui.analysis.uncertainty.intervals import auc_intervals, chance_test
 from evalgui.core.uncertainty.auc_interval import ChanceTest
@@ -23,7 +23,7 @@ def _names() -> tuple[str, str]:
 def chance_entries(test: ChanceTest, confidence: float) -> tuple[Entry, Entry]:
     """The standard error and the p-value, which is marked where it is in doubt."""
     note, is_doubtful = str(test.reason or test.caveat or ""), test.caveat is not None
-    p = Entry(p_text(test.p, confidence) + DOUBT * is_doubtful, test.p, note, is_doubtful)
+    p = Entry(p_text(test.p, confidence) + doubt_mark(is_doubtful), test.p, note, is_doubtful)
     return Entry(decimal_text(test.standard_error), test.standard_error, str(test.reason or "")), p
 
 
