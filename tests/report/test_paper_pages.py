@@ -60,6 +60,11 @@ def test_its_first_page_has_every_set_whichever_is_in_view(paper, shown):
         assert f"In “{name}”, the AUC of b was {roc_auc_score(rows.ill, rows.b):.3f}" in said
 
 
+def test_each_marker_has_its_dot_plot(paper):
+    (section,) = (one for one in paper().sections if one.title == "Dot plot")
+    assert [figure.title.split()[0] for figure in section.parts] == ["b", "a"]
+
+
 def test_each_model_is_tested_between_the_segments(paper):
     (section,) = (one for one in paper(by="sex").sections if one.title == "Segments by sex")
     (table,) = (part for part in section.parts if isinstance(part, Grid))

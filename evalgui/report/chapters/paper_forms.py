@@ -12,23 +12,26 @@ from evalgui.analysis.segments.judged_sets import judged_sets
 from evalgui.analysis.segments.results import segment_results
 from evalgui.messages import _, paragraph
 from evalgui.progress import Progress, in_stages, stage
-from evalgui.report.chapters import calibration, comparison, results, segments, sets
+from evalgui.report.chapters import calibration, comparison, segments, sets
 from evalgui.report.chapters.lead import cautions, scope
 from evalgui.report.parts import Part, Section
 from evalgui.views import wording
 from evalgui.views.combining.equation_texts import equation_line
 from evalgui.views.comparison import verdict
 from evalgui.views.comparison.model_plots import model_curves, overlay_figure
+from evalgui.views.dot_plot import can_draw_dots, dot_figure, dots_of
 from evalgui.views.grid import Entry, Grid
 from evalgui.views.manuscript.marker_figures import written_for_all_sets
 from evalgui.views.manuscript.paper_figures import of_other_rows
-from evalgui.views.manuscript.results_text import summary_sentences
+from evalgui.views.manuscript.results_text import summary_paragraphs
 from evalgui.views.plot import Figure
 from evalgui.views.segments.auc_differences import method_of_pairs, overall_finding
 from evalgui.views.segments.segment_views import segments_view
 from evalgui.views.sets.captions import captioned
 from evalgui.views.sets.sets_view import sets_view
 from evalgui.views.uncertainty.methods import threshold_sentences
+
+_MOST_DOT_PLOTS = 6
 
 
 def opening(analysis: Analysis, progress: Progress) -> list[str]:
@@ -38,7 +41,7 @@ def opening(analysis: Analysis, progress: Progress) -> list[str]:
     sentences = [wording.whole_rule_text(chosen, analysis.choices, written), *threshold_sentences(analysis)]
     if analysis.predictions.is_combined(chosen.target.name):
         sentences.append(_("The combined model was {equation}.").format(equation=equation_line(analysis)))
-    return [*sentences, *summary_sentences(analysis, progress), *cautions(analysis), *scope(analysis)]
+    return [*sentences, *summary_paragraphs(analysis, progress), *cautions(analysis), *scope(analysis)]
 
 
 def _of_set(section: Section, own: Analysis) -> Section:
@@ -69,7 +72,11 @@ def model_test_sections(analysis: Analysis, progress: Progress) -> list[Section]
 
 
 def dot_sections(analysis: Analysis, progress: Progress) -> list[Section]:
-    return [replace(one, title=_("Dot plot")) for one in results.dot_sections(analysis, progress)]
+    """Each marker gets one, unless there are many."""
+    names = [*analysis.targets] if len(analysis.targets) <= _MOST_DOT_PLOTS else [analysis.choices.target]
+    each = [analysis.with_thresholds(replace(analysis.choices, target=name)) for name in names]
+    stages = in_stages([own for own in each if can_draw_dots(own)], progress)
+    return [Section(_("Dot plot"), [dot_figure(own, dots_of(own, step)) for own, step in stages])]
 
 
 def set_sections(analysis: Analysis, progress: Progress) -> list[Section]:

@@ -51,14 +51,14 @@ def results_paragraphs(analysis: Analysis, progress: Progress = unwatched) -> li
     return _with_legend(found)
 
 
-def summary_sentences(analysis: Analysis, progress: Progress = unwatched) -> list[str]:
+def summary_paragraphs(analysis: Analysis, progress: Progress = unwatched) -> list[str]:
     """Give the rows, and the results of the model in view in each set."""
     groups, numbers = set_groups(analysis), PaperNumbers(analysis.choices)
     with using_field(field_of_rows(analysis.predictions)):
-        found = [*_rows(analysis, groups)]
+        found = [paragraph(_rows(analysis, groups))]
     for group, step in in_stages(groups, progress):
-        found += _in_view(analysis, group, numbers, analysis.choices.has_sets, stage(step, 0, 0.5))
-        found += _calibration(group.analysis, numbers, stage(step, 0.5, 1))
+        results = _in_view(analysis, group, numbers, analysis.choices.has_sets, stage(step, 0, 0.5))
+        found.append(paragraph([*results, *_calibration(group.analysis, numbers, stage(step, 0.5, 1))]))
     return _with_legend(found)
 
 

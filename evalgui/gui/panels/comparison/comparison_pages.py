@@ -204,8 +204,9 @@ class ModelPages(Panel):
 
     def _turn_to(self, page: Page) -> None:
         self._page = page
-        if self.focusWidget() in self._switches.buttons():  # two buttons would look chosen
-            self._switches.checkedButton().setFocus()
+        switches = self._switches.buttons()
+        if self.focusWidget() in switches:  # left behind, the focus would make two look chosen
+            switches[list(_PAGES).index(page)].setFocus()
         self.refresh()
 
     def _reverse_models(self) -> None:
