@@ -35,10 +35,12 @@ COLUMNS = {
 }
 
 
-@pytest.fixture(params=["short", "long", "stored", "stored in part"])
+@pytest.fixture(params=["short", "long", "too long to keep", "stored", "stored in part"])
 def analysis(request, tmp_path, monkeypatch):
     if request.param != "short":
-        room = {"long": 0, "stored": 2**20, "stored in part": 55_000}[request.param]
+        room = {"stored": 2**20, "stored in part": 55_000}.get(request.param, 0)
+        if request.param == "too long to keep":
+            monkeypatch.setattr(limits, "LARGEST_CELL_CACHE", 0)
         monkeypatch.setattr(row_store, "_STORED_BYTES", room)
         monkeypatch.setattr(limits, "MANY_ROWS", 0)
         monkeypatch.setattr(limits, "LARGEST_CACHE", 0)

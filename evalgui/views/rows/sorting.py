@@ -20,12 +20,12 @@ from evalgui.core.arrays import (
 from evalgui.messages import N_, InputError
 from evalgui.predictions.filtering import column_parts
 from evalgui.progress import Progress, stage, unwatched
-from evalgui.tables import buffers, memory
+from evalgui.tables import buffers, limits, memory
 from evalgui.tables.buffers import Column
 from evalgui.tables.cell_text import as_text
 from evalgui.tables.gathering import NumberReader, bytes_a_row, release_unused
 from evalgui.tables.sketch import Sketch
-from evalgui.tables.table import Table
+from evalgui.tables.table import Table, has_few_values
 from evalgui.tables.values import CellSource, numbers_or_none, to_numbers
 
 # Parts of a pass: keys, which are floats or lower-case texts, and the table's rows that have them.
@@ -35,18 +35,17 @@ _BYTES_TO_SORT = 32  # for each listed row, beside any text
 
 
 class SortKeys:
-    """A column's keys. A long table's are read for each sort, from the file or from its kept cells."""
+    """A column's keys. Those of all rows are kept where that is cheap, so that the list can follow a drag."""
 
     def __init__(self, table: Table, name: str) -> None:
-        self._table, self.name = table, name
-        self._of_short: Floats | None = None
-        self._has_numbers = Sketch(table.head[name]).numbers is not None
+        self._table, self.name, self._head = table, name, table.head[name]
+        self._by_row: Floats | None = None
+        self._has_numbers = Sketch(self._head).numbers is not None
 
     def of(self, numbers: Integers, progress: Progress) -> Floats:
         """A number for each of these rows of the table, which sorts as its cell does."""
-        text = 0 if self._has_numbers else 2 * bytes_a_row(self._table.head[self.name])
-        check_room_to_sort(len(numbers), text)
-        if not self._table.is_long:
+        check_room_to_sort(len(numbers), 0 if self._has_numbers else 2 * bytes_a_row(self._head))
+        if self._by_row is not None or self._suits_all_rows(len(numbers)):
             return picked(self._all_keys(progress), numbers)
         order = order_of(numbers, False, stage(progress, 0, 0.2))
         ascending = picked(numbers, order)
@@ -54,26 +53,39 @@ class SortKeys:
         def rows_in(start: int, stop: int) -> Integers:
             return ascending[slice(*ascending.searchsorted(np.array([start, stop], ascending.dtype)))]
 
-        ranks = self._pass(rows_in, _ranks_of_parts, stage(progress, 0.2, 1))
         keys = np.empty(len(numbers))
-        keys[order] = ranks
-        del ranks
-        release_unused()
+        keys[order] = self._ranks(rows_in, len(numbers), stage(progress, 0.2, 1))
         return keys
 
     def read(self, wanted: Booleans, reader: Callable[[KeyedRows], Result], progress: Progress) -> Result:
-        """Hand the keys of the `wanted` rows to `reader`, in the table's order."""
-        return self._pass(lambda start, stop: start + np.flatnonzero(wanted[start:stop]), reader, progress)
+        """Hand the keys of the `wanted` rows to `reader`, in the table's order. It must hold only a few."""
+        return self._pass(lambda start, stop: start + np.flatnonzero(wanted[start:stop]), 0, reader, progress)
+
+    def _suits_all_rows(self, listed: int) -> bool:
+        rows, head = self._table.estimated_rows, self._head
+        is_small = self._has_numbers or (buffers.is_text(head.type) and has_few_values(head))
+        is_worth_it = 8 * rows <= limits.LARGEST_CELL_CACHE or rows < 2 * listed
+        return not self._table.is_long or (is_small and is_worth_it)
 
     def _all_keys(self, progress: Progress) -> Floats:
-        if self._of_short is None:
-            self._of_short = sort_keys(self._table.read([self.name], [self.name], progress).column(0))
-        return self._of_short
+        if self._by_row is None and self._table.is_long:
+            self._by_row = self._ranks(np.arange, self._table.estimated_rows, progress)
+        elif self._by_row is None:
+            self._by_row = sort_keys(self._table.read([self.name], [self.name], progress).column(0))
+        return self._by_row
 
-    def _pass(self, rows_in: _RowsIn, reader: Callable[[KeyedRows], Result], progress: Progress) -> Result:
+    def _ranks(self, rows_in: _RowsIn, count: int, progress: Progress) -> Floats:
+        ranks = self._pass(rows_in, count, _ranks_of_parts, progress)
+        release_unused()
+        return ranks
+
+    def _pass(
+        self, rows_in: _RowsIn, held: int, reader: Callable[[KeyedRows], Result], progress: Progress
+    ) -> Result:
         if self._has_numbers:
             with suppress(InputError):  # a later cell may be no number, and then all sort as text
                 return reader(self._keyed(rows_in, True, progress))
+        check_room_to_sort(held, 2 * bytes_a_row(self._head))
         found = reader(self._keyed(rows_in, False, progress))
         self._has_numbers = False
         return found
