@@ -22,7 +22,7 @@ from evalgui.analysis.parsing import parse_file
 from evalgui.analysis.projects.project import is_project
 from evalgui.cli.flags import apply_language, parse
 from evalgui.cli.streams import show, tell
-from evalgui.importing import collector_paused, load_pyside
+from evalgui.importing import collector_paused, load_pyqtgraph, load_pyside
 from evalgui.messages import GENERAL, InputError, _, listed, quoted, set_field
 from evalgui.tables.table import SheetQuestion
 
@@ -121,6 +121,7 @@ def _window(flags: argparse.Namespace, asked_language: str | None) -> int:
         project = _project(flags)
         choices = None if project else _choices(flags)
         head_start = HeadStart(choices) if choices else None  # the file is read while Qt loads
+        load_pyqtgraph()
         from evalgui.gui.application import run_window
         from evalgui.gui.window.main_window import MainWindow
 

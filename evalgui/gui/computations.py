@@ -17,6 +17,7 @@ from evalgui.views.computation import Computation, Result, Topic
 Listener = Callable[[], object]
 _REST_SECONDS = 0.07  # a drag has to rest this long before work starts again
 _FOLLOW_SECONDS = 0.25  # between two runs of work that follows a drag
+_DRAWING_SECONDS = 0.1
 _TICK_MS = 20
 _YIELD_SECONDS = 0.001
 _versions = itertools.count()
@@ -96,6 +97,7 @@ class Computations(QObject):
         self._jobs = jobs
         self.is_dragged = False  # threads then start between the steps, so as to hold up none
         self._tasks: dict[Topic[Any], Task[Any]] = {}
+        self._waits_until = 0.0
         self._ticks = QTimer(self, singleShot=True, interval=_TICK_MS)
         self._ticks.timeout.connect(self._start_waiting)
 
@@ -127,6 +129,10 @@ class Computations(QObject):
                 task.abandon()
                 task.set_stopped(False)
                 self.changed.emit()
+
+    def give_way(self) -> None:
+        """Start no work for a moment, since its threads would slow the drawing of the whole window."""
+        self._waits_until = time.monotonic() + _DRAWING_SECONDS
 
     def stop(self) -> None:
         tasks = self.pending
@@ -162,7 +168,7 @@ class Computations(QObject):
             task.take(computation, computation.work(unwatched))
         if not task.is_pending or task.running:
             return
-        if must_wait or time.monotonic() < task.ready_at:
+        if must_wait or time.monotonic() < max(task.ready_at, self._waits_until):
             if not self._ticks.isActive():
                 self._ticks.start()
             return

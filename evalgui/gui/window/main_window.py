@@ -100,6 +100,7 @@ class MainWindow(Window):
 
     def open_started(self, head_start: HeadStart) -> None:
         self._welcome.hide()
+        self.session.data_replaced.connect(self.session.computations.give_way)
         self.opener.start(head_start.choices, head_start.result)
 
     def _show_title(self) -> None:

@@ -112,11 +112,11 @@ class StatusLine(QFrame):
         if not (is_awaited or shares):
             self._is_slow = False
             self._delay.stop()
-            self._advance(0)
             if stopped := self._computations.stopped:
                 self._say(stopped[0].note, self._again)
             elif not self._news.isActive():
                 self.hide()
+            self._advance(0)  # last, since a bar in view would have the whole window painted at once
         elif self._is_slow:
             if not is_awaited:
                 self._advance(sum(shares) / len(shares))

@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from evalgui.messages import InputError
+from evalgui.tables import buffers
 from evalgui.tables.formats.blocks import Block, line_at
 from evalgui.tables.formats.header import is_number
 from evalgui.tables.formats.narrowing import narrowed
@@ -20,6 +21,7 @@ from evalgui.tables.formats.text_layout import TextLayout
 TEXT = pa.string()
 NUMBER = pa.float64()
 CODED = pa.dictionary(pa.int32(), TEXT)
+LETTER = pa.binary(1)  # asks for CODED, of cells that probably have one character each
 
 _MISSING = ["", "NA", "N/A", "#N/A", "NaN", "nan", "NULL", "null", "?"]
 _MISSING_PATTERN = f"^(?:{'|'.join(map(re.escape, _MISSING))})$"
@@ -37,6 +39,20 @@ def as_numbers(cells: pa.ChunkedArray) -> pa.ChunkedArray:
         return pc.if_else(missing, pa.nulls(len(cells), TEXT), trimmed).cast(NUMBER)
     except pa.ArrowInvalid:
         return cells
+
+
+def _coded(column: pa.ChunkedArray) -> pa.Array:
+    """Labels such as 0 and 1 are told apart without hashing them, which is several times quicker."""
+    cells = buffers.whole(column)
+    lengths = buffers.view(pc.binary_length(cells))
+    if len(cells) and (lengths == 1).all():
+        letters = np.frombuffer(cells.buffers()[2], np.uint8, len(cells))
+        differs = letters != letters[0]
+        firsts = np.array(sorted({0, int(differs.argmax())}))
+        if not (differs & (letters != letters[firsts[-1]])).any():
+            codes = buffers.number_array(differs.astype(np.int32))
+            return pa.DictionaryArray.from_arrays(codes, cells.take(buffers.index_array(firsts)), safe=False)
+    return pc.dictionary_encode(cells)
 
 
 class BlockParser:
@@ -119,16 +135,19 @@ class BlockParser:
         return pa.Table.from_arrays(columns, list(types))
 
     def _read(self, data: bytes | pa.Buffer, fields: list[str], types: Types, quotes: bool) -> pa.Table:
-        return pyarrow.csv.read_csv(
+        plain = {name: TEXT if kind == LETTER else kind for name, kind in types.items()}
+        cells = pyarrow.csv.read_csv(
             pa.BufferReader(data or b"\n"),
             pyarrow.csv.ReadOptions(column_names=fields, use_threads=False, block_size=len(data) + 1),
             pyarrow.csv.ParseOptions(
                 delimiter=self._dialect.separator, quote_char=quotes and '"', newlines_in_values=quotes
             ),
             pyarrow.csv.ConvertOptions(
-                check_utf8=False, column_types=types, include_columns=list(types), null_values=_MISSING
+                check_utf8=False, column_types=plain, include_columns=list(types), null_values=_MISSING
             ),
         )
+        columns = [_coded(cells[name]) if kind == LETTER else cells[name] for name, kind in types.items()]
+        return pa.Table.from_arrays(columns, list(types))
 
     def _has_blank(self, cells: pa.ChunkedArray) -> bool:
         """Whether any cell is blank. If none is, no row is, and the text needs no second look."""

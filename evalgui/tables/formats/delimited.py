@@ -10,14 +10,15 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from evalgui.core.arrays import Integers, blocks_of
 from evalgui.messages import InputError, Message
 from evalgui.progress import Progress, unwatched
-from evalgui.tables import limits
+from evalgui.tables import buffers, limits
 from evalgui.tables.access import Snapshot, no_rows
 from evalgui.tables.column_marks import with_marks
-from evalgui.tables.formats.block_parsing import CODED, NUMBER, TEXT, BlockParser, Types, as_numbers
+from evalgui.tables.formats.block_parsing import CODED, LETTER, NUMBER, TEXT, BlockParser, Types, as_numbers
 from evalgui.tables.formats.blocks import Block, RowIndex, blocks, line_at
 from evalgui.tables.formats.spool import Spool, read_spans
 from evalgui.tables.formats.text import Text
@@ -105,7 +106,8 @@ class DelimitedTable(Table):
         types = self._types(names, numeric)
         parts = list(self._parts(types, progress))
         # A word far down a column of numbers: its earlier cells are needed as they were written.
-        worded = {name: TEXT for name in types if any(part[name].type != types[name] for part in parts)}
+        numbers = (name for name in types if types[name] == NUMBER)
+        worded = {name: TEXT for name in numbers if any(part[name].type != NUMBER for part in parts)}
         if worded:
             parts.clear()
             parts = list(self._parts(types | worded, progress))
@@ -124,7 +126,9 @@ class DelimitedTable(Table):
     def _type_of(self, name: str, numeric: bool) -> pa.DataType:
         if numeric and as_numbers(self.head[name]).type == NUMBER:
             return NUMBER
-        return CODED if has_few_values(self.head[name]) else TEXT
+        if not has_few_values(self.head[name]):
+            return TEXT
+        return LETTER if (buffers.integers(pc.binary_length(self.head[name])) == 1).all() else CODED
 
     def _index(self, progress: Progress) -> RowIndex | None:
         """Index the rows. Returns None for a text that needs a plain copy and finds no room for it."""

@@ -300,8 +300,8 @@ def random_rows(seed, separator):
     pieces = ["a", "0.5", " ", "欺诈", '"', "\n", "\r\n", "\r", separator]
     return [
         ["".join(draw.choices(pieces, k=draw.randrange(400 if at == 2 else 4))) for at in range(5)]
-        + [f"r{row}"]
-        for row in range(120)
+        + [str(row)]
+        for row in range(40)
     ]
 
 
@@ -316,6 +316,7 @@ def narrowed_blocks(monkeypatch):
         return narrow
 
     monkeypatch.setattr(block_parsing, "narrowed", watched)
+    monkeypatch.setattr(delimited, "HEAD_ROWS", 3)
     monkeypatch.setattr(delimited, "BLOCK_BYTES", 1000)
     monkeypatch.setattr(delimited, "_BLOCK_BYTES_A_COLUMN", 1)
     return outcomes
@@ -337,7 +338,7 @@ def test_a_few_columns_of_long_rows(saved, opened, narrowed_blocks, quoting, sep
 
 
 LONG_ROW = f'1,0.5,"{"word, " * 60}",x\n'
-LONG_ROWS = "label,score,text,more\n" + LONG_ROW * 2100  # more than the head
+LONG_ROWS = "label,score,text,more\n" + LONG_ROW * 30
 
 
 @pytest.mark.parametrize(
@@ -347,18 +348,30 @@ LONG_ROWS = "label,score,text,more\n" + LONG_ROW * 2100  # more than the head
 )
 def test_a_ragged_row_is_refused_though_its_last_cells_are_not_read(saved, opened, narrowed_blocks, odd):
     table = opened(saved(LONG_ROWS + odd + LONG_ROW * 9))
-    with pytest.raises(InputError, match="line 2,102, has a different number of cells"):
+    with pytest.raises(InputError, match="line 32, has a different number of cells"):
         table.read(["label", "score"], ["score"])
     assert any(narrowed_blocks)
 
 
 def test_blank_lines_among_long_rows_are_no_rows(saved, opened, narrowed_blocks):
     table = opened(saved(LONG_ROWS + ",,,\n" + LONG_ROW * 20 + "\n" + ",,a,\n" + LONG_ROW))
-    assert table.read(["score"], ["score"])["score"].to_pylist() == [0.5] * 2120 + [None, 0.5]
+    assert table.read(["score"], ["score"])["score"].to_pylist() == [0.5] * 50 + [None, 0.5]
     assert any(narrowed_blocks)
 
 
-def test_the_encoding_of_a_cell_that_is_not_read_is_checked(saved, opened, narrowed_blocks):
-    table = opened(saved(LONG_ROWS.encode() + "1,0.5,是,x\n".encode("gbk")))
+def test_the_encoding_of_a_cell_that_is_not_read_is_checked(saved, opened):
+    table = opened(saved((LONG_ROWS + LONG_ROW * 5000).encode() + "1,0.5,是,x\n".encode("gbk")))
     with pytest.raises(InputError, match="encoding"):
         table.read(["label"])
+
+
+@pytest.mark.parametrize("late", [["0"] * 90, ["0", "1", "2"], ["", "10"], ["是"], ["1", "x"] * 90])
+def test_labels_of_one_character_may_be_followed_by_any_others(saved, opened, monkeypatch, late):
+    monkeypatch.setattr(delimited, "BLOCK_BYTES", 200)
+    monkeypatch.setattr(delimited, "_BLOCK_BYTES_A_COLUMN", 1)
+    monkeypatch.setattr(delimited, "HEAD_ROWS", 30)
+    labels = ["1", "0", "0"] * 20 + late
+    table = opened(saved("label,score\n" + "".join(f"{label},0.5\n" for label in labels)))
+    read = table.read(["label", "score"], ["score"])["label"]
+    assert pa.types.is_dictionary(read.type)
+    assert read.to_pylist() == labels
