@@ -188,6 +188,7 @@ class Analysis:
 
     def check_goals(self) -> None:
         """Refuse a threshold that cannot apply, which would pass unnoticed where nobody is watching."""
+        self.choices.check_settings()
         decisions = (self.choices.for_all, *self.choices.decisions.values())
         if not self.predictions.scores and any(d.rule.threshold is not None or d.review for d in decisions):
             raise InputError(

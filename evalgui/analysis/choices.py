@@ -18,6 +18,7 @@ from evalgui.analysis.choice_parts.uncertainty_settings import Settings
 from evalgui.core.counts import Cell
 from evalgui.core.goals import Goal, Requirement
 from evalgui.core.metrics import METRICS, Metric, Parameters
+from evalgui.messages import InputError
 from evalgui.predictions.column_roles import Roles
 from evalgui.predictions.conditions import Condition
 from evalgui.predictions.corrections.correction import Correction, merged
@@ -182,6 +183,24 @@ class Choices:
     def missing_setting(self, goal: Goal) -> Metric | None:
         """The first metric of `goal` that needs costs, an amount or a volume that is not given."""
         return next((METRICS[key] for key in goal.metrics if not self.supports(METRICS[key])), None)
+
+    def check_settings(self) -> None:
+        """Refuse a rule that needs a missing setting. The window allows it, since the setting comes next."""
+        models = self.rules, *self.rival_rules.values()
+        decisions = [one for rules in models for one in (rules.for_all, *rules.decisions.values())]
+        goals = (goal for decision in decisions for goal in decision.goals)
+        lacking = {metric.setting for goal in goals if (metric := self.missing_setting(goal))}
+        has_capacity = any(one.review and one.review.capacity is not None for one in decisions)
+        if "costs" in lacking:
+            raise InputError("no_costs", "A goal on cost needs costs, such as fp=1,fn=10.", option="--cost")
+        if "amount" in lacking:
+            raise InputError("no_amount", "A goal on money needs the column of amounts.", option="--amount")
+        if lacking or (has_capacity and not self.volume):
+            raise InputError(
+                "no_volume",
+                "A daily limit needs the number of cases a day, such as 200000.",
+                option="--volume",
+            )
 
     def title_of(self, target: str) -> str:
         """What people read for a model. Keys, flags and exported rules keep the name that the data has."""

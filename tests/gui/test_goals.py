@@ -1,5 +1,7 @@
 from PySide6.QtCore import QPoint, Qt
 
+from evalgui.analysis.options import Options
+from evalgui.cli import run
 from evalgui.gui.dialogs.requirement import RequirementEditor
 from tests.examples import PAYMENTS
 from tests.gui.user import CONTROL
@@ -159,3 +161,16 @@ def test_a_review_band_is_typed_dragged_or_set_by_goal_or_capacity(user, write):
     assert user.text("review_threshold_edit") == "0.65"
     user.type("threshold_edit", "0.6")
     assert (user.text("review_threshold_edit"), user.column()) == ("0.45", list("ef"))
+
+
+def test_a_project_opens_again_if_it_was_saved_before_its_goal_had_costs(at_payments, capsys):
+    user = at_payments
+    user.goal("Least cost")
+    path = user.save_as("early.evalgui")
+    user.press(Qt.Key.Key_S, CONTROL)
+    user.goal("No goal")
+    user.window.opener.open_project(path, Options())
+    user.wait()
+    assert user.text("threshold_verdict") == "The goal needs costs."
+    assert run(["report", str(path)]) == 2 and "(--cost)" in capsys.readouterr().err
+    assert run(["report", str(path), "--cost", "fp=1,fn=3"]) == 0

@@ -89,6 +89,8 @@ class Options:
         choices = choices.with_each_model(partial(with_rules, given=self.given))
         choices = with_segment_thresholds(choices, self.given)
         check_rules(choices)
+        if self.given:  # with no flags, a project opens as it was left
+            choices.check_settings()
         if locked := choices.broken_lock(base):
             raise locked_error(locked)
         return choices

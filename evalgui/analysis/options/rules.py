@@ -121,7 +121,7 @@ def two_ways(options: str) -> InputError:
 
 
 def check_rules(choices: Choices) -> None:
-    """Refuse a rule that could not have been typed, or that needs costs or a volume that are missing."""
+    """Refuse a rule that could not have been typed."""
     decisions = (choices.for_all, *choices.decisions.values())
     goals = [goal for decision in decisions for goal in decision.goals]
     capacities = [one.review.capacity for one in decisions if one.review and one.review.capacity is not None]
@@ -136,15 +136,6 @@ def check_rules(choices: Choices) -> None:
         _metric(goal.metric)
         for requirement in goal.requirements:
             parsing.parse_limit(_metric(requirement.metric), repr(requirement.value))
-    lacking = {metric.setting for goal in goals if (metric := choices.missing_setting(goal))}
-    if "costs" in lacking:
-        raise InputError("no_costs", "A goal on cost needs costs, such as fp=1,fn=10.", option="--cost")
-    if "amount" in lacking:
-        raise InputError("no_amount", "A goal on money needs the column of amounts.", option="--amount")
-    if lacking or (capacities and not choices.volume):
-        raise InputError(
-            "no_volume", "A daily limit needs the number of cases a day, such as 200000.", option="--volume"
-        )
 
 
 def _metric(key: str) -> Metric:

@@ -234,7 +234,7 @@ def test_pasted_data_is_kept_beside_the_project(tmp_path):
         ('"lower_is_positive": false', '"lower_is_positive": "false"', "damaged_project"),
         ('"confidence": 0.95', '"confidence": 95', "damaged_project"),
         ('"goal": null', '"goal": {"metric": "luck"}', "damaged_project"),
-        ('"goal": null', '"goal": {"metric": "cost"}', "damaged_project"),
+        ('"goal": null', '"goal": {"metric": "costly"}', "damaged_project"),
         ('"threshold": 0.4', '"threshold": [0.4]', "damaged_project"),
     ],
 )
