@@ -6,10 +6,23 @@ import subprocess
 from pathlib import Path
 
 from installed import Installed, expect
-from smoke_choices import answers_every_choice, plans_a_study, writes_choices_to_word
+from smoke_choices import (
+    answers_every_choice,
+    compares_models_of_many_classes,
+    corrects_labels,
+    plans_a_study,
+    takes_a_project_to_new_data,
+    writes_choices_to_word,
+    writes_for_a_committee_and_a_paper,
+)
 from smoke_files import NAME, TABLE, WRITERS, is_known_answer, write_parquet_folder
 from smoke_imports import library_imports, own_files_absent_from
-from smoke_reports import reopens_moved_project, reports_in_chinese, writes_every_report
+from smoke_reports import (
+    reopens_moved_project,
+    reports_in_chinese,
+    writes_every_dialect_and_decided_workbook,
+    writes_every_report,
+)
 from smoke_window import (
     opens_project_by_double_click,
     reads_pictures_and_writes_tiff,
@@ -47,8 +60,13 @@ def smoke(program: Installed) -> None:
         opens_every_format,
         opens_every_sample,
         writes_every_report,
+        writes_every_dialect_and_decided_workbook,
         answers_every_choice,
         writes_choices_to_word,
+        writes_for_a_committee_and_a_paper,
+        corrects_labels,
+        takes_a_project_to_new_data,
+        compares_models_of_many_classes,
         plans_a_study,
         reopens_moved_project,
         reports_in_chinese,

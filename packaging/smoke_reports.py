@@ -13,6 +13,7 @@ from python_calamine import CalamineWorkbook
 from smoke_files import COUNTS, NAME, ROC_AUC, TABLE, is_known_answer
 from tools import run
 
+from evalgui.report.exports.dialects import DIALECTS
 from evalgui.report.formats import ENDINGS
 
 MOVED_PROJECT = "移动 之后/项目.evalgui"
@@ -75,6 +76,16 @@ def writes_every_report(program: Installed) -> None:
         if ending not in REPORT_CHECKS:
             raise SystemExit(f"REPORT_CHECKS has no line for {ending}.")
         expect(REPORT_CHECKS[ending](program.folder / f"报告{ending}"), f"writes a {ending} report")
+
+
+def writes_every_dialect_and_decided_workbook(program: Installed) -> None:
+    """Each dialect's rule runs on its own engine in the tests, so here it need only have its parts."""
+    rules = program.outputs(["report", f"{NAME}.csv", "--dialect", dialect] for dialect in DIALECTS)
+    for dialect, rule in zip(DIALECTS, rules, strict=True):
+        expect("score" in rule and re.search(r">= ?0\.5", rule), f"writes the rule for {dialect}")
+    program.output("report", f"{NAME}.csv", "--decisions", "-o", "决定.xlsx")
+    decided = pd.read_excel(program.folder / "决定.xlsx", engine="calamine")
+    expect(_flags_known_rows(decided), "writes the decided rows as a workbook")
 
 
 def reopens_moved_project(program: Installed) -> None:

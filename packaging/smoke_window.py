@@ -17,6 +17,7 @@ _TOURS = {
     "--sample credit --field credit --amount amount --bands 5 --threshold-by channel": "Score bands",
     "--sample screening --score risk --score marker --combine --find-failures": "Weak spots",
     "--sample tickets": "Confusion",
+    "--sample moderation": "Check labels",
 }
 _PICTURES = [f"图片.{ending}" for ending in ("png", "jpg", "gif", "bmp", "webp", "tiff")]
 
