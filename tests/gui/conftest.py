@@ -10,6 +10,8 @@ from evalgui.gui.window.main_window import MainWindow
 from tests.examples import PAYMENTS
 from tests.gui.user import User
 
+pytest.register_assert_rewrite("tests.gui.wandering")
+
 
 @pytest.fixture(autouse=True)
 def isolated_settings(tmp_path):

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication
 
 from evalgui.gui import computations
 from tests.examples import POSTS
-from tests.gui.wanderer import ROLES, write_synthetic_files
+from tests.gui.wandering.files import ROLES, write_synthetic_files
 
 
 class Gate:

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QApplication, QTabWidget
 from evalgui.analysis.options import Options
 from evalgui.gui.jobs import Jobs
 from evalgui.tables.table import FileSource
-from tests.gui.wanderer import ROLES, write_synthetic_files
+from tests.gui.wandering.files import ROLES, write_synthetic_files
 
 ROWS = 100_000
 

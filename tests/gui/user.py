@@ -175,6 +175,12 @@ class User:
     def browse_to(self, path):
         self._monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(path), ""))
 
+    def refuse_files(self):
+        """Cancel every dialog that asks for a file or a folder."""
+        for name in ("getOpenFileName", "getOpenFileNames", "getSaveFileName"):
+            self._monkeypatch.setattr(QFileDialog, name, lambda *_: ("", ""))
+        self._monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: "")
+
     @property
     def cells(self):
         """TP, FP, FN and TN, as displayed."""
