@@ -100,12 +100,12 @@ def rows_in_use(choices, report, result):
     rows = cases_of((choices.second_file if is_second else choices.source).path.name)
     if roles.truth:  # all but the scores are in that file
         rows = cases_of(roles.truth.source.path.name).assign(new=rows["new"])
-    for condition in roles.where:
-        rows = rows[_meets(rows, condition)]
-    if not is_second:
-        corrected = _with_corrections(cases_of(choices.source.path.name), choices.corrections)
-        columns = {one.column for one in choices.corrections} & set(rows)
-        rows = rows.assign(**{column: corrected[column] for column in columns})
+    is_kept = np.ones(len(rows), bool)
+    for condition in roles.where:  # it goes by the file's own labels
+        is_kept &= _meets(rows, condition).to_numpy()
+    if roles.task == "multilabel" and roles.positives == ("0",):  # in a correction, 1 is then the file's 0
+        rows = rows.assign(**{name: 1 - rows[name] for name in roles.labels})
+    rows = _with_corrections(rows, () if is_second else choices.corrections)[is_kept]
     if roles.first_of:
         rows = rows.drop_duplicates(roles.first_of)
     scores = _scores(rows, choices, report)

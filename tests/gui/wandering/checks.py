@@ -109,9 +109,8 @@ class Checks:
                     assert amounts[cell] == pytest.approx(rows["weight"] @ rows[self.choices.amount]), cell
             if self.analysis.predictions.has_rows:
                 listed = RowFinder(self.analysis.predictions.table).find(self.analysis, Query(CellRows(cell)))
-                assert sorted(texts[listed.names.index("id")] for texts in listed.texts()) == sorted(
-                    rows["id"]
-                )
+                ids = [texts[listed.names.index("id")] for texts in listed.texts()]
+                assert sorted(ids) == sorted(rows["id"]), cell
 
     def undo_and_redo_restore(self):
         history, before = self.session.history, _on_show(self.user)
