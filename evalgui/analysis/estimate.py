@@ -33,8 +33,8 @@ class Estimate(NamedTuple):
 
     def with_interval_from(self, intervals: Mapping[str, Interval], is_complete: bool = True) -> "Estimate":
         """Add this quantity's interval. If `intervals` lacks it and is not complete, it is still to come."""
-        missing = NO_METHOD if is_complete else NOT_YET
-        interval = OF_THIS_FILE if self.key in WITHOUT_INTERVAL else intervals.get(self.key, missing)
+        missing = OF_THIS_FILE if self.key in WITHOUT_INTERVAL else NO_METHOD if is_complete else NOT_YET
+        interval = intervals.get(self.key, missing)
         return Estimate(self.key, self.value, self.reason, interval, self.own_name)
 
     @property

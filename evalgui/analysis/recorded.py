@@ -14,7 +14,7 @@ from evalgui.messages import Message, quoted
 from evalgui.predictions.further_columns import numeric_columns
 from evalgui.predictions.predictions import Predictions
 from evalgui.tables.column_use import Use
-from evalgui.tables.name_hints import Hint, hint_of
+from evalgui.tables.name_hints import Hint, hint_of, names_an_amount
 from evalgui.tables.tally_table import TallyTable
 
 _PLACES = 6
@@ -44,6 +44,13 @@ def cost_columns(predictions: Predictions) -> list[str]:
         return table.columns_for(Use.COST)
     free = (name for name in numeric_columns(table) if name not in (*roles.labels, *roles.scores))
     return [name for name in free if hint_of(name) != Hint.ID]
+
+
+def likely_amount(predictions: Predictions) -> str | None:
+    """The column of money, if exactly one is named as an amount."""
+    named = [name for name in predictions.table.names if names_an_amount(name)]
+    usable = [name for name in cost_columns(predictions) if name in named] if named else []
+    return usable[0] if len(usable) == 1 else None
 
 
 def bounds_text(bounds: tuple[float, float]) -> tuple[str, str]:

@@ -401,5 +401,5 @@ _TABLE = (
 )
 
 METRICS = {metric.key: metric for metric in _TABLE}
-WITHOUT_INTERVAL = ("flagged", "approval_rate")  # they say what happens to the rows of this very file
+WITHOUT_INTERVAL = ("flagged", "approval_rate")  # only `passed_interval` gives one, to the second
 METRICS_BY_ANY_NAME = {name: metric for metric in _TABLE for name in (metric.key, *metric.aliases)}

@@ -234,6 +234,12 @@ class Predictions:
         return sum(len(one.rows) for one in self.left_out)
 
     @property
+    def rows_unused(self) -> tuple[int, int]:
+        """Split `rows_left_out`: those that lack only a label, and so get a decision, and the others."""
+        unlabelled = self.unlabelled.rows_used if self.unlabelled else 0
+        return unlabelled, self.rows_left_out - unlabelled
+
+    @property
     def rows_in_file(self) -> int:
         return self.rows_used + self.rows_left_out + self.filtered.removed
 

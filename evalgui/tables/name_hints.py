@@ -27,6 +27,7 @@ ANY_SCORE = Hint.PROBABILITY | Hint.CONFIDENCE | Hint.SCORE
 MODEL_OUTPUT = ANY_SCORE | Hint.PREDICTED
 NEVER_INFERRED = Hint.ID | Hint.BOOKKEEPING | Hint.COUNT | Hint.WEIGHT
 
+_AMOUNTS = "amount amt 金额 金額 交易额"
 _WORDS = {
     Hint.TRUTH: "true truth actual actuals gold gt groundtruth ytrue ytest obs observed reference real "
     "expected ground human manual expert 真实 真實 实际 實際 真值 金标准 金標準 病理 人工",
@@ -49,9 +50,9 @@ _WORDS = {
     "序号 序號 索引 行号 折 阈值",
     Hint.TRAIT: "age sex gender race country region site city height "
     "年龄 年齡 性别 性別 地区 地區 身高 体重 體重",
-    Hint.TRAIT | Hint.MONEY_OR_TIME: "amount amt price cost fee balance revenue usd eur cny rmb "
+    Hint.TRAIT | Hint.MONEY_OR_TIME: f"{_AMOUNTS} price cost fee balance revenue usd eur cny rmb "
     "year month day date time timestamp "
-    "金额 金額 交易额 价格 價格 单价 成本 费用 費用 余额 餘額 年份 月份 日期 时间 時間",
+    "价格 價格 单价 成本 费用 費用 余额 餘額 年份 月份 日期 时间 時間",
     Hint.COUNT: "count counts cnt freq frequency 频数 例数 数量 人数 计数",
     Hint.WEIGHT: "weight weights wt wgt 权重 權重",
 }
@@ -106,6 +107,10 @@ def hint_of(name: str) -> Hint:
     if hint & Hint.LABEL and {"index", "idx"} & set(words):
         return hint & ~Hint.BOOKKEEPING
     return hint
+
+
+def names_an_amount(name: str) -> bool:
+    return not set(_AMOUNTS.split()).isdisjoint(words_of(name))
 
 
 def has_only_glued_p(name: str) -> bool:

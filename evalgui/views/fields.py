@@ -9,6 +9,7 @@ from evalgui.messages import N_
 
 # In a preset this stands for a workload, which is a number a day once the volume is known.
 BUDGET = Requirement("flagged_share", False, 0.05)
+RARE_ALARMS = Requirement("fpr", False, 0.001)
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,7 @@ _COSTS = {
 }
 _GENERAL = {
     **_SCREENING,
+    N_("Rare false alarms: a false positive rate of 0.1% or less"): Goal("recall", True, (RARE_ALARMS,)),
     N_("High precision: flags that can be trusted"): _highest("recall", "precision", 0.9),
     N_("Best F1: balance precision and recall"): Goal("f1"),
     N_("Best F-beta: weigh recall against precision"): Goal("f_beta"),

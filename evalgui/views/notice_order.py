@@ -1,8 +1,10 @@
 """Which notices put the numbers in doubt, and which of them the window shows first."""
 
+from dataclasses import replace
+
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.projects.refresh import open_moves
-from evalgui.messages import Message, quoted
+from evalgui.messages import N_, Message, quoted
 from evalgui.views.notice import Notice
 from evalgui.views.notices import data_notices, limit_notices
 from evalgui.views.segments.threshold_notices import threshold_by_notices
@@ -39,9 +41,9 @@ _WORST_FIRST = (
     "may_be_confidence",
     "goal_unreachable",
     "fitted_here",
+    "mixed_sets",  # a set with no labels yet is often the cause of the next
     "partly_labelled",
     "verification_corrected",
-    "mixed_sets",
     "sets_overlap",
     "repeated_folds",
     "unmatched_rows",
@@ -76,6 +78,8 @@ _FEW_LEFT_OUT = 0.02  # of the rows
 def casts_doubt(notice: Notice, analysis: Analysis) -> bool:
     if notice.message.code == "rows_skipped":
         return analysis.predictions.rows_left_out > _FEW_LEFT_OUT * analysis.predictions.rows_used
+    if notice.message.code == "no_labels":
+        return not analysis.chosen.predictions.has_labels
     return notice.message.code not in _MILD
 
 
@@ -96,10 +100,20 @@ def window_notices(analysis: Analysis) -> list[Notice]:
     if is_out_of_reach(analysis):
         text = shortfall_text(analysis.outcome.main, analysis.outcome)
         notices.append(Notice(Message("goal_unreachable", "{text}", text=text)))
-    return worst_first(notices, analysis)
+    return as_shown(notices, analysis)
 
 
-def worst_first(notices: list[Notice], analysis: Analysis) -> list[Notice]:
+def _with_unlabelled_apart(notice: Notice, analysis: Analysis) -> Notice:
+    """JSON counts rows with no label as left out. A reader sees that they get a decision."""
+    message, (unlabelled, others) = notice.message, analysis.predictions.rows_unused
+    if message.code != "rows_skipped" or others or message.parameters.get("count") != unlabelled:
+        return notice
+    template = N_("Rows with a decision but no label: {count:,} of {total:,} ({why}).")
+    return replace(notice, message=Message(message.code, template, **message.parameters))
+
+
+def as_shown(notices: list[Notice], analysis: Analysis) -> list[Notice]:
+    """Word the notices for a reader, and put the worst first."""
     out_of_view = {
         quoted(analysis.title_of(name)) for name in analysis.targets if name != analysis.choices.target
     }
@@ -113,4 +127,4 @@ def worst_first(notices: list[Notice], analysis: Analysis) -> list[Notice]:
         is_elsewhere = code != "more_rows_alone" and notice.message.parameters.get("name") in out_of_view
         return not casts_doubt(notice, analysis), is_elsewhere, rank
 
-    return sorted(notices, key=place)
+    return sorted((_with_unlabelled_apart(one, analysis) for one in notices), key=place)

@@ -144,7 +144,11 @@ def _without_labels(analysis: Analysis) -> Iterator[Notice]:
     text = N_(
         "No row has a label, so each row only gets a decision. Every figure that needs labels is undefined."
     )
-    yield Notice(Message("no_labels", text), doubts_columns=not analysis.whole.predictions.has_labels)
+    if choices.sets.column and analysis.chosen.predictions.has_labels and not analysis.basis.focus:
+        text = N_("No row in {set} has a label, so each only gets a decision.")
+        yield Notice(Message("no_labels", text, set=quoted(shown_name(analysis.sets.in_view))))
+    else:
+        yield Notice(Message("no_labels", text), doubts_columns=not analysis.whole.predictions.has_labels)
     if choices.rule_chosen_on:
         text = N_("The thresholds came from a project on {file}. Its goals and filter are not used.")
         yield Notice(Message("project_rule", text, file=choices.rule_chosen_on))

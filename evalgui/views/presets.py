@@ -6,9 +6,12 @@ from evalgui.analysis.choices import Choices
 from evalgui.analysis.profit import has_gains
 from evalgui.core.goals import Goal, Requirement
 from evalgui.messages import N_
-from evalgui.views.fields import BUDGET, current_field
+from evalgui.views.fields import BUDGET, RARE_ALARMS, current_field
 
-_OF_MONEY = {N_("Catch the most money within a review budget"): Goal("amount_recall", True, (BUDGET,))}
+_OF_MONEY = {
+    N_("Catch the most money within a review budget"): Goal("amount_recall", True, (BUDGET,)),
+    N_("Catch the most money at a false positive rate of 0.1%"): Goal("amount_recall", True, (RARE_ALARMS,)),
+}
 _OF_PROFIT = {
     "Least cost": N_("Highest profit"),
     "Least cost within a review budget": N_("Highest profit within a review budget"),

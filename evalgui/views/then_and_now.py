@@ -1,20 +1,24 @@
 """The approved thresholds against today's data, as a notice, sentences and a table."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.approval import Approval, Approved
 from evalgui.analysis.estimate import Estimate
 from evalgui.analysis.number_text import UNDEFINED, percent_text, score_text
-from evalgui.analysis.projects.refresh import Move, ThenAndNow, keeping, rows_of, with_thresholds
+from evalgui.analysis.outcome import Outcome
+from evalgui.analysis.projects.refresh import Move, ThenAndNow, is_kept, keeping, rows_of, with_thresholds
 from evalgui.analysis.subsets.partition import shown_name
 from evalgui.messages import N_, Message, _, listed, paragraph, quoted
+from evalgui.tables.values import class_key
 from evalgui.views.grid import Entry, Grid, count_entry
 from evalgui.views.notice import Notice
 from evalgui.views.threshold_tables import column_entry, column_name
+from evalgui.views.wording import origin_text
 
 _FIGURES = ("recall", "amount_recall", "precision", "specificity", "flagged_share", "cost", "roc_auc")
+_COMPLEMENTS = {"specificity": "fpr", "flagged_share": "approval_rate"}
 _LINES = (N_("Then"), N_("Now, if kept"), N_("Now, if moved"))
 
 
@@ -104,7 +108,23 @@ def rows_compared(analysis: Analysis) -> str:
     return paragraph(sentences)
 
 
-def comparison_table(analysis: Analysis, compared: Mapping[str, ThenAndNow]) -> Grid:
+def origin_in_project(analysis: Analysis, outcome: Outcome) -> str:
+    """How the main threshold came about. One that is kept on new data was not set by hand."""
+    if (approval := analysis.choices.approval) and is_kept(analysis, outcome.target.name):
+        return _("Kept as it was approved on {file}.").format(file=approval.file)
+    return origin_text(outcome.main)
+
+
+def _figure_keys(analysis: Analysis, names: Iterable[str]) -> list[str]:
+    """The goals' own figures come first, since they tell whether a threshold can stay."""
+    goals = filter(None, (analysis.choices.decision_for(name).rule.goal for name in names))
+    keys = dict.fromkeys([*(key for goal in goals for key in goal.metrics), *_FIGURES])
+    return [key for key in keys if _COMPLEMENTS.get(key) not in keys]
+
+
+def comparison_table(
+    analysis: Analysis, compared: Mapping[str, ThenAndNow], has_segments_apart: bool = False
+) -> Grid:
     """A line for then, one for the approved threshold now, and one for where the goal puts it."""
     lines = [
         (name, title, one)
@@ -112,12 +132,18 @@ def comparison_table(analysis: Analysis, compared: Mapping[str, ThenAndNow]) -> 
         for title, one in zip(_LINES, three, strict=True)
         if one is not None
     ]
-    keys = [key for key in _FIGURES if any(one.figures.get(key) is not None for _name, _title, one in lines)]
+    known = {key for _name, _title, one in lines for key, value in one.figures.items() if value is not None}
+    keys = [key for key in _figure_keys(analysis, compared) if key in known]
+    segments = {class_key(each.segment): each.segment for *_line, one in lines for each in one.segments}
+    apart = segments if has_segments_apart else {}
     has_review = any(one.review is not None for _name, _title, one in lines)
 
     def entries(name: str, one: Approved) -> list[Entry]:
         row = [_threshold_entry(analysis, name, one.threshold)]
-        if one.segments:
+        if apart:
+            by_key = {class_key(each.segment): each.threshold for each in one.segments}
+            row += [_threshold_entry(analysis, name, by_key.get(key, one.threshold)) for key in apart]
+        elif one.segments:
             own = (
                 f"{each.segment} {_threshold_text(analysis, name, each.threshold)}" for each in one.segments
             )
@@ -137,7 +163,9 @@ def comparison_table(analysis: Analysis, compared: Mapping[str, ThenAndNow]) -> 
                 )
         return row
 
-    headers = ["", _("Threshold"), *([_("Review threshold")] if has_review else []), _("Rows")]
+    headers = ["", _("Common threshold") if apart else _("Threshold")]
+    headers += [_("Threshold for {name}").format(name=quoted(shown_name(name))) for name in apart.values()]
+    headers += [*([_("Review threshold")] if has_review else []), _("Rows")]
     rows = [[Entry(_(title)), *entries(name, one)] for name, title, one in lines]
     grid = Grid([*headers, *(column_name(key, analysis.choices) for key in keys)], rows)
     return (

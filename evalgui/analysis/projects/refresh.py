@@ -73,7 +73,8 @@ def _approved(analysis: Analysis, outcome: Outcome) -> Approved:
     if outcome.main.is_reached:
         offered = {metric.key for metric in analysis.choices.metrics}
         figures |= {cell: outcome.counts[cell] for cell in CELLS if target.ranking.has_labels}
-        figures |= {key: outcome.value(key) for key in _METRICS if key in offered}
+        in_goal = outcome.main.rule.goal.metrics if outcome.main.rule.goal else ()
+        figures |= {key: outcome.value(key) for key in (*_METRICS, *in_goal) if key in offered}
     main, review = (
         float(point.threshold) if point and point.is_reached else None
         for point in (outcome.main, outcome.review)
@@ -85,6 +86,15 @@ def _approved(analysis: Analysis, outcome: Outcome) -> Approved:
 def _approved_targets(analysis: Analysis) -> dict[str, Approved]:
     approval, present = analysis.choices.approval, set(with_thresholds(analysis.chosen))
     return {name: one for name, one in approval.targets.items() if name in present} if approval else {}
+
+
+def is_kept(analysis: Analysis, name: str) -> bool:
+    """Whether a target is held at the thresholds that were approved on earlier data."""
+    approval, rule = analysis.choices.approval, analysis.choices.decision_for(name).rule
+    then = approval.targets.get(name) if approval and approval.is_of_earlier_data else None
+    if then is None or rule.threshold is None:
+        return False
+    return rule.threshold == then.threshold and set(rule.segments) == set(then.segments)
 
 
 def moves(analysis: Analysis) -> list[Move]:

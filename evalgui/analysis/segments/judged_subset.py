@@ -10,6 +10,7 @@ class JudgedSubset:
         self.is_small = is_small  # its figures can differ by chance alone
         self.estimates = estimates  # those that are known so far
         self.left_out = 0  # rows that belong here, and are not among `rows`
+        self.lacks_only_labels = False  # all of those get a decision
         self.own_rows, self.own_left_out = rows, 0  # without those that all segments share
 
     def is_small_for(self, key: str) -> bool:

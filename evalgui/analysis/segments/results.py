@@ -31,7 +31,7 @@ from evalgui.core.goals import Requirement
 from evalgui.core.metrics import METRICS, Parameters
 from evalgui.core.uncertainty.cell_sums import CellSums
 from evalgui.core.uncertainty.interval import Interval
-from evalgui.core.uncertainty.rates import CLOSED_FORMS, RateIntervals
+from evalgui.core.uncertainty.rates import CLOSED_FORMS, RateIntervals, passed_interval
 from evalgui.messages import Message
 from evalgui.predictions.predictions import Predictions
 from evalgui.predictions.segments.grouping import (
@@ -113,6 +113,11 @@ class Group(JudgedSubset):
         return one_class or (NO_SCORES if key in _OF_SCORES else self._why_undefined("precision"))
 
     def _interval(self, key: str) -> Interval | None:
+        if key == "approval_rate":
+            cells, is_rescaled = self._counted.cells, self._counted.scale != (1, 1)
+            is_plain = cells.products is None and not (cells.is_weighted or is_rescaled)
+            flagged = self._interval("flagged_share")
+            return passed_interval(self.counts, flagged, is_plain, self.parameters)
         if key not in (*CLOSED_FORMS, "prevalence", "fixed_precision"):
             return self.standing.intervals.get(key)
         cells, (up, down) = self._counted.cells, self._counted.scale
@@ -188,6 +193,7 @@ def count_rows(groups: Sequence[JudgedSubset], segments: Segments, whole: Predic
     for group in groups:
         code = code_of[group.name]
         group.left_out, group.own_left_out = int(left_out[code]), int(own_left_out[code])
+        group.lacks_only_labels = not whole.rows_unused[1]
         if used is not None:
             group.own_rows = int(used[code])
 

@@ -21,7 +21,7 @@ from evalgui.core.uncertainty.auc_interval import ChanceTest, against_chance, al
 from evalgui.core.uncertainty.cell_sums import cell_numbers, cells_at
 from evalgui.core.uncertainty.interval import Interval
 from evalgui.core.uncertainty.partial import PartialRange, partial_auc
-from evalgui.core.uncertainty.rates import RateIntervals
+from evalgui.core.uncertainty.rates import RateIntervals, passed_interval
 from evalgui.core.uncertainty.sample import Sample
 from evalgui.core.uncertainty.unseen import unseen_weights
 from evalgui.core.uncertainty.whole_draws import Plan
@@ -54,6 +54,14 @@ def rate_intervals(
 ) -> Intervals:
     """Give the intervals of the metrics at a threshold that need no bootstrap."""
     return rates_at(target, threshold, parameters, progress).all()
+
+
+def approval_interval(outcome: Outcome, flagged: Interval | None) -> Interval:
+    """The interval of the share passed, given that of the share flagged among the labelled rows."""
+    target, rows = outcome.target, outcome.target.subject.predictions
+    is_plain = not (rows.roles.weight or rows.roles.cluster or target.subject.design.is_weighted)
+    is_plain = is_plain and target.subject.design.clusters is None and not target.is_rescaled
+    return passed_interval(outcome.counts, flagged if rows.has_labels else None, is_plain, outcome.parameters)
 
 
 def _with_slack(found: Interval, ranking: Ranking, area: str, value: float, most: float = 1.0) -> Interval:
@@ -241,4 +249,5 @@ def outcome_intervals(outcome: Outcome, settings: Settings, progress: Progress =
     if not outcome.main.is_reached:
         return found
     found |= rate_intervals(target, threshold, parameters, stage(progress, 0.7, 0.7))
+    found["approval_rate"] = approval_interval(outcome, found["flagged_share"])
     return found | resampled_intervals(target, threshold, parameters, settings, stage(progress, 0.7, 1))

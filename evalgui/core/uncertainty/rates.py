@@ -55,6 +55,19 @@ def clopper_pearson(share: float, size: float, confidence: float) -> tuple[float
     return low, 1 - rest
 
 
+def passed_interval(
+    counts: Counts, flagged: Interval | None, is_plain: bool, settings: Parameters
+) -> Interval:
+    """The interval of the share passed. Only where all rows have a label is it that of `flagged`, turned."""
+    if flagged is not None and not counts.unlabelled[1]:
+        return flagged._replace(low=1 - flagged.high, high=1 - flagged.low)
+    if not is_plain:
+        return interval.OF_THIS_FILE
+    passed, total = counts.unflagged + counts.unlabelled[0], counts.total + counts.unlabelled[1]
+    cells = [float(passed), 0.0, float(total - passed), 0.0]
+    return RateIntervals(CellSums(cells, cells), None, settings).of("recall")._replace(caveat=None)
+
+
 def _priced(shares: Counts, prices: Mapping[Cell, float] | None) -> Counts:
     return (
         replace(shares, cost=sum(price * shares[cell] for cell, price in prices.items()))

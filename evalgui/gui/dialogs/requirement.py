@@ -18,7 +18,7 @@ class RequirementEditor(Popup):
 
     def __init__(self, parent: QWidget, requirement: Requirement, removable: bool) -> None:
         super().__init__(parent)
-        metric = METRICS[requirement.metric]
+        metric, self._requirement = METRICS[requirement.metric], requirement
         self.metric_choice = Choice(_("Metric"), self._suggest_direction)
         self.metric_choice.offer(((name_of(metric.key), metric) for metric in METRICS.values()), metric)
         self.direction = Choice(_("Direction"))
@@ -38,6 +38,12 @@ class RequirementEditor(Popup):
         self.limit.selectAll()
 
     def _suggest_direction(self, metric: Metric) -> None:
+        """A specificity of at least 95% becomes a false positive rate of at most 5%, and not of 95%."""
+        first = self._requirement
+        are_shares = metric.kind == METRICS[first.metric].kind == "share"
+        if are_shares and not self.limit.isModified():
+            is_turned = metric.higher_is_better != first.at_least
+            self.limit.setText(limit_text(metric, round(1 - first.value, 12) if is_turned else first.value))
         self.direction.set_value(metric.higher_is_better)
         self.limit.setFocus()
         self.limit.selectAll()

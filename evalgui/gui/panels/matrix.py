@@ -1,5 +1,6 @@
 """The two-class confusion matrix, whose cells open their rows."""
 
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt
@@ -8,13 +9,25 @@ from PySide6.QtWidgets import QAbstractButton, QGridLayout, QSizePolicy
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.number_text import count_text, rate_text, whole_amount_text
+from evalgui.analysis.recorded import likely_amount
 from evalgui.core.counts import Cell
 from evalgui.gui.panels.panel import Panel
 from evalgui.gui.theme import colour, font, inks
 from evalgui.gui.view_state import ViewState
-from evalgui.gui.widgets.basics import RIGHT, STRETCH, FixedSpace, Label, ShortLabel, column, row, tip, title
+from evalgui.gui.widgets.basics import (
+    RIGHT,
+    STRETCH,
+    FixedSpace,
+    Label,
+    ShortLabel,
+    button,
+    column,
+    row,
+    tip,
+    title,
+)
 from evalgui.gui.widgets.grid_view import PICKING_KEYS, GridButton
-from evalgui.messages import _
+from evalgui.messages import _, quoted
 from evalgui.report.chapters.decision import binary_matrix
 from evalgui.views import wording
 from evalgui.views.heat import cell_colour
@@ -134,7 +147,10 @@ class MatrixPanel(Panel):
         save = GridButton(
             self, _("Confusion matrix"), lambda: binary_matrix(self.analysis.outcome, self.analysis.choices)
         )
-        heading = row(title(_("Confusion matrix")), STRETCH, self._caveat, save)
+        self._offer = button(_("Show money"), self._show_money, "flat", objectName="show_money")
+        self._offer.setFixedHeight(save.sizeHint().height())
+        self._offer.hide()
+        heading = row(title(_("Confusion matrix")), STRETCH, self._caveat, self._offer, save)
         self._beneath = FixedSpace(self._sentence, 2)
         self._is_compact = self._has_rule = False
         self._column = column(heading, self._rule, grid, self._beneath, spacing=4, margins=(12, 7))
@@ -167,6 +183,10 @@ class MatrixPanel(Panel):
     def _open(self, cell: Cell, _checked: bool = False) -> None:
         self.view.select(CellRows(cell))
 
+    def _show_money(self) -> None:
+        amount = likely_amount(self.analysis.first_file.predictions)
+        self.session.commit(replace(self.session.choices, amount=amount), _("Change the amount"))
+
     def draw(self, analysis: Analysis) -> None:
         subject = analysis.outcome.target.subject
         sides = sides_of(subject, analysis.choices)
@@ -175,6 +195,9 @@ class MatrixPanel(Panel):
             actual.setText(side.word)
         amount = analysis.choices.amount
         self._caveat.setText(wording.counts_caveat(analysis) or (f"Σ {amount}" if amount else ""))
+        offered = None if self._caveat.text() else likely_amount(analysis.first_file.predictions)
+        self._offer.setVisible(offered is not None)
+        self._offer.setToolTip(tip(_("Add up {column} in each cell.").format(column=quoted(offered))))
         self._has_rule = analysis.predictions.task == "multiclass" and subject.has_scores
         self._rule.setVisible(self._has_rule and not self._is_compact)
         self._mark_selection()

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFrame, QToolTip, QWidget
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.estimate import Estimate, metric_name
 from evalgui.analysis.outcome import Outcome
+from evalgui.analysis.uncertainty.intervals import approval_interval
 from evalgui.core.metrics import METRICS, Metric
 from evalgui.core.uncertainty.rates import CLOSED_FORMS
 from evalgui.gui.dialogs.metric_picker import UNASKED, MetricPicker, chosen_metrics
@@ -153,6 +154,8 @@ class ReadoutsPanel(Panel):
         for readout in self._shown:
             key = readout.shown_metric.key
             intervals = {key: rates.of(key)} if rates and key in CLOSED_FORMS else resampled
+            if rates and key == "approval_rate":
+                intervals = {key: approval_interval(outcome, rates.of("flagged_share"))}
             estimate = outcome.estimate(key).with_interval_from(intervals, is_complete=False)
             readout.estimate = claimed(estimate, analysis, optimism)
             readout.show_outcome(outcome)

@@ -44,7 +44,7 @@ class ThenAndNowPanel(Panel):
     def follow(self, analysis: Analysis) -> None:
         choices = analysis.choices
         only = choices.target if analysis.basis.classes else None  # classes can be too many for a drag
-        self._compared = comparison_table(analysis, then_and_now(analysis, only))
+        self._compared = comparison_table(analysis, then_and_now(analysis, only), has_segments_apart=True)
         self._show_table()
         self._rows.setText(rows_compared(analysis))
         has_moved = bool(moves(analysis)) or _differ(keeping(choices, over_typed=True), keeping(choices))

@@ -86,6 +86,10 @@ class LabelSigns:
         count = len(self._columns.sketch(name).class_names)
         return self.name_strength(name) > UNNAMED or count <= _MOST_UNNAMED_CLASSES
 
+    def marks_bad_loans(self, name: str) -> bool:
+        """`bad` is a lender's outcome, but too common a word to outrank any other sign."""
+        return "bad" in words_of(name) and len(self._columns.sketch(name).class_names) == 2
+
     def is_filled(self, name: str) -> bool:
         return len(self._columns.classes(name).names) > 0
 
@@ -137,6 +141,7 @@ IN_FIRST_ROWS = (
     LabelSigns.is_by_people,
     LabelSigns.numbers_name_scores,
     LabelSigns.has_few_classes,
+    LabelSigns.marks_bad_loans,
 )
 IN_ALL_ROWS = (LabelSigns.is_filled, LabelSigns.varies)
 AMONG_COPIES = (LabelSigns.classes_name_scores, LabelSigns.is_conventional)

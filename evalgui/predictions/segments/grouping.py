@@ -92,7 +92,7 @@ def splittable_columns(predictions: Predictions) -> list[str]:
     return [*likely, *sorted(others, key=_in_use(predictions).__contains__)]
 
 
-def likely_columns(predictions: Predictions) -> list[str]:
+def likely_columns(predictions: Predictions, with_dates: bool = True) -> list[str]:
     """The columns to suggest for segments: dates, then those with few values in the first rows."""
     table = predictions.table
     if not table.has_rows:
@@ -105,7 +105,7 @@ def likely_columns(predictions: Predictions) -> list[str]:
             times.append(name)
         elif 1 < len(set(cells.to_pylist())) <= min(_FEW_WHOLE_NUMBERS, len(cells) // 2):
             kinds.append(name)
-    return [*times, *kinds]
+    return [*times, *kinds] if with_dates else kinds
 
 
 def _in_use(predictions: Predictions) -> set[str | None]:

@@ -15,8 +15,9 @@ from evalgui.analysis.subsets.unlabelled import UnlabelledOutcome
 from evalgui.messages import _, field, paragraph, quoted
 from evalgui.progress import Progress, in_stages
 from evalgui.report.chapters.results import main_sections
-from evalgui.report.parts import Section, SmallPrint
+from evalgui.report.parts import Part, Section, SmallPrint
 from evalgui.views.grid import Entry, Grid, count_entry, number_entry, unlabelled_money_entry, value_entry
+from evalgui.views.sets.set_findings import unlabelled_checks
 
 _KEYS = (
     "approval_rate",
@@ -91,11 +92,13 @@ def sections(analysis: Analysis, progress: Progress) -> list[Section]:
         return main_sections(analysis, progress)
     name, lines = analysis.outcome.target.name, list[_Line]()
     notes = [_("The approval rate counts all applications; bad rates, profit, KS and Gini need an outcome.")]
+    checks = ""
     if analysis.choices.has_sets:
         sets = [one for one in judged_sets(analysis) if name in one.analysis.targets]
         sets.sort(key=lambda one: not one.analysis.predictions.size)
         for one, part in in_stages(sets, progress):
             lines += _lines(shown_name(one.name), one.analysis, name, one.group(name, part).standing.shift)
+        checks = paragraph(unlabelled_checks(sets, name))
         rule = _(
             "Thresholds are chosen on {set} only, and kept for the other sets. PSI is measured against it."
         )
@@ -105,6 +108,5 @@ def sections(analysis: Analysis, progress: Progress) -> list[Section]:
     columns = [_column(key, lines) for key in _KEYS if any(key in line.entries for line in lines)]
     columns.insert(0, (_("Rows"), [count_entry(line.rows) for line in lines]))
     grid = Grid.of_columns(columns).with_names(_("Set"), (line.title for line in lines))
-    return [
-        Section(_("What the threshold comes to"), [grid, SmallPrint(paragraph(notes))], is_of_other_sets=True)
-    ]
+    parts: list[Part] = [grid, *filter(None, [checks]), SmallPrint(paragraph(notes))]
+    return [Section(_("What the threshold comes to"), parts, is_of_other_sets=True)]

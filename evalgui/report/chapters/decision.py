@@ -23,6 +23,7 @@ from evalgui.views.plot import Figure
 from evalgui.views.prevalence_caution import assumed_prevalence, caution_on_paper, is_stressed, marked
 from evalgui.views.score_plots import histogram_plot, score_markers
 from evalgui.views.sides import sides_of
+from evalgui.views.then_and_now import origin_in_project
 from evalgui.views.uncertainty.curve_bands import curve_bands_of, with_band
 from evalgui.views.uncertainty.interval_tables import area_estimates, metric_estimates, report_table
 from evalgui.views.uncertainty.on_curve import claim_intervals, claim_note
@@ -38,7 +39,7 @@ def decision_parts(analysis: Analysis, outcome: Outcome) -> Iterator[Part]:
         yield wording.origin_text(outcome.main)
         yield wording.shortfall_text(outcome.main, outcome)
         return
-    yield paragraph([wording.whole_rule_text(outcome, choices), wording.origin_text(outcome.main)])
+    yield paragraph([wording.whole_rule_text(outcome, choices), origin_in_project(analysis, outcome)])
     yield wording.effect_sentence(outcome, choices)
     if not target.ranking.has_labels:
         if review := outcome.review:

@@ -6,16 +6,16 @@ from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.number_text import share_text, value_text
 from evalgui.analysis.overview import Overview
 from evalgui.messages import _, quoted
-from evalgui.predictions.predictions import Predictions
 from evalgui.report.chapters.contents import report_notices
 from evalgui.report.parts import text_width
 from evalgui.views import wording
 from evalgui.views.combining.equation_texts import equation_line
 from evalgui.views.errors.corrections import changed_message
 from evalgui.views.notice import Notice
-from evalgui.views.notice_order import casts_doubt, worst_first
+from evalgui.views.notice_order import as_shown, casts_doubt
 from evalgui.views.own_rows import size_sentence
 from evalgui.views.sets.captions import set_sentence
+from evalgui.views.then_and_now import origin_in_project
 
 _ROOM_FOR_DOUBTS = 16  # lines of the first page
 _LETTERS_IN_A_LINE = 100
@@ -48,7 +48,7 @@ def rows_sentence(analysis: Analysis) -> list[str]:
     if not rows.has_labels:
         return []
     whole = analysis.file_in_view.predictions
-    (unlabelled, left_out), (all_unlabelled, all_left_out) = _unused(rows), _unused(whole)
+    (unlabelled, left_out), (all_unlabelled, all_left_out) = rows.rows_unused, whole.rows_unused
     template = _("Rows used: {used:,}. Rows left out: {left_out:,}.")
     sentences = [template.format(used=rows.rows_used, left_out=left_out)]
     if unlabelled:
@@ -63,15 +63,9 @@ def rows_sentence(analysis: Analysis) -> list[str]:
     return sentences
 
 
-def _unused(rows: Predictions) -> tuple[int, int]:
-    """Count the rows that lack only a label, and the others that are not evaluated."""
-    unlabelled = rows.unlabelled.rows_used if rows.unlabelled else 0
-    return unlabelled, rows.rows_left_out - unlabelled
-
-
 def notices_in_place(analysis: Analysis) -> tuple[list[str], list[str]]:
     """Return the lines for the first page, worst first, and the notices that follow the results."""
-    notices = worst_first([*map(Notice, report_notices(analysis))], analysis)
+    notices = as_shown([*map(Notice, report_notices(analysis))], analysis)
     in_doubt = {str(notice.message): casts_doubt(notice, analysis) for notice in notices}
     doubts = [text for text, is_doubt in in_doubt.items() if is_doubt]
     first, lines = [], 0
@@ -92,7 +86,11 @@ def _of_target(analysis: Analysis) -> list[str]:
         nearest = wording.shortfall_text(chosen.main, chosen).removeprefix(headline).strip()
         return [headline, nearest, wording.origin_text(chosen.main)]
     rule = wording.whole_rule_text(chosen, analysis.choices)
-    sentences = [rule, wording.origin_text(chosen.main), wording.effect_sentence(outcome, analysis.choices)]
+    sentences = [
+        rule,
+        origin_in_project(analysis, chosen),
+        wording.effect_sentence(outcome, analysis.choices),
+    ]
     sentences += size_sentence(analysis, outcome.target.name)
     if analysis.predictions.is_combined(outcome.target.name):  # the rule means nothing without it
         sentences.append(_("The equation is {equation}.").format(equation=equation_line(analysis)))

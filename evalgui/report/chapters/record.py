@@ -103,15 +103,17 @@ def _rows(analysis: Analysis) -> Iterator[Fact]:
             yield _("Sets"), Entry(column)
         yield _("Chosen on"), Entry(shown_name(analysis.sets.chosen))
         yield _("Judged on"), Entry(shown_name(analysis.sets.in_view))
-    yield _("Rows used"), count_entry(predictions.rows_used)
+    if predictions.has_labels:
+        yield _("Rows used"), count_entry(predictions.rows_used)
     for name, own in predictions.by_model.items() if predictions.has_own_rows else ():
         yield (
             _("Rows used for {name}").format(name=quoted(analysis.title_of(name))),
             count_entry(own.rows_used),
         )
-    yield _("Rows left out"), count_entry(predictions.rows_left_out)
-    if predictions.unlabelled:
-        yield _("Of those, with a score and no label"), count_entry(predictions.unlabelled.size)
+    unlabelled, left_out = predictions.rows_unused
+    if unlabelled:
+        yield _("Rows with no label"), count_entry(unlabelled)
+    yield _("Rows left out"), count_entry(left_out)
     if analysis.basis.focus:
         yield _("Selected segment"), Entry(str(analysis.choices.segment))
 

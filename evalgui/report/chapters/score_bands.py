@@ -61,7 +61,12 @@ def _each_set(analysis: Analysis) -> list[Analysis]:
 
 
 def sections(analysis: Analysis, progress: Progress) -> list[Section]:
-    sets = [analysis] if analysis.choices.report.is_one_page else _each_set(analysis)
+    if not analysis.choices.report.is_one_page:
+        sets = _each_set(analysis)
+    elif analysis.choices.has_sets and not analysis.predictions.has_labels:
+        sets = _each_set(analysis)[1::-1]  # first the set that is chosen on, whose bands have outcomes
+    else:
+        sets = [analysis]
     return [_section(one, part) for one, part in in_stages(sets, progress)]
 
 

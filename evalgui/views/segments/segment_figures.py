@@ -50,6 +50,20 @@ def shown_keys(results: SegmentResults, has_threshold: bool = True) -> list[str]
     return [key for key in dict.fromkeys(keys) if results.fixed or not key.startswith("fixed_")]
 
 
+def left_out_name(groups: Sequence[JudgedSubset]) -> str:
+    return _("No label") if groups and groups[0].lacks_only_labels else _("Left out")
+
+
+def minor_keys(keys: Sequence[str]) -> list[str]:
+    """The figures that a narrow table can do without, the least needed first."""
+    minor = ["psi_floor", "gini", "flagged", "amount_flagged_share", "ks", "psi"]
+    if field() == "credit":
+        minor = ["average_precision", "specificity", "flagged_share", "precision", *minor]
+    else:
+        minor += [*(["specificity"] if "fpr" in keys else []), "average_precision"]
+    return [key for key in minor if key in keys]
+
+
 def figure_name(key: str, fixed: float | None) -> str:
     """The short name, with the fixed prevalence in it where the figure has one."""
     return short_name_of(key, share=share_text(fixed or 0))
@@ -68,7 +82,7 @@ def segment_table(
         (_("Rows"), [count_entry(group.rows) for group in groups]),
     ]
     if any(group.left_out for group in groups):
-        columns.append((_("Left out"), [count_entry(group.left_out) for group in groups]))
+        columns.append((left_out_name(groups), [count_entry(group.left_out) for group in groups]))
     if any(notes := [size_note(group) for group in groups]):
         columns.append((_("Note"), [Entry(note) for note in notes]))
     for key in keys:

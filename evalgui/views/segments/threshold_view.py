@@ -7,6 +7,7 @@ from evalgui.analysis.choices import Choices
 from evalgui.analysis.estimate import metric_estimate
 from evalgui.analysis.number_text import UNDEFINED, value_text
 from evalgui.analysis.outcome import Outcome, OwnThresholds
+from evalgui.analysis.projects.refresh import is_kept
 from evalgui.analysis.segment_rule import values_of
 from evalgui.analysis.segments.segment_cells import count_segments, with_unlabelled
 from evalgui.analysis.segments.threshold_gain import RuleGain, gains_of
@@ -29,6 +30,7 @@ from evalgui.views.wording import own_threshold_text, shortfall_text
 _MOST_FALLBACKS = 100  # that are listed, the largest first
 _SET_BY = {
     "hand": N_("by hand"),
+    "approved": N_("the project"),
     "goal": N_("its own goal"),
     "budget": N_("shared budget"),
     "small": N_("common: too small"),
@@ -51,7 +53,8 @@ def thresholds_view(analysis: Analysis, name: str, progress: Progress = unwatche
     outcome = analysis.whole.nearest_outcome(name)
     if (own := outcome.main.own) is None:
         return ThresholdsView([], Grid([], []), Grid([], []), [shortfall_text(outcome.main, outcome)])
-    segments, thresholds = _threshold_table(outcome, own, analysis.choices, stage(progress, 0, 0.2))
+    typed = "approved" if is_kept(analysis, name) else "hand"
+    segments, thresholds = _threshold_table(outcome, own, analysis.choices, typed, stage(progress, 0, 0.2))
     gains = gains_of(analysis.whole, name, stage(progress, 0.2, 1))
     notes = [str(LEGAL_CAUTION), *_about_the_gains(gains), *_about_the_search(own)]
     targets = [outcome.target]
@@ -64,7 +67,8 @@ def thresholds_view(analysis: Analysis, name: str, progress: Progress = unwatche
 def _keys(outcome: Outcome, *left_out: str) -> list[str]:
     """The goal's own figures come first."""
     goal = outcome.main.rule.goal or (outcome.main.own and outcome.main.own.goal)
-    keys = [*(goal.metrics if goal else ()), "recall", "fpr", "flagged_share"]
+    money = () if outcome.target.amounts is None else ("amount_recall",)
+    keys = [*(goal.metrics if goal else ()), "recall", *money, "fpr", "flagged_share"]
     return [key for key in dict.fromkeys(keys) if key not in left_out]
 
 
@@ -73,7 +77,7 @@ def _figures(counts: Counts, keys: list[str], outcome: Outcome, choices: Choices
 
 
 def _threshold_table(
-    outcome: Outcome, own: OwnThresholds, choices: Choices, progress: Progress
+    outcome: Outcome, own: OwnThresholds, choices: Choices, if_typed: str, progress: Progress
 ) -> tuple[list[str], Grid]:
     target, rows = outcome.target, outcome.target.subject.predictions
     segments, keys = values_of(rows, own.rule.column), _keys(outcome, "flagged_per_day") if rows.size else []
@@ -88,7 +92,9 @@ def _threshold_table(
     ]
     lines = []
     for name in names:
-        why = reasons.get(name, "hand" if class_key(name) in typed else "budget" if own.is_shared else "goal")
+        why = reasons.get(
+            name, if_typed if class_key(name) in typed else "budget" if own.is_shared else "goal"
+        )
         threshold = own_threshold_text(target, thresholds.get(name, outcome.threshold), choices.has_sets)
         total = counts[name].total
         line = [Entry(shown_name(name)), Entry(threshold), Entry(_(_SET_BY[why]))]

@@ -1,14 +1,17 @@
 """How the other sets differ from the one that is chosen on, in sentences."""
 
+import math
 from collections.abc import Iterator, Sequence
 
-from evalgui.analysis.number_text import share_text
+from evalgui.analysis.number_text import share_text, value_text
 from evalgui.analysis.segments.group_tests import GroupTests
 from evalgui.analysis.segments.judged_sets import JudgedSet, set_tests
 from evalgui.analysis.subsets.partition import shown_name
+from evalgui.analysis.subsets.shift import MODERATE, Shift
 from evalgui.analysis.subsets.smallness import FEW_OF_A_CLASS
+from evalgui.analysis.uncertainty.intervals import approval_interval
 from evalgui.core.comparison.differences import Difference
-from evalgui.messages import Message, quoted
+from evalgui.messages import N_, Message, quoted
 from evalgui.views.segments.findings import LEAST_AUC_CHANGE, mix_differs
 from evalgui.views.wording import shortfall_text
 
@@ -24,6 +27,35 @@ def set_findings(sets: Sequence[JudgedSet], name: str) -> Iterator[Message]:
                     yield Message(said.code, "{name}: {text}", name=other.analysis.title_of(name), text=said)
                 else:
                     yield said
+
+
+def unlabelled_checks(sets: Sequence[JudgedSet], name: str) -> Iterator[Message]:
+    """Say what can be checked in each set with no labels: the share that passes, and the shift."""
+    for other in sets[1:]:
+        outcome, chosen = other.analysis.unlabelled_outcome(name), sets[0].analysis.outcome_of(name)
+        if not (outcome and chosen) or other.analysis.predictions.has_labels:
+            continue
+        passed = outcome.outcome.estimate("approval_rate")
+        passed = passed._replace(interval=approval_interval(outcome.outcome, None))
+        words = {"set": quoted(shown_name(other.name)), "chosen": quoted(shown_name(sets[0].name))}
+        yield Message(
+            "unlabelled_passed",
+            "In {set}, the share passed is {now}, against {then} in {chosen}. Its errors cannot be counted "
+            "until it has labels.",
+            now=passed.text_with_interval,
+            then=chosen.estimate("approval_rate").text,
+            **words,
+        )
+        if not math.isnan((shift := outcome.shift).psi):
+            yield Message("unlabelled_shift", _shift_template(shift), psi=value_text("psi", shift.psi))
+
+
+def _shift_template(shift: Shift) -> str:
+    if not shift.psi > shift.floor:
+        return N_("The shift in its scores is within chance (PSI {psi}).")
+    if shift.psi < MODERATE:
+        return N_("Its scores have shifted beyond chance, but little (PSI {psi}, under 0.1).")
+    return N_("Its scores have shifted (PSI {psi}; from 0.1 that is moderate, and over 0.25 large).")
 
 
 def _differences(chosen: JudgedSet, other: JudgedSet, name: str, tests: GroupTests) -> Iterator[Message]:

@@ -42,7 +42,9 @@ class SetColumn(NamedTuple):
 
 
 def _sizes(predictions: Predictions) -> dict[str, Entry]:
-    counts = {_("Rows"): predictions.rows_used, _("Rows left out"): predictions.rows_left_out}
+    unlabelled, left_out = predictions.rows_unused
+    counts = {_("Rows"): predictions.rows_used + unlabelled, _("Rows left out"): left_out}
+    counts |= {_("Rows with no label"): unlabelled} if unlabelled else {}
     return {name: count_entry(count) for name, count in counts.items()}
 
 
@@ -61,7 +63,6 @@ def target_column(one: JudgedSet, name: str, assessment: Assessment | None) -> S
     sizes = _sizes(predictions)
     if unlabelled := one.analysis.unlabelled_outcome(name):
         share = unlabelled.share(unlabelled.flagged)
-        sizes[_("Rows with no label")] = count_entry(unlabelled.rows.size)
         sizes[_("No label: flagged")] = count_entry(unlabelled.flagged)
         sizes[_("No label: share flagged")] = number_entry("flagged_share", share)
         if unlabelled.money and unlabelled.outcome.main.is_reached:

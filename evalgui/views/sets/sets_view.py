@@ -15,7 +15,7 @@ from evalgui.progress import Progress, in_stages, stage, unwatched
 from evalgui.views.grid import Grid
 from evalgui.views.plot import Figure
 from evalgui.views.segments.auc_differences import pair_sentences, pairs_table
-from evalgui.views.sets.set_findings import set_findings
+from evalgui.views.sets.set_findings import set_findings, unlabelled_checks
 from evalgui.views.sets.set_plots import calibration_plot, curves_plot, decisions_plot
 from evalgui.views.sets.set_table import SetColumn, classes_column, side_by_side, target_column
 from evalgui.views.wording import goal_text
@@ -66,7 +66,7 @@ def sets_view(analysis: Analysis, name: str | None, progress: Progress = unwatch
         figures.append(Figure(_("Decision curve of each set"), decisions_plot(sets, assessments)))
     tests, confidence = set_tests(sets, name), analysis.choices.uncertainty.confidence
     of_chosen = {pair: test for pair, test in tests.items() if pair[0].name == sets[0].name}
-    differences = list(pair_sentences(of_chosen, confidence))
+    differences = [*unlabelled_checks(sets, name), *pair_sentences(of_chosen, confidence)]
     findings = list(set_findings(sets, name))
     notes += _limits_of_intervals(sets, name)
     return SetsView(columns, notes, findings, figures, pairs_table(tests, confidence), differences)

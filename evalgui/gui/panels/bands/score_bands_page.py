@@ -19,7 +19,7 @@ from evalgui.analysis.parsing import edges_text
 from evalgui.analysis.score_bands import ScoreBand, band_edges, score_bands
 from evalgui.gui.panels.panel import Panel
 from evalgui.gui.view_state import ViewState
-from evalgui.gui.widgets.basics import Choice, FixedSpace, Label, ShortLabel, column, row
+from evalgui.gui.widgets.basics import Choice, FixedSpace, Label, ShortLabel, column, row, tip
 from evalgui.gui.widgets.grid_view import GridView
 from evalgui.gui.widgets.number_box import NumberBox
 from evalgui.messages import N_, _, paragraph
@@ -99,8 +99,9 @@ class ScoreBandsPanel(Panel):
             self._show(self._bands)
 
     def _say(self, problem: str) -> None:
-        self._hint.setText(problem or _("Click a band to list its rows, or its threshold to use it."))
+        self._hint.setText(problem or _("Click a band or a threshold."))
         self._hint.set_role("problem" if problem else "muted")
+        self._hint.setToolTip(tip(problem or _("Click a band to list its rows, or its threshold to use it.")))
 
     def _pick(self, line: int, place: int) -> None:
         band, key = self._bands[line], self._keys[place]

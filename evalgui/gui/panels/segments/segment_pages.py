@@ -84,6 +84,9 @@ class SegmentPages(Panel):
         self._pages = ResultPages("segments_message", self._table, self._charts, self._tests, self._ratios)
         self._table.picked.connect(self._focus_on)
         self._table.left_out_picked.connect(self._list_left_out)
+        self._table.columns_fitted.connect(self._offer_more)
+        self._more = button("", self._table.switch_figures, "flat", objectName="segments_more_figures")
+        self._more.hide()
         self._charts.picked.connect(self._focus_on)
         self._notes = NotesLine()
         self._search = QLineEdit(placeholderText=_("Search"), clearButtonEnabled=True)
@@ -107,6 +110,7 @@ class SegmentPages(Panel):
             self._checked,
             STRETCH,
             self._updating,
+            self._more,
             self._export,
             spacing=6,
         )
@@ -210,8 +214,14 @@ class SegmentPages(Panel):
             shown is not None and choices.target is not None and form not in _OF_RATIOS
         )
         self._pages.setCurrentWidget(page)
-        self._place_controls()
+        self._offer_more()
         self._place_notes()
+
+    def _offer_more(self) -> None:
+        """Offer the figures that the table has no room for."""
+        self._more.setText(_("Fewer figures") if self._table.shows_all else _("More figures"))
+        self._more.setVisible(self._pages.currentWidget() is self._table and bool(self._table.without_room))
+        self._place_controls()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._place_controls()
@@ -220,7 +230,7 @@ class SegmentPages(Panel):
     def _place_controls(self) -> None:
         """The controls take two lines if they must. A caption that has no room goes to the notes."""
         first = self._split.sizeHint().width()
-        others = (self._form, self._key, self._reference, self._search, self._export)
+        others = (self._form, self._key, self._reference, self._search, self._more, self._export)
         rest = sum(part.sizeHint().width() + 6 for part in others if not part.isHidden())
         is_one_line = first + rest <= self.width()
         self._heading.setDirection(_BESIDE if is_one_line else _BENEATH)

@@ -16,7 +16,13 @@ from evalgui.gui.widgets.grid_view import PickingTable, fitted_widths
 from evalgui.messages import _
 from evalgui.views.filters import of_segment
 from evalgui.views.grid import Entry, count_entry, value_entry
-from evalgui.views.segments.segment_figures import figure_meaning, figure_name, size_note
+from evalgui.views.segments.segment_figures import (
+    figure_meaning,
+    figure_name,
+    left_out_name,
+    minor_keys,
+    size_note,
+)
 from evalgui.views.segments.segment_views import SegmentsView
 
 _Role = Qt.ItemDataRole
@@ -100,7 +106,8 @@ class _SegmentsModel(QAbstractTableModel):
         if self.view is None or section >= len(self.keys):
             return None
         key, fixed = self.keys[section], self.view.fixed
-        titles = {"name": self.view.segments.title, "rows": _("Rows"), "left_out": _("Left out")}
+        titles = {"name": self.view.segments.title, "rows": _("Rows")}
+        titles["left_out"] = left_out_name(self.view.groups)
         if role == _Role.DisplayRole:
             return titles.get(key) or figure_name(key, fixed)
         if role == _Role.ToolTipRole:
@@ -149,12 +156,15 @@ class _TwoLineCells(QStyledItemDelegate):
 class SegmentsTable(PickingTable):
     picked = Signal(str)  # a segment's name
     left_out_picked = Signal(str)
+    columns_fitted = Signal()
 
     def __init__(self) -> None:
         super().__init__(_("Segments"), objectName="segments_table", cornerButtonEnabled=False)
         self._model = _SegmentsModel(self)
         self._delegate = _TwoLineCells(self, self._model)
         self._widths: list[int] = []
+        self.shows_all = False
+        self.without_room: list[str] = []  # the figures that are hidden, unless it shows all
         self.setModel(self._model)
         self.setItemDelegate(self._delegate)
         self.verticalHeader().setTextElideMode(Qt.TextElideMode.ElideMiddle)
@@ -178,14 +188,29 @@ class SegmentsTable(PickingTable):
         self._repaint()
 
     def _fit_columns(self) -> None:
-        if self._widths:
-            name, *figures = self._widths
-            bar = self.verticalScrollBar()
-            room = self.contentsRect().width() - (bar.width() if bar.isVisible() else 0)
-            name, *figures = fitted_widths([name + 2 * _PADDING, *figures], room, [0])
-            self.verticalHeader().setFixedWidth(name)
-            for column, width in enumerate(figures, 1):
-                self.setColumnWidth(column, width)
+        if not (self._widths and (view := self._model.view)):
+            return
+        bar = self.verticalScrollBar()
+        room = self.contentsRect().width() - (bar.width() if bar.isVisible() else 0)
+        widths = dict(zip(self._model.keys, self._widths, strict=True))
+        widths["name"] += 2 * _PADDING
+        needed, self.without_room = sum(widths.values()), []
+        for key in minor_keys(view.keys):
+            if needed > room and key not in view.limits:
+                needed -= widths[key]
+                self.without_room.append(key)
+        shown = [key for key in widths if self.shows_all or key not in self.without_room]
+        fitted = dict(zip(shown, fitted_widths([widths[key] for key in shown], room, [0]), strict=True))
+        self.verticalHeader().setFixedWidth(fitted["name"])
+        for column, key in enumerate(self._model.keys[1:], 1):
+            self.setColumnHidden(column, key not in fitted)
+            if key in fitted:
+                self.setColumnWidth(column, fitted[key])
+        self.columns_fitted.emit()
+
+    def switch_figures(self) -> None:
+        self.shows_all = not self.shows_all
+        self._fit_columns()
 
     def search(self, text: str) -> None:
         self._model.narrow(text)

@@ -25,6 +25,18 @@ from evalgui.views.computation import Computation, result_or_problem
 from evalgui.views.segments.threshold_notices import LEGAL_CAUTION
 from evalgui.views.segments.threshold_view import ThresholdsView, thresholds_view
 
+_MOST_SUGGESTIONS = 3
+
+
+def _suggested(analysis: Analysis) -> list[str]:
+    """The column that is split by, or else those with few values. A tally has no rows to decide."""
+    choices, rows = analysis.choices, analysis.predictions
+    if choices.split:
+        return [choices.split.column]
+    taken = {choices.sets.column, *(one.column for one in choices.roles.where)}
+    likely = likely_columns(rows, with_dates=False) if rows.has_rows else []
+    return [name for name in likely if name not in taken][:_MOST_SUGGESTIONS]
+
 
 def _view(analysis: Analysis) -> Computation[ThresholdsView | InputError] | None:
     choices = analysis.choices
@@ -72,19 +84,21 @@ class SegmentThresholdsPanel(Panel):
     @staticmethod
     def applies(analysis: Analysis) -> bool:
         choices, is_binary = analysis.choices, analysis.predictions.task == "binary"
-        return is_binary and has_threshold(analysis) and bool(choices.split or choices.threshold_by.column)
+        if not (is_binary and has_threshold(analysis)):
+            return False
+        return bool(choices.split or choices.threshold_by.column or _suggested(analysis))
 
     @staticmethod
     def leads(analysis: Analysis) -> bool:
         return analysis.choices.threshold_by.column is not None
 
     def draw(self, analysis: Analysis) -> None:
-        chosen, split = analysis.choices.threshold_by.column, analysis.choices.split
+        chosen = analysis.choices.threshold_by.column
         names = dict.fromkeys(filter(None, [chosen, *splittable_columns(analysis.predictions)]))
         self._column.offer_names(names, chosen, _("(nothing)") if chosen else _("Choose…"))
         if not chosen:
             text = _("Give each segment its own threshold: by the goal, within one budget, or by hand.")
-            use = by_column_answers([split.column] if split else [], self._choose)
+            use = by_column_answers(_suggested(analysis), self._choose)
             self._say("")
             self._pages.say(paragraph([text, LEGAL_CAUTION]), answers=use)
 
