@@ -148,7 +148,7 @@ class MatrixPanel(Panel):
             self, _("Confusion matrix"), lambda: binary_matrix(self.analysis.outcome, self.analysis.choices)
         )
         self._offer = button(_("Show money"), self._show_money, "flat", objectName="show_money")
-        self._offer.setFixedHeight(save.sizeHint().height())
+        self._offer.setFixedHeight(save.height())
         self._offer.hide()
         heading = row(title(_("Confusion matrix")), STRETCH, self._caveat, self._offer, save)
         self._beneath = FixedSpace(self._sentence, 2)

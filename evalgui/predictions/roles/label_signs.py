@@ -42,7 +42,7 @@ class LabelSigns:
 
     def is_supported(self, name: str) -> bool:
         """Whether more than its values speaks for the column."""
-        return self.name_strength(name) > UNNAMED or self.words_name_scores(name)
+        return self.name_strength(name) > UNNAMED or self.words_name_scores(name) or self.marks_bad_loans(name)
 
     def repeats(self, name: str) -> bool:
         """A payment's `reference` is different in every row."""
@@ -88,7 +88,8 @@ class LabelSigns:
 
     def marks_bad_loans(self, name: str) -> bool:
         """`bad` is a lender's outcome, but too common a word to outrank any other sign."""
-        return "bad" in words_of(name) and len(self._columns.sketch(name).class_names) == 2
+        is_named = set(words_of(name)) - {"is", "flag", "good"} == {"bad"}
+        return is_named and len(self._columns.sketch(name).class_names) == 2
 
     def is_filled(self, name: str) -> bool:
         return len(self._columns.classes(name).names) > 0

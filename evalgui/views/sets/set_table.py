@@ -13,7 +13,7 @@ from evalgui.analysis.segments.class_summaries import summary_of
 from evalgui.analysis.segments.judged_sets import JudgedSet
 from evalgui.analysis.subsets.partition import shown_name
 from evalgui.core.counts import CELLS
-from evalgui.messages import _
+from evalgui.messages import _, field
 from evalgui.predictions.predictions import Predictions
 from evalgui.views.calibration.calibration_figures import calibration_estimates
 from evalgui.views.grid import (
@@ -43,7 +43,7 @@ class SetColumn(NamedTuple):
 
 def _sizes(predictions: Predictions) -> dict[str, Entry]:
     unlabelled, left_out = predictions.rows_unused
-    counts = {_("Rows"): predictions.rows_used + unlabelled, _("Rows left out"): left_out}
+    counts = {_("Rows"): predictions.rows_used or unlabelled, _("Rows left out"): left_out}
     counts |= {_("Rows with no label"): unlabelled} if unlabelled else {}
     return {name: count_entry(count) for name, count in counts.items()}
 
@@ -63,6 +63,8 @@ def target_column(one: JudgedSet, name: str, assessment: Assessment | None) -> S
     sizes = _sizes(predictions)
     if unlabelled := one.analysis.unlabelled_outcome(name):
         share = unlabelled.share(unlabelled.flagged)
+        if field() == "credit" and not predictions.size:  # the other sets' figures join this line
+            sizes[short_name_of("approval_rate")] = number_entry("approval_rate", 1 - share)
         sizes[_("No label: flagged")] = count_entry(unlabelled.flagged)
         sizes[_("No label: share flagged")] = number_entry("flagged_share", share)
         if unlabelled.money and unlabelled.outcome.main.is_reached:

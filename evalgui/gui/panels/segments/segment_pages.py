@@ -20,14 +20,20 @@ from evalgui.gui.panels.panel import Panel
 from evalgui.gui.panels.segments.charts import Charts
 from evalgui.gui.panels.segments.notes import NotesLine
 from evalgui.gui.panels.segments.segments_table import SegmentsTable
-from evalgui.gui.panels.segments.split_controls import AGAINST_ALL, DATE_ORDERS, SplitControls, split_name
+from evalgui.gui.panels.segments.split_controls import (
+    AGAINST_ALL,
+    DATE_ORDERS,
+    SplitControls,
+    split_name,
+    suggested_columns,
+)
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import STRETCH, Choice, Label, button, column, holder, row, tip
 from evalgui.gui.widgets.grid_view import GridView
 from evalgui.gui.widgets.message_page import Answers, ResultPages, by_column_answers
 from evalgui.gui.widgets.number_box import NumberBox
 from evalgui.messages import InputError, _, quoted
-from evalgui.predictions.segments.grouping import likely_columns, splittable_columns
+from evalgui.predictions.segments.grouping import splittable_columns
 from evalgui.progress import Progress, stage
 from evalgui.tables.dates import DateQuestion
 from evalgui.views.computation import Computation, result_or_problem
@@ -41,7 +47,6 @@ from evalgui.views.wording import rows_chosen_on
 Shown = SegmentsView | InputError
 Form = Literal["time", "table", "plot", "tests", "ratios", "ratio_plot"]
 _OF_RATIOS = ("ratios", "ratio_plot")
-_MOST_SUGGESTIONS = 3
 _NARROWEST_NOTES = 330  # pixels
 _BESIDE, _BENEATH = QBoxLayout.Direction.LeftToRight, QBoxLayout.Direction.TopToBottom
 _SEARCHED_FROM = 30  # segments
@@ -167,10 +172,7 @@ class SegmentPages(Panel):
         text = _("Choose a column, to see whether the model works for every group and over time.")
         if not splittable_columns(analysis.predictions):
             text = _("This tally was made without segments; make it again with a column to split by.")
-        likely = [
-            name for name in likely_columns(analysis.predictions) if name != analysis.choices.sets.column
-        ]
-        self._say(text, answers=by_column_answers(likely[:_MOST_SUGGESTIONS], self._split.choose_column))
+        self._say(text, answers=by_column_answers(suggested_columns(analysis), self._split.choose_column))
 
     def forget(self) -> None:
         self._shown = self._choices = self._subject = self._wanted_form = None

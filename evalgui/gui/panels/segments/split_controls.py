@@ -15,7 +15,7 @@ from evalgui.gui.widgets.basics import Choice, Label, caption, row
 from evalgui.gui.widgets.menus import add_tick, menu_button
 from evalgui.messages import N_, _, quoted
 from evalgui.predictions.conditions import conditions_text
-from evalgui.predictions.segments.grouping import USUAL_BINS, Segments, splittable_columns
+from evalgui.predictions.segments.grouping import USUAL_BINS, Segments, likely_columns, splittable_columns
 
 _GROUPINGS: dict[Grouping, str] = {
     "values": N_("each value"),
@@ -35,6 +35,14 @@ AGAINST_ALL: dict[SharedClass, str] = {
 }
 _BIN_COUNTS = (2, 3, 4, 5, 10, 20)
 _MOST_LISTED = 2000  # values to tick, or columns in a menu
+_MOST_SUGGESTIONS = 3
+
+
+def suggested_columns(analysis: Analysis, with_dates: bool = True) -> list[str]:
+    """Likely columns to split by. That of the sets or of a filter often has only one value left."""
+    choices, likely = analysis.choices, likely_columns(analysis.predictions, with_dates)
+    fixed = {choices.sets.column, *(one.column for one in choices.roles.where)}
+    return [name for name in likely if name not in fixed][:_MOST_SUGGESTIONS]
 
 
 def split_name(split: Split | None) -> str | None:

@@ -13,6 +13,7 @@ from evalgui.analysis.subsets.own_thresholds import has_budget, must_share
 from evalgui.gui.computations import Task
 from evalgui.gui.panels.panel import Panel
 from evalgui.gui.panels.segments.notes import NotesLine
+from evalgui.gui.panels.segments.split_controls import suggested_columns
 from evalgui.gui.view_state import ViewState
 from evalgui.gui.widgets.basics import STRETCH, Choice, Label, column, holder, row, tip
 from evalgui.gui.widgets.grid_view import GridView
@@ -20,22 +21,19 @@ from evalgui.gui.widgets.message_page import ResultPages, by_column_answers
 from evalgui.gui.widgets.number_box import NumberBox
 from evalgui.messages import N_, InputError, _, paragraph
 from evalgui.predictions.segments.grouping import MISSING_NAME, splittable_columns
+from evalgui.tables.name_hints import Hint, hint_of
 from evalgui.tables.values import class_key
 from evalgui.views.computation import Computation, result_or_problem
 from evalgui.views.segments.threshold_notices import LEGAL_CAUTION
 from evalgui.views.segments.threshold_view import ThresholdsView, thresholds_view
 
-_MOST_SUGGESTIONS = 3
-
 
 def _suggested(analysis: Analysis) -> list[str]:
-    """The column that is split by, or else those with few values. A tally has no rows to decide."""
-    choices, rows = analysis.choices, analysis.predictions
-    if choices.split:
-        return [choices.split.column]
-    taken = {choices.sets.column, *(one.column for one in choices.roles.where)}
-    likely = likely_columns(rows, with_dates=False) if rows.has_rows else []
-    return [name for name in likely if name not in taken][:_MOST_SUGGESTIONS]
+    """The column that is split by, or else likely ones. A trait such as sex is never put forward unasked."""
+    if split := analysis.choices.split:
+        return [split.column]
+    likely = suggested_columns(analysis, with_dates=False) if analysis.predictions.has_rows else []
+    return [name for name in likely if not hint_of(name) & Hint.TRAIT]
 
 
 def _view(analysis: Analysis) -> Computation[ThresholdsView | InputError] | None:
