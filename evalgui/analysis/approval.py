@@ -32,6 +32,7 @@ class Approval:
     equation: tuple[float, ...] = ()  # of the combined model: its intercept, and then its coefficients
     threshold_by: str | None = None  # the column of those segments
     is_of_earlier_data: bool = False
+    lent: Mapping[str, Approved] = field(default_factory=dict)  # by a project, to these rows with no labels
     lost_class_rules: bool = (
         False  # other scores have cleared the classes' thresholds or the minimum confidence
     )

@@ -144,7 +144,7 @@ def _without_labels(analysis: Analysis) -> Iterator[Notice]:
     text = N_(
         "No row has a label, so each row only gets a decision. Every figure that needs labels is undefined."
     )
-    if choices.sets.column and analysis.chosen.predictions.has_labels and not analysis.basis.focus:
+    if choices.has_sets and analysis.chosen.predictions.has_labels and not analysis.basis.focus:
         text = N_("No row in {set} has a label, so each only gets a decision.")
         yield Notice(Message("no_labels", text, set=quoted(shown_name(analysis.sets.in_view))))
     else:

@@ -111,7 +111,9 @@ def rows_compared(analysis: Analysis) -> str:
 def origin_in_project(analysis: Analysis, outcome: Outcome) -> str:
     """How the main threshold came about. One that is kept on new data was not set by hand."""
     if (approval := analysis.choices.approval) and is_kept(analysis, outcome.target.name):
-        return _("Kept as it was approved on {file}.").format(file=approval.file)
+        return _("Kept as it was approved on {file}.").format(
+            file=approval.file or analysis.choices.rule_chosen_on
+        )
     return origin_text(outcome.main)
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.stats import fisher_exact
+from scipy.stats import binomtest, fisher_exact
 
 from evalgui.analysis.renaming import renamed, without
 from evalgui.cli import run
@@ -11,7 +11,9 @@ from evalgui.messages import UnknownName
 from evalgui.report.chapters.lead import rows_sentence
 from evalgui.report.json_report import json_report
 from evalgui.views.comparison.model_tables import model_table
+from evalgui.views.notice_order import window_notices
 from evalgui.views.notices import all_notices
+from evalgui.views.segments.segment_views import segments_view
 from evalgui.views.segments.threshold_view import thresholds_view
 from evalgui.views.threshold_tables import pin_table
 from evalgui.views.unlabelled import unlabelled_table
@@ -153,3 +155,21 @@ def test_29_against_24_percent_declined_is_found_where_fishers_test_finds_it(wri
     report = json_report(analysed(write("\n".join(["label,score,sex", *rows])), by="sex"))
     assert (fisher_exact([[count, size - count] for count in declined.values()]).pvalue < 0.05) == is_found
     assert ("ratio_differs" in [one["code"] for one in report["split"]["findings"]["score"]]) == is_found
+
+
+@pytest.mark.parametrize("rows", [LOANS, LOANS.dropna()], ids=["partly labelled", "labelled"])
+def test_the_approval_rate_has_the_interval_of_all_its_rows(write, rows):
+    path = write(rows.to_csv(index=False))
+    report = json_report(analysed(path, **ROLES, threshold=620))
+    wanted = binomtest((rows.points > 620).sum(), len(rows)).proportion_ci(method="wilson")
+    assert report["models"]["points"]["intervals"]["approval_rate"] == pytest.approx(list(wanted))
+    weighted = json_report(analysed(path, **ROLES, threshold=620, weight="w"))["models"]["points"]
+    assert (weighted["intervals"]["approval_rate"] is None) == rows.label.hasnans
+
+
+def test_a_reader_is_not_told_that_decided_rows_are_left_out(loans):
+    analysis, count = analysed(loans, **ROLES, threshold=620, by="sex"), LOANS.label.isna().sum()
+    shown = {one.message.code: str(one.message) for one in window_notices(analysis)}
+    assert shown["rows_skipped"].startswith(f"Rows with a decision but no label: {count:,} of 2,400")
+    assert segments_view(analysis, "points").exported().headers[2] == "No label"
+    assert f"Rows left out: {count:,} of 2,400" in str(json_report(analysis)["notices"])

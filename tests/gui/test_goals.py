@@ -174,3 +174,14 @@ def test_a_project_opens_again_if_it_was_saved_before_its_goal_had_costs(at_paym
     assert user.text("threshold_verdict") == "The goal needs costs."
     assert run(["report", str(path)]) == 2 and "(--cost)" in capsys.readouterr().err
     assert run(["report", str(path), "--cost", "fp=1,fn=3"]) == 0
+
+
+def test_a_limit_is_turned_with_its_direction(at_payments):
+    user = at_payments
+    user.goal("Confirmation")
+    user.click("specificity ≥ 95%")
+    editor = user.shown(RequirementEditor)[0]
+    for metric, limit in (("False positive rate", "5%"), ("Precision", "95%")):
+        user.choose(editor.metric_choice, metric)
+        assert editor.limit.text() == limit
+    editor.close()

@@ -327,3 +327,13 @@ def test_the_tests_between_segments_are_a_page_that_can_be_exported(opened, fram
     assert pd.read_csv(path)["AUC, A − B"][0] == pytest.approx(aucs[first] - aucs[second])
     assert difference.endswith(f"{abs(aucs[first] - aucs[second]):.4f}")
     assert "Cochran's Q" in user.text("segments_notes")
+
+
+def test_lesser_figures_wait_behind_a_link_if_they_have_no_room(opened, frame):
+    user = opened(frame, by="shop", maximize="recall", require="fpr<=0.1", amount="amount")
+    user.window.resize(1366, 740)
+    user.tab("Segments")
+    bar = user["segments_table"].horizontalScrollBar()
+    assert not bar.maximum() and user["segments_table"].horizontalHeader().hiddenSectionCount() > 1
+    user.click("More figures")
+    assert bar.maximum() and user["segments_table"].horizontalHeader().hiddenSectionCount() == 1  # the names

@@ -219,3 +219,10 @@ def test_with_a_score_for_each_class_a_likely_class_is_positive():
     found = load({"Actual Label": truth, "Real Probability": 1 - P, "Fake Probability": P})
     assert (scores(found), codes(found)) == ({"Fake Probability": P.tolist()}, ["positive_from_meaning"])
     assert refusal({"Actual Label": truth, "Probability": P}).code == "which_positive"
+
+
+@pytest.mark.parametrize(("other", "wanted"), [("owns_home", "bad_flag"), ("default", "default")])
+def test_a_column_called_bad_only_settles_a_tie(write, other, wanted):
+    truth = flags()
+    frame = pd.DataFrame({other: flags(), "bad_flag": truth, "score": model_of(truth)})
+    assert analysed(write(frame.to_csv(index=False))).choices.roles.labels == (wanted,)

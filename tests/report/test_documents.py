@@ -69,7 +69,8 @@ def test_the_page_leads_with_the_decision_and_closes_with_the_record(report, tmp
     cells = page.texts("td")
     facts = dict(pairwise(cells))
     assert facts["SHA-256"] == hashlib.sha256(text.encode()).hexdigest()
-    assert (facts["File"], facts["Rows left out"], facts["Exact rule"]) == ("in.csv", "1", "score ≥ 0.6")
+    assert (facts["File"], facts["Exact rule"]) == ("in.csv", "score ≥ 0.6")
+    assert (facts["Rows with no label"], facts["Rows left out"]) == ("1", "0")
     assert (facts["Seed"], facts["Version"]) == ("7", f"evalgui {__version__}")
     assert page.tags.count("svg") >= 3
     assert not {"script", "link", "img"} & set(page.tags)

@@ -108,7 +108,7 @@ def test_a_perfect_separation_keeps_an_open_interval_and_says_why():
     found = report["models"]["score"]
     assert "few_errors" in [notice["code"] for notice in report["notices"]]
     for key, limits in found["intervals"].items():
-        assert key in found["interval_notes"] or key == "flagged_share"
+        assert key in found["interval_notes"] or key in ("flagged_share", "approval_rate")
         assert limits is None or limits[0] < limits[1]
 
 

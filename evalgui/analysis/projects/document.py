@@ -126,6 +126,7 @@ _KEYS: dict[type, dict[str, str | None]] = {
         "threshold_by": "threshold_by",
         "is_of_earlier_data": "of_earlier_data",
         "lost_class_rules": None,
+        "lent": None,
     },
     Approved: {
         "threshold": "threshold",

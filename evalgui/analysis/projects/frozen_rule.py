@@ -36,7 +36,6 @@ def analyse_with_rule(
         source=source,
         roles=without_labels(choices.roles),
         costs={},
-        amount=None,
         prevalence=None,
         for_all=_without_goals(saved.for_all),
         decisions={name: _without_goals(one) for name, one in saved.decisions.items()},
@@ -56,7 +55,8 @@ def analyse_with_rule(
     if not (options and options.given.keys() & {"maximize", "minimize"}):
         check_all_are_kept(analysis)
     # There are no labels to set today's figures against the project's.
-    return analysis.with_thresholds(replace(analysis.choices, approval=Approval()))
+    approval = Approval(lent=saved.approval.targets if saved.approval else {})
+    return analysis.with_thresholds(replace(analysis.choices, approval=approval))
 
 
 def is_set_by_hand(saved: Choices) -> bool:

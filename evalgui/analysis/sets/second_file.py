@@ -19,6 +19,7 @@ from evalgui.predictions.column_roles import Roles
 from evalgui.predictions.conditions import Condition, conditions_text, filter_key, parse_condition
 from evalgui.predictions.equation import COMBINED
 from evalgui.predictions.joins.joined_table import label_file
+from evalgui.predictions.left_out import ROWS_SKIPPED
 from evalgui.predictions.no_labels import has_lost_labels, without_labels
 from evalgui.predictions.predictions import Predictions
 from evalgui.progress import Progress, stage
@@ -51,7 +52,10 @@ class SecondFile(NamedTuple):
     @property
     def remarks(self) -> list[Message]:
         """What to know about its reading, for where its own notices are not shown."""
-        problems = [one.message for one in self.basis.predictions.findings if one.rows is not None]
+        rows = self.basis.predictions
+        problems = [one.message for one in rows.findings if one.rows is not None]
+        if not (rows.has_labels or rows.rows_unused[1]):  # every row gets its decision
+            problems = [one for one in problems if one.code != ROWS_SKIPPED]
         problems += filter(None, map(coarse_message, self.basis.targets.values()))
         remarks = [Message("trial_notice", "In the second file: {problem}", problem=one) for one in problems]
         return [*remarks, *self.lacks]

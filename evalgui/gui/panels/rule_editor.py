@@ -18,6 +18,7 @@ from evalgui.gui.widgets.basics import RIGHT, STRETCH, FixedSpace, ShortLabel, b
 from evalgui.gui.widgets.number_box import NumberBox
 from evalgui.messages import _, quoted
 from evalgui.views import wording
+from evalgui.views.then_and_now import origin_in_project
 from evalgui.views.uncertainty.interval_wording import brief_guarantee_text, guarantee_text
 from evalgui.views.uncertainty.on_curve import claim_text
 
@@ -75,6 +76,7 @@ class RuleEditor(QWidget):
         """Show the number and the verdict, which is all that a drag changes."""
         point, has_scores = outcome.points[-1 if self._review else 0], outcome.target.has_scores
         self._box.show_text(_box_text(point.threshold, outcome.target) if has_scores else "")
+        analysis = self._session.analysis
         if not self._box.isModified():
             self._complaint = ""
         if point.fails:
@@ -91,9 +93,10 @@ class RuleEditor(QWidget):
             )
         elif point.origin == "goal":
             text = _("The best threshold for this goal.")
+        elif analysis and point is outcome.main:
+            text = origin_in_project(analysis, outcome)
         else:
             text = wording.origin_text(point)
-        analysis = self._session.analysis
         if (
             analysis
             and analysis.chosen is not analysis

@@ -64,7 +64,8 @@ class ThenAndNowPanel(Panel):
         self._show_table()
 
     def _show_table(self) -> None:
-        needed = len(self._compared.headers) * self._table.fontMetrics().horizontalAdvance(_TYPICAL_COLUMN)
+        width_of = self._table.fontMetrics().horizontalAdvance
+        needed = sum(max(width_of(_TYPICAL_COLUMN), width_of(f" {one} ")) for one in self._compared.headers)
         self._table.show_grid(self._compared if needed <= self._table.width() else upright(self._compared))
 
     def _commit_keeping(self) -> None:

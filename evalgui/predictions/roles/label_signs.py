@@ -42,7 +42,9 @@ class LabelSigns:
 
     def is_supported(self, name: str) -> bool:
         """Whether more than its values speaks for the column."""
-        return self.name_strength(name) > UNNAMED or self.words_name_scores(name) or self.marks_bad_loans(name)
+        return (
+            self.name_strength(name) > UNNAMED or self.words_name_scores(name) or self.marks_bad_loans(name)
+        )
 
     def repeats(self, name: str) -> bool:
         """A payment's `reference` is different in every row."""

@@ -68,5 +68,14 @@ class Worker(User):
         self.browse_to(path)
         self.press(Qt.Key.Key_O, CONTROL)
 
+    def command(self, *texts):
+        """Pick from the menu bar, by the starts of the texts as they are shown."""
+        menu = self.window.menuBar()
+        for text in texts:
+            holder, actions = menu, menu.actions()
+            action = next(one for one in actions if one.text().replace("&", "").startswith(text))
+            menu = action.menu()
+        self.pick(holder, action.text())
+
     def finish(self):
         assert len(self.actions) < TOO_MANY_ACTIONS, "\n".join(self.actions)

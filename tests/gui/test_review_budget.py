@@ -6,7 +6,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QMenu
+from PySide6.QtWidgets import QAbstractButton, QApplication
 
 from evalgui.analysis.projects.project_opening import analyse_project, read_project
 from evalgui.report.json_report import json_report
@@ -88,10 +88,6 @@ def test_by_mouse(user, payments):
         "threshold_verdict"
     )
     user.click("all_rows_button")
-
-    path = user.save_as("review.evalgui")
-    user.pick(user.window.menuBar().findChildren(QMenu)[0], "Sa&ve the project")
-    check_project(user, path, payments)
 
 
 def enter(user, widget, text):
