@@ -89,7 +89,7 @@ def amount_text(value: float) -> str:
 def _rate_places(rate: float, places: int) -> int:
     """Add places until two digits show how far the rate is from 0 or 1. A last zero is not added."""
     gap = min(abs(rate), abs(1 - abs(rate)))
-    if gap <= _NOISE:
+    if gap <= _NOISE or gap >= 10 ** (1 - places):
         return places
     return min(max(places, len(f"{Decimal(f'{gap:.1e}').normalize():f}".partition(".")[2])), _MOST_PLACES)
 
@@ -159,10 +159,10 @@ def number_texts(key: str, value: float, *limits: float) -> tuple[str, ...]:
     kind, numbers = QUANTITIES[key].kind, (value, *limits)
     is_percentage = kind == "share" and are_percentages()
     # Most shares have nothing that rounding could hide, and a drag writes many at each step.
-    is_usual = 0.001 < limits[0] < value < limits[1] - 0.001 < 0.998 if limits else 0.001 < value < 0.999
-    if kind == "share" and is_usual:
+    is_usual = 0.001 < limits[0] < value < limits[1] < 0.999 if limits else 0.001 < value < 0.999
+    if kind == "share" and is_usual and (not limits or round(limits[0], 4) < round(limits[1], 4)):
         style = ".2%" if is_percentage else ".4f"
-        return tuple(format(one, style) for one in numbers)
+        return tuple([format(one, style) for one in numbers])
     if not limits:
         return (_alone(kind, value),)
     if _is_tiny(max(map(abs, numbers))):

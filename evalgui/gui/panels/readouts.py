@@ -53,17 +53,18 @@ class Readout(QFrame):
         self.value = Label(bold=True, objectName=f"{metric.key}_readout", alignment=RIGHT)
         self.limits = Label(role="muted", scale=0.9, objectName=f"{metric.key}_interval", alignment=RIGHT)
         self.texts = ("", "")  # of the value and the interval
-        self._shape = ("", -1)
+        self._shape = ("", -1, False)
         self.setLayout(row((self.name, 1), *marks, self.value, self.limits, spacing=6, margins=(4, 0)))
 
-    def make_room(self, limits: str) -> None:
-        """Take room for `limits` from the name. Intervals of the usual length change no layout in a drag."""
+    def make_room(self, limits: str, keeps_room: bool) -> None:
+        """Take room for `limits` from the name. A drag keeps the room that it has, so that little moves."""
         value = self.texts[0].translate(DIGITS_AS_ZERO)
-        if (shape := (value, len(limits))) != self._shape:
+        if (shape := (value, len(limits), keeps_room)) != self._shape:
             self._shape = shape
             height = self.value.fontMetrics().lineSpacing() + 3
-            self.value.setFixedSize(self.value.fontMetrics().horizontalAdvance(value) + 2, height)
-            self.limits.setFixedSize(self.limits.fontMetrics().horizontalAdvance(limits) + 6, height)
+            for label, text, air in ((self.value, value, 2), (self.limits, limits, 6)):
+                width = label.fontMetrics().horizontalAdvance(text) + air
+                label.setFixedSize(max(width, label.width()) if keeps_room else width, height)
 
     def show_outcome(self, outcome: Outcome) -> None:
         """Show `estimate`, which is of this outcome."""
@@ -161,7 +162,7 @@ class ReadoutsPanel(Panel):
             readout.show_outcome(outcome)
         longest = max([_USUAL_INTERVAL, *(readout.texts[1] for readout in self._shown)], key=len)
         for readout in self._shown:
-            readout.make_room(longest)
+            readout.make_room(longest, keeps_room=self.session.computations.is_dragged)
         legend = brief_doubt_legend() if any(one.estimate.doubt for one in self._shown) else ""
         if legend != self._doubt.text():
             self._doubt.setText(legend)

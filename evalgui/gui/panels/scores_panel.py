@@ -96,7 +96,7 @@ class ScoresPanel(Panel):
             self.session.move_threshold(self.view.axis.threshold(share), final=is_final)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Wheel and isinstance(event, QWheelEvent) and event.angleDelta().y():
+        if isinstance(event, QWheelEvent) and event.angleDelta().y():
             is_up = event.angleDelta().y() > 0
             self.session.move_threshold(self.view.axis.ranking.step(self.analysis.outcome.threshold, is_up))
             return True

@@ -54,7 +54,6 @@ class RowsModel(QAbstractTableModel):
             self.endResetModel()
         elif not is_same:
             self.dataChanged.emit(self.index(0, 0), self.index(fetched - 1, len(names) - 1))
-            self.headerDataChanged.emit(Qt.Orientation.Vertical, 0, fetched - 1)
 
     def append(self, page: RowPage) -> None:
         self.beginInsertRows(ROOT, self._fetched, self._fetched + len(page.numbers) - 1)

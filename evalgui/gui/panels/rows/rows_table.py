@@ -59,6 +59,9 @@ class _RowNumbers(QHeaderView):
         """Its width is fixed, which spares Qt from measuring hundreds of row numbers."""
         return self.minimumSize()
 
+    def show_anew(self) -> None:
+        self.viewport().update()
+
     def paintEvent(self, event: QPaintEvent) -> None:
         model = self.model()
         if self.selectionModel().hasSelection() or not isinstance(model, RowsModel):
@@ -91,6 +94,8 @@ class RowsTable(CopyingTable):
         self.setVerticalHeader(numbers)
         self.rows_model = RowsModel(self)
         self.setModel(self.rows_model)
+        # The model's own signal for new row numbers would have Qt lay the table out, and paint it twice.
+        self.rows_model.dataChanged.connect(numbers.show_anew)
         self.setMinimumHeight(self.height_of(3))
         self.verticalHeader().setDefaultAlignment(RIGHT)
         header = self.horizontalHeader()
