@@ -129,7 +129,8 @@ class RateIntervals:
         if key == "larger_error_rate":
             return self._larger(self._shares["fnr"].limits, self._shares["fpr"].limits)
         # Across classes of unequal weight, a share with an empty cell would look far surer than it is.
-        if key in _SHARES and not (self._has_both and (self._prevalence or not self._cells.is_even)):
+        is_even = not self._prevalence and (self._is_plain or self._cells.is_even)
+        if key in _SHARES and (is_even or not self._has_both):
             return self._share(*_SHARES[key]).limits
         return self._ratio(key) if key in _RATIOS else self.combined(key)
 
@@ -151,7 +152,7 @@ class RateIntervals:
         if not size:
             return _Share(value, math.nan, influence, interval.TOO_LITTLE)
         sides = (side for side in (counted, others) if all(cell in self._thin for cell in side))
-        thin = [cell for side in sides for cell in side]
+        thin = [cell for side in sides for cell in side] if self._thin else []
         if self._parameters.is_exact:
             limits = clopper_pearson(value, size, self._parameters.confidence)
             method = interval.EXACT if self._is_plain else interval.EXACT_EFFECTIVE

@@ -3,7 +3,7 @@
 import math
 
 from PySide6.QtCore import QEvent, QPoint, Qt
-from PySide6.QtWidgets import QFrame, QToolTip, QWidget
+from PySide6.QtWidgets import QToolTip, QWidget
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.estimate import Estimate, metric_name
@@ -40,13 +40,14 @@ from evalgui.views.uncertainty.on_curve import claimed
 _USUAL_INTERVAL = "0.0000–0.0000*"
 
 
-class Readout(QFrame):
+class Readout(QWidget):
     def __init__(self, metric: Metric, view: ViewState, *marks: QWidget) -> None:
         super().__init__()
         self._is_pointed_at = False
         self.shown_metric, self._view = metric, view
         self.setObjectName(f"{metric.key}_row")
         self.setProperty("role", "readout")
+        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.estimate = Estimate(metric.key, math.nan)
         self.name = ShortLabel()
@@ -54,7 +55,7 @@ class Readout(QFrame):
         self.limits = Label(role="muted", scale=0.9, objectName=f"{metric.key}_interval", alignment=RIGHT)
         self.texts = ("", "")  # of the value and the interval
         self._shape = ("", -1, False)
-        self.setLayout(row((self.name, 1), *marks, self.value, self.limits, spacing=6, margins=(4, 0)))
+        self.setLayout(row((self.name, 1), *marks, self.value, self.limits, spacing=6, margins=(5, 1)))
 
     def make_room(self, limits: str, keeps_room: bool) -> None:
         """Take room for `limits` from the name. A drag keeps the room that it has, so that little moves."""

@@ -73,7 +73,7 @@ class RowList:
     def __len__(self) -> int:
         return self.before_search if self.numbers is None else len(self.numbers)
 
-    @property
+    @lazy
     def names(self) -> list[str]:
         return listed_columns(self.analysis, self.query.selection)
 
@@ -81,6 +81,10 @@ class RowList:
         """Whether it lists the same data and target, at whatever threshold."""
         own, other = (one.target and one.target.subject for one in (self.analysis, analysis))
         return self.analysis.predictions is analysis.predictions and own is other
+
+    def differs_only_in_rows(self, other: "RowList") -> bool:
+        is_alike = (self.query, self.columns, self.names) == (other.query, other.columns, other.names)
+        return is_alike and self.is_of(other.analysis)
 
     def page(self, start: int, progress: Progress = unwatched, size: int = PAGE_ROWS) -> RowPage:
         table = self.analysis.predictions.table

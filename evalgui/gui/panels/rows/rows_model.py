@@ -36,24 +36,32 @@ class RowsModel(QAbstractTableModel):
             self.headerDataChanged.emit(Qt.Orientation.Vertical, 0, self._fetched - 1)
 
     def mark_sorted(self, marks: dict[str, QIcon]) -> None:
-        before, self._marks = self._marks, marks
-        if self.names and (marks or before):
+        self._marks = marks
+        if self.names:
             self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(self.names) - 1)
 
     def show_rows(self, rows: RowList | None, first: RowPage | None) -> None:
-        names, fetched = rows.names if rows is not None else [], len(first.numbers) if first else 0
-        # A drag brings one list after another of the same shape, and a reset would lay all out again.
-        has_same_shape = fetched > 0 and (names, fetched) == (self.names, self._fetched)
-        is_same = has_same_shape and first is not None and first.is_like(self._pages[0])
-        if not has_same_shape:
-            self.beginResetModel()
+        self.beginResetModel()
         self.rows, self._pages = rows, [first] if first else []
         self._starts = [0] if first else []
-        self.names, self._fetched = names, fetched
-        if not has_same_shape:
-            self.endResetModel()
-        elif not is_same:
-            self.dataChanged.emit(self.index(0, 0), self.index(fetched - 1, len(names) - 1))
+        self.names = rows.names if rows is not None else []
+        self._fetched = len(first.numbers) if first else 0
+        self.endResetModel()
+
+    def replace_rows(self, rows: RowList, first: RowPage) -> None:
+        """Show other rows under the same columns, as a drag does. A reset would lay all out again."""
+        count, is_same = len(first.numbers), first.is_like(self._pages[0])
+        if count < self._fetched:
+            self.beginRemoveRows(ROOT, count, self._fetched - 1)
+            self._fetched = count
+            self.endRemoveRows()
+        self.rows, self._pages, self._starts = rows, [first], [0]
+        if count > self._fetched:
+            self.beginInsertRows(ROOT, self._fetched, count - 1)
+            self._fetched = count
+            self.endInsertRows()
+        if not is_same:
+            self.dataChanged.emit(self.index(0, 0), self.index(count - 1, len(self.names) - 1))
 
     def append(self, page: RowPage) -> None:
         self.beginInsertRows(ROOT, self._fetched, self._fetched + len(page.numbers) - 1)

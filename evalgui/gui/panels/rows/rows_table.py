@@ -124,19 +124,14 @@ class RowsTable(CopyingTable):
         self.place_changed.emit()
 
     def show_rows(self, rows: RowList, page: RowPage, place: Place) -> None:
-        before, count = self.rows_model.rows, self.rows_model.rowCount()
-        was_in_place, self._is_in_place = self._is_in_place and place == self.place, False
-        self.selectionModel().clear()
-        self.rows_model.show_rows(rows, page)
-        is_alike = (
-            before
-            and before.is_of(rows.analysis)
-            and (before.query, before.columns) == (rows.query, rows.columns)
-        )
-        if is_alike and was_in_place and place == Place() and count == len(page.numbers) and self._widths:
-            self._is_in_place = True  # as in a drag, where only the texts change
+        before, is_at_top = self.rows_model.rows, self._is_in_place and place == self.place == Place()
+        if is_at_top and before and rows and before.differs_only_in_rows(rows):
+            self.clearSelection()
+            self.rows_model.replace_rows(rows, page)
             self.place_changed.emit()
             return
+        self._is_in_place = False
+        self.rows_model.show_rows(rows, page)
         header, metrics, query = self.horizontalHeader(), self.fontMetrics(), rows.query
         for visual, column in enumerate(rows.columns.of(len(rows.names))):
             header.moveSection(header.visualIndex(column), visual)
