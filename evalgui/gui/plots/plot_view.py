@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPointF, QRect, Qt, Signal
-from PySide6.QtGui import QContextMenuEvent, QFontMetrics, QMouseEvent, QPainter, QPen, QTransform
+from PySide6.QtCore import QEvent, QPointF, QRect, QSize, Qt, Signal
+from PySide6.QtGui import QContextMenuEvent, QFontMetrics, QMouseEvent, QPainter, QPen, QPixmap, QTransform
 from PySide6.QtWidgets import QGraphicsItem
 
 from evalgui.core.arrays import Numbers
@@ -47,6 +47,7 @@ class PlotView(SceneView):
         self._items: list[QGraphicsItem] = []
         self._placed_items: list[QGraphicsItem] = []  # pins and marks, which depend on the size and the view
         self._moving_items: dict[str, pg.GraphicsObject] = {}
+        self._dot_pictures: dict[str, QPixmap] = {}
         self._painted: list[QRect] = []  # where the moving markers are
         self._transform = QTransform()  # from places to pixels
         self._is_dragging = False
@@ -62,7 +63,7 @@ class PlotView(SceneView):
         keep_zoom = plot.x.log == self.plot.x.log
         self.plot, self._ratio = plot, self.devicePixelRatioF()
         discard([*self._items, *self._moving_items.values()])
-        self._moving_items = {}
+        self._moving_items, self._dot_pictures = {}, {}
         self._items = [region_item(plot, region) for region in plot.regions]
         for series in sorted(plot.series, key=lambda one: one.style != "band"):
             self._items.append(series_item(plot, series, self._ratio))
@@ -186,16 +187,33 @@ class PlotView(SceneView):
         if self.hover:
             shown["hover"] = self.hover[0]
         for kind, marker in shown.items():
-            if self._is_in_view(marker):
-                # The item stays at the origin and the painter moves, which is much quicker.
-                item = self._moving_items.get(kind) or self._new_moving_item(kind, marker)
+            if not self._is_in_view(marker):
+                continue
+            # The item stays at the origin and the painter moves, which is much quicker.
+            item = self._moving_items.get(kind) or self._new_moving_item(kind, marker)
+            if isinstance(item, pg.InfiniteLine):
                 painter.setTransform(self._transform)
                 painter.translate(self.plot.x.place(marker.x), marker.y or 0)
-                if marker.y is None:
-                    painter.rotate(90)
-                if isinstance(item, pg.InfiniteLine):
-                    item.boundingRect()  # pyqtgraph works out a line's ends here
+                painter.rotate(item.angle)
+                item.boundingRect()  # pyqtgraph works out a line's ends here
                 item.paint(painter)
+                painter.resetTransform()
+            else:
+                x, y = self.to_pixels(marker.x, marker.y or 0)
+                painter.drawPixmap(QPointF(x - _REACH, y - _REACH), self._picture_of(kind, item))
+
+    def _picture_of(self, kind: str, dot: pg.GraphicsObject) -> QPixmap:
+        """A dot is painted once, and then only copied."""
+        if kind not in self._dot_pictures:
+            picture = self._dot_pictures[kind] = QPixmap(QSize(2 * _REACH, 2 * _REACH) * self._ratio)
+            picture.setDevicePixelRatio(self._ratio)
+            picture.fill(Qt.GlobalColor.transparent)
+            with QPainter(picture) as painter:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                painter.translate(_REACH, _REACH)
+                painter.scale(self._transform.m11(), self._transform.m22())
+                dot.paint(painter)
+        return self._dot_pictures[kind]
 
     def _new_moving_item(self, kind: str, marker: Marker) -> pg.GraphicsObject:
         if kind == "hover":
