@@ -50,7 +50,7 @@ def end_of_last(bits: Bits) -> int:
 
 def following(bits: Bits) -> Bits:
     """The byte after each of these."""
-    moved = bits << 1
+    moved: Bits = bits << np.uint64(1)
     moved[1:] |= bits[:-1] >> 63
     return moved
 
