@@ -291,7 +291,9 @@ class Ranking:
     def spaced_levels(self, stride: int) -> Floats:
         """Ascending candidates from end to end, with under `stride` rows of a class between neighbours."""
         picks = [rows.scores[::stride] for rows in self.classes]
-        return np.append(np.unique(np.concatenate([*picks, [self.highest_level]])), self.level_past_end)
+        # Without the counts, numpy would import its masked arrays, which delays the first picture.
+        levels, _counts = np.unique(np.concatenate([*picks, [self.highest_level]]), return_counts=True)
+        return np.append(levels, self.level_past_end)
 
     def distinct_scores(self, at_most: int) -> int:
         """How many different scores there are, counting no further than `at_most`."""
