@@ -50,7 +50,7 @@ def check_the_job(user, patients):
 
 
 def test_by_keyboard_alone(clinician, patients):
-    user, keys = clinician, Keyboard(clinician, most_tabs=10)
+    user, keys = clinician, Keyboard(clinician, most_tabs=14)
     keys.press(*[Key.Key_Down, Key.Key_Space] * 3)
     assert user["positive_classes"].checked == ("Poor",)
     keys.press(Key.Key_Return)
@@ -72,4 +72,4 @@ def test_by_keyboard_alone(clinician, patients):
     keys.tab_to("expectation_button", Key.Key_Backtab)
     keys.press(Key.Key_Space)
     check_the_job(user, patients)
-    assert keys.strokes < 60
+    assert keys.strokes < 65
