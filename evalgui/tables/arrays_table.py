@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from evalgui.messages import InputError, quoted
+from evalgui.messages import N_, InputError, quoted
 from evalgui.tables import memory
 from evalgui.tables.buffers import flag_array, number_array
 from evalgui.tables.indexes import other_order
@@ -60,15 +60,12 @@ def table_of_arrays(given: Mapping[str, Any]) -> tuple[Table, dict[str, list[str
 
 def _dense(matrix: Any, name: str) -> Any:
     """Write out a sparse matrix, in which a cell that is not stored is 0."""
-    if short := memory.shortage(math.prod(matrix.shape) * _BYTES_A_CELL):
-        raise InputError(
-            "too_large_for_memory",
-            "{name} needs {needed:,.1f} GB of memory with its zeros written out, and {free:,.1f} GB is free; "
-            "pass fewer rows or labels at a time.",
-            name=quoted(name),
-            needed=short["needed"],
-            free=short["free"],
-        )
+    template = N_(
+        "{name} needs {needed:,.1f} GB of memory with its zeros written out, and {free:,.1f} GB is free; "
+        "pass fewer rows or labels at a time."
+    )
+    needed = math.prod(matrix.shape) * _BYTES_A_CELL
+    memory.require(needed, "too_large_for_memory", template, name=quoted(name))
     return matrix.toarray()
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from evalgui.messages import InputError
+from evalgui.messages import N_, InputError
 from evalgui.tables import limits
 
 _ALWAYS_TRIED = 128 * limits.MEGABYTE
@@ -59,20 +59,15 @@ def shortage(needed: int) -> dict[str, float] | None:
     return {"needed": needed / limits.GIGABYTE, "free": free / limits.GIGABYTE}
 
 
-def require(needed: int, code: str, template: str) -> None:
+def require(needed: int, code: str, template: str, **more: object) -> None:
     """Refuse work that will not fit. The template is given the gigabytes `needed` and `free`."""
     if short := shortage(needed):
-        raise InputError(code, template, needed=short["needed"], free=short["free"])
+        raise InputError(code, template, needed=short["needed"], free=short["free"], option=None, **more)
 
 
 def check_fits(file: str, rows: int, needed: int) -> None:
-    if short := shortage(needed):
-        raise InputError(
-            "too_large_for_memory",
-            "{file} has about {rows:,} rows, which need {needed:,.1f} GB of memory, and {free:,.1f} GB is "
-            "free; close other programs, or make a tally of it (evalgui tally), which works at any size.",
-            file=file,
-            rows=int(float(f"{rows:.2g}")),
-            needed=short["needed"],
-            free=short["free"],
-        )
+    template = N_(
+        "{file} has about {rows:,} rows, which need {needed:,.1f} GB of memory, and {free:,.1f} GB is "
+        "free; close other programs, or make a tally of it (evalgui tally), which works at any size."
+    )
+    require(needed, "too_large_for_memory", template, file=file, rows=int(float(f"{rows:.2g}")))

@@ -13,11 +13,8 @@ from evalgui.gui.widgets.basics import column, holder
 from evalgui.gui.window.tabs import QuestionTabs, Slot
 
 _ANY_HEIGHT = 16_777_215  # Qt's own word for no limit
-_SCORES_SHARE, _DRAWER_SHARE, _OVERVIEW_SHARE = (
-    0.205,
-    0.22,
-    0.33,
-)  # of the height, until the user moves a handle
+# Of the height, until the user moves a handle.
+_SCORES_SHARE, _DRAWER_SHARE, _OVERVIEW_SHARE = 0.205, 0.22, 0.33
 _LOWEST_DRAWER, _SETTINGS_HEIGHT = 140, 170
 _HIGH_SCREEN = 850  # from this height there is room to start with the drawer open
 

@@ -35,7 +35,6 @@ class Family:
 
 class Matcher:
     def __init__(self, classes: Sequence[str]) -> None:
-        self._classes = classes
         self._exact: dict[str, str] = {}
         if conventions.are_conventional(classes):
             for name in classes:
