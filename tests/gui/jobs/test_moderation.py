@@ -138,7 +138,8 @@ def test_in_chinese_by_keyboard(user, posts):
     keys = Keyboard(user)
     menu = keys.tab_to(_("Choose a goal for each")).menu()
     menu.popup(user.window.pos())  # the button's own pop-up would run an event loop inside the test
-    for key in (Key.Key_Down, Key.Key_Down, Key.Key_Down, Key.Key_Return):
+    place = [one.text().startswith("高精确率") for one in menu.actions()].index(True)
+    for key in (*[Key.Key_Down] * (place + 1), Key.Key_Return):
         QTest.keyClick(menu, key)
     user.wait()
     keys.tab_to("class_table")
