@@ -72,7 +72,7 @@ def main() -> None:
         for share in SHARES:
             labels, scores = predictions(flags.rows, share)
             pyarrow.csv.write_csv(pa.table({"label": labels.astype("int8"), "score": scores}), path)
-            race(f"{share:.0%} positives, {path.stat().st_size / 1e6:.0f} MB", flags.repeats, works)
+            race(f"{share:.0%} positives, {path.stat().st_size / 1e6:.3g} MB", flags.repeats, works)
 
 
 if __name__ == "__main__":
