@@ -182,7 +182,7 @@ def test_pins_and_the_review_band_are_with_the_threshold(at_payments):
 
 
 def shown_metrics(user):
-    rows = [one for one in user.shown(QFrame) if one.property("role") == "readout"]
+    rows = [one for one in user.shown() if one.property("role") == "readout"]
     return [one.objectName().removesuffix("_row") for one in sorted(rows, key=lambda one: one.y())]
 
 

@@ -87,6 +87,7 @@ class Readout(QWidget):
     def _point(self, is_pointed_at: bool) -> None:
         analysis = self._view.session.analysis
         self._is_pointed_at = is_pointed_at
+        self.update()  # for the frame of the focus
         self._view.light(self.shown_metric.cells if is_pointed_at else ())
         if is_pointed_at and analysis and analysis.target:
             self.show_outcome(analysis.outcome)
