@@ -91,7 +91,9 @@ def _approved_targets(analysis: Analysis) -> dict[str, Approved]:
 def is_kept(analysis: Analysis, name: str) -> bool:
     """Whether a target is held at the thresholds that were approved on earlier data."""
     approval, rule = analysis.choices.approval, analysis.choices.decision_for(name).rule
-    then = approval and (approval.targets if approval.is_of_earlier_data else approval.lent).get(name)
+    if approval is None:
+        return False
+    then = (approval.targets if approval.is_of_earlier_data else approval.lent).get(name)
     if then is None or rule.threshold is None:
         return False
     own, approved = ({class_key(one.segment): one.threshold for one in at.segments} for at in (rule, then))
