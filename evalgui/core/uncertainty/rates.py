@@ -62,7 +62,7 @@ def passed_interval(
     if flagged is not None and not counts.unlabelled[1]:
         return flagged._replace(low=1 - flagged.high, high=1 - flagged.low)
     if not is_plain:
-        return interval.OF_THIS_FILE
+        return interval.NO_METHOD
     passed, total = counts.unflagged + counts.unlabelled[0], counts.total + counts.unlabelled[1]
     cells = [float(passed), 0.0, float(total - passed), 0.0]
     return RateIntervals(CellSums(cells, cells), None, settings).of("recall")._replace(caveat=None)

@@ -19,7 +19,7 @@ from evalgui.analysis.parsing import edges_text
 from evalgui.analysis.score_bands import ScoreBand, band_edges, score_bands
 from evalgui.gui.panels.panel import Panel
 from evalgui.gui.view_state import ViewState
-from evalgui.gui.widgets.basics import Choice, FixedSpace, Label, ShortLabel, column, row, tip
+from evalgui.gui.widgets.basics import STRETCH, Choice, FixedSpace, Label, ShortLabel, column, row, tip
 from evalgui.gui.widgets.grid_view import GridView
 from evalgui.gui.widgets.number_box import NumberBox
 from evalgui.messages import N_, _, paragraph
@@ -62,10 +62,9 @@ class ScoreBandsPanel(Panel):
         self._amounts.hide()
         self._amounts.toggled.connect(self._show_again)
         self._table.cell_picked.connect(self._pick)
-        controls = row(
-            self._kind, self._count, Label(_("Edges")), self._edges, self._amounts, FixedSpace(self._hint)
-        )
-        self.setLayout(column(controls, self._table, FixedSpace(self._notes), spacing=4, margins=(10, 6)))
+        controls = row(self._kind, self._count, Label(_("Edges")), self._edges, self._amounts, STRETCH)
+        beneath = row(self._hint, FixedSpace(self._notes))
+        self.setLayout(column(controls, self._table, beneath, spacing=4, margins=(10, 6)))
         self.watch(_bands, self._show, lambda _task: self.forget())
 
     def follow(self, analysis: Analysis) -> None:
