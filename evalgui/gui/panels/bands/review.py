@@ -65,6 +65,9 @@ class ReviewThresholdPanel(Panel):
         self._sign.setText(wording.sign(analysis.outcome.target))
         self._editor.show_outcome(analysis.outcome)
 
+    def follow_drag(self, analysis: Analysis) -> None:
+        self._editor.show_threshold(analysis.outcome)
+
     def _remove(self) -> None:
         self.session.commit(self.session.choices.with_decision(review=None), _("Remove the band"))
 
@@ -111,8 +114,12 @@ class ReviewPanel(Panel):
             self._capacity.show_text(exact_text(capacity) if capacity else "")
             cost = self.session.choices.review_cost
             self._cost.show_text(exact_text(cost) if cost else "")
-            self._totals.setText(review_cost_text(outcome))
-            self._table.show_grid(band_table(outcome, analysis.choices))
+        self.follow_drag(analysis)
+
+    def follow_drag(self, analysis: Analysis) -> None:
+        if analysis.outcome.review:
+            self._totals.setText(review_cost_text(analysis.outcome))
+            self._table.show_grid(band_table(analysis.outcome, analysis.choices))
 
     def _list_rows(self, index: int) -> None:
         self.view.select(BandRows(self.analysis.outcome.bands[index].name))
