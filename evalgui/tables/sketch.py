@@ -12,11 +12,13 @@ from evalgui.messages import InputError
 from evalgui.tables.buffers import Column, is_number, python_values
 from evalgui.tables.class_columns import Classes, to_classes
 from evalgui.tables.score_cells import CellRules, read_scores
+from evalgui.tables.table import HEAD_ROWS
 from evalgui.tables.values import NO_NUMBER, PRINTED_NUMBER, CellSource, numbers_or_none
 from evalgui.tables.vectors import looks_like_vector
 
 _SAMPLE = 30
 _LONGEST_CLASS = 150
+_USUAL_SENTENCE = 40  # letters
 _SIGNS = re.compile(r"\([-−+±/]+\)|\(\d\+\)")  # a test's answer, such as (++)
 _NUMBER = re.compile(
     r"[*'=\"(]*[-+−–]? ?[$€£¥₹]? ?(\d[\d.,'’ ]*|[.,]\d+|inf\w*|∞)(e[-+]?\d+)? ?[%$€£¥₹元)\"]?"
@@ -102,9 +104,17 @@ class Sketch:
         """Read the cells as classes, or return None for fractions, dates, lists and long text."""
         if self.is_nested or self.is_fractional or self.is_vector or pa.types.is_temporal(self._cells.type):
             return None
-        if any(isinstance(cell, str | bytes) and len(cell) > _LONGEST_CLASS for cell in self.sample):
-            return None
-        return to_classes(self._cells, CellSource())
+        return None if self._is_prose else to_classes(self._cells, CellSource())
+
+    @property
+    def _is_prose(self) -> bool:
+        """Whether a cell is too long to be a class, or many cells are rather long and nearly all differ."""
+        lengths = [len(cell) for cell in self.sample if isinstance(cell, str | bytes)]
+        if max(lengths, default=0) > _LONGEST_CLASS:
+            return True
+        if len(self._cells) < HEAD_ROWS or sum(lengths) <= _USUAL_SENTENCE * len(self.sample):
+            return False
+        return len(set(python_values(self._cells))) > 0.9 * len(self._cells)
 
     @property
     def class_names(self) -> tuple[str, ...]:
