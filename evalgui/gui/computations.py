@@ -32,6 +32,7 @@ class Task(Generic[Result]):
         self.earlier: Result | None = None  # from before `moving` changed; show it only as out of date
         self.is_done = False
         self.is_stopped = False  # by the user or by an error
+        self.has_failed = False  # where it is stopped: whether by an error
         self.version = next(_versions)  # changes whenever there is something else to show
         self.listeners: set[Listener] = set()
         self.share = 0.0
@@ -72,7 +73,8 @@ class Task(Generic[Result]):
     def abandon(self) -> None:
         self.earlier, self.is_abandoned = None, True
 
-    def stop(self) -> None:
+    def stop(self, has_failed: bool = False) -> None:
+        self.has_failed = has_failed
         self.abandon()
         self.set_stopped(True)
 
@@ -191,7 +193,7 @@ class Computations(QObject):
     def _fail(self, task: Task[Any], error: BaseException) -> None:
         is_wanted, task.running = not task.is_abandoned, None
         if is_wanted:
-            task.stop()  # or the same error would come again at every refresh
+            task.stop(has_failed=True)  # or the same error would come again at every refresh
         self._tell(task)
         if is_wanted:
             self._jobs.failed.emit(error)

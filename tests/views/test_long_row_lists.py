@@ -210,3 +210,18 @@ def test_a_cancelled_pass_loses_no_row_of_a_huge_list(huge):
     with pytest.raises(Cancelled):
         rows.numbers_from(20, 20, cancelling)
     assert in_steps(rows) == in_steps(RowFinder(analysis.predictions.table).find(analysis, query))
+
+
+@pytest.mark.parametrize("name", ["extreme", "sparse", "word", "mostly", "number", "when"])
+def test_a_long_files_ordinary_list_is_sorted_with_ties_in_its_own_order(huge, name, monkeypatch):
+    monkeypatch.setattr(listing, "_HUGE_ROWS", ROWS)
+    analysis = huge()
+    cells = [cell.lower() if isinstance(cell, str) else cell for cell in ALL[name]]
+    finder = RowFinder(analysis.predictions.table)
+    for threshold, descending in ((0.2, False), (2.0, True)):  # a few of the rows, and half of them
+        moved = analysis.with_thresholds(analysis.choices.with_threshold(threshold))
+        listed = in_steps(finder.find(moved, Query(CellRows("tn"))))
+        filled = [n for n in listed if cells[n] not in (None, "") and cells[n] == cells[n]]
+        expected = sorted(filled, key=cells.__getitem__, reverse=descending)
+        expected += [n for n in listed if n not in filled]
+        assert in_steps(finder.find(moved, Query(CellRows("tn"), "", name, descending))) == expected

@@ -60,7 +60,6 @@ class ThenAndNowPanel(Panel):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        super().resizeEvent(event)
         self._show_table()
 
     def _show_table(self) -> None:

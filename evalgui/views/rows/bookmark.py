@@ -46,6 +46,16 @@ class Bookmark:
             self.query, self._rows_in_view, self.place = query, rows_in_view, Place()
         return query
 
+    def take_back_sort(self, shown: Query, place: Place) -> bool:
+        """Return to the list on show, if only a sort has been asked of it since. Say whether that was so."""
+        asked = self.query
+        if asked is None or asked.sort_by is None or asked == shown:
+            return False
+        if (asked.selection, asked.search) != (shown.selection, shown.search):
+            return False
+        self.sort_by, self.descending, self.query, self.place = shown.sort_by, shown.descending, shown, place
+        return True
+
     def carry_over(self, before: Selection, after: Selection | None) -> None:
         """Let the place in one selection hold for the one that replaces it after a reload."""
         if after and self.query and self.query.selection == before:

@@ -1,7 +1,8 @@
 """Keys that sort as a table's cells do. An empty cell comes last in either direction."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from itertools import chain
 
 import numpy as np
 import pyarrow as pa
@@ -20,7 +21,7 @@ from evalgui.core.arrays import (
 from evalgui.messages import N_, InputError
 from evalgui.predictions.filtering import column_parts
 from evalgui.progress import Progress, stage, unwatched
-from evalgui.tables import buffers, limits, memory
+from evalgui.tables import buffers, cell_cache, limits, memory
 from evalgui.tables.buffers import Column
 from evalgui.tables.cell_text import as_text
 from evalgui.tables.gathering import NumberReader, bytes_a_row, release_unused
@@ -45,8 +46,10 @@ class SortKeys:
     def of(self, numbers: Integers, progress: Progress) -> Floats:
         """A number for each of these rows of the table, which sorts as its cell does."""
         check_room_to_sort(len(numbers), 0 if self._has_numbers else 2 * bytes_a_row(self._head))
-        if self._by_row is not None or self._suits_all_rows(len(numbers)):
-            return picked(self._all_keys(progress), numbers)
+        if self._by_row is None and self._suits_all_rows(len(numbers)):
+            self._by_row = self._of_all_rows(progress)
+        if self._by_row is not None:
+            return picked(self._by_row, numbers)
         order = order_of(numbers, False, stage(progress, 0, 0.2))
         ascending = picked(numbers, order)
 
@@ -54,7 +57,8 @@ class SortKeys:
             return ascending[slice(*ascending.searchsorted(np.array([start, stop], ascending.dtype)))]
 
         keys = np.empty(len(numbers))
-        keys[order] = self._ranks(rows_in, len(numbers), stage(progress, 0.2, 1))
+        keys[order] = self._pass(rows_in, len(numbers), _ranks_of_rows, stage(progress, 0.2, 1))
+        release_unused()
         return keys
 
     def read(self, wanted: Booleans, reader: Callable[[KeyedRows], Result], progress: Progress) -> Result:
@@ -67,17 +71,18 @@ class SortKeys:
         is_worth_it = 8 * rows <= limits.LARGEST_CELL_CACHE or rows < 2 * listed
         return not self._table.is_long or (is_small and is_worth_it)
 
-    def _all_keys(self, progress: Progress) -> Floats:
-        if self._by_row is None and self._table.is_long:
-            self._by_row = self._ranks(np.arange, self._table.estimated_rows, progress)
-        elif self._by_row is None:
-            self._by_row = sort_keys(self._table.read([self.name], [self.name], progress).column(0))
-        return self._by_row
-
-    def _ranks(self, rows_in: _RowsIn, count: int, progress: Progress) -> Floats:
-        ranks = self._pass(rows_in, count, _ranks_of_parts, progress)
-        release_unused()
-        return ranks
+    def _of_all_rows(self, progress: Progress) -> Floats | None:
+        """Give None where a later cell of a long column is no number, since all its texts may not fit."""
+        table, name = self._table, self.name
+        if not table.is_long:
+            return sort_keys(table.read([name], [name], progress).column(0))
+        if not self._has_numbers:
+            return _ranks_of_texts(column_parts(table, name, progress))
+        cells = cell_cache.gather_once(table, [name], [name], progress)[name]
+        if isinstance(cells, InputError):
+            self._has_numbers = False
+            return None
+        return buffers.view(cells.chunk(0))
 
     def _pass(
         self, rows_in: _RowsIn, held: int, reader: Callable[[KeyedRows], Result], progress: Progress
@@ -108,7 +113,10 @@ class SortKeys:
 
     def _parts(self, numeric: bool, progress: Progress) -> Iterator[pa.Array]:
         if not self._table.is_long:
-            return iter([buffers.number_array(self._all_keys(progress))])
+            if self._by_row is None:
+                self._by_row = self._of_all_rows(progress)
+            assert self._by_row is not None
+            return iter([buffers.number_array(self._by_row)])
         parts = column_parts(self._table, self.name, progress, numeric)
         if not numeric:
             return parts
@@ -158,12 +166,16 @@ def ranks_of_keys(keys: Column) -> Floats:
     return np.where(buffers.flags(keys.is_valid()), ranks, np.nan)
 
 
-def _ranks_of_parts(parts: KeyedRows) -> Floats:
+def _ranks_of_rows(parts: KeyedRows) -> Floats:
+    first, _rows = next(parts)
+    keys = chain([first], (keys for keys, _rows in parts))
+    return _ranks_of_texts(keys) if buffers.is_text(first.type) else ranks_of_keys(pa.chunked_array(keys))
+
+
+def _ranks_of_texts(parts: Iterable[pa.Array]) -> Floats:
     """Each part's texts are held as codes, so that a text which many rows have is ranked only a few times."""
-    held = [pc.dictionary_encode(keys) if buffers.is_text(keys.type) else keys for keys, _rows in parts]
-    if not pa.types.is_dictionary(held[0].type):
-        return ranks_of_keys(pa.chunked_array(held))
-    ranks = ranks_of_keys(pa.concat_arrays([part.dictionary for part in held]))
+    held = [part if isinstance(part, pa.DictionaryArray) else pc.dictionary_encode(part) for part in parts]
+    ranks = ranks_of_keys(_keys_of(pa.concat_arrays([part.dictionary for part in held])))
     keys = np.empty(sum(map(len, held)))
     row = first = 0
     for part in held:

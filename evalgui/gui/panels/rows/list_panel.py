@@ -131,7 +131,12 @@ class ListPanel(Panel):
         self._say(found, rows.before_search)
 
     def _wait(self, task: Task[Listed]) -> None:
-        if task.is_stopped:
+        shown = self._table.rows_model.rows
+        is_refused = task.is_stopped and task.has_failed
+        if is_refused and shown is not None and self._bookmark.take_back_sort(shown.query, self._table.place):
+            self._table.show_order(shown)
+            QTimer.singleShot(0, self, self.refresh)
+        elif task.is_stopped:
             self._table.show_nothing()
         elif task.earlier:
             self._show_rows(task.earlier)

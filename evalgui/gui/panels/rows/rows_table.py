@@ -132,14 +132,11 @@ class RowsTable(CopyingTable):
             return
         self._is_in_place = False
         self.rows_model.show_rows(rows, page)
-        header, metrics, query = self.horizontalHeader(), self.fontMetrics(), rows.query
+        header, metrics = self.horizontalHeader(), self.fontMetrics()
         for visual, column in enumerate(rows.columns.of(len(rows.names))):
             header.moveSection(header.visualIndex(column), visual)
             header.setSectionHidden(column, column in rows.columns.hidden)
-        order = Qt.SortOrder.DescendingOrder if query.descending else Qt.SortOrder.AscendingOrder
-        with QSignalBlocker(self):
-            header.setSortIndicator(rows.names.index(query.sort_by) if query.sort_by else -1, order)
-        self.rows_model.mark_sorted({query.sort_by: _arrow(query.descending)} if query.sort_by else {})
+        self.show_order(rows)
         if len(page.numbers) and (self._widths is None or self._widths.columns != rows.columns):
             self._widths = ColumnWidths(rows, page, metrics)
             self.horizontalScrollBar().setValue(0)
@@ -148,6 +145,13 @@ class RowsTable(CopyingTable):
         self.verticalHeader().setFixedWidth(metrics.horizontalAdvance("0" * digits) + 28)
         self._fit()
         self.go_to(place)
+
+    def show_order(self, rows: RowList) -> None:
+        header, query = self.horizontalHeader(), rows.query
+        order = Qt.SortOrder.DescendingOrder if query.descending else Qt.SortOrder.AscendingOrder
+        with QSignalBlocker(self):
+            header.setSortIndicator(rows.names.index(query.sort_by) if query.sort_by else -1, order)
+        self.rows_model.mark_sorted({query.sort_by: _arrow(query.descending)} if query.sort_by else {})
 
     def append(self, page: RowPage) -> None:
         self.rows_model.append(page)
