@@ -1,7 +1,9 @@
 """Lays scores along a line from 0 to 1, for the histogram, the slider and the trade-off plots."""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
+from functools import cached_property, partial
 from typing import Literal
 
 import numpy as np
@@ -129,12 +131,10 @@ class ScoreAxis:
             place = float(self.ranking.lower_is_positive)
         return place, unflagged in (0, self.ranking.size)
 
-    def score(self, position: Numbers) -> Numbers:
-        straight = _interpolate(position, self._places, self._knots)
-        if self.scale == "log":
-            with np.errstate(over="ignore"):
-                return np.exp(straight)
-        return 1 / (1 + np.exp(-straight)) if self.scale == "log_odds" else straight
+    @cached_property
+    def score(self) -> Callable[[Numbers], Numbers]:
+        """Gives the scores at positions. A plot may keep it, since it keeps no rows in memory."""
+        return partial(_score_at, self.scale, self._places, self._knots)
 
     def threshold(self, position: float) -> float:
         """The candidate threshold nearest to a position. The two ends flag all and nothing."""
@@ -196,6 +196,14 @@ class ScoreAxis:
         score = float(self.score(position))
         roundings = (float(f"{score:.{digits}g}") for digits in range(1, 17))
         return next((value for value in roundings if abs(self.position(value) - position) < 0.015), score)
+
+
+def _score_at(scale: Scale, places: Floats, knots: Floats, position: Numbers) -> Numbers:
+    straight = _interpolate(position, places, knots)
+    if scale == "log":
+        with np.errstate(over="ignore"):
+            return np.exp(straight)
+    return 1 / (1 + np.exp(-straight)) if scale == "log_odds" else straight
 
 
 def round_values(low: float, high: float, at_most: float) -> list[float]:

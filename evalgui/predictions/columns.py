@@ -96,7 +96,7 @@ class Columns:
     def _bytes_a_row(self, name: str, is_hinted: bool) -> int:
         """What a column needs by the end of the analysis: numbers are kept twice, once in order."""
         if name in self.summed:
-            return 21  # the numbers, the order of the scores, and running sums in that order
+            return 24  # the numbers, the order of the scores, and running sums of them and their squares
         if self.sketch(name).is_vector:
             return 2 * bytes_a_row(self.table.head[name])
         if is_hinted:

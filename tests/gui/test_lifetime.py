@@ -15,6 +15,7 @@ from PySide6.QtWidgets import QApplication, QTabWidget
 
 from evalgui.analysis.options import Options
 from evalgui.gui.jobs import Jobs
+from evalgui.predictions.conditions import parse_condition
 from evalgui.tables.table import FileSource
 from tests.gui.wandering.files import ROLES, write_synthetic_files
 
@@ -46,6 +47,29 @@ def test_memory_stays_level_over_fifty_files(user, tmp_path):
     assert objects_after <= objects_before * 1.05
     # Keeping the scores and their orders of those 25 files would take over 100 MB.
     assert bytes_after - bytes_before < 40e6, sizes
+
+
+def test_no_page_keeps_the_scores_from_before_a_filter(user, tmp_path):
+    """At 100M rows each copy takes gigabytes, so it must go at once, and not with the next collection."""
+    random, path, session = np.random.default_rng(0), tmp_path / "in.parquet", user.window.session
+    columns = {"a": random.random(2000), "b": random.random(2000), "amount": random.integers(1, 900, 2000)}
+    columns |= {"label": random.random(2000) < columns["a"], "shop": random.choice(["x", "y"], 2000)}
+    pd.DataFrame(columns).to_parquet(path)
+    user.open(path, label="label", score=["a", "b"], by="shop", amount="amount")
+    user.click("cell_fp")
+    keeping = []
+    gc.disable()
+    try:
+        for turn, page in enumerate(user["tabs"].page_names):
+            user.tab(page)
+            scores = weakref.ref(session.analysis.target.ranking.positives.scores)
+            user.tab("Curves")
+            session.commit(session.choices.with_filter([parse_condition(f"amount>{turn}")]), "filter")
+            user.wait()
+            keeping += [page] if scores() is not None else []
+    finally:
+        gc.enable()
+    assert keeping == []
 
 
 @pytest.fixture

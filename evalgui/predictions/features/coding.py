@@ -135,12 +135,20 @@ def code_columns(predictions: Predictions, names: list[str], progress: Progress)
     room = min(_MOST_BYTES // rows, _MOST_COLUMNS)
     coders: dict[str, Coder] = {}
     left_out: dict[str, Reason] = {}
+    # The coders outlive this work. If they held its progress, they would keep all of its data in memory.
+    watchers: list[Progress] = []
+
+    def report(share: float) -> None:
+        for watcher in watchers:
+            watcher(share)
+
     for name, step in in_stages(names, stage(progress, 0.25, 0.3)):
         step(0)
+        watchers[:] = [step]
         word_features = max(min(_WORD_BYTES // rows, _WORD_FEATURES, room), 1)
         try:
             cells = comparable(buffers.whole(sample[name]))
-            coder = _coder_for(kind_of(table, name, step), cells, word_features) if room > 0 else "too_many"
+            coder = _coder_for(kind_of(table, name, report), cells, word_features) if room > 0 else "too_many"
         except InputError:
             coder = "unreadable"
         if isinstance(coder, Coder):
@@ -159,6 +167,7 @@ def code_columns(predictions: Predictions, names: list[str], progress: Progress)
                     except InputError:
                         left_out[name] = "unreadable"
                         del parts[name], coders[name]
+    watchers.clear()
     features = [one for name, coder in coders.items() for one in coder.features(np.hstack(parts.pop(name)))]
     left_out |= {one.column: "one_value" for one in features if not len(one.terms)}
     return CodedColumns([one for one in features if len(one.terms)], coders, left_out, sampled)
