@@ -225,3 +225,15 @@ def test_a_long_files_ordinary_list_is_sorted_with_ties_in_its_own_order(huge, n
         expected = sorted(filled, key=cells.__getitem__, reverse=descending)
         expected += [n for n in listed if n not in filled]
         assert in_steps(finder.find(moved, Query(CellRows("tn"), "", name, descending))) == expected
+
+
+@pytest.mark.parametrize("name", ["extreme", "word"])
+def test_a_huge_sorted_list_has_one_order_at_its_end_in_an_export_and_after_a_drag(huge, name, monkeypatch):
+    monkeypatch.setattr(listing, "_EXPORT_BYTES", 30_000)
+    analysis, query = huge(), Query(CellRows("tn"), "e 1", name, True)
+    moved = analysis.with_thresholds(analysis.choices.with_threshold(0.8))
+    expected = in_steps(RowFinder(analysis.predictions.table).find(moved, query))
+    finder, rising = RowFinder(analysis.predictions.table), list(ALL).index("rising")
+    assert 0 < len(finder.find(analysis, query).page(0).numbers) < len(expected)
+    assert finder.find(moved, query).page(len(expected) - 5).numbers.tolist() == expected[-5:]
+    assert [int(texts[rising]) for texts in finder.find(moved, query).texts()] == expected
