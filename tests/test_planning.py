@@ -3,6 +3,7 @@
 import json
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import stats
 
@@ -197,3 +198,20 @@ def test_a_pair_is_read_on_the_rows_that_both_models_have(plan, write):
     lines = (f"{i % 2},{i % 7 + i % 2},{i % 5 + 2 * (i % 2) if i < 60 else ''}\n" for i in range(100))
     path = write("y,a,b\n" + "".join(lines))
     assert size(plan("--score a --score b --own-rows --question paired", path)["pilot"]) == (30, 30)
+
+
+def test_a_combined_pilot_gives_its_cross_validated_auc(plan, write, capsys):
+    random = np.random.default_rng(1)
+    ill = np.arange(80) % 2
+    frame = pd.DataFrame({name: 0.5 * ill + random.normal(size=80) for name in "abcd"}).assign(ill=ill)
+    path = str(write(frame.to_csv(index=False)))
+    flags = f"{path} --label ill --score a --score b --score c --score d --combine --view combined"
+    run(["report", *flags.split(), "--format", "json"])
+    report = json.loads(capsys.readouterr().out)
+    validated = round(report["combination"]["cross_validated_roc_auc"], 3)
+    planned = plan(flags)
+    assert planned["assumptions"]["auc"] == validated and "plan_validated_pilot" in codes(planned)
+    paired = plan(flags.replace("--view combined", "--view a --against combined"))
+    assert paired["assumptions"]["second_auc"] == validated
+    assert "plan_validated_pilot" not in codes(plan(f"{flags} --auc 0.7"))
+    assert "plan_fitted_pilot" in codes(plan(f"{flags} --question width"))

@@ -27,6 +27,7 @@ def test_a_study_is_planned_with_no_file(user):
 
 def test_its_plot_is_saved_with_no_file(user):
     user.click("Plan a study's sample size…")
+    user.choose("plan_question", "Show that")
     saver = user["plan_plot"].findChild(FigureButton)
     points = user.save_as("power.csv")
     saver._save_points()

@@ -5,8 +5,10 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from evalgui.analysis.analysis import Analysis
+from evalgui.analysis.comparison.fitted import is_fitted_here
 from evalgui.analysis.comparison.pairs import has_models, why_unpaired
 from evalgui.analysis.comparison.shared_rows import shared_subjects
+from evalgui.analysis.estimate import validated_estimates
 from evalgui.analysis.number_text import rate_text, rates_as_decimals
 from evalgui.analysis.planning.assumptions import ASSUMPTIONS, RATES, Values
 from evalgui.analysis.subject import Subject
@@ -16,6 +18,7 @@ from evalgui.progress import Progress, unwatched
 
 # With less misranking than this in the smaller class, a pilot's variance is too uncertain to plan on.
 _FEWEST_MISRANKED = 5
+_AUC_KEYS = ("auc", "second_auc")
 # The requirements that bound a rate from below, and whether they are written as its complement.
 _BOUNDS = {
     ("recall", True): ("min_sensitivity", False),
@@ -32,6 +35,7 @@ class PilotAreas:
     negatives: float
     values: Values = field(default_factory=dict)
     scales: tuple[Parts, ...] = ()  # each model's variance over the formula's; none where it is not used
+    validated: tuple[str, ...] = ()  # the keys of the values that are cross-validated
 
 
 @dataclass(frozen=True)
@@ -41,6 +45,7 @@ class Pilot:
     pair: PilotAreas | None  # on the rows that both models have
     is_tuned: bool  # the threshold was chosen on these rows
     is_clustered: bool
+    is_fitted: bool  # the model in view was fitted on these rows
 
     def areas_for(self, question: str) -> PilotAreas:
         return self.pair if self.pair and question == "paired" else self.alone
@@ -80,13 +85,22 @@ def pilot_of(analysis: Analysis, rival: str | None = None, progress: Progress = 
         asked = "pilot", rival, analysis.targets[rival].subject.lower_is_positive
         pair = subject.memo(asked, lambda: _areas(shared_subjects(analysis, (target.name, rival)), progress))
     alone = subject.memo("pilot", partial(_areas, [subject], progress))
-    alone, pair = _titled(alone, analysis), pair and _titled(pair, analysis)
+    alone, pair = _as_offered(alone, analysis), pair and _as_offered(pair, analysis)
     is_tuned = outcome.main.is_tuned and not analysis.is_held_out
-    return Pilot(values, alone, pair, is_tuned, subject.design.clusters is not None)
+    is_clustered = subject.design.clusters is not None
+    return Pilot(values, alone, pair, is_tuned, is_clustered, is_fitted_here(analysis, target.name))
 
 
-def _titled(areas: PilotAreas, analysis: Analysis) -> PilotAreas:
-    return replace(areas, names=tuple(map(analysis.title_of, areas.names)))
+def _as_offered(areas: PilotAreas, analysis: Analysis) -> PilotAreas:
+    """Give the models their titles, and one that was fitted on these rows its cross-validated AUC."""
+    validated: Values = {
+        key: _rounded(estimate.value)
+        for key, name in zip(_AUC_KEYS, areas.names, strict=False)
+        for estimate in validated_estimates(analysis.targets[name])
+        if not math.isnan(estimate.value)
+    }
+    titles = tuple(map(analysis.title_of, areas.names))
+    return replace(areas, names=titles, values=areas.values | validated, validated=tuple(validated))
 
 
 def _rounded(value: float) -> float:
@@ -100,7 +114,7 @@ def _areas(subjects: list[Subject], progress: Progress) -> PilotAreas:
     if not (first.has_scores and first.ranking.has_both_classes):
         return PilotAreas(names, positives, negatives)
     models = [one.scored_model for one in subjects]
-    values: Values = {key: _rounded(one.auc) for key, one in zip(("auc", "second_auc"), models, strict=False)}
+    values: Values = {key: _rounded(one.auc) for key, one in zip(_AUC_KEYS, models, strict=False)}
     parts = standing_covariances(first.actual, models, first.design.weights, progress)
     covariance = parts[0] / positives + parts[1] / negatives
     if len(models) == 2 and (product := covariance[0, 0] * covariance[1, 1]) > 1e-60:

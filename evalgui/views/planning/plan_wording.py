@@ -166,6 +166,17 @@ def cautions(plan: StudyPlan) -> list[Message]:
 
 
 def _of_pilot(plan: StudyPlan, pilot: Pilot) -> Iterator[Message]:
+    validated = {*pilot.areas_for(plan.question).validated}
+    if validated & {*plan.taken}:
+        yield Message(
+            "plan_validated_pilot",
+            "The combined model was fitted on the pilot, so its cross-validated AUC is taken.",
+        )
+    elif pilot.is_fitted and {"auc", *RATES} & {*plan.taken}:
+        yield Message(
+            "plan_fitted_pilot",
+            "The combined model was fitted on the pilot, so these figures are too good.",
+        )
     if pilot.is_tuned and {*RATES} & {*plan.taken}:
         yield Message(
             "plan_tuned_pilot",

@@ -26,7 +26,6 @@ def test_from_a_pilot(worker, tmp_path):
     patients = clinic.patients()
     clinic.open_study(worker, clinic.save_workbook(patients, tmp_path / "pilot.xlsx"), markers=["LYVE1"])
     worker.pick(worker.window.menuBar().actions()[0].menu(), "Plan a study")
-    worker.choose("plan_question", "Estimate a sensitivity")
     worker.type("plan_margin", "7%")
     worker.type("plan_dropout", "10%")
     protocol = copied(worker)
@@ -47,7 +46,6 @@ def test_from_a_pilot(worker, tmp_path):
 
 def test_with_no_file(worker):
     worker.click("Plan a study's sample size…")
-    worker.choose("plan_question", "Estimate a sensitivity")
     worker.type("plan_sensitivity", "85%")
     worker.type("plan_ratio", "2")
     worker.type("plan_dropout", "20%")

@@ -20,6 +20,7 @@ from evalgui.views.planning.power_plot import power_plot
 from evalgui.views.plot import Axis, Plot
 
 _ROOM_OF_INPUTS = 100  # pixels, for three lines
+_FIRST_QUESTION = "width"  # merely to beat chance takes so few cases that its answer would mislead
 _MIXES = ("ratio", "prevalence")  # one box holds whichever is chosen
 _EXAMPLES: Values = {"auc": 0.8, "second_auc": 0.7, "sensitivity": 0.9}  # where there is no pilot
 
@@ -34,7 +35,7 @@ class Planner(QWidget):
         self._pilot: Pilot | None = None
         self._beside_question = beside_question
         self._question = Choice(_("Question"), lambda _key: self._show(), 340, objectName="plan_question")
-        self._question.offer([(_(name), key) for key, name in QUESTIONS.items()], "auc")
+        self._question.offer([(_(name), key) for key, name in QUESTIONS.items()], _FIRST_QUESTION)
         self._mix = Choice(_("How cases are recruited"), self._choose_mix, objectName="plan_mix")
         self._mix.offer([(_(ASSUMPTIONS[key].name), key) for key in _MIXES], _MIXES[0])
         self._boxes: dict[str, NumberBox | QCheckBox] = {}
