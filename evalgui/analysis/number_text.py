@@ -24,6 +24,7 @@ _FEWEST_DIGITS = 6
 _NOISE = 1e-12  # a number this near to a whole one is that one
 _as_percentages = False
 _is_for_programs = ContextVar("is_for_programs", default=False)
+_usual_places = ContextVar("usual_places", default=_PLACES)
 
 
 def set_percentages(as_percentages: bool) -> None:
@@ -46,6 +47,20 @@ def rates_as_decimals() -> Iterator[None]:
         _is_for_programs.reset(token)
 
 
+@contextmanager
+def using_places(places: int) -> Iterator[None]:
+    """Write rates and areas with so many places in this thread, as a paper does throughout."""
+    token = _usual_places.set(places)
+    try:
+        yield
+    finally:
+        _usual_places.reset(token)
+
+
+def usual_places() -> int:
+    return _usual_places.get()
+
+
 def _is_tiny(value: float, places: int = _PLACES) -> bool:
     return 0 < abs(value) < 10 ** -(places + 3)
 
@@ -55,7 +70,8 @@ def _looks_whole(value: float, places: int) -> bool:
     return round(value, places) in (0, 1) and abs(value - round(value)) > _NOISE
 
 
-def decimal_text(value: float, places: int = _PLACES) -> str:
+def decimal_text(value: float, places: int | None = None) -> str:
+    places = usual_places() if places is None else places
     if math.isnan(value):
         return UNDEFINED
     if _is_tiny(value, places):
@@ -66,8 +82,8 @@ def decimal_text(value: float, places: int = _PLACES) -> str:
 
 
 def area_text(value: float) -> str:
-    """Write an area with exactly four places, as its readout promises. Tables use `value_text`."""
-    return UNDEFINED if math.isnan(value) else f"{value:.4f}"
+    """Write an area with exactly the usual places, as its readout promises. Tables use `value_text`."""
+    return UNDEFINED if math.isnan(value) else f"{value:.{usual_places()}f}"
 
 
 def count_text(value: float) -> str:
@@ -99,13 +115,13 @@ def share_text(value: float) -> str:
     return UNDEFINED if math.isnan(value) else f"{value:.{_rate_places(value, 3) - 2}%}"
 
 
-def rate_text(value: float, places: int = _PLACES) -> str:
+def rate_text(value: float, places: int | None = None) -> str:
     """Write a rate in the chosen form. `places` is the least that it has as a decimal."""
     if math.isnan(value):
         return UNDEFINED
     if _is_tiny(value):
         return _with_exponent(value, are_percentages())
-    return _with_places(value, _rate_places(value, places), are_percentages())
+    return _with_places(value, _rate_places(value, places or usual_places()), are_percentages())
 
 
 def exact_rate_text(value: float) -> str:
@@ -132,7 +148,7 @@ def _alone(kind: Kind, value: float) -> str:
         return count_text(value)
     if kind == "money":
         return amount_text(value)
-    return decimal_text(value, 2 if kind == "ratio" and value >= 100 else _PLACES)
+    return decimal_text(value, 2 if kind == "ratio" and value >= 100 else None)
 
 
 def _shared_places(kind: Kind, value: float, limits: tuple[float, ...]) -> int:
@@ -140,9 +156,9 @@ def _shared_places(kind: Kind, value: float, limits: tuple[float, ...]) -> int:
     if kind == "share":
         # A rate of just 0 or 1 has no digits to keep, but its far limit has.
         telling = max(limits, key=lambda limit: abs(limit - value)) if value in (0, 1) else value
-        places = _rate_places(telling, _PLACES)
+        places = _rate_places(telling, usual_places())
     elif _is_tiny(value) or math.isinf(value):
-        places = _PLACES
+        places = usual_places()
     else:
         places = len(_alone(kind, value).partition(".")[2])
     finite = [one for one in (value, *limits) if math.isfinite(one)]
@@ -160,6 +176,7 @@ def number_texts(key: str, value: float, *limits: float) -> tuple[str, ...]:
     is_percentage = kind == "share" and are_percentages()
     # Most shares have nothing that rounding could hide, and a drag writes many at each step.
     is_usual = 0.001 < limits[0] < value < limits[1] < 0.999 if limits else 0.001 < value < 0.999
+    is_usual = is_usual and usual_places() == _PLACES
     if kind == "share" and is_usual and (not limits or round(limits[0], 4) < round(limits[1], 4)):
         style = ".2%" if is_percentage else ".4f"
         return tuple([format(one, style) for one in numbers])

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.choice_parts.figure_style import curve_key
+from evalgui.analysis.number_text import using_places, usual_places
 from evalgui.messages import _, paragraph
 from evalgui.progress import Progress, in_stages, stage, unwatched
 from evalgui.report.chapters.example_rows import example_rows
@@ -53,6 +54,12 @@ def whole_report(
     analysis: Analysis, progress: Progress = unwatched, include_rows: int = 0, with_figures: bool = False
 ) -> Report:
     """The results, with the notices, the methods and the record. It holds no date and no folder's name."""
+    on_paper = with_figures and is_paper(analysis)
+    with using_places(analysis.choices.report.table_places if on_paper else usual_places()):
+        return _whole_report(analysis, progress, include_rows, with_figures)
+
+
+def _whole_report(analysis: Analysis, progress: Progress, include_rows: int, with_figures: bool) -> Report:
     report = results(analysis, stage(progress, 0, 0.8), include_rows, with_figures)
     is_one_page = with_figures and not include_rows and analysis.choices.report.is_one_page
     doubts, others = notices_in_place(analysis)

@@ -5,22 +5,22 @@ from collections.abc import Iterable, Mapping
 
 from evalgui.analysis.comparison.fitted import is_nested
 from evalgui.analysis.estimate import Estimate
-from evalgui.analysis.number_text import UNDEFINED
+from evalgui.analysis.number_text import UNDEFINED, usual_places
 from evalgui.analysis.quantities import short_name_of
 from evalgui.core.comparison.differences import Difference
 from evalgui.core.uncertainty.interval import Interval
 from evalgui.messages import Message, _
 from evalgui.views.grid import Entry, Grid, limit_entries, limit_headers, value_entry
 
-_SMALLEST_P = 1e-4
+_FEWEST_P_PLACES = 3
 
 
 def p_text(p: float, confidence: float) -> str:
     if math.isnan(p):
         return UNDEFINED
-    if p < _SMALLEST_P:
-        return f"< {_SMALLEST_P:.4f}"
-    return p_digits(p, confidence, 4)
+    places = max(usual_places(), _FEWEST_P_PLACES)
+    smallest = 1 / 10**places
+    return f"< {smallest:.{places}f}" if p < smallest else p_digits(p, confidence, places)
 
 
 def p_digits(p: float, confidence: float, places: int) -> str:
@@ -33,7 +33,8 @@ def p_digits(p: float, confidence: float, places: int) -> str:
 
 def p_clause(p: float, confidence: float) -> str:
     """Write "p = 0.0312" or "p < 0.0001"."""
-    return ("p " if p < _SMALLEST_P else "p = ") + p_text(p, confidence)
+    text = p_text(p, confidence)
+    return f"p {text}" if text.startswith("<") else f"p = {text}"
 
 
 def difference_estimate(key: str, test: Difference, caveat: Message | None = None) -> Estimate:

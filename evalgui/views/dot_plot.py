@@ -8,7 +8,7 @@ import numpy as np
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.choice_parts.figure_style import curve_key
-from evalgui.analysis.number_text import count_text
+from evalgui.analysis.number_text import comparison_parts, count_text
 from evalgui.analysis.subject import Subject
 from evalgui.core.arrays import Booleans, Floats
 from evalgui.core.quantiles import Quantiles
@@ -16,6 +16,7 @@ from evalgui.core.score_axis import ScoreAxis, suitable_scale
 from evalgui.messages import _
 from evalgui.predictions.segments.grouping import segments_of_table
 from evalgui.progress import Progress, in_stages, stage, unwatched
+from evalgui.views.manuscript.marker_figures import written_for_all_sets
 from evalgui.views.plot import Axis, Colour, Figure, LegendEntry, Plot, Series
 from evalgui.views.score_plots import score_axis
 from evalgui.views.sides import sides_of
@@ -95,7 +96,10 @@ def dot_figure(analysis: Analysis, dots: Dots, is_moving: bool = False) -> Figur
         height = np.full(2, axis.threshold_position(outcome.threshold))
         score_at.setdefault(float(height[0]), outcome.threshold)
         title = _("Common threshold") if outcome.segment_rule else _("Threshold")
-        text = f"{title} {comparison_text(target, outcome.threshold)}"
+        rule = comparison_text(target, outcome.threshold)
+        if analysis.is_held_out and not is_moving:  # it is no score of these rows, so it has all its digits
+            rule = " ".join(comparison_parts(written_for_all_sets(analysis, target.name), target.ranking))
+        text = f"{title} {rule}"
         line = Series(np.array(dots.plot.x.span), height, "ink", "dashed", text)
         series.append(replace(line, y=height * np.nan, name=title) if is_moving else line)
     up = replace(up, value_at=lambda heights: np.array([score_at[height] for height in heights.tolist()]))

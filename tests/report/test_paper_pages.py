@@ -78,3 +78,32 @@ def test_each_model_is_tested_between_the_segments(paper):
 def test_a_set_with_no_labels_or_no_cases_keeps_its_place(paper, ill, options):
     data = DATA.assign(ill=DATA.ill.astype("Int64").mask(DATA.cohort == "second", ill))
     assert "b in each set" in titles(paper(data, combine=True, **SETS, **options))
+
+
+def parts_of(report, title):
+    return [part for one in report.sections if one.title.startswith(title) for part in one.parts]
+
+
+@pytest.mark.parametrize(("options", "places"), [({}, 3), ({"table_places": 4}, 4)])
+def test_further_tables_have_the_places_of_the_first(paper, options, places):
+    (table,) = (part for part in parts_of(paper(**options), "Models compared") if isinstance(part, Grid))
+    rows = DATA.dropna()
+    difference = roc_auc_score(rows.ill, rows.b) - roc_auc_score(rows.ill, rows.a)
+    assert table.rows[0][2].text == f"{difference:.{places}f}"
+
+
+def test_markers_that_shifted_share_a_sentence(paper):
+    moved = 5 * (DATA.cohort == "second")
+    data = DATA.assign(a=DATA.a + moved, b=DATA.b + moved).sample(1000, replace=True, random_state=0)
+    report = paper(data, **SETS)
+    said = [text for text in (*report.doubts, *parts_of(report, "Notices")) if "shifted" in text]
+    assert said == ["The scores of “b”, “a” have shifted in “second”."]
+
+
+def test_a_validation_set_names_its_segments_and_has_a_short_threshold(paper):
+    report = paper(combine=True, maximize="youden", by="sex", show_set="second", **SETS)
+    table, _notes = parts_of(report, "Diagnostic performance")
+    headings = [row[0].text for row in table.rows if row[0].is_heading]
+    assert headings == ["first", "second", "second, sex: F", "second, sex: M"]
+    threshold = table.rows[-1][table.headers.index("Threshold")].text
+    assert parts_of(report, "Dot plot")[-1].plot.series[-1].name == f"Threshold {threshold}"

@@ -64,7 +64,7 @@ def test_each_set_and_segment_has_its_own_numbers_at_the_chosen_threshold(analys
     found, used = lines(analysed(["a"], by="sex", **SETS)), DATA.dropna()
     first = used[used.cohort == "first"]
     groups = [first, used[used.cohort == "second"], first[first.sex == "F"], first[first.sex == "M"]]
-    assert [line["a"] for line in found] == ["first", "second", "sex: F", "sex: M"]
+    assert [line["a"] for line in found] == ["first", "second", "first, sex: F", "first, sex: M"]
     assert len({line["Threshold"] for line in found}) == 1
     for line, rows in zip(found, groups, strict=True):
         tp, fp, fn, tn = counts = cells(rows, rows.a >= float(line["Threshold"].removeprefix("≥")))

@@ -15,6 +15,7 @@ from evalgui.views.notice import Notice
 from evalgui.views.notice_order import as_shown, casts_doubt
 from evalgui.views.own_rows import size_sentence
 from evalgui.views.sets.captions import set_sentence
+from evalgui.views.sets.set_findings import with_shifts_joined
 from evalgui.views.then_and_now import origin_in_project
 
 _ROOM_FOR_DOUBTS = 16  # lines of the first page
@@ -65,7 +66,7 @@ def rows_sentence(analysis: Analysis) -> list[str]:
 
 def notices_in_place(analysis: Analysis) -> tuple[list[str], list[str]]:
     """Return the lines for the first page, worst first, and the notices that follow the results."""
-    notices = as_shown([*map(Notice, report_notices(analysis))], analysis)
+    notices = as_shown([*map(Notice, with_shifts_joined(report_notices(analysis)))], analysis)
     in_doubt = {str(notice.message): casts_doubt(notice, analysis) for notice in notices}
     doubts = [text for text, is_doubt in in_doubt.items() if is_doubt]
     first, lines = [], 0

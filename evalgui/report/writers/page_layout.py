@@ -32,6 +32,7 @@ class PageTable:
     shades: Sequence[Sequence[str]] = ()  # of a matrix: each count's colour
     title: str = ""  # for its caption, in Word
     is_continued: bool = False  # it has further columns of the table before it
+    stretch: float = 1  # the width of its page's text over that of an upright page
 
     @property
     def footnotes(self) -> list[str]:

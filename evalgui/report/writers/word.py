@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import zip_longest
 
+from docx.enum.section import WD_ORIENTATION
 from docx.enum.table import WD_CELL_VERTICAL_ALIGNMENT
 from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.shared import Mm
@@ -18,7 +19,7 @@ from evalgui.report.paper import TEXT_WIDTH, Drawing, Paper
 from evalgui.report.parts import Report, SmallPrint, printable
 from evalgui.report.writers import word_styles
 from evalgui.report.writers.page_layout import PageRow, PageTable
-from evalgui.report.writers.word_layout import column_widths, is_crowded, word_rows
+from evalgui.report.writers.word_layout import column_widths, is_crowded, needs_wide_page, word_rows
 from evalgui.report.writers.word_styles import add_text, element
 
 _KEPT_WHOLE = 16  # rows; a longer table may break, with its header on each page
@@ -29,11 +30,12 @@ AsPng = Callable[[Drawing, Paper], bytes]
 def word_file(report: Report, as_png: AsPng, progress: Progress) -> bytes:
     writer = _WordWriter(report, as_png)
     for index, section in enumerate(report.sections):
+        stretch = writer.turn_page(is_wide=not report.is_one_page and needs_wide_page(section))
         writer.heading(section.title)
-        rows = list(word_rows(section, report.tallest_figure))
+        rows = list(word_rows(section, report.tallest_figure, stretch))
         for row, after in zip_longest(rows, rows[1:]):
             progress(index / len(report.sections))
-            writer.add(row, introduces=bool(after) and after[0].kind == "table")
+            writer.add(row, introduces=bool(after) and after[0].kind in ("table", "figure"))
     return word_styles.as_bytes(writer.document)
 
 
@@ -65,6 +67,17 @@ class _WordWriter:
         footer = self.document.sections[0].footer.paragraphs[0]
         footer.alignment = WD_ALIGN_PARAGRAPH.CENTER
         _add_field(footer, "PAGE", "1")
+
+    def turn_page(self, is_wide: bool) -> float:
+        """Go on with upright or wide pages. Return the width of their text over that of an upright one."""
+        page = self.document.sections[-1]
+        width, height = page.page_width, page.page_height
+        assert width and height
+        if is_wide != (width > height):
+            page = self.document.add_section()
+            page.orientation = WD_ORIENTATION.LANDSCAPE if is_wide else WD_ORIENTATION.PORTRAIT
+            page.page_width, page.page_height = height, width
+        return 1 + is_wide * abs(height.mm - width.mm) / TEXT_WIDTH
 
     def heading(self, title: str) -> None:
         self._text(title, "Heading 1")
@@ -126,7 +139,7 @@ class _WordWriter:
         made = self.document.add_table(0, len(table.kinds), word_styles.TABLE_STYLE)
         made.autofit = False
         for column, width in zip(made.columns, column_widths(table), strict=True):
-            column.width = Mm(TEXT_WIDTH * width)
+            column.width = Mm(TEXT_WIDTH * table.stretch * width)
         # The rules are also on the table itself, so that they stay when it is pasted into a manuscript.
         made._tbl.tblPr.insert_element_before(word_styles.outer_rules(), "w:tblLayout")
         style = self.document.styles["Small Table Text" if is_crowded(table) else "Table Text"].style_id

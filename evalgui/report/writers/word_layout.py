@@ -10,9 +10,18 @@ from evalgui.views.grid import Entry, Grid
 
 _LETTERS_ACROSS, _IN_USUAL_TYPE = 120, 104
 _WIDEST_WORD, _PADDING = 30, 2.5  # letters
+_MOST_BLOCKS = 2
 
 
-def word_rows(section: Section, tallest_figure: float) -> Iterator[PageRow]:
+def needs_wide_page(section: Section) -> bool:
+    """Whether it has only words and tables, of which an upright page would cut one into many blocks."""
+    grids = [part for part in section.parts if isinstance(part, Grid)]
+    return all(isinstance(part, str | Grid) for part in section.parts) and any(
+        len([*page_tables(grid, _LETTERS_ACROSS)]) > _MOST_BLOCKS for grid in grids
+    )
+
+
+def word_rows(section: Section, tallest_figure: float, stretch: float = 1) -> Iterator[PageRow]:
     waiting = replace(section, parts=[])  # the text and figures since the last table
     for part in section.parts:
         grid = _as_grid(part) if isinstance(part, Highlights) else part
@@ -26,8 +35,8 @@ def word_rows(section: Section, tallest_figure: float) -> Iterator[PageRow]:
         yield from section_rows(waiting, tallest_figure)
         waiting.parts.clear()
         title = _("{name}: {text}").format(name=section.title, text=own) if own else section.title
-        for index, table in enumerate(page_tables(grid, _LETTERS_ACROSS)):
-            yield (PageBlock("table", replace(table, title=title, is_continued=index > 0)),)
+        for index, table in enumerate(page_tables(grid, int(stretch * _LETTERS_ACROSS))):
+            yield (PageBlock("table", replace(table, title=title, is_continued=index > 0, stretch=stretch)),)
     yield from section_rows(waiting, tallest_figure)
 
 
@@ -50,13 +59,13 @@ def _letters(table: PageTable) -> list[tuple[float, float]]:
 
 def is_crowded(table: PageTable) -> bool:
     """Whether it needs smaller type."""
-    return sum(least for least, _most in _letters(table)) > _IN_USUAL_TYPE
+    return sum(least for least, _most in _letters(table)) > table.stretch * _IN_USUAL_TYPE
 
 
 def column_widths(table: PageTable) -> list[float]:
     """Share out the page's width. Room that is left goes first to the columns that would wrap."""
     letters = _letters(table)
-    spare = max(_IN_USUAL_TYPE - sum(least for least, _most in letters), 0)
+    spare = max(table.stretch * _IN_USUAL_TYPE - sum(least for least, _most in letters), 0)
     wishes = [min(most - least, spare) for least, most in letters]
     granted = min(spare / sum(wishes), 1) if any(wishes) else 0
     widths = [least + granted * wish for (least, _most), wish in zip(letters, wishes, strict=True)]

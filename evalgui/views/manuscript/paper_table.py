@@ -44,7 +44,9 @@ def paper_table(analysis: Analysis, progress: Progress = unwatched) -> tuple[Gri
         groups += split.groups
         notes.append(split.shortening_note)
     if len(groups) > len(sets) and analysis.choices.has_sets:
-        notes.append(_("The segments are of {name}.").format(name=quoted(shown_name(analysis.sets.in_view))))
+        in_view = shown_name(analysis.sets.in_view)
+        notes.append(_("The segments are of {name}.").format(name=quoted(in_view)))
+        groups[len(sets) :] = (one._replace(name=in_view + _(", ") + one.name) for one in groups[len(sets) :])
     grid = _grid(analysis, groups, stage(progress, 0.2, 1))
     return grid, [*filter(None, [*_notes(analysis, sets, grid), *notes, doubt_note(grid.rows)])]
 

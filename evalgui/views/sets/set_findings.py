@@ -11,7 +11,7 @@ from evalgui.analysis.subsets.shift import MODERATE, Shift
 from evalgui.analysis.subsets.smallness import FEW_OF_A_CLASS
 from evalgui.analysis.uncertainty.intervals import approval_interval
 from evalgui.core.comparison.differences import Difference
-from evalgui.messages import N_, Message, quoted
+from evalgui.messages import N_, Message, _, quoted
 from evalgui.views.segments.findings import LEAST_AUC_CHANGE, mix_differs
 from evalgui.views.wording import shortfall_text
 
@@ -27,6 +27,23 @@ def set_findings(sets: Sequence[JudgedSet], name: str) -> Iterator[Message]:
                     yield Message(said.code, "{name}: {text}", name=other.analysis.title_of(name), text=said)
                 else:
                     yield said
+
+
+def _shifted(models: object, title: object) -> Message:
+    return Message("trial_shift", "The scores of {name} have shifted in {set}.", name=models, set=title)
+
+
+def with_shifts_joined(messages: Sequence[Message]) -> Iterator[Message]:
+    """Name in one sentence all the models whose scores have shifted in a set."""
+    shifts = [one for one in messages if one.code == "trial_shift"]
+    for message in messages:
+        if message.code != "trial_shift":
+            yield message
+            continue
+        title = message.parameters["set"]
+        alike = [one for one in shifts if one.parameters["set"] == title]
+        if message is alike[0]:
+            yield _shifted(_(", ").join(str(one.parameters["name"]) for one in alike), title)
 
 
 def unlabelled_checks(sets: Sequence[JudgedSet], name: str) -> Iterator[Message]:
@@ -64,7 +81,7 @@ def _differences(chosen: JudgedSet, other: JudgedSet, name: str, tests: GroupTes
     confidence, model, title = applied.parameters.confidence, quoted(called), quoted(shown_name(other.name))
     unlabelled = other.analysis.unlabelled_outcome(name)
     if second.standing.shift.is_large() or (unlabelled and unlabelled.shift.is_large()):
-        yield Message("trial_shift", "The scores of {name} have shifted in {set}.", name=model, set=title)
+        yield _shifted(model, title)
     if not second.rows:
         return
     if applied.main.unmet and applied.main.is_reached:
