@@ -39,6 +39,7 @@ class ViewState(QObject):
     models_added = Signal()
     tab_asked = Signal(str)  # a panel's `tab_name`
     notices_restored = Signal()
+    report_asked = Signal(str)  # in the words of this field
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)

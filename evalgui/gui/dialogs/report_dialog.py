@@ -18,7 +18,7 @@ from evalgui.gui.widgets.basics import Choice, Label, ShortLabel, button, column
 from evalgui.gui.widgets.check_list import CheckList
 from evalgui.gui.widgets.dialog import Dialog
 from evalgui.gui.widgets.page_view import PageView
-from evalgui.messages import N_, InputError, _
+from evalgui.messages import GENERAL, N_, InputError, _, field
 from evalgui.predictions.further_columns import has_further_columns
 from evalgui.predictions.segments.grouping import splittable_columns
 from evalgui.progress import Progress, stage
@@ -70,6 +70,11 @@ class ReportDialog(Dialog):
         self._title.setAccessibleName(_("Title"))
         self._title.textEdited.connect(lambda text: self._change(title=text.strip()))
         self._ready = Choice(_("Ready choice"), self._choose_ready, widest=_SIDE)
+        ask_for_medicine = partial(self._view.report_asked.emit, "medicine")
+        self._medicine = button(
+            _("Use the words of medicine"), ask_for_medicine, objectName="report_medicine"
+        )
+        self._medicine.setToolTip(tip(_("Patients, markers and cut-offs. View → Words for changes it back.")))
         self._sections, self._splits = CheckList(_("Sections")), CheckList(_("Also split by"))
         self._sections.setMaximumHeight(_SIZE.height())
         rows = analysis.predictions
@@ -99,6 +104,7 @@ class ReportDialog(Dialog):
         side = QWidget()
         side.setFixedWidth(_SIDE)
         parts = column(Label(_("Title"), "muted"), self._title, Label(_("Sections"), "muted"), self._ready)
+        parts.addWidget(self._medicine)
         parts.addWidget(self._sections, 3)
         if self._splits.count():
             parts.addLayout(column(Label(_("Also split by"), "muted"), self._splits), 1)
@@ -157,6 +163,7 @@ class ReportDialog(Dialog):
         ready = [(_(choice.name), key) for key, choice in READY_CHOICES.items()]
         is_ready = len(asked) == 1 and asked[0] in READY_CHOICES
         self._ready.offer([*ready, (_("As ticked below"), None)], asked[0] if is_ready else None)
+        self._medicine.setVisible(PAPER in asked and field() == GENERAL)
         kinds = (kind for key, kind in SECTIONS.items() if key != "record" and kind.is_offered(analysis))
         offered = {_(kind.name): kind.key for kind in kinds}
         ticked = tuple(name for name, key in offered.items() if key in keys)

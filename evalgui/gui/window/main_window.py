@@ -55,6 +55,7 @@ class MainWindow(Window):
         self.view.columns_asked.connect(self.opener.ask_columns)
         # Queued, since another language replaces the menu that is being clicked.
         self.preference_chosen.connect(self.set_preference, Qt.ConnectionType.QueuedConnection)
+        self.view.report_asked.connect(self._report_in_words_of, Qt.ConnectionType.QueuedConnection)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._restyle)
         self.setMinimumSize(930, 470)  # what a 960 × 540 screen leaves beside its title bar and task bar
         room = self.screen().availableGeometry()
@@ -86,6 +87,10 @@ class MainWindow(Window):
         else:
             apply_wording(key)
             self._rebuild()
+
+    def _report_in_words_of(self, field: str) -> None:
+        self.set_preference("field", field)
+        save_report(self, self.view)
 
     def _rebuild(self) -> None:
         self._recovered.put_off()

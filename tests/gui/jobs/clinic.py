@@ -6,7 +6,7 @@ import pandas as pd
 from PySide6.QtCore import Qt
 from sklearn.linear_model import LogisticRegression
 
-from evalgui.messages import _
+from evalgui.messages import _, field
 
 MARKERS = ["CA199", "CEA", "LYVE1"]
 LIMIT = 0.6
@@ -63,18 +63,27 @@ def choose_medicine(worker):
     worker.pick(view, _("&Words for"), _("Medicine"))
 
 
-def open_study(worker, path, truth="diagnosis", cases="Cancer", markers=MARKERS):
+def open_study(worker, path, truth="diagnosis", cases="Cancer", markers=()):
+    """Without `markers`, one click ticks them all."""
     worker.open(path)
     form = worker["columns_dialog"].form
     tick(worker, form.labels, truth)
     for marker in markers:
         tick(worker, form.scores, marker)
+    if not markers:
+        worker.click(_("Tick all numeric"))
     tick(worker, worker["positive_classes"], cases)
     worker.click(_("Show the result"))
 
 
 def save_report(worker, name):
+    """Whoever has not chosen the words of medicine is offered them with the paper."""
     worker.click(_("Report…"))
+    if field() != "medicine":
+        assert not worker.shown(name="report_medicine")
+        worker.choose("report_ready", _("A paper"))
+        worker.click("report_medicine")
+    assert not worker.shown(name="report_medicine")
     path = worker.save_as(name)
     worker.click(_("Save…"))
     return WordFile(path.with_suffix(".docx"))

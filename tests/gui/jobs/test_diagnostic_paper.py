@@ -27,7 +27,6 @@ def test_a_diagnostic_paper(worker, tmp_path, language):
     worker.window.set_preference("language", language)  # as the computer's own language would
     worker.wait()
 
-    clinic.choose_medicine(worker)
     clinic.open_study(worker, clinic.save_workbook(patients, tmp_path / "study.xlsx"), truth, words["Cancer"])
     worker.click(_("Combine"))
     worker.click(_("Combine with their logarithms"))
@@ -53,4 +52,5 @@ def test_a_diagnostic_paper(worker, tmp_path, language):
     coefficients = [float(line[1].replace("−", "-")) for line in equation[1:]]
     assert coefficients == pytest.approx([*model.intercept_, *model.coef_[0]], rel=1e-4)
     assert [text for text in SAID[language] if text not in paper.text] == []
+    assert sum(one[1][0] == _("All") for one in paper.tables) == 2  # blocks of the first table
     assert "PSI" not in paper.text and len(paper.tables) <= 12 and paper.figures >= 4

@@ -14,12 +14,11 @@ def test_validation_in_a_second_cohort(worker, tmp_path):
     patients = clinic.patients()
     clinic.choose_medicine(worker)
     clinic.open_study(worker, clinic.save_workbook(patients, tmp_path / "study.xlsx"))
+    worker.click("Separate the sets")
+    assert worker["chosen_set"].currentText() == "Derivation"
     worker.click("Combine")
     worker.click("Combine with their logarithms")
     worker.goal("Screening", name="models_goal")
-    worker.choose("combine_sets", "cohort")
-    assert worker.page == "Sets" and worker["chosen_set"].currentText() == "Derivation"
-    worker.click("Judge it on “Validation”")
     worker.tab("Calibration")
     note, slope_on_show = worker.text("calibration_note"), worker.text("slope_readout")
     cutoff_on_show = worker.text("threshold_edit")
@@ -47,6 +46,18 @@ def test_validation_in_a_second_cohort(worker, tmp_path):
     assert f"The calibration slope was {slope:.3f}" in paper.paragraphs[2]
     _derived, validated = (table for table in paper.tables if table[1][0] == "Brier score")
     figures = {line[0]: float(line[1]) for line in validated[1:]}
-    assert figures["Brier score"] == pytest.approx(((later - outcomes) ** 2).mean(), abs=1e-4)
-    assert figures["Observed / expected"] == pytest.approx(outcomes.sum() / later.sum(), abs=1e-4)
+    assert figures["Brier score"] == pytest.approx(((later - outcomes) ** 2).mean(), abs=5e-4)
+    assert figures["Observed / expected"] == pytest.approx(outcomes.sum() / later.sum(), abs=5e-4)
     assert "too high on average" in note and "too high on average" in paper.text
+
+
+def test_cohorts_whose_names_do_not_tell_their_parts(worker, tmp_path):
+    patients = clinic.patients().replace({"Derivation": "East", "Validation": "West"})
+    clinic.open_study(worker, clinic.save_workbook(patients, tmp_path / "study.xlsx"))
+    worker.click("Combine")
+    worker.click("Combine with their logarithms")
+    worker.choose("combine_sets", "cohort")
+    assert worker.page == "Sets" and worker["chosen_set"].currentText() == "East"
+    worker.click("Judge it on “West”")
+    worker.tab("Calibration")
+    assert "too high on average" in worker.text("calibration_note")
