@@ -106,6 +106,16 @@ def test_a_planted_spot_is_the_only_finding_and_its_filter_picks_its_rows(query,
     assert (spot["rows"], spot["errors"]) == (counts.tp + counts.fn, counts.fn)
 
 
+def test_a_group_that_is_only_worse_than_the_best_is_no_weak_spot():
+    sizes, missed = {"phone": 400, "app": 2200, "web": 1400}, {"phone": 388, "app": 1034, "web": 420}
+    rows = [(name, 1, float(row >= missed[name])) for name, size in sizes.items() for row in range(size)]
+    frame = pd.DataFrame(
+        rows + [(name, 0, 0.0) for name in sizes] * 500, columns=["channel", "label", "score"]
+    )
+    # The app misses 47%: clearly more than the web's 30%, but hardly more than the 45% of all other rows.
+    assert places(result_of(frame, threshold=0.5)["failures"]) == [("fn", "channel=phone")]
+
+
 def test_every_term_picks_the_same_rows_as_its_conditions(tmp_path):
     random, frame = np.random.default_rng(2), cases()[:600]
     frame["score"] = scores(frame)

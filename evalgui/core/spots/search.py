@@ -167,14 +167,18 @@ def _one_for_each_cause(
             kept.append(one)
 
     def is_needed(one: FoundSpot) -> bool:
-        """Where two causes meet there is no third, and a spot must stand out with all its rows."""
+        """Where two causes meet there is no third, and a spot must stand out among all rows.
+
+        A later one was found without the rows of the earlier ones, so it may only be worse than the best.
+        """
         inside = cases.at(rows := rows_in(one.spot, codes))
         wider = [
             other.spot for other in kept if len(other.spot) < len(one.spot) and _lies_in(one.spot, other.spot)
         ]
         if wider and (len(wider) > 1 or are_alike(cases, rows, rows_in(wider[0], codes), _CORE_ODDS)):
             return False
-        return inside.wrong * cases.total > cases.wrong * inside.total
+        stands_out = Totals.of(cases).stands_out(inside.wrong, inside.total - inside.wrong)
+        return bool(stands_out) and evidence_of(cases, rows) > _NEEDED
 
     return list(filter(is_needed, kept))
 
