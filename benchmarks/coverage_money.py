@@ -1,5 +1,6 @@
 """The intervals of the shares of the money, and of the equal and the larger error rate."""
 
+import re
 from collections import defaultdict
 
 import numpy as np
@@ -13,6 +14,7 @@ from evalgui.core.metrics import METRICS, MONEY_SHARES, Parameters
 
 _PARAMETERS, _SIZES, _POPULATION, _SAMPLES = Parameters(), (30, 300), 400_000, 200
 _SPREAD = 1.5  # of the logarithm of the amounts: the largest hundredth of the rows hold a fifth of the money
+_CLOSED = ", with no bootstrap"
 _THRESHOLD = 0.9  # where the two error rates meet, which is hardest for the larger of them
 
 
@@ -27,6 +29,7 @@ def _column(world: World, truth: Target, positives: int, runs: int) -> Cells:
     counts = truth.ranking.counts(_THRESHOLD)
     true = {key: METRICS[key](counts) for key in (*MONEY_SHARES, "larger_error_rate")}
     true["equal_error_rate"] = truth.equal_error_rate
+    true |= {f"{key}{_CLOSED}": true[key] for key in MONEY_SHARES}
     held = defaultdict(list)
     for seed in range(runs):
         target, settings = _with_amounts(world, seed, positives), Settings(bootstrap=_SAMPLES, seed=seed)
@@ -35,10 +38,12 @@ def _column(world: World, truth: Target, positives: int, runs: int) -> Cells:
         found["larger_error_rate"] = intervals.rates_at(target, _THRESHOLD, _PARAMETERS).of(
             "larger_error_rate"
         )
+        closed = intervals.resampled_intervals(target, _THRESHOLD, _PARAMETERS, Settings())
+        found |= {f"{key}{_CLOSED}": closed[key] for key in MONEY_SHARES}
         for key, value in true.items():
             if found[key].exists:
                 held[key].append(found[key].low <= value <= found[key].high)
-    return {f"`{key}`": f"{100 * np.mean(held[key]):.0f}" for key in true}
+    return {re.sub(r"^\w+", r"`\g<0>`", key): f"{100 * np.mean(held[key]):.0f}" for key in true}
 
 
 def money_study(runs: int) -> None:

@@ -61,6 +61,32 @@ def test_amounts_follow_weights_and_a_prevalence_into_segments_and_change_no_cou
     )
 
 
+@pytest.mark.parametrize(
+    "design", [{}, {"weight": "w"}, {"count": "w"}, {"cluster": "g"}, {"prevalence": 0.02}]
+)
+@pytest.mark.parametrize("refunds", [0, 300])
+def test_shares_of_the_money_have_much_the_same_intervals_with_no_bootstrap(design, refunds, write):
+    path = write(
+        LOANS.assign(loan=LOANS.loan - refunds, g=LOANS.loan.rank().astype(int) // 3).to_csv(index=False)
+    )
+    closed, sampled = (
+        result(path, amount="loan", threshold=0.5, **design, **more)["models"]["score"]["intervals"]
+        for more in ({}, {"bootstrap": 1000})
+    )
+    for key in ("amount_recall", "amount_precision", "amount_flagged_share"):
+        low, high = sampled[key]
+        assert closed[key] == pytest.approx([low, high], abs=0.15 * (high - low)), key
+
+
+def test_a_few_large_amounts_put_the_interval_in_doubt_with_no_bootstrap(loans, write):
+    def notes(path):
+        return result(path, amount="loan", threshold=0.5)["models"]["score"]["interval_notes"]
+
+    assert "amount_recall" not in notes(loans)
+    huge = LOANS.assign(loan=LOANS.loan.mask(LOANS.index == LOANS.label.idxmax(), 1e6))
+    assert notes(write(huge.to_csv(index=False), "huge.csv"))["amount_recall"] == "few_dominate"
+
+
 def test_each_set_and_a_second_file_have_their_own_amounts(loans, write):
     south = LOANS[LOANS.shop == "south"]
     second = write(south.to_csv(index=False), "later.csv")

@@ -16,7 +16,7 @@ from evalgui.core.goals import Goal
 from evalgui.core.metrics import MONEY_SHARES, Parameters
 from evalgui.core.ranking import Ranking
 from evalgui.core.uncertainty import bootstrap, delong, interval
-from evalgui.core.uncertainty.amounts import share_interval, total_interval
+from evalgui.core.uncertainty.amounts import closed_share_interval, share_interval, total_interval
 from evalgui.core.uncertainty.auc_interval import ChanceTest, against_chance, all_auc_intervals
 from evalgui.core.uncertainty.cell_sums import cell_numbers, cells_at
 from evalgui.core.uncertainty.interval import Interval
@@ -38,7 +38,8 @@ def are_resamples_quick(target: Target, settings: Settings) -> bool:
     """Whether `resampled_intervals` is quick enough for the window's own thread."""
     is_by_row = target.subject.design.clusters is not None or has_cost_column(target)
     samples = settings.bootstrap
-    is_by_row = is_by_row or target.amounts is not None
+    if target.amounts is not None:
+        return False
     return not samples or (samples <= USUAL_SAMPLES and not is_by_row and is_quick(target))
 
 
@@ -186,13 +187,16 @@ def resampled_intervals(
     settings: Settings,
     progress: Progress = unwatched,
 ) -> Intervals:
-    """Give the intervals of the metrics at a threshold that need the bootstrap."""
+    """Give the intervals of the metrics at a threshold that need the bootstrap, or each row's amount."""
     shares = () if target.amounts is None else MONEY_SHARES
     if not target.ranking.has_labels:
         return dict.fromkeys((*bootstrap.RESAMPLED, *shares), interval.UNDEFINED)
     if (plan := settings.plan) is None:
         keys = (key for key in bootstrap.RESAMPLED if key != "cost" or target.costs)
-        return dict.fromkeys((*keys, *shares), interval.NEEDS_BOOTSTRAP)
+        found = dict.fromkeys(keys, interval.NEEDS_BOOTSTRAP)
+        if shares:
+            found |= _column_intervals(target, [*shares], threshold, parameters, None, progress)
+        return found
     by_row = has_cost_column(target)
     sample, prevalence = evidence_of(target, progress)
     costs, part = {} if by_row else target.costs, stage(progress, 0, 0.3 if by_row or shares else 1)
@@ -206,7 +210,12 @@ def resampled_intervals(
 
 
 def _column_intervals(
-    target: Target, keys: list[str], threshold: float, parameters: Parameters, plan: Plan, progress: Progress
+    target: Target,
+    keys: list[str],
+    threshold: float,
+    parameters: Parameters,
+    plan: Plan | None,
+    progress: Progress,
 ) -> Intervals:
     """Give the intervals that take each row's own money: an amount's shares, and a cost from a column."""
     if not target.subject.predictions.has_rows:
@@ -218,13 +227,27 @@ def _column_intervals(
     mix, found = (actual, prevalence) if prevalence else None, {}
     for key, step in in_stages(keys, progress):
         if key == "cost":
+            assert plan is not None
             prices = [np.asarray(target.costs.get(name, 0.0), float) for name in CELLS]
             total = total_interval(np.choose(cell, prices), sample.design, plan, step, mix)
             found[key] = _with_cost_caveat(total, prices, sample, threshold, parameters)
         else:
             assert target.amounts is not None
-            part, whole = (np.isin(CELLS, cells)[cell] * target.amounts for cells in MONEY_SHARES[key])
-            share = share_interval(part, whole, sample.design, plan, step, mix)
+            in_part, in_whole = (np.isin(CELLS, cells) for cells in MONEY_SHARES[key])
+            if plan is None:
+                share = closed_share_interval(
+                    cell,
+                    target.amounts,
+                    in_part,
+                    in_whole,
+                    sample.design,
+                    parameters.confidence,
+                    step,
+                    prevalence,
+                )
+            else:
+                part, whole = (marks[cell] * target.amounts for marks in (in_part, in_whole))
+                share = share_interval(part, whole, sample.design, plan, step, mix)
             found[key] = share._replace(caveat=share.caveat or sample.caveat) if share.exists else share
     return found
 

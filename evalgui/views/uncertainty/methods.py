@@ -290,6 +290,11 @@ def _intervals(analysis: Analysis) -> Iterator[str]:
                 "Where a negative outweighs a positive, the lower limit of average precision allows for"
                 " negatives at the top that the file is too small to show."
             )
+    elif choices.amount and analysis.predictions.has_rows:
+        yield _(
+            "A share of the money has the outer limits of an interval corrected for skew (Hall 1992) and of "
+            "Wilson's, with Kish's effective sample size."
+        )
 
 
 def _level(analysis: Analysis) -> str:

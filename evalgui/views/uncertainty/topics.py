@@ -36,9 +36,10 @@ def resampled_rates(analysis: Analysis) -> Computation[Intervals] | None:
     settings, (target, threshold) = analysis.choices.uncertainty, analysis.outcome.deciding
     asked = target, threshold, analysis.outcome.parameters, settings
     work = partial(intervals.resampled_intervals, *asked)
-    if settings.is_unasked:  # so it must cost a drag nothing, and waits until that rests
-        moving = (threshold,)
-        return Computation(work, (target, analysis.outcome.parameters, settings), moving, resamples=True)
+    if settings.is_unasked or (target.amounts is not None and not settings.bootstrap):
+        # Nobody asked for it, so it must cost a drag nothing, and waits until that rests.
+        fixed = target, analysis.outcome.parameters, settings
+        return Computation(work, fixed, (threshold,), resamples=settings.is_unasked)
     quick = intervals.are_resamples_quick(target, settings)
     return Computation(work, asked if settings.bootstrap else (target,), is_quick=quick, resamples=True)
 
