@@ -415,6 +415,7 @@ METHODS = [
     Case("mover_exact", PLAIN, "--exact-binomial", ["youden"], ["recall"]),
     Case("unseen_rows", REST_SAMPLED, "--weight w --threshold 0.2", ["recall", "roc_auc_recommended"]),
     Case("bootstrap_t", WEIGHTED, "--cost fp=1,fn=w --bootstrap 100", ["cost"], ["f1"]),
+    Case("hall", scored(w=np.where(ROW % 7, 3, -1)), "--amount w", ["amount_recall"], ["recall"]),
     Case("hall_wilson", WEIGHTED, "--amount w", ["amount_recall"], ["recall"]),
     Case("bootstrap_t_wilson", WEIGHTED, "--amount w --bootstrap 100", ["amount_recall"], ["recall"]),
     Case("log", PLAIN, "", ["lr_positive", "lr_negative"], ["recall"]),

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field, replace
 from evalgui.analysis.choice_parts.threshold_by import SegmentThreshold
 from evalgui.predictions.equation import COMBINED
 
+Figures = Mapping[str, float | None]  # None where undefined
+
 
 @dataclass(frozen=True)
 class Approved:
@@ -13,8 +15,9 @@ class Approved:
 
     threshold: float | None
     review: float | None = None
-    figures: Mapping[str, float | None] = field(default_factory=dict)  # None where undefined
+    figures: Figures = field(default_factory=dict)
     segments: tuple[SegmentThreshold, ...] = ()  # those with a threshold of their own
+    other_sets: Mapping[str, Figures] = field(default_factory=dict)  # those of the first file, by name
 
 
 @dataclass(frozen=True)

@@ -96,7 +96,7 @@ def window_notices(analysis: Analysis) -> list[Notice]:
         notices += map(Notice, threshold_by_notices(analysis, analysis.target.name))
     notices += lost_targets(analysis)
     if moves := open_moves(analysis):
-        notices.append(moved_notice(analysis, moves))
+        notices.append(moved_notice(analysis, moves, is_brief=True))
     if is_out_of_reach(analysis):
         text = shortfall_text(analysis.outcome.main, analysis.outcome)
         notices.append(Notice(Message("goal_unreachable", "{text}", text=text)))

@@ -1,24 +1,24 @@
 """The approved thresholds against today's data, as a notice, sentences and a table."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.approval import Approval, Approved
 from evalgui.analysis.estimate import Estimate
 from evalgui.analysis.number_text import UNDEFINED, percent_text, score_text
 from evalgui.analysis.outcome import Outcome
+from evalgui.analysis.projects.changes import Column, changes, columns_of, has_independent_rows
 from evalgui.analysis.projects.refresh import Move, ThenAndNow, is_kept, keeping, rows_of, with_thresholds
 from evalgui.analysis.subsets.partition import shown_name
 from evalgui.messages import N_, Message, _, listed, paragraph, quoted
 from evalgui.tables.values import class_key
+from evalgui.views.difference_table import p_clause
 from evalgui.views.grid import Entry, Grid, count_entry
 from evalgui.views.notice import Notice
 from evalgui.views.threshold_tables import column_entry, column_name
 from evalgui.views.wording import origin_text
 
-_FIGURES = ("recall", "amount_recall", "precision", "specificity", "flagged_share", "cost", "roc_auc")
-_COMPLEMENTS = {"specificity": "fpr", "flagged_share": "approval_rate"}
 _LINES = (N_("Then"), N_("Now, if kept"), N_("Now, if moved"))
 
 
@@ -33,7 +33,9 @@ def _threshold_entry(analysis: Analysis, name: str, threshold: float | None) -> 
     return Entry(_threshold_text(analysis, name, threshold), threshold if is_number else None)
 
 
-def moved_notice(analysis: Analysis, moves: Sequence[Move]) -> Notice:
+def moved_notice(analysis: Analysis, moves: Sequence[Move], is_brief: bool = False) -> Notice:
+    """The brief form fits the window's one line, and leaves the numbers to the page that has them."""
+
     def words(move: Move) -> dict[str, str]:
         then, now = (_threshold_text(analysis, move.name, one) for one in (move.then, move.now))
         return {"then": then, "now": now}
@@ -51,6 +53,9 @@ def moved_notice(analysis: Analysis, moves: Sequence[Move]) -> Notice:
         message = Message(
             "threshold_moved", template, model=quoted(analysis.title_of(first.name)), **words(first)
         )
+    elif is_brief and len(moves) > 1 and not any(move.rival for move in moves):
+        template = N_("{count:,} thresholds have moved; see Groups → Then and now.")
+        message = Message("threshold_moved", template, count=len(moves))
     else:
         template = N_("Thresholds have moved from the approved ones: {moves}.")
         message = Message("threshold_moved", template, moves=listed(map(brief, moves), str))
@@ -117,11 +122,30 @@ def origin_in_project(analysis: Analysis, outcome: Outcome) -> str:
     return origin_text(outcome.main)
 
 
-def _figure_keys(analysis: Analysis, names: Iterable[str]) -> list[str]:
-    """The goals' own figures come first, since they tell whether a threshold can stay."""
-    goals = filter(None, (analysis.choices.decision_for(name).rule.goal for name in names))
-    keys = dict.fromkeys([*(key for goal in goals for key in goal.metrics), *_FIGURES])
-    return [key for key in keys if _COMPLEMENTS.get(key) not in keys]
+def _header(analysis: Analysis, column: Column) -> str:
+    figure = column_name(column.key, analysis.choices)
+    if column.other_set is None:
+        return figure
+    return _("{figure} in {set}").format(figure=figure, set=quoted(shown_name(column.other_set)))
+
+
+def chance_text(analysis: Analysis, compared: Mapping[str, ThenAndNow]) -> str:
+    """Say which shares of rows have changed by more than chance, at the approved threshold."""
+    approval, confidence = analysis.choices.approval, analysis.choices.uncertainty.confidence
+    if not (approval and approval.is_of_earlier_data):
+        return ""
+    if not has_independent_rows(analysis):
+        return _("With weights, clusters or a stated prevalence, the changes are not tested against chance.")
+    tests, found = changes(analysis, compared), []
+    for (name, column), test in tests.items():
+        if test.is_significant(confidence):
+            figure = _header(analysis, column)
+            figure = f"{analysis.title_of(name)}: {figure}" if len(compared) > 1 else figure
+            template = _("{figure} is up ({p})") if test.value > 0 else _("{figure} is down ({p})")
+            found.append(template.format(figure=figure, p=p_clause(test.p_holm, confidence)))
+    if found:
+        return _("Beyond chance, if kept: {changes}.").format(changes=listed(found, str))
+    return _("If kept, no share of rows has changed by more than chance could explain.") if tests else ""
 
 
 def comparison_table(
@@ -134,8 +158,7 @@ def comparison_table(
         for title, one in zip(_LINES, three, strict=True)
         if one is not None
     ]
-    known = {key for _name, _title, one in lines for key, value in one.figures.items() if value is not None}
-    keys = [key for key in _figure_keys(analysis, compared) if key in known]
+    columns = columns_of(analysis, compared)
     segments = {class_key(each.segment): each.segment for *_line, one in lines for each in one.segments}
     apart = segments if has_segments_apart else {}
     has_review = any(one.review is not None for _name, _title, one in lines)
@@ -154,8 +177,8 @@ def comparison_table(
             row.append(
                 Entry(UNDEFINED) if one.review is None else _threshold_entry(analysis, name, one.review)
             )
-        for key in ("rows", *keys):
-            if (value := one.figures.get(key)) is None:
+        for column in (Column("rows"), *columns):
+            if (value := column.figures(one).get(key := column.key)) is None:
                 row.append(Entry(UNDEFINED))
             else:
                 row.append(
@@ -169,7 +192,7 @@ def comparison_table(
     headers += [_("Threshold for {name}").format(name=quoted(shown_name(name))) for name in apart.values()]
     headers += [*([_("Review threshold")] if has_review else []), _("Rows")]
     rows = [[Entry(_(title)), *entries(name, one)] for name, title, one in lines]
-    grid = Grid([*headers, *(column_name(key, analysis.choices) for key in keys)], rows)
+    grid = Grid([*headers, *(_header(analysis, column) for column in columns)], rows)
     return (
         grid.with_names("", (analysis.title_of(name) for name, _title, _one in lines))
         if len(analysis.targets) > 1

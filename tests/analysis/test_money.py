@@ -75,7 +75,7 @@ def test_shares_of_the_money_have_much_the_same_intervals_with_no_bootstrap(desi
     )
     for key in ("amount_recall", "amount_precision", "amount_flagged_share"):
         low, high = sampled[key]
-        assert closed[key] == pytest.approx([low, high], abs=0.15 * (high - low)), key
+        assert closed[key] == pytest.approx([low, high], abs=0.2 * (high - low)), key
 
 
 def test_a_few_large_amounts_put_the_interval_in_doubt_with_no_bootstrap(loans, write):

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QDialog, QMessageBox
 from evalgui.analysis.choices import Choices, Rule
 from evalgui.core.goals import Goal
 from evalgui.tables.table import FileSource
-from tests.analysis.projects.weeks import CATCH_ALL, FIRST, SECOND, saved
+from tests.analysis.projects.weeks import CATCH_ALL, FIRST, SECOND, saved, with_recent
 from tests.gui.test_keeping import answer
 from tests.gui.user import CONTROL
 
@@ -50,6 +50,18 @@ def test_nothing_moves_a_locked_threshold(user, project, write):
     user.click("Unlock")
     user.click("Move it to the goal")
     assert threshold(user) == 0.35
+
+
+def test_a_set_with_no_labels_is_compared_whichever_set_is_in_view(user, write):
+    sets = "--sets", "part", "--choose-on", "train", "--show-set", "test"
+    user.window.opener.open_project(
+        saved(write(with_recent(FIRST, 160)), "--score", "new", *CATCH_ALL, *sets)
+    )
+    user.wait()
+    use_new_data(user, write(with_recent(SECOND, 120), "next.csv"))
+    shown = {name: entries for name, *entries in user.table("then_and_now_table")}
+    assert shown["Share passed in “recent”"] == ["0.8000", "0.6000", "0.6000"]
+    assert "Share passed in “recent” is down" in user.text("refresh_chance")
 
 
 def test_undo_takes_a_lock_back(user, project):

@@ -132,6 +132,7 @@ _KEYS: dict[type, dict[str, str | None]] = {
         "threshold": "threshold",
         "review": "review",
         "figures": "figures",
+        "other_sets": "other_sets",
         "segments": "segment_thresholds",
     },
     Rule: {
@@ -176,7 +177,7 @@ _KEYS: dict[type, dict[str, str | None]] = {
 }
 _SAVED_IF_USED = {one.saved_as or one.keyword for one in OPTIONS.values() if one.is_saved_if_used}
 _SAVED_IF_USED |= {"other_models", "report", "score_bands", "threshold_by", "segment_thresholds"}
-_SAVED_IF_USED |= {"new_corrections"}
+_SAVED_IF_USED |= {"new_corrections", "other_sets"}
 _SAVED_IF_USED |= {"sets", "combining", "threshold_text", "locked", "bootstrap_declined"}
 _SAVED_AS_CONFIDENCE = {None: None, "confidence": True, "probability": False}
 

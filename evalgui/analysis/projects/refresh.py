@@ -1,12 +1,12 @@
 """Then against now: the thresholds that a project approved, on the data as it is today."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
 from evalgui.analysis.analysis import Analysis
-from evalgui.analysis.approval import Approval, Approved
+from evalgui.analysis.approval import Approval, Approved, Figures
 from evalgui.analysis.choice_parts.threshold_by import ThresholdBy
 from evalgui.analysis.choices import Choices, Decision, Rule
 from evalgui.analysis.class_comparison.models import analysis_of
@@ -15,6 +15,7 @@ from evalgui.analysis.quantities import AREAS
 from evalgui.analysis.subsets.own_thresholds import outcome_for
 from evalgui.core.counts import CELLS
 from evalgui.messages import InputError, quoted
+from evalgui.progress import Progress, in_stages, unwatched
 from evalgui.tables.values import class_key
 
 _METRICS = ("recall", "amount_recall", "precision", "specificity", "f1", "flagged_share", "cost")
@@ -54,7 +55,9 @@ def approval_of(analysis: Analysis) -> Approval:
 
     def targets(model: Analysis) -> dict[str, Approved]:
         chosen = model.chosen
-        return {name: _approved(chosen, chosen.nearest_outcome(name)) for name in with_thresholds(chosen)}
+        found = {name: _approved(chosen, chosen.nearest_outcome(name)) for name in with_thresholds(chosen)}
+        by = chosen.choices.threshold_by.column
+        return {name: _with_other_sets(chosen, name, one, by) for name, one in found.items()}
 
     equation = analysis.chosen.predictions.equation
     return replace(
@@ -66,21 +69,45 @@ def approval_of(analysis: Analysis) -> Approval:
     )
 
 
-def _approved(analysis: Analysis, outcome: Outcome) -> Approved:
+def _figures(analysis: Analysis, outcome: Outcome, areas: Iterable[str] = ()) -> Figures:
     target = outcome.target
     figures: dict[str, float] = {"rows": target.subject.predictions.rows_used}
-    figures |= {key: getattr(target.areas, key) for key in AREAS}
+    figures |= {key: getattr(target.areas, key) for key in areas}
     if outcome.main.is_reached:
         offered = {metric.key for metric in analysis.choices.metrics}
         figures |= {cell: outcome.counts[cell] for cell in CELLS if target.ranking.has_labels}
         in_goal = outcome.main.rule.goal.metrics if outcome.main.rule.goal else ()
         figures |= {key: outcome.value(key) for key in (*_METRICS, *in_goal) if key in offered}
+        if outcome.counts.unlabelled[1] or not target.ranking.has_labels:
+            figures["decided"] = outcome.counts.total + outcome.counts.unlabelled[1]
+            figures["approval_rate"] = outcome.value("approval_rate")
+    return {key: float(value) if math.isfinite(value) else None for key, value in figures.items()}
+
+
+def _approved(analysis: Analysis, outcome: Outcome) -> Approved:
     main, review = (
         float(point.threshold) if point and point.is_reached else None
         for point in (outcome.main, outcome.review)
     )
-    defined = {key: float(value) if math.isfinite(value) else None for key, value in figures.items()}
-    return Approved(main, review, defined, outcome.segment_rule.thresholds if outcome.segment_rule else ())
+    segments = outcome.segment_rule.thresholds if outcome.segment_rule else ()
+    return Approved(main, review, _figures(analysis, outcome, AREAS), segments)
+
+
+def _with_other_sets(
+    chosen: Analysis, name: str, one: Approved, by: str | None, progress: Progress = unwatched
+) -> Approved:
+    """Add what these thresholds come to in the file's other sets. `by` is the column of their segments."""
+    choices, found = chosen.choices, {}
+    if one.threshold is None or choices.sets.column is None:
+        return one
+    decision, sets = _kept(_freed(choices.decision_for(name)), one, over_typed=True), chosen.sets
+    others = [each for each in sets.names if each not in (sets.chosen, sets.second)]
+    for other, step in in_stages(others, progress):
+        if target := sets.basis_of(other, step).targets.get(name):
+            found[other] = _figures(
+                chosen, outcome_for(target, decision, choices.parameters, ThresholdBy(by))
+            )
+    return replace(one, other_sets=found)
 
 
 def _approved_targets(analysis: Analysis) -> dict[str, Approved]:
@@ -168,6 +195,20 @@ def then_and_now(analysis: Analysis, only: str | None = None) -> dict[str, ThenA
         )
         can_move = any(rule and rule.threshold is None for rule in (freed.rule, freed.review))
         found[name] = ThenAndNow(then, kept, judged(name, freed) if can_move else None)
+    return found
+
+
+def in_all_sets(
+    analysis: Analysis, only: str | None = None, progress: Progress = unwatched
+) -> dict[str, ThenAndNow]:
+    """`then_and_now`, with the other sets that the project recorded. It is too slow for a drag."""
+    approval, chosen, found = analysis.choices.approval, analysis.chosen, then_and_now(analysis, only)
+    for name, step in in_stages([name for name, one in found.items() if one.then.other_sets], progress):
+        assert approval is not None
+        then, kept, moved = found[name]
+        kept = kept and _with_other_sets(chosen, name, kept, approval.threshold_by, step)
+        moved = moved and _with_other_sets(chosen, name, moved, chosen.choices.threshold_by.column)
+        found[name] = ThenAndNow(then, kept, moved)
     return found
 
 

@@ -22,7 +22,7 @@ from evalgui.messages import Message
 FEW_IN_A_CELL = 5
 
 # The cells that a share counts, and the rest of its denominator.
-_SHARES = {
+SHARES = {
     "precision": ((TP,), (FP,)),
     "recall": ((TP,), (FN,)),
     "specificity": ((TN,), (FP,)),
@@ -39,7 +39,7 @@ _RATIOS = {
     "lr_negative": ("fnr", "specificity"),
     "diagnostic_odds_ratio": ("recall", "fpr"),  # of their odds
 }
-CLOSED_FORMS = (*_SHARES, *_RATIOS, "flagged_per_day", "balanced_accuracy", "youden", "larger_error_rate")
+CLOSED_FORMS = (*SHARES, *_RATIOS, "flagged_per_day", "balanced_accuracy", "youden", "larger_error_rate")
 
 
 def wilson(share: Numbers, size: Numbers, z: float) -> tuple[Numbers, Numbers]:
@@ -91,7 +91,7 @@ class RateIntervals:
         self._z = normal_quantile(parameters.confidence)
         self._is_plain = cells.products is None and not cells.is_weighted
         self._thin = [cell for cell in (FP, FN, TP, TN) if cells.cases(cell) < FEW_IN_A_CELL - 1e-6]
-        self._shares = {key: self._share(*_SHARES[key]) for key in _WITHIN_A_CLASS}
+        self._shares = {key: self._share(*SHARES[key]) for key in _WITHIN_A_CLASS}
         self._has_both = not math.isnan(self._shares["recall"].value + self._shares["fpr"].value)
         self._unseen = unseen_weights(cells, parameters.confidence)
         self._moved: tuple[Counts, list[list[float]]] | None = None
@@ -130,8 +130,8 @@ class RateIntervals:
             return self._larger(self._shares["fnr"].limits, self._shares["fpr"].limits)
         # Across classes of unequal weight, a share with an empty cell would look far surer than it is.
         is_even = not self._prevalence and (self._is_plain or self._cells.is_even)
-        if key in _SHARES and (is_even or not self._has_both):
-            return self._share(*_SHARES[key]).limits
+        if key in SHARES and (is_even or not self._has_both):
+            return self._share(*SHARES[key]).limits
         return self._ratio(key) if key in _RATIOS else self.combined(key)
 
     @staticmethod
@@ -236,7 +236,7 @@ class RateIntervals:
         if not any(reaches):
             return interval.NO_SPREAD
         least, greatest = metric.limits
-        thin = (cell for cell in self._thin if key not in _SHARES or cell in sum(_SHARES[key], ()))
+        thin = (cell for cell in self._thin if key not in SHARES or cell in sum(SHARES[key], ()))
         low, high = max(value - reaches[0], least), min(value + reaches[1], greatest)
         method = interval.EXACT_COMBINED if self._parameters.is_exact else interval.COMBINED
         return Interval(float(low), float(high), method, self._caveat(thin))

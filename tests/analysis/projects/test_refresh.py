@@ -3,9 +3,10 @@
 import json
 
 import pytest
+from scipy.stats import fisher_exact
 
 from evalgui.cli import run
-from tests.analysis.projects.weeks import CATCH_ALL, FIRST, SECOND, notices, report, saved
+from tests.analysis.projects.weeks import CATCH_ALL, FIRST, SECOND, notices, report, saved, with_recent
 
 NEW = ("--score", "new")
 
@@ -78,6 +79,44 @@ def test_the_figures_are_of_the_set_that_is_chosen_on(write, capsys):
     ]
     assert cells(compared["results"]["new"]["then"]) == [0.6, 4, 2, 0, 0, 2]
     assert cells(compared["results"]["new"]["kept"]) == [0.6, 5, 2, 0, 1, 2]
+
+
+@pytest.mark.parametrize(
+    ("passed", "says"), [(120, "Share passed in “recent” is down"), (155, "no share of")]
+)
+def test_the_share_passed_of_rows_with_no_label_is_compared_and_tested(passed, says, write, capsys):
+    project = saved(
+        write(with_recent(FIRST, 160)), *NEW, *CATCH_ALL, "--sets", "part", "--choose-on", "train"
+    )
+    write(with_recent(SECOND, passed))
+    compared = report(capsys, project)["then_and_now"]
+    then, kept, moved = (one["other_sets"] for one in compared["results"]["new"].values())
+    assert [one["recent"]["approval_rate"] for one in (then, kept)] == [0.8, passed / 200]
+    assert [one["test"]["tn"] for one in (then, kept, moved)] == [1, 2, 2]
+    (change,) = (one for one in compared["changes"] if one["set"] == "recent")
+    tail = fisher_exact([[160, 40], [passed, 200 - passed]], alternative="greater").pvalue
+    assert (change["difference"], change["p"]) == pytest.approx((passed / 200 - 0.8, 2 * tail))
+    assert change["p_holm"] == pytest.approx(min(len(compared["changes"]) * change["p"], 1))
+    run(["report", str(project)])
+    assert says in capsys.readouterr().out
+
+
+def test_rows_with_no_label_are_compared_without_sets_too(write, capsys):
+    project = saved(write(with_recent(FIRST, 160)), *NEW, *CATCH_ALL, "--decide-unlabelled")
+    assert "other_sets" not in project.read_text("utf-8")
+    write(with_recent(SECOND, 120))
+    changes = {one["figure"]: one for one in report(capsys, project)["then_and_now"]["changes"]}
+    assert changes["approval_rate"]["difference"] == pytest.approx(125 / 210 - 163 / 208)
+    assert changes["approval_rate"]["p_holm"] < 0.01
+
+
+@pytest.mark.parametrize("design", ["--weight=amount", "--cluster=amount", "--prevalence=0.1"])
+def test_changes_are_not_tested_where_counts_do_not_tell_their_uncertainty(design, write, capsys):
+    project = saved(write(FIRST), *NEW, *CATCH_ALL, design)
+    write(SECOND)
+    assert report(capsys, project)["then_and_now"]["changes"] == []
+    run(["report", str(project)])
+    assert "not tested against chance" in capsys.readouterr().out
 
 
 def test_a_review_threshold_is_kept_too(write, capsys):

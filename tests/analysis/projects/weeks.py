@@ -14,6 +14,11 @@ SECOND = FIRST + "1,0.45,0.35,North,train,2\n0,0.15,0.3,South,test,1\n"
 CATCH_ALL = ("--maximize", "precision", "--require", "recall>=1")
 
 
+def with_recent(rows, passed):
+    """Add 200 rows with no label, of which so many score under any threshold here."""
+    return rows + "".join(f",0.5,{0.1 if row < passed else 0.95},North,recent,1\n" for row in range(200))
+
+
 def saved(data, *flags, name="p.evalgui"):
     assert run(["report", str(data), *flags, "-o", str(data.with_name(name))]) in (0, 1)
     return data.with_name(name)

@@ -36,6 +36,8 @@ def use_new_data(worker, project, rows):
 def test_the_approved_thresholds_are_checked_and_kept(worker, project):
     use_new_data(worker, project, SECOND)
     assert worker.page == "Then and now"
+    assert "thresholds have moved; see Groups → Then and now." in worker.notices
+    assert "no share of rows has changed" in worker.text("refresh_chance")
     shown = {name: entries for name, *entries in worker.table("then_and_now_table")}
     columns = (THEN, APPROVED), (NOW, APPROVED), (NOW, right.channel_thresholds(NOW))
     for place, (rows, thresholds) in enumerate(columns):
