@@ -54,8 +54,9 @@ def test_no_page_keeps_the_scores_from_before_a_filter(user, tmp_path):
     random, path, session = np.random.default_rng(0), tmp_path / "in.parquet", user.window.session
     columns = {"a": random.random(2000), "b": random.random(2000), "amount": random.integers(1, 900, 2000)}
     columns |= {"label": random.random(2000) < columns["a"], "shop": random.choice(["x", "y"], 2000)}
-    pd.DataFrame(columns).to_parquet(path)
-    user.open(path, label="label", score=["a", "b"], by="shop", amount="amount")
+    pd.DataFrame(columns | {"part": random.choice(["test", "later"], 2000)}).to_parquet(path)
+    sets = {"sets": "part", "choose_on": "test"}
+    user.open(path, label="label", score=["a", "b"], by="shop", amount="amount", **sets)
     user.click("cell_fp")
     keeping = []
     gc.disable()

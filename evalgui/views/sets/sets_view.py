@@ -96,5 +96,6 @@ def assessment_of(one: JudgedSet, name: str) -> Assessment | None:
     analysis, target = one.analysis, one.analysis.targets[name]
     if why_no_probabilities(analysis, target):
         return None
-    key = "assessment", analysis.choices.uncertainty.confidence
-    return target.memo(key, lambda: Assessment(analysis, target))
+    key = "assessment", name, analysis.choices.uncertainty.confidence
+    # Not in the target's own memo, where the two would keep each other, and all the scores, in memory.
+    return analysis.basis.memo(key, lambda: Assessment(analysis, target))
