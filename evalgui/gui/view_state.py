@@ -11,7 +11,7 @@ from evalgui.analysis.locks import locked
 from evalgui.core.counts import Cell
 from evalgui.core.score_axis import Scale, ScoreAxis, suitable_scale
 from evalgui.gui.session import Session
-from evalgui.messages import _
+from evalgui.messages import Message, _
 from evalgui.views.rows.blind_rows import BlindRows
 from evalgui.views.rows.bookmark import Bookmark, Place
 from evalgui.views.rows.selections import Selection, first_selection
@@ -38,8 +38,8 @@ class ViewState(QObject):
     search_asked = Signal()
     models_added = Signal()
     tab_asked = Signal(str)  # a panel's `tab_name`
-    notices_restored = Signal()
     report_asked = Signal(str)  # in the words of this field
+    dismissed_changed = Signal()
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -68,7 +68,11 @@ class ViewState(QObject):
 
     def restore_notices(self) -> None:
         self.dismissed.clear()
-        self.notices_restored.emit()
+        self.dismissed_changed.emit()
+
+    def dismiss(self, *messages: Message) -> None:
+        self.dismissed.update(map(str, messages))
+        self.dismissed_changed.emit()
 
     @property
     def selection(self) -> Selection | None:

@@ -9,6 +9,7 @@ from evalgui.predictions.column_roles import Roles
 from evalgui.predictions.loading import NOT_SHOWN_BY_FIRST_ROWS, load_first_rows, load_predictions
 from evalgui.predictions.predictions import Predictions
 from evalgui.predictions.questions import Question
+from evalgui.predictions.roles.positive import BY_MEANING
 from evalgui.progress import Progress
 from evalgui.tables.table import MemoryTable, Table
 
@@ -20,6 +21,7 @@ class Proposal:
     roles: Roles  # the user's, with those that follow from them
     problem: InputError | None = None  # the first thing that stands in the way
     negative_classes: tuple[str, ...] = ()  # empty where all rows have not been read as two classes
+    guesses_positive: bool = False  # it was chosen by what the classes mean, which gets a notice
 
 
 def propose(table: Table, roles: Roles, progress: Progress) -> Proposal:
@@ -47,4 +49,5 @@ def _tried(load: Callable[[], Predictions], roles: Roles) -> Proposal:
         return Proposal(question.guess, question)
     except InputError as error:
         return Proposal(roles, error)
-    return Proposal(predictions.roles, None, predictions.negative_classes)
+    guesses_positive = any(one.message.code == BY_MEANING for one in predictions.findings)
+    return Proposal(predictions.roles, None, predictions.negative_classes, guesses_positive)

@@ -176,6 +176,7 @@ def test_excel_gives_one_formula_at_a_time_and_a_refusal_leaves_the_other_forms(
     RuleDialog(user.window, user.window.view).open()
     user.wait()
     user.choose("rule_language", "Excel formula")
+    user.choose("rule_model", "All models")
     user.choose("rule_column", "decision_b")
     formula = user["rule_text"].toPlainText()
     assert formula.startswith("=IF(") and "$C2" in formula and "$B2" not in formula

@@ -9,6 +9,7 @@ from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.approval import Approval
 from evalgui.analysis.choices import Choices, Decision, Rule
 from evalgui.analysis.options import Options
+from evalgui.analysis.projects.labels_apart import with_labels_apart
 from evalgui.analysis.projects.project import Project
 from evalgui.analysis.projects.refresh import approval_of, check_all_are_kept, keeping
 from evalgui.analysis.sets.second_file import choices_for
@@ -29,7 +30,7 @@ def analyse_with_rule(
     saved, own = project.choices, project.as_saved or project
     if not is_set_by_hand(options.over(saved) if options else saved):
         saved = replace(saved, approval=approval_in(project, stage(progress, 0, 0.5)))
-    saved = keeping(saved)
+    saved = keeping(with_labels_apart(saved))
     choices, lacking = choices_for(saved, open_table(source))
     choices = replace(
         choices,

@@ -22,6 +22,7 @@ from evalgui.analysis.projects.frozen_rule import (
     approval_in,
     is_set_by_hand,
 )
+from evalgui.analysis.projects.labels_apart import label_scores, lacks_every_label
 from evalgui.analysis.projects.project import Project, RefusedChoices
 from evalgui.analysis.projects.refresh import check_all_are_kept, keeping, moving, with_approved_equation
 from evalgui.analysis.renaming import with_column_renamed
@@ -177,6 +178,8 @@ def _with_columns_meant(project: Project, given: Given) -> Choices:
 
 def _has_no_labels(choices: Choices, project: Project) -> bool:
     roles = choices.roles
+    if label_scores(choices) and not roles.truth:
+        return roles.no_labels or lacks_every_label(roles, open_table(choices.source))
     if negatives := roles.negative_scores:
         if negatives.source:  # other data is not taken for positives, unless it brings its own negatives
             return project.as_saved is not None and negatives == project.choices.roles.negative_scores

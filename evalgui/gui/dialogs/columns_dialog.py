@@ -24,6 +24,7 @@ from evalgui.predictions.column_roles import Roles
 from evalgui.predictions.grade_order import GradeOrder
 from evalgui.predictions.questions import CellsQuestion, Question
 from evalgui.predictions.roles.class_order import OrderQuestion
+from evalgui.predictions.roles.positive import BY_MEANING
 from evalgui.tables.opening import text_preview
 from evalgui.tables.table import FileSource, Table
 from evalgui.views.open_questions import ready_text
@@ -206,6 +207,8 @@ class ColumnsDialog(Dialog):
         self._adds_scores |= len(roles.scores) > len(self._choices.roles.scores)
         self._apply.setEnabled(False)
         if analysis and analysis.choices.source == self._source:
+            findings = analysis.first_file.predictions.findings  # the user has now seen the positive class
+            view_of(self).dismiss(*(one.message for one in findings if one.message.code == BY_MEANING))
             choices = analysis.choices if roles == analysis.choices.roles else with_roles(analysis, roles)
             choices = choices if lower is None else choices.with_direction(lower)
             self._session.commit(choices, _("Change the columns"))

@@ -328,6 +328,8 @@ class RolesForm(QWidget):
         is_settled = self._has_own_sides or self._proposal.negative_classes
         if self.sides.positives.checked and not is_settled:
             roles = self.sides.applied_to(roles)  # a guess that the user has let stand
+        elif self._proposal.guesses_positive and not roles.names_a_side:
+            roles = replace(roles, positives=self._proposal.roles.positives)
         return roles, None if self.direction.value == self._start_lower else self.direction.value
 
 

@@ -41,12 +41,17 @@ class RuleDialog(Dialog):
         super().__init__(parent, "rule_dialog", _("The rule as code"), "reports#the-rule-as-code")
         self._view, self._jobs, analysis = view, view.session.jobs, view.session.analysis
         assert analysis is not None
+        self._of_all_models: RuleCode | None = None
         self._rule: RuleCode | None = None
         self._language = Choice(_("Form of the rule"), self._write, objectName="rule_language", enabled=False)
         titles = {_(dialect.title): name for name, dialect in DIALECTS.items()}  # two names share the first
         self._language.offer([*titles.items(), ("Python", "python")], "postgresql")
         self._column = Choice(_("Column"), self._write, 180, objectName="rule_column", visible=False)
-        self._snippet = _Snippet("rule", _("The rule as code"), self._language, self._column)
+        models = analysis.decided if analysis.predictions.task == "binary" else ()
+        self._model = Choice(_("Model"), self._pick_model, 160, objectName="rule_model", visible=False)
+        offered = [*((analysis.title_of(name), name) for name in models), (_("All models"), None)]
+        self._model.offer(offered, analysis.choices.target if len(models) > 1 else None)
+        self._snippet = _Snippet("rule", _("The rule as code"), self._language, self._model, self._column)
         self._snippet.show_code("", _("Checking the rule against every row…"))
         about = _("A number may differ from its threshold in the last digits, so that rounding moves no row.")
         self._snippet.addWidget(Label(about, "muted", wrap=True))
@@ -70,9 +75,15 @@ class RuleDialog(Dialog):
         self.finished.connect(lambda: view.session.jobs.cancel(channel))
 
     def _show(self, rule: RuleCode) -> None:
-        self._rule = rule
-        self._column.offer_names(rule.columns, rule.columns[0])
+        self._of_all_models = rule
         self._language.setEnabled(True)
+        self._model.setVisible(self._model.count() > 2)
+        self._pick_model(self._model.value)
+
+    def _pick_model(self, model: str | None) -> None:
+        assert self._of_all_models is not None
+        self._rule = rule = self._of_all_models if model is None else self._of_all_models.only(model)
+        self._column.offer_names(rule.columns, rule.columns[0])
         self._write()
 
     def _write(self, _choice: object = None) -> None:

@@ -55,7 +55,7 @@ class NoticesPanel(Panel):
         self._count = button("", self._list_all, "flat", _("List all notices"), objectName="all_notices")
         self.setLayout(row((self._line, 100), STRETCH, self._count, spacing=2))
         self.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 4)
-        view.notices_restored.connect(self.redraw)
+        view.dismissed_changed.connect(self.redraw)
 
     @staticmethod
     def applies(analysis: Analysis) -> bool:
@@ -96,7 +96,7 @@ class NoticesPanel(Panel):
             take_back.append(button(_("Undo"), self.session.history.undo, "flat"))
         if waiting and (not take_back or casts_doubt(waiting[0], analysis)):
             worst = waiting[0]
-            dismiss = button("×", partial(self._dismiss, worst), "flat", _("Dismiss"))
+            dismiss = button("×", partial(self.view.dismiss, worst.message), "flat", _("Dismiss"))
             self._say(str(worst.message), self._role(worst), *self._buttons(worst), *take_back, dismiss)
         elif take_back and self._repaired:
             self._say(_("Done: {repair}.").format(repair=self._repaired[0]), "remark", *take_back)
@@ -144,7 +144,3 @@ class NoticesPanel(Panel):
         self.session.commit(notice.repair(self.session.choices), name)
         if notice.repair_name is COMPARE:
             self.view.models_added.emit()
-
-    def _dismiss(self, notice: Notice) -> None:
-        self.view.dismissed.add(str(notice.message))
-        self.redraw()

@@ -23,6 +23,7 @@ _ARE_NEGATIVES = N_(
     "Besides {positive} and {negative}, column {column} holds {classes}; "
     "those rows ({count:,}) count as negatives."
 )
+BY_MEANING = "positive_from_meaning"  # the code of a notice
 MOST_NAMED = 4  # classes in the name of a side
 COUNT_AS_NEGATIVE = Message("count_as_negative", "Count them as negatives")
 LEAVE_OUT = Message("leave_out", "Leave them out")
@@ -212,7 +213,7 @@ def _by_meaning(reading: Reading, usual: list[str]) -> str | None:
         return None  # such as `p_not_spam`
     (other,) = (name for name in usual if name != alarm)
     message = Message(
-        "positive_from_meaning",
+        BY_MEANING,
         "{name} is used as the positive class, and {other} as the negative one.",
         name=quoted(alarm),
         other=quoted(other),

@@ -220,6 +220,12 @@ class RuleCode:
     parts: Sequence[_Steps | _Contest]  # one for each column that it adds
     filter: str  # what the rows met that it was made on
 
+    def only(self, model: str) -> "RuleCode":
+        """The rule of one model, for a table that need not have the scores of the others."""
+        steps = (part for part in self.parts if isinstance(part, _Steps))
+        own = [replace(part, others=()) for part in steps if part.decision.outcome.target.name == model]
+        return replace(self, parts=own)
+
     def code(self, language: str) -> str:
         """`language` is python or one of `DIALECTS`. Raises InputError where it cannot express the rule."""
         if language == "python":

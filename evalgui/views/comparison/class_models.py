@@ -6,12 +6,14 @@ from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.class_comparison import paired
 from evalgui.analysis.class_comparison.changes import CHANGES, Decided, changes_between, decisions_compared
 from evalgui.analysis.class_comparison.figures import Scope
+from evalgui.analysis.class_comparison.models import analysis_of
 from evalgui.analysis.class_comparison.paired import FIGURES, WHOLE_ROWS, Compared
 from evalgui.analysis.comparison.pairs import NO_THRESHOLD
 from evalgui.analysis.comparison.shared_rows import Pair
 from evalgui.analysis.number_text import UNDEFINED, value_text
 from evalgui.analysis.overview import AVERAGES, CLASS_AREAS, OVERALL
 from evalgui.analysis.quantities import short_name_of
+from evalgui.core.goals import Goal
 from evalgui.messages import N_, Message, _, listed, paragraph, quoted
 from evalgui.progress import Progress, stage, unwatched
 from evalgui.tables.name_hints import words_of
@@ -47,6 +49,10 @@ def verdict(analysis: Analysis, pair: Pair, progress: Progress = unwatched) -> M
     else:
         key, found = "f1", paired.compare(analysis, "f1", progress)[pair, "macro"]
         figure = _("Macro F1")
+    return _verdict_by(analysis, pair, found, key, figure)
+
+
+def _verdict_by(analysis: Analysis, pair: Pair, found: Compared, key: str, figure: str) -> Message:
     test, confidence = found.test, analysis.choices.uncertainty.confidence
     sides = [
         (quoted(analysis.title_of(name)), value_text(key, one))
@@ -68,8 +74,12 @@ def verdict(analysis: Analysis, pair: Pair, progress: Progress = unwatched) -> M
 def verdict_text(analysis: Analysis, pair: Pair, progress: Progress = unwatched) -> str:
     """The verdict, and the classes in which the second model is worse or better."""
     key, confidence = lead_figure(analysis), analysis.choices.uncertainty.confidence
-    sentences: list[object] = [verdict(analysis, pair, stage(progress, 0, 0.5))]
-    tests = paired.compare(analysis, key, stage(progress, 0.5, 1))
+    tests = paired.compare(analysis, key, stage(progress, 0, 0.5))
+    sentences: list[object] = [_unequal_goals(analysis, pair)]
+    if analysis.predictions.task == "multilabel" and tests[pair, "macro"].test.reason is NO_THRESHOLD:
+        sentences += _out_of_reach(analysis, pair, stage(progress, 0.5, 1))
+    else:
+        sentences.append(verdict(analysis, pair, stage(progress, 0.5, 1)))
     found = {
         _name_of(analysis, subject): one.test
         for (own, subject), one in tests.items()
@@ -84,6 +94,34 @@ def verdict_text(analysis: Analysis, pair: Pair, progress: Progress = unwatched)
         if names := [name for name, test in found.items() if (test.value > 0) == is_lower]:
             sentences.append(text.format(names=listed(names), **words))
     return paragraph(sentences)
+
+
+def _unequal_goals(analysis: Analysis, pair: Pair) -> str:
+    """Warn where a goal sets a threshold of one model, and the other's is set in another way."""
+
+    def goal_of(model: str, name: str) -> Goal | None:
+        rule = analysis.choices.showing(model).decision_for(name).rule
+        return rule.goal if rule.threshold is None else None
+
+    names = [name for name in analysis.targets if goal_of(pair[0], name) != goal_of(pair[1], name)]
+    text = _("This is not an equal comparison: the two models do not follow the same goal for {names}.")
+    return text.format(names=listed(names)) if names else ""
+
+
+def _out_of_reach(analysis: Analysis, pair: Pair, progress: Progress) -> list[object]:
+    """Name the labels that have no threshold, and go by a figure that needs none."""
+    sentences: list[object] = []
+    for name in pair:
+        model = analysis_of(analysis, name)
+        if labels := [one for one in model.decided if not model.nearest_outcome(one).main.is_reached]:
+            text = _("No threshold of {model} meets the goal for {names}.")
+            sentences.append(text.format(model=quoted(analysis.title_of(name)), names=listed(labels)))
+    sentences.append(_("To compare average F1, open such a label and change its goal or type a threshold."))
+    areas = paired.compare(analysis, "roc_auc", progress)[pair, "macro"]
+    if not math.isnan(areas.test.p):
+        figure = _("Macro AUC, which needs no threshold")
+        sentences.append(_verdict_by(analysis, pair, areas, "roc_auc", figure))
+    return sentences
 
 
 def _name_of(analysis: Analysis, subject: Scope) -> str:

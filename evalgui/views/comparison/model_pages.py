@@ -100,14 +100,16 @@ def _table_of(analysis: Analysis, topic: Topic, progress: Progress) -> TableWith
     if is_resampled(analysis, topic) and not analysis.choices.uncertainty.bootstrap:
         return TableWithNotes(None, [str(TUNED_NEEDS_BOOTSTRAP)], needs_bootstrap=True)
     grid = model_tables.rate_table(analysis, rate_tests(analysis, progress), topic)
-    return TableWithNotes(grid, [verdict.threshold_method(analysis), *of_pairs])
+    return TableWithNotes(grid, [*_fairness(analysis), verdict.threshold_method(analysis), *of_pairs])
+
+
+def _fairness(analysis: Analysis) -> list[str]:
+    return [] if shared_goal(analysis) else [_("For a fair comparison, give all of them one goal.")]
 
 
 def table_notes(analysis: Analysis) -> list[str]:
     """The sentences that stand under the table of models."""
-    notes = [_("Click a model to move its threshold.")]
-    if not shared_goal(analysis):
-        notes.append(_("For a fair comparison, give all of them one goal."))
+    notes = [_("Click a model to move its threshold."), *_fairness(analysis)]
     if prevalence := rescaled_to(analysis):
         notes.append(
             _("The classes are rescaled to {share} positives.").format(share=percent_text(prevalence))

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QPlainTextEdit
+from PySide6.QtWidgets import QAbstractButton, QApplication, QPlainTextEdit
 from sklearn.metrics import f1_score, roc_auc_score
 
 from evalgui.messages import _
@@ -59,7 +59,9 @@ def test_with_several_labels(worker, posts):
     assert worker.page == "Models"
     worker.choose("models_in_view", "new")
     worker.goal("High precision", name="goal_for_all")
+    assert worker.text("models_verdict").startswith("This is not an equal comparison")
     worker.click("Give all models this goal")
+    assert worker.text("models_verdict").startswith("“new” is better")
     assert not worker.shown(name="models_same_goal")
 
     worker.tab("Worst errors")
@@ -98,6 +100,7 @@ def test_with_two_classes(worker, posts):
     worker.open(worker.folder / "comments.csv")
     worker.click("Tick all numeric")
     worker.click("Show the result")
+    assert not worker.window.session.analysis.predictions.findings  # the positive class was on show
     worker.choose("target_choice", "new_score")
     worker.goal("High precision")
 
@@ -120,6 +123,56 @@ def test_with_two_classes(worker, posts):
     handed = float(re.search(r'"new_score" AS DOUBLE PRECISION\) >= ([\d.]+)', code)[1])
     assert ((new >= handed) == (new >= best_threshold(truth, new))).all()
     assert f">= {handed}" in QApplication.clipboard().text()
+    assert "old_score" not in QApplication.clipboard().text()
+
+
+def test_confirming_the_columns_ends_the_notice_about_the_positive_class(worker, posts):
+    frame = pd.DataFrame({"label": np.where(posts.toxic, "toxic", "ok"), "score": posts.new_toxic})
+    frame.to_csv(worker.folder / "comments.csv", index=False)
+    worker.open(worker.folder / "comments.csv")
+    offer = worker.button("Make “ok” the positive class").text()
+    worker.click("Columns…")
+    worker.click("Show the result")
+    assert offer not in [one.text() for one in worker.shown(QAbstractButton)]
+
+
+def test_a_label_out_of_reach_is_named_and_the_areas_decide(worker, posts):
+    posts.loc[posts.old_threat.nlargest(15).index, "threat"] = 0
+    posts.to_csv(worker.folder / "posts.csv", index=False)
+    worker.open(worker.folder / "posts.csv")
+    worker.click("Compare them")
+    worker.goal("High precision", name="goal_for_all")
+    worker.click("Give all models this goal")
+    scores = (posts[[f"{model}_{name}" for name in LABELS]] for model in ("old", "new"))
+    old, new = (roc_auc_score(posts[list(LABELS)], one) for one in scores)
+    verdict = worker.text("models_verdict")
+    assert verdict.startswith("No threshold of “old” meets the goal for “threat”. To compare")
+    assert f"better than “old”. Macro AUC, which needs no threshold: {new:.4f} against {old:.4f}" in verdict
+
+
+@pytest.mark.parametrize("model", ["old", "new"])
+def test_next_weeks_posts_with_no_labels_take_the_approved_thresholds(worker, posts, model):
+    posts.to_csv(worker.folder / "posts.csv", index=False)
+    later = posts[:300].drop(columns=list(LABELS))
+    later = later.assign(**dict.fromkeys(LABELS)) if model == "old" else later
+    later.loc[0, f"{model}_spam"] = np.nan
+    later.to_csv(worker.folder / "later.csv", index=False)
+    worker.open(worker.folder / "posts.csv")
+    worker.click("Compare them")
+    worker.choose("models_in_view", model)
+    worker.goal("High precision", name="goal_for_all")
+    worker.save_as("posts.evalgui")
+    worker.command("File", "Save the project")
+    worker.browse_to(worker.folder / "later.csv")
+    worker.command("File", "Use a new data file")
+    path = worker.save_as("decided.csv")
+    worker.command("File", "Save the data with decisions")
+    worker.finish()
+    decided = pd.read_csv(path).filter(like="decision")
+    assert list(decided) == [f"decision_{model}_{name}" for name in LABELS]
+    wanted = later[[f"{model}_{name}" for name in LABELS]].to_numpy() >= thresholds(posts, model)
+    assert ((decided == "flag").to_numpy() == wanted).all()
+    assert decided.isna().sum().tolist() == [0, 1, 0]
 
 
 def test_in_chinese_by_keyboard(user, posts):
