@@ -171,6 +171,13 @@ ABOUT_RESULTS = [
         other=WITH_IDS[["id"]][:3].assign(label=0),
     ),
     Case(
+        "filter_uncorrected",
+        WITH_IDS,
+        "--corrections other.csv --where label>=0",
+        ["label"],
+        other=WITH_IDS[["id"]][:3].assign(label=0),
+    ),
+    Case(
         "corrections_held",
         PLAIN,
         "--corrections other.csv",

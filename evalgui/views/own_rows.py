@@ -41,7 +41,7 @@ def size_sentence(analysis: Analysis, name: str) -> list[str]:
     count = analysis.predictions.of(name).rows_used
     return (
         [template.format(name=quoted(analysis.title_of(name)), count=count)]
-        if analysis.predictions.has_own_rows
+        if analysis.predictions.has_own_rows and not analysis.choices.roles.no_labels
         else []
     )
 

@@ -50,7 +50,9 @@ class RuleDialog(Dialog):
         models = analysis.decided if analysis.predictions.task == "binary" else ()
         self._model = Choice(_("Model"), self._pick_model, 160, objectName="rule_model", visible=False)
         offered = [*((analysis.title_of(name), name) for name in models), (_("All models"), None)]
-        self._model.offer(offered, analysis.choices.target if len(models) > 1 else None)
+        # Scores with no labels are not being compared, and may be those of one model's several labels.
+        are_rivals = len(models) > 1 and not analysis.choices.roles.no_labels
+        self._model.offer(offered, analysis.choices.target if are_rivals else None)
         self._snippet = _Snippet("rule", _("The rule as code"), self._language, self._model, self._column)
         self._snippet.show_code("", _("Checking the rule against every row…"))
         about = _("A number may differ from its threshold in the last digits, so that rounding moves no row.")

@@ -75,6 +75,10 @@ def correction_notices(analysis: Analysis) -> Iterator[Notice]:
         yield Notice(changed)
         if warning := one_sided_message(choices.all_corrections):
             yield Notice(warning)
+        roles = choices.roles
+        if filtered := [one.column for one in roles.where if one.column in roles.labels]:
+            template = N_("The filter goes by {columns} as the file has it, and not by the corrected labels.")
+            yield Notice(Message("filter_uncorrected", template, columns=listed(dict.fromkeys(filtered))))
     if given := sum(one.was == NO_LABEL and bool(one.label) for one in placed.marks.values()):
         template = N_(
             "Labels given by hand to rows with none ({count:,}) are used only for the estimates about such "
