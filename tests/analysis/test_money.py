@@ -14,6 +14,7 @@ from evalgui.messages import InputError
 from evalgui.report.json_report import json_report
 from evalgui.tables.multiples import multiple_of
 from evalgui.views.notices import all_notices
+from evalgui.views.uncertainty import topics
 from tests.brute_force import random_case
 from tests.running import analysed, chosen
 
@@ -228,3 +229,11 @@ def test_the_equal_error_rate_is_where_the_roc_curve_crosses_the_other_diagonal(
     ranks = np.unique(case.scores, return_inverse=True)[1] * (-1 if case.lower else 1)
     fpr, recall, _ = roc_curve(case.actual, ranks, sample_weight=case.weights)
     assert found == pytest.approx(np.interp(1, fpr + recall, fpr))
+
+
+def test_the_interval_of_the_money_waits_until_a_drag_rests(loans):
+    analysis = analysed(loans, label="label", score="score", amount="loan", threshold=0.5)
+    dragged = analysis.with_thresholds(analysis.choices.with_threshold(0.6))
+    before, after = map(topics.resampled_rates, (analysis, dragged))
+    assert before.depends_on == after.depends_on and before.moving != after.moving
+    assert not (after.is_quick or after.follows_drag or after.resamples)
