@@ -29,7 +29,7 @@ from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox, QPushButton, QTabWidget, QWidget
 
-STEPS = 60
+STEPS = 48
 FRAME = 1 / 60
 LEFT = Qt.MouseButton.LeftButton
 
@@ -58,7 +58,8 @@ def payments(rows: int) -> dict[str, object]:
 
 def classes(rows: int, count: int, as_labels: bool) -> dict[str, object]:
     labels, scores = class_scores(rows, count)
-    truth = {f"c{k}": labels == k for k in range(count)} if as_labels else {}
+    second = np.where(np.arange(rows) % 3, labels, labels // 2)  # with one label a row, they would be classes
+    truth = {f"c{k}": (labels == k) | (second == k) for k in range(count)} if as_labels else {}
     named = {f"c{k}_score": scores[k] for k in range(count)}
     return (truth or {"label": np.char.add("c", labels.astype(str))}) | named
 
@@ -112,6 +113,9 @@ class User:
         if IS_RELEASE:
             return [self.tabs.tabText(i) for i in range(self.tabs.count()) if self.tabs.isTabVisible(i)]
         return self.tabs.page_names
+
+    def tab_name(self) -> str:
+        return self.tabs.tabText(self.tabs.currentIndex())
 
     def _forms(self) -> dict[str, QPushButton | QComboBox]:
         """The controls that turn the open page to its other forms, by the names of those."""

@@ -246,8 +246,10 @@ class Choices:
     def with_decision(self, **changes: Any) -> "Choices":
         """Change the decision of the target in view, or in the overview of all that are not locked."""
         if self.target is not None:
-            changed = replace(self.decision, **changes)
-            return replace(self, decisions={**self.decisions, self.target: changed})
+            decisions = {**self.decisions, self.target: replace(self.decision, **changes)}
+            changed = object.__new__(Choices)  # `replace` is slow for a drag, with so many fields
+            vars(changed).update(vars(self), decisions=decisions)
+            return changed
         decisions = {
             name: one if one.is_locked else replace(one, **changes) for name, one in self.decisions.items()
         }

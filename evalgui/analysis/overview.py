@@ -75,8 +75,10 @@ class Overview:
 
     def _read_thresholds(self, earlier: "Overview | None") -> None:
         if earlier:
-            old, new = earlier.analysis.choices.decision_for, self.analysis.choices.decision_for
-            self.changed = [index for index, name in enumerate(self.names) if old(name) is not new(name)]
+            old, new = earlier.analysis.choices, self.analysis.choices
+            names = {*old.decisions, *new.decisions} if old.for_all is new.for_all else self.names
+            moved = {name for name in names if old.decision_for(name) is not new.decision_for(name)}
+            self.changed = [index for index, name in enumerate(self.names) if name in moved]
         self._cells = self._cells.copy()
         for index in self.changed:
             outcome = self.analysis.outcome_of(self.names[index])

@@ -25,6 +25,9 @@ class Parameters:
         return replace(self, volume=self.volume and self.volume * share)
 
 
+_USUAL = Parameters()
+
+
 @dataclass(frozen=True)
 class Need:
     """A metric is undefined, for this reason, when these cells are all empty."""
@@ -63,7 +66,7 @@ class Metric(Quantity):
     setting: Literal["volume", "costs", "amount"] | None = None  # it exists only once this is given
 
     def __call__(self, counts: Counts, parameters: Parameters | None = None) -> Numbers:
-        return self.function(counts, parameters or Parameters())
+        return self.function(counts, parameters or _USUAL)
 
     @property
     def cells(self) -> tuple[Cell, ...]:

@@ -1,6 +1,7 @@
 """Lays scores along a line from 0 to 1, for the histogram, the slider and the trade-off plots."""
 
 import math
+from bisect import bisect
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property, partial
@@ -226,10 +227,13 @@ def round_log_values(low: float, high: float, digits: tuple[int, ...]) -> list[f
 
 def _interpolate(value: Numbers, known: Floats, results: Floats) -> Numbers:
     """Piecewise linear, carried on past the ends. `np.interp` overflows on huge and on subnormal gaps."""
-    if isinstance(value, float) and -1e300 < known[0] <= value <= known[-1] < 1e300:
-        quick = np.interp(value, known, results)  # a drag asks for one value at a time
-        if math.isfinite(quick):
-            return quick
+    if isinstance(value, float):  # a drag asks for one value at a time, which is quicker without arrays
+        index = bisect(known, value, 1, len(known) - 1)
+        start, stop, first, last = (ends.item(at) for ends in (known, results) for at in (index - 1, index))
+        if -1e300 < start <= value < stop < 1e300:
+            quick = (last - first) / (stop - start) * (float(value) - start) + first
+            if math.isfinite(quick):
+                return quick
     right = known[1:-1].searchsorted(value) + 1
     low, high = known[right - 1], known[right]
     with np.errstate(over="ignore", invalid="ignore"):

@@ -16,7 +16,7 @@ from evalgui.views.computation import Computation, Result, Topic
 
 Listener = Callable[[], object]
 _REST_SECONDS = 0.07  # a drag has to rest this long before work starts again
-_FOLLOW_SECONDS = 0.25  # between two runs of work that follows a drag
+_FOLLOW_SECONDS = 0.35  # between two runs of work that follows a drag
 _DRAWING_SECONDS = 0.1
 _TICK_MS = 20
 _YIELD_SECONDS = 0.001
@@ -100,7 +100,7 @@ class Computations(QObject):
         self.is_dragged = False  # threads then start between the steps, so as to hold up none
         self._tasks: dict[Topic[Any], Task[Any]] = {}
         self._waits_until = 0.0
-        self._ticks = QTimer(self, singleShot=True, interval=_TICK_MS)
+        self._ticks = QTimer(self, singleShot=True)
         self._ticks.timeout.connect(self._start_waiting)
 
     @property
@@ -170,9 +170,10 @@ class Computations(QObject):
             task.take(computation, computation.work(unwatched))
         if not task.is_pending or task.running:
             return
-        if must_wait or time.monotonic() < max(task.ready_at, self._waits_until):
-            if not self._ticks.isActive():
-                self._ticks.start()
+        if (wait := max(task.ready_at, self._waits_until) - time.monotonic()) > 0 or must_wait:
+            delay = max(round(1000 * wait), _TICK_MS)
+            if not self._ticks.isActive() or delay < self._ticks.remainingTime():
+                self._ticks.start(delay)
             return
         task.ready_at = time.monotonic() + (_FOLLOW_SECONDS if computation.follows_drag else _REST_SECONDS)
         task.running, task.is_abandoned, task.share = computation, False, 0.0

@@ -148,6 +148,8 @@ class Session(QObject):
             self._rest.start()
             self.dragged.emit()
             return
+        if not final:
+            self.computations.give_way()  # or work for this first step would run on through the drag
         self.move(choices, _("Move the threshold"), final)
         if not final and self.analysis and self.analysis.choices is choices:
             self._dragged_review = review

@@ -161,8 +161,9 @@ def _allowed_region(goal: Goal, kind: CurveKind) -> Iterator[Region]:
 
 def point_markers(outcome: Outcome, place: Callable[[Counts], tuple[float, float]]) -> list[Marker]:
     """Return a dot for each pin and threshold, where `place` gives its counts a defined point."""
-    counts = outcome.target.ranking.counts
-    markers = [Marker(*place(counts(pin.threshold)), "pin", pin.name) for pin in outcome.decision.pins]
+    pins, target = outcome.decision.pins, outcome.target
+    counted = target.memo(("pins", pins), lambda: [target.ranking.counts(pin.threshold) for pin in pins])
+    markers = [Marker(*place(counts), "pin", pin.name) for pin, counts in zip(pins, counted, strict=True)]
     if outcome.review:
         markers.append(Marker(*place(outcome.review.counts), "review"))
     if outcome.segment_rule:  # the curve is that of one threshold, so this point may lie off it

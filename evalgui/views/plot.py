@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import accumulate
-from typing import ClassVar, Literal
+from typing import ClassVar, Literal, NamedTuple
 
 import numpy as np
 
@@ -166,8 +166,7 @@ class Plot:
         return (left, right), region.y or self.y.whole
 
 
-@dataclass(frozen=True)
-class Marker:
+class Marker(NamedTuple):
     """What moves with a threshold: a point, with no `y` an upright line, or on screen a `level` line."""
 
     x: float

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, QRect
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QLineEdit
 
@@ -96,6 +96,20 @@ def test_rows_that_follow_a_drag_are_those_of_its_threshold(user, payments):
         user.window.repaint()
         assert seen == user.window.screen().grabWindow(user.window.winId()).toImage()
         let_go(user)
+
+
+def test_the_slider_s_knob_leaves_no_trace(user, payments):
+    user.open(payments, score="new")
+    hold_at(user, 0.5)
+    slider, window = user["threshold_slider"], user.window
+    area = QRect(slider.mapTo(window, QPoint()), slider.size())
+    for share in (0.9, 0.2, 0.21):
+        QTest.mouseMove(slider, QPoint(round(slider.x_of(share)), 10))
+        QApplication.processEvents()
+        seen = window.screen().grabWindow(window.winId()).toImage().copy(area)
+        slider.repaint()
+        assert seen == window.screen().grabWindow(window.winId()).toImage().copy(area)
+    let_go(user)
 
 
 @pytest.mark.parametrize("name", ["rows_table", "models_table"])

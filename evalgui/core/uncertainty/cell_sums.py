@@ -32,6 +32,8 @@ class CellSums:
 
     def cases(self, *cells: int) -> float:
         """The effective number of independent rows, or clusters, in these cells."""
+        if self.products is None and len(cells) == 1:
+            return effective_size(self.totals[cells[0]], self.squares[cells[0]])
         ones = dict.fromkeys(cells, 1.0)
         return effective_size(sum(self.totals[cell] for cell in cells), self.covariance(ones, ones))
 

@@ -91,8 +91,8 @@ class RateIntervals:
         self._z = normal_quantile(parameters.confidence)
         self._is_plain = cells.products is None and not cells.is_weighted
         self._thin = [cell for cell in (FP, FN, TP, TN) if cells.cases(cell) < FEW_IN_A_CELL - 1e-6]
-        self._shares = {key: self._share(*SHARES[key]) for key in _WITHIN_A_CLASS}
-        self._has_both = not math.isnan(self._shares["recall"].value + self._shares["fpr"].value)
+        self._shares: dict[str, _Share] = {}
+        self._has_both = cells.totals[TP] + cells.totals[FN] > 0 and cells.totals[FP] + cells.totals[TN] > 0
         self._unseen = unseen_weights(cells, parameters.confidence)
         self._moved: tuple[Counts, list[list[float]]] | None = None
 
@@ -125,13 +125,13 @@ class RateIntervals:
 
     def _from_seen_rows(self, key: str) -> Interval:
         if key in _WITHIN_A_CLASS:
-            return self._shares[key].limits
+            return self._rate(key).limits
         if key == "larger_error_rate":
-            return self._larger(self._shares["fnr"].limits, self._shares["fpr"].limits)
+            return self._larger(self._rate("fnr").limits, self._rate("fpr").limits)
         # Across classes of unequal weight, a share with an empty cell would look far surer than it is.
         is_even = not self._prevalence and (self._is_plain or self._cells.is_even)
         if key in SHARES and (is_even or not self._has_both):
-            return self._share(*SHARES[key]).limits
+            return self._rate(key).limits
         return self._ratio(key) if key in _RATIOS else self.combined(key)
 
     @staticmethod
@@ -140,6 +140,11 @@ class RateIntervals:
         if not (first.exists and second.exists):
             return second if first.exists else first
         return max(first, second, key=lambda one: one.high)._replace(low=max(first.low, second.low))
+
+    def _rate(self, key: str) -> _Share:
+        if key not in self._shares:
+            self._shares[key] = self._share(*SHARES[key])
+        return self._shares[key]
 
     def _share(self, counted: tuple[int, ...], others: tuple[int, ...], is_mix: bool = False) -> _Share:
         cells, whole = self._cells, counted + others
@@ -192,7 +197,7 @@ class RateIntervals:
         return covariance(a, b) / math.sqrt(spread) if spread > 0 else 0.0
 
     def _ratio(self, key: str) -> Interval:
-        top, bottom = (self._shares[part] for part in _RATIOS[key])
+        top, bottom = map(self._rate, _RATIOS[key])
         is_odds = key == "diagnostic_odds_ratio"
         over, under = (1 - share.value if is_odds else 1.0 for share in (top, bottom))
         if not (
@@ -215,7 +220,7 @@ class RateIntervals:
         """
         if not self._has_both:
             return interval.UNDEFINED
-        if not (self._shares["recall"].limits.exists and self._shares["fpr"].limits.exists):
+        if not (self._rate("recall").limits.exists and self._rate("fpr").limits.exists):
             return interval.TOO_LITTLE
         counts, correlations = self._moved = self._moved or self._move_each()
         metric = METRICS[key]
@@ -243,7 +248,7 @@ class RateIntervals:
 
     def _move_each(self) -> tuple[Counts, list[list[float]]]:
         """Give the counts as seen and with each rate at either limit, and the correlations of the rates."""
-        rates = [self._shares["recall"], self._shares["fpr"]]
+        rates = [self._rate("recall"), self._rate("fpr")]
         if not self._prevalence:
             rates.append(self._share((TP, FN), (FP, TN), is_mix=True))
         seen = [rates[0].value, rates[1].value, self._prevalence or rates[2].value]

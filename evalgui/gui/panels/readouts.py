@@ -9,6 +9,7 @@ from evalgui.analysis.analysis import Analysis
 from evalgui.analysis.estimate import Estimate, metric_name
 from evalgui.analysis.outcome import Outcome
 from evalgui.analysis.uncertainty.intervals import approval_interval
+from evalgui.analysis.uncertainty.tuning import curve_goal
 from evalgui.core.metrics import METRICS, Metric
 from evalgui.core.uncertainty.rates import CLOSED_FORMS
 from evalgui.gui.dialogs.metric_picker import UNASKED, MetricPicker, chosen_metrics
@@ -153,14 +154,15 @@ class ReadoutsPanel(Panel):
     def follow_drag(self, analysis: Analysis) -> None:
         outcome = analysis.outcome
         rates, resampled = self.result(topics.rates), self.result(topics.resampled_rates) or {}
-        optimism = self.result(topics.optimism)
+        has_claim = curve_goal(analysis, outcome.target.name) is not None
+        optimism = self.result(topics.optimism) if has_claim else None
         for readout in self._shown:
             key = readout.shown_metric.key
             intervals = {key: rates.of(key)} if rates and key in CLOSED_FORMS else resampled
             if rates and key == "approval_rate":
                 intervals = {key: approval_interval(outcome, rates.of("flagged_share"))}
             estimate = outcome.estimate(key).with_interval_from(intervals, is_complete=False)
-            readout.estimate = claimed(estimate, analysis, optimism)
+            readout.estimate = claimed(estimate, analysis, optimism) if has_claim else estimate
             readout.show_outcome(outcome)
         longest = max([_USUAL_INTERVAL, *(readout.texts[1] for readout in self._shown)], key=len)
         for readout in self._shown:

@@ -1,10 +1,10 @@
 """Paints a table's texts as Qt would, in a fraction of the time, so that it can follow a drag."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import lru_cache
 
 from PySide6.QtCore import QPointF, QRect, Qt
-from PySide6.QtGui import QFontMetricsF, QPainter
+from PySide6.QtGui import QFont, QFontMetricsF, QPainter
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from evalgui.gui.theme import DIGITS_AS_ZERO, colour
@@ -22,6 +22,11 @@ def spans(header: QHeaderView, first: int, last: int) -> list[Span]:
     return found
 
 
+@lru_cache(maxsize=8)
+def _widths_in(font: QFont) -> Callable[[str], float]:
+    return lru_cache(maxsize=1000)(QFontMetricsF(font).horizontalAdvance)
+
+
 def paint_cells(
     table: QTableView, area: QRect, cell: Callable[[int, int], tuple[str, bool]], margin: int
 ) -> None:
@@ -31,8 +36,8 @@ def paint_cells(
     if not (rows and columns):
         return
     line, selection = int(table.showGrid()), table.selectionModel().selection()
-    metrics = QFontMetricsF(table.font())
-    width_of = cache(metrics.horizontalAdvance)
+    font = QFont(table.font())
+    metrics, width_of = QFontMetricsF(font), _widths_in(font)
     baseline = (rows[0][2] - line) // 2 - table.fontMetrics().height() // 2 + metrics.ascent()
     with QPainter(table.viewport()) as painter:
         for part in map(selection.at, range(selection.count())):

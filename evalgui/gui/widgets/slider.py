@@ -11,6 +11,7 @@ from evalgui.gui.theme import colour
 
 POSITIONS = 4000
 _KNOB = 7.5
+_REACH = 11  # pixels from the middle of the knob that it may paint
 
 
 class Slider(QSlider):
@@ -21,14 +22,15 @@ class Slider(QSlider):
     def __init__(self, name: str, **properties: Any) -> None:
         super().__init__(Qt.Orientation.Horizontal, **properties)
         self.setAccessibleName(name)
-        self.setRange(0, POSITIONS)
-        self.setSingleStep(POSITIONS // 200)
-        self.setPageStep(POSITIONS // 20)
         self.setFixedHeight(22)
         self._insets = (_KNOB + 2, _KNOB + 2)
         self._shaded: Sequence[tuple[float, float]] = ()
         self._fills_right = False
         self.bracket: tuple[float, float] | None = None
+        self._knob_share = 0.0
+        self.setRange(0, POSITIONS)
+        self.setSingleStep(POSITIONS // 200)
+        self.setPageStep(POSITIONS // 20)
         self.valueChanged.connect(lambda: self.moved.emit(self.share, not self.isSliderDown()))
         self.sliderReleased.connect(lambda: self.moved.emit(self.share, True))
 
@@ -57,6 +59,12 @@ class Slider(QSlider):
 
     def x_of(self, share: float) -> float:
         return self._insets[0] + share * (self.width() - sum(self._insets))
+
+    def sliderChange(self, change: QSlider.SliderChange) -> None:
+        """Repaint only the stretch that the knob has passed."""
+        before, self._knob_share = self._knob_share, self.share
+        left, right = sorted(round(self.x_of(share)) for share in (before, self._knob_share))
+        self.update(left - _REACH, 0, right - left + 2 * _REACH, self.height())
 
     def _drag_to(self, event: QMouseEvent) -> None:
         share = (event.position().x() - self.x_of(0)) / (self.x_of(1) - self.x_of(0))

@@ -83,6 +83,10 @@ class AllClassesTab(_ClassesPanel):
     def applies(analysis: Analysis) -> bool:
         return analysis.target is not None and analysis.basis.classes is not None
 
+    def follow_drag(self, analysis: Analysis) -> None:
+        if self._overview.is_multilabel:  # among classes the highest score wins, at any threshold
+            self.follow(analysis)
+
 
 class OverviewPanel(_ClassesPanel):
     def __init__(self, view: ViewState) -> None:
