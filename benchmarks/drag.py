@@ -37,7 +37,7 @@ CASES = {
         ["Curves"],
     ),
     "20 classes, 1/10 of the rows": ("20 classes", {}, ["Curves", "All classes"]),
-    "1,000 labels, 1/200 of the rows": ("1,000 labels", {}, ["All classes"]),
+    "1,000 labels, 1/1,000 of the rows": ("1,000 labels", {}, ["All classes"]),
 }
 
 

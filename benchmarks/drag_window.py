@@ -68,7 +68,7 @@ TABLES = {
     "two columns": two_columns,
     "payments": payments,
     "20 classes": lambda rows: classes(rows // 10, 20, False),
-    "1,000 labels": lambda rows: classes(rows // 200, 1000, True),
+    "1,000 labels": lambda rows: classes(rows // 1000, 1000, True),
 }
 
 

@@ -128,6 +128,7 @@ class RowsTable(CopyingTable):
         if is_at_top and before and rows and before.differs_only_in_rows(rows):
             self.clearSelection()
             self.rows_model.replace_rows(rows, page)
+            self.executeDelayedItemsLayout()  # or the new row numbers would be painted before their cells
             self.place_changed.emit()
             return
         self._is_in_place = False
