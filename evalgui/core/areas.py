@@ -5,10 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from evalgui.core.arrays import Floats, in_parallel, ratio
+from evalgui.core.arrays import CACHE_BLOCK, Floats, in_parallel, ratio
 from evalgui.core.ranking import Ranking
-
-_BLOCK = 1 << 15
 
 
 @dataclass(frozen=True)
@@ -80,7 +78,7 @@ def areas(ranking: Ranking) -> Areas:
     positives, negatives = ranking.classes
 
     def sums(start: int) -> tuple[list[float], tuple[float, float]]:
-        placed = placements(ranking, start, start + _BLOCK)
+        placed = placements(ranking, start, start + CACHE_BLOCK)
         outranked = placed.fp if placed.fp is placed.fp_above else (placed.fp + placed.fp_above) / 2
         terms = (negatives.total - outranked, outranked, precision_at(ranking, placed))
         if positives.is_weighted:
@@ -92,7 +90,7 @@ def areas(ranking: Ranking) -> Areas:
 
     if not positives.total:
         return Areas()
-    blocks, gaps = zip(*in_parallel(sums, range(0, positives.size, _BLOCK), ranking.size), strict=True)
+    blocks, gaps = zip(*in_parallel(sums, range(0, positives.size, CACHE_BLOCK), ranking.size), strict=True)
     won, lost, precision, weight = (math.fsum(column) for column in zip(*blocks, strict=True))
     gap, level = max(gaps)
     ks = ratio(max(gap, 0.0), positives.total * negatives.total)

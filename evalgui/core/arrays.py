@@ -36,8 +36,14 @@ def in_parallel(work: Callable[[Item], Result], items: Iterable[Item], size: int
     """Run `work` on each item, in threads if `size`, the total number of rows, is large enough."""
     if not can_spread(size):
         return [work(item) for item in items]
+    reuse_scratch_memory()
     with ThreadPoolExecutor(_WORKERS, _WORKER_NAME) as pool:
         return list(pool.map(work, items))
+
+
+def reuse_scratch_memory() -> None:
+    """Once glibc has taken back this much at once, it reuses the memory of smaller arrays."""
+    np.empty(1 << 24, np.uint8)
 
 
 def can_spread(size: int) -> bool:

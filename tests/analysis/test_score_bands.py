@@ -51,7 +51,7 @@ def result(frame, **options):
 
 @pytest.mark.parametrize("seed", range(60))
 def test_ks_is_the_widest_gap_at_any_threshold_however_the_rows_fall_into_blocks(seed, monkeypatch):
-    monkeypatch.setattr(areas_module, "_BLOCK", 3)
+    monkeypatch.setattr(areas_module, "CACHE_BLOCK", 3)
     case = random_case(seed)
     ranking, weights = case.ranking(), np.ones(len(case.scores)) if case.weights is None else case.weights
     found = areas(ranking)

@@ -12,7 +12,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from evalgui.core.arrays import Integers, blocks_of
+from evalgui.core.arrays import Integers, blocks_of, reuse_scratch_memory
 from evalgui.messages import InputError, Message
 from evalgui.progress import Progress, unwatched
 from evalgui.tables import buffers, limits
@@ -79,9 +79,8 @@ class DelimitedTable(Table):
         threads = min(pa.cpu_count(), _MOST_THREADS)
         has_long_rows = self._size > self.estimated_rows * len(types) * _BYTES_WORTH_NARROWING
         narrows = has_long_rows and len(types) < self._layout.fields
-        size = max(self._block_size, 2 * BLOCK_BYTES) if narrows else self._block_size
-        # Once glibc has taken back this much at once, it reuses the blocks' memory and does not map it anew.
-        np.empty(16 * limits.MEGABYTE, np.uint8)
+        size = max(self._block_size, 2 * BLOCK_BYTES)
+        reuse_scratch_memory()
         ahead: deque[Future[pa.Table]] = deque()
         with (
             self._snapshot.reading(),
