@@ -31,6 +31,7 @@ def main() -> None:
         sorting, plain = best_of(3, partial(Ranking.build, labels, scores))
         amounts = np.random.default_rng(1).lognormal(3, 1, ROWS)
         costing, ranking = best_of(1, partial(plain.with_costs, {"fp": 5.0, "fn": amounts}))
+        ranking = ranking.with_amounts(amounts)
         found = METRICS["precision"](ranking.counts(solve(ranking, USUAL["most precision, recall ≥ 95%"])))
         np.testing.assert_allclose(found, precision[recall >= 0.95].max())
         print(
