@@ -4,6 +4,7 @@ import os
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from typing import Any, TypeVar
 
 import numpy as np
@@ -41,6 +42,7 @@ def in_parallel(work: Callable[[Item], Result], items: Iterable[Item], size: int
         return list(pool.map(work, items))
 
 
+@cache
 def reuse_scratch_memory() -> None:
     """Once glibc has taken back this much at once, it reuses the memory of smaller arrays."""
     np.empty(1 << 24, np.uint8)

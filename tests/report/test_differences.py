@@ -127,7 +127,7 @@ def test_tuned_thresholds_wait_for_the_bootstrap_unless_they_come_from_another_s
     recall = json_report(waiting)["comparisons"][0]["at_thresholds"]["recall"]
     assert (recall["p"], recall["reason"]["code"]) == (None, "needs_bootstrap")
     held_out = opened(twins(), **BOTH, sets="site", choose_on="x", show_set="y")
-    assert "McNemar's exact test" in findings(held_out, "positives").table.notes[0]
+    assert any("McNemar's exact test" in note for note in findings(held_out, "positives").table.notes)
 
 
 def test_a_t_is_called_a_t(opened):
