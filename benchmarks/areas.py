@@ -27,7 +27,7 @@ PEERS = {
     "rapidstats": ("rapidstats.metrics", "roc_auc", "average_precision"),
     "scors": ("scors", "roc_auc", "average_precision"),
 }
-ROUNDS = 2
+ROUNDS, TRIES = 2, 4
 
 
 def areas(name: str, labels: np.ndarray, scores: np.ndarray) -> list[float]:
@@ -40,7 +40,7 @@ def areas(name: str, labels: np.ndarray, scores: np.ndarray) -> list[float]:
 
 def measure(name: str, share: float) -> None:
     work = partial(areas, name, *predictions(ROWS, share))
-    print(json.dumps(best_of(2 if name in PEERS else 10, work)))
+    print(json.dumps(best_of(TRIES, work)))
 
 
 def measured(name: str, share: float, environment: Environment) -> tuple[float, list[float]]:

@@ -11,7 +11,6 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import TypeVar
@@ -98,15 +97,9 @@ def in_turns(repeats: int, works: dict[str, Callable[[], Result]]) -> dict[str, 
     return {name: [results[name] for results in rounds] for name in works}
 
 
-def _best_of_three(work: Callable[[], tuple[float, str]]) -> tuple[float, str]:
-    return min(work() for _ in range(3))
-
-
 def race(title: str, repeats: int, works: dict[str, Callable[[], tuple[float, str]]]) -> None:
     """Print each work's shortest time beside the peer's. A work returns its seconds and its answer."""
-    # A short run is spoilt by any hiccup of the machine, so evalgui's come three at a time.
-    turns = {name: work if name == PEER else partial(_best_of_three, work) for name, work in works.items()}
-    runs = in_turns(repeats, turns)
+    runs = in_turns(repeats, works)
     answers = {answer for results in runs.values() for _, answer in results}
     assert len(answers) == 1, runs
     best = {name: min(results)[0] for name, results in runs.items()}

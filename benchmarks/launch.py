@@ -62,7 +62,7 @@ def first_line(script: str, path: Path, environment: Environment) -> tuple[float
 def main() -> None:
     parser = command_line(__doc__)
     parser.add_argument("--rows", type=int, default=ROWS)
-    parser.add_argument("--repeats", type=int, default=2)
+    parser.add_argument("--repeats", type=int, default=5)
     flags = parser.parse_args()
     describe("pyarrow", "pandas", "scikit-learn")
     with tempfile.TemporaryDirectory() as folder, versions(flags.release) as environments:
