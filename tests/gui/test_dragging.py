@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, QRect
+from PySide6.QtCore import QEvent, QPoint, QRect
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QLineEdit
 
@@ -96,6 +96,29 @@ def test_rows_that_follow_a_drag_are_those_of_its_threshold(user, payments):
         user.window.repaint()
         assert seen == user.window.screen().grabWindow(user.window.winId()).toImage()
         let_go(user)
+
+
+def test_new_row_numbers_are_never_painted_beside_the_old_cells(user, payments):
+    user.open(payments, score="new")
+    user.click("cell_fn")  # a short list, whose length changes
+    table, window, torn = user["rows_table"], user.window, []
+    area = QRect(table.mapTo(window, QPoint()), table.size())
+
+    def compare_with_a_whole_repaint():
+        QApplication.sendPostedEvents(window, QEvent.Type.UpdateRequest)
+        seen = window.screen().grabWindow(window.winId()).toImage().copy(area)
+        table.doItemsLayout()
+        table.repaint()
+        torn.append(seen != window.screen().grabWindow(window.winId()).toImage().copy(area))
+
+    hold_at(user, 0.5)
+    table.place_changed.connect(compare_with_a_whole_repaint)
+    for share in (0.3, 0.6):
+        QTest.mouseMove(user["threshold_slider"], QPoint(round(user["threshold_slider"].x_of(share)), 10))
+        user.wait()
+    table.place_changed.disconnect(compare_with_a_whole_repaint)
+    let_go(user)
+    assert torn and not any(torn)
 
 
 def test_the_slider_s_knob_leaves_no_trace(user, payments):
