@@ -13,7 +13,7 @@ from evalgui.analysis.comparison.pairs import auc_tests, threshold_tests
 from evalgui.core.goals import Goal
 from evalgui.messages import InputError
 from evalgui.tables.table import FileSource
-from evalgui.views.comparison.model_pages import findings
+from evalgui.views.comparison.model_pages import findings, table_notes
 from evalgui.views.comparison.model_plots import among_others
 from evalgui.views.comparison.verdict import verdict
 from evalgui.views.difference_table import p_text
@@ -124,6 +124,17 @@ def test_dropping_the_goal_keeps_each_threshold(both):
     loose = changed(tuned, choosing.with_goal_for_all, None)
     assert [loose.nearest_outcome(name).threshold for name in BOTH["score"]] == [0.2, 0.45]
     assert choosing.shared_goal(loose) is None
+
+
+@pytest.mark.parametrize(
+    ("more", "is_fair"),
+    [({}, True), ({"maximize": "f1"}, True), ({"threshold": {"old": 50}}, False), ({"threshold": 50}, False)],
+)
+def test_one_goal_is_asked_for_unless_the_models_have_one_or_share_the_default(write, more, is_fair):
+    points = pd.read_csv(write(MODELS)).eval("old = old * 100").eval("new = new * 100")
+    analysis = analysed(write(points.to_csv(index=False)), **BOTH, bootstrap=200, **more)
+    for notes in (table_notes(analysis), findings(analysis, "positives").table.notes):
+        assert any("fair comparison" in note for note in notes) != is_fair
 
 
 def test_reversing_one_model_leaves_the_others_threshold(write):

@@ -104,7 +104,9 @@ def _table_of(analysis: Analysis, topic: Topic, progress: Progress) -> TableWith
 
 
 def _fairness(analysis: Analysis) -> list[str]:
-    return [] if shared_goal(analysis) else [_("For a fair comparison, give all of them one goal.")]
+    are_at_default_goal = (analysis.nearest_outcome(one).main.origin == "youden" for one in analysis.targets)
+    is_fair = shared_goal(analysis) or all(are_at_default_goal)
+    return [] if is_fair else [_("For a fair comparison, give all of them one goal.")]
 
 
 def table_notes(analysis: Analysis) -> list[str]:
