@@ -106,10 +106,10 @@ def test_each_model_has_its_own_threshold_until_one_goal_sets_all(at_models):
 def test_a_goal_chosen_on_the_left_is_offered_for_all(at_models):
     user = at_models
     user.goal("Best F1")
-    user.click("Use this goal for all")
+    user.click("Give all models this goal")
     page(user, "table")
     assert column(user, "Threshold") == ["≥ 0.2", "≥ 0.45"]
-    assert "Use this goal for all" not in [one.text() for one in user.shown(QPushButton)]
+    assert "Give all models this goal" not in [one.text() for one in user.shown(QPushButton)]
 
 
 def test_a_reversed_model_is_named_and_turned_with_one_click(user, write):

@@ -84,7 +84,7 @@ def test_with_several_labels(worker, posts):
         "models_verdict"
     )
     path = worker.save_as("thresholds.csv")
-    worker.click("class_export")
+    worker.click("Export “new”…")
     worker.finish()
     saved = pd.read_csv(path, encoding="utf-8-sig")
     assert list(saved.Label) == list(LABELS) and set(saved.Model) == {"new"}

@@ -12,7 +12,7 @@ from evalgui.analysis.overview import ANY_LABEL, OVERALL, Overview
 from evalgui.analysis.quantities import meaning_of, name_of
 from evalgui.analysis.typed_thresholds import typed_rule, with_thresholds_read
 from evalgui.core.goals import Goal
-from evalgui.gui.exporting import export
+from evalgui.gui.exporting import export, file_word
 from evalgui.gui.panels.classes.class_table import ClassTable
 from evalgui.gui.panels.goal_sentence import GoalSentence
 from evalgui.gui.panels.panel import Panel
@@ -22,6 +22,7 @@ from evalgui.gui.widgets.basics import (
     Label,
     ShortLabel,
     button,
+    caption,
     column,
     empty,
     holder,
@@ -32,9 +33,14 @@ from evalgui.gui.widgets.basics import (
 )
 from evalgui.gui.widgets.flow_layout import FlowLayout
 from evalgui.gui.widgets.number_box import NumberBox
-from evalgui.messages import N_, _
+from evalgui.messages import N_, _, quoted
 from evalgui.views.computation import Computation
 from evalgui.views.rows.class_selections import any_label_selection
+
+
+def _model_title(analysis: Analysis) -> str:
+    """Name the model in view, if it is one of several."""
+    return analysis.title_of(model) if (model := analysis.predictions.model) else ""
 
 
 class _ClassesPanel(Panel):
@@ -54,12 +60,18 @@ class _ClassesPanel(Panel):
         assert self._table.overview is not None
         return self._table.overview
 
+    def draw(self, analysis: Analysis) -> None:
+        # Just after a comparison, it is easy to forget which model is in view.
+        name = _model_title(analysis)
+        self._export.setText(caption(_("Export {name}…").format(name=quoted(name))) if name else _("Export…"))
+
     def follow(self, analysis: Analysis) -> None:
         self._table.show_analysis(analysis)
         self._rule.setText(str(self._overview.rule))
 
     def _export_table(self) -> None:
-        name = "thresholds" if self._overview.is_multilabel else "classes"
+        subject = "thresholds" if self._overview.is_multilabel else "classes"
+        name = file_word(f"{subject} {_model_title(self._overview.analysis)}")
         from evalgui.report.exports.class_files import class_files  # the first picture needs no report
 
         export(self, self.view, name, class_files(self._overview))
@@ -126,6 +138,7 @@ class OverviewPanel(_ClassesPanel):
         return analysis.target is None
 
     def draw(self, analysis: Analysis) -> None:
+        super().draw(analysis)
         is_multilabel = analysis.predictions.task == "multilabel"
         if is_multilabel:
             self._title.setText(_("Labels"))

@@ -70,7 +70,7 @@ class ModelPages(Panel):
         self._verdict.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._reverse = button(_("Reverse the direction"), self._reverse_models)
         hint = _("The goal on the left sets the threshold of the selected model only.")
-        self._share = button(_("Use this goal for all"), self._goal.share_the_goal, "flat", hint)
+        self._share = button(_("Give all models this goal"), self._goal.share_the_goal, "flat", hint)
         self._test = Choice(_("What to test"), lambda _test: self.refresh(), widest=200)
         self._test.offer(((name, test) for test, name in model_pages.names_of_tests().items()), "auc")
         self._switches = QButtonGroup(self)
