@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QApplication, QFrame, QLabel
+from PySide6.QtWidgets import QApplication, QFrame, QLabel, QStyleOptionComboBox
 
 from evalgui.gui import preferences
 from evalgui.gui.window.languages import preferred_field, preferred_language
@@ -99,6 +99,28 @@ def test_the_window_fits_a_screen_at_double_scale(troubled, size):
     assert user.window.rect().contains(place(user["pr_plot"]))
     assert user["roc_plot"].height() >= 160 and not user.shown(name="score_plot")
     assert user["notice"].text_in_view == user.text("notice")
+
+
+def painted_text(choice):
+    option = QStyleOptionComboBox()
+    choice.initStyleOption(option)
+    return option.currentText
+
+
+@pytest.mark.parametrize("text", ["marker_10", "（不使用）"])
+def test_a_choice_is_cut_only_if_it_has_too_little_room_and_then_shows_it(at_payments, text):
+    choice = at_payments["axis_choice"]
+    choice.offer_names([text], text)
+    choice.setFixedWidth(choice.sizeHint().width())
+    assert painted_text(choice) == text
+    choice.setFixedWidth(choice.width() - 20)
+    assert painted_text(choice).endswith("…") and choice.currentText() == text
+
+
+def test_a_narrow_window_names_the_axis_in_full(at_payments):
+    at_payments.window.resize(960, 700)
+    at_payments.wait()
+    assert painted_text(at_payments["axis_choice"]) == "Axis: linear"
 
 
 def test_the_worst_notice_shows_its_sentence_and_the_rest_are_one_click_away(troubled):

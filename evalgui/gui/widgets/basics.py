@@ -22,6 +22,8 @@ from PySide6.QtWidgets import (
     QScrollArea,
     QSizePolicy,
     QStackedWidget,
+    QStyle,
+    QStyleOptionComboBox,
     QVBoxLayout,
     QWidget,
 )
@@ -193,6 +195,16 @@ class Choice(QComboBox):
 
     def set_value(self, value: Any) -> None:
         self.setCurrentIndex(self._values.index(value) if value in self._values else -1)
+
+    def initStyleOption(self, option: QStyleOptionComboBox) -> None:
+        """Qt would cut a long text with no sign, so that “model_10” could read as “model_1”."""
+        super().initStyleOption(option)
+        field = self.style().subControlRect(
+            QStyle.ComplexControl.CC_ComboBox, option, QStyle.SubControl.SC_ComboBoxEditField, self
+        )
+        text, metrics = option.currentText, self.fontMetrics()
+        if metrics.boundingRect(text).width() > field.width():  # as Qt measures it for the size hint
+            option.currentText = metrics.elidedText(text, Qt.TextElideMode.ElideRight, field.width())
 
 
 def _filled(layout: Box, parts: Iterable[LayoutPart], spacing: int, margins: tuple[int, int]) -> Box:
