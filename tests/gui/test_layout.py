@@ -117,6 +117,15 @@ def test_a_choice_is_cut_only_if_it_has_too_little_room_and_then_shows_it(at_pay
     assert painted_text(choice).endswith("…") and choice.currentText() == text
 
 
+def test_the_encoding_box_shows_only_the_name_and_marks_a_cut(user, write):
+    user.open(write("标签,分数\n1,0.9\n0,0.2\n", encoding="gb18030"))
+    user.choose("encoding_choice", "GB18030")
+    choice = user["encoding_choice"]
+    assert painted_text(choice) == "GB18030" != choice.currentText()
+    choice.setFixedWidth(70)
+    assert painted_text(choice).endswith("…")
+
+
 def test_a_narrow_window_names_the_axis_in_full(at_payments):
     at_payments.window.resize(960, 700)
     at_payments.wait()

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFileDialog, QStyleOptionComboBox, QWidget
+from PySide6.QtWidgets import QFileDialog, QWidget
 
 from evalgui.gui.jobs import Jobs
 from evalgui.gui.widgets.basics import Choice, Label, holder, problem_label, row
@@ -40,9 +40,8 @@ class _EncodingChoice(Choice):
         names |= {name: f"{names[name]} ({_(purpose)})" for name, purpose in _KNOWN_AS.items()}
         self.offer(((text, name) for name, text in names.items()), encoding)
 
-    def initStyleOption(self, option: QStyleOptionComboBox) -> None:
-        super().initStyleOption(option)
-        option.currentText = self.currentText().partition(" (")[0]
+    def text_when_closed(self) -> str:
+        return self.currentText().partition(" (")[0]
 
     def showPopup(self) -> None:
         self.view().setMinimumWidth(self.sizeHint().width())

@@ -196,15 +196,19 @@ class Choice(QComboBox):
     def set_value(self, value: Any) -> None:
         self.setCurrentIndex(self._values.index(value) if value in self._values else -1)
 
+    def text_when_closed(self) -> str:
+        return self.currentText()
+
     def initStyleOption(self, option: QStyleOptionComboBox) -> None:
         """Qt would cut a long text with no sign, so that “model_10” could read as “model_1”."""
         super().initStyleOption(option)
         field = self.style().subControlRect(
             QStyle.ComplexControl.CC_ComboBox, option, QStyle.SubControl.SC_ComboBoxEditField, self
         )
-        text, metrics = option.currentText, self.fontMetrics()
+        text, metrics = self.text_when_closed(), self.fontMetrics()
         if metrics.boundingRect(text).width() > field.width():  # as Qt measures it for the size hint
-            option.currentText = metrics.elidedText(text, Qt.TextElideMode.ElideRight, field.width())
+            text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, field.width())
+        option.currentText = text
 
 
 def _filled(layout: Box, parts: Iterable[LayoutPart], spacing: int, margins: tuple[int, int]) -> Box:
