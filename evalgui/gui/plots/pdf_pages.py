@@ -90,13 +90,26 @@ def _paint_page(painter: QPainter, page: PdfPage, title: str, number: int, count
     _paint_footer(painter, title, _("Page {page} of {pages}").format(page=number, pages=count))
 
 
+def _empty_document() -> QTextDocument:
+    """Making its layout takes a Qt lock, which the window's thread may hold while it waits for the GIL.
+
+    `documentLayout` would keep the GIL meanwhile, and both threads would stop for good. Printing also makes
+    the layout, and PySide lets go of the GIL for that.
+    """
+    document = QTextDocument()
+    document.setPageSize(_BODY.size())  # with no pages, Qt would print a copy
+    written(lambda unused: document.print_(QPdfWriter(unused)))
+    document.setPageSize(QSizeF())
+    return document
+
+
 def _document(writer: QPdfWriter, text: str, width: float, page_height: float = -1) -> QTextDocument:
     """A table is set in smaller type until it fits. Only where none does are words broken."""
     usual = _TABLE_PIXELS if 'class="plain"' in text or 'class="matrix"' in text else (PAPER_TEXT_PIXELS,)
     modes = QTextOption.WrapMode
     tries = [*((size, modes.WordWrap) for size in usual), (usual[-1], modes.WrapAtWordBoundaryOrAnywhere)]
     for size, mode in tries:
-        document, font, option = QTextDocument(), PAPER.font(), QTextOption()
+        document, font, option = _empty_document(), PAPER.font(), QTextOption()
         document.documentLayout().setPaintDevice(writer)
         font.setPixelSize(size)
         document.setDefaultFont(font)
